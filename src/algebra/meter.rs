@@ -1,0 +1,88 @@
+//! Counts the work done on this thread, so that every computation can be stopped.
+//!
+//! A unit is about one product of small monomials. A limit in units gives the same result on every
+//! machine; a deadline does not.
+
+use std::cell::Cell;
+use std::time::Instant;
+
+/// The work allowed has run out, or a result would be too large to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the computation is beyond the limit on time, work or size")]
+pub struct Exhausted;
+
+#[derive(Clone, Copy)]
+struct Meter {
+    spent: u64,
+    limit: u64,
+    deadline: Option<Instant>,
+}
+
+/// The clock is read once in this many units.
+const UNITS_PER_TICK: u64 = 2048;
+const SMALL_SHARE: u64 = 300_000;
+
+thread_local! {
+    static METER: Cell<Meter> = const { Cell::new(Meter { spent: 0, limit: u64::MAX, deadline: None }) };
+}
+
+/// Pays for work before it is done. Work that is refused is not charged.
+pub fn charge(units: u64) -> Result<(), Exhausted> {
+    let mut meter = METER.get();
+    let spent = meter.spent.saturating_add(units);
+    if spent > meter.limit {
+        return Err(Exhausted);
+    }
+    let tick = spent / UNITS_PER_TICK != meter.spent / UNITS_PER_TICK;
+    if tick && meter.deadline.is_some_and(|end| Instant::now() >= end) {
+        METER.set(Meter { limit: 0, ..meter });
+        return Err(Exhausted);
+    }
+    meter.spent = spent;
+    METER.set(meter);
+    Ok(())
+}
+
+/// Runs `job` under the tighter of these limits and those already in force.
+pub fn within<T>(units: u64, deadline: Option<Instant>, job: impl FnOnce() -> T) -> T {
+    let outer = METER.get();
+    METER.set(Meter {
+        spent: outer.spent,
+        limit: outer.limit.min(outer.spent.saturating_add(units)),
+        deadline: outer.deadline.into_iter().chain(deadline).min(),
+    });
+    let result = job();
+    METER.set(Meter { spent: METER.get().spent, ..outer });
+    result
+}
+
+/// The units that may still be spent.
+pub fn remaining() -> u64 {
+    let meter = METER.get();
+    if meter.deadline.is_some_and(|end| Instant::now() >= end) {
+        return 0;
+    }
+    meter.limit.saturating_sub(meter.spent)
+}
+
+/// Runs `job` on one `parts`-th of the work that remains. Nested shares would shrink to nothing, so
+/// a small amount is not divided.
+pub fn share<T>(parts: u32, job: impl FnOnce() -> T) -> T {
+    let remaining = remaining();
+    within((remaining / u64::from(parts)).max((remaining - remaining / 8).min(SMALL_SHARE)), None, job)
+}
+
+/// Runs `job` on one `parts`-th of the time and the work that remain.
+pub fn time_share<T>(parts: u32, job: impl FnOnce() -> T) -> T {
+    let now = Instant::now();
+    let deadline = METER.get().deadline.map(|end| now + end.saturating_duration_since(now) / parts);
+    within(remaining() / u64::from(parts), deadline, job)
+}
+
+/// Runs a short `job` whatever is left, to finish a result that is already in hand.
+pub fn unmetered<T>(job: impl FnOnce() -> T) -> T {
+    let outer = METER.replace(Meter { spent: 0, limit: u64::MAX, deadline: None });
+    let result = job();
+    METER.set(outer);
+    result
+}

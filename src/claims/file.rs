@@ -1,0 +1,114 @@
+//! Reads a claim file.
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+use toml::de::{DeTable, DeValue};
+
+use crate::decide::Verdict;
+use crate::error::Error;
+use crate::expr::Statement;
+use crate::setting::Witness;
+
+const FORMAT: u64 = 1;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub id: String,
+    pub title: String,
+    pub statement: Statement,
+    pub expected: Verdict,
+    pub witness: Option<Witness>,
+    pub note: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: Option<u64>,
+    #[serde(default)]
+    claim: Vec<Written>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    id: String,
+    #[serde(default)]
+    title: String,
+    statement: String,
+    #[serde(default, rename = "for")]
+    domain: String,
+    #[serde(default)]
+    given: Texts,
+    #[serde(default, rename = "let")]
+    definitions: Texts,
+    expected: Verdict,
+    witness: Option<toml::Spanned<toml::Table>>,
+    #[serde(default)]
+    note: String,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+enum Texts {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Default for Texts {
+    fn default() -> Texts {
+        Texts::Many(Vec::new())
+    }
+}
+
+impl From<Texts> for Vec<String> {
+    fn from(texts: Texts) -> Vec<String> {
+        match texts {
+            Texts::One(text) => vec![text],
+            Texts::Many(texts) => texts,
+        }
+    }
+}
+
+/// A TOML value with each float kept as its text, so that 0.1 stays 1/10.
+pub fn exact_json(value: &DeValue) -> Json {
+    match value {
+        DeValue::String(text) => text.as_ref().into(),
+        DeValue::Float(float) => float.as_str().into(),
+        DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix())
+            .map_or_else(|_| integer.to_string().into(), Json::from),
+        DeValue::Boolean(flag) => (*flag).into(),
+        DeValue::Datetime(date) => date.to_string().into(),
+        DeValue::Array(items) => items.iter().map(|item| exact_json(item.get_ref())).collect(),
+        DeValue::Table(table) => Json::Object(
+            table.iter().map(|(key, value)| (key.get_ref().to_string(), exact_json(value.get_ref()))).collect(),
+        ),
+    }
+}
+
+pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
+    let text = text.trim_start_matches('\u{feff}');
+    let syntax = |error: toml::de::Error| Error::new(error.to_string().trim_end());
+    let exact = exact_json(&DeValue::Table(DeTable::parse(text).map_err(syntax)?.into_inner()));
+    if let Some(other) = exact["format"].as_u64().filter(|format| *format != FORMAT) {
+        return Err(Error::new(format!("it has format {other}, and this release reads format {FORMAT}")));
+    }
+    let File { format: _format, claim } = toml::from_str(text).map_err(syntax)?;
+    if claim.is_empty() {
+        return Err(Error::new("it has no `[[claim]]`"));
+    }
+    let entry = |(index, written): (usize, Written)| {
+        let Written { id, title, statement, domain, given, definitions, expected, witness, note } = written;
+        if id.is_empty() || id.contains(char::is_whitespace) {
+            return Err(Error::new(format!(
+                "claim {}: an id is one word, such as `lemma-1` or `lemma-1/corrected`",
+                index + 1
+            )));
+        }
+        let statement = Statement { claim: statement, domain, given: given.into(), definitions: definitions.into() };
+        statement.parse().map_err(|error| Error::from(error).within(format!("claim `{id}`")))?;
+        let witness = witness.and(exact["claim"][index]["witness"].as_object()).cloned().map(Witness);
+        Ok(Entry { id, title, statement, expected, witness, note: note.trim().replace('\n', " ") })
+    };
+    claim.into_iter().enumerate().map(entry).collect()
+}

@@ -1,0 +1,6 @@
+//! Claim files, and the suite that runs them.
+
+mod file;
+mod suite;
+
+pub use suite::{Checked, Report, Suite};

@@ -1,0 +1,157 @@
+//! Runs claims, and compares each verdict with the one that is expected.
+
+use std::path::Path;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::file::{self, Entry};
+use crate::algebra::meter;
+use crate::decide::{Limit, Options, Outcome, Verdict, decide};
+use crate::error::Error;
+
+/// The work that each claim may take.
+const STEPS: u64 = 30_000_000;
+
+const PAPER: [&str; 4] = [
+    include_str!("../../proofs/pinsker.toml"),
+    include_str!("../../proofs/generators.toml"),
+    include_str!("../../proofs/threshold.toml"),
+    include_str!("../../proofs/subadditivity.toml"),
+];
+
+/// Claims, each with the verdict that it is expected to get.
+///
+/// ```
+/// let report = pinsker::Suite::paper().select(&["pinsker"])?.verify(&pinsker::Options::default())?;
+/// assert!(report.passed());
+/// # Ok::<(), pinsker::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Suite {
+    entries: Vec<Entry>,
+}
+
+/// One claim of a suite, with what became of it.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    pub(crate) entry: Entry,
+    pub(crate) outcome: Outcome,
+}
+
+/// The result of a suite. It prints as the `verify` command does.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub(crate) claims: Vec<Checked>,
+}
+
+impl Suite {
+    /// The claims of the paper, which are built in.
+    pub fn paper() -> Suite {
+        let entries = PAPER
+            .iter()
+            .flat_map(|text| file::read(text).unwrap_or_else(|error| panic!("a built-in claim file: {error}")));
+        Suite { entries: entries.collect() }
+    }
+
+    /// Reads the text of a claim file.
+    pub fn parse(text: &str) -> Result<Suite, Error> {
+        Suite::default().join(Suite { entries: file::read(text)? })
+    }
+
+    /// Reads a claim file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Suite, Error> {
+        let path = path.as_ref();
+        crate::files::read_text(path).and_then(|text| Suite::parse(&text).map_err(|error| error.within(path.display())))
+    }
+
+    /// The claims of both, whose ids must differ.
+    pub fn join(mut self, other: Suite) -> Result<Suite, Error> {
+        for entry in other.entries {
+            if self.ids().any(|id| id == entry.id) {
+                return Err(Error::new(format!("two claims have the id `{}`", entry.id)));
+            }
+            self.entries.push(entry);
+        }
+        Ok(self)
+    }
+
+    /// The ids, in order.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.id.as_str())
+    }
+
+    /// The claims with these ids, and their variants: `eq-36` also selects `eq-36/corrected`.
+    pub fn select(mut self, ids: &[impl AsRef<str>]) -> Result<Suite, Error> {
+        let selects = |wanted: &str, id: &str| {
+            id.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        if let Some(missing) = ids.iter().map(AsRef::as_ref).find(|wanted| !self.ids().any(|id| selects(wanted, id))) {
+            let stems = self.ids().flat_map(|id| [id.split('/').next().unwrap_or(id), id]);
+            let nearest = stems
+                .map(|id| (strsim::damerau_levenshtein(id, &missing.to_lowercase()), id))
+                .min()
+                .filter(|(distance, _)| *distance <= 3);
+            let hint = nearest.map_or(String::new(), |(_, id)| format!("; did you mean `{id}`?"));
+            return Err(Error::new(format!("no claim has the id `{missing}`{hint}")));
+        }
+        self.entries.retain(|entry| ids.iter().any(|wanted| selects(wanted.as_ref(), &entry.id)));
+        Ok(self)
+    }
+
+    /// Decides every claim, without looking at what is expected. Each search is bounded in steps, so
+    /// the result is the same on any machine and with any number of threads, unless a timeout is set.
+    pub fn verify(&self, options: &Options) -> Result<Report, Error> {
+        let (steps, deadline) = match options.limit {
+            Some(Limit::Steps(steps)) => (steps, None),
+            Some(Limit::Time(timeout)) => (STEPS, Instant::now().checked_add(timeout)),
+            None => (STEPS, None),
+        };
+        let options = options.clone().steps(steps);
+        let check = |entry: &Entry| {
+            let outcome = options
+                .run(|| meter::within(steps, deadline, || decide(&entry.statement, entry.witness.as_ref(), &options)));
+            Ok(Checked {
+                entry: entry.clone(),
+                outcome: outcome.map_err(|error| error.within(format!("claim `{}`", entry.id)))?,
+            })
+        };
+        let checked: Vec<Result<Checked, Error>> = self.entries.par_iter().with_max_len(1).map(check).collect();
+        Ok(Report { claims: checked.into_iter().collect::<Result<_, _>>()? })
+    }
+}
+
+impl Checked {
+    /// The claim's id.
+    pub fn id(&self) -> &str {
+        &self.entry.id
+    }
+
+    /// The verdict that the file expects.
+    pub fn expected(&self) -> Verdict {
+        self.entry.expected
+    }
+
+    /// What was found.
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// Whether the verdict is the expected one. A proof meets an expected `tested`.
+    pub fn passed(&self) -> bool {
+        let found = self.outcome.verdict();
+        found == self.expected() || (found, self.expected()) == (Verdict::Proved, Verdict::Tested)
+    }
+}
+
+impl Report {
+    /// The claims, in order.
+    pub fn claims(&self) -> &[Checked] {
+        &self.claims
+    }
+
+    /// Whether every claim has its expected verdict.
+    pub fn passed(&self) -> bool {
+        self.claims.iter().all(Checked::passed)
+    }
+}

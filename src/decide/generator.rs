@@ -1,0 +1,170 @@
+//! Decides `convex(G)` and `condition34(G)`. A family is refuted one member at a time.
+
+use rug::Rational;
+
+use super::comparison::{FIRST_ROUND, GROWTH};
+use super::validate::undefined_at;
+use super::{Decision, Evidence, Refutation, try_proof};
+use crate::algebra::{Name, Rat, meter};
+use crate::error::Error;
+use crate::expr::{Claim, Comparison, Expr, Relation, Setting};
+use crate::interval::from_rug;
+use crate::kernel::Region;
+use crate::numeric::{Density, grid};
+use crate::prove::Stuck;
+use crate::refute::{GeneratorHunt, Stop, Tally, shrink};
+use crate::setting::{Finding, Instance, Judge, Witness, formula_of};
+
+/// Members of a family that are examined.
+const MAX_MEMBERS: usize = 80;
+const CHORD: &str = "f is above its chord midway between x and y, so it is not convex";
+
+impl Decision<'_> {
+    pub(crate) fn generator(&self, generator: &Expr, stored: Option<&Witness>) -> Result<Evidence, Error> {
+        if let Some(witness) = stored {
+            return self.stored(generator, witness).map_err(|error| error.within("the witness"));
+        }
+        let mut stuck = Stuck { exhausted: true, ..Stuck::default() };
+        let mut tally = Tally::default();
+        for round in 0..8 {
+            if (round > 1 && !stuck.exhausted) || meter::remaining() < 10_000 {
+                break;
+            }
+            if stuck.exhausted {
+                stuck = match meter::time_share(if round == 0 { 2 } else { 1 }, || {
+                    try_proof(self.statement, self.parsed, FIRST_ROUND * GROWTH.pow(round))
+                }) {
+                    Ok(proved) => return Ok(Evidence::Proved(proved)),
+                    Err(stuck) => stuck,
+                };
+            }
+            let lead = stuck.lead.clone().unwrap_or_default();
+            let members = if round < 2 { self.members(&lead)? } else { Vec::new() };
+            for values in &members {
+                let mut hunt = self.member(generator, values)?;
+                hunt.follow(&lead);
+                let thorough = round > 0 || members.len() == 1;
+                let cases = if round == 0 { self.options.cases.div_ceil(members.len() as u64) } else { 0 };
+                if let Some(refutation) = meter::time_share(2, || self.examine(&hunt, thorough, cases, &mut tally))? {
+                    return Ok(self.refuted(values, refutation));
+                }
+            }
+        }
+        Ok(Evidence::Open { tally, least_slack: None, reason: stuck.to_string() })
+    }
+
+    fn refuted(&self, values: &[Rational], mut refutation: Refutation) -> Evidence {
+        let mut witness = Instance::point(values.to_vec()).witness(self.parsed.domain.names());
+        witness.0.extend(refutation.witness.0);
+        refutation.witness = witness;
+        Evidence::Refuted(refutation)
+    }
+
+    fn member(&self, generator: &Expr, values: &[Rational]) -> Result<GeneratorHunt, Error> {
+        let values: Vec<(Name, Expr)> =
+            self.parsed.domain.names().zip(values).map(|(name, v)| (name, Expr::rational(&from_rug(v)))).collect();
+        Ok(GeneratorHunt::new(formula_of(&generator.substitute(&values))?, self.options.seed))
+    }
+
+    /// The values of the parameters that meet the hypotheses, if they are among `candidates`.
+    fn allowed(&self, mut candidates: Vec<Vec<Rational>>) -> Result<Vec<Vec<Rational>>, Error> {
+        let always = Comparison::new(Expr::integer(0), Relation::AtMost, Expr::integer(1));
+        let judge = Judge::new(&always, &self.parsed.given, &self.parsed.domain)?;
+        candidates.retain(|values| matches!(judge.find(&Instance::point(values.clone())), Ok(Finding::Holds { .. })));
+        Ok(candidates)
+    }
+
+    /// Values of the parameters, the simplest first.
+    fn members(&self, lead: &[(Name, Rational)]) -> Result<Vec<Vec<Rational>>, Error> {
+        let domain = &self.parsed.domain.0;
+        let size = |values: &Vec<Rational>| Instance::point(values.clone()).bits();
+        let mut members = vec![Vec::new()];
+        for (name, range) in domain {
+            let mut axis = grid(range, if domain.len() == 1 { Density::Medium } else { Density::Sparse }, &[]);
+            axis.extend(lead.iter().filter(|(var, _)| var == name).map(|(_, value)| value.clone()));
+            members = members
+                .iter()
+                .flat_map(|head| axis.iter().map(move |value| [&head[..], std::slice::from_ref(value)].concat()))
+                .collect();
+            members.sort_by_cached_key(size);
+            members.truncate(MAX_MEMBERS);
+        }
+        self.allowed(members)
+    }
+
+    /// Looks for a counterexample in one member, and then certifies it at `cases` random points.
+    fn examine(
+        &self,
+        hunt: &GeneratorHunt,
+        thorough: bool,
+        cases: u64,
+        tally: &mut Tally,
+    ) -> Result<Option<Refutation>, Error> {
+        let of_34 = matches!(self.parsed.claim, Claim::Condition34(_));
+        let Some(midpoint) = hunt.midpoint() else { return Ok(None) };
+        let inequality = hunt.inequality_34().filter(|_| of_34);
+        let found = |judge: &Judge, stop: Result<(), Stop>| match stop {
+            Err(Stop::Violated(violation)) => Ok(Some(self.refutation(judge, &shrink(judge, *violation)))),
+            Err(Stop::Undefined(found)) => Err(undefined_at(judge, &found.0, &found.1)),
+            _ => Ok(None),
+        };
+        let mut refutation = found(&midpoint, hunt.convexity(&midpoint, thorough && !of_34))?;
+        refutation = refutation.or_else(|| missing_hypothesis(hunt).filter(|_| of_34));
+        if let Some((judge, pole)) = inequality.as_ref().filter(|_| refutation.is_none()) {
+            refutation = found(judge, hunt.condition_34(judge, pole, thorough))?;
+        }
+        let sampled = if of_34 { inequality.as_ref().map(|(judge, _)| judge) } else { Some(&midpoint) };
+        if let Some(judge) = sampled.filter(|_| refutation.is_none()) {
+            refutation = found(judge, hunt.sample(judge, cases, tally))?;
+        }
+        Ok(refutation)
+    }
+
+    fn refutation(&self, judge: &Judge, violation: &crate::setting::Violation) -> Refutation {
+        let is_chord = judge.domain.0.len() == 2;
+        let reason = if is_chord {
+            CHORD
+        } else {
+            "the bracket in (34) is positive, and f''(x) times its cube is below 27 f''(1)"
+        };
+        Refutation {
+            reason: Some(reason.into()),
+            inapplicable: is_chord,
+            ..Refutation::new(judge, violation, self.options.value_digits())
+        }
+    }
+
+    fn stored(&self, generator: &Expr, witness: &Witness) -> Result<Evidence, Error> {
+        let (parameters, point): (serde_json::Map<_, _>, _) =
+            witness.0.clone().into_iter().partition(|(key, _)| self.parsed.domain.range(key).is_some());
+        let values = Witness(parameters).instance(&self.parsed.domain, Setting::Reals)?.variables;
+        let hunt = self.member(generator, &values)?;
+        let is_chord = point.contains_key("y") || matches!(self.parsed.claim, Claim::Convex(_));
+        if let Some(judge) = if is_chord { hunt.midpoint() } else { hunt.inequality_34().map(|(judge, _)| judge) }
+            && let Ok(Finding::Violated { violation, .. }) =
+                judge.find(&Witness(point).instance(&judge.domain, Setting::Reals)?)
+            && !self.allowed(vec![values.clone()])?.is_empty()
+        {
+            return Ok(self.refuted(&values, self.refutation(&judge, &violation)));
+        }
+        Ok(Evidence::unknown("the stored witness is not a counterexample"))
+    }
+}
+
+/// A point at which the kernel's exact expansions show that a hypothesis of (34) fails.
+fn missing_hypothesis(hunt: &GeneratorHunt) -> Option<Refutation> {
+    let (region, generator) = (Region::default(), hunt.term()?);
+    let at = |point: &Rat, reason: String| {
+        let witness = Instance::point(vec![crate::interval::to_rug(point)]).witness(["x".into()].into_iter());
+        Refutation { witness, sides: None, reason: Some(reason), inapplicable: true }
+    };
+    let missing = |point: &Rat, order| {
+        let taylor = region.derivatives(generator, point, order).ok().filter(|taylor| taylor.broken)?;
+        Some(at(point, format!("f{}({point}) does not exist", "'".repeat(taylor.coefficients.len()))))
+    };
+    let flat = region
+        .derivatives(generator, &Rat::ONE, 2)
+        .is_ok_and(|taylor| taylor.coefficients.get(2).is_some_and(|second| second.is_empty()));
+    let flat = flat.then(|| at(&Rat::ONE, "f''(1) = 0".into()));
+    flat.or_else(|| missing(&Rat::ONE, 3)).or_else(|| hunt.joints().iter().find_map(|joint| missing(joint, 2)))
+}

@@ -1,0 +1,55 @@
+//! From a statement to a verdict: validation, then both searches on one budget.
+
+mod best;
+mod comparison;
+mod evaluate;
+mod generator;
+mod options;
+mod outcome;
+mod recheck;
+mod validate;
+
+pub(crate) use best::best_constant;
+pub use best::{Best, best};
+pub(crate) use comparison::{Decision, try_proof};
+pub(crate) use evaluate::number_of;
+pub use evaluate::{At, eval};
+pub(crate) use options::Limit;
+pub use options::Options;
+pub(crate) use outcome::{Evidence, Refutation};
+pub use outcome::{Outcome, Verdict};
+pub use recheck::{Replay, recheck};
+
+use crate::error::Error;
+use crate::expr::{Claim, Statement};
+use crate::setting::Witness;
+
+/// Proves or refutes a statement.
+///
+/// ```
+/// use pinsker::{Options, Statement, Verdict, prove};
+///
+/// let options = Options::default();
+/// assert_eq!(prove("KL >= 2*TV^2", &options)?.verdict(), Verdict::Proved);
+///
+/// let outcome = prove(Statement::new("log(x) <= x/3").domain("x in (0,inf)"), &options)?;
+/// assert_eq!(outcome.verdict(), Verdict::Refuted);
+/// assert!(outcome.witness().is_some());
+/// # Ok::<(), pinsker::Error>(())
+/// ```
+pub fn prove(statement: impl Into<Statement>, options: &Options) -> Result<Outcome, Error> {
+    let statement = statement.into();
+    options.run(|| decide(&statement, None, options))
+}
+
+/// Under the limits in force. A stored `witness` is tried first, and must be a counterexample.
+pub(crate) fn decide(statement: &Statement, witness: Option<&Witness>, options: &Options) -> Result<Outcome, Error> {
+    let parsed = statement.parse()?;
+    let decision = Decision { statement, parsed: &parsed, options };
+    let doubt = validate::divergences(&decision)?;
+    let evidence = match &parsed.claim {
+        Claim::Compare(comparison) => decision.comparison(comparison, witness, doubt)?,
+        Claim::Convex(generator) | Claim::Condition34(generator) => decision.generator(generator, witness)?,
+    };
+    Ok(Outcome::new(statement, &parsed, evidence))
+}

@@ -1,0 +1,94 @@
+//! Limits and settings that every command shares.
+
+use std::time::{Duration, Instant};
+
+use crate::algebra::meter;
+use crate::error::Error;
+
+const MAX_DIGITS: usize = 2_000_000;
+/// More than any machine does in a second, so that under a timeout the clock is what ends a search.
+const WORK_PER_SECOND: f64 = 60e6;
+/// The searches recurse deeply. Pages that are never touched cost nothing.
+const STACK_BYTES: usize = 256 << 20;
+
+/// How long to search, and how many digits to give.
+///
+/// ```
+/// let options = pinsker::Options::default().digits(30).timeout(std::time::Duration::from_secs(2));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) limit: Option<Limit>,
+    pub(crate) digits: Option<usize>,
+    pub(crate) seed: u64,
+    pub(crate) cases: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Limit {
+    Time(Duration),
+    Steps(u64),
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { limit: None, digits: None, seed: 0, cases: 1000 }
+    }
+}
+
+impl Options {
+    /// Bounds the whole call, which then reports what it has. The default is 10 seconds.
+    #[must_use]
+    pub fn timeout(self, timeout: Duration) -> Options {
+        Options { limit: Some(Limit::Time(timeout)), ..self }
+    }
+
+    /// Bounds the work instead of the time, so that the result is the same on every machine. Ten
+    /// million steps take about a second.
+    #[must_use]
+    pub fn steps(self, steps: u64) -> Options {
+        Options { limit: Some(Limit::Steps(steps)), ..self }
+    }
+
+    /// The relative accuracy of numbers, in decimal digits. The default is 15, and 6 for best constants.
+    #[must_use]
+    pub fn digits(self, digits: usize) -> Options {
+        Options { digits: Some(digits), ..self }
+    }
+
+    /// Seeds the random instances. The default is 0.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Options {
+        Options { seed, ..self }
+    }
+
+    /// The random instances to certify for a claim that is neither proved nor refuted. The default is 1000.
+    #[must_use]
+    pub fn cases(self, cases: u64) -> Options {
+        Options { cases, ..self }
+    }
+
+    pub(crate) fn value_digits(&self) -> usize {
+        self.digits.unwrap_or(15)
+    }
+
+    /// Runs `job` under these limits, on a stack that is deep enough.
+    pub(crate) fn run<T: Send>(&self, job: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+        if self.digits.is_some_and(|digits| !(1..=MAX_DIGITS).contains(&digits)) {
+            return Err(Error::new(format!("the number of digits must be from 1 to {MAX_DIGITS}")));
+        }
+        let (work, deadline) = match self.limit.unwrap_or(Limit::Time(Duration::from_secs(10))) {
+            Limit::Time(timeout) => {
+                ((timeout.as_secs_f64() * WORK_PER_SECOND) as u64, Instant::now().checked_add(timeout))
+            }
+            Limit::Steps(steps) => (steps, None),
+        };
+        std::thread::scope(|scope| {
+            let worker = std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, || meter::within(work, deadline, job));
+            let worker = worker.map_err(|cause| Error::new(format!("no thread could be started: {cause}")))?;
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+}

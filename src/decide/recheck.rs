@@ -1,0 +1,45 @@
+//! Replays a stored certificate, without search.
+
+use super::{Evidence, Options, Outcome};
+use crate::error::Error;
+use crate::kernel::{Certificate, Rejection, replay};
+
+/// What the kernel makes of a certificate.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Replay {
+    /// It proves its statement.
+    Valid(Outcome),
+    /// It does not, for this reason. That says nothing about the statement.
+    Invalid(String),
+}
+
+/// Replays the JSON text of a certificate. It is an error if the text is not JSON.
+///
+/// ```
+/// use pinsker::{Options, Replay, prove, recheck};
+///
+/// let options = Options::default();
+/// let json = prove("H2 <= KL", &options)?.certificate().unwrap().to_json();
+/// assert!(matches!(recheck(&json, &options)?, Replay::Valid(_)));
+/// assert!(matches!(recheck(&json.replace("H2 <= KL", "2*H2 <= KL"), &options)?, Replay::Invalid(_)));
+/// # Ok::<(), pinsker::Error>(())
+/// ```
+pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
+    options.run(|| {
+        let json = serde_json::from_str(json.trim_start_matches('\u{feff}'))
+            .map_err(|cause| Error::new(format!("it is not JSON: {cause}")))?;
+        let certificate = match Certificate::read(&json) {
+            Ok(certificate) => certificate,
+            Err(reason) => return Ok(Replay::Invalid(reason)),
+        };
+        let statement = certificate.statement();
+        Ok(match replay(certificate) {
+            Ok(proved) => Replay::Valid(Outcome::new(&statement, &statement.parse()?, Evidence::Proved(proved))),
+            Err(Rejection::Exhausted(_)) => {
+                Replay::Invalid("replaying it is beyond the limit on time, work or size".into())
+            }
+            Err(rejection) => Replay::Invalid(rejection.to_string()),
+        })
+    })
+}

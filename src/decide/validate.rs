@@ -1,0 +1,203 @@
+//! Finds the statements that are in error: an operation that is undefined, or a generator that is not one.
+
+use rug::Rational;
+
+use super::{Decision, Evidence, try_proof};
+use crate::algebra::meter;
+use crate::error::Error;
+use crate::expr::{Claim, Comparison, Divergence, Expr, Function, Kind, Operator, Parsed, Range, Relation, Setting};
+use crate::interval::to_rug;
+use crate::kernel::Region;
+use crate::numeric::rational_roots;
+use crate::refute::{Hunt, Stop, literals, shrink};
+use crate::setting::{Finding, Instance, Judge, Trouble, Violation};
+
+/// The work spent on each side condition.
+const WORK: u64 = 400_000;
+
+pub fn undefined_at(judge: &Judge, trouble: &Trouble, instance: &Instance<Rational>) -> Error {
+    let error = Error::new(trouble.to_string());
+    if instance.numbers().next().is_none() {
+        error
+    } else {
+        error.within(format!("at {}", instance.witness(judge.domain.names())))
+    }
+}
+
+enum Side {
+    Holds,
+    Fails(Box<Judge>, Violation),
+    Open,
+}
+
+impl Decision<'_> {
+    /// A quick decision of another claim, on the same domain and with the hypotheses that apply to it.
+    fn side_claim(&self, left: &Expr, relation: Relation, right: i64) -> Result<Side, Error> {
+        let claim = Comparison::new(left.clone(), relation, Expr::integer(right));
+        let given = self.parsed.given.iter().filter(|hypothesis| hypothesis.setting() <= claim.setting());
+        let parsed = Parsed {
+            claim: Claim::Compare(claim.clone()),
+            domain: self.parsed.domain.clone(),
+            given: given.cloned().collect(),
+        };
+        if try_proof(&parsed.text(), &parsed, WORK).is_ok() {
+            return Ok(Side::Holds);
+        }
+        let judge = Judge::new(&claim, &parsed.given, &parsed.domain)?;
+        let mut hunt = Hunt::new(&judge, literals([left]), self.options.seed);
+        Ok(match meter::within(WORK, None, || hunt.glance().and_then(|()| hunt.search(0))) {
+            Err(Stop::Violated(violation)) => {
+                let violation = meter::within(WORK, None, || shrink(&judge, *violation));
+                Side::Fails(Box::new(judge), violation)
+            }
+            Err(Stop::Undefined(found)) => return Err(undefined_at(&judge, &found.0, &found.1)),
+            _ => Side::Open,
+        })
+    }
+}
+
+fn place(judge: &Judge, violation: &Violation) -> String {
+    let witness = violation.instance().witness(judge.domain.names()).to_string();
+    if witness.is_empty() { witness } else { format!(" at {witness}") }
+}
+
+/// Checks each parameter against its range, and each `DF` for f(1) = 0 and convexity. It returns what
+/// could not be decided.
+pub fn divergences(decision: &Decision) -> Result<Option<String>, Error> {
+    let mut seen = Vec::new();
+    let mut doubt = None;
+    let of_generator = !matches!(decision.parsed.claim, Claim::Compare(_));
+    for expr in decision.parsed.expressions().flat_map(Expr::descendants) {
+        let Some((function, [argument])) = expr.as_call().filter(|_| !seen.contains(&expr)) else { continue };
+        seen.push(expr);
+        if let Some((text, range)) = function.parameter_range().and_then(|text| Some((text, Range::parse(text).ok()?)))
+        {
+            for (end, relations) in
+                [(&range.lo, [Relation::Above, Relation::AtLeast]), (&range.hi, [Relation::Below, Relation::AtMost])]
+            {
+                let Some(end) = end else { continue };
+                if let Side::Fails(judge, at) = decision.side_claim(
+                    argument,
+                    relations[usize::from(end.closed)],
+                    end.value.to_i64().unwrap_or(0),
+                )? {
+                    return Err(Error::new(format!(
+                        "`{expr}`: the argument of `{}` is outside {text}{}",
+                        function.name(),
+                        place(&judge, &at)
+                    )));
+                }
+            }
+        }
+        if function == Function::Divergence(Divergence::Custom) && !of_generator {
+            doubt = doubt.or(custom_generator(decision, argument).map_err(|error| error.within(format!("`{expr}`")))?);
+        }
+    }
+    Ok(doubt)
+}
+
+fn custom_generator(decision: &Decision, generator: &Expr) -> Result<Option<String>, Error> {
+    let at_one = decision.side_claim(&generator.at(Expr::integer(1)), Relation::Equal, 0)?;
+    if let Side::Fails(judge, at) = &at_one {
+        return Err(Error::new(format!("f(1) is not 0{}", place(judge, at))));
+    }
+    let given =
+        decision.parsed.given.iter().filter(|hypothesis| hypothesis.setting() == Setting::Reals).cloned().collect();
+    let parsed = Parsed { claim: Claim::Convex(generator.clone()), domain: decision.parsed.domain.clone(), given };
+    match meter::time_share(2, || {
+        Decision { statement: &parsed.text(), parsed: &parsed, ..*decision }.generator(generator, None)
+    })? {
+        Evidence::Refuted(refutation) => {
+            Err(Error::new(format!("f is not convex: it is above its chord midway between {}", refutation.witness)))
+        }
+        Evidence::Proved(_) if matches!(at_one, Side::Holds) => Ok(None),
+        _ => Ok(Some(format!("it could not be shown that `{generator}` is convex and 0 at 1"))),
+    }
+}
+
+/// The expressions outside generators, inner ones first.
+fn operations(expr: &Expr, found: &mut Vec<Expr>) {
+    let is_opaque = expr
+        .as_call()
+        .is_some_and(|(f, _)| f.takes_generator() || (f.setting() > Setting::Pair) || f == Function::Reverse);
+    if !is_opaque {
+        expr.children().into_iter().for_each(|child| operations(child, found));
+    }
+    if !found.contains(expr) {
+        found.push(expr.clone());
+    }
+}
+
+/// Looks for a point of the domain at which the statement is undefined.
+pub fn definedness(decision: &Decision, judge: &Judge) -> Result<(), Error> {
+    undefined_among(decision, judge, decision.parsed.expressions())
+}
+
+/// The kernel has seen that a proved claim is defined, but it may have left hypotheses unused.
+pub fn hypotheses(decision: &Decision, judge: &Judge) -> Result<(), Error> {
+    undefined_among(
+        decision,
+        judge,
+        decision.parsed.given.iter().flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]),
+    )
+}
+
+fn undefined_among<'a>(
+    decision: &Decision,
+    judge: &Judge,
+    expressions: impl Iterator<Item = &'a Expr>,
+) -> Result<(), Error> {
+    let region = Region::new(&decision.parsed.domain);
+    let mut all = Vec::new();
+    expressions
+        .filter(|expr| meter::within(WORK, None, || region.lower_extended(expr)).is_err())
+        .for_each(|expr| operations(expr, &mut all));
+    let confirm = |instance: &Instance<Rational>| match judge.find(instance) {
+        Ok(Finding::Undefined(trouble)) => Err(undefined_at(judge, &trouble, instance)),
+        _ => Ok(()),
+    };
+    let require = |argument: &Expr, relation, bound| match decision.side_claim(argument, relation, bound)? {
+        Side::Fails(own, violation) if own.setting == judge.setting => {
+            confirm(violation.instance()).map(|()| Some(place(&own, &violation)))
+        }
+        Side::Fails(..) | Side::Open | Side::Holds => Ok(None),
+    };
+    let reals = judge.setting == Setting::Reals;
+    for expr in all.iter().take(200).filter(|expr| !expr.free_variables().is_empty() || expr.setting() > Setting::Reals)
+    {
+        let divisor = match expr.kind() {
+            Kind::Call(Function::Log, argument) if reals => require(&argument[0], Relation::Above, 0).map(|_| None)?,
+            Kind::Call(Function::Log | Function::Sqrt, argument) => {
+                require(&argument[0], Relation::AtLeast, 0).map(|_| None)?
+            }
+            Kind::Call(Function::BinaryEntropy | Function::BinaryKl, arguments) => arguments
+                .iter()
+                .try_for_each(|p| require(p, Relation::AtLeast, 0).and(require(p, Relation::AtMost, 1)).map(drop))
+                .map(|()| None)?,
+            Kind::Binary(Operator::Pow, base, exponent) => {
+                match region.lower(exponent).ok().and_then(|term| term.as_rat()) {
+                    Some(whole) if whole.is_integer() => whole.is_negative().then_some(base),
+                    power => require(base, Relation::AtLeast, 0)
+                        .map(|_| power.is_some_and(|p| p.is_negative()).then_some(base))?,
+                }
+            }
+            Kind::Binary(Operator::Div, _, divisor) => Some(divisor),
+            _ => None,
+        };
+        let Some(divisor) = divisor.filter(|divisor| reals && !divisor.free_variables().is_empty()) else { continue };
+        if let ([(var, _)], Ok(term)) = (&judge.domain.0[..], region.lower(divisor)) {
+            let roots = meter::within(WORK, None, || rational_roots(&term, var, &region)).unwrap_or_default();
+            roots.iter().try_for_each(|root| confirm(&Instance::point(vec![to_rug(root)])))?;
+        }
+        // A box is connected, so a divisor that takes both signs is 0, or undefined, somewhere between.
+        if let Some(negative) = require(divisor, Relation::Above, 0)?
+            && let Some(positive) = require(divisor, Relation::Below, 0)?
+            && decision.parsed.given.is_empty()
+        {
+            return Err(Error::new(format!(
+                "`{expr}` is undefined where `{divisor}` is 0: that is negative{negative}, and positive{positive}"
+            )));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! The one error type: what was wrong with the input.
+
+use std::fmt;
+use std::path::Path;
+
+use crate::expr::SyntaxError;
+
+/// Bad input. The message names the cause and, where there is one, the place.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    message: String,
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Error {
+        Error { message: message.into() }
+    }
+
+    /// Says where the error was met.
+    pub(crate) fn within(self, place: impl fmt::Display) -> Error {
+        Error::new(format!("{place}: {}", self.message))
+    }
+
+    pub(crate) fn file(path: &Path, cause: impl fmt::Display) -> Error {
+        Error::new(cause.to_string()).within(path.display())
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `?` in a test show the message.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl From<SyntaxError> for Error {
+    fn from(error: SyntaxError) -> Error {
+        Error::new(error.to_string())
+    }
+}

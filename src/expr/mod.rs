@@ -1,0 +1,23 @@
+//! The language: syntax trees, what each name means, parsing and printing.
+
+mod catalogue;
+mod claim;
+mod definitions;
+mod domain;
+mod error;
+mod lexer;
+mod names;
+mod parser;
+mod print;
+mod statement;
+mod tree;
+
+pub use catalogue::{Divergence, GENERATOR_VARIABLE};
+pub use claim::{Claim, Comparison, Relation, Setting};
+pub use domain::{Domain, End, Range};
+pub use error::SyntaxError;
+pub use lexer::parse_rational;
+pub use names::Function;
+pub use parser::Parser;
+pub use statement::{Parsed, Statement};
+pub use tree::{Expr, Kind, Operator};

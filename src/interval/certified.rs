@@ -1,0 +1,197 @@
+//! A real number that is exact while that is cheap, and enclosed after that.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+use rug::ops::Pow;
+use rug::{Complete, Integer, Rational};
+
+use super::{Branch, Constant, Interval, Real, precision};
+
+#[derive(Clone, Debug)]
+pub enum Certified {
+    Exact(Rational),
+    Within(Interval),
+}
+use Certified::{Exact, Within};
+
+fn length(value: &Rational) -> u64 {
+    u64::from(value.numer().significant_bits()) + u64::from(value.denom().significant_bits())
+}
+
+/// Sums of unrelated fractions grow without bound, so long results are enclosed instead.
+fn longest_exact() -> u64 {
+    1024 + 8 * u64::from(precision())
+}
+
+impl Certified {
+    pub fn interval(&self) -> Cow<'_, Interval> {
+        match self {
+            Exact(value) => Cow::Owned(Interval::rational(value)),
+            Within(interval) => Cow::Borrowed(interval),
+        }
+    }
+
+    fn computed(value: Rational) -> Certified {
+        if length(&value) > longest_exact() { Within(Interval::rational(&value)) } else { Exact(value) }
+    }
+
+    fn is(&self, integer: i64) -> bool {
+        self.exact().is_some_and(|value| *value == integer)
+    }
+
+    /// The exact root of a nonnegative number, if it is rational.
+    fn root(&self, degree: u32) -> Option<Certified> {
+        let value = self.exact().filter(|value| !value.is_negative())?;
+        let root = |n: &Integer| Some(n.clone().root_rem(Integer::new(), degree)).filter(|(_, rest)| rest.is_zero());
+        Some(Exact((root(value.numer())?.0, root(value.denom())?.0).into()))
+    }
+
+    /// The middle, as the nearest `f64`. It is for steering searches.
+    pub fn rough(&self) -> f64 {
+        match self {
+            Exact(value) => value.to_f64(),
+            Within(interval) => interval.lo().to_f64() / 2.0 + interval.hi().to_f64() / 2.0,
+        }
+    }
+
+    /// Whether the width is at most 2^-bits of the size.
+    pub fn is_accurate(&self, bits: u32) -> bool {
+        let Within(interval) = self else { return true };
+        let width = interval.sub(interval);
+        interval.sign().is_some() && (width.hi().clone() << bits) <= *interval.abs().lo()
+    }
+}
+
+impl Real for Certified {
+    fn integer(value: i64) -> Certified {
+        Exact(value.into())
+    }
+
+    fn constant(value: &Constant) -> Certified {
+        Exact(value.exact.clone())
+    }
+
+    fn rational(value: &Rational) -> Certified {
+        Exact(value.clone())
+    }
+
+    fn pi() -> Certified {
+        Within(Interval::pi())
+    }
+
+    fn sign(&self) -> Option<Ordering> {
+        match self {
+            Exact(value) => Some(value.cmp0()),
+            Within(interval) => interval.sign(),
+        }
+    }
+
+    fn exact(&self) -> Option<&Rational> {
+        if let Exact(value) = self { Some(value) } else { None }
+    }
+
+    fn as_integer(&self) -> Option<i64> {
+        self.exact().filter(|value| value.is_integer())?.numer().to_i64()
+    }
+
+    fn may_be_integer(&self) -> bool {
+        match self {
+            Exact(value) => value.is_integer(),
+            Within(interval) => interval.lo().clone().ceil() <= *interval.hi(),
+        }
+    }
+
+    fn neg(&self) -> Certified {
+        match self {
+            Exact(value) => Exact((-value).complete()),
+            Within(interval) => Within(interval.neg()),
+        }
+    }
+
+    fn add(&self, other: &Certified) -> Certified {
+        match (self, other) {
+            (Exact(a), Exact(b)) => Certified::computed((a + b).complete()),
+            _ => Within(self.interval().add(&other.interval())),
+        }
+    }
+
+    fn mul(&self, other: &Certified) -> Certified {
+        match (self, other) {
+            (Exact(a), Exact(b)) => Certified::computed((a * b).complete()),
+            _ if self.is(0) || other.is(0) => Certified::integer(0),
+            _ => Within(self.interval().mul(&other.interval())),
+        }
+    }
+
+    fn div(&self, other: &Certified) -> Certified {
+        match (self, other) {
+            _ if other.sign().is_none_or(Ordering::is_eq) => Within(Interval::entire()),
+            (Exact(a), Exact(b)) => Certified::computed((a / b).complete()),
+            _ if self.is(0) => Certified::integer(0),
+            _ => Within(self.interval().div(&other.interval())),
+        }
+    }
+
+    fn abs(&self) -> Certified {
+        self.exact().map_or_else(|| Within(self.interval().abs()), |value| Exact(value.clone().abs()))
+    }
+
+    fn max(&self, other: &Certified) -> Certified {
+        match self.sub(other).sign() {
+            Some(Ordering::Less) => other.clone(),
+            Some(_) => self.clone(),
+            None => Within(self.interval().max(&other.interval())),
+        }
+    }
+
+    fn powi(&self, exponent: i64) -> Certified {
+        match (self, i32::try_from(exponent)) {
+            _ if exponent == 0 => Certified::integer(1),
+            (Exact(value), _) if value.is_zero() && exponent > 0 => self.clone(),
+            (Exact(value), _) if value.clone().abs() == 1 => {
+                if exponent % 2 == 0 {
+                    self.abs()
+                } else {
+                    self.clone()
+                }
+            }
+            (Exact(value), Ok(small))
+                if !value.is_zero() && length(value) * exponent.unsigned_abs() <= longest_exact() =>
+            {
+                Exact(value.pow(small).complete())
+            }
+            _ => Within(self.interval().powi(exponent)),
+        }
+    }
+
+    fn pow(&self, exponent: &Certified) -> Certified {
+        let fraction = exponent.exact().and_then(|r| r.numer().to_i64().zip(r.denom().to_u32()));
+        match fraction {
+            _ if self.is(1) => self.clone(),
+            Some((numer, 2)) => self.sqrt().powi(numer),
+            Some((numer, degree @ ..=64)) if let Some(root) = self.root(degree) => root.powi(numer),
+            _ => self.log().mul(exponent).exp(),
+        }
+    }
+
+    fn sqrt(&self) -> Certified {
+        self.root(2).unwrap_or_else(|| Within(self.interval().sqrt()))
+    }
+
+    fn log(&self) -> Certified {
+        if self.is(1) { Certified::integer(0) } else { Within(self.interval().log()) }
+    }
+
+    fn exp(&self) -> Certified {
+        if self.is(0) { Certified::integer(1) } else { Within(self.interval().exp()) }
+    }
+
+    fn erf(&self) -> Certified {
+        if self.is(0) { self.clone() } else { Within(self.interval().erf()) }
+    }
+
+    fn lambert(&self, branch: Branch) -> Certified {
+        if self.is(0) && branch == Branch::Principal { self.clone() } else { Within(self.interval().lambert(branch)) }
+    }
+}

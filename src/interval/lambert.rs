@@ -1,0 +1,67 @@
+//! The two real branches of Lambert's W: a guess by Newton's method, certified by a change of sign.
+
+use rug::Float;
+
+use super::{Interval, precision, with_precision};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Branch {
+    /// W ≥ -1, for x ≥ -1/e.
+    Principal,
+    /// W ≤ -1, for -1/e ≤ x < 0.
+    Lower,
+}
+
+const GUARD_BITS: u32 = 32;
+
+/// Not trusted.
+pub(super) fn guess(x: &Float, branch: Branch, bits: u32) -> Float {
+    let float = |value: &Float| Float::with_val(bits, value);
+    let from_branch_point = Float::with_val(x.prec() + 64, 1).exp() * x + 1u8;
+    // Near the branch point, half the digits cancel in each step.
+    let cancelled = from_branch_point.get_exp().unwrap_or(0).min(0).unsigned_abs();
+    let (mut w, steps) = if bits > 2 * cancelled + 256 {
+        (float(&guess(x, branch, bits / 2 + cancelled + 16)), 1)
+    } else if from_branch_point < 0.3 {
+        let offset = float(&from_branch_point).abs().sqrt() * 1.4f64;
+        (if branch == Branch::Principal { offset - 1u8 } else { -offset - 1u8 }, 40)
+    } else if branch == Branch::Principal && *x < 3 {
+        (float(x).ln_1p(), 40)
+    } else {
+        let log = float(x).abs().ln();
+        (log.clone() - log.abs().ln(), 40)
+    };
+    for _ in 0..steps {
+        let residual = w.clone() - float(x) * (-w.clone()).exp();
+        w -= residual / (w.clone() + 1u8);
+    }
+    w
+}
+
+impl Interval {
+    /// For an interval inside the branch's domain.
+    pub fn lambert(&self, branch: Branch) -> Interval {
+        let bits = precision() + GUARD_BITS;
+        let centre = guess(self.lo(), branch, bits);
+        with_precision(bits, || {
+            let w = Interval::point(&centre);
+            let exp_w = w.exp();
+            let mut radius = centre.clone().abs() >> (bits - 8);
+            // w e^w is monotone on each side of -1, so it is enough that its values straddle x.
+            for doubling in (0..).map(|k| 4u32 << k).take_while(|shift| *shift <= 2 * bits) {
+                let step = Interval::point(&radius);
+                let (below, above) = (w.sub(&step), w.add(&step));
+                let images = [below.mul(&exp_w).mul(&step.neg().exp()), above.mul(&exp_w).mul(&step.exp())];
+                let ([small, large], on_branch) = match (branch, images) {
+                    (Branch::Principal, images) => (images, *below.lo() >= -1),
+                    (Branch::Lower, [left, right]) => ([right, left], *above.hi() <= -1),
+                };
+                if on_branch && small.hi() <= self.lo() && large.lo() >= self.hi() {
+                    return below.hull(&above);
+                }
+                radius <<= doubling.min(bits / 8);
+            }
+            Interval::entire()
+        })
+    }
+}

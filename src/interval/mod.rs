@@ -1,0 +1,22 @@
+//! Numbers: certified enclosures on MPFR, and the quick estimates that searches use.
+//!
+//! The contract of every operation on an [`Interval`]: the result contains the value at each choice
+//! of points from the operands. This is the only folder that picks a rounding direction for MPFR.
+
+mod certified;
+mod decimal;
+mod enclosure;
+mod estimate;
+mod lambert;
+mod real;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub use certified::Certified;
+pub use decimal::Number;
+pub use enclosure::{Interval, precision, with_precision};
+pub use estimate::Estimate;
+pub use lambert::Branch;
+pub use real::{Constant, Real, from_rug, to_rug};
+pub use value::{Fault, Value};

@@ -1,0 +1,99 @@
+//! What remains to be shown.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::{Region, Rejection, Signs};
+use crate::algebra::Term;
+use crate::expr::{Claim, Comparison, Domain, Expr, Parsed};
+
+/// The subject holds at every point of the region.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub region: Region,
+    pub subject: Subject,
+}
+
+#[derive(Clone, Debug)]
+pub enum Subject {
+    /// The claim is defined and true wherever the hypotheses hold.
+    Statement { claim: Claim, given: Rc<[Comparison]> },
+    /// The term is positive, or nonnegative, wherever it is defined. A rule leaves such a goal only
+    /// if the term is defined at the points that the rule relies on.
+    Sign { term: Term, strict: bool },
+    /// The generator is twice differentiable in `x`, and `weight * f'' >= offset`.
+    Curvature { generator: Term, weight: Term, offset: Term },
+}
+
+impl Goal {
+    pub fn root(statement: &Parsed) -> Goal {
+        let subject = Subject::Statement { claim: statement.claim.clone(), given: statement.given.as_slice().into() };
+        Goal { region: Region::new(&statement.domain), subject }
+    }
+
+    pub fn statement(region: &Region, claim: Claim) -> Goal {
+        Goal { region: region.clone(), subject: Subject::Statement { claim, given: Rc::default() } }
+    }
+
+    pub fn sign(region: &Region, term: Term, strict: bool) -> Goal {
+        Goal { region: region.clone(), subject: Subject::Sign { term, strict } }
+    }
+
+    pub fn as_sign(&self) -> Result<(&Term, bool), Rejection> {
+        match &self.subject {
+            Subject::Sign { term, strict } => Ok((term, *strict)),
+            _ => Err(Rejection::invalid("the rule is for the sign of a term")),
+        }
+    }
+
+    pub fn as_statement(&self) -> Result<(&Claim, &Rc<[Comparison]>), Rejection> {
+        match &self.subject {
+            Subject::Statement { claim, given } => Ok((claim, given)),
+            _ => Err(Rejection::invalid("the rule is for a statement")),
+        }
+    }
+
+    /// The same subject on a subset of the region, simplified for it.
+    pub(super) fn within(&self, region: Region) -> Result<Goal, Rejection> {
+        let fixed = region.ranges().iter().filter_map(|(name, r)| Some((name.clone(), r.as_point()?.clone().into())));
+        let fixed: Vec<_> = fixed.collect();
+        let simplify = |term| region.substitute(term, &fixed);
+        let subject = match &self.subject {
+            Subject::Statement { .. } => self.subject.clone(),
+            Subject::Sign { term, strict } => Subject::Sign { term: simplify(term)?, strict: *strict },
+            Subject::Curvature { generator, weight, offset } => {
+                Subject::Curvature { generator: simplify(generator)?, weight: weight.clone(), offset: offset.clone() }
+            }
+        };
+        Ok(Goal { region, subject })
+    }
+}
+
+impl fmt::Display for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut variables = match &self.subject {
+            Subject::Statement { claim, .. } => {
+                write!(f, "{claim}")?;
+                claim.expressions().into_iter().flat_map(Expr::free_variables).collect()
+            }
+            Subject::Sign { term, strict } => {
+                write!(f, "{term} {}", Signs::above_zero(*strict))?;
+                term.variables()
+            }
+            Subject::Curvature { generator, weight, offset } => {
+                let weighted = if *weight == Term::one() { String::new() } else { format!("*({weight})") };
+                write!(f, "f''(x){weighted} >= {offset}, where f(x) = {generator},")?;
+                generator.variables()
+            }
+        };
+        let mut conditions: Vec<_> = self.region.facts().iter().filter(|fact| !fact.everywhere).collect();
+        conditions.retain(|fact| fact.term.variables().iter().any(|name| variables.contains(name)));
+        variables.extend(conditions.iter().flat_map(|fact| fact.term.variables()));
+        let ranges = self.region.ranges().iter().filter(|(name, _)| variables.contains(*name));
+        let domain = Domain(ranges.map(|(name, range)| (name.clone(), range.clone())).collect());
+        if !domain.0.is_empty() {
+            write!(f, " for {domain}")?;
+        }
+        conditions.iter().try_for_each(|fact| write!(f, ", given {} {}", fact.term, fact.signs))
+    }
+}

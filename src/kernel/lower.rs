@@ -1,0 +1,182 @@
+//! From expressions to terms, checking on the way that each operation is defined on the region.
+
+use super::Extended::{self, Finite, Infinity, NegInfinity};
+use super::{Region, Rejection, Signs};
+use crate::algebra::{Atom, Rat, Term, meter};
+use crate::expr::{Expr, Function, GENERATOR_VARIABLE, Kind, Operator, Parser, Range, Setting};
+
+type Lowered = Result<Extended, Rejection>;
+
+impl Region {
+    /// A term written in a certificate.
+    pub fn read(&self, text: &str) -> Result<Term, Rejection> {
+        let expr = Parser::new(self.ranges().keys().cloned()).expression(text);
+        self.lower(&expr.map_err(|error| Rejection::invalid(error.to_string()))?)
+    }
+
+    /// An expression that is finite on the region.
+    pub fn lower(&self, expr: &Expr) -> Result<Term, Rejection> {
+        match self.lower_extended(expr)? {
+            Finite(term) => Ok(term),
+            _ => Err(Rejection::invalid(format!("`{expr}` is infinite"))),
+        }
+    }
+
+    /// An expression that is finite on the whole region, or infinite on all of it, as `kl(1,0)` is.
+    pub fn lower_extended(&self, expr: &Expr) -> Lowered {
+        meter::charge(4)?;
+        match expr.kind() {
+            Kind::Number(value) => Ok(Finite(value.clone().into())),
+            Kind::Var(name) => self.variable(name).map(Finite),
+            Kind::Neg(inner) => self.lower_extended(inner).map(negate),
+            Kind::Binary(operator, left, right) => {
+                let (left, right) = (self.lower_extended(left)?, self.lower_extended(right)?);
+                self.binary(*operator, left, right)
+            }
+            // A divergence is a variable, named by its own text.
+            Kind::Call(function, _) if function.setting() > Setting::Reals => {
+                self.variable(&expr.to_string()).map(Finite)
+            }
+            Kind::Call(function, arguments) => self.call(*function, arguments),
+        }
+    }
+
+    fn binary(&self, operator: Operator, left: Extended, right: Extended) -> Lowered {
+        Ok(match (operator, left, right) {
+            (Operator::Sub, a, b) => return self.binary(Operator::Add, a, negate(b)),
+            (Operator::Add, Finite(a), Finite(b)) => Finite(a + b),
+            (Operator::Mul, Finite(a), Finite(b)) => Finite(a.times(&b)?),
+            (Operator::Div, Finite(a), Finite(b)) => Finite(self.quotient(&a, &b)?),
+            (Operator::Pow, Finite(a), Finite(b)) => Finite(self.general_power(&a, &b)?),
+            (Operator::Add, infinite, Finite(_)) | (Operator::Add, Finite(_), infinite) => infinite,
+            (Operator::Add, a, b) if a == b => a,
+            (Operator::Div, Finite(_), _) => Finite(Term::zero()),
+            (Operator::Mul | Operator::Div, infinite, Finite(term)) | (Operator::Mul, Finite(term), infinite) => {
+                match self.sign(&term)? {
+                    Signs::POSITIVE => infinite,
+                    Signs::NEGATIVE => negate(infinite),
+                    _ => return Err(Rejection::NeedsSign { term, wanted: Signs::NONZERO }),
+                }
+            }
+            (Operator::Pow, Infinity, Finite(exponent)) => {
+                self.require(&exponent, Signs::POSITIVE).map(|_| Infinity)?
+            }
+            _ => return Err(Rejection::invalid("an operation on infinite values has no result")),
+        })
+    }
+
+    fn general_power(&self, base: &Term, exponent: &Term) -> Result<Term, Rejection> {
+        match exponent.as_rat() {
+            Some(exponent) => self.power(base, &exponent),
+            None if base.vanishes()? => self.require(exponent, Signs::POSITIVE).map(|_| Term::zero()),
+            None => self.exp(&exponent.times(&self.log(base)?)?),
+        }
+    }
+
+    fn call(&self, function: Function, arguments: &[Expr]) -> Lowered {
+        let argument = |index: usize| self.lower_extended(&arguments[index]);
+        Ok(match function {
+            Function::E => Finite(self.exp(&Term::one())?),
+            Function::Pi => Finite(Term::atom(Atom::Pi)),
+            Function::Sqrt => self.binary(Operator::Pow, argument(0)?, Finite(Rat::HALF.into()))?,
+            Function::Log | Function::Exp | Function::Abs => match (function, argument(0)?) {
+                (Function::Log, Finite(term)) => Finite(self.log(&term)?),
+                (Function::Exp, Finite(term)) => Finite(self.exp(&term)?),
+                (_, Finite(term)) => Finite(self.abs(&term)?),
+                (Function::Log, NegInfinity) => return Err(Rejection::invalid("the logarithm of -inf")),
+                (Function::Exp, NegInfinity) => Finite(Term::zero()),
+                _ => Infinity,
+            },
+            Function::Max => (0..arguments.len()).try_fold(NegInfinity, |most, i| self.max(most, argument(i)?))?,
+            Function::Min => {
+                negate((0..arguments.len()).try_fold(NegInfinity, |most, i| self.max(most, negate(argument(i)?)))?)
+            }
+            Function::BinaryEntropy => {
+                let p = self.lower(&arguments[0])?;
+                Finite(-(self.x_log_x(&p)? + self.x_log_x(&(Term::one() - p))?))
+            }
+            Function::BinaryKl => {
+                let (p, q) = (self.lower(&arguments[0])?, self.lower(&arguments[1])?);
+                let complement = self.relative_entropy(&(Term::one() - &p), &(Term::one() - &q))?;
+                self.binary(Operator::Add, self.relative_entropy(&p, &q)?, complement)?
+            }
+            Function::F2 => Finite(self.curvature_at_one(&arguments[0])?),
+            Function::Sigma => {
+                Finite(self.power(&self.curvature_at_one(&arguments[0])?, &-Rat::HALF)?.scaled(&Rat::HALF))
+            }
+            _ => return Err(Rejection::invalid(format!("the kernel has no rule for `{}`", function.name()))),
+        })
+    }
+
+    fn max(&self, a: Extended, b: Extended) -> Lowered {
+        Ok(match (a, b) {
+            (Finite(a), Finite(b)) => Finite((&a + &b + self.abs(&(a - b))?).scaled(&Rat::HALF)),
+            (NegInfinity, other) | (other, NegInfinity) => other,
+            _ => Infinity,
+        })
+    }
+
+    fn x_log_x(&self, x: &Term) -> Result<Term, Rejection> {
+        if x.vanishes()? { Ok(Term::zero()) } else { Ok(x.times(&self.log(x)?)?) }
+    }
+
+    /// `p log(p/q)`, extended to p = 0 and q = 0.
+    fn relative_entropy(&self, p: &Term, q: &Term) -> Lowered {
+        if p.vanishes()? {
+            return self.require(q, Signs::NONNEGATIVE).map(|_| Finite(Term::zero()));
+        }
+        let entropy = self.x_log_x(p)?;
+        Ok(if q.vanishes()? { Infinity } else { Finite(entropy - p.times(&self.log(q)?)?) })
+    }
+
+    /// The formula in `x` of a generator: a name from the catalogue, or that formula itself.
+    pub fn formula_of(&self, generator: &Expr) -> Result<Expr, Rejection> {
+        match generator.as_call() {
+            Some((Function::Divergence(named), arguments)) if !Function::Divergence(named).takes_generator() => {
+                let value = arguments.first().map(|a| self.parameter(Function::Divergence(named), a)).transpose()?;
+                Ok(named.generator(arguments.first(), value.and_then(|v| v.as_rat()).as_ref()))
+            }
+            Some((Function::Divergence(_), arguments)) => Ok(arguments[0].clone()),
+            _ => Ok(generator.clone()),
+        }
+    }
+
+    /// The argument of a name such as `JS`, which must be in the range that the name allows.
+    pub(super) fn parameter(&self, function: Function, argument: &Expr) -> Result<Term, Rejection> {
+        let value = self.lower(argument)?;
+        let range = function.parameter_range().and_then(|text| Range::parse(text).ok()).unwrap_or_default();
+        for (end, direction) in [(range.lo, 1), (range.hi, -1)] {
+            if let Some(end) = end {
+                let distance = (&value - Term::from(end.value)).scaled(&direction.into());
+                self.require(&distance, Signs::above_zero(!end.closed))?;
+            }
+        }
+        Ok(value)
+    }
+
+    /// This region with the generators' variable, free in (0, inf).
+    pub fn with_ratio(&self) -> Region {
+        self.with_variable(&GENERATOR_VARIABLE.into(), Range::positive())
+    }
+
+    /// A generator as a term over `with_ratio`.
+    pub fn generator(&self, generator: &Expr) -> Result<Term, Rejection> {
+        self.with_ratio().lower(&self.formula_of(generator)?)
+    }
+
+    fn curvature_at_one(&self, generator: &Expr) -> Result<Term, Rejection> {
+        let derivatives = self.derivatives(&self.generator(generator)?, &Rat::ONE, 2)?.coefficients;
+        derivatives
+            .get(2)
+            .cloned()
+            .ok_or_else(|| Rejection::invalid(format!("`{generator}` has no second derivative at 1")))
+    }
+}
+
+fn negate(value: Extended) -> Extended {
+    match value {
+        NegInfinity => Infinity,
+        Finite(term) => Finite(-term),
+        Infinity => NegInfinity,
+    }
+}

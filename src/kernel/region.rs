@@ -1,0 +1,166 @@
+//! The set of points that a goal is about.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use super::bounds::{Enclosure, Jets};
+use super::{Rejection, Signs};
+use crate::algebra::{Name, Term};
+use crate::expr::{Domain, End, Expr, Range};
+
+/// The points of a box that satisfy some facts. Where there are `members`, only those points whose
+/// coordinates are the divergences of one pair P ≠ Q with no zero mass.
+#[derive(Clone, Debug, Default)]
+pub struct Region {
+    ranges: BTreeMap<Name, Range>,
+    facts: Vec<Fact>,
+    members: Rc<[Member]>,
+    /// Signs worked out so far. A region that differs gets a new one.
+    pub(super) memo: Rc<RefCell<HashMap<Term, Signs>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fact {
+    /// Primitive, so that its multiples are recognised.
+    pub term: Term,
+    pub signs: Signs,
+    /// Whether it holds on the whole box, and so excludes no point.
+    pub everywhere: bool,
+}
+
+/// A variable that stands for an f-divergence.
+#[derive(Clone, Debug)]
+pub struct Member {
+    pub name: Name,
+    pub generator: Expr,
+    /// Holds its value on every pair P ≠ Q with no zero mass.
+    pub natural: Range,
+}
+
+impl Region {
+    pub fn new(domain: &Domain) -> Region {
+        Region { ranges: domain.0.iter().cloned().collect(), ..Region::default() }
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut Region)) -> Region {
+        let mut region = Region { memo: Rc::default(), ..self.clone() };
+        change(&mut region);
+        region
+    }
+
+    pub fn ranges(&self) -> &BTreeMap<Name, Range> {
+        &self.ranges
+    }
+
+    pub fn facts(&self) -> &[Fact] {
+        &self.facts
+    }
+
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    pub fn range(&self, var: &str) -> Result<&Range, Rejection> {
+        self.ranges.get(var).ok_or_else(|| Rejection::invalid(format!("`{var}` has no range")))
+    }
+
+    /// The variable as a term: a number, if its range is one point.
+    pub fn variable(&self, var: &str) -> Result<Term, Rejection> {
+        Ok(self.range(var)?.as_point().map_or_else(|| Term::var(&var.into()), |point| point.clone().into()))
+    }
+
+    /// `stem`, with a number after it if that name is taken.
+    pub fn fresh(&self, stem: &str) -> Name {
+        let names = (0..).map(|n| if n == 0 { stem.to_owned() } else { format!("{stem}{n}") });
+        names.map(Name::from).find(|name| !self.ranges.contains_key(name)).expect("the names do not run out")
+    }
+
+    /// The points at which `var` is also in `range`.
+    pub fn narrowed(&self, var: &str, range: &Range) -> Region {
+        self.changed(|region| region.ranges.get_mut(var).into_iter().for_each(|old| *old = old.meet(range)))
+    }
+
+    /// A superset of the projection that forgets the chosen variables.
+    pub fn without(&self, gone: impl Fn(&str) -> bool) -> Region {
+        self.changed(|region| {
+            region.ranges.retain(|name, _| !gone(name));
+            region.facts.retain(|fact| !fact.term.variables().iter().any(|name| gone(name)));
+            region.members = Rc::default();
+        })
+    }
+
+    /// A region in which `var` is a new variable, free in `range`.
+    pub fn with_variable(&self, var: &Name, range: Range) -> Region {
+        let mut region = self.without(|name| name == &**var);
+        region.ranges.insert(var.clone(), range);
+        region
+    }
+
+    pub(super) fn with_members(&self, members: Vec<Member>) -> Region {
+        self.changed(|region| region.members = members.into())
+    }
+
+    /// The whole box.
+    pub fn unconditional(&self) -> Region {
+        self.keeping(|fact| fact.everywhere)
+    }
+
+    /// A superset in which `var` moves through its range without leaving it.
+    pub fn along(&self, var: &str) -> Region {
+        self.keeping(|fact| fact.everywhere || !fact.term.mentions(var))
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        !self.members.is_empty() || self.facts.iter().any(|fact| !fact.everywhere)
+    }
+
+    fn keeping(&self, keep: impl Fn(&Fact) -> bool) -> Region {
+        if self.members.is_empty() && self.facts.iter().all(&keep) {
+            return self.clone();
+        }
+        self.changed(|region| {
+            region.facts.retain(keep);
+            region.members = Rc::default();
+        })
+    }
+
+    /// The points at which `term` has one of `signs`. A bound on one variable narrows its range.
+    pub fn assuming(&self, term: &Term, signs: Signs) -> Result<Region, Rejection> {
+        if let Some(var) = term.variables().first()
+            && let Some((slope, constant)) = term.linear_in(var)
+            && let (Some(slope), Some(constant)) = (slope.as_rat(), constant.as_rat())
+        {
+            let signs = signs.times(Signs::of(slope.sign()));
+            let end = End { value: -constant / slope, closed: signs.includes(Signs::ZERO) };
+            let bound = |side: Signs| (!signs.includes(side)).then(|| end.clone());
+            let range = self.range(var)?.meet(&Range { lo: bound(Signs::NEGATIVE), hi: bound(Signs::POSITIVE) });
+            if !range.is_empty() && range.as_point().is_none() {
+                return Ok(self.narrowed(var, &range));
+            }
+        }
+        self.knowing(term, signs, false)
+    }
+
+    /// Records that `term` has one of `signs`.
+    pub(super) fn knowing(&self, term: &Term, signs: Signs, everywhere: bool) -> Result<Region, Rejection> {
+        let (content, primitive) = term.primitive();
+        let mut facts = vec![Fact { term: primitive, signs: signs.times(Signs::of(content.sign())), everywhere }];
+        let (unit, core) = term.cleared()?;
+        if core != facts[0].term {
+            let scope = if everywhere { self.unconditional() } else { self.clone() };
+            let unit = scope.sign(&unit)?.meet(if signs.includes(Signs::ZERO) { Signs::ANY } else { Signs::NONZERO });
+            if unit.is_strict() {
+                facts.push(Fact { term: core, signs: signs.times(unit), everywhere });
+            }
+        }
+        Ok(self.changed(|region| region.facts.extend(facts)))
+    }
+
+    /// Bounds on the values of a term, by plain interval arithmetic over the box.
+    pub fn enclose(&self, term: &Term, bits: u32) -> Result<Enclosure, Rejection> {
+        let value = |name: Name| Ok((name.clone(), Enclosure::of_range(self.range(&name)?, bits)));
+        let values: Vec<_> = term.variables().into_iter().map(value).collect::<Result<_, Rejection>>()?;
+        Ok(Jets::new(values, "", 0, bits).of(term)?.swap_remove(0))
+    }
+}

@@ -1,0 +1,61 @@
+//! Rules that hold point by point, on any region.
+
+use super::Subgoals;
+use crate::algebra::{Rat, Term};
+use crate::kernel::rejection::ensure;
+use crate::kernel::{Goal, Signs, Through};
+
+pub fn evident(goal: &Goal) -> Subgoals {
+    let (term, strict) = goal.as_sign()?;
+    goal.region.require(term, Signs::above_zero(strict)).map(|_| Vec::new())
+}
+
+/// The part has the goal's sign, and the rest is nonnegative.
+pub fn sum(goal: &Goal, part: &str) -> Subgoals {
+    let (term, strict) = goal.as_sign()?;
+    let part = goal.region.read(part)?;
+    let rest = term - &part;
+    Ok(vec![Goal::sign(&goal.region, part, strict), Goal::sign(&goal.region, rest, false)])
+}
+
+/// The term is `factor^power` times a quotient, and both have the goal's sign. An even power needs
+/// no proof, unless the goal is strict.
+pub fn factor(goal: &Goal, factor: &str, power: u32) -> Subgoals {
+    let (term, strict) = goal.as_sign()?;
+    let region = &goal.region;
+    let factor = region.read(factor)?;
+    let (unit, core) = factor.integer_power(&i64::from(power).into())?.cleared()?;
+    let ([(monomial, content)], false) = (unit.summands(), core.is_empty()) else {
+        return ensure(false, "the factor is zero").map(|()| Vec::new());
+    };
+    let (own_unit, own_core) = term.cleared()?;
+    let exact = if core == Term::one() { Some(own_core) } else { own_core.divide_exactly(&core)? };
+    let quotient = match exact {
+        Some(exact) if core != Term::one() => exact.times(&own_unit)?,
+        Some(_) => term.clone(),
+        None => region.quotient(term, &core)?,
+    };
+    let quotient = quotient.over_monomial(monomial).scaled(&content.recip());
+    // Where all three are defined, the formal identity between them is a true one.
+    region.require_defined(&quotient)?;
+    let of_factor = (strict || power % 2 == 1).then(|| Goal::sign(region, factor, strict));
+    Ok(of_factor.into_iter().chain([Goal::sign(region, quotient.expanded()?, strict)]).collect())
+}
+
+/// With the term written as a - b: `g(a) - g(b)` has the same sign, for an increasing g. A power
+/// is increasing for a ≥ 0, and if b < 0 there is nothing to prove.
+pub fn compare(goal: &Goal, smaller: &str, through: Through) -> Subgoals {
+    let (term, strict) = goal.as_sign()?;
+    let region = &goal.region;
+    let smaller = region.read(smaller)?;
+    let larger = term + &smaller;
+    let image = |side: &Term| match through {
+        Through::Power(n) => Ok(side.integer_power(&Rat::from(i64::from(n)))?.expanded()?),
+        Through::Log => region.log(side),
+        Through::Exp => region.exp(side),
+    };
+    ensure(through != Through::Power(0), "the power must be positive")?;
+    let difference = Goal::sign(region, image(&larger)? - image(&smaller)?, strict);
+    let nonnegative = matches!(through, Through::Power(_)).then(|| Goal::sign(region, larger, false));
+    Ok(nonnegative.into_iter().chain([difference]).collect())
+}

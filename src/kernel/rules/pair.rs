@@ -1,0 +1,195 @@
+//! From all pairs (P, Q) to those with P ≠ Q and no zero mass, by continuity.
+//!
+//! Along P_ε = (1-ε)P + εQ, Q_ε = (1-ε)Q + εP, every f-divergence and both extremes of p/q tend to
+//! their values at (P, Q), infinite ones included. Each operation of the language is continuous on
+//! the extended reals wherever the pair counts. So a weak inequality passes to the limit.
+
+use super::statement::{comparison, hypothesis};
+use super::{Subgoals, read_rational};
+use crate::algebra::{Name, Rat, Term};
+use crate::expr::{
+    Claim, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Operator, Range, Relation, Setting,
+};
+use crate::kernel::rejection::ensure;
+use crate::kernel::{Extended, Goal, Member, Region, Rejection, Side, Signs};
+
+pub(super) const TV: &str = "TV";
+pub(super) const RATIO_MIN: &str = "RMIN";
+pub(super) const RATIO_MAX: &str = "RMAX";
+
+pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[String; 2]>) -> Subgoals {
+    let claim = comparison(goal)?;
+    let parameters = &goal.region;
+    ensure(
+        parameters.range(TV).is_err() && parameters.range(GENERATOR_VARIABLE).is_err(),
+        "the rule applies only once",
+    )?;
+    ensure(!claim.relation.is_strict(), "a strict inequality does not pass to the limit")?;
+    let mut comparisons = vec![claim];
+    for &index in hypotheses {
+        comparisons.push(hypothesis(goal, index)?);
+    }
+    let mut members = Vec::new();
+    let mut expand = |expr: &Expr| expand(parameters, expr, false, &mut members);
+    expand(&Expr::divergence(Divergence::Tv, []))?;
+    let expanded =
+        comparisons.into_iter().map(|c| Ok(Comparison::new(expand(&c.left)?, c.relation, expand(&c.right)?)));
+    let comparisons: Vec<Comparison> = expanded.collect::<Result<_, Rejection>>()?;
+
+    let ranges = members.iter().map(|member| (member.name.clone(), member.natural.clone()));
+    let ratios = [(RATIO_MIN.into(), Range::unit()), (RATIO_MAX.into(), Range::open(Some(Rat::ONE), None))];
+    let natural =
+        ranges.chain(ratios).fold(parameters.clone(), |region, (name, range)| region.with_variable(&name, range));
+    let natural = natural.with_members(members);
+    let has_ratio = claim.left.calls(is_ratio) || claim.right.calls(is_ratio);
+    ensure(!(has_ratio && interior.is_some()), "a claim about RMAX or RMIN needs P = Q as the interior point")?;
+    let inner_values = interior_values(parameters, natural.members(), interior)?;
+
+    let convex = |member: &Member| Goal::statement(parameters, Claim::Convex(member.generator.clone()));
+    let mut goals: Vec<Goal> = natural.members().iter().map(convex).collect();
+    let mut region = natural.clone();
+    for hypothesis in &comparisons[1..] {
+        let slack = convex_constraint(&natural, hypothesis)?;
+        goals.push(Goal::sign(parameters, parameters.substitute(&slack, &inner_values)?, true));
+        region = region.assuming(&slack, Signs::NONNEGATIVE)?;
+    }
+    goals.push(Goal::statement(&region, Claim::Compare(comparisons[0].clone())));
+    Ok(goals)
+}
+
+fn is_ratio(function: Function) -> bool {
+    matches!(function, Function::RatioMax | Function::RatioMin)
+}
+
+/// Rewrites an expression in the names of `members`, which it extends, and of RMAX and RMIN. It
+/// refuses the operations that are not continuous.
+fn expand(parameters: &Region, expr: &Expr, reversed: bool, members: &mut Vec<Member>) -> Result<Expr, Rejection> {
+    let varies = |expr: &Expr| expr.setting() > Setting::Reals;
+    if !varies(expr) {
+        return Ok(expr.clone());
+    }
+    let one = || Expr::integer(1);
+    let mut again = |expr: &Expr| expand(parameters, expr, reversed, members);
+    match expr.kind() {
+        Kind::Call(Function::Divergence(named), _) => {
+            return add_member(parameters, expr, *named, reversed && !named.is_symmetric(), members);
+        }
+        Kind::Call(Function::Reverse, inner) => return expand(parameters, &inner[0], !reversed, members),
+        Kind::Call(Function::RatioMax, _) if reversed => return Ok(one() / Expr::call(Function::RatioMin, [])),
+        Kind::Call(Function::RatioMin, _) if reversed => return Ok(one() / Expr::call(Function::RatioMax, [])),
+        Kind::Call(Function::Bhattacharyya, _) => {
+            return again(&(one() - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)));
+        }
+        Kind::Call(Function::Renyi, order) => {
+            if parameters.parameter(Function::Renyi, &order[0])? == Term::one() {
+                return again(&Expr::divergence(Divergence::Kl, []));
+            }
+            let (a, below) = (order[0].clone(), order[0].clone() - one());
+            let integral = one() + a.clone() * below.clone() * Expr::divergence(Divergence::Alpha, [a]);
+            return again(&(Expr::call(Function::Log, [integral]) / below));
+        }
+        Kind::Binary(Operator::Pow, base, exponent) if varies(exponent) => {
+            ensure(!varies(base), "a power of one divergence to another is not continuous")?;
+            parameters.require(&parameters.lower(base)?, Signs::POSITIVE)?;
+        }
+        Kind::Call(Function::BinaryKl, arguments) if varies(&arguments[0]) => {
+            ensure(!varies(&arguments[1]), "kl of two divergences is not continuous")?;
+            let q = parameters.lower(&arguments[1])?;
+            parameters.require(&q, Signs::POSITIVE)?;
+            parameters.require(&(Term::one() - q), Signs::POSITIVE)?;
+        }
+        Kind::Call(function, _) => ensure(function.setting() <= Setting::Pair, "the claim is not about one pair")?,
+        _ => {}
+    }
+    let mut children = expr.children().into_iter().map(again).collect::<Result<Vec<_>, _>>()?.into_iter();
+    Ok(expr.map_children(|_| children.next().expect("there is one for each child")))
+}
+
+fn add_member(
+    parameters: &Region,
+    expr: &Expr,
+    named: Divergence,
+    reversed: bool,
+    members: &mut Vec<Member>,
+) -> Result<Expr, Rejection> {
+    let written = if reversed { Expr::call(Function::Reverse, [expr.clone()]) } else { expr.clone() };
+    let name: Name = written.to_string().into();
+    if members.iter().any(|member| member.name == name) {
+        return Ok(written);
+    }
+    let (x, formula) = (Expr::var(GENERATOR_VARIABLE), parameters.formula_of(expr)?);
+    let generator = if reversed { x.clone() * formula.at(Expr::integer(1) / x) } else { formula };
+    let term = parameters.generator(&generator)?;
+    ensure(parameters.substitute(&term, &[(GENERATOR_VARIABLE.into(), Term::one())])?.vanishes()?, "f(1) is not 0")?;
+
+    // 0 <= D <= (f(0+) + f'(inf)) TV, and TV < 1.
+    let mut natural = Range::open(Some(Rat::ZERO), None);
+    if let [Ok(Extended::Finite(a)), Ok(Extended::Finite(b))] =
+        Side::BOTH.map(|side| parameters.generator_limit(&term, side))
+    {
+        let most = (&a + &b).as_rat().or(parameters.enclose(&(a + b), 64)?.ends().1);
+        natural = Range::open(Some(Rat::ZERO), most.filter(Rat::is_positive));
+    }
+    natural.lo.iter_mut().for_each(|end| end.closed = !named.separates());
+    members.push(Member { name, generator, natural });
+    Ok(written)
+}
+
+/// The slack of a hypothesis that the approximating pairs can be made to satisfy. They are joined,
+/// on new letters and with a small weight, to a pair that satisfies it strictly. That helps if the
+/// hypothesis is affine in the divergences with one side bounded, or keeps p/q in an interval.
+fn convex_constraint(natural: &Region, hypothesis: &Comparison) -> Result<Term, Rejection> {
+    ensure(hypothesis.relation != Relation::Equal, "an identity has no interior point")?;
+    let (smaller, larger) = hypothesis.ordered();
+    let sides = [natural.lower(smaller)?, natural.lower(larger)?];
+    let slack = &sides[1] - &sides[0];
+    let varying = |term: &Term| -> Vec<Name> {
+        let is_varying = |name: &Name| {
+            [RATIO_MIN, RATIO_MAX].contains(&&**name) || natural.members().iter().any(|m| m.name == *name)
+        };
+        term.variables().into_iter().filter(is_varying).collect()
+    };
+    let affine = |side: &Term| {
+        varying(side).iter().all(|name| side.linear_in(name).is_some_and(|(slope, _)| varying(&slope).is_empty()))
+    };
+    let bounded =
+        |side: &Term| varying(side).iter().all(|name| natural.range(name).is_ok_and(|range| range.hi.is_some()));
+    ensure(sides.iter().all(affine) && sides.iter().any(bounded), "the hypothesis is not affine with a bounded side")?;
+    for (ratio, wanted) in [(RATIO_MAX, Signs::NEGATIVE), (RATIO_MIN, Signs::POSITIVE)] {
+        if let Some((slope, rest)) = slack.linear_in(&ratio.into()).filter(|(slope, _)| !slope.is_empty()) {
+            ensure(varying(&rest).is_empty(), "a bound on p/q must not depend on the pair")?;
+            natural.require(&slope, wanted)?;
+        }
+    }
+    Ok(slack)
+}
+
+/// The value of each name at the two-point pair `(p, q)`, or at P = Q.
+fn interior_values(
+    parameters: &Region,
+    members: &[Member],
+    interior: Option<&[String; 2]>,
+) -> Result<Vec<(Name, Term)>, Rejection> {
+    let (p, q) = match interior {
+        Some([p, q]) => (read_rational(p)?, read_rational(q)?),
+        None => (Rat::HALF, Rat::HALF),
+    };
+    ensure(q.is_positive() && q <= p && p < Rat::ONE, "the interior point needs 0 < q <= p < 1")?;
+    let mut values =
+        vec![(RATIO_MAX.into(), (&p / &q).into()), (RATIO_MIN.into(), ((Rat::ONE - &p) / (Rat::ONE - &q)).into())];
+    for member in members {
+        let value =
+            if p == q { Term::zero() } else { two_point(parameters, member, &p.clone().into(), &q.clone().into())? };
+        values.push((member.name.clone(), value));
+    }
+    Ok(values)
+}
+
+/// The divergence of (p, 1-p) from (q, 1-q), for p and q inside (0, 1).
+pub(super) fn two_point(region: &Region, member: &Member, p: &Term, q: &Term) -> Result<Term, Rejection> {
+    let generator = region.generator(&member.generator)?;
+    let letter = |p: &Term, q: &Term| -> Result<Term, Rejection> {
+        Ok(q.times(&region.substitute(&generator, &[(GENERATOR_VARIABLE.into(), region.quotient(p, q)?)])?)?)
+    };
+    Ok(letter(p, q)? + letter(&(Term::one() - p), &(Term::one() - q))?)
+}

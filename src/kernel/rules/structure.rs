@@ -1,0 +1,121 @@
+//! Rules that divide the region, change its coordinates, or add to what is known on it.
+
+use super::{Subgoals, read_range};
+use crate::algebra::{Name, Term};
+use crate::expr::{Domain, Range};
+use crate::kernel::rejection::ensure;
+use crate::kernel::{Approach, Extended, Goal, Piece, Region, Rejection, Side, Signs, Subject};
+
+/// Dividing the range of `x` could hide a kink of the generator on the cut.
+fn ensure_divisible(goal: &Goal) -> Result<(), Rejection> {
+    ensure(!matches!(goal.subject, Subject::Curvature { .. }), "a piece of a generator cannot be divided")
+}
+
+/// The ranges, in increasing order, partition that of `var`.
+pub fn split(goal: &Goal, var: &str, ranges: &[String]) -> Subgoals {
+    ensure_divisible(goal)?;
+    let whole = goal.region.range(var)?;
+    let ranges: Vec<Range> = ranges.iter().map(|text| read_range(text)).collect::<Result<_, _>>()?;
+    let adjacent = |pair: &[Range]| matches!((&pair[0].hi, &pair[1].lo), (Some(a), Some(b)) if a.value == b.value && (a.closed || b.closed));
+    let same_ends = ranges.first().is_some_and(|r| r.lo == whole.lo) && ranges.last().is_some_and(|r| r.hi == whole.hi);
+    ensure(same_ends && ranges.windows(2).all(adjacent), "the ranges do not cover that of the variable")?;
+    ensure(ranges.iter().all(|range| !range.meet(whole).is_empty()), "a range is outside that of the variable")?;
+    ranges.iter().map(|range| goal.within(goal.region.narrowed(var, range))).collect()
+}
+
+/// The term is nonnegative, or it is nonpositive.
+pub fn cases(goal: &Goal, term: &str) -> Subgoals {
+    ensure_divisible(goal)?;
+    let term = goal.region.read(term)?;
+    [Signs::NONNEGATIVE, Signs::NONPOSITIVE]
+        .into_iter()
+        .map(|signs| goal.within(goal.region.assuming(&term, signs)?))
+        .collect()
+}
+
+/// The sign of a term is proved first, on the region or on its whole box, and is then evident.
+pub fn lemma(goal: &Goal, term: &str, strict: bool, everywhere: bool) -> Subgoals {
+    let scope = if everywhere { goal.region.unconditional() } else { goal.region.clone() };
+    let term = scope.read(term)?;
+    let informed = goal.region.knowing(&term, Signs::above_zero(strict), everywhere)?;
+    Ok(vec![Goal::sign(&scope, term, strict), goal.within(informed)?])
+}
+
+/// A term that is evidently nonnegative is shown to be negative, so the region is empty.
+pub fn absurd(goal: &Goal, term: &str) -> Subgoals {
+    let term = goal.region.read(term)?;
+    let signs = goal.region.require(&term, Signs::NONNEGATIVE)?;
+    Ok(vec![Goal::sign(&goal.region, -term, signs != Signs::POSITIVE)])
+}
+
+/// Each piece is a continuous path inside the range of `var`. They join up and reach both its ends,
+/// so by the intermediate value theorem they cover it. A piece that violates a fact leaves no goal.
+pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoals {
+    let (term, strict) = goal.as_sign()?;
+    let (var, new): (Name, Name) = (var.into(), new.into());
+    let whole = goal.region.range(&var)?;
+    let is_name = Domain::parse(&format!("{new} in (0,1)")).is_ok_and(|domain| domain.names().eq([new.clone()]));
+    ensure(is_name && goal.region.range(&new).is_err(), "the new variable needs a new name")?;
+    let others = goal.region.without(|name| name == &*var);
+    let outer = |side: Side, infinite| {
+        side.of(whole).map_or((infinite, true), |end| (Extended::Finite(end.value.clone().into()), !end.closed))
+    };
+    // Where the paths have come to, and whether that point needs no more covering.
+    let mut reached = outer(Side::Lower, Extended::NegInfinity);
+    let mut goals = Vec::new();
+    for piece in pieces {
+        let range = read_range(&piece.range)?;
+        let region = others.with_variable(&new, range.clone());
+        let value = region.read(&piece.value)?;
+        for (end, direction) in [(&whole.lo, 1), (&whole.hi, -1)] {
+            if let Some(end) = end {
+                region.require(
+                    &(&value - Term::from(end.value.clone())).scaled(&direction.into()),
+                    Signs::above_zero(!end.closed),
+                )?;
+            }
+        }
+        let end = |side: Side| -> Result<_, Rejection> {
+            Ok((
+                super::calculus::end_value(&region, &value, &new, &Approach::end_of(&range, side))?,
+                side.of(&range).is_some_and(|end| end.closed),
+            ))
+        };
+        let (first, second) = (end(Side::Lower)?, end(Side::Upper)?);
+        let (start, stop) = if same(&first.0, &reached.0)? { (first, second) } else { (second, first) };
+        ensure(joins(&reached, &start)?, "the pieces do not join up")?;
+        reached = stop;
+        let values = [(var.clone(), value)];
+        if let Some(region) = carry_facts(&goal.region, region, &values)? {
+            goals.push(Goal::sign(&region, region.substitute(term, &values)?, strict));
+        }
+    }
+    ensure(
+        !pieces.is_empty() && joins(&reached, &outer(Side::Upper, Extended::Infinity))?,
+        "the pieces stop short of the end",
+    )?;
+    Ok(goals)
+}
+
+fn same(a: &Extended, b: &Extended) -> Result<bool, Rejection> {
+    Ok(if let (Extended::Finite(a), Extended::Finite(b)) = (a, b) { (a - b).vanishes()? } else { a == b })
+}
+
+fn joins(a: &(Extended, bool), b: &(Extended, bool)) -> Result<bool, Rejection> {
+    Ok((a.1 || b.1) && same(&a.0, &b.0)?)
+}
+
+/// Restates the facts of `old` that mention the replaced variable. `None` if one is evidently false.
+fn carry_facts(old: &Region, mut region: Region, values: &[(Name, Term); 1]) -> Result<Option<Region>, Rejection> {
+    for fact in old.facts().iter().filter(|fact| fact.term.mentions(&values[0].0)) {
+        let Ok(term) = region.substitute(&fact.term, values) else { continue };
+        let evident = region.sign(&term)?;
+        if evident.meet(fact.signs) == Signs::NONE {
+            return Ok(None);
+        }
+        if !fact.signs.includes(evident) {
+            region = region.knowing(&term, fact.signs, fact.everywhere && !region.is_conditional())?;
+        }
+    }
+    Ok(Some(region))
+}

@@ -1,0 +1,312 @@
+//! Asymptotic expansions as u → 0+, in powers of u, powers of L = -log u, and exponentials of these.
+//!
+//! The other variables are held fixed, and appear in the coefficients.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use super::{Region, Rejection, Signs};
+use crate::algebra::{Atom, Name, Rat, Term, meter};
+
+type Expanded = Result<Series, Rejection>;
+
+/// `u^power * L^log * exp(sum of c * u^-a * L^b)`. The sum is keyed by `(a, b)`; each part is unbounded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scale {
+    power: Rat,
+    log: Rat,
+    growth: BTreeMap<(Rat, Rat), Term>,
+}
+
+impl Scale {
+    pub fn power(power: Rat) -> Scale {
+        Scale { power, log: Rat::ZERO, growth: BTreeMap::new() }
+    }
+
+    fn unbounded(key: (Rat, Rat)) -> Scale {
+        Scale { log: key.1, ..Scale::power(-key.0) }
+    }
+
+    fn times(&self, other: &Scale) -> Scale {
+        let mut growth = self.growth.clone();
+        for (key, coefficient) in &other.growth {
+            let sum = growth.entry(key.clone()).or_default();
+            *sum = &*sum + coefficient;
+        }
+        growth.retain(|_, coefficient| !coefficient.is_empty());
+        Scale { power: &self.power + &other.power, log: &self.log + &other.log, growth }
+    }
+
+    /// For a nonzero `exponent`.
+    fn pow(&self, exponent: &Rat) -> Scale {
+        let growth = self.growth.iter().map(|(key, c)| (key.clone(), c.scaled(exponent))).collect();
+        Scale { power: &self.power * exponent, log: &self.log * exponent, growth }
+    }
+
+    /// The logarithm, less its multiple of log L.
+    fn exponent(&self) -> BTreeMap<(Rat, Rat), Term> {
+        let mut parts = self.growth.clone();
+        let linear = parts.entry((Rat::ZERO, Rat::ONE)).or_default();
+        *linear = &*linear - Term::from(self.power.clone());
+        parts
+    }
+}
+
+/// Coefficients by decreasing scale, and a remainder that is O(`error`), which is below all of them.
+#[derive(Clone, Debug, Default)]
+pub struct Series {
+    pub parts: Vec<(Scale, Term)>,
+    pub error: Option<Scale>,
+}
+
+impl Series {
+    fn single(scale: Scale, coefficient: Term) -> Series {
+        Series { parts: vec![(scale, coefficient)], error: None }
+    }
+
+    fn constant(value: Term) -> Series {
+        if value.is_empty() { Series::default() } else { Series::single(Scale::power(Rat::ZERO), value) }
+    }
+
+    /// The whole series is O of this. `None` is for zero.
+    fn order(&self) -> Option<&Scale> {
+        self.parts.first().map(|(scale, _)| scale).or(self.error.as_ref())
+    }
+}
+
+pub struct Expander<'a> {
+    region: &'a Region,
+    var: &'a str,
+    /// Parts kept in each series.
+    length: usize,
+    known: BTreeMap<(Atom, Rat), Series>,
+}
+
+pub fn too_short() -> Rejection {
+    Rejection::invalid("the asymptotic expansion does not show the leading term")
+}
+
+impl<'a> Expander<'a> {
+    /// Expands along `var = centre + direction * u^power`.
+    pub fn new(region: &'a Region, var: &'a Name, path: (&Rat, &Rat, i64), length: usize) -> Result<Self, Rejection> {
+        let mut expander = Expander { region, var, length, known: BTreeMap::new() };
+        let (centre, direction, power) = path;
+        let moving = Series::single(Scale::power(power.into()), direction.clone().into());
+        let series = expander.sum([Series::constant(centre.clone().into()), moving])?;
+        expander.known.insert((Atom::Var(var.clone()), Rat::ONE), series);
+        Ok(expander)
+    }
+
+    /// `Greater` means that `a / b` tends to infinity, and `Equal` that it is 1.
+    pub fn compare(&self, a: &Scale, b: &Scale) -> Result<Ordering, Rejection> {
+        if a.growth == b.growth {
+            return Ok(b.power.cmp(&a.power).then_with(|| a.log.cmp(&b.log)));
+        }
+        for coefficient in a.times(&b.pow(&-Rat::ONE)).exponent().values().rev() {
+            if !coefficient.vanishes()? {
+                return self.strict_sign(coefficient);
+            }
+        }
+        Ok(a.log.cmp(&b.log))
+    }
+
+    pub fn strict_sign(&self, term: &Term) -> Result<Ordering, Rejection> {
+        match self.region.sign(term)? {
+            Signs::POSITIVE => Ok(Ordering::Greater),
+            Signs::NEGATIVE => Ok(Ordering::Less),
+            _ => Err(Rejection::NeedsSign { term: term.clone(), wanted: Signs::NONZERO }),
+        }
+    }
+
+    fn largest(&self, scales: impl IntoIterator<Item = Scale>) -> Result<Option<Scale>, Rejection> {
+        scales.into_iter().try_fold(None, |largest, scale| match largest {
+            Some(largest) if self.compare(&largest, &scale)?.is_ge() => Ok(Some(largest)),
+            _ => Ok(Some(scale)),
+        })
+    }
+
+    fn matters(&self, scale: &Scale, error: Option<&Scale>) -> Result<bool, Rejection> {
+        error.map_or(Ok(true), |error| Ok(self.compare(scale, error)?.is_gt()))
+    }
+
+    fn sum(&self, all: impl IntoIterator<Item = Series>) -> Expanded {
+        let (parts, errors): (Vec<_>, Vec<_>) = all.into_iter().map(|series| (series.parts, series.error)).unzip();
+        let mut error = self.largest(errors.into_iter().flatten())?;
+        let mut sorted: Vec<(Scale, Term)> = Vec::new();
+        'parts: for (scale, coefficient) in parts.into_iter().flatten() {
+            meter::charge(4 + coefficient.weight())?;
+            if !self.matters(&scale, error.as_ref())? {
+                continue;
+            }
+            let mut index = sorted.len();
+            while index > 0 {
+                match self.compare(&scale, &sorted[index - 1].0)? {
+                    Ordering::Greater => index -= 1,
+                    Ordering::Less => break,
+                    Ordering::Equal => {
+                        sorted[index - 1].1 = &sorted[index - 1].1 + coefficient;
+                        continue 'parts;
+                    }
+                }
+            }
+            sorted.insert(index, (scale, coefficient));
+        }
+        let mut parts = Vec::new();
+        for (scale, coefficient) in sorted {
+            if parts.len() == self.length {
+                error = Some(scale);
+                break;
+            }
+            if !coefficient.vanishes()? {
+                parts.push((scale, coefficient));
+            }
+        }
+        Ok(Series { parts, error })
+    }
+
+    fn product(&self, a: &Series, b: &Series) -> Expanded {
+        let spoiled = [(a, b), (b, a)].map(|(a, b)| Some(a.error.as_ref()?.times(b.order()?)));
+        let error = self.largest(spoiled.into_iter().flatten())?;
+        let mut parts = Vec::new();
+        for (left, c) in &a.parts {
+            for (right, d) in &b.parts {
+                let scale = left.times(right);
+                if !self.matters(&scale, error.as_ref())? {
+                    break;
+                }
+                parts.push((scale, c.times(d)?));
+            }
+        }
+        self.sum([Series { parts, error }])
+    }
+
+    /// The value at `small`, which tends to 0, of the analytic function with these Taylor coefficients.
+    fn compose(&self, small: &Series, mut coefficient: impl FnMut(&Rat) -> Rat) -> Expanded {
+        let error = small.order().map(|order| order.pow(&Rat::from(self.length as i64 + 1)));
+        let mut power = Series { error, ..Series::constant(Term::one()) };
+        let mut summands = Vec::new();
+        for k in 0..=self.length as i64 {
+            let scale = coefficient(&k.into());
+            let parts = power.parts.iter().map(|(s, c)| (s.clone(), c.scaled(&scale))).collect();
+            summands.push(Series { parts, error: power.error.clone() });
+            power = self
+                .sum([self.product(&power, small)?, Series { parts: Vec::new(), error: summands[0].error.clone() }])?;
+        }
+        self.sum(summands)
+    }
+
+    /// Writes a series as `coefficient * scale * (1 + small)`.
+    fn factor_out(&self, series: &Series) -> Result<(Scale, Term, Series), Rejection> {
+        let ((scale, coefficient), rest) = series.parts.split_first().ok_or_else(too_short)?;
+        self.strict_sign(coefficient)?;
+        let inverse = Series::single(scale.pow(&-Rat::ONE), self.region.power(coefficient, &-Rat::ONE)?);
+        let small = self.product(&Series { parts: rest.to_vec(), error: series.error.clone() }, &inverse)?;
+        Ok((scale.clone(), coefficient.clone(), small))
+    }
+
+    /// The expansion of a term that is defined along the path.
+    pub fn term(&mut self, term: &Term) -> Expanded {
+        let mut summands = Vec::new();
+        for (monomial, coefficient) in term.collect_by(|atom, _| atom.mentions(self.var)) {
+            let (exponentials, others) = monomial.partition(|atom, _| matches!(atom, Atom::Exp(_)));
+            let exponent: Term = exponentials.factors().iter().filter_map(|(a, e)| Some(a.argument()?.scaled(e))).sum();
+            let joined = (!exponent.is_empty()).then_some((Atom::Exp(exponent), Rat::ONE));
+            let mut product = Series::constant(coefficient);
+            for (atom, exponent) in others.factors().iter().chain(&joined) {
+                let factor = self.atom_power(atom, exponent)?;
+                product = self.product(&product, &factor)?;
+            }
+            summands.push(product);
+        }
+        self.sum(summands)
+    }
+
+    fn atom_power(&mut self, atom: &Atom, exponent: &Rat) -> Expanded {
+        let key = (atom.clone(), exponent.clone());
+        if let Some(series) = self.known.get(&key) {
+            return Ok(series.clone());
+        }
+        let series = match atom.argument().filter(|_| *exponent == Rat::ONE) {
+            None if matches!(exponent.to_i64(), Some(2..=200)) => {
+                let (lower, base) = (self.atom_power(atom, &(exponent - Rat::ONE))?, self.atom_power(atom, &Rat::ONE)?);
+                self.product(&lower, &base)?
+            }
+            None => self.atom_power(atom, &Rat::ONE).and_then(|base| self.power(&base, exponent))?,
+            Some(inner) => {
+                let inner = self.term(inner)?;
+                match atom {
+                    Atom::Log(_) => self.log(&inner)?,
+                    Atom::Exp(_) => self.exp(inner)?,
+                    Atom::Abs(_) => self.abs(inner)?,
+                    _ => inner,
+                }
+            }
+        };
+        self.known.insert(key, series.clone());
+        Ok(series)
+    }
+
+    fn abs(&self, series: Series) -> Expanded {
+        match series.parts.first() {
+            Some((_, lead)) if self.strict_sign(lead)?.is_lt() => {
+                self.product(&series, &Series::constant(-Term::one()))
+            }
+            _ => Ok(series),
+        }
+    }
+
+    fn power(&self, base: &Series, exponent: &Rat) -> Expanded {
+        if base.parts.is_empty() && exponent.is_positive() {
+            return Ok(Series { parts: Vec::new(), error: base.error.as_ref().map(|error| error.pow(exponent)) });
+        }
+        let (scale, coefficient, small) = self.factor_out(base)?;
+        let mut binomial = Rat::ONE;
+        let near_one = self.compose(&small, |k| {
+            if k.is_positive() {
+                binomial = &binomial * (exponent - k + Rat::ONE) / k;
+            }
+            binomial.clone()
+        })?;
+        self.product(&near_one, &Series::single(scale.pow(exponent), self.region.power(&coefficient, exponent)?))
+    }
+
+    fn log(&self, series: &Series) -> Expanded {
+        let (scale, coefficient, small) = self.factor_out(series)?;
+        if !scale.log.is_zero() {
+            return Err(Rejection::invalid("the expansion needs the logarithm of a logarithm"));
+        }
+        let unbounded = scale.exponent().into_iter().map(|(key, c)| Series::single(Scale::unbounded(key), c));
+        let near_zero = self.compose(&small, |k| match k {
+            _ if k.is_zero() => Rat::ZERO,
+            _ if k.is_even() => -k.recip(),
+            _ => k.recip(),
+        })?;
+        self.sum(unbounded.chain([Series::constant(self.region.log(&coefficient)?), near_zero]))
+    }
+
+    fn exp(&self, series: Series) -> Expanded {
+        let one = Scale::power(Rat::ZERO);
+        if series.error.as_ref().map_or(Ok(false), |error| self.compare(error, &one).map(Ordering::is_ge))? {
+            return Err(too_short());
+        }
+        let (mut scale, mut coefficient) = (one.clone(), Term::one());
+        let mut small = Series { parts: Vec::new(), error: series.error };
+        for (part, c) in series.parts {
+            match (self.compare(&part, &one)?, c.as_rat()) {
+                (Ordering::Less, _) => small.parts.push((part, c)),
+                (Ordering::Equal, _) => coefficient = self.region.exp(&c)?,
+                _ if !part.growth.is_empty() => {
+                    return Err(Rejection::invalid("the expansion needs a tower of exponentials"));
+                }
+                (_, Some(c)) if part.power.is_zero() && part.log == Rat::ONE => scale.power = -c,
+                _ => drop(scale.growth.insert((-part.power, part.log), c)),
+            }
+        }
+        let mut factorial = Rat::ONE;
+        let near_one = self.compose(&small, |k| {
+            factorial = &factorial * k.max(&Rat::ONE);
+            factorial.recip()
+        })?;
+        self.product(&near_one, &Series::single(scale, coefficient))
+    }
+}

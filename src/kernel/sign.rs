@@ -1,0 +1,207 @@
+//! The signs that are *evident*: found with no help from the certificate.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use super::{Region, Rejection};
+use crate::algebra::{Atom, Monomial, Rat, Term, meter};
+
+/// Precisions tried on a constant. A term with variables gets the first.
+const PRECISIONS: [u32; 4] = [96, 256, 1024, 4096];
+
+/// The set of signs that a term may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Signs(u8);
+
+impl Signs {
+    pub const NONE: Signs = Signs(0);
+    pub const NEGATIVE: Signs = Signs(1);
+    pub const ZERO: Signs = Signs(2);
+    pub const POSITIVE: Signs = Signs(4);
+    pub const NONPOSITIVE: Signs = Signs(1 | 2);
+    pub const NONNEGATIVE: Signs = Signs(2 | 4);
+    pub const NONZERO: Signs = Signs(1 | 4);
+    pub const ANY: Signs = Signs(7);
+
+    pub fn of(sign: Ordering) -> Signs {
+        Signs(1 << (sign as i8 + 1))
+    }
+
+    /// What `> 0` or `>= 0` allows.
+    pub fn above_zero(strict: bool) -> Signs {
+        if strict { Signs::POSITIVE } else { Signs::NONNEGATIVE }
+    }
+
+    pub fn includes(self, other: Signs) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// Whether it is one sign, and that not zero.
+    pub fn is_strict(self) -> bool {
+        self == Signs::POSITIVE || self == Signs::NEGATIVE
+    }
+
+    pub fn meet(self, other: Signs) -> Signs {
+        Signs(self.0 & other.0)
+    }
+
+    pub(super) fn join(self, other: Signs) -> Signs {
+        Signs(self.0 | other.0)
+    }
+
+    fn each(self) -> impl Iterator<Item = i8> + Clone {
+        (-1..=1).filter(move |sign| self.0 >> (sign + 1) & 1 == 1)
+    }
+
+    fn pairwise(self, other: Signs, result: impl Fn(i8, i8) -> Signs) -> Signs {
+        self.each()
+            .flat_map(|a| other.each().map(move |b| (a, b)))
+            .fold(Signs::NONE, |all, (a, b)| all.join(result(a, b)))
+    }
+
+    pub fn times(self, other: Signs) -> Signs {
+        self.pairwise(other, |a, b| Signs::of((a * b).cmp(&0)))
+    }
+
+    pub(super) fn plus(self, other: Signs) -> Signs {
+        self.pairwise(other, |a, b| if a * b < 0 { Signs::ANY } else { Signs::of((a + b).cmp(&0)) })
+    }
+
+    pub fn is_mixed(self) -> bool {
+        self.includes(Signs::NONZERO)
+    }
+
+    /// The signs that an atom must have for this power of it to be defined.
+    pub(super) fn required_by(atom: &Atom, exponent: &Rat) -> Signs {
+        let root = !exponent.is_integer() || matches!(atom, Atom::Base(_));
+        let signs = if root { Signs::NONNEGATIVE } else { Signs::ANY };
+        if exponent.is_negative() { signs.meet(Signs::NONZERO) } else { signs }
+    }
+}
+
+impl fmt::Display for Signs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["has no value", "< 0", "= 0", "<= 0", "> 0", "is not 0", ">= 0", "is real"][usize::from(self.0)])
+    }
+}
+
+impl Region {
+    /// Holds every sign that `term` takes at the points of the region where it is defined.
+    pub fn sign(&self, term: &Term) -> Result<Signs, Rejection> {
+        if let Some(value) = term.as_rat() {
+            return Ok(Signs::of(value.sign()));
+        }
+        if let Some(signs) = self.memo.borrow().get(term) {
+            return Ok(*signs);
+        }
+        let recorded = self.recorded_sign(term);
+        let mut signs = if recorded.is_strict() { recorded } else { self.sign_of_summands(term)? };
+        if !signs.is_strict() && term.summands().len() > 1 {
+            let (unit, core) = term.cleared()?;
+            let core_signs = if core.summands().len() > 1 { self.sign_of_core(&core)? } else { self.sign(&core)? };
+            signs = signs.meet(self.sign(&unit)?.times(core_signs));
+            if signs.is_mixed() && core.summands().len() > 1 && unit.as_rat().is_none() {
+                signs = signs.meet(self.sign_by_enclosure(term)?);
+            }
+        }
+        signs = signs.meet(recorded);
+        self.memo.borrow_mut().insert(term.clone(), signs);
+        Ok(signs)
+    }
+
+    /// The evident signs, which must be among those `wanted`.
+    pub fn require(&self, term: &Term, wanted: Signs) -> Result<Signs, Rejection> {
+        let mut signs = self.sign(term)?;
+        if !wanted.includes(signs) {
+            let (unit, core) = term.cleared()?;
+            signs = signs.meet(self.sign(&unit)?.times(self.sign_by_sturm(&core)?));
+        }
+        if wanted.includes(signs) { Ok(signs) } else { Err(Rejection::NeedsSign { term: term.clone(), wanted }) }
+    }
+
+    fn recorded_sign(&self, term: &Term) -> Signs {
+        if self.facts().is_empty() {
+            return Signs::ANY;
+        }
+        let (content, primitive) = term.primitive();
+        let known = self.facts().iter().filter(|fact| fact.term == primitive);
+        known.fold(Signs::ANY, |signs, fact| signs.meet(fact.signs)).times(Signs::of(content.sign()))
+    }
+
+    fn sign_of_summands(&self, term: &Term) -> Result<Signs, Rejection> {
+        let mut sum = Signs::ZERO;
+        for (monomial, coefficient) in term.summands() {
+            meter::charge(2)?;
+            let mut product = Signs::of(coefficient.sign());
+            for (atom, exponent) in monomial.factors() {
+                let base = self.sign_of_atom(atom)?.meet(Signs::required_by(atom, exponent));
+                product =
+                    product.times(if exponent.is_even() { base.times(base).meet(Signs::NONNEGATIVE) } else { base });
+            }
+            sum = sum.plus(product);
+            if sum == Signs::ANY {
+                break;
+            }
+        }
+        Ok(sum)
+    }
+
+    pub(super) fn sign_of_atom(&self, atom: &Atom) -> Result<Signs, Rejection> {
+        let signs = match atom {
+            Atom::Pi | Atom::Exp(_) => return Ok(Signs::POSITIVE),
+            Atom::Base(inner) => return Ok(self.sign(inner)?.meet(Signs::NONNEGATIVE)),
+            Atom::Abs(inner) => self.sign(inner).map(|signs| signs.times(signs).meet(Signs::NONNEGATIVE))?,
+            Atom::Log(inner) => self.sign(&(inner - Term::one()))?,
+            Atom::Var(name) => {
+                let range = self.range(name)?;
+                let negative = range.lower().is_none_or(Rat::is_negative);
+                let positive = range.upper().is_none_or(Rat::is_positive);
+                Signs(u8::from(negative) | u8::from(range.contains(&Rat::ZERO)) << 1 | u8::from(positive) << 2)
+            }
+        };
+        Ok(if signs.is_strict() { signs } else { signs.meet(self.recorded_sign(&Term::atom(atom.clone()))) })
+    }
+
+    fn sign_of_core(&self, core: &Term) -> Result<Signs, Rejection> {
+        let mut signs = self.recorded_sign(core).meet(self.sign_of_summands(core)?);
+        for method in [Self::sign_of_binomial, Self::sign_by_coefficients, Self::sign_of_quadratic] {
+            if !signs.is_strict() {
+                signs = signs.meet(method(self, core)?);
+            }
+        }
+        let polynomial = core.powers().all(|(atom, e)| matches!(atom, Atom::Var(_)) && e.is_integer());
+        if signs.is_strict() || polynomial { Ok(signs) } else { Ok(signs.meet(self.sign_by_enclosure(core)?)) }
+    }
+
+    /// `exp(a) - exp(b)` has the sign of `a - b`, and `t^r - 1` that of `t - 1` for t ≥ 0 and r > 0.
+    fn sign_of_binomial(&self, core: &Term) -> Result<Signs, Rejection> {
+        let [(low, minus), (high, plus)] = core.summands() else { return Ok(Signs::ANY) };
+        if *plus != Rat::ONE || *minus != -Rat::ONE {
+            return Ok(Signs::ANY);
+        }
+        let exponent = |monomial: &Monomial| -> Option<Term> {
+            let part = |(atom, e): &(Atom, Rat)| if let Atom::Exp(inner) = atom { Some(inner.scaled(e)) } else { None };
+            monomial.factors().iter().map(part).sum()
+        };
+        match (exponent(high), exponent(low), high.factors()) {
+            (Some(a), Some(b), _) => self.sign(&(a - b)),
+            (_, _, [(atom, r)]) if low.is_one() && !r.is_integer() => {
+                self.sign(&(Term::atom(atom.clone()) - Term::one()))
+            }
+            _ => Ok(Signs::ANY),
+        }
+    }
+
+    fn sign_by_enclosure(&self, term: &Term) -> Result<Signs, Rejection> {
+        let attempts = if term.variables().is_empty() { PRECISIONS.len() } else { 1 };
+        let mut signs = Signs::ANY;
+        for bits in PRECISIONS.into_iter().take(attempts) {
+            let (lo, hi) = self.enclose(term, bits)?.signs();
+            signs = Signs::of(lo).join(Signs::of(hi)).join(if lo == hi { Signs::NONE } else { Signs::ZERO });
+            if signs.is_strict() {
+                break;
+            }
+        }
+        Ok(signs)
+    }
+}

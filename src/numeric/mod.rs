@@ -1,0 +1,13 @@
+//! Untrusted numerical tools that both searches use: where to look, and what a term seems to do there.
+
+mod grid;
+mod line;
+mod probe;
+mod roots;
+mod simple;
+
+pub use grid::{Density, grid, middle};
+pub use line::{bisect, minimise};
+pub use probe::{Probe, Survey};
+pub use roots::{rational_roots, solve};
+pub use simple::{decimal_near, float, from_float, simplest_between, simplifications};

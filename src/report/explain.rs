@@ -1,0 +1,181 @@
+//! A certificate as a proof in words.
+
+use super::outcome::counted;
+use crate::algebra::Term;
+use crate::decide::{Options, Outcome};
+use crate::expr::{Claim, Expr};
+use crate::kernel::{Goal, Side, Step, Subject, Through, walk};
+
+/// A step with its goal, and the indices of the nodes that prove what it leaves.
+struct Node {
+    goal: Goal,
+    step: Step,
+    children: Vec<usize>,
+}
+
+impl Outcome {
+    /// The proof of a proved claim, as numbered paragraphs in which each goal is reduced to later ones.
+    pub fn explanation(&self) -> Option<String> {
+        let certificate = self.certificate()?;
+        let explain = || {
+            let (mut nodes, mut parents): (Vec<Node>, Vec<usize>) = (Vec::new(), Vec::new());
+            let walked = walk(certificate, |goal, step, subgoals| {
+                let index = nodes.len();
+                parents.pop().into_iter().for_each(|parent| nodes[parent].children.push(index));
+                parents.extend(subgoals.iter().map(|_| index));
+                nodes.push(Node { goal: goal.clone(), step: step.clone(), children: Vec::new() });
+            });
+            Ok(walked.ok().map(|()| paragraphs(&nodes)))
+        };
+        Options::default().steps(u64::MAX).run(explain).ok().flatten()
+    }
+}
+
+/// The number of boxes, if the node is nothing but a bisection of one term.
+fn boxes(nodes: &[Node], index: usize) -> Option<u64> {
+    let node = &nodes[index];
+    let same = |&child: &usize| matches!((node.goal.as_sign(), nodes[child].goal.as_sign()), (Ok(a), Ok(b)) if a == b);
+    match node.step {
+        Step::Evident | Step::Enclose { .. } => Some(1),
+        Step::Split { .. } if node.children.iter().all(same) => {
+            node.children.iter().map(|&child| boxes(nodes, child)).sum()
+        }
+        _ => None,
+    }
+}
+
+/// Steps that need no paragraph of their own are passed over to their only child.
+fn shown(nodes: &[Node], index: usize) -> usize {
+    let node = &nodes[index];
+    match (&node.step, &node.children[..]) {
+        (Step::Subtract | Step::Assume { .. }, &[only]) if index > 0 => shown(nodes, only),
+        _ => index,
+    }
+}
+
+/// The convexity of a generator that the language defines is textbook, and is left out.
+fn is_routine(nodes: &[Node], parent: usize, child: usize) -> bool {
+    let is_convexity = matches!(&nodes[child].goal.subject, Subject::Statement { claim: Claim::Convex(_), .. });
+    let trivial =
+        nodes[child].goal.as_sign().is_ok_and(|(term, _)| term.as_rat().is_some_and(|value| !value.is_negative()));
+    let has_custom = nodes[parent]
+        .goal
+        .as_statement()
+        .is_ok_and(|(claim, _)| claim.expressions().iter().any(|e| e.calls(|f| f.takes_generator())));
+    trivial || (is_convexity && matches!(nodes[parent].step, Step::Pair { .. }) && !has_custom)
+}
+
+fn paragraphs(nodes: &[Node]) -> String {
+    let children = |index: usize| -> Vec<usize> {
+        let kept = nodes[index]
+            .children
+            .iter()
+            .filter(|&&child| boxes(nodes, index).is_none() && !is_routine(nodes, index, child));
+        kept.map(|&child| shown(nodes, child)).collect()
+    };
+    let (mut order, mut pending) = (Vec::new(), vec![0]);
+    while let Some(index) = pending.pop() {
+        order.push(index);
+        pending.extend(children(index).into_iter().rev());
+    }
+    let label = |index: &usize| format!("({})", order.binary_search(index).map_or(0, |place| place + 1));
+    let paragraph = |&index: &usize| {
+        let mut labels: Vec<String> = children(index).iter().map(label).collect();
+        let rest = match labels.pop() {
+            None => String::new(),
+            Some(last) if labels.is_empty() => format!(" This leaves {last}."),
+            Some(last) => format!(" This leaves {} and {last}.", labels.join(", ")),
+        };
+        format!("{} {}\n    {}{rest}", label(&index), nodes[index].goal, reason(nodes, index))
+    };
+    order.iter().map(paragraph).collect::<Vec<_>>().join("\n")
+}
+
+/// The term as a product, if that shows more than its normal form does.
+fn factored(term: &Term) -> Option<String> {
+    let (unit, core) = term.cleared().ok()?;
+    let factors = if core.as_rat().is_some() { Vec::new() } else { core.factors().ok()? };
+    let power = |(factor, count): &(Term, u32)| {
+        if *count == 1 { Expr::from(factor) } else { Expr::from(factor).pow(Expr::integer((*count).into())) }
+    };
+    let first = (unit != Term::one()).then(|| Expr::from(&unit));
+    let product = if core.is_empty() {
+        "0".into()
+    } else {
+        first.into_iter().chain(factors.iter().map(power)).reduce(|a, b| a * b)?.to_string()
+    };
+    (product != term.to_string()).then_some(product)
+}
+
+fn reason(nodes: &[Node], index: usize) -> String {
+    let Node { goal, step, children } = &nodes[index];
+    let end = |var: &str, side: Side| match (goal.region.range(var).ok().and_then(|range| side.of(range)), side) {
+        (Some(end), _) => end.value.to_string(),
+        (None, Side::Lower) => "-inf".into(),
+        (None, Side::Upper) => "inf".into(),
+    };
+    match step {
+        Step::Evident => match goal.as_sign().ok().and_then(|(term, _)| factored(term)) {
+            Some(product) if product == "0" => "It is identically 0.".into(),
+            Some(product) => format!("It equals {product}, whose sign is plain on this range."),
+            None => "Its sign is plain on this range, from its terms or their bounds.".into(),
+        },
+        Step::Split { .. } | Step::Enclose { .. } if let Some(count) = boxes(nodes, index) => {
+            format!("This is checked with exact bounds on {} of the range.", counted(count, "piece"))
+        }
+        Step::Enclose { .. } => "This is checked by interval arithmetic.".into(),
+        Step::Split { var, ranges } => format!("Take {var} in {} in turn.", ranges.join(", ")),
+        Step::Cases { term } => format!("Take the two signs of {term} in turn."),
+        Step::Lemma { term, .. } => format!("First find the sign of {term}, and then use it."),
+        Step::Assume { hypothesis } => format!("Assume hypothesis {}.", hypothesis + 1),
+        Step::Subtract if children.is_empty() => "It holds because a side is infinite.".into(),
+        Step::Subtract => "Both sides are defined; subtract one from the other.".into(),
+        Step::Maximum => "A maximum of convex functions is convex.".into(),
+        Step::Pieces { joints } => {
+            let of_34 = matches!(goal.subject, Subject::Statement { claim: Claim::Condition34(_), .. });
+            let condition = if of_34 { "f''(1) > 0, so it is enough that f''(x) times the cube of the bracket is at least 27 f''(1) for all x." } else { "It is enough that f'' >= 0." };
+            let smoothness = if of_34 { "f is twice differentiable" } else { "the slope of f must not drop" };
+            if joints.is_empty() { condition.into() } else { format!("{condition} At x = {}, {smoothness}.", joints.join(", ")) }
+        }
+        Step::Differentiate => "Differentiate f twice.".into(),
+        Step::Absurd { term } => format!("No point is in this case, which has {term} >= 0."),
+        Step::Sum { part } => format!("Write it as {part} plus the rest."),
+        Step::Factor { factor, power: 1 } => format!("Take out the factor {factor}."),
+        Step::Factor { factor, power } => format!("Take out the factor ({factor})^{power}."),
+        Step::Compare { smaller, through } => {
+            let action = match through {
+                Through::Power(2) => "square both sides".into(),
+                Through::Power(n) => format!("raise both sides to the power {n}"),
+                Through::Log => "take logarithms".to_owned(),
+                Through::Exp => "exponentiate".into(),
+            };
+            format!("Add {smaller} to both sides, and {action}.")
+        }
+        Step::Substitute { var, new, pieces } => {
+            let pieces: Vec<String> = pieces.iter().map(|piece| format!("{var} = {} with {new} in {}", piece.value, piece.range)).collect();
+            let excluded = if children.len() < pieces.len() { " The conditions exclude the other cases." } else { "" };
+            format!("Put {}.{excluded}", pieces.join(", or "))
+        }
+        Step::Monotone { var, from, .. } => {
+            let start = nodes[children[0]].goal.as_sign().ok().and_then(|(term, _)| term.as_rat()).filter(|value| *value != crate::algebra::Rat::ONE);
+            let start = start.map_or("has the right sign".into(), |value| format!("is {value}"));
+            format!("It {start} as {var} tends to {}, and its derivative shows that it grows from there.", end(var, *from))
+        }
+        Step::Concave { var } => format!("It is concave in {var}, so it is least at {var} = {} or {}.", end(var, Side::Lower), end(var, Side::Upper)),
+        Step::Taylor { var, from, zeros, order, .. } => {
+            format!("It has a zero of order {zeros} at {var} = {}, and Taylor's theorem of order {order} shows that the quotient is positive.", end(var, *from))
+        }
+        Step::Margin { margin, .. } => format!("It holds with a margin of {margin}, and one side is bounded."),
+        Step::Pair { .. } => "Each generator is convex and 0 at 1. By continuity, we may assume that P ≠ Q and that no mass is 0.".into(),
+        Step::Pointwise { weights, constant, slope, .. } => {
+            let sum: Vec<String> = weights.iter().map(|[name, weight]| format!("({weight})*{name}")).collect();
+            format!("{} + ({constant}) is the mean under Q of the same sum of generators at x = p/q, less ({slope})*(x-1), which has mean 0.", sum.join(" + "))
+        }
+        Step::Tangents { low, high } => {
+            format!("Bound the generator below by its tangent at {high} where p > q, and at {low} elsewhere. The mean is linear in Q(p > q), which is between 0 and 1-TV.")
+        }
+        Step::Gilardoni { divergence } => format!("By Gilardoni's theorem, condition (34) gives {divergence} >= 2 f''(1) TV^2."),
+        Step::DataProcessing => "It increases with each divergence but TV, so by data processing take P = (p,1-p) and Q = (q,1-q), with p > q.".into(),
+        Step::ConvexHull => "It is concave in the divergences, so by Harremoës and Vajda's theorem take P = (p,1-p) and Q = (q,1-q), with p > q.".into(),
+    }
+}

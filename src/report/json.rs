@@ -1,0 +1,131 @@
+//! The JSON that commands print. Keys may be added, but none changes its meaning.
+
+use serde_json::{Value as Json, json};
+
+use crate::claims::Report;
+use crate::decide::{Best, Evidence, Outcome, Replay};
+use crate::expr::{Setting, Statement};
+use crate::generator::GeneratorReport;
+use crate::interval::Number;
+
+pub(super) fn text(json: &Json) -> String {
+    format!("{json:#}")
+}
+
+fn merged(mut object: Json, more: Json) -> Json {
+    if let (Some(object), Json::Object(more)) = (object.as_object_mut(), more) {
+        object.extend(more);
+    }
+    object
+}
+
+pub(super) fn number(number: &Number) -> Json {
+    let exact = number.exact().map_or(Json::Null, |exact| json!({ "exact": exact }));
+    merged(merged(json!({ "lo": number.lo(), "hi": number.hi() }), exact), json!({ "accurate": number.is_accurate() }))
+}
+
+fn statement(statement: &Statement) -> Json {
+    json!({ "claim": statement.claim, "for": statement.domain, "given": statement.given, "let": statement.definitions })
+}
+
+fn result(outcome: &Outcome) -> Json {
+    let details = match &outcome.evidence {
+        Evidence::Proved(proved) => {
+            let trusted = json!({ "trusted": proved.trusted().iter().map(|theorem| theorem.name()).collect::<Json>() });
+            merged(
+                trusted,
+                if outcome.setting == Setting::Pair {
+                    json!({ "beyond_finite_alphabets": outcome.reaches_beyond_finite() })
+                } else {
+                    Json::Null
+                },
+            )
+        }
+        Evidence::Refuted(refutation) => {
+            let side = |index: usize| refutation.sides.as_ref().map(|sides| number(&sides[index]));
+            json!({ "witness": refutation.witness.0, "left": side(0), "right": side(1), "reason": refutation.reason })
+        }
+        Evidence::NotApplicable(reason) => json!({ "reason": reason }),
+        Evidence::Open { tally, least_slack, reason } => json!({
+            "instances": tally.held, "undecided": tally.undecided, "left_out": tally.left_out,
+            "least_slack": least_slack.as_ref().map(number), "reason": reason,
+        }),
+    };
+    let left_out = if outcome.leaves_out { json!({ "undefined_pairs_left_out": true }) } else { Json::Null };
+    merged(
+        merged(merged(json!({ "verdict": outcome.verdict().as_str(), "witness": null }), details), left_out),
+        statement(&outcome.statement),
+    )
+}
+
+impl Number {
+    /// The document that `eval --json` prints.
+    pub fn to_json(&self) -> String {
+        text(&json!({ "value": number(self) }))
+    }
+}
+
+impl Outcome {
+    /// The document that `prove --json` prints. `explain` adds the proof in words.
+    pub fn to_json(&self, explain: bool) -> String {
+        text(&merged(
+            result(self),
+            self.explanation().filter(|_| explain).map_or(Json::Null, |steps| json!({ "explanation": steps })),
+        ))
+    }
+}
+
+impl Best {
+    /// The document that `prove --best --json` prints.
+    pub fn to_json(&self) -> String {
+        let end = |end: Option<(&str, &Outcome)>| {
+            end.map(|(value, outcome)| merged(json!({ "value": value }), result(outcome)))
+        };
+        let head = json!({
+            "verdict": self.verdict().as_str(),
+            "witness": self.refuted().and_then(|(_, outcome)| outcome.witness()).map(|witness| &witness.0),
+            "best": number(&self.enclosure), "name": self.name, "proved": end(self.proved()), "refuted": end(self.refuted()),
+        });
+        text(&merged(head, statement(&self.statement)))
+    }
+}
+
+impl Replay {
+    /// The document that `recheck --json` prints.
+    pub fn to_json(&self) -> String {
+        text(&match self {
+            Replay::Valid(outcome) => merged(json!({ "valid": true }), result(outcome)),
+            Replay::Invalid(reason) => json!({ "valid": false, "reason": reason }),
+        })
+    }
+}
+
+impl GeneratorReport {
+    /// The document that `check --json` prints.
+    pub fn to_json(&self) -> String {
+        let conjugate = self
+            .conjugate
+            .as_ref()
+            .map(|conjugate| json!({ "formula": conjugate.formula, "text": conjugate.to_string() }));
+        text(&json!({
+            "generator": self.statement.claim, "formula": self.formula, "standard_form": self.standard_form,
+            "convex": result(&self.convex), "condition34": result(&self.condition34), "lemma3": result(&self.lemma3),
+            "subadditive": merged(result(&self.subadditive), json!({ "known_by": self.known_subadditive })),
+            "f2": self.f2().map(number), "f3": self.f3().map(number),
+            "f_at_0": self.f_at_0().map(number), "slope_at_inf": self.slope_at_inf().map(number),
+            "sigma": self.sigma().map(number), "pinsker_constant": self.pinsker_constant().map(number), "conjugate": conjugate,
+        }))
+    }
+}
+
+impl Report {
+    /// The document that `verify --json` prints.
+    pub fn to_json(&self) -> String {
+        let claims = self.claims.iter().map(|checked| {
+            let entry = &checked.entry;
+            let head = json!({ "id": entry.id, "title": entry.title, "expected": entry.expected.as_str(), "passed": checked.passed() });
+            merged(merged(head, result(&checked.outcome)), json!({ "note": entry.note }))
+        });
+        text(&json!({ "claims": claims.collect::<Json>(), "passed": self.passed() }))
+    }
+}

@@ -1,0 +1,7 @@
+//! Results as text and as JSON.
+
+mod explain;
+mod generator;
+mod json;
+mod outcome;
+mod suite;

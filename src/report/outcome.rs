@@ -1,0 +1,109 @@
+//! Verdicts as text.
+
+use std::fmt;
+
+use crate::decide::{Best, Evidence, Outcome, Replay, Verdict};
+use crate::expr::Setting;
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+pub(super) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Outcome {
+    /// An f-divergence on any space is the supremum over its finite partitions, so a weak inequality
+    /// between them passes to the limit. A hypothesis need not survive a partition, unless it is an
+    /// upper bound, and that is not examined here.
+    pub(super) fn reaches_beyond_finite(&self) -> bool {
+        self.statement.given.is_empty()
+    }
+
+    /// The evidence, a sentence to a line.
+    pub(super) fn details(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        match &self.evidence {
+            Evidence::Proved(proved) => {
+                let trusted: Vec<&str> = proved.trusted().iter().map(|theorem| theorem.name()).collect();
+                lines.extend((!trusted.is_empty()).then(|| format!("theorems taken on trust: {}", trusted.join(", "))));
+                lines.extend((self.setting == Setting::Pair).then(|| {
+                    match self.reaches_beyond_finite() {
+                        true => {
+                            "it holds on every finite alphabet, and so by finite partitions on every measurable space"
+                                .into()
+                        }
+                        false => {
+                            "it holds on every finite alphabet; with hypotheses, nothing is said beyond those".into()
+                        }
+                    }
+                }));
+            }
+            Evidence::Refuted(refutation) => {
+                lines.extend((!refutation.witness.0.is_empty()).then(|| format!("witness: {}", refutation.witness)));
+                lines.extend(refutation.reason.clone());
+                lines.extend(
+                    refutation.sides.iter().map(|[left, right]| format!("left side {left}, right side {right}")),
+                );
+            }
+            Evidence::NotApplicable(reason) => lines.push(reason.clone()),
+            Evidence::Open { tally, least_slack, reason } => {
+                if tally.held + tally.undecided > 0 {
+                    let undecided = if tally.undecided > 0 {
+                        format!(", with {} more undecided", tally.undecided)
+                    } else {
+                        String::new()
+                    };
+                    let slack =
+                        least_slack.as_ref().map_or(String::new(), |slack| format!("; the tightest has slack {slack}"));
+                    lines.push(format!("it holds on {}{undecided}{slack}", counted(tally.held, "certified instance")));
+                }
+                lines.push(format!("no proof: {reason}"));
+            }
+        }
+        if self.leaves_out && self.verdict() != Verdict::Refuted {
+            lines.push("pairs that meet division by zero, log(0), inf-inf, 0*inf or inf/inf are left out".into());
+        }
+        lines
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.verdict(), self.statement)?;
+        self.details().iter().try_for_each(|line| write!(f, "\n  {line}"))
+    }
+}
+
+impl fmt::Display for Replay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Replay::Valid(outcome) => outcome.fmt(f),
+            Replay::Invalid(reason) => write!(f, "invalid certificate: {reason}"),
+        }
+    }
+}
+
+impl fmt::Display for Best {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, statement) = (&self.name, &self.statement);
+        if self.hopeless {
+            write!(f, "no {name} was found that works in {statement}")?;
+        } else {
+            write!(f, "the best {name} in {statement} is in [{}, {}]", self.enclosure.lo(), self.enclosure.hi())?;
+        }
+        for (value, outcome) in self.proved().into_iter().chain(self.refuted()) {
+            let even = if self.hopeless { "even " } else { "" };
+            write!(f, "\n  {} {even}for {name} = {value}", outcome.verdict())?;
+            outcome.details().iter().try_for_each(|line| write!(f, "\n    {line}"))?;
+        }
+        match (&self.proved, &self.refuted) {
+            (None, _) if !self.hopeless => write!(f, "\n  no value was proved"),
+            (_, None) => write!(f, "\n  no value was refuted"),
+            _ => Ok(()),
+        }
+    }
+}

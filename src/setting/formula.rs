@@ -1,0 +1,266 @@
+//! Expressions compiled for evaluation at many instances, in either kind of arithmetic.
+
+use std::fmt;
+
+use super::generator::{Compiled, specialised};
+use super::{Graph, Instance, Shape};
+use crate::algebra::Name;
+use crate::divergence::ratios;
+use crate::error::Error;
+use crate::expr::{Divergence, Expr, Function, Kind, Operator};
+use crate::interval::{Branch, Certified, Constant, Fault, Number, Real, Value, to_rug};
+use crate::kernel::Region;
+
+#[derive(Debug)]
+pub struct Formula {
+    source: Expr,
+    node: Node,
+}
+
+#[derive(Debug)]
+enum Node {
+    Constant(Constant),
+    /// An index one past the claim's variables is a generator's `x`.
+    Variable(usize),
+    Neg(Box<Formula>),
+    Binary(Operator, Box<[Formula; 2]>),
+    Call(Function, Vec<Formula>),
+    Divergence(Box<Compiled>),
+    /// A number such as `f2(JS(t))`, which the kernel works out once these variables have values.
+    Symbolic(Vec<Name>),
+}
+
+/// A fault, with the innermost expression that met it.
+#[derive(Clone, Debug)]
+pub struct Trouble {
+    pub fault: Fault,
+    pub place: Expr,
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.fault {
+            Fault::NoValue(reason) | Fault::OutOfDomain(reason) => {
+                write!(f, "`{}` is undefined: it is {reason}", self.place)
+            }
+            Fault::Undecided => {
+                write!(f, "it could not be decided whether `{}` is defined, or what its limit is", self.place)
+            }
+        }
+    }
+}
+
+/// What the names stand for.
+#[derive(Clone, Copy)]
+pub struct Scope<'a, N> {
+    pub variables: &'a [N],
+    pub ratio: Option<&'a N>,
+    pub pair: [&'a [N]; 2],
+    /// The graph on which the pair are joint laws.
+    pub graph: Option<&'a Graph>,
+}
+
+impl<'a, N> Scope<'a, N> {
+    pub fn of(variables: &'a [N]) -> Scope<'a, N> {
+        Scope { variables, ratio: None, pair: [&[], &[]], graph: None }
+    }
+}
+
+impl<N: Real> Instance<N> {
+    /// Runs `job` in the scope of this instance.
+    pub(super) fn enter<T>(&self, job: impl FnOnce(&Scope<N>) -> T) -> T {
+        let scope = Scope::of(&self.variables);
+        match &self.shape {
+            Shape::Reals => job(&scope),
+            Shape::Pair(_) => job(&Scope { pair: [&self.laws[0], &self.laws[1]], ..scope }),
+            Shape::Net(graph) => {
+                let (p, q) = self.laws.split_at(self.laws.len() / 2);
+                job(&Scope { pair: [&graph.joint(p), &graph.joint(q)], graph: Some(graph), ..scope })
+            }
+        }
+    }
+}
+
+impl Formula {
+    /// `names` are the variables, in the order of their values.
+    pub fn new(expr: &Expr, names: &[Name]) -> Result<Formula, Error> {
+        let compile = |expr: &Expr| Formula::new(expr, names);
+        let node = match expr.kind() {
+            Kind::Number(value) => Node::Constant(to_rug(value).into()),
+            Kind::Var(name) => Node::Variable(
+                names.iter().rposition(|n| n == name).ok_or_else(|| Error::new(format!("`{name}` has no value")))?,
+            ),
+            Kind::Neg(inner) => Node::Neg(Box::new(compile(inner)?)),
+            Kind::Binary(operator, left, right) => Node::Binary(*operator, Box::new([compile(left)?, compile(right)?])),
+            Kind::Call(Function::Divergence(_), _) => Node::Divergence(Box::new(Compiled::new(expr, names)?)),
+            Kind::Call(Function::F2 | Function::Sigma, _) if !expr.free_variables().is_empty() => {
+                Node::Symbolic(names.to_vec())
+            }
+            Kind::Call(Function::F2 | Function::Sigma, _) => {
+                let term = Region::default()
+                    .lower(expr)
+                    .map_err(|cause| Error::new(format!("`{expr}` has no value: {cause}")))?;
+                compile(&(&term).into())?.node
+            }
+            Kind::Call(Function::Bhattacharyya, _) => {
+                compile(&(Expr::integer(1) - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)))?.node
+            }
+            Kind::Call(Function::Renyi, order) => Node::Call(
+                Function::Renyi,
+                vec![compile(&order[0])?, compile(&Expr::divergence(Divergence::Alpha, order.clone()))?],
+            ),
+            Kind::Call(function, arguments) => {
+                Node::Call(*function, arguments.iter().map(compile).collect::<Result<_, _>>()?)
+            }
+        };
+        Ok(Formula { source: expr.clone(), node }.folded())
+    }
+
+    fn folded(self) -> Formula {
+        let is_constant = |formula: &Formula| matches!(formula.node, Node::Constant(_));
+        let foldable = match &self.node {
+            Node::Neg(inner) => is_constant(inner),
+            Node::Binary(_, operands) => operands.iter().all(is_constant),
+            _ => false,
+        };
+        match foldable.then(|| self.value::<Certified>(&Scope::of(&[]))) {
+            Some(Ok(Value::Finite(Certified::Exact(value)))) => Formula { node: Node::Constant(value.into()), ..self },
+            _ => self,
+        }
+    }
+
+    pub fn at<N: Real>(&self, instance: &Instance<N>) -> Result<Value<N>, Trouble> {
+        instance.enter(|scope| self.value(scope))
+    }
+
+    /// Never a `Value::Fault`.
+    pub(super) fn value<N: Real>(&self, scope: &Scope<N>) -> Result<Value<N>, Trouble> {
+        let value = match &self.node {
+            Node::Constant(value) => Value::Finite(N::constant(value)),
+            Node::Variable(index) => scope
+                .variables
+                .get(*index)
+                .or(scope.ratio)
+                .cloned()
+                .map_or(Value::Fault(Fault::Undecided), Value::Finite),
+            Node::Neg(inner) => -inner.value(scope)?,
+            Node::Binary(operator, operands) => {
+                let (left, right) = (operands[0].value(scope)?, operands[1].value(scope)?);
+                match operator {
+                    Operator::Add => left + right,
+                    Operator::Sub => left - right,
+                    Operator::Mul => left * right,
+                    Operator::Div => left / right,
+                    Operator::Pow => left.pow(right),
+                }
+            }
+            Node::Call(function, arguments) => call(*function, arguments, scope)?,
+            Node::Divergence(generator) => generator.divergence(scope.variables, scope.pair[0], scope.pair[1]),
+            Node::Symbolic(names) => {
+                match specialised(&self.source, names, scope.variables).map(|fixed| Formula::new(&fixed, &[])) {
+                    Some(Ok(fixed)) => fixed.value(&Scope::of(&[]))?,
+                    _ => Value::Fault(Fault::Undecided),
+                }
+            }
+        };
+        if let Value::Fault(fault) = value { Err(Trouble { fault, place: self.source.clone() }) } else { Ok(value) }
+    }
+
+    /// The value, and the sum of the sizes of the summands that it is written with.
+    pub(super) fn value_and_size<N: Real>(&self, scope: &Scope<N>) -> Result<(Value<N>, Value<N>), Trouble> {
+        let Node::Binary(operator @ (Operator::Add | Operator::Sub), operands) = &self.node else {
+            return self.value(scope).map(|value| (value.clone(), value.abs()));
+        };
+        let ((left, left_size), (right, right_size)) =
+            (operands[0].value_and_size(scope)?, operands[1].value_and_size(scope)?);
+        match if *operator == Operator::Add { left + right } else { left - right } {
+            Value::Fault(fault) => Err(Trouble { fault, place: self.source.clone() }),
+            value => Ok((value, left_size + right_size)),
+        }
+    }
+
+    /// The value to `digits` digits, or as near as the cap on precision and `go_on` allow.
+    pub fn number(
+        &self,
+        instance: &Instance<Certified>,
+        digits: usize,
+        go_on: impl Fn() -> bool,
+    ) -> Result<Number, Trouble> {
+        let mut undecided = Trouble { fault: Fault::Undecided, place: self.source.clone() };
+        let compute = || match self.at(instance) {
+            Err(trouble) if trouble.fault == Fault::Undecided => {
+                undecided = trouble;
+                Ok(None)
+            }
+            result => result.map(Some),
+        };
+        Number::refine(digits, go_on, compute)?.ok_or(undecided)
+    }
+}
+
+/// The value of an expression with no variables, at the precision in force.
+pub fn constant_value(expr: &Expr) -> Value<Certified> {
+    let value = Formula::new(expr, &[]).ok().map(|formula| formula.value(&Scope::of(&[])));
+    value.map_or(Value::Fault(Fault::Undecided), |value| value.unwrap_or_else(|trouble| Value::Fault(trouble.fault)))
+}
+
+fn call<N: Real>(function: Function, arguments: &[Formula], scope: &Scope<N>) -> Result<Value<N>, Trouble> {
+    let argument = |index: usize| arguments[index].value(scope);
+    let [p, q] = scope.pair;
+    Ok(match function {
+        Function::E => Value::integer(1).exp(),
+        Function::Pi => Value::Finite(N::pi()),
+        Function::Log => argument(0)?.log(),
+        Function::Exp => argument(0)?.exp(),
+        Function::Sqrt => argument(0)?.sqrt(),
+        Function::Abs => argument(0)?.abs(),
+        Function::Erf => argument(0)?.erf(),
+        Function::LambertW0 => argument(0)?.lambert(Branch::Principal),
+        Function::LambertWm1 => argument(0)?.lambert(Branch::Lower),
+        Function::Min => (1..arguments.len()).try_fold(argument(0)?, |least, i| Ok(least.min(argument(i)?)))?,
+        Function::Max => (1..arguments.len()).try_fold(argument(0)?, |most, i| Ok(most.max(argument(i)?)))?,
+        Function::BinaryEntropy => argument(0)?.binary_entropy(),
+        Function::BinaryKl => argument(0)?.binary_kl(argument(1)?),
+        Function::Renyi => renyi(argument(0)?, || argument(1), p, q)?,
+        Function::RatioMax => ratios(p, q).fold(Value::integer(1), Value::max),
+        Function::RatioMin => ratios(p, q).fold(Value::integer(1), Value::min),
+        Function::Reverse => arguments[0].value(&Scope { pair: [q, p], ..scope.clone() })?,
+        Function::Families => {
+            let family = |(graph, node): (&Graph, usize)| {
+                arguments[0].value(&Scope {
+                    pair: [&graph.family(p, node), &graph.family(q, node)],
+                    graph: None,
+                    ..scope.clone()
+                })
+            };
+            scope
+                .graph
+                .into_iter()
+                .flat_map(|graph| (0..graph.sizes.len()).map(move |node| (graph, node)))
+                .map(family)
+                .sum::<Result<_, _>>()?
+        }
+        Function::F2 | Function::Sigma | Function::Divergence(_) | Function::Bhattacharyya => {
+            unreachable!("`{}` is compiled to a node of its own", function.name())
+        }
+    })
+}
+
+/// `log(1 + a (a-1) ALPHA(a)) / (a-1)`, which is KL at order 1, and infinite on disjoint supports.
+fn renyi<N: Real>(
+    order: Value<N>,
+    alpha: impl Fn() -> Result<Value<N>, Trouble>,
+    p: &[N],
+    q: &[N],
+) -> Result<Value<N>, Trouble> {
+    let below = order.clone() - Value::integer(1);
+    Ok(match order.sign() {
+        None => Value::Fault(Fault::Undecided),
+        Some(sign) if sign.is_le() => {
+            Value::Fault(Fault::OutOfDomain("a Rényi divergence of an order that is not positive"))
+        }
+        _ if p.iter().zip(q).all(|(p, q)| p.is_zero() || q.is_zero()) => Value::INFINITY,
+        _ if below.sign().is_some_and(|sign| sign.is_eq()) => alpha()?,
+        _ => (Value::integer(1) + order * below.clone() * alpha()?).log() / below,
+    })
+}
