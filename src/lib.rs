@@ -33,7 +33,7 @@ mod refute;
 mod report;
 mod setting;
 
-pub use claims::{Checked, Report, Suite};
+pub use claims::{Checked, Report, Suite, assert_verified};
 pub use decide::{At, Best, Options, Outcome, Replay, Verdict, best, eval, prove, recheck};
 pub use divergence::Distribution;
 pub use error::Error;
@@ -42,3 +42,7 @@ pub use generator::{GeneratorReport, check};
 pub use interval::Number;
 pub use kernel::{Certificate, Theorem};
 pub use setting::Witness;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -22,7 +22,7 @@ impl Term {
                     .times(&inner.derivative(var)?)?,
             });
         }
-        Ok(parts.into_iter().sum())
+        parts.into_iter().sum::<Term>().reduced()
     }
 }
 

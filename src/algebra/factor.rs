@@ -12,6 +12,7 @@ use super::{Atom, Exhausted, Rat, Term, meter};
 const MAX_DEGREE: i64 = 400;
 /// Larger terms are left whole.
 const MAX_SUMMANDS: usize = 2000;
+const MAX_REDUCED_WEIGHT: u64 = 150;
 
 /// The powers of atoms that stand for the variables of a `Polynomial`.
 struct Alphabet(Vec<(Atom, Rat)>);
@@ -94,6 +95,32 @@ impl Term {
             factors.push((factor, multiplicity));
         }
         Ok(if product == *self { factors } else { whole })
+    }
+
+    /// The same function, with the factors cancelled that the coefficient of each logarithm, root or
+    /// exponential shares with its denominator. A coefficient that would grow is left as it is.
+    pub fn reduced(&self) -> Result<Term, Exhausted> {
+        let is_denominator = |(atom, exponent): &(Atom, Rat)| matches!(atom, Atom::Base(_)) && exponent.is_negative();
+        if self.weight() > MAX_REDUCED_WEIGHT || !self.powers().any(is_denominator) {
+            return Ok(self.clone());
+        }
+        let is_rational =
+            |atom: &Atom, exponent: &Rat| matches!(atom, Atom::Var(_) | Atom::Base(_)) && exponent.is_integer();
+        let mut parts = Vec::new();
+        for (shape, coefficient) in self.collect_by(|atom, exponent| !is_rational(atom, exponent)) {
+            let (mut unit, mut core) = coefficient.cleared()?;
+            for (atom, exponent) in unit.clone().powers().filter(|power| is_denominator(power)) {
+                let (content, divisor) = atom.argument().map(Term::primitive).unwrap_or((Rat::ONE, Term::one()));
+                for _ in 0..(-exponent).floor().to_i64().unwrap_or(0) {
+                    let Some(quotient) = core.divide_exactly(&divisor)?.filter(|_| !core.is_empty()) else { break };
+                    (core, unit) =
+                        (quotient, unit.times(&Term::atom_power(atom.clone(), &Rat::ONE)?)?.scaled(&content.recip()));
+                }
+            }
+            let shortest = Some(unit.times(&core)?).filter(|reduced| reduced.weight() <= coefficient.weight());
+            parts.push(shortest.unwrap_or(coefficient).times(&Term::single(shape, Rat::ONE))?);
+        }
+        Ok(parts.into_iter().sum())
     }
 
     /// The core that gives this core when multiplied by the core `divisor`, if one is found.

@@ -21,6 +21,7 @@ struct Meter {
 /// The clock is read once in this many units.
 const UNITS_PER_TICK: u64 = 2048;
 const SMALL_SHARE: u64 = 300_000;
+const ASIDE: u64 = 3_000_000;
 
 thread_local! {
     static METER: Cell<Meter> = const { Cell::new(Meter { spent: 0, limit: u64::MAX, deadline: None }) };
@@ -79,10 +80,10 @@ pub fn time_share<T>(parts: u32, job: impl FnOnce() -> T) -> T {
     within(remaining() / u64::from(parts), deadline, job)
 }
 
-/// Runs a short `job` whatever is left, to finish a result that is already in hand.
-pub fn unmetered<T>(job: impl FnOnce() -> T) -> T {
-    let outer = METER.replace(Meter { spent: 0, limit: u64::MAX, deadline: None });
+/// Runs a short `job` on its own allowance, whatever is left: its result must not depend on when it runs.
+pub fn aside<T>(job: impl FnOnce() -> T) -> T {
+    let outer = METER.replace(Meter { spent: 0, limit: ASIDE, deadline: None });
     let result = job();
-    METER.set(outer);
+    METER.set(Meter { spent: outer.spent.saturating_add(METER.get().spent), ..outer });
     result
 }

@@ -42,6 +42,12 @@ impl Term {
 
     /// `atom^exponent`. The caller knows that it is defined.
     pub fn atom_power(atom: Atom, exponent: &Rat) -> Result<Term, Exhausted> {
+        if let Atom::Base(inner) = &atom
+            && inner.0.len() == 1
+            && exponent.is_integer()
+        {
+            return inner.integer_power(exponent);
+        }
         let (monomial, scale) = Monomial::power(atom, exponent)?;
         Ok(Term::single(monomial, scale))
     }

@@ -3,4 +3,4 @@
 mod file;
 mod suite;
 
-pub use suite::{Checked, Report, Suite};
+pub use suite::{Checked, Report, Suite, assert_verified};

@@ -99,6 +99,17 @@ impl Suite {
         Ok(self)
     }
 
+    /// The one claim with exactly this id.
+    pub fn only(self, id: &str) -> Result<Suite, Error> {
+        let mut suite = self.select(&[id])?;
+        suite.entries.retain(|entry| entry.id == id);
+        if suite.entries.is_empty() {
+            Err(Error::new(format!("`{id}` is only the stem of other ids")))
+        } else {
+            Ok(suite)
+        }
+    }
+
     /// Decides every claim, without looking at what is expected. Each search is bounded in steps, so
     /// the result is the same on any machine and with any number of threads, unless a timeout is set.
     pub fn verify(&self, options: &Options) -> Result<Report, Error> {
@@ -118,6 +129,23 @@ impl Suite {
         };
         let checked: Vec<Result<Checked, Error>> = self.entries.par_iter().with_max_len(1).map(check).collect();
         Ok(Report { claims: checked.into_iter().collect::<Result<_, _>>()? })
+    }
+}
+
+/// Runs a claim file inside a `#[test]`. A relative path is from the package's root, where `cargo test` runs.
+///
+/// ```
+/// pinsker::assert_verified("proofs/threshold.toml");
+/// ```
+///
+/// # Panics
+///
+/// If the file cannot be read, or a claim does not get its expected verdict. The message has the evidence.
+#[track_caller]
+pub fn assert_verified(path: impl AsRef<Path>) {
+    match Suite::open(path).and_then(|suite| suite.verify(&Options::default())) {
+        Ok(report) => assert!(report.passed(), "{report}"),
+        Err(error) => panic!("{error}"),
     }
 }
 

@@ -81,7 +81,7 @@ fn run(arguments: &Arguments, options: &Options) -> Answer {
             let at_file = |cause: &dyn std::fmt::Display| format!("{}: {cause}", file.display());
             let replay = pinsker::recheck(&std::fs::read_to_string(file).map_err(|e| at_file(&e))?, options)
                 .map_err(|e| at_file(&e))?;
-            let proof = if let Replay::Valid(outcome) = &replay { Some(outcome) } else { None };
+            let proof = if let Replay::Valid(outcome) = &replay { Some(&**outcome) } else { None };
             let text = if json { replay.to_json() } else { explained(replay.to_string(), proof.filter(|_| *explain)) };
             Ok((text, u8::from(proof.is_none())))
         }

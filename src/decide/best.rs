@@ -158,7 +158,10 @@ impl Quest<'_> {
             );
         }
         let (statement, parsed) = self.fixed(&ladder[0].to_string())?;
-        validate::divergences(&Decision { statement: &statement, parsed: &parsed, options: self.options })?;
+        let doubt = validate::divergences(&Decision { statement: &statement, parsed: &parsed, options: self.options })?;
+        if let Some(doubt) = doubt.filter(|doubt| doubt.affects_value) {
+            return Err(Error::new(doubt.reason));
+        }
 
         let (mut clean, mut violated, mut error): (Vec<Rational>, Vec<(Rational, Violation)>, _) =
             (Vec::new(), Vec::new(), None);
@@ -321,7 +324,7 @@ impl Quest<'_> {
         let (judge, text) = (self.judge_at(value)?, decimal(value));
         let (statement, parsed) = self.fixed(&text)?;
         // A certified finding is quick, and worth having even when the time is up.
-        let Ok(Finding::Violated { violation, .. }) = meter::unmetered(|| judge.find(near.instance())) else {
+        let Ok(Finding::Violated { violation, .. }) = meter::aside(|| judge.find(near.instance())) else {
             return Ok(None);
         };
         let refutation = Refutation::new(

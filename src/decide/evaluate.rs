@@ -49,9 +49,12 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
         };
         let claim = Claim::Compare(Comparison::new(expr.clone(), Relation::Equal, expr.clone()));
         let parsed = Parsed { claim, domain: Domain::default(), given: Vec::new() };
-        meter::time_share(2, || {
+        let doubt = meter::time_share(2, || {
             validate::divergences(&Decision { statement: &parsed.text(), parsed: &parsed, options })
         })?;
+        if let Some(doubt) = doubt.filter(|doubt| doubt.affects_value) {
+            return Err(Error::new(doubt.reason));
+        }
         let number = Formula::new(&expr, &[])?.number(&instance, options.value_digits(), || meter::remaining() > 0);
         number.map_err(|trouble| Error::new(trouble.to_string()))
     })

@@ -3,11 +3,11 @@
 use rug::Rational;
 
 use super::comparison::{FIRST_ROUND, GROWTH};
-use super::validate::undefined_at;
+use super::validate::{self, undefined_at};
 use super::{Decision, Evidence, Refutation, try_proof};
 use crate::algebra::{Name, Rat, meter};
 use crate::error::Error;
-use crate::expr::{Claim, Comparison, Expr, Relation, Setting};
+use crate::expr::{Claim, Comparison, Expr, GENERATOR_VARIABLE, Parsed, Range, Relation, Setting};
 use crate::interval::from_rug;
 use crate::kernel::Region;
 use crate::numeric::{Density, grid};
@@ -23,6 +23,15 @@ impl Decision<'_> {
     pub(crate) fn generator(&self, generator: &Expr, stored: Option<&Witness>) -> Result<Evidence, Error> {
         if let Some(witness) = stored {
             return self.stored(generator, witness).map_err(|error| error.within("the witness"));
+        }
+        if generator.as_divergence() != *generator {
+            let identity = Comparison::new(generator.clone(), Relation::Equal, generator.clone());
+            let mut parsed = Parsed { claim: Claim::Compare(identity.clone()), ..self.parsed.clone() };
+            parsed.domain.0.push((GENERATOR_VARIABLE.into(), Range::positive()));
+            validate::definedness(
+                &Decision { parsed: &parsed, ..*self },
+                &Judge::new(&identity, &parsed.given, &parsed.domain)?,
+            )?;
         }
         let mut stuck = Stuck { exhausted: true, ..Stuck::default() };
         let mut tally = Tally::default();

@@ -48,7 +48,10 @@ pub(crate) fn decide(statement: &Statement, witness: Option<&Witness>, options: 
     let decision = Decision { statement, parsed: &parsed, options };
     let doubt = validate::divergences(&decision)?;
     let evidence = match &parsed.claim {
-        Claim::Compare(comparison) => decision.comparison(comparison, witness, doubt)?,
+        Claim::Compare(comparison) => match doubt {
+            Some(doubt) if doubt.affects_value => Evidence::unknown(doubt.reason),
+            _ => decision.comparison(comparison, witness, doubt.map(|doubt| doubt.reason))?,
+        },
         Claim::Convex(generator) | Claim::Condition34(generator) => decision.generator(generator, witness)?,
     };
     Ok(Outcome::new(statement, &parsed, evidence))

@@ -9,7 +9,7 @@ use crate::kernel::{Certificate, Rejection, replay};
 #[non_exhaustive]
 pub enum Replay {
     /// It proves its statement.
-    Valid(Outcome),
+    Valid(Box<Outcome>),
     /// It does not, for this reason. That says nothing about the statement.
     Invalid(String),
 }
@@ -35,7 +35,9 @@ pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
         };
         let statement = certificate.statement();
         Ok(match replay(certificate) {
-            Ok(proved) => Replay::Valid(Outcome::new(&statement, &statement.parse()?, Evidence::Proved(proved))),
+            Ok(proved) => {
+                Replay::Valid(Box::new(Outcome::new(&statement, &statement.parse()?, Evidence::Proved(proved))))
+            }
             Err(Rejection::Exhausted(_)) => {
                 Replay::Invalid("replaying it is beyond the limit on time, work or size".into())
             }

@@ -24,6 +24,13 @@ pub fn undefined_at(judge: &Judge, trouble: &Trouble, instance: &Instance<Ration
     }
 }
 
+/// A condition on a generator that could not be decided.
+pub struct Doubt {
+    pub reason: String,
+    /// Evaluation takes f(1) to be 0, but does not rely on convexity.
+    pub affects_value: bool,
+}
+
 enum Side {
     Holds,
     Fails(Box<Judge>, Violation),
@@ -63,7 +70,7 @@ fn place(judge: &Judge, violation: &Violation) -> String {
 
 /// Checks each parameter against its range, and each `DF` for f(1) = 0 and convexity. It returns what
 /// could not be decided.
-pub fn divergences(decision: &Decision) -> Result<Option<String>, Error> {
+pub fn divergences(decision: &Decision) -> Result<Option<Doubt>, Error> {
     let mut seen = Vec::new();
     let mut doubt = None;
     let of_generator = !matches!(decision.parsed.claim, Claim::Compare(_));
@@ -90,13 +97,14 @@ pub fn divergences(decision: &Decision) -> Result<Option<String>, Error> {
             }
         }
         if function == Function::Divergence(Divergence::Custom) && !of_generator {
-            doubt = doubt.or(custom_generator(decision, argument).map_err(|error| error.within(format!("`{expr}`")))?);
+            let found = custom_generator(decision, argument).map_err(|error| error.within(format!("`{expr}`")))?;
+            doubt = doubt.into_iter().chain(found).max_by_key(|doubt: &Doubt| doubt.affects_value);
         }
     }
     Ok(doubt)
 }
 
-fn custom_generator(decision: &Decision, generator: &Expr) -> Result<Option<String>, Error> {
+fn custom_generator(decision: &Decision, generator: &Expr) -> Result<Option<Doubt>, Error> {
     let at_one = decision.side_claim(&generator.at(Expr::integer(1)), Relation::Equal, 0)?;
     if let Side::Fails(judge, at) = &at_one {
         return Err(Error::new(format!("f(1) is not 0{}", place(judge, at))));
@@ -110,8 +118,15 @@ fn custom_generator(decision: &Decision, generator: &Expr) -> Result<Option<Stri
         Evidence::Refuted(refutation) => {
             Err(Error::new(format!("f is not convex: it is above its chord midway between {}", refutation.witness)))
         }
-        Evidence::Proved(_) if matches!(at_one, Side::Holds) => Ok(None),
-        _ => Ok(Some(format!("it could not be shown that `{generator}` is convex and 0 at 1"))),
+        _ if !matches!(at_one, Side::Holds) => Ok(Some(Doubt {
+            affects_value: true,
+            reason: format!("it could not be shown that `{generator}` is 0 at 1"),
+        })),
+        Evidence::Proved(_) => Ok(None),
+        _ => Ok(Some(Doubt {
+            affects_value: false,
+            reason: format!("it could not be shown that `{generator}` is convex"),
+        })),
     }
 }
 

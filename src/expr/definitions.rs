@@ -1,6 +1,6 @@
 //! The user's own abbreviations, which are expanded as they are read.
 
-use super::{Expr, GENERATOR_VARIABLE};
+use super::{Expr, Function, GENERATOR_VARIABLE};
 use crate::algebra::Name;
 
 #[derive(Clone, Debug)]
@@ -26,7 +26,36 @@ impl Definition {
                 return Err(format!("this `x` would be taken for the variable of a generator in `{}`", self.name));
             }
         }
-        Ok(self.body.substitute(&values))
+        let expanded = self.body.substitute(&values);
+        if expanded.size() <= super::parser::MAX_SIZE {
+            expanded
+                .descendants()
+                .filter_map(Expr::as_call)
+                .try_for_each(|(function, arguments)| check_arguments(function, arguments))?;
+        }
+        Ok(expanded)
+    }
+}
+
+/// A name that cannot be typed, so that a parameter captures no variable of an earlier abbreviation.
+pub fn parameter(index: usize) -> Name {
+    format!("#{index}").into()
+}
+
+/// A divergence cannot stand inside a generator or a parameter, nor `families` inside itself.
+pub fn check_arguments(function: Function, arguments: &[Expr]) -> Result<(), String> {
+    let is_named = |argument: &Expr| {
+        matches!(argument.as_call(), Some((Function::Divergence(_), _)))
+            && !argument.free_variables().contains(GENERATOR_VARIABLE)
+    };
+    let fits = |argument: &Expr| {
+        argument.setting() <= function.argument_setting()
+            || (matches!(function, Function::F2 | Function::Sigma) && is_named(argument))
+    };
+    if arguments.iter().all(fits) {
+        Ok(())
+    } else {
+        Err(format!("`{}` cannot be applied to this kind of quantity", function.name()))
     }
 }
 

@@ -5,11 +5,14 @@ mod claim;
 mod definitions;
 mod domain;
 mod error;
+mod factored;
 mod lexer;
 mod names;
 mod parser;
 mod print;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub use catalogue::{Divergence, GENERATOR_VARIABLE};

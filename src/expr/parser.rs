@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::definitions::{Definition, count};
+use super::definitions::{Definition, check_arguments, count, parameter};
 use super::domain::check_variable_name;
 use super::lexer::{Token, tokens};
 use super::{Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, Kind, Operator, Setting, SyntaxError};
@@ -10,7 +10,7 @@ use crate::algebra::Name;
 
 const MAX_NESTING: usize = 100;
 const MAX_HEIGHT: usize = 400;
-const MAX_SIZE: usize = 200_000;
+pub(super) const MAX_SIZE: usize = 200_000;
 const CLAIM_WORDS: [&str; 2] = ["convex", "condition34"];
 
 type Parse<T> = Result<T, SyntaxError>;
@@ -52,8 +52,15 @@ impl Parser {
     }
 
     fn whole<T>(&self, text: &str, read: impl FnOnce(&mut Cursor) -> Parse<T>) -> Parse<T> {
-        let mut cursor =
-            Cursor { parser: self, text, tokens: tokens(text)?, position: 0, nesting: 0, bound: Vec::new() };
+        let mut cursor = Cursor {
+            parser: self,
+            text,
+            tokens: tokens(text)?,
+            position: 0,
+            nesting: 0,
+            bound: Vec::new(),
+            parameters: 0,
+        };
         let result = read(&mut cursor)?;
         match cursor.peek() {
             Token::End => Ok(result),
@@ -70,8 +77,10 @@ struct Cursor<'a> {
     tokens: Vec<(Token, Range<usize>)>,
     position: usize,
     nesting: usize,
-    /// Variables of the enclosing generators and definition.
+    /// The parameters of the enclosing definition, and the `x` of each enclosing generator.
     bound: Vec<Name>,
+    /// How many of those are parameters.
+    parameters: usize,
 }
 
 impl Cursor<'_> {
@@ -149,7 +158,8 @@ impl Cursor<'_> {
             self.expect(')')?;
         }
         self.expect('=')?;
-        Ok(Definition { name, parameters: self.bound.clone(), body: self.sum()? })
+        self.parameters = self.bound.len();
+        Ok(Definition { name, parameters: (0..self.parameters).map(parameter).collect(), body: self.sum()? })
     }
 
     fn new_name(&mut self) -> Parse<Name> {
@@ -236,12 +246,13 @@ impl Cursor<'_> {
         let is_variable = self.bound.iter().chain(&self.parser.variables).any(|name| **name == *word);
         if is_variable && !(called && (function.is_some() || definition.is_some())) {
             self.position += 1;
-            return Ok(Expr::var(word));
+            let index = self.bound.iter().rposition(|name| **name == *word).filter(|index| *index < self.parameters);
+            return Ok(Expr::var(&index.map_or(word.into(), parameter)));
         }
         if let Some(definition) = definition {
             self.position += 1;
             let arguments = self.arguments(None)?;
-            return definition.apply(arguments).map_err(|cause| self.error_since(start, cause));
+            return self.limited(definition.apply(arguments).map_err(|cause| self.error_since(start, cause))?);
         }
         let function = function.ok_or_else(|| self.unknown(word))?;
         self.position += 1;
@@ -258,9 +269,7 @@ impl Cursor<'_> {
             let expected = count(arguments.len().clamp(*arity.start(), *arity.end()));
             return Err(self.error_since(start, format!("`{word}` takes {bound}{expected}, not {}", arguments.len())));
         }
-        if !function.takes_generator() && arguments.iter().any(|a| a.setting() > function.argument_setting()) {
-            return Err(self.error_since(start, format!("`{word}` cannot be applied to this kind of quantity")));
-        }
+        check_arguments(function, &arguments).map_err(|cause| self.error_since(start, cause))?;
         Ok(Expr::call(function, arguments))
     }
 

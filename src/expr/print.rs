@@ -27,6 +27,13 @@ fn binding(expr: &Expr) -> Binding {
     }
 }
 
+fn starts_with_minus(expr: &Expr) -> bool {
+    match expr.kind() {
+        Kind::Binary(Operator::Mul | Operator::Div, left, _) => starts_with_minus(left),
+        kind => matches!(kind, Kind::Neg(_)),
+    }
+}
+
 fn operand(f: &mut fmt::Formatter<'_>, expr: &Expr, least: Binding) -> fmt::Result {
     if binding(expr) < least { write!(f, "({expr})") } else { write!(f, "{expr}") }
 }
@@ -50,7 +57,7 @@ impl fmt::Display for Expr {
                 };
                 operand(f, left, least_left)?;
                 f.write_str(symbol)?;
-                operand(f, right, least_right)
+                operand(f, right, if starts_with_minus(right) { Binding::Primary } else { least_right })
             }
             Kind::Call(function, arguments) if arguments.is_empty() => f.write_str(function.name()),
             Kind::Call(function, arguments) => {

@@ -2,7 +2,7 @@
 
 use crate::algebra::{Name, Rat, Term};
 use crate::expr::{GENERATOR_VARIABLE, Range};
-use crate::kernel::{Approach, Extended, Region, Side};
+use crate::kernel::{Approach, Extended, Region, Side, Signs, singular_where_zero};
 use crate::numeric::solve;
 
 #[derive(Clone, Debug)]
@@ -43,7 +43,7 @@ impl Conjugate {
             .into_iter()
             .flatten()
         {
-            between = between.assuming(&room, crate::kernel::Signs::POSITIVE).ok()?;
+            between = between.assuming(&room, Signs::POSITIVE).ok()?;
         }
         let smooth = region.with_ratio().require_smooth(generator, &x).is_ok();
         let forms = [Some(slope.clone()), integrated(region, &slope, at_one)].into_iter().flatten().filter(|_| smooth);
@@ -53,10 +53,11 @@ impl Conjugate {
             let conjugate = point.times(&Term::var(&y)).ok()? - value;
             let (unit, core) = conjugate.cleared().ok()?;
             [unit.times(&core).ok()?.expanded().ok()?, conjugate]
-                .map(|form| form.to_string())
+                .map(|form| form.factored(|_| false).to_string())
                 .into_iter()
                 .min_by_key(String::len)
         });
+        let formula = formula.or_else(|| at_joints(region, generator, &slope, &y));
         Some(Conjugate { variable: y.to_string(), upper, flat, formula })
     }
 }
@@ -65,8 +66,7 @@ impl Conjugate {
 fn integrated(region: &Region, slope: &Term, at_one: &[Term]) -> Option<Term> {
     let x: Name = GENERATOR_VARIABLE.into();
     let region = region.with_ratio();
-    let (unit, core) = slope.derivative(&x).ok()?.cleared().ok()?;
-    let second = unit.times(&region.power(&region.power(&core, &-Rat::ONE).ok()?, &-Rat::ONE).ok()?).ok()?;
+    let second = slope.derivative(&x).ok()?;
     let moving = second.collect_by(|atom, _| atom.mentions(&x)).into_keys().collect::<Vec<_>>();
     let [(atom, exponent)] = moving.first().filter(|_| moving.len() == 1)?.factors() else { return None };
     let line = Term::atom(atom.clone());
@@ -77,4 +77,19 @@ fn integrated(region: &Region, slope: &Term, at_one: &[Term]) -> Option<Term> {
         .times(&region.power(&rate, &-Rat::ONE).ok()?)
         .ok()?;
     Some(&primitive - region.substitute(&primitive, &[(x, Term::one())]).ok()? + at_one.get(1)?)
+}
+
+/// For a piecewise linear f, the supremum is at a joint.
+fn at_joints(region: &Region, generator: &Term, slope: &Term, y: &Name) -> Option<String> {
+    let (x, region): (Name, _) = (GENERATOR_VARIABLE.into(), region.with_ratio());
+    slope.derivative(&x).ok()?.vanishes().ok()?.then_some(())?;
+    let mut lines = Vec::new();
+    for (kink, _) in singular_where_zero(generator, &x) {
+        let joint =
+            solve(&kink, &x, &region).filter(|joint| region.sign(joint).is_ok_and(|signs| signs == Signs::POSITIVE))?;
+        lines.push(
+            (joint.times(&Term::var(y)).ok()? - region.substitute(generator, &[(x.clone(), joint)]).ok()?).to_string(),
+        );
+    }
+    if lines.len() > 1 { Some(format!("max({})", lines.join(","))) } else { lines.pop() }
 }

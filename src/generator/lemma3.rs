@@ -9,7 +9,7 @@ use rug::Rational;
 use serde_json::{Value as Json, json};
 
 use super::subadditivity::search;
-use crate::algebra::Name;
+use crate::algebra::{Name, Term};
 use crate::decide::{Evidence, Options, Outcome};
 use crate::error::Error;
 use crate::expr::{Claim, Comparison, Expr, Function, Parsed, Range, Relation, Statement};
@@ -19,7 +19,12 @@ use crate::setting::Instance;
 /// Not names that a user can type, so they cannot clash with a parameter.
 const UNKNOWNS: [&str; 6] = ["'prior", "'posterior", "'test0", "'test1", "'train0", "'train1"];
 
-pub(super) fn examine(statement: &Statement, generator: &Expr, options: &Options) -> Result<Outcome, Error> {
+pub(super) fn examine(
+    statement: &Statement,
+    generator: &Expr,
+    second: &Term,
+    options: &Options,
+) -> Result<Outcome, Error> {
     let mut parsed = Statement { claim: "0 <= 1".into(), ..statement.clone() }.parse()?;
     let region = Region::new(&parsed.domain);
     let formula = super::formula(&region, generator);
@@ -32,15 +37,7 @@ pub(super) fn examine(statement: &Statement, generator: &Expr, options: &Options
     let divergence =
         row(posterior.clone(), prior.clone(), &train0, &test0) + row(not(&posterior), not(&prior), &train1, &test1);
     let gap = posterior.clone() * (test0 - train0) + not(&posterior) * (test1 - train1);
-    // f''(1) of a family as one formula, which a search in floats can use.
-    let second = Expr::call(Function::F2, [generator.clone()]);
-    let inner = parsed.domain.0.iter().fold(region, |region, (name, _)| region.narrowed(name, &Range::unit()));
-    let second = if generator.as_call().is_some_and(|(f, _)| f == Function::Divergence(crate::expr::Divergence::Alpha))
-    {
-        inner.lower(&second).map_or(Expr::integer(1), |term| (&term).into())
-    } else {
-        Region::new(&parsed.domain).lower(&second).map_or(second, |term| (&term).into())
-    };
+    let second = Expr::from(second);
     let claim =
         Comparison::new(gap, Relation::AtMost, Expr::call(Function::Sqrt, [divergence / (Expr::integer(2) * second)]));
     let parameters: Vec<Name> = parsed.domain.names().collect();

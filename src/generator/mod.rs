@@ -9,7 +9,7 @@ pub(crate) use conjugate::Conjugate;
 use crate::algebra::{Rat, Term, meter};
 use crate::decide::{Best, Evidence, Options, Outcome, Verdict, best_constant, decide, number_of};
 use crate::error::Error;
-use crate::expr::{Expr, GENERATOR_VARIABLE, Statement};
+use crate::expr::{Divergence, Expr, Function, GENERATOR_VARIABLE, Range, Statement};
 use crate::interval::{Certified, Number, Value};
 use crate::kernel::{Extended, Region, Side};
 
@@ -135,15 +135,14 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
     let term = region.generator(&generator).ok();
     let digits = options.value_digits();
     let quantity = |term: &Term| Quantity {
-        formula: term.to_string(),
+        formula: term.factored(|factor| region.is_negative(factor)).to_string(),
         number: term.variables().is_empty().then(|| number_of(&term.into(), digits).ok()).flatten(),
     };
     let at_one = term
         .as_ref()
         .and_then(|term| region.derivatives(term, &Rat::ONE, 3).ok())
         .map_or(Vec::new(), |taylor| taylor.coefficients);
-    let at_one: Vec<Term> =
-        at_one.iter().map(|value| region.substitute(value, &[]).unwrap_or_else(|_| value.clone())).collect();
+    let at_one = if term.is_none() { alpha_at_one(&region, &generator).unwrap_or_default() } else { at_one };
     let limits = Side::BOTH.map(|side| region.generator_limit(term.as_ref()?, side).ok());
     let limit = |limit: &Extended| match limit {
         Extended::Finite(value) => quantity(value),
@@ -191,7 +190,7 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
         Some(second) if second.is_empty() && convex.verdict() == Verdict::Proved => {
             Some(Pinsker::Local(quantity(second), "since f''(1) = 0"))
         }
-        _ if !domain.0.is_empty() => None,
+        _ if !domain.0.is_empty() || zero_at_one != Verdict::Proved => None,
         _ => {
             let best = meter::time_share(1, || {
                 best_constant(&Statement::new(format!("{divergence} >= c*TV^2")), "c", options)
@@ -205,7 +204,7 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
             })
         }
     };
-    let has_sigma = obstacle.is_none() && (curved.is_some() || (term.is_none() && !domain.0.is_empty()));
+    let curved = curved.filter(|_| obstacle.is_none());
     let x = Term::var(&GENERATOR_VARIABLE.into());
     let standard = |(term, slope): (&Term, &Term)| Some((term - slope.times(&(x - Term::one())).ok()?).to_string());
     Ok(GeneratorReport {
@@ -216,12 +215,11 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
             .zip(at_one.get(1).filter(|slope| !slope.is_empty() && obstacle.is_none()))
             .and_then(standard),
         sigma: curved
-            .filter(|_| has_sigma)
             .and_then(|second| region.power(second, &-Rat::HALF).ok())
             .map(|root| quantity(&root.scaled(&Rat::HALF))),
-        lemma3: match has_sigma {
-            true => lemma3::examine(statement, &generator, options)?,
-            false => skipped("Lemma 3", obstacle.unwrap_or("σ_f needs f''(1) > 0")),
+        lemma3: match curved {
+            Some(second) => lemma3::examine(statement, &generator, second, options)?,
+            None => skipped("Lemma 3", obstacle.unwrap_or("σ_f needs f''(1) > 0")),
         },
         subadditive: match obstacle {
             None => subadditivity::examine(&about(format!("{divergence} <= families({divergence})")), options)?,
@@ -246,7 +244,23 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
 /// The formula in `x`. That of a named family is the one for its ordinary members.
 fn formula(region: &Region, generator: &Expr) -> Expr {
     region.formula_of(generator).unwrap_or_else(|_| match generator.as_call() {
-        Some((crate::expr::Function::Divergence(named), arguments)) => named.generator(arguments.first(), None),
+        Some((Function::Divergence(named), arguments)) => named.generator(arguments.first(), None),
         _ => generator.clone(),
     })
+}
+
+/// The derivatives at 1 of `ALPHA(a)` are polynomials in a, which hold at a = 0 and 1 by continuity.
+fn alpha_at_one(region: &Region, generator: &Expr) -> Option<Vec<Term>> {
+    let (Function::Divergence(Divergence::Alpha), [order]) = generator.as_call()? else { return None };
+    let (name, ordinary) = ("a".into(), Range::open(Some(Rat::ONE), None));
+    let generic = Region::default().with_variable(&name, ordinary);
+    let term = generic.generator(&Expr::divergence(Divergence::Alpha, [Expr::var(&name)])).ok()?;
+    let values = [(name, region.lower(order).ok()?)];
+    generic
+        .derivatives(&term, &Rat::ONE, 3)
+        .ok()?
+        .coefficients
+        .iter()
+        .map(|value| region.substitute_checked(value, &values).ok())
+        .collect()
 }

@@ -27,7 +27,12 @@ pub(super) fn search(
     }
     Ok(match stop {
         Err(Stop::Violated(violation)) => {
-            let violation = meter::within(WORK, None, || shrink(&judge, *violation));
+            // A gross violation survives more rounding than the first that is met.
+            let mut hunt = hunt.exhaustive();
+            let _ = meter::within(WORK / 4, None, || hunt.climb(starts, 120));
+            let found = hunt.worst.map(|(_, worst)| worst).into_iter().chain([*violation]);
+            let shrunk = found.map(|violation| meter::within(WORK / 2, None, || shrink(&judge, violation)));
+            let violation = shrunk.min_by_key(|violation| violation.instance().bits()).expect("there is a violation");
             (Evidence::Refuted(Refutation::new(&judge, &violation, options.value_digits())), Some(violation))
         }
         _ => (

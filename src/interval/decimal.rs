@@ -18,7 +18,7 @@ const LONGEST_FRACTION: usize = 24;
 /// A number between two decimal bounds, which are rounded outward.
 ///
 /// It prints as a fraction if it is a short one, else as its leading digits followed by `…`, and as
-/// `[lo, hi]` if the bounds do not agree on enough digits.
+/// `[lo, hi]` if the bounds do not agree on enough digits. The alternate form, `{:#}`, prefers decimals.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Number {
     ends: [End; 2],
@@ -171,7 +171,9 @@ impl Number {
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [lo, hi] = &self.ends;
-        if let Some(exact) = self.exact.as_ref().filter(|exact| exact.len() <= LONGEST_FRACTION) {
+        if let Some(exact) =
+            self.exact.as_ref().filter(|exact| exact.len() <= if f.alternate() { 5 } else { LONGEST_FRACTION })
+        {
             return f.write_str(exact);
         }
         let shared = lo.digits.bytes().zip(hi.digits.bytes()).take_while(|(a, b)| a == b).count();

@@ -46,9 +46,11 @@ impl Interval {
         with_precision(bits, || {
             let w = Interval::point(&centre);
             let exp_w = w.exp();
-            let mut radius = centre.clone().abs() >> (bits - 8);
+            let slope = (centre.clone() + 1u8) * exp_w.lo();
+            let spread: Float = (Float::with_val(64, self.hi() - self.lo()) / slope).abs() * 1.25;
+            let mut radius = spread + (centre.clone().abs() >> (bits - 8));
             // w e^w is monotone on each side of -1, so it is enough that its values straddle x.
-            for doubling in (0..).map(|k| 4u32 << k).take_while(|shift| *shift <= 2 * bits) {
+            for growth in [1, 2, 4, 8, 16, 32, 64, 0] {
                 let step = Interval::point(&radius);
                 let (below, above) = (w.sub(&step), w.add(&step));
                 let images = [below.mul(&exp_w).mul(&step.neg().exp()), above.mul(&exp_w).mul(&step.exp())];
@@ -59,7 +61,7 @@ impl Interval {
                 if on_branch && small.hi() <= self.lo() && large.lo() >= self.hi() {
                     return below.hull(&above);
                 }
-                radius <<= doubling.min(bits / 8);
+                radius <<= growth;
             }
             Interval::entire()
         })

@@ -60,13 +60,6 @@ pub trait Real: Clone {
     fn is_zero(&self) -> bool {
         self.sign() == Some(Ordering::Equal)
     }
-
-    fn sum<'a>(terms: impl IntoIterator<Item = &'a Self>) -> Self
-    where
-        Self: 'a,
-    {
-        terms.into_iter().fold(Self::integer(0), |sum, term| sum.add(term))
-    }
 }
 
 pub fn to_rug(value: &Rat) -> Rational {

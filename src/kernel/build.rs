@@ -18,7 +18,7 @@ impl Region {
     }
 
     pub fn quotient(&self, numer: &Term, denom: &Term) -> Built {
-        Ok(numer.times(&self.power(denom, &-Rat::ONE)?)?)
+        Ok(numer.times(&self.power(denom, &-Rat::ONE)?)?.reduced()?)
     }
 
     /// `base^exponent`, where `base` is known to have `signs`, and these make it defined.
@@ -141,12 +141,12 @@ impl Region {
     /// Puts `values`, which are terms over this region, in place of variables, and resolves each
     /// `Abs` that now has a sign. The caller knows that `term` is defined at those values.
     pub fn substitute(&self, term: &Term, values: &[(Name, Term)]) -> Built {
-        Substitution { region: self, values, checked: false, done: BTreeMap::new() }.term(term)
+        Substitution { region: self, values, checked: false, done: BTreeMap::new() }.reduced(term)
     }
 
     /// As `substitute`, but the result must evidently be defined.
     pub fn substitute_checked(&self, term: &Term, values: &[(Name, Term)]) -> Built {
-        Substitution { region: self, values, checked: true, done: BTreeMap::new() }.term(term)
+        Substitution { region: self, values, checked: true, done: BTreeMap::new() }.reduced(term)
     }
 
     /// Requires `term` to be defined on the whole region.
@@ -213,6 +213,11 @@ impl Substitution<'_> {
         matches!(atom, Atom::Abs(_))
             || self.values.iter().any(|(name, _)| atom.mentions(name))
             || atom.argument().is_some_and(|inner| inner.find_atom(&|a| matches!(a, Atom::Abs(_))).is_some())
+    }
+
+    fn reduced(&mut self, term: &Term) -> Built {
+        let result = self.term(term)?;
+        Ok(if result == *term { result } else { result.reduced()? })
     }
 
     fn term(&mut self, term: &Term) -> Built {

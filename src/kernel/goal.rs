@@ -71,18 +71,19 @@ impl Goal {
 
 impl fmt::Display for Goal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |term: &Term| term.factored(|factor| self.region.is_negative(factor));
         let mut variables = match &self.subject {
             Subject::Statement { claim, .. } => {
                 write!(f, "{claim}")?;
                 claim.expressions().into_iter().flat_map(Expr::free_variables).collect()
             }
             Subject::Sign { term, strict } => {
-                write!(f, "{term} {}", Signs::above_zero(*strict))?;
+                write!(f, "{} {}", shown(term), Signs::above_zero(*strict))?;
                 term.variables()
             }
             Subject::Curvature { generator, weight, offset } => {
-                let weighted = if *weight == Term::one() { String::new() } else { format!("*({weight})") };
-                write!(f, "f''(x){weighted} >= {offset}, where f(x) = {generator},")?;
+                let weighted = if *weight == Term::one() { String::new() } else { format!("*({})", shown(weight)) };
+                write!(f, "f''(x){weighted} >= {}, where f(x) = {},", shown(offset), shown(generator))?;
                 generator.variables()
             }
         };

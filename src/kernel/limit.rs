@@ -76,7 +76,7 @@ impl Region {
             };
             Ok(Some(match expander.compare(scale, &one)? {
                 Ordering::Less => Extended::Finite(Term::zero()),
-                Ordering::Equal => Extended::Finite(coefficient.clone()),
+                Ordering::Equal => Extended::Finite(coefficient.reduced()?),
                 Ordering::Greater if expander.strict_sign(coefficient)?.is_gt() => Extended::Infinity,
                 Ordering::Greater => Extended::NegInfinity,
             }))
@@ -128,7 +128,7 @@ impl Region {
             if !(a - b).vanishes()? {
                 return Ok(Taylor { coefficients, broken: self.sign(&(a - b))?.is_strict() });
             }
-            coefficients.push(a.scaled(&factorial));
+            coefficients.push(a.scaled(&factorial).reduced()?);
             factorial = factorial * Rat::from(coefficients.len() as i64);
         }
         let broken = [left, right].iter().any(|side| side.broken && side.coefficients.len() == coefficients.len());

@@ -72,9 +72,9 @@ impl Region {
         let signs_at = |point: Option<&Rat>, infinity: i64| -> Vec<std::cmp::Ordering> {
             let value = |p: &Vec<Rat>| match point {
                 Some(x) => p.iter().rev().fold(Rat::ZERO, |sum, c| sum * x + c),
-                None => {
-                    p.last().map_or(Rat::ZERO, |lead| lead * Rat::from(if p.len() % 2 == 0 { infinity } else { 1 }))
-                }
+                None => p
+                    .last()
+                    .map_or(Rat::ZERO, |lead| lead * Rat::from(if p.len().is_multiple_of(2) { infinity } else { 1 })),
             };
             sequence.iter().map(|p| value(p).sign()).collect()
         };

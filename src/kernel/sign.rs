@@ -109,6 +109,10 @@ impl Region {
         Ok(signs)
     }
 
+    pub fn is_negative(&self, term: &Term) -> bool {
+        self.sign(term).is_ok_and(|signs| Signs::NONPOSITIVE.includes(signs))
+    }
+
     /// The evident signs, which must be among those `wanted`.
     pub fn require(&self, term: &Term, wanted: Signs) -> Result<Signs, Rejection> {
         let mut signs = self.sign(term)?;
@@ -173,10 +177,10 @@ impl Region {
         if signs.is_strict() || polynomial { Ok(signs) } else { Ok(signs.meet(self.sign_by_enclosure(core)?)) }
     }
 
-    /// `exp(a) - exp(b)` has the sign of `a - b`, and `t^r - 1` that of `t - 1` for t ≥ 0 and r > 0.
+    /// `c exp(a) - exp(b)` has the sign of `a - b + log c`, and `t^r - 1` that of `t - 1` for t ≥ 0 and r > 0.
     fn sign_of_binomial(&self, core: &Term) -> Result<Signs, Rejection> {
         let [(low, minus), (high, plus)] = core.summands() else { return Ok(Signs::ANY) };
-        if *plus != Rat::ONE || *minus != -Rat::ONE {
+        if !plus.is_positive() || !minus.is_negative() {
             return Ok(Signs::ANY);
         }
         let exponent = |monomial: &Monomial| -> Option<Term> {
@@ -184,8 +188,8 @@ impl Region {
             monomial.factors().iter().map(part).sum()
         };
         match (exponent(high), exponent(low), high.factors()) {
-            (Some(a), Some(b), _) => self.sign(&(a - b)),
-            (_, _, [(atom, r)]) if low.is_one() && !r.is_integer() => {
+            (Some(a), Some(b), _) => self.sign(&(a - b + self.log(&(-plus / minus).into())?)),
+            (_, _, [(atom, r)]) if low.is_one() && !r.is_integer() && *plus == -minus => {
                 self.sign(&(Term::atom(atom.clone()) - Term::one()))
             }
             _ => Ok(Signs::ANY),

@@ -10,6 +10,8 @@ use crate::interval::{from_rug, to_rug};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Density {
+    /// The ends and the middle.
+    Minimal,
     /// About a dozen points.
     Sparse,
     /// About fifty.
@@ -26,6 +28,7 @@ fn ten_to(exponent: i32) -> Rational {
 /// Increasing points of the range: evenly spaced, and on a log scale toward its ends, 0, 1 and `anchors`.
 pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Rational> {
     let (parts, near_end, near_anchor): (u32, &[i32], &[i32]) = match density {
+        Density::Minimal => (2, &[], &[]),
         Density::Sparse => (6, &[1, 3, 7], &[]),
         Density::Medium => (20, &[1, 2, 3, 4, 6, 9, 14, 24, 70], &[1, 2, 4]),
         Density::Dense => (

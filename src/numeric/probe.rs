@@ -189,7 +189,7 @@ impl Survey {
         };
         let note = |survey: &mut Survey, sign: std::cmp::Ordering, indices: &[usize]| match sign {
             std::cmp::Ordering::Less => {
-                drop(survey.negative.get_or_insert_with(|| names.iter().cloned().zip(exact(indices)).collect()))
+                survey.negative.get_or_insert_with(|| names.iter().cloned().zip(exact(indices)).collect());
             }
             std::cmp::Ordering::Equal => survey.zero = true,
             std::cmp::Ordering::Greater => survey.positive = true,

@@ -63,9 +63,12 @@ fn points_are_long(range: &crate::expr::Range) -> bool {
 
 /// A value of `var` at which the term is 0, if `var` can be isolated by undoing one function at a time.
 pub fn solve(term: &Term, var: &Name, region: &Region) -> Option<Term> {
-    let core = term.cleared().ok()?.1;
+    isolate(term, var, region).or_else(|| isolate(&term.cleared().ok()?.1, var, region))
+}
+
+fn isolate(core: &Term, var: &Name, region: &Region) -> Option<Term> {
     let groups: Vec<_> = core.collect_by(|atom, _| atom.mentions(var)).into_iter().collect();
-    let [(low, constant), (high, slope)] = &groups[..] else { return solve_logarithms(&core, var, region) };
+    let [(low, constant), (high, slope)] = &groups[..] else { return solve_logarithms(core, var, region) };
     let (ratio, scale) = high.over(low);
     let target = region.quotient(&-constant, &slope.scaled(&scale)).ok()?;
     let root = |exponent: &Rat| region.power(&target, &exponent.recip()).ok();
@@ -77,7 +80,7 @@ pub fn solve(term: &Term, var: &Name, region: &Region) -> Option<Term> {
             let exponent: Term = factors.iter().filter_map(|(atom, e)| Some(atom.argument()?.scaled(e))).sum();
             solve(&(exponent - region.log(&target).ok()?), var, region)
         }
-        _ => solve_logarithms(&core, var, region),
+        _ => solve_logarithms(core, var, region),
     }
 }
 

@@ -117,7 +117,10 @@ impl Search {
             let part = parts.entry(kept).or_default();
             *part = &*part + coefficient.times(&Term::single(shape, Rat::ONE))?;
         }
-        if !(2..=4).contains(&parts.len()) || (logarithms && parts.len() > 2) {
+        if !(2..=4).contains(&parts.len())
+            || (logarithms && parts.len() > 2)
+            || (!logarithms && degree.recip() > MAX_ROOT.into())
+        {
             return Err(Stuck::at(goal));
         }
         let surveys: Vec<Survey> =

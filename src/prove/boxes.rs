@@ -73,7 +73,12 @@ impl Bisection {
             .then_some(Step::Evident);
         for step in plain.into_iter().chain([closing]).filter(|_| margin >= 0.0) {
             match apply(goal, &step) {
-                Ok(_) => return Ok(steps.push(step)),
+                Ok(_) => {
+                    return {
+                        steps.push(step);
+                        Ok(())
+                    };
+                }
                 Err(Rejection::Exhausted(exhausted)) => return Err(exhausted.into()),
                 Err(_) => {}
             }
@@ -81,7 +86,10 @@ impl Bisection {
         for condition in &self.conditions {
             let absurd = Step::Absurd { term: condition.to_string() };
             if apply(goal, &absurd).is_ok_and(|goals| goals.iter().all(|goal| apply(goal, &Step::Evident).is_ok())) {
-                return Ok(steps.extend([absurd, Step::Evident]));
+                return {
+                    let _: () = steps.extend([absurd, Step::Evident]);
+                    Ok(())
+                };
             }
         }
         let unbounded = ranges.iter().any(|range| range.bounds().is_none());

@@ -13,7 +13,7 @@ use crate::kernel::{Goal, Rejection, Side, Step, apply};
 use crate::numeric::{Probe, middle, rational_roots};
 
 /// Beyond this size, a chain of derivatives costs more than Taylor's theorem.
-const SMALL: u64 = 30;
+pub const SMALL: u64 = 30;
 const MAX_ZEROS: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,16 +71,18 @@ impl Search {
             };
         }
         let mut failure = Stuck::at(goal);
-        if !is_transcendental(term) {
-            if let Some(found) = self.remove_roots_of(goal, term, var) {
-                return found;
-            }
-            if term.weight() <= 2 * SMALL {
-                attempt!(failure, 4, self.compare_sides(goal, term, false));
-            }
+        if let Some(found) = (!is_transcendental(term)).then(|| self.remove_roots_of(goal, term, var)).flatten() {
+            return found;
+        }
+        if term.weight() <= if is_transcendental(term) { 6 } else { SMALL } {
+            attempt!(failure, 4, self.compare_sides(goal, term, false));
         }
         let ends = [behaviour(term, var, range.lo.as_ref())?, behaviour(term, var, range.hi.as_ref())?];
         let regular = ends == [Behaviour::Positive; 2];
+        if let Some(centre) = sharp_centre(term, var, &range.interior()).filter(|_| !regular) {
+            let around = [Side::Lower, Side::Upper].map(|side| middle(&near(range, side, &centre)));
+            return self.by(goal, split_at(var, range, &around, false));
+        }
         let small = term.weight() <= SMALL;
         let ways = if small { slopes(term, var, &goal.region)? } else { Vec::new() };
         for slope in ways.iter().take(if regular { 0 } else { 2 }) {
@@ -92,9 +94,6 @@ impl Search {
         }
         if regular {
             attempt!(failure, if small { 2 } else { 1 }, self.bisect_centred(goal, term, var));
-            if failure.lead.is_some() && !small {
-                return Err(failure);
-            }
         }
         if let Some(slope) = ways.first() {
             attempt!(failure, 3, self.split_at_turning_points(goal, var, slope));
@@ -107,6 +106,9 @@ impl Search {
                 attempt!(failure, 1, self.peel(goal, term, var, side, other));
             }
             _ => attempt!(failure, 1, self.by(goal, split_at(var, range, &[middle(range)], false))),
+        }
+        if let Some(found) = if small || failure.exhausted { None } else { self.factorise(goal, term)? } {
+            attempt!(failure, 1, found);
         }
         Err(failure)
     }

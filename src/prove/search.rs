@@ -144,10 +144,15 @@ impl Search {
 
     /// For a term that has its sign on the whole box.
     pub fn on_box(&self, goal: &Goal, term: &Term) -> Found {
-        if let Some(found) = self.factorise(goal, term)? {
+        let variables = Vec::from_iter(term.variables());
+        // Clearing the denominators of a large term only makes it harder to enclose.
+        let keep_whole = variables.len() == 1
+            && term.weight() > super::line::SMALL
+            && !super::boxes::is_polynomial(&term.cleared()?.1);
+        if let Some(found) = if keep_whole { None } else { self.factorise(goal, term)? } {
             return found;
         }
-        match &Vec::from_iter(term.variables())[..] {
+        match &variables[..] {
             [] => Err(Stuck::at(goal)),
             [var] => self.line(goal, term, var),
             variables => self.space(goal, term, variables),

@@ -15,10 +15,13 @@ impl Search {
     pub fn space(&self, goal: &Goal, term: &Term, variables: &[Name]) -> Found {
         let mut failure = Stuck::at(goal);
         let ranges: Vec<_> = variables.iter().map(|var| goal.region.range(var)).collect::<Result<_, _>>()?;
-        if !is_transcendental(term) && !is_polynomial(term) {
-            if let Some(found) = variables.iter().find_map(|var| self.remove_roots_of(goal, term, var)) {
-                attempt!(failure, 1, found);
-            }
+        if !is_transcendental(term)
+            && !is_polynomial(term)
+            && let Some(found) = variables.iter().find_map(|var| self.remove_roots_of(goal, term, var))
+        {
+            attempt!(failure, 1, found);
+        }
+        if !is_transcendental(term) || term.weight() <= 8 {
             attempt!(failure, 2, self.compare_sides(goal, term, false));
         }
         let mut ways = Vec::new();

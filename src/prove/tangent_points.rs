@@ -57,8 +57,8 @@ impl TangentPoints {
             return Ok(None);
         };
         // -A(1+u) is proportional to u² B(u).
-        let mut b = Vec::new();
-        for (k, coefficient) in (1..).zip(coefficients) {
+        let mut b = vec![Rat::ONE];
+        for (k, coefficient) in (2..).zip(&coefficients[1..]) {
             let ratio = region.quotient(coefficient, &coefficients[0])?;
             let rounded =
                 || Ok::<_, Stuck>(from_rug(&decimal_near(&from_float(Probe::new(&ratio, &[]).value(&[], 40)?), 10)));

@@ -2,6 +2,7 @@
 
 use rug::Rational;
 
+use super::hunt::settled;
 use super::{Hunt, Stop, Tally, literals, shrink};
 use crate::algebra::{Name, Rat, Term, meter};
 use crate::expr::{Comparison, Domain, Expr, GENERATOR_VARIABLE, Range, Relation};
@@ -21,11 +22,6 @@ pub struct GeneratorHunt {
 
 fn positive(names: &[&str]) -> Domain {
     Domain(names.iter().map(|&name| (name.into(), Range::positive())).collect())
-}
-
-/// Turns a search that ran out of work into one that found nothing.
-fn settled(result: Result<(), Stop>) -> Result<(), Stop> {
-    if matches!(result, Err(Stop::Exhausted)) { Ok(()) } else { result }
 }
 
 impl GeneratorHunt {

@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use rug::Rational;
 
-use crate::algebra::{Exhausted, Name};
+use crate::algebra::{Exhausted, Name, meter};
 use crate::expr::{Expr, Kind, Setting};
 use crate::interval::{Certified, Estimate, Real, Value, to_rug};
-use crate::numeric::Density::{Dense, Medium, Sparse};
+use crate::numeric::Density::{Dense, Medium, Minimal, Sparse};
 use crate::setting::{Finding, Instance, Judge, Trouble, Violation, constant_value};
 
 /// The margin of an instance at which the claim says nothing.
@@ -24,6 +24,11 @@ impl From<Exhausted> for Stop {
     fn from(_: Exhausted) -> Stop {
         Stop::Exhausted
     }
+}
+
+/// Turns a search that ran out of work into one that found nothing.
+pub(super) fn settled(result: Result<(), Stop>) -> Result<(), Stop> {
+    if matches!(result, Err(Stop::Exhausted)) { Ok(()) } else { result }
 }
 
 /// The random instances that were decided with certified arithmetic.
@@ -130,7 +135,7 @@ impl<'a> Hunt<'a> {
     pub fn search(&mut self, round: u32) -> Result<(), Stop> {
         let plans: &[&[_]] = match (self.axes().len(), round) {
             (1, 0) => &[&[Dense]],
-            (2, 0) => &[&[Medium, Sparse]],
+            (2, 0) => &[&[Medium, Sparse], &[Dense, Minimal], &[Minimal, Dense]],
             (2, 1) => &[&[Sparse, Dense], &[Dense, Sparse]],
             (2, 2) => &[&[Dense, Medium]],
             (3, 1) => &[&[Sparse, Sparse, Sparse]],
@@ -141,9 +146,10 @@ impl<'a> Hunt<'a> {
             self.climb(12 << round.min(6), 100 << round.min(3))?;
         }
         for plan in plans {
-            self.scan(plan, false)?;
-            if self.judge.setting == Setting::Reals && plan.len() > 1 {
-                self.scan(plan, true)?;
+            for reversed in
+                [false, true].into_iter().take(if self.judge.setting == Setting::Reals { plan.len() } else { 1 })
+            {
+                settled(meter::share(plans.len() as u32, || self.scan(plan, reversed)))?;
             }
         }
         Ok(())

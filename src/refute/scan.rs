@@ -9,6 +9,9 @@ use crate::expr::{End, Range, Setting};
 use crate::numeric::{Density, grid, minimise};
 use crate::setting::Instance;
 
+/// Longer coordinates, in bits, are tried only in one dimension.
+const LONGEST_NESTED: u32 = 3400;
+
 impl Hunt<'_> {
     /// The variables; then, for a pair on two letters, TV and the place of q in its range [0, 1 - TV].
     pub(super) fn axes(&self) -> Vec<Range> {
@@ -34,7 +37,13 @@ impl Hunt<'_> {
         let level = |(axis, &density): (&Range, &Density)| {
             let anchors =
                 if density == Density::Dense && self.judge.setting == Setting::Reals { &self.anchors[..] } else { &[] };
-            grid(axis, density, if axes.len() > 1 { &anchors[..anchors.len().min(3)] } else { anchors })
+            let mut points =
+                grid(axis, density, if axes.len() > 1 { &anchors[..anchors.len().min(3)] } else { anchors });
+            points.retain(|point| {
+                axes.len() == 1
+                    || point.numer().significant_bits().max(point.denom().significant_bits()) < LONGEST_NESTED
+            });
+            points
         };
         let grids: Vec<Vec<Rational>> = axes.iter().zip(densities).map(level).collect();
         self.least(&grids, &mut Vec::new(), reversed).map(drop)
@@ -44,6 +53,7 @@ impl Hunt<'_> {
     fn least(&mut self, grids: &[Vec<Rational>], fixed: &mut Vec<Rational>, reversed: bool) -> Result<f64, Stop> {
         let Some(points) = grids.get(fixed.len()) else { return self.margin(&self.instance(fixed, reversed)) };
         let refinements = match (fixed.len(), grids.len()) {
+            _ if points.len() <= 3 => 0,
             (0, 1) => 12,
             (0, _) => 3,
             _ => 1,
@@ -54,7 +64,13 @@ impl Hunt<'_> {
             fixed.pop();
             margin
         };
-        let margins: Vec<f64> = points.iter().map(&mut at).collect::<Result<_, _>>()?;
+        // The long numbers cost the most, and come last in case the work runs out.
+        let mut order: Vec<usize> = (0..points.len()).collect();
+        order.sort_by_key(|&i| points[i].numer().significant_bits() + points[i].denom().significant_bits());
+        let mut margins = vec![NO_MARGIN; points.len()];
+        for i in order {
+            margins[i] = at(&points[i])?;
+        }
         let is_dip = |&i: &usize| {
             margins[i] < 2.0
                 && margins[i] <= margins[i - 1].min(margins[i + 1])

@@ -1,10 +1,13 @@
 //! Makes a counterexample small: fewer letters and nodes first, then shorter fractions.
 
 use rug::Rational;
+use rug::ops::Pow;
 
 use crate::algebra::Exhausted;
+use crate::expr::{Domain, Range};
+use crate::interval::from_rug;
 use crate::numeric::simplifications;
-use crate::setting::{Finding, Instance, Judge, Violation};
+use crate::setting::{Finding, Instance, Judge, Shape, Violation};
 
 struct Shrinker<'a> {
     judge: &'a Judge,
@@ -22,12 +25,16 @@ impl Shrinker<'_> {
     fn run(&mut self) -> Result<(), Exhausted> {
         while self.first_of(self.best.instance().smaller_shapes())? {}
         let accuracies = (0..12).chain((12..64).step_by(3)).chain((6..12).map(|k| 1 << k));
-        let start = self.best.instance().clone();
-        self.first_of((1..=12).chain([16, 20, 25, 50, 100]).filter_map(|parts| on_grid(&start, parts)))?;
+        let (start, domain) = (self.best.instance().clone(), &self.judge.domain);
+        self.first_of((1..=12).chain([16, 20, 25, 50, 100]).filter_map(|parts| on_grid(&start, parts, domain)))?;
+        self.first_of(apart(&start))?;
         for bits in accuracies.clone() {
             if self.first_of((0..2).filter_map(|kind| simplified(&start, bits, kind, None)))? {
                 break;
             }
+        }
+        for index in (0..start.variables.len()).chain(0..start.variables.len()) {
+            self.first_of(moderate(&self.best.instance().clone(), index))?;
         }
         for part in 0..start.variables.len() + start.laws.len() {
             let start = self.best.instance().clone();
@@ -63,10 +70,49 @@ fn rounded_law(law: &[Rational], round: impl Fn(&Rational) -> Rational) -> Optio
     (!rounded[largest].is_negative()).then_some(rounded)
 }
 
-fn on_grid(instance: &Instance<Rational>, parts: u32) -> Option<Instance<Rational>> {
+fn on_grid(instance: &Instance<Rational>, parts: u32, domain: &Domain) -> Option<Instance<Rational>> {
     let round = |value: &Rational| (value.clone() * parts).round() / parts;
+    let inside = |(value, (_, range)): (&Rational, &(_, Range))| {
+        [0, 1, -1]
+            .into_iter()
+            .map(|step| round(value) + Rational::from((step, parts)))
+            .find(|near| range.contains(&from_rug(near)))
+    };
+    let variables = instance.variables.iter().zip(&domain.0).map(inside).collect::<Option<_>>()?;
     let laws = instance.laws.iter().map(|law| rounded_law(law, round)).collect::<Option<_>>()?;
-    Some(Instance { laws, ..instance.map(round) })
+    Some(Instance { variables, laws, shape: instance.shape.clone() })
+}
+
+/// Powers of ten, ever further from 1.
+fn scales() -> impl Iterator<Item = Rational> + Clone {
+    (1..=20).chain((25..=100).step_by(5)).map(|exponent| Rational::from(10).pow(exponent))
+}
+
+/// One variable at less extreme values.
+fn moderate(instance: &Instance<Rational>, index: usize) -> impl Iterator<Item = Instance<Rational>> {
+    let value = &instance.variables[index];
+    let centre = if (value.clone() - 1u8).abs() < 0.1 { Rational::from(1) } else { Rational::new() };
+    let offset = value.clone() - &centre;
+    scales().map(move |scale| {
+        let mut moved = instance.clone();
+        moved.variables[index] =
+            if offset.clone().abs() < 1 { scale.recip() } else { scale } * (offset.cmp0() as i8) + &centre;
+        moved
+    })
+}
+
+/// For two letters with P next to Q: a simple Q, and P a power of ten away.
+fn apart(instance: &Instance<Rational>) -> Vec<Instance<Rational>> {
+    let (Shape::Pair(2), [p, q]) = (&instance.shape, &instance.laws[..]) else { return Vec::new() };
+    let distance = p[0].clone() - &q[0];
+    let law = |first: Rational| (0..=1).contains(&first).then(|| vec![first.clone(), 1u8 - first]);
+    let pairs = scales()
+        .take(12)
+        .flat_map(|scale| [1, 4].map(|bits| (simplifications(&q[0], bits)[0].clone(), scale.clone().recip())));
+    let pair = |(q, step): (Rational, Rational)| {
+        Some(Instance::pair(instance.variables.clone(), law(step * (distance.cmp0() as i8) + &q)?, law(q)?))
+    };
+    pairs.filter(|_| distance.clone().abs() < 0.01).filter_map(pair).collect()
 }
 
 /// Rounds one variable or law, or all of them.

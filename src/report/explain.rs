@@ -53,7 +53,7 @@ fn shown(nodes: &[Node], index: usize) -> usize {
     }
 }
 
-/// The convexity of a generator that the language defines is textbook, and is left out.
+/// Left out are numbers, the plain sign of a factor, and the convexity of a generator from the catalogue.
 fn is_routine(nodes: &[Node], parent: usize, child: usize) -> bool {
     let is_convexity = matches!(&nodes[child].goal.subject, Subject::Statement { claim: Claim::Convex(_), .. });
     let trivial =
@@ -62,7 +62,11 @@ fn is_routine(nodes: &[Node], parent: usize, child: usize) -> bool {
         .goal
         .as_statement()
         .is_ok_and(|(claim, _)| claim.expressions().iter().any(|e| e.calls(|f| f.takes_generator())));
-    trivial || (is_convexity && matches!(nodes[parent].step, Step::Pair { .. }) && !has_custom)
+    let is_side = matches!(nodes[parent].step, Step::Factor { .. } | Step::Compare { .. })
+        && nodes[parent].children.last() != Some(&child);
+    trivial
+        || (is_side && nodes[child].step == Step::Evident)
+        || (is_convexity && matches!(nodes[parent].step, Step::Pair { .. }) && !has_custom)
 }
 
 fn paragraphs(nodes: &[Node]) -> String {
@@ -91,22 +95,6 @@ fn paragraphs(nodes: &[Node]) -> String {
     order.iter().map(paragraph).collect::<Vec<_>>().join("\n")
 }
 
-/// The term as a product, if that shows more than its normal form does.
-fn factored(term: &Term) -> Option<String> {
-    let (unit, core) = term.cleared().ok()?;
-    let factors = if core.as_rat().is_some() { Vec::new() } else { core.factors().ok()? };
-    let power = |(factor, count): &(Term, u32)| {
-        if *count == 1 { Expr::from(factor) } else { Expr::from(factor).pow(Expr::integer((*count).into())) }
-    };
-    let first = (unit != Term::one()).then(|| Expr::from(&unit));
-    let product = if core.is_empty() {
-        "0".into()
-    } else {
-        first.into_iter().chain(factors.iter().map(power)).reduce(|a, b| a * b)?.to_string()
-    };
-    (product != term.to_string()).then_some(product)
-}
-
 fn reason(nodes: &[Node], index: usize) -> String {
     let Node { goal, step, children } = &nodes[index];
     let end = |var: &str, side: Side| match (goal.region.range(var).ok().and_then(|range| side.of(range)), side) {
@@ -114,12 +102,23 @@ fn reason(nodes: &[Node], index: usize) -> String {
         (None, Side::Lower) => "-inf".into(),
         (None, Side::Upper) => "inf".into(),
     };
+    let tidy = |text: &str| {
+        goal.region
+            .read(text)
+            .map_or(text.to_owned(), |term| term.factored(|factor| goal.region.is_negative(factor)).to_string())
+    };
     match step {
-        Step::Evident => match goal.as_sign().ok().and_then(|(term, _)| factored(term)) {
-            Some(product) if product == "0" => "It is identically 0.".into(),
-            Some(product) => format!("It equals {product}, whose sign is plain on this range."),
-            None => "Its sign is plain on this range, from its terms or their bounds.".into(),
-        },
+        Step::Evident => {
+            let is_negative = |factor: &Term| goal.region.is_negative(factor);
+            let term = goal.as_sign().map(|(term, _)| term.clone()).unwrap_or_default();
+            match term.product(&is_negative).map(|(negative, product)| if negative { -product } else { product }) {
+                Some(product) if product == Expr::integer(0) => "It is identically 0.".into(),
+                Some(product) if product != term.factored(is_negative) && product.size() < 3 * term.factored(is_negative).size() => {
+                    format!("It equals {product}, whose sign is plain on this range.")
+                }
+                _ => "Its sign is plain on this range.".into(),
+            }
+        }
         Step::Split { .. } | Step::Enclose { .. } if let Some(count) = boxes(nodes, index) => {
             format!("This is checked with exact bounds on {} of the range.", counted(count, "piece"))
         }
@@ -140,7 +139,7 @@ fn reason(nodes: &[Node], index: usize) -> String {
         Step::Differentiate => "Differentiate f twice.".into(),
         Step::Absurd { term } => format!("No point is in this case, which has {term} >= 0."),
         Step::Sum { part } => format!("Write it as {part} plus the rest."),
-        Step::Factor { factor, power: 1 } => format!("Take out the factor {factor}."),
+        Step::Factor { factor, power: 1 } => format!("Take out the factor {}.", tidy(factor)),
         Step::Factor { factor, power } => format!("Take out the factor ({factor})^{power}."),
         Step::Compare { smaller, through } => {
             let action = match through {
@@ -172,6 +171,7 @@ fn reason(nodes: &[Node], index: usize) -> String {
             format!("{} + ({constant}) is the mean under Q of the same sum of generators at x = p/q, less ({slope})*(x-1), which has mean 0.", sum.join(" + "))
         }
         Step::Tangents { low, high } => {
+            let (low, high) = (tidy(low), tidy(high));
             format!("Bound the generator below by its tangent at {high} where p > q, and at {low} elsewhere. The mean is linear in Q(p > q), which is between 0 and 1-TV.")
         }
         Step::Gilardoni { divergence } => format!("By Gilardoni's theorem, condition (34) gives {divergence} >= 2 f''(1) TV^2."),

@@ -46,7 +46,7 @@ impl Outcome {
                 lines.extend((!refutation.witness.0.is_empty()).then(|| format!("witness: {}", refutation.witness)));
                 lines.extend(refutation.reason.clone());
                 lines.extend(
-                    refutation.sides.iter().map(|[left, right]| format!("left side {left}, right side {right}")),
+                    refutation.sides.iter().map(|[left, right]| format!("left side {left:#}, right side {right:#}")),
                 );
             }
             Evidence::NotApplicable(reason) => lines.push(reason.clone()),

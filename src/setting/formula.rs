@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::generator::{Compiled, specialised};
 use super::{Graph, Instance, Shape};
-use crate::algebra::Name;
+use crate::algebra::{Name, meter};
 use crate::divergence::ratios;
 use crate::error::Error;
 use crate::expr::{Divergence, Expr, Function, Kind, Operator};
@@ -97,8 +97,7 @@ impl Formula {
                 Node::Symbolic(names.to_vec())
             }
             Kind::Call(Function::F2 | Function::Sigma, _) => {
-                let term = Region::default()
-                    .lower(expr)
+                let term = meter::aside(|| Region::default().lower(expr))
                     .map_err(|cause| Error::new(format!("`{expr}` has no value: {cause}")))?;
                 compile(&(&term).into())?.node
             }

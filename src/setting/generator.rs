@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::formula::{Formula, Scope};
-use crate::algebra::Name;
+use crate::algebra::{Name, meter};
 use crate::divergence::{Generator, f_divergence};
 use crate::error::Error;
 use crate::expr::{Expr, GENERATOR_VARIABLE};
@@ -29,7 +29,7 @@ enum Limit {
 
 /// The formula of a generator whose parameters, if it has any, are numbers.
 pub fn formula_of(divergence: &Expr) -> Result<Expr, Error> {
-    Region::default().formula_of(divergence).map_err(|rejection| {
+    meter::aside(|| Region::default().formula_of(divergence)).map_err(|rejection| {
         let range = divergence.as_call().and_then(|(function, _)| Some((function.name(), function.parameter_range()?)));
         Error::new(match (rejection, range) {
             (Rejection::NeedsSign { .. }, Some((name, range))) => {
@@ -78,7 +78,7 @@ impl Compiled {
 
     fn find_limit(&self, side: Side) -> Limit {
         let region = Region::default();
-        match region.generator(&self.divergence).and_then(|term| region.generator_limit(&term, side)) {
+        match meter::aside(|| region.generator(&self.divergence).and_then(|term| region.generator_limit(&term, side))) {
             Ok(Extended::Finite(value)) => Formula::new(&(&value).into(), &[]).map_or(Limit::Unknown, Limit::Finite),
             Ok(infinite) => Limit::Infinite { positive: infinite == Extended::Infinity },
             Err(_) => Limit::Unknown,

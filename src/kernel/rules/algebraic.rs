@@ -39,7 +39,7 @@ pub fn factor(goal: &Goal, factor: &str, power: u32) -> Subgoals {
     // Where all three are defined, the formal identity between them is a true one.
     region.require_defined(&quotient)?;
     let of_factor = (strict || power % 2 == 1).then(|| Goal::sign(region, factor, strict));
-    Ok(of_factor.into_iter().chain([Goal::sign(region, quotient.expanded()?, strict)]).collect())
+    Ok(of_factor.into_iter().chain([Goal::sign(region, quotient.expanded()?.reduced()?, strict)]).collect())
 }
 
 /// With the term written as a - b: `g(a) - g(b)` has the same sign, for an increasing g. A power

@@ -127,7 +127,8 @@ fn add_member(
     if let [Ok(Extended::Finite(a)), Ok(Extended::Finite(b))] =
         Side::BOTH.map(|side| parameters.generator_limit(&term, side))
     {
-        let most = (&a + &b).as_rat().or(parameters.enclose(&(a + b), 64)?.ends().1);
+        let rounded_up = |bound: Rat| (bound * Rat::from(1000) + Rat::ONE).floor() / Rat::from(1000);
+        let most = (&a + &b).as_rat().or(parameters.enclose(&(a + b), 64)?.ends().1.map(rounded_up));
         natural = Range::open(Some(Rat::ZERO), most.filter(Rat::is_positive));
     }
     natural.lo.iter_mut().for_each(|end| end.closed = !named.separates());
@@ -191,5 +192,5 @@ pub(super) fn two_point(region: &Region, member: &Member, p: &Term, q: &Term) ->
     let letter = |p: &Term, q: &Term| -> Result<Term, Rejection> {
         Ok(q.times(&region.substitute(&generator, &[(GENERATOR_VARIABLE.into(), region.quotient(p, q)?)])?)?)
     };
-    Ok(letter(p, q)? + letter(&(Term::one() - p), &(Term::one() - q))?)
+    Ok((letter(p, q)? + letter(&(Term::one() - p), &(Term::one() - q))?).reduced()?)
 }

@@ -93,7 +93,7 @@ pub fn tangents(goal: &Goal, low: &str, high: &str) -> Subgoals {
     let ((a_low, b_low), (a_high, b_high), tv) = (tangent(low)?, tangent(high)?, region.variable(TV)?);
     let empty = rest + (b_high - b_low).times(&tv)? + &a_low;
     let full = &empty + (a_high - a_low).times(&(Term::one() - tv))?;
-    goals.extend([Goal::sign(&region, empty, strict), Goal::sign(&region, full, strict)]);
+    goals.extend([empty.reduced()?, full.reduced()?].map(|term| Goal::sign(&region, term, strict)));
     Ok(goals)
 }
 

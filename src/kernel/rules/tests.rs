@@ -1,1 +1,420 @@
+//! Each rule, on goals that it must accept and on false ones that it must not.
+//!
+//! A row is a label, a statement (`claim | domain | hypothesis`), and steps. A step is its rule's name
+//! with its other fields in JSON. A row of rejection has a false statement, or names the step that fails.
 
+use crate::expr::Statement;
+use crate::kernel::{Certificate, Step, replay};
+
+fn run(statement: &str, steps: &str) -> Result<(), String> {
+    let mut parts = statement.split('|').map(str::trim);
+    let statement = Statement::new(parts.next().unwrap()).domain(parts.next().unwrap_or(""));
+    let step = |text: &str| -> Step {
+        let (rule, fields) = text
+            .trim()
+            .split_once(' ')
+            .map_or((text.trim(), String::new()), |(rule, f)| (rule, format!(",{}", f.replace('\'', "\""))));
+        serde_json::from_str(&format!("{{\"rule\":\"{rule}\"{fields}}}")).unwrap()
+    };
+    let steps = steps.replace("CONVEX_TV", CONVEX_TV).replace("SMOOTH", SMOOTH).replace("PAIR", PAIR);
+    let certificate = Certificate::new(&parts.fold(statement, Statement::given), steps.split(';').map(step).collect());
+    replay(certificate).map(drop).map_err(|rejection| rejection.to_string())
+}
+
+const PAIR: &str = "pair 'hypotheses':[],'interior':null";
+const CONVEX_TV: &str = "pieces 'joints':['1']; evident; differentiate; evident; differentiate; evident";
+const SMOOTH: &str = "pieces 'joints':[]; differentiate; evident";
+
+#[track_caller]
+fn accepts(rows: &[(&str, &str)]) {
+    for (statement, steps) in rows {
+        assert_eq!(run(statement, steps), Ok(()), "{statement}");
+    }
+}
+
+/// The last column is the number of the step that must be the one to fail.
+#[track_caller]
+fn rejects(rows: &[(&str, &str, &str, usize)]) {
+    for (label, statement, steps, step) in rows {
+        let reason = run(statement, steps).expect_err(label);
+        assert!(reason.starts_with(&format!("step {step}:")), "{label}: {reason}");
+    }
+}
+
+#[test]
+fn the_steps_must_close_every_goal_and_no_more() {
+    assert!(run("1 <= 2", "subtract").unwrap_err().contains("1 goals open"));
+    assert!(run("1 <= 2", "subtract; evident; evident").unwrap_err().contains("no goal left"));
+    assert!(serde_json::from_str::<Step>(r#"{"rule":"trust-me"}"#).is_err());
+}
+
+#[test]
+fn subtract_and_the_normal_form() {
+    let identity = "subtract; evident; evident";
+    accepts(&[
+        ("2^(4/5) == 2*2^(-1/5)", identity),
+        ("log(12) == 2*log(2)+log(3)", identity),
+        ("log(x*y) == log(-x)+log(-y) | x, y in (-inf,0)", identity),
+        ("sqrt(x^2) == -x | x in (-inf,0]", identity),
+        ("0^0 == 1", identity),
+        ("h(0)+kl(0,1/2) == log(2)", identity),
+        ("kl(1,0) <= kl(1/2,0)", "subtract"),
+    ]);
+    rejects(&[
+        ("a cancelled factor can be zero", "x/x == 1 | x in [0,1]", identity, 1),
+        ("a pole inside the box", "0 <= 1/(x-1/3)^2 | x in [0,1]", identity, 1),
+        ("a logarithm of negative numbers", "log(x*y) == log(x)+log(y) | x, y in (-inf,0)", identity, 1),
+        ("a logarithm at a closed end", "0*log(x) == 0 | x in [0,1]", identity, 1),
+        ("the root of a square", "sqrt(x^2) == x | x in [-1,1]", identity, 2),
+        ("the square of a root", "sqrt(x)^2 == x | x in [-1,1]", identity, 1),
+        ("an odd root of a negative number", "(x^3)^(1/3) == x | x in [-1,0]", identity, 1),
+        ("0^0 is not 0", "0^x == 0 | x in [0,1]", identity, 1),
+        ("an identity needs both signs", "x == x+1 | x in [0,1]", identity, 3),
+        ("inf is not below inf", "kl(1,0) < kl(1/2,0)", "subtract", 1),
+        ("inf is not finite", "kl(1,0) <= 5", "subtract", 1),
+        ("inf - inf", "kl(1,0)-kl(1,0) <= 5", "subtract", 1),
+        ("kl outside its domain", "kl(0,q) >= -9 | q in [-1,0]", "subtract; evident", 1),
+        ("a divergence without the rule for pairs", "KL >= 0", "subtract; evident", 1),
+    ]);
+}
+
+#[test]
+fn evident() {
+    let steps = "subtract; evident";
+    accepts(&[
+        ("x*(1-x) > 0 | x in (0,1)", steps),
+        ("x^2-x+1 > 0 | x in (-inf,inf)", steps),
+        ("x^4-x+1 > 0 | x in (-inf,inf)", steps),
+        ("exp(-x) < 1 | x in (0,inf)", steps),
+        ("pi > 3.14159265358979323846264338327950288", steps),
+    ]);
+    rejects(&[
+        ("strict at a closed lower end", "x*(1-x) > 0 | x in [0,1)", steps, 2),
+        ("strict at a closed upper end", "x*(1-x) > 0 | x in (0,1]", steps, 2),
+        ("strict at the end of a half line", "x^2-1 > 0 | x in [1,inf)", steps, 2),
+        ("strict at the end of a left half line", "x^2-1 > 0 | x in (-inf,-1]", steps, 2),
+        ("strict at a double root", "(x-1/3)^2 > 0 | x in (0,1)", steps, 2),
+        ("strict at the origin", "x^2+x^4 > 0 | x in (-inf,inf)", steps, 2),
+        ("a narrow dip", "(x-1/3)^2 >= 1e-40 | x in (0,1)", steps, 2),
+        ("two roots, the same sign at both ends", "x^4-x+0.47 > 0 | x in (-inf,inf)", steps, 2),
+        ("an odd power", "x^3+1 >= 0 | x in (-inf,inf)", steps, 2),
+        ("an exponential at its closed end", "exp(-x) < 1 | x in [0,inf)", steps, 2),
+        ("a multiple of an exponential", "2*exp(-x) <= 1 | x in (0,inf)", steps, 2),
+        ("a logarithm below 1", "log(x) >= 0 | x in [0.999,2]", steps, 2),
+        ("a root above 1", "x^(1/3) <= 1 | x in [0,1.001]", steps, 2),
+        ("the last digit of pi", "pi > 3.14159265358979323846264338327950289", steps, 2),
+    ]);
+}
+
+#[test]
+fn split_cases_and_lemma() {
+    let split = |ranges: &str| format!("subtract; split 'var':'x','ranges':[{ranges}]; evident; evident");
+    accepts(&[
+        ("abs(x) >= x | x in [-1,1]", &split("'[-1,0)','[0,1]'")),
+        ("abs(x-y) >= x-y | x, y in (-inf,inf)", "subtract; cases 'term':'x-y'; evident; evident"),
+        (
+            "sqrt(x*y+1) >= 0 | x, y in [0,1]",
+            "lemma 'term':'x*y+1','strict':true,'everywhere':true; evident; subtract; evident",
+        ),
+    ]);
+    rejects(&[
+        ("a point is missed", "x^2 > 0 | x in [-1,1]", &split("'[-1,0)','(0,1]'"), 2),
+        ("a gap", "x^2 >= 1/4 | x in [-1,1]", &split("'[-1,-1/2]','[1/2,1]'"), 2),
+        ("the lower end is missed", "x > 0 | x in [0,1]", &split("'(0,1/2]','[1/2,1]'"), 2),
+        ("the upper end is missed", "x <= 2 | x in [0,inf)", &split("'[0,1]','[1,2]'"), 2),
+        ("no pieces", "x <= 0 | x in [0,1]", &split(""), 2),
+        ("the second case", "x-y >= 0 | x, y in [0,1]", "subtract; cases 'term':'x-y'; evident; evident", 4),
+        ("a case is not strict", "abs(x-y) > 0 | x, y in [0,1]", "subtract; cases 'term':'x-y'; evident; evident", 3),
+        (
+            "a false lemma",
+            "x >= 1 | x in [0,2]",
+            "subtract; lemma 'term':'x-1','strict':false,'everywhere':true; evident; evident",
+            3,
+        ),
+        (
+            "a weak lemma",
+            "x*y > 0 | x, y in [0,1]",
+            "subtract; lemma 'term':'x*y','strict':false,'everywhere':true; evident; evident",
+            4,
+        ),
+        (
+            "a hypothesis does not hold everywhere",
+            "x >= y | x, y in [0,1] | x >= y",
+            "assume 'hypothesis':0; lemma 'term':'x-y','strict':false,'everywhere':true; evident",
+            3,
+        ),
+    ]);
+}
+
+#[test]
+fn assume_and_absurd() {
+    accepts(&[
+        ("log(x) >= 0 | x in (-inf,inf) | 2*x >= 2", "assume 'hypothesis':0; subtract; evident"),
+        ("x <= -1 | x, y in [0,1] | x+y >= 3", "assume 'hypothesis':0; subtract; absurd 'term':'x+y-3'; evident"),
+    ]);
+    rejects(&[
+        ("no such hypothesis", "x >= 1 | x in [0,2]", "assume 'hypothesis':0", 1),
+        (
+            "a weak hypothesis keeps its end",
+            "x > 1 | x in [0,2] | x >= 1",
+            "assume 'hypothesis':0; subtract; evident",
+            3,
+        ),
+        (
+            "a negative slope turns the bound",
+            "x >= 1 | x in [0,2] | -x >= -1",
+            "assume 'hypothesis':0; subtract; evident",
+            3,
+        ),
+        ("the term is not known", "x <= -1 | x in [0,1]", "subtract; absurd 'term':'x-3'; evident", 2),
+        (
+            "one point is left",
+            "x <= -1 | x, y in [0,1] | x+y >= 2",
+            "assume 'hypothesis':0; subtract; absurd 'term':'x+y-2'; evident",
+            4,
+        ),
+    ]);
+}
+
+#[test]
+fn substitute() {
+    let with = |pieces: &[(&str, &str)]| {
+        let pieces: Vec<String> =
+            pieces.iter().map(|(value, range)| format!("{{'value':'{value}','range':'{range}'}}")).collect();
+        format!(
+            "subtract; substitute 'var':'x','new':'s','pieces':[{}]{}",
+            pieces.join(","),
+            "; evident".repeat(pieces.len())
+        )
+    };
+    accepts(&[
+        ("abs(x-y) >= x-y | x, y in (0,1)", &with(&[("y*s", "(0,1]"), ("y+(1-y)*s", "(0,1)")])),
+        ("log(x)^2 >= 0 | x in (0,inf)", &with(&[("1/s", "(0,inf)")])),
+    ]);
+    rejects(&[
+        ("the upper part is missed", "x <= y | x, y in (0,1)", &with(&[("y*s", "(0,1]")]), 2),
+        ("the lower part is missed", "x >= y | x, y in (0,1)", &with(&[("y+(1-y)*s", "[0,1)")]), 2),
+        ("the cut is missed", "(x-y)^2 > 0 | x, y in (0,1)", &with(&[("y*s", "(0,1)"), ("y+(1-y)*s", "(0,1)")]), 2),
+        ("a closed end is missed", "x > 0 | x in [0,1]", &with(&[("s^2", "(0,1]")]), 2),
+        ("infinity is missed", "x <= 1 | x in (0,inf)", &with(&[("s/(1+s)", "(0,inf)")]), 2),
+        ("a path with a pole", "x^2 >= 1 | x in (-inf,inf)", &with(&[("1/s", "[-1,1]")]), 2),
+        ("no pieces", "x <= 0 | x in (0,1)", &with(&[]), 2),
+        ("the name is taken", "x <= s | x, s in (0,1)", &with(&[("s", "(0,1)")]), 2),
+    ]);
+}
+
+#[test]
+fn sum_factor_and_compare() {
+    let square =
+        |smaller: &str| format!("subtract; compare 'smaller':'{smaller}','through':{{'power':2}}; evident; evident");
+    accepts(&[
+        ("(x-y)^2*(1+x) >= 0 | x, y in [0,1]", "subtract; factor 'factor':'x-y','power':2; evident"),
+        ("sqrt(x)+sqrt(y) >= sqrt(x+y) | x, y in [0,inf)", &square("sqrt(x+y)")),
+        ("x+y > 0 | x in (0,1), y in [0,1]", "subtract; sum 'part':'x'; evident; evident"),
+    ]);
+    rejects(&[
+        ("a negative rest", "x-y >= 0 | x, y in [0,1]", "subtract; sum 'part':'x'; evident; evident", 4),
+        ("a part that is not strict", "x+y > 0 | x, y in [0,1]", "subtract; sum 'part':'x'; evident; evident", 3),
+        (
+            "a square can be zero",
+            "(x-y)^2 > 0 | x, y in [0,1]",
+            "subtract; factor 'factor':'x-y','power':2; evident; evident",
+            3,
+        ),
+        (
+            "an odd power",
+            "(x-y)^3 >= 0 | x, y in [0,1]",
+            "subtract; factor 'factor':'x-y','power':3; evident; evident",
+            3,
+        ),
+        ("a negative factor", "-1 >= 0", "subtract; factor 'factor':'-1','power':1; evident; evident", 3),
+        ("a zero factor", "-1 >= 0", "subtract; factor 'factor':'0','power':2; evident", 2),
+        (
+            "a factor that does not divide",
+            "-1 >= 0 | x in [0,1]",
+            "subtract; factor 'factor':'x','power':2; evident",
+            2,
+        ),
+        ("a negative side has a larger square", "-2 >= 1", &square("1"), 3),
+        ("the power 0", "1 >= 2", "subtract; compare 'smaller':'2','through':{'power':0}; evident; evident", 2),
+        ("logarithms of negative sides", "-2 >= -1", "subtract; compare 'smaller':'-1','through':'log'; evident", 2),
+        ("exponentials keep the order", "1 >= 2", "subtract; compare 'smaller':'2','through':'exp'; evident", 3),
+    ]);
+}
+
+#[test]
+fn monotone_and_concave() {
+    let from = |side: &str, strictly: bool| {
+        format!("subtract; monotone 'var':'x','from':'{side}','strictly':{strictly}; evident; evident")
+    };
+    let concave = "subtract; concave 'var':'x'; evident; evident; evident";
+    accepts(&[
+        ("log(x) <= x-1 | x in [1,inf)", &from("lower", false)),
+        ("log(x) < x-1 | x in (0,1)", &from("upper", true)),
+        ("log(1+1/x) <= 1/x | x in (0,inf)", &from("upper", false)),
+        ("log(1+x) >= x*log(2) | x in [0,1]", concave),
+    ]);
+    rejects(&[
+        ("a negative start", "log(x) <= x-1.001 | x in [1,inf)", &from("lower", false), 3),
+        ("the wrong direction", "x <= 1 | x in [1,2]", &from("lower", false), 4),
+        ("strict at a closed end", "log(x) < x-1 | x in [1,inf)", &from("lower", true), 3),
+        ("strict with a weak slope", "0*x < 0 | x in (1,2)", &from("lower", false), 3),
+        ("strict with no slope", "0*x < 0 | x in (1,2)", &from("lower", true), 4),
+        ("a limit of -inf", "log(x) >= -1000 | x in (0,1)", &from("lower", false), 2),
+        ("a limit just below 0", "x*log(1+1/x) <= 0.999999 | x in (0,inf)", &from("upper", false), 3),
+        ("a kink", "-abs(x) >= -1 | x in [-1,2]", &from("lower", false), 2),
+        (
+            "a hypothesis does not hold along the way",
+            "x^2-2*x*y >= 0 | x, y in [0,1] | x >= y",
+            &format!("assume 'hypothesis':0; {}", from("lower", false)),
+            5,
+        ),
+        ("a convex function", "x^2 >= x | x in [0,1]", concave, 5),
+        ("one end is negative", "log(1+x) >= 0.7*x | x in [0,1]", concave, 4),
+    ]);
+}
+
+#[test]
+fn enclose_and_taylor() {
+    let enclose = "subtract; enclose 'order':3,'bits':64";
+    let taylor = |side: &str, zeros: usize| {
+        format!("subtract; taylor 'var':'x','from':'{side}','zeros':{zeros},'order':6,'bits':64")
+    };
+    accepts(&[
+        ("exp(x) > 1+x | x in [1/4,1/2]", enclose),
+        ("exp(x*y) > x*y | x, y in [0,1/2]", enclose),
+        ("exp(x) > 1+x+x^2/2 | x in (0,1]", &taylor("lower", 3)),
+        ("exp(x) <= 1+x+x^2/2 | x in [-1,0]", &taylor("upper", 3)),
+    ]);
+    rejects(&[
+        ("a zero in the box", "exp(x) > 1+x | x in [-1/4,1/2]", enclose, 2),
+        ("only the remainder shows it", "1 > x^3*exp(x) | x in [-1,1]", enclose, 2),
+        ("only a corner shows it", "exp(x*y) < 2.7 | x, y in [0,1]", enclose, 2),
+        ("an unbounded box", "exp(x) < 9 | x in [0,inf)", enclose, 2),
+        ("a singular end", "log(x) > -9 | x in (0,1]", enclose, 2),
+        ("a kink in the box", "abs(x-1/3) > 0.01 | x in [0,1]", enclose, 2),
+        ("order 0", "x > 1 | x in [0,3]", "subtract; enclose 'order':0,'bits':64", 2),
+        ("a tiny leading coefficient", "exp(x) >= 1+x+x^2/2+1e-40*x | x in [0,1]", &taylor("lower", 3), 2),
+        ("an odd zero from above", "exp(x) >= 1+x+x^2/2 | x in [-1,0]", &taylor("upper", 3), 2),
+        ("strict at the zero", "exp(x) > 1+x+x^2/2 | x in [0,1]", &taylor("lower", 3), 2),
+        ("beyond the reach of the series", "x^2 >= x^6*exp(x) | x in [0,1]", &taylor("lower", 2), 2),
+    ]);
+}
+
+#[test]
+fn generators() {
+    let joint = |at: &str| format!("pieces 'joints':['{at}']; evident; differentiate; evident; differentiate; evident");
+    accepts(&[
+        ("convex(TV)", CONVEX_TV),
+        ("condition34(LC)", SMOOTH),
+        ("convex(EGAMMA(g)) | g in [1,inf)", "maximum; SMOOTH; SMOOTH"),
+    ]);
+    rejects(&[
+        ("a concave joint", "convex((x-1)^2-abs(x-2)+1)", &joint("2"), 2),
+        ("a hidden joint", "convex((x-1)^2-abs(x-2)+1)", SMOOTH, 2),
+        ("a joint in the wrong place", "convex((x-1)^2-abs(x-2)+1)", &joint("1"), 5),
+        (
+            "a joint hidden by a split",
+            "convex(-abs(x-2))",
+            "pieces 'joints':[]; split 'var':'x','ranges':['(0,2]','[2,inf)']",
+            2,
+        ),
+        ("a joint hidden by cases", "convex(-abs(x-2))", "pieces 'joints':[]; cases 'term':'x-2'", 2),
+        ("joints out of order", "convex(-x^2)", "pieces 'joints':['2','1']", 1),
+        ("a cusp", "convex(-sqrt(abs(x-1)))", &joint("1"), 1),
+        ("a concave function", "convex(log(x))", SMOOTH, 3),
+        ("a minimum", "convex(min(x,1))", "maximum", 1),
+        ("a concave part of a maximum", "convex(max(0,log(x)))", "maximum; SMOOTH; SMOOTH", 7),
+        ("alpha = 3", "condition34(ALPHA(3))", SMOOTH, 3),
+        ("f''(1) = 0", "condition34(x-1)", SMOOTH, 1),
+        ("f''(1) < 0", "condition34(-(x-1)^2)", SMOOTH, 1),
+        ("no third derivative at 1", "condition34((x-1)^2+abs(x-1)^3)", "pieces 'joints':['1']", 1),
+        ("f'' jumps", "condition34((x-1)^2+max(x-2,0)^2)", "pieces 'joints':['2']", 1),
+        ("a parameter out of range", "convex(JS(t)) | t in [0,1]", SMOOTH, 1),
+        ("the singular members of a family", "convex(ALPHA(a)) | a in [0,1]", SMOOTH, 1),
+    ]);
+}
+
+#[test]
+fn pair_and_margin() {
+    let plain = "PAIR; CONVEX_TV; subtract; evident";
+    let given =
+        |interior: &str| format!("pair 'hypotheses':[0],'interior':{interior}; CONVEX_TV; evident; subtract; evident");
+    let margin = |margin: &str, bound: &str| {
+        format!("margin 'margin':'{margin}','bounded':'lower','bound':'{bound}'; {plain}; {plain}; {plain}")
+    };
+    accepts(&[
+        ("TV <= 1", plain),
+        ("TV < 2", &margin("1", "1")),
+        ("TV^2 >= 1/4 | | TV >= 1/2", &given("['9/10','1/10']")),
+    ]);
+    rejects(&[
+        ("strictness is lost in the limit", "TV < 1", plain, 1),
+        ("no margin", "TV < 1", &margin("0", "1"), 1),
+        ("f(1) is not 0", "DF(x-2) >= 0", "PAIR", 1),
+        ("a generator that is not convex", "DF(log(x)) >= 0", "PAIR; CONVEX_TV; SMOOTH", 10),
+        ("a divergence that can be 0", "1/EGAMMA(2) >= 0", "PAIR; CONVEX_TV; maximum; SMOOTH; SMOOTH; subtract", 15),
+        ("0^TV jumps at P = Q", "0^TV <= 0", plain, 1),
+        ("one divergence to the power of another", "TV^TV <= 1", plain, 1),
+        ("kl(TV,0) jumps at P = Q", "kl(TV,0) >= 1", plain, 1),
+        ("a hypothesis with no interior", "TV >= 1 | | TV <= 0", &given("null"), 8),
+        ("the interior point fails the hypothesis", "TV <= 0 | | TV >= 1", &given("['9/10','1/10']"), 8),
+        ("a hypothesis that is not affine", "TV >= 0 | | TV^2 >= 1/4", &given("['9/10','1/10']"), 1),
+        ("a hypothesis with two infinite sides", "KL <= 2 | | KL <= KL/2+1", &given("null"), 1),
+        ("a lower bound on RMAX", "TV >= 0 | | RMAX >= 2", &given("['9/10','1/10']"), 1),
+        ("a net", "TV <= families(TV)", plain, 1),
+    ]);
+}
+
+#[test]
+fn reductions() {
+    let start = "PAIR; CONVEX_TV; SMOOTH; subtract";
+    let pointwise = |weights: &str, ratio: &str| {
+        format!("{start}; pointwise 'weights':[{weights}],'constant':'0','slope':'0','ratio':{ratio}")
+    };
+    let tangents =
+        |low: &str, high: &str| format!("{start}; tangents 'low':'{low}','high':'{high}'; evident; evident; evident");
+    let halves = "split 'var':'x','ranges':['(0,1]','[1,inf)']; evident; evident; evident";
+    let gilardoni = format!("{start}; gilardoni 'divergence':'CHI2'; SMOOTH; evident; evident");
+    let two_points = "substitute 'var':'q','new':'s','pieces':[{'value':'p*s','range':'(0,1)'},{'value':'p','range':'[0,0]'},{'value':'p+(1-p)*s','range':'(0,1)'}]; evident";
+    accepts(&[
+        ("LC <= TV/2", &format!("{}; {halves}", pointwise("['TV','1/2'],['LC','-1']", "[null,null]"))),
+        ("CHI2 >= 4*TV^2", &gilardoni),
+        ("CHI2 >= 4*TV-1", &tangents("0", "2")),
+        ("CHI2 >= TV^2", &format!("{start}; data-processing; evident; {two_points}")),
+        ("CHI2 >= TV^2", &format!("{start}; convex-hull; evident; {two_points}")),
+    ]);
+    rejects(&[
+        (
+            "false at some ratio",
+            "LC <= TV/3",
+            &format!("{}; {halves}", pointwise("['TV','1/3'],['LC','-1']", "[null,null]")),
+            14,
+        ),
+        (
+            "the weights are not the claim's",
+            "LC <= TV/3",
+            &format!("{}; {halves}", pointwise("['TV','1/2'],['LC','-1']", "[null,null]")),
+            16,
+        ),
+        (
+            "an unproved bound on the ratio",
+            "CHI2 <= 2*TV",
+            &format!("{}; evident", pointwise("['TV','2'],['CHI2','-1']", "[null,'2']")),
+            13,
+        ),
+        ("a divergence of another goal", "LC <= TV/3", &pointwise("['KL','1']", "[null,null]"), 12),
+        ("a constant that is too large", "CHI2 >= 4.01*TV^2", &gilardoni, 17),
+        ("a decreasing term", "CHI2 <= 4*TV^2", &gilardoni, 16),
+        ("tangents that do not reach", "CHI2 >= 4*TV-0.99", &tangents("0", "2"), 14),
+        ("only the far end fails", "CHI2 >= 6*TV-1", &tangents("0", "3"), 15),
+        ("a negative weight", "CHI2 <= 1", &tangents("1", "1"), 13),
+        ("a negative ratio", "CHI2 >= 0", &tangents("-1", "2"), 12),
+        ("a term that is not linear", "CHI2^2 >= 1", &tangents("1", "1"), 12),
+        ("an upper bound is not monotone", "H2 <= 2-2*sqrt(1-TV)", &format!("{start}; data-processing; evident"), 13),
+        ("true on two letters only", "H2 <= 2-2*sqrt(1-TV)", &format!("{start}; convex-hull; evident"), 13),
+        ("a product is not concave", "H2*TV >= 0", &format!("{start}; convex-hull; evident"), 13),
+        ("RMAX is not a divergence", "RMAX*CHI2 >= 0", &format!("{start}; data-processing"), 12),
+        ("no pair", "x >= 1 | x in (0,1)", "subtract; data-processing", 2),
+    ]);
+}
