@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use crate::algebra::Exhausted;
 use crate::expr::SyntaxError;
 
 /// Bad input. The message names the cause and, where there is one, the place.
@@ -37,5 +38,11 @@ impl fmt::Debug for Error {
 impl From<SyntaxError> for Error {
     fn from(error: SyntaxError) -> Error {
         Error::new(error.to_string())
+    }
+}
+
+impl From<Exhausted> for Error {
+    fn from(_: Exhausted) -> Error {
+        Error::new("the time ran out before there was a result; allow more with --timeout")
     }
 }

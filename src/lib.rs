@@ -5,6 +5,8 @@
 //! | [`prove`], [`best`] | `prove` | decides a claim; encloses its best constant |
 //! | [`check`] | `check` | reports on one generator |
 //! | [`eval`] | `eval` | evaluates an expression to any number of digits |
+//! | [`problem_bounds`], [`bernoulli_bounds`], [`gaussian_bounds`], [`shift_bounds`] | `bounds` | computes the paper's bounds |
+//! | [`Sgld::bounds`], [`Sgld::simulate`] | `sgld` | the same for Langevin dynamics |
 //! | [`recheck`] | `recheck` | replays a certificate |
 //! | [`Suite::verify`] | `verify` | runs a file of claims, or those of the paper |
 //!
@@ -18,6 +20,7 @@
 //! ```
 
 mod algebra;
+mod bounds;
 mod claims;
 mod decide;
 mod divergence;
@@ -27,21 +30,26 @@ mod files;
 mod generator;
 mod interval;
 mod kernel;
+pub mod measure;
 mod numeric;
 mod prove;
 mod refute;
 mod report;
 mod setting;
+mod sgld;
 
+pub use bounds::{Bound, Bounds, bernoulli_bounds, gaussian_bounds, problem_bounds, shift_bounds};
 pub use claims::{Checked, Report, Suite, assert_verified};
 pub use decide::{At, Best, Options, Outcome, Replay, Verdict, best, eval, prove, recheck};
-pub use divergence::Distribution;
+pub use divergence::{Distribution, Entries};
 pub use error::Error;
 pub use expr::Statement;
 pub use generator::{GeneratorReport, check};
 pub use interval::Number;
 pub use kernel::{Certificate, Theorem};
-pub use setting::Witness;
+pub use report::Sweep;
+pub use setting::{Problem, Witness};
+pub use sgld::{ClippedLinear, Sampling, Schedule, Sgld, Simulation, Task};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

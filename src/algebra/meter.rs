@@ -87,3 +87,8 @@ pub fn aside<T>(job: impl FnOnce() -> T) -> T {
     METER.set(Meter { spent: outer.spent.saturating_add(METER.get().spent), ..outer });
     result
 }
+
+/// The deadline in force, for work that is handed to other threads.
+pub fn deadline() -> Option<Instant> {
+    METER.get().deadline
+}

@@ -2,11 +2,11 @@
 
 use serde::Deserialize;
 use serde_json::Value as Json;
-use toml::de::{DeTable, DeValue};
 
 use crate::decide::Verdict;
 use crate::error::Error;
 use crate::expr::Statement;
+use crate::files::exact_toml;
 use crate::setting::Witness;
 
 const FORMAT: u64 = 1;
@@ -70,26 +70,10 @@ impl From<Texts> for Vec<String> {
     }
 }
 
-/// A TOML value with each float kept as its text, so that 0.1 stays 1/10.
-pub fn exact_json(value: &DeValue) -> Json {
-    match value {
-        DeValue::String(text) => text.as_ref().into(),
-        DeValue::Float(float) => float.as_str().into(),
-        DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix())
-            .map_or_else(|_| integer.to_string().into(), Json::from),
-        DeValue::Boolean(flag) => (*flag).into(),
-        DeValue::Datetime(date) => date.to_string().into(),
-        DeValue::Array(items) => items.iter().map(|item| exact_json(item.get_ref())).collect(),
-        DeValue::Table(table) => Json::Object(
-            table.iter().map(|(key, value)| (key.get_ref().to_string(), exact_json(value.get_ref()))).collect(),
-        ),
-    }
-}
-
 pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
     let text = text.trim_start_matches('\u{feff}');
     let syntax = |error: toml::de::Error| Error::new(error.to_string().trim_end());
-    let exact = exact_json(&DeValue::Table(DeTable::parse(text).map_err(syntax)?.into_inner()));
+    let exact = Json::from(exact_toml(text)?);
     if let Some(other) = exact["format"].as_u64().filter(|format| *format != FORMAT) {
         return Err(Error::new(format!("it has format {other}, and this release reads format {FORMAT}")));
     }

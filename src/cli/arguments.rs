@@ -6,6 +6,8 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand};
 use pinsker::{Options, Statement};
 
+use super::bounds::{BoundsArguments, Reading, SgldArguments};
+
 /// Proves or refutes inequalities about f-divergences, with certified arithmetic.
 #[derive(Parser)]
 #[command(version, after_help = "Exit status: 0 proved, 1 refuted, 2 bad input, 3 tested or unknown.")]
@@ -18,7 +20,7 @@ pub struct Arguments {
     /// Relative accuracy of numbers [default: 15, and 6 for best constants]
     #[arg(long, global = true, value_name = "N")]
     digits: Option<usize>,
-    /// Stop after this many seconds, and report what is known [default: 10; none for verify]
+    /// Stop after this many seconds, and report what is known [default: 10; 120 for bounds and sgld; none for verify]
     #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     timeout: Option<Duration>,
 }
@@ -68,7 +70,21 @@ pub enum Command {
         /// The distribution Q
         #[arg(long, value_name = "LIST|FILE", requires = "p", allow_hyphen_values = true)]
         q: Option<String>,
+        #[command(flatten)]
+        reading: Reading,
+        /// A problem file, which gives `gap` and the other names of the learning setting their values
+        #[arg(long, value_name = "FILE", conflicts_with = "p")]
+        problem: Option<PathBuf>,
     },
+    /// Compute the paper's bounds on a problem, beside the true gap
+    #[command(after_help = "Examples:
+  pinsker bounds problem.toml --f '(x-1)*log(x)'
+  pinsker bounds bernoulli --n 10 --p 0.3 --p-test 0.1")]
+    Bounds(BoundsArguments),
+    /// Compute the bounds for stochastic gradient Langevin dynamics
+    #[command(after_help = "Example:
+  pinsker sgld --n 1000 --steps 5000 --lipschitz 1 --eta '0.1/sqrt(t)' --beta 100 --sampling shuffle")]
+    Sgld(SgldArguments),
     /// Check the paper's claims, or those in claim files
     #[command(after_help = "Examples:
   pinsker verify

@@ -1,19 +1,22 @@
 //! Runs one command, prints its result, and picks the exit status.
 
 mod arguments;
+mod bounds;
 mod output;
+mod sweep;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command, Context};
 use clap::Parser;
-use pinsker::{At, Distribution, Options, Outcome, Replay, Suite, Verdict};
+use pinsker::{At, Distribution, Entries, Options, Outcome, Problem, Replay, Suite, Verdict};
 
 const BAD_INPUT: u8 = 2;
 
 /// What to print, and the exit status.
-type Answer = Result<(String, u8), Box<dyn std::error::Error>>;
+type Answer = Result<(String, u8), Failure>;
+type Failure = Box<dyn std::error::Error>;
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
@@ -53,14 +56,13 @@ fn run(arguments: &Arguments, options: &Options) -> Answer {
             let text = if json { report.to_json() } else { report.to_string() };
             Ok((with_proof(text, Some(report.condition34()), context, json)?, status(report.condition34().verdict())))
         }
-        Command::Eval { expression, p, q } => {
-            let laws = p
-                .as_ref()
-                .zip(q.as_ref())
-                .map(|(p, q)| Ok::<_, String>((distribution("--p", p)?, distribution("--q", q)?)))
-                .transpose()?;
-            let number =
-                pinsker::eval(expression, laws.as_ref().map_or(At::Nothing, |(p, q)| At::Pair(p, q)), options)?;
+        Command::Bounds(arguments) => arguments.run(json, options),
+        Command::Sgld(arguments) => arguments.run(json, options),
+        Command::Eval { expression, p, q, reading, problem } => {
+            let laws = p.as_ref().zip(q.as_ref()).map(|(p, q)| distributions(p, q, reading.entries())).transpose()?;
+            let problem = problem.as_ref().map(Problem::open).transpose()?;
+            let at = laws.as_ref().map(|[p, q]| At::Pair(p, q)).or(problem.as_ref().map(At::Problem));
+            let number = pinsker::eval(expression, at.unwrap_or(At::Nothing), options)?;
             if !number.is_accurate() {
                 output::warn("the enclosure is wider than was asked: more precision or time did not narrow it");
             }
@@ -102,10 +104,13 @@ fn with_proof(text: String, outcome: Option<&Outcome>, context: &Context, json: 
     Ok(explained(text, outcome.filter(|_| context.explain && !json)))
 }
 
-fn distribution(flag: &str, source: &str) -> Result<Distribution, String> {
-    let is_list = source.contains(',') || source.starts_with(|c: char| c.is_ascii_digit() || "-+.[".contains(c));
-    let read = if Path::new(source).is_file() || !is_list { Distribution::open(source) } else { source.parse() };
-    read.map_err(|error| format!("{flag}: {error}"))
+/// P and Q on one alphabet. What was done to them goes to standard error.
+fn distributions(p: &str, q: &str, entries: Entries) -> Result<[Distribution; 2], Failure> {
+    let read =
+        |flag: &str, source: &str| Distribution::read(source, entries).map_err(|error| format!("{flag}: {error}"));
+    let laws = read("--p", p)?.align(&read("--q", q)?)?;
+    laws.iter().flat_map(Distribution::notes).for_each(|note| output::warn(note));
+    Ok(laws)
 }
 
 /// The files among `targets`, or else the paper, narrowed to the ids among them.

@@ -41,3 +41,13 @@ pub fn write_whole(path: &Path, text: &str) -> Result<(), String> {
     };
     write().map_err(|cause| format!("{} could not be written: {cause}", path.display()))
 }
+
+/// Shows a spinner while `job` runs, if standard error is a terminal.
+pub fn patiently<T>(doing: &'static str, job: impl FnOnce() -> T) -> T {
+    let spinner =
+        indicatif::ProgressBar::new_spinner().with_message(doing).with_finish(indicatif::ProgressFinish::AndClear);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(std::time::Duration::from_millis(150));
+    }
+    job()
+}

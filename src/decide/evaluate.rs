@@ -4,10 +4,10 @@ use super::{Decision, Options, validate};
 use crate::algebra::meter;
 use crate::divergence::Distribution;
 use crate::error::Error;
-use crate::expr::{Claim, Comparison, Domain, Expr, Parsed, Parser, Relation, Setting};
-use crate::interval::{Certified, Number, Real, Value, to_rug};
+use crate::expr::{Claim, Comparison, Domain, Expr, Parsed, Parser, Relation, Setting, check_scopes};
+use crate::interval::{Certified, Fault, Number, Real, Value, to_rug};
 use crate::kernel::Region;
-use crate::setting::{Formula, Instance};
+use crate::setting::{Formula, Instance, Problem, Trouble};
 
 /// The work allowed for showing that a constant is exactly rational.
 const SIMPLIFYING: u64 = 200_000;
@@ -20,6 +20,8 @@ pub enum At<'a> {
     Nothing,
     /// Divergences are those of P from Q.
     Pair(&'a Distribution, &'a Distribution),
+    /// The names of the learning setting are those of this problem.
+    Problem(&'a Problem),
 }
 
 /// Evaluates an expression.
@@ -34,19 +36,22 @@ pub enum At<'a> {
 /// ```
 pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error> {
     options.run(|| {
-        let expr = Parser::default().expression(expression)?;
-        let exact = |law: &Distribution| law.masses().iter().map(Certified::rational).collect::<Vec<_>>();
-        let instance = match (expr.setting(), at) {
-            (_, At::Pair(p, q)) if p.masses().len() != q.masses().len() => {
-                return Err(Error::new(format!("P has {} masses and Q has {}", p.masses().len(), q.masses().len())));
-            }
+        let mut parser = Parser::default();
+        parser.setting = matches!(at, At::Problem(_)).then_some(Setting::Learning);
+        let expr = parser.expression(expression)?;
+        let pair = if let At::Pair(p, q) = at { Some(p.align(q)?) } else { None };
+        match (expr.setting(), at) {
             (Setting::Reals, _) => return number_of(&expr, options.value_digits()),
-            (Setting::Pair, At::Pair(p, q)) => Instance::pair(Vec::new(), exact(p), exact(q)),
-            (Setting::Pair, _) => return Err(Error::new("a divergence needs the two distributions P and Q")),
-            (Setting::BayesNet, _) => {
-                return Err(Error::new("`families` needs a Bayes net, and has a meaning only in a claim"));
+            (Setting::Pair, At::Pair(..)) => {}
+            (Setting::Pair | Setting::Learning, At::Problem(_)) => {
+                check_scopes(&expr, Setting::Learning).map_err(Error::new)?
             }
-        };
+            (Setting::Pair, _) => return Err(Error::new("a divergence needs the two distributions P and Q")),
+            (Setting::Learning, _) => return Err(Error::new("the names of a learning problem need a problem file")),
+            _ => {
+                return Err(Error::new("the names of nets, functions and trajectories have a meaning only in a claim"));
+            }
+        }
         let claim = Claim::Compare(Comparison::new(expr.clone(), Relation::Equal, expr.clone()));
         let parsed = Parsed { claim, domain: Domain::default(), given: Vec::new() };
         let doubt = meter::time_share(2, || {
@@ -55,7 +60,21 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
         if let Some(doubt) = doubt.filter(|doubt| doubt.affects_value) {
             return Err(Error::new(doubt.reason));
         }
-        let number = Formula::new(&expr, &[])?.number(&instance, options.value_digits(), || meter::remaining() > 0);
+        let (formula, go_on) = (Formula::new(&expr, &[])?, || meter::remaining() > 0);
+        let number = match (at, pair) {
+            (At::Problem(problem), _) => {
+                let exhausted = Trouble { fault: Fault::Undecided, place: expr.clone() };
+                formula.refined(options.value_digits(), go_on, || {
+                    formula.on_problem(&[], &problem.laws().map_err(|_| exhausted.clone())?)
+                })
+            }
+            (_, pair) => {
+                let [p, q] = pair
+                    .map(|pair| pair.map(|law| law.masses().iter().map(Certified::rational).collect()))
+                    .unwrap_or_default();
+                formula.number(&Instance::pair(Vec::new(), p, q), options.value_digits(), go_on)
+            }
+        };
         number.map_err(|trouble| Error::new(trouble.to_string()))
     })
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use crate::algebra::meter;
 use crate::error::Error;
 
+const PATIENCE: Duration = Duration::from_secs(120);
 const MAX_DIGITS: usize = 2_000_000;
 /// More than any machine does in a second, so that under a timeout the clock is what ends a search.
 const WORK_PER_SECOND: f64 = 60e6;
@@ -37,7 +38,7 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Bounds the whole call, which then reports what it has. The default is 10 seconds.
+    /// Bounds the whole call, which then reports what it has. The default is 10 seconds, and 120 for tables of bounds.
     #[must_use]
     pub fn timeout(self, timeout: Duration) -> Options {
         Options { limit: Some(Limit::Time(timeout)), ..self }
@@ -70,6 +71,11 @@ impl Options {
 
     pub(crate) fn value_digits(&self) -> usize {
         self.digits.unwrap_or(15)
+    }
+
+    /// As `run`, for work that ends by itself: the default limit is only a last resort.
+    pub(crate) fn run_patiently<T: Send>(&self, job: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+        Options { limit: self.limit.or(Some(Limit::Time(PATIENCE))), ..self.clone() }.run(job)
     }
 
     /// Runs `job` under these limits, on a stack that is deep enough.

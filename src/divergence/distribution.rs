@@ -1,14 +1,17 @@
-//! Exact probability vectors.
+//! Exact probability vectors, and how two of them are matched.
 
+use std::collections::HashMap;
+use std::path::Path;
 use std::str::FromStr;
 
 use rug::Rational;
 
 use crate::error::Error;
 use crate::expr::parse_rational;
+use crate::files::{Masses, read_labels, read_masses, total};
 use crate::interval::to_rug;
 
-/// Nonnegative rational masses that sum to exactly 1.
+/// Nonnegative rational masses that sum to exactly 1, perhaps with labels.
 ///
 /// ```
 /// use pinsker::Distribution;
@@ -17,44 +20,141 @@ use crate::interval::to_rug;
 /// assert!("0.333, 0.333, 0.333".parse::<Distribution>().is_err());
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Distribution(Vec<Rational>);
+pub struct Distribution {
+    masses: Vec<Rational>,
+    labels: Option<Vec<String>>,
+    notes: Vec<String>,
+}
+
+/// What the entries of a list or a file are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Entries {
+    /// Probabilities, which sum to 1.
+    #[default]
+    Masses,
+    /// Counts or weights, which are divided by their sum.
+    Counts,
+    /// Observations, whose empirical law is taken.
+    Labels,
+}
 
 impl Distribution {
     pub(crate) fn new(masses: Vec<Rational>) -> Result<Distribution, Error> {
-        if let Some(index) = masses.iter().position(|mass| mass.is_negative()) {
+        if let Some(index) = masses.iter().position(Rational::is_negative) {
             return Err(Error::new(format!("mass {} is negative: {}", index + 1, abridged(&masses[index]))));
         }
         match total(&masses) {
-            sum if sum == 1 => Ok(Distribution(masses)),
+            sum if sum == 1 => Ok(Distribution { masses, labels: None, notes: Vec::new() }),
             sum => Err(Error::new(format!("the masses sum to {}, not 1", abridged(&sum)))),
         }
     }
 
-    /// Reads a file of masses, separated by commas or line breaks.
-    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Distribution, Error> {
-        let text = crate::files::read_text(path.as_ref())?;
-        let lines: Vec<&str> = text.lines().filter(|line| !line.trim().is_empty()).collect();
-        lines.join(",").parse().map_err(|error: Error| error.within(path.as_ref().display()))
+    /// Reads a file of probabilities: CSV, TSV, JSON or `.npy`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Distribution, Error> {
+        Distribution::from_file(path.as_ref(), None, Entries::Masses)
+    }
+
+    /// Reads what the command line takes: a list, a file, or `FILE:COLUMN`.
+    pub fn read(source: &str, entries: Entries) -> Result<Distribution, Error> {
+        let exists = |path: &str| Path::new(path).exists();
+        let is_list = source.contains(',') || parse_rational(source).is_ok() || source.trim().is_empty();
+        match source.rsplit_once(':').filter(|(path, _)| exists(path)) {
+            _ if exists(source) => Distribution::from_file(Path::new(source), None, entries),
+            Some((path, column)) => Distribution::from_file(Path::new(path), Some(column), entries),
+            None if is_list && entries != Entries::Labels => {
+                Distribution::scaled(Masses { values: list(source)?, ..Masses::default() }, entries)
+            }
+            None => Distribution::from_file(Path::new(source), None, entries),
+        }
+    }
+
+    fn from_file(path: &Path, column: Option<&str>, entries: Entries) -> Result<Distribution, Error> {
+        let mut masses = if entries == Entries::Labels {
+            read_labels(path, column)
+        } else {
+            read_masses(path, column, entries == Entries::Counts)
+        }?;
+        let sum = total(&masses.values);
+        let is_rounded = entries == Entries::Masses && sum != 1 && masses.nearly_sums_to_one();
+        masses.notes.extend(
+            is_rounded.then(|| format!("the masses sum to {} by rounding, and were rescaled exactly", abridged(&sum))),
+        );
+        masses.notes.iter_mut().for_each(|note| *note = format!("{}: {note}", path.display()));
+        Distribution::scaled(masses, if is_rounded { Entries::Counts } else { entries })
+            .map_err(|error| error.within(path.display()))
+    }
+
+    fn scaled(Masses { mut values, labels, notes, .. }: Masses, entries: Entries) -> Result<Distribution, Error> {
+        let sum = total(&values);
+        if entries != Entries::Masses && sum > 0 {
+            values.iter_mut().for_each(|value| *value /= &sum);
+        }
+        let may_be_counts = sum > 0 && !values.iter().any(Rational::is_negative);
+        let hint = |error: Error| {
+            if may_be_counts { Error::new(format!("{error}; for counts or weights, pass --normalize")) } else { error }
+        };
+        Ok(Distribution { labels, notes, ..Distribution::new(values).map_err(hint)? })
     }
 
     pub(crate) fn masses(&self) -> &[Rational] {
-        &self.0
+        &self.masses
     }
-}
 
-/// Adds in halves, which keeps the operands of equal length when the denominators are unrelated.
-pub(crate) fn total(masses: &[Rational]) -> Rational {
-    if masses.len() <= 8 {
-        return masses.iter().sum();
+    /// What was done to the file's contents in reading them, such as rescaling floats.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
-    let (left, right) = masses.split_at(masses.len() / 2);
-    total(left) + total(right)
+
+    /// The two on one alphabet: by label if both have labels, else by position. A label that one
+    /// lacks has mass 0 there, and the notes say so.
+    pub fn align(&self, other: &Distribution) -> Result<[Distribution; 2], Error> {
+        let (mut p, mut q) = (self.clone(), other.clone());
+        let (Some(own), Some(others)) = (&self.labels, &other.labels) else {
+            if p.masses.len() != q.masses.len() {
+                return Err(Error::new(format!("P has {} masses and Q has {}", p.masses.len(), q.masses.len())));
+            }
+            if p.labels.take().or(q.labels.take()).is_some() {
+                p.notes.push("only one of P and Q has labels, so their masses are matched by position".into());
+            }
+            return Ok([p, q]);
+        };
+        let mut places: HashMap<&String, usize> = own.iter().zip(0..).collect();
+        let mut labels = own.clone();
+        q.masses = vec![Rational::new(); own.len()];
+        for (label, mass) in others.iter().zip(&other.masses) {
+            match places.remove(label) {
+                Some(place) => q.masses[place] = mass.clone(),
+                None => {
+                    labels.push(label.clone());
+                    q.masses.push(mass.clone());
+                }
+            }
+        }
+        if places.len() == own.len() {
+            return Err(Error::new(format!(
+                "P and Q are matched by label, and have none in common: P starts with `{}`, and Q with `{}`",
+                own[0], others[0]
+            )));
+        }
+        let lacking: [Vec<&String>; 2] =
+            [labels[own.len()..].iter().collect(), own.iter().filter(|label| places.contains_key(label)).collect()];
+        for ((law, name), lacking) in
+            [(&mut p, "P"), (&mut q, "Q")].into_iter().zip(lacking).filter(|(_, lacking)| !lacking.is_empty())
+        {
+            let more = if lacking.len() > 1 { format!(" and {} more", lacking.len() - 1) } else { String::new() };
+            law.notes.push(format!("{name} lacks the label `{}`{more}, and has mass 0 there", lacking[0]));
+        }
+        p.masses.resize(labels.len(), Rational::new());
+        (p.labels, q.labels) = (Some(labels.clone()), Some(labels));
+        Ok([p, q])
+    }
 }
 
 fn abridged(value: &Rational) -> String {
     let excess = rug::Float::with_val(53, value.clone() - 1u8);
     match value.numer().significant_bits() + value.denom().significant_bits() {
-        ..=130 => value.to_string(),
+        ..=60 => value.to_string(),
         _ if excess.clone().abs() < 1e-6 => {
             format!("1 {} about {:.3e}", if excess > 0 { '+' } else { '-' }, excess.abs())
         }
@@ -62,18 +162,23 @@ fn abridged(value: &Rational) -> String {
     }
 }
 
+/// Reads a list of exact numbers, such as `1/2,0.25,1e-3`.
+pub(crate) fn list(text: &str) -> Result<Vec<Rational>, Error> {
+    let text = text.trim();
+    let text = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+    let entry = |(index, text): (usize, &str)| match parse_rational(text) {
+        Ok(value) => Ok(to_rug(&value)),
+        Err(_) if text.trim().is_empty() => Err(Error::new(format!("entry {} is missing", index + 1))),
+        Err(cause) => Err(Error::new(format!("entry {}: {cause}", index + 1))),
+    };
+    text.split(',').enumerate().map(entry).collect()
+}
+
 /// Reads a list such as `1/2,0.25,1e-3`.
 impl FromStr for Distribution {
     type Err = Error;
 
-    fn from_str(list: &str) -> Result<Distribution, Error> {
-        let list = list.trim();
-        let list = list.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(list);
-        let mass = |(index, text): (usize, &str)| match parse_rational(text) {
-            Ok(mass) => Ok(to_rug(&mass)),
-            Err(_) if text.trim().is_empty() => Err(Error::new(format!("mass {} is missing", index + 1))),
-            Err(cause) => Err(Error::new(format!("mass {}: {cause}", index + 1))),
-        };
-        Distribution::new(list.split(',').enumerate().map(mass).collect::<Result<_, _>>()?)
+    fn from_str(text: &str) -> Result<Distribution, Error> {
+        Distribution::new(list(text)?)
     }
 }

@@ -86,12 +86,15 @@ impl Claim {
     }
 }
 
-/// What a claim ranges over, besides its variables. Each includes the names of those before it.
+/// What a claim ranges over, besides its variables. No two beyond `Pair` can be mixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Setting {
     Reals,
     Pair,
     BayesNet,
+    Function,
+    Trajectory,
+    Learning,
 }
 
 impl Expr {

@@ -149,7 +149,7 @@ pub(super) fn check_variable_name(name: &str) -> Result<(), String> {
     if !well_formed {
         return Err(format!("`{name}` is not a name: use a letter, then letters, digits or `_`"));
     }
-    if name == "inf" || Function::named(name).is_some_and(|function| function.arity().contains(&0)) {
+    if name == "inf" || Function::reserved(name).is_some_and(|function| function.arity().contains(&0)) {
         return Err(format!("`{name}` is built in, and cannot name a variable"));
     }
     Ok(())

@@ -10,6 +10,7 @@ mod lexer;
 mod names;
 mod parser;
 mod print;
+mod scopes;
 mod statement;
 #[cfg(test)]
 mod tests;
@@ -20,7 +21,8 @@ pub use claim::{Claim, Comparison, Relation, Setting};
 pub use domain::{Domain, End, Range};
 pub use error::SyntaxError;
 pub use lexer::parse_rational;
-pub use names::Function;
+pub use names::{Function, Quantity};
 pub use parser::Parser;
+pub use scopes::check_scopes;
 pub use statement::{Parsed, Statement};
 pub use tree::{Expr, Kind, Operator};

@@ -20,11 +20,13 @@ type Parse<T> = Result<T, SyntaxError>;
 pub struct Parser {
     variables: Vec<Name>,
     definitions: Vec<Definition>,
+    /// The setting, where it is known from outside the text.
+    pub setting: Option<Setting>,
 }
 
 impl Parser {
     pub fn new(variables: impl IntoIterator<Item = Name>) -> Parser {
-        Parser { variables: variables.into_iter().collect(), definitions: Vec::new() }
+        Parser { variables: variables.into_iter().collect(), ..Parser::default() }
     }
 
     pub fn expression(&self, text: &str) -> Parse<Expr> {
@@ -144,7 +146,7 @@ impl Cursor<'_> {
     fn definition(&mut self) -> Parse<Definition> {
         let name = self.new_name()?;
         let taken = self.parser.variables.contains(&name) || self.parser.definitions.iter().any(|d| d.name == name);
-        if taken || Function::named(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
+        if taken || Function::reserved(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
             return Err(self.error_since(0, format!("`{name}` already has a meaning")));
         }
         if self.eat('(') {
@@ -254,7 +256,11 @@ impl Cursor<'_> {
             let arguments = self.arguments(None)?;
             return self.limited(definition.apply(arguments).map_err(|cause| self.error_since(start, cause))?);
         }
-        let function = function.ok_or_else(|| self.unknown(word))?;
+        // A lone `n` or `g` in a claim about nothing else is a variable without its range.
+        let is_stray = |function: &Function| {
+            word.len() == 1 && function.setting() > Setting::Pair && !self.mentions_setting(function.setting())
+        };
+        let function = function.filter(|function| !is_stray(function)).ok_or_else(|| self.unknown(word))?;
         self.position += 1;
         let arguments = self.arguments(Some(function))?;
         let arity = function.arity();
@@ -287,11 +293,21 @@ impl Cursor<'_> {
         Ok(arguments)
     }
 
+    fn mentions_setting(&self, setting: Setting) -> bool {
+        let belongs = |word: &String| {
+            word.len() > 1 && Function::named(word).is_some_and(|function| function.setting() == setting)
+        };
+        self.parser.setting == Some(setting)
+            || self.tokens.iter().any(|(token, _)| matches!(token, Token::Word(word) if belongs(word)))
+    }
+
     fn unknown(&self, word: &str) -> SyntaxError {
         let own =
             self.bound.iter().chain(&self.parser.variables).chain(self.parser.definitions.iter().map(|d| &d.name));
-        let known =
-            own.map(|name| &**name).chain(Function::all_names().map(|name| -> &str { name })).chain(CLAIM_WORDS);
+        let known = own
+            .map(|name| &**name)
+            .chain(Function::all().map(|function| -> &str { function.name() }))
+            .chain(CLAIM_WORDS);
         let word: String = word.chars().take(40).collect();
         let distance = |name: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &word.to_lowercase());
         let close =

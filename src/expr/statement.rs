@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Parser, Setting, SyntaxError};
+use super::{Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Parser, Setting, SyntaxError, check_scopes};
 use crate::algebra::Name;
 
 /// What is to be proved or refuted, as text.
@@ -62,8 +62,9 @@ impl Statement {
     }
 
     pub(crate) fn parse(&self) -> Result<Parsed, SyntaxError> {
-        let (domain, parser) = self.parser()?;
+        let (domain, mut parser) = self.parser()?;
         let claim = parser.claim(&self.claim)?;
+        parser.setting = claim.expressions().into_iter().map(Expr::setting).max();
         let given = self.given.iter().map(|text| parser.comparison(text)).collect::<Result<_, _>>()?;
         let parsed = Parsed { claim, domain, given };
         let of_generator = !matches!(parsed.claim, Claim::Compare(_));
@@ -77,6 +78,10 @@ impl Statement {
         if let Some(index) = parsed.given.iter().position(|g| of_generator && g.setting() > Setting::Reals) {
             let text = &self.given[index];
             return Err(SyntaxError::new(text, 0..text.len(), "a claim about a generator has no distributions"));
+        }
+        let texts = [&self.claim; 2].into_iter().chain(self.given.iter().flat_map(|text| [text; 2]));
+        for (expr, text) in parsed.expressions().zip(texts).filter(|_| !of_generator) {
+            check_scopes(expr, parsed.setting()).map_err(|cause| SyntaxError::new(text, 0..text.len(), cause))?;
         }
         Ok(parsed)
     }

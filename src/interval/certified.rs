@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::cmp::Ordering;
 
+use rug::float::Round;
 use rug::ops::Pow;
 use rug::{Complete, Integer, Rational};
 
-use super::{Branch, Constant, Interval, Real, precision};
+use super::{Branch, Constant, Interval, Real, precision, with_precision};
 
 #[derive(Clone, Debug)]
 pub enum Certified {
@@ -45,6 +46,40 @@ impl Certified {
         let value = self.exact().filter(|value| !value.is_negative())?;
         let root = |n: &Integer| Some(n.clone().root_rem(Integer::new(), degree)).filter(|(_, rest)| rest.is_zero());
         Some(Exact((root(value.numer())?.0, root(value.denom())?.0).into()))
+    }
+
+    /// A number that is known only to be between this one and `upper`.
+    pub fn up_to(&self, upper: &Certified) -> Certified {
+        if self.exact().is_some() && self.exact() == upper.exact() {
+            self.clone()
+        } else {
+            Within(self.interval().hull(&upper.interval()))
+        }
+    }
+
+    /// The number of ways to choose `k` of `n`.
+    pub fn binomial(n: u64, k: u64) -> Certified {
+        if k.min(n - k) <= 1000 {
+            return Certified::computed(Integer::from(n).binomial(k.min(n - k) as u32).into());
+        }
+        let logs = with_precision(precision() + 64, || {
+            Interval::log_factorial(n).sub(&Interval::log_factorial(k)).sub(&Interval::log_factorial(n - k))
+        });
+        Within(logs.exp())
+    }
+
+    /// A rational in the enclosure, or 0 if it is unbounded or absurdly small. It is for steering searches.
+    pub fn nearby(&self) -> Rational {
+        let lo = self.interval().lo().clone();
+        self.exact()
+            .cloned()
+            .or_else(|| lo.get_exp().filter(|exponent| exponent.abs() < 1 << 20).and(lo.to_rational()))
+            .unwrap_or_default()
+    }
+
+    /// The ends, rounded outward to `f64`.
+    pub fn float_bounds(&self) -> [f64; 2] {
+        [self.interval().lo().to_f64_round(Round::Down), self.interval().hi().to_f64_round(Round::Up)]
     }
 
     /// The middle, as the nearest `f64`. It is for steering searches.

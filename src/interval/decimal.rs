@@ -14,6 +14,8 @@ const SPARE_DIGITS: usize = 2;
 const PRECISION_CAP: u32 = 1 << 15;
 /// Longer fractions are shown as decimals.
 const LONGEST_FRACTION: usize = 24;
+/// Ends that agree on fewer digits than were asked for, and fewer than this, are both shown.
+const ENOUGH_DIGITS: usize = 9;
 
 /// A number between two decimal bounds, which are rounded outward.
 ///
@@ -100,23 +102,37 @@ fn bits_for(digits: usize) -> u32 {
     (digits * 10 / 3 + 4) as u32
 }
 
+/// The first precision to try.
+pub fn precision_for(digits: usize) -> u32 {
+    (bits_for(digits) + 24).next_multiple_of(64)
+}
+
 impl Number {
     /// Raises the precision until `compute` gives `digits` digits, it fails for good, or `go_on` says no.
     /// `compute` gives `None` when it cannot decide at the precision in force.
-    pub(crate) fn refine<E>(
+    pub(crate) fn refine_bounds<E>(
         digits: usize,
-        go_on: impl Fn() -> bool,
-        mut compute: impl FnMut() -> Result<Option<Value<Certified>>, E>,
+        mut go_on: impl FnMut() -> bool,
+        mut compute: impl FnMut() -> Result<Option<[Value<Certified>; 2]>, E>,
     ) -> Result<Option<Number>, E> {
-        let first = (bits_for(digits) + 24).next_multiple_of(64);
-        let mut bits = first;
+        let mut bits = precision_for(digits);
         loop {
-            let number = with_precision(bits, || Ok(compute()?.map(|value| Number::between(&value, &value, digits))))?;
+            let number = with_precision(bits, || Ok(compute()?.map(|[lo, hi]| Number::between(&lo, &hi, digits))))?;
             bits *= 2;
-            if number.as_ref().is_some_and(Number::is_accurate) || bits > PRECISION_CAP.max(4 * first) || !go_on() {
+            if number.as_ref().is_some_and(Number::is_accurate)
+                || bits > PRECISION_CAP.max(4 * precision_for(digits))
+                || !go_on()
+            {
                 return Ok(number);
             }
         }
+    }
+
+    /// The upper end, rounded up to fewer digits.
+    pub(crate) fn rounded_up(&self, digits: usize) -> String {
+        let end =
+            crate::expr::parse_rational(&self.hi()).map(|hi| End::of_rational(&super::to_rug(&hi), digits, Round::Up));
+        end.map_or_else(|_| self.hi(), |end| end.to_string())
     }
 
     /// An enclosure of a number that is at least `lo` and at most `hi`.
@@ -179,10 +195,16 @@ impl fmt::Display for Number {
         let shared = lo.digits.bytes().zip(hi.digits.bytes()).take_while(|(a, b)| a == b).count();
         if lo == hi {
             lo.fmt(f)
-        } else if (lo.negative, lo.point) == (hi.negative, hi.point) && shared >= self.digits {
-            f.write_str(&lo.text(&lo.digits[..self.digits], "…"))
-        } else {
+        } else if (lo.negative, lo.point) == (hi.negative, hi.point) && shared >= self.digits.min(ENOUGH_DIGITS) {
+            f.write_str(&lo.text(&lo.digits[..self.digits.min(shared)], "…"))
+        } else if self.accurate {
             write!(f, "[{lo}, {hi}]")
+        } else {
+            let short = |end: &End, round| {
+                crate::expr::parse_rational(&end.to_string())
+                    .map_or(end.clone(), |value| End::of_rational(&super::to_rug(&value), shared + 4, round))
+            };
+            write!(f, "[{}, {}]", short(lo, Round::Down), short(hi, Round::Up))
         }
     }
 }

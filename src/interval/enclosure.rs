@@ -77,6 +77,10 @@ impl Interval {
         Interval::around(Constant::Pi)
     }
 
+    pub(super) fn log_factorial(n: u64) -> Interval {
+        Interval::around(Float::with_val(66, u128::from(n) + 1).ln_gamma_ref())
+    }
+
     pub fn lo(&self) -> &Float {
         &self.lo
     }

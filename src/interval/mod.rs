@@ -14,7 +14,7 @@ mod tests;
 mod value;
 
 pub use certified::Certified;
-pub use decimal::Number;
+pub use decimal::{Number, precision_for};
 pub use enclosure::{Interval, precision, with_precision};
 pub use estimate::Estimate;
 pub use lambert::Branch;

@@ -88,6 +88,11 @@ impl<N: Real> Value<N> {
         })
     }
 
+    /// The square root of what is known not to be negative.
+    pub fn root(self) -> Value<N> {
+        self.max(Value::integer(0)).map(N::sqrt)
+    }
+
     pub fn exp(self) -> Value<N> {
         if matches!(self, Infinite { positive: false }) { Value::integer(0) } else { self.map(N::exp) }
     }

@@ -67,6 +67,16 @@ impl Hunt<'_> {
         match self.judge.setting {
             Setting::Reals => Shape::Reals,
             Setting::Pair => Shape::Pair(self.size(2, MAX_LETTERS)),
+            Setting::Function => Shape::Function(self.size(2, MAX_NODES)),
+            Setting::Trajectory => Shape::Trajectory { states: self.size(2, 3), steps: self.rng.usize(1..=3) },
+            Setting::Learning => {
+                let n = self.size(1, 3).min(self.rng.usize(1..=3));
+                Shape::Learning {
+                    n,
+                    values: self.rng.usize(2..=5 - n.min(2) - usize::from(n == 3)),
+                    hypotheses: self.size(2, 4),
+                }
+            }
             Setting::BayesNet => {
                 let nodes = self.size(2, MAX_NODES);
                 let sizes = (0..nodes).map(|_| if nodes <= 3 { self.size(2, 3) } else { 2 }).collect();

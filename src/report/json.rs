@@ -12,7 +12,7 @@ pub(super) fn text(json: &Json) -> String {
     format!("{json:#}")
 }
 
-fn merged(mut object: Json, more: Json) -> Json {
+pub(super) fn merged(mut object: Json, more: Json) -> Json {
     if let (Some(object), Json::Object(more)) = (object.as_object_mut(), more) {
         object.extend(more);
     }

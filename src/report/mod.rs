@@ -1,7 +1,10 @@
 //! Results as text and as JSON.
 
+mod bounds;
 mod explain;
 mod generator;
 mod json;
 mod outcome;
 mod suite;
+
+pub use bounds::Sweep;

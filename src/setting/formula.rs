@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::generator::{Compiled, specialised};
-use super::{Graph, Instance, Shape};
+use super::{Graph, Instance, Learning};
 use crate::algebra::{Name, meter};
 use crate::divergence::ratios;
 use crate::error::Error;
@@ -23,6 +23,8 @@ enum Node {
     /// An index one past the claim's variables is a generator's `x`.
     Variable(usize),
     Neg(Box<Formula>),
+    /// The square root of what is known not to be negative.
+    Root(Box<Formula>),
     Binary(Operator, Box<[Formula; 2]>),
     Call(Function, Vec<Formula>),
     Divergence(Box<Compiled>),
@@ -56,28 +58,33 @@ pub struct Scope<'a, N> {
     pub variables: &'a [N],
     pub ratio: Option<&'a N>,
     pub pair: [&'a [N]; 2],
-    /// The graph on which the pair are joint laws.
-    pub graph: Option<&'a Graph>,
+    pub world: World<'a, N>,
+    /// The sample, node or letter that an enclosing name has picked.
+    pub index: usize,
 }
 
-impl<'a, N> Scope<'a, N> {
-    pub fn of(variables: &'a [N]) -> Scope<'a, N> {
-        Scope { variables, ratio: None, pair: [&[], &[]], graph: None }
+/// The instance, for the names that look beyond a pair.
+pub enum World<'a, N> {
+    Plain,
+    /// With the rows of the tables of P and of Q.
+    Net(&'a Graph, [&'a [Vec<N>]; 2]),
+    Function(&'a [N]),
+    /// With the joint law of the bit and the path.
+    Trajectory(&'a Graph, &'a [N]),
+    Learning(&'a Learning<N>),
+}
+
+impl<N> Clone for World<'_, N> {
+    fn clone(&self) -> Self {
+        *self
     }
 }
 
-impl<N: Real> Instance<N> {
-    /// Runs `job` in the scope of this instance.
-    pub(super) fn enter<T>(&self, job: impl FnOnce(&Scope<N>) -> T) -> T {
-        let scope = Scope::of(&self.variables);
-        match &self.shape {
-            Shape::Reals => job(&scope),
-            Shape::Pair(_) => job(&Scope { pair: [&self.laws[0], &self.laws[1]], ..scope }),
-            Shape::Net(graph) => {
-                let (p, q) = self.laws.split_at(self.laws.len() / 2);
-                job(&Scope { pair: [&graph.joint(p), &graph.joint(q)], graph: Some(graph), ..scope })
-            }
-        }
+impl<N> Copy for World<'_, N> {}
+
+impl<'a, N> Scope<'a, N> {
+    pub fn of(variables: &'a [N]) -> Scope<'a, N> {
+        Scope { variables, ratio: None, pair: [&[], &[]], world: World::Plain, index: 0 }
     }
 }
 
@@ -132,6 +139,31 @@ impl Formula {
         instance.enter(|scope| self.value(scope))
     }
 
+    pub fn on_problem<N: Real>(&self, variables: &[N], laws: &Learning<N>) -> Result<Value<N>, Trouble> {
+        self.value(&Scope { world: World::Learning(laws), ..Scope::of(variables) })
+    }
+
+    /// For a formula in which a theorem keeps the argument of each `sqrt` from being negative, so that
+    /// an enclosure which reaches below 0 is no reason to give up.
+    pub fn with_nonnegative_roots(mut self) -> Formula {
+        self.trust_roots();
+        self
+    }
+
+    fn trust_roots(&mut self) {
+        match &mut self.node {
+            Node::Neg(inner) => inner.trust_roots(),
+            Node::Binary(_, operands) => operands.iter_mut().for_each(Formula::trust_roots),
+            Node::Call(function, arguments) => {
+                arguments.iter_mut().for_each(Formula::trust_roots);
+                if *function == Function::Sqrt {
+                    self.node = Node::Root(Box::new(arguments.swap_remove(0)));
+                }
+            }
+            _ => {}
+        }
+    }
+
     /// Never a `Value::Fault`.
     pub(super) fn value<N: Real>(&self, scope: &Scope<N>) -> Result<Value<N>, Trouble> {
         let value = match &self.node {
@@ -143,6 +175,7 @@ impl Formula {
                 .cloned()
                 .map_or(Value::Fault(Fault::Undecided), Value::Finite),
             Node::Neg(inner) => -inner.value(scope)?,
+            Node::Root(inner) => inner.value(scope)?.root(),
             Node::Binary(operator, operands) => {
                 let (left, right) = (operands[0].value(scope)?, operands[1].value(scope)?);
                 match operator {
@@ -185,15 +218,25 @@ impl Formula {
         digits: usize,
         go_on: impl Fn() -> bool,
     ) -> Result<Number, Trouble> {
+        self.refined(digits, go_on, || self.at(instance))
+    }
+
+    /// The same, where `value` evaluates the formula at the precision in force.
+    pub fn refined(
+        &self,
+        digits: usize,
+        go_on: impl Fn() -> bool,
+        value: impl Fn() -> Result<Value<Certified>, Trouble>,
+    ) -> Result<Number, Trouble> {
         let mut undecided = Trouble { fault: Fault::Undecided, place: self.source.clone() };
-        let compute = || match self.at(instance) {
+        let compute = || match value() {
             Err(trouble) if trouble.fault == Fault::Undecided => {
                 undecided = trouble;
                 Ok(None)
             }
-            result => result.map(Some),
+            result => result.map(|value| Some([value.clone(), value])),
         };
-        Number::refine(digits, go_on, compute)?.ok_or(undecided)
+        Number::refine_bounds(digits, go_on, compute)?.ok_or(undecided)
     }
 }
 
@@ -224,21 +267,7 @@ fn call<N: Real>(function: Function, arguments: &[Formula], scope: &Scope<N>) ->
         Function::RatioMax => ratios(p, q).fold(Value::integer(1), Value::max),
         Function::RatioMin => ratios(p, q).fold(Value::integer(1), Value::min),
         Function::Reverse => arguments[0].value(&Scope { pair: [q, p], ..scope.clone() })?,
-        Function::Families => {
-            let family = |(graph, node): (&Graph, usize)| {
-                arguments[0].value(&Scope {
-                    pair: [&graph.family(p, node), &graph.family(q, node)],
-                    graph: None,
-                    ..scope.clone()
-                })
-            };
-            scope
-                .graph
-                .into_iter()
-                .flat_map(|graph| (0..graph.sizes.len()).map(move |node| (graph, node)))
-                .map(family)
-                .sum::<Result<_, _>>()?
-        }
+        Function::Quantity(quantity) => super::names::value(quantity, arguments.first(), scope)?,
         Function::F2 | Function::Sigma | Function::Divergence(_) | Function::Bhattacharyya => {
             unreachable!("`{}` is compiled to a node of its own", function.name())
         }

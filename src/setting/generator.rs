@@ -76,6 +76,11 @@ impl Compiled {
         }
     }
 
+    /// For a generator without parameters.
+    pub fn fixed<N: Real + 'static>(&self) -> impl Generator<N> {
+        Bound { generator: self, variables: &[] }
+    }
+
     fn find_limit(&self, side: Side) -> Limit {
         let region = Region::default();
         match meter::aside(|| region.generator(&self.divergence).and_then(|term| region.generator_limit(&term, side))) {

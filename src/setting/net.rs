@@ -79,14 +79,18 @@ impl Graph {
         joint
     }
 
-    /// The law of a node together with its parents.
-    pub fn family<N: Real>(&self, joint: &[N], node: usize) -> Vec<N> {
-        let mut law = vec![N::integer(0); self.rows(node) * self.sizes[node]];
+    /// The law of some nodes, the first most significant.
+    pub fn marginal<N: Real>(&self, joint: &[N], nodes: &[usize]) -> Vec<N> {
+        let mut law = vec![N::integer(0); nodes.iter().map(|&node| self.sizes[node]).product()];
         for (state, mass) in joint.iter().enumerate() {
-            let cell =
-                &mut law[self.project(state, self.sizes.len(), self.parents[node].iter().copied().chain([node]))];
+            let cell = &mut law[self.project(state, self.sizes.len(), nodes.iter().copied())];
             *cell = cell.add(mass);
         }
         law
+    }
+
+    /// The law of a node together with its parents.
+    pub fn family<N: Real>(&self, joint: &[N], node: usize) -> Vec<N> {
+        self.marginal(joint, &[&self.parents[node][..], &[node]].concat())
     }
 }

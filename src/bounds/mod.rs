@@ -1,0 +1,11 @@
+//! Every bound of the paper on one problem, certified, beside the true gap.
+
+mod examples;
+mod finite;
+mod interpolate;
+mod table;
+
+pub use examples::{bernoulli_bounds, gaussian_bounds, shift_bounds};
+pub use finite::problem_bounds;
+pub use table::{Bound, Bounds};
+pub(crate) use table::{Column, Entry, Row};

@@ -1,0 +1,12 @@
+//! Files as people save them: text encodings, exact TOML and JSON, tables and NumPy arrays.
+
+mod grid;
+mod json;
+mod masses;
+mod npy;
+mod text;
+
+pub use grid::Grid;
+pub use json::{exact_toml, json_items, json_number, json_numbers};
+pub use masses::{Masses, read_labels, read_masses, total};
+pub use text::read_text;
