@@ -141,3 +141,13 @@ fn a_certificate_replays_only_for_its_own_statement() {
         assert_eq!(run(&["recheck", file]).0, 1, "{new}");
     }
 }
+
+#[test]
+fn a_seed_gives_the_same_output_at_any_thread_count() {
+    let output = |threads: &str, seed: &str| {
+        let arguments = ["verify", "proofs/subadditivity.toml", "--details", "--cases", "50", "--seed", seed];
+        pinsker(&arguments).env("RAYON_NUM_THREADS", threads).output().unwrap().stdout
+    };
+    assert_eq!(output("1", "7"), output("3", "7"));
+    assert_ne!(output("1", "7"), output("1", "8"));
+}

@@ -14,10 +14,19 @@ fn certificate_path(id: &str) -> PathBuf {
 }
 
 fn check(suite: Suite, id: &str, stores_certificates: bool) -> Result<(), Failed> {
-    let report = suite.only(id)?.verify(&Options::default())?;
+    let report = suite.clone().only(id)?.verify(&Options::default())?;
     let checked = &report.claims()[0];
     if !checked.passed() {
         return Err(checked.to_string().into());
+    }
+    let (outcome, statement) = (checked.outcome(), checked.outcome().statement());
+    if outcome.verdict() == Verdict::Tested && outcome.instances() > 1 {
+        let has_factor = statement.claim.contains("==") || suite.overstated().ids().any(|own| own == id);
+        if outcome.instances() < 1000 || !has_factor {
+            return Err(
+                format!("a tested claim needs 1000 instances, and an inequality needs a `factor`: {checked}").into()
+            );
+        }
     }
     let Some(certificate) = checked.outcome().certificate().filter(|_| stores_certificates) else { return Ok(()) };
     // A stored certificate is never rewritten: it shows that old ones still replay.
@@ -63,6 +72,11 @@ fn main() {
             let suite = suite.clone();
             trials.push(Trial::test(format!("claim::{id}"), move || check(suite, &id, of_paper)));
         }
+    }
+    let overstated = paper.overstated();
+    for id in overstated.ids().map(str::to_owned) {
+        let suite = overstated.clone();
+        trials.push(Trial::test(format!("overstated::{id}"), move || check(suite, &id, false)));
     }
     for path in files(&proofs().join("certificates"), "json") {
         trials

@@ -195,3 +195,23 @@ fn a_family_is_refuted_with_a_parameter_and_a_point() {
     let a: i32 = witness.variable("a").unwrap().parse().unwrap();
     assert!(!(-1..=2).contains(&a) && witness.variable("x").is_some());
 }
+
+#[test]
+fn false_generalization_bounds_are_refuted_unaided() {
+    for claim in
+        ["gap <= mean(prior(sqrt(2*LC)))", "gap <= mean(prior(sqrt(ALPHA(-1)/2)))", "gap <= mean(info(sqrt(KL/2)))"]
+    {
+        let outcome = prove(claim, &options()).unwrap();
+        let problem = pinsker::Problem::parse(&outcome.witness().unwrap().to_problem_file().unwrap()).unwrap();
+        let excess = pinsker::eval(&claim.replace("<=", "-"), pinsker::At::Problem(&problem), &options()).unwrap();
+        assert!(excess.lo().parse::<f64>().unwrap() > 0.0, "{outcome}");
+    }
+}
+
+#[test]
+fn a_name_outside_its_scope_is_an_error() {
+    for claim in ["gap <= joint(TV)", "gap <= KL", "gap <= families(KL)", "g <= EP(g)", "path(gap) >= 0"] {
+        assert!(prove(claim, &options()).is_err(), "{claim}");
+    }
+    all(Verdict::Proved, &["n*gap >= 0 | n, gap in [0,1]"]);
+}

@@ -1,5 +1,7 @@
 //! The paper's two examples, with its formulas corrected, and a shift between two laws alone.
 
+use std::collections::BTreeMap;
+
 use rug::Rational;
 
 use super::finite::{Finite, ON_TV, Own, Task, lipschitz, pending, run};
@@ -183,8 +185,13 @@ pub fn shift_bounds(
     generator: Option<&str>,
     options: &Options,
 ) -> Result<Bounds, Error> {
-    let [p, q] = train.align(test)?.map(|law| law.masses().iter().map(Certified::rational).collect::<Vec<_>>());
-    let title = format!("shift between two laws on {} values, for a loss in [0,1]", p.len());
+    let [p, q] = train.align(test)?;
+    let title = format!("shift between two laws on {} values, for a loss in [0,1]", p.masses().len());
+    // Letters with the same two masses can be merged without changing any divergence.
+    let mut counts: BTreeMap<[&Rational; 2], u64> = BTreeMap::new();
+    p.masses().iter().zip(q.masses()).for_each(|(p, q)| *counts.entry([p, q]).or_default() += 1);
+    let [p, q] = [0, 1]
+        .map(|side| counts.iter().map(|(masses, count)| Certified::Exact(masses[side].clone() * count)).collect());
     let pair = Instance::pair(Vec::new(), p, q);
     options.run_patiently(|| {
         let own = Own::new(generator, options)?;

@@ -131,7 +131,11 @@ pub(super) fn run(tasks: Vec<Task>) -> Vec<Row> {
 }
 
 pub(super) fn pending(name: &'static str, source: impl Into<String>) -> Row {
-    let if_infinite = if name == "reverse-kl" { "Q has mass where P has none" } else { "P has mass where Q has none" };
+    let if_infinite = match name {
+        "reverse-kl" => "Q has mass where P has none",
+        "f" | "icimi-f" => "one law has mass where the other has none",
+        _ => "P has mass where Q has none",
+    };
     let below = match name {
         "tv" => ABOVE_TV,
         "interpolated" => &[
@@ -239,7 +243,7 @@ impl Finite {
         for (name, source, text) in IN_DISTRIBUTION {
             main.push(self.written(laws, pending(name, source), Ok(format!("w*(shift(TV)+{text})")))?);
         }
-        for own in &self.own {
+        if let Some(own) = &self.own {
             let formula = own.on_tv.clone().map(|text| format!("w*(shift(TV)+2*mean(cond_info({text})))"));
             main.push(self.written(laws, pending("icimi-f", format!("Theorem 2, (45), {}", own.source)), formula)?);
         }

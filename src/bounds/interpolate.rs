@@ -165,7 +165,7 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> Entry {
                 * (width.rough() / span).powi(2)
                 > variance.rough()
         };
-        let span = threshold(-20.0, 40.0, 56, is_narrow).exp();
+        let span = threshold(-20.0, 200.0, 58, is_narrow).exp();
         let rounded = sample.rounded(&|lo| lo + span);
         let cost = |rows: &[&[Certified]]| {
             let chi2 = sample.divergence(rows, |ratio| ratio.sub(&Certified::integer(1)).powi(2));

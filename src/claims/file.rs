@@ -3,10 +3,12 @@
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use crate::algebra::Rat;
 use crate::decide::Verdict;
 use crate::error::Error;
 use crate::expr::Statement;
-use crate::files::exact_toml;
+use crate::files::{exact_toml, json_number};
+use crate::interval::from_rug;
 use crate::setting::Witness;
 
 const FORMAT: u64 = 1;
@@ -18,6 +20,8 @@ pub struct Entry {
     pub statement: Statement,
     pub expected: Verdict,
     pub witness: Option<Witness>,
+    /// The claim is known to be false once its larger side is multiplied by this.
+    pub factor: Option<Rat>,
     pub note: String,
 }
 
@@ -43,7 +47,8 @@ struct Written {
     #[serde(default, rename = "let")]
     definitions: Texts,
     expected: Verdict,
-    witness: Option<toml::Spanned<toml::Table>>,
+    witness: Option<toml::Table>,
+    factor: Option<toml::Value>,
     #[serde(default)]
     note: String,
 }
@@ -82,7 +87,7 @@ pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
         return Err(Error::new("it has no `[[claim]]`"));
     }
     let entry = |(index, written): (usize, Written)| {
-        let Written { id, title, statement, domain, given, definitions, expected, witness, note } = written;
+        let Written { id, title, statement, domain, given, definitions, expected, witness, factor, note } = written;
         if id.is_empty() || id.contains(char::is_whitespace) {
             return Err(Error::new(format!(
                 "claim {}: an id is one word, such as `lemma-1` or `lemma-1/corrected`",
@@ -92,7 +97,17 @@ pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
         let statement = Statement { claim: statement, domain, given: given.into(), definitions: definitions.into() };
         statement.parse().map_err(|error| Error::from(error).within(format!("claim `{id}`")))?;
         let witness = witness.and(exact["claim"][index]["witness"].as_object()).cloned().map(Witness);
-        Ok(Entry { id, title, statement, expected, witness, note: note.trim().replace('\n', " ") })
+        let read = |_| {
+            json_number(&exact["claim"][index]["factor"])
+                .ok()
+                .filter(|factor| *factor > 0 && *factor < 1)
+                .map(|factor| from_rug(&factor))
+        };
+        let factor = factor
+            .map(read)
+            .map(|factor| factor.ok_or_else(|| Error::new(format!("claim `{id}`: a `factor` is a number in (0,1)"))))
+            .transpose()?;
+        Ok(Entry { id, title, statement, expected, witness, factor, note: note.trim().replace('\n', " ") })
     };
     claim.into_iter().enumerate().map(entry).collect()
 }

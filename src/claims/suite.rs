@@ -9,15 +9,22 @@ use super::file::{self, Entry};
 use crate::algebra::meter;
 use crate::decide::{Limit, Options, Outcome, Verdict, decide};
 use crate::error::Error;
+use crate::expr::{Claim, Comparison, Expr, Relation, Setting};
 
 /// The work that each claim may take.
 const STEPS: u64 = 30_000_000;
+/// More for each random instance that is asked for.
+const STEPS_PER_CASE: u64 = 100_000;
 
-const PAPER: [&str; 4] = [
+const PAPER: [&str; 8] = [
     include_str!("../../proofs/pinsker.toml"),
     include_str!("../../proofs/generators.toml"),
     include_str!("../../proofs/threshold.toml"),
     include_str!("../../proofs/subadditivity.toml"),
+    include_str!("../../proofs/duality.toml"),
+    include_str!("../../proofs/bounds.toml"),
+    include_str!("../../proofs/examples.toml"),
+    include_str!("../../proofs/sgld.toml"),
 ];
 
 /// Claims, each with the verdict that it is expected to get.
@@ -110,13 +117,34 @@ impl Suite {
         }
     }
 
+    /// The claims that state a `factor`, each with its larger side multiplied by it, and expected to be
+    /// refuted. This shows that the search can fail a claim. On nets and trajectories the witness must
+    /// differ in two nodes or steps, since with one most claims are equalities.
+    pub fn overstated(self) -> Suite {
+        let overstate = |entry: Entry| {
+            let mut parsed = entry.statement.parse().ok()?;
+            let (setting, factor) = (parsed.setting(), Expr::rational(entry.factor.as_ref()?));
+            let Claim::Compare(comparison) = &mut parsed.claim else { return None };
+            let (smaller, larger) = comparison.ordered();
+            *comparison = Comparison::new(smaller.clone(), Relation::AtMost, factor * larger.clone());
+            let statement = match setting {
+                Setting::BayesNet => parsed.text().given("nodes(min(given_parents(TV),1/100)) > 1/100"),
+                Setting::Trajectory => parsed.text().given("kernels(min(TV,1/100)) > 1/100"),
+                _ => parsed.text(),
+            };
+            Some(Entry { statement, expected: Verdict::Refuted, witness: None, factor: None, ..entry })
+        };
+        Suite { entries: self.entries.into_iter().filter_map(overstate).collect() }
+    }
+
     /// Decides every claim, without looking at what is expected. Each search is bounded in steps, so
     /// the result is the same on any machine and with any number of threads, unless a timeout is set.
     pub fn verify(&self, options: &Options) -> Result<Report, Error> {
+        let usual = STEPS.saturating_add(options.cases.saturating_mul(STEPS_PER_CASE));
         let (steps, deadline) = match options.limit {
             Some(Limit::Steps(steps)) => (steps, None),
-            Some(Limit::Time(timeout)) => (STEPS, Instant::now().checked_add(timeout)),
-            None => (STEPS, None),
+            Some(Limit::Time(timeout)) => (usual, Instant::now().checked_add(timeout)),
+            None => (usual, None),
         };
         let options = options.clone().steps(steps);
         let check = |entry: &Entry| {

@@ -41,6 +41,9 @@ pub enum Command {
         /// Enclose the best value of this constant
         #[arg(long, value_name = "NAME")]
         best: Option<String>,
+        /// Write the witness to this file: a problem file for a learning problem, else JSON
+        #[arg(long, value_name = "FILE", conflicts_with = "best")]
+        witness: Option<PathBuf>,
         #[command(flatten)]
         sampling: Sampling,
     },

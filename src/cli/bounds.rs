@@ -220,9 +220,10 @@ impl SgldArguments {
             "shuffle" | "shuffled" => Sampling::Shuffle,
             path if std::path::Path::new(path).exists() => Sampling::open(path)?,
             other => {
-                return Err(
-                    format!("--sampling is `replacement`, `shuffle` or a file, and `{other}` is none of these").into()
-                );
+                return Err(format!(
+                    "--sampling is `replacement`, `shuffle` or a file, and `{other}` is none of these"
+                )
+                .into());
             }
         };
         let in_files =

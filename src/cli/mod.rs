@@ -41,8 +41,17 @@ fn status(verdict: Verdict) -> u8 {
 fn run(arguments: &Arguments, options: &Options) -> Answer {
     let json = arguments.json;
     match &arguments.command {
-        Command::Prove { claim, context, best: None, .. } => {
+        Command::Prove { claim, context, best: None, witness, .. } => {
             let outcome = pinsker::prove(context.statement(claim), options)?;
+            match (witness, outcome.witness()) {
+                (Some(path), Some(found)) => {
+                    output::write_whole(path, &found.to_problem_file().unwrap_or_else(|| found.to_json() + "\n"))?
+                }
+                (Some(path), None) => {
+                    output::warn(&format!("there is no witness, so {} was not written", path.display()))
+                }
+                (None, _) => {}
+            }
             let text = if json { outcome.to_json(context.explain) } else { outcome.to_string() };
             Ok((with_proof(text, Some(&outcome), context, json)?, status(outcome.verdict())))
         }

@@ -1,6 +1,6 @@
 //! Decides a comparison, by giving the two searches more and more work in turn.
 
-use super::{Evidence, Options, Refutation, validate};
+use super::{Evidence, Limit, Options, Refutation, validate};
 use crate::algebra::meter;
 use crate::error::Error;
 use crate::expr::{Comparison, Parsed, Relation, Setting, Statement};
@@ -13,6 +13,7 @@ use crate::setting::{Finding, Formula, Judge, Witness};
 /// The work that each search gets in the first round, and the factor by which it grows.
 pub(super) const FIRST_ROUND: u64 = 1_500_000;
 pub(super) const GROWTH: u64 = 5;
+const BRIEF_ROUND: u64 = 600_000;
 const GLANCE: u64 = 60_000;
 const SHRINKING: u64 = 3_000_000;
 /// Rounds of the search for a counterexample, once the search for a proof has given up.
@@ -65,7 +66,9 @@ impl Decision<'_> {
             if finished || !matches!(stop, Ok(()) | Err(Stop::Exhausted)) {
                 break;
             }
-            let work = FIRST_ROUND * GROWTH.pow(round);
+            // A limit in steps is for suites, where a claim that cannot be proved must not take all of it.
+            let is_brief = judge.setting > Setting::Pair && matches!(self.options.limit, Some(Limit::Steps(_)));
+            let work = if is_brief { BRIEF_ROUND } else { FIRST_ROUND * GROWTH.pow(round) };
             if stuck.exhausted {
                 stuck = match meter::time_share(if round == 0 { 2 } else { 1 }, || {
                     try_proof(self.statement, self.parsed, work)
@@ -82,7 +85,7 @@ impl Decision<'_> {
                 stop.and_then(|()| meter::within((2 * work).min(meter::remaining() / 2), None, || hunt.search(round)));
             if round == 0 && matches!(stop, Ok(()) | Err(Stop::Exhausted)) {
                 validate::definedness(self, &judge)?;
-                stop = meter::time_share(2, || hunt.sample(self.options.cases));
+                stop = meter::time_share(if is_brief { 1 } else { 2 }, || hunt.sample(self.options.cases));
             }
         }
         match stop {

@@ -41,6 +41,12 @@ impl Decision<'_> {
     /// A quick decision of another claim, on the same domain and with the hypotheses that apply to it.
     fn side_claim(&self, left: &Expr, relation: Relation, right: i64) -> Result<Side, Error> {
         let claim = Comparison::new(left.clone(), relation, Expr::integer(right));
+        if claim.setting() > Setting::Pair
+            || (claim.setting() == Setting::Pair && self.parsed.setting() > Setting::Pair)
+        {
+            // The main search looks for these itself.
+            return Ok(Side::Open);
+        }
         let given = self.parsed.given.iter().filter(|hypothesis| hypothesis.setting() <= claim.setting());
         let parsed = Parsed {
             claim: Claim::Compare(claim.clone()),

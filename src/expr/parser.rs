@@ -62,6 +62,7 @@ impl Parser {
             nesting: 0,
             bound: Vec::new(),
             parameters: 0,
+            is_definition: false,
         };
         let result = read(&mut cursor)?;
         match cursor.peek() {
@@ -83,6 +84,8 @@ struct Cursor<'a> {
     bound: Vec<Name>,
     /// How many of those are parameters.
     parameters: usize,
+    /// An abbreviation is read before the claim that shows its setting.
+    is_definition: bool,
 }
 
 impl Cursor<'_> {
@@ -160,7 +163,7 @@ impl Cursor<'_> {
             self.expect(')')?;
         }
         self.expect('=')?;
-        self.parameters = self.bound.len();
+        (self.parameters, self.is_definition) = (self.bound.len(), true);
         Ok(Definition { name, parameters: (0..self.parameters).map(parameter).collect(), body: self.sum()? })
     }
 
@@ -298,6 +301,7 @@ impl Cursor<'_> {
             word.len() > 1 && Function::named(word).is_some_and(|function| function.setting() == setting)
         };
         self.parser.setting == Some(setting)
+            || self.is_definition
             || self.tokens.iter().any(|(token, _)| matches!(token, Token::Word(word) if belongs(word)))
     }
 

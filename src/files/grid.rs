@@ -9,6 +9,8 @@ use crate::error::Error;
 use crate::expr::parse_rational;
 use crate::interval::to_rug;
 
+const MISSING: [&str; 8] = ["na", "n/a", "nan", "null", "none", "#n/a", "-", "?"];
+
 #[derive(Clone, Debug)]
 pub struct Row {
     pub line: u64,
@@ -140,9 +142,33 @@ impl Grid {
             .collect()
     }
 
-    /// The rows above this one are titles and headings.
+    /// The rows above this one are titles and headings. A damaged first row of data must not pass for one.
     pub(super) fn first_numeric(&self) -> Result<usize, Error> {
         let first = self.rows.iter().position(|row| row.cells.iter().any(|cell| Grid::number(cell).is_some()));
-        first.ok_or_else(|| Error::new("it has no numbers"))
+        let first = first.ok_or_else(|| Error::new("it has no numbers"))?;
+        let (above, width) = (&self.rows[..first], self.rows[first].cells.len());
+        let last_cell = |row: &Row| row.cells.last().map_or(String::new(), |cell| cell.to_lowercase());
+        if let Some(row) = above.iter().find(|row| MISSING.contains(&last_cell(row).as_str())) {
+            return Err(row.error("a value is missing"));
+        }
+        let is_damaged_value = |cell: String| {
+            let cell = cell.trim_start_matches(['-', '+', '.', '<', '>', '~', '$', '\'']);
+            ["inf", "infinity", "∞"].contains(&cell) || cell.starts_with(|c: char| c.is_numeric() || c == '#')
+        };
+        let has_numbers_only = self.rows[first].cells.iter().all(|cell| Grid::number(cell).is_some());
+        let is_one_row = first + 1 == self.rows.len() && has_numbers_only && width > 1;
+        // A title with a comma in it has two cells as well, and is told from a heading by its spaces.
+        let is_heading = |row: &Row| row.cells.len() == width && !row.cells.iter().any(|cell| cell.contains(' '));
+        let heading = above.iter().rposition(|row| row.cells.len() == width);
+        let damaged = match heading {
+            Some(heading) if heading + 1 < first && width > 1 => Some(&above[heading + 1]),
+            Some(heading) if !is_one_row && is_damaged_value(last_cell(&above[heading])) => Some(&above[heading]),
+            Some(heading) if width > 1 && heading > 0 && is_heading(&above[heading - 1]) => {
+                Some(&above[heading]).filter(|_| !is_one_row)
+            }
+            _ => None,
+        };
+        damaged.map_or(Ok(()), |row| Grid::required_number(row, width - 1).map(drop))?;
+        Ok(first)
     }
 }

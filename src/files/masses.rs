@@ -11,7 +11,6 @@ use super::json::{exact_json, json_number};
 use super::{npy, text};
 use crate::error::Error;
 
-const MISSING: [&str; 8] = ["na", "n/a", "nan", "null", "none", "#n/a", "-", "?"];
 const LABEL_HEADINGS: [&str; 10] =
     ["label", "labels", "class", "category", "target", "y", "outcome", "value", "train", "test"];
 
@@ -73,6 +72,7 @@ fn contents(path: &Path) -> Result<Contents, Error> {
     match text.trim_start().starts_with(['[', '{']).then(|| exact_json(&text)) {
         Some(Ok(json)) => Ok(Contents::Json(json)),
         Some(Err(error)) if is_json || text.trim_end().ends_with([']', '}']) => Err(error),
+        None if is_json && !text.trim().is_empty() => exact_json(&text).map(Contents::Json),
         _ => Ok(Contents::Text(text)),
     }
 }
@@ -196,11 +196,6 @@ fn from_grid(grid: &Grid, column: Option<&str>, counts: bool) -> Result<Masses, 
     start += usize::from(grid.rows.get(start).is_some_and(|row| row.cells == ["", "0"]));
     let (above, mut body) = grid.rows.split_at(start);
     let heading = above.last();
-    if let Some(row) =
-        above.iter().find(|row| row.cells.last().is_some_and(|cell| MISSING.contains(&cell.to_lowercase().as_str())))
-    {
-        return Err(row.error("a value is missing"));
-    }
     match body {
         [] => return Err(Error::new("it has no rows of numbers")),
         [row] if chosen.is_none() && (row.cells.len() > 2 || Grid::number(&row.cells[0]).is_some()) => {
@@ -238,7 +233,9 @@ fn from_grid(grid: &Grid, column: Option<&str>, counts: bool) -> Result<Masses, 
     };
     let label_of = |row: &Row| label.map(|column| row.cells.get(column).cloned().unwrap_or_default());
     let values = |rows: &[Row]| rows.iter().map(|row| Grid::required_number(row, value)).collect::<Result<Vec<_>, _>>();
-    let mut notes = Vec::new();
+    // With counts no sum would show that a row was lost.
+    let skipped = heading.filter(|_| counts && chosen.is_none());
+    let mut notes = Vec::from_iter(skipped.map(|row| format!("`{}` was read as a heading", row.cells.join(","))));
     if let [rows @ .., last] = body
         && label_of(last)
             .is_some_and(|label| ["total", "sum"].contains(&label.trim_end_matches(':').to_lowercase().as_str()))

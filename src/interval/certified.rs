@@ -99,6 +99,8 @@ impl Certified {
 }
 
 impl Real for Certified {
+    const LETTER_COST: u64 = 20;
+
     fn integer(value: i64) -> Certified {
         Exact(value.into())
     }

@@ -36,6 +36,8 @@ impl Estimate {
 }
 
 impl Real for Estimate {
+    const LETTER_COST: u64 = 1;
+
     fn integer(value: i64) -> Estimate {
         Estimate::of(value as f64)
     }

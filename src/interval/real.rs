@@ -25,6 +25,9 @@ impl From<Rational> for Constant {
 /// A real number known to some accuracy. An operation outside its domain gives a number of which
 /// nothing is known; [`Value`](super::Value) checks the domains first.
 pub trait Real: Clone {
+    /// The work of one letter of a divergence, in the meter's units.
+    const LETTER_COST: u64;
+
     fn integer(value: i64) -> Self;
     fn constant(value: &Constant) -> Self;
     fn rational(value: &Rational) -> Self;

@@ -107,6 +107,21 @@ impl Hunt<'_> {
                 laws[near] = laws[law].clone().into_iter().map(|weight| weight + distance * self.normal()).collect();
             }
         }
+        // Deterministic rows, and functions that are 0 or 1, are where most bounds are tight.
+        let free = if matches!(shape, Shape::Learning { .. }) { 3 } else { 2 };
+        if !matches!(shape, Shape::Pair(_) | Shape::Net(_)) && self.rng.usize(..5) < 2 {
+            let first = if self.rng.bool() {
+                free
+            } else {
+                laws.len() - laws.iter().rev().take_while(|law| law.len() == 2).count()
+            };
+            for law in laws.iter_mut().skip(first.max(free)) {
+                let kept = self.rng.usize(..law.len());
+                law.iter_mut()
+                    .enumerate()
+                    .for_each(|(place, weight)| *weight = if place == kept { 0.0 } else { f64::NEG_INFINITY });
+            }
+        }
         Coordinates { shape, variables, laws }
     }
 }

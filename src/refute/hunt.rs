@@ -35,6 +35,8 @@ pub(super) fn settled(result: Result<(), Stop>) -> Result<(), Stop> {
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub held: u64,
+    /// Of an identity, those that held only to within `TIE_WIDTH`. In an inequality these are undecided.
+    pub tied: u64,
     pub undecided: u64,
     pub left_out: u64,
     /// The instance that held by the least margin, of those where the sides differ.
@@ -159,7 +161,7 @@ impl<'a> Hunt<'a> {
     pub fn sample(&mut self, cases: u64) -> Result<(), Stop> {
         let is_constant = self.judge.domain.0.is_empty() && self.judge.setting == Setting::Reals;
         for _ in 0..if is_constant { 1 } else { cases.saturating_mul(20) } {
-            if self.tally.held >= cases || self.tally.undecided >= cases {
+            if self.tally.held >= cases || self.tally.undecided >= cases + 4 * self.tally.held {
                 break;
             }
             let instance = self.draw().exact(&self.judge.domain, 20);
@@ -170,7 +172,10 @@ impl<'a> Hunt<'a> {
                         self.tally.tightest = Some((margin, instance));
                     }
                 }
-                Finding::Undecided => self.tally.undecided += 1,
+                Finding::Tied if self.judge.is_identity() => {
+                    (self.tally.held, self.tally.tied) = (self.tally.held + 1, self.tally.tied + 1)
+                }
+                Finding::Undecided | Finding::Tied => self.tally.undecided += 1,
                 Finding::LeftOut => self.tally.left_out += 1,
                 _ => {}
             }

@@ -47,7 +47,7 @@ fn result(outcome: &Outcome) -> Json {
         }
         Evidence::NotApplicable(reason) => json!({ "reason": reason }),
         Evidence::Open { tally, least_slack, reason } => json!({
-            "instances": tally.held, "undecided": tally.undecided, "left_out": tally.left_out,
+            "instances": tally.held, "within_1e-100": tally.tied, "undecided": tally.undecided, "left_out": tally.left_out,
             "least_slack": least_slack.as_ref().map(number), "reason": reason,
         }),
     };

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::decide::{Best, Evidence, Outcome, Replay, Verdict};
 use crate::expr::Setting;
+use crate::setting::TIE_WIDTH;
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -61,6 +62,9 @@ impl Outcome {
                         least_slack.as_ref().map_or(String::new(), |slack| format!("; the tightest has slack {slack}"));
                     lines.push(format!("it holds on {}{undecided}{slack}", counted(tally.held, "certified instance")));
                 }
+                lines.extend((tally.tied > 0).then(|| {
+                    format!("on {} of them, the sides are only known to agree to within {TIE_WIDTH:e}", tally.tied)
+                }));
                 lines.push(format!("no proof: {reason}"));
             }
         }

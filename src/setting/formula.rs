@@ -69,8 +69,8 @@ pub enum World<'a, N> {
     /// With the rows of the tables of P and of Q.
     Net(&'a Graph, [&'a [Vec<N>]; 2]),
     Function(&'a [N]),
-    /// With the joint law of the bit and the path.
-    Trajectory(&'a Graph, &'a [N]),
+    /// With the joint law of the bit and the path, and the rows of the kernels.
+    Trajectory(&'a Graph, &'a [N], &'a [Vec<N>]),
     Learning(&'a Learning<N>),
 }
 

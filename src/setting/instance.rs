@@ -60,7 +60,10 @@ impl<N: Real> Instance<N> {
             }
             Shape::Trajectory { states, steps } => {
                 let (graph, bit) = (Shape::chain(states, steps), vec![N::integer(1).div(&N::integer(2)); 2]);
-                job(&Scope { world: World::Trajectory(&graph, &graph.joint(&[&[bit], laws].concat())), ..scope })
+                job(&Scope {
+                    world: World::Trajectory(&graph, &graph.joint(&[&[bit], laws].concat()), &laws[1..]),
+                    ..scope
+                })
             }
             Shape::Learning { n, values, .. } => {
                 let (algorithm, loss) = laws[3..].split_at(values.pow(n as u32));

@@ -9,8 +9,9 @@ use super::{Formula, Instance, Trouble};
 use crate::algebra::{Exhausted, Name, meter};
 use crate::error::Error;
 use crate::expr::{Comparison, Domain, Expr, Kind, Operator, Relation, Setting};
-use crate::interval::{Certified, Estimate, Fault, Number, Real, Value, with_precision};
+use crate::interval::{Certified, Estimate, Fault, Number, Real, Value, precision, with_precision};
 
+pub const TIE_WIDTH: f64 = 1e-100;
 const FIRST_PRECISION: u32 = 128;
 const PRECISION_CAP: u32 = 1 << 16;
 
@@ -34,6 +35,8 @@ pub enum Finding {
         margin: f64,
         violation: Violation,
     },
+    /// The sides differ by less than `TIE_WIDTH`, and no precision that was tried told them apart.
+    Tied,
     /// The instance is outside the domain, or a hypothesis is false.
     Outside,
     /// An operation has no value, so the pair does not count.
@@ -64,6 +67,13 @@ impl Test {
             relation: comparison.relation,
             is_bare,
         })
+    }
+
+    fn is_tied(&self, scope: &Scope<Certified>) -> bool {
+        let slack = || {
+            Some((self.larger.value(scope).ok()? - self.smaller.value(scope).ok()?).finite()?.abs().float_bounds()[1])
+        };
+        precision() > 3 * FIRST_PRECISION && slack().is_some_and(|most| most < TIE_WIDTH)
     }
 
     /// The order of the larger side to the smaller if it is certain, and the margin.
@@ -106,6 +116,10 @@ impl Judge {
             claim: Test::new(claim, &names)?,
             given: given.iter().map(|hypothesis| Test::new(hypothesis, &names)).collect::<Result<_, _>>()?,
         })
+    }
+
+    pub fn is_identity(&self) -> bool {
+        self.claim.relation == Relation::Equal
     }
 
     fn charge<N>(&self, instance: &Instance<N>, factor: u64) -> Result<(), Exhausted> {
@@ -173,7 +187,7 @@ impl Judge {
                 let violated = || Finding::Violated { margin, violation: Violation(instance.clone()) };
                 (if self.claim.relation.allows(order) { Finding::Holds { margin } } else { violated() }, settled)
             }
-            Ok((None, _)) => (Finding::Undecided, false),
+            Ok((None, _)) => (if self.claim.is_tied(scope) { Finding::Tied } else { Finding::Undecided }, false),
             Err(trouble) => troubled(trouble),
         }
     }

@@ -14,7 +14,7 @@ mod witness;
 pub use formula::{Formula, Trouble, constant_value};
 pub use generator::{Compiled, formula_of};
 pub use instance::Instance;
-pub use judge::{Finding, Judge, Violation};
+pub use judge::{Finding, Judge, TIE_WIDTH, Violation};
 pub use learning::{Learning, channel, dot, mixture};
 pub use net::Graph;
 pub use problem::Problem;

@@ -3,6 +3,7 @@
 use super::Graph;
 use super::formula::{Formula, Scope, Trouble, World};
 use super::learning::{Laws, Learning, channel, product};
+use crate::algebra::meter;
 use crate::expr::Quantity;
 use crate::interval::{Fault, Real, Value};
 
@@ -20,6 +21,8 @@ impl<N: Real> Call<'_, '_, N> {
     }
 
     fn of(&self, p: &[N], q: &[N]) -> Valued<N> {
+        // The caller stops at its own next charge.
+        let _ = meter::charge((4 + p.len() as u64) * 2 * N::LETTER_COST);
         self.within(&Scope { pair: [p, q], ..self.scope.clone() })
     }
 
@@ -112,7 +115,7 @@ impl<N: Real> Call<'_, '_, N> {
     }
 
     /// Node 0 of the graph is the bit R, and node t + 1 is the state W_t.
-    fn trajectory(&self, quantity: Quantity, graph: &Graph, joint: &[N]) -> Valued<N> {
+    fn trajectory(&self, quantity: Quantity, graph: &Graph, joint: &[N], kernels: &[Vec<N>]) -> Valued<N> {
         let states: Vec<usize> = (1..graph.sizes.len()).collect();
         let information = |nodes: &[usize]| {
             let law = graph.marginal(joint, &[&[0], nodes].concat());
@@ -122,6 +125,13 @@ impl<N: Real> Call<'_, '_, N> {
             self.of(&p, &q)
         };
         match quantity {
+            Quantity::Kernels => {
+                let step = |(rows, from): (&[Vec<N>], &usize)| {
+                    let (start, (first, second)) = (graph.marginal(joint, &[*from]), rows.split_at(rows.len() / 2));
+                    self.of(&channel(&start, first)[0], &channel(&start, second)[0])
+                };
+                kernels.chunks(2 * graph.sizes[1]).zip(&states).map(step).sum()
+            }
             Quantity::Path => information(&states),
             Quantity::Steps => states.windows(2).map(information).sum(),
             Quantity::Starts => states.windows(2).map(|step| information(&step[..1])).sum(),
@@ -151,7 +161,7 @@ pub(super) fn value<N: Real>(quantity: Quantity, argument: Option<&Formula>, sco
         World::Plain => Ok(Value::Fault(Fault::Undecided)),
         World::Net(graph, _) => call.net(quantity, graph),
         World::Function(values) => call.function(quantity, values),
-        World::Trajectory(graph, joint) => call.trajectory(quantity, graph, joint),
+        World::Trajectory(graph, joint, kernels) => call.trajectory(quantity, graph, joint, kernels),
         World::Learning(laws) => call.learning(quantity, laws),
     }
 }
