@@ -36,10 +36,13 @@ fn exact(value: Rational) -> Value<Certified> {
 
 /// The binomial law with `n` trials.
 fn binomial(n: usize, p: &Certified) -> Vec<Certified> {
-    let q = Certified::integer(1).sub(p);
-    let mut coefficient = Certified::integer(1);
+    let one = Certified::integer(1);
+    let powers = |base: Certified| -> Vec<Certified> {
+        std::iter::successors(Some(one.clone()), |power| Some(power.mul(&base))).take(n + 1).collect()
+    };
+    let (of_p, of_q, mut coefficient) = (powers(p.clone()), powers(one.sub(p)), one.clone());
     let mass = |k: usize| {
-        let mass = coefficient.mul(&p.powi(k as i64)).mul(&q.powi((n - k) as i64));
+        let mass = coefficient.mul(&of_p[k]).mul(&of_q[n - k]);
         coefficient = coefficient.mul(&Certified::rational(&(n - k, k + 1).into()));
         mass
     };

@@ -91,7 +91,11 @@ impl Decision<'_> {
         match stop {
             Err(Stop::Violated(violation)) => {
                 validate::definedness(self, &judge)?;
-                let violation = meter::within(SHRINKING, None, || shrink(&judge, *violation));
+                let mut violation = meter::within(SHRINKING, None, || shrink(&judge, *violation));
+                let is_long = violation.instance().numbers().any(|number| *number.denom() > 1000);
+                if judge.setting > Setting::Pair && is_long && !matches!(self.options.limit, Some(Limit::Steps(_))) {
+                    violation = hunt.plainest(violation, 2000, 4 * SHRINKING);
+                }
                 Ok(Evidence::Refuted(Refutation::new(&judge, &violation, self.options.value_digits())))
             }
             Err(Stop::Undefined(found)) => Err(validate::undefined_at(&judge, &found.0, &found.1)),

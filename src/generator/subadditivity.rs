@@ -5,7 +5,7 @@ use crate::decide::{Evidence, Options, Outcome, Refutation};
 use crate::error::Error;
 use crate::expr::{Claim, Comparison, Divergence, Expr, GENERATOR_VARIABLE, Parsed, Statement};
 use crate::kernel::Region;
-use crate::refute::{Hunt, Stop, shrink};
+use crate::refute::{Hunt, Stop};
 use crate::setting::Judge;
 
 /// The report is meant to be quick; `prove` searches for longer.
@@ -27,12 +27,7 @@ pub(super) fn search(
     }
     Ok(match stop {
         Err(Stop::Violated(violation)) => {
-            // A gross violation survives more rounding than the first that is met.
-            let mut hunt = hunt.exhaustive();
-            let _ = meter::within(WORK / 4, None, || hunt.climb(starts, 120));
-            let found = hunt.worst.map(|(_, worst)| worst).into_iter().chain([*violation]);
-            let shrunk = found.map(|violation| meter::within(WORK / 2, None, || shrink(&judge, violation)));
-            let violation = shrunk.min_by_key(|violation| violation.instance().bits()).expect("there is a violation");
+            let violation = hunt.plainest(*violation, starts, WORK / 2);
             (Evidence::Refuted(Refutation::new(&judge, &violation, options.value_digits())), Some(violation))
         }
         _ => (

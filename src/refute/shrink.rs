@@ -3,7 +3,8 @@
 use rug::Rational;
 use rug::ops::Pow;
 
-use crate::algebra::Exhausted;
+use super::Hunt;
+use crate::algebra::{Exhausted, meter};
 use crate::expr::{Domain, Range};
 use crate::interval::from_rug;
 use crate::numeric::simplifications;
@@ -19,6 +20,18 @@ pub fn shrink(judge: &Judge, violation: Violation) -> Violation {
     let mut shrinker = Shrinker { judge, best: violation };
     let _ = shrinker.run();
     shrinker.best
+}
+
+impl Hunt<'_> {
+    /// Shrinks `first`, and also the worst violation near `starts` more points, since a gross violation
+    /// survives more rounding. Gives the shorter.
+    pub fn plainest(self, first: Violation, starts: usize, work: u64) -> Violation {
+        let mut hunt = self.exhaustive();
+        let _ = meter::within(work / 2, None, || hunt.climb(starts, 120));
+        let shrunk = |violation| meter::within(work, None, || shrink(hunt.judge, violation));
+        let (first, worst) = (shrunk(first), hunt.worst.clone().map(|(_, worst)| shrunk(worst)));
+        worst.filter(|worst| worst.instance().bits() <= first.instance().bits()).unwrap_or(first)
+    }
 }
 
 impl Shrinker<'_> {
@@ -40,6 +53,14 @@ impl Shrinker<'_> {
             let start = self.best.instance().clone();
             let rounded = accuracies.clone().flat_map(|bits| (0..2).map(move |kind| (bits, kind)));
             self.first_of(rounded.filter_map(|(bits, kind)| simplified(&start, bits, kind, Some(part))))?;
+        }
+        // Many laws seldom survive rounding together, so each is replaced alone until none can be.
+        let mut changed = start.laws.len() > 2;
+        while std::mem::take(&mut changed) {
+            changed |= self.first_of(self.best.instance().smaller_shapes())?;
+            for index in 0..self.best.instance().laws.len() {
+                changed |= self.first_of(with_plain_law(&self.best.instance().clone(), index))?;
+            }
         }
         Ok(())
     }
@@ -81,6 +102,22 @@ fn on_grid(instance: &Instance<Rational>, parts: u32, domain: &Domain) -> Option
     let variables = instance.variables.iter().zip(&domain.0).map(inside).collect::<Option<_>>()?;
     let laws = instance.laws.iter().map(|law| rounded_law(law, round)).collect::<Option<_>>()?;
     Some(Instance { variables, laws, shape: instance.shape.clone() })
+}
+
+/// One law replaced by a point mass, by the uniform law, or by itself on a grid, with or without its tiny masses.
+fn with_plain_law(instance: &Instance<Rational>, index: usize) -> impl Iterator<Item = Instance<Rational>> {
+    let law = &instance.laws[index];
+    let points = (0..law.len()).map(|kept| (0..law.len()).map(|place| u8::from(place == kept).into()).collect());
+    let grids = (2..=12).chain([16, 20, 50, 100, 1000]).flat_map(|parts: u32| [(parts, 0u8), (parts, 1)]);
+    let rounded = grids.filter_map(|(parts, least)| {
+        let round = |mass: &Rational| (mass.clone() * parts).round().max((least * u8::from(*mass > 0)).into()) / parts;
+        rounded_law(law, round)
+    });
+    points.chain([vec![Rational::from((1, law.len())); law.len()]]).chain(rounded).map(move |law| {
+        let mut plain = instance.clone();
+        plain.laws[index] = law;
+        plain
+    })
 }
 
 /// Powers of ten, ever further from 1.
