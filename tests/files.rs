@@ -1,6 +1,6 @@
 //! Distributions as people save them: each form gives the clean result, or a message with the cause.
 
-use pinsker::{At, Distribution, Entries, Error, Options, Problem, eval};
+use pinsker::{At, Distribution, Entries, Error, Options, Problem, Schedule, eval};
 
 fn read(name: &str, bytes: &[u8], entries: Entries) -> Result<Distribution, Error> {
     let folder = tempfile::tempdir().unwrap();
@@ -111,4 +111,13 @@ fn a_bad_problem_is_refused_at_once() {
         let error = Problem::parse(&good.replace(old, new)).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn the_step_size_is_not_read_as_the_noise() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("schedule.csv").display().to_string();
+    std::fs::write(&path, "eta\n0.1\n0.05\n").unwrap();
+    assert!(Schedule::with_noise(&path, "1").is_ok());
+    assert!(Schedule::with_noise(&path, &path).unwrap_err().to_string().contains("no column `sigma`"));
 }

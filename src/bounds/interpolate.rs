@@ -196,7 +196,10 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> Entry {
             Value::Finite(lower) => Value::Finite(lower.max(&Certified::integer(0))),
             _ => Value::integer(0),
         };
-        (lower, upper)
+        // The indicator of the values that μ never takes is such a u even when v = 0.
+        let unseen: Vec<Certified> = sample.test.iter().map(|mu| Certified::integer(mu.is_zero().into())).collect();
+        let singular = sample.mean(&ratios, |conditional, _| Value::Finite(width.mul(&dot(&conditional.row, &unseen))));
+        (lower.max(singular), upper)
     };
     let (lower, upper) = (0..laws.posteriors.len()).map(ends).unzip();
     Entry::Between([average(lower), average(upper)])

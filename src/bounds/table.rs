@@ -157,13 +157,13 @@ impl Column {
                     .map(|_| "vacuous: no gap exceeds b - a".into()),
             };
             let tightest = !is_infinite && row.ends().is_some() && self.rows.iter().all(|other| is_at_most(row, other));
-            Bound {
-                name: row.name,
-                source: row.source.clone(),
-                value: row.ends().map(|[lo, hi]| Number::between(lo, hi, digits)),
-                note,
-                tightest,
-            }
+            let above = self.rows.iter().filter(|other| row.below.contains(&other.name)).filter_map(Row::ends);
+            let least = |hi: &Value<Certified>| above.fold(hi.clone(), |least, [_, other]| least.min(other.clone()));
+            let value = match &row.entry {
+                Entry::Between([lo, hi]) => Some(Number::between(lo, &least(hi), digits)),
+                _ => row.ends().map(|[lo, hi]| Number::between(lo, hi, digits)),
+            };
+            Bound { name: row.name, source: row.source.clone(), value, note, tightest }
         };
         (self.gap.as_ref().map(|gap| Number::between(gap, gap, digits)), self.rows.iter().map(bound).collect())
     }

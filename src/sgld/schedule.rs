@@ -55,7 +55,14 @@ fn source(what: &str, headings: &[&str], text: &str) -> Result<Source, Error> {
     }
     let grid = Grid::open(path)?;
     let read = || {
-        let values = grid.column(headings)?.map_or_else(|| grid.list(), Ok)?;
+        let values = match grid.column(headings)? {
+            Some(values) if values.is_empty() => return Err(Error::new("it has no numbers")),
+            Some(values) => values,
+            None if grid.column(ETA.1)?.or(grid.column(SIGMA.1)?).is_some() => {
+                return Err(Error::new(format!("it has no column `{}` for {what}", headings[0])));
+            }
+            None => grid.list()?,
+        };
         if let Some(steps) = grid.column(&["t", "step"])?
             && let Some((line, _)) =
                 steps.windows(2).find(|pair| pair[0].1.clone() + 1u8 != pair[1].1).map(|pair| &pair[1])
@@ -70,13 +77,14 @@ fn source(what: &str, headings: &[&str], text: &str) -> Result<Source, Error> {
     read().map_err(|error| error.within(path.display()))
 }
 
+const SIGMA: (&str, &[&str]) = ("the noise", &["sigma", "σ", "noise"]);
 const ETA: (&str, &[&str]) =
     ("the step size", &["eta", "η", "lr", "learning_rate", "learning rate", "step_size", "step size"]);
 
 impl Schedule {
     /// From η and σ. Each is an expression in `t`, or a CSV file: one column, or one headed `eta` or `sigma`.
     pub fn with_noise(eta: &str, sigma: &str) -> Result<Schedule, Error> {
-        let variance = match source("the noise", &["sigma", "σ", "noise"], sigma)? {
+        let variance = match source(SIGMA.0, SIGMA.1, sigma)? {
             // Keeping the sign shows a negative σ.
             Source::Formula(sigma) => Source::Formula(sigma.clone() * Expr::call(crate::expr::Function::Abs, [sigma])),
             Source::Listed(sigmas) => Source::Listed(sigmas.into_iter().map(Rational::square).collect()),
