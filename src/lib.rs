@@ -9,6 +9,7 @@
 //! | [`Sgld::bounds`], [`Sgld::simulate`] | `sgld` | the same for Langevin dynamics |
 //! | [`recheck`] | `recheck` | replays a certificate |
 //! | [`Suite::verify`] | `verify` | runs a file of claims, or those of the paper |
+//! | [`Figure::of_paper`], [`Catalogue`] | `figure`, `list` | draws the paper's figures; lists the divergences |
 //!
 //! ```
 //! use pinsker::{Options, Verdict, prove};
@@ -47,7 +48,7 @@ pub use expr::Statement;
 pub use generator::{GeneratorReport, check};
 pub use interval::Number;
 pub use kernel::{Certificate, Theorem};
-pub use report::Sweep;
+pub use report::{Catalogue, Expression, Figure, Sweep};
 pub use setting::{Problem, Witness};
 pub use sgld::{ClippedLinear, Sampling, Schedule, Sgld, Simulation, Task};
 

@@ -151,3 +151,94 @@ fn a_seed_gives_the_same_output_at_any_thread_count() {
     assert_eq!(output("1", "7"), output("3", "7"));
     assert_ne!(output("1", "7"), output("1", "8"));
 }
+
+#[test]
+fn informal_input_gives_the_plain_result_and_says_how_it_was_read() {
+    let (status, output, _) = run(&["prove", "-kl ≤ −2tv²"]);
+    assert!(status == 0 && output.contains("read as: -KL <= -2*TV^2"), "{output}");
+    assert_eq!(run(&["check", r"f(t) = \frac{(t-1)^2}{t+1}"]), run(&["check", "(x-1)^2/(x+1)"]));
+    assert_eq!(run(&["eval", "-log2(8)"]), (0, "-3\n".into(), "note: read as -(log(8)/log(2))\n".into()));
+}
+
+#[test]
+fn a_certificate_of_informal_input_replays() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("proof.json").display().to_string();
+    assert_eq!(run(&["prove", r"\ln θ \le θ - 1", "--for", "θ > 0", "--certificate", &file]).0, 0);
+    assert!(run(&["recheck", &file]).1.contains("read as: log(θ) <= θ-1 for θ in (0,inf)"));
+}
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    let help = run(&["--help"]).1;
+    let commands =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    let commands: Vec<&str> = commands.filter(|command| *command != "help").collect();
+    assert_eq!(commands.len(), 10);
+    for command in commands {
+        assert!(run(&[command, "--help"]).1.contains(&format!("\n  pinsker {command} ")), "{command}");
+        for shell in ["bash", "zsh", "fish"] {
+            assert!(run(&["completions", shell]).1.contains(command));
+        }
+    }
+}
+
+#[test]
+fn colour_yields_to_no_color() {
+    let has_colour = |variables: &[&str]| {
+        let mut command = pinsker(&["prove", "1 < 2"]);
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").envs(variables.iter().map(|name| (name, "1")));
+        command.output().unwrap().stdout.contains(&0x1b)
+    };
+    assert_eq!([&[][..], &["CLICOLOR_FORCE"], &["CLICOLOR_FORCE", "NO_COLOR"]].map(has_colour), [false, true, false]);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = pinsker(&["list"]).stdout(writer).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn a_file_that_cannot_be_made_is_left_as_it_was_and_the_result_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("plot.svg").display().to_string();
+    std::fs::write(&file, "old").unwrap();
+    let (status, output, error) = run(&["prove", "KL+TV >= H2", "--plot", &file]);
+    assert!(status == 2 && output.starts_with("proved") && error.contains("exactly two divergences"), "{error}");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), "old");
+    assert_eq!(run(&["prove", "KL >= H2", "--plot", &file]).0, 0);
+    assert!(std::fs::read_to_string(&file).unwrap().starts_with("<svg"));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn the_catalogue_and_latex() {
+    snapshot!(assert_cmd_snapshot!("list", pinsker(&["list"])));
+    let commands: [&[&str]; 6] = [
+        &["list"],
+        &["prove", "JS(t) >= 2*t*(1-t)*TV^2", "--for", "t in (0,1)"],
+        &["check", "H2"],
+        &["eval", "exp(-100)", "--digits", "5"],
+        &["verify", "eq-36"],
+        &["bounds", "shift", "--p", "1/2,1/2", "--q", "1,0", "--digits", "4"],
+    ];
+    snapshot!(assert_snapshot!("latex", commands.map(|command| run(&[command, &["--latex"]].concat()).1).join("\n")));
+}
+
+/// The catalogue's sums and ranges are text, so they are held against the generators.
+#[test]
+fn the_catalogue_agrees_with_evaluation() {
+    let value = |expression: &str, p, q| run(&["eval", expression, "--p", p, "--q", q]).1;
+    let listed: serde_json::Value = serde_json::from_str(&run(&["list", "--json"]).1).unwrap();
+    let plain = listed["divergences"].as_array().unwrap().iter().filter(|row| row["generator"].is_string());
+    for row in plain.filter(|row| !row["name"].as_str().unwrap().contains('(')) {
+        let [name, sum, range] = ["name", "definition", "range"].map(|key| row[key].as_str().unwrap());
+        assert_eq!(format!("[0,{}]", value(name, "1,0", "0,1").trim()), range);
+        let letter = |p, q| sum.trim_start_matches('Σ').replace('p', p).replace('q', q);
+        let both = format!("{} + {}", letter("(1/4)", "(1/3)"), letter("(3/4)", "(2/3)"));
+        assert_eq!(run(&["eval", &both]).1, value(name, "1/4,3/4", "1/3,2/3"), "{name}");
+    }
+}

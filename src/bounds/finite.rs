@@ -76,7 +76,8 @@ pub(super) struct Own {
 impl Own {
     pub fn new(generator: Option<&str>, options: &Options) -> Result<Option<Own>, Error> {
         let Some(text) = generator else { return Ok(None) };
-        let divergence = Parser::default().generator(text)?.as_divergence();
+        let generator = Parser::default().generator(text)?;
+        let divergence = generator.as_divergence();
         let local = format!("2*f2({divergence})");
         let by_34 =
             meter::time_share(4, || crate::decide::decide(&format!("condition34({text})").into(), None, options))?
@@ -96,12 +97,13 @@ impl Own {
         };
         Ok(Some(match constant.filter(|constant| constant != "0" && !constant.starts_with('-')) {
             Some(constant) => Own {
-                source: format!("D_f >= {constant} TV², proved"),
+                source: format!("f = {generator}, for which D_f >= {constant} TV² is proved"),
                 on_tv: Ok(format!("sqrt({divergence}/({constant}))")),
             },
-            None => {
-                Own { source: text.to_owned(), on_tv: Err("no positive Pinsker constant was proved for it".into()) }
-            }
+            None => Own {
+                source: format!("f = {generator}"),
+                on_tv: Err("no positive Pinsker constant was proved for it".into()),
+            },
         }))
     }
 }

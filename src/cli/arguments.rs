@@ -3,20 +3,32 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
-use pinsker::{Options, Statement};
+use pinsker::{Figure, Options, Statement};
 
 use super::bounds::{BoundsArguments, Reading, SgldArguments};
 
 /// Proves or refutes inequalities about f-divergences, with certified arithmetic.
 #[derive(Parser)]
-#[command(version, after_help = "Exit status: 0 proved, 1 refuted, 2 bad input, 3 tested or unknown.")]
+#[command(
+    version,
+    after_help = "Examples:
+  pinsker prove 'KL >= 2*TV^2'
+  pinsker check '(x-1)*log(x)'
+  pinsker verify --html report.html
+
+Exit status: 0 proved, 1 refuted, 2 bad input, 3 tested or unknown."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     /// Print one JSON document
     #[arg(long, global = true)]
-    pub json: bool,
+    json: bool,
+    /// Print the claim or the table as LaTeX
+    #[arg(long, global = true, conflicts_with = "json")]
+    latex: bool,
     /// Relative accuracy of numbers [default: 15, and 6 for best constants]
     #[arg(long, global = true, value_name = "N")]
     digits: Option<usize>,
@@ -65,6 +77,7 @@ pub enum Command {
   pinsker eval '4+2*lambertw(-2/e^2)' --digits 40
   pinsker eval KL --p 1/2,1/2 --q 0.25,0.75")]
     Eval {
+        /// A constant, or an expression in divergences or in the names of a learning problem
         #[arg(allow_hyphen_values = true)]
         expression: String,
         /// The distribution P: a list such as 1/2,0.25,0.25, or a file
@@ -90,7 +103,7 @@ pub enum Command {
     Sgld(SgldArguments),
     /// Check the paper's claims, or those in claim files
     #[command(after_help = "Examples:
-  pinsker verify
+  pinsker verify --html report.html
   pinsker verify eq-36 table-1/kl
   pinsker verify mine.toml --seed 7")]
     Verify {
@@ -100,24 +113,56 @@ pub enum Command {
         /// Show each claim's statement, evidence and note
         #[arg(long)]
         details: bool,
+        /// Also write a self-contained page with every claim and its evidence
+        #[arg(long, value_name = "FILE")]
+        html: Option<PathBuf>,
         #[command(flatten)]
         sampling: Sampling,
     },
     /// Replay a certificate, without search
     #[command(after_help = "Example:
-  pinsker prove 'H2 <= KL' --certificate proof.json && pinsker recheck proof.json")]
+  pinsker prove 'H2 <= KL' --certificate proof.json
+  pinsker recheck proof.json")]
     Recheck {
+        /// A certificate, as `--certificate` writes it
         file: PathBuf,
         /// Print the proof in words
         #[arg(long)]
         explain: bool,
     },
+    /// List the named divergences, with the normalisation of each
+    #[command(after_help = "Example:\n  pinsker list --latex")]
+    List,
+    /// Recompute one of the paper's figures, as SVG
+    #[command(after_help = "Example:\n  pinsker figure 2a --plot bernoulli.svg")]
+    Figure {
+        /// The figure's label in the paper
+        #[arg(value_parser = PossibleValuesParser::new(Figure::OF_PAPER))]
+        label: String,
+        /// Write it to this file, and not to standard output
+        #[arg(long, value_name = "FILE.svg")]
+        plot: Option<PathBuf>,
+    },
+    /// Print the completions for a shell
+    #[command(after_help = "Example:\n  pinsker completions bash > ~/.local/share/bash-completion/completions/pinsker")]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// The form of standard output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Text,
+    Json,
+    Latex,
 }
 
 #[derive(Args)]
 pub struct Context {
     /// The ranges of the variables, such as 'x in (0,inf), t in [0,1]'
-    #[arg(long = "for", value_name = "DOMAIN")]
+    #[arg(long = "for", value_name = "DOMAIN", allow_hyphen_values = true)]
     domain: Vec<String>,
     /// A hypothesis; may be repeated
     #[arg(long, value_name = "CLAIM", allow_hyphen_values = true)]
@@ -129,8 +174,11 @@ pub struct Context {
     #[arg(long, value_name = "FILE")]
     pub certificate: Option<PathBuf>,
     /// Print the proof in words
-    #[arg(long)]
+    #[arg(long, conflicts_with = "latex")]
     pub explain: bool,
+    /// Draw the claim, or both sides of (34), in this SVG file
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -153,6 +201,14 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 impl Arguments {
+    pub fn form(&self) -> Form {
+        match (self.json, self.latex) {
+            (true, _) => Form::Json,
+            (_, true) => Form::Latex,
+            _ => Form::Text,
+        }
+    }
+
     pub fn options(&self) -> Options {
         let options = self.digits.into_iter().fold(Options::default(), Options::digits);
         let options = self.timeout.into_iter().fold(options, Options::timeout);

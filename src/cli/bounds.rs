@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 use pinsker::{Entries, Options, Problem, Sampling, Schedule, Sgld, Sweep};
 
 use super::sweep::{Table, tabulate, whole};
-use super::{Answer, Failure, distributions, output};
+use super::{Answer, Failure, Form, distributions, output, shown};
 
 #[derive(Args)]
 #[command(subcommand_negates_reqs = true, subcommand_precedence_over_arg = true)]
@@ -101,8 +101,11 @@ impl Reading {
 #[derive(Args)]
 struct Format {
     /// Print a CSV table
-    #[arg(long, global = true, conflicts_with = "json")]
+    #[arg(long, global = true, conflicts_with_all = ["json", "latex"])]
     csv: bool,
+    /// Draw the bounds over a range in this SVG file
+    #[arg(long, global = true, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -138,7 +141,7 @@ pub struct SgldArguments {
     #[arg(long, value_name = "TV", default_value = "0", allow_hyphen_values = true)]
     shift: String,
     /// Also run SGLD on a clipped linear loss, and estimate its gap
-    #[arg(long, conflicts_with = "csv")]
+    #[arg(long, conflicts_with_all = ["csv", "latex", "plot"])]
     simulate: bool,
     /// Runs of the simulation [default: what takes a second or two]
     #[arg(long, value_name = "N", requires = "simulate")]
@@ -151,21 +154,23 @@ pub struct SgldArguments {
 }
 
 impl Format {
-    fn show(&self, table: Table, json: bool) -> Answer {
+    fn show(&self, table: Table, form: Form, files: &mut output::Files) -> Answer {
+        files.add(&self.plot, || match &table {
+            Table::One(_) => Err("a plot needs one argument to be a range, as in --n 1..50".into()),
+            Table::Many(sweep) => Ok(sweep.plot()?.to_svg()),
+        });
         let text = match table {
             Table::One(bounds) if self.csv => Sweep::new("row", vec![("1".into(), *bounds)]).to_csv(),
-            Table::One(bounds) if json => bounds.to_json(None),
-            Table::One(bounds) => bounds.to_string(),
+            Table::One(bounds) => shown!(form, bounds, None),
             Table::Many(sweep) if self.csv => sweep.to_csv(),
-            Table::Many(sweep) if json => sweep.to_json(),
-            Table::Many(sweep) => sweep.to_string(),
+            Table::Many(sweep) => shown!(form, sweep),
         };
         Ok((text, 0))
     }
 }
 
 impl BoundsArguments {
-    pub fn run(&self, json: bool, options: &Options) -> Answer {
+    pub fn run(&self, form: Form, options: &Options, files: &mut output::Files) -> Answer {
         let generator = self.generator.as_deref();
         let one = |compute: &dyn Fn() -> Result<_, Failure>| {
             output::patiently("computing the bounds", compute).map(|bounds| Table::One(Box::new(bounds)))
@@ -205,12 +210,12 @@ impl BoundsArguments {
             (None, Some(file)) => one(&|| Ok(pinsker::problem_bounds(&Problem::open(file)?, generator, options)?))?,
             _ => return Err("give a problem file or an example, and not both".into()),
         };
-        self.format.show(table, json)
+        self.format.show(table, form, files)
     }
 }
 
 impl SgldArguments {
-    pub fn run(&self, json: bool, options: &Options) -> Answer {
+    pub fn run(&self, form: Form, options: &Options, files: &mut output::Files) -> Answer {
         let schedule = match (&self.sigma, &self.beta) {
             (Some(sigma), _) => Schedule::with_noise(&self.eta, sigma)?,
             (_, beta) => Schedule::with_temperature(&self.eta, beta.as_deref().unwrap_or_default())?,
@@ -246,10 +251,17 @@ impl SgldArguments {
                 let simulation = output::patiently("simulating", || {
                     run.simulate(&run.clipped_linear(), self.trials.unwrap_or(run.default_trials()), self.seed)
                 })?;
-                Ok((if json { bounds.to_json(Some(&simulation)) } else { format!("{bounds}\n\n{simulation}") }, 0))
+                Ok((
+                    if form == Form::Json {
+                        bounds.to_json(Some(&simulation))
+                    } else {
+                        format!("{bounds}\n\n{simulation}")
+                    },
+                    0,
+                ))
             }
             Table::Many(_) if self.simulate => Err("--simulate needs one value of each argument, not a range".into()),
-            table => self.format.show(table, json),
+            table => self.format.show(table, form, files),
         }
     }
 }

@@ -8,9 +8,11 @@ mod sweep;
 use std::path::Path;
 use std::process::ExitCode;
 
-use arguments::{Arguments, Command, Context};
-use clap::Parser;
-use pinsker::{At, Distribution, Entries, Options, Outcome, Problem, Replay, Suite, Verdict};
+use arguments::{Arguments, Command, Context, Form};
+use clap::{CommandFactory, Parser};
+use pinsker::{
+    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Options, Outcome, Problem, Replay, Suite, Verdict,
+};
 
 const BAD_INPUT: u8 = 2;
 
@@ -20,14 +22,14 @@ type Failure = Box<dyn std::error::Error>;
 
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    let (text, status) = run(&arguments, &arguments.options()).unwrap_or_else(|error| {
+    let mut files = output::Files::default();
+    let (text, status) = run(&arguments, &arguments.options(), &mut files).unwrap_or_else(|error| {
         output::complain(&error);
-        (
-            if arguments.json { serde_json::json!({ "error": error.to_string() }).to_string() } else { String::new() },
-            BAD_INPUT,
-        )
+        let json = serde_json::json!({ "error": error.to_string() });
+        (if arguments.form() == Form::Json { json.to_string() } else { String::new() }, BAD_INPUT)
     });
-    ExitCode::from(output::print(&text).map_or(BAD_INPUT, |()| status))
+    let printed = output::print(&text, arguments.form() == Form::Text).is_ok();
+    ExitCode::from(if files.write() && printed { status } else { BAD_INPUT })
 }
 
 fn status(verdict: Verdict) -> u8 {
@@ -38,54 +40,66 @@ fn status(verdict: Verdict) -> u8 {
     }
 }
 
-fn run(arguments: &Arguments, options: &Options) -> Answer {
-    let json = arguments.json;
+/// A result in the form that was asked for.
+macro_rules! shown {
+    ($form:expr, $result:expr $(, $json_argument:expr)?) => {
+        match $form {
+            Form::Text => $result.to_string(),
+            Form::Json => $result.to_json($($json_argument)?),
+            Form::Latex => $result.to_latex(),
+        }
+    };
+}
+use shown;
+
+fn run(arguments: &Arguments, options: &Options, files: &mut output::Files) -> Answer {
+    let form = arguments.form();
     match &arguments.command {
         Command::Prove { claim, context, best: None, witness, .. } => {
-            let outcome = pinsker::prove(context.statement(claim), options)?;
-            match (witness, outcome.witness()) {
-                (Some(path), Some(found)) => {
-                    output::write_whole(path, &found.to_problem_file().unwrap_or_else(|| found.to_json() + "\n"))?
-                }
-                (Some(path), None) => {
-                    output::warn(&format!("there is no witness, so {} was not written", path.display()))
-                }
-                (None, _) => {}
-            }
-            let text = if json { outcome.to_json(context.explain) } else { outcome.to_string() };
-            Ok((with_proof(text, Some(&outcome), context, json)?, status(outcome.verdict())))
+            let outcome = output::patiently("searching", || pinsker::prove(context.statement(claim), options))?;
+            let found =
+                outcome.witness().map(|found| found.to_problem_file().unwrap_or_else(|| found.to_json() + "\n"));
+            files.add_if_found(witness, found, "witness");
+            files.add(&context.plot, || Ok(outcome.plot()?.to_svg()));
+            let text = shown!(form, outcome, context.explain);
+            Ok((with_proof(text, Some(&outcome), context, form, files), status(outcome.verdict())))
         }
         Command::Prove { claim, context, best: Some(name), .. } => {
-            let best = pinsker::best(context.statement(claim), name, options)?;
-            let text = if json { best.to_json() } else { best.to_string() };
-            Ok((with_proof(text, best.proved().map(|(_, outcome)| outcome), context, json)?, status(best.verdict())))
+            let best = output::patiently("searching", || pinsker::best(context.statement(claim), name, options))?;
+            let [proved, refuted] = [best.proved(), best.refuted()].map(|end| end.map(|(_, outcome)| outcome));
+            files.add(&context.plot, || {
+                Ok(proved.or(refuted).ok_or("no value was proved or refuted")?.plot()?.to_svg())
+            });
+            Ok((with_proof(shown!(form, best), proved, context, form, files), status(best.verdict())))
         }
         Command::Check { generator, context, .. } => {
-            let report = pinsker::check(context.statement(generator), options)?;
-            let text = if json { report.to_json() } else { report.to_string() };
-            Ok((with_proof(text, Some(report.condition34()), context, json)?, status(report.condition34().verdict())))
+            let report = output::patiently("examining", || pinsker::check(context.statement(generator), options))?;
+            let outcome = report.condition34();
+            match outcome.verdict() {
+                Verdict::NotApplicable => {
+                    files.add_if_found(&context.plot, report.plot().ok().map(|f| f.to_svg()), "(34) to draw")
+                }
+                _ => files.add(&context.plot, || Ok(report.plot()?.to_svg())),
+            }
+            Ok((with_proof(shown!(form, report), Some(outcome), context, form, files), status(outcome.verdict())))
         }
-        Command::Bounds(arguments) => arguments.run(json, options),
-        Command::Sgld(arguments) => arguments.run(json, options),
+        Command::Bounds(arguments) => arguments.run(form, options, files),
+        Command::Sgld(arguments) => arguments.run(form, options, files),
         Command::Eval { expression, p, q, reading, problem } => {
             let laws = p.as_ref().zip(q.as_ref()).map(|(p, q)| distributions(p, q, reading.entries())).transpose()?;
             let problem = problem.as_ref().map(Problem::open).transpose()?;
             let at = laws.as_ref().map(|[p, q]| At::Pair(p, q)).or(problem.as_ref().map(At::Problem));
-            let number = pinsker::eval(expression, at.unwrap_or(At::Nothing), options)?;
-            if !number.is_accurate() {
-                output::warn("the enclosure is wider than was asked: more precision or time did not narrow it");
-            }
-            Ok((if json { number.to_json() } else { number.to_string() }, 0))
+            evaluated(expression, at.unwrap_or(At::Nothing), form, options)
         }
-        Command::Verify { targets, details, .. } => {
-            let report = suite(targets)?.verify(options)?;
-            let text = if json {
-                report.to_json()
-            } else if *details {
-                format!("{report:#}")
-            } else {
-                report.to_string()
-            };
+        Command::Verify { targets, details, html, .. } => {
+            let (suite, is_paper) = suite(targets)?;
+            let report = output::patiently("verifying", || suite.verify(options))?;
+            files.add(html, || {
+                let has_figures = is_paper && suite.ids().any(|id| id.starts_with("fig-"));
+                let figures = Figure::OF_PAPER.iter().filter(|_| has_figures).map(|label| Figure::of_paper(label));
+                Ok(report.to_html(&figures.collect::<Result<Vec<_>, Error>>()?))
+            });
+            let text = if *details && form == Form::Text { format!("{report:#}") } else { shown!(form, report) };
             Ok((text, u8::from(!report.passed())))
         }
         Command::Recheck { file, explain } => {
@@ -93,24 +107,61 @@ fn run(arguments: &Arguments, options: &Options) -> Answer {
             let replay = pinsker::recheck(&std::fs::read_to_string(file).map_err(|e| at_file(&e))?, options)
                 .map_err(|e| at_file(&e))?;
             let proof = if let Replay::Valid(outcome) = &replay { Some(&**outcome) } else { None };
-            let text = if json { replay.to_json() } else { explained(replay.to_string(), proof.filter(|_| *explain)) };
+            let text = match (form, proof) {
+                (Form::Json, _) => replay.to_json(),
+                (Form::Latex, Some(outcome)) => outcome.to_latex(),
+                _ => explained(replay.to_string(), proof.filter(|_| *explain)),
+            };
             Ok((text, u8::from(proof.is_none())))
         }
+        Command::List => Ok((shown!(form, Catalogue::new()), 0)),
+        Command::Figure { .. } | Command::Completions { .. } if form != Form::Text => {
+            Err("this command has no --json or --latex form".into())
+        }
+        Command::Figure { label, plot } => {
+            let figure = Figure::of_paper(label)?;
+            files.add(plot, || Ok(figure.to_svg()));
+            Ok((if plot.is_some() { figure.caption().into() } else { figure.to_svg().trim_end().into() }, 0))
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Arguments::command(), "pinsker", &mut script);
+            Ok((String::from_utf8(script)?, 0))
+        }
     }
+}
+
+fn evaluated(text: &str, at: At, form: Form, options: &Options) -> Answer {
+    let (number, expression) = (pinsker::eval(text, at, options)?, text.parse::<Expression>()?);
+    if !expression.is_plain() && form == Form::Text {
+        output::warn(&format!("read as {expression}"));
+    }
+    if !number.is_accurate() {
+        output::warn("the enclosure is wider than was asked: more precision or time did not narrow it");
+    }
+    let text = match form {
+        Form::Text => number.to_string(),
+        Form::Json if expression.is_plain() => number.to_json(),
+        Form::Json => expression.to_json(&number),
+        Form::Latex => expression.to_latex(&number),
+    };
+    Ok((text, 0))
 }
 
 fn explained(text: String, outcome: Option<&Outcome>) -> String {
     outcome.and_then(Outcome::explanation).map_or_else(|| text.clone(), |steps| format!("{text}\n\n{steps}"))
 }
 
-/// Writes the certificate and adds the explanation, where there is a proof and they are asked for.
-fn with_proof(text: String, outcome: Option<&Outcome>, context: &Context, json: bool) -> Result<String, String> {
-    match (&context.certificate, outcome.and_then(Outcome::certificate)) {
-        (Some(path), Some(certificate)) => output::write_whole(path, &certificate.to_json())?,
-        (Some(path), None) => output::warn(&format!("there is no proof, so {} was not written", path.display())),
-        (None, _) => {}
-    }
-    Ok(explained(text, outcome.filter(|_| context.explain && !json)))
+/// Saves the certificate and adds the explanation, where there is a proof and they are asked for.
+fn with_proof(
+    text: String,
+    outcome: Option<&Outcome>,
+    context: &Context,
+    form: Form,
+    files: &mut output::Files,
+) -> String {
+    files.add_if_found(&context.certificate, outcome.and_then(Outcome::certificate).map(|c| c.to_json()), "proof");
+    explained(text, outcome.filter(|_| context.explain && form == Form::Text))
 }
 
 /// P and Q on one alphabet. What was done to them goes to standard error.
@@ -122,8 +173,8 @@ fn distributions(p: &str, q: &str, entries: Entries) -> Result<[Distribution; 2]
     Ok(laws)
 }
 
-/// The files among `targets`, or else the paper, narrowed to the ids among them.
-fn suite(targets: &[String]) -> Result<Suite, pinsker::Error> {
+/// The files among `targets`, or else the paper, narrowed to the ids among them; and whether it is the paper.
+fn suite(targets: &[String]) -> Result<(Suite, bool), Error> {
     let (files, ids): (Vec<&String>, Vec<&String>) =
         targets.iter().partition(|target| target.ends_with(".toml") || Path::new(target).is_file());
     let suite = if files.is_empty() {
@@ -131,5 +182,5 @@ fn suite(targets: &[String]) -> Result<Suite, pinsker::Error> {
     } else {
         files.iter().try_fold(Suite::default(), |suite, file| suite.join(Suite::open(file)?))?
     };
-    if ids.is_empty() { Ok(suite) } else { suite.select(&ids) }
+    Ok((if ids.is_empty() { suite } else { suite.select(&ids)? }, files.is_empty()))
 }

@@ -27,6 +27,8 @@ const MULTIPLIERS: [&str; 10] =
 #[derive(Clone, Debug)]
 pub struct Best {
     pub(crate) statement: Statement,
+    /// The plain form, if it was typed in another.
+    pub(crate) reading: Option<Statement>,
     pub(crate) name: String,
     pub(crate) enclosure: Number,
     /// Each end's value as text, with the outcome for it.
@@ -100,7 +102,8 @@ pub(crate) fn best_constant(statement: &Statement, name: &str, options: &Options
         statement.domain.clone()
     };
     let all = if domain.0.is_empty() { format!("{name} in {range}") } else { format!("{others}, {name} in {range}") };
-    let parsed = statement.clone().domain(all).parse()?;
+    let whole = statement.clone().domain(all);
+    let parsed = whole.parse()?;
     let Claim::Compare(comparison) = &parsed.claim else {
         return Err(Error::new("a best constant needs an inequality"));
     };
@@ -108,7 +111,9 @@ pub(crate) fn best_constant(statement: &Statement, name: &str, options: &Options
         return Err(Error::new(format!("the claim does not mention `{name}`")));
     }
     let judge = Judge::new(comparison, &parsed.given, &parsed.domain)?;
-    Quest { statement: statement.clone().domain(others), parsed, judge, name: name.into(), options }.run(&range)
+    let reading = whole.reading().map(|plain| plain.domain(domain.to_string()));
+    let quest = Quest { statement: statement.clone().domain(others), parsed, judge, name: name.into(), options };
+    Ok(Best { reading, ..quest.run(&range)? })
 }
 
 impl Quest<'_> {
@@ -231,6 +236,7 @@ impl Quest<'_> {
         });
         Ok(Best {
             statement: self.statement.clone(),
+            reading: None,
             name: self.name.to_string(),
             enclosure,
             proved,

@@ -7,6 +7,8 @@ use crate::algebra::Name;
 pub struct Definition {
     pub name: Name,
     pub parameters: Vec<Name>,
+    /// The parameters as they were typed.
+    pub spellings: Vec<Name>,
     pub body: Expr,
 }
 
@@ -27,7 +29,7 @@ impl Definition {
             }
         }
         let expanded = self.body.substitute(&values);
-        if expanded.size() <= super::parser::MAX_SIZE {
+        if expanded.size() <= super::parse::MAX_SIZE {
             expanded
                 .descendants()
                 .filter_map(Expr::as_call)

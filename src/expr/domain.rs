@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::parse::plain_domain;
 use super::{Function, SyntaxError, parse_rational};
 use crate::algebra::{Name, Rat};
 
@@ -85,16 +86,18 @@ impl Range {
         let inside = text.trim().strip_prefix(['(', '[']).and_then(|rest| rest.strip_suffix([')', ']']));
         let (lo, hi) = inside.and_then(|inside| inside.split_once(',')).ok_or_else(shape)?;
         let end = |text: &str, infinite: &[&str], closed: bool| match text.trim() {
-            word if infinite.contains(&word) && closed => Err(format!("`{word}` needs a round bracket")),
-            word if infinite.contains(&word) => Ok(None),
+            word if infinite.contains(&&*word.to_lowercase()) && closed => {
+                Err(format!("`{word}` needs a round bracket"))
+            }
+            word if infinite.contains(&&*word.to_lowercase()) => Ok(None),
             word => match parse_rational(word) {
                 Ok(value) => Ok(Some(End { value, closed })),
                 Err(cause) => Err(format!("the ends of a range are rationals, `-inf` or `inf`: {cause}")),
             },
         };
         let range = Range {
-            lo: end(lo, &["-inf", "-∞"], text.trim().starts_with('['))?,
-            hi: end(hi, &["inf", "+inf", "∞"], text.trim().ends_with(']'))?,
+            lo: end(lo, &["-inf", "-∞", "-infinity", "-oo"], text.trim().starts_with('['))?,
+            hi: end(hi, &["inf", "+inf", "∞", "infinity", "oo"], text.trim().ends_with(']'))?,
         };
         if range.is_empty() { Err(format!("the range {range} is empty")) } else { Ok(range) }
     }
@@ -105,8 +108,11 @@ impl Range {
 pub struct Domain(pub Vec<(Name, Range)>);
 
 impl Domain {
-    /// Reads `x in (0,inf), t in [0,1]`. `x, y in [0,1]` gives both the same range.
+    /// Reads `x in (0,inf), t in [0,1]`. `x, y in [0,1]` gives both the same range, and
+    /// `0 < x <= 1` is a range too.
     pub fn parse(text: &str) -> Result<Domain, SyntaxError> {
+        let plain = plain_domain(text).split(',').map(as_membership).collect::<Vec<_>>().join(",");
+        let text = plain.as_str();
         let mut domain = Domain::default();
         let mut start = 0;
         while !text[start..].trim().is_empty() {
@@ -140,6 +146,25 @@ impl Domain {
 
     pub fn names(&self) -> impl Iterator<Item = Name> {
         self.0.iter().map(|(name, _)| name.clone())
+    }
+}
+
+/// `x in (0,1]` for `0 < x <= 1`, and likewise for `x > 0`. Anything else is left as it is.
+fn as_membership(item: &str) -> String {
+    let mut parts: Vec<&str> = item.split(['<', '>']).collect();
+    let mut closed: Vec<bool> = parts[1..].iter().map(|part| part.starts_with('=')).collect();
+    parts[1..].iter_mut().for_each(|part| *part = part.strip_prefix('=').unwrap_or(part));
+    if item.contains('>') {
+        parts.reverse();
+        closed.reverse();
+    }
+    let (open, close) = (|closed| if closed { '[' } else { '(' }, |closed| if closed { ']' } else { ')' });
+    match (&parts[..], &closed[..]) {
+        _ if item.contains('<') && item.contains('>') => item.into(),
+        ([lo, name, hi], &[first, last]) => format!("{name} in {}{lo},{hi}{}", open(first), close(last)),
+        ([lo, name], &[only]) if parse_rational(lo).is_ok() => format!("{name} in {}{lo},inf)", open(only)),
+        ([name, hi], &[only]) if parse_rational(hi).is_ok() => format!("{name} in (-inf,{hi}{}", close(only)),
+        _ => item.into(),
     }
 }
 

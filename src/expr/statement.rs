@@ -63,6 +63,17 @@ impl Statement {
 
     pub(crate) fn parse(&self) -> Result<Parsed, SyntaxError> {
         let (domain, mut parser) = self.parser()?;
+        self.parse_with(domain, &mut parser)
+    }
+
+    /// The plain form, with its abbreviations expanded, if the statement was typed in another.
+    pub(crate) fn reading(&self) -> Option<Statement> {
+        let (domain, mut parser) = self.parser().ok()?;
+        let parsed = self.parse_with(domain, &mut parser).ok()?;
+        parser.met_informal().then(|| parsed.text())
+    }
+
+    fn parse_with(&self, domain: Domain, parser: &mut Parser) -> Result<Parsed, SyntaxError> {
         let claim = parser.claim(&self.claim)?;
         parser.setting = claim.expressions().into_iter().map(Expr::setting).max();
         let given = self.given.iter().map(|text| parser.comparison(text)).collect::<Result<_, _>>()?;

@@ -72,9 +72,19 @@ fn literals_are_exact() {
 fn a_domain_keeps_its_open_and_closed_ends() {
     let domain = Domain::parse("x in (0,inf), s, t in [-1/2, 0.25)").unwrap();
     assert_eq!(domain.to_string(), "x in (0,inf), s in [-1/2,1/4), t in [-1/2,1/4)");
-    for bad in
-        ["x in (1,0)", "x in (1,1]", "x in [0,inf]", "x in (0,1), x in (0,2)", "e in (0,1)", "x (0,1)", "x in (0,pi)"]
-    {
+    let typed = Domain::parse(r"x > 0, 0 ≤ p < 1, y <= −2, 1 >= q > 1/2, \theta \in \left(-\infty, 0\right]").unwrap();
+    assert_eq!(typed.to_string(), "x in (0,inf), p in [0,1), y in (-inf,-2], q in (1/2,1], theta in (-inf,0]");
+    for bad in [
+        "x < y",
+        "0 < x > 1",
+        "x in (1,0)",
+        "x in (1,1]",
+        "x in [0,inf]",
+        "x in (0,1), x in (0,2)",
+        "e in (0,1)",
+        "x (0,1)",
+        "x in (0,pi)",
+    ] {
         assert!(Domain::parse(bad).is_err(), "{bad}");
     }
 }

@@ -187,6 +187,11 @@ impl fmt::Display for Sweep {
                 row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column))).collect();
             writeln!(f, "{}", padded.join("  ").trim_end())?;
         }
+        self.rows
+            .iter()
+            .take(1)
+            .flat_map(|(_, bounds)| &bounds.notes)
+            .try_for_each(|note| writeln!(f, "note: {note}"))?;
         write!(f, "each value is rounded up; --csv and --json have every bound, with more digits")
     }
 }

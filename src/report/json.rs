@@ -24,8 +24,11 @@ pub(super) fn number(number: &Number) -> Json {
     merged(merged(json!({ "lo": number.lo(), "hi": number.hi() }), exact), json!({ "accurate": number.is_accurate() }))
 }
 
-fn statement(statement: &Statement) -> Json {
-    json!({ "claim": statement.claim, "for": statement.domain, "given": statement.given, "let": statement.definitions })
+fn statement(typed: &Statement, reading: Option<&Statement>) -> Json {
+    merged(
+        json!({ "claim": typed.claim, "for": typed.domain, "given": typed.given, "let": typed.definitions }),
+        reading.map_or(Json::Null, |plain| json!({ "read_as": plain.to_string() })),
+    )
 }
 
 fn result(outcome: &Outcome) -> Json {
@@ -54,7 +57,7 @@ fn result(outcome: &Outcome) -> Json {
     let left_out = if outcome.leaves_out { json!({ "undefined_pairs_left_out": true }) } else { Json::Null };
     merged(
         merged(merged(json!({ "verdict": outcome.verdict().as_str(), "witness": null }), details), left_out),
-        statement(&outcome.statement),
+        statement(&outcome.statement, outcome.statement.reading().as_ref()),
     )
 }
 
@@ -86,7 +89,7 @@ impl Best {
             "witness": self.refuted().and_then(|(_, outcome)| outcome.witness()).map(|witness| &witness.0),
             "best": number(&self.enclosure), "name": self.name, "proved": end(self.proved()), "refuted": end(self.refuted()),
         });
-        text(&merged(head, statement(&self.statement)))
+        text(&merged(head, statement(&self.statement, self.reading.as_ref())))
     }
 }
 

@@ -1,10 +1,19 @@
-//! Results as text and as JSON.
+//! Results as text, JSON, LaTeX, HTML and SVG.
 
 mod bounds;
+mod catalogue;
 mod explain;
+mod expression;
 mod generator;
+mod html;
 mod json;
+mod latex;
 mod outcome;
+mod plot;
 mod suite;
+mod typeset;
 
 pub use bounds::Sweep;
+pub use catalogue::Catalogue;
+pub use expression::Expression;
+pub use plot::Figure;

@@ -78,6 +78,7 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.verdict(), self.statement)?;
+        self.statement.reading().iter().try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;
         self.details().iter().try_for_each(|line| write!(f, "\n  {line}"))
     }
 }
@@ -99,6 +100,7 @@ impl fmt::Display for Best {
         } else {
             write!(f, "the best {name} in {statement} is in [{}, {}]", self.enclosure.lo(), self.enclosure.hi())?;
         }
+        self.reading.iter().try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;
         for (value, outcome) in self.proved().into_iter().chain(self.refuted()) {
             let even = if self.hopeless { "even " } else { "" };
             write!(f, "\n  {} {even}for {name} = {value}", outcome.verdict())?;

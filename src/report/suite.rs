@@ -26,6 +26,7 @@ impl Checked {
 impl fmt::Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n    {}", self.line(0), self.entry.statement)?;
+        self.entry.statement.reading().iter().try_for_each(|plain| write!(f, "\n    read as: {plain}"))?;
         let note = (!self.entry.note.is_empty()).then(|| format!("note: {}", self.entry.note));
         self.outcome.details().into_iter().chain(note).try_for_each(|line| write!(f, "\n    {line}"))
     }

@@ -133,6 +133,7 @@ impl Sgld {
             bounds.notes.extend(
                 varying.map(|_| "the schedule varies, so the mean over the paths is enclosed to within 1%".into()),
             );
+            bounds.notes.extend(self.schedule.readings.iter().cloned());
             Ok(bounds)
         })
     }

@@ -27,6 +27,8 @@ pub struct Schedule {
     eta: Source,
     /// σ_t².
     variance: Source,
+    /// How each expression that was not in the plain form was read.
+    pub(super) readings: Vec<String>,
 }
 
 /// Consecutive steps, whose weights are all between two floats.
@@ -43,6 +45,18 @@ fn formula(what: &str, text: &str) -> Result<Expr, Error> {
     } else {
         Err(Error::new(format!("{what} is an expression in the step `t`")))
     }
+}
+
+fn readings(named: [(&str, &str); 2]) -> Vec<String> {
+    let reading = |(name, text)| {
+        let parser = Parser::new(["t".into()]);
+        parser
+            .expression(text)
+            .ok()
+            .filter(|_| parser.met_informal())
+            .map(|plain| format!("{name} was read as {plain}"))
+    };
+    named.into_iter().filter_map(reading).collect()
 }
 
 /// An expression, or else a file with that column or with no other.
@@ -89,7 +103,8 @@ impl Schedule {
             Source::Formula(sigma) => Source::Formula(sigma.clone() * Expr::call(crate::expr::Function::Abs, [sigma])),
             Source::Listed(sigmas) => Source::Listed(sigmas.into_iter().map(Rational::square).collect()),
         };
-        let schedule = Schedule { eta: source(ETA.0, ETA.1, eta)?, variance };
+        let schedule =
+            Schedule { eta: source(ETA.0, ETA.1, eta)?, variance, readings: readings([("η", eta), ("σ", sigma)]) };
         match (&schedule.eta, &schedule.variance) {
             (Source::Listed(a), Source::Listed(b)) if a.len() != b.len() => {
                 Err(Error::new(format!("there are {} step sizes and {} noise levels", a.len(), b.len())))
@@ -101,7 +116,7 @@ impl Schedule {
     /// From η and the inverse temperature β, with σ_t = sqrt(2η_t/β).
     pub fn with_temperature(eta: &str, beta: &str) -> Result<Schedule, Error> {
         let variance = Source::Formula(Expr::integer(2) * Expr::var("eta") / formula("β", beta)?);
-        Ok(Schedule { eta: source(ETA.0, ETA.1, eta)?, variance })
+        Ok(Schedule { eta: source(ETA.0, ETA.1, eta)?, variance, readings: readings([("η", eta), ("β", beta)]) })
     }
 
     /// The number of steps, if a file gives it.

@@ -1,0 +1,130 @@
+//! Sums, products, signs, powers and brackets.
+
+use super::Parse;
+use super::cursor::Cursor;
+use super::lexer::Token;
+use crate::expr::{Expr, Function, Kind, Operator, Setting, parse_rational};
+
+/// For messages: an expression in brackets that printing would leave out.
+pub fn grouped(expr: &Expr) -> Expr {
+    Expr::var(&format!("({expr})"))
+}
+
+impl Cursor<'_> {
+    pub fn sum(&mut self) -> Parse<Expr> {
+        let mut left = self.product()?;
+        while let Some((_, operator)) =
+            [('+', Operator::Add), ('-', Operator::Sub)].into_iter().find(|(symbol, _)| self.eat(*symbol))
+        {
+            let right = self.product()?;
+            left = self.limited(Expr::new(Kind::Binary(operator, left, right)))?;
+        }
+        Ok(left)
+    }
+
+    /// Whether a factor follows with no operator before it. A number never does, as in `2 3` or `(x)2`.
+    pub fn at_factor(&self) -> bool {
+        matches!(self.peek(), Token::Word(_) | Token::Fraction) || self.at('(') || (self.at('|') && !self.in_bars)
+    }
+
+    fn product(&mut self) -> Parse<Expr> {
+        let start = self.start();
+        let mut left = self.signed()?;
+        loop {
+            let next = if self.eat('*') {
+                left * self.signed()?
+            } else if self.eat('/') {
+                let divisor = self.signed()?;
+                if self.at_factor() {
+                    let factor = self.signed()?;
+                    let readings =
+                        [grouped(&(left.clone() / divisor.clone())) * factor.clone(), left / (divisor * factor)];
+                    return Err(self.ambiguous(start, readings.map(|reading| reading.to_string())));
+                }
+                left / divisor
+            } else if self.at_factor() {
+                // In `|a|b|-c|`, the second bar may as well open.
+                if self.at('|') && matches!(self.peek_at(1), Token::Symbol('+' | '-')) {
+                    return Err(self.error("it is not clear how these bars pair up; write `abs(…)`"));
+                }
+                self.mark_informal();
+                left * self.signed()?
+            } else {
+                return Ok(left);
+            };
+            left = self.limited(next)?;
+        }
+    }
+
+    pub fn signed(&mut self) -> Parse<Expr> {
+        self.nested(|cursor| {
+            if cursor.eat('-') {
+                Ok(-cursor.signed()?)
+            } else if cursor.eat('+') {
+                cursor.signed()
+            } else {
+                cursor.power()
+            }
+        })
+    }
+
+    fn power(&mut self) -> Parse<Expr> {
+        let (start, base) = (self.start(), self.primary()?);
+        if !self.eat('^') {
+            return Ok(base);
+        }
+        let is_closed = self.at('(');
+        let exponent = self.signed()?;
+        // `e^2x` has two readings. `x^2log(x)`, `x^2 y` and `x^2\log x` have one.
+        let varies = !base.free_variables().is_empty() || base.setting() > Setting::Reals;
+        let runs_on = self.is_adjacent() && self.peek().word().is_some() && !self.typed().starts_with('\\');
+        if !is_closed && runs_on && !(varies && self.at_function()) {
+            let factor = self.signed()?;
+            let readings = [base.clone().pow(exponent.clone()) * factor.clone(), base.pow(exponent * factor)];
+            return Err(self.ambiguous(start, readings.map(|reading| reading.to_string())));
+        }
+        Ok(base.pow(exponent))
+    }
+
+    pub fn primary(&mut self) -> Parse<Expr> {
+        match self.peek().clone() {
+            Token::Number(value) => {
+                self.skip(1);
+                Ok(Expr::new(Kind::Number(value)))
+            }
+            Token::Word(word) => self.word(&word),
+            Token::Symbol('(') => self.bracketed(Self::sum),
+            Token::Symbol('|') => {
+                self.skip(1);
+                let outer = std::mem::replace(&mut self.in_bars, true);
+                let inside = self.sum()?;
+                self.in_bars = outer;
+                self.expect('|').map(|()| Expr::call(Function::Abs, [inside]))
+            }
+            Token::Fraction => {
+                self.skip(1);
+                Ok(self.nested(Self::latex_argument)? / self.nested(Self::latex_argument)?)
+            }
+            _ => Err(self.error("expected a number, a name or `(`")),
+        }
+    }
+
+    /// A group in braces, a command, or one character, as in `\frac12`.
+    fn latex_argument(&mut self) -> Parse<Expr> {
+        let typed = self.typed();
+        let part = |text: &str| match parse_rational(text) {
+            Ok(value) => Token::Number(value),
+            Err(_) => Token::Word(text.to_owned()),
+        };
+        let is_whole = match self.peek() {
+            Token::Word(word) => word == typed,
+            token => *token == part(typed) && typed.bytes().all(|byte| byte.is_ascii_digit()),
+        };
+        match typed.split_at_checked(1).filter(|(_, rest)| is_whole && !rest.is_empty()) {
+            Some((first, rest)) if rest.len() == 1 => self.respell(vec![part(first), part(rest)]),
+            Some(_) => return Err(self.error("`\\frac` takes its two parts in braces")),
+            None => {}
+        }
+        self.primary()
+    }
+}

@@ -1,0 +1,83 @@
+//! What people type reads as its plain form, or is refused with both readings.
+
+use super::Parser;
+
+fn parser() -> Parser {
+    Parser::new(["x", "y", "p", "q", "theta", "α", "x_1"].map(Into::into))
+}
+
+#[test]
+fn informal_expressions_read_as_their_plain_forms() {
+    for (typed, plain) in [
+        ("x**2 − ln(y)", "x^2-log(y)"),
+        ("log2(x) + log_{10} y + log₂ x", "log(x)/log(2)+log(y)/log(10)+log(x)/log(2)"),
+        ("2log2 + ln2", "2*log(2)+log(2)"),
+        ("2x + 3 y(1-y)(x+1)", "2*x+3*y*(1-y)*(x+1)"),
+        ("x log(x) - xlogx + xlog2(x)", "x*log(x)-x*log(x)+x*(log(x)/log(2))"),
+        ("√x/2 + √(x+1) + x⁻¹·y² × ½", "sqrt(x)/2+sqrt(x+1)+x^-1*y^2*0.5"),
+        ("χ² + chi^2 + \\chi^{2} + H² + H^2", "CHI2+CHI2+CHI2+H2+H2"),
+        ("kl + tv + Js + alpha(2) + renyi(2) + kl(p,q) + H(p)", "KL+TV+JS+α*2+RENYI(2)+kl(p,q)+h(p)"),
+        ("KL(P||Q) + D_{\\mathrm{KL}}(Q \\| P) + d_{TV}(P,Q) + JS(P‖Q)", "KL+rev(KL)+TV+JS"),
+        ("2TV(1-TV)", "2*TV*(1-TV)"),
+        ("\\frac{(x-1)^2}{x+1}", "(x-1)^2/(x+1)"),
+        ("$x \\log x - \\frac12 + \\frac1x + \\tfrac{x}{2}.$", "x*log(x)-1/2+1/x+x/2"),
+        ("p\\log\\frac{p}{q} + \\log^2 x + \\log x \\log y", "p*log(p/q)+log(x)^2+log(x)*log(y)"),
+        ("\\sqrt{1-e^{-x}} + \\sqrt[3]{x}\\,\\pi", "sqrt(1-e^-x)+x^(1/3)*pi"),
+        ("\\left|x-1\\right| + 2|x||y| + ||x|-1|", "abs(x-1)+2*abs(x)*abs(y)+abs(abs(x)-1)"),
+        ("\\min\\{x, y\\} \\cdot \\left[x+\\operatorname{erf}(y)\\right]", "min(x,y)*(x+erf(y))"),
+        ("θ + \\theta x + \\alpha(\\alpha-1) + x_{1}", "theta+theta*x+α*(α-1)+x_1"),
+        ("np.log(x) + x^2log(x) + x^2 y + pq", "log(x)+x^2*log(x)+x^2*y+p*q"),
+    ] {
+        let (informal, formal) = (parser(), parser());
+        assert_eq!(informal.expression(typed).unwrap().to_string(), formal.expression(plain).unwrap().to_string());
+        assert!(informal.met_informal() && !formal.met_informal(), "{typed}");
+    }
+}
+
+#[test]
+fn claims_take_every_sign_of_comparison() {
+    for (typed, plain) in [("≤", "<="), ("\\geq", ">="), ("\\le", "<="), ("=", "=="), ("⩾", ">="), ("\\lt", "<")] {
+        assert_eq!(parser().claim(&format!("x {typed} y")).unwrap().to_string(), format!("x {plain} y"));
+    }
+}
+
+#[test]
+fn a_generator_may_name_its_variable() {
+    let read = |text| Parser::new(["s".into()]).generator(text).map(|generator| generator.to_string());
+    for typed in ["t log t", "u*log(u)", "f(x) = x \\log x", "g(r) = r ln r"] {
+        assert_eq!(read(typed).unwrap(), "x*log(x)", "{typed}");
+    }
+    for bad in ["t*log(x)", "t*log(u)", "f(t) = x*log(x)", "f(s) = s^2", "JS(t)", "t*f2((x-1)^2*t)"] {
+        assert!(read(bad).is_err(), "{bad}");
+    }
+    assert_eq!(Parser::new(["t".into()]).generator("t^2").unwrap().to_string(), "t^2");
+}
+
+#[test]
+fn what_has_two_readings_shows_both() {
+    for (typed, first, second) in [
+        ("1/2x", "(1/2)*x", "1/(2*x)"),
+        ("1/2 log(x)", "(1/2)*log(x)", "1/(2*log(x))"),
+        ("1/pq", "(1/p)*q", "1/(p*q)"),
+        ("e^2x", "e^2*x", "e^(2*x)"),
+        ("log 2x", "log(2)*x", "log(2*x)"),
+        ("\\log x/2", "log(x)/2", "log(x/2)"),
+        ("√2x", "sqrt(2)*x", "sqrt(2*x)"),
+        ("log2 x", "log2(x)", "log(2)*x"),
+        ("Hellinger", "H2", "sqrt(H2)"),
+        ("lg(x)", "log2", "log10"),
+    ] {
+        let error = parser().expression(typed).unwrap_err().to_string();
+        assert!(error.contains(&format!("as `{first}` or as `{second}`")), "{typed}: {error}");
+    }
+}
+
+#[test]
+fn nothing_is_guessed() {
+    let deep = ["\\frac1", "log ", "|", "√", "log^", "ln"].map(|part| part.repeat(100_000));
+    let bad =
+        ["2 3", "(x)2", "2½", "(x]", "H2(p)", "KL(p,q)", "log^-1 x", "\\sin x", "|x|y|-1|", "\\frac123", "log(x,2)"];
+    for typed in bad.into_iter().chain(deep.iter().map(String::as_str)) {
+        assert!(parser().expression(typed).is_err(), "{typed:.40}");
+    }
+}

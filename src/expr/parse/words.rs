@@ -1,0 +1,286 @@
+//! What a word stands for: a variable, an abbreviation, or a built-in name with its arguments.
+
+use super::cursor::Cursor;
+use super::lexer::Token;
+use super::operators::grouped;
+use super::statements::CLAIM_WORDS;
+use super::{GREEK, Parse};
+use crate::algebra::Name;
+use crate::expr::definitions::{Definition, check_arguments, count, parameter};
+use crate::expr::{Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Setting, SyntaxError, parse_rational};
+
+/// These may go without brackets, as in `log x`, and may be run together with variables, as in `xlogx`.
+const ELEMENTARY: [&str; 4] = ["log", "ln", "exp", "sqrt"];
+const LONGEST_RUN: usize = 12;
+
+/// Whether two spellings are of one name, as `θ` and `theta` are.
+fn is_same(a: &str, b: &str) -> bool {
+    let names = |letter: &str, name: &str| GREEK.iter().any(|(own, c)| *own == name && letter.chars().eq([*c]));
+    a == b || (a.is_ascii() != b.is_ascii() && (names(a, b) || names(b, a)))
+}
+
+/// The base in `log2`, `log10`, `log_3` or `log₂`.
+fn base_of_logarithm(word: &str) -> Option<Expr> {
+    let digits = match word.strip_prefix("log")? {
+        "2" | "₂" => "2",
+        "10" | "₁₀" => "10",
+        "_e" => return Some(Expr::call(Function::E, [])),
+        other => other.strip_prefix('_').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?,
+    };
+    parse_rational(digits).ok().map(|base| Expr::rational(&base))
+}
+
+impl Cursor<'_> {
+    /// Each spelling in scope with the variable that it stands for, the innermost first.
+    fn variables(&self) -> impl Iterator<Item = (&Name, Name)> {
+        let ratio = self.ratio.iter().map(|name| (name, GENERATOR_VARIABLE.into()));
+        let parameters = self.parameters.iter().flatten().zip((0..).map(parameter));
+        ratio.chain(parameters).chain(self.parser.variables.iter().map(|name| (name, name.clone())))
+    }
+
+    fn variable(&self, word: &str) -> Option<Name> {
+        let found = self.variables().find(|(name, _)| ***name == *word);
+        found.or_else(|| self.variables().find(|(name, _)| is_same(name, word))).map(|(_, name)| name)
+    }
+
+    fn abbreviation(&self, word: &str) -> Option<&Definition> {
+        let all = || self.parser.definitions.iter();
+        all().find(|d| *d.name == *word).or_else(|| all().find(|d| is_same(&d.name, word)))
+    }
+
+    /// Whether the user has given the word a meaning.
+    pub fn is_own(&self, word: &str) -> bool {
+        self.variable(word).is_some() || self.abbreviation(word).is_some()
+    }
+
+    pub fn at_function(&self) -> bool {
+        let takes_arguments = |word| Function::spelt(word, true).is_some_and(|function| !function.arity().contains(&0));
+        self.peek()
+            .word()
+            .is_some_and(|word| !self.is_own(word) && (takes_arguments(word) || base_of_logarithm(word).is_some()))
+    }
+
+    pub fn word(&mut self, word: &str) -> Parse<Expr> {
+        let (start, called) = (self.start(), *self.peek_at(1) == Token::Symbol('('));
+        let definition = self.abbreviation(word).cloned();
+        let is_call = called && (definition.is_some() || Function::named(word).is_some_and(|f| *f.arity().end() > 0));
+        if let Some(name) = self.variable(word).filter(|_| !is_call) {
+            self.skip(1);
+            return Ok(Expr::var(&name));
+        }
+        if let Some(definition) = definition {
+            self.skip(1);
+            let arguments = if definition.parameters.is_empty() { Vec::new() } else { self.arguments(None)? };
+            return self.limited(definition.apply(arguments).map_err(|cause| self.error_since(start, cause))?);
+        }
+        if let Some(base) = base_of_logarithm(word) {
+            self.mark_informal();
+            self.skip(1);
+            return self.logarithm(start, base, word.starts_with("log_") || !word.is_ascii());
+        }
+        if let Some(divergence) = self.squared(word) {
+            return self.call(start, Function::Divergence(divergence));
+        }
+        let called = called && self.pair_of_laws(1).is_none();
+        // A lone `n` or `g` in a claim about nothing else is a variable without its range.
+        let is_stray = |function: &Function| {
+            let setting = function.setting();
+            let is_expected = self.parser.setting == Some(setting) || self.settings.contains(&setting);
+            word.len() == 1 && setting > Setting::Pair && !is_expected && self.parameters.is_none()
+        };
+        match Function::spelt(word, called).filter(|function| !is_stray(function)) {
+            Some(function) => {
+                if function.name() != word {
+                    self.mark_informal();
+                    self.settings.push(function.setting());
+                }
+                self.skip(1);
+                self.call(start, function)
+            }
+            None => {
+                let parts = self.run_together(word).ok_or_else(|| self.unknown(word))?;
+                self.respell(parts);
+                self.nested(Self::primary)
+            }
+        }
+    }
+
+    /// Takes `χ^2` or `H²`, which are names and not powers.
+    fn squared(&mut self, word: &str) -> Option<Divergence> {
+        let divergence = match word {
+            "χ" | "chi" | "Chi" | "CHI" => Divergence::Chi2,
+            "H" => Divergence::Hellinger,
+            _ => return None,
+        };
+        let (two, [open, close, raised]) = (Token::Number(2.into()), ['(', ')', '^'].map(Token::Symbol));
+        let forms = [vec![&raised, &two], vec![&raised, &open, &two, &close]];
+        let length = 1 + forms.iter().find(|form| self.upcoming().skip(1).zip(*form).all(|(a, b)| a == *b))?.len();
+        self.mark_informal();
+        self.skip(length);
+        Some(divergence)
+    }
+
+    /// For `(P,Q)` or `(Q||P)` at `offset`: its length, and whether the laws are swapped.
+    fn pair_of_laws(&self, offset: usize) -> Option<(usize, bool)> {
+        let is = |at: usize, symbol| *self.peek_at(offset + at) == Token::Symbol(symbol);
+        let between = if is(2, '|') && is(3, '|') { 2 } else { usize::from(is(2, ',') || is(2, '|')) };
+        let [first, second] =
+            [1, 2 + between].map(|at| self.peek_at(offset + at).word().filter(|word| !self.is_own(word)));
+        let swapped = match (first?, second?) {
+            ("P", "Q") | ("p", "q") => false,
+            ("Q", "P") | ("q", "p") => true,
+            _ => return None,
+        };
+        (is(0, '(') && between > 0 && is(3 + between, ')')).then_some((4 + between, swapped))
+    }
+
+    /// What follows a built-in name.
+    fn call(&mut self, start: usize, function: Function) -> Parse<Expr> {
+        if ELEMENTARY.contains(&function.name()) {
+            return self.elementary(start, function, |argument| Expr::call(function, [argument]));
+        }
+        let (name, arity, of_pair) = (function.name(), function.arity(), function.setting() == Setting::Pair);
+        let has_arguments = *arity.end() > 0 && self.pair_of_laws(0).is_none();
+        let arguments = if has_arguments { self.arguments(Some(function))? } else { Vec::new() };
+        if !arity.contains(&arguments.len()) {
+            let bound = match arguments.len() {
+                _ if arity.start() == arity.end() => "",
+                given if given < *arity.start() => "at least ",
+                _ => "at most ",
+            };
+            let expected = count(arguments.len().clamp(*arity.start(), *arity.end()));
+            return Err(self.error_since(start, format!("`{name}` takes {bound}{expected}, not {}", arguments.len())));
+        }
+        check_arguments(function, &arguments).map_err(|cause| self.error_since(start, cause))?;
+        let call = Expr::call(function, arguments);
+        if let Some((length, swapped)) = self.pair_of_laws(0).filter(|_| of_pair) {
+            self.mark_informal();
+            self.skip(length);
+            return Ok(if swapped { Expr::call(Function::Reverse, [call]) } else { call });
+        }
+        // `TV(1+TV)` is a product, but `H2(p)` may be meant as an entropy.
+        if of_pair && !has_arguments && self.at('(') && self.is_adjacent() && !self.names_pair_quantity() {
+            return Err(self.error(format!("`{name}` takes no argument; for a product, write `{name}*(…)`")));
+        }
+        Ok(call)
+    }
+
+    /// Whether a divergence comes before the next closing bracket.
+    fn names_pair_quantity(&self) -> bool {
+        let inside = self.upcoming().take_while(|token| !matches!(token, Token::Symbol(')') | Token::End));
+        let of_pair = |word| Function::spelt(word, false).is_some_and(|function| function.setting() == Setting::Pair);
+        inside.take(100).filter_map(Token::word).any(of_pair)
+    }
+
+    fn arguments(&mut self, function: Option<Function>) -> Parse<Vec<Expr>> {
+        if !self.at('(') {
+            return Ok(Vec::new());
+        }
+        self.bracketed(|inside| {
+            let mut arguments = Vec::new();
+            while arguments.is_empty() || inside.eat(',') {
+                arguments.push(match function {
+                    Some(f) if f.takes_generator() => inside.generator(f.setting() == Setting::Reals)?,
+                    _ => inside.sum()?,
+                });
+            }
+            Ok(arguments)
+        })
+    }
+
+    /// `log2` names a base before a bracket, and is log(2) before an operator.
+    fn logarithm(&mut self, start: usize, base: Expr, is_subscript: bool) -> Parse<Expr> {
+        let log = |argument: Expr| Expr::call(Function::Log, [argument]);
+        if is_subscript || self.at('(') {
+            return self.elementary(start, Function::Log, |argument| log(argument) / log(base.clone()));
+        }
+        if self.at_factor() {
+            let next = self.signed()?;
+            return Err(self.ambiguous(start, [format!("log{base}({next})"), (log(base) * next).to_string()]));
+        }
+        Ok(log(base))
+    }
+
+    /// Reads `(x)`, `x` or `^2 x` after a function, or `[3]{x}` after `\sqrt`.
+    fn elementary(&mut self, start: usize, function: Function, apply: impl Fn(Expr) -> Expr) -> Parse<Expr> {
+        let power = if self.eat('^') { Some(self.nested(Self::primary)?) } else { None };
+        let is_whole = |power: &Expr| matches!(power.kind(), Kind::Number(n) if n.is_integer() && n.is_positive());
+        if !power.as_ref().is_none_or(is_whole) {
+            return Err(self.error_since(start, "only a positive whole power can stand on a function's name"));
+        }
+        if power.is_some() || !self.at('(') {
+            self.mark_informal();
+        }
+        let apply = |argument| power.iter().cloned().fold(apply(argument), Expr::pow);
+        if self.at('(') {
+            let may_be_degree = function == Function::Sqrt && self.typed() == "[";
+            return match &self.arguments(None)?[..] {
+                [degree] if may_be_degree && self.typed() == "{" => {
+                    Ok(self.nested(Self::primary)?.pow(Expr::integer(1) / degree.clone()))
+                }
+                [only] => Ok(apply(only.clone())),
+                all => {
+                    Err(self.error_since(start, format!("`{}` takes 1 argument, not {}", function.name(), all.len())))
+                }
+            };
+        }
+        if !self.at_factor() && !matches!(self.peek(), Token::Number(_)) {
+            return Err(self.error_since(start, format!("`{}` takes 1 argument, not 0", function.name())));
+        }
+        let argument = self.signed()?;
+        // `log x log y` and `√x/2` have one reading. `log 2x` and `log x/2` have two.
+        let divides = function != Function::Sqrt && self.eat('/');
+        if divides || (self.at_factor() && !self.at_function()) {
+            let next = self.signed()?;
+            let join = |left: Expr| if divides { left / next.clone() } else { left * next.clone() };
+            let outside = if power.is_some() { grouped(&apply(argument.clone())) } else { apply(argument.clone()) };
+            return Err(self.ambiguous(start, [join(outside).to_string(), apply(join(argument)).to_string()]));
+        }
+        Ok(apply(argument))
+    }
+
+    /// The variables and functions that make up `xlogx`, `pq` or `ln2`, if they do so in exactly one way.
+    fn run_together(&self, word: &str) -> Option<Vec<Token>> {
+        let (mut found, mut pending) = (Vec::new(), vec![(word, Vec::<Token>::new())]);
+        while let Some((rest, parts)) = pending.pop().filter(|_| word.len() <= LONGEST_RUN && found.len() < 2) {
+            let after_function = parts.last().and_then(Token::word).is_some_and(|last| ELEMENTARY.contains(&last));
+            let with = |part| [parts.clone(), vec![part]].concat();
+            if after_function && rest.bytes().all(|byte| byte.is_ascii_digit()) && !rest.is_empty() {
+                // In `xlog2(x)` the digits are a base, and `logarithm` knows when.
+                let name = format!("{}{rest}", parts[parts.len() - 1].word()?);
+                found.push(match base_of_logarithm(&name) {
+                    Some(_) => [&parts[..parts.len() - 1], &[Token::Word(name)]].concat(),
+                    None => with(Token::Number(parse_rational(rest).ok()?)),
+                });
+            }
+            let known = self.variables().map(|(name, _)| &**name).chain(ELEMENTARY);
+            let mut heads: Vec<&str> = known.filter(|name| rest.starts_with(name)).collect();
+            heads.sort_unstable();
+            heads.dedup();
+            pending.extend(heads.into_iter().map(|head| (&rest[head.len()..], with(Token::Word(head.into())))));
+            found.extend(rest.is_empty().then_some(parts));
+        }
+        found.pop().filter(|parts| found.is_empty() && parts.len() > 1)
+    }
+
+    fn unknown(&self, word: &str) -> SyntaxError {
+        if let Some([first, second]) = Function::readings(word) {
+            return self
+                .error(format!("`{word}` can be read as `{first}` or as `{second}`; write the one that you mean"));
+        }
+        let own = self.variables().map(|(name, _)| name).chain(self.parser.definitions.iter().map(|d| &d.name));
+        let known = own
+            .map(|name| &**name)
+            .chain(Function::all().map(|function| -> &str { function.name() }))
+            .chain(CLAIM_WORDS);
+        let word: String = word.chars().take(40).collect();
+        let distance = |name: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &word.to_lowercase());
+        let length = word.chars().count();
+        let close = |name: &&str| *name != word && distance(name) <= length.div_ceil(3).min(length - 1);
+        self.error(match known.filter(close).min_by_key(|name| distance(name)) {
+            Some(meant) => format!("unknown name `{word}`; did you mean `{meant}`?"),
+            None if CLAIM_WORDS.contains(&&*word) => format!("`{word}(…)` is a whole claim, not a number"),
+            None => format!("unknown name `{word}`; a variable needs a range, such as `{word} in (0,inf)`"),
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! The other spellings of built-in names.
+
+use super::Function;
+
+/// In lower case, separated by spaces, with the name that they stand for.
+const ALIASES: [(&str, &str); 12] = [
+    ("ln", "log"),
+    ("π", "pi"),
+    ("α", "ALPHA"),
+    ("σ", "sigma"),
+    ("dkl", "KL"),
+    ("dtv", "TV"),
+    ("χ2 chisq", "CHI2"),
+    ("hellinger2", "H2"),
+    ("lecam", "LC"),
+    ("jsd jensenshannon", "JS"),
+    ("rényi", "RENYI"),
+    ("reversekl", "RKL"),
+];
+
+impl Function {
+    /// The name that `word` is, in any case of its letters. `called` is whether arguments follow, which
+    /// tells `kl(p,q)` from `KL`.
+    pub fn spelt(word: &str, called: bool) -> Option<Function> {
+        match word {
+            "kl" if !called => return Function::named("KL"),
+            "H" if called => return Some(Function::BinaryEntropy),
+            "E" if !called => return Some(Function::E),
+            _ if let Some(function) = Function::named(word) => return Some(function),
+            _ if word.len() == 1 || word.len() > 20 => return None,
+            _ => {}
+        }
+        let lower = word.to_lowercase();
+        let (stem, is_divergence) = lower.strip_prefix("d_").map_or((&*lower, false), |stem| (stem, true));
+        let alias = ALIASES.iter().find(|(all, _)| all.split(' ').any(|alias| alias == stem.replace('_', "")));
+        let fits = |function: &Function| match alias {
+            Some((_, name)) => function.name() == *name,
+            None => function.name().eq_ignore_ascii_case(stem) && *function != Function::BinaryKl,
+        };
+        Function::all().find(fits).filter(|function| !is_divergence || matches!(function, Function::Divergence(_)))
+    }
+
+    /// The two things that books mean by `word`.
+    pub fn readings(word: &str) -> Option<[&'static str; 2]> {
+        let lower = word.to_lowercase();
+        match lower.strip_prefix("d_").unwrap_or(&lower) {
+            "hellinger" | "hel" => Some(["H2", "sqrt(H2)"]),
+            "h" if word != "h" => Some(["H2", "sqrt(H2)"]),
+            "χ" | "chi" => Some(["CHI2", "sqrt(CHI2)"]),
+            "bhattacharyya" => Some(["BC", "-log(BC)"]),
+            "lg" => Some(["log2", "log10"]),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! A layout, text and tables as LaTeX that needs only `amsmath`.
+
+use super::Layout;
+use crate::expr::GREEK;
+
+const SYMBOLS: [(char, &str); 22] = [
+    ('²', "{}^2"),
+    ('³', "{}^3"),
+    ('⁴', "{}^4"),
+    ('⁻', "{}^-"),
+    ('¹', "{}^1"),
+    ('…', "\\ldots"),
+    ('∞', "\\infty"),
+    ('≤', "\\le"),
+    ('≥', "\\ge"),
+    ('≠', "\\ne"),
+    ('≪', "\\ll"),
+    ('×', "\\times"),
+    ('−', "-"),
+    ('±', "\\pm"),
+    ('‖', "\\|"),
+    ('ℓ', "\\ell"),
+    ('Σ', "\\Sigma"),
+    ('√', "\\surd"),
+    ('<', "<"),
+    ('>', ">"),
+    ('|', "|"),
+    ('\\', "\\backslash"),
+];
+
+/// The command for a character that LaTeX has only in mathematics.
+fn math_symbol(character: char) -> Option<String> {
+    let greek = GREEK.iter().find(|(_, letter)| *letter == character).map(|(name, _)| format!("\\{name}"));
+    greek.or_else(|| SYMBOLS.iter().find(|(own, _)| *own == character).map(|(_, command)| (*command).into()))
+}
+
+/// Text that stays text.
+pub fn text(plain: &str) -> String {
+    let escaped = |character: char| match character {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{character}"),
+        '^' | '~' => format!("\\{character}{{}}"),
+        // After `\\`, a bracket or a star would be taken for an option.
+        '[' | '*' => format!("{{{character}}}"),
+        _ if character.is_control() => " ".into(),
+        _ => math_symbol(character).map_or(character.into(), |command| format!("${command}$")),
+    };
+    plain.chars().map(escaped).collect::<String>().replace("\\$$", "\\${}$").replace("$$", " ")
+}
+
+/// A `tabular` whose first row is its heading. The cells are LaTeX already.
+pub fn table(columns: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut lines: Vec<String> = rows.into_iter().map(|row| format!("{} \\\\", row.join(" & "))).collect();
+    lines.insert(lines.len().min(1), "\\hline".into());
+    format!("\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\n\\hline\n\\end{{tabular}}", lines.join("\n"))
+}
+
+impl Layout {
+    pub fn latex(&self) -> String {
+        let in_math = |word: &str| -> String {
+            word.chars().map(|c| math_symbol(c).map_or_else(|| text(&c.to_string()), |command| command + " ")).collect()
+        };
+        match self {
+            Layout::Number(digits) => in_math(digits).trim_end().into(),
+            Layout::Letter(letter) => math_symbol(*letter).unwrap_or(letter.to_string()),
+            Layout::Name { text, is_function: true } if ["log", "exp", "min", "max", "sup"].contains(&&**text) => {
+                format!("\\{text}")
+            }
+            Layout::Name { text, is_function: true } => format!("\\operatorname{{{}}}", in_math(text)),
+            Layout::Name { text, .. } => format!("\\mathrm{{{}}}", in_math(text)),
+            Layout::Words(words) => format!("\\text{{{words}}}"),
+            Layout::Sign(_, command @ ("\\," | ",")) => (*command).into(),
+            Layout::Sign(_, command) => format!(" {command} "),
+            Layout::Row(items) => match &items[..] {
+                [Layout::Sign(_, sign), only] => format!("{sign}{}", only.latex()),
+                _ => items.iter().map(Layout::latex).collect(),
+            },
+            Layout::Fenced([open, close], inside) if inside.is_tall() || *open == '|' => {
+                format!("\\left{open}{}\\right{close}", inside.latex())
+            }
+            Layout::Fenced([open, close], inside) => format!("{open}{}{close}", inside.latex()),
+            Layout::Fraction(parts) => format!("\\frac{{{}}}{{{}}}", parts[0].latex(), parts[1].latex()),
+            Layout::Root(inside) => format!("\\sqrt{{{}}}", inside.latex()),
+            Layout::Raised(parts) => format!("{}^{{{}}}", parts[0].latex(), parts[1].latex()),
+            Layout::Lowered(parts) => format!("{}_{{{}}}", parts[0].latex(), parts[1].latex()),
+        }
+    }
+}

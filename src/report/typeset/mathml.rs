@@ -1,0 +1,39 @@
+//! A layout as MathML Core.
+
+use maud::{Markup, html};
+
+use super::Layout;
+
+impl Layout {
+    pub fn mathml(&self) -> Markup {
+        match self {
+            Layout::Number(digits) => html!(mn { (digits) }),
+            Layout::Letter(letter) => html!(mi { (letter) }),
+            Layout::Name { text, .. } => html!(mi mathvariant="normal" { (text) }),
+            Layout::Words(words) => html!(mtext { (words.replace(' ', "\u{a0}")) }),
+            Layout::Sign(sign @ "\u{2062}", _) => html!(mo rspace="0.17em" { (sign) }),
+            Layout::Sign(sign, _) => html!(mo { (sign) }),
+            Layout::Row(items) => html!(mrow { @for item in items { (item.mathml()) } }),
+            Layout::Fenced([open, close], inside) => {
+                let stretchy = inside.is_tall().to_string();
+                let fence = |sign: &char| html!(mo stretchy=(stretchy) lspace="0" rspace="0" { (sign) });
+                html!(mrow { (fence(open)) (inside.mathml()) (fence(close)) })
+            }
+            Layout::Fraction(parts) => html!(mfrac { (parts[0].mathml()) (parts[1].mathml()) }),
+            Layout::Root(inside) => html!(msqrt { (inside.mathml()) }),
+            Layout::Raised(parts) => html!(msup { (parts[0].mathml()) (parts[1].mathml()) }),
+            Layout::Lowered(parts) => html!(msub { (parts[0].mathml()) (parts[1].mathml()) }),
+        }
+    }
+
+    /// Whether brackets around it must grow.
+    pub(super) fn is_tall(&self) -> bool {
+        match self {
+            Layout::Fraction(_) => true,
+            Layout::Row(items) => items.iter().any(Layout::is_tall),
+            Layout::Fenced(_, inside) | Layout::Root(inside) => inside.is_tall(),
+            Layout::Raised(parts) => parts[0].is_tall(),
+            _ => false,
+        }
+    }
+}

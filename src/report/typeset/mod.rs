@@ -1,0 +1,171 @@
+//! Lays out a syntax tree as mathematics, once for both MathML and LaTeX.
+
+mod latex;
+mod mathml;
+mod statement;
+
+pub(super) use latex::{table, text};
+
+use crate::expr::{Divergence, Expr, Function, GREEK, Kind, Operator};
+
+#[derive(Clone, Debug)]
+pub(super) enum Layout {
+    Number(String),
+    /// In italics.
+    Letter(char),
+    /// Upright, and spaced as `log` is if it is a function.
+    Name {
+        text: String,
+        is_function: bool,
+    },
+    Words(&'static str),
+    /// As Unicode, and as LaTeX.
+    Sign(&'static str, &'static str),
+    Row(Vec<Layout>),
+    Fenced([char; 2], Box<Layout>),
+    Fraction(Box<[Layout; 2]>),
+    Root(Box<Layout>),
+    Raised(Box<[Layout; 2]>),
+    Lowered(Box<[Layout; 2]>),
+}
+use Layout::{Letter, Row, Sign};
+
+const MINUS: Layout = Sign("−", "-");
+const COMMA: Layout = Sign(",", ",");
+
+impl Layout {
+    fn fenced(self, brackets: [char; 2]) -> Layout {
+        Layout::Fenced(brackets, Box::new(self))
+    }
+
+    fn raised(self, exponent: Layout) -> Layout {
+        Layout::Raised(Box::new([self, exponent]))
+    }
+
+    fn joined(parts: impl IntoIterator<Item = Layout>, between: &Layout) -> Layout {
+        Row(parts.into_iter().flat_map(|part| [between.clone(), part]).skip(1).collect())
+    }
+
+    /// The first or the last item of a row.
+    fn edge(&self, last: bool) -> &Layout {
+        match self {
+            Row(items) => (if last { items.last() } else { items.first() }).map_or(self, |item| item.edge(last)),
+            Layout::Raised(parts) if !last => parts[0].edge(last),
+            _ => self,
+        }
+    }
+
+    pub fn of_expression(expr: &Expr) -> Layout {
+        let is_sum = |e: &Expr| matches!(e.kind(), Kind::Binary(Operator::Add | Operator::Sub, ..));
+        let operand = |e: &Expr, fence: bool| match Layout::of_expression(e) {
+            layout if fence || is_sum(e) => layout.fenced(['(', ')']),
+            layout => layout,
+        };
+        let after_sign = |e: &Expr| match operand(e, false) {
+            layout if matches!(layout.edge(false), Sign(..)) => layout.fenced(['(', ')']),
+            layout => layout,
+        };
+        match expr.kind() {
+            Kind::Number(_) => number(&expr.to_string()),
+            Kind::Var(name) => variable(name),
+            Kind::Neg(inner) => Row(vec![MINUS, after_sign(inner)]),
+            Kind::Binary(Operator::Add, a, b) => Row(vec![Layout::of_expression(a), Sign("+", "+"), after_sign(b)]),
+            Kind::Binary(Operator::Sub, a, b) => Row(vec![Layout::of_expression(a), MINUS, after_sign(b)]),
+            Kind::Binary(Operator::Mul, a, b) => {
+                let (left, right) = (operand(a, false), after_sign(b));
+                // Without a dot, these would read as one number, a mixed fraction or a call.
+                let needs_dot = matches!(
+                    (left.edge(true), right.edge(false)),
+                    (_, Layout::Number(_) | Layout::Fenced(['|', _], _))
+                        | (Layout::Number(_), Layout::Fraction(_))
+                        | (Layout::Name { .. } | Layout::Raised(_) | Letter('h' | 'σ' | 'α'), Layout::Fenced(..))
+                );
+                Row(vec![left, if needs_dot { Sign("⋅", "\\cdot") } else { Sign("\u{2062}", "\\,") }, right])
+            }
+            Kind::Binary(Operator::Div, a, b) => Layout::Fraction(Box::new([a, b].map(Layout::of_expression))),
+            Kind::Binary(Operator::Pow, base, exponent) => {
+                let layout = Layout::of_expression(base);
+                let is_atom = !matches!(layout, Row(_) | Layout::Fraction(_) | Layout::Raised(_) | Layout::Root(_));
+                operand(base, !is_atom).raised(Layout::of_expression(exponent))
+            }
+            Kind::Call(function, arguments) => call(*function, arguments),
+        }
+    }
+}
+
+/// A literal without a sign, perhaps with an exponent.
+fn number(text: &str) -> Layout {
+    let Some((digits, exponent)) = text.split_once('e') else { return Layout::Number(text.into()) };
+    let size = Layout::Number(exponent.trim_start_matches('-').into());
+    let power =
+        Layout::Number("10".into()).raised(if exponent.starts_with('-') { Row(vec![MINUS, size]) } else { size });
+    if digits == "1" { power } else { Row(vec![Layout::Number(digits.into()), Sign("⋅", "\\cdot"), power]) }
+}
+
+fn upright(text: &str) -> Layout {
+    Layout::Name { text: text.into(), is_function: false }
+}
+
+fn variable(name: &str) -> Layout {
+    let greek = GREEK.iter().find(|(spelt, _)| *spelt == name).map(|(_, letter)| *letter);
+    match name.split_once('_') {
+        Some((stem, index)) if !index.is_empty() && !index.contains('_') => {
+            Layout::Lowered(Box::new([variable(stem), variable(index)]))
+        }
+        _ if name.bytes().all(|byte| byte.is_ascii_digit()) => Layout::Number(name.into()),
+        _ => greek.or(name.parse().ok()).map_or_else(|| upright(name), Letter),
+    }
+}
+
+fn call(function: Function, arguments: &[Expr]) -> Layout {
+    let inside = Layout::joined(arguments.iter().map(Layout::of_expression), &COMMA);
+    let squared = |letter| Letter(letter).raised(Layout::Number("2".into()));
+    match function {
+        Function::Sqrt => Layout::Root(Box::new(inside)),
+        Function::Abs => inside.fenced(['|', '|']),
+        Function::Pi => Letter('π'),
+        Function::Divergence(Divergence::Chi2) => squared('χ'),
+        Function::Divergence(Divergence::Hellinger) => squared('H'),
+        _ if arguments.is_empty() => function.name().parse().map_or_else(|_| upright(function.name()), Letter),
+        _ => Row(vec![Layout::Name { text: function.name().into(), is_function: true }, inside.fenced(['(', ')'])]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Layout;
+    use crate::expr::Parser;
+
+    #[test]
+    fn an_abbreviation_keeps_its_name() {
+        let statement =
+            crate::Statement::new("g(2*y) <= c").domain("y in (0.01,1/3]").define("c=1").define("g(s)=s*log(s)-s");
+        let parts: Vec<String> = Layout::of_statement(&statement).iter().map(Layout::latex).collect();
+        assert_eq!(
+            parts,
+            [
+                r"g(2\,y) \le 1",
+                r"\text{for }y \in \left(0.01,\frac{1}{3}\right]",
+                r"\text{where }g(s) = s\,\log(s) - s"
+            ]
+        );
+    }
+
+    #[test]
+    fn latex_reads_back_as_the_same_expression() {
+        let parser = Parser::new(["x", "y", "theta", "s_1", "rate"].map(Into::into));
+        for text in [
+            "x-(y-1)+(-x)*2*3",
+            "(x/y)^2*(x^y)^2/(-x)^3",
+            "-(x+y)*log(x)^2*exp(-x)",
+            "2*(1/2)*abs(abs(x)-1)*abs(y)",
+            "sqrt(CHI2^2)^3*H2*(1+TV)*JS*(1-x)",
+            "theta*s_1*rate*(x+1)*pi*e",
+            "max(kl(x,y),h(x),rev(RENYI(1/2)))*lambertw(x)",
+        ] {
+            let expr = parser.expression(text).unwrap();
+            let latex = Layout::of_expression(&expr).latex();
+            assert_eq!(parser.expression(&latex).map(|read| read.to_string()), Ok(expr.to_string()), "{latex}");
+        }
+    }
+}
