@@ -1,7 +1,6 @@
 //! The one error type: what was wrong with the input.
 
 use std::fmt;
-use std::path::Path;
 
 use crate::algebra::Exhausted;
 use crate::expr::SyntaxError;
@@ -21,10 +20,6 @@ impl Error {
     /// Says where the error was met.
     pub(crate) fn within(self, place: impl fmt::Display) -> Error {
         Error::new(format!("{place}: {}", self.message))
-    }
-
-    pub(crate) fn file(path: &Path, cause: impl fmt::Display) -> Error {
-        Error::new(cause.to_string()).within(path.display())
     }
 }
 

@@ -59,11 +59,16 @@ pub fn within<T>(units: u64, deadline: Option<Instant>, job: impl FnOnce() -> T)
 
 /// The units that may still be spent.
 pub fn remaining() -> u64 {
-    let meter = METER.get();
-    if meter.deadline.is_some_and(|end| Instant::now() >= end) {
-        return 0;
-    }
-    meter.limit.saturating_sub(meter.spent)
+    if is_late() { 0 } else { METER.get().limit.saturating_sub(spent()) }
+}
+
+pub fn spent() -> u64 {
+    METER.get().spent
+}
+
+/// Whether the deadline has passed.
+pub fn is_late() -> bool {
+    deadline().is_some_and(|end| Instant::now() >= end)
 }
 
 /// Runs `job` on one `parts`-th of the work that remains. Nested shares would shrink to nothing, so

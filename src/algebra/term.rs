@@ -21,6 +21,9 @@ const MAX_SUMMANDS: usize = 100_000;
 pub struct Term(Arc<Vec<(Monomial, Rat)>>);
 
 impl Term {
+    /// No higher power of a sum is multiplied out.
+    pub const MAX_POWER: i64 = 1000;
+
     pub fn zero() -> Term {
         Term::default()
     }
@@ -120,7 +123,10 @@ impl Term {
     }
 
     pub fn times(&self, other: &Term) -> Result<Term, Exhausted> {
-        let cost = self.weight().saturating_mul(other.weight());
+        let longest =
+            |term: &Term| term.0.iter().map(|(monomial, _)| monomial.factors().len() as u64).max().unwrap_or(0);
+        let atoms = longest(self) + longest(other);
+        let cost = self.weight().saturating_mul(other.weight()).saturating_mul(if atoms < 12 { 1 } else { atoms / 2 });
         if cost > MAX_PRODUCT_COST {
             return Err(Exhausted);
         }
@@ -158,7 +164,7 @@ impl Term {
         if self.is_empty() && exponent.is_positive() {
             return Ok(Term::zero());
         }
-        let count = exponent.to_i64().filter(|n| (0..=1000).contains(n)).ok_or(Exhausted)?;
+        let count = exponent.to_i64().filter(|n| (0..=Term::MAX_POWER).contains(n)).ok_or(Exhausted)?;
         (0..count).try_fold(Term::one(), |product, _| product.times(self))
     }
 

@@ -1,7 +1,7 @@
 //! The command line.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
@@ -35,6 +35,8 @@ pub struct Arguments {
     /// Stop after this many seconds, and report what is known [default: 10; 120 for bounds and sgld; none for verify]
     #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     timeout: Option<Duration>,
+    #[arg(skip = Instant::now())]
+    started: Instant,
 }
 
 #[derive(Subcommand)]
@@ -209,9 +211,22 @@ impl Arguments {
         }
     }
 
+    /// The limit on the whole command, if it has one.
+    pub fn time_limit(&self) -> Option<Duration> {
+        use Command::{Check, Eval, Prove, Recheck};
+        let is_brief = matches!(self.command, Prove { .. } | Check { .. } | Eval { .. } | Recheck { .. });
+        self.timeout.or(is_brief.then_some(Duration::from_secs(10)))
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.time_limit().is_some_and(|limit| self.started.elapsed() >= limit)
+    }
+
+    /// With the time that is left now.
     pub fn options(&self) -> Options {
         let options = self.digits.into_iter().fold(Options::default(), Options::digits);
-        let options = self.timeout.into_iter().fold(options, Options::timeout);
+        let left = self.time_limit().map(|limit| limit.saturating_sub(self.started.elapsed()));
+        let options = left.into_iter().fold(options, Options::timeout);
         match &self.command {
             Command::Prove { sampling, .. } | Command::Check { sampling, .. } | Command::Verify { sampling, .. } => {
                 options.seed(sampling.seed).cases(sampling.cases)

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use pinsker::{Entries, Options, Problem, Sampling, Schedule, Sgld, Sweep};
+use pinsker::{Entries, Problem, Sampling, Schedule, Sgld, Sweep};
 
 use super::sweep::{Table, tabulate, whole};
-use super::{Answer, Failure, Form, distributions, output, shown};
+use super::{Answer, Arguments, Failure, Form, distributions, output, shown};
 
 #[derive(Args)]
 #[command(subcommand_negates_reqs = true, subcommand_precedence_over_arg = true)]
@@ -170,15 +170,16 @@ impl Format {
 }
 
 impl BoundsArguments {
-    pub fn run(&self, form: Form, options: &Options, files: &mut output::Files) -> Answer {
+    pub fn run(&self, shared: &Arguments, files: &mut output::Files) -> Answer {
+        let form = shared.form();
         let generator = self.generator.as_deref();
         let one = |compute: &dyn Fn() -> Result<_, Failure>| {
             output::patiently("computing the bounds", compute).map(|bounds| Table::One(Box::new(bounds)))
         };
         let table = match (&self.example, &self.file) {
             (Some(Example::Bernoulli { n, p, p_test }), None) => {
-                tabulate([("n", n), ("p", p), ("p-test", p_test)], |[n, p, p_test]| {
-                    Ok(pinsker::bernoulli_bounds(whole("n", n)?, p, p_test, generator, options)?)
+                tabulate(shared, [("n", n), ("p", p), ("p-test", p_test)], |[n, p, p_test]| {
+                    Ok(pinsker::bernoulli_bounds(whole("n", n)?, p, p_test, generator, &shared.options())?)
                 })?
             }
             (Some(Example::Gaussian { .. }), None) if generator.is_some() => {
@@ -193,21 +194,23 @@ impl BoundsArguments {
                     ("mean-test", mean_test),
                     ("var-test", var_test),
                 ];
-                tabulate(arguments, |[n, dim, mean, var, mean_test, var_test]| {
+                tabulate(shared, arguments, |[n, dim, mean, var, mean_test, var_test]| {
                     Ok(pinsker::gaussian_bounds(
                         whole("n", n)?,
                         whole("dim", dim)?,
                         [mean, var],
                         [mean_test, var_test],
-                        options,
+                        &shared.options(),
                     )?)
                 })?
             }
             (Some(Example::Shift { p, q, reading }), None) => one(&|| {
                 let [p, q] = distributions(p, q, reading.entries())?;
-                Ok(pinsker::shift_bounds(&p, &q, generator, options)?)
+                Ok(pinsker::shift_bounds(&p, &q, generator, &shared.options())?)
             })?,
-            (None, Some(file)) => one(&|| Ok(pinsker::problem_bounds(&Problem::open(file)?, generator, options)?))?,
+            (None, Some(file)) => {
+                one(&|| Ok(pinsker::problem_bounds(&Problem::open(file)?, generator, &shared.options())?))?
+            }
             _ => return Err("give a problem file or an example, and not both".into()),
         };
         self.format.show(table, form, files)
@@ -215,7 +218,8 @@ impl BoundsArguments {
 }
 
 impl SgldArguments {
-    pub fn run(&self, form: Form, options: &Options, files: &mut output::Files) -> Answer {
+    pub fn run(&self, shared: &Arguments, files: &mut output::Files) -> Answer {
+        let form = shared.form();
         let schedule = match (&self.sigma, &self.beta) {
             (Some(sigma), _) => Schedule::with_noise(&self.eta, sigma)?,
             (_, beta) => Schedule::with_temperature(&self.eta, beta.as_deref().unwrap_or_default())?,
@@ -243,8 +247,10 @@ impl SgldArguments {
             Ok(Sgld::new(whole("n", n)?, whole("steps", steps)?, lipschitz, schedule.clone(), sampling.clone())?
                 .shift(shift)?)
         };
-        match tabulate(arguments, |values| {
-            Ok(output::patiently("enclosing the mean over the paths", || run(values).map(|run| run.bounds(options)))??)
+        match tabulate(shared, arguments, |values| {
+            Ok(output::patiently("enclosing the mean over the paths", || {
+                run(values).map(|run| run.bounds(&shared.options()))
+            })??)
         })? {
             Table::One(bounds) if self.simulate => {
                 let run = run(arguments.map(|(_, text)| text))?;

@@ -4,6 +4,7 @@ mod arguments;
 mod bounds;
 mod output;
 mod sweep;
+mod watchdog;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -23,7 +24,10 @@ type Failure = Box<dyn std::error::Error>;
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let mut files = output::Files::default();
-    let (text, status) = run(&arguments, &arguments.options(), &mut files).unwrap_or_else(|error| {
+    watchdog::start(&arguments);
+    let answer = run(&arguments, &mut files);
+    watchdog::stop();
+    let (text, status) = answer.unwrap_or_else(|error| {
         output::complain(&error);
         let json = serde_json::json!({ "error": error.to_string() });
         (if arguments.form() == Form::Json { json.to_string() } else { String::new() }, BAD_INPUT)
@@ -52,8 +56,8 @@ macro_rules! shown {
 }
 use shown;
 
-fn run(arguments: &Arguments, options: &Options, files: &mut output::Files) -> Answer {
-    let form = arguments.form();
+fn run(arguments: &Arguments, files: &mut output::Files) -> Answer {
+    let (form, options) = (arguments.form(), &arguments.options());
     match &arguments.command {
         Command::Prove { claim, context, best: None, witness, .. } => {
             let outcome = output::patiently("searching", || pinsker::prove(context.statement(claim), options))?;
@@ -83,13 +87,13 @@ fn run(arguments: &Arguments, options: &Options, files: &mut output::Files) -> A
             }
             Ok((with_proof(shown!(form, report), Some(outcome), context, form, files), status(outcome.verdict())))
         }
-        Command::Bounds(arguments) => arguments.run(form, options, files),
-        Command::Sgld(arguments) => arguments.run(form, options, files),
+        Command::Bounds(own) => own.run(arguments, files),
+        Command::Sgld(own) => own.run(arguments, files),
         Command::Eval { expression, p, q, reading, problem } => {
             let laws = p.as_ref().zip(q.as_ref()).map(|(p, q)| distributions(p, q, reading.entries())).transpose()?;
             let problem = problem.as_ref().map(Problem::open).transpose()?;
             let at = laws.as_ref().map(|[p, q]| At::Pair(p, q)).or(problem.as_ref().map(At::Problem));
-            evaluated(expression, at.unwrap_or(At::Nothing), form, options)
+            evaluated(expression, at.unwrap_or(At::Nothing), form, &arguments.options())
         }
         Command::Verify { targets, details, html, .. } => {
             let (suite, is_paper) = suite(targets)?;
@@ -104,8 +108,10 @@ fn run(arguments: &Arguments, options: &Options, files: &mut output::Files) -> A
         }
         Command::Recheck { file, explain } => {
             let at_file = |cause: &dyn std::fmt::Display| format!("{}: {cause}", file.display());
-            let replay = pinsker::recheck(&std::fs::read_to_string(file).map_err(|e| at_file(&e))?, options)
-                .map_err(|e| at_file(&e))?;
+            // More than a certificate may hold, so that the library names the limit.
+            let text =
+                std::fs::File::open(file).and_then(|file| std::io::read_to_string(std::io::Read::take(file, 64 << 20)));
+            let replay = pinsker::recheck(&text.map_err(|e| at_file(&e))?, options).map_err(|e| at_file(&e))?;
             let proof = if let Replay::Valid(outcome) = &replay { Some(&**outcome) } else { None };
             let text = match (form, proof) {
                 (Form::Json, _) => replay.to_json(),

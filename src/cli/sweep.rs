@@ -5,7 +5,7 @@ use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 use pinsker::{At, Bounds, Options, Sweep};
 
-use super::Failure;
+use super::{Arguments, Failure, output};
 
 const MAX_ROWS: usize = 10_000;
 
@@ -67,8 +67,10 @@ pub enum Table {
     Many(Sweep),
 }
 
-/// Runs `compute` on the values of the named arguments, of which at most one is a range.
+/// Runs `compute` on the values of the named arguments, of which at most one is a range. If the time
+/// runs out, the table has the rows that were finished.
 pub fn tabulate<const N: usize>(
+    shared: &Arguments,
     arguments: [(&str, &str); N],
     compute: impl Fn([&str; N]) -> Result<Bounds, Failure>,
 ) -> Result<Table, Failure> {
@@ -82,14 +84,17 @@ pub fn tabulate<const N: usize>(
     match &ranges[..] {
         [] => Ok(Table::One(Box::new(compute(given)?))),
         [(index, name, values)] => {
-            let row = |value: &String| {
-                Ok((value.clone(), compute(std::array::from_fn(|i| if i == *index { value } else { given[i] }))?))
-            };
             let progress = ProgressBar::new(values.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
-            Ok(Table::Many(Sweep::new(
-                *name,
-                values.iter().progress_with(progress).map(row).collect::<Result<_, Failure>>()?,
-            )))
+            let mut rows = Vec::new();
+            for value in values.iter().progress_with(progress) {
+                let row = compute(std::array::from_fn(|i| if i == *index { value } else { given[i] }));
+                if shared.is_late() && !rows.is_empty() {
+                    output::warn(&format!("the time ran out after {} of the {} rows", rows.len(), values.len()));
+                    break;
+                }
+                rows.push((value.clone(), row?));
+            }
+            Ok(Table::Many(Sweep::new(*name, rows)))
         }
         [(_, first, _), (_, second, _), ..] => {
             Err(format!("only one argument may be a range, and both --{first} and --{second} are").into())

@@ -61,15 +61,18 @@ impl Decision<'_> {
         let mut hunt = Hunt::new(&judge, literals(self.parsed.expressions()), self.options.seed);
         let mut stuck = Stuck { exhausted: doubt.is_none(), reason: doubt, ..Stuck::default() };
         let mut stop = meter::within(GLANCE, None, || hunt.glance());
+        let (mut last_spent, mut is_futile) = (None, false);
         for round in 0.. {
-            let finished = meter::remaining() < GLANCE || (round >= ROUNDS && !stuck.exhausted) || round > 12;
+            let finished =
+                meter::remaining() < GLANCE || (round >= ROUNDS && (!stuck.exhausted || is_futile)) || round > 12;
             if finished || !matches!(stop, Ok(()) | Err(Stop::Exhausted)) {
                 break;
             }
             // A limit in steps is for suites, where a claim that cannot be proved must not take all of it.
             let is_brief = judge.setting > Setting::Pair && matches!(self.options.limit, Some(Limit::Steps(_)));
             let work = if is_brief { BRIEF_ROUND } else { FIRST_ROUND * GROWTH.pow(round) };
-            if stuck.exhausted {
+            if stuck.exhausted && !is_futile {
+                let before = meter::spent();
                 stuck = match meter::time_share(if round == 0 { 2 } else { 1 }, || {
                     try_proof(self.statement, self.parsed, work)
                 }) {
@@ -79,6 +82,9 @@ impl Decision<'_> {
                     }
                     Err(next) => next,
                 };
+                // A search that takes the same work when it is given more has met a limit on size.
+                let spent = meter::spent() - before;
+                is_futile = last_spent.replace(spent) == Some(spent) && !is_brief;
             }
             stop = stuck.lead.as_ref().map_or(Ok(()), |lead| hunt.follow(lead));
             stop =

@@ -1,16 +1,22 @@
 //! The value of an expression, to any number of digits.
 
+use rug::Rational;
+
 use super::{Decision, Options, validate};
-use crate::algebra::meter;
+use crate::algebra::{Exhausted, Name, meter};
 use crate::divergence::Distribution;
 use crate::error::Error;
-use crate::expr::{Claim, Comparison, Domain, Expr, Parsed, Parser, Relation, Setting, check_scopes};
-use crate::interval::{Certified, Fault, Number, Real, Value, to_rug};
+use crate::expr::{
+    Claim, Comparison, Divergence, Domain, Expr, Function, Parsed, Parser, Relation, Setting, check_scopes,
+};
+use crate::interval::{Certified, Fault, Interval, Number, Real, Value, to_rug};
 use crate::kernel::Region;
 use crate::setting::{Formula, Instance, Problem, Trouble};
 
 /// The work allowed for showing that a constant is exactly rational.
 const SIMPLIFYING: u64 = 200_000;
+/// On fewer letters, the tables of the quick logarithm take longer to make than they save.
+const LONG_LAW: usize = 200;
 
 /// What the names in an expression refer to.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +45,9 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
         let mut parser = Parser::default();
         parser.setting = matches!(at, At::Problem(_)).then_some(Setting::Learning);
         let expr = parser.expression(expression)?;
-        let pair = if let At::Pair(p, q) = at { Some(p.align(q)?) } else { None };
+        let realigned =
+            if let At::Pair(p, q) = at { (!p.is_aligned_with(q)).then(|| p.align(q)).transpose()? } else { None };
+        let at = realigned.as_ref().map_or(at, |[p, q]| At::Pair(p, q));
         match (expr.setting(), at) {
             (Setting::Reals, _) => return number_of(&expr, options.value_digits()),
             (Setting::Pair, At::Pair(..)) => {}
@@ -61,29 +69,65 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
             return Err(Error::new(doubt.reason));
         }
         let (formula, go_on) = (Formula::new(&expr, &[])?, || meter::remaining() > 0);
-        let number = match (at, pair) {
-            (At::Problem(problem), _) => {
+        let number = match at {
+            At::Problem(problem) => {
                 let exhausted = Trouble { fault: Fault::Undecided, place: expr.clone() };
                 formula.refined(options.value_digits(), go_on, || {
                     formula.on_problem(&[], &problem.laws().map_err(|_| exhausted.clone())?)
                 })
             }
-            (_, pair) => {
-                let [p, q] = pair
-                    .map(|pair| pair.map(|law| law.masses().iter().map(Certified::rational).collect()))
-                    .unwrap_or_default();
-                formula.number(&Instance::pair(Vec::new(), p, q), options.value_digits(), go_on)
-            }
+            At::Pair(p, q) => match by_fixed_point(&expr, [p.masses(), q.masses()], options.value_digits()) {
+                Some(number) => Ok(number),
+                None => {
+                    let [p, q] = [p, q].map(|law| law.masses().iter().map(Certified::rational).collect());
+                    formula.number(&Instance::pair(Vec::new(), p, q), options.value_digits(), go_on)
+                }
+            },
+            At::Nothing => unreachable!("a constant has been evaluated"),
         };
-        number.map_err(|trouble| Error::new(trouble.to_string()))
+        number.map_err(failure)
     })
+}
+
+fn failure(trouble: Trouble) -> Error {
+    if trouble.fault == Fault::Undecided && meter::remaining() == 0 {
+        Exhausted.into()
+    } else {
+        Error::new(trouble.to_string())
+    }
+}
+
+/// An expression in `KL` and `RKL` alone on long laws, if they are finite and the quick logarithm gives the digits.
+fn by_fixed_point(expr: &Expr, laws: [&[Rational]; 2], digits: usize) -> Option<Number> {
+    fn abstracted(expr: &Expr, reversed: bool) -> Expr {
+        match expr.as_call() {
+            _ if expr.setting() == Setting::Reals => expr.clone(),
+            Some((Function::Divergence(Divergence::Kl), _)) => Expr::var(DIRECTIONS[usize::from(reversed)]),
+            Some((Function::Divergence(Divergence::ReverseKl), _)) => Expr::var(DIRECTIONS[usize::from(!reversed)]),
+            Some((Function::Reverse, [inner])) => abstracted(inner, !reversed),
+            _ => expr.map_children(|child| abstracted(child, reversed)),
+        }
+    }
+    const DIRECTIONS: [&str; 2] = ["KL", "RKL"];
+    let expr = abstracted(expr, false);
+    if expr.setting() > Setting::Reals || laws[0].len() < LONG_LAW || digits > 37 {
+        return None;
+    }
+    let names = Vec::from_iter(expr.free_variables());
+    let value = |name: &Name| {
+        let [p, q] = if **name == *DIRECTIONS[0] { laws } else { [laws[1], laws[0]] };
+        let is_finite = p.iter().zip(q).all(|(p, q)| p.is_zero() || !q.is_zero());
+        is_finite.then(|| Certified::Within(Interval::relative_entropy(p, q)))
+    };
+    let point = Instance::point(names.iter().map(value).collect::<Option<_>>()?);
+    Formula::new(&expr, &names).ok()?.number(&point, digits, || false).ok().filter(Number::is_accurate)
 }
 
 /// The value of a constant. No precision shows that `log(4)-2*log(2)` is 0, but its normal form does.
 pub(crate) fn number_of(expr: &Expr, digits: usize) -> Result<Number, Error> {
     let evaluate = |expr: &Expr| {
         let number = Formula::new(expr, &[])?.number(&Instance::point(Vec::new()), digits, || meter::remaining() > 0);
-        number.map_err(|trouble| Error::new(trouble.to_string()))
+        number.map_err(failure)
     };
     let Ok(term) = meter::within(SIMPLIFYING, None, || Region::default().lower(expr)) else { return evaluate(expr) };
     match term.as_rat().or_else(|| (term.vanishes() == Ok(true)).then_some(crate::algebra::Rat::ZERO)) {

@@ -4,6 +4,8 @@ use super::{Evidence, Options, Outcome};
 use crate::error::Error;
 use crate::kernel::{Certificate, Rejection, replay};
 
+const MAX_BYTES: usize = 8 << 20;
+
 /// What the kernel makes of a certificate.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -26,6 +28,9 @@ pub enum Replay {
 /// # Ok::<(), pinsker::Error>(())
 /// ```
 pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
+    if json.len() > MAX_BYTES {
+        return Err(Error::new(format!("it is beyond the limit of {} MiB", MAX_BYTES >> 20)));
+    }
     options.run(|| {
         let json = serde_json::from_str(json.trim_start_matches('\u{feff}'))
             .map_err(|cause| Error::new(format!("it is not JSON: {cause}")))?;

@@ -11,6 +11,10 @@ use crate::expr::parse_rational;
 use crate::files::{Masses, read_labels, read_masses, total};
 use crate::interval::to_rug;
 
+const MAX_LETTERS: usize = 10_000_000;
+/// The most bits that dividing by their sum may add to the masses.
+const MAX_SCALED_BITS: u64 = 1 << 31;
+
 /// Nonnegative rational masses that sum to exactly 1, perhaps with labels.
 ///
 /// ```
@@ -41,13 +45,21 @@ pub enum Entries {
 
 impl Distribution {
     pub(crate) fn new(masses: Vec<Rational>) -> Result<Distribution, Error> {
+        let sum = total(&masses);
+        Distribution::with_sum(masses, &sum)
+    }
+
+    fn with_sum(masses: Vec<Rational>, sum: &Rational) -> Result<Distribution, Error> {
+        if masses.len() > MAX_LETTERS {
+            return Err(Error::new(format!("there are {} masses, and the limit is {MAX_LETTERS}", masses.len())));
+        }
         if let Some(index) = masses.iter().position(Rational::is_negative) {
             return Err(Error::new(format!("mass {} is negative: {}", index + 1, abridged(&masses[index]))));
         }
-        match total(&masses) {
-            sum if sum == 1 => Ok(Distribution { masses, labels: None, notes: Vec::new() }),
-            sum => Err(Error::new(format!("the masses sum to {}, not 1", abridged(&sum)))),
+        if *sum != 1 {
+            return Err(Error::new(format!("the masses sum to {}, not 1", abridged(sum))));
         }
+        Ok(Distribution { masses, labels: None, notes: Vec::new() })
     }
 
     /// Reads a file of probabilities: CSV, TSV, JSON or `.npy`.
@@ -63,7 +75,8 @@ impl Distribution {
             _ if exists(source) => Distribution::from_file(Path::new(source), None, entries),
             Some((path, column)) => Distribution::from_file(Path::new(path), Some(column), entries),
             None if is_list && entries != Entries::Labels => {
-                Distribution::scaled(Masses { values: list(source)?, ..Masses::default() }, entries)
+                let values = list(source)?;
+                Distribution::scaled(total(&values), Masses { values, ..Masses::default() }, entries)
             }
             None => Distribution::from_file(Path::new(source), None, entries),
         }
@@ -76,25 +89,32 @@ impl Distribution {
             read_masses(path, column, entries == Entries::Counts)
         }?;
         let sum = total(&masses.values);
-        let is_rounded = entries == Entries::Masses && sum != 1 && masses.nearly_sums_to_one();
+        let is_rounded = entries == Entries::Masses && sum != 1 && masses.is_rounding_of_one(&sum);
         masses.notes.extend(
             is_rounded.then(|| format!("the masses sum to {} by rounding, and were rescaled exactly", abridged(&sum))),
         );
         masses.notes.iter_mut().for_each(|note| *note = format!("{}: {note}", path.display()));
-        Distribution::scaled(masses, if is_rounded { Entries::Counts } else { entries })
+        Distribution::scaled(sum, masses, if is_rounded { Entries::Counts } else { entries })
             .map_err(|error| error.within(path.display()))
     }
 
-    fn scaled(Masses { mut values, labels, notes, .. }: Masses, entries: Entries) -> Result<Distribution, Error> {
-        let sum = total(&values);
+    fn scaled(mut sum: Rational, masses: Masses, entries: Entries) -> Result<Distribution, Error> {
+        let Masses { mut values, labels, notes, .. } = masses;
         if entries != Entries::Masses && sum > 0 {
+            let bits = u64::from(sum.numer().significant_bits()) + u64::from(sum.denom().significant_bits());
+            if bits * values.len() as u64 > MAX_SCALED_BITS {
+                return Err(Error::new(format!(
+                    "the sum is a fraction of {bits} bits, too long to divide each entry by; write the entries as decimals"
+                )));
+            }
             values.iter_mut().for_each(|value| *value /= &sum);
+            sum = 1.into();
         }
         let may_be_counts = sum > 0 && !values.iter().any(Rational::is_negative);
         let hint = |error: Error| {
             if may_be_counts { Error::new(format!("{error}; for counts or weights, pass --normalize")) } else { error }
         };
-        Ok(Distribution { labels, notes, ..Distribution::new(values).map_err(hint)? })
+        Ok(Distribution { labels, notes, ..Distribution::with_sum(values, &sum).map_err(hint)? })
     }
 
     pub(crate) fn masses(&self) -> &[Rational] {
@@ -104,6 +124,11 @@ impl Distribution {
     /// What was done to the file's contents in reading them, such as rescaling floats.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// Whether `align` would leave the masses as they are.
+    pub(crate) fn is_aligned_with(&self, other: &Distribution) -> bool {
+        self.masses.len() == other.masses.len() && self.labels == other.labels
     }
 
     /// The two on one alphabet: by label if both have labels, else by position. A label that one

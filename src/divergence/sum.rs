@@ -1,6 +1,7 @@
 //! The sum that defines an f-divergence, with its rule for zero masses.
 
-use crate::interval::{Real, Value};
+use crate::algebra::meter;
+use crate::interval::{Fault, Real, Value};
 use crate::kernel::Side;
 
 pub trait Generator<N> {
@@ -18,7 +19,14 @@ pub fn f_divergence<N: Real>(generator: &impl Generator<N>, p: &[N], q: &[N]) ->
         (_, true) => Value::Finite(p.clone()) * generator.limit(Side::Upper),
         _ => Value::Finite(q.clone()) * generator.at(p.div(q)),
     };
-    p.iter().zip(q).map(letter).sum()
+    let mut sum = Value::integer(0);
+    for (count, masses) in (1..).zip(p.iter().zip(q)) {
+        if count % 1024 == 0 && meter::is_late() {
+            return Value::Fault(Fault::Undecided);
+        }
+        sum = sum + letter(masses);
+    }
+    sum
 }
 
 /// The ratios p/q on the letters that either law can produce.

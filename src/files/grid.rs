@@ -84,9 +84,10 @@ impl Grid {
             }
         }
         let width = rows.iter().map(|row| row.cells.len()).max().ok_or_else(|| Error::new("it is empty"))?;
-        let used: Vec<bool> = (0..width)
-            .map(|column| rows.iter().any(|row| row.cells.get(column).is_some_and(|cell| !cell.is_empty())))
-            .collect();
+        let mut used = vec![false; width];
+        for row in &rows {
+            used.iter_mut().zip(&row.cells).for_each(|(used, cell)| *used |= !cell.is_empty());
+        }
         for row in &mut rows {
             let mut used = used.iter();
             row.cells.retain(|_| used.next() == Some(&true));

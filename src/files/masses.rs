@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::grid::{Grid, Row};
 use super::json::{exact_json, json_number};
-use super::{npy, text};
+use super::{npy, text, total};
 use crate::error::Error;
 
 const LABEL_HEADINGS: [&str; 10] =
@@ -24,23 +24,14 @@ pub struct Masses {
     pub notes: Vec<String>,
 }
 
-/// Adds in halves, which keeps the operands of equal length when the denominators are unrelated.
-pub fn total(masses: &[Rational]) -> Rational {
-    if masses.len() <= 8 {
-        return masses.iter().sum();
-    }
-    let (left, right) = masses.split_at(masses.len() / 2);
-    total(left) + total(right)
-}
-
 impl Masses {
     fn new(values: Vec<Rational>, labels: Option<Vec<String>>) -> Masses {
         Masses { values, labels, precision: 52, notes: Vec::new() }
     }
 
-    /// Whether the sum misses 1 by no more than the rounding of this many floats.
-    pub fn nearly_sums_to_one(&self) -> bool {
-        (total(&self.values) - 1u8).abs() << self.precision <= self.values.len()
+    /// Whether their `sum` misses 1 by no more than the rounding of this many floats.
+    pub fn is_rounding_of_one(&self, sum: &Rational) -> bool {
+        (sum.clone() - 1u8).abs() << self.precision <= self.values.len()
     }
 
     /// `place` names an entry in a message.
@@ -63,7 +54,7 @@ enum Contents {
 }
 
 fn contents(path: &Path) -> Result<Contents, Error> {
-    let bytes = std::fs::read(path).map_err(|cause| Error::new(cause.to_string()))?;
+    let bytes = text::read_bytes(path)?;
     if bytes.starts_with(npy::MAGIC) {
         return npy::entries(&bytes).map(|(entries, precision)| Contents::Array(entries, precision));
     }
@@ -167,7 +158,12 @@ fn from_text(text: &str, column: Option<&str>, counts: bool) -> Result<Masses, E
         // Labels that are numbers, above a row of masses.
         readings.push(from_row(values, Some(labels)));
     }
-    let fits = |reading: &&Result<Masses, Error>| reading.as_ref().is_ok_and(Masses::nearly_sums_to_one);
+    if readings.len() == 1 {
+        return readings.swap_remove(0);
+    }
+    let fits = |reading: &&Result<Masses, Error>| {
+        reading.as_ref().is_ok_and(|own| own.is_rounding_of_one(&total(&own.values)))
+    };
     match &readings.iter().filter(fits).collect::<Vec<_>>()[..] {
         [] => readings.iter().find(|reading| reading.is_ok() && counts).unwrap_or(&readings[0]).clone(),
         [only] => (*only).clone(),
@@ -312,7 +308,7 @@ fn labels_in(mut grid: Grid, column: Option<&str>) -> Result<(Vec<String>, Optio
             let above_numbers = grid
                 .first_numeric()
                 .ok()
-                .filter(|&first| grid.rows[first..].iter().all(is_number) && (0..first).all(is_unique));
+                .filter(|&first| first <= 20 && grid.rows[first..].iter().all(is_number) && (0..first).all(is_unique));
             let start = grid
                 .heading(&LABEL_HEADINGS)
                 .map(|(row, _)| row + 1)

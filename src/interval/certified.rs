@@ -101,6 +101,10 @@ impl Certified {
 impl Real for Certified {
     const LETTER_COST: u64 = 20;
 
+    fn is_slow() -> bool {
+        precision() > 4096
+    }
+
     fn integer(value: i64) -> Certified {
         Exact(value.into())
     }

@@ -6,12 +6,10 @@ use rug::float::Round;
 use rug::ops::Pow;
 use rug::{Float, Integer, Rational};
 
-use super::{Certified, Real, Value, with_precision};
+use super::{Certified, Real, Value};
 
 /// Digits in each end beyond those that were asked for.
 const SPARE_DIGITS: usize = 2;
-/// The working precision doubles up to this many bits, or four times the first if that is more.
-const PRECISION_CAP: u32 = 1 << 15;
 /// Longer fractions are shown as decimals.
 const LONGEST_FRACTION: usize = 24;
 /// Ends that agree on fewer digits than were asked for, and fewer than this, are both shown.
@@ -66,7 +64,11 @@ impl End {
         }
         let text = whole(&scaled).abs().to_string();
         let point = if value.is_zero() { 1 } else { text.len() as i64 + dropped - shift };
-        End { negative: value.is_negative(), digits: format!("{text:0<digits$}"), point: Some(point) }
+        End {
+            negative: value.is_negative(),
+            digits: text.clone() + &"0".repeat(digits - text.len()),
+            point: Some(point),
+        }
     }
 
     /// With `tail` after the last digit, before any exponent.
@@ -98,34 +100,14 @@ impl fmt::Display for End {
     }
 }
 
-fn bits_for(digits: usize) -> u32 {
+pub(super) fn bits_for(digits: usize) -> u32 {
     (digits * 10 / 3 + 4) as u32
 }
 
-/// The first precision to try.
-pub fn precision_for(digits: usize) -> u32 {
-    (bits_for(digits) + 24).next_multiple_of(64)
-}
-
 impl Number {
-    /// Raises the precision until `compute` gives `digits` digits, it fails for good, or `go_on` says no.
-    /// `compute` gives `None` when it cannot decide at the precision in force.
-    pub(crate) fn refine_bounds<E>(
-        digits: usize,
-        mut go_on: impl FnMut() -> bool,
-        mut compute: impl FnMut() -> Result<Option<[Value<Certified>; 2]>, E>,
-    ) -> Result<Option<Number>, E> {
-        let mut bits = precision_for(digits);
-        loop {
-            let number = with_precision(bits, || Ok(compute()?.map(|[lo, hi]| Number::between(&lo, &hi, digits))))?;
-            bits *= 2;
-            if number.as_ref().is_some_and(Number::is_accurate)
-                || bits > PRECISION_CAP.max(4 * precision_for(digits))
-                || !go_on()
-            {
-                return Ok(number);
-            }
-        }
+    /// The same enclosure, as the answer to a request for more `digits` than it was made with.
+    pub(super) fn short_of(self, digits: usize) -> Number {
+        Number { accurate: false, digits, ..self }
     }
 
     /// The upper end, rounded up to fewer digits.

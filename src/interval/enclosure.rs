@@ -179,6 +179,12 @@ impl Interval {
 
     /// One exponential is enough for a narrow interval, since exp(d) <= 1 + 2d for d in [0, 1].
     pub fn exp(&self) -> Interval {
+        // 1 + x <= exp(x) <= 1 + x + x² for |x| <= 1, which is all the precision holds when x is this small.
+        let is_slight = |end: &Float| end.get_exp().is_some_and(|exponent| exponent < -(precision() as i32) / 2);
+        if is_slight(&self.lo) && is_slight(&self.hi) {
+            let (linear, square) = (Interval::around(1).add(self), with_precision(32, || self.powi(2)));
+            return linear.hull(&linear.add(&square));
+        }
         let width = rounded(&self.hi - &self.lo, Up);
         if is_tiny(&width) {
             let at_lo = Interval::around(self.lo.exp_ref());

@@ -16,14 +16,19 @@ const GUARD_BITS: u32 = 32;
 
 /// Not trusted.
 pub(super) fn guess(x: &Float, branch: Branch, bits: u32) -> Float {
+    let at = |precision: u32| Float::with_val(precision, 1).exp() * x + 1u8;
+    let from_branch_point = Some(at(128)).filter(|rough| *rough > 1e-9).unwrap_or_else(|| at(x.prec() + 64));
+    refined_guess(x, &from_branch_point, branch, bits)
+}
+
+fn refined_guess(x: &Float, from_branch_point: &Float, branch: Branch, bits: u32) -> Float {
     let float = |value: &Float| Float::with_val(bits, value);
-    let from_branch_point = Float::with_val(x.prec() + 64, 1).exp() * x + 1u8;
     // Near the branch point, half the digits cancel in each step.
     let cancelled = from_branch_point.get_exp().unwrap_or(0).min(0).unsigned_abs();
     let (mut w, steps) = if bits > 2 * cancelled + 256 {
-        (float(&guess(x, branch, bits / 2 + cancelled + 16)), 1)
-    } else if from_branch_point < 0.3 {
-        let offset = float(&from_branch_point).abs().sqrt() * 1.4f64;
+        (float(&refined_guess(x, from_branch_point, branch, bits / 2 + cancelled + 16)), 1)
+    } else if *from_branch_point < 0.3 {
+        let offset = float(from_branch_point).abs().sqrt() * 1.4f64;
         (if branch == Branch::Principal { offset - 1u8 } else { -offset - 1u8 }, 40)
     } else if branch == Branch::Principal && *x < 3 {
         (float(x).ln_1p(), 40)
@@ -42,18 +47,24 @@ impl Interval {
     /// For an interval inside the branch's domain.
     pub fn lambert(&self, branch: Branch) -> Interval {
         let bits = precision() + GUARD_BITS;
-        let centre = guess(self.lo(), branch, bits);
+        // The last step of Newton's method and the check share one exponential, taken at half the digits.
+        let mut anchor = guess(self.lo(), branch, bits.min(bits / 2 + 256));
+        if (anchor.clone() + 1u8).abs() < 1e-9 {
+            anchor = guess(self.lo(), branch, bits);
+        }
         with_precision(bits, || {
+            let exp_anchor = Interval::point(&anchor).exp();
+            let slope = (Float::with_val(bits, &anchor) + 1u8) * exp_anchor.lo();
+            let centre = &anchor - (Float::with_val(bits, &anchor * exp_anchor.lo()) - self.lo()) / &slope;
             let w = Interval::point(&centre);
-            let exp_w = w.exp();
-            let slope = (centre.clone() + 1u8) * exp_w.lo();
-            let spread: Float = (Float::with_val(64, self.hi() - self.lo()) / slope).abs() * 1.25;
-            let mut radius = spread + (centre.clone().abs() >> (bits - 8));
+            let spread: Float = (Float::with_val(64, self.hi() - self.lo()) / Float::with_val(64, slope)).abs() * 1.25;
+            let mut radius = spread + (Float::with_val(64, &centre).abs() >> (bits - 8));
             // w e^w is monotone on each side of -1, so it is enough that its values straddle x.
             for growth in [1, 2, 4, 8, 16, 32, 64, 0] {
                 let step = Interval::point(&radius);
                 let (below, above) = (w.sub(&step), w.add(&step));
-                let images = [below.mul(&exp_w).mul(&step.neg().exp()), above.mul(&exp_w).mul(&step.exp())];
+                let images =
+                    [&below, &above].map(|end| end.mul(&exp_anchor).mul(&end.sub(&Interval::point(&anchor)).exp()));
                 let ([small, large], on_branch) = match (branch, images) {
                     (Branch::Principal, images) => (images, *below.lo() >= -1),
                     (Branch::Lower, [left, right]) => ([right, left], *above.hi() <= -1),

@@ -7,16 +7,19 @@ mod certified;
 mod decimal;
 mod enclosure;
 mod estimate;
+mod fixed_log;
 mod lambert;
 mod real;
+mod refine;
 #[cfg(test)]
 mod tests;
 mod value;
 
 pub use certified::Certified;
-pub use decimal::{Number, precision_for};
+pub use decimal::Number;
 pub use enclosure::{Interval, precision, with_precision};
 pub use estimate::Estimate;
 pub use lambert::Branch;
 pub use real::{Constant, Real, from_rug, to_rug};
+pub use refine::precision_for;
 pub use value::{Fault, Value};

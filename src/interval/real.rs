@@ -60,6 +60,11 @@ pub trait Real: Clone {
         self.add(&other.neg())
     }
 
+    /// Whether one operation takes long enough to be worth a look at the clock.
+    fn is_slow() -> bool {
+        false
+    }
+
     fn is_zero(&self) -> bool {
         self.sign() == Some(Ordering::Equal)
     }

@@ -109,7 +109,11 @@ impl<N: Real> Value<N> {
         if branch == Branch::Lower && self.sign().is_some_and(Ordering::is_ge) {
             return Value::out_of_domain("the lower branch of W at a number that is not negative");
         }
-        (self.clone() * Value::integer(1).exp() + Value::integer(1)).by_sign(|_, sign| match sign {
+        // 11/4 is above e, so most arguments need no digits of e.
+        let shifted = |factor: Value<N>| self.clone() * factor + Value::integer(1);
+        let plainly =
+            Some(shifted(Value::integer(11) / Value::integer(4))).filter(|value| value.sign() == Some(Greater));
+        plainly.unwrap_or_else(|| shifted(Value::integer(1).exp())).by_sign(|_, sign| match sign {
             Less => Value::out_of_domain("W of a number below -1/e"),
             _ if branch == Branch::Lower && self.sign().is_none() => Value::UNDECIDED,
             _ => self.map(|x| x.lambert(branch)),

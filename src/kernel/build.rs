@@ -10,6 +10,9 @@ type Built = Result<Term, Rejection>;
 impl Region {
     /// `base^exponent`, which must evidently be defined. 0^0 is 1.
     pub fn power(&self, base: &Term, exponent: &Rat) -> Built {
+        if is_too_long(base, exponent) {
+            return self.exp(&self.log(base)?.scaled(exponent));
+        }
         if exponent.is_integer() && !exponent.is_negative() {
             return Ok(base.integer_power(exponent)?);
         }
@@ -120,7 +123,9 @@ impl Region {
         let mut product = Term::one();
         for (monomial, coefficient) in term.expanded()?.summands() {
             product = product.times(&match monomial.factors() {
-                [(Atom::Log(base), one)] if *one == Rat::ONE => self.power_with(base, coefficient, Signs::POSITIVE)?,
+                [(Atom::Log(base), one)] if *one == Rat::ONE && !is_too_long(base, coefficient) => {
+                    self.power_with(base, coefficient, Signs::POSITIVE)?
+                }
                 _ => Term::atom_power(Atom::Exp(Term::single(monomial.clone(), Rat::ONE)), coefficient)?,
             })?;
         }
@@ -190,6 +195,11 @@ pub fn singular_where_zero(term: &Term, var: &str) -> Vec<(Term, Signs)> {
         }
     }
     found
+}
+
+/// Such a power is kept as an exponential, and not multiplied out.
+fn is_too_long(base: &Term, exponent: &Rat) -> bool {
+    base.summands().len() > 1 && exponent.is_integer() && *exponent > Rat::from(Term::MAX_POWER)
 }
 
 fn needs(term: &Term, wanted: Signs) -> Rejection {

@@ -53,6 +53,13 @@ impl Goal {
         }
     }
 
+    /// Its size in words, roughly.
+    pub(super) fn weight(&self) -> u64 {
+        let facts = self.region.facts().iter().map(|fact| fact.term.weight());
+        let term = self.as_sign().map_or(0, |(term, _)| term.weight());
+        4 + term + facts.sum::<u64>() + self.region.ranges().len() as u64
+    }
+
     /// The same subject on a subset of the region, simplified for it.
     pub(super) fn within(&self, region: Region) -> Result<Goal, Rejection> {
         let fixed = region.ranges().iter().filter_map(|(name, r)| Some((name.clone(), r.as_point()?.clone().into())));

@@ -16,6 +16,8 @@ mod rules;
 mod series;
 mod sign;
 mod step;
+#[cfg(test)]
+mod tests;
 
 #[cfg(test)]
 pub(crate) use bounds::Enclosure;

@@ -3,6 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{Certificate, Goal, Rejection, Step, apply};
+use crate::algebra::{Exhausted, meter};
+
+/// Work is drawn from a credit that each step tops up, so a short certificate cannot take long.
+const MAX_CREDIT: u64 = 10_000_000;
+const CREDIT_PER_STEP: u64 = 400_000;
+/// The most that the open goals may weigh together.
+const MAX_HELD: u64 = 1_000_000;
 
 /// A published theorem that a proof relies on. The kernel checks its hypotheses, not the theorem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,12 +70,19 @@ pub fn replay(certificate: Certificate) -> Result<Proved, Rejection> {
 pub fn walk(certificate: &Certificate, mut visit: impl FnMut(&Goal, &Step, &[Goal])) -> Result<(), Rejection> {
     let statement = certificate.statement().parse().map_err(|error| Rejection::invalid(error.to_string()))?;
     let mut open = vec![Goal::root(&statement)];
+    let (mut credit, mut held) = (MAX_CREDIT, open[0].weight());
     for (number, step) in (1..).zip(&certificate.steps) {
         let goal = open.pop().ok_or_else(|| Rejection::invalid(format!("step {number} has no goal left")))?;
-        let subgoals = apply(&goal, step).map_err(|rejection| match rejection {
+        let before = meter::spent();
+        let subgoals = meter::within(credit, None, || apply(&goal, step)).map_err(|rejection| match rejection {
             Rejection::Exhausted(_) => rejection,
             _ => Rejection::invalid(format!("step {number}: {rejection}")),
         })?;
+        credit = (credit.saturating_sub(meter::spent() - before) + CREDIT_PER_STEP).min(MAX_CREDIT);
+        held = held - goal.weight() + subgoals.iter().map(Goal::weight).sum::<u64>();
+        if held > MAX_HELD {
+            return Err(Exhausted.into());
+        }
         visit(&goal, step, &subgoals);
         open.extend(subgoals.into_iter().rev());
     }

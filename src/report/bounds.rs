@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::{Map, Value as Json, json};
 
 use super::json::{merged, number, text};
+use super::outcome::padded;
 use crate::bounds::{Bound, Bounds};
 use crate::interval::Number;
 use crate::sgld::Simulation;
@@ -36,10 +37,10 @@ fn column(f: &mut fmt::Formatter<'_>, heading: Option<(&str, &Number)>, bounds: 
         let remarks: Vec<&str> = remarks.into_iter().flatten().collect();
         write!(
             f,
-            "\n{} {:name_width$}  {:value_width$}  {}",
+            "\n{} {:name_width$}  {}  {}",
             if bound.tightest { '*' } else { ' ' },
             bound.name,
-            shown(bound),
+            padded(&shown(bound), value_width),
             remarks.join("; ")
         )
     })
@@ -182,10 +183,10 @@ impl fmt::Display for Sweep {
         let width = |column: usize| {
             cells.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
         };
+        let widths: Vec<usize> = (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
         for row in &cells {
-            let padded: Vec<String> =
-                row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column))).collect();
-            writeln!(f, "{}", padded.join("  ").trim_end())?;
+            let line: Vec<String> = row.iter().enumerate().map(|(column, cell)| padded(cell, widths[column])).collect();
+            writeln!(f, "{}", line.join("  ").trim_end())?;
         }
         self.rows
             .iter()

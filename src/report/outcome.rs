@@ -16,6 +16,11 @@ pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `format!` panics on a width beyond 65,535, and a number may have more digits than that.
+pub(super) fn padded(text: &str, width: usize) -> String {
+    text.to_owned() + &" ".repeat(width.saturating_sub(text.chars().count()))
+}
+
 impl Outcome {
     /// An f-divergence on any space is the supremum over its finite partitions, so a weak inequality
     /// between them passes to the limit. A hypothesis need not survive a partition, unless it is an

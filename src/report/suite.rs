@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::outcome::counted;
+use super::outcome::{counted, padded};
 use crate::claims::{Checked, Report};
 use crate::decide::Verdict;
 
@@ -18,7 +18,7 @@ impl Checked {
             (_, Verdict::Tested) => format!(" ({}, no proof)", counted(outcome.instances(), "instance")),
             _ => String::new(),
         };
-        format!("{:8} {:width$}  {subject}{mark}", outcome.verdict(), entry.id)
+        format!("{:8} {}  {subject}{mark}", outcome.verdict(), padded(&entry.id, width))
     }
 }
 

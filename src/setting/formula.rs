@@ -167,6 +167,7 @@ impl Formula {
     /// Never a `Value::Fault`.
     pub(super) fn value<N: Real>(&self, scope: &Scope<N>) -> Result<Value<N>, Trouble> {
         let value = match &self.node {
+            Node::Call(..) | Node::Binary(..) if N::is_slow() && meter::is_late() => Value::Fault(Fault::Undecided),
             Node::Constant(value) => Value::Finite(N::constant(value)),
             Node::Variable(index) => scope
                 .variables

@@ -9,6 +9,7 @@ use crate::expr::{Expr, Function, Setting, SyntaxError};
 
 const MAX_NESTING: usize = 100;
 const MAX_HEIGHT: usize = 400;
+const MAX_WORK: usize = 2_000_000;
 
 pub struct Cursor<'a> {
     pub parser: &'a Parser,
@@ -37,7 +38,21 @@ impl<'a> Cursor<'a> {
         let mut settings: Vec<Setting> = ahead.iter().filter_map(setting).map(Function::setting).collect();
         settings.sort();
         settings.dedup();
-        Ok(Cursor { parser, text, ahead, end: 0, nesting: 0, settings, parameters: None, ratio: None, in_bars: false })
+        let digits =
+            |(token, _): &(Token, _)| if let Token::Number(value) = token { value.bits() as usize / 8 } else { 0 };
+        let work = 2000 + text.len() + ahead.iter().map(digits).sum::<usize>();
+        let cursor =
+            Cursor { parser, text, ahead, end: 0, nesting: 0, settings, parameters: None, ratio: None, in_bars: false };
+        cursor.charge(work).map(|()| cursor)
+    }
+
+    /// Many texts, or many uses of an abbreviation, must not add up to what one text may not be.
+    pub fn charge(&self, work: usize) -> Parse<()> {
+        self.parser.work.set(self.parser.work.get().saturating_add(work));
+        if self.parser.work.get() > MAX_WORK {
+            return Err(self.error("with its hypotheses and abbreviations, the statement is beyond the limit on size"));
+        }
+        Ok(())
     }
 
     pub fn mark_informal(&self) {

@@ -10,6 +10,7 @@ use crate::expr::{Relation, SyntaxError};
 
 /// The most bytes in an expression.
 const MAX_LENGTH: usize = 1_000_000;
+const MAX_BITS: u64 = 3_400_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -40,7 +41,7 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
         return Err(SyntaxError::new(text, 0..0, format!("the text is longer than the limit of {MAX_LENGTH} bytes")));
     }
     let (mut tokens, mut informal, mut open): (Tokens, _, Vec<char>) = (Vec::new(), false, Vec::new());
-    let mut start = 0;
+    let (mut start, mut bits) = (0, 0);
     while let Some(first) = text[start..].chars().next() {
         let fail = |(length, message)| SyntaxError::new(text, start..start + length, message);
         let (found, length) = match informal_token(&text[start..]).map_err(fail)? {
@@ -63,6 +64,16 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
                     }
                     _ => Token::Symbol(')'),
                 },
+                Token::Number(ref value) => {
+                    bits += value.bits();
+                    if bits > MAX_BITS {
+                        return Err(fail((
+                            length,
+                            "written out, the numbers are beyond the limit of 1,000,000 digits in all".into(),
+                        )));
+                    }
+                    token
+                }
                 other => other,
             };
             tokens.push((token, span.clone()));

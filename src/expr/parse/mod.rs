@@ -35,6 +35,8 @@ pub struct Parser {
     /// The setting, where it is known from outside the text.
     pub setting: Option<Setting>,
     informal: Cell<bool>,
+    /// The bytes read and the nodes expanded, in all texts so far.
+    work: Cell<usize>,
 }
 
 impl Parser {

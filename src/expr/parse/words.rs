@@ -71,7 +71,9 @@ impl Cursor<'_> {
         if let Some(definition) = definition {
             self.skip(1);
             let arguments = if definition.parameters.is_empty() { Vec::new() } else { self.arguments(None)? };
-            return self.limited(definition.apply(arguments).map_err(|cause| self.error_since(start, cause))?);
+            let expanded =
+                self.limited(definition.apply(arguments).map_err(|cause| self.error_since(start, cause))?)?;
+            return self.charge(expanded.size()).map(|()| expanded);
         }
         if let Some(base) = base_of_logarithm(word) {
             self.mark_informal();

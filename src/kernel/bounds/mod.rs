@@ -7,6 +7,8 @@ mod dyadic;
 mod elementary;
 mod enclosure;
 mod jet;
+#[cfg(test)]
+mod tests;
 
 pub use enclosure::Enclosure;
 pub use jet::{Jet, Jets};

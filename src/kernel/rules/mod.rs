@@ -11,6 +11,7 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
+use super::rejection::ensure;
 use super::{Goal, Rejection, Step};
 use crate::algebra::{Rat, meter};
 use crate::expr::{Range, parse_rational};
@@ -19,13 +20,24 @@ type Subgoals = Result<Vec<Goal>, Rejection>;
 
 /// The most work that one step may take, so that a hostile certificate is refused quickly.
 const MAX_STEP_WORK: u64 = 8_000_000;
+const MAX_LIST: usize = 1000;
 
 pub fn apply(goal: &Goal, step: &Step) -> Subgoals {
     meter::within(MAX_STEP_WORK, None, || dispatch(goal, step))
 }
 
 fn dispatch(goal: &Goal, step: &Step) -> Subgoals {
-    meter::charge(20 + 4 * (goal.region.facts().len() + goal.region.ranges().len()) as u64)?;
+    meter::charge(
+        20 + 4 * (goal.region.facts().len() + goal.region.ranges().len()) as u64 + goal.weight() / 1024 * 4096,
+    )?;
+    let longest_list = match step {
+        Step::Split { ranges: list, .. } | Step::Pieces { joints: list } => list.len(),
+        Step::Substitute { pieces, .. } => pieces.len(),
+        Step::Pair { hypotheses, .. } => hypotheses.len(),
+        Step::Pointwise { weights, .. } => weights.len(),
+        _ => 0,
+    };
+    ensure(longest_list <= MAX_LIST, "a list is beyond the limit of 1000 entries")?;
     match step {
         Step::Split { var, ranges } => structure::split(goal, var, ranges),
         Step::Cases { term } => structure::cases(goal, term),

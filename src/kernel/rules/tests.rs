@@ -4,9 +4,13 @@
 //! with its other fields in JSON. A row of rejection has a false statement, or names the step that fails.
 
 use crate::expr::Statement;
-use crate::kernel::{Certificate, Step, replay};
+use crate::kernel::{Certificate, Proved, Step, Theorem, replay};
 
 fn run(statement: &str, steps: &str) -> Result<(), String> {
+    proved(statement, steps).map(drop)
+}
+
+fn proved(statement: &str, steps: &str) -> Result<Proved, String> {
     let mut parts = statement.split('|').map(str::trim);
     let statement = Statement::new(parts.next().unwrap()).domain(parts.next().unwrap_or(""));
     let step = |text: &str| -> Step {
@@ -18,7 +22,7 @@ fn run(statement: &str, steps: &str) -> Result<(), String> {
     };
     let steps = steps.replace("CONVEX_TV", CONVEX_TV).replace("SMOOTH", SMOOTH).replace("PAIR", PAIR);
     let certificate = Certificate::new(&parts.fold(statement, Statement::given), steps.split(';').map(step).collect());
-    replay(certificate).map(drop).map_err(|rejection| rejection.to_string())
+    replay(certificate).map_err(|rejection| rejection.to_string())
 }
 
 const PAIR: &str = "pair 'hypotheses':[],'interior':null";
@@ -384,6 +388,14 @@ fn reductions() {
         ("CHI2 >= TV^2", &format!("{start}; data-processing; evident; {two_points}")),
         ("CHI2 >= TV^2", &format!("{start}; convex-hull; evident; {two_points}")),
     ]);
+    for (steps, theorems) in [
+        (tangents("1", "1"), &[][..]),
+        (gilardoni.clone(), &[Theorem::Gilardoni]),
+        (format!("{start}; data-processing; evident; {two_points}"), &[Theorem::DataProcessing]),
+        (format!("{start}; convex-hull; evident; {two_points}"), &[Theorem::HarremoesVajda]),
+    ] {
+        assert_eq!(proved("CHI2 >= 0", &steps).unwrap().trusted(), theorems);
+    }
     rejects(&[
         (
             "false at some ratio",

@@ -1,5 +1,9 @@
 //! The laws of the arithmetic, at random precisions down to 2 bits and near singular points.
 
+mod exact;
+mod printing;
+mod values;
+
 use quickcheck::{Arbitrary, Gen, QuickCheck, Testable};
 use rug::ops::Pow;
 use rug::{Float, Rational};

@@ -1,0 +1,151 @@
+//! Every rounding goes its own way, against exact arithmetic and MPFR.
+
+use std::cmp::Ordering;
+
+use fastrand::Rng;
+use num_bigint::BigInt;
+use rug::ops::Pow;
+use rug::{Float, Rational};
+
+use super::dyadic::Dyadic::{self, Finite, Infinity, NegInfinity};
+use super::dyadic::Round::{self, Down, Up};
+use super::{Enclosure, elementary};
+use crate::algebra::Rat;
+use crate::expr::Range;
+use crate::interval::to_rug;
+
+fn exact(number: &Dyadic) -> Rational {
+    to_rug(&number.to_rat().unwrap())
+}
+
+fn draw(rng: &mut Rng) -> Dyadic {
+    let mantissa = [rng.i64(-9..10), rng.i64(..) >> rng.u32(..64), (1 << 50) + rng.i64(-2..3)][rng.usize(..3)];
+    let length = BigInt::from(mantissa).bits() as i64;
+    Finite(mantissa.into(), [rng.i64(-3..5), rng.i64(-150..7)][rng.usize(..2)] - length)
+}
+
+/// The two bounds hold `value`, and are within a few units of the last place of `size`.
+#[track_caller]
+fn assert_brackets(bound: impl Fn(Round) -> Dyadic, value: &Rational, size: &Rational, bits: u32) {
+    let (lo, hi) = (exact(&bound(Down)), exact(&bound(Up)));
+    assert!(
+        lo <= *value && *value <= hi && (hi.clone() - &lo) << bits <= size.clone().abs() * 64u8,
+        "{lo} and {hi} for {value}"
+    );
+}
+
+#[test]
+fn arithmetic_and_functions_are_bracketed() {
+    let mut rng = Rng::with_seed(34);
+    for _ in 0..1500 {
+        let (a, b, bits) = (draw(&mut rng), draw(&mut rng), [rng.u32(4..12), rng.u32(12..130)][rng.usize(..2)]);
+        let (x, y) = (exact(&a), exact(&b));
+        let near = |bound: &dyn Fn(Round) -> Dyadic, value: Rational| assert_brackets(bound, &value, &value, bits);
+        assert_eq!(a.compare(&b), x.cmp(&y));
+        assert_brackets(|round| a.add(&b, bits, round), &(x.clone() + &y), &(x.clone().abs() + y.clone().abs()), bits);
+        near(&|round| a.mul(&b, bits, round), x.clone() * &y);
+        near(&|round| elementary::exp(&a, bits, round), Float::with_val(900, &x).exp().to_rational().unwrap());
+        if x > 0 {
+            near(&|round| a.recip(bits, round), x.clone().recip());
+            near(&|round| a.power(5, bits + 2, round), x.clone().pow(5));
+            near(&|round| a.sqrt(bits, round), Float::with_val(900, &x).sqrt().to_rational().unwrap());
+            near(&|round| elementary::log(&a, bits, round), Float::with_val(900, &x).ln().to_rational().unwrap());
+        }
+    }
+}
+
+/// The slack of a series shows only when its guard bits are all 0 or all 1, so these are searched for.
+#[test]
+fn series_are_bracketed_where_rounding_leaves_no_room() {
+    let mut rng = Rng::with_seed(34);
+    for _ in 0..600 {
+        let (bits, target) = (rng.u32(8..100), Float::with_val(7, rng.f64() * [0.02, 0.4, 3.0][rng.usize(..3)] + 1e-3));
+        let dyadic = |value: Float| {
+            let (mantissa, exponent) = value.to_integer_exp().unwrap();
+            Finite(mantissa.to_string().parse().unwrap(), exponent.into())
+        };
+        for nudge in [-1, 1] {
+            let nudged = |value: Float| value + (Float::with_val(9, nudge) >> 200u32);
+            let (above_one, sign) = (Float::with_val(300, &target) + 1u8, if rng.bool() { 1 } else { -1 });
+            let (x, y) = (nudged(above_one.ln()), nudged((Float::with_val(300, &target) * sign as f64).exp()));
+            let (exp, log) = (
+                Float::with_val(900, x.exp_ref()).to_rational().unwrap(),
+                Float::with_val(900, y.ln_ref()).to_rational().unwrap(),
+            );
+            assert_brackets(|round| elementary::exp(&dyadic(x.clone()), bits, round), &exp, &exp, bits);
+            assert_brackets(|round| elementary::log(&dyadic(y.clone()), bits, round), &log, &log, bits);
+        }
+    }
+    let pi = Float::with_val(900, rug::float::Constant::Pi).to_rational().unwrap();
+    (4..400).for_each(|bits| assert_brackets(|round| elementary::pi(bits, round), &pi, &pi, bits));
+}
+
+#[test]
+fn overflow_and_underflow_saturate_outward() {
+    let power = |sign: i64, exponent| Finite(sign.into(), exponent);
+    for (sign, exponent) in [(1, 1 << 51), (-1, 1 << 51), (1, -1 << 51), (-1, -1 << 51)] {
+        let [lo, hi] = [Down, Up].map(|round| Dyadic::rounded(sign.into(), exponent, 8, round));
+        assert!(
+            lo.compare(&power(sign, exponent)).is_lt() && hi.compare(&power(sign, exponent)).is_gt(),
+            "{lo:?} {hi:?}"
+        );
+        assert!(!matches!(lo, Infinity) && !matches!(hi, NegInfinity));
+    }
+    let (huge, exp) = (power(1, 60), |x: &Dyadic, round| elementary::exp(x, 8, round));
+    assert!(matches!((exp(&huge, Down), exp(&huge, Up)), (Finite(..), Infinity)));
+    assert_eq!([Down, Up].map(|round| exp(&huge.neg(), round).sign()), [Ordering::Equal, Ordering::Greater]);
+    assert!(matches!(elementary::log(&Dyadic::ZERO, 8, Down), NegInfinity));
+}
+
+#[test]
+fn intervals_of_every_sign_and_extent_hold_their_results() {
+    let ranges = [
+        "(-inf,inf)",
+        "(-inf,-2]",
+        "(-inf,0]",
+        "[-3,-1/3]",
+        "[-3,0]",
+        "[-3,2]",
+        "[-1/3,5]",
+        "[0,0]",
+        "[0,2]",
+        "[1/3,2]",
+        "[0,inf)",
+        "[-1,inf)",
+    ];
+    let points = [-999, -9, -6, -3, -1, 0, 1, 3, 6, 15, 999].map(|n| Rat::new(n, 3));
+    let members = || {
+        ranges.iter().map(|text| Range::parse(text).unwrap()).flat_map(|range| {
+            points
+                .iter()
+                .filter(|point| range.contains(point))
+                .map(|point| (Enclosure::of_range(&range, 20), to_rug(point)))
+                .collect::<Vec<_>>()
+        })
+    };
+    let holds = |enclosure: Enclosure, value: Rational| {
+        let ((lo, hi), signs) = (enclosure.ends(), enclosure.signs());
+        let has_sign = signs.0 <= value.cmp0() && value.cmp0() <= signs.1 && !(enclosure.excludes_zero() && value == 0);
+        let has_kind = (!enclosure.is_positive() || value > 0) && (!enclosure.is_zero() || value == 0);
+        has_sign && has_kind && lo.is_none_or(|lo| to_rug(&lo) <= value) && hi.is_none_or(|hi| value <= to_rug(&hi))
+    };
+    for (a, x) in members() {
+        assert!(
+            members().all(|(b, y)| holds(a.mul(&b), x.clone() * &y) && holds(a.add(&b.neg()), x.clone() - y)),
+            "{a:?}"
+        );
+        assert!((-3..5).all(|n| (x == 0 && n < 0) || holds(a.power(&i64::from(n).into()), x.clone().pow(n))), "{a:?}");
+        assert!(
+            holds(a.abs(), x.clone().abs())
+                && (x <= 0 || holds(a.log(), Float::with_val(99, &x).ln().to_rational().unwrap()))
+        );
+    }
+    let near_one = |text| Enclosure::of_range(&Range::parse(text).unwrap(), 60);
+    for (base, exponent) in [("[-1.0000001,-1]", 4_000_000i64), ("[-1.0000001,-1]", 4_000_001)] {
+        let exact = Float::with_val(99, Rational::from((-10_000_001, 10_000_000))).pow(exponent).to_rational().unwrap();
+        assert!(
+            holds(near_one(base).power(&exponent.into()), exact)
+                && holds(near_one(base).power(&exponent.into()), (1 - exponent % 2 * 2).into())
+        );
+    }
+}

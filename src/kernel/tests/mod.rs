@@ -1,0 +1,58 @@
+//! The kernel's operations on terms, against tables from calculus and against MPFR.
+
+mod jets;
+mod limits;
+mod regions;
+mod terms;
+
+use rug::Float;
+use rug::ops::Pow;
+
+use super::Region;
+use crate::algebra::{Rat, Term};
+use crate::expr::{Domain, Expr, Function, Kind, Operator};
+use crate::interval::to_rug;
+
+const BITS: u32 = 400;
+
+fn region(domain: &str) -> Region {
+    Region::new(&Domain::parse(domain).unwrap())
+}
+
+fn float(value: &Rat) -> Float {
+    Float::with_val(BITS, to_rug(value))
+}
+
+/// The value at `x` and `y`, by MPFR alone. It is not finite where the expression is undefined.
+fn value(expr: &Expr, point: &[Float; 2]) -> Float {
+    let parts: Vec<Float> = expr.children().into_iter().map(|child| value(child, point)).collect();
+    let part = |index: usize| parts[index].clone();
+    match expr.kind() {
+        _ if !parts.iter().all(Float::is_finite) => Float::with_val(BITS, f64::NAN),
+        Kind::Number(number) => float(number),
+        Kind::Var(name) => point[usize::from(&**name == "y")].clone(),
+        Kind::Neg(_) => -part(0),
+        Kind::Binary(Operator::Add, ..) => part(0) + part(1),
+        Kind::Binary(Operator::Sub, ..) => part(0) - part(1),
+        Kind::Binary(Operator::Mul, ..) => part(0) * part(1),
+        Kind::Binary(Operator::Div, ..) => part(0) / part(1),
+        Kind::Binary(Operator::Pow, ..) => part(0).pow(part(1)),
+        Kind::Call(Function::E, _) => Float::with_val(BITS, 1).exp(),
+        Kind::Call(Function::Pi, _) => Float::with_val(BITS, rug::float::Constant::Pi),
+        Kind::Call(Function::Log, _) => part(0).ln(),
+        Kind::Call(Function::Exp, _) => part(0).exp(),
+        Kind::Call(Function::Sqrt, _) => part(0).sqrt(),
+        Kind::Call(Function::Abs, _) => part(0).abs(),
+        Kind::Call(Function::Max, _) => part(0).max(&part(1)),
+        Kind::Call(Function::Min, _) => part(0).min(&part(1)),
+        Kind::Call(function, _) => panic!("no test evaluates `{}`", function.name()),
+    }
+}
+
+fn is_near(a: &Float, b: &Float) -> bool {
+    (a.clone() - b).abs() < (b.clone().abs() + 1u8) >> 100
+}
+
+fn is_same(a: &Term, b: &Term) -> bool {
+    (a - b).vanishes().unwrap()
+}
