@@ -30,7 +30,9 @@ fn expression(rng: &mut Rng, depth: u32) -> (String, Float) {
         8 => (format!("sqrt({a})"), x.sqrt()),
         9 => (format!("erf({a})"), x.erf()),
         10 => (format!("max({a},abs({b}))"), x.max(&y.abs())),
-        _ => (format!("lambertw{}({a}*exp({a}))", if x < -1 { "m1" } else { "" }), x.clone() + 0 / (x + 1u8)),
+        // At the branch point, no precision shows that W is defined.
+        _ if x == -1 => (a, x),
+        _ => (format!("lambertw{}({a}*exp({a}))", if x < -1 { "m1" } else { "" }), x),
     };
     let is_tame = value.get_exp().is_some_and(|exponent| (-300..9).contains(&exponent));
     (text, if is_tame { value } else { value * f64::NAN })

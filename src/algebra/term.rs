@@ -126,7 +126,7 @@ impl Term {
         let longest =
             |term: &Term| term.0.iter().map(|(monomial, _)| monomial.factors().len() as u64).max().unwrap_or(0);
         let atoms = longest(self) + longest(other);
-        let cost = self.weight().saturating_mul(other.weight()).saturating_mul(if atoms < 12 { 1 } else { atoms / 2 });
+        let cost = self.weight().saturating_mul(other.weight()).saturating_mul(if atoms < 12 { 1 } else { atoms });
         if cost > MAX_PRODUCT_COST {
             return Err(Exhausted);
         }

@@ -111,7 +111,7 @@ impl Domain {
     /// Reads `x in (0,inf), t in [0,1]`. `x, y in [0,1]` gives both the same range, and
     /// `0 < x <= 1` is a range too.
     pub fn parse(text: &str) -> Result<Domain, SyntaxError> {
-        let plain = plain_domain(text).split(',').map(as_membership).collect::<Vec<_>>().join(",");
+        let plain = plain_domain(text).map_err(|cause| SyntaxError::new(text, 0..text.len(), cause))?;
         let text = plain.as_str();
         let mut domain = Domain::default();
         let mut start = 0;
@@ -146,25 +146,6 @@ impl Domain {
 
     pub fn names(&self) -> impl Iterator<Item = Name> {
         self.0.iter().map(|(name, _)| name.clone())
-    }
-}
-
-/// `x in (0,1]` for `0 < x <= 1`, and likewise for `x > 0`. Anything else is left as it is.
-fn as_membership(item: &str) -> String {
-    let mut parts: Vec<&str> = item.split(['<', '>']).collect();
-    let mut closed: Vec<bool> = parts[1..].iter().map(|part| part.starts_with('=')).collect();
-    parts[1..].iter_mut().for_each(|part| *part = part.strip_prefix('=').unwrap_or(part));
-    if item.contains('>') {
-        parts.reverse();
-        closed.reverse();
-    }
-    let (open, close) = (|closed| if closed { '[' } else { '(' }, |closed| if closed { ']' } else { ')' });
-    match (&parts[..], &closed[..]) {
-        _ if item.contains('<') && item.contains('>') => item.into(),
-        ([lo, name, hi], &[first, last]) => format!("{name} in {}{lo},{hi}{}", open(first), close(last)),
-        ([lo, name], &[only]) if parse_rational(lo).is_ok() => format!("{name} in {}{lo},inf)", open(only)),
-        ([name, hi], &[only]) if parse_rational(hi).is_ok() => format!("{name} in (-inf,{hi}{}", close(only)),
-        _ => item.into(),
     }
 }
 

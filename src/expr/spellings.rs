@@ -30,6 +30,9 @@ impl Function {
             _ if word.len() == 1 || word.len() > 20 => return None,
             _ => {}
         }
+        if Function::readings(word).is_some() {
+            return None;
+        }
         let lower = word.to_lowercase();
         let (stem, is_divergence) = lower.strip_prefix("d_").map_or((&*lower, false), |stem| (stem, true));
         let alias = ALIASES.iter().find(|(all, _)| all.split(' ').any(|alias| alias == stem.replace('_', "")));
@@ -44,6 +47,8 @@ impl Function {
     pub fn readings(word: &str) -> Option<[&'static str; 2]> {
         let lower = word.to_lowercase();
         match lower.strip_prefix("d_").unwrap_or(&lower) {
+            "α" | "alpha" if lower.starts_with("d_") => Some(["RENYI(α)", "ALPHA(α)"]),
+            "h_2" | "h_b" | "h₂" => Some(["h(…)", "h(…)/log(2)"]),
             "hellinger" | "hel" => Some(["H2", "sqrt(H2)"]),
             "h" if word != "h" => Some(["H2", "sqrt(H2)"]),
             "χ" | "chi" => Some(["CHI2", "sqrt(CHI2)"]),

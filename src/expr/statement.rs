@@ -70,7 +70,8 @@ impl Statement {
     pub(crate) fn reading(&self) -> Option<Statement> {
         let (domain, mut parser) = self.parser().ok()?;
         let parsed = self.parse_with(domain, &mut parser).ok()?;
-        parser.met_informal().then(|| parsed.text())
+        let has_plain_domain = super::parse::plain_domain(&self.domain).is_ok_and(|plain| plain == self.domain);
+        (parser.met_informal() || !has_plain_domain).then(|| parsed.text())
     }
 
     fn parse_with(&self, domain: Domain, parser: &mut Parser) -> Result<Parsed, SyntaxError> {
@@ -83,7 +84,8 @@ impl Statement {
         if parsed.domain.range(GENERATOR_VARIABLE).is_some()
             && (of_generator || parsed.expressions().any(has_generator))
         {
-            let message = "`x` is the variable of generators, so a parameter needs another name";
+            let message =
+                "`x` is the variable of generators, on (0,inf): it takes no range, and a parameter needs another name";
             return Err(SyntaxError::new(&self.domain, 0..self.domain.len(), message));
         }
         if let Some(index) = parsed.given.iter().position(|g| of_generator && g.setting() > Setting::Reals) {

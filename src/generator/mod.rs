@@ -122,6 +122,14 @@ pub fn check(generator: impl Into<Statement>, options: &Options) -> Result<Gener
 fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, Error> {
     let (domain, parser) = statement.parser()?;
     let generator = parser.generator(&statement.claim)?;
+    if !generator.free_variables().is_empty()
+        && generator.as_divergence() != generator
+        && !generator.free_variables().contains(GENERATOR_VARIABLE)
+    {
+        return Err(Error::new(format!(
+            "`{generator}` has only parameters; the variable of a generator takes no range"
+        )));
+    }
     let about = |claim: String| Statement { claim, ..statement.clone() };
     let mut condition34 =
         meter::time_share(2, || decide(&about(format!("condition34({})", statement.claim)), None, options))?;

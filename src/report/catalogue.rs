@@ -49,7 +49,7 @@ const ROWS: [Row; 13] = [
         "α-divergence",
         "(Σ p^a q^(1-a) - 1)/(a(a-1))",
         "[0,inf]",
-        "RKL at 0 and KL at 1; Tsallis' divergence is a*ALPHA(a)",
+        "RKL at 0, KL at 1, and at most 1/(a(1-a)) between; Tsallis' divergence is a*ALPHA(a)",
     ),
     (
         named(Divergence::HockeyStick),

@@ -86,6 +86,11 @@ impl<'a> Cursor<'a> {
         &self.text[self.span()]
     }
 
+    /// What was typed from `start` on.
+    pub fn since(&self, start: usize) -> &'a str {
+        &self.text[start..]
+    }
+
     /// Whether the next token follows the last with no space between.
     pub fn is_adjacent(&self) -> bool {
         self.start() <= self.end

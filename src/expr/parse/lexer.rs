@@ -124,13 +124,28 @@ fn replaced(mut plain: &str, length: usize) -> Lexed<Option<(Vec<Token>, usize)>
 
 fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
     let Some(first) = rest.chars().next() else { return Ok(None) };
-    let pairs = [("**", "^"), ("=>", ">="), ("=<", "<="), ("np.", ""), ("numpy.", ""), ("math.", "")];
+    let pairs = [
+        ("**", "^"),
+        (":=", "="),
+        ("_+", "^(+)"),
+        ("_{+}", "^(+)"),
+        ("=>", ">="),
+        ("=<", "<="),
+        ("np.", ""),
+        ("numpy.", ""),
+        ("math.", ""),
+    ];
     if let Some((typed, plain)) = pairs.into_iter().find(|(typed, _)| rest.starts_with(typed)) {
         return replaced(plain, typed.len());
     }
     if superscript(first).is_some() {
         let length = rest.find(|c| superscript(c).is_none()).unwrap_or(rest.len());
         return replaced(&format!("^({})", rest[..length].chars().filter_map(superscript).collect::<String>()), length);
+    }
+    // `2e-1` is a literal, but may be meant as a product.
+    let literal = &rest[..if first.is_ascii_digit() { literal_length(rest) } else { 0 }];
+    if literal.ends_with("e-1") || literal.ends_with("e+1") {
+        return replaced(literal, literal.len());
     }
     // The full stop of a sentence that a formula ended.
     let is_closing = |c: char| c.is_whitespace() || "$)]\\".contains(c);

@@ -4,6 +4,7 @@
 //! two readings is an error that shows both.
 
 mod cursor;
+mod domains;
 mod lexer;
 mod notation;
 mod operators;
@@ -15,9 +16,9 @@ mod words;
 use std::cell::Cell;
 
 use cursor::Cursor;
+pub(super) use domains::plain_domain;
 use lexer::Token;
 pub use notation::GREEK;
-pub(super) use notation::plain_domain;
 
 use super::definitions::Definition;
 use super::{Claim, Comparison, Expr, Setting, SyntaxError};

@@ -67,7 +67,8 @@ pub fn symbol(typed: char) -> Option<&'static str> {
         '½' => "0.5",
         '¼' => "0.25",
         '¾' => "0.75",
-        '$' | '&' | '~' | '\u{200b}' | '\u{feff}' | '\u{2061}' => "",
+        '₊' => "^(+)",
+        '$' | '&' | '\u{200b}' | '\u{feff}' | '\u{2061}' => "",
         _ => return None,
     })
 }
@@ -102,29 +103,20 @@ pub fn upright(text: &str) -> Option<(String, usize)> {
 /// The letters and digits of the subscript at the start of `text`, and its length.
 pub fn subscript(text: &str) -> Option<(String, usize)> {
     let rest = text.strip_prefix('_')?;
-    let (index, length) = match (upright(rest), rest.strip_prefix('{')) {
+    let greek = |text: &str| {
+        command(text.starts_with('\\').then_some(text)?)
+            .ok()
+            .filter(|(plain, _)| GREEK.iter().any(|own| own.0 == *plain))
+    };
+    let word = |text: &str| upright(text).or_else(|| greek(text).map(|(name, length)| (name.to_owned(), length)));
+    let (index, length) = match (word(rest), rest.strip_prefix('{')) {
         (Some(found), _) => found,
         (_, Some(inner)) => {
             let plain = inner.find(|c: char| !c.is_alphanumeric()).filter(|length| *length > 0);
-            let (index, length) = upright(inner).or(plain.map(|length| (inner[..length].to_owned(), length)))?;
+            let (index, length) = word(inner).or(plain.map(|length| (inner[..length].to_owned(), length)))?;
             inner[length..].starts_with('}').then_some((index, length + 2))?
         }
         _ => rest.chars().next().filter(|c| c.is_alphanumeric()).map(|c| (c.to_string(), c.len_utf8()))?,
     };
     Some((index, length + 1))
-}
-
-/// A domain without LaTeX and Unicode.
-pub fn plain_domain(text: &str) -> String {
-    if text.is_ascii() && !text.contains(['\\', '$']) {
-        return text.to_owned();
-    }
-    let mut text = text.replace("\\infty", "inf").replace("\\in", " in ").replace('∈', " in ").replace('∞', "inf");
-    text = text.chars().map(|c| symbol(c).map_or(c.to_string(), String::from)).collect();
-    let mut parts = text.split('\\');
-    let head = parts.next().unwrap_or_default().to_owned();
-    parts.map(|part| format!("\\{part}")).fold(head, |text, part| match command(&part) {
-        Ok((plain, length)) => text + plain + &part[length..],
-        Err(_) => text + &part,
-    })
 }

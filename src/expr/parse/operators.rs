@@ -48,7 +48,13 @@ impl Cursor<'_> {
                     return Err(self.error("it is not clear how these bars pair up; write `abs(…)`"));
                 }
                 self.mark_informal();
-                left * self.signed()?
+                let (is_fraction, factor) = (*self.peek() == Token::Fraction, self.signed()?);
+                let is_number = |expr: &&Expr| matches!(expr.kind(), Kind::Number(_));
+                if is_fraction && factor.children().iter().chain([&&left]).all(is_number) {
+                    return Err(self
+                        .ambiguous(start, [left.clone() + factor.clone(), left * factor].map(|own| own.to_string())));
+                }
+                left * factor
             } else {
                 return Ok(left);
             };
@@ -73,8 +79,12 @@ impl Cursor<'_> {
         if !self.eat('^') {
             return Ok(base);
         }
+        if self.positive_part() {
+            return Ok(Expr::call(Function::Max, [base, Expr::integer(0)]));
+        }
         let is_closed = self.at('(');
         let exponent = self.signed()?;
+        let base = self.of_laws(base);
         // `e^2x` has two readings. `x^2log(x)`, `x^2 y` and `x^2\log x` have one.
         let varies = !base.free_variables().is_empty() || base.setting() > Setting::Reals;
         let runs_on = self.is_adjacent() && self.peek().word().is_some() && !self.typed().starts_with('\\');
@@ -84,6 +94,21 @@ impl Cursor<'_> {
             return Err(self.ambiguous(start, readings.map(|reading| reading.to_string())));
         }
         Ok(base.pow(exponent))
+    }
+
+    /// Takes the `+` of `(x)^+` or `(x)^{+}`, unless it is the sign of an exponent that follows at once.
+    fn positive_part(&mut self) -> bool {
+        let is = |offset, symbol| *self.peek_at(offset) == Token::Symbol(symbol);
+        let is_braced = is(0, '(') && is(1, '+') && is(2, ')');
+        if !is_braced && !is(0, '+') {
+            return false;
+        }
+        self.skip(if is_braced { 3 } else { 1 });
+        let is_sign = !is_braced && self.is_adjacent() && (self.at_factor() || matches!(self.peek(), Token::Number(_)));
+        if !is_sign {
+            self.mark_informal();
+        }
+        !is_sign
     }
 
     pub fn primary(&mut self) -> Parse<Expr> {

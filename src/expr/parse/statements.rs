@@ -107,7 +107,8 @@ impl Cursor<'_> {
         };
         let words: Vec<&str> = self.upcoming().take(LOOKAHEAD).take_while(is_inside).filter_map(Token::word).collect();
         let is_plain = words.iter().any(|word| {
-            *word == GENERATOR_VARIABLE || Function::spelt(word, true).is_some_and(|f| f.setting() > Setting::Reals)
+            let is_divergence = Function::spelt(word, true).is_some_and(|f| f.setting() > Setting::Reals);
+            *word == GENERATOR_VARIABLE || (is_divergence && !self.is_own(word))
         });
         let other = ["t", "u"].into_iter().find(|name| !is_plain && words.contains(name) && !self.is_own(name));
         other.inspect(|_| self.mark_informal());

@@ -18,6 +18,10 @@ fn informal_expressions_read_as_their_plain_forms() {
         ("χ² + chi^2 + \\chi^{2} + H² + H^2", "CHI2+CHI2+CHI2+H2+H2"),
         ("kl + tv + Js + alpha(2) + renyi(2) + kl(p,q) + H(p)", "KL+TV+JS+α*2+RENYI(2)+kl(p,q)+h(p)"),
         ("KL(P||Q) + D_{\\mathrm{KL}}(Q \\| P) + d_{TV}(P,Q) + JS(P‖Q)", "KL+rev(KL)+TV+JS"),
+        ("D(P||Q) + TV^2(P,Q) + KL^2(Q,P)", "KL+TV^2+rev(KL)^2"),
+        ("(x-1)^+ + 1 + [x]^{+} - (y)_+ + x^+2", "max(x-1,0)+1+max(x,0)-max(y,0)+x^2"),
+        ("\\sqrt[3]x + √[4](y) + Sqrt[3]x", "x^(1/3)+y^(1/4)+sqrt(3)*x"),
+        ("2e-1", "0.2"),
         ("2TV(1-TV)", "2*TV*(1-TV)"),
         ("\\frac{(x-1)^2}{x+1}", "(x-1)^2/(x+1)"),
         ("$x \\log x - \\frac12 + \\frac1x + \\tfrac{x}{2}.$", "x*log(x)-1/2+1/x+x/2"),
@@ -65,6 +69,10 @@ fn what_has_two_readings_shows_both() {
         ("√2x", "sqrt(2)*x", "sqrt(2*x)"),
         ("log2 x", "log2(x)", "log(2)*x"),
         ("Hellinger", "H2", "sqrt(H2)"),
+        ("\\log 2\\sqrt{x}", "log(2)*sqrt(x)", "log(2*sqrt(x))"),
+        ("log2^2(x)", "log2(…)^…", "log(2)^…"),
+        ("2\\frac{1}{2}", "2+1/2", "2*(1/2)"),
+        ("D_\\alpha(P\\|Q)", "RENYI(α)", "ALPHA(α)"),
         ("lg(x)", "log2", "log10"),
     ] {
         let error = parser().expression(typed).unwrap_err().to_string();
@@ -75,9 +83,41 @@ fn what_has_two_readings_shows_both() {
 #[test]
 fn nothing_is_guessed() {
     let deep = ["\\frac1", "log ", "|", "√", "log^", "ln"].map(|part| part.repeat(100_000));
-    let bad =
-        ["2 3", "(x)2", "2½", "(x]", "H2(p)", "KL(p,q)", "log^-1 x", "\\sin x", "|x|y|-1|", "\\frac123", "log(x,2)"];
+    let bad = [
+        "2 3",
+        "(x)2",
+        "2½",
+        "(x]",
+        "H2(p)",
+        "H^{2}\\left(p\\right)",
+        "x ~= 1",
+        "KL(p,q)",
+        "log^-1 x",
+        "\\sin x",
+        "|x|y|-1|",
+        "\\frac123",
+        "log(x,2)",
+    ];
     for typed in bad.into_iter().chain(deep.iter().map(String::as_str)) {
         assert!(parser().expression(typed).is_err(), "{typed:.40}");
     }
+}
+
+#[test]
+fn a_variable_may_be_spelt_like_a_name() {
+    let parser = || Parser::new(["h", "p", "alpha"].map(Into::into));
+    assert!(parser().expression("h(1-h)").unwrap_err().to_string().contains("`h*(…)`"));
+    assert_eq!(parser().expression("h*h(p)").unwrap().to_string(), "h*h(p)");
+    assert_eq!(parser().generator("t^α-1").unwrap().to_string(), "x^alpha-1");
+}
+
+#[test]
+fn a_domain_is_read_in_one_way_or_refused() {
+    let read = |text| crate::expr::Domain::parse(text).map(|domain| domain.to_string());
+    let typed = r"x_{1} > ½ and y \in \mathbb{R}, p, q \in (\frac13, \frac{2}{3}]";
+    assert_eq!(read(typed).unwrap(), "x_1 in (1/2,inf), y in (-inf,inf), p in (1/3,2/3], q in (1/3,2/3]");
+    for bad in ["0<x,y<1", r"1 \ge x, y, z > 0", "x in [0,2½]", r"x in [0,2\frac12]", r"x in [0,\frac123]"] {
+        assert!(read(bad).is_err(), "{bad}");
+    }
+    assert!(crate::Statement::new("x > -1").domain("x > 0").reading().is_some());
 }

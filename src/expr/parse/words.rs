@@ -68,6 +68,12 @@ impl Cursor<'_> {
             self.skip(1);
             return Ok(Expr::var(&name));
         }
+        if is_call && definition.is_none() && self.variable(word).is_some() && !ELEMENTARY.contains(&word) {
+            self.mark_informal();
+            if self.in_next_bracket(|inner| is_same(inner, word)) {
+                return Err(self.error(format!("this can be read as `{word}*(…)` or as the function `{word}`; write the `*`, or rename the variable")));
+            }
+        }
         if let Some(definition) = definition {
             self.skip(1);
             let arguments = if definition.parameters.is_empty() { Vec::new() } else { self.arguments(None)? };
@@ -83,7 +89,12 @@ impl Cursor<'_> {
         if let Some(divergence) = self.squared(word) {
             return self.call(start, Function::Divergence(divergence));
         }
-        let called = called && self.pair_of_laws(1).is_none();
+        let has_laws = self.pair_of_laws(1).is_some();
+        if word == "D" && has_laws {
+            self.skip(1);
+            return self.call(start, Function::Divergence(Divergence::Kl));
+        }
+        let called = called && !has_laws;
         // A lone `n` or `g` in a claim about nothing else is a variable without its range.
         let is_stray = |function: &Function| {
             let setting = function.setting();
@@ -155,23 +166,33 @@ impl Cursor<'_> {
         }
         check_arguments(function, &arguments).map_err(|cause| self.error_since(start, cause))?;
         let call = Expr::call(function, arguments);
-        if let Some((length, swapped)) = self.pair_of_laws(0).filter(|_| of_pair) {
-            self.mark_informal();
-            self.skip(length);
-            return Ok(if swapped { Expr::call(Function::Reverse, [call]) } else { call });
-        }
         // `TV(1+TV)` is a product, but `H2(p)` may be meant as an entropy.
-        if of_pair && !has_arguments && self.at('(') && self.is_adjacent() && !self.names_pair_quantity() {
-            return Err(self.error(format!("`{name}` takes no argument; for a product, write `{name}*(…)`")));
+        let is_of_pair = |word: &str| Function::spelt(word, false).is_some_and(|own| own.setting() == Setting::Pair);
+        if of_pair
+            && !has_arguments
+            && self.at('(')
+            && self.pair_of_laws(0).is_none()
+            && !self.in_next_bracket(is_of_pair)
+        {
+            let binary = if name == "KL" { ", and on two letters `kl(p,q)`" } else { "" };
+            return Err(self.error(format!("`{name}` takes no argument; for a product, write `{name}*(…)`{binary}")));
         }
-        Ok(call)
+        Ok(self.of_laws(call))
     }
 
-    /// Whether a divergence comes before the next closing bracket.
-    fn names_pair_quantity(&self) -> bool {
-        let inside = self.upcoming().take_while(|token| !matches!(token, Token::Symbol(')') | Token::End));
-        let of_pair = |word| Function::spelt(word, false).is_some_and(|function| function.setting() == Setting::Pair);
-        inside.take(100).filter_map(Token::word).any(of_pair)
+    /// Takes any `(P,Q)` or `(Q,P)` after the name of a divergence.
+    pub fn of_laws(&mut self, name: Expr) -> Expr {
+        let of_pair = name.as_call().is_some_and(|(function, _)| function.setting() == Setting::Pair);
+        let Some((length, swapped)) = self.pair_of_laws(0).filter(|_| of_pair) else { return name };
+        self.mark_informal();
+        self.skip(length);
+        if swapped { Expr::call(Function::Reverse, [name]) } else { name }
+    }
+
+    /// Whether such a word comes after the next token, and before the next closing bracket.
+    fn in_next_bracket(&self, wanted: impl Fn(&str) -> bool) -> bool {
+        let inside = self.upcoming().skip(1).take_while(|token| !matches!(token, Token::Symbol(')') | Token::End));
+        inside.take(100).filter_map(Token::word).any(wanted)
     }
 
     fn arguments(&mut self, function: Option<Function>) -> Parse<Vec<Expr>> {
@@ -196,6 +217,9 @@ impl Cursor<'_> {
         if is_subscript || self.at('(') {
             return self.elementary(start, Function::Log, |argument| log(argument) / log(base.clone()));
         }
+        if self.at('^') {
+            return Err(self.ambiguous(start, [format!("log{base}(…)^…"), format!("log({base})^…")]));
+        }
         if self.at_factor() {
             let next = self.signed()?;
             return Err(self.ambiguous(start, [format!("log{base}({next})"), (log(base) * next).to_string()]));
@@ -215,9 +239,10 @@ impl Cursor<'_> {
         }
         let apply = |argument| power.iter().cloned().fold(apply(argument), Expr::pow);
         if self.at('(') {
-            let may_be_degree = function == Function::Sqrt && self.typed() == "[";
+            let may_be_degree =
+                self.typed() == "[" && self.since(start).starts_with(['√', '\\']) && function == Function::Sqrt;
             return match &self.arguments(None)?[..] {
-                [degree] if may_be_degree && self.typed() == "{" => {
+                [degree] if may_be_degree && (self.at_factor() || matches!(self.peek(), Token::Number(_))) => {
                     Ok(self.nested(Self::primary)?.pow(Expr::integer(1) / degree.clone()))
                 }
                 [only] => Ok(apply(only.clone())),
@@ -232,7 +257,8 @@ impl Cursor<'_> {
         let argument = self.signed()?;
         // `log x log y` and `√x/2` have one reading. `log 2x` and `log x/2` have two.
         let divides = function != Function::Sqrt && self.eat('/');
-        if divides || (self.at_factor() && !self.at_function()) {
+        let at_logarithm = self.peek().word().is_some_and(|word| word.starts_with("log") || word == "ln");
+        if divides || (self.at_factor() && !(self.at_function() && (at_logarithm || function == Function::Sqrt))) {
             let next = self.signed()?;
             let join = |left: Expr| if divides { left / next.clone() } else { left * next.clone() };
             let outside = if power.is_some() { grouped(&apply(argument.clone())) } else { apply(argument.clone()) };
@@ -279,9 +305,16 @@ impl Cursor<'_> {
         let distance = |name: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &word.to_lowercase());
         let length = word.chars().count();
         let close = |name: &&str| *name != word && distance(name) <= length.div_ceil(3).min(length - 1);
+        let mentions = |wanted| self.upcoming().take(200).any(|token| token.word() == Some(wanted));
         self.error(match known.filter(close).min_by_key(|name| distance(name)) {
             Some(meant) => format!("unknown name `{word}`; did you mean `{meant}`?"),
             None if CLAIM_WORDS.contains(&&*word) => format!("`{word}(…)` is a whole claim, not a number"),
+            None if mentions("for") => {
+                format!("unknown name `{word}`; the domain goes apart from the claim, after --for")
+            }
+            None if length > 1 && *self.peek_at(1) == Token::Symbol('(') => {
+                format!("unknown function `{word}`; an abbreviation can define it, as in --let '{word}(x)=…'")
+            }
             None => format!("unknown name `{word}`; a variable needs a range, such as `{word} in (0,inf)`"),
         })
     }

@@ -28,6 +28,7 @@ pub fn exp(x: &Dyadic, bits: u32, round: Round) -> Dyadic {
     let halvings = (x.top() + 6).max(0);
     let point = i64::from(bits) + halvings + GUARD_BITS;
     let y = round.shift(m, e - halvings + point);
+    debug_assert!(y <= BigInt::one() << (point - 6), "the bound on the error needs a small argument");
     let (mut term, mut sum, mut count) = (BigInt::one() << point, BigInt::zero(), 0u32);
     while !term.is_zero() {
         sum += &term;

@@ -59,14 +59,16 @@ fn arithmetic_and_functions_are_bracketed() {
 fn series_are_bracketed_where_rounding_leaves_no_room() {
     let mut rng = Rng::with_seed(34);
     for _ in 0..600 {
-        let (bits, target) = (rng.u32(8..100), Float::with_val(7, rng.f64() * [0.02, 0.4, 3.0][rng.usize(..3)] + 1e-3));
+        let (bits, target) =
+            (rng.u32(8..100), Float::with_val(7, rng.f64() * [0.02, 0.4, 3.0, 60.0][rng.usize(..4)] + 1e-3));
         let dyadic = |value: Float| {
             let (mantissa, exponent) = value.to_integer_exp().unwrap();
             Finite(mantissa.to_string().parse().unwrap(), exponent.into())
         };
         for nudge in [-1, 1] {
             let nudged = |value: Float| value + (Float::with_val(9, nudge) >> 200u32);
-            let (above_one, sign) = (Float::with_val(300, &target) + 1u8, if rng.bool() { 1 } else { -1 });
+            let (above_one, sign) =
+                (Float::with_val(300, Float::with_val(7, target.exp_m1_ref())) + 1u8, if rng.bool() { 1 } else { -1 });
             let (x, y) = (nudged(above_one.ln()), nudged((Float::with_val(300, &target) * sign as f64).exp()));
             let (exp, log) = (
                 Float::with_val(900, x.exp_ref()).to_rational().unwrap(),
@@ -91,6 +93,12 @@ fn overflow_and_underflow_saturate_outward() {
         );
         assert!(!matches!(lo, Infinity) && !matches!(hi, NegInfinity));
     }
+    let unchanged = |number: Dyadic| {
+        let Finite(mantissa, exponent) = number.clone() else { return false };
+        Dyadic::rounded(mantissa, exponent, 64, Down).compare(&number).is_eq()
+    };
+    assert!(unchanged(power(1 << 40, 1 << 46)) && unchanged(power(1 << 40, -1 << 46)));
+    assert!(Dyadic::rounded(1.into(), 1 << 50, 8, Down).compare(&power(1, 1 << 50)).is_le());
     let (huge, exp) = (power(1, 60), |x: &Dyadic, round| elementary::exp(x, 8, round));
     assert!(matches!((exp(&huge, Down), exp(&huge, Up)), (Finite(..), Infinity)));
     assert_eq!([Down, Up].map(|round| exp(&huge.neg(), round).sign()), [Ordering::Equal, Ordering::Greater]);
@@ -140,12 +148,14 @@ fn intervals_of_every_sign_and_extent_hold_their_results() {
                 && (x <= 0 || holds(a.log(), Float::with_val(99, &x).ln().to_rational().unwrap()))
         );
     }
-    let near_one = |text| Enclosure::of_range(&Range::parse(text).unwrap(), 60);
-    for (base, exponent) in [("[-1.0000001,-1]", 4_000_000i64), ("[-1.0000001,-1]", 4_000_001)] {
-        let exact = Float::with_val(99, Rational::from((-10_000_001, 10_000_000))).pow(exponent).to_rational().unwrap();
-        assert!(
-            holds(near_one(base).power(&exponent.into()), exact)
-                && holds(near_one(base).power(&exponent.into()), (1 - exponent % 2 * 2).into())
-        );
+    for (n, exponent) in (-255..0i64).flat_map(|n| [3, 5, 7i32].map(|exponent| (n, exponent))) {
+        assert!(holds(
+            Enclosure::rational(&n.into(), 8).power(&i64::from(exponent).into()),
+            Rational::from(n).pow(exponent)
+        ));
+    }
+    for exponent in [4_000_000i64, 4_000_001] {
+        let exact = Float::with_val(200, Rational::from((-10_001, 10_000))).pow(exponent).to_rational().unwrap();
+        assert!(holds(Enclosure::rational(&Rat::new(-10_001, 10_000), 80).power(&exponent.into()), exact));
     }
 }

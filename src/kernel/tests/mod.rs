@@ -53,6 +53,6 @@ fn is_near(a: &Float, b: &Float) -> bool {
     (a.clone() - b).abs() < (b.clone().abs() + 1u8) >> 100
 }
 
-fn is_same(a: &Term, b: &Term) -> bool {
+pub(super) fn is_same(a: &Term, b: &Term) -> bool {
     (a - b).vanishes().unwrap()
 }

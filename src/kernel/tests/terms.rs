@@ -96,34 +96,35 @@ fn random_terms_have_the_value_and_the_sign_of_their_expression() {
 /// Each factor may take both signs, and only a hypothesis gives the sign of their product.
 #[test]
 fn roots_and_logarithms_of_products_with_unknown_signs() {
-    let whole = region("x, y in (-inf,inf)");
-    for product in [
-        "x*y",
-        "-x*y",
-        "x^3*y",
-        "-2*x^3*(y-1)^5",
-        "x*y^2",
-        "x*y*(-1-x^2)",
-        "x*(abs(y)-y)",
-        "x*sqrt(abs(y))",
-        "-x^2*y^3",
-    ] {
-        for (form, signs) in [
-            ("log(A)", Signs::POSITIVE),
-            ("sqrt(A)", Signs::NONNEGATIVE),
-            ("1/(A)", Signs::NEGATIVE),
-            ("(A)^(-1/2)", Signs::POSITIVE),
+    for whole in ["x, y in (-inf,inf)", "x in (-inf,inf), y in [0,2]"].map(region) {
+        for product in [
+            "x*y",
+            "-x*y",
+            "x^3*y",
+            "-2*x^3*(y-1)^5",
+            "x*y^2",
+            "x*y*(-1-x^2)",
+            "x*(abs(y-1)+1-y)",
+            "x*sqrt(abs(y))",
+            "-x^2*y^3",
         ] {
-            let (region, expr) =
-                (whole.assuming(&whole.read(product).unwrap(), signs).unwrap(), parse(&form.replace('A', product)));
-            assert!(check(&region, &expr, region.lower(&expr), 1), "{expr}");
-            // A whole polynomial that carries an exponent must never be negative.
-            let term = region.lower(&expr).unwrap();
-            for (atom, _) in term.powers().filter(|(atom, _)| matches!(atom, Atom::Base(_))) {
-                assert!(
-                    points(&region).iter().all(|point| value(&atom.argument().unwrap().into(), point) >= 0),
-                    "{expr} as {term}"
-                );
+            for (form, signs) in [
+                ("log(A)", Signs::POSITIVE),
+                ("sqrt(A)", Signs::NONNEGATIVE),
+                ("1/(A)", Signs::NEGATIVE),
+                ("(A)^(-1/2)", Signs::POSITIVE),
+            ] {
+                let (region, expr) =
+                    (whole.assuming(&whole.read(product).unwrap(), signs).unwrap(), parse(&form.replace('A', product)));
+                assert!(check(&region, &expr, region.lower(&expr), 1), "{expr}");
+                // A whole polynomial that carries an exponent must never be negative.
+                let term = region.lower(&expr).unwrap();
+                for (atom, _) in term.powers().filter(|(atom, _)| matches!(atom, Atom::Base(_))) {
+                    assert!(
+                        points(&region).iter().all(|point| value(&atom.argument().unwrap().into(), point) >= 0),
+                        "{expr} as {term}"
+                    );
+                }
             }
         }
     }

@@ -7,10 +7,10 @@ use super::{Axis, Figure, Point, Series, Style, coordinates, value_at};
 use crate::algebra::{Name, meter};
 use crate::decide::{Options, Outcome};
 use crate::error::Error;
-use crate::expr::{Claim, Comparison, Divergence, Expr, Function, Parsed, Range, Setting};
+use crate::expr::{Claim, Comparison, Divergence, Expr, Function, Parsed, Range, Relation, Setting};
 use crate::interval::{Certified, Estimate, Real, Value};
 use crate::numeric::{float, from_float};
-use crate::setting::{Formula, Instance, Judge};
+use crate::setting::{Finding, Formula, Instance, Judge};
 
 /// How far an axis goes when its divergence is unbounded.
 const REACH: f64 = 4.0;
@@ -23,7 +23,9 @@ impl Outcome {
             let parsed = self.statement.parse()?;
             let (axes, series, caption) = match (&parsed.claim, parsed.setting(), &parsed.domain.0[..]) {
                 (Claim::Compare(claim), Setting::Pair, []) => self.joint_range(claim, &parsed)?,
-                (Claim::Compare(claim), Setting::Reals, [(name, range)]) => self.sides(claim, name, range)?,
+                (Claim::Compare(claim), Setting::Reals, [(name, range)]) => {
+                    self.sides(claim, name, range, &hypotheses(&parsed)?)?
+                }
                 _ => {
                     return Err(Error::new(
                         "a plot needs a comparison of two divergences, or one with a single real variable",
@@ -43,7 +45,13 @@ impl Outcome {
         self.witness().map_or(String::new(), |witness| format!("witness: {witness}"))
     }
 
-    fn sides(&self, claim: &Comparison, name: &Name, range: &Range) -> Result<([Axis; 2], Vec<Series>, &str), Error> {
+    fn sides(
+        &self,
+        claim: &Comparison,
+        name: &Name,
+        range: &Range,
+        given: &Judge,
+    ) -> Result<([Axis; 2], Vec<Series>, &str), Error> {
         let witness = self.witness().and_then(|witness| witness.variable(name)?.parse::<Rational>().ok());
         let (lo, hi) = (range.lower().map(float), range.upper().map(float));
         let lo = lo.unwrap_or(hi.map_or(-REACH, |hi| hi - REACH.max(hi.abs())));
@@ -57,7 +65,10 @@ impl Outcome {
         let mut series = Vec::new();
         for (index, side) in [(0, &claim.left), (2, &claim.right)] {
             let formula = Formula::new(side, std::slice::from_ref(name))?;
-            let at = |x: &Rational| [x.to_f64(), value_at(&formula, std::slice::from_ref(x))];
+            let at = |x: &Rational| match given.find(&Instance::point(vec![x.clone()])) {
+                Ok(Finding::Holds { .. }) => [x.to_f64(), value_at(&formula, std::slice::from_ref(x))],
+                _ => [x.to_f64(), f64::NAN],
+            };
             series.push(Series::new(side.to_string(), Style::Curve(index), points.iter().map(at)));
             series.extend(
                 witness.iter().filter(|_| index > 0).map(|x| Series::new(self.witness_label(), Style::Marker, [at(x)])),
@@ -81,7 +92,7 @@ impl Outcome {
         else {
             let names: Vec<String> = names.iter().map(Expr::to_string).collect();
             return Err(Error::new(format!(
-                "a plot needs exactly two divergences, and the claim has {}",
+                "a plot needs exactly two divergences, without RMAX or RMIN, and the claim has {}",
                 names.join(", ")
             )));
         };
@@ -89,8 +100,7 @@ impl Outcome {
         let shown = |point: Point| [0, 1].map(|axis| quantities[axis].shown(point[axis]));
         let values = |pair: &Instance<Estimate>| quantities.each_ref().map(|own| estimate(&own.linear, pair));
 
-        let always = Comparison::new(Expr::integer(0), crate::expr::Relation::AtMost, Expr::integer(1));
-        let hypotheses = Judge::new(&always, &parsed.given, &parsed.domain)?;
+        let hypotheses = hypotheses(parsed)?;
         let is_allowed = |pair: &Instance<Estimate>| {
             hypotheses.estimate(pair).is_ok_and(|margin| margin.is_some_and(|m| m.value < 1.5))
         };
@@ -154,6 +164,11 @@ impl Outcome {
             "The joint range is the convex hull of its part on two letters. A true claim keeps clear of it.",
         ))
     }
+}
+
+/// A claim that holds exactly where the hypotheses do.
+fn hypotheses(parsed: &Parsed) -> Result<Judge, Error> {
+    Judge::new(&Comparison::new(Expr::integer(0), Relation::AtMost, Expr::integer(1)), &parsed.given, &parsed.domain)
 }
 
 /// The expression with `#k` for the k-th of its `names`, each of which takes in any `rev` around it.

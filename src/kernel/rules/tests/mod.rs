@@ -3,14 +3,28 @@
 //! A row is a label, a statement (`claim | domain | hypothesis`), and steps. A step is its rule's name
 //! with its other fields in JSON. A row of rejection has a false statement, or names the step that fails.
 
+mod pairs;
+
 use crate::expr::Statement;
-use crate::kernel::{Certificate, Proved, Step, Theorem, replay};
+use crate::kernel::{Certificate, Goal, Step, apply, replay};
 
 fn run(statement: &str, steps: &str) -> Result<(), String> {
-    proved(statement, steps).map(drop)
+    replay(certificate(statement, steps)).map(drop).map_err(|rejection| rejection.to_string())
 }
 
-fn proved(statement: &str, steps: &str) -> Result<Proved, String> {
+/// The goals that the last step leaves.
+fn left_by(statement: &str, steps: &str) -> Vec<Goal> {
+    let certificate = certificate(statement, steps);
+    let mut open = vec![Goal::root(&certificate.statement().parse().unwrap())];
+    let take = |step| {
+        let left = apply(&open.pop().unwrap(), step).unwrap();
+        open.extend(left.iter().rev().cloned());
+        left
+    };
+    certificate.steps.iter().map(take).fold(Vec::new(), |_, left| left)
+}
+
+fn certificate(statement: &str, steps: &str) -> Certificate {
     let mut parts = statement.split('|').map(str::trim);
     let statement = Statement::new(parts.next().unwrap()).domain(parts.next().unwrap_or(""));
     let step = |text: &str| -> Step {
@@ -21,8 +35,7 @@ fn proved(statement: &str, steps: &str) -> Result<Proved, String> {
         serde_json::from_str(&format!("{{\"rule\":\"{rule}\"{fields}}}")).unwrap()
     };
     let steps = steps.replace("CONVEX_TV", CONVEX_TV).replace("SMOOTH", SMOOTH).replace("PAIR", PAIR);
-    let certificate = Certificate::new(&parts.fold(statement, Statement::given), steps.split(';').map(step).collect());
-    replay(certificate).map_err(|rejection| rejection.to_string())
+    Certificate::new(&parts.fold(statement, Statement::given), steps.split(';').map(step).collect())
 }
 
 const PAIR: &str = "pair 'hypotheses':[],'interior':null";
@@ -63,6 +76,8 @@ fn subtract_and_the_normal_form() {
         ("0^0 == 1", identity),
         ("h(0)+kl(0,1/2) == log(2)", identity),
         ("kl(1,0) <= kl(1/2,0)", "subtract"),
+        ("5 < kl(1,0)", "subtract"),
+        ("-kl(1,0) < 5", "subtract"),
     ]);
     rejects(&[
         ("a cancelled factor can be zero", "x/x == 1 | x in [0,1]", identity, 1),
@@ -76,6 +91,7 @@ fn subtract_and_the_normal_form() {
         ("an identity needs both signs", "x == x+1 | x in [0,1]", identity, 3),
         ("inf is not below inf", "kl(1,0) < kl(1/2,0)", "subtract", 1),
         ("inf is not finite", "kl(1,0) <= 5", "subtract", 1),
+        ("inf equals no number", "5 == kl(1,0)", "subtract", 1),
         ("inf - inf", "kl(1,0)-kl(1,0) <= 5", "subtract", 1),
         ("kl outside its domain", "kl(0,q) >= -9 | q in [-1,0]", "subtract; evident", 1),
         ("a divergence without the rule for pairs", "KL >= 0", "subtract; evident", 1),
@@ -105,6 +121,9 @@ fn evident() {
         ("an exponential at its closed end", "exp(-x) < 1 | x in [0,inf)", steps, 2),
         ("a multiple of an exponential", "2*exp(-x) <= 1 | x in (0,inf)", steps, 2),
         ("a logarithm below 1", "log(x) >= 0 | x in [0.999,2]", steps, 2),
+        ("a root below 1", "x^(1/3) >= 1 | x in [0.999,2]", steps, 2),
+        ("two exponentials", "exp(x) >= exp(y) | x, y in [0,1]", steps, 2),
+        ("two exponentials, the other way", "exp(x) <= exp(y) | x, y in [0,1]", steps, 2),
         ("a root above 1", "x^(1/3) <= 1 | x in [0,1.001]", steps, 2),
         ("the last digit of pi", "pi > 3.14159265358979323846264338327950289", steps, 2),
     ]);
@@ -217,6 +236,7 @@ fn sum_factor_and_compare() {
         ("x+y > 0 | x in (0,1), y in [0,1]", "subtract; sum 'part':'x'; evident; evident"),
     ]);
     rejects(&[
+        ("a part that is larger than the whole", "-1 >= 0", "subtract; sum 'part':'2'; evident; evident", 4),
         ("a negative rest", "x-y >= 0 | x, y in [0,1]", "subtract; sum 'part':'x'; evident; evident", 4),
         ("a part that is not strict", "x+y > 0 | x, y in [0,1]", "subtract; sum 'part':'x'; evident; evident", 3),
         (
@@ -266,6 +286,7 @@ fn monotone_and_concave() {
         ("strict with no slope", "0*x < 0 | x in (1,2)", &from("lower", true), 4),
         ("a limit of -inf", "log(x) >= -1000 | x in (0,1)", &from("lower", false), 2),
         ("a limit just below 0", "x*log(1+1/x) <= 0.999999 | x in (0,inf)", &from("upper", false), 3),
+        ("a limit that depends on whether y is 0", "y/(x+y) > 0 | x in (0,1), y in [0,1]", &from("lower", false), 2),
         ("a kink", "-abs(x) >= -1 | x in [-1,2]", &from("lower", false), 2),
         (
             "a hypothesis does not hold along the way",
@@ -297,6 +318,14 @@ fn enclose_and_taylor() {
         ("an unbounded box", "exp(x) < 9 | x in [0,inf)", enclose, 2),
         ("a singular end", "log(x) > -9 | x in (0,1]", enclose, 2),
         ("a kink in the box", "abs(x-1/3) > 0.01 | x in [0,1]", enclose, 2),
+        ("the remainder of order 1", "x^4 < 1e-4 | x in [-0.11,0.11]", "subtract; enclose 'order':1,'bits':64", 2),
+        (
+            "the same at an end",
+            "x >= 200*x^3 | x in [0,0.1]",
+            "subtract; taylor 'var':'x','from':'lower','zeros':1,'order':1,'bits':64",
+            2,
+        ),
+        ("the whole length of the range", "x+1 >= (x+1)^3 | x in [-1,1]", &taylor("lower", 1), 2),
         ("order 0", "x > 1 | x in [0,3]", "subtract; enclose 'order':0,'bits':64", 2),
         ("a tiny leading coefficient", "exp(x) >= 1+x+x^2/2+1e-40*x | x in [0,1]", &taylor("lower", 3), 2),
         ("an odd zero from above", "exp(x) >= 1+x+x^2/2 | x in [-1,0]", &taylor("upper", 3), 2),
@@ -325,6 +354,7 @@ fn generators() {
         ),
         ("a joint hidden by cases", "convex(-abs(x-2))", "pieces 'joints':[]; cases 'term':'x-2'", 2),
         ("joints out of order", "convex(-x^2)", "pieces 'joints':['2','1']", 1),
+        ("a joint twice", "convex(x^2)", "pieces 'joints':['1','1']", 1),
         ("a cusp", "convex(-sqrt(abs(x-1)))", &joint("1"), 1),
         ("a concave function", "convex(log(x))", SMOOTH, 3),
         ("a minimum", "convex(min(x,1))", "maximum", 1),
@@ -340,93 +370,15 @@ fn generators() {
 }
 
 #[test]
-fn pair_and_margin() {
-    let plain = "PAIR; CONVEX_TV; subtract; evident";
-    let given =
-        |interior: &str| format!("pair 'hypotheses':[0],'interior':{interior}; CONVEX_TV; evident; subtract; evident");
-    let margin = |margin: &str, bound: &str| {
-        format!("margin 'margin':'{margin}','bounded':'lower','bound':'{bound}'; {plain}; {plain}; {plain}")
+fn a_fact_is_carried_through_a_substitution_with_its_conditions() {
+    let everywhere = |steps: &str| {
+        let path = "substitute 'var':'x','new':'s','pieces':[{'value':'s^2','range':'(0,1)'}]";
+        let goals = left_by("x >= y*z | x, y, z in (0,1) | x >= y | y >= z", &format!("{steps}; {path}"));
+        let carried = goals[0].region.facts().iter().filter(|fact| fact.term.mentions("s"));
+        carried.map(|fact| fact.everywhere).collect::<Vec<_>>()
     };
-    accepts(&[
-        ("TV <= 1", plain),
-        ("TV < 2", &margin("1", "1")),
-        ("TV^2 >= 1/4 | | TV >= 1/2", &given("['9/10','1/10']")),
-    ]);
-    rejects(&[
-        ("strictness is lost in the limit", "TV < 1", plain, 1),
-        ("no margin", "TV < 1", &margin("0", "1"), 1),
-        ("f(1) is not 0", "DF(x-2) >= 0", "PAIR", 1),
-        ("a generator that is not convex", "DF(log(x)) >= 0", "PAIR; CONVEX_TV; SMOOTH", 10),
-        ("a divergence that can be 0", "1/EGAMMA(2) >= 0", "PAIR; CONVEX_TV; maximum; SMOOTH; SMOOTH; subtract", 15),
-        ("0^TV jumps at P = Q", "0^TV <= 0", plain, 1),
-        ("one divergence to the power of another", "TV^TV <= 1", plain, 1),
-        ("kl(TV,0) jumps at P = Q", "kl(TV,0) >= 1", plain, 1),
-        ("a hypothesis with no interior", "TV >= 1 | | TV <= 0", &given("null"), 8),
-        ("the interior point fails the hypothesis", "TV <= 0 | | TV >= 1", &given("['9/10','1/10']"), 8),
-        ("a hypothesis that is not affine", "TV >= 0 | | TV^2 >= 1/4", &given("['9/10','1/10']"), 1),
-        ("a hypothesis with two infinite sides", "KL <= 2 | | KL <= KL/2+1", &given("null"), 1),
-        ("a lower bound on RMAX", "TV >= 0 | | RMAX >= 2", &given("['9/10','1/10']"), 1),
-        ("a net", "TV <= families(TV)", plain, 1),
-    ]);
-}
-
-#[test]
-fn reductions() {
-    let start = "PAIR; CONVEX_TV; SMOOTH; subtract";
-    let pointwise = |weights: &str, ratio: &str| {
-        format!("{start}; pointwise 'weights':[{weights}],'constant':'0','slope':'0','ratio':{ratio}")
-    };
-    let tangents =
-        |low: &str, high: &str| format!("{start}; tangents 'low':'{low}','high':'{high}'; evident; evident; evident");
-    let halves = "split 'var':'x','ranges':['(0,1]','[1,inf)']; evident; evident; evident";
-    let gilardoni = format!("{start}; gilardoni 'divergence':'CHI2'; SMOOTH; evident; evident");
-    let two_points = "substitute 'var':'q','new':'s','pieces':[{'value':'p*s','range':'(0,1)'},{'value':'p','range':'[0,0]'},{'value':'p+(1-p)*s','range':'(0,1)'}]; evident";
-    accepts(&[
-        ("LC <= TV/2", &format!("{}; {halves}", pointwise("['TV','1/2'],['LC','-1']", "[null,null]"))),
-        ("CHI2 >= 4*TV^2", &gilardoni),
-        ("CHI2 >= 4*TV-1", &tangents("0", "2")),
-        ("CHI2 >= TV^2", &format!("{start}; data-processing; evident; {two_points}")),
-        ("CHI2 >= TV^2", &format!("{start}; convex-hull; evident; {two_points}")),
-    ]);
-    for (steps, theorems) in [
-        (tangents("1", "1"), &[][..]),
-        (gilardoni.clone(), &[Theorem::Gilardoni]),
-        (format!("{start}; data-processing; evident; {two_points}"), &[Theorem::DataProcessing]),
-        (format!("{start}; convex-hull; evident; {two_points}"), &[Theorem::HarremoesVajda]),
-    ] {
-        assert_eq!(proved("CHI2 >= 0", &steps).unwrap().trusted(), theorems);
-    }
-    rejects(&[
-        (
-            "false at some ratio",
-            "LC <= TV/3",
-            &format!("{}; {halves}", pointwise("['TV','1/3'],['LC','-1']", "[null,null]")),
-            14,
-        ),
-        (
-            "the weights are not the claim's",
-            "LC <= TV/3",
-            &format!("{}; {halves}", pointwise("['TV','1/2'],['LC','-1']", "[null,null]")),
-            16,
-        ),
-        (
-            "an unproved bound on the ratio",
-            "CHI2 <= 2*TV",
-            &format!("{}; evident", pointwise("['TV','2'],['CHI2','-1']", "[null,'2']")),
-            13,
-        ),
-        ("a divergence of another goal", "LC <= TV/3", &pointwise("['KL','1']", "[null,null]"), 12),
-        ("a constant that is too large", "CHI2 >= 4.01*TV^2", &gilardoni, 17),
-        ("a decreasing term", "CHI2 <= 4*TV^2", &gilardoni, 16),
-        ("tangents that do not reach", "CHI2 >= 4*TV-0.99", &tangents("0", "2"), 14),
-        ("only the far end fails", "CHI2 >= 6*TV-1", &tangents("0", "3"), 15),
-        ("a negative weight", "CHI2 <= 1", &tangents("1", "1"), 13),
-        ("a negative ratio", "CHI2 >= 0", &tangents("-1", "2"), 12),
-        ("a term that is not linear", "CHI2^2 >= 1", &tangents("1", "1"), 12),
-        ("an upper bound is not monotone", "H2 <= 2-2*sqrt(1-TV)", &format!("{start}; data-processing; evident"), 13),
-        ("true on two letters only", "H2 <= 2-2*sqrt(1-TV)", &format!("{start}; convex-hull; evident"), 13),
-        ("a product is not concave", "H2*TV >= 0", &format!("{start}; convex-hull; evident"), 13),
-        ("RMAX is not a divergence", "RMAX*CHI2 >= 0", &format!("{start}; data-processing"), 12),
-        ("no pair", "x >= 1 | x in (0,1)", "subtract; data-processing", 2),
-    ]);
+    let lemma = "lemma 'term':'(x-y)^4','strict':false,'everywhere':true; factor 'factor':'x-y','power':4; evident";
+    assert_eq!(everywhere("assume 'hypothesis':0; subtract"), [false]);
+    assert_eq!(everywhere(&format!("subtract; {lemma}")), [true]);
+    assert_eq!(everywhere(&format!("assume 'hypothesis':1; subtract; {lemma}")), [false]);
 }
