@@ -7,11 +7,6 @@ use pinsker::{Options, Suite, Verdict, check, prove};
 fn decisions(criterion: &mut Criterion) {
     let options = Options::default();
     let decide = |claim: &str, verdict| assert_eq!(prove(claim, &options).unwrap().verdict(), verdict);
-    let generators =
-        ["CHI2", "KL", "H2", "RKL", "JS", "LC", "ALPHA(3/2)"].map(|generator| format!("condition34({generator})"));
-    criterion.bench_function("(34) for seven generators", |b| {
-        b.iter(|| generators.iter().for_each(|claim| decide(claim, Verdict::Proved)))
-    });
     criterion.bench_function("Bretagnolle-Huber", |b| b.iter(|| decide("TV <= sqrt(1-exp(-KL))", Verdict::Proved)));
     criterion.bench_function("Pinsker + 1e-12", |b| b.iter(|| decide("KL >= (2+1e-12)*TV^2", Verdict::Refuted)));
     criterion.bench_function("check Jeffreys", |b| b.iter(|| check("(x-1)*log(x)", &options).unwrap()));

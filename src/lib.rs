@@ -33,6 +33,7 @@ mod interval;
 mod kernel;
 pub mod measure;
 mod numeric;
+mod parallel;
 mod prove;
 mod refute;
 mod report;

@@ -255,3 +255,11 @@ fn the_quantities_behind_the_bounds() {
     near(&chi2, (4.0f64 / 3.0).exp() / 0.75 - 1.0, 1e-9);
     near(&hellinger, 2.0 - 2.0 * 0.75f64.powf(0.25) / (15.0f64 / 16.0).sqrt() * (-2.0f64 / 15.0).exp(), 1e-9);
 }
+
+/// Every thread of rayon's pool waits for a result here, so none of them can help to compute it.
+#[test]
+fn bounds_may_be_computed_from_every_thread_of_the_global_pool() {
+    let gaps =
+        rayon::broadcast(|_| pinsker::bernoulli_bounds(2, "1/2", "1/2", None, &options()).unwrap().gap().cloned());
+    assert!(gaps.iter().all(|gap| gap.as_ref().and_then(|gap| gap.exact()) == Some("1/4")));
+}

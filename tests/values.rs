@@ -88,3 +88,17 @@ fn long_laws_get_every_digit_however_close_they_are() {
     singular[0] = std::mem::take(&mut singular[1]) + &q[0];
     assert_eq!(eval("KL", At::Pair(&parsed(&q), &parsed(&singular)), &Options::default()).unwrap().lo(), "inf");
 }
+
+#[test]
+fn ten_thousand_digits_agree_with_mpfr() {
+    let bits = 40_000;
+    let value = |text| eval(text, At::Nothing, &Options::default().steps(u64::MAX).digits(10_000)).unwrap();
+    let ends = |number: Number| [number.lo(), number.hi()].map(|end| Float::with_val(bits, Float::parse(end).unwrap()));
+    let (power, delta) = (value("exp(-sqrt(7))"), value("4+2*lambertw(-2/e^2)"));
+    assert!(power.is_accurate() && delta.is_accurate());
+    let ([lo, hi], exact) = (ends(power), (-Float::with_val(bits, 7).sqrt()).exp());
+    assert!(lo < exact && exact < hi);
+    // x/4 - 1 + exp(-x/2) rises through 0 at δ.
+    let [below, above] = ends(delta).map(|x| x.clone() / 4u8 - 1u8 + (-x / 2u8).exp());
+    assert!(below < 0 && above > 0);
+}

@@ -10,6 +10,7 @@ use crate::divergence::Metric;
 use crate::error::Error;
 use crate::expr::{Parser, Statement};
 use crate::interval::{Certified, Fault, Real, Value, precision, with_precision};
+use crate::parallel::on_all_cores;
 use crate::setting::{Formula, Learning, Problem, dot};
 
 /// A name, its place in the paper, and its formula.
@@ -129,7 +130,7 @@ pub(super) fn run(tasks: Vec<Task>) -> Vec<Row> {
             meter::within(u64::MAX, deadline, || meter::charge(1 << 12).and_then(|()| with_precision(bits, task)));
         Row { entry: entry.unwrap_or_else(|_| Entry::Omitted("left out: the time ran out".into())), ..row.clone() }
     };
-    tasks.par_iter().with_max_len(1).map(compute).collect()
+    on_all_cores(|| tasks.par_iter().with_max_len(1).map(compute).collect())
 }
 
 pub(super) fn pending(name: &'static str, source: impl Into<String>) -> Row {

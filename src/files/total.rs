@@ -2,6 +2,8 @@
 
 use rug::{Integer, Rational};
 
+use crate::parallel::on_all_cores;
+
 /// Beyond this many bits, fractions are reduced only while that keeps them short.
 const SHORT: u32 = 4096;
 
@@ -27,7 +29,7 @@ fn in_halves(values: &[Rational]) -> Sum {
     }
     let (left, right) = values.split_at(values.len() / 2);
     let halves = if values.len() > 10_000 {
-        rayon::join(|| in_halves(left), || in_halves(right))
+        on_all_cores(|| rayon::join(|| in_halves(left), || in_halves(right)))
     } else {
         (in_halves(left), in_halves(right))
     };

@@ -6,6 +6,7 @@ use rug::float::Round;
 use rug::ops::Pow;
 use rug::{Float, Integer, Rational};
 
+use super::enclosure::both_ends;
 use super::{Certified, Real, Value};
 
 /// Digits in each end beyond those that were asked for.
@@ -129,7 +130,7 @@ impl Number {
             Value::Infinite { positive } => End::infinite(!positive),
             Value::Fault(_) => End::infinite(round == Round::Down),
         };
-        let ends = [end(lo, Round::Down), end(hi, Round::Up)];
+        let ends = both_ends(|round| end(if round == Round::Down { lo } else { hi }, round));
         let (exact, accurate) = match (lo, hi) {
             (Value::Finite(a), Value::Finite(b)) if a.exact().is_some() && a.exact() == b.exact() => (a.exact(), true),
             (Value::Finite(a), Value::Finite(b)) => {

@@ -8,6 +8,8 @@ use rug::float::{Constant, Special};
 use rug::ops::{AssignRound, Pow};
 use rug::{Float, Rational};
 
+use crate::parallel::on_all_cores;
+
 thread_local!(static PRECISION: Cell<u32> = const { Cell::new(64) });
 
 /// The bits that results have on this thread.
@@ -20,6 +22,17 @@ pub fn with_precision<T>(bits: u32, job: impl FnOnce() -> T) -> T {
     let result = job();
     PRECISION.set(outer);
     result
+}
+
+/// The lower and the upper end, side by side when one takes longer than waking a thread.
+pub(super) fn both_ends<T: Send>(end: impl Fn(Round) -> T + Sync) -> [T; 2] {
+    match precision() {
+        bits @ 100_000.. => {
+            on_all_cores(|| rayon::join(|| with_precision(bits, || end(Down)), || with_precision(bits, || end(Up))))
+                .into()
+        }
+        _ => [end(Down), end(Up)],
+    }
 }
 
 /// It stands for a real number. An infinite end only means that no bound is known on that side.
@@ -53,7 +66,7 @@ impl Interval {
     }
 
     /// One correctly rounded result and its ternary value give both ends.
-    fn around<T>(value: T) -> Interval
+    pub(super) fn around<T>(value: T) -> Interval
     where
         Float: AssignRound<T, Round = Round, Ordering = Ordering>,
     {
@@ -93,8 +106,9 @@ impl Interval {
         if round == Down { &self.lo } else { &self.hi }
     }
 
-    fn from_ends(end: impl Fn(Round) -> Float) -> Interval {
-        Interval::new(end(Down), end(Up))
+    fn from_ends(end: impl Fn(Round) -> Float + Sync) -> Interval {
+        let [lo, hi] = both_ends(end);
+        Interval::new(lo, hi)
     }
 
     /// The sign, if it is certain.
@@ -123,7 +137,11 @@ impl Interval {
         if self.lo >= 0 && other.lo >= 0 {
             return Interval::from_ends(|round| rounded(self.end(round) * other.end(round), round));
         }
-        self.over_corners(other, |a, b, round| rounded(a * b, round))
+        match (self.sign(), other.sign()) {
+            (Some(Ordering::Less), Some(_)) => self.neg().mul(other).neg(),
+            (Some(_), Some(Ordering::Less)) => self.mul(&other.neg()).neg(),
+            _ => self.over_corners(other, |a, b, round| rounded(a * b, round)),
+        }
     }
 
     pub fn div(&self, other: &Interval) -> Interval {
@@ -137,7 +155,7 @@ impl Interval {
     }
 
     /// For an operation that is monotone in each operand.
-    fn over_corners(&self, other: &Interval, operation: impl Fn(&Float, &Float, Round) -> Float) -> Interval {
+    fn over_corners(&self, other: &Interval, operation: impl Fn(&Float, &Float, Round) -> Float + Sync) -> Interval {
         Interval::from_ends(|round| {
             let corners = [(Down, Down), (Down, Up), (Up, Down), (Up, Up)];
             let values = corners.into_iter().map(|(a, b)| operation(self.end(a), other.end(b), round));
@@ -187,7 +205,7 @@ impl Interval {
         }
         let width = rounded(&self.hi - &self.lo, Up);
         if is_tiny(&width) {
-            let at_lo = Interval::around(self.lo.exp_ref());
+            let at_lo = Interval::exp_of(&self.lo);
             let growth = rounded(&(width * 2u8) + 1u8, Up);
             return Interval::new(at_lo.lo, rounded(&at_lo.hi * &growth, Up));
         }

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rug::{Assign, Float, Integer, Rational};
 
 use super::{Interval, precision, with_precision};
+use crate::parallel::on_all_cores;
 
 /// `log_1p` is within this many units: 1 for each of the two products and of the two table entries,
 /// and 3 for the series. One more covers an argument that was rounded down.
@@ -96,8 +97,9 @@ impl Interval {
     /// vector p, its width is about 5e-38.
     pub fn relative_entropy(p: &[Rational], q: &[Rational]) -> Interval {
         const CHUNK: usize = 2048;
-        let sums =
-            p.par_chunks(CHUNK).zip(q.par_chunks(CHUNK)).map(|(p, q)| Sums::of(p, q)).reduce(Sums::default, Sums::join);
+        let sums = on_all_cores(|| {
+            p.par_chunks(CHUNK).zip(q.par_chunks(CHUNK)).map(|(p, q)| Sums::of(p, q)).reduce(Sums::default, Sums::join)
+        });
         let units = |count: Integer, bits: u32| Interval::rational(&(Rational::from(count) >> (MASS_BITS + bits)));
         with_precision(precision().max(MASS_BITS), || {
             let error = units(sums.mass * ERROR, 128).add(&units(sums.sizes.into(), 0));
@@ -132,6 +134,15 @@ mod tests {
             let exact = (Float::with_val(256, z) >> 128u32).ln_1p() << 128u32;
             assert!((exact - log_1p(z)).abs() + 1u8 <= ERROR, "{z}");
         }
+    }
+
+    #[test]
+    fn a_sum_allows_for_every_error() {
+        let uniform = vec![Rational::from((1, 5000)); 5000];
+        let allowed = Float::with_val(99, f64::from(ERROR) - 1e-9) >> 128u32;
+        assert!(*Interval::relative_entropy(&uniform, &uniform).hi() >= allowed);
+        let [p, q] = [3, 2].map(|mass| [Rational::from(mass) >> 200u32]);
+        assert!(*Interval::relative_entropy(&p, &q).hi() > q[0].clone() / 2u8);
     }
 
     #[test]

@@ -37,7 +37,7 @@ fn refined_guess(x: &Float, from_branch_point: &Float, branch: Branch, bits: u32
         (log.clone() - log.abs().ln(), 40)
     };
     for _ in 0..steps {
-        let residual = w.clone() - float(x) * (-w.clone()).exp();
+        let residual = w.clone() - float(x) * with_precision(bits, || Interval::exp_of(&-w.clone())).lo();
         w -= residual / (w.clone() + 1u8);
     }
     w
@@ -47,15 +47,27 @@ impl Interval {
     /// For an interval inside the branch's domain.
     pub fn lambert(&self, branch: Branch) -> Interval {
         let bits = precision() + GUARD_BITS;
-        // The last step of Newton's method and the check share one exponential, taken at half the digits.
-        let mut anchor = guess(self.lo(), branch, bits.min(bits / 2 + 256));
+        // A long guess is finished by steps that each extend one certified exponential, which the check then uses.
+        let mut known = bits.min(bits / 16 + 1024);
+        let mut anchor = guess(self.lo(), branch, known);
         if (anchor.clone() + 1u8).abs() < 1e-9 {
-            anchor = guess(self.lo(), branch, bits);
+            (anchor, known) = (guess(self.lo(), branch, bits), bits);
         }
         with_precision(bits, || {
-            let exp_anchor = Interval::point(&anchor).exp();
-            let slope = (Float::with_val(bits, &anchor) + 1u8) * exp_anchor.lo();
-            let centre = &anchor - (Float::with_val(bits, &anchor * exp_anchor.lo()) - self.lo()) / &slope;
+            let mut exp_anchor = Interval::point(&anchor).exp();
+            let (centre, slope) = loop {
+                // The step has only as many bits as are still unknown.
+                let short = |value: &Float| Float::with_val(known + 64, value);
+                let slope = (short(&anchor) + 1u8) * short(exp_anchor.lo());
+                let step = short(&(Float::with_val(bits, &anchor * exp_anchor.lo()) - self.lo())) / &slope;
+                known = bits.min(2 * known - known.min(64));
+                let next = Float::with_val(known, &anchor - &step);
+                if known == bits {
+                    break (next, slope);
+                }
+                exp_anchor = exp_anchor.mul(&Interval::point(&next).sub(&Interval::point(&anchor)).exp());
+                anchor = next;
+            };
             let w = Interval::point(&centre);
             let spread: Float = (Float::with_val(64, self.hi() - self.lo()) / Float::with_val(64, slope)).abs() * 1.25;
             let mut radius = spread + (Float::with_val(64, &centre).abs() >> (bits - 8));

@@ -9,6 +9,7 @@ mod enclosure;
 mod estimate;
 mod fixed_log;
 mod lambert;
+mod long_exp;
 mod real;
 mod refine;
 #[cfg(test)]

@@ -20,6 +20,7 @@ use crate::decide::Options;
 use crate::error::Error;
 use crate::interval::{Certified, Real, Value, precision_for, with_precision};
 use crate::numeric::from_float;
+use crate::parallel::on_all_cores;
 
 const WEIGHT_RATIO: f64 = 1.003;
 const GRID_RATIO: f64 = 1.01;
@@ -213,7 +214,8 @@ pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[Entry; 5], 
     let deadline = meter::deadline();
     let job =
         |&(curves, upper): &(&[Curve], bool)| meter::within(u64::MAX, deadline, || ends(run, &blocks, curves, upper));
-    let found: Vec<Vec<Value<Certified>>> = jobs.par_iter().with_max_len(1).map(job).collect::<Result<_, _>>()?;
+    let found: Vec<Vec<Value<Certified>>> =
+        on_all_cores(|| jobs.par_iter().with_max_len(1).map(job).collect::<Result<_, _>>())?;
     let between =
         |group: usize, place: usize| Entry::Between([0, 1].map(|side| found[2 * group + side][place].clone()));
     let mut theorem_4 = between(2, 0);

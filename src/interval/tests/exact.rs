@@ -85,6 +85,12 @@ fn binomials_hold_the_whole_numbers() {
 }
 
 #[test]
+fn ends_that_are_computed_side_by_side_keep_their_order_and_their_precision() {
+    let third = with_precision(100_000, || Interval::rational(&1.into()).div(&Interval::rational(&3.into())));
+    assert!(holds(&third, &Rational::from((1, 3))) && Certified::Within(third).is_accurate(99_990));
+}
+
+#[test]
 fn accuracy_is_relative_to_the_least_size() {
     let of = |lo, hi| exact(lo).up_to(&exact(hi));
     assert!(of("16", "17").is_accurate(4) && of("-17", "-16").is_accurate(4));
@@ -118,7 +124,7 @@ fn narrow_intervals_keep_both_ends() {
 #[test]
 fn lambert_holds_both_ends_of_a_wide_argument_and_keeps_to_its_branch() {
     let image = |w: &Rational| Interval::rational(w).mul(&Interval::rational(w).exp());
-    for (bits, centre, halvings) in [64, 700].into_iter().flat_map(|bits| {
+    for (bits, centre, halvings) in [64, 700, 5000].into_iter().flat_map(|bits| {
         [-40, -12, -9, -7, -4, 1, 30].into_iter().flat_map(move |c| [0u32, 2, 4, 9, 50].map(|k| (bits, c, k)))
     }) {
         let (branch, direction) = if centre < -8 { (Branch::Lower, -1) } else { (Branch::Principal, 1) };

@@ -1,7 +1,10 @@
 //! Only true digits are printed, and a number is called exact or accurate only if it is.
 
+use std::time::{Duration, Instant};
+
+use crate::algebra::meter;
 use crate::expr::parse_rational;
-use crate::interval::{Certified, Fault, Number, Value, precision, to_rug};
+use crate::interval::{Certified, Fault, Interval, Number, Value, precision, to_rug};
 
 fn exact(text: &str) -> Value<Certified> {
     match text {
@@ -50,7 +53,7 @@ fn the_ends_of_an_enclosure_go_outward() {
     assert_eq!(ends(&enclosed("-2/3", "1/3")), ["-0.667", "0.334", "0.4"]);
     assert_eq!(ends(&enclosed("0", "1000/3")), ["0", "334", "400"]);
     assert!(enclosed("1/3", "1/2").exact().is_none() && (enclosed("1", "2").to_f64() - 1.5).abs() < 1e-9);
-    let entire = Value::Finite(Certified::Within(crate::interval::Interval::entire()));
+    let entire = Value::Finite(Certified::Within(Interval::entire()));
     assert_eq!(ends(&Number::between(&entire, &entire, 1)), ["-inf", "inf", "inf"]);
 }
 
@@ -62,4 +65,19 @@ fn the_precision_rises_until_the_digits_are_there_or_the_cap_is_met() {
     };
     assert_eq!([64, 32_768, 32_769].map(needing), [true, true, false]);
     assert!(!Number::between(&exact("1"), &exact("1"), 3).short_of(9).is_accurate());
+}
+
+#[test]
+fn a_passed_deadline_leaves_fewer_digits_and_says_so() {
+    let pi = |deadline| {
+        let compute = || Ok::<_, ()>(Some([0, 1].map(|_| Value::Finite(Certified::Within(Interval::pi())))));
+        meter::within(u64::MAX, Some(deadline), || Number::refine_bounds(40_000, || true, compute)).unwrap().unwrap()
+    };
+    let (late, early) = (pi(Instant::now()), pi(Instant::now() + Duration::from_secs(1 << 20)));
+    assert!(
+        !late.is_accurate()
+            && early.is_accurate()
+            && early.to_string().starts_with(late.to_string().trim_end_matches('…'))
+    );
+    assert_eq!(early.to_string().len(), 40_001 + '…'.len_utf8());
 }

@@ -102,10 +102,16 @@ fn functions() {
 
 #[test]
 fn order() {
-    for (a, b, order) in
-        [("inf", "inf", Some(Equal)), ("-inf", "inf", Some(Less)), ("inf", "1", Some(Greater)), ("?", "0", None)]
-    {
+    for (a, b, order) in [
+        ("inf", "inf", Some(Equal)),
+        ("-inf", "inf", Some(Less)),
+        ("inf", "1", Some(Greater)),
+        ("?", "0", None),
+        ("1", "2", Some(Less)),
+        ("2", "2", Some(Equal)),
+    ] {
         assert_eq!(read(a).compare(&read(b)), order, "{a} {b}");
     }
+    assert_eq!(["0", "1", "?"].map(|text| read(text).finite().unwrap().is_zero()), [true, false, false]);
     assert!(read("1/2").finite().is_some_and(|half| !half.may_be_integer() && half.as_integer().is_none()));
 }
