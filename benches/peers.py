@@ -1,6 +1,7 @@
 """Times pinsker and its peers on the same work, and checks that their results agree.
 
-Run it with `make peers`. Each time is the median of several runs, in process unless it says otherwise.
+Run it with `make peers`. Other work on a machine only ever adds time, so each time is the least of
+several runs, for us and for the peers alike. It is taken in process unless it says otherwise.
 """
 
 import json
@@ -46,7 +47,7 @@ def timed(runs: int, job: Callable[[], Any]) -> Timing:
         result = job()
         return Timing(time.perf_counter() - wall, time.process_time() - cpu, result)
 
-    return sorted((once() for _ in range(runs)), key=lambda timing: timing.wall)[runs // 2]
+    return min((once() for _ in range(runs)), key=lambda timing: timing.wall)
 
 
 def process(*command: object) -> Timing:
@@ -193,7 +194,7 @@ def main() -> None:
         assert int(own.result) == other.result == len(GENERATORS), name
         row("(34) for seven generators", own, name, other)
     claims(built["pinsker"])
-    for digits, runs in [(100_000, 7), (1_000_000, 1)]:
+    for digits, runs in [(100_000, 25), (1_000_000, 1)]:
         peer = timed(runs, lambda: arb_delta(digits))  # noqa: B023 (called at once)
         against_arb(f"δ to {digits:,} digits", ours(built["peers"], "delta", runs, digits), peer, ctx.prec)
     for letters in [100_000, 1_000_000]:

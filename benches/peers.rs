@@ -6,16 +6,14 @@ use cpu_time::ProcessTime;
 use pinsker::{At, Distribution, Options, Verdict, eval, prove};
 use serde_json::json;
 
-/// Prints the run of median wall time.
+/// Prints the quickest run.
 fn measure(runs: usize, job: impl Fn() -> String) {
     let run = |_| {
         let (wall, cpu) = (Instant::now(), ProcessTime::now());
         let result = job();
         (wall.elapsed(), cpu.elapsed(), result)
     };
-    let mut runs: Vec<_> = (0..runs).map(run).collect();
-    runs.sort();
-    let (wall, cpu, result) = &runs[runs.len() / 2];
+    let (wall, cpu, result) = (0..runs).map(run).min().unwrap();
     println!("{}", json!({ "wall": wall.as_secs_f64(), "cpu": cpu.as_secs_f64(), "result": result }));
 }
 

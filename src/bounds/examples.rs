@@ -188,7 +188,8 @@ pub fn shift_bounds(
     generator: Option<&str>,
     options: &Options,
 ) -> Result<Bounds, Error> {
-    let [p, q] = train.align(test)?;
+    let realigned = (!train.is_aligned_with(test)).then(|| train.align(test)).transpose()?;
+    let [p, q] = realigned.as_ref().map_or([train, test], |[p, q]| [p, q]);
     let title = format!("shift between two laws on {} values, for a loss in [0,1]", p.masses().len());
     // Letters with the same two masses can be merged without changing any divergence.
     let mut counts: BTreeMap<[&Rational; 2], u64> = BTreeMap::new();

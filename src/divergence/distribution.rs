@@ -134,36 +134,42 @@ impl Distribution {
     /// The two on one alphabet: by label if both have labels, else by position. A label that one
     /// lacks has mass 0 there, and the notes say so.
     pub fn align(&self, other: &Distribution) -> Result<[Distribution; 2], Error> {
-        let (mut p, mut q) = (self.clone(), other.clone());
-        let (Some(own), Some(others)) = (&self.labels, &other.labels) else {
+        let mut p = self.clone();
+        let Some((own, others)) = self.labels.as_ref().zip(other.labels.as_ref()).filter(|(own, others)| own != others)
+        else {
+            let mut q = other.clone();
             if p.masses.len() != q.masses.len() {
                 return Err(Error::new(format!("P has {} masses and Q has {}", p.masses.len(), q.masses.len())));
             }
-            if p.labels.take().or(q.labels.take()).is_some() {
+            if p.labels.is_some() != q.labels.is_some() {
+                (p.labels, q.labels) = (None, None);
                 p.notes.push("only one of P and Q has labels, so their masses are matched by position".into());
             }
             return Ok([p, q]);
         };
-        let mut places: HashMap<&String, usize> = own.iter().zip(0..).collect();
+        let places: HashMap<&String, usize> = own.iter().zip(0..).collect();
+        let mut is_shared = vec![false; own.len()];
         let mut labels = own.clone();
-        q.masses = vec![Rational::new(); own.len()];
+        let mut q = Distribution { masses: vec![Rational::new(); own.len()], labels: None, notes: other.notes.clone() };
         for (label, mass) in others.iter().zip(&other.masses) {
-            match places.remove(label) {
-                Some(place) => q.masses[place] = mass.clone(),
+            match places.get(label) {
+                Some(&place) => (q.masses[place], is_shared[place]) = (mass.clone(), true),
                 None => {
                     labels.push(label.clone());
                     q.masses.push(mass.clone());
                 }
             }
         }
-        if places.len() == own.len() {
+        if !is_shared.contains(&true) {
             return Err(Error::new(format!(
                 "P and Q are matched by label, and have none in common: P starts with `{}`, and Q with `{}`",
                 own[0], others[0]
             )));
         }
-        let lacking: [Vec<&String>; 2] =
-            [labels[own.len()..].iter().collect(), own.iter().filter(|label| places.contains_key(label)).collect()];
+        let lacking: [Vec<&String>; 2] = [
+            labels[own.len()..].iter().collect(),
+            own.iter().zip(is_shared).filter(|(_, is_shared)| !is_shared).map(|(label, _)| label).collect(),
+        ];
         for ((law, name), lacking) in
             [(&mut p, "P"), (&mut q, "Q")].into_iter().zip(lacking).filter(|(_, lacking)| !lacking.is_empty())
         {

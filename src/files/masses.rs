@@ -266,25 +266,23 @@ pub fn read_labels(path: &Path, column: Option<&str>) -> Result<Masses, Error> {
             }
             Contents::Text(text) => labels_in(Grid::parse(&text)?, column)?,
         };
-        let mut counts: HashMap<String, (usize, u64)> = HashMap::new();
-        for (index, label) in labels.into_iter().enumerate() {
-            counts.entry(label).or_insert((index, 0)).1 += 1;
+        let (mut places, mut numbers) = (HashMap::new(), HashMap::new());
+        let (mut names, mut counts) = (Vec::new(), Vec::<u64>::new());
+        for label in &labels {
+            // 1, 1.0 and 1e0 are one label.
+            let place = *places.entry(label.as_str()).or_insert_with(|| {
+                let number = Grid::number(label).filter(|_| !label.starts_with("00")).map(|number| number.to_string());
+                let place = number.clone().map_or(names.len(), |number| *numbers.entry(number).or_insert(names.len()));
+                if place == names.len() {
+                    names.push(number.unwrap_or_else(|| label.clone()));
+                    counts.push(0);
+                }
+                place
+            });
+            counts[place] += 1;
         }
-        let mut counts = Vec::from_iter(counts);
-        counts.sort_by_key(|(_, (first, _))| *first);
-        // 1, 1.0 and 1e0 are one label.
-        let mut merged: (Vec<String>, Vec<Rational>, HashMap<String, usize>) = Default::default();
-        for (label, (_, count)) in counts {
-            let label =
-                Grid::number(&label).filter(|_| !label.starts_with("00")).map_or(label, |number| number.to_string());
-            let index = *merged.2.entry(label.clone()).or_insert(merged.0.len());
-            if index == merged.0.len() {
-                merged.0.push(label);
-                merged.1.push(Rational::new());
-            }
-            merged.1[index] += count;
-        }
-        Ok(Masses { notes: note.into_iter().collect(), ..Masses::new(merged.1, Some(merged.0)) })
+        let values = counts.into_iter().map(Rational::from).collect();
+        Ok(Masses { notes: note.into_iter().collect(), ..Masses::new(values, Some(names)) })
     };
     read().map_err(|error: Error| error.within(path.display()))
 }
