@@ -132,7 +132,7 @@ mod tests {
         let edges = (0..256u128).flat_map(|i| [i << 120, i << 112]).flat_map(|z| [z, z.wrapping_sub(1)]);
         for z in edges.chain((0..20_000).map(|_| awkward(&mut rng))) {
             let exact = (Float::with_val(256, z) >> 128u32).ln_1p() << 128u32;
-            assert!((exact - log_1p(z)).abs() + 1u8 <= ERROR, "{z}");
+            assert!((exact - log_1p(z)).abs() <= f64::from(ERROR) - 1.0, "{z}");
         }
     }
 
