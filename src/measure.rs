@@ -1,7 +1,7 @@
 //! The quantities that the paper's bounds are built from, each as a certified [`Number`].
 //!
 //! A generator is a name or an expression in `x`. A function on the alphabet is a list of its values,
-//! such as `0,1/2,1`. The super-sample quantities are names of the learning setting: see [`eval`](crate::eval).
+//! such as `0,1/2,1`. The super-sample quantities are names of the learning setting: see [`eval`].
 //!
 //! ```
 //! use pinsker::{Options, measure};
