@@ -81,7 +81,8 @@ fn run(arguments: &Arguments, files: &mut output::Files) -> Answer {
             let outcome = report.condition34();
             match outcome.verdict() {
                 Verdict::NotApplicable => {
-                    files.add_if_found(&context.plot, report.plot().ok().map(|f| f.to_svg()), "(34) to draw")
+                    let figure = context.plot.as_ref().and_then(|_| report.plot().ok());
+                    files.add_if_found(&context.plot, figure.map(|f| f.to_svg()), "(34) to draw")
                 }
                 _ => files.add(&context.plot, || Ok(report.plot()?.to_svg())),
             }

@@ -57,11 +57,11 @@ impl Layout {
 
     pub fn of_expression(expr: &Expr) -> Layout {
         let is_sum = |e: &Expr| matches!(e.kind(), Kind::Binary(Operator::Add | Operator::Sub, ..));
-        let operand = |e: &Expr, fence: bool| match Layout::of_expression(e) {
-            layout if fence || is_sum(e) => layout.fenced(['(', ')']),
+        let operand = |e: &Expr| match Layout::of_expression(e) {
+            layout if is_sum(e) => layout.fenced(['(', ')']),
             layout => layout,
         };
-        let after_sign = |e: &Expr| match operand(e, false) {
+        let after_sign = |e: &Expr| match operand(e) {
             layout if matches!(layout.edge(false), Sign(..)) => layout.fenced(['(', ')']),
             layout => layout,
         };
@@ -72,7 +72,7 @@ impl Layout {
             Kind::Binary(Operator::Add, a, b) => Row(vec![Layout::of_expression(a), Sign("+", "+"), after_sign(b)]),
             Kind::Binary(Operator::Sub, a, b) => Row(vec![Layout::of_expression(a), MINUS, after_sign(b)]),
             Kind::Binary(Operator::Mul, a, b) => {
-                let (left, right) = (operand(a, false), after_sign(b));
+                let (left, right) = (operand(a), after_sign(b));
                 // Without a dot, these would read as one number, a mixed fraction or a call.
                 let needs_dot = matches!(
                     (left.edge(true), right.edge(false)),
@@ -86,7 +86,8 @@ impl Layout {
             Kind::Binary(Operator::Pow, base, exponent) => {
                 let layout = Layout::of_expression(base);
                 let is_atom = !matches!(layout, Row(_) | Layout::Fraction(_) | Layout::Raised(_) | Layout::Root(_));
-                operand(base, !is_atom).raised(Layout::of_expression(exponent))
+                let base = if is_atom { layout } else { layout.fenced(['(', ')']) };
+                base.raised(Layout::of_expression(exponent))
             }
             Kind::Call(function, arguments) => call(*function, arguments),
         }
