@@ -197,3 +197,47 @@ fn random_claims_about_reals_hold_wherever_they_are_proved() {
     }
     assert!(proved >= 20, "only {proved} proved");
 }
+
+fn rejection(certificate: &str) -> String {
+    match recheck(certificate, &options()).unwrap() {
+        Replay::Invalid(reason) => reason,
+        accepted => panic!("{certificate} gave {accepted}"),
+    }
+}
+
+/// Each of these built-in quantities can be 0 or more, so a proof that it is negative has taken the variable for it.
+#[test]
+fn a_variable_is_never_taken_for_a_built_in_name() {
+    let hidden = ["gap", "pp_gap", "loss_var", "loss_drop", "loss_spread", "lip_z", "lip_w"];
+    let reserved = ["TV", "KL", "RKL", "CHI2", "H2", "LC", "JS", "BC", "RMAX", "RMIN"];
+    let spellings = hidden.map(|name| (name, name.to_uppercase()));
+    for (name, spelling) in spellings.into_iter().chain(reserved.map(|name| (name, name.to_lowercase()))) {
+        let (claim, domain) = (format!("{spelling} < 0"), format!("{name} in (-2,-1)"));
+        let steps = [serde_json::json!({ "rule": "subtract" }), serde_json::json!({ "rule": "evident" })];
+        let certificate = serde_json::json!({ "format": 1, "claim": claim, "for": domain, "steps": steps });
+        assert!(rejection(&certificate.to_string()).contains(name));
+        assert!(prove(Statement::new(claim).domain(domain), &options()).is_err(), "{name}");
+    }
+}
+
+#[test]
+fn nothing_in_a_certificate_is_passed_over() {
+    let steps = r#"[{"rule":"subtract"},{"rule":"compare","smaller":"0","through":"exp"},{"rule":"evident"}]"#;
+    let valid = format!(r#"{{"format":1,"claim":"1 > 0","steps":{steps}}}"#);
+    assert!(matches!(recheck(&valid, &options()).unwrap(), Replay::Valid(_)));
+    for (old, new, reason) in [
+        (r#""claim""#, r#""claim":"0 > 1","claim""#, "duplicate field `claim`"),
+        (r#""format""#, r#""format":2,"format""#, "duplicate field `format`"),
+        (r#""steps""#, r#""given":["1 < 0"],"given":[],"steps""#, "duplicate field `given`"),
+        (r#""rule":"evident""#, r#""rule":"evident","rule":"evident""#, "duplicate field `rule`"),
+        (r#""smaller""#, r#""smaller":"1","smaller""#, "duplicate field `smaller`"),
+        (r#""steps""#, r#""proves":"0 > 1","steps""#, "unknown field `proves`"),
+        (r#""rule":"evident""#, r#""rule":"evident","by":"magic""#, "unknown field `by`"),
+        (r#""smaller""#, r#""larger":"1","smaller""#, "unknown field `larger`"),
+        (r#"{"rule":"subtract"}"#, r#"["subtract"]"#, "expected"),
+        (r#""exp""#, r#"{"exp":null}"#, "expected"),
+    ] {
+        let found = rejection(&valid.replacen(old, new, 1));
+        assert!(found.contains(reason), "{new}: {found}");
+    }
+}

@@ -32,9 +32,9 @@ pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
         return Err(Error::new(format!("it is beyond the limit of {} MiB", MAX_BYTES >> 20)));
     }
     options.run(|| {
-        let json = serde_json::from_str(json.trim_start_matches('\u{feff}'))
-            .map_err(|cause| Error::new(format!("it is not JSON: {cause}")))?;
-        let certificate = match Certificate::read(&json) {
+        let text = json.trim_start_matches('\u{feff}');
+        let json = serde_json::from_str(text).map_err(|cause| Error::new(format!("it is not JSON: {cause}")))?;
+        let certificate = match Certificate::read(text, &json) {
             Ok(certificate) => certificate,
             Err(reason) => return Ok(Replay::Invalid(reason)),
         };

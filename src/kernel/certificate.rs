@@ -1,6 +1,7 @@
 //! The file that holds a proof.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use super::Step;
 use crate::expr::Statement;
@@ -37,13 +38,18 @@ impl Certificate {
         Statement { claim: claim.clone(), domain, given: given.clone(), definitions: definitions.clone() }
     }
 
-    /// The error is a sentence.
-    pub(crate) fn read(json: &serde_json::Value) -> Result<Certificate, String> {
-        match json.get("format").and_then(serde_json::Value::as_u64) {
-            Some(FORMAT) => Certificate::deserialize(json).map_err(|error| error.to_string()),
-            Some(other) => Err(format!("it has format {other}, and this release reads format {FORMAT}")),
-            None => Err("it has no `format` number".into()),
+    /// Reads `text`, which is JSON and has the value `json`. Nothing in it may be passed over, since a
+    /// person who reads the file must see the statement that the kernel sees. The error is a sentence.
+    pub(crate) fn read(text: &str, json: &Json) -> Result<Certificate, String> {
+        match json.get("format").and_then(Json::as_u64) {
+            Some(FORMAT) => {}
+            Some(other) => return Err(format!("it has format {other}, and this release reads format {FORMAT}")),
+            None => return Err("it has no `format` number".into()),
         }
+        // Only the text shows a repeated key: `json` has kept the last.
+        let certificate: Certificate = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        let understood = serde_json::to_value(&certificate).map_err(|error| error.to_string())?;
+        ensure_understood(json, &understood).map(|()| certificate)
     }
 
     /// The file's text, with one step to a line.
@@ -52,5 +58,21 @@ impl Certificate {
         let head = compact(serde_json::to_string(&Certificate { steps: Vec::new(), ..self.clone() }));
         let steps: Vec<String> = self.steps.iter().map(|step| compact(serde_json::to_string(step))).collect();
         format!("{}\n{}\n]}}\n", head.trim_end_matches("]}"), steps.join(",\n"))
+    }
+}
+
+/// Requires all that was `written` to be part of what was `understood`. This catches what `serde`
+/// lets through: the fields of a rule that has none, and a list in the place of an object.
+fn ensure_understood(written: &Json, understood: &Json) -> Result<(), String> {
+    match (written, understood) {
+        (Json::Object(written), Json::Object(understood)) => written.iter().try_for_each(|(key, value)| {
+            let known = understood.get(key).ok_or_else(|| format!("unknown field `{key}`"))?;
+            ensure_understood(value, known)
+        }),
+        (Json::Array(written), Json::Array(understood)) if written.len() == understood.len() => {
+            written.iter().zip(understood).try_for_each(|(item, known)| ensure_understood(item, known))
+        }
+        _ if written == understood => Ok(()),
+        _ => Err(format!("expected {understood}, not {written}")),
     }
 }

@@ -33,8 +33,10 @@ impl Region {
                 let (left, right) = (self.lower_extended(left)?, self.lower_extended(right)?);
                 self.binary(*operator, left, right)
             }
-            // A divergence is a variable, named by its own text.
-            Kind::Call(function, _) if function.setting() > Setting::Reals => {
+            // The `pair` rule makes each divergence a variable, named by its own text. No other variable
+            // can have such a name: it has brackets, or it is reserved. The names of the other settings
+            // are not reserved, so they must never be looked up here.
+            Kind::Call(function, _) if function.setting() == Setting::Pair => {
                 self.variable(&expr.to_string()).map(Finite)
             }
             Kind::Call(function, arguments) => self.call(*function, arguments),

@@ -104,6 +104,7 @@ impl Cursor<'_> {
         match Function::spelt(word, called).filter(|function| !is_stray(function)) {
             Some(function) => {
                 if function.name() != word {
+                    self.ensure_not_hidden(word, function)?;
                     self.mark_informal();
                     self.settings.push(function.setting());
                 }
@@ -116,6 +117,19 @@ impl Cursor<'_> {
                 self.nested(Self::primary)
             }
         }
+    }
+
+    /// A variable hides the built-in name that it shares. Another spelling, such as `GAP` beside a
+    /// variable `gap`, could mean either, and its plain form would read back as the variable.
+    fn ensure_not_hidden(&self, word: &str, function: Function) -> Parse<()> {
+        let name = function.name();
+        if function.arity().contains(&0) && self.parser.variables.iter().any(|variable| **variable == *name) {
+            return Err(self.error(format!(
+                "`{word}` can be read as the variable `{name}` or as the built-in name that it hides; \
+                 write `{name}`, or rename the variable"
+            )));
+        }
+        Ok(())
     }
 
     /// Takes `χ^2` or `H²`, which are names and not powers.
