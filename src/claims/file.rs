@@ -95,8 +95,9 @@ pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
             )));
         }
         let statement = Statement { claim: statement, domain, given: given.into(), definitions: definitions.into() };
-        statement.parse().map_err(|error| Error::from(error).within(format!("claim `{id}`")))?;
-        let witness = witness.and(exact["claim"][index]["witness"].as_object()).cloned().map(Witness);
+        let parsed = statement.parse().map_err(|error| Error::from(error).within(format!("claim `{id}`")))?;
+        let witness = witness.and(exact["claim"][index]["witness"].as_object());
+        let witness = witness.map(|fields| Witness::stored(fields.clone(), &parsed.domain));
         let read = |_| {
             json_number(&exact["claim"][index]["factor"])
                 .ok()

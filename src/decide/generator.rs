@@ -5,10 +5,10 @@ use rug::Rational;
 use super::comparison::{FIRST_ROUND, GROWTH};
 use super::validate::{self, undefined_at};
 use super::{Decision, Evidence, Refutation, try_proof};
-use crate::algebra::{Name, Rat, meter};
+use crate::algebra::{Name, Rat, Term, meter};
 use crate::error::Error;
-use crate::expr::{Claim, Comparison, Expr, GENERATOR_VARIABLE, Parsed, Range, Relation, Setting};
-use crate::interval::from_rug;
+use crate::expr::{Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Parsed, Range, Relation, Setting};
+use crate::interval::{from_rug, to_rug};
 use crate::kernel::Region;
 use crate::numeric::{Density, grid};
 use crate::prove::Stuck;
@@ -17,7 +17,6 @@ use crate::setting::{Finding, Instance, Judge, Witness, formula_of};
 
 /// Members of a family that are examined.
 const MAX_MEMBERS: usize = 80;
-const CHORD: &str = "f is above its chord midway between x and y, so it is not convex";
 
 impl Decision<'_> {
     pub(crate) fn generator(&self, generator: &Expr, stored: Option<&Witness>) -> Result<Evidence, Error> {
@@ -62,10 +61,15 @@ impl Decision<'_> {
         Ok(Evidence::Open { tally, least_slack: None, reason: stuck.to_string() })
     }
 
+    /// From the refutation of the member with these `values` of the parameters, to that of the family.
     fn refuted(&self, values: &[Rational], mut refutation: Refutation) -> Evidence {
-        let mut witness = Instance::point(values.to_vec()).witness(self.parsed.domain.names());
-        witness.0.extend(refutation.witness.0);
-        refutation.witness = witness;
+        let is_chord = refutation.witness.variable("y").is_some();
+        refutation.witness =
+            Instance::point(values.to_vec()).witness(self.parsed.domain.names()).at(refutation.witness);
+        if is_chord {
+            let y = refutation.witness.key("y");
+            refutation.reason = Some(format!("f is above its chord midway between x and {y}, so it is not convex"));
+        }
         Evidence::Refuted(refutation)
     }
 
@@ -118,7 +122,7 @@ impl Decision<'_> {
             _ => Ok(None),
         };
         let mut refutation = found(&midpoint, hunt.convexity(&midpoint, thorough && !of_34))?;
-        refutation = refutation.or_else(|| missing_hypothesis(hunt).filter(|_| of_34));
+        refutation = refutation.or_else(|| missing_hypotheses(hunt).next().filter(|_| of_34).map(inapplicable));
         if let Some((judge, pole)) = inequality.as_ref().filter(|_| refutation.is_none()) {
             refutation = found(judge, hunt.condition_34(judge, pole, thorough))?;
         }
@@ -131,49 +135,64 @@ impl Decision<'_> {
 
     fn refutation(&self, judge: &Judge, violation: &crate::setting::Violation) -> Refutation {
         let is_chord = judge.domain.0.len() == 2;
-        let reason = if is_chord {
-            CHORD
-        } else {
-            "the bracket in (34) is positive, and f''(x) times its cube is below 27 f''(1)"
-        };
+        let of_34 = "the bracket in (34) is positive, and f''(x) times its cube is below 27 f''(1)";
         Refutation {
-            reason: Some(reason.into()),
+            reason: (!is_chord).then(|| of_34.into()),
             inapplicable: is_chord,
             ..Refutation::new(judge, violation, self.options.value_digits())
         }
     }
 
     fn stored(&self, generator: &Expr, witness: &Witness) -> Result<Evidence, Error> {
-        let (parameters, point): (serde_json::Map<_, _>, _) =
-            witness.0.clone().into_iter().partition(|(key, _)| self.parsed.domain.range(key).is_some());
-        let values = Witness(parameters).instance(&self.parsed.domain, Setting::Reals)?.variables;
+        let [parameters, point] = witness.split();
+        let values = parameters.instance(&self.parsed.domain, Setting::Reals)?.variables;
         let hunt = self.member(generator, &values)?;
-        let is_chord = point.contains_key("y") || matches!(self.parsed.claim, Claim::Convex(_));
-        if let Some(judge) = if is_chord { hunt.midpoint() } else { hunt.inequality_34().map(|(judge, _)| judge) }
-            && let Ok(Finding::Violated { violation, .. }) =
-                judge.find(&Witness(point).instance(&judge.domain, Setting::Reals)?)
+        let is_chord = point.fields().contains_key("y") || matches!(self.parsed.claim, Claim::Convex(_));
+        let refutation = if is_chord {
+            self.violation_at(hunt.midpoint(), &point)?
+        } else {
+            // A witness may also be the point at which a hypothesis of (34) fails.
+            let x = point.instance(&Domain(vec![(GENERATOR_VARIABLE.into(), Range::positive())]), Setting::Reals)?;
+            let missing = missing_hypotheses(&hunt).find(|(point, _)| to_rug(point) == x.variables[0]);
+            match missing {
+                Some(missing) => Some(inapplicable(missing)),
+                None => self.violation_at(hunt.inequality_34().map(|(judge, _)| judge), &point)?,
+            }
+        };
+        if let Some(refutation) = refutation
             && !self.allowed(vec![values.clone()])?.is_empty()
         {
-            return Ok(self.refuted(&values, self.refutation(&judge, &violation)));
+            return Ok(self.refuted(&values, refutation));
         }
         Ok(Evidence::unknown("the stored witness is not a counterexample"))
     }
+
+    fn violation_at(&self, judge: Option<Judge>, point: &Witness) -> Result<Option<Refutation>, Error> {
+        let Some(judge) = judge else { return Ok(None) };
+        Ok(match judge.find(&point.instance(&judge.domain, Setting::Reals)?) {
+            Ok(Finding::Violated { violation, .. }) => Some(self.refutation(&judge, &violation)),
+            _ => None,
+        })
+    }
 }
 
-/// A point at which the kernel's exact expansions show that a hypothesis of (34) fails.
-fn missing_hypothesis(hunt: &GeneratorHunt) -> Option<Refutation> {
-    let (region, generator) = (Region::default(), hunt.term()?);
-    let at = |point: &Rat, reason: String| {
-        let witness = Instance::point(vec![crate::interval::to_rug(point)]).witness(["x".into()].into_iter());
-        Refutation { witness, sides: None, reason: Some(reason), inapplicable: true }
+/// The points at which the kernel's exact expansions show that a hypothesis of (34) fails, each with what fails.
+fn missing_hypotheses(hunt: &GeneratorHunt) -> impl Iterator<Item = (Rat, String)> {
+    let derivatives = |point: &Rat, order| Region::default().derivatives(hunt.term()?, point, order).ok();
+    let is_flat =
+        derivatives(&Rat::ONE, 2).is_some_and(|taylor| taylor.coefficients.get(2).is_some_and(Term::is_empty));
+    let missing = move |(point, order): (Rat, usize)| {
+        let existing = derivatives(&point, order).filter(|taylor| taylor.broken)?.coefficients.len();
+        let reason = format!("f{}({point}) does not exist", "'".repeat(existing));
+        Some((point, reason))
     };
-    let missing = |point: &Rat, order| {
-        let taylor = region.derivatives(generator, point, order).ok().filter(|taylor| taylor.broken)?;
-        Some(at(point, format!("f{}({point}) does not exist", "'".repeat(taylor.coefficients.len()))))
-    };
-    let flat = region
-        .derivatives(generator, &Rat::ONE, 2)
-        .is_ok_and(|taylor| taylor.coefficients.get(2).is_some_and(|second| second.is_empty()));
-    let flat = flat.then(|| at(&Rat::ONE, "f''(1) = 0".into()));
-    flat.or_else(|| missing(&Rat::ONE, 3)).or_else(|| hunt.joints().iter().find_map(|joint| missing(joint, 2)))
+    // (34) needs three derivatives at 1, and two everywhere else.
+    let joints = std::iter::once_with(|| hunt.joints()).flatten().map(|joint| (joint, 2));
+    let not_smooth = [(Rat::ONE, 3)].into_iter().chain(joints).filter_map(missing);
+    is_flat.then(|| (Rat::ONE, "f''(1) = 0".into())).into_iter().chain(not_smooth)
+}
+
+fn inapplicable((point, reason): (Rat, String)) -> Refutation {
+    let witness = Instance::point(vec![to_rug(&point)]).witness([GENERATOR_VARIABLE.into()].into_iter());
+    Refutation { witness, sides: None, reason: Some(reason), inapplicable: true }
 }

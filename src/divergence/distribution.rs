@@ -8,8 +8,7 @@ use rug::Rational;
 
 use crate::error::Error;
 use crate::expr::parse_rational;
-use crate::files::{Masses, read_labels, read_masses, total};
-use crate::interval::to_rug;
+use crate::files::{Masses, exact_number, read_labels, read_masses, total};
 
 const MAX_LETTERS: usize = 10_000_000;
 /// The most bits that dividing by their sum may add to the masses.
@@ -197,8 +196,8 @@ fn abridged(value: &Rational) -> String {
 pub(crate) fn list(text: &str) -> Result<Vec<Rational>, Error> {
     let text = text.trim();
     let text = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
-    let entry = |(index, text): (usize, &str)| match parse_rational(text) {
-        Ok(value) => Ok(to_rug(&value)),
+    let entry = |(index, text): (usize, &str)| match exact_number(text) {
+        Ok(value) => Ok(value),
         Err(_) if text.trim().is_empty() => Err(Error::new(format!("entry {} is missing", index + 1))),
         Err(cause) => Err(Error::new(format!("entry {}: {cause}", index + 1))),
     };

@@ -76,9 +76,15 @@ pub fn json_items(json: &Json) -> Result<&[Json], Error> {
     json.as_array().map(Vec::as_slice).ok_or_else(|| Error::new(format!("expected a list, not {json}")))
 }
 
+/// A number as it is typed, or as a witness prints one that is close to 1: `1-1e-30`.
+pub fn exact_number(text: &str) -> Result<Rational, Error> {
+    let near_one = text.trim().strip_prefix('1').filter(|offset| offset.starts_with(['+', '-']));
+    let value = to_rug(&parse_rational(near_one.unwrap_or(text)).map_err(Error::new)?);
+    Ok(if near_one.is_some() { value + 1u8 } else { value })
+}
+
 pub fn json_number(json: &Json) -> Result<Rational, Error> {
-    let text = json.as_str().map_or_else(|| json.to_string(), str::to_owned);
-    parse_rational(&text).map(|value| to_rug(&value)).map_err(Error::new)
+    exact_number(&json.as_str().map_or_else(|| json.to_string(), str::to_owned))
 }
 
 pub fn json_numbers(json: &Json) -> Result<Vec<Rational>, Error> {

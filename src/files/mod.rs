@@ -8,7 +8,7 @@ mod text;
 mod total;
 
 pub use grid::Grid;
-pub use json::{exact_toml, json_items, json_number, json_numbers};
+pub use json::{exact_number, exact_toml, json_items, json_number, json_numbers};
 pub use masses::{Masses, read_labels, read_masses};
 pub use text::read_text;
 pub use total::total;

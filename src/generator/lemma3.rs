@@ -6,7 +6,7 @@
 //! loss 1 under μ and under P.
 
 use rug::Rational;
-use serde_json::{Value as Json, json};
+use serde_json::{Map, Value as Json, json};
 
 use super::subadditivity::search;
 use crate::algebra::{Name, Term};
@@ -47,8 +47,8 @@ pub(super) fn examine(
     let (mut evidence, violation) = search(&claim, &parsed, 90, options)?;
     if let (Evidence::Refuted(refutation), Some(violation)) = (&mut evidence, violation) {
         let (values, unknowns) = violation.instance().variables.split_at(parameters.len());
-        refutation.witness = Instance::point(values.to_vec()).witness(parameters.into_iter());
-        refutation.witness.0.extend(problem(unknowns));
+        let parameters = Instance::point(values.to_vec()).witness(parameters.into_iter());
+        refutation.witness = parameters.with_parts(problem(unknowns));
     }
     let divergence = generator.as_divergence();
     let statement =
@@ -58,7 +58,7 @@ pub(super) fn examine(
 
 /// The learning problem with one sample in which the six numbers arise. The data are ordered so that
 /// each hypothesis has loss 1 on an initial segment, and P is proportional to μ on each of its two parts.
-fn problem(unknowns: &[Rational]) -> Vec<(String, Json)> {
+fn problem(unknowns: &[Rational]) -> Map<String, Json> {
     let [prior, posterior, test @ .., train0, train1] = unknowns else { unreachable!("there are six unknowns") };
     let not = |p: &Rational| 1u8 - p.clone();
     let mut cuts = vec![Rational::new(), test[0].clone(), test[1].clone(), Rational::from(1)];
@@ -80,5 +80,5 @@ fn problem(unknowns: &[Rational]) -> Vec<(String, Json)> {
         ("algorithm", (0..mu.len()).map(|z| list(&[0, 1].map(|w| joint(w, z) / &nu[z]))).collect()),
         ("prior", list(&[prior.clone(), not(prior)])),
     ];
-    fields.map(|(key, value)| (key.to_owned(), value)).into()
+    fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
 }

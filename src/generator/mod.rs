@@ -185,6 +185,8 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
     let second = at_one.get(2);
     let curved = second.filter(|second| region.sign(second).is_ok_and(|signs| signs == crate::kernel::Signs::POSITIVE));
     let divergence = generator.as_divergence();
+    // The claims that follow use built-in names, which the user's abbreviations must not hide.
+    let expanded = about("0 <= 1".into()).parse()?.text();
     let skipped = |what: &str, reason: &str| Outcome {
         statement: about(what.into()),
         evidence: Evidence::unknown(reason),
@@ -226,11 +228,17 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
             .and_then(|second| region.power(second, &-Rat::HALF).ok())
             .map(|root| quantity(&root.scaled(&Rat::HALF))),
         lemma3: match curved {
-            Some(second) => lemma3::examine(statement, &generator, second, options)?,
+            Some(_) if domain.range("gap").is_some() => {
+                skipped("Lemma 3", "the parameter `gap` hides the gap; rename it")
+            }
+            Some(second) => lemma3::examine(&expanded, &generator, second, options)?,
             None => skipped("Lemma 3", obstacle.unwrap_or("σ_f needs f''(1) > 0")),
         },
         subadditive: match obstacle {
-            None => subadditivity::examine(&about(format!("{divergence} <= families({divergence})")), options)?,
+            None => {
+                let claim = format!("{divergence} <= families({divergence})");
+                subadditivity::examine(&Statement { claim, ..expanded }, options)?
+            }
             Some(reason) => skipped("sub-additivity", reason),
         },
         known_subadditive: term

@@ -7,6 +7,7 @@ use crate::decide::{Best, Evidence, Outcome, Replay};
 use crate::expr::{Setting, Statement};
 use crate::generator::GeneratorReport;
 use crate::interval::Number;
+use crate::setting::Witness;
 
 pub(super) fn text(json: &Json) -> String {
     format!("{json:#}")
@@ -46,7 +47,7 @@ fn result(outcome: &Outcome) -> Json {
         }
         Evidence::Refuted(refutation) => {
             let side = |index: usize| refutation.sides.as_ref().map(|sides| number(&sides[index]));
-            json!({ "witness": refutation.witness.0, "left": side(0), "right": side(1), "reason": refutation.reason })
+            json!({ "witness": refutation.witness.fields(), "left": side(0), "right": side(1), "reason": refutation.reason })
         }
         Evidence::NotApplicable(reason) => json!({ "reason": reason }),
         Evidence::Open { tally, least_slack, reason } => json!({
@@ -86,7 +87,7 @@ impl Best {
         };
         let head = json!({
             "verdict": self.verdict().as_str(),
-            "witness": self.refuted().and_then(|(_, outcome)| outcome.witness()).map(|witness| &witness.0),
+            "witness": self.refuted().and_then(|(_, outcome)| outcome.witness()).map(Witness::fields),
             "best": number(&self.enclosure), "name": self.name, "proved": end(self.proved()), "refuted": end(self.refuted()),
         });
         text(&merged(head, statement(&self.statement, self.reading.as_ref())))

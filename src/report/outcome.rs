@@ -49,7 +49,7 @@ impl Outcome {
                 }));
             }
             Evidence::Refuted(refutation) => {
-                lines.extend((!refutation.witness.0.is_empty()).then(|| format!("witness: {}", refutation.witness)));
+                lines.extend((!refutation.witness.is_empty()).then(|| format!("witness: {}", refutation.witness)));
                 lines.extend(refutation.reason.clone());
                 lines.extend(
                     refutation.sides.iter().map(|[left, right]| format!("left side {left:#}, right side {right:#}")),

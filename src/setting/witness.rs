@@ -18,8 +18,16 @@ const MAX_STATES: usize = 1 << 16;
 const PROBLEM_KEYS: [&str; 6] = ["n", "train", "test", "loss", "algorithm", "prior"];
 
 /// The exact point at which a claim is false: its variables, and its distributions, net or problem.
+///
+/// A variable always has its own name as its key. If that is also the key of a part, such as `P` or
+/// `n`, the part gives way, and is written `P_` or `n_`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Witness(pub(crate) Map<String, Json>);
+pub struct Witness {
+    /// The variables of the domain.
+    variables: Map<String, Json>,
+    /// What else the claim ranges over, under the usual keys.
+    parts: Map<String, Json>,
+}
 
 fn list(numbers: &[Rational]) -> Json {
     numbers.iter().map(Rational::to_string).collect()
@@ -60,34 +68,81 @@ impl Instance<Rational> {
             }
         };
         let variables = names.zip(&self.variables).map(|(name, value)| (name.to_string(), value.to_string().into()));
-        Witness(variables.chain(fields.into_iter().map(|(key, value)| (key.to_owned(), value))).collect())
+        let parts = fields.into_iter().map(|(key, value)| (key.to_owned(), value));
+        Witness { variables: variables.collect(), parts: parts.collect() }
     }
 }
 
 impl Witness {
+    /// Sorts the fields of a stored witness into variables and parts.
+    pub(crate) fn stored(fields: Map<String, Json>, domain: &Domain) -> Witness {
+        let (variables, others): (Map<_, _>, Map<_, _>) =
+            fields.into_iter().partition(|(key, _)| domain.range(key).is_some());
+        let mut witness = Witness { variables, parts: Map::new() };
+        for (key, value) in others {
+            let usual = key.trim_end_matches('_');
+            let part = if witness.key(usual) == key { usual.to_owned() } else { key };
+            witness.parts.insert(part, value);
+        }
+        witness
+    }
+
+    /// The same variables, with other parts.
+    pub(crate) fn with_parts(self, parts: Map<String, Json>) -> Witness {
+        Witness { parts, ..self }
+    }
+
+    /// The witness for a family of generators: these parameters, and a `point` at which that member fails.
+    pub(crate) fn at(self, point: Witness) -> Witness {
+        self.with_parts(point.variables)
+    }
+
+    /// The parameters and the point that `at` joined.
+    pub(crate) fn split(&self) -> [Witness; 2] {
+        [&self.variables, &self.parts].map(|fields| Witness { variables: fields.clone(), parts: Map::new() })
+    }
+
+    /// The key under which a part is written.
+    pub(crate) fn key(&self, part: &str) -> String {
+        let mut key = part.to_owned();
+        while self.variables.contains_key(&key) {
+            key.push('_');
+        }
+        key
+    }
+
+    /// The variables and then the parts, as they are written.
+    pub(crate) fn fields(&self) -> Map<String, Json> {
+        let parts = self.parts.iter().map(|(part, value)| (self.key(part), value.clone()));
+        self.variables.clone().into_iter().chain(parts).collect()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.variables.is_empty() && self.parts.is_empty()
+    }
+
     /// The value of a real variable, as a fraction.
     pub fn variable(&self, name: &str) -> Option<&str> {
-        self.0.get(name)?.as_str()
+        let part = || self.parts.iter().find(|(part, _)| self.key(part) == name).map(|(_, value)| value);
+        self.variables.get(name).or_else(part)?.as_str()
     }
 
     /// The witness as a JSON object, with its rationals as strings.
     pub fn to_json(&self) -> String {
-        Json::from(self.0.clone()).to_string()
+        Json::from(self.fields()).to_string()
     }
 
-    /// The text of a problem file, if the witness is a learning problem.
+    /// The text of a problem file, if the witness is a learning problem. The variables are comments in it.
     pub fn to_problem_file(&self) -> Option<String> {
-        let line = |key: &str| Some(format!("{key} = {}\n", self.0.get(key)?.to_string().replace(',', ", ")));
-        let variables = self
-            .0
-            .keys()
-            .filter(|key| !PROBLEM_KEYS.contains(&key.as_str()))
-            .map(|key| Some(format!("# {}", line(key)?)));
-        variables.chain(PROBLEM_KEYS.map(line)).collect()
+        let line = |key: &str, value: &Json| format!("{key} = {}\n", value.to_string().replace(',', ", "));
+        let variables = self.variables.iter().map(|(name, value)| Some(format!("# {}", line(name, value))));
+        variables.chain(PROBLEM_KEYS.map(|key| Some(line(key, self.parts.get(key)?)))).collect()
     }
 
-    fn field(&self, key: &str) -> Result<&Json, Error> {
-        self.0.get(key).ok_or_else(|| Error::new(format!("`{key}` is missing")))
+    /// In a stored witness, one key may serve for a variable and a part that have the same value.
+    fn field(&self, part: &str) -> Result<&Json, Error> {
+        let found = self.parts.get(part).or_else(|| self.variables.get(part));
+        found.ok_or_else(|| Error::new(format!("`{part}` is missing")))
     }
 
     /// The probability vectors that lie `depth` lists deep under a key.
@@ -102,7 +157,11 @@ impl Witness {
 
     /// Reads a stored witness, which must be a point of the setting and of the domain.
     pub(crate) fn instance(&self, domain: &Domain, setting: Setting) -> Result<Instance<Rational>, Error> {
-        let variables = domain.names().map(|name| json_number(self.field(&name)?)).collect::<Result<_, _>>()?;
+        let value = |name: Name| match self.variables.get(&*name) {
+            Some(value) => json_number(value).map_err(|error| error.within(format!("`{name}`"))),
+            None => Err(Error::new(format!("`{name}` is missing"))),
+        };
+        let variables = domain.names().map(value).collect::<Result<_, _>>()?;
         let both = |depth| Ok::<_, Error>([self.laws("P", depth)?, self.laws("Q", depth)?].concat());
         let (shape, laws) = match setting {
             Setting::Reals => (Shape::Reals, Vec::new()),
@@ -124,8 +183,8 @@ impl Witness {
                 (Shape::Trajectory { states, steps }, laws)
             }
             Setting::Learning => {
-                let fields =
-                    self.0.clone().into_iter().filter(|(key, _)| PROBLEM_KEYS.contains(&key.as_str())).collect();
+                let field = |key: &str| Some((key.to_owned(), self.field(key).ok()?.clone()));
+                let fields = PROBLEM_KEYS.into_iter().filter_map(field).collect();
                 let problem = Problem::from_fields(&fields).map_err(|(key, error)| error.within(format!("`{key}`")))?;
                 let ([n, values, hypotheses], laws) =
                     problem.into_laws().ok_or_else(|| Error::new("its algorithm must be a table"))?;
@@ -136,8 +195,8 @@ impl Witness {
         if !instance.laws.iter().map(Vec::len).eq(instance.shape.law_sizes()) {
             return Err(Error::new("its distributions do not have the lengths that it calls for"));
         }
-        let expected = instance.witness(domain.names());
-        if let Some(key) = self.0.keys().find(|key| !expected.0.contains_key(*key)) {
+        let expected = instance.witness(domain.names()).fields();
+        if let Some(key) = self.fields().keys().find(|key| !expected.contains_key(*key)) {
             return Err(Error::new(format!("`{key}` is no part of this claim's witness")));
         }
         let inside = instance.is_in(domain) && !instance.laws.iter().flatten().any(Rational::is_negative);
@@ -188,8 +247,7 @@ impl fmt::Display for Witness {
                 other => other.to_string(),
             }
         }
-        f.write_str(
-            &self.0.iter().map(|(key, value)| format!("{key} = {}", show(value))).collect::<Vec<_>>().join(", "),
-        )
+        let fields: Vec<String> = self.fields().iter().map(|(key, value)| format!("{key} = {}", show(value))).collect();
+        f.write_str(&fields.join(", "))
     }
 }
