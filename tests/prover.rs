@@ -215,3 +215,21 @@ fn a_name_outside_its_scope_is_an_error() {
     }
     all(Verdict::Proved, &["n*gap >= 0 | n, gap in [0,1]"]);
 }
+
+#[test]
+fn what_fails_for_one_member_of_a_family_names_that_member() {
+    // The parameter is the only one in each range at which this fails, or the range is one where it always does.
+    for (generator, domain, reason) in [
+        ("a*(x-1)^2", "a in [0,3]", "for a = 0, f''(1) = 0"),
+        ("(x-1)^2+max(a-1,0)", "a in [2,2]", "for a = 2, f(1) is not 0"),
+        ("a*(x-1)^2", "a in [-1,-1]", "for a = -1, f is not convex"),
+        ("(x-1)^2+a*abs(x-1)", "a in [1,1]", "for a = 1, f'(1) does not exist"),
+    ] {
+        let report = check(Statement::new(generator).domain(domain), &options()).unwrap();
+        assert!(report.condition34().to_string().ends_with(&format!("\n  {reason}")), "{report}");
+    }
+    // f''(1) is 2 at a = 2, and 0 beyond.
+    let report = check(Statement::new("abs(x-1)^a").domain("a in [2,3]"), &options()).unwrap();
+    let text = report.condition34().to_string();
+    assert!(text.contains("\n  for a = ") && !text.contains("for a = 2,") && report.f2().is_none(), "{report}");
+}

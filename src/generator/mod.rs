@@ -7,7 +7,7 @@ mod subadditivity;
 pub(crate) use conjugate::Conjugate;
 
 use crate::algebra::{Rat, Term, meter};
-use crate::decide::{Best, Evidence, Options, Outcome, Verdict, best_constant, decide, number_of};
+use crate::decide::{Best, Evidence, Options, Outcome, Refutation, Verdict, best_constant, decide, number_of};
 use crate::error::Error;
 use crate::expr::{Divergence, Expr, Function, GENERATOR_VARIABLE, Range, Statement};
 use crate::interval::{Certified, Number, Value};
@@ -165,16 +165,14 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
         decide(&about(format!("{} == 0", formula(&region, &generator).at(Expr::integer(1)))), None, options)
     });
     let is_named = generator.as_divergence() == generator && !generator.calls(|f| f.takes_generator());
-    let zero_at_one = if is_named { Verdict::Proved } else { zero_at_one?.verdict() };
-    let obstacle = match (zero_at_one, convex.verdict()) {
-        (Verdict::Refuted, _) => Some("f(1) is not 0"),
-        (_, Verdict::Refuted) => Some("f is not convex"),
+    let zero_at_one = if is_named { None } else { Some(zero_at_one?) };
+    let obstacle = (zero_at_one.as_ref().and_then(|outcome| failure(outcome, "f(1) is not 0")))
+        .or_else(|| failure(&convex, "f is not convex"));
+    let obstacle = obstacle.as_deref();
+    let zero_at_one = zero_at_one.map_or(Verdict::Proved, |outcome| outcome.verdict());
+    let failed_hypothesis = match &condition34.evidence {
+        Evidence::Refuted(Refutation { inapplicable: true, reason: Some(reason), .. }) => failure(&condition34, reason),
         _ => None,
-    };
-    let failed_hypothesis = if let Evidence::Refuted(refutation) = &condition34.evidence {
-        refutation.reason.clone().filter(|_| refutation.inapplicable)
-    } else {
-        None
     };
     if let Some(reason) = obstacle.map(String::from).or(failed_hypothesis) {
         condition34.evidence = Evidence::NotApplicable(reason);
@@ -255,6 +253,12 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
         convex,
         condition34,
     })
+}
+
+/// `what` fails, if the outcome is a refutation. In a family that is known of one member only, so it is named.
+fn failure(outcome: &Outcome, what: &str) -> Option<String> {
+    let [member, _] = outcome.witness()?.split();
+    Some(if member.is_empty() { what.to_owned() } else { format!("for {member}, {what}") })
 }
 
 /// The formula in `x`. That of a named family is the one for its ordinary members.
