@@ -3,7 +3,7 @@
 mod common;
 
 use common::options;
-use pinsker::{Number, Options, Statement, Theorem, Verdict, best, check, prove};
+use pinsker::{At, Number, Options, Statement, Theorem, Verdict, best, check, eval, prove};
 
 /// Reads `claim | domain | hypothesis | …`.
 fn statement(row: &str) -> Statement {
@@ -232,4 +232,68 @@ fn what_fails_for_one_member_of_a_family_names_that_member() {
     let report = check(Statement::new("abs(x-1)^a").domain("a in [2,3]"), &options()).unwrap();
     let text = report.condition34().to_string();
     assert!(text.contains("\n  for a = ") && !text.contains("for a = 2,") && report.f2().is_none(), "{report}");
+}
+
+#[test]
+fn a_verdict_says_when_pairs_are_left_out() {
+    let leaves_out = |side: &str| {
+        let outcome = prove(format!("{side} == {side}"), &Options::default().steps(300_000).cases(1)).unwrap();
+        let in_json = outcome.to_json(false).contains("undefined_pairs_left_out");
+        assert_eq!(outcome.to_string().contains("are left out"), in_json, "{outcome}");
+        in_json
+    };
+    // Each has no value at P = Q, at disjoint laws, or at one of the two pairs with nested supports.
+    let pairs = [("1,0", "1,0"), ("1,0", "0,1"), ("1,0", "1/2,1/2"), ("1/2,1/2", "1,0")];
+    let is_undefined_somewhere = |side: &str| {
+        pairs.iter().any(|(p, q)| {
+            let value = eval(side, At::Pair(&p.parse().unwrap(), &q.parse().unwrap()), &options());
+            value.is_err_and(|error| error.to_string().contains("is undefined"))
+        })
+    };
+    for side in [
+        "KL/(1+KL)",
+        "TV^(-1/2)",
+        "0*KL",
+        "KL*(2-2)",
+        "KL-CHI2",
+        "KL+(-RKL)",
+        "1/(1-TV)",
+        "log(BC)",
+        "1/RMIN",
+        "1/exp(-KL)",
+        "KL*exp(-KL)",
+        "1/(1+max(-1,-2*TV))",
+        "log(1/RMAX)",
+        "rev(KL)/RMAX",
+        "KL*(1-TV)",
+        "TV^(TV-1)",
+        "kl(1/2,TV)-KL",
+        "DF((x-1)^2)-KL",
+        "log(1+(-TV))",
+        "RENYI(1/2)*BC",
+    ] {
+        assert!(is_undefined_somewhere(side) && leaves_out(side), "{side}");
+    }
+    for side in [
+        "TV/(1+KL)",
+        "TV^(1/2)",
+        "2*KL+CHI2/3",
+        "KL-TV",
+        "1-KL-CHI2",
+        "1/(2-TV)",
+        "log(1+CHI2)",
+        "log(RMAX)",
+        "H2*TV",
+        "KL*(1+TV)",
+        "KL-ALPHA(1/2)",
+        "KL-DF(abs(x-1))",
+        "(KL-1)^2+CHI2",
+        "1/max(TV,1/2)",
+        "(log(3)-1)*KL",
+        "min(KL,1)-CHI2",
+        "kl(TV,1/2)-KL",
+        "RMAX^-1",
+    ] {
+        assert!(!is_undefined_somewhere(side) && !leaves_out(side), "{side}");
+    }
 }

@@ -4,6 +4,7 @@ mod best;
 mod comparison;
 mod evaluate;
 mod generator;
+mod left_out;
 mod options;
 mod outcome;
 mod recheck;

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::expr::{Claim, Expr, Function, Kind, Operator, Parsed, Setting, Statement};
+use super::left_out::may_leave_out_pairs;
+use crate::expr::{Parsed, Setting, Statement};
 use crate::interval::Number;
 use crate::kernel::{Certificate, Proved, Theorem};
 use crate::refute::Tally;
@@ -89,10 +90,8 @@ pub struct Outcome {
 
 impl Outcome {
     pub(crate) fn new(statement: &Statement, parsed: &Parsed, evidence: Evidence) -> Outcome {
-        let setting = parsed.setting();
-        let leaves_out = matches!(parsed.claim, Claim::Compare(_))
-            && parsed.expressions().flat_map(Expr::descendants).any(may_have_no_value);
-        Outcome { statement: statement.clone(), evidence, setting, leaves_out }
+        let leaves_out = may_leave_out_pairs(parsed);
+        Outcome { statement: statement.clone(), evidence, setting: parsed.setting(), leaves_out }
     }
 
     /// What is known.
@@ -129,36 +128,5 @@ impl Outcome {
     /// The number of random instances on which a claim that is only tested certainly holds.
     pub fn instances(&self) -> u64 {
         if let Evidence::Open { tally, .. } = &self.evidence { tally.held } else { 0 }
-    }
-}
-
-/// Whether this operation could be a division by zero, `log(0)`, `inf-inf` or `0*inf` on some pair.
-fn may_have_no_value(expr: &Expr) -> bool {
-    use crate::expr::Divergence::{Hellinger, HockeyStick, JensenShannon, LeCam, Tv};
-    let varies = |expr: &Expr| expr.setting() > Setting::Reals;
-    let is_bounded = |f| {
-        matches!(
-            f,
-            Function::Divergence(Tv | Hellinger | LeCam | JensenShannon | HockeyStick)
-                | Function::Bhattacharyya
-                | Function::RatioMin
-        )
-    };
-    let unbounded = |expr: &Expr| {
-        varies(expr)
-            && expr.calls(|f| {
-                matches!(f, Function::Divergence(_) | Function::Renyi | Function::RatioMax) && !is_bounded(f)
-            })
-    };
-    let is_one_plus = |expr: &Expr| matches!(expr.kind(), Kind::Binary(Operator::Add, one, rest) if *one == Expr::integer(1) && rest.as_call().is_some());
-    match expr.kind() {
-        Kind::Binary(Operator::Div, _, divisor) => varies(divisor) && !is_one_plus(divisor),
-        Kind::Binary(Operator::Sub, a, b) => unbounded(a) && unbounded(b),
-        Kind::Binary(Operator::Mul, a, b) => (unbounded(a) && varies(b)) || (unbounded(b) && varies(a)),
-        Kind::Binary(Operator::Pow, base, exponent) => {
-            varies(base) && !matches!(exponent.kind(), Kind::Number(_) | Kind::Binary(Operator::Div, ..))
-        }
-        Kind::Call(Function::Log, argument) => varies(&argument[0]) && !is_one_plus(&argument[0]),
-        _ => false,
     }
 }

@@ -45,7 +45,7 @@ impl Signs {
         Signs(self.0 & other.0)
     }
 
-    pub(super) fn join(self, other: Signs) -> Signs {
+    pub fn join(self, other: Signs) -> Signs {
         Signs(self.0 | other.0)
     }
 
@@ -63,7 +63,7 @@ impl Signs {
         self.pairwise(other, |a, b| Signs::of((a * b).cmp(&0)))
     }
 
-    pub(super) fn plus(self, other: Signs) -> Signs {
+    pub fn plus(self, other: Signs) -> Signs {
         self.pairwise(other, |a, b| if a * b < 0 { Signs::ANY } else { Signs::of((a + b).cmp(&0)) })
     }
 

@@ -1,0 +1,228 @@
+//! Whether a claim leaves out some pairs, because an operation has no value at them.
+//!
+//! Those operations are division by zero, log(0), inf - inf, 0 * inf and inf/inf. For each expression
+//! we bound the signs and the infinities that it can take. The bounds err on one side only: a claim is
+//! said to leave nothing out only when that is certain.
+
+use crate::algebra::{Name, Rat, meter};
+use crate::expr::{Expr, Function, Kind, Operator, Parsed, Quantity, Range, Setting};
+use crate::kernel::{Extended, Region, Side, Signs};
+
+/// The work that the kernel may spend on sharper signs.
+const WORK: u64 = 200_000;
+
+pub fn may_leave_out_pairs(parsed: &Parsed) -> bool {
+    // A claim about real numbers alone is in error where it is undefined.
+    if parsed.setting() == Setting::Reals {
+        return false;
+    }
+    let parameters = Parameters(Region::new(&parsed.domain));
+    let may_fail = || parsed.expressions().any(|expr| parameters.values(expr).is_none());
+    meter::aside(|| meter::within(WORK, None, may_fail))
+}
+
+/// A superset of the values of an expression, on the extended real line.
+#[derive(Clone, Copy)]
+struct Values {
+    /// The signs of all of them.
+    signs: Signs,
+    /// The signs of those that are infinite.
+    infinities: Signs,
+}
+
+impl Values {
+    fn finite(signs: Signs) -> Values {
+        Values { signs, infinities: Signs::NONE }
+    }
+
+    /// With +inf among them, if `may_be_infinite`.
+    fn up_to_infinity(signs: Signs, may_be_infinite: bool) -> Values {
+        Values { signs, infinities: if may_be_infinite { Signs::POSITIVE } else { Signs::NONE } }
+    }
+
+    fn may_be_zero(self) -> bool {
+        self.signs.includes(Signs::ZERO)
+    }
+
+    fn may_be_infinite(self) -> bool {
+        self.infinities != Signs::NONE
+    }
+
+    fn negated(self) -> Values {
+        Values { signs: self.signs.times(Signs::NEGATIVE), infinities: self.infinities.times(Signs::NEGATIVE) }
+    }
+
+    /// `None`, here and below, if the operation may have no value.
+    fn plus(self, other: Values) -> Option<Values> {
+        let may_cancel = self.infinities.times(other.infinities).includes(Signs::NEGATIVE);
+        let sum = Values { signs: self.signs.plus(other.signs), infinities: self.infinities.join(other.infinities) };
+        (!may_cancel).then_some(sum)
+    }
+
+    fn times(self, other: Values) -> Option<Values> {
+        let infinities = self.infinities.times(other.signs).join(other.infinities.times(self.signs));
+        // A zero among these is 0 * inf.
+        (!infinities.includes(Signs::ZERO)).then_some(Values { signs: self.signs.times(other.signs), infinities })
+    }
+
+    /// The reciprocal of an infinity is 0, so inf/inf fails as 0 * inf does.
+    fn reciprocal(self) -> Option<Values> {
+        let zero = if self.may_be_infinite() { Signs::ZERO } else { Signs::NONE };
+        (!self.may_be_zero()).then_some(Values::finite(self.signs.join(zero)))
+    }
+
+    fn abs(self) -> Values {
+        Values::up_to_infinity(self.signs.times(self.signs).meet(Signs::NONNEGATIVE), self.may_be_infinite())
+    }
+
+    fn max(self, other: Values) -> Values {
+        let at_least = |signs: Signs| {
+            let floors = [Signs::POSITIVE, Signs::NONNEGATIVE];
+            floors.into_iter().find(|floor| floor.includes(signs)).unwrap_or(Signs::ANY)
+        };
+        Values {
+            signs: self.signs.join(other.signs).meet(at_least(self.signs)).meet(at_least(other.signs)),
+            // It is +inf if either is, and -inf if both are.
+            infinities: (self.infinities.join(other.infinities).meet(Signs::POSITIVE))
+                .join(self.infinities.meet(other.infinities)),
+        }
+    }
+
+    fn power(self, exponent: Values) -> Option<Values> {
+        let [may_divide, may_multiply] = [Signs::NEGATIVE, Signs::POSITIVE].map(|sign| exponent.signs.includes(sign));
+        if self.may_be_zero() && may_divide {
+            return None;
+        }
+        let may_vanish = self.may_be_zero() || exponent.may_be_infinite() || (self.may_be_infinite() && may_divide);
+        let may_be_infinite = exponent.may_be_infinite() || (self.may_be_infinite() && may_multiply);
+        let size = Values::up_to_infinity(Signs::above_zero(!may_vanish), may_be_infinite);
+        // A whole power of a negative base has either sign.
+        let sign = if self.signs.includes(Signs::NEGATIVE) { Signs::NONZERO } else { Signs::POSITIVE };
+        size.times(Values::finite(sign))
+    }
+}
+
+/// The region of the claim's real variables.
+struct Parameters(Region);
+
+impl Parameters {
+    fn values(&self, expr: &Expr) -> Option<Values> {
+        match expr.kind() {
+            Kind::Number(value) => Some(Values::finite(Signs::of(value.sign()))),
+            Kind::Var(_) => Some(self.sharpened(expr, Values::finite(Signs::ANY))),
+            Kind::Neg(inner) => Some(self.values(inner)?.negated()),
+            Kind::Binary(Operator::Add, left, right) => self.values(left)?.plus(self.values(right)?),
+            Kind::Binary(Operator::Sub, left, right) => self.values(left)?.plus(self.values(right)?.negated()),
+            Kind::Binary(Operator::Mul, left, right) => {
+                let (first, second) = (self.values(left)?, self.values(right)?);
+                first.times(second).or_else(|| self.sharpened(left, first).times(self.sharpened(right, second)))
+            }
+            Kind::Binary(Operator::Div, left, right) => {
+                self.values(left)?.times(self.sharp_values(right)?.reciprocal()?)
+            }
+            Kind::Binary(Operator::Pow, base, exponent) => {
+                let is_even = matches!(exponent.kind(), Kind::Number(value) if value.is_even());
+                let base = self.sharp_values(base)?;
+                if is_even { base.abs() } else { base }.power(self.sharp_values(exponent)?)
+            }
+            Kind::Call(function, arguments) => self.call(expr, *function, arguments),
+        }
+    }
+
+    fn call(&self, expr: &Expr, function: Function, arguments: &[Expr]) -> Option<Values> {
+        let argument = || self.values(&arguments[0]);
+        let all = || arguments.iter().map(|argument| self.values(argument)).collect::<Option<Vec<Values>>>();
+        let reaches_infinity = |values: Values| values.infinities.includes(Signs::POSITIVE);
+        Some(match function {
+            Function::E | Function::Pi | Function::Sigma => Values::finite(Signs::POSITIVE),
+            Function::F2 => Values::finite(Signs::ANY),
+            Function::Log => {
+                let argument = self.sharp_values(&arguments[0]).filter(|values| !values.may_be_zero())?;
+                Values::up_to_infinity(Signs::ANY, reaches_infinity(argument))
+            }
+            Function::Exp => {
+                let argument = argument()?;
+                let may_vanish = argument.infinities.includes(Signs::NEGATIVE);
+                Values::up_to_infinity(Signs::above_zero(!may_vanish), reaches_infinity(argument))
+            }
+            Function::Sqrt | Function::Abs => argument()?.abs(),
+            Function::Max => all()?.into_iter().reduce(Values::max)?,
+            Function::Min => all()?.into_iter().map(Values::negated).reduce(Values::max)?.negated(),
+            Function::Erf => Values::finite(argument()?.signs),
+            Function::LambertW0 | Function::Reverse => argument()?,
+            Function::LambertWm1 => argument().map(|_| Values::finite(Signs::NEGATIVE))?,
+            Function::BinaryEntropy => argument().map(|_| Values::finite(Signs::NONNEGATIVE))?,
+            Function::BinaryKl => {
+                all()?;
+                // It is infinite only where q is 0 or 1.
+                let variance = arguments[1].clone() * (Expr::integer(1) - arguments[1].clone());
+                let variance = self.sharpened(&variance, Values::finite(Signs::ANY));
+                Values::up_to_infinity(Signs::NONNEGATIVE, variance.may_be_zero())
+            }
+            Function::Divergence(_) | Function::Renyi | Function::Bhattacharyya | Function::RatioMin => {
+                // The argument of `DF` is a generator, and any other is a number.
+                if !function.takes_generator() {
+                    all()?;
+                }
+                Values::up_to_infinity(Signs::NONNEGATIVE, self.upper_bound(expr).is_none())
+            }
+            Function::RatioMax => Values::up_to_infinity(Signs::POSITIVE, true),
+            Function::Quantity(Quantity::Gap | Quantity::PpGap) => Values::finite(Signs::ANY),
+            Function::Quantity(Quantity::SampleSize) => Values::finite(Signs::POSITIVE),
+            Function::Quantity(_) if arguments.is_empty() => Values::finite(Signs::NONNEGATIVE),
+            // A sum, a mean with positive weights, or a maximum, of values of the argument.
+            Function::Quantity(_) => argument().and_then(|values| values.plus(values))?,
+        })
+    }
+
+    /// A bound on a quantity of the pair, if it is known to have one.
+    fn upper_bound(&self, quantity: &Expr) -> Option<Rat> {
+        match quantity.as_call()?.0 {
+            Function::Bhattacharyya | Function::RatioMin => Some(Rat::ONE),
+            // D_f is at most f(0+) + f'(inf), its value on disjoint laws.
+            Function::Divergence(_) => {
+                let generator = self.0.generator(quantity).ok()?;
+                let [Ok(Extended::Finite(at_zero)), Ok(Extended::Finite(slope))] =
+                    Side::BOTH.map(|side| self.0.generator_limit(&generator, side))
+                else {
+                    return None;
+                };
+                let most = at_zero + slope;
+                most.as_rat().or_else(|| self.0.enclose(&most, 64).ok()?.ends().1)
+            }
+            _ => None,
+        }
+    }
+
+    fn sharp_values(&self, expr: &Expr) -> Option<Values> {
+        Some(self.sharpened(expr, self.values(expr)?))
+    }
+
+    /// Asks the kernel for the sign, if every quantity in the expression is bounded: `2-TV` is positive.
+    fn sharpened(&self, expr: &Expr, values: Values) -> Values {
+        let evident = || {
+            let mut region = self.0.clone();
+            let of_reals = self.with_variables(expr, &mut region)?;
+            region.sign(&region.lower(&of_reals).ok()?).ok()
+        };
+        let is_open = !values.signs.is_strict() && meter::remaining() > 0;
+        Values { signs: values.signs.meet(is_open.then(evident).flatten().unwrap_or(Signs::ANY)), ..values }
+    }
+
+    /// The expression with a new variable of `region` for each quantity, which is between 0 and its bound.
+    fn with_variables(&self, expr: &Expr, region: &mut Region) -> Option<Expr> {
+        meter::charge(expr.size() as u64).ok()?;
+        if expr.setting() == Setting::Reals {
+            return Some(expr.clone());
+        }
+        if expr.as_call().is_some_and(|(function, _)| function.setting() > Setting::Reals) {
+            let name: Name = region.fresh("quantity");
+            *region = region.with_variable(&name, Range::closed(Rat::ZERO, self.upper_bound(expr)?));
+            return Some(Expr::var(&name));
+        }
+        let children: Option<Vec<Expr>> =
+            expr.children().into_iter().map(|child| self.with_variables(child, region)).collect();
+        let mut children = children?.into_iter();
+        Some(expr.map_children(|_| children.next().expect("there is one for each child")))
+    }
+}
