@@ -201,6 +201,52 @@ fn the_mean_over_paths_agrees_with_enumeration() {
     near(sgld(3, 8, "1", Sampling::Replacement).bounds(&options()).unwrap().get("imi"), constant, 1e-14);
 }
 
+/// Theorem 5's bound with replacement, as a sum over the sets of steps that may use one sample.
+fn theorem_5_by_enumeration(n: u64, etas: &[f64]) -> f64 {
+    let share = 1.0 / n as f64;
+    let of_set = |set: u32| {
+        let used = etas.iter().enumerate().filter(|(step, _)| set >> step & 1 == 1);
+        let sum: f64 = used.map(|(_, eta)| -(-eta * eta / 16.0).exp_m1()).sum();
+        let count = set.count_ones() as i32;
+        share.powi(count) * (1.0 - share).powi(etas.len() as i32 - count) * 2.0 * sum.sqrt()
+    };
+    (0..1 << etas.len()).map(of_set).sum()
+}
+
+#[test]
+fn a_listed_schedule_is_enclosed_to_one_percent() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("eta.csv").display().to_string();
+    let mut rng = fastrand::Rng::with_seed(34);
+    let mut schedules = vec![(3, vec![1.0, 0.0, 0.0, 0.5])];
+    for _ in 0..60 {
+        let (n, steps) = (rng.u64(2..40), rng.usize(2..8));
+        let sizes = [0.0, 0.0, 1.0, 0.5, 0.25, 0.1, 0.03, 3.0, 1e-4];
+        schedules.push((n, (0..steps).map(|_| sizes[rng.usize(..sizes.len())]).collect()));
+    }
+    for (n, etas) in schedules {
+        std::fs::write(&path, etas.iter().map(|eta| format!("{eta:?}\n")).collect::<String>()).unwrap();
+        for sampling in [Sampling::Replacement, Sampling::Shuffle] {
+            let bounds = sgld(n, etas.len() as u64, &path, sampling.clone()).bounds(&options()).unwrap();
+            for [lo, hi] in bounds.bounds().iter().map(|bound| ends(bound.value().unwrap())) {
+                assert!(hi <= 1.01 * lo, "{etas:?} gives\n{bounds}");
+            }
+            if sampling == Sampling::Replacement {
+                let ([lo, hi], mean) = (ends(bounds.get("theorem-5").unwrap()), theorem_5_by_enumeration(n, &etas));
+                assert!(lo <= mean * (1.0 + 1e-12) && mean <= hi * (1.0 + 1e-12), "{mean} for {etas:?} in\n{bounds}");
+            }
+        }
+    }
+}
+
+#[test]
+fn one_percent_is_promised_only_where_it_is_met() {
+    // These weights are below the range of the floats in which the paths are summed.
+    let bounds = sgld(3, 4, "1e-200/t", Sampling::Replacement).bounds(&options()).unwrap();
+    let [lo, hi] = ends(bounds.get("imi").unwrap());
+    assert!(hi > 1.01 * lo && !bounds.to_string().contains("1%"), "{bounds}");
+}
+
 #[test]
 fn the_simulation_matches_the_closed_form_for_one_step() {
     let run = sgld(1, 1, "1", Sampling::Shuffle);

@@ -130,9 +130,8 @@ impl Sgld {
                     Column::default(),
                 ])
             })?;
-            bounds.notes.extend(
-                varying.map(|_| "the schedule varies, so the mean over the paths is enclosed to within 1%".into()),
-            );
+            let width = varying.map(|_| varying::note_on_width(&bounds));
+            bounds.notes.extend(width);
             bounds.notes.extend(self.schedule.readings.iter().cloned());
             Ok(bounds)
         })

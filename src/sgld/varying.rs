@@ -15,10 +15,11 @@ use rug::Rational;
 use super::schedule::Block;
 use super::{Curve, Sampling, Sgld};
 use crate::algebra::{Exhausted, meter};
-use crate::bounds::Entry;
+use crate::bounds::{Bounds, Entry};
 use crate::decide::Options;
 use crate::error::Error;
-use crate::interval::{Certified, Real, Value, precision_for, with_precision};
+use crate::files::exact_number;
+use crate::interval::{Certified, Number, Real, Value, precision_for, with_precision};
 use crate::numeric::from_float;
 use crate::parallel::on_all_cores;
 
@@ -51,7 +52,10 @@ struct Side {
 
 impl Side {
     fn new(upper: bool, least: f64, most: f64) -> Side {
-        let powers = std::iter::successors(Some(least), |node| (*node <= most * 1.01).then_some(node * GRID_RATIO));
+        // A sum is 0 or at least `least`, but a merged one may be rounded to just below that. It must not
+        // share the first cell with 0, where the bounds are so steep that merging would cost much.
+        let first = if upper { least / GRID_RATIO } else { least };
+        let powers = std::iter::successors(Some(first), |node| (*node <= most * 1.01).then_some(node * GRID_RATIO));
         let grid: Vec<f64> = [0.0].into_iter().chain(powers).collect();
         Side { upper, law: vec![(0.0, 1.0)], lost: 0.0, cells: vec![[0.0; 2]; grid.len() + 1], grid }
     }
@@ -234,4 +238,15 @@ pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[Entry; 5], 
         })?;
     }
     Ok([between(0, 0), between(0, 1), theorem_4, between(1, 0), between(0, 2)])
+}
+
+/// Says how wide the enclosures are. The grids aim at 1%, and the note promises that only where it is met.
+pub(super) fn note_on_width(bounds: &Bounds) -> String {
+    let is_narrow = |number: &Number| {
+        let ends = [number.lo(), number.hi()].map(|end| exact_number(&end));
+        matches!(ends, [Ok(lo), Ok(hi)] if hi.clone() * 100u8 <= lo.clone() * 101u8)
+    };
+    let are_narrow = bounds.bounds().iter().filter_map(|bound| bound.value()).all(is_narrow);
+    let width = if are_narrow { "to within 1%" } else { "between the ends shown" };
+    format!("the schedule varies, so the mean over the paths is enclosed {width}")
 }
