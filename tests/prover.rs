@@ -146,6 +146,41 @@ fn best_constants() {
 }
 
 #[test]
+fn a_claim_that_is_not_monotone_in_its_constant_gets_both_ends() {
+    for (row, ends) in [
+        // The two roots of kl(1/10, q) = 1/20, by bisection in floats.
+        ("kl(0.1,c) <= 0.05 | c in (0,1)", [0.031_278_396_272_279, 0.220_078_601_106_925]),
+        ("c^2-2*c+1 <= 1e-8 | c in (0,3)", [0.9999, 1.0001]),
+        ("(c-1)^2 <= 1/4", [0.5, 1.5]),
+        ("(c-500)^2*x <= 9 | x in [0,1]", [497.0, 503.0]),
+        ("(c+7)^2*TV <= 1", [-8.0, -6.0]),
+        ("kl(1/3,c) <= 0 | c in (0,1)", [1.0 / 3.0; 2]),
+    ] {
+        let found = best(statement(row), "c", &options()).unwrap();
+        let other = found.other_end().unwrap_or_else(|| panic!("{found}"));
+        let mut enclosures = [found.enclosure(), other.enclosure()];
+        enclosures.sort_by(|a, b| a.to_f64().total_cmp(&b.to_f64()));
+        for (enclosure, end) in enclosures.into_iter().zip(ends) {
+            encloses(Some(enclosure), end, 1e-5 * f64::abs(end));
+        }
+        assert!(found.verdict() == Verdict::Proved && found.to_string().contains("not monotone in c"), "{found}");
+    }
+}
+
+#[test]
+fn the_values_beyond_the_best_are_refuted_or_the_result_says_otherwise() {
+    let found = |row| best(statement(row), "c", &options()).unwrap();
+    for row in ["KL >= c*TV^2", "TV^2 <= KL/c", "TV <= sqrt(c*KL)", "kl(0.1,c) <= 0.05 | c in [0.1,1)"] {
+        assert!(!found(row).to_string().contains("monotone"), "{}", found(row));
+    }
+    assert!(found("TV^2 <= c^2*KL").to_string().contains("it is proved again for c = -"));
+    // This holds at sqrt(2) alone, which no search among fractions finds.
+    let isolated = found("(c^2-2)^2 <= 0 | c in (1,2)");
+    assert_eq!((isolated.verdict(), isolated.enclosure().lo().as_str()), (Verdict::Unknown, "-inf"), "{isolated}");
+    assert_eq!(found("(c-3)^2+1 <= 0").verdict(), Verdict::Refuted);
+}
+
+#[test]
 fn condition_34_does_not_give_lemma_3() {
     for (generator, lemma3) in
         [("LC", Verdict::Refuted), ("ALPHA(-1)", Verdict::Refuted), ("KL", Verdict::Tested), ("H2", Verdict::Tested)]

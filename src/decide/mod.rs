@@ -10,8 +10,8 @@ mod outcome;
 mod recheck;
 mod validate;
 
-pub(crate) use best::best_constant;
 pub use best::{Best, best};
+pub(crate) use best::{Beyond, best_constant};
 pub(crate) use comparison::{Decision, try_proof};
 pub(crate) use evaluate::number_of;
 pub use evaluate::{At, eval};

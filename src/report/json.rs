@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::claims::Report;
-use crate::decide::{Best, Evidence, Outcome, Replay};
+use crate::decide::{Best, Beyond, Evidence, Outcome, Replay};
 use crate::expr::{Setting, Statement};
 use crate::generator::GeneratorReport;
 use crate::interval::Number;
@@ -82,15 +82,25 @@ impl Outcome {
 impl Best {
     /// The document that `prove --best --json` prints.
     pub fn to_json(&self) -> String {
+        text(&merged(self.json(), statement(&self.statement, self.reading.as_ref())))
+    }
+
+    fn json(&self) -> Json {
         let end = |end: Option<(&str, &Outcome)>| {
             end.map(|(value, outcome)| merged(json!({ "value": value }), result(outcome)))
         };
-        let head = json!({
+        let holds_again = if let Beyond::HoldsAgain(value) = &self.beyond { Some(value) } else { None };
+        json!({
             "verdict": self.verdict().as_str(),
             "witness": self.refuted().and_then(|(_, outcome)| outcome.witness()).map(Witness::fields),
-            "best": number(&self.enclosure), "name": self.name, "proved": end(self.proved()), "refuted": end(self.refuted()),
-        });
-        text(&merged(head, statement(&self.statement, self.reading.as_ref())))
+            "best": number(&self.enclosure),
+            "name": self.name,
+            "proved": end(self.proved()),
+            "refuted": end(self.refuted()),
+            "refuted_beyond": self.beyond == Beyond::Fail,
+            "proved_beyond": holds_again,
+            "other_end": self.other_end().map(Best::json),
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::decide::{Best, Evidence, Outcome, Replay, Verdict};
+use crate::decide::{Best, Beyond, Evidence, Outcome, Replay, Verdict};
 use crate::expr::Setting;
 use crate::setting::TIE_WIDTH;
 
@@ -97,24 +97,57 @@ impl fmt::Display for Replay {
     }
 }
 
+impl Best {
+    /// The value that is proved and the one that is refuted, each with its evidence, and what lies beyond.
+    fn evidence(&self) -> Vec<String> {
+        let (name, mut lines) = (&self.name, Vec::new());
+        for (value, outcome) in self.proved().into_iter().chain(self.refuted()) {
+            let even = if self.verdict() == Verdict::Refuted { "even " } else { "" };
+            lines.push(format!("{} {even}for {name} = {value}", outcome.verdict()));
+            lines.extend(outcome.details().iter().map(|line| format!("  {line}")));
+        }
+        lines.extend((self.proved.is_none() && !self.found_none).then(|| "no value was proved".into()));
+        let side = if self.is_greatest { "larger" } else { "smaller" };
+        lines.extend(match &self.beyond {
+            _ if self.refuted.is_none() => Some("no value was refuted".into()),
+            Beyond::Fail => None,
+            Beyond::HoldsAgain(value) => {
+                Some(format!("the claim is not monotone in {name}: it is proved again for {name} = {value}"))
+            }
+            Beyond::Unknown if self.found_none => {
+                Some(format!("not every value was refuted, and the claim may not be monotone in {name}"))
+            }
+            Beyond::Unknown => {
+                Some(format!("not every {side} value was refuted; this is the best if the claim is monotone in {name}"))
+            }
+        });
+        lines
+    }
+
+    fn ends(&self) -> String {
+        format!("[{}, {}]", self.enclosure.lo(), self.enclosure.hi())
+    }
+}
+
 impl fmt::Display for Best {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, statement) = (&self.name, &self.statement);
-        if self.hopeless {
-            write!(f, "no {name} was found that works in {statement}")?;
-        } else {
-            write!(f, "the best {name} in {statement} is in [{}, {}]", self.enclosure.lo(), self.enclosure.hi())?;
+        match (&self.other_end, &self.beyond) {
+            _ if self.found_none => write!(f, "no {name} was found that works in {statement}")?,
+            (Some(_), _) => write!(f, "{statement} is not monotone in {name}: the values that work have two ends")?,
+            (None, Beyond::HoldsAgain(_)) => {
+                write!(f, "one end of the values of {name} that work in {statement} is in {}", self.ends())?
+            }
+            (None, _) => write!(f, "the best {name} in {statement} is in {}", self.ends())?,
         }
         self.reading.iter().try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;
-        for (value, outcome) in self.proved().into_iter().chain(self.refuted()) {
-            let even = if self.hopeless { "even " } else { "" };
-            write!(f, "\n  {} {even}for {name} = {value}", outcome.verdict())?;
-            outcome.details().iter().try_for_each(|line| write!(f, "\n    {line}"))?;
+        let Some(other) = self.other_end() else {
+            return self.evidence().iter().try_for_each(|line| write!(f, "\n  {line}"));
+        };
+        for end in if self.is_greatest { [other, self] } else { [self, other] } {
+            write!(f, "\n  the {} end is in {}", if end.is_greatest { "upper" } else { "lower" }, end.ends())?;
+            end.evidence().iter().try_for_each(|line| write!(f, "\n    {line}"))?;
         }
-        match (&self.proved, &self.refuted) {
-            (None, _) if !self.hopeless => write!(f, "\n  no value was proved"),
-            (_, None) => write!(f, "\n  no value was refuted"),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 }

@@ -192,6 +192,20 @@ impl Judge {
         }
     }
 
+    /// Whether the claim is certainly false or in error, for every value of the last variable between
+    /// two `ends`. The `instance` has the other variables, and the caller knows it to be in the domain.
+    pub fn fails_throughout(&self, instance: &Instance<Rational>, ends: [&Rational; 2]) -> Result<bool, Exhausted> {
+        let bits = 2 * FIRST_PRECISION + (2 * (instance.bits() + self.literal_bits)).min(PRECISION_CAP / 16);
+        self.charge(instance, 20 + u64::from(bits).pow(2) / 20_000)?;
+        let mut certified = instance.map(Certified::rational);
+        Ok(with_precision(bits, || {
+            let [lower, upper] = [ends[0].min(ends[1]), ends[0].max(ends[1])].map(Certified::rational);
+            certified.variables.push(lower.up_to(&upper));
+            let (finding, _) = certified.enter(|scope| self.find_in(instance, scope));
+            matches!(finding, Finding::Violated { .. } | Finding::Undefined(_))
+        }))
+    }
+
     /// The left and the right side at a violation, with enough digits to tell them apart.
     pub fn sides(&self, violation: &Violation, digits: usize) -> Option<[Number; 2]> {
         let instance = violation.0.map(Certified::rational);

@@ -1,0 +1,232 @@
+//! The best constant in a claim, between a value that is proved and one that is refuted.
+//!
+//! A few values of very different sizes are tried, until one seems to hold and one fails. `bracket`
+//! closes in on the end between them. `cover` then refutes all that lie beyond it, so that the claim
+//! need not be taken to be monotone in the constant.
+
+mod bracket;
+mod cover;
+mod simple;
+mod trial;
+
+use rug::Rational;
+use rug::ops::Pow;
+
+use self::cover::Coverage;
+use self::trial::{ConstantSearch, Failure, Trial};
+use super::{Options, Outcome, Verdict};
+use crate::algebra::meter;
+use crate::error::Error;
+use crate::expr::{Parser, Range, Statement};
+use crate::interval::{Number, Value, from_rug, to_rug, with_precision};
+use crate::setting::constant_value;
+
+/// Constants are sought from 10^-this to 10^this, and their negatives.
+const REACH: i32 = 12;
+
+/// The best value of a constant. It prints as `prove --best` does.
+#[derive(Clone, Debug)]
+pub struct Best {
+    pub(crate) statement: Statement,
+    /// The plain form, if it was typed in another.
+    pub(crate) reading: Option<Statement>,
+    pub(crate) name: String,
+    pub(crate) enclosure: Number,
+    /// Whether the claim holds below the best value, and fails above it.
+    pub(crate) is_greatest: bool,
+    pub(crate) proved: Option<Decided>,
+    pub(crate) refuted: Option<Decided>,
+    /// Whether no value that was tried seems to hold.
+    pub(crate) found_none: bool,
+    /// What is known of the values beyond the refuted one or, if none was found to hold, of all values.
+    pub(crate) beyond: Beyond,
+    pub(crate) other_end: Option<Box<Best>>,
+}
+
+/// A value of the constant as text, with the outcome for it.
+pub(crate) type Decided = (String, Outcome);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Beyond {
+    /// All of them fail, as far as the search reaches.
+    Fail,
+    /// The claim is proved for this one.
+    HoldsAgain(String),
+    Unknown,
+}
+
+impl Best {
+    /// One end is proved and the other refuted; an end for which that was not achieved is infinite.
+    pub fn enclosure(&self) -> &Number {
+        &self.enclosure
+    }
+
+    /// The best value that was proved, as an expression, and its proof.
+    pub fn proved(&self) -> Option<(&str, &Outcome)> {
+        self.proved.as_ref().map(|(value, outcome)| (value.as_str(), outcome))
+    }
+
+    /// The nearest value that was refuted, and its counterexample, which is nearly extremal.
+    pub fn refuted(&self) -> Option<(&str, &Outcome)> {
+        self.refuted.as_ref().map(|(value, outcome)| (value.as_str(), outcome))
+    }
+
+    /// If the claim also fails on the other side of the values that hold, the end on that side.
+    pub fn other_end(&self) -> Option<&Best> {
+        self.other_end.as_deref()
+    }
+
+    /// `Proved` if some value is, `Refuted` if all within reach of the search are, and otherwise `Unknown`.
+    pub fn verdict(&self) -> Verdict {
+        match &self.proved {
+            Some(_) => Verdict::Proved,
+            None if self.found_none && self.beyond == Beyond::Fail => Verdict::Refuted,
+            None => Verdict::Unknown,
+        }
+    }
+}
+
+/// Encloses the best value of the constant `name` in a statement.
+///
+/// ```
+/// let best = pinsker::best("KL >= c*TV^2", "c", &pinsker::Options::default())?;
+/// assert_eq!(best.proved().unwrap().0, "2");
+/// # Ok::<(), pinsker::Error>(())
+/// ```
+pub fn best(statement: impl Into<Statement>, name: &str, options: &Options) -> Result<Best, Error> {
+    let statement = statement.into();
+    options.run(|| best_constant(&statement, name, options))
+}
+
+pub(crate) fn best_constant(statement: &Statement, name: &str, options: &Options) -> Result<Best, Error> {
+    let search = ConstantSearch::new(statement, name, options)?;
+    search.ensure_meaningful()?;
+    let (mut holding, mut failures, mut error) = (Vec::new(), Vec::<Failure>::new(), None);
+    for value in &search.ladder {
+        match search.trial(value, 0)? {
+            Trial::SeemsToHold => holding.push(value.clone()),
+            Trial::Violated(violation) => failures.push(Failure { value: value.clone(), violation: *violation }),
+            Trial::Undefined(_, cause) => error = error.or(Some(cause)),
+        }
+        let least_failure = failures.iter().min_by_key(|failure| failure.value.clone().abs());
+        if let Some(failure) = least_failure
+            && let Some(good) = holding.pop()
+        {
+            match search.narrow(&good, failure.clone(), 1)? {
+                Ok(edge) => return search.ends(&good, edge),
+                Err(violation) => failures.push(Failure { value: good, violation }),
+            }
+        }
+    }
+    failures.sort_by(|a, b| a.value.cmp(&b.value));
+    if let Some((least, most)) = failures.first().zip(failures.last()) {
+        return search.among_failures(least, most);
+    }
+    let most = holding.iter().max();
+    let most = most.ok_or_else(|| error.unwrap_or_else(|| Error::new("no value of the constant could be tried")))?;
+    Ok(search.result(true, search.prove(&most.to_string(), u64::MAX)?, None, Beyond::Unknown))
+}
+
+fn power_of_ten(exponent: i32) -> Rational {
+    Rational::from(10).pow(exponent)
+}
+
+/// The values that are tried first, in order. They include the least and the greatest within reach.
+fn ladder(range: &Range) -> Vec<Rational> {
+    let (tiny, huge) = (power_of_ten(-REACH), power_of_ten(REACH));
+    let mut ladder = vec![tiny.clone(), huge.clone(), 1.into(), 0.into(), -huge, (-1).into()];
+    ladder.retain(|value| range.contains(&from_rug(value)));
+    // An open end is approached to within a small part of the range.
+    let margin = range.bounds().map_or(tiny.clone(), |(lo, hi)| tiny.min(to_rug(&(hi - lo)) / 1000u32));
+    for (end, inward) in [(&range.lo, margin.clone()), (&range.hi, -margin)] {
+        ladder.extend(end.as_ref().map(|end| to_rug(&end.value) + if end.closed { Rational::new() } else { inward }));
+    }
+    ladder
+}
+
+impl ConstantSearch<'_> {
+    /// The end near `edge`, and the one on the other side of `good` if the claim fails there too.
+    fn ends(&self, good: &Rational, edge: Failure) -> Result<Best, Error> {
+        // A constant that changes its sign usually changes its meaning, as in `KL/c`.
+        let is_opposite = |value: &&Rational| value.cmp0() == good.cmp0() && (*value < good) == (*good < edge.value);
+        let opposite = self.ladder.iter().filter(|value| *value != good).filter(is_opposite);
+        let farthest = opposite.max_by_key(|value| (Rational::from(*value - good)).abs());
+        let mut other_edge = None;
+        if let Some(value) = farthest
+            && let Trial::Violated(violation) = self.trial(value, 0)?
+        {
+            other_edge = self.narrow(good, Failure { value: value.clone(), violation: *violation }, 1)?.ok();
+        }
+        let best = meter::time_share(if other_edge.is_some() { 2 } else { 1 }, || self.end(good, edge))?;
+        let other_end = other_edge.map(|edge| self.end(good, edge).map(Box::new)).transpose()?;
+        Ok(Best { other_end, ..best })
+    }
+
+    fn end(&self, good: &Rational, edge: Failure) -> Result<Best, Error> {
+        let is_greatest = *good < edge.value;
+        let (proved, edge) = self.prove_up_to(good, edge)?;
+        let (refuted_value, refuted) = self.refute_past(&edge, is_greatest)?;
+        let [least, most] = self.reach();
+        // This is quick, and worth having even when the time is up.
+        let beyond = meter::aside(|| {
+            let coverage = self.cover(&refuted_value, if is_greatest { most } else { least }, &edge.violation)?;
+            Ok::<_, Error>(match coverage {
+                Coverage::AllFail => Beyond::Fail,
+                Coverage::SeemsToHold(value) => self
+                    .prove(&simple::decimal(&value), meter::remaining())?
+                    .map_or(Beyond::Unknown, |(value, _)| Beyond::HoldsAgain(value)),
+                Coverage::Unknown => Beyond::Unknown,
+            })
+        })?;
+        Ok(self.result(is_greatest, proved, refuted, beyond))
+    }
+
+    /// Every value that was tried fails, from `least` to `most`. Those between them may still hold.
+    fn among_failures(&self, least: &Failure, most: &Failure) -> Result<Best, Error> {
+        let [start, stop] = self.reach();
+        let coverage = meter::aside(|| self.cover(start, stop, &least.violation))?;
+        if let Coverage::SeemsToHold(good) = &coverage
+            && let Ok(edge) = self.narrow(good, least.clone(), 1)?
+        {
+            return self.ends(good, edge);
+        }
+        // The margin shows which way the claim gets weaker.
+        let margin = |failure: &Failure| self.margin(least.violation.instance(), &failure.value);
+        let is_greatest = margin(least) > margin(most);
+        let weakest = if is_greatest { least } else { most };
+        let refuted = self.refute(&weakest.value, &weakest.violation)?;
+        if coverage == Coverage::AllFail {
+            return Ok(Best { found_none: true, ..self.result(is_greatest, None, refuted, Beyond::Fail) });
+        }
+        // The refuted value is then no bound on the best one.
+        Ok(Best { found_none: true, refuted, ..self.result(is_greatest, None, None, Beyond::Unknown) })
+    }
+
+    /// The least and the greatest value that the search looks at.
+    fn reach(&self) -> [&Rational; 2] {
+        [self.ladder.iter().min(), self.ladder.iter().max()].map(|end| end.expect("a range has a value"))
+    }
+
+    fn result(&self, is_greatest: bool, proved: Option<Decided>, refuted: Option<Decided>, beyond: Beyond) -> Best {
+        let value = |decided: &Option<Decided>, positive| {
+            let expr = decided.as_ref().and_then(|(text, _)| Parser::default().expression(text).ok());
+            expr.map_or(Value::Infinite { positive }, |expr| constant_value(&expr))
+        };
+        let enclosure = with_precision(128, || {
+            let (below, above) = if is_greatest { (&proved, &refuted) } else { (&refuted, &proved) };
+            Number::between(&value(below, false), &value(above, true), self.digits)
+        });
+        Best {
+            statement: self.statement.clone(),
+            reading: self.reading.clone(),
+            name: self.name.to_string(),
+            enclosure,
+            is_greatest,
+            proved,
+            refuted,
+            found_none: false,
+            beyond,
+            other_end: None,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! A claim with a constant in it, and what becomes of it at one value of that constant.
+
+use rug::Rational;
+
+use super::simple::decimal;
+use super::{Decided, ladder};
+use crate::algebra::{Exhausted, Name, meter};
+use crate::decide::comparison::{FIRST_ROUND, GROWTH};
+use crate::decide::{Decision, Evidence, Options, Outcome, Refutation, try_proof, validate};
+use crate::error::Error;
+use crate::expr::{Claim, Domain, Expr, Parsed, Statement};
+use crate::interval::from_rug;
+use crate::refute::{Hunt, Stop, literals, shrink};
+use crate::setting::{Finding, Instance, Judge, Violation};
+
+const MAX_DIGITS: usize = 12;
+
+pub(super) struct ConstantSearch<'a> {
+    /// Without the constant in its domain.
+    pub statement: Statement,
+    /// Its plain form, if it was typed in another.
+    pub reading: Option<Statement>,
+    /// With the constant as its last variable.
+    parsed: Parsed,
+    /// Of `parsed`.
+    pub judge: Judge,
+    pub name: Name,
+    pub ladder: Vec<Rational>,
+    pub digits: usize,
+    options: &'a Options,
+}
+
+/// A value of the constant, and an instance at which the claim fails for it.
+#[derive(Clone)]
+pub(super) struct Failure {
+    pub value: Rational,
+    pub violation: Violation,
+}
+
+pub(super) enum Trial {
+    SeemsToHold,
+    Violated(Box<Violation>),
+    /// The claim is in error at this instance.
+    Undefined(Instance<Rational>, Error),
+}
+
+impl<'a> ConstantSearch<'a> {
+    pub fn new(statement: &Statement, name: &str, options: &'a Options) -> Result<ConstantSearch<'a>, Error> {
+        let mut domain = Domain::parse(&statement.domain)?;
+        let range = domain.range(name).cloned().unwrap_or_default();
+        let others = if domain.range(name).is_some() {
+            domain.0.retain(|(var, _)| **var != *name);
+            domain.to_string()
+        } else {
+            statement.domain.clone()
+        };
+        let all =
+            if domain.0.is_empty() { format!("{name} in {range}") } else { format!("{others}, {name} in {range}") };
+        let whole = statement.clone().domain(all);
+        let parsed = whole.parse()?;
+        let Claim::Compare(comparison) = &parsed.claim else {
+            return Err(Error::new("a best constant needs an inequality"));
+        };
+        if !parsed.expressions().any(|expr| expr.free_variables().contains(name)) {
+            return Err(Error::new(format!("the claim does not mention `{name}`")));
+        }
+        let judge = Judge::new(comparison, &parsed.given, &parsed.domain)?;
+        let reading = whole.reading().map(|plain| plain.domain(domain.to_string()));
+        Ok(ConstantSearch {
+            statement: statement.clone().domain(others),
+            reading,
+            parsed,
+            judge,
+            name: name.into(),
+            ladder: ladder(&range),
+            digits: options.digits.unwrap_or(6).min(MAX_DIGITS),
+            options,
+        })
+    }
+
+    /// Requires the divergences of the claim to have values.
+    pub fn ensure_meaningful(&self) -> Result<(), Error> {
+        let (statement, parsed) = self.fixed(&self.ladder[0].to_string())?;
+        let doubt = validate::divergences(&Decision { statement: &statement, parsed: &parsed, options: self.options })?;
+        doubt.filter(|doubt| doubt.affects_value).map_or(Ok(()), |doubt| Err(Error::new(doubt.reason)))
+    }
+
+    /// The statement with the constant defined as `value`.
+    fn fixed(&self, value: &str) -> Result<(Statement, Parsed), Error> {
+        let mut statement = self.statement.clone();
+        statement.definitions.insert(0, format!("{}={value}", self.name));
+        let parsed = statement.parse()?;
+        Ok((statement, parsed))
+    }
+
+    fn judge_at(&self, value: &Rational) -> Result<Judge, Error> {
+        let parsed = self.parsed.with(&self.name, &Expr::rational(&from_rug(value)));
+        let Claim::Compare(comparison) = &parsed.claim else { unreachable!("the claim is a comparison") };
+        Judge::new(comparison, &parsed.given, &parsed.domain)
+    }
+
+    /// The worst violation that `rounds` of search find; with no rounds, the first of a short search.
+    pub fn trial(&self, value: &Rational, rounds: u32) -> Result<Trial, Error> {
+        let judge = self.judge_at(value)?;
+        let hunt = Hunt::new(&judge, literals(self.parsed.expressions()), self.options.seed);
+        let mut hunt = if rounds > 0 { hunt.exhaustive() } else { hunt };
+        let search = || hunt.glance().and_then(|()| (0..rounds).try_for_each(|round| hunt.search(round)));
+        Ok(match meter::within((FIRST_ROUND * GROWTH.pow(rounds)).min(meter::remaining() / 4), None, search) {
+            Err(Stop::Violated(violation)) => Trial::Violated(violation),
+            Err(Stop::Undefined(found)) => {
+                let cause = validate::undefined_at(&judge, &found.0, &found.1);
+                Trial::Undefined(found.1, cause)
+            }
+            _ => hunt.worst.map_or(Trial::SeemsToHold, |(_, violation)| Trial::Violated(Box::new(violation))),
+        })
+    }
+
+    /// What an instance shows for this value of the constant.
+    pub fn finding(&self, instance: &Instance<Rational>, value: &Rational) -> Result<Finding, Exhausted> {
+        let mut instance = instance.clone();
+        instance.variables.push(value.clone());
+        self.judge.find(&instance)
+    }
+
+    /// The margin of that finding, or 0 if it has none.
+    pub fn margin(&self, instance: &Instance<Rational>, value: &Rational) -> f64 {
+        match self.finding(instance, value) {
+            Ok(Finding::Holds { margin } | Finding::Violated { margin, .. }) => margin,
+            _ => 0.0,
+        }
+    }
+
+    pub fn prove(&self, value: &str, work: u64) -> Result<Option<Decided>, Error> {
+        let (statement, parsed) = self.fixed(value)?;
+        Ok(try_proof(&statement, &parsed, work)
+            .ok()
+            .map(|proved| (value.to_owned(), Outcome::new(&statement, &parsed, Evidence::Proved(proved)))))
+    }
+
+    pub fn refute(&self, value: &Rational, near: &Violation) -> Result<Option<Decided>, Error> {
+        let (judge, text) = (self.judge_at(value)?, decimal(value));
+        let (statement, parsed) = self.fixed(&text)?;
+        // A certified finding is quick, and worth having even when the time is up.
+        let Ok(Finding::Violated { violation, .. }) = meter::aside(|| judge.find(near.instance())) else {
+            return Ok(None);
+        };
+        let refutation = Refutation::new(
+            &judge,
+            &meter::within(FIRST_ROUND, None, || shrink(&judge, violation)),
+            self.options.value_digits(),
+        );
+        Ok(Some((text, Outcome::new(&statement, &parsed, Evidence::Refuted(refutation)))))
+    }
+}
