@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::algebra::Exhausted;
 use crate::expr::SyntaxError;
+use crate::printable::printable;
 
 /// Bad input. The message names the cause and, where there is one, the place.
 #[derive(Clone, PartialEq, Eq, thiserror::Error)]
@@ -13,13 +14,14 @@ pub struct Error {
 }
 
 impl Error {
+    /// The message may quote the user's text, so it is kept to one line.
     pub(crate) fn new(message: impl Into<String>) -> Error {
-        Error { message: message.into() }
+        Error { message: printable(&message.into()).into() }
     }
 
     /// Says where the error was met.
     pub(crate) fn within(self, place: impl fmt::Display) -> Error {
-        Error::new(format!("{place}: {}", self.message))
+        Error { message: format!("{}: {}", printable(&place.to_string()), self.message) }
     }
 }
 
@@ -32,7 +34,7 @@ impl fmt::Debug for Error {
 
 impl From<SyntaxError> for Error {
     fn from(error: SyntaxError) -> Error {
-        Error::new(error.to_string())
+        Error { message: error.to_string() }
     }
 }
 

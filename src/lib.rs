@@ -34,6 +34,7 @@ mod kernel;
 pub mod measure;
 mod numeric;
 mod parallel;
+mod printable;
 mod prove;
 mod refute;
 mod report;

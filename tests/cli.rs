@@ -242,3 +242,71 @@ fn the_catalogue_agrees_with_evaluation() {
         assert_eq!(run(&["eval", &both]).1, value(name, "1/4,3/4", "1/3,2/3"), "{name}");
     }
 }
+
+#[test]
+fn no_text_of_a_user_starts_a_line_or_reaches_the_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, text: String| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        path.display().to_string()
+    };
+    for breaker in ["\n", "\r", "\u{1b}[2K\u{1b}[1G", "\u{85}", "\u{2028}", "\u{9b}1G"] {
+        let text = format!("a{breaker}proved");
+        let string = serde_json::to_string(&text).unwrap();
+        let claim = |field: &str| format!("[[claim]]\nid = 'a'\nstatement = '1 < 0'\nexpected = 'proved'\n{field}");
+        let id = if breaker.contains(char::is_whitespace) { "a" } else { &text };
+        let titled =
+            claim(&format!("title = {string}\nnote = {string}")).replace("'a'", &serde_json::to_string(id).unwrap());
+        let files = [
+            file("titled.toml", titled),
+            file("key.toml", claim(&format!("{string} = 1"))),
+            file("witness.toml", claim(&format!("witness = {{ {string} = 1 }}"))),
+            file("labels.json", format!("{{{string}: 1, \"b\": 0}}")),
+            file("other.json", "{\"b\": 1}".into()),
+            file("rule.json", format!("{{\"format\":1,\"claim\":\"1 < 0\",\"steps\":[{{\"rule\":{string}}}]}}")),
+            file("problem.toml", format!("{string} = 1")),
+        ];
+        let (domain, statement) = (format!("{text} in (0,1)"), format!("1 <{breaker}proved"));
+        let commands: [&[&str]; 12] = [
+            &["verify", &files[0]],
+            &["verify", &files[1]],
+            &["verify", &files[2]],
+            &["eval", "TV", "--p", &files[3], "--q", &files[4]],
+            &["recheck", &files[5]],
+            &["bounds", &files[6]],
+            &["verify", &text],
+            &["prove", "1 < 0", "--for", &domain],
+            &["prove", &statement, "--for", "proved in (0,1)"],
+            &["prove", "1 < 0", "--certificate", &text],
+            &["bounds", "bernoulli", "--n", &text, "--p", "0", "--p-test", "0"],
+            &["prove", "1 < 0", "--seed", &text],
+        ];
+        for arguments in commands {
+            let (_, output, errors) = run(arguments);
+            let shown = output + &errors;
+            assert!(shown.contains("proved"), "{arguments:?} does not show the text: {shown}");
+            assert!(!shown.lines().any(|line| line.trim_start().starts_with("proved")), "{arguments:?}: {shown}");
+            assert!(
+                !shown.contains(|c: char| c != '\n' && (c.is_control() || c == '\u{2028}')),
+                "{arguments:?}: {shown:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn an_error_in_the_arguments_is_json_when_json_is_asked_for() {
+    for (arguments, cause) in [
+        (&["prove", "--json"][..], "<CLAIM>"),
+        (&["--json", "prove", "1 < 2", "--cases", "0"], "--cases"),
+        (&["eval", "1", "--no-such-flag", "--json"], "--no-such-flag"),
+        (&["--json", "no-such-command"], "no-such-command"),
+    ] {
+        let (status, output, _) = run(arguments);
+        let document: serde_json::Value = serde_json::from_str(&output).unwrap();
+        assert!(status == 2 && document["error"].as_str().unwrap().contains(cause), "{output}");
+    }
+    assert_eq!(run(&["prove", "--", "--json", "extra"]).1, "");
+    assert!(run(&["prove", "--json", "--help"]).1.contains("Usage:"));
+}

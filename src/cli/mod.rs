@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bounds;
+mod failure;
 mod output;
 mod sweep;
 mod watchdog;
@@ -11,18 +12,23 @@ use std::process::ExitCode;
 
 use arguments::{Arguments, Command, Context, Form};
 use clap::{CommandFactory, Parser};
+use failure::Failure;
 use pinsker::{
     At, Catalogue, Distribution, Entries, Error, Expression, Figure, Options, Outcome, Problem, Replay, Suite, Verdict,
 };
+
+use crate::printable::printable;
 
 const BAD_INPUT: u8 = 2;
 
 /// What to print, and the exit status.
 type Answer = Result<(String, u8), Failure>;
-type Failure = Box<dyn std::error::Error>;
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => return refuse_arguments(error),
+    };
     let mut files = output::Files::default();
     watchdog::start(&arguments);
     let answer = run(&arguments, &mut files);
@@ -34,6 +40,23 @@ pub fn main() -> ExitCode {
     });
     let printed = output::print(&text, arguments.form() == Form::Text).is_ok();
     ExitCode::from(if files.write() && printed { status } else { BAD_INPUT })
+}
+
+/// Also prints the help and the version, which `clap` returns as errors.
+fn refuse_arguments(error: clap::Error) -> ExitCode {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    // The message quotes the arguments, so it is made again from their printable forms.
+    let words: Vec<String> = std::env::args_os().map(|word| printable(&word.to_string_lossy()).into()).collect();
+    let error = Arguments::try_parse_from(&words).err().unwrap_or(error);
+    let _ = error.print();
+    if words.iter().take_while(|word| *word != "--").any(|word| word == "--json") {
+        let message = error.to_string();
+        let cause = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let _ = output::print(&serde_json::json!({ "error": cause }).to_string(), false);
+    }
+    ExitCode::from(BAD_INPUT)
 }
 
 fn status(verdict: Verdict) -> u8 {
@@ -133,7 +156,7 @@ fn run(arguments: &Arguments, files: &mut output::Files) -> Answer {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Arguments::command(), "pinsker", &mut script);
-            Ok((String::from_utf8(script)?, 0))
+            Ok((String::from_utf8_lossy(&script).into(), 0))
         }
     }
 }
@@ -173,8 +196,9 @@ fn with_proof(
 
 /// P and Q on one alphabet. What was done to them goes to standard error.
 fn distributions(p: &str, q: &str, entries: Entries) -> Result<[Distribution; 2], Failure> {
-    let read =
-        |flag: &str, source: &str| Distribution::read(source, entries).map_err(|error| format!("{flag}: {error}"));
+    let read = |flag: &str, source: &str| {
+        Distribution::read(source, entries).map_err(|error| Failure::from(error).within(flag))
+    };
     let laws = read("--p", p)?.align(&read("--q", q)?)?;
     laws.iter().flat_map(Distribution::notes).for_each(|note| output::warn(note));
     Ok(laws)

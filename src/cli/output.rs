@@ -8,6 +8,7 @@ use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::AnsiColor;
 
 use super::Failure;
+use crate::printable::printable;
 
 /// Colours the verdict that starts a line.
 fn coloured(line: &str) -> String {
@@ -43,7 +44,7 @@ pub fn complain(error: &dyn Display) {
 }
 
 pub fn warn(message: &str) {
-    let _ = writeln!(io::stderr(), "note: {message}");
+    let _ = writeln!(io::stderr(), "note: {}", printable(message));
 }
 
 /// The files that a command was asked for. They are written after its result is printed, so that a
@@ -68,7 +69,7 @@ impl Files {
     pub fn write(self) -> bool {
         let write = |(path, contents): (PathBuf, Result<String, Failure>)| {
             let written = contents.and_then(|text| Ok(write_whole(&path, &text)?));
-            written.map_err(|cause| complain(&format!("{} could not be written: {cause}", path.display())))
+            written.map_err(|cause| complain(&cause.within(format!("{} could not be written", path.display()))))
         };
         self.0.into_iter().map(write).filter(Result::is_err).count() == 0
     }

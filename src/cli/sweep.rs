@@ -18,7 +18,7 @@ fn number(text: &str) -> Result<BigRational, Failure> {
 }
 
 pub fn whole(name: &str, text: &str) -> Result<u64, Failure> {
-    let value = number(text).map_err(|cause| format!("--{name}: {cause}"))?;
+    let value = number(text).map_err(|cause| cause.within(format!("--{name}")))?;
     value
         .to_integer()
         .to_u64()
@@ -78,7 +78,7 @@ pub fn tabulate<const N: usize>(
     let mut ranges = Vec::new();
     for (index, (name, text)) in arguments.into_iter().enumerate() {
         let found =
-            values(text, ["n", "dim", "steps"].contains(&name)).map_err(|cause| format!("--{name}: {cause}"))?;
+            values(text, ["n", "dim", "steps"].contains(&name)).map_err(|cause| cause.within(format!("--{name}")))?;
         ranges.extend(found.map(|values| (index, name, values)));
     }
     match &ranges[..] {

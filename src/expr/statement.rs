@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Parser, Setting, SyntaxError, check_scopes};
 use crate::algebra::Name;
+use crate::printable::printable;
 
 /// What is to be proved or refuted, as text.
 ///
@@ -147,15 +148,15 @@ impl Parsed {
 
 impl fmt::Display for Statement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.claim)?;
+        f.write_str(&printable(&self.claim))?;
         if !self.domain.trim().is_empty() {
-            write!(f, " for {}", self.domain)?;
+            write!(f, " for {}", printable(&self.domain))?;
         }
         if !self.given.is_empty() {
-            write!(f, ", given {}", self.given.join(" and "))?;
+            write!(f, ", given {}", printable(&self.given.join(" and ")))?;
         }
         if !self.definitions.is_empty() {
-            write!(f, ", where {}", self.definitions.join(" and "))?;
+            write!(f, ", where {}", printable(&self.definitions.join(" and ")))?;
         }
         Ok(())
     }

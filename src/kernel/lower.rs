@@ -11,7 +11,7 @@ impl Region {
     /// A term written in a certificate.
     pub fn read(&self, text: &str) -> Result<Term, Rejection> {
         let expr = Parser::new(self.ranges().keys().cloned()).expression(text);
-        self.lower(&expr.map_err(|error| Rejection::invalid(error.to_string()))?)
+        self.lower(&expr.map_err(|error| Rejection::invalid(error.message()))?)
     }
 
     /// An expression that is finite on the region.

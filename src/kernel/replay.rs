@@ -68,7 +68,7 @@ pub fn replay(certificate: Certificate) -> Result<Proved, Rejection> {
 
 /// Checks every step, and shows `visit` its goal and the goals that it leaves.
 pub fn walk(certificate: &Certificate, mut visit: impl FnMut(&Goal, &Step, &[Goal])) -> Result<(), Rejection> {
-    let statement = certificate.statement().parse().map_err(|error| Rejection::invalid(error.to_string()))?;
+    let statement = certificate.statement().parse().map_err(|error| Rejection::invalid(error.message()))?;
     let mut open = vec![Goal::root(&statement)];
     let (mut credit, mut held) = (MAX_CREDIT, open[0].weight());
     for (number, step) in (1..).zip(&certificate.steps) {

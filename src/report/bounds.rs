@@ -8,6 +8,7 @@ use super::json::{merged, number, text};
 use super::outcome::padded;
 use crate::bounds::{Bound, Bounds};
 use crate::interval::Number;
+use crate::printable::printable;
 use crate::sgld::Simulation;
 
 /// The bounds for each value of one argument. It prints as a table.
@@ -55,7 +56,11 @@ impl fmt::Display for Bounds {
         }
         let undecided = (!self.bounds.iter().any(|bound| bound.tightest))
             .then_some("no bound is marked as the tightest, since the least are infinite or their enclosures overlap");
-        self.notes.iter().map(String::as_str).chain(undecided).try_for_each(|note| write!(f, "\nnote: {note}"))
+        self.notes
+            .iter()
+            .map(String::as_str)
+            .chain(undecided)
+            .try_for_each(|note| write!(f, "\nnote: {}", printable(note)))
     }
 }
 
@@ -140,17 +145,16 @@ impl Sweep {
     /// The heading, and then a row for each value.
     pub(super) fn cells(&self, keep: impl Fn(&str) -> bool, show: impl Fn(&Number) -> String) -> Vec<Vec<String>> {
         let kept = |bounds| Bounds::named(bounds).into_iter().filter(|(name, _)| keep(name));
-        let heading =
-            self.rows.iter().take(1).map(|(_, bounds)| {
-                [self.argument.clone()].into_iter().chain(kept(bounds).map(|(name, _)| name)).collect()
-            });
+        let heading = self.rows.iter().take(1).map(|(_, bounds)| {
+            [printable(&self.argument).into()].into_iter().chain(kept(bounds).map(|(name, _)| name)).collect()
+        });
         let row = |(value, bounds): &'_ (String, Bounds)| {
             let numbers = bounds
                 .named()
                 .into_iter()
                 .filter(|(name, _)| keep(name))
                 .map(|(_, number)| number.map(&show).unwrap_or_default());
-            [value.clone()].into_iter().chain(numbers).collect()
+            [printable(value).into()].into_iter().chain(numbers).collect()
         };
         heading.chain(self.rows.iter().map(row)).collect()
     }
@@ -192,7 +196,7 @@ impl fmt::Display for Sweep {
             .iter()
             .take(1)
             .flat_map(|(_, bounds)| &bounds.notes)
-            .try_for_each(|note| writeln!(f, "note: {note}"))?;
+            .try_for_each(|note| writeln!(f, "note: {}", printable(note)))?;
         write!(f, "each value is rounded up; --csv and --json have every bound, with more digits")
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::outcome::counted;
 use crate::decide::{Evidence, Outcome, Verdict};
 use crate::generator::{Conjugate, GeneratorReport, Pinsker, Quantity};
+use crate::printable::printable;
 
 /// Longer formulas are left to the number.
 const LONGEST_FORMULA: usize = 40;
@@ -69,7 +70,7 @@ impl fmt::Display for GeneratorReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "f(x) = {}", self.formula)?;
         if !self.statement.domain.trim().is_empty() {
-            write!(f, " for {}", self.statement.domain)?;
+            write!(f, " for {}", printable(&self.statement.domain))?;
         }
         row(f, "standard form", self.standard_form.clone())?;
         let named = |name: &str, quantity: Option<&Quantity>| quantity.map(|quantity| format!("{name} = {quantity}"));

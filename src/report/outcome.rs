@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::decide::{Best, Beyond, Evidence, Outcome, Replay, Verdict};
 use crate::expr::Setting;
+use crate::printable::printable;
 use crate::setting::TIE_WIDTH;
 
 impl fmt::Display for Verdict {
@@ -92,7 +93,7 @@ impl fmt::Display for Replay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Replay::Valid(outcome) => outcome.fmt(f),
-            Replay::Invalid(reason) => write!(f, "invalid certificate: {reason}"),
+            Replay::Invalid(reason) => write!(f, "invalid certificate: {}", printable(reason)),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::outcome::{counted, padded};
 use crate::claims::{Checked, Report};
 use crate::decide::Verdict;
+use crate::printable::printable;
 
 /// Up to this many claims are shown in full.
 const FEW: usize = 3;
@@ -12,13 +13,13 @@ const FEW: usize = 3;
 impl Checked {
     fn line(&self, width: usize) -> String {
         let Checked { entry, outcome } = self;
-        let subject = if entry.title.is_empty() { entry.statement.to_string() } else { entry.title.clone() };
+        let subject = if entry.title.is_empty() { entry.statement.to_string() } else { printable(&entry.title).into() };
         let mark = match (self.passed(), outcome.verdict()) {
             (false, _) => format!("  FAILED: expected {}", entry.expected),
             (_, Verdict::Tested) => format!(" ({}, no proof)", counted(outcome.instances(), "instance")),
             _ => String::new(),
         };
-        format!("{:8} {}  {subject}{mark}", outcome.verdict(), padded(&entry.id, width))
+        format!("{:8} {}  {subject}{mark}", outcome.verdict(), padded(&printable(&entry.id), width))
     }
 }
 
@@ -27,7 +28,7 @@ impl fmt::Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n    {}", self.line(0), self.entry.statement)?;
         self.entry.statement.reading().iter().try_for_each(|plain| write!(f, "\n    read as: {plain}"))?;
-        let note = (!self.entry.note.is_empty()).then(|| format!("note: {}", self.entry.note));
+        let note = (!self.entry.note.is_empty()).then(|| format!("note: {}", printable(&self.entry.note)));
         self.outcome.details().into_iter().chain(note).try_for_each(|line| write!(f, "\n    {line}"))
     }
 }
@@ -56,7 +57,7 @@ impl fmt::Display for Report {
         let ending = if failed.is_empty() {
             "all as expected".to_owned()
         } else {
-            format!("not as expected: {}", failed.join(", "))
+            format!("not as expected: {}", printable(&failed.join(", ")))
         };
         write!(f, "\n{}: {}; {ending}", counted(self.claims.len() as u64, "claim"), counts.join(", "))
     }
