@@ -108,3 +108,20 @@ fn the_witnesses_of_check_read_back_whatever_the_names() {
     let hidden = check(Statement::new("gap*(x-1)^2/(x+1)").domain("gap in (2,3)"), &options()).unwrap();
     assert_eq!(hidden.lemma3().verdict(), Verdict::Unknown);
 }
+
+#[test]
+fn a_claim_file_takes_the_numbers_that_the_command_line_takes() {
+    for (number, bound) in [
+        ("1e400", "1e400"),
+        ("1e-400", "1e-400"),
+        ("123456789012345678901234567890123456789012345", "123456789012345678901234567890123456789012345"),
+        ("0.1000000000000000000000000000001", "0.1+1e-31"),
+        ("1_000", "1000"),
+    ] {
+        // The claim fails at that one number alone.
+        let claim = format!("statement = '(x-({bound}))^2 > 0'\nfor = 'x > 0'\nwitness = {{ x = {number} }}");
+        let suite =
+            Suite::parse(&format!("[[claim]]\nid = 'a'\nexpected = 'refuted'\nfactor = 1e-400\n{claim}")).unwrap();
+        assert!(suite.verify(&options()).unwrap().passed(), "{number}");
+    }
+}

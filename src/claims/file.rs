@@ -1,13 +1,13 @@
 //! Reads a claim file.
 
 use serde::Deserialize;
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use crate::algebra::Rat;
 use crate::decide::Verdict;
 use crate::error::Error;
 use crate::expr::Statement;
-use crate::files::{exact_toml, json_number};
+use crate::files::{from_toml, json_number};
 use crate::interval::from_rug;
 use crate::setting::Witness;
 
@@ -26,9 +26,15 @@ pub struct Entry {
 }
 
 #[derive(Deserialize)]
+struct Version {
+    format: Option<u64>,
+}
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    format: Option<u64>,
+    #[serde(rename = "format")]
+    _format: Option<u64>,
     #[serde(default)]
     claim: Vec<Written>,
 }
@@ -47,8 +53,8 @@ struct Written {
     #[serde(default, rename = "let")]
     definitions: Texts,
     expected: Verdict,
-    witness: Option<toml::Table>,
-    factor: Option<toml::Value>,
+    witness: Option<Map<String, Json>>,
+    factor: Option<Json>,
     #[serde(default)]
     note: String,
 }
@@ -76,39 +82,37 @@ impl From<Texts> for Vec<String> {
 }
 
 pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
-    let text = text.trim_start_matches('\u{feff}');
-    let syntax = |error: toml::de::Error| Error::new(error.to_string().trim_end());
-    let exact = Json::from(exact_toml(text)?);
-    if let Some(other) = exact["format"].as_u64().filter(|format| *format != FORMAT) {
+    // A later format may have keys that this one lacks, so its number is looked at first.
+    if let Some(other) = from_toml::<Version>(text)?.format.filter(|format| *format != FORMAT) {
         return Err(Error::new(format!("it has format {other}, and this release reads format {FORMAT}")));
     }
-    let File { format: _format, claim } = toml::from_str(text).map_err(syntax)?;
-    if claim.is_empty() {
+    let File { claim: claims, .. } = from_toml(text)?;
+    if claims.is_empty() {
         return Err(Error::new("it has no `[[claim]]`"));
     }
-    let entry = |(index, written): (usize, Written)| {
-        let Written { id, title, statement, domain, given, definitions, expected, witness, factor, note } = written;
-        if id.is_empty() || id.contains(char::is_whitespace) {
-            return Err(Error::new(format!(
-                "claim {}: an id is one word, such as `lemma-1` or `lemma-1/corrected`",
-                index + 1
-            )));
+    let entry = |(number, written): (usize, Written)| {
+        if written.id.is_empty() || written.id.contains(char::is_whitespace) {
+            let rule = "an id is one word, such as `lemma-1` or `lemma-1/corrected`";
+            return Err(Error::new(format!("claim {number}: {rule}")));
         }
-        let statement = Statement { claim: statement, domain, given: given.into(), definitions: definitions.into() };
-        let parsed = statement.parse().map_err(|error| Error::from(error).within(format!("claim `{id}`")))?;
-        let witness = witness.and(exact["claim"][index]["witness"].as_object());
-        let witness = witness.map(|fields| Witness::stored(fields.clone(), &parsed.domain));
-        let read = |_| {
-            json_number(&exact["claim"][index]["factor"])
-                .ok()
-                .filter(|factor| *factor > 0 && *factor < 1)
-                .map(|factor| from_rug(&factor))
-        };
-        let factor = factor
-            .map(read)
-            .map(|factor| factor.ok_or_else(|| Error::new(format!("claim `{id}`: a `factor` is a number in (0,1)"))))
-            .transpose()?;
-        Ok(Entry { id, title, statement, expected, witness, factor, note: note.trim().replace('\n', " ") })
+        let place = format!("claim `{}`", written.id);
+        written.into_entry().map_err(|error| error.within(place))
     };
-    claim.into_iter().enumerate().map(entry).collect()
+    (1..).zip(claims).map(entry).collect()
+}
+
+impl Written {
+    fn into_entry(self) -> Result<Entry, Error> {
+        let Written { id, title, statement, domain, given, definitions, expected, witness, factor, note } = self;
+        let statement = Statement { claim: statement, domain, given: given.into(), definitions: definitions.into() };
+        let parsed = statement.parse()?;
+        let witness = witness.map(|fields| Witness::stored(fields, &parsed.domain));
+        let factor = factor.as_ref().map(read_factor).transpose()?;
+        Ok(Entry { id, title, statement, expected, witness, factor, note: note.trim().replace('\n', " ") })
+    }
+}
+
+fn read_factor(factor: &Json) -> Result<Rat, Error> {
+    let factor = json_number(factor).ok().filter(|factor| *factor > 0 && *factor < 1);
+    factor.map(|factor| from_rug(&factor)).ok_or_else(|| Error::new("a `factor` is a number in (0,1)"))
 }

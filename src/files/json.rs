@@ -1,38 +1,12 @@
-//! TOML and JSON with each float kept as its text, so that 0.1 stays 1/10.
+//! JSON with each number kept as its text, so that 0.1 stays 1/10.
 
-use rug::Rational;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json};
-use toml::de::{DeTable, DeValue};
 
 use crate::error::Error;
-use crate::expr::parse_rational;
-use crate::interval::to_rug;
 
 const MAX_NESTING: usize = 8;
-
-pub fn exact_toml(text: &str) -> Result<Map<String, Json>, Error> {
-    fn fields(table: &DeTable) -> Map<String, Json> {
-        table.iter().map(|(key, value)| (key.get_ref().to_string(), convert(value.get_ref()))).collect()
-    }
-    fn convert(value: &DeValue) -> Json {
-        match value {
-            DeValue::String(text) => text.as_ref().into(),
-            DeValue::Float(float) => float.as_str().into(),
-            DeValue::Integer(n) => {
-                i64::from_str_radix(n.as_str(), n.radix()).map_or_else(|_| n.to_string().into(), Json::from)
-            }
-            DeValue::Boolean(flag) => (*flag).into(),
-            DeValue::Datetime(date) => date.to_string().into(),
-            DeValue::Array(items) => items.iter().map(|item| convert(item.get_ref())).collect(),
-            DeValue::Table(table) => fields(table).into(),
-        }
-    }
-    let table = DeTable::parse(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| Error::new(error.to_string().trim_end()))?;
-    Ok(fields(table.get_ref()))
-}
 
 /// JSON in which every number has become a string. A repeated key is an error, and loses nothing.
 pub(super) fn exact_json(text: &str) -> Result<Json, Error> {
@@ -70,23 +44,4 @@ fn convert(raw: &RawValue, depth: usize) -> Result<Json, serde_json::Error> {
         Some('-' | '0'..='9') => Ok(text.into()),
         _ => serde_json::from_str(text),
     }
-}
-
-pub fn json_items(json: &Json) -> Result<&[Json], Error> {
-    json.as_array().map(Vec::as_slice).ok_or_else(|| Error::new(format!("expected a list, not {json}")))
-}
-
-/// A number as it is typed, or as a witness prints one that is close to 1: `1-1e-30`.
-pub fn exact_number(text: &str) -> Result<Rational, Error> {
-    let near_one = text.trim().strip_prefix('1').filter(|offset| offset.starts_with(['+', '-']));
-    let value = to_rug(&parse_rational(near_one.unwrap_or(text)).map_err(Error::new)?);
-    Ok(if near_one.is_some() { value + 1u8 } else { value })
-}
-
-pub fn json_number(json: &Json) -> Result<Rational, Error> {
-    exact_number(&json.as_str().map_or_else(|| json.to_string(), str::to_owned))
-}
-
-pub fn json_numbers(json: &Json) -> Result<Vec<Rational>, Error> {
-    json_items(json)?.iter().map(json_number).collect()
 }

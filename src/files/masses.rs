@@ -7,7 +7,8 @@ use rug::Rational;
 use serde_json::Value as Json;
 
 use super::grid::{Grid, Row};
-use super::json::{exact_json, json_number};
+use super::json::exact_json;
+use super::json_number;
 use super::{npy, text, total};
 use crate::error::Error;
 
