@@ -7,7 +7,7 @@
 //! | [`eval`] | `eval` | evaluates an expression to any number of digits |
 //! | [`problem_bounds`], [`bernoulli_bounds`], [`gaussian_bounds`], [`shift_bounds`] | `bounds` | computes the paper's bounds |
 //! | [`Sgld::bounds`], [`Sgld::simulate`] | `sgld` | the same for Langevin dynamics |
-//! | [`recheck`] | `recheck` | replays a certificate |
+//! | [`recheck`], [`recheck_file`] | `recheck` | replays a certificate |
 //! | [`Suite::verify`] | `verify` | runs a file of claims, or those of the paper |
 //! | [`Figure::of_paper`], [`Catalogue`] | `figure`, `list` | draws the paper's figures; lists the divergences |
 //!
@@ -43,7 +43,7 @@ mod sgld;
 
 pub use bounds::{Bound, Bounds, bernoulli_bounds, gaussian_bounds, problem_bounds, shift_bounds};
 pub use claims::{Checked, Report, Suite, assert_verified};
-pub use decide::{At, Best, Options, Outcome, Replay, Verdict, best, eval, prove, recheck};
+pub use decide::{At, Best, Options, Outcome, Replay, Verdict, best, eval, prove, recheck, recheck_file};
 pub use divergence::{Distribution, Entries};
 pub use error::Error;
 pub use expr::Statement;

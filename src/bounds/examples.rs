@@ -1,19 +1,17 @@
 //! The paper's two examples, with its formulas corrected, and a shift between two laws alone.
 
-use std::collections::BTreeMap;
-
 use rug::Rational;
 
 use super::finite::{Finite, ON_TV, Own, Task, lipschitz, pending, run};
 use super::{Bounds, Column, Entry, Row};
 use crate::algebra::{Exhausted, meter};
 use crate::decide::Options;
-use crate::divergence::{Distribution, Gaussian, Metric};
+use crate::divergence::{Distribution, Gaussian, Letters, Metric};
 use crate::error::Error;
 use crate::expr::Parser;
 use crate::files::json_number;
 use crate::interval::{Certified, Real, Value};
-use crate::setting::{Formula, Instance, Learning};
+use crate::setting::{Formula, Learning};
 
 const MAX_BERNOULLI_SAMPLES: u64 = 200_000;
 
@@ -190,13 +188,8 @@ pub fn shift_bounds(
 ) -> Result<Bounds, Error> {
     let realigned = (!train.is_aligned_with(test)).then(|| train.align(test)).transpose()?;
     let [p, q] = realigned.as_ref().map_or([train, test], |[p, q]| [p, q]);
-    let title = format!("shift between two laws on {} values, for a loss in [0,1]", p.masses().len());
-    // Letters with the same two masses can be merged without changing any divergence.
-    let mut counts: BTreeMap<[&Rational; 2], u64> = BTreeMap::new();
-    p.masses().iter().zip(q.masses()).for_each(|(p, q)| *counts.entry([p, q]).or_default() += 1);
-    let [p, q] = [0, 1]
-        .map(|side| counts.iter().map(|(masses, count)| Certified::Exact(masses[side].clone() * count)).collect());
-    let pair = Instance::pair(Vec::new(), p, q);
+    let title = format!("shift between two laws on {} values, for a loss in [0,1]", p.len());
+    let letters = Letters::new([p, q]);
     options.run_patiently(|| {
         let own = Own::new(generator, options)?;
         let mut bounds = Bounds::compute(title, Some(Value::integer(1)), options, || {
@@ -208,9 +201,9 @@ pub fn shift_bounds(
                     Ok(formula) => Ok(formula?),
                     Err(reason) => Err(reason),
                 };
-                let pair = &pair;
+                let letters = &letters;
                 let entry = move || match &formula {
-                    Ok(formula) => Ok(Entry::Value(formula.at(pair).unwrap_or_else(|trouble| Value::Fault(trouble.fault)))),
+                    Ok(formula) => Ok(Entry::Value(formula.on_letters(letters).unwrap_or_else(|trouble| Value::Fault(trouble.fault)))),
                     Err(reason) => Ok(Entry::Omitted(reason.clone())),
                 };
                 tasks.push((pending(name, format!("Table III, {label}")), Box::new(entry)));

@@ -6,7 +6,7 @@ use clap::{Args, Subcommand};
 use pinsker::{Entries, Problem, Sampling, Schedule, Sgld, Sweep};
 
 use super::sweep::{Table, tabulate, whole};
-use super::{Answer, Arguments, Failure, Form, distributions, output, shown};
+use super::{Answer, Arguments, Failure, Form, distributions, files_named_in, output, shown};
 
 #[derive(Args)]
 #[command(subcommand_negates_reqs = true, subcommand_precedence_over_arg = true)]
@@ -119,10 +119,10 @@ pub struct SgldArguments {
     /// A bound on the norm of the gradient
     #[arg(long, value_name = "L", allow_hyphen_values = true)]
     lipschitz: String,
-    /// The step size: an expression in the step t, from 1, or a CSV file
+    /// The step size: an expression in the step t, from 1, a file, or FILE:COLUMN
     #[arg(long, value_name = "EXPR|FILE", allow_hyphen_values = true)]
     eta: String,
-    /// The noise: an expression in t, or a CSV file
+    /// The noise: an expression in t, a file, or FILE:COLUMN
     #[arg(
         long,
         value_name = "EXPR|FILE",
@@ -227,7 +227,11 @@ impl SgldArguments {
         let sampling = match self.sampling.as_str() {
             "replacement" => Sampling::Replacement,
             "shuffle" | "shuffled" => Sampling::Shuffle,
-            path if std::path::Path::new(path).exists() => Sampling::open(path)?,
+            path if files_named_in(path).next().is_some() => {
+                let (sampling, reading) = Sampling::read(path)?;
+                output::warn(&reading);
+                sampling
+            }
             other => {
                 return Err(format!(
                     "--sampling is `replacement`, `shuffle` or a file, and `{other}` is none of these"

@@ -131,11 +131,7 @@ fn run(arguments: &Arguments, files: &mut output::Files) -> Answer {
             Ok((text, u8::from(!report.passed())))
         }
         Command::Recheck { file, explain } => {
-            let at_file = |cause: &dyn std::fmt::Display| format!("{}: {cause}", file.display());
-            // More than a certificate may hold, so that the library names the limit.
-            let text =
-                std::fs::File::open(file).and_then(|file| std::io::read_to_string(std::io::Read::take(file, 64 << 20)));
-            let replay = pinsker::recheck(&text.map_err(|e| at_file(&e))?, options).map_err(|e| at_file(&e))?;
+            let replay = pinsker::recheck_file(file, options)?;
             let proof = if let Replay::Valid(outcome) = &replay { Some(&**outcome) } else { None };
             let text = match (form, proof) {
                 (Form::Json, _) => replay.to_json(),
@@ -194,12 +190,20 @@ fn with_proof(
     explained(text, outcome.filter(|_| context.explain && form == Form::Text))
 }
 
+/// The files that an argument such as `FILE:COLUMN` may name.
+fn files_named_in(argument: &str) -> impl Iterator<Item = &Path> {
+    let ends = argument.match_indices(':').map(|(end, _)| end).chain([argument.len()]);
+    ends.map(|end| Path::new(&argument[..end])).filter(|path| path.exists())
+}
+
 /// P and Q on one alphabet. What was done to them goes to standard error.
 fn distributions(p: &str, q: &str, entries: Entries) -> Result<[Distribution; 2], Failure> {
     let read = |flag: &str, source: &str| {
         Distribution::read(source, entries).map_err(|error| Failure::from(error).within(flag))
     };
-    let laws = read("--p", p)?.align(&read("--q", q)?)?;
+    let (p, q) = (read("--p", p)?, read("--q", q)?);
+    [&p, &q].into_iter().filter_map(Distribution::reading).for_each(output::warn);
+    let laws = p.align(&q)?;
     laws.iter().flat_map(Distribution::notes).for_each(|note| output::warn(note));
     Ok(laws)
 }

@@ -1,15 +1,13 @@
 //! The value of an expression, to any number of digits.
 
-use rug::Rational;
-
 use super::{Decision, Options, validate};
 use crate::algebra::{Exhausted, Name, meter};
-use crate::divergence::Distribution;
+use crate::divergence::{Distribution, Letters};
 use crate::error::Error;
 use crate::expr::{
     Claim, Comparison, Divergence, Domain, Expr, Function, Parsed, Parser, Relation, Setting, check_scopes,
 };
-use crate::interval::{Certified, Fault, Interval, Number, Real, Value, to_rug};
+use crate::interval::{Certified, Fault, Interval, Number, Real, Value, to_rug, with_precision};
 use crate::kernel::Region;
 use crate::setting::{Formula, Instance, Problem, Trouble};
 
@@ -76,11 +74,11 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
                     formula.on_problem(&[], &problem.laws().map_err(|_| exhausted.clone())?)
                 })
             }
-            At::Pair(p, q) => match by_fixed_point(&expr, [p.masses(), q.masses()], options.value_digits()) {
+            At::Pair(p, q) => match by_fixed_point(&expr, [p, q], options.value_digits()) {
                 Some(number) => Ok(number),
                 None => {
-                    let [p, q] = [p, q].map(|law| law.masses().iter().map(Certified::rational).collect());
-                    formula.number(&Instance::pair(Vec::new(), p, q), options.value_digits(), go_on)
+                    let letters = Letters::new([p, q]);
+                    formula.refined(options.value_digits(), go_on, || formula.on_letters(&letters))
                 }
             },
             At::Nothing => unreachable!("a constant has been evaluated"),
@@ -98,7 +96,7 @@ fn failure(trouble: Trouble) -> Error {
 }
 
 /// An expression in `KL` and `RKL` alone on long laws, if they are finite and the quick logarithm gives the digits.
-fn by_fixed_point(expr: &Expr, laws: [&[Rational]; 2], digits: usize) -> Option<Number> {
+fn by_fixed_point(expr: &Expr, laws: [&Distribution; 2], digits: usize) -> Option<Number> {
     fn abstracted(expr: &Expr, reversed: bool) -> Expr {
         match expr.as_call() {
             _ if expr.setting() == Setting::Reals => expr.clone(),
@@ -116,8 +114,12 @@ fn by_fixed_point(expr: &Expr, laws: [&[Rational]; 2], digits: usize) -> Option<
     let names = Vec::from_iter(expr.free_variables());
     let value = |name: &Name| {
         let [p, q] = if **name == *DIRECTIONS[0] { laws } else { [laws[1], laws[0]] };
-        let is_finite = p.iter().zip(q).all(|(p, q)| p.is_zero() || !q.is_zero());
-        is_finite.then(|| Certified::Within(Interval::relative_entropy(p, q)))
+        p.blocks().zip(q.blocks()).try_fold(Certified::integer(0), |sum, (p, q)| {
+            let is_finite = p.iter().zip(&*q).all(|(p, q)| p.is_zero() || !q.is_zero());
+            // The sum must not be rounded more coarsely than its terms are known.
+            let add = || with_precision(256, || sum.add(&Certified::Within(Interval::relative_entropy(&p, &q))));
+            (is_finite && !meter::is_late()).then(add)
+        })
     };
     let point = Instance::point(names.iter().map(value).collect::<Option<_>>()?);
     Formula::new(&expr, &names).ok()?.number(&point, digits, || false).ok().filter(Number::is_accurate)

@@ -19,7 +19,7 @@ pub(crate) use options::Limit;
 pub use options::Options;
 pub(crate) use outcome::{Evidence, Refutation};
 pub use outcome::{Outcome, Verdict};
-pub use recheck::{Replay, recheck};
+pub use recheck::{Replay, recheck, recheck_file};
 
 use crate::error::Error;
 use crate::expr::{Claim, Statement};

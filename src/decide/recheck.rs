@@ -1,7 +1,10 @@
 //! Replays a stored certificate, without search.
 
+use std::path::Path;
+
 use super::{Evidence, Options, Outcome};
 use crate::error::Error;
+use crate::files::read_text;
 use crate::kernel::{Certificate, Rejection, replay};
 
 const MAX_BYTES: usize = 8 << 20;
@@ -49,4 +52,10 @@ pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
             Err(rejection) => Replay::Invalid(rejection.to_string()),
         })
     })
+}
+
+/// Replays the certificate in a file.
+pub fn recheck_file(path: impl AsRef<Path>, options: &Options) -> Result<Replay, Error> {
+    let path = path.as_ref();
+    recheck(&read_text(path)?, options).map_err(|error| error.within(path.display()))
 }

@@ -1,18 +1,24 @@
-//! Exact probability vectors, and how two of them are matched.
+//! Exact probability vectors.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
 
 use rug::Rational;
 
 use crate::error::Error;
-use crate::expr::parse_rational;
-use crate::files::{Masses, exact_number, read_labels, read_masses, total};
+use crate::files::{
+    Labels, MAX_LETTERS, Masses, Source, Weight, exact_number, read_masses, read_observations, sum_of,
+    too_many_letters, total,
+};
+use crate::printable::printable;
 
-const MAX_LETTERS: usize = 10_000_000;
-/// The most bits that dividing by their sum may add to the masses.
+/// The most bits that dividing by their sum may add to one block of masses.
 const MAX_SCALED_BITS: u64 = 1 << 31;
+/// The masses of a longer law are unpacked this many at a time, and are not kept.
+const BLOCK: usize = 1 << 20;
 
 /// Nonnegative rational masses that sum to exactly 1, perhaps with labels.
 ///
@@ -22,11 +28,37 @@ const MAX_SCALED_BITS: u64 = 1 << 31;
 /// assert!("1/2, 0.25, 25e-2".parse::<Distribution>().is_ok());
 /// assert!("0.333, 0.333, 0.333".parse::<Distribution>().is_err());
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Distribution {
-    masses: Vec<Rational>,
-    labels: Option<Vec<String>>,
-    notes: Vec<String>,
+    pub(super) law: Arc<Law>,
+    pub(super) labels: Option<Arc<Labels>>,
+    pub(super) notes: Vec<String>,
+    reading: Option<String>,
+    /// See `Masses`.
+    pub(super) starts_with_zero: bool,
+}
+
+/// Each mass is its weight divided by the total.
+#[derive(Debug)]
+pub(super) struct Law {
+    pub weights: Vec<Weight>,
+    total: Rational,
+    masses: OnceLock<Vec<Rational>>,
+}
+
+impl Law {
+    /// `weights` are these ones in another order, or with more zeros.
+    pub fn rearranged(&self, weights: Vec<Weight>) -> Arc<Law> {
+        Arc::new(Law { weights, total: self.total.clone(), masses: OnceLock::new() })
+    }
+
+    pub fn mass(&self, letter: usize) -> Rational {
+        match self.masses.get() {
+            Some(masses) => masses[letter].clone(),
+            None if self.total == 1 => self.weights[letter].to_rational(),
+            None => self.weights[letter].to_rational() / &self.total,
+        }
+    }
 }
 
 /// What the entries of a list or a file are.
@@ -43,142 +75,131 @@ pub enum Entries {
 }
 
 impl Distribution {
-    pub(crate) fn new(masses: Vec<Rational>) -> Result<Distribution, Error> {
-        let sum = total(&masses);
-        Distribution::with_sum(masses, &sum)
-    }
-
-    fn with_sum(masses: Vec<Rational>, sum: &Rational) -> Result<Distribution, Error> {
-        if masses.len() > MAX_LETTERS {
-            return Err(Error::new(format!("there are {} masses, and the limit is {MAX_LETTERS}", masses.len())));
-        }
-        if let Some(index) = masses.iter().position(Rational::is_negative) {
-            return Err(Error::new(format!("mass {} is negative: {}", index + 1, abridged(&masses[index]))));
-        }
-        if *sum != 1 {
-            return Err(Error::new(format!("the masses sum to {}, not 1", abridged(sum))));
-        }
-        Ok(Distribution { masses, labels: None, notes: Vec::new() })
-    }
-
     /// Reads a file of probabilities: CSV, TSV, JSON or `.npy`.
     pub fn open(path: impl AsRef<Path>) -> Result<Distribution, Error> {
-        Distribution::from_file(path.as_ref(), None, Entries::Masses)
+        Distribution::from_file(&Source::whole(path.as_ref()), Entries::Masses)
     }
 
-    /// Reads what the command line takes: a list, a file, or `FILE:COLUMN`.
+    /// Reads what the command line takes: a list, a file, or `FILE:COLUMN`. `docs/files.md` has the rules.
     pub fn read(source: &str, entries: Entries) -> Result<Distribution, Error> {
-        let exists = |path: &str| Path::new(path).exists();
-        let is_list = source.contains(',') || parse_rational(source).is_ok() || source.trim().is_empty();
-        match source.rsplit_once(':').filter(|(path, _)| exists(path)) {
-            _ if exists(source) => Distribution::from_file(Path::new(source), None, entries),
-            Some((path, column)) => Distribution::from_file(Path::new(path), Some(column), entries),
-            None if is_list && entries != Entries::Labels => {
-                let values = list(source)?;
-                Distribution::scaled(total(&values), Masses { values, ..Masses::default() }, entries)
-            }
-            None => Distribution::from_file(Path::new(source), None, entries),
+        let is_list = source.contains(',') || exact_number(source).is_ok() || source.trim().is_empty();
+        if is_list && entries != Entries::Labels && Source::file_in(source).is_none() {
+            return Distribution::from_list(list(source)?, entries);
         }
+        Distribution::from_file(&Source::parse(source)?, entries)
     }
 
-    fn from_file(path: &Path, column: Option<&str>, entries: Entries) -> Result<Distribution, Error> {
-        let mut masses = if entries == Entries::Labels {
-            read_labels(path, column)
-        } else {
-            read_masses(path, column, entries == Entries::Counts)
-        }?;
-        let sum = total(&masses.values);
-        let is_rounded = entries == Entries::Masses && sum != 1 && masses.is_rounding_of_one(&sum);
-        masses.notes.extend(
-            is_rounded.then(|| format!("the masses sum to {} by rounding, and were rescaled exactly", abridged(&sum))),
-        );
-        masses.notes.iter_mut().for_each(|note| *note = format!("{}: {note}", path.display()));
-        Distribution::scaled(sum, masses, if is_rounded { Entries::Counts } else { entries })
-            .map_err(|error| error.within(path.display()))
+    fn from_list(values: Vec<Rational>, entries: Entries) -> Result<Distribution, Error> {
+        ensure_nonnegative(&values)?;
+        let sum = total(&values);
+        let weights = values.into_iter().map(Weight::from).collect();
+        Distribution::scaled(Masses { weights, ..Masses::default() }, sum, entries)
     }
 
-    fn scaled(mut sum: Rational, masses: Masses, entries: Entries) -> Result<Distribution, Error> {
-        let Masses { mut values, labels, notes, .. } = masses;
-        if entries != Entries::Masses && sum > 0 {
-            let bits = u64::from(sum.numer().significant_bits()) + u64::from(sum.denom().significant_bits());
-            if bits * values.len() as u64 > MAX_SCALED_BITS {
-                return Err(Error::new(format!(
-                    "the sum is a fraction of {bits} bits, too long to divide each entry by; write the entries as decimals"
-                )));
+    fn from_file(source: &Source, mut entries: Entries) -> Result<Distribution, Error> {
+        let path = source.path.display();
+        let mut read = || {
+            let mut masses = match entries {
+                Entries::Labels => read_observations(source)?,
+                Entries::Masses | Entries::Counts => read_masses(source, entries == Entries::Counts)?,
+            };
+            let sum = sum_of(&masses.weights);
+            if entries == Entries::Masses && sum != 1 && masses.is_rounding_of_one(&sum) {
+                masses
+                    .notes
+                    .push(format!("the masses sum to {} by rounding, and were rescaled exactly", abridged(&sum)));
+                entries = Entries::Counts;
             }
-            values.iter_mut().for_each(|value| *value /= &sum);
-            sum = 1.into();
-        }
-        let may_be_counts = sum > 0 && !values.iter().any(Rational::is_negative);
-        let hint = |error: Error| {
-            if may_be_counts { Error::new(format!("{error}; for counts or weights, pass --normalize")) } else { error }
+            for remark in masses.notes.iter_mut().chain([&mut masses.reading]) {
+                *remark = printable(&format!("{path}: {remark}")).into();
+            }
+            Distribution::scaled(masses, sum, entries)
         };
-        Ok(Distribution { labels, notes, ..Distribution::with_sum(values, &sum).map_err(hint)? })
+        read().map_err(|error| error.within(&path))
     }
 
+    fn scaled(masses: Masses, sum: Rational, entries: Entries) -> Result<Distribution, Error> {
+        let Masses { weights, labels, reading, notes, starts_with_zero, .. } = masses;
+        if sum == 0 || (entries == Entries::Masses && sum != 1) {
+            let hint = if sum == 0 { "" } else { "; for counts or weights, pass --normalize" };
+            return Err(Error::new(format!("{}{hint}", wrong_sum(&sum))));
+        }
+        let bits = u64::from(sum.numer().significant_bits()) + u64::from(sum.denom().significant_bits());
+        if bits * weights.len().min(BLOCK) as u64 > MAX_SCALED_BITS {
+            return Err(Error::new(format!(
+                "the sum is a fraction of {bits} bits, too long to divide each entry by; write the entries as decimals"
+            )));
+        }
+        Ok(Distribution {
+            law: Arc::new(Law { weights, total: sum, masses: OnceLock::new() }),
+            labels: labels.map(Arc::new),
+            notes,
+            reading: Some(reading).filter(|reading| !reading.is_empty()),
+            starts_with_zero,
+        })
+    }
+
+    /// The number of letters.
+    pub(crate) fn len(&self) -> usize {
+        self.law.weights.len()
+    }
+
+    /// All the masses, which are kept once they are asked for.
     pub(crate) fn masses(&self) -> &[Rational] {
-        &self.masses
+        self.law.masses.get_or_init(|| (0..self.len()).map(|letter| self.law.mass(letter)).collect())
+    }
+
+    /// The masses in order, in blocks of a size that is cheap to hold.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = Cow<'_, [Rational]>> {
+        blocks_of(self.len()).map(|letters| match self.len() {
+            ..=BLOCK => self.masses().into(),
+            _ => letters.map(|letter| self.law.mass(letter)).collect(),
+        })
+    }
+
+    /// How the file was read, such as "p.csv: 3 rows; labels from `label`, values from `count`".
+    pub fn reading(&self) -> Option<&str> {
+        self.reading.as_deref()
     }
 
     /// What was done to the file's contents in reading them, such as rescaling floats.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
+}
 
-    /// Whether `align` would leave the masses as they are.
-    pub(crate) fn is_aligned_with(&self, other: &Distribution) -> bool {
-        self.masses.len() == other.masses.len() && self.labels == other.labels
+/// Two are equal if they have the same masses, labels and notes.
+impl PartialEq for Distribution {
+    fn eq(&self, other: &Distribution) -> bool {
+        self.is_aligned_with(other) && self.notes == other.notes && self.blocks().eq(other.blocks())
     }
+}
 
-    /// The two on one alphabet: by label if both have labels, else by position. A label that one
-    /// lacks has mass 0 there, and the notes say so.
-    pub fn align(&self, other: &Distribution) -> Result<[Distribution; 2], Error> {
-        let mut p = self.clone();
-        let Some((own, others)) = self.labels.as_ref().zip(other.labels.as_ref()).filter(|(own, others)| own != others)
-        else {
-            let mut q = other.clone();
-            if p.masses.len() != q.masses.len() {
-                return Err(Error::new(format!("P has {} masses and Q has {}", p.masses.len(), q.masses.len())));
-            }
-            if p.labels.is_some() != q.labels.is_some() {
-                (p.labels, q.labels) = (None, None);
-                p.notes.push("only one of P and Q has labels, so their masses are matched by position".into());
-            }
-            return Ok([p, q]);
-        };
-        let places: HashMap<&String, usize> = own.iter().zip(0..).collect();
-        let mut is_shared = vec![false; own.len()];
-        let mut labels = own.clone();
-        let mut q = Distribution { masses: vec![Rational::new(); own.len()], labels: None, notes: other.notes.clone() };
-        for (label, mass) in others.iter().zip(&other.masses) {
-            match places.get(label) {
-                Some(&place) => (q.masses[place], is_shared[place]) = (mass.clone(), true),
-                None => {
-                    labels.push(label.clone());
-                    q.masses.push(mass.clone());
-                }
-            }
-        }
-        if !is_shared.contains(&true) {
-            return Err(Error::new(format!(
-                "P and Q are matched by label, and have none in common: P starts with `{}`, and Q with `{}`",
-                own[0], others[0]
-            )));
-        }
-        let lacking: [Vec<&String>; 2] = [
-            labels[own.len()..].iter().collect(),
-            own.iter().zip(is_shared).filter(|(_, is_shared)| !is_shared).map(|(label, _)| label).collect(),
-        ];
-        for ((law, name), lacking) in
-            [(&mut p, "P"), (&mut q, "Q")].into_iter().zip(lacking).filter(|(_, lacking)| !lacking.is_empty())
-        {
-            let more = if lacking.len() > 1 { format!(" and {} more", lacking.len() - 1) } else { String::new() };
-            law.notes.push(format!("{name} lacks the label `{}`{more}, and has mass 0 there", lacking[0]));
-        }
-        p.masses.resize(labels.len(), Rational::new());
-        (p.labels, q.labels) = (Some(labels.clone()), Some(labels));
-        Ok([p, q])
+impl Eq for Distribution {}
+
+fn blocks_of(letters: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..letters).step_by(BLOCK).map(move |start| start..letters.min(start + BLOCK))
+}
+
+/// The masses, if they are those of a distribution.
+pub(crate) fn checked_law(masses: Vec<Rational>) -> Result<Vec<Rational>, Error> {
+    ensure_nonnegative(&masses)?;
+    match total(&masses) {
+        sum if sum == 1 => Ok(masses),
+        sum => Err(wrong_sum(&sum)),
     }
+}
+
+fn ensure_nonnegative(masses: &[Rational]) -> Result<(), Error> {
+    match masses.iter().position(Rational::is_negative) {
+        _ if masses.len() > MAX_LETTERS => Err(too_many_letters()),
+        Some(index) => Err(Error::new(format!("mass {} is negative: {}", index + 1, abridged(&masses[index])))),
+        None => Ok(()),
+    }
+}
+
+fn wrong_sum(sum: &Rational) -> Error {
+    Error::new(format!("the masses sum to {}, not 1", abridged(sum)))
 }
 
 fn abridged(value: &Rational) -> String {
@@ -209,6 +230,6 @@ impl FromStr for Distribution {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Distribution, Error> {
-        Distribution::new(list(text)?)
+        Distribution::from_list(checked_law(list(text)?)?, Entries::Masses)
     }
 }

@@ -1,14 +1,17 @@
 //! Distributions, and the divergences, distances and dual quantities between them.
 
+mod alignment;
 mod distribution;
 mod duality;
 mod gaussian;
+mod letters;
 mod sum;
 mod transport;
 
-pub(crate) use distribution::list;
 pub use distribution::{Distribution, Entries};
+pub(crate) use distribution::{checked_law, list};
 pub use duality::{cgf, conjugate};
 pub use gaussian::Gaussian;
+pub use letters::Letters;
 pub use sum::{Generator, f_divergence, ratios};
 pub use transport::Metric;

@@ -1,336 +1,231 @@
-//! Finds the one list of masses, or of raw labels, in a file. What can be read in two ways is an error.
-
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+//! Reads the masses or the counts of one distribution, with their labels.
 
 use rug::Rational;
-use serde_json::Value as Json;
+use rug::ops::Pow;
 
-use super::grid::{Grid, Row};
-use super::json::exact_json;
-use super::json_number;
-use super::{npy, text, total};
+use super::heading::Body;
+use super::labels::{Labels, Standing, are_alike, normalised};
+use super::number::{Size, counts_from, is_number, read_weights};
+use super::source::Source;
+use super::table::{Format, Purpose, Table};
+use super::texts::{first_repeat, quoted};
+use super::weights::{Weight, sum_of};
+use super::words::{INDEX, LABEL, TOTAL, VALUE};
 use crate::error::Error;
 
-const LABEL_HEADINGS: [&str; 10] =
-    ["label", "labels", "class", "category", "target", "y", "outcome", "value", "train", "test"];
+pub const MAX_LETTERS: usize = 10_000_000;
+/// With this many decimals, a number was rounded by a program. With fewer, the rounding is too large to undo.
+const MANY_DECIMALS: i16 = 9;
+
+pub fn too_many_letters() -> Error {
+    Error::new(format!("it has more letters than the limit of {MAX_LETTERS}"))
+}
 
 /// Nonnegative numbers, which need not sum to 1.
 #[derive(Clone, Debug, Default)]
 pub struct Masses {
-    pub values: Vec<Rational>,
-    pub labels: Option<Vec<String>>,
-    /// The bits of the floats that they may have been rounded to.
-    pub precision: u32,
+    pub weights: Vec<Weight>,
+    pub labels: Option<Labels>,
+    /// The bits after the point of the floats in an array.
+    pub precision: Option<u32>,
+    /// Which rows and columns were taken.
+    pub reading: String,
     pub notes: Vec<String>,
+    /// Whether the first row is a lone `0`, which may be pandas' heading. It is kept as a letter with
+    /// no mass, which changes no divergence if the other file has it too.
+    pub starts_with_zero: bool,
 }
 
 impl Masses {
-    fn new(values: Vec<Rational>, labels: Option<Vec<String>>) -> Masses {
-        Masses { values, labels, precision: 52, notes: Vec::new() }
-    }
-
-    /// Whether their `sum` misses 1 by no more than the rounding of this many floats.
+    /// Whether their `sum` misses 1 by no more than a program's rounding can explain.
     pub fn is_rounding_of_one(&self, sum: &Rational) -> bool {
-        (sum.clone() - 1u8).abs() << self.precision <= self.values.len()
-    }
-
-    /// `place` names an entry in a message.
-    fn checked(self, place: impl Fn(usize) -> String) -> Result<Masses, Error> {
-        if let Some(index) = self.values.iter().position(Rational::is_negative) {
-            return Err(Error::new(format!("{}: the mass is negative", place(index))));
-        }
-        let mut seen = HashSet::new();
-        match self.labels.iter().flatten().enumerate().find(|(_, label)| !seen.insert(*label)) {
-            Some((index, label)) => Err(Error::new(format!("{}: the label `{label}` stands twice", place(index)))),
-            None => Ok(self),
-        }
-    }
-}
-
-enum Contents {
-    Array(Vec<String>, u32),
-    Json(Json),
-    Text(String),
-}
-
-fn contents(path: &Path) -> Result<Contents, Error> {
-    let bytes = text::read_bytes(path)?;
-    if bytes.starts_with(npy::MAGIC) {
-        return npy::entries(&bytes).map(|(entries, precision)| Contents::Array(entries, precision));
-    }
-    let text = text::decode(&bytes)?;
-    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    match text.trim_start().starts_with(['[', '{']).then(|| exact_json(&text)) {
-        Some(Ok(json)) => Ok(Contents::Json(json)),
-        Some(Err(error)) if is_json || text.trim_end().ends_with([']', '}']) => Err(error),
-        None if is_json && !text.trim().is_empty() => exact_json(&text).map(Contents::Json),
-        _ => Ok(Contents::Text(text)),
-    }
-}
-
-/// `column` picks one column of a table, or one key of a JSON object. `counts` says that any sum will do.
-pub fn read_masses(path: &Path, column: Option<&str>, counts: bool) -> Result<Masses, Error> {
-    let entry = |index: usize| format!("entry {}", index + 1);
-    let read = || match contents(path)? {
-        Contents::Array(entries, precision) => {
-            Masses { precision, ..from_json(&entries.into_iter().collect())? }.checked(entry)
-        }
-        Contents::Json(json) => from_json(keyed(&json, column)?)?.checked(entry),
-        Contents::Text(text) => from_text(&text, column, counts),
-    };
-    read().map_err(|error| error.within(path.display()))
-}
-
-fn keyed<'a>(json: &'a Json, key: Option<&str>) -> Result<&'a Json, Error> {
-    key.map_or(Ok(json), |key| json.get(key).ok_or_else(|| Error::new(format!("it has no key `{key}`"))))
-}
-
-fn from_json(json: &Json) -> Result<Masses, Error> {
-    let number = |(index, json): (usize, &Json)| match json.as_str().and_then(Grid::number) {
-        Some(value) => Ok(value),
-        None => json_number(json).map_err(|error| error.within(format!("entry {}", index + 1))),
-    };
-    let masses = |values: Vec<&Json>, labels| {
-        Ok(Masses::new(values.into_iter().enumerate().map(number).collect::<Result<_, _>>()?, labels))
-    };
-    let is_nested = |json: &Json| json.is_array() || json.is_object();
-    let fields = |json: &'_ Json| -> Vec<Json> {
-        json.as_array().cloned().or_else(|| Some(json.as_object()?.values().cloned().collect())).unwrap_or_default()
-    };
-    let is_number = |json: &Json| json.as_str().is_some_and(|text| Grid::number(text).is_some());
-    let text = |json: &Json| json.as_str().map_or_else(|| json.to_string(), str::to_owned);
-    let items = fields(json);
-    match (json, &items[..]) {
-        (_, []) => Err(Error::new("it holds no list of masses")),
-        (_, [only]) if is_nested(only) && fields(only).iter().all(|item| is_number(item) || is_nested(item)) => {
-            from_json(only)
-        }
-        (Json::Object(object), _) if !items.iter().any(is_nested) => {
-            masses(items.iter().collect(), Some(object.keys().cloned().collect()))
-        }
-        (Json::Object(_), [Json::Array(labels), Json::Array(values)] | [Json::Array(values), Json::Array(labels)])
-            if labels.len() == values.len() && !labels.iter().any(is_number) =>
-        {
-            masses(values.iter().collect(), Some(labels.iter().map(text).collect()))
-        }
-        (Json::Object(object), _) => Err(Error::new(format!(
-            "it has several lists; choose one as FILE:KEY, from {}",
-            Vec::from_iter(object.keys().cloned()).join(", ")
-        ))),
-        _ if !items.iter().any(is_nested) => masses(items.iter().collect(), None),
-        _ => {
-            let records: Vec<Vec<Json>> = items.iter().map(fields).collect();
-            let place = |record: &Vec<Json>| {
-                usize::from(record.len() == 2 && (is_number(&record[1]) || !is_number(&record[0])))
-            };
-            match records.iter().position(|record| record.len() != records[0].len() || !(1..=2).contains(&record.len()))
-            {
-                Some(index) => Err(Error::new(format!("entry {}: expected a mass, or a label and a mass", index + 1))),
-                None => {
-                    let labels = (records[0].len() == 2)
-                        .then(|| records.iter().map(|record| text(&record[1 - place(record)])).collect());
-                    masses(records.iter().map(|record| &record[place(record)]).collect(), labels)
-                }
+        let count = Rational::from(self.weights.len());
+        let of_floats = count.clone() >> self.precision.unwrap_or(52);
+        let decimal = |weight: &Weight| match weight {
+            Weight::Scaled { digits, base: 10, exponent } if *digits > 0 => {
+                Some((digits.ilog10() as i16 + 1, -exponent))
             }
-        }
-    }
-}
-
-fn from_text(text: &str, column: Option<&str>, counts: bool) -> Result<Masses, Error> {
-    let grid = Grid::parse(text)?;
-    let mut readings = vec![from_grid(&grid, column, counts)];
-    let body = &grid.rows[grid.first_numeric().unwrap_or(0)..];
-    let is_whole = |cell: &str| cell.trim_end_matches('%').bytes().all(|byte| byte.is_ascii_digit());
-    if column.is_none()
-        && !text.contains([';', '\t'])
-        && body.len() > 1
-        && body.iter().all(|row| row.cells.len() <= 2 && row.cells.iter().all(|cell| is_whole(cell)))
-    {
-        // One column with decimal commas looks like two columns of whole numbers.
-        readings.extend(
-            body.iter().any(|row| row.cells.len() == 2).then(|| from_grid(&Grid::split(text, b';')?, None, counts)),
-        );
-    }
-    if let (None, [labels, values]) = (column, body)
-        && labels.cells.len() == values.cells.len()
-        && labels.cells.len() > 1
-    {
-        // Labels that are numbers, above a row of masses.
-        readings.push(from_row(values, Some(labels)));
-    }
-    if readings.len() == 1 {
-        return readings.swap_remove(0);
-    }
-    let fits = |reading: &&Result<Masses, Error>| {
-        reading.as_ref().is_ok_and(|own| own.is_rounding_of_one(&total(&own.values)))
-    };
-    match &readings.iter().filter(fits).collect::<Vec<_>>()[..] {
-        [] => readings.iter().find(|reading| reading.is_ok() && counts).unwrap_or(&readings[0]).clone(),
-        [only] => (*only).clone(),
-        _ => {
-            Err(body[0].error("the table can be read in two ways; give it a heading, and labels that are not numbers"))
-        }
-    }
-}
-
-fn from_row(row: &Row, heading: Option<&Row>) -> Result<Masses, Error> {
-    let named = usize::from(
-        Grid::number(&row.cells[0]).is_none() || heading.is_some_and(|heading| heading.cells[0].is_empty()),
-    );
-    let values = (named..row.cells.len()).map(|column| Grid::required_number(row, column)).collect::<Result<_, _>>()?;
-    let labels = heading.filter(|heading| heading.cells.len() == row.cells.len() && row.cells.len() > 1 + named);
-    Masses::new(values, labels.map(|heading| heading.cells[named..].to_vec()))
-        .checked(|index| format!("line {}, column {}", row.line, named + index + 1))
-}
-
-fn from_grid(grid: &Grid, column: Option<&str>, counts: bool) -> Result<Masses, Error> {
-    let chosen = column
-        .map(|name| grid.heading(&[name]).ok_or_else(|| Error::new(format!("it has no column `{name}`"))))
-        .transpose()?;
-    let mut start = chosen.map_or_else(|| grid.first_numeric(), |(row, _)| Ok(row + 1))?;
-    // pandas heads an unnamed column with 0, after an empty cell for the index.
-    start += usize::from(grid.rows.get(start).is_some_and(|row| row.cells == ["", "0"]));
-    let (above, mut body) = grid.rows.split_at(start);
-    let heading = above.last();
-    match body {
-        [] => return Err(Error::new("it has no rows of numbers")),
-        [row] if chosen.is_none() && (row.cells.len() > 2 || Grid::number(&row.cells[0]).is_some()) => {
-            return from_row(row, heading);
-        }
-        _ => {}
-    }
-    let width = body.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    let is_numeric = |column: &usize| {
-        body.iter().filter(|row| row.cells.get(*column).is_some_and(|cell| Grid::number(cell).is_some())).count() * 2
-            > body.len()
-    };
-    let is_index = |column: &usize| {
-        (0..=1).any(|first| body.iter().zip(first..).all(|(row, n)| row.cells.get(*column) == Some(&n.to_string())))
-    };
-    let columns: Vec<usize> = (0..width).filter(|column| !(width > 2 && *column == 0 && is_index(column))).collect();
-    let (value, label) = match (chosen, &columns[..]) {
-        (Some((_, value)), _) => (value, (0..width).find(|column| *column != value && !is_numeric(column))),
-        (None, &[only]) => (only, None),
-        (None, &[first, second]) if is_numeric(&first) && !is_numeric(&second) => (first, Some(second)),
-        (None, &[first, second])
-            if !is_numeric(&first)
-                || body.iter().all(|row| {
-                    row.cells.get(first).and_then(|cell| Grid::number(cell)).is_none_or(|n| n.is_integer())
-                }) =>
-        {
-            (second, Some(first))
-        }
-        _ => {
-            let names = heading.map_or(String::new(), |heading| format!(", from {}", heading.cells.join(", ")));
-            return Err(
-                body[0].error(format!("there are several columns of numbers; choose one as FILE:COLUMN{names}"))
-            );
-        }
-    };
-    let label_of = |row: &Row| label.map(|column| row.cells.get(column).cloned().unwrap_or_default());
-    let values = |rows: &[Row]| rows.iter().map(|row| Grid::required_number(row, value)).collect::<Result<Vec<_>, _>>();
-    // With counts no sum would show that a row was lost.
-    let skipped = heading.filter(|_| counts && chosen.is_none());
-    let mut notes = Vec::from_iter(skipped.map(|row| format!("`{}` was read as a heading", row.cells.join(","))));
-    if let [rows @ .., last] = body
-        && label_of(last)
-            .is_some_and(|label| ["total", "sum"].contains(&label.trim_end_matches(':').to_lowercase().as_str()))
-        && total(&values(rows)?) == Grid::required_number(last, value)?
-    {
-        notes.push(format!("line {} is the total of the others, and was left out", last.line));
-        body = rows;
-    }
-    let is_grouped = |cell: &String| {
-        cell.split_once([',', '.']).is_some_and(|(whole, rest)| {
-            !whole.starts_with('0') && (1..=3).contains(&whole.len()) && rest.len() == 3 && cell.contains(',')
-        })
-    };
-    if let Some(row) = body.iter().find(|row| counts && row.cells.get(value).is_some_and(is_grouped)) {
-        return Err(row.error(format!(
-            "the comma in `{}` may group thousands or mark decimals; write the number without it",
-            row.cells[value]
-        )));
-    }
-    let masses = Masses { notes, ..Masses::new(values(body)?, body.iter().map(label_of).collect()) };
-    masses.checked(|index| format!("line {}", body[index].line))
-}
-
-/// Counts a column of raw labels.
-pub fn read_labels(path: &Path, column: Option<&str>) -> Result<Masses, Error> {
-    let read = || {
-        let (labels, note) = match contents(path)? {
-            Contents::Array(entries, _) => (entries, None),
-            Contents::Json(json) => {
-                let items = super::json_items(keyed(&json, column)?)?;
-                (items.iter().map(|item| item.as_str().map_or_else(|| item.to_string(), str::to_owned)).collect(), None)
-            }
-            Contents::Text(text) => labels_in(Grid::parse(&text)?, column)?,
+            _ => None,
         };
-        let (mut places, mut numbers) = (HashMap::new(), HashMap::new());
-        let (mut names, mut counts) = (Vec::new(), Vec::<u64>::new());
-        for label in &labels {
-            // 1, 1.0 and 1e0 are one label.
-            let place = *places.entry(label.as_str()).or_insert_with(|| {
-                let number = Grid::number(label).filter(|_| !label.starts_with("00")).map(|number| number.to_string());
-                let place = number.clone().map_or(names.len(), |number| *numbers.entry(number).or_insert(names.len()));
-                if place == names.len() {
-                    names.push(number.unwrap_or_else(|| label.clone()));
-                    counts.push(0);
-                }
-                place
-            });
-            counts[place] += 1;
-        }
-        let values = counts.into_iter().map(Rational::from).collect();
-        Ok(Masses { notes: note.into_iter().collect(), ..Masses::new(values, Some(names)) })
-    };
-    read().map_err(|error: Error| error.within(path.display()))
+        let most = |part: fn((i16, i16)) -> i16| self.weights.iter().filter_map(decimal).map(part).max();
+        let unit = |places: Option<i16>| {
+            let places = places.filter(|places| *places >= MANY_DECIMALS);
+            places.map_or(Rational::new(), |places| Rational::from(10).pow(-i32::from(places)))
+        };
+        // pandas' JSON keeps 10 decimals, and R keeps 15 significant digits.
+        let of_decimals =
+            (unit(most(|(_, decimals)| decimals)) * count / 2u8).max(unit(most(|(digits, _)| digits)) * 5u8);
+        let allowance = of_floats.max(of_decimals).min(Rational::from((1, 128)));
+        (sum.clone() - 1u8).abs() <= allowance
+    }
 }
 
-fn labels_in(mut grid: Grid, column: Option<&str>) -> Result<(Vec<String>, Option<String>), Error> {
-    if let ([_], None) = (&grid.rows[..], column) {
-        return Ok((grid.rows.swap_remove(0).cells, None));
+/// `are_counts` says that any sum will do.
+pub fn read_masses(source: &Source, are_counts: bool) -> Result<Masses, Error> {
+    let mut source = source.clone();
+    let table = Table::open(&mut source, Purpose::Masses)?;
+    let body = Body::of_numbers(&table, &source)?;
+    body.ensure_even()?;
+    if body.rows.len().max(body.width) > MAX_LETTERS + usize::from(body.width > 1) {
+        return Err(too_many_letters());
     }
-    let (start, place, note) = match column {
-        Some(name) => grid
-            .heading(&[name])
-            .map(|(row, place)| (row + 1, place, None))
-            .ok_or_else(|| Error::new(format!("it has no column `{name}`")))?,
-        None => {
-            if let Some(row) = grid.rows.iter().find(|row| row.cells.len() > 1) {
-                return Err(row.error("there are several columns; choose one as FILE:COLUMN"));
-            }
-            let is_unique =
-                |index: usize| grid.rows.iter().filter(|row| row.cells == grid.rows[index].cells).count() == 1;
-            let is_number = |row: &Row| Grid::number(&row.cells[0]).is_some();
-            let above_numbers = grid
-                .first_numeric()
-                .ok()
-                .filter(|&first| first <= 20 && grid.rows[first..].iter().all(is_number) && (0..first).all(is_unique));
-            let start = grid
-                .heading(&LABEL_HEADINGS)
-                .map(|(row, _)| row + 1)
-                .filter(|&start| (0..start).all(is_unique))
-                .or(above_numbers)
-                .unwrap_or(0);
-            let note = match start {
-                0 => (is_unique(0) && !is_number(&grid.rows[0])).then(|| {
-                    format!(
-                        "`{}` was counted as a label; if it is a heading, give it as FILE:COLUMN",
-                        grid.rows[0].cells[0]
-                    )
-                }),
-                _ => Some(format!("`{}` was read as a heading", grid.rows[start - 1].cells[0])),
-            };
-            (start, 0, note)
+    let numbers = (table.format, if are_counts { Size::Relative } else { Size::Small });
+    let first_of_row = body.first_value_of_row(&source);
+    let place = |index: usize| match first_of_row {
+        Some(first) => format!("{}, column {}", table.place(body.rows.start), first + index + 1),
+        None => table.place(body.rows.start + index),
+    };
+    let mut masses = match first_of_row {
+        Some(first) => from_row(&body, first, &source, numbers, place)?,
+        None => from_column(&body, &source, numbers, place)?,
+    };
+    // Programs write no total below a bare list or an array.
+    let is_bare = masses.labels.is_none() && (first_of_row.is_some() || !table.is_delimited() || is_from_numpy(&body));
+    let total = match source.has_total {
+        Some(has_total) => has_total.then(|| masses.weights.len() - 1),
+        None if is_bare => None,
+        None => total_among(&masses, are_counts).map_err(|(index, error)| error.within(place(index)))?,
+    };
+    if let Some(labels) = &masses.labels {
+        ensure_distinct(labels, total).map_err(|(index, error)| error.within(place(index)))?;
+    }
+    if let Some(total) = total {
+        masses.weights.remove(total);
+        if let Some(Labels { texts, .. }) = &mut masses.labels {
+            *texts = texts.iter().enumerate().filter(|(index, _)| *index != total).map(|(_, label)| label).collect();
         }
+        masses.notes.push(format!("{} is the total of the others, and was left out", place(total)));
+    }
+    if masses.weights.len() > MAX_LETTERS {
+        return Err(too_many_letters());
+    }
+    Ok(Masses { precision: if let Format::Array(precision) = table.format { precision } else { None }, ..masses })
+}
+
+/// `savetxt` writes every number with an exponent.
+fn is_from_numpy(body: &Body) -> bool {
+    body.sample(body.width - 1).all(|cell| cell.contains("e+") || cell.contains("e-"))
+}
+
+impl Body<'_> {
+    /// If the values run along one row, the column at which they start, after any name of the row.
+    pub(super) fn first_value_of_row(&self, source: &Source) -> Option<usize> {
+        if self.rows.len() != 1 || source.column.is_some() {
+            return None;
+        }
+        // In `label,count` over `0,5` the one row is one letter. A heading such as `x,y` or `p,q` has labels.
+        let is_role = |column: usize| {
+            self.name(column).is_some_and(|name| name.len() > 1 && (LABEL.has(name) || INDEX.has(name)))
+        };
+        let is_named = !is_number(self.table.cell(self.rows.start, 0)) || self.name(0) == Some("") || is_role(0);
+        let first = usize::from(is_named);
+        let values = || self.table.row(self.rows.start).skip(first);
+        let has_label_column =
+            (first..self.width).any(is_role) && (first..self.width).any(|column| self.is_headed(column, VALUE));
+        (values().filter(|cell| is_number(cell)).count() > 1 && !has_label_column).then_some(first)
+    }
+
+    /// The cells of the one row, from the column `first` on.
+    pub(super) fn along_row(&self, first: usize) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (first..self.width).map(|column| self.table.cell(self.rows.start, column))
+    }
+}
+
+fn from_row(
+    body: &Body,
+    first: usize,
+    source: &Source,
+    numbers: (Format, Size),
+    place: impl Fn(usize) -> String,
+) -> Result<Masses, Error> {
+    let weights = read_weights(body.along_row(first), numbers, "the mass", place)?;
+    let names = body.heading.as_ref().filter(|_| source.labels.as_ref().is_none_or(|columns| !columns.is_empty()));
+    let labels = names.map(|names| {
+        let standing = match counts_from(names[first..].iter().map(String::as_str)) {
+            _ if body.is_heading_a_comment => Standing::Comment,
+            Some(first) => Standing::RowNumbers { first, are_quoted: false },
+            None => Standing::Labels,
+        };
+        Labels { texts: names[first..].iter().map(|name| normalised(name)).collect(), standing }
+    });
+    let from = if labels.is_some() && !body.is_heading_a_comment { "; labels from the heading" } else { "" };
+    let reading = format!("one row of {} values{from}", weights.len());
+    Ok(Masses { weights, labels, reading, ..Masses::default() })
+}
+
+fn from_column(
+    body: &Body,
+    source: &Source,
+    numbers: (Format, Size),
+    place: impl Fn(usize) -> String,
+) -> Result<Masses, Error> {
+    let values = body.value_column(source, VALUE)?;
+    let labels = body.labels(values, source)?;
+    let weights = read_weights(body.cells(values), numbers, "the mass", place)?;
+    let of_labels = match &labels {
+        Some((Labels { standing: Standing::Column(_), .. }, _)) | None => String::new(),
+        Some((_, from)) => format!("labels from {from}, "),
     };
-    // Two columns of different lengths leave the shorter one empty at the end.
-    while grid.rows.pop_if(|row| row.cells.get(place).is_none_or(String::is_empty)).is_some() {}
-    let label = |mut row: Row| match row.cells.get_mut(place).map(std::mem::take) {
-        Some(label) if !label.is_empty() => Ok(label),
-        _ => Err(row.error("the label is missing")),
+    let is_plain_list = body.width == 1 && body.heading.is_none();
+    let of_columns =
+        if is_plain_list { String::new() } else { format!("; {of_labels}values from {}", body.describe(values)) };
+    Ok(Masses {
+        reading: body.summary(weights.len()) + &of_columns,
+        starts_with_zero: is_plain_list && body.table.is_delimited() && body.table.cell(body.rows.start, 0) == "0",
+        weights,
+        labels: labels.map(|(labels, _)| labels),
+        ..Masses::default()
+    })
+}
+
+/// An error about the letter at this place.
+type Misplaced = (usize, Error);
+
+/// The place of the entry that is the total of the others, if there is one.
+fn total_among(masses: &Masses, are_counts: bool) -> Result<Option<usize>, Misplaced> {
+    let (weights, labels) = (&masses.weights, masses.labels.as_ref().map(|labels| &labels.texts));
+    let (sum, last) = (sum_of(weights), weights.len() - 1);
+    // Whether an entry is the sum of the others, to within one part in `parts`.
+    let is_sum = |index: usize, parts: u64| {
+        let entry = weights[index].to_rational();
+        entry > 0 && (entry.clone() * 2u8 - &sum).abs() * parts <= entry
     };
-    Ok((grid.rows.into_iter().skip(start).map(label).collect::<Result<_, _>>()?, note))
+    let is_named = |index: usize| labels.is_some_and(|labels| TOTAL.has(labels.get(index)));
+    // The entries above a total may each have been rounded.
+    if let Some(total) = [last, 0].into_iter().find(|&index| is_named(index) && is_sum(index, 50)) {
+        return Ok(Some(total));
+    }
+    let entry = weights[last].to_rational();
+    let is_stale_total =
+        is_named(last) && last > 0 && weights[..last].iter().all(|weight| weight.to_rational() < entry);
+    // Among masses, a last entry of 1/2 is the sum of the others in every distribution that has it.
+    let may_be_total = weights.iter().filter(|weight| !weight.is_zero()).nth(2).is_some()
+        && is_sum(last, 1_000_000_000)
+        && (are_counts || entry > 0.75)
+        && !labels.is_some_and(|labels| are_alike(labels.iter()));
+    if !is_stale_total && !may_be_total {
+        return Ok(None);
+    }
+    let fact = if may_be_total {
+        "this is the sum of the others"
+    } else {
+        "this is named a total, and is not the sum of the others"
+    };
+    let readings = "it can be read as their total (FILE:total=yes) or as one more letter (FILE:total=no)";
+    Err((last, Error::new(format!("{fact}, so {readings}; write the one that you mean"))))
+}
+
+fn ensure_distinct(labels: &Labels, total: Option<usize>) -> Result<(), Misplaced> {
+    // Doubtful labels are looked at only beside those of another file.
+    if matches!(labels.standing, Standing::Column(_) | Standing::Comment) {
+        return Ok(());
+    }
+    let fault = match (0..labels.texts.len()).find(|&index| labels.texts.get(index).is_empty() && Some(index) != total)
+    {
+        Some(index) => Some((index, "the label is missing".to_owned())),
+        None => first_repeat(labels.texts.iter())
+            .map(|index| (index, format!("the label {} stands twice", quoted(labels.texts.get(index))))),
+    };
+    let hint = "if the labels are elsewhere, write FILE:labels=COLUMN, FILE:labels=A+B or FILE:labels=none";
+    fault.map_or(Ok(()), |(index, fault)| Err((index, Error::new(format!("{fault}; {hint}")))))
 }

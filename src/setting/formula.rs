@@ -1,11 +1,12 @@
 //! Expressions compiled for evaluation at many instances, in either kind of arithmetic.
 
 use std::fmt;
+use std::ops::Add;
 
 use super::generator::{Compiled, specialised};
 use super::{Graph, Instance, Learning};
 use crate::algebra::{Name, meter};
-use crate::divergence::ratios;
+use crate::divergence::{Letters, ratios};
 use crate::error::Error;
 use crate::expr::{Divergence, Expr, Function, Kind, Operator};
 use crate::interval::{Branch, Certified, Constant, Fault, Number, Real, Value, to_rug};
@@ -72,6 +73,8 @@ pub enum World<'a, N> {
     /// With the joint law of the bit and the path, and the rows of the kernels.
     Trajectory(&'a Graph, &'a [N], &'a [Vec<N>]),
     Learning(&'a Learning<N>),
+    /// A pair that is given a block of letters at a time, and whether `rev` has swapped its laws.
+    Blocks(&'a dyn Fn(usize) -> Option<[Vec<N>; 2]>, bool),
 }
 
 impl<N> Clone for World<'_, N> {
@@ -85,6 +88,34 @@ impl<N> Copy for World<'_, N> {}
 impl<'a, N> Scope<'a, N> {
     pub fn of(variables: &'a [N]) -> Scope<'a, N> {
         Scope { variables, ratio: None, pair: [&[], &[]], world: World::Plain, index: 0 }
+    }
+}
+
+impl<N: Real> Scope<'_, N> {
+    /// A sum or an extreme over the letters of the pair, from its value on each part of them.
+    fn over_letters(
+        &self,
+        of_part: impl Fn(&[N], &[N]) -> Value<N>,
+        join: fn(Value<N>, Value<N>) -> Value<N>,
+    ) -> Value<N> {
+        let World::Blocks(block, is_swapped) = self.world else { return of_part(self.pair[0], self.pair[1]) };
+        let mut parts = (0..).map_while(block).map(|[p, q]| if is_swapped { of_part(&q, &p) } else { of_part(&p, &q) });
+        let mut whole = parts.next().expect("a pair has a letter");
+        while !matches!(whole, Value::Fault(_))
+            && let Some(part) = parts.next()
+        {
+            whole = if meter::is_late() { Value::Fault(Fault::Undecided) } else { join(whole, part) };
+        }
+        whole
+    }
+
+    fn reversed(&self) -> Self {
+        let world = if let World::Blocks(block, is_swapped) = self.world {
+            World::Blocks(block, !is_swapped)
+        } else {
+            self.world
+        };
+        Scope { pair: [self.pair[1], self.pair[0]], world, ..self.clone() }
     }
 }
 
@@ -139,6 +170,10 @@ impl Formula {
         instance.enter(|scope| self.value(scope))
     }
 
+    pub fn on_letters(&self, letters: &Letters) -> Result<Value<Certified>, Trouble> {
+        self.value(&Scope { world: World::Blocks(&|index| letters.block(index), false), ..Scope::of(&[]) })
+    }
+
     pub fn on_problem<N: Real>(&self, variables: &[N], laws: &Learning<N>) -> Result<Value<N>, Trouble> {
         self.value(&Scope { world: World::Learning(laws), ..Scope::of(variables) })
     }
@@ -188,7 +223,9 @@ impl Formula {
                 }
             }
             Node::Call(function, arguments) => call(*function, arguments, scope)?,
-            Node::Divergence(generator) => generator.divergence(scope.variables, scope.pair[0], scope.pair[1]),
+            Node::Divergence(generator) => {
+                scope.over_letters(|p, q| generator.divergence(scope.variables, p, q), Value::add)
+            }
             Node::Symbolic(names) => {
                 match specialised(&self.source, names, scope.variables).map(|fixed| Formula::new(&fixed, &[])) {
                     Some(Ok(fixed)) => fixed.value(&Scope::of(&[]))?,
@@ -249,7 +286,7 @@ pub fn constant_value(expr: &Expr) -> Value<Certified> {
 
 fn call<N: Real>(function: Function, arguments: &[Formula], scope: &Scope<N>) -> Result<Value<N>, Trouble> {
     let argument = |index: usize| arguments[index].value(scope);
-    let [p, q] = scope.pair;
+    let extreme_ratio = |join| scope.over_letters(|p, q| ratios(p, q).fold(Value::integer(1), join), join);
     Ok(match function {
         Function::E => Value::integer(1).exp(),
         Function::Pi => Value::Finite(N::pi()),
@@ -264,10 +301,10 @@ fn call<N: Real>(function: Function, arguments: &[Formula], scope: &Scope<N>) ->
         Function::Max => (1..arguments.len()).try_fold(argument(0)?, |most, i| Ok(most.max(argument(i)?)))?,
         Function::BinaryEntropy => argument(0)?.binary_entropy(),
         Function::BinaryKl => argument(0)?.binary_kl(argument(1)?),
-        Function::Renyi => renyi(argument(0)?, || argument(1), p, q)?,
-        Function::RatioMax => ratios(p, q).fold(Value::integer(1), Value::max),
-        Function::RatioMin => ratios(p, q).fold(Value::integer(1), Value::min),
-        Function::Reverse => arguments[0].value(&Scope { pair: [q, p], ..scope.clone() })?,
+        Function::Renyi => renyi(argument(0)?, || argument(1), scope)?,
+        Function::RatioMax => extreme_ratio(Value::max),
+        Function::RatioMin => extreme_ratio(Value::min),
+        Function::Reverse => arguments[0].value(&scope.reversed())?,
         Function::Quantity(quantity) => super::names::value(quantity, arguments.first(), scope)?,
         Function::F2 | Function::Sigma | Function::Divergence(_) | Function::Bhattacharyya => {
             unreachable!("`{}` is compiled to a node of its own", function.name())
@@ -279,16 +316,16 @@ fn call<N: Real>(function: Function, arguments: &[Formula], scope: &Scope<N>) ->
 fn renyi<N: Real>(
     order: Value<N>,
     alpha: impl Fn() -> Result<Value<N>, Trouble>,
-    p: &[N],
-    q: &[N],
+    scope: &Scope<N>,
 ) -> Result<Value<N>, Trouble> {
+    let overlap = |p: &[N], q: &[N]| Value::integer(p.iter().zip(q).any(|(p, q)| !p.is_zero() && !q.is_zero()).into());
     let below = order.clone() - Value::integer(1);
     Ok(match order.sign() {
         None => Value::Fault(Fault::Undecided),
         Some(sign) if sign.is_le() => {
             Value::Fault(Fault::OutOfDomain("a Rényi divergence of an order that is not positive"))
         }
-        _ if p.iter().zip(q).all(|(p, q)| p.is_zero() || q.is_zero()) => Value::INFINITY,
+        _ if scope.over_letters(overlap, Value::add).finite().is_some_and(N::is_zero) => Value::INFINITY,
         _ if below.sign().is_some_and(|sign| sign.is_eq()) => alpha()?,
         _ => (Value::integer(1) + order * below.clone() * alpha()?).log() / below,
     })

@@ -158,7 +158,7 @@ impl<N: Real> Call<'_, '_, N> {
 pub(super) fn value<N: Real>(quantity: Quantity, argument: Option<&Formula>, scope: &Scope<N>) -> Valued<N> {
     let call = Call { argument, scope };
     match scope.world {
-        World::Plain => Ok(Value::Fault(Fault::Undecided)),
+        World::Plain | World::Blocks(..) => Ok(Value::Fault(Fault::Undecided)),
         World::Net(graph, _) => call.net(quantity, graph),
         World::Function(values) => call.function(quantity, values),
         World::Trajectory(graph, joint, kernels) => call.trajectory(quantity, graph, joint, kernels),

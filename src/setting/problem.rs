@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json};
 
 use super::learning::{Learning, Table, product};
 use crate::algebra::{Exhausted, meter};
-use crate::divergence::{Distribution, Metric};
+use crate::divergence::{Metric, checked_law};
 use crate::error::Error;
 use crate::files::{exact_toml, json_items, json_number, json_numbers, read_text};
 use crate::interval::{Certified, Real};
@@ -287,7 +287,7 @@ fn law(json: &Json, length: Option<(usize, &str)>) -> Result<Vec<Rational>, Erro
             format!("it has {} masses, and needs {length}: one for each {each}", masses.len()),
         )?;
     }
-    Ok(Distribution::new(masses)?.masses().to_vec())
+    checked_law(masses)
 }
 
 fn rows(json: &Json, read: impl Fn(&Json) -> Result<Vec<Rational>, Error>) -> Result<Table<Rational>, Error> {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 use super::instance::firsts;
 use super::{Graph, Instance, Problem, Shape};
 use crate::algebra::Name;
-use crate::divergence::Distribution;
+use crate::divergence::checked_law;
 use crate::error::Error;
 use crate::expr::{Domain, Setting};
 use crate::files::{json_items, json_number, json_numbers};
@@ -151,7 +151,7 @@ impl Witness {
         for _ in 0..depth {
             lists = lists.into_iter().map(json_items).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
         }
-        let law = |json| Ok(Distribution::new(json_numbers(json)?)?.masses().to_vec());
+        let law = |json| checked_law(json_numbers(json)?);
         lists.into_iter().map(law).collect::<Result<_, Error>>().map_err(|error| error.within(format!("`{key}`")))
     }
 

@@ -9,6 +9,8 @@ mod schedule;
 mod simulate;
 mod varying;
 
+use std::path::Path;
+
 use rug::Rational;
 
 pub(crate) use curves::Curve;
@@ -18,8 +20,9 @@ pub use simulate::{ClippedLinear, Simulation, Task};
 use crate::bounds::{Bounds, Column, Entry, Row};
 use crate::decide::Options;
 use crate::error::Error;
-use crate::files::{Grid, json_number};
+use crate::files::{SAMPLE, Source, json_number, read_series};
 use crate::interval::{Certified, Value};
+use crate::printable::printable;
 use crate::setting::constant_value;
 
 const MAX_STEPS: u64 = 1_000_000_000;
@@ -37,14 +40,23 @@ pub enum Sampling {
 }
 
 impl Sampling {
-    /// Reads a path: one row or one column of sample numbers.
-    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Sampling, Error> {
-        let index = |(line, value): (u64, Rational)| {
-            let whole = value.numer().to_u64().filter(|whole| value.is_integer() && *whole > 0);
-            whole.ok_or_else(|| Error::new(format!("line {line}: samples are numbered from 1, and this is {value}")))
+    /// Reads a path of sample numbers, from a file or `FILE:COLUMN`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Sampling, Error> {
+        Sampling::read(path).map(|(sampling, _)| sampling)
+    }
+
+    /// As `open`, with a sentence that says how the file was read.
+    pub fn read(path: impl AsRef<Path>) -> Result<(Sampling, String), Error> {
+        let path = path.as_ref();
+        let source = path.to_str().map_or_else(|| Ok(Source::whole(path)), Source::parse)?;
+        let sample = |value: &Rational| value.numer().to_u64().filter(|whole| value.is_integer() && *whole > 0);
+        let check = |value: &Rational| {
+            sample(value).is_none().then(|| format!("samples are numbered from 1, and this is {value}"))
         };
-        let read = Grid::open(path.as_ref())?.list().and_then(|list| list.into_iter().map(index).collect());
-        read.map(Sampling::Path).map_err(|error| error.within(path.as_ref().display()))
+        let file = source.path.display();
+        let series = read_series(&source, SAMPLE, "the sample", check).map_err(|error| error.within(&file))?;
+        let reading = printable(&format!("{file}: {}", series.reading)).into();
+        Ok((Sampling::Path(series.values.iter().filter_map(sample).collect()), reading))
     }
 }
 

@@ -1,13 +1,11 @@
 //! Step sizes and noise levels, and enclosures of the weights x_t = η_t²L²/σ_t² that they give.
 
-use std::path::Path;
-
 use rug::Rational;
 
 use crate::algebra::{Name, meter};
 use crate::error::Error;
 use crate::expr::{Expr, Parser, Setting};
-use crate::files::Grid;
+use crate::files::{self, NOISE, STEP_SIZE, Words, read_series};
 use crate::interval::{Certified, Estimate, Real, Value, from_rug};
 use crate::setting::{Formula, Instance};
 
@@ -27,7 +25,7 @@ pub struct Schedule {
     eta: Source,
     /// σ_t².
     variance: Source,
-    /// How each expression that was not in the plain form was read.
+    /// How each file was read, and each expression that was not in the plain form.
     pub(super) readings: Vec<String>,
 }
 
@@ -47,76 +45,53 @@ fn formula(what: &str, text: &str) -> Result<Expr, Error> {
     }
 }
 
-fn readings(named: [(&str, &str); 2]) -> Vec<String> {
-    let reading = |(name, text)| {
-        let parser = Parser::new(["t".into()]);
-        parser
-            .expression(text)
-            .ok()
-            .filter(|_| parser.met_informal())
-            .map(|plain| format!("{name} was read as {plain}"))
-    };
-    named.into_iter().filter_map(reading).collect()
-}
-
-/// An expression, or else a file with that column or with no other.
-fn source(what: &str, headings: &[&str], text: &str) -> Result<Source, Error> {
-    let path = Path::new(text);
-    if !path.is_file()
-        && !path.extension().is_some_and(|extension| ["csv", "tsv", "txt"].iter().any(|known| extension == *known))
-    {
-        return formula(what, text).map(Source::Formula);
+/// An expression, or else a file whose column may be headed by one of `words`. The note says how it was read.
+fn source((what, symbol, words): Role, text: &str) -> Result<(Source, Option<String>), Error> {
+    let has_extension = |known: &&str| text.split(':').any(|part| part.ends_with(known));
+    let names_file = files::Source::file_in(text).is_some_and(|(path, _)| !path.is_dir());
+    if !names_file && ![".csv", ".tsv", ".txt", ".json", ".npy"].iter().any(has_extension) {
+        return Ok((Source::Formula(formula(what, text)?), reading(symbol, text)));
     }
-    let grid = Grid::open(path)?;
-    let read = || {
-        let values = match grid.column(headings)? {
-            Some(values) if values.is_empty() => return Err(Error::new("it has no numbers")),
-            Some(values) => values,
-            None if grid.column(ETA.1)?.or(grid.column(SIGMA.1)?).is_some() => {
-                return Err(Error::new(format!("it has no column `{}` for {what}", headings[0])));
-            }
-            None => grid.list()?,
-        };
-        if let Some(steps) = grid.column(&["t", "step"])?
-            && let Some((line, _)) =
-                steps.windows(2).find(|pair| pair[0].1.clone() + 1u8 != pair[1].1).map(|pair| &pair[1])
-        {
-            return Err(Error::new(format!("line {line}: the steps are not consecutive")));
-        }
-        match values.iter().find(|(_, value)| value.is_negative()) {
-            Some((line, _)) => Err(Error::new(format!("line {line}: {what} is negative"))),
-            None => Ok(Source::Listed(values.into_iter().map(|(_, value)| value).collect())),
-        }
-    };
-    read().map_err(|error| error.within(path.display()))
+    let file = files::Source::parse(text)?;
+    let series = read_series(&file, words, what, |_| None).map_err(|error| error.within(file.path.display()))?;
+    Ok((Source::Listed(series.values), Some(format!("{symbol} is from {}: {}", file.path.display(), series.reading))))
 }
 
-const SIGMA: (&str, &[&str]) = ("the noise", &["sigma", "σ", "noise"]);
-const ETA: (&str, &[&str]) =
-    ("the step size", &["eta", "η", "lr", "learning_rate", "learning rate", "step_size", "step size"]);
+/// How an expression was read, if it is not in the plain form.
+fn reading(symbol: &str, text: &str) -> Option<String> {
+    let parser = Parser::new(["t".into()]);
+    let plain = parser.expression(text).ok().filter(|_| parser.met_informal())?;
+    Some(format!("{symbol} was read as {plain}"))
+}
+
+/// A quantity of the schedule: in words, as a symbol, and as the heading of a column.
+type Role = (&'static str, &'static str, Words);
+const ETA: Role = ("the step size", "η", STEP_SIZE);
+const SIGMA: Role = ("the noise", "σ", NOISE);
 
 impl Schedule {
-    /// From η and σ. Each is an expression in `t`, or a CSV file: one column, or one headed `eta` or `sigma`.
+    /// From η and σ. Each is an expression in `t`, a file, or `FILE:COLUMN`.
     pub fn with_noise(eta: &str, sigma: &str) -> Result<Schedule, Error> {
-        let variance = match source(SIGMA.0, SIGMA.1, sigma)? {
+        let (sigma, sigma_reading) = source(SIGMA, sigma)?;
+        let variance = match sigma {
             // Keeping the sign shows a negative σ.
             Source::Formula(sigma) => Source::Formula(sigma.clone() * Expr::call(crate::expr::Function::Abs, [sigma])),
             Source::Listed(sigmas) => Source::Listed(sigmas.into_iter().map(Rational::square).collect()),
         };
-        let schedule =
-            Schedule { eta: source(ETA.0, ETA.1, eta)?, variance, readings: readings([("η", eta), ("σ", sigma)]) };
-        match (&schedule.eta, &schedule.variance) {
+        let (eta, eta_reading) = source(ETA, eta)?;
+        match (&eta, &variance) {
             (Source::Listed(a), Source::Listed(b)) if a.len() != b.len() => {
                 Err(Error::new(format!("there are {} step sizes and {} noise levels", a.len(), b.len())))
             }
-            _ => Ok(schedule),
+            _ => Ok(Schedule { eta, variance, readings: eta_reading.into_iter().chain(sigma_reading).collect() }),
         }
     }
 
     /// From η and the inverse temperature β, with σ_t = sqrt(2η_t/β).
     pub fn with_temperature(eta: &str, beta: &str) -> Result<Schedule, Error> {
         let variance = Source::Formula(Expr::integer(2) * Expr::var("eta") / formula("β", beta)?);
-        Ok(Schedule { eta: source(ETA.0, ETA.1, eta)?, variance, readings: readings([("η", eta), ("β", beta)]) })
+        let (eta, eta_reading) = source(ETA, eta)?;
+        Ok(Schedule { eta, variance, readings: eta_reading.into_iter().chain(reading("β", beta)).collect() })
     }
 
     /// The number of steps, if a file gives it.

@@ -1,0 +1,173 @@
+//! Decides which column of a table has the values, and which has their labels.
+
+use super::heading::{Body, no_column};
+use super::labels::{Labels, Standing, normalised};
+use super::number::{counts_from, is_number, whole_number};
+use super::source::{Column, Source};
+use super::texts::{first_repeat, quoted};
+use super::words::{LABEL, MISSING, STEP, VALUE, Words};
+use crate::error::Error;
+
+/// The most columns that a message lists.
+const MAX_LISTED: usize = 8;
+
+impl Body<'_> {
+    pub(super) fn find(&self, column: &Column) -> Result<usize, Error> {
+        let names = self.heading.as_deref().unwrap_or_default();
+        let name = match column {
+            Column::At(place) if *place < self.width => return Ok(*place),
+            Column::At(place) => return Err(Error::new(format!("it has no column #{}", place + 1))),
+            Column::Named(name) => name,
+        };
+        let mut found: Vec<usize> = (0..names.len()).filter(|&place| names[place] == *name).collect();
+        if found.is_empty() {
+            found.extend((0..names.len()).filter(|&place| names[place].to_lowercase() == name.to_lowercase()));
+        }
+        match found[..] {
+            [only] => Ok(only),
+            [] => Err(no_column(name, names.iter().map(String::as_str))),
+            [first, second, ..] => Err(Error::new(format!(
+                "two columns are headed {}; choose one as FILE:#{} or FILE:#{}",
+                quoted(name),
+                first + 1,
+                second + 1
+            ))),
+        }
+    }
+
+    /// These columns, as the user would name them.
+    pub(super) fn choices(&self, columns: &[usize]) -> String {
+        let choice = |&column: &usize| match self.name(column) {
+            Some(name) if !name.is_empty() => quoted(name),
+            _ => format!("`#{}`", column + 1),
+        };
+        columns.iter().take(MAX_LISTED).map(choice).collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn is_headed(&self, column: usize, words: Words) -> bool {
+        self.name(column).is_some_and(|name| words.has(name))
+    }
+
+    fn has_text(&self, column: usize) -> bool {
+        self.sample(column).any(|cell| !(cell.is_empty() || is_number(cell) || MISSING.has(cell)))
+    }
+
+    fn is_whole(&self, column: usize) -> bool {
+        self.sample(column).all(|cell| whole_number(cell).is_some())
+    }
+
+    fn is_distinct(&self, column: usize) -> bool {
+        first_repeat(self.sample(column)).is_none()
+    }
+
+    /// The column of the values, whose heading may be one of `words`.
+    pub(super) fn value_column(&self, source: &Source, words: Words) -> Result<usize, Error> {
+        if let Some(column) = &source.column {
+            return self.find(column);
+        }
+        let having = |test: fn(&str) -> bool| (0..self.width).filter(move |&column| self.sample(column).any(test));
+        // A column headed `count` has the values even if they are all damaged.
+        let headed: Vec<usize> =
+            having(|cell| cell.contains(char::is_numeric)).filter(|&column| self.is_headed(column, words)).collect();
+        let mut candidates = if headed.is_empty() { having(is_number).collect() } else { headed };
+        // Each of these is set aside if another column is left.
+        let is_label =
+            |column| self.is_headed(column, LABEL) && !self.name(column).is_some_and(|name| name.starts_with("value"));
+        let others: [&dyn Fn(usize) -> bool; 3] =
+            [&|column| self.is_index(column), &is_label, &|column| self.is_headed(column, STEP)];
+        for is_other in others {
+            if !candidates.iter().all(|&column| is_other(column)) {
+                candidates.retain(|&column| !is_other(column));
+            }
+        }
+        match candidates[..] {
+            [] if self.width == 1 => Ok(0),
+            [] => Err(Error::new("it has no column of numbers; for a column of raw labels, pass --labels")),
+            [only] if self.is_index(only) => Ok(self.width - 1),
+            [only] => Ok(only),
+            [left, right] if !self.is_headed(left, words) && self.are_plainly_labels(left, right) => Ok(right),
+            _ => Err(Error::new(format!(
+                "it has several columns of numbers; choose one as FILE:COLUMN, from {}",
+                self.choices(&candidates)
+            ))),
+        }
+    }
+
+    /// Whether a column with numbers in it can only be the labels of the `values`, and not values of its own.
+    fn are_plainly_labels(&self, labels: usize, values: usize) -> bool {
+        if self.has_text(labels) {
+            return !self.has_text(values);
+        }
+        // Classes are numbered from 0 or 1, though a few may be missing.
+        let is_dense = |column: usize| {
+            let numbers = || self.cells(column).filter_map(whole_number);
+            let are_small = numbers().max().is_some_and(|most| most < 2 * self.rows.len() as i64);
+            are_small && numbers().min().is_some_and(|least| least <= 1) && self.is_distinct(column)
+        };
+        let are_classes = self.heading.is_none()
+            && (counts_from(self.cells(labels)).is_some() || (is_dense(labels) && !is_dense(values)));
+        self.is_whole(labels) && self.is_distinct(labels) && (!self.is_whole(values) || are_classes)
+    }
+
+    /// The columns that may have the labels of the `values`, and how sure that is.
+    fn label_columns(&self, values: usize) -> (Vec<usize>, Standing) {
+        let others: Vec<usize> =
+            (0..self.width).filter(|&column| column != values && !self.is_headed(column, VALUE)).collect();
+        let is_named = |column| self.is_headed(column, LABEL);
+        let is_text_before = |column| column < values && self.has_text(column);
+        let is_number_before = |column| {
+            let is_beside_values = self.is_headed(values, VALUE) || self.are_plainly_labels(column, values);
+            column < values && !self.is_index(column) && self.is_whole(column) && is_beside_values
+        };
+        // A column of remarks has gaps, and one of labels has none.
+        let is_text_after = |column| self.has_text(column) && self.sample(column).all(|cell| !cell.is_empty());
+        // The first of these kinds that the table has is taken.
+        let kinds: [&dyn Fn(usize) -> bool; 7] = [
+            &|column| is_named(column) && self.has_text(column),
+            &is_named,
+            &|column| is_text_before(column) && !self.is_index(column) && self.is_distinct(column),
+            &is_text_before,
+            &is_number_before,
+            &is_text_after,
+            &|column| self.is_index(column),
+        ];
+        let of_kind = |is_of_kind: &dyn Fn(usize) -> bool| {
+            Vec::from_iter(others.iter().copied().filter(|&column| is_of_kind(column)))
+        };
+        if let Some(columns) = kinds.into_iter().map(of_kind).find(|columns| !columns.is_empty()) {
+            let is_unnamed = self.heading.is_none() || self.is_index(columns[0]);
+            let first = counts_from(self.cells(columns[0])).filter(|_| is_unnamed);
+            let are_quoted = self.table.look(self.rows.start).starts_with_quote;
+            return (columns, first.map_or(Standing::Labels, |first| Standing::RowNumbers { first, are_quoted }));
+        }
+        let doubtful = others.into_iter().find(|&column| self.is_whole(column) && self.is_distinct(column));
+        (Vec::from_iter(doubtful), Standing::Column(doubtful.map(|column| self.choices(&[column])).unwrap_or_default()))
+    }
+
+    /// The labels of the `values`, if they have any, and where they are from.
+    pub(super) fn labels(&self, values: usize, source: &Source) -> Result<Option<(Labels, String)>, Error> {
+        let (columns, standing) = match &source.labels {
+            Some(columns) => {
+                (columns.iter().map(|column| self.find(column)).collect::<Result<_, _>>()?, Standing::Labels)
+            }
+            None => self.label_columns(values),
+        };
+        if columns.len() > 1 && source.labels.is_none() {
+            return Err(Error::new(format!(
+                "the labels may be in any of {}; choose one as FILE:labels=COLUMN, or join them as FILE:labels=A+B",
+                self.choices(&columns)
+            )));
+        }
+        let label = |row: usize| match columns[..] {
+            [only] => normalised(self.table.cell(row, only)),
+            _ => columns
+                .iter()
+                .map(|&column| normalised(self.table.cell(row, column)))
+                .collect::<Vec<_>>()
+                .join(" | ")
+                .into(),
+        };
+        let from = columns.iter().map(|&column| self.describe(column)).collect::<Vec<_>>().join(" and ");
+        Ok((!columns.is_empty()).then(|| (Labels { texts: self.rows.clone().map(label).collect(), standing }, from)))
+    }
+}

@@ -1,0 +1,47 @@
+//! The names of the letters of a distribution. They are text: `1.10` is not `1.1`.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::number::is_number;
+use super::texts::Texts;
+
+/// No two are the same.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Labels {
+    pub texts: Texts,
+    pub standing: Standing,
+}
+
+/// How sure it is that they are labels. One file often cannot tell, and it matters only beside another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Labels,
+    /// Unnamed numbers that count up from 0 or 1: classes, or only the places of the rows. R quotes its own.
+    RowNumbers {
+        first: i64,
+        are_quoted: bool,
+    },
+    /// Distinct whole numbers in this column: classes, or the counts of another distribution.
+    Column(String),
+    /// The words of a comment, of which there is one for each value.
+    Comment,
+}
+
+/// An accented letter is one character on some systems, and two on others.
+pub(super) fn normalised(label: &str) -> Cow<'_, str> {
+    if label.is_ascii() { label.into() } else { label.nfc().collect::<String>().into() }
+}
+
+/// Whether the labels are plainly one series, as `a`, `b`, `c` or `class 1`, `class 2` are. Neither a
+/// heading nor a total is part of one.
+pub(super) fn are_alike<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let stem = |label: &'a str| match label.trim_end_matches(|c: char| c.is_ascii_digit()) {
+        _ if is_number(label) => Some(""),
+        _ if label.len() == 1 && label.starts_with(char::is_alphabetic) => Some("a letter"),
+        stem => (stem.len() < label.len()).then_some(stem),
+    };
+    let mut stems = labels.map(stem);
+    stems.next().flatten().is_some_and(|first| stems.all(|stem| stem == Some(first)))
+}
