@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::builder::PossibleValuesParser;
@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand};
 use pinsker::{Figure, Options, Statement};
 
 use super::bounds::{BoundsArguments, Reading, SgldArguments};
+use super::files::Output;
 
 /// Proves or refutes inequalities about f-divergences, with certified arithmetic.
 #[derive(Parser)]
@@ -213,20 +214,58 @@ impl Arguments {
 
     /// The limit on the whole command, if it has one.
     pub fn time_limit(&self) -> Option<Duration> {
-        use Command::{Check, Eval, Prove, Recheck};
-        let is_brief = matches!(self.command, Prove { .. } | Check { .. } | Eval { .. } | Recheck { .. });
-        self.timeout.or(is_brief.then_some(Duration::from_secs(10)))
+        let usual = match self.command {
+            Command::Prove { .. } | Command::Check { .. } | Command::Eval { .. } | Command::Recheck { .. } => Some(10),
+            Command::Bounds(_) | Command::Sgld(_) => Some(120),
+            Command::Verify { .. } | Command::List | Command::Figure { .. } | Command::Completions { .. } => None,
+        };
+        self.timeout.or(usual.map(Duration::from_secs))
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.time_limit().map(|limit| limit.saturating_sub(self.started.elapsed()))
+    }
+
+    pub fn deadline(&self) -> Option<Instant> {
+        self.started.checked_add(self.time_limit()?)
     }
 
     pub fn is_late(&self) -> bool {
-        self.time_limit().is_some_and(|limit| self.started.elapsed() >= limit)
+        self.time_left() == Some(Duration::ZERO)
+    }
+
+    /// The files that the command may read.
+    pub fn inputs(&self) -> Vec<&Path> {
+        match &self.command {
+            Command::Verify { targets, .. } => targets.iter().map(Path::new).collect(),
+            Command::Bounds(own) => own.inputs(),
+            Command::Sgld(own) => own.inputs(),
+            // The others read no file, or write none.
+            _ => Vec::new(),
+        }
+    }
+
+    /// The files that the command is asked to write.
+    pub fn outputs(&self) -> Vec<Output<'_>> {
+        let asked = match &self.command {
+            Command::Prove { context, witness, .. } => {
+                vec![("--certificate", &context.certificate), ("--witness", witness), ("--plot", &context.plot)]
+            }
+            Command::Check { context, .. } => vec![("--certificate", &context.certificate), ("--plot", &context.plot)],
+            Command::Bounds(BoundsArguments { format, .. }) | Command::Sgld(SgldArguments { format, .. }) => {
+                vec![("--plot", &format.plot)]
+            }
+            Command::Verify { html, .. } => vec![("--html", html)],
+            Command::Figure { plot, .. } => vec![("--plot", plot)],
+            Command::Eval { .. } | Command::Recheck { .. } | Command::List | Command::Completions { .. } => Vec::new(),
+        };
+        asked.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?))).collect()
     }
 
     /// With the time that is left now.
     pub fn options(&self) -> Options {
         let options = self.digits.into_iter().fold(Options::default(), Options::digits);
-        let left = self.time_limit().map(|limit| limit.saturating_sub(self.started.elapsed()));
-        let options = left.into_iter().fold(options, Options::timeout);
+        let options = self.time_left().into_iter().fold(options, Options::timeout);
         match &self.command {
             Command::Prove { sampling, .. } | Command::Check { sampling, .. } | Command::Verify { sampling, .. } => {
                 options.seed(sampling.seed).cases(sampling.cases)
@@ -241,4 +280,14 @@ impl Context {
         let statement = self.given.iter().fold(Statement::new(claim).domain(self.domain.join(", ")), Statement::given);
         self.definitions.iter().fold(statement, Statement::define)
     }
+}
+
+#[test]
+fn every_command_that_may_run_long_has_the_limit_that_its_help_states() {
+    let limit = |line: &str| Arguments::parse_from(line.split(' ')).time_limit().map(|limit| limit.as_secs());
+    assert_eq!(limit("pinsker prove 1<2"), Some(10));
+    assert_eq!(limit("pinsker bounds problem.toml"), Some(120));
+    assert_eq!(limit("pinsker bounds bernoulli --n 1..9000 --p 0 --p-test 0"), Some(120));
+    assert_eq!(limit("pinsker sgld --n 1 --lipschitz 1 --eta 1 --sigma 1 --sampling shuffle"), Some(120));
+    assert_eq!((limit("pinsker verify"), limit("pinsker verify --timeout 3")), (None, Some(3)));
 }

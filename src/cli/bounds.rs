@@ -1,12 +1,12 @@
 //! The `bounds` and `sgld` commands.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use pinsker::{Entries, Problem, Sampling, Schedule, Sgld, Sweep};
+use pinsker::{Bounds, Entries, Problem, Sampling, Schedule, Sgld, Simulation};
 
 use super::sweep::{Table, tabulate, whole};
-use super::{Answer, Arguments, Failure, Form, distributions, files_named_in, output, shown};
+use super::{Answer, Arguments, Failure, Files, Form, distributions, files_named_in, output, watchdog};
 
 #[derive(Args)]
 #[command(subcommand_negates_reqs = true, subcommand_precedence_over_arg = true)]
@@ -20,7 +20,7 @@ pub struct BoundsArguments {
     #[arg(long = "f", global = true, value_name = "GENERATOR", allow_hyphen_values = true)]
     generator: Option<String>,
     #[command(flatten)]
-    format: Format,
+    pub format: Format,
 }
 
 #[derive(Subcommand)]
@@ -99,13 +99,13 @@ impl Reading {
 }
 
 #[derive(Args)]
-struct Format {
+pub struct Format {
     /// Print a CSV table
     #[arg(long, global = true, conflicts_with_all = ["json", "latex"])]
     csv: bool,
     /// Draw the bounds over a range in this SVG file
     #[arg(long, global = true, value_name = "FILE.svg")]
-    plot: Option<PathBuf>,
+    pub plot: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -150,27 +150,29 @@ pub struct SgldArguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    format: Format,
+    pub format: Format,
 }
 
 impl Format {
-    fn show(&self, table: Table, form: Form, files: &mut output::Files) -> Answer {
-        files.add(&self.plot, || match &table {
+    fn show(&self, table: Table, form: Form, files: &mut Files) -> Answer {
+        let text = table.text(form, self.csv);
+        files.add(&self.plot, || match table {
             Table::One(_) => Err("a plot needs one argument to be a range, as in --n 1..50".into()),
             Table::Many(sweep) => Ok(sweep.plot()?.to_svg()),
         });
-        let text = match table {
-            Table::One(bounds) if self.csv => Sweep::new("row", vec![("1".into(), *bounds)]).to_csv(),
-            Table::One(bounds) => shown!(form, bounds, None),
-            Table::Many(sweep) if self.csv => sweep.to_csv(),
-            Table::Many(sweep) => shown!(form, sweep),
-        };
         Ok((text, 0))
     }
 }
 
 impl BoundsArguments {
-    pub fn run(&self, shared: &Arguments, files: &mut output::Files) -> Answer {
+    pub fn inputs(&self) -> Vec<&Path> {
+        match &self.example {
+            Some(Example::Shift { p, q, .. }) => files_named_in(p).chain(files_named_in(q)).collect(),
+            _ => self.file.as_deref().into_iter().collect(),
+        }
+    }
+
+    pub fn run(&self, shared: &Arguments, files: &mut Files) -> Answer {
         let form = shared.form();
         let generator = self.generator.as_deref();
         let one = |compute: &dyn Fn() -> Result<_, Failure>| {
@@ -178,7 +180,7 @@ impl BoundsArguments {
         };
         let table = match (&self.example, &self.file) {
             (Some(Example::Bernoulli { n, p, p_test }), None) => {
-                tabulate(shared, [("n", n), ("p", p), ("p-test", p_test)], |[n, p, p_test]| {
+                tabulate(shared, self.format.csv, [("n", n), ("p", p), ("p-test", p_test)], |[n, p, p_test]| {
                     Ok(pinsker::bernoulli_bounds(whole("n", n)?, p, p_test, generator, &shared.options())?)
                 })?
             }
@@ -194,7 +196,7 @@ impl BoundsArguments {
                     ("mean-test", mean_test),
                     ("var-test", var_test),
                 ];
-                tabulate(shared, arguments, |[n, dim, mean, var, mean_test, var_test]| {
+                tabulate(shared, self.format.csv, arguments, |[n, dim, mean, var, mean_test, var_test]| {
                     Ok(pinsker::gaussian_bounds(
                         whole("n", n)?,
                         whole("dim", dim)?,
@@ -218,7 +220,34 @@ impl BoundsArguments {
 }
 
 impl SgldArguments {
-    pub fn run(&self, shared: &Arguments, files: &mut output::Files) -> Answer {
+    pub fn inputs(&self) -> Vec<&Path> {
+        [&self.eta, &self.sampling].into_iter().chain(&self.sigma).flat_map(|text| files_named_in(text)).collect()
+    }
+
+    /// The bounds are finished, and are printed whether or not there is time for the simulation.
+    fn with_simulation(&self, run: &Sgld, bounds: &Bounds, shared: &Arguments) -> Answer {
+        const NO_TIME: &str = "the time ran out before the simulation had a result";
+        let shown = |simulation: Option<&Simulation>| match simulation {
+            _ if shared.form() == Form::Json => bounds.to_json(simulation),
+            Some(simulation) => format!("{bounds}\n\n{simulation}"),
+            None => bounds.to_string(),
+        };
+        let alone = shown(None);
+        watchdog::keep(|| (alone, NO_TIME.into()));
+        let trials = self.trials.unwrap_or(run.default_trials());
+        let simulate = || run.simulate_until(&run.clipped_linear(), trials, self.seed, shared.deadline());
+        let simulation = output::patiently("simulating", simulate)?;
+        match simulation.map(|simulation| simulation.trials) {
+            None => output::warn(NO_TIME),
+            Some(done) if done < trials => {
+                output::warn(&format!("the time ran out after {done} of the {trials} trials"))
+            }
+            Some(_) => {}
+        }
+        Ok((shown(simulation.as_ref()), 0))
+    }
+
+    pub fn run(&self, shared: &Arguments, files: &mut Files) -> Answer {
         let form = shared.form();
         let schedule = match (&self.sigma, &self.beta) {
             (Some(sigma), _) => Schedule::with_noise(&self.eta, sigma)?,
@@ -251,24 +280,13 @@ impl SgldArguments {
             Ok(Sgld::new(whole("n", n)?, whole("steps", steps)?, lipschitz, schedule.clone(), sampling.clone())?
                 .shift(shift)?)
         };
-        match tabulate(shared, arguments, |values| {
+        match tabulate(shared, self.format.csv, arguments, |values| {
             Ok(output::patiently("enclosing the mean over the paths", || {
                 run(values).map(|run| run.bounds(&shared.options()))
             })??)
         })? {
             Table::One(bounds) if self.simulate => {
-                let run = run(arguments.map(|(_, text)| text))?;
-                let simulation = output::patiently("simulating", || {
-                    run.simulate(&run.clipped_linear(), self.trials.unwrap_or(run.default_trials()), self.seed)
-                })?;
-                Ok((
-                    if form == Form::Json {
-                        bounds.to_json(Some(&simulation))
-                    } else {
-                        format!("{bounds}\n\n{simulation}")
-                    },
-                    0,
-                ))
+                self.with_simulation(&run(arguments.map(|(_, text)| text))?, &bounds, shared)
             }
             Table::Many(_) if self.simulate => Err("--simulate needs one value of each argument, not a range".into()),
             table => self.format.show(table, form, files),

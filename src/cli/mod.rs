@@ -3,16 +3,19 @@
 mod arguments;
 mod bounds;
 mod failure;
+mod files;
 mod output;
 mod sweep;
 mod watchdog;
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Instant;
 
 use arguments::{Arguments, Command, Context, Form};
 use clap::{CommandFactory, Parser};
 use failure::Failure;
+use files::Files;
 use pinsker::{
     At, Catalogue, Distribution, Entries, Error, Expression, Figure, Options, Outcome, Problem, Replay, Suite, Verdict,
 };
@@ -29,9 +32,10 @@ pub fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) => return refuse_arguments(error),
     };
-    let mut files = output::Files::default();
+    let mut files = Files::default();
     watchdog::start(&arguments);
-    let answer = run(&arguments, &mut files);
+    let answer =
+        files::ensure_harmless(&arguments.outputs(), &arguments.inputs()).and_then(|()| run(&arguments, &mut files));
     watchdog::stop();
     let (text, status) = answer.unwrap_or_else(|error| {
         output::complain(&error);
@@ -39,7 +43,7 @@ pub fn main() -> ExitCode {
         (if arguments.form() == Form::Json { json.to_string() } else { String::new() }, BAD_INPUT)
     });
     let printed = output::print(&text, arguments.form() == Form::Text).is_ok();
-    ExitCode::from(if files.write() && printed { status } else { BAD_INPUT })
+    ExitCode::from(if files.write(|| arguments.time_left()) && printed { status } else { BAD_INPUT })
 }
 
 /// Also prints the help and the version, which `clap` returns as errors.
@@ -79,7 +83,7 @@ macro_rules! shown {
 }
 use shown;
 
-fn run(arguments: &Arguments, files: &mut output::Files) -> Answer {
+fn run(arguments: &Arguments, files: &mut Files) -> Answer {
     let (form, options) = (arguments.form(), &arguments.options());
     match &arguments.command {
         Command::Prove { claim, context, best: None, witness, .. } => {
@@ -87,29 +91,30 @@ fn run(arguments: &Arguments, files: &mut output::Files) -> Answer {
             let found =
                 outcome.witness().map(|found| found.to_problem_file().unwrap_or_else(|| found.to_json() + "\n"));
             files.add_if_found(witness, found, "witness");
-            files.add(&context.plot, || Ok(outcome.plot()?.to_svg()));
             let text = shown!(form, outcome, context.explain);
-            Ok((with_proof(text, Some(&outcome), context, form, files), status(outcome.verdict())))
+            let answer = (with_proof(text, Some(&outcome), context, form, files), status(outcome.verdict()));
+            files.add(&context.plot, move || Ok(outcome.plot()?.to_svg()));
+            Ok(answer)
         }
         Command::Prove { claim, context, best: Some(name), .. } => {
             let best = output::patiently("searching", || pinsker::best(context.statement(claim), name, options))?;
             let [proved, refuted] = [best.proved(), best.refuted()].map(|end| end.map(|(_, outcome)| outcome));
-            files.add(&context.plot, || {
-                Ok(proved.or(refuted).ok_or("no value was proved or refuted")?.plot()?.to_svg())
-            });
+            let drawn = proved.or(refuted).cloned();
+            files.add(&context.plot, || Ok(drawn.ok_or("no value was proved or refuted")?.plot()?.to_svg()));
             Ok((with_proof(shown!(form, best), proved, context, form, files), status(best.verdict())))
         }
         Command::Check { generator, context, .. } => {
             let report = output::patiently("examining", || pinsker::check(context.statement(generator), options))?;
             let outcome = report.condition34();
-            match outcome.verdict() {
-                Verdict::NotApplicable => {
-                    let figure = context.plot.as_ref().and_then(|_| report.plot().ok());
-                    files.add_if_found(&context.plot, figure.map(|f| f.to_svg()), "(34) to draw")
-                }
-                _ => files.add(&context.plot, || Ok(report.plot()?.to_svg())),
+            let answer =
+                (with_proof(shown!(form, report), Some(outcome), context, form, files), status(outcome.verdict()));
+            if outcome.verdict() == Verdict::NotApplicable {
+                let figure = context.plot.as_ref().and_then(|_| report.plot().ok());
+                files.add_if_found(&context.plot, figure.map(|figure| figure.to_svg()), "(34) to draw");
+            } else {
+                files.add(&context.plot, move || Ok(report.plot()?.to_svg()));
             }
-            Ok((with_proof(shown!(form, report), Some(outcome), context, form, files), status(outcome.verdict())))
+            Ok(answer)
         }
         Command::Bounds(own) => own.run(arguments, files),
         Command::Sgld(own) => own.run(arguments, files),
@@ -122,13 +127,14 @@ fn run(arguments: &Arguments, files: &mut output::Files) -> Answer {
         Command::Verify { targets, details, html, .. } => {
             let (suite, is_paper) = suite(targets)?;
             let report = output::patiently("verifying", || suite.verify(options))?;
-            files.add(html, || {
-                let has_figures = is_paper && suite.ids().any(|id| id.starts_with("fig-"));
-                let figures = Figure::OF_PAPER.iter().filter(|_| has_figures).map(|label| Figure::of_paper(label));
-                Ok(report.to_html(&figures.collect::<Result<Vec<_>, Error>>()?))
-            });
             let text = if *details && form == Form::Text { format!("{report:#}") } else { shown!(form, report) };
-            Ok((text, u8::from(!report.passed())))
+            let answer = (text, u8::from(!report.passed()));
+            let (has_figures, deadline) =
+                (is_paper && suite.ids().any(|id| id.starts_with("fig-")), arguments.deadline());
+            files.add(html, move || {
+                Ok(report.to_html(&if has_figures { figures_until(deadline)? } else { Vec::new() }))
+            });
+            Ok(answer)
         }
         Command::Recheck { file, explain } => {
             let replay = pinsker::recheck_file(file, options)?;
@@ -146,8 +152,9 @@ fn run(arguments: &Arguments, files: &mut output::Files) -> Answer {
         }
         Command::Figure { label, plot } => {
             let figure = Figure::of_paper(label)?;
-            files.add(plot, || Ok(figure.to_svg()));
-            Ok((if plot.is_some() { figure.caption().into() } else { figure.to_svg().trim_end().into() }, 0))
+            let text = if plot.is_some() { figure.caption().into() } else { figure.to_svg().trim_end().into() };
+            files.add(plot, move || Ok(figure.to_svg()));
+            Ok((text, 0))
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -155,6 +162,20 @@ fn run(arguments: &Arguments, files: &mut output::Files) -> Answer {
             Ok((String::from_utf8_lossy(&script).into(), 0))
         }
     }
+}
+
+/// The paper's figures, as many as there is time for.
+fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
+    let in_time = Figure::OF_PAPER.iter().take_while(|_| deadline.is_none_or(|deadline| Instant::now() < deadline));
+    let figures: Vec<Figure> = in_time.map(|label| Figure::of_paper(label)).collect::<Result<_, _>>()?;
+    if figures.len() < Figure::OF_PAPER.len() {
+        output::warn(&format!(
+            "the time ran out, so the page has {} of the {} figures",
+            figures.len(),
+            Figure::OF_PAPER.len()
+        ));
+    }
+    Ok(figures)
 }
 
 fn evaluated(text: &str, at: At, form: Form, options: &Options) -> Answer {
@@ -179,13 +200,7 @@ fn explained(text: String, outcome: Option<&Outcome>) -> String {
 }
 
 /// Saves the certificate and adds the explanation, where there is a proof and they are asked for.
-fn with_proof(
-    text: String,
-    outcome: Option<&Outcome>,
-    context: &Context,
-    form: Form,
-    files: &mut output::Files,
-) -> String {
+fn with_proof(text: String, outcome: Option<&Outcome>, context: &Context, form: Form, files: &mut Files) -> String {
     files.add_if_found(&context.certificate, outcome.and_then(Outcome::certificate).map(|c| c.to_json()), "proof");
     explained(text, outcome.filter(|_| context.explain && form == Form::Text))
 }

@@ -1,13 +1,11 @@
-//! Standard output, standard error and output files.
+//! Standard output and standard error.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::AnsiColor;
 
-use super::Failure;
 use crate::printable::printable;
 
 /// Colours the verdict that starts a line.
@@ -45,50 +43,6 @@ pub fn complain(error: &dyn Display) {
 
 pub fn warn(message: &str) {
     let _ = writeln!(io::stderr(), "note: {}", printable(message));
-}
-
-/// The files that a command was asked for. They are written after its result is printed, so that a
-/// fault in one loses nothing else.
-#[derive(Default)]
-pub struct Files(Vec<(PathBuf, Result<String, Failure>)>);
-
-impl Files {
-    pub fn add(&mut self, path: &Option<PathBuf>, contents: impl FnOnce() -> Result<String, Failure>) {
-        self.0.extend(path.clone().map(|path| (path, contents())));
-    }
-
-    /// It is no fault if there is no `what` to write.
-    pub fn add_if_found(&mut self, path: &Option<PathBuf>, contents: Option<String>, what: &str) {
-        match (path, contents) {
-            (Some(path), None) => warn(&format!("there is no {what}, so {} was not written", path.display())),
-            (_, contents) => self.0.extend(path.clone().zip(contents.map(Ok))),
-        }
-    }
-
-    /// Whether every file was written.
-    pub fn write(self) -> bool {
-        let write = |(path, contents): (PathBuf, Result<String, Failure>)| {
-            let written = contents.and_then(|text| Ok(write_whole(&path, &text)?));
-            written.map_err(|cause| complain(&cause.within(format!("{} could not be written", path.display()))))
-        };
-        self.0.into_iter().map(write).filter(Result::is_err).count() == 0
-    }
-}
-
-/// Replaces the file whole, or leaves it as it was.
-fn write_whole(path: &Path, text: &str) -> io::Result<()> {
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let existing = target.metadata().ok();
-    // A device or a pipe cannot be replaced, only written to.
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return std::fs::write(path, text);
-    }
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    folder.metadata()?;
-    let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-    file.write_all(text.as_bytes())?;
-    existing.map_or(Ok(()), |metadata| file.as_file().set_permissions(metadata.permissions()))?;
-    Ok(file.persist(target).map(drop)?)
 }
 
 /// Shows a spinner while `job` runs, if standard error is a terminal.

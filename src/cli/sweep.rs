@@ -1,11 +1,13 @@
 //! Arguments that may be ranges, and the tables that they give.
 
+use std::sync::{Arc, Mutex};
+
 use indicatif::{ProgressBar, ProgressIterator};
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 use pinsker::{At, Bounds, Options, Sweep};
 
-use super::{Arguments, Failure, output};
+use super::{Arguments, Failure, Form, output, shown, watchdog};
 
 const MAX_ROWS: usize = 10_000;
 
@@ -67,11 +69,41 @@ pub enum Table {
     Many(Sweep),
 }
 
+impl Table {
+    pub fn text(&self, form: Form, as_csv: bool) -> String {
+        match self {
+            Table::One(bounds) if as_csv => Sweep::new("row", vec![("1".into(), (**bounds).clone())]).to_csv(),
+            Table::One(bounds) => shown!(form, bounds, None),
+            Table::Many(sweep) if as_csv => sweep.to_csv(),
+            Table::Many(sweep) => shown!(form, sweep),
+        }
+    }
+}
+
+/// The rows of a range so far. The watchdog shares them, and prints them if one row overruns the limit.
+#[derive(Clone, Default)]
+struct Rows(Arc<Mutex<Vec<(String, Bounds)>>>);
+
+impl Rows {
+    fn with<T>(&self, job: impl FnOnce(&mut Vec<(String, Bounds)>) -> T) -> T {
+        job(&mut self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner()))
+    }
+
+    fn table(&self, argument: &str) -> Table {
+        Table::Many(Sweep::new(argument, self.with(|rows| rows.clone())))
+    }
+
+    fn shortfall(&self, wanted: usize) -> String {
+        format!("the time ran out after {} of the {wanted} rows", self.with(|rows| rows.len()))
+    }
+}
+
 /// Runs `compute` on the values of the named arguments, of which at most one is a range. If the time
 /// runs out, the table has the rows that were finished.
 pub fn tabulate<const N: usize>(
     shared: &Arguments,
-    arguments: [(&str, &str); N],
+    as_csv: bool,
+    arguments: [(&'static str, &str); N],
     compute: impl Fn([&str; N]) -> Result<Bounds, Failure>,
 ) -> Result<Table, Failure> {
     let given = arguments.map(|(_, text)| text);
@@ -85,16 +117,18 @@ pub fn tabulate<const N: usize>(
         [] => Ok(Table::One(Box::new(compute(given)?))),
         [(index, name, values)] => {
             let progress = ProgressBar::new(values.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
-            let mut rows = Vec::new();
-            for value in values.iter().progress_with(progress) {
+            let (rows, form, name, wanted) = (Rows::default(), shared.form(), *name, values.len());
+            for (done, value) in values.iter().enumerate().progress_with(progress) {
                 let row = compute(std::array::from_fn(|i| if i == *index { value } else { given[i] }));
-                if shared.is_late() && !rows.is_empty() {
-                    output::warn(&format!("the time ran out after {} of the {} rows", rows.len(), values.len()));
+                if shared.is_late() && done > 0 {
+                    output::warn(&rows.shortfall(wanted));
                     break;
                 }
-                rows.push((value.clone(), row?));
+                rows.with(|rows| row.map(|row| rows.push((value.clone(), row))))?;
+                let finished = rows.clone();
+                watchdog::keep(move || (finished.table(name).text(form, as_csv), finished.shortfall(wanted)));
             }
-            Ok(Table::Many(Sweep::new(*name, rows)))
+            Ok(rows.table(name))
         }
         [(_, first, _), (_, second, _), ..] => {
             Err(format!("only one argument may be a range, and both --{first} and --{second} are").into())

@@ -2,18 +2,47 @@
 //! of MPFR on millions of digits, or a read from a pipe.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 use serde_json::json;
 
 use super::arguments::{Arguments, Command, Form};
-use super::{BAD_INPUT, output};
+use super::{BAD_INPUT, Failure, output};
 
 /// What the command is given to end by itself.
 const GRACE: Duration = Duration::from_millis(700);
 const REASON: &str = "the time ran out before there was a result; allow more with --timeout";
 
+/// What a page or a figure is given beyond the limit, once the result is printed.
+const DRAWING: Duration = Duration::from_secs(5);
+
 static ANSWERED: AtomicBool = AtomicBool::new(false);
+/// The part of the result that is finished, and a note on what is not.
+type Finished = Box<dyn FnOnce() -> (String, String) + Send>;
+static FINISHED: Mutex<Option<Finished>> = Mutex::new(None);
+
+/// If the time runs out from now on, this text and this note are the answer.
+pub fn keep(finished: impl FnOnce() -> (String, String) + Send + 'static) {
+    if let Ok(mut kept) = FINISHED.lock() {
+        *kept = Some(Box::new(finished));
+    }
+}
+
+/// Runs `draw`, and ends the process if that takes far longer than the time that is `left`.
+pub fn while_drawing<T>(left: Option<Duration>, place: &str, draw: impl FnOnce() -> T) -> T {
+    let (_running, ended) = mpsc::channel::<()>();
+    if let Some(left) = left {
+        let failure = Failure::from("the time ran out; allow more with --timeout").within(place);
+        std::thread::spawn(move || {
+            if ended.recv_timeout(left.saturating_add(DRAWING)) == Err(mpsc::RecvTimeoutError::Timeout) {
+                output::complain(&failure);
+                std::process::exit(BAD_INPUT.into());
+            }
+        });
+    }
+    draw()
+}
 
 pub fn start(arguments: &Arguments) {
     let Some(limit) = arguments.time_limit() else { return };
@@ -34,14 +63,28 @@ pub fn start(arguments: &Arguments) {
         Form::Latex => word.map_or(String::new(), |word| format!("% {word}: {REASON}")),
         Form::Text => word.map_or(String::new(), |word| format!("{word}: {REASON}")),
     };
+    let unwritten = arguments.outputs().first().map(|(_, path)| path.to_path_buf());
     std::thread::spawn(move || {
         std::thread::sleep(limit.saturating_add(GRACE));
-        if !ANSWERED.swap(true, Ordering::SeqCst) {
-            if word.is_none() {
-                output::complain(&REASON);
-            }
-            std::process::exit(output::print(&text, false).map_or(BAD_INPUT, |()| status).into());
+        if ANSWERED.swap(true, Ordering::SeqCst) {
+            return;
         }
+        let (text, mut status) = match FINISHED.lock().ok().and_then(|mut kept| kept.take()) {
+            Some(finished) => {
+                let (text, note) = finished();
+                output::warn(&note);
+                (text, 0)
+            }
+            None => (text, status),
+        };
+        if status == BAD_INPUT {
+            output::complain(&REASON);
+        }
+        if let Some(path) = unwritten.filter(|_| status == 0) {
+            output::complain(&Failure::from(format!("{} could not be written: the time ran out", path.display())));
+            status = BAD_INPUT;
+        }
+        std::process::exit(output::print(&text, false).map_or(BAD_INPUT, |()| status).into());
     });
 }
 

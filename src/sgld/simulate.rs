@@ -1,5 +1,7 @@
 //! Runs the update (53) in floats, and estimates the gap by Monte Carlo. Nothing here is certified.
 
+use std::time::Instant;
+
 use fastrand::Rng;
 
 use super::{Sampling, Sgld};
@@ -81,6 +83,17 @@ impl Sgld {
 
     /// Trains `trials` times on new data. The same seed gives the same result.
     pub fn simulate(&self, task: &impl Task, trials: u64, seed: u64) -> Result<Simulation, Error> {
+        Ok(self.simulate_until(task, trials, seed, None)?.expect("with no deadline, every trial is run"))
+    }
+
+    /// As `simulate`, with only the trials that start before the `deadline`. `None` if these are fewer than two.
+    pub fn simulate_until(
+        &self,
+        task: &impl Task,
+        trials: u64,
+        seed: u64,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Simulation>, Error> {
         let work = trials.saturating_mul(self.steps + 2 * self.n);
         if trials < 2 || work > MAX_WORK || self.steps.max(self.n) > MAX_STEPS {
             let limits = format!(
@@ -94,10 +107,17 @@ impl Sgld {
         schedule.blocks(self.steps, &self.lipschitz)?;
         let schedule: Vec<[f64; 2]> = (1..=self.steps).map(|step| schedule.rough(step)).collect();
         let mut rng = Rng::with_seed(seed);
-        let gaps: Vec<f64> = (0..trials).map(|_| self.trial(task, &schedule, &mut rng)).collect();
-        let gap = gaps.iter().sum::<f64>() / trials as f64;
-        let variance = gaps.iter().map(|one| (one - gap).powi(2)).sum::<f64>() / (trials - 1) as f64;
-        Ok(Simulation { gap, half_width: 1.96 * (variance / trials as f64).sqrt(), trials })
+        // Welford's updates of the mean and of the sum of squares about it, which need no list of the trials.
+        let (mut done, mut gap, mut squares) = (0, 0.0, 0.0);
+        while done < trials && deadline.is_none_or(|deadline| Instant::now() < deadline) {
+            let one = self.trial(task, &schedule, &mut rng);
+            done += 1;
+            let deviation = one - gap;
+            gap += deviation / done as f64;
+            squares += deviation * (one - gap);
+        }
+        let half_width = || 1.96 * (squares / (done - 1) as f64 / done as f64).sqrt();
+        Ok((done >= 2).then(|| Simulation { gap, half_width: half_width(), trials: done }))
     }
 
     fn trial<T: Task>(&self, task: &T, schedule: &[[f64; 2]], rng: &mut Rng) -> f64 {

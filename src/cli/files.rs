@@ -1,0 +1,135 @@
+//! The files that a command writes. None may destroy an input, another output, or a log.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::output::{complain, warn};
+use super::{Failure, watchdog};
+
+/// A page or a figure is never rightly saved over a file with one of these endings.
+const DATA_ENDINGS: [&str; 5] = ["toml", "csv", "tsv", "json", "npy"];
+
+/// A file that the arguments ask for, with its flag.
+pub type Output<'a> = (&'static str, &'a Path);
+
+type Contents = Box<dyn FnOnce() -> Result<String, Failure>>;
+
+/// They are made and written after the result is printed, so that a fault in one loses nothing else.
+#[derive(Default)]
+pub struct Files(Vec<(PathBuf, Contents)>);
+
+impl Files {
+    pub fn add(&mut self, path: &Option<PathBuf>, contents: impl FnOnce() -> Result<String, Failure> + 'static) {
+        self.0.extend(path.clone().map(|path| (path, Box::new(contents) as Contents)));
+    }
+
+    /// It is no fault if there is no `what` to write.
+    pub fn add_if_found(&mut self, path: &Option<PathBuf>, contents: Option<String>, what: &str) {
+        match (path, contents) {
+            // Text that is ready goes before any figure, which may yet run out of time.
+            (Some(path), Some(text)) => self.0.insert(0, (path.clone(), Box::new(|| Ok(text)))),
+            (Some(path), None) => warn(&format!("there is no {what}, so {} was not written", path.display())),
+            (None, _) => {}
+        }
+    }
+
+    /// Whether every file was written. `time_left` is that of the command, if it has a limit.
+    pub fn write(self, time_left: impl Fn() -> Option<std::time::Duration>) -> bool {
+        let write = |(path, contents): (PathBuf, Contents)| {
+            let place = format!("{} could not be written", path.display());
+            let written =
+                watchdog::while_drawing(time_left(), &place, contents).and_then(|text| Ok(save(&path, &text)?));
+            written.map_err(|cause| complain(&cause.within(place)))
+        };
+        self.0.into_iter().map(write).filter(Result::is_err).count() == 0
+    }
+}
+
+/// Refuses, before any work is done, outputs that would replace an input or one another.
+pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failure> {
+    for (index, &(flag, path)) in outputs.iter().enumerate() {
+        let refuse = |reason: String| Err(format!("{flag} {} would overwrite {reason}", path.display()).into());
+        if inputs.iter().any(|input| input.is_file() && is_same(input, path)) {
+            return refuse("a file that this command reads".into());
+        }
+        // As in `verify --html claims.toml`, where the page's own name was forgotten.
+        let has_data =
+            path.is_file() && path.extension().is_some_and(|ending| DATA_ENDINGS.iter().any(|known| ending == *known));
+        if has_data && ["--html", "--plot"].contains(&flag) {
+            return refuse("a file of data; choose another name".into());
+        }
+        // A claim has a certificate or a witness, and never both.
+        let clashes = |(other, other_path): &&Output| {
+            [*other, flag] != ["--certificate", "--witness"]
+                && is_same(other_path, path)
+                && matches!(kind_of(path), Kind::Replaced)
+        };
+        if let Some((other, _)) = outputs[..index].iter().find(clashes) {
+            return refuse(format!("the file of {other}"));
+        }
+    }
+    Ok(())
+}
+
+/// Where the path leads, also if nothing is there yet.
+fn resolved(path: &Path) -> PathBuf {
+    let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn is_same(a: &Path, b: &Path) -> bool {
+    // Only regular files are opened, since opening a pipe may wait for ever.
+    resolved(a) == resolved(b) || (a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false))
+}
+
+enum Kind {
+    /// The file that standard output goes to, as `/dev/stdout` is after `>> log`.
+    StandardOutput,
+    StandardError,
+    /// A device, a pipe or another open descriptor, which can only be added to.
+    Stream,
+    Replaced,
+}
+
+fn kind_of(path: &Path) -> Kind {
+    let handle = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let is = |stream: io::Result<Handle>| handle.is_some() && stream.ok() == handle;
+    let is_descriptor = path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd");
+    if is(Handle::stdout()) {
+        Kind::StandardOutput
+    } else if is(Handle::stderr()) {
+        Kind::StandardError
+    } else if is_descriptor || (path.exists() && !path.is_file()) {
+        Kind::Stream
+    } else {
+        Kind::Replaced
+    }
+}
+
+fn save(path: &Path, text: &str) -> io::Result<()> {
+    match kind_of(path) {
+        Kind::StandardOutput => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
+        Kind::StandardError => io::stderr().write_all(text.as_bytes()),
+        Kind::Stream => std::fs::File::options().append(true).open(path)?.write_all(text.as_bytes()),
+        Kind::Replaced => replace(&resolved(path), text),
+    }
+}
+
+/// Replaces the file whole, or leaves it as it was.
+fn replace(target: &Path, text: &str) -> io::Result<()> {
+    let folder = folder_of(target);
+    // This error names no temporary file.
+    folder.metadata()?;
+    let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+    file.write_all(text.as_bytes())?;
+    if let Ok(existing) = target.metadata() {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(file.persist(target).map(drop)?)
+}
