@@ -106,6 +106,7 @@ fn bad_input_exits_2_and_names_the_cause() {
         (&["prove", "KL >= TV", "--best", "c"], "does not mention `c`"),
         (&["check", "log(x-2)"], "`log(x-2)` is undefined"),
         (&["verify", "pinskr"], "did you mean `pinsker`?"),
+        (&["verify", "lemma-13"], "no claim has the id `lemma-13`\n"),
         (&["verify", "missing.toml"], "missing.toml"),
         (&["recheck", "Cargo.toml"], "not JSON"),
     ];

@@ -95,10 +95,13 @@ impl Suite {
         };
         if let Some(missing) = ids.iter().map(AsRef::as_ref).find(|wanted| !self.ids().any(|id| selects(wanted, id))) {
             let stems = self.ids().flat_map(|id| [id.split('/').next().unwrap_or(id), id]);
+            // `lemma-13` is another lemma than `lemma-1`, and no misspelling of it.
+            let numbers = |id: &str| id.matches(char::is_numeric).collect::<String>();
             let nearest = stems
+                .filter(|id| numbers(id) == numbers(missing))
                 .map(|id| (strsim::damerau_levenshtein(id, &missing.to_lowercase()), id))
                 .min()
-                .filter(|(distance, _)| *distance <= 3);
+                .filter(|(distance, _)| *distance <= (missing.len() / 3).min(3));
             let hint = nearest.map_or(String::new(), |(_, id)| format!("; did you mean `{id}`?"));
             return Err(Error::new(format!("no claim has the id `{missing}`{hint}")));
         }

@@ -5,7 +5,7 @@ use crate::expr::parse_rational;
 
 /// The domain as a list of `x in (0,1]`. The error is a sentence.
 pub fn plain_domain(text: &str) -> Result<String, String> {
-    let text = without_notation(text).replace(" and ", ", ");
+    let text = without_notation(text).replace(", and ", ", ").replace(" and ", ", ");
     let items: Vec<&str> = text.split(',').collect();
     // Which parts of a chain of comparisons are numbers.
     let sides = |item: &str| {

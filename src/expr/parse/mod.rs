@@ -11,6 +11,7 @@ mod operators;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod unknown;
 mod words;
 
 use std::cell::Cell;

@@ -47,6 +47,7 @@ impl Cursor<'_> {
                 if self.at('|') && matches!(self.peek_at(1), Token::Symbol('+' | '-')) {
                     return Err(self.error("it is not clear how these bars pair up; write `abs(…)`"));
                 }
+                self.ensure_product_is_meant(start, &left)?;
                 self.mark_informal();
                 let (is_fraction, factor) = (*self.peek() == Token::Fraction, self.signed()?);
                 let is_number = |expr: &&Expr| matches!(expr.kind(), Kind::Number(_));
@@ -60,6 +61,49 @@ impl Cursor<'_> {
             };
             left = self.limited(next)?;
         }
+    }
+
+    /// Before a factor with no `*`: pasted text has brackets that multiply nothing. They hold the number
+    /// of an equation or a citation, as in `x <= 1 (3a)` and `(3) x <= 1`, or an index, as in `x[i]`.
+    /// The product so far is `left`, which starts at `start`.
+    fn ensure_product_is_meant(&self, start: usize, left: &Expr) -> Parse<()> {
+        let is_number = |expr: &Expr| matches!(expr.kind(), Kind::Number(_));
+        if self.since(0).trim_start() == self.since(start)
+            && self.since(start).starts_with(['(', '['])
+            && is_number(left)
+            && !self.is_adjacent()
+        {
+            let readings =
+                "this can be read as a factor or as the number of an equation; write a `*` after it, or leave it out";
+            return Err(self.error_since(start, readings));
+        }
+        let closes = |offset| *self.peek_at(offset) == Token::Symbol(')');
+        let is_letter = |token: &Token| token.word().is_some_and(|word| word.len() == 1);
+        let other_reading = match (self.peek_at(1), self.peek_at(2)) {
+            _ if !self.at('(') => return Ok(()),
+            (Token::Number(_), _) if closes(2) && *self.peek_at(3) == Token::End && !self.is_adjacent() => {
+                "the number of an equation"
+            }
+            (Token::Number(_), letter)
+                if is_letter(letter) && closes(3) && *self.peek_at(4) == Token::End && !self.is_adjacent() =>
+            {
+                "the number of an equation"
+            }
+            // `2(3)+1` is plainly a product.
+            (Token::Number(_), _)
+                if closes(2) && is_number(left) && self.is_adjacent() && *self.peek_at(3) != Token::End =>
+            {
+                return Ok(());
+            }
+            (Token::Number(_), _) if closes(2) => "an index, an argument or the number of an equation",
+            (Token::Word(_), _) if closes(2) && self.typed() == "[" && self.is_adjacent() && !is_number(left) => {
+                "an index"
+            }
+            _ => return Ok(()),
+        };
+        Err(self.error(format!(
+            "this bracket can be read as a factor or as {other_reading}; write a `*` before it, or leave it out"
+        )))
     }
 
     pub fn signed(&mut self) -> Parse<Expr> {

@@ -121,3 +121,71 @@ fn a_domain_is_read_in_one_way_or_refused() {
     }
     assert!(crate::Statement::new("x > -1").domain("x > 0").reading().is_some());
 }
+
+#[test]
+fn the_number_of_an_equation_and_an_index_are_not_factors() {
+    let parser = || Parser::new(["x", "y", "a", "i"].map(Into::into));
+    for typed in [
+        "x <= x-1 (3)",
+        "x <= x-1(3)",
+        "x <= x-1 (3).",
+        "x <= x-1 \\qquad (3.2)",
+        "x <= y (12a)",
+        "x <= y [7]",
+        "(3) x <= y",
+        "[7] x <= y",
+        "x (3) <= y",
+        "x[2] <= y",
+        "x(2) <= y",
+        "x{2} <= y",
+        "x[i] <= y",
+        "x <= log(y) (4)",
+        "x <= y^2 (4)",
+    ] {
+        let error = parser().claim(typed).unwrap_err().to_string();
+        assert!(error.contains("can be read as a factor or as"), "{typed}: {error}");
+    }
+    for (typed, plain) in [
+        ("x <= (x-1)*(3)", "x <= (x-1)*3"),
+        ("2(3)+x <= y(3a)", "2*3+x <= y*(3*a)"),
+        ("x[1-x] <= 2[y] (1+x)", "x*(1-x) <= 2*y*(1+x)"),
+        ("(3)x <= log (3)", "3*x <= log(3)"),
+    ] {
+        assert_eq!(parser().claim(typed).unwrap().to_string(), plain);
+    }
+}
+
+#[test]
+fn a_word_is_no_product_of_variables() {
+    let parser = || Parser::new(["a", "n", "d", "o", "r", "f", "i", "s", "t"].map(Into::into));
+    for word in ["and", "or", "if", "in", "for", "not", "sin", "tan", "inf"] {
+        let error = parser().claim(&format!("0 <= a {word} d")).unwrap_err().to_string();
+        assert!(error.contains(&format!("`{word}`")) && !error.contains("needs a range"), "{error}");
+    }
+    assert_eq!(parser().expression("at + nd").unwrap().to_string(), "a*t+n*d");
+}
+
+#[test]
+fn a_suggestion_is_plausible() {
+    let error = |typed: &str| parser().expression(typed).unwrap_err().to_string();
+    for (typed, meant) in [
+        ("lgo(x)", "log"),
+        ("sqr(x)", "sqrt"),
+        ("sqrtt(x)", "sqrt"),
+        ("thetta", "theta"),
+        ("KLD", "KL"),
+        ("CHI3", "CHI2"),
+        ("lambert(x)", "lambertw"),
+        ("familes(TV)", "families"),
+        ("X", "x"),
+        ("VT", "TV"),
+    ] {
+        assert!(error(typed).contains(&format!("did you mean `{meant}`?")), "{}", error(typed));
+    }
+    for typed in [
+        "sin(x)", "inf", "erfc(x)", "cos(x)", "log1p(x)", "beta", "nu", "eps", "cap", "step", "x2", "mix", "pat",
+        "mea", "sum(x)", "sign(x)",
+    ] {
+        assert!(!error(typed).contains("did you mean"), "{}", error(typed));
+    }
+}

@@ -3,11 +3,11 @@
 use super::cursor::Cursor;
 use super::lexer::Token;
 use super::operators::grouped;
-use super::statements::CLAIM_WORDS;
+use super::unknown::is_foreign;
 use super::{GREEK, Parse};
 use crate::algebra::Name;
 use crate::expr::definitions::{Definition, check_arguments, count, parameter};
-use crate::expr::{Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Setting, SyntaxError, parse_rational};
+use crate::expr::{Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Setting, parse_rational};
 
 /// These may go without brackets, as in `log x`, and may be run together with variables, as in `xlogx`.
 const ELEMENTARY: [&str; 4] = ["log", "ln", "exp", "sqrt"];
@@ -32,7 +32,7 @@ fn base_of_logarithm(word: &str) -> Option<Expr> {
 
 impl Cursor<'_> {
     /// Each spelling in scope with the variable that it stands for, the innermost first.
-    fn variables(&self) -> impl Iterator<Item = (&Name, Name)> {
+    pub fn variables(&self) -> impl Iterator<Item = (&Name, Name)> {
         let ratio = self.ratio.iter().map(|name| (name, GENERATOR_VARIABLE.into()));
         let parameters = self.parameters.iter().flatten().zip((0..).map(parameter));
         ratio.chain(parameters).chain(self.parser.variables.iter().map(|name| (name, name.clone())))
@@ -112,7 +112,8 @@ impl Cursor<'_> {
                 self.call(start, function)
             }
             None => {
-                let parts = self.run_together(word).ok_or_else(|| self.unknown(word))?;
+                // With the variables a, n and d, `and` is still no product.
+                let parts = self.run_together(word).filter(|_| !is_foreign(word)).ok_or_else(|| self.unknown(word))?;
                 self.respell(parts);
                 self.nested(Self::primary)
             }
@@ -303,33 +304,5 @@ impl Cursor<'_> {
             found.extend(rest.is_empty().then_some(parts));
         }
         found.pop().filter(|parts| found.is_empty() && parts.len() > 1)
-    }
-
-    fn unknown(&self, word: &str) -> SyntaxError {
-        if let Some([first, second]) = Function::readings(word) {
-            return self
-                .error(format!("`{word}` can be read as `{first}` or as `{second}`; write the one that you mean"));
-        }
-        let own = self.variables().map(|(name, _)| name).chain(self.parser.definitions.iter().map(|d| &d.name));
-        let known = own
-            .map(|name| &**name)
-            .chain(Function::all().map(|function| -> &str { function.name() }))
-            .chain(CLAIM_WORDS);
-        let word: String = word.chars().take(40).collect();
-        let distance = |name: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &word.to_lowercase());
-        let length = word.chars().count();
-        let close = |name: &&str| *name != word && distance(name) <= length.div_ceil(3).min(length - 1);
-        let mentions = |wanted| self.upcoming().take(200).any(|token| token.word() == Some(wanted));
-        self.error(match known.filter(close).min_by_key(|name| distance(name)) {
-            Some(meant) => format!("unknown name `{word}`; did you mean `{meant}`?"),
-            None if CLAIM_WORDS.contains(&&*word) => format!("`{word}(…)` is a whole claim, not a number"),
-            None if mentions("for") => {
-                format!("unknown name `{word}`; the domain goes apart from the claim, after --for")
-            }
-            None if length > 1 && *self.peek_at(1) == Token::Symbol('(') => {
-                format!("unknown function `{word}`; an abbreviation can define it, as in --let '{word}(x)=…'")
-            }
-            None => format!("unknown name `{word}`; a variable needs a range, such as `{word} in (0,inf)`"),
-        })
     }
 }
