@@ -42,7 +42,7 @@ mod setting;
 mod sgld;
 
 pub use bounds::{Bound, Bounds, bernoulli_bounds, gaussian_bounds, problem_bounds, shift_bounds};
-pub use claims::{Checked, Report, Suite, assert_verified};
+pub use claims::{Checked, Origin, Report, Scope, Suite, assert_verified};
 pub use decide::{At, Best, Options, Outcome, Replay, Verdict, best, eval, prove, recheck, recheck_file};
 pub use divergence::{Distribution, Entries};
 pub use error::Error;

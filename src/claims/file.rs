@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
+use super::{Origin, Scope};
 use crate::algebra::Rat;
 use crate::decide::Verdict;
 use crate::error::Error;
@@ -17,6 +18,10 @@ const FORMAT: u64 = 1;
 pub struct Entry {
     pub id: String,
     pub title: String,
+    pub origin: Option<Origin>,
+    pub scope: Option<Scope>,
+    /// The id of a claim with the same statement, which is counted in its place.
+    pub same_as: Option<String>,
     pub statement: Statement,
     pub expected: Verdict,
     pub witness: Option<Witness>,
@@ -45,6 +50,9 @@ struct Written {
     id: String,
     #[serde(default)]
     title: String,
+    origin: Option<Origin>,
+    scope: Option<Scope>,
+    same_as: Option<String>,
     statement: String,
     #[serde(default, rename = "for")]
     domain: String,
@@ -103,12 +111,21 @@ pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
 
 impl Written {
     fn into_entry(self) -> Result<Entry, Error> {
-        let Written { id, title, statement, domain, given, definitions, expected, witness, factor, note } = self;
-        let statement = Statement { claim: statement, domain, given: given.into(), definitions: definitions.into() };
+        let (claim, domain) = (self.statement, self.domain);
+        let statement = Statement { claim, domain, given: self.given.into(), definitions: self.definitions.into() };
         let parsed = statement.parse()?;
-        let witness = witness.map(|fields| Witness::stored(fields, &parsed.domain));
-        let factor = factor.as_ref().map(read_factor).transpose()?;
-        Ok(Entry { id, title, statement, expected, witness, factor, note: note.trim().replace('\n', " ") })
+        Ok(Entry {
+            id: self.id,
+            title: self.title,
+            origin: self.origin,
+            scope: self.scope,
+            same_as: self.same_as,
+            statement,
+            expected: self.expected,
+            witness: self.witness.map(|fields| Witness::stored(fields, &parsed.domain)),
+            factor: self.factor.as_ref().map(read_factor).transpose()?,
+            note: self.note.trim().replace('\n', " "),
+        })
     }
 }
 

@@ -1,11 +1,13 @@
 //! Runs claims, and compares each verdict with the one that is expected.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::time::Instant;
 
 use rayon::prelude::*;
 
 use super::file::{self, Entry};
+use super::{Origin, Scope};
 use crate::algebra::meter;
 use crate::decide::{Limit, Options, Outcome, Verdict, decide};
 use crate::error::Error;
@@ -74,11 +76,18 @@ impl Suite {
 
     /// The claims of both, whose ids must differ.
     pub fn join(mut self, other: Suite) -> Result<Suite, Error> {
-        for entry in other.entries {
-            if self.ids().any(|id| id == entry.id) {
-                return Err(Error::new(format!("two claims have the id `{}`", entry.id)));
+        self.entries.extend(other.entries);
+        let mut by_id = HashMap::new();
+        if let Some(entry) = self.entries.iter().find(|entry| by_id.insert(entry.id.as_str(), *entry).is_some()) {
+            return Err(Error::new(format!("two claims have the id `{}`", entry.id)));
+        }
+        // The other claim may be in a file that is not among these.
+        let repeats = self.entries.iter().filter_map(|entry| Some((entry, *by_id.get(entry.same_as.as_deref()?)?)));
+        for (Entry { id, statement, .. }, first) in repeats {
+            if first.statement != *statement || first.same_as.is_some() {
+                let rule = "`same_as` names a claim with the same statement and no `same_as` of its own";
+                return Err(Error::new(format!("claim `{id}`: {rule}, and `{}` is not one", first.id)));
             }
-            self.entries.push(entry);
         }
         Ok(self)
     }
@@ -186,6 +195,16 @@ impl Checked {
         &self.entry.id
     }
 
+    /// Who makes the claim, if its file says so.
+    pub fn origin(&self) -> Option<Origin> {
+        self.entry.origin
+    }
+
+    /// How much of its result the claim states, if its file says so.
+    pub fn scope(&self) -> Option<Scope> {
+        self.entry.scope
+    }
+
     /// The verdict that the file expects.
     pub fn expected(&self) -> Verdict {
         self.entry.expected
@@ -207,6 +226,13 @@ impl Report {
     /// The claims, in order.
     pub fn claims(&self) -> &[Checked] {
         &self.claims
+    }
+
+    /// The claims without those that repeat another of them.
+    pub(crate) fn distinct(&self) -> Vec<&Checked> {
+        let ids: HashSet<&str> = self.claims.iter().map(Checked::id).collect();
+        let is_repeat = |checked: &Checked| checked.entry.same_as.as_deref().is_some_and(|first| ids.contains(first));
+        self.claims.iter().filter(|checked| !is_repeat(checked)).collect()
     }
 
     /// Whether every claim has its expected verdict.

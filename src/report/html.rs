@@ -5,31 +5,89 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::Figure;
 use super::outcome::counted;
 use super::typeset::Layout;
-use crate::claims::{Checked, Report};
+use crate::claims::{Checked, Origin, Report};
 use crate::decide::{Evidence, Verdict};
+use crate::printable::printable;
 
-const SECTIONS: [(Verdict, &str, &str); 4] = [
-    (Verdict::Refuted, "False", "Each of these is certainly false at the exact witness shown."),
-    (Verdict::Proved, "Proved", "The kernel accepted a certificate for the whole domain of each."),
-    (Verdict::Tested, "Tested", "These are not proved. Each holds on the instances counted, and no search broke it."),
-    (Verdict::Unknown, "Unknown", "Nothing was established about these."),
-];
+/// The claims with one verdict. What is false is divided further, by who claims it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Section {
+    FalseInPaper,
+    False,
+    Proved,
+    Tested,
+    Unknown,
+    Controls,
+}
+
+impl Section {
+    /// Those before the figures, and those after.
+    const OPENING: [Section; 2] = [Section::FalseInPaper, Section::False];
+    const CLOSING: [Section; 4] = [Section::Proved, Section::Tested, Section::Unknown, Section::Controls];
+
+    fn of(checked: &Checked) -> Section {
+        match (checked.outcome.verdict(), checked.origin()) {
+            (Verdict::Refuted, Some(Origin::Paper)) => Section::FalseInPaper,
+            (Verdict::Refuted, Some(Origin::Control)) => Section::Controls,
+            (Verdict::Refuted, Some(Origin::Correction | Origin::Classical) | None) => Section::False,
+            (Verdict::Proved, _) => Section::Proved,
+            (Verdict::Tested, _) => Section::Tested,
+            (Verdict::Unknown | Verdict::NotApplicable, _) => Section::Unknown,
+        }
+    }
+
+    /// Its anchor, its heading, and what it means.
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Section::FalseInPaper => [
+                "false-in-paper",
+                "False in the paper",
+                "Each of these is certainly false at the exact witness shown. Several may refute one result.",
+            ],
+            Section::False => ["refuted", "False", "Each of these is certainly false at the exact witness shown."],
+            Section::Proved => ["proved", "Proved", "The kernel accepted a certificate for the whole domain of each."],
+            Section::Tested => [
+                "tested",
+                "Tested",
+                "These are not proved. Each holds on the instances counted, and no search broke it.",
+            ],
+            Section::Unknown => ["unknown", "Unknown", "Nothing was established about these."],
+            Section::Controls => [
+                "controls",
+                "Refuted controls",
+                "The paper does not claim these, so they are no errors of it. They show where its results end.",
+            ],
+        }
+    }
+
+    /// The class that colours it.
+    fn colour(self) -> &'static str {
+        if self == Section::FalseInPaper { "refuted" } else { self.words()[0] }
+    }
+}
+
+const LEGEND: &str = "A verdict is about the claim as it is stated here. Its origin is the paper, a correction of the \
+    paper, a control that the paper does not claim, or a classical result. Its scope is the full result, an instance \
+    of it, or one step of its proof or a stand-in. A claim that is the same as another is counted once.";
 
 impl Report {
     /// A self-contained HTML page: what is false, the `figures`, and then the other claims.
     pub fn to_html(&self, figures: &[Figure]) -> String {
-        let with = |verdict| self.claims.iter().filter(move |checked| checked.outcome.verdict() == verdict);
-        let sections = SECTIONS.into_iter().filter(|(verdict, ..)| with(*verdict).next().is_some());
-        let section = |(verdict, heading, meaning): (Verdict, &str, &str)| {
-            html!(section id=(verdict) {
+        let within = |section| self.claims.iter().filter(move |checked| Section::of(checked) == section);
+        let is_used = |section: &Section| within(*section).next().is_some();
+        let section = |section: Section| {
+            let [anchor, heading, meaning] = section.words();
+            html!(section id=(anchor) {
                 h2 { (heading) }
                 p { (meaning) }
-                @if verdict == Verdict::Refuted && with(verdict).count() > 3 {
-                    ul.index { @for checked in with(verdict) { li { (link(checked)) } } }
+                @if Section::OPENING.contains(&section) && within(section).count() > 3 {
+                    ul.index { @for checked in within(section) { li { (link(checked)) } } }
                 }
-                @for checked in with(verdict) { (self.article(checked)) }
+                @for checked in within(section) { (self.article(checked)) }
             })
         };
+        let distinct = self.distinct();
+        let count = |section: Section| distinct.iter().filter(|checked| Section::of(checked) == section).count();
         let failed: Vec<&Checked> = self.claims.iter().filter(|checked| !checked.passed()).collect();
         let page = html! {
             (DOCTYPE)
@@ -44,16 +102,18 @@ impl Report {
                 body {
                     h1 { "Verification report" }
                     nav {
-                        span { (counted(self.claims.len() as u64, "claim")) ":" }
-                        @for (verdict, ..) in sections.clone() {
-                            a.verdict.(verdict) href={ "#" (verdict) } { (with(verdict).count()) " " (verdict) }
+                        span { (counted(distinct.len() as u64, "claim")) ":" }
+                        @for own in Section::OPENING.into_iter().chain(Section::CLOSING).filter(is_used) {
+                            @let [anchor, heading, _] = own.words();
+                            a.verdict.(own.colour()) href={ "#" (anchor) } { (count(own)) " " (heading.to_lowercase()) }
                         }
                         @if !figures.is_empty() { a href="#figures" { "figures" } }
                     }
+                    @if self.is_labelled() { (self.html_counts()) p.legend { (LEGEND) } }
                     @if !failed.is_empty() {
                         p.failed { "Not as expected:" @for checked in failed { " " (link(checked)) } }
                     }
-                    @for own in sections.clone().filter(|own| own.0 == Verdict::Refuted) { (section(own)) }
+                    @for own in Section::OPENING.into_iter().filter(is_used) { (section(own)) }
                     @if !figures.is_empty() {
                         section #figures {
                             h2 { "Figures" }
@@ -64,12 +124,20 @@ impl Report {
                             }
                         }
                     }
-                    @for own in sections.filter(|own| own.0 != Verdict::Refuted) { (section(own)) }
+                    @for own in Section::CLOSING.into_iter().filter(is_used) { (section(own)) }
                     footer { "Made by pinsker " (env!("CARGO_PKG_VERSION")) "." }
                 }
             }
         };
         page.into_string() + "\n"
+    }
+
+    fn html_counts(&self) -> Markup {
+        let rows = self.table_of_counts();
+        html!(table.counts {
+            tr { @for name in &rows[0] { th { (name) } } }
+            @for row in &rows[1..] { tr { @for cell in row { td { (cell) } } } }
+        })
     }
 
     fn article(&self, checked: &Checked) -> Markup {
@@ -82,17 +150,22 @@ impl Report {
         html!(article.(outcome.verdict()) id={ "claim-" (entry.id) } {
             h3 {
                 span.verdict.(outcome.verdict()) { (outcome.verdict()) } " "
-                (entry.title) " " code { (entry.id) }
+                @for label in checked.labels() { span.label { (label) } " " }
+                (printable(&entry.title)) " " code { (printable(&entry.id)) }
             }
+            @if let Some(first) = &entry.same_as { p { "It is the same as " code { (printable(first)) } "." } }
             div.statement { @for part in parts { math displaystyle="true" { (part.mathml()) } } }
             @if !checked.passed() { p.failed { "It was expected to be " (entry.expected) "." } }
             ul {
                 @for line in outcome.details() { li { (line) } }
                 @if trusts_nothing { li { "theorems taken on trust: none" } }
             }
-            @if !entry.note.is_empty() { p.note { (entry.note) } }
+            @if !entry.note.is_empty() { p.note { (printable(&entry.note)) } }
             @if let Some(correction) = correction {
-                p { "Correction: " (link(correction)) ", " (correction.outcome.verdict()) "." }
+                p {
+                    "Correction: " (link(correction)) ", " (correction.outcome.verdict())
+                    @if let Some(scope) = correction.scope() { " (" (scope) ")" } "."
+                }
             }
             details { summary { "As typed" } pre { (entry.statement) } }
             @if let Some(steps) = outcome.explanation() { details { summary { "Proof" } pre { (steps) } } }

@@ -2,8 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::claims::Report;
-use crate::decide::{Best, Beyond, Evidence, Outcome, Replay};
+use super::counts::VERDICTS;
+use crate::claims::{Origin, Report, Scope};
+use crate::decide::{Best, Beyond, Evidence, Outcome, Replay, Verdict};
 use crate::expr::{Setting, Statement};
 use crate::generator::GeneratorReport;
 use crate::interval::Number;
@@ -137,9 +138,23 @@ impl Report {
     pub fn to_json(&self) -> String {
         let claims = self.claims.iter().map(|checked| {
             let entry = &checked.entry;
-            let head = json!({ "id": entry.id, "title": entry.title, "expected": entry.expected.as_str(), "passed": checked.passed() });
+            let head = json!({
+                "id": entry.id,
+                "title": entry.title,
+                "origin": entry.origin.map(Origin::as_str),
+                "scope": entry.scope.map(Scope::as_str),
+                "same_as": entry.same_as,
+                "expected": entry.expected.as_str(),
+                "passed": checked.passed(),
+            });
             merged(merged(head, result(&checked.outcome)), json!({ "note": entry.note }))
         });
-        text(&json!({ "claims": claims.collect::<Json>(), "passed": self.passed() }))
+        let counts = self.counts().into_iter().map(|count| {
+            let labels = json!({ "origin": count.origin.map(Origin::as_str), "scope": count.scope.map(Scope::as_str) });
+            merged(labels, VERDICTS.map(Verdict::as_str).into_iter().zip(count.verdicts).collect())
+        });
+        text(
+            &json!({ "claims": claims.collect::<Json>(), "counts": counts.collect::<Json>(), "passed": self.passed() }),
+        )
     }
 }

@@ -104,11 +104,17 @@ impl Report {
     pub fn to_latex(&self) -> String {
         let row = |checked: &Checked| {
             let claim = format!("${}$", statement(&checked.entry.statement));
-            vec![text(checked.id()), checked.outcome.verdict().to_string(), claim]
+            let labels = Some(checked.labels().join(", ")).filter(|labels| !labels.is_empty());
+            let verdict =
+                checked.outcome.verdict().to_string() + &labels.map_or(String::new(), |labels| format!(" ({labels})"));
+            vec![text(checked.id()), verdict, claim]
         };
         let heading = ["claim", "verdict", "statement"].map(String::from).to_vec();
         let page = |claims: &[Checked]| {
-            table("llp{0.55\\linewidth}", [heading.clone()].into_iter().chain(claims.iter().map(row)))
+            table(
+                if self.is_labelled() { "lp{0.17\\linewidth}p{0.45\\linewidth}" } else { "llp{0.55\\linewidth}" },
+                [heading.clone()].into_iter().chain(claims.iter().map(row)),
+            )
         };
         self.claims.chunks(ROWS_TO_A_PAGE).map(page).collect::<Vec<_>>().join("\n\n")
     }

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod catalogue;
+mod counts;
 mod explain;
 mod expression;
 mod generator;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::counts::VERDICTS;
 use super::outcome::{counted, padded};
 use crate::claims::{Checked, Report};
 use crate::decide::Verdict;
@@ -19,7 +20,10 @@ impl Checked {
             (_, Verdict::Tested) => format!(" ({}, no proof)", counted(outcome.instances(), "instance")),
             _ => String::new(),
         };
-        format!("{:8} {}  {subject}{mark}", outcome.verdict(), padded(&printable(&entry.id), width))
+        let same = entry.same_as.iter().map(|first| format!("same as {}", printable(first)));
+        let labels: Vec<String> = self.labels().into_iter().map(String::from).chain(same).collect();
+        let labels = if labels.is_empty() { String::new() } else { format!("[{}] ", labels.join(", ")) };
+        format!("{:8} {}  {labels}{subject}{mark}", outcome.verdict(), padded(&printable(&entry.id), width))
     }
 }
 
@@ -44,21 +48,29 @@ impl fmt::Display for Report {
                 writeln!(f, "{}", checked.line(width))?
             }
         }
-        let count =
-            |verdict: Verdict| self.claims.iter().filter(|checked| checked.outcome.verdict() == verdict).count();
-        let counts = [Verdict::Proved, Verdict::Refuted, Verdict::Tested, Verdict::Unknown]
-            .map(|verdict| (count(verdict), verdict));
-        let counts: Vec<String> = counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, verdict)| format!("{count} {verdict}"))
-            .collect();
+        let counts = if self.is_labelled() && self.claims.len() > FEW {
+            for row in self.table_of_counts() {
+                write!(f, "\n{:12}{:8}", row[0], row[1])?;
+                row[2..].iter().try_for_each(|cell| write!(f, "{cell:>9}"))?;
+            }
+            writeln!(f)?;
+            match self.claims.len() - self.distinct().len() {
+                0 => "counted above".to_owned(),
+                repeats => {
+                    format!("{} counted above, and {repeats} the same as one of those", self.claims.len() - repeats)
+                }
+            }
+        } else {
+            let count = |verdict| self.claims.iter().filter(|checked| checked.outcome.verdict() == verdict).count();
+            let found = VERDICTS.into_iter().filter(|&verdict| count(verdict) > 0);
+            found.map(|verdict| format!("{} {verdict}", count(verdict))).collect::<Vec<_>>().join(", ")
+        };
         let failed: Vec<&str> = self.claims.iter().filter(|checked| !checked.passed()).map(Checked::id).collect();
         let ending = if failed.is_empty() {
             "all as expected".to_owned()
         } else {
             format!("not as expected: {}", printable(&failed.join(", ")))
         };
-        write!(f, "\n{}: {}; {ending}", counted(self.claims.len() as u64, "claim"), counts.join(", "))
+        write!(f, "\n{}: {counts}; {ending}", counted(self.claims.len() as u64, "claim"))
     }
 }

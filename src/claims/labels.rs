@@ -1,0 +1,68 @@
+//! How a claim stands to its source, so that a verdict on a special case is not taken for one on the theorem.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+/// Who makes a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// The paper that is being checked claims it.
+    Paper,
+    /// It is a repair of something in the paper.
+    Correction,
+    /// The paper does not claim it. It shows where a result ends, or that the search can fail a claim.
+    Control,
+    /// It is a known result from elsewhere.
+    Classical,
+}
+
+/// How much of its result a claim states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Scope {
+    /// The result as its source states it, or as corrected.
+    Full,
+    /// A special case.
+    Instance,
+    /// One step of its proof, or a stand-in for it.
+    Step,
+}
+
+impl Origin {
+    /// The word in a claim file.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Origin::Paper => "paper",
+            Origin::Correction => "correction",
+            Origin::Control => "control",
+            Origin::Classical => "classical",
+        }
+    }
+}
+
+impl Scope {
+    /// The word in a claim file.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Scope::Full => "full",
+            Scope::Instance => "instance",
+            Scope::Step => "step",
+        }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
