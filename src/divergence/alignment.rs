@@ -40,23 +40,28 @@ fn are_matched_by_label(own: &Labels, others: &Labels) -> Result<bool, Error> {
         others.texts.iter().zip(0..).filter_map(move |(label, place)| Some([*places.get(label)?, place]))
     };
     let have_one_length = own.texts.len() == others.texts.len();
+    let are_reordered =
+        || have_one_length && shared().map(|[place, _]| place).collect::<HashSet<_>>().len() == own.texts.len();
     match (&own.standing, &others.standing) {
         (Standing::Labels, Standing::Labels) => Ok(true),
         // Two columns of one table are each other's doubtful labels.
-        (Standing::Column(first), Standing::Column(second)) if first != second => Ok(false),
-        (Standing::Column(column), _) | (_, Standing::Column(column)) => match shared().next() {
-            Some(_) => Err(either_matching(format!("the numbers in column {column} may be labels"))),
-            None => Ok(false),
-        },
-        (Standing::Comment, _) | (_, Standing::Comment) => {
-            let distinct: HashSet<usize> = shared().map(|[place, _]| place).collect();
-            match have_one_length && distinct.len() == own.texts.len() {
-                false if shared().any(|[first, second]| first != second) => {
-                    Err(either_matching("the words of a comment may be labels".into()))
-                }
-                are_same_words => Ok(are_same_words),
+        (Standing::Column { name: first, .. }, Standing::Column { name: second, .. }) if first != second => Ok(false),
+        (Standing::Column { name, are_whole, is_before_values }, _)
+        | (_, Standing::Column { name, are_whole, is_before_values }) => {
+            match (are_reordered(), *are_whole) {
+                (true, true) if *is_before_values => Ok(true),
+                // The masses of two more distributions may well share a value.
+                (false, false) => Ok(false),
+                (false, true) if shared().next().is_none() => Ok(false),
+                _ => Err(either_matching(format!("the numbers in column {name} may be labels"))),
             }
         }
+        (Standing::Comment, _) | (_, Standing::Comment) => match are_reordered() {
+            false if shared().any(|[first, second]| first != second) => {
+                Err(either_matching("the words of a comment may be labels".into()))
+            }
+            are_same_words => Ok(are_same_words),
+        },
         // R numbers its rows from 1, and pandas from 0.
         (Standing::RowNumbers { are_quoted: true, .. }, Standing::RowNumbers { .. })
         | (Standing::RowNumbers { .. }, Standing::RowNumbers { are_quoted: true, .. })

@@ -209,6 +209,7 @@ fn abridged(value: &Rational) -> String {
         _ if excess.clone().abs() < 1e-6 => {
             format!("1 {} about {:.3e}", if excess > 0 { '+' } else { '-' }, excess.abs())
         }
+        _ if (1e-3..1e9).contains(&value.to_f64().abs()) => format!("about {:.7}", value.to_f64()),
         _ => format!("about {:.7}", rug::Float::with_val(53, value)),
     }
 }

@@ -1,11 +1,11 @@
 //! Decides which column of a table has the values, and which has their labels.
 
-use super::heading::{Body, no_column};
+use super::heading::{Body, is_damaged, no_column};
 use super::labels::{Labels, Standing, normalised};
 use super::number::{counts_from, is_number, whole_number};
 use super::source::{Column, Source};
 use super::texts::{first_repeat, quoted};
-use super::words::{LABEL, MISSING, STEP, VALUE, Words};
+use super::words::{LABEL, MISSING, REMARK, STEP, VALUE, Words};
 use crate::error::Error;
 
 /// The most columns that a message lists.
@@ -66,9 +66,9 @@ impl Body<'_> {
             return self.find(column);
         }
         let having = |test: fn(&str) -> bool| (0..self.width).filter(move |&column| self.sample(column).any(test));
-        // A column headed `count` has the values even if they are all damaged.
-        let headed: Vec<usize> =
-            having(|cell| cell.contains(char::is_numeric)).filter(|&column| self.is_headed(column, words)).collect();
+        // A column headed `count` has the values even if they are all damaged or missing.
+        let may_have_values = having(|cell| cell.contains(char::is_numeric) || is_damaged(cell));
+        let headed: Vec<usize> = may_have_values.filter(|&column| self.is_headed(column, words)).collect();
         let mut candidates = if headed.is_empty() { having(is_number).collect() } else { headed };
         // Each of these is set aside if another column is left.
         let is_label =
@@ -82,7 +82,7 @@ impl Body<'_> {
         }
         match candidates[..] {
             [] if self.width == 1 => Ok(0),
-            [] => Err(Error::new("it has no column of numbers; for a column of raw labels, pass --labels")),
+            [] => Err(self.table.no_numbers()),
             [only] if self.is_index(only) => Ok(self.width - 1),
             [only] => Ok(only),
             [left, right] if !self.is_headed(left, words) && self.are_plainly_labels(left, right) => Ok(right),
@@ -111,8 +111,13 @@ impl Body<'_> {
 
     /// The columns that may have the labels of the `values`, and how sure that is.
     fn label_columns(&self, values: usize) -> (Vec<usize>, Standing) {
-        let others: Vec<usize> =
-            (0..self.width).filter(|&column| column != values && !self.is_headed(column, VALUE)).collect();
+        let others: Vec<usize> = (0..self.width)
+            .filter(|&column| {
+                column != values
+                    && !self.is_headed(column, VALUE)
+                    && !(column > values && self.is_headed(column, REMARK))
+            })
+            .collect();
         let is_named = |column| self.is_headed(column, LABEL);
         let is_text_before = |column| column < values && self.has_text(column);
         let is_number_before = |column| {
@@ -122,26 +127,46 @@ impl Body<'_> {
         // A column of remarks has gaps, and one of labels has none.
         let is_text_after = |column| self.has_text(column) && self.sample(column).all(|cell| !cell.is_empty());
         // The first of these kinds that the table has is taken.
-        let kinds: [&dyn Fn(usize) -> bool; 7] = [
+        let kinds: [&dyn Fn(usize) -> bool; 6] = [
             &|column| is_named(column) && self.has_text(column),
             &is_named,
             &|column| is_text_before(column) && !self.is_index(column) && self.is_distinct(column),
             &is_text_before,
             &is_number_before,
             &is_text_after,
-            &|column| self.is_index(column),
         ];
         let of_kind = |is_of_kind: &dyn Fn(usize) -> bool| {
             Vec::from_iter(others.iter().copied().filter(|&column| is_of_kind(column)))
         };
         if let Some(columns) = kinds.into_iter().map(of_kind).find(|columns| !columns.is_empty()) {
-            let is_unnamed = self.heading.is_none() || self.is_index(columns[0]);
-            let first = counts_from(self.cells(columns[0])).filter(|_| is_unnamed);
-            let are_quoted = self.table.look(self.rows.start).starts_with_quote;
-            return (columns, first.map_or(Standing::Labels, |first| Standing::RowNumbers { first, are_quoted }));
+            let standing = self.standing_of(columns[0]);
+            return (columns, standing);
         }
-        let doubtful = others.into_iter().find(|&column| self.is_whole(column) && self.is_distinct(column));
-        (Vec::from_iter(doubtful), Standing::Column(doubtful.map(|column| self.choices(&[column])).unwrap_or_default()))
+        // What is left has numbers, and says nothing of what they are.
+        let indices = of_kind(&|column| self.is_index(column));
+        let doubtful = of_kind(&|column| {
+            !self.is_index(column)
+                && self.is_distinct(column)
+                && (column < values || (indices.is_empty() && self.is_whole(column)))
+        });
+        let named_rows = indices.iter().copied().filter(|&column| self.standing_of(column) == Standing::Labels);
+        match (Vec::from_iter(named_rows), doubtful.first()) {
+            (named, _) if !named.is_empty() => ([named, doubtful].concat(), Standing::Labels),
+            (_, Some(&column)) => {
+                let (name, are_whole) = (self.choices(&[column]), self.is_whole(column));
+                (vec![column], Standing::Column { name, are_whole, is_before_values: column < values })
+            }
+            (_, None) => indices
+                .first()
+                .map_or((Vec::new(), Standing::Labels), |&column| (vec![column], self.standing_of(column))),
+        }
+    }
+
+    fn standing_of(&self, column: usize) -> Standing {
+        let is_unnamed = self.heading.is_none() || self.is_index(column);
+        let are_quoted = self.table.look(self.rows.start).starts_with_quote;
+        let first = counts_from(self.cells(column)).filter(|_| is_unnamed);
+        first.map_or(Standing::Labels, |first| Standing::RowNumbers { first, are_quoted })
     }
 
     /// The labels of the `values`, if they have any, and where they are from.

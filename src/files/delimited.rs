@@ -10,8 +10,11 @@ use crate::error::Error;
 const NO_SEPARATOR: u8 = 0;
 
 pub(super) fn table(text: &str, source: &Source, purpose: Purpose) -> Result<Table, Error> {
-    let mut lines =
-        text.lines().filter(|line| line.contains(char::is_alphanumeric) && !is_comment(line)).take(SAMPLE).peekable();
+    let mut lines = text
+        .lines()
+        .filter(|line| line.contains(char::is_alphanumeric) && !is_comment(line) && !line.starts_with("```"))
+        .take(SAMPLE)
+        .peekable();
     // Excel takes the separator from a first line such as `sep=;`.
     let declared = lines.next_if(|line| declared_separator(line).is_some()).and_then(declared_separator);
     let lines: Vec<&str> = lines.collect();
@@ -69,9 +72,8 @@ fn separator_of_numbers(all: &[&str], source: &Source, purpose: Purpose) -> Resu
             // A row of a million numbers shows its separator in its first few.
             let start = &line[..line.floor_char_boundary(1000)];
             let cells = split_line(start, *separator);
-            cells.len() > 1
-                && !start.trim_end().ends_with(" %") | (*separator != b' ')
-                && cells.iter().any(|cell| is_number(cell))
+            let is_one_percentage = *separator == b' ' && is_number(start.trim()) && start.contains('%');
+            cells.len() > 1 && cells.iter().any(|cell| is_number(cell)) && !is_one_percentage
         };
         let count = lines.iter().filter(splits).count();
         2 * count > lines.len() || (2 * count == lines.len() && lines.last().is_some_and(|last| splits(&last)))
@@ -148,7 +150,9 @@ fn is_spaced(lines: &[&str], source: &Source) -> bool {
         body.len() > 2 && counts_from(body.iter().map(|row| row.first().map_or("", String::as_str))).is_some();
     let has_quotes = lines.last().is_some_and(|line| line.contains('"'));
     let is_even = last.len() > 1 && body.iter().all(|row| row.len() == last.len());
-    is_even && (rows.len() == 1 || names_column || are_numbers || are_numbered || has_quotes)
+    // Numbers that are wrapped over uneven lines are no labels with spaces, though they make no table either.
+    let has_runs_of_numbers = are_numbers && body.iter().any(|row| row.len() > 1);
+    has_runs_of_numbers || (is_even && (rows.len() == 1 || names_column || are_numbered || has_quotes))
 }
 
 fn split(text: &str, separator: u8, purpose: Purpose) -> Result<Table, Error> {
@@ -165,20 +169,33 @@ fn split(text: &str, separator: u8, purpose: Purpose) -> Result<Table, Error> {
         ensure_quotes_close(written, &record).map_err(|error| error.within(format!("line {line}")))?;
 
         let is_first = table.len() == 0;
-        if is_comment(written) || (written == "#" && (is_first || purpose != Purpose::Observations)) {
+        // Among raw labels a lone `#` is one, unless it continues the comments at the top.
+        let is_empty_comment =
+            written == "#" && (purpose != Purpose::Observations || (is_first && !table.comments.is_empty()));
+        if is_comment(written) || is_empty_comment {
+            if separator == b' ' && is_number(written[1..].trim()) {
+                let readings = format!(
+                    "{} can be read as a comment or as the label `#`; remove it, or quote the `#`",
+                    quoted(written)
+                );
+                return Err(Error::new(readings).within(format!("line {line}")));
+            }
             if is_first {
-                table.comments.push(written[1..].trim().into())
+                table.comments.push(written[1..].trim().into());
             } else {
-                table.later_comments += 1
+                table.later_comments += 1;
             }
             continue;
         }
         // pandas writes a missing value in a lone column as `""`, so that is no blank line.
         let is_blank = cells_of(&record, separator).all(str::is_empty) && written != "\"\"";
-        if is_blank || (is_first && declared_separator(written).is_some()) {
+        // A table that is pasted from Markdown stands between two fences.
+        let is_fence = written.starts_with("```");
+        if is_blank || is_fence || (is_first && declared_separator(written).is_some()) {
             continue;
         }
-        let is_prose = table.len() < SAMPLE && written.contains(", ");
+        let is_prose =
+            table.len() < SAMPLE && separator == b',' && record.iter().skip(1).any(|cell| cell.starts_with(' '));
         let look = Look { line, starts_with_quote: written.starts_with('"'), is_prose };
         table.push_row(cells_of(&record, separator), Some(look))?;
         purpose.allow_rows(table.len())?;

@@ -62,7 +62,7 @@ impl<'a> Body<'a> {
                 || table.look(self.rows.start).starts_with_quote
                 || counts_from(self.sample(0)) == Some(1)
         };
-        is_one_short && are_names()
+        is_one_short && are_names() && first_repeat(self.sample(0)).is_none()
     }
 
     /// What the format or the user says of the heading, if that settles it.
@@ -100,7 +100,9 @@ impl<'a> Body<'a> {
         let Format::Delimited(separator) = self.table.format else { return None };
         let comment = self.table.comments.last().filter(|_| self.rows.start == 0)?;
         let splits = [separator, b' ', b','].into_iter().map(|separator| split_line(comment, separator));
-        splits.into_iter().find(|cells| cells.len() == self.width)
+        // Between spaces, the `#` may itself be the first label.
+        let with_sign = (separator == b' ' && self.rows.len() == 1).then(|| split_line(&format!("# {comment}"), b' '));
+        splits.chain(with_sign).find(|cells| cells.len() == self.width)
     }
 
     /// The body of a table whose data have numbers.
@@ -113,9 +115,9 @@ impl<'a> Body<'a> {
             return Ok(Body::bare(table, start));
         }
         let above = heading_above(table, start, source.has_heading == Some(true))?;
-        // Under a title, or a heading that is too short for it, the first row of numbers may still be the heading.
+        // One cell above two columns may be a title, and then the first row of numbers may still be the heading.
         let is_settled =
-            above.is_some_and(|row| table.width(row) >= table.width(start) || table.look(row).starts_with_quote);
+            above.is_some_and(|row| table.width(row) >= table.width(start).min(2) || table.look(row).starts_with_quote);
         if !is_settled
             && (is_numeric_heading(table, start, source)? || (above.is_none() && source.has_heading == Some(true)))
         {
@@ -231,12 +233,12 @@ fn first_row_of_numbers(table: &Table) -> Result<usize, Error> {
     match found {
         Some(row) if row <= MAX_PREAMBLE => Ok(row),
         Some(_) => Err(Error::new(format!("its first {MAX_PREAMBLE} rows have no number"))),
-        None => Err(Error::new("it has no numbers; for a column of raw labels, pass --labels")),
+        None => Err(table.no_numbers()),
     }
 }
 
 /// Whether a cell is meant for a number, and is not one: `NaN`, `inf`, `#DIV/0!`, `<5` or `1O`.
-fn is_damaged(cell: &str) -> bool {
+pub(super) fn is_damaged(cell: &str) -> bool {
     let bare = cell.trim_start_matches(['-', '+', '.', '<', '>', '~', '$', '€', '£', '\'']);
     let is_spreadsheet_error = bare.strip_prefix('#').is_some_and(|code| code.starts_with(char::is_uppercase));
     let is_mistyped = bare.starts_with(char::is_numeric) && bare.chars().filter(|c| c.is_alphabetic()).count() < 3;
@@ -269,8 +271,7 @@ fn heading_above(table: &Table, start: usize, vouches: bool) -> Result<Option<us
     // A spreadsheet pads a title with empty cells, which looks like a label whose value is missing.
     let is_padded_title = table.width(row) < width && table.has_gap_below(row);
     let has_damaged_value = table.written_width(row) >= width && !is_padded_title && is_damaged(table.cell(row, value));
-    let missing =
-        (0..row).find(|&upper| table.width(upper) == 0 || (is_full(upper) && MISSING.has(table.cell(upper, value))));
+    let missing = (0..row).find(|&upper| is_full(upper) && MISSING.has(table.cell(upper, value)));
     match missing.or((is_under_heading || has_damaged_value).then_some(row)) {
         Some(damaged) => Err(not_a_number(table.cell(damaged, value)).within(table.place(damaged))),
         None => Ok(is_heading.then_some(row)),
@@ -287,8 +288,13 @@ fn is_numeric_heading(table: &Table, row: usize, source: &Source) -> Result<bool
     let names_from = |column: usize| counts_from(table.row(row).skip(column));
     let is_pandas = names_from(0) == Some(0) || names_from(1) == Some(0);
     // An empty corner, or none at all, is above row names.
-    if (first.is_empty() && (is_pandas || width > 2)) || (width + 1 == table.width(row + 1) && names_from(0) == Some(0))
-    {
+    let is_over_one_row =
+        row + 2 == table.len() && (table.format != Format::Delimited(b',') || table.look(row).starts_with_quote);
+    let has_no_corner = width + 1 == table.width(row + 1) && (names_from(0) == Some(0) || is_over_one_row);
+    // R quotes its heading, and never its numbers.
+    let is_quoted =
+        table.look(row).starts_with_quote && (row + 1..table.len()).all(|below| !table.look(below).starts_with_quote);
+    if (first.is_empty() && (is_pandas || width > 2)) || has_no_corner || (is_quoted && table.row(row).all(is_number)) {
         return Ok(true);
     }
     if LABEL.has(first) && first.len() > 1 && names_from(1) == Some(0) {

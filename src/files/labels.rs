@@ -23,8 +23,12 @@ pub enum Standing {
         first: i64,
         are_quoted: bool,
     },
-    /// Distinct whole numbers in this column: classes, or the counts of another distribution.
-    Column(String),
+    /// Distinct numbers in a column: classes, or the values of another distribution.
+    Column {
+        name: String,
+        are_whole: bool,
+        is_before_values: bool,
+    },
     /// The words of a comment, of which there is one for each value.
     Comment,
 }

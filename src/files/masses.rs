@@ -1,16 +1,18 @@
 //! Reads the masses or the counts of one distribution, with their labels.
 
+use std::ops::Range;
+
 use rug::Rational;
 use rug::ops::Pow;
 
-use super::heading::Body;
+use super::heading::{Body, is_damaged};
 use super::labels::{Labels, Standing, are_alike, normalised};
 use super::number::{Size, counts_from, is_number, read_weights};
 use super::source::Source;
 use super::table::{Format, Purpose, Table};
 use super::texts::{first_repeat, quoted};
 use super::weights::{Weight, sum_of};
-use super::words::{INDEX, LABEL, TOTAL, VALUE};
+use super::words::{INDEX, LABEL, REMARK, TOTAL, VALUE};
 use crate::error::Error;
 
 pub const MAX_LETTERS: usize = 10_000_000;
@@ -70,17 +72,17 @@ pub fn read_masses(source: &Source, are_counts: bool) -> Result<Masses, Error> {
         return Err(too_many_letters());
     }
     let numbers = (table.format, if are_counts { Size::Relative } else { Size::Small });
-    let first_of_row = body.first_value_of_row(&source);
-    let place = |index: usize| match first_of_row {
-        Some(first) => format!("{}, column {}", table.place(body.rows.start), first + index + 1),
+    let row = body.columns_of_row(&source);
+    let place = |index: usize| match &row {
+        Some(columns) => format!("{}, column {}", table.place(body.rows.start), columns.start + index + 1),
         None => table.place(body.rows.start + index),
     };
-    let mut masses = match first_of_row {
-        Some(first) => from_row(&body, first, &source, numbers, place)?,
+    let mut masses = match row.clone() {
+        Some(columns) => from_row(&body, columns, &source, numbers, place)?,
         None => from_column(&body, &source, numbers, place)?,
     };
     // Programs write no total below a bare list or an array.
-    let is_bare = masses.labels.is_none() && (first_of_row.is_some() || !table.is_delimited() || is_from_numpy(&body));
+    let is_bare = masses.labels.is_none() && (row.is_some() || !table.is_delimited() || is_from_numpy(&body));
     let total = match source.has_total {
         Some(has_total) => has_total.then(|| masses.weights.len() - 1),
         None if is_bare => None,
@@ -108,48 +110,56 @@ fn is_from_numpy(body: &Body) -> bool {
 }
 
 impl Body<'_> {
-    /// If the values run along one row, the column at which they start, after any name of the row.
-    pub(super) fn first_value_of_row(&self, source: &Source) -> Option<usize> {
+    /// If the values run along one row, their columns. The row may have a name before them, and remarks after.
+    pub(super) fn columns_of_row(&self, source: &Source) -> Option<Range<usize>> {
         if self.rows.len() != 1 || source.column.is_some() {
             return None;
         }
+        let cell = |column: usize| self.table.cell(self.rows.start, column);
         // In `label,count` over `0,5` the one row is one letter. A heading such as `x,y` or `p,q` has labels.
         let is_role = |column: usize| {
             self.name(column).is_some_and(|name| name.len() > 1 && (LABEL.has(name) || INDEX.has(name)))
         };
-        let is_named = !is_number(self.table.cell(self.rows.start, 0)) || self.name(0) == Some("") || is_role(0);
-        let first = usize::from(is_named);
-        let values = || self.table.row(self.rows.start).skip(first);
+        let is_value =
+            is_number(cell(0)) || is_damaged(cell(0)) || (self.heading.is_some() && cell(0).split(' ').any(is_number));
+        let first = usize::from(!is_value || self.name(0) == Some("") || is_role(0));
+        let is_remark = |column: &usize| self.is_headed(*column, REMARK) && !is_number(cell(*column));
+        let columns = first..self.width - (first..self.width).rev().take_while(is_remark).count();
         let has_label_column =
-            (first..self.width).any(is_role) && (first..self.width).any(|column| self.is_headed(column, VALUE));
-        (values().filter(|cell| is_number(cell)).count() > 1 && !has_label_column).then_some(first)
+            columns.clone().any(is_role) && columns.clone().any(|column| self.is_headed(column, VALUE));
+        let values = columns.clone().filter(|&column| is_number(cell(column)) || (column == 0 && is_value));
+        (values.count() > 1 && !has_label_column).then_some(columns)
     }
 
-    /// The cells of the one row, from the column `first` on.
-    pub(super) fn along_row(&self, first: usize) -> impl ExactSizeIterator<Item = &str> + Clone {
-        (first..self.width).map(|column| self.table.cell(self.rows.start, column))
+    pub(super) fn along_row(&self, columns: Range<usize>) -> impl ExactSizeIterator<Item = &str> + Clone {
+        columns.map(|column| self.table.cell(self.rows.start, column))
+    }
+
+    pub(super) fn summary_of_row(&self, columns: &Range<usize>) -> String {
+        let name = (columns.start > 0).then(|| format!(", named {}", quoted(self.table.cell(self.rows.start, 0))));
+        format!("one row of {} values{}", columns.len(), name.unwrap_or_default())
     }
 }
 
 fn from_row(
     body: &Body,
-    first: usize,
+    columns: Range<usize>,
     source: &Source,
     numbers: (Format, Size),
     place: impl Fn(usize) -> String,
 ) -> Result<Masses, Error> {
-    let weights = read_weights(body.along_row(first), numbers, "the mass", place)?;
+    let weights = read_weights(body.along_row(columns.clone()), numbers, "the mass", place)?;
     let names = body.heading.as_ref().filter(|_| source.labels.as_ref().is_none_or(|columns| !columns.is_empty()));
     let labels = names.map(|names| {
-        let standing = match counts_from(names[first..].iter().map(String::as_str)) {
+        let standing = match counts_from(names[columns.clone()].iter().map(String::as_str)) {
             _ if body.is_heading_a_comment => Standing::Comment,
             Some(first) => Standing::RowNumbers { first, are_quoted: false },
             None => Standing::Labels,
         };
-        Labels { texts: names[first..].iter().map(|name| normalised(name)).collect(), standing }
+        Labels { texts: names[columns.clone()].iter().map(|name| normalised(name)).collect(), standing }
     });
     let from = if labels.is_some() && !body.is_heading_a_comment { "; labels from the heading" } else { "" };
-    let reading = format!("one row of {} values{from}", weights.len());
+    let reading = body.summary_of_row(&columns) + from;
     Ok(Masses { weights, labels, reading, ..Masses::default() })
 }
 
@@ -163,7 +173,7 @@ fn from_column(
     let labels = body.labels(values, source)?;
     let weights = read_weights(body.cells(values), numbers, "the mass", place)?;
     let of_labels = match &labels {
-        Some((Labels { standing: Standing::Column(_), .. }, _)) | None => String::new(),
+        Some((Labels { standing: Standing::Column { .. }, .. }, _)) | None => String::new(),
         Some((_, from)) => format!("labels from {from}, "),
     };
     let is_plain_list = body.width == 1 && body.heading.is_none();
@@ -217,7 +227,7 @@ fn total_among(masses: &Masses, are_counts: bool) -> Result<Option<usize>, Mispl
 
 fn ensure_distinct(labels: &Labels, total: Option<usize>) -> Result<(), Misplaced> {
     // Doubtful labels are looked at only beside those of another file.
-    if matches!(labels.standing, Standing::Column(_) | Standing::Comment) {
+    if matches!(labels.standing, Standing::Column { .. } | Standing::Comment) {
         return Ok(());
     }
     let fault = match (0..labels.texts.len()).find(|&index| labels.texts.get(index).is_empty() && Some(index) != total)

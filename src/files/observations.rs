@@ -10,7 +10,7 @@ use super::source::{Column, Source};
 use super::table::{Purpose, Table};
 use super::texts::Texts;
 use super::weights::Weight;
-use super::words::{VALUE, is_heading_word};
+use super::words::{REMARK, VALUE, is_heading_word};
 use crate::error::Error;
 
 /// What R, NumPy and spreadsheets write for a missing value. Among words, each may also be a label.
@@ -93,7 +93,8 @@ fn only_column(body: &Body) -> Result<usize, Error> {
     let numbers_rows = |column: usize| {
         body.is_index(column) || (column == 0 && body.width > 1 && counts_from(body.cells(0)).is_some())
     };
-    let columns: Vec<usize> = (0..body.width).filter(|&column| !numbers_rows(column)).collect();
+    let is_remark = |column: usize| column > 0 && body.is_headed(column, REMARK);
+    let columns: Vec<usize> = (0..body.width).filter(|&column| !numbers_rows(column) && !is_remark(column)).collect();
     let has_counts = |column: usize| {
         let is_split =
             ["train", "test"].iter().any(|split| body.name(column).is_some_and(|name| name.starts_with(split)));
@@ -160,7 +161,8 @@ fn below_titles(table: &Table) -> usize {
     let text = |row: usize| table.cell(row, 0);
     let is_phrase = |row: &usize| {
         let has_words = table.width(*row) > 1 || (text(*row).contains(' ') && !is_number(text(*row)));
-        has_words && (0..table.len()).filter(|&other| text(other) == text(*row)).nth(1).is_none()
+        let is_blank = *row > 0 && table.width(*row) == 0;
+        is_blank || has_words && (0..table.len()).filter(|&other| text(other) == text(*row)).nth(1).is_none()
     };
     let phrases = (0..(table.len() - 1).min(MAX_PREAMBLE)).take_while(is_phrase).count();
     let is_over_heading = text(phrases).len() > 1 && is_heading_word(text(phrases));
@@ -182,7 +184,7 @@ fn starts_with_heading(rows: &Body, column: usize) -> Option<bool> {
     // NumPy writes its heading as a comment.
     let has_comment_heading =
         rows.comment_cells().is_some_and(|cells| is_number(first) || cells.iter().all(|cell| is_heading_word(cell)));
-    if rest().len() == 0 || (has_comment_heading && !is_heading_word(first)) {
+    if (rest().len() == 0 || has_comment_heading) && !is_heading_word(first) {
         return Some(false);
     }
     if first == "0" {

@@ -32,13 +32,12 @@ pub fn read_series(
     let numbers = (table.format, if words == SAMPLE { Size::Absolute } else { Size::Small });
     // A heading with names above one row is that of a table with one step.
     let has_names = (0..body.width).any(|column| body.is_headed(column, words));
-    let first_of_row = body.first_value_of_row(&source).filter(|_| !has_names);
-    let place = |index: usize| table.place(body.rows.start + if first_of_row.is_some() { 0 } else { index });
-    let (weights, reading) = match first_of_row {
-        Some(first) => (
-            read_weights(body.along_row(first), numbers, what, place)?,
-            format!("one row of {} values", body.width - first),
-        ),
+    let row = body.columns_of_row(&source).filter(|_| !has_names);
+    let place = |index: usize| table.place(body.rows.start + if row.is_some() { 0 } else { index });
+    let (weights, reading) = match &row {
+        Some(columns) => {
+            (read_weights(body.along_row(columns.clone()), numbers, what, place)?, body.summary_of_row(columns))
+        }
         None => {
             let column = column_of(&body, &source, words, what)?;
             ensure_consecutive(&body, column)?;

@@ -12,8 +12,9 @@ const SPARE_ROWS: usize = 100;
 pub(super) const SAMPLE: usize = 200;
 
 /// What a table is read for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Purpose {
+    #[default]
     Masses,
     Observations,
     Series,
@@ -73,6 +74,7 @@ pub(super) struct Table {
     pub comments: Vec<String>,
     /// The number of comment lines among the rows.
     pub later_comments: usize,
+    purpose: Purpose,
     cells: Texts,
     row_ends: Vec<u32>,
     /// For each row of delimited text.
@@ -96,7 +98,7 @@ impl Table {
                 delimited::table(&text, source, purpose)?
             }
         };
-        table.without_empty_columns()
+        Table { purpose, ..table }.without_empty_columns()
     }
 
     pub fn new(format: Format, heading: Heading) -> Table {
@@ -181,6 +183,11 @@ impl Table {
     /// Names a row in a message.
     pub fn place(&self, row: usize) -> String {
         self.looks.get(row).map_or_else(|| format!("entry {}", row + 1), |look| format!("line {}", look.line))
+    }
+
+    pub fn no_numbers(&self) -> Error {
+        let hint = if self.purpose == Purpose::Masses { "; for a column of raw labels, pass --labels" } else { "" };
+        Error::new(format!("it has no numbers{hint}"))
     }
 
     pub fn error(&self, row: usize, message: impl Into<String>) -> Error {

@@ -13,6 +13,8 @@ pub(super) const LABEL: Words = Words(
 );
 /// A column that tells rows apart, and may only number them.
 pub(super) const INDEX: Words = Words("index idx id key row rownames unnamed:_0 ...1 # no nr");
+/// A column that says something about each row, and is no part of the data.
+pub(super) const REMARK: Words = Words("note notes remark remarks comment comments description source unit units");
 /// The label of a total.
 pub(super) const TOTAL: Words = Words("total totals sum grand_total gesamt summe gesamtergebnis");
 /// What programs write for a missing value.
