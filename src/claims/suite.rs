@@ -160,8 +160,11 @@ impl Suite {
         };
         let options = options.clone().steps(steps);
         let check = |entry: &Entry| {
-            let outcome = options
-                .run(|| meter::within(steps, deadline, || decide(&entry.statement, entry.witness.as_ref(), &options)));
+            let decided =
+                || meter::within(steps, deadline, || decide(&entry.statement, entry.witness.as_ref(), &options));
+            // However many claims are left when the time is up, they must not hold up those that are done.
+            let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            let outcome = if is_late { Outcome::not_begun(&entry.statement) } else { options.run(decided) };
             Ok(Checked {
                 entry: entry.clone(),
                 outcome: outcome.map_err(|error| error.within(format!("claim `{}`", entry.id)))?,

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::left_out::may_leave_out_pairs;
+use crate::error::Error;
 use crate::expr::{Parsed, Setting, Statement};
 use crate::interval::Number;
 use crate::kernel::{Certificate, Proved, Theorem};
@@ -92,6 +93,12 @@ impl Outcome {
     pub(crate) fn new(statement: &Statement, parsed: &Parsed, evidence: Evidence) -> Outcome {
         let leaves_out = may_leave_out_pairs(parsed);
         Outcome { statement: statement.clone(), evidence, setting: parsed.setting(), leaves_out }
+    }
+
+    /// For a statement that there was no time to look at.
+    pub(crate) fn not_begun(statement: &Statement) -> Result<Outcome, Error> {
+        let evidence = Evidence::unknown("the time ran out before the search began");
+        Ok(Outcome { statement: statement.clone(), evidence, setting: statement.parse()?.setting(), leaves_out: false })
     }
 
     /// What is known.
