@@ -115,9 +115,13 @@ impl<'a> Body<'a> {
             return Ok(Body::bare(table, start));
         }
         let above = heading_above(table, start, source.has_heading == Some(true))?;
+        let body = Body::bare(table, start);
+        let are_usual_names = |cells: &Vec<String>| cells.iter().all(|cell| is_heading_word(cell));
         // One cell above two columns may be a title, and then the first row of numbers may still be the heading.
-        let is_settled =
-            above.is_some_and(|row| table.width(row) >= table.width(start).min(2) || table.look(row).starts_with_quote);
+        let is_settled = match above {
+            Some(row) => table.width(row) >= table.width(start).min(2) || table.look(row).starts_with_quote,
+            None => source.has_heading.is_none() && body.comment_cells().is_some_and(|cells| are_usual_names(&cells)),
+        };
         if !is_settled
             && (is_numeric_heading(table, start, source)? || (above.is_none() && source.has_heading == Some(true)))
         {
@@ -127,8 +131,7 @@ impl<'a> Body<'a> {
             return Ok(Body::below(table, heading));
         }
         // A comment with as many words as there are columns may be chance. Above one row its words are doubtful labels.
-        let body = Body::bare(table, start);
-        let is_heading = |cells: &Vec<String>| body.rows.len() == 1 || cells.iter().all(|cell| is_heading_word(cell));
+        let is_heading = |cells: &Vec<String>| body.rows.len() == 1 || are_usual_names(cells);
         Ok(match body.comment_cells().filter(is_heading) {
             Some(names) => Body { is_heading_a_comment: true, ..body.headed(names) },
             None => body,
@@ -252,7 +255,9 @@ fn heading_above(table: &Table, start: usize, vouches: bool) -> Result<Option<us
     let Some(row) = start.checked_sub(1) else { return Ok(None) };
     let (width, body) = (table.width(start), Body::bare(table, start));
     let is_full = |row: usize| table.width(row) >= width;
-    let is_heading = is_full(row) || body.lacks_first_name(row);
+    // `label,p` is a heading even above `a,0,5`, where it is the data that have a cell too many.
+    let has_usual_names = table.width(row) > 1 && table.row(row).all(is_heading_word);
+    let is_heading = is_full(row) || has_usual_names || body.lacks_first_name(row);
     // Above one row of numbers stand labels, which may be anything.
     let is_over_one_row = start + 1 == table.len() && table.row(start).filter(|cell| is_number(cell)).count() > 1;
     if vouches || is_over_one_row {
