@@ -152,7 +152,9 @@ proptest! {
     fn every_bound_is_at_least_its_gap(text in problem()) {
         let bounds = of(&text);
         for (gap, column) in [(bounds.gap(), bounds.bounds()), (bounds.pp_gap(), bounds.pp_bounds())] {
-            for bound in column.iter().filter(|bound| bound.value().is_some()) {
+            let with_value: Vec<_> = column.iter().filter(|bound| bound.value().is_some()).collect();
+            prop_assert!(with_value.len() >= 8, "{bounds}");
+            for bound in with_value {
                 prop_assert!(ends(bound.value().unwrap())[1] >= ends(gap.unwrap())[0], "{} in\n{bounds}", bound.name());
             }
         }

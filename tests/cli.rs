@@ -25,6 +25,13 @@ fn run(arguments: &[&str]) -> (i32, String, String) {
     )
 }
 
+/// The standard output of a command that must have a result.
+fn result(arguments: &[&str]) -> String {
+    let (status, output, error) = run(arguments);
+    assert!((0..=1).contains(&status) && !output.is_empty(), "{arguments:?} gave {status}: {error}");
+    output
+}
+
 macro_rules! snapshot {
     ($($assertion:tt)*) => {
         with_settings!({ snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, { $($assertion)* })
@@ -44,7 +51,7 @@ fn delta_to_100_digits() {
 #[test]
 fn tables_1_and_2() {
     let generators = ["CHI2", "KL", "H2", "RKL", "JS", "LC", "ALPHA(-1)", "ALPHA(3/2)", "ALPHA(3)"];
-    snapshot!(assert_snapshot!("tables", generators.map(|generator| run(&["check", generator]).1).join("\n")));
+    snapshot!(assert_snapshot!("tables", generators.map(|generator| result(&["check", generator])).join("\n")));
 }
 
 #[test]
@@ -147,7 +154,9 @@ fn a_certificate_replays_only_for_its_own_statement() {
 fn a_seed_gives_the_same_output_at_any_thread_count() {
     let output = |threads: &str, seed: &str| {
         let arguments = ["verify", "proofs/subadditivity.toml", "--details", "--cases", "50", "--seed", seed];
-        pinsker(&arguments).env("RAYON_NUM_THREADS", threads).output().unwrap().stdout
+        let output = pinsker(&arguments).env("RAYON_NUM_THREADS", threads).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        output.stdout
     };
     assert_eq!(output("1", "7"), output("3", "7"));
     assert_ne!(output("1", "7"), output("1", "8"));
@@ -157,7 +166,7 @@ fn a_seed_gives_the_same_output_at_any_thread_count() {
 fn informal_input_gives_the_plain_result_and_says_how_it_was_read() {
     let (status, output, _) = run(&["prove", "-kl ≤ −2tv²"]);
     assert!(status == 0 && output.contains("read as: -KL <= -2*TV^2"), "{output}");
-    assert_eq!(run(&["check", r"f(t) = \frac{(t-1)^2}{t+1}"]), run(&["check", "(x-1)^2/(x+1)"]));
+    assert_eq!(result(&["check", r"f(t) = \frac{(t-1)^2}{t+1}"]), result(&["check", "(x-1)^2/(x+1)"]));
     assert_eq!(run(&["eval", "-log2(8)"]), (0, "-3\n".into(), "note: read as -(log(8)/log(2))\n".into()));
 }
 
@@ -226,21 +235,23 @@ fn the_catalogue_and_latex() {
         &["verify", "eq-36"],
         &["bounds", "shift", "--p", "1/2,1/2", "--q", "1,0", "--digits", "4"],
     ];
-    snapshot!(assert_snapshot!("latex", commands.map(|command| run(&[command, &["--latex"]].concat()).1).join("\n")));
+    snapshot!(assert_snapshot!("latex", commands.map(|command| result(&[command, &["--latex"]].concat())).join("\n")));
 }
 
 /// The catalogue's sums and ranges are text, so they are held against the generators.
 #[test]
 fn the_catalogue_agrees_with_evaluation() {
-    let value = |expression: &str, p, q| run(&["eval", expression, "--p", p, "--q", q]).1;
+    let value = |expression: &str, p, q| result(&["eval", expression, "--p", p, "--q", q]);
     let listed: serde_json::Value = serde_json::from_str(&run(&["list", "--json"]).1).unwrap();
     let plain = listed["divergences"].as_array().unwrap().iter().filter(|row| row["generator"].is_string());
-    for row in plain.filter(|row| !row["name"].as_str().unwrap().contains('(')) {
+    let without_parameter: Vec<_> = plain.filter(|row| !row["name"].as_str().unwrap().contains('(')).collect();
+    assert!(without_parameter.len() >= 6, "{listed}");
+    for row in without_parameter {
         let [name, sum, range] = ["name", "definition", "range"].map(|key| row[key].as_str().unwrap());
         assert_eq!(format!("[0,{}]", value(name, "1,0", "0,1").trim()), range);
         let letter = |p, q| sum.trim_start_matches('Σ').replace('p', p).replace('q', q);
         let both = format!("{} + {}", letter("(1/4)", "(1/3)"), letter("(3/4)", "(2/3)"));
-        assert_eq!(run(&["eval", &both]).1, value(name, "1/4,3/4", "1/3,2/3"), "{name}");
+        assert_eq!(result(&["eval", &both]), value(name, "1/4,3/4", "1/3,2/3"), "{name}");
     }
 }
 

@@ -2,10 +2,11 @@
 
 mod common;
 
-use common::{Pair, law, list, pair, seeded};
+use common::{Pair, law, list, pair, rough_options, seeded};
 use num_rational::BigRational;
-use pinsker::{At, Options, eval};
+use pinsker::{At, eval};
 use proptest::prelude::*;
+use proptest::test_runner::TestError;
 
 macro_rules! on_all_pairs {
     ($($name:ident: $smaller:literal <= $larger:literal,)*) => {
@@ -33,7 +34,7 @@ on_all_pairs! {
 }
 
 fn is_negative(expression: &str) -> bool {
-    eval(expression, At::Nothing, &Options::default().steps(400_000).digits(3)).unwrap().hi().starts_with('-')
+    eval(expression, At::Nothing, &rough_options()).unwrap().hi().starts_with('-')
 }
 
 /// A Bayes net of binary nodes: for each node its parents as a bit mask, and the rows of P and of Q.
@@ -59,10 +60,9 @@ fn marginal(net: &Net, mask: usize) -> Pair {
 }
 
 fn breaks_subadditivity(net: &Net, divergence: &str) -> bool {
-    let family =
-        |(node, (parents, _)): (usize, &(usize, _))| marginal(net, parents | 1 << node).value(divergence).unwrap().hi();
+    let family = |(node, (parents, _)): (usize, &(usize, _))| marginal(net, parents | 1 << node).value(divergence).hi();
     let (whole, parts): (_, Vec<String>) =
-        (marginal(net, usize::MAX).value(divergence).unwrap().lo(), net.iter().enumerate().map(family).collect());
+        (marginal(net, usize::MAX).value(divergence).lo(), net.iter().enumerate().map(family).collect());
     !parts.contains(&"inf".into()) && (whole == "inf" || is_negative(&format!("{}-{whole}", parts.join("+"))))
 }
 
@@ -115,7 +115,12 @@ fn the_strategies_find_false_claims() {
         proptest::test_runner::TestRunner::new(proptest::test_runner::Config { max_shrink_iters: 20, ..seeded(400) })
     };
     let verdict = |violated: bool| if violated { Err(TestCaseError::fail("violated")) } else { Ok(()) };
-    assert!(runner().run(&pair(), |pair| verdict(pair.violates("2.1*TV^2", "KL"))).is_err());
-    assert!(runner().run(&pair(), |pair| verdict(pair.violates("H2", "2-2*sqrt(1-TV)"))).is_err());
-    assert!(runner().run(&net(), |net| verdict(breaks_subadditivity(&net, "CHI2"))).is_err());
+    // A panic also fails a run, so the reason is looked at.
+    fn is_violation<T>(result: Result<(), TestError<T>>) -> bool {
+        matches!(result, Err(TestError::Fail(reason, _)) if reason.message() == "violated")
+    }
+    assert!(is_violation(runner().run(&pair(), |pair| verdict(pair.violates("2.1*TV^2", "KL")))));
+    assert!(is_violation(runner().run(&pair(), |pair| verdict(pair.violates("H2", "2-2*sqrt(1-TV)")))));
+    assert!(is_violation(runner().run(&pair(), |pair| verdict(pair.violates("KL", "1e100*TV")))));
+    assert!(is_violation(runner().run(&net(), |net| verdict(breaks_subadditivity(&net, "CHI2")))));
 }

@@ -1,4 +1,4 @@
-//! Runs each `$ pinsker …` in the README and `docs/`, and compares its output with what is shown.
+//! Runs each `$ pinsker …` in the README and `docs/`, and compares its output and exit status with what is shown.
 //!
 //! With `PINSKER_UPDATE_MANUAL=1` it writes the output in instead; read the change before you keep it.
 
@@ -10,7 +10,25 @@ fn run(line: &str, folder: &Path) -> String {
     let mut command = Command::new(insta_cmd::get_cargo_bin("pinsker"));
     // The limit on time is out of reach, so that a slow machine gives the same output.
     let output = command.args(words).args(["--timeout", "300"]).current_dir(folder).output().unwrap();
-    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    let [notes, result] = [output.stderr, output.stdout].map(|bytes| String::from_utf8(bytes).unwrap());
+    // Notes on how files were read come before the result, as they do on a terminal.
+    let printed = notes + &result;
+    assert_eq!(output.status.code(), Some(status_of(&printed)), "pinsker {line}\n{printed}");
+    printed
+}
+
+/// The exit status that the manual promises for this output.
+fn status_of(printed: &str) -> i32 {
+    let starts = |word: &str| printed.lines().any(|line| line.starts_with(word));
+    match printed.lines().find_map(|line| line.strip_prefix("condition (34)")).map(str::trim) {
+        _ if starts("error") => 2,
+        Some("proved") => 0,
+        Some("refuted" | "not-applicable") => 1,
+        Some(_) => 3,
+        None if starts("refuted:") || starts("invalid certificate") || printed.contains("not as expected") => 1,
+        None if starts("tested:") || starts("unknown:") => 3,
+        None => 0,
+    }
 }
 
 /// The page with fresh output. A code block whose first line is `# name.ext` is saved as that file.

@@ -245,8 +245,15 @@ fn false_generalization_bounds_are_refuted_unaided() {
 
 #[test]
 fn a_name_outside_its_scope_is_an_error() {
-    for claim in ["gap <= joint(TV)", "gap <= KL", "gap <= families(KL)", "g <= EP(g)", "path(gap) >= 0"] {
-        assert!(prove(claim, &options()).is_err(), "{claim}");
+    for (claim, cause) in [
+        ("gap <= joint(TV)", "only inside `mean(…)`"),
+        ("gap <= KL", "only inside `joint(…)`"),
+        ("gap <= families(KL)", "is about a Bayes net"),
+        ("g <= EP(g)", "only inside `EP(…)`"),
+        ("path(gap) >= 0", "is about a trajectory"),
+    ] {
+        let error = prove(claim, &options()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{claim}: {error}");
     }
     all(Verdict::Proved, &["n*gap >= 0 | n, gap in [0,1]"]);
 }

@@ -8,6 +8,8 @@ use pinsker::{Figure, Options, Statement, Suite, Sweep, bernoulli_bounds, check,
 const CLAIMS: &str = r#"
 [[claim]]
 id = "true"
+origin = "correction"
+scope = "instance"
 title = "</h3><script>document.title='run'</script> 100% & $5_"
 statement = "sqrt(x)/2 <= (1+x)/4"
 for = "x in [0,inf)"
@@ -68,8 +70,9 @@ onload = () => document.body.textContent = [...document.querySelectorAll("iframe
 </script>"#;
 
 #[test]
+#[ignore = "it needs Chromium: `make test-browser` installs that and runs it"]
 fn the_page_lays_out_in_a_browser() {
-    let Some(chromium) = chromium() else { return eprintln!("skipped: Chromium is not installed") };
+    let chromium = chromium().expect("Chromium is on the PATH");
     let folder = tempfile::tempdir().unwrap();
     let frames =
         [1200, 340].map(|width| format!("<iframe src=report.html width={width} height=800></iframe>")).concat();

@@ -4,7 +4,7 @@ mod common;
 
 use std::sync::LazyLock;
 
-use common::{options, pair, seeded};
+use common::{options, pair, rough_options, seeded};
 use pinsker::{At, Options, Replay, Statement, Verdict, eval, prove, recheck};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -162,7 +162,11 @@ fn random_claims_about_pairs_get_verdicts_that_evaluation_confirms() {
         if outcome.verdict() == Verdict::Proved {
             proved += 1;
             for pair in (0..40).map(|_| draw(&pair(), &mut runner)) {
-                assert!(!pair.violates(&smaller, &larger), "{outcome}, but not at {pair:?}");
+                if pair.meets_inf_over_inf(&smaller) || pair.meets_inf_over_inf(&larger) {
+                    assert!(outcome.to_string().contains("are left out"), "{outcome}, and {pair:?} is left out");
+                } else {
+                    assert!(!pair.violates(&smaller, &larger), "{outcome}, but not at {pair:?}");
+                }
             }
         }
         if let Some(witness) = outcome.witness() {
@@ -190,8 +194,9 @@ fn random_claims_about_reals_hold_wherever_they_are_proved() {
                     .replace("max", "MAX")
                     .replace('x', &format!("({x})"))
                     .to_lowercase();
-                let slack = eval(&slack, At::Nothing, &Options::default().steps(400_000).digits(3));
-                assert!(!slack.is_ok_and(|slack| slack.hi().starts_with('-')), "{smaller} <= {larger} at x = {x}");
+                let slack =
+                    eval(&slack, At::Nothing, &rough_options()).unwrap_or_else(|error| panic!("{slack}: {error}"));
+                assert!(!slack.hi().starts_with('-'), "{smaller} <= {larger} at x = {x}");
             }
         }
     }

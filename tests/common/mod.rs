@@ -4,7 +4,7 @@
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
-use pinsker::{At, Distribution, Number, Options, eval};
+use pinsker::{At, Distribution, Error, Number, Options, eval};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -62,26 +62,33 @@ pub fn pair() -> impl Strategy<Value = Pair> {
         })
 }
 
+/// An equality is never decided, so the precision is not raised for long.
+pub fn rough_options() -> Options {
+    Options::default().steps(400_000).digits(3)
+}
+
 impl Pair {
-    /// `None` if the pair does not count, because an operation has no value.
-    pub fn value(&self, expression: &str) -> Option<Number> {
+    fn evaluate(&self, expression: &str) -> Result<Number, Error> {
         let (p, q): (Distribution, Distribution) = (self.p.parse().unwrap(), self.q.parse().unwrap());
-        // An equality is never decided, so the precision is not raised for long.
-        match eval(expression, At::Pair(&p, &q), &Options::default().steps(400_000).digits(3)) {
-            Ok(number) => Some(number),
-            Err(error)
-                if ["zero", "of 0", "inf", "could not be decided"]
-                    .iter()
-                    .any(|cause| error.to_string().contains(cause)) =>
-            {
-                None
-            }
-            Err(error) => panic!("{expression} at {self:?}: {error}"),
-        }
+        eval(expression, At::Pair(&p, &q), &rough_options())
     }
 
-    /// Whether `smaller` is certainly above `larger`.
+    /// Any error fails the test.
+    pub fn value(&self, expression: &str) -> Number {
+        self.evaluate(expression).unwrap_or_else(|error| panic!("{expression} at {self:?}: {error}"))
+    }
+
+    /// Whether the pair does not count, because the expression divides infinity by itself.
+    pub fn meets_inf_over_inf(&self, expression: &str) -> bool {
+        self.evaluate(expression).is_err_and(|error| error.to_string().ends_with("is undefined: it is inf / inf"))
+    }
+
+    /// Whether `smaller` is certainly above `larger`. Neither may be -inf.
     pub fn violates(&self, smaller: &str, larger: &str) -> bool {
-        self.value(&format!("({larger})-({smaller})")).is_some_and(|slack| slack.hi().starts_with('-'))
+        match [smaller, larger].map(|side| self.value(side).lo() == "inf") {
+            [_, true] => false,
+            [true, false] => true,
+            [false, false] => self.value(&format!("({larger})-({smaller})")).hi().starts_with('-'),
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::region;
 use crate::kernel::{Region, Signs};
 
 fn knows(region: &Region, text: &str) -> bool {
-    region.read(text).is_ok_and(|term| region.require(&term, Signs::NONNEGATIVE).is_ok())
+    region.require(&region.read(text).unwrap(), Signs::NONNEGATIVE).is_ok()
 }
 
 #[test]
