@@ -1,6 +1,7 @@
-.PHONY: verify test certificates peers arb lint-python tools
+.PHONY: verify test test-browser certificates peers arb pandas lint-python tools
 
 PYTHON = target/python/bin
+LINTERS = target/linters/bin
 
 verify: tools
 	cargo run --release -- verify
@@ -8,27 +9,39 @@ verify: tools
 test: tools
 	cargo test
 
+# Lays out the HTML report in Chromium.
+test-browser: tools
+	@sh scripts/install-tools.sh browser
+	cargo test --test report -- --ignored
+
 # Stores a certificate for each proved claim of the paper that has none.
 certificates: tools
 	PINSKER_STORE_CERTIFICATES=1 cargo test --test paper
 
 # Times us against python-flint, SymPy and cvc5.
-peers: tools $(PYTHON)/ruff
+peers: tools $(PYTHON)/installed
 	$(PYTHON)/python benches/peers.py
 
-arb: tools $(PYTHON)/ruff
+arb: tools $(PYTHON)/installed
 	cargo build --release
 	$(PYTHON)/python scripts/compare_with_arb.py target/release/pinsker values 110000
 	$(PYTHON)/python scripts/compare_with_arb.py target/release/pinsker claims 10000
 
-lint-python: $(PYTHON)/ruff
-	$(PYTHON)/ruff format --check benches scripts
-	$(PYTHON)/ruff check benches scripts
-	$(PYTHON)/mypy benches/*.py scripts/*.py
+# Reads the files that NumPy and pandas write.
+pandas: tools $(PYTHON)/installed
+	cargo build --release
+	$(PYTHON)/python scripts/compare_with_pandas.py target/release/pinsker
 
-$(PYTHON)/ruff: scripts/requirements.txt
-	python3 -m venv target/python
-	$(PYTHON)/pip install --quiet -r scripts/requirements.txt
+lint-python: $(LINTERS)/installed
+	$(LINTERS)/ruff format --check benches scripts
+	$(LINTERS)/ruff check benches scripts
+	$(LINTERS)/mypy benches/*.py scripts/*.py
+
+# The linters have an environment of their own, which is quick to make.
+target/%/bin/installed: scripts/requirements-%.txt
+	@sh scripts/install-tools.sh python
+	python3 -m venv target/$*
+	target/$*/bin/pip install --quiet --disable-pip-version-check -r $<
 	touch $@
 
 tools:
