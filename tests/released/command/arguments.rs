@@ -1,0 +1,244 @@
+//! The command line.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand};
+use pinsker::{Figure, Options, Statement};
+
+use super::bounds::{BoundsArguments, Reading, SgldArguments};
+
+/// Proves or refutes inequalities about f-divergences, with certified arithmetic.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Examples:
+  pinsker prove 'KL >= 2*TV^2'
+  pinsker check '(x-1)*log(x)'
+  pinsker verify --html report.html
+
+Exit status: 0 proved, 1 refuted, 2 bad input, 3 tested or unknown."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON document
+    #[arg(long, global = true)]
+    json: bool,
+    /// Print the claim or the table as LaTeX
+    #[arg(long, global = true, conflicts_with = "json")]
+    latex: bool,
+    /// Relative accuracy of numbers [default: 15, and 6 for best constants]
+    #[arg(long, global = true, value_name = "N")]
+    digits: Option<usize>,
+    /// Stop after this many seconds, and report what is known [default: 10; 120 for bounds and sgld; none for verify]
+    #[arg(long, global = true, value_name = "S", value_parser = seconds)]
+    timeout: Option<Duration>,
+    #[arg(skip = Instant::now())]
+    started: Instant,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Prove or refute a claim
+    #[command(after_help = "Examples:
+  pinsker prove 'TV <= sqrt(1-exp(-KL))'
+  pinsker prove 'log(x) <= x-1' --for 'x in (0,inf)' --explain
+  pinsker prove 'KL <= c*TV' --given 'RMAX <= 2' --best c")]
+    Prove {
+        /// Two expressions joined by <=, >=, <, > or ==; or convex(G), or condition34(G)
+        #[arg(allow_hyphen_values = true)]
+        claim: String,
+        #[command(flatten)]
+        context: Context,
+        /// Enclose the best value of this constant
+        #[arg(long, value_name = "NAME")]
+        best: Option<String>,
+        /// Write the witness to this file: a problem file for a learning problem, else JSON
+        #[arg(long, value_name = "FILE", conflicts_with = "best")]
+        witness: Option<PathBuf>,
+        #[command(flatten)]
+        sampling: Sampling,
+    },
+    /// Report on a generator: condition (34), its Pinsker constant, and more
+    #[command(after_help = "Examples:
+  pinsker check '(x-1)*log(x)'
+  pinsker check 'ALPHA(a)' --for 'a in [-1,2]'")]
+    Check {
+        /// An expression in x, or the name of a divergence
+        #[arg(allow_hyphen_values = true)]
+        generator: String,
+        #[command(flatten)]
+        context: Context,
+        #[command(flatten)]
+        sampling: Sampling,
+    },
+    /// Evaluate an expression, with every printed digit true
+    #[command(after_help = "Examples:
+  pinsker eval '4+2*lambertw(-2/e^2)' --digits 40
+  pinsker eval KL --p 1/2,1/2 --q 0.25,0.75")]
+    Eval {
+        /// A constant, or an expression in divergences or in the names of a learning problem
+        #[arg(allow_hyphen_values = true)]
+        expression: String,
+        /// The distribution P: a list such as 1/2,0.25,0.25, or a file
+        #[arg(long, value_name = "LIST|FILE", requires = "q", allow_hyphen_values = true)]
+        p: Option<String>,
+        /// The distribution Q
+        #[arg(long, value_name = "LIST|FILE", requires = "p", allow_hyphen_values = true)]
+        q: Option<String>,
+        #[command(flatten)]
+        reading: Reading,
+        /// A problem file, which gives `gap` and the other names of the learning setting their values
+        #[arg(long, value_name = "FILE", conflicts_with = "p")]
+        problem: Option<PathBuf>,
+    },
+    /// Compute the paper's bounds on a problem, beside the true gap
+    #[command(after_help = "Examples:
+  pinsker bounds problem.toml --f '(x-1)*log(x)'
+  pinsker bounds bernoulli --n 10 --p 0.3 --p-test 0.1")]
+    Bounds(BoundsArguments),
+    /// Compute the bounds for stochastic gradient Langevin dynamics
+    #[command(after_help = "Example:
+  pinsker sgld --n 1000 --steps 5000 --lipschitz 1 --eta '0.1/sqrt(t)' --beta 100 --sampling shuffle")]
+    Sgld(SgldArguments),
+    /// Check the paper's claims, or those in claim files
+    #[command(after_help = "Examples:
+  pinsker verify --html report.html
+  pinsker verify eq-36 table-1/kl
+  pinsker verify mine.toml --seed 7")]
+    Verify {
+        /// Claim files, and ids to select from them or from the paper
+        #[arg(value_name = "ID|FILE")]
+        targets: Vec<String>,
+        /// Show each claim's statement, evidence and note
+        #[arg(long)]
+        details: bool,
+        /// Also write a self-contained page with every claim and its evidence
+        #[arg(long, value_name = "FILE")]
+        html: Option<PathBuf>,
+        #[command(flatten)]
+        sampling: Sampling,
+    },
+    /// Replay a certificate, without search
+    #[command(after_help = "Example:
+  pinsker prove 'H2 <= KL' --certificate proof.json
+  pinsker recheck proof.json")]
+    Recheck {
+        /// A certificate, as `--certificate` writes it
+        file: PathBuf,
+        /// Print the proof in words
+        #[arg(long)]
+        explain: bool,
+    },
+    /// List the named divergences, with the normalisation of each
+    #[command(after_help = "Example:\n  pinsker list --latex")]
+    List,
+    /// Recompute one of the paper's figures, as SVG
+    #[command(after_help = "Example:\n  pinsker figure 2a --plot bernoulli.svg")]
+    Figure {
+        /// The figure's label in the paper
+        #[arg(value_parser = PossibleValuesParser::new(Figure::OF_PAPER))]
+        label: String,
+        /// Write it to this file, and not to standard output
+        #[arg(long, value_name = "FILE.svg")]
+        plot: Option<PathBuf>,
+    },
+    /// Print the completions for a shell
+    #[command(after_help = "Example:\n  pinsker completions bash > ~/.local/share/bash-completion/completions/pinsker")]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// The form of standard output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Text,
+    Json,
+    Latex,
+}
+
+#[derive(Args)]
+pub struct Context {
+    /// The ranges of the variables, such as 'x in (0,inf), t in [0,1]'
+    #[arg(long = "for", value_name = "DOMAIN", allow_hyphen_values = true)]
+    domain: Vec<String>,
+    /// A hypothesis; may be repeated
+    #[arg(long, value_name = "CLAIM", allow_hyphen_values = true)]
+    given: Vec<String>,
+    /// An abbreviation, such as 'g(x)=x*log(x)'; may be repeated
+    #[arg(long = "let", value_name = "DEFINITION")]
+    definitions: Vec<String>,
+    /// Write the certificate to this file, if there is a proof
+    #[arg(long, value_name = "FILE")]
+    pub certificate: Option<PathBuf>,
+    /// Print the proof in words
+    #[arg(long, conflicts_with = "latex")]
+    pub explain: bool,
+    /// Draw the claim, or both sides of (34), in this SVG file
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Sampling {
+    /// Seed of the random instances
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Random instances to certify, for a claim that is neither proved nor refuted
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
+    cases: u64,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| *seconds > 0.0)
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| "expected a positive number of seconds".into())
+}
+
+impl Arguments {
+    pub fn form(&self) -> Form {
+        match (self.json, self.latex) {
+            (true, _) => Form::Json,
+            (_, true) => Form::Latex,
+            _ => Form::Text,
+        }
+    }
+
+    /// The limit on the whole command, if it has one.
+    pub fn time_limit(&self) -> Option<Duration> {
+        use Command::{Check, Eval, Prove, Recheck};
+        let is_brief = matches!(self.command, Prove { .. } | Check { .. } | Eval { .. } | Recheck { .. });
+        self.timeout.or(is_brief.then_some(Duration::from_secs(10)))
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.time_limit().is_some_and(|limit| self.started.elapsed() >= limit)
+    }
+
+    /// With the time that is left now.
+    pub fn options(&self) -> Options {
+        let options = self.digits.into_iter().fold(Options::default(), Options::digits);
+        let left = self.time_limit().map(|limit| limit.saturating_sub(self.started.elapsed()));
+        let options = left.into_iter().fold(options, Options::timeout);
+        match &self.command {
+            Command::Prove { sampling, .. } | Command::Check { sampling, .. } | Command::Verify { sampling, .. } => {
+                options.seed(sampling.seed).cases(sampling.cases)
+            }
+            _ => options,
+        }
+    }
+}
+
+impl Context {
+    pub fn statement(&self, claim: &str) -> Statement {
+        let statement = self.given.iter().fold(Statement::new(claim).domain(self.domain.join(", ")), Statement::given);
+        self.definitions.iter().fold(statement, Statement::define)
+    }
+}

@@ -1,0 +1,103 @@
+//! Arguments that may be ranges, and the tables that they give.
+
+use indicatif::{ProgressBar, ProgressIterator};
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive};
+use pinsker::{At, Bounds, Options, Sweep};
+
+use super::{Arguments, Failure, output};
+
+const MAX_ROWS: usize = 10_000;
+
+fn number(text: &str) -> Result<BigRational, Failure> {
+    let value = pinsker::eval(text, At::Nothing, &Options::default())?;
+    value
+        .exact()
+        .and_then(|exact| exact.parse().ok())
+        .ok_or_else(|| format!("`{text}` is not a rational number").into())
+}
+
+pub fn whole(name: &str, text: &str) -> Result<u64, Failure> {
+    let value = number(text).map_err(|cause| format!("--{name}: {cause}"))?;
+    value
+        .to_integer()
+        .to_u64()
+        .filter(|_| value.is_integer())
+        .ok_or_else(|| format!("--{name} must be a whole number, not {text}").into())
+}
+
+/// A decimal if the value is a short one, else a fraction.
+fn written(value: &BigRational) -> String {
+    let decimal = value.to_f64().map(|float| float.to_string());
+    decimal.filter(|decimal| number(decimal).is_ok_and(|read| read == *value)).unwrap_or_else(|| value.to_string())
+}
+
+/// The values of `A..B`, `A..B:STEP` or `A,B,C`. `None` if the text is one value.
+fn values(text: &str, is_whole: bool) -> Result<Option<Vec<String>>, Failure> {
+    let Some((first, rest)) = text.split_once("..") else {
+        return Ok(text.contains(',').then(|| text.split(',').map(|value| value.trim().to_owned()).collect()));
+    };
+    let (last, step) = rest
+        .trim_start_matches('=')
+        .split_once(':')
+        .map_or((rest.trim_start_matches('='), None), |(last, step)| (last, Some(step)));
+    let (first, last) = (number(first)?, number(last)?);
+    let step = match step {
+        Some(step) => number(step)?,
+        None if is_whole => BigRational::from_integer(1.into()),
+        None => (&last - &first) / BigRational::from_integer(20.into()),
+    };
+    if !step.is_positive() || last < first {
+        return Err(format!("the range `{text}` must go upward, by a positive step").into());
+    }
+    let count = ((last - &first) / &step).to_integer() + 1;
+    match ToPrimitive::to_usize(&count).filter(|count| *count <= MAX_ROWS) {
+        Some(count) => {
+            Ok(Some((0..count).map(|k| written(&(&first + &step * BigRational::from_integer(k.into())))).collect()))
+        }
+        None => Err(format!(
+            "the range `{text}` has {count} values, and the limit is {MAX_ROWS}; give a step, as in 1..1000:10"
+        )
+        .into()),
+    }
+}
+
+pub enum Table {
+    One(Box<Bounds>),
+    Many(Sweep),
+}
+
+/// Runs `compute` on the values of the named arguments, of which at most one is a range. If the time
+/// runs out, the table has the rows that were finished.
+pub fn tabulate<const N: usize>(
+    shared: &Arguments,
+    arguments: [(&str, &str); N],
+    compute: impl Fn([&str; N]) -> Result<Bounds, Failure>,
+) -> Result<Table, Failure> {
+    let given = arguments.map(|(_, text)| text);
+    let mut ranges = Vec::new();
+    for (index, (name, text)) in arguments.into_iter().enumerate() {
+        let found =
+            values(text, ["n", "dim", "steps"].contains(&name)).map_err(|cause| format!("--{name}: {cause}"))?;
+        ranges.extend(found.map(|values| (index, name, values)));
+    }
+    match &ranges[..] {
+        [] => Ok(Table::One(Box::new(compute(given)?))),
+        [(index, name, values)] => {
+            let progress = ProgressBar::new(values.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
+            let mut rows = Vec::new();
+            for value in values.iter().progress_with(progress) {
+                let row = compute(std::array::from_fn(|i| if i == *index { value } else { given[i] }));
+                if shared.is_late() && !rows.is_empty() {
+                    output::warn(&format!("the time ran out after {} of the {} rows", rows.len(), values.len()));
+                    break;
+                }
+                rows.push((value.clone(), row?));
+            }
+            Ok(Table::Many(Sweep::new(*name, rows)))
+        }
+        [(_, first, _), (_, second, _), ..] => {
+            Err(format!("only one argument may be a range, and both --{first} and --{second} are").into())
+        }
+    }
+}
