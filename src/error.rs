@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::algebra::Exhausted;
-use crate::expr::SyntaxError;
+use crate::exact::Exhausted;
+use crate::language::SyntaxError;
 use crate::printable::printable;
 
 /// Bad input. The message names the cause and, where there is one, the place.

@@ -20,39 +20,33 @@
 //! # Ok::<(), pinsker::Error>(())
 //! ```
 
-mod algebra;
-mod bounds;
-mod claims;
 mod decide;
-mod divergence;
 mod error;
-mod expr;
+mod evaluate;
+mod exact;
 mod files;
-mod generator;
-mod interval;
 mod kernel;
+mod language;
 pub mod measure;
-mod numeric;
+mod paper;
 mod parallel;
 mod printable;
-mod prove;
-mod refute;
 mod report;
-mod setting;
-mod sgld;
+mod search;
+mod suite;
 
-pub use bounds::{Bound, Bounds, bernoulli_bounds, gaussian_bounds, problem_bounds, shift_bounds};
-pub use claims::{Checked, Origin, Report, Scope, Suite, assert_verified};
 pub use decide::{At, Best, Options, Outcome, Replay, Verdict, best, eval, prove, recheck, recheck_file};
-pub use divergence::{Distribution, Entries};
 pub use error::Error;
-pub use expr::Statement;
-pub use generator::{GeneratorReport, check};
-pub use interval::Number;
+pub use evaluate::divergence::{Distribution, Entries};
+pub use evaluate::interval::Number;
+pub use evaluate::{Problem, Witness};
 pub use kernel::{Certificate, Theorem};
+pub use language::Statement;
+pub use paper::bounds::{Bound, Bounds, bernoulli_bounds, gaussian_bounds, problem_bounds, shift_bounds};
+pub use paper::generator::{GeneratorReport, check};
+pub use paper::sgld::{ClippedLinear, Sampling, Schedule, Sgld, Simulation, Task};
 pub use report::{Catalogue, Expression, Figure, Sweep};
-pub use setting::{Problem, Witness};
-pub use sgld::{ClippedLinear, Sampling, Schedule, Sgld, Simulation, Task};
+pub use suite::{Checked, Origin, Report, Scope, Suite, assert_verified};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

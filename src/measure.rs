@@ -14,14 +14,15 @@
 
 use rug::Rational;
 
-use crate::algebra::meter;
 use crate::decide::{At, Options, eval, number_of};
-use crate::divergence::{self, Distribution, list};
-pub use crate::divergence::{Gaussian, Metric};
 use crate::error::Error;
-use crate::expr::{Expr, Parser};
-use crate::interval::{Certified, Number, Real, Value};
-use crate::setting::{Compiled, channel};
+use crate::evaluate::divergence::{self, Distribution, list};
+use crate::evaluate::interval::{Certified, Number, Real, Value};
+use crate::evaluate::{Compiled, channel};
+use crate::exact::meter;
+use crate::language::{Expr, Parser};
+
+pub use crate::evaluate::divergence::{Gaussian, Metric};
 
 fn refined(options: &Options, compute: impl Fn() -> Result<[Value<Certified>; 2], Error>) -> Result<Number, Error> {
     let mut rounds = 0..3;

@@ -1,14 +1,14 @@
 //! Decides a comparison, by giving the two searches more and more work in turn.
 
 use super::{Evidence, Limit, Options, Refutation, validate};
-use crate::algebra::meter;
 use crate::error::Error;
-use crate::expr::{Comparison, Parsed, Relation, Setting, Statement};
-use crate::interval::{Certified, Real};
+use crate::evaluate::interval::{Certified, Real};
+use crate::evaluate::{Finding, Formula, Judge, Witness};
+use crate::exact::meter;
 use crate::kernel::{Certificate, Proved, Rejection, replay};
-use crate::prove::{Stuck, find_proof};
-use crate::refute::{Hunt, Stop, literals, shrink};
-use crate::setting::{Finding, Formula, Judge, Witness};
+use crate::language::{Comparison, Parsed, Relation, Setting, Statement};
+use crate::search::prove::{Stuck, find_proof};
+use crate::search::refute::{Hunt, Stop, literals, shrink};
 
 /// The work that each search gets in the first round, and the factor by which it grows.
 pub(super) const FIRST_ROUND: u64 = 1_500_000;

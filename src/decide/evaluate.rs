@@ -1,15 +1,15 @@
 //! The value of an expression, to any number of digits.
 
 use super::{Decision, Options, validate};
-use crate::algebra::{Exhausted, Name, meter};
-use crate::divergence::{Distribution, Letters};
 use crate::error::Error;
-use crate::expr::{
-    Claim, Comparison, Divergence, Domain, Expr, Function, Parsed, Parser, Relation, Setting, check_scopes,
-};
-use crate::interval::{Certified, Fault, Interval, Number, Real, Value, to_rug, with_precision};
+use crate::evaluate::divergence::{Distribution, Letters};
+use crate::evaluate::interval::{Certified, Fault, Interval, Number, Real, Value, to_rug, with_precision};
+use crate::evaluate::{Formula, Instance, Problem, Trouble};
+use crate::exact::{Exhausted, meter};
 use crate::kernel::Region;
-use crate::setting::{Formula, Instance, Problem, Trouble};
+use crate::language::{
+    Claim, Comparison, Divergence, Domain, Expr, Function, Name, Parsed, Parser, Relation, Setting, check_scopes,
+};
 
 /// The work allowed for showing that a constant is exactly rational.
 const SIMPLIFYING: u64 = 200_000;
@@ -132,7 +132,7 @@ pub(crate) fn number_of(expr: &Expr, digits: usize) -> Result<Number, Error> {
         number.map_err(failure)
     };
     let Ok(term) = meter::within(SIMPLIFYING, None, || Region::default().lower(expr)) else { return evaluate(expr) };
-    match term.as_rat().or_else(|| (term.vanishes() == Ok(true)).then_some(crate::algebra::Rat::ZERO)) {
+    match term.as_rat().or_else(|| (term.vanishes() == Ok(true)).then_some(crate::exact::Rat::ZERO)) {
         Some(value) => {
             let value = Value::Finite(Certified::Exact(to_rug(&value)));
             Ok(Number::between(&value, &value, digits))

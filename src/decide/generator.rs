@@ -5,15 +5,16 @@ use rug::Rational;
 use super::comparison::{FIRST_ROUND, GROWTH};
 use super::validate::{self, undefined_at};
 use super::{Decision, Evidence, Refutation, try_proof};
-use crate::algebra::{Name, Rat, Term, meter};
 use crate::error::Error;
-use crate::expr::{Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Parsed, Range, Relation, Setting};
-use crate::interval::{from_rug, to_rug};
+use crate::evaluate::interval::{from_rug, to_rug};
+use crate::evaluate::{Finding, Instance, Judge, Witness, formula_of};
+use crate::exact::{Rat, meter};
 use crate::kernel::Region;
-use crate::numeric::{Density, grid};
-use crate::prove::Stuck;
-use crate::refute::{GeneratorHunt, Stop, Tally, shrink};
-use crate::setting::{Finding, Instance, Judge, Witness, formula_of};
+use crate::kernel::terms::Term;
+use crate::language::{Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Name, Parsed, Range, Relation, Setting};
+use crate::search::numeric::{Density, grid};
+use crate::search::prove::Stuck;
+use crate::search::refute::{GeneratorHunt, Stop, Tally, shrink};
 
 /// Members of a family that are examined.
 const MAX_MEMBERS: usize = 80;
@@ -133,7 +134,7 @@ impl Decision<'_> {
         Ok(refutation)
     }
 
-    fn refutation(&self, judge: &Judge, violation: &crate::setting::Violation) -> Refutation {
+    fn refutation(&self, judge: &Judge, violation: &crate::evaluate::Violation) -> Refutation {
         let is_chord = judge.domain.0.len() == 2;
         let of_34 = "the bracket in (34) is positive, and f''(x) times its cube is below 27 f''(1)";
         Refutation {

@@ -4,9 +4,9 @@
 //! we bound the signs and the infinities that it can take. The bounds err on one side only: a claim is
 //! said to leave nothing out only when that is certain.
 
-use crate::algebra::{Name, Rat, meter};
-use crate::expr::{Expr, Function, Kind, Operator, Parsed, Quantity, Range, Setting};
+use crate::exact::{Rat, meter};
 use crate::kernel::{Extended, Region, Side, Signs};
+use crate::language::{Expr, Function, Kind, Name, Operator, Parsed, Quantity, Range, Setting};
 
 /// The work that the kernel may spend on sharper signs.
 const WORK: u64 = 200_000;

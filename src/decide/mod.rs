@@ -22,8 +22,8 @@ pub use outcome::{Outcome, Verdict};
 pub use recheck::{Replay, recheck, recheck_file};
 
 use crate::error::Error;
-use crate::expr::{Claim, Statement};
-use crate::setting::Witness;
+use crate::evaluate::Witness;
+use crate::language::{Claim, Statement};
 
 /// Proves or refutes a statement.
 ///

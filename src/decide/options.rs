@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::algebra::meter;
 use crate::error::Error;
+use crate::exact::meter;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const MAX_DIGITS: usize = 2_000_000;

@@ -4,11 +4,11 @@ use serde::Deserialize;
 
 use super::left_out::may_leave_out_pairs;
 use crate::error::Error;
-use crate::expr::{Parsed, Setting, Statement};
-use crate::interval::Number;
+use crate::evaluate::interval::Number;
+use crate::evaluate::{Judge, Violation, Witness};
 use crate::kernel::{Certificate, Proved, Theorem};
-use crate::refute::Tally;
-use crate::setting::{Judge, Violation, Witness};
+use crate::language::{Parsed, Setting, Statement};
+use crate::search::refute::Tally;
 
 /// What is known of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

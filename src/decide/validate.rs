@@ -3,14 +3,16 @@
 use rug::Rational;
 
 use super::{Decision, Evidence, try_proof};
-use crate::algebra::meter;
 use crate::error::Error;
-use crate::expr::{Claim, Comparison, Divergence, Expr, Function, Kind, Operator, Parsed, Range, Relation, Setting};
-use crate::interval::to_rug;
+use crate::evaluate::interval::to_rug;
+use crate::evaluate::{Finding, Instance, Judge, Trouble, Violation};
+use crate::exact::meter;
 use crate::kernel::Region;
-use crate::numeric::rational_roots;
-use crate::refute::{Hunt, Stop, literals, shrink};
-use crate::setting::{Finding, Instance, Judge, Trouble, Violation};
+use crate::language::{
+    Claim, Comparison, Divergence, Expr, Function, Kind, Operator, Parsed, Range, Relation, Setting,
+};
+use crate::search::numeric::rational_roots;
+use crate::search::refute::{Hunt, Stop, literals, shrink};
 
 /// The work spent on each side condition.
 const WORK: u64 = 400_000;

@@ -8,8 +8,8 @@ use super::texts::quoted;
 use super::weights::Weight;
 use super::words::MISSING;
 use crate::error::Error;
-use crate::expr::parse_rational;
-use crate::interval::to_rug;
+use crate::evaluate::interval::to_rug;
+use crate::language::parse_rational;
 
 /// The most that the exponents of one file may add up to. Those that a float can have do not count.
 const MAX_EXPONENTS: u64 = 20_000_000;

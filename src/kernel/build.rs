@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Region, Rejection, Signs};
-use crate::algebra::{Atom, Name, Rat, Term};
+use crate::exact::Rat;
+use crate::kernel::terms::{Atom, Term};
+use crate::language::Name;
 
 type Built = Result<Term, Rejection>;
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Step;
-use crate::expr::Statement;
+use crate::language::Statement;
 
 /// The version of the format that this release writes.
 const FORMAT: u64 = 1;

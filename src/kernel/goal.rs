@@ -4,8 +4,8 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::{Region, Rejection, Signs};
-use crate::algebra::Term;
-use crate::expr::{Claim, Comparison, Domain, Expr, Parsed};
+use crate::kernel::terms::Term;
+use crate::language::{Claim, Comparison, Domain, Expr, Parsed};
 
 /// The subject holds at every point of the region.
 #[derive(Clone, Debug)]

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use super::series::{Expander, Scale, Series, too_short};
 use super::{Region, Rejection, Side};
-use crate::algebra::{Name, Rat, Term};
-use crate::expr::{GENERATOR_VARIABLE, Range};
+use crate::exact::Rat;
+use crate::kernel::terms::Term;
+use crate::language::{GENERATOR_VARIABLE, Name, Range};
 
 /// Lengths of expansion tried in turn, beyond the parts that are asked for.
 const LENGTHS: [usize; 4] = [1, 3, 8, 16];

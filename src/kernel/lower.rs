@@ -2,8 +2,9 @@
 
 use super::Extended::{self, Finite, Infinity, NegInfinity};
 use super::{Region, Rejection, Signs};
-use crate::algebra::{Atom, Rat, Term, meter};
-use crate::expr::{Expr, Function, GENERATOR_VARIABLE, Kind, Operator, Parser, Range, Setting};
+use crate::exact::{Rat, meter};
+use crate::kernel::terms::{Atom, Term};
+use crate::language::{Expr, Function, GENERATOR_VARIABLE, Kind, Operator, Parser, Range, Setting};
 
 type Lowered = Result<Extended, Rejection>;
 

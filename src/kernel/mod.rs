@@ -16,6 +16,7 @@ mod rules;
 mod series;
 mod sign;
 mod step;
+pub mod terms;
 #[cfg(test)]
 mod tests;
 

@@ -1,8 +1,9 @@
 //! Evident signs of polynomials: by their coefficients, their discriminant, and Sturm's theorem.
 
 use super::{Region, Rejection, Signs};
-use crate::algebra::{Atom, Monomial, Name, Rat, Term, meter};
-use crate::expr::End;
+use crate::exact::{Rat, meter};
+use crate::kernel::terms::{Atom, Monomial, Term};
+use crate::language::{End, Name};
 
 /// Polynomials of higher degree are only enclosed.
 const MAX_DEGREE: i64 = 600;

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::bounds::{Enclosure, Jets};
 use super::{Rejection, Signs};
-use crate::algebra::{Name, Term};
-use crate::expr::{Domain, End, Expr, Range};
+use crate::kernel::terms::Term;
+use crate::language::{Domain, End, Expr, Name, Range};
 
 /// The points of a box that satisfy some facts. Where there are `members`, only those points whose
 /// coordinates are the divergences of one pair P ≠ Q with no zero mass.

@@ -1,7 +1,8 @@
 //! Why the kernel does not accept a step.
 
 use super::Signs;
-use crate::algebra::{Exhausted, Term};
+use crate::exact::Exhausted;
+use crate::kernel::terms::Term;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Rejection {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Certificate, Goal, Rejection, Step, apply};
-use crate::algebra::{Exhausted, meter};
+use crate::exact::{Exhausted, meter};
 
 /// Work is drawn from a credit that each step tops up, so a short certificate cannot take long.
 const MAX_CREDIT: u64 = 10_000_000;

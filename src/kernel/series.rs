@@ -6,7 +6,9 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::{Region, Rejection, Signs};
-use crate::algebra::{Atom, Name, Rat, Term, meter};
+use crate::exact::{Rat, meter};
+use crate::kernel::terms::{Atom, Term};
+use crate::language::Name;
 
 type Expanded = Result<Series, Rejection>;
 

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use super::{Region, Rejection};
-use crate::algebra::{Atom, Monomial, Rat, Term, meter};
+use crate::exact::{Rat, meter};
+use crate::kernel::terms::{Atom, Monomial, Term};
 
 /// Precisions tried on a constant. A term with variables gets the first.
 const PRECISIONS: [u32; 4] = [96, 256, 1024, 4096];

@@ -6,10 +6,10 @@ use serde_json::{Map, Value as Json, json};
 
 use super::json::{merged, number, text};
 use super::outcome::padded;
-use crate::bounds::{Bound, Bounds};
-use crate::interval::Number;
+use crate::evaluate::interval::Number;
+use crate::paper::bounds::{Bound, Bounds};
+use crate::paper::sgld::Simulation;
 use crate::printable::printable;
-use crate::sgld::Simulation;
 
 /// The bounds for each value of one argument. It prints as a table.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Value as Json, json};
 
 use super::typeset::{Layout, table, text};
-use crate::expr::{Divergence, Expr, Function};
+use crate::language::{Divergence, Expr, Function};
 
 /// The name, its parameter, what it is called, its sum over the letters, its range, and what else books mean by it.
 type Row = (Function, Option<&'static str>, &'static str, &'static str, &'static str, &'static str);

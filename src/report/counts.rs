@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::claims::{Checked, Origin, Report, Scope};
 use crate::decide::Verdict;
+use crate::suite::{Checked, Origin, Report, Scope};
 
 pub(super) const VERDICTS: [Verdict; 4] = [Verdict::Proved, Verdict::Refuted, Verdict::Tested, Verdict::Unknown];
 

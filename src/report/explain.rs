@@ -1,10 +1,10 @@
 //! A certificate as a proof in words.
 
 use super::outcome::counted;
-use crate::algebra::Term;
 use crate::decide::{Options, Outcome};
-use crate::expr::{Claim, Expr};
+use crate::kernel::terms::Term;
 use crate::kernel::{Goal, Side, Step, Subject, Through, walk};
+use crate::language::{Claim, Expr};
 
 /// A step with its goal, and the indices of the nodes that prove what it leaves.
 struct Node {
@@ -156,7 +156,7 @@ fn reason(nodes: &[Node], index: usize) -> String {
             format!("Put {}.{excluded}", pieces.join(", or "))
         }
         Step::Monotone { var, from, .. } => {
-            let start = nodes[children[0]].goal.as_sign().ok().and_then(|(term, _)| term.as_rat()).filter(|value| *value != crate::algebra::Rat::ONE);
+            let start = nodes[children[0]].goal.as_sign().ok().and_then(|(term, _)| term.as_rat()).filter(|value| *value != crate::exact::Rat::ONE);
             let start = start.map_or("has the right sign".into(), |value| format!("is {value}"));
             format!("It {start} as {var} tends to {}, and its derivative shows that it grows from there.", end(var, *from))
         }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::error::Error;
-use crate::expr::{Expr, Parser, Setting};
-use crate::interval::Number;
+use crate::evaluate::interval::Number;
+use crate::language::{Expr, Parser, Setting};
 
 /// An expression without variables. It prints in the plain form, whatever form it was typed in.
 ///

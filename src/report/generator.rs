@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::outcome::counted;
 use crate::decide::{Evidence, Outcome, Verdict};
-use crate::generator::{Conjugate, GeneratorReport, Pinsker, Quantity};
+use crate::paper::generator::{Conjugate, GeneratorReport, Pinsker, Quantity};
 use crate::printable::printable;
 
 /// Longer formulas are left to the number.

@@ -5,9 +5,9 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::Figure;
 use super::outcome::counted;
 use super::typeset::Layout;
-use crate::claims::{Checked, Origin, Report};
 use crate::decide::{Evidence, Verdict};
 use crate::printable::printable;
+use crate::suite::{Checked, Origin, Report};
 
 /// The claims with one verdict. What is false is divided further, by who claims it.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,12 +3,12 @@
 use serde_json::{Value as Json, json};
 
 use super::counts::VERDICTS;
-use crate::claims::{Origin, Report, Scope};
 use crate::decide::{Best, Beyond, Evidence, Outcome, Replay, Verdict};
-use crate::expr::{Setting, Statement};
-use crate::generator::GeneratorReport;
-use crate::interval::Number;
-use crate::setting::Witness;
+use crate::evaluate::Witness;
+use crate::evaluate::interval::Number;
+use crate::language::{Setting, Statement};
+use crate::paper::generator::GeneratorReport;
+use crate::suite::{Origin, Report, Scope};
 
 pub(super) fn text(json: &Json) -> String {
     format!("{json:#}")

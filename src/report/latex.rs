@@ -2,12 +2,12 @@
 
 use super::bounds::{Sweep, is_headline};
 use super::typeset::{Layout, table, text};
-use crate::bounds::{Bound, Bounds};
-use crate::claims::{Checked, Report};
 use crate::decide::{Best, Outcome};
-use crate::expr::{Expr, Parser, Statement};
-use crate::generator::GeneratorReport;
-use crate::interval::Number;
+use crate::evaluate::interval::Number;
+use crate::language::{Expr, Parser, Statement};
+use crate::paper::bounds::{Bound, Bounds};
+use crate::paper::generator::GeneratorReport;
+use crate::suite::{Checked, Report};
 
 /// A table of claims is cut after this many rows, so that each part fits on a page.
 const ROWS_TO_A_PAGE: usize = 20;

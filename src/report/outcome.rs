@@ -3,9 +3,9 @@
 use std::fmt;
 
 use crate::decide::{Best, Beyond, Evidence, Outcome, Replay, Verdict};
-use crate::expr::Setting;
+use crate::evaluate::TIE_WIDTH;
+use crate::language::Setting;
 use crate::printable::printable;
-use crate::setting::TIE_WIDTH;
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::counts::VERDICTS;
 use super::outcome::{counted, padded};
-use crate::claims::{Checked, Report};
 use crate::decide::Verdict;
 use crate::printable::printable;
+use crate::suite::{Checked, Report};
 
 /// Up to this many claims are shown in full.
 const FEW: usize = 3;

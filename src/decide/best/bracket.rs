@@ -8,11 +8,11 @@ use rug::Rational;
 use super::simple::{decimal, simple_numbers};
 use super::trial::{ConstantSearch, Failure, Trial};
 use super::{Decided, REACH, power_of_ten};
-use crate::algebra::meter;
 use crate::decide::comparison::{FIRST_ROUND, GROWTH};
 use crate::error::Error;
-use crate::numeric::{bisect, decimal_near};
-use crate::setting::{Finding, Violation};
+use crate::evaluate::{Finding, Violation};
+use crate::exact::meter;
+use crate::search::numeric::{bisect, decimal_near};
 
 /// The most counterexamples that one narrowing follows.
 const MAX_COUNTEREXAMPLES: usize = 40;

@@ -10,8 +10,8 @@ use rug::Rational;
 use super::trial::{ConstantSearch, Trial};
 use super::{REACH, power_of_ten};
 use crate::error::Error;
-use crate::numeric::{decimal_near, minimise, simplest_between};
-use crate::setting::{Instance, Violation};
+use crate::evaluate::{Instance, Violation};
+use crate::search::numeric::{decimal_near, minimise, simplest_between};
 
 /// The most ranges, and the most searches for a new instance, on each side of 0.
 const MAX_RANGES: usize = 600;

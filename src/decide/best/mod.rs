@@ -15,11 +15,11 @@ use rug::ops::Pow;
 use self::cover::Coverage;
 use self::trial::{ConstantSearch, Failure, Trial};
 use super::{Options, Outcome, Verdict};
-use crate::algebra::meter;
 use crate::error::Error;
-use crate::expr::{Parser, Range, Statement};
-use crate::interval::{Number, Value, from_rug, to_rug, with_precision};
-use crate::setting::constant_value;
+use crate::evaluate::constant_value;
+use crate::evaluate::interval::{Number, Value, from_rug, to_rug, with_precision};
+use crate::exact::meter;
+use crate::language::{Parser, Range, Statement};
 
 /// Constants are sought from 10^-this to 10^this, and their negatives.
 const REACH: i32 = 12;

@@ -2,10 +2,10 @@
 
 use rug::Rational;
 
-use crate::expr::Parser;
-use crate::interval::{Certified, Number, Value, with_precision};
-use crate::numeric::simplest_between;
-use crate::setting::constant_value;
+use crate::evaluate::constant_value;
+use crate::evaluate::interval::{Certified, Number, Value, with_precision};
+use crate::language::Parser;
+use crate::search::numeric::simplest_between;
 
 /// A simple number is a small fraction times one of these, or the root of one.
 const MULTIPLIERS: [&str; 10] =

@@ -4,14 +4,14 @@ use rug::Rational;
 
 use super::simple::decimal;
 use super::{Decided, ladder};
-use crate::algebra::{Exhausted, Name, meter};
 use crate::decide::comparison::{FIRST_ROUND, GROWTH};
 use crate::decide::{Decision, Evidence, Options, Outcome, Refutation, try_proof, validate};
 use crate::error::Error;
-use crate::expr::{Claim, Domain, Expr, Parsed, Statement};
-use crate::interval::from_rug;
-use crate::refute::{Hunt, Stop, literals, shrink};
-use crate::setting::{Finding, Instance, Judge, Violation};
+use crate::evaluate::interval::from_rug;
+use crate::evaluate::{Finding, Instance, Judge, Violation};
+use crate::exact::{Exhausted, meter};
+use crate::language::{Claim, Domain, Expr, Name, Parsed, Statement};
+use crate::search::refute::{Hunt, Stop, literals, shrink};
 
 const MAX_DIGITS: usize = 12;
 

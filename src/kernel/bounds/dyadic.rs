@@ -6,7 +6,7 @@ use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use crate::algebra::Rat;
+use crate::exact::Rat;
 
 /// Exponents saturate here, far below the point where their sums overflow.
 const MAX_EXPONENT: i64 = 1 << 50;

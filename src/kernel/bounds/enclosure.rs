@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use super::dyadic::Dyadic;
 use super::dyadic::Round::{self, Down, Up};
 use super::elementary;
-use crate::algebra::Rat;
-use crate::expr::Range;
+use crate::exact::Rat;
+use crate::language::Range;
 
 /// Larger integer exponents go through `exp` and `log`.
 const MAX_INTEGER_EXPONENT: i64 = 1 << 20;

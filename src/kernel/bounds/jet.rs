@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Enclosure;
-use crate::algebra::{Atom, Monomial, Name, Rat, Term, meter};
+use crate::exact::{Rat, meter};
 use crate::kernel::Rejection;
+use crate::kernel::terms::{Atom, Monomial, Term};
+use crate::language::Name;
 
 /// Entry k encloses the k-th derivative divided by k!. Missing entries are zero.
 pub type Jet = Vec<Enclosure>;

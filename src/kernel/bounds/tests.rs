@@ -10,9 +10,9 @@ use rug::{Float, Rational};
 use super::dyadic::Dyadic::{self, Finite, Infinity, NegInfinity};
 use super::dyadic::Round::{self, Down, Up};
 use super::{Enclosure, elementary};
-use crate::algebra::Rat;
-use crate::expr::Range;
-use crate::interval::to_rug;
+use crate::evaluate::interval::to_rug;
+use crate::exact::Rat;
+use crate::language::Range;
 
 fn exact(number: &Dyadic) -> Rational {
     to_rug(&number.to_rat().unwrap())

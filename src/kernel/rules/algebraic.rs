@@ -1,8 +1,9 @@
 //! Rules that hold point by point, on any region.
 
 use super::Subgoals;
-use crate::algebra::{Rat, Term};
+use crate::exact::Rat;
 use crate::kernel::rejection::ensure;
+use crate::kernel::terms::Term;
 use crate::kernel::{Goal, Signs, Through};
 
 pub fn evident(goal: &Goal) -> Subgoals {

@@ -1,9 +1,10 @@
 //! Rules that move along one variable, by the mean value theorem.
 
 use super::Subgoals;
-use crate::algebra::{Name, Term};
 use crate::kernel::rejection::ensure;
+use crate::kernel::terms::Term;
 use crate::kernel::{Approach, Extended, Goal, Region, Rejection, Side};
+use crate::language::Name;
 
 /// The limit of a term that is defined along the way. Where it is defined at the point too, it is
 /// continuous there.

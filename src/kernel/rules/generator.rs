@@ -1,10 +1,11 @@
 //! Convexity and condition (34), from the second derivative on each smooth piece.
 
 use super::{Subgoals, read_rational};
-use crate::algebra::{Name, Rat, Term};
-use crate::expr::{Claim, Function, GENERATOR_VARIABLE, Range};
+use crate::exact::Rat;
 use crate::kernel::rejection::ensure;
+use crate::kernel::terms::Term;
 use crate::kernel::{Goal, Rejection, Side, Signs, Subject};
+use crate::language::{Claim, Function, GENERATOR_VARIABLE, Name, Range};
 
 /// The maximum of convex functions is convex.
 pub fn maximum(goal: &Goal) -> Subgoals {

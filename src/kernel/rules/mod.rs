@@ -13,8 +13,8 @@ mod tests;
 
 use super::rejection::ensure;
 use super::{Goal, Rejection, Step};
-use crate::algebra::{Rat, meter};
-use crate::expr::{Range, parse_rational};
+use crate::exact::{Rat, meter};
+use crate::language::{Range, parse_rational};
 
 type Subgoals = Result<Vec<Goal>, Rejection>;
 

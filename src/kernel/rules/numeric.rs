@@ -1,11 +1,11 @@
 //! Rules that close a goal by Taylor's theorem, in interval arithmetic.
 
 use super::Subgoals;
-use crate::algebra::{Name, Rat};
-use crate::expr::Range;
+use crate::exact::Rat;
 use crate::kernel::bounds::{Enclosure, Jet, Jets};
 use crate::kernel::rejection::ensure;
 use crate::kernel::{Goal, Rejection, Side};
+use crate::language::{Name, Range};
 
 const MAX_ORDER: usize = 40;
 const MAX_BITS: u32 = 16_384;

@@ -6,12 +6,13 @@
 
 use super::statement::{comparison, hypothesis};
 use super::{Subgoals, read_rational};
-use crate::algebra::{Name, Rat, Term};
-use crate::expr::{
-    Claim, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Operator, Range, Relation, Setting,
-};
+use crate::exact::Rat;
 use crate::kernel::rejection::ensure;
+use crate::kernel::terms::Term;
 use crate::kernel::{Extended, Goal, Member, Region, Rejection, Side, Signs};
+use crate::language::{
+    Claim, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Name, Operator, Range, Relation, Setting,
+};
 
 pub(super) const TV: &str = "TV";
 pub(super) const RATIO_MIN: &str = "RMIN";

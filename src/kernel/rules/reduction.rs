@@ -5,11 +5,12 @@
 use super::Subgoals;
 use super::calculus::segments;
 use super::pair::{RATIO_MAX, RATIO_MIN, TV, two_point};
-use crate::algebra::{Name, Rat, Term};
-use crate::expr::{Claim, GENERATOR_VARIABLE, Range};
+use crate::exact::Rat;
 use crate::kernel::build::singular_where_zero;
 use crate::kernel::rejection::ensure;
+use crate::kernel::terms::Term;
 use crate::kernel::{Goal, Member, Region, Rejection, Signs};
+use crate::language::{Claim, GENERATOR_VARIABLE, Name, Range};
 
 fn member<'a>(goal: &'a Goal, name: &str) -> Result<&'a Member, Rejection> {
     let found = goal.region.members().iter().find(|member| *member.name == *name);

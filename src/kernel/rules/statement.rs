@@ -1,10 +1,10 @@
 //! Rules that take a statement apart.
 
 use super::{Subgoals, read_rational};
-use crate::expr::{Claim, Comparison, Expr, Relation, Setting};
 use crate::kernel::Extended::{Finite, Infinity, NegInfinity};
 use crate::kernel::rejection::ensure;
 use crate::kernel::{Goal, Rejection, Side, Signs, Subject};
+use crate::language::{Claim, Comparison, Expr, Relation, Setting};
 
 pub(super) fn comparison(goal: &Goal) -> Result<&Comparison, Rejection> {
     match goal.as_statement()?.0 {

@@ -1,10 +1,10 @@
 //! Rules that divide the region, change its coordinates, or add to what is known on it.
 
 use super::{Subgoals, read_range};
-use crate::algebra::{Name, Term};
-use crate::expr::{Domain, Range};
 use crate::kernel::rejection::ensure;
+use crate::kernel::terms::Term;
 use crate::kernel::{Approach, Extended, Goal, Piece, Region, Rejection, Side, Signs, Subject};
+use crate::language::{Domain, Name, Range};
 
 /// Dividing the range of `x` could hide a kink of the generator on the cut.
 fn ensure_divisible(goal: &Goal) -> Result<(), Rejection> {

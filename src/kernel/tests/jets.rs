@@ -3,10 +3,11 @@
 use rug::Float;
 
 use super::{BITS, float, region, value};
-use crate::algebra::{Rat, Term};
-use crate::expr::Range;
-use crate::interval::to_rug;
+use crate::evaluate::interval::to_rug;
+use crate::exact::Rat;
 use crate::kernel::bounds::{Enclosure, Jet, Jets};
+use crate::kernel::terms::Term;
+use crate::language::Range;
 
 fn jet(term: &Term, range: &Range, order: usize) -> Option<Jet> {
     Jets::new([("x".into(), Enclosure::of_range(range, 60))], "x", order, 60).of(term).ok()

@@ -1,7 +1,7 @@
 //! Limits and Taylor coefficients that calculus gives.
 
 use super::{is_same, region};
-use crate::algebra::Rat;
+use crate::exact::Rat;
 use crate::kernel::{Approach, Extended, Side};
 
 /// At the lower or the upper end of the range. `None` is for a limit that the kernel does not claim.

@@ -9,9 +9,10 @@ use rug::Float;
 use rug::ops::Pow;
 
 use super::Region;
-use crate::algebra::{Rat, Term};
-use crate::expr::{Domain, Expr, Function, Kind, Operator};
-use crate::interval::to_rug;
+use crate::evaluate::interval::to_rug;
+use crate::exact::Rat;
+use crate::kernel::terms::Term;
+use crate::language::{Domain, Expr, Function, Kind, Operator};
 
 const BITS: u32 = 400;
 

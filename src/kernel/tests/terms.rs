@@ -4,9 +4,10 @@ use fastrand::Rng;
 use rug::Float;
 
 use super::{float, is_near, is_same, region, value};
-use crate::algebra::{Atom, Rat, Term, meter};
-use crate::expr::{Expr, Parser};
+use crate::exact::{Rat, meter};
+use crate::kernel::terms::{Atom, Term};
 use crate::kernel::{Extended, Region, Rejection, Signs};
+use crate::language::{Expr, Parser};
 
 const RANGES: [&str; 8] = ["(0,inf)", "[0,2]", "(-inf,0)", "[-2,2]", "(1,3]", "[-3,-1]", "(-inf,inf)", "[0,1)"];
 

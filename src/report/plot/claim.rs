@@ -4,13 +4,13 @@ use rug::Rational;
 
 use super::region::{between, convex_hull, outline};
 use super::{Axis, Figure, Point, Series, Style, coordinates, value_at};
-use crate::algebra::{Name, meter};
 use crate::decide::{Options, Outcome};
 use crate::error::Error;
-use crate::expr::{Claim, Comparison, Divergence, Expr, Function, Parsed, Range, Relation, Setting};
-use crate::interval::{Certified, Estimate, Real, Value};
-use crate::numeric::{float, from_float};
-use crate::setting::{Finding, Formula, Instance, Judge};
+use crate::evaluate::interval::{Certified, Estimate, Real, Value};
+use crate::evaluate::{Finding, Formula, Instance, Judge};
+use crate::exact::meter;
+use crate::language::{Claim, Comparison, Divergence, Expr, Function, Name, Parsed, Range, Relation, Setting};
+use crate::search::numeric::{float, from_float};
 
 /// How far an axis goes when its divergence is unbounded.
 const REACH: f64 = 4.0;
@@ -58,7 +58,7 @@ impl Outcome {
         let hi = hi.unwrap_or(lo.abs().max(lo + REACH).max(2.0 * lo));
         let across =
             Axis::around(&**name, [lo, hi].into_iter().chain(witness.iter().map(Rational::to_f64)), 0.02, false);
-        let in_range = |x: &Rational| range.contains(&crate::interval::from_rug(x));
+        let in_range = |x: &Rational| range.contains(&crate::evaluate::interval::from_rug(x));
         let mut points: Vec<Rational> =
             across.steps(300).map(from_float).filter(in_range).chain(witness.clone()).collect();
         points.sort();

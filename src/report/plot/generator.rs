@@ -4,15 +4,16 @@ use rug::Rational;
 use rug::ops::Pow;
 
 use super::{Axis, Figure, Series, Style, coordinates, value_at};
-use crate::algebra::{Name, Rat, Term};
 use crate::decide::Options;
 use crate::error::Error;
-use crate::expr::{Expr, Function, GENERATOR_VARIABLE};
-use crate::generator::GeneratorReport;
-use crate::interval::from_rug;
+use crate::evaluate::interval::from_rug;
+use crate::evaluate::{Formula, formula_of};
+use crate::exact::Rat;
 use crate::kernel::Region;
-use crate::numeric::{from_float, middle};
-use crate::setting::{Formula, formula_of};
+use crate::kernel::terms::Term;
+use crate::language::{Expr, Function, GENERATOR_VARIABLE, Name};
+use crate::paper::generator::GeneratorReport;
+use crate::search::numeric::{from_float, middle};
 
 impl GeneratorReport {
     /// Both sides of (34), with any witness. For a family it shows the member that was refuted, or else

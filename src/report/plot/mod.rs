@@ -9,8 +9,8 @@ mod sweep;
 
 use rug::Rational;
 
-use crate::interval::{Certified, Real, Value, with_precision};
-use crate::setting::{Formula, Instance};
+use crate::evaluate::interval::{Certified, Real, Value, with_precision};
+use crate::evaluate::{Formula, Instance};
 
 type Point = [f64; 2];
 

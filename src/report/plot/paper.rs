@@ -1,15 +1,15 @@
 //! The paper's figures, recomputed with the corrected formulas.
 
 use super::{Axis, Figure, Series, Style, value_at};
-use crate::bounds::{Bounds, bernoulli_bounds, gaussian_bounds};
 use crate::decide::Options;
 use crate::error::Error;
-use crate::expr::Parser;
-use crate::interval::Certified;
-use crate::numeric::from_float;
+use crate::evaluate::interval::Certified;
+use crate::evaluate::{Formula, formula_of};
+use crate::language::Parser;
+use crate::paper::bounds::{Bounds, bernoulli_bounds, gaussian_bounds};
+use crate::paper::sgld::Curve;
 use crate::report::Sweep;
-use crate::setting::{Formula, formula_of};
-use crate::sgld::Curve;
+use crate::search::numeric::from_float;
 
 const GAUSSIAN: [(&str, &str); 3] = [("gap", "true gap"), ("kl", "KL bound"), ("chi2", "χ² bound")];
 const BERNOULLI: [(&str, &str); 8] = [

@@ -1,12 +1,12 @@
 //! Bounds over a range of one argument.
 
 use super::{Axis, Figure, Series, Style, coordinates};
-use crate::bounds::{Bound, Bounds};
 use crate::error::Error;
-use crate::expr::Parser;
-use crate::interval::Number;
+use crate::evaluate::constant_value;
+use crate::evaluate::interval::Number;
+use crate::language::Parser;
+use crate::paper::bounds::{Bound, Bounds};
 use crate::report::bounds::{Sweep, is_headline};
-use crate::setting::constant_value;
 
 /// An axis is logarithmic if its values are positive and span more than this factor.
 const WIDE: f64 = 60.0;

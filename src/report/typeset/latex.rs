@@ -1,7 +1,7 @@
 //! A layout, text and tables as LaTeX that needs only `amsmath`.
 
 use super::Layout;
-use crate::expr::GREEK;
+use crate::language::GREEK;
 
 const SYMBOLS: [(char, &str); 22] = [
     ('²', "{}^2"),

@@ -6,7 +6,9 @@ mod statement;
 
 pub(super) use latex::{table, text};
 
-use crate::expr::{Divergence, Expr, Function, GREEK, Kind, Operator};
+use Layout::{Letter, Row, Sign};
+
+use crate::language::{Divergence, Expr, Function, GREEK, Kind, Operator};
 
 #[derive(Clone, Debug)]
 pub(super) enum Layout {
@@ -28,7 +30,6 @@ pub(super) enum Layout {
     Raised(Box<[Layout; 2]>),
     Lowered(Box<[Layout; 2]>),
 }
-use Layout::{Letter, Row, Sign};
 
 const MINUS: Layout = Sign("−", "-");
 const COMMA: Layout = Sign(",", ",");
@@ -135,7 +136,7 @@ fn call(function: Function, arguments: &[Expr]) -> Layout {
 #[cfg(test)]
 mod tests {
     use super::Layout;
-    use crate::expr::Parser;
+    use crate::language::Parser;
 
     #[test]
     fn an_abbreviation_keeps_its_name() {

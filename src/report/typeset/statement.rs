@@ -7,8 +7,8 @@ use num_traits::Zero;
 
 use super::Layout::{self, Row, Sign, Words};
 use super::{COMMA, MINUS, variable};
-use crate::algebra::{Name, Rat};
-use crate::expr::{Claim, Comparison, Definition, Expr, Kind, Range, Relation, Statement};
+use crate::exact::Rat;
+use crate::language::{Claim, Comparison, Definition, Expr, Kind, Name, Range, Relation, Statement};
 
 /// A shorter abbreviation is clearer written out.
 const SHORTEST_FOLDED: usize = 6;

@@ -5,8 +5,8 @@
 
 mod pairs;
 
-use crate::expr::Statement;
 use crate::kernel::{Certificate, Goal, Step, apply, replay};
+use crate::language::Statement;
 
 fn run(statement: &str, steps: &str) -> Result<(), String> {
     replay(certificate(statement, steps)).map(drop).map_err(|rejection| rejection.to_string())

@@ -1,0 +1,332 @@
+//! Expressions compiled for evaluation at many instances, in either kind of arithmetic.
+
+use std::fmt;
+use std::ops::Add;
+
+use super::generator::{Compiled, specialised};
+use super::{Graph, Instance, Learning};
+use crate::error::Error;
+use crate::evaluate::divergence::{Letters, ratios};
+use crate::evaluate::interval::{Branch, Certified, Constant, Fault, Number, Real, Value, to_rug};
+use crate::exact::meter;
+use crate::kernel::Region;
+use crate::language::{Divergence, Expr, Function, Kind, Name, Operator};
+
+#[derive(Debug)]
+pub struct Formula {
+    source: Expr,
+    node: Node,
+}
+
+#[derive(Debug)]
+enum Node {
+    Constant(Constant),
+    /// An index one past the claim's variables is a generator's `x`.
+    Variable(usize),
+    Neg(Box<Formula>),
+    /// The square root of what is known not to be negative.
+    Root(Box<Formula>),
+    Binary(Operator, Box<[Formula; 2]>),
+    Call(Function, Vec<Formula>),
+    Divergence(Box<Compiled>),
+    /// A number such as `f2(JS(t))`, which the kernel works out once these variables have values.
+    Symbolic(Vec<Name>),
+}
+
+/// A fault, with the innermost expression that met it.
+#[derive(Clone, Debug)]
+pub struct Trouble {
+    pub fault: Fault,
+    pub place: Expr,
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.fault {
+            Fault::NoValue(reason) | Fault::OutOfDomain(reason) => {
+                write!(f, "`{}` is undefined: it is {reason}", self.place)
+            }
+            Fault::Undecided => {
+                write!(f, "it could not be decided whether `{}` is defined, or what its limit is", self.place)
+            }
+        }
+    }
+}
+
+/// What the names stand for.
+#[derive(Clone, Copy)]
+pub struct Scope<'a, N> {
+    pub variables: &'a [N],
+    pub ratio: Option<&'a N>,
+    pub pair: [&'a [N]; 2],
+    pub world: World<'a, N>,
+    /// The sample, node or letter that an enclosing name has picked.
+    pub index: usize,
+}
+
+/// The instance, for the names that look beyond a pair.
+pub enum World<'a, N> {
+    Plain,
+    /// With the rows of the tables of P and of Q.
+    Net(&'a Graph, [&'a [Vec<N>]; 2]),
+    Function(&'a [N]),
+    /// With the joint law of the bit and the path, and the rows of the kernels.
+    Trajectory(&'a Graph, &'a [N], &'a [Vec<N>]),
+    Learning(&'a Learning<N>),
+    /// A pair that is given a block of letters at a time, and whether `rev` has swapped its laws.
+    Blocks(&'a dyn Fn(usize) -> Option<[Vec<N>; 2]>, bool),
+}
+
+impl<N> Clone for World<'_, N> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<N> Copy for World<'_, N> {}
+
+impl<'a, N> Scope<'a, N> {
+    pub fn of(variables: &'a [N]) -> Scope<'a, N> {
+        Scope { variables, ratio: None, pair: [&[], &[]], world: World::Plain, index: 0 }
+    }
+}
+
+impl<N: Real> Scope<'_, N> {
+    /// A sum or an extreme over the letters of the pair, from its value on each part of them.
+    fn over_letters(
+        &self,
+        of_part: impl Fn(&[N], &[N]) -> Value<N>,
+        join: fn(Value<N>, Value<N>) -> Value<N>,
+    ) -> Value<N> {
+        let World::Blocks(block, is_swapped) = self.world else { return of_part(self.pair[0], self.pair[1]) };
+        let mut parts = (0..).map_while(block).map(|[p, q]| if is_swapped { of_part(&q, &p) } else { of_part(&p, &q) });
+        let mut whole = parts.next().expect("a pair has a letter");
+        while !matches!(whole, Value::Fault(_))
+            && let Some(part) = parts.next()
+        {
+            whole = if meter::is_late() { Value::Fault(Fault::Undecided) } else { join(whole, part) };
+        }
+        whole
+    }
+
+    fn reversed(&self) -> Self {
+        let world = if let World::Blocks(block, is_swapped) = self.world {
+            World::Blocks(block, !is_swapped)
+        } else {
+            self.world
+        };
+        Scope { pair: [self.pair[1], self.pair[0]], world, ..self.clone() }
+    }
+}
+
+impl Formula {
+    /// `names` are the variables, in the order of their values.
+    pub fn new(expr: &Expr, names: &[Name]) -> Result<Formula, Error> {
+        let compile = |expr: &Expr| Formula::new(expr, names);
+        let node = match expr.kind() {
+            Kind::Number(value) => Node::Constant(to_rug(value).into()),
+            Kind::Var(name) => Node::Variable(
+                names.iter().rposition(|n| n == name).ok_or_else(|| Error::new(format!("`{name}` has no value")))?,
+            ),
+            Kind::Neg(inner) => Node::Neg(Box::new(compile(inner)?)),
+            Kind::Binary(operator, left, right) => Node::Binary(*operator, Box::new([compile(left)?, compile(right)?])),
+            Kind::Call(Function::Divergence(_), _) => Node::Divergence(Box::new(Compiled::new(expr, names)?)),
+            Kind::Call(Function::F2 | Function::Sigma, _) if !expr.free_variables().is_empty() => {
+                Node::Symbolic(names.to_vec())
+            }
+            Kind::Call(Function::F2 | Function::Sigma, _) => {
+                let term = meter::aside(|| Region::default().lower(expr))
+                    .map_err(|cause| Error::new(format!("`{expr}` has no value: {cause}")))?;
+                compile(&(&term).into())?.node
+            }
+            Kind::Call(Function::Bhattacharyya, _) => {
+                compile(&(Expr::integer(1) - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)))?.node
+            }
+            Kind::Call(Function::Renyi, order) => Node::Call(
+                Function::Renyi,
+                vec![compile(&order[0])?, compile(&Expr::divergence(Divergence::Alpha, order.clone()))?],
+            ),
+            Kind::Call(function, arguments) => {
+                Node::Call(*function, arguments.iter().map(compile).collect::<Result<_, _>>()?)
+            }
+        };
+        Ok(Formula { source: expr.clone(), node }.folded())
+    }
+
+    fn folded(self) -> Formula {
+        let is_constant = |formula: &Formula| matches!(formula.node, Node::Constant(_));
+        let foldable = match &self.node {
+            Node::Neg(inner) => is_constant(inner),
+            Node::Binary(_, operands) => operands.iter().all(is_constant),
+            _ => false,
+        };
+        match foldable.then(|| self.value::<Certified>(&Scope::of(&[]))) {
+            Some(Ok(Value::Finite(Certified::Exact(value)))) => Formula { node: Node::Constant(value.into()), ..self },
+            _ => self,
+        }
+    }
+
+    pub fn at<N: Real>(&self, instance: &Instance<N>) -> Result<Value<N>, Trouble> {
+        instance.enter(|scope| self.value(scope))
+    }
+
+    pub fn on_letters(&self, letters: &Letters) -> Result<Value<Certified>, Trouble> {
+        self.value(&Scope { world: World::Blocks(&|index| letters.block(index), false), ..Scope::of(&[]) })
+    }
+
+    pub fn on_problem<N: Real>(&self, variables: &[N], laws: &Learning<N>) -> Result<Value<N>, Trouble> {
+        self.value(&Scope { world: World::Learning(laws), ..Scope::of(variables) })
+    }
+
+    /// For a formula in which a theorem keeps the argument of each `sqrt` from being negative, so that
+    /// an enclosure which reaches below 0 is no reason to give up.
+    pub fn with_nonnegative_roots(mut self) -> Formula {
+        self.trust_roots();
+        self
+    }
+
+    fn trust_roots(&mut self) {
+        match &mut self.node {
+            Node::Neg(inner) => inner.trust_roots(),
+            Node::Binary(_, operands) => operands.iter_mut().for_each(Formula::trust_roots),
+            Node::Call(function, arguments) => {
+                arguments.iter_mut().for_each(Formula::trust_roots);
+                if *function == Function::Sqrt {
+                    self.node = Node::Root(Box::new(arguments.swap_remove(0)));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Never a `Value::Fault`.
+    pub(super) fn value<N: Real>(&self, scope: &Scope<N>) -> Result<Value<N>, Trouble> {
+        let value = match &self.node {
+            Node::Call(..) | Node::Binary(..) if N::is_slow() && meter::is_late() => Value::Fault(Fault::Undecided),
+            Node::Constant(value) => Value::Finite(N::constant(value)),
+            Node::Variable(index) => scope
+                .variables
+                .get(*index)
+                .or(scope.ratio)
+                .cloned()
+                .map_or(Value::Fault(Fault::Undecided), Value::Finite),
+            Node::Neg(inner) => -inner.value(scope)?,
+            Node::Root(inner) => inner.value(scope)?.root(),
+            Node::Binary(operator, operands) => {
+                let (left, right) = (operands[0].value(scope)?, operands[1].value(scope)?);
+                match operator {
+                    Operator::Add => left + right,
+                    Operator::Sub => left - right,
+                    Operator::Mul => left * right,
+                    Operator::Div => left / right,
+                    Operator::Pow => left.pow(right),
+                }
+            }
+            Node::Call(function, arguments) => call(*function, arguments, scope)?,
+            Node::Divergence(generator) => {
+                scope.over_letters(|p, q| generator.divergence(scope.variables, p, q), Value::add)
+            }
+            Node::Symbolic(names) => {
+                match specialised(&self.source, names, scope.variables).map(|fixed| Formula::new(&fixed, &[])) {
+                    Some(Ok(fixed)) => fixed.value(&Scope::of(&[]))?,
+                    _ => Value::Fault(Fault::Undecided),
+                }
+            }
+        };
+        if let Value::Fault(fault) = value { Err(Trouble { fault, place: self.source.clone() }) } else { Ok(value) }
+    }
+
+    /// The value, and the sum of the sizes of the summands that it is written with.
+    pub(super) fn value_and_size<N: Real>(&self, scope: &Scope<N>) -> Result<(Value<N>, Value<N>), Trouble> {
+        let Node::Binary(operator @ (Operator::Add | Operator::Sub), operands) = &self.node else {
+            return self.value(scope).map(|value| (value.clone(), value.abs()));
+        };
+        let ((left, left_size), (right, right_size)) =
+            (operands[0].value_and_size(scope)?, operands[1].value_and_size(scope)?);
+        match if *operator == Operator::Add { left + right } else { left - right } {
+            Value::Fault(fault) => Err(Trouble { fault, place: self.source.clone() }),
+            value => Ok((value, left_size + right_size)),
+        }
+    }
+
+    /// The value to `digits` digits, or as near as the cap on precision and `go_on` allow.
+    pub fn number(
+        &self,
+        instance: &Instance<Certified>,
+        digits: usize,
+        go_on: impl Fn() -> bool,
+    ) -> Result<Number, Trouble> {
+        self.refined(digits, go_on, || self.at(instance))
+    }
+
+    /// The same, where `value` evaluates the formula at the precision in force.
+    pub fn refined(
+        &self,
+        digits: usize,
+        go_on: impl Fn() -> bool,
+        value: impl Fn() -> Result<Value<Certified>, Trouble>,
+    ) -> Result<Number, Trouble> {
+        let mut undecided = Trouble { fault: Fault::Undecided, place: self.source.clone() };
+        let compute = || match value() {
+            Err(trouble) if trouble.fault == Fault::Undecided => {
+                undecided = trouble;
+                Ok(None)
+            }
+            result => result.map(|value| Some([value.clone(), value])),
+        };
+        Number::refine_bounds(digits, go_on, compute)?.ok_or(undecided)
+    }
+}
+
+/// The value of an expression with no variables, at the precision in force.
+pub fn constant_value(expr: &Expr) -> Value<Certified> {
+    let value = Formula::new(expr, &[]).ok().map(|formula| formula.value(&Scope::of(&[])));
+    value.map_or(Value::Fault(Fault::Undecided), |value| value.unwrap_or_else(|trouble| Value::Fault(trouble.fault)))
+}
+
+fn call<N: Real>(function: Function, arguments: &[Formula], scope: &Scope<N>) -> Result<Value<N>, Trouble> {
+    let argument = |index: usize| arguments[index].value(scope);
+    let extreme_ratio = |join| scope.over_letters(|p, q| ratios(p, q).fold(Value::integer(1), join), join);
+    Ok(match function {
+        Function::E => Value::integer(1).exp(),
+        Function::Pi => Value::Finite(N::pi()),
+        Function::Log => argument(0)?.log(),
+        Function::Exp => argument(0)?.exp(),
+        Function::Sqrt => argument(0)?.sqrt(),
+        Function::Abs => argument(0)?.abs(),
+        Function::Erf => argument(0)?.erf(),
+        Function::LambertW0 => argument(0)?.lambert(Branch::Principal),
+        Function::LambertWm1 => argument(0)?.lambert(Branch::Lower),
+        Function::Min => (1..arguments.len()).try_fold(argument(0)?, |least, i| Ok(least.min(argument(i)?)))?,
+        Function::Max => (1..arguments.len()).try_fold(argument(0)?, |most, i| Ok(most.max(argument(i)?)))?,
+        Function::BinaryEntropy => argument(0)?.binary_entropy(),
+        Function::BinaryKl => argument(0)?.binary_kl(argument(1)?),
+        Function::Renyi => renyi(argument(0)?, || argument(1), scope)?,
+        Function::RatioMax => extreme_ratio(Value::max),
+        Function::RatioMin => extreme_ratio(Value::min),
+        Function::Reverse => arguments[0].value(&scope.reversed())?,
+        Function::Quantity(quantity) => super::names::value(quantity, arguments.first(), scope)?,
+        Function::F2 | Function::Sigma | Function::Divergence(_) | Function::Bhattacharyya => {
+            unreachable!("`{}` is compiled to a node of its own", function.name())
+        }
+    })
+}
+
+/// `log(1 + a (a-1) ALPHA(a)) / (a-1)`, which is KL at order 1, and infinite on disjoint supports.
+fn renyi<N: Real>(
+    order: Value<N>,
+    alpha: impl Fn() -> Result<Value<N>, Trouble>,
+    scope: &Scope<N>,
+) -> Result<Value<N>, Trouble> {
+    let overlap = |p: &[N], q: &[N]| Value::integer(p.iter().zip(q).any(|(p, q)| !p.is_zero() && !q.is_zero()).into());
+    let below = order.clone() - Value::integer(1);
+    Ok(match order.sign() {
+        None => Value::Fault(Fault::Undecided),
+        Some(sign) if sign.is_le() => {
+            Value::Fault(Fault::OutOfDomain("a Rényi divergence of an order that is not positive"))
+        }
+        _ if scope.over_letters(overlap, Value::add).finite().is_some_and(N::is_zero) => Value::INFINITY,
+        _ if below.sign().is_some_and(|sign| sign.is_eq()) => alpha()?,
+        _ => (Value::integer(1) + order * below.clone() * alpha()?).log() / below,
+    })
+}

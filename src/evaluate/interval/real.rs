@@ -1,0 +1,86 @@
+//! The arithmetic that every formula is written in once, for search and for certification alike.
+
+use std::cmp::Ordering;
+
+use num_bigint::{BigInt, Sign};
+use rug::integer::Order;
+use rug::{Integer, Rational};
+
+use super::Branch;
+use crate::exact::Rat;
+
+/// A rational, ready for both kinds of arithmetic.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub exact: Rational,
+    pub nearest: f64,
+}
+
+impl From<Rational> for Constant {
+    fn from(exact: Rational) -> Constant {
+        Constant { nearest: exact.to_f64(), exact }
+    }
+}
+
+/// A real number known to some accuracy. An operation outside its domain gives a number of which
+/// nothing is known; [`Value`](super::Value) checks the domains first.
+pub trait Real: Clone {
+    /// The work of one letter of a divergence, in the meter's units.
+    const LETTER_COST: u64;
+
+    fn integer(value: i64) -> Self;
+    fn constant(value: &Constant) -> Self;
+    fn rational(value: &Rational) -> Self;
+    fn pi() -> Self;
+
+    /// The sign, if it is certain.
+    fn sign(&self) -> Option<Ordering>;
+    /// The value, if it is certainly this rational.
+    fn exact(&self) -> Option<&Rational>;
+    /// The value, if it is certainly this small integer.
+    fn as_integer(&self) -> Option<i64>;
+    fn may_be_integer(&self) -> bool;
+
+    fn neg(&self) -> Self;
+    fn add(&self, other: &Self) -> Self;
+    fn mul(&self, other: &Self) -> Self;
+    fn div(&self, other: &Self) -> Self;
+    fn abs(&self) -> Self;
+    fn max(&self, other: &Self) -> Self;
+    fn powi(&self, exponent: i64) -> Self;
+    /// For a positive base.
+    fn pow(&self, exponent: &Self) -> Self;
+    fn sqrt(&self) -> Self;
+    fn log(&self) -> Self;
+    fn exp(&self) -> Self;
+    fn erf(&self) -> Self;
+    fn lambert(&self, branch: Branch) -> Self;
+
+    fn sub(&self, other: &Self) -> Self {
+        self.add(&other.neg())
+    }
+
+    /// Whether one operation takes long enough to be worth a look at the clock.
+    fn is_slow() -> bool {
+        false
+    }
+
+    fn is_zero(&self) -> bool {
+        self.sign() == Some(Ordering::Equal)
+    }
+}
+
+pub fn to_rug(value: &Rat) -> Rational {
+    let integer = |n: BigInt| {
+        let (sign, digits) = n.to_u64_digits();
+        let size = Integer::from_digits(&digits, Order::Lsf);
+        if sign == Sign::Minus { -size } else { size }
+    };
+    Rational::from((integer(value.numer()), integer(value.denom())))
+}
+
+pub fn from_rug(value: &Rational) -> Rat {
+    let integer =
+        |n: &Integer| BigInt::new(if n.is_negative() { Sign::Minus } else { Sign::Plus }, n.to_digits(Order::Lsf));
+    Rat::from_reduced(integer(value.numer()), integer(value.denom()))
+}

@@ -1,0 +1,224 @@
+//! Decides a comparison at one instance. Only this file can construct a [`Violation`].
+
+use std::cmp::Ordering;
+
+use rug::Rational;
+
+use super::formula::Scope;
+use super::{Formula, Instance, Trouble};
+use crate::error::Error;
+use crate::evaluate::interval::{Certified, Estimate, Fault, Number, Real, Value, precision, with_precision};
+use crate::exact::{Exhausted, meter};
+use crate::language::{Comparison, Domain, Expr, Kind, Name, Operator, Relation, Setting};
+
+pub const TIE_WIDTH: f64 = 1e-100;
+const FIRST_PRECISION: u32 = 128;
+const PRECISION_CAP: u32 = 1 << 16;
+
+/// Evidence that a claim is certainly false at an exact instance that meets its hypotheses.
+#[derive(Clone, Debug)]
+pub struct Violation(Instance<Rational>);
+
+impl Violation {
+    pub fn instance(&self) -> &Instance<Rational> {
+        &self.0
+    }
+}
+
+/// A margin is the slack as a share of the size of the terms, so it is in [-1, 1].
+#[derive(Clone, Debug)]
+pub enum Finding {
+    Holds {
+        margin: f64,
+    },
+    Violated {
+        margin: f64,
+        violation: Violation,
+    },
+    /// The sides differ by less than `TIE_WIDTH`, and no precision that was tried told them apart.
+    Tied,
+    /// The instance is outside the domain, or a hypothesis is false.
+    Outside,
+    /// An operation has no value, so the pair does not count.
+    LeftOut,
+    /// The claim is in error.
+    Undefined(Trouble),
+    Undecided,
+}
+
+struct Test {
+    smaller: Formula,
+    larger: Formula,
+    relation: Relation,
+    /// One product against 0 has no size to be measured by.
+    is_bare: bool,
+}
+
+impl Test {
+    fn new(comparison: &Comparison, names: &[Name]) -> Result<Test, Error> {
+        let (smaller, larger) = comparison.ordered();
+        let bare = |zero: &Expr, other: &Expr| {
+            *zero == Expr::integer(0) && !matches!(other.kind(), Kind::Binary(Operator::Add | Operator::Sub, ..))
+        };
+        let is_bare = bare(smaller, larger) || bare(larger, smaller);
+        Ok(Test {
+            smaller: Formula::new(smaller, names)?,
+            larger: Formula::new(larger, names)?,
+            relation: comparison.relation,
+            is_bare,
+        })
+    }
+
+    fn is_tied(&self, scope: &Scope<Certified>) -> bool {
+        let slack = || {
+            Some((self.larger.value(scope).ok()? - self.smaller.value(scope).ok()?).finite()?.abs().float_bounds()[1])
+        };
+        precision() > 3 * FIRST_PRECISION && slack().is_some_and(|most| most < TIE_WIDTH)
+    }
+
+    /// The order of the larger side to the smaller if it is certain, and the margin.
+    fn run<N: Real>(&self, scope: &Scope<N>) -> Result<(Option<Ordering>, N), Trouble> {
+        let ((smaller, first), (larger, second)) =
+            (self.smaller.value_and_size(scope)?, self.larger.value_and_size(scope)?);
+        let order = larger.compare(&smaller);
+        let margin = match (larger - smaller, first + second + Value::integer(self.is_bare.into())) {
+            (Value::Finite(slack), Value::Finite(size)) if !slack.is_zero() => slack.div(&size),
+            _ => N::integer(order.map_or(0, |order| order as i64)),
+        };
+        Ok((order, if self.relation == Relation::Equal { margin.abs().neg() } else { margin }))
+    }
+}
+
+/// A comparison with its hypotheses, compiled.
+pub struct Judge {
+    pub domain: Domain,
+    pub setting: Setting,
+    /// The work of one estimate on one letter.
+    cost: u64,
+    /// The length of the longest literal, in bits.
+    literal_bits: u32,
+    claim: Test,
+    given: Vec<Test>,
+}
+
+impl Judge {
+    pub fn new(claim: &Comparison, given: &[Comparison], domain: &Domain) -> Result<Judge, Error> {
+        let names: Vec<Name> = domain.names().collect();
+        let all = || given.iter().chain([claim]);
+        let nodes = || all().flat_map(|c| [&c.left, &c.right]).flat_map(Expr::descendants);
+        let literal_bits =
+            nodes().filter_map(|e| if let Kind::Number(value) = e.kind() { Some(value.bits()) } else { None }).max();
+        Ok(Judge {
+            domain: domain.clone(),
+            setting: all().map(Comparison::setting).fold(Setting::Reals, Setting::max),
+            cost: 2 + nodes().map(|e| if e.as_call().is_some() { 4 } else { 1 }).sum::<u64>() / 4,
+            literal_bits: literal_bits.unwrap_or(0) as u32,
+            claim: Test::new(claim, &names)?,
+            given: given.iter().map(|hypothesis| Test::new(hypothesis, &names)).collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub fn is_identity(&self) -> bool {
+        self.claim.relation == Relation::Equal
+    }
+
+    fn charge<N>(&self, instance: &Instance<N>, factor: u64) -> Result<(), Exhausted> {
+        meter::charge(self.cost * factor * (1 + instance.laws.iter().map(Vec::len).sum::<usize>() as u64 / 2))
+    }
+
+    /// The margin in `f64`. Where a hypothesis fails it is above 1, and falls toward where they hold.
+    pub fn estimate(&self, instance: &Instance<Estimate>) -> Result<Option<Estimate>, Exhausted> {
+        self.charge(instance, 1)?;
+        Ok(instance.enter(|scope| {
+            for hypothesis in &self.given {
+                let (order, margin) = hypothesis.run(scope).ok()?;
+                if order.is_some_and(|order| !hypothesis.relation.allows(order)) {
+                    return Some(Estimate::of(2.0 - margin.value));
+                }
+            }
+            self.claim
+                .run(scope)
+                .ok()
+                .map(|(_, margin)| margin)
+                .filter(|margin| (margin.value + margin.error).is_finite())
+        }))
+    }
+
+    /// The certified finding. The precision rises with the length of the numbers involved.
+    pub fn find(&self, instance: &Instance<Rational>) -> Result<Finding, Exhausted> {
+        if !instance.is_in(&self.domain) {
+            return Ok(Finding::Outside);
+        }
+        let longest = instance.numbers().map(|n| n.numer().significant_bits().max(n.denom().significant_bits())).max();
+        let cap = (512 + 8 * (longest.unwrap_or(0) + self.literal_bits)).min(PRECISION_CAP);
+        let certified = instance.map(Certified::rational);
+        let mut bits = FIRST_PRECISION;
+        loop {
+            self.charge(instance, 20 + u64::from(bits).pow(2) / 20_000 + u64::from(bits + longest.unwrap_or(0)) / 16)?;
+            let (finding, settled) = with_precision(bits, || certified.enter(|scope| self.find_in(instance, scope)));
+            if settled || bits >= cap {
+                return Ok(finding);
+            }
+            bits = (bits * 3).min(cap);
+        }
+    }
+
+    /// The finding, and whether more precision would leave it and its margin as they are.
+    fn find_in(&self, instance: &Instance<Rational>, scope: &Scope<Certified>) -> (Finding, bool) {
+        let troubled = |trouble: Trouble| match trouble.fault {
+            Fault::Undecided => (Finding::Undecided, false),
+            Fault::NoValue(_) if self.setting > Setting::Reals => (Finding::LeftOut, true),
+            _ => (Finding::Undefined(trouble), true),
+        };
+        for hypothesis in &self.given {
+            match hypothesis.run(scope) {
+                Ok((Some(order), _)) if hypothesis.relation.allows(order) => {}
+                Ok((Some(_), _)) => return (Finding::Outside, true),
+                Ok((None, _)) => return (Finding::Undecided, false),
+                Err(trouble) => return troubled(trouble),
+            }
+        }
+        match self.claim.run(scope) {
+            Ok((Some(order), margin)) => {
+                let (settled, margin) = (
+                    margin.is_accurate(40),
+                    Some(margin.rough()).filter(|m| m.is_finite()).unwrap_or(f64::from(order as i8)),
+                );
+                let violated = || Finding::Violated { margin, violation: Violation(instance.clone()) };
+                (if self.claim.relation.allows(order) { Finding::Holds { margin } } else { violated() }, settled)
+            }
+            Ok((None, _)) => (if self.claim.is_tied(scope) { Finding::Tied } else { Finding::Undecided }, false),
+            Err(trouble) => troubled(trouble),
+        }
+    }
+
+    /// Whether the claim is certainly false or in error, for every value of the last variable between
+    /// two `ends`. The `instance` has the other variables, and the caller knows it to be in the domain.
+    pub fn fails_throughout(&self, instance: &Instance<Rational>, ends: [&Rational; 2]) -> Result<bool, Exhausted> {
+        let bits = 2 * FIRST_PRECISION + (2 * (instance.bits() + self.literal_bits)).min(PRECISION_CAP / 16);
+        self.charge(instance, 20 + u64::from(bits).pow(2) / 20_000)?;
+        let mut certified = instance.map(Certified::rational);
+        Ok(with_precision(bits, || {
+            let [lower, upper] = [ends[0].min(ends[1]), ends[0].max(ends[1])].map(Certified::rational);
+            certified.variables.push(lower.up_to(&upper));
+            let (finding, _) = certified.enter(|scope| self.find_in(instance, scope));
+            matches!(finding, Finding::Violated { .. } | Finding::Undefined(_))
+        }))
+    }
+
+    /// The left and the right side at a violation, with enough digits to tell them apart.
+    pub fn sides(&self, violation: &Violation, digits: usize) -> Option<[Number; 2]> {
+        let instance = violation.0.map(Certified::rational);
+        let mut sides = [&self.claim.smaller, &self.claim.larger];
+        if matches!(self.claim.relation, Relation::AtLeast | Relation::Above) {
+            sides.reverse();
+        }
+        let margin = match self.find(&violation.0) {
+            Ok(Finding::Violated { margin, .. }) if margin != 0.0 => margin.abs(),
+            _ => 1.0,
+        };
+        let digits = digits.max((3.0 - margin.log10()).min(60.0) as usize);
+        let [left, right] = sides.map(|side| side.number(&instance, digits, || true).ok());
+        Some([left?, right?])
+    }
+}

@@ -1,0 +1,14 @@
+//! Terms in normal form over Q, their derivatives and their factors.
+//!
+//! Nothing here knows where the variables range, so every operation is an identity wherever its
+//! operands are defined. Identities that depend on a sign are in `kernel::build`.
+
+mod derivative;
+mod expression;
+mod factor;
+mod monomial;
+mod polynomial;
+mod term;
+
+pub use monomial::{Atom, Monomial};
+pub use term::Term;

@@ -1,0 +1,74 @@
+//! Terms as a reader would write them: collected, factored, and with x^a for exp(a log x).
+
+use super::{Expr, Function, Kind, Operator};
+use crate::exact::Rat;
+use crate::kernel::terms::{Atom, Term};
+
+/// Larger terms are printed as they are.
+const MAX_WEIGHT: u64 = 400;
+
+impl Term {
+    /// The shortest of a few equal forms. A factor is turned round if `is_negative` says so.
+    pub fn factored(&self, is_negative: impl Fn(&Term) -> bool) -> Expr {
+        let is_rational =
+            |atom: &Atom, exponent: &Rat| matches!(atom, Atom::Var(_) | Atom::Base(_)) && exponent.is_integer();
+        let collected = || {
+            let mut parts = Vec::new();
+            for (shape, coefficient) in self.collect_by(|atom, exponent| !is_rational(atom, exponent)) {
+                parts.push(coefficient.times(&Term::single(shape, Rat::ONE)).ok()?.shortest_product(&is_negative));
+            }
+            parts.sort_by_key(|(negative, _)| *negative);
+            let signed = |(negative, part): (bool, Expr)| if negative { -part } else { part };
+            let mut parts = parts.into_iter();
+            let first = signed(parts.next()?);
+            Some(parts.fold(first, |sum, (negative, part)| if negative { sum - part } else { sum + part }))
+        };
+        let product =
+            || self.product(&is_negative).map(|(negative, product)| if negative { -product } else { product });
+        let forms = [
+            Some(self.into()),
+            (self.weight() <= MAX_WEIGHT).then(product).flatten(),
+            (self.weight() <= MAX_WEIGHT).then(collected).flatten(),
+        ];
+        forms
+            .into_iter()
+            .flatten()
+            .map(|form| with_powers(&form))
+            .min_by_key(|form| form.to_string().len())
+            .unwrap_or_else(|| self.into())
+    }
+
+    fn shortest_product(&self, is_negative: &impl Fn(&Term) -> bool) -> (bool, Expr) {
+        let negative = self.summands().iter().all(|(_, c)| c.is_negative());
+        let plain = (negative, Expr::from(&if negative { -self } else { self.clone() }));
+        self.product(is_negative)
+            .filter(|(_, product)| product.to_string().len() < plain.1.to_string().len())
+            .unwrap_or(plain)
+    }
+
+    /// Whether a minus sign goes in front, and the product.
+    pub fn product(&self, is_negative: &impl Fn(&Term) -> bool) -> Option<(bool, Expr)> {
+        let (mut unit, core) = self.cleared().ok()?;
+        if core.is_empty() {
+            return Some((false, Expr::integer(0)));
+        }
+        for (factor, count) in if core.as_rat().is_some() { Vec::new() } else { core.factors().ok()? } {
+            let turned = is_negative(&factor) || unit.atoms().contains(&Atom::Base(-&factor));
+            let power =
+                Term::atom_power(Atom::Base(if turned { -factor } else { factor }), &i64::from(count).into()).ok()?;
+            unit = unit.times(&power).ok()?.scaled(&Rat::from(if turned && count % 2 == 1 { -1 } else { 1 }));
+        }
+        let negative = unit.summands().iter().all(|(_, c)| c.is_negative());
+        Some((negative, with_powers(&Expr::from(&if negative { -unit } else { unit }))))
+    }
+}
+
+fn with_powers(expr: &Expr) -> Expr {
+    if let Some((Function::Exp, [argument])) = expr.as_call()
+        && let Kind::Binary(Operator::Mul, exponent, logarithm) = argument.kind()
+        && let Some((Function::Log, [base])) = logarithm.as_call()
+    {
+        return base.clone().pow(exponent.clone());
+    }
+    expr.map_children(with_powers)
+}

@@ -1,0 +1,178 @@
+//! Splits text into tokens.
+
+use std::ops::Range;
+
+use super::Parse;
+use super::notation::{command, subscript, superscript, symbol, upright};
+use crate::exact::Rat;
+use crate::language::literal::{literal_length, parse_decimal};
+use crate::language::{Relation, SyntaxError};
+
+/// The most bytes in an expression.
+const MAX_LENGTH: usize = 1_000_000;
+const MAX_BITS: u64 = 3_400_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    Number(Rat),
+    Word(String),
+    /// One of `+ - * / ^ ( ) , = |`. Every kind of bracket is round here.
+    Symbol(char),
+    Relation(Relation),
+    /// `\frac`.
+    Fraction,
+    End,
+}
+
+impl Token {
+    pub fn word(&self) -> Option<&str> {
+        if let Token::Word(word) = self { Some(word) } else { None }
+    }
+}
+
+const RELATIONS: [Relation; 5] =
+    [Relation::AtMost, Relation::AtLeast, Relation::Equal, Relation::Below, Relation::Above];
+
+type Tokens = Vec<(Token, Range<usize>)>;
+
+/// The tokens, and whether any of them was not in the plain form.
+pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
+    if text.len() > MAX_LENGTH {
+        return Err(SyntaxError::new(text, 0..0, format!("the text is longer than the limit of {MAX_LENGTH} bytes")));
+    }
+    let (mut tokens, mut informal, mut open): (Tokens, _, Vec<char>) = (Vec::new(), false, Vec::new());
+    let (mut start, mut bits) = (0, 0);
+    while let Some(first) = text[start..].chars().next() {
+        let fail = |(length, message)| SyntaxError::new(text, start..start + length, message);
+        let (found, length) = match informal_token(&text[start..]).map_err(fail)? {
+            Some(found) => {
+                informal = true;
+                found
+            }
+            None => plain_token(&text[start..], first).map_err(fail)?,
+        };
+        let span = start..start + length;
+        for token in found {
+            let token = match token {
+                Token::Symbol(opening @ ('(' | '[' | '{')) => {
+                    open.push(opening);
+                    Token::Symbol('(')
+                }
+                Token::Symbol(closing @ (')' | ']' | '}')) => match open.pop() {
+                    Some(opening) if !["()", "[]", "{}"].contains(&&*format!("{opening}{closing}")) => {
+                        return Err(fail((length, format!("`{closing}` cannot close `{opening}`"))));
+                    }
+                    _ => Token::Symbol(')'),
+                },
+                Token::Number(ref value) => {
+                    bits += value.bits();
+                    if bits > MAX_BITS {
+                        return Err(fail((
+                            length,
+                            "written out, the numbers are beyond the limit of 1,000,000 digits in all".into(),
+                        )));
+                    }
+                    token
+                }
+                other => other,
+            };
+            tokens.push((token, span.clone()));
+        }
+        start += length;
+    }
+    tokens.push((Token::End, start..start));
+    Ok((tokens, informal))
+}
+
+/// Some tokens, or else a sentence, with the length of the text that they are about.
+type Lexed<T> = Result<T, (usize, String)>;
+
+fn word_length(text: &str) -> usize {
+    let is_part = |c: char| (c.is_alphanumeric() || c == '_') && superscript(c).is_none() && symbol(c).is_none();
+    text.find(|c| !is_part(c)).unwrap_or(text.len())
+}
+
+fn plain_token(rest: &str, first: char) -> Lexed<(Vec<Token>, usize)> {
+    let (token, length) = if first.is_whitespace() {
+        return Ok((Vec::new(), first.len_utf8()));
+    } else if first.is_ascii_digit() || first == '.' {
+        let length = literal_length(rest);
+        (Token::Number(parse_decimal(&rest[..length]).map_err(|cause| (length, cause))?), length)
+    } else if first.is_alphabetic() {
+        let length = word_length(rest);
+        (Token::Word(rest[..length].to_owned()), length)
+    } else if let Some(relation) = RELATIONS.into_iter().find(|r| rest.starts_with(r.symbol())) {
+        (Token::Relation(relation), relation.symbol().len())
+    } else if "+-*/^(),=[]{}|".contains(first) {
+        (Token::Symbol(first), 1)
+    } else {
+        return Err((first.len_utf8(), format!("{first:?} has no meaning here")));
+    };
+    Ok((vec![token], length))
+}
+
+/// The tokens of a replacement from the tables of notation.
+fn replaced(mut plain: &str, length: usize) -> Lexed<Option<(Vec<Token>, usize)>> {
+    let mut all = Vec::new();
+    while let Some(first) = plain.chars().next() {
+        let (found, used) = plain_token(plain, first).map_err(|(_, cause)| (length, cause))?;
+        all.extend(found);
+        plain = &plain[used..];
+    }
+    Ok(Some((all, length)))
+}
+
+fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
+    let Some(first) = rest.chars().next() else { return Ok(None) };
+    let pairs = [
+        ("**", "^"),
+        (":=", "="),
+        ("_+", "^(+)"),
+        ("_{+}", "^(+)"),
+        ("=>", ">="),
+        ("=<", "<="),
+        ("np.", ""),
+        ("numpy.", ""),
+        ("math.", ""),
+    ];
+    if let Some((typed, plain)) = pairs.into_iter().find(|(typed, _)| rest.starts_with(typed)) {
+        return replaced(plain, typed.len());
+    }
+    if superscript(first).is_some() {
+        let length = rest.find(|c| superscript(c).is_none()).unwrap_or(rest.len());
+        return replaced(&format!("^({})", rest[..length].chars().filter_map(superscript).collect::<String>()), length);
+    }
+    // `2e-1` is a literal, but may be meant as a product.
+    let literal = &rest[..if first.is_ascii_digit() { literal_length(rest) } else { 0 }];
+    if literal.ends_with("e-1") || literal.ends_with("e+1") {
+        return replaced(literal, literal.len());
+    }
+    // The full stop of a sentence that a formula ended.
+    let is_closing = |c: char| c.is_whitespace() || "$)]\\".contains(c);
+    if rest.strip_prefix('.').is_some_and(|after| after.len() < 20 && after.chars().all(is_closing)) {
+        return replaced("", 1);
+    }
+    if "[]{}|".contains(first) && upright(rest).is_none() {
+        return replaced(&rest[..1], 1);
+    }
+    if let Some(plain) = symbol(first) {
+        return replaced(plain, first.len_utf8());
+    }
+    let (stem, length) = match first {
+        '\\' | '{' if let Some(found) = upright(rest) => found,
+        '\\' => match command(rest).map_err(|length| (length, "this LaTeX command is not known".to_owned()))? {
+            ("frac", length) => return Ok(Some((vec![Token::Fraction], length))),
+            (plain, length) if plain.chars().all(char::is_alphabetic) && !plain.is_empty() => (plain.into(), length),
+            (plain, length) => return replaced(plain, length),
+        },
+        _ if first.is_alphabetic() => match rest[..word_length(rest)].strip_suffix('_') {
+            Some(stem) if rest[stem.len() + 1..].starts_with(['{', '\\']) => (stem.to_owned(), stem.len()),
+            _ => return Ok(None),
+        },
+        _ => return Ok(None),
+    };
+    Ok(Some(match subscript(&rest[length..]) {
+        Some((index, more)) => (vec![Token::Word(format!("{stem}_{index}"))], length + more),
+        None => (vec![Token::Word(stem)], length),
+    }))
+}

@@ -1,0 +1,92 @@
+//! From text to syntax trees. Names are resolved here, so that errors can point at them.
+//!
+//! Besides the plain form that expressions print in, it reads what people type and paste. Whatever has
+//! two readings is an error that shows both.
+
+mod cursor;
+mod domains;
+mod lexer;
+mod notation;
+mod operators;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod unknown;
+mod words;
+
+use std::cell::Cell;
+
+use super::definitions::Definition;
+use super::{Claim, Comparison, Expr, Setting, SyntaxError};
+use crate::language::Name;
+use cursor::Cursor;
+use lexer::Token;
+
+pub(super) use domains::plain_domain;
+pub use notation::GREEK;
+
+pub(super) const MAX_SIZE: usize = 200_000;
+
+type Parse<T> = Result<T, SyntaxError>;
+
+/// The variables and abbreviations that a text may use.
+#[derive(Clone, Debug, Default)]
+pub struct Parser {
+    variables: Vec<Name>,
+    definitions: Vec<Definition>,
+    /// The setting, where it is known from outside the text.
+    pub setting: Option<Setting>,
+    informal: Cell<bool>,
+    /// The bytes read and the nodes expanded, in all texts so far.
+    work: Cell<usize>,
+}
+
+impl Parser {
+    pub fn new(variables: impl IntoIterator<Item = Name>) -> Parser {
+        Parser { variables: variables.into_iter().collect(), ..Parser::default() }
+    }
+
+    pub fn expression(&self, text: &str) -> Parse<Expr> {
+        self.whole(text, |cursor| cursor.sum())
+    }
+
+    /// A name from the catalogue, or an expression in `x`.
+    pub fn generator(&self, text: &str) -> Parse<Expr> {
+        self.whole(text, |cursor| cursor.generator(true))
+    }
+
+    pub fn comparison(&self, text: &str) -> Parse<Comparison> {
+        self.whole(text, |cursor| cursor.comparison())
+    }
+
+    pub fn claim(&self, text: &str) -> Parse<Claim> {
+        self.whole(text, |cursor| cursor.claim())
+    }
+
+    /// Adds an abbreviation such as `g(x)=x*log(x)` or `c=1/2`.
+    pub fn define(&mut self, text: &str) -> Parse<()> {
+        let definition = self.whole(text, |cursor| cursor.definition())?;
+        self.definitions.push(definition);
+        Ok(())
+    }
+
+    pub fn definitions(&self) -> &[Definition] {
+        &self.definitions
+    }
+
+    /// Whether a text so far was not in the plain form, so that the user should see how it was read.
+    pub fn met_informal(&self) -> bool {
+        self.informal.get()
+    }
+
+    fn whole<T>(&self, text: &str, read: impl FnOnce(&mut Cursor) -> Parse<T>) -> Parse<T> {
+        let mut cursor = Cursor::new(self, text)?;
+        let result = read(&mut cursor)?;
+        match cursor.peek() {
+            Token::End => Ok(result),
+            Token::Symbol(')') => Err(cursor.error("this bracket closes nothing")),
+            Token::Relation(_) | Token::Symbol('=') => Err(cursor.error("no further comparison can stand here")),
+            _ => Err(cursor.error("an operator is missing before this")),
+        }
+    }
+}

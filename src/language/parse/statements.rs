@@ -1,0 +1,116 @@
+//! Claims, abbreviations and generators.
+
+use super::Parse;
+use super::cursor::Cursor;
+use super::lexer::Token;
+use crate::language::definitions::{Definition, parameter};
+use crate::language::domain::check_variable_name;
+use crate::language::{Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, Name, Relation, Setting};
+
+pub const CLAIM_WORDS: [&str; 2] = ["convex", "condition34"];
+/// How far ahead a generator's variable is sought.
+const LOOKAHEAD: usize = 200;
+
+impl Cursor<'_> {
+    pub fn claim(&mut self) -> Parse<Claim> {
+        let make = match self.peek().word() {
+            Some(word) if word == CLAIM_WORDS[0] => Claim::Convex,
+            Some(word) if word == CLAIM_WORDS[1] => Claim::Condition34,
+            _ => return self.comparison().map(Claim::Compare),
+        };
+        self.skip(1);
+        self.bracketed(|inside| inside.generator(true)).map(make)
+    }
+
+    pub fn comparison(&mut self) -> Parse<Comparison> {
+        let left = self.sum()?;
+        let relation = match self.peek() {
+            Token::Relation(relation) => *relation,
+            Token::Symbol('=') => {
+                self.mark_informal();
+                Relation::Equal
+            }
+            Token::End => return Err(self.error("a claim needs one of `<=`, `>=`, `<`, `>` and `==`")),
+            _ => return Err(self.error("an operator is missing before this")),
+        };
+        self.skip(1);
+        Ok(Comparison::new(left, relation, self.sum()?))
+    }
+
+    pub fn definition(&mut self) -> Parse<Definition> {
+        let (start, name) = (self.start(), self.new_name()?);
+        let taken = self.parser.variables.contains(&name) || self.parser.definitions.iter().any(|d| d.name == name);
+        if taken || Function::reserved(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
+            return Err(self.error_since(start, format!("`{name}` already has a meaning")));
+        }
+        let mut names: Vec<Name> = Vec::new();
+        if self.eat('(') {
+            while names.is_empty() || self.eat(',') {
+                let (start, name) = (self.start(), self.new_name()?);
+                if names.contains(&name) {
+                    return Err(self.error_since(start, format!("`{name}` is a parameter twice")));
+                }
+                if names.len() == 64 {
+                    return Err(self.error_since(start, "an abbreviation is limited to 64 parameters"));
+                }
+                names.push(name);
+            }
+            self.expect(')')?;
+        }
+        self.expect('=')?;
+        let parameters = (0..names.len()).map(parameter).collect();
+        self.parameters = Some(names.clone());
+        Ok(Definition { name, parameters, spellings: names, body: self.sum()? })
+    }
+
+    fn new_name(&mut self) -> Parse<Name> {
+        let word = self.peek().word().ok_or_else(|| self.error("expected a name, as in `g(x)=x*log(x)`"))?;
+        check_variable_name(word).map_err(|cause| self.error(cause))?;
+        let name = word.into();
+        self.skip(1);
+        Ok(name)
+    }
+
+    pub fn generator(&mut self, may_be_name: bool) -> Parse<Expr> {
+        let (start, variable) = (self.start(), self.generator_variable()?);
+        let outer = self.ratio.replace(variable);
+        let generator = self.sum()?;
+        self.ratio = outer;
+        let named = may_be_name && matches!(generator.as_call(), Some((Function::Divergence(_), _)));
+        if named && generator.free_variables().contains(GENERATOR_VARIABLE) {
+            return Err(self.error_since(start, "`x` is the generator's variable, and cannot be its parameter"));
+        }
+        if !named && generator.setting() != Setting::Reals {
+            return Err(self.error_since(start, "a generator is an expression in `x`, or the name of one divergence"));
+        }
+        Ok(generator)
+    }
+
+    /// The one that a leading `f(t) =` names; else `x`, or in its absence a `t` or `u` with no other meaning.
+    fn generator_variable(&mut self) -> Parse<Name> {
+        let is_head = [(1, '('), (3, ')'), (4, '=')].iter().all(|&(at, c)| *self.peek_at(at) == Token::Symbol(c));
+        if is_head && self.peek().word().is_some() && self.peek_at(2).word().is_some() {
+            self.mark_informal();
+            self.skip(2);
+            let (start, name) = (self.start(), self.new_name()?);
+            if *name != *GENERATOR_VARIABLE && self.is_own(&name) {
+                return Err(self.error_since(start, format!("`{name}` already has a meaning")));
+            }
+            self.skip(2);
+            return Ok(name);
+        }
+        let mut depth = 0;
+        let is_inside = |token: &&Token| {
+            depth += i32::from(**token == Token::Symbol('(')) - i32::from(**token == Token::Symbol(')'));
+            depth >= 0 && **token != Token::End
+        };
+        let words: Vec<&str> = self.upcoming().take(LOOKAHEAD).take_while(is_inside).filter_map(Token::word).collect();
+        let is_plain = words.iter().any(|word| {
+            let is_divergence = Function::spelt(word, true).is_some_and(|f| f.setting() > Setting::Reals);
+            *word == GENERATOR_VARIABLE || (is_divergence && !self.is_own(word))
+        });
+        let other = ["t", "u"].into_iter().find(|name| !is_plain && words.contains(name) && !self.is_own(name));
+        other.inspect(|_| self.mark_informal());
+        Ok(other.unwrap_or(GENERATOR_VARIABLE).into())
+    }
+}

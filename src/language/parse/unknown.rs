@@ -1,0 +1,90 @@
+//! What to say of a word that has no meaning.
+
+use super::GREEK;
+use super::cursor::Cursor;
+use super::lexer::Token;
+use super::statements::CLAIM_WORDS;
+use crate::language::{Function, SyntaxError};
+
+/// Words of the sentence around a formula.
+const PROSE: &str = "and or not if iff then else for all any every each where when whenever with given such that in";
+/// Functions that mathematicians know and the language lacks. None of them is a misspelling.
+const LACKING: &str = "sin cos tan cot sec csc sinh cosh tanh coth asin acos atan arcsin arccos arctan asinh acosh atanh \
+                       erfc log1p expm1 logit sign sgn floor ceil mod det lim sum prod int var cov pow";
+const INFINITY: &str = "inf infty infinity oo";
+
+fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Whether the word has a meaning outside the language, and so is no product of variables.
+pub(super) fn is_foreign(word: &str) -> bool {
+    [PROSE, LACKING, INFINITY].into_iter().any(|words| is_among(word, words))
+}
+
+/// The number of slips by which `typed` misses `name`, if a person could well have made them.
+fn slips(typed: &str, name: &str) -> Option<usize> {
+    let [typed, name] = [typed, name].map(|word| word.to_lowercase().chars().collect::<Vec<char>>());
+    let slips = strsim::generic_damerau_levenshtein(&typed, &name);
+    let sorted = |word: &[char]| {
+        let mut letters = word.to_vec();
+        letters.sort_unstable();
+        letters
+    };
+    let is_swap = slips == 1 && sorted(&typed) == sorted(&name);
+    // In a short word, one letter for another makes a different word; and people get the first letter right.
+    let is_plausible = match typed.len() {
+        _ if slips == 0 || is_swap => true,
+        _ if typed.first() != name.first() || name.len() < 2 => false,
+        ..=2 => false,
+        3 => slips == 1 && name.len() != 3,
+        4..=6 => slips == 1,
+        7.. => slips <= 2,
+    };
+    is_plausible.then_some(slips)
+}
+
+impl Cursor<'_> {
+    /// The name that was probably meant. It takes arguments if, and only if, some follow.
+    fn meant(&self, word: &str, is_called: bool) -> Option<&str> {
+        let variables = self.variables().map(|(name, _)| (&**name, true));
+        let abbreviations =
+            self.parser.definitions.iter().map(|own| (&*own.name, own.parameters.is_empty() != is_called));
+        let fits =
+            |function: Function| if is_called { *function.arity().end() > 0 } else { function.arity().contains(&0) };
+        // A divergence may be followed by its two laws.
+        let built_in = Function::all()
+            .map(|function| (function.name(), fits(function) || matches!(function, Function::Divergence(_))));
+        let names = variables.chain(abbreviations).chain(built_in).chain(CLAIM_WORDS.map(|name| (name, is_called)));
+        let near = names
+            .filter(|(name, fits)| *fits && *name != word)
+            .filter_map(|(name, _)| Some((slips(word, name)?, name)));
+        let is_greek = GREEK.iter().any(|(name, _)| *name == word);
+        near.min_by_key(|(slips, _)| *slips).filter(|(slips, _)| *slips == 0 || !is_greek).map(|(_, name)| name)
+    }
+
+    pub(super) fn unknown(&self, word: &str) -> SyntaxError {
+        if let Some([first, second]) = Function::readings(word) {
+            return self
+                .error(format!("`{word}` can be read as `{first}` or as `{second}`; write the one that you mean"));
+        }
+        let word: String = word.chars().take(40).collect();
+        let is_called = *self.peek_at(1) == Token::Symbol('(');
+        let mentions = |wanted| self.upcoming().take(200).any(|token| token.word() == Some(wanted));
+        let define = format!("an abbreviation can define it, as in --let '{word}(x)=…'");
+        self.error(match self.meant(&word, is_called) {
+            _ if word != "for" && is_among(&word, PROSE) => format!(
+                "`{word}` is a word, and no part of a formula; give one claim at a time, its domain after --for, and each hypothesis after --given"
+            ),
+            _ if is_among(&word, INFINITY) => format!("`{word}` is not a number; it can only end a range, as in `x in (0,inf)`"),
+            _ if is_among(&word, LACKING) && (is_called || self.peek_at(1).word().is_some()) => {
+                format!("unknown function `{word}`; the language does not have it")
+            }
+            Some(meant) if !is_foreign(&word) => format!("unknown name `{word}`; did you mean `{meant}`?"),
+            _ if CLAIM_WORDS.contains(&&*word) => format!("`{word}(…)` is a whole claim, not a number"),
+            _ if mentions("for") => format!("unknown name `{word}`; the domain goes apart from the claim, after --for"),
+            _ if is_called && word.chars().count() > 1 => format!("unknown function `{word}`; {define}"),
+            _ => format!("unknown name `{word}`; a variable needs a range, such as `{word} in (0,inf)`"),
+        })
+    }
+}

@@ -1,0 +1,201 @@
+//! A table of bounds, computed at rising precision.
+
+use crate::decide::Options;
+use crate::error::Error;
+use crate::evaluate::interval::{Certified, Fault, Number, Value, precision_for, with_precision};
+use crate::exact::meter;
+
+/// The precision is doubled at most this often.
+const REFINEMENTS: u32 = 3;
+
+/// One bound.
+#[derive(Clone, Debug)]
+pub struct Bound {
+    pub(crate) name: &'static str,
+    pub(crate) source: String,
+    pub(crate) value: Option<Number>,
+    pub(crate) note: Option<String>,
+    pub(crate) tightest: bool,
+}
+
+impl Bound {
+    /// Its key in JSON, such as `le-cam`.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// `None` if the bound does not apply, or was left out.
+    pub fn value(&self) -> Option<&Number> {
+        self.value.as_ref()
+    }
+
+    /// Why it has no value, or why it is vacuous.
+    pub fn note(&self) -> Option<&str> {
+        self.note.as_deref()
+    }
+
+    /// Whether it is certain that no other bound in its table is smaller.
+    pub fn is_tightest(&self) -> bool {
+        self.tightest
+    }
+}
+
+/// Bounds with the gaps that they are for. It prints as the `bounds` command does.
+#[derive(Clone, Debug)]
+pub struct Bounds {
+    pub(crate) title: String,
+    pub(crate) gap: Option<Number>,
+    pub(crate) bounds: Vec<Bound>,
+    pub(crate) pp_gap: Option<Number>,
+    pub(crate) pp_bounds: Vec<Bound>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Bounds {
+    /// The gap (2) between test risk and training loss, where it is known.
+    pub fn gap(&self) -> Option<&Number> {
+        self.gap.as_ref()
+    }
+
+    /// The main bounds: on that gap, or for a shift alone on the gap (3).
+    pub fn bounds(&self) -> &[Bound] {
+        &self.bounds
+    }
+
+    /// The value of the main bound with this name.
+    pub fn get(&self, name: &str) -> Option<&Number> {
+        self.bounds.iter().find(|bound| bound.name == name)?.value()
+    }
+
+    /// The gap (3) between the risks under the two laws, where it is known.
+    pub fn pp_gap(&self) -> Option<&Number> {
+        self.pp_gap.as_ref()
+    }
+
+    /// The bounds on that gap.
+    pub fn pp_bounds(&self) -> &[Bound] {
+        &self.pp_bounds
+    }
+}
+
+/// A bound at the precision in force.
+#[derive(Clone, Debug)]
+pub(crate) enum Entry {
+    Value(Value<Certified>),
+    /// Between two values, which more precision would not bring closer.
+    Between([Value<Certified>; 2]),
+    Omitted(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    pub name: &'static str,
+    pub source: String,
+    pub entry: Entry,
+    /// Why it would be infinite.
+    pub if_infinite: &'static str,
+    /// The bounds that it is never above, by a theorem.
+    pub below: &'static [&'static str],
+}
+
+impl Row {
+    pub fn new(name: &'static str, source: impl Into<String>, entry: Entry) -> Row {
+        Row { name, source: source.into(), entry, if_infinite: "the divergence is infinite", below: &[] }
+    }
+
+    fn ends(&self) -> Option<[&Value<Certified>; 2]> {
+        match &self.entry {
+            Entry::Value(Value::Fault(_)) | Entry::Omitted(_) => None,
+            Entry::Value(value) => Some([value, value]),
+            Entry::Between([lo, hi]) => Some([lo, hi]),
+        }
+    }
+}
+
+/// A gap and its bounds.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Column {
+    pub gap: Option<Value<Certified>>,
+    pub rows: Vec<Row>,
+}
+
+impl Column {
+    /// A value that is 0, and enclosed, never gets relative accuracy; it is done once it is far below the digits.
+    fn is_settled(&self, digits: usize) -> bool {
+        let values =
+            self.rows.iter().filter_map(|row| if let Entry::Value(value) = &row.entry { Some(value) } else { None });
+        let is_tiny = |number: &Number| {
+            [number.lo(), number.hi()]
+                .iter()
+                .all(|end| end.parse().is_ok_and(|end: f64| end.abs() < 0.1f64.powi(digits as i32)))
+        };
+        values.chain(&self.gap).all(|value| {
+            let number = Number::between(value, value, digits);
+            number.is_accurate()
+                || is_tiny(&number)
+                || matches!(value, Value::Fault(fault) if *fault != Fault::Undecided)
+        })
+    }
+
+    /// A bound of `width` or more says nothing.
+    fn finish(&self, width: Option<&Value<Certified>>, digits: usize) -> (Option<Number>, Vec<Bound>) {
+        let is_at_most = |a: &Row, b: &Row| match (a.ends(), b.ends()) {
+            (Some([_, a_hi]), Some([b_lo, _])) => {
+                a.name == b.name || a.below.contains(&b.name) || a_hi.compare(b_lo).is_some_and(|order| order.is_le())
+            }
+            (own, _) => own.is_some(),
+        };
+        let bound = |row: &Row| {
+            let is_infinite = matches!(row.ends(), Some([Value::Infinite { .. }, _]));
+            let note = match (&row.entry, row.ends()) {
+                (Entry::Omitted(reason), _) => Some(reason.clone()),
+                (_, None) => Some("it could not be evaluated".into()),
+                _ if is_infinite => Some(format!("vacuous: {}", row.if_infinite)),
+                (_, Some([lo, _])) => width
+                    .and_then(|width| lo.compare(width))
+                    .filter(|order| order.is_ge())
+                    .map(|_| "vacuous: no gap exceeds b - a".into()),
+            };
+            let tightest = !is_infinite && row.ends().is_some() && self.rows.iter().all(|other| is_at_most(row, other));
+            let above = self.rows.iter().filter(|other| row.below.contains(&other.name)).filter_map(Row::ends);
+            let least = |hi: &Value<Certified>| above.fold(hi.clone(), |least, [_, other]| least.min(other.clone()));
+            let value = match &row.entry {
+                Entry::Between([lo, hi]) => Some(Number::between(lo, &least(hi), digits)),
+                _ => row.ends().map(|[lo, hi]| Number::between(lo, hi, digits)),
+            };
+            Bound { name: row.name, source: row.source.clone(), value, note, tightest }
+        };
+        (self.gap.as_ref().map(|gap| Number::between(gap, gap, digits)), self.rows.iter().map(bound).collect())
+    }
+}
+
+impl Bounds {
+    /// Runs `compute`, which gives the main column and the PP column, until they have the digits asked for.
+    pub(crate) fn compute(
+        title: String,
+        width: Option<Value<Certified>>,
+        options: &Options,
+        compute: impl Fn() -> Result<[Column; 2], Error>,
+    ) -> Result<Bounds, Error> {
+        let digits = options.value_digits();
+        let finished = |[main, pp]: &[Column; 2]| {
+            let ((gap, bounds), (pp_gap, pp_bounds)) =
+                (main.finish(width.as_ref(), digits), pp.finish(width.as_ref(), digits));
+            (
+                Bounds { title: title.clone(), gap, bounds, pp_gap, pp_bounds, notes: Vec::new() },
+                main.is_settled(digits) && pp.is_settled(digits),
+            )
+        };
+        let at = |doublings: u32| {
+            with_precision(precision_for(digits) << doublings, || compute().map(|columns| finished(&columns)))
+        };
+        let mut best = at(0)?;
+        for doublings in 1..=REFINEMENTS {
+            match (!best.1 && meter::remaining() > 0).then(|| at(doublings)) {
+                Some(Ok(finer)) if meter::remaining() > 0 => best = finer,
+                _ => break,
+            }
+        }
+        Ok(best.0)
+    }
+}

@@ -1,0 +1,96 @@
+//! The conjugate f*(y) = sup over x > 0 of xy - f(x).
+
+use crate::exact::Rat;
+use crate::kernel::terms::Term;
+use crate::kernel::{Approach, Extended, Region, Side, Signs, singular_where_zero};
+use crate::language::{GENERATOR_VARIABLE, Name, Range};
+use crate::search::numeric::solve;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Conjugate {
+    /// The name of its variable.
+    pub variable: String,
+    /// f'(inf), above which it is infinite, and whether it is finite there, if that is known.
+    pub upper: Option<(String, Option<bool>)>,
+    /// f'(0+), up to which it is constant, and that constant, -f(0+).
+    pub flat: Option<(String, String)>,
+    /// Its value between those two, where f' can be inverted.
+    pub formula: Option<String>,
+}
+
+impl Conjugate {
+    /// For a convex generator, with its derivatives at 1 and its two limits.
+    pub fn of(region: &Region, generator: &Term, at_one: &[Term], limits: &[Option<Extended>; 2]) -> Option<Conjugate> {
+        let x: Name = GENERATOR_VARIABLE.into();
+        let y = region.fresh("y");
+        let slope = generator.derivative(&x).ok()?;
+        let limit = |term: &Term, side| region.limit(term, &x, &Approach::end_of(&Range::positive(), side)).ok();
+        let finite = |limit: &Option<Extended>| {
+            if let Some(Extended::Finite(value)) = limit { Some(value.clone()) } else { None }
+        };
+        let (lowest, highest) = (finite(&limit(&slope, Side::Lower)), finite(&Some(limits[1].clone()?)));
+        let upper = highest.as_ref().map(|highest| {
+            let at_end = highest.times(&Term::var(&x)).ok().and_then(|line| limit(&(line - generator), Side::Upper));
+            (highest.to_string(), at_end.map(|value| matches!(value, Extended::Finite(_))))
+        });
+        let flat = lowest
+            .as_ref()
+            .zip(finite(&limits[0]))
+            .map(|(lowest, at_zero)| (lowest.to_string(), (-at_zero).to_string()));
+
+        // Between its two limits, y = f'(x) for one x, and f*(y) = xy - f(x).
+        let mut between = region.with_variable(&y, Range::default());
+        for room in [lowest.map(|lowest| Term::var(&y) - lowest), highest.map(|highest| highest - Term::var(&y))]
+            .into_iter()
+            .flatten()
+        {
+            between = between.assuming(&room, Signs::POSITIVE).ok()?;
+        }
+        let smooth = region.with_ratio().require_smooth(generator, &x).is_ok();
+        let forms = [Some(slope.clone()), integrated(region, &slope, at_one)].into_iter().flatten().filter(|_| smooth);
+        let formula = { forms }.find_map(|form| {
+            let point = solve(&(form - Term::var(&y)), &x, &between)?;
+            let value = between.substitute(generator, &[(x.clone(), point.clone())]).ok()?;
+            let conjugate = point.times(&Term::var(&y)).ok()? - value;
+            let (unit, core) = conjugate.cleared().ok()?;
+            [unit.times(&core).ok()?.expanded().ok()?, conjugate]
+                .map(|form| form.factored(|_| false).to_string())
+                .into_iter()
+                .min_by_key(String::len)
+        });
+        let formula = formula.or_else(|| at_joints(region, generator, &slope, &y));
+        Some(Conjugate { variable: y.to_string(), upper, flat, formula })
+    }
+}
+
+/// f' with `x` in one place, when f'' is a multiple of a power of a linear function.
+fn integrated(region: &Region, slope: &Term, at_one: &[Term]) -> Option<Term> {
+    let x: Name = GENERATOR_VARIABLE.into();
+    let region = region.with_ratio();
+    let second = slope.derivative(&x).ok()?;
+    let moving = second.collect_by(|atom, _| atom.mentions(&x)).into_keys().collect::<Vec<_>>();
+    let [(atom, exponent)] = moving.first().filter(|_| moving.len() == 1)?.factors() else { return None };
+    let line = Term::atom(atom.clone());
+    let rate = line.linear_in(&x)?.0.scaled(&(exponent + Rat::ONE));
+    let primitive = second
+        .times(&Term::atom_power(atom.clone(), &Rat::ONE).ok()?)
+        .ok()?
+        .times(&region.power(&rate, &-Rat::ONE).ok()?)
+        .ok()?;
+    Some(&primitive - region.substitute(&primitive, &[(x, Term::one())]).ok()? + at_one.get(1)?)
+}
+
+/// For a piecewise linear f, the supremum is at a joint.
+fn at_joints(region: &Region, generator: &Term, slope: &Term, y: &Name) -> Option<String> {
+    let (x, region): (Name, _) = (GENERATOR_VARIABLE.into(), region.with_ratio());
+    slope.derivative(&x).ok()?.vanishes().ok()?.then_some(())?;
+    let mut lines = Vec::new();
+    for (kink, _) in singular_where_zero(generator, &x) {
+        let joint =
+            solve(&kink, &x, &region).filter(|joint| region.sign(joint).is_ok_and(|signs| signs == Signs::POSITIVE))?;
+        lines.push(
+            (joint.times(&Term::var(y)).ok()? - region.substitute(generator, &[(x.clone(), joint)]).ok()?).to_string(),
+        );
+    }
+    if lines.len() > 1 { Some(format!("max({})", lines.join(","))) } else { lines.pop() }
+}

@@ -1,0 +1,84 @@
+//! The conclusion of Lemma 3 for an arbitrary prior, which (34) does not imply.
+//!
+//! By duality, Λ(t ℓ̄) <= σ²t²/2 for all t says that gap <= sqrt(2σ² D_f(P‖Q_W × μ)) for all P ≪ Q. By
+//! convex order the worst loss is 0 or 1, and by minimax two hypotheses are enough. That leaves six
+//! numbers: the prior and the posterior of one hypothesis, and for each hypothesis the probability of
+//! loss 1 under μ and under P.
+
+use rug::Rational;
+use serde_json::{Map, Value as Json, json};
+
+use super::subadditivity::search;
+use crate::decide::{Evidence, Options, Outcome};
+use crate::error::Error;
+use crate::evaluate::Instance;
+use crate::kernel::Region;
+use crate::kernel::terms::Term;
+use crate::language::{Claim, Comparison, Expr, Function, Name, Parsed, Range, Relation, Statement};
+
+/// Not names that a user can type, so they cannot clash with a parameter.
+const UNKNOWNS: [&str; 6] = ["'prior", "'posterior", "'test0", "'test1", "'train0", "'train1"];
+
+pub(super) fn examine(
+    statement: &Statement,
+    generator: &Expr,
+    second: &Term,
+    options: &Options,
+) -> Result<Outcome, Error> {
+    let mut parsed = Statement { claim: "0 <= 1".into(), ..statement.clone() }.parse()?;
+    let region = Region::new(&parsed.domain);
+    let formula = super::formula(&region, generator);
+    let [prior, posterior, test0, test1, train0, train1] = UNKNOWNS.map(Expr::var);
+    let not = |p: &Expr| Expr::integer(1) - p.clone();
+    let cell = |p: Expr, q: Expr| q.clone() * formula.at(p / q);
+    let row = |p: Expr, q: Expr, train: &Expr, test: &Expr| {
+        cell(p.clone() * train.clone(), q.clone() * test.clone()) + cell(p * not(train), q * not(test))
+    };
+    let divergence =
+        row(posterior.clone(), prior.clone(), &train0, &test0) + row(not(&posterior), not(&prior), &train1, &test1);
+    let gap = posterior.clone() * (test0 - train0) + not(&posterior) * (test1 - train1);
+    let second = Expr::from(second);
+    let claim =
+        Comparison::new(gap, Relation::AtMost, Expr::call(Function::Sqrt, [divergence / (Expr::integer(2) * second)]));
+    let parameters: Vec<Name> = parsed.domain.names().collect();
+    parsed.domain.0.extend(UNKNOWNS.map(|name| (name.into(), Range::unit())));
+    let parsed = Parsed { claim: Claim::Compare(claim.clone()), ..parsed };
+
+    let (mut evidence, violation) = search(&claim, &parsed, 90, options)?;
+    if let (Evidence::Refuted(refutation), Some(violation)) = (&mut evidence, violation) {
+        let (values, unknowns) = violation.instance().variables.split_at(parameters.len());
+        let parameters = Instance::point(values.to_vec()).witness(parameters.into_iter());
+        refutation.witness = parameters.with_parts(problem(unknowns));
+    }
+    let divergence = generator.as_divergence();
+    let statement =
+        Statement { claim: format!("gap <= mean(prior(sqrt({divergence}/(2*f2({generator})))))"), ..statement.clone() };
+    Ok(Outcome::new(&statement, &parsed, evidence))
+}
+
+/// The learning problem with one sample in which the six numbers arise. The data are ordered so that
+/// each hypothesis has loss 1 on an initial segment, and P is proportional to μ on each of its two parts.
+fn problem(unknowns: &[Rational]) -> Map<String, Json> {
+    let [prior, posterior, test @ .., train0, train1] = unknowns else { unreachable!("there are six unknowns") };
+    let not = |p: &Rational| 1u8 - p.clone();
+    let mut cuts = vec![Rational::new(), test[0].clone(), test[1].clone(), Rational::from(1)];
+    cuts.sort();
+    cuts.dedup();
+    let mu: Vec<Rational> = cuts.windows(2).map(|pair| pair[1].clone() - &pair[0]).collect();
+    let loses = |w: usize, z: usize| cuts[z] < test[w];
+    let joint = |w: usize, z: usize| {
+        let (weight, train) = [(posterior.clone(), train0), (not(posterior), train1)][w].clone();
+        weight * &mu[z] * if loses(w, z) { train.clone() / &test[w] } else { not(train) / not(&test[w]) }
+    };
+    let nu: Vec<Rational> = (0..mu.len()).map(|z| joint(0, z) + joint(1, z)).collect();
+    let list = |values: &[Rational]| values.iter().map(Rational::to_string).collect::<Json>();
+    let fields = [
+        ("n", json!(1)),
+        ("train", list(&nu)),
+        ("test", list(&mu)),
+        ("loss", (0..2).map(|w| (0..mu.len()).map(|z| u8::from(loses(w, z)).to_string()).collect::<Json>()).collect()),
+        ("algorithm", (0..mu.len()).map(|z| list(&[0, 1].map(|w| joint(w, z) / &nu[z]))).collect()),
+        ("prior", list(&[prior.clone(), not(prior)])),
+    ];
+    fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}

@@ -1,0 +1,277 @@
+//! Side conditions, absolute values and hypotheses: making the sign of an auxiliary term evident.
+
+use super::search::{Found, Search, Stuck, attempt, nested};
+use crate::evaluate::constant_value;
+use crate::evaluate::interval::{Certified, Real, Value};
+use crate::exact::Rat;
+use crate::kernel::terms::{Atom, Term};
+use crate::kernel::{Goal, Piece, Region, Signs, Step, Subject, apply};
+use crate::language::{End, Name, Range};
+use crate::search::numeric::{Survey, rational_roots, solve};
+
+const MAX_CUTS: usize = 5;
+
+/// Which of the pieces below and above a cut contain it. If neither does, it is a piece of its own.
+#[derive(Clone, Copy)]
+pub struct Closed(pub bool, pub bool);
+
+impl Closed {
+    pub const BOTH: Closed = Closed(true, true);
+    pub const NEITHER: Closed = Closed(false, false);
+}
+
+/// The step that divides a range at increasing interior points.
+pub fn split_at(var: &Name, range: &Range, points: &[Rat], isolate: bool) -> Step {
+    let mut ranges = Vec::new();
+    let mut lo = range.lo.clone();
+    for point in points {
+        let end = Some(End { value: point.clone(), closed: !isolate });
+        ranges.push(Range { lo: std::mem::replace(&mut lo, end.clone()), hi: end });
+        ranges.extend(isolate.then(|| Range::point(point.clone())));
+    }
+    ranges.push(Range { lo, hi: range.hi.clone() });
+    Step::Split { var: var.to_string(), ranges: ranges.iter().map(Range::to_string).collect() }
+}
+
+/// The factors of a term that depend on a variable, each with whether its power is odd.
+pub fn factors_of(term: &Term) -> Result<Vec<(Term, bool)>, Stuck> {
+    let (unit, core) = term.cleared()?;
+    let atoms = unit.powers().map(|(atom, exponent)| (Term::atom(atom.clone()), !exponent.is_even()));
+    let factors = core.factors()?.into_iter().map(|(factor, count)| (factor, count % 2 == 1));
+    Ok(atoms.chain(factors).filter(|(factor, _)| !factor.variables().is_empty()).collect())
+}
+
+impl Search {
+    /// Makes it evident that `term` has one of the `wanted` signs, and goes on with `then`.
+    pub fn supply(&self, goal: &Goal, term: &Term, wanted: Signs, then: &dyn Fn(&Goal) -> Found) -> Found {
+        let unmet = || Stuck { reason: Some(format!("it could not be shown that {term} {wanted}")), ..Stuck::at(goal) };
+        let known = term.variables().iter().all(|name| goal.region.range(name).is_ok());
+        if !known || wanted.includes(goal.region.sign(term)?) {
+            return Err(unmet());
+        }
+        let (strict, survey) = (!wanted.includes(Signs::ZERO), Survey::of(term, &goal.region)?);
+        let negative = !wanted.includes(Signs::POSITIVE) || (wanted.includes(Signs::NEGATIVE) && !survey.positive);
+        let mut failure = unmet();
+        if super::pair::is_about_pair(goal, term) || !(survey.is_mixed() || (strict && survey.zero)) {
+            attempt!(failure, 2, self.lemma(goal, &if negative { -term } else { term.clone() }, strict, then));
+        }
+        if strict || wanted.is_mixed() {
+            attempt!(failure, 1, self.dissect(goal, term, strict));
+        }
+        Err(failure)
+    }
+
+    fn lemma(&self, goal: &Goal, term: &Term, strict: bool, then: &dyn Fn(&Goal) -> Found) -> Found {
+        let whole = goal.region.unconditional();
+        let on_box =
+            || Survey::of(term, &whole).is_ok_and(|survey| survey.negative.is_none() && !(strict && survey.zero));
+        let everywhere = !goal.region.is_conditional() || (whole.require_defined(term).is_ok() && on_box());
+        let step = Step::Lemma { term: term.to_string(), strict, everywhere };
+        let [claim, informed] = &apply(goal, &step)?[..] else { return Err(Stuck::at(goal)) };
+        Ok([vec![step], self.prove(claim)?, then(informed)?].concat())
+    }
+
+    /// `None` if the term has no absolute value.
+    pub fn resolve_absolute_value(&self, goal: &Goal, term: &Term) -> Option<Found> {
+        let atom = term.find_atom(&|atom| matches!(atom, Atom::Abs(_)))?;
+        let inner = atom.argument()?;
+        let resolved = |goal: &Goal| match goal.as_sign()?.0.find_atom(&|other| other == atom) {
+            Some(_) => Err(Stuck::at(goal)),
+            None => self.prove(goal),
+        };
+        Some(Survey::of(inner, &goal.region).map_err(Stuck::from).and_then(|survey| {
+            let mut failure = Stuck::at(goal);
+            if !survey.is_mixed() {
+                attempt!(
+                    failure,
+                    2,
+                    self.lemma(goal, &if survey.positive { inner.clone() } else { -inner }, false, &resolved)
+                );
+            } else if super::pair::is_about_pair(goal, inner) && inner.variables().len() > 1 {
+                for side in [inner.clone(), -inner] {
+                    attempt!(failure, 8, self.lemma(goal, &side, false, &resolved));
+                }
+            }
+            attempt!(failure, 1, self.dissect(goal, inner, false));
+            attempt!(
+                failure,
+                1,
+                self.by_then(goal, Step::Cases { term: inner.to_string() }, &|_, case| resolved(case))
+            );
+            Err(failure)
+        }))
+    }
+
+    /// Divides the region along zeros of `term`, which get pieces of their own if `isolate`.
+    pub fn dissect(&self, goal: &Goal, term: &Term, isolate: bool) -> Found {
+        let region = &goal.region;
+        let mut doubtful = Vec::new();
+        for (factor, odd) in factors_of(term)? {
+            let signs = region.sign(&factor)?;
+            if (odd && signs.is_mixed()) || (isolate && signs.includes(Signs::ZERO)) {
+                doubtful.push(factor);
+            }
+        }
+        for factor in &doubtful {
+            if let [var] = &Vec::from_iter(factor.variables())[..] {
+                let roots = rational_roots(factor, var, region)?;
+                if !roots.is_empty() {
+                    return self.by(goal, split_at(var, region.range(var)?, &roots, isolate));
+                }
+            }
+        }
+        for factor in doubtful.iter().filter(|_| isolate) {
+            if let Some(step) = factor.variables().iter().find_map(|var| peel_closed_ends(region, var)) {
+                return self.by(goal, step);
+            }
+        }
+        let mut failure = Stuck::at(goal);
+        for factor in &doubtful {
+            let survey = Survey::of(factor, region)?;
+            if !(survey.is_mixed() || (isolate && survey.zero)) {
+                continue;
+            }
+            for var in factor.variables().iter().filter(|_| goal.as_sign().is_ok() && region.members().is_empty()) {
+                if let Some(root) = solve(factor, var, region) {
+                    attempt!(
+                        failure,
+                        2,
+                        self.cut(goal, var, &root, if isolate { Closed::NEITHER } else { Closed::BOTH })
+                    );
+                }
+            }
+            if survey.is_mixed()
+                && !isolate
+                && !region.members().is_empty()
+                && !matches!(goal.subject, Subject::Curvature { .. })
+            {
+                attempt!(failure, 1, self.by(goal, Step::Cases { term: factor.to_string() }));
+            }
+        }
+        Err(failure)
+    }
+
+    /// Divides the range of `var` at a term in the other variables.
+    pub fn cut(&self, goal: &Goal, var: &Name, at: &Term, closed: Closed) -> Found {
+        let range = goal.region.range(var)?;
+        if let Some(point) = at.as_rat() {
+            let inside = range.interior().contains(&point);
+            return if inside {
+                self.by(goal, split_at(var, range, &[point], !closed.0 && !closed.1))
+            } else {
+                Err(Stuck::at(goal))
+            };
+        }
+        let rooms = [(&range.lo, 1), (&range.hi, -1)];
+        for (end, direction) in rooms.into_iter().filter_map(|(end, direction)| Some((end.as_ref()?, direction))) {
+            let room = (at - Term::from(end.value.clone())).scaled(&direction.into());
+            let wanted = Signs::above_zero(!(end.closed && (closed.0 || closed.1)));
+            if goal.region.require(&room, wanted).is_err() {
+                let survey = Survey::of(&room, &goal.region)?;
+                return match (survey.positive, survey.is_mixed()) {
+                    (false, _) => Err(Stuck::at(goal)),
+                    (true, true) => nested(&self.cuts, MAX_CUTS, || self.dissect(goal, &room, true)),
+                    (true, false) => self.supply(goal, &room, wanted, &|informed| self.cut(informed, var, at, closed)),
+                };
+            }
+        }
+        let new = goal.region.fresh("s");
+        let s = Term::var(&new);
+        let end = |value: i64, closed: bool| Some(End { value: value.into(), closed });
+        let below = match &range.lo {
+            Some(lo) => (
+                Term::from(lo.value.clone()) + (at - Term::from(lo.value.clone())).times(&s)?,
+                Range { lo: end(0, lo.closed), hi: end(1, closed.0) },
+            ),
+            None => (at - &s, Range { lo: end(0, closed.0), hi: None }),
+        };
+        let above = match &range.hi {
+            Some(hi) => (
+                at + (Term::from(hi.value.clone()) - at).times(&s)?,
+                Range { lo: end(0, closed.1), hi: end(1, hi.closed) },
+            ),
+            None if range.lower().is_some_and(Rat::is_zero) && goal.region.sign(at)? == Signs::POSITIVE => {
+                (at.times(&s)?, Range { lo: end(1, closed.1), hi: None })
+            }
+            None => (at + &s, Range { lo: end(0, closed.1), hi: None }),
+        };
+        let on = (!closed.0 && !closed.1).then(|| (at.clone(), Range::point(Rat::ZERO)));
+        self.substitute(goal, var, &new, [Some(below), on, Some(above)].into_iter().flatten().collect())
+    }
+
+    pub fn substitute(&self, goal: &Goal, var: &Name, new: &Name, pieces: Vec<(Term, Range)>) -> Found {
+        let written =
+            pieces.iter().map(|(value, range)| Piece { value: value.to_string(), range: range.to_string() }).collect();
+        let step = Step::Substitute { var: var.to_string(), new: new.to_string(), pieces: written };
+        nested(&self.cuts, MAX_CUTS, || self.by(goal, step)).map_err(|mut stuck| {
+            // The lead is restated in the old variable, by the first piece that it fits.
+            if let Some(lead) = &mut stuck.lead {
+                let values: Vec<_> = lead
+                    .iter()
+                    .map(|(name, v)| {
+                        (name.clone(), crate::language::Expr::rational(&crate::evaluate::interval::from_rug(v)))
+                    })
+                    .collect();
+                for (value, _) in &pieces {
+                    if let Value::Finite(old) = constant_value(&crate::language::Expr::from(value).substitute(&values))
+                    {
+                        let old = old.exact().cloned().or_else(|| Certified::interval(&old).lo().to_rational());
+                        lead.extend(old.map(|old| (var.clone(), old)));
+                    }
+                }
+            }
+            stuck
+        })
+    }
+
+    /// Turns a condition that can be solved for one variable into a change of coordinates.
+    pub fn use_conditions(&self, goal: &Goal, term: &Term) -> Found {
+        let region = &goal.region;
+        let whole = region.unconditional();
+        let mut failure = Stuck::at(goal);
+        let mut open = Vec::new();
+        for fact in region.facts().iter().filter(|fact| !fact.everywhere) {
+            let oriented = if fact.signs.includes(Signs::NEGATIVE) { -&fact.term } else { fact.term.clone() };
+            let signs = whole.sign(&fact.term)?;
+            if signs.meet(fact.signs) == Signs::NONE || !Survey::of(&fact.term, region)?.inhabited {
+                for term in
+                    [oriented.clone(), -&oriented].into_iter().take(if fact.signs == Signs::ZERO { 2 } else { 1 })
+                {
+                    let absurd = Step::Absurd { term: term.to_string() };
+                    attempt!(
+                        failure,
+                        4,
+                        self.by_then(goal, absurd, &|_, subgoal| self.on_box(subgoal, subgoal.as_sign()?.0))
+                    );
+                }
+            }
+            if !fact.signs.includes(signs) && fact.term.variables().iter().any(|var| term.mentions(var)) {
+                open.push((fact, oriented));
+            }
+        }
+        for (fact, oriented) in open.iter().rev().take(3) {
+            for var in fact.term.variables().iter().rev() {
+                let Some(root) = solve(&fact.term, var, region) else { continue };
+                let rising = Survey::of(&oriented.derivative(var)?, region)?.positive;
+                let weak = fact.signs.includes(Signs::ZERO) && fact.signs != Signs::ZERO;
+                attempt!(failure, 2, self.cut(goal, var, &root, Closed(weak && !rising, weak && rising)));
+            }
+            if let Some(multiple) =
+                term.summands().last().zip(oriented.summands().last()).map(|(a, b)| (&a.1 / &b.1).abs())
+            {
+                let part = oriented.scaled(&multiple).to_string();
+                attempt!(failure, 8, nested(&self.cuts, 2, || self.by(goal, Step::Sum { part })));
+            }
+        }
+        Err(failure)
+    }
+}
+
+/// The step that gives each closed end of a range a piece of its own.
+fn peel_closed_ends(region: &Region, var: &Name) -> Option<Step> {
+    let range = region.range(var).ok().filter(|range| **range != range.interior() && range.as_point().is_none())?;
+    let point = |end: &Option<End>| end.as_ref().filter(|end| end.closed).map(|end| Range::point(end.value.clone()));
+    let ranges =
+        [point(&range.lo), Some(range.interior()), point(&range.hi)].iter().flatten().map(Range::to_string).collect();
+    Some(Step::Split { var: var.to_string(), ranges })
+}

@@ -1,0 +1,185 @@
+//! Chooses the reduction for a goal about the divergences of a pair.
+
+use super::algebraic::{has_variable, is_transcendental};
+use super::search::{Found, Search, Stuck, attempt, nested};
+use crate::exact::Rat;
+use crate::kernel::terms::{Atom, Term};
+use crate::kernel::{Goal, Member, Signs, Step, Through};
+use crate::language::{Name, Range};
+use crate::search::numeric::Survey;
+
+pub const TV: &str = "TV";
+const MAX_REWRITES: usize = 4;
+
+/// Whether the joint range of the divergences can matter to the sign of `term`.
+pub fn is_about_pair(goal: &Goal, term: &Term) -> bool {
+    let region = &goal.region;
+    let narrowed = |name: &str, natural: &Range| region.range(name).is_ok_and(|range| range != natural);
+    let restricted = region.facts().iter().any(|fact| !fact.everywhere)
+        || region.members().iter().any(|member| *member.name != *TV && narrowed(&member.name, &member.natural))
+        || narrowed("RMIN", &Range::unit())
+        || narrowed("RMAX", &Range::open(Some(Rat::ONE), None));
+    mentioned(goal, term)
+        .iter()
+        .any(|member| *member.name != *TV || restricted || term.mentions("RMAX") || term.mentions("RMIN"))
+}
+
+pub fn mentioned<'a>(goal: &'a Goal, term: &Term) -> Vec<&'a Member> {
+    goal.region.members().iter().filter(|member| term.mentions(&member.name)).collect()
+}
+
+/// The term as weights for the divergences other than TV, and a rest, none of which mention those.
+pub fn linear_part<'a>(goal: &'a Goal, term: &Term) -> Option<(Vec<(&'a Member, Term)>, Term)> {
+    let others: Vec<&Member> = mentioned(goal, term).into_iter().filter(|member| *member.name != *TV).collect();
+    let mut rest = term.clone();
+    let mut weights = Vec::new();
+    for &member in &others {
+        let (weight, remainder) =
+            rest.linear_in(&member.name).filter(|(w, _)| others.iter().all(|m| !w.mentions(&m.name)))?;
+        weights.push((member, weight));
+        rest = remainder;
+    }
+    Some((weights, rest))
+}
+
+impl Search {
+    pub fn pair(&self, goal: &Goal, term: &Term) -> Found {
+        let mut failure = Stuck::at(goal);
+        let on_box = Survey::of(term, &goal.region)?.negative.is_none();
+        if on_box {
+            attempt!(failure, 4, self.on_box(goal, term));
+        }
+        let linear = linear_part(goal, term);
+        let rising = |weights: &[(&Member, Term)]| {
+            !weights.is_empty()
+                && weights
+                    .iter()
+                    .all(|(_, weight)| Survey::of(weight, &goal.region).is_ok_and(|s| s.negative.is_none()))
+        };
+        let lower_bound = linear
+            .as_ref()
+            .filter(|(weights, rest)| rising(weights) && !rest.mentions("RMAX") && !rest.mentions("RMIN"));
+        if let Some((weights, _)) = lower_bound.filter(|(_, rest)| rest.linear_in(&TV.into()).is_none()) {
+            for (member, _) in weights {
+                attempt!(failure, 4, self.gilardoni(goal, member));
+            }
+        }
+        attempt!(failure, 2, self.pointwise(goal, term));
+        if let Some((weights, _)) = lower_bound {
+            // Two points give the shortest proofs, where their derivative has a plain sign.
+            let small = |step| crate::exact::meter::within(60_000, None, || self.by(goal, step));
+            if weights.iter().all(|(member, _)| member.generator.size() < 12) {
+                attempt!(failure, 4, small(Step::DataProcessing));
+            }
+            attempt!(failure, 1, self.tangents(goal, weights));
+        }
+        if linear.is_none()
+            || term.cleared()?.0.powers().any(|(atom, _)| has_variable(atom))
+            || !is_transcendental(term)
+        {
+            attempt!(failure, 2, nested(&self.cuts, MAX_REWRITES, || self.isolate(goal, term)));
+        }
+        attempt!(failure, 2, self.by(goal, Step::DataProcessing));
+        attempt!(failure, 2, self.by(goal, Step::ConvexHull));
+        attempt!(failure, 1, self.through_hypothesis(goal, term));
+        Err(failure)
+    }
+
+    /// What the theorem leaves must be true with no further help from the pair, or soon be.
+    fn gilardoni(&self, goal: &Goal, member: &Member) -> Found {
+        let step = Step::Gilardoni { divergence: member.name.to_string() };
+        if let Ok(goals) = crate::kernel::apply(goal, &step)
+            && let Some(left) = goals.last()
+            && mentioned(left, left.as_sign()?.0).iter().all(|member| *member.name == *TV)
+            && Survey::of(left.as_sign()?.0, &left.region)?.negative.is_some()
+        {
+            return Err(Stuck::at(goal));
+        }
+        self.by(goal, step)
+    }
+
+    /// Rewrites the goal so that the divergences come out from under roots, logarithms and fractions.
+    fn isolate(&self, goal: &Goal, term: &Term) -> Found {
+        let mut failure = Stuck::at(goal);
+        let hides =
+            |atom: &Atom| atom.argument().is_some_and(|inner| mentioned(goal, inner).iter().any(|m| *m.name != *TV));
+        if let Some(found) = self.factorise(goal, term)? {
+            return found;
+        }
+        let (unit, _) = term.cleared()?;
+        if unit.powers().any(|(atom, _)| has_variable(atom) && !matches!(atom, Atom::Exp(_)))
+            && goal.region.sign(&unit)?.is_strict()
+        {
+            let factor = if goal.region.sign(&unit)? == Signs::POSITIVE { unit } else { -unit };
+            attempt!(failure, 2, self.by(goal, Step::Factor { factor: factor.to_string(), power: 1 }));
+        }
+        if term
+            .powers()
+            .any(|(atom, exponent)| !exponent.is_integer() && has_variable(atom) && !matches!(atom, Atom::Exp(_)))
+        {
+            attempt!(failure, 1, self.compare_sides(goal, term, false));
+        }
+        if term.atoms().into_iter().any(|atom| matches!(atom, Atom::Exp(_)) && hides(atom)) {
+            attempt!(failure, 1, self.compare_sides(goal, term, true));
+        }
+        let mut logarithms = term.collect_by(|atom, _| matches!(atom, Atom::Log(_)) && hides(atom));
+        logarithms.retain(|monomial, _| !monomial.is_one());
+        if let Some(weight) = logarithms.values().next().filter(|weight| mentioned(goal, weight).is_empty()) {
+            let size = goal.region.abs(weight)?;
+            if size != Term::one() {
+                return self.by_then(goal, Step::Factor { factor: size.to_string(), power: 1 }, &|index, subgoal| {
+                    if index == 0 { self.prove(subgoal) } else { self.exponentiate(subgoal, &hides) }
+                });
+            }
+            attempt!(failure, 1, self.exponentiate(goal, &hides));
+        }
+        Err(failure)
+    }
+
+    /// Puts the logarithms with a positive sign on one side, or else those with a negative sign.
+    fn exponentiate(&self, goal: &Goal, hides: &dyn Fn(&Atom) -> bool) -> Found {
+        let term = goal.as_sign()?.0;
+        let logarithms = |positive: bool| -> Term {
+            let wanted = |(monomial, c): &&(crate::kernel::terms::Monomial, Rat)| {
+                c.is_positive() == positive && monomial.factors().iter().any(|(a, _)| hides(a))
+            };
+            term.summands().iter().filter(wanted).cloned().collect()
+        };
+        let smaller = Some(logarithms(true))
+            .filter(|larger| !larger.is_empty())
+            .map_or_else(|| -logarithms(false), |larger| larger - term);
+        self.by(goal, Step::Compare { smaller: smaller.to_string(), through: Through::Exp })
+    }
+
+    /// Uses a bound on a divergence that the term does not mention, or a condition that links several.
+    fn through_hypothesis(&self, goal: &Goal, term: &Term) -> Found {
+        let mut failure = Stuck::at(goal);
+        let mut slacks: Vec<Term> = Vec::new();
+        for member in goal.region.members().iter().filter(|member| !term.mentions(&member.name)) {
+            let (range, name): (_, &Name) = (goal.region.range(&member.name)?, &member.name);
+            slacks.extend(
+                range
+                    .upper()
+                    .filter(|_| range.hi != member.natural.hi)
+                    .map(|hi| Term::from(hi.clone()) - Term::var(name)),
+            );
+            slacks.extend(
+                range
+                    .lower()
+                    .filter(|_| range.lo != member.natural.lo)
+                    .map(|lo| Term::var(name) - Term::from(lo.clone())),
+            );
+        }
+        let facts =
+            goal.region.facts().iter().filter(|fact| !fact.everywhere && !mentioned(goal, &fact.term).is_empty());
+        slacks.extend(
+            facts.map(|fact| if fact.signs.includes(Signs::NEGATIVE) { -&fact.term } else { fact.term.clone() }),
+        );
+        let multiples = [(1, 1), (1, 2), (2, 1), (1, 4), (4, 1), (1, 8), (8, 1), (1, 32), (32, 1)];
+        for (slack, (numer, denom)) in slacks.iter().flat_map(|slack| multiples.map(|multiple| (slack, multiple))) {
+            let part = slack.scaled(&Rat::new(numer, denom)).to_string();
+            attempt!(failure, 4, nested(&self.hypotheses, 1, || self.by(goal, Step::Sum { part })));
+        }
+        Err(failure)
+    }
+}

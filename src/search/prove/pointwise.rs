@@ -1,0 +1,134 @@
+//! Looks for weights and a slope with which the claim holds at every ratio p/q.
+
+use rug::Rational;
+
+use super::pair::{TV, linear_part, mentioned};
+use super::search::{Found, Search, Stuck, attempt};
+use crate::evaluate::interval::from_rug;
+use crate::exact::Rat;
+use crate::kernel::terms::Term;
+use crate::kernel::{Approach, Extended, Goal, Side, Signs, Step};
+use crate::language::{GENERATOR_VARIABLE, Name, Range};
+use crate::search::numeric::{Density, Probe, from_float, grid, minimise, simplest_between};
+
+/// `sum of weight * D + constant`, which is to be nonnegative and at most the goal's term.
+struct Plane {
+    weights: Vec<(Name, Term)>,
+    constant: Term,
+}
+
+impl Search {
+    pub fn pointwise(&self, goal: &Goal, term: &Term) -> Found {
+        let mut failure = Stuck::at(goal);
+        for plane in planes(goal, term)? {
+            let ratio = ratio_bounds(goal, term);
+            let weights: Vec<[String; 2]> =
+                plane.weights.iter().map(|(name, weight)| [name.to_string(), weight.to_string()]).collect();
+            for slope in slopes(goal, &plane, &ratio)? {
+                let ratio = ratio.clone().map(|bound| bound.map(|bound| bound.to_string()));
+                let step = Step::Pointwise {
+                    weights: weights.clone(),
+                    constant: plane.constant.to_string(),
+                    slope: slope.to_string(),
+                    ratio,
+                };
+                attempt!(failure, 1, self.by(goal, step));
+            }
+        }
+        Err(failure)
+    }
+}
+
+/// The tangent plane at the pair's own values, and the plane through the origin that charges the
+/// rest of the term to TV.
+fn planes(goal: &Goal, term: &Term) -> Result<Vec<Plane>, Stuck> {
+    let mut tangent = Plane { weights: Vec::new(), constant: term.clone() };
+    for member in mentioned(goal, term) {
+        let weight = term.derivative(&member.name)?;
+        tangent.constant = tangent.constant - weight.times(&Term::var(&member.name))?;
+        tangent.weights.push((member.name.clone(), weight));
+    }
+    let mut planes = vec![tangent];
+    if let Some((weights, rest)) = linear_part(goal, term).filter(|(_, rest)| rest.linear_in(&TV.into()).is_none()) {
+        let mut weights: Vec<_> = weights.into_iter().map(|(member, weight)| (member.name.clone(), weight)).collect();
+        weights.push((TV.into(), goal.region.quotient(&rest, &goal.region.variable(TV)?)?));
+        planes.push(Plane { weights, constant: Term::zero() });
+    }
+    Ok(planes)
+}
+
+/// Bounds on p/q that are not numbers: the extreme itself if the term mentions it, or a parameter.
+fn ratio_bounds(goal: &Goal, term: &Term) -> [Option<Term>; 2] {
+    ["RMIN", "RMAX"].map(Name::from).map(|extreme| {
+        let assumed = goal.region.facts().iter().filter(|fact| fact.term.mentions(&extreme));
+        let solved =
+            assumed.filter_map(|fact| crate::search::numeric::solve(&fact.term, &extreme, &goal.region)).next();
+        if term.mentions(&extreme) { Some(Term::var(&extreme)) } else { solved }
+    })
+}
+
+/// Slopes that make the inequality tight at x = 1 or at an end, and one found numerically.
+fn slopes(goal: &Goal, plane: &Plane, bounds: &[Option<Term>; 2]) -> Result<Vec<Term>, Stuck> {
+    let (region, x): (_, Name) = (&goal.region, GENERATOR_VARIABLE.into());
+    let mut combined = plane.constant.clone();
+    for (name, weight) in &plane.weights {
+        let member = region.members().iter().find(|member| member.name == *name).ok_or_else(Stuck::default)?;
+        combined = combined + weight.times(&region.generator(&member.generator)?)?;
+    }
+    let mut slopes = Vec::new();
+    let at_one = Side::BOTH
+        .map(|side| region.taylor(&combined, &x, &Rat::ONE, side, 1).ok().and_then(|t| t.coefficients.get(1).cloned()));
+    if let [Some(right), Some(left)] = &at_one {
+        slopes.push((right + left).scaled(&Rat::HALF));
+    }
+    let range = Range { lo: region.range("RMIN")?.lo.clone(), hi: region.range("RMAX")?.hi.clone() };
+    for (side, bound) in Side::BOTH.into_iter().zip(bounds) {
+        let end = bound.clone().or_else(|| side.of(&range).map(|end| end.value.clone().into()));
+        let secant = match end.filter(|end| !end.is_empty()) {
+            Some(end) => region
+                .substitute(&combined, &[(x.clone(), end.clone())])
+                .and_then(|value| region.quotient(&value, &(end - Term::one())))
+                .map(Extended::Finite),
+            None if side == Side::Lower => region.limit(&-&combined, &x, &Approach::end_of(&Range::positive(), side)),
+            None => region.generator_limit(&combined, side),
+        };
+        slopes.extend(if let Ok(Extended::Finite(slope)) = secant { Some(slope) } else { None });
+    }
+    slopes.extend(at_one.into_iter().flatten());
+    if combined.variables().into_iter().eq([x.clone()]) && region.sign(&plane.constant)? != Signs::NEGATIVE {
+        slopes.extend(between_secants(&combined, &x, &range)?.map(Term::from));
+    }
+    let mut distinct: Vec<Term> = Vec::new();
+    for slope in slopes {
+        if !distinct.contains(&slope) {
+            distinct.push(slope);
+        }
+    }
+    Ok(distinct)
+}
+
+/// A simple number above g(x)/(x-1) for every x < 1, and below it for every x > 1.
+fn between_secants(term: &Term, x: &Name, range: &Range) -> Result<Option<Rat>, Stuck> {
+    let probe = Probe::new(term, std::slice::from_ref(x));
+    let mut least = [0.0; 2];
+    for (least, part) in least.iter_mut().zip([Range::unit(), Range::open(Some(Rat::ONE), None)]) {
+        let secant = |x: &Rational| {
+            Ok::<_, Stuck>(
+                Some(probe.value(std::slice::from_ref(x), 36)? / (x.clone() - 1u8).to_f64().abs())
+                    .filter(|v| !v.is_nan())
+                    .unwrap_or(f64::MAX),
+            )
+        };
+        let points = grid(&range.meet(&part), Density::Medium, &[]);
+        let values: Vec<f64> = points.iter().map(secant).collect::<Result<_, _>>()?;
+        let Some(i) = (0..points.len()).min_by(|&a, &b| values[a].total_cmp(&values[b])) else { return Ok(None) };
+        *least = match i.checked_sub(1).filter(|_| i + 1 < points.len()) {
+            Some(before) => minimise([before, i, i + 1].map(|j| (points[j].clone(), values[j])), 30, secant)?.1,
+            None => values[i],
+        }
+        .min(1e9);
+    }
+    let (lo, hi) = (-least[0], least[1]);
+    let room = (hi - lo) / 4.0;
+    Ok((room > 0.0).then(|| from_rug(&simplest_between(&from_float(lo + room), &from_float(hi - room)))))
+}

@@ -1,0 +1,140 @@
+//! Differentiate until rational. Dividing first by the coefficient of one logarithm, root or
+//! exponential makes the derivative lose it.
+
+use super::algebraic::{shapes, without_content};
+use super::conditions::factors_of;
+use super::search::{Found, Search, Stuck, attempt, nested};
+use crate::exact::Rat;
+use crate::kernel::terms::{Atom, Monomial, Term};
+use crate::kernel::{Goal, Region, Side, Signs, Step};
+use crate::language::Name;
+use crate::search::numeric::Survey;
+
+const MAX_DERIVATIVES: usize = 14;
+const MAX_DIVISORS: usize = 4;
+
+/// The derivative of a term over `divisor`.
+pub struct Slope {
+    divisor: Option<Term>,
+    pub derivative: Term,
+    /// How far the derivative is from being a polynomial, and then its size.
+    rank: (usize, u64),
+}
+
+fn logarithms(shape: &Monomial) -> usize {
+    let degree = |(atom, exponent): &(Atom, Rat)| match atom {
+        Atom::Log(_) => exponent.to_i64().map_or(2, |n| n.unsigned_abs() as usize),
+        _ => 0,
+    };
+    shape.factors().iter().map(degree).sum()
+}
+
+fn rank(term: &Term, var: &Name) -> Result<(usize, u64), Stuck> {
+    let core = term.cleared()?.1;
+    let groups = shapes(&core, |atom| atom.mentions(var))?;
+    Ok((groups.keys().map(|shape| 1 + 3 * logarithms(shape).pow(2)).sum(), core.weight()))
+}
+
+/// The ways to differentiate, the most promising first.
+pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, Stuck> {
+    let inside = region.narrowed(var, &region.range(var)?.interior());
+    let own = rank(term, var)?;
+    let derivative = term.derivative(var)?;
+    let plain = Slope { divisor: None, rank: rank(&derivative, var)?, derivative };
+    if plain.rank.0 <= 1 {
+        return Ok(vec![plain]);
+    }
+    let (unit, core) = term.cleared()?;
+    let mut groups = Vec::from_iter(shapes(&core, |atom| atom.mentions(var))?);
+    groups.sort_by_key(|(shape, coefficient)| (std::cmp::Reverse(logarithms(shape)), coefficient.weight()));
+    let most = groups.first().map_or(0, |(shape, _)| logarithms(shape));
+    let mut found: Vec<Slope> = Vec::new();
+    for (shape, coefficient) in groups.into_iter().filter(|(shape, _)| logarithms(shape) == most).take(MAX_DIVISORS) {
+        let kept = Term::single(shape.partition(|atom, _| !matches!(atom, Atom::Log(_))).0, Rat::ONE);
+        // Factors that are free of the variable would only add to the conditions.
+        let mut divisor = Term::one();
+        for (factor, count) in
+            coefficient.cleared()?.1.factors()?.into_iter().filter(|(factor, _)| factor.mentions(var))
+        {
+            divisor = divisor.times(&factor.integer_power(&i64::from(count).into())?)?;
+        }
+        let monomial = coefficient.cleared()?.0.times(&kept)?.times(&unit)?;
+        let moving = monomial.collect_by(|atom, _| atom.mentions(var)).into_keys().next().unwrap_or_default();
+        let divisor = without_content(&divisor.times(&Term::single(moving, Rat::ONE))?);
+        let divisor = match inside.sign(&divisor)? {
+            _ if !divisor.mentions(var) => continue,
+            Signs::POSITIVE => divisor,
+            Signs::NEGATIVE => -divisor,
+            _ => continue,
+        };
+        let derivative = inside.quotient(term, &divisor)?.derivative(var)?;
+        let rank = rank(&derivative, var)?;
+        if rank.0 < own.0 {
+            found.push(Slope { divisor: Some(divisor), derivative, rank });
+        }
+    }
+    found.sort_by_key(|slope| slope.rank);
+    let place = match found.first() {
+        Some(best) if plain.rank > best.rank && (plain.rank.0 > own.0 || plain.rank.1 > best.rank.1) => 1,
+        _ => 0,
+    };
+    if plain.rank.0 <= own.0 + 2 || found.is_empty() {
+        found.insert(place, plain);
+    }
+    Ok(found)
+}
+
+impl Search {
+    /// Proves the goal from one end, if the slope seems to have one sign.
+    pub fn monotone(&self, goal: &Goal, var: &Name, slope: &Slope) -> Found {
+        let inside = goal.region.along(var).narrowed(var, &goal.region.range(var)?.interior());
+        let survey = Survey::of(&slope.derivative, &inside)?;
+        if survey.is_mixed() {
+            return Err(Stuck::at(goal));
+        }
+        let from = if survey.negative.is_some() { Side::Upper } else { Side::Lower };
+        let climb = |goal: &Goal| {
+            let step = |strictly| Step::Monotone { var: var.to_string(), from, strictly };
+            let mut failure = Stuck::at(goal);
+            attempt!(failure, 1, self.by(goal, step(false)));
+            if goal.as_sign()?.1 {
+                attempt!(failure, 1, self.by(goal, step(true)));
+            }
+            Err(failure)
+        };
+        nested(&self.derivatives, MAX_DERIVATIVES, || match &slope.divisor {
+            None => climb(goal),
+            Some(divisor) => {
+                let step = Step::Factor { factor: divisor.to_string(), power: 1 };
+                self.by_then(goal, step, &|index, subgoal| {
+                    if index == 0 { self.prove(subgoal) } else { climb(subgoal) }
+                })
+            }
+        })
+    }
+
+    /// Divides the region where the slope changes sign, if a small factor of it shows the place.
+    pub fn split_at_turning_points(&self, goal: &Goal, var: &Name, slope: &Slope) -> Found {
+        let mut turning = Vec::new();
+        for (factor, odd) in factors_of(&slope.derivative)? {
+            if odd
+                && factor.mentions(var)
+                && goal.region.sign(&factor)?.is_mixed()
+                && Survey::of(&factor, &goal.region)?.is_mixed()
+            {
+                turning.push(factor);
+            }
+        }
+        match turning.into_iter().min_by_key(Term::weight) {
+            Some(factor) if factor.weight() <= 12 => self.dissect(goal, &factor, false),
+            _ => Err(Stuck::at(goal)),
+        }
+    }
+
+    pub fn concave(&self, goal: &Goal, term: &Term, var: &Name) -> Found {
+        if Survey::of(&term.derivative(var)?.derivative(var)?, &goal.region.along(var))?.positive {
+            return Err(Stuck::at(goal));
+        }
+        nested(&self.derivatives, MAX_DERIVATIVES, || self.by(goal, Step::Concave { var: var.to_string() }))
+    }
+}

@@ -1,0 +1,128 @@
+//! Instances to start from: the simplest ones, and random ones with zeros, tiny masses and P near Q.
+
+use rug::Rational;
+
+use super::Hunt;
+use super::coordinates::Coordinates;
+use crate::evaluate::interval::to_rug;
+use crate::evaluate::{Graph, Instance, Shape};
+use crate::language::Setting;
+use crate::search::numeric::{Density, grid, middle};
+
+const MAX_LETTERS: usize = 7;
+const MAX_NODES: usize = 5;
+
+/// Every way to write 1 as `letters` multiples of `1/parts`.
+fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
+    let mut heads: Vec<Vec<u32>> = vec![Vec::new()];
+    for _ in 1..letters {
+        heads = heads
+            .into_iter()
+            .flat_map(|head| (0..=parts - head.iter().sum::<u32>()).rev().map(move |n| [&head[..], &[n]].concat()))
+            .collect();
+    }
+    let complete = |head: Vec<u32>| {
+        head.iter().copied().chain([parts - head.iter().sum::<u32>()]).map(|n| Rational::from((n, parts))).collect()
+    };
+    heads.into_iter().map(complete).collect()
+}
+
+impl Hunt<'_> {
+    pub(super) fn simple_instances(&mut self) -> Vec<Instance<Rational>> {
+        let ranges = self.judge.domain.0.iter().map(|(_, range)| range);
+        let centre =
+            |range: &crate::language::Range| to_rug(&range.as_point().cloned().unwrap_or_else(|| middle(range)));
+        let centres: Vec<Rational> = ranges.clone().map(centre).collect();
+        let mut points = vec![centres.clone()];
+        let axes: Vec<Vec<Rational>> = ranges.map(|range| grid(range, Density::Sparse, &[])).collect();
+        let count = if self.judge.setting == Setting::Reals { 100 } else { 5 };
+        points.extend(
+            (0..count)
+                .filter(|_| !axes.is_empty())
+                .map(|_| axes.iter().map(|axis| axis[self.rng.usize(..axis.len())].clone()).collect()),
+        );
+        let pairs = |point: &Vec<Rational>| {
+            let laws = [(2, 2), (2, 3), (2, 4), (3, 2)].map(|(letters, parts)| compositions(letters, parts));
+            let all =
+                laws.iter().flat_map(|laws| laws.iter().flat_map(|p| laws.iter().map(|q| (p.clone(), q.clone()))));
+            all.filter(|(p, q)| p >= q).map(|(p, q)| Instance::pair(point.clone(), p, q)).collect::<Vec<_>>()
+        };
+        match self.judge.setting {
+            Setting::Reals => points.into_iter().map(Instance::point).collect(),
+            Setting::Pair => points.iter().flat_map(pairs).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Nearly normal, with variance 1.
+    pub(super) fn normal(&mut self) -> f64 {
+        (0..3).map(|_| 2.0 * self.rng.f64() - 1.0).sum()
+    }
+
+    /// A whole number from `least` to `most`, the small ones more often.
+    fn size(&mut self, least: usize, most: usize) -> usize {
+        self.rng.usize(least..=most).min(self.rng.usize(least..=most))
+    }
+
+    fn shape(&mut self) -> Shape {
+        match self.judge.setting {
+            Setting::Reals => Shape::Reals,
+            Setting::Pair => Shape::Pair(self.size(2, MAX_LETTERS)),
+            Setting::Function => Shape::Function(self.size(2, MAX_NODES)),
+            Setting::Trajectory => Shape::Trajectory { states: self.size(2, 3), steps: self.rng.usize(1..=3) },
+            Setting::Learning => {
+                let n = self.size(1, 3).min(self.rng.usize(1..=3));
+                Shape::Learning {
+                    n,
+                    values: self.rng.usize(2..=5 - n.min(2) - usize::from(n == 3)),
+                    hypotheses: self.size(2, 4),
+                }
+            }
+            Setting::BayesNet => {
+                let nodes = self.size(2, MAX_NODES);
+                let sizes = (0..nodes).map(|_| if nodes <= 3 { self.size(2, 3) } else { 2 }).collect();
+                let density = self.rng.f64();
+                let parents = (0..nodes).map(|node| (0..node).filter(|_| self.rng.f64() < density).collect()).collect();
+                Shape::Net(Graph { sizes, parents })
+            }
+        }
+    }
+
+    pub(super) fn draw(&mut self) -> Coordinates {
+        let (shape, domain) = (self.shape(), &self.judge.domain);
+        let spread = [0.5, 1.0, 1.0, 2.0, 2.0, 5.0, 30.0][self.rng.usize(..7)];
+        let zeros = [0.0, 0.0, 0.15, 0.4][self.rng.usize(..4)];
+        let closed = |end: &Option<crate::language::End>| end.as_ref().is_some_and(|end| end.closed);
+        let variable =
+            |(_, range): &(_, crate::language::Range)| match (self.normal() * spread * 1.5, self.rng.f64() < zeros) {
+                (u, true) if closed(if u < 0.0 { &range.lo } else { &range.hi }) => u.signum() * f64::INFINITY,
+                (u, _) => u,
+            };
+        let variables = domain.0.iter().map(variable).collect();
+        let mut weight = || if self.rng.f64() < zeros { f64::NEG_INFINITY } else { self.normal() * spread };
+        let mut laws: Vec<Vec<f64>> =
+            shape.law_sizes().into_iter().map(|size| (0..size).map(|_| weight()).collect()).collect();
+        if self.rng.usize(..4) == 0 {
+            let distance = (-8.0 * self.rng.f64()).exp();
+            for (near, law) in shape.twins() {
+                laws[near] = laws[law].clone().into_iter().map(|weight| weight + distance * self.normal()).collect();
+            }
+        }
+        // Deterministic rows, and functions that are 0 or 1, are where most bounds are tight.
+        let free = if matches!(shape, Shape::Learning { .. }) { 3 } else { 2 };
+        if !matches!(shape, Shape::Pair(_) | Shape::Net(_)) && self.rng.usize(..5) < 2 {
+            let first = if self.rng.bool() {
+                free
+            } else {
+                laws.len() - laws.iter().rev().take_while(|law| law.len() == 2).count()
+            };
+            for law in laws.iter_mut().skip(first.max(free)) {
+                let kept = self.rng.usize(..law.len());
+                law.iter_mut()
+                    .enumerate()
+                    .for_each(|(place, weight)| *weight = if place == kept { 0.0 } else { f64::NEG_INFINITY });
+            }
+        }
+        Coordinates { shape, variables, laws }
+    }
+}

@@ -1,0 +1,185 @@
+//! The state of one search, and the order in which its methods run.
+
+use fastrand::Rng;
+use rug::Rational;
+
+use crate::evaluate::interval::{Certified, Estimate, Real, Value, to_rug};
+use crate::evaluate::{Finding, Instance, Judge, Trouble, Violation, constant_value};
+use crate::exact::{Exhausted, meter};
+use crate::language::{Expr, Kind, Name, Setting};
+use crate::search::numeric::Density::{Dense, Medium, Minimal, Sparse};
+
+/// The margin of an instance at which the claim says nothing.
+pub(super) const NO_MARGIN: f64 = 4.0;
+
+/// Why a search ended early.
+#[derive(Debug)]
+pub enum Stop {
+    Violated(Box<Violation>),
+    Undefined(Box<(Trouble, Instance<Rational>)>),
+    Exhausted,
+}
+
+impl From<Exhausted> for Stop {
+    fn from(_: Exhausted) -> Stop {
+        Stop::Exhausted
+    }
+}
+
+/// Turns a search that ran out of work into one that found nothing.
+pub(super) fn settled(result: Result<(), Stop>) -> Result<(), Stop> {
+    if matches!(result, Err(Stop::Exhausted)) { Ok(()) } else { result }
+}
+
+/// The random instances that were decided with certified arithmetic.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub held: u64,
+    /// Of an identity, those that held only to within `TIE_WIDTH`. In an inequality these are undecided.
+    pub tied: u64,
+    pub undecided: u64,
+    pub left_out: u64,
+    /// The instance that held by the least margin, of those where the sides differ.
+    pub tightest: Option<(f64, Instance<Rational>)>,
+}
+
+pub struct Hunt<'a> {
+    pub(super) judge: &'a Judge,
+    pub(super) rng: Rng,
+    /// Numbers near which something may happen.
+    pub(super) anchors: Vec<Rational>,
+    /// Whether to go on after a violation, in search of the worst.
+    exhaustive: bool,
+    pub worst: Option<(f64, Violation)>,
+    pub tally: Tally,
+}
+
+/// The constants that an expression is written with, and their negatives and reciprocals.
+pub fn literals<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Rational> {
+    let value = |expr: &Expr| match expr.kind() {
+        Kind::Number(value) => Some(to_rug(value)),
+        _ if expr.size() > 5 || expr.setting() > Setting::Reals || !expr.free_variables().is_empty() => None,
+        _ => match constant_value(expr) {
+            Value::Finite(Certified::Exact(value)) => Some(value),
+            other => Rational::from_f64(other.finite()?.rough()),
+        },
+    };
+    let mut values: Vec<Rational> =
+        expressions.into_iter().flat_map(Expr::descendants).take(2000).filter_map(value).collect();
+    values.retain(|value| !value.is_zero() && *value != 1);
+    values.sort();
+    values.dedup();
+    values.truncate(12);
+    values.into_iter().flat_map(|value| [-value.clone(), value.clone().recip(), value]).collect()
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(judge: &'a Judge, anchors: Vec<Rational>, seed: u64) -> Hunt<'a> {
+        Hunt { judge, rng: Rng::with_seed(seed), anchors, exhaustive: false, worst: None, tally: Tally::default() }
+    }
+
+    /// A search that keeps the worst violation in `worst`, and does not stop at the first.
+    pub fn exhaustive(self) -> Hunt<'a> {
+        Hunt { exhaustive: true, ..self }
+    }
+
+    /// The margin, certified unless an estimate shows it to be clearly positive.
+    pub(super) fn margin(&mut self, instance: &Instance<Rational>) -> Result<f64, Stop> {
+        let record = self.worst.as_ref().map_or(0.0, |(margin, _)| *margin);
+        match self.judge.estimate(&instance.map(Estimate::rational))? {
+            Some(margin) if margin.error < 1e-4 * margin.value.abs() && margin.value - margin.error > record => {
+                Ok(margin.value)
+            }
+            _ => Ok(match self.certify(instance)? {
+                Finding::Holds { margin } | Finding::Violated { margin, .. } => margin,
+                _ => NO_MARGIN,
+            }),
+        }
+    }
+
+    pub fn certify(&mut self, instance: &Instance<Rational>) -> Result<Finding, Stop> {
+        match self.judge.find(instance)? {
+            Finding::Undefined(trouble) => Err(Stop::Undefined(Box::new((trouble, instance.clone())))),
+            Finding::Violated { violation, .. } if !self.exhaustive => Err(Stop::Violated(Box::new(violation))),
+            Finding::Violated { margin, violation } => {
+                if self.worst.as_ref().is_none_or(|(worst, _)| margin < *worst) {
+                    self.worst = Some((margin, violation.clone()));
+                }
+                Ok(Finding::Violated { margin, violation })
+            }
+            other => Ok(other),
+        }
+    }
+
+    /// A few milliseconds on the simplest instances.
+    pub fn glance(&mut self) -> Result<(), Stop> {
+        for instance in self.simple_instances() {
+            self.margin(&instance)?;
+        }
+        match self.axes().len() {
+            0 => Ok(()),
+            1 => self.scan(&[Medium], false),
+            _ => self.climb(4, 40),
+        }
+    }
+
+    /// Looks near a point at which a proof failed.
+    pub fn follow(&mut self, lead: &[(Name, Rational)]) -> Result<(), Stop> {
+        self.anchors.splice(0..0, lead.iter().map(|(_, value)| value.clone()));
+        let value = |name: Name| lead.iter().find(|(var, _)| *var == name).map(|(_, value)| value.clone());
+        match self.judge.domain.names().map(value).collect() {
+            Some(point) if self.judge.setting == Setting::Reals => self.margin(&Instance::point(point)).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    /// One round of every method. Later rounds look more closely.
+    pub fn search(&mut self, round: u32) -> Result<(), Stop> {
+        let plans: &[&[_]] = match (self.axes().len(), round) {
+            (1, 0) => &[&[Dense]],
+            (2, 0) => &[&[Medium, Sparse], &[Dense, Minimal], &[Minimal, Dense]],
+            (2, 1) => &[&[Sparse, Dense], &[Dense, Sparse]],
+            (2, 2) => &[&[Dense, Medium]],
+            (3, 1) => &[&[Sparse, Sparse, Sparse]],
+            (3, 3) => &[&[Medium, Medium, Sparse]],
+            _ => &[],
+        };
+        if !(self.axes().len() == 1 && round == 0) && self.judge.domain.0.len() + self.judge.setting as usize > 0 {
+            self.climb(12 << round.min(6), 100 << round.min(3))?;
+        }
+        for plan in plans {
+            for reversed in
+                [false, true].into_iter().take(if self.judge.setting == Setting::Reals { plan.len() } else { 1 })
+            {
+                settled(meter::share(plans.len() as u32, || self.scan(plan, reversed)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Certifies random instances until `cases` of them hold, or too many say nothing.
+    pub fn sample(&mut self, cases: u64) -> Result<(), Stop> {
+        let is_constant = self.judge.domain.0.is_empty() && self.judge.setting == Setting::Reals;
+        for _ in 0..if is_constant { 1 } else { cases.saturating_mul(20) } {
+            if self.tally.held >= cases || self.tally.undecided >= cases + 4 * self.tally.held {
+                break;
+            }
+            let instance = self.draw().exact(&self.judge.domain, 20);
+            match self.certify(&instance)? {
+                Finding::Holds { margin } => {
+                    self.tally.held += 1;
+                    if margin > 0.0 && self.tally.tightest.as_ref().is_none_or(|(least, _)| margin < *least) {
+                        self.tally.tightest = Some((margin, instance));
+                    }
+                }
+                Finding::Tied if self.judge.is_identity() => {
+                    (self.tally.held, self.tally.tied) = (self.tally.held + 1, self.tally.tied + 1)
+                }
+                Finding::Undecided | Finding::Tied => self.tally.undecided += 1,
+                Finding::LeftOut => self.tally.left_out += 1,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

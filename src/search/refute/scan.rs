@@ -1,0 +1,99 @@
+//! Nested searches along exact coordinates, for violations far below the precision of `f64`.
+
+use rug::Rational;
+
+use super::hunt::NO_MARGIN;
+use super::{Hunt, Stop};
+use crate::evaluate::Instance;
+use crate::exact::Rat;
+use crate::language::{End, Range, Setting};
+use crate::search::numeric::{Density, grid, minimise};
+
+/// Longer coordinates, in bits, are tried only in one dimension.
+const LONGEST_NESTED: u32 = 3400;
+
+impl Hunt<'_> {
+    /// The variables; then, for a pair on two letters, TV and the place of q in its range [0, 1 - TV].
+    pub(super) fn axes(&self) -> Vec<Range> {
+        let mut axes: Vec<Range> = self.judge.domain.0.iter().map(|(_, range)| range.clone()).collect();
+        match self.judge.setting {
+            Setting::Reals => {}
+            Setting::Pair => {
+                let unit = Range::closed(Rat::ZERO, Rat::ONE);
+                axes.extend([Range { lo: Some(End { value: Rat::ZERO, closed: false }), ..unit.clone() }, unit]);
+            }
+            // Too many to scan.
+            _ => axes.resize(axes.len() + 8, Range::unit()),
+        }
+        axes
+    }
+
+    /// `densities` go from the outermost search to the innermost, which is the last axis unless `reversed`.
+    pub(super) fn scan(&mut self, densities: &[Density], reversed: bool) -> Result<(), Stop> {
+        let mut axes = self.axes();
+        if reversed {
+            axes.reverse();
+        }
+        let level = |(axis, &density): (&Range, &Density)| {
+            let anchors =
+                if density == Density::Dense && self.judge.setting == Setting::Reals { &self.anchors[..] } else { &[] };
+            let mut points =
+                grid(axis, density, if axes.len() > 1 { &anchors[..anchors.len().min(3)] } else { anchors });
+            points.retain(|point| {
+                axes.len() == 1
+                    || point.numer().significant_bits().max(point.denom().significant_bits()) < LONGEST_NESTED
+            });
+            points
+        };
+        let grids: Vec<Vec<Rational>> = axes.iter().zip(densities).map(level).collect();
+        self.least(&grids, &mut Vec::new(), reversed).map(drop)
+    }
+
+    /// The least margin with the outer coordinates `fixed`.
+    fn least(&mut self, grids: &[Vec<Rational>], fixed: &mut Vec<Rational>, reversed: bool) -> Result<f64, Stop> {
+        let Some(points) = grids.get(fixed.len()) else { return self.margin(&self.instance(fixed, reversed)) };
+        let refinements = match (fixed.len(), grids.len()) {
+            _ if points.len() <= 3 => 0,
+            (0, 1) => 12,
+            (0, _) => 3,
+            _ => 1,
+        };
+        let mut at = |value: &Rational| {
+            fixed.push(value.clone());
+            let margin = self.least(grids, fixed, reversed);
+            fixed.pop();
+            margin
+        };
+        // The long numbers cost the most, and come last in case the work runs out.
+        let mut order: Vec<usize> = (0..points.len()).collect();
+        order.sort_by_key(|&i| points[i].numer().significant_bits() + points[i].denom().significant_bits());
+        let mut margins = vec![NO_MARGIN; points.len()];
+        for i in order {
+            margins[i] = at(&points[i])?;
+        }
+        let is_dip = |&i: &usize| {
+            margins[i] < 2.0
+                && margins[i] <= margins[i - 1].min(margins[i + 1])
+                && margins[i] < margins[i - 1].max(margins[i + 1])
+        };
+        let mut dips: Vec<usize> = (1..points.len().saturating_sub(1)).filter(is_dip).collect();
+        dips.sort_by(|&a, &b| margins[a].total_cmp(&margins[b]));
+        let mut least = margins.iter().copied().fold(NO_MARGIN, f64::min);
+        for i in dips.into_iter().take(refinements) {
+            least = least.min(minimise([i - 1, i, i + 1].map(|j| (points[j].clone(), margins[j])), 45, &mut at)?.1);
+        }
+        Ok(least)
+    }
+
+    fn instance(&self, coordinates: &[Rational], reversed: bool) -> Instance<Rational> {
+        match (self.judge.setting, coordinates) {
+            (Setting::Pair, [variables @ .., tv, place]) => {
+                let q = (Rational::from(1) - tv) * place;
+                let law = |first: Rational| vec![first.clone(), 1u8 - first];
+                Instance::pair(variables.to_vec(), law(q.clone() + tv), law(q))
+            }
+            _ if reversed => Instance::point(coordinates.iter().rev().cloned().collect()),
+            _ => Instance::point(coordinates.to_vec()),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Reads a claim file.
+
+use serde::Deserialize;
+use serde_json::{Map, Value as Json};
+
+use super::{Origin, Scope};
+use crate::decide::Verdict;
+use crate::error::Error;
+use crate::evaluate::Witness;
+use crate::evaluate::interval::from_rug;
+use crate::exact::Rat;
+use crate::files::{from_toml, json_number};
+use crate::language::Statement;
+
+const FORMAT: u64 = 1;
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub id: String,
+    pub title: String,
+    pub origin: Option<Origin>,
+    pub scope: Option<Scope>,
+    /// The id of a claim with the same statement, which is counted in its place.
+    pub same_as: Option<String>,
+    pub statement: Statement,
+    pub expected: Verdict,
+    pub witness: Option<Witness>,
+    /// The claim is known to be false once its larger side is multiplied by this.
+    pub factor: Option<Rat>,
+    pub note: String,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "format")]
+    _format: Option<u64>,
+    #[serde(default)]
+    claim: Vec<Written>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    id: String,
+    #[serde(default)]
+    title: String,
+    origin: Option<Origin>,
+    scope: Option<Scope>,
+    same_as: Option<String>,
+    statement: String,
+    #[serde(default, rename = "for")]
+    domain: String,
+    #[serde(default)]
+    given: Texts,
+    #[serde(default, rename = "let")]
+    definitions: Texts,
+    expected: Verdict,
+    witness: Option<Map<String, Json>>,
+    factor: Option<Json>,
+    #[serde(default)]
+    note: String,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+enum Texts {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Default for Texts {
+    fn default() -> Texts {
+        Texts::Many(Vec::new())
+    }
+}
+
+impl From<Texts> for Vec<String> {
+    fn from(texts: Texts) -> Vec<String> {
+        match texts {
+            Texts::One(text) => vec![text],
+            Texts::Many(texts) => texts,
+        }
+    }
+}
+
+pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
+    // A later format may have keys that this one lacks, so its number is looked at first.
+    if let Some(other) = from_toml::<Version>(text)?.format.filter(|format| *format != FORMAT) {
+        return Err(Error::new(format!("it has format {other}, and this release reads format {FORMAT}")));
+    }
+    let File { claim: claims, .. } = from_toml(text)?;
+    if claims.is_empty() {
+        return Err(Error::new("it has no `[[claim]]`"));
+    }
+    let entry = |(number, written): (usize, Written)| {
+        if written.id.is_empty() || written.id.contains(char::is_whitespace) {
+            let rule = "an id is one word, such as `lemma-1` or `lemma-1/corrected`";
+            return Err(Error::new(format!("claim {number}: {rule}")));
+        }
+        let place = format!("claim `{}`", written.id);
+        written.into_entry().map_err(|error| error.within(place))
+    };
+    (1..).zip(claims).map(entry).collect()
+}
+
+impl Written {
+    fn into_entry(self) -> Result<Entry, Error> {
+        let (claim, domain) = (self.statement, self.domain);
+        let statement = Statement { claim, domain, given: self.given.into(), definitions: self.definitions.into() };
+        let parsed = statement.parse()?;
+        Ok(Entry {
+            id: self.id,
+            title: self.title,
+            origin: self.origin,
+            scope: self.scope,
+            same_as: self.same_as,
+            statement,
+            expected: self.expected,
+            witness: self.witness.map(|fields| Witness::stored(fields, &parsed.domain)),
+            factor: self.factor.as_ref().map(read_factor).transpose()?,
+            note: self.note.trim().replace('\n', " "),
+        })
+    }
+}
+
+fn read_factor(factor: &Json) -> Result<Rat, Error> {
+    let factor = json_number(factor).ok().filter(|factor| *factor > 0 && *factor < 1);
+    factor.map(|factor| from_rug(&factor)).ok_or_else(|| Error::new("a `factor` is a number in (0,1)"))
+}

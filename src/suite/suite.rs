@@ -1,0 +1,245 @@
+//! Runs claims, and compares each verdict with the one that is expected.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::file::{self, Entry};
+use super::{Origin, Scope};
+use crate::decide::{Limit, Options, Outcome, Verdict, decide};
+use crate::error::Error;
+use crate::exact::meter;
+use crate::language::{Claim, Comparison, Expr, Relation, Setting};
+
+/// The work that each claim may take.
+const STEPS: u64 = 30_000_000;
+/// More for each random instance that is asked for.
+const STEPS_PER_CASE: u64 = 100_000;
+
+const PAPER: [&str; 8] = [
+    include_str!("../../proofs/pinsker.toml"),
+    include_str!("../../proofs/generators.toml"),
+    include_str!("../../proofs/threshold.toml"),
+    include_str!("../../proofs/subadditivity.toml"),
+    include_str!("../../proofs/duality.toml"),
+    include_str!("../../proofs/bounds.toml"),
+    include_str!("../../proofs/examples.toml"),
+    include_str!("../../proofs/sgld.toml"),
+];
+
+/// Claims, each with the verdict that it is expected to get.
+///
+/// ```
+/// let report = pinsker::Suite::paper().select(&["pinsker"])?.verify(&pinsker::Options::default())?;
+/// assert!(report.passed());
+/// # Ok::<(), pinsker::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Suite {
+    entries: Vec<Entry>,
+}
+
+/// One claim of a suite, with what became of it.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    pub(crate) entry: Entry,
+    pub(crate) outcome: Outcome,
+}
+
+/// The result of a suite. It prints as the `verify` command does.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub(crate) claims: Vec<Checked>,
+}
+
+impl Suite {
+    /// The claims of the paper, which are built in.
+    pub fn paper() -> Suite {
+        let entries = PAPER
+            .iter()
+            .flat_map(|text| file::read(text).unwrap_or_else(|error| panic!("a built-in claim file: {error}")));
+        Suite { entries: entries.collect() }
+    }
+
+    /// Reads the text of a claim file.
+    pub fn parse(text: &str) -> Result<Suite, Error> {
+        Suite::default().join(Suite { entries: file::read(text)? })
+    }
+
+    /// Reads a claim file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Suite, Error> {
+        let path = path.as_ref();
+        crate::files::read_text(path).and_then(|text| Suite::parse(&text).map_err(|error| error.within(path.display())))
+    }
+
+    /// The claims of both, whose ids must differ.
+    pub fn join(mut self, other: Suite) -> Result<Suite, Error> {
+        self.entries.extend(other.entries);
+        let mut by_id = HashMap::new();
+        if let Some(entry) = self.entries.iter().find(|entry| by_id.insert(entry.id.as_str(), *entry).is_some()) {
+            return Err(Error::new(format!("two claims have the id `{}`", entry.id)));
+        }
+        // The other claim may be in a file that is not among these.
+        let repeats = self.entries.iter().filter_map(|entry| Some((entry, *by_id.get(entry.same_as.as_deref()?)?)));
+        for (Entry { id, statement, .. }, first) in repeats {
+            if first.statement != *statement || first.same_as.is_some() {
+                let rule = "`same_as` names a claim with the same statement and no `same_as` of its own";
+                return Err(Error::new(format!("claim `{id}`: {rule}, and `{}` is not one", first.id)));
+            }
+        }
+        Ok(self)
+    }
+
+    /// The ids, in order.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.id.as_str())
+    }
+
+    /// The claims with these ids, and their variants: `eq-36` also selects `eq-36/corrected`.
+    pub fn select(mut self, ids: &[impl AsRef<str>]) -> Result<Suite, Error> {
+        let selects = |wanted: &str, id: &str| {
+            id.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        if let Some(missing) = ids.iter().map(AsRef::as_ref).find(|wanted| !self.ids().any(|id| selects(wanted, id))) {
+            let stems = self.ids().flat_map(|id| [id.split('/').next().unwrap_or(id), id]);
+            // `lemma-13` is another lemma than `lemma-1`, and no misspelling of it.
+            let numbers = |id: &str| id.matches(char::is_numeric).collect::<String>();
+            let nearest = stems
+                .filter(|id| numbers(id) == numbers(missing))
+                .map(|id| (strsim::damerau_levenshtein(id, &missing.to_lowercase()), id))
+                .min()
+                .filter(|(distance, _)| *distance <= (missing.len() / 3).min(3));
+            let hint = nearest.map_or(String::new(), |(_, id)| format!("; did you mean `{id}`?"));
+            return Err(Error::new(format!("no claim has the id `{missing}`{hint}")));
+        }
+        self.entries.retain(|entry| ids.iter().any(|wanted| selects(wanted.as_ref(), &entry.id)));
+        Ok(self)
+    }
+
+    /// The one claim with exactly this id.
+    pub fn only(self, id: &str) -> Result<Suite, Error> {
+        let mut suite = self.select(&[id])?;
+        suite.entries.retain(|entry| entry.id == id);
+        if suite.entries.is_empty() {
+            Err(Error::new(format!("`{id}` is only the stem of other ids")))
+        } else {
+            Ok(suite)
+        }
+    }
+
+    /// The claims that state a `factor`, each with its larger side multiplied by it, and expected to be
+    /// refuted. This shows that the search can fail a claim. On nets and trajectories the witness must
+    /// differ in two nodes or steps, since with one most claims are equalities.
+    pub fn overstated(self) -> Suite {
+        let overstate = |entry: Entry| {
+            let mut parsed = entry.statement.parse().ok()?;
+            let (setting, factor) = (parsed.setting(), Expr::rational(entry.factor.as_ref()?));
+            let Claim::Compare(comparison) = &mut parsed.claim else { return None };
+            let (smaller, larger) = comparison.ordered();
+            *comparison = Comparison::new(smaller.clone(), Relation::AtMost, factor * larger.clone());
+            let statement = match setting {
+                Setting::BayesNet => parsed.text().given("nodes(min(given_parents(TV),1/100)) > 1/100"),
+                Setting::Trajectory => parsed.text().given("kernels(min(TV,1/100)) > 1/100"),
+                _ => parsed.text(),
+            };
+            Some(Entry { statement, expected: Verdict::Refuted, witness: None, factor: None, ..entry })
+        };
+        Suite { entries: self.entries.into_iter().filter_map(overstate).collect() }
+    }
+
+    /// Decides every claim, without looking at what is expected. Each search is bounded in steps, so
+    /// the result is the same on any machine and with any number of threads, unless a timeout is set.
+    pub fn verify(&self, options: &Options) -> Result<Report, Error> {
+        let usual = STEPS.saturating_add(options.cases.saturating_mul(STEPS_PER_CASE));
+        let (steps, deadline) = match options.limit {
+            Some(Limit::Steps(steps)) => (steps, None),
+            Some(Limit::Time(timeout)) => (usual, Instant::now().checked_add(timeout)),
+            None => (usual, None),
+        };
+        let options = options.clone().steps(steps);
+        let check = |entry: &Entry| {
+            let decided =
+                || meter::within(steps, deadline, || decide(&entry.statement, entry.witness.as_ref(), &options));
+            // However many claims are left when the time is up, they must not hold up those that are done.
+            let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            let outcome = if is_late { Outcome::not_begun(&entry.statement) } else { options.run(decided) };
+            Ok(Checked {
+                entry: entry.clone(),
+                outcome: outcome.map_err(|error| error.within(format!("claim `{}`", entry.id)))?,
+            })
+        };
+        let checked: Vec<Result<Checked, Error>> = self.entries.par_iter().with_max_len(1).map(check).collect();
+        Ok(Report { claims: checked.into_iter().collect::<Result<_, _>>()? })
+    }
+}
+
+/// Runs a claim file inside a `#[test]`. A relative path is from the package's root, where `cargo test` runs.
+///
+/// ```
+/// pinsker::assert_verified("proofs/threshold.toml");
+/// ```
+///
+/// # Panics
+///
+/// If the file cannot be read, or a claim does not get its expected verdict. The message has the evidence.
+#[track_caller]
+pub fn assert_verified(path: impl AsRef<Path>) {
+    match Suite::open(path).and_then(|suite| suite.verify(&Options::default())) {
+        Ok(report) => assert!(report.passed(), "{report}"),
+        Err(error) => panic!("{error}"),
+    }
+}
+
+impl Checked {
+    /// The claim's id.
+    pub fn id(&self) -> &str {
+        &self.entry.id
+    }
+
+    /// Who makes the claim, if its file says so.
+    pub fn origin(&self) -> Option<Origin> {
+        self.entry.origin
+    }
+
+    /// How much of its result the claim states, if its file says so.
+    pub fn scope(&self) -> Option<Scope> {
+        self.entry.scope
+    }
+
+    /// The verdict that the file expects.
+    pub fn expected(&self) -> Verdict {
+        self.entry.expected
+    }
+
+    /// What was found.
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// Whether the verdict is the expected one. A proof meets an expected `tested`.
+    pub fn passed(&self) -> bool {
+        let found = self.outcome.verdict();
+        found == self.expected() || (found, self.expected()) == (Verdict::Proved, Verdict::Tested)
+    }
+}
+
+impl Report {
+    /// The claims, in order.
+    pub fn claims(&self) -> &[Checked] {
+        &self.claims
+    }
+
+    /// The claims without those that repeat another of them.
+    pub(crate) fn distinct(&self) -> Vec<&Checked> {
+        let ids: HashSet<&str> = self.claims.iter().map(Checked::id).collect();
+        let is_repeat = |checked: &Checked| checked.entry.same_as.as_deref().is_some_and(|first| ids.contains(first));
+        self.claims.iter().filter(|checked| !is_repeat(checked)).collect()
+    }
+
+    /// Whether every claim has its expected verdict.
+    pub fn passed(&self) -> bool {
+        self.claims.iter().all(Checked::passed)
+    }
+}
