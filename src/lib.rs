@@ -1,6 +1,6 @@
 //! Proves or refutes inequalities about f-divergences, with certified arithmetic.
 //!
-//! | Function | Command | Job |
+//! | Builtin | Command | Job |
 //! |---|---|---|
 //! | [`prove`], [`best`] | `prove` | decides a claim; encloses its best constant |
 //! | [`check`] | `check` | reports on one generator |
@@ -28,6 +28,7 @@ mod files;
 mod kernel;
 mod language;
 pub mod measure;
+mod notation;
 mod paper;
 mod parallel;
 mod printable;

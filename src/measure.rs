@@ -20,7 +20,8 @@ use crate::evaluate::divergence::{self, Distribution, list};
 use crate::evaluate::interval::{Certified, Number, Real, Value};
 use crate::evaluate::{Compiled, channel};
 use crate::exact::meter;
-use crate::language::{Expr, Parser};
+use crate::language::Expr;
+use crate::notation::Parser;
 
 pub use crate::evaluate::divergence::{Gaussian, Metric};
 

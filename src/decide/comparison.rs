@@ -6,7 +6,7 @@ use crate::evaluate::interval::{Certified, Real};
 use crate::evaluate::{Finding, Formula, Judge, Witness};
 use crate::exact::meter;
 use crate::kernel::{Certificate, Proved, Rejection, replay};
-use crate::language::{Comparison, Parsed, Relation, Setting, Statement};
+use crate::language::{Comparison, Parsed, Relation, Statement};
 use crate::search::prove::{Stuck, find_proof};
 use crate::search::refute::{Hunt, Stop, literals, shrink};
 
@@ -69,7 +69,7 @@ impl Decision<'_> {
                 break;
             }
             // A limit in steps is for suites, where a claim that cannot be proved must not take all of it.
-            let is_brief = judge.setting > Setting::Pair && matches!(self.options.limit, Some(Limit::Steps(_)));
+            let is_brief = judge.setting.has_structure() && matches!(self.options.limit, Some(Limit::Steps(_)));
             let work = if is_brief { BRIEF_ROUND } else { FIRST_ROUND * GROWTH.pow(round) };
             if stuck.exhausted && !is_futile {
                 let before = meter::spent();
@@ -99,7 +99,7 @@ impl Decision<'_> {
                 validate::definedness(self, &judge)?;
                 let mut violation = meter::within(SHRINKING, None, || shrink(&judge, *violation));
                 let is_long = violation.instance().numbers().any(|number| *number.denom() > 1000);
-                if judge.setting > Setting::Pair && is_long && !matches!(self.options.limit, Some(Limit::Steps(_))) {
+                if judge.setting.has_structure() && is_long && !matches!(self.options.limit, Some(Limit::Steps(_))) {
                     violation = hunt.plainest(violation, 2000, 4 * SHRINKING);
                 }
                 Ok(Evidence::Refuted(Refutation::new(&judge, &violation, self.options.value_digits())))
@@ -112,7 +112,7 @@ impl Decision<'_> {
                 let least_slack = tightest
                     .and_then(|(_, instance)| slack.number(&instance.map(Certified::rational), 3, || true).ok());
                 let mut reason = stuck.to_string();
-                if judge.setting > Setting::Pair {
+                if judge.setting.has_structure() {
                     reason = "the kernel has no rule for this setting".into();
                 }
                 Ok(Evidence::Open { tally: hunt.tally, least_slack, reason })

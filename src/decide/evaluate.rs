@@ -8,8 +8,9 @@ use crate::evaluate::{Formula, Instance, Problem, Trouble};
 use crate::exact::{Exhausted, meter};
 use crate::kernel::Region;
 use crate::language::{
-    Claim, Comparison, Divergence, Domain, Expr, Function, Name, Parsed, Parser, Relation, Setting, check_scopes,
+    Builtin, Claim, Comparison, Divergence, Domain, Expr, Name, Object, OfPair, Parsed, Relation, Setting, check_scopes,
 };
+use crate::notation::Parser;
 
 /// The work allowed for showing that a constant is exactly rational.
 const SIMPLIFYING: u64 = 200_000;
@@ -41,20 +42,23 @@ pub enum At<'a> {
 pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error> {
     options.run(|| {
         let mut parser = Parser::default();
-        parser.setting = matches!(at, At::Problem(_)).then_some(Setting::Learning);
+        let problem = Setting::of(Object::Problem);
+        parser.setting = if matches!(at, At::Problem(_)) { problem } else { Setting::REALS };
         let expr = parser.expression(expression)?;
         let realigned =
             if let At::Pair(p, q) = at { (!p.is_aligned_with(q)).then(|| p.align(q)).transpose()? } else { None };
         let at = realigned.as_ref().map_or(at, |[p, q]| At::Pair(p, q));
-        match (expr.setting(), at) {
-            (Setting::Reals, _) => return number_of(&expr, options.value_digits()),
-            (Setting::Pair, At::Pair(..)) => {}
-            (Setting::Pair | Setting::Learning, At::Problem(_)) => {
-                check_scopes(&expr, Setting::Learning).map_err(Error::new)?
+        match (expr.setting().main_object(), at) {
+            (None, _) => return number_of(&expr, options.value_digits()),
+            (Some(Object::Laws), At::Pair(..)) => {}
+            (Some(Object::Laws | Object::Problem), At::Problem(_)) => {
+                check_scopes(&expr, problem).map_err(Error::new)?
             }
-            (Setting::Pair, _) => return Err(Error::new("a divergence needs the two distributions P and Q")),
-            (Setting::Learning, _) => return Err(Error::new("the names of a learning problem need a problem file")),
-            _ => {
+            (Some(Object::Laws), _) => return Err(Error::new("a divergence needs the two distributions P and Q")),
+            (Some(Object::Problem), _) => {
+                return Err(Error::new("the names of a learning problem need a problem file"));
+            }
+            (Some(_), _) => {
                 return Err(Error::new("the names of nets, functions and trajectories have a meaning only in a claim"));
             }
         }
@@ -99,16 +103,16 @@ fn failure(trouble: Trouble) -> Error {
 fn by_fixed_point(expr: &Expr, laws: [&Distribution; 2], digits: usize) -> Option<Number> {
     fn abstracted(expr: &Expr, reversed: bool) -> Expr {
         match expr.as_call() {
-            _ if expr.setting() == Setting::Reals => expr.clone(),
-            Some((Function::Divergence(Divergence::Kl), _)) => Expr::var(DIRECTIONS[usize::from(reversed)]),
-            Some((Function::Divergence(Divergence::ReverseKl), _)) => Expr::var(DIRECTIONS[usize::from(!reversed)]),
-            Some((Function::Reverse, [inner])) => abstracted(inner, !reversed),
+            _ if expr.setting().is_real() => expr.clone(),
+            Some((Builtin::Divergence(Divergence::Kl), _)) => Expr::var(DIRECTIONS[usize::from(reversed)]),
+            Some((Builtin::Divergence(Divergence::ReverseKl), _)) => Expr::var(DIRECTIONS[usize::from(!reversed)]),
+            Some((Builtin::OfPair(OfPair::Reverse), [inner])) => abstracted(inner, !reversed),
             _ => expr.map_children(|child| abstracted(child, reversed)),
         }
     }
     const DIRECTIONS: [&str; 2] = ["KL", "RKL"];
     let expr = abstracted(expr, false);
-    if expr.setting() > Setting::Reals || laws[0].len() < LONG_LAW || digits > 37 {
+    if !expr.setting().is_real() || laws[0].len() < LONG_LAW || digits > 37 {
         return None;
     }
     let names = Vec::from_iter(expr.free_variables());

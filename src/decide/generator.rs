@@ -146,14 +146,14 @@ impl Decision<'_> {
 
     fn stored(&self, generator: &Expr, witness: &Witness) -> Result<Evidence, Error> {
         let [parameters, point] = witness.split();
-        let values = parameters.instance(&self.parsed.domain, Setting::Reals)?.variables;
+        let values = parameters.instance(&self.parsed.domain, Setting::REALS)?.variables;
         let hunt = self.member(generator, &values)?;
         let is_chord = point.fields().contains_key("y") || matches!(self.parsed.claim, Claim::Convex(_));
         let refutation = if is_chord {
             self.violation_at(hunt.midpoint(), &point)?
         } else {
             // A witness may also be the point at which a hypothesis of (34) fails.
-            let x = point.instance(&Domain(vec![(GENERATOR_VARIABLE.into(), Range::positive())]), Setting::Reals)?;
+            let x = point.instance(&Domain(vec![(GENERATOR_VARIABLE.into(), Range::positive())]), Setting::REALS)?;
             let missing = missing_hypotheses(&hunt).find(|(point, _)| to_rug(point) == x.variables[0]);
             match missing {
                 Some(missing) => Some(inapplicable(missing)),
@@ -170,7 +170,7 @@ impl Decision<'_> {
 
     fn violation_at(&self, judge: Option<Judge>, point: &Witness) -> Result<Option<Refutation>, Error> {
         let Some(judge) = judge else { return Ok(None) };
-        Ok(match judge.find(&point.instance(&judge.domain, Setting::Reals)?) {
+        Ok(match judge.find(&point.instance(&judge.domain, Setting::REALS)?) {
             Ok(Finding::Violated { violation, .. }) => Some(self.refutation(&judge, &violation)),
             _ => None,
         })

@@ -5,15 +5,15 @@
 //! said to leave nothing out only when that is certain.
 
 use crate::exact::{Rat, meter};
-use crate::kernel::{Extended, Region, Side, Signs};
-use crate::language::{Expr, Function, Kind, Name, Operator, Parsed, Quantity, Range, Setting};
+use crate::kernel::{Extended, Region, Signs};
+use crate::language::{Builtin, Expr, Function, Kind, Name, OfGenerator, OfPair, Operator, Parsed, Range, Side, Sign};
 
 /// The work that the kernel may spend on sharper signs.
 const WORK: u64 = 200_000;
 
 pub fn may_leave_out_pairs(parsed: &Parsed) -> bool {
     // A claim about real numbers alone is in error where it is undefined.
-    if parsed.setting() == Setting::Reals {
+    if parsed.setting().is_real() {
         return false;
     }
     let parameters = Parameters(Region::new(&parsed.domain));
@@ -129,13 +129,40 @@ impl Parameters {
         }
     }
 
-    fn call(&self, expr: &Expr, function: Function, arguments: &[Expr]) -> Option<Values> {
+    fn call(&self, expr: &Expr, builtin: Builtin, arguments: &[Expr]) -> Option<Values> {
+        Some(match builtin {
+            Builtin::Real(function) => self.function(function, arguments)?,
+            Builtin::OfGenerator(OfGenerator::Sigma) => Values::finite(Signs::POSITIVE),
+            Builtin::OfGenerator(OfGenerator::F2) => Values::finite(Signs::ANY),
+            Builtin::OfPair(OfPair::Reverse) => self.values(&arguments[0])?,
+            Builtin::OfPair(OfPair::RatioMax) => Values::up_to_infinity(Signs::POSITIVE, true),
+            Builtin::Divergence(_) | Builtin::OfPair(OfPair::Renyi | OfPair::Bhattacharyya | OfPair::RatioMin) => {
+                // The argument of `DF` is a generator, and any other is a number.
+                if !builtin.takes_generator() {
+                    self.values_of_all(arguments)?;
+                }
+                Values::up_to_infinity(Signs::NONNEGATIVE, self.upper_bound(expr).is_none())
+            }
+            Builtin::Quantity(quantity) => match quantity.sign() {
+                Some(Sign::Any) => Values::finite(Signs::ANY),
+                Some(Sign::Nonnegative) => Values::finite(Signs::NONNEGATIVE),
+                Some(Sign::Positive) => Values::finite(Signs::POSITIVE),
+                // A sum, a mean with positive weights, or a maximum, of values of the argument.
+                None => self.values(&arguments[0]).and_then(|values| values.plus(values))?,
+            },
+        })
+    }
+
+    fn values_of_all(&self, arguments: &[Expr]) -> Option<Vec<Values>> {
+        arguments.iter().map(|argument| self.values(argument)).collect()
+    }
+
+    fn function(&self, function: Function, arguments: &[Expr]) -> Option<Values> {
         let argument = || self.values(&arguments[0]);
-        let all = || arguments.iter().map(|argument| self.values(argument)).collect::<Option<Vec<Values>>>();
+        let all = || self.values_of_all(arguments);
         let reaches_infinity = |values: Values| values.infinities.includes(Signs::POSITIVE);
         Some(match function {
-            Function::E | Function::Pi | Function::Sigma => Values::finite(Signs::POSITIVE),
-            Function::F2 => Values::finite(Signs::ANY),
+            Function::E | Function::Pi => Values::finite(Signs::POSITIVE),
             Function::Log => {
                 let argument = self.sharp_values(&arguments[0]).filter(|values| !values.may_be_zero())?;
                 Values::up_to_infinity(Signs::ANY, reaches_infinity(argument))
@@ -149,8 +176,7 @@ impl Parameters {
             Function::Max => all()?.into_iter().reduce(Values::max)?,
             Function::Min => all()?.into_iter().map(Values::negated).reduce(Values::max)?.negated(),
             Function::Erf => Values::finite(argument()?.signs),
-            Function::LambertW0 | Function::Reverse => argument()?,
-            Function::LambertWm1 => argument().map(|_| Values::finite(Signs::NEGATIVE))?,
+            Function::LambertW0 => argument()?,
             Function::BinaryEntropy => argument().map(|_| Values::finite(Signs::NONNEGATIVE))?,
             Function::BinaryKl => {
                 all()?;
@@ -159,28 +185,18 @@ impl Parameters {
                 let variance = self.sharpened(&variance, Values::finite(Signs::ANY));
                 Values::up_to_infinity(Signs::NONNEGATIVE, variance.may_be_zero())
             }
-            Function::Divergence(_) | Function::Renyi | Function::Bhattacharyya | Function::RatioMin => {
-                // The argument of `DF` is a generator, and any other is a number.
-                if !function.takes_generator() {
-                    all()?;
-                }
-                Values::up_to_infinity(Signs::NONNEGATIVE, self.upper_bound(expr).is_none())
-            }
-            Function::RatioMax => Values::up_to_infinity(Signs::POSITIVE, true),
-            Function::Quantity(Quantity::Gap | Quantity::PpGap) => Values::finite(Signs::ANY),
-            Function::Quantity(Quantity::SampleSize) => Values::finite(Signs::POSITIVE),
-            Function::Quantity(_) if arguments.is_empty() => Values::finite(Signs::NONNEGATIVE),
-            // A sum, a mean with positive weights, or a maximum, of values of the argument.
-            Function::Quantity(_) => argument().and_then(|values| values.plus(values))?,
+            // Of any other function we use only that it is finite at the finite points of its domain.
+            _ if all()?.iter().any(|values| values.may_be_infinite()) => return None,
+            _ => Values::finite(Signs::ANY),
         })
     }
 
     /// A bound on a quantity of the pair, if it is known to have one.
     fn upper_bound(&self, quantity: &Expr) -> Option<Rat> {
         match quantity.as_call()?.0 {
-            Function::Bhattacharyya | Function::RatioMin => Some(Rat::ONE),
+            Builtin::OfPair(OfPair::Bhattacharyya | OfPair::RatioMin) => Some(Rat::ONE),
             // D_f is at most f(0+) + f'(inf), its value on disjoint laws.
-            Function::Divergence(_) => {
+            Builtin::Divergence(_) => {
                 let generator = self.0.generator(quantity).ok()?;
                 let [Ok(Extended::Finite(at_zero)), Ok(Extended::Finite(slope))] =
                     Side::BOTH.map(|side| self.0.generator_limit(&generator, side))
@@ -212,10 +228,10 @@ impl Parameters {
     /// The expression with a new variable of `region` for each quantity, which is between 0 and its bound.
     fn with_variables(&self, expr: &Expr, region: &mut Region) -> Option<Expr> {
         meter::charge(expr.size() as u64).ok()?;
-        if expr.setting() == Setting::Reals {
+        if expr.setting().is_real() {
             return Some(expr.clone());
         }
-        if expr.as_call().is_some_and(|(function, _)| function.setting() > Setting::Reals) {
+        if expr.as_call().is_some_and(|(function, _)| !function.setting().is_real()) {
             let name: Name = region.fresh("quantity");
             *region = region.with_variable(&name, Range::closed(Rat::ZERO, self.upper_bound(expr)?));
             return Some(Expr::var(&name));

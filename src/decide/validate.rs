@@ -9,7 +9,7 @@ use crate::evaluate::{Finding, Instance, Judge, Trouble, Violation};
 use crate::exact::meter;
 use crate::kernel::Region;
 use crate::language::{
-    Claim, Comparison, Divergence, Expr, Function, Kind, Operator, Parsed, Range, Relation, Setting,
+    Arguments, Builtin, Claim, Comparison, Divergence, Expr, Kind, OfPair, Operator, Parsed, Relation, Setting,
 };
 use crate::search::numeric::rational_roots;
 use crate::search::refute::{Hunt, Stop, literals, shrink};
@@ -43,13 +43,13 @@ impl Decision<'_> {
     /// A quick decision of another claim, on the same domain and with the hypotheses that apply to it.
     fn side_claim(&self, left: &Expr, relation: Relation, right: i64) -> Result<Side, Error> {
         let claim = Comparison::new(left.clone(), relation, Expr::integer(right));
-        if claim.setting() > Setting::Pair
-            || (claim.setting() == Setting::Pair && self.parsed.setting() > Setting::Pair)
+        if claim.setting().has_structure()
+            || (claim.setting() == Setting::PAIR && self.parsed.setting().has_structure())
         {
             // The main search looks for these itself.
             return Ok(Side::Open);
         }
-        let given = self.parsed.given.iter().filter(|hypothesis| hypothesis.setting() <= claim.setting());
+        let given = self.parsed.given.iter().filter(|hypothesis| hypothesis.setting().is_within(claim.setting()));
         let parsed = Parsed {
             claim: Claim::Compare(claim.clone()),
             domain: self.parsed.domain.clone(),
@@ -85,8 +85,7 @@ pub fn divergences(decision: &Decision) -> Result<Option<Doubt>, Error> {
     for expr in decision.parsed.expressions().flat_map(Expr::descendants) {
         let Some((function, [argument])) = expr.as_call().filter(|_| !seen.contains(&expr)) else { continue };
         seen.push(expr);
-        if let Some((text, range)) = function.parameter_range().and_then(|text| Some((text, Range::parse(text).ok()?)))
-        {
+        if let Some(range) = function.parameter_range() {
             for (end, relations) in
                 [(&range.lo, [Relation::Above, Relation::AtLeast]), (&range.hi, [Relation::Below, Relation::AtMost])]
             {
@@ -97,14 +96,14 @@ pub fn divergences(decision: &Decision) -> Result<Option<Doubt>, Error> {
                     end.value.to_i64().unwrap_or(0),
                 )? {
                     return Err(Error::new(format!(
-                        "`{expr}`: the argument of `{}` is outside {text}{}",
+                        "`{expr}`: the argument of `{}` is outside {range}{}",
                         function.name(),
                         place(&judge, &at)
                     )));
                 }
             }
         }
-        if function == Function::Divergence(Divergence::Custom) && !of_generator {
+        if function == Builtin::Divergence(Divergence::Custom) && !of_generator {
             let found = custom_generator(decision, argument).map_err(|error| error.within(format!("`{expr}`")))?;
             doubt = doubt.into_iter().chain(found).max_by_key(|doubt: &Doubt| doubt.affects_value);
         }
@@ -117,8 +116,7 @@ fn custom_generator(decision: &Decision, generator: &Expr) -> Result<Option<Doub
     if let Side::Fails(judge, at) = &at_one {
         return Err(Error::new(format!("f(1) is not 0{}", place(judge, at))));
     }
-    let given =
-        decision.parsed.given.iter().filter(|hypothesis| hypothesis.setting() == Setting::Reals).cloned().collect();
+    let given = decision.parsed.given.iter().filter(|hypothesis| hypothesis.setting().is_real()).cloned().collect();
     let parsed = Parsed { claim: Claim::Convex(generator.clone()), domain: decision.parsed.domain.clone(), given };
     match meter::time_share(2, || {
         Decision { statement: &parsed.text(), parsed: &parsed, ..*decision }.generator(generator, None)
@@ -140,9 +138,9 @@ fn custom_generator(decision: &Decision, generator: &Expr) -> Result<Option<Doub
 
 /// The expressions outside generators, inner ones first.
 fn operations(expr: &Expr, found: &mut Vec<Expr>) {
-    let is_opaque = expr
-        .as_call()
-        .is_some_and(|(f, _)| f.takes_generator() || (f.setting() > Setting::Pair) || f == Function::Reverse);
+    let is_opaque = expr.as_call().is_some_and(|(f, _)| {
+        f.takes_generator() || (f.setting().has_structure()) || f == Builtin::OfPair(OfPair::Reverse)
+    });
     if !is_opaque {
         expr.children().into_iter().for_each(|child| operations(child, found));
     }
@@ -185,18 +183,22 @@ fn undefined_among<'a>(
         }
         Side::Fails(..) | Side::Open | Side::Holds => Ok(None),
     };
-    let reals = judge.setting == Setting::Reals;
-    for expr in all.iter().take(200).filter(|expr| !expr.free_variables().is_empty() || expr.setting() > Setting::Reals)
-    {
+    let reals = judge.setting.is_real();
+    for expr in all.iter().take(200).filter(|expr| !expr.free_variables().is_empty() || !expr.setting().is_real()) {
         let divisor = match expr.kind() {
-            Kind::Call(Function::Log, argument) if reals => require(&argument[0], Relation::Above, 0).map(|_| None)?,
-            Kind::Call(Function::Log | Function::Sqrt, argument) => {
-                require(&argument[0], Relation::AtLeast, 0).map(|_| None)?
+            Kind::Call(Builtin::Real(function), arguments) => {
+                let bounds: &[(Relation, i64)] = match function.arguments() {
+                    Arguments::Real => &[],
+                    Arguments::Positive if reals => &[(Relation::Above, 0)],
+                    // A pair at which a logarithm meets 0 is left out, and is no error.
+                    Arguments::Positive | Arguments::Nonnegative => &[(Relation::AtLeast, 0)],
+                    Arguments::Probabilities => &[(Relation::AtLeast, 0), (Relation::AtMost, 1)],
+                };
+                for argument in arguments {
+                    bounds.iter().try_for_each(|&(relation, bound)| require(argument, relation, bound).map(drop))?;
+                }
+                None
             }
-            Kind::Call(Function::BinaryEntropy | Function::BinaryKl, arguments) => arguments
-                .iter()
-                .try_for_each(|p| require(p, Relation::AtLeast, 0).and(require(p, Relation::AtMost, 1)).map(drop))
-                .map(|()| None)?,
             Kind::Binary(Operator::Pow, base, exponent) => {
                 match region.lower(exponent).ok().and_then(|term| term.as_rat()) {
                     Some(whole) if whole.is_integer() => whole.is_negative().then_some(base),

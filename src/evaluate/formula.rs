@@ -7,10 +7,10 @@ use super::generator::{Compiled, specialised};
 use super::{Graph, Instance, Learning};
 use crate::error::Error;
 use crate::evaluate::divergence::{Letters, ratios};
-use crate::evaluate::interval::{Branch, Certified, Constant, Fault, Number, Real, Value, to_rug};
+use crate::evaluate::interval::{Certified, Constant, Fault, Number, Real, Value, to_rug};
 use crate::exact::meter;
 use crate::kernel::Region;
-use crate::language::{Divergence, Expr, Function, Kind, Name, Operator};
+use crate::language::{Builtin, Divergence, Expr, Function, Kind, Name, OfPair, Operator};
 
 #[derive(Debug)]
 pub struct Formula {
@@ -27,7 +27,7 @@ enum Node {
     /// The square root of what is known not to be negative.
     Root(Box<Formula>),
     Binary(Operator, Box<[Formula; 2]>),
-    Call(Function, Vec<Formula>),
+    Call(Builtin, Vec<Formula>),
     Divergence(Box<Compiled>),
     /// A number such as `f2(JS(t))`, which the kernel works out once these variables have values.
     Symbolic(Vec<Name>),
@@ -130,20 +130,20 @@ impl Formula {
             ),
             Kind::Neg(inner) => Node::Neg(Box::new(compile(inner)?)),
             Kind::Binary(operator, left, right) => Node::Binary(*operator, Box::new([compile(left)?, compile(right)?])),
-            Kind::Call(Function::Divergence(_), _) => Node::Divergence(Box::new(Compiled::new(expr, names)?)),
-            Kind::Call(Function::F2 | Function::Sigma, _) if !expr.free_variables().is_empty() => {
+            Kind::Call(Builtin::Divergence(_), _) => Node::Divergence(Box::new(Compiled::new(expr, names)?)),
+            Kind::Call(Builtin::OfGenerator(_), _) if !expr.free_variables().is_empty() => {
                 Node::Symbolic(names.to_vec())
             }
-            Kind::Call(Function::F2 | Function::Sigma, _) => {
+            Kind::Call(Builtin::OfGenerator(_), _) => {
                 let term = meter::aside(|| Region::default().lower(expr))
                     .map_err(|cause| Error::new(format!("`{expr}` has no value: {cause}")))?;
                 compile(&(&term).into())?.node
             }
-            Kind::Call(Function::Bhattacharyya, _) => {
+            Kind::Call(Builtin::OfPair(OfPair::Bhattacharyya), _) => {
                 compile(&(Expr::integer(1) - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)))?.node
             }
-            Kind::Call(Function::Renyi, order) => Node::Call(
-                Function::Renyi,
+            Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => Node::Call(
+                Builtin::OfPair(OfPair::Renyi),
                 vec![compile(&order[0])?, compile(&Expr::divergence(Divergence::Alpha, order.clone()))?],
             ),
             Kind::Call(function, arguments) => {
@@ -191,7 +191,7 @@ impl Formula {
             Node::Binary(_, operands) => operands.iter_mut().for_each(Formula::trust_roots),
             Node::Call(function, arguments) => {
                 arguments.iter_mut().for_each(Formula::trust_roots);
-                if *function == Function::Sqrt {
+                if *function == Builtin::Real(Function::Sqrt) {
                     self.node = Node::Root(Box::new(arguments.swap_remove(0)));
                 }
             }
@@ -284,30 +284,18 @@ pub fn constant_value(expr: &Expr) -> Value<Certified> {
     value.map_or(Value::Fault(Fault::Undecided), |value| value.unwrap_or_else(|trouble| Value::Fault(trouble.fault)))
 }
 
-fn call<N: Real>(function: Function, arguments: &[Formula], scope: &Scope<N>) -> Result<Value<N>, Trouble> {
+fn call<N: Real>(builtin: Builtin, arguments: &[Formula], scope: &Scope<N>) -> Result<Value<N>, Trouble> {
     let argument = |index: usize| arguments[index].value(scope);
     let extreme_ratio = |join| scope.over_letters(|p, q| ratios(p, q).fold(Value::integer(1), join), join);
-    Ok(match function {
-        Function::E => Value::integer(1).exp(),
-        Function::Pi => Value::Finite(N::pi()),
-        Function::Log => argument(0)?.log(),
-        Function::Exp => argument(0)?.exp(),
-        Function::Sqrt => argument(0)?.sqrt(),
-        Function::Abs => argument(0)?.abs(),
-        Function::Erf => argument(0)?.erf(),
-        Function::LambertW0 => argument(0)?.lambert(Branch::Principal),
-        Function::LambertWm1 => argument(0)?.lambert(Branch::Lower),
-        Function::Min => (1..arguments.len()).try_fold(argument(0)?, |least, i| Ok(least.min(argument(i)?)))?,
-        Function::Max => (1..arguments.len()).try_fold(argument(0)?, |most, i| Ok(most.max(argument(i)?)))?,
-        Function::BinaryEntropy => argument(0)?.binary_entropy(),
-        Function::BinaryKl => argument(0)?.binary_kl(argument(1)?),
-        Function::Renyi => renyi(argument(0)?, || argument(1), scope)?,
-        Function::RatioMax => extreme_ratio(Value::max),
-        Function::RatioMin => extreme_ratio(Value::min),
-        Function::Reverse => arguments[0].value(&scope.reversed())?,
-        Function::Quantity(quantity) => super::names::value(quantity, arguments.first(), scope)?,
-        Function::F2 | Function::Sigma | Function::Divergence(_) | Function::Bhattacharyya => {
-            unreachable!("`{}` is compiled to a node of its own", function.name())
+    Ok(match builtin {
+        Builtin::Real(function) => Value::call(function, arguments.len(), argument)?,
+        Builtin::OfPair(OfPair::Renyi) => renyi(argument(0)?, || argument(1), scope)?,
+        Builtin::OfPair(OfPair::RatioMax) => extreme_ratio(Value::max),
+        Builtin::OfPair(OfPair::RatioMin) => extreme_ratio(Value::min),
+        Builtin::OfPair(OfPair::Reverse) => arguments[0].value(&scope.reversed())?,
+        Builtin::Quantity(quantity) => super::names::value(quantity, arguments.first(), scope)?,
+        Builtin::OfGenerator(_) | Builtin::Divergence(_) | Builtin::OfPair(OfPair::Bhattacharyya) => {
+            unreachable!("`{}` is compiled to a node of its own", builtin.name())
         }
     })
 }

@@ -7,8 +7,8 @@ use crate::error::Error;
 use crate::evaluate::divergence::{Generator, f_divergence};
 use crate::evaluate::interval::{Fault, Real, Value, from_rug};
 use crate::exact::meter;
-use crate::kernel::{Extended, Region, Rejection, Side};
-use crate::language::{Expr, GENERATOR_VARIABLE, Name};
+use crate::kernel::{Extended, Region, Rejection};
+use crate::language::{Builtin, Expr, GENERATOR_VARIABLE, Name, Side};
 
 #[derive(Debug)]
 pub struct Compiled {
@@ -50,9 +50,7 @@ impl Compiled {
     pub fn new(divergence: &Expr, names: &[Name]) -> Result<Compiled, Error> {
         let has_parameters = !divergence.free_variables().is_empty();
         let body = match divergence.as_call() {
-            Some((crate::language::Function::Divergence(named), arguments)) if has_parameters => {
-                named.generator(arguments.first(), None)
-            }
+            Some((Builtin::Divergence(named), arguments)) if has_parameters => named.generator(arguments.first(), None),
             _ => formula_of(divergence)?,
         };
         let body = Formula::new(&body, &[names, &[GENERATOR_VARIABLE.into()]].concat())?;

@@ -110,7 +110,7 @@ impl Judge {
             nodes().filter_map(|e| if let Kind::Number(value) = e.kind() { Some(value.bits()) } else { None }).max();
         Ok(Judge {
             domain: domain.clone(),
-            setting: all().map(Comparison::setting).fold(Setting::Reals, Setting::max),
+            setting: all().map(Comparison::setting).collect(),
             cost: 2 + nodes().map(|e| if e.as_call().is_some() { 4 } else { 1 }).sum::<u64>() / 4,
             literal_bits: literal_bits.unwrap_or(0) as u32,
             claim: Test::new(claim, &names)?,
@@ -167,7 +167,7 @@ impl Judge {
     fn find_in(&self, instance: &Instance<Rational>, scope: &Scope<Certified>) -> (Finding, bool) {
         let troubled = |trouble: Trouble| match trouble.fault {
             Fault::Undecided => (Finding::Undecided, false),
-            Fault::NoValue(_) if self.setting > Setting::Reals => (Finding::LeftOut, true),
+            Fault::NoValue(_) if !self.setting.is_real() => (Finding::LeftOut, true),
             _ => (Finding::Undefined(trouble), true),
         };
         for hypothesis in &self.given {

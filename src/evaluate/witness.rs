@@ -10,7 +10,7 @@ use super::{Graph, Instance, Problem, Shape};
 use crate::error::Error;
 use crate::evaluate::divergence::checked_law;
 use crate::files::{json_items, json_number, json_numbers};
-use crate::language::{Domain, Name, Setting};
+use crate::language::{Domain, Name, Object, Setting};
 
 /// The most states that the joint law of a net or a trajectory may have.
 const MAX_STATES: usize = 1 << 16;
@@ -162,18 +162,18 @@ impl Witness {
         };
         let variables = domain.names().map(value).collect::<Result<_, _>>()?;
         let both = |depth| Ok::<_, Error>([self.laws("P", depth)?, self.laws("Q", depth)?].concat());
-        let (shape, laws) = match setting {
-            Setting::Reals => (Shape::Reals, Vec::new()),
-            Setting::Pair => both(0).map(|laws| (Shape::Pair(laws[0].len()), laws))?,
-            Setting::BayesNet => (Shape::Net(self.graph()?), both(2)?),
-            Setting::Function => {
+        let (shape, laws) = match setting.main_object() {
+            None => (Shape::Reals, Vec::new()),
+            Some(Object::Laws) => both(0).map(|laws| (Shape::Pair(laws[0].len()), laws))?,
+            Some(Object::Net) => (Shape::Net(self.graph()?), both(2)?),
+            Some(Object::Function) => {
                 let values = json_numbers(self.field("g")?)?;
                 (
                     Shape::Function(values.len()),
                     both(0)?.into_iter().chain(values.into_iter().map(|g| vec![g.clone(), 1u8 - g])).collect(),
                 )
             }
-            Setting::Trajectory => {
+            Some(Object::Trajectory) => {
                 let laws = [self.laws("start", 0)?, self.laws("kernels", 3)?].concat();
                 let (states, steps) = (laws[0].len(), json_items(self.field("kernels")?)?.len());
                 if steps == 0 || states.checked_pow(steps as u32 + 1).is_none_or(|paths| paths > MAX_STATES / 2) {
@@ -181,7 +181,7 @@ impl Witness {
                 }
                 (Shape::Trajectory { states, steps }, laws)
             }
-            Setting::Learning => {
+            Some(Object::Problem) => {
                 let field = |key: &str| Some((key.to_owned(), self.field(key).ok()?.clone()));
                 let fields = PROBLEM_KEYS.into_iter().filter_map(field).collect();
                 let problem = Problem::from_fields(&fields).map_err(|(key, error)| error.within(format!("`{key}`")))?;

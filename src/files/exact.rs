@@ -8,9 +8,9 @@ use serde_json::{Map, Value as Json};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::error::Error;
+use crate::error::{Error, SyntaxError};
 use crate::evaluate::interval::to_rug;
-use crate::language::{SyntaxError, parse_rational};
+use crate::language::parse_rational;
 
 /// The most that the exponents of one file may add up to. Those that a float can have do not count.
 const MAX_EXPONENTS: u64 = 20_000_000;

@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use super::series::{Expander, Scale, Series, too_short};
-use super::{Region, Rejection, Side};
+use super::{Region, Rejection};
 use crate::exact::Rat;
 use crate::kernel::terms::Term;
-use crate::language::{GENERATOR_VARIABLE, Name, Range};
+use crate::language::{GENERATOR_VARIABLE, Name, Range, Side};
 
 /// Lengths of expansion tried in turn, beyond the parts that are asked for.
 const LENGTHS: [usize; 4] = [1, 3, 8, 16];

@@ -4,14 +4,14 @@ use super::Extended::{self, Finite, Infinity, NegInfinity};
 use super::{Region, Rejection, Signs};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::{Atom, Term};
-use crate::language::{Expr, Function, GENERATOR_VARIABLE, Kind, Operator, Parser, Range, Setting};
+use crate::language::{Builtin, Expr, Function, GENERATOR_VARIABLE, Grammar, Kind, OfGenerator, Operator, Range};
 
 type Lowered = Result<Extended, Rejection>;
 
 impl Region {
     /// A term written in a certificate.
     pub fn read(&self, text: &str) -> Result<Term, Rejection> {
-        let expr = Parser::new(self.ranges().keys().cloned()).expression(text);
+        let expr = Grammar::OPEN.expression(text);
         self.lower(&expr.map_err(|error| Rejection::invalid(error.message()))?)
     }
 
@@ -34,13 +34,16 @@ impl Region {
                 let (left, right) = (self.lower_extended(left)?, self.lower_extended(right)?);
                 self.binary(*operator, left, right)
             }
-            // The `pair` rule makes each divergence a variable, named by its own text. No other variable
-            // can have such a name: it has brackets, or it is reserved. The names of the other settings
-            // are not reserved, so they must never be looked up here.
-            Kind::Call(function, _) if function.setting() == Setting::Pair => {
-                self.variable(&expr.to_string()).map(Finite)
+            Kind::Call(Builtin::Real(function), arguments) => self.call(*function, arguments),
+            Kind::Call(Builtin::OfGenerator(number), arguments) => {
+                let second = self.curvature_at_one(&arguments[0])?;
+                Ok(Finite(match number {
+                    OfGenerator::F2 => second,
+                    OfGenerator::Sigma => self.power(&second, &-Rat::HALF)?.scaled(&Rat::HALF),
+                }))
             }
-            Kind::Call(function, arguments) => self.call(*function, arguments),
+            Kind::Call(Builtin::Divergence(_) | Builtin::OfPair(_), _) => self.variable_for(expr).map(Finite),
+            Kind::Call(builtin @ Builtin::Quantity(_), _) => Err(no_rule_for(builtin.name())),
         }
     }
 
@@ -103,11 +106,7 @@ impl Region {
                 let complement = self.relative_entropy(&(Term::one() - &p), &(Term::one() - &q))?;
                 self.binary(Operator::Add, self.relative_entropy(&p, &q)?, complement)?
             }
-            Function::F2 => Finite(self.curvature_at_one(&arguments[0])?),
-            Function::Sigma => {
-                Finite(self.power(&self.curvature_at_one(&arguments[0])?, &-Rat::HALF)?.scaled(&Rat::HALF))
-            }
-            _ => return Err(Rejection::invalid(format!("the kernel has no rule for `{}`", function.name()))),
+            _ => return Err(no_rule_for(function.name())),
         })
     }
 
@@ -135,19 +134,19 @@ impl Region {
     /// The formula in `x` of a generator: a name from the catalogue, or that formula itself.
     pub fn formula_of(&self, generator: &Expr) -> Result<Expr, Rejection> {
         match generator.as_call() {
-            Some((Function::Divergence(named), arguments)) if !Function::Divergence(named).takes_generator() => {
-                let value = arguments.first().map(|a| self.parameter(Function::Divergence(named), a)).transpose()?;
+            Some((Builtin::Divergence(named), arguments)) if !Builtin::Divergence(named).takes_generator() => {
+                let value = arguments.first().map(|a| self.parameter(Builtin::Divergence(named), a)).transpose()?;
                 Ok(named.generator(arguments.first(), value.and_then(|v| v.as_rat()).as_ref()))
             }
-            Some((Function::Divergence(_), arguments)) => Ok(arguments[0].clone()),
+            Some((Builtin::Divergence(_), arguments)) => Ok(arguments[0].clone()),
             _ => Ok(generator.clone()),
         }
     }
 
     /// The argument of a name such as `JS`, which must be in the range that the name allows.
-    pub(super) fn parameter(&self, function: Function, argument: &Expr) -> Result<Term, Rejection> {
+    pub(super) fn parameter(&self, function: Builtin, argument: &Expr) -> Result<Term, Rejection> {
         let value = self.lower(argument)?;
-        let range = function.parameter_range().and_then(|text| Range::parse(text).ok()).unwrap_or_default();
+        let range = function.parameter_range().unwrap_or_default();
         for (end, direction) in [(range.lo, 1), (range.hi, -1)] {
             if let Some(end) = end {
                 let distance = (&value - Term::from(end.value)).scaled(&direction.into());
@@ -182,4 +181,8 @@ fn negate(value: Extended) -> Extended {
         Finite(term) => Finite(-term),
         Infinity => NegInfinity,
     }
+}
+
+fn no_rule_for(name: &str) -> Rejection {
+    Rejection::invalid(format!("the kernel has no rule for `{name}`"))
 }

@@ -31,4 +31,4 @@ pub use rejection::Rejection;
 pub use replay::{Proved, Theorem, replay, walk};
 pub use rules::apply;
 pub use sign::Signs;
-pub use step::{Piece, Side, Step, Through};
+pub use step::{Piece, Step, Through};

@@ -16,6 +16,8 @@ pub struct Region {
     ranges: BTreeMap<Name, Range>,
     facts: Vec<Fact>,
     members: Rc<[Member]>,
+    /// The quantities of the pair that the `pair` rule has made variables, each with its variable.
+    of_pair: Rc<[(Expr, Name)]>,
     /// Signs worked out so far. A region that differs gets a new one.
     pub(super) memo: Rc<RefCell<HashMap<Term, Signs>>>,
 }
@@ -33,6 +35,8 @@ pub struct Fact {
 #[derive(Clone, Debug)]
 pub struct Member {
     pub name: Name,
+    /// The divergence, of P from Q or inside `rev`.
+    pub divergence: Expr,
     pub generator: Expr,
     /// Holds its value on every pair P ≠ Q with no zero mass.
     pub natural: Range,
@@ -70,6 +74,14 @@ impl Region {
         Ok(self.range(var)?.as_point().map_or_else(|| Term::var(&var.into()), |point| point.clone().into()))
     }
 
+    /// The variable that stands for a divergence, or for an extreme of p/q.
+    pub(super) fn variable_for(&self, quantity: &Expr) -> Result<Term, Rejection> {
+        match self.of_pair.iter().find(|(own, _)| own == quantity) {
+            Some((_, name)) => self.variable(name),
+            None => Err(Rejection::invalid(format!("`{quantity}` has no range"))),
+        }
+    }
+
     /// `stem`, with a number after it if that name is taken.
     pub fn fresh(&self, stem: &str) -> Name {
         let names = (0..).map(|n| if n == 0 { stem.to_owned() } else { format!("{stem}{n}") });
@@ -97,8 +109,11 @@ impl Region {
         region
     }
 
-    pub(super) fn with_members(&self, members: Vec<Member>) -> Region {
-        self.changed(|region| region.members = members.into())
+    /// Makes its variables those of a pair: the `members`, and the `ratios` for the extremes of p/q.
+    pub(super) fn of_a_pair(&self, members: Vec<Member>, ratios: [(Expr, Name); 2]) -> Region {
+        let divergences = members.iter().map(|member| (member.divergence.clone(), member.name.clone()));
+        let of_pair = divergences.chain(ratios).collect();
+        self.changed(|region| (region.members, region.of_pair) = (members.into(), of_pair))
     }
 
     /// The whole box.

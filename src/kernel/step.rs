@@ -2,23 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::language::{End, Range};
-
-/// One end of a range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Side {
-    Lower,
-    Upper,
-}
-
-impl Side {
-    pub const BOTH: [Side; 2] = [Side::Lower, Side::Upper];
-
-    pub fn of(self, range: &Range) -> Option<&End> {
-        if self == Side::Lower { range.lo.as_ref() } else { range.hi.as_ref() }
-    }
-}
+use crate::language::Side;
 
 /// An increasing function that is applied to both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,10 +1,13 @@
-//! Claims, and what they range over.
+//! Claims: comparisons, and properties of a generator.
 
 use std::cmp::Ordering;
 use std::fmt;
 
-use super::{Expr, Function};
-use crate::language::Name;
+use super::setting::Setting;
+use super::tree::{Expr, Name};
+
+/// The words that make a claim about a generator.
+pub const CLAIM_WORDS: [&str; 2] = ["convex", "condition34"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
@@ -16,6 +19,10 @@ pub enum Relation {
 }
 
 impl Relation {
+    /// A symbol comes before those that it starts with.
+    pub const ALL: [Relation; 5] =
+        [Relation::AtMost, Relation::AtLeast, Relation::Equal, Relation::Below, Relation::Above];
+
     pub fn symbol(self) -> &'static str {
         match self {
             Relation::AtMost => "<=",
@@ -61,7 +68,7 @@ impl Comparison {
     }
 
     pub fn setting(&self) -> Setting {
-        self.left.setting().max(self.right.setting())
+        self.left.setting().union(self.right.setting())
     }
 
     pub fn substitute(&self, values: &[(Name, Expr)]) -> Comparison {
@@ -82,29 +89,6 @@ impl Claim {
         match self {
             Claim::Compare(comparison) => vec![&comparison.left, &comparison.right],
             Claim::Convex(generator) | Claim::Condition34(generator) => vec![generator],
-        }
-    }
-}
-
-/// What a claim ranges over, besides its variables. No two beyond `Pair` can be mixed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Setting {
-    Reals,
-    Pair,
-    BayesNet,
-    Function,
-    Trajectory,
-    Learning,
-}
-
-impl Expr {
-    pub fn setting(&self) -> Setting {
-        match self.as_call() {
-            Some((Function::F2 | Function::Sigma, _)) => Setting::Reals,
-            call => {
-                let own = call.map_or(Setting::Reals, |(function, _)| function.setting());
-                self.children().into_iter().map(Expr::setting).fold(own, Setting::max)
-            }
         }
     }
 }

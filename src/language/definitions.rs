@@ -1,7 +1,8 @@
 //! The user's own abbreviations, which are expanded as they are read.
 
-use super::{Expr, Function, GENERATOR_VARIABLE};
-use crate::language::Name;
+use super::divergences::GENERATOR_VARIABLE;
+use super::scopes::{check_call, count_of_arguments};
+use super::tree::{Expr, MAX_SIZE, Name};
 
 #[derive(Clone, Debug)]
 pub struct Definition {
@@ -16,9 +17,15 @@ impl Definition {
     /// The body with `arguments` for the parameters. The error is a sentence.
     pub fn apply(&self, arguments: Vec<Expr>) -> Result<Expr, String> {
         if arguments.len() != self.parameters.len() {
-            return Err(format!("`{}` takes {}, not {}", self.name, count(self.parameters.len()), arguments.len()));
+            return Err(format!(
+                "`{}` takes {}, not {}",
+                self.name,
+                count_of_arguments(self.parameters.len()),
+                arguments.len()
+            ));
         }
         let values: Vec<(Name, Expr)> = self.parameters.iter().cloned().zip(arguments).collect();
+        // An argument that mentions `x` must not land inside a generator, where `x` is bound.
         let generators = self.body.descendants().filter(|e| e.as_call().is_some_and(|(f, _)| f.takes_generator()));
         for inside in generators.map(Expr::free_variables) {
             if values
@@ -29,11 +36,12 @@ impl Definition {
             }
         }
         let expanded = self.body.substitute(&values);
-        if expanded.size() <= super::parse::MAX_SIZE {
+        // The arguments may be of a kind that the body cannot take. The caller refuses what is too large.
+        if expanded.size() <= MAX_SIZE {
             expanded
                 .descendants()
                 .filter_map(Expr::as_call)
-                .try_for_each(|(function, arguments)| check_arguments(function, arguments))?;
+                .try_for_each(|(function, arguments)| check_call(function, arguments))?;
         }
         Ok(expanded)
     }
@@ -42,29 +50,4 @@ impl Definition {
 /// A name that cannot be typed, so that a parameter captures no variable of an earlier abbreviation.
 pub fn parameter(index: usize) -> Name {
     format!("#{index}").into()
-}
-
-/// A divergence cannot stand inside a generator or a parameter, nor `families` inside itself.
-pub fn check_arguments(function: Function, arguments: &[Expr]) -> Result<(), String> {
-    let is_named = |argument: &Expr| {
-        matches!(argument.as_call(), Some((Function::Divergence(_), _)))
-            && !argument.free_variables().contains(GENERATOR_VARIABLE)
-    };
-    let fits = |argument: &Expr| {
-        argument.setting() <= function.argument_setting()
-            || (matches!(function, Function::F2 | Function::Sigma) && is_named(argument))
-    };
-    if arguments.iter().all(fits) {
-        Ok(())
-    } else {
-        Err(format!("`{}` cannot be applied to this kind of quantity", function.name()))
-    }
-}
-
-pub fn count(arguments: usize) -> String {
-    match arguments {
-        0 => "no argument".into(),
-        1 => "1 argument".into(),
-        _ => format!("{arguments} arguments"),
-    }
 }

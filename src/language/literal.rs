@@ -5,9 +5,12 @@ use num_bigint::BigInt;
 use crate::exact::Rat;
 
 /// The most digits in a number, and the largest power of ten.
-const MAX_DIGITS: usize = 20_000;
+pub const MAX_DIGITS: usize = 20_000;
+/// The most bits in all the numbers of one text, written out. That is about 1,000,000 digits.
+pub const MAX_LITERAL_BITS: u64 = 3_400_000;
 
-pub(super) fn literal_length(text: &str) -> usize {
+/// The length of the number, such as `2.5e-3`, that starts the text.
+pub fn literal_length(text: &str) -> usize {
     let mantissa = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
     let Some(exponent) = text[mantissa..].strip_prefix(['e', 'E']) else { return mantissa };
     let unsigned = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
@@ -15,7 +18,7 @@ pub(super) fn literal_length(text: &str) -> usize {
     if after.len() == unsigned.len() { mantissa } else { text.len() - after.len() }
 }
 
-pub(super) fn parse_decimal(text: &str) -> Result<Rat, String> {
+pub fn parse_decimal(text: &str) -> Result<Rat, String> {
     let shown: String = text.chars().take(40).collect();
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));

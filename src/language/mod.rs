@@ -1,30 +1,38 @@
-//! The language: syntax trees, what each name means, parsing and printing.
+//! The language of claims: typed syntax trees, the tables of names, and the plain form.
+//!
+//! Plain text goes in, and a [`Parsed`] statement comes out; printing gives that text back. Both
+//! `proved` and `refuted` trust this folder. It imports only `exact` and `error`.
 
-mod catalogue;
+mod builtin;
 mod claim;
 mod definitions;
+mod divergences;
 mod domain;
-mod error;
-mod factored;
+mod functions;
+mod generators;
+mod grammar;
 mod literal;
-mod names;
-mod parse;
 mod print;
+mod quantities;
+mod range;
 mod scopes;
-mod spellings;
+mod setting;
 mod statement;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-pub use catalogue::{Divergence, GENERATOR_VARIABLE};
-pub use claim::{Claim, Comparison, Relation, Setting};
-pub use definitions::Definition;
-pub use domain::{Domain, End, Range};
-pub use error::SyntaxError;
-pub use literal::parse_rational;
-pub use names::{Function, Quantity};
-pub use parse::{GREEK, Parser};
-pub use scopes::check_scopes;
+pub use builtin::Builtin;
+pub use claim::{CLAIM_WORDS, Claim, Comparison, Relation};
+pub use definitions::{Definition, parameter};
+pub use divergences::{Divergence, GENERATOR_VARIABLE, Law, OfGenerator, OfPair, Pair};
+pub use domain::{Domain, check_variable_name};
+pub use functions::{Arguments, Function, Printed};
+pub use grammar::Grammar;
+pub use literal::{MAX_DIGITS, MAX_LITERAL_BITS, literal_length, parse_decimal, parse_rational};
+pub use quantities::{Object, Quantity, Sign};
+pub use range::{End, Range, Side};
+pub use scopes::{check_call, check_generator, check_scopes};
+pub use setting::Setting;
 pub use statement::{Parsed, Statement};
-pub use tree::{Expr, Kind, Name, Operator};
+pub use tree::{Expr, Kind, MAX_HEIGHT, MAX_SIZE, Name, Operator};

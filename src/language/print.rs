@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_bigint::BigInt;
 
-use super::{Expr, Kind, Operator};
+use super::tree::{Expr, Kind, Operator};
 use crate::exact::Rat;
 
 /// How tightly an expression binds, loosest first.

@@ -2,8 +2,14 @@
 
 use std::fmt;
 
-use super::{Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Parser, Setting, SyntaxError, check_scopes};
-use crate::language::Name;
+use super::claim::{Claim, Comparison};
+use super::divergences::GENERATOR_VARIABLE;
+use super::domain::Domain;
+use super::grammar::Grammar;
+use super::scopes::check_scopes;
+use super::setting::Setting;
+use super::tree::{Expr, Name};
+use crate::error::SyntaxError;
 use crate::printable::printable;
 
 /// What is to be proved or refuted, as text.
@@ -54,51 +60,34 @@ impl Statement {
         self
     }
 
-    /// The domain, and a parser that knows its variables and the abbreviations.
-    pub(crate) fn parser(&self) -> Result<(Domain, Parser), SyntaxError> {
+    /// Reads a statement that is in the plain form.
+    pub(crate) fn parse_plain(&self) -> Result<Parsed, SyntaxError> {
         let domain = Domain::parse(&self.domain)?;
-        let mut parser = Parser::new(domain.names());
-        self.definitions.iter().try_for_each(|text| parser.define(text))?;
-        Ok((domain, parser))
+        let mut grammar = Grammar::new(domain.names());
+        self.definitions.iter().try_for_each(|text| grammar.define(text))?;
+        let claim = grammar.claim(&self.claim)?;
+        let given = self.given.iter().map(|text| grammar.comparison(text)).collect::<Result<_, _>>()?;
+        self.checked(Parsed { claim, domain, given })
     }
 
-    pub(crate) fn parse(&self) -> Result<Parsed, SyntaxError> {
-        let (domain, mut parser) = self.parser()?;
-        self.parse_with(domain, &mut parser)
+    /// What these texts were `parsed` as, if it is well formed.
+    pub(crate) fn checked(&self, parsed: Parsed) -> Result<Parsed, SyntaxError> {
+        let Err((part, cause)) = parsed.check() else { return Ok(parsed) };
+        let text = match part {
+            Part::Claim => &self.claim,
+            Part::Domain => &self.domain,
+            Part::Hypothesis(index) => &self.given[index],
+        };
+        Err(SyntaxError::new(text, 0..text.len(), cause))
     }
+}
 
-    /// The plain form, with its abbreviations expanded, if the statement was typed in another.
-    pub(crate) fn reading(&self) -> Option<Statement> {
-        let (domain, mut parser) = self.parser().ok()?;
-        let parsed = self.parse_with(domain, &mut parser).ok()?;
-        let has_plain_domain = super::parse::plain_domain(&self.domain).is_ok_and(|plain| plain == self.domain);
-        (parser.met_informal() || !has_plain_domain).then(|| parsed.text())
-    }
-
-    fn parse_with(&self, domain: Domain, parser: &mut Parser) -> Result<Parsed, SyntaxError> {
-        let claim = parser.claim(&self.claim)?;
-        parser.setting = claim.expressions().into_iter().map(Expr::setting).max();
-        let given = self.given.iter().map(|text| parser.comparison(text)).collect::<Result<_, _>>()?;
-        let parsed = Parsed { claim, domain, given };
-        let of_generator = !matches!(parsed.claim, Claim::Compare(_));
-        let has_generator = |e: &Expr| e.calls(|f| f.takes_generator() || f.setting() > Setting::Reals);
-        if parsed.domain.range(GENERATOR_VARIABLE).is_some()
-            && (of_generator || parsed.expressions().any(has_generator))
-        {
-            let message =
-                "`x` is the variable of generators, on (0,inf): it takes no range, and a parameter needs another name";
-            return Err(SyntaxError::new(&self.domain, 0..self.domain.len(), message));
-        }
-        if let Some(index) = parsed.given.iter().position(|g| of_generator && g.setting() > Setting::Reals) {
-            let text = &self.given[index];
-            return Err(SyntaxError::new(text, 0..text.len(), "a claim about a generator has no distributions"));
-        }
-        let texts = [&self.claim; 2].into_iter().chain(self.given.iter().flat_map(|text| [text; 2]));
-        for (expr, text) in parsed.expressions().zip(texts).filter(|_| !of_generator) {
-            check_scopes(expr, parsed.setting()).map_err(|cause| SyntaxError::new(text, 0..text.len(), cause))?;
-        }
-        Ok(parsed)
-    }
+/// One of the texts of a statement.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    Claim,
+    Domain,
+    Hypothesis(usize),
 }
 
 impl<T: Into<String>> From<T> for Statement {
@@ -107,8 +96,8 @@ impl<T: Into<String>> From<T> for Statement {
     }
 }
 
-/// A statement with its abbreviations expanded.
-#[derive(Clone, Debug)]
+/// A statement with its names resolved, and its abbreviations expanded.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parsed {
     pub claim: Claim,
     pub domain: Domain,
@@ -120,11 +109,36 @@ impl Parsed {
         self.claim.expressions().into_iter().chain(self.given.iter().flat_map(|g| [&g.left, &g.right]))
     }
 
+    /// What it ranges over, besides the variables of its domain.
     pub fn setting(&self) -> Setting {
         match self.claim {
-            Claim::Compare(_) => self.expressions().map(Expr::setting).fold(Setting::Reals, Setting::max),
-            _ => Setting::Reals,
+            Claim::Compare(_) => self.expressions().map(Expr::setting).collect(),
+            Claim::Convex(_) | Claim::Condition34(_) => Setting::REALS,
         }
+    }
+
+    /// Whether its parts fit together. The error is the part at fault, and a sentence.
+    pub fn check(&self) -> Result<(), (Part, String)> {
+        let is_of_generator = !matches!(self.claim, Claim::Compare(_));
+        // A variable `x` would be captured by the generators, named ones included.
+        let has_generator = |expr: &Expr| expr.calls(|name| name.takes_generator() || !name.setting().is_real());
+        if self.domain.range(GENERATOR_VARIABLE).is_some() && (is_of_generator || self.expressions().any(has_generator))
+        {
+            let rule = "it takes no range, and a parameter needs another name";
+            return Err((Part::Domain, format!("`x` is the variable of generators, on (0,inf): {rule}")));
+        }
+        let setting = self.setting();
+        let check = |part: Part, comparison: &Comparison| {
+            if is_of_generator && !comparison.setting().is_real() {
+                return Err((part, "a claim about a generator has no distributions".to_owned()));
+            }
+            let sides = [&comparison.left, &comparison.right];
+            sides.into_iter().try_for_each(|side| check_scopes(side, setting)).map_err(|cause| (part, cause))
+        };
+        if let Claim::Compare(comparison) = &self.claim {
+            check(Part::Claim, comparison)?;
+        }
+        self.given.iter().enumerate().try_for_each(|(index, hypothesis)| check(Part::Hypothesis(index), hypothesis))
     }
 
     /// The statement with `value` in place of a variable.
@@ -139,7 +153,7 @@ impl Parsed {
         Parsed { claim, domain, given: self.given.iter().map(|g| g.substitute(&values)).collect() }
     }
 
-    /// Text that reads back as this statement.
+    /// The plain form, which reads back as this statement.
     pub fn text(&self) -> Statement {
         let statement = Statement::new(self.claim.to_string()).domain(self.domain.to_string());
         self.given.iter().fold(statement, |statement, g| statement.given(g.to_string()))

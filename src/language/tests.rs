@@ -2,11 +2,19 @@
 
 use quickcheck::{Arbitrary, Gen, QuickCheck};
 
-use super::{Domain, Expr, Function, Kind, Operator, Parser, parse_rational};
+use super::divergences::OfPair;
+use super::functions::Function;
+use super::grammar::Grammar;
+use super::statement::Statement;
+use super::{Builtin, Domain, Expr, Kind, Operator, parse_rational};
 use crate::exact::Rat;
+use crate::notation::{Parser, read_domain};
 
 fn parse(text: &str) -> Expr {
-    Parser::new(["x".into(), "y".into()]).expression(text).unwrap()
+    let variables = || ["x".into(), "y".into()];
+    let strict = Grammar::new(variables()).expression(text).unwrap();
+    assert_eq!(Parser::new(variables()).expression(text).unwrap(), strict, "the two readers differ on {text}");
+    strict
 }
 
 fn tree(g: &mut Gen, depth: u32) -> Expr {
@@ -16,9 +24,17 @@ fn tree(g: &mut Gen, depth: u32) -> Expr {
         1 => Expr::new(Kind::Number(
             parse_rational(&format!("{}e{}", u16::arbitrary(g), i8::arbitrary(g) % 15)).unwrap(),
         )),
-        2 => Expr::call(*g.choose(&[Function::E, Function::Pi, Function::RatioMax]).unwrap(), []),
+        2 => Expr::call(
+            *g.choose(&[Builtin::Real(Function::E), Builtin::Real(Function::Pi), Builtin::OfPair(OfPair::RatioMax)])
+                .unwrap(),
+            [],
+        ),
         3 => -child(g),
-        4 => Expr::call(*g.choose(&[Function::Log, Function::Sqrt, Function::Reverse]).unwrap(), [child(g)]),
+        4 => Expr::call(
+            *g.choose(&[Builtin::Real(Function::Log), Builtin::Real(Function::Sqrt), Builtin::OfPair(OfPair::Reverse)])
+                .unwrap(),
+            [child(g)],
+        ),
         5 => Expr::call(Function::Max, [child(g), child(g), child(g)]),
         _ => {
             let operator =
@@ -72,7 +88,7 @@ fn literals_are_exact() {
 fn a_domain_keeps_its_open_and_closed_ends() {
     let domain = Domain::parse("x in (0,inf), s, t in [-1/2, 0.25)").unwrap();
     assert_eq!(domain.to_string(), "x in (0,inf), s in [-1/2,1/4), t in [-1/2,1/4)");
-    let typed = Domain::parse(r"x > 0, 0 ≤ p < 1, y <= −2, 1 >= q > 1/2, \theta \in \left(-\infty, 0\right]").unwrap();
+    let typed = read_domain(r"x > 0, 0 ≤ p < 1, y <= −2, 1 >= q > 1/2, \theta \in \left(-\infty, 0\right]").unwrap();
     assert_eq!(typed.to_string(), "x in (0,inf), p in [0,1), y in (-inf,-2], q in (1/2,1], theta in (-inf,0]");
     for bad in [
         "x < y",
@@ -85,13 +101,13 @@ fn a_domain_keeps_its_open_and_closed_ends() {
         "x (0,1)",
         "x in (0,pi)",
     ] {
-        assert!(Domain::parse(bad).is_err(), "{bad}");
+        assert!(Domain::parse(bad).is_err() && read_domain(bad).is_err(), "{bad}");
     }
 }
 
 #[test]
 fn an_abbreviation_does_not_capture_variables() {
-    let mut parser = Parser::new(["x".into(), "y".into()]);
+    let mut parser = Grammar::new(["x".into(), "y".into()]);
     parser.define("g(x,y)=x-y").unwrap();
     assert_eq!(parser.expression("g(y,x)").unwrap(), parse("y-x"));
     parser.define("d(a)=f2(a*(x-1)^2)").unwrap();
@@ -101,4 +117,33 @@ fn an_abbreviation_does_not_capture_variables() {
     assert_eq!(parser.expression("k(0)").unwrap(), parse("y+0"));
     assert!(parser.expression("d(KL)").is_err());
     assert!(parser.define("log(x)=x").is_err());
+}
+
+#[test]
+fn the_strict_grammar_reads_nothing_informal() {
+    let grammar = Grammar::new(["x".into(), "h".into()]);
+    let deep = ["(", "-", "x^", "log("].map(|part| part.repeat(100_000) + "x");
+    let informal =
+        ["2x", "x(1-x)", "ln(x)", "log x", "x**2", "|x|", "[x]", "x²", "kl", "tv", "KL(P,Q)", "+x", "x.", "θ"];
+    let malformed =
+        ["", "x+", "(x", "x)", "log(x,x)", "max(x)", "TV(1)", "e(1)", "DF(KL)", "JS(TV)", "rev(gap)", "1.2.3"];
+    for text in informal.into_iter().chain(malformed).chain(deep.iter().map(String::as_str)) {
+        assert!(grammar.expression(text).is_err(), "{text:.40}");
+    }
+    assert_eq!(grammar.expression(" h * h( x ) ").unwrap().to_string(), "h*h(x)");
+    assert!(grammar.claim("x <= 1 <= 2").is_err() && grammar.claim("x = 1").is_err());
+}
+
+/// The kernel's statement is that of the strict grammar. If the typed text is not that, it is shown.
+#[test]
+fn a_reading_is_shown_unless_the_strict_grammar_gives_it() {
+    for (claim, domain, plain) in [
+        ("+y <= 1", "y in (0,1)", Some("y <= 1 for y in (0,1)")),
+        ("y <= 1", "y in (0,oo)", Some("y <= 1 for y in (0,inf)")),
+        ("θ <= 1", "theta in (0,1)", Some("theta <= 1 for theta in (0,1)")),
+        ("c*(y) <= 1", "y in (0, 1.0)", None),
+    ] {
+        let reading = Statement::new(claim).domain(domain).define("c=2").reading();
+        assert_eq!(reading.map(|plain| plain.to_string()).as_deref(), plain);
+    }
 }

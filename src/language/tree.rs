@@ -3,8 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Function, GENERATOR_VARIABLE};
+use super::builtin::Builtin;
+use super::divergences::{Divergence, GENERATOR_VARIABLE};
+use super::setting::Setting;
 use crate::exact::Rat;
+
+/// The most operations in one chain, and in all, that a text may stand for.
+pub const MAX_HEIGHT: usize = 400;
+pub const MAX_SIZE: usize = 200_000;
 
 /// The name of a real variable.
 pub type Name = Arc<str>;
@@ -18,6 +24,7 @@ struct Node {
     kind: Kind,
     size: usize,
     height: usize,
+    setting: Setting,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,7 +34,7 @@ pub enum Kind {
     Var(Name),
     Neg(Expr),
     Binary(Operator, Expr, Expr),
-    Call(Function, Vec<Expr>),
+    Call(Builtin, Vec<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,15 +62,34 @@ impl Expr {
         let children = kind.children();
         let size = children.iter().fold(1usize, |size, child| size.saturating_add(child.size()));
         let height = 1 + children.iter().map(|child| child.height()).max().unwrap_or(0);
-        Expr(Arc::new(Node { kind, size, height }))
+        let inside: Setting = children.iter().map(|child| child.setting()).collect();
+        let setting = match &kind {
+            // In `f2(KL)`, the name stands for its generator, and for no divergence of two laws.
+            Kind::Call(Builtin::OfGenerator(_), _) => Setting::REALS,
+            Kind::Call(builtin, _) => builtin.setting().union(inside),
+            Kind::Number(_) | Kind::Var(_) | Kind::Neg(_) | Kind::Binary(..) => inside,
+        };
+        Expr(Arc::new(Node { kind, size, height, setting }))
     }
 
     pub fn var(name: &str) -> Expr {
         Expr::new(Kind::Var(name.into()))
     }
 
-    pub fn call(function: Function, arguments: impl Into<Vec<Expr>>) -> Expr {
-        Expr::new(Kind::Call(function, arguments.into()))
+    pub fn call(builtin: impl Into<Builtin>, arguments: impl Into<Vec<Expr>>) -> Expr {
+        Expr::new(Kind::Call(builtin.into(), arguments.into()))
+    }
+
+    pub fn divergence(divergence: Divergence, arguments: impl Into<Vec<Expr>>) -> Expr {
+        Expr::call(Builtin::Divergence(divergence), arguments)
+    }
+
+    /// The divergence that a generator stands for: itself if it is a name, else `DF` of it.
+    pub fn as_divergence(&self) -> Expr {
+        match self.as_call() {
+            Some((Builtin::Divergence(_), _)) => self.clone(),
+            _ => Expr::divergence(Divergence::Custom, [self.clone()]),
+        }
     }
 
     pub fn rational(value: &Rat) -> Expr {
@@ -94,6 +120,15 @@ impl Expr {
         self.0.height
     }
 
+    pub fn is_within_limits(&self) -> bool {
+        self.height() <= MAX_HEIGHT && self.size() <= MAX_SIZE
+    }
+
+    /// What its value depends on, besides real variables.
+    pub fn setting(&self) -> Setting {
+        self.0.setting
+    }
+
     pub fn children(&self) -> Vec<&Expr> {
         self.kind().children()
     }
@@ -108,11 +143,11 @@ impl Expr {
         })
     }
 
-    pub fn as_call(&self) -> Option<(Function, &[Expr])> {
+    pub fn as_call(&self) -> Option<(Builtin, &[Expr])> {
         if let Kind::Call(function, arguments) = self.kind() { Some((*function, arguments)) } else { None }
     }
 
-    pub fn calls(&self, wanted: impl Fn(Function) -> bool) -> bool {
+    pub fn calls(&self, wanted: impl Fn(Builtin) -> bool) -> bool {
         self.descendants().any(|e| e.as_call().is_some_and(|(function, _)| wanted(function)))
     }
 

@@ -5,13 +5,13 @@ use std::fmt;
 use serde_json::{Value as Json, json};
 
 use super::typeset::{Layout, table, text};
-use crate::language::{Divergence, Expr, Function};
+use crate::language::{Builtin, Divergence, Expr, OfPair};
 
 /// The name, its parameter, what it is called, its sum over the letters, its range, and what else books mean by it.
-type Row = (Function, Option<&'static str>, &'static str, &'static str, &'static str, &'static str);
+type Row = (Builtin, Option<&'static str>, &'static str, &'static str, &'static str, &'static str);
 
-const fn named(divergence: Divergence) -> Function {
-    Function::Divergence(divergence)
+const fn named(divergence: Divergence) -> Builtin {
+    Builtin::Divergence(divergence)
 }
 
 const ROWS: [Row; 13] = [
@@ -59,10 +59,17 @@ const ROWS: [Row; 13] = [
         "[0,1]",
         "at g = exp(ε) it is the δ of differential privacy",
     ),
-    (Function::Renyi, Some("a"), "Rényi", "log(Σ p^a q^(1-a))/(a-1)", "[0,inf]", "KL at 1"),
-    (Function::Bhattacharyya, None, "Bhattacharyya coefficient", "Σ √(pq)", "[0,1]", "the distance is -log(BC)"),
-    (Function::RatioMax, None, "largest ratio", "max p/q", "[1,inf]", "the max-divergence is log(RMAX)"),
-    (Function::RatioMin, None, "smallest ratio", "min p/q", "[0,1]", "it is 1/rev(RMAX)"),
+    (Builtin::OfPair(OfPair::Renyi), Some("a"), "Rényi", "log(Σ p^a q^(1-a))/(a-1)", "[0,inf]", "KL at 1"),
+    (
+        Builtin::OfPair(OfPair::Bhattacharyya),
+        None,
+        "Bhattacharyya coefficient",
+        "Σ √(pq)",
+        "[0,1]",
+        "the distance is -log(BC)",
+    ),
+    (Builtin::OfPair(OfPair::RatioMax), None, "largest ratio", "max p/q", "[1,inf]", "the max-divergence is log(RMAX)"),
+    (Builtin::OfPair(OfPair::RatioMin), None, "smallest ratio", "min p/q", "[0,1]", "it is 1/rev(RMAX)"),
 ];
 
 /// The named divergences. It prints as the `list` command does.
@@ -78,7 +85,7 @@ pub struct Catalogue;
 fn definition(&(function, parameter, ..): &Row) -> (Expr, Option<Expr>) {
     let parameter = parameter.map(Expr::var);
     let generator =
-        if let Function::Divergence(own) = function { Some(own.generator(parameter.as_ref(), None)) } else { None };
+        if let Builtin::Divergence(own) = function { Some(own.generator(parameter.as_ref(), None)) } else { None };
     (Expr::call(function, Vec::from_iter(parameter)), generator)
 }
 

@@ -3,8 +3,8 @@
 use super::outcome::counted;
 use crate::decide::{Options, Outcome};
 use crate::kernel::terms::Term;
-use crate::kernel::{Goal, Side, Step, Subject, Through, walk};
-use crate::language::{Claim, Expr};
+use crate::kernel::{Goal, Step, Subject, Through, walk};
+use crate::language::{Claim, Expr, Side};
 
 /// A step with its goal, and the indices of the nodes that prove what it leaves.
 struct Node {

@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::error::Error;
 use crate::evaluate::interval::Number;
-use crate::language::{Expr, Parser, Setting};
+use crate::language::{Expr, Grammar, Object, Setting};
+use crate::notation::Parser;
 
 /// An expression without variables. It prints in the plain form, whatever form it was typed in.
 ///
@@ -24,8 +25,10 @@ impl std::str::FromStr for Expression {
 
     fn from_str(text: &str) -> Result<Expression, Error> {
         let mut parser = Parser::default();
-        parser.setting = Some(Setting::Learning);
-        Ok(Expression { expr: parser.expression(text)?, is_plain: !parser.met_informal() })
+        parser.setting = Setting::of(Object::Problem);
+        let expr = parser.expression(text)?;
+        let is_plain = !parser.met_informal() && Grammar::new([]).expression(text).as_ref() == Ok(&expr);
+        Ok(Expression { expr, is_plain })
     }
 }
 

@@ -39,7 +39,7 @@ fn result(outcome: &Outcome) -> Json {
             let trusted = json!({ "trusted": proved.trusted().iter().map(|theorem| theorem.name()).collect::<Json>() });
             merged(
                 trusted,
-                if outcome.setting == Setting::Pair {
+                if outcome.setting == Setting::PAIR {
                     json!({ "beyond_finite_alphabets": outcome.reaches_beyond_finite() })
                 } else {
                     Json::Null

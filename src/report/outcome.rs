@@ -37,7 +37,7 @@ impl Outcome {
             Evidence::Proved(proved) => {
                 let trusted: Vec<&str> = proved.trusted().iter().map(|theorem| theorem.name()).collect();
                 lines.extend((!trusted.is_empty()).then(|| format!("theorems taken on trust: {}", trusted.join(", "))));
-                lines.extend((self.setting == Setting::Pair).then(|| {
+                lines.extend((self.setting == Setting::PAIR).then(|| {
                     match self.reaches_beyond_finite() {
                         true => {
                             "it holds on every finite alphabet, and so by finite partitions on every measurable space"

@@ -11,7 +11,7 @@ use super::{Origin, Scope};
 use crate::decide::{Limit, Options, Outcome, Verdict, decide};
 use crate::error::Error;
 use crate::exact::meter;
-use crate::language::{Claim, Comparison, Expr, Relation, Setting};
+use crate::language::{Claim, Comparison, Expr, Object, Relation};
 
 /// The work that each claim may take.
 const STEPS: u64 = 30_000_000;
@@ -139,9 +139,9 @@ impl Suite {
             let Claim::Compare(comparison) = &mut parsed.claim else { return None };
             let (smaller, larger) = comparison.ordered();
             *comparison = Comparison::new(smaller.clone(), Relation::AtMost, factor * larger.clone());
-            let statement = match setting {
-                Setting::BayesNet => parsed.text().given("nodes(min(given_parents(TV),1/100)) > 1/100"),
-                Setting::Trajectory => parsed.text().given("kernels(min(TV,1/100)) > 1/100"),
+            let statement = match setting.main_object() {
+                Some(Object::Net) => parsed.text().given("nodes(min(given_parents(TV),1/100)) > 1/100"),
+                Some(Object::Trajectory) => parsed.text().given("kernels(min(TV,1/100)) > 1/100"),
                 _ => parsed.text(),
             };
             Some(Entry { statement, expected: Verdict::Refuted, witness: None, factor: None, ..entry })

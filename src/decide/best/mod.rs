@@ -19,7 +19,8 @@ use crate::error::Error;
 use crate::evaluate::constant_value;
 use crate::evaluate::interval::{Number, Value, from_rug, to_rug, with_precision};
 use crate::exact::meter;
-use crate::language::{Parser, Range, Statement};
+use crate::language::{Range, Statement};
+use crate::notation::Parser;
 
 /// Constants are sought from 10^-this to 10^this, and their negatives.
 const REACH: i32 = 12;

@@ -4,7 +4,7 @@ use rug::Rational;
 
 use crate::evaluate::constant_value;
 use crate::evaluate::interval::{Certified, Number, Value, with_precision};
-use crate::language::Parser;
+use crate::notation::Parser;
 use crate::search::numeric::simplest_between;
 
 /// A simple number is a small fraction times one of these, or the root of one.

@@ -10,7 +10,8 @@ use crate::error::Error;
 use crate::evaluate::interval::from_rug;
 use crate::evaluate::{Finding, Instance, Judge, Violation};
 use crate::exact::{Exhausted, meter};
-use crate::language::{Claim, Domain, Expr, Name, Parsed, Statement};
+use crate::language::{Claim, Expr, Name, Parsed, Statement};
+use crate::notation::read_domain;
 use crate::search::refute::{Hunt, Stop, literals, shrink};
 
 const MAX_DIGITS: usize = 12;
@@ -46,7 +47,7 @@ pub(super) enum Trial {
 
 impl<'a> ConstantSearch<'a> {
     pub fn new(statement: &Statement, name: &str, options: &'a Options) -> Result<ConstantSearch<'a>, Error> {
-        let mut domain = Domain::parse(&statement.domain)?;
+        let mut domain = read_domain(&statement.domain)?;
         let range = domain.range(name).cloned().unwrap_or_default();
         let others = if domain.range(name).is_some() {
             domain.0.retain(|(var, _)| **var != *name);

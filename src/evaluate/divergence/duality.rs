@@ -7,7 +7,7 @@ use rug::Rational;
 
 use super::Generator;
 use crate::evaluate::interval::{Certified, Real, Value, precision};
-use crate::kernel::Side;
+use crate::language::Side;
 
 type Number = Value<Certified>;
 

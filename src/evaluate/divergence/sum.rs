@@ -2,7 +2,7 @@
 
 use crate::evaluate::interval::{Fault, Real, Value};
 use crate::exact::meter;
-use crate::kernel::Side;
+use crate::language::Side;
 
 pub trait Generator<N> {
     fn at(&self, ratio: N) -> Value<N>;

@@ -7,6 +7,7 @@ use rug::float::Round;
 use rug::ops::Pow;
 use rug::{Complete, Integer, Rational};
 
+use super::estimate::Estimate;
 use super::{Branch, Constant, Interval, Real, precision, with_precision};
 
 #[derive(Clone, Debug)]
@@ -228,8 +229,8 @@ impl Real for Certified {
         if self.is(0) { Certified::integer(1) } else { Within(self.interval().exp()) }
     }
 
-    fn erf(&self) -> Certified {
-        if self.is(0) { self.clone() } else { Within(self.interval().erf()) }
+    fn special(&self, certified: fn(&Certified) -> Certified, _: fn(&Estimate) -> Estimate) -> Certified {
+        certified(self)
     }
 
     fn lambert(&self, branch: Branch) -> Certified {

@@ -42,7 +42,7 @@ pub struct Interval {
     hi: Float,
 }
 
-fn rounded<T>(value: T, round: Round) -> Float
+pub(super) fn rounded<T>(value: T, round: Round) -> Float
 where
     Float: AssignRound<T, Round = Round, Ordering = Ordering>,
 {
@@ -102,11 +102,11 @@ impl Interval {
         &self.hi
     }
 
-    fn end(&self, round: Round) -> &Float {
+    pub(super) fn end(&self, round: Round) -> &Float {
         if round == Down { &self.lo } else { &self.hi }
     }
 
-    fn from_ends(end: impl Fn(Round) -> Float + Sync) -> Interval {
+    pub(super) fn from_ends(end: impl Fn(Round) -> Float + Sync) -> Interval {
         let [lo, hi] = both_ends(end);
         Interval::new(lo, hi)
     }
@@ -210,10 +210,6 @@ impl Interval {
             return Interval::new(at_lo.lo, rounded(&at_lo.hi * &growth, Up));
         }
         Interval::from_ends(|round| rounded(self.end(round).exp_ref(), round))
-    }
-
-    pub fn erf(&self) -> Interval {
-        Interval::from_ends(|round| rounded(self.end(round).erf_ref(), round))
     }
 }
 

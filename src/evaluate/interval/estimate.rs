@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use rug::{Float, Rational};
 
+use super::certified::Certified;
 use super::{Branch, Constant, Real, lambert};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +19,7 @@ impl Estimate {
     }
 
     /// The result of one more rounded operation. Arithmetic on small integers stays exact.
-    fn rounded(value: f64, inherited: f64, exact: bool) -> Estimate {
+    pub(super) fn rounded(value: f64, inherited: f64, exact: bool) -> Estimate {
         if exact && inherited == 0.0 {
             return Estimate::of(value);
         }
@@ -138,8 +139,8 @@ impl Real for Estimate {
         Estimate::rounded(value, inherited, self.is_zero())
     }
 
-    fn erf(&self) -> Estimate {
-        Estimate::rounded(Float::with_val(53, self.value).erf().to_f64(), 1.2 * self.error, self.is_zero())
+    fn special(&self, _: fn(&Certified) -> Certified, estimate: fn(&Estimate) -> Estimate) -> Estimate {
+        estimate(self)
     }
 
     fn lambert(&self, branch: Branch) -> Estimate {

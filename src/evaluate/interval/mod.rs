@@ -8,6 +8,7 @@ mod decimal;
 mod enclosure;
 mod estimate;
 mod fixed_log;
+mod functions;
 mod lambert;
 mod long_exp;
 mod real;

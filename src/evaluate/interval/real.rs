@@ -7,6 +7,8 @@ use rug::integer::Order;
 use rug::{Integer, Rational};
 
 use super::Branch;
+use super::certified::Certified;
+use super::estimate::Estimate;
 use crate::exact::Rat;
 
 /// A rational, ready for both kinds of arithmetic.
@@ -53,7 +55,8 @@ pub trait Real: Clone {
     fn sqrt(&self) -> Self;
     fn log(&self) -> Self;
     fn exp(&self) -> Self;
-    fn erf(&self) -> Self;
+    /// A function that has a formula of its own for each kind of arithmetic.
+    fn special(&self, certified: fn(&Certified) -> Certified, estimate: fn(&Estimate) -> Estimate) -> Self;
     fn lambert(&self, branch: Branch) -> Self;
 
     fn sub(&self, other: &Self) -> Self {

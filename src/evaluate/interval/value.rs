@@ -101,10 +101,6 @@ impl<N: Real> Value<N> {
         if matches!(self, Infinite { .. }) { Value::INFINITY } else { self.map(N::abs) }
     }
 
-    pub fn erf(self) -> Value<N> {
-        if let Infinite { positive } = self { Value::integer(if positive { 1 } else { -1 }) } else { self.map(N::erf) }
-    }
-
     pub fn lambert(self, branch: Branch) -> Value<N> {
         if branch == Branch::Lower && self.sign().is_some_and(Ordering::is_ge) {
             return Value::out_of_domain("the lower branch of W at a number that is not negative");

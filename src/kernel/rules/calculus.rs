@@ -3,8 +3,8 @@
 use super::Subgoals;
 use crate::kernel::rejection::ensure;
 use crate::kernel::terms::Term;
-use crate::kernel::{Approach, Extended, Goal, Region, Rejection, Side};
-use crate::language::Name;
+use crate::kernel::{Approach, Extended, Goal, Region, Rejection};
+use crate::language::{Name, Side};
 
 /// The limit of a term that is defined along the way. Where it is defined at the point too, it is
 /// continuous there.

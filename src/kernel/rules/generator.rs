@@ -4,13 +4,13 @@ use super::{Subgoals, read_rational};
 use crate::exact::Rat;
 use crate::kernel::rejection::ensure;
 use crate::kernel::terms::Term;
-use crate::kernel::{Goal, Rejection, Side, Signs, Subject};
-use crate::language::{Claim, Function, GENERATOR_VARIABLE, Name, Range};
+use crate::kernel::{Goal, Rejection, Signs, Subject};
+use crate::language::{Builtin, Claim, Function, GENERATOR_VARIABLE, Name, Range, Side};
 
 /// The maximum of convex functions is convex.
 pub fn maximum(goal: &Goal) -> Subgoals {
     if let Claim::Convex(generator) = goal.as_statement()?.0
-        && let Some((Function::Max, parts)) = goal.region.formula_of(generator)?.as_call()
+        && let Some((Builtin::Real(Function::Max), parts)) = goal.region.formula_of(generator)?.as_call()
     {
         return Ok(parts.iter().map(|part| Goal::statement(&goal.region, Claim::Convex(part.clone()))).collect());
     }

@@ -4,8 +4,8 @@ use super::Subgoals;
 use crate::exact::Rat;
 use crate::kernel::bounds::{Enclosure, Jet, Jets};
 use crate::kernel::rejection::ensure;
-use crate::kernel::{Goal, Rejection, Side};
-use crate::language::{Name, Range};
+use crate::kernel::{Goal, Rejection};
+use crate::language::{Name, Range, Side};
 
 const MAX_ORDER: usize = 40;
 const MAX_BITS: u32 = 16_384;

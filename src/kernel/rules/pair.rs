@@ -9,9 +9,10 @@ use super::{Subgoals, read_rational};
 use crate::exact::Rat;
 use crate::kernel::rejection::ensure;
 use crate::kernel::terms::Term;
-use crate::kernel::{Extended, Goal, Member, Region, Rejection, Side, Signs};
+use crate::kernel::{Extended, Goal, Member, Region, Rejection, Signs};
 use crate::language::{
-    Claim, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Name, Operator, Range, Relation, Setting,
+    Builtin, Claim, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Name, OfPair, Operator, Pair,
+    Range, Relation, Setting, Side,
 };
 
 pub(super) const TV: &str = "TV";
@@ -31,7 +32,7 @@ pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[String; 2]>) -
         comparisons.push(hypothesis(goal, index)?);
     }
     let mut members = Vec::new();
-    let mut expand = |expr: &Expr| expand(parameters, expr, false, &mut members);
+    let mut expand = |expr: &Expr| expand(parameters, expr, Pair::USUAL, &mut members);
     expand(&Expr::divergence(Divergence::Tv, []))?;
     let expanded =
         comparisons.into_iter().map(|c| Ok(Comparison::new(expand(&c.left)?, c.relation, expand(&c.right)?)));
@@ -39,9 +40,11 @@ pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[String; 2]>) -
 
     let ranges = members.iter().map(|member| (member.name.clone(), member.natural.clone()));
     let ratios = [(RATIO_MIN.into(), Range::unit()), (RATIO_MAX.into(), Range::open(Some(Rat::ONE), None))];
+    let extremes = [(OfPair::RatioMin, RATIO_MIN), (OfPair::RatioMax, RATIO_MAX)]
+        .map(|(extreme, name)| (Expr::call(extreme, []), name.into()));
     let natural =
         ranges.chain(ratios).fold(parameters.clone(), |region, (name, range)| region.with_variable(&name, range));
-    let natural = natural.with_members(members);
+    let natural = natural.of_a_pair(members, extremes);
     let has_ratio = claim.left.calls(is_ratio) || claim.right.calls(is_ratio);
     ensure(!(has_ratio && interior.is_some()), "a claim about RMAX or RMIN needs P = Q as the interior point")?;
     let inner_values = interior_values(parameters, natural.members(), interior)?;
@@ -58,31 +61,38 @@ pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[String; 2]>) -
     Ok(goals)
 }
 
-fn is_ratio(function: Function) -> bool {
-    matches!(function, Function::RatioMax | Function::RatioMin)
+fn is_ratio(function: Builtin) -> bool {
+    matches!(function, Builtin::OfPair(OfPair::RatioMax | OfPair::RatioMin))
 }
 
 /// Rewrites an expression in the names of `members`, which it extends, and of RMAX and RMIN. It
 /// refuses the operations that are not continuous.
-fn expand(parameters: &Region, expr: &Expr, reversed: bool, members: &mut Vec<Member>) -> Result<Expr, Rejection> {
-    let varies = |expr: &Expr| expr.setting() > Setting::Reals;
+fn expand(parameters: &Region, expr: &Expr, laws: Pair, members: &mut Vec<Member>) -> Result<Expr, Rejection> {
+    let reversed = laws != Pair::USUAL;
+    let varies = |expr: &Expr| !expr.setting().is_real();
     if !varies(expr) {
         return Ok(expr.clone());
     }
     let one = || Expr::integer(1);
-    let mut again = |expr: &Expr| expand(parameters, expr, reversed, members);
+    let mut again = |expr: &Expr| expand(parameters, expr, laws, members);
     match expr.kind() {
-        Kind::Call(Function::Divergence(named), _) => {
+        Kind::Call(Builtin::Divergence(named), _) => {
             return add_member(parameters, expr, *named, reversed && !named.is_symmetric(), members);
         }
-        Kind::Call(Function::Reverse, inner) => return expand(parameters, &inner[0], !reversed, members),
-        Kind::Call(Function::RatioMax, _) if reversed => return Ok(one() / Expr::call(Function::RatioMin, [])),
-        Kind::Call(Function::RatioMin, _) if reversed => return Ok(one() / Expr::call(Function::RatioMax, [])),
-        Kind::Call(Function::Bhattacharyya, _) => {
+        Kind::Call(Builtin::OfPair(OfPair::Reverse), inner) => {
+            return expand(parameters, &inner[0], laws.swapped(), members);
+        }
+        Kind::Call(Builtin::OfPair(OfPair::RatioMax), _) if reversed => {
+            return Ok(one() / Expr::call(OfPair::RatioMin, []));
+        }
+        Kind::Call(Builtin::OfPair(OfPair::RatioMin), _) if reversed => {
+            return Ok(one() / Expr::call(OfPair::RatioMax, []));
+        }
+        Kind::Call(Builtin::OfPair(OfPair::Bhattacharyya), _) => {
             return again(&(one() - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)));
         }
-        Kind::Call(Function::Renyi, order) => {
-            if parameters.parameter(Function::Renyi, &order[0])? == Term::one() {
+        Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => {
+            if parameters.parameter(Builtin::OfPair(OfPair::Renyi), &order[0])? == Term::one() {
                 return again(&Expr::divergence(Divergence::Kl, []));
             }
             let (a, below) = (order[0].clone(), order[0].clone() - one());
@@ -93,13 +103,15 @@ fn expand(parameters: &Region, expr: &Expr, reversed: bool, members: &mut Vec<Me
             ensure(!varies(base), "a power of one divergence to another is not continuous")?;
             parameters.require(&parameters.lower(base)?, Signs::POSITIVE)?;
         }
-        Kind::Call(Function::BinaryKl, arguments) if varies(&arguments[0]) => {
+        Kind::Call(Builtin::Real(Function::BinaryKl), arguments) if varies(&arguments[0]) => {
             ensure(!varies(&arguments[1]), "kl of two divergences is not continuous")?;
             let q = parameters.lower(&arguments[1])?;
             parameters.require(&q, Signs::POSITIVE)?;
             parameters.require(&(Term::one() - q), Signs::POSITIVE)?;
         }
-        Kind::Call(function, _) => ensure(function.setting() <= Setting::Pair, "the claim is not about one pair")?,
+        Kind::Call(function, _) => {
+            ensure(function.setting().is_within(Setting::PAIR), "the claim is not about one pair")?
+        }
         _ => {}
     }
     let mut children = expr.children().into_iter().map(again).collect::<Result<Vec<_>, _>>()?.into_iter();
@@ -113,11 +125,14 @@ fn add_member(
     reversed: bool,
     members: &mut Vec<Member>,
 ) -> Result<Expr, Rejection> {
-    let written = if reversed { Expr::call(Function::Reverse, [expr.clone()]) } else { expr.clone() };
-    let name: Name = written.to_string().into();
-    if members.iter().any(|member| member.name == name) {
+    let written = if reversed { Expr::call(OfPair::Reverse, [expr.clone()]) } else { expr.clone() };
+    if members.iter().any(|member| member.divergence == written) {
         return Ok(written);
     }
+    // The variable is labelled with the divergence's own text, so that goals read well.
+    let name: Name = written.to_string().into();
+    let is_fresh = parameters.range(&name).is_err() && members.iter().all(|member| member.name != name);
+    ensure(is_fresh, "a divergence has the name of a variable")?;
     let (x, formula) = (Expr::var(GENERATOR_VARIABLE), parameters.formula_of(expr)?);
     let generator = if reversed { x.clone() * formula.at(Expr::integer(1) / x) } else { formula };
     let term = parameters.generator(&generator)?;
@@ -133,7 +148,7 @@ fn add_member(
         natural = Range::open(Some(Rat::ZERO), most.filter(Rat::is_positive));
     }
     natural.lo.iter_mut().for_each(|end| end.closed = !named.separates());
-    members.push(Member { name, generator, natural });
+    members.push(Member { name, divergence: written.clone(), generator, natural });
     Ok(written)
 }
 

@@ -3,8 +3,8 @@
 use super::{Subgoals, read_rational};
 use crate::kernel::Extended::{Finite, Infinity, NegInfinity};
 use crate::kernel::rejection::ensure;
-use crate::kernel::{Goal, Rejection, Side, Signs, Subject};
-use crate::language::{Claim, Comparison, Expr, Relation, Setting};
+use crate::kernel::{Goal, Rejection, Signs, Subject};
+use crate::language::{Claim, Comparison, Expr, Relation, Side};
 
 pub(super) fn comparison(goal: &Goal) -> Result<&Comparison, Rejection> {
     match goal.as_statement()?.0 {
@@ -20,7 +20,7 @@ pub(super) fn hypothesis(goal: &Goal, index: usize) -> Result<&Comparison, Rejec
 /// A hypothesis about the variables restricts the region.
 pub fn assume(goal: &Goal, index: usize) -> Subgoals {
     let hypothesis = hypothesis(goal, index)?;
-    ensure(hypothesis.setting() == Setting::Reals, "the hypothesis is about distributions")?;
+    ensure(hypothesis.setting().is_real(), "the hypothesis is about distributions")?;
     let (smaller, larger) = hypothesis.ordered();
     let slack = goal.region.lower(larger)? - goal.region.lower(smaller)?;
     let signs = if hypothesis.relation == Relation::Equal {

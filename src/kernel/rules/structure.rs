@@ -3,8 +3,8 @@
 use super::{Subgoals, read_range};
 use crate::kernel::rejection::ensure;
 use crate::kernel::terms::Term;
-use crate::kernel::{Approach, Extended, Goal, Piece, Region, Rejection, Side, Signs, Subject};
-use crate::language::{Domain, Name, Range};
+use crate::kernel::{Approach, Extended, Goal, Piece, Region, Rejection, Signs, Subject};
+use crate::language::{Domain, Name, Range, Side};
 
 /// Dividing the range of `x` could hide a kink of the generator on the cut.
 fn ensure_divisible(goal: &Goal) -> Result<(), Rejection> {

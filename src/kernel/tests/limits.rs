@@ -2,7 +2,8 @@
 
 use super::{is_same, region};
 use crate::exact::Rat;
-use crate::kernel::{Approach, Extended, Side};
+use crate::kernel::{Approach, Extended};
+use crate::language::Side;
 
 /// At the lower or the upper end of the range. `None` is for a limit that the kernel does not claim.
 fn limit(text: &str, range: &str, side: Side) -> Option<Extended> {

@@ -12,7 +12,7 @@ use super::Region;
 use crate::evaluate::interval::to_rug;
 use crate::exact::Rat;
 use crate::kernel::terms::Term;
-use crate::language::{Domain, Expr, Function, Kind, Operator};
+use crate::language::{Builtin, Domain, Expr, Function, Kind, Operator};
 
 const BITS: u32 = 400;
 
@@ -38,14 +38,14 @@ fn value(expr: &Expr, point: &[Float; 2]) -> Float {
         Kind::Binary(Operator::Mul, ..) => part(0) * part(1),
         Kind::Binary(Operator::Div, ..) => part(0) / part(1),
         Kind::Binary(Operator::Pow, ..) => part(0).pow(part(1)),
-        Kind::Call(Function::E, _) => Float::with_val(BITS, 1).exp(),
-        Kind::Call(Function::Pi, _) => Float::with_val(BITS, rug::float::Constant::Pi),
-        Kind::Call(Function::Log, _) => part(0).ln(),
-        Kind::Call(Function::Exp, _) => part(0).exp(),
-        Kind::Call(Function::Sqrt, _) => part(0).sqrt(),
-        Kind::Call(Function::Abs, _) => part(0).abs(),
-        Kind::Call(Function::Max, _) => part(0).max(&part(1)),
-        Kind::Call(Function::Min, _) => part(0).min(&part(1)),
+        Kind::Call(Builtin::Real(Function::E), _) => Float::with_val(BITS, 1).exp(),
+        Kind::Call(Builtin::Real(Function::Pi), _) => Float::with_val(BITS, rug::float::Constant::Pi),
+        Kind::Call(Builtin::Real(Function::Log), _) => part(0).ln(),
+        Kind::Call(Builtin::Real(Function::Exp), _) => part(0).exp(),
+        Kind::Call(Builtin::Real(Function::Sqrt), _) => part(0).sqrt(),
+        Kind::Call(Builtin::Real(Function::Abs), _) => part(0).abs(),
+        Kind::Call(Builtin::Real(Function::Max), _) => part(0).max(&part(1)),
+        Kind::Call(Builtin::Real(Function::Min), _) => part(0).min(&part(1)),
         Kind::Call(function, _) => panic!("no test evaluates `{}`", function.name()),
     }
 }

@@ -7,7 +7,8 @@ use super::{float, is_near, is_same, region, value};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::{Atom, Term};
 use crate::kernel::{Extended, Region, Rejection, Signs};
-use crate::language::{Expr, Parser};
+use crate::language::Expr;
+use crate::notation::Parser;
 
 const RANGES: [&str; 8] = ["(0,inf)", "[0,2]", "(-inf,0)", "[-2,2]", "(1,3]", "[-3,-1]", "(-inf,inf)", "[0,1)"];
 

@@ -11,7 +11,7 @@ use crate::evaluate::interval::{Certified, Real, Value};
 use crate::evaluate::{Formula, Learning};
 use crate::exact::{Exhausted, meter};
 use crate::files::json_number;
-use crate::language::Parser;
+use crate::notation::Parser;
 
 const MAX_BERNOULLI_SAMPLES: u64 = 200_000;
 

@@ -10,7 +10,8 @@ use crate::evaluate::divergence::Metric;
 use crate::evaluate::interval::{Certified, Fault, Real, Value, precision, with_precision};
 use crate::evaluate::{Formula, Learning, Problem, dot};
 use crate::exact::{Exhausted, meter};
-use crate::language::{Parser, Statement};
+use crate::language::Statement;
+use crate::notation::Parser;
 use crate::parallel::on_all_cores;
 
 /// A name, its place in the paper, and its formula.

@@ -2,8 +2,8 @@
 
 use crate::exact::Rat;
 use crate::kernel::terms::Term;
-use crate::kernel::{Approach, Extended, Region, Side, Signs, singular_where_zero};
-use crate::language::{GENERATOR_VARIABLE, Name, Range};
+use crate::kernel::{Approach, Extended, Region, Signs, singular_where_zero};
+use crate::language::{GENERATOR_VARIABLE, Name, Range, Side};
 use crate::search::numeric::solve;
 
 #[derive(Clone, Debug)]

@@ -11,8 +11,8 @@ use crate::error::Error;
 use crate::evaluate::interval::{Certified, Number, Value};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::Term;
-use crate::kernel::{Extended, Region, Side};
-use crate::language::{Divergence, Expr, Function, GENERATOR_VARIABLE, Range, Statement};
+use crate::kernel::{Extended, Region};
+use crate::language::{Builtin, Divergence, Expr, GENERATOR_VARIABLE, Range, Side, Statement};
 
 /// A property of a generator: a formula, and its value unless it depends on parameters.
 #[derive(Clone, Debug)]
@@ -265,14 +265,14 @@ fn failure(outcome: &Outcome, what: &str) -> Option<String> {
 /// The formula in `x`. That of a named family is the one for its ordinary members.
 fn formula(region: &Region, generator: &Expr) -> Expr {
     region.formula_of(generator).unwrap_or_else(|_| match generator.as_call() {
-        Some((Function::Divergence(named), arguments)) => named.generator(arguments.first(), None),
+        Some((Builtin::Divergence(named), arguments)) => named.generator(arguments.first(), None),
         _ => generator.clone(),
     })
 }
 
 /// The derivatives at 1 of `ALPHA(a)` are polynomials in a, which hold at a = 0 and 1 by continuity.
 fn alpha_at_one(region: &Region, generator: &Expr) -> Option<Vec<Term>> {
-    let (Function::Divergence(Divergence::Alpha), [order]) = generator.as_call()? else { return None };
+    let (Builtin::Divergence(Divergence::Alpha), [order]) = generator.as_call()? else { return None };
     let (name, ordinary) = ("a".into(), Range::open(Some(Rat::ONE), None));
     let generic = Region::default().with_variable(&name, ordinary);
     let term = generic.generator(&Expr::divergence(Divergence::Alpha, [Expr::var(&name)])).ok()?;

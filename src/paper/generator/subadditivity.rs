@@ -6,7 +6,7 @@ use crate::evaluate::Judge;
 use crate::exact::{Rat, meter};
 use crate::kernel::Region;
 use crate::kernel::terms::Term;
-use crate::language::{Claim, Comparison, Divergence, Expr, GENERATOR_VARIABLE, Parsed, Statement};
+use crate::language::{Claim, Comparison, Divergence, Expr, GENERATOR_VARIABLE, OfGenerator, Parsed, Statement};
 use crate::search::refute::{Hunt, Stop};
 
 /// The report is meant to be quick; `prove` searches for longer.
@@ -56,7 +56,7 @@ pub(super) fn known_theorem(region: &Region, generator: &Term, at_one: &[Term]) 
     let own = curvature(generator)?;
     let is = |divergence: Divergence, argument: &Term| {
         let named = Expr::divergence(divergence, [argument.into()]);
-        let scale = region.lower(&Expr::call(crate::language::Function::F2, [named.clone()])).ok()?;
+        let scale = region.lower(&Expr::call(OfGenerator::F2, [named.clone()])).ok()?;
         (own.times(&scale).ok()? - curvature(&region.generator(&named).ok()?)?.times(second).ok()?).vanishes().ok()
     };
     // f'''(1)/f''(1) is a - 2 for ALPHA(a), and -1 - t for JS(t).

@@ -7,7 +7,8 @@ use crate::evaluate::interval::{Certified, Estimate, Real, Value, from_rug};
 use crate::evaluate::{Formula, Instance};
 use crate::exact::meter;
 use crate::files::{self, NOISE, STEP_SIZE, Words, read_series};
-use crate::language::{Expr, Name, Parser, Setting};
+use crate::language::{Expr, Function, Name};
+use crate::notation::Parser;
 
 /// Steps are taken together while their weights differ by less than this factor.
 const BLOCK_RATIO: f64 = 1.001;
@@ -38,7 +39,7 @@ pub(super) struct Block {
 
 fn formula(what: &str, text: &str) -> Result<Expr, Error> {
     let expr = Parser::new(["t".into()]).expression(text).map_err(|error| Error::from(error).within(what))?;
-    if expr.setting() == Setting::Reals {
+    if expr.setting().is_real() {
         Ok(expr)
     } else {
         Err(Error::new(format!("{what} is an expression in the step `t`")))
@@ -75,9 +76,7 @@ impl Schedule {
         let (sigma, sigma_reading) = source(SIGMA, sigma)?;
         let variance = match sigma {
             // Keeping the sign shows a negative σ.
-            Source::Formula(sigma) => {
-                Source::Formula(sigma.clone() * Expr::call(crate::language::Function::Abs, [sigma]))
-            }
+            Source::Formula(sigma) => Source::Formula(sigma.clone() * Expr::call(Function::Abs, [sigma])),
             Source::Listed(sigmas) => Source::Listed(sigmas.into_iter().map(Rational::square).collect()),
         };
         let (eta, eta_reading) = source(ETA, eta)?;

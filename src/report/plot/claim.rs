@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::evaluate::interval::{Certified, Estimate, Real, Value};
 use crate::evaluate::{Finding, Formula, Instance, Judge};
 use crate::exact::meter;
-use crate::language::{Claim, Comparison, Divergence, Expr, Function, Name, Parsed, Range, Relation, Setting};
+use crate::language::{Builtin, Claim, Comparison, Divergence, Expr, Name, OfPair, Parsed, Range, Relation, Setting};
 use crate::search::numeric::{float, from_float};
 
 /// How far an axis goes when its divergence is unbounded.
@@ -22,8 +22,8 @@ impl Outcome {
         Options::default().steps(u64::MAX).run(|| {
             let parsed = self.statement.parse()?;
             let (axes, series, caption) = match (&parsed.claim, parsed.setting(), &parsed.domain.0[..]) {
-                (Claim::Compare(claim), Setting::Pair, []) => self.joint_range(claim, &parsed)?,
-                (Claim::Compare(claim), Setting::Reals, [(name, range)]) => {
+                (Claim::Compare(claim), Setting::PAIR, []) => self.joint_range(claim, &parsed)?,
+                (Claim::Compare(claim), Setting::REALS, [(name, range)]) => {
                     self.sides(claim, name, range, &hypotheses(&parsed)?)?
                 }
                 _ => {
@@ -84,12 +84,13 @@ impl Outcome {
     fn joint_range(&self, claim: &Comparison, parsed: &Parsed) -> Result<([Axis; 2], Vec<Series>, &str), Error> {
         let mut names = Vec::new();
         let [left, right] = [&claim.left, &claim.right].map(|side| abstracted(side, false, &mut names));
-        let bounded_first = |name: &Expr| !name.calls(|f| f == Function::Divergence(Divergence::Tv));
+        let bounded_first = |name: &Expr| !name.calls(|f| f == Builtin::Divergence(Divergence::Tv));
         let mut order: Vec<usize> = (0..names.len()).collect();
         order.sort_by_key(|&index| bounded_first(&names[index]));
-        let (&[first, second], false) =
-            (&order[..], names.iter().any(|name| name.calls(|f| matches!(f, Function::RatioMax | Function::RatioMin))))
-        else {
+        let (&[first, second], false) = (
+            &order[..],
+            names.iter().any(|name| name.calls(|f| matches!(f, Builtin::OfPair(OfPair::RatioMax | OfPair::RatioMin)))),
+        ) else {
             let names: Vec<String> = names.iter().map(Expr::to_string).collect();
             return Err(Error::new(format!(
                 "a plot needs exactly two divergences, without RMAX or RMIN, and the claim has {}",
@@ -124,7 +125,7 @@ impl Outcome {
         let range: Vec<Point> =
             hull.windows(2).flat_map(edge).filter(|point| point.iter().all(|v| v.is_finite())).collect();
 
-        let witness = self.witness().and_then(|witness| witness.instance(&parsed.domain, Setting::Pair).ok());
+        let witness = self.witness().and_then(|witness| witness.instance(&parsed.domain, Setting::PAIR).ok());
         let witness = witness.map(|pair| {
             let exact =
                 |own: &Quantity| own.linear.number(&pair.map(Certified::rational), 6, || meter::remaining() > 0);
@@ -174,10 +175,10 @@ fn hypotheses(parsed: &Parsed) -> Result<Judge, Error> {
 /// The expression with `#k` for the k-th of its `names`, each of which takes in any `rev` around it.
 fn abstracted(expr: &Expr, reversed: bool, names: &mut Vec<Expr>) -> Expr {
     match expr.as_call() {
-        _ if expr.setting() == Setting::Reals => expr.clone(),
-        Some((Function::Reverse, [inner])) => abstracted(inner, !reversed, names),
-        Some((function, _)) if function.setting() == Setting::Pair => {
-            let name = if reversed { Expr::call(Function::Reverse, [expr.clone()]) } else { expr.clone() };
+        _ if expr.setting().is_real() => expr.clone(),
+        Some((Builtin::OfPair(OfPair::Reverse), [inner])) => abstracted(inner, !reversed, names),
+        Some((function, _)) if function.setting() == Setting::PAIR => {
+            let name = if reversed { Expr::call(OfPair::Reverse, [expr.clone()]) } else { expr.clone() };
             let index = names.iter().position(|own| *own == name).unwrap_or(names.len());
             names.extend((index == names.len()).then_some(name));
             Expr::var(&format!("#{index}"))
@@ -198,11 +199,14 @@ impl Quantity {
     fn new(name: &Expr) -> Result<Quantity, Error> {
         fn linear(expr: &Expr) -> Expr {
             match expr.as_call() {
-                Some((Function::Renyi, order)) => Expr::divergence(Divergence::Alpha, order),
+                Some((Builtin::OfPair(OfPair::Renyi), order)) => Expr::divergence(Divergence::Alpha, order),
                 _ => expr.map_children(linear),
             }
         }
-        let renyi = name.descendants().filter_map(Expr::as_call).find(|(function, _)| *function == Function::Renyi);
+        let renyi = name
+            .descendants()
+            .filter_map(Expr::as_call)
+            .find(|(function, _)| *function == Builtin::OfPair(OfPair::Renyi));
         let order =
             renyi.map(|(_, order)| Formula::new(&order[0], &[]).map(|order| value_at(&order, &[]))).transpose()?;
         Ok(Quantity {

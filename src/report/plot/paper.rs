@@ -5,7 +5,7 @@ use crate::decide::Options;
 use crate::error::Error;
 use crate::evaluate::interval::Certified;
 use crate::evaluate::{Formula, formula_of};
-use crate::language::Parser;
+use crate::notation::Parser;
 use crate::paper::bounds::{Bounds, bernoulli_bounds, gaussian_bounds};
 use crate::paper::sgld::Curve;
 use crate::report::Sweep;

@@ -4,7 +4,7 @@ use super::{Axis, Figure, Series, Style, coordinates};
 use crate::error::Error;
 use crate::evaluate::constant_value;
 use crate::evaluate::interval::Number;
-use crate::language::Parser;
+use crate::notation::Parser;
 use crate::paper::bounds::{Bound, Bounds};
 use crate::report::bounds::{Sweep, is_headline};
 

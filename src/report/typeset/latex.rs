@@ -1,7 +1,7 @@
 //! A layout, text and tables as LaTeX that needs only `amsmath`.
 
 use super::Layout;
-use crate::language::GREEK;
+use crate::notation::GREEK;
 
 const SYMBOLS: [(char, &str); 22] = [
     ('²', "{}^2"),

@@ -8,7 +8,8 @@ pub(super) use latex::{table, text};
 
 use Layout::{Letter, Row, Sign};
 
-use crate::language::{Divergence, Expr, Function, GREEK, Kind, Operator};
+use crate::language::{Builtin, Divergence, Expr, Kind, Operator, Printed};
+use crate::notation::GREEK;
 
 #[derive(Clone, Debug)]
 pub(super) enum Layout {
@@ -119,24 +120,29 @@ fn variable(name: &str) -> Layout {
     }
 }
 
-fn call(function: Function, arguments: &[Expr]) -> Layout {
+fn call(function: Builtin, arguments: &[Expr]) -> Layout {
     let inside = Layout::joined(arguments.iter().map(Layout::of_expression), &COMMA);
     let squared = |letter| Letter(letter).raised(Layout::Number("2".into()));
-    match function {
-        Function::Sqrt => Layout::Root(Box::new(inside)),
-        Function::Abs => inside.fenced(['|', '|']),
-        Function::Pi => Letter('π'),
-        Function::Divergence(Divergence::Chi2) => squared('χ'),
-        Function::Divergence(Divergence::Hellinger) => squared('H'),
-        _ if arguments.is_empty() => function.name().parse().map_or_else(|_| upright(function.name()), Letter),
-        _ => Row(vec![Layout::Name { text: function.name().into(), is_function: true }, inside.fenced(['(', ')'])]),
+    let printed = if let Builtin::Real(function) = function { function.printed() } else { Printed::ByName };
+    match printed {
+        Printed::Root => Layout::Root(Box::new(inside)),
+        Printed::Bars => inside.fenced(['|', '|']),
+        Printed::Letter(letter) => Letter(letter),
+        Printed::ByName if function == Builtin::Divergence(Divergence::Chi2) => squared('χ'),
+        Printed::ByName if function == Builtin::Divergence(Divergence::Hellinger) => squared('H'),
+        Printed::ByName if arguments.is_empty() => {
+            function.name().parse().map_or_else(|_| upright(function.name()), Letter)
+        }
+        Printed::ByName => {
+            Row(vec![Layout::Name { text: function.name().into(), is_function: true }, inside.fenced(['(', ')'])])
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::Layout;
-    use crate::language::Parser;
+    use crate::notation::Parser;
 
     #[test]
     fn an_abbreviation_keeps_its_name() {

@@ -9,8 +9,8 @@ use super::slopes::slopes;
 use crate::evaluate::interval::to_rug;
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
-use crate::kernel::{Goal, Rejection, Side, Step, apply};
-use crate::language::{End, Name, Range};
+use crate::kernel::{Goal, Rejection, Step, apply};
+use crate::language::{End, Name, Range, Side};
 use crate::search::numeric::{Probe, middle, rational_roots};
 
 /// Beyond this size, a chain of derivatives costs more than Taylor's theorem.

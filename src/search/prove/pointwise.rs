@@ -7,8 +7,8 @@ use super::search::{Found, Search, Stuck, attempt};
 use crate::evaluate::interval::from_rug;
 use crate::exact::Rat;
 use crate::kernel::terms::Term;
-use crate::kernel::{Approach, Extended, Goal, Side, Signs, Step};
-use crate::language::{GENERATOR_VARIABLE, Name, Range};
+use crate::kernel::{Approach, Extended, Goal, Signs, Step};
+use crate::language::{GENERATOR_VARIABLE, Name, Range, Side};
 use crate::search::numeric::{Density, Probe, from_float, grid, minimise, simplest_between};
 
 /// `sum of weight * D + constant`, which is to be nonnegative and at most the goal's term.

@@ -6,8 +6,8 @@ use super::conditions::factors_of;
 use super::search::{Found, Search, Stuck, attempt, nested};
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Monomial, Term};
-use crate::kernel::{Goal, Region, Side, Signs, Step};
-use crate::language::Name;
+use crate::kernel::{Goal, Region, Signs, Step};
+use crate::language::{Name, Side};
 use crate::search::numeric::Survey;
 
 const MAX_DERIVATIVES: usize = 14;

@@ -2,15 +2,15 @@
 
 use super::search::{Found, Search, Stuck, attempt};
 use crate::exact::Rat;
-use crate::kernel::{Goal, Rejection, Side, Step, apply, singular_where_zero};
-use crate::language::{Claim, Comparison, Expr, GENERATOR_VARIABLE, Setting};
+use crate::kernel::{Goal, Rejection, Step, apply, singular_where_zero};
+use crate::language::{Claim, Comparison, Expr, GENERATOR_VARIABLE, Setting, Side};
 use crate::search::numeric::rational_roots;
 
 impl Search {
     pub fn statement(&self, goal: &Goal, claim: &Claim, given: &[Comparison]) -> Found {
         let mut steps = Vec::new();
         let mut goal = goal.clone();
-        let about_variables = given.iter().enumerate().filter(|(_, hypothesis)| hypothesis.setting() == Setting::Reals);
+        let about_variables = given.iter().enumerate().filter(|(_, hypothesis)| hypothesis.setting().is_real());
         for (hypothesis, _) in about_variables {
             let step = Step::Assume { hypothesis };
             // A hypothesis that the kernel cannot read is left unused.
@@ -19,7 +19,7 @@ impl Search {
             }
         }
         steps.extend(match claim {
-            Claim::Compare(comparison) if comparison.setting() > Setting::Reals && goal.region.members().is_empty() => {
+            Claim::Compare(comparison) if !comparison.setting().is_real() && goal.region.members().is_empty() => {
                 self.all_pairs(&goal, comparison, given)?
             }
             Claim::Compare(_) => self.by(&goal, Step::Subtract)?,
@@ -51,7 +51,7 @@ impl Search {
     }
 
     fn all_pairs(&self, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
-        if claim.setting() > Setting::Pair {
+        if claim.setting().has_structure() {
             return Err(Stuck { reason: Some("the kernel has no rule for this setting".into()), ..Stuck::default() });
         }
         let mut failure = Stuck::at(goal);
@@ -70,7 +70,7 @@ impl Search {
         // Each hypothesis is kept if the kernel can use it together with those before it.
         let mut step = Step::Pair { hypotheses: Vec::new(), interior: None };
         let mut kept = Vec::new();
-        for index in (0..given.len()).filter(|&index| given[index].setting() == Setting::Pair) {
+        for index in (0..given.len()).filter(|&index| given[index].setting() == Setting::PAIR) {
             let hypotheses = [&kept[..], &[index]].concat();
             let usable = |step: &Step| match apply(goal, step) {
                 Ok(goals) => goals.iter().filter(|g| g.as_sign().is_ok()).all(|g| self.prove(g).is_ok()),

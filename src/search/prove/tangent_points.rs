@@ -8,9 +8,9 @@ use rug::Rational;
 use super::search::Stuck;
 use crate::evaluate::interval::{from_rug, to_rug};
 use crate::exact::Rat;
+use crate::kernel::Region;
 use crate::kernel::terms::Term;
-use crate::kernel::{Region, Side};
-use crate::language::{GENERATOR_VARIABLE, Name};
+use crate::language::{GENERATOR_VARIABLE, Name, Side};
 use crate::search::numeric::{Probe, bisect, decimal_near, from_float};
 
 pub struct TangentPoints {

@@ -6,7 +6,7 @@ use super::Hunt;
 use super::coordinates::Coordinates;
 use crate::evaluate::interval::to_rug;
 use crate::evaluate::{Graph, Instance, Shape};
-use crate::language::Setting;
+use crate::language::Object;
 use crate::search::numeric::{Density, grid, middle};
 
 const MAX_LETTERS: usize = 7;
@@ -35,7 +35,7 @@ impl Hunt<'_> {
         let centres: Vec<Rational> = ranges.clone().map(centre).collect();
         let mut points = vec![centres.clone()];
         let axes: Vec<Vec<Rational>> = ranges.map(|range| grid(range, Density::Sparse, &[])).collect();
-        let count = if self.judge.setting == Setting::Reals { 100 } else { 5 };
+        let count = if self.judge.setting.is_real() { 100 } else { 5 };
         points.extend(
             (0..count)
                 .filter(|_| !axes.is_empty())
@@ -47,9 +47,9 @@ impl Hunt<'_> {
                 laws.iter().flat_map(|laws| laws.iter().flat_map(|p| laws.iter().map(|q| (p.clone(), q.clone()))));
             all.filter(|(p, q)| p >= q).map(|(p, q)| Instance::pair(point.clone(), p, q)).collect::<Vec<_>>()
         };
-        match self.judge.setting {
-            Setting::Reals => points.into_iter().map(Instance::point).collect(),
-            Setting::Pair => points.iter().flat_map(pairs).collect(),
+        match self.judge.setting.main_object() {
+            None => points.into_iter().map(Instance::point).collect(),
+            Some(Object::Laws) => points.iter().flat_map(pairs).collect(),
             _ => Vec::new(),
         }
     }
@@ -65,12 +65,12 @@ impl Hunt<'_> {
     }
 
     fn shape(&mut self) -> Shape {
-        match self.judge.setting {
-            Setting::Reals => Shape::Reals,
-            Setting::Pair => Shape::Pair(self.size(2, MAX_LETTERS)),
-            Setting::Function => Shape::Function(self.size(2, MAX_NODES)),
-            Setting::Trajectory => Shape::Trajectory { states: self.size(2, 3), steps: self.rng.usize(1..=3) },
-            Setting::Learning => {
+        match self.judge.setting.main_object() {
+            None => Shape::Reals,
+            Some(Object::Laws) => Shape::Pair(self.size(2, MAX_LETTERS)),
+            Some(Object::Function) => Shape::Function(self.size(2, MAX_NODES)),
+            Some(Object::Trajectory) => Shape::Trajectory { states: self.size(2, 3), steps: self.rng.usize(1..=3) },
+            Some(Object::Problem) => {
                 let n = self.size(1, 3).min(self.rng.usize(1..=3));
                 Shape::Learning {
                     n,
@@ -78,7 +78,7 @@ impl Hunt<'_> {
                     hypotheses: self.size(2, 4),
                 }
             }
-            Setting::BayesNet => {
+            Some(Object::Net) => {
                 let nodes = self.size(2, MAX_NODES);
                 let sizes = (0..nodes).map(|_| if nodes <= 3 { self.size(2, 3) } else { 2 }).collect();
                 let density = self.rng.f64();

@@ -6,7 +6,7 @@ use rug::Rational;
 use crate::evaluate::interval::{Certified, Estimate, Real, Value, to_rug};
 use crate::evaluate::{Finding, Instance, Judge, Trouble, Violation, constant_value};
 use crate::exact::{Exhausted, meter};
-use crate::language::{Expr, Kind, Name, Setting};
+use crate::language::{Expr, Kind, Name};
 use crate::search::numeric::Density::{Dense, Medium, Minimal, Sparse};
 
 /// The margin of an instance at which the claim says nothing.
@@ -58,7 +58,7 @@ pub struct Hunt<'a> {
 pub fn literals<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Rational> {
     let value = |expr: &Expr| match expr.kind() {
         Kind::Number(value) => Some(to_rug(value)),
-        _ if expr.size() > 5 || expr.setting() > Setting::Reals || !expr.free_variables().is_empty() => None,
+        _ if expr.size() > 5 || !expr.setting().is_real() || !expr.free_variables().is_empty() => None,
         _ => match constant_value(expr) {
             Value::Finite(Certified::Exact(value)) => Some(value),
             other => Rational::from_f64(other.finite()?.rough()),
@@ -128,7 +128,7 @@ impl<'a> Hunt<'a> {
         self.anchors.splice(0..0, lead.iter().map(|(_, value)| value.clone()));
         let value = |name: Name| lead.iter().find(|(var, _)| *var == name).map(|(_, value)| value.clone());
         match self.judge.domain.names().map(value).collect() {
-            Some(point) if self.judge.setting == Setting::Reals => self.margin(&Instance::point(point)).map(drop),
+            Some(point) if self.judge.setting.is_real() => self.margin(&Instance::point(point)).map(drop),
             _ => Ok(()),
         }
     }
@@ -144,13 +144,11 @@ impl<'a> Hunt<'a> {
             (3, 3) => &[&[Medium, Medium, Sparse]],
             _ => &[],
         };
-        if !(self.axes().len() == 1 && round == 0) && self.judge.domain.0.len() + self.judge.setting as usize > 0 {
+        if !(self.axes().len() == 1 && round == 0) && !self.axes().is_empty() {
             self.climb(12 << round.min(6), 100 << round.min(3))?;
         }
         for plan in plans {
-            for reversed in
-                [false, true].into_iter().take(if self.judge.setting == Setting::Reals { plan.len() } else { 1 })
-            {
+            for reversed in [false, true].into_iter().take(if self.judge.setting.is_real() { plan.len() } else { 1 }) {
                 settled(meter::share(plans.len() as u32, || self.scan(plan, reversed)))?;
             }
         }
@@ -159,7 +157,7 @@ impl<'a> Hunt<'a> {
 
     /// Certifies random instances until `cases` of them hold, or too many say nothing.
     pub fn sample(&mut self, cases: u64) -> Result<(), Stop> {
-        let is_constant = self.judge.domain.0.is_empty() && self.judge.setting == Setting::Reals;
+        let is_constant = self.judge.domain.0.is_empty() && self.judge.setting.is_real();
         for _ in 0..if is_constant { 1 } else { cases.saturating_mul(20) } {
             if self.tally.held >= cases || self.tally.undecided >= cases + 4 * self.tally.held {
                 break;

@@ -6,7 +6,7 @@ use super::hunt::NO_MARGIN;
 use super::{Hunt, Stop};
 use crate::evaluate::Instance;
 use crate::exact::Rat;
-use crate::language::{End, Range, Setting};
+use crate::language::{End, Object, Range, Setting};
 use crate::search::numeric::{Density, grid, minimise};
 
 /// Longer coordinates, in bits, are tried only in one dimension.
@@ -16,9 +16,9 @@ impl Hunt<'_> {
     /// The variables; then, for a pair on two letters, TV and the place of q in its range [0, 1 - TV].
     pub(super) fn axes(&self) -> Vec<Range> {
         let mut axes: Vec<Range> = self.judge.domain.0.iter().map(|(_, range)| range.clone()).collect();
-        match self.judge.setting {
-            Setting::Reals => {}
-            Setting::Pair => {
+        match self.judge.setting.main_object() {
+            None => {}
+            Some(Object::Laws) => {
                 let unit = Range::closed(Rat::ZERO, Rat::ONE);
                 axes.extend([Range { lo: Some(End { value: Rat::ZERO, closed: false }), ..unit.clone() }, unit]);
             }
@@ -36,7 +36,7 @@ impl Hunt<'_> {
         }
         let level = |(axis, &density): (&Range, &Density)| {
             let anchors =
-                if density == Density::Dense && self.judge.setting == Setting::Reals { &self.anchors[..] } else { &[] };
+                if density == Density::Dense && self.judge.setting.is_real() { &self.anchors[..] } else { &[] };
             let mut points =
                 grid(axis, density, if axes.len() > 1 { &anchors[..anchors.len().min(3)] } else { anchors });
             points.retain(|point| {
@@ -87,7 +87,7 @@ impl Hunt<'_> {
 
     fn instance(&self, coordinates: &[Rational], reversed: bool) -> Instance<Rational> {
         match (self.judge.setting, coordinates) {
-            (Setting::Pair, [variables @ .., tv, place]) => {
+            (Setting::PAIR, [variables @ .., tv, place]) => {
                 let q = (Rational::from(1) - tv) * place;
                 let law = |first: Rational| vec![first.clone(), 1u8 - first];
                 Instance::pair(variables.to_vec(), law(q.clone() + tv), law(q))

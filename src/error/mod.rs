@@ -1,9 +1,12 @@
 //! The one error type: what was wrong with the input.
 
+mod syntax;
+
 use std::fmt;
 
+pub use syntax::SyntaxError;
+
 use crate::exact::Exhausted;
-use crate::language::SyntaxError;
 use crate::printable::printable;
 
 /// Bad input. The message names the cause and, where there is one, the place.

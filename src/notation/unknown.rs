@@ -3,8 +3,8 @@
 use super::GREEK;
 use super::cursor::Cursor;
 use super::lexer::Token;
-use super::statements::CLAIM_WORDS;
-use crate::language::{Function, SyntaxError};
+use crate::error::SyntaxError;
+use crate::language::{Builtin, CLAIM_WORDS};
 
 /// Words of the sentence around a formula.
 const PROSE: &str = "and or not if iff then else for all any every each where when whenever with given such that in";
@@ -51,10 +51,10 @@ impl Cursor<'_> {
         let abbreviations =
             self.parser.definitions.iter().map(|own| (&*own.name, own.parameters.is_empty() != is_called));
         let fits =
-            |function: Function| if is_called { *function.arity().end() > 0 } else { function.arity().contains(&0) };
+            |function: Builtin| if is_called { *function.arity().end() > 0 } else { function.arity().contains(&0) };
         // A divergence may be followed by its two laws.
-        let built_in = Function::all()
-            .map(|function| (function.name(), fits(function) || matches!(function, Function::Divergence(_))));
+        let built_in = Builtin::all()
+            .map(|function| (function.name(), fits(function) || matches!(function, Builtin::Divergence(_))));
         let names = variables.chain(abbreviations).chain(built_in).chain(CLAIM_WORDS.map(|name| (name, is_called)));
         let near = names
             .filter(|(name, fits)| *fits && *name != word)
@@ -64,7 +64,7 @@ impl Cursor<'_> {
     }
 
     pub(super) fn unknown(&self, word: &str) -> SyntaxError {
-        if let Some([first, second]) = Function::readings(word) {
+        if let Some([first, second]) = Builtin::readings(word) {
             return self
                 .error(format!("`{word}` can be read as `{first}` or as `{second}`; write the one that you mean"));
         }

@@ -1,8 +1,9 @@
 //! Terms as a reader would write them: collected, factored, and with x^a for exp(a log x).
 
-use super::{Expr, Function, Kind, Operator};
+use super::Expr;
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
+use crate::language::{Builtin, Function, Kind, Operator};
 
 /// Larger terms are printed as they are.
 const MAX_WEIGHT: u64 = 400;
@@ -64,9 +65,9 @@ impl Term {
 }
 
 fn with_powers(expr: &Expr) -> Expr {
-    if let Some((Function::Exp, [argument])) = expr.as_call()
+    if let Some((Builtin::Real(Function::Exp), [argument])) = expr.as_call()
         && let Kind::Binary(Operator::Mul, exponent, logarithm) = argument.kind()
-        && let Some((Function::Log, [base])) = logarithm.as_call()
+        && let Some((Builtin::Real(Function::Log), [base])) = logarithm.as_call()
     {
         return base.clone().pow(exponent.clone());
     }

@@ -3,11 +3,11 @@
 use super::Parse;
 use super::cursor::Cursor;
 use super::lexer::Token;
-use crate::language::definitions::{Definition, parameter};
-use crate::language::domain::check_variable_name;
-use crate::language::{Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, Name, Relation, Setting};
+use crate::language::{
+    Builtin, CLAIM_WORDS, Claim, Comparison, Definition, Expr, GENERATOR_VARIABLE, Name, Relation, check_generator,
+    check_variable_name, parameter,
+};
 
-pub const CLAIM_WORDS: [&str; 2] = ["convex", "condition34"];
 /// How far ahead a generator's variable is sought.
 const LOOKAHEAD: usize = 200;
 
@@ -40,7 +40,7 @@ impl Cursor<'_> {
     pub fn definition(&mut self) -> Parse<Definition> {
         let (start, name) = (self.start(), self.new_name()?);
         let taken = self.parser.variables.contains(&name) || self.parser.definitions.iter().any(|d| d.name == name);
-        if taken || Function::reserved(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
+        if taken || Builtin::reserved(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
             return Err(self.error_since(start, format!("`{name}` already has a meaning")));
         }
         let mut names: Vec<Name> = Vec::new();
@@ -76,13 +76,10 @@ impl Cursor<'_> {
         let outer = self.ratio.replace(variable);
         let generator = self.sum()?;
         self.ratio = outer;
-        let named = may_be_name && matches!(generator.as_call(), Some((Function::Divergence(_), _)));
-        if named && generator.free_variables().contains(GENERATOR_VARIABLE) {
-            return Err(self.error_since(start, "`x` is the generator's variable, and cannot be its parameter"));
-        }
-        if !named && generator.setting() != Setting::Reals {
+        if !may_be_name && !generator.setting().is_real() {
             return Err(self.error_since(start, "a generator is an expression in `x`, or the name of one divergence"));
         }
+        check_generator(&generator).map_err(|cause| self.error_since(start, cause))?;
         Ok(generator)
     }
 
@@ -106,7 +103,7 @@ impl Cursor<'_> {
         };
         let words: Vec<&str> = self.upcoming().take(LOOKAHEAD).take_while(is_inside).filter_map(Token::word).collect();
         let is_plain = words.iter().any(|word| {
-            let is_divergence = Function::spelt(word, true).is_some_and(|f| f.setting() > Setting::Reals);
+            let is_divergence = Builtin::spelt(word, true).is_some_and(|f| !f.setting().is_real());
             *word == GENERATOR_VARIABLE || (is_divergence && !self.is_own(word))
         });
         let other = ["t", "u"].into_iter().find(|name| !is_plain && words.contains(name) && !self.is_own(name));

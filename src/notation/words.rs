@@ -5,8 +5,10 @@ use super::lexer::Token;
 use super::operators::grouped;
 use super::unknown::is_foreign;
 use super::{GREEK, Parse};
-use crate::language::definitions::{Definition, check_arguments, count, parameter};
-use crate::language::{Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Name, Setting, parse_rational};
+use crate::language::{
+    Builtin, Definition, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Name, OfPair, Setting, check_call,
+    parameter, parse_rational,
+};
 
 /// These may go without brackets, as in `log x`, and may be run together with variables, as in `xlogx`.
 const ELEMENTARY: [&str; 4] = ["log", "ln", "exp", "sqrt"];
@@ -53,7 +55,7 @@ impl Cursor<'_> {
     }
 
     pub fn at_function(&self) -> bool {
-        let takes_arguments = |word| Function::spelt(word, true).is_some_and(|function| !function.arity().contains(&0));
+        let takes_arguments = |word| Builtin::spelt(word, true).is_some_and(|function| !function.arity().contains(&0));
         self.peek()
             .word()
             .is_some_and(|word| !self.is_own(word) && (takes_arguments(word) || base_of_logarithm(word).is_some()))
@@ -62,7 +64,7 @@ impl Cursor<'_> {
     pub fn word(&mut self, word: &str) -> Parse<Expr> {
         let (start, called) = (self.start(), *self.peek_at(1) == Token::Symbol('('));
         let definition = self.abbreviation(word).cloned();
-        let is_call = called && (definition.is_some() || Function::named(word).is_some_and(|f| *f.arity().end() > 0));
+        let is_call = called && (definition.is_some() || Builtin::named(word).is_some_and(|f| *f.arity().end() > 0));
         if let Some(name) = self.variable(word).filter(|_| !is_call) {
             self.skip(1);
             return Ok(Expr::var(&name));
@@ -86,26 +88,26 @@ impl Cursor<'_> {
             return self.logarithm(start, base, word.starts_with("log_") || !word.is_ascii());
         }
         if let Some(divergence) = self.squared(word) {
-            return self.call(start, Function::Divergence(divergence));
+            return self.call(start, Builtin::Divergence(divergence));
         }
         let has_laws = self.pair_of_laws(1).is_some();
         if word == "D" && has_laws {
             self.skip(1);
-            return self.call(start, Function::Divergence(Divergence::Kl));
+            return self.call(start, Builtin::Divergence(Divergence::Kl));
         }
         let called = called && !has_laws;
         // A lone `n` or `g` in a claim about nothing else is a variable without its range.
-        let is_stray = |function: &Function| {
+        let is_stray = |function: &Builtin| {
             let setting = function.setting();
-            let is_expected = self.parser.setting == Some(setting) || self.settings.contains(&setting);
-            word.len() == 1 && setting > Setting::Pair && !is_expected && self.parameters.is_none()
+            let is_expected = setting.is_within(self.parser.setting.union(self.mentioned));
+            word.len() == 1 && setting.has_structure() && !is_expected && self.parameters.is_none()
         };
-        match Function::spelt(word, called).filter(|function| !is_stray(function)) {
+        match Builtin::spelt(word, called).filter(|function| !is_stray(function)) {
             Some(function) => {
                 if function.name() != word {
                     self.ensure_not_hidden(word, function)?;
                     self.mark_informal();
-                    self.settings.push(function.setting());
+                    self.mentioned = self.mentioned.union(function.setting());
                 }
                 self.skip(1);
                 self.call(start, function)
@@ -121,7 +123,7 @@ impl Cursor<'_> {
 
     /// A variable hides the built-in name that it shares. Another spelling, such as `GAP` beside a
     /// variable `gap`, could mean either, and its plain form would read back as the variable.
-    fn ensure_not_hidden(&self, word: &str, function: Function) -> Parse<()> {
+    fn ensure_not_hidden(&self, word: &str, function: Builtin) -> Parse<()> {
         let name = function.name();
         if function.arity().contains(&0) && self.parser.variables.iter().any(|variable| **variable == *name) {
             return Err(self.error(format!(
@@ -162,26 +164,17 @@ impl Cursor<'_> {
     }
 
     /// What follows a built-in name.
-    fn call(&mut self, start: usize, function: Function) -> Parse<Expr> {
+    fn call(&mut self, start: usize, function: Builtin) -> Parse<Expr> {
         if ELEMENTARY.contains(&function.name()) {
             return self.elementary(start, function, |argument| Expr::call(function, [argument]));
         }
-        let (name, arity, of_pair) = (function.name(), function.arity(), function.setting() == Setting::Pair);
+        let (name, arity, of_pair) = (function.name(), function.arity(), function.setting() == Setting::PAIR);
         let has_arguments = *arity.end() > 0 && self.pair_of_laws(0).is_none();
         let arguments = if has_arguments { self.arguments(Some(function))? } else { Vec::new() };
-        if !arity.contains(&arguments.len()) {
-            let bound = match arguments.len() {
-                _ if arity.start() == arity.end() => "",
-                given if given < *arity.start() => "at least ",
-                _ => "at most ",
-            };
-            let expected = count(arguments.len().clamp(*arity.start(), *arity.end()));
-            return Err(self.error_since(start, format!("`{name}` takes {bound}{expected}, not {}", arguments.len())));
-        }
-        check_arguments(function, &arguments).map_err(|cause| self.error_since(start, cause))?;
+        check_call(function, &arguments).map_err(|cause| self.error_since(start, cause))?;
         let call = Expr::call(function, arguments);
         // `TV(1+TV)` is a product, but `H2(p)` may be meant as an entropy.
-        let is_of_pair = |word: &str| Function::spelt(word, false).is_some_and(|own| own.setting() == Setting::Pair);
+        let is_of_pair = |word: &str| Builtin::spelt(word, false).is_some_and(|own| own.setting() == Setting::PAIR);
         if of_pair
             && !has_arguments
             && self.at('(')
@@ -196,11 +189,11 @@ impl Cursor<'_> {
 
     /// Takes any `(P,Q)` or `(Q,P)` after the name of a divergence.
     pub fn of_laws(&mut self, name: Expr) -> Expr {
-        let of_pair = name.as_call().is_some_and(|(function, _)| function.setting() == Setting::Pair);
+        let of_pair = name.as_call().is_some_and(|(function, _)| function.setting() == Setting::PAIR);
         let Some((length, swapped)) = self.pair_of_laws(0).filter(|_| of_pair) else { return name };
         self.mark_informal();
         self.skip(length);
-        if swapped { Expr::call(Function::Reverse, [name]) } else { name }
+        if swapped { Expr::call(OfPair::Reverse, [name]) } else { name }
     }
 
     /// Whether such a word comes after the next token, and before the next closing bracket.
@@ -209,7 +202,7 @@ impl Cursor<'_> {
         inside.take(100).filter_map(Token::word).any(wanted)
     }
 
-    fn arguments(&mut self, function: Option<Function>) -> Parse<Vec<Expr>> {
+    fn arguments(&mut self, function: Option<Builtin>) -> Parse<Vec<Expr>> {
         if !self.at('(') {
             return Ok(Vec::new());
         }
@@ -217,7 +210,7 @@ impl Cursor<'_> {
             let mut arguments = Vec::new();
             while arguments.is_empty() || inside.eat(',') {
                 arguments.push(match function {
-                    Some(f) if f.takes_generator() => inside.generator(f.setting() == Setting::Reals)?,
+                    Some(f) if f.takes_generator() => inside.generator(f.setting().is_real())?,
                     _ => inside.sum()?,
                 });
             }
@@ -229,7 +222,7 @@ impl Cursor<'_> {
     fn logarithm(&mut self, start: usize, base: Expr, is_subscript: bool) -> Parse<Expr> {
         let log = |argument: Expr| Expr::call(Function::Log, [argument]);
         if is_subscript || self.at('(') {
-            return self.elementary(start, Function::Log, |argument| log(argument) / log(base.clone()));
+            return self.elementary(start, Builtin::Real(Function::Log), |argument| log(argument) / log(base.clone()));
         }
         if self.at('^') {
             return Err(self.ambiguous(start, [format!("log{base}(…)^…"), format!("log({base})^…")]));
@@ -242,7 +235,7 @@ impl Cursor<'_> {
     }
 
     /// Reads `(x)`, `x` or `^2 x` after a function, or `[3]{x}` after `\sqrt`.
-    fn elementary(&mut self, start: usize, function: Function, apply: impl Fn(Expr) -> Expr) -> Parse<Expr> {
+    fn elementary(&mut self, start: usize, function: Builtin, apply: impl Fn(Expr) -> Expr) -> Parse<Expr> {
         let power = if self.eat('^') { Some(self.nested(Self::primary)?) } else { None };
         let is_whole = |power: &Expr| matches!(power.kind(), Kind::Number(n) if n.is_integer() && n.is_positive());
         if !power.as_ref().is_none_or(is_whole) {
@@ -253,8 +246,9 @@ impl Cursor<'_> {
         }
         let apply = |argument| power.iter().cloned().fold(apply(argument), Expr::pow);
         if self.at('(') {
-            let may_be_degree =
-                self.typed() == "[" && self.since(start).starts_with(['√', '\\']) && function == Function::Sqrt;
+            let may_be_degree = self.typed() == "["
+                && self.since(start).starts_with(['√', '\\'])
+                && function == Builtin::Real(Function::Sqrt);
             return match &self.arguments(None)?[..] {
                 [degree] if may_be_degree && (self.at_factor() || matches!(self.peek(), Token::Number(_))) => {
                     Ok(self.nested(Self::primary)?.pow(Expr::integer(1) / degree.clone()))
@@ -270,9 +264,12 @@ impl Cursor<'_> {
         }
         let argument = self.signed()?;
         // `log x log y` and `√x/2` have one reading. `log 2x` and `log x/2` have two.
-        let divides = function != Function::Sqrt && self.eat('/');
+        let divides = function != Builtin::Real(Function::Sqrt) && self.eat('/');
         let at_logarithm = self.peek().word().is_some_and(|word| word.starts_with("log") || word == "ln");
-        if divides || (self.at_factor() && !(self.at_function() && (at_logarithm || function == Function::Sqrt))) {
+        if divides
+            || (self.at_factor()
+                && !(self.at_function() && (at_logarithm || function == Builtin::Real(Function::Sqrt))))
+        {
             let next = self.signed()?;
             let join = |left: Expr| if divides { left / next.clone() } else { left * next.clone() };
             let outside = if power.is_some() { grouped(&apply(argument.clone())) } else { apply(argument.clone()) };

@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use super::Parse;
-use super::notation::{command, subscript, superscript, symbol, upright};
+use super::symbols::{command, subscript, superscript, symbol, upright};
+use crate::error::SyntaxError;
 use crate::exact::Rat;
-use crate::language::literal::{literal_length, parse_decimal};
-use crate::language::{Relation, SyntaxError};
+use crate::language::{MAX_LITERAL_BITS, Relation, literal_length, parse_decimal};
 
 /// The most bytes in an expression.
 const MAX_LENGTH: usize = 1_000_000;
-const MAX_BITS: u64 = 3_400_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -29,9 +28,6 @@ impl Token {
         if let Token::Word(word) = self { Some(word) } else { None }
     }
 }
-
-const RELATIONS: [Relation; 5] =
-    [Relation::AtMost, Relation::AtLeast, Relation::Equal, Relation::Below, Relation::Above];
 
 type Tokens = Vec<(Token, Range<usize>)>;
 
@@ -66,7 +62,7 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
                 },
                 Token::Number(ref value) => {
                     bits += value.bits();
-                    if bits > MAX_BITS {
+                    if bits > MAX_LITERAL_BITS {
                         return Err(fail((
                             length,
                             "written out, the numbers are beyond the limit of 1,000,000 digits in all".into(),
@@ -101,7 +97,7 @@ fn plain_token(rest: &str, first: char) -> Lexed<(Vec<Token>, usize)> {
     } else if first.is_alphabetic() {
         let length = word_length(rest);
         (Token::Word(rest[..length].to_owned()), length)
-    } else if let Some(relation) = RELATIONS.into_iter().find(|r| rest.starts_with(r.symbol())) {
+    } else if let Some(relation) = Relation::ALL.into_iter().find(|r| rest.starts_with(r.symbol())) {
         (Token::Relation(relation), relation.symbol().len())
     } else if "+-*/^(),=[]{}|".contains(first) {
         (Token::Symbol(first), 1)

@@ -1,10 +1,36 @@
-//! Domains as people type them.
+//! Rewrites domains as people type them, for `Domain::parse` to read.
 
-use super::notation::{command, symbol};
-use crate::language::parse_rational;
+use super::symbols::{command, symbol};
+use crate::error::SyntaxError;
+use crate::language::{Domain, Range, parse_rational};
+
+pub fn read_domain(text: &str) -> Result<Domain, SyntaxError> {
+    Domain::parse(&plain_domain(text).map_err(|cause| SyntaxError::new(text, 0..text.len(), cause))?)
+}
+
+pub fn read_range(text: &str) -> Option<Range> {
+    Range::parse(&with_plain_infinities(&without_notation(text))).ok()
+}
+
+/// `inf` for `oo`, `Infinity`, `+inf` and the like, where they end a range.
+fn with_plain_infinities(text: &str) -> String {
+    let mut is_inside = false;
+    let respell = |part: &str| {
+        let word = part.trim_end_matches(['(', '[', ',', ')', ']']);
+        let bare = word.trim().trim_start_matches(['+', '-']);
+        let is_infinite = is_inside && ["inf", "infinity", "oo"].contains(&&*bare.to_lowercase());
+        is_inside = part.ends_with(['(', '[']) || (is_inside && part.ends_with(','));
+        match word.trim().strip_suffix(bare) {
+            Some("" | "+") if is_infinite => part.replace(word.trim(), "inf"),
+            Some("-") if is_infinite => part.replace(word.trim(), "-inf"),
+            _ => part.to_owned(),
+        }
+    };
+    text.split_inclusive(['(', '[', ',', ')', ']']).map(respell).collect()
+}
 
 /// The domain as a list of `x in (0,1]`. The error is a sentence.
-pub fn plain_domain(text: &str) -> Result<String, String> {
+fn plain_domain(text: &str) -> Result<String, String> {
     let text = without_notation(text).replace(", and ", ", ").replace(" and ", ", ");
     let items: Vec<&str> = text.split(',').collect();
     // Which parts of a chain of comparisons are numbers.
@@ -20,7 +46,7 @@ pub fn plain_domain(text: &str) -> Result<String, String> {
             ));
         }
     }
-    Ok(items.into_iter().map(as_membership).collect::<Vec<_>>().join(","))
+    Ok(with_plain_infinities(&items.into_iter().map(as_membership).collect::<Vec<_>>().join(",")))
 }
 
 fn without_notation(text: &str) -> String {

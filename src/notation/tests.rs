@@ -113,7 +113,7 @@ fn a_variable_may_be_spelt_like_a_name() {
 
 #[test]
 fn a_domain_is_read_in_one_way_or_refused() {
-    let read = |text| crate::language::Domain::parse(text).map(|domain| domain.to_string());
+    let read = |text| super::read_domain(text).map(|domain| domain.to_string());
     let typed = r"x_{1} > ½ and y \in \mathbb{R}, p, q \in (\frac13, \frac{2}{3}]";
     assert_eq!(read(typed).unwrap(), "x_1 in (1/2,inf), y in (-inf,inf), p in (1/3,2/3], q in (1/3,2/3]");
     for bad in ["0<x,y<1", r"1 \ge x, y, z > 0", "x in [0,2½]", r"x in [0,2\frac12]", r"x in [0,\frac123]"] {

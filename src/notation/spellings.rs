@@ -1,6 +1,6 @@
 //! The other spellings of built-in names.
 
-use super::Function;
+use crate::language::{Builtin, Function};
 
 /// In lower case, separated by spaces, with the name that they stand for.
 const ALIASES: [(&str, &str); 12] = [
@@ -18,29 +18,29 @@ const ALIASES: [(&str, &str); 12] = [
     ("reversekl", "RKL"),
 ];
 
-impl Function {
+impl Builtin {
     /// The name that `word` is, in any case of its letters. `called` is whether arguments follow, which
     /// tells `kl(p,q)` from `KL`.
-    pub fn spelt(word: &str, called: bool) -> Option<Function> {
+    pub fn spelt(word: &str, called: bool) -> Option<Builtin> {
         match word {
-            "kl" if !called => return Function::named("KL"),
-            "H" if called => return Some(Function::BinaryEntropy),
-            "E" if !called => return Some(Function::E),
-            _ if let Some(function) = Function::named(word) => return Some(function),
+            "kl" if !called => return Builtin::named("KL"),
+            "H" if called => return Some(Builtin::Real(Function::BinaryEntropy)),
+            "E" if !called => return Some(Builtin::Real(Function::E)),
+            _ if let Some(function) = Builtin::named(word) => return Some(function),
             _ if word.len() == 1 || word.len() > 20 => return None,
             _ => {}
         }
-        if Function::readings(word).is_some() {
+        if Builtin::readings(word).is_some() {
             return None;
         }
         let lower = word.to_lowercase();
         let (stem, is_divergence) = lower.strip_prefix("d_").map_or((&*lower, false), |stem| (stem, true));
         let alias = ALIASES.iter().find(|(all, _)| all.split(' ').any(|alias| alias == stem.replace('_', "")));
-        let fits = |function: &Function| match alias {
+        let fits = |function: &Builtin| match alias {
             Some((_, name)) => function.name() == *name,
-            None => function.name().eq_ignore_ascii_case(stem) && *function != Function::BinaryKl,
+            None => function.name().eq_ignore_ascii_case(stem) && *function != Builtin::Real(Function::BinaryKl),
         };
-        Function::all().find(fits).filter(|function| !is_divergence || matches!(function, Function::Divergence(_)))
+        Builtin::all().find(fits).filter(|function| !is_divergence || matches!(function, Builtin::Divergence(_)))
     }
 
     /// The two things that books mean by `word`.

@@ -1,14 +1,17 @@
-//! From text to syntax trees. Names are resolved here, so that errors can point at them.
+//! Mathematics as people type, paste and read it: LaTeX, Unicode and informal text.
 //!
-//! Besides the plain form that expressions print in, it reads what people type and paste. Whatever has
-//! two readings is an error that shows both.
+//! Typed text goes in, and its plain form comes out, or an error that points at the place. Whatever
+//! has two readings is an error that shows both. No verdict trusts this folder: see `reading.rs`.
 
 mod cursor;
 mod domains;
+mod factored;
 mod lexer;
-mod notation;
 mod operators;
+mod reading;
+mod spellings;
 mod statements;
+mod symbols;
 #[cfg(test)]
 mod tests;
 mod unknown;
@@ -16,16 +19,13 @@ mod words;
 
 use std::cell::Cell;
 
-use super::definitions::Definition;
-use super::{Claim, Comparison, Expr, Setting, SyntaxError};
-use crate::language::Name;
 use cursor::Cursor;
+pub use domains::{read_domain, read_range};
 use lexer::Token;
+pub use symbols::GREEK;
 
-pub(super) use domains::plain_domain;
-pub use notation::GREEK;
-
-pub(super) const MAX_SIZE: usize = 200_000;
+use crate::error::SyntaxError;
+use crate::language::{Claim, Comparison, Definition, Expr, Name, Setting};
 
 type Parse<T> = Result<T, SyntaxError>;
 
@@ -34,8 +34,8 @@ type Parse<T> = Result<T, SyntaxError>;
 pub struct Parser {
     variables: Vec<Name>,
     definitions: Vec<Definition>,
-    /// The setting, where it is known from outside the text.
-    pub setting: Option<Setting>,
+    /// What is known, from outside the text, to be ranged over.
+    pub setting: Setting,
     informal: Cell<bool>,
     /// The bytes read and the nodes expanded, in all texts so far.
     work: Cell<usize>,

@@ -3,7 +3,7 @@
 use super::Parse;
 use super::cursor::Cursor;
 use super::lexer::Token;
-use crate::language::{Expr, Function, Kind, Operator, Setting, parse_rational};
+use crate::language::{Expr, Function, Kind, Operator, parse_rational};
 
 /// For messages: an expression in brackets that printing would leave out.
 pub fn grouped(expr: &Expr) -> Expr {
@@ -130,7 +130,7 @@ impl Cursor<'_> {
         let exponent = self.signed()?;
         let base = self.of_laws(base);
         // `e^2x` has two readings. `x^2log(x)`, `x^2 y` and `x^2\log x` have one.
-        let varies = !base.free_variables().is_empty() || base.setting() > Setting::Reals;
+        let varies = !base.free_variables().is_empty() || !base.setting().is_real();
         let runs_on = self.is_adjacent() && self.peek().word().is_some() && !self.typed().starts_with('\\');
         if !is_closed && runs_on && !(varies && self.at_function()) {
             let factor = self.signed()?;

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::lexer::{Token, tokens};
-use super::{MAX_SIZE, Parse, Parser};
-use crate::language::{Expr, Function, Name, Setting, SyntaxError};
+use super::{Parse, Parser};
+use crate::error::SyntaxError;
+use crate::language::{Builtin, Expr, MAX_HEIGHT, MAX_SIZE, Name, Setting};
 
 const MAX_NESTING: usize = 100;
-const MAX_HEIGHT: usize = 400;
 const MAX_WORK: usize = 2_000_000;
 
 pub struct Cursor<'a> {
@@ -18,8 +18,8 @@ pub struct Cursor<'a> {
     /// Where the last token that was taken ends.
     end: usize,
     nesting: usize,
-    /// The settings whose longer names appear in the text.
-    pub settings: Vec<Setting>,
+    /// The objects whose longer names appear in the text.
+    pub mentioned: Setting,
     /// The parameters of the enclosing definition, if there is one.
     pub parameters: Option<Vec<Name>>,
     /// How the variable of the innermost generator is spelt.
@@ -33,15 +33,22 @@ impl<'a> Cursor<'a> {
         let (mut ahead, informal) = tokens(text)?;
         ahead.reverse();
         parser.informal.set(parser.informal.get() || informal);
-        let setting = |(token, _): &(Token, _)| Function::named(token.word().filter(|word| word.len() > 1)?);
-        let mut settings: Vec<Setting> = ahead.iter().filter_map(setting).map(Function::setting).collect();
-        settings.sort();
-        settings.dedup();
+        let setting = |(token, _): &(Token, _)| Builtin::named(token.word().filter(|word| word.len() > 1)?);
+        let mentioned = ahead.iter().filter_map(setting).map(Builtin::setting).collect();
         let digits =
             |(token, _): &(Token, _)| if let Token::Number(value) = token { value.bits() as usize / 8 } else { 0 };
         let work = 2000 + text.len() + ahead.iter().map(digits).sum::<usize>();
-        let cursor =
-            Cursor { parser, text, ahead, end: 0, nesting: 0, settings, parameters: None, ratio: None, in_bars: false };
+        let cursor = Cursor {
+            parser,
+            text,
+            ahead,
+            end: 0,
+            nesting: 0,
+            mentioned,
+            parameters: None,
+            ratio: None,
+            in_bars: false,
+        };
         cursor.charge(work).map(|()| cursor)
     }
 
@@ -138,7 +145,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn limited(&self, expr: Expr) -> Parse<Expr> {
-        if expr.height() > MAX_HEIGHT || expr.size() > MAX_SIZE {
+        if !expr.is_within_limits() {
             let limits = format!("{MAX_HEIGHT} operations in a chain, or {MAX_SIZE} in all");
             return Err(self.error(format!("the expression is beyond the limit of {limits}")));
         }

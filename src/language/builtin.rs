@@ -1,0 +1,132 @@
+//! The built-in names, by the kind of thing that each is a function of.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use super::divergences::{Divergence, OfGenerator, OfPair};
+use super::functions::Function;
+use super::quantities::{Binding, Quantity};
+use super::range::Range;
+use super::setting::Setting;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Builtin {
+    /// Of real numbers.
+    Real(Function),
+    /// Of a generator, in which `x` is bound.
+    OfGenerator(OfGenerator),
+    /// Of two laws, and perhaps of a parameter or a generator.
+    Divergence(Divergence),
+    /// Of two laws, and not an f-divergence.
+    OfPair(OfPair),
+    /// Of a net, a function, a trajectory or a learning problem.
+    Quantity(Quantity),
+}
+
+impl Builtin {
+    pub fn all() -> impl Iterator<Item = Builtin> {
+        (Function::all().map(Builtin::Real))
+            .chain([OfGenerator::F2, OfGenerator::Sigma].map(Builtin::OfGenerator))
+            .chain(Divergence::all().map(Builtin::Divergence))
+            .chain(OfPair::ALL.map(Builtin::OfPair))
+            .chain(Quantity::all().map(Builtin::Quantity))
+    }
+
+    pub fn named(name: &str) -> Option<Builtin> {
+        static NAMES: LazyLock<HashMap<&str, Builtin>> =
+            LazyLock::new(|| Builtin::all().map(|builtin| (builtin.name(), builtin)).collect());
+        NAMES.get(name).copied()
+    }
+
+    /// A user's own name hides any other that is built in, so that adding one breaks no file.
+    pub fn reserved(name: &str) -> Option<Builtin> {
+        Builtin::named(name).filter(|builtin| match builtin {
+            Builtin::Real(function) => function.is_reserved(),
+            Builtin::OfGenerator(_) | Builtin::Divergence(_) | Builtin::OfPair(_) => true,
+            Builtin::Quantity(_) => false,
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Builtin::Real(function) => function.name(),
+            Builtin::OfGenerator(OfGenerator::F2) => "f2",
+            Builtin::OfGenerator(OfGenerator::Sigma) => "sigma",
+            Builtin::Divergence(divergence) => divergence.name(),
+            Builtin::OfPair(of_pair) => of_pair.written().0,
+            Builtin::Quantity(quantity) => quantity.name(),
+        }
+    }
+
+    pub fn arity(self) -> RangeInclusive<usize> {
+        let exactly = |count: usize| count..=count;
+        match self {
+            Builtin::Real(function) => function.arity(),
+            Builtin::OfGenerator(_) => exactly(1),
+            Builtin::Divergence(divergence) => divergence.arity(),
+            Builtin::OfPair(of_pair) => exactly(of_pair.written().1),
+            Builtin::Quantity(quantity) => exactly(usize::from(quantity.binds() != Binding::Nothing)),
+        }
+    }
+
+    /// What must enclose the name, and what it provides to its arguments.
+    pub fn bindings(self) -> (Binding, Binding) {
+        match self {
+            Builtin::Real(_) | Builtin::OfGenerator(_) => (Binding::Nothing, Binding::Nothing),
+            Builtin::Divergence(_) | Builtin::OfPair(_) => (Binding::Pair, Binding::Nothing),
+            Builtin::Quantity(quantity) => (quantity.needs(), quantity.binds()),
+        }
+    }
+
+    /// Whether the argument is a generator, with `x` bound.
+    pub fn takes_generator(self) -> bool {
+        matches!(self, Builtin::OfGenerator(_) | Builtin::Divergence(Divergence::Custom))
+    }
+
+    /// What the name needs for its value.
+    pub fn setting(self) -> Setting {
+        match self {
+            Builtin::Real(_) | Builtin::OfGenerator(_) => Setting::REALS,
+            Builtin::Divergence(_) | Builtin::OfPair(_) => Setting::PAIR,
+            Builtin::Quantity(quantity) => Setting::of(quantity.object()),
+        }
+    }
+
+    /// What its arguments may depend on.
+    pub fn argument_setting(self) -> Setting {
+        match self {
+            Builtin::OfPair(OfPair::Reverse) => Setting::PAIR,
+            Builtin::Quantity(quantity) if quantity.hides_its_object() => Setting::PAIR,
+            Builtin::Real(_) | Builtin::Quantity(_) => Setting::EVERYTHING,
+            Builtin::OfGenerator(_) | Builtin::Divergence(_) | Builtin::OfPair(_) => Setting::REALS,
+        }
+    }
+
+    /// The values that its parameter may take, if not all may be taken.
+    pub fn parameter_range(self) -> Option<Range> {
+        match self {
+            Builtin::Divergence(divergence) => divergence.parameter_range(),
+            Builtin::OfPair(OfPair::Renyi) => Some(Range::positive()),
+            Builtin::Real(_) | Builtin::OfGenerator(_) | Builtin::OfPair(_) | Builtin::Quantity(_) => None,
+        }
+    }
+}
+
+impl From<Function> for Builtin {
+    fn from(function: Function) -> Builtin {
+        Builtin::Real(function)
+    }
+}
+
+impl From<OfGenerator> for Builtin {
+    fn from(number: OfGenerator) -> Builtin {
+        Builtin::OfGenerator(number)
+    }
+}
+
+impl From<OfPair> for Builtin {
+    fn from(of_pair: OfPair) -> Builtin {
+        Builtin::OfPair(of_pair)
+    }
+}

@@ -1,0 +1,98 @@
+//! The functions of real numbers: their names, domains and printing.
+//!
+//! `kernel/functions.rs` has their calculus, and `evaluate/interval/functions.rs` their values.
+
+use std::ops::RangeInclusive;
+
+/// The order of the variants is part of the normal form of terms, so a new one goes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Function {
+    E,
+    Pi,
+    Log,
+    Exp,
+    Sqrt,
+    Abs,
+    Min,
+    Max,
+    Erf,
+    LambertW0,
+    LambertWm1,
+    BinaryEntropy,
+    BinaryKl,
+}
+
+/// A set that must hold each argument. Evaluation knows the domain exactly, and that may be smaller.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arguments {
+    Real,
+    Positive,
+    Nonnegative,
+    Probabilities,
+}
+
+/// How a call is typeset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Printed {
+    ByName,
+    Letter(char),
+    Root,
+    Bars,
+}
+
+struct Row(Function, &'static str, RangeInclusive<usize>, Arguments, Printed);
+
+const MANY: usize = usize::MAX;
+
+/// Each function with its name, its number of arguments, their domain, and its printing.
+const TABLE: &[Row] = {
+    use Arguments::{Nonnegative, Positive, Probabilities, Real};
+    use Printed::{Bars, ByName, Letter, Root};
+    &[
+        Row(Function::E, "e", 0..=0, Real, Letter('e')),
+        Row(Function::Pi, "pi", 0..=0, Real, Letter('π')),
+        Row(Function::Log, "log", 1..=1, Positive, ByName),
+        Row(Function::Exp, "exp", 1..=1, Real, ByName),
+        Row(Function::Sqrt, "sqrt", 1..=1, Nonnegative, Root),
+        Row(Function::Abs, "abs", 1..=1, Real, Bars),
+        Row(Function::Min, "min", 2..=MANY, Real, ByName),
+        Row(Function::Max, "max", 2..=MANY, Real, ByName),
+        Row(Function::Erf, "erf", 1..=1, Real, ByName),
+        Row(Function::LambertW0, "lambertw", 1..=1, Real, ByName),
+        Row(Function::LambertWm1, "lambertwm1", 1..=1, Real, ByName),
+        Row(Function::BinaryEntropy, "h", 1..=1, Probabilities, ByName),
+        Row(Function::BinaryKl, "kl", 2..=2, Probabilities, ByName),
+    ]
+};
+
+impl Function {
+    pub fn all() -> impl Iterator<Item = Function> {
+        TABLE.iter().map(|row| row.0)
+    }
+
+    fn row(self) -> &'static Row {
+        TABLE.iter().find(|row| row.0 == self).expect("every function is in the table")
+    }
+
+    pub fn name(self) -> &'static str {
+        self.row().1
+    }
+
+    pub fn arity(self) -> RangeInclusive<usize> {
+        self.row().2.clone()
+    }
+
+    pub fn arguments(self) -> Arguments {
+        self.row().3
+    }
+
+    pub fn printed(self) -> Printed {
+        self.row().4
+    }
+
+    /// Whether no abbreviation may have this name. A name that is added after these is hidden by the
+    /// user's own, so that stored claims keep their meaning.
+    pub fn is_reserved(self) -> bool {
+        self <= Function::BinaryKl
+    }
+}

@@ -1,0 +1,48 @@
+//! From a statement as it was typed to the one that is decided.
+//!
+//! The statement that is decided always comes from the strict grammar: either of the typed text, or
+//! of a plain form that every result then shows after "read as". So a fault in this folder can give
+//! a verdict on the wrong statement only by printing that statement beside it.
+
+use super::Parser;
+use super::domains::read_domain;
+use crate::error::SyntaxError;
+use crate::language::{Domain, Expr, Parsed, Statement};
+
+impl Statement {
+    /// The domain, and a parser that knows its variables and the abbreviations.
+    pub(crate) fn parser(&self) -> Result<(Domain, Parser), SyntaxError> {
+        let domain = read_domain(&self.domain)?;
+        let mut parser = Parser::new(domain.names());
+        self.definitions.iter().try_for_each(|text| parser.define(text))?;
+        Ok((domain, parser))
+    }
+
+    pub(crate) fn parse(&self) -> Result<Parsed, SyntaxError> {
+        self.read().map(|(parsed, _)| parsed)
+    }
+
+    /// The plain form, with its abbreviations expanded, if the statement was typed in another.
+    pub(crate) fn reading(&self) -> Option<Statement> {
+        self.read().ok()?.1
+    }
+
+    fn read(&self) -> Result<(Parsed, Option<Statement>), SyntaxError> {
+        // The forgiving reader goes first, since it has the limits on size and the helpful errors.
+        let (domain, mut parser) = self.parser()?;
+        let claim = parser.claim(&self.claim)?;
+        parser.setting = claim.expressions().into_iter().map(Expr::setting).collect();
+        let given = self.given.iter().map(|text| parser.comparison(text)).collect::<Result<_, _>>()?;
+        let meant = self.checked(Parsed { claim, domain, given })?;
+        if let Some(parsed) = self.parse_plain().ok().filter(|parsed| *parsed == meant && !parser.met_informal()) {
+            return Ok((parsed, None));
+        }
+        let plain = meant.text();
+        let parsed = plain.parse_plain()?;
+        if parsed != meant {
+            let cause = "a variable hides a built-in name that the statement also uses; rename the variable";
+            return Err(SyntaxError::new(&self.domain, 0..self.domain.len(), cause));
+        }
+        Ok((parsed, Some(plain)))
+    }
+}
