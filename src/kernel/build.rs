@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::functions::Calculus;
 use super::{Region, Rejection, Signs};
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
-use crate::language::Name;
+use crate::language::{Function, Name};
 
 type Built = Result<Term, Rejection>;
 
@@ -106,17 +107,26 @@ impl Region {
         Ok((content.abs(), powers))
     }
 
-    /// The logarithm of an evidently positive term.
-    pub fn log(&self, term: &Term) -> Built {
-        self.require(term, Signs::POSITIVE)?;
-        self.log_of_positive(term)
+    /// A function at a term that must evidently be in its domain.
+    pub(super) fn apply(&self, calculus: &Calculus, term: &Term) -> Built {
+        self.require_in_domain(calculus, term)?;
+        (calculus.at)(self, term)
     }
 
-    fn log_of_positive(&self, term: &Term) -> Built {
+    fn require_in_domain(&self, calculus: &Calculus, term: &Term) -> Result<(), Rejection> {
+        if calculus.domain == Signs::ANY { Ok(()) } else { self.require(term, calculus.domain).map(drop) }
+    }
+
+    /// The logarithm of an evidently positive term.
+    pub fn log(&self, term: &Term) -> Built {
+        self.apply(Calculus::of_atom(Function::Log), term)
+    }
+
+    pub(super) fn log_of_positive(&self, term: &Term) -> Built {
         let (content, powers) = self.magnitude(term, Signs::POSITIVE)?;
         let log = |(atom, exponent): (Atom, Rat)| match atom {
-            Atom::Exp(inner) => inner.scaled(&exponent),
-            _ => Term::atom(Atom::Log(Term::atom(atom))).scaled(&exponent),
+            Atom::Apply(Function::Exp, inner) => inner.scaled(&exponent),
+            _ => Term::atom(Atom::Apply(Function::Log, Term::atom(atom))).scaled(&exponent),
         };
         Ok(numbers(&content)?.into_iter().chain(powers).map(log).sum())
     }
@@ -125,10 +135,12 @@ impl Region {
         let mut product = Term::one();
         for (monomial, coefficient) in term.expanded()?.summands() {
             product = product.times(&match monomial.factors() {
-                [(Atom::Log(base), one)] if *one == Rat::ONE && !is_too_long(base, coefficient) => {
+                [(Atom::Apply(Function::Log, base), one)] if *one == Rat::ONE && !is_too_long(base, coefficient) => {
                     self.power_with(base, coefficient, Signs::POSITIVE)?
                 }
-                _ => Term::atom_power(Atom::Exp(Term::single(monomial.clone(), Rat::ONE)), coefficient)?,
+                _ => {
+                    Term::atom_power(Atom::Apply(Function::Exp, Term::single(monomial.clone(), Rat::ONE)), coefficient)?
+                }
             })?;
         }
         Ok(product)
@@ -165,8 +177,8 @@ impl Region {
         }
         for (atom, signs) in wanted {
             atom.argument().map_or(Ok(()), |inner| self.require_defined(inner))?;
-            if let Atom::Log(inner) = atom {
-                self.require(inner, Signs::POSITIVE)?;
+            if let Atom::Apply(function, inner) = atom {
+                self.require_in_domain(Calculus::of_atom(*function), inner)?;
             }
             if signs != Signs::ANY {
                 self.require(&Term::atom(atom.clone()), signs)?;
@@ -254,7 +266,7 @@ impl Substitution<'_> {
         }
         let region = self.region;
         let power = match atom {
-            Atom::Exp(inner) => region.exp(&self.term(inner)?.scaled(exponent))?,
+            Atom::Apply(Function::Exp, inner) => region.exp(&self.term(inner)?.scaled(exponent))?,
             _ if *exponent != Rat::ONE => {
                 let base = self.power(atom, &Rat::ONE)?;
                 let required = Signs::required_by(atom, exponent);
@@ -271,8 +283,10 @@ impl Substitution<'_> {
             Atom::Pi => Term::atom(Atom::Pi),
             Atom::Base(inner) => self.term(inner)?,
             Atom::Abs(inner) => region.abs(&self.term(inner)?)?,
-            Atom::Log(inner) if self.checked => region.log(&self.term(inner)?)?,
-            Atom::Log(inner) => region.log_of_positive(&self.term(inner)?)?,
+            Atom::Apply(function, inner) => {
+                let (calculus, argument) = (Calculus::of_atom(*function), self.term(inner)?);
+                if self.checked { region.apply(calculus, &argument)? } else { (calculus.at)(region, &argument)? }
+            }
         };
         self.done.insert(key, power.clone());
         Ok(power)

@@ -1,6 +1,7 @@
 //! From expressions to terms, checking on the way that each operation is defined on the region.
 
 use super::Extended::{self, Finite, Infinity, NegInfinity};
+use super::functions::Calculus;
 use super::{Region, Rejection, Signs};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::{Atom, Term};
@@ -85,13 +86,9 @@ impl Region {
             Function::E => Finite(self.exp(&Term::one())?),
             Function::Pi => Finite(Term::atom(Atom::Pi)),
             Function::Sqrt => self.binary(Operator::Pow, argument(0)?, Finite(Rat::HALF.into()))?,
-            Function::Log | Function::Exp | Function::Abs => match (function, argument(0)?) {
-                (Function::Log, Finite(term)) => Finite(self.log(&term)?),
-                (Function::Exp, Finite(term)) => Finite(self.exp(&term)?),
-                (_, Finite(term)) => Finite(self.abs(&term)?),
-                (Function::Log, NegInfinity) => return Err(Rejection::invalid("the logarithm of -inf")),
-                (Function::Exp, NegInfinity) => Finite(Term::zero()),
-                _ => Infinity,
+            Function::Abs => match argument(0)? {
+                Finite(term) => Finite(self.abs(&term)?),
+                Infinity | NegInfinity => Infinity,
             },
             Function::Max => (0..arguments.len()).try_fold(NegInfinity, |most, i| self.max(most, argument(i)?))?,
             Function::Min => {
@@ -106,7 +103,14 @@ impl Region {
                 let complement = self.relative_entropy(&(Term::one() - &p), &(Term::one() - &q))?;
                 self.binary(Operator::Add, self.relative_entropy(&p, &q)?, complement)?
             }
-            _ => return Err(no_rule_for(function.name())),
+            atomic => {
+                let calculus = Calculus::of(atomic).ok_or_else(|| no_rule_for(atomic.name()))?;
+                match argument(0)? {
+                    Finite(term) => Finite(self.apply(calculus, &term)?),
+                    infinite => (calculus.at_infinity)(infinite == Infinity)
+                        .ok_or_else(|| Rejection::invalid(format!("`{}` has no limit there", atomic.name())))?,
+                }
+            }
         })
     }
 

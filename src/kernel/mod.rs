@@ -5,6 +5,8 @@
 mod bounds;
 mod build;
 mod certificate;
+mod derivative;
+mod functions;
 mod goal;
 mod limit;
 mod lower;

@@ -5,10 +5,11 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use super::functions::Calculus;
 use super::{Region, Rejection, Signs};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::{Atom, Term};
-use crate::language::Name;
+use crate::language::{Function, Name};
 
 type Expanded = Result<Series, Rejection>;
 
@@ -66,7 +67,7 @@ impl Series {
         Series { parts: vec![(scale, coefficient)], error: None }
     }
 
-    fn constant(value: Term) -> Series {
+    pub(super) fn constant(value: Term) -> Series {
         if value.is_empty() { Series::default() } else { Series::single(Scale::power(Rat::ZERO), value) }
     }
 
@@ -77,7 +78,7 @@ impl Series {
 }
 
 pub struct Expander<'a> {
-    region: &'a Region,
+    pub(super) region: &'a Region,
     var: &'a str,
     /// Parts kept in each series.
     length: usize,
@@ -131,7 +132,7 @@ impl<'a> Expander<'a> {
         error.map_or(Ok(true), |error| Ok(self.compare(scale, error)?.is_gt()))
     }
 
-    fn sum(&self, all: impl IntoIterator<Item = Series>) -> Expanded {
+    pub(super) fn sum(&self, all: impl IntoIterator<Item = Series>) -> Expanded {
         let (parts, errors): (Vec<_>, Vec<_>) = all.into_iter().map(|series| (series.parts, series.error)).unzip();
         let mut error = self.largest(errors.into_iter().flatten())?;
         let mut sorted: Vec<(Scale, Term)> = Vec::new();
@@ -166,7 +167,7 @@ impl<'a> Expander<'a> {
         Ok(Series { parts, error })
     }
 
-    fn product(&self, a: &Series, b: &Series) -> Expanded {
+    pub(super) fn product(&self, a: &Series, b: &Series) -> Expanded {
         let spoiled = [(a, b), (b, a)].map(|(a, b)| Some(a.error.as_ref()?.times(b.order()?)));
         let error = self.largest(spoiled.into_iter().flatten())?;
         let mut parts = Vec::new();
@@ -183,7 +184,7 @@ impl<'a> Expander<'a> {
     }
 
     /// The value at `small`, which tends to 0, of the analytic function with these Taylor coefficients.
-    fn compose(&self, small: &Series, mut coefficient: impl FnMut(&Rat) -> Rat) -> Expanded {
+    pub(super) fn compose(&self, small: &Series, mut coefficient: impl FnMut(&Rat) -> Rat) -> Expanded {
         let error = small.order().map(|order| order.pow(&Rat::from(self.length as i64 + 1)));
         let mut power = Series { error, ..Series::constant(Term::one()) };
         let mut summands = Vec::new();
@@ -210,9 +211,9 @@ impl<'a> Expander<'a> {
     pub fn term(&mut self, term: &Term) -> Expanded {
         let mut summands = Vec::new();
         for (monomial, coefficient) in term.collect_by(|atom, _| atom.mentions(self.var)) {
-            let (exponentials, others) = monomial.partition(|atom, _| matches!(atom, Atom::Exp(_)));
+            let (exponentials, others) = monomial.partition(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
             let exponent: Term = exponentials.factors().iter().filter_map(|(a, e)| Some(a.argument()?.scaled(e))).sum();
-            let joined = (!exponent.is_empty()).then_some((Atom::Exp(exponent), Rat::ONE));
+            let joined = (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE));
             let mut product = Series::constant(coefficient);
             for (atom, exponent) in others.factors().iter().chain(&joined) {
                 let factor = self.atom_power(atom, exponent)?;
@@ -237,10 +238,9 @@ impl<'a> Expander<'a> {
             Some(inner) => {
                 let inner = self.term(inner)?;
                 match atom {
-                    Atom::Log(_) => self.log(&inner)?,
-                    Atom::Exp(_) => self.exp(inner)?,
+                    Atom::Apply(function, _) => (Calculus::of_atom(*function).series)(self, inner)?,
                     Atom::Abs(_) => self.abs(inner)?,
-                    _ => inner,
+                    Atom::Base(_) | Atom::Var(_) | Atom::Pi => inner,
                 }
             }
         };
@@ -272,7 +272,7 @@ impl<'a> Expander<'a> {
         self.product(&near_one, &Series::single(scale.pow(exponent), self.region.power(&coefficient, exponent)?))
     }
 
-    fn log(&self, series: &Series) -> Expanded {
+    pub(super) fn log(&self, series: &Series) -> Expanded {
         let (scale, coefficient, small) = self.factor_out(series)?;
         if !scale.log.is_zero() {
             return Err(Rejection::invalid("the expansion needs the logarithm of a logarithm"));
@@ -286,7 +286,7 @@ impl<'a> Expander<'a> {
         self.sum(unbounded.chain([Series::constant(self.region.log(&coefficient)?), near_zero]))
     }
 
-    fn exp(&self, series: Series) -> Expanded {
+    pub(super) fn exp(&self, series: Series) -> Expanded {
         let one = Scale::power(Rat::ZERO);
         if series.error.as_ref().map_or(Ok(false), |error| self.compare(error, &one).map(Ordering::is_ge))? {
             return Err(too_short());

@@ -3,9 +3,11 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use super::functions::Calculus;
 use super::{Region, Rejection};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::{Atom, Monomial, Term};
+use crate::language::Function;
 
 /// Precisions tried on a constant. A term with variables gets the first.
 const PRECISIONS: [u32; 4] = [96, 256, 1024, 4096];
@@ -26,6 +28,11 @@ impl Signs {
 
     pub fn of(sign: Ordering) -> Signs {
         Signs(1 << (sign as i8 + 1))
+    }
+
+    /// Those of the numbers in an interval, from the signs of its ends.
+    pub fn between(lower: Ordering, upper: Ordering) -> Signs {
+        Signs::of(lower).join(Signs::of(upper)).join(if lower == upper { Signs::NONE } else { Signs::ZERO })
     }
 
     /// What `> 0` or `>= 0` allows.
@@ -153,10 +160,10 @@ impl Region {
 
     pub(super) fn sign_of_atom(&self, atom: &Atom) -> Result<Signs, Rejection> {
         let signs = match atom {
-            Atom::Pi | Atom::Exp(_) => return Ok(Signs::POSITIVE),
+            Atom::Pi => return Ok(Signs::POSITIVE),
             Atom::Base(inner) => return Ok(self.sign(inner)?.meet(Signs::NONNEGATIVE)),
             Atom::Abs(inner) => self.sign(inner).map(|signs| signs.times(signs).meet(Signs::NONNEGATIVE))?,
-            Atom::Log(inner) => self.sign(&(inner - Term::one()))?,
+            Atom::Apply(function, inner) => (Calculus::of_atom(*function).signs)(self, inner)?,
             Atom::Var(name) => {
                 let range = self.range(name)?;
                 let negative = range.lower().is_none_or(Rat::is_negative);
@@ -185,7 +192,9 @@ impl Region {
             return Ok(Signs::ANY);
         }
         let exponent = |monomial: &Monomial| -> Option<Term> {
-            let part = |(atom, e): &(Atom, Rat)| if let Atom::Exp(inner) = atom { Some(inner.scaled(e)) } else { None };
+            let part = |(atom, e): &(Atom, Rat)| {
+                if let Atom::Apply(Function::Exp, inner) = atom { Some(inner.scaled(e)) } else { None }
+            };
             monomial.factors().iter().map(part).sum()
         };
         match (exponent(high), exponent(low), high.factors()) {
@@ -202,7 +211,7 @@ impl Region {
         let mut signs = Signs::ANY;
         for bits in PRECISIONS.into_iter().take(attempts) {
             let (lo, hi) = self.enclose(term, bits)?.signs();
-            signs = Signs::of(lo).join(Signs::of(hi)).join(if lo == hi { Signs::NONE } else { Signs::ZERO });
+            signs = Signs::between(lo, hi);
             if signs.is_strict() {
                 break;
             }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Enclosure;
 use crate::exact::{Rat, meter};
-use crate::kernel::Rejection;
+use crate::kernel::functions::Calculus;
 use crate::kernel::terms::{Atom, Monomial, Term};
-use crate::language::Name;
+use crate::kernel::{Rejection, Signs};
+use crate::language::{Function, Name};
 
 /// Entry k encloses the k-th derivative divided by k!. Missing entries are zero.
 pub type Jet = Vec<Enclosure>;
@@ -57,7 +58,7 @@ impl Jets {
         // The exponents are added first, since each may be huge where their sum is not.
         let mut exponent = Term::zero();
         for (atom, power) in monomial.factors() {
-            if let Atom::Exp(inner) = atom {
+            if let Atom::Apply(Function::Exp, inner) = atom {
                 exponent = exponent + inner.scaled(power);
             } else {
                 let factor = self.power(atom, power)?;
@@ -67,7 +68,7 @@ impl Jets {
         if exponent.is_empty() {
             return Ok(product);
         }
-        let factor = self.power(&Atom::Exp(exponent), &Rat::ONE)?;
+        let factor = self.power(&Atom::Apply(Function::Exp, exponent), &Rat::ONE)?;
         self.product(&product, &factor)
     }
 
@@ -105,22 +106,21 @@ impl Jets {
         let mut inner = match atom {
             Atom::Var(name) => return Err(Rejection::invalid(format!("`{name}` has no range"))),
             Atom::Pi => return Ok(vec![Enclosure::pi(self.bits)]),
-            Atom::Base(inner) | Atom::Abs(inner) | Atom::Log(inner) | Atom::Exp(inner) => self.term(inner)?,
+            Atom::Base(inner) | Atom::Abs(inner) | Atom::Apply(_, inner) => self.term(inner)?,
         };
         let value = inner[0].clone();
         match atom {
-            Atom::Exp(_) => {
+            Atom::Apply(function, _) => {
+                let calculus = Calculus::of_atom(*function);
                 self.charge(30)?;
-                let mut coefficient = value.exp();
-                self.compose(&inner, coefficient.clone(), |k| {
-                    coefficient = coefficient.scaled(&k.recip());
-                    coefficient.clone()
-                })
-            }
-            Atom::Log(_) => {
-                self.charge(30)?;
-                self.require_analytic(&inner, value.is_positive())?;
-                self.compose(&inner, value.log(), |k| value.neg().power(&-k).scaled(&-k.recip()))
+                let (lower, upper) = value.signs();
+                let signs = Signs::between(lower, upper);
+                self.require_analytic(&inner, calculus.domain.includes(signs))?;
+                // A constant argument needs only the value.
+                let order = if inner.len() > 1 { self.order } else { 0 };
+                let mut coefficients = (calculus.taylor)(&value, order).into_iter();
+                let mut next = || coefficients.next().expect("there is a coefficient for each order");
+                self.compose(&inner, next(), |_| next())
             }
             Atom::Abs(_) => {
                 self.require_analytic(&inner, value.excludes_zero())?;
@@ -130,7 +130,7 @@ impl Jets {
                 inner[0] = value.abs();
                 Ok(inner)
             }
-            _ => {
+            Atom::Base(_) | Atom::Var(_) | Atom::Pi => {
                 self.require_analytic(&inner, value.is_positive())?;
                 inner[0] = value.nonnegative_part();
                 Ok(inner)

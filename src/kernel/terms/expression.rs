@@ -35,7 +35,7 @@ fn product(factors: &[(Atom, Rat)], coefficient: &Rat) -> Expr {
     let mut exponent = Term::zero();
     for (atom, power) in factors {
         let base = match atom {
-            Atom::Exp(inner) => {
+            Atom::Apply(Function::Exp, inner) => {
                 exponent = exponent + inner.scaled(power);
                 continue;
             }
@@ -43,7 +43,7 @@ fn product(factors: &[(Atom, Rat)], coefficient: &Rat) -> Expr {
             Atom::Pi => Expr::call(Function::Pi, []),
             Atom::Base(inner) => inner.into(),
             Atom::Abs(inner) => Expr::call(Function::Abs, [inner.into()]),
-            Atom::Log(inner) => Expr::call(Function::Log, [inner.into()]),
+            Atom::Apply(function, inner) => Expr::call(*function, [inner.into()]),
         };
         let side = if power.is_negative() { &mut below } else { &mut above };
         side.push(match power.abs() {

@@ -1,9 +1,8 @@
-//! Terms in normal form over Q, their derivatives and their factors.
+//! Terms in normal form over Q and their factors.
 //!
 //! Nothing here knows where the variables range, so every operation is an identity wherever its
 //! operands are defined. Identities that depend on a sign are in `kernel::build`.
 
-mod derivative;
 mod expression;
 mod factor;
 mod monomial;

@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use super::Term;
 use crate::exact::{Exhausted, Rat};
-use crate::language::Name;
+use crate::language::{Function, Name};
 
 /// What a term is a polynomial in.
 ///
-/// A term is *defined* at a point when each `Base` is nonnegative, each argument of `Log` is
-/// positive, each atom with a fractional exponent is nonnegative, and each atom with a negative
+/// A term is *defined* at a point when each `Base` is nonnegative, each argument of `Apply` is
+/// in the domain of its function, each atom with a fractional exponent is nonnegative, and each atom with a negative
 /// exponent is nonzero. It is continuous on the set where it is defined.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Atom {
@@ -18,15 +18,15 @@ pub enum Atom {
     /// A term kept whole, so that it can carry a negative or fractional exponent.
     Base(Term),
     Abs(Term),
-    Log(Term),
-    Exp(Term),
+    /// A function from the table in `kernel/functions.rs`, such as `log` or `exp`.
+    Apply(Function, Term),
 }
 
 impl Atom {
     pub fn argument(&self) -> Option<&Term> {
         match self {
             Atom::Var(_) | Atom::Pi => None,
-            Atom::Base(inner) | Atom::Abs(inner) | Atom::Log(inner) | Atom::Exp(inner) => Some(inner),
+            Atom::Base(inner) | Atom::Abs(inner) | Atom::Apply(_, inner) => Some(inner),
         }
     }
 
@@ -59,7 +59,7 @@ impl Monomial {
         Ok((if exponent.is_zero() { Monomial::ONE } else { Monomial(vec![(atom, exponent)]) }, scale))
     }
 
-    pub(super) fn of(atom: Atom) -> Monomial {
+    pub fn of(atom: Atom) -> Monomial {
         Monomial(vec![(atom, Rat::ONE)])
     }
 

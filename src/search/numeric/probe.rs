@@ -1,15 +1,16 @@
 //! Evaluates a term at sample points, to guess its sign before a proof is tried.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 
 use rug::Rational;
 
 use super::{Density, grid};
-use crate::evaluate::interval::{Certified, Constant, Estimate, Real, to_rug, with_precision};
+use crate::evaluate::interval::{Certified, Constant, Estimate, Real, Value, to_rug, with_precision};
 use crate::exact::{Exhausted, Rat, meter};
 use crate::kernel::terms::{Atom, Term};
 use crate::kernel::{Region, Signs};
-use crate::language::Name;
+use crate::language::{Function, Name};
 
 /// Samples taken in three or more variables.
 const SCATTERED: usize = 400;
@@ -22,8 +23,7 @@ enum Slot {
     Pi,
     Base(Sum),
     Abs(Sum),
-    Log(Sum),
-    Exp(Sum),
+    Apply(Function, Sum),
     Power(usize, Constant),
 }
 
@@ -45,9 +45,9 @@ impl Probe {
     fn compile(&mut self, term: &Term, variables: &[Name], known: &mut BTreeMap<(Atom, Rat), usize>) -> Sum {
         self.cost += term.summands().len() as u64 / 2;
         let summand = |(monomial, coefficient): &(crate::kernel::terms::Monomial, Rat)| {
-            let (exponentials, others) = monomial.partition(|atom, _| matches!(atom, Atom::Exp(_)));
+            let (exponentials, others) = monomial.partition(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
             let exponent: Term = exponentials.factors().iter().filter_map(|(a, e)| Some(a.argument()?.scaled(e))).sum();
-            let joined = (!exponent.is_empty()).then_some((Atom::Exp(exponent), Rat::ONE));
+            let joined = (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE));
             let slots = others.factors().iter().chain(&joined).map(|key| self.slot(key, variables, known)).collect();
             (to_rug(coefficient).into(), slots)
         };
@@ -68,8 +68,7 @@ impl Probe {
             Atom::Pi => Slot::Pi,
             Atom::Base(inner) => Slot::Base(self.compile(inner, variables, known)),
             Atom::Abs(inner) => Slot::Abs(self.compile(inner, variables, known)),
-            Atom::Log(inner) => Slot::Log(self.compile(inner, variables, known)),
-            Atom::Exp(inner) => Slot::Exp(self.compile(inner, variables, known)),
+            Atom::Apply(function, inner) => Slot::Apply(*function, self.compile(inner, variables, known)),
         };
         self.cost += 1;
         self.slots.push(slot);
@@ -90,8 +89,14 @@ impl Probe {
                 Slot::Pi => N::pi(),
                 Slot::Base(sum) => total(sum),
                 Slot::Abs(sum) => total(sum).abs(),
-                Slot::Log(sum) => total(sum).log(),
-                Slot::Exp(sum) => total(sum).exp(),
+                // These two are the most of the work, so they skip the checks on the domain.
+                Slot::Apply(Function::Log, sum) => total(sum).log(),
+                Slot::Apply(Function::Exp, sum) => total(sum).exp(),
+                Slot::Apply(function, sum) => {
+                    let Ok(value) = Value::call(*function, 1, |_| Ok::<_, Infallible>(Value::Finite(total(sum))));
+                    // 0/0 is a number of which nothing is known.
+                    value.finite().cloned().unwrap_or_else(|| N::integer(0).div(&N::integer(0)))
+                }
                 Slot::Power(base, exponent) => match (&values[*base], exponent.exact.numer().to_i64()) {
                     (base, Some(whole)) if exponent.exact.is_integer() => base.powi(whole),
                     (base, _) if base.is_zero() && exponent.nearest > 0.0 => base.clone(),

@@ -7,7 +7,7 @@ use crate::evaluate::interval::from_rug;
 use crate::exact::{Exhausted, Rat};
 use crate::kernel::Region;
 use crate::kernel::terms::{Atom, Term};
-use crate::language::Name;
+use crate::language::{Function, Name};
 
 /// The rational points inside the range of `var`, the term's only variable, at which it is exactly 0.
 pub fn rational_roots(term: &Term, var: &Name, region: &Region) -> Result<Vec<Rat>, Exhausted> {
@@ -77,8 +77,10 @@ fn isolate(core: &Term, var: &Name, region: &Region) -> Option<Term> {
     match ratio.factors() {
         [(Atom::Var(_), exponent)] => root(exponent),
         [(Atom::Base(inner), exponent)] => solve(&(inner - root(exponent)?), var, region),
-        [(Atom::Log(inner), exponent)] => solve(&(inner - region.exp(&root(exponent)?).ok()?), var, region),
-        factors if factors.iter().all(|(atom, _)| matches!(atom, Atom::Exp(_))) => {
+        [(Atom::Apply(Function::Log, inner), exponent)] => {
+            solve(&(inner - region.exp(&root(exponent)?).ok()?), var, region)
+        }
+        factors if factors.iter().all(|(atom, _)| matches!(atom, Atom::Apply(Function::Exp, _))) => {
             let exponent: Term = factors.iter().filter_map(|(atom, e)| Some(atom.argument()?.scaled(e))).sum();
             solve(&(exponent - region.log(&target).ok()?), var, region)
         }
@@ -89,10 +91,13 @@ fn isolate(core: &Term, var: &Name, region: &Region) -> Option<Term> {
 /// For `c log(a) - c log(b) + d`, where only a and b mention `var`.
 fn solve_logarithms(core: &Term, var: &Name, region: &Region) -> Option<Term> {
     let groups = core.collect_by(|atom, _| atom.mentions(var));
-    let is_log = |m: &crate::kernel::terms::Monomial| matches!(m.factors(), [(Atom::Log(_), one)] if *one == Rat::ONE);
+    let is_log = |m: &crate::kernel::terms::Monomial| matches!(m.factors(), [(Atom::Apply(Function::Log, _), one)] if *one == Rat::ONE);
     let scale = groups.iter().find(|(m, _)| is_log(m)).map(|(_, c)| c)?;
     groups.iter().all(|(m, c)| m.is_one() || (is_log(m) && (c == scale || *c == -scale))).then_some(())?;
     let product = region.exp(&region.quotient(core, scale).ok()?).ok()?;
-    product.find_atom(&|atom| matches!(atom, Atom::Log(_)) && atom.mentions(var)).is_none().then_some(())?;
+    product
+        .find_atom(&|atom| matches!(atom, Atom::Apply(Function::Log, _)) && atom.mentions(var))
+        .is_none()
+        .then_some(())?;
     solve(&(product - Term::one()), var, region)
 }

@@ -6,14 +6,13 @@ use super::search::{Found, Search, Stuck};
 use crate::exact::{Exhausted, Rat};
 use crate::kernel::terms::{Atom, Monomial, Term};
 use crate::kernel::{Goal, Signs, Step, Through};
-use crate::language::{End, Name, Range};
+use crate::language::{End, Function, Name, Range};
 use crate::search::numeric::Survey;
 
 const MAX_ROOT: i64 = 12;
 
 pub fn is_transcendental(term: &Term) -> bool {
-    term.find_atom(&|atom| matches!(atom, Atom::Log(inner) | Atom::Exp(inner) if !inner.variables().is_empty()))
-        .is_some()
+    term.find_atom(&|atom| matches!(atom, Atom::Apply(_, inner) if !inner.variables().is_empty())).is_some()
 }
 
 /// A core as a sum of polynomials times *shapes*: products of the roots, logarithms and exponentials
@@ -102,8 +101,10 @@ impl Search {
     /// Moves the negative summands to the other side, and raises both sides to a power that leaves
     /// fewer roots, or takes their logarithms.
     pub fn compare_sides(&self, goal: &Goal, term: &Term, logarithms: bool) -> Found {
-        let groups = shapes(&term.expanded()?, |atom| has_variable(atom) && !matches!(atom, Atom::Log(_)))?;
-        let is_root = |(atom, exponent): &(Atom, Rat)| !exponent.is_integer() && !matches!(atom, Atom::Exp(_));
+        let groups =
+            shapes(&term.expanded()?, |atom| has_variable(atom) && !matches!(atom, Atom::Apply(Function::Log, _)))?;
+        let is_root =
+            |(atom, exponent): &(Atom, Rat)| !exponent.is_integer() && !matches!(atom, Atom::Apply(Function::Exp, _));
         let roots =
             |term: &Term| term.collect_by(|atom, e| has_variable(atom) && is_root(&(atom.clone(), e.clone()))).len();
         let (mut smaller, mut degree) = (Term::zero(), Rat::ONE);
@@ -111,7 +112,7 @@ impl Search {
         for (shape, coefficient) in groups {
             let kept = shape
                 .partition(|atom, e| {
-                    is_root(&(atom.clone(), e.clone())) || (logarithms && matches!(atom, Atom::Exp(_)))
+                    is_root(&(atom.clone(), e.clone())) || (logarithms && matches!(atom, Atom::Apply(Function::Exp, _)))
                 })
                 .0;
             degree = kept.factors().iter().filter(|factor| is_root(factor)).fold(degree, |step, (_, e)| step.gcd(e));

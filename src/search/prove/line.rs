@@ -10,7 +10,7 @@ use crate::evaluate::interval::to_rug;
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
 use crate::kernel::{Goal, Rejection, Step, apply};
-use crate::language::{End, Name, Range, Side};
+use crate::language::{Arguments, End, Function, Name, Range, Side};
 use crate::search::numeric::{Probe, middle, rational_roots};
 
 /// Beyond this size, a chain of derivatives costs more than Taylor's theorem.
@@ -29,8 +29,10 @@ fn critical(term: &Term) -> Vec<Term> {
     let mut found: Vec<Term> = term.atoms().into_iter().filter_map(Atom::argument).flat_map(critical).collect();
     for (atom, exponent) in term.powers() {
         match atom {
-            Atom::Exp(_) => {}
-            Atom::Log(inner) | Atom::Abs(inner) if exponent.is_integer() && exponent.is_positive() => {
+            Atom::Apply(Function::Exp, _) => {}
+            Atom::Apply(function, _)
+                if function.arguments() == Arguments::Real && exponent.is_integer() && exponent.is_positive() => {}
+            Atom::Apply(_, inner) | Atom::Abs(inner) if exponent.is_integer() && exponent.is_positive() => {
                 found.push(inner.clone())
             }
             _ if exponent.is_integer() && exponent.is_positive() => {}
@@ -184,7 +186,7 @@ impl Search {
 
 fn sharp_centre(term: &Term, var: &Name, range: &Range) -> Option<Rat> {
     let exponents = term.summands().iter().map(|(monomial, _)| {
-        let parts = monomial.factors().iter().filter(|(atom, _)| matches!(atom, Atom::Exp(_)));
+        let parts = monomial.factors().iter().filter(|(atom, _)| matches!(atom, Atom::Apply(Function::Exp, _)));
         parts.filter_map(|(atom, exponent)| Some(atom.argument()?.scaled(exponent))).sum::<Term>()
     });
     critical(term).into_iter().chain(exponents).find_map(|inner| {

@@ -5,7 +5,7 @@ use super::search::{Found, Search, Stuck, attempt, nested};
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
 use crate::kernel::{Goal, Member, Signs, Step, Through};
-use crate::language::{Name, Range};
+use crate::language::{Function, Name, Range};
 use crate::search::numeric::Survey;
 
 pub const TV: &str = "TV";
@@ -107,22 +107,21 @@ impl Search {
             return found;
         }
         let (unit, _) = term.cleared()?;
-        if unit.powers().any(|(atom, _)| has_variable(atom) && !matches!(atom, Atom::Exp(_)))
+        if unit.powers().any(|(atom, _)| has_variable(atom) && !matches!(atom, Atom::Apply(Function::Exp, _)))
             && goal.region.sign(&unit)?.is_strict()
         {
             let factor = if goal.region.sign(&unit)? == Signs::POSITIVE { unit } else { -unit };
             attempt!(failure, 2, self.by(goal, Step::Factor { factor: factor.to_string(), power: 1 }));
         }
-        if term
-            .powers()
-            .any(|(atom, exponent)| !exponent.is_integer() && has_variable(atom) && !matches!(atom, Atom::Exp(_)))
-        {
+        if term.powers().any(|(atom, exponent)| {
+            !exponent.is_integer() && has_variable(atom) && !matches!(atom, Atom::Apply(Function::Exp, _))
+        }) {
             attempt!(failure, 1, self.compare_sides(goal, term, false));
         }
-        if term.atoms().into_iter().any(|atom| matches!(atom, Atom::Exp(_)) && hides(atom)) {
+        if term.atoms().into_iter().any(|atom| matches!(atom, Atom::Apply(Function::Exp, _)) && hides(atom)) {
             attempt!(failure, 1, self.compare_sides(goal, term, true));
         }
-        let mut logarithms = term.collect_by(|atom, _| matches!(atom, Atom::Log(_)) && hides(atom));
+        let mut logarithms = term.collect_by(|atom, _| matches!(atom, Atom::Apply(Function::Log, _)) && hides(atom));
         logarithms.retain(|monomial, _| !monomial.is_one());
         if let Some(weight) = logarithms.values().next().filter(|weight| mentioned(goal, weight).is_empty()) {
             let size = goal.region.abs(weight)?;

@@ -7,7 +7,7 @@ use super::search::{Found, Search, Stuck, attempt, nested};
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Monomial, Term};
 use crate::kernel::{Goal, Region, Signs, Step};
-use crate::language::{Name, Side};
+use crate::language::{Function, Name, Side};
 use crate::search::numeric::Survey;
 
 const MAX_DERIVATIVES: usize = 14;
@@ -23,7 +23,7 @@ pub struct Slope {
 
 fn logarithms(shape: &Monomial) -> usize {
     let degree = |(atom, exponent): &(Atom, Rat)| match atom {
-        Atom::Log(_) => exponent.to_i64().map_or(2, |n| n.unsigned_abs() as usize),
+        Atom::Apply(Function::Log, _) => exponent.to_i64().map_or(2, |n| n.unsigned_abs() as usize),
         _ => 0,
     };
     shape.factors().iter().map(degree).sum()
@@ -50,7 +50,7 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
     let most = groups.first().map_or(0, |(shape, _)| logarithms(shape));
     let mut found: Vec<Slope> = Vec::new();
     for (shape, coefficient) in groups.into_iter().filter(|(shape, _)| logarithms(shape) == most).take(MAX_DIVISORS) {
-        let kept = Term::single(shape.partition(|atom, _| !matches!(atom, Atom::Log(_))).0, Rat::ONE);
+        let kept = Term::single(shape.partition(|atom, _| !matches!(atom, Atom::Apply(Function::Log, _))).0, Rat::ONE);
         // Factors that are free of the variable would only add to the conditions.
         let mut divisor = Term::one();
         for (factor, count) in

@@ -8,7 +8,7 @@ use super::slopes::slopes;
 use crate::exact::Rat;
 use crate::kernel::Goal;
 use crate::kernel::terms::{Atom, Term};
-use crate::language::Name;
+use crate::language::{Function, Name};
 use crate::search::numeric::{Survey, middle};
 
 const MAX_HALVINGS: usize = 7;
@@ -49,7 +49,7 @@ impl Search {
         for var in variables {
             attempt!(failure, 3, self.concave(goal, term, var));
         }
-        if term.atoms().iter().any(|atom| matches!(atom, Atom::Exp(_))) {
+        if term.atoms().iter().any(|atom| matches!(atom, Atom::Apply(Function::Exp, _))) {
             attempt!(failure, 3, self.compare_sides(goal, term, true));
         }
         if is_polynomial(term) || ranges.iter().all(|range| range.bounds().is_some()) {
