@@ -20,6 +20,7 @@
 //! # Ok::<(), pinsker::Error>(())
 //! ```
 
+mod certificate;
 mod decide;
 mod error;
 mod evaluate;
@@ -36,12 +37,13 @@ mod report;
 mod search;
 mod suite;
 
+pub use certificate::{Certificate, ProofStep};
 pub use decide::{At, Best, Options, Outcome, Replay, Verdict, best, eval, prove, recheck, recheck_file};
 pub use error::Error;
 pub use evaluate::divergence::{Distribution, Entries};
 pub use evaluate::interval::Number;
 pub use evaluate::{Problem, Witness};
-pub use kernel::{Certificate, Theorem};
+pub use kernel::Theorem;
 pub use language::Statement;
 pub use paper::bounds::{Bound, Bounds, bernoulli_bounds, gaussian_bounds, problem_bounds, shift_bounds};
 pub use paper::generator::{GeneratorReport, check};

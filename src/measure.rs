@@ -14,7 +14,7 @@
 
 use rug::Rational;
 
-use crate::decide::{At, Options, eval, number_of};
+use crate::decide::{At, Options, Verdict, eval, number_of};
 use crate::error::Error;
 use crate::evaluate::divergence::{self, Distribution, list};
 use crate::evaluate::interval::{Certified, Number, Real, Value};
@@ -46,7 +46,7 @@ fn at_one_point(
 fn convex(generator: &str, options: &Options) -> Result<(Expr, Compiled), Error> {
     let divergence = Parser::default().generator(generator)?.as_divergence();
     let outcome = crate::decide::decide(&format!("{divergence} >= 0").into(), None, options)?;
-    if outcome.certificate().is_none() {
+    if outcome.verdict() != Verdict::Proved {
         return Err(Error::new(format!("it could not be shown that `{generator}` is convex and 0 at 1")));
     }
     Ok((divergence.clone(), Compiled::new(&divergence, &[])?))
@@ -101,9 +101,9 @@ impl Tail<'_> {
             Tail::SubGamma(variance, scale) => (variance.to_owned(), scale),
             Tail::Variance(variance) => (format!("({variance})/2"), "0"),
             Tail::Bounded(generator, width) => {
-                match crate::prove(format!("condition34({generator})"), options)?.certificate() {
-                    Some(_) => (format!("(({width})*sigma({generator}))^2"), "0"),
-                    None => return Err(Error::new(format!("condition (34) is not proved for `{generator}`"))),
+                match crate::prove(format!("condition34({generator})"), options)?.verdict() {
+                    Verdict::Proved => (format!("(({width})*sigma({generator}))^2"), "0"),
+                    _ => return Err(Error::new(format!("condition (34) is not proved for `{generator}`"))),
                 }
             }
         };

@@ -144,7 +144,7 @@ fn a_certificate_replays_only_for_its_own_statement() {
     assert_eq!(run(&["prove", "KL <= 2*log(2)*TV", "--given", "RMAX <= 2", "--certificate", file]).0, 0);
     assert_eq!(run(&["recheck", file]).0, 0);
     let text = std::fs::read_to_string(&path).unwrap();
-    for (old, new) in [("RMAX <= 2", "RMAX <= 2.1"), ("\"format\":1", "\"format\":99"), ("pointwise", "by-magic")] {
+    for (old, new) in [("RMAX <= 2", "RMAX <= 2.1"), ("\"format\":2", "\"format\":99"), ("pointwise", "by-magic")] {
         std::fs::write(&path, text.replace(old, new)).unwrap();
         assert_eq!(run(&["recheck", file]).0, 1, "{new}");
     }

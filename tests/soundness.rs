@@ -31,10 +31,22 @@ const SHARP: [(&str, &str); 14] = [
 static CERTIFICATES: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let certify = |(claim, domain): &(&str, &str)| {
         let outcome = prove(Statement::new(*claim).domain(*domain).define("C=1"), &options()).unwrap();
-        serde_json::from_str(&outcome.certificate().unwrap_or_else(|| panic!("{outcome}")).to_json()).unwrap()
+        bare(&outcome.certificate().unwrap_or_else(|| panic!("{outcome}")).to_json())
     };
     SHARP.iter().map(certify).collect()
 });
+
+/// The certificate in format 1. It states no conclusions, so only the kernel's rules can reject it.
+fn bare(certificate: &str) -> Value {
+    let mut certificate: Value = serde_json::from_str(certificate).unwrap();
+    certificate["format"] = 1.into();
+    certificate.as_object_mut().unwrap().remove("plain");
+    for step in certificate["steps"].as_array_mut().unwrap() {
+        let stated = ["id", "shows", "for", "given", "premises", "by"];
+        step.as_object_mut().unwrap().retain(|key, _| !stated.contains(&key.as_str()));
+    }
+    certificate
+}
 
 fn is_valid(certificate: &Value) -> bool {
     matches!(recheck(&certificate.to_string(), &Options::default().steps(3_000_000)).unwrap(), Replay::Valid(_))

@@ -1,12 +1,13 @@
 //! Decides a comparison, by giving the two searches more and more work in turn.
 
 use super::{Evidence, Limit, Options, Refutation, validate};
+use crate::certificate::prove_by;
 use crate::error::Error;
 use crate::evaluate::interval::{Certified, Real};
 use crate::evaluate::{Finding, Formula, Judge, Witness};
 use crate::exact::meter;
-use crate::kernel::{Certificate, Proved, Rejection, replay};
-use crate::language::{Comparison, Parsed, Relation, Statement};
+use crate::kernel::{Proved, Rejection};
+use crate::language::{Comparison, Parsed, Relation};
 use crate::search::prove::{Stuck, find_proof};
 use crate::search::refute::{Hunt, Stop, literals, shrink};
 
@@ -21,15 +22,14 @@ const ROUNDS: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Decision<'a> {
-    pub statement: &'a Statement,
     pub parsed: &'a Parsed,
     pub options: &'a Options,
 }
 
-/// Searches with at most `work`, and has the kernel replay what is found from the statement's text.
-pub(crate) fn try_proof(statement: &Statement, parsed: &Parsed, work: u64) -> Result<Proved, Stuck> {
+/// Searches with at most `work`, and has the kernel check what is found.
+pub(crate) fn try_proof(parsed: &Parsed, work: u64) -> Result<Proved, Stuck> {
     let steps = meter::within(work.min(meter::remaining() / 4 * 3), None, || find_proof(parsed))?;
-    replay(Certificate::new(statement, steps)).map_err(|rejection| match rejection {
+    prove_by(parsed.clone(), steps).map_err(|rejection| match rejection {
         Rejection::Exhausted(_) => rejection.into(),
         _ => Stuck {
             reason: Some(format!("the kernel rejected the proof that was found: {rejection}")),
@@ -73,9 +73,7 @@ impl Decision<'_> {
             let work = if is_brief { BRIEF_ROUND } else { FIRST_ROUND * GROWTH.pow(round) };
             if stuck.exhausted && !is_futile {
                 let before = meter::spent();
-                stuck = match meter::time_share(if round == 0 { 2 } else { 1 }, || {
-                    try_proof(self.statement, self.parsed, work)
-                }) {
+                stuck = match meter::time_share(if round == 0 { 2 } else { 1 }, || try_proof(self.parsed, work)) {
                     Ok(proved) => return validate::hypotheses(self, &judge).map(|()| Evidence::Proved(proved)),
                     Err(next) if next.goal.is_none() && next.reason.is_none() => {
                         Stuck { exhausted: next.exhausted, ..stuck }

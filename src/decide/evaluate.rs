@@ -64,9 +64,7 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
         }
         let claim = Claim::Compare(Comparison::new(expr.clone(), Relation::Equal, expr.clone()));
         let parsed = Parsed { claim, domain: Domain::default(), given: Vec::new() };
-        let doubt = meter::time_share(2, || {
-            validate::divergences(&Decision { statement: &parsed.text(), parsed: &parsed, options })
-        })?;
+        let doubt = meter::time_share(2, || validate::divergences(&Decision { parsed: &parsed, options }))?;
         if let Some(doubt) = doubt.filter(|doubt| doubt.affects_value) {
             return Err(Error::new(doubt.reason));
         }

@@ -41,7 +41,7 @@ impl Decision<'_> {
             }
             if stuck.exhausted {
                 stuck = match meter::time_share(if round == 0 { 2 } else { 1 }, || {
-                    try_proof(self.statement, self.parsed, FIRST_ROUND * GROWTH.pow(round))
+                    try_proof(self.parsed, FIRST_ROUND * GROWTH.pow(round))
                 }) {
                     Ok(proved) => return Ok(Evidence::Proved(proved)),
                     Err(stuck) => stuck,

@@ -46,7 +46,7 @@ pub fn prove(statement: impl Into<Statement>, options: &Options) -> Result<Outco
 /// Under the limits in force. A stored `witness` is tried first, and must be a counterexample.
 pub(crate) fn decide(statement: &Statement, witness: Option<&Witness>, options: &Options) -> Result<Outcome, Error> {
     let parsed = statement.parse()?;
-    let decision = Decision { statement, parsed: &parsed, options };
+    let decision = Decision { parsed: &parsed, options };
     let doubt = validate::divergences(&decision)?;
     let evidence = match &parsed.claim {
         Claim::Compare(comparison) => match doubt {

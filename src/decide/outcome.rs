@@ -1,12 +1,16 @@
 //! Verdicts, and the evidence behind them.
 
+use std::sync::OnceLock;
+
 use serde::Deserialize;
 
 use super::left_out::may_leave_out_pairs;
+use super::options::Options;
+use crate::certificate::{Certificate, ProofStep, steps_of};
 use crate::error::Error;
 use crate::evaluate::interval::Number;
 use crate::evaluate::{Judge, Violation, Witness};
-use crate::kernel::{Certificate, Proved, Theorem};
+use crate::kernel::{Proved, Rejection, Theorem};
 use crate::language::{Parsed, Setting, Statement};
 use crate::search::refute::Tally;
 
@@ -87,18 +91,33 @@ pub struct Outcome {
     pub(crate) setting: Setting,
     /// Whether some pairs may meet an operation that has no value, and so not count.
     pub(crate) leaves_out: bool,
+    /// It is written when it is first asked for.
+    pub(crate) certificate: OnceLock<Option<Certificate>>,
 }
 
 impl Outcome {
     pub(crate) fn new(statement: &Statement, parsed: &Parsed, evidence: Evidence) -> Outcome {
-        let leaves_out = may_leave_out_pairs(parsed);
-        Outcome { statement: statement.clone(), evidence, setting: parsed.setting(), leaves_out }
+        let evidence = match evidence {
+            // This ties the kernel's verdict to the text that is printed beside it.
+            Evidence::Proved(proved) if statement.parse().as_ref() != Ok(proved.statement()) => {
+                Evidence::unknown("the proof that was found is of another statement")
+            }
+            other => other,
+        };
+        let (setting, leaves_out) = (parsed.setting(), may_leave_out_pairs(parsed));
+        Outcome { statement: statement.clone(), evidence, setting, leaves_out, certificate: OnceLock::new() }
     }
 
     /// For a statement that there was no time to look at.
     pub(crate) fn not_begun(statement: &Statement) -> Result<Outcome, Error> {
         let evidence = Evidence::unknown("the time ran out before the search began");
-        Ok(Outcome { statement: statement.clone(), evidence, setting: statement.parse()?.setting(), leaves_out: false })
+        Ok(Outcome {
+            statement: statement.clone(),
+            evidence,
+            setting: statement.parse()?.setting(),
+            leaves_out: false,
+            certificate: OnceLock::new(),
+        })
     }
 
     /// What is known.
@@ -119,7 +138,19 @@ impl Outcome {
 
     /// The certificate of a proved claim.
     pub fn certificate(&self) -> Option<&Certificate> {
-        if let Evidence::Proved(proved) = &self.evidence { Some(proved.certificate()) } else { None }
+        let write = || self.with_proof(|proved| Certificate::of(&self.statement, proved));
+        (self.verdict() == Verdict::Proved).then(|| self.certificate.get_or_init(write).as_ref())?
+    }
+
+    /// The steps of its proof, each before those that it rests on. There are none unless it is proved.
+    pub fn steps(&self) -> Vec<ProofStep> {
+        self.with_proof(steps_of).unwrap_or_default()
+    }
+
+    /// Goes over an accepted proof again. That ends, so it needs no limit.
+    pub(crate) fn with_proof<T: Send>(&self, job: impl FnOnce(&Proved) -> Result<T, Rejection> + Send) -> Option<T> {
+        let Evidence::Proved(proved) = &self.evidence else { return None };
+        Options::default().steps(u64::MAX).run(|| Ok(job(proved).ok())).ok().flatten()
     }
 
     /// The published theorems that a proof takes on trust.

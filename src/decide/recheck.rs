@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::{Evidence, Options, Outcome};
+use crate::certificate::Certificate;
 use crate::error::Error;
 use crate::files::read_text;
-use crate::kernel::{Certificate, Rejection, replay};
+use crate::kernel::Rejection;
 
 const MAX_BYTES: usize = 8 << 20;
 
@@ -42,7 +43,7 @@ pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
             Err(reason) => return Ok(Replay::Invalid(reason)),
         };
         let statement = certificate.statement();
-        Ok(match replay(certificate) {
+        Ok(match certificate.replay() {
             Ok(proved) => {
                 Replay::Valid(Box::new(Outcome::new(&statement, &statement.parse()?, Evidence::Proved(proved))))
             }

@@ -55,7 +55,7 @@ impl Decision<'_> {
             domain: self.parsed.domain.clone(),
             given: given.cloned().collect(),
         };
-        if try_proof(&parsed.text(), &parsed, WORK).is_ok() {
+        if try_proof(&parsed, WORK).is_ok() {
             return Ok(Side::Holds);
         }
         let judge = Judge::new(&claim, &parsed.given, &parsed.domain)?;
@@ -118,9 +118,7 @@ fn custom_generator(decision: &Decision, generator: &Expr) -> Result<Option<Doub
     }
     let given = decision.parsed.given.iter().filter(|hypothesis| hypothesis.setting().is_real()).cloned().collect();
     let parsed = Parsed { claim: Claim::Convex(generator.clone()), domain: decision.parsed.domain.clone(), given };
-    match meter::time_share(2, || {
-        Decision { statement: &parsed.text(), parsed: &parsed, ..*decision }.generator(generator, None)
-    })? {
+    match meter::time_share(2, || Decision { parsed: &parsed, ..*decision }.generator(generator, None))? {
         Evidence::Refuted(refutation) => {
             Err(Error::new(format!("f is not convex: it is above its chord midway between {}", refutation.witness)))
         }

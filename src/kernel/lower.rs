@@ -2,18 +2,19 @@
 
 use super::Extended::{self, Finite, Infinity, NegInfinity};
 use super::functions::Calculus;
+use super::rejection::ensure;
 use super::{Region, Rejection, Signs};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::{Atom, Term};
-use crate::language::{Builtin, Expr, Function, GENERATOR_VARIABLE, Grammar, Kind, OfGenerator, Operator, Range};
+use crate::language::{Builtin, Expr, Function, GENERATOR_VARIABLE, Kind, OfGenerator, Operator, Range};
 
 type Lowered = Result<Extended, Rejection>;
 
 impl Region {
-    /// A term written in a certificate.
-    pub fn read(&self, text: &str) -> Result<Term, Rejection> {
-        let expr = Grammar::OPEN.expression(text);
-        self.lower(&expr.map_err(|error| Rejection::invalid(error.message()))?)
+    /// A term of a step. One that a certificate could not hold is refused here too.
+    pub fn read(&self, expr: &Expr) -> Result<Term, Rejection> {
+        ensure(expr.reads_back(), "a term is beyond the limit on size")?;
+        self.lower(expr)
     }
 
     /// An expression that is finite on the region.

@@ -1,11 +1,12 @@
-//! The trusted core: it replays certificates, and only it can construct [`Proved`].
+//! The trusted core: it takes the steps of a proof, and only it can construct [`Proved`].
 //!
-//! It uses no floating point and no search. `docs/kernel.md` gives each rule with its reason.
+//! A typed statement and typed steps go in. It reads no text, and has no floating point and no search
+//! for steps. It imports only `language` and `exact`. `docs/kernel.md` gives each rule with its reason.
 
 mod bounds;
 mod build;
-mod certificate;
 mod derivative;
+mod evidence;
 mod functions;
 mod goal;
 mod limit;
@@ -25,12 +26,13 @@ mod tests;
 #[cfg(test)]
 pub(crate) use bounds::Enclosure;
 pub use build::singular_where_zero;
-pub use certificate::Certificate;
+pub use evidence::Evidence;
 pub use goal::{Goal, Subject};
 pub use limit::{Approach, Extended};
+pub use polynomial_sign::main_variable;
 pub use region::{Member, Region};
 pub use rejection::Rejection;
-pub use replay::{Proved, Theorem, replay, walk};
-pub use rules::apply;
-pub use sign::Signs;
-pub use step::{Piece, Step, Through};
+pub use replay::{Proof, Proved};
+pub use rules::{Piece, Through};
+pub use sign::{PRECISIONS, Signs};
+pub use step::{MAX_STEP_WORK, Step, Theorem, apply, charge_for_step};

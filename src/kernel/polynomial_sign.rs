@@ -13,8 +13,8 @@ const MAX_STURM_DEGREE: usize = 16;
 impl Region {
     /// Writes the core in a basis of polynomials in one variable that are positive inside its range,
     /// and looks at the signs of the coefficients. These may mention the variable inside atoms.
-    pub(super) fn sign_by_coefficients(&self, core: &Term) -> Result<Signs, Rejection> {
-        let Some((var, mut coefficients)) = as_polynomial(core)? else { return Ok(Signs::ANY) };
+    pub(super) fn sign_by_coefficients(&self, core: &Term, var: &Name) -> Result<Signs, Rejection> {
+        let Some(mut coefficients) = as_polynomial(core, var)? else { return Ok(Signs::ANY) };
         let range = self.range(var)?;
         // `at_ends` lists the coefficients that give the values at the closed ends.
         let closed = |end: &End, index: usize| end.closed.then_some(index);
@@ -48,8 +48,8 @@ impl Region {
     }
 
     /// `4a (a x² + b x + c)` is `(2ax + b)² + 4ac - b²`, whatever a, b and c depend on.
-    pub(super) fn sign_of_quadratic(&self, core: &Term) -> Result<Signs, Rejection> {
-        let Some((_, coefficients)) = as_polynomial(core)? else { return Ok(Signs::ANY) };
+    pub(super) fn sign_of_quadratic(&self, core: &Term, var: &Name) -> Result<Signs, Rejection> {
+        let Some(coefficients) = as_polynomial(core, var)? else { return Ok(Signs::ANY) };
         let [c, b, a] = &coefficients[..] else { return Ok(Signs::ANY) };
         let leading = self.sign(a)?;
         if !leading.is_strict() || core.summands().len() > 12 {
@@ -59,8 +59,8 @@ impl Region {
     }
 
     /// A polynomial over Q in one variable, with no root in the closure of its range, has one sign.
-    pub(super) fn sign_by_sturm(&self, core: &Term) -> Result<Signs, Rejection> {
-        let Some((var, coefficients)) = as_polynomial(core)? else { return Ok(Signs::ANY) };
+    pub(super) fn sign_by_sturm(&self, core: &Term, var: &Name) -> Result<Signs, Rejection> {
+        let Some(coefficients) = as_polynomial(core, var)? else { return Ok(Signs::ANY) };
         let first: Option<Vec<Rat>> = coefficients.iter().map(Term::as_rat).collect();
         let Some(first) = first.filter(|first| first.len() <= MAX_STURM_DEGREE + 1) else { return Ok(Signs::ANY) };
         let slope = (1..).zip(&first[1..]).map(|(k, c)| c * Rat::from(k)).collect();
@@ -106,13 +106,17 @@ fn negated_remainder(mut dividend: Vec<Rat>, divisor: &[Rat]) -> Result<Vec<Rat>
     Ok(dividend.into_iter().map(|c| -c).collect())
 }
 
-/// A variable of a core, and the coefficients of its whole powers, lowest first.
-fn as_polynomial(core: &Term) -> Result<Option<(&Name, Vec<Term>)>, Rejection> {
-    let Some((atom @ Atom::Var(var), _)) =
-        core.powers().find(|(atom, e)| matches!(atom, Atom::Var(_)) && *e >= Rat::ONE)
-    else {
-        return Ok(None);
-    };
+/// The first variable in which a core has degree 1 or more.
+pub fn main_variable(core: &Term) -> Option<&Name> {
+    core.powers().find_map(|(atom, exponent)| match atom {
+        Atom::Var(var) if *exponent >= Rat::ONE => Some(var),
+        _ => None,
+    })
+}
+
+/// The coefficients of the whole powers of `var` in a core, lowest first, if its degree is 1 or more.
+fn as_polynomial(core: &Term, var: &Name) -> Result<Option<Vec<Term>>, Rejection> {
+    let atom = &Atom::Var(var.clone());
     let mut groups: Vec<Vec<(Monomial, Rat)>> = Vec::new();
     for (monomial, coefficient) in core.summands() {
         let whole = monomial.exponent(atom).floor();
@@ -120,7 +124,7 @@ fn as_polynomial(core: &Term) -> Result<Option<(&Name, Vec<Term>)>, Rejection> {
         groups.resize(groups.len().max(degree as usize + 1), Vec::new());
         groups[degree as usize].push((monomial.over(&Monomial::power(atom.clone(), &whole)?.0).0, coefficient.clone()));
     }
-    Ok(Some((var, groups.into_iter().map(Term::from_iter).collect())))
+    Ok((groups.len() > 1).then(|| groups.into_iter().map(Term::from_iter).collect()))
 }
 
 /// Turns the coefficients of p(x) into those of a positive multiple of p(offset + scale*x).

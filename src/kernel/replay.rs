@@ -1,9 +1,12 @@
-//! Replays a certificate from the text of its statement.
+//! A proof in the making, and the only way to make a [`Proved`].
 
 use std::collections::BTreeSet;
 
-use super::{Certificate, Goal, Rejection, Step, apply};
+use super::goal::Goal;
+use super::rejection::Rejection;
+use super::step::{Step, Theorem, apply};
 use crate::exact::{Exhausted, meter};
+use crate::language::Parsed;
 
 /// Work is drawn from a credit that each step tops up, so a short certificate cannot take long.
 const MAX_CREDIT: u64 = 10_000_000;
@@ -11,84 +14,75 @@ const CREDIT_PER_STEP: u64 = 400_000;
 /// The most that the open goals may weigh together.
 const MAX_HELD: u64 = 1_000_000;
 
-/// A published theorem that a proof relies on. The kernel checks its hypotheses, not the theorem.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Theorem {
-    /// Merging letters does not increase an f-divergence.
-    DataProcessing,
-    /// The joint range of f-divergences is the convex hull of its two-point part.
-    HarremoesVajda,
-    /// Condition (34) implies D_f >= 2 f''(1) TV².
-    Gilardoni,
+/// The invariant: the open goals together imply the statement.
+pub struct Proof {
+    statement: Parsed,
+    steps: Vec<Step>,
+    /// The next goal is the last.
+    open: Vec<Goal>,
+    credit: u64,
+    /// The weight of the open goals.
+    held: u64,
 }
 
-impl Theorem {
-    /// Its usual name.
-    pub fn name(self) -> &'static str {
-        match self {
-            Theorem::DataProcessing => "data processing",
-            Theorem::HarremoesVajda => "Harremoës-Vajda",
-            Theorem::Gilardoni => "Gilardoni",
-        }
+impl Proof {
+    pub fn of(statement: Parsed) -> Result<Proof, Rejection> {
+        statement.check().map_err(|(_, cause)| Rejection::Invalid(cause))?;
+        let root = Goal::root(&statement);
+        Ok(Proof { statement, steps: Vec::new(), credit: MAX_CREDIT, held: root.weight(), open: vec![root] })
     }
 
-    fn behind(step: &Step) -> Option<Theorem> {
-        match step {
-            Step::DataProcessing => Some(Theorem::DataProcessing),
-            Step::ConvexHull => Some(Theorem::HarremoesVajda),
-            Step::Gilardoni { .. } => Some(Theorem::Gilardoni),
-            _ => None,
+    /// The goal that the next step is for.
+    pub fn goal(&self) -> Result<&Goal, Rejection> {
+        self.open.last().ok_or_else(|| Rejection::invalid("there is no goal left"))
+    }
+
+    /// Replaces the next goal by those that the step leaves, and returns their number. They come next,
+    /// in the rule's order. A step that is rejected changes no goal.
+    pub fn take(&mut self, step: Step) -> Result<usize, Rejection> {
+        let (goal, before) = (self.goal()?, meter::spent());
+        let (weight, applied) = (goal.weight(), meter::within(self.credit, None, || apply(goal, &step)));
+        self.credit = self.credit.saturating_sub(meter::spent() - before);
+        let subgoals = applied?;
+        let held = self.held - weight + subgoals.iter().map(Goal::weight).sum::<u64>();
+        if held > MAX_HELD {
+            return Err(Exhausted.into());
+        }
+        (self.held, self.credit) = (held, (self.credit + CREDIT_PER_STEP).min(MAX_CREDIT));
+        let count = subgoals.len();
+        self.open.pop();
+        self.open.extend(subgoals.into_iter().rev());
+        self.steps.push(step);
+        Ok(count)
+    }
+
+    pub fn finish(self) -> Result<Proved, Rejection> {
+        match self.open.len() {
+            0 => Ok(Proved { statement: self.statement, steps: self.steps }),
+            count => Err(Rejection::invalid(format!("the steps end with {count} goals open"))),
         }
     }
 }
 
-/// Evidence that the kernel accepted a certificate. Nothing else can make one.
+/// A statement that the kernel has reduced to no goals. Nothing else can make one.
 #[derive(Clone, Debug)]
 pub struct Proved {
-    certificate: Certificate,
+    statement: Parsed,
+    steps: Vec<Step>,
 }
 
 impl Proved {
-    /// The certificate that was accepted.
-    pub fn certificate(&self) -> &Certificate {
-        &self.certificate
+    pub fn statement(&self) -> &Parsed {
+        &self.statement
+    }
+
+    /// Each step comes before those that prove what it leaves.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
     }
 
     /// The theorems that were taken on trust.
     pub fn trusted(&self) -> Vec<Theorem> {
-        self.certificate.steps.iter().filter_map(Theorem::behind).collect::<BTreeSet<_>>().into_iter().collect()
-    }
-}
-
-pub fn replay(certificate: Certificate) -> Result<Proved, Rejection> {
-    walk(&certificate, |_, _, _| {})?;
-    Ok(Proved { certificate })
-}
-
-/// Checks every step, and shows `visit` its goal and the goals that it leaves.
-pub fn walk(certificate: &Certificate, mut visit: impl FnMut(&Goal, &Step, &[Goal])) -> Result<(), Rejection> {
-    let statement = certificate.statement().parse().map_err(|error| Rejection::invalid(error.message()))?;
-    let mut open = vec![Goal::root(&statement)];
-    let (mut credit, mut held) = (MAX_CREDIT, open[0].weight());
-    for (number, step) in (1..).zip(&certificate.steps) {
-        let goal = open.pop().ok_or_else(|| Rejection::invalid(format!("step {number} has no goal left")))?;
-        let before = meter::spent();
-        let subgoals = meter::within(credit, None, || apply(&goal, step)).map_err(|rejection| match rejection {
-            Rejection::Exhausted(_) => rejection,
-            _ => Rejection::invalid(format!("step {number}: {rejection}")),
-        })?;
-        credit = (credit.saturating_sub(meter::spent() - before) + CREDIT_PER_STEP).min(MAX_CREDIT);
-        held = held - goal.weight() + subgoals.iter().map(Goal::weight).sum::<u64>();
-        if held > MAX_HELD {
-            return Err(Exhausted.into());
-        }
-        visit(&goal, step, &subgoals);
-        open.extend(subgoals.into_iter().rev());
-    }
-    if open.is_empty() {
-        Ok(())
-    } else {
-        Err(Rejection::invalid(format!("the steps end with {} goals open", open.len())))
+        self.steps.iter().filter_map(Step::theorem).collect::<BTreeSet<_>>().into_iter().collect()
     }
 }

@@ -1,16 +1,20 @@
-//! The signs that are *evident*: found with no help from the certificate.
+//! The signs that are *evident*: found with no help from the proof. Every side condition must be.
+//!
+//! This procedure is part of the format of certificates, since it decides which absolute values a goal
+//! keeps. A new way to find signs is a new kind of `Evidence` or a new rule, and is not added here.
 
 use std::cmp::Ordering;
 use std::fmt;
 
 use super::functions::Calculus;
+use super::polynomial_sign::main_variable;
 use super::{Region, Rejection};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::{Atom, Monomial, Term};
 use crate::language::Function;
 
 /// Precisions tried on a constant. A term with variables gets the first.
-const PRECISIONS: [u32; 4] = [96, 256, 1024, 4096];
+pub const PRECISIONS: [u32; 4] = [96, 256, 1024, 4096];
 
 /// The set of signs that a term may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,12 +130,14 @@ impl Region {
         let mut signs = self.sign(term)?;
         if !wanted.includes(signs) {
             let (unit, core) = term.cleared()?;
-            signs = signs.meet(self.sign(&unit)?.times(self.sign_by_sturm(&core)?));
+            // Sturm's theorem is the costliest method, so it is kept for signs that are needed.
+            let of_core = main_variable(&core).map_or(Ok(Signs::ANY), |var| self.sign_by_sturm(&core, var))?;
+            signs = signs.meet(self.sign(&unit)?.times(of_core));
         }
         if wanted.includes(signs) { Ok(signs) } else { Err(Rejection::NeedsSign { term: term.clone(), wanted }) }
     }
 
-    fn recorded_sign(&self, term: &Term) -> Signs {
+    pub(super) fn recorded_sign(&self, term: &Term) -> Signs {
         if self.facts().is_empty() {
             return Signs::ANY;
         }
@@ -140,7 +146,7 @@ impl Region {
         known.fold(Signs::ANY, |signs, fact| signs.meet(fact.signs)).times(Signs::of(content.sign()))
     }
 
-    fn sign_of_summands(&self, term: &Term) -> Result<Signs, Rejection> {
+    pub(super) fn sign_of_summands(&self, term: &Term) -> Result<Signs, Rejection> {
         let mut sum = Signs::ZERO;
         for (monomial, coefficient) in term.summands() {
             meter::charge(2)?;
@@ -176,9 +182,12 @@ impl Region {
 
     fn sign_of_core(&self, core: &Term) -> Result<Signs, Rejection> {
         let mut signs = self.recorded_sign(core).meet(self.sign_of_summands(core)?);
-        for method in [Self::sign_of_binomial, Self::sign_by_coefficients, Self::sign_of_quadratic] {
-            if !signs.is_strict() {
-                signs = signs.meet(method(self, core)?);
+        if !signs.is_strict() {
+            signs = signs.meet(self.sign_of_binomial(core)?);
+        }
+        for method in [Self::sign_by_coefficients, Self::sign_of_quadratic] {
+            if let Some(var) = main_variable(core).filter(|_| !signs.is_strict()) {
+                signs = signs.meet(method(self, core, var)?);
             }
         }
         let polynomial = core.powers().all(|(atom, e)| matches!(atom, Atom::Var(_)) && e.is_integer());
@@ -186,7 +195,7 @@ impl Region {
     }
 
     /// `c exp(a) - exp(b)` has the sign of `a - b + log c`, and `t^r - 1` that of `t - 1` for t ≥ 0 and r > 0.
-    fn sign_of_binomial(&self, core: &Term) -> Result<Signs, Rejection> {
+    pub(super) fn sign_of_binomial(&self, core: &Term) -> Result<Signs, Rejection> {
         let [(low, minus), (high, plus)] = core.summands() else { return Ok(Signs::ANY) };
         if !plus.is_positive() || !minus.is_negative() {
             return Ok(Signs::ANY);

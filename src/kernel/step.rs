@@ -1,56 +1,211 @@
-//! The steps that a certificate may take. Terms, numbers and ranges are text in the language.
+//! The steps that a proof may take, and the rule that checks each.
 
 use serde::{Deserialize, Serialize};
 
-use crate::language::Side;
+use super::evidence::Evidence;
+use super::goal::Goal;
+use super::rejection::{Rejection, ensure};
+use super::rules::{Piece, Through, algebraic, calculus, generator, numeric, pair, reduction, statement, structure};
+use crate::exact::{Exhausted, Rat, meter};
+use crate::language::{Expr, Name, Range, Side};
 
-/// An increasing function that is applied to both sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Through {
-    Power(u32),
-    Log,
-    Exp,
-}
+/// The most work that one step may take, so that a hostile certificate is refused quickly.
+pub const MAX_STEP_WORK: u64 = 8_000_000;
+const MAX_LIST: usize = 1000;
 
-/// The old variable is `value`, as the new one runs through `range`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Piece {
-    pub value: String,
-    pub range: String,
-}
-
-/// Each step replaces the first open goal by the goals that imply it.
+/// Each step replaces a goal by goals that imply it. Nothing in a step is taken on trust.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "rule", rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Step {
-    Split { var: String, ranges: Vec<String> },
-    Cases { term: String },
-    Lemma { term: String, strict: bool, everywhere: bool },
+    // On any goal.
+    Split {
+        var: Name,
+        ranges: Vec<Range>,
+    },
+    Cases {
+        term: Expr,
+    },
+    Lemma {
+        term: Expr,
+        strict: bool,
+        everywhere: bool,
+    },
+    Absurd {
+        term: Expr,
+    },
 
-    Assume { hypothesis: usize },
+    // On a statement.
+    Assume {
+        hypothesis: usize,
+    },
     Subtract,
     Maximum,
-    Pieces { joints: Vec<String> },
+    Pieces {
+        joints: Vec<Rat>,
+    },
     Differentiate,
 
-    Evident,
-    Absurd { term: String },
-    Sum { part: String },
-    Factor { factor: String, power: u32 },
-    Compare { smaller: String, through: Through },
-    Substitute { var: String, new: String, pieces: Vec<Piece> },
-    Monotone { var: String, from: Side, strictly: bool },
-    Concave { var: String },
-    Enclose { order: usize, bits: u32 },
-    Taylor { var: String, from: Side, zeros: usize, order: usize, bits: u32 },
+    // On the sign of a term.
+    Evident {
+        #[serde(default)]
+        by: Vec<Evidence>,
+    },
+    Sum {
+        part: Expr,
+    },
+    Factor {
+        factor: Expr,
+        power: u32,
+    },
+    Compare {
+        smaller: Expr,
+        through: Through,
+    },
+    Substitute {
+        var: Name,
+        new: Name,
+        pieces: Vec<Piece>,
+    },
+    Monotone {
+        var: Name,
+        from: Side,
+        strictly: bool,
+    },
+    Concave {
+        var: Name,
+    },
+    Enclose {
+        order: usize,
+        bits: u32,
+    },
+    Taylor {
+        var: Name,
+        from: Side,
+        zeros: usize,
+        order: usize,
+        bits: u32,
+    },
 
-    Margin { margin: String, bounded: Side, bound: String },
-    Pair { hypotheses: Vec<usize>, interior: Option<[String; 2]> },
-    Pointwise { weights: Vec<[String; 2]>, constant: String, slope: String, ratio: [Option<String>; 2] },
-    Tangents { low: String, high: String },
-    Gilardoni { divergence: String },
+    // For pairs of distributions.
+    Margin {
+        margin: Rat,
+        bounded: Side,
+        bound: Rat,
+    },
+    Pair {
+        hypotheses: Vec<usize>,
+        interior: Option<[Rat; 2]>,
+    },
+    Pointwise {
+        weights: Vec<(Name, Expr)>,
+        constant: Expr,
+        slope: Expr,
+        ratio: [Option<Expr>; 2],
+    },
+    Tangents {
+        low: Expr,
+        high: Expr,
+    },
+    Gilardoni {
+        divergence: Name,
+    },
     DataProcessing,
     ConvexHull,
+}
+
+/// A published theorem that a proof relies on. The kernel checks its hypotheses, not the theorem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Theorem {
+    /// Merging letters does not increase an f-divergence.
+    DataProcessing,
+    /// The joint range of f-divergences is the convex hull of its two-point part.
+    HarremoesVajda,
+    /// Condition (34) implies D_f >= 2 f''(1) TV².
+    Gilardoni,
+}
+
+impl Theorem {
+    /// Its usual name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Theorem::DataProcessing => "data processing",
+            Theorem::HarremoesVajda => "Harremoës-Vajda",
+            Theorem::Gilardoni => "Gilardoni",
+        }
+    }
+}
+
+impl Step {
+    /// An evident sign whose evidence is yet to be found. The kernel rejects it as it stands.
+    pub const EVIDENT: Step = Step::Evident { by: Vec::new() };
+
+    /// The theorem that its rule takes on trust, if it takes one.
+    pub fn theorem(&self) -> Option<Theorem> {
+        match self {
+            Step::DataProcessing => Some(Theorem::DataProcessing),
+            Step::ConvexHull => Some(Theorem::HarremoesVajda),
+            Step::Gilardoni { .. } => Some(Theorem::Gilardoni),
+            _ => None,
+        }
+    }
+
+    fn longest_list(&self) -> usize {
+        match self {
+            Step::Split { ranges, .. } => ranges.len(),
+            Step::Pieces { joints } => joints.len(),
+            Step::Evident { by } => by.len(),
+            Step::Substitute { pieces, .. } => pieces.len(),
+            Step::Pair { hypotheses, .. } => hypotheses.len(),
+            Step::Pointwise { weights, .. } => weights.len(),
+            _ => 0,
+        }
+    }
+}
+
+/// The goals that together imply `goal`, if the step's rule applies to it.
+pub fn apply(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
+    meter::within(MAX_STEP_WORK, None, || {
+        charge_for_step(goal)?;
+        ensure(step.longest_list() <= MAX_LIST, "a list is beyond the limit of 1000 entries")?;
+        dispatch(goal, step)
+    })
+}
+
+/// The cost of copying the goal, which most rules do.
+pub fn charge_for_step(goal: &Goal) -> Result<(), Exhausted> {
+    let entries = goal.region.facts().len() + goal.region.ranges().len();
+    meter::charge(20 + 4 * entries as u64 + goal.weight() / 1024 * 4096)
+}
+
+fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
+    match step {
+        Step::Split { var, ranges } => structure::split(goal, var, ranges),
+        Step::Cases { term } => structure::cases(goal, term),
+        Step::Lemma { term, strict, everywhere } => structure::lemma(goal, term, *strict, *everywhere),
+        Step::Substitute { var, new, pieces } => structure::substitute(goal, var, new, pieces),
+        Step::Absurd { term } => structure::absurd(goal, term),
+        Step::Assume { hypothesis } => statement::assume(goal, *hypothesis),
+        Step::Subtract => statement::subtract(goal),
+        Step::Margin { margin, bounded, bound } => statement::margin(goal, margin, *bounded, bound),
+        Step::Maximum => generator::maximum(goal),
+        Step::Pieces { joints } => generator::pieces(goal, joints),
+        Step::Differentiate => generator::differentiate(goal),
+        Step::Evident { by } => algebraic::evident(goal, by),
+        Step::Sum { part } => algebraic::sum(goal, part),
+        Step::Factor { factor, power } => algebraic::factor(goal, factor, *power),
+        Step::Compare { smaller, through } => algebraic::compare(goal, smaller, *through),
+        Step::Monotone { var, from, strictly } => calculus::monotone(goal, var, *from, *strictly),
+        Step::Concave { var } => calculus::concave(goal, var),
+        Step::Enclose { order, bits } => numeric::enclose(goal, *order, *bits),
+        Step::Taylor { var, from, zeros, order, bits } => numeric::taylor(goal, var, *from, *zeros, *order, *bits),
+        Step::Pair { hypotheses, interior } => pair::pair(goal, hypotheses, interior.as_ref()),
+        Step::Pointwise { weights, constant, slope, ratio } => {
+            reduction::pointwise(goal, weights, constant, slope, ratio)
+        }
+        Step::Tangents { low, high } => reduction::tangents(goal, low, high),
+        Step::Gilardoni { divergence } => reduction::gilardoni(goal, divergence),
+        Step::DataProcessing => reduction::data_processing(goal),
+        Step::ConvexHull => reduction::convex_hull(goal),
+    }
 }

@@ -29,7 +29,7 @@ pub use divergences::{Divergence, GENERATOR_VARIABLE, Law, OfGenerator, OfPair, 
 pub use domain::{Domain, check_variable_name};
 pub use functions::{Arguments, Function, Printed};
 pub use grammar::Grammar;
-pub use literal::{MAX_DIGITS, MAX_LITERAL_BITS, literal_length, parse_decimal, parse_rational};
+pub use literal::{MAX_LITERAL_BITS, literal_length, parse_decimal, parse_rational};
 pub use quantities::{Object, Quantity, Sign};
 pub use range::{End, Range, Side};
 pub use scopes::{check_call, check_generator, check_scopes};

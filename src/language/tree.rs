@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::builtin::Builtin;
 use super::divergences::{Divergence, GENERATOR_VARIABLE};
+use super::literal::{MAX_DIGITS, MAX_LITERAL_BITS};
 use super::setting::Setting;
 use crate::exact::Rat;
 
@@ -122,6 +123,15 @@ impl Expr {
 
     pub fn is_within_limits(&self) -> bool {
         self.height() <= MAX_HEIGHT && self.size() <= MAX_SIZE
+    }
+
+    /// Whether its text is within the limits of the grammar.
+    pub fn reads_back(&self) -> bool {
+        let bits = |expr: &Expr| if let Kind::Number(value) = expr.kind() { value.bits() } else { 0 };
+        // A digit is more than 3 bits.
+        self.is_within_limits()
+            && self.descendants().all(|expr| bits(expr) <= 3 * MAX_DIGITS as u64)
+            && self.descendants().map(bits).sum::<u64>() <= MAX_LITERAL_BITS
     }
 
     /// What its value depends on, besides real variables.

@@ -6,6 +6,7 @@
 mod cursor;
 mod domains;
 mod factored;
+mod goals;
 mod lexer;
 mod operators;
 mod reading;

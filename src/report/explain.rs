@@ -1,33 +1,16 @@
 //! A certificate as a proof in words.
 
 use super::outcome::counted;
-use crate::decide::{Options, Outcome};
+use crate::certificate::{Node, nodes_of};
+use crate::decide::Outcome;
 use crate::kernel::terms::Term;
-use crate::kernel::{Goal, Step, Subject, Through, walk};
+use crate::kernel::{Step, Subject, Through};
 use crate::language::{Claim, Expr, Side};
-
-/// A step with its goal, and the indices of the nodes that prove what it leaves.
-struct Node {
-    goal: Goal,
-    step: Step,
-    children: Vec<usize>,
-}
 
 impl Outcome {
     /// The proof of a proved claim, as numbered paragraphs in which each goal is reduced to later ones.
     pub fn explanation(&self) -> Option<String> {
-        let certificate = self.certificate()?;
-        let explain = || {
-            let (mut nodes, mut parents): (Vec<Node>, Vec<usize>) = (Vec::new(), Vec::new());
-            let walked = walk(certificate, |goal, step, subgoals| {
-                let index = nodes.len();
-                parents.pop().into_iter().for_each(|parent| nodes[parent].children.push(index));
-                parents.extend(subgoals.iter().map(|_| index));
-                nodes.push(Node { goal: goal.clone(), step: step.clone(), children: Vec::new() });
-            });
-            Ok(walked.ok().map(|()| paragraphs(&nodes)))
-        };
-        Options::default().steps(u64::MAX).run(explain).ok().flatten()
+        self.with_proof(|proved| Ok(paragraphs(&nodes_of(proved)?)))
     }
 }
 
@@ -36,7 +19,7 @@ fn boxes(nodes: &[Node], index: usize) -> Option<u64> {
     let node = &nodes[index];
     let same = |&child: &usize| matches!((node.goal.as_sign(), nodes[child].goal.as_sign()), (Ok(a), Ok(b)) if a == b);
     match node.step {
-        Step::Evident | Step::Enclose { .. } => Some(1),
+        Step::Evident { .. } | Step::Enclose { .. } => Some(1),
         Step::Split { .. } if node.children.iter().all(same) => {
             node.children.iter().map(|&child| boxes(nodes, child)).sum()
         }
@@ -65,7 +48,7 @@ fn is_routine(nodes: &[Node], parent: usize, child: usize) -> bool {
     let is_side = matches!(nodes[parent].step, Step::Factor { .. } | Step::Compare { .. })
         && nodes[parent].children.last() != Some(&child);
     trivial
-        || (is_side && nodes[child].step == Step::Evident)
+        || (is_side && matches!(nodes[child].step, Step::Evident { .. }))
         || (is_convexity && matches!(nodes[parent].step, Step::Pair { .. }) && !has_custom)
 }
 
@@ -102,13 +85,13 @@ fn reason(nodes: &[Node], index: usize) -> String {
         (None, Side::Lower) => "-inf".into(),
         (None, Side::Upper) => "inf".into(),
     };
-    let tidy = |text: &str| {
+    let tidy = |expr: &Expr| {
         goal.region
-            .read(text)
-            .map_or(text.to_owned(), |term| term.factored(|factor| goal.region.is_negative(factor)).to_string())
+            .read(expr)
+            .map_or(expr.to_string(), |term| term.factored(|factor| goal.region.is_negative(factor)).to_string())
     };
     match step {
-        Step::Evident => {
+        Step::Evident { .. } => {
             let is_negative = |factor: &Term| goal.region.is_negative(factor);
             let term = goal.as_sign().map(|(term, _)| term.clone()).unwrap_or_default();
             match term.product(&is_negative).map(|(negative, product)| if negative { -product } else { product }) {
@@ -123,7 +106,7 @@ fn reason(nodes: &[Node], index: usize) -> String {
             format!("This is checked with exact bounds on {} of the range.", counted(count, "piece"))
         }
         Step::Enclose { .. } => "This is checked by interval arithmetic.".into(),
-        Step::Split { var, ranges } => format!("Take {var} in {} in turn.", ranges.join(", ")),
+        Step::Split { var, ranges } => format!("Take {var} in {} in turn.", listed(ranges)),
         Step::Cases { term } => format!("Take the two signs of {term} in turn."),
         Step::Lemma { term, .. } => format!("First find the sign of {term}, and then use it."),
         Step::Assume { hypothesis } => format!("Assume hypothesis {}.", hypothesis + 1),
@@ -134,7 +117,7 @@ fn reason(nodes: &[Node], index: usize) -> String {
             let of_34 = matches!(goal.subject, Subject::Statement { claim: Claim::Condition34(_), .. });
             let condition = if of_34 { "f''(1) > 0, so it is enough that f''(x) times the cube of the bracket is at least 27 f''(1) for all x." } else { "It is enough that f'' >= 0." };
             let smoothness = if of_34 { "f is twice differentiable" } else { "the slope of f must not drop" };
-            if joints.is_empty() { condition.into() } else { format!("{condition} At x = {}, {smoothness}.", joints.join(", ")) }
+            if joints.is_empty() { condition.into() } else { format!("{condition} At x = {}, {smoothness}.", listed(joints)) }
         }
         Step::Differentiate => "Differentiate f twice.".into(),
         Step::Absurd { term } => format!("No point is in this case, which has {term} >= 0."),
@@ -164,10 +147,10 @@ fn reason(nodes: &[Node], index: usize) -> String {
         Step::Taylor { var, from, zeros, order, .. } => {
             format!("It has a zero of order {zeros} at {var} = {}, and Taylor's theorem of order {order} shows that the quotient is positive.", end(var, *from))
         }
-        Step::Margin { margin, .. } => format!("It holds with a margin of {margin}, and one side is bounded."),
+        Step::Margin { margin, .. } => format!("It holds with a margin of {}, and one side is bounded.", Expr::rational(margin)),
         Step::Pair { .. } => "Each generator is convex and 0 at 1. By continuity, we may assume that P ≠ Q and that no mass is 0.".into(),
         Step::Pointwise { weights, constant, slope, .. } => {
-            let sum: Vec<String> = weights.iter().map(|[name, weight]| format!("({weight})*{name}")).collect();
+            let sum: Vec<String> = weights.iter().map(|(name, weight)| format!("({weight})*{name}")).collect();
             format!("{} + ({constant}) is the mean under Q of the same sum of generators at x = p/q, less ({slope})*(x-1), which has mean 0.", sum.join(" + "))
         }
         Step::Tangents { low, high } => {
@@ -178,4 +161,8 @@ fn reason(nodes: &[Node], index: usize) -> String {
         Step::DataProcessing => "It increases with each divergence but TV, so by data processing take P = (p,1-p) and Q = (q,1-q), with p > q.".into(),
         Step::ConvexHull => "It is concave in the divergences, so by Harremoës and Vajda's theorem take P = (p,1-p) and Q = (q,1-q), with p > q.".into(),
     }
+}
+
+fn listed(items: &[impl ToString]) -> String {
+    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }

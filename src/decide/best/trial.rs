@@ -81,8 +81,8 @@ impl<'a> ConstantSearch<'a> {
 
     /// Requires the divergences of the claim to have values.
     pub fn ensure_meaningful(&self) -> Result<(), Error> {
-        let (statement, parsed) = self.fixed(&self.ladder[0].to_string())?;
-        let doubt = validate::divergences(&Decision { statement: &statement, parsed: &parsed, options: self.options })?;
+        let (_, parsed) = self.fixed(&self.ladder[0].to_string())?;
+        let doubt = validate::divergences(&Decision { parsed: &parsed, options: self.options })?;
         doubt.filter(|doubt| doubt.affects_value).map_or(Ok(()), |doubt| Err(Error::new(doubt.reason)))
     }
 
@@ -133,7 +133,7 @@ impl<'a> ConstantSearch<'a> {
 
     pub fn prove(&self, value: &str, work: u64) -> Result<Option<Decided>, Error> {
         let (statement, parsed) = self.fixed(value)?;
-        Ok(try_proof(&statement, &parsed, work)
+        Ok(try_proof(&parsed, work)
             .ok()
             .map(|proved| (value.to_owned(), Outcome::new(&statement, &parsed, Evidence::Proved(proved)))))
     }

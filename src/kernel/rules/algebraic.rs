@@ -1,18 +1,31 @@
 //! Rules that hold point by point, on any region.
 
+use serde::{Deserialize, Serialize};
+
 use super::Subgoals;
 use crate::exact::Rat;
 use crate::kernel::rejection::ensure;
 use crate::kernel::terms::Term;
-use crate::kernel::{Goal, Signs, Through};
+use crate::kernel::{Evidence, Goal, Signs};
+use crate::language::Expr;
 
-pub fn evident(goal: &Goal) -> Subgoals {
+/// An increasing function that is applied to both sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Through {
+    Power(u32),
+    Log,
+    Exp,
+}
+
+pub fn evident(goal: &Goal, evidence: &[Evidence]) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
-    goal.region.require(term, Signs::above_zero(strict)).map(|_| Vec::new())
+    ensure(!evidence.is_empty(), "the step has no evidence")?;
+    goal.region.require_by(term, Signs::above_zero(strict), evidence).map(|()| Vec::new())
 }
 
 /// The part has the goal's sign, and the rest is nonnegative.
-pub fn sum(goal: &Goal, part: &str) -> Subgoals {
+pub fn sum(goal: &Goal, part: &Expr) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let part = goal.region.read(part)?;
     let rest = term - &part;
@@ -21,7 +34,7 @@ pub fn sum(goal: &Goal, part: &str) -> Subgoals {
 
 /// The term is `factor^power` times a quotient, and both have the goal's sign. An even power needs
 /// no proof, unless the goal is strict.
-pub fn factor(goal: &Goal, factor: &str, power: u32) -> Subgoals {
+pub fn factor(goal: &Goal, factor: &Expr, power: u32) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let region = &goal.region;
     let factor = region.read(factor)?;
@@ -45,7 +58,7 @@ pub fn factor(goal: &Goal, factor: &str, power: u32) -> Subgoals {
 
 /// With the term written as a - b: `g(a) - g(b)` has the same sign, for an increasing g. A power
 /// is increasing for a ≥ 0, and if b < 0 there is nothing to prove.
-pub fn compare(goal: &Goal, smaller: &str, through: Through) -> Subgoals {
+pub fn compare(goal: &Goal, smaller: &Expr, through: Through) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let region = &goal.region;
     let smaller = region.read(smaller)?;

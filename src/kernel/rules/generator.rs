@@ -1,6 +1,6 @@
 //! Convexity and condition (34), from the second derivative on each smooth piece.
 
-use super::{Subgoals, read_rational};
+use super::Subgoals;
 use crate::exact::Rat;
 use crate::kernel::rejection::ensure;
 use crate::kernel::terms::Term;
@@ -20,7 +20,7 @@ pub fn maximum(goal: &Goal) -> Subgoals {
 /// The generator is continuous, since it is defined on (0, inf). For convexity, its slope must not
 /// drop at a joint. For (34), it must be twice differentiable there, and the bracket B must give
 /// `f'' B³ >= 27 f''(1) > 0` for *all* x > 0. Then B has no zero, so B > 0 as it is at 1, and f'' > 0.
-pub fn pieces(goal: &Goal, joints: &[String]) -> Subgoals {
+pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
     let (claim, _) = goal.as_statement()?;
     let (Claim::Convex(generator) | Claim::Condition34(generator)) = claim else {
         return Err(Rejection::invalid("the rule is for a claim about a generator"));
@@ -28,13 +28,12 @@ pub fn pieces(goal: &Goal, joints: &[String]) -> Subgoals {
     let region = goal.region.without(|name| name == GENERATOR_VARIABLE);
     let generator = region.generator(generator)?;
     let x: Name = GENERATOR_VARIABLE.into();
-    let joints: Vec<Rat> = joints.iter().map(|text| read_rational(text)).collect::<Result<_, _>>()?;
-    let starts: Vec<&Rat> = [&Rat::ZERO].into_iter().chain(&joints).collect();
+    let starts: Vec<&Rat> = [&Rat::ZERO].into_iter().chain(joints).collect();
     ensure(starts.windows(2).all(|pair| pair[0] < pair[1]), "the joints are not positive and increasing")?;
 
     let mut goals = Vec::new();
     let (weight, offset) = if matches!(claim, Claim::Convex(_)) {
-        for joint in &joints {
+        for joint in joints {
             let slope = |side| -> Result<Term, Rejection> {
                 let coefficients = region.taylor(&generator, &x, joint, side, 1)?.coefficients;
                 coefficients.get(1).cloned().ok_or_else(|| Rejection::invalid("the slope at a joint is not finite"))
@@ -43,7 +42,7 @@ pub fn pieces(goal: &Goal, joints: &[String]) -> Subgoals {
         }
         (Term::one(), Term::zero())
     } else {
-        for joint in &joints {
+        for joint in joints {
             ensure(region.derivatives(&generator, joint, 2)?.coefficients.len() == 3, "f'' does not exist at a joint")?;
         }
         let [_, _, second, third] = &region.derivatives(&generator, &Rat::ONE, 3)?.coefficients[..] else {

@@ -4,8 +4,8 @@
 //! their values at (P, Q), infinite ones included. Each operation of the language is continuous on
 //! the extended reals wherever the pair counts. So a weak inequality passes to the limit.
 
+use super::Subgoals;
 use super::statement::{comparison, hypothesis};
-use super::{Subgoals, read_rational};
 use crate::exact::Rat;
 use crate::kernel::rejection::ensure;
 use crate::kernel::terms::Term;
@@ -19,7 +19,7 @@ pub(super) const TV: &str = "TV";
 pub(super) const RATIO_MIN: &str = "RMIN";
 pub(super) const RATIO_MAX: &str = "RMAX";
 
-pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[String; 2]>) -> Subgoals {
+pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[Rat; 2]>) -> Subgoals {
     let claim = comparison(goal)?;
     let parameters = &goal.region;
     ensure(
@@ -185,10 +185,10 @@ fn convex_constraint(natural: &Region, hypothesis: &Comparison) -> Result<Term, 
 fn interior_values(
     parameters: &Region,
     members: &[Member],
-    interior: Option<&[String; 2]>,
+    interior: Option<&[Rat; 2]>,
 ) -> Result<Vec<(Name, Term)>, Rejection> {
     let (p, q) = match interior {
-        Some([p, q]) => (read_rational(p)?, read_rational(q)?),
+        Some([p, q]) => (p.clone(), q.clone()),
         None => (Rat::HALF, Rat::HALF),
     };
     ensure(q.is_positive() && q <= p && p < Rat::ONE, "the interior point needs 0 < q <= p < 1")?;

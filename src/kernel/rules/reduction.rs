@@ -10,7 +10,7 @@ use crate::kernel::build::singular_where_zero;
 use crate::kernel::rejection::ensure;
 use crate::kernel::terms::Term;
 use crate::kernel::{Goal, Member, Region, Rejection, Signs};
-use crate::language::{Claim, GENERATOR_VARIABLE, Name, Range};
+use crate::language::{Claim, Expr, GENERATOR_VARIABLE, Name, Range};
 
 fn member<'a>(goal: &'a Goal, name: &str) -> Result<&'a Member, Rejection> {
     let found = goal.region.members().iter().find(|member| *member.name == *name);
@@ -34,17 +34,17 @@ fn mentioned<'a>(goal: &'a Goal, term: &Term) -> Result<Vec<&'a Member>, Rejecti
 /// Q, which is `sum of w D + c`. The weights may depend on the pair, since it is fixed throughout.
 pub fn pointwise(
     goal: &Goal,
-    weights: &[[String; 2]],
-    constant: &str,
-    slope: &str,
-    ratio: &[Option<String>; 2],
+    weights: &[(Name, Expr)],
+    constant: &Expr,
+    slope: &Expr,
+    ratio: &[Option<Expr>; 2],
 ) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let (region, parameters) = (&goal.region, parameters(goal, false)?);
     let x: Name = GENERATOR_VARIABLE.into();
     let mut mean = region.read(constant)?;
     let mut at_ratio = &mean - region.read(slope)?.times(&(Term::var(&x) - Term::one()))?;
-    for [name, weight] in weights {
+    for (name, weight) in weights {
         let weight = region.read(weight)?;
         at_ratio = at_ratio + weight.times(&parameters.generator(&member(goal, name)?.generator)?)?;
         mean = mean + weight.times(&region.variable(name)?)?;
@@ -53,7 +53,7 @@ pub fn pointwise(
     let mut scope = region.with_variable(&x, ratios);
     let mut goals = Vec::new();
     for ((bound, extreme), direction) in ratio.iter().zip([RATIO_MIN, RATIO_MAX]).zip([-Rat::ONE, Rat::ONE]) {
-        if let Some(bound) = bound.as_ref().map(|text| region.read(text)).transpose()? {
+        if let Some(bound) = bound.as_ref().map(|bound| region.read(bound)).transpose()? {
             goals.push(Goal::sign(region, (&bound - region.variable(extreme)?).scaled(&direction), false));
             scope = scope.assuming(&(bound - Term::var(&x)).scaled(&direction), Signs::NONNEGATIVE)?;
         }
@@ -66,7 +66,7 @@ pub fn pointwise(
 /// A convex f lies above its tangents `a + b (x-1)`. Use the one at `high` on A = {p > q}, and the
 /// one at `low` elsewhere: D >= (b_high - b_low) TV + a_high Q(A) + a_low (1 - Q(A)). This is linear
 /// in Q(A), which is between 0 and 1 - TV.
-pub fn tangents(goal: &Goal, low: &str, high: &str) -> Subgoals {
+pub fn tangents(goal: &Goal, low: &Expr, high: &Expr) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let region = parameters(goal, true)?;
     let x: Name = GENERATOR_VARIABLE.into();
@@ -81,8 +81,8 @@ pub fn tangents(goal: &Goal, low: &str, high: &str) -> Subgoals {
         rest = others;
     }
     region.require_defined(&rest)?;
-    let tangent = |text: &str| -> Result<(Term, Term), Rejection> {
-        let point = region.read(text)?;
+    let tangent = |point: &Expr| -> Result<(Term, Term), Rejection> {
+        let point = region.read(point)?;
         region.require(&point, Signs::NONNEGATIVE)?;
         let at_point = |term: &Term| region.substitute_checked(term, &[(x.clone(), point.clone())]);
         for (term, wanted) in singular_where_zero(&generator, &x) {

@@ -1,6 +1,7 @@
 //! Rules that take a statement apart.
 
-use super::{Subgoals, read_rational};
+use super::Subgoals;
+use crate::exact::Rat;
 use crate::kernel::Extended::{Finite, Infinity, NegInfinity};
 use crate::kernel::rejection::ensure;
 use crate::kernel::{Goal, Rejection, Signs, Subject};
@@ -50,9 +51,9 @@ pub fn subtract(goal: &Goal) -> Subgoals {
 }
 
 /// If `a + margin <= b` with a positive margin, and one of the sides is bounded, then `a < b`.
-pub fn margin(goal: &Goal, margin: &str, bounded: Side, bound: &str) -> Subgoals {
+pub fn margin(goal: &Goal, margin: &Rat, bounded: Side, bound: &Rat) -> Subgoals {
     let comparison = comparison(goal)?;
-    let (margin, bound) = (read_rational(margin)?, Expr::rational(&read_rational(bound)?));
+    let bound = Expr::rational(bound);
     ensure(
         margin.is_positive() && comparison.relation.is_strict(),
         "the rule needs a strict claim and a positive margin",
@@ -68,7 +69,7 @@ pub fn margin(goal: &Goal, margin: &str, bounded: Side, bound: &str) -> Subgoals
         },
     };
     Ok(vec![
-        at_most(smaller.clone() + Expr::rational(&margin), larger.clone()),
+        at_most(smaller.clone() + Expr::rational(margin), larger.clone()),
         at_most(-bound.clone(), side.clone()),
         at_most(side.clone(), bound),
     ])

@@ -1,10 +1,20 @@
 //! Rules that divide the region, change its coordinates, or add to what is known on it.
 
-use super::{Subgoals, read_range};
+use serde::{Deserialize, Serialize};
+
+use super::Subgoals;
 use crate::kernel::rejection::ensure;
 use crate::kernel::terms::Term;
-use crate::kernel::{Approach, Extended, Goal, Piece, Region, Rejection, Signs, Subject};
-use crate::language::{Domain, Name, Range, Side};
+use crate::kernel::{Approach, Extended, Goal, Region, Rejection, Signs, Subject};
+use crate::language::{Expr, Name, Range, Side, check_variable_name};
+
+/// The old variable is `value`, as the new one runs through `range`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Piece {
+    pub value: Expr,
+    pub range: Range,
+}
 
 /// Dividing the range of `x` could hide a kink of the generator on the cut.
 fn ensure_divisible(goal: &Goal) -> Result<(), Rejection> {
@@ -12,10 +22,9 @@ fn ensure_divisible(goal: &Goal) -> Result<(), Rejection> {
 }
 
 /// The ranges, in increasing order, partition that of `var`.
-pub fn split(goal: &Goal, var: &str, ranges: &[String]) -> Subgoals {
+pub fn split(goal: &Goal, var: &str, ranges: &[Range]) -> Subgoals {
     ensure_divisible(goal)?;
     let whole = goal.region.range(var)?;
-    let ranges: Vec<Range> = ranges.iter().map(|text| read_range(text)).collect::<Result<_, _>>()?;
     let adjacent = |pair: &[Range]| matches!((&pair[0].hi, &pair[1].lo), (Some(a), Some(b)) if a.value == b.value && (a.closed || b.closed));
     let same_ends = ranges.first().is_some_and(|r| r.lo == whole.lo) && ranges.last().is_some_and(|r| r.hi == whole.hi);
     ensure(same_ends && ranges.windows(2).all(adjacent), "the ranges do not cover that of the variable")?;
@@ -24,7 +33,7 @@ pub fn split(goal: &Goal, var: &str, ranges: &[String]) -> Subgoals {
 }
 
 /// The term is nonnegative, or it is nonpositive.
-pub fn cases(goal: &Goal, term: &str) -> Subgoals {
+pub fn cases(goal: &Goal, term: &Expr) -> Subgoals {
     ensure_divisible(goal)?;
     let term = goal.region.read(term)?;
     [Signs::NONNEGATIVE, Signs::NONPOSITIVE]
@@ -34,7 +43,7 @@ pub fn cases(goal: &Goal, term: &str) -> Subgoals {
 }
 
 /// The sign of a term is proved first, on the region or on its whole box, and is then evident.
-pub fn lemma(goal: &Goal, term: &str, strict: bool, everywhere: bool) -> Subgoals {
+pub fn lemma(goal: &Goal, term: &Expr, strict: bool, everywhere: bool) -> Subgoals {
     let scope = if everywhere { goal.region.unconditional() } else { goal.region.clone() };
     let term = scope.read(term)?;
     let informed = goal.region.knowing(&term, Signs::above_zero(strict), everywhere)?;
@@ -42,7 +51,7 @@ pub fn lemma(goal: &Goal, term: &str, strict: bool, everywhere: bool) -> Subgoal
 }
 
 /// A term that is evidently nonnegative is shown to be negative, so the region is empty.
-pub fn absurd(goal: &Goal, term: &str) -> Subgoals {
+pub fn absurd(goal: &Goal, term: &Expr) -> Subgoals {
     let term = goal.region.read(term)?;
     let signs = goal.region.require(&term, Signs::NONNEGATIVE)?;
     Ok(vec![Goal::sign(&goal.region, -term, signs != Signs::POSITIVE)])
@@ -54,8 +63,7 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
     let (term, strict) = goal.as_sign()?;
     let (var, new): (Name, Name) = (var.into(), new.into());
     let whole = goal.region.range(&var)?;
-    let is_name = Domain::parse(&format!("{new} in (0,1)")).is_ok_and(|domain| domain.names().eq([new.clone()]));
-    ensure(is_name && goal.region.range(&new).is_err(), "the new variable needs a new name")?;
+    ensure(check_variable_name(&new).is_ok() && goal.region.range(&new).is_err(), "the new variable needs a new name")?;
     let others = goal.region.without(|name| name == &*var);
     let outer = |side: Side, infinite| {
         side.of(whole).map_or((infinite, true), |end| (Extended::Finite(end.value.clone().into()), !end.closed))
@@ -64,7 +72,8 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
     let mut reached = outer(Side::Lower, Extended::NegInfinity);
     let mut goals = Vec::new();
     for piece in pieces {
-        let range = read_range(&piece.range)?;
+        let range = piece.range.clone();
+        ensure(!range.is_empty(), "the range of a path is empty")?;
         let region = others.with_variable(&new, range.clone());
         let value = region.read(&piece.value)?;
         for (end, direction) in [(&whole.lo, 1), (&whole.hi, -1)] {

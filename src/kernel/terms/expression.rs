@@ -70,6 +70,12 @@ fn product(factors: &[(Atom, Rat)], coefficient: &Rat) -> Expr {
     multiply(below).into_iter().fold(above, |above, below| above / below)
 }
 
+impl Term {
+    pub fn written(&self) -> Expr {
+        self.into()
+    }
+}
+
 impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Expr::from(self).fmt(f)

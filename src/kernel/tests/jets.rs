@@ -19,7 +19,7 @@ fn coefficients_are_those_of_the_derivatives() {
     for text in
         ["x^5/3-x^2", "log(x^2+3)*x", "exp(-x^2)*pi", "(x^2+1)^(-2/3)", "abs(x-2)^3+abs(x-1/9)", "1/x^2+sqrt(x)", "x^x"]
     {
-        let mut derivative = region.read(text).unwrap();
+        let mut derivative = region.parse(text).unwrap();
         let [narrow, wide] =
             ["[3/4,3/4]", "[1/2,1]"].map(|range| jet(&derivative, &Range::parse(range).unwrap(), 4).unwrap());
         for k in 0..=4 {
@@ -43,9 +43,9 @@ fn a_singular_point_in_the_box_is_refused() {
     for text in
         ["1/x", "sqrt(x)", "x^(5/2)", "log(x)", "sqrt(1-x)", "1/(1-x)", "abs(x-1/2)", "sqrt(1-x)^2", "1/log(x+1)"]
     {
-        let term = region.read(text).unwrap();
+        let term = region.parse(text).unwrap();
         assert!(jet(&term, &Range::parse("[0,1]").unwrap(), 1).is_none(), "{text}");
         assert!(jet(&term, &Range::parse("[0,1]").unwrap(), 0).is_some(), "{text}");
     }
-    assert!(jet(&region.read("sqrt(x)").unwrap(), &Range::parse("[-2,-1]").unwrap(), 1).is_none());
+    assert!(jet(&region.parse("sqrt(x)").unwrap(), &Range::parse("[-2,-1]").unwrap(), 1).is_none());
 }

@@ -8,7 +8,7 @@ use crate::language::Side;
 /// At the lower or the upper end of the range. `None` is for a limit that the kernel does not claim.
 fn limit(text: &str, range: &str, side: Side) -> Option<Extended> {
     let region = region(&format!("x in {range}, a in (1,2), b in [-1,1]"));
-    region.limit(&region.read(text).unwrap(), &"x".into(), &Approach::end_of(region.range("x").unwrap(), side)).ok()
+    region.limit(&region.parse(text).unwrap(), &"x".into(), &Approach::end_of(region.range("x").unwrap(), side)).ok()
 }
 
 #[track_caller]
@@ -17,7 +17,7 @@ fn table(range: &str, side: Side, rows: &[(&str, &str)]) {
         let is_right = match (limit(text, range, side), *expected) {
             (None, "?") | (Some(Extended::Infinity), "inf") | (Some(Extended::NegInfinity), "-inf") => true,
             (Some(Extended::Finite(found)), _) => {
-                region("a in (1,2), b in [-1,1]").read(expected).is_ok_and(|own| is_same(&found, &own))
+                region("a in (1,2), b in [-1,1]").parse(expected).is_ok_and(|own| is_same(&found, &own))
             }
             _ => false,
         };
@@ -104,7 +104,7 @@ fn derivatives_exist_as_far_as_both_sides_agree() {
         ("b*abs(x-1)^(3/2)", &["0", "0"], false),
         ("b*max(x-1,0)*abs(x-1)^(1/2)+max(1-x,0)*abs(x-1)^(3/2)", &["0", "0"], false),
     ] {
-        let taylor = region.derivatives(&region.with_ratio().read(text).unwrap(), &Rat::ONE, 3).unwrap();
+        let taylor = region.derivatives(&region.with_ratio().parse(text).unwrap(), &Rat::ONE, 3).unwrap();
         let found: Vec<String> = taylor.coefficients.iter().map(ToString::to_string).collect();
         assert!(found == expected && taylor.broken == broken, "{text}: {taylor:?}");
     }

@@ -11,13 +11,20 @@ use rug::ops::Pow;
 use super::Region;
 use crate::evaluate::interval::to_rug;
 use crate::exact::Rat;
+use crate::kernel::Rejection;
 use crate::kernel::terms::Term;
-use crate::language::{Builtin, Domain, Expr, Function, Kind, Operator};
+use crate::language::{Builtin, Domain, Expr, Function, Grammar, Kind, Operator};
 
 const BITS: u32 = 400;
 
 fn region(domain: &str) -> Region {
     Region::new(&Domain::parse(domain).unwrap())
+}
+
+impl Region {
+    pub(crate) fn parse(&self, text: &str) -> Result<Term, Rejection> {
+        self.read(&Grammar::OPEN.expression(text).unwrap())
+    }
 }
 
 fn float(value: &Rat) -> Float {

@@ -116,8 +116,10 @@ fn roots_and_logarithms_of_products_with_unknown_signs() {
                 ("1/(A)", Signs::NEGATIVE),
                 ("(A)^(-1/2)", Signs::POSITIVE),
             ] {
-                let (region, expr) =
-                    (whole.assuming(&whole.read(product).unwrap(), signs).unwrap(), parse(&form.replace('A', product)));
+                let (region, expr) = (
+                    whole.assuming(&whole.parse(product).unwrap(), signs).unwrap(),
+                    parse(&form.replace('A', product)),
+                );
                 assert!(check(&region, &expr, region.lower(&expr), 1), "{expr}");
                 // A whole polynomial that carries an exponent must never be negative.
                 let term = region.lower(&expr).unwrap();
@@ -136,18 +138,18 @@ fn roots_and_logarithms_of_products_with_unknown_signs() {
 fn substitution_keeps_the_value_and_a_checked_one_is_defined() {
     let (from, to) = (region("x in (0,inf), y in [-2,2]"), region("x, y in [-2,2]"));
     for text in ["log(x)*y", "sqrt(x)+y", "1/x", "1/(x+y^2)", "x^3*abs(y-x)", "exp(x*y)/sqrt(x+1)", "x^y"] {
-        let term = from.read(text).unwrap();
+        let term = from.parse(text).unwrap();
         for (new, is_positive) in [("x^2+1", true), ("exp(y)/2", true), ("x-1", false)] {
             let (values, expr) =
-                ([("x".into(), to.read(new).unwrap())], parse(text).substitute(&[("x".into(), parse(new))]));
+                ([("x".into(), to.parse(new).unwrap())], parse(text).substitute(&[("x".into(), parse(new))]));
             let checked = to.substitute_checked(&term, &values);
             assert_eq!(check(&to, &expr, checked, 3), is_positive || text.starts_with("x^3"), "{expr}");
             assert!(!is_positive || check(&to, &expr, to.substitute(&term, &values), 3), "{expr}");
         }
     }
-    let positive = from.assuming(&from.read("x*y-1").unwrap(), Signs::POSITIVE).unwrap();
+    let positive = from.assuming(&from.parse("x*y-1").unwrap(), Signs::POSITIVE).unwrap();
     for text in ["sqrt(x*y-1)^2", "sqrt(x*y-1)", "log(x*y-1)", "1/(x*y-1)"] {
-        let term = positive.read(text).unwrap();
+        let term = positive.parse(text).unwrap();
         assert!(positive.require_defined(&term).is_ok() && from.require_defined(&term).is_err(), "{text}");
     }
 }
@@ -158,7 +160,7 @@ fn a_root_is_not_smooth_at_its_zero() {
     for (text, is_smooth) in
         [("sqrt(x)", false), ("sqrt(1-x)", false), ("exp(x^(4/3))", false), ("sqrt(x+y)*x^2+sqrt(y)", true)]
     {
-        assert_eq!(region.require_smooth(&region.read(text).unwrap(), "x").is_ok(), is_smooth, "{text}");
+        assert_eq!(region.require_smooth(&region.parse(text).unwrap(), "x").is_ok(), is_smooth, "{text}");
     }
 }
 
@@ -176,7 +178,7 @@ fn names_and_infinities() {
         ("0^x+x/INF+exp(-INF)+min(INF,y)+max(-INF,x)", "x+y"),
     ] {
         assert!(
-            matches!(lower(text), Some(Extended::Finite(term)) if is_same(&term, &region.read(expected).unwrap())),
+            matches!(lower(text), Some(Extended::Finite(term)) if is_same(&term, &region.parse(expected).unwrap())),
             "{text}"
         );
     }
@@ -208,7 +210,7 @@ fn polynomials_are_positive_only_where_they_have_no_root() {
             _ => format!("[{lo},{}]", &lo + Rat::new(rng.i64(1..20), 5)),
         };
         let region = region(&format!("x in {range}"));
-        let term = region.read(&format!("((x-({root}))^2+({hair}))*({other})")).unwrap();
+        let term = region.parse(&format!("((x-({root}))^2+({hair}))*({other})")).unwrap();
         let has_root = hair.is_negative() && region.range("x").unwrap().contains(&root);
         let is_positive = region.require(&term, Signs::POSITIVE).is_ok();
         assert!(if hair.is_positive() { is_positive } else { !(has_root && is_positive) }, "{term} on {range}");

@@ -4,13 +4,14 @@ use rayon::prelude::*;
 use rug::Rational;
 
 use super::{Bounds, Column, Entry, Row, interpolate};
-use crate::decide::{Options, best_constant};
+use crate::decide::{Options, Verdict, best_constant, decide};
 use crate::error::Error;
 use crate::evaluate::divergence::Metric;
 use crate::evaluate::interval::{Certified, Fault, Real, Value, precision, with_precision};
 use crate::evaluate::{Formula, Learning, Problem, dot};
 use crate::exact::{Exhausted, meter};
-use crate::language::Statement;
+use crate::kernel::Region;
+use crate::language::{Expr, OfGenerator, Statement};
 use crate::notation::Parser;
 use crate::parallel::on_all_cores;
 
@@ -80,17 +81,16 @@ impl Own {
         let Some(text) = generator else { return Ok(None) };
         let generator = Parser::default().generator(text)?;
         let divergence = generator.as_divergence();
-        let local = format!("2*f2({divergence})");
-        let by_34 =
-            meter::time_share(4, || crate::decide::decide(&format!("condition34({text})").into(), None, options))?
-                .certificate()
-                .is_some();
-        let statement = Statement::new(format!("{divergence} >= {}*TV^2", if by_34 { &local } else { "c" }));
+        let is_proved = |parts, statement: &Statement| {
+            Ok::<_, Error>(meter::time_share(parts, || decide(statement, None, options))?.verdict() == Verdict::Proved)
+        };
+        let local = Expr::integer(2) * Expr::call(OfGenerator::F2, [divergence.clone()]);
+        let by_34 = is_proved(4, &format!("condition34({text})").into())?;
+        let factor = if by_34 { local.to_string() } else { "c".into() };
+        let statement = Statement::new(format!("{divergence} >= {factor}*TV^2"));
         let constant = match by_34 {
-            true => meter::time_share(2, || crate::decide::decide(&statement, None, options))?
-                .certificate()
-                .and(crate::kernel::Region::default().read(&local).ok())
-                .map(|c| c.to_string()),
+            true if is_proved(2, &statement)? => Region::default().lower(&local).ok().map(|c| c.to_string()),
+            true => None,
             false => {
                 meter::time_share(2, || best_constant(&statement, "c", &Options { digits: None, ..options.clone() }))?
                     .proved()

@@ -12,7 +12,7 @@ use crate::evaluate::interval::{Certified, Number, Value};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::Term;
 use crate::kernel::{Extended, Region};
-use crate::language::{Builtin, Divergence, Expr, GENERATOR_VARIABLE, Range, Side, Statement};
+use crate::language::{Builtin, Divergence, Expr, GENERATOR_VARIABLE, Grammar, Range, Side, Statement};
 
 /// A property of a generator: a formula, and its value unless it depends on parameters.
 #[derive(Clone, Debug)]
@@ -205,7 +205,8 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
                 best_constant(&Statement::new(format!("{divergence} >= c*TV^2")), "c", options)
             })?;
             let proves_local = |second: &&Term| {
-                best.proved().is_some_and(|(value, _)| region.read(value).is_ok_and(|c| c == second.scaled(&2.into())))
+                let value = best.proved().and_then(|(value, _)| Grammar::new([]).expression(value).ok());
+                value.is_some_and(|value| region.lower(&value).is_ok_and(|c| c == second.scaled(&2.into())))
             };
             Some(match second.filter(proves_local) {
                 Some(second) => Pinsker::Local(quantity(&second.scaled(&2.into())), "by a direct proof, without (34)"),

@@ -51,7 +51,7 @@ impl Search {
             return Ok(None);
         }
         let take =
-            |factor: &Term, power: u32| Ok(Some(self.by(goal, Step::Factor { factor: factor.to_string(), power })));
+            |factor: &Term, power: u32| Ok(Some(self.by(goal, Step::Factor { factor: factor.written(), power })));
         if !unit.variables().is_empty() {
             if !signs.is_mixed() {
                 return take(&without_content(&if signs.includes(Signs::NEGATIVE) { -unit } else { unit }), 1);
@@ -137,7 +137,7 @@ impl Search {
         }
         let through = match degree.recip().to_i64() {
             _ if smaller.is_empty() => {
-                let part = parts.values().next().map(Term::to_string).unwrap_or_default();
+                let part = parts.values().next().cloned().unwrap_or_default().written();
                 return self.by(goal, Step::Sum { part });
             }
             _ if logarithms => Through::Log,
@@ -150,7 +150,7 @@ impl Search {
             }
             _ => return Err(Stuck::at(goal)),
         };
-        self.by(goal, Step::Compare { smaller: smaller.to_string(), through })
+        self.by(goal, Step::Compare { smaller: smaller.written(), through })
     }
 }
 

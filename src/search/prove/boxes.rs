@@ -2,12 +2,13 @@
 
 use rug::Rational;
 
+use super::attempt::apply;
 use super::conditions::split_at;
 use super::search::{Found, Search, Stuck};
 use crate::evaluate::interval::to_rug;
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
-use crate::kernel::{Goal, Rejection, Signs, Step, apply};
+use crate::kernel::{Goal, Rejection, Signs, Step};
 use crate::language::Name;
 use crate::search::numeric::{Probe, middle};
 
@@ -70,9 +71,9 @@ impl Bisection {
             (_, 1e-4..) => 6,
             _ => 10,
         };
-        let closing = if self.polynomial { Step::Evident } else { Step::Enclose { order, bits: bits_for(margin) } };
+        let closing = if self.polynomial { Step::EVIDENT } else { Step::Enclose { order, bits: bits_for(margin) } };
         let plain = (!self.polynomial && (margin > 0.2 || ranges.iter().any(|range| range.bounds().is_none())))
-            .then_some(Step::Evident);
+            .then_some(Step::EVIDENT);
         for step in plain.into_iter().chain([closing]).filter(|_| margin >= 0.0) {
             match apply(goal, &step) {
                 Ok(_) => {
@@ -86,10 +87,10 @@ impl Bisection {
             }
         }
         for condition in &self.conditions {
-            let absurd = Step::Absurd { term: condition.to_string() };
-            if apply(goal, &absurd).is_ok_and(|goals| goals.iter().all(|goal| apply(goal, &Step::Evident).is_ok())) {
+            let absurd = Step::Absurd { term: condition.written() };
+            if apply(goal, &absurd).is_ok_and(|goals| goals.iter().all(|goal| apply(goal, &Step::EVIDENT).is_ok())) {
                 return {
-                    let _: () = steps.extend([absurd, Step::Evident]);
+                    let _: () = steps.extend([absurd, Step::EVIDENT]);
                     Ok(())
                 };
             }

@@ -1,11 +1,12 @@
 //! Side conditions, absolute values and hypotheses: making the sign of an auxiliary term evident.
 
+use super::attempt::apply;
 use super::search::{Found, Search, Stuck, attempt, nested};
 use crate::evaluate::constant_value;
 use crate::evaluate::interval::{Certified, Real, Value};
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
-use crate::kernel::{Goal, Piece, Region, Signs, Step, Subject, apply};
+use crate::kernel::{Goal, Piece, Region, Signs, Step, Subject};
 use crate::language::{End, Name, Range};
 use crate::search::numeric::{Survey, rational_roots, solve};
 
@@ -30,7 +31,7 @@ pub fn split_at(var: &Name, range: &Range, points: &[Rat], isolate: bool) -> Ste
         ranges.extend(isolate.then(|| Range::point(point.clone())));
     }
     ranges.push(Range { lo, hi: range.hi.clone() });
-    Step::Split { var: var.to_string(), ranges: ranges.iter().map(Range::to_string).collect() }
+    Step::Split { var: var.clone(), ranges }
 }
 
 /// The factors of a term that depend on a variable, each with whether its power is odd.
@@ -66,7 +67,7 @@ impl Search {
         let on_box =
             || Survey::of(term, &whole).is_ok_and(|survey| survey.negative.is_none() && !(strict && survey.zero));
         let everywhere = !goal.region.is_conditional() || (whole.require_defined(term).is_ok() && on_box());
-        let step = Step::Lemma { term: term.to_string(), strict, everywhere };
+        let step = Step::Lemma { term: term.written(), strict, everywhere };
         let [claim, informed] = &apply(goal, &step)?[..] else { return Err(Stuck::at(goal)) };
         Ok([vec![step], self.prove(claim)?, then(informed)?].concat())
     }
@@ -93,11 +94,7 @@ impl Search {
                 }
             }
             attempt!(failure, 1, self.dissect(goal, inner, false));
-            attempt!(
-                failure,
-                1,
-                self.by_then(goal, Step::Cases { term: inner.to_string() }, &|_, case| resolved(case))
-            );
+            attempt!(failure, 1, self.by_then(goal, Step::Cases { term: inner.written() }, &|_, case| resolved(case)));
             Err(failure)
         }))
     }
@@ -145,7 +142,7 @@ impl Search {
                 && !region.members().is_empty()
                 && !matches!(goal.subject, Subject::Curvature { .. })
             {
-                attempt!(failure, 1, self.by(goal, Step::Cases { term: factor.to_string() }));
+                attempt!(failure, 1, self.by(goal, Step::Cases { term: factor.written() }));
             }
         }
         Err(failure)
@@ -201,8 +198,8 @@ impl Search {
 
     pub fn substitute(&self, goal: &Goal, var: &Name, new: &Name, pieces: Vec<(Term, Range)>) -> Found {
         let written =
-            pieces.iter().map(|(value, range)| Piece { value: value.to_string(), range: range.to_string() }).collect();
-        let step = Step::Substitute { var: var.to_string(), new: new.to_string(), pieces: written };
+            pieces.iter().map(|(value, range)| Piece { value: value.written(), range: range.clone() }).collect();
+        let step = Step::Substitute { var: var.clone(), new: new.clone(), pieces: written };
         nested(&self.cuts, MAX_CUTS, || self.by(goal, step)).map_err(|mut stuck| {
             // The lead is restated in the old variable, by the first piece that it fits.
             if let Some(lead) = &mut stuck.lead {
@@ -237,7 +234,7 @@ impl Search {
                 for term in
                     [oriented.clone(), -&oriented].into_iter().take(if fact.signs == Signs::ZERO { 2 } else { 1 })
                 {
-                    let absurd = Step::Absurd { term: term.to_string() };
+                    let absurd = Step::Absurd { term: term.written() };
                     attempt!(
                         failure,
                         4,
@@ -259,7 +256,7 @@ impl Search {
             if let Some(multiple) =
                 term.summands().last().zip(oriented.summands().last()).map(|(a, b)| (&a.1 / &b.1).abs())
             {
-                let part = oriented.scaled(&multiple).to_string();
+                let part = oriented.scaled(&multiple).written();
                 attempt!(failure, 8, nested(&self.cuts, 2, || self.by(goal, Step::Sum { part })));
             }
         }
@@ -271,7 +268,6 @@ impl Search {
 fn peel_closed_ends(region: &Region, var: &Name) -> Option<Step> {
     let range = region.range(var).ok().filter(|range| **range != range.interior() && range.as_point().is_none())?;
     let point = |end: &Option<End>| end.as_ref().filter(|end| end.closed).map(|end| Range::point(end.value.clone()));
-    let ranges =
-        [point(&range.lo), Some(range.interior()), point(&range.hi)].iter().flatten().map(Range::to_string).collect();
-    Some(Step::Split { var: var.to_string(), ranges })
+    let ranges = [point(&range.lo), Some(range.interior()), point(&range.hi)].iter().flatten().cloned().collect();
+    Some(Step::Split { var: var.clone(), ranges })
 }

@@ -2,6 +2,7 @@
 //! of a short range and settled there, and bisection does the rest.
 
 use super::algebraic::is_transcendental;
+use super::attempt::apply;
 use super::boxes::{bits_for, is_polynomial};
 use super::conditions::split_at;
 use super::search::{Found, Search, Stuck, attempt};
@@ -9,7 +10,7 @@ use super::slopes::slopes;
 use crate::evaluate::interval::to_rug;
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
-use crate::kernel::{Goal, Rejection, Step, apply};
+use crate::kernel::{Goal, Rejection, Step};
 use crate::language::{Arguments, End, Function, Name, Range, Side};
 use crate::search::numeric::{Probe, middle, rational_roots};
 
@@ -157,8 +158,8 @@ impl Search {
 
     /// Near a singular end, some way of differentiating has one sign.
     fn tail(&self, goal: &Goal, term: &Term, var: &Name) -> Found {
-        if apply(goal, &Step::Evident).is_ok() {
-            return Ok(vec![Step::Evident]);
+        if apply(goal, &Step::EVIDENT).is_ok() {
+            return Ok(vec![Step::EVIDENT]);
         }
         let mut failure = Stuck::at(goal);
         for slope in slopes(term, var, &goal.region)?.iter().take(2) {
@@ -211,5 +212,5 @@ fn taylor_step(term: &Term, var: &Name, range: &Range, side: Side) -> Result<Opt
         return Ok(None);
     }
     let (zeros, bits) = (zeros as usize, bits_for(probe.margin(&at(4), 2)?) + 32);
-    Ok(Some(Step::Taylor { var: var.to_string(), from: side, zeros, order: zeros + 6, bits }))
+    Ok(Some(Step::Taylor { var: var.clone(), from: side, zeros, order: zeros + 6, bits }))
 }

@@ -1,6 +1,7 @@
 //! The untrusted search for certificates. It proposes steps, and the kernel says what they leave.
 
 mod algebraic;
+mod attempt;
 mod boxes;
 mod conditions;
 mod line;

@@ -1,6 +1,7 @@
 //! Chooses the reduction for a goal about the divergences of a pair.
 
 use super::algebraic::{has_variable, is_transcendental};
+use super::attempt::apply;
 use super::search::{Found, Search, Stuck, attempt, nested};
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
@@ -87,8 +88,8 @@ impl Search {
 
     /// What the theorem leaves must be true with no further help from the pair, or soon be.
     fn gilardoni(&self, goal: &Goal, member: &Member) -> Found {
-        let step = Step::Gilardoni { divergence: member.name.to_string() };
-        if let Ok(goals) = crate::kernel::apply(goal, &step)
+        let step = Step::Gilardoni { divergence: member.name.clone() };
+        if let Ok(goals) = apply(goal, &step)
             && let Some(left) = goals.last()
             && mentioned(left, left.as_sign()?.0).iter().all(|member| *member.name == *TV)
             && Survey::of(left.as_sign()?.0, &left.region)?.negative.is_some()
@@ -111,7 +112,7 @@ impl Search {
             && goal.region.sign(&unit)?.is_strict()
         {
             let factor = if goal.region.sign(&unit)? == Signs::POSITIVE { unit } else { -unit };
-            attempt!(failure, 2, self.by(goal, Step::Factor { factor: factor.to_string(), power: 1 }));
+            attempt!(failure, 2, self.by(goal, Step::Factor { factor: factor.written(), power: 1 }));
         }
         if term.powers().any(|(atom, exponent)| {
             !exponent.is_integer() && has_variable(atom) && !matches!(atom, Atom::Apply(Function::Exp, _))
@@ -126,7 +127,7 @@ impl Search {
         if let Some(weight) = logarithms.values().next().filter(|weight| mentioned(goal, weight).is_empty()) {
             let size = goal.region.abs(weight)?;
             if size != Term::one() {
-                return self.by_then(goal, Step::Factor { factor: size.to_string(), power: 1 }, &|index, subgoal| {
+                return self.by_then(goal, Step::Factor { factor: size.written(), power: 1 }, &|index, subgoal| {
                     if index == 0 { self.prove(subgoal) } else { self.exponentiate(subgoal, &hides) }
                 });
             }
@@ -147,7 +148,7 @@ impl Search {
         let smaller = Some(logarithms(true))
             .filter(|larger| !larger.is_empty())
             .map_or_else(|| -logarithms(false), |larger| larger - term);
-        self.by(goal, Step::Compare { smaller: smaller.to_string(), through: Through::Exp })
+        self.by(goal, Step::Compare { smaller: smaller.written(), through: Through::Exp })
     }
 
     /// Uses a bound on a divergence that the term does not mention, or a condition that links several.
@@ -176,7 +177,7 @@ impl Search {
         );
         let multiples = [(1, 1), (1, 2), (2, 1), (1, 4), (4, 1), (1, 8), (8, 1), (1, 32), (32, 1)];
         for (slack, (numer, denom)) in slacks.iter().flat_map(|slack| multiples.map(|multiple| (slack, multiple))) {
-            let part = slack.scaled(&Rat::new(numer, denom)).to_string();
+            let part = slack.scaled(&Rat::new(numer, denom)).written();
             attempt!(failure, 4, nested(&self.hypotheses, 1, || self.by(goal, Step::Sum { part })));
         }
         Err(failure)

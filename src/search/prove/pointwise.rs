@@ -8,7 +8,7 @@ use crate::evaluate::interval::from_rug;
 use crate::exact::Rat;
 use crate::kernel::terms::Term;
 use crate::kernel::{Approach, Extended, Goal, Signs, Step};
-use crate::language::{GENERATOR_VARIABLE, Name, Range, Side};
+use crate::language::{Expr, GENERATOR_VARIABLE, Name, Range, Side};
 use crate::search::numeric::{Density, Probe, from_float, grid, minimise, simplest_between};
 
 /// `sum of weight * D + constant`, which is to be nonnegative and at most the goal's term.
@@ -22,14 +22,14 @@ impl Search {
         let mut failure = Stuck::at(goal);
         for plane in planes(goal, term)? {
             let ratio = ratio_bounds(goal, term);
-            let weights: Vec<[String; 2]> =
-                plane.weights.iter().map(|(name, weight)| [name.to_string(), weight.to_string()]).collect();
+            let weights: Vec<(Name, Expr)> =
+                plane.weights.iter().map(|(name, weight)| (name.clone(), weight.written())).collect();
             for slope in slopes(goal, &plane, &ratio)? {
-                let ratio = ratio.clone().map(|bound| bound.map(|bound| bound.to_string()));
+                let ratio = ratio.clone().map(|bound| bound.map(|bound| bound.written()));
                 let step = Step::Pointwise {
                     weights: weights.clone(),
-                    constant: plane.constant.to_string(),
-                    slope: slope.to_string(),
+                    constant: plane.constant.written(),
+                    slope: slope.written(),
                     ratio,
                 };
                 attempt!(failure, 1, self.by(goal, step));

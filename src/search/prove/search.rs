@@ -4,9 +4,10 @@ use std::cell::Cell;
 
 use rug::Rational;
 
+use super::attempt::apply;
 use crate::exact::{Exhausted, meter};
 use crate::kernel::terms::Term;
-use crate::kernel::{Goal, Rejection, Step, Subject, apply};
+use crate::kernel::{Goal, Rejection, Step, Subject};
 use crate::language::{Name, Parsed};
 use crate::search::numeric::Survey;
 
@@ -101,8 +102,8 @@ impl Search {
     /// Settles at once a goal that is evident, or false at a sample point.
     fn screen(&self, goal: &Goal) -> Result<Option<Vec<Step>>, Stuck> {
         let Subject::Sign { term, strict } = &goal.subject else { return Ok(None) };
-        if apply(goal, &Step::Evident).is_ok() {
-            return Ok(Some(vec![Step::Evident]));
+        if apply(goal, &Step::EVIDENT).is_ok() {
+            return Ok(Some(vec![Step::EVIDENT]));
         }
         if !super::pair::is_about_pair(goal, term) {
             let survey = Survey::of(term, &goal.region)?;

@@ -94,7 +94,7 @@ impl Search {
         }
         let from = if survey.negative.is_some() { Side::Upper } else { Side::Lower };
         let climb = |goal: &Goal| {
-            let step = |strictly| Step::Monotone { var: var.to_string(), from, strictly };
+            let step = |strictly| Step::Monotone { var: var.clone(), from, strictly };
             let mut failure = Stuck::at(goal);
             attempt!(failure, 1, self.by(goal, step(false)));
             if goal.as_sign()?.1 {
@@ -105,7 +105,7 @@ impl Search {
         nested(&self.derivatives, MAX_DERIVATIVES, || match &slope.divisor {
             None => climb(goal),
             Some(divisor) => {
-                let step = Step::Factor { factor: divisor.to_string(), power: 1 };
+                let step = Step::Factor { factor: divisor.written(), power: 1 };
                 self.by_then(goal, step, &|index, subgoal| {
                     if index == 0 { self.prove(subgoal) } else { climb(subgoal) }
                 })
@@ -135,6 +135,6 @@ impl Search {
         if Survey::of(&term.derivative(var)?.derivative(var)?, &goal.region.along(var))?.positive {
             return Err(Stuck::at(goal));
         }
-        nested(&self.derivatives, MAX_DERIVATIVES, || self.by(goal, Step::Concave { var: var.to_string() }))
+        nested(&self.derivatives, MAX_DERIVATIVES, || self.by(goal, Step::Concave { var: var.clone() }))
     }
 }

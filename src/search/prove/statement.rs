@@ -1,8 +1,9 @@
 //! The first steps: from a statement to signs of terms.
 
+use super::attempt::apply;
 use super::search::{Found, Search, Stuck, attempt};
 use crate::exact::Rat;
-use crate::kernel::{Goal, Rejection, Step, apply, singular_where_zero};
+use crate::kernel::{Goal, Rejection, Step, singular_where_zero};
 use crate::language::{Claim, Comparison, Expr, GENERATOR_VARIABLE, Setting, Side};
 use crate::search::numeric::rational_roots;
 
@@ -47,7 +48,7 @@ impl Search {
         }
         joints.sort();
         joints.dedup();
-        self.by(goal, Step::Pieces { joints: joints.iter().map(Rat::to_string).collect() })
+        self.by(goal, Step::Pieces { joints })
     }
 
     fn all_pairs(&self, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
@@ -57,12 +58,12 @@ impl Search {
         let mut failure = Stuck::at(goal);
         if claim.relation.is_strict() {
             for (margin, bounded) in
-                ["1e-3", "1e-12"].into_iter().flat_map(|margin| Side::BOTH.map(|side| (margin, side)))
+                [1000, 1_000_000_000_000].into_iter().flat_map(|margin| Side::BOTH.map(|side| (margin, side)))
             {
                 attempt!(
                     failure,
                     2,
-                    self.by(goal, Step::Margin { margin: margin.into(), bounded, bound: "1e9".into() })
+                    self.by(goal, Step::Margin { margin: Rat::new(1, margin), bounded, bound: 1_000_000_000.into() })
                 );
             }
             return Err(failure);
@@ -86,8 +87,8 @@ impl Search {
 }
 
 /// P = Q, and then two-point pairs from far apart to near.
-fn interior_points() -> impl Iterator<Item = Option<[String; 2]>> {
+fn interior_points() -> impl Iterator<Item = Option<[Rat; 2]>> {
     let spread = [499_999, 490_000, 400_000, 330_000, 270_000, 220_000, 170_000, 120_000, 70_000, 30_000, 10_000];
-    let pair = |offset: i64| Some([500_000 + offset, 500_000 - offset].map(|n| Rat::new(n, 1_000_000).to_string()));
+    let pair = |offset: i64| Some([500_000 + offset, 500_000 - offset].map(|n| Rat::new(n, 1_000_000)));
     [None].into_iter().chain(spread.map(pair))
 }

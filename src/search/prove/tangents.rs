@@ -2,13 +2,14 @@
 
 use std::cell::OnceCell;
 
+use super::attempt::apply;
 use super::conditions::split_at;
 use super::pair::TV;
 use super::search::{Found, Search, Stuck, attempt};
 use super::tangent_points::TangentPoints;
 use crate::exact::Rat;
 use crate::kernel::terms::Term;
-use crate::kernel::{Goal, Member, Step, apply};
+use crate::kernel::{Goal, Member, Step};
 use crate::language::{GENERATOR_VARIABLE, Range};
 use crate::search::numeric::{Survey, middle};
 
@@ -40,7 +41,7 @@ impl Cover<'_> {
         let mut failure = Stuck::at(goal);
         let (lo, hi) = range.bounds().ok_or_else(Stuck::default)?;
         let centre = middle(range);
-        let step = |[low, high]: [Term; 2]| Step::Tangents { low: low.to_string(), high: high.to_string() };
+        let step = |[low, high]: [Term; 2]| Step::Tangents { low: low.written(), high: high.written() };
         if let Some(points) = self.points.as_ref().filter(|_| lo < hi) {
             let digits = 5 + depth as u32 / 2;
             let best = step(points.at(&centre, digits)?.map(Term::from));

@@ -5,26 +5,38 @@
 
 mod pairs;
 
-use crate::kernel::{Certificate, Goal, Step, apply, replay};
-use crate::language::Statement;
+use crate::certificate::prove_by;
+use crate::kernel::{Goal, Proved, Rejection, Signs, Step, apply};
+use crate::language::{Parsed, Statement};
 
 fn run(statement: &str, steps: &str) -> Result<(), String> {
-    replay(certificate(statement, steps)).map(drop).map_err(|rejection| rejection.to_string())
+    replay(statement, steps).map(drop).map_err(|rejection| rejection.to_string())
+}
+
+fn replay(statement: &str, steps: &str) -> Result<Proved, Rejection> {
+    let (statement, steps) = read(statement, steps);
+    prove_by(statement, steps)
 }
 
 /// The goals that the last step leaves.
 fn left_by(statement: &str, steps: &str) -> Vec<Goal> {
-    let certificate = certificate(statement, steps);
-    let mut open = vec![Goal::root(&certificate.statement().parse().unwrap())];
-    let take = |step| {
-        let left = apply(&open.pop().unwrap(), step).unwrap();
+    let (statement, steps) = read(statement, steps);
+    let mut open = vec![Goal::root(&statement)];
+    let take = |step: &Step| {
+        let goal = open.pop().unwrap();
+        if *step == Step::EVIDENT {
+            let (term, strict) = goal.as_sign().unwrap();
+            goal.region.require(term, Signs::above_zero(strict)).unwrap();
+            return Vec::new();
+        }
+        let left = apply(&goal, step).unwrap();
         open.extend(left.iter().rev().cloned());
         left
     };
-    certificate.steps.iter().map(take).fold(Vec::new(), |_, left| left)
+    steps.iter().map(take).fold(Vec::new(), |_, left| left)
 }
 
-fn certificate(statement: &str, steps: &str) -> Certificate {
+fn read(statement: &str, steps: &str) -> (Parsed, Vec<Step>) {
     let mut parts = statement.split('|').map(str::trim);
     let statement = Statement::new(parts.next().unwrap()).domain(parts.next().unwrap_or(""));
     let step = |text: &str| -> Step {
@@ -35,7 +47,7 @@ fn certificate(statement: &str, steps: &str) -> Certificate {
         serde_json::from_str(&format!("{{\"rule\":\"{rule}\"{fields}}}")).unwrap()
     };
     let steps = steps.replace("CONVEX_TV", CONVEX_TV).replace("SMOOTH", SMOOTH).replace("PAIR", PAIR);
-    Certificate::new(&parts.fold(statement, Statement::given), steps.split(';').map(step).collect())
+    (parts.fold(statement, Statement::given).parse_plain().unwrap(), steps.split(';').map(step).collect())
 }
 
 const PAIR: &str = "pair 'hypotheses':[],'interior':null";
@@ -126,6 +138,32 @@ fn evident() {
         ("two exponentials, the other way", "exp(x) <= exp(y) | x, y in [0,1]", steps, 2),
         ("a root above 1", "x^(1/3) <= 1 | x in [0,1.001]", steps, 2),
         ("the last digit of pi", "pi > 3.14159265358979323846264338327950289", steps, 2),
+    ]);
+}
+
+#[test]
+fn evidence_is_checked_and_nothing_else_is_tried() {
+    let by = |evidence: &str| format!("subtract; evident 'by':[{evidence}]");
+    let rows = [
+        ("x^2+exp(x) > 0 | x in (-inf,inf)", "'summands'"),
+        ("exp(x) >= 1 | x in [0,inf)", "'exponents'"),
+        ("x*(1-x) > 0 | x in (0,1)", "{'basis':'x'}"),
+        ("x^2-x+1 > 0 | x in (-inf,inf)", "{'discriminant':'x'}"),
+        ("x^4-x+1 > 0 | x in (-inf,inf)", "{'sturm':'x'}"),
+        ("pi > 3.14159265358979323846264338327950288", "{'interval':256}"),
+    ];
+    for (statement, evidence) in rows {
+        accepts(&[(statement, &by(evidence))]);
+        rejects(&[("true, but not by this evidence", statement, &by("'fact'"), 2)]);
+    }
+    accepts(&[("x >= y | x, y in (0,1) | x >= y", "assume 'hypothesis':0; subtract; evident 'by':['fact']")]);
+    rejects(&[
+        ("too little precision", rows[5].0, &by("{'interval':96}"), 2),
+        ("a precision that is not offered", "pi > 3", &by("{'interval':4000000000}"), 2),
+        ("a variable that the term lacks", "x > 1/2 | x, y in (0,1)", &by("{'sturm':'y'},{'basis':'y'}"), 2),
+        ("a variable that has no range", "x > 1/2 | x in (0,1)", &by("{'basis':'z'},{'discriminant':'z'}"), 2),
+        ("the second variable", "x*y >= 1/2 | x, y in (0,1)", &by("{'basis':'y'},{'sturm':'y'}"), 2),
+        ("a quadratic with a root", "y^2+x*y+1 > 0 | x, y in (-inf,inf)", &by("{'discriminant':'y'}"), 2),
     ]);
 }
 

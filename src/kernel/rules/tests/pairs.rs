@@ -1,8 +1,8 @@
 //! The rules for pairs of distributions.
 
-use super::{accepts, certificate, left_by, rejects};
+use super::{accepts, left_by, rejects, replay};
 use crate::kernel::tests::is_same;
-use crate::kernel::{Goal, Subject, Theorem, replay};
+use crate::kernel::{Goal, Subject, Theorem};
 
 #[test]
 fn pair_and_margin() {
@@ -66,7 +66,7 @@ fn reductions() {
         (format!("{start}; data-processing; evident; {two_points}"), &[Theorem::DataProcessing]),
         (format!("{start}; convex-hull; evident; {two_points}"), &[Theorem::HarremoesVajda]),
     ] {
-        assert_eq!(replay(certificate("CHI2 >= 0", &steps)).unwrap().trusted(), theorems);
+        assert_eq!(replay("CHI2 >= 0", &steps).unwrap().trusted(), theorems);
     }
     rejects(&[
         (
@@ -104,7 +104,7 @@ fn reductions() {
 }
 
 fn is_sign_of(goal: &Goal, text: &str) -> bool {
-    is_same(goal.as_sign().unwrap().0, &goal.region.read(text).unwrap())
+    is_same(goal.as_sign().unwrap().0, &goal.region.parse(text).unwrap())
 }
 
 fn variables(goal: &Goal) -> Vec<String> {
@@ -133,7 +133,7 @@ fn each_divergence_has_its_generator_and_its_range() {
     let goals = left_by("rev(CHI2)+JS+DF(max(x-2,0)) >= 0", "PAIR");
     let region = &goals[goals.len() - 1].region;
     let reversed = region.generator(&region.members()[1].generator).unwrap();
-    assert!(is_same(&reversed, &region.with_ratio().read("(x-1)^2/x").unwrap()));
+    assert!(is_same(&reversed, &region.with_ratio().parse("(x-1)^2/x").unwrap()));
     // log 2 is between 0.693 and 0.694.
     let ranges = [
         "DF(max(x-2,0)) in [0,1)",
@@ -153,7 +153,7 @@ fn pointwise_leaves_the_ratios_bounds_the_letter_and_the_rest() {
     let terms = ["RMIN-TV/2", "9*CHI2-RMAX", "3*(x-1)^2+5-7*(x-1)", "CHI2-TV-3*CHI2-5"];
     assert!(goals.len() == 4 && goals.iter().zip(terms).all(|(goal, term)| is_sign_of(goal, term)));
     let scope = &goals[2].region;
-    assert!(["TV/2-x", "x-9*CHI2"].iter().all(|term| scope.is_negative(&scope.read(term).unwrap())));
+    assert!(["TV/2-x", "x-9*CHI2"].iter().all(|term| scope.is_negative(&scope.parse(term).unwrap())));
 }
 
 /// A pair on two letters, or a point of a chord, need not meet the hypotheses of the pair that it came from.

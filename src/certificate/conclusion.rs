@@ -1,0 +1,34 @@
+//! What a step shows, as a certificate states it.
+
+use crate::kernel::{Goal, Signs, Subject};
+use crate::language::Domain;
+
+/// A goal in the plain form, with its terms in normal form. Unlike the wording for readers, this is
+/// part of the format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conclusion {
+    pub shows: String,
+    pub domain: String,
+    pub given: Vec<String>,
+}
+
+impl Conclusion {
+    pub fn of(goal: &Goal) -> Conclusion {
+        let mut given = Vec::new();
+        let shows = match &goal.subject {
+            Subject::Statement { claim, given: hypotheses } => {
+                given.extend(hypotheses.iter().map(ToString::to_string));
+                claim.to_string()
+            }
+            Subject::Sign { term, strict } => format!("{term} {}", Signs::above_zero(*strict)),
+            Subject::Curvature { generator, weight, offset } => {
+                format!("f''(x)*({weight}) >= {offset}, where f(x) = {generator}")
+            }
+        };
+        let region = &goal.region;
+        given.extend(region.facts().iter().map(|fact| format!("{} {}", fact.term, fact.signs)));
+        given.extend((!region.members().is_empty()).then(|| "one pair, with P != Q and no zero mass".to_owned()));
+        let domain = Domain(region.ranges().iter().map(|(name, range)| (name.clone(), range.clone())).collect());
+        Conclusion { shows, domain: domain.to_string(), given }
+    }
+}

@@ -1,0 +1,49 @@
+//! Finds the evidence for signs that the search, or a certificate of format 1, only calls evident.
+
+use std::fmt::Display;
+
+use crate::exact::meter;
+use crate::kernel::{Evidence, MAX_STEP_WORK, PRECISIONS, Proof, Proved, Rejection, Step, main_variable};
+use crate::language::Parsed;
+
+/// Has the kernel take the steps, each of which is for the first goal that is still open.
+pub fn prove_by(statement: Parsed, steps: impl IntoIterator<Item = Step>) -> Result<Proved, Rejection> {
+    let mut proof = Proof::of(statement)?;
+    for (number, step) in (1..).zip(steps) {
+        take_with_evidence(&mut proof, step).map_err(|rejection| at_step(number, rejection))?;
+    }
+    proof.finish()
+}
+
+pub(super) fn at_step(id: impl Display, rejection: Rejection) -> Rejection {
+    match rejection {
+        Rejection::Exhausted(_) => rejection,
+        Rejection::NeedsSign { .. } | Rejection::Invalid(_) => Rejection::invalid(format!("step {id}: {rejection}")),
+    }
+}
+
+pub(super) fn take_with_evidence(proof: &mut Proof, step: Step) -> Result<usize, Rejection> {
+    if step != Step::EVIDENT {
+        return proof.take(step);
+    }
+    let term = proof.goal()?.as_sign()?.0.clone();
+    let mut take = |by: Vec<Evidence>| proof.take(Step::Evident { by });
+    if let Ok(count) = take(vec![Evidence::Summands]) {
+        return Ok(count);
+    }
+    let (_, core) = meter::within(MAX_STEP_WORK, None, || term.cleared())?;
+    let var = main_variable(&core);
+    // More precision helps only a constant, whose enclosure has no width of its own.
+    let precisions = if term.variables().is_empty() { &PRECISIONS[..] } else { &PRECISIONS[..1] };
+    // The cheapest come first.
+    let mut candidates = vec![Evidence::Fact, Evidence::Exponents];
+    candidates
+        .extend(var.into_iter().flat_map(|var| [Evidence::Basis, Evidence::Discriminant].map(|by| by(var.clone()))));
+    candidates.extend(precisions.iter().map(|bits| Evidence::Interval(*bits)));
+    candidates.extend(var.cloned().map(Evidence::Sturm));
+    if let Some(count) = candidates.iter().find_map(|candidate| take(vec![candidate.clone()]).ok()) {
+        return Ok(count);
+    }
+    // One piece may show that the term is not negative, and another that it is not 0.
+    take([vec![Evidence::Summands], candidates].concat())
+}

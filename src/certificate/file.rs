@@ -1,0 +1,109 @@
+//! The file that holds a proof.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::json::{DistinctKeys, Object, ensure_understood};
+use super::{format1, format2};
+use crate::kernel::{Proof, Proved, Rejection};
+use crate::language::{Parsed, Statement};
+
+/// The version of the format that this release writes. It reads every earlier one.
+const FORMAT: u64 = 2;
+
+/// A statement as it was typed, and steps that are meant to prove it. It is trusted only once it
+/// has been replayed, by [`recheck`](crate::recheck).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Certificate {
+    format: u64,
+    claim: String,
+    #[serde(rename = "for", default)]
+    domain: Option<String>,
+    #[serde(default)]
+    given: Vec<String>,
+    #[serde(rename = "let", default)]
+    definitions: Vec<String>,
+    /// From format 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    plain: Option<Plain>,
+    steps: Vec<Object>,
+}
+
+/// The statement in the plain form, with its abbreviations expanded.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Plain {
+    claim: String,
+    #[serde(rename = "for", default)]
+    domain: String,
+    #[serde(default)]
+    given: Vec<String>,
+}
+
+impl Plain {
+    fn of(statement: &Parsed) -> Plain {
+        let Statement { claim, domain, given, .. } = statement.text();
+        Plain { claim, domain, given }
+    }
+
+    fn states(&self, statement: &Parsed) -> bool {
+        let Plain { claim, domain, given } = self.clone();
+        // Other spacing or brackets do no harm. The count is compared first, to bound the work.
+        let read = || Statement { claim, domain, given, definitions: Vec::new() }.parse_plain();
+        *self == Plain::of(statement) || (self.given.len() == statement.given.len() && read().as_ref() == Ok(statement))
+    }
+}
+
+impl Certificate {
+    /// `typed` is the text of the statement that was `proved`.
+    pub(crate) fn of(typed: &Statement, proved: &Proved) -> Result<Certificate, Rejection> {
+        let Statement { claim, domain, given, definitions } = typed.clone();
+        let (plain, steps) = (Some(Plain::of(proved.statement())), format2::write(proved)?);
+        Ok(Certificate { format: FORMAT, claim, domain: Some(domain), given, definitions, plain, steps })
+    }
+
+    /// What the certificate claims to prove.
+    pub fn statement(&self) -> Statement {
+        let Certificate { claim, domain, given, definitions, .. } = self;
+        let domain = domain.clone().unwrap_or_default();
+        Statement { claim: claim.clone(), domain, given: given.clone(), definitions: definitions.clone() }
+    }
+
+    /// Reads `text`, which is JSON and has the value `json`. Nothing in it may be passed over, since a
+    /// person who reads the file must see the statement that the kernel sees. The error is a sentence.
+    pub(crate) fn read(text: &str, json: &Json) -> Result<Certificate, String> {
+        match json.get("format").and_then(Json::as_u64) {
+            Some(1..=FORMAT) => {}
+            Some(other) => return Err(format!("it has format {other}, and this release reads formats 1 and {FORMAT}")),
+            None => return Err("it has no `format` number".into()),
+        }
+        // Only the text shows a repeated key: `json` has kept the last.
+        let DistinctKeys = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        let certificate: Certificate = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        let understood = serde_json::to_value(&certificate).map_err(|error| error.to_string())?;
+        ensure_understood(json, &understood).map(|()| certificate)
+    }
+
+    pub(crate) fn replay(&self) -> Result<Proved, Rejection> {
+        let statement = self.statement().parse().map_err(|error| Rejection::invalid(error.message()))?;
+        let take_steps = match (self.format, &self.plain) {
+            (1, None) => format1::replay,
+            (1, Some(_)) => return Err(Rejection::invalid("unknown field `plain`")),
+            (_, Some(plain)) if plain.states(&statement) => format2::replay,
+            (_, Some(_)) => return Err(Rejection::invalid("its plain form is not that of its statement")),
+            (_, None) => return Err(Rejection::invalid("missing field `plain`")),
+        };
+        let mut proof = Proof::of(statement)?;
+        take_steps(&mut proof, &self.steps)?;
+        proof.finish()
+    }
+
+    /// The file's text, with one step to a line.
+    pub fn to_json(&self) -> String {
+        let compact = |value: serde_json::Result<String>| value.expect("strings and integers serialise");
+        let head = compact(serde_json::to_string(&Certificate { steps: Vec::new(), ..self.clone() }));
+        let steps: Vec<String> = self.steps.iter().map(|step| compact(serde_json::to_string(step))).collect();
+        format!("{}\n{}\n]}}\n", head.trim_end_matches("]}"), steps.join(",\n"))
+    }
+}

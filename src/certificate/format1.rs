@@ -1,0 +1,56 @@
+//! Migrates format 1, whose steps have no ids, no conclusions and no evidence.
+//!
+//! Each step is for the first open goal. The kernel takes it as it would take one from the search.
+
+use serde_json::Value as Json;
+
+use super::evidence::{at_step, take_with_evidence};
+use super::json::{Object, read_step};
+use crate::kernel::{Goal, Proof, Rejection, Step};
+use crate::notation::{Parser, read_range};
+
+/// The fields whose strings are words, and neither terms nor ranges.
+const WORDS: [&str; 7] = ["rule", "var", "new", "from", "through", "bounded", "divergence"];
+
+pub fn replay(proof: &mut Proof, steps: &[Object]) -> Result<(), Rejection> {
+    for (number, fields) in (1..).zip(steps) {
+        let mut take = || {
+            let step = migrated(fields, proof.goal()?)?;
+            take_with_evidence(proof, step)
+        };
+        take().map_err(|rejection| at_step(number, rejection))?;
+    }
+    Ok(())
+}
+
+fn migrated(fields: &Object, goal: &Goal) -> Result<Step, Rejection> {
+    if fields.contains_key("by") {
+        return Err(Rejection::invalid("unknown field `by`"));
+    }
+    read_step(fields.clone()).or_else(|rejection| {
+        // Format 1 allowed informal notation in a step that was written by hand.
+        let new = fields.get("new").and_then(Json::as_str).map(Into::into);
+        let parser = Parser::new(goal.region.ranges().keys().cloned().chain(new));
+        let mut plain = fields.clone();
+        respell_fields(&mut plain, &parser);
+        read_step(plain).map_err(|_| rejection)
+    })
+}
+
+fn respell_fields(fields: &mut Object, parser: &Parser) {
+    fields.iter_mut().filter(|(key, _)| !WORDS.contains(&key.as_str())).for_each(|(_, value)| respell(value, parser));
+}
+
+fn respell(json: &mut Json, parser: &Parser) {
+    match json {
+        Json::String(text) => {
+            let range = read_range(text).map(|range| range.to_string());
+            if let Some(plain) = range.or_else(|| Some(parser.expression(text).ok()?.to_string())) {
+                *text = plain;
+            }
+        }
+        Json::Array(items) => items.iter_mut().for_each(|item| respell(item, parser)),
+        Json::Object(fields) => respell_fields(fields, parser),
+        Json::Null | Json::Bool(_) | Json::Number(_) => {}
+    }
+}

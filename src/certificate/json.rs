@@ -1,0 +1,132 @@
+//! Steps as JSON, with nothing passed over. Terms, ranges and numbers are strings in the plain form.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value as Json};
+
+use crate::exact::{Rat, meter};
+use crate::kernel::{MAX_STEP_WORK, Rejection, Step};
+use crate::language::{Expr, Grammar, Kind, Range, parse_rational};
+
+pub type Object = Map<String, Json>;
+
+/// A few characters, such as `1e20000`, can stand for a long number. So what is read is paid for, by
+/// its `words`.
+macro_rules! as_text {
+    ($type:ty, $parse:expr, $words:expr) => {
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<$type, D::Error> {
+                let value = $parse(String::deserialize(deserializer)?.as_str()).map_err(D::Error::custom)?;
+                meter::charge($words(&value)).map_err(D::Error::custom)?;
+                Ok(value)
+            }
+        }
+    };
+}
+
+as_text!(Rat, parse_rational, words_of_number);
+as_text!(Range, Range::parse, |range: &Range| range
+    .lower()
+    .into_iter()
+    .chain(range.upper())
+    .map(words_of_number)
+    .sum());
+as_text!(Expr, |text| Grammar::OPEN.expression(text).map_err(|error| error.message().to_owned()), words_of_term);
+
+fn words_of_number(number: &Rat) -> u64 {
+    number.bits() / 64
+}
+
+fn words_of_term(term: &Expr) -> u64 {
+    term.descendants()
+        .map(|part| if let Kind::Number(number) = part.kind() { words_of_number(number) } else { 0 })
+        .sum()
+}
+
+pub fn write_step(step: &Step) -> Object {
+    match serde_json::to_value(step) {
+        Ok(Json::Object(fields)) => fields,
+        _ => unreachable!("a step is an object of strings, integers and lists"),
+    }
+}
+
+pub fn read_step(fields: Object) -> Result<Step, Rejection> {
+    let written = Json::Object(fields);
+    let step = meter::within(MAX_STEP_WORK, None, || Step::deserialize(&written));
+    let step = step.map_err(|error| Rejection::invalid(error.to_string()))?;
+    ensure_understood(&written, &write_step(&step).into()).map_err(Rejection::Invalid)?;
+    Ok(step)
+}
+
+/// Requires all that was `written` to be part of what was `understood`. This catches what `serde`
+/// lets through: the fields of a rule that has none, and a list in the place of an object.
+pub fn ensure_understood(written: &Json, understood: &Json) -> Result<(), String> {
+    match (written, understood) {
+        (Json::Object(written), Json::Object(understood)) => written.iter().try_for_each(|(key, value)| {
+            let known = understood.get(key).ok_or_else(|| format!("unknown field `{key}`"))?;
+            ensure_understood(value, known)
+        }),
+        (Json::Array(written), Json::Array(understood)) if written.len() == understood.len() => {
+            written.iter().zip(understood).try_for_each(|(item, known)| ensure_understood(item, known))
+        }
+        // A number or a term has many spellings.
+        (Json::String(_), Json::String(_)) => Ok(()),
+        _ if written == understood => Ok(()),
+        _ => Err(format!("expected {understood}, not {written}")),
+    }
+}
+
+/// Any JSON in which no object repeats a key. A `serde_json::Value` would keep the last in silence.
+pub struct DistinctKeys;
+
+impl<'de> Deserialize<'de> for DistinctKeys {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<DistinctKeys, D::Error> {
+        deserializer.deserialize_any(DistinctKeys)
+    }
+}
+
+macro_rules! accept {
+    ($($method:ident $type:ty),*) => {$(
+        fn $method<E>(self, _: $type) -> Result<DistinctKeys, E> {
+            Ok(self)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for DistinctKeys {
+    type Value = DistinctKeys;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    accept!(visit_bool bool, visit_i64 i64, visit_u64 u64, visit_f64 f64, visit_str &str);
+
+    fn visit_unit<E>(self) -> Result<DistinctKeys, E> {
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<DistinctKeys, A::Error> {
+        while items.next_element::<DistinctKeys>()?.is_some() {}
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<DistinctKeys, A::Error> {
+        let mut seen = HashSet::new();
+        while let Some((key, DistinctKeys)) = fields.next_entry::<String, DistinctKeys>()? {
+            if let Some(key) = seen.replace(key) {
+                return Err(A::Error::custom(format!("duplicate field `{key}`")));
+            }
+        }
+        Ok(self)
+    }
+}

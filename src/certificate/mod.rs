@@ -1,0 +1,17 @@
+//! Proofs as files: format 2, and the migration of format 1.
+//!
+//! JSON goes in, and is fed to the kernel one typed step at a time; a `Proved` comes back out as JSON.
+//! None of this is trusted, since the kernel works out every goal itself. The checks here are for the
+//! person who reads the file: it must say what the kernel saw.
+
+mod conclusion;
+mod evidence;
+mod file;
+mod format1;
+mod format2;
+mod json;
+mod tree;
+
+pub use evidence::prove_by;
+pub use file::Certificate;
+pub use tree::{Node, ProofStep, nodes_of, steps_of};

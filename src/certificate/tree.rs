@@ -1,0 +1,68 @@
+//! An accepted proof as a tree, with the goal of each step.
+
+use super::conclusion::Conclusion;
+use super::json::write_step;
+use crate::kernel::{Goal, Proved, Rejection, Step, apply};
+
+/// A step with its goal, and the indices of the nodes that prove what it leaves.
+pub struct Node {
+    pub goal: Goal,
+    pub step: Step,
+    pub children: Vec<usize>,
+}
+
+/// The root is the first, and each node comes before its children.
+pub fn nodes_of(proved: &Proved) -> Result<Vec<Node>, Rejection> {
+    let mut nodes: Vec<Node> = Vec::new();
+    // Each open goal, with the node that left it.
+    let mut open = vec![(Goal::root(proved.statement()), None::<usize>)];
+    for (index, step) in proved.steps().iter().enumerate() {
+        let (goal, parent) = open.pop().expect("an accepted step has a goal");
+        if let Some(parent) = parent {
+            nodes[parent].children.push(index);
+        }
+        // These steps leave nothing, and are the most of the work.
+        if !matches!(step, Step::Evident { .. } | Step::Enclose { .. } | Step::Taylor { .. }) {
+            open.extend(apply(&goal, step)?.into_iter().rev().map(|subgoal| (subgoal, Some(index))));
+        }
+        nodes.push(Node { goal, step: step.clone(), children: Vec::new() });
+    }
+    Ok(nodes)
+}
+
+/// One step of a proof: by its rule, its premises imply its conclusion.
+///
+/// ```
+/// use pinsker::{Options, Statement, prove};
+///
+/// let outcome = prove(Statement::new("x^2 >= 0").domain("x in [-1,1]"), &Options::default())?;
+/// let [first, second] = &outcome.steps()[..] else { panic!() };
+/// assert_eq!((first.rule.as_str(), &first.premises[..]), ("subtract", &[second.id][..]));
+/// assert_eq!((second.shows.as_str(), second.domain.as_str()), ("x^2 >= 0", "x in [-1,1]"));
+/// # Ok::<(), pinsker::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ProofStep {
+    /// The steps are numbered from 1, and the first shows the statement.
+    pub id: usize,
+    /// The name of the rule, as in `docs/kernel.md`.
+    pub rule: String,
+    /// The conclusion.
+    pub shows: String,
+    /// The ranges on which the conclusion holds.
+    pub domain: String,
+    /// The conditions under which it holds.
+    pub given: Vec<String>,
+    /// The ids of the steps that it rests on.
+    pub premises: Vec<usize>,
+}
+
+pub fn steps_of(proved: &Proved) -> Result<Vec<ProofStep>, Rejection> {
+    let step = |(id, node): (usize, Node)| {
+        let Conclusion { shows, domain, given } = Conclusion::of(&node.goal);
+        let rule = write_step(&node.step)["rule"].as_str().unwrap_or_default().to_owned();
+        ProofStep { id, rule, shows, domain, given, premises: node.children.iter().map(|index| index + 1).collect() }
+    };
+    Ok((1..).zip(nodes_of(proved)?).map(step).collect())
+}
