@@ -1,10 +1,10 @@
 //! Decides a comparison, by giving the two searches more and more work in turn.
 
-use super::{Evidence, Limit, Options, Refutation, validate};
+use super::{Evidence, Limit, Options, validate};
 use crate::certificate::prove_by;
 use crate::error::Error;
 use crate::evaluate::interval::{Certified, Real};
-use crate::evaluate::{Finding, Formula, Judge, Witness};
+use crate::evaluate::{Finding, Formula, Instance, Judge, Refutation, StoredWitness};
 use crate::exact::meter;
 use crate::kernel::{Proved, Rejection};
 use crate::language::{Comparison, Parsed, Relation};
@@ -43,13 +43,13 @@ impl Decision<'_> {
     pub(super) fn comparison(
         &self,
         comparison: &Comparison,
-        stored: Option<&Witness>,
+        stored: Option<&StoredWitness>,
         doubt: Option<String>,
     ) -> Result<Evidence, Error> {
         let judge = Judge::new(comparison, &self.parsed.given, &self.parsed.domain)?;
         if let Some(witness) = stored {
             let instance =
-                witness.instance(&judge.domain, judge.setting).map_err(|error| error.within("the witness"))?;
+                Instance::read(witness, &judge.domain, judge.setting).map_err(|error| error.within("the witness"))?;
             return Ok(match judge.find(&instance) {
                 Ok(Finding::Violated { violation, .. }) => {
                     Evidence::Refuted(Refutation::new(&judge, &violation, self.options.value_digits()))

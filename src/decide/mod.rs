@@ -17,12 +17,12 @@ pub(crate) use evaluate::number_of;
 pub use evaluate::{At, eval};
 pub(crate) use options::Limit;
 pub use options::Options;
-pub(crate) use outcome::{Evidence, Refutation};
+pub(crate) use outcome::Evidence;
 pub use outcome::{Outcome, Verdict};
 pub use recheck::{Replay, recheck, recheck_file};
 
 use crate::error::Error;
-use crate::evaluate::Witness;
+use crate::evaluate::StoredWitness;
 use crate::language::{Claim, Statement};
 
 /// Proves or refutes a statement.
@@ -44,7 +44,11 @@ pub fn prove(statement: impl Into<Statement>, options: &Options) -> Result<Outco
 }
 
 /// Under the limits in force. A stored `witness` is tried first, and must be a counterexample.
-pub(crate) fn decide(statement: &Statement, witness: Option<&Witness>, options: &Options) -> Result<Outcome, Error> {
+pub(crate) fn decide(
+    statement: &Statement,
+    witness: Option<&StoredWitness>,
+    options: &Options,
+) -> Result<Outcome, Error> {
     let parsed = statement.parse()?;
     let decision = Decision { parsed: &parsed, options };
     let doubt = validate::divergences(&decision)?;

@@ -9,7 +9,7 @@ use super::options::Options;
 use crate::certificate::{Certificate, ProofStep, steps_of};
 use crate::error::Error;
 use crate::evaluate::interval::Number;
-use crate::evaluate::{Judge, Violation, Witness};
+use crate::evaluate::{Refutation, Witness};
 use crate::kernel::{Proved, Rejection, Theorem};
 use crate::language::{Parsed, Setting, Statement};
 use crate::search::refute::Tally;
@@ -42,25 +42,6 @@ impl Verdict {
             Verdict::Unknown => "unknown",
             Verdict::NotApplicable => "not-applicable",
         }
-    }
-}
-
-/// A counterexample. It is made from a certified [`Violation`], or from an exact fact of the kernel.
-#[derive(Clone, Debug)]
-pub(crate) struct Refutation {
-    pub witness: Witness,
-    /// The values of the left and the right side.
-    pub sides: Option<[Number; 2]>,
-    /// What fails at the witness, where that is not the claim as it stands.
-    pub reason: Option<String>,
-    /// Whether the generator fails a hypothesis of (34), and not its inequality.
-    pub inapplicable: bool,
-}
-
-impl Refutation {
-    pub fn new(judge: &Judge, violation: &Violation, digits: usize) -> Refutation {
-        let witness = violation.instance().witness(judge.domain.names());
-        Refutation { witness, sides: judge.sides(violation, digits), reason: None, inapplicable: false }
     }
 }
 
@@ -97,13 +78,15 @@ pub struct Outcome {
 
 impl Outcome {
     pub(crate) fn new(statement: &Statement, parsed: &Parsed, evidence: Evidence) -> Outcome {
-        let evidence = match evidence {
-            // This ties the kernel's verdict to the text that is printed beside it.
-            Evidence::Proved(proved) if statement.parse().as_ref() != Ok(proved.statement()) => {
-                Evidence::unknown("the proof that was found is of another statement")
-            }
-            other => other,
+        let subject = match &evidence {
+            Evidence::Proved(proved) => Some(proved.statement()),
+            Evidence::Refuted(refutation) => Some(refutation.statement()),
+            Evidence::NotApplicable(_) | Evidence::Open { .. } => None,
         };
+        // This ties a proof or a counterexample to the text that is printed beside its verdict.
+        let is_misplaced = subject.is_some_and(|subject| statement.parse().as_ref() != Ok(subject));
+        let evidence =
+            if is_misplaced { Evidence::unknown("what was found is about another statement") } else { evidence };
         let (setting, leaves_out) = (parsed.setting(), may_leave_out_pairs(parsed));
         Outcome { statement: statement.clone(), evidence, setting, leaves_out, certificate: OnceLock::new() }
     }
@@ -160,7 +143,7 @@ impl Outcome {
 
     /// The counterexample to a refuted claim.
     pub fn witness(&self) -> Option<&Witness> {
-        if let Evidence::Refuted(refutation) = &self.evidence { Some(&refutation.witness) } else { None }
+        if let Evidence::Refuted(refutation) = &self.evidence { Some(refutation.witness()) } else { None }
     }
 
     /// The number of random instances on which a claim that is only tested certainly holds.

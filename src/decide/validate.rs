@@ -22,7 +22,7 @@ pub fn undefined_at(judge: &Judge, trouble: &Trouble, instance: &Instance<Ration
     if instance.numbers().next().is_none() {
         error
     } else {
-        error.within(format!("at {}", instance.witness(judge.domain.names())))
+        error.within(format!("at {}", instance.witness(&judge.domain)))
     }
 }
 
@@ -72,7 +72,7 @@ impl Decision<'_> {
 }
 
 fn place(judge: &Judge, violation: &Violation) -> String {
-    let witness = violation.instance().witness(judge.domain.names()).to_string();
+    let witness = violation.instance().witness(&judge.domain).to_string();
     if witness.is_empty() { witness } else { format!(" at {witness}") }
 }
 
@@ -120,7 +120,7 @@ fn custom_generator(decision: &Decision, generator: &Expr) -> Result<Option<Doub
     let parsed = Parsed { claim: Claim::Convex(generator.clone()), domain: decision.parsed.domain.clone(), given };
     match meter::time_share(2, || Decision { parsed: &parsed, ..*decision }.generator(generator, None))? {
         Evidence::Refuted(refutation) => {
-            Err(Error::new(format!("f is not convex: it is above its chord midway between {}", refutation.witness)))
+            Err(Error::new(format!("f is not convex: it is above its chord midway between {}", refutation.witness())))
         }
         _ if !matches!(at_one, Side::Holds) => Ok(Some(Doubt {
             affects_value: true,

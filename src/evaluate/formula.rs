@@ -1,10 +1,12 @@
 //! Expressions compiled for evaluation at many instances, in either kind of arithmetic.
 
-use std::fmt;
 use std::ops::Add;
 
+use super::fault::Trouble;
 use super::generator::{Compiled, specialised};
-use super::{Graph, Instance, Learning};
+use super::instance::Instance;
+use super::learning::Learning;
+use super::scope::{Call, Evaluable, Masses, Scope};
 use crate::error::Error;
 use crate::evaluate::divergence::{Letters, ratios};
 use crate::evaluate::interval::{Certified, Constant, Fault, Number, Real, Value, to_rug};
@@ -28,95 +30,9 @@ enum Node {
     Root(Box<Formula>),
     Binary(Operator, Box<[Formula; 2]>),
     Call(Builtin, Vec<Formula>),
-    Divergence(Box<Compiled>),
+    Divergence(Box<Compiled<Formula>>),
     /// A number such as `f2(JS(t))`, which the kernel works out once these variables have values.
     Symbolic(Vec<Name>),
-}
-
-/// A fault, with the innermost expression that met it.
-#[derive(Clone, Debug)]
-pub struct Trouble {
-    pub fault: Fault,
-    pub place: Expr,
-}
-
-impl fmt::Display for Trouble {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.fault {
-            Fault::NoValue(reason) | Fault::OutOfDomain(reason) => {
-                write!(f, "`{}` is undefined: it is {reason}", self.place)
-            }
-            Fault::Undecided => {
-                write!(f, "it could not be decided whether `{}` is defined, or what its limit is", self.place)
-            }
-        }
-    }
-}
-
-/// What the names stand for.
-#[derive(Clone, Copy)]
-pub struct Scope<'a, N> {
-    pub variables: &'a [N],
-    pub ratio: Option<&'a N>,
-    pub pair: [&'a [N]; 2],
-    pub world: World<'a, N>,
-    /// The sample, node or letter that an enclosing name has picked.
-    pub index: usize,
-}
-
-/// The instance, for the names that look beyond a pair.
-pub enum World<'a, N> {
-    Plain,
-    /// With the rows of the tables of P and of Q.
-    Net(&'a Graph, [&'a [Vec<N>]; 2]),
-    Function(&'a [N]),
-    /// With the joint law of the bit and the path, and the rows of the kernels.
-    Trajectory(&'a Graph, &'a [N], &'a [Vec<N>]),
-    Learning(&'a Learning<N>),
-    /// A pair that is given a block of letters at a time, and whether `rev` has swapped its laws.
-    Blocks(&'a dyn Fn(usize) -> Option<[Vec<N>; 2]>, bool),
-}
-
-impl<N> Clone for World<'_, N> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<N> Copy for World<'_, N> {}
-
-impl<'a, N> Scope<'a, N> {
-    pub fn of(variables: &'a [N]) -> Scope<'a, N> {
-        Scope { variables, ratio: None, pair: [&[], &[]], world: World::Plain, index: 0 }
-    }
-}
-
-impl<N: Real> Scope<'_, N> {
-    /// A sum or an extreme over the letters of the pair, from its value on each part of them.
-    fn over_letters(
-        &self,
-        of_part: impl Fn(&[N], &[N]) -> Value<N>,
-        join: fn(Value<N>, Value<N>) -> Value<N>,
-    ) -> Value<N> {
-        let World::Blocks(block, is_swapped) = self.world else { return of_part(self.pair[0], self.pair[1]) };
-        let mut parts = (0..).map_while(block).map(|[p, q]| if is_swapped { of_part(&q, &p) } else { of_part(&p, &q) });
-        let mut whole = parts.next().expect("a pair has a letter");
-        while !matches!(whole, Value::Fault(_))
-            && let Some(part) = parts.next()
-        {
-            whole = if meter::is_late() { Value::Fault(Fault::Undecided) } else { join(whole, part) };
-        }
-        whole
-    }
-
-    fn reversed(&self) -> Self {
-        let world = if let World::Blocks(block, is_swapped) = self.world {
-            World::Blocks(block, !is_swapped)
-        } else {
-            self.world
-        };
-        Scope { pair: [self.pair[1], self.pair[0]], world, ..self.clone() }
-    }
 }
 
 impl Formula {
@@ -171,11 +87,11 @@ impl Formula {
     }
 
     pub fn on_letters(&self, letters: &Letters) -> Result<Value<Certified>, Trouble> {
-        self.value(&Scope { world: World::Blocks(&|index| letters.block(index), false), ..Scope::of(&[]) })
+        self.value(&Scope { masses: Masses::Blocks(&|index| letters.block(index)), ..Scope::of(&[]) })
     }
 
     pub fn on_problem<N: Real>(&self, variables: &[N], laws: &Learning<N>) -> Result<Value<N>, Trouble> {
-        self.value(&Scope { world: World::Learning(laws), ..Scope::of(variables) })
+        self.value(&Scope::of(variables).with_world(laws))
     }
 
     /// For a formula in which a theorem keeps the argument of each `sqrt` from being negative, so that
@@ -197,43 +113,6 @@ impl Formula {
             }
             _ => {}
         }
-    }
-
-    /// Never a `Value::Fault`.
-    pub(super) fn value<N: Real>(&self, scope: &Scope<N>) -> Result<Value<N>, Trouble> {
-        let value = match &self.node {
-            Node::Call(..) | Node::Binary(..) if N::is_slow() && meter::is_late() => Value::Fault(Fault::Undecided),
-            Node::Constant(value) => Value::Finite(N::constant(value)),
-            Node::Variable(index) => scope
-                .variables
-                .get(*index)
-                .or(scope.ratio)
-                .cloned()
-                .map_or(Value::Fault(Fault::Undecided), Value::Finite),
-            Node::Neg(inner) => -inner.value(scope)?,
-            Node::Root(inner) => inner.value(scope)?.root(),
-            Node::Binary(operator, operands) => {
-                let (left, right) = (operands[0].value(scope)?, operands[1].value(scope)?);
-                match operator {
-                    Operator::Add => left + right,
-                    Operator::Sub => left - right,
-                    Operator::Mul => left * right,
-                    Operator::Div => left / right,
-                    Operator::Pow => left.pow(right),
-                }
-            }
-            Node::Call(function, arguments) => call(*function, arguments, scope)?,
-            Node::Divergence(generator) => {
-                scope.over_letters(|p, q| generator.divergence(scope.variables, p, q), Value::add)
-            }
-            Node::Symbolic(names) => {
-                match specialised(&self.source, names, scope.variables).map(|fixed| Formula::new(&fixed, &[])) {
-                    Some(Ok(fixed)) => fixed.value(&Scope::of(&[]))?,
-                    _ => Value::Fault(Fault::Undecided),
-                }
-            }
-        };
-        if let Value::Fault(fault) = value { Err(Trouble { fault, place: self.source.clone() }) } else { Ok(value) }
     }
 
     /// The value, and the sum of the sizes of the summands that it is written with.
@@ -278,6 +157,48 @@ impl Formula {
     }
 }
 
+impl Evaluable for Formula {
+    fn compile(expr: &Expr, names: &[Name]) -> Result<Formula, Error> {
+        Formula::new(expr, names)
+    }
+
+    fn value<N: Real>(&self, scope: &Scope<N>) -> Result<Value<N>, Trouble> {
+        let value = match &self.node {
+            Node::Call(..) | Node::Binary(..) if N::is_slow() && meter::is_late() => Value::Fault(Fault::Undecided),
+            Node::Constant(value) => Value::Finite(N::constant(value)),
+            Node::Variable(index) => scope
+                .variables
+                .get(*index)
+                .or(scope.ratio)
+                .cloned()
+                .map_or(Value::Fault(Fault::Undecided), Value::Finite),
+            Node::Neg(inner) => -inner.value(scope)?,
+            Node::Root(inner) => inner.value(scope)?.root(),
+            Node::Binary(operator, operands) => {
+                let (left, right) = (operands[0].value(scope)?, operands[1].value(scope)?);
+                match operator {
+                    Operator::Add => left + right,
+                    Operator::Sub => left - right,
+                    Operator::Mul => left * right,
+                    Operator::Div => left / right,
+                    Operator::Pow => left.pow(right),
+                }
+            }
+            Node::Call(function, arguments) => call(*function, arguments, scope)?,
+            Node::Divergence(generator) => {
+                scope.over_letters(|p, q| generator.divergence(scope.variables, p, q), Value::add)
+            }
+            Node::Symbolic(names) => {
+                match specialised(&self.source, names, scope.variables).map(|fixed| Formula::new(&fixed, &[])) {
+                    Some(Ok(fixed)) => fixed.value(&Scope::of(&[]))?,
+                    _ => Value::Fault(Fault::Undecided),
+                }
+            }
+        };
+        if let Value::Fault(fault) = value { Err(Trouble { fault, place: self.source.clone() }) } else { Ok(value) }
+    }
+}
+
 /// The value of an expression with no variables, at the precision in force.
 pub fn constant_value(expr: &Expr) -> Value<Certified> {
     let value = Formula::new(expr, &[]).ok().map(|formula| formula.value(&Scope::of(&[])));
@@ -292,8 +213,13 @@ fn call<N: Real>(builtin: Builtin, arguments: &[Formula], scope: &Scope<N>) -> R
         Builtin::OfPair(OfPair::Renyi) => renyi(argument(0)?, || argument(1), scope)?,
         Builtin::OfPair(OfPair::RatioMax) => extreme_ratio(Value::max),
         Builtin::OfPair(OfPair::RatioMin) => extreme_ratio(Value::min),
-        Builtin::OfPair(OfPair::Reverse) => arguments[0].value(&scope.reversed())?,
-        Builtin::Quantity(quantity) => super::names::value(quantity, arguments.first(), scope)?,
+        Builtin::OfPair(OfPair::Reverse) => {
+            arguments[0].value(&Scope { pair: scope.pair.swapped(), ..scope.clone() })?
+        }
+        Builtin::Quantity(quantity) => match scope.world {
+            Some(world) => world.value(quantity, &Call { argument: &|inner| arguments[0].value(inner), scope })?,
+            None => Value::Fault(Fault::Undecided),
+        },
         Builtin::OfGenerator(_) | Builtin::Divergence(_) | Builtin::OfPair(OfPair::Bhattacharyya) => {
             unreachable!("`{}` is compiled to a node of its own", builtin.name())
         }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::formula::{Formula, Scope};
+use super::scope::{Evaluable, Scope};
 use crate::error::Error;
 use crate::evaluate::divergence::{Generator, f_divergence};
 use crate::evaluate::interval::{Fault, Real, Value, from_rug};
@@ -10,19 +10,20 @@ use crate::exact::meter;
 use crate::kernel::{Extended, Region, Rejection};
 use crate::language::{Builtin, Expr, GENERATOR_VARIABLE, Name, Side};
 
+/// `F` is the type of compiled expressions, which may in turn hold generators.
 #[derive(Debug)]
-pub struct Compiled {
+pub struct Compiled<F> {
     divergence: Expr,
     /// In the variables of the claim, and then `x`.
-    body: Formula,
+    body: F,
     names: Vec<Name>,
     has_parameters: bool,
-    limits: [OnceLock<Limit>; 2],
+    limits: [OnceLock<Limit<F>>; 2],
 }
 
 #[derive(Debug)]
-enum Limit {
-    Finite(Formula),
+enum Limit<F> {
+    Finite(F),
     Infinite { positive: bool },
     Unknown,
 }
@@ -46,14 +47,14 @@ pub(super) fn specialised<N: Real>(expr: &Expr, names: &[Name], values: &[N]) ->
     Some(expr.substitute(&names.iter().zip(values).map(value).collect::<Option<Vec<_>>>()?))
 }
 
-impl Compiled {
-    pub fn new(divergence: &Expr, names: &[Name]) -> Result<Compiled, Error> {
+impl<F: Evaluable> Compiled<F> {
+    pub fn new(divergence: &Expr, names: &[Name]) -> Result<Compiled<F>, Error> {
         let has_parameters = !divergence.free_variables().is_empty();
         let body = match divergence.as_call() {
             Some((Builtin::Divergence(named), arguments)) if has_parameters => named.generator(arguments.first(), None),
             _ => formula_of(divergence)?,
         };
-        let body = Formula::new(&body, &[names, &[GENERATOR_VARIABLE.into()]].concat())?;
+        let body = F::compile(&body, &[names, &[GENERATOR_VARIABLE.into()]].concat())?;
         Ok(Compiled {
             divergence: divergence.clone(),
             body,
@@ -66,7 +67,7 @@ impl Compiled {
     pub fn divergence<N: Real>(&self, variables: &[N], p: &[N], q: &[N]) -> Value<N> {
         // Limits, and the meaning of ALPHA at 0 and 1, need the parameters as numbers.
         match self.has_parameters.then(|| specialised(&self.divergence, &self.names, variables)).flatten() {
-            Some(fixed) => match Compiled::new(&fixed, &[]) {
+            Some(fixed) => match Compiled::<F>::new(&fixed, &[]) {
                 Ok(fixed) => fixed.divergence(&[], p, q),
                 Err(_) => Value::Fault(Fault::OutOfDomain("a parameter outside its range")),
             },
@@ -79,22 +80,22 @@ impl Compiled {
         Bound { generator: self, variables: &[] }
     }
 
-    fn find_limit(&self, side: Side) -> Limit {
+    fn find_limit(&self, side: Side) -> Limit<F> {
         let region = Region::default();
         match meter::aside(|| region.generator(&self.divergence).and_then(|term| region.generator_limit(&term, side))) {
-            Ok(Extended::Finite(value)) => Formula::new(&(&value).into(), &[]).map_or(Limit::Unknown, Limit::Finite),
+            Ok(Extended::Finite(value)) => F::compile(&(&value).into(), &[]).map_or(Limit::Unknown, Limit::Finite),
             Ok(infinite) => Limit::Infinite { positive: infinite == Extended::Infinity },
             Err(_) => Limit::Unknown,
         }
     }
 }
 
-struct Bound<'a, N> {
-    generator: &'a Compiled,
+struct Bound<'a, F, N> {
+    generator: &'a Compiled<F>,
     variables: &'a [N],
 }
 
-impl<N: Real> Generator<N> for Bound<'_, N> {
+impl<F: Evaluable, N: Real> Generator<N> for Bound<'_, F, N> {
     fn at(&self, ratio: N) -> Value<N> {
         match self.generator.body.value(&Scope { ratio: Some(&ratio), ..Scope::of(self.variables) }) {
             Err(trouble) if trouble.fault == Fault::Undecided => Value::Fault(Fault::Undecided),

@@ -2,11 +2,11 @@
 
 use rug::Rational;
 
-use super::Shape;
-use super::formula::{Scope, World};
-use super::learning::Learning;
-use crate::evaluate::interval::{Real, from_rug};
-use crate::language::Domain;
+use super::interval::{Real, from_rug};
+use super::objects::{PairShape, Reals, Recipe, Shape};
+use super::scope::Scope;
+use crate::files::total;
+use crate::language::{Domain, Setting};
 
 /// Values for the variables of the domain, and the probability vectors that the shape calls for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,11 +18,11 @@ pub struct Instance<N> {
 
 impl<N> Instance<N> {
     pub fn point(variables: Vec<N>) -> Instance<N> {
-        Instance { variables, shape: Shape::Reals, laws: Vec::new() }
+        Instance { variables, shape: Shape::Reals(Reals), laws: Vec::new() }
     }
 
     pub fn pair(variables: Vec<N>, p: Vec<N>, q: Vec<N>) -> Instance<N> {
-        Instance { variables, shape: Shape::Pair(p.len()), laws: vec![p, q] }
+        Instance { variables, shape: Shape::Pair(PairShape { letters: p.len() }), laws: vec![p, q] }
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = &N> {
@@ -39,40 +39,10 @@ impl<N> Instance<N> {
     }
 }
 
-/// The numbers in [0, 1] that are stored as vectors of length 2.
-pub(super) fn firsts<N: Clone>(laws: &[Vec<N>]) -> Vec<N> {
-    laws.iter().map(|law| law[0].clone()).collect()
-}
-
 impl<N: Real> Instance<N> {
     /// Runs `job` in the scope of this instance.
     pub(super) fn enter<T>(&self, job: impl FnOnce(&Scope<N>) -> T) -> T {
-        let (scope, laws) = (Scope::of(&self.variables), &self.laws[..]);
-        match self.shape {
-            Shape::Reals => job(&scope),
-            Shape::Pair(_) => job(&Scope { pair: [&laws[0], &laws[1]], ..scope }),
-            Shape::Net(ref graph) => {
-                let (p, q) = laws.split_at(laws.len() / 2);
-                job(&Scope { pair: [&graph.joint(p), &graph.joint(q)], world: World::Net(graph, [p, q]), ..scope })
-            }
-            Shape::Function(_) => {
-                job(&Scope { pair: [&laws[0], &laws[1]], world: World::Function(&firsts(&laws[2..])), ..scope })
-            }
-            Shape::Trajectory { states, steps } => {
-                let (graph, bit) = (Shape::chain(states, steps), vec![N::integer(1).div(&N::integer(2)); 2]);
-                job(&Scope {
-                    world: World::Trajectory(&graph, &graph.joint(&[&[bit], laws].concat()), &laws[1..]),
-                    ..scope
-                })
-            }
-            Shape::Learning { n, values, .. } => {
-                let (algorithm, loss) = laws[3..].split_at(values.pow(n as u32));
-                let loss = loss.chunks(values).map(firsts).collect();
-                let learning =
-                    Learning::from_table(n, [0, 1, 2].map(|law| laws[law].clone()), loss, algorithm.to_vec());
-                job(&Scope { world: World::Learning(&learning), ..scope })
-            }
-        }
+        self.shape.enter(&self.laws, &Scope::of(&self.variables), job)
     }
 }
 
@@ -84,7 +54,7 @@ impl Instance<Rational> {
 
     /// Instances like this one, of each smaller shape.
     pub fn smaller_shapes(&self) -> Vec<Instance<Rational>> {
-        let law = |(index, merge): super::shape::Recipe| {
+        let law = |(index, merge): Recipe| {
             let mut law = self.laws[index].clone();
             if let Some((kept, gone)) = merge {
                 law[kept] = law[kept].clone() + &law[gone];
@@ -100,7 +70,16 @@ impl Instance<Rational> {
         self.shape.smaller().into_iter().map(instance).collect()
     }
 
+    /// Whether it is an object of the setting: its vectors have the right lengths, and are laws.
+    pub fn is_of(&self, setting: Setting) -> bool {
+        let is_law = |law: &Vec<Rational>| !law.iter().any(Rational::is_negative) && total(law) == 1;
+        self.shape.fits(setting)
+            && self.laws.iter().map(Vec::len).eq(self.shape.law_sizes())
+            && self.laws.iter().all(is_law)
+    }
+
     pub fn is_in(&self, domain: &Domain) -> bool {
-        domain.0.iter().zip(&self.variables).all(|((_, range), value)| range.contains(&from_rug(value)))
+        domain.0.len() == self.variables.len()
+            && domain.0.iter().zip(&self.variables).all(|((_, range), value)| range.contains(&from_rug(value)))
     }
 }

@@ -1,15 +1,18 @@
 //! Decides a comparison at one instance. Only this file can construct a [`Violation`].
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use rug::Rational;
 
-use super::formula::Scope;
-use super::{Formula, Instance, Trouble};
+use super::fault::Trouble;
+use super::formula::Formula;
+use super::instance::Instance;
+use super::scope::{Evaluable, Scope};
 use crate::error::Error;
 use crate::evaluate::interval::{Certified, Estimate, Fault, Number, Real, Value, precision, with_precision};
 use crate::exact::{Exhausted, meter};
-use crate::language::{Comparison, Domain, Expr, Kind, Name, Operator, Relation, Setting};
+use crate::language::{Claim, Comparison, Domain, Expr, Kind, Name, Operator, Parsed, Relation, Setting};
 
 pub const TIE_WIDTH: f64 = 1e-100;
 const FIRST_PRECISION: u32 = 128;
@@ -17,11 +20,19 @@ const PRECISION_CAP: u32 = 1 << 16;
 
 /// Evidence that a claim is certainly false at an exact instance that meets its hypotheses.
 #[derive(Clone, Debug)]
-pub struct Violation(Instance<Rational>);
+pub struct Violation {
+    statement: Arc<Parsed>,
+    instance: Instance<Rational>,
+}
 
 impl Violation {
     pub fn instance(&self) -> &Instance<Rational> {
-        &self.0
+        &self.instance
+    }
+
+    /// What is false there.
+    pub(super) fn statement(&self) -> &Arc<Parsed> {
+        &self.statement
     }
 }
 
@@ -91,6 +102,7 @@ impl Test {
 
 /// A comparison with its hypotheses, compiled.
 pub struct Judge {
+    statement: Arc<Parsed>,
     pub domain: Domain,
     pub setting: Setting,
     /// The work of one estimate on one letter.
@@ -108,7 +120,9 @@ impl Judge {
         let nodes = || all().flat_map(|c| [&c.left, &c.right]).flat_map(Expr::descendants);
         let literal_bits =
             nodes().filter_map(|e| if let Kind::Number(value) = e.kind() { Some(value.bits()) } else { None }).max();
+        let statement = Parsed { claim: Claim::Compare(claim.clone()), domain: domain.clone(), given: given.to_vec() };
         Ok(Judge {
+            statement: Arc::new(statement),
             domain: domain.clone(),
             setting: all().map(Comparison::setting).collect(),
             cost: 2 + nodes().map(|e| if e.as_call().is_some() { 4 } else { 1 }).sum::<u64>() / 4,
@@ -116,6 +130,11 @@ impl Judge {
             claim: Test::new(claim, &names)?,
             given: given.iter().map(|hypothesis| Test::new(hypothesis, &names)).collect::<Result<_, _>>()?,
         })
+    }
+
+    /// Whether the violation is one that this found.
+    pub(super) fn has_found(&self, violation: &Violation) -> bool {
+        Arc::ptr_eq(&self.statement, &violation.statement)
     }
 
     pub fn is_identity(&self) -> bool {
@@ -184,7 +203,14 @@ impl Judge {
                     margin.is_accurate(40),
                     Some(margin.rough()).filter(|m| m.is_finite()).unwrap_or(f64::from(order as i8)),
                 );
-                let violated = || Finding::Violated { margin, violation: Violation(instance.clone()) };
+                let violated = || match instance.is_of(self.setting) {
+                    true => {
+                        let violation = Violation { statement: self.statement.clone(), instance: instance.clone() };
+                        Finding::Violated { margin, violation }
+                    }
+                    // The search made the instance, so it is not taken on trust that its vectors are laws.
+                    false => Finding::Outside,
+                };
                 (if self.claim.relation.allows(order) { Finding::Holds { margin } } else { violated() }, settled)
             }
             Ok((None, _)) => (if self.claim.is_tied(scope) { Finding::Tied } else { Finding::Undecided }, false),
@@ -207,13 +233,13 @@ impl Judge {
     }
 
     /// The left and the right side at a violation, with enough digits to tell them apart.
-    pub fn sides(&self, violation: &Violation, digits: usize) -> Option<[Number; 2]> {
-        let instance = violation.0.map(Certified::rational);
+    pub(super) fn sides(&self, violation: &Violation, digits: usize) -> Option<[Number; 2]> {
+        let instance = violation.instance.map(Certified::rational);
         let mut sides = [&self.claim.smaller, &self.claim.larger];
         if matches!(self.claim.relation, Relation::AtLeast | Relation::Above) {
             sides.reverse();
         }
-        let margin = match self.find(&violation.0) {
+        let margin = match self.find(&violation.instance) {
             Ok(Finding::Violated { margin, .. }) if margin != 0.0 => margin.abs(),
             _ => 1.0,
         };

@@ -1,24 +1,38 @@
-//! What claims range over: instances, and the value of an expression at one.
+//! The value of a statement at one instance, in certified arithmetic.
+//!
+//! A typed statement and an exact instance go in. Out comes an enclosure, or a [`Refutation`], which
+//! nothing else can construct. `refuted` and every printed digit trust this folder. It asks the kernel
+//! for limits and derivatives of generators, and knows nothing of the searches.
 
 pub mod divergence;
+mod fault;
 mod formula;
 mod generator;
+mod graph;
 mod instance;
 pub mod interval;
 mod judge;
 mod learning;
-mod names;
-mod net;
+mod member;
+mod objects;
 mod problem;
-mod shape;
+mod refutation;
+mod scope;
+mod stored;
 mod witness;
 
-pub use formula::{Formula, Trouble, constant_value};
-pub use generator::{Compiled, formula_of};
+pub use fault::Trouble;
+pub use formula::{Formula, constant_value};
+pub use generator::formula_of;
 pub use instance::Instance;
 pub use judge::{Finding, Judge, TIE_WIDTH, Violation};
 pub use learning::{Learning, channel, dot, mixture};
-pub use net::Graph;
+pub use member::{FamilyMember, smooth_at_x};
+pub use objects::{PairShape, ProblemShape, Shape};
 pub use problem::Problem;
-pub use shape::Shape;
+pub use refutation::Refutation;
+pub use stored::StoredWitness;
 pub use witness::Witness;
+
+/// A divergence's generator, ready to be evaluated.
+pub type Compiled = generator::Compiled<Formula>;

@@ -31,7 +31,7 @@ impl Weight {
     }
 
     /// The exact size of a finite float.
-    pub(super) fn of_float(value: f64) -> Weight {
+    pub fn of_float(value: f64) -> Weight {
         let (digits, exponent, _) = num_traits::Float::integer_decode(value);
         if digits == 0 { Weight::ZERO } else { Weight::Scaled { digits, base: 2, exponent } }
     }

@@ -43,6 +43,11 @@ impl Domain {
         Ok(domain)
     }
 
+    /// These variables, each in (0, inf).
+    pub fn positive(names: &[&str]) -> Domain {
+        Domain(names.iter().map(|&name| (name.into(), Range::positive())).collect())
+    }
+
     pub fn range(&self, name: &str) -> Option<&Range> {
         self.0.iter().find(|(var, _)| **var == *name).map(|(_, range)| range)
     }

@@ -47,8 +47,8 @@ fn result(outcome: &Outcome) -> Json {
             )
         }
         Evidence::Refuted(refutation) => {
-            let side = |index: usize| refutation.sides.as_ref().map(|sides| number(&sides[index]));
-            json!({ "witness": refutation.witness.fields(), "left": side(0), "right": side(1), "reason": refutation.reason })
+            let side = |index: usize| refutation.sides().map(|sides| number(&sides[index]));
+            json!({ "witness": refutation.witness().fields(), "left": side(0), "right": side(1), "reason": refutation.reason() })
         }
         Evidence::NotApplicable(reason) => json!({ "reason": reason }),
         Evidence::Open { tally, least_slack, reason } => json!({

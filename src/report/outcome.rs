@@ -50,10 +50,10 @@ impl Outcome {
                 }));
             }
             Evidence::Refuted(refutation) => {
-                lines.extend((!refutation.witness.is_empty()).then(|| format!("witness: {}", refutation.witness)));
-                lines.extend(refutation.reason.clone());
+                lines.extend((!refutation.witness().is_empty()).then(|| format!("witness: {}", refutation.witness())));
+                lines.extend(refutation.reason().map(String::from));
                 lines.extend(
-                    refutation.sides.iter().map(|[left, right]| format!("left side {left:#}, right side {right:#}")),
+                    refutation.sides().map(|[left, right]| format!("left side {left:#}, right side {right:#}")),
                 );
             }
             Evidence::NotApplicable(reason) => lines.push(reason.clone()),

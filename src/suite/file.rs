@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 use super::{Origin, Scope};
 use crate::decide::Verdict;
 use crate::error::Error;
-use crate::evaluate::Witness;
+use crate::evaluate::StoredWitness;
 use crate::evaluate::interval::from_rug;
 use crate::exact::Rat;
 use crate::files::{from_toml, json_number};
@@ -24,7 +24,7 @@ pub struct Entry {
     pub same_as: Option<String>,
     pub statement: Statement,
     pub expected: Verdict,
-    pub witness: Option<Witness>,
+    pub witness: Option<StoredWitness>,
     /// The claim is known to be false once its larger side is multiplied by this.
     pub factor: Option<Rat>,
     pub note: String,
@@ -122,7 +122,7 @@ impl Written {
             same_as: self.same_as,
             statement,
             expected: self.expected,
-            witness: self.witness.map(|fields| Witness::stored(fields, &parsed.domain)),
+            witness: self.witness.map(|fields| StoredWitness::new(fields, &parsed.domain)),
             factor: self.factor.as_ref().map(read_factor).transpose()?,
             note: self.note.trim().replace('\n', " "),
         })

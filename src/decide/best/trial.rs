@@ -5,10 +5,10 @@ use rug::Rational;
 use super::simple::decimal;
 use super::{Decided, ladder};
 use crate::decide::comparison::{FIRST_ROUND, GROWTH};
-use crate::decide::{Decision, Evidence, Options, Outcome, Refutation, try_proof, validate};
+use crate::decide::{Decision, Evidence, Options, Outcome, try_proof, validate};
 use crate::error::Error;
 use crate::evaluate::interval::from_rug;
-use crate::evaluate::{Finding, Instance, Judge, Violation};
+use crate::evaluate::{Finding, Instance, Judge, Refutation, Violation};
 use crate::exact::{Exhausted, meter};
 use crate::language::{Claim, Expr, Name, Parsed, Statement};
 use crate::notation::read_domain;
@@ -139,8 +139,10 @@ impl<'a> ConstantSearch<'a> {
     }
 
     pub fn refute(&self, value: &Rational, near: &Violation) -> Result<Option<Decided>, Error> {
-        let (judge, text) = (self.judge_at(value)?, decimal(value));
+        let text = decimal(value);
         let (statement, parsed) = self.fixed(&text)?;
+        let Claim::Compare(comparison) = &parsed.claim else { unreachable!("the claim is a comparison") };
+        let judge = Judge::new(comparison, &parsed.given, &parsed.domain)?;
         // A certified finding is quick, and worth having even when the time is up.
         let Ok(Finding::Violated { violation, .. }) = meter::aside(|| judge.find(near.instance())) else {
             return Ok(None);

@@ -9,6 +9,8 @@ use std::sync::{Arc, OnceLock};
 use rug::Rational;
 
 use crate::error::Error;
+use crate::evaluate::interval::{Fraction, to_fraction, to_rug};
+use crate::exact::Rat;
 use crate::files::{
     Labels, MAX_LETTERS, Masses, Source, Weight, exact_number, read_masses, read_observations, sum_of,
     too_many_letters, total,
@@ -89,6 +91,53 @@ impl Distribution {
         Distribution::from_file(&Source::parse(source)?, entries)
     }
 
+    /// The law with these exact masses, which must sum to 1.
+    pub fn from_fractions(masses: impl IntoIterator<Item = Fraction>) -> Result<Distribution, Error> {
+        let exact = |mass: Fraction| match mass.into_raw() {
+            (_, denom) if denom == 0.into() => Err(Error::new("a mass has the denominator 0")),
+            (numer, denom) => Ok(to_rug(&Rat::from_big(numer, denom))),
+        };
+        let masses = masses.into_iter().take(MAX_LETTERS + 1).map(exact).collect::<Result<_, _>>()?;
+        Distribution::from_list(checked_law(masses)?, Entries::Masses)
+    }
+
+    /// The empirical law of these counts.
+    ///
+    /// ```
+    /// use pinsker::{Distribution, Fraction};
+    ///
+    /// let law = Distribution::from_counts([3, 1])?;
+    /// assert_eq!(law, Distribution::from_floats(&[0.75, 0.25])?);
+    /// assert_eq!(law.fractions().next(), Some(Fraction::new(3.into(), 4.into())));
+    /// # Ok::<(), pinsker::Error>(())
+    /// ```
+    pub fn from_counts(counts: impl IntoIterator<Item = u64>) -> Result<Distribution, Error> {
+        Distribution::from_list(counts.into_iter().take(MAX_LETTERS + 1).map(Rational::from).collect(), Entries::Counts)
+    }
+
+    /// The law whose masses are the exact values of these floats. If they miss a sum of 1 only by
+    /// rounding, they are rescaled exactly, and a [note](Distribution::notes) says so.
+    pub fn from_floats(masses: &[f64]) -> Result<Distribution, Error> {
+        if masses.len() > MAX_LETTERS {
+            return Err(too_many_letters());
+        }
+        if let Some(index) = masses.iter().position(|mass| !mass.is_finite() || *mass < 0.0) {
+            return Err(Error::new(format!("mass {} is {}", index + 1, masses[index])));
+        }
+        let mut masses =
+            Masses { weights: masses.iter().copied().map(Weight::of_float).collect(), ..Masses::default() };
+        let sum = sum_of(&masses.weights);
+        if sum != 1 && !undo_rounding(&mut masses, &sum) {
+            return Err(wrong_sum(&sum));
+        }
+        Distribution::scaled(masses, sum, Entries::Counts)
+    }
+
+    /// The exact masses, in order.
+    pub fn fractions(&self) -> impl ExactSizeIterator<Item = Fraction> {
+        (0..self.len()).map(|letter| to_fraction(&self.law.mass(letter)))
+    }
+
     fn from_list(values: Vec<Rational>, entries: Entries) -> Result<Distribution, Error> {
         ensure_nonnegative(&values)?;
         let sum = total(&values);
@@ -104,10 +153,7 @@ impl Distribution {
                 Entries::Masses | Entries::Counts => read_masses(source, entries == Entries::Counts)?,
             };
             let sum = sum_of(&masses.weights);
-            if entries == Entries::Masses && sum != 1 && masses.is_rounding_of_one(&sum) {
-                masses
-                    .notes
-                    .push(format!("the masses sum to {} by rounding, and were rescaled exactly", abridged(&sum)));
+            if entries == Entries::Masses && sum != 1 && undo_rounding(&mut masses, &sum) {
                 entries = Entries::Counts;
             }
             for remark in masses.notes.iter_mut().chain([&mut masses.reading]) {
@@ -176,6 +222,15 @@ impl PartialEq for Distribution {
 }
 
 impl Eq for Distribution {}
+
+/// Whether their `sum` misses 1 only by rounding. If so, a note says that they are rescaled.
+fn undo_rounding(masses: &mut Masses, sum: &Rational) -> bool {
+    let is_rounding = masses.is_rounding_of_one(sum);
+    if is_rounding {
+        masses.notes.push(format!("the masses sum to {} by rounding, and were rescaled exactly", abridged(sum)));
+    }
+    is_rounding
+}
 
 fn blocks_of(letters: usize) -> impl Iterator<Item = Range<usize>> {
     (0..letters).step_by(BLOCK).map(move |start| start..letters.min(start + BLOCK))

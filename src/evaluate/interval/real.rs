@@ -87,3 +87,11 @@ pub fn from_rug(value: &Rational) -> Rat {
         |n: &Integer| BigInt::new(if n.is_negative() { Sign::Minus } else { Sign::Plus }, n.to_digits(Order::Lsf));
     Rat::from_reduced(integer(value.numer()), integer(value.denom()))
 }
+
+/// An exact rational number, as the library takes and gives it.
+pub type Fraction = num_rational::BigRational;
+
+pub fn to_fraction(value: &Rational) -> Fraction {
+    let value = from_rug(value);
+    Fraction::new_raw(value.numer(), value.denom())
+}

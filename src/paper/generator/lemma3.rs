@@ -6,15 +6,15 @@
 //! loss 1 under μ and under P.
 
 use rug::Rational;
-use serde_json::{Map, Value as Json, json};
 
 use super::subadditivity::search;
 use crate::decide::{Evidence, Options, Outcome};
 use crate::error::Error;
-use crate::evaluate::Instance;
+use crate::evaluate::{Finding, Instance, Judge, ProblemShape, Refutation, Shape};
+use crate::exact::meter;
 use crate::kernel::Region;
 use crate::kernel::terms::Term;
-use crate::language::{Claim, Comparison, Expr, Function, Name, Parsed, Range, Relation, Statement};
+use crate::language::{Claim, Comparison, Expr, Function, Range, Relation, Statement};
 
 /// Not names that a user can type, so they cannot clash with a parameter.
 const UNKNOWNS: [&str; 6] = ["'prior", "'posterior", "'test0", "'test1", "'train0", "'train1"];
@@ -40,25 +40,31 @@ pub(super) fn examine(
     let second = Expr::from(second);
     let claim =
         Comparison::new(gap, Relation::AtMost, Expr::call(Function::Sqrt, [divergence / (Expr::integer(2) * second)]));
-    let parameters: Vec<Name> = parsed.domain.names().collect();
+    let parameters = parsed.domain.0.len();
     parsed.domain.0.extend(UNKNOWNS.map(|name| (name.into(), Range::unit())));
-    let parsed = Parsed { claim: Claim::Compare(claim.clone()), ..parsed };
+    let (evidence, violation) = search(&claim, &parsed, 90, options)?;
 
-    let (mut evidence, violation) = search(&claim, &parsed, 90, options)?;
-    if let (Evidence::Refuted(refutation), Some(violation)) = (&mut evidence, violation) {
-        let (values, unknowns) = violation.instance().variables.split_at(parameters.len());
-        let parameters = Instance::point(values.to_vec()).witness(parameters.into_iter());
-        refutation.witness = parameters.with_parts(problem(unknowns));
-    }
-    let divergence = generator.as_divergence();
-    let statement =
-        Statement { claim: format!("gap <= mean(prior(sqrt({divergence}/(2*f2({generator})))))"), ..statement.clone() };
+    // The six numbers only suggest a problem. It is the claim about learning that is then evaluated.
+    let claim = format!("gap <= mean(prior(sqrt({}/(2*f2({generator})))))", generator.as_divergence());
+    let statement = Statement { claim, ..statement.clone() };
+    let parsed = statement.parse()?;
+    let (Some(violation), Claim::Compare(claim)) = (violation, &parsed.claim) else {
+        return Ok(Outcome::new(&statement, &parsed, evidence));
+    };
+    let (values, unknowns) = violation.instance().variables.split_at(parameters);
+    let judge = Judge::new(claim, &parsed.given, &parsed.domain)?;
+    let evidence = meter::aside(|| match judge.find(&problem(values, unknowns)) {
+        Ok(Finding::Violated { violation, .. }) => {
+            Evidence::Refuted(Refutation::new(&judge, &violation, options.value_digits()))
+        }
+        _ => Evidence::unknown("a likely counterexample could not be certified"),
+    });
     Ok(Outcome::new(&statement, &parsed, evidence))
 }
 
 /// The learning problem with one sample in which the six numbers arise. The data are ordered so that
 /// each hypothesis has loss 1 on an initial segment, and P is proportional to μ on each of its two parts.
-fn problem(unknowns: &[Rational]) -> Map<String, Json> {
+fn problem(parameters: &[Rational], unknowns: &[Rational]) -> Instance<Rational> {
     let [prior, posterior, test @ .., train0, train1] = unknowns else { unreachable!("there are six unknowns") };
     let not = |p: &Rational| 1u8 - p.clone();
     let mut cuts = vec![Rational::new(), test[0].clone(), test[1].clone(), Rational::from(1)];
@@ -71,14 +77,14 @@ fn problem(unknowns: &[Rational]) -> Map<String, Json> {
         weight * &mu[z] * if loses(w, z) { train.clone() / &test[w] } else { not(train) / not(&test[w]) }
     };
     let nu: Vec<Rational> = (0..mu.len()).map(|z| joint(0, z) + joint(1, z)).collect();
-    let list = |values: &[Rational]| values.iter().map(Rational::to_string).collect::<Json>();
-    let fields = [
-        ("n", json!(1)),
-        ("train", list(&nu)),
-        ("test", list(&mu)),
-        ("loss", (0..2).map(|w| (0..mu.len()).map(|z| u8::from(loses(w, z)).to_string()).collect::<Json>()).collect()),
-        ("algorithm", (0..mu.len()).map(|z| list(&[0, 1].map(|w| joint(w, z) / &nu[z]))).collect()),
-        ("prior", list(&[prior.clone(), not(prior)])),
-    ];
-    fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+    let letters = 0..mu.len();
+    let algorithm = letters.clone().map(|z| vec![joint(0, z) / &nu[z], joint(1, z) / &nu[z]]);
+    let entry = |is_one: bool| vec![Rational::from(u8::from(is_one)), Rational::from(u8::from(!is_one))];
+    let loss = (0..2).flat_map(|w| letters.clone().map(move |z| (w, z))).map(|(w, z)| entry(loses(w, z)));
+    let marginals = [nu.clone(), mu.clone(), vec![prior.clone(), not(prior)]];
+    Instance {
+        variables: parameters.to_vec(),
+        shape: Shape::Problem(ProblemShape { n: 1, values: mu.len(), hypotheses: 2 }),
+        laws: marginals.into_iter().chain(algorithm).chain(loss).collect(),
+    }
 }

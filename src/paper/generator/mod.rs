@@ -6,7 +6,7 @@ mod subadditivity;
 
 pub(crate) use conjugate::Conjugate;
 
-use crate::decide::{Best, Evidence, Options, Outcome, Refutation, Verdict, best_constant, decide, number_of};
+use crate::decide::{Best, Evidence, Options, Outcome, Verdict, best_constant, decide, number_of};
 use crate::error::Error;
 use crate::evaluate::interval::{Certified, Number, Value};
 use crate::exact::{Rat, meter};
@@ -172,7 +172,9 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
     let obstacle = obstacle.as_deref();
     let zero_at_one = zero_at_one.map_or(Verdict::Proved, |outcome| outcome.verdict());
     let failed_hypothesis = match &condition34.evidence {
-        Evidence::Refuted(Refutation { inapplicable: true, reason: Some(reason), .. }) => failure(&condition34, reason),
+        Evidence::Refuted(refutation) if refutation.is_of_hypothesis() => {
+            refutation.reason().and_then(|reason| failure(&condition34, reason))
+        }
         _ => None,
     };
     if let Some(reason) = obstacle.map(String::from).or(failed_hypothesis) {
@@ -259,7 +261,7 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
 
 /// `what` fails, if the outcome is a refutation. In a family that is known of one member only, so it is named.
 fn failure(outcome: &Outcome, what: &str) -> Option<String> {
-    let [member, _] = outcome.witness()?.split();
+    let member = outcome.witness()?.member();
     Some(if member.is_empty() { what.to_owned() } else { format!("for {member}, {what}") })
 }
 

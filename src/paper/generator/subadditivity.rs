@@ -1,8 +1,8 @@
 //! Sub-additivity on Bayes nets: a search for a counterexample, and the cases that are known.
 
-use crate::decide::{Evidence, Options, Outcome, Refutation};
+use crate::decide::{Evidence, Options, Outcome};
 use crate::error::Error;
-use crate::evaluate::Judge;
+use crate::evaluate::{Judge, Refutation};
 use crate::exact::{Rat, meter};
 use crate::kernel::Region;
 use crate::kernel::terms::Term;

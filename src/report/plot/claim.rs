@@ -7,7 +7,7 @@ use super::{Axis, Figure, Point, Series, Style, coordinates, value_at};
 use crate::decide::{Options, Outcome};
 use crate::error::Error;
 use crate::evaluate::interval::{Certified, Estimate, Real, Value};
-use crate::evaluate::{Finding, Formula, Instance, Judge};
+use crate::evaluate::{Finding, Formula, Instance, Judge, Witness};
 use crate::exact::meter;
 use crate::language::{Builtin, Claim, Comparison, Divergence, Expr, Name, OfPair, Parsed, Range, Relation, Setting};
 use crate::search::numeric::{float, from_float};
@@ -52,7 +52,7 @@ impl Outcome {
         range: &Range,
         given: &Judge,
     ) -> Result<([Axis; 2], Vec<Series>, &str), Error> {
-        let witness = self.witness().and_then(|witness| witness.variable(name)?.parse::<Rational>().ok());
+        let witness = self.witness().and_then(|witness| witness.exact(name).cloned());
         let (lo, hi) = (range.lower().map(float), range.upper().map(float));
         let lo = lo.unwrap_or(hi.map_or(-REACH, |hi| hi - REACH.max(hi.abs())));
         let hi = hi.unwrap_or(lo.abs().max(lo + REACH).max(2.0 * lo));
@@ -125,7 +125,7 @@ impl Outcome {
         let range: Vec<Point> =
             hull.windows(2).flat_map(edge).filter(|point| point.iter().all(|v| v.is_finite())).collect();
 
-        let witness = self.witness().and_then(|witness| witness.instance(&parsed.domain, Setting::PAIR).ok());
+        let witness = self.witness().map(Witness::instance);
         let witness = witness.map(|pair| {
             let exact =
                 |own: &Quantity| own.linear.number(&pair.map(Certified::rational), 6, || meter::remaining() > 0);

@@ -24,7 +24,7 @@ impl GeneratorReport {
 
     fn sides_of_34(&self) -> Result<Figure, Error> {
         let (domain, parser) = self.statement.parser()?;
-        let at_witness = |name: &str| self.condition34.witness()?.variable(name)?.parse::<Rational>().ok();
+        let at_witness = |name: &str| self.condition34.witness()?.exact(name).cloned();
         let member: Vec<(Name, Expr)> = domain
             .0
             .iter()

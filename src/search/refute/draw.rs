@@ -5,12 +5,9 @@ use rug::Rational;
 use super::Hunt;
 use super::coordinates::Coordinates;
 use crate::evaluate::interval::to_rug;
-use crate::evaluate::{Graph, Instance, Shape};
+use crate::evaluate::{Instance, Shape};
 use crate::language::Object;
 use crate::search::numeric::{Density, grid, middle};
-
-const MAX_LETTERS: usize = 7;
-const MAX_NODES: usize = 5;
 
 /// Every way to write 1 as `letters` multiples of `1/parts`.
 fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
@@ -59,37 +56,8 @@ impl Hunt<'_> {
         (0..3).map(|_| 2.0 * self.rng.f64() - 1.0).sum()
     }
 
-    /// A whole number from `least` to `most`, the small ones more often.
-    fn size(&mut self, least: usize, most: usize) -> usize {
-        self.rng.usize(least..=most).min(self.rng.usize(least..=most))
-    }
-
-    fn shape(&mut self) -> Shape {
-        match self.judge.setting.main_object() {
-            None => Shape::Reals,
-            Some(Object::Laws) => Shape::Pair(self.size(2, MAX_LETTERS)),
-            Some(Object::Function) => Shape::Function(self.size(2, MAX_NODES)),
-            Some(Object::Trajectory) => Shape::Trajectory { states: self.size(2, 3), steps: self.rng.usize(1..=3) },
-            Some(Object::Problem) => {
-                let n = self.size(1, 3).min(self.rng.usize(1..=3));
-                Shape::Learning {
-                    n,
-                    values: self.rng.usize(2..=5 - n.min(2) - usize::from(n == 3)),
-                    hypotheses: self.size(2, 4),
-                }
-            }
-            Some(Object::Net) => {
-                let nodes = self.size(2, MAX_NODES);
-                let sizes = (0..nodes).map(|_| if nodes <= 3 { self.size(2, 3) } else { 2 }).collect();
-                let density = self.rng.f64();
-                let parents = (0..nodes).map(|node| (0..node).filter(|_| self.rng.f64() < density).collect()).collect();
-                Shape::Net(Graph { sizes, parents })
-            }
-        }
-    }
-
     pub(super) fn draw(&mut self) -> Coordinates {
-        let (shape, domain) = (self.shape(), &self.judge.domain);
+        let (shape, domain) = (Shape::draw(self.judge.setting, &mut self.rng), &self.judge.domain);
         let spread = [0.5, 1.0, 1.0, 2.0, 2.0, 5.0, 30.0][self.rng.usize(..7)];
         let zeros = [0.0, 0.0, 0.15, 0.4][self.rng.usize(..4)];
         let closed = |end: &Option<crate::language::End>| end.as_ref().is_some_and(|end| end.closed);
@@ -109,8 +77,9 @@ impl Hunt<'_> {
             }
         }
         // Deterministic rows, and functions that are 0 or 1, are where most bounds are tight.
-        let free = if matches!(shape, Shape::Learning { .. }) { 3 } else { 2 };
-        if !matches!(shape, Shape::Pair(_) | Shape::Net(_)) && self.rng.usize(..5) < 2 {
+        if let Some(free) = shape.first_point_mass()
+            && self.rng.usize(..5) < 2
+        {
             let first = if self.rng.bool() {
                 free
             } else {

@@ -5,36 +5,23 @@ use rug::Rational;
 use super::hunt::settled;
 use super::{Hunt, Stop, Tally, literals, shrink};
 use crate::evaluate::interval::{to_rug, with_precision};
-use crate::evaluate::{Instance, Judge, constant_value};
+use crate::evaluate::{FamilyMember, Instance, Judge, constant_value, smooth_at_x};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::Term;
 use crate::kernel::{Region, singular_where_zero};
-use crate::language::{Comparison, Domain, Expr, GENERATOR_VARIABLE, Name, Range, Relation};
+use crate::language::{Comparison, Domain, Expr, GENERATOR_VARIABLE, Name, Relation};
 use crate::search::numeric::rational_roots;
 
-/// A generator, and the comparisons that its properties come down to.
-pub struct GeneratorHunt {
-    formula: Expr,
-    /// The generator and its formal second derivative, if the kernel can see that it is defined.
-    symbolic: Option<(Term, Term)>,
+/// The search in one member of a family.
+pub struct GeneratorHunt<'a> {
+    member: &'a FamilyMember,
     anchors: Vec<Rational>,
     seed: u64,
 }
 
-fn positive(names: &[&str]) -> Domain {
-    Domain(names.iter().map(|&name| (name.into(), Range::positive())).collect())
-}
-
-impl GeneratorHunt {
-    pub fn new(formula: Expr, seed: u64) -> GeneratorHunt {
-        let x = GENERATOR_VARIABLE;
-        let term = Region::default().generator(&formula).ok();
-        let symbolic = term.and_then(|term| Some((term.clone(), term.derivative(x).ok()?.derivative(x).ok()?)));
-        GeneratorHunt { anchors: literals([&formula]), formula, symbolic, seed }
-    }
-
-    pub fn term(&self) -> Option<&Term> {
-        self.symbolic.as_ref().map(|(term, _)| term)
+impl GeneratorHunt<'_> {
+    pub fn new(member: &FamilyMember, seed: u64) -> GeneratorHunt<'_> {
+        GeneratorHunt { anchors: literals([member.formula()]), member, seed }
     }
 
     pub fn follow(&mut self, lead: &[(Name, Rational)]) {
@@ -45,7 +32,8 @@ impl GeneratorHunt {
     /// The rational points at which the generator may not be smooth.
     pub fn joints(&self) -> Vec<Rat> {
         let region = Region::default().with_ratio();
-        let singular = self.symbolic.iter().flat_map(|(term, _)| singular_where_zero(term, GENERATOR_VARIABLE));
+        let singular =
+            self.member.symbolic().into_iter().flat_map(|(term, _)| singular_where_zero(term, GENERATOR_VARIABLE));
         let doubtful = singular.filter(|(term, wanted)| region.require(term, *wanted).is_err());
         doubtful
             .flat_map(|(term, _)| rational_roots(&term, &GENERATOR_VARIABLE.into(), &region).unwrap_or_default())
@@ -57,22 +45,14 @@ impl GeneratorHunt {
         settled(hunt.glance().and_then(|()| if thorough { hunt.search(0) } else { Ok(()) }))
     }
 
-    /// `f((x+y)/2) <= (f(x)+f(y))/2`, which for a continuous f is convexity.
-    pub fn midpoint(&self) -> Option<Judge> {
-        let (x, y, two) = (Expr::var("x"), Expr::var("y"), Expr::integer(2));
-        let (middle, chord) =
-            (self.formula.at((x + y.clone()) / two.clone()), (self.formula.clone() + self.formula.at(y)) / two);
-        Judge::new(&Comparison::new(middle, Relation::AtMost, chord), &[], &positive(&["x", "y"])).ok()
-    }
-
     /// Looks for a chord below the graph, around each joint and each point where f'' seems negative.
     pub fn convexity(&self, midpoint: &Judge, thorough: bool) -> Result<(), Stop> {
         let mut centres: Vec<Rational> = self.joints().iter().map(to_rug).collect();
-        let curvature = self.symbolic.as_ref().and_then(|(_, second)| {
+        let curvature = self.member.symbolic().and_then(|(_, second)| {
             // The two sides give the margin a scale.
             let negative: Term = second.summands().iter().filter(|(_, c)| c.is_negative()).cloned().collect();
             let claim = Comparison::new((&(second - &negative)).into(), Relation::AtLeast, (&-negative).into());
-            Judge::new(&claim, &[smooth_at_x(second)], &positive(&["x"])).ok()
+            Judge::new(&claim, &[smooth_at_x(second)], &Domain::positive(&["x"])).ok()
         });
         if let Some(judge) = &curvature
             && let Err(Stop::Violated(violation)) = self.run(judge, &[], thorough)
@@ -91,34 +71,17 @@ impl GeneratorHunt {
         };
         settled(centres.iter().try_for_each(&mut around))?;
         // This also finds the points at which the generator is undefined.
-        if self.symbolic.is_none() || thorough {
+        if self.member.symbolic().is_none() || thorough {
             settled(meter::share(2, || hunt.glance().and_then(|()| hunt.climb(8, 60))))
         } else {
             Ok(())
         }
     }
 
-    /// The inequality in (34) where its bracket is positive, and the point at which the bracket is 0.
-    pub fn inequality_34(&self) -> Option<(Judge, Vec<Rational>)> {
-        let (term, second) = self.symbolic.as_ref()?;
-        let [_, _, f2, f3] = &Region::default().derivatives(term, &Rat::ONE, 3).ok()?.coefficients[..] else {
-            return None;
-        };
-        let (f2, f3, x) = (Expr::from(f2), Expr::from(f3), Expr::var("x"));
-        let bracket = Expr::integer(3) - (x - Expr::integer(1)) * (f3.clone() / f2.clone());
-        let claim = Comparison::new(
-            Expr::from(second) * bracket.clone().pow(Expr::integer(3)),
-            Relation::AtLeast,
-            Expr::integer(27) * f2.clone(),
-        );
-        let given = [Comparison::new(bracket, Relation::Above, Expr::integer(0)), smooth_at_x(second)];
-        let pole = with_precision(256, || {
-            constant_value(&(Expr::integer(1) + Expr::integer(3) * f2 / f3)).finite()?.interval().lo().to_rational()
-        });
-        Some((Judge::new(&claim, &given, &positive(&["x"])).ok()?, pole.into_iter().collect()))
-    }
-
-    pub fn condition_34(&self, judge: &Judge, pole: &[Rational], thorough: bool) -> Result<(), Stop> {
+    /// Looks at simple points, and close to the `pole` at which the bracket of (34) is 0.
+    pub fn condition_34(&self, judge: &Judge, pole: &Expr, thorough: bool) -> Result<(), Stop> {
+        let pole = with_precision(256, || constant_value(pole).finite()?.interval().lo().to_rational());
+        let pole = pole.as_slice();
         let mut hunt = Hunt::new(judge, Vec::new(), self.seed);
         let near_pole = pole
             .iter()
@@ -139,12 +102,4 @@ impl GeneratorHunt {
         tally.undecided += hunt.tally.undecided;
         result.or_else(|stop| if matches!(stop, Stop::Violated(_)) { Err(stop) } else { Ok(()) })
     }
-}
-
-/// The hypothesis that `x` is not a joint, so that a formal derivative is the true one there.
-fn smooth_at_x(term: &Term) -> Comparison {
-    let factors =
-        singular_where_zero(term, GENERATOR_VARIABLE).into_iter().filter(|(term, _)| term.summands().len() > 1);
-    let product = factors.map(|(term, _)| Expr::from(&term).pow(Expr::integer(2))).fold(Expr::integer(1), |a, b| a * b);
-    Comparison::new(product, Relation::Above, Expr::integer(0))
 }

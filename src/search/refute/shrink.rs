@@ -5,7 +5,7 @@ use rug::ops::Pow;
 
 use super::Hunt;
 use crate::evaluate::interval::from_rug;
-use crate::evaluate::{Finding, Instance, Judge, Shape, Violation};
+use crate::evaluate::{Finding, Instance, Judge, PairShape, Shape, Violation};
 use crate::exact::{Exhausted, meter};
 use crate::language::{Domain, Range};
 use crate::search::numeric::simplifications;
@@ -140,7 +140,9 @@ fn moderate(instance: &Instance<Rational>, index: usize) -> impl Iterator<Item =
 
 /// For two letters with P next to Q: a simple Q, and P a power of ten away.
 fn apart(instance: &Instance<Rational>) -> Vec<Instance<Rational>> {
-    let (Shape::Pair(2), [p, q]) = (&instance.shape, &instance.laws[..]) else { return Vec::new() };
+    let (Shape::Pair(PairShape { letters: 2 }), [p, q]) = (&instance.shape, &instance.laws[..]) else {
+        return Vec::new();
+    };
     let distance = p[0].clone() - &q[0];
     let law = |first: Rational| (0..=1).contains(&first).then(|| vec![first.clone(), 1u8 - first]);
     let pairs = scales()

@@ -23,7 +23,7 @@ impl Graph {
 
     /// Each graph with one node or one edge less, and the rows of the tables that it keeps: those in
     /// which the lost parent has one fixed value.
-    pub fn smaller(&self) -> Vec<(Graph, Vec<usize>)> {
+    pub fn cuts(&self) -> Vec<(Graph, Vec<usize>)> {
         let nodes = 0..self.sizes.len();
         let cut = |parent: usize, value: usize, only_child: Option<usize>| {
             let (mut graph, mut rows, mut first_row) = (self.clone(), Vec::new(), 0);

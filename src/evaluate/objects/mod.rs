@@ -1,0 +1,102 @@
+//! The objects that claims range over, one to a file. `form.rs` says what each provides.
+
+mod form;
+mod function;
+mod net;
+mod pair;
+mod problem;
+mod reals;
+mod trajectory;
+
+use fastrand::Rng;
+use rug::Rational;
+use serde_json::Value as Json;
+
+pub use form::Recipe;
+use form::{Form, Laws};
+use function::FunctionShape;
+pub use pair::PairShape;
+pub use problem::ProblemShape;
+pub use reals::Reals;
+use trajectory::TrajectoryShape;
+
+use super::graph::Graph;
+use super::interval::Real;
+use super::scope::Scope;
+use super::stored::StoredWitness;
+use crate::error::Error;
+use crate::language::{Object, Setting};
+
+/// Makes `Shape`, whose methods are those of the `Form` in it.
+macro_rules! shapes {
+    ($($object:pat => $variant:ident($form:ident),)*) => {
+        /// The discrete part of an instance: how many probability vectors it has, and what each one is.
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub enum Shape {
+            $($variant($form),)*
+        }
+
+        impl Shape {
+            pub fn law_sizes(&self) -> Vec<usize> {
+                match self { $(Shape::$variant(form) => form.law_sizes(),)* }
+            }
+
+            pub(super) fn enter<N: Real, T>(
+                &self,
+                laws: &[Vec<N>],
+                scope: &Scope<N>,
+                job: impl FnOnce(&Scope<N>) -> T,
+            ) -> T {
+                match self { $(Shape::$variant(form) => form.enter(laws, scope, job),)* }
+            }
+
+            pub(super) fn parts(&self, laws: &[Vec<Rational>]) -> Vec<(&'static str, Json)> {
+                match self { $(Shape::$variant(form) => form.parts(laws),)* }
+            }
+
+            pub(super) fn read(
+                setting: Setting,
+                stored: &StoredWitness,
+            ) -> Result<(Shape, Laws<Rational>), Error> {
+                match setting.main_object() {
+                    $($object => $form::read(stored).map(|(own, laws)| (Shape::$variant(own), laws)),)*
+                }
+            }
+
+            /// Whether it is the shape of what a claim in this setting ranges over.
+            pub(super) fn fits(&self, setting: Setting) -> bool {
+                match self { $(Shape::$variant(_) => matches!(setting.main_object(), $object),)* }
+            }
+
+            pub fn draw(setting: Setting, rng: &mut Rng) -> Shape {
+                match setting.main_object() { $($object => Shape::$variant($form::draw(rng)),)* }
+            }
+
+            pub fn twins(&self) -> Vec<(usize, usize)> {
+                match self { $(Shape::$variant(form) => form.twins(),)* }
+            }
+
+            pub fn first_point_mass(&self) -> Option<usize> {
+                match self { $(Shape::$variant(form) => form.first_point_mass(),)* }
+            }
+
+            pub(super) fn smaller(&self) -> Vec<(Shape, Vec<Recipe>)> {
+                match self {
+                    $(Shape::$variant(form) => {
+                        let smaller = form.smaller().into_iter();
+                        smaller.map(|(own, recipes)| (Shape::$variant(own), recipes)).collect()
+                    })*
+                }
+            }
+        }
+    };
+}
+
+shapes! {
+    None => Reals(Reals),
+    Some(Object::Laws) => Pair(PairShape),
+    Some(Object::Net) => Net(Graph),
+    Some(Object::Function) => Function(FunctionShape),
+    Some(Object::Trajectory) => Trajectory(TrajectoryShape),
+    Some(Object::Problem) => Problem(ProblemShape),
+}

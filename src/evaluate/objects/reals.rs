@@ -1,0 +1,48 @@
+//! No object at all, for a claim about real variables alone.
+
+use fastrand::Rng;
+use rug::Rational;
+use serde_json::Value as Json;
+
+use super::form::{Form, Laws, Recipe};
+use crate::error::Error;
+use crate::evaluate::interval::Real;
+use crate::evaluate::scope::Scope;
+use crate::evaluate::stored::StoredWitness;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reals;
+
+impl Form for Reals {
+    fn law_sizes(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    fn enter<N: Real, T>(&self, _: &[Vec<N>], scope: &Scope<N>, job: impl FnOnce(&Scope<N>) -> T) -> T {
+        job(scope)
+    }
+
+    fn parts(&self, _: &[Vec<Rational>]) -> Vec<(&'static str, Json)> {
+        Vec::new()
+    }
+
+    fn read(_: &StoredWitness) -> Result<(Reals, Laws<Rational>), Error> {
+        Ok((Reals, Vec::new()))
+    }
+
+    fn draw(_: &mut Rng) -> Reals {
+        Reals
+    }
+
+    fn twins(&self) -> Vec<(usize, usize)> {
+        Vec::new()
+    }
+
+    fn first_point_mass(&self) -> Option<usize> {
+        Some(0)
+    }
+
+    fn smaller(&self) -> Vec<(Reals, Vec<Recipe>)> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,55 @@
+//! A counterexample, with the statement that it is a counterexample to.
+
+use std::sync::Arc;
+
+use super::interval::Number;
+use super::judge::{Judge, Violation};
+use super::witness::Witness;
+use crate::language::Parsed;
+
+/// Only this folder can make one: from a certified [`Violation`] here, and for generators in `member.rs`.
+#[derive(Clone, Debug)]
+pub struct Refutation {
+    pub(super) statement: Arc<Parsed>,
+    pub(super) witness: Witness,
+    pub(super) sides: Option<[Number; 2]>,
+    pub(super) reason: Option<String>,
+    pub(super) is_of_hypothesis: bool,
+}
+
+impl Refutation {
+    /// `judge` found the violation, and gives the two sides at it to this many `digits`.
+    pub fn new(judge: &Judge, violation: &Violation, digits: usize) -> Refutation {
+        let statement = violation.statement().clone();
+        Refutation {
+            witness: violation.instance().witness(&statement.domain),
+            sides: judge.has_found(violation).then(|| judge.sides(violation, digits)).flatten(),
+            statement,
+            reason: None,
+            is_of_hypothesis: false,
+        }
+    }
+
+    pub fn statement(&self) -> &Parsed {
+        &self.statement
+    }
+
+    pub fn witness(&self) -> &Witness {
+        &self.witness
+    }
+
+    /// The values of the left and the right side.
+    pub fn sides(&self) -> Option<&[Number; 2]> {
+        self.sides.as_ref()
+    }
+
+    /// What fails at the witness, where that is not the claim as it stands.
+    pub fn reason(&self) -> Option<&str> {
+        self.reason.as_deref()
+    }
+
+    /// Whether a generator fails a hypothesis of (34), and not its inequality.
+    pub fn is_of_hypothesis(&self) -> bool {
+        self.is_of_hypothesis
+    }
+}
