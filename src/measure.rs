@@ -101,7 +101,7 @@ impl Tail<'_> {
             Tail::SubGamma(variance, scale) => (variance.to_owned(), scale),
             Tail::Variance(variance) => (format!("({variance})/2"), "0"),
             Tail::Bounded(generator, width) => {
-                match crate::prove(format!("condition34({generator})"), options)?.verdict() {
+                match crate::decide::prove(format!("condition34({generator})"), options)?.verdict() {
                     Verdict::Proved => (format!("(({width})*sigma({generator}))^2"), "0"),
                     _ => return Err(Error::new(format!("condition (34) is not proved for `{generator}`"))),
                 }

@@ -8,8 +8,12 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// each waiting for its result, so work that is sent there might never start.
 pub fn on_all_cores<T: Send>(job: impl FnOnce() -> T + Send) -> T {
     static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
-    match &*POOL {
-        Some(pool) => pool.install(job),
-        None => job(),
+    let Some(pool) = &*POOL else { return job() };
+    if rayon::current_thread_index().is_none() || pool.current_thread_index().is_some() {
+        return pool.install(job);
     }
+    // A worker of another pool would take up that pool's jobs while it waited, on this call's time.
+    // Waiting for a plain thread prevents that.
+    std::thread::scope(|scope| scope.spawn(|| pool.install(job)).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

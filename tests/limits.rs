@@ -1,7 +1,7 @@
 //! Input that is built to be huge gets an answer or a clear refusal. Limits here are in steps, not seconds.
 
 use pinsker::{
-    At, Distribution, Entries, Options, Replay, Statement, Suite, Verdict, eval, gaussian_bounds, prove, recheck,
+    At, Distribution, Entries, Error, Options, Replay, Statement, Suite, Verdict, eval, gaussian_bounds, prove, recheck,
 };
 use serde_json::{Value, json};
 
@@ -86,4 +86,44 @@ fn the_timeout_ends_a_command_that_waits_for_ever() {
         .output()
         .unwrap();
     assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("the time ran out"));
+}
+
+/// Expressions as deep as the limits allow, from a caller with a small stack.
+#[test]
+fn the_callers_stack_need_not_be_large() {
+    let job = || {
+        for (shape, depth) in [("log(1+#)", 190), ("sqrt(1+#)", 190), ("abs(#-1)", 190), ("exp(-#)", 190)] {
+            let nested = (1..depth).map(|k| format!("g{k}={}", shape.replace('#', &format!("g{}", k - 1))));
+            let statement = Statement::new(format!("g{} <= 200", depth - 1)).domain("x in (0,1)").define("g0=x");
+            let outcome = prove(nested.fold(statement, Statement::define), &Options::default().steps(2_000_000));
+            assert_ne!(outcome.unwrap().verdict(), Verdict::Refuted, "{shape}");
+        }
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(job).unwrap().join().unwrap();
+}
+
+/// Without the switch, each of these would run for hours.
+#[test]
+fn a_call_can_be_cancelled_from_another_thread() {
+    let cancel = pinsker::Cancel::new();
+    let options = Options::default().steps(u64::MAX).cases(u64::MAX).cancel_with(&cancel);
+    std::thread::scope(|scope| {
+        let proving = scope.spawn(|| prove("KL <= families(KL)", &options).unwrap().verdict());
+        let verifying = scope.spawn(|| Suite::paper().verify(&options).unwrap().passed());
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        cancel.cancel();
+        assert!(matches!(proving.join().unwrap(), Verdict::Tested | Verdict::Unknown));
+        assert!(!verifying.join().unwrap());
+    });
+}
+
+#[test]
+fn errors_say_what_kind_they_are() {
+    let error = |claim: &str| prove(claim, &options()).unwrap_err();
+    assert!(matches!(error("JS(2) >= 0"), Error::NotADivergence { divergence, .. } if divergence == "JS(2)"));
+    assert!(matches!(error("DF(log(x)) >= 0"), Error::NotADivergence { reason, .. } if reason.contains("not convex")));
+    assert!(matches!(error("sqrt(-1) >= 0"), Error::Undefined { term, .. } if term == "sqrt(-1)"));
+    assert!(matches!(recheck(&" ".repeat(9 << 20), &options()), Err(Error::BeyondLimit { .. })));
+    let missing = Suite::open("no-such-file.toml").unwrap_err();
+    assert!(missing.to_string().contains("no-such-file.toml") && !matches!(missing.innermost(), Error::Within { .. }));
 }

@@ -90,11 +90,7 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
 }
 
 fn failure(trouble: Trouble) -> Error {
-    if trouble.fault == Fault::Undecided && meter::remaining() == 0 {
-        Exhausted.into()
-    } else {
-        Error::new(trouble.to_string())
-    }
+    if trouble.fault == Fault::Undecided && meter::remaining() == 0 { Exhausted.into() } else { trouble.into() }
 }
 
 /// An expression in `KL` and `RKL` alone on long laws, if they are finite and the quick logarithm gives the digits.

@@ -2,7 +2,7 @@
 
 use rug::Rational;
 
-use super::comparison::{FIRST_ROUND, GROWTH};
+use super::decision::{FIRST_ROUND, GROWTH};
 use super::validate::{self, undefined_at};
 use super::{Decision, Evidence, try_proof};
 use crate::error::Error;

@@ -1,18 +1,23 @@
 //! From a statement to a verdict: validation, then both searches on one budget.
+//!
+//! Typed text goes in, and an [`Outcome`] comes out. Only `outcome.rs` is trusted: it gives a verdict
+//! on a text only with a `Proved` or a `Refutation` of that text.
 
 mod best;
 mod comparison;
+mod decision;
 mod evaluate;
 mod generator;
 mod left_out;
 mod options;
 mod outcome;
 mod recheck;
+mod schedule;
 mod validate;
 
 pub use best::{Best, best};
 pub(crate) use best::{Beyond, best_constant};
-pub(crate) use comparison::{Decision, try_proof};
+pub(crate) use decision::{Decision, try_proof};
 pub(crate) use evaluate::number_of;
 pub use evaluate::{At, eval};
 pub(crate) use options::Limit;

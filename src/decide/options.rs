@@ -3,14 +3,13 @@
 use std::time::{Duration, Instant};
 
 use crate::error::Error;
-use crate::exact::meter;
+use crate::exact::meter::{self, Cancel, Cutoff};
+use crate::exact::with_room;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const MAX_DIGITS: usize = 2_000_000;
 /// More than any machine does in a second, so that under a timeout the clock is what ends a search.
 const WORK_PER_SECOND: f64 = 60e6;
-/// The searches recurse deeply. Pages that are never touched cost nothing.
-const STACK_BYTES: usize = 256 << 20;
 
 /// How long to search, and how many digits to give.
 ///
@@ -23,6 +22,7 @@ pub struct Options {
     pub(crate) digits: Option<usize>,
     pub(crate) seed: u64,
     pub(crate) cases: u64,
+    pub(crate) cancel: Option<Cancel>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ pub(crate) enum Limit {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { limit: None, digits: None, seed: 0, cases: 1000 }
+        Options { limit: None, digits: None, seed: 0, cases: 1000, cancel: None }
     }
 }
 
@@ -69,17 +69,23 @@ impl Options {
         Options { cases, ..self }
     }
 
+    /// Lets another thread stop the call, which then reports what it has.
+    #[must_use]
+    pub fn cancel_with(self, cancel: &Cancel) -> Options {
+        Options { cancel: Some(cancel.clone()), ..self }
+    }
+
     pub(crate) fn value_digits(&self) -> usize {
         self.digits.unwrap_or(15)
     }
 
     /// As `run`, for work that ends by itself: the default limit is only a last resort.
-    pub(crate) fn run_patiently<T: Send>(&self, job: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    pub(crate) fn run_patiently<T>(&self, job: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         Options { limit: self.limit.or(Some(Limit::Time(PATIENCE))), ..self.clone() }.run(job)
     }
 
     /// Runs `job` under these limits, on a stack that is deep enough.
-    pub(crate) fn run<T: Send>(&self, job: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    pub(crate) fn run<T>(&self, job: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         if self.digits.is_some_and(|digits| !(1..=MAX_DIGITS).contains(&digits)) {
             return Err(Error::new(format!("the number of digits must be from 1 to {MAX_DIGITS}")));
         }
@@ -89,12 +95,6 @@ impl Options {
             }
             Limit::Steps(steps) => (steps, None),
         };
-        std::thread::scope(|scope| {
-            let worker = std::thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, || meter::within(work, deadline, job));
-            let worker = worker.map_err(|cause| Error::new(format!("no thread could be started: {cause}")))?;
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        meter::start(work, &Cutoff { deadline, cancel: self.cancel.clone() }, || with_room(job))
     }
 }

@@ -131,7 +131,7 @@ impl Outcome {
     }
 
     /// Goes over an accepted proof again. That ends, so it needs no limit.
-    pub(crate) fn with_proof<T: Send>(&self, job: impl FnOnce(&Proved) -> Result<T, Rejection> + Send) -> Option<T> {
+    pub(crate) fn with_proof<T>(&self, job: impl FnOnce(&Proved) -> Result<T, Rejection>) -> Option<T> {
         let Evidence::Proved(proved) = &self.evidence else { return None };
         Options::default().steps(u64::MAX).run(|| Ok(job(proved).ok())).ok().flatten()
     }

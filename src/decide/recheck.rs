@@ -33,7 +33,7 @@ pub enum Replay {
 /// ```
 pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
     if json.len() > MAX_BYTES {
-        return Err(Error::new(format!("it is beyond the limit of {} MiB", MAX_BYTES >> 20)));
+        return Err(Error::beyond_limit(format!("it is beyond the limit of {} MiB", MAX_BYTES >> 20)));
     }
     options.run(|| {
         let text = json.trim_start_matches('\u{feff}');

@@ -18,7 +18,7 @@ use crate::search::refute::{Hunt, Stop, literals, shrink};
 const WORK: u64 = 400_000;
 
 pub fn undefined_at(judge: &Judge, trouble: &Trouble, instance: &Instance<Rational>) -> Error {
-    let error = Error::new(trouble.to_string());
+    let error = Error::from(trouble.clone());
     if instance.numbers().next().is_none() {
         error
     } else {
@@ -95,33 +95,35 @@ pub fn divergences(decision: &Decision) -> Result<Option<Doubt>, Error> {
                     relations[usize::from(end.closed)],
                     end.value.to_i64().unwrap_or(0),
                 )? {
-                    return Err(Error::new(format!(
-                        "`{expr}`: the argument of `{}` is outside {range}{}",
-                        function.name(),
-                        place(&judge, &at)
-                    )));
+                    let reason =
+                        format!("the argument of `{}` is outside {range}{}", function.name(), place(&judge, &at));
+                    return Err(Error::not_a_divergence(expr, reason));
                 }
             }
         }
         if function == Builtin::Divergence(Divergence::Custom) && !of_generator {
-            let found = custom_generator(decision, argument).map_err(|error| error.within(format!("`{expr}`")))?;
+            let found = custom_generator(decision, expr, argument).map_err(|error| match error {
+                Error::NotADivergence { .. } => error,
+                other => other.within(format!("`{expr}`")),
+            })?;
             doubt = doubt.into_iter().chain(found).max_by_key(|doubt: &Doubt| doubt.affects_value);
         }
     }
     Ok(doubt)
 }
 
-fn custom_generator(decision: &Decision, generator: &Expr) -> Result<Option<Doubt>, Error> {
+fn custom_generator(decision: &Decision, divergence: &Expr, generator: &Expr) -> Result<Option<Doubt>, Error> {
     let at_one = decision.side_claim(&generator.at(Expr::integer(1)), Relation::Equal, 0)?;
     if let Side::Fails(judge, at) = &at_one {
-        return Err(Error::new(format!("f(1) is not 0{}", place(judge, at))));
+        return Err(Error::not_a_divergence(divergence, format!("f(1) is not 0{}", place(judge, at))));
     }
     let given = decision.parsed.given.iter().filter(|hypothesis| hypothesis.setting().is_real()).cloned().collect();
     let parsed = Parsed { claim: Claim::Convex(generator.clone()), domain: decision.parsed.domain.clone(), given };
     match meter::time_share(2, || Decision { parsed: &parsed, ..*decision }.generator(generator, None))? {
-        Evidence::Refuted(refutation) => {
-            Err(Error::new(format!("f is not convex: it is above its chord midway between {}", refutation.witness())))
-        }
+        Evidence::Refuted(refutation) => Err(Error::not_a_divergence(
+            divergence,
+            format!("f is not convex: it is above its chord midway between {}", refutation.witness()),
+        )),
         _ if !matches!(at_one, Side::Holds) => Ok(Some(Doubt {
             affects_value: true,
             reason: format!("it could not be shown that `{generator}` is 0 at 1"),

@@ -1,8 +1,7 @@
 //! An operation that has no value.
 
-use std::fmt;
-
 use super::interval::Fault;
+use crate::error::Error;
 use crate::language::Expr;
 
 /// A fault, with the innermost expression that met it.
@@ -12,15 +11,16 @@ pub struct Trouble {
     pub place: Expr,
 }
 
-impl fmt::Display for Trouble {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.fault {
+impl From<Trouble> for Error {
+    fn from(trouble: Trouble) -> Error {
+        match trouble.fault {
             Fault::NoValue(reason) | Fault::OutOfDomain(reason) => {
-                write!(f, "`{}` is undefined: it is {reason}", self.place)
+                Error::Undefined { term: trouble.place.to_string(), reason: reason.into() }
             }
-            Fault::Undecided => {
-                write!(f, "it could not be decided whether `{}` is defined, or what its limit is", self.place)
-            }
+            Fault::Undecided => Error::new(format!(
+                "it could not be decided whether `{}` is defined, or what its limit is",
+                trouble.place
+            )),
         }
     }
 }

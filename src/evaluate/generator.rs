@@ -32,12 +32,13 @@ enum Limit<F> {
 pub fn formula_of(divergence: &Expr) -> Result<Expr, Error> {
     meter::aside(|| Region::default().formula_of(divergence)).map_err(|rejection| {
         let range = divergence.as_call().and_then(|(function, _)| Some((function.name(), function.parameter_range()?)));
-        Error::new(match (rejection, range) {
+        let reason = match (rejection, range) {
             (Rejection::NeedsSign { .. }, Some((name, range))) => {
-                format!("`{divergence}`: the argument of `{name}` must be in {range}")
+                format!("the argument of `{name}` must be in {range}")
             }
-            (rejection, _) => format!("`{divergence}`: {rejection}"),
-        })
+            (rejection, _) => rejection.to_string(),
+        };
+        Error::not_a_divergence(divergence, reason)
     })
 }
 

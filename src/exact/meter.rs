@@ -3,13 +3,54 @@
 //! A unit is about one product of small monomials. A limit in units gives the same result on every
 //! machine; a deadline does not.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 /// The work allowed has run out, or a result would be too large to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the computation is beyond the limit on time, work or size")]
 pub struct Exhausted;
+
+/// A switch that another thread can throw, to stop the calls whose [`Options`](crate::Options) have it.
+///
+/// ```
+/// use pinsker::{Cancel, Options, Verdict, prove};
+///
+/// let cancel = Cancel::new();
+/// let options = Options::default().steps(u64::MAX).cancel_with(&cancel);
+/// assert_eq!(prove("H2 <= KL", &options)?.verdict(), Verdict::Proved);
+/// cancel.cancel();
+/// assert_eq!(prove("H2 <= KL", &options)?.verdict(), Verdict::Unknown);
+/// # Ok::<(), pinsker::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// One that has not been thrown.
+    pub fn new() -> Cancel {
+        Cancel::default()
+    }
+
+    /// Each call then ends as it would if its time had run out, and reports what it has.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Cancel::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// What ends a computation early, whichever thread it is on.
+#[derive(Clone, Debug, Default)]
+pub struct Cutoff {
+    pub deadline: Option<Instant>,
+    pub cancel: Option<Cancel>,
+}
 
 #[derive(Clone, Copy)]
 struct Meter {
@@ -25,6 +66,7 @@ const ASIDE: u64 = 3_000_000;
 
 thread_local! {
     static METER: Cell<Meter> = const { Cell::new(Meter { spent: 0, limit: u64::MAX, deadline: None }) };
+    static CANCEL: RefCell<Option<Cancel>> = const { RefCell::new(None) };
 }
 
 /// Pays for work before it is done. Work that is refused is not charged.
@@ -35,7 +77,7 @@ pub fn charge(units: u64) -> Result<(), Exhausted> {
         return Err(Exhausted);
     }
     let tick = spent / UNITS_PER_TICK != meter.spent / UNITS_PER_TICK;
-    if tick && meter.deadline.is_some_and(|end| Instant::now() >= end) {
+    if tick && is_late() {
         METER.set(Meter { limit: 0, ..meter });
         return Err(Exhausted);
     }
@@ -66,9 +108,10 @@ pub fn spent() -> u64 {
     METER.get().spent
 }
 
-/// Whether the deadline has passed.
+/// Whether the deadline has passed, or the call is cancelled.
 pub fn is_late() -> bool {
     deadline().is_some_and(|end| Instant::now() >= end)
+        || CANCEL.with_borrow(|cancel| cancel.as_ref().is_some_and(Cancel::is_cancelled))
 }
 
 /// Runs `job` on one `parts`-th of the work that remains. Nested shares would shrink to nothing, so
@@ -85,15 +128,33 @@ pub fn time_share<T>(parts: u32, job: impl FnOnce() -> T) -> T {
     within(remaining() / u64::from(parts), deadline, job)
 }
 
+/// Runs `job` under these limits alone, whatever this thread was doing before.
+pub fn start<T>(units: u64, cutoff: &Cutoff, job: impl FnOnce() -> T) -> T {
+    /// The thread is the caller's, so its state is put back even after a panic.
+    struct Restore(Meter, Option<Cancel>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            METER.set(self.0);
+            CANCEL.set(self.1.take());
+        }
+    }
+    let fresh = Meter { spent: 0, limit: units, deadline: cutoff.deadline };
+    let _restore = Restore(METER.replace(fresh), CANCEL.replace(cutoff.cancel.clone()));
+    job()
+}
+
 /// Runs a short `job` on its own allowance, whatever is left: its result must not depend on when it runs.
 pub fn aside<T>(job: impl FnOnce() -> T) -> T {
-    let outer = METER.replace(Meter { spent: 0, limit: ASIDE, deadline: None });
-    let result = job();
-    METER.set(Meter { spent: outer.spent.saturating_add(METER.get().spent), ..outer });
+    let (result, units) = start(ASIDE, &Cutoff::default(), || (job(), spent()));
+    METER.set(Meter { spent: spent().saturating_add(units), ..METER.get() });
     result
 }
 
-/// The deadline in force, for work that is handed to other threads.
 pub fn deadline() -> Option<Instant> {
     METER.get().deadline
+}
+
+/// The one in force, for work that is handed to other threads.
+pub fn cutoff() -> Cutoff {
+    Cutoff { deadline: deadline(), cancel: CANCEL.with_borrow(Clone::clone) }
 }

@@ -4,7 +4,9 @@
 
 pub mod meter;
 mod rat;
+mod stack;
 
 pub use meter::Exhausted;
 pub use rat::Rat;
 pub(crate) use rat::{gcd, owned_operators};
+pub use stack::with_room;

@@ -9,7 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, SyntaxError};
-use crate::evaluate::interval::to_rug;
+use crate::gmp::to_rug;
 use crate::language::parse_rational;
 
 /// The most that the exponents of one file may add up to. Those that a float can have do not count.
@@ -32,7 +32,7 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     let mut exponents = 0;
     table.get_mut().iter_mut().for_each(|(_, value)| keep_as_text(value, &mut exponents));
     if exponents >= MAX_EXPONENTS {
-        return Err(Error::new(format!("its exponents are beyond the limit of {MAX_EXPONENTS} in all")));
+        return Err(Error::beyond_limit(format!("its exponents are beyond the limit of {MAX_EXPONENTS} in all")));
     }
     T::deserialize(toml::de::Deserializer::from(table)).map_err(at_line)
 }

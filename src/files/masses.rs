@@ -20,7 +20,7 @@ pub const MAX_LETTERS: usize = 10_000_000;
 const MANY_DECIMALS: i16 = 9;
 
 pub fn too_many_letters() -> Error {
-    Error::new(format!("it has more letters than the limit of {MAX_LETTERS}"))
+    Error::beyond_limit(format!("it has more letters than the limit of {MAX_LETTERS}"))
 }
 
 /// Nonnegative numbers, which need not sum to 1.

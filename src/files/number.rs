@@ -8,7 +8,7 @@ use super::texts::quoted;
 use super::weights::Weight;
 use super::words::MISSING;
 use crate::error::Error;
-use crate::evaluate::interval::to_rug;
+use crate::gmp::to_rug;
 use crate::language::parse_rational;
 
 /// The most that the exponents of one file may add up to. Those that a float can have do not count.
@@ -194,7 +194,7 @@ pub(super) fn read_weights<'a>(
         let numeral = Numeral::read(cell, thousands).ok_or_else(|| not_a_number(cell))?;
         exponents += numeral.long_exponents();
         if exponents >= MAX_EXPONENTS {
-            return Err(Error::new(format!("the exponents are beyond the limit of {MAX_EXPONENTS} in all")));
+            return Err(Error::beyond_limit(format!("the exponents are beyond the limit of {MAX_EXPONENTS} in all")));
         }
         let weight = numeral.weight(format)?;
         if weight.is_zero() {

@@ -32,7 +32,7 @@ impl Purpose {
 }
 
 fn too_many_cells() -> Error {
-    Error::new(format!("it is beyond the limit of {MAX_CELLS} cells"))
+    Error::beyond_limit(format!("it is beyond the limit of {MAX_CELLS} cells"))
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use crate::error::Error;
 const MAX_BYTES: u64 = 256 << 20;
 
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let too_long = || Error::new(format!("it is beyond the limit of {} MiB", MAX_BYTES >> 20));
+    let too_long = || Error::beyond_limit(format!("it is beyond the limit of {} MiB", MAX_BYTES >> 20));
     let unreadable = |cause: std::io::Error| Error::new(cause.to_string());
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let length = file.metadata().map_err(unreadable)?.len();

@@ -9,7 +9,7 @@ use std::fmt;
 use super::functions::Calculus;
 use super::polynomial_sign::main_variable;
 use super::{Region, Rejection};
-use crate::exact::{Rat, meter};
+use crate::exact::{Rat, meter, with_room};
 use crate::kernel::terms::{Atom, Monomial, Term};
 use crate::language::Function;
 
@@ -106,6 +106,12 @@ impl Region {
         if let Some(signs) = self.memo.borrow().get(term) {
             return Ok(*signs);
         }
+        let signs = with_room(|| self.new_sign(term))?;
+        self.memo.borrow_mut().insert(term.clone(), signs);
+        Ok(signs)
+    }
+
+    fn new_sign(&self, term: &Term) -> Result<Signs, Rejection> {
         let recorded = self.recorded_sign(term);
         let mut signs = if recorded.is_strict() { recorded } else { self.sign_of_summands(term)? };
         if !signs.is_strict() && term.summands().len() > 1 {
@@ -116,9 +122,7 @@ impl Region {
                 signs = signs.meet(self.sign_by_enclosure(term)?);
             }
         }
-        signs = signs.meet(recorded);
-        self.memo.borrow_mut().insert(term.clone(), signs);
-        Ok(signs)
+        Ok(signs.meet(recorded))
     }
 
     pub fn is_negative(&self, term: &Term) -> bool {

@@ -7,6 +7,7 @@
 use super::Parser;
 use super::domains::read_domain;
 use crate::error::SyntaxError;
+use crate::exact::with_room;
 use crate::language::{Domain, Expr, Parsed, Statement};
 
 impl Statement {
@@ -19,12 +20,12 @@ impl Statement {
     }
 
     pub(crate) fn parse(&self) -> Result<Parsed, SyntaxError> {
-        self.read().map(|(parsed, _)| parsed)
+        with_room(|| self.read()).map(|(parsed, _)| parsed)
     }
 
     /// The plain form, with its abbreviations expanded, if the statement was typed in another.
     pub(crate) fn reading(&self) -> Option<Statement> {
-        self.read().ok()?.1
+        with_room(|| self.read()).ok()?.1
     }
 
     fn read(&self) -> Result<(Parsed, Option<Statement>), SyntaxError> {

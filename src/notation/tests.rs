@@ -119,7 +119,7 @@ fn a_domain_is_read_in_one_way_or_refused() {
     for bad in ["0<x,y<1", r"1 \ge x, y, z > 0", "x in [0,2½]", r"x in [0,2\frac12]", r"x in [0,\frac123]"] {
         assert!(read(bad).is_err(), "{bad}");
     }
-    assert!(crate::Statement::new("x > -1").domain("x > 0").reading().is_some());
+    assert!(crate::language::Statement::new("x > -1").domain("x > 0").reading().is_some());
 }
 
 #[test]

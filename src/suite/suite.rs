@@ -10,7 +10,7 @@ use super::file::{self, Entry};
 use super::{Origin, Scope};
 use crate::decide::{Limit, Options, Outcome, Verdict, decide};
 use crate::error::Error;
-use crate::exact::meter;
+use crate::exact::meter::{self, Cancel};
 use crate::language::{Claim, Comparison, Expr, Object, Relation};
 
 /// The work that each claim may take.
@@ -163,7 +163,8 @@ impl Suite {
             let decided =
                 || meter::within(steps, deadline, || decide(&entry.statement, entry.witness.as_ref(), &options));
             // However many claims are left when the time is up, they must not hold up those that are done.
-            let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline)
+                || options.cancel.as_ref().is_some_and(Cancel::is_cancelled);
             let outcome = if is_late { Outcome::not_begun(&entry.statement) } else { options.run(decided) };
             Ok(Checked {
                 entry: entry.clone(),

@@ -8,7 +8,7 @@ use rug::Rational;
 use super::simple::{decimal, simple_numbers};
 use super::trial::{ConstantSearch, Failure, Trial};
 use super::{Decided, REACH, power_of_ten};
-use crate::decide::comparison::{FIRST_ROUND, GROWTH};
+use crate::decide::decision::{FIRST_ROUND, GROWTH};
 use crate::error::Error;
 use crate::evaluate::{Finding, Violation};
 use crate::exact::meter;

@@ -4,7 +4,7 @@ use rug::Rational;
 
 use super::simple::decimal;
 use super::{Decided, ladder};
-use crate::decide::comparison::{FIRST_ROUND, GROWTH};
+use crate::decide::decision::{FIRST_ROUND, GROWTH};
 use crate::decide::{Decision, Evidence, Options, Outcome, try_proof, validate};
 use crate::error::Error;
 use crate::evaluate::interval::from_rug;

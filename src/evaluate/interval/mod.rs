@@ -22,6 +22,8 @@ pub use decimal::Number;
 pub use enclosure::{Interval, precision, with_precision};
 pub use estimate::Estimate;
 pub use lambert::Branch;
-pub use real::{Constant, Fraction, Real, from_rug, to_fraction, to_rug};
+pub use real::{Constant, Real};
 pub use refine::precision_for;
 pub use value::{Fault, Value};
+
+pub use crate::gmp::{Fraction, from_rug, to_fraction, to_rug};

@@ -2,14 +2,11 @@
 
 use std::cmp::Ordering;
 
-use num_bigint::{BigInt, Sign};
-use rug::integer::Order;
-use rug::{Integer, Rational};
+use rug::Rational;
 
 use super::Branch;
 use super::certified::Certified;
 use super::estimate::Estimate;
-use crate::exact::Rat;
 
 /// A rational, ready for both kinds of arithmetic.
 #[derive(Clone, Debug)]
@@ -71,27 +68,4 @@ pub trait Real: Clone {
     fn is_zero(&self) -> bool {
         self.sign() == Some(Ordering::Equal)
     }
-}
-
-pub fn to_rug(value: &Rat) -> Rational {
-    let integer = |n: BigInt| {
-        let (sign, digits) = n.to_u64_digits();
-        let size = Integer::from_digits(&digits, Order::Lsf);
-        if sign == Sign::Minus { -size } else { size }
-    };
-    Rational::from((integer(value.numer()), integer(value.denom())))
-}
-
-pub fn from_rug(value: &Rational) -> Rat {
-    let integer =
-        |n: &Integer| BigInt::new(if n.is_negative() { Sign::Minus } else { Sign::Plus }, n.to_digits(Order::Lsf));
-    Rat::from_reduced(integer(value.numer()), integer(value.denom()))
-}
-
-/// An exact rational number, as the library takes and gives it.
-pub type Fraction = num_rational::BigRational;
-
-pub fn to_fraction(value: &Rational) -> Fraction {
-    let value = from_rug(value);
-    Fraction::new_raw(value.numer(), value.denom())
 }

@@ -24,7 +24,7 @@ fn count(name: &str, value: u64, most: u64) -> Result<u64, Error> {
     if (1..=most).contains(&value) {
         Ok(value)
     } else {
-        Err(Error::new(format!("{name} must be from 1 to the limit of {most}, not {value}")))
+        Err(Error::beyond_limit(format!("{name} must be from 1 to the limit of {most}, not {value}")))
     }
 }
 

@@ -125,10 +125,10 @@ pub(super) type Task<'a> = (Row, Box<dyn Fn() -> Result<Entry, Exhausted> + Sync
 
 /// Computes the rows on all cores, at the precision and with the deadline of this thread.
 pub(super) fn run(tasks: Vec<Task>) -> Vec<Row> {
-    let (bits, deadline) = (precision(), meter::deadline());
+    let (bits, cutoff) = (precision(), meter::cutoff());
     let compute = |(row, task): &Task| {
         let entry =
-            meter::within(u64::MAX, deadline, || meter::charge(1 << 12).and_then(|()| with_precision(bits, task)));
+            meter::start(u64::MAX, &cutoff, || meter::charge(1 << 12).and_then(|()| with_precision(bits, task)));
         Row { entry: entry.unwrap_or_else(|_| Entry::Omitted("left out: the time ran out".into())), ..row.clone() }
     };
     on_all_cores(|| tasks.par_iter().with_max_len(1).map(compute).collect())

@@ -139,7 +139,7 @@ impl Compiled<'_> {
             (Source::Listed(values), _) => Ok(N::rational(&values[step as usize - 1])),
             (_, formula) => match formula.as_ref().map(|formula| formula.at(&Instance::point(vec![t.clone(), eta]))) {
                 Some(Ok(Value::Finite(value))) => Ok(value),
-                Some(Err(trouble)) => Err(trouble.to_string()),
+                Some(Err(trouble)) => Err(Error::from(trouble).to_string()),
                 _ => Err("it is infinite".into()),
             },
         };
@@ -176,7 +176,7 @@ impl Compiled<'_> {
             let last = (first + length - 1).min(steps);
             match self.weight(first, last, lipschitz)?.map(|weight| weight.float_bounds()) {
                 Some([_, hi]) if first == last && hi > 1e100 => {
-                    return Err(Error::new(format!("at step {first}: η²L²/σ² is beyond the limit of 1e100")));
+                    return Err(Error::beyond_limit(format!("at step {first}: η²L²/σ² is beyond the limit of 1e100")));
                 }
                 Some(weight @ [lo, hi]) if first == last || (hi <= lo * BLOCK_RATIO && hi <= 1e100) || hi < 1e-250 => {
                     match blocks.last_mut() {

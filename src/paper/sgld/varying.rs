@@ -215,9 +215,9 @@ pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[Entry; 5], 
     let blocks = schedule.blocks(run.steps, &run.lipschitz)?;
     let groups: [&[Curve]; 3] = [&[Curve::Imi, Curve::Theorem3, Curve::Sharp], &[Curve::Theorem5], &[Curve::Theorem4]];
     let jobs: Vec<(&[Curve], bool)> = groups.into_iter().flat_map(|curves| [(curves, false), (curves, true)]).collect();
-    let deadline = meter::deadline();
+    let cutoff = meter::cutoff();
     let job =
-        |&(curves, upper): &(&[Curve], bool)| meter::within(u64::MAX, deadline, || ends(run, &blocks, curves, upper));
+        |&(curves, upper): &(&[Curve], bool)| meter::start(u64::MAX, &cutoff, || ends(run, &blocks, curves, upper));
     let found: Vec<Vec<Value<Certified>>> =
         on_all_cores(|| jobs.par_iter().with_max_len(1).map(job).collect::<Result<_, _>>())?;
     let between =

@@ -244,7 +244,7 @@ mod tests {
     /// H² is between 2 - 2 sqrt(1 - TV²) and 2 TV, and on two letters it is at most 2 - 2 sqrt(1 - TV).
     #[test]
     fn the_joint_range_of_tv_and_h2_has_its_known_area() {
-        let outcome = crate::prove("H2 <= 2-2*sqrt(1-TV)", &Options::default().steps(10_000_000)).unwrap();
+        let outcome = crate::decide::prove("H2 <= 2-2*sqrt(1-TV)", &Options::default().steps(10_000_000)).unwrap();
         let series = outcome.plot().unwrap().series;
         assert!((area(&series[0].parts[0]) - (std::f64::consts::FRAC_PI_2 - 1.0)).abs() < 1e-3);
         assert!(series[1].parts[0].iter().all(|[tv, h2]| *h2 <= 2.0 - 2.0 * (1.0 - tv).max(0.0).sqrt() + 1e-6));

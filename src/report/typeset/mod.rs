@@ -146,8 +146,10 @@ mod tests {
 
     #[test]
     fn an_abbreviation_keeps_its_name() {
-        let statement =
-            crate::Statement::new("g(2*y) <= c").domain("y in (0.01,1/3]").define("c=1").define("g(s)=s*log(s)-s");
+        let statement = crate::language::Statement::new("g(2*y) <= c")
+            .domain("y in (0.01,1/3]")
+            .define("c=1")
+            .define("g(s)=s*log(s)-s");
         let parts: Vec<String> = Layout::of_statement(&statement).iter().map(Layout::latex).collect();
         assert_eq!(
             parts,

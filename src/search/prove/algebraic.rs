@@ -2,37 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::search::{Found, Search, Stuck};
-use crate::exact::{Exhausted, Rat};
+use super::forms::{has_variable, is_about_pair, is_transcendental, shapes, without_content};
+use super::search::Search;
+use super::stuck::{Found, Stuck};
+use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Monomial, Term};
 use crate::kernel::{Goal, Signs, Step, Through};
 use crate::language::{End, Function, Name, Range};
 use crate::search::numeric::Survey;
 
 const MAX_ROOT: i64 = 12;
-
-pub fn is_transcendental(term: &Term) -> bool {
-    term.find_atom(&|atom| matches!(atom, Atom::Apply(_, inner) if !inner.variables().is_empty())).is_some()
-}
-
-/// A core as a sum of polynomials times *shapes*: products of the roots, logarithms and exponentials
-/// that `varies` accepts.
-pub fn shapes(core: &Term, varies: impl Fn(&Atom) -> bool) -> Result<BTreeMap<Monomial, Term>, Exhausted> {
-    let mut groups: BTreeMap<Monomial, Term> = BTreeMap::new();
-    for (part, coefficient) in core.collect_by(|atom, _| varies(atom)) {
-        let mut whole = Monomial::ONE;
-        for (atom, exponent) in part.factors().iter().filter(|(atom, _)| matches!(atom, Atom::Var(_))) {
-            whole = whole.times(&Monomial::power(atom.clone(), &exponent.floor())?.0).0;
-        }
-        let group = groups.entry(part.over(&whole).0).or_default();
-        *group = &*group + coefficient.times(&Term::single(whole, Rat::ONE))?;
-    }
-    Ok(groups)
-}
-
-pub fn has_variable(atom: &Atom) -> bool {
-    !Term::atom(atom.clone()).variables().is_empty()
-}
 
 impl Search {
     /// Takes out one factor. `None` if the term is as simple as this can make it.
@@ -128,7 +107,7 @@ impl Search {
         let surveys: Vec<Survey> =
             parts.values().map(|part| Survey::of(part, &goal.region)).collect::<Result<_, _>>()?;
         for (part, survey) in parts.values().zip(&surveys) {
-            if survey.is_mixed() && parts.len() == 2 && !super::pair::is_about_pair(goal, part) {
+            if survey.is_mixed() && parts.len() == 2 && !is_about_pair(goal, part) {
                 return self.dissect(goal, part, false);
             }
             if survey.negative.is_some() {
@@ -152,10 +131,4 @@ impl Search {
         };
         self.by(goal, Step::Compare { smaller: smaller.written(), through })
     }
-}
-
-/// The term without its positive numerical factor.
-pub fn without_content(term: &Term) -> Term {
-    let (content, primitive) = term.primitive();
-    if content.is_negative() { -primitive } else { primitive }
 }

@@ -4,20 +4,15 @@ use rug::Rational;
 
 use super::attempt::apply;
 use super::conditions::split_at;
-use super::search::{Found, Search, Stuck};
+use super::forms::is_polynomial;
+use super::search::Search;
+use super::stuck::{Found, Stuck};
 use crate::evaluate::interval::to_rug;
-use crate::exact::Rat;
-use crate::kernel::terms::{Atom, Term};
+use crate::exact::{Rat, with_room};
+use crate::kernel::terms::Term;
 use crate::kernel::{Goal, Rejection, Signs, Step};
 use crate::language::Name;
 use crate::search::numeric::{Probe, middle};
-
-pub fn is_polynomial(term: &Term) -> bool {
-    term.powers().all(|(atom, exponent)| match atom {
-        Atom::Var(_) => exponent.is_integer() && exponent.is_positive(),
-        _ => !super::algebraic::has_variable(atom),
-    })
-}
 
 /// The precision that survives the cancellation which a margin shows.
 pub fn bits_for(margin: f64) -> u32 {
@@ -105,6 +100,6 @@ impl Bisection {
         let step = split_at(&self.variables[axis], ranges[axis], &centre[axis..=axis], false);
         let halves = apply(goal, &step)?;
         steps.push(step);
-        halves.iter().try_for_each(|half| self.run(half, depth + 1, steps))
+        halves.iter().try_for_each(|half| with_room(|| self.run(half, depth + 1, steps)))
     }
 }

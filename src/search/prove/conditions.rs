@@ -1,7 +1,9 @@
 //! Side conditions, absolute values and hypotheses: making the sign of an auxiliary term evident.
 
 use super::attempt::apply;
-use super::search::{Found, Search, Stuck, attempt, nested};
+use super::forms::{factors_of, is_about_pair};
+use super::search::{Search, attempt, nested};
+use super::stuck::{Found, Stuck};
 use crate::evaluate::constant_value;
 use crate::evaluate::interval::{Certified, Real, Value};
 use crate::exact::Rat;
@@ -34,14 +36,6 @@ pub fn split_at(var: &Name, range: &Range, points: &[Rat], isolate: bool) -> Ste
     Step::Split { var: var.clone(), ranges }
 }
 
-/// The factors of a term that depend on a variable, each with whether its power is odd.
-pub fn factors_of(term: &Term) -> Result<Vec<(Term, bool)>, Stuck> {
-    let (unit, core) = term.cleared()?;
-    let atoms = unit.powers().map(|(atom, exponent)| (Term::atom(atom.clone()), !exponent.is_even()));
-    let factors = core.factors()?.into_iter().map(|(factor, count)| (factor, count % 2 == 1));
-    Ok(atoms.chain(factors).filter(|(factor, _)| !factor.variables().is_empty()).collect())
-}
-
 impl Search {
     /// Makes it evident that `term` has one of the `wanted` signs, and goes on with `then`.
     pub fn supply(&self, goal: &Goal, term: &Term, wanted: Signs, then: &dyn Fn(&Goal) -> Found) -> Found {
@@ -53,7 +47,7 @@ impl Search {
         let (strict, survey) = (!wanted.includes(Signs::ZERO), Survey::of(term, &goal.region)?);
         let negative = !wanted.includes(Signs::POSITIVE) || (wanted.includes(Signs::NEGATIVE) && !survey.positive);
         let mut failure = unmet();
-        if super::pair::is_about_pair(goal, term) || !(survey.is_mixed() || (strict && survey.zero)) {
+        if is_about_pair(goal, term) || !(survey.is_mixed() || (strict && survey.zero)) {
             attempt!(failure, 2, self.lemma(goal, &if negative { -term } else { term.clone() }, strict, then));
         }
         if strict || wanted.is_mixed() {
@@ -88,7 +82,7 @@ impl Search {
                     2,
                     self.lemma(goal, &if survey.positive { inner.clone() } else { -inner }, false, &resolved)
                 );
-            } else if super::pair::is_about_pair(goal, inner) && inner.variables().len() > 1 {
+            } else if is_about_pair(goal, inner) && inner.variables().len() > 1 {
                 for side in [inner.clone(), -inner] {
                     attempt!(failure, 8, self.lemma(goal, &side, false, &resolved));
                 }

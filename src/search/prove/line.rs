@@ -1,12 +1,13 @@
 //! One variable. The difficulty is at the points where the term is 0 or singular: each is made an end
 //! of a short range and settled there, and bisection does the rest.
 
-use super::algebraic::is_transcendental;
 use super::attempt::apply;
-use super::boxes::{bits_for, is_polynomial};
+use super::boxes::bits_for;
 use super::conditions::split_at;
-use super::search::{Found, Search, Stuck, attempt};
+use super::forms::{SMALL, is_polynomial, is_transcendental};
+use super::search::{Search, attempt};
 use super::slopes::slopes;
+use super::stuck::{Found, Stuck};
 use crate::evaluate::interval::to_rug;
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
@@ -14,8 +15,6 @@ use crate::kernel::{Goal, Rejection, Step};
 use crate::language::{Arguments, End, Function, Name, Range, Side};
 use crate::search::numeric::{Probe, middle, rational_roots};
 
-/// Beyond this size, a chain of derivatives costs more than Taylor's theorem.
-pub const SMALL: u64 = 30;
 const MAX_ZEROS: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]

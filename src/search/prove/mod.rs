@@ -1,9 +1,14 @@
-//! The untrusted search for certificates. It proposes steps, and the kernel says what they leave.
+//! The untrusted search for proofs. It proposes steps, and the kernel says what they leave.
+//!
+//! A statement goes in, and steps come out, or the goal at which it was stuck. `search.rs` picks a
+//! method by the form of the goal. Each other file adds methods to `Search`, and hands the goals that
+//! they leave back to it.
 
 mod algebraic;
 mod attempt;
 mod boxes;
 mod conditions;
+mod forms;
 mod line;
 mod pair;
 mod pointwise;
@@ -11,7 +16,9 @@ mod search;
 mod slopes;
 mod space;
 mod statement;
+mod stuck;
 mod tangent_points;
 mod tangents;
 
-pub use search::{Stuck, find_proof};
+pub use search::find_proof;
+pub use stuck::Stuck;

@@ -1,47 +1,16 @@
 //! Chooses the reduction for a goal about the divergences of a pair.
 
-use super::algebraic::{has_variable, is_transcendental};
 use super::attempt::apply;
-use super::search::{Found, Search, Stuck, attempt, nested};
+use super::forms::{TV, has_variable, is_transcendental, linear_part, mentioned};
+use super::search::{Search, attempt, nested};
+use super::stuck::{Found, Stuck};
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Term};
 use crate::kernel::{Goal, Member, Signs, Step, Through};
-use crate::language::{Function, Name, Range};
+use crate::language::{Function, Name};
 use crate::search::numeric::Survey;
 
-pub const TV: &str = "TV";
 const MAX_REWRITES: usize = 4;
-
-/// Whether the joint range of the divergences can matter to the sign of `term`.
-pub fn is_about_pair(goal: &Goal, term: &Term) -> bool {
-    let region = &goal.region;
-    let narrowed = |name: &str, natural: &Range| region.range(name).is_ok_and(|range| range != natural);
-    let restricted = region.facts().iter().any(|fact| !fact.everywhere)
-        || region.members().iter().any(|member| *member.name != *TV && narrowed(&member.name, &member.natural))
-        || narrowed("RMIN", &Range::unit())
-        || narrowed("RMAX", &Range::open(Some(Rat::ONE), None));
-    mentioned(goal, term)
-        .iter()
-        .any(|member| *member.name != *TV || restricted || term.mentions("RMAX") || term.mentions("RMIN"))
-}
-
-pub fn mentioned<'a>(goal: &'a Goal, term: &Term) -> Vec<&'a Member> {
-    goal.region.members().iter().filter(|member| term.mentions(&member.name)).collect()
-}
-
-/// The term as weights for the divergences other than TV, and a rest, none of which mention those.
-pub fn linear_part<'a>(goal: &'a Goal, term: &Term) -> Option<(Vec<(&'a Member, Term)>, Term)> {
-    let others: Vec<&Member> = mentioned(goal, term).into_iter().filter(|member| *member.name != *TV).collect();
-    let mut rest = term.clone();
-    let mut weights = Vec::new();
-    for &member in &others {
-        let (weight, remainder) =
-            rest.linear_in(&member.name).filter(|(w, _)| others.iter().all(|m| !w.mentions(&m.name)))?;
-        weights.push((member, weight));
-        rest = remainder;
-    }
-    Some((weights, rest))
-}
 
 impl Search {
     pub fn pair(&self, goal: &Goal, term: &Term) -> Found {

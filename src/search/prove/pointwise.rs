@@ -2,8 +2,9 @@
 
 use rug::Rational;
 
-use super::pair::{TV, linear_part, mentioned};
-use super::search::{Found, Search, Stuck, attempt};
+use super::forms::{TV, linear_part, mentioned};
+use super::search::{Search, attempt};
+use super::stuck::{Found, Stuck};
 use crate::evaluate::interval::from_rug;
 use crate::exact::Rat;
 use crate::kernel::terms::Term;

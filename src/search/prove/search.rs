@@ -2,61 +2,21 @@
 
 use std::cell::Cell;
 
-use rug::Rational;
-
 use super::attempt::apply;
-use crate::exact::{Exhausted, meter};
+use super::forms::{SMALL, is_about_pair, is_polynomial};
+use super::stuck::{Found, Stuck};
+use crate::exact::{meter, with_room};
 use crate::kernel::terms::Term;
 use crate::kernel::{Goal, Rejection, Step, Subject};
-use crate::language::{Name, Parsed};
+use crate::language::Parsed;
 use crate::search::numeric::Survey;
 
 const MAX_DEPTH: usize = 70;
 
-/// Where a search ended.
-#[derive(Clone, Debug, Default)]
-pub struct Stuck {
-    /// The goal for which no method worked.
-    pub goal: Option<Box<Goal>>,
-    /// A point at which some goal was false, so that the claim may be too.
-    pub lead: Option<Vec<(Name, Rational)>>,
-    /// Whether more work might have helped.
-    pub exhausted: bool,
-    /// The kernel's reason, if it could not read the claim.
-    pub reason: Option<String>,
-}
-
-impl Stuck {
-    pub(super) fn at(goal: &Goal) -> Stuck {
-        Stuck { goal: Some(Box::new(goal.clone())), ..Stuck::default() }
-    }
-
-    pub(super) fn false_at(goal: &Goal, point: Vec<(Name, Rational)>) -> Stuck {
-        Stuck { lead: Some(point), ..Stuck::at(goal) }
-    }
-}
-
-impl From<Exhausted> for Stuck {
-    fn from(_: Exhausted) -> Stuck {
-        Stuck { exhausted: true, ..Stuck::default() }
-    }
-}
-
-impl From<Rejection> for Stuck {
-    fn from(rejection: Rejection) -> Stuck {
-        match rejection {
-            Rejection::Exhausted(exhausted) => exhausted.into(),
-            other => Stuck { reason: Some(other.to_string()), ..Stuck::default() },
-        }
-    }
-}
-
-pub(super) type Found = Result<Vec<Step>, Stuck>;
-
 /// Returns the steps of the first method that works. Each gets one `parts`-th of the work that is left.
 macro_rules! attempt {
     ($failure:ident, $parts:expr, $method:expr) => {
-        match $crate::exact::meter::share($parts, || -> $crate::search::prove::search::Found { $method }) {
+        match $crate::exact::meter::share($parts, || -> $crate::search::prove::stuck::Found { $method }) {
             Ok(steps) => return Ok(steps),
             Err(stuck) => {
                 $failure.exhausted |= stuck.exhausted;
@@ -82,7 +42,7 @@ pub(super) fn nested(counter: &Cell<usize>, limit: usize, job: impl FnOnce() -> 
         return Err(Stuck::default());
     }
     counter.set(counter.get() + 1);
-    let found = job();
+    let found = with_room(job);
     counter.set(counter.get() - 1);
     found
 }
@@ -105,7 +65,7 @@ impl Search {
         if apply(goal, &Step::EVIDENT).is_ok() {
             return Ok(Some(vec![Step::EVIDENT]));
         }
-        if !super::pair::is_about_pair(goal, term) {
+        if !is_about_pair(goal, term) {
             let survey = Survey::of(term, &goal.region)?;
             if let Some(point) = survey.negative {
                 return Err(Stuck::false_at(goal, point));
@@ -131,7 +91,7 @@ impl Search {
         if let Some(found) = self.resolve_absolute_value(goal, term) {
             return found;
         }
-        if super::pair::is_about_pair(goal, term) {
+        if is_about_pair(goal, term) {
             return self.pair(goal, term);
         }
         let mut failure = Stuck::at(goal);
@@ -148,9 +108,7 @@ impl Search {
     pub fn on_box(&self, goal: &Goal, term: &Term) -> Found {
         let variables = Vec::from_iter(term.variables());
         // Clearing the denominators of a large term only makes it harder to enclose.
-        let keep_whole = variables.len() == 1
-            && term.weight() > super::line::SMALL
-            && !super::boxes::is_polynomial(&term.cleared()?.1);
+        let keep_whole = variables.len() == 1 && term.weight() > SMALL && !is_polynomial(&term.cleared()?.1);
         if let Some(found) = if keep_whole { None } else { self.factorise(goal, term)? } {
             return found;
         }
@@ -182,21 +140,5 @@ impl Search {
             steps.extend(settled.map_or_else(|| next(index, subgoal), Ok)?);
         }
         Ok(steps)
-    }
-}
-
-impl std::fmt::Display for Stuck {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        const LONGEST: usize = 300;
-        let cause = if self.exhausted { "the search ran out of time or work" } else { "no method applies" };
-        let goal = self.goal.as_ref().map(|goal| goal.to_string());
-        match (&self.reason, goal) {
-            (Some(reason), _) if !self.exhausted => f.write_str(reason),
-            (_, Some(goal)) if goal.chars().count() > LONGEST => {
-                write!(f, "{cause} at {}…", goal.chars().take(LONGEST).collect::<String>())
-            }
-            (_, Some(goal)) => write!(f, "{cause} at {goal}"),
-            (_, None) => f.write_str(cause),
-        }
     }
 }

@@ -1,9 +1,9 @@
 //! Differentiate until rational. Dividing first by the coefficient of one logarithm, root or
 //! exponential makes the derivative lose it.
 
-use super::algebraic::{shapes, without_content};
-use super::conditions::factors_of;
-use super::search::{Found, Search, Stuck, attempt, nested};
+use super::forms::{factors_of, shapes, without_content};
+use super::search::{Search, attempt, nested};
+use super::stuck::{Found, Stuck};
 use crate::exact::Rat;
 use crate::kernel::terms::{Atom, Monomial, Term};
 use crate::kernel::{Goal, Region, Signs, Step};

@@ -1,10 +1,10 @@
 //! Several variables: remove one by monotonicity, after cutting along the curves of equality.
 
-use super::algebraic::is_transcendental;
-use super::boxes::is_polynomial;
 use super::conditions::{Closed, split_at};
-use super::search::{Found, Search, Stuck, attempt, nested};
+use super::forms::{is_polynomial, is_transcendental};
+use super::search::{Search, attempt, nested};
 use super::slopes::slopes;
+use super::stuck::{Found, Stuck};
 use crate::exact::Rat;
 use crate::kernel::Goal;
 use crate::kernel::terms::{Atom, Term};

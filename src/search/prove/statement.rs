@@ -1,7 +1,8 @@
 //! The first steps: from a statement to signs of terms.
 
 use super::attempt::apply;
-use super::search::{Found, Search, Stuck, attempt};
+use super::search::{Search, attempt};
+use super::stuck::{Found, Stuck};
 use crate::exact::Rat;
 use crate::kernel::{Goal, Rejection, Step, singular_where_zero};
 use crate::language::{Claim, Comparison, Expr, GENERATOR_VARIABLE, Setting, Side};

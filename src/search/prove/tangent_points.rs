@@ -5,7 +5,8 @@
 
 use rug::Rational;
 
-use super::search::Stuck;
+use super::forms::TV;
+use super::stuck::Stuck;
 use crate::evaluate::interval::{from_rug, to_rug};
 use crate::exact::Rat;
 use crate::kernel::Region;
@@ -24,7 +25,7 @@ impl TangentPoints {
     pub fn new(generator: Term) -> Result<TangentPoints, Stuck> {
         let x: Name = GENERATOR_VARIABLE.into();
         let intercept = &generator + generator.derivative(&x)?.times(&(Term::one() - Term::var(&x)))?;
-        Ok(TangentPoints { intercept: Probe::new(&intercept, &[x, super::pair::TV.into()]), generator })
+        Ok(TangentPoints { intercept: Probe::new(&intercept, &[x, TV.into()]), generator })
     }
 
     /// The low and the high ratio, to about `digits` digits of their distances from 0 and 1.

@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 
 use super::attempt::apply;
 use super::conditions::split_at;
-use super::pair::TV;
-use super::search::{Found, Search, Stuck, attempt};
+use super::forms::TV;
+use super::search::{Search, attempt};
+use super::stuck::{Found, Stuck};
 use super::tangent_points::TangentPoints;
 use crate::exact::Rat;
 use crate::kernel::terms::Term;

@@ -1,0 +1,31 @@
+//! A statement that is being decided, and one attempt at its proof.
+
+use super::options::Options;
+use crate::certificate::prove_by;
+use crate::exact::meter;
+use crate::kernel::{Proved, Rejection};
+use crate::language::Parsed;
+use crate::search::prove::{Stuck, find_proof};
+
+/// The work that each search gets in the first round, and the factor by which it grows.
+pub(super) const FIRST_ROUND: u64 = 1_500_000;
+pub(super) const GROWTH: u64 = 5;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Decision<'a> {
+    pub parsed: &'a Parsed,
+    pub options: &'a Options,
+}
+
+/// Searches with at most `work`, and has the kernel check what is found.
+pub(crate) fn try_proof(parsed: &Parsed, work: u64) -> Result<Proved, Stuck> {
+    // A quarter of what is left is kept for the kernel.
+    let steps = meter::within(work.min(meter::remaining() / 4 * 3), None, || find_proof(parsed))?;
+    prove_by(parsed.clone(), steps).map_err(|rejection| match rejection {
+        Rejection::Exhausted(_) => rejection.into(),
+        _ => Stuck {
+            reason: Some(format!("the kernel rejected the proof that was found: {rejection}")),
+            ..Stuck::default()
+        },
+    })
+}

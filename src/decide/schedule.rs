@@ -1,0 +1,132 @@
+//! Shares one budget between the search for a proof and the search for a counterexample.
+//!
+//! Most claims are settled early, by one search or the other, and we cannot tell which in advance.
+//! So the two take turns, with more work in each round:
+//!
+//! 1. a quick look for a counterexample, among the simplest instances;
+//! 2. in each round, the search for a proof, and then that for a counterexample, which starts where
+//!    the proof failed;
+//! 3. after the first round, a check that the claim is defined, and the random instances that make it
+//!    `tested` if nothing else comes of it.
+
+use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof};
+use super::options::Limit;
+use super::validate;
+use crate::error::Error;
+use crate::evaluate::{Judge, Violation};
+use crate::exact::meter;
+use crate::kernel::Proved;
+use crate::search::prove::Stuck;
+use crate::search::refute::{Hunt, Stop};
+
+const QUICK_LOOK: u64 = 60_000;
+/// The work of every round, for a claim that cannot be proved and is one of many.
+const BRIEF_ROUND: u64 = 600_000;
+/// The rounds that are run even if the search for a proof has given up, and the most in any case.
+const LEAST_ROUNDS: u32 = 4;
+const MAX_ROUNDS: u32 = 13;
+
+pub(super) enum Ending {
+    Proved(Proved),
+    Violated(Box<Violation>),
+    /// With where the search for a proof was stuck.
+    Open(Stuck),
+}
+
+pub(super) struct Schedule<'a, 'b> {
+    decision: Decision<'a>,
+    judge: &'a Judge,
+    hunt: &'b mut Hunt<'a>,
+    stuck: Stuck,
+    /// The work that the last search for a proof took.
+    last_work: Option<u64>,
+    /// Whether that search has met a limit on size, which more work does not lift.
+    is_at_limit: bool,
+}
+
+impl<'a, 'b> Schedule<'a, 'b> {
+    /// With an `obstacle`, no proof is sought, and that is the reason given.
+    pub fn new(decision: Decision<'a>, judge: &'a Judge, hunt: &'b mut Hunt<'a>, obstacle: Option<String>) -> Self {
+        let stuck = Stuck { exhausted: obstacle.is_none(), reason: obstacle, ..Stuck::default() };
+        Schedule { decision, judge, hunt, stuck, last_work: None, is_at_limit: false }
+    }
+
+    pub fn run(mut self) -> Result<Ending, Error> {
+        let looked = meter::within(QUICK_LOOK, None, || self.hunt.glance());
+        if let Some(violation) = self.violation_in(looked)? {
+            return Ok(Ending::Violated(violation));
+        }
+        for round in 0..MAX_ROUNDS {
+            if meter::remaining() < QUICK_LOOK || (round >= LEAST_ROUNDS && !self.may_yet_prove()) {
+                break;
+            }
+            if let Some(proved) = self.search_for_proof(round) {
+                return Ok(Ending::Proved(proved));
+            }
+            if let Some(violation) = self.search_for_counterexample(round)? {
+                return Ok(Ending::Violated(violation));
+            }
+            if round == 0
+                && let Some(violation) = self.test()?
+            {
+                return Ok(Ending::Violated(violation));
+            }
+        }
+        Ok(Ending::Open(self.stuck))
+    }
+
+    /// A limit in steps is for suites, where a claim that cannot be proved must not take all of it.
+    fn is_brief(&self) -> bool {
+        self.judge.setting.has_structure() && matches!(self.decision.options.limit, Some(Limit::Steps(_)))
+    }
+
+    fn work_of(&self, round: u32) -> u64 {
+        if self.is_brief() { BRIEF_ROUND } else { FIRST_ROUND * GROWTH.pow(round) }
+    }
+
+    /// Whether the search for a proof ended for want of work, and not for want of a method.
+    fn may_yet_prove(&self) -> bool {
+        self.stuck.exhausted && !self.is_at_limit
+    }
+
+    fn search_for_proof(&mut self, round: u32) -> Option<Proved> {
+        if !self.may_yet_prove() {
+            return None;
+        }
+        // The first round leaves half of the time, so that a claim can at least be tested.
+        let (parts, before) = (if round == 0 { 2 } else { 1 }, meter::spent());
+        match meter::time_share(parts, || try_proof(self.decision.parsed, self.work_of(round))) {
+            Ok(proved) => return Some(proved),
+            // A search that was cut off before it reached a goal says less than the one before it.
+            Err(stuck) if stuck.goal.is_none() && stuck.reason.is_none() => self.stuck.exhausted = stuck.exhausted,
+            Err(stuck) => self.stuck = stuck,
+        }
+        // A search that takes the same work when it is given more has met a limit on size.
+        let work = meter::spent() - before;
+        self.is_at_limit = self.last_work.replace(work) == Some(work) && !self.is_brief();
+        None
+    }
+
+    fn search_for_counterexample(&mut self, round: u32) -> Result<Option<Box<Violation>>, Error> {
+        let followed = self.stuck.lead.as_ref().map_or(Ok(()), |lead| self.hunt.follow(lead));
+        let work = (2 * self.work_of(round)).min(meter::remaining() / 2);
+        let searched = followed.and_then(|()| meter::within(work, None, || self.hunt.search(round)));
+        self.violation_in(searched)
+    }
+
+    fn test(&mut self) -> Result<Option<Box<Violation>>, Error> {
+        validate::definedness(&self.decision, self.judge)?;
+        let (parts, cases) = (if self.is_brief() { 1 } else { 2 }, self.decision.options.cases);
+        let sampled = meter::time_share(parts, || self.hunt.sample(cases));
+        self.violation_in(sampled)
+    }
+
+    /// An instance at which the claim is undefined is an error in the input.
+    fn violation_in(&self, searched: Result<(), Stop>) -> Result<Option<Box<Violation>>, Error> {
+        match searched {
+            Ok(()) | Err(Stop::Exhausted) => Ok(None),
+            Err(Stop::Violated(violation)) => Ok(Some(violation)),
+            Err(Stop::Undefined(found)) => Err(validate::undefined_at(self.judge, &found.0, &found.1)),
+        }
+    }
+}

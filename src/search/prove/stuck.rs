@@ -1,0 +1,63 @@
+//! Where a search for a proof ended.
+
+use rug::Rational;
+
+use crate::exact::Exhausted;
+use crate::kernel::{Goal, Rejection, Step};
+use crate::language::Name;
+
+/// Where a search ended.
+#[derive(Clone, Debug, Default)]
+pub struct Stuck {
+    /// The goal for which no method worked.
+    pub goal: Option<Box<Goal>>,
+    /// A point at which some goal was false, so that the claim may be too.
+    pub lead: Option<Vec<(Name, Rational)>>,
+    /// Whether more work might have helped.
+    pub exhausted: bool,
+    /// The kernel's reason, if it could not read the claim.
+    pub reason: Option<String>,
+}
+
+impl Stuck {
+    pub(super) fn at(goal: &Goal) -> Stuck {
+        Stuck { goal: Some(Box::new(goal.clone())), ..Stuck::default() }
+    }
+
+    pub(super) fn false_at(goal: &Goal, point: Vec<(Name, Rational)>) -> Stuck {
+        Stuck { lead: Some(point), ..Stuck::at(goal) }
+    }
+}
+
+impl From<Exhausted> for Stuck {
+    fn from(_: Exhausted) -> Stuck {
+        Stuck { exhausted: true, ..Stuck::default() }
+    }
+}
+
+impl From<Rejection> for Stuck {
+    fn from(rejection: Rejection) -> Stuck {
+        match rejection {
+            Rejection::Exhausted(exhausted) => exhausted.into(),
+            other => Stuck { reason: Some(other.to_string()), ..Stuck::default() },
+        }
+    }
+}
+
+pub type Found = Result<Vec<Step>, Stuck>;
+
+impl std::fmt::Display for Stuck {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        const LONGEST: usize = 300;
+        let cause = if self.exhausted { "the search ran out of time or work" } else { "no method applies" };
+        let goal = self.goal.as_ref().map(|goal| goal.to_string());
+        match (&self.reason, goal) {
+            (Some(reason), _) if !self.exhausted => f.write_str(reason),
+            (_, Some(goal)) if goal.chars().count() > LONGEST => {
+                write!(f, "{cause} at {}…", goal.chars().take(LONGEST).collect::<String>())
+            }
+            (_, Some(goal)) => write!(f, "{cause} at {goal}"),
+            (_, None) => f.write_str(cause),
+        }
+    }
+}
