@@ -1,19 +1,23 @@
 //! Draws a figure.
 
+use std::ops::Range;
+
 use plotters::coord::Shift;
+use plotters::coord::combinators::LogCoord;
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
+use plotters::coord::types::RangedCoordf64;
+use plotters::element::{DashedPathElement, DynElement};
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::region::{clipped_area, clipped_curve};
 use super::{Axis, Figure, Point, Series, Style};
 
 /// Plotters rounds to whole units, so a pixel is this many of them.
 const SCALE: i32 = 8;
+/// In pixels.
 const WIDTH: i32 = 560;
-/// The plotting area's left, top, right and bottom, in pixels.
-const FRAME: [i32; 4] = [72, 36, 540, 326];
-const LEGEND_TOP: i32 = 388;
-const LINE_HEIGHT: i32 = 20;
+const CHART_HEIGHT: i32 = 376;
+const LEGEND_LINE: i32 = 20;
 const LONGEST_LABEL: usize = 64;
 
 /// Okabe and Ito's colours, without the yellow, which is faint on white.
@@ -26,44 +30,53 @@ const COLOURS: [RGBColor; 7] = [
     RGBColor(204, 121, 167),
     RGBColor(86, 180, 233),
 ];
-/// The lengths of dashes and gaps. No two curves differ by colour alone until there are more than these.
-const DASHES: [&[i32]; 9] =
-    [&[], &[9, 3], &[2, 2], &[9, 3, 2, 3], &[5, 3], &[16, 4], &[7, 2, 2, 2, 2, 2], &[2, 5], &[13, 3, 5, 3]];
+/// The length of a dash and of a gap, for each curve after the first, which is solid. No two curves
+/// differ by colour alone until there are more than these.
+const DASHES: [(i32, i32); 8] = [(9, 3), (2, 2), (14, 6), (5, 3), (22, 3), (5, 7), (2, 5), (10, 9)];
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+type Shape<'a> = DynElement<'static, SVGBackend<'a>, (i32, i32)>;
 
-impl Axis {
-    /// Round coordinates, with their labels.
-    fn ticks(&self) -> Vec<(f64, String)> {
-        let [lo, hi] = self.range;
-        if self.is_log && (1.0..2.9).contains(&(hi - lo)) && lo >= -3.0 && hi <= 4.0 {
-            let round = (-3..=4).flat_map(|k| [1, 2, 5].map(|m| format!("{m}e{k}").parse().unwrap_or(f64::NAN)));
-            let shown = round.filter(|value: &f64| (lo - 1e-9..=hi + 1e-9).contains(&value.log10()));
-            return shown.map(|value| (value.log10(), value.to_string())).collect();
-        }
-        if self.is_log && hi - lo < 1.5 {
-            let plain = Axis::linear("", self.range.map(|end| 10f64.powf(end))).ticks();
-            return plain.into_iter().map(|(value, label)| (value.log10(), label)).collect();
-        }
-        let unit = 10f64.powf(((hi - lo) / 8.0).log10().floor());
-        let steps = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * unit);
-        let step = steps.into_iter().find(|step| (hi - lo) / step <= 8.0).unwrap_or(unit).max(self.is_log.into());
-        let places = (-step.log10().floor()).max(0.0) as usize;
-        let label = |value: f64| match value.abs() {
-            ..3.5 if self.is_log => 10f64.powi(value as i32).to_string(),
-            _ if self.is_log => format!("1e{value}"),
-            0.0 => "0".into(),
-            size if !(1e-4..1e6).contains(&size) => format!("{value:.0$e}", (size / step).log10().max(0.0) as usize),
-            _ => format!("{value:.places$}"),
-        };
-        let multiples = (lo / step - 1e-9).ceil() as i64..=(hi / step + 1e-9).floor() as i64;
-        multiples.take(20).map(|k| k as f64 * step).map(|value| (value, label(value))).collect()
+/// The coordinates on a logarithmic axis are exponents, which reach beyond the range of `f64`.
+impl Ranged for Axis {
+    type FormatOption = NoDefaultFormatting;
+    type ValueType = f64;
+
+    fn range(&self) -> Range<f64> {
+        self.range[0]..self.range[1]
     }
 
-    fn place(&self, value: f64, [from, to]: [i32; 2]) -> i32 {
-        let share = (value - self.range[0]) / (self.range[1] - self.range[0]);
-        (f64::from(SCALE) * (f64::from(from) + share * f64::from(to - from))).round() as i32
+    fn map(&self, value: &f64, limit: (i32, i32)) -> i32 {
+        RangedCoordf64::from(self.range()).map(value, limit)
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        let [lo, hi] = self.range;
+        let values = 10f64.powf(lo)..10f64.powf(hi);
+        let round_values = match hi - lo {
+            _ if !self.is_log || lo < -300.0 || hi > 300.0 => None,
+            ..1.5 => Some(RangedCoordf64::from(values).key_points(hint.max_num_points())),
+            ..5.0 => Some(LogCoord::from(values.log_scale()).key_points(hint.max_num_points())),
+            _ => None,
+        };
+        match round_values {
+            Some(values) => values.into_iter().map(f64::log10).collect(),
+            None => RangedCoordf64::from(self.range()).key_points(hint),
+        }
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    fn format_ext(&self, coordinate: &f64) -> String {
+        if self.is_log && coordinate.abs() > 300.0 {
+            return format!("1e{}", coordinate.round());
+        }
+        let value = if self.is_log { 10f64.powf(*coordinate) } else { *coordinate };
+        // Twelve digits hide the rounding in a tick's position, which is relative to the whole axis.
+        let is_zero = !self.is_log && value.abs() < 1e-9 * (self.range[1] - self.range[0]);
+        let round: f64 = if is_zero { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) };
+        if is_zero || (1e-3..1e5).contains(&round.abs()) { round.to_string() } else { format!("{round:e}") }
     }
 }
 
@@ -72,55 +85,58 @@ fn shortened(text: &str) -> String {
     kept.chain((text.chars().count() > LONGEST_LABEL).then_some('…')).collect()
 }
 
-fn write(canvas: &Canvas, text: &str, at: (i32, i32), size: i32, align: HPos) -> Drawn {
-    let style = TextStyle::from(("sans-serif", size * SCALE).into_font()).pos(Pos::new(align, VPos::Center));
-    canvas.draw_text(&shortened(text), &style, at)
+fn font(pixels: i32) -> (&'static str, i32) {
+    ("sans-serif", pixels * SCALE)
 }
 
-/// The dashes of a path.
-fn dashed(path: &[(i32, i32)], pattern: &[i32]) -> Vec<Vec<(i32, i32)>> {
-    let mut lengths = pattern.iter().map(|length| f64::from(length * SCALE)).cycle();
-    let (mut pieces, mut left) = (vec![path[..1].to_vec()], lengths.next().unwrap_or(f64::INFINITY));
-    for pair in path.windows(2) {
-        let (dx, dy) = (f64::from(pair[1].0 - pair[0].0), f64::from(pair[1].1 - pair[0].1));
-        let length = dx.hypot(dy);
-        while left < length {
-            let cut = (pair[0].0 + (dx * left / length) as i32, pair[0].1 + (dy * left / length) as i32);
-            pieces.last_mut().into_iter().for_each(|piece| piece.push(cut));
-            pieces.push(vec![cut]);
-            left += lengths.next().unwrap_or(f64::INFINITY);
-        }
-        left -= length;
-        pieces.last_mut().into_iter().for_each(|piece| piece.push(pair[1]));
-    }
-    pieces.into_iter().step_by(2).collect()
-}
-
-fn draw(canvas: &Canvas, style: Style, points: &[(i32, i32)]) -> Drawn {
+/// A part of a series, at these points of the canvas.
+fn shapes<'a>(style: Style, points: Vec<(i32, i32)>) -> Vec<Shape<'a>> {
     let colour = |index: usize| COLOURS[index % COLOURS.len()];
-    let discs =
-        |radius: i32, style: ShapeStyle| points.iter().try_for_each(|at| canvas.draw(&Circle::new(*at, radius, style)));
+    let discs = |radius: i32, fill: RGBColor| -> Vec<Shape<'a>> {
+        points.iter().map(|at| Circle::new(*at, radius * SCALE, fill.filled()).into_dyn()).collect()
+    };
     match style {
-        _ if points.is_empty() => Ok(()),
-        Style::Curve(index) if points.len() == 1 => discs(2 * SCALE, colour(index).filled()),
-        Style::Curve(index) => dashed(points, DASHES[index % DASHES.len()])
-            .into_iter()
-            .try_for_each(|dash| canvas.draw(&PathElement::new(dash, colour(index).stroke_width(2 * SCALE as u32)))),
-        Style::Area(index) => canvas.draw(&Polygon::new(points, colour(index).mix(0.25))),
-        Style::Dots(index) => discs(SCALE, colour(index).filled()),
-        Style::Marker => discs(6 * SCALE, BLACK.filled()).and(discs(3 * SCALE, WHITE.filled())),
+        _ if points.is_empty() => Vec::new(),
+        Style::Curve(index) if points.len() == 1 => discs(2, colour(index)),
+        Style::Curve(index) => {
+            let stroke = colour(index).stroke_width(2 * SCALE as u32);
+            vec![match index.checked_sub(1).map(|dashed| DASHES[dashed % DASHES.len()]) {
+                Some((dash, gap)) => DashedPathElement::new(points, dash * SCALE, gap * SCALE, stroke).into_dyn(),
+                None => PathElement::new(points, stroke).into_dyn(),
+            }]
+        }
+        Style::Area(index) => vec![Polygon::new(points, colour(index).mix(0.25)).into_dyn()],
+        Style::Dots(index) => discs(1, colour(index)),
+        Style::Marker => discs(6, BLACK).into_iter().chain(discs(3, WHITE)).collect(),
     }
+}
+
+/// What the legend shows of a series, to the right of the point `(x, y)`.
+fn sample<'a>(style: Style, (x, y): (i32, i32)) -> Shape<'a> {
+    let [half, length] = [6 * SCALE, 36 * SCALE];
+    let points = match style {
+        Style::Curve(_) => vec![(x, y), (x + length, y)],
+        Style::Area(_) => vec![(x, y - half), (x + length, y - half), (x + length, y + half), (x, y + half)],
+        Style::Dots(index) => {
+            return Circle::new((x + length / 2, y), 2 * SCALE, COLOURS[index % COLOURS.len()].filled()).into_dyn();
+        }
+        Style::Marker => {
+            return Circle::new((x + length / 2, y), 9 * SCALE / 2, BLACK.stroke_width(3 * SCALE as u32)).into_dyn();
+        }
+    };
+    shapes(style, points).swap_remove(0)
 }
 
 impl Figure {
     /// A standalone SVG image.
     pub fn to_svg(&self) -> String {
         let widest = self.series.iter().map(|series| series.label.chars().count()).max().unwrap_or(0) as i32;
-        let columns = ((WIDTH - 40) / (56 + 7 * widest)).clamp(1, 4);
-        let height = LEGEND_TOP + LINE_HEIGHT * (self.series.len() as i32 + columns - 1).div_euclid(columns);
-        let mut drawing = String::new();
+        let columns = ((WIDTH - 40) / (56 + 7 * widest)).clamp(1, 4) as usize;
+        let rows = self.series.len().div_ceil(columns).max(1);
+        let height = CHART_HEIGHT + LEGEND_LINE * rows as i32 + 12;
         let size = ((WIDTH * SCALE) as u32, (height * SCALE) as u32);
-        self.paint(&SVGBackend::with_string(&mut drawing, size).into_drawing_area(), columns)
+        let mut drawing = String::new();
+        self.paint(&SVGBackend::with_string(&mut drawing, size).into_drawing_area(), [rows, columns])
             .expect("a string takes any drawing");
         let body = drawing.split_once('>').map_or("", |(_, body)| body);
         let title = maud::html!(title { (shortened(&self.title)) }).into_string();
@@ -128,51 +144,51 @@ impl Figure {
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" {frame}>{title}{body}"#)
     }
 
-    fn place(&self, [x, y]: Point) -> (i32, i32) {
-        (self.axes[0].place(x, [FRAME[0], FRAME[2]]), self.axes[1].place(y, [FRAME[3], FRAME[1]]))
-    }
-
-    fn paint(&self, canvas: &Canvas, columns: i32) -> Drawn {
-        let [left, top, right, bottom] = FRAME.map(|edge| edge * SCALE);
-        let grid = RGBColor(225, 225, 225).stroke_width(SCALE as u32);
+    /// The legend goes below the chart, where it hides nothing, in this many rows and columns.
+    fn paint(&self, canvas: &Canvas, [rows, columns]: [usize; 2]) -> Drawn {
         canvas.fill(&WHITE)?;
-        write(canvas, &self.title, (WIDTH * SCALE / 2, 18 * SCALE), 18, HPos::Center)?;
-        for (value, label) in self.axes[0].ticks() {
-            let x = self.place([value, 0.0]).0;
-            canvas.draw(&PathElement::new([(x, top), (x, bottom)], grid))?;
-            write(canvas, &label, (x, bottom + 14 * SCALE), 16, HPos::Center)?;
-        }
-        for (value, label) in self.axes[1].ticks() {
-            let y = self.place([0.0, value]).1;
-            canvas.draw(&PathElement::new([(left, y), (right, y)], grid))?;
-            write(canvas, &label, (left - 6 * SCALE, y), 16, HPos::Right)?;
-        }
-        canvas.draw(&PathElement::new(
-            [(left, top), (left, bottom), (right, bottom)],
-            BLACK.stroke_width(SCALE as u32),
-        ))?;
-        write(canvas, &self.axes[0].label, ((left + right) / 2, bottom + 36 * SCALE), 17, HPos::Center)?;
-        let turned = ("sans-serif", 17 * SCALE).into_font().transform(FontTransform::Rotate270);
-        let turned = TextStyle::from(turned).pos(Pos::new(HPos::Center, VPos::Center));
-        canvas.draw_text(&shortened(&self.axes[1].label), &turned, (13 * SCALE, (top + bottom) / 2))?;
-        for (index, series) in (0..).zip(&self.series) {
-            self.visible(series).iter().try_for_each(|part| draw(canvas, series.style, part))?;
-            let x = (30 + index % columns * (WIDTH - 40) / columns) * SCALE;
-            let (y, [near, far]) = ((LEGEND_TOP + index / columns * LINE_HEIGHT) * SCALE, [6 * SCALE, 36 * SCALE]);
-            let sample = match series.style {
-                Style::Curve(_) => vec![(x, y), (x + far, y)],
-                Style::Area(_) => vec![(x, y - near), (x + far, y - near), (x + far, y + near), (x, y + near)],
-                Style::Dots(_) => (1..6).map(|k| (x + k * near, y)).collect(),
-                Style::Marker => vec![(x + far / 2, y)],
-            };
-            draw(canvas, series.style, &sample)?;
-            write(canvas, &series.label, (x + far + near, y), 16, HPos::Left)?;
-        }
+        let (above, below) = canvas.split_vertically(CHART_HEIGHT * SCALE);
+        self.paint_chart(&above)?;
+        let areas = below.margin(0, 0, 24 * SCALE, 0).split_evenly((1, columns));
+        areas.iter().zip(self.series.chunks(rows)).try_for_each(|(area, series)| paint_legend(area, series))?;
         canvas.present()
     }
 
-    /// The parts of a series that are inside the frame, in the canvas's units.
-    fn visible(&self, series: &Series) -> Vec<Vec<(i32, i32)>> {
+    fn paint_chart(&self, canvas: &Canvas) -> Drawn {
+        let mut chart = ChartBuilder::on(canvas)
+            .caption(shortened(&self.title), font(18))
+            .margin_top(8 * SCALE)
+            .margin_left(4 * SCALE)
+            .margin_right(24 * SCALE)
+            .x_label_area_size(48 * SCALE)
+            .y_label_area_size(74 * SCALE)
+            .build_cartesian_2d(self.axes[0].clone(), self.axes[1].clone())?;
+        chart
+            .configure_mesh()
+            .x_labels(9)
+            .y_labels(9)
+            .max_light_lines(0)
+            .light_line_style(TRANSPARENT)
+            .bold_line_style(RGBColor(225, 225, 225).stroke_width(SCALE as u32))
+            .axis_style(BLACK.stroke_width(SCALE as u32))
+            .set_all_tick_mark_size(3 * SCALE)
+            .label_style(font(16))
+            .axis_desc_style(font(17))
+            .x_desc(shortened(&self.axes[0].label))
+            .y_desc(shortened(&self.axes[1].label))
+            .draw()?;
+        for series in &self.series {
+            for part in self.visible(series) {
+                let mut points = Vec::from_iter(part.iter().map(|[x, y]| chart.backend_coord(&(*x, *y))));
+                points.dedup();
+                shapes(series.style, points).iter().try_for_each(|shape| canvas.draw(shape))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The parts of a series that are inside the frame.
+    fn visible(&self, series: &Series) -> Vec<Vec<Point>> {
         let view = [self.axes[0].range, self.axes[1].range];
         let inside = |point: &Point| (0..2).all(|axis| (view[axis][0]..=view[axis][1]).contains(&point[axis]));
         let clip = |part: &Vec<Point>| match series.style {
@@ -180,11 +196,22 @@ impl Figure {
             Style::Area(_) => vec![clipped_area(part, view)],
             Style::Dots(_) | Style::Marker => vec![part.iter().copied().filter(inside).collect()],
         };
-        let placed = |part: Vec<Point>| {
-            let mut points: Vec<_> = part.into_iter().map(|point| self.place(point)).collect();
-            points.dedup();
-            points
-        };
-        series.parts.iter().flat_map(clip).map(placed).collect()
+        series.parts.iter().flat_map(clip).collect()
     }
+}
+
+/// The legend of a chart that is otherwise empty.
+fn paint_legend(canvas: &Canvas, series: &[Series]) -> Drawn {
+    let mut chart = ChartBuilder::on(canvas).build_cartesian_2d(0..1, 0..1)?;
+    for &Series { ref label, style, .. } in series {
+        let nothing = std::iter::empty::<Circle<(i32, i32), i32>>();
+        chart.draw_series(nothing)?.label(shortened(label)).legend(move |at| sample(style, at));
+    }
+    chart
+        .configure_series_labels()
+        .position(SeriesLabelPosition::UpperLeft)
+        .margin(6 * SCALE)
+        .legend_area_size(42 * SCALE)
+        .label_font(font(16))
+        .draw()
 }
