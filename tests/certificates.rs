@@ -77,7 +77,7 @@ fn format_1_may_have_informal_notation_in_its_steps() {
 #[test]
 fn a_long_conclusion_is_written_once() {
     let terms: Vec<String> = (2..22).map(|k| format!("exp(-x^{k}/{k})")).collect();
-    let statement = Statement::new(format!("{}+x >= 19.3", terms.join("+"))).domain("x in [0,1]");
+    let statement = Statement::new(format!("{}+2*x >= 19.6", terms.join("+"))).domain("x in [0,1]");
     let text = prove(statement, &Options::default().steps(50_000_000)).unwrap().certificate().unwrap().to_json();
     assert!(text.contains(r#""shows":2,"#) && matches!(replay(&text), Replay::Valid(_)), "{text}");
 }
