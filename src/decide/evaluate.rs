@@ -62,6 +62,7 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
                 return Err(Error::new("the names of nets, functions and trajectories have a meaning only in a claim"));
             }
         }
+        // The divergences are checked as they would be in a claim.
         let claim = Claim::Compare(Comparison::new(expr.clone(), Relation::Equal, expr.clone()));
         let parsed = Parsed { claim, domain: Domain::default(), given: Vec::new() };
         let doubt = meter::time_share(2, || validate::divergences(&Decision { parsed: &parsed, options }))?;
@@ -113,6 +114,7 @@ fn by_fixed_point(expr: &Expr, laws: [&Distribution; 2], digits: usize) -> Optio
     let value = |name: &Name| {
         let [p, q] = if **name == *DIRECTIONS[0] { laws } else { [laws[1], laws[0]] };
         p.blocks().zip(q.blocks()).try_fold(Certified::integer(0), |sum, (p, q)| {
+            // An infinite divergence is left to the general sum.
             let is_finite = p.iter().zip(&*q).all(|(p, q)| p.is_zero() || !q.is_zero());
             // The sum must not be rounded more coarsely than its terms are known.
             let add = || with_precision(256, || sum.add(&Certified::Within(Interval::relative_entropy(&p, &q))));
@@ -135,6 +137,7 @@ pub(crate) fn number_of(expr: &Expr, digits: usize) -> Result<Number, Error> {
             let value = Value::Finite(Certified::Exact(to_rug(&value)));
             Ok(Number::between(&value, &value, digits))
         }
+        // The normal form may avoid an operation whose domain no precision can decide.
         None => evaluate(expr).or_else(|_| evaluate(&Expr::from(&term))),
     }
 }

@@ -22,6 +22,7 @@ impl Decision<'_> {
         if let Some(witness) = stored {
             return self.stored(witness).map_err(|error| error.within("the witness"));
         }
+        // A formula must be defined for every x > 0. That is checked as for the claim f(x) == f(x).
         if generator.as_divergence() != *generator {
             let identity = Comparison::new(generator.clone(), Relation::Equal, generator.clone());
             let mut parsed = Parsed { claim: Claim::Compare(identity.clone()), ..self.parsed.clone() };
@@ -33,6 +34,7 @@ impl Decision<'_> {
         }
         let mut stuck = Stuck { exhausted: true, ..Stuck::default() };
         let mut tally = Tally::default();
+        // As in `schedule.rs`, the two searches take turns. Members are examined in the first two rounds.
         for round in 0..8 {
             if (round > 1 && !stuck.exhausted) || meter::remaining() < 10_000 {
                 break;
@@ -75,6 +77,7 @@ impl Decision<'_> {
                 .iter()
                 .flat_map(|head| axis.iter().map(move |value| [&head[..], std::slice::from_ref(value)].concat()))
                 .collect();
+            // The product of the axes is cut back after each one, so that it stays small.
             members.sort_by_cached_key(size);
             members.truncate(MAX_MEMBERS);
         }

@@ -59,6 +59,7 @@ pub(crate) fn decide(
     let doubt = validate::divergences(&decision)?;
     let evidence = match &parsed.claim {
         Claim::Compare(comparison) => match doubt {
+            // If f(1) may not be 0, even the values are in doubt, so nothing can be refuted or tested.
             Some(doubt) if doubt.affects_value => Evidence::unknown(doubt.reason),
             _ => decision.comparison(comparison, witness, doubt.map(|doubt| doubt.reason))?,
         },

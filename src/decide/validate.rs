@@ -55,6 +55,7 @@ impl Decision<'_> {
             domain: self.parsed.domain.clone(),
             given: given.cloned().collect(),
         };
+        // A proof settles it. Otherwise a short search may find where it fails.
         if try_proof(&parsed, WORK).is_ok() {
             return Ok(Side::Holds);
         }
@@ -113,6 +114,7 @@ pub fn divergences(decision: &Decision) -> Result<Option<Doubt>, Error> {
 }
 
 fn custom_generator(decision: &Decision, divergence: &Expr, generator: &Expr) -> Result<Option<Doubt>, Error> {
+    // A condition that is refuted is an error. One that is undecided only keeps the claim from being proved.
     let at_one = decision.side_claim(&generator.at(Expr::integer(1)), Relation::Equal, 0)?;
     if let Side::Fails(judge, at) = &at_one {
         return Err(Error::not_a_divergence(divergence, format!("f(1) is not 0{}", place(judge, at))));
@@ -169,10 +171,12 @@ fn undefined_among<'a>(
     expressions: impl Iterator<Item = &'a Expr>,
 ) -> Result<(), Error> {
     let region = Region::new(&decision.parsed.domain);
+    // What the kernel can lower is defined on the whole domain, and needs no search.
     let mut all = Vec::new();
     expressions
         .filter(|expr| meter::within(WORK, None, || region.lower_extended(expr)).is_err())
         .for_each(|expr| operations(expr, &mut all));
+    // A side condition may fail where a hypothesis does too, so the claim itself must be undefined there.
     let confirm = |instance: &Instance<Rational>| match judge.find(instance) {
         Ok(Finding::Undefined(trouble)) => Err(undefined_at(judge, &trouble, instance)),
         _ => Ok(()),
@@ -185,6 +189,7 @@ fn undefined_among<'a>(
     };
     let reals = judge.setting.is_real();
     for expr in all.iter().take(200).filter(|expr| !expr.free_variables().is_empty() || !expr.setting().is_real()) {
+        // Each operation's own conditions are checked here. What is left is a divisor, which must not be 0.
         let divisor = match expr.kind() {
             Kind::Call(Builtin::Real(function), arguments) => {
                 let bounds: &[(Relation, i64)] = match function.arguments() {
@@ -210,6 +215,7 @@ fn undefined_among<'a>(
             _ => None,
         };
         let Some(divisor) = divisor.filter(|divisor| reals && !divisor.free_variables().is_empty()) else { continue };
+        // A search would hardly hit a root exactly, so the rational ones are tried.
         if let ([(var, _)], Ok(term)) = (&judge.domain.0[..], region.lower(divisor)) {
             let roots = meter::within(WORK, None, || rational_roots(&term, var, &region)).unwrap_or_default();
             roots.iter().try_for_each(|root| confirm(&Instance::point(vec![to_rug(root)])))?;

@@ -47,6 +47,7 @@ impl Formula {
             Kind::Neg(inner) => Node::Neg(Box::new(compile(inner)?)),
             Kind::Binary(operator, left, right) => Node::Binary(*operator, Box::new([compile(left)?, compile(right)?])),
             Kind::Call(Builtin::Divergence(_), _) => Node::Divergence(Box::new(Compiled::new(expr, names)?)),
+            // With parameters, f''(1) may exist for some members only, so it waits for their values.
             Kind::Call(Builtin::OfGenerator(_), _) if !expr.free_variables().is_empty() => {
                 Node::Symbolic(names.to_vec())
             }
@@ -76,6 +77,7 @@ impl Formula {
             Node::Binary(_, operands) => operands.iter().all(is_constant),
             _ => false,
         };
+        // Only an exact result is kept, since an enclosure depends on the precision.
         match foldable.then(|| self.value::<Certified>(&Scope::of(&[]))) {
             Some(Ok(Value::Finite(Certified::Exact(value)))) => Formula { node: Node::Constant(value.into()), ..self },
             _ => self,
@@ -207,6 +209,7 @@ pub fn constant_value(expr: &Expr) -> Value<Certified> {
 
 fn call<N: Real>(builtin: Builtin, arguments: &[Formula], scope: &Scope<N>) -> Result<Value<N>, Trouble> {
     let argument = |index: usize| arguments[index].value(scope);
+    // The ratios have mean at most 1 under Q, so 1 lies between the extremes and can start the fold.
     let extreme_ratio = |join| scope.over_letters(|p, q| ratios(p, q).fold(Value::integer(1), join), join);
     Ok(match builtin {
         Builtin::Real(function) => Value::call(function, arguments.len(), argument)?,
@@ -232,6 +235,7 @@ fn renyi<N: Real>(
     alpha: impl Fn() -> Result<Value<N>, Trouble>,
     scope: &Scope<N>,
 ) -> Result<Value<N>, Trouble> {
+    // On disjoint supports the integral is exactly 0, which no enclosure could show.
     let overlap = |p: &[N], q: &[N]| Value::integer(p.iter().zip(q).any(|(p, q)| !p.is_zero() && !q.is_zero()).into());
     let below = order.clone() - Value::integer(1);
     Ok(match order.sign() {

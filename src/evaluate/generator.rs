@@ -83,6 +83,7 @@ impl<F: Evaluable> Compiled<F> {
 
     fn find_limit(&self, side: Side) -> Limit<F> {
         let region = Region::default();
+        // The limit is cached, so it must not depend on how much work was left when it was first needed.
         match meter::aside(|| region.generator(&self.divergence).and_then(|term| region.generator_limit(&term, side))) {
             Ok(Extended::Finite(value)) => F::compile(&(&value).into(), &[]).map_or(Limit::Unknown, Limit::Finite),
             Ok(infinite) => Limit::Infinite { positive: infinite == Extended::Infinity },

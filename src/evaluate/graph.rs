@@ -32,6 +32,7 @@ impl Graph {
                     .iter()
                     .position(|&p| p == parent)
                     .filter(|_| only_child.is_none_or(|c| c == node));
+                // Rows are numbered with the first parent most significant.
                 let stride = place
                     .map(|place| self.parents[node][place + 1..].iter().map(|&p| self.sizes[p]).product::<usize>());
                 let kept = (0..self.rows(node))
@@ -43,6 +44,7 @@ impl Graph {
             if only_child.is_none() {
                 graph.sizes.remove(parent);
                 graph.parents.remove(parent);
+                // The later nodes move down by one.
                 graph.parents.iter_mut().flatten().for_each(|p| *p -= usize::from(*p > parent));
             }
             (graph, rows)
@@ -66,6 +68,7 @@ impl Graph {
     /// The joint law of all the nodes.
     pub fn joint<N: Real>(&self, mut rows: &[Vec<N>]) -> Vec<N> {
         let mut joint = vec![N::integer(1)];
+        // The chain rule: each state of the earlier nodes is extended by the row that its parents select.
         for node in 0..self.sizes.len() {
             let table;
             (table, rows) = rows.split_at(self.rows(node));

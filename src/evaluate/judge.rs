@@ -171,6 +171,7 @@ impl Judge {
         let longest = instance.numbers().map(|n| n.numer().significant_bits().max(n.denom().significant_bits())).max();
         let cap = (512 + 8 * (longest.unwrap_or(0) + self.literal_bits)).min(PRECISION_CAP);
         let certified = instance.map(Certified::rational);
+        // A violation may be as small as a power of the numbers' last digits, so the cap grows with them.
         let mut bits = FIRST_PRECISION;
         loop {
             self.charge(instance, 20 + u64::from(bits).pow(2) / 20_000 + u64::from(bits + longest.unwrap_or(0)) / 16)?;
@@ -186,9 +187,11 @@ impl Judge {
     fn find_in(&self, instance: &Instance<Rational>, scope: &Scope<Certified>) -> (Finding, bool) {
         let troubled = |trouble: Trouble| match trouble.fault {
             Fault::Undecided => (Finding::Undecided, false),
+            // A pair that meets inf - inf or the like does not count. For real numbers alone it is an error.
             Fault::NoValue(_) if !self.setting.is_real() => (Finding::LeftOut, true),
             _ => (Finding::Undefined(trouble), true),
         };
+        // Every hypothesis must certainly hold before the claim is looked at.
         for hypothesis in &self.given {
             match hypothesis.run(scope) {
                 Ok((Some(order), _)) if hypothesis.relation.allows(order) => {}
@@ -243,6 +246,7 @@ impl Judge {
             Ok(Finding::Violated { margin, .. }) if margin != 0.0 => margin.abs(),
             _ => 1.0,
         };
+        // A small margin needs more digits before the two sides can be told apart.
         let digits = digits.max((3.0 - margin.log10()).min(60.0) as usize);
         let [left, right] = sides.map(|side| side.number(&instance, digits, || true).ok());
         Some([left?, right?])

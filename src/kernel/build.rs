@@ -16,9 +16,11 @@ impl Region {
         if is_too_long(base, exponent) {
             return self.exp(&self.log(base)?.scaled(exponent));
         }
+        // A whole power that is not negative is defined everywhere.
         if exponent.is_integer() && !exponent.is_negative() {
             return Ok(base.integer_power(exponent)?);
         }
+        // A negative whole power needs a base that is not 0. A root needs one that is at least 0, and above 0 if it divides.
         let wanted = if exponent.is_integer() { Signs::NONZERO } else { Signs::above_zero(exponent.is_negative()) };
         self.power_with(base, exponent, self.require(base, wanted)?)
     }
@@ -38,6 +40,7 @@ impl Region {
         if exponent.is_integer() && !signs.is_strict() {
             return Err(needs(base, Signs::NONZERO));
         }
+        // The power is taken factor by factor, which is valid since each factor is nonnegative.
         let (content, powers) = self.magnitude(base, signs)?;
         let mut product = if exponent.is_integer() {
             Term::from(if signs == Signs::NEGATIVE { -content } else { content }.pow(exponent)?)
@@ -61,6 +64,7 @@ impl Region {
         let ([(monomial, content)], false) = (unit.summands(), core.is_empty()) else {
             return Err(needs(term, Signs::NONZERO));
         };
+        // No factor of a nonzero term is 0.
         let nonzero = if signs.is_strict() { Signs::NONZERO } else { Signs::ANY };
         let mut powers = Vec::new();
         let mut unsigned = Vec::new();
@@ -68,6 +72,7 @@ impl Region {
         let mut known = Signs::of(content.sign());
         let mut sort = |factor: Term, atom: Atom, exponent: Rat, signs: Signs| {
             let signs = signs.meet(nonzero);
+            // An odd power of a factor that takes both signs has no size of its own. Such factors stay together.
             if signs.includes(Signs::NONZERO) && !exponent.is_even() {
                 return unsigned.push((factor, exponent));
             }
@@ -94,7 +99,9 @@ impl Region {
                 product = product.times(&factor)?;
                 powers.extend((exponent != Rat::ONE).then(|| (Atom::Abs(factor), exponent - Rat::ONE)));
             }
+            // The sign of their product follows from that of the term, if all the other factors are nonzero.
             let squares_are_positive =
+                // An absolute value may have a sign on this region, even if no variable in it changes.
                 signs.is_strict() || !powers.iter().any(|(atom, _)| matches!(atom, Atom::Abs(_)));
             let atom = match signs.times(known) {
                 _ if !(known.is_strict() && squares_are_positive) => Atom::Abs(product),
@@ -123,6 +130,7 @@ impl Region {
     }
 
     pub(super) fn log_of_positive(&self, term: &Term) -> Built {
+        // The logarithm of a product of positive factors is the sum of their logarithms.
         let (content, powers) = self.magnitude(term, Signs::POSITIVE)?;
         let log = |(atom, exponent): (Atom, Rat)| match atom {
             Atom::Apply(Function::Exp, inner) => inner.scaled(&exponent),
@@ -133,6 +141,7 @@ impl Region {
 
     pub fn exp(&self, term: &Term) -> Built {
         let mut product = Term::one();
+        // The exponential of a sum is a product, and exp(c log b) is b^c.
         for (monomial, coefficient) in term.expanded()?.summands() {
             product = product.times(&match monomial.factors() {
                 [(Atom::Apply(Function::Log, base), one)] if *one == Rat::ONE && !is_too_long(base, coefficient) => {
@@ -170,6 +179,7 @@ impl Region {
 
     /// Requires `term` to be defined on the whole region.
     pub fn require_defined(&self, term: &Term) -> Result<(), Rejection> {
+        // Each atom must meet what all of its powers ask of it.
         let mut wanted: BTreeMap<&Atom, Signs> = BTreeMap::new();
         for (atom, exponent) in term.powers() {
             let signs = wanted.entry(atom).or_insert(Signs::ANY);
@@ -200,6 +210,7 @@ pub fn singular_where_zero(term: &Term, var: &str) -> Vec<(Term, Signs)> {
     for atom in term.atoms().into_iter().filter(|atom| atom.mentions(var)) {
         found.extend(atom.argument().into_iter().flat_map(|inner| singular_where_zero(inner, var)));
         match atom {
+            // `abs` has a kink at 0. A root or a reciprocal is singular there.
             Atom::Abs(inner) => found.push((inner.clone(), Signs::NONZERO)),
             Atom::Base(inner) => found.push((inner.clone(), Signs::POSITIVE)),
             _ if term.powers().any(|(other, e)| other == atom && !e.is_integer()) => {
@@ -273,6 +284,7 @@ impl Substitution<'_> {
                 if self.checked || required == Signs::ANY {
                     region.power(&base, exponent)?
                 } else {
+                    // The caller vouches that the power is defined, so the base has the signs that it requires.
                     let signs = if required.is_strict() { required } else { region.sign(&base)?.meet(required) };
                     region.power_with(&base, exponent, signs)?
                 }

@@ -61,6 +61,7 @@ impl Goal {
 
     /// The same subject on a subset of the region, simplified for it.
     pub(super) fn within(&self, region: Region) -> Result<Goal, Rejection> {
+        // A variable whose range is one point is replaced by its value.
         let fixed = region.ranges().iter().filter_map(|(name, r)| Some((name.clone(), r.as_point()?.clone().into())));
         let fixed: Vec<_> = fixed.collect();
         let simplify = |term| region.substitute(term, &fixed);

@@ -49,12 +49,14 @@ impl Region {
         read: impl Fn(&Expander, Series) -> Result<Option<T>, Rejection>,
     ) -> Result<T, Rejection> {
         let inward = Rat::from(if approach.side == Side::Lower { 1 } else { -1 });
+        // The variable is centre + direction * u^power, as u falls to 0.
         let (centre, direction, power) = match &approach.point {
             Some(point) => (point.clone(), inward, 1),
             None => (Rat::ZERO, -inward, -1),
         };
         let others = self.without(|name| name == &**var);
         let mut failure = too_short();
+        // Leading parts may cancel, so a longer expansion is tried until one survives.
         for length in LENGTHS {
             let mut expander = Expander::new(&others, var, (&centre, &direction, power), parts + length)?;
             match expander.term(term).and_then(|series| read(&expander, series)) {
@@ -71,6 +73,7 @@ impl Region {
     pub fn limit(&self, term: &Term, var: &Name, approach: &Approach) -> Result<Extended, Rejection> {
         let one = Scale::power(Rat::ZERO);
         self.expand(term, var, approach, 0, |expander, series| {
+            // With no part left, the limit is 0 only if the remainder tends to 0.
             let Some((scale, coefficient)) = series.parts.first() else {
                 let vanishes = series.error.map_or(Ok(true), |e| expander.compare(&e, &one).map(Ordering::is_lt))?;
                 return Ok(vanishes.then(|| Extended::Finite(Term::zero())));
@@ -94,6 +97,7 @@ impl Region {
             let mut coefficients = Vec::new();
             for k in 0..=order {
                 let wanted = Scale::power(Rat::from(k as i64));
+                // With no part left, the coefficient is 0 only if the remainder is smaller than this power.
                 let Some((scale, coefficient)) = parts.peek() else {
                     if series.error.as_ref().map_or(Ok(false), |e| expander.compare(e, &wanted).map(Ordering::is_ge))? {
                         return Ok(None);
@@ -107,6 +111,7 @@ impl Region {
                         return Ok(Some(Taylor { coefficients, broken: expander.strict_sign(coefficient).is_ok() }));
                     }
                     Ordering::Equal => {
+                        // From the left, u is point - var, so odd powers change sign.
                         coefficients.push(if side == Side::Upper && k % 2 == 1 {
                             -coefficient
                         } else {
@@ -126,6 +131,7 @@ impl Region {
         let (left, right) = (from(Side::Upper)?, from(Side::Lower)?);
         let (mut coefficients, mut factorial) = (Vec::new(), Rat::ONE);
         for (a, b) in left.coefficients.iter().zip(&right.coefficients) {
+            // The derivative certainly fails to exist only if the two sides certainly differ.
             if !(a - b).vanishes()? {
                 return Ok(Taylor { coefficients, broken: self.sign(&(a - b))?.is_strict() });
             }

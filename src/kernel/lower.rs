@@ -56,6 +56,7 @@ impl Region {
             (Operator::Mul, Finite(a), Finite(b)) => Finite(a.times(&b)?),
             (Operator::Div, Finite(a), Finite(b)) => Finite(self.quotient(&a, &b)?),
             (Operator::Pow, Finite(a), Finite(b)) => Finite(self.general_power(&a, &b)?),
+            // From here on an operand is infinite. What is not listed, such as inf - inf, has no value.
             (Operator::Add, infinite, Finite(_)) | (Operator::Add, Finite(_), infinite) => infinite,
             (Operator::Add, a, b) if a == b => a,
             (Operator::Div, Finite(_), _) => Finite(Term::zero()),
@@ -76,6 +77,7 @@ impl Region {
     fn general_power(&self, base: &Term, exponent: &Term) -> Result<Term, Rejection> {
         match exponent.as_rat() {
             Some(exponent) => self.power(base, &exponent),
+            // 0^b is 0 only for b > 0. Any other base must be positive, and a^b is exp(b log a).
             None if base.vanishes()? => self.require(exponent, Signs::POSITIVE).map(|_| Term::zero()),
             None => self.exp(&exponent.times(&self.log(base)?)?),
         }
@@ -99,6 +101,7 @@ impl Region {
                 let p = self.lower(&arguments[0])?;
                 Finite(-(self.x_log_x(&p)? + self.x_log_x(&(Term::one() - p))?))
             }
+            // The two letters' terms, of which either may be infinite.
             Function::BinaryKl => {
                 let (p, q) = (self.lower(&arguments[0])?, self.lower(&arguments[1])?);
                 let complement = self.relative_entropy(&(Term::one() - &p), &(Term::one() - &q))?;
@@ -117,6 +120,7 @@ impl Region {
 
     fn max(&self, a: Extended, b: Extended) -> Lowered {
         Ok(match (a, b) {
+            // max(a,b) = (a + b + abs(a-b))/2.
             (Finite(a), Finite(b)) => Finite((&a + &b + self.abs(&(a - b))?).scaled(&Rat::HALF)),
             (NegInfinity, other) | (other, NegInfinity) => other,
             _ => Infinity,
@@ -129,9 +133,11 @@ impl Region {
 
     /// `p log(p/q)`, extended to p = 0 and q = 0.
     fn relative_entropy(&self, p: &Term, q: &Term) -> Lowered {
+        // 0 log(0/q) is 0 for every q >= 0.
         if p.vanishes()? {
             return self.require(q, Signs::NONNEGATIVE).map(|_| Finite(Term::zero()));
         }
+        // This requires p > 0, so with q = 0 the value is infinite.
         let entropy = self.x_log_x(p)?;
         Ok(if q.vanishes()? { Infinity } else { Finite(entropy - p.times(&self.log(q)?)?) })
     }
@@ -154,6 +160,7 @@ impl Region {
         let range = function.parameter_range().unwrap_or_default();
         for (end, direction) in [(range.lo, 1), (range.hi, -1)] {
             if let Some(end) = end {
+                // The distance inward from each end must be positive, or nonnegative at a closed end.
                 let distance = (&value - Term::from(end.value)).scaled(&direction.into());
                 self.require(&distance, Signs::above_zero(!end.closed))?;
             }

@@ -26,13 +26,16 @@ impl Region {
                 substitute_affine(&mut coefficients, &Rat::ONE, &Rat::ONE)?;
                 [closed(hi, 0), closed(lo, coefficients.len() - 1)]
             }
+            // On a half line, the basis is the powers of the distance from its end.
             (Some(end), None) | (None, Some(end)) => {
                 substitute_affine(&mut coefficients, &end.value, &Rat::from(if range.hi.is_none() { 1 } else { -1 }))?;
                 [closed(end, 0), None]
             }
+            // On the whole line only even powers have a sign, and all but the first vanish at 0.
             (None, None) if coefficients.iter().skip(1).step_by(2).all(Term::is_empty) => [Some(0), None],
             (None, None) => return Ok(Signs::ANY),
         };
+        // Inside the range every element of the basis is positive, so the signs add. At an end only one is not 0.
         let (mut inside, mut ends) = (Signs::ZERO, Signs::NONE);
         for (index, coefficient) in coefficients.iter().enumerate() {
             let signs = self.sign(coefficient)?;
@@ -51,6 +54,7 @@ impl Region {
     pub(super) fn sign_of_quadratic(&self, core: &Term, var: &Name) -> Result<Signs, Rejection> {
         let Some(coefficients) = as_polynomial(core, var)? else { return Ok(Signs::ANY) };
         let [c, b, a] = &coefficients[..] else { return Ok(Signs::ANY) };
+        // So the quadratic has the sign of a wherever 4ac - b² is positive.
         let leading = self.sign(a)?;
         if !leading.is_strict() || core.summands().len() > 12 {
             return Ok(Signs::ANY);
@@ -63,6 +67,7 @@ impl Region {
         let Some(coefficients) = as_polynomial(core, var)? else { return Ok(Signs::ANY) };
         let first: Option<Vec<Rat>> = coefficients.iter().map(Term::as_rat).collect();
         let Some(first) = first.filter(|first| first.len() <= MAX_STURM_DEGREE + 1) else { return Ok(Signs::ANY) };
+        // The Sturm sequence: p, p', and then each negated remainder.
         let slope = (1..).zip(&first[1..]).map(|(k, c)| c * Rat::from(k)).collect();
         let mut sequence: Vec<Vec<Rat>> = vec![first, slope];
         while let [.., dividend, divisor] = &sequence[..]
@@ -70,6 +75,7 @@ impl Region {
         {
             sequence.push(negated_remainder(dividend.clone(), divisor)?);
         }
+        // At an infinite end, a polynomial has the sign of its leading term.
         let signs_at = |point: Option<&Rat>, infinity: i64| -> Vec<std::cmp::Ordering> {
             let value = |p: &Vec<Rat>| match point {
                 Some(x) => p.iter().rev().fold(Rat::ZERO, |sum, c| sum * x + c),
@@ -86,6 +92,7 @@ impl Region {
         };
         let range = self.range(var)?;
         let (left, right) = (signs_at(range.lower(), -1), signs_at(range.upper(), 1));
+        // The number of roots between the ends is the drop in the number of sign changes.
         let sign = left[0];
         Ok(if sign.is_ne() && right[0].is_ne() && changes(left) == changes(right) {
             Signs::of(sign)
@@ -119,6 +126,7 @@ fn as_polynomial(core: &Term, var: &Name) -> Result<Option<Vec<Term>>, Rejection
     let atom = &Atom::Var(var.clone());
     let mut groups: Vec<Vec<(Monomial, Rat)>> = Vec::new();
     for (monomial, coefficient) in core.summands() {
+        // A fractional part of the power stays in the coefficient.
         let whole = monomial.exponent(atom).floor();
         let Some(degree @ 0..=MAX_DEGREE) = whole.to_i64() else { return Ok(None) };
         groups.resize(groups.len().max(degree as usize + 1), Vec::new());
@@ -142,6 +150,7 @@ fn substitute_affine(coefficients: &mut [Term], offset: &Rat, scale: &Rat) -> Re
     };
     stretch(&mut coefficients.iter_mut().rev(), &denominator)?;
     let offset = offset * &denominator;
+    // The shift is Horner's scheme, once for each coefficient.
     for done in (0..coefficients.len()).filter(|_| !offset.is_zero()) {
         for k in (done + 1..coefficients.len()).rev() {
             meter::charge(3 + coefficients[k].weight() * (1 + offset.bits() / 64))?;

@@ -146,10 +146,12 @@ impl Region {
             && let Some((slope, constant)) = term.linear_in(var)
             && let (Some(slope), Some(constant)) = (slope.as_rat(), constant.as_rat())
         {
+            // These are the signs of var minus the root.
             let signs = signs.times(Signs::of(slope.sign()));
             let end = End { value: -constant / slope, closed: signs.includes(Signs::ZERO) };
             let bound = |side: Signs| (!signs.includes(side)).then(|| end.clone());
             let range = self.range(var)?.meet(&Range { lo: bound(Signs::NEGATIVE), hi: bound(Signs::POSITIVE) });
+            // An empty range or a single point is recorded as a fact instead.
             if !range.is_empty() && range.as_point().is_none() {
                 return Ok(self.narrowed(var, &range));
             }
@@ -161,8 +163,10 @@ impl Region {
     pub(super) fn knowing(&self, term: &Term, signs: Signs, everywhere: bool) -> Result<Region, Rejection> {
         let (content, primitive) = term.primitive();
         let mut facts = vec![Fact { term: primitive, signs: signs.times(Signs::of(content.sign())), everywhere }];
+        // The fact is recorded for the core too, if the factor that was cleared has one strict sign.
         let (unit, core) = term.cleared()?;
         if core != facts[0].term {
+            // A fact about the whole box may rest only on facts about the whole box.
             let scope = if everywhere { self.unconditional() } else { self.clone() };
             let unit = scope.sign(&unit)?.meet(if signs.includes(Signs::ZERO) { Signs::ANY } else { Signs::NONZERO });
             if unit.is_strict() {

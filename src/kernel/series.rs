@@ -102,9 +102,11 @@ impl<'a> Expander<'a> {
 
     /// `Greater` means that `a / b` tends to infinity, and `Equal` that it is 1.
     pub fn compare(&self, a: &Scale, b: &Scale) -> Result<Ordering, Rejection> {
+        // With the same exponential, a lower power of u is larger, and the power of L breaks a tie.
         if a.growth == b.growth {
             return Ok(b.power.cmp(&a.power).then_with(|| a.log.cmp(&b.log)));
         }
+        // Otherwise the fastest part of log(a/b) decides.
         for coefficient in a.times(&b.pow(&-Rat::ONE)).exponent().values().rev() {
             if !coefficient.vanishes()? {
                 return self.strict_sign(coefficient);
@@ -134,6 +136,7 @@ impl<'a> Expander<'a> {
 
     pub(super) fn sum(&self, all: impl IntoIterator<Item = Series>) -> Expanded {
         let (parts, errors): (Vec<_>, Vec<_>) = all.into_iter().map(|series| (series.parts, series.error)).unzip();
+        // The largest remainder swallows every part that is no larger.
         let mut error = self.largest(errors.into_iter().flatten())?;
         let mut sorted: Vec<(Scale, Term)> = Vec::new();
         'parts: for (scale, coefficient) in parts.into_iter().flatten() {
@@ -156,6 +159,7 @@ impl<'a> Expander<'a> {
         }
         let mut parts = Vec::new();
         for (scale, coefficient) in sorted {
+            // The first part that is dropped becomes the remainder.
             if parts.len() == self.length {
                 error = Some(scale);
                 break;
@@ -168,6 +172,7 @@ impl<'a> Expander<'a> {
     }
 
     pub(super) fn product(&self, a: &Series, b: &Series) -> Expanded {
+        // Each remainder is multiplied by the order of the other factor.
         let spoiled = [(a, b), (b, a)].map(|(a, b)| Some(a.error.as_ref()?.times(b.order()?)));
         let error = self.largest(spoiled.into_iter().flatten())?;
         let mut parts = Vec::new();
@@ -185,6 +190,7 @@ impl<'a> Expander<'a> {
 
     /// The value at `small`, which tends to 0, of the analytic function with these Taylor coefficients.
     pub(super) fn compose(&self, small: &Series, mut coefficient: impl FnMut(&Rat) -> Rat) -> Expanded {
+        // Taylor's theorem: the remainder is of the order of the next power.
         let error = small.order().map(|order| order.pow(&Rat::from(self.length as i64 + 1)));
         let mut power = Series { error, ..Series::constant(Term::one()) };
         let mut summands = Vec::new();
@@ -201,6 +207,7 @@ impl<'a> Expander<'a> {
     /// Writes a series as `coefficient * scale * (1 + small)`.
     fn factor_out(&self, series: &Series) -> Result<(Scale, Term, Series), Rejection> {
         let ((scale, coefficient), rest) = series.parts.split_first().ok_or_else(too_short)?;
+        // The leading coefficient must be nonzero for every value of the other variables.
         self.strict_sign(coefficient)?;
         let inverse = Series::single(scale.pow(&-Rat::ONE), self.region.power(coefficient, &-Rat::ONE)?);
         let small = self.product(&Series { parts: rest.to_vec(), error: series.error.clone() }, &inverse)?;
@@ -211,6 +218,7 @@ impl<'a> Expander<'a> {
     pub fn term(&mut self, term: &Term) -> Expanded {
         let mut summands = Vec::new();
         for (monomial, coefficient) in term.collect_by(|atom, _| atom.mentions(self.var)) {
+            // The exponentials are joined first, since their growth may cancel.
             let (exponentials, others) = monomial.partition(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
             let exponent: Term = exponentials.factors().iter().filter_map(|(a, e)| Some(a.argument()?.scaled(e))).sum();
             let joined = (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE));
@@ -250,6 +258,7 @@ impl<'a> Expander<'a> {
 
     fn abs(&self, series: Series) -> Expanded {
         match series.parts.first() {
+            // Close to the limit, the term has the sign of its leading part.
             Some((_, lead)) if self.strict_sign(lead)?.is_lt() => {
                 self.product(&series, &Series::constant(-Term::one()))
             }
@@ -262,6 +271,7 @@ impl<'a> Expander<'a> {
             return Ok(Series { parts: Vec::new(), error: base.error.as_ref().map(|error| error.pow(exponent)) });
         }
         let (scale, coefficient, small) = self.factor_out(base)?;
+        // (c s (1+small))^r is c^r s^r times the binomial series.
         let mut binomial = Rat::ONE;
         let near_one = self.compose(&small, |k| {
             if k.is_positive() {
@@ -277,6 +287,7 @@ impl<'a> Expander<'a> {
         if !scale.log.is_zero() {
             return Err(Rejection::invalid("the expansion needs the logarithm of a logarithm"));
         }
+        // log(c s (1+small)) is log s + log c + the series of log(1+small).
         let unbounded = scale.exponent().into_iter().map(|(key, c)| Series::single(Scale::unbounded(key), c));
         let near_zero = self.compose(&small, |k| match k {
             _ if k.is_zero() => Rat::ZERO,
@@ -288,6 +299,7 @@ impl<'a> Expander<'a> {
 
     pub(super) fn exp(&self, series: Series) -> Expanded {
         let one = Scale::power(Rat::ZERO);
+        // An error in the exponent becomes a factor, which is near 1 only if the error tends to 0.
         if series.error.as_ref().map_or(Ok(false), |error| self.compare(error, &one).map(Ordering::is_ge))? {
             return Err(too_short());
         }
@@ -300,6 +312,7 @@ impl<'a> Expander<'a> {
                 _ if !part.growth.is_empty() => {
                     return Err(Rejection::invalid("the expansion needs a tower of exponentials"));
                 }
+                // exp(c L) is u^-c.
                 (_, Some(c)) if part.power.is_zero() && part.log == Rat::ONE => scale.power = -c,
                 _ => drop(scale.growth.insert((-part.power, part.log), c)),
             }

@@ -85,6 +85,7 @@ impl Signs {
 
     /// The signs that an atom must have for this power of it to be defined.
     pub(super) fn required_by(atom: &Atom, exponent: &Rat) -> Signs {
+        // A `Base` is nonnegative by definition, whatever its exponent.
         let root = !exponent.is_integer() || matches!(atom, Atom::Base(_));
         let signs = if root { Signs::NONNEGATIVE } else { Signs::ANY };
         if exponent.is_negative() { signs.meet(Signs::NONZERO) } else { signs }
@@ -113,8 +114,10 @@ impl Region {
 
     fn new_sign(&self, term: &Term) -> Result<Signs, Rejection> {
         let recorded = self.recorded_sign(term);
+        // Each method gives a set that holds the true signs, so the sets may be intersected.
         let mut signs = if recorded.is_strict() { recorded } else { self.sign_of_summands(term)? };
         if !signs.is_strict() && term.summands().len() > 1 {
+            // The term is one summand times its core, and their signs multiply.
             let (unit, core) = term.cleared()?;
             let core_signs = if core.summands().len() > 1 { self.sign_of_core(&core)? } else { self.sign(&core)? };
             signs = signs.meet(self.sign(&unit)?.times(core_signs));
@@ -156,6 +159,7 @@ impl Region {
             meter::charge(2)?;
             let mut product = Signs::of(coefficient.sign());
             for (atom, exponent) in monomial.factors() {
+                // Only the points where the term is defined count, so the base is in the domain of its power.
                 let base = self.sign_of_atom(atom)?.meet(Signs::required_by(atom, exponent));
                 product =
                     product.times(if exponent.is_even() { base.times(base).meet(Signs::NONNEGATIVE) } else { base });
@@ -176,6 +180,7 @@ impl Region {
             Atom::Apply(function, inner) => (Calculus::of_atom(*function).signs)(self, inner)?,
             Atom::Var(name) => {
                 let range = self.range(name)?;
+                // The range reaches below 0 if its lower end does, whether that is open or closed.
                 let negative = range.lower().is_none_or(Rat::is_negative);
                 let positive = range.upper().is_none_or(Rat::is_positive);
                 Signs(u8::from(negative) | u8::from(range.contains(&Rat::ZERO)) << 1 | u8::from(positive) << 2)
@@ -194,6 +199,7 @@ impl Region {
                 signs = signs.meet(method(self, core, var)?);
             }
         }
+        // For a polynomial, the coefficients have already said what plain interval arithmetic would.
         let polynomial = core.powers().all(|(atom, e)| matches!(atom, Atom::Var(_)) && e.is_integer());
         if signs.is_strict() || polynomial { Ok(signs) } else { Ok(signs.meet(self.sign_by_enclosure(core)?)) }
     }
@@ -220,6 +226,7 @@ impl Region {
     }
 
     fn sign_by_enclosure(&self, term: &Term) -> Result<Signs, Rejection> {
+        // With variables, the width comes from the box, and more precision does not help.
         let attempts = if term.variables().is_empty() { PRECISIONS.len() } else { 1 };
         let mut signs = Signs::ANY;
         for bits in PRECISIONS.into_iter().take(attempts) {

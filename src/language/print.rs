@@ -57,6 +57,7 @@ impl fmt::Display for Expr {
                 };
                 operand(f, left, least_left)?;
                 f.write_str(symbol)?;
+                // `x-(-y)` and `x^(-1)` keep their brackets.
                 operand(f, right, if starts_with_minus(right) { Binding::Primary } else { least_right })
             }
             Kind::Call(function, arguments) if arguments.is_empty() => f.write_str(function.name()),
@@ -76,6 +77,7 @@ fn decimal(value: &Rat) -> String {
     let digits = all.trim_end_matches('0');
     let exponent = (all.len() - digits.len()) as i64 - places as i64;
     let zeros = |count: i64| "0".repeat(count as usize);
+    // This is the number of digits before the point.
     match digits.len() as i64 + exponent {
         _ if digits.is_empty() => "0".into(),
         _ if (0..=9).contains(&exponent) => format!("{digits}{}", zeros(exponent)),

@@ -54,6 +54,7 @@ impl Term {
             return Some((false, Expr::integer(0)));
         }
         for (factor, count) in if core.as_rat().is_some() { Vec::new() } else { core.factors().ok()? } {
+            // A factor that is negative on the region is written as its negative: 1-x, and not x-1.
             let turned = is_negative(&factor) || unit.atoms().contains(&Atom::Base(-&factor));
             let power =
                 Term::atom_power(Atom::Base(if turned { -factor } else { factor }), &i64::from(count).into()).ok()?;

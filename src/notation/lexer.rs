@@ -50,6 +50,7 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
         let span = start..start + length;
         for token in found {
             let token = match token {
+                // Every kind of bracket becomes round, once it is seen to match its partner.
                 Token::Symbol(opening @ ('(' | '[' | '{')) => {
                     open.push(opening);
                     Token::Symbol('(')
@@ -61,6 +62,7 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
                     _ => Token::Symbol(')'),
                 },
                 Token::Number(ref value) => {
+                    // A short literal such as 1e20000 is a long number, so the total is bounded.
                     bits += value.bits();
                     if bits > MAX_LITERAL_BITS {
                         return Err(fail((

@@ -64,6 +64,7 @@ impl Cursor<'_> {
     pub fn word(&mut self, word: &str) -> Parse<Expr> {
         let (start, called) = (self.start(), *self.peek_at(1) == Token::Symbol('('));
         let definition = self.abbreviation(word).cloned();
+        // A variable may be spelt like a function, as `h` is. A bracket after it then means the function.
         let is_call = called && (definition.is_some() || Builtin::named(word).is_some_and(|f| *f.arity().end() > 0));
         if let Some(name) = self.variable(word).filter(|_| !is_call) {
             self.skip(1);
@@ -95,6 +96,7 @@ impl Cursor<'_> {
             self.skip(1);
             return self.call(start, Builtin::Divergence(Divergence::Kl));
         }
+        // In `KL(P,Q)` the bracket names the laws, and holds no argument.
         let called = called && !has_laws;
         // A lone `n` or `g` in a claim about nothing else is a variable without its range.
         let is_stray = |function: &Builtin| {
@@ -280,6 +282,7 @@ impl Cursor<'_> {
 
     /// The variables and functions that make up `xlogx`, `pq` or `ln2`, if they do so in exactly one way.
     fn run_together(&self, word: &str) -> Option<Vec<Token>> {
+        // A search through the ways to cut the word, which stops at the second that works.
         let (mut found, mut pending) = (Vec::new(), vec![(word, Vec::<Token>::new())]);
         while let Some((rest, parts)) = pending.pop().filter(|_| word.len() <= LONGEST_RUN && found.len() < 2) {
             let after_function = parts.last().and_then(Token::word).is_some_and(|last| ELEMENTARY.contains(&last));

@@ -60,6 +60,7 @@ fn paragraphs(nodes: &[Node]) -> String {
             .filter(|&&child| boxes(nodes, index).is_none() && !is_routine(nodes, index, child));
         kept.map(|&child| shown(nodes, child)).collect()
     };
+    // The paragraphs are numbered depth first, so each goal is reduced to later ones.
     let (mut order, mut pending) = (Vec::new(), vec![0]);
     while let Some(index) = pending.pop() {
         order.push(index);

@@ -152,6 +152,7 @@ impl Suite {
     /// Decides every claim, without looking at what is expected. Each search is bounded in steps, so
     /// the result is the same on any machine and with any number of threads, unless a timeout is set.
     pub fn verify(&self, options: &Options) -> Result<Report, Error> {
+        // A timeout is for the whole suite, and each claim keeps its own limit in steps.
         let usual = STEPS.saturating_add(options.cases.saturating_mul(STEPS_PER_CASE));
         let (steps, deadline) = match options.limit {
             Some(Limit::Steps(steps)) => (steps, None),

@@ -63,6 +63,7 @@ impl Certified {
         if k.min(n - k) <= 1000 {
             return Certified::computed(Integer::from(n).binomial(k.min(n - k) as u32).into());
         }
+        // Through log-factorials, with more bits since they nearly cancel.
         let logs = with_precision(precision() + 64, || {
             Interval::log_factorial(n).sub(&Interval::log_factorial(k)).sub(&Interval::log_factorial(n - k))
         });
@@ -161,6 +162,7 @@ impl Real for Certified {
     fn mul(&self, other: &Certified) -> Certified {
         match (self, other) {
             (Exact(a), Exact(b)) => Certified::computed((a * b).complete()),
+            // Zero times any real number is exactly 0, however wide its enclosure.
             _ if self.is(0) || other.is(0) => Certified::integer(0),
             _ => Within(self.interval().mul(&other.interval())),
         }
@@ -211,6 +213,7 @@ impl Real for Certified {
         let fraction = exponent.exact().and_then(|r| r.numer().to_i64().zip(r.denom().to_u32()));
         match fraction {
             _ if self.is(1) => self.clone(),
+            // An exact root keeps the result rational, so that an equality can be seen to hold.
             Some((numer, 2)) => self.sqrt().powi(numer),
             Some((numer, degree @ ..=64)) if let Some(root) = self.root(degree) => root.powi(numer),
             _ => self.log().mul(exponent).exp(),

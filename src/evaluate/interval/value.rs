@@ -138,13 +138,16 @@ impl<N: Real> Value<N> {
             (_, _, Some(0)) => Value::integer(1),
             (Finite(base), _, Some(n @ 1..)) => Finite(base.powi(n)),
             (Infinite { positive }, _, Some(n @ 1..)) => Infinite { positive: *positive || n % 2 == 0 },
+            // A negative whole power is a quotient, so it fails at 0 as division does.
             (_, _, Some(n)) if n > i64::MIN => Value::integer(1) / self.pow(Value::integer(-n)),
             _ => self.by_sign(|base, sign| match (&base, &exponent) {
+                // An enclosure that holds a whole number may be that number, for which the power exists.
                 (_, Finite(power)) if sign == Less && power.may_be_integer() => Value::UNDECIDED,
                 _ if sign == Less => Value::out_of_domain("a fractional power of a negative number"),
                 (Finite(base), Finite(power)) if sign == Greater => Finite(base.pow(power)),
                 (Finite(number), _) if number.as_integer() == Some(1) => base,
                 _ if sign == Greater => (base.log() * exponent).exp(),
+                // The base is 0.
                 _ => exponent.by_sign(|_, sign| match sign {
                     Less => Value::no_value("division by zero"),
                     Equal => Value::integer(1),
@@ -169,6 +172,7 @@ impl<N: Real> Value<N> {
     pub fn binary_kl(self, q: Value<N>) -> Value<N> {
         let complement = Value::relative_entropy(Value::integer(1) - self.clone(), Value::integer(1) - q.clone());
         match (Value::relative_entropy(self, q), complement) {
+            // An argument outside [0,1] is an error, whatever the other letter gives.
             (_, outside @ Value::Fault(Fault::OutOfDomain(_))) => outside,
             (first, second) => first + second,
         }

@@ -94,6 +94,7 @@ impl<N: Real> World<N> for Trajectory<'_, N> {
         let states: Vec<usize> = (1..graph.sizes.len()).collect();
         let information = |nodes: &[usize]| {
             let law = graph.marginal(joint, &[&[0], nodes].concat());
+            // The bit is fair, so the law given each of its values is twice the joint law.
             let rows: Vec<Vec<N>> =
                 law.chunks(law.len() / 2).map(|row| row.iter().map(|mass| mass.add(mass)).collect()).collect();
             let [p, q] = channel(&vec![N::integer(1).div(&N::integer(2)); 2], &rows);

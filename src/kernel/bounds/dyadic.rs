@@ -64,6 +64,7 @@ impl Dyadic {
         }
         let top = exponent + mantissa.bits() as i64;
         if top.abs() > MAX_EXPONENT {
+            // Beyond the range of exponents, the result is the nearest bound in the direction of rounding.
             let away_from_zero = mantissa.is_positive() == (round == Round::Up);
             return match (top > 0, away_from_zero) {
                 (true, true) => Dyadic::extreme(round),
@@ -155,6 +156,7 @@ impl Dyadic {
     /// For a nonnegative number.
     pub fn sqrt(&self, bits: u32, round: Round) -> Dyadic {
         let Finite(m, e) = self else { return Infinity };
+        // The exponent is made even, and the mantissa long enough for its integer root.
         let shift = 2 * i64::from(bits) + e.rem_euclid(2);
         let scaled: BigInt = m << shift;
         let root = scaled.sqrt();
@@ -163,6 +165,7 @@ impl Dyadic {
     }
 
     pub fn compare(&self, other: &Dyadic) -> Ordering {
+        // With equal signs, the place of the top bit decides, and only a tie needs the mantissas.
         let by_size = match (self, other) {
             _ if self.sign() != other.sign() || self.sign().is_eq() => return self.sign().cmp(&other.sign()),
             (Finite(m, e), Finite(n, f)) if self.top() == other.top() => {

@@ -14,6 +14,7 @@ const GUARD_BITS: i64 = 16;
 const MAX_EXP_ARGUMENT: i64 = 40;
 
 pub fn exp(x: &Dyadic, bits: u32, round: Round) -> Dyadic {
+    // exp(x) = 1/exp(-x), and the reciprocal turns the rounding round.
     if x.sign().is_lt() {
         return exp(&x.neg(), bits + 2, round.opposite()).recip(bits, round);
     }
@@ -51,6 +52,7 @@ pub fn log(x: &Dyadic, bits: u32, round: Round) -> Dyadic {
     let length = m.bits() - u64::from(m * 4 < BigInt::from(3) << m.bits());
     let (unit, twos) = (BigInt::one() << length, e + length as i64);
     let (numer, denom) = (m - &unit, m + &unit);
+    // Near x = 1 the result is small, so the fixed point moves to keep its relative accuracy.
     let cancelled = if twos == 0 { (denom.bits() - numer.bits()) as i64 } else { 0 };
     let point = i64::from(bits) + GUARD_BITS + cancelled;
     let mut half = if numer.is_negative() {

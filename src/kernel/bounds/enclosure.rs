@@ -105,6 +105,7 @@ impl Enclosure {
     }
 
     fn recip(&self) -> Enclosure {
+        // 1/x is decreasing on each side of 0, and unbounded near it.
         let straddles = self.lo.sign().is_lt() && self.hi.sign().is_gt();
         Enclosure::from_ends(self.bits, |round| match self.end(round.opposite()) {
             end if straddles || end.sign().is_eq() => Dyadic::extreme(round),
@@ -122,6 +123,7 @@ impl Enclosure {
         match small(exponent) {
             Some(1) => self.clone(),
             Some(n) => {
+                // An odd power is increasing. An even one is so on the absolute value.
                 let base = if n % 2 == 0 { self.abs() } else { self.clone() };
                 Enclosure::from_ends(bits, |round| match base.end(round) {
                     end if end.sign().is_lt() => end.neg().power(n, bits, round.opposite()).neg(),
@@ -130,6 +132,7 @@ impl Enclosure {
             }
             None if exponent.is_even() => through_log(&self.abs()),
             None if exponent.is_integer() => self.power(&(exponent - Rat::ONE)).mul(self),
+            // A half-integer power is a whole power of the square root.
             None if small(&(exponent + exponent)).is_some() => {
                 let base = self.nonnegative_part();
                 Enclosure::from_ends(bits, |round| base.end(round).sqrt(bits, round)).power(&(exponent + exponent))

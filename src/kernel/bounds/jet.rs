@@ -42,6 +42,7 @@ impl Jets {
     }
 
     fn term(&mut self, term: &Term) -> Result<Jet, Rejection> {
+        // Summands with the same logarithms and exponentials are collected, which narrows the enclosure.
         let mut sum = vec![Enclosure::zero(self.bits)];
         for (shared, polynomial) in term.collect_by(|atom, _| !matches!(atom, Atom::Var(_))) {
             let mut coefficient = Jet::new();
@@ -88,6 +89,7 @@ impl Jets {
                 natural || base[0].is_positive() || (exponent.is_integer() && base[0].excludes_zero()),
             )?;
             let value = base[0].power(exponent);
+            // The k-th coefficient of u^r is binomial(r,k) u^(r-k).
             let mut binomial = Rat::ONE;
             self.compose(&base, value.clone(), |k| {
                 binomial = &binomial * (exponent - k + Rat::ONE) / k;
@@ -124,6 +126,7 @@ impl Jets {
             }
             Atom::Abs(_) => {
                 self.require_analytic(&inner, value.excludes_zero())?;
+                // Away from 0, abs(u) is u or -u.
                 if !value.is_positive() {
                     inner = inner.iter().map(Enclosure::neg).collect();
                 }
@@ -132,6 +135,7 @@ impl Jets {
             }
             Atom::Base(_) | Atom::Var(_) | Atom::Pi => {
                 self.require_analytic(&inner, value.is_positive())?;
+                // Only the points where the term is defined count, and there a `Base` is nonnegative.
                 inner[0] = value.nonnegative_part();
                 Ok(inner)
             }
@@ -139,6 +143,7 @@ impl Jets {
     }
 
     fn require_analytic(&self, argument: &Jet, analytic: bool) -> Result<(), Rejection> {
+        // An argument that is constant along the variable needs no derivative.
         if analytic || argument.len() == 1 {
             Ok(())
         } else {
@@ -154,6 +159,7 @@ impl Jets {
         mut coefficient: impl FnMut(&Rat) -> Enclosure,
     ) -> Result<Jet, Rejection> {
         let mut sum = vec![value];
+        // f(u + d) is the sum of the coefficients times the powers of d, which has no constant part.
         let mut increment = inner.clone();
         increment[0] = Enclosure::zero(self.bits);
         let mut power = increment.clone();

@@ -42,6 +42,7 @@ pub fn factor(goal: &Goal, factor: &Expr, power: u32) -> Subgoals {
     let ([(monomial, content)], false) = (unit.summands(), core.is_empty()) else {
         return ensure(false, "the factor is zero").map(|()| Vec::new());
     };
+    // Exact division is tried first, since it leaves no denominator that must be shown nonzero.
     let (own_unit, own_core) = term.cleared()?;
     let exact = if core == Term::one() { Some(own_core) } else { own_core.divide_exactly(&core)? };
     let quotient = match exact {
@@ -69,6 +70,7 @@ pub fn compare(goal: &Goal, smaller: &Expr, through: Through) -> Subgoals {
         Through::Exp => region.exp(side),
     };
     ensure(through != Through::Power(0), "the power must be positive")?;
+    // `log` has required both sides to be positive. A power needs the larger to be nonnegative.
     let difference = Goal::sign(region, image(&larger)? - image(&smaller)?, strict);
     let nonnegative = matches!(through, Through::Power(_)).then(|| Goal::sign(region, larger, false));
     Ok(nonnegative.into_iter().chain([difference]).collect())

@@ -19,6 +19,7 @@ pub(super) fn end_value(region: &Region, term: &Term, var: &Name, approach: &App
 /// The region with `var` set free, and its part where `var` is inside its range. The term is
 /// continuous on the first and analytic in `var` on the second.
 pub(super) fn segments(region: &Region, term: &Term, var: &str) -> Result<(Region, Region), Rejection> {
+    // The path from the end may leave the set where the conditions hold, so they are dropped.
     let free = region.along(var);
     let range = free.range(var)?;
     ensure(range.as_point().is_none(), "the variable does not vary")?;
@@ -33,6 +34,7 @@ fn at_end(free: &Region, term: &Term, var: &Name, side: Side, strict: bool) -> R
     let others = free.without(|name| name == &**var);
     let range = free.range(var)?;
     let value = match side.of(range) {
+        // The term is defined at a closed end, and so continuous there.
         Some(end) if end.closed => {
             Extended::Finite(others.substitute(term, &[(var.clone(), end.value.clone().into())])?)
         }
@@ -40,6 +42,7 @@ fn at_end(free: &Region, term: &Term, var: &Name, side: Side, strict: bool) -> R
     };
     match value {
         Extended::Finite(value) => Ok(Goal::sign(&others, value, strict)),
+        // An infinite limit is positive, which the trivial goal 1 > 0 stands for.
         Extended::Infinity => Ok(Goal::sign(&others, Term::one(), strict)),
         Extended::NegInfinity => Err(Rejection::invalid("the term tends to -inf")),
     }
@@ -52,6 +55,7 @@ pub fn monotone(goal: &Goal, var: &str, from: Side, strictly: bool) -> Subgoals 
     let (free, inside) = segments(&goal.region, term, var)?;
     let closed = from.of(free.range(var)?).is_some_and(|end| end.closed);
     let start = at_end(&free, term, &var.into(), from, strict && (closed || !strictly))?;
+    // Away from the upper end, the variable decreases.
     let slope = term.derivative(var)?;
     Ok(vec![start, Goal::sign(&inside, if from == Side::Lower { slope } else { -slope }, strictly)])
 }

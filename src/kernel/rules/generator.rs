@@ -25,6 +25,7 @@ pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
     let (Claim::Convex(generator) | Claim::Condition34(generator)) = claim else {
         return Err(Rejection::invalid("the rule is for a claim about a generator"));
     };
+    // `x` is bound by the claim, so nothing that is known of another `x` may be used.
     let region = goal.region.without(|name| name == GENERATOR_VARIABLE);
     let generator = region.generator(generator)?;
     let x: Name = GENERATOR_VARIABLE.into();
@@ -38,6 +39,7 @@ pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
                 let coefficients = region.taylor(&generator, &x, joint, side, 1)?.coefficients;
                 coefficients.get(1).cloned().ok_or_else(|| Rejection::invalid("the slope at a joint is not finite"))
             };
+            // The slope to the right of the joint, less that to its left.
             goals.push(Goal::sign(&region, slope(Side::Lower)? - slope(Side::Upper)?, false));
         }
         (Term::one(), Term::zero())
@@ -48,12 +50,14 @@ pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
         let [_, _, second, third] = &region.derivatives(&generator, &Rat::ONE, 3)?.coefficients[..] else {
             return Err(Rejection::invalid("f'''(1) does not exist"));
         };
+        // B = 3 - (x-1) f'''(1)/f''(1), for which f''(1) must be positive.
         region.require(second, Signs::POSITIVE)?;
         let bracket =
             Term::from(Rat::from(3)) - (Term::var(&x) - Term::one()).times(&region.quotient(third, second)?)?;
         (bracket.integer_power(&3.into())?, second.scaled(&27.into()))
     };
     let whole = Goal { region: region.with_ratio(), subject: Subject::Curvature { generator, weight, offset } };
+    // The open pieces between 0, the joints and infinity.
     for (index, &start) in starts.iter().enumerate() {
         let piece = Range::open(Some(start.clone()), joints.get(index).cloned());
         goals.push(whole.within(whole.region.narrowed(&x, &piece))?);

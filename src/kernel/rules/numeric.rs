@@ -46,10 +46,12 @@ pub fn enclose(goal: &Goal, order: usize, bits: u32) -> Subgoals {
         ranges.push([Range::closed(lo.clone(), hi.clone()), Range::closed(-&radius, radius)]);
     }
     ensure(!values.is_empty(), "the term has no variable")?;
+    // Each variable in turn moves from the centre through its range, with the earlier ones anywhere in theirs.
     let mut total = Enclosure::zero(bits);
     for (index, [range, step]) in ranges.iter().enumerate() {
         let var = values[index].0.clone();
         let mut at_centre = Jets::new(values.clone(), &var, order - 1, bits).of(term)?;
+        // The value at the centre is counted once. Later variables add only their increments.
         if index > 0 {
             at_centre[0] = Enclosure::zero(bits);
         }
@@ -68,6 +70,7 @@ pub fn taylor(goal: &Goal, var: &str, from: Side, zeros: usize, order: usize, bi
     let var: Name = var.into();
     let (lo, hi) = bounded(goal, &var)?;
     let closed = from.of(goal.region.range(&var)?).is_some_and(|end| end.closed);
+    // The term is 0 at the end, so a strict goal must leave that end out.
     ensure((1..=order).contains(&zeros) && !(strict && closed) && lo < hi, "the order of the zero does not fit")?;
     ensure(term.variables().into_iter().eq([var.clone()]), "the rule is for a term in one variable")?;
     let region = goal.region.unconditional();
@@ -78,11 +81,13 @@ pub fn taylor(goal: &Goal, var: &str, from: Side, zeros: usize, order: usize, bi
         jet(Range::point(anchor.clone()), order - 1)?,
         jet(Range::closed(lo.clone(), hi.clone()), order)?,
     );
+    // From the upper end the distance is hi - var, so odd coefficients change sign.
     if from == Side::Upper {
         coefficients.iter_mut().skip(1).step_by(2).for_each(|c| *c = c.neg());
     }
     let distance = Enclosure::of_range(&Range::closed(Rat::ZERO, hi - lo), bits);
     ensure(series(&coefficients[zeros..], &distance, bits).is_positive(), "the enclosure is not positive")?;
+    // An enclosure cannot show that a coefficient is 0. The exact expansion does.
     let exact = region.taylor(term, &var, anchor, from, zeros - 1)?.coefficients;
     ensure(exact.len() == zeros && exact.iter().all(|c| c.is_empty()), "a leading coefficient is not zero")
         .map(|()| Vec::new())

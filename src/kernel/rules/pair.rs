@@ -33,11 +33,13 @@ pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[Rat; 2]>) -> S
     }
     let mut members = Vec::new();
     let mut expand = |expr: &Expr| expand(parameters, expr, Pair::USUAL, &mut members);
+    // TV is always a member, since the other rules speak of it.
     expand(&Expr::divergence(Divergence::Tv, []))?;
     let expanded =
         comparisons.into_iter().map(|c| Ok(Comparison::new(expand(&c.left)?, c.relation, expand(&c.right)?)));
     let comparisons: Vec<Comparison> = expanded.collect::<Result<_, Rejection>>()?;
 
+    // With P != Q and no zero mass, RMIN is in (0,1) and RMAX is above 1.
     let ranges = members.iter().map(|member| (member.name.clone(), member.natural.clone()));
     let ratios = [(RATIO_MIN.into(), Range::unit()), (RATIO_MAX.into(), Range::open(Some(Rat::ONE), None))];
     let extremes = [(OfPair::RatioMin, RATIO_MIN), (OfPair::RatioMax, RATIO_MAX)]
@@ -45,6 +47,7 @@ pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[Rat; 2]>) -> S
     let natural =
         ranges.chain(ratios).fold(parameters.clone(), |region, (name, range)| region.with_variable(&name, range));
     let natural = natural.of_a_pair(members, extremes);
+    // Joining another pair on new letters would change the extremes of p/q, however small its weight.
     let has_ratio = claim.left.calls(is_ratio) || claim.right.calls(is_ratio);
     ensure(!(has_ratio && interior.is_some()), "a claim about RMAX or RMIN needs P = Q as the interior point")?;
     let inner_values = interior_values(parameters, natural.members(), interior)?;
@@ -54,6 +57,7 @@ pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[Rat; 2]>) -> S
     let mut region = natural.clone();
     for hypothesis in &comparisons[1..] {
         let slack = convex_constraint(&natural, hypothesis)?;
+        // The interior pair satisfies each hypothesis strictly.
         goals.push(Goal::sign(parameters, parameters.substitute(&slack, &inner_values)?, true));
         region = region.assuming(&slack, Signs::NONNEGATIVE)?;
     }
@@ -82,6 +86,7 @@ fn expand(parameters: &Region, expr: &Expr, laws: Pair, members: &mut Vec<Member
         Kind::Call(Builtin::OfPair(OfPair::Reverse), inner) => {
             return expand(parameters, &inner[0], laws.swapped(), members);
         }
+        // The largest q/p is the reciprocal of the smallest p/q.
         Kind::Call(Builtin::OfPair(OfPair::RatioMax), _) if reversed => {
             return Ok(one() / Expr::call(OfPair::RatioMin, []));
         }
@@ -92,6 +97,7 @@ fn expand(parameters: &Region, expr: &Expr, laws: Pair, members: &mut Vec<Member
             return again(&(one() - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)));
         }
         Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => {
+            // Rényi's divergence is KL at order 1, and otherwise log(1 + a(a-1) ALPHA(a))/(a-1).
             if parameters.parameter(Builtin::OfPair(OfPair::Renyi), &order[0])? == Term::one() {
                 return again(&Expr::divergence(Divergence::Kl, []));
             }
@@ -100,10 +106,12 @@ fn expand(parameters: &Region, expr: &Expr, laws: Pair, members: &mut Vec<Member
             return again(&(Expr::call(Function::Log, [integral]) / below));
         }
         Kind::Binary(Operator::Pow, base, exponent) if varies(exponent) => {
+            // 0^D jumps at D = 0, so the base must be a positive constant.
             ensure(!varies(base), "a power of one divergence to another is not continuous")?;
             parameters.require(&parameters.lower(base)?, Signs::POSITIVE)?;
         }
         Kind::Call(Builtin::Real(Function::BinaryKl), arguments) if varies(&arguments[0]) => {
+            // kl(D,q) jumps at the corners, where q is 0 or 1.
             ensure(!varies(&arguments[1]), "kl of two divergences is not continuous")?;
             let q = parameters.lower(&arguments[1])?;
             parameters.require(&q, Signs::POSITIVE)?;
@@ -134,6 +142,7 @@ fn add_member(
     let is_fresh = parameters.range(&name).is_err() && members.iter().all(|member| member.name != name);
     ensure(is_fresh, "a divergence has the name of a variable")?;
     let (x, formula) = (Expr::var(GENERATOR_VARIABLE), parameters.formula_of(expr)?);
+    // Swapping the laws turns f(x) into x f(1/x).
     let generator = if reversed { x.clone() * formula.at(Expr::integer(1) / x) } else { formula };
     let term = parameters.generator(&generator)?;
     ensure(parameters.substitute(&term, &[(GENERATOR_VARIABLE.into(), Term::one())])?.vanishes()?, "f(1) is not 0")?;
@@ -147,6 +156,7 @@ fn add_member(
         let most = (&a + &b).as_rat().or(parameters.enclose(&(a + b), 64)?.ends().1.map(rounded_up));
         natural = Range::open(Some(Rat::ZERO), most.filter(Rat::is_positive));
     }
+    // For P != Q, a divergence that separates laws is not 0.
     natural.lo.iter_mut().for_each(|end| end.closed = !named.separates());
     members.push(Member { name, divergence: written.clone(), generator, natural });
     Ok(written)
@@ -172,6 +182,7 @@ fn convex_constraint(natural: &Region, hypothesis: &Comparison) -> Result<Term, 
     let bounded =
         |side: &Term| varying(side).iter().all(|name| natural.range(name).is_ok_and(|range| range.hi.is_some()));
     ensure(sides.iter().all(affine) && sides.iter().any(bounded), "the hypothesis is not affine with a bounded side")?;
+    // Mixing the laws pulls p/q toward 1, which keeps an upper bound on RMAX and a lower bound on RMIN.
     for (ratio, wanted) in [(RATIO_MAX, Signs::NEGATIVE), (RATIO_MIN, Signs::POSITIVE)] {
         if let Some((slope, rest)) = slack.linear_in(&ratio.into()).filter(|(slope, _)| !slope.is_empty()) {
             ensure(varying(&rest).is_empty(), "a bound on p/q must not depend on the pair")?;

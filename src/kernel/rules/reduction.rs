@@ -42,6 +42,7 @@ pub fn pointwise(
     let (term, strict) = goal.as_sign()?;
     let (region, parameters) = (&goal.region, parameters(goal, false)?);
     let x: Name = GENERATOR_VARIABLE.into();
+    // `mean` is the mean under Q of `at_ratio`, since x - 1 has mean 0.
     let mut mean = region.read(constant)?;
     let mut at_ratio = &mean - region.read(slope)?.times(&(Term::var(&x) - Term::one()))?;
     for (name, weight) in weights {
@@ -49,11 +50,13 @@ pub fn pointwise(
         at_ratio = at_ratio + weight.times(&parameters.generator(&member(goal, name)?.generator)?)?;
         mean = mean + weight.times(&region.variable(name)?)?;
     }
+    // Every ratio lies between RMIN and RMAX, and so between the bounds on those.
     let ratios = Range { lo: region.range(RATIO_MIN)?.lo.clone(), hi: region.range(RATIO_MAX)?.hi.clone() };
     let mut scope = region.with_variable(&x, ratios);
     let mut goals = Vec::new();
     for ((bound, extreme), direction) in ratio.iter().zip([RATIO_MIN, RATIO_MAX]).zip([-Rat::ONE, Rat::ONE]) {
         if let Some(bound) = bound.as_ref().map(|bound| region.read(bound)).transpose()? {
+            // A bound that is offered for the ratios must be shown to bound the extreme.
             goals.push(Goal::sign(region, (&bound - region.variable(extreme)?).scaled(&direction), false));
             scope = scope.assuming(&(bound - Term::var(&x)).scaled(&direction), Signs::NONNEGATIVE)?;
         }
@@ -70,6 +73,7 @@ pub fn tangents(goal: &Goal, low: &Expr, high: &Expr) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let region = parameters(goal, true)?;
     let x: Name = GENERATOR_VARIABLE.into();
+    // The divergences with their nonnegative weights are one divergence, with a convex generator.
     let (mut rest, mut generator, mut goals) = (term.clone(), Term::zero(), Vec::new());
     for member in mentioned(goal, term)?.into_iter().filter(|member| *member.name != *TV) {
         let (weight, others) =
@@ -85,6 +89,7 @@ pub fn tangents(goal: &Goal, low: &Expr, high: &Expr) -> Subgoals {
         let point = region.read(point)?;
         region.require(&point, Signs::NONNEGATIVE)?;
         let at_point = |term: &Term| region.substitute_checked(term, &[(x.clone(), point.clone())]);
+        // The generator is smooth at the point, so its formal derivative is its slope there.
         for (term, wanted) in singular_where_zero(&generator, &x) {
             region.require(&at_point(&term)?, wanted)?;
         }
@@ -92,6 +97,7 @@ pub fn tangents(goal: &Goal, low: &Expr, high: &Expr) -> Subgoals {
         Ok((at_point(&(&generator + slope.times(&(Term::one() - Term::var(&x)))?))?, at_point(&slope)?))
     };
     let ((a_low, b_low), (a_high, b_high), tv) = (tangent(low)?, tangent(high)?, region.variable(TV)?);
+    // The bound at Q(A) = 0, and then at Q(A) = 1 - TV.
     let empty = rest + (b_high - b_low).times(&tv)? + &a_low;
     let full = &empty + (a_high - a_low).times(&(Term::one() - tv))?;
     goals.extend([empty.reduced()?, full.reduced()?].map(|term| Goal::sign(&region, term, strict)));
@@ -117,6 +123,7 @@ pub fn gilardoni(goal: &Goal, divergence: &str) -> Subgoals {
 fn natural_box(goal: &Goal, term: &Term) -> Result<Region, Rejection> {
     let members = goal.region.members();
     let region =
+        // The reduction moves to other pairs, so all that is known of this pair is dropped.
         if members.iter().all(|member| goal.region.range(&member.name).is_ok_and(|range| *range == member.natural)) {
             members.iter().fold(goal.region.clone(), |region, member| region.along(&member.name))
         } else {
@@ -148,6 +155,7 @@ pub fn data_processing(goal: &Goal) -> Subgoals {
     let region = natural_box(goal, term)?;
     let mut goals = Vec::new();
     for member in mentioned(goal, term)?.into_iter().filter(|member| *member.name != *TV) {
+        // The term is continuous and increasing in this divergence, on the whole box.
         let (_, inside) = segments(&region, term, &member.name)?;
         goals.push(Goal::sign(&inside, term.derivative(&member.name)?, false));
     }
@@ -167,6 +175,7 @@ pub fn convex_hull(goal: &Goal) -> Subgoals {
     for member in &members {
         region.require_smooth(term, &member.name)?;
         let slope = term.derivative(&member.name)?;
+        // A divergence in which the term is affine adds nothing to the second derivative.
         if members.iter().any(|other| slope.mentions(&other.name)) {
             curved.push((&member.name, slope));
         }

@@ -43,6 +43,7 @@ pub fn subtract(goal: &Goal) -> Subgoals {
         }
         (Finite(a), Finite(b)) => Ok(vec![Goal::sign(region, b - a, strict)]),
         (a, b) => {
+            // A side is infinite: inf <= inf holds, and inf < inf does not.
             let holds =
                 if a == b { !strict } else { relation != Relation::Equal && (a == NegInfinity || b == Infinity) };
             ensure(holds, "the comparison fails for an infinite side").map(|()| Vec::new())
@@ -70,6 +71,7 @@ pub fn margin(goal: &Goal, margin: &Rat, bounded: Side, bound: &Rat) -> Subgoals
     };
     Ok(vec![
         at_most(smaller.clone() + Expr::rational(margin), larger.clone()),
+        // One side is finite, so the two are not the same infinity.
         at_most(-bound.clone(), side.clone()),
         at_most(side.clone(), bound),
     ])

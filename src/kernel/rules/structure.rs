@@ -25,6 +25,7 @@ fn ensure_divisible(goal: &Goal) -> Result<(), Rejection> {
 pub fn split(goal: &Goal, var: &str, ranges: &[Range]) -> Subgoals {
     ensure_divisible(goal)?;
     let whole = goal.region.range(var)?;
+    // Neighbours share an end, which at least one of them contains.
     let adjacent = |pair: &[Range]| matches!((&pair[0].hi, &pair[1].lo), (Some(a), Some(b)) if a.value == b.value && (a.closed || b.closed));
     let same_ends = ranges.first().is_some_and(|r| r.lo == whole.lo) && ranges.last().is_some_and(|r| r.hi == whole.hi);
     ensure(same_ends && ranges.windows(2).all(adjacent), "the ranges do not cover that of the variable")?;
@@ -45,6 +46,7 @@ pub fn cases(goal: &Goal, term: &Expr) -> Subgoals {
 /// The sign of a term is proved first, on the region or on its whole box, and is then evident.
 pub fn lemma(goal: &Goal, term: &Expr, strict: bool, everywhere: bool) -> Subgoals {
     let scope = if everywhere { goal.region.unconditional() } else { goal.region.clone() };
+    // The term must be defined wherever the fact is to hold.
     let term = scope.read(term)?;
     let informed = goal.region.knowing(&term, Signs::above_zero(strict), everywhere)?;
     Ok(vec![Goal::sign(&scope, term, strict), goal.within(informed)?])
@@ -53,6 +55,7 @@ pub fn lemma(goal: &Goal, term: &Expr, strict: bool, everywhere: bool) -> Subgoa
 /// A term that is evidently nonnegative is shown to be negative, so the region is empty.
 pub fn absurd(goal: &Goal, term: &Expr) -> Subgoals {
     let term = goal.region.read(term)?;
+    // If the term is evidently positive, showing that it is at most 0 is enough.
     let signs = goal.region.require(&term, Signs::NONNEGATIVE)?;
     Ok(vec![Goal::sign(&goal.region, -term, signs != Signs::POSITIVE)])
 }
@@ -76,6 +79,7 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
         ensure(!range.is_empty(), "the range of a path is empty")?;
         let region = others.with_variable(&new, range.clone());
         let value = region.read(&piece.value)?;
+        // The path stays inside the old range, where the term is known to be defined.
         for (end, direction) in [(&whole.lo, 1), (&whole.hi, -1)] {
             if let Some(end) = end {
                 region.require(
@@ -91,6 +95,7 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
             ))
         };
         let (first, second) = (end(Side::Lower)?, end(Side::Upper)?);
+        // A path may run in either direction.
         let (start, stop) = if same(&first.0, &reached.0)? { (first, second) } else { (second, first) };
         ensure(joins(&reached, &start)?, "the pieces do not join up")?;
         reached = stop;
@@ -111,12 +116,14 @@ fn same(a: &Extended, b: &Extended) -> Result<bool, Rejection> {
 }
 
 fn joins(a: &(Extended, bool), b: &(Extended, bool)) -> Result<bool, Rejection> {
+    // The common point must be on one of the two paths, or be no point of the range.
     Ok((a.1 || b.1) && same(&a.0, &b.0)?)
 }
 
 /// Restates the facts of `old` that mention the replaced variable. `None` if one is evidently false.
 fn carry_facts(old: &Region, mut region: Region, values: &[(Name, Term); 1]) -> Result<Option<Region>, Rejection> {
     for fact in old.facts().iter().filter(|fact| fact.term.mentions(&values[0].0)) {
+        // Dropping a fact only enlarges the region.
         let Ok(term) = region.substitute(&fact.term, values) else { continue };
         let evident = region.sign(&term)?;
         if evident.meet(fact.signs) == Signs::NONE {

@@ -95,6 +95,7 @@ impl Term {
             product = product.times(&factor.integer_power(&i64::from(multiplicity).into())?)?;
             factors.push((factor, multiplicity));
         }
+        // The factoring is not trusted: it counts only if it multiplies back.
         Ok(if product == *self { factors } else { whole })
     }
 
@@ -109,6 +110,7 @@ impl Term {
             |atom: &Atom, exponent: &Rat| matches!(atom, Atom::Var(_) | Atom::Base(_)) && exponent.is_integer();
         let mut parts = Vec::new();
         for (shape, coefficient) in self.collect_by(|atom, exponent| !is_rational(atom, exponent)) {
+            // Each denominator is cancelled as often as it divides the numerator exactly.
             let (mut unit, mut core) = coefficient.cleared()?;
             for (atom, exponent) in unit.clone().powers().filter(|power| is_denominator(power)) {
                 let (content, divisor) = atom.argument().map(Term::primitive).unwrap_or((Rat::ONE, Term::one()));
@@ -152,6 +154,7 @@ impl Rat {
                 }
             }
             let mut count = direction;
+            // What is left is not factored, but a perfect power is recognised.
             for degree in [2, 3, 5] {
                 while !rest.is_one() && rest.bits() < 4096 && rest.nth_root(degree).pow(degree) == rest {
                     (rest, count) = (rest.nth_root(degree), count * i64::from(degree));

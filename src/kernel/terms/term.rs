@@ -128,6 +128,7 @@ impl Term {
             |term: &Term| term.0.iter().map(|(monomial, _)| monomial.factors().len() as u64).max().unwrap_or(0);
         let atoms = longest(self) + longest(other);
         let cost = self.weight().saturating_mul(other.weight()).saturating_mul(if atoms < 12 { 1 } else { atoms });
+        // The cost is known in advance, so a product that is too large is refused before it is begun.
         if cost > MAX_PRODUCT_COST {
             return Err(Exhausted);
         }
@@ -177,6 +178,7 @@ impl Term {
             _ => None,
         };
         let mut term = self.clone();
+        // One atom at a time, until none is left with a whole power to multiply out.
         while let Some(atom) = term.powers().filter(|(a, e)| whole_part(a, e).is_some()).map(|(a, _)| a).max() {
             let inner = atom.argument().expect("Base and Abs have an argument");
             let mut by_power: BTreeMap<Rat, Vec<(Monomial, Rat)>> = BTreeMap::new();
@@ -200,10 +202,12 @@ impl Term {
         let (mut unit, mut core) = (Term::one(), self.clone());
         loop {
             meter::charge(1 + 2 * core.weight())?;
+            // The least exponent of each atom. Dividing by it clears denominators and common factors alike.
             let common = core.0.iter().map(|(m, _)| m.clone()).reduce(|a, b| a.meet(&b)).unwrap_or_default();
             let reduced = if common.is_one() { core } else { core.over_monomial(&common) };
             unit = unit.times(&Term::single(common, Rat::ONE))?;
             core = reduced.expanded()?;
+            // Expanding may bring out new denominators, so this repeats until it changes nothing.
             if Arc::ptr_eq(&core.0, &reduced.0) {
                 let (content, core) = core.primitive();
                 return Ok((unit.scaled(&content), core));

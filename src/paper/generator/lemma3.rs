@@ -30,6 +30,7 @@ pub(super) fn examine(
     let formula = super::formula(&region, generator);
     let [prior, posterior, test0, test1, train0, train1] = UNKNOWNS.map(Expr::var);
     let not = |p: &Expr| Expr::integer(1) - p.clone();
+    // The divergence is a sum over four cells: each hypothesis, with loss 1 and with loss 0.
     let cell = |p: Expr, q: Expr| q.clone() * formula.at(p / q);
     let row = |p: Expr, q: Expr, train: &Expr, test: &Expr| {
         cell(p.clone() * train.clone(), q.clone() * test.clone()) + cell(p * not(train), q * not(test))

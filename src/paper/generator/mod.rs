@@ -135,6 +135,7 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
     let mut condition34 =
         meter::time_share(2, || decide(&about(format!("condition34({})", statement.claim)), None, options))?;
     let mut convex = meter::time_share(2, || decide(&about(format!("convex({})", statement.claim)), None, options))?;
+    // (34) includes convexity.
     if condition34.verdict() == Verdict::Proved && convex.verdict() != Verdict::Proved {
         convex = condition34.clone();
     }
@@ -167,6 +168,7 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
     });
     let is_named = generator.as_divergence() == generator && !generator.calls(|f| f.takes_generator());
     let zero_at_one = if is_named { None } else { Some(zero_at_one?) };
+    // If f is not a generator at all, (34) says nothing about it.
     let obstacle = (zero_at_one.as_ref().and_then(|outcome| failure(outcome, "f(1) is not 0")))
         .or_else(|| failure(&convex, "f is not convex"));
     let obstacle = obstacle.as_deref();
@@ -193,6 +195,7 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
         evidence: Evidence::unknown(reason),
         ..convex.clone()
     };
+    // As P tends to Q = (1/2, 1/2), D_f/TV² tends to 2 f''(1). So a lower bound with that constant is sharp.
     let pinsker = match second {
         _ if obstacle.is_some() => None,
         Some(second) if condition34.verdict() == Verdict::Proved => {
@@ -276,6 +279,7 @@ fn formula(region: &Region, generator: &Expr) -> Expr {
 /// The derivatives at 1 of `ALPHA(a)` are polynomials in a, which hold at a = 0 and 1 by continuity.
 fn alpha_at_one(region: &Region, generator: &Expr) -> Option<Vec<Term>> {
     let (Builtin::Divergence(Divergence::Alpha), [order]) = generator.as_call()? else { return None };
+    // They are worked out for an order above 1, where the formula is regular.
     let (name, ordinary) = ("a".into(), Range::open(Some(Rat::ONE), None));
     let generic = Region::default().with_variable(&name, ordinary);
     let term = generic.generator(&Expr::divergence(Divergence::Alpha, [Expr::var(&name)])).ok()?;

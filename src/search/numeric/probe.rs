@@ -45,6 +45,7 @@ impl Probe {
     fn compile(&mut self, term: &Term, variables: &[Name], known: &mut BTreeMap<(Atom, Rat), usize>) -> Sum {
         self.cost += term.summands().len() as u64 / 2;
         let summand = |(monomial, coefficient): &(crate::kernel::terms::Monomial, Rat)| {
+            // The exponents are added first, since each exponential may overflow where their product does not.
             let (exponentials, others) = monomial.partition(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
             let exponent: Term = exponentials.factors().iter().filter_map(|(a, e)| Some(a.argument()?.scaled(e))).sum();
             let joined = (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE));
@@ -123,6 +124,7 @@ impl Probe {
         let longest =
             point.iter().map(|v| v.numer().significant_bits().max(v.denom().significant_bits())).max().unwrap_or(0);
         let mut last = f64::NAN;
+        // Rounding has swamped the value, so MPFR takes over.
         for precision in [192, 512 + 6 * longest.min(600)] {
             meter::charge(self.cost * (20 + u64::from(precision) / 12))?;
             let (value, accurate) = with_precision(precision, || {
@@ -237,6 +239,7 @@ fn samples(lengths: &[usize]) -> Vec<Vec<usize>> {
         lengths.iter().try_fold(1usize, |count, &length| count.checked_mul(length)).filter(|count| *count <= SCATTERED);
     let digits = |mut n: usize| lengths.iter().map(|length| (n % length, n /= length).0).collect();
     let mut state = 1u64;
+    // A linear congruential generator, so that the samples are the same on every run.
     let mut scatter = |length: &usize| {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (state >> 33) as usize % length

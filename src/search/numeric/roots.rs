@@ -29,6 +29,7 @@ pub fn rational_roots(term: &Term, var: &Name, region: &Region) -> Result<Vec<Ra
     let mut roots = Vec::new();
     for (i, (x, &value)) in points.iter().zip(&values).enumerate() {
         let (before, after) = (i.checked_sub(1).map(|j| values[j]), values.get(i + 1).copied());
+        // A root shows as a change of sign, or as a dip that almost touches 0.
         let near = match (before, after) {
             _ if value == 0.0 => x.clone(),
             (_, Some(after)) if after.signum() == -value.signum() && after != 0.0 => {
@@ -43,6 +44,7 @@ pub fn rational_roots(term: &Term, var: &Name, region: &Region) -> Result<Vec<Ra
             }
             _ => continue,
         };
+        // The simplest fractions near it are then checked exactly.
         let mut candidates: Vec<Rational> =
             [10, 16, 24, 36, 50].into_iter().flat_map(|bits| simplifications(&near, bits)).collect();
         candidates.push(near);

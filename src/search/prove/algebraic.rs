@@ -40,6 +40,7 @@ impl Search {
             });
             factors.splice(0..0, atoms.filter(|(atom, _)| region.sign(atom).is_ok_and(Signs::is_mixed)));
         }
+        // Even powers come first, since they need no sign.
         factors.sort_by_key(|(factor, count)| (count % 2, factor.weight()));
         for (factor, count) in &factors {
             if count % 2 == 0 && !strict {
@@ -53,6 +54,7 @@ impl Search {
                 return take(&if survey.positive { factor.clone() } else { -factor }, *count);
             }
         }
+        // Every factor changes sign, so the region is divided where one does.
         Ok(factors.first().map(|(factor, _)| self.dissect(goal, factor, false)).filter(Result::is_ok))
     }
 
@@ -106,6 +108,7 @@ impl Search {
         }
         let surveys: Vec<Survey> =
             parts.values().map(|part| Survey::of(part, &goal.region)).collect::<Result<_, _>>()?;
+        // The parts that seem negative go to the other side.
         for (part, survey) in parts.values().zip(&surveys) {
             if survey.is_mixed() && parts.len() == 2 && !is_about_pair(goal, part) {
                 return self.dissect(goal, part, false);
@@ -122,6 +125,7 @@ impl Search {
             _ if logarithms => Through::Log,
             Some(n @ 2..=MAX_ROOT) => {
                 let power = |side: &Term| side.integer_power(&n.into())?.expanded();
+                // The power is worth taking only if it leaves fewer roots.
                 if roots(&(power(&(term + &smaller))? - power(&smaller)?).cleared()?.1) >= parts.len() {
                     return Err(Stuck::at(goal));
                 }

@@ -60,6 +60,7 @@ impl Bisection {
         if margin < 0.0 && self.conditions.is_empty() {
             return Err(Stuck::false_at(goal, self.variables.iter().cloned().zip(point).collect()));
         }
+        // A smaller margin needs a higher order, or the pieces would be too many.
         let order = match (self.variables.len(), margin) {
             (2.., _) => 2,
             (_, 0.05..) => 3,
@@ -81,6 +82,7 @@ impl Bisection {
                 Err(_) => {}
             }
         }
+        // A box on which a condition fails holds no point of the region.
         for condition in &self.conditions {
             let absurd = Step::Absurd { term: condition.written() };
             if apply(goal, &absurd).is_ok_and(|goals| goals.iter().all(|goal| apply(goal, &Step::EVIDENT).is_ok())) {
@@ -91,6 +93,7 @@ impl Bisection {
             }
         }
         let unbounded = ranges.iter().any(|range| range.bounds().is_none());
+        // Pieces this small mean that the term touches 0, which is a lead for the other search.
         if depth > if unbounded { 11 * self.variables.len() } else { 90 + 20 * self.variables.len() }
             || centre.iter().any(|c| c.bits() > 2000)
         {

@@ -45,11 +45,13 @@ impl Search {
             return Err(unmet());
         }
         let (strict, survey) = (!wanted.includes(Signs::ZERO), Survey::of(term, &goal.region)?);
+        // If either sign would do, the samples choose.
         let negative = !wanted.includes(Signs::POSITIVE) || (wanted.includes(Signs::NEGATIVE) && !survey.positive);
         let mut failure = unmet();
         if is_about_pair(goal, term) || !(survey.is_mixed() || (strict && survey.zero)) {
             attempt!(failure, 2, self.lemma(goal, &if negative { -term } else { term.clone() }, strict, then));
         }
+        // Failing a lemma, the zeros of the term get pieces of their own.
         if strict || wanted.is_mixed() {
             attempt!(failure, 1, self.dissect(goal, term, strict));
         }
@@ -60,6 +62,7 @@ impl Search {
         let whole = goal.region.unconditional();
         let on_box =
             || Survey::of(term, &whole).is_ok_and(|survey| survey.negative.is_none() && !(strict && survey.zero));
+        // A fact about the whole box survives the rules that drop conditions.
         let everywhere = !goal.region.is_conditional() || (whole.require_defined(term).is_ok() && on_box());
         let step = Step::Lemma { term: term.written(), strict, everywhere };
         let [claim, informed] = &apply(goal, &step)?[..] else { return Err(Stuck::at(goal)) };
@@ -153,6 +156,7 @@ impl Search {
                 Err(Stuck::at(goal))
             };
         }
+        // The cut must lie inside the range, for all values of the other variables.
         let rooms = [(&range.lo, 1), (&range.hi, -1)];
         for (end, direction) in rooms.into_iter().filter_map(|(end, direction)| Some((end.as_ref()?, direction))) {
             let room = (at - Term::from(end.value.clone())).scaled(&direction.into());
@@ -169,6 +173,7 @@ impl Search {
         let new = goal.region.fresh("s");
         let s = Term::var(&new);
         let end = |value: i64, closed: bool| Some(End { value: value.into(), closed });
+        // Each side of the cut is a path in a new variable: linear on a bounded side, and a shift or a multiple on an unbounded one.
         let below = match &range.lo {
             Some(lo) => (
                 Term::from(lo.value.clone()) + (at - Term::from(lo.value.clone())).times(&s)?,
@@ -224,6 +229,7 @@ impl Search {
         for fact in region.facts().iter().filter(|fact| !fact.everywhere) {
             let oriented = if fact.signs.includes(Signs::NEGATIVE) { -&fact.term } else { fact.term.clone() };
             let signs = whole.sign(&fact.term)?;
+            // If no sample meets the condition, the region may be empty.
             if signs.meet(fact.signs) == Signs::NONE || !Survey::of(&fact.term, region)?.inhabited {
                 for term in
                     [oriented.clone(), -&oriented].into_iter().take(if fact.signs == Signs::ZERO { 2 } else { 1 })
@@ -242,6 +248,7 @@ impl Search {
         }
         for (fact, oriented) in open.iter().rev().take(3) {
             for var in fact.term.variables().iter().rev() {
+                // Cutting along the boundary of the condition makes it a matter of ranges.
                 let Some(root) = solve(&fact.term, var, region) else { continue };
                 let rising = Survey::of(&oriented.derivative(var)?, region)?.positive;
                 let weak = fact.signs.includes(Signs::ZERO) && fact.signs != Signs::ZERO;

@@ -65,6 +65,7 @@ impl Search {
     pub fn line(&self, goal: &Goal, term: &Term, var: &Name) -> Found {
         let range = goal.region.range(var)?;
         if is_polynomial(term) {
+            // Bisection stalls at a root, unless the root is an end of a piece.
             let is_rational = term.atoms().len() == 1;
             let roots = if is_rational { Vec::new() } else { rational_roots(term, var, &goal.region)? };
             return if roots.is_empty() {
@@ -82,6 +83,7 @@ impl Search {
         }
         let ends = [behaviour(term, var, range.lo.as_ref())?, behaviour(term, var, range.hi.as_ref())?];
         let regular = ends == [Behaviour::Positive; 2];
+        // A narrow peak gets a piece of its own, away from the troublesome ends.
         if let Some(centre) = sharp_centre(term, var, &range.interior()).filter(|_| !regular) {
             let around = [Side::Lower, Side::Upper].map(|side| middle(&near(range, side, &centre)));
             return self.by(goal, split_at(var, range, &around, false));
@@ -91,6 +93,7 @@ impl Search {
         for slope in ways.iter().take(if regular { 0 } else { 2 }) {
             attempt!(failure, 3, self.monotone(goal, var, slope));
         }
+        // Each zero inside the range becomes an end of two pieces.
         let roots = rational_roots(term, var, &goal.region)?;
         if !roots.is_empty() {
             return self.by(goal, split_at(var, range, &roots, false));
@@ -102,6 +105,7 @@ impl Search {
             attempt!(failure, 3, self.split_at_turning_points(goal, var, slope));
             attempt!(failure, 4, self.concave(goal, term, var));
         }
+        // One troublesome end is peeled off. With two, the range is halved first.
         match ends {
             [Behaviour::Positive, Behaviour::Positive] => {}
             [Behaviour::Positive, other] | [other, Behaviour::Positive] => {
@@ -206,6 +210,7 @@ fn taylor_step(term: &Term, var: &Name, range: &Range, side: Side) -> Result<Opt
     let order = |halvings| {
         Ok::<_, Rejection>((probe.value(&at(halvings), 8)? / probe.value(&at(halvings + 1), 8)?).log2().round())
     };
+    // Halving the distance divides the value by 2 to the order of the zero.
     let zeros = Some(order(70)?).filter(|order| order.is_finite()).map_or_else(|| order(20), Ok)?;
     if !(1.0..=MAX_ZEROS as f64).contains(&zeros) {
         return Ok(None);

@@ -15,6 +15,7 @@ const MAX_REWRITES: usize = 4;
 impl Search {
     pub fn pair(&self, goal: &Goal, term: &Term) -> Found {
         let mut failure = Stuck::at(goal);
+        // If the term is nonnegative on the whole box, the joint range does not matter.
         let on_box = Survey::of(term, &goal.region)?.negative.is_none();
         if on_box {
             attempt!(failure, 4, self.on_box(goal, term));
@@ -29,6 +30,7 @@ impl Search {
         let lower_bound = linear
             .as_ref()
             .filter(|(weights, rest)| rising(weights) && !rest.mentions("RMAX") && !rest.mentions("RMIN"));
+        // A lower bound that is curved in TV is of Pinsker's kind.
         if let Some((weights, _)) = lower_bound.filter(|(_, rest)| rest.linear_in(&TV.into()).is_none()) {
             for (member, _) in weights {
                 attempt!(failure, 4, self.gilardoni(goal, member));
@@ -43,12 +45,14 @@ impl Search {
             }
             attempt!(failure, 1, self.tangents(goal, weights));
         }
+        // The reductions above need the divergences to stand outside roots and logarithms.
         if linear.is_none()
             || term.cleared()?.0.powers().any(|(atom, _)| has_variable(atom))
             || !is_transcendental(term)
         {
             attempt!(failure, 2, nested(&self.cuts, MAX_REWRITES, || self.isolate(goal, term)));
         }
+        // These take a theorem on trust and leave two variables, so they come late.
         attempt!(failure, 2, self.by(goal, Step::DataProcessing));
         attempt!(failure, 2, self.by(goal, Step::ConvexHull));
         attempt!(failure, 1, self.through_hypothesis(goal, term));
@@ -91,6 +95,7 @@ impl Search {
         if term.atoms().into_iter().any(|atom| matches!(atom, Atom::Apply(Function::Exp, _)) && hides(atom)) {
             attempt!(failure, 1, self.compare_sides(goal, term, true));
         }
+        // A logarithm is divided by its weight first, so that exponentiating leaves no power.
         let mut logarithms = term.collect_by(|atom, _| matches!(atom, Atom::Apply(Function::Log, _)) && hides(atom));
         logarithms.retain(|monomial, _| !monomial.is_one());
         if let Some(weight) = logarithms.values().next().filter(|weight| mentioned(goal, weight).is_empty()) {
@@ -144,6 +149,7 @@ impl Search {
         slacks.extend(
             facts.map(|fact| if fact.signs.includes(Signs::NEGATIVE) { -&fact.term } else { fact.term.clone() }),
         );
+        // The term is a multiple of a slack, which is nonnegative, plus a rest to be proved.
         let multiples = [(1, 1), (1, 2), (2, 1), (1, 4), (4, 1), (1, 8), (8, 1), (1, 32), (32, 1)];
         for (slack, (numer, denom)) in slacks.iter().flat_map(|slack| multiples.map(|multiple| (slack, multiple))) {
             let part = slack.scaled(&Rat::new(numer, denom)).written();

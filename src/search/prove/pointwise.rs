@@ -77,12 +77,14 @@ fn slopes(goal: &Goal, plane: &Plane, bounds: &[Option<Term>; 2]) -> Result<Vec<
         combined = combined + weight.times(&region.generator(&member.generator)?)?;
     }
     let mut slopes = Vec::new();
+    // If the inequality is tight at x = 1, the slope is the derivative there, or between the two of a kink.
     let at_one = Side::BOTH
         .map(|side| region.taylor(&combined, &x, &Rat::ONE, side, 1).ok().and_then(|t| t.coefficients.get(1).cloned()));
     if let [Some(right), Some(left)] = &at_one {
         slopes.push((right + left).scaled(&Rat::HALF));
     }
     let range = Range { lo: region.range("RMIN")?.lo.clone(), hi: region.range("RMAX")?.hi.clone() };
+    // If it is tight at an end, the slope is that of the secant from 1.
     for (side, bound) in Side::BOTH.into_iter().zip(bounds) {
         let end = bound.clone().or_else(|| side.of(&range).map(|end| end.value.clone().into()));
         let secant = match end.filter(|end| !end.is_empty()) {
@@ -130,6 +132,7 @@ fn between_secants(term: &Term, x: &Name, range: &Range) -> Result<Option<Rat>, 
         .min(1e9);
     }
     let (lo, hi) = (-least[0], least[1]);
+    // A quarter of the room is kept at each side, against the error of the search.
     let room = (hi - lo) / 4.0;
     Ok((room > 0.0).then(|| from_rug(&simplest_between(&from_float(lo + room), &from_float(hi - room)))))
 }

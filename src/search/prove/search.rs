@@ -65,6 +65,7 @@ impl Search {
         if apply(goal, &Step::EVIDENT).is_ok() {
             return Ok(Some(vec![Step::EVIDENT]));
         }
+        // A sample of the box says nothing about a pair, whose divergences fill only part of it.
         if !is_about_pair(goal, term) {
             let survey = Survey::of(term, &goal.region)?;
             if let Some(point) = survey.negative {
@@ -88,6 +89,7 @@ impl Search {
     }
 
     fn sign(&self, goal: &Goal, term: &Term) -> Found {
+        // Absolute values go first, since the other methods need a smooth term.
         if let Some(found) = self.resolve_absolute_value(goal, term) {
             return found;
         }
@@ -97,6 +99,7 @@ impl Search {
         let mut failure = Stuck::at(goal);
         if goal.region.facts().iter().any(|fact| !fact.everywhere) {
             attempt!(failure, 1, self.use_conditions(goal, term));
+            // The goal needs its conditions, and only bisection can still use them.
             if Survey::of(term, &goal.region.unconditional())?.negative.is_some() {
                 return self.subdivide(goal).map_err(|stuck| Stuck { exhausted: failure.exhausted, ..stuck });
             }
@@ -129,11 +132,13 @@ impl Search {
         let subgoals = match apply(goal, &step) {
             Ok(subgoals) => subgoals,
             Err(Rejection::NeedsSign { term, wanted }) => {
+                // The kernel has named the side condition that it lacks. That is supplied, and the step is tried again.
                 let retry = |informed: &Goal| self.by_then(informed, step.clone(), next);
                 return nested(&self.depth, MAX_DEPTH, || self.supply(goal, &term, wanted, &retry));
             }
             Err(rejection) => return Err(rejection.into()),
         };
+        // All the subgoals are sampled before any is proved, so that a false one costs little.
         let screened: Vec<_> = subgoals.iter().map(|subgoal| self.screen(subgoal)).collect::<Result<_, _>>()?;
         let mut steps = vec![step];
         for (index, (subgoal, settled)) in subgoals.iter().zip(screened).enumerate() {

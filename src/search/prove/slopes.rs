@@ -47,6 +47,7 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
     let (unit, core) = term.cleared()?;
     let mut groups = Vec::from_iter(shapes(&core, |atom| atom.mentions(var))?);
     groups.sort_by_key(|(shape, coefficient)| (std::cmp::Reverse(logarithms(shape)), coefficient.weight()));
+    // Only the highest power of the logarithms is worth removing.
     let most = groups.first().map_or(0, |(shape, _)| logarithms(shape));
     let mut found: Vec<Slope> = Vec::new();
     for (shape, coefficient) in groups.into_iter().filter(|(shape, _)| logarithms(shape) == most).take(MAX_DIVISORS) {
@@ -69,6 +70,7 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
         };
         let derivative = inside.quotient(term, &divisor)?.derivative(var)?;
         let rank = rank(&derivative, var)?;
+        // A divisor is kept only if the derivative is nearer to a polynomial than the term is.
         if rank.0 < own.0 {
             found.push(Slope { divisor: Some(divisor), derivative, rank });
         }
@@ -92,6 +94,7 @@ impl Search {
         if survey.is_mixed() {
             return Err(Stuck::at(goal));
         }
+        // A decreasing term is least at its upper end.
         let from = if survey.negative.is_some() { Side::Upper } else { Side::Lower };
         let climb = |goal: &Goal| {
             let step = |strictly| Step::Monotone { var: var.clone(), from, strictly };

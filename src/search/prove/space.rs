@@ -36,10 +36,12 @@ impl Search {
                     .map(|(place, slope)| (place, var, slope)),
             );
         }
+        // Rational derivatives are tried first, and small ones before large.
         ways.sort_by_key(|(place, _, slope)| (*place, is_transcendental(&slope.derivative), slope.derivative.weight()));
         for (_, var, slope) in &ways {
             attempt!(failure, 3, self.monotone(goal, var, slope));
         }
+        // Where the term vanishes along a curve, it is often monotone on each side of it.
         for (var, curve) in curves_of_equality(goal, term, variables)? {
             attempt!(failure, 2, self.cut(goal, &var, &curve, Closed::BOTH));
         }
@@ -55,6 +57,7 @@ impl Search {
         if is_polynomial(term) || ranges.iter().all(|range| range.bounds().is_some()) {
             attempt!(failure, 3, self.subdivide(goal));
         }
+        // As a last resort a range is halved: a whole line first, and otherwise each in turn.
         let axis = ranges
             .iter()
             .position(|range| range.lo.is_none() && range.hi.is_none())

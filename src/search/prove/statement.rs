@@ -38,6 +38,7 @@ impl Search {
         let mut joints: Vec<Rat> = Vec::new();
         match goal.region.generator(generator) {
             Ok(generator) => {
+                // The joints are the rational points at which the generator may not be smooth.
                 for (term, wanted) in singular_where_zero(&generator, GENERATOR_VARIABLE) {
                     if term.variables().len() == 1 && region.require(&term, wanted).is_err() {
                         joints.extend(rational_roots(&term, &GENERATOR_VARIABLE.into(), &region)?);
@@ -57,6 +58,7 @@ impl Search {
             return Err(Stuck { reason: Some("the kernel has no rule for this setting".into()), ..Stuck::default() });
         }
         let mut failure = Stuck::at(goal);
+        // A strict inequality does not pass to the limit in `pair`, but one with a margin does.
         if claim.relation.is_strict() {
             for (margin, bounded) in
                 [1000, 1_000_000_000_000].into_iter().flat_map(|margin| Side::BOTH.map(|side| (margin, side)))

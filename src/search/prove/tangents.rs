@@ -44,6 +44,7 @@ impl Cover<'_> {
         let centre = middle(range);
         let step = |[low, high]: [Term; 2]| Step::Tangents { low: low.written(), high: high.written() };
         if let Some(points) = self.points.as_ref().filter(|_| lo < hi) {
+            // A shorter range needs tangent points that are nearer to the best.
             let digits = 5 + depth as u32 / 2;
             let best = step(points.at(&centre, digits)?.map(Term::from));
             attempt!(failure, 3, self.take(goal, &best));
@@ -77,6 +78,7 @@ impl Cover<'_> {
         let (one, two) = (Term::one(), Rat::from(2));
         let (below, above) = (&one - &tv, &one + &tv);
         let mut curves = Vec::new();
+        // These are the ratios of the symmetric pair on two letters.
         if depth <= 2 || lo.is_zero() {
             curves.push([region.quotient(&below, &above)?, region.quotient(&above, &below)?]);
         }
@@ -89,6 +91,7 @@ impl Cover<'_> {
                 curves.extend(cell.get().cloned().flatten());
             }
         }
+        // As TV tends to 1, the low ratio tends to 0 and the high one to infinity.
         if *hi == Rat::ONE || depth <= 3 {
             let inverse = region.quotient(&one, &below)?;
             curves.extend([Term::zero(), below.clone(), below.times(&below)?].map(|low| [low, inverse.clone()]));

@@ -58,6 +58,7 @@ impl Hunt<'_> {
 
     pub(super) fn draw(&mut self) -> Coordinates {
         let (shape, domain) = (Shape::draw(self.judge.setting, &mut self.rng), &self.judge.domain);
+        // The coordinates are logarithms of weights, so a wide spread gives tiny masses, and -inf gives 0.
         let spread = [0.5, 1.0, 1.0, 2.0, 2.0, 5.0, 30.0][self.rng.usize(..7)];
         let zeros = [0.0, 0.0, 0.15, 0.4][self.rng.usize(..4)];
         let closed = |end: &Option<crate::language::End>| end.as_ref().is_some_and(|end| end.closed);
@@ -70,6 +71,7 @@ impl Hunt<'_> {
         let mut weight = || if self.rng.f64() < zeros { f64::NEG_INFINITY } else { self.normal() * spread };
         let mut laws: Vec<Vec<f64>> =
             shape.law_sizes().into_iter().map(|size| (0..size).map(|_| weight()).collect()).collect();
+        // A quarter of the instances have P close to Q, where sharp constants are approached.
         if self.rng.usize(..4) == 0 {
             let distance = (-8.0 * self.rng.f64()).exp();
             for (near, law) in shape.twins() {

@@ -87,6 +87,7 @@ impl<'a> Hunt<'a> {
     pub(super) fn margin(&mut self, instance: &Instance<Rational>) -> Result<f64, Stop> {
         let record = self.worst.as_ref().map_or(0.0, |(margin, _)| *margin);
         match self.judge.estimate(&instance.map(Estimate::rational))? {
+            // Certifying is slow, so it is skipped where the estimate is clearly no violation.
             Some(margin) if margin.error < 1e-4 * margin.value.abs() && margin.value - margin.error > record => {
                 Ok(margin.value)
             }
@@ -135,6 +136,7 @@ impl<'a> Hunt<'a> {
 
     /// One round of every method. Later rounds look more closely.
     pub fn search(&mut self, round: u32) -> Result<(), Stop> {
+        // The density of the scan along each axis, by the number of axes and the round.
         let plans: &[&[_]] = match (self.axes().len(), round) {
             (1, 0) => &[&[Dense]],
             (2, 0) => &[&[Medium, Sparse], &[Dense, Minimal], &[Minimal, Dense]],
