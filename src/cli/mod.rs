@@ -1,4 +1,6 @@
 //! Runs one command, prints its result, and picks the exit status.
+//!
+//! Arguments and files go in; output and an exit status come out. It uses only the public library.
 
 mod arguments;
 mod bounds;

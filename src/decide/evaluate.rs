@@ -4,7 +4,7 @@ use super::{Decision, Options, validate};
 use crate::error::Error;
 use crate::evaluate::divergence::{Distribution, Letters};
 use crate::evaluate::interval::{Certified, Fault, Interval, Number, Real, Value, to_rug, with_precision};
-use crate::evaluate::{Formula, Instance, Problem, Trouble};
+use crate::evaluate::{Formula, Instance, LocatedFault, Problem};
 use crate::exact::{Exhausted, meter};
 use crate::kernel::Region;
 use crate::language::{
@@ -65,14 +65,14 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
         // The divergences are checked as they would be in a claim.
         let claim = Claim::Compare(Comparison::new(expr.clone(), Relation::Equal, expr.clone()));
         let parsed = Parsed { claim, domain: Domain::default(), given: Vec::new() };
-        let doubt = meter::time_share(2, || validate::divergences(&Decision { parsed: &parsed, options }))?;
-        if let Some(doubt) = doubt.filter(|doubt| doubt.affects_value) {
-            return Err(Error::new(doubt.reason));
+        let unproved = meter::time_share(2, || validate::divergences(&Decision { parsed: &parsed, options }))?;
+        if let Some(unproved) = unproved.filter(|unproved| unproved.affects_value) {
+            return Err(Error::new(unproved.reason));
         }
         let (formula, go_on) = (Formula::new(&expr, &[])?, || meter::remaining() > 0);
         let number = match at {
             At::Problem(problem) => {
-                let exhausted = Trouble { fault: Fault::Undecided, place: expr.clone() };
+                let exhausted = LocatedFault { fault: Fault::Undecided, place: expr.clone() };
                 formula.refined(options.value_digits(), go_on, || {
                     formula.on_problem(&[], &problem.laws().map_err(|_| exhausted.clone())?)
                 })
@@ -90,8 +90,8 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
     })
 }
 
-fn failure(trouble: Trouble) -> Error {
-    if trouble.fault == Fault::Undecided && meter::remaining() == 0 { Exhausted.into() } else { trouble.into() }
+fn failure(located: LocatedFault) -> Error {
+    if located.fault == Fault::Undecided && meter::remaining() == 0 { Exhausted.into() } else { located.into() }
 }
 
 /// An expression in `KL` and `RKL` alone on long laws, if they are finite and the quick logarithm gives the digits.

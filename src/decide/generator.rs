@@ -7,12 +7,12 @@ use super::validate::{self, undefined_at};
 use super::{Decision, Evidence, try_proof};
 use crate::error::Error;
 use crate::evaluate::interval::from_rug;
-use crate::evaluate::{FamilyMember, Finding, Instance, Judge, Refutation, StoredWitness};
+use crate::evaluate::{Evaluator, FamilyMember, Finding, Instance, Refutation, StoredWitness};
 use crate::exact::{Rat, meter};
 use crate::language::{Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Name, Parsed, Range, Relation, Setting};
 use crate::search::numeric::{Density, grid};
 use crate::search::prove::Stuck;
-use crate::search::refute::{GeneratorHunt, Stop, Tally, shrink};
+use crate::search::refute::{GeneratorRefuter, Stop, Tally, shrink};
 
 /// Members of a family that are examined.
 const MAX_MEMBERS: usize = 80;
@@ -29,7 +29,7 @@ impl Decision<'_> {
             parsed.domain.0.push((GENERATOR_VARIABLE.into(), Range::positive()));
             validate::definedness(
                 &Decision { parsed: &parsed, ..*self },
-                &Judge::new(&identity, &parsed.given, &parsed.domain)?,
+                &Evaluator::new(&identity, &parsed.given, &parsed.domain)?,
             )?;
         }
         let mut stuck = Stuck { exhausted: true, ..Stuck::default() };
@@ -51,12 +51,12 @@ impl Decision<'_> {
             let members = if round < 2 { self.members(&lead)? } else { Vec::new() };
             for values in &members {
                 let Some(member) = FamilyMember::new(self.parsed, values)? else { continue };
-                let mut hunt = GeneratorHunt::new(&member, self.options.seed);
-                hunt.follow(&lead);
+                let mut refuter = GeneratorRefuter::new(&member, self.options.seed);
+                refuter.follow(&lead);
                 let thorough = round > 0 || members.len() == 1;
                 let cases = if round == 0 { self.options.cases.div_ceil(members.len() as u64) } else { 0 };
                 if let Some(refutation) =
-                    meter::time_share(2, || self.examine(&member, &hunt, thorough, cases, &mut tally))?
+                    meter::time_share(2, || self.examine(&member, &refuter, thorough, cases, &mut tally))?
                 {
                     return Ok(Evidence::Refuted(refutation));
                 }
@@ -92,32 +92,32 @@ impl Decision<'_> {
     fn examine(
         &self,
         member: &FamilyMember,
-        hunt: &GeneratorHunt,
+        refuter: &GeneratorRefuter,
         thorough: bool,
         cases: u64,
         tally: &mut Tally,
     ) -> Result<Option<Refutation>, Error> {
         let is_of_34 = matches!(self.parsed.claim, Claim::Condition34(_));
         let Some(midpoint) = member.midpoint() else { return Ok(None) };
-        let found = |judge: &Judge, stop: Result<(), Stop>| match stop {
+        let found = |evaluator: &Evaluator, stop: Result<(), Stop>| match stop {
             Err(Stop::Violated(violation)) => {
-                Ok(member.refutation(&shrink(judge, *violation), self.options.value_digits()))
+                Ok(member.refutation(&shrink(evaluator, *violation), self.options.value_digits()))
             }
-            Err(Stop::Undefined(found)) => Err(undefined_at(judge, &found.0, &found.1)),
+            Err(Stop::Undefined(found)) => Err(undefined_at(evaluator, &found.0, &found.1)),
             Ok(()) | Err(Stop::Exhausted) => Ok(None),
         };
         // The hypotheses of (34) come before its inequality: convexity, and then smoothness.
-        let mut refutation = found(midpoint, hunt.convexity(midpoint, thorough && !is_of_34))?;
+        let mut refutation = found(midpoint, refuter.convexity(midpoint, thorough && !is_of_34))?;
         if is_of_34 && refutation.is_none() {
-            let mut points = [Rat::ONE].into_iter().chain(std::iter::once_with(|| hunt.joints()).flatten());
+            let mut points = [Rat::ONE].into_iter().chain(std::iter::once_with(|| refuter.joints()).flatten());
             refutation = points.find_map(|point| member.missing_hypothesis(&point));
         }
-        if let Some((judge, pole)) = member.inequality_34().filter(|_| refutation.is_none()) {
-            refutation = found(judge, hunt.condition_34(judge, pole, thorough))?;
+        if let Some((evaluator, pole)) = member.inequality_34().filter(|_| refutation.is_none()) {
+            refutation = found(evaluator, refuter.condition_34(evaluator, pole, thorough))?;
         }
-        let sampled = if is_of_34 { member.inequality_34().map(|(judge, _)| judge) } else { Some(midpoint) };
-        if let Some(judge) = sampled.filter(|_| refutation.is_none()) {
-            refutation = found(judge, hunt.sample(judge, cases, tally))?;
+        let sampled = if is_of_34 { member.inequality_34().map(|(evaluator, _)| evaluator) } else { Some(midpoint) };
+        if let Some(evaluator) = sampled.filter(|_| refutation.is_none()) {
+            refutation = found(evaluator, refuter.sample(evaluator, cases, tally))?;
         }
         Ok(refutation)
     }
@@ -129,7 +129,7 @@ impl Decision<'_> {
         let point =
             Instance::read(&point, &Domain::positive(if is_chord { &["x", "y"] } else { &["x"] }), Setting::REALS)?;
         let refute = |member: FamilyMember| {
-            let violated = |judge: &Judge| match judge.find(&point) {
+            let violated = |evaluator: &Evaluator| match evaluator.find(&point) {
                 Ok(Finding::Violated { violation, .. }) => member.refutation(&violation, self.options.value_digits()),
                 _ => None,
             };

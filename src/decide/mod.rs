@@ -56,12 +56,12 @@ pub(crate) fn decide(
 ) -> Result<Outcome, Error> {
     let parsed = statement.parse()?;
     let decision = Decision { parsed: &parsed, options };
-    let doubt = validate::divergences(&decision)?;
+    let unproved = validate::divergences(&decision)?;
     let evidence = match &parsed.claim {
-        Claim::Compare(comparison) => match doubt {
+        Claim::Compare(comparison) => match unproved {
             // If f(1) may not be 0, even the values are in doubt, so nothing can be refuted or tested.
-            Some(doubt) if doubt.affects_value => Evidence::unknown(doubt.reason),
-            _ => decision.comparison(comparison, witness, doubt.map(|doubt| doubt.reason))?,
+            Some(unproved) if unproved.affects_value => Evidence::unknown(unproved.reason),
+            _ => decision.comparison(comparison, witness, unproved.map(|unproved| unproved.reason))?,
         },
         Claim::Convex(generator) | Claim::Condition34(generator) => decision.generator(generator, witness)?,
     };

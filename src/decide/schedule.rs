@@ -13,11 +13,11 @@ use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof};
 use super::options::Limit;
 use super::validate;
 use crate::error::Error;
-use crate::evaluate::{Judge, Violation};
+use crate::evaluate::{Evaluator, Violation};
 use crate::exact::meter;
 use crate::kernel::Proved;
 use crate::search::prove::Stuck;
-use crate::search::refute::{Hunt, Stop};
+use crate::search::refute::{Refuter, Stop};
 
 const QUICK_LOOK: u64 = 60_000;
 /// The work of every round, for a claim that cannot be proved and is one of many.
@@ -35,8 +35,8 @@ pub(super) enum Ending {
 
 pub(super) struct Schedule<'a, 'b> {
     decision: Decision<'a>,
-    judge: &'a Judge,
-    hunt: &'b mut Hunt<'a>,
+    evaluator: &'a Evaluator,
+    refuter: &'b mut Refuter<'a>,
     stuck: Stuck,
     /// The work that the last search for a proof took.
     last_work: Option<u64>,
@@ -46,13 +46,18 @@ pub(super) struct Schedule<'a, 'b> {
 
 impl<'a, 'b> Schedule<'a, 'b> {
     /// With an `obstacle`, no proof is sought, and that is the reason given.
-    pub fn new(decision: Decision<'a>, judge: &'a Judge, hunt: &'b mut Hunt<'a>, obstacle: Option<String>) -> Self {
+    pub fn new(
+        decision: Decision<'a>,
+        evaluator: &'a Evaluator,
+        refuter: &'b mut Refuter<'a>,
+        obstacle: Option<String>,
+    ) -> Self {
         let stuck = Stuck { exhausted: obstacle.is_none(), reason: obstacle, ..Stuck::default() };
-        Schedule { decision, judge, hunt, stuck, last_work: None, is_at_limit: false }
+        Schedule { decision, evaluator, refuter, stuck, last_work: None, is_at_limit: false }
     }
 
     pub fn run(mut self) -> Result<Ending, Error> {
-        let looked = meter::within(QUICK_LOOK, None, || self.hunt.glance());
+        let looked = meter::within(QUICK_LOOK, None, || self.refuter.try_simplest());
         if let Some(violation) = self.violation_in(looked)? {
             return Ok(Ending::Violated(violation));
         }
@@ -77,7 +82,7 @@ impl<'a, 'b> Schedule<'a, 'b> {
 
     /// A limit in steps is for suites, where a claim that cannot be proved must not take all of it.
     fn is_brief(&self) -> bool {
-        self.judge.setting.has_structure() && matches!(self.decision.options.limit, Some(Limit::Steps(_)))
+        self.evaluator.setting.has_structure() && matches!(self.decision.options.limit, Some(Limit::Steps(_)))
     }
 
     fn work_of(&self, round: u32) -> u64 {
@@ -108,16 +113,16 @@ impl<'a, 'b> Schedule<'a, 'b> {
     }
 
     fn search_for_counterexample(&mut self, round: u32) -> Result<Option<Box<Violation>>, Error> {
-        let followed = self.stuck.lead.as_ref().map_or(Ok(()), |lead| self.hunt.follow(lead));
+        let followed = self.stuck.lead.as_ref().map_or(Ok(()), |lead| self.refuter.follow(lead));
         let work = (2 * self.work_of(round)).min(meter::remaining() / 2);
-        let searched = followed.and_then(|()| meter::within(work, None, || self.hunt.search(round)));
+        let searched = followed.and_then(|()| meter::within(work, None, || self.refuter.search(round)));
         self.violation_in(searched)
     }
 
     fn test(&mut self) -> Result<Option<Box<Violation>>, Error> {
-        validate::definedness(&self.decision, self.judge)?;
+        validate::definedness(&self.decision, self.evaluator)?;
         let (parts, cases) = (if self.is_brief() { 1 } else { 2 }, self.decision.options.cases);
-        let sampled = meter::time_share(parts, || self.hunt.sample(cases));
+        let sampled = meter::time_share(parts, || self.refuter.sample(cases));
         self.violation_in(sampled)
     }
 
@@ -126,7 +131,7 @@ impl<'a, 'b> Schedule<'a, 'b> {
         match searched {
             Ok(()) | Err(Stop::Exhausted) => Ok(None),
             Err(Stop::Violated(violation)) => Ok(Some(violation)),
-            Err(Stop::Undefined(found)) => Err(validate::undefined_at(self.judge, &found.0, &found.1)),
+            Err(Stop::Undefined(found)) => Err(validate::undefined_at(self.evaluator, &found.0, &found.1)),
         }
     }
 }

@@ -5,29 +5,29 @@ use rug::Rational;
 use super::{Decision, Evidence, try_proof};
 use crate::error::Error;
 use crate::evaluate::interval::to_rug;
-use crate::evaluate::{Finding, Instance, Judge, Trouble, Violation};
+use crate::evaluate::{Evaluator, Finding, Instance, LocatedFault, Violation};
 use crate::exact::meter;
 use crate::kernel::Region;
 use crate::language::{
     Arguments, Builtin, Claim, Comparison, Divergence, Expr, Kind, OfPair, Operator, Parsed, Relation, Setting,
 };
 use crate::search::numeric::rational_roots;
-use crate::search::refute::{Hunt, Stop, literals, shrink};
+use crate::search::refute::{Refuter, Stop, literals, shrink};
 
 /// The work spent on each side condition.
 const WORK: u64 = 400_000;
 
-pub fn undefined_at(judge: &Judge, trouble: &Trouble, instance: &Instance<Rational>) -> Error {
-    let error = Error::from(trouble.clone());
+pub fn undefined_at(evaluator: &Evaluator, located: &LocatedFault, instance: &Instance<Rational>) -> Error {
+    let error = Error::from(located.clone());
     if instance.numbers().next().is_none() {
         error
     } else {
-        error.within(format!("at {}", instance.witness(&judge.domain)))
+        error.within(format!("at {}", instance.witness(&evaluator.domain)))
     }
 }
 
 /// A condition on a generator that could not be decided.
-pub struct Doubt {
+pub struct UnprovedCondition {
     pub reason: String,
     /// Evaluation takes f(1) to be 0, but does not rely on convexity.
     pub affects_value: bool,
@@ -35,7 +35,7 @@ pub struct Doubt {
 
 enum Side {
     Holds,
-    Fails(Box<Judge>, Violation),
+    Fails(Box<Evaluator>, Violation),
     Open,
 }
 
@@ -59,29 +59,29 @@ impl Decision<'_> {
         if try_proof(&parsed, WORK).is_ok() {
             return Ok(Side::Holds);
         }
-        let judge = Judge::new(&claim, &parsed.given, &parsed.domain)?;
-        let mut hunt = Hunt::new(&judge, literals([left]), self.options.seed);
-        Ok(match meter::within(WORK, None, || hunt.glance().and_then(|()| hunt.search(0))) {
+        let evaluator = Evaluator::new(&claim, &parsed.given, &parsed.domain)?;
+        let mut refuter = Refuter::new(&evaluator, literals([left]), self.options.seed);
+        Ok(match meter::within(WORK, None, || refuter.try_simplest().and_then(|()| refuter.search(0))) {
             Err(Stop::Violated(violation)) => {
-                let violation = meter::within(WORK, None, || shrink(&judge, *violation));
-                Side::Fails(Box::new(judge), violation)
+                let violation = meter::within(WORK, None, || shrink(&evaluator, *violation));
+                Side::Fails(Box::new(evaluator), violation)
             }
-            Err(Stop::Undefined(found)) => return Err(undefined_at(&judge, &found.0, &found.1)),
+            Err(Stop::Undefined(found)) => return Err(undefined_at(&evaluator, &found.0, &found.1)),
             _ => Side::Open,
         })
     }
 }
 
-fn place(judge: &Judge, violation: &Violation) -> String {
-    let witness = violation.instance().witness(&judge.domain).to_string();
+fn place(evaluator: &Evaluator, violation: &Violation) -> String {
+    let witness = violation.instance().witness(&evaluator.domain).to_string();
     if witness.is_empty() { witness } else { format!(" at {witness}") }
 }
 
 /// Checks each parameter against its range, and each `DF` for f(1) = 0 and convexity. It returns what
 /// could not be decided.
-pub fn divergences(decision: &Decision) -> Result<Option<Doubt>, Error> {
+pub fn divergences(decision: &Decision) -> Result<Option<UnprovedCondition>, Error> {
     let mut seen = Vec::new();
-    let mut doubt = None;
+    let mut unproved = None;
     let of_generator = !matches!(decision.parsed.claim, Claim::Compare(_));
     for expr in decision.parsed.expressions().flat_map(Expr::descendants) {
         let Some((function, [argument])) = expr.as_call().filter(|_| !seen.contains(&expr)) else { continue };
@@ -91,13 +91,13 @@ pub fn divergences(decision: &Decision) -> Result<Option<Doubt>, Error> {
                 [(&range.lo, [Relation::Above, Relation::AtLeast]), (&range.hi, [Relation::Below, Relation::AtMost])]
             {
                 let Some(end) = end else { continue };
-                if let Side::Fails(judge, at) = decision.side_claim(
+                if let Side::Fails(evaluator, at) = decision.side_claim(
                     argument,
                     relations[usize::from(end.closed)],
                     end.value.to_i64().unwrap_or(0),
                 )? {
                     let reason =
-                        format!("the argument of `{}` is outside {range}{}", function.name(), place(&judge, &at));
+                        format!("the argument of `{}` is outside {range}{}", function.name(), place(&evaluator, &at));
                     return Err(Error::not_a_divergence(expr, reason));
                 }
             }
@@ -107,17 +107,22 @@ pub fn divergences(decision: &Decision) -> Result<Option<Doubt>, Error> {
                 Error::NotADivergence { .. } => error,
                 other => other.within(format!("`{expr}`")),
             })?;
-            doubt = doubt.into_iter().chain(found).max_by_key(|doubt: &Doubt| doubt.affects_value);
+            unproved =
+                unproved.into_iter().chain(found).max_by_key(|unproved: &UnprovedCondition| unproved.affects_value);
         }
     }
-    Ok(doubt)
+    Ok(unproved)
 }
 
-fn custom_generator(decision: &Decision, divergence: &Expr, generator: &Expr) -> Result<Option<Doubt>, Error> {
+fn custom_generator(
+    decision: &Decision,
+    divergence: &Expr,
+    generator: &Expr,
+) -> Result<Option<UnprovedCondition>, Error> {
     // A condition that is refuted is an error. One that is undecided only keeps the claim from being proved.
     let at_one = decision.side_claim(&generator.at(Expr::integer(1)), Relation::Equal, 0)?;
-    if let Side::Fails(judge, at) = &at_one {
-        return Err(Error::not_a_divergence(divergence, format!("f(1) is not 0{}", place(judge, at))));
+    if let Side::Fails(evaluator, at) = &at_one {
+        return Err(Error::not_a_divergence(divergence, format!("f(1) is not 0{}", place(evaluator, at))));
     }
     let given = decision.parsed.given.iter().filter(|hypothesis| hypothesis.setting().is_real()).cloned().collect();
     let parsed = Parsed { claim: Claim::Convex(generator.clone()), domain: decision.parsed.domain.clone(), given };
@@ -126,12 +131,12 @@ fn custom_generator(decision: &Decision, divergence: &Expr, generator: &Expr) ->
             divergence,
             format!("f is not convex: it is above its chord midway between {}", refutation.witness()),
         )),
-        _ if !matches!(at_one, Side::Holds) => Ok(Some(Doubt {
+        _ if !matches!(at_one, Side::Holds) => Ok(Some(UnprovedCondition {
             affects_value: true,
             reason: format!("it could not be shown that `{generator}` is 0 at 1"),
         })),
         Evidence::Proved(_) => Ok(None),
-        _ => Ok(Some(Doubt {
+        _ => Ok(Some(UnprovedCondition {
             affects_value: false,
             reason: format!("it could not be shown that `{generator}` is convex"),
         })),
@@ -152,22 +157,22 @@ fn operations(expr: &Expr, found: &mut Vec<Expr>) {
 }
 
 /// Looks for a point of the domain at which the statement is undefined.
-pub fn definedness(decision: &Decision, judge: &Judge) -> Result<(), Error> {
-    undefined_among(decision, judge, decision.parsed.expressions())
+pub fn definedness(decision: &Decision, evaluator: &Evaluator) -> Result<(), Error> {
+    undefined_among(decision, evaluator, decision.parsed.expressions())
 }
 
 /// The kernel has seen that a proved claim is defined, but it may have left hypotheses unused.
-pub fn hypotheses(decision: &Decision, judge: &Judge) -> Result<(), Error> {
+pub fn hypotheses(decision: &Decision, evaluator: &Evaluator) -> Result<(), Error> {
     undefined_among(
         decision,
-        judge,
+        evaluator,
         decision.parsed.given.iter().flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]),
     )
 }
 
 fn undefined_among<'a>(
     decision: &Decision,
-    judge: &Judge,
+    evaluator: &Evaluator,
     expressions: impl Iterator<Item = &'a Expr>,
 ) -> Result<(), Error> {
     let region = Region::new(&decision.parsed.domain);
@@ -177,17 +182,17 @@ fn undefined_among<'a>(
         .filter(|expr| meter::within(WORK, None, || region.lower_extended(expr)).is_err())
         .for_each(|expr| operations(expr, &mut all));
     // A side condition may fail where a hypothesis does too, so the claim itself must be undefined there.
-    let confirm = |instance: &Instance<Rational>| match judge.find(instance) {
-        Ok(Finding::Undefined(trouble)) => Err(undefined_at(judge, &trouble, instance)),
+    let confirm = |instance: &Instance<Rational>| match evaluator.find(instance) {
+        Ok(Finding::Undefined(located)) => Err(undefined_at(evaluator, &located, instance)),
         _ => Ok(()),
     };
     let require = |argument: &Expr, relation, bound| match decision.side_claim(argument, relation, bound)? {
-        Side::Fails(own, violation) if own.setting == judge.setting => {
+        Side::Fails(own, violation) if own.setting == evaluator.setting => {
             confirm(violation.instance()).map(|()| Some(place(&own, &violation)))
         }
         Side::Fails(..) | Side::Open | Side::Holds => Ok(None),
     };
-    let reals = judge.setting.is_real();
+    let reals = evaluator.setting.is_real();
     for expr in all.iter().take(200).filter(|expr| !expr.free_variables().is_empty() || !expr.setting().is_real()) {
         // Each operation's own conditions are checked here. What is left is a divisor, which must not be 0.
         let divisor = match expr.kind() {
@@ -216,7 +221,7 @@ fn undefined_among<'a>(
         };
         let Some(divisor) = divisor.filter(|divisor| reals && !divisor.free_variables().is_empty()) else { continue };
         // A search would hardly hit a root exactly, so the rational ones are tried.
-        if let ([(var, _)], Ok(term)) = (&judge.domain.0[..], region.lower(divisor)) {
+        if let ([(var, _)], Ok(term)) = (&evaluator.domain.0[..], region.lower(divisor)) {
             let roots = meter::within(WORK, None, || rational_roots(&term, var, &region)).unwrap_or_default();
             roots.iter().try_for_each(|root| confirm(&Instance::point(vec![to_rug(root)])))?;
         }

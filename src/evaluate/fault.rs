@@ -6,20 +6,20 @@ use crate::language::Expr;
 
 /// A fault, with the innermost expression that met it.
 #[derive(Clone, Debug)]
-pub struct Trouble {
+pub struct LocatedFault {
     pub fault: Fault,
     pub place: Expr,
 }
 
-impl From<Trouble> for Error {
-    fn from(trouble: Trouble) -> Error {
-        match trouble.fault {
+impl From<LocatedFault> for Error {
+    fn from(located: LocatedFault) -> Error {
+        match located.fault {
             Fault::NoValue(reason) | Fault::OutOfDomain(reason) => {
-                Error::Undefined { term: trouble.place.to_string(), reason: reason.into() }
+                Error::Undefined { term: located.place.to_string(), reason: reason.into() }
             }
             Fault::Undecided => Error::new(format!(
                 "it could not be decided whether `{}` is defined, or what its limit is",
-                trouble.place
+                located.place
             )),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use super::fault::Trouble;
+use super::fault::LocatedFault;
 use super::generator::{Compiled, specialised};
 use super::instance::Instance;
 use super::learning::Learning;
@@ -84,15 +84,15 @@ impl Formula {
         }
     }
 
-    pub fn at<N: Real>(&self, instance: &Instance<N>) -> Result<Value<N>, Trouble> {
+    pub fn at<N: Real>(&self, instance: &Instance<N>) -> Result<Value<N>, LocatedFault> {
         instance.enter(|scope| self.value(scope))
     }
 
-    pub fn on_letters(&self, letters: &Letters) -> Result<Value<Certified>, Trouble> {
+    pub fn on_letters(&self, letters: &Letters) -> Result<Value<Certified>, LocatedFault> {
         self.value(&Scope { masses: Masses::Blocks(&|index| letters.block(index)), ..Scope::of(&[]) })
     }
 
-    pub fn on_problem<N: Real>(&self, variables: &[N], laws: &Learning<N>) -> Result<Value<N>, Trouble> {
+    pub fn on_problem<N: Real>(&self, variables: &[N], laws: &Learning<N>) -> Result<Value<N>, LocatedFault> {
         self.value(&Scope::of(variables).with_world(laws))
     }
 
@@ -118,14 +118,14 @@ impl Formula {
     }
 
     /// The value, and the sum of the sizes of the summands that it is written with.
-    pub(super) fn value_and_size<N: Real>(&self, scope: &Scope<N>) -> Result<(Value<N>, Value<N>), Trouble> {
+    pub(super) fn value_and_size<N: Real>(&self, scope: &Scope<N>) -> Result<(Value<N>, Value<N>), LocatedFault> {
         let Node::Binary(operator @ (Operator::Add | Operator::Sub), operands) = &self.node else {
             return self.value(scope).map(|value| (value.clone(), value.abs()));
         };
         let ((left, left_size), (right, right_size)) =
             (operands[0].value_and_size(scope)?, operands[1].value_and_size(scope)?);
         match if *operator == Operator::Add { left + right } else { left - right } {
-            Value::Fault(fault) => Err(Trouble { fault, place: self.source.clone() }),
+            Value::Fault(fault) => Err(LocatedFault { fault, place: self.source.clone() }),
             value => Ok((value, left_size + right_size)),
         }
     }
@@ -136,7 +136,7 @@ impl Formula {
         instance: &Instance<Certified>,
         digits: usize,
         go_on: impl Fn() -> bool,
-    ) -> Result<Number, Trouble> {
+    ) -> Result<Number, LocatedFault> {
         self.refined(digits, go_on, || self.at(instance))
     }
 
@@ -145,12 +145,12 @@ impl Formula {
         &self,
         digits: usize,
         go_on: impl Fn() -> bool,
-        value: impl Fn() -> Result<Value<Certified>, Trouble>,
-    ) -> Result<Number, Trouble> {
-        let mut undecided = Trouble { fault: Fault::Undecided, place: self.source.clone() };
+        value: impl Fn() -> Result<Value<Certified>, LocatedFault>,
+    ) -> Result<Number, LocatedFault> {
+        let mut undecided = LocatedFault { fault: Fault::Undecided, place: self.source.clone() };
         let compute = || match value() {
-            Err(trouble) if trouble.fault == Fault::Undecided => {
-                undecided = trouble;
+            Err(located) if located.fault == Fault::Undecided => {
+                undecided = located;
                 Ok(None)
             }
             result => result.map(|value| Some([value.clone(), value])),
@@ -164,7 +164,7 @@ impl Evaluable for Formula {
         Formula::new(expr, names)
     }
 
-    fn value<N: Real>(&self, scope: &Scope<N>) -> Result<Value<N>, Trouble> {
+    fn value<N: Real>(&self, scope: &Scope<N>) -> Result<Value<N>, LocatedFault> {
         let value = match &self.node {
             Node::Call(..) | Node::Binary(..) if N::is_slow() && meter::is_late() => Value::Fault(Fault::Undecided),
             Node::Constant(value) => Value::Finite(N::constant(value)),
@@ -197,19 +197,23 @@ impl Evaluable for Formula {
                 }
             }
         };
-        if let Value::Fault(fault) = value { Err(Trouble { fault, place: self.source.clone() }) } else { Ok(value) }
+        if let Value::Fault(fault) = value {
+            Err(LocatedFault { fault, place: self.source.clone() })
+        } else {
+            Ok(value)
+        }
     }
 }
 
 /// The value of an expression with no variables, at the precision in force.
 pub fn constant_value(expr: &Expr) -> Value<Certified> {
     let value = Formula::new(expr, &[]).ok().map(|formula| formula.value(&Scope::of(&[])));
-    value.map_or(Value::Fault(Fault::Undecided), |value| value.unwrap_or_else(|trouble| Value::Fault(trouble.fault)))
+    value.map_or(Value::Fault(Fault::Undecided), |value| value.unwrap_or_else(|located| Value::Fault(located.fault)))
 }
 
-fn call<N: Real>(builtin: Builtin, arguments: &[Formula], scope: &Scope<N>) -> Result<Value<N>, Trouble> {
+fn call<N: Real>(builtin: Builtin, arguments: &[Formula], scope: &Scope<N>) -> Result<Value<N>, LocatedFault> {
     let argument = |index: usize| arguments[index].value(scope);
-    // The ratios have mean at most 1 under Q, so 1 lies between the extremes and can start the fold.
+    // Both laws sum to 1, so 1 lies between the extremes, and can start the fold.
     let extreme_ratio = |join| scope.over_letters(|p, q| ratios(p, q).fold(Value::integer(1), join), join);
     Ok(match builtin {
         Builtin::Real(function) => Value::call(function, arguments.len(), argument)?,
@@ -232,9 +236,9 @@ fn call<N: Real>(builtin: Builtin, arguments: &[Formula], scope: &Scope<N>) -> R
 /// `log(1 + a (a-1) ALPHA(a)) / (a-1)`, which is KL at order 1, and infinite on disjoint supports.
 fn renyi<N: Real>(
     order: Value<N>,
-    alpha: impl Fn() -> Result<Value<N>, Trouble>,
+    alpha: impl Fn() -> Result<Value<N>, LocatedFault>,
     scope: &Scope<N>,
-) -> Result<Value<N>, Trouble> {
+) -> Result<Value<N>, LocatedFault> {
     // On disjoint supports the integral is exactly 0, which no enclosure could show.
     let overlap = |p: &[N], q: &[N]| Value::integer(p.iter().zip(q).any(|(p, q)| !p.is_zero() && !q.is_zero()).into());
     let below = order.clone() - Value::integer(1);

@@ -100,7 +100,7 @@ struct Bound<'a, F, N> {
 impl<F: Evaluable, N: Real> Generator<N> for Bound<'_, F, N> {
     fn at(&self, ratio: N) -> Value<N> {
         match self.generator.body.value(&Scope { ratio: Some(&ratio), ..Scope::of(self.variables) }) {
-            Err(trouble) if trouble.fault == Fault::Undecided => Value::Fault(Fault::Undecided),
+            Err(located) if located.fault == Fault::Undecided => Value::Fault(Fault::Undecided),
             Err(_) => Value::Fault(Fault::OutOfDomain("a generator that is not defined at one of the ratios p/q")),
             Ok(value) => value,
         }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rug::Rational;
 
+use super::evaluator::{Evaluator, Finding, Violation};
 use super::generator::formula_of;
 use super::instance::Instance;
 use super::interval::{from_rug, to_rug};
-use super::judge::{Finding, Judge, Violation};
 use super::refutation::Refutation;
 use super::witness::Witness;
 use crate::error::Error;
@@ -23,17 +23,17 @@ pub struct FamilyMember {
     formula: Expr,
     /// The generator and its formal second derivative, if the kernel can see that it is defined.
     symbolic: Option<(Term, Term)>,
-    midpoint: Option<Judge>,
+    midpoint: Option<Evaluator>,
     /// With the point at which the bracket is 0.
-    inequality_34: Option<(Judge, Expr)>,
+    inequality_34: Option<(Evaluator, Expr)>,
 }
 
 impl FamilyMember {
     /// Whether these values of the parameters are in the domain, and certainly meet the hypotheses.
     pub fn exists(statement: &Parsed, values: &[Rational]) -> Result<bool, Error> {
         let always = Comparison::new(Expr::integer(0), Relation::AtMost, Expr::integer(1));
-        let judge = Judge::new(&always, &statement.given, &statement.domain)?;
-        Ok(matches!(judge.find(&Instance::point(values.to_vec())), Ok(Finding::Holds { .. })))
+        let evaluator = Evaluator::new(&always, &statement.given, &statement.domain)?;
+        Ok(matches!(evaluator.find(&Instance::point(values.to_vec())), Ok(Finding::Holds { .. })))
     }
 
     /// `None` unless the statement is about a generator, and the member `exists`.
@@ -70,27 +70,29 @@ impl FamilyMember {
     }
 
     /// `f((x+y)/2) <= (f(x)+f(y))/2`, which every convex f satisfies.
-    pub fn midpoint(&self) -> Option<&Judge> {
+    pub fn midpoint(&self) -> Option<&Evaluator> {
         self.midpoint.as_ref()
     }
 
     /// If the claim is (34): its inequality where its bracket is positive, and where the bracket is 0.
-    pub fn inequality_34(&self) -> Option<&(Judge, Expr)> {
+    pub fn inequality_34(&self) -> Option<&(Evaluator, Expr)> {
         self.inequality_34.as_ref()
     }
 
     /// Of the whole family. `None` unless the violation is of `midpoint` or of `inequality_34`.
     pub fn refutation(&self, violation: &Violation, digits: usize) -> Option<Refutation> {
-        let chord = self.midpoint().filter(|judge| judge.has_found(violation));
-        let judge =
-            chord.or(self.inequality_34().map(|(judge, _)| judge).filter(|judge| judge.has_found(violation)))?;
+        let chord = self.midpoint().filter(|evaluator| evaluator.has_found(violation));
+        let evaluator = chord.or(self
+            .inequality_34()
+            .map(|(evaluator, _)| evaluator)
+            .filter(|evaluator| evaluator.has_found(violation)))?;
         let reason = match chord {
             Some(_) => {
                 format!("f is above its chord midway between x and {}, so it is not convex", self.parameters.key("y"))
             }
             None => "the bracket in (34) is positive, and f''(x) times its cube is below 27 f''(1)".into(),
         };
-        let own = Refutation::new(judge, violation, digits);
+        let own = Refutation::new(evaluator, violation, digits);
         Some(Refutation { sides: own.sides, ..self.of_family(&own.witness, reason, chord.is_some()) })
     }
 
@@ -119,14 +121,14 @@ impl FamilyMember {
     }
 }
 
-fn midpoint(formula: &Expr) -> Option<Judge> {
+fn midpoint(formula: &Expr) -> Option<Evaluator> {
     let (x, y, two) = (Expr::var("x"), Expr::var("y"), Expr::integer(2));
     let middle = formula.at((x + y.clone()) / two.clone());
     let chord = (formula.clone() + formula.at(y)) / two;
-    Judge::new(&Comparison::new(middle, Relation::AtMost, chord), &[], &Domain::positive(&["x", "y"])).ok()
+    Evaluator::new(&Comparison::new(middle, Relation::AtMost, chord), &[], &Domain::positive(&["x", "y"])).ok()
 }
 
-fn inequality_34(generator: &Term, second: &Term) -> Option<(Judge, Expr)> {
+fn inequality_34(generator: &Term, second: &Term) -> Option<(Evaluator, Expr)> {
     let [_, _, f2, f3] = &Region::default().derivatives(generator, &Rat::ONE, 3).ok()?.coefficients[..] else {
         return None;
     };
@@ -136,7 +138,7 @@ fn inequality_34(generator: &Term, second: &Term) -> Option<(Judge, Expr)> {
     let claim = Comparison::new(product, Relation::AtLeast, Expr::integer(27) * f2.clone());
     let given = [Comparison::new(bracket, Relation::Above, Expr::integer(0)), smooth_at_x(second)];
     let pole = Expr::integer(1) + Expr::integer(3) * f2 / f3;
-    Some((Judge::new(&claim, &given, &Domain::positive(&["x"])).ok()?, pole))
+    Some((Evaluator::new(&claim, &given, &Domain::positive(&["x"])).ok()?, pole))
 }
 
 /// The hypothesis that `x` is not a joint, so that a formal derivative is the true one there.

@@ -5,13 +5,13 @@
 //! for limits and derivatives of generators, and knows nothing of the searches.
 
 pub mod divergence;
+mod evaluator;
 mod fault;
 mod formula;
 mod generator;
 mod graph;
 mod instance;
 pub mod interval;
-mod judge;
 mod learning;
 mod member;
 mod objects;
@@ -21,11 +21,11 @@ mod scope;
 mod stored;
 mod witness;
 
-pub use fault::Trouble;
+pub use evaluator::{Evaluator, Finding, TIE_WIDTH, Violation};
+pub use fault::LocatedFault;
 pub use formula::{Formula, constant_value};
 pub use generator::formula_of;
 pub use instance::Instance;
-pub use judge::{Finding, Judge, TIE_WIDTH, Violation};
 pub use learning::{Learning, channel, dot, mixture};
 pub use member::{FamilyMember, smooth_at_x};
 pub use objects::{PairShape, ProblemShape, Shape};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::evaluator::{Evaluator, Violation};
 use super::interval::Number;
-use super::judge::{Judge, Violation};
 use super::witness::Witness;
 use crate::language::Parsed;
 
@@ -18,12 +18,12 @@ pub struct Refutation {
 }
 
 impl Refutation {
-    /// `judge` found the violation, and gives the two sides at it to this many `digits`.
-    pub fn new(judge: &Judge, violation: &Violation, digits: usize) -> Refutation {
+    /// `evaluator` found the violation, and gives the two sides at it to this many `digits`.
+    pub fn new(evaluator: &Evaluator, violation: &Violation, digits: usize) -> Refutation {
         let statement = violation.statement().clone();
         Refutation {
             witness: violation.instance().witness(&statement.domain),
-            sides: judge.has_found(violation).then(|| judge.sides(violation, digits)).flatten(),
+            sides: evaluator.has_found(violation).then(|| evaluator.sides(violation, digits)).flatten(),
             statement,
             reason: None,
             is_of_hypothesis: false,

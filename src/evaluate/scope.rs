@@ -1,12 +1,12 @@
 //! What the names in an expression stand for, at one place in it.
 
-use super::fault::Trouble;
+use super::fault::LocatedFault;
 use super::interval::{Fault, Real, Value};
 use crate::error::Error;
 use crate::exact::meter;
 use crate::language::{Expr, Law, Name, Pair, Quantity};
 
-pub type Valued<N> = Result<Value<N>, Trouble>;
+pub type Valued<N> = Result<Value<N>, LocatedFault>;
 
 /// An expression that is compiled for evaluation.
 pub trait Evaluable: Sized {

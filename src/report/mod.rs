@@ -1,4 +1,6 @@
 //! Results as text, JSON, LaTeX, HTML and SVG.
+//!
+//! Results go in, and text comes out. It may evaluate in order to draw, but it decides nothing.
 
 mod bounds;
 mod catalogue;

@@ -1,8 +1,10 @@
 //! Claim files, and the suite that runs them.
+//!
+//! TOML goes in, and a verdict for each claim comes out, beside the one that was expected. It decides through `decide` alone.
 
 mod file;
 mod labels;
-mod suite;
+mod run;
 
 pub use labels::{Origin, Scope};
-pub use suite::{Checked, Report, Suite, assert_verified};
+pub use run::{Checked, Report, Suite, assert_verified};

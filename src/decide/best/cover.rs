@@ -48,7 +48,7 @@ impl ConstantSearch<'_> {
         instance: &mut Instance<Rational>,
     ) -> Result<Coverage, Error> {
         let fails = |instance: &Instance<Rational>, ends: [&Rational; 2]| {
-            self.judge.fails_throughout(instance, ends).unwrap_or(false)
+            self.evaluator.fails_throughout(instance, ends).unwrap_or(false)
         };
         let (mut step, mut searches) = (stop.clone() - &at, 0..MAX_SEARCHES);
         for _ in 0..MAX_RANGES {

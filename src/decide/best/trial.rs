@@ -8,11 +8,11 @@ use crate::decide::decision::{FIRST_ROUND, GROWTH};
 use crate::decide::{Decision, Evidence, Options, Outcome, try_proof, validate};
 use crate::error::Error;
 use crate::evaluate::interval::from_rug;
-use crate::evaluate::{Finding, Instance, Judge, Refutation, Violation};
+use crate::evaluate::{Evaluator, Finding, Instance, Refutation, Violation};
 use crate::exact::{Exhausted, meter};
 use crate::language::{Claim, Expr, Name, Parsed, Statement};
 use crate::notation::read_domain;
-use crate::search::refute::{Hunt, Stop, literals, shrink};
+use crate::search::refute::{Refuter, Stop, literals, shrink};
 
 const MAX_DIGITS: usize = 12;
 
@@ -24,7 +24,7 @@ pub(super) struct ConstantSearch<'a> {
     /// With the constant as its last variable.
     parsed: Parsed,
     /// Of `parsed`.
-    pub judge: Judge,
+    pub evaluator: Evaluator,
     pub name: Name,
     pub ladder: Vec<Rational>,
     pub digits: usize,
@@ -65,13 +65,13 @@ impl<'a> ConstantSearch<'a> {
         if !parsed.expressions().any(|expr| expr.free_variables().contains(name)) {
             return Err(Error::new(format!("the claim does not mention `{name}`")));
         }
-        let judge = Judge::new(comparison, &parsed.given, &parsed.domain)?;
+        let evaluator = Evaluator::new(comparison, &parsed.given, &parsed.domain)?;
         let reading = whole.reading().map(|plain| plain.domain(domain.to_string()));
         Ok(ConstantSearch {
             statement: statement.clone().domain(others),
             reading,
             parsed,
-            judge,
+            evaluator,
             name: name.into(),
             ladder: ladder(&range),
             digits: options.digits.unwrap_or(6).min(MAX_DIGITS),
@@ -82,8 +82,8 @@ impl<'a> ConstantSearch<'a> {
     /// Requires the divergences of the claim to have values.
     pub fn ensure_meaningful(&self) -> Result<(), Error> {
         let (_, parsed) = self.fixed(&self.ladder[0].to_string())?;
-        let doubt = validate::divergences(&Decision { parsed: &parsed, options: self.options })?;
-        doubt.filter(|doubt| doubt.affects_value).map_or(Ok(()), |doubt| Err(Error::new(doubt.reason)))
+        let unproved = validate::divergences(&Decision { parsed: &parsed, options: self.options })?;
+        unproved.filter(|unproved| unproved.affects_value).map_or(Ok(()), |unproved| Err(Error::new(unproved.reason)))
     }
 
     /// The statement with the constant defined as `value`.
@@ -94,25 +94,25 @@ impl<'a> ConstantSearch<'a> {
         Ok((statement, parsed))
     }
 
-    fn judge_at(&self, value: &Rational) -> Result<Judge, Error> {
+    fn evaluator_at(&self, value: &Rational) -> Result<Evaluator, Error> {
         let parsed = self.parsed.with(&self.name, &Expr::rational(&from_rug(value)));
         let Claim::Compare(comparison) = &parsed.claim else { unreachable!("the claim is a comparison") };
-        Judge::new(comparison, &parsed.given, &parsed.domain)
+        Evaluator::new(comparison, &parsed.given, &parsed.domain)
     }
 
     /// The worst violation that `rounds` of search find; with no rounds, the first of a short search.
     pub fn trial(&self, value: &Rational, rounds: u32) -> Result<Trial, Error> {
-        let judge = self.judge_at(value)?;
-        let hunt = Hunt::new(&judge, literals(self.parsed.expressions()), self.options.seed);
-        let mut hunt = if rounds > 0 { hunt.exhaustive() } else { hunt };
-        let search = || hunt.glance().and_then(|()| (0..rounds).try_for_each(|round| hunt.search(round)));
+        let evaluator = self.evaluator_at(value)?;
+        let refuter = Refuter::new(&evaluator, literals(self.parsed.expressions()), self.options.seed);
+        let mut refuter = if rounds > 0 { refuter.exhaustive() } else { refuter };
+        let search = || refuter.try_simplest().and_then(|()| (0..rounds).try_for_each(|round| refuter.search(round)));
         Ok(match meter::within((FIRST_ROUND * GROWTH.pow(rounds)).min(meter::remaining() / 4), None, search) {
             Err(Stop::Violated(violation)) => Trial::Violated(violation),
             Err(Stop::Undefined(found)) => {
-                let cause = validate::undefined_at(&judge, &found.0, &found.1);
+                let cause = validate::undefined_at(&evaluator, &found.0, &found.1);
                 Trial::Undefined(found.1, cause)
             }
-            _ => hunt.worst.map_or(Trial::SeemsToHold, |(_, violation)| Trial::Violated(Box::new(violation))),
+            _ => refuter.worst.map_or(Trial::SeemsToHold, |(_, violation)| Trial::Violated(Box::new(violation))),
         })
     }
 
@@ -120,7 +120,7 @@ impl<'a> ConstantSearch<'a> {
     pub fn finding(&self, instance: &Instance<Rational>, value: &Rational) -> Result<Finding, Exhausted> {
         let mut instance = instance.clone();
         instance.variables.push(value.clone());
-        self.judge.find(&instance)
+        self.evaluator.find(&instance)
     }
 
     /// The margin of that finding, or 0 if it has none.
@@ -142,14 +142,14 @@ impl<'a> ConstantSearch<'a> {
         let text = decimal(value);
         let (statement, parsed) = self.fixed(&text)?;
         let Claim::Compare(comparison) = &parsed.claim else { unreachable!("the claim is a comparison") };
-        let judge = Judge::new(comparison, &parsed.given, &parsed.domain)?;
+        let evaluator = Evaluator::new(comparison, &parsed.given, &parsed.domain)?;
         // A certified finding is quick, and worth having even when the time is up.
-        let Ok(Finding::Violated { violation, .. }) = meter::aside(|| judge.find(near.instance())) else {
+        let Ok(Finding::Violated { violation, .. }) = meter::aside(|| evaluator.find(near.instance())) else {
             return Ok(None);
         };
         let refutation = Refutation::new(
-            &judge,
-            &meter::within(FIRST_ROUND, None, || shrink(&judge, violation)),
+            &evaluator,
+            &meter::within(FIRST_ROUND, None, || shrink(&evaluator, violation)),
             self.options.value_digits(),
         );
         Ok(Some((text, Outcome::new(&statement, &parsed, Evidence::Refuted(refutation)))))

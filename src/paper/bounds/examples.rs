@@ -203,7 +203,7 @@ pub fn shift_bounds(
                 };
                 let letters = &letters;
                 let entry = move || match &formula {
-                    Ok(formula) => Ok(Entry::Value(formula.on_letters(letters).unwrap_or_else(|trouble| Value::Fault(trouble.fault)))),
+                    Ok(formula) => Ok(Entry::Value(formula.on_letters(letters).unwrap_or_else(|located| Value::Fault(located.fault)))),
                     Err(reason) => Ok(Entry::Omitted(reason.clone())),
                 };
                 tasks.push((pending(name, format!("Table III, {label}")), Box::new(entry)));

@@ -176,7 +176,7 @@ impl Finite {
         let entry = move || {
             Ok(match formula.on_problem(&[Certified::rational(&self.width)], laws) {
                 Ok(value) => Entry::Value(value),
-                Err(trouble) => match trouble.fault {
+                Err(located) => match located.fault {
                     Fault::OutOfDomain(reason) => Entry::Omitted(format!("left out: it is {reason}")),
                     Fault::NoValue(_) => Entry::Omitted(
                         "it does not apply: the loss is constant under μ, and the divergence is infinite".into(),

@@ -1,4 +1,6 @@
 //! Every bound of the paper on one problem, certified, beside the true gap.
+//!
+//! A problem, an example or two laws go in, and an enclosure of each gap and bound comes out.
 
 mod examples;
 mod finite;

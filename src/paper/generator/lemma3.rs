@@ -10,7 +10,7 @@ use rug::Rational;
 use super::subadditivity::search;
 use crate::decide::{Evidence, Options, Outcome};
 use crate::error::Error;
-use crate::evaluate::{Finding, Instance, Judge, ProblemShape, Refutation, Shape};
+use crate::evaluate::{Evaluator, Finding, Instance, ProblemShape, Refutation, Shape};
 use crate::exact::meter;
 use crate::kernel::Region;
 use crate::kernel::terms::Term;
@@ -53,10 +53,10 @@ pub(super) fn examine(
         return Ok(Outcome::new(&statement, &parsed, evidence));
     };
     let (values, unknowns) = violation.instance().variables.split_at(parameters);
-    let judge = Judge::new(claim, &parsed.given, &parsed.domain)?;
-    let evidence = meter::aside(|| match judge.find(&problem(values, unknowns)) {
+    let evaluator = Evaluator::new(claim, &parsed.given, &parsed.domain)?;
+    let evidence = meter::aside(|| match evaluator.find(&problem(values, unknowns)) {
         Ok(Finding::Violated { violation, .. }) => {
-            Evidence::Refuted(Refutation::new(&judge, &violation, options.value_digits()))
+            Evidence::Refuted(Refutation::new(&evaluator, &violation, options.value_digits()))
         }
         _ => Evidence::unknown("a likely counterexample could not be certified"),
     });

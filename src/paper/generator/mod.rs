@@ -1,4 +1,6 @@
 //! The report on one generator, or on a family of them.
+//!
+//! A generator goes in. Each property is put to `decide` as a claim, or is read off the kernel's expansions.
 
 mod conjugate;
 mod lemma3;

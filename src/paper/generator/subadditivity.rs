@@ -2,12 +2,12 @@
 
 use crate::decide::{Evidence, Options, Outcome};
 use crate::error::Error;
-use crate::evaluate::{Judge, Refutation};
+use crate::evaluate::{Evaluator, Refutation};
 use crate::exact::{Rat, meter};
 use crate::kernel::Region;
 use crate::kernel::terms::Term;
 use crate::language::{Claim, Comparison, Divergence, Expr, GENERATOR_VARIABLE, OfGenerator, Parsed, Statement};
-use crate::search::refute::{Hunt, Stop};
+use crate::search::refute::{Refuter, Stop};
 
 /// The report is meant to be quick; `prove` searches for longer.
 const WORK: u64 = 1_000_000;
@@ -20,20 +20,20 @@ pub(super) fn search(
     starts: usize,
     options: &Options,
 ) -> Result<(Evidence, Option<crate::evaluate::Violation>), Error> {
-    let judge = Judge::new(claim, &parsed.given, &parsed.domain)?;
-    let mut hunt = Hunt::new(&judge, Vec::new(), options.seed);
-    let mut stop = meter::within(WORK, None, || hunt.sample(options.cases.min(MAX_CASES)));
+    let evaluator = Evaluator::new(claim, &parsed.given, &parsed.domain)?;
+    let mut refuter = Refuter::new(&evaluator, Vec::new(), options.seed);
+    let mut stop = meter::within(WORK, None, || refuter.sample(options.cases.min(MAX_CASES)));
     if matches!(stop, Ok(()) | Err(Stop::Exhausted)) {
-        stop = meter::within(WORK, None, || hunt.climb(starts, 120));
+        stop = meter::within(WORK, None, || refuter.climb(starts, 120));
     }
     Ok(match stop {
         Err(Stop::Violated(violation)) => {
-            let violation = hunt.plainest(*violation, starts, WORK / 2);
-            (Evidence::Refuted(Refutation::new(&judge, &violation, options.value_digits())), Some(violation))
+            let violation = refuter.plainest(*violation, starts, WORK / 2);
+            (Evidence::Refuted(Refutation::new(&evaluator, &violation, options.value_digits())), Some(violation))
         }
         _ => (
             Evidence::Open {
-                tally: hunt.tally,
+                tally: refuter.tally,
                 least_slack: None,
                 reason: "the kernel has no rule for this setting".into(),
             },

@@ -139,7 +139,7 @@ impl Compiled<'_> {
             (Source::Listed(values), _) => Ok(N::rational(&values[step as usize - 1])),
             (_, formula) => match formula.as_ref().map(|formula| formula.at(&Instance::point(vec![t.clone(), eta]))) {
                 Some(Ok(Value::Finite(value))) => Ok(value),
-                Some(Err(trouble)) => Err(Error::from(trouble).to_string()),
+                Some(Err(located)) => Err(Error::from(located).to_string()),
                 _ => Err("it is infinite".into()),
             },
         };

@@ -7,7 +7,7 @@ use super::{Axis, Figure, Point, Series, Style, coordinates, value_at};
 use crate::decide::{Options, Outcome};
 use crate::error::Error;
 use crate::evaluate::interval::{Certified, Estimate, Real, Value};
-use crate::evaluate::{Finding, Formula, Instance, Judge, Witness};
+use crate::evaluate::{Evaluator, Finding, Formula, Instance, Witness};
 use crate::exact::meter;
 use crate::language::{Builtin, Claim, Comparison, Divergence, Expr, Name, OfPair, Parsed, Range, Relation, Setting};
 use crate::search::numeric::{float, from_float};
@@ -50,7 +50,7 @@ impl Outcome {
         claim: &Comparison,
         name: &Name,
         range: &Range,
-        given: &Judge,
+        given: &Evaluator,
     ) -> Result<([Axis; 2], Vec<Series>, &str), Error> {
         let witness = self.witness().and_then(|witness| witness.exact(name).cloned());
         let (lo, hi) = (range.lower().map(float), range.upper().map(float));
@@ -168,8 +168,12 @@ impl Outcome {
 }
 
 /// A claim that holds exactly where the hypotheses do.
-fn hypotheses(parsed: &Parsed) -> Result<Judge, Error> {
-    Judge::new(&Comparison::new(Expr::integer(0), Relation::AtMost, Expr::integer(1)), &parsed.given, &parsed.domain)
+fn hypotheses(parsed: &Parsed) -> Result<Evaluator, Error> {
+    Evaluator::new(
+        &Comparison::new(Expr::integer(0), Relation::AtMost, Expr::integer(1)),
+        &parsed.given,
+        &parsed.domain,
+    )
 }
 
 /// The expression with `#k` for the k-th of its `names`, each of which takes in any `rev` around it.

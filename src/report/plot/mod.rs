@@ -1,4 +1,6 @@
 //! Figures. They illustrate a result, and are no evidence for it.
+//!
+//! Outcomes and tables go in, and SVG comes out. This is the only part of `report` that uses floats.
 
 mod claim;
 mod generator;

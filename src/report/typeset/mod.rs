@@ -1,4 +1,6 @@
 //! Lays out a syntax tree as mathematics, once for both MathML and LaTeX.
+//!
+//! A statement or an expression goes in, and a `Layout` comes out, which either writer can print.
 
 mod latex;
 mod mathml;

@@ -1,26 +1,26 @@
 //! Local search in any number of dimensions: random moves, then the simplex method of Nelder and Mead.
 
 use super::coordinates::{Coordinates, ends};
-use super::hunt::NO_MARGIN;
-use super::{Hunt, Stop};
+use super::refuter::NO_MARGIN;
+use super::{Refuter, Stop};
 
 /// Draws made for each start, of which the best is kept.
 const DRAWS_PER_START: usize = 12;
 const MAX_SIMPLEX_DIMENSION: usize = 12;
 
 struct Climber<'a, 'b> {
-    hunt: &'a mut Hunt<'b>,
+    refuter: &'a mut Refuter<'b>,
     ends: Vec<[Option<f64>; 2]>,
 }
 
-impl Hunt<'_> {
+impl Refuter<'_> {
     pub fn climb(&mut self, starts: usize, moves: usize) -> Result<(), Stop> {
-        let mut climber = Climber { ends: ends(&self.judge.domain), hunt: self };
+        let mut climber = Climber { ends: ends(&self.evaluator.domain), refuter: self };
         for start in 0..starts {
-            let mut best = (climber.hunt.draw(), f64::INFINITY);
+            let mut best = (climber.refuter.draw(), f64::INFINITY);
             // The best of many draws is often just P near Q, so some starts take what comes.
             for _ in 0..if start % 2 == 0 { DRAWS_PER_START } else { 1 } {
-                let drawn = climber.hunt.draw();
+                let drawn = climber.refuter.draw();
                 climber.offer(&mut best, drawn)?;
             }
             let mut step = 1.0;
@@ -32,8 +32,8 @@ impl Hunt<'_> {
                 climber.simplex(&mut best, 3 * moves)?;
             }
             if best.1 < 1e-9 {
-                let instance = best.0.exact(&climber.hunt.judge.domain, 53);
-                climber.hunt.margin(&instance)?;
+                let instance = best.0.exact(&climber.refuter.evaluator.domain, 53);
+                climber.refuter.margin(&instance)?;
             }
         }
         Ok(())
@@ -44,14 +44,14 @@ impl Climber<'_, '_> {
     /// The margin at its most favourable, so that rounding noise does not attract the search.
     fn height(&mut self, point: &Coordinates) -> Result<f64, Stop> {
         crate::exact::meter::charge(4)?;
-        let margin = self.hunt.judge.estimate(&point.estimate(&self.ends))?;
+        let margin = self.refuter.evaluator.estimate(&point.estimate(&self.ends))?;
         Ok(margin.map_or(NO_MARGIN, |margin| margin.value + margin.error))
     }
 
     fn offer(&mut self, best: &mut (Coordinates, f64), point: Coordinates) -> Result<bool, Stop> {
         let height = self.height(&point)?;
         if height < 0.0 && best.1 >= 0.0 {
-            self.hunt.margin(&point.exact(&self.hunt.judge.domain, 53))?;
+            self.refuter.margin(&point.exact(&self.refuter.evaluator.domain, 53))?;
         }
         let better = height < best.1;
         if height <= best.1 {
@@ -63,17 +63,17 @@ impl Climber<'_, '_> {
     fn moved(&mut self, point: &Coordinates, step: f64) -> Coordinates {
         let mut point = point.clone();
         let (count, twins) = (point.all_mut().count(), point.shape.twins());
-        let hunt = &mut *self.hunt;
-        let index = hunt.rng.usize(..count);
-        match hunt.rng.usize(..10) {
-            0..=2 => point.all_mut().for_each(|u| *u += step * hunt.normal()),
-            3 => point.all_mut().skip(index).take(1).for_each(|u| *u = 3.0 * hunt.normal()),
+        let refuter = &mut *self.refuter;
+        let index = refuter.rng.usize(..count);
+        match refuter.rng.usize(..10) {
+            0..=2 => point.all_mut().for_each(|u| *u += step * refuter.normal()),
+            3 => point.all_mut().skip(index).take(1).for_each(|u| *u = 3.0 * refuter.normal()),
             4 if index >= point.variables.len() => {
                 point.all_mut().skip(index).take(1).for_each(|u| *u = f64::NEG_INFINITY)
             }
             kind @ (5 | 6) if !twins.is_empty() => {
-                let (a, b) = twins[hunt.rng.usize(..twins.len())];
-                let (letter, shift) = (hunt.rng.usize(..point.laws[a].len()), step * hunt.normal());
+                let (a, b) = twins[refuter.rng.usize(..twins.len())];
+                let (letter, shift) = (refuter.rng.usize(..point.laws[a].len()), step * refuter.normal());
                 if kind == 5 {
                     // The ratio on this letter stays.
                     [a, b].into_iter().for_each(|law| point.laws[law][letter] += shift);
@@ -84,7 +84,7 @@ impl Climber<'_, '_> {
                     point.laws[a] = point.laws[a].iter().zip(&point.laws[b]).map(scaled).collect();
                 }
             }
-            _ => point.all_mut().skip(index).take(1).for_each(|u| *u += 2.0 * step * hunt.normal()),
+            _ => point.all_mut().skip(index).take(1).for_each(|u| *u += 2.0 * step * refuter.normal()),
         }
         point
     }

@@ -2,7 +2,7 @@
 
 use rug::Rational;
 
-use super::Hunt;
+use super::Refuter;
 use super::coordinates::Coordinates;
 use crate::evaluate::interval::to_rug;
 use crate::evaluate::{Instance, Shape};
@@ -24,15 +24,15 @@ fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
     heads.into_iter().map(complete).collect()
 }
 
-impl Hunt<'_> {
+impl Refuter<'_> {
     pub(super) fn simple_instances(&mut self) -> Vec<Instance<Rational>> {
-        let ranges = self.judge.domain.0.iter().map(|(_, range)| range);
+        let ranges = self.evaluator.domain.0.iter().map(|(_, range)| range);
         let centre =
             |range: &crate::language::Range| to_rug(&range.as_point().cloned().unwrap_or_else(|| middle(range)));
         let centres: Vec<Rational> = ranges.clone().map(centre).collect();
         let mut points = vec![centres.clone()];
         let axes: Vec<Vec<Rational>> = ranges.map(|range| grid(range, Density::Sparse, &[])).collect();
-        let count = if self.judge.setting.is_real() { 100 } else { 5 };
+        let count = if self.evaluator.setting.is_real() { 100 } else { 5 };
         points.extend(
             (0..count)
                 .filter(|_| !axes.is_empty())
@@ -44,7 +44,7 @@ impl Hunt<'_> {
                 laws.iter().flat_map(|laws| laws.iter().flat_map(|p| laws.iter().map(|q| (p.clone(), q.clone()))));
             all.filter(|(p, q)| p >= q).map(|(p, q)| Instance::pair(point.clone(), p, q)).collect::<Vec<_>>()
         };
-        match self.judge.setting.main_object() {
+        match self.evaluator.setting.main_object() {
             None => points.into_iter().map(Instance::point).collect(),
             Some(Object::Laws) => points.iter().flat_map(pairs).collect(),
             _ => Vec::new(),
@@ -57,7 +57,7 @@ impl Hunt<'_> {
     }
 
     pub(super) fn draw(&mut self) -> Coordinates {
-        let (shape, domain) = (Shape::draw(self.judge.setting, &mut self.rng), &self.judge.domain);
+        let (shape, domain) = (Shape::draw(self.evaluator.setting, &mut self.rng), &self.evaluator.domain);
         // The coordinates are logarithms of weights, so a wide spread gives tiny masses, and -inf gives 0.
         let spread = [0.5, 1.0, 1.0, 2.0, 2.0, 5.0, 30.0][self.rng.usize(..7)];
         let zeros = [0.0, 0.0, 0.15, 0.4][self.rng.usize(..4)];

@@ -2,10 +2,10 @@
 
 use rug::Rational;
 
-use super::hunt::settled;
-use super::{Hunt, Stop, Tally, literals, shrink};
+use super::refuter::settled;
+use super::{Refuter, Stop, Tally, literals, shrink};
 use crate::evaluate::interval::{to_rug, with_precision};
-use crate::evaluate::{FamilyMember, Instance, Judge, constant_value, smooth_at_x};
+use crate::evaluate::{Evaluator, FamilyMember, Instance, constant_value, smooth_at_x};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::Term;
 use crate::kernel::{Region, singular_where_zero};
@@ -13,15 +13,15 @@ use crate::language::{Comparison, Domain, Expr, GENERATOR_VARIABLE, Name, Relati
 use crate::search::numeric::rational_roots;
 
 /// The search in one member of a family.
-pub struct GeneratorHunt<'a> {
+pub struct GeneratorRefuter<'a> {
     member: &'a FamilyMember,
     anchors: Vec<Rational>,
     seed: u64,
 }
 
-impl GeneratorHunt<'_> {
-    pub fn new(member: &FamilyMember, seed: u64) -> GeneratorHunt<'_> {
-        GeneratorHunt { anchors: literals([member.formula()]), member, seed }
+impl GeneratorRefuter<'_> {
+    pub fn new(member: &FamilyMember, seed: u64) -> GeneratorRefuter<'_> {
+        GeneratorRefuter { anchors: literals([member.formula()]), member, seed }
     }
 
     pub fn follow(&mut self, lead: &[(Name, Rational)]) {
@@ -40,66 +40,66 @@ impl GeneratorHunt<'_> {
             .collect()
     }
 
-    fn run(&self, judge: &Judge, anchors: &[Rational], thorough: bool) -> Result<(), Stop> {
-        let mut hunt = Hunt::new(judge, [anchors, &self.anchors].concat(), self.seed);
-        settled(hunt.glance().and_then(|()| if thorough { hunt.search(0) } else { Ok(()) }))
+    fn run(&self, evaluator: &Evaluator, anchors: &[Rational], thorough: bool) -> Result<(), Stop> {
+        let mut refuter = Refuter::new(evaluator, [anchors, &self.anchors].concat(), self.seed);
+        settled(refuter.try_simplest().and_then(|()| if thorough { refuter.search(0) } else { Ok(()) }))
     }
 
     /// Looks for a chord below the graph, around each joint and each point where f'' seems negative.
-    pub fn convexity(&self, midpoint: &Judge, thorough: bool) -> Result<(), Stop> {
+    pub fn convexity(&self, midpoint: &Evaluator, thorough: bool) -> Result<(), Stop> {
         let mut centres: Vec<Rational> = self.joints().iter().map(to_rug).collect();
         let curvature = self.member.symbolic().and_then(|(_, second)| {
             // The two sides give the margin a scale.
             let negative: Term = second.summands().iter().filter(|(_, c)| c.is_negative()).cloned().collect();
             let claim = Comparison::new((&(second - &negative)).into(), Relation::AtLeast, (&-negative).into());
-            Judge::new(&claim, &[smooth_at_x(second)], &Domain::positive(&["x"])).ok()
+            Evaluator::new(&claim, &[smooth_at_x(second)], &Domain::positive(&["x"])).ok()
         });
-        if let Some(judge) = &curvature
-            && let Err(Stop::Violated(violation)) = self.run(judge, &[], thorough)
+        if let Some(evaluator) = &curvature
+            && let Err(Stop::Violated(violation)) = self.run(evaluator, &[], thorough)
         {
             centres.splice(
                 0..0,
-                [shrink(judge, (*violation).clone()), *violation].map(|v| v.instance().variables[0].clone()),
+                [shrink(evaluator, (*violation).clone()), *violation].map(|v| v.instance().variables[0].clone()),
             );
         }
-        let mut hunt = Hunt::new(midpoint, self.anchors.clone(), self.seed);
+        let mut refuter = Refuter::new(midpoint, self.anchors.clone(), self.seed);
         let mut around = |centre: &Rational| {
             (1..400).step_by(3).take(if thorough { 60 } else { 16 }).try_for_each(|halvings| {
                 let radius = centre.clone() >> halvings;
-                hunt.margin(&Instance::point(vec![centre.clone() - &radius, radius + centre])).map(drop)
+                refuter.margin(&Instance::point(vec![centre.clone() - &radius, radius + centre])).map(drop)
             })
         };
         settled(centres.iter().try_for_each(&mut around))?;
         // This also finds the points at which the generator is undefined.
         if self.member.symbolic().is_none() || thorough {
-            settled(meter::share(2, || hunt.glance().and_then(|()| hunt.climb(8, 60))))
+            settled(meter::share(2, || refuter.try_simplest().and_then(|()| refuter.climb(8, 60))))
         } else {
             Ok(())
         }
     }
 
     /// Looks at simple points, and close to the `pole` at which the bracket of (34) is 0.
-    pub fn condition_34(&self, judge: &Judge, pole: &Expr, thorough: bool) -> Result<(), Stop> {
+    pub fn condition_34(&self, evaluator: &Evaluator, pole: &Expr, thorough: bool) -> Result<(), Stop> {
         let pole = with_precision(256, || constant_value(pole).finite()?.interval().lo().to_rational());
         let pole = pole.as_slice();
-        let mut hunt = Hunt::new(judge, Vec::new(), self.seed);
+        let mut refuter = Refuter::new(evaluator, Vec::new(), self.seed);
         let near_pole = pole
             .iter()
             .flat_map(|pole| [2, 5, 10, 20, 40, 80, 160].map(|k| pole.clone() - ((pole.clone() - 1u8) >> k)));
         let simple = [2, 3, 10].into_iter().flat_map(|n| [Rational::from(n), Rational::from((1, n))]);
-        let result = simple.chain(near_pole).try_for_each(|x| hunt.margin(&Instance::point(vec![x])).map(drop));
-        match settled(result).and_then(|()| self.run(judge, pole, thorough)) {
+        let result = simple.chain(near_pole).try_for_each(|x| refuter.margin(&Instance::point(vec![x])).map(drop));
+        match settled(result).and_then(|()| self.run(evaluator, pole, thorough)) {
             Err(Stop::Undefined(_)) => Ok(()),
             result => result,
         }
     }
 
-    /// Certifies `judge` at random points, and adds them to the `tally`.
-    pub fn sample(&self, judge: &Judge, cases: u64, tally: &mut Tally) -> Result<(), Stop> {
-        let mut hunt = Hunt::new(judge, Vec::new(), self.seed);
-        let result = hunt.sample(cases);
-        tally.held += hunt.tally.held;
-        tally.undecided += hunt.tally.undecided;
+    /// Certifies `evaluator` at random points, and adds them to the `tally`.
+    pub fn sample(&self, evaluator: &Evaluator, cases: u64, tally: &mut Tally) -> Result<(), Stop> {
+        let mut refuter = Refuter::new(evaluator, Vec::new(), self.seed);
+        let result = refuter.sample(cases);
+        tally.held += refuter.tally.held;
+        tally.undecided += refuter.tally.undecided;
         result.or_else(|stop| if matches!(stop, Stop::Violated(_)) { Err(stop) } else { Ok(()) })
     }
 }

@@ -1,13 +1,15 @@
-//! The untrusted search for counterexamples. Only `setting::Judge` can say that one is found.
+//! The untrusted search for counterexamples. Only `evaluate::Evaluator` can say that one is found.
+//!
+//! A compiled comparison goes in, and a certified violation comes out, or a tally of the instances at which it held.
 
 mod climb;
 mod coordinates;
 mod draw;
 mod generator;
-mod hunt;
+mod refuter;
 mod scan;
 mod shrink;
 
-pub use generator::GeneratorHunt;
-pub use hunt::{Hunt, Stop, Tally, literals};
+pub use generator::GeneratorRefuter;
+pub use refuter::{Refuter, Stop, Tally, literals};
 pub use shrink::shrink;

@@ -2,8 +2,8 @@
 
 use rug::Rational;
 
-use super::hunt::NO_MARGIN;
-use super::{Hunt, Stop};
+use super::refuter::NO_MARGIN;
+use super::{Refuter, Stop};
 use crate::evaluate::Instance;
 use crate::exact::Rat;
 use crate::language::{End, Object, Range, Setting};
@@ -12,11 +12,11 @@ use crate::search::numeric::{Density, grid, minimise};
 /// Longer coordinates, in bits, are tried only in one dimension.
 const LONGEST_NESTED: u32 = 3400;
 
-impl Hunt<'_> {
+impl Refuter<'_> {
     /// The variables; then, for a pair on two letters, TV and the place of q in its range [0, 1 - TV].
     pub(super) fn axes(&self) -> Vec<Range> {
-        let mut axes: Vec<Range> = self.judge.domain.0.iter().map(|(_, range)| range.clone()).collect();
-        match self.judge.setting.main_object() {
+        let mut axes: Vec<Range> = self.evaluator.domain.0.iter().map(|(_, range)| range.clone()).collect();
+        match self.evaluator.setting.main_object() {
             None => {}
             Some(Object::Laws) => {
                 let unit = Range::closed(Rat::ZERO, Rat::ONE);
@@ -36,7 +36,7 @@ impl Hunt<'_> {
         }
         let level = |(axis, &density): (&Range, &Density)| {
             let anchors =
-                if density == Density::Dense && self.judge.setting.is_real() { &self.anchors[..] } else { &[] };
+                if density == Density::Dense && self.evaluator.setting.is_real() { &self.anchors[..] } else { &[] };
             let mut points =
                 grid(axis, density, if axes.len() > 1 { &anchors[..anchors.len().min(3)] } else { anchors });
             points.retain(|point| {
@@ -86,7 +86,7 @@ impl Hunt<'_> {
     }
 
     fn instance(&self, coordinates: &[Rational], reversed: bool) -> Instance<Rational> {
-        match (self.judge.setting, coordinates) {
+        match (self.evaluator.setting, coordinates) {
             (Setting::PAIR, [variables @ .., tv, place]) => {
                 let q = (Rational::from(1) - tv) * place;
                 let law = |first: Rational| vec![first.clone(), 1u8 - first];

@@ -3,33 +3,33 @@
 use rug::Rational;
 use rug::ops::Pow;
 
-use super::Hunt;
+use super::Refuter;
 use crate::evaluate::interval::from_rug;
-use crate::evaluate::{Finding, Instance, Judge, PairShape, Shape, Violation};
+use crate::evaluate::{Evaluator, Finding, Instance, PairShape, Shape, Violation};
 use crate::exact::{Exhausted, meter};
 use crate::language::{Domain, Range};
 use crate::search::numeric::simplifications;
 
 struct Shrinker<'a> {
-    judge: &'a Judge,
+    evaluator: &'a Evaluator,
     best: Violation,
 }
 
 /// The smallest violation found before the work allowed runs out.
-pub fn shrink(judge: &Judge, violation: Violation) -> Violation {
-    let mut shrinker = Shrinker { judge, best: violation };
+pub fn shrink(evaluator: &Evaluator, violation: Violation) -> Violation {
+    let mut shrinker = Shrinker { evaluator, best: violation };
     let _ = shrinker.run();
     shrinker.best
 }
 
-impl Hunt<'_> {
+impl Refuter<'_> {
     /// Shrinks `first`, and also the worst violation near `starts` more points, since a gross violation
     /// survives more rounding. Gives the shorter.
     pub fn plainest(self, first: Violation, starts: usize, work: u64) -> Violation {
-        let mut hunt = self.exhaustive();
-        let _ = meter::within(work / 2, None, || hunt.climb(starts, 120));
-        let shrunk = |violation| meter::within(work, None, || shrink(hunt.judge, violation));
-        let (first, worst) = (shrunk(first), hunt.worst.clone().map(|(_, worst)| shrunk(worst)));
+        let mut refuter = self.exhaustive();
+        let _ = meter::within(work / 2, None, || refuter.climb(starts, 120));
+        let shrunk = |violation| meter::within(work, None, || shrink(refuter.evaluator, violation));
+        let (first, worst) = (shrunk(first), refuter.worst.clone().map(|(_, worst)| shrunk(worst)));
         worst.filter(|worst| worst.instance().bits() <= first.instance().bits()).unwrap_or(first)
     }
 }
@@ -38,7 +38,7 @@ impl Shrinker<'_> {
     fn run(&mut self) -> Result<(), Exhausted> {
         while self.first_of(self.best.instance().smaller_shapes())? {}
         let accuracies = (0..12).chain((12..64).step_by(3)).chain((6..12).map(|k| 1 << k));
-        let (start, domain) = (self.best.instance().clone(), &self.judge.domain);
+        let (start, domain) = (self.best.instance().clone(), &self.evaluator.domain);
         self.first_of((1..=12).chain([16, 20, 25, 50, 100]).filter_map(|parts| on_grid(&start, parts, domain)))?;
         self.first_of(apart(&start))?;
         for bits in accuracies.clone() {
@@ -72,7 +72,7 @@ impl Shrinker<'_> {
         for candidate in candidates {
             if size(&candidate) < size(self.best.instance())
                 && last.replace(candidate.clone()).is_none_or(|last| last != candidate)
-                && let Finding::Violated { violation, .. } = self.judge.find(&candidate)?
+                && let Finding::Violated { violation, .. } = self.evaluator.find(&candidate)?
             {
                 self.best = violation;
                 return Ok(true);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rug::Rational;
 
-use super::fault::Trouble;
+use super::fault::LocatedFault;
 use super::formula::Formula;
 use super::instance::Instance;
 use super::scope::{Evaluable, Scope};
@@ -53,7 +53,7 @@ pub enum Finding {
     /// An operation has no value, so the pair does not count.
     LeftOut,
     /// The claim is in error.
-    Undefined(Trouble),
+    Undefined(LocatedFault),
     Undecided,
 }
 
@@ -88,7 +88,7 @@ impl Test {
     }
 
     /// The order of the larger side to the smaller if it is certain, and the margin.
-    fn run<N: Real>(&self, scope: &Scope<N>) -> Result<(Option<Ordering>, N), Trouble> {
+    fn run<N: Real>(&self, scope: &Scope<N>) -> Result<(Option<Ordering>, N), LocatedFault> {
         let ((smaller, first), (larger, second)) =
             (self.smaller.value_and_size(scope)?, self.larger.value_and_size(scope)?);
         let order = larger.compare(&smaller);
@@ -101,7 +101,7 @@ impl Test {
 }
 
 /// A comparison with its hypotheses, compiled.
-pub struct Judge {
+pub struct Evaluator {
     statement: Arc<Parsed>,
     pub domain: Domain,
     pub setting: Setting,
@@ -113,15 +113,15 @@ pub struct Judge {
     given: Vec<Test>,
 }
 
-impl Judge {
-    pub fn new(claim: &Comparison, given: &[Comparison], domain: &Domain) -> Result<Judge, Error> {
+impl Evaluator {
+    pub fn new(claim: &Comparison, given: &[Comparison], domain: &Domain) -> Result<Evaluator, Error> {
         let names: Vec<Name> = domain.names().collect();
         let all = || given.iter().chain([claim]);
         let nodes = || all().flat_map(|c| [&c.left, &c.right]).flat_map(Expr::descendants);
         let literal_bits =
             nodes().filter_map(|e| if let Kind::Number(value) = e.kind() { Some(value.bits()) } else { None }).max();
         let statement = Parsed { claim: Claim::Compare(claim.clone()), domain: domain.clone(), given: given.to_vec() };
-        Ok(Judge {
+        Ok(Evaluator {
             statement: Arc::new(statement),
             domain: domain.clone(),
             setting: all().map(Comparison::setting).collect(),
@@ -185,11 +185,11 @@ impl Judge {
 
     /// The finding, and whether more precision would leave it and its margin as they are.
     fn find_in(&self, instance: &Instance<Rational>, scope: &Scope<Certified>) -> (Finding, bool) {
-        let troubled = |trouble: Trouble| match trouble.fault {
+        let at_fault = |located: LocatedFault| match located.fault {
             Fault::Undecided => (Finding::Undecided, false),
             // A pair that meets inf - inf or the like does not count. For real numbers alone it is an error.
             Fault::NoValue(_) if !self.setting.is_real() => (Finding::LeftOut, true),
-            _ => (Finding::Undefined(trouble), true),
+            _ => (Finding::Undefined(located), true),
         };
         // Every hypothesis must certainly hold before the claim is looked at.
         for hypothesis in &self.given {
@@ -197,7 +197,7 @@ impl Judge {
                 Ok((Some(order), _)) if hypothesis.relation.allows(order) => {}
                 Ok((Some(_), _)) => return (Finding::Outside, true),
                 Ok((None, _)) => return (Finding::Undecided, false),
-                Err(trouble) => return troubled(trouble),
+                Err(located) => return at_fault(located),
             }
         }
         match self.claim.run(scope) {
@@ -217,7 +217,7 @@ impl Judge {
                 (if self.claim.relation.allows(order) { Finding::Holds { margin } } else { violated() }, settled)
             }
             Ok((None, _)) => (if self.claim.is_tied(scope) { Finding::Tied } else { Finding::Undecided }, false),
-            Err(trouble) => troubled(trouble),
+            Err(located) => at_fault(located),
         }
     }
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use rug::Rational;
 
 use crate::evaluate::interval::{Certified, Estimate, Real, Value, to_rug};
-use crate::evaluate::{Finding, Instance, Judge, Trouble, Violation, constant_value};
+use crate::evaluate::{Evaluator, Finding, Instance, LocatedFault, Violation, constant_value};
 use crate::exact::{Exhausted, meter};
 use crate::language::{Expr, Kind, Name};
 use crate::search::numeric::Density::{Dense, Medium, Minimal, Sparse};
@@ -16,7 +16,7 @@ pub(super) const NO_MARGIN: f64 = 4.0;
 #[derive(Debug)]
 pub enum Stop {
     Violated(Box<Violation>),
-    Undefined(Box<(Trouble, Instance<Rational>)>),
+    Undefined(Box<(LocatedFault, Instance<Rational>)>),
     Exhausted,
 }
 
@@ -43,8 +43,8 @@ pub struct Tally {
     pub tightest: Option<(f64, Instance<Rational>)>,
 }
 
-pub struct Hunt<'a> {
-    pub(super) judge: &'a Judge,
+pub struct Refuter<'a> {
+    pub(super) evaluator: &'a Evaluator,
     pub(super) rng: Rng,
     /// Numbers near which something may happen.
     pub(super) anchors: Vec<Rational>,
@@ -73,20 +73,27 @@ pub fn literals<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Rati
     values.into_iter().flat_map(|value| [-value.clone(), value.clone().recip(), value]).collect()
 }
 
-impl<'a> Hunt<'a> {
-    pub fn new(judge: &'a Judge, anchors: Vec<Rational>, seed: u64) -> Hunt<'a> {
-        Hunt { judge, rng: Rng::with_seed(seed), anchors, exhaustive: false, worst: None, tally: Tally::default() }
+impl<'a> Refuter<'a> {
+    pub fn new(evaluator: &'a Evaluator, anchors: Vec<Rational>, seed: u64) -> Refuter<'a> {
+        Refuter {
+            evaluator,
+            rng: Rng::with_seed(seed),
+            anchors,
+            exhaustive: false,
+            worst: None,
+            tally: Tally::default(),
+        }
     }
 
     /// A search that keeps the worst violation in `worst`, and does not stop at the first.
-    pub fn exhaustive(self) -> Hunt<'a> {
-        Hunt { exhaustive: true, ..self }
+    pub fn exhaustive(self) -> Refuter<'a> {
+        Refuter { exhaustive: true, ..self }
     }
 
     /// The margin, certified unless an estimate shows it to be clearly positive.
     pub(super) fn margin(&mut self, instance: &Instance<Rational>) -> Result<f64, Stop> {
         let record = self.worst.as_ref().map_or(0.0, |(margin, _)| *margin);
-        match self.judge.estimate(&instance.map(Estimate::rational))? {
+        match self.evaluator.estimate(&instance.map(Estimate::rational))? {
             // Certifying is slow, so it is skipped where the estimate is clearly no violation.
             Some(margin) if margin.error < 1e-4 * margin.value.abs() && margin.value - margin.error > record => {
                 Ok(margin.value)
@@ -99,8 +106,8 @@ impl<'a> Hunt<'a> {
     }
 
     pub fn certify(&mut self, instance: &Instance<Rational>) -> Result<Finding, Stop> {
-        match self.judge.find(instance)? {
-            Finding::Undefined(trouble) => Err(Stop::Undefined(Box::new((trouble, instance.clone())))),
+        match self.evaluator.find(instance)? {
+            Finding::Undefined(located) => Err(Stop::Undefined(Box::new((located, instance.clone())))),
             Finding::Violated { violation, .. } if !self.exhaustive => Err(Stop::Violated(Box::new(violation))),
             Finding::Violated { margin, violation } => {
                 if self.worst.as_ref().is_none_or(|(worst, _)| margin < *worst) {
@@ -113,7 +120,7 @@ impl<'a> Hunt<'a> {
     }
 
     /// A few milliseconds on the simplest instances.
-    pub fn glance(&mut self) -> Result<(), Stop> {
+    pub fn try_simplest(&mut self) -> Result<(), Stop> {
         for instance in self.simple_instances() {
             self.margin(&instance)?;
         }
@@ -128,8 +135,8 @@ impl<'a> Hunt<'a> {
     pub fn follow(&mut self, lead: &[(Name, Rational)]) -> Result<(), Stop> {
         self.anchors.splice(0..0, lead.iter().map(|(_, value)| value.clone()));
         let value = |name: Name| lead.iter().find(|(var, _)| *var == name).map(|(_, value)| value.clone());
-        match self.judge.domain.names().map(value).collect() {
-            Some(point) if self.judge.setting.is_real() => self.margin(&Instance::point(point)).map(drop),
+        match self.evaluator.domain.names().map(value).collect() {
+            Some(point) if self.evaluator.setting.is_real() => self.margin(&Instance::point(point)).map(drop),
             _ => Ok(()),
         }
     }
@@ -150,7 +157,9 @@ impl<'a> Hunt<'a> {
             self.climb(12 << round.min(6), 100 << round.min(3))?;
         }
         for plan in plans {
-            for reversed in [false, true].into_iter().take(if self.judge.setting.is_real() { plan.len() } else { 1 }) {
+            for reversed in
+                [false, true].into_iter().take(if self.evaluator.setting.is_real() { plan.len() } else { 1 })
+            {
                 settled(meter::share(plans.len() as u32, || self.scan(plan, reversed)))?;
             }
         }
@@ -159,12 +168,12 @@ impl<'a> Hunt<'a> {
 
     /// Certifies random instances until `cases` of them hold, or too many say nothing.
     pub fn sample(&mut self, cases: u64) -> Result<(), Stop> {
-        let is_constant = self.judge.domain.0.is_empty() && self.judge.setting.is_real();
+        let is_constant = self.evaluator.domain.0.is_empty() && self.evaluator.setting.is_real();
         for _ in 0..if is_constant { 1 } else { cases.saturating_mul(20) } {
             if self.tally.held >= cases || self.tally.undecided >= cases + 4 * self.tally.held {
                 break;
             }
-            let instance = self.draw().exact(&self.judge.domain, 20);
+            let instance = self.draw().exact(&self.evaluator.domain, 20);
             match self.certify(&instance)? {
                 Finding::Holds { margin } => {
                     self.tally.held += 1;
@@ -172,7 +181,7 @@ impl<'a> Hunt<'a> {
                         self.tally.tightest = Some((margin, instance));
                     }
                 }
-                Finding::Tied if self.judge.is_identity() => {
+                Finding::Tied if self.evaluator.is_identity() => {
                     (self.tally.held, self.tally.tied) = (self.tally.held + 1, self.tally.tied + 1)
                 }
                 Finding::Undecided | Finding::Tied => self.tally.undecided += 1,
