@@ -14,11 +14,17 @@ fn measure(runs: usize, job: impl Fn() -> String) {
         (wall.elapsed(), cpu.elapsed(), result)
     };
     let (wall, cpu, result) = (0..runs).map(run).min().unwrap();
-    println!("{}", json!({ "wall": wall.as_secs_f64(), "cpu": cpu.as_secs_f64(), "result": result }));
+    println!(
+        "{}",
+        json!({ "wall": wall.as_secs_f64(), "cpu": cpu.as_secs_f64(), "result": result })
+    );
 }
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     let options = Options::default().timeout(std::time::Duration::from_secs(600));
     let with_digits = |digits: &str| options.clone().digits(digits.parse().unwrap());
     let value = |expression: &str, at: At, options: &Options| {
@@ -28,15 +34,28 @@ fn main() {
     };
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["condition34", runs, ref generators @ ..] => measure(runs.parse().unwrap(), || {
-            let verdict = |generator| prove(format!("condition34({generator})"), &options).unwrap().verdict();
-            generators.iter().map(verdict).filter(|verdict| *verdict == Verdict::Proved).count().to_string()
+            let verdict = |generator| {
+                prove(format!("condition34({generator})"), &options)
+                    .unwrap()
+                    .verdict()
+            };
+            generators
+                .iter()
+                .map(verdict)
+                .filter(|verdict| *verdict == Verdict::Proved)
+                .count()
+                .to_string()
         }),
         ["kl", runs, digits, p, q] => {
             let [p, q] = [p, q].map(|path| Distribution::open(path).unwrap());
-            measure(runs.parse().unwrap(), || value("KL", At::Pair(&p, &q), &with_digits(digits)));
+            measure(runs.parse().unwrap(), || {
+                value("KL", At::Pair(&p, &q), &with_digits(digits))
+            });
         }
         ["delta", runs, digits] => {
-            measure(runs.parse().unwrap(), || value("4+2*lambertw(-2/e^2)", At::Nothing, &with_digits(digits)));
+            measure(runs.parse().unwrap(), || {
+                value("4+2*lambertw(-2/e^2)", At::Nothing, &with_digits(digits))
+            });
         }
         _ => eprintln!("`make peers` runs this benchmark"),
     }

@@ -4,8 +4,8 @@
 use std::sync::LazyLock;
 
 use pinsker::{
-    At, Distribution, Entries, Expression, Options, Problem, Replay, Sampling, Schedule, Statement, Suite, Verdict,
-    eval, prove, recheck,
+    At, Distribution, Entries, Expression, Options, Problem, Replay, Sampling, Schedule, Statement,
+    Suite, Verdict, eval, prove, recheck,
 };
 
 fn options() -> Options {
@@ -14,7 +14,10 @@ fn options() -> Options {
 
 /// The lines are a claim, its domain, and its abbreviations. Each is also read as an expression.
 fn parser(text: &str) {
-    for expression in text.lines().filter_map(|line| line.parse::<Expression>().ok()) {
+    for expression in text
+        .lines()
+        .filter_map(|line| line.parse::<Expression>().ok())
+    {
         let printed = expression.to_string();
         // Printing adds brackets, which may pass the limit on nesting.
         match printed.parse::<Expression>() {
@@ -55,15 +58,20 @@ fn files(bytes: &[u8]) {
 fn certificate(text: &str) {
     if let Ok(Replay::Valid(outcome)) = recheck(text, &options().steps(1_500_000)) {
         let searched = prove(outcome.statement().clone(), &options());
-        assert!(!searched.is_ok_and(|searched| searched.verdict() == Verdict::Refuted), "a false claim was accepted");
+        assert!(
+            !searched.is_ok_and(|searched| searched.verdict() == Verdict::Refuted),
+            "a false claim was accepted"
+        );
     }
 }
 
 static PART: LazyLock<String> = LazyLock::new(|| std::env::var("PINSKER_FUZZ").unwrap());
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match (PART.as_str(), str::from_utf8(bytes)) {
-    ("parser", Ok(text)) => parser(text),
-    ("recheck", Ok(text)) => certificate(text),
-    ("files", _) => files(bytes),
-    _ => {}
-});
+libfuzzer_sys::fuzz_target!(
+    |bytes: &[u8]| match (PART.as_str(), str::from_utf8(bytes)) {
+        ("parser", Ok(text)) => parser(text),
+        ("recheck", Ok(text)) => certificate(text),
+        ("files", _) => files(bytes),
+        _ => {}
+    }
+);

@@ -16,8 +16,16 @@ pub fn to_rug(value: &Rat) -> Rational {
 }
 
 pub fn from_rug(value: &Rational) -> Rat {
-    let integer =
-        |n: &Integer| BigInt::new(if n.is_negative() { Sign::Minus } else { Sign::Plus }, n.to_digits(Order::Lsf));
+    let integer = |n: &Integer| {
+        BigInt::new(
+            if n.is_negative() {
+                Sign::Minus
+            } else {
+                Sign::Plus
+            },
+            n.to_digits(Order::Lsf),
+        )
+    };
     Rat::from_reduced(integer(value.numer()), integer(value.denom()))
 }
 

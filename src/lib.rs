@@ -39,7 +39,9 @@ mod search;
 mod suite;
 
 pub use certificate::{Certificate, ProofStep};
-pub use decide::{At, Best, Options, Outcome, Replay, Verdict, best, eval, prove, recheck, recheck_file};
+pub use decide::{
+    At, Best, Options, Outcome, Replay, Verdict, best, eval, prove, recheck, recheck_file,
+};
 pub use error::{Error, SyntaxError};
 pub use evaluate::divergence::{Distribution, Entries};
 pub use evaluate::interval::{Fraction, Number};
@@ -47,7 +49,9 @@ pub use evaluate::{Problem, Witness};
 pub use exact::meter::Cancel;
 pub use kernel::Theorem;
 pub use language::{Law, Statement};
-pub use paper::bounds::{Bound, Bounds, bernoulli_bounds, gaussian_bounds, problem_bounds, shift_bounds};
+pub use paper::bounds::{
+    Bound, Bounds, bernoulli_bounds, gaussian_bounds, problem_bounds, shift_bounds,
+};
 pub use paper::generator::{GeneratorReport, check};
 pub use paper::sgld::{ClippedLinear, Sampling, Schedule, Sgld, Simulation, Task};
 pub use report::{Catalogue, Expression, Figure, Sweep};

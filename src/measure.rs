@@ -1,7 +1,8 @@
 //! The quantities that the paper's bounds are built from, each as a certified [`Number`].
 //!
-//! A generator is a name or an expression in `x`. A function on the alphabet is a list of its values,
-//! such as `0,1/2,1`. The super-sample quantities are names of the learning setting: see [`eval`].
+//! A generator is a name or an expression in `x`. A function on the alphabet is a list of its
+//! values, such as `0,1/2,1`. The super-sample quantities are names of the learning setting: see
+//! [`eval`].
 //!
 //! ```
 //! use pinsker::{Options, measure};
@@ -25,7 +26,10 @@ use crate::notation::Parser;
 
 pub use crate::evaluate::divergence::{Gaussian, Metric};
 
-fn refined(options: &Options, compute: impl Fn() -> Result<[Value<Certified>; 2], Error>) -> Result<Number, Error> {
+fn refined(
+    options: &Options,
+    compute: impl Fn() -> Result<[Value<Certified>; 2], Error>,
+) -> Result<Number, Error> {
     let mut rounds = 0..3;
     let found = Number::refine_bounds(
         options.value_digits(),
@@ -47,7 +51,9 @@ fn convex(generator: &str, options: &Options) -> Result<(Expr, Compiled), Error>
     let divergence = Parser::default().generator(generator)?.as_divergence();
     let outcome = crate::decide::decide(&format!("{divergence} >= 0").into(), None, options)?;
     if outcome.verdict() != Verdict::Proved {
-        return Err(Error::new(format!("it could not be shown that `{generator}` is convex and 0 at 1")));
+        return Err(Error::new(format!(
+            "it could not be shown that `{generator}` is convex and 0 at 1"
+        )));
     }
     Ok((divergence.clone(), Compiled::new(&divergence, &[])?))
 }
@@ -58,34 +64,45 @@ fn function(values: &str, law: &Distribution) -> Result<Vec<Rational>, Error> {
     if count == letters {
         Ok(values)
     } else {
-        Err(Error::new(format!("the function has {count} values, and there are {letters} letters")))
+        Err(Error::new(format!(
+            "the function has {count} values, and there are {letters} letters"
+        )))
     }
 }
 
 /// The conjugate f*(y), the supremum of xy - f(x) over x > 0, at a rational `y`.
 pub fn conjugate(generator: &str, y: &str, options: &Options) -> Result<Number, Error> {
     options.run(|| {
-        let (generator, y) = (convex(generator, options)?.1, crate::files::json_number(&y.into())?);
-        refined(options, || Ok(divergence::conjugate(&generator.fixed(), &y)))
+        let (generator, y) = (
+            convex(generator, options)?.1,
+            crate::files::json_number(&y.into())?,
+        );
+        refined(options, || {
+            Ok(divergence::conjugate(&generator.fixed(), &y))
+        })
     })
 }
 
-/// The generalized CGF Λ(g) of the paper's (6), with λ kept above g - f'(inf) outside the support of Q.
-/// With that fix it is the supremum of E_P g - D_f(P‖Q) over every P.
+/// The generalized CGF Λ(g) of the paper's (6), with λ kept above g - f'(inf) outside the support
+/// of Q. With that fix it is the supremum of E_P g - D_f(P‖Q) over every P.
 pub fn cgf(generator: &str, q: &Distribution, g: &str, options: &Options) -> Result<Number, Error> {
     options.run(|| {
         let (generator, g) = (convex(generator, options)?.1, function(g, q)?);
-        refined(options, || Ok(divergence::cgf(&generator.fixed(), q.masses(), &g)))
+        refined(options, || {
+            Ok(divergence::cgf(&generator.fixed(), q.masses(), &g))
+        })
     })
 }
 
-/// What is known of the tail of the centred loss. It gives the ψ of Theorem 1. Each field is an expression.
+/// What is known of the tail of the centred loss. It gives the ψ of Theorem 1. Each field is an
+/// expression.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Tail<'a> {
     /// For KL, with variance proxy σ²: ψ(t) = σ²t²/2.
     SubGaussian(&'a str),
-    /// For KL, with σ² and the scale c of the lower tail of the loss: ψ(t) = σ²t²/(2(1-ct)) for t < 1/c.
+    /// For KL, with σ² and the scale c of the lower tail of the loss: ψ(t) = σ²t²/(2(1-ct)) for t <
+    /// 1/c.
     SubGamma(&'a str, &'a str),
     /// For χ², with variance σ²: ψ(t) = σ²t²/4.
     Variance(&'a str),
@@ -101,9 +118,14 @@ impl Tail<'_> {
             Tail::SubGamma(variance, scale) => (variance.to_owned(), scale),
             Tail::Variance(variance) => (format!("({variance})/2"), "0"),
             Tail::Bounded(generator, width) => {
-                match crate::decide::prove(format!("condition34({generator})"), options)?.verdict() {
+                match crate::decide::prove(format!("condition34({generator})"), options)?.verdict()
+                {
                     Verdict::Proved => (format!("(({width})*sigma({generator}))^2"), "0"),
-                    _ => return Err(Error::new(format!("condition (34) is not proved for `{generator}`"))),
+                    _ => {
+                        return Err(Error::new(format!(
+                            "condition (34) is not proved for `{generator}`"
+                        )));
+                    }
                 }
             }
         };
@@ -123,7 +145,11 @@ impl Tail<'_> {
         if room.hi().starts_with('-') || room.exact() == Some("0") {
             return at_one_point(options, || Ok(Value::INFINITY));
         }
-        eval(&format!("{variance}*{t}^2/(2*(1-{scale}*{t}))"), At::Nothing, options)
+        eval(
+            &format!("{variance}*{t}^2/(2*(1-{scale}*{t}))"),
+            At::Nothing,
+            options,
+        )
     }
 
     /// (ψ*)⁻¹(y) = sqrt(2σ²y) + cy, for y ≥ 0: the bound on the gap when the divergence is y.
@@ -143,7 +169,12 @@ fn certified(law: &[Rational]) -> Vec<Certified> {
 }
 
 /// The Wasserstein distance W1, exactly.
-pub fn wasserstein(p: &Distribution, q: &Distribution, metric: &Metric, options: &Options) -> Result<Number, Error> {
+pub fn wasserstein(
+    p: &Distribution,
+    q: &Distribution,
+    metric: &Metric,
+    options: &Options,
+) -> Result<Number, Error> {
     let [p, q] = p.align(q)?.map(|law| certified(law.masses()));
     let metric = metric.clone().fitting(p.len())?;
     at_one_point(options, || Ok(Value::Finite(metric.wasserstein(&p, &q)?)))
@@ -155,21 +186,39 @@ fn over_class(
     p: &Distribution,
     objective: impl Fn(&[Rational]) -> [Value<Certified>; 2],
 ) -> Result<[Value<Certified>; 2], Error> {
-    let best = class.iter().map(|g| function(g, p).map(|g| objective(&g))).reduce(|a, b| {
-        let ([a_lo, a_hi], [b_lo, b_hi]) = (a?, b?);
-        Ok([a_lo.max(b_lo), a_hi.max(b_hi)])
-    });
+    let best = class
+        .iter()
+        .map(|g| function(g, p).map(|g| objective(&g)))
+        .reduce(|a, b| {
+            let ([a_lo, a_hi], [b_lo, b_hi]) = (a?, b?);
+            Ok([a_lo.max(b_lo), a_hi.max(b_hi)])
+        });
     best.unwrap_or_else(|| Err(Error::new("the class of functions is empty")))
 }
 
 fn mean(law: &Distribution, g: &[Rational]) -> Value<Certified> {
-    Value::Finite(Certified::Exact(law.masses().iter().zip(g).map(|(mass, g)| mass.clone() * g).sum()))
+    Value::Finite(Certified::Exact(
+        law.masses()
+            .iter()
+            .zip(g)
+            .map(|(mass, g)| mass.clone() * g)
+            .sum(),
+    ))
 }
 
 /// The Γ-IPM: the largest E_P g - E_Q g over a finite class, or equally over its convex hull.
-pub fn ipm(p: &Distribution, q: &Distribution, class: &[&str], options: &Options) -> Result<Number, Error> {
+pub fn ipm(
+    p: &Distribution,
+    q: &Distribution,
+    class: &[&str],
+    options: &Options,
+) -> Result<Number, Error> {
     let [p, q] = p.align(q)?;
-    options.run(|| refined(options, || over_class(class, &p, |g| [0, 1].map(|_| mean(&p, g) - mean(&q, g)))))
+    options.run(|| {
+        refined(options, || {
+            over_class(class, &p, |g| [0, 1].map(|_| mean(&p, g) - mean(&q, g)))
+        })
+    })
 }
 
 /// The (f,Γ)-divergence: the largest E_P g - Λ(g) over a finite class.
@@ -191,22 +240,32 @@ pub fn f_gamma_divergence(
     })
 }
 
-/// The f-mutual information between an input with the law `input` and an output with a law for each of its values.
+/// The f-mutual information between an input with the law `input` and an output with a law for each
+/// of its values.
 pub fn mutual_information(
     generator: &str,
     input: &Distribution,
     rows: &[Distribution],
     options: &Options,
 ) -> Result<Number, Error> {
-    if rows.len() != input.masses().len() || rows.iter().any(|row| row.masses().len() != rows[0].masses().len()) {
-        return Err(Error::new("the channel needs one row for each input, all of one length"));
+    if rows.len() != input.masses().len()
+        || rows
+            .iter()
+            .any(|row| row.masses().len() != rows[0].masses().len())
+    {
+        return Err(Error::new(
+            "the channel needs one row for each input, all of one length",
+        ));
     }
     options.run(|| {
         let generator = convex(generator, options)?.1;
         refined(options, || {
             let [joint, independent] = channel(
                 &certified(input.masses()),
-                &rows.iter().map(|row| certified(row.masses())).collect::<Vec<_>>(),
+                &rows
+                    .iter()
+                    .map(|row| certified(row.masses()))
+                    .collect::<Vec<_>>(),
             );
             Ok([0, 1].map(|_| generator.divergence(&[], &joint, &independent)))
         })
@@ -214,9 +273,17 @@ pub fn mutual_information(
 }
 
 /// KL, χ² and H² of the normal law `p` from `q`, in that order.
-pub fn gaussian_divergences(p: &Gaussian, q: &Gaussian, options: &Options) -> Result<[Number; 3], Error> {
+pub fn gaussian_divergences(
+    p: &Gaussian,
+    q: &Gaussian,
+    options: &Options,
+) -> Result<[Number; 3], Error> {
     if p.dimension() != q.dimension() {
-        return Err(Error::new(format!("the dimensions differ: {} and {}", p.dimension(), q.dimension())));
+        return Err(Error::new(format!(
+            "the dimensions differ: {} and {}",
+            p.dimension(),
+            q.dimension()
+        )));
     }
     let [kl, chi2, hellinger] = [Gaussian::kl, Gaussian::chi2, Gaussian::hellinger]
         .map(|divergence| at_one_point(options, || Ok(divergence(p, q))));

@@ -1,4 +1,5 @@
-//! Each inequality on random instances, by certified evaluation alone: a check of the prover from outside.
+//! Each inequality on random instances, by certified evaluation alone: a check of the prover from
+//! outside.
 
 mod common;
 
@@ -34,14 +35,23 @@ on_all_pairs! {
 }
 
 fn is_negative(expression: &str) -> bool {
-    eval(expression, At::Nothing, &rough_options()).unwrap().hi().starts_with('-')
+    eval(expression, At::Nothing, &rough_options())
+        .unwrap()
+        .hi()
+        .starts_with('-')
 }
 
-/// A Bayes net of binary nodes: for each node its parents as a bit mask, and the rows of P and of Q.
+/// A Bayes net of binary nodes: for each node its parents as a bit mask, and the rows of P and of
+/// Q.
 type Net = Vec<(usize, Vec<[Vec<BigRational>; 2]>)>;
 
 fn net() -> impl Strategy<Value = Net> {
-    let node = |index: usize| (0..1usize << index, prop::collection::vec([law(2), law(2)], 1 << index));
+    let node = |index: usize| {
+        (
+            0..1usize << index,
+            prop::collection::vec([law(2), law(2)], 1 << index),
+        )
+    };
     (2..=5usize).prop_flat_map(move |nodes| (0..nodes).map(node).collect::<Vec<_>>())
 }
 
@@ -50,8 +60,10 @@ fn marginal(net: &Net, mask: usize) -> Pair {
     let [p, q] = [0, 1].map(|side| {
         let mut masses = vec![BigRational::default(); 1 << net.len()];
         for state in 0..masses.len() {
-            let factors =
-                net.iter().enumerate().map(|(node, (parents, rows))| &rows[state & parents][side][state >> node & 1]);
+            let factors = net
+                .iter()
+                .enumerate()
+                .map(|(node, (parents, rows))| &rows[state & parents][side][state >> node & 1]);
             masses[state & mask] += factors.product::<BigRational>();
         }
         list(&masses)
@@ -60,10 +72,15 @@ fn marginal(net: &Net, mask: usize) -> Pair {
 }
 
 fn breaks_subadditivity(net: &Net, divergence: &str) -> bool {
-    let family = |(node, (parents, _)): (usize, &(usize, _))| marginal(net, parents | 1 << node).value(divergence).hi();
-    let (whole, parts): (_, Vec<String>) =
-        (marginal(net, usize::MAX).value(divergence).lo(), net.iter().enumerate().map(family).collect());
-    !parts.contains(&"inf".into()) && (whole == "inf" || is_negative(&format!("{}-{whole}", parts.join("+"))))
+    let family = |(node, (parents, _)): (usize, &(usize, _))| {
+        marginal(net, parents | 1 << node).value(divergence).hi()
+    };
+    let (whole, parts): (_, Vec<String>) = (
+        marginal(net, usize::MAX).value(divergence).lo(),
+        net.iter().enumerate().map(family).collect(),
+    );
+    !parts.contains(&"inf".into())
+        && (whole == "inf" || is_negative(&format!("{}-{whole}", parts.join("+"))))
 }
 
 proptest! {
@@ -112,15 +129,32 @@ proptest! {
 #[test]
 fn the_strategies_find_false_claims() {
     let runner = || {
-        proptest::test_runner::TestRunner::new(proptest::test_runner::Config { max_shrink_iters: 20, ..seeded(400) })
+        proptest::test_runner::TestRunner::new(proptest::test_runner::Config {
+            max_shrink_iters: 20,
+            ..seeded(400)
+        })
     };
-    let verdict = |violated: bool| if violated { Err(TestCaseError::fail("violated")) } else { Ok(()) };
+    let verdict = |violated: bool| {
+        if violated {
+            Err(TestCaseError::fail("violated"))
+        } else {
+            Ok(())
+        }
+    };
     // A panic also fails a run, so the reason is looked at.
     fn is_violation<T>(result: Result<(), TestError<T>>) -> bool {
         matches!(result, Err(TestError::Fail(reason, _)) if reason.message() == "violated")
     }
-    assert!(is_violation(runner().run(&pair(), |pair| verdict(pair.violates("2.1*TV^2", "KL")))));
-    assert!(is_violation(runner().run(&pair(), |pair| verdict(pair.violates("H2", "2-2*sqrt(1-TV)")))));
-    assert!(is_violation(runner().run(&pair(), |pair| verdict(pair.violates("KL", "1e100*TV")))));
-    assert!(is_violation(runner().run(&net(), |net| verdict(breaks_subadditivity(&net, "CHI2")))));
+    assert!(is_violation(
+        runner().run(&pair(), |pair| verdict(pair.violates("2.1*TV^2", "KL")))
+    ));
+    assert!(is_violation(runner().run(&pair(), |pair| verdict(
+        pair.violates("H2", "2-2*sqrt(1-TV)")
+    ))));
+    assert!(is_violation(
+        runner().run(&pair(), |pair| verdict(pair.violates("KL", "1e100*TV")))
+    ));
+    assert!(is_violation(
+        runner().run(&net(), |net| verdict(breaks_subadditivity(&net, "CHI2")))
+    ));
 }

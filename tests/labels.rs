@@ -1,4 +1,5 @@
-//! Every verdict on the paper says whose claim it is about, and how much of the result that claim states.
+//! Every verdict on the paper says whose claim it is about, and how much of the result that claim
+//! states.
 
 use std::collections::HashMap;
 
@@ -21,23 +22,41 @@ fn every_claim_of_the_paper_is_labelled_and_no_repeat_is_hidden() {
     let document: Value = serde_json::from_str(&report.to_json()).unwrap();
     let mut first_with = HashMap::new();
     for claim in document["claims"].as_array().unwrap() {
-        assert!(claim["origin"].is_string() && claim["scope"].is_string(), "{claim}");
+        assert!(
+            claim["origin"].is_string() && claim["scope"].is_string(),
+            "{claim}"
+        );
         let statement = ["claim", "for", "given", "let"].map(|key| claim[key].to_string());
         let first = first_with.entry(statement).or_insert(&claim["id"]);
-        let expected = if **first == claim["id"] { &Value::Null } else { *first };
+        let expected = if **first == claim["id"] {
+            &Value::Null
+        } else {
+            *first
+        };
         assert_eq!(claim["same_as"], *expected, "{claim}");
     }
     // The language cannot state these in full, so no claim may pass for one of them.
-    for checked in report.claims().iter().filter(|checked| checked.id().starts_with("theorem-")) {
+    for checked in report
+        .claims()
+        .iter()
+        .filter(|checked| checked.id().starts_with("theorem-"))
+    {
         assert_ne!(checked.scope(), Some(Scope::Full), "{}", checked.id());
     }
-    let chi2 = report.claims().iter().find(|checked| checked.id() == "lemma-4/chi2").unwrap();
+    let chi2 = report
+        .claims()
+        .iter()
+        .find(|checked| checked.id() == "lemma-4/chi2")
+        .unwrap();
     assert_eq!(chi2.origin(), Some(Origin::Control));
 }
 
 #[test]
 fn labels_are_shown_beside_each_verdict_and_counted_apart() {
-    let report = Suite::parse(CLAIMS).unwrap().verify(&Options::default()).unwrap();
+    let report = Suite::parse(CLAIMS)
+        .unwrap()
+        .verify(&Options::default())
+        .unwrap();
     let counts = &serde_json::from_str::<Value>(&report.to_json()).unwrap()["counts"];
     let count = |origin: Value, scope: Value, proved, refuted| json!({ "origin": origin, "scope": scope, "proved": proved, "refuted": refuted, "tested": 0, "unknown": 0 });
     let expected = [
@@ -49,13 +68,25 @@ fn labels_are_shown_beside_each_verdict_and_counted_apart() {
     assert_eq!(*counts, json!(expected));
 
     let text = report.to_string();
-    assert!(text.contains("refuted  probe  [control, full] 3 < 1") && text.contains("proved   plain  0 < 2"), "{text}");
-    assert!(text.contains("[paper, instance, same as error]") && !text.contains("3 refuted"), "{text}");
+    assert!(
+        text.contains("refuted  probe  [control, full] 3 < 1")
+            && text.contains("proved   plain  0 < 2"),
+        "{text}"
+    );
+    assert!(
+        text.contains("[paper, instance, same as error]") && !text.contains("3 refuted"),
+        "{text}"
+    );
     assert!(report.to_latex().contains("proved (correction, step)"));
     let page = report.to_html(&[]);
-    assert!(page.contains(">1 false in the paper<") && page.contains(">1 refuted controls<"), "{page}");
+    assert!(
+        page.contains(">1 false in the paper<") && page.contains(">1 refuted controls<"),
+        "{page}"
+    );
     assert!(page.find("id=\"claim-probe\"").unwrap() > page.find("<h2>Refuted controls").unwrap());
-    assert!(page.contains("<span class=\"label\">correction</span> <span class=\"label\">step</span>"));
+    assert!(
+        page.contains("<span class=\"label\">correction</span> <span class=\"label\">step</span>")
+    );
 }
 
 #[test]
@@ -63,10 +94,20 @@ fn a_wrong_label_is_an_error() {
     for (old, new, cause) in [
         ("\"step\"", "\"most\"", "unknown variant `most`"),
         ("\"control\"", "\"mine\"", "unknown variant `mine`"),
-        ("same_as = \"error\"", "same_as = \"probe\"", "same statement"),
-        ("same_as = \"error\"", "same_as = \"again\"", "no `same_as` of its own"),
+        (
+            "same_as = \"error\"",
+            "same_as = \"probe\"",
+            "same statement",
+        ),
+        (
+            "same_as = \"error\"",
+            "same_as = \"again\"",
+            "no `same_as` of its own",
+        ),
     ] {
-        let error = Suite::parse(&CLAIMS.replace(old, new)).unwrap_err().to_string();
+        let error = Suite::parse(&CLAIMS.replace(old, new))
+            .unwrap_err()
+            .to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

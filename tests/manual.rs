@@ -1,6 +1,8 @@
-//! Runs each `$ pinsker …` in the README and `docs/`, and compares its output and exit status with what is shown.
+//! Runs each `$ pinsker …` in the README and `docs/`, and compares its output and exit status with
+//! what is shown.
 //!
-//! With `PINSKER_UPDATE_MANUAL=1` it writes the output in instead; read the change before you keep it.
+//! With `PINSKER_UPDATE_MANUAL=1` it writes the output in instead; read the change before you keep
+//! it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,23 +11,42 @@ fn run(line: &str, folder: &Path) -> String {
     let words = shlex::split(line).unwrap_or_else(|| panic!("unbalanced quotes in {line}"));
     let mut command = Command::new(insta_cmd::get_cargo_bin("pinsker"));
     // The limit on time is out of reach, so that a slow machine gives the same output.
-    let output = command.args(words).args(["--timeout", "300"]).current_dir(folder).output().unwrap();
-    let [notes, result] = [output.stderr, output.stdout].map(|bytes| String::from_utf8(bytes).unwrap());
+    let output = command
+        .args(words)
+        .args(["--timeout", "300"])
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    let [notes, result] =
+        [output.stderr, output.stdout].map(|bytes| String::from_utf8(bytes).unwrap());
     // Notes on how files were read come before the result, as they do on a terminal.
     let printed = notes + &result;
-    assert_eq!(output.status.code(), Some(status_of(&printed)), "pinsker {line}\n{printed}");
+    assert_eq!(
+        output.status.code(),
+        Some(status_of(&printed)),
+        "pinsker {line}\n{printed}"
+    );
     printed
 }
 
 /// The exit status that the manual promises for this output.
 fn status_of(printed: &str) -> i32 {
     let starts = |word: &str| printed.lines().any(|line| line.starts_with(word));
-    match printed.lines().find_map(|line| line.strip_prefix("condition (34)")).map(str::trim) {
+    match printed
+        .lines()
+        .find_map(|line| line.strip_prefix("condition (34)"))
+        .map(str::trim)
+    {
         _ if starts("error") => 2,
         Some("proved") => 0,
         Some("refuted" | "not-applicable") => 1,
         Some(_) => 3,
-        None if starts("refuted:") || starts("invalid certificate") || printed.contains("not as expected") => 1,
+        None if starts("refuted:")
+            || starts("invalid certificate")
+            || printed.contains("not as expected") =>
+        {
+            1
+        }
         None if starts("tested:") || starts("unknown:") => 3,
         None => 0,
     }
@@ -36,7 +57,9 @@ fn refreshed(page: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let refresh = |(index, part): (usize, &str)| match part.split_once('\n') {
         Some(("console", body)) if index % 2 == 1 => {
-            let commands = body.lines().filter_map(|line| line.strip_prefix("$ pinsker "));
+            let commands = body
+                .lines()
+                .filter_map(|line| line.strip_prefix("$ pinsker "));
             commands.fold("console\n".to_owned(), |text, line| {
                 format!("{text}$ pinsker {line}\n{}", run(line, folder.path()))
             })
@@ -50,15 +73,23 @@ fn refreshed(page: &str) -> String {
         }
         _ => part.to_owned(),
     };
-    page.split("```").enumerate().map(refresh).collect::<Vec<_>>().join("```")
+    page.split("```")
+        .enumerate()
+        .map(refresh)
+        .collect::<Vec<_>>()
+        .join("```")
 }
 
 #[test]
 fn the_manual_shows_what_the_commands_print() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let docs = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages: Vec<PathBuf> =
-        docs.filter(|path| path.extension().is_some_and(|e| e == "md")).chain([root.join("README.md")]).collect();
+    let docs = std::fs::read_dir(root.join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pages: Vec<PathBuf> = docs
+        .filter(|path| path.extension().is_some_and(|e| e == "md"))
+        .chain([root.join("README.md")])
+        .collect();
     let mut commands = 0;
     for path in pages {
         let page = std::fs::read_to_string(&path).unwrap();
@@ -66,10 +97,16 @@ fn the_manual_shows_what_the_commands_print() {
         let fresh = refreshed(&page);
         if std::env::var_os("PINSKER_UPDATE_MANUAL").is_some() {
             std::fs::write(&path, &fresh).unwrap();
-        } else if let Some((shown, printed)) =
-            page.lines().chain([""]).zip(fresh.lines().chain([""])).find(|(a, b)| a != b)
+        } else if let Some((shown, printed)) = page
+            .lines()
+            .chain([""])
+            .zip(fresh.lines().chain([""]))
+            .find(|(a, b)| a != b)
         {
-            panic!("{} shows\n{shown}\nbut the command prints\n{printed}", path.display());
+            panic!(
+                "{} shows\n{shown}\nbut the command prints\n{printed}",
+                path.display()
+            );
         }
     }
     assert!(commands >= 7, "only {commands} commands were found");

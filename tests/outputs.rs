@@ -19,8 +19,14 @@ fn texts(output: &Output) -> [String; 2] {
 #[test]
 fn no_output_replaces_an_input_or_another_output() {
     let folder = tempfile::tempdir().unwrap();
-    let inputs = [("claims.toml", CLAIMS), ("claims", CLAIMS), ("table", "p,eta\n0.5,1\n0.5,2\n")];
-    inputs.iter().for_each(|(name, text)| write(folder.path().join(name), text).unwrap());
+    let inputs = [
+        ("claims.toml", CLAIMS),
+        ("claims", CLAIMS),
+        ("table", "p,eta\n0.5,1\n0.5,2\n"),
+    ];
+    inputs
+        .iter()
+        .for_each(|(name, text)| write(folder.path().join(name), text).unwrap());
     std::fs::hard_link(folder.path().join("claims"), folder.path().join("link")).unwrap();
     for line in [
         "verify claims.toml --html claims.toml",
@@ -35,12 +41,26 @@ fn no_output_replaces_an_input_or_another_output() {
         "check KL --certificate new --plot new",
     ] {
         let output = pinsker(folder.path(), line).output().unwrap();
-        assert!(output.status.code() == Some(2) && texts(&output)[1].contains("would overwrite"), "{line}: {output:?}");
-        assert!(inputs.iter().all(|(name, text)| read_to_string(folder.path().join(name)).unwrap() == *text), "{line}");
+        assert!(
+            output.status.code() == Some(2) && texts(&output)[1].contains("would overwrite"),
+            "{line}: {output:?}"
+        );
+        assert!(
+            inputs
+                .iter()
+                .all(|(name, text)| read_to_string(folder.path().join(name)).unwrap() == *text),
+            "{line}"
+        );
         assert!(!folder.path().join("new").exists(), "{line}");
     }
     // Only one of these two is ever written.
-    assert!(pinsker(folder.path(), "prove 0<1 --certificate new --witness new").output().unwrap().status.success());
+    assert!(
+        pinsker(folder.path(), "prove 0<1 --certificate new --witness new")
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
 }
 
 #[cfg(unix)]
@@ -52,9 +72,19 @@ fn a_log_is_added_to_and_not_replaced() {
         write(&log, "earlier\n").unwrap();
         let stream = || File::options().append(true).open(&log).unwrap();
         let mut command = pinsker(folder.path(), &format!("prove 0<1 --certificate {name}"));
-        assert!(command.stdout(stream()).stderr(stream()).status().unwrap().success());
+        assert!(
+            command
+                .stdout(stream())
+                .stderr(stream())
+                .status()
+                .unwrap()
+                .success()
+        );
         let text = read_to_string(&log).unwrap();
-        assert!(text.starts_with("earlier\nproved: 0<1\n{\"format\""), "{name}: {text}");
+        assert!(
+            text.starts_with("earlier\nproved: 0<1\n{\"format\""),
+            "{name}: {text}"
+        );
     }
 }
 
@@ -62,18 +92,40 @@ fn a_log_is_added_to_and_not_replaced() {
 #[test]
 fn a_page_is_written_when_the_time_has_run_out() {
     let folder = tempfile::tempdir().unwrap();
-    let output = pinsker(folder.path(), "verify fig-4/below --html page.html --timeout 1e-9").output().unwrap();
+    let output = pinsker(
+        folder.path(),
+        "verify fig-4/below --html page.html --timeout 1e-9",
+    )
+    .output()
+    .unwrap();
     let [result, notes] = texts(&output);
-    assert!(result.contains("1 claim") && notes.contains("0 of the 8 figures"), "{output:?}");
-    assert!(read_to_string(folder.path().join("page.html")).unwrap().contains("fig-4/below"));
+    assert!(
+        result.contains("1 claim") && notes.contains("0 of the 8 figures"),
+        "{output:?}"
+    );
+    assert!(
+        read_to_string(folder.path().join("page.html"))
+            .unwrap()
+            .contains("fig-4/below")
+    );
 }
 
 #[test]
 fn a_simulation_reports_the_trials_that_it_finished() {
     use pinsker::{Sampling, Schedule, Sgld};
 
-    let run = Sgld::new(2, 2, "1", Schedule::with_noise("1", "1").unwrap(), Sampling::Shuffle).unwrap();
-    let until = |deadline| run.simulate_until(&run.clipped_linear(), 10, 0, deadline).unwrap();
+    let run = Sgld::new(
+        2,
+        2,
+        "1",
+        Schedule::with_noise("1", "1").unwrap(),
+        Sampling::Shuffle,
+    )
+    .unwrap();
+    let until = |deadline| {
+        run.simulate_until(&run.clipped_linear(), 10, 0, deadline)
+            .unwrap()
+    };
     assert_eq!(until(Some(std::time::Instant::now())), None);
     assert_eq!(until(None).unwrap().trials, 10);
 }
@@ -82,8 +134,13 @@ fn a_simulation_reports_the_trials_that_it_finished() {
 #[test]
 fn the_bounds_are_kept_when_the_simulation_runs_out_of_time() {
     let line = "sgld --n 1 --steps 1 --lipschitz 1 --eta 1 --sigma 1 --sampling shuffle --simulate --trials 600000000";
-    let output = pinsker(Path::new("."), &format!("{line} --timeout 2 --json")).output().unwrap();
+    let output = pinsker(Path::new("."), &format!("{line} --timeout 2 --json"))
+        .output()
+        .unwrap();
     let document: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(document["bounds"]["imi"]["exact"], "1/2", "{output:?}");
-    assert!(output.status.success() && texts(&output)[1].contains("the time ran out"), "{output:?}");
+    assert!(
+        output.status.success() && texts(&output)[1].contains("the time ran out"),
+        "{output:?}"
+    );
 }

@@ -1,4 +1,5 @@
-//! What `prove`, `best` and `check` decide. The expected answers are textbook, or derived beside them.
+//! What `prove`, `best` and `check` decide. The expected answers are textbook, or derived beside
+//! them.
 
 mod common;
 
@@ -24,7 +25,10 @@ fn all(expected: Verdict, rows: &[&str]) {
 fn encloses(number: Option<&Number>, value: f64, width: f64) {
     let number = number.unwrap();
     let (lo, hi): (f64, f64) = (number.lo().parse().unwrap(), number.hi().parse().unwrap());
-    assert!(lo <= value + 1e-15 && value - 1e-15 <= hi && hi - lo <= width, "{number} for {value}");
+    assert!(
+        lo <= value + 1e-15 && value - 1e-15 <= hi && hi - lo <= width,
+        "{number} for {value}"
+    );
 }
 
 #[test]
@@ -106,9 +110,19 @@ fn a_witness_has_as_many_letters_as_the_claim_needs() {
     // Each tent is positive only if some ratio is inside it, and one more letter needs p < q.
     let tent = |g: u32| format!("EGAMMA({g})-2*EGAMMA({})+EGAMMA({})", g + 1, g + 2);
     let tents = format!("min({},{},{}) <= 0", tent(1), tent(3), tent(5));
-    for (claim, letters) in [("KL <= CHI2/2", 2), ("H2 <= 2*TV-1e-9*TV*(1-TV)", 3), (&tents, 4)] {
-        let witness: serde_json::Value =
-            serde_json::from_str(&prove(claim, &options()).unwrap().witness().unwrap().to_json()).unwrap();
+    for (claim, letters) in [
+        ("KL <= CHI2/2", 2),
+        ("H2 <= 2*TV-1e-9*TV*(1-TV)", 3),
+        (&tents, 4),
+    ] {
+        let witness: serde_json::Value = serde_json::from_str(
+            &prove(claim, &options())
+                .unwrap()
+                .witness()
+                .unwrap()
+                .to_json(),
+        )
+        .unwrap();
         assert_eq!(witness["P"].as_array().unwrap().len(), letters, "{claim}");
     }
 }
@@ -116,15 +130,32 @@ fn a_witness_has_as_many_letters_as_the_claim_needs() {
 #[test]
 fn a_proof_names_the_theorems_that_it_trusts() {
     assert_eq!(prove("H2 <= KL", &options()).unwrap().trusted(), []);
-    assert_eq!(prove("KL >= 2*TV^2", &options()).unwrap().trusted(), [Theorem::Gilardoni]);
-    assert_eq!(prove("TV <= sqrt(H2*(1-H2/4))", &options()).unwrap().trusted(), [Theorem::DataProcessing]);
+    assert_eq!(
+        prove("KL >= 2*TV^2", &options()).unwrap().trusted(),
+        [Theorem::Gilardoni]
+    );
+    assert_eq!(
+        prove("TV <= sqrt(H2*(1-H2/4))", &options())
+            .unwrap()
+            .trusted(),
+        [Theorem::DataProcessing]
+    );
 }
 
 #[test]
 fn a_search_that_runs_out_says_where() {
-    let outcome = prove("KL >= 2*TV^2+4/9*TV^4+32/135*TV^6", &Options::default().steps(600_000)).unwrap();
+    let outcome = prove(
+        "KL >= 2*TV^2+4/9*TV^4+32/135*TV^6",
+        &Options::default().steps(600_000),
+    )
+    .unwrap();
     assert_eq!(outcome.verdict(), Verdict::Tested);
-    assert!(outcome.to_string().contains("ran out of time or work at KL-"), "{outcome}");
+    assert!(
+        outcome
+            .to_string()
+            .contains("ran out of time or work at KL-"),
+        "{outcome}"
+    );
 }
 
 #[test]
@@ -133,23 +164,36 @@ fn best_constants() {
         ("KL >= c*TV^2", Some("2"), 2.0),
         ("KL <= c*TV | | RMAX <= 2", Some("2*log(2)"), 4f64.ln()),
         ("log(x) <= c*x | x in (0,inf)", Some("1/e"), (-1f64).exp()),
-        ("ALPHA(3) >= c*TV^2", None, (11.0 + 5.0 * 5f64.sqrt()) / 12.0),
+        (
+            "ALPHA(3) >= c*TV^2",
+            None,
+            (11.0 + 5.0 * 5f64.sqrt()) / 12.0,
+        ),
         ("TV <= 1-c*exp(-KL)", None, 0.835_905_767_500_852_5),
     ] {
         let best = best(statement(row), "c", &options()).unwrap();
         encloses(Some(best.enclosure()), value, 1e-6 * value);
-        assert!(proved.is_none_or(|proved| best.proved().unwrap().0 == proved), "{best}");
+        assert!(
+            proved.is_none_or(|proved| best.proved().unwrap().0 == proved),
+            "{best}"
+        );
         assert!(best.refuted().unwrap().1.witness().is_some());
     }
     let hopeless = best("RKL <= c*KL", "c", &options()).unwrap();
-    assert_eq!((hopeless.verdict(), hopeless.enclosure().hi().as_str()), (Verdict::Refuted, "inf"));
+    assert_eq!(
+        (hopeless.verdict(), hopeless.enclosure().hi().as_str()),
+        (Verdict::Refuted, "inf")
+    );
 }
 
 #[test]
 fn a_claim_that_is_not_monotone_in_its_constant_gets_both_ends() {
     for (row, ends) in [
         // The two roots of kl(1/10, q) = 1/20, by bisection in floats.
-        ("kl(0.1,c) <= 0.05 | c in (0,1)", [0.031_278_396_272_279, 0.220_078_601_106_925]),
+        (
+            "kl(0.1,c) <= 0.05 | c in (0,1)",
+            [0.031_278_396_272_279, 0.220_078_601_106_925],
+        ),
         ("c^2-2*c+1 <= 1e-8 | c in (0,3)", [0.9999, 1.0001]),
         ("(c-1)^2 <= 1/4", [0.5, 1.5]),
         ("(c-500)^2*x <= 9 | x in [0,1]", [497.0, 503.0]),
@@ -163,30 +207,57 @@ fn a_claim_that_is_not_monotone_in_its_constant_gets_both_ends() {
         for (enclosure, end) in enclosures.into_iter().zip(ends) {
             encloses(Some(enclosure), end, 1e-5 * f64::abs(end));
         }
-        assert!(found.verdict() == Verdict::Proved && found.to_string().contains("not monotone in c"), "{found}");
+        assert!(
+            found.verdict() == Verdict::Proved && found.to_string().contains("not monotone in c"),
+            "{found}"
+        );
     }
 }
 
 #[test]
 fn the_values_beyond_the_best_are_refuted_or_the_result_says_otherwise() {
     let found = |row| best(statement(row), "c", &options()).unwrap();
-    for row in ["KL >= c*TV^2", "TV^2 <= KL/c", "TV <= sqrt(c*KL)", "kl(0.1,c) <= 0.05 | c in [0.1,1)"] {
-        assert!(!found(row).to_string().contains("monotone"), "{}", found(row));
+    for row in [
+        "KL >= c*TV^2",
+        "TV^2 <= KL/c",
+        "TV <= sqrt(c*KL)",
+        "kl(0.1,c) <= 0.05 | c in [0.1,1)",
+    ] {
+        assert!(
+            !found(row).to_string().contains("monotone"),
+            "{}",
+            found(row)
+        );
     }
-    assert!(found("TV^2 <= c^2*KL").to_string().contains("it is proved again for c = -"));
+    assert!(
+        found("TV^2 <= c^2*KL")
+            .to_string()
+            .contains("it is proved again for c = -")
+    );
     // This holds at sqrt(2) alone, which no search among fractions finds.
     let isolated = found("(c^2-2)^2 <= 0 | c in (1,2)");
-    assert_eq!((isolated.verdict(), isolated.enclosure().lo().as_str()), (Verdict::Unknown, "-inf"), "{isolated}");
+    assert_eq!(
+        (isolated.verdict(), isolated.enclosure().lo().as_str()),
+        (Verdict::Unknown, "-inf"),
+        "{isolated}"
+    );
     assert_eq!(found("(c-3)^2+1 <= 0").verdict(), Verdict::Refuted);
 }
 
 #[test]
 fn condition_34_does_not_give_lemma_3() {
-    for (generator, lemma3) in
-        [("LC", Verdict::Refuted), ("ALPHA(-1)", Verdict::Refuted), ("KL", Verdict::Tested), ("H2", Verdict::Tested)]
-    {
+    for (generator, lemma3) in [
+        ("LC", Verdict::Refuted),
+        ("ALPHA(-1)", Verdict::Refuted),
+        ("KL", Verdict::Tested),
+        ("H2", Verdict::Tested),
+    ] {
         let report = check(generator, &options()).unwrap();
-        assert_eq!((report.condition34().verdict(), report.lemma3().verdict()), (Verdict::Proved, lemma3), "{report}");
+        assert_eq!(
+            (report.condition34().verdict(), report.lemma3().verdict()),
+            (Verdict::Proved, lemma3),
+            "{report}"
+        );
     }
 }
 
@@ -202,8 +273,17 @@ fn generators_that_fail_beyond_the_reach_of_a_grid() {
     // f'' = 1/(x (1+1e-20 x)³) in the first, and 1/x less a dip of width 1e-7 in the second.
     let far = "x*log(x*(1+1e-20)/(1+1e-20*x))+(x-1)/(2*(1+1e-20)*(1+1e-20*x))";
     let narrow = "x*log(x)-2e-8*(sqrt(1e-14+(x-3.14159)^2)-sqrt(1e-14+2.14159^2))";
-    all(Verdict::Refuted, &[&format!("condition34({far})"), &format!("condition34({narrow})")]);
-    all(Verdict::Proved, &[&format!("convex({far})"), &format!("convex({narrow})")]);
+    all(
+        Verdict::Refuted,
+        &[
+            &format!("condition34({far})"),
+            &format!("condition34({narrow})"),
+        ],
+    );
+    all(
+        Verdict::Proved,
+        &[&format!("convex({far})"), &format!("convex({narrow})")],
+    );
 }
 
 #[test]
@@ -216,7 +296,10 @@ fn derivatives_and_limits_of_a_generator() {
     encloses(report.slope_at_inf(), 2f64.ln(), 1e-14);
     for generator in ["x^2", "x*log(x)^2", "TV", "(x-1)^4", "(x-1)^2+max(x-3,0)^2"] {
         assert_eq!(
-            check(generator, &options()).unwrap().condition34().verdict(),
+            check(generator, &options())
+                .unwrap()
+                .condition34()
+                .verdict(),
             Verdict::NotApplicable,
             "{generator}"
         );
@@ -233,12 +316,21 @@ fn a_family_is_refuted_with_a_parameter_and_a_point() {
 
 #[test]
 fn false_generalization_bounds_are_refuted_unaided() {
-    for claim in
-        ["gap <= mean(prior(sqrt(2*LC)))", "gap <= mean(prior(sqrt(ALPHA(-1)/2)))", "gap <= mean(info(sqrt(KL/2)))"]
-    {
+    for claim in [
+        "gap <= mean(prior(sqrt(2*LC)))",
+        "gap <= mean(prior(sqrt(ALPHA(-1)/2)))",
+        "gap <= mean(info(sqrt(KL/2)))",
+    ] {
         let outcome = prove(claim, &options()).unwrap();
-        let problem = pinsker::Problem::parse(&outcome.witness().unwrap().to_problem_file().unwrap()).unwrap();
-        let excess = pinsker::eval(&claim.replace("<=", "-"), pinsker::At::Problem(&problem), &options()).unwrap();
+        let problem =
+            pinsker::Problem::parse(&outcome.witness().unwrap().to_problem_file().unwrap())
+                .unwrap();
+        let excess = pinsker::eval(
+            &claim.replace("<=", "-"),
+            pinsker::At::Problem(&problem),
+            &options(),
+        )
+        .unwrap();
         assert!(excess.lo().parse::<f64>().unwrap() > 0.0, "{outcome}");
     }
 }
@@ -260,35 +352,75 @@ fn a_name_outside_its_scope_is_an_error() {
 
 #[test]
 fn what_fails_for_one_member_of_a_family_names_that_member() {
-    // The parameter is the only one in each range at which this fails, or the range is one where it always does.
+    // The parameter is the only one in each range at which this fails, or the range is one where it
+    // always does.
     for (generator, domain, reason) in [
         ("a*(x-1)^2", "a in [0,3]", "for a = 0, f''(1) = 0"),
-        ("(x-1)^2+max(a-1,0)", "a in [2,2]", "for a = 2, f(1) is not 0"),
+        (
+            "(x-1)^2+max(a-1,0)",
+            "a in [2,2]",
+            "for a = 2, f(1) is not 0",
+        ),
         ("a*(x-1)^2", "a in [-1,-1]", "for a = -1, f is not convex"),
-        ("(x-1)^2+a*abs(x-1)", "a in [1,1]", "for a = 1, f'(1) does not exist"),
+        (
+            "(x-1)^2+a*abs(x-1)",
+            "a in [1,1]",
+            "for a = 1, f'(1) does not exist",
+        ),
     ] {
         let report = check(Statement::new(generator).domain(domain), &options()).unwrap();
-        assert!(report.condition34().to_string().ends_with(&format!("\n  {reason}")), "{report}");
+        assert!(
+            report
+                .condition34()
+                .to_string()
+                .ends_with(&format!("\n  {reason}")),
+            "{report}"
+        );
     }
     // f''(1) is 2 at a = 2, and 0 beyond.
-    let report = check(Statement::new("abs(x-1)^a").domain("a in [2,3]"), &options()).unwrap();
+    let report = check(
+        Statement::new("abs(x-1)^a").domain("a in [2,3]"),
+        &options(),
+    )
+    .unwrap();
     let text = report.condition34().to_string();
-    assert!(text.contains("\n  for a = ") && !text.contains("for a = 2,") && report.f2().is_none(), "{report}");
+    assert!(
+        text.contains("\n  for a = ") && !text.contains("for a = 2,") && report.f2().is_none(),
+        "{report}"
+    );
 }
 
 #[test]
 fn a_verdict_says_when_pairs_are_left_out() {
     let leaves_out = |side: &str| {
-        let outcome = prove(format!("{side} == {side}"), &Options::default().steps(300_000).cases(1)).unwrap();
+        let outcome = prove(
+            format!("{side} == {side}"),
+            &Options::default().steps(300_000).cases(1),
+        )
+        .unwrap();
         let in_json = outcome.to_json(false).contains("undefined_pairs_left_out");
-        assert_eq!(outcome.to_string().contains("are left out"), in_json, "{outcome}");
+        assert_eq!(
+            outcome.to_string().contains("are left out"),
+            in_json,
+            "{outcome}"
+        );
         in_json
     };
-    // Each has no value at P = Q, at disjoint laws, or at one of the two pairs with nested supports.
-    let pairs = [("1,0", "1,0"), ("1,0", "0,1"), ("1,0", "1/2,1/2"), ("1/2,1/2", "1,0")];
+    // Each has no value at P = Q, at disjoint laws, or at one of the two pairs with nested
+    // supports.
+    let pairs = [
+        ("1,0", "1,0"),
+        ("1,0", "0,1"),
+        ("1,0", "1/2,1/2"),
+        ("1/2,1/2", "1,0"),
+    ];
     let is_undefined_somewhere = |side: &str| {
         pairs.iter().any(|(p, q)| {
-            let value = eval(side, At::Pair(&p.parse().unwrap(), &q.parse().unwrap()), &options());
+            let value = eval(
+                side,
+                At::Pair(&p.parse().unwrap(), &q.parse().unwrap()),
+                &options(),
+            );
             value.is_err_and(|error| error.to_string().contains("is undefined"))
         })
     };

@@ -27,16 +27,38 @@ fn options() -> Options {
 }
 
 fn page() -> String {
-    let figures: Vec<Figure> = Figure::OF_PAPER.iter().map(|label| Figure::of_paper(label).unwrap()).collect();
-    Suite::parse(CLAIMS).unwrap().verify(&options()).unwrap().to_html(&figures)
+    let figures: Vec<Figure> = Figure::OF_PAPER
+        .iter()
+        .map(|label| Figure::of_paper(label).unwrap())
+        .collect();
+    Suite::parse(CLAIMS)
+        .unwrap()
+        .verify(&options())
+        .unwrap()
+        .to_html(&figures)
 }
 
 #[test]
 fn the_page_opens_with_what_is_false_and_fetches_nothing() {
     let page = page();
-    assert!(page.find("witness: P = ").unwrap() < page.find("<msqrt><mrow><mi>x</mi></mrow></msqrt>").unwrap());
-    assert!(page.contains("&lt;script&gt;") && page.contains("&lt;img") && page.contains("<summary>Proof"));
-    for foreign in ["<script", "<img", "<b>", "<link", "url(", "@import", "href=\"http"] {
+    assert!(
+        page.find("witness: P = ").unwrap()
+            < page.find("<msqrt><mrow><mi>x</mi></mrow></msqrt>").unwrap()
+    );
+    assert!(
+        page.contains("&lt;script&gt;")
+            && page.contains("&lt;img")
+            && page.contains("<summary>Proof")
+    );
+    for foreign in [
+        "<script",
+        "<img",
+        "<b>",
+        "<link",
+        "url(",
+        "@import",
+        "href=\"http",
+    ] {
         assert!(!page.contains(foreign), "{foreign}");
     }
 }
@@ -44,7 +66,10 @@ fn the_page_opens_with_what_is_false_and_fetches_nothing() {
 fn chromium() -> Option<PathBuf> {
     let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
     let names = ["chromium", "chromium-browser", "google-chrome"];
-    folders.iter().flat_map(|folder| names.map(|name| folder.join(name))).find(|path| path.is_file())
+    folders
+        .iter()
+        .flat_map(|folder| names.map(|name| folder.join(name)))
+        .find(|path| path.is_file())
 }
 
 #[cfg(unix)]
@@ -74,30 +99,56 @@ onload = () => document.body.textContent = [...document.querySelectorAll("iframe
 fn the_page_lays_out_in_a_browser() {
     let chromium = chromium().expect("Chromium is on the PATH");
     let folder = tempfile::tempdir().unwrap();
-    let frames =
-        [1200, 340].map(|width| format!("<iframe src=report.html width={width} height=800></iframe>")).concat();
+    let frames = [1200, 340]
+        .map(|width| format!("<iframe src=report.html width={width} height=800></iframe>"))
+        .concat();
     let outer = folder.path().join("outer.html");
     std::fs::write(folder.path().join("report.html"), page()).unwrap();
     std::fs::write(&outer, format!("<!DOCTYPE html>{MEASURE}{frames}")).unwrap();
     let output = Command::new(chromium)
-        .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"])
-        .args(["--disable-component-update", "--disable-sync", "--allow-file-access-from-files", "--dump-dom"])
+        .args([
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--disable-background-networking",
+        ])
+        .args([
+            "--disable-component-update",
+            "--disable-sync",
+            "--allow-file-access-from-files",
+            "--dump-dom",
+        ])
         // Chromium does not start as root with its sandbox.
         .args(is_root(&outer).then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", folder.path().join("profile").display()))
+        .arg(format!(
+            "--user-data-dir={}",
+            folder.path().join("profile").display()
+        ))
         .arg(format!("file://{}", outer.display()))
         .output()
         .unwrap();
-    let (shown, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    let (shown, errors) = (
+        String::from_utf8_lossy(&output.stdout),
+        String::from_utf8_lossy(&output.stderr),
+    );
     let expected = "Verification report, overflows false, stacked true, figures 8, foreign 0";
-    assert!(shown.contains(&format!("{expected}; {expected}")), "{shown}\n{errors}");
+    assert!(
+        shown.contains(&format!("{expected}; {expected}")),
+        "{shown}\n{errors}"
+    );
 }
 
 #[test]
 fn the_figure_in_the_readme_is_current() {
-    let (path, svg) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/figure-4.svg"), Figure::of_paper("4").unwrap().to_svg());
-    assert!(std::fs::read_to_string(path).unwrap() == svg, "run `pinsker figure 4 --plot docs/figure-4.svg`");
+    let (path, svg) = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/figure-4.svg"),
+        Figure::of_paper("4").unwrap().to_svg(),
+    );
+    assert!(
+        std::fs::read_to_string(path).unwrap() == svg,
+        "run `pinsker figure 4 --plot docs/figure-4.svg`"
+    );
 }
 
 #[test]
@@ -105,21 +156,46 @@ fn plots_name_their_axes_and_mark_the_witness() {
     let of_claim = |statement: Statement| prove(statement, &options()).unwrap().plot();
     let of_generator = |statement: Statement| check(statement, &options()).unwrap().plot();
     for (figure, labels) in [
-        (of_claim("rev(KL) <= 2*rev(TV)".into()), ["\nrev(KL)\n", "\nrev(TV)\n", "at infinity, the witness"]),
-        (of_claim(Statement::new("log(y) < y-1").domain("y > 0")), ["\ny\n", "log(y) &lt; y-1", "witness: y = 1"]),
-        (of_generator(Statement::new("ALPHA(a)").domain("a in [2,3]")), ["\nx\n", "(34) refuted", "witness: a = "]),
+        (
+            of_claim("rev(KL) <= 2*rev(TV)".into()),
+            ["\nrev(KL)\n", "\nrev(TV)\n", "at infinity, the witness"],
+        ),
+        (
+            of_claim(Statement::new("log(y) < y-1").domain("y > 0")),
+            ["\ny\n", "log(y) &lt; y-1", "witness: y = 1"],
+        ),
+        (
+            of_generator(Statement::new("ALPHA(a)").domain("a in [2,3]")),
+            ["\nx\n", "(34) refuted", "witness: a = "],
+        ),
     ] {
         let svg = figure.unwrap().to_svg();
-        assert!(labels.iter().all(|label| svg.contains(label)) && !svg.contains("NaN"), "{labels:?} in {svg}");
+        assert!(
+            labels.iter().all(|label| svg.contains(label)) && !svg.contains("NaN"),
+            "{labels:?} in {svg}"
+        );
     }
-    assert!(of_claim("KL >= TV+H2".into()).unwrap_err().to_string().contains("the claim has KL, TV, H2"));
-    assert!(of_generator("TV".into()).unwrap_err().to_string().contains("f''(1) > 0"));
+    assert!(
+        of_claim("KL >= TV+H2".into())
+            .unwrap_err()
+            .to_string()
+            .contains("the claim has KL, TV, H2")
+    );
+    assert!(
+        of_generator("TV".into())
+            .unwrap_err()
+            .to_string()
+            .contains("f''(1) > 0")
+    );
 }
 
 #[test]
 fn text_stays_text_in_tables() {
     let bounds = bernoulli_bounds(2, "1/2", "1/2", None, &options()).unwrap();
     let sweep = Sweep::new("=cmd()_%", vec![("@a,\"b\"".into(), bounds)]);
-    assert!(sweep.to_csv().starts_with("'=cmd()_%,gap,") && sweep.to_csv().contains("\n\"'@a,\"\"b\"\"\",0.25,"));
+    assert!(
+        sweep.to_csv().starts_with("'=cmd()_%,gap,")
+            && sweep.to_csv().contains("\n\"'@a,\"\"b\"\"\",0.25,")
+    );
     assert!(sweep.to_latex().contains("=cmd()\\_\\% & gap & "));
 }

@@ -23,15 +23,27 @@ const SHARP: [(&str, &str); 14] = [
     ("x*log(x)-x+1 >= C*3*(x-1)^2/(2*(x+2))", "x in (0,inf)"),
     ("h(p) >= C*4*log(2)*p*(1-p)", "p in [0,1]"),
     ("kl(p,q) >= C*2*(p-q)^2", "p in (0,1), q in (0,1)"),
-    ("C*sqrt(x+y) <= sqrt(x)+sqrt(y)", "x in [0,inf), y in [0,inf)"),
+    (
+        "C*sqrt(x+y) <= sqrt(x)+sqrt(y)",
+        "x in [0,inf), y in [0,inf)",
+    ),
     ("C*(exp(x)+exp(-x))/2 <= exp(x^2/2)", "x in (-inf,inf)"),
     ("condition34(ALPHA(2*C))", ""),
 ];
 
 static CERTIFICATES: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let certify = |(claim, domain): &(&str, &str)| {
-        let outcome = prove(Statement::new(*claim).domain(*domain).define("C=1"), &options()).unwrap();
-        bare(&outcome.certificate().unwrap_or_else(|| panic!("{outcome}")).to_json())
+        let outcome = prove(
+            Statement::new(*claim).domain(*domain).define("C=1"),
+            &options(),
+        )
+        .unwrap();
+        bare(
+            &outcome
+                .certificate()
+                .unwrap_or_else(|| panic!("{outcome}"))
+                .to_json(),
+        )
     };
     SHARP.iter().map(certify).collect()
 });
@@ -43,13 +55,22 @@ fn bare(certificate: &str) -> Value {
     certificate.as_object_mut().unwrap().remove("plain");
     for step in certificate["steps"].as_array_mut().unwrap() {
         let stated = ["id", "shows", "for", "given", "premises", "by"];
-        step.as_object_mut().unwrap().retain(|key, _| !stated.contains(&key.as_str()));
+        step.as_object_mut()
+            .unwrap()
+            .retain(|key, _| !stated.contains(&key.as_str()));
     }
     certificate
 }
 
 fn is_valid(certificate: &Value) -> bool {
-    matches!(recheck(&certificate.to_string(), &Options::default().steps(3_000_000)).unwrap(), Replay::Valid(_))
+    matches!(
+        recheck(
+            &certificate.to_string(),
+            &Options::default().steps(3_000_000)
+        )
+        .unwrap(),
+        Replay::Valid(_)
+    )
 }
 
 #[derive(Clone, Debug)]
@@ -89,9 +110,31 @@ fn damage() -> impl Strategy<Value = (usize, Damage)> {
     (0..100usize, kind)
 }
 
-const QUANTITIES: [&str; 12] =
-    ["TV", "KL", "RKL", "CHI2", "H2", "LC", "JS", "JS(1/5)", "ALPHA(3/2)", "ALPHA(-1/2)", "EGAMMA(2)", "RENYI(1/2)"];
-const SHAPES: [&str; 9] = ["#", "#", "#", "#^2", "sqrt(#)", "log(1+#)", "1-exp(-#)", "#/(1+#)", "min(#,1/2)"];
+const QUANTITIES: [&str; 12] = [
+    "TV",
+    "KL",
+    "RKL",
+    "CHI2",
+    "H2",
+    "LC",
+    "JS",
+    "JS(1/5)",
+    "ALPHA(3/2)",
+    "ALPHA(-1/2)",
+    "EGAMMA(2)",
+    "RENYI(1/2)",
+];
+const SHAPES: [&str; 9] = [
+    "#",
+    "#",
+    "#",
+    "#^2",
+    "sqrt(#)",
+    "log(1+#)",
+    "1-exp(-#)",
+    "#/(1+#)",
+    "min(#,1/2)",
+];
 
 fn side() -> impl Strategy<Value = String> {
     let term = (
@@ -99,12 +142,14 @@ fn side() -> impl Strategy<Value = String> {
         prop::sample::select(&SHAPES[..]),
         prop::sample::select(&QUANTITIES[..]),
     );
-    let term = term.prop_map(|(weight, shape, name)| format!("{weight}*({})", shape.replace('#', name)));
+    let term =
+        term.prop_map(|(weight, shape, name)| format!("{weight}*({})", shape.replace('#', name)));
     prop::collection::vec(term, 1..=2).prop_map(|terms| terms.join("+"))
 }
 
 fn real_function() -> impl Strategy<Value = String> {
-    let leaf = prop::sample::select(&["x", "x", "1", "2", "(1/3)", "(x-1)"][..]).prop_map(String::from);
+    let leaf =
+        prop::sample::select(&["x", "x", "1", "2", "(1/3)", "(x-1)"][..]).prop_map(String::from);
     leaf.prop_recursive(3, 10, 2, |inner| {
         let forms = [
             "(A+B)",
@@ -155,7 +200,11 @@ fn the_undamaged_certificates_are_accepted() {
 #[test]
 fn claims_that_are_false_by_a_hair_are_refuted() {
     for (claim, domain) in SHARP {
-        let outcome = prove(Statement::new(claim).domain(domain).define("C=1+1e-9"), &options()).unwrap();
+        let outcome = prove(
+            Statement::new(claim).domain(domain).define("C=1+1e-9"),
+            &options(),
+        )
+        .unwrap();
         assert_eq!(outcome.verdict(), Verdict::Refuted, "{outcome}");
     }
 }
@@ -170,14 +219,24 @@ fn random_claims_about_pairs_get_verdicts_that_evaluation_confirms() {
     let (mut proved, mut refuted) = (0, 0);
     for _ in 0..400 {
         let (smaller, larger) = (draw(&side(), &mut runner), draw(&side(), &mut runner));
-        let outcome = prove(format!("{smaller} <= {larger}"), &Options::default().steps(3_000_000).cases(1)).unwrap();
+        let outcome = prove(
+            format!("{smaller} <= {larger}"),
+            &Options::default().steps(3_000_000).cases(1),
+        )
+        .unwrap();
         if outcome.verdict() == Verdict::Proved {
             proved += 1;
             for pair in (0..40).map(|_| draw(&pair(), &mut runner)) {
                 if pair.meets_inf_over_inf(&smaller) || pair.meets_inf_over_inf(&larger) {
-                    assert!(outcome.to_string().contains("are left out"), "{outcome}, and {pair:?} is left out");
+                    assert!(
+                        outcome.to_string().contains("are left out"),
+                        "{outcome}, and {pair:?} is left out"
+                    );
                 } else {
-                    assert!(!pair.violates(&smaller, &larger), "{outcome}, but not at {pair:?}");
+                    assert!(
+                        !pair.violates(&smaller, &larger),
+                        "{outcome}, but not at {pair:?}"
+                    );
                 }
             }
         }
@@ -185,10 +244,16 @@ fn random_claims_about_pairs_get_verdicts_that_evaluation_confirms() {
             refuted += 1;
             let witness: Value = serde_json::from_str(&witness.to_json()).unwrap();
             let [p, q] = ["P", "Q"].map(|key| witness[key].to_string().replace('"', ""));
-            assert!(common::Pair { p, q }.violates(&smaller, &larger), "{outcome}");
+            assert!(
+                common::Pair { p, q }.violates(&smaller, &larger),
+                "{outcome}"
+            );
         }
     }
-    assert!(proved >= 20 && refuted >= 20, "only {proved} proved and {refuted} refuted");
+    assert!(
+        proved >= 20 && refuted >= 20,
+        "only {proved} proved and {refuted} refuted"
+    );
 }
 
 #[test]
@@ -196,19 +261,32 @@ fn random_claims_about_reals_hold_wherever_they_are_proved() {
     let mut runner = proptest::test_runner::TestRunner::new(seeded(0));
     let mut proved = 0;
     for _ in 0..150 {
-        let (smaller, larger) = (draw(&real_function(), &mut runner), draw(&real_function(), &mut runner));
+        let (smaller, larger) = (
+            draw(&real_function(), &mut runner),
+            draw(&real_function(), &mut runner),
+        );
         let statement = Statement::new(format!("{smaller} <= {larger}")).domain("x in (0,3]");
-        if prove(statement, &Options::default().steps(2_000_000).cases(1)).unwrap().verdict() == Verdict::Proved {
+        if prove(statement, &Options::default().steps(2_000_000).cases(1))
+            .unwrap()
+            .verdict()
+            == Verdict::Proved
+        {
             proved += 1;
-            for x in ["1e-30", "1e-3", "1/7", "1/3", "0.5", "0.9", "1", "1.000001", "1.4", "2", "2.6", "3"] {
+            for x in [
+                "1e-30", "1e-3", "1/7", "1/3", "0.5", "0.9", "1", "1.000001", "1.4", "2", "2.6",
+                "3",
+            ] {
                 let slack = format!("({larger})-({smaller})")
                     .replace("exp", "EXP")
                     .replace("max", "MAX")
                     .replace('x', &format!("({x})"))
                     .to_lowercase();
-                let slack =
-                    eval(&slack, At::Nothing, &rough_options()).unwrap_or_else(|error| panic!("{slack}: {error}"));
-                assert!(!slack.hi().starts_with('-'), "{smaller} <= {larger} at x = {x}");
+                let slack = eval(&slack, At::Nothing, &rough_options())
+                    .unwrap_or_else(|error| panic!("{slack}: {error}"));
+                assert!(
+                    !slack.hi().starts_with('-'),
+                    "{smaller} <= {larger} at x = {x}"
+                );
             }
         }
     }
@@ -222,18 +300,39 @@ fn rejection(certificate: &str) -> String {
     }
 }
 
-/// Each of these built-in quantities can be 0 or more, so a proof that it is negative has taken the variable for it.
+/// Each of these built-in quantities can be 0 or more, so a proof that it is negative has taken the
+/// variable for it.
 #[test]
 fn a_variable_is_never_taken_for_a_built_in_name() {
-    let hidden = ["gap", "pp_gap", "loss_var", "loss_drop", "loss_spread", "lip_z", "lip_w"];
-    let reserved = ["TV", "KL", "RKL", "CHI2", "H2", "LC", "JS", "BC", "RMAX", "RMIN"];
+    let hidden = [
+        "gap",
+        "pp_gap",
+        "loss_var",
+        "loss_drop",
+        "loss_spread",
+        "lip_z",
+        "lip_w",
+    ];
+    let reserved = [
+        "TV", "KL", "RKL", "CHI2", "H2", "LC", "JS", "BC", "RMAX", "RMIN",
+    ];
     let spellings = hidden.map(|name| (name, name.to_uppercase()));
-    for (name, spelling) in spellings.into_iter().chain(reserved.map(|name| (name, name.to_lowercase()))) {
+    for (name, spelling) in spellings
+        .into_iter()
+        .chain(reserved.map(|name| (name, name.to_lowercase())))
+    {
         let (claim, domain) = (format!("{spelling} < 0"), format!("{name} in (-2,-1)"));
-        let steps = [serde_json::json!({ "rule": "subtract" }), serde_json::json!({ "rule": "evident" })];
-        let certificate = serde_json::json!({ "format": 1, "claim": claim, "for": domain, "steps": steps });
+        let steps = [
+            serde_json::json!({ "rule": "subtract" }),
+            serde_json::json!({ "rule": "evident" }),
+        ];
+        let certificate =
+            serde_json::json!({ "format": 1, "claim": claim, "for": domain, "steps": steps });
         assert!(rejection(&certificate.to_string()).contains(name));
-        assert!(prove(Statement::new(claim).domain(domain), &options()).is_err(), "{name}");
+        assert!(
+            prove(Statement::new(claim).domain(domain), &options()).is_err(),
+            "{name}"
+        );
     }
 }
 
@@ -241,16 +340,51 @@ fn a_variable_is_never_taken_for_a_built_in_name() {
 fn nothing_in_a_certificate_is_passed_over() {
     let steps = r#"[{"rule":"subtract"},{"rule":"compare","smaller":"0","through":"exp"},{"rule":"evident"}]"#;
     let valid = format!(r#"{{"format":1,"claim":"1 > 0","steps":{steps}}}"#);
-    assert!(matches!(recheck(&valid, &options()).unwrap(), Replay::Valid(_)));
+    assert!(matches!(
+        recheck(&valid, &options()).unwrap(),
+        Replay::Valid(_)
+    ));
     for (old, new, reason) in [
-        (r#""claim""#, r#""claim":"0 > 1","claim""#, "duplicate field `claim`"),
-        (r#""format""#, r#""format":2,"format""#, "duplicate field `format`"),
-        (r#""steps""#, r#""given":["1 < 0"],"given":[],"steps""#, "duplicate field `given`"),
-        (r#""rule":"evident""#, r#""rule":"evident","rule":"evident""#, "duplicate field `rule`"),
-        (r#""smaller""#, r#""smaller":"1","smaller""#, "duplicate field `smaller`"),
-        (r#""steps""#, r#""proves":"0 > 1","steps""#, "unknown field `proves`"),
-        (r#""rule":"evident""#, r#""rule":"evident","by":"magic""#, "unknown field `by`"),
-        (r#""smaller""#, r#""larger":"1","smaller""#, "unknown field `larger`"),
+        (
+            r#""claim""#,
+            r#""claim":"0 > 1","claim""#,
+            "duplicate field `claim`",
+        ),
+        (
+            r#""format""#,
+            r#""format":2,"format""#,
+            "duplicate field `format`",
+        ),
+        (
+            r#""steps""#,
+            r#""given":["1 < 0"],"given":[],"steps""#,
+            "duplicate field `given`",
+        ),
+        (
+            r#""rule":"evident""#,
+            r#""rule":"evident","rule":"evident""#,
+            "duplicate field `rule`",
+        ),
+        (
+            r#""smaller""#,
+            r#""smaller":"1","smaller""#,
+            "duplicate field `smaller`",
+        ),
+        (
+            r#""steps""#,
+            r#""proves":"0 > 1","steps""#,
+            "unknown field `proves`",
+        ),
+        (
+            r#""rule":"evident""#,
+            r#""rule":"evident","by":"magic""#,
+            "unknown field `by`",
+        ),
+        (
+            r#""smaller""#,
+            r#""larger":"1","smaller""#,
+            "unknown field `larger`",
+        ),
         (r#"{"rule":"subtract"}"#, r#"["subtract"]"#, "expected"),
         (r#""exp""#, r#"{"exp":null}"#, "expected"),
     ] {

@@ -32,24 +32,39 @@ fn expression(rng: &mut Rng, depth: u32) -> (String, Float) {
         10 => (format!("max({a},abs({b}))"), x.max(&y.abs())),
         // At the branch point, no precision shows that W is defined.
         _ if x == -1 => (a, x),
-        _ => (format!("lambertw{}({a}*exp({a}))", if x < -1 { "m1" } else { "" }), x),
+        _ => (
+            format!("lambertw{}({a}*exp({a}))", if x < -1 { "m1" } else { "" }),
+            x,
+        ),
     };
-    let is_tame = value.get_exp().is_some_and(|exponent| (-300..9).contains(&exponent));
+    let is_tame = value
+        .get_exp()
+        .is_some_and(|exponent| (-300..9).contains(&exponent));
     (text, if is_tame { value } else { value * f64::NAN })
 }
 
 fn assert_holds(number: &Number, value: &Float, case: &str) {
-    let [lo, hi] = [number.lo(), number.hi()].map(|end| Float::with_val(BITS, Float::parse(end).unwrap()));
+    let [lo, hi] =
+        [number.lo(), number.hi()].map(|end| Float::with_val(BITS, Float::parse(end).unwrap()));
     let rounding = value.clone().abs() >> 1000;
-    assert!(lo <= value.clone() + &rounding && value.clone() - rounding <= hi, "{case} is {value:.40}, not {number}");
+    assert!(
+        lo <= value.clone() + &rounding && value.clone() - rounding <= hi,
+        "{case} is {value:.40}, not {number}"
+    );
 }
 
 #[test]
 fn enclosures_hold_the_values_of_random_expressions() {
     let (mut rng, mut accurate) = (Rng::with_seed(34), 0);
-    for (text, value) in (0..6000).map(|case| expression(&mut rng, 1 + case % 3)).filter(|(_, value)| !value.is_nan()) {
-        let options = Options::default().steps(1_000_000).digits([1, 15, 40, 100][text.len() % 4]);
-        let number = eval(&text, At::Nothing, &options).unwrap_or_else(|error| panic!("{text}: {error}"));
+    for (text, value) in (0..6000)
+        .map(|case| expression(&mut rng, 1 + case % 3))
+        .filter(|(_, value)| !value.is_nan())
+    {
+        let options = Options::default()
+            .steps(1_000_000)
+            .digits([1, 15, 40, 100][text.len() % 4]);
+        let number =
+            eval(&text, At::Nothing, &options).unwrap_or_else(|error| panic!("{text}: {error}"));
         assert_holds(&number, &value, &text);
         accurate += u32::from(number.is_accurate());
     }
@@ -63,37 +78,75 @@ fn long_laws_get_every_digit_however_close_they_are() {
     let mut law = || {
         let weights: Vec<u64> = (0..300).map(|_| rng.u64(1..1 << 40)).collect();
         let total: u64 = weights.iter().sum();
-        weights.into_iter().map(|weight| Rational::from((weight, total))).collect::<Vec<_>>()
+        weights
+            .into_iter()
+            .map(|weight| Rational::from((weight, total)))
+            .collect::<Vec<_>>()
     };
     let (far, q) = (law(), law());
     let parsed = |law: &[Rational]| {
-        law.iter().map(Rational::to_string).collect::<Vec<_>>().join(",").parse::<Distribution>().unwrap()
+        law.iter()
+            .map(Rational::to_string)
+            .collect::<Vec<_>>()
+            .join(",")
+            .parse::<Distribution>()
+            .unwrap()
     };
     let kl = |p: &[Rational], q: &[Rational]| {
-        p.iter().zip(q).fold(Float::new(BITS), |sum, (p, q)| sum + Float::with_val(BITS, p.clone() / q).ln() * p)
+        p.iter().zip(q).fold(Float::new(BITS), |sum, (p, q)| {
+            sum + Float::with_val(BITS, p.clone() / q).ln() * p
+        })
     };
     for halvings in [0u32, 5, 30, 100] {
-        let p: Vec<Rational> = far.iter().zip(&q).map(|(far, q)| ((far.clone() - q) >> halvings) + q).collect();
+        let p: Vec<Rational> = far
+            .iter()
+            .zip(&q)
+            .map(|(far, q)| ((far.clone() - q) >> halvings) + q)
+            .collect();
         let (forward, reverse) = (kl(&p, &q), kl(&q, &p));
-        for (text, value) in
-            [("KL", forward.clone()), ("rev(KL)", reverse.clone()), ("rev(RKL)+2*RKL", forward + reverse * 2u8)]
-        {
-            let number =
-                eval(text, At::Pair(&parsed(&p), &parsed(&q)), &Options::default().steps(u64::MAX).digits(30)).unwrap();
+        for (text, value) in [
+            ("KL", forward.clone()),
+            ("rev(KL)", reverse.clone()),
+            ("rev(RKL)+2*RKL", forward + reverse * 2u8),
+        ] {
+            let number = eval(
+                text,
+                At::Pair(&parsed(&p), &parsed(&q)),
+                &Options::default().steps(u64::MAX).digits(30),
+            )
+            .unwrap();
             assert_holds(&number, &value, text);
             assert!(number.is_accurate());
         }
     }
     let mut singular = q.clone();
     singular[0] = std::mem::take(&mut singular[1]) + &q[0];
-    assert_eq!(eval("KL", At::Pair(&parsed(&q), &parsed(&singular)), &Options::default()).unwrap().lo(), "inf");
+    assert_eq!(
+        eval(
+            "KL",
+            At::Pair(&parsed(&q), &parsed(&singular)),
+            &Options::default()
+        )
+        .unwrap()
+        .lo(),
+        "inf"
+    );
 }
 
 #[test]
 fn ten_thousand_digits_agree_with_mpfr() {
     let bits = 40_000;
-    let value = |text| eval(text, At::Nothing, &Options::default().steps(u64::MAX).digits(10_000)).unwrap();
-    let ends = |number: Number| [number.lo(), number.hi()].map(|end| Float::with_val(bits, Float::parse(end).unwrap()));
+    let value = |text| {
+        eval(
+            text,
+            At::Nothing,
+            &Options::default().steps(u64::MAX).digits(10_000),
+        )
+        .unwrap()
+    };
+    let ends = |number: Number| {
+        [number.lo(), number.hi()].map(|end| Float::with_val(bits, Float::parse(end).unwrap()))
+    };
     let (power, delta) = (value("exp(-sqrt(7))"), value("4+2*lambertw(-2/e^2)"));
     assert!(power.is_accurate() && delta.is_accurate());
     let ([lo, hi], exact) = (ends(power), (-Float::with_val(bits, 7).sqrt()).exp());

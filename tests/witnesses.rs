@@ -9,28 +9,52 @@ use serde_json::{Value, json};
 /// The witness as the text output shows it, with each number as a string.
 fn as_printed(outcome: &Outcome) -> Value {
     let mut json = String::new();
-    for word in outcome.witness().unwrap().to_string().replace(" = ", ": ").split_inclusive([' ', '[', ']', ',', ':']) {
+    for word in outcome
+        .witness()
+        .unwrap()
+        .to_string()
+        .replace(" = ", ": ")
+        .split_inclusive([' ', '[', ']', ',', ':'])
+    {
         let end = word.find([' ', '[', ']', ',', ':']).unwrap_or(word.len());
-        json += &if end == 0 { word.to_owned() } else { format!("\"{}\"{}", &word[..end], &word[end..]) };
+        json += &if end == 0 {
+            word.to_owned()
+        } else {
+            format!("\"{}\"{}", &word[..end], &word[end..])
+        };
     }
     serde_json::from_str(&format!("{{{json}}}")).unwrap()
 }
 
 #[track_caller]
 fn assert_reads_back(outcome: &Outcome, witness: Value) {
-    let Statement { claim, domain, given, definitions, .. } = outcome.statement();
+    let Statement {
+        claim,
+        domain,
+        given,
+        definitions,
+        ..
+    } = outcome.statement();
     let entry = json!({
         "id": "back", "statement": claim, "for": domain, "given": given, "let": definitions,
         "expected": "refuted", "witness": witness,
     });
     let file = toml::to_string(&json!({ "claim": [entry] })).unwrap();
-    let report = Suite::parse(&file).and_then(|suite| suite.verify(&options())).unwrap();
+    let report = Suite::parse(&file)
+        .and_then(|suite| suite.verify(&options()))
+        .unwrap();
     assert!(report.passed(), "{outcome}\n{report}");
     assert_eq!(report.claims()[0].outcome().witness(), outcome.witness());
 }
 
 fn as_json(outcome: &Outcome) -> Value {
-    serde_json::from_str(&outcome.witness().unwrap_or_else(|| panic!("{outcome}")).to_json()).unwrap()
+    serde_json::from_str(
+        &outcome
+            .witness()
+            .unwrap_or_else(|| panic!("{outcome}"))
+            .to_json(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -42,14 +66,19 @@ fn a_variable_keeps_its_name_beside_every_key_of_a_witness() {
         ("families(TV) <= #", &["sizes", "parents", "P", "Q"]),
         ("EP(1) <= #", &["P", "Q", "g"]),
         ("path(TV) <= #", &["start", "kernels"]),
-        ("gap <= #", &["n", "train", "test", "loss", "algorithm", "prior"]),
+        (
+            "gap <= #",
+            &["n", "train", "test", "loss", "algorithm", "prior"],
+        ),
         ("0 <= #", &["x", "y", "n"]),
     ];
     for (claim, keys) in claims {
         for key in keys {
-            let statement = Statement::new(claim.replace('#', key)).domain(format!("{key}, {key}_ in (-3,-2)"));
+            let statement =
+                Statement::new(claim.replace('#', key)).domain(format!("{key}, {key}_ in (-3,-2)"));
             let outcome = prove(statement, &options()).unwrap();
-            let value: num_rational::BigRational = as_json(&outcome)[key].as_str().unwrap().parse().unwrap();
+            let value: num_rational::BigRational =
+                as_json(&outcome)[key].as_str().unwrap().parse().unwrap();
             assert_eq!(value.floor().to_string(), "-3", "{outcome}");
             assert_reads_back(&outcome, as_json(&outcome));
         }
@@ -58,16 +87,32 @@ fn a_variable_keeps_its_name_beside_every_key_of_a_witness() {
 
 #[test]
 fn the_chord_names_the_key_of_its_second_point() {
-    let outcome = prove(Statement::new("convex(y*x^2)").domain("y in (-2,-1)"), &options()).unwrap();
-    assert!(outcome.to_string().contains("midway between x and y_,"), "{outcome}");
+    let outcome = prove(
+        Statement::new("convex(y*x^2)").domain("y in (-2,-1)"),
+        &options(),
+    )
+    .unwrap();
+    assert!(
+        outcome.to_string().contains("midway between x and y_,"),
+        "{outcome}"
+    );
     assert!(outcome.witness().unwrap().variable("y_").is_some());
 }
 
 #[test]
 fn a_problem_file_has_the_sample_size_and_not_the_variable() {
-    let outcome = prove(Statement::new("gap <= n-9").domain("n in (1,2)"), &options()).unwrap();
+    let outcome = prove(
+        Statement::new("gap <= n-9").domain("n in (1,2)"),
+        &options(),
+    )
+    .unwrap();
     let problem = Problem::parse(&outcome.witness().unwrap().to_problem_file().unwrap()).unwrap();
-    assert_eq!(eval("n", At::Problem(&problem), &options()).unwrap().exact(), Some("1"));
+    assert_eq!(
+        eval("n", At::Problem(&problem), &options())
+            .unwrap()
+            .exact(),
+        Some("1")
+    );
     let names = "n, train, test, loss, algorithm, prior in [0,1]";
     let of_reals = prove(Statement::new("n < 0").domain(names), &options()).unwrap();
     assert_eq!(of_reals.witness().unwrap().to_problem_file(), None);
@@ -77,7 +122,13 @@ fn a_problem_file_has_the_sample_size_and_not_the_variable() {
 fn one_stored_key_may_serve_for_a_variable_and_a_part() {
     let file = "[[claim]]\nid = 'a'\nstatement = 'gap >= n'\nfor = 'n in [1,2]'\nexpected = 'refuted'\n\
                 witness = { n = 1, train = [1], test = [1], loss = [[0]], algorithm = [[1]] }";
-    assert!(Suite::parse(file).unwrap().verify(&options()).unwrap().passed());
+    assert!(
+        Suite::parse(file)
+            .unwrap()
+            .verify(&options())
+            .unwrap()
+            .passed()
+    );
 }
 
 #[test]
@@ -99,13 +150,26 @@ fn the_text_of_a_witness_reads_back() {
 
 #[test]
 fn the_witnesses_of_check_read_back_whatever_the_names() {
-    let family = Statement::new("n*(x-1)^2/(x+1)").domain("n in (2,3)").define("prior(t)=t").define("mean(t)=t");
+    let family = Statement::new("n*(x-1)^2/(x+1)")
+        .domain("n in (2,3)")
+        .define("prior(t)=t")
+        .define("mean(t)=t");
     let report = check(family, &options()).unwrap();
     assert_reads_back(report.lemma3(), as_json(report.lemma3()));
     // With this abbreviation, `D <= families(D)` would be true.
-    let report = check(Statement::new("P*(x-1)^2").domain("P in (2,3)").define("families(t)=t"), &options()).unwrap();
+    let report = check(
+        Statement::new("P*(x-1)^2")
+            .domain("P in (2,3)")
+            .define("families(t)=t"),
+        &options(),
+    )
+    .unwrap();
     assert_reads_back(report.subadditive(), as_json(report.subadditive()));
-    let hidden = check(Statement::new("gap*(x-1)^2/(x+1)").domain("gap in (2,3)"), &options()).unwrap();
+    let hidden = check(
+        Statement::new("gap*(x-1)^2/(x+1)").domain("gap in (2,3)"),
+        &options(),
+    )
+    .unwrap();
     assert_eq!(hidden.lemma3().verdict(), Verdict::Unknown);
 }
 
@@ -114,14 +178,21 @@ fn a_claim_file_takes_the_numbers_that_the_command_line_takes() {
     for (number, bound) in [
         ("1e400", "1e400"),
         ("1e-400", "1e-400"),
-        ("123456789012345678901234567890123456789012345", "123456789012345678901234567890123456789012345"),
+        (
+            "123456789012345678901234567890123456789012345",
+            "123456789012345678901234567890123456789012345",
+        ),
         ("0.1000000000000000000000000000001", "0.1+1e-31"),
         ("1_000", "1000"),
     ] {
         // The claim fails at that one number alone.
-        let claim = format!("statement = '(x-({bound}))^2 > 0'\nfor = 'x > 0'\nwitness = {{ x = {number} }}");
-        let suite =
-            Suite::parse(&format!("[[claim]]\nid = 'a'\nexpected = 'refuted'\nfactor = 1e-400\n{claim}")).unwrap();
+        let claim = format!(
+            "statement = '(x-({bound}))^2 > 0'\nfor = 'x > 0'\nwitness = {{ x = {number} }}"
+        );
+        let suite = Suite::parse(&format!(
+            "[[claim]]\nid = 'a'\nexpected = 'refuted'\nfactor = 1e-400\n{claim}"
+        ))
+        .unwrap();
         assert!(suite.verify(&options()).unwrap().passed(), "{number}");
     }
 }

@@ -16,19 +16,44 @@ impl Conclusion {
     pub fn of(goal: &Goal) -> Conclusion {
         let mut given = Vec::new();
         let shows = match &goal.subject {
-            Subject::Statement { claim, given: hypotheses } => {
+            Subject::Statement {
+                claim,
+                given: hypotheses,
+            } => {
                 given.extend(hypotheses.iter().map(ToString::to_string));
                 claim.to_string()
             }
             Subject::Sign { term, strict } => format!("{term} {}", Signs::above_zero(*strict)),
-            Subject::Curvature { generator, weight, offset } => {
+            Subject::Curvature {
+                generator,
+                weight,
+                offset,
+            } => {
                 format!("f''(x)*({weight}) >= {offset}, where f(x) = {generator}")
             }
         };
         let region = &goal.region;
-        given.extend(region.facts().iter().map(|fact| format!("{} {}", fact.term, fact.signs)));
-        given.extend((!region.members().is_empty()).then(|| "one pair, with P != Q and no zero mass".to_owned()));
-        let domain = Domain(region.ranges().iter().map(|(name, range)| (name.clone(), range.clone())).collect());
-        Conclusion { shows, domain: domain.to_string(), given }
+        given.extend(
+            region
+                .facts()
+                .iter()
+                .map(|fact| format!("{} {}", fact.term, fact.signs)),
+        );
+        given.extend(
+            (!region.members().is_empty())
+                .then(|| "one pair, with P != Q and no zero mass".to_owned()),
+        );
+        let domain = Domain(
+            region
+                .ranges()
+                .iter()
+                .map(|(name, range)| (name.clone(), range.clone()))
+                .collect(),
+        );
+        Conclusion {
+            shows,
+            domain: domain.to_string(),
+            given,
+        }
     }
 }

@@ -3,11 +3,16 @@
 use std::fmt::Display;
 
 use crate::exact::meter;
-use crate::kernel::{Evidence, MAX_STEP_WORK, PRECISIONS, Proof, Proved, Rejection, Step, main_variable};
+use crate::kernel::{
+    Evidence, MAX_STEP_WORK, PRECISIONS, Proof, Proved, Rejection, Step, main_variable,
+};
 use crate::language::Parsed;
 
 /// Has the kernel take the steps, each of which is for the first goal that is still open.
-pub fn prove_by(statement: Parsed, steps: impl IntoIterator<Item = Step>) -> Result<Proved, Rejection> {
+pub fn prove_by(
+    statement: Parsed,
+    steps: impl IntoIterator<Item = Step>,
+) -> Result<Proved, Rejection> {
     let mut proof = Proof::of(statement)?;
     for (number, step) in (1..).zip(steps) {
         take_with_evidence(&mut proof, step).map_err(|rejection| at_step(number, rejection))?;
@@ -18,7 +23,9 @@ pub fn prove_by(statement: Parsed, steps: impl IntoIterator<Item = Step>) -> Res
 pub(super) fn at_step(id: impl Display, rejection: Rejection) -> Rejection {
     match rejection {
         Rejection::Exhausted(_) => rejection,
-        Rejection::NeedsSign { .. } | Rejection::Invalid(_) => Rejection::invalid(format!("step {id}: {rejection}")),
+        Rejection::NeedsSign { .. } | Rejection::Invalid(_) => {
+            Rejection::invalid(format!("step {id}: {rejection}"))
+        }
     }
 }
 
@@ -34,14 +41,23 @@ pub(super) fn take_with_evidence(proof: &mut Proof, step: Step) -> Result<usize,
     let (_, core) = meter::within(MAX_STEP_WORK, None, || term.cleared())?;
     let var = main_variable(&core);
     // More precision helps only a constant, whose enclosure has no width of its own.
-    let precisions = if term.variables().is_empty() { &PRECISIONS[..] } else { &PRECISIONS[..1] };
+    let precisions = if term.variables().is_empty() {
+        &PRECISIONS[..]
+    } else {
+        &PRECISIONS[..1]
+    };
     // The cheapest come first.
     let mut candidates = vec![Evidence::Fact, Evidence::Exponents];
-    candidates
-        .extend(var.into_iter().flat_map(|var| [Evidence::Basis, Evidence::Discriminant].map(|by| by(var.clone()))));
+    candidates.extend(
+        var.into_iter()
+            .flat_map(|var| [Evidence::Basis, Evidence::Discriminant].map(|by| by(var.clone()))),
+    );
     candidates.extend(precisions.iter().map(|bits| Evidence::Interval(*bits)));
     candidates.extend(var.cloned().map(Evidence::Sturm));
-    if let Some(count) = candidates.iter().find_map(|candidate| take(vec![candidate.clone()]).ok()) {
+    if let Some(count) = candidates
+        .iter()
+        .find_map(|candidate| take(vec![candidate.clone()]).ok())
+    {
         return Ok(count);
     }
     // One piece may show that the term is not negative, and another that it is not 0.

@@ -43,55 +43,114 @@ struct Plain {
 
 impl Plain {
     fn of(statement: &Parsed) -> Plain {
-        let Statement { claim, domain, given, .. } = statement.text();
-        Plain { claim, domain, given }
+        let Statement {
+            claim,
+            domain,
+            given,
+            ..
+        } = statement.text();
+        Plain {
+            claim,
+            domain,
+            given,
+        }
     }
 
     fn states(&self, statement: &Parsed) -> bool {
-        let Plain { claim, domain, given } = self.clone();
+        let Plain {
+            claim,
+            domain,
+            given,
+        } = self.clone();
         // Other spacing or brackets do no harm. The count is compared first, to bound the work.
-        let read = || Statement { claim, domain, given, definitions: Vec::new() }.parse_plain();
-        *self == Plain::of(statement) || (self.given.len() == statement.given.len() && read().as_ref() == Ok(statement))
+        let read = || {
+            Statement {
+                claim,
+                domain,
+                given,
+                definitions: Vec::new(),
+            }
+            .parse_plain()
+        };
+        *self == Plain::of(statement)
+            || (self.given.len() == statement.given.len() && read().as_ref() == Ok(statement))
     }
 }
 
 impl Certificate {
     /// `typed` is the text of the statement that was `proved`.
     pub(crate) fn of(typed: &Statement, proved: &Proved) -> Result<Certificate, Rejection> {
-        let Statement { claim, domain, given, definitions } = typed.clone();
+        let Statement {
+            claim,
+            domain,
+            given,
+            definitions,
+        } = typed.clone();
         let (plain, steps) = (Some(Plain::of(proved.statement())), format2::write(proved)?);
-        Ok(Certificate { format: FORMAT, claim, domain: Some(domain), given, definitions, plain, steps })
+        Ok(Certificate {
+            format: FORMAT,
+            claim,
+            domain: Some(domain),
+            given,
+            definitions,
+            plain,
+            steps,
+        })
     }
 
     /// What the certificate claims to prove.
     pub fn statement(&self) -> Statement {
-        let Certificate { claim, domain, given, definitions, .. } = self;
+        let Certificate {
+            claim,
+            domain,
+            given,
+            definitions,
+            ..
+        } = self;
         let domain = domain.clone().unwrap_or_default();
-        Statement { claim: claim.clone(), domain, given: given.clone(), definitions: definitions.clone() }
+        Statement {
+            claim: claim.clone(),
+            domain,
+            given: given.clone(),
+            definitions: definitions.clone(),
+        }
     }
 
-    /// Reads `text`, which is JSON and has the value `json`. Nothing in it may be passed over, since a
-    /// person who reads the file must see the statement that the kernel sees. The error is a sentence.
+    /// Reads `text`, which is JSON and has the value `json`. Nothing in it may be passed over,
+    /// since a person who reads the file must see the statement that the kernel sees. The error is
+    /// a sentence.
     pub(crate) fn read(text: &str, json: &Json) -> Result<Certificate, String> {
         match json.get("format").and_then(Json::as_u64) {
             Some(1..=FORMAT) => {}
-            Some(other) => return Err(format!("it has format {other}, and this release reads formats 1 and {FORMAT}")),
+            Some(other) => {
+                return Err(format!(
+                    "it has format {other}, and this release reads formats 1 and {FORMAT}"
+                ));
+            }
             None => return Err("it has no `format` number".into()),
         }
         // Only the text shows a repeated key: `json` has kept the last.
         let DistinctKeys = serde_json::from_str(text).map_err(|error| error.to_string())?;
-        let certificate: Certificate = serde_json::from_str(text).map_err(|error| error.to_string())?;
+        let certificate: Certificate =
+            serde_json::from_str(text).map_err(|error| error.to_string())?;
         let understood = serde_json::to_value(&certificate).map_err(|error| error.to_string())?;
         ensure_understood(json, &understood).map(|()| certificate)
     }
 
     pub(crate) fn replay(&self) -> Result<Proved, Rejection> {
-        let statement = self.statement().parse().map_err(|error| Rejection::invalid(error.message()))?;
+        let statement = self
+            .statement()
+            .parse()
+            .map_err(|error| Rejection::invalid(error.message()))?;
         let take_steps = match (self.format, &self.plain) {
             (1, None) => format1::replay,
             (1, Some(_)) => return Err(Rejection::invalid("unknown field `plain`")),
             (_, Some(plain)) if plain.states(&statement) => format2::replay,
-            (_, Some(_)) => return Err(Rejection::invalid("its plain form is not that of its statement")),
+            (_, Some(_)) => {
+                return Err(Rejection::invalid(
+                    "its plain form is not that of its statement",
+                ));
+            }
             (_, None) => return Err(Rejection::invalid("missing field `plain`")),
         };
         let mut proof = Proof::of(statement)?;
@@ -101,9 +160,21 @@ impl Certificate {
 
     /// The file's text, with one step to a line.
     pub fn to_json(&self) -> String {
-        let compact = |value: serde_json::Result<String>| value.expect("strings and integers serialise");
-        let head = compact(serde_json::to_string(&Certificate { steps: Vec::new(), ..self.clone() }));
-        let steps: Vec<String> = self.steps.iter().map(|step| compact(serde_json::to_string(step))).collect();
-        format!("{}\n{}\n]}}\n", head.trim_end_matches("]}"), steps.join(",\n"))
+        let compact =
+            |value: serde_json::Result<String>| value.expect("strings and integers serialise");
+        let head = compact(serde_json::to_string(&Certificate {
+            steps: Vec::new(),
+            ..self.clone()
+        }));
+        let steps: Vec<String> = self
+            .steps
+            .iter()
+            .map(|step| compact(serde_json::to_string(step)))
+            .collect();
+        format!(
+            "{}\n{}\n]}}\n",
+            head.trim_end_matches("]}"),
+            steps.join(",\n")
+        )
     }
 }

@@ -10,7 +10,15 @@ use crate::kernel::{Goal, Proof, Rejection, Step};
 use crate::notation::{Parser, read_range};
 
 /// The fields whose strings are words, and neither terms nor ranges.
-const WORDS: [&str; 7] = ["rule", "var", "new", "from", "through", "bounded", "divergence"];
+const WORDS: [&str; 7] = [
+    "rule",
+    "var",
+    "new",
+    "from",
+    "through",
+    "bounded",
+    "divergence",
+];
 
 pub fn replay(proof: &mut Proof, steps: &[Object]) -> Result<(), Rejection> {
     for (number, fields) in (1..).zip(steps) {
@@ -38,7 +46,10 @@ fn migrated(fields: &Object, goal: &Goal) -> Result<Step, Rejection> {
 }
 
 fn respell_fields(fields: &mut Object, parser: &Parser) {
-    fields.iter_mut().filter(|(key, _)| !WORDS.contains(&key.as_str())).for_each(|(_, value)| respell(value, parser));
+    fields
+        .iter_mut()
+        .filter(|(key, _)| !WORDS.contains(&key.as_str()))
+        .for_each(|(_, value)| respell(value, parser));
 }
 
 fn respell(json: &mut Json, parser: &Parser) {

@@ -30,7 +30,10 @@ struct Written {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a conclusion, or the id of a step that has it written out")]
+#[serde(
+    untagged,
+    expecting = "expected a conclusion, or the id of a step that has it written out"
+)]
 enum Shows {
     Text(String),
     SameAs(u64),
@@ -40,11 +43,34 @@ pub fn write(proved: &Proved) -> Result<Vec<Object>, Rejection> {
     let mut first_ids: HashMap<String, u64> = HashMap::new();
     let mut steps = Vec::new();
     for (id, node) in (1..).zip(nodes_of(proved)?) {
-        let Conclusion { shows, domain, given } = Conclusion::of(&node.goal);
-        let first = if shows.len() > LONG { *first_ids.entry(shows.clone()).or_insert(id) } else { id };
-        let shows = if first == id { Shows::Text(shows) } else { Shows::SameAs(first) };
-        let premises = node.children.iter().map(|&index| index as u64 + 1).collect();
-        match serde_json::to_value(Written { id, shows, domain, given, rule: write_step(&node.step), premises }) {
+        let Conclusion {
+            shows,
+            domain,
+            given,
+        } = Conclusion::of(&node.goal);
+        let first = if shows.len() > LONG {
+            *first_ids.entry(shows.clone()).or_insert(id)
+        } else {
+            id
+        };
+        let shows = if first == id {
+            Shows::Text(shows)
+        } else {
+            Shows::SameAs(first)
+        };
+        let premises = node
+            .children
+            .iter()
+            .map(|&index| index as u64 + 1)
+            .collect();
+        match serde_json::to_value(Written {
+            id,
+            shows,
+            domain,
+            given,
+            rule: write_step(&node.step),
+            premises,
+        }) {
             Ok(Json::Object(fields)) => steps.push(fields),
             _ => unreachable!("a step is an object of strings, integers and lists"),
         }
@@ -71,12 +97,17 @@ pub fn replay(proof: &mut Proof, steps: &[Object]) -> Result<(), Rejection> {
     }
     // Depth first, which is the order in which the kernel holds the goals.
     while let Some(id) = pending.pop() {
-        let step =
-            unused.remove(&id).ok_or_else(|| Rejection::invalid(format!("step {id} is missing, or used twice")))?;
+        let step = unused
+            .remove(&id)
+            .ok_or_else(|| Rejection::invalid(format!("step {id} is missing, or used twice")))?;
         pending.extend(step.premises.iter().rev());
         take(proof, step, &texts).map_err(|rejection| at_step(id, rejection))?;
     }
-    unused.keys().min().map_or(Ok(()), |id| Err(Rejection::invalid(format!("step {id} is a premise of no step"))))
+    unused.keys().min().map_or(Ok(()), |id| {
+        Err(Rejection::invalid(format!(
+            "step {id} is a premise of no step"
+        )))
+    })
 }
 
 /// `texts` has the conclusions that are written out, by id.
@@ -87,7 +118,9 @@ fn take(proof: &mut Proof, step: Written, texts: &HashMap<u64, String>) -> Resul
         Shows::SameAs(id) => texts.get(id),
     };
     let differs = |what: &str, true_one: &str| {
-        Err(Rejection::invalid(format!("its {what} is not that of its goal, which is `{true_one:.300}`")))
+        Err(Rejection::invalid(format!(
+            "its {what} is not that of its goal, which is `{true_one:.300}`"
+        )))
     };
     if stated != Some(&goal.shows) {
         return differs("conclusion", &goal.shows);
@@ -100,6 +133,8 @@ fn take(proof: &mut Proof, step: Written, texts: &HashMap<u64, String>) -> Resul
     }
     match (proof.take(read_step(step.rule)?)?, step.premises.len()) {
         (needed, named) if needed == named => Ok(()),
-        (needed, named) => Err(Rejection::invalid(format!("its rule needs {needed} premises, and it names {named}"))),
+        (needed, named) => Err(Rejection::invalid(format!(
+            "its rule needs {needed} premises, and it names {named}"
+        ))),
     }
 }

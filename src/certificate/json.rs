@@ -1,4 +1,5 @@
-//! Steps as JSON, with nothing passed over. Terms, ranges and numbers are strings in the plain form.
+//! Steps as JSON, with nothing passed over. Terms, ranges and numbers are strings in the plain
+//! form.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -13,8 +14,8 @@ use crate::language::{Expr, Grammar, Kind, Range, parse_rational};
 
 pub type Object = Map<String, Json>;
 
-/// A few characters, such as `1e20000`, can stand for a long number. So what is read is paid for, by
-/// its `words`.
+/// A few characters, such as `1e20000`, can stand for a long number. So what is read is paid for,
+/// by its `words`.
 macro_rules! as_text {
     ($type:ty, $parse:expr, $words:expr) => {
         impl Serialize for $type {
@@ -25,7 +26,8 @@ macro_rules! as_text {
 
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<$type, D::Error> {
-                let value = $parse(String::deserialize(deserializer)?.as_str()).map_err(D::Error::custom)?;
+                let value = $parse(String::deserialize(deserializer)?.as_str())
+                    .map_err(D::Error::custom)?;
                 meter::charge($words(&value)).map_err(D::Error::custom)?;
                 Ok(value)
             }
@@ -40,7 +42,13 @@ as_text!(Range, Range::parse, |range: &Range| range
     .chain(range.upper())
     .map(words_of_number)
     .sum());
-as_text!(Expr, |text| Grammar::OPEN.expression(text).map_err(|error| error.message().to_owned()), words_of_term);
+as_text!(
+    Expr,
+    |text| Grammar::OPEN
+        .expression(text)
+        .map_err(|error| error.message().to_owned()),
+    words_of_term
+);
 
 fn words_of_number(number: &Rat) -> u64 {
     number.bits() / 64
@@ -48,7 +56,13 @@ fn words_of_number(number: &Rat) -> u64 {
 
 fn words_of_term(term: &Expr) -> u64 {
     term.descendants()
-        .map(|part| if let Kind::Number(number) = part.kind() { words_of_number(number) } else { 0 })
+        .map(|part| {
+            if let Kind::Number(number) = part.kind() {
+                words_of_number(number)
+            } else {
+                0
+            }
+        })
         .sum()
 }
 
@@ -71,12 +85,19 @@ pub fn read_step(fields: Object) -> Result<Step, Rejection> {
 /// lets through: the fields of a rule that has none, and a list in the place of an object.
 pub fn ensure_understood(written: &Json, understood: &Json) -> Result<(), String> {
     match (written, understood) {
-        (Json::Object(written), Json::Object(understood)) => written.iter().try_for_each(|(key, value)| {
-            let known = understood.get(key).ok_or_else(|| format!("unknown field `{key}`"))?;
-            ensure_understood(value, known)
-        }),
+        (Json::Object(written), Json::Object(understood)) => {
+            written.iter().try_for_each(|(key, value)| {
+                let known = understood
+                    .get(key)
+                    .ok_or_else(|| format!("unknown field `{key}`"))?;
+                ensure_understood(value, known)
+            })
+        }
         (Json::Array(written), Json::Array(understood)) if written.len() == understood.len() => {
-            written.iter().zip(understood).try_for_each(|(item, known)| ensure_understood(item, known))
+            written
+                .iter()
+                .zip(understood)
+                .try_for_each(|(item, known)| ensure_understood(item, known))
         }
         // A number or a term has many spellings.
         (Json::String(_), Json::String(_)) => Ok(()),

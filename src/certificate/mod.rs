@@ -1,8 +1,8 @@
 //! Proofs as files: format 2, and the migration of format 1.
 //!
-//! JSON goes in, and is fed to the kernel one typed step at a time; a `Proved` comes back out as JSON.
-//! None of this is trusted, since the kernel works out every goal itself. The checks here are for the
-//! person who reads the file: it must say what the kernel saw.
+//! JSON goes in, and is fed to the kernel one typed step at a time; a `Proved` comes back out as
+//! JSON. None of this is trusted, since the kernel works out every goal itself. The checks here are
+//! for the person who reads the file: it must say what the kernel saw.
 
 mod conclusion;
 mod evidence;

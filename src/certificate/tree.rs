@@ -22,10 +22,22 @@ pub fn nodes_of(proved: &Proved) -> Result<Vec<Node>, Rejection> {
             nodes[parent].children.push(index);
         }
         // These steps leave nothing, and are the most of the work.
-        if !matches!(step, Step::Evident { .. } | Step::Enclose { .. } | Step::Taylor { .. }) {
-            open.extend(apply(&goal, step)?.into_iter().rev().map(|subgoal| (subgoal, Some(index))));
+        if !matches!(
+            step,
+            Step::Evident { .. } | Step::Enclose { .. } | Step::Taylor { .. }
+        ) {
+            open.extend(
+                apply(&goal, step)?
+                    .into_iter()
+                    .rev()
+                    .map(|subgoal| (subgoal, Some(index))),
+            );
         }
-        nodes.push(Node { goal, step: step.clone(), children: Vec::new() });
+        nodes.push(Node {
+            goal,
+            step: step.clone(),
+            children: Vec::new(),
+        });
     }
     Ok(nodes)
 }
@@ -60,9 +72,23 @@ pub struct ProofStep {
 
 pub fn steps_of(proved: &Proved) -> Result<Vec<ProofStep>, Rejection> {
     let step = |(id, node): (usize, Node)| {
-        let Conclusion { shows, domain, given } = Conclusion::of(&node.goal);
-        let rule = write_step(&node.step)["rule"].as_str().unwrap_or_default().to_owned();
-        ProofStep { id, rule, shows, domain, given, premises: node.children.iter().map(|index| index + 1).collect() }
+        let Conclusion {
+            shows,
+            domain,
+            given,
+        } = Conclusion::of(&node.goal);
+        let rule = write_step(&node.step)["rule"]
+            .as_str()
+            .unwrap_or_default()
+            .to_owned();
+        ProofStep {
+            id,
+            rule,
+            shows,
+            domain,
+            given,
+            premises: node.children.iter().map(|index| index + 1).collect(),
+        }
     };
     Ok((1..).zip(nodes_of(proved)?).map(step).collect())
 }

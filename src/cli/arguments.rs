@@ -33,7 +33,8 @@ pub struct Arguments {
     /// Relative accuracy of numbers [default: 15, and 6 for best constants]
     #[arg(long, global = true, value_name = "N")]
     digits: Option<usize>,
-    /// Stop after this many seconds, and report what is known [default: 10; 120 for bounds and sgld; none for verify]
+    /// Stop after this many seconds, and report what is known [default: 10; 120 for bounds and
+    /// sgld; none for verify]
     #[arg(long, global = true, value_name = "S", value_parser = seconds)]
     timeout: Option<Duration>,
     #[arg(skip = Instant::now())]
@@ -84,14 +85,25 @@ pub enum Command {
         #[arg(allow_hyphen_values = true)]
         expression: String,
         /// The distribution P: a list such as 1/2,0.25,0.25, or a file
-        #[arg(long, value_name = "LIST|FILE", requires = "q", allow_hyphen_values = true)]
+        #[arg(
+            long,
+            value_name = "LIST|FILE",
+            requires = "q",
+            allow_hyphen_values = true
+        )]
         p: Option<String>,
         /// The distribution Q
-        #[arg(long, value_name = "LIST|FILE", requires = "p", allow_hyphen_values = true)]
+        #[arg(
+            long,
+            value_name = "LIST|FILE",
+            requires = "p",
+            allow_hyphen_values = true
+        )]
         q: Option<String>,
         #[command(flatten)]
         reading: Reading,
-        /// A problem file, which gives `gap` and the other names of the learning setting their values
+        /// A problem file, which gives `gap` and the other names of the learning setting their
+        /// values
         #[arg(long, value_name = "FILE", conflicts_with = "p")]
         problem: Option<PathBuf>,
     },
@@ -147,7 +159,9 @@ pub enum Command {
         plot: Option<PathBuf>,
     },
     /// Print the completions for a shell
-    #[command(after_help = "Example:\n  pinsker completions bash > ~/.local/share/bash-completion/completions/pinsker")]
+    #[command(
+        after_help = "Example:\n  pinsker completions bash > ~/.local/share/bash-completion/completions/pinsker"
+    )]
     Completions {
         /// The shell to complete for
         shell: clap_complete::Shell,
@@ -215,15 +229,22 @@ impl Arguments {
     /// The limit on the whole command, if it has one.
     pub fn time_limit(&self) -> Option<Duration> {
         let usual = match self.command {
-            Command::Prove { .. } | Command::Check { .. } | Command::Eval { .. } | Command::Recheck { .. } => Some(10),
+            Command::Prove { .. }
+            | Command::Check { .. }
+            | Command::Eval { .. }
+            | Command::Recheck { .. } => Some(10),
             Command::Bounds(_) | Command::Sgld(_) => Some(120),
-            Command::Verify { .. } | Command::List | Command::Figure { .. } | Command::Completions { .. } => None,
+            Command::Verify { .. }
+            | Command::List
+            | Command::Figure { .. }
+            | Command::Completions { .. } => None,
         };
         self.timeout.or(usual.map(Duration::from_secs))
     }
 
     pub fn time_left(&self) -> Option<Duration> {
-        self.time_limit().map(|limit| limit.saturating_sub(self.started.elapsed()))
+        self.time_limit()
+            .map(|limit| limit.saturating_sub(self.started.elapsed()))
     }
 
     pub fn deadline(&self) -> Option<Instant> {
@@ -248,28 +269,47 @@ impl Arguments {
     /// The files that the command is asked to write.
     pub fn outputs(&self) -> Vec<Output<'_>> {
         let asked = match &self.command {
-            Command::Prove { context, witness, .. } => {
-                vec![("--certificate", &context.certificate), ("--witness", witness), ("--plot", &context.plot)]
+            Command::Prove {
+                context, witness, ..
+            } => {
+                vec![
+                    ("--certificate", &context.certificate),
+                    ("--witness", witness),
+                    ("--plot", &context.plot),
+                ]
             }
-            Command::Check { context, .. } => vec![("--certificate", &context.certificate), ("--plot", &context.plot)],
-            Command::Bounds(BoundsArguments { format, .. }) | Command::Sgld(SgldArguments { format, .. }) => {
+            Command::Check { context, .. } => vec![
+                ("--certificate", &context.certificate),
+                ("--plot", &context.plot),
+            ],
+            Command::Bounds(BoundsArguments { format, .. })
+            | Command::Sgld(SgldArguments { format, .. }) => {
                 vec![("--plot", &format.plot)]
             }
             Command::Verify { html, .. } => vec![("--html", html)],
             Command::Figure { plot, .. } => vec![("--plot", plot)],
-            Command::Eval { .. } | Command::Recheck { .. } | Command::List | Command::Completions { .. } => Vec::new(),
+            Command::Eval { .. }
+            | Command::Recheck { .. }
+            | Command::List
+            | Command::Completions { .. } => Vec::new(),
         };
-        asked.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?))).collect()
+        asked
+            .into_iter()
+            .filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
+            .collect()
     }
 
     /// With the time that is left now.
     pub fn options(&self) -> Options {
-        let options = self.digits.into_iter().fold(Options::default(), Options::digits);
+        let options = self
+            .digits
+            .into_iter()
+            .fold(Options::default(), Options::digits);
         let options = self.time_left().into_iter().fold(options, Options::timeout);
         match &self.command {
-            Command::Prove { sampling, .. } | Command::Check { sampling, .. } | Command::Verify { sampling, .. } => {
-                options.seed(sampling.seed).cases(sampling.cases)
-            }
+            Command::Prove { sampling, .. }
+            | Command::Check { sampling, .. }
+            | Command::Verify { sampling, .. } => options.seed(sampling.seed).cases(sampling.cases),
             _ => options,
         }
     }
@@ -277,17 +317,33 @@ impl Arguments {
 
 impl Context {
     pub fn statement(&self, claim: &str) -> Statement {
-        let statement = self.given.iter().fold(Statement::new(claim).domain(self.domain.join(", ")), Statement::given);
+        let statement = self.given.iter().fold(
+            Statement::new(claim).domain(self.domain.join(", ")),
+            Statement::given,
+        );
         self.definitions.iter().fold(statement, Statement::define)
     }
 }
 
 #[test]
 fn every_command_that_may_run_long_has_the_limit_that_its_help_states() {
-    let limit = |line: &str| Arguments::parse_from(line.split(' ')).time_limit().map(|limit| limit.as_secs());
+    let limit = |line: &str| {
+        Arguments::parse_from(line.split(' '))
+            .time_limit()
+            .map(|limit| limit.as_secs())
+    };
     assert_eq!(limit("pinsker prove 1<2"), Some(10));
     assert_eq!(limit("pinsker bounds problem.toml"), Some(120));
-    assert_eq!(limit("pinsker bounds bernoulli --n 1..9000 --p 0 --p-test 0"), Some(120));
-    assert_eq!(limit("pinsker sgld --n 1 --lipschitz 1 --eta 1 --sigma 1 --sampling shuffle"), Some(120));
-    assert_eq!((limit("pinsker verify"), limit("pinsker verify --timeout 3")), (None, Some(3)));
+    assert_eq!(
+        limit("pinsker bounds bernoulli --n 1..9000 --p 0 --p-test 0"),
+        Some(120)
+    );
+    assert_eq!(
+        limit("pinsker sgld --n 1 --lipschitz 1 --eta 1 --sigma 1 --sampling shuffle"),
+        Some(120)
+    );
+    assert_eq!(
+        (limit("pinsker verify"), limit("pinsker verify --timeout 3")),
+        (None, Some(3))
+    );
 }

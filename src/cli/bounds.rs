@@ -6,7 +6,9 @@ use clap::{Args, Subcommand};
 use pinsker::{Bounds, Entries, Problem, Sampling, Schedule, Sgld, Simulation};
 
 use super::sweep::{Table, tabulate, whole};
-use super::{Answer, Arguments, Failure, Files, Form, distributions, files_named_in, output, watchdog};
+use super::{
+    Answer, Arguments, Failure, Files, Form, distributions, files_named_in, output, watchdog,
+};
 
 #[derive(Args)]
 #[command(subcommand_negates_reqs = true, subcommand_precedence_over_arg = true)]
@@ -17,7 +19,12 @@ pub struct BoundsArguments {
     #[command(subcommand)]
     example: Option<Example>,
     /// Add this generator, with the Pinsker constant that can be proved for it
-    #[arg(long = "f", global = true, value_name = "GENERATOR", allow_hyphen_values = true)]
+    #[arg(
+        long = "f",
+        global = true,
+        value_name = "GENERATOR",
+        allow_hyphen_values = true
+    )]
     generator: Option<String>,
     #[command(flatten)]
     pub format: Format,
@@ -25,8 +32,11 @@ pub struct BoundsArguments {
 
 #[derive(Subcommand)]
 enum Example {
-    /// The mean of a Bernoulli law, under squared loss. One argument may be a range: A..B, A..B:STEP or A,B,C
-    #[command(after_help = "Example:\n  pinsker bounds bernoulli --n 1..50 --p 0.3 --p-test 0.1 --csv")]
+    /// The mean of a Bernoulli law, under squared loss. One argument may be a range: A..B,
+    /// A..B:STEP or A,B,C
+    #[command(
+        after_help = "Example:\n  pinsker bounds bernoulli --n 1..50 --p 0.3 --p-test 0.1 --csv"
+    )]
     Bernoulli {
         /// The number of samples
         #[arg(long)]
@@ -38,7 +48,8 @@ enum Example {
         #[arg(long, allow_hyphen_values = true)]
         p_test: String,
     },
-    /// The mean of a normal law, under squared loss. One argument may be a range: A..B, A..B:STEP or A,B,C
+    /// The mean of a normal law, under squared loss. One argument may be a range: A..B, A..B:STEP
+    /// or A,B,C
     #[command(
         after_help = "Example:\n  pinsker bounds gaussian --n 100 --dim 1 --mean 1 --var 1 --mean-test 1 --var-test 2"
     )]
@@ -110,7 +121,8 @@ pub struct Format {
 
 #[derive(Args)]
 pub struct SgldArguments {
-    /// The number of samples. It, --steps, --lipschitz or --shift may be a range: A..B, A..B:STEP or A,B,C
+    /// The number of samples. It, --steps, --lipschitz or --shift may be a range: A..B, A..B:STEP
+    /// or A,B,C
     #[arg(long)]
     n: String,
     /// The number of steps, unless a file gives it
@@ -138,7 +150,12 @@ pub struct SgldArguments {
     #[arg(long, value_name = "SCHEME|FILE")]
     sampling: String,
     /// The total variation between the training and the test law
-    #[arg(long, value_name = "TV", default_value = "0", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TV",
+        default_value = "0",
+        allow_hyphen_values = true
+    )]
     shift: String,
     /// Also run SGLD on a clipped linear loss, and estimate its gap
     #[arg(long, conflicts_with_all = ["csv", "latex", "plot"])]
@@ -167,7 +184,9 @@ impl Format {
 impl BoundsArguments {
     pub fn inputs(&self) -> Vec<&Path> {
         match &self.example {
-            Some(Example::Shift { p, q, .. }) => files_named_in(p).chain(files_named_in(q)).collect(),
+            Some(Example::Shift { p, q, .. }) => {
+                files_named_in(p).chain(files_named_in(q)).collect()
+            }
             _ => self.file.as_deref().into_iter().collect(),
         }
     }
@@ -176,18 +195,38 @@ impl BoundsArguments {
         let form = shared.form();
         let generator = self.generator.as_deref();
         let one = |compute: &dyn Fn() -> Result<_, Failure>| {
-            output::patiently("computing the bounds", compute).map(|bounds| Table::One(Box::new(bounds)))
+            output::patiently("computing the bounds", compute)
+                .map(|bounds| Table::One(Box::new(bounds)))
         };
         let table = match (&self.example, &self.file) {
-            (Some(Example::Bernoulli { n, p, p_test }), None) => {
-                tabulate(shared, self.format.csv, [("n", n), ("p", p), ("p-test", p_test)], |[n, p, p_test]| {
-                    Ok(pinsker::bernoulli_bounds(whole("n", n)?, p, p_test, generator, &shared.options())?)
-                })?
-            }
+            (Some(Example::Bernoulli { n, p, p_test }), None) => tabulate(
+                shared,
+                self.format.csv,
+                [("n", n), ("p", p), ("p-test", p_test)],
+                |[n, p, p_test]| {
+                    Ok(pinsker::bernoulli_bounds(
+                        whole("n", n)?,
+                        p,
+                        p_test,
+                        generator,
+                        &shared.options(),
+                    )?)
+                },
+            )?,
             (Some(Example::Gaussian { .. }), None) if generator.is_some() => {
                 return Err("--f needs a bounded loss, and the Gaussian example has none".into());
             }
-            (Some(Example::Gaussian { n, dim, mean, var, mean_test, var_test }), None) => {
+            (
+                Some(Example::Gaussian {
+                    n,
+                    dim,
+                    mean,
+                    var,
+                    mean_test,
+                    var_test,
+                }),
+                None,
+            ) => {
                 let arguments = [
                     ("n", &**n),
                     ("dim", dim),
@@ -196,23 +235,32 @@ impl BoundsArguments {
                     ("mean-test", mean_test),
                     ("var-test", var_test),
                 ];
-                tabulate(shared, self.format.csv, arguments, |[n, dim, mean, var, mean_test, var_test]| {
-                    Ok(pinsker::gaussian_bounds(
-                        whole("n", n)?,
-                        whole("dim", dim)?,
-                        [mean, var],
-                        [mean_test, var_test],
-                        &shared.options(),
-                    )?)
-                })?
+                tabulate(
+                    shared,
+                    self.format.csv,
+                    arguments,
+                    |[n, dim, mean, var, mean_test, var_test]| {
+                        Ok(pinsker::gaussian_bounds(
+                            whole("n", n)?,
+                            whole("dim", dim)?,
+                            [mean, var],
+                            [mean_test, var_test],
+                            &shared.options(),
+                        )?)
+                    },
+                )?
             }
             (Some(Example::Shift { p, q, reading }), None) => one(&|| {
                 let [p, q] = distributions(p, q, reading.entries())?;
                 Ok(pinsker::shift_bounds(&p, &q, generator, &shared.options())?)
             })?,
-            (None, Some(file)) => {
-                one(&|| Ok(pinsker::problem_bounds(&Problem::open(file)?, generator, &shared.options())?))?
-            }
+            (None, Some(file)) => one(&|| {
+                Ok(pinsker::problem_bounds(
+                    &Problem::open(file)?,
+                    generator,
+                    &shared.options(),
+                )?)
+            })?,
             _ => return Err("give a problem file or an example, and not both".into()),
         };
         self.format.show(table, form, files)
@@ -221,7 +269,11 @@ impl BoundsArguments {
 
 impl SgldArguments {
     pub fn inputs(&self) -> Vec<&Path> {
-        [&self.eta, &self.sampling].into_iter().chain(&self.sigma).flat_map(|text| files_named_in(text)).collect()
+        [&self.eta, &self.sampling]
+            .into_iter()
+            .chain(&self.sigma)
+            .flat_map(|text| files_named_in(text))
+            .collect()
     }
 
     /// The bounds are finished, and are printed whether or not there is time for the simulation.
@@ -235,13 +287,14 @@ impl SgldArguments {
         let alone = shown(None);
         watchdog::keep(|| (alone, NO_TIME.into()));
         let trials = self.trials.unwrap_or(run.default_trials());
-        let simulate = || run.simulate_until(&run.clipped_linear(), trials, self.seed, shared.deadline());
+        let simulate =
+            || run.simulate_until(&run.clipped_linear(), trials, self.seed, shared.deadline());
         let simulation = output::patiently("simulating", simulate)?;
         match simulation.map(|simulation| simulation.trials) {
             None => output::warn(NO_TIME),
-            Some(done) if done < trials => {
-                output::warn(&format!("the time ran out after {done} of the {trials} trials"))
-            }
+            Some(done) if done < trials => output::warn(&format!(
+                "the time ran out after {done} of the {trials} trials"
+            )),
             Some(_) => {}
         }
         Ok((shown(simulation.as_ref()), 0))
@@ -251,7 +304,9 @@ impl SgldArguments {
         let form = shared.form();
         let schedule = match (&self.sigma, &self.beta) {
             (Some(sigma), _) => Schedule::with_noise(&self.eta, sigma)?,
-            (_, beta) => Schedule::with_temperature(&self.eta, beta.as_deref().unwrap_or_default())?,
+            (_, beta) => {
+                Schedule::with_temperature(&self.eta, beta.as_deref().unwrap_or_default())?
+            }
         };
         let sampling = match self.sampling.as_str() {
             "replacement" => Sampling::Replacement,
@@ -268,27 +323,46 @@ impl SgldArguments {
                 .into());
             }
         };
-        let in_files =
-            schedule.length().or(if let Sampling::Path(path) = &sampling { Some(path.len() as u64) } else { None });
+        let in_files = schedule
+            .length()
+            .or(if let Sampling::Path(path) = &sampling {
+                Some(path.len() as u64)
+            } else {
+                None
+            });
         let steps = self
             .steps
             .clone()
             .or(in_files.map(|steps| steps.to_string()))
             .ok_or("--steps is needed, since no file gives the number")?;
-        let arguments = [("n", &*self.n), ("steps", &steps), ("lipschitz", &self.lipschitz), ("shift", &self.shift)];
+        let arguments = [
+            ("n", &*self.n),
+            ("steps", &steps),
+            ("lipschitz", &self.lipschitz),
+            ("shift", &self.shift),
+        ];
         let run = |[n, steps, lipschitz, shift]: [&str; 4]| -> Result<Sgld, Failure> {
-            Ok(Sgld::new(whole("n", n)?, whole("steps", steps)?, lipschitz, schedule.clone(), sampling.clone())?
-                .shift(shift)?)
+            Ok(Sgld::new(
+                whole("n", n)?,
+                whole("steps", steps)?,
+                lipschitz,
+                schedule.clone(),
+                sampling.clone(),
+            )?
+            .shift(shift)?)
         };
         match tabulate(shared, self.format.csv, arguments, |values| {
-            Ok(output::patiently("enclosing the mean over the paths", || {
-                run(values).map(|run| run.bounds(&shared.options()))
-            })??)
+            Ok(output::patiently(
+                "enclosing the mean over the paths",
+                || run(values).map(|run| run.bounds(&shared.options())),
+            )??)
         })? {
             Table::One(bounds) if self.simulate => {
                 self.with_simulation(&run(arguments.map(|(_, text)| text))?, &bounds, shared)
             }
-            Table::Many(_) if self.simulate => Err("--simulate needs one value of each argument, not a range".into()),
+            Table::Many(_) if self.simulate => {
+                Err("--simulate needs one value of each argument, not a range".into())
+            }
             table => self.format.show(table, form, files),
         }
     }

@@ -16,13 +16,21 @@ pub type Output<'a> = (&'static str, &'a Path);
 
 type Contents = Box<dyn FnOnce() -> Result<String, Failure>>;
 
-/// They are made and written after the result is printed, so that a fault in one loses nothing else.
+/// They are made and written after the result is printed, so that a fault in one loses nothing
+/// else.
 #[derive(Default)]
 pub struct Files(Vec<(PathBuf, Contents)>);
 
 impl Files {
-    pub fn add(&mut self, path: &Option<PathBuf>, contents: impl FnOnce() -> Result<String, Failure> + 'static) {
-        self.0.extend(path.clone().map(|path| (path, Box::new(contents) as Contents)));
+    pub fn add(
+        &mut self,
+        path: &Option<PathBuf>,
+        contents: impl FnOnce() -> Result<String, Failure> + 'static,
+    ) {
+        self.0.extend(
+            path.clone()
+                .map(|path| (path, Box::new(contents) as Contents)),
+        );
     }
 
     /// It is no fault if there is no `what` to write.
@@ -30,7 +38,10 @@ impl Files {
         match (path, contents) {
             // Text that is ready goes before any figure, which may yet run out of time.
             (Some(path), Some(text)) => self.0.insert(0, (path.clone(), Box::new(|| Ok(text)))),
-            (Some(path), None) => warn(&format!("there is no {what}, so {} was not written", path.display())),
+            (Some(path), None) => warn(&format!(
+                "there is no {what}, so {} was not written",
+                path.display()
+            )),
             (None, _) => {}
         }
     }
@@ -39,8 +50,8 @@ impl Files {
     pub fn write(self, time_left: impl Fn() -> Option<std::time::Duration>) -> bool {
         let write = |(path, contents): (PathBuf, Contents)| {
             let place = format!("{} could not be written", path.display());
-            let written =
-                watchdog::while_drawing(time_left(), &place, contents).and_then(|text| Ok(save(&path, &text)?));
+            let written = watchdog::while_drawing(time_left(), &place, contents)
+                .and_then(|text| Ok(save(&path, &text)?));
             written.map_err(|cause| complain(&cause.within(place)))
         };
         self.0.into_iter().map(write).filter(Result::is_err).count() == 0
@@ -50,13 +61,20 @@ impl Files {
 /// Refuses, before any work is done, outputs that would replace an input or one another.
 pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failure> {
     for (index, &(flag, path)) in outputs.iter().enumerate() {
-        let refuse = |reason: String| Err(format!("{flag} {} would overwrite {reason}", path.display()).into());
-        if inputs.iter().any(|input| input.is_file() && is_same(input, path)) {
+        let refuse = |reason: String| {
+            Err(format!("{flag} {} would overwrite {reason}", path.display()).into())
+        };
+        if inputs
+            .iter()
+            .any(|input| input.is_file() && is_same(input, path))
+        {
             return refuse("a file that this command reads".into());
         }
         // As in `verify --html claims.toml`, where the page's own name was forgotten.
-        let has_data =
-            path.is_file() && path.extension().is_some_and(|ending| DATA_ENDINGS.iter().any(|known| ending == *known));
+        let has_data = path.is_file()
+            && path
+                .extension()
+                .is_some_and(|ending| DATA_ENDINGS.iter().any(|known| ending == *known));
         if has_data && ["--html", "--plot"].contains(&flag) {
             return refuse("a file of data; choose another name".into());
         }
@@ -76,16 +94,22 @@ pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failu
 /// Where the path leads, also if nothing is there yet.
 fn resolved(path: &Path) -> PathBuf {
     let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
+    path.canonicalize()
+        .ok()
+        .or_else(in_folder)
+        .unwrap_or_else(|| path.into())
 }
 
 fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 fn is_same(a: &Path, b: &Path) -> bool {
     // Only regular files are opened, since opening a pipe may wait for ever.
-    resolved(a) == resolved(b) || (a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false))
+    resolved(a) == resolved(b)
+        || (a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false))
 }
 
 enum Kind {
@@ -98,7 +122,10 @@ enum Kind {
 }
 
 fn kind_of(path: &Path) -> Kind {
-    let handle = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let handle = path
+        .is_file()
+        .then(|| Handle::from_path(path).ok())
+        .flatten();
     let is = |stream: io::Result<Handle>| handle.is_some() && stream.ok() == handle;
     let is_descriptor = path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd");
     if is(Handle::stdout()) {
@@ -114,9 +141,14 @@ fn kind_of(path: &Path) -> Kind {
 
 fn save(path: &Path, text: &str) -> io::Result<()> {
     match kind_of(path) {
-        Kind::StandardOutput => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
+        Kind::StandardOutput => io::stdout()
+            .write_all(text.as_bytes())
+            .and_then(|()| io::stdout().flush()),
         Kind::StandardError => io::stderr().write_all(text.as_bytes()),
-        Kind::Stream => std::fs::File::options().append(true).open(path)?.write_all(text.as_bytes()),
+        Kind::Stream => std::fs::File::options()
+            .append(true)
+            .open(path)?
+            .write_all(text.as_bytes()),
         Kind::Replaced => replace(&resolved(path), text),
     }
 }
@@ -126,7 +158,8 @@ fn replace(target: &Path, text: &str) -> io::Result<()> {
     let folder = folder_of(target);
     // This error names no temporary file.
     folder.metadata()?;
-    let mut file = tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+    let mut file =
+        tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
     file.write_all(text.as_bytes())?;
     if let Ok(existing) = target.metadata() {
         file.as_file().set_permissions(existing.permissions())?;

@@ -19,7 +19,8 @@ use clap::{CommandFactory, Parser};
 use failure::Failure;
 use files::Files;
 use pinsker::{
-    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Options, Outcome, Problem, Replay, Suite, Verdict,
+    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Options, Outcome, Problem,
+    Replay, Suite, Verdict,
 };
 
 use crate::printable::printable;
@@ -36,16 +37,27 @@ pub fn main() -> ExitCode {
     };
     let mut files = Files::default();
     watchdog::start(&arguments);
-    let answer =
-        files::ensure_harmless(&arguments.outputs(), &arguments.inputs()).and_then(|()| run(&arguments, &mut files));
+    let answer = files::ensure_harmless(&arguments.outputs(), &arguments.inputs())
+        .and_then(|()| run(&arguments, &mut files));
     watchdog::stop();
     let (text, status) = answer.unwrap_or_else(|error| {
         output::complain(&error);
         let json = serde_json::json!({ "error": error.to_string() });
-        (if arguments.form() == Form::Json { json.to_string() } else { String::new() }, BAD_INPUT)
+        (
+            if arguments.form() == Form::Json {
+                json.to_string()
+            } else {
+                String::new()
+            },
+            BAD_INPUT,
+        )
     });
     let printed = output::print(&text, arguments.form() == Form::Text).is_ok();
-    ExitCode::from(if files.write(|| arguments.time_left()) && printed { status } else { BAD_INPUT })
+    ExitCode::from(if files.write(|| arguments.time_left()) && printed {
+        status
+    } else {
+        BAD_INPUT
+    })
 }
 
 /// Also prints the help and the version, which `clap` returns as errors.
@@ -54,12 +66,22 @@ fn refuse_arguments(error: clap::Error) -> ExitCode {
         error.exit();
     }
     // The message quotes the arguments, so it is made again from their printable forms.
-    let words: Vec<String> = std::env::args_os().map(|word| printable(&word.to_string_lossy()).into()).collect();
+    let words: Vec<String> = std::env::args_os()
+        .map(|word| printable(&word.to_string_lossy()).into())
+        .collect();
     let error = Arguments::try_parse_from(&words).err().unwrap_or(error);
     let _ = error.print();
-    if words.iter().take_while(|word| *word != "--").any(|word| word == "--json") {
+    if words
+        .iter()
+        .take_while(|word| *word != "--")
+        .any(|word| word == "--json")
+    {
         let message = error.to_string();
-        let cause = message.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let cause = message
+            .split("\n\n")
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("error: ");
         let _ = output::print(&serde_json::json!({ "error": cause }).to_string(), false);
     }
     ExitCode::from(BAD_INPUT)
@@ -88,31 +110,71 @@ use shown;
 fn run(arguments: &Arguments, files: &mut Files) -> Answer {
     let (form, options) = (arguments.form(), &arguments.options());
     match &arguments.command {
-        Command::Prove { claim, context, best: None, witness, .. } => {
-            let outcome = output::patiently("searching", || pinsker::prove(context.statement(claim), options))?;
-            let found =
-                outcome.witness().map(|found| found.to_problem_file().unwrap_or_else(|| found.to_json() + "\n"));
+        Command::Prove {
+            claim,
+            context,
+            best: None,
+            witness,
+            ..
+        } => {
+            let outcome = output::patiently("searching", || {
+                pinsker::prove(context.statement(claim), options)
+            })?;
+            let found = outcome.witness().map(|found| {
+                found
+                    .to_problem_file()
+                    .unwrap_or_else(|| found.to_json() + "\n")
+            });
             files.add_if_found(witness, found, "witness");
             let text = shown!(form, outcome, context.explain);
-            let answer = (with_proof(text, Some(&outcome), context, form, files), status(outcome.verdict()));
+            let answer = (
+                with_proof(text, Some(&outcome), context, form, files),
+                status(outcome.verdict()),
+            );
             files.add(&context.plot, move || Ok(outcome.plot()?.to_svg()));
             Ok(answer)
         }
-        Command::Prove { claim, context, best: Some(name), .. } => {
-            let best = output::patiently("searching", || pinsker::best(context.statement(claim), name, options))?;
-            let [proved, refuted] = [best.proved(), best.refuted()].map(|end| end.map(|(_, outcome)| outcome));
+        Command::Prove {
+            claim,
+            context,
+            best: Some(name),
+            ..
+        } => {
+            let best = output::patiently("searching", || {
+                pinsker::best(context.statement(claim), name, options)
+            })?;
+            let [proved, refuted] =
+                [best.proved(), best.refuted()].map(|end| end.map(|(_, outcome)| outcome));
             let drawn = proved.or(refuted).cloned();
-            files.add(&context.plot, || Ok(drawn.ok_or("no value was proved or refuted")?.plot()?.to_svg()));
-            Ok((with_proof(shown!(form, best), proved, context, form, files), status(best.verdict())))
+            files.add(&context.plot, || {
+                Ok(drawn
+                    .ok_or("no value was proved or refuted")?
+                    .plot()?
+                    .to_svg())
+            });
+            Ok((
+                with_proof(shown!(form, best), proved, context, form, files),
+                status(best.verdict()),
+            ))
         }
-        Command::Check { generator, context, .. } => {
-            let report = output::patiently("examining", || pinsker::check(context.statement(generator), options))?;
+        Command::Check {
+            generator, context, ..
+        } => {
+            let report = output::patiently("examining", || {
+                pinsker::check(context.statement(generator), options)
+            })?;
             let outcome = report.condition34();
-            let answer =
-                (with_proof(shown!(form, report), Some(outcome), context, form, files), status(outcome.verdict()));
+            let answer = (
+                with_proof(shown!(form, report), Some(outcome), context, form, files),
+                status(outcome.verdict()),
+            );
             if outcome.verdict() == Verdict::NotApplicable {
                 let figure = context.plot.as_ref().and_then(|_| report.plot().ok());
-                files.add_if_found(&context.plot, figure.map(|figure| figure.to_svg()), "(34) to draw");
+                files.add_if_found(
+                    &context.plot,
+                    figure.map(|figure| figure.to_svg()),
+                    "(34) to draw",
+                );
             } else {
                 files.add(&context.plot, move || Ok(report.plot()?.to_svg()));
             }
@@ -120,27 +182,64 @@ fn run(arguments: &Arguments, files: &mut Files) -> Answer {
         }
         Command::Bounds(own) => own.run(arguments, files),
         Command::Sgld(own) => own.run(arguments, files),
-        Command::Eval { expression, p, q, reading, problem } => {
-            let laws = p.as_ref().zip(q.as_ref()).map(|(p, q)| distributions(p, q, reading.entries())).transpose()?;
+        Command::Eval {
+            expression,
+            p,
+            q,
+            reading,
+            problem,
+        } => {
+            let laws = p
+                .as_ref()
+                .zip(q.as_ref())
+                .map(|(p, q)| distributions(p, q, reading.entries()))
+                .transpose()?;
             let problem = problem.as_ref().map(Problem::open).transpose()?;
-            let at = laws.as_ref().map(|[p, q]| At::Pair(p, q)).or(problem.as_ref().map(At::Problem));
-            evaluated(expression, at.unwrap_or(At::Nothing), form, &arguments.options())
+            let at = laws
+                .as_ref()
+                .map(|[p, q]| At::Pair(p, q))
+                .or(problem.as_ref().map(At::Problem));
+            evaluated(
+                expression,
+                at.unwrap_or(At::Nothing),
+                form,
+                &arguments.options(),
+            )
         }
-        Command::Verify { targets, details, html, .. } => {
+        Command::Verify {
+            targets,
+            details,
+            html,
+            ..
+        } => {
             let (suite, is_paper) = suite(targets)?;
             let report = output::patiently("verifying", || suite.verify(options))?;
-            let text = if *details && form == Form::Text { format!("{report:#}") } else { shown!(form, report) };
+            let text = if *details && form == Form::Text {
+                format!("{report:#}")
+            } else {
+                shown!(form, report)
+            };
             let answer = (text, u8::from(!report.passed()));
-            let (has_figures, deadline) =
-                (is_paper && suite.ids().any(|id| id.starts_with("fig-")), arguments.deadline());
+            let (has_figures, deadline) = (
+                is_paper && suite.ids().any(|id| id.starts_with("fig-")),
+                arguments.deadline(),
+            );
             files.add(html, move || {
-                Ok(report.to_html(&if has_figures { figures_until(deadline)? } else { Vec::new() }))
+                Ok(report.to_html(&if has_figures {
+                    figures_until(deadline)?
+                } else {
+                    Vec::new()
+                }))
             });
             Ok(answer)
         }
         Command::Recheck { file, explain } => {
             let replay = pinsker::recheck_file(file, options)?;
-            let proof = if let Replay::Valid(outcome) = &replay { Some(&**outcome) } else { None };
+            let proof = if let Replay::Valid(outcome) = &replay {
+                Some(&**outcome)
+            } else {
+                None
+            };
             let text = match (form, proof) {
                 (Form::Json, _) => replay.to_json(),
                 (Form::Latex, Some(outcome)) => outcome.to_latex(),
@@ -154,7 +253,11 @@ fn run(arguments: &Arguments, files: &mut Files) -> Answer {
         }
         Command::Figure { label, plot } => {
             let figure = Figure::of_paper(label)?;
-            let text = if plot.is_some() { figure.caption().into() } else { figure.to_svg().trim_end().into() };
+            let text = if plot.is_some() {
+                figure.caption().into()
+            } else {
+                figure.to_svg().trim_end().into()
+            };
             files.add(plot, move || Ok(figure.to_svg()));
             Ok((text, 0))
         }
@@ -168,8 +271,12 @@ fn run(arguments: &Arguments, files: &mut Files) -> Answer {
 
 /// The paper's figures, as many as there is time for.
 fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
-    let in_time = Figure::OF_PAPER.iter().take_while(|_| deadline.is_none_or(|deadline| Instant::now() < deadline));
-    let figures: Vec<Figure> = in_time.map(|label| Figure::of_paper(label)).collect::<Result<_, _>>()?;
+    let in_time = Figure::OF_PAPER
+        .iter()
+        .take_while(|_| deadline.is_none_or(|deadline| Instant::now() < deadline));
+    let figures: Vec<Figure> = in_time
+        .map(|label| Figure::of_paper(label))
+        .collect::<Result<_, _>>()?;
     if figures.len() < Figure::OF_PAPER.len() {
         output::warn(&format!(
             "the time ran out, so the page has {} of the {} figures",
@@ -181,12 +288,17 @@ fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
 }
 
 fn evaluated(text: &str, at: At, form: Form, options: &Options) -> Answer {
-    let (number, expression) = (pinsker::eval(text, at, options)?, text.parse::<Expression>()?);
+    let (number, expression) = (
+        pinsker::eval(text, at, options)?,
+        text.parse::<Expression>()?,
+    );
     if !expression.is_plain() && form == Form::Text {
         output::warn(&format!("read as {expression}"));
     }
     if !number.is_accurate() {
-        output::warn("the enclosure is wider than was asked: more precision or time did not narrow it");
+        output::warn(
+            "the enclosure is wider than was asked: more precision or time did not narrow it",
+        );
     }
     let text = match form {
         Form::Text => number.to_string(),
@@ -198,19 +310,38 @@ fn evaluated(text: &str, at: At, form: Form, options: &Options) -> Answer {
 }
 
 fn explained(text: String, outcome: Option<&Outcome>) -> String {
-    outcome.and_then(Outcome::explanation).map_or_else(|| text.clone(), |steps| format!("{text}\n\n{steps}"))
+    outcome
+        .and_then(Outcome::explanation)
+        .map_or_else(|| text.clone(), |steps| format!("{text}\n\n{steps}"))
 }
 
 /// Saves the certificate and adds the explanation, where there is a proof and they are asked for.
-fn with_proof(text: String, outcome: Option<&Outcome>, context: &Context, form: Form, files: &mut Files) -> String {
-    files.add_if_found(&context.certificate, outcome.and_then(Outcome::certificate).map(|c| c.to_json()), "proof");
-    explained(text, outcome.filter(|_| context.explain && form == Form::Text))
+fn with_proof(
+    text: String,
+    outcome: Option<&Outcome>,
+    context: &Context,
+    form: Form,
+    files: &mut Files,
+) -> String {
+    files.add_if_found(
+        &context.certificate,
+        outcome.and_then(Outcome::certificate).map(|c| c.to_json()),
+        "proof",
+    );
+    explained(
+        text,
+        outcome.filter(|_| context.explain && form == Form::Text),
+    )
 }
 
 /// The files that an argument such as `FILE:COLUMN` may name.
 fn files_named_in(argument: &str) -> impl Iterator<Item = &Path> {
-    let ends = argument.match_indices(':').map(|(end, _)| end).chain([argument.len()]);
-    ends.map(|end| Path::new(&argument[..end])).filter(|path| path.exists())
+    let ends = argument
+        .match_indices(':')
+        .map(|(end, _)| end)
+        .chain([argument.len()]);
+    ends.map(|end| Path::new(&argument[..end]))
+        .filter(|path| path.exists())
 }
 
 /// P and Q on one alphabet. What was done to them goes to standard error.
@@ -219,20 +350,36 @@ fn distributions(p: &str, q: &str, entries: Entries) -> Result<[Distribution; 2]
         Distribution::read(source, entries).map_err(|error| Failure::from(error).within(flag))
     };
     let (p, q) = (read("--p", p)?, read("--q", q)?);
-    [&p, &q].into_iter().filter_map(Distribution::reading).for_each(output::warn);
+    [&p, &q]
+        .into_iter()
+        .filter_map(Distribution::reading)
+        .for_each(output::warn);
     let laws = p.align(&q)?;
-    laws.iter().flat_map(Distribution::notes).for_each(|note| output::warn(note));
+    laws.iter()
+        .flat_map(Distribution::notes)
+        .for_each(|note| output::warn(note));
     Ok(laws)
 }
 
-/// The files among `targets`, or else the paper, narrowed to the ids among them; and whether it is the paper.
+/// The files among `targets`, or else the paper, narrowed to the ids among them; and whether it is
+/// the paper.
 fn suite(targets: &[String]) -> Result<(Suite, bool), Error> {
-    let (files, ids): (Vec<&String>, Vec<&String>) =
-        targets.iter().partition(|target| target.ends_with(".toml") || Path::new(target).is_file());
+    let (files, ids): (Vec<&String>, Vec<&String>) = targets
+        .iter()
+        .partition(|target| target.ends_with(".toml") || Path::new(target).is_file());
     let suite = if files.is_empty() {
         Suite::paper()
     } else {
-        files.iter().try_fold(Suite::default(), |suite, file| suite.join(Suite::open(file)?))?
+        files.iter().try_fold(Suite::default(), |suite, file| {
+            suite.join(Suite::open(file)?)
+        })?
     };
-    Ok((if ids.is_empty() { suite } else { suite.select(&ids)? }, files.is_empty()))
+    Ok((
+        if ids.is_empty() {
+            suite
+        } else {
+            suite.select(&ids)?
+        },
+        files.is_empty(),
+    ))
 }

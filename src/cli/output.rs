@@ -18,17 +18,26 @@ fn coloured(line: &str) -> String {
     ];
     let paint = |(word, colour): (&str, AnsiColor)| {
         let style = colour.on_default().bold();
-        line.strip_prefix(word).map(|rest| format!("{style}{word}{style:#}{rest}"))
+        line.strip_prefix(word)
+            .map(|rest| format!("{style}{word}{style:#}{rest}"))
     };
-    colours.into_iter().find_map(paint).unwrap_or_else(|| line.into())
+    colours
+        .into_iter()
+        .find_map(paint)
+        .unwrap_or_else(|| line.into())
 }
 
-/// Text is coloured on a terminal, unless `NO_COLOR` is set. A reader that has closed the pipe has all that it wants.
+/// Text is coloured on a terminal, unless `NO_COLOR` is set. A reader that has closed the pipe has
+/// all that it wants.
 pub fn print(text: &str, is_text: bool) -> io::Result<()> {
     let has_colour = is_text && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
     let painted = has_colour.then(|| text.split_inclusive('\n').map(coloured).collect::<String>());
     let text = painted.as_deref().unwrap_or(text);
-    match if text.is_empty() { Ok(()) } else { writeln!(io::stdout().lock(), "{text}") } {
+    match if text.is_empty() {
+        Ok(())
+    } else {
+        writeln!(io::stdout().lock(), "{text}")
+    } {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             complain(&error);
             Err(error)
@@ -47,8 +56,9 @@ pub fn warn(message: &str) {
 
 /// Shows a spinner while `job` runs, if standard error is a terminal.
 pub fn patiently<T>(doing: &'static str, job: impl FnOnce() -> T) -> T {
-    let spinner =
-        indicatif::ProgressBar::new_spinner().with_message(doing).with_finish(indicatif::ProgressFinish::AndClear);
+    let spinner = indicatif::ProgressBar::new_spinner()
+        .with_message(doing)
+        .with_finish(indicatif::ProgressFinish::AndClear);
     if !spinner.is_hidden() {
         spinner.enable_steady_tick(std::time::Duration::from_millis(150));
     }

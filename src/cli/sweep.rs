@@ -31,18 +31,26 @@ pub fn whole(name: &str, text: &str) -> Result<u64, Failure> {
 /// A decimal if the value is a short one, else a fraction.
 fn written(value: &BigRational) -> String {
     let decimal = value.to_f64().map(|float| float.to_string());
-    decimal.filter(|decimal| number(decimal).is_ok_and(|read| read == *value)).unwrap_or_else(|| value.to_string())
+    decimal
+        .filter(|decimal| number(decimal).is_ok_and(|read| read == *value))
+        .unwrap_or_else(|| value.to_string())
 }
 
 /// The values of `A..B`, `A..B:STEP` or `A,B,C`. `None` if the text is one value.
 fn values(text: &str, is_whole: bool) -> Result<Option<Vec<String>>, Failure> {
     let Some((first, rest)) = text.split_once("..") else {
-        return Ok(text.contains(',').then(|| text.split(',').map(|value| value.trim().to_owned()).collect()));
+        return Ok(text.contains(',').then(|| {
+            text.split(',')
+                .map(|value| value.trim().to_owned())
+                .collect()
+        }));
     };
     let (last, step) = rest
         .trim_start_matches('=')
         .split_once(':')
-        .map_or((rest.trim_start_matches('='), None), |(last, step)| (last, Some(step)));
+        .map_or((rest.trim_start_matches('='), None), |(last, step)| {
+            (last, Some(step))
+        });
     let (first, last) = (number(first)?, number(last)?);
     let step = match step {
         Some(step) => number(step)?,
@@ -72,7 +80,9 @@ pub enum Table {
 impl Table {
     pub fn text(&self, form: Form, as_csv: bool) -> String {
         match self {
-            Table::One(bounds) if as_csv => Sweep::new("row", vec![("1".into(), (**bounds).clone())]).to_csv(),
+            Table::One(bounds) if as_csv => {
+                Sweep::new("row", vec![("1".into(), (**bounds).clone())]).to_csv()
+            }
             Table::One(bounds) => shown!(form, bounds, None),
             Table::Many(sweep) if as_csv => sweep.to_csv(),
             Table::Many(sweep) => shown!(form, sweep),
@@ -80,13 +90,17 @@ impl Table {
     }
 }
 
-/// The rows of a range so far. The watchdog shares them, and prints them if one row overruns the limit.
+/// The rows of a range so far. The watchdog shares them, and prints them if one row overruns the
+/// limit.
 #[derive(Clone, Default)]
 struct Rows(Arc<Mutex<Vec<(String, Bounds)>>>);
 
 impl Rows {
     fn with<T>(&self, job: impl FnOnce(&mut Vec<(String, Bounds)>) -> T) -> T {
-        job(&mut self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner()))
+        job(&mut self
+            .0
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner()))
     }
 
     fn table(&self, argument: &str) -> Table {
@@ -94,12 +108,15 @@ impl Rows {
     }
 
     fn shortfall(&self, wanted: usize) -> String {
-        format!("the time ran out after {} of the {wanted} rows", self.with(|rows| rows.len()))
+        format!(
+            "the time ran out after {} of the {wanted} rows",
+            self.with(|rows| rows.len())
+        )
     }
 }
 
-/// Runs `compute` on the values of the named arguments, of which at most one is a range. If the time
-/// runs out, the table has the rows that were finished.
+/// Runs `compute` on the values of the named arguments, of which at most one is a range. If the
+/// time runs out, the table has the rows that were finished.
 pub fn tabulate<const N: usize>(
     shared: &Arguments,
     as_csv: bool,
@@ -109,29 +126,38 @@ pub fn tabulate<const N: usize>(
     let given = arguments.map(|(_, text)| text);
     let mut ranges = Vec::new();
     for (index, (name, text)) in arguments.into_iter().enumerate() {
-        let found =
-            values(text, ["n", "dim", "steps"].contains(&name)).map_err(|cause| cause.within(format!("--{name}")))?;
+        let found = values(text, ["n", "dim", "steps"].contains(&name))
+            .map_err(|cause| cause.within(format!("--{name}")))?;
         ranges.extend(found.map(|values| (index, name, values)));
     }
     match &ranges[..] {
         [] => Ok(Table::One(Box::new(compute(given)?))),
         [(index, name, values)] => {
-            let progress = ProgressBar::new(values.len() as u64).with_finish(indicatif::ProgressFinish::AndClear);
+            let progress = ProgressBar::new(values.len() as u64)
+                .with_finish(indicatif::ProgressFinish::AndClear);
             let (rows, form, name, wanted) = (Rows::default(), shared.form(), *name, values.len());
             for (done, value) in values.iter().enumerate().progress_with(progress) {
-                let row = compute(std::array::from_fn(|i| if i == *index { value } else { given[i] }));
+                let row = compute(std::array::from_fn(|i| {
+                    if i == *index { value } else { given[i] }
+                }));
                 if shared.is_late() && done > 0 {
                     output::warn(&rows.shortfall(wanted));
                     break;
                 }
                 rows.with(|rows| row.map(|row| rows.push((value.clone(), row))))?;
                 let finished = rows.clone();
-                watchdog::keep(move || (finished.table(name).text(form, as_csv), finished.shortfall(wanted)));
+                watchdog::keep(move || {
+                    (
+                        finished.table(name).text(form, as_csv),
+                        finished.shortfall(wanted),
+                    )
+                });
             }
             Ok(rows.table(name))
         }
-        [(_, first, _), (_, second, _), ..] => {
-            Err(format!("only one argument may be a range, and both --{first} and --{second} are").into())
-        }
+        [(_, first, _), (_, second, _), ..] => Err(format!(
+            "only one argument may be a range, and both --{first} and --{second} are"
+        )
+        .into()),
     }
 }

@@ -1,5 +1,5 @@
-//! Ends a command that is stuck past its time in something that cannot be interrupted: one operation
-//! of MPFR on millions of digits, or a read from a pipe.
+//! Ends a command that is stuck past its time in something that cannot be interrupted: one
+//! operation of MPFR on millions of digits, or a read from a pipe.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
@@ -35,7 +35,9 @@ pub fn while_drawing<T>(left: Option<Duration>, place: &str, draw: impl FnOnce()
     if let Some(left) = left {
         let failure = Failure::from("the time ran out; allow more with --timeout").within(place);
         std::thread::spawn(move || {
-            if ended.recv_timeout(left.saturating_add(DRAWING)) == Err(mpsc::RecvTimeoutError::Timeout) {
+            if ended.recv_timeout(left.saturating_add(DRAWING))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
                 output::complain(&failure);
                 std::process::exit(BAD_INPUT.into());
             }
@@ -45,17 +47,35 @@ pub fn while_drawing<T>(left: Option<Duration>, place: &str, draw: impl FnOnce()
 }
 
 pub fn start(arguments: &Arguments) {
-    let Some(limit) = arguments.time_limit() else { return };
+    let Some(limit) = arguments.time_limit() else {
+        return;
+    };
     let unknown = json!({ "verdict": "unknown", "witness": null, "reason": REASON });
     let (document, word, status) = match arguments.command {
         Command::Prove { .. } => (unknown, Some("unknown"), 3),
         Command::Check { .. } => {
-            let results = ["convex", "condition34", "lemma3", "subadditive"].map(|key| (key, unknown.clone()));
-            let numbers =
-                ["f2", "f3", "f_at_0", "slope_at_inf", "sigma", "pinsker_constant"].map(|key| (key, json!(null)));
-            (results.into_iter().chain(numbers).collect(), Some("unknown"), 3)
+            let results = ["convex", "condition34", "lemma3", "subadditive"]
+                .map(|key| (key, unknown.clone()));
+            let numbers = [
+                "f2",
+                "f3",
+                "f_at_0",
+                "slope_at_inf",
+                "sigma",
+                "pinsker_constant",
+            ]
+            .map(|key| (key, json!(null)));
+            (
+                results.into_iter().chain(numbers).collect(),
+                Some("unknown"),
+                3,
+            )
         }
-        Command::Recheck { .. } => (json!({ "valid": false, "reason": REASON }), Some("invalid certificate"), 1),
+        Command::Recheck { .. } => (
+            json!({ "valid": false, "reason": REASON }),
+            Some("invalid certificate"),
+            1,
+        ),
         _ => (json!({ "error": REASON }), None, BAD_INPUT),
     };
     let text = match arguments.form() {
@@ -63,7 +83,10 @@ pub fn start(arguments: &Arguments) {
         Form::Latex => word.map_or(String::new(), |word| format!("% {word}: {REASON}")),
         Form::Text => word.map_or(String::new(), |word| format!("{word}: {REASON}")),
     };
-    let unwritten = arguments.outputs().first().map(|(_, path)| path.to_path_buf());
+    let unwritten = arguments
+        .outputs()
+        .first()
+        .map(|(_, path)| path.to_path_buf());
     std::thread::spawn(move || {
         std::thread::sleep(limit.saturating_add(GRACE));
         if ANSWERED.swap(true, Ordering::SeqCst) {
@@ -81,10 +104,17 @@ pub fn start(arguments: &Arguments) {
             output::complain(&REASON);
         }
         if let Some(path) = unwritten.filter(|_| status == 0) {
-            output::complain(&Failure::from(format!("{} could not be written: the time ran out", path.display())));
+            output::complain(&Failure::from(format!(
+                "{} could not be written: the time ran out",
+                path.display()
+            )));
             status = BAD_INPUT;
         }
-        std::process::exit(output::print(&text, false).map_or(BAD_INPUT, |()| status).into());
+        std::process::exit(
+            output::print(&text, false)
+                .map_or(BAD_INPUT, |()| status)
+                .into(),
+        );
     });
 }
 

@@ -20,11 +20,15 @@ pub(crate) struct Decision<'a> {
 /// Searches with at most `work`, and has the kernel check what is found.
 pub(crate) fn try_proof(parsed: &Parsed, work: u64) -> Result<Proved, Stuck> {
     // A quarter of what is left is kept for the kernel.
-    let steps = meter::within(work.min(meter::remaining() / 4 * 3), None, || find_proof(parsed))?;
+    let steps = meter::within(work.min(meter::remaining() / 4 * 3), None, || {
+        find_proof(parsed)
+    })?;
     prove_by(parsed.clone(), steps).map_err(|rejection| match rejection {
         Rejection::Exhausted(_) => rejection.into(),
         _ => Stuck {
-            reason: Some(format!("the kernel rejected the proof that was found: {rejection}")),
+            reason: Some(format!(
+                "the kernel rejected the proof that was found: {rejection}"
+            )),
             ..Stuck::default()
         },
     })

@@ -3,12 +3,15 @@
 use super::{Decision, Options, validate};
 use crate::error::Error;
 use crate::evaluate::divergence::{Distribution, Letters};
-use crate::evaluate::interval::{Certified, Fault, Interval, Number, Real, Value, to_rug, with_precision};
+use crate::evaluate::interval::{
+    Certified, Fault, Interval, Number, Real, Value, to_rug, with_precision,
+};
 use crate::evaluate::{Formula, Instance, LocatedFault, Problem};
 use crate::exact::{Exhausted, meter};
 use crate::kernel::Region;
 use crate::language::{
-    Builtin, Claim, Comparison, Divergence, Domain, Expr, Name, Object, OfPair, Parsed, Relation, Setting, check_scopes,
+    Builtin, Claim, Comparison, Divergence, Domain, Expr, Name, Object, OfPair, Parsed, Relation,
+    Setting, check_scopes,
 };
 use crate::notation::Parser;
 
@@ -43,10 +46,17 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
     options.run(|| {
         let mut parser = Parser::default();
         let problem = Setting::of(Object::Problem);
-        parser.setting = if matches!(at, At::Problem(_)) { problem } else { Setting::REALS };
+        parser.setting = if matches!(at, At::Problem(_)) {
+            problem
+        } else {
+            Setting::REALS
+        };
         let expr = parser.expression(expression)?;
-        let realigned =
-            if let At::Pair(p, q) = at { (!p.is_aligned_with(q)).then(|| p.align(q)).transpose()? } else { None };
+        let realigned = if let At::Pair(p, q) = at {
+            (!p.is_aligned_with(q)).then(|| p.align(q)).transpose()?
+        } else {
+            None
+        };
         let at = realigned.as_ref().map_or(at, |[p, q]| At::Pair(p, q));
         match (expr.setting().main_object(), at) {
             (None, _) => return number_of(&expr, options.value_digits()),
@@ -54,25 +64,45 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
             (Some(Object::Laws | Object::Problem), At::Problem(_)) => {
                 check_scopes(&expr, problem).map_err(Error::new)?
             }
-            (Some(Object::Laws), _) => return Err(Error::new("a divergence needs the two distributions P and Q")),
+            (Some(Object::Laws), _) => {
+                return Err(Error::new(
+                    "a divergence needs the two distributions P and Q",
+                ));
+            }
             (Some(Object::Problem), _) => {
-                return Err(Error::new("the names of a learning problem need a problem file"));
+                return Err(Error::new(
+                    "the names of a learning problem need a problem file",
+                ));
             }
             (Some(_), _) => {
-                return Err(Error::new("the names of nets, functions and trajectories have a meaning only in a claim"));
+                return Err(Error::new(
+                    "the names of nets, functions and trajectories have a meaning only in a claim",
+                ));
             }
         }
         // The divergences are checked as they would be in a claim.
         let claim = Claim::Compare(Comparison::new(expr.clone(), Relation::Equal, expr.clone()));
-        let parsed = Parsed { claim, domain: Domain::default(), given: Vec::new() };
-        let unproved = meter::time_share(2, || validate::divergences(&Decision { parsed: &parsed, options }))?;
+        let parsed = Parsed {
+            claim,
+            domain: Domain::default(),
+            given: Vec::new(),
+        };
+        let unproved = meter::time_share(2, || {
+            validate::divergences(&Decision {
+                parsed: &parsed,
+                options,
+            })
+        })?;
         if let Some(unproved) = unproved.filter(|unproved| unproved.affects_value) {
             return Err(Error::new(unproved.reason));
         }
         let (formula, go_on) = (Formula::new(&expr, &[])?, || meter::remaining() > 0);
         let number = match at {
             At::Problem(problem) => {
-                let exhausted = LocatedFault { fault: Fault::Undecided, place: expr.clone() };
+                let exhausted = LocatedFault {
+                    fault: Fault::Undecided,
+                    place: expr.clone(),
+                };
                 formula.refined(options.value_digits(), go_on, || {
                     formula.on_problem(&[], &problem.laws().map_err(|_| exhausted.clone())?)
                 })
@@ -81,7 +111,9 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
                 Some(number) => Ok(number),
                 None => {
                     let letters = Letters::new([p, q]);
-                    formula.refined(options.value_digits(), go_on, || formula.on_letters(&letters))
+                    formula.refined(options.value_digits(), go_on, || {
+                        formula.on_letters(&letters)
+                    })
                 }
             },
             At::Nothing => unreachable!("a constant has been evaluated"),
@@ -91,16 +123,25 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
 }
 
 fn failure(located: LocatedFault) -> Error {
-    if located.fault == Fault::Undecided && meter::remaining() == 0 { Exhausted.into() } else { located.into() }
+    if located.fault == Fault::Undecided && meter::remaining() == 0 {
+        Exhausted.into()
+    } else {
+        located.into()
+    }
 }
 
-/// An expression in `KL` and `RKL` alone on long laws, if they are finite and the quick logarithm gives the digits.
+/// An expression in `KL` and `RKL` alone on long laws, if they are finite and the quick logarithm
+/// gives the digits.
 fn by_fixed_point(expr: &Expr, laws: [&Distribution; 2], digits: usize) -> Option<Number> {
     fn abstracted(expr: &Expr, reversed: bool) -> Expr {
         match expr.as_call() {
             _ if expr.setting().is_real() => expr.clone(),
-            Some((Builtin::Divergence(Divergence::Kl), _)) => Expr::var(DIRECTIONS[usize::from(reversed)]),
-            Some((Builtin::Divergence(Divergence::ReverseKl), _)) => Expr::var(DIRECTIONS[usize::from(!reversed)]),
+            Some((Builtin::Divergence(Divergence::Kl), _)) => {
+                Expr::var(DIRECTIONS[usize::from(reversed)])
+            }
+            Some((Builtin::Divergence(Divergence::ReverseKl), _)) => {
+                Expr::var(DIRECTIONS[usize::from(!reversed)])
+            }
             Some((Builtin::OfPair(OfPair::Reverse), [inner])) => abstracted(inner, !reversed),
             _ => expr.map_children(|child| abstracted(child, reversed)),
         }
@@ -112,27 +153,49 @@ fn by_fixed_point(expr: &Expr, laws: [&Distribution; 2], digits: usize) -> Optio
     }
     let names = Vec::from_iter(expr.free_variables());
     let value = |name: &Name| {
-        let [p, q] = if **name == *DIRECTIONS[0] { laws } else { [laws[1], laws[0]] };
-        p.blocks().zip(q.blocks()).try_fold(Certified::integer(0), |sum, (p, q)| {
-            // An infinite divergence is left to the general sum.
-            let is_finite = p.iter().zip(&*q).all(|(p, q)| p.is_zero() || !q.is_zero());
-            // The sum must not be rounded more coarsely than its terms are known.
-            let add = || with_precision(256, || sum.add(&Certified::Within(Interval::relative_entropy(&p, &q))));
-            (is_finite && !meter::is_late()).then(add)
-        })
+        let [p, q] = if **name == *DIRECTIONS[0] {
+            laws
+        } else {
+            [laws[1], laws[0]]
+        };
+        p.blocks()
+            .zip(q.blocks())
+            .try_fold(Certified::integer(0), |sum, (p, q)| {
+                // An infinite divergence is left to the general sum.
+                let is_finite = p.iter().zip(&*q).all(|(p, q)| p.is_zero() || !q.is_zero());
+                // The sum must not be rounded more coarsely than its terms are known.
+                let add = || {
+                    with_precision(256, || {
+                        sum.add(&Certified::Within(Interval::relative_entropy(&p, &q)))
+                    })
+                };
+                (is_finite && !meter::is_late()).then(add)
+            })
     };
     let point = Instance::point(names.iter().map(value).collect::<Option<_>>()?);
-    Formula::new(&expr, &names).ok()?.number(&point, digits, || false).ok().filter(Number::is_accurate)
+    Formula::new(&expr, &names)
+        .ok()?
+        .number(&point, digits, || false)
+        .ok()
+        .filter(Number::is_accurate)
 }
 
-/// The value of a constant. No precision shows that `log(4)-2*log(2)` is 0, but its normal form does.
+/// The value of a constant. No precision shows that `log(4)-2*log(2)` is 0, but its normal form
+/// does.
 pub(crate) fn number_of(expr: &Expr, digits: usize) -> Result<Number, Error> {
     let evaluate = |expr: &Expr| {
-        let number = Formula::new(expr, &[])?.number(&Instance::point(Vec::new()), digits, || meter::remaining() > 0);
+        let number = Formula::new(expr, &[])?.number(&Instance::point(Vec::new()), digits, || {
+            meter::remaining() > 0
+        });
         number.map_err(failure)
     };
-    let Ok(term) = meter::within(SIMPLIFYING, None, || Region::default().lower(expr)) else { return evaluate(expr) };
-    match term.as_rat().or_else(|| (term.vanishes() == Ok(true)).then_some(crate::exact::Rat::ZERO)) {
+    let Ok(term) = meter::within(SIMPLIFYING, None, || Region::default().lower(expr)) else {
+        return evaluate(expr);
+    };
+    match term
+        .as_rat()
+        .or_else(|| (term.vanishes() == Ok(true)).then_some(crate::exact::Rat::ZERO))
+    {
         Some(value) => {
             let value = Value::Finite(Certified::Exact(to_rug(&value)));
             Ok(Number::between(&value, &value, digits))

@@ -9,7 +9,9 @@ use crate::error::Error;
 use crate::evaluate::interval::from_rug;
 use crate::evaluate::{Evaluator, FamilyMember, Finding, Instance, Refutation, StoredWitness};
 use crate::exact::{Rat, meter};
-use crate::language::{Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Name, Parsed, Range, Relation, Setting};
+use crate::language::{
+    Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Name, Parsed, Range, Relation, Setting,
+};
 use crate::search::numeric::{Density, grid};
 use crate::search::prove::Stuck;
 use crate::search::refute::{GeneratorRefuter, Stop, Tally, shrink};
@@ -18,23 +20,42 @@ use crate::search::refute::{GeneratorRefuter, Stop, Tally, shrink};
 const MAX_MEMBERS: usize = 80;
 
 impl Decision<'_> {
-    pub(crate) fn generator(&self, generator: &Expr, stored: Option<&StoredWitness>) -> Result<Evidence, Error> {
+    pub(crate) fn generator(
+        &self,
+        generator: &Expr,
+        stored: Option<&StoredWitness>,
+    ) -> Result<Evidence, Error> {
         if let Some(witness) = stored {
-            return self.stored(witness).map_err(|error| error.within("the witness"));
+            return self
+                .stored(witness)
+                .map_err(|error| error.within("the witness"));
         }
         // A formula must be defined for every x > 0. That is checked as for the claim f(x) == f(x).
         if generator.as_divergence() != *generator {
             let identity = Comparison::new(generator.clone(), Relation::Equal, generator.clone());
-            let mut parsed = Parsed { claim: Claim::Compare(identity.clone()), ..self.parsed.clone() };
-            parsed.domain.0.push((GENERATOR_VARIABLE.into(), Range::positive()));
+            let mut parsed = Parsed {
+                claim: Claim::Compare(identity.clone()),
+                ..self.parsed.clone()
+            };
+            parsed
+                .domain
+                .0
+                .push((GENERATOR_VARIABLE.into(), Range::positive()));
             validate::definedness(
-                &Decision { parsed: &parsed, ..*self },
+                &Decision {
+                    parsed: &parsed,
+                    ..*self
+                },
                 &Evaluator::new(&identity, &parsed.given, &parsed.domain)?,
             )?;
         }
-        let mut stuck = Stuck { exhausted: true, ..Stuck::default() };
+        let mut stuck = Stuck {
+            exhausted: true,
+            ..Stuck::default()
+        };
         let mut tally = Tally::default();
-        // As in `schedule.rs`, the two searches take turns. Members are examined in the first two rounds.
+        // As in `schedule.rs`, the two searches take turns. Members are examined in the first two
+        // rounds.
         for round in 0..8 {
             if (round > 1 && !stuck.exhausted) || meter::remaining() < 10_000 {
                 break;
@@ -48,21 +69,35 @@ impl Decision<'_> {
                 };
             }
             let lead = stuck.lead.clone().unwrap_or_default();
-            let members = if round < 2 { self.members(&lead)? } else { Vec::new() };
+            let members = if round < 2 {
+                self.members(&lead)?
+            } else {
+                Vec::new()
+            };
             for values in &members {
-                let Some(member) = FamilyMember::new(self.parsed, values)? else { continue };
+                let Some(member) = FamilyMember::new(self.parsed, values)? else {
+                    continue;
+                };
                 let mut refuter = GeneratorRefuter::new(&member, self.options.seed);
                 refuter.follow(&lead);
                 let thorough = round > 0 || members.len() == 1;
-                let cases = if round == 0 { self.options.cases.div_ceil(members.len() as u64) } else { 0 };
-                if let Some(refutation) =
-                    meter::time_share(2, || self.examine(&member, &refuter, thorough, cases, &mut tally))?
-                {
+                let cases = if round == 0 {
+                    self.options.cases.div_ceil(members.len() as u64)
+                } else {
+                    0
+                };
+                if let Some(refutation) = meter::time_share(2, || {
+                    self.examine(&member, &refuter, thorough, cases, &mut tally)
+                })? {
                     return Ok(Evidence::Refuted(refutation));
                 }
             }
         }
-        Ok(Evidence::Open { tally, least_slack: None, reason: stuck.to_string() })
+        Ok(Evidence::Open {
+            tally,
+            least_slack: None,
+            reason: stuck.to_string(),
+        })
     }
 
     /// Values of the parameters, the simplest first.
@@ -71,11 +106,26 @@ impl Decision<'_> {
         let size = |values: &Vec<Rational>| Instance::point(values.clone()).bits();
         let mut members = vec![Vec::new()];
         for (name, range) in domain {
-            let mut axis = grid(range, if domain.len() == 1 { Density::Medium } else { Density::Sparse }, &[]);
-            axis.extend(lead.iter().filter(|(var, _)| var == name).map(|(_, value)| value.clone()));
+            let mut axis = grid(
+                range,
+                if domain.len() == 1 {
+                    Density::Medium
+                } else {
+                    Density::Sparse
+                },
+                &[],
+            );
+            axis.extend(
+                lead.iter()
+                    .filter(|(var, _)| var == name)
+                    .map(|(_, value)| value.clone()),
+            );
             members = members
                 .iter()
-                .flat_map(|head| axis.iter().map(move |value| [&head[..], std::slice::from_ref(value)].concat()))
+                .flat_map(|head| {
+                    axis.iter()
+                        .map(move |value| [&head[..], std::slice::from_ref(value)].concat())
+                })
                 .collect();
             // The product of the axes is cut back after each one, so that it stays small.
             members.sort_by_cached_key(size);
@@ -98,7 +148,9 @@ impl Decision<'_> {
         tally: &mut Tally,
     ) -> Result<Option<Refutation>, Error> {
         let is_of_34 = matches!(self.parsed.claim, Claim::Condition34(_));
-        let Some(midpoint) = member.midpoint() else { return Ok(None) };
+        let Some(midpoint) = member.midpoint() else {
+            return Ok(None);
+        };
         let found = |evaluator: &Evaluator, stop: Result<(), Stop>| match stop {
             Err(Stop::Violated(violation)) => {
                 Ok(member.refutation(&shrink(evaluator, *violation), self.options.value_digits()))
@@ -109,13 +161,19 @@ impl Decision<'_> {
         // The hypotheses of (34) come before its inequality: convexity, and then smoothness.
         let mut refutation = found(midpoint, refuter.convexity(midpoint, thorough && !is_of_34))?;
         if is_of_34 && refutation.is_none() {
-            let mut points = [Rat::ONE].into_iter().chain(std::iter::once_with(|| refuter.joints()).flatten());
+            let mut points = [Rat::ONE]
+                .into_iter()
+                .chain(std::iter::once_with(|| refuter.joints()).flatten());
             refutation = points.find_map(|point| member.missing_hypothesis(&point));
         }
         if let Some((evaluator, pole)) = member.inequality_34().filter(|_| refutation.is_none()) {
             refutation = found(evaluator, refuter.condition_34(evaluator, pole, thorough))?;
         }
-        let sampled = if is_of_34 { member.inequality_34().map(|(evaluator, _)| evaluator) } else { Some(midpoint) };
+        let sampled = if is_of_34 {
+            member.inequality_34().map(|(evaluator, _)| evaluator)
+        } else {
+            Some(midpoint)
+        };
         if let Some(evaluator) = sampled.filter(|_| refutation.is_none()) {
             refutation = found(evaluator, refuter.sample(evaluator, cases, tally))?;
         }
@@ -126,21 +184,30 @@ impl Decision<'_> {
         let [parameters, point] = witness.split();
         let values = Instance::read(&parameters, &self.parsed.domain, Setting::REALS)?.variables;
         let is_chord = point.has_variable("y") || matches!(self.parsed.claim, Claim::Convex(_));
-        let point =
-            Instance::read(&point, &Domain::positive(if is_chord { &["x", "y"] } else { &["x"] }), Setting::REALS)?;
+        let point = Instance::read(
+            &point,
+            &Domain::positive(if is_chord { &["x", "y"] } else { &["x"] }),
+            Setting::REALS,
+        )?;
         let refute = |member: FamilyMember| {
             let violated = |evaluator: &Evaluator| match evaluator.find(&point) {
-                Ok(Finding::Violated { violation, .. }) => member.refutation(&violation, self.options.value_digits()),
+                Ok(Finding::Violated { violation, .. }) => {
+                    member.refutation(&violation, self.options.value_digits())
+                }
                 _ => None,
             };
             if is_chord {
                 return violated(member.midpoint()?);
             }
             // A witness may also be the point at which a hypothesis of (34) fails.
-            member.missing_hypothesis(&from_rug(&point.variables[0])).or_else(|| violated(&member.inequality_34()?.0))
+            member
+                .missing_hypothesis(&from_rug(&point.variables[0]))
+                .or_else(|| violated(&member.inequality_34()?.0))
         };
         let refutation = FamilyMember::new(self.parsed, &values)?.and_then(refute);
-        Ok(refutation
-            .map_or_else(|| Evidence::unknown("the stored witness is not a counterexample"), Evidence::Refuted))
+        Ok(refutation.map_or_else(
+            || Evidence::unknown("the stored witness is not a counterexample"),
+            Evidence::Refuted,
+        ))
     }
 }

@@ -1,12 +1,14 @@
 //! Whether a claim leaves out some pairs, because an operation has no value at them.
 //!
-//! Those operations are division by zero, log(0), inf - inf, 0 * inf and inf/inf. For each expression
-//! we bound the signs and the infinities that it can take. The bounds err on one side only: a claim is
-//! said to leave nothing out only when that is certain.
+//! Those operations are division by zero, log(0), inf - inf, 0 * inf and inf/inf. For each
+//! expression we bound the signs and the infinities that it can take. The bounds err on one side
+//! only: a claim is said to leave nothing out only when that is certain.
 
 use crate::exact::{Rat, meter};
 use crate::kernel::{Extended, Region, Signs};
-use crate::language::{Builtin, Expr, Function, Kind, Name, OfGenerator, OfPair, Operator, Parsed, Range, Side, Sign};
+use crate::language::{
+    Builtin, Expr, Function, Kind, Name, OfGenerator, OfPair, Operator, Parsed, Range, Side, Sign,
+};
 
 /// The work that the kernel may spend on sharper signs.
 const WORK: u64 = 200_000;
@@ -17,7 +19,11 @@ pub fn may_leave_out_pairs(parsed: &Parsed) -> bool {
         return false;
     }
     let parameters = Parameters(Region::new(&parsed.domain));
-    let may_fail = || parsed.expressions().any(|expr| parameters.values(expr).is_none());
+    let may_fail = || {
+        parsed
+            .expressions()
+            .any(|expr| parameters.values(expr).is_none())
+    };
     meter::aside(|| meter::within(WORK, None, may_fail))
 }
 
@@ -32,12 +38,22 @@ struct Values {
 
 impl Values {
     fn finite(signs: Signs) -> Values {
-        Values { signs, infinities: Signs::NONE }
+        Values {
+            signs,
+            infinities: Signs::NONE,
+        }
     }
 
     /// With +inf among them, if `may_be_infinite`.
     fn up_to_infinity(signs: Signs, may_be_infinite: bool) -> Values {
-        Values { signs, infinities: if may_be_infinite { Signs::POSITIVE } else { Signs::NONE } }
+        Values {
+            signs,
+            infinities: if may_be_infinite {
+                Signs::POSITIVE
+            } else {
+                Signs::NONE
+            },
+        }
     }
 
     fn may_be_zero(self) -> bool {
@@ -49,39 +65,68 @@ impl Values {
     }
 
     fn negated(self) -> Values {
-        Values { signs: self.signs.times(Signs::NEGATIVE), infinities: self.infinities.times(Signs::NEGATIVE) }
+        Values {
+            signs: self.signs.times(Signs::NEGATIVE),
+            infinities: self.infinities.times(Signs::NEGATIVE),
+        }
     }
 
     /// `None`, here and below, if the operation may have no value.
     fn plus(self, other: Values) -> Option<Values> {
-        let may_cancel = self.infinities.times(other.infinities).includes(Signs::NEGATIVE);
-        let sum = Values { signs: self.signs.plus(other.signs), infinities: self.infinities.join(other.infinities) };
+        let may_cancel = self
+            .infinities
+            .times(other.infinities)
+            .includes(Signs::NEGATIVE);
+        let sum = Values {
+            signs: self.signs.plus(other.signs),
+            infinities: self.infinities.join(other.infinities),
+        };
         (!may_cancel).then_some(sum)
     }
 
     fn times(self, other: Values) -> Option<Values> {
-        let infinities = self.infinities.times(other.signs).join(other.infinities.times(self.signs));
+        let infinities = self
+            .infinities
+            .times(other.signs)
+            .join(other.infinities.times(self.signs));
         // A zero among these is 0 * inf.
-        (!infinities.includes(Signs::ZERO)).then_some(Values { signs: self.signs.times(other.signs), infinities })
+        (!infinities.includes(Signs::ZERO)).then_some(Values {
+            signs: self.signs.times(other.signs),
+            infinities,
+        })
     }
 
     /// The reciprocal of an infinity is 0, so inf/inf fails as 0 * inf does.
     fn reciprocal(self) -> Option<Values> {
-        let zero = if self.may_be_infinite() { Signs::ZERO } else { Signs::NONE };
+        let zero = if self.may_be_infinite() {
+            Signs::ZERO
+        } else {
+            Signs::NONE
+        };
         (!self.may_be_zero()).then_some(Values::finite(self.signs.join(zero)))
     }
 
     fn abs(self) -> Values {
-        Values::up_to_infinity(self.signs.times(self.signs).meet(Signs::NONNEGATIVE), self.may_be_infinite())
+        Values::up_to_infinity(
+            self.signs.times(self.signs).meet(Signs::NONNEGATIVE),
+            self.may_be_infinite(),
+        )
     }
 
     fn max(self, other: Values) -> Values {
         let at_least = |signs: Signs| {
             let floors = [Signs::POSITIVE, Signs::NONNEGATIVE];
-            floors.into_iter().find(|floor| floor.includes(signs)).unwrap_or(Signs::ANY)
+            floors
+                .into_iter()
+                .find(|floor| floor.includes(signs))
+                .unwrap_or(Signs::ANY)
         };
         Values {
-            signs: self.signs.join(other.signs).meet(at_least(self.signs)).meet(at_least(other.signs)),
+            signs: self
+                .signs
+                .join(other.signs)
+                .meet(at_least(self.signs))
+                .meet(at_least(other.signs)),
             // It is +inf if either is, and -inf if both are.
             infinities: (self.infinities.join(other.infinities).meet(Signs::POSITIVE))
                 .join(self.infinities.meet(other.infinities)),
@@ -89,15 +134,23 @@ impl Values {
     }
 
     fn power(self, exponent: Values) -> Option<Values> {
-        let [may_divide, may_multiply] = [Signs::NEGATIVE, Signs::POSITIVE].map(|sign| exponent.signs.includes(sign));
+        let [may_divide, may_multiply] =
+            [Signs::NEGATIVE, Signs::POSITIVE].map(|sign| exponent.signs.includes(sign));
         if self.may_be_zero() && may_divide {
             return None;
         }
-        let may_vanish = self.may_be_zero() || exponent.may_be_infinite() || (self.may_be_infinite() && may_divide);
-        let may_be_infinite = exponent.may_be_infinite() || (self.may_be_infinite() && may_multiply);
+        let may_vanish = self.may_be_zero()
+            || exponent.may_be_infinite()
+            || (self.may_be_infinite() && may_divide);
+        let may_be_infinite =
+            exponent.may_be_infinite() || (self.may_be_infinite() && may_multiply);
         let size = Values::up_to_infinity(Signs::above_zero(!may_vanish), may_be_infinite);
         // A whole power of a negative base has either sign.
-        let sign = if self.signs.includes(Signs::NEGATIVE) { Signs::NONZERO } else { Signs::POSITIVE };
+        let sign = if self.signs.includes(Signs::NEGATIVE) {
+            Signs::NONZERO
+        } else {
+            Signs::POSITIVE
+        };
         size.times(Values::finite(sign))
     }
 }
@@ -111,15 +164,22 @@ impl Parameters {
             Kind::Number(value) => Some(Values::finite(Signs::of(value.sign()))),
             Kind::Var(_) => Some(self.sharpened(expr, Values::finite(Signs::ANY))),
             Kind::Neg(inner) => Some(self.values(inner)?.negated()),
-            Kind::Binary(Operator::Add, left, right) => self.values(left)?.plus(self.values(right)?),
-            Kind::Binary(Operator::Sub, left, right) => self.values(left)?.plus(self.values(right)?.negated()),
+            Kind::Binary(Operator::Add, left, right) => {
+                self.values(left)?.plus(self.values(right)?)
+            }
+            Kind::Binary(Operator::Sub, left, right) => {
+                self.values(left)?.plus(self.values(right)?.negated())
+            }
             Kind::Binary(Operator::Mul, left, right) => {
                 let (first, second) = (self.values(left)?, self.values(right)?);
-                first.times(second).or_else(|| self.sharpened(left, first).times(self.sharpened(right, second)))
+                first.times(second).or_else(|| {
+                    self.sharpened(left, first)
+                        .times(self.sharpened(right, second))
+                })
             }
-            Kind::Binary(Operator::Div, left, right) => {
-                self.values(left)?.times(self.sharp_values(right)?.reciprocal()?)
-            }
+            Kind::Binary(Operator::Div, left, right) => self
+                .values(left)?
+                .times(self.sharp_values(right)?.reciprocal()?),
             Kind::Binary(Operator::Pow, base, exponent) => {
                 let is_even = matches!(exponent.kind(), Kind::Number(value) if value.is_even());
                 let base = self.sharp_values(base)?;
@@ -136,7 +196,8 @@ impl Parameters {
             Builtin::OfGenerator(OfGenerator::F2) => Values::finite(Signs::ANY),
             Builtin::OfPair(OfPair::Reverse) => self.values(&arguments[0])?,
             Builtin::OfPair(OfPair::RatioMax) => Values::up_to_infinity(Signs::POSITIVE, true),
-            Builtin::Divergence(_) | Builtin::OfPair(OfPair::Renyi | OfPair::Bhattacharyya | OfPair::RatioMin) => {
+            Builtin::Divergence(_)
+            | Builtin::OfPair(OfPair::Renyi | OfPair::Bhattacharyya | OfPair::RatioMin) => {
                 // The argument of `DF` is a generator, and any other is a number.
                 if !builtin.takes_generator() {
                     self.values_of_all(arguments)?;
@@ -148,13 +209,18 @@ impl Parameters {
                 Some(Sign::Nonnegative) => Values::finite(Signs::NONNEGATIVE),
                 Some(Sign::Positive) => Values::finite(Signs::POSITIVE),
                 // A sum, a mean with positive weights, or a maximum, of values of the argument.
-                None => self.values(&arguments[0]).and_then(|values| values.plus(values))?,
+                None => self
+                    .values(&arguments[0])
+                    .and_then(|values| values.plus(values))?,
             },
         })
     }
 
     fn values_of_all(&self, arguments: &[Expr]) -> Option<Vec<Values>> {
-        arguments.iter().map(|argument| self.values(argument)).collect()
+        arguments
+            .iter()
+            .map(|argument| self.values(argument))
+            .collect()
     }
 
     fn function(&self, function: Function, arguments: &[Expr]) -> Option<Values> {
@@ -164,7 +230,9 @@ impl Parameters {
         Some(match function {
             Function::E | Function::Pi => Values::finite(Signs::POSITIVE),
             Function::Log => {
-                let argument = self.sharp_values(&arguments[0]).filter(|values| !values.may_be_zero())?;
+                let argument = self
+                    .sharp_values(&arguments[0])
+                    .filter(|values| !values.may_be_zero())?;
                 Values::up_to_infinity(Signs::ANY, reaches_infinity(argument))
             }
             Function::Exp => {
@@ -174,7 +242,11 @@ impl Parameters {
             }
             Function::Sqrt | Function::Abs => argument()?.abs(),
             Function::Max => all()?.into_iter().reduce(Values::max)?,
-            Function::Min => all()?.into_iter().map(Values::negated).reduce(Values::max)?.negated(),
+            Function::Min => all()?
+                .into_iter()
+                .map(Values::negated)
+                .reduce(Values::max)?
+                .negated(),
             Function::Erf => Values::finite(argument()?.signs),
             Function::LambertW0 => argument()?,
             Function::BinaryEntropy => argument().map(|_| Values::finite(Signs::NONNEGATIVE))?,
@@ -185,7 +257,8 @@ impl Parameters {
                 let variance = self.sharpened(&variance, Values::finite(Signs::ANY));
                 Values::up_to_infinity(Signs::NONNEGATIVE, variance.may_be_zero())
             }
-            // Of any other function we use only that it is finite at the finite points of its domain.
+            // Of any other function we use only that it is finite at the finite points of its
+            // domain.
             _ if all()?.iter().any(|values| values.may_be_infinite()) => return None,
             _ => Values::finite(Signs::ANY),
         })
@@ -204,7 +277,8 @@ impl Parameters {
                     return None;
                 };
                 let most = at_zero + slope;
-                most.as_rat().or_else(|| self.0.enclose(&most, 64).ok()?.ends().1)
+                most.as_rat()
+                    .or_else(|| self.0.enclose(&most, 64).ok()?.ends().1)
             }
             _ => None,
         }
@@ -214,7 +288,8 @@ impl Parameters {
         Some(self.sharpened(expr, self.values(expr)?))
     }
 
-    /// Asks the kernel for the sign, if every quantity in the expression is bounded: `2-TV` is positive.
+    /// Asks the kernel for the sign, if every quantity in the expression is bounded: `2-TV` is
+    /// positive.
     fn sharpened(&self, expr: &Expr, values: Values) -> Values {
         let evident = || {
             let mut region = self.0.clone();
@@ -222,22 +297,35 @@ impl Parameters {
             region.sign(&region.lower(&of_reals).ok()?).ok()
         };
         let is_open = !values.signs.is_strict() && meter::remaining() > 0;
-        Values { signs: values.signs.meet(is_open.then(evident).flatten().unwrap_or(Signs::ANY)), ..values }
+        Values {
+            signs: values
+                .signs
+                .meet(is_open.then(evident).flatten().unwrap_or(Signs::ANY)),
+            ..values
+        }
     }
 
-    /// The expression with a new variable of `region` for each quantity, which is between 0 and its bound.
+    /// The expression with a new variable of `region` for each quantity, which is between 0 and its
+    /// bound.
     fn with_variables(&self, expr: &Expr, region: &mut Region) -> Option<Expr> {
         meter::charge(expr.size() as u64).ok()?;
         if expr.setting().is_real() {
             return Some(expr.clone());
         }
-        if expr.as_call().is_some_and(|(function, _)| !function.setting().is_real()) {
+        if expr
+            .as_call()
+            .is_some_and(|(function, _)| !function.setting().is_real())
+        {
             let name: Name = region.fresh("quantity");
-            *region = region.with_variable(&name, Range::closed(Rat::ZERO, self.upper_bound(expr)?));
+            *region =
+                region.with_variable(&name, Range::closed(Rat::ZERO, self.upper_bound(expr)?));
             return Some(Expr::var(&name));
         }
-        let children: Option<Vec<Expr>> =
-            expr.children().into_iter().map(|child| self.with_variables(child, region)).collect();
+        let children: Option<Vec<Expr>> = expr
+            .children()
+            .into_iter()
+            .map(|child| self.with_variables(child, region))
+            .collect();
         let mut children = children?.into_iter();
         Some(expr.map_children(|_| children.next().expect("there is one for each child")))
     }

@@ -1,7 +1,7 @@
 //! From a statement to a verdict: validation, then both searches on one budget.
 //!
-//! Typed text goes in, and an [`Outcome`] comes out. Only `outcome.rs` is trusted: it gives a verdict
-//! on a text only with a `Proved` or a `Refutation` of that text.
+//! Typed text goes in, and an [`Outcome`] comes out. Only `outcome.rs` is trusted: it gives a
+//! verdict on a text only with a `Proved` or a `Refutation` of that text.
 
 mod best;
 mod comparison;
@@ -55,15 +55,25 @@ pub(crate) fn decide(
     options: &Options,
 ) -> Result<Outcome, Error> {
     let parsed = statement.parse()?;
-    let decision = Decision { parsed: &parsed, options };
+    let decision = Decision {
+        parsed: &parsed,
+        options,
+    };
     let unproved = validate::divergences(&decision)?;
     let evidence = match &parsed.claim {
         Claim::Compare(comparison) => match unproved {
-            // If f(1) may not be 0, even the values are in doubt, so nothing can be refuted or tested.
+            // If f(1) may not be 0, even the values are in doubt, so nothing can be refuted or
+            // tested.
             Some(unproved) if unproved.affects_value => Evidence::unknown(unproved.reason),
-            _ => decision.comparison(comparison, witness, unproved.map(|unproved| unproved.reason))?,
+            _ => decision.comparison(
+                comparison,
+                witness,
+                unproved.map(|unproved| unproved.reason),
+            )?,
         },
-        Claim::Convex(generator) | Claim::Condition34(generator) => decision.generator(generator, witness)?,
+        Claim::Convex(generator) | Claim::Condition34(generator) => {
+            decision.generator(generator, witness)?
+        }
     };
     Ok(Outcome::new(statement, &parsed, evidence))
 }

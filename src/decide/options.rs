@@ -33,28 +33,45 @@ pub(crate) enum Limit {
 
 impl Default for Options {
     fn default() -> Options {
-        Options { limit: None, digits: None, seed: 0, cases: 1000, cancel: None }
+        Options {
+            limit: None,
+            digits: None,
+            seed: 0,
+            cases: 1000,
+            cancel: None,
+        }
     }
 }
 
 impl Options {
-    /// Bounds the whole call, which then reports what it has. The default is 10 seconds, and 120 for tables of bounds.
+    /// Bounds the whole call, which then reports what it has. The default is 10 seconds, and 120
+    /// for tables of bounds.
     #[must_use]
     pub fn timeout(self, timeout: Duration) -> Options {
-        Options { limit: Some(Limit::Time(timeout)), ..self }
+        Options {
+            limit: Some(Limit::Time(timeout)),
+            ..self
+        }
     }
 
     /// Bounds the work instead of the time, so that the result is the same on every machine. Ten
     /// million steps take about a second.
     #[must_use]
     pub fn steps(self, steps: u64) -> Options {
-        Options { limit: Some(Limit::Steps(steps)), ..self }
+        Options {
+            limit: Some(Limit::Steps(steps)),
+            ..self
+        }
     }
 
-    /// The relative accuracy of numbers, in decimal digits. The default is 15, and 6 for best constants.
+    /// The relative accuracy of numbers, in decimal digits. The default is 15, and 6 for best
+    /// constants.
     #[must_use]
     pub fn digits(self, digits: usize) -> Options {
-        Options { digits: Some(digits), ..self }
+        Options {
+            digits: Some(digits),
+            ..self
+        }
     }
 
     /// Seeds the random instances. The default is 0.
@@ -63,7 +80,8 @@ impl Options {
         Options { seed, ..self }
     }
 
-    /// The random instances to certify for a claim that is neither proved nor refuted. The default is 1000.
+    /// The random instances to certify for a claim that is neither proved nor refuted. The default
+    /// is 1000.
     #[must_use]
     pub fn cases(self, cases: u64) -> Options {
         Options { cases, ..self }
@@ -72,7 +90,10 @@ impl Options {
     /// Lets another thread stop the call, which then reports what it has.
     #[must_use]
     pub fn cancel_with(self, cancel: &Cancel) -> Options {
-        Options { cancel: Some(cancel.clone()), ..self }
+        Options {
+            cancel: Some(cancel.clone()),
+            ..self
+        }
     }
 
     pub(crate) fn value_digits(&self) -> usize {
@@ -80,21 +101,41 @@ impl Options {
     }
 
     /// As `run`, for work that ends by itself: the default limit is only a last resort.
-    pub(crate) fn run_patiently<T>(&self, job: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        Options { limit: self.limit.or(Some(Limit::Time(PATIENCE))), ..self.clone() }.run(job)
+    pub(crate) fn run_patiently<T>(
+        &self,
+        job: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        Options {
+            limit: self.limit.or(Some(Limit::Time(PATIENCE))),
+            ..self.clone()
+        }
+        .run(job)
     }
 
     /// Runs `job` under these limits, on a stack that is deep enough.
     pub(crate) fn run<T>(&self, job: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-        if self.digits.is_some_and(|digits| !(1..=MAX_DIGITS).contains(&digits)) {
-            return Err(Error::new(format!("the number of digits must be from 1 to {MAX_DIGITS}")));
+        if self
+            .digits
+            .is_some_and(|digits| !(1..=MAX_DIGITS).contains(&digits))
+        {
+            return Err(Error::new(format!(
+                "the number of digits must be from 1 to {MAX_DIGITS}"
+            )));
         }
         let (work, deadline) = match self.limit.unwrap_or(Limit::Time(Duration::from_secs(10))) {
-            Limit::Time(timeout) => {
-                ((timeout.as_secs_f64() * WORK_PER_SECOND) as u64, Instant::now().checked_add(timeout))
-            }
+            Limit::Time(timeout) => (
+                (timeout.as_secs_f64() * WORK_PER_SECOND) as u64,
+                Instant::now().checked_add(timeout),
+            ),
             Limit::Steps(steps) => (steps, None),
         };
-        meter::start(work, &Cutoff { deadline, cancel: self.cancel.clone() }, || with_room(job))
+        meter::start(
+            work,
+            &Cutoff {
+                deadline,
+                cancel: self.cancel.clone(),
+            },
+            || with_room(job),
+        )
     }
 }

@@ -23,7 +23,8 @@ pub enum Verdict {
     Proved,
     /// The claim is certainly false at an exact witness.
     Refuted,
-    /// There is no proof. The claim certainly holds on some instances, and none was found to violate it.
+    /// There is no proof. The claim certainly holds on some instances, and none was found to
+    /// violate it.
     Tested,
     /// Nothing is known.
     Unknown,
@@ -60,7 +61,11 @@ pub(crate) enum Evidence {
 
 impl Evidence {
     pub fn unknown(reason: impl Into<String>) -> Evidence {
-        Evidence::Open { tally: Tally::default(), least_slack: None, reason: reason.into() }
+        Evidence::Open {
+            tally: Tally::default(),
+            least_slack: None,
+            reason: reason.into(),
+        }
     }
 }
 
@@ -85,10 +90,19 @@ impl Outcome {
         };
         // This ties a proof or a counterexample to the text that is printed beside its verdict.
         let is_misplaced = subject.is_some_and(|subject| statement.parse().as_ref() != Ok(subject));
-        let evidence =
-            if is_misplaced { Evidence::unknown("what was found is about another statement") } else { evidence };
+        let evidence = if is_misplaced {
+            Evidence::unknown("what was found is about another statement")
+        } else {
+            evidence
+        };
         let (setting, leaves_out) = (parsed.setting(), may_leave_out_pairs(parsed));
-        Outcome { statement: statement.clone(), evidence, setting, leaves_out, certificate: OnceLock::new() }
+        Outcome {
+            statement: statement.clone(),
+            evidence,
+            setting,
+            leaves_out,
+            certificate: OnceLock::new(),
+        }
     }
 
     /// For a statement that there was no time to look at.
@@ -125,29 +139,51 @@ impl Outcome {
         (self.verdict() == Verdict::Proved).then(|| self.certificate.get_or_init(write).as_ref())?
     }
 
-    /// The steps of its proof, each before those that it rests on. There are none unless it is proved.
+    /// The steps of its proof, each before those that it rests on. There are none unless it is
+    /// proved.
     pub fn steps(&self) -> Vec<ProofStep> {
         self.with_proof(steps_of).unwrap_or_default()
     }
 
     /// Goes over an accepted proof again. That ends, so it needs no limit.
-    pub(crate) fn with_proof<T>(&self, job: impl FnOnce(&Proved) -> Result<T, Rejection>) -> Option<T> {
-        let Evidence::Proved(proved) = &self.evidence else { return None };
-        Options::default().steps(u64::MAX).run(|| Ok(job(proved).ok())).ok().flatten()
+    pub(crate) fn with_proof<T>(
+        &self,
+        job: impl FnOnce(&Proved) -> Result<T, Rejection>,
+    ) -> Option<T> {
+        let Evidence::Proved(proved) = &self.evidence else {
+            return None;
+        };
+        Options::default()
+            .steps(u64::MAX)
+            .run(|| Ok(job(proved).ok()))
+            .ok()
+            .flatten()
     }
 
     /// The published theorems that a proof takes on trust.
     pub fn trusted(&self) -> Vec<Theorem> {
-        if let Evidence::Proved(proved) = &self.evidence { proved.trusted() } else { Vec::new() }
+        if let Evidence::Proved(proved) = &self.evidence {
+            proved.trusted()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The counterexample to a refuted claim.
     pub fn witness(&self) -> Option<&Witness> {
-        if let Evidence::Refuted(refutation) = &self.evidence { Some(refutation.witness()) } else { None }
+        if let Evidence::Refuted(refutation) = &self.evidence {
+            Some(refutation.witness())
+        } else {
+            None
+        }
     }
 
     /// The number of random instances on which a claim that is only tested certainly holds.
     pub fn instances(&self) -> u64 {
-        if let Evidence::Open { tally, .. } = &self.evidence { tally.held } else { 0 }
+        if let Evidence::Open { tally, .. } = &self.evidence {
+            tally.held
+        } else {
+            0
+        }
     }
 }

@@ -33,20 +33,26 @@ pub enum Replay {
 /// ```
 pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
     if json.len() > MAX_BYTES {
-        return Err(Error::beyond_limit(format!("it is beyond the limit of {} MiB", MAX_BYTES >> 20)));
+        return Err(Error::beyond_limit(format!(
+            "it is beyond the limit of {} MiB",
+            MAX_BYTES >> 20
+        )));
     }
     options.run(|| {
         let text = json.trim_start_matches('\u{feff}');
-        let json = serde_json::from_str(text).map_err(|cause| Error::new(format!("it is not JSON: {cause}")))?;
+        let json = serde_json::from_str(text)
+            .map_err(|cause| Error::new(format!("it is not JSON: {cause}")))?;
         let certificate = match Certificate::read(text, &json) {
             Ok(certificate) => certificate,
             Err(reason) => return Ok(Replay::Invalid(reason)),
         };
         let statement = certificate.statement();
         Ok(match certificate.replay() {
-            Ok(proved) => {
-                Replay::Valid(Box::new(Outcome::new(&statement, &statement.parse()?, Evidence::Proved(proved))))
-            }
+            Ok(proved) => Replay::Valid(Box::new(Outcome::new(
+                &statement,
+                &statement.parse()?,
+                Evidence::Proved(proved),
+            ))),
             Err(Rejection::Exhausted(_)) => {
                 Replay::Invalid("replaying it is beyond the limit on time, work or size".into())
             }

@@ -6,8 +6,8 @@
 //! 1. a quick look for a counterexample, among the simplest instances;
 //! 2. in each round, the search for a proof, and then that for a counterexample, which starts where
 //!    the proof failed;
-//! 3. after the first round, a check that the claim is defined, and the random instances that make it
-//!    `tested` if nothing else comes of it.
+//! 3. after the first round, a check that the claim is defined, and the random instances that make
+//!    it `tested` if nothing else comes of it.
 
 use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof};
 use super::options::Limit;
@@ -52,8 +52,19 @@ impl<'a, 'b> Schedule<'a, 'b> {
         refuter: &'b mut Refuter<'a>,
         obstacle: Option<String>,
     ) -> Self {
-        let stuck = Stuck { exhausted: obstacle.is_none(), reason: obstacle, ..Stuck::default() };
-        Schedule { decision, evaluator, refuter, stuck, last_work: None, is_at_limit: false }
+        let stuck = Stuck {
+            exhausted: obstacle.is_none(),
+            reason: obstacle,
+            ..Stuck::default()
+        };
+        Schedule {
+            decision,
+            evaluator,
+            refuter,
+            stuck,
+            last_work: None,
+            is_at_limit: false,
+        }
     }
 
     pub fn run(mut self) -> Result<Ending, Error> {
@@ -82,11 +93,16 @@ impl<'a, 'b> Schedule<'a, 'b> {
 
     /// A limit in steps is for suites, where a claim that cannot be proved must not take all of it.
     fn is_brief(&self) -> bool {
-        self.evaluator.setting.has_structure() && matches!(self.decision.options.limit, Some(Limit::Steps(_)))
+        self.evaluator.setting.has_structure()
+            && matches!(self.decision.options.limit, Some(Limit::Steps(_)))
     }
 
     fn work_of(&self, round: u32) -> u64 {
-        if self.is_brief() { BRIEF_ROUND } else { FIRST_ROUND * GROWTH.pow(round) }
+        if self.is_brief() {
+            BRIEF_ROUND
+        } else {
+            FIRST_ROUND * GROWTH.pow(round)
+        }
     }
 
     /// Whether the search for a proof ended for want of work, and not for want of a method.
@@ -100,10 +116,14 @@ impl<'a, 'b> Schedule<'a, 'b> {
         }
         // The first round leaves half of the time, so that a claim can at least be tested.
         let (parts, before) = (if round == 0 { 2 } else { 1 }, meter::spent());
-        match meter::time_share(parts, || try_proof(self.decision.parsed, self.work_of(round))) {
+        match meter::time_share(parts, || {
+            try_proof(self.decision.parsed, self.work_of(round))
+        }) {
             Ok(proved) => return Some(proved),
             // A search that was cut off before it reached a goal says less than the one before it.
-            Err(stuck) if stuck.goal.is_none() && stuck.reason.is_none() => self.stuck.exhausted = stuck.exhausted,
+            Err(stuck) if stuck.goal.is_none() && stuck.reason.is_none() => {
+                self.stuck.exhausted = stuck.exhausted
+            }
             Err(stuck) => self.stuck = stuck,
         }
         // A search that takes the same work when it is given more has met a limit on size.
@@ -113,15 +133,23 @@ impl<'a, 'b> Schedule<'a, 'b> {
     }
 
     fn search_for_counterexample(&mut self, round: u32) -> Result<Option<Box<Violation>>, Error> {
-        let followed = self.stuck.lead.as_ref().map_or(Ok(()), |lead| self.refuter.follow(lead));
+        let followed = self
+            .stuck
+            .lead
+            .as_ref()
+            .map_or(Ok(()), |lead| self.refuter.follow(lead));
         let work = (2 * self.work_of(round)).min(meter::remaining() / 2);
-        let searched = followed.and_then(|()| meter::within(work, None, || self.refuter.search(round)));
+        let searched =
+            followed.and_then(|()| meter::within(work, None, || self.refuter.search(round)));
         self.violation_in(searched)
     }
 
     fn test(&mut self) -> Result<Option<Box<Violation>>, Error> {
         validate::definedness(&self.decision, self.evaluator)?;
-        let (parts, cases) = (if self.is_brief() { 1 } else { 2 }, self.decision.options.cases);
+        let (parts, cases) = (
+            if self.is_brief() { 1 } else { 2 },
+            self.decision.options.cases,
+        );
         let sampled = meter::time_share(parts, || self.refuter.sample(cases));
         self.violation_in(sampled)
     }
@@ -131,7 +159,9 @@ impl<'a, 'b> Schedule<'a, 'b> {
         match searched {
             Ok(()) | Err(Stop::Exhausted) => Ok(None),
             Err(Stop::Violated(violation)) => Ok(Some(violation)),
-            Err(Stop::Undefined(found)) => Err(validate::undefined_at(self.evaluator, &found.0, &found.1)),
+            Err(Stop::Undefined(found)) => {
+                Err(validate::undefined_at(self.evaluator, &found.0, &found.1))
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Finds the statements that are in error: an operation that is undefined, or a generator that is not one.
+//! Finds the statements that are in error: an operation that is undefined, or a generator that is
+//! not one.
 
 use rug::Rational;
 
@@ -9,7 +10,8 @@ use crate::evaluate::{Evaluator, Finding, Instance, LocatedFault, Violation};
 use crate::exact::meter;
 use crate::kernel::Region;
 use crate::language::{
-    Arguments, Builtin, Claim, Comparison, Divergence, Expr, Kind, OfPair, Operator, Parsed, Relation, Setting,
+    Arguments, Builtin, Claim, Comparison, Divergence, Expr, Kind, OfPair, Operator, Parsed,
+    Relation, Setting,
 };
 use crate::search::numeric::rational_roots;
 use crate::search::refute::{Refuter, Stop, literals, shrink};
@@ -17,7 +19,11 @@ use crate::search::refute::{Refuter, Stop, literals, shrink};
 /// The work spent on each side condition.
 const WORK: u64 = 400_000;
 
-pub fn undefined_at(evaluator: &Evaluator, located: &LocatedFault, instance: &Instance<Rational>) -> Error {
+pub fn undefined_at(
+    evaluator: &Evaluator,
+    located: &LocatedFault,
+    instance: &Instance<Rational>,
+) -> Error {
     let error = Error::from(located.clone());
     if instance.numbers().next().is_none() {
         error
@@ -40,7 +46,8 @@ enum Side {
 }
 
 impl Decision<'_> {
-    /// A quick decision of another claim, on the same domain and with the hypotheses that apply to it.
+    /// A quick decision of another claim, on the same domain and with the hypotheses that apply to
+    /// it.
     fn side_claim(&self, left: &Expr, relation: Relation, right: i64) -> Result<Side, Error> {
         let claim = Comparison::new(left.clone(), relation, Expr::integer(right));
         if claim.setting().has_structure()
@@ -49,7 +56,11 @@ impl Decision<'_> {
             // The main search looks for these itself.
             return Ok(Side::Open);
         }
-        let given = self.parsed.given.iter().filter(|hypothesis| hypothesis.setting().is_within(claim.setting()));
+        let given = self
+            .parsed
+            .given
+            .iter()
+            .filter(|hypothesis| hypothesis.setting().is_within(claim.setting()));
         let parsed = Parsed {
             claim: Claim::Compare(claim.clone()),
             domain: self.parsed.domain.clone(),
@@ -61,54 +72,73 @@ impl Decision<'_> {
         }
         let evaluator = Evaluator::new(&claim, &parsed.given, &parsed.domain)?;
         let mut refuter = Refuter::new(&evaluator, literals([left]), self.options.seed);
-        Ok(match meter::within(WORK, None, || refuter.try_simplest().and_then(|()| refuter.search(0))) {
-            Err(Stop::Violated(violation)) => {
-                let violation = meter::within(WORK, None, || shrink(&evaluator, *violation));
-                Side::Fails(Box::new(evaluator), violation)
-            }
-            Err(Stop::Undefined(found)) => return Err(undefined_at(&evaluator, &found.0, &found.1)),
-            _ => Side::Open,
-        })
+        Ok(
+            match meter::within(WORK, None, || {
+                refuter.try_simplest().and_then(|()| refuter.search(0))
+            }) {
+                Err(Stop::Violated(violation)) => {
+                    let violation = meter::within(WORK, None, || shrink(&evaluator, *violation));
+                    Side::Fails(Box::new(evaluator), violation)
+                }
+                Err(Stop::Undefined(found)) => {
+                    return Err(undefined_at(&evaluator, &found.0, &found.1));
+                }
+                _ => Side::Open,
+            },
+        )
     }
 }
 
 fn place(evaluator: &Evaluator, violation: &Violation) -> String {
     let witness = violation.instance().witness(&evaluator.domain).to_string();
-    if witness.is_empty() { witness } else { format!(" at {witness}") }
+    if witness.is_empty() {
+        witness
+    } else {
+        format!(" at {witness}")
+    }
 }
 
-/// Checks each parameter against its range, and each `DF` for f(1) = 0 and convexity. It returns what
-/// could not be decided.
+/// Checks each parameter against its range, and each `DF` for f(1) = 0 and convexity. It returns
+/// what could not be decided.
 pub fn divergences(decision: &Decision) -> Result<Option<UnprovedCondition>, Error> {
     let mut seen = Vec::new();
     let mut unproved = None;
     let of_generator = !matches!(decision.parsed.claim, Claim::Compare(_));
     for expr in decision.parsed.expressions().flat_map(Expr::descendants) {
-        let Some((function, [argument])) = expr.as_call().filter(|_| !seen.contains(&expr)) else { continue };
+        let Some((function, [argument])) = expr.as_call().filter(|_| !seen.contains(&expr)) else {
+            continue;
+        };
         seen.push(expr);
         if let Some(range) = function.parameter_range() {
-            for (end, relations) in
-                [(&range.lo, [Relation::Above, Relation::AtLeast]), (&range.hi, [Relation::Below, Relation::AtMost])]
-            {
+            for (end, relations) in [
+                (&range.lo, [Relation::Above, Relation::AtLeast]),
+                (&range.hi, [Relation::Below, Relation::AtMost]),
+            ] {
                 let Some(end) = end else { continue };
                 if let Side::Fails(evaluator, at) = decision.side_claim(
                     argument,
                     relations[usize::from(end.closed)],
                     end.value.to_i64().unwrap_or(0),
                 )? {
-                    let reason =
-                        format!("the argument of `{}` is outside {range}{}", function.name(), place(&evaluator, &at));
+                    let reason = format!(
+                        "the argument of `{}` is outside {range}{}",
+                        function.name(),
+                        place(&evaluator, &at)
+                    );
                     return Err(Error::not_a_divergence(expr, reason));
                 }
             }
         }
         if function == Builtin::Divergence(Divergence::Custom) && !of_generator {
-            let found = custom_generator(decision, expr, argument).map_err(|error| match error {
-                Error::NotADivergence { .. } => error,
-                other => other.within(format!("`{expr}`")),
-            })?;
-            unproved =
-                unproved.into_iter().chain(found).max_by_key(|unproved: &UnprovedCondition| unproved.affects_value);
+            let found =
+                custom_generator(decision, expr, argument).map_err(|error| match error {
+                    Error::NotADivergence { .. } => error,
+                    other => other.within(format!("`{expr}`")),
+                })?;
+            unproved = unproved
+                .into_iter()
+                .chain(found)
+                .max_by_key(|unproved: &UnprovedCondition| unproved.affects_value);
         }
     }
     Ok(unproved)
@@ -119,17 +149,40 @@ fn custom_generator(
     divergence: &Expr,
     generator: &Expr,
 ) -> Result<Option<UnprovedCondition>, Error> {
-    // A condition that is refuted is an error. One that is undecided only keeps the claim from being proved.
+    // A condition that is refuted is an error. One that is undecided only keeps the claim from
+    // being proved.
     let at_one = decision.side_claim(&generator.at(Expr::integer(1)), Relation::Equal, 0)?;
     if let Side::Fails(evaluator, at) = &at_one {
-        return Err(Error::not_a_divergence(divergence, format!("f(1) is not 0{}", place(evaluator, at))));
+        return Err(Error::not_a_divergence(
+            divergence,
+            format!("f(1) is not 0{}", place(evaluator, at)),
+        ));
     }
-    let given = decision.parsed.given.iter().filter(|hypothesis| hypothesis.setting().is_real()).cloned().collect();
-    let parsed = Parsed { claim: Claim::Convex(generator.clone()), domain: decision.parsed.domain.clone(), given };
-    match meter::time_share(2, || Decision { parsed: &parsed, ..*decision }.generator(generator, None))? {
+    let given = decision
+        .parsed
+        .given
+        .iter()
+        .filter(|hypothesis| hypothesis.setting().is_real())
+        .cloned()
+        .collect();
+    let parsed = Parsed {
+        claim: Claim::Convex(generator.clone()),
+        domain: decision.parsed.domain.clone(),
+        given,
+    };
+    match meter::time_share(2, || {
+        Decision {
+            parsed: &parsed,
+            ..*decision
+        }
+        .generator(generator, None)
+    })? {
         Evidence::Refuted(refutation) => Err(Error::not_a_divergence(
             divergence,
-            format!("f is not convex: it is above its chord midway between {}", refutation.witness()),
+            format!(
+                "f is not convex: it is above its chord midway between {}",
+                refutation.witness()
+            ),
         )),
         _ if !matches!(at_one, Side::Holds) => Ok(Some(UnprovedCondition {
             affects_value: true,
@@ -146,10 +199,14 @@ fn custom_generator(
 /// The expressions outside generators, inner ones first.
 fn operations(expr: &Expr, found: &mut Vec<Expr>) {
     let is_opaque = expr.as_call().is_some_and(|(f, _)| {
-        f.takes_generator() || (f.setting().has_structure()) || f == Builtin::OfPair(OfPair::Reverse)
+        f.takes_generator()
+            || (f.setting().has_structure())
+            || f == Builtin::OfPair(OfPair::Reverse)
     });
     if !is_opaque {
-        expr.children().into_iter().for_each(|child| operations(child, found));
+        expr.children()
+            .into_iter()
+            .for_each(|child| operations(child, found));
     }
     if !found.contains(expr) {
         found.push(expr.clone());
@@ -166,7 +223,11 @@ pub fn hypotheses(decision: &Decision, evaluator: &Evaluator) -> Result<(), Erro
     undefined_among(
         decision,
         evaluator,
-        decision.parsed.given.iter().flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]),
+        decision
+            .parsed
+            .given
+            .iter()
+            .flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]),
     )
 }
 
@@ -181,20 +242,27 @@ fn undefined_among<'a>(
     expressions
         .filter(|expr| meter::within(WORK, None, || region.lower_extended(expr)).is_err())
         .for_each(|expr| operations(expr, &mut all));
-    // A side condition may fail where a hypothesis does too, so the claim itself must be undefined there.
+    // A side condition may fail where a hypothesis does too, so the claim itself must be undefined
+    // there.
     let confirm = |instance: &Instance<Rational>| match evaluator.find(instance) {
         Ok(Finding::Undefined(located)) => Err(undefined_at(evaluator, &located, instance)),
         _ => Ok(()),
     };
-    let require = |argument: &Expr, relation, bound| match decision.side_claim(argument, relation, bound)? {
-        Side::Fails(own, violation) if own.setting == evaluator.setting => {
-            confirm(violation.instance()).map(|()| Some(place(&own, &violation)))
-        }
-        Side::Fails(..) | Side::Open | Side::Holds => Ok(None),
-    };
+    let require =
+        |argument: &Expr, relation, bound| match decision.side_claim(argument, relation, bound)? {
+            Side::Fails(own, violation) if own.setting == evaluator.setting => {
+                confirm(violation.instance()).map(|()| Some(place(&own, &violation)))
+            }
+            Side::Fails(..) | Side::Open | Side::Holds => Ok(None),
+        };
     let reals = evaluator.setting.is_real();
-    for expr in all.iter().take(200).filter(|expr| !expr.free_variables().is_empty() || !expr.setting().is_real()) {
-        // Each operation's own conditions are checked here. What is left is a divisor, which must not be 0.
+    for expr in all
+        .iter()
+        .take(200)
+        .filter(|expr| !expr.free_variables().is_empty() || !expr.setting().is_real())
+    {
+        // Each operation's own conditions are checked here. What is left is a divisor, which must
+        // not be 0.
         let divisor = match expr.kind() {
             Kind::Call(Builtin::Real(function), arguments) => {
                 let bounds: &[(Relation, i64)] = match function.arguments() {
@@ -205,7 +273,9 @@ fn undefined_among<'a>(
                     Arguments::Probabilities => &[(Relation::AtLeast, 0), (Relation::AtMost, 1)],
                 };
                 for argument in arguments {
-                    bounds.iter().try_for_each(|&(relation, bound)| require(argument, relation, bound).map(drop))?;
+                    bounds.iter().try_for_each(|&(relation, bound)| {
+                        require(argument, relation, bound).map(drop)
+                    })?;
                 }
                 None
             }
@@ -219,13 +289,20 @@ fn undefined_among<'a>(
             Kind::Binary(Operator::Div, _, divisor) => Some(divisor),
             _ => None,
         };
-        let Some(divisor) = divisor.filter(|divisor| reals && !divisor.free_variables().is_empty()) else { continue };
+        let Some(divisor) = divisor.filter(|divisor| reals && !divisor.free_variables().is_empty())
+        else {
+            continue;
+        };
         // A search would hardly hit a root exactly, so the rational ones are tried.
         if let ([(var, _)], Ok(term)) = (&evaluator.domain.0[..], region.lower(divisor)) {
-            let roots = meter::within(WORK, None, || rational_roots(&term, var, &region)).unwrap_or_default();
-            roots.iter().try_for_each(|root| confirm(&Instance::point(vec![to_rug(root)])))?;
+            let roots = meter::within(WORK, None, || rational_roots(&term, var, &region))
+                .unwrap_or_default();
+            roots
+                .iter()
+                .try_for_each(|root| confirm(&Instance::point(vec![to_rug(root)])))?;
         }
-        // A box is connected, so a divisor that takes both signs is 0, or undefined, somewhere between.
+        // A box is connected, so a divisor that takes both signs is 0, or undefined, somewhere
+        // between.
         if let Some(negative) = require(divisor, Relation::Above, 0)?
             && let Some(positive) = require(divisor, Relation::Below, 0)?
             && decision.parsed.given.is_empty()

@@ -35,7 +35,8 @@ pub enum Error {
         /// What it amounts to, such as "the logarithm of 0".
         reason: String,
     },
-    /// A divergence whose parameter is out of range, or whose generator is not convex with f(1) = 0.
+    /// A divergence whose parameter is out of range, or whose generator is not convex with f(1) =
+    /// 0.
     #[error("`{divergence}`: {reason}")]
     #[non_exhaustive]
     NotADivergence {
@@ -75,25 +76,42 @@ pub enum Error {
 impl Error {
     /// The message may quote the user's text, so it is kept to one line.
     pub(crate) fn new(message: impl Into<String>) -> Error {
-        Error::Invalid { message: printable(&message.into()).into() }
+        Error::Invalid {
+            message: printable(&message.into()).into(),
+        }
     }
 
     pub(crate) fn beyond_limit(message: impl Into<String>) -> Error {
-        Error::BeyondLimit { message: printable(&message.into()).into() }
+        Error::BeyondLimit {
+            message: printable(&message.into()).into(),
+        }
     }
 
-    pub(crate) fn not_a_divergence(divergence: impl fmt::Display, reason: impl Into<String>) -> Error {
-        Error::NotADivergence { divergence: divergence.to_string(), reason: reason.into() }
+    pub(crate) fn not_a_divergence(
+        divergence: impl fmt::Display,
+        reason: impl Into<String>,
+    ) -> Error {
+        Error::NotADivergence {
+            divergence: divergence.to_string(),
+            reason: reason.into(),
+        }
     }
 
     /// Says where the error was met.
     pub(crate) fn within(self, place: impl fmt::Display) -> Error {
-        Error::Within { place: printable(&place.to_string()).into(), cause: Box::new(self) }
+        Error::Within {
+            place: printable(&place.to_string()).into(),
+            cause: Box::new(self),
+        }
     }
 
     /// The error itself, without the places around it.
     pub fn innermost(&self) -> &Error {
-        if let Error::Within { cause, .. } = self { cause.innermost() } else { self }
+        if let Error::Within { cause, .. } = self {
+            cause.innermost()
+        } else {
+            self
+        }
     }
 }
 

@@ -21,12 +21,21 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     pub(crate) fn new(text: &str, span: Range<usize>, message: impl Into<String>) -> SyntaxError {
-        SyntaxError { message: printable(&message.into()).into(), text: text.to_owned(), span, line: 1 }
+        SyntaxError {
+            message: printable(&message.into()).into(),
+            text: text.to_owned(),
+            span,
+            line: 1,
+        }
     }
 
     /// For a text that is this line of a file.
     pub(crate) fn on_line(self, line: usize) -> SyntaxError {
-        SyntaxError { message: format!("line {line}: {}", self.message), line, ..self }
+        SyntaxError {
+            message: format!("line {line}: {}", self.message),
+            line,
+            ..self
+        }
     }
 
     /// What is wrong, without the place.
@@ -46,11 +55,28 @@ impl SyntaxError {
 
     /// The text around the fault, on one line, and the bytes of it that are at fault.
     fn excerpt(&self) -> (String, Range<usize>) {
-        let clean = |c: char| if c.is_control() || c.is_whitespace() { ' ' } else { c };
-        let before: Vec<char> = self.text[..self.span.start].chars().rev().take(CONTEXT).map(clean).collect();
+        let clean = |c: char| {
+            if c.is_control() || c.is_whitespace() {
+                ' '
+            } else {
+                c
+            }
+        };
+        let before: Vec<char> = self.text[..self.span.start]
+            .chars()
+            .rev()
+            .take(CONTEXT)
+            .map(clean)
+            .collect();
         let mut excerpt: String = before.into_iter().rev().collect();
-        let (start, mut rest) = (excerpt.len(), self.text[self.span.start..].chars().map(clean));
-        excerpt.extend(rest.by_ref().take(self.text[self.span()].chars().count().min(CONTEXT)));
+        let (start, mut rest) = (
+            excerpt.len(),
+            self.text[self.span.start..].chars().map(clean),
+        );
+        excerpt.extend(
+            rest.by_ref()
+                .take(self.text[self.span()].chars().count().min(CONTEXT)),
+        );
         let end = excerpt.len();
         excerpt.extend(rest.take(CONTEXT));
         (excerpt, start..end)
@@ -60,8 +86,13 @@ impl SyntaxError {
 impl fmt::Display for SyntaxError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (excerpt, span) = self.excerpt();
-        let place = Snippet::source(&excerpt).line_start(self.line).annotation(AnnotationKind::Primary.span(span));
-        let report = [Level::ERROR.no_name().primary_title(&self.message).element(place)];
+        let place = Snippet::source(&excerpt)
+            .line_start(self.line)
+            .annotation(AnnotationKind::Primary.span(span));
+        let report = [Level::ERROR
+            .no_name()
+            .primary_title(&self.message)
+            .element(place)];
         f.write_str(&Renderer::plain().render(&report))
     }
 }

@@ -10,9 +10,13 @@ use super::formula::Formula;
 use super::instance::Instance;
 use super::scope::{Evaluable, Scope};
 use crate::error::Error;
-use crate::evaluate::interval::{Certified, Estimate, Fault, Number, Real, Value, precision, with_precision};
+use crate::evaluate::interval::{
+    Certified, Estimate, Fault, Number, Real, Value, precision, with_precision,
+};
 use crate::exact::{Exhausted, meter};
-use crate::language::{Claim, Comparison, Domain, Expr, Kind, Name, Operator, Parsed, Relation, Setting};
+use crate::language::{
+    Claim, Comparison, Domain, Expr, Kind, Name, Operator, Parsed, Relation, Setting,
+};
 
 pub const TIE_WIDTH: f64 = 1e-100;
 const FIRST_PRECISION: u32 = 128;
@@ -69,7 +73,11 @@ impl Test {
     fn new(comparison: &Comparison, names: &[Name]) -> Result<Test, Error> {
         let (smaller, larger) = comparison.ordered();
         let bare = |zero: &Expr, other: &Expr| {
-            *zero == Expr::integer(0) && !matches!(other.kind(), Kind::Binary(Operator::Add | Operator::Sub, ..))
+            *zero == Expr::integer(0)
+                && !matches!(
+                    other.kind(),
+                    Kind::Binary(Operator::Add | Operator::Sub, ..)
+                )
         };
         let is_bare = bare(smaller, larger) || bare(larger, smaller);
         Ok(Test {
@@ -82,21 +90,38 @@ impl Test {
 
     fn is_tied(&self, scope: &Scope<Certified>) -> bool {
         let slack = || {
-            Some((self.larger.value(scope).ok()? - self.smaller.value(scope).ok()?).finite()?.abs().float_bounds()[1])
+            Some(
+                (self.larger.value(scope).ok()? - self.smaller.value(scope).ok()?)
+                    .finite()?
+                    .abs()
+                    .float_bounds()[1],
+            )
         };
         precision() > 3 * FIRST_PRECISION && slack().is_some_and(|most| most < TIE_WIDTH)
     }
 
     /// The order of the larger side to the smaller if it is certain, and the margin.
     fn run<N: Real>(&self, scope: &Scope<N>) -> Result<(Option<Ordering>, N), LocatedFault> {
-        let ((smaller, first), (larger, second)) =
-            (self.smaller.value_and_size(scope)?, self.larger.value_and_size(scope)?);
+        let ((smaller, first), (larger, second)) = (
+            self.smaller.value_and_size(scope)?,
+            self.larger.value_and_size(scope)?,
+        );
         let order = larger.compare(&smaller);
-        let margin = match (larger - smaller, first + second + Value::integer(self.is_bare.into())) {
+        let margin = match (
+            larger - smaller,
+            first + second + Value::integer(self.is_bare.into()),
+        ) {
             (Value::Finite(slack), Value::Finite(size)) if !slack.is_zero() => slack.div(&size),
             _ => N::integer(order.map_or(0, |order| order as i64)),
         };
-        Ok((order, if self.relation == Relation::Equal { margin.abs().neg() } else { margin }))
+        Ok((
+            order,
+            if self.relation == Relation::Equal {
+                margin.abs().neg()
+            } else {
+                margin
+            },
+        ))
     }
 }
 
@@ -114,21 +139,46 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(claim: &Comparison, given: &[Comparison], domain: &Domain) -> Result<Evaluator, Error> {
+    pub fn new(
+        claim: &Comparison,
+        given: &[Comparison],
+        domain: &Domain,
+    ) -> Result<Evaluator, Error> {
         let names: Vec<Name> = domain.names().collect();
         let all = || given.iter().chain([claim]);
-        let nodes = || all().flat_map(|c| [&c.left, &c.right]).flat_map(Expr::descendants);
-        let literal_bits =
-            nodes().filter_map(|e| if let Kind::Number(value) = e.kind() { Some(value.bits()) } else { None }).max();
-        let statement = Parsed { claim: Claim::Compare(claim.clone()), domain: domain.clone(), given: given.to_vec() };
+        let nodes = || {
+            all()
+                .flat_map(|c| [&c.left, &c.right])
+                .flat_map(Expr::descendants)
+        };
+        let literal_bits = nodes()
+            .filter_map(|e| {
+                if let Kind::Number(value) = e.kind() {
+                    Some(value.bits())
+                } else {
+                    None
+                }
+            })
+            .max();
+        let statement = Parsed {
+            claim: Claim::Compare(claim.clone()),
+            domain: domain.clone(),
+            given: given.to_vec(),
+        };
         Ok(Evaluator {
             statement: Arc::new(statement),
             domain: domain.clone(),
             setting: all().map(Comparison::setting).collect(),
-            cost: 2 + nodes().map(|e| if e.as_call().is_some() { 4 } else { 1 }).sum::<u64>() / 4,
+            cost: 2 + nodes()
+                .map(|e| if e.as_call().is_some() { 4 } else { 1 })
+                .sum::<u64>()
+                / 4,
             literal_bits: literal_bits.unwrap_or(0) as u32,
             claim: Test::new(claim, &names)?,
-            given: given.iter().map(|hypothesis| Test::new(hypothesis, &names)).collect::<Result<_, _>>()?,
+            given: given
+                .iter()
+                .map(|hypothesis| Test::new(hypothesis, &names))
+                .collect::<Result<_, _>>()?,
         })
     }
 
@@ -142,10 +192,13 @@ impl Evaluator {
     }
 
     fn charge<N>(&self, instance: &Instance<N>, factor: u64) -> Result<(), Exhausted> {
-        meter::charge(self.cost * factor * (1 + instance.laws.iter().map(Vec::len).sum::<usize>() as u64 / 2))
+        meter::charge(
+            self.cost * factor * (1 + instance.laws.iter().map(Vec::len).sum::<usize>() as u64 / 2),
+        )
     }
 
-    /// The margin in `f64`. Where a hypothesis fails it is above 1, and falls toward where they hold.
+    /// The margin in `f64`. Where a hypothesis fails it is above 1, and falls toward where they
+    /// hold.
     pub fn estimate(&self, instance: &Instance<Estimate>) -> Result<Option<Estimate>, Exhausted> {
         self.charge(instance, 1)?;
         Ok(instance.enter(|scope| {
@@ -168,14 +221,27 @@ impl Evaluator {
         if !instance.is_in(&self.domain) {
             return Ok(Finding::Outside);
         }
-        let longest = instance.numbers().map(|n| n.numer().significant_bits().max(n.denom().significant_bits())).max();
+        let longest = instance
+            .numbers()
+            .map(|n| {
+                n.numer()
+                    .significant_bits()
+                    .max(n.denom().significant_bits())
+            })
+            .max();
         let cap = (512 + 8 * (longest.unwrap_or(0) + self.literal_bits)).min(PRECISION_CAP);
         let certified = instance.map(Certified::rational);
-        // A violation may be as small as a power of the numbers' last digits, so the cap grows with them.
+        // A violation may be as small as a power of the numbers' last digits, so the cap grows with
+        // them.
         let mut bits = FIRST_PRECISION;
         loop {
-            self.charge(instance, 20 + u64::from(bits).pow(2) / 20_000 + u64::from(bits + longest.unwrap_or(0)) / 16)?;
-            let (finding, settled) = with_precision(bits, || certified.enter(|scope| self.find_in(instance, scope)));
+            self.charge(
+                instance,
+                20 + u64::from(bits).pow(2) / 20_000 + u64::from(bits + longest.unwrap_or(0)) / 16,
+            )?;
+            let (finding, settled) = with_precision(bits, || {
+                certified.enter(|scope| self.find_in(instance, scope))
+            });
             if settled || bits >= cap {
                 return Ok(finding);
             }
@@ -187,7 +253,8 @@ impl Evaluator {
     fn find_in(&self, instance: &Instance<Rational>, scope: &Scope<Certified>) -> (Finding, bool) {
         let at_fault = |located: LocatedFault| match located.fault {
             Fault::Undecided => (Finding::Undecided, false),
-            // A pair that meets inf - inf or the like does not count. For real numbers alone it is an error.
+            // A pair that meets inf - inf or the like does not count. For real numbers alone it is
+            // an error.
             Fault::NoValue(_) if !self.setting.is_real() => (Finding::LeftOut, true),
             _ => (Finding::Undefined(located), true),
         };
@@ -204,31 +271,58 @@ impl Evaluator {
             Ok((Some(order), margin)) => {
                 let (settled, margin) = (
                     margin.is_accurate(40),
-                    Some(margin.rough()).filter(|m| m.is_finite()).unwrap_or(f64::from(order as i8)),
+                    Some(margin.rough())
+                        .filter(|m| m.is_finite())
+                        .unwrap_or(f64::from(order as i8)),
                 );
                 let violated = || match instance.is_of(self.setting) {
                     true => {
-                        let violation = Violation { statement: self.statement.clone(), instance: instance.clone() };
+                        let violation = Violation {
+                            statement: self.statement.clone(),
+                            instance: instance.clone(),
+                        };
                         Finding::Violated { margin, violation }
                     }
-                    // The search made the instance, so it is not taken on trust that its vectors are laws.
+                    // The search made the instance, so it is not taken on trust that its vectors
+                    // are laws.
                     false => Finding::Outside,
                 };
-                (if self.claim.relation.allows(order) { Finding::Holds { margin } } else { violated() }, settled)
+                (
+                    if self.claim.relation.allows(order) {
+                        Finding::Holds { margin }
+                    } else {
+                        violated()
+                    },
+                    settled,
+                )
             }
-            Ok((None, _)) => (if self.claim.is_tied(scope) { Finding::Tied } else { Finding::Undecided }, false),
+            Ok((None, _)) => (
+                if self.claim.is_tied(scope) {
+                    Finding::Tied
+                } else {
+                    Finding::Undecided
+                },
+                false,
+            ),
             Err(located) => at_fault(located),
         }
     }
 
-    /// Whether the claim is certainly false or in error, for every value of the last variable between
-    /// two `ends`. The `instance` has the other variables, and the caller knows it to be in the domain.
-    pub fn fails_throughout(&self, instance: &Instance<Rational>, ends: [&Rational; 2]) -> Result<bool, Exhausted> {
-        let bits = 2 * FIRST_PRECISION + (2 * (instance.bits() + self.literal_bits)).min(PRECISION_CAP / 16);
+    /// Whether the claim is certainly false or in error, for every value of the last variable
+    /// between two `ends`. The `instance` has the other variables, and the caller knows it to be in
+    /// the domain.
+    pub fn fails_throughout(
+        &self,
+        instance: &Instance<Rational>,
+        ends: [&Rational; 2],
+    ) -> Result<bool, Exhausted> {
+        let bits = 2 * FIRST_PRECISION
+            + (2 * (instance.bits() + self.literal_bits)).min(PRECISION_CAP / 16);
         self.charge(instance, 20 + u64::from(bits).pow(2) / 20_000)?;
         let mut certified = instance.map(Certified::rational);
         Ok(with_precision(bits, || {
-            let [lower, upper] = [ends[0].min(ends[1]), ends[0].max(ends[1])].map(Certified::rational);
+            let [lower, upper] =
+                [ends[0].min(ends[1]), ends[0].max(ends[1])].map(Certified::rational);
             certified.variables.push(lower.up_to(&upper));
             let (finding, _) = certified.enter(|scope| self.find_in(instance, scope));
             matches!(finding, Finding::Violated { .. } | Finding::Undefined(_))

@@ -14,9 +14,10 @@ pub struct LocatedFault {
 impl From<LocatedFault> for Error {
     fn from(located: LocatedFault) -> Error {
         match located.fault {
-            Fault::NoValue(reason) | Fault::OutOfDomain(reason) => {
-                Error::Undefined { term: located.place.to_string(), reason: reason.into() }
-            }
+            Fault::NoValue(reason) | Fault::OutOfDomain(reason) => Error::Undefined {
+                term: located.place.to_string(),
+                reason: reason.into(),
+            },
             Fault::Undecided => Error::new(format!(
                 "it could not be decided whether `{}` is defined, or what its limit is",
                 located.place

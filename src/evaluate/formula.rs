@@ -42,12 +42,20 @@ impl Formula {
         let node = match expr.kind() {
             Kind::Number(value) => Node::Constant(to_rug(value).into()),
             Kind::Var(name) => Node::Variable(
-                names.iter().rposition(|n| n == name).ok_or_else(|| Error::new(format!("`{name}` has no value")))?,
+                names
+                    .iter()
+                    .rposition(|n| n == name)
+                    .ok_or_else(|| Error::new(format!("`{name}` has no value")))?,
             ),
             Kind::Neg(inner) => Node::Neg(Box::new(compile(inner)?)),
-            Kind::Binary(operator, left, right) => Node::Binary(*operator, Box::new([compile(left)?, compile(right)?])),
-            Kind::Call(Builtin::Divergence(_), _) => Node::Divergence(Box::new(Compiled::new(expr, names)?)),
-            // With parameters, f''(1) may exist for some members only, so it waits for their values.
+            Kind::Binary(operator, left, right) => {
+                Node::Binary(*operator, Box::new([compile(left)?, compile(right)?]))
+            }
+            Kind::Call(Builtin::Divergence(_), _) => {
+                Node::Divergence(Box::new(Compiled::new(expr, names)?))
+            }
+            // With parameters, f''(1) may exist for some members only, so it waits for their
+            // values.
             Kind::Call(Builtin::OfGenerator(_), _) if !expr.free_variables().is_empty() => {
                 Node::Symbolic(names.to_vec())
             }
@@ -57,17 +65,29 @@ impl Formula {
                 compile(&(&term).into())?.node
             }
             Kind::Call(Builtin::OfPair(OfPair::Bhattacharyya), _) => {
-                compile(&(Expr::integer(1) - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)))?.node
+                compile(
+                    &(Expr::integer(1)
+                        - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)),
+                )?
+                .node
             }
             Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => Node::Call(
                 Builtin::OfPair(OfPair::Renyi),
-                vec![compile(&order[0])?, compile(&Expr::divergence(Divergence::Alpha, order.clone()))?],
+                vec![
+                    compile(&order[0])?,
+                    compile(&Expr::divergence(Divergence::Alpha, order.clone()))?,
+                ],
             ),
-            Kind::Call(function, arguments) => {
-                Node::Call(*function, arguments.iter().map(compile).collect::<Result<_, _>>()?)
-            }
+            Kind::Call(function, arguments) => Node::Call(
+                *function,
+                arguments.iter().map(compile).collect::<Result<_, _>>()?,
+            ),
         };
-        Ok(Formula { source: expr.clone(), node }.folded())
+        Ok(Formula {
+            source: expr.clone(),
+            node,
+        }
+        .folded())
     }
 
     fn folded(self) -> Formula {
@@ -79,7 +99,10 @@ impl Formula {
         };
         // Only an exact result is kept, since an enclosure depends on the precision.
         match foldable.then(|| self.value::<Certified>(&Scope::of(&[]))) {
-            Some(Ok(Value::Finite(Certified::Exact(value)))) => Formula { node: Node::Constant(value.into()), ..self },
+            Some(Ok(Value::Finite(Certified::Exact(value)))) => Formula {
+                node: Node::Constant(value.into()),
+                ..self
+            },
             _ => self,
         }
     }
@@ -89,15 +112,22 @@ impl Formula {
     }
 
     pub fn on_letters(&self, letters: &Letters) -> Result<Value<Certified>, LocatedFault> {
-        self.value(&Scope { masses: Masses::Blocks(&|index| letters.block(index)), ..Scope::of(&[]) })
+        self.value(&Scope {
+            masses: Masses::Blocks(&|index| letters.block(index)),
+            ..Scope::of(&[])
+        })
     }
 
-    pub fn on_problem<N: Real>(&self, variables: &[N], laws: &Learning<N>) -> Result<Value<N>, LocatedFault> {
+    pub fn on_problem<N: Real>(
+        &self,
+        variables: &[N],
+        laws: &Learning<N>,
+    ) -> Result<Value<N>, LocatedFault> {
         self.value(&Scope::of(variables).with_world(laws))
     }
 
-    /// For a formula in which a theorem keeps the argument of each `sqrt` from being negative, so that
-    /// an enclosure which reaches below 0 is no reason to give up.
+    /// For a formula in which a theorem keeps the argument of each `sqrt` from being negative, so
+    /// that an enclosure which reaches below 0 is no reason to give up.
     pub fn with_nonnegative_roots(mut self) -> Formula {
         self.trust_roots();
         self
@@ -118,14 +148,26 @@ impl Formula {
     }
 
     /// The value, and the sum of the sizes of the summands that it is written with.
-    pub(super) fn value_and_size<N: Real>(&self, scope: &Scope<N>) -> Result<(Value<N>, Value<N>), LocatedFault> {
+    pub(super) fn value_and_size<N: Real>(
+        &self,
+        scope: &Scope<N>,
+    ) -> Result<(Value<N>, Value<N>), LocatedFault> {
         let Node::Binary(operator @ (Operator::Add | Operator::Sub), operands) = &self.node else {
             return self.value(scope).map(|value| (value.clone(), value.abs()));
         };
-        let ((left, left_size), (right, right_size)) =
-            (operands[0].value_and_size(scope)?, operands[1].value_and_size(scope)?);
-        match if *operator == Operator::Add { left + right } else { left - right } {
-            Value::Fault(fault) => Err(LocatedFault { fault, place: self.source.clone() }),
+        let ((left, left_size), (right, right_size)) = (
+            operands[0].value_and_size(scope)?,
+            operands[1].value_and_size(scope)?,
+        );
+        match if *operator == Operator::Add {
+            left + right
+        } else {
+            left - right
+        } {
+            Value::Fault(fault) => Err(LocatedFault {
+                fault,
+                place: self.source.clone(),
+            }),
             value => Ok((value, left_size + right_size)),
         }
     }
@@ -147,7 +189,10 @@ impl Formula {
         go_on: impl Fn() -> bool,
         value: impl Fn() -> Result<Value<Certified>, LocatedFault>,
     ) -> Result<Number, LocatedFault> {
-        let mut undecided = LocatedFault { fault: Fault::Undecided, place: self.source.clone() };
+        let mut undecided = LocatedFault {
+            fault: Fault::Undecided,
+            place: self.source.clone(),
+        };
         let compute = || match value() {
             Err(located) if located.fault == Fault::Undecided => {
                 undecided = located;
@@ -166,7 +211,9 @@ impl Evaluable for Formula {
 
     fn value<N: Real>(&self, scope: &Scope<N>) -> Result<Value<N>, LocatedFault> {
         let value = match &self.node {
-            Node::Call(..) | Node::Binary(..) if N::is_slow() && meter::is_late() => Value::Fault(Fault::Undecided),
+            Node::Call(..) | Node::Binary(..) if N::is_slow() && meter::is_late() => {
+                Value::Fault(Fault::Undecided)
+            }
             Node::Constant(value) => Value::Finite(N::constant(value)),
             Node::Variable(index) => scope
                 .variables
@@ -187,18 +234,24 @@ impl Evaluable for Formula {
                 }
             }
             Node::Call(function, arguments) => call(*function, arguments, scope)?,
-            Node::Divergence(generator) => {
-                scope.over_letters(|p, q| generator.divergence(scope.variables, p, q), Value::add)
-            }
+            Node::Divergence(generator) => scope.over_letters(
+                |p, q| generator.divergence(scope.variables, p, q),
+                Value::add,
+            ),
             Node::Symbolic(names) => {
-                match specialised(&self.source, names, scope.variables).map(|fixed| Formula::new(&fixed, &[])) {
+                match specialised(&self.source, names, scope.variables)
+                    .map(|fixed| Formula::new(&fixed, &[]))
+                {
                     Some(Ok(fixed)) => fixed.value(&Scope::of(&[]))?,
                     _ => Value::Fault(Fault::Undecided),
                 }
             }
         };
         if let Value::Fault(fault) = value {
-            Err(LocatedFault { fault, place: self.source.clone() })
+            Err(LocatedFault {
+                fault,
+                place: self.source.clone(),
+            })
         } else {
             Ok(value)
         }
@@ -207,27 +260,45 @@ impl Evaluable for Formula {
 
 /// The value of an expression with no variables, at the precision in force.
 pub fn constant_value(expr: &Expr) -> Value<Certified> {
-    let value = Formula::new(expr, &[]).ok().map(|formula| formula.value(&Scope::of(&[])));
-    value.map_or(Value::Fault(Fault::Undecided), |value| value.unwrap_or_else(|located| Value::Fault(located.fault)))
+    let value = Formula::new(expr, &[])
+        .ok()
+        .map(|formula| formula.value(&Scope::of(&[])));
+    value.map_or(Value::Fault(Fault::Undecided), |value| {
+        value.unwrap_or_else(|located| Value::Fault(located.fault))
+    })
 }
 
-fn call<N: Real>(builtin: Builtin, arguments: &[Formula], scope: &Scope<N>) -> Result<Value<N>, LocatedFault> {
+fn call<N: Real>(
+    builtin: Builtin,
+    arguments: &[Formula],
+    scope: &Scope<N>,
+) -> Result<Value<N>, LocatedFault> {
     let argument = |index: usize| arguments[index].value(scope);
     // Both laws sum to 1, so 1 lies between the extremes, and can start the fold.
-    let extreme_ratio = |join| scope.over_letters(|p, q| ratios(p, q).fold(Value::integer(1), join), join);
+    let extreme_ratio =
+        |join| scope.over_letters(|p, q| ratios(p, q).fold(Value::integer(1), join), join);
     Ok(match builtin {
         Builtin::Real(function) => Value::call(function, arguments.len(), argument)?,
         Builtin::OfPair(OfPair::Renyi) => renyi(argument(0)?, || argument(1), scope)?,
         Builtin::OfPair(OfPair::RatioMax) => extreme_ratio(Value::max),
         Builtin::OfPair(OfPair::RatioMin) => extreme_ratio(Value::min),
-        Builtin::OfPair(OfPair::Reverse) => {
-            arguments[0].value(&Scope { pair: scope.pair.swapped(), ..scope.clone() })?
-        }
+        Builtin::OfPair(OfPair::Reverse) => arguments[0].value(&Scope {
+            pair: scope.pair.swapped(),
+            ..scope.clone()
+        })?,
         Builtin::Quantity(quantity) => match scope.world {
-            Some(world) => world.value(quantity, &Call { argument: &|inner| arguments[0].value(inner), scope })?,
+            Some(world) => world.value(
+                quantity,
+                &Call {
+                    argument: &|inner| arguments[0].value(inner),
+                    scope,
+                },
+            )?,
             None => Value::Fault(Fault::Undecided),
         },
-        Builtin::OfGenerator(_) | Builtin::Divergence(_) | Builtin::OfPair(OfPair::Bhattacharyya) => {
+        Builtin::OfGenerator(_)
+        | Builtin::Divergence(_)
+        | Builtin::OfPair(OfPair::Bhattacharyya) => {
             unreachable!("`{}` is compiled to a node of its own", builtin.name())
         }
     })
@@ -240,14 +311,27 @@ fn renyi<N: Real>(
     scope: &Scope<N>,
 ) -> Result<Value<N>, LocatedFault> {
     // On disjoint supports the integral is exactly 0, which no enclosure could show.
-    let overlap = |p: &[N], q: &[N]| Value::integer(p.iter().zip(q).any(|(p, q)| !p.is_zero() && !q.is_zero()).into());
+    let overlap = |p: &[N], q: &[N]| {
+        Value::integer(
+            p.iter()
+                .zip(q)
+                .any(|(p, q)| !p.is_zero() && !q.is_zero())
+                .into(),
+        )
+    };
     let below = order.clone() - Value::integer(1);
     Ok(match order.sign() {
         None => Value::Fault(Fault::Undecided),
-        Some(sign) if sign.is_le() => {
-            Value::Fault(Fault::OutOfDomain("a Rényi divergence of an order that is not positive"))
+        Some(sign) if sign.is_le() => Value::Fault(Fault::OutOfDomain(
+            "a Rényi divergence of an order that is not positive",
+        )),
+        _ if scope
+            .over_letters(overlap, Value::add)
+            .finite()
+            .is_some_and(N::is_zero) =>
+        {
+            Value::INFINITY
         }
-        _ if scope.over_letters(overlap, Value::add).finite().is_some_and(N::is_zero) => Value::INFINITY,
         _ if below.sign().is_some_and(|sign| sign.is_eq()) => alpha()?,
         _ => (Value::integer(1) + order * below.clone() * alpha()?).log() / below,
     })

@@ -11,18 +11,23 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// The number of rows in a node's table: one for each value of its parents, the first most significant.
+    /// The number of rows in a node's table: one for each value of its parents, the first most
+    /// significant.
     pub fn rows(&self, node: usize) -> usize {
-        self.parents[node].iter().map(|&parent| self.sizes[parent]).product()
+        self.parents[node]
+            .iter()
+            .map(|&parent| self.sizes[parent])
+            .product()
     }
 
     /// The length of each row of all the tables of one law, in order.
     pub fn row_sizes(&self) -> impl Iterator<Item = usize> {
-        (0..self.sizes.len()).flat_map(|node| std::iter::repeat_n(self.sizes[node], self.rows(node)))
+        (0..self.sizes.len())
+            .flat_map(|node| std::iter::repeat_n(self.sizes[node], self.rows(node)))
     }
 
-    /// Each graph with one node or one edge less, and the rows of the tables that it keeps: those in
-    /// which the lost parent has one fixed value.
+    /// Each graph with one node or one edge less, and the rows of the tables that it keeps: those
+    /// in which the lost parent has one fixed value.
     pub fn cuts(&self) -> Vec<(Graph, Vec<usize>)> {
         let nodes = 0..self.sizes.len();
         let cut = |parent: usize, value: usize, only_child: Option<usize>| {
@@ -33,11 +38,19 @@ impl Graph {
                     .position(|&p| p == parent)
                     .filter(|_| only_child.is_none_or(|c| c == node));
                 // Rows are numbered with the first parent most significant.
-                let stride = place
-                    .map(|place| self.parents[node][place + 1..].iter().map(|&p| self.sizes[p]).product::<usize>());
-                let kept = (0..self.rows(node))
-                    .filter(|row| stride.is_none_or(|stride| row / stride % self.sizes[parent] == value));
-                rows.extend(kept.filter(|_| only_child.is_some() || node != parent).map(|row| first_row + row));
+                let stride = place.map(|place| {
+                    self.parents[node][place + 1..]
+                        .iter()
+                        .map(|&p| self.sizes[p])
+                        .product::<usize>()
+                });
+                let kept = (0..self.rows(node)).filter(|row| {
+                    stride.is_none_or(|stride| row / stride % self.sizes[parent] == value)
+                });
+                rows.extend(
+                    kept.filter(|_| only_child.is_some() || node != parent)
+                        .map(|row| first_row + row),
+                );
                 first_row += self.rows(node);
                 place.map(|place| graph.parents[node].remove(place));
             }
@@ -45,13 +58,23 @@ impl Graph {
                 graph.sizes.remove(parent);
                 graph.parents.remove(parent);
                 // The later nodes move down by one.
-                graph.parents.iter_mut().flatten().for_each(|p| *p -= usize::from(*p > parent));
+                graph
+                    .parents
+                    .iter_mut()
+                    .flatten()
+                    .for_each(|p| *p -= usize::from(*p > parent));
             }
             (graph, rows)
         };
-        let whole_nodes = nodes.clone().filter(|_| self.sizes.len() > 1).map(|node| (node, None));
-        let edges =
-            nodes.clone().flat_map(|child| self.parents[child].iter().map(move |&parent| (parent, Some(child))));
+        let whole_nodes = nodes
+            .clone()
+            .filter(|_| self.sizes.len() > 1)
+            .map(|node| (node, None));
+        let edges = nodes.clone().flat_map(|child| {
+            self.parents[child]
+                .iter()
+                .map(move |&parent| (parent, Some(child)))
+        });
         whole_nodes
             .chain(edges)
             .flat_map(|(parent, child)| (0..self.sizes[parent]).map(move |v| (parent, v, child)))
@@ -61,14 +84,19 @@ impl Graph {
 
     /// The index of the values that `nodes` take in a state of the first `known` nodes.
     fn project(&self, state: usize, known: usize, nodes: impl IntoIterator<Item = usize>) -> usize {
-        let value = |node: usize| state / self.sizes[node + 1..known].iter().product::<usize>() % self.sizes[node];
-        nodes.into_iter().fold(0, |index, node| index * self.sizes[node] + value(node))
+        let value = |node: usize| {
+            state / self.sizes[node + 1..known].iter().product::<usize>() % self.sizes[node]
+        };
+        nodes
+            .into_iter()
+            .fold(0, |index, node| index * self.sizes[node] + value(node))
     }
 
     /// The joint law of all the nodes.
     pub fn joint<N: Real>(&self, mut rows: &[Vec<N>]) -> Vec<N> {
         let mut joint = vec![N::integer(1)];
-        // The chain rule: each state of the earlier nodes is extended by the row that its parents select.
+        // The chain rule: each state of the earlier nodes is extended by the row that its parents
+        // select.
         for node in 0..self.sizes.len() {
             let table;
             (table, rows) = rows.split_at(self.rows(node));

@@ -18,11 +18,19 @@ pub struct Instance<N> {
 
 impl<N> Instance<N> {
     pub fn point(variables: Vec<N>) -> Instance<N> {
-        Instance { variables, shape: Shape::Reals(Reals), laws: Vec::new() }
+        Instance {
+            variables,
+            shape: Shape::Reals(Reals),
+            laws: Vec::new(),
+        }
     }
 
     pub fn pair(variables: Vec<N>, p: Vec<N>, q: Vec<N>) -> Instance<N> {
-        Instance { variables, shape: Shape::Pair(PairShape { letters: p.len() }), laws: vec![p, q] }
+        Instance {
+            variables,
+            shape: Shape::Pair(PairShape { letters: p.len() }),
+            laws: vec![p, q],
+        }
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = &N> {
@@ -42,14 +50,17 @@ impl<N> Instance<N> {
 impl<N: Real> Instance<N> {
     /// Runs `job` in the scope of this instance.
     pub(super) fn enter<T>(&self, job: impl FnOnce(&Scope<N>) -> T) -> T {
-        self.shape.enter(&self.laws, &Scope::of(&self.variables), job)
+        self.shape
+            .enter(&self.laws, &Scope::of(&self.variables), job)
     }
 }
 
 impl Instance<Rational> {
     /// The total length of its numbers in bits.
     pub fn bits(&self) -> u32 {
-        self.numbers().map(|n| n.numer().significant_bits() + n.denom().significant_bits()).sum()
+        self.numbers()
+            .map(|n| n.numer().significant_bits() + n.denom().significant_bits())
+            .sum()
     }
 
     /// Instances like this one, of each smaller shape.
@@ -72,7 +83,8 @@ impl Instance<Rational> {
 
     /// Whether it is an object of the setting: its vectors have the right lengths, and are laws.
     pub fn is_of(&self, setting: Setting) -> bool {
-        let is_law = |law: &Vec<Rational>| !law.iter().any(Rational::is_negative) && total(law) == 1;
+        let is_law =
+            |law: &Vec<Rational>| !law.iter().any(Rational::is_negative) && total(law) == 1;
         self.shape.fits(setting)
             && self.laws.iter().map(Vec::len).eq(self.shape.law_sizes())
             && self.laws.iter().all(is_law)
@@ -80,6 +92,10 @@ impl Instance<Rational> {
 
     pub fn is_in(&self, domain: &Domain) -> bool {
         domain.0.len() == self.variables.len()
-            && domain.0.iter().zip(&self.variables).all(|((_, range), value)| range.contains(&from_rug(value)))
+            && domain
+                .0
+                .iter()
+                .zip(&self.variables)
+                .all(|((_, range), value)| range.contains(&from_rug(value)))
     }
 }

@@ -20,7 +20,8 @@ pub struct Learning<N> {
     pub loss: Table<N>,
     /// P_W.
     pub output: Vec<N>,
-    /// For each sample, the law of W given each of its values. A symmetric algorithm has one for all.
+    /// For each sample, the law of W given each of its values. A symmetric algorithm has one for
+    /// all.
     pub posteriors: Vec<Table<N>>,
     /// The law of W given each sequence of samples, the first most significant, if they are few.
     pub algorithm: Option<Table<N>>,
@@ -30,25 +31,44 @@ pub struct Learning<N> {
 }
 
 pub fn dot<N: Real>(weights: &[N], values: &[N]) -> N {
-    weights.iter().zip(values).fold(N::integer(0), |sum, (weight, value)| sum.add(&weight.mul(value)))
+    weights
+        .iter()
+        .zip(values)
+        .fold(N::integer(0), |sum, (weight, value)| {
+            sum.add(&weight.mul(value))
+        })
 }
 
 /// The law of two independent variables, the first most significant.
 pub fn product<N: Real>(first: &[N], second: &[N]) -> Vec<N> {
-    first.iter().flat_map(|a| second.iter().map(move |b| a.mul(b))).collect()
+    first
+        .iter()
+        .flat_map(|a| second.iter().map(move |b| a.mul(b)))
+        .collect()
 }
 
 pub fn mixture<N: Real>(weights: &[N], rows: &[Vec<N>]) -> Vec<N> {
     let mut mixed = vec![N::integer(0); rows[0].len()];
-    for (weight, row) in weights.iter().zip(rows).filter(|(weight, _)| !weight.is_zero()) {
-        mixed.iter_mut().zip(row).for_each(|(sum, mass)| *sum = sum.add(&weight.mul(mass)));
+    for (weight, row) in weights
+        .iter()
+        .zip(rows)
+        .filter(|(weight, _)| !weight.is_zero())
+    {
+        mixed
+            .iter_mut()
+            .zip(row)
+            .for_each(|(sum, mass)| *sum = sum.add(&weight.mul(mass)));
     }
     mixed
 }
 
 /// The joint law of an input and an output, and the product of its marginals.
 pub fn channel<N: Real>(input: &[N], rows: &[Vec<N>]) -> Laws<N> {
-    let joint = input.iter().zip(rows).flat_map(|(weight, row)| row.iter().map(move |mass| weight.mul(mass))).collect();
+    let joint = input
+        .iter()
+        .zip(rows)
+        .flat_map(|(weight, row)| row.iter().map(move |mass| weight.mul(mass)))
+        .collect();
     [joint, product(input, &mixture(input, rows))]
 }
 
@@ -58,16 +78,24 @@ fn largest<N: Real>(values: impl Iterator<Item = N>) -> N {
 
 impl<N: Real> Learning<N> {
     /// From an algorithm that is given for each sequence.
-    pub fn from_table(n: usize, [train, test, prior]: [Vec<N>; 3], loss: Table<N>, algorithm: Table<N>) -> Learning<N> {
+    pub fn from_table(
+        n: usize,
+        [train, test, prior]: [Vec<N>; 3],
+        loss: Table<N>,
+        algorithm: Table<N>,
+    ) -> Learning<N> {
         let values = train.len();
         let others = (1..n).fold(vec![N::integer(1)], |law, _| product(&law, &train));
         let posterior = |sample: usize, value: usize| {
             let stride = values.pow((n - 1 - sample) as u32);
-            let row = |rest: usize| algorithm[(rest / stride * values + value) * stride + rest % stride].clone();
+            let row = |rest: usize| {
+                algorithm[(rest / stride * values + value) * stride + rest % stride].clone()
+            };
             mixture(&others, &(0..others.len()).map(row).collect::<Table<N>>())
         };
-        let posteriors: Vec<Table<N>> =
-            (0..n).map(|sample| (0..values).map(|value| posterior(sample, value)).collect()).collect();
+        let posteriors: Vec<Table<N>> = (0..n)
+            .map(|sample| (0..values).map(|value| posterior(sample, value)).collect())
+            .collect();
         Learning {
             n,
             output: mixture(&train, &posteriors[0]),
@@ -88,26 +116,44 @@ impl<N: Real> Learning<N> {
 
     /// P_i, with the hypothesis most significant.
     pub fn joint(&self, sample: usize) -> Vec<N> {
-        let cell =
-            |w: usize| self.train.iter().zip(&self.posteriors[sample]).map(move |(weight, row)| weight.mul(&row[w]));
+        let cell = |w: usize| {
+            self.train
+                .iter()
+                .zip(&self.posteriors[sample])
+                .map(move |(weight, row)| weight.mul(&row[w]))
+        };
         (0..self.output.len()).flat_map(cell).collect()
     }
 
     fn risk(&self, data: &[N]) -> N {
-        dot(&self.output, &self.loss.iter().map(|row| dot(data, row)).collect::<Vec<_>>())
+        dot(
+            &self.output,
+            &self
+                .loss
+                .iter()
+                .map(|row| dot(data, row))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// (2): the test risk less the expected training loss.
     pub fn gap(&self) -> N {
         let losses = self.loss.concat();
-        let total =
-            (0..self.posteriors.len()).fold(N::integer(0), |sum, sample| sum.add(&dot(&self.joint(sample), &losses)));
-        self.risk(&self.test).sub(&total.div(&N::integer(self.posteriors.len() as i64)))
+        let total = (0..self.posteriors.len()).fold(N::integer(0), |sum, sample| {
+            sum.add(&dot(&self.joint(sample), &losses))
+        });
+        self.risk(&self.test)
+            .sub(&total.div(&N::integer(self.posteriors.len() as i64)))
     }
 
     /// (3): the test risk less the risk under the training law.
     pub fn pp_gap(&self) -> N {
-        let shift: Vec<N> = self.test.iter().zip(&self.train).map(|(mu, nu)| mu.sub(nu)).collect();
+        let shift: Vec<N> = self
+            .test
+            .iter()
+            .zip(&self.train)
+            .map(|(mu, nu)| mu.sub(nu))
+            .collect();
         self.risk(&shift)
     }
 
@@ -117,7 +163,13 @@ impl<N: Real> Learning<N> {
             let mean = dot(&self.test, row);
             row.iter()
                 .zip(&self.test)
-                .map(|(loss, mu)| if mu.is_zero() { N::integer(0) } else { mean.sub(loss) })
+                .map(|(loss, mu)| {
+                    if mu.is_zero() {
+                        N::integer(0)
+                    } else {
+                        mean.sub(loss)
+                    }
+                })
                 .collect()
         };
         self.loss.iter().map(centre)
@@ -125,7 +177,12 @@ impl<N: Real> Learning<N> {
 
     /// The largest variance of the loss under μ.
     pub fn loss_variance(&self) -> N {
-        largest(self.centred().map(|row| dot(&self.test, &row.iter().map(|value| value.powi(2)).collect::<Vec<_>>())))
+        largest(self.centred().map(|row| {
+            dot(
+                &self.test,
+                &row.iter().map(|value| value.powi(2)).collect::<Vec<_>>(),
+            )
+        }))
     }
 
     /// The most by which a loss falls below its mean, under μ.
@@ -135,74 +192,120 @@ impl<N: Real> Learning<N> {
 
     /// The largest range of a hypothesis's loss on the support of μ.
     pub fn loss_spread(&self) -> N {
-        largest(self.centred().map(|row| largest(row.iter().cloned()).add(&largest(row.iter().map(N::neg)))))
+        largest(
+            self.centred()
+                .map(|row| largest(row.iter().cloned()).add(&largest(row.iter().map(N::neg)))),
+        )
     }
 
-    /// The least Lipschitz constant of the loss under the Hamming metric on the data, or on the hypotheses.
+    /// The least Lipschitz constant of the loss under the Hamming metric on the data, or on the
+    /// hypotheses.
     pub fn hamming_lipschitz(&self, of_data: bool) -> N {
         let range = |line: Vec<&N>| {
-            largest(line.iter().map(|v| v.sub(line[0]))).add(&largest(line.iter().map(|v| line[0].sub(v))))
+            largest(line.iter().map(|v| v.sub(line[0])))
+                .add(&largest(line.iter().map(|v| line[0].sub(v))))
         };
         match of_data {
             true => largest(self.loss.iter().map(|row| range(row.iter().collect()))),
-            false => largest((0..self.train.len()).map(|z| range(self.loss.iter().map(|row| &row[z]).collect()))),
+            false => largest(
+                (0..self.train.len()).map(|z| range(self.loss.iter().map(|row| &row[z]).collect())),
+            ),
         }
     }
 
     /// The mean square change in the loss of W when its own sample is replaced by a fresh one.
     pub fn loss_jump(&self, sample: usize) -> N {
         let jump = |row: &Vec<N>, own: &N| {
-            dot(&self.train, &row.iter().map(|fresh| fresh.sub(own).powi(2)).collect::<Vec<_>>())
+            dot(
+                &self.train,
+                &row.iter()
+                    .map(|fresh| fresh.sub(own).powi(2))
+                    .collect::<Vec<_>>(),
+            )
         };
         dot(
             &self.joint(sample),
-            &self.loss.iter().flat_map(|row| row.iter().map(move |own| jump(row, own))).collect::<Vec<_>>(),
+            &self
+                .loss
+                .iter()
+                .flat_map(|row| row.iter().map(move |own| jump(row, own)))
+                .collect::<Vec<_>>(),
         )
     }
 
     /// The laws of (W, Z^n) and of the product of its marginals.
     pub fn whole(&self) -> Option<Laws<N>> {
-        let sequences = || (0..self.n).fold(vec![N::integer(1)], |law, _| product(&law, &self.train));
-        self.whole.clone().or_else(|| Some(channel(&sequences(), self.algorithm.as_ref()?)))
+        let sequences =
+            || (0..self.n).fold(vec![N::integer(1)], |law, _| product(&law, &self.train));
+        self.whole
+            .clone()
+            .or_else(|| Some(channel(&sequences(), self.algorithm.as_ref()?)))
     }
 
-    /// For each value of the pair Z_i±, its probability, and the laws of (R_i, W) and of their product.
-    /// The two orders of a pair give the same divergences, and are taken together.
+    /// For each value of the pair Z_i±, its probability, and the laws of (R_i, W) and of their
+    /// product. The two orders of a pair give the same divergences, and are taken together.
     pub fn given_own_pair(&self, sample: usize) -> impl Iterator<Item = (N, Laws<N>)> {
         let (rows, half) = (&self.posteriors[sample], N::integer(1).div(&N::integer(2)));
         let pairs = (0..rows.len()).flat_map(|a| (0..=a).map(move |b| (a, b)));
-        pairs.filter(|&(a, b)| !self.train[a].is_zero() && !self.train[b].is_zero()).map(move |(a, b)| {
-            let weight = self.train[a].mul(&self.train[b]);
-            if a == b {
-                return (weight, [vec![N::integer(1)], vec![N::integer(1)]]);
-            }
-            (weight.mul(&N::integer(2)), channel(&[half.clone(), half.clone()], &[rows[a].clone(), rows[b].clone()]))
-        })
+        pairs
+            .filter(|&(a, b)| !self.train[a].is_zero() && !self.train[b].is_zero())
+            .map(move |(a, b)| {
+                let weight = self.train[a].mul(&self.train[b]);
+                if a == b {
+                    return (weight, [vec![N::integer(1)], vec![N::integer(1)]]);
+                }
+                (
+                    weight.mul(&N::integer(2)),
+                    channel(
+                        &[half.clone(), half.clone()],
+                        &[rows[a].clone(), rows[b].clone()],
+                    ),
+                )
+            })
     }
 
     /// The same given all n pairs: of (R_i, W) for one sample, or of (R^n, W) for none.
-    pub fn given_all_pairs(&self, sample: Option<usize>) -> Option<impl Iterator<Item = (N, Laws<N>)>> {
+    pub fn given_all_pairs(
+        &self,
+        sample: Option<usize>,
+    ) -> Option<impl Iterator<Item = (N, Laws<N>)>> {
         let values = self.train.len();
-        let algorithm =
-            self.algorithm.as_ref().filter(|_| Self::has_small_super_sample(self.n, values, self.output.len()))?;
+        let algorithm = self
+            .algorithm
+            .as_ref()
+            .filter(|_| Self::has_small_super_sample(self.n, values, self.output.len()))?;
         let possible = |z: &usize| !self.train[*z].is_zero();
-        let pairs: Vec<[usize; 2]> =
-            (0..values).filter(possible).flat_map(|a| (0..=a).filter(possible).map(move |b| [a, b])).collect();
+        let pairs: Vec<[usize; 2]> = (0..values)
+            .filter(possible)
+            .flat_map(|a| (0..=a).filter(possible).map(move |b| [a, b]))
+            .collect();
         let uniform = |count: usize| vec![N::integer(1).div(&N::integer(count as i64)); count];
         Some((0..pairs.len().pow(self.n as u32)).map(move |index| {
-            let chosen: Vec<[usize; 2]> =
-                (0..self.n).map(|i| pairs[index / pairs.len().pow(i as u32) % pairs.len()]).collect();
+            let chosen: Vec<[usize; 2]> = (0..self.n)
+                .map(|i| pairs[index / pairs.len().pow(i as u32) % pairs.len()])
+                .collect();
             let weight = chosen.iter().fold(N::integer(1), |weight, &[a, b]| {
-                weight.mul(&self.train[a]).mul(&self.train[b]).mul(&N::integer(1 + i64::from(a != b)))
+                weight
+                    .mul(&self.train[a])
+                    .mul(&self.train[b])
+                    .mul(&N::integer(1 + i64::from(a != b)))
             });
             let row = |signs: usize| {
-                algorithm[chosen.iter().enumerate().fold(0, |row, (i, pair)| row * values + pair[signs >> i & 1])]
-                    .clone()
+                algorithm[chosen
+                    .iter()
+                    .enumerate()
+                    .fold(0, |row, (i, pair)| row * values + pair[signs >> i & 1])]
+                .clone()
             };
             let rows: Table<N> = match sample {
                 None => (0..1 << self.n).map(row).collect(),
                 Some(i) => (0..2)
-                    .map(|sign| (0..1 << self.n).filter(|signs| signs >> i & 1 == sign).map(row).collect::<Table<N>>())
+                    .map(|sign| {
+                        (0..1 << self.n)
+                            .filter(|signs| signs >> i & 1 == sign)
+                            .map(row)
+                            .collect::<Table<N>>()
+                    })
                     .map(|rows| mixture(&uniform(rows.len()), &rows))
                     .collect(),
             };

@@ -1,8 +1,8 @@
 //! The value of a statement at one instance, in certified arithmetic.
 //!
-//! A typed statement and an exact instance go in. Out comes an enclosure, or a [`Refutation`], which
-//! nothing else can construct. `refuted` and every printed digit trust this folder. It asks the kernel
-//! for limits and derivatives of generators, and knows nothing of the searches.
+//! A typed statement and an exact instance go in. Out comes an enclosure, or a [`Refutation`],
+//! which nothing else can construct. `refuted` and every printed digit trust this folder. It asks
+//! the kernel for limits and derivatives of generators, and knows nothing of the searches.
 
 pub mod divergence;
 mod evaluator;

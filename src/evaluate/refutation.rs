@@ -7,7 +7,8 @@ use super::interval::Number;
 use super::witness::Witness;
 use crate::language::Parsed;
 
-/// Only this folder can make one: from a certified [`Violation`] here, and for generators in `member.rs`.
+/// Only this folder can make one: from a certified [`Violation`] here, and for generators in
+/// `member.rs`.
 #[derive(Clone, Debug)]
 pub struct Refutation {
     pub(super) statement: Arc<Parsed>,
@@ -23,7 +24,10 @@ impl Refutation {
         let statement = violation.statement().clone();
         Refutation {
             witness: violation.instance().witness(&statement.domain),
-            sides: evaluator.has_found(violation).then(|| evaluator.sides(violation, digits)).flatten(),
+            sides: evaluator
+                .has_found(violation)
+                .then(|| evaluator.sides(violation, digits))
+                .flatten(),
             statement,
             reason: None,
             is_of_hypothesis: false,

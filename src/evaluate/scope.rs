@@ -47,15 +47,29 @@ pub trait World<N> {
 
 impl<'a, N: Real> Scope<'a, N> {
     pub fn of(variables: &'a [N]) -> Scope<'a, N> {
-        Scope { variables, ratio: None, masses: Masses::Whole([&[], &[]]), pair: Pair::USUAL, world: None, index: 0 }
+        Scope {
+            variables,
+            ratio: None,
+            masses: Masses::Whole([&[], &[]]),
+            pair: Pair::USUAL,
+            world: None,
+            index: 0,
+        }
     }
 
     pub fn with_laws<'b>(&'b self, p: &'b [N], q: &'b [N]) -> Scope<'b, N> {
-        Scope { masses: Masses::Whole([p, q]), pair: Pair::USUAL, ..self.clone() }
+        Scope {
+            masses: Masses::Whole([p, q]),
+            pair: Pair::USUAL,
+            ..self.clone()
+        }
     }
 
     pub fn with_world<'b>(&'b self, world: &'b dyn World<N>) -> Scope<'b, N> {
-        Scope { world: Some(world), ..self.clone() }
+        Scope {
+            world: Some(world),
+            ..self.clone()
+        }
     }
 
     /// A sum or an extreme over the letters of the pair, from its value on each part of them.
@@ -77,7 +91,11 @@ impl<'a, N: Real> Scope<'a, N> {
         while !matches!(whole, Value::Fault(_))
             && let Some(part) = parts.next()
         {
-            whole = if meter::is_late() { Value::Fault(Fault::Undecided) } else { join(whole, part) };
+            whole = if meter::is_late() {
+                Value::Fault(Fault::Undecided)
+            } else {
+                join(whole, part)
+            };
         }
         whole
     }
@@ -99,12 +117,17 @@ impl<N: Real> Call<'_, '_, N> {
 
     /// The argument, at this sample, node or letter.
     pub fn at(&self, index: usize) -> Valued<N> {
-        (self.argument)(&Scope { index, ..self.scope.clone() })
+        (self.argument)(&Scope {
+            index,
+            ..self.scope.clone()
+        })
     }
 
     /// Its mean over some pairs of laws. A pair with weight 0 is not looked at.
     pub fn mean_over(&self, pairs: impl Iterator<Item = (N, [Vec<N>; 2])>) -> Valued<N> {
         let possible = pairs.filter(|(weight, _)| !weight.is_zero());
-        possible.map(|(weight, [p, q])| Ok(Value::Finite(weight) * self.of(&p, &q)?)).sum()
+        possible
+            .map(|(weight, [p, q])| Ok(Value::Finite(weight) * self.of(&p, &q)?))
+            .sum()
     }
 }

@@ -29,17 +29,31 @@ impl StoredWitness {
     /// Sorts the fields into variables and parts.
     pub fn new(fields: Map<String, Json>, domain: &Domain) -> StoredWitness {
         let is_variable = |key: &str| domain.range(key).is_some();
-        let (variables, others): (Map<_, _>, Map<_, _>) = fields.into_iter().partition(|(key, _)| is_variable(key));
+        let (variables, others): (Map<_, _>, Map<_, _>) =
+            fields.into_iter().partition(|(key, _)| is_variable(key));
         let under_usual_key = |(key, value): (String, Json)| {
             let usual = key.trim_end_matches('_');
-            (if key_of(usual, is_variable) == key { usual.to_owned() } else { key }, value)
+            (
+                if key_of(usual, is_variable) == key {
+                    usual.to_owned()
+                } else {
+                    key
+                },
+                value,
+            )
         };
-        StoredWitness { variables, parts: others.into_iter().map(under_usual_key).collect() }
+        StoredWitness {
+            variables,
+            parts: others.into_iter().map(under_usual_key).collect(),
+        }
     }
 
     /// For a family of generators: the parameters, and the point at which that member fails.
     pub fn split(&self) -> [StoredWitness; 2] {
-        [&self.variables, &self.parts].map(|fields| StoredWitness { variables: fields.clone(), parts: Map::new() })
+        [&self.variables, &self.parts].map(|fields| StoredWitness {
+            variables: fields.clone(),
+            parts: Map::new(),
+        })
     }
 
     pub fn has_variable(&self, name: &str) -> bool {
@@ -47,13 +61,19 @@ impl StoredWitness {
     }
 
     pub(super) fn variable(&self, name: &str) -> Result<Rational, Error> {
-        let value = self.variables.get(name).ok_or_else(|| Error::new(format!("`{name}` is missing")))?;
+        let value = self
+            .variables
+            .get(name)
+            .ok_or_else(|| Error::new(format!("`{name}` is missing")))?;
         json_number(value).map_err(|error| error.within(format!("`{name}`")))
     }
 
     /// The keys, as they are written.
     pub(super) fn keys(&self) -> impl Iterator<Item = String> {
-        let parts = self.parts.keys().map(|part| key_of(part, |key| self.has_variable(key)));
+        let parts = self
+            .parts
+            .keys()
+            .map(|part| key_of(part, |key| self.has_variable(key)));
         self.variables.keys().cloned().chain(parts)
     }
 
@@ -67,10 +87,20 @@ impl StoredWitness {
     pub(super) fn laws(&self, key: &str, depth: usize) -> Result<Vec<Vec<Rational>>, Error> {
         let mut lists = vec![self.field(key)?];
         for _ in 0..depth {
-            lists = lists.into_iter().map(json_items).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+            lists = lists
+                .into_iter()
+                .map(json_items)
+                .collect::<Result<Vec<_>, _>>()?
+                .into_iter()
+                .flatten()
+                .collect();
         }
         let law = |json| checked_law(json_numbers(json)?);
-        lists.into_iter().map(law).collect::<Result<_, Error>>().map_err(|error| error.within(format!("`{key}`")))
+        lists
+            .into_iter()
+            .map(law)
+            .collect::<Result<_, Error>>()
+            .map_err(|error| error.within(format!("`{key}`")))
     }
 
     /// Those of P, and then those of Q.

@@ -47,38 +47,76 @@ impl Instance<Rational> {
     }
 
     /// Reads a stored witness, which must be a point of the setting and of the domain.
-    pub fn read(stored: &StoredWitness, domain: &Domain, setting: Setting) -> Result<Instance<Rational>, Error> {
-        let variables = domain.names().map(|name| stored.variable(&name)).collect::<Result<_, _>>()?;
+    pub fn read(
+        stored: &StoredWitness,
+        domain: &Domain,
+        setting: Setting,
+    ) -> Result<Instance<Rational>, Error> {
+        let variables = domain
+            .names()
+            .map(|name| stored.variable(&name))
+            .collect::<Result<_, _>>()?;
         let (shape, laws) = Shape::read(setting, stored)?;
-        let instance = Instance { variables, shape, laws };
-        if !instance.laws.iter().map(Vec::len).eq(instance.shape.law_sizes()) {
-            return Err(Error::new("its distributions do not have the lengths that it calls for"));
+        let instance = Instance {
+            variables,
+            shape,
+            laws,
+        };
+        if !instance
+            .laws
+            .iter()
+            .map(Vec::len)
+            .eq(instance.shape.law_sizes())
+        {
+            return Err(Error::new(
+                "its distributions do not have the lengths that it calls for",
+            ));
         }
         let expected = instance.witness(domain).fields();
         if let Some(key) = stored.keys().find(|key| !expected.contains_key(key)) {
-            return Err(Error::new(format!("`{key}` is no part of this claim's witness")));
+            return Err(Error::new(format!(
+                "`{key}` is no part of this claim's witness"
+            )));
         }
         let is_inside = instance.is_in(domain) && instance.is_of(setting);
-        if is_inside { Ok(instance) } else { Err(Error::new("it is outside the domain")) }
+        if is_inside {
+            Ok(instance)
+        } else {
+            Err(Error::new("it is outside the domain"))
+        }
     }
 }
 
 impl Witness {
     fn new(names: Vec<Name>, instance: Instance<Rational>, parameters: usize) -> Witness {
-        Witness { written: instance.variables.iter().map(Rational::to_string).collect(), names, instance, parameters }
+        Witness {
+            written: instance.variables.iter().map(Rational::to_string).collect(),
+            names,
+            instance,
+            parameters,
+        }
     }
 
-    /// The witness for a family of generators: these parameters, and a `point` at which that member fails.
+    /// The witness for a family of generators: these parameters, and a `point` at which that member
+    /// fails.
     pub(super) fn at(&self, point: &Witness) -> Witness {
         let keys = point.names.iter().map(|name| self.key(name).into());
         let values = [&self.instance.variables[..], &point.instance.variables].concat();
-        Witness::new(self.names.iter().cloned().chain(keys).collect(), Instance::point(values), self.names.len())
+        Witness::new(
+            self.names.iter().cloned().chain(keys).collect(),
+            Instance::point(values),
+            self.names.len(),
+        )
     }
 
     /// The member of a family that it is about.
     pub(crate) fn member(&self) -> Witness {
         let values = self.instance.variables[..self.parameters].to_vec();
-        Witness::new(self.names[..self.parameters].to_vec(), Instance::point(values), self.parameters)
+        Witness::new(
+            self.names[..self.parameters].to_vec(),
+            Instance::point(values),
+            self.parameters,
+        )
     }
 
     pub(crate) fn instance(&self) -> &Instance<Rational> {
@@ -95,7 +133,10 @@ impl Witness {
     }
 
     fn variable_fields(&self) -> impl Iterator<Item = (String, Json)> {
-        self.names.iter().zip(&self.written).map(|(name, value)| (name.to_string(), value.as_str().into()))
+        self.names
+            .iter()
+            .zip(&self.written)
+            .map(|(name, value)| (name.to_string(), value.as_str().into()))
     }
 
     fn parts(&self) -> Vec<(&'static str, Json)> {
@@ -104,7 +145,13 @@ impl Witness {
 
     /// The variables and then the parts, as they are written.
     pub(crate) fn fields(&self) -> Map<String, Json> {
-        self.variable_fields().chain(self.parts().into_iter().map(|(part, value)| (self.key(part), value))).collect()
+        self.variable_fields()
+            .chain(
+                self.parts()
+                    .into_iter()
+                    .map(|(part, value)| (self.key(part), value)),
+            )
+            .collect()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -122,7 +169,10 @@ impl Witness {
 
     /// The real variables, with their values.
     pub fn variables(&self) -> impl Iterator<Item = (&str, Fraction)> {
-        self.names.iter().map(|name| &**name).zip(self.instance.variables.iter().map(to_fraction))
+        self.names
+            .iter()
+            .map(|name| &**name)
+            .zip(self.instance.variables.iter().map(to_fraction))
     }
 
     /// One of the two laws, if the claim is about a pair, or about a function under a pair.
@@ -134,7 +184,10 @@ impl Witness {
 
     /// The learning problem, if the claim is about one.
     pub fn problem(&self) -> Option<Problem> {
-        let fields = self.problem_parts()?.into_iter().map(|(key, value)| (key.to_owned(), value));
+        let fields = self
+            .problem_parts()?
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value));
         Problem::from_fields(&fields.collect()).ok()
     }
 
@@ -147,11 +200,23 @@ impl Witness {
         Json::from(self.fields()).to_string()
     }
 
-    /// The text of a problem file, if the witness is a learning problem. The variables are comments in it.
+    /// The text of a problem file, if the witness is a learning problem. The variables are comments
+    /// in it.
     pub fn to_problem_file(&self) -> Option<String> {
-        let line = |key: &str, value: &Json| format!("{key} = {}\n", value.to_string().replace(',', ", "));
-        let variables = self.variable_fields().map(|(name, value)| format!("# {}", line(&name, &value)));
-        Some(variables.chain(self.problem_parts()?.iter().map(|(key, value)| line(key, value))).collect())
+        let line =
+            |key: &str, value: &Json| format!("{key} = {}\n", value.to_string().replace(',', ", "));
+        let variables = self
+            .variable_fields()
+            .map(|(name, value)| format!("# {}", line(&name, &value)));
+        Some(
+            variables
+                .chain(
+                    self.problem_parts()?
+                        .iter()
+                        .map(|(key, value)| line(key, value)),
+                )
+                .collect(),
+        )
     }
 }
 
@@ -162,13 +227,19 @@ fn readable(fraction: &str) -> String {
         _ => digits.to_owned(),
     };
     let short = match fraction.split_once('/') {
-        Some((numer, denom)) if scientific(denom).starts_with("1e") => format!("{numer}e-{}", denom.len() - 1),
+        Some((numer, denom)) if scientific(denom).starts_with("1e") => {
+            format!("{numer}e-{}", denom.len() - 1)
+        }
         Some((numer, denom)) => format!("{}/{}", scientific(numer), scientific(denom)),
         None => scientific(fraction),
     };
     match fraction.parse::<Rational>() {
         Ok(value) if short.len() > 24 && (value.clone() - 1u8).abs() < 0.001 => {
-            format!("1{}{}", if value > 1 { '+' } else { '-' }, readable(&(value - 1u8).abs().to_string()))
+            format!(
+                "1{}{}",
+                if value > 1 { '+' } else { '-' },
+                readable(&(value - 1u8).abs().to_string())
+            )
         }
         _ => short,
     }
@@ -179,11 +250,18 @@ impl fmt::Display for Witness {
         fn show(json: &Json) -> String {
             match json {
                 Json::String(fraction) => readable(fraction),
-                Json::Array(items) => format!("[{}]", items.iter().map(show).collect::<Vec<_>>().join(", ")),
+                Json::Array(items) => format!(
+                    "[{}]",
+                    items.iter().map(show).collect::<Vec<_>>().join(", ")
+                ),
                 other => other.to_string(),
             }
         }
-        let fields: Vec<String> = self.fields().iter().map(|(key, value)| format!("{key} = {}", show(value))).collect();
+        let fields: Vec<String> = self
+            .fields()
+            .iter()
+            .map(|(key, value)| format!("{key} = {}", show(value)))
+            .collect();
         f.write_str(&fields.join(", "))
     }
 }

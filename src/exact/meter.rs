@@ -13,7 +13,8 @@ use std::time::Instant;
 #[error("the computation is beyond the limit on time, work or size")]
 pub struct Exhausted;
 
-/// A switch that another thread can throw, to stop the calls whose [`Options`](crate::Options) have it.
+/// A switch that another thread can throw, to stop the calls whose [`Options`](crate::Options) have
+/// it.
 ///
 /// ```
 /// use pinsker::{Cancel, Options, Verdict, prove};
@@ -95,13 +96,20 @@ pub fn within<T>(units: u64, deadline: Option<Instant>, job: impl FnOnce() -> T)
         deadline: outer.deadline.into_iter().chain(deadline).min(),
     });
     let result = job();
-    METER.set(Meter { spent: METER.get().spent, ..outer });
+    METER.set(Meter {
+        spent: METER.get().spent,
+        ..outer
+    });
     result
 }
 
 /// The units that may still be spent.
 pub fn remaining() -> u64 {
-    if is_late() { 0 } else { METER.get().limit.saturating_sub(spent()) }
+    if is_late() {
+        0
+    } else {
+        METER.get().limit.saturating_sub(spent())
+    }
 }
 
 pub fn spent() -> u64 {
@@ -118,13 +126,20 @@ pub fn is_late() -> bool {
 /// a small amount is not divided.
 pub fn share<T>(parts: u32, job: impl FnOnce() -> T) -> T {
     let remaining = remaining();
-    within((remaining / u64::from(parts)).max((remaining - remaining / 8).min(SMALL_SHARE)), None, job)
+    within(
+        (remaining / u64::from(parts)).max((remaining - remaining / 8).min(SMALL_SHARE)),
+        None,
+        job,
+    )
 }
 
 /// Runs `job` on one `parts`-th of the time and the work that remain.
 pub fn time_share<T>(parts: u32, job: impl FnOnce() -> T) -> T {
     let now = Instant::now();
-    let deadline = METER.get().deadline.map(|end| now + end.saturating_duration_since(now) / parts);
+    let deadline = METER
+        .get()
+        .deadline
+        .map(|end| now + end.saturating_duration_since(now) / parts);
     within(remaining() / u64::from(parts), deadline, job)
 }
 
@@ -138,15 +153,23 @@ pub fn start<T>(units: u64, cutoff: &Cutoff, job: impl FnOnce() -> T) -> T {
             CANCEL.set(self.1.take());
         }
     }
-    let fresh = Meter { spent: 0, limit: units, deadline: cutoff.deadline };
+    let fresh = Meter {
+        spent: 0,
+        limit: units,
+        deadline: cutoff.deadline,
+    };
     let _restore = Restore(METER.replace(fresh), CANCEL.replace(cutoff.cancel.clone()));
     job()
 }
 
-/// Runs a short `job` on its own allowance, whatever is left: its result must not depend on when it runs.
+/// Runs a short `job` on its own allowance, whatever is left: its result must not depend on when it
+/// runs.
 pub fn aside<T>(job: impl FnOnce() -> T) -> T {
     let (result, units) = start(ASIDE, &Cutoff::default(), || (job(), spent()));
-    METER.set(Meter { spent: spent().saturating_add(units), ..METER.get() });
+    METER.set(Meter {
+        spent: spent().saturating_add(units),
+        ..METER.get()
+    });
     result
 }
 
@@ -156,5 +179,8 @@ pub fn deadline() -> Option<Instant> {
 
 /// The one in force, for work that is handed to other threads.
 pub fn cutoff() -> Cutoff {
-    Cutoff { deadline: deadline(), cancel: CANCEL.with_borrow(Clone::clone) }
+    Cutoff {
+        deadline: deadline(),
+        cancel: CANCEL.with_borrow(Clone::clone),
+    }
 }

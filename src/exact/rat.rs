@@ -57,8 +57,16 @@ impl Rat {
 
     fn from_wide(numer: i128, denom: i128) -> Rat {
         assert!(denom != 0, "a rational needs a nonzero denominator");
-        let common = if denom == 1 { 1 } else { numer.gcd(&denom) * denom.signum() };
-        let (numer, denom) = if common == 1 { (numer, denom) } else { (numer / common, denom / common) };
+        let common = if denom == 1 {
+            1
+        } else {
+            numer.gcd(&denom) * denom.signum()
+        };
+        let (numer, denom) = if common == 1 {
+            (numer, denom)
+        } else {
+            (numer / common, denom / common)
+        };
         match (i64::try_from(numer), i64::try_from(denom)) {
             (Ok(n), Ok(d)) if n != i64::MIN => Rat(Small(n, d)),
             _ => Rat::from_reduced(numer.into(), denom.into()),
@@ -126,7 +134,11 @@ impl Rat {
     }
 
     pub fn abs(&self) -> Rat {
-        if self.is_negative() { -self } else { self.clone() }
+        if self.is_negative() {
+            -self
+        } else {
+            self.clone()
+        }
     }
 
     pub fn floor(&self) -> Rat {
@@ -148,16 +160,28 @@ impl Rat {
     /// An integer power, of a nonzero number if the exponent is negative.
     pub fn pow(&self, exponent: &Rat) -> Result<Rat, Exhausted> {
         if self.abs() == Rat::ONE {
-            return Ok(if exponent.is_even() { Rat::ONE } else { self.clone() });
+            return Ok(if exponent.is_even() {
+                Rat::ONE
+            } else {
+                self.clone()
+            });
         }
-        let count = exponent.abs().to_i64().and_then(|n| u32::try_from(n).ok()).ok_or(Exhausted)?;
+        let count = exponent
+            .abs()
+            .to_i64()
+            .and_then(|n| u32::try_from(n).ok())
+            .ok_or(Exhausted)?;
         let bits = self.bits().saturating_mul(count.into());
         if bits > MAX_POWER_BITS {
             return Err(Exhausted);
         }
         meter::charge(1 + bits / 16)?;
         let power = Rat::from_reduced(self.numer().pow(count), self.denom().pow(count));
-        Ok(if exponent.is_negative() { power.recip() } else { power })
+        Ok(if exponent.is_negative() {
+            power.recip()
+        } else {
+            power
+        })
     }
 
     /// The largest rational of which both are integer multiples.
@@ -284,7 +308,9 @@ owned_operators!(Rat: Add add, Sub sub, Mul mul, Div div);
 impl Ord for Rat {
     fn cmp(&self, other: &Rat) -> Ordering {
         match (&self.0, &other.0) {
-            (&Small(a, b), &Small(c, d)) => (i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b))),
+            (&Small(a, b), &Small(c, d)) => {
+                (i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b)))
+            }
             _ => (self.numer() * other.denom()).cmp(&(other.numer() * self.denom())),
         }
     }
@@ -298,7 +324,11 @@ impl PartialOrd for Rat {
 
 impl fmt::Display for Rat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_integer() { write!(f, "{}", self.numer()) } else { write!(f, "{}/{}", self.numer(), self.denom()) }
+        if self.is_integer() {
+            write!(f, "{}", self.numer())
+        } else {
+            write!(f, "{}/{}", self.numer(), self.denom())
+        }
     }
 }
 

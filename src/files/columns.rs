@@ -16,12 +16,19 @@ impl Body<'_> {
         let names = self.heading.as_deref().unwrap_or_default();
         let name = match column {
             Column::At(place) if *place < self.width => return Ok(*place),
-            Column::At(place) => return Err(Error::new(format!("it has no column #{}", place + 1))),
+            Column::At(place) => {
+                return Err(Error::new(format!("it has no column #{}", place + 1)));
+            }
             Column::Named(name) => name,
         };
-        let mut found: Vec<usize> = (0..names.len()).filter(|&place| names[place] == *name).collect();
+        let mut found: Vec<usize> = (0..names.len())
+            .filter(|&place| names[place] == *name)
+            .collect();
         if found.is_empty() {
-            found.extend((0..names.len()).filter(|&place| names[place].to_lowercase() == name.to_lowercase()));
+            found.extend(
+                (0..names.len())
+                    .filter(|&place| names[place].to_lowercase() == name.to_lowercase()),
+            );
         }
         match found[..] {
             [only] => Ok(only),
@@ -41,7 +48,12 @@ impl Body<'_> {
             Some(name) if !name.is_empty() => quoted(name),
             _ => format!("`#{}`", column + 1),
         };
-        columns.iter().take(MAX_LISTED).map(choice).collect::<Vec<_>>().join(", ")
+        columns
+            .iter()
+            .take(MAX_LISTED)
+            .map(choice)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     pub(super) fn is_headed(&self, column: usize, words: Words) -> bool {
@@ -49,7 +61,8 @@ impl Body<'_> {
     }
 
     fn has_text(&self, column: usize) -> bool {
-        self.sample(column).any(|cell| !(cell.is_empty() || is_number(cell) || MISSING.has(cell)))
+        self.sample(column)
+            .any(|cell| !(cell.is_empty() || is_number(cell) || MISSING.has(cell)))
     }
 
     fn is_whole(&self, column: usize) -> bool {
@@ -65,16 +78,30 @@ impl Body<'_> {
         if let Some(column) = &source.column {
             return self.find(column);
         }
-        let having = |test: fn(&str) -> bool| (0..self.width).filter(move |&column| self.sample(column).any(test));
+        let having = |test: fn(&str) -> bool| {
+            (0..self.width).filter(move |&column| self.sample(column).any(test))
+        };
         // A column headed `count` has the values even if they are all damaged or missing.
         let may_have_values = having(|cell| cell.contains(char::is_numeric) || is_damaged(cell));
-        let headed: Vec<usize> = may_have_values.filter(|&column| self.is_headed(column, words)).collect();
-        let mut candidates = if headed.is_empty() { having(is_number).collect() } else { headed };
+        let headed: Vec<usize> = may_have_values
+            .filter(|&column| self.is_headed(column, words))
+            .collect();
+        let mut candidates = if headed.is_empty() {
+            having(is_number).collect()
+        } else {
+            headed
+        };
         // Each of these is set aside if another column is left.
-        let is_label =
-            |column| self.is_headed(column, LABEL) && !self.name(column).is_some_and(|name| name.starts_with("value"));
+        let is_label = |column| {
+            self.is_headed(column, LABEL)
+                && !self
+                    .name(column)
+                    .is_some_and(|name| name.starts_with("value"))
+        };
         let others: [&dyn Fn(usize) -> bool; 3] =
-            [&|column| self.is_index(column), &is_label, &|column| self.is_headed(column, STEP)];
+            [&|column| self.is_index(column), &is_label, &|column| {
+                self.is_headed(column, STEP)
+            }];
         for is_other in others {
             if !candidates.iter().all(|&column| is_other(column)) {
                 candidates.retain(|&column| !is_other(column));
@@ -85,7 +112,11 @@ impl Body<'_> {
             [] => Err(self.table.no_numbers()),
             [only] if self.is_index(only) => Ok(self.width - 1),
             [only] => Ok(only),
-            [left, right] if !self.is_headed(left, words) && self.are_plainly_labels(left, right) => Ok(right),
+            [left, right]
+                if !self.is_headed(left, words) && self.are_plainly_labels(left, right) =>
+            {
+                Ok(right)
+            }
             _ => Err(Error::new(format!(
                 "it has several columns of numbers; choose one as FILE:COLUMN, from {}",
                 self.choices(&candidates)
@@ -93,7 +124,8 @@ impl Body<'_> {
         }
     }
 
-    /// Whether a column with numbers in it can only be the labels of the `values`, and not values of its own.
+    /// Whether a column with numbers in it can only be the labels of the `values`, and not values
+    /// of its own.
     fn are_plainly_labels(&self, labels: usize, values: usize) -> bool {
         if self.has_text(labels) {
             return !self.has_text(values);
@@ -101,11 +133,14 @@ impl Body<'_> {
         // Classes are numbered from 0 or 1, though a few may be missing.
         let is_dense = |column: usize| {
             let numbers = || self.cells(column).filter_map(whole_number);
-            let are_small = numbers().max().is_some_and(|most| most < 2 * self.rows.len() as i64);
+            let are_small = numbers()
+                .max()
+                .is_some_and(|most| most < 2 * self.rows.len() as i64);
             are_small && numbers().min().is_some_and(|least| least <= 1) && self.is_distinct(column)
         };
         let are_classes = self.heading.is_none()
-            && (counts_from(self.cells(labels)).is_some() || (is_dense(labels) && !is_dense(values)));
+            && (counts_from(self.cells(labels)).is_some()
+                || (is_dense(labels) && !is_dense(values)));
         self.is_whole(labels) && self.is_distinct(labels) && (!self.is_whole(values) || are_classes)
     }
 
@@ -121,11 +156,13 @@ impl Body<'_> {
         let is_named = |column| self.is_headed(column, LABEL);
         let is_text_before = |column| column < values && self.has_text(column);
         let is_number_before = |column| {
-            let is_beside_values = self.is_headed(values, VALUE) || self.are_plainly_labels(column, values);
+            let is_beside_values =
+                self.is_headed(values, VALUE) || self.are_plainly_labels(column, values);
             column < values && !self.is_index(column) && self.is_whole(column) && is_beside_values
         };
         // A column of remarks has gaps, and one of labels has none.
-        let is_text_after = |column| self.has_text(column) && self.sample(column).all(|cell| !cell.is_empty());
+        let is_text_after =
+            |column| self.has_text(column) && self.sample(column).all(|cell| !cell.is_empty());
         // The first of these kinds that the table has is taken.
         let kinds: [&dyn Fn(usize) -> bool; 6] = [
             &|column| is_named(column) && self.has_text(column),
@@ -138,7 +175,11 @@ impl Body<'_> {
         let of_kind = |is_of_kind: &dyn Fn(usize) -> bool| {
             Vec::from_iter(others.iter().copied().filter(|&column| is_of_kind(column)))
         };
-        if let Some(columns) = kinds.into_iter().map(of_kind).find(|columns| !columns.is_empty()) {
+        if let Some(columns) = kinds
+            .into_iter()
+            .map(of_kind)
+            .find(|columns| !columns.is_empty())
+        {
             let standing = self.standing_of(columns[0]);
             return (columns, standing);
         }
@@ -149,16 +190,28 @@ impl Body<'_> {
                 && self.is_distinct(column)
                 && (column < values || (indices.is_empty() && self.is_whole(column)))
         });
-        let named_rows = indices.iter().copied().filter(|&column| self.standing_of(column) == Standing::Labels);
+        let named_rows = indices
+            .iter()
+            .copied()
+            .filter(|&column| self.standing_of(column) == Standing::Labels);
         match (Vec::from_iter(named_rows), doubtful.first()) {
             (named, _) if !named.is_empty() => ([named, doubtful].concat(), Standing::Labels),
             (_, Some(&column)) => {
                 let (name, are_whole) = (self.choices(&[column]), self.is_whole(column));
-                (vec![column], Standing::Column { name, are_whole, is_before_values: column < values })
+                (
+                    vec![column],
+                    Standing::Column {
+                        name,
+                        are_whole,
+                        is_before_values: column < values,
+                    },
+                )
             }
             (_, None) => indices
                 .first()
-                .map_or((Vec::new(), Standing::Labels), |&column| (vec![column], self.standing_of(column))),
+                .map_or((Vec::new(), Standing::Labels), |&column| {
+                    (vec![column], self.standing_of(column))
+                }),
         }
     }
 
@@ -166,15 +219,26 @@ impl Body<'_> {
         let is_unnamed = self.heading.is_none() || self.is_index(column);
         let are_quoted = self.table.look(self.rows.start).starts_with_quote;
         let first = counts_from(self.cells(column)).filter(|_| is_unnamed);
-        first.map_or(Standing::Labels, |first| Standing::RowNumbers { first, are_quoted })
+        first.map_or(Standing::Labels, |first| Standing::RowNumbers {
+            first,
+            are_quoted,
+        })
     }
 
     /// The labels of the `values`, if they have any, and where they are from.
-    pub(super) fn labels(&self, values: usize, source: &Source) -> Result<Option<(Labels, String)>, Error> {
+    pub(super) fn labels(
+        &self,
+        values: usize,
+        source: &Source,
+    ) -> Result<Option<(Labels, String)>, Error> {
         let (columns, standing) = match &source.labels {
-            Some(columns) => {
-                (columns.iter().map(|column| self.find(column)).collect::<Result<_, _>>()?, Standing::Labels)
-            }
+            Some(columns) => (
+                columns
+                    .iter()
+                    .map(|column| self.find(column))
+                    .collect::<Result<_, _>>()?,
+                Standing::Labels,
+            ),
             None => self.label_columns(values),
         };
         if columns.len() > 1 && source.labels.is_none() {
@@ -192,7 +256,19 @@ impl Body<'_> {
                 .join(" | ")
                 .into(),
         };
-        let from = columns.iter().map(|&column| self.describe(column)).collect::<Vec<_>>().join(" and ");
-        Ok((!columns.is_empty()).then(|| (Labels { texts: self.rows.clone().map(label).collect(), standing }, from)))
+        let from = columns
+            .iter()
+            .map(|&column| self.describe(column))
+            .collect::<Vec<_>>()
+            .join(" and ");
+        Ok((!columns.is_empty()).then(|| {
+            (
+                Labels {
+                    texts: self.rows.clone().map(label).collect(),
+                    standing,
+                },
+                from,
+            )
+        }))
     }
 }

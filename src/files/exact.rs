@@ -1,4 +1,5 @@
-//! TOML with each number kept as its text, so that 0.1 stays 1/10, and the exact values of those texts.
+//! TOML with each number kept as its text, so that 0.1 stays 1/10, and the exact values of those
+//! texts.
 
 use std::borrow::Cow;
 
@@ -15,24 +16,34 @@ use crate::language::parse_rational;
 /// The most that the exponents of one file may add up to. Those that a float can have do not count.
 const MAX_EXPONENTS: u64 = 20_000_000;
 
-/// Reads TOML into `T`, which sees as strings all floats, and the integers that are too long for 64 bits.
+/// Reads TOML into `T`, which sees as strings all floats, and the integers that are too long for 64
+/// bits.
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     let text = text.trim_start_matches('\u{feff}');
-    let at_line = |error: toml::de::Error| match error.span().filter(|span| text.get(span.clone()).is_some()) {
-        Some(span) => {
-            let start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
-            let line = text[start..].lines().next().unwrap_or_default();
-            let inside = |at: usize| (at - start).min(line.len());
-            let number = 1 + text[..start].matches('\n').count();
-            SyntaxError::new(line, inside(span.start)..inside(span.end), error.message()).on_line(number).into()
-        }
-        None => Error::new(error.message()),
-    };
+    let at_line =
+        |error: toml::de::Error| match error.span().filter(|span| text.get(span.clone()).is_some())
+        {
+            Some(span) => {
+                let start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
+                let line = text[start..].lines().next().unwrap_or_default();
+                let inside = |at: usize| (at - start).min(line.len());
+                let number = 1 + text[..start].matches('\n').count();
+                SyntaxError::new(line, inside(span.start)..inside(span.end), error.message())
+                    .on_line(number)
+                    .into()
+            }
+            None => Error::new(error.message()),
+        };
     let mut table = DeTable::parse(text).map_err(at_line)?;
     let mut exponents = 0;
-    table.get_mut().iter_mut().for_each(|(_, value)| keep_as_text(value, &mut exponents));
+    table
+        .get_mut()
+        .iter_mut()
+        .for_each(|(_, value)| keep_as_text(value, &mut exponents));
     if exponents >= MAX_EXPONENTS {
-        return Err(Error::beyond_limit(format!("its exponents are beyond the limit of {MAX_EXPONENTS} in all")));
+        return Err(Error::beyond_limit(format!(
+            "its exponents are beyond the limit of {MAX_EXPONENTS} in all"
+        )));
     }
     T::deserialize(toml::de::Deserializer::from(table)).map_err(at_line)
 }
@@ -46,12 +57,27 @@ fn keep_as_text(value: &mut Spanned<DeValue>, exponents: &mut u64) {
             *value = DeValue::String(whole.to_string().into());
         }
         DeValue::Datetime(date) => *value = DeValue::String(date.to_string().into()),
-        DeValue::Array(items) => items.iter_mut().for_each(|item| keep_as_text(item, exponents)),
-        DeValue::Table(table) => table.iter_mut().for_each(|(_, item)| keep_as_text(item, exponents)),
+        DeValue::Array(items) => items
+            .iter_mut()
+            .for_each(|item| keep_as_text(item, exponents)),
+        DeValue::Table(table) => table
+            .iter_mut()
+            .for_each(|(_, item)| keep_as_text(item, exponents)),
         DeValue::String(_) | DeValue::Integer(_) | DeValue::Boolean(_) => {}
     }
-    let exponent = |part: &str| part.trim().rsplit_once(['e', 'E'])?.1.parse::<i16>().ok().map(i16::unsigned_abs);
-    let sizes = value.as_str().into_iter().flat_map(|text| text.split('/')).filter_map(exponent);
+    let exponent = |part: &str| {
+        part.trim()
+            .rsplit_once(['e', 'E'])?
+            .1
+            .parse::<i16>()
+            .ok()
+            .map(i16::unsigned_abs)
+    };
+    let sizes = value
+        .as_str()
+        .into_iter()
+        .flat_map(|text| text.split('/'))
+        .filter_map(exponent);
     *exponents += sizes.filter(|size| *size > 400).map(u64::from).sum::<u64>();
 }
 
@@ -61,17 +87,30 @@ pub fn exact_toml(text: &str) -> Result<Map<String, Json>, Error> {
 
 /// A number as it is typed, or as a witness prints one that is close to 1: `1-1e-30`.
 pub fn exact_number(text: &str) -> Result<Rational, Error> {
-    let near_one = text.trim().strip_prefix('1').filter(|offset| offset.starts_with(['+', '-']));
+    let near_one = text
+        .trim()
+        .strip_prefix('1')
+        .filter(|offset| offset.starts_with(['+', '-']));
     let value = to_rug(&parse_rational(near_one.unwrap_or(text)).map_err(Error::new)?);
-    Ok(if near_one.is_some() { value + 1u8 } else { value })
+    Ok(if near_one.is_some() {
+        value + 1u8
+    } else {
+        value
+    })
 }
 
 pub fn json_items(json: &Json) -> Result<&[Json], Error> {
-    json.as_array().map(Vec::as_slice).ok_or_else(|| Error::new(format!("expected a list, not {json}")))
+    json.as_array()
+        .map(Vec::as_slice)
+        .ok_or_else(|| Error::new(format!("expected a list, not {json}")))
 }
 
 pub fn json_number(json: &Json) -> Result<Rational, Error> {
-    exact_number(&json.as_str().map_or_else(|| json.to_string(), str::to_owned))
+    exact_number(
+        &json
+            .as_str()
+            .map_or_else(|| json.to_string(), str::to_owned),
+    )
 }
 
 pub fn json_numbers(json: &Json) -> Result<Vec<Rational>, Error> {

@@ -1,4 +1,5 @@
-//! JSON as a table: a list, an object of labels and values, JSON Lines, or any layout of pandas' `to_json`.
+//! JSON as a table: a list, an object of labels and values, JSON Lines, or any layout of pandas'
+//! `to_json`.
 //!
 //! Numbers are kept as their text, so that 0.1 stays 1/10.
 
@@ -22,9 +23,11 @@ const KEYS: &str = "key";
 
 /// A CSV file may start with a bracket, as in `[0,1),5`, but then it does not end with one.
 pub(super) fn is_json(path: &Path, text: &str) -> bool {
-    let is_named = path
-        .extension()
-        .is_some_and(|own| ["json", "jsonl", "ndjson"].iter().any(|known| own.eq_ignore_ascii_case(known)));
+    let is_named = path.extension().is_some_and(|own| {
+        ["json", "jsonl", "ndjson"]
+            .iter()
+            .any(|known| own.eq_ignore_ascii_case(known))
+    });
     let text = text.trim();
     (is_named && !text.is_empty()) || (text.starts_with(['[', '{']) && text.ends_with([']', '}']))
 }
@@ -32,10 +35,15 @@ pub(super) fn is_json(path: &Path, text: &str) -> bool {
 pub(super) fn table(text: &str, source: &mut Source, purpose: Purpose) -> Result<Table, Error> {
     let mut documents = Vec::new();
     for document in serde_json::Deserializer::from_str(text).into_iter() {
-        documents.push(document.map_err(|cause| Error::new(format!("it is not valid JSON: {cause}")))?);
+        documents
+            .push(document.map_err(|cause| Error::new(format!("it is not valid JSON: {cause}")))?);
         purpose.allow_rows(documents.len())?;
     }
-    let mut reader = Reader { source, purpose, depth: 0 };
+    let mut reader = Reader {
+        source,
+        purpose,
+        depth: 0,
+    };
     match documents[..] {
         [only] if is_nested(only) => reader.value(only),
         _ => reader.list(&documents),
@@ -58,7 +66,9 @@ fn is_nested(value: &RawValue) -> bool {
 fn cell(value: &RawValue) -> Cow<'_, str> {
     match value.get() {
         "null" => "".into(),
-        written if written.starts_with('"') => serde_json::from_str(written).map_or(written.into(), Cow::Owned),
+        written if written.starts_with('"') => {
+            serde_json::from_str(written).map_or(written.into(), Cow::Owned)
+        }
         written => written.into(),
     }
 }
@@ -72,7 +82,10 @@ struct Items<'a> {
 
 impl<'a> Items<'a> {
     fn get(&self, key: &str) -> Option<&'a RawValue> {
-        self.keys.iter().position(|own| own == key).map(|place| self.values[place])
+        self.keys
+            .iter()
+            .position(|own| own == key)
+            .map(|place| self.values[place])
     }
 
     fn cells(&self) -> impl Iterator<Item = Cow<'a, str>> {
@@ -94,7 +107,9 @@ impl<'a> Visitor<'a> for Collect {
         let mut items = Items::default();
         while let Some(value) = list.next_element()? {
             items.values.push(value);
-            self.0.allow_rows(items.values.len()).map_err(A::Error::custom)?;
+            self.0
+                .allow_rows(items.values.len())
+                .map_err(A::Error::custom)?;
         }
         Ok(items)
     }
@@ -104,7 +119,9 @@ impl<'a> Visitor<'a> for Collect {
         while let Some((key, value)) = object.next_entry()? {
             items.keys.push(key);
             items.values.push(value);
-            self.0.allow_rows(items.values.len()).map_err(A::Error::custom)?;
+            self.0
+                .allow_rows(items.values.len())
+                .map_err(A::Error::custom)?;
         }
         Ok(items)
     }
@@ -118,10 +135,14 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn items<'a>(&self, value: &'a RawValue) -> Result<Items<'a>, Error> {
-        let items = serde_json::Deserializer::from_str(value.get()).deserialize_any(Collect(self.purpose));
+        let items =
+            serde_json::Deserializer::from_str(value.get()).deserialize_any(Collect(self.purpose));
         let items = items.map_err(|cause| Error::new(cause.to_string()))?;
         match first_repeat(items.keys.iter().map(String::as_str)) {
-            Some(place) => Err(Error::new(format!("the key {} stands twice", quoted(&items.keys[place])))),
+            Some(place) => Err(Error::new(format!(
+                "the key {} stands twice",
+                quoted(&items.keys[place])
+            ))),
             None => Ok(items),
         }
     }
@@ -132,19 +153,33 @@ impl Reader<'_> {
             return Err(Error::new("it is nested too deeply to be a table"));
         }
         let items = self.items(value)?;
-        if is_list(value) { self.list(&items.values) } else { self.object(&items) }
+        if is_list(value) {
+            self.list(&items.values)
+        } else {
+            self.object(&items)
+        }
     }
 
     fn list(&mut self, values: &[&RawValue]) -> Result<Table, Error> {
         let kind = |value: &RawValue| (is_list(value), is_object(value));
-        if let Some(odd) = values.iter().position(|value| kind(value) != kind(values[0])) {
-            return Err(Error::new(format!("entry {} is of another kind than the first", odd + 1)));
+        if let Some(odd) = values
+            .iter()
+            .position(|value| kind(value) != kind(values[0]))
+        {
+            return Err(Error::new(format!(
+                "entry {} is of another kind than the first",
+                odd + 1
+            )));
         }
         match values {
             [only] if is_list(only) => self.value(only),
             [first, ..] if is_object(first) => self.records(values, None),
             [first, ..] if is_list(first) => {
-                let heading = if self.items(first)?.values.len() > 1 { Heading::Unknown } else { Heading::Absent };
+                let heading = if self.items(first)?.values.len() > 1 {
+                    Heading::Unknown
+                } else {
+                    Heading::Absent
+                };
                 self.rows(values, None, heading)
             }
             _ => self.rows(values, None, Heading::Absent),
@@ -152,7 +187,12 @@ impl Reader<'_> {
     }
 
     /// Each value is one row: a list, or one cell. An `index` gives each a first cell.
-    fn rows(&self, values: &[&RawValue], index: Option<&[String]>, heading: Heading) -> Result<Table, Error> {
+    fn rows(
+        &self,
+        values: &[&RawValue],
+        index: Option<&[String]>,
+        heading: Heading,
+    ) -> Result<Table, Error> {
         let mut table = Table::new(Format::Json, heading);
         for (row, value) in values.iter().enumerate() {
             let name = index.map(|index| Cow::from(&index[row]));
@@ -188,20 +228,32 @@ impl Reader<'_> {
     }
 
     fn object(&mut self, object: &Items) -> Result<Table, Error> {
-        let nested: Vec<usize> = (0..object.values.len()).filter(|&place| is_nested(object.values[place])).collect();
+        let nested: Vec<usize> = (0..object.values.len())
+            .filter(|&place| is_nested(object.values[place]))
+            .collect();
         if nested.is_empty() {
-            return self.rows(&object.values, Some(&object.keys), Heading::Given(vec![KEYS.into(), "value".into()]));
+            return self.rows(
+                &object.values,
+                Some(&object.keys),
+                Heading::Given(vec![KEYS.into(), "value".into()]),
+            );
         }
         if let Some(table) = self.of_pandas(object)? {
             return Ok(table);
         }
-        let chosen = nested.iter().copied().find(|&place| Some(&*object.keys[place]) == self.source.column_name());
+        let chosen = nested
+            .iter()
+            .copied()
+            .find(|&place| Some(&*object.keys[place]) == self.source.column_name());
         // A number beside a list may be a mass, where a string is only a remark.
         let has_numbers = object.values.iter().any(|value| is_number(value.get()));
         if chosen.is_none() && has_numbers {
             return Err(several(object));
         }
-        if chosen.is_none() && object.values.iter().all(|value| is_object(value)) && self.has_row_keys(object)? {
+        if chosen.is_none()
+            && object.values.iter().all(|value| is_object(value))
+            && self.has_row_keys(object)?
+        {
             return self.records(&object.values, Some(&object.keys));
         }
         let leading = chosen.unwrap_or(nested[0]);
@@ -220,27 +272,45 @@ impl Reader<'_> {
 
     /// The layouts `split` and `table`, which keep their rows under `data`.
     fn of_pandas(&self, object: &Items) -> Result<Option<Table>, Error> {
-        let list =
-            |key: &str| object.get(key).filter(|value| is_list(value)).map(|value| self.items(value)).transpose();
+        let list = |key: &str| {
+            object
+                .get(key)
+                .filter(|value| is_list(value))
+                .map(|value| self.items(value))
+                .transpose()
+        };
         let texts = |items: Items| items.cells().map(Cow::into_owned).collect::<Vec<String>>();
-        let Some(data) = list("data")?.filter(|_| self.source.column_name() != Some("data")) else { return Ok(None) };
+        let Some(data) = list("data")?.filter(|_| self.source.column_name() != Some("data")) else {
+            return Ok(None);
+        };
         if object.get("schema").is_some() {
             return self.records(&data.values, None).map(Some);
         }
         // A series has a name where a data frame has columns.
-        let name = object
-            .get("name")
-            .map(|name| vec![Some(cell(name)).filter(|name| !name.is_empty()).map_or("value".into(), Cow::into_owned)]);
-        let Some(names) = list("columns")?.map(texts).or(name) else { return Ok(None) };
+        let name = object.get("name").map(|name| {
+            vec![
+                Some(cell(name))
+                    .filter(|name| !name.is_empty())
+                    .map_or("value".into(), Cow::into_owned),
+            ]
+        });
+        let Some(names) = list("columns")?.map(texts).or(name) else {
+            return Ok(None);
+        };
         let index = list("index")?.map(texts);
-        if index.as_ref().is_some_and(|index| index.len() != data.values.len()) {
+        if index
+            .as_ref()
+            .is_some_and(|index| index.len() != data.values.len())
+        {
             return Err(Error::new("`index` and `data` have different lengths"));
         }
         let heading = index.iter().map(|_| KEYS.to_owned()).chain(names).collect();
-        self.rows(&data.values, index.as_deref(), Heading::Given(heading)).map(Some)
+        self.rows(&data.values, index.as_deref(), Heading::Given(heading))
+            .map(Some)
     }
 
-    /// Whether an object of objects has a key for each row, as in pandas' layout `index`, and not for each column.
+    /// Whether an object of objects has a key for each row, as in pandas' layout `index`, and not
+    /// for each column.
     fn has_row_keys(&self, object: &Items) -> Result<bool, Error> {
         let (outer, inner) = (&object.keys, self.items(object.values[0])?.keys);
         let name = self.source.column_name();
@@ -257,13 +327,18 @@ impl Reader<'_> {
         })
     }
 
-    /// Each key holds a column: a list, or an object with a key for each row. Those with other rows than
-    /// the `leading` one are no part of its table, which is an error unless it `is_chosen`.
+    /// Each key holds a column: a list, or an object with a key for each row. Those with other rows
+    /// than the `leading` one are no part of its table, which is an error unless it `is_chosen`.
     fn columns(&self, object: &Items, leading: usize, is_chosen: bool) -> Result<Table, Error> {
         let rows = self.items(object.values[leading])?;
         let mut heading = Vec::from_iter((!rows.keys.is_empty()).then(|| KEYS.to_owned()));
         let mut columns = Vec::new();
-        for (key, value) in object.keys.iter().zip(&object.values).filter(|(_, value)| is_nested(value)) {
+        for (key, value) in object
+            .keys
+            .iter()
+            .zip(&object.values)
+            .filter(|(_, value)| is_nested(value))
+        {
             let column = self.items(value)?;
             if column.keys == rows.keys && column.values.len() == rows.values.len() {
                 heading.push(key.clone());
@@ -275,7 +350,11 @@ impl Reader<'_> {
         let mut table = Table::new(Format::Json, Heading::Given(heading));
         for row in 0..rows.values.len() {
             let name = rows.keys.get(row).map(Cow::from);
-            table.push_row(name.into_iter().chain(columns.iter().map(|column| cell(column[row]))), None)?;
+            table.push_row(
+                name.into_iter()
+                    .chain(columns.iter().map(|column| cell(column[row]))),
+                None,
+            )?;
         }
         Ok(table)
     }
@@ -283,5 +362,8 @@ impl Reader<'_> {
 
 fn several(object: &Items) -> Error {
     let keys: Vec<String> = object.keys.iter().take(8).map(|key| quoted(key)).collect();
-    Error::new(format!("it has several parts; choose one as FILE:KEY, from {}", keys.join(", ")))
+    Error::new(format!(
+        "it has several parts; choose one as FILE:KEY, from {}",
+        keys.join(", ")
+    ))
 }

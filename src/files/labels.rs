@@ -14,11 +14,13 @@ pub struct Labels {
     pub standing: Standing,
 }
 
-/// How sure it is that they are labels. One file often cannot tell, and it matters only beside another.
+/// How sure it is that they are labels. One file often cannot tell, and it matters only beside
+/// another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Standing {
     Labels,
-    /// Unnamed numbers that count up from 0 or 1: classes, or only the places of the rows. R quotes its own.
+    /// Unnamed numbers that count up from 0 or 1: classes, or only the places of the rows. R quotes
+    /// its own.
     RowNumbers {
         first: i64,
         are_quoted: bool,
@@ -35,11 +37,15 @@ pub enum Standing {
 
 /// An accented letter is one character on some systems, and two on others.
 pub(super) fn normalised(label: &str) -> Cow<'_, str> {
-    if label.is_ascii() { label.into() } else { label.nfc().collect::<String>().into() }
+    if label.is_ascii() {
+        label.into()
+    } else {
+        label.nfc().collect::<String>().into()
+    }
 }
 
-/// Whether the labels are plainly one series, as `a`, `b`, `c` or `class 1`, `class 2` are. Neither a
-/// heading nor a total is part of one.
+/// Whether the labels are plainly one series, as `a`, `b`, `c` or `class 1`, `class 2` are. Neither
+/// a heading nor a total is part of one.
 pub(super) fn are_alike<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> bool {
     let stem = |label: &'a str| match label.trim_end_matches(|c: char| c.is_ascii_digit()) {
         _ if is_number(label) => Some(""),
@@ -47,5 +53,8 @@ pub(super) fn are_alike<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> bo
         stem => (stem.len() < label.len()).then_some(stem),
     };
     let mut stems = labels.map(stem);
-    stems.next().flatten().is_some_and(|first| stems.all(|stem| stem == Some(first)))
+    stems
+        .next()
+        .flatten()
+        .is_some_and(|first| stems.all(|stem| stem == Some(first)))
 }

@@ -16,11 +16,14 @@ use super::words::{INDEX, LABEL, REMARK, TOTAL, VALUE};
 use crate::error::Error;
 
 pub const MAX_LETTERS: usize = 10_000_000;
-/// With this many decimals, a number was rounded by a program. With fewer, the rounding is too large to undo.
+/// With this many decimals, a number was rounded by a program. With fewer, the rounding is too
+/// large to undo.
 const MANY_DECIMALS: i16 = 9;
 
 pub fn too_many_letters() -> Error {
-    Error::beyond_limit(format!("it has more letters than the limit of {MAX_LETTERS}"))
+    Error::beyond_limit(format!(
+        "it has more letters than the limit of {MAX_LETTERS}"
+    ))
 }
 
 /// Nonnegative numbers, which need not sum to 1.
@@ -33,8 +36,8 @@ pub struct Masses {
     /// Which rows and columns were taken.
     pub reading: String,
     pub notes: Vec<String>,
-    /// Whether the first row is a lone `0`, which may be pandas' heading. It is kept as a letter with
-    /// no mass, which changes no divergence if the other file has it too.
+    /// Whether the first row is a lone `0`, which may be pandas' heading. It is kept as a letter
+    /// with no mass, which changes no divergence if the other file has it too.
     pub starts_with_zero: bool,
 }
 
@@ -44,19 +47,24 @@ impl Masses {
         let count = Rational::from(self.weights.len());
         let of_floats = count.clone() >> self.precision.unwrap_or(52);
         let decimal = |weight: &Weight| match weight {
-            Weight::Scaled { digits, base: 10, exponent } if *digits > 0 => {
-                Some((digits.ilog10() as i16 + 1, -exponent))
-            }
+            Weight::Scaled {
+                digits,
+                base: 10,
+                exponent,
+            } if *digits > 0 => Some((digits.ilog10() as i16 + 1, -exponent)),
             _ => None,
         };
-        let most = |part: fn((i16, i16)) -> i16| self.weights.iter().filter_map(decimal).map(part).max();
+        let most =
+            |part: fn((i16, i16)) -> i16| self.weights.iter().filter_map(decimal).map(part).max();
         let unit = |places: Option<i16>| {
             let places = places.filter(|places| *places >= MANY_DECIMALS);
-            places.map_or(Rational::new(), |places| Rational::from(10).pow(-i32::from(places)))
+            places.map_or(Rational::new(), |places| {
+                Rational::from(10).pow(-i32::from(places))
+            })
         };
         // pandas' JSON keeps 10 decimals, and R keeps 15 significant digits.
-        let of_decimals =
-            (unit(most(|(_, decimals)| decimals)) * count / 2u8).max(unit(most(|(digits, _)| digits)) * 5u8);
+        let of_decimals = (unit(most(|(_, decimals)| decimals)) * count / 2u8)
+            .max(unit(most(|(digits, _)| digits)) * 5u8);
         let allowance = of_floats.max(of_decimals).min(Rational::from((1, 128)));
         (sum.clone() - 1u8).abs() <= allowance
     }
@@ -71,10 +79,21 @@ pub fn read_masses(source: &Source, are_counts: bool) -> Result<Masses, Error> {
     if body.rows.len().max(body.width) > MAX_LETTERS + usize::from(body.width > 1) {
         return Err(too_many_letters());
     }
-    let numbers = (table.format, if are_counts { Size::Relative } else { Size::Small });
+    let numbers = (
+        table.format,
+        if are_counts {
+            Size::Relative
+        } else {
+            Size::Small
+        },
+    );
     let row = body.columns_of_row(&source);
     let place = |index: usize| match &row {
-        Some(columns) => format!("{}, column {}", table.place(body.rows.start), columns.start + index + 1),
+        Some(columns) => format!(
+            "{}, column {}",
+            table.place(body.rows.start),
+            columns.start + index + 1
+        ),
         None => table.place(body.rows.start + index),
     };
     let mut masses = match row.clone() {
@@ -82,11 +101,14 @@ pub fn read_masses(source: &Source, are_counts: bool) -> Result<Masses, Error> {
         None => from_column(&body, &source, numbers, place)?,
     };
     // Programs write no total below a bare list or an array.
-    let is_bare = masses.labels.is_none() && (row.is_some() || !table.is_delimited() || is_from_numpy(&body));
+    let is_bare =
+        masses.labels.is_none() && (row.is_some() || !table.is_delimited() || is_from_numpy(&body));
     let total = match source.has_total {
         Some(has_total) => has_total.then(|| masses.weights.len() - 1),
         None if is_bare => None,
-        None => total_among(&masses, are_counts).map_err(|(index, error)| error.within(place(index)))?,
+        None => {
+            total_among(&masses, are_counts).map_err(|(index, error)| error.within(place(index)))?
+        }
     };
     if let Some(labels) = &masses.labels {
         ensure_distinct(labels, total).map_err(|(index, error)| error.within(place(index)))?;
@@ -94,50 +116,81 @@ pub fn read_masses(source: &Source, are_counts: bool) -> Result<Masses, Error> {
     if let Some(total) = total {
         masses.weights.remove(total);
         if let Some(Labels { texts, .. }) = &mut masses.labels {
-            *texts = texts.iter().enumerate().filter(|(index, _)| *index != total).map(|(_, label)| label).collect();
+            *texts = texts
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| *index != total)
+                .map(|(_, label)| label)
+                .collect();
         }
-        masses.notes.push(format!("{} is the total of the others, and was left out", place(total)));
+        masses.notes.push(format!(
+            "{} is the total of the others, and was left out",
+            place(total)
+        ));
     }
     if masses.weights.len() > MAX_LETTERS {
         return Err(too_many_letters());
     }
-    Ok(Masses { precision: if let Format::Array(precision) = table.format { precision } else { None }, ..masses })
+    Ok(Masses {
+        precision: if let Format::Array(precision) = table.format {
+            precision
+        } else {
+            None
+        },
+        ..masses
+    })
 }
 
 /// `savetxt` writes every number with an exponent.
 fn is_from_numpy(body: &Body) -> bool {
-    body.sample(body.width - 1).all(|cell| cell.contains("e+") || cell.contains("e-"))
+    body.sample(body.width - 1)
+        .all(|cell| cell.contains("e+") || cell.contains("e-"))
 }
 
 impl Body<'_> {
-    /// If the values run along one row, their columns. The row may have a name before them, and remarks after.
+    /// If the values run along one row, their columns. The row may have a name before them, and
+    /// remarks after.
     pub(super) fn columns_of_row(&self, source: &Source) -> Option<Range<usize>> {
         if self.rows.len() != 1 || source.column.is_some() {
             return None;
         }
         let cell = |column: usize| self.table.cell(self.rows.start, column);
-        // In `label,count` over `0,5` the one row is one letter. A heading such as `x,y` or `p,q` has labels.
+        // In `label,count` over `0,5` the one row is one letter. A heading such as `x,y` or `p,q`
+        // has labels.
         let is_role = |column: usize| {
-            self.name(column).is_some_and(|name| name.len() > 1 && (LABEL.has(name) || INDEX.has(name)))
+            self.name(column)
+                .is_some_and(|name| name.len() > 1 && (LABEL.has(name) || INDEX.has(name)))
         };
-        let is_value =
-            is_number(cell(0)) || is_damaged(cell(0)) || (self.heading.is_some() && cell(0).split(' ').any(is_number));
+        let is_value = is_number(cell(0))
+            || is_damaged(cell(0))
+            || (self.heading.is_some() && cell(0).split(' ').any(is_number));
         let first = usize::from(!is_value || self.name(0) == Some("") || is_role(0));
-        let is_remark = |column: &usize| self.is_headed(*column, REMARK) && !is_number(cell(*column));
+        let is_remark =
+            |column: &usize| self.is_headed(*column, REMARK) && !is_number(cell(*column));
         let columns = first..self.width - (first..self.width).rev().take_while(is_remark).count();
-        let has_label_column =
-            columns.clone().any(is_role) && columns.clone().any(|column| self.is_headed(column, VALUE));
-        let values = columns.clone().filter(|&column| is_number(cell(column)) || (column == 0 && is_value));
+        let has_label_column = columns.clone().any(is_role)
+            && columns.clone().any(|column| self.is_headed(column, VALUE));
+        let values = columns
+            .clone()
+            .filter(|&column| is_number(cell(column)) || (column == 0 && is_value));
         (values.count() > 1 && !has_label_column).then_some(columns)
     }
 
-    pub(super) fn along_row(&self, columns: Range<usize>) -> impl ExactSizeIterator<Item = &str> + Clone {
+    pub(super) fn along_row(
+        &self,
+        columns: Range<usize>,
+    ) -> impl ExactSizeIterator<Item = &str> + Clone {
         columns.map(|column| self.table.cell(self.rows.start, column))
     }
 
     pub(super) fn summary_of_row(&self, columns: &Range<usize>) -> String {
-        let name = (columns.start > 0).then(|| format!(", named {}", quoted(self.table.cell(self.rows.start, 0))));
-        format!("one row of {} values{}", columns.len(), name.unwrap_or_default())
+        let name = (columns.start > 0)
+            .then(|| format!(", named {}", quoted(self.table.cell(self.rows.start, 0))));
+        format!(
+            "one row of {} values{}",
+            columns.len(),
+            name.unwrap_or_default()
+        )
     }
 }
 
@@ -149,18 +202,41 @@ fn from_row(
     place: impl Fn(usize) -> String,
 ) -> Result<Masses, Error> {
     let weights = read_weights(body.along_row(columns.clone()), numbers, "the mass", place)?;
-    let names = body.heading.as_ref().filter(|_| source.labels.as_ref().is_none_or(|columns| !columns.is_empty()));
+    let names = body.heading.as_ref().filter(|_| {
+        source
+            .labels
+            .as_ref()
+            .is_none_or(|columns| !columns.is_empty())
+    });
     let labels = names.map(|names| {
         let standing = match counts_from(names[columns.clone()].iter().map(String::as_str)) {
             _ if body.is_heading_a_comment => Standing::Comment,
-            Some(first) => Standing::RowNumbers { first, are_quoted: false },
+            Some(first) => Standing::RowNumbers {
+                first,
+                are_quoted: false,
+            },
             None => Standing::Labels,
         };
-        Labels { texts: names[columns.clone()].iter().map(|name| normalised(name)).collect(), standing }
+        Labels {
+            texts: names[columns.clone()]
+                .iter()
+                .map(|name| normalised(name))
+                .collect(),
+            standing,
+        }
     });
-    let from = if labels.is_some() && !body.is_heading_a_comment { "; labels from the heading" } else { "" };
+    let from = if labels.is_some() && !body.is_heading_a_comment {
+        "; labels from the heading"
+    } else {
+        ""
+    };
     let reading = body.summary_of_row(&columns) + from;
-    Ok(Masses { weights, labels, reading, ..Masses::default() })
+    Ok(Masses {
+        weights,
+        labels,
+        reading,
+        ..Masses::default()
+    })
 }
 
 fn from_column(
@@ -173,15 +249,27 @@ fn from_column(
     let labels = body.labels(values, source)?;
     let weights = read_weights(body.cells(values), numbers, "the mass", place)?;
     let of_labels = match &labels {
-        Some((Labels { standing: Standing::Column { .. }, .. }, _)) | None => String::new(),
+        Some((
+            Labels {
+                standing: Standing::Column { .. },
+                ..
+            },
+            _,
+        ))
+        | None => String::new(),
         Some((_, from)) => format!("labels from {from}, "),
     };
     let is_plain_list = body.width == 1 && body.heading.is_none();
-    let of_columns =
-        if is_plain_list { String::new() } else { format!("; {of_labels}values from {}", body.describe(values)) };
+    let of_columns = if is_plain_list {
+        String::new()
+    } else {
+        format!("; {of_labels}values from {}", body.describe(values))
+    };
     Ok(Masses {
         reading: body.summary(weights.len()) + &of_columns,
-        starts_with_zero: is_plain_list && body.table.is_delimited() && body.table.cell(body.rows.start, 0) == "0",
+        starts_with_zero: is_plain_list
+            && body.table.is_delimited()
+            && body.table.cell(body.rows.start, 0) == "0",
         weights,
         labels: labels.map(|(labels, _)| labels),
         ..Masses::default()
@@ -193,7 +281,10 @@ type Misplaced = (usize, Error);
 
 /// The place of the entry that is the total of the others, if there is one.
 fn total_among(masses: &Masses, are_counts: bool) -> Result<Option<usize>, Misplaced> {
-    let (weights, labels) = (&masses.weights, masses.labels.as_ref().map(|labels| &labels.texts));
+    let (weights, labels) = (
+        &masses.weights,
+        masses.labels.as_ref().map(|labels| &labels.texts),
+    );
     let (sum, last) = (sum_of(weights), weights.len() - 1);
     // Whether an entry is the sum of the others, to within one part in `parts`.
     let is_sum = |index: usize, parts: u64| {
@@ -202,14 +293,24 @@ fn total_among(masses: &Masses, are_counts: bool) -> Result<Option<usize>, Mispl
     };
     let is_named = |index: usize| labels.is_some_and(|labels| TOTAL.has(labels.get(index)));
     // The entries above a total may each have been rounded.
-    if let Some(total) = [last, 0].into_iter().find(|&index| is_named(index) && is_sum(index, 50)) {
+    if let Some(total) = [last, 0]
+        .into_iter()
+        .find(|&index| is_named(index) && is_sum(index, 50))
+    {
         return Ok(Some(total));
     }
     let entry = weights[last].to_rational();
-    let is_stale_total =
-        is_named(last) && last > 0 && weights[..last].iter().all(|weight| weight.to_rational() < entry);
+    let is_stale_total = is_named(last)
+        && last > 0
+        && weights[..last]
+            .iter()
+            .all(|weight| weight.to_rational() < entry);
     // Among masses, a last entry of 1/2 is the sum of the others in every distribution that has it.
-    let may_be_total = weights.iter().filter(|weight| !weight.is_zero()).nth(2).is_some()
+    let may_be_total = weights
+        .iter()
+        .filter(|weight| !weight.is_zero())
+        .nth(2)
+        .is_some()
         && is_sum(last, 1_000_000_000)
         && (are_counts || entry > 0.75)
         && !labels.is_some_and(|labels| are_alike(labels.iter()));
@@ -221,8 +322,14 @@ fn total_among(masses: &Masses, are_counts: bool) -> Result<Option<usize>, Mispl
     } else {
         "this is named a total, and is not the sum of the others"
     };
-    let readings = "it can be read as their total (FILE:total=yes) or as one more letter (FILE:total=no)";
-    Err((last, Error::new(format!("{fact}, so {readings}; write the one that you mean"))))
+    let readings =
+        "it can be read as their total (FILE:total=yes) or as one more letter (FILE:total=no)";
+    Err((
+        last,
+        Error::new(format!(
+            "{fact}, so {readings}; write the one that you mean"
+        )),
+    ))
 }
 
 fn ensure_distinct(labels: &Labels, total: Option<usize>) -> Result<(), Misplaced> {
@@ -230,12 +337,19 @@ fn ensure_distinct(labels: &Labels, total: Option<usize>) -> Result<(), Misplace
     if matches!(labels.standing, Standing::Column { .. } | Standing::Comment) {
         return Ok(());
     }
-    let fault = match (0..labels.texts.len()).find(|&index| labels.texts.get(index).is_empty() && Some(index) != total)
+    let fault = match (0..labels.texts.len())
+        .find(|&index| labels.texts.get(index).is_empty() && Some(index) != total)
     {
         Some(index) => Some((index, "the label is missing".to_owned())),
-        None => first_repeat(labels.texts.iter())
-            .map(|index| (index, format!("the label {} stands twice", quoted(labels.texts.get(index))))),
+        None => first_repeat(labels.texts.iter()).map(|index| {
+            (
+                index,
+                format!("the label {} stands twice", quoted(labels.texts.get(index))),
+            )
+        }),
     };
     let hint = "if the labels are elsewhere, write FILE:labels=COLUMN, FILE:labels=A+B or FILE:labels=none";
-    fault.map_or(Ok(()), |(index, fault)| Err((index, Error::new(format!("{fault}; {hint}")))))
+    fault.map_or(Ok(()), |(index, fault)| {
+        Err((index, Error::new(format!("{fault}; {hint}"))))
+    })
 }

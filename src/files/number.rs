@@ -1,5 +1,5 @@
-//! The number in a cell: a decimal with a point or a comma, a fraction or a percentage, perhaps with
-//! its digits in groups.
+//! The number in a cell: a decimal with a point or a comma, a fraction or a percentage, perhaps
+//! with its digits in groups.
 
 use std::borrow::Cow;
 
@@ -25,7 +25,8 @@ struct Numeral<'a> {
     /// A decimal with a point, or a fraction of two.
     size: Cow<'a, str>,
     is_percentage: bool,
-    /// The point or comma that the cell has before its decimals, and the one that it has between groups.
+    /// The point or comma that the cell has before its decimals, and the one that it has between
+    /// groups.
     decimal_mark: Option<char>,
     group_mark: Option<char>,
 }
@@ -40,14 +41,22 @@ fn decimal_parts(text: &str) -> Option<(&str, &str, &str)> {
     let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let exponent_digits = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
     let has_digits = whole.len() + decimals.len() > 0 && !exponent_digits.is_empty();
-    (has_digits && [whole, decimals, exponent_digits].into_iter().all(is_digits)).then_some((whole, decimals, exponent))
+    (has_digits
+        && [whole, decimals, exponent_digits]
+            .into_iter()
+            .all(is_digits))
+    .then_some((whole, decimals, exponent))
 }
 
-/// Whether the text is one to three digits, and then groups of three, with one of `marks` before each.
+/// Whether the text is one to three digits, and then groups of three, with one of `marks` before
+/// each.
 fn is_grouped(text: &str, marks: &[char]) -> bool {
     let mut groups = text.split(marks);
-    let leads = |first: &str| (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0');
-    text.contains(marks) && groups.next().is_some_and(leads) && groups.all(|group| group.len() == 3 && is_digits(group))
+    let leads =
+        |first: &str| (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0');
+    text.contains(marks)
+        && groups.next().is_some_and(leads)
+        && groups.all(|group| group.len() == 3 && is_digits(group))
 }
 
 /// The mark of a cell such as `1.200`, which may be before decimals or between thousands.
@@ -60,30 +69,52 @@ impl Numeral<'_> {
     /// A doubtful mark is before decimals, unless it is `thousands`.
     fn read(cell: &str, thousands: Option<char>) -> Option<Numeral<'_>> {
         let unsigned = cell.strip_prefix(['+', '-', '−']).unwrap_or(cell);
-        if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.' || first == ',') {
+        if !unsigned
+            .starts_with(|first: char| first.is_ascii_digit() || first == '.' || first == ',')
+        {
             return None;
         }
         let size = unsigned.strip_suffix('%').map_or(unsigned, str::trim_end);
         let is_in_thousands = thousands.is_some() && doubtful_mark(size) == thousands;
-        // Only the last point or comma can be before decimals, and only if there is no other like it.
-        let last_mark = size.rfind(['.', ',']).map(|at| (at, char::from(size.as_bytes()[at])));
-        let decimal_mark = last_mark.filter(|&(at, mark)| !is_in_thousands && !size[..at].contains(mark));
-        let (whole, rest) = decimal_mark.map_or((size, None), |(at, _)| (&size[..at], Some(&size[at + 1..])));
-        let group_mark = ['.', ','].into_iter().find(|&mark| is_grouped(whole, &[mark]));
+        // Only the last point or comma can be before decimals, and only if there is no other like
+        // it.
+        let last_mark = size
+            .rfind(['.', ','])
+            .map(|at| (at, char::from(size.as_bytes()[at])));
+        let decimal_mark =
+            last_mark.filter(|&(at, mark)| !is_in_thousands && !size[..at].contains(mark));
+        let (whole, rest) =
+            decimal_mark.map_or((size, None), |(at, _)| (&size[..at], Some(&size[at + 1..])));
+        let group_mark = ['.', ',']
+            .into_iter()
+            .find(|&mark| is_grouped(whole, &[mark]));
         let has_groups = group_mark.is_some() || is_grouped(whole, &SPACERS);
         let plain: Cow<str> = if has_groups || matches!(decimal_mark, Some((_, ','))) {
-            let whole = whole.chars().filter(|digit| !has_groups || digit.is_ascii_digit());
-            whole.chain(rest.into_iter().flat_map(|rest| ['.'].into_iter().chain(rest.chars()))).collect()
+            let whole = whole
+                .chars()
+                .filter(|digit| !has_groups || digit.is_ascii_digit());
+            whole
+                .chain(
+                    rest.into_iter()
+                        .flat_map(|rest| ['.'].into_iter().chain(rest.chars())),
+                )
+                .collect()
         } else {
             size.into()
         };
         let is_well_formed = match size.split_once('/') {
-            Some((numer, denom)) => [numer, denom].iter().all(|part| decimal_parts(part.trim()).is_some()),
+            Some((numer, denom)) => [numer, denom]
+                .iter()
+                .all(|part| decimal_parts(part.trim()).is_some()),
             None => decimal_parts(&plain).is_some(),
         };
         is_well_formed.then(|| Numeral {
             is_negative: cell.starts_with(['-', '−']),
-            size: if size.contains('/') { size.into() } else { plain },
+            size: if size.contains('/') {
+                size.into()
+            } else {
+                plain
+            },
             is_percentage: unsigned.ends_with('%'),
             decimal_mark: decimal_mark.map(|(_, mark)| mark),
             group_mark,
@@ -92,17 +123,36 @@ impl Numeral<'_> {
 
     /// The sizes of its exponents, as far as they are beyond those of floats.
     fn long_exponents(&self) -> u64 {
-        let exponent = |part: &str| decimal_parts(part.trim())?.2.parse::<i32>().ok().map(i32::unsigned_abs);
-        self.size.split('/').filter_map(exponent).filter(|size| *size > FLOAT_EXPONENT).map(u64::from).sum()
+        let exponent = |part: &str| {
+            decimal_parts(part.trim())?
+                .2
+                .parse::<i32>()
+                .ok()
+                .map(i32::unsigned_abs)
+        };
+        self.size
+            .split('/')
+            .filter_map(exponent)
+            .filter(|size| *size > FLOAT_EXPONENT)
+            .map(u64::from)
+            .sum()
     }
 
     fn packed(&self) -> Option<Weight> {
         let (whole, decimals, exponent) = decimal_parts(&self.size)?;
-        let append = |number: u64, digit: u8| number.checked_mul(10)?.checked_add(u64::from(digit - b'0'));
+        let append =
+            |number: u64, digit: u8| number.checked_mul(10)?.checked_add(u64::from(digit - b'0'));
         let digits = whole.bytes().chain(decimals.bytes()).try_fold(0, append)?;
-        let exponent = exponent.parse::<i16>().ok().filter(|size| u32::from(size.unsigned_abs()) <= PACKED_EXPONENT)?;
+        let exponent = exponent
+            .parse::<i16>()
+            .ok()
+            .filter(|size| u32::from(size.unsigned_abs()) <= PACKED_EXPONENT)?;
         let places = i16::try_from(decimals.len() + if self.is_percentage { 2 } else { 0 }).ok()?;
-        Some(Weight::Scaled { digits, base: 10, exponent: exponent.checked_sub(places)? })
+        Some(Weight::Scaled {
+            digits,
+            base: 10,
+            exponent: exponent.checked_sub(places)?,
+        })
     }
 
     fn weight(&self, format: Format) -> Result<Weight, Error> {
@@ -116,7 +166,12 @@ impl Numeral<'_> {
             return Ok(weight);
         }
         let value = to_rug(&parse_rational(&self.size).map_err(Error::new)?);
-        Ok(if self.is_percentage { value / 100u8 } else { value }.into())
+        Ok(if self.is_percentage {
+            value / 100u8
+        } else {
+            value
+        }
+        .into())
     }
 }
 
@@ -126,15 +181,24 @@ pub(super) fn is_number(cell: &str) -> bool {
 
 /// The value of a cell such as `3`, `3.0` or `3.000e+00`.
 pub(super) fn whole_number(cell: &str) -> Option<i64> {
-    let float = || cell.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && value.abs() < 1e15);
-    cell.parse().ok().or_else(|| float().map(|value| value as i64))
+    let float = || {
+        cell.parse::<f64>()
+            .ok()
+            .filter(|value| value.fract() == 0.0 && value.abs() < 1e15)
+    };
+    cell.parse()
+        .ok()
+        .or_else(|| float().map(|value| value as i64))
 }
 
 /// The first of some cells that count up by one, if it is 0 or 1.
 pub(super) fn counts_from<'a>(cells: impl IntoIterator<Item = &'a str>) -> Option<i64> {
     let mut numbers = cells.into_iter().map(whole_number);
     let first = numbers.next()?.filter(|first| (0..=1).contains(first))?;
-    numbers.zip(first + 1..).all(|(number, expected)| number == Some(expected)).then_some(first)
+    numbers
+        .zip(first + 1..)
+        .all(|(number, expected)| number == Some(expected))
+        .then_some(first)
 }
 
 /// How large the numbers of a column can be, which says whether `1.200` has two readings.
@@ -147,21 +211,32 @@ pub(super) enum Size {
     Absolute,
 }
 
-/// The mark that the doubtful ones among these cells have between thousands, if they have one. The other
-/// cells may show it. The error is the place of a cell whose two readings they leave open.
+/// The mark that the doubtful ones among these cells have between thousands, if they have one. The
+/// other cells may show it. The error is the place of a cell whose two readings they leave open.
 fn thousands_mark<'a>(
     cells: impl Iterator<Item = &'a str> + Clone,
     size: Size,
     format: Format,
 ) -> Result<Option<char>, usize> {
-    let mut doubtful = cells.clone().enumerate().filter_map(|(place, cell)| Some((place, doubtful_mark(cell)?)));
-    let Some((place, mark)) = doubtful.next().filter(|_| size != Size::Small) else { return Ok(None) };
+    let mut doubtful = cells
+        .clone()
+        .enumerate()
+        .filter_map(|(place, cell)| Some((place, doubtful_mark(cell)?)));
+    let Some((place, mark)) = doubtful.next().filter(|_| size != Size::Small) else {
+        return Ok(None);
+    };
     let has_both_marks = doubtful.any(|(_, other)| other != mark);
     let is_program_point = mark == '.' && !matches!(format, Format::Delimited(_));
-    let (mut marks_decimals, mut marks_thousands, mut are_all_doubtful) = (is_program_point, false, true);
-    for numeral in cells.filter(|cell| doubtful_mark(cell).is_none()).filter_map(|cell| Numeral::read(cell, None)) {
-        marks_decimals |= numeral.decimal_mark == Some(mark) || numeral.group_mark.is_some_and(|other| other != mark);
-        marks_thousands |= numeral.group_mark == Some(mark) || numeral.decimal_mark.is_some_and(|other| other != mark);
+    let (mut marks_decimals, mut marks_thousands, mut are_all_doubtful) =
+        (is_program_point, false, true);
+    for numeral in cells
+        .filter(|cell| doubtful_mark(cell).is_none())
+        .filter_map(|cell| Numeral::read(cell, None))
+    {
+        marks_decimals |= numeral.decimal_mark == Some(mark)
+            || numeral.group_mark.is_some_and(|other| other != mark);
+        marks_thousands |= numeral.group_mark == Some(mark)
+            || numeral.decimal_mark.is_some_and(|other| other != mark);
         are_all_doubtful &= numeral.size == "0";
     }
     match (marks_decimals, marks_thousands) {
@@ -174,8 +249,8 @@ fn thousands_mark<'a>(
     }
 }
 
-/// Reads a row or a column of numbers, none of which may be negative. In messages, `what` names one of
-/// them and `place` says where it is.
+/// Reads a row or a column of numbers, none of which may be negative. In messages, `what` names one
+/// of them and `place` says where it is.
 pub(super) fn read_weights<'a>(
     cells: impl ExactSizeIterator<Item = &'a str> + Clone,
     (format, size): (Format, Size),
@@ -185,7 +260,9 @@ pub(super) fn read_weights<'a>(
     let thousands = thousands_mark(cells.clone(), size, format).map_err(|index| {
         let cell = cells.clone().nth(index).unwrap_or_default();
         let (large, small) = (cell.replace(['.', ','], ""), cell.replace(',', "."));
-        let readings = format!("`{cell}` can be read as `{large}` or as `{small}0`; write the one that you mean");
+        let readings = format!(
+            "`{cell}` can be read as `{large}` or as `{small}0`; write the one that you mean"
+        );
         Error::new(readings).within(place(index))
     })?;
     let mut weights = Vec::with_capacity(cells.len());
@@ -194,7 +271,9 @@ pub(super) fn read_weights<'a>(
         let numeral = Numeral::read(cell, thousands).ok_or_else(|| not_a_number(cell))?;
         exponents += numeral.long_exponents();
         if exponents >= MAX_EXPONENTS {
-            return Err(Error::beyond_limit(format!("the exponents are beyond the limit of {MAX_EXPONENTS} in all")));
+            return Err(Error::beyond_limit(format!(
+                "the exponents are beyond the limit of {MAX_EXPONENTS} in all"
+            )));
         }
         let weight = numeral.weight(format)?;
         if weight.is_zero() {
@@ -204,8 +283,12 @@ pub(super) fn read_weights<'a>(
             return Err(Error::new(format!("{what} is negative")));
         }
         // Among weights, a `30` below `50%` may have lost its sign of percent.
-        if *are_percentages.get_or_insert(numeral.is_percentage) != numeral.is_percentage && size == Size::Relative {
-            return Err(Error::new("percentages are mixed with plain numbers; write all of them one way"));
+        if *are_percentages.get_or_insert(numeral.is_percentage) != numeral.is_percentage
+            && size == Size::Relative
+        {
+            return Err(Error::new(
+                "percentages are mixed with plain numbers; write all of them one way",
+            ));
         }
         Ok(weight)
     };

@@ -20,34 +20,54 @@ pub fn read_observations(source: &Source) -> Result<Masses, Error> {
     let mut source = source.clone();
     let table = Table::open(&mut source, Purpose::Observations)?;
     if table.len() == 1 && table.is_delimited() && source.column.is_none() && table.width(0) > 1 {
-        let masses = counted(table.row(0), |index| format!("{}, column {}", table.place(0), index + 1))?;
-        return Ok(Masses { reading: format!("one row of {} labels", table.width(0)), ..masses });
+        let masses = counted(table.row(0), |index| {
+            format!("{}, column {}", table.place(0), index + 1)
+        })?;
+        return Ok(Masses {
+            reading: format!("one row of {} labels", table.width(0)),
+            ..masses
+        });
     }
     let mut body = match Body::as_told(&table, &source)? {
         Some(body) => body,
         None => by_structure(&table, &source)?,
     };
     body.ensure_even()?;
-    let column = source.column.as_ref().map_or_else(|| only_column(&body), |column| body.find(column))?;
+    let column = source
+        .column
+        .as_ref()
+        .map_or_else(|| only_column(&body), |column| body.find(column))?;
     ensure_one_heading(&body)?;
 
     // Two columns of different lengths leave the shorter one empty at its end.
     let has_longer_column = (0..body.width).any(|other| other != column && !body.is_index(other));
     let empty = if has_longer_column {
-        body.rows.clone().rev().take_while(|&row| table.cell(row, column).is_empty()).count()
+        body.rows
+            .clone()
+            .rev()
+            .take_while(|&row| table.cell(row, column).is_empty())
+            .count()
     } else {
         0
     };
     body.rows.end -= empty.min(body.rows.len() - 1);
-    let mut masses = counted(body.cells(column), |index| table.place(body.rows.start + index))?;
-    masses.notes.extend((empty > 0).then(|| format!("the column is empty from {} on", table.place(body.rows.end))));
+    let mut masses = counted(body.cells(column), |index| {
+        table.place(body.rows.start + index)
+    })?;
+    masses.notes.extend(
+        (empty > 0).then(|| format!("the column is empty from {} on", table.place(body.rows.end))),
+    );
     let from = if body.width == 1 && body.heading.is_none() {
         String::new()
     } else {
         format!(" from {}", body.describe(column))
     };
     Ok(Masses {
-        reading: format!("{}; {} different labels{from}", body.summary(body.rows.len()), masses.weights.len()),
+        reading: format!(
+            "{}; {} different labels{from}",
+            body.summary(body.rows.len()),
+            masses.weights.len()
+        ),
         ..masses
     })
 }
@@ -56,30 +76,49 @@ fn counted<'a>(
     observations: impl Iterator<Item = &'a str> + Clone,
     place: impl Fn(usize) -> String,
 ) -> Result<Masses, Error> {
-    let (mut letters, mut texts, mut counts) = (HashMap::new(), Texts::default(), Vec::<u64>::new());
+    let (mut letters, mut texts, mut counts) =
+        (HashMap::new(), Texts::default(), Vec::<u64>::new());
     for (index, label) in observations.clone().enumerate() {
         if label.is_empty() {
             return Err(Error::new("the label is missing").within(place(index)));
         }
-        let letter = *letters.entry(normalised(label)).or_insert_with_key(|label| {
-            texts.push(label);
-            counts.push(0);
-            counts.len() - 1
-        });
+        let letter = *letters
+            .entry(normalised(label))
+            .or_insert_with_key(|label| {
+                texts.push(label);
+                counts.push(0);
+                counts.len() - 1
+            });
         counts[letter] += 1;
         if counts.len() > MAX_LETTERS {
             return Err(too_many_letters());
         }
     }
     let mut notes = Vec::new();
-    if let Some(missing) = NOT_AVAILABLE.into_iter().find(|word| letters.contains_key(*word)) {
-        if texts.iter().all(|label| label == missing || is_number(label)) {
-            let index = observations.clone().position(|label| label == missing).unwrap_or(0);
-            return Err(Error::new(format!("the label is missing: it is `{missing}`")).within(place(index)));
+    if let Some(missing) = NOT_AVAILABLE
+        .into_iter()
+        .find(|word| letters.contains_key(*word))
+    {
+        if texts
+            .iter()
+            .all(|label| label == missing || is_number(label))
+        {
+            let index = observations
+                .clone()
+                .position(|label| label == missing)
+                .unwrap_or(0);
+            return Err(
+                Error::new(format!("the label is missing: it is `{missing}`")).within(place(index)),
+            );
         }
-        notes.push(format!("`{missing}` was counted as a label, and not as a missing value"));
+        notes.push(format!(
+            "`{missing}` was counted as a label, and not as a missing value"
+        ));
     }
-    let labels = Labels { texts, standing: Standing::Labels };
+    let labels = Labels {
+        texts,
+        standing: Standing::Labels,
+    };
     Ok(Masses {
         weights: counts.into_iter().map(Weight::whole).collect(),
         labels: Some(labels),
@@ -91,14 +130,22 @@ fn counted<'a>(
 /// The one column that does not just number the rows.
 fn only_column(body: &Body) -> Result<usize, Error> {
     let numbers_rows = |column: usize| {
-        body.is_index(column) || (column == 0 && body.width > 1 && counts_from(body.cells(0)).is_some())
+        body.is_index(column)
+            || (column == 0 && body.width > 1 && counts_from(body.cells(0)).is_some())
     };
     let is_remark = |column: usize| column > 0 && body.is_headed(column, REMARK);
-    let columns: Vec<usize> = (0..body.width).filter(|&column| !numbers_rows(column) && !is_remark(column)).collect();
+    let columns: Vec<usize> = (0..body.width)
+        .filter(|&column| !numbers_rows(column) && !is_remark(column))
+        .collect();
     let has_counts = |column: usize| {
-        let is_split =
-            ["train", "test"].iter().any(|split| body.name(column).is_some_and(|name| name.starts_with(split)));
-        body.width > 1 && body.is_headed(column, VALUE) && !is_split && body.sample(column).all(is_number)
+        let is_split = ["train", "test"].iter().any(|split| {
+            body.name(column)
+                .is_some_and(|name| name.starts_with(split))
+        });
+        body.width > 1
+            && body.is_headed(column, VALUE)
+            && !is_split
+            && body.sample(column).all(is_number)
     };
     match columns[..] {
         [only] if !has_counts(only) => Ok(only),
@@ -115,15 +162,33 @@ fn only_column(body: &Body) -> Result<usize, Error> {
 
 /// Where files were joined end to end, each heading would be counted as a label.
 fn ensure_one_heading(body: &Body) -> Result<(), Error> {
-    let is_telling = |names: &&Vec<String>| names.len() > 1 || (names[0].len() > 1 && is_heading_word(&names[0]));
-    let Some(names) = body.heading.as_ref().filter(is_telling).filter(|_| body.table.is_delimited()) else {
+    let is_telling = |names: &&Vec<String>| {
+        names.len() > 1 || (names[0].len() > 1 && is_heading_word(&names[0]))
+    };
+    let Some(names) = body
+        .heading
+        .as_ref()
+        .filter(is_telling)
+        .filter(|_| body.table.is_delimited())
+    else {
         return Ok(());
     };
-    let repeats = |row: &usize| names.iter().enumerate().all(|(column, name)| body.table.cell(*row, column) == name);
-    match body.rows.clone().find(repeats).filter(|_| !names.iter().any(|name| is_number(name))) {
-        Some(row) => Err(body
-            .table
-            .error(row, "the heading stands here again; remove it, or rename the column if this is a label")),
+    let repeats = |row: &usize| {
+        names
+            .iter()
+            .enumerate()
+            .all(|(column, name)| body.table.cell(*row, column) == name)
+    };
+    match body
+        .rows
+        .clone()
+        .find(repeats)
+        .filter(|_| !names.iter().any(|name| is_number(name)))
+    {
+        Some(row) => Err(body.table.error(
+            row,
+            "the heading stands here again; remove it, or rename the column if this is a label",
+        )),
         None => Ok(()),
     }
 }
@@ -132,43 +197,70 @@ fn ensure_one_heading(body: &Body) -> Result<(), Error> {
 fn by_structure<'a>(table: &'a Table, source: &Source) -> Result<Body<'a>, Error> {
     let usual = table.usual_width(0..table.len());
     let top = if usual > 1 {
-        (0..table.len()).find(|&row| table.width(row) >= usual).unwrap_or(0)
+        (0..table.len())
+            .find(|&row| table.width(row) >= usual)
+            .unwrap_or(0)
     } else {
         below_titles(table)
     };
     // R's heading is one cell short, and stands right above its quoted or numbered rows.
     let rows = Body::bare(table, top);
     let has_row_names = table.look(top).starts_with_quote || counts_from(rows.sample(0)).is_some();
-    if usual > 1 && top > 0 && has_row_names && !table.has_gap_below(top - 1) && rows.lacks_first_name(top - 1) {
+    if usual > 1
+        && top > 0
+        && has_row_names
+        && !table.has_gap_below(top - 1)
+        && rows.lacks_first_name(top - 1)
+    {
         return Ok(Body::below(table, top - 1));
     }
-    let column = if let Some(Column::At(column)) = source.column { column } else { usual.saturating_sub(1) };
-    let is_numbered_below = usual > 1 && counts_from(Body::bare(table, top + 1).sample(0)).is_some();
+    let column = if let Some(Column::At(column)) = source.column {
+        column
+    } else {
+        usual.saturating_sub(1)
+    };
+    let is_numbered_below =
+        usual > 1 && counts_from(Body::bare(table, top + 1).sample(0)).is_some();
     let has_heading = match source.has_heading {
         Some(told) => told,
         None if usual > 1 && counts_from(rows.sample(0)).is_some() => false,
         None if usual > 1 && (table.cell(top, 0).is_empty() || is_numbered_below) => true,
         // The user has yet to choose a column, and is offered the names in the first row.
         None if usual > 1 && source.column.is_none() => !table.row(top).any(is_number),
-        None => starts_with_heading(&rows, column).ok_or_else(|| heading_or_data(table, top, "a label"))?,
+        None => starts_with_heading(&rows, column)
+            .ok_or_else(|| heading_or_data(table, top, "a label"))?,
     };
-    Ok(if has_heading { Body::below(table, top) } else { rows })
+    Ok(if has_heading {
+        Body::below(table, top)
+    } else {
+        rows
+    })
 }
 
-/// The first row of one column that is not a title. A title is unlike any label: it is a phrase that
-/// stands once, above a blank line, a usual heading, or nothing but numbers.
+/// The first row of one column that is not a title. A title is unlike any label: it is a phrase
+/// that stands once, above a blank line, a usual heading, or nothing but numbers.
 fn below_titles(table: &Table) -> usize {
     let text = |row: usize| table.cell(row, 0);
     let is_phrase = |row: &usize| {
-        let has_words = table.width(*row) > 1 || (text(*row).contains(' ') && !is_number(text(*row)));
+        let has_words =
+            table.width(*row) > 1 || (text(*row).contains(' ') && !is_number(text(*row)));
         let is_blank = *row > 0 && table.width(*row) == 0;
-        is_blank || has_words && (0..table.len()).filter(|&other| text(other) == text(*row)).nth(1).is_none()
+        is_blank
+            || has_words
+                && (0..table.len())
+                    .filter(|&other| text(other) == text(*row))
+                    .nth(1)
+                    .is_none()
     };
-    let phrases = (0..(table.len() - 1).min(MAX_PREAMBLE)).take_while(is_phrase).count();
+    let phrases = (0..(table.len() - 1).min(MAX_PREAMBLE))
+        .take_while(is_phrase)
+        .count();
     let is_over_heading = text(phrases).len() > 1 && is_heading_word(text(phrases));
     let are_numbers_below = || (phrases + 1..table.len()).all(|row| is_number(text(row)));
     match (0..phrases).rfind(|&row| table.has_gap_below(row)) {
-        _ if phrases == 0 => usize::from(table.has_gap_below(0) && text(1).len() > 1 && is_heading_word(text(1))),
+        _ if phrases == 0 => {
+            usize::from(table.has_gap_below(0) && text(1).len() > 1 && is_heading_word(text(1)))
+        }
         _ if is_over_heading => phrases,
         // The last phrase above numbers is their heading.
         _ if are_numbers_below() => phrases - usize::from(is_number(text(phrases))),
@@ -182,23 +274,31 @@ fn starts_with_heading(rows: &Body, column: usize) -> Option<bool> {
     let first = rows.cells(column).next()?;
     let rest = || rows.cells(column).skip(1);
     // NumPy writes its heading as a comment.
-    let has_comment_heading =
-        rows.comment_cells().is_some_and(|cells| is_number(first) || cells.iter().all(|cell| is_heading_word(cell)));
+    let has_comment_heading = rows
+        .comment_cells()
+        .is_some_and(|cells| is_number(first) || cells.iter().all(|cell| is_heading_word(cell)));
     if (rest().len() == 0 || has_comment_heading) && !is_heading_word(first) {
         return Some(false);
     }
     if first == "0" {
-        // pandas heads an unnamed column with 0. That is plain only if a label 0 would be written another way.
-        let is_written_otherwise = rest().all(|cell| !is_number(cell)) || rest().any(|cell| cell.ends_with(".0"));
+        // pandas heads an unnamed column with 0. That is plain only if a label 0 would be written
+        // another way.
+        let is_written_otherwise =
+            rest().all(|cell| !is_number(cell)) || rest().any(|cell| cell.ends_with(".0"));
         return (is_written_otherwise && rest().all(|cell| cell != "0")).then_some(true);
     }
-    let is_truth_value = |cell: &str| cell.eq_ignore_ascii_case("true") || cell.eq_ignore_ascii_case("false");
-    let is_datum = |cell: &str| is_number(cell) || is_truth_value(cell) || NOT_AVAILABLE.contains(&cell);
-    // `x` heads a vector from R, and is one of the labels `x`, `y`, `z`; `train` is one of `train`, `test`.
+    let is_truth_value =
+        |cell: &str| cell.eq_ignore_ascii_case("true") || cell.eq_ignore_ascii_case("false");
+    let is_datum =
+        |cell: &str| is_number(cell) || is_truth_value(cell) || NOT_AVAILABLE.contains(&cell);
+    // `x` heads a vector from R, and is one of the labels `x`, `y`, `z`; `train` is one of `train`,
+    // `test`.
     let is_like_first = |cell: &str| {
-        cell != first && (is_heading_word(cell) || (cell.len() == 1 && first.len() == 1 && !is_number(cell)))
+        cell != first
+            && (is_heading_word(cell) || (cell.len() == 1 && first.len() == 1 && !is_number(cell)))
     };
-    let is_usual_heading = is_heading_word(first) && !rest().take(MAX_PREAMBLE * 100).any(is_like_first);
+    let is_usual_heading =
+        is_heading_word(first) && !rest().take(MAX_PREAMBLE * 100).any(is_like_first);
     match rest().any(|cell| cell == first) {
         _ if is_datum(first) || first.is_empty() => Some(false),
         true => (!is_usual_heading || first.len() == 1).then_some(false),
@@ -206,6 +306,7 @@ fn starts_with_heading(rows: &Body, column: usize) -> Option<bool> {
         // R quotes its heading `x` whatever the labels are.
         false if first == "x" && rows.table.look(rows.rows.start).starts_with_quote => Some(true),
         // One of a series, as `c17` is among `c3` and `c5`.
-        false => (first.len() > 1 && !is_heading_word(first) && are_alike(rows.sample(column))).then_some(false),
+        false => (first.len() > 1 && !is_heading_word(first) && are_alike(rows.sample(column)))
+            .then_some(false),
     }
 }

@@ -17,8 +17,8 @@ pub struct Series {
     pub reading: String,
 }
 
-/// The column may be headed by one of `words`. In messages, `what` names one value. `check` may refuse
-/// a value, with a sentence.
+/// The column may be headed by one of `words`. In messages, `what` names one value. `check` may
+/// refuse a value, with a sentence.
 pub fn read_series(
     source: &Source,
     words: Words,
@@ -29,15 +29,23 @@ pub fn read_series(
     let table = Table::open(&mut source, Purpose::Series)?;
     let body = Body::of_numbers(&table, &source)?;
     body.ensure_even()?;
-    let numbers = (table.format, if words == SAMPLE { Size::Absolute } else { Size::Small });
+    let numbers = (
+        table.format,
+        if words == SAMPLE {
+            Size::Absolute
+        } else {
+            Size::Small
+        },
+    );
     // A heading with names above one row is that of a table with one step.
     let has_names = (0..body.width).any(|column| body.is_headed(column, words));
     let row = body.columns_of_row(&source).filter(|_| !has_names);
     let place = |index: usize| table.place(body.rows.start + if row.is_some() { 0 } else { index });
     let (weights, reading) = match &row {
-        Some(columns) => {
-            (read_weights(body.along_row(columns.clone()), numbers, what, place)?, body.summary_of_row(columns))
-        }
+        Some(columns) => (
+            read_weights(body.along_row(columns.clone()), numbers, what, place)?,
+            body.summary_of_row(columns),
+        ),
         None => {
             let column = column_of(&body, &source, words, what)?;
             ensure_consecutive(&body, column)?;
@@ -46,11 +54,18 @@ pub fn read_series(
             } else {
                 format!("; values from {}", body.describe(column))
             };
-            (read_weights(body.cells(column), numbers, what, place)?, body.summary(body.rows.len()) + &from)
+            (
+                read_weights(body.cells(column), numbers, what, place)?,
+                body.summary(body.rows.len()) + &from,
+            )
         }
     };
     let values: Vec<Rational> = weights.iter().map(Weight::to_rational).collect();
-    match values.iter().enumerate().find_map(|(index, value)| Some((index, check(value)?))) {
+    match values
+        .iter()
+        .enumerate()
+        .find_map(|(index, value)| Some((index, check(value)?)))
+    {
         Some((index, fault)) => Err(Error::new(fault).within(place(index))),
         None => Ok(Series { values, reading }),
     }
@@ -59,12 +74,22 @@ pub fn read_series(
 fn column_of(body: &Body, source: &Source, words: Words, what: &str) -> Result<usize, Error> {
     let has = |words| (0..body.width).any(|column| body.is_headed(column, words));
     if source.column.is_none() && !has(words) && [STEP_SIZE, NOISE].into_iter().any(has) {
-        return Err(Error::new(format!("it has no column `{}` for {what}", words.first())));
+        return Err(Error::new(format!(
+            "it has no column `{}` for {what}",
+            words.first()
+        )));
     }
     // pandas heads an unnamed column with 0, and a warm-up starts with a step of 0.
-    let is_bare = body.table.is_delimited() && body.width == 1 && body.heading.is_none() && body.rows.len() > 1;
+    let is_bare = body.table.is_delimited()
+        && body.width == 1
+        && body.heading.is_none()
+        && body.rows.len() > 1;
     if is_bare && source.has_heading.is_none() && body.table.cell(body.rows.start, 0) == "0" {
-        return Err(heading_or_data(body.table, body.rows.start, "the first step"));
+        return Err(heading_or_data(
+            body.table,
+            body.rows.start,
+            "the first step",
+        ));
     }
     body.value_column(source, words)
 }
@@ -72,14 +97,24 @@ fn column_of(body: &Body, source: &Source, words: Words, what: &str) -> Result<u
 /// A column that numbers the steps must count up by one, or rows are missing or out of order.
 fn ensure_consecutive(body: &Body, values: usize) -> Result<(), Error> {
     let is_numbering = |column: &usize| {
-        let is_unnamed =
-            *column == 0 && body.heading.is_none() && body.sample(0).all(|cell| whole_number(cell).is_some());
-        *column != values && (is_unnamed || (body.is_headed(*column, STEP) && body.name(*column) != Some("epoch")))
+        let is_unnamed = *column == 0
+            && body.heading.is_none()
+            && body.sample(0).all(|cell| whole_number(cell).is_some());
+        *column != values
+            && (is_unnamed
+                || (body.is_headed(*column, STEP) && body.name(*column) != Some("epoch")))
     };
-    let Some(column) = (0..body.width).find(is_numbering) else { return Ok(()) };
+    let Some(column) = (0..body.width).find(is_numbering) else {
+        return Ok(());
+    };
     let steps = || body.cells(column).map(whole_number);
-    match steps().zip(steps().skip(1)).position(|(step, next)| step.is_none() || step.map(|step| step + 1) != next) {
-        Some(index) => Err(body.table.error(body.rows.start + index + 1, "the steps are not consecutive")),
+    match steps()
+        .zip(steps().skip(1))
+        .position(|(step, next)| step.is_none() || step.map(|step| step + 1) != next)
+    {
+        Some(index) => Err(body
+            .table
+            .error(body.rows.start + index + 1, "the steps are not consecutive")),
         None => Ok(()),
     }
 }

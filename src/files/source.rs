@@ -26,24 +26,38 @@ pub enum Column {
 
 impl Column {
     fn parse(text: &str) -> Column {
-        let number = text.strip_prefix('#').and_then(|digits| digits.parse::<usize>().ok());
-        number.and_then(|number| number.checked_sub(1)).map_or_else(|| Column::Named(text.trim().into()), Column::At)
+        let number = text
+            .strip_prefix('#')
+            .and_then(|digits| digits.parse::<usize>().ok());
+        number
+            .and_then(|number| number.checked_sub(1))
+            .map_or_else(|| Column::Named(text.trim().into()), Column::At)
     }
 }
 
 impl Source {
     pub fn whole(path: &Path) -> Source {
-        Source { path: path.into(), ..Source::default() }
+        Source {
+            path: path.into(),
+            ..Source::default()
+        }
     }
 
-    /// The file that `text` names, if there is one, and the rest. A file's own name may have colons in it.
+    /// The file that `text` names, if there is one, and the rest. A file's own name may have colons
+    /// in it.
     pub fn file_in(text: &str) -> Option<(&Path, &str)> {
-        let cuts = text.rmatch_indices(':').map(|(at, _)| (&text[..at], &text[at + 1..]));
-        let mut candidates = [(text, "")].into_iter().chain(cuts).map(|(path, rest)| (Path::new(path), rest));
+        let cuts = text
+            .rmatch_indices(':')
+            .map(|(at, _)| (&text[..at], &text[at + 1..]));
+        let mut candidates = [(text, "")]
+            .into_iter()
+            .chain(cuts)
+            .map(|(path, rest)| (Path::new(path), rest));
         candidates.find(|(path, _)| path.exists())
     }
 
-    /// Text that names no file is taken as a path all the same, so that opening it says what is wrong.
+    /// Text that names no file is taken as a path all the same, so that opening it says what is
+    /// wrong.
     pub fn parse(text: &str) -> Result<Source, Error> {
         let (path, rest) = Source::file_in(text).unwrap_or((Path::new(text), ""));
         let (mut source, mut name) = (Source::whole(path), Vec::new());
@@ -57,7 +71,9 @@ impl Source {
                 Some(("heading", answer)) => source.has_heading = yes_or_no(answer)?,
                 Some(("total", answer)) => source.has_total = yes_or_no(answer)?,
                 Some(("labels", "none")) => source.labels = Some(Vec::new()),
-                Some(("labels", columns)) => source.labels = Some(columns.split('+').map(Column::parse).collect()),
+                Some(("labels", columns)) => {
+                    source.labels = Some(columns.split('+').map(Column::parse).collect())
+                }
                 _ => name.push(part),
             }
         }
@@ -67,6 +83,10 @@ impl Source {
 
     /// The heading that was asked for.
     pub(super) fn column_name(&self) -> Option<&str> {
-        if let Some(Column::Named(name)) = &self.column { Some(name) } else { None }
+        if let Some(Column::Named(name)) = &self.column {
+            Some(name)
+        } else {
+            None
+        }
     }
 }

@@ -84,7 +84,8 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// Reads the file. A key of a JSON object may hold a whole table, and then `source` has its column no more.
+    /// Reads the file. A key of a JSON object may hold a whole table, and then `source` has its
+    /// column no more.
     pub fn open(source: &mut Source, purpose: Purpose) -> Result<Table, Error> {
         let bytes = text::read_bytes(&source.path)?;
         let table = if bytes.starts_with(npy::MAGIC) {
@@ -102,7 +103,11 @@ impl Table {
     }
 
     pub fn new(format: Format, heading: Heading) -> Table {
-        Table { format, heading, ..Table::default() }
+        Table {
+            format,
+            heading,
+            ..Table::default()
+        }
     }
 
     pub fn push_row<T: AsRef<str>>(
@@ -122,13 +127,28 @@ impl Table {
     }
 
     fn without_empty_columns(mut self) -> Result<Table, Error> {
-        let mut is_used = if let Heading::Given(names) = &self.heading { vec![true; names.len()] } else { Vec::new() };
+        let mut is_used = if let Heading::Given(names) = &self.heading {
+            vec![true; names.len()]
+        } else {
+            Vec::new()
+        };
         for cells in (0..self.len()).map(|row| self.places(row)) {
             is_used.resize(is_used.len().max(cells.len()), false);
-            is_used.iter_mut().zip(cells).for_each(|(is_used, cell)| *is_used |= !self.cells.get(cell).is_empty());
+            is_used
+                .iter_mut()
+                .zip(cells)
+                .for_each(|(is_used, cell)| *is_used |= !self.cells.get(cell).is_empty());
         }
-        self.columns = (0..).zip(is_used).filter(|(_, is_used)| *is_used).map(|(place, _)| place).collect();
-        if self.len() == 0 || self.columns.is_empty() { Err(Error::new("it is empty")) } else { Ok(self) }
+        self.columns = (0..)
+            .zip(is_used)
+            .filter(|(_, is_used)| *is_used)
+            .map(|(place, _)| place)
+            .collect();
+        if self.len() == 0 || self.columns.is_empty() {
+            Err(Error::new("it is empty"))
+        } else {
+            Ok(self)
+        }
     }
 
     /// The number of rows.
@@ -137,23 +157,30 @@ impl Table {
     }
 
     fn places(&self, row: usize) -> std::ops::Range<usize> {
-        row.checked_sub(1).map_or(0, |above| self.row_ends[above] as usize)..self.row_ends[row] as usize
+        row.checked_sub(1)
+            .map_or(0, |above| self.row_ends[above] as usize)..self.row_ends[row] as usize
     }
 
     /// It is empty if the row is too short to have it.
     pub fn cell(&self, row: usize, column: usize) -> &str {
-        let place = self.columns.get(column).and_then(|&column| self.places(row).nth(column as usize));
+        let place = self
+            .columns
+            .get(column)
+            .and_then(|&column| self.places(row).nth(column as usize));
         place.map_or("", |place| self.cells.get(place))
     }
 
     /// The number of cells that the row is written with, empty ones included.
     pub fn written_width(&self, row: usize) -> usize {
-        self.columns.partition_point(|&column| (column as usize) < self.places(row).len())
+        self.columns
+            .partition_point(|&column| (column as usize) < self.places(row).len())
     }
 
     /// The number of cells up to the last that is not empty.
     pub fn width(&self, row: usize) -> usize {
-        (0..self.written_width(row)).rfind(|&column| !self.cell(row, column).is_empty()).map_or(0, |last| last + 1)
+        (0..self.written_width(row))
+            .rfind(|&column| !self.cell(row, column).is_empty())
+            .map_or(0, |last| last + 1)
     }
 
     pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = &str> + Clone {
@@ -166,7 +193,9 @@ impl Table {
 
     /// Whether a blank line or a comment follows the row.
     pub fn has_gap_below(&self, row: usize) -> bool {
-        self.looks.get(row + 1).is_some_and(|below| below.line > self.look(row).line + 1)
+        self.looks
+            .get(row + 1)
+            .is_some_and(|below| below.line > self.look(row).line + 1)
     }
 
     pub fn is_delimited(&self) -> bool {
@@ -182,11 +211,18 @@ impl Table {
 
     /// Names a row in a message.
     pub fn place(&self, row: usize) -> String {
-        self.looks.get(row).map_or_else(|| format!("entry {}", row + 1), |look| format!("line {}", look.line))
+        self.looks.get(row).map_or_else(
+            || format!("entry {}", row + 1),
+            |look| format!("line {}", look.line),
+        )
     }
 
     pub fn no_numbers(&self) -> Error {
-        let hint = if self.purpose == Purpose::Masses { "; for a column of raw labels, pass --labels" } else { "" };
+        let hint = if self.purpose == Purpose::Masses {
+            "; for a column of raw labels, pass --labels"
+        } else {
+            ""
+        };
         Error::new(format!("it has no numbers{hint}"))
     }
 

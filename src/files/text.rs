@@ -8,7 +8,8 @@ use crate::error::Error;
 const MAX_BYTES: u64 = 256 << 20;
 
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let too_long = || Error::beyond_limit(format!("it is beyond the limit of {} MiB", MAX_BYTES >> 20));
+    let too_long =
+        || Error::beyond_limit(format!("it is beyond the limit of {} MiB", MAX_BYTES >> 20));
     let unreadable = |cause: std::io::Error| Error::new(cause.to_string());
     let file = std::fs::File::open(path).map_err(unreadable)?;
     let length = file.metadata().map_err(unreadable)?.len();
@@ -17,13 +18,21 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     }
     // A device or a pipe has no length, and may never end.
     let mut bytes = Vec::with_capacity(length as usize + 1);
-    file.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > MAX_BYTES { Err(too_long()) } else { Ok(bytes) }
+    file.take(MAX_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        Err(too_long())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// UTF-8, or UTF-16 with a byte-order mark. Every line ends in `\n` alone.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    read_bytes(path).and_then(|bytes| decode(&bytes)).map_err(|error| error.within(path.display()))
+    read_bytes(path)
+        .and_then(|bytes| decode(&bytes))
+        .map_err(|error| error.within(path.display()))
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<String, Error> {
@@ -33,5 +42,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Error> {
             "it is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8, and a spreadsheet as CSV UTF-8",
         ));
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into_owned()
+    })
 }

@@ -12,7 +12,9 @@ pub struct Texts {
 impl Texts {
     pub fn push(&mut self, text: &str) {
         self.joined.push_str(text);
-        self.ends.push(u32::try_from(self.joined.len()).expect("the texts come from files within the limit"));
+        self.ends.push(
+            u32::try_from(self.joined.len()).expect("the texts come from files within the limit"),
+        );
     }
 
     pub fn len(&self) -> usize {
@@ -20,7 +22,9 @@ impl Texts {
     }
 
     pub fn get(&self, index: usize) -> &str {
-        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |previous| self.ends[previous]);
         &self.joined[start as usize..self.ends[index] as usize]
     }
 

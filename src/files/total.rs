@@ -35,9 +35,14 @@ fn in_halves(values: &[Rational]) -> Sum {
     };
     match halves {
         (Sum::Reduced(a), Sum::Reduced(b)) => {
-            let longer = a.denom().significant_bits().max(b.denom().significant_bits());
+            let longer = a
+                .denom()
+                .significant_bits()
+                .max(b.denom().significant_bits());
             match a + b {
-                sum if sum.denom().significant_bits() <= SHORT.max(longer + longer / 2) => Sum::Reduced(sum),
+                sum if sum.denom().significant_bits() <= SHORT.max(longer + longer / 2) => {
+                    Sum::Reduced(sum)
+                }
                 sum => {
                     let (numer, denom) = sum.into_numer_denom();
                     Sum::Unreduced(numer, denom)
@@ -62,7 +67,9 @@ pub fn total(values: &[Rational]) -> Rational {
 #[test]
 fn unrelated_denominators_add_up_exactly() {
     let mut rng = fastrand::Rng::with_seed(34);
-    let mut values: Vec<Rational> = (0..700).map(|_| (rng.u32(..), rng.u64(1..)).into()).collect();
+    let mut values: Vec<Rational> = (0..700)
+        .map(|_| (rng.u32(..), rng.u64(1..)).into())
+        .collect();
     let sum: Rational = values.iter().sum();
     assert_eq!(total(&values), sum);
     values.push(1u8 - sum);

@@ -14,7 +14,8 @@ pub(super) const LABEL: Words = Words(
 /// A column that tells rows apart, and may only number them.
 pub(super) const INDEX: Words = Words("index idx id key row rownames unnamed:_0 ...1 # no nr");
 /// A column that says something about each row, and is no part of the data.
-pub(super) const REMARK: Words = Words("note notes remark remarks comment comments description source unit units");
+pub(super) const REMARK: Words =
+    Words("note notes remark remarks comment comments description source unit units");
 /// The label of a total.
 pub(super) const TOTAL: Words = Words("total totals sum grand_total gesamt summe gesamtergebnis");
 /// What programs write for a missing value.
@@ -34,9 +35,14 @@ pub(super) const STEP: Words = Words("t step steps iteration iter epoch");
 pub struct Words(&'static str);
 
 impl Words {
-    /// Whether the cell is one of the words, in any case, and perhaps before a colon or a unit in brackets.
+    /// Whether the cell is one of the words, in any case, and perhaps before a colon or a unit in
+    /// brackets.
     pub(super) fn has(self, cell: &str) -> bool {
-        let stem = cell.split(['(', '[']).next().unwrap_or(cell).trim_end_matches([':', ' ']);
+        let stem = cell
+            .split(['(', '['])
+            .next()
+            .unwrap_or(cell)
+            .trim_end_matches([':', ' ']);
         stem.len() <= 20 && {
             let word = stem.to_lowercase().replace(' ', "_");
             self.0.split_whitespace().any(|known| known == word)
@@ -51,5 +57,7 @@ impl Words {
 
 /// Whether the cell is a word that commonly heads a column.
 pub(super) fn is_heading_word(cell: &str) -> bool {
-    [VALUE, LABEL, STEP_SIZE, NOISE, SAMPLE, STEP].iter().any(|words| words.has(cell))
+    [VALUE, LABEL, STEP_SIZE, NOISE, SAMPLE, STEP]
+        .iter()
+        .any(|words| words.has(cell))
 }

@@ -20,8 +20,13 @@ impl Region {
         if exponent.is_integer() && !exponent.is_negative() {
             return Ok(base.integer_power(exponent)?);
         }
-        // A negative whole power needs a base that is not 0. A root needs one that is at least 0, and above 0 if it divides.
-        let wanted = if exponent.is_integer() { Signs::NONZERO } else { Signs::above_zero(exponent.is_negative()) };
+        // A negative whole power needs a base that is not 0. A root needs one that is at least 0,
+        // and above 0 if it divides.
+        let wanted = if exponent.is_integer() {
+            Signs::NONZERO
+        } else {
+            Signs::above_zero(exponent.is_negative())
+        };
         self.power_with(base, exponent, self.require(base, wanted)?)
     }
 
@@ -35,7 +40,11 @@ impl Region {
             return Ok(base.integer_power(exponent)?);
         }
         if base.vanishes()? {
-            return if exponent.is_positive() { Ok(Term::zero()) } else { Err(needs(base, Signs::NONZERO)) };
+            return if exponent.is_positive() {
+                Ok(Term::zero())
+            } else {
+                Err(needs(base, Signs::NONZERO))
+            };
         }
         if exponent.is_integer() && !signs.is_strict() {
             return Err(needs(base, Signs::NONZERO));
@@ -43,7 +52,14 @@ impl Region {
         // The power is taken factor by factor, which is valid since each factor is nonnegative.
         let (content, powers) = self.magnitude(base, signs)?;
         let mut product = if exponent.is_integer() {
-            Term::from(if signs == Signs::NEGATIVE { -content } else { content }.pow(exponent)?)
+            Term::from(
+                if signs == Signs::NEGATIVE {
+                    -content
+                } else {
+                    content
+                }
+                .pow(exponent)?,
+            )
         } else {
             self.product_of_powers(numbers(&content)?, exponent, Term::one())?
         };
@@ -52,9 +68,9 @@ impl Region {
     }
 
     fn product_of_powers(&self, powers: Vec<(Atom, Rat)>, exponent: &Rat, start: Term) -> Built {
-        powers
-            .into_iter()
-            .try_fold(start, |product, (atom, e)| Ok(product.times(&Term::atom_power(atom, &(e * exponent))?)?))
+        powers.into_iter().try_fold(start, |product, (atom, e)| {
+            Ok(product.times(&Term::atom_power(atom, &(e * exponent))?)?)
+        })
     }
 
     /// Writes |term| as a positive rational times powers of nonnegative atoms. The term is not
@@ -65,18 +81,28 @@ impl Region {
             return Err(needs(term, Signs::NONZERO));
         };
         // No factor of a nonzero term is 0.
-        let nonzero = if signs.is_strict() { Signs::NONZERO } else { Signs::ANY };
+        let nonzero = if signs.is_strict() {
+            Signs::NONZERO
+        } else {
+            Signs::ANY
+        };
         let mut powers = Vec::new();
         let mut unsigned = Vec::new();
-        // The sign of `content` times the factors that have one. Those of a nonzero term are nonzero.
+        // The sign of `content` times the factors that have one. Those of a nonzero term are
+        // nonzero.
         let mut known = Signs::of(content.sign());
         let mut sort = |factor: Term, atom: Atom, exponent: Rat, signs: Signs| {
             let signs = signs.meet(nonzero);
-            // An odd power of a factor that takes both signs has no size of its own. Such factors stay together.
+            // An odd power of a factor that takes both signs has no size of its own. Such factors
+            // stay together.
             if signs.includes(Signs::NONZERO) && !exponent.is_even() {
                 return unsigned.push((factor, exponent));
             }
-            known = known.times(if exponent.is_even() { signs.times(signs).meet(Signs::NONNEGATIVE) } else { signs });
+            known = known.times(if exponent.is_even() {
+                signs.times(signs).meet(Signs::NONNEGATIVE)
+            } else {
+                signs
+            });
             let atom = match signs {
                 _ if Signs::NONNEGATIVE.includes(signs) => atom,
                 _ if Signs::NONPOSITIVE.includes(signs) => Atom::Base(-factor),
@@ -85,23 +111,43 @@ impl Region {
             powers.push((atom, exponent));
         };
         for (atom, exponent) in monomial.factors() {
-            let signs = self.sign_of_atom(atom)?.meet(Signs::required_by(atom, exponent));
-            sort(Term::atom(atom.clone()), atom.clone(), exponent.clone(), signs);
+            let signs = self
+                .sign_of_atom(atom)?
+                .meet(Signs::required_by(atom, exponent));
+            sort(
+                Term::atom(atom.clone()),
+                atom.clone(),
+                exponent.clone(),
+                signs,
+            );
         }
-        for (factor, count) in if core.as_rat().is_some() { Vec::new() } else { core.factors()? } {
+        for (factor, count) in if core.as_rat().is_some() {
+            Vec::new()
+        } else {
+            core.factors()?
+        } {
             let signs = self.sign(&factor)?;
-            sort(factor.clone(), Atom::Base(factor), i64::from(count).into(), signs);
+            sort(
+                factor.clone(),
+                Atom::Base(factor),
+                i64::from(count).into(),
+                signs,
+            );
         }
         if !unsigned.is_empty() {
             // Each unsigned factor has an odd exponent: all but one power of it is a square.
             let mut product = Term::one();
             for (factor, exponent) in unsigned {
                 product = product.times(&factor)?;
-                powers.extend((exponent != Rat::ONE).then(|| (Atom::Abs(factor), exponent - Rat::ONE)));
+                powers.extend(
+                    (exponent != Rat::ONE).then(|| (Atom::Abs(factor), exponent - Rat::ONE)),
+                );
             }
-            // The sign of their product follows from that of the term, if all the other factors are nonzero.
+            // The sign of their product follows from that of the term, if all the other factors are
+            // nonzero.
             let squares_are_positive =
-                // An absolute value may have a sign on this region, even if no variable in it changes.
+                // An absolute value may have a sign on this region, even if no variable in it
+                // changes.
                 signs.is_strict() || !powers.iter().any(|(atom, _)| matches!(atom, Atom::Abs(_)));
             let atom = match signs.times(known) {
                 _ if !(known.is_strict() && squares_are_positive) => Atom::Abs(product),
@@ -121,7 +167,11 @@ impl Region {
     }
 
     fn require_in_domain(&self, calculus: &Calculus, term: &Term) -> Result<(), Rejection> {
-        if calculus.domain == Signs::ANY { Ok(()) } else { self.require(term, calculus.domain).map(drop) }
+        if calculus.domain == Signs::ANY {
+            Ok(())
+        } else {
+            self.require(term, calculus.domain).map(drop)
+        }
     }
 
     /// The logarithm of an evidently positive term.
@@ -144,12 +194,15 @@ impl Region {
         // The exponential of a sum is a product, and exp(c log b) is b^c.
         for (monomial, coefficient) in term.expanded()?.summands() {
             product = product.times(&match monomial.factors() {
-                [(Atom::Apply(Function::Log, base), one)] if *one == Rat::ONE && !is_too_long(base, coefficient) => {
+                [(Atom::Apply(Function::Log, base), one)]
+                    if *one == Rat::ONE && !is_too_long(base, coefficient) =>
+                {
                     self.power_with(base, coefficient, Signs::POSITIVE)?
                 }
-                _ => {
-                    Term::atom_power(Atom::Apply(Function::Exp, Term::single(monomial.clone(), Rat::ONE)), coefficient)?
-                }
+                _ => Term::atom_power(
+                    Atom::Apply(Function::Exp, Term::single(monomial.clone(), Rat::ONE)),
+                    coefficient,
+                )?,
             })?;
         }
         Ok(product)
@@ -169,12 +222,24 @@ impl Region {
     /// Puts `values`, which are terms over this region, in place of variables, and resolves each
     /// `Abs` that now has a sign. The caller knows that `term` is defined at those values.
     pub fn substitute(&self, term: &Term, values: &[(Name, Term)]) -> Built {
-        Substitution { region: self, values, checked: false, done: BTreeMap::new() }.reduced(term)
+        Substitution {
+            region: self,
+            values,
+            checked: false,
+            done: BTreeMap::new(),
+        }
+        .reduced(term)
     }
 
     /// As `substitute`, but the result must evidently be defined.
     pub fn substitute_checked(&self, term: &Term, values: &[(Name, Term)]) -> Built {
-        Substitution { region: self, values, checked: true, done: BTreeMap::new() }.reduced(term)
+        Substitution {
+            region: self,
+            values,
+            checked: true,
+            done: BTreeMap::new(),
+        }
+        .reduced(term)
     }
 
     /// Requires `term` to be defined on the whole region.
@@ -186,7 +251,8 @@ impl Region {
             *signs = signs.meet(Signs::required_by(atom, exponent));
         }
         for (atom, signs) in wanted {
-            atom.argument().map_or(Ok(()), |inner| self.require_defined(inner))?;
+            atom.argument()
+                .map_or(Ok(()), |inner| self.require_defined(inner))?;
             if let Atom::Apply(function, inner) = atom {
                 self.require_in_domain(Calculus::of_atom(*function), inner)?;
             }
@@ -199,7 +265,9 @@ impl Region {
 
     /// Requires a defined `term` to be analytic in `var` on the whole region.
     pub fn require_smooth(&self, term: &Term, var: &str) -> Result<(), Rejection> {
-        singular_where_zero(term, var).into_iter().try_for_each(|(term, wanted)| self.require(&term, wanted).map(drop))
+        singular_where_zero(term, var)
+            .into_iter()
+            .try_for_each(|(term, wanted)| self.require(&term, wanted).map(drop))
     }
 }
 
@@ -208,12 +276,19 @@ impl Region {
 pub fn singular_where_zero(term: &Term, var: &str) -> Vec<(Term, Signs)> {
     let mut found = Vec::new();
     for atom in term.atoms().into_iter().filter(|atom| atom.mentions(var)) {
-        found.extend(atom.argument().into_iter().flat_map(|inner| singular_where_zero(inner, var)));
+        found.extend(
+            atom.argument()
+                .into_iter()
+                .flat_map(|inner| singular_where_zero(inner, var)),
+        );
         match atom {
             // `abs` has a kink at 0. A root or a reciprocal is singular there.
             Atom::Abs(inner) => found.push((inner.clone(), Signs::NONZERO)),
             Atom::Base(inner) => found.push((inner.clone(), Signs::POSITIVE)),
-            _ if term.powers().any(|(other, e)| other == atom && !e.is_integer()) => {
+            _ if term
+                .powers()
+                .any(|(other, e)| other == atom && !e.is_integer()) =>
+            {
                 found.push((Term::atom(atom.clone()), Signs::POSITIVE));
             }
             _ => {}
@@ -228,12 +303,19 @@ fn is_too_long(base: &Term, exponent: &Rat) -> bool {
 }
 
 fn needs(term: &Term, wanted: Signs) -> Rejection {
-    Rejection::NeedsSign { term: term.clone(), wanted }
+    Rejection::NeedsSign {
+        term: term.clone(),
+        wanted,
+    }
 }
 
 /// A positive rational as powers of atoms.
 fn numbers(value: &Rat) -> Result<Vec<(Atom, Rat)>, Rejection> {
-    Ok(value.prime_powers()?.into_iter().map(|(base, count)| (Atom::Base(base.into()), count.into())).collect())
+    Ok(value
+        .prime_powers()?
+        .into_iter()
+        .map(|(base, count)| (Atom::Base(base.into()), count.into()))
+        .collect())
 }
 
 struct Substitution<'a> {
@@ -247,16 +329,26 @@ impl Substitution<'_> {
     fn affects(&self, atom: &Atom) -> bool {
         matches!(atom, Atom::Abs(_))
             || self.values.iter().any(|(name, _)| atom.mentions(name))
-            || atom.argument().is_some_and(|inner| inner.find_atom(&|a| matches!(a, Atom::Abs(_))).is_some())
+            || atom
+                .argument()
+                .is_some_and(|inner| inner.find_atom(&|a| matches!(a, Atom::Abs(_))).is_some())
     }
 
     fn reduced(&mut self, term: &Term) -> Built {
         let result = self.term(term)?;
-        Ok(if result == *term { result } else { result.reduced()? })
+        Ok(if result == *term {
+            result
+        } else {
+            result.reduced()?
+        })
     }
 
     fn term(&mut self, term: &Term) -> Built {
-        let affected: Vec<&Atom> = term.atoms().into_iter().filter(|atom| self.affects(atom)).collect();
+        let affected: Vec<&Atom> = term
+            .atoms()
+            .into_iter()
+            .filter(|atom| self.affects(atom))
+            .collect();
         if affected.is_empty() {
             return Ok(term.clone());
         }
@@ -284,20 +376,31 @@ impl Substitution<'_> {
                 if self.checked || required == Signs::ANY {
                     region.power(&base, exponent)?
                 } else {
-                    // The caller vouches that the power is defined, so the base has the signs that it requires.
-                    let signs = if required.is_strict() { required } else { region.sign(&base)?.meet(required) };
+                    // The caller vouches that the power is defined, so the base has the signs that
+                    // it requires.
+                    let signs = if required.is_strict() {
+                        required
+                    } else {
+                        region.sign(&base)?.meet(required)
+                    };
                     region.power_with(&base, exponent, signs)?
                 }
             }
-            Atom::Var(name) => {
-                self.values.iter().find(|(var, _)| var == name).map_or_else(|| Term::var(name), |(_, v)| v.clone())
-            }
+            Atom::Var(name) => self
+                .values
+                .iter()
+                .find(|(var, _)| var == name)
+                .map_or_else(|| Term::var(name), |(_, v)| v.clone()),
             Atom::Pi => Term::atom(Atom::Pi),
             Atom::Base(inner) => self.term(inner)?,
             Atom::Abs(inner) => region.abs(&self.term(inner)?)?,
             Atom::Apply(function, inner) => {
                 let (calculus, argument) = (Calculus::of_atom(*function), self.term(inner)?);
-                if self.checked { region.apply(calculus, &argument)? } else { (calculus.at)(region, &argument)? }
+                if self.checked {
+                    region.apply(calculus, &argument)?
+                } else {
+                    (calculus.at)(region, &argument)?
+                }
             }
         };
         self.done.insert(key, power.clone());

@@ -11,14 +11,20 @@ impl Term {
         let mut parts = Vec::new();
         for atom in self.atoms().into_iter().filter(|atom| atom.mentions(var)) {
             // The chain rule: the partial derivative in the atom, times the derivative of the atom.
-            let weighted: Term = self.summands().iter().map(|(m, c)| (m.clone(), c * m.exponent(atom))).collect();
+            let weighted: Term = self
+                .summands()
+                .iter()
+                .map(|(m, c)| (m.clone(), c * m.exponent(atom)))
+                .collect();
             let over_atom = |term: &Term| term.over_monomial(&Monomial::of(atom.clone()));
             let partial = over_atom(&weighted);
             parts.push(match atom {
                 Atom::Var(_) | Atom::Pi => partial,
                 Atom::Base(inner) => partial.times(&inner.derivative(var)?)?,
                 // |u|' = u u' / |u|.
-                Atom::Abs(inner) => over_atom(&partial).times(inner)?.times(&inner.derivative(var)?)?,
+                Atom::Abs(inner) => over_atom(&partial)
+                    .times(inner)?
+                    .times(&inner.derivative(var)?)?,
                 Atom::Apply(function, inner) => {
                     let outer = (Calculus::of_atom(*function).derivative)(inner)?;
                     partial.times(&inner.derivative(var)?)?.times(&outer)?

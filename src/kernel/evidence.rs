@@ -28,12 +28,20 @@ pub enum Evidence {
 }
 
 impl Region {
-    /// Requires the evidence to show that `term` has one of the `wanted` signs. Each piece of it gives
-    /// a set that holds all the signs of the term, and so does their intersection.
-    pub(super) fn require_by(&self, term: &Term, wanted: Signs, evidence: &[Evidence]) -> Result<(), Rejection> {
+    /// Requires the evidence to show that `term` has one of the `wanted` signs. Each piece of it
+    /// gives a set that holds all the signs of the term, and so does their intersection.
+    pub(super) fn require_by(
+        &self,
+        term: &Term,
+        wanted: Signs,
+        evidence: &[Evidence],
+    ) -> Result<(), Rejection> {
         let mut signs = Signs::ANY;
         // These two need no clearing of denominators, which can be costly.
-        for piece in evidence.iter().filter(|piece| matches!(piece, Evidence::Summands | Evidence::Fact)) {
+        for piece in evidence
+            .iter()
+            .filter(|piece| matches!(piece, Evidence::Summands | Evidence::Fact))
+        {
             signs = signs.meet(self.signs_by(term, piece)?);
         }
         if wanted.includes(signs) {
@@ -46,12 +54,22 @@ impl Region {
         }
         signs = signs.meet(self.sign(&unit)?.times(of_core));
         // The term as it stands may enclose more tightly than its core does.
-        for piece in evidence.iter().filter(|piece| matches!(piece, Evidence::Interval(_))) {
+        for piece in evidence
+            .iter()
+            .filter(|piece| matches!(piece, Evidence::Interval(_)))
+        {
             if !wanted.includes(signs) && unit.as_rat().is_none() {
                 signs = signs.meet(self.signs_by(term, piece)?);
             }
         }
-        if wanted.includes(signs) { Ok(()) } else { Err(Rejection::NeedsSign { term: term.clone(), wanted }) }
+        if wanted.includes(signs) {
+            Ok(())
+        } else {
+            Err(Rejection::NeedsSign {
+                term: term.clone(),
+                wanted,
+            })
+        }
     }
 
     fn signs_by(&self, term: &Term, evidence: &Evidence) -> Result<Signs, Rejection> {
@@ -63,7 +81,10 @@ impl Region {
             Evidence::Discriminant(var) => self.sign_of_quadratic(term, var),
             Evidence::Sturm(var) => self.sign_by_sturm(term, var),
             Evidence::Interval(bits) => {
-                ensure(PRECISIONS.contains(bits), "the precision is not 96, 256, 1024 or 4096 bits")?;
+                ensure(
+                    PRECISIONS.contains(bits),
+                    "the precision is not 96, 256, 1024 or 4096 bits",
+                )?;
                 let (lower, upper) = self.enclose(term, *bits)?.signs();
                 Ok(Signs::between(lower, upper))
             }

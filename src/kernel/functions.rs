@@ -1,8 +1,8 @@
 //! The calculus of each function that stays in a term as an atom.
 //!
 //! The other functions of the language are defined from these, in `lower.rs`. A function here is
-//! analytic on its domain, which is open; every rule relies on that. Besides its row, `log` and `exp`
-//! have the identities that turn products into sums, in `build.rs`.
+//! analytic on its domain, which is open; every rule relies on that. Besides its row, `log` and
+//! `exp` have the identities that turn products into sums, in `build.rs`.
 
 use super::bounds::Enclosure;
 use super::limit::Extended::{self, Finite, Infinity};
@@ -60,7 +60,10 @@ const LOG: Calculus = Calculus {
     taylor: |u, order| {
         // From k = 1, the coefficient is -(-u)^-k / k.
         let coefficient = |k: Rat| u.neg().power(&-&k).scaled(&-k.recip());
-        [u.log()].into_iter().chain((1..=order as i64).map(|k| coefficient(k.into()))).collect()
+        [u.log()]
+            .into_iter()
+            .chain((1..=order as i64).map(|k| coefficient(k.into())))
+            .collect()
     },
     series: |expander, u| expander.log(&u),
 };
@@ -68,7 +71,13 @@ const LOG: Calculus = Calculus {
 const EXP: Calculus = Calculus {
     domain: Signs::ANY,
     at: Region::exp,
-    at_infinity: |is_positive| Some(if is_positive { Infinity } else { Finite(Term::zero()) }),
+    at_infinity: |is_positive| {
+        Some(if is_positive {
+            Infinity
+        } else {
+            Finite(Term::zero())
+        })
+    },
     signs: |_, _| Ok(Signs::POSITIVE),
     derivative: |u| Ok(Term::atom(Atom::Apply(Function::Exp, u.clone()))),
     taylor: |u, order| {

@@ -16,26 +16,48 @@ pub struct Goal {
 #[derive(Clone, Debug)]
 pub enum Subject {
     /// The claim is defined and true wherever the hypotheses hold.
-    Statement { claim: Claim, given: Rc<[Comparison]> },
+    Statement {
+        claim: Claim,
+        given: Rc<[Comparison]>,
+    },
     /// The term is positive, or nonnegative, wherever it is defined. A rule leaves such a goal only
     /// if the term is defined at the points that the rule relies on.
     Sign { term: Term, strict: bool },
     /// The generator is twice differentiable in `x`, and `weight * f'' >= offset`.
-    Curvature { generator: Term, weight: Term, offset: Term },
+    Curvature {
+        generator: Term,
+        weight: Term,
+        offset: Term,
+    },
 }
 
 impl Goal {
     pub fn root(statement: &Parsed) -> Goal {
-        let subject = Subject::Statement { claim: statement.claim.clone(), given: statement.given.as_slice().into() };
-        Goal { region: Region::new(&statement.domain), subject }
+        let subject = Subject::Statement {
+            claim: statement.claim.clone(),
+            given: statement.given.as_slice().into(),
+        };
+        Goal {
+            region: Region::new(&statement.domain),
+            subject,
+        }
     }
 
     pub fn statement(region: &Region, claim: Claim) -> Goal {
-        Goal { region: region.clone(), subject: Subject::Statement { claim, given: Rc::default() } }
+        Goal {
+            region: region.clone(),
+            subject: Subject::Statement {
+                claim,
+                given: Rc::default(),
+            },
+        }
     }
 
     pub fn sign(region: &Region, term: Term, strict: bool) -> Goal {
-        Goal { region: region.clone(), subject: Subject::Sign { term, strict } }
+        Goal {
+            region: region.clone(),
+            subject: Subject::Sign { term, strict },
+        }
     }
 
     pub fn as_sign(&self) -> Result<(&Term, bool), Rejection> {
@@ -62,15 +84,27 @@ impl Goal {
     /// The same subject on a subset of the region, simplified for it.
     pub(super) fn within(&self, region: Region) -> Result<Goal, Rejection> {
         // A variable whose range is one point is replaced by its value.
-        let fixed = region.ranges().iter().filter_map(|(name, r)| Some((name.clone(), r.as_point()?.clone().into())));
+        let fixed = region
+            .ranges()
+            .iter()
+            .filter_map(|(name, r)| Some((name.clone(), r.as_point()?.clone().into())));
         let fixed: Vec<_> = fixed.collect();
         let simplify = |term| region.substitute(term, &fixed);
         let subject = match &self.subject {
             Subject::Statement { .. } => self.subject.clone(),
-            Subject::Sign { term, strict } => Subject::Sign { term: simplify(term)?, strict: *strict },
-            Subject::Curvature { generator, weight, offset } => {
-                Subject::Curvature { generator: simplify(generator)?, weight: weight.clone(), offset: offset.clone() }
-            }
+            Subject::Sign { term, strict } => Subject::Sign {
+                term: simplify(term)?,
+                strict: *strict,
+            },
+            Subject::Curvature {
+                generator,
+                weight,
+                offset,
+            } => Subject::Curvature {
+                generator: simplify(generator)?,
+                weight: weight.clone(),
+                offset: offset.clone(),
+            },
         };
         Ok(Goal { region, subject })
     }

@@ -18,7 +18,8 @@ pub enum Extended {
     Infinity,
 }
 
-/// How a variable approaches a point or an infinity: as the lower end of its range, or as the upper.
+/// How a variable approaches a point or an infinity: as the lower end of its range, or as the
+/// upper.
 #[derive(Clone, Debug)]
 pub struct Approach {
     pub point: Option<Rat>,
@@ -27,7 +28,10 @@ pub struct Approach {
 
 impl Approach {
     pub fn end_of(range: &Range, side: Side) -> Approach {
-        Approach { point: side.of(range).map(|end| end.value.clone()), side }
+        Approach {
+            point: side.of(range).map(|end| end.value.clone()),
+            side,
+        }
     }
 }
 
@@ -58,8 +62,12 @@ impl Region {
         let mut failure = too_short();
         // Leading parts may cancel, so a longer expansion is tried until one survives.
         for length in LENGTHS {
-            let mut expander = Expander::new(&others, var, (&centre, &direction, power), parts + length)?;
-            match expander.term(term).and_then(|series| read(&expander, series)) {
+            let mut expander =
+                Expander::new(&others, var, (&centre, &direction, power), parts + length)?;
+            match expander
+                .term(term)
+                .and_then(|series| read(&expander, series))
+            {
                 Ok(Some(found)) => return Ok(found),
                 Ok(None) => {}
                 Err(invalid @ Rejection::Invalid(_)) => failure = invalid,
@@ -70,18 +78,27 @@ impl Region {
     }
 
     /// The limit of a term that is defined on the way, for each value of the other variables.
-    pub fn limit(&self, term: &Term, var: &Name, approach: &Approach) -> Result<Extended, Rejection> {
+    pub fn limit(
+        &self,
+        term: &Term,
+        var: &Name,
+        approach: &Approach,
+    ) -> Result<Extended, Rejection> {
         let one = Scale::power(Rat::ZERO);
         self.expand(term, var, approach, 0, |expander, series| {
             // With no part left, the limit is 0 only if the remainder tends to 0.
             let Some((scale, coefficient)) = series.parts.first() else {
-                let vanishes = series.error.map_or(Ok(true), |e| expander.compare(&e, &one).map(Ordering::is_lt))?;
+                let vanishes = series.error.map_or(Ok(true), |e| {
+                    expander.compare(&e, &one).map(Ordering::is_lt)
+                })?;
                 return Ok(vanishes.then(|| Extended::Finite(Term::zero())));
             };
             Ok(Some(match expander.compare(scale, &one)? {
                 Ordering::Less => Extended::Finite(Term::zero()),
                 Ordering::Equal => Extended::Finite(coefficient.reduced()?),
-                Ordering::Greater if expander.strict_sign(coefficient)?.is_gt() => Extended::Infinity,
+                Ordering::Greater if expander.strict_sign(coefficient)?.is_gt() => {
+                    Extended::Infinity
+                }
                 Ordering::Greater => Extended::NegInfinity,
             }))
         })
@@ -91,55 +108,94 @@ impl Region {
     ///
     /// Germs of terms lie in a Hardy field, so l'Hôpital's rule holds both ways: k! times a
     /// coefficient is the one-sided limit of the k-th derivative.
-    pub fn taylor(&self, term: &Term, var: &Name, point: &Rat, side: Side, order: usize) -> Result<Taylor, Rejection> {
-        self.expand(term, var, &Approach { point: Some(point.clone()), side }, order, |expander, series| {
-            let mut parts = series.parts.iter().peekable();
-            let mut coefficients = Vec::new();
-            for k in 0..=order {
-                let wanted = Scale::power(Rat::from(k as i64));
-                // With no part left, the coefficient is 0 only if the remainder is smaller than this power.
-                let Some((scale, coefficient)) = parts.peek() else {
-                    if series.error.as_ref().map_or(Ok(false), |e| expander.compare(e, &wanted).map(Ordering::is_ge))? {
-                        return Ok(None);
-                    }
-                    coefficients.push(Term::zero());
-                    continue;
-                };
-                match expander.compare(scale, &wanted)? {
-                    Ordering::Less => coefficients.push(Term::zero()),
-                    Ordering::Greater => {
-                        return Ok(Some(Taylor { coefficients, broken: expander.strict_sign(coefficient).is_ok() }));
-                    }
-                    Ordering::Equal => {
-                        // From the left, u is point - var, so odd powers change sign.
-                        coefficients.push(if side == Side::Upper && k % 2 == 1 {
-                            -coefficient
-                        } else {
-                            coefficient.clone()
-                        });
-                        parts.next();
+    pub fn taylor(
+        &self,
+        term: &Term,
+        var: &Name,
+        point: &Rat,
+        side: Side,
+        order: usize,
+    ) -> Result<Taylor, Rejection> {
+        self.expand(
+            term,
+            var,
+            &Approach {
+                point: Some(point.clone()),
+                side,
+            },
+            order,
+            |expander, series| {
+                let mut parts = series.parts.iter().peekable();
+                let mut coefficients = Vec::new();
+                for k in 0..=order {
+                    let wanted = Scale::power(Rat::from(k as i64));
+                    // With no part left, the coefficient is 0 only if the remainder is smaller than
+                    // this power.
+                    let Some((scale, coefficient)) = parts.peek() else {
+                        if series.error.as_ref().map_or(Ok(false), |e| {
+                            expander.compare(e, &wanted).map(Ordering::is_ge)
+                        })? {
+                            return Ok(None);
+                        }
+                        coefficients.push(Term::zero());
+                        continue;
+                    };
+                    match expander.compare(scale, &wanted)? {
+                        Ordering::Less => coefficients.push(Term::zero()),
+                        Ordering::Greater => {
+                            return Ok(Some(Taylor {
+                                coefficients,
+                                broken: expander.strict_sign(coefficient).is_ok(),
+                            }));
+                        }
+                        Ordering::Equal => {
+                            // From the left, u is point - var, so odd powers change sign.
+                            coefficients.push(if side == Side::Upper && k % 2 == 1 {
+                                -coefficient
+                            } else {
+                                coefficient.clone()
+                            });
+                            parts.next();
+                        }
                     }
                 }
-            }
-            Ok(Some(Taylor { coefficients, broken: false }))
-        })
+                Ok(Some(Taylor {
+                    coefficients,
+                    broken: false,
+                }))
+            },
+        )
     }
 
-    /// The derivatives of a generator at `point` from 0 to `order`, as far as both sides agree on them.
-    pub fn derivatives(&self, generator: &Term, point: &Rat, order: usize) -> Result<Taylor, Rejection> {
+    /// The derivatives of a generator at `point` from 0 to `order`, as far as both sides agree on
+    /// them.
+    pub fn derivatives(
+        &self,
+        generator: &Term,
+        point: &Rat,
+        order: usize,
+    ) -> Result<Taylor, Rejection> {
         let from = |side| self.taylor(generator, &GENERATOR_VARIABLE.into(), point, side, order);
         let (left, right) = (from(Side::Upper)?, from(Side::Lower)?);
         let (mut coefficients, mut factorial) = (Vec::new(), Rat::ONE);
         for (a, b) in left.coefficients.iter().zip(&right.coefficients) {
             // The derivative certainly fails to exist only if the two sides certainly differ.
             if !(a - b).vanishes()? {
-                return Ok(Taylor { coefficients, broken: self.sign(&(a - b))?.is_strict() });
+                return Ok(Taylor {
+                    coefficients,
+                    broken: self.sign(&(a - b))?.is_strict(),
+                });
             }
             coefficients.push(a.scaled(&factorial).reduced()?);
             factorial = factorial * Rat::from(coefficients.len() as i64);
         }
-        let broken = [left, right].iter().any(|side| side.broken && side.coefficients.len() == coefficients.len());
-        Ok(Taylor { coefficients, broken })
+        let broken = [left, right]
+            .iter()
+            .any(|side| side.broken && side.coefficients.len() == coefficients.len());
+        Ok(Taylor {
+            coefficients,
+            broken,
+        })
     }
 
     /// f(0+) and f'(inf) of a generator.

@@ -6,7 +6,9 @@ use super::rejection::ensure;
 use super::{Region, Rejection, Signs};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::{Atom, Term};
-use crate::language::{Builtin, Expr, Function, GENERATOR_VARIABLE, Kind, OfGenerator, Operator, Range};
+use crate::language::{
+    Builtin, Expr, Function, GENERATOR_VARIABLE, Kind, OfGenerator, Operator, Range,
+};
 
 type Lowered = Result<Extended, Rejection>;
 
@@ -44,7 +46,9 @@ impl Region {
                     OfGenerator::Sigma => self.power(&second, &-Rat::HALF)?.scaled(&Rat::HALF),
                 }))
             }
-            Kind::Call(Builtin::Divergence(_) | Builtin::OfPair(_), _) => self.variable_for(expr).map(Finite),
+            Kind::Call(Builtin::Divergence(_) | Builtin::OfPair(_), _) => {
+                self.variable_for(expr).map(Finite)
+            }
             Kind::Call(builtin @ Builtin::Quantity(_), _) => Err(no_rule_for(builtin.name())),
         }
     }
@@ -56,21 +60,30 @@ impl Region {
             (Operator::Mul, Finite(a), Finite(b)) => Finite(a.times(&b)?),
             (Operator::Div, Finite(a), Finite(b)) => Finite(self.quotient(&a, &b)?),
             (Operator::Pow, Finite(a), Finite(b)) => Finite(self.general_power(&a, &b)?),
-            // From here on an operand is infinite. What is not listed, such as inf - inf, has no value.
+            // From here on an operand is infinite. What is not listed, such as inf - inf, has no
+            // value.
             (Operator::Add, infinite, Finite(_)) | (Operator::Add, Finite(_), infinite) => infinite,
             (Operator::Add, a, b) if a == b => a,
             (Operator::Div, Finite(_), _) => Finite(Term::zero()),
-            (Operator::Mul | Operator::Div, infinite, Finite(term)) | (Operator::Mul, Finite(term), infinite) => {
-                match self.sign(&term)? {
-                    Signs::POSITIVE => infinite,
-                    Signs::NEGATIVE => negate(infinite),
-                    _ => return Err(Rejection::NeedsSign { term, wanted: Signs::NONZERO }),
+            (Operator::Mul | Operator::Div, infinite, Finite(term))
+            | (Operator::Mul, Finite(term), infinite) => match self.sign(&term)? {
+                Signs::POSITIVE => infinite,
+                Signs::NEGATIVE => negate(infinite),
+                _ => {
+                    return Err(Rejection::NeedsSign {
+                        term,
+                        wanted: Signs::NONZERO,
+                    });
                 }
-            }
+            },
             (Operator::Pow, Infinity, Finite(exponent)) => {
                 self.require(&exponent, Signs::POSITIVE).map(|_| Infinity)?
             }
-            _ => return Err(Rejection::invalid("an operation on infinite values has no result")),
+            _ => {
+                return Err(Rejection::invalid(
+                    "an operation on infinite values has no result",
+                ));
+            }
         })
     }
 
@@ -78,7 +91,9 @@ impl Region {
         match exponent.as_rat() {
             Some(exponent) => self.power(base, &exponent),
             // 0^b is 0 only for b > 0. Any other base must be positive, and a^b is exp(b log a).
-            None if base.vanishes()? => self.require(exponent, Signs::POSITIVE).map(|_| Term::zero()),
+            None if base.vanishes()? => self
+                .require(exponent, Signs::POSITIVE)
+                .map(|_| Term::zero()),
             None => self.exp(&exponent.times(&self.log(base)?)?),
         }
     }
@@ -93,10 +108,12 @@ impl Region {
                 Finite(term) => Finite(self.abs(&term)?),
                 Infinity | NegInfinity => Infinity,
             },
-            Function::Max => (0..arguments.len()).try_fold(NegInfinity, |most, i| self.max(most, argument(i)?))?,
-            Function::Min => {
-                negate((0..arguments.len()).try_fold(NegInfinity, |most, i| self.max(most, negate(argument(i)?)))?)
-            }
+            Function::Max => (0..arguments.len())
+                .try_fold(NegInfinity, |most, i| self.max(most, argument(i)?))?,
+            Function::Min => negate(
+                (0..arguments.len())
+                    .try_fold(NegInfinity, |most, i| self.max(most, negate(argument(i)?)))?,
+            ),
             Function::BinaryEntropy => {
                 let p = self.lower(&arguments[0])?;
                 Finite(-(self.x_log_x(&p)? + self.x_log_x(&(Term::one() - p))?))
@@ -111,8 +128,9 @@ impl Region {
                 let calculus = Calculus::of(atomic).ok_or_else(|| no_rule_for(atomic.name()))?;
                 match argument(0)? {
                     Finite(term) => Finite(self.apply(calculus, &term)?),
-                    infinite => (calculus.at_infinity)(infinite == Infinity)
-                        .ok_or_else(|| Rejection::invalid(format!("`{}` has no limit there", atomic.name())))?,
+                    infinite => (calculus.at_infinity)(infinite == Infinity).ok_or_else(|| {
+                        Rejection::invalid(format!("`{}` has no limit there", atomic.name()))
+                    })?,
                 }
             }
         })
@@ -128,25 +146,40 @@ impl Region {
     }
 
     fn x_log_x(&self, x: &Term) -> Result<Term, Rejection> {
-        if x.vanishes()? { Ok(Term::zero()) } else { Ok(x.times(&self.log(x)?)?) }
+        if x.vanishes()? {
+            Ok(Term::zero())
+        } else {
+            Ok(x.times(&self.log(x)?)?)
+        }
     }
 
     /// `p log(p/q)`, extended to p = 0 and q = 0.
     fn relative_entropy(&self, p: &Term, q: &Term) -> Lowered {
         // 0 log(0/q) is 0 for every q >= 0.
         if p.vanishes()? {
-            return self.require(q, Signs::NONNEGATIVE).map(|_| Finite(Term::zero()));
+            return self
+                .require(q, Signs::NONNEGATIVE)
+                .map(|_| Finite(Term::zero()));
         }
         // This requires p > 0, so with q = 0 the value is infinite.
         let entropy = self.x_log_x(p)?;
-        Ok(if q.vanishes()? { Infinity } else { Finite(entropy - p.times(&self.log(q)?)?) })
+        Ok(if q.vanishes()? {
+            Infinity
+        } else {
+            Finite(entropy - p.times(&self.log(q)?)?)
+        })
     }
 
     /// The formula in `x` of a generator: a name from the catalogue, or that formula itself.
     pub fn formula_of(&self, generator: &Expr) -> Result<Expr, Rejection> {
         match generator.as_call() {
-            Some((Builtin::Divergence(named), arguments)) if !Builtin::Divergence(named).takes_generator() => {
-                let value = arguments.first().map(|a| self.parameter(Builtin::Divergence(named), a)).transpose()?;
+            Some((Builtin::Divergence(named), arguments))
+                if !Builtin::Divergence(named).takes_generator() =>
+            {
+                let value = arguments
+                    .first()
+                    .map(|a| self.parameter(Builtin::Divergence(named), a))
+                    .transpose()?;
                 Ok(named.generator(arguments.first(), value.and_then(|v| v.as_rat()).as_ref()))
             }
             Some((Builtin::Divergence(_), arguments)) => Ok(arguments[0].clone()),
@@ -160,7 +193,8 @@ impl Region {
         let range = function.parameter_range().unwrap_or_default();
         for (end, direction) in [(range.lo, 1), (range.hi, -1)] {
             if let Some(end) = end {
-                // The distance inward from each end must be positive, or nonnegative at a closed end.
+                // The distance inward from each end must be positive, or nonnegative at a closed
+                // end.
                 let distance = (&value - Term::from(end.value)).scaled(&direction.into());
                 self.require(&distance, Signs::above_zero(!end.closed))?;
             }
@@ -179,11 +213,12 @@ impl Region {
     }
 
     fn curvature_at_one(&self, generator: &Expr) -> Result<Term, Rejection> {
-        let derivatives = self.derivatives(&self.generator(generator)?, &Rat::ONE, 2)?.coefficients;
-        derivatives
-            .get(2)
-            .cloned()
-            .ok_or_else(|| Rejection::invalid(format!("`{generator}` has no second derivative at 1")))
+        let derivatives = self
+            .derivatives(&self.generator(generator)?, &Rat::ONE, 2)?
+            .coefficients;
+        derivatives.get(2).cloned().ok_or_else(|| {
+            Rejection::invalid(format!("`{generator}` has no second derivative at 1"))
+        })
     }
 }
 

@@ -1,7 +1,8 @@
 //! The trusted core: it takes the steps of a proof, and only it can construct [`Proved`].
 //!
-//! A typed statement and typed steps go in. It reads no text, and has no floating point and no search
-//! for steps. It imports only `language` and `exact`. `docs/kernel.md` gives each rule with its reason.
+//! A typed statement and typed steps go in. It reads no text, and has no floating point and no
+//! search for steps. It imports only `language` and `exact`. `docs/kernel.md` gives each rule with
+//! its reason.
 
 mod bounds;
 mod build;

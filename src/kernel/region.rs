@@ -44,11 +44,17 @@ pub struct Member {
 
 impl Region {
     pub fn new(domain: &Domain) -> Region {
-        Region { ranges: domain.0.iter().cloned().collect(), ..Region::default() }
+        Region {
+            ranges: domain.0.iter().cloned().collect(),
+            ..Region::default()
+        }
     }
 
     fn changed(&self, change: impl FnOnce(&mut Region)) -> Region {
-        let mut region = Region { memo: Rc::default(), ..self.clone() };
+        let mut region = Region {
+            memo: Rc::default(),
+            ..self.clone()
+        };
         change(&mut region);
         region
     }
@@ -66,12 +72,17 @@ impl Region {
     }
 
     pub fn range(&self, var: &str) -> Result<&Range, Rejection> {
-        self.ranges.get(var).ok_or_else(|| Rejection::invalid(format!("`{var}` has no range")))
+        self.ranges
+            .get(var)
+            .ok_or_else(|| Rejection::invalid(format!("`{var}` has no range")))
     }
 
     /// The variable as a term: a number, if its range is one point.
     pub fn variable(&self, var: &str) -> Result<Term, Rejection> {
-        Ok(self.range(var)?.as_point().map_or_else(|| Term::var(&var.into()), |point| point.clone().into()))
+        Ok(self
+            .range(var)?
+            .as_point()
+            .map_or_else(|| Term::var(&var.into()), |point| point.clone().into()))
     }
 
     /// The variable that stands for a divergence, or for an extreme of p/q.
@@ -84,20 +95,37 @@ impl Region {
 
     /// `stem`, with a number after it if that name is taken.
     pub fn fresh(&self, stem: &str) -> Name {
-        let names = (0..).map(|n| if n == 0 { stem.to_owned() } else { format!("{stem}{n}") });
-        names.map(Name::from).find(|name| !self.ranges.contains_key(name)).expect("the names do not run out")
+        let names = (0..).map(|n| {
+            if n == 0 {
+                stem.to_owned()
+            } else {
+                format!("{stem}{n}")
+            }
+        });
+        names
+            .map(Name::from)
+            .find(|name| !self.ranges.contains_key(name))
+            .expect("the names do not run out")
     }
 
     /// The points at which `var` is also in `range`.
     pub fn narrowed(&self, var: &str, range: &Range) -> Region {
-        self.changed(|region| region.ranges.get_mut(var).into_iter().for_each(|old| *old = old.meet(range)))
+        self.changed(|region| {
+            region
+                .ranges
+                .get_mut(var)
+                .into_iter()
+                .for_each(|old| *old = old.meet(range))
+        })
     }
 
     /// A superset of the projection that forgets the chosen variables.
     pub fn without(&self, gone: impl Fn(&str) -> bool) -> Region {
         self.changed(|region| {
             region.ranges.retain(|name, _| !gone(name));
-            region.facts.retain(|fact| !fact.term.variables().iter().any(|name| gone(name)));
+            region
+                .facts
+                .retain(|fact| !fact.term.variables().iter().any(|name| gone(name)));
             region.members = Rc::default();
         })
     }
@@ -109,9 +137,12 @@ impl Region {
         region
     }
 
-    /// Makes its variables those of a pair: the `members`, and the `ratios` for the extremes of p/q.
+    /// Makes its variables those of a pair: the `members`, and the `ratios` for the extremes of
+    /// p/q.
     pub(super) fn of_a_pair(&self, members: Vec<Member>, ratios: [(Expr, Name); 2]) -> Region {
-        let divergences = members.iter().map(|member| (member.divergence.clone(), member.name.clone()));
+        let divergences = members
+            .iter()
+            .map(|member| (member.divergence.clone(), member.name.clone()));
         let of_pair = divergences.chain(ratios).collect();
         self.changed(|region| (region.members, region.of_pair) = (members.into(), of_pair))
     }
@@ -148,9 +179,15 @@ impl Region {
         {
             // These are the signs of var minus the root.
             let signs = signs.times(Signs::of(slope.sign()));
-            let end = End { value: -constant / slope, closed: signs.includes(Signs::ZERO) };
+            let end = End {
+                value: -constant / slope,
+                closed: signs.includes(Signs::ZERO),
+            };
             let bound = |side: Signs| (!signs.includes(side)).then(|| end.clone());
-            let range = self.range(var)?.meet(&Range { lo: bound(Signs::NEGATIVE), hi: bound(Signs::POSITIVE) });
+            let range = self.range(var)?.meet(&Range {
+                lo: bound(Signs::NEGATIVE),
+                hi: bound(Signs::POSITIVE),
+            });
             // An empty range or a single point is recorded as a fact instead.
             if !range.is_empty() && range.as_point().is_none() {
                 return Ok(self.narrowed(var, &range));
@@ -160,17 +197,39 @@ impl Region {
     }
 
     /// Records that `term` has one of `signs`.
-    pub(super) fn knowing(&self, term: &Term, signs: Signs, everywhere: bool) -> Result<Region, Rejection> {
+    pub(super) fn knowing(
+        &self,
+        term: &Term,
+        signs: Signs,
+        everywhere: bool,
+    ) -> Result<Region, Rejection> {
         let (content, primitive) = term.primitive();
-        let mut facts = vec![Fact { term: primitive, signs: signs.times(Signs::of(content.sign())), everywhere }];
-        // The fact is recorded for the core too, if the factor that was cleared has one strict sign.
+        let mut facts = vec![Fact {
+            term: primitive,
+            signs: signs.times(Signs::of(content.sign())),
+            everywhere,
+        }];
+        // The fact is recorded for the core too, if the factor that was cleared has one strict
+        // sign.
         let (unit, core) = term.cleared()?;
         if core != facts[0].term {
             // A fact about the whole box may rest only on facts about the whole box.
-            let scope = if everywhere { self.unconditional() } else { self.clone() };
-            let unit = scope.sign(&unit)?.meet(if signs.includes(Signs::ZERO) { Signs::ANY } else { Signs::NONZERO });
+            let scope = if everywhere {
+                self.unconditional()
+            } else {
+                self.clone()
+            };
+            let unit = scope.sign(&unit)?.meet(if signs.includes(Signs::ZERO) {
+                Signs::ANY
+            } else {
+                Signs::NONZERO
+            });
             if unit.is_strict() {
-                facts.push(Fact { term: core, signs: signs.times(unit), everywhere });
+                facts.push(Fact {
+                    term: core,
+                    signs: signs.times(unit),
+                    everywhere,
+                });
             }
         }
         Ok(self.changed(|region| region.facts.extend(facts)))
@@ -179,7 +238,11 @@ impl Region {
     /// Bounds on the values of a term, by plain interval arithmetic over the box.
     pub fn enclose(&self, term: &Term, bits: u32) -> Result<Enclosure, Rejection> {
         let value = |name: Name| Ok((name.clone(), Enclosure::of_range(self.range(&name)?, bits)));
-        let values: Vec<_> = term.variables().into_iter().map(value).collect::<Result<_, Rejection>>()?;
+        let values: Vec<_> = term
+            .variables()
+            .into_iter()
+            .map(value)
+            .collect::<Result<_, Rejection>>()?;
         Ok(Jets::new(values, "", 0, bits).of(term)?.swap_remove(0))
     }
 }

@@ -22,5 +22,9 @@ impl Rejection {
 }
 
 pub fn ensure(condition: bool, reason: &str) -> Result<(), Rejection> {
-    if condition { Ok(()) } else { Err(Rejection::invalid(reason)) }
+    if condition {
+        Ok(())
+    } else {
+        Err(Rejection::invalid(reason))
+    }
 }

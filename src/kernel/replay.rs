@@ -27,21 +27,34 @@ pub struct Proof {
 
 impl Proof {
     pub fn of(statement: Parsed) -> Result<Proof, Rejection> {
-        statement.check().map_err(|(_, cause)| Rejection::Invalid(cause))?;
+        statement
+            .check()
+            .map_err(|(_, cause)| Rejection::Invalid(cause))?;
         let root = Goal::root(&statement);
-        Ok(Proof { statement, steps: Vec::new(), credit: MAX_CREDIT, held: root.weight(), open: vec![root] })
+        Ok(Proof {
+            statement,
+            steps: Vec::new(),
+            credit: MAX_CREDIT,
+            held: root.weight(),
+            open: vec![root],
+        })
     }
 
     /// The goal that the next step is for.
     pub fn goal(&self) -> Result<&Goal, Rejection> {
-        self.open.last().ok_or_else(|| Rejection::invalid("there is no goal left"))
+        self.open
+            .last()
+            .ok_or_else(|| Rejection::invalid("there is no goal left"))
     }
 
-    /// Replaces the next goal by those that the step leaves, and returns their number. They come next,
-    /// in the rule's order. A step that is rejected changes no goal.
+    /// Replaces the next goal by those that the step leaves, and returns their number. They come
+    /// next, in the rule's order. A step that is rejected changes no goal.
     pub fn take(&mut self, step: Step) -> Result<usize, Rejection> {
         let (goal, before) = (self.goal()?, meter::spent());
-        let (weight, applied) = (goal.weight(), meter::within(self.credit, None, || apply(goal, &step)));
+        let (weight, applied) = (
+            goal.weight(),
+            meter::within(self.credit, None, || apply(goal, &step)),
+        );
         self.credit = self.credit.saturating_sub(meter::spent() - before);
         let subgoals = applied?;
         let held = self.held - weight + subgoals.iter().map(Goal::weight).sum::<u64>();
@@ -58,8 +71,13 @@ impl Proof {
 
     pub fn finish(self) -> Result<Proved, Rejection> {
         match self.open.len() {
-            0 => Ok(Proved { statement: self.statement, steps: self.steps }),
-            count => Err(Rejection::invalid(format!("the steps end with {count} goals open"))),
+            0 => Ok(Proved {
+                statement: self.statement,
+                steps: self.steps,
+            }),
+            count => Err(Rejection::invalid(format!(
+                "the steps end with {count} goals open"
+            ))),
         }
     }
 }
@@ -83,6 +101,11 @@ impl Proved {
 
     /// The theorems that were taken on trust.
     pub fn trusted(&self) -> Vec<Theorem> {
-        self.steps.iter().filter_map(Step::theorem).collect::<BTreeSet<_>>().into_iter().collect()
+        self.steps
+            .iter()
+            .filter_map(Step::theorem)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
     }
 }

@@ -1,4 +1,5 @@
-//! Asymptotic expansions as u → 0+, in powers of u, powers of L = -log u, and exponentials of these.
+//! Asymptotic expansions as u → 0+, in powers of u, powers of L = -log u, and exponentials of
+//! these.
 //!
 //! The other variables are held fixed, and appear in the coefficients.
 
@@ -13,7 +14,8 @@ use crate::language::{Function, Name};
 
 type Expanded = Result<Series, Rejection>;
 
-/// `u^power * L^log * exp(sum of c * u^-a * L^b)`. The sum is keyed by `(a, b)`; each part is unbounded.
+/// `u^power * L^log * exp(sum of c * u^-a * L^b)`. The sum is keyed by `(a, b)`; each part is
+/// unbounded.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scale {
     power: Rat,
@@ -23,11 +25,18 @@ pub struct Scale {
 
 impl Scale {
     pub fn power(power: Rat) -> Scale {
-        Scale { power, log: Rat::ZERO, growth: BTreeMap::new() }
+        Scale {
+            power,
+            log: Rat::ZERO,
+            growth: BTreeMap::new(),
+        }
     }
 
     fn unbounded(key: (Rat, Rat)) -> Scale {
-        Scale { log: key.1, ..Scale::power(-key.0) }
+        Scale {
+            log: key.1,
+            ..Scale::power(-key.0)
+        }
     }
 
     fn times(&self, other: &Scale) -> Scale {
@@ -37,13 +46,25 @@ impl Scale {
             *sum = &*sum + coefficient;
         }
         growth.retain(|_, coefficient| !coefficient.is_empty());
-        Scale { power: &self.power + &other.power, log: &self.log + &other.log, growth }
+        Scale {
+            power: &self.power + &other.power,
+            log: &self.log + &other.log,
+            growth,
+        }
     }
 
     /// For a nonzero `exponent`.
     fn pow(&self, exponent: &Rat) -> Scale {
-        let growth = self.growth.iter().map(|(key, c)| (key.clone(), c.scaled(exponent))).collect();
-        Scale { power: &self.power * exponent, log: &self.log * exponent, growth }
+        let growth = self
+            .growth
+            .iter()
+            .map(|(key, c)| (key.clone(), c.scaled(exponent)))
+            .collect();
+        Scale {
+            power: &self.power * exponent,
+            log: &self.log * exponent,
+            growth,
+        }
     }
 
     /// The logarithm, less its multiple of log L.
@@ -55,7 +76,8 @@ impl Scale {
     }
 }
 
-/// Coefficients by decreasing scale, and a remainder that is O(`error`), which is below all of them.
+/// Coefficients by decreasing scale, and a remainder that is O(`error`), which is below all of
+/// them.
 #[derive(Clone, Debug, Default)]
 pub struct Series {
     pub parts: Vec<(Scale, Term)>,
@@ -64,16 +86,26 @@ pub struct Series {
 
 impl Series {
     fn single(scale: Scale, coefficient: Term) -> Series {
-        Series { parts: vec![(scale, coefficient)], error: None }
+        Series {
+            parts: vec![(scale, coefficient)],
+            error: None,
+        }
     }
 
     pub(super) fn constant(value: Term) -> Series {
-        if value.is_empty() { Series::default() } else { Series::single(Scale::power(Rat::ZERO), value) }
+        if value.is_empty() {
+            Series::default()
+        } else {
+            Series::single(Scale::power(Rat::ZERO), value)
+        }
     }
 
     /// The whole series is O of this. `None` is for zero.
     fn order(&self) -> Option<&Scale> {
-        self.parts.first().map(|(scale, _)| scale).or(self.error.as_ref())
+        self.parts
+            .first()
+            .map(|(scale, _)| scale)
+            .or(self.error.as_ref())
     }
 }
 
@@ -91,12 +123,24 @@ pub fn too_short() -> Rejection {
 
 impl<'a> Expander<'a> {
     /// Expands along `var = centre + direction * u^power`.
-    pub fn new(region: &'a Region, var: &'a Name, path: (&Rat, &Rat, i64), length: usize) -> Result<Self, Rejection> {
-        let mut expander = Expander { region, var, length, known: BTreeMap::new() };
+    pub fn new(
+        region: &'a Region,
+        var: &'a Name,
+        path: (&Rat, &Rat, i64),
+        length: usize,
+    ) -> Result<Self, Rejection> {
+        let mut expander = Expander {
+            region,
+            var,
+            length,
+            known: BTreeMap::new(),
+        };
         let (centre, direction, power) = path;
         let moving = Series::single(Scale::power(power.into()), direction.clone().into());
         let series = expander.sum([Series::constant(centre.clone().into()), moving])?;
-        expander.known.insert((Atom::Var(var.clone()), Rat::ONE), series);
+        expander
+            .known
+            .insert((Atom::Var(var.clone()), Rat::ONE), series);
         Ok(expander)
     }
 
@@ -119,15 +163,20 @@ impl<'a> Expander<'a> {
         match self.region.sign(term)? {
             Signs::POSITIVE => Ok(Ordering::Greater),
             Signs::NEGATIVE => Ok(Ordering::Less),
-            _ => Err(Rejection::NeedsSign { term: term.clone(), wanted: Signs::NONZERO }),
+            _ => Err(Rejection::NeedsSign {
+                term: term.clone(),
+                wanted: Signs::NONZERO,
+            }),
         }
     }
 
     fn largest(&self, scales: impl IntoIterator<Item = Scale>) -> Result<Option<Scale>, Rejection> {
-        scales.into_iter().try_fold(None, |largest, scale| match largest {
-            Some(largest) if self.compare(&largest, &scale)?.is_ge() => Ok(Some(largest)),
-            _ => Ok(Some(scale)),
-        })
+        scales
+            .into_iter()
+            .try_fold(None, |largest, scale| match largest {
+                Some(largest) if self.compare(&largest, &scale)?.is_ge() => Ok(Some(largest)),
+                _ => Ok(Some(scale)),
+            })
     }
 
     fn matters(&self, scale: &Scale, error: Option<&Scale>) -> Result<bool, Rejection> {
@@ -135,7 +184,10 @@ impl<'a> Expander<'a> {
     }
 
     pub(super) fn sum(&self, all: impl IntoIterator<Item = Series>) -> Expanded {
-        let (parts, errors): (Vec<_>, Vec<_>) = all.into_iter().map(|series| (series.parts, series.error)).unzip();
+        let (parts, errors): (Vec<_>, Vec<_>) = all
+            .into_iter()
+            .map(|series| (series.parts, series.error))
+            .unzip();
         // The largest remainder swallows every part that is no larger.
         let mut error = self.largest(errors.into_iter().flatten())?;
         let mut sorted: Vec<(Scale, Term)> = Vec::new();
@@ -188,18 +240,40 @@ impl<'a> Expander<'a> {
         self.sum([Series { parts, error }])
     }
 
-    /// The value at `small`, which tends to 0, of the analytic function with these Taylor coefficients.
-    pub(super) fn compose(&self, small: &Series, mut coefficient: impl FnMut(&Rat) -> Rat) -> Expanded {
+    /// The value at `small`, which tends to 0, of the analytic function with these Taylor
+    /// coefficients.
+    pub(super) fn compose(
+        &self,
+        small: &Series,
+        mut coefficient: impl FnMut(&Rat) -> Rat,
+    ) -> Expanded {
         // Taylor's theorem: the remainder is of the order of the next power.
-        let error = small.order().map(|order| order.pow(&Rat::from(self.length as i64 + 1)));
-        let mut power = Series { error, ..Series::constant(Term::one()) };
+        let error = small
+            .order()
+            .map(|order| order.pow(&Rat::from(self.length as i64 + 1)));
+        let mut power = Series {
+            error,
+            ..Series::constant(Term::one())
+        };
         let mut summands = Vec::new();
         for k in 0..=self.length as i64 {
             let scale = coefficient(&k.into());
-            let parts = power.parts.iter().map(|(s, c)| (s.clone(), c.scaled(&scale))).collect();
-            summands.push(Series { parts, error: power.error.clone() });
-            power = self
-                .sum([self.product(&power, small)?, Series { parts: Vec::new(), error: summands[0].error.clone() }])?;
+            let parts = power
+                .parts
+                .iter()
+                .map(|(s, c)| (s.clone(), c.scaled(&scale)))
+                .collect();
+            summands.push(Series {
+                parts,
+                error: power.error.clone(),
+            });
+            power = self.sum([
+                self.product(&power, small)?,
+                Series {
+                    parts: Vec::new(),
+                    error: summands[0].error.clone(),
+                },
+            ])?;
         }
         self.sum(summands)
     }
@@ -209,8 +283,17 @@ impl<'a> Expander<'a> {
         let ((scale, coefficient), rest) = series.parts.split_first().ok_or_else(too_short)?;
         // The leading coefficient must be nonzero for every value of the other variables.
         self.strict_sign(coefficient)?;
-        let inverse = Series::single(scale.pow(&-Rat::ONE), self.region.power(coefficient, &-Rat::ONE)?);
-        let small = self.product(&Series { parts: rest.to_vec(), error: series.error.clone() }, &inverse)?;
+        let inverse = Series::single(
+            scale.pow(&-Rat::ONE),
+            self.region.power(coefficient, &-Rat::ONE)?,
+        );
+        let small = self.product(
+            &Series {
+                parts: rest.to_vec(),
+                error: series.error.clone(),
+            },
+            &inverse,
+        )?;
         Ok((scale.clone(), coefficient.clone(), small))
     }
 
@@ -219,9 +302,15 @@ impl<'a> Expander<'a> {
         let mut summands = Vec::new();
         for (monomial, coefficient) in term.collect_by(|atom, _| atom.mentions(self.var)) {
             // The exponentials are joined first, since their growth may cancel.
-            let (exponentials, others) = monomial.partition(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
-            let exponent: Term = exponentials.factors().iter().filter_map(|(a, e)| Some(a.argument()?.scaled(e))).sum();
-            let joined = (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE));
+            let (exponentials, others) =
+                monomial.partition(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
+            let exponent: Term = exponentials
+                .factors()
+                .iter()
+                .filter_map(|(a, e)| Some(a.argument()?.scaled(e)))
+                .sum();
+            let joined =
+                (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE));
             let mut product = Series::constant(coefficient);
             for (atom, exponent) in others.factors().iter().chain(&joined) {
                 let factor = self.atom_power(atom, exponent)?;
@@ -239,10 +328,15 @@ impl<'a> Expander<'a> {
         }
         let series = match atom.argument().filter(|_| *exponent == Rat::ONE) {
             None if matches!(exponent.to_i64(), Some(2..=200)) => {
-                let (lower, base) = (self.atom_power(atom, &(exponent - Rat::ONE))?, self.atom_power(atom, &Rat::ONE)?);
+                let (lower, base) = (
+                    self.atom_power(atom, &(exponent - Rat::ONE))?,
+                    self.atom_power(atom, &Rat::ONE)?,
+                );
                 self.product(&lower, &base)?
             }
-            None => self.atom_power(atom, &Rat::ONE).and_then(|base| self.power(&base, exponent))?,
+            None => self
+                .atom_power(atom, &Rat::ONE)
+                .and_then(|base| self.power(&base, exponent))?,
             Some(inner) => {
                 let inner = self.term(inner)?;
                 match atom {
@@ -268,7 +362,10 @@ impl<'a> Expander<'a> {
 
     fn power(&self, base: &Series, exponent: &Rat) -> Expanded {
         if base.parts.is_empty() && exponent.is_positive() {
-            return Ok(Series { parts: Vec::new(), error: base.error.as_ref().map(|error| error.pow(exponent)) });
+            return Ok(Series {
+                parts: Vec::new(),
+                error: base.error.as_ref().map(|error| error.pow(exponent)),
+            });
         }
         let (scale, coefficient, small) = self.factor_out(base)?;
         // (c s (1+small))^r is c^r s^r times the binomial series.
@@ -279,16 +376,27 @@ impl<'a> Expander<'a> {
             }
             binomial.clone()
         })?;
-        self.product(&near_one, &Series::single(scale.pow(exponent), self.region.power(&coefficient, exponent)?))
+        self.product(
+            &near_one,
+            &Series::single(
+                scale.pow(exponent),
+                self.region.power(&coefficient, exponent)?,
+            ),
+        )
     }
 
     pub(super) fn log(&self, series: &Series) -> Expanded {
         let (scale, coefficient, small) = self.factor_out(series)?;
         if !scale.log.is_zero() {
-            return Err(Rejection::invalid("the expansion needs the logarithm of a logarithm"));
+            return Err(Rejection::invalid(
+                "the expansion needs the logarithm of a logarithm",
+            ));
         }
         // log(c s (1+small)) is log s + log c + the series of log(1+small).
-        let unbounded = scale.exponent().into_iter().map(|(key, c)| Series::single(Scale::unbounded(key), c));
+        let unbounded = scale
+            .exponent()
+            .into_iter()
+            .map(|(key, c)| Series::single(Scale::unbounded(key), c));
         let near_zero = self.compose(&small, |k| match k {
             _ if k.is_zero() => Rat::ZERO,
             _ if k.is_even() => -k.recip(),
@@ -300,17 +408,24 @@ impl<'a> Expander<'a> {
     pub(super) fn exp(&self, series: Series) -> Expanded {
         let one = Scale::power(Rat::ZERO);
         // An error in the exponent becomes a factor, which is near 1 only if the error tends to 0.
-        if series.error.as_ref().map_or(Ok(false), |error| self.compare(error, &one).map(Ordering::is_ge))? {
+        if series.error.as_ref().map_or(Ok(false), |error| {
+            self.compare(error, &one).map(Ordering::is_ge)
+        })? {
             return Err(too_short());
         }
         let (mut scale, mut coefficient) = (one.clone(), Term::one());
-        let mut small = Series { parts: Vec::new(), error: series.error };
+        let mut small = Series {
+            parts: Vec::new(),
+            error: series.error,
+        };
         for (part, c) in series.parts {
             match (self.compare(&part, &one)?, c.as_rat()) {
                 (Ordering::Less, _) => small.parts.push((part, c)),
                 (Ordering::Equal, _) => coefficient = self.region.exp(&c)?,
                 _ if !part.growth.is_empty() => {
-                    return Err(Rejection::invalid("the expansion needs a tower of exponentials"));
+                    return Err(Rejection::invalid(
+                        "the expansion needs a tower of exponentials",
+                    ));
                 }
                 // exp(c L) is u^-c.
                 (_, Some(c)) if part.power.is_zero() && part.log == Rat::ONE => scale.power = -c,

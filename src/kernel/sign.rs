@@ -1,7 +1,8 @@
 //! The signs that are *evident*: found with no help from the proof. Every side condition must be.
 //!
-//! This procedure is part of the format of certificates, since it decides which absolute values a goal
-//! keeps. A new way to find signs is a new kind of `Evidence` or a new rule, and is not added here.
+//! This procedure is part of the format of certificates, since it decides which absolute values a
+//! goal keeps. A new way to find signs is a new kind of `Evidence` or a new rule, and is not added
+//! here.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -36,12 +37,22 @@ impl Signs {
 
     /// Those of the numbers in an interval, from the signs of its ends.
     pub fn between(lower: Ordering, upper: Ordering) -> Signs {
-        Signs::of(lower).join(Signs::of(upper)).join(if lower == upper { Signs::NONE } else { Signs::ZERO })
+        Signs::of(lower)
+            .join(Signs::of(upper))
+            .join(if lower == upper {
+                Signs::NONE
+            } else {
+                Signs::ZERO
+            })
     }
 
     /// What `> 0` or `>= 0` allows.
     pub fn above_zero(strict: bool) -> Signs {
-        if strict { Signs::POSITIVE } else { Signs::NONNEGATIVE }
+        if strict {
+            Signs::POSITIVE
+        } else {
+            Signs::NONNEGATIVE
+        }
     }
 
     pub fn includes(self, other: Signs) -> bool {
@@ -76,7 +87,13 @@ impl Signs {
     }
 
     pub fn plus(self, other: Signs) -> Signs {
-        self.pairwise(other, |a, b| if a * b < 0 { Signs::ANY } else { Signs::of((a + b).cmp(&0)) })
+        self.pairwise(other, |a, b| {
+            if a * b < 0 {
+                Signs::ANY
+            } else {
+                Signs::of((a + b).cmp(&0))
+            }
+        })
     }
 
     pub fn is_mixed(self) -> bool {
@@ -88,13 +105,28 @@ impl Signs {
         // A `Base` is nonnegative by definition, whatever its exponent.
         let root = !exponent.is_integer() || matches!(atom, Atom::Base(_));
         let signs = if root { Signs::NONNEGATIVE } else { Signs::ANY };
-        if exponent.is_negative() { signs.meet(Signs::NONZERO) } else { signs }
+        if exponent.is_negative() {
+            signs.meet(Signs::NONZERO)
+        } else {
+            signs
+        }
     }
 }
 
 impl fmt::Display for Signs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["has no value", "< 0", "= 0", "<= 0", "> 0", "is not 0", ">= 0", "is real"][usize::from(self.0)])
+        f.write_str(
+            [
+                "has no value",
+                "< 0",
+                "= 0",
+                "<= 0",
+                "> 0",
+                "is not 0",
+                ">= 0",
+                "is real",
+            ][usize::from(self.0)],
+        )
     }
 }
 
@@ -115,11 +147,19 @@ impl Region {
     fn new_sign(&self, term: &Term) -> Result<Signs, Rejection> {
         let recorded = self.recorded_sign(term);
         // Each method gives a set that holds the true signs, so the sets may be intersected.
-        let mut signs = if recorded.is_strict() { recorded } else { self.sign_of_summands(term)? };
+        let mut signs = if recorded.is_strict() {
+            recorded
+        } else {
+            self.sign_of_summands(term)?
+        };
         if !signs.is_strict() && term.summands().len() > 1 {
             // The term is one summand times its core, and their signs multiply.
             let (unit, core) = term.cleared()?;
-            let core_signs = if core.summands().len() > 1 { self.sign_of_core(&core)? } else { self.sign(&core)? };
+            let core_signs = if core.summands().len() > 1 {
+                self.sign_of_core(&core)?
+            } else {
+                self.sign(&core)?
+            };
             signs = signs.meet(self.sign(&unit)?.times(core_signs));
             if signs.is_mixed() && core.summands().len() > 1 && unit.as_rat().is_none() {
                 signs = signs.meet(self.sign_by_enclosure(term)?);
@@ -129,7 +169,8 @@ impl Region {
     }
 
     pub fn is_negative(&self, term: &Term) -> bool {
-        self.sign(term).is_ok_and(|signs| Signs::NONPOSITIVE.includes(signs))
+        self.sign(term)
+            .is_ok_and(|signs| Signs::NONPOSITIVE.includes(signs))
     }
 
     /// The evident signs, which must be among those `wanted`.
@@ -138,10 +179,18 @@ impl Region {
         if !wanted.includes(signs) {
             let (unit, core) = term.cleared()?;
             // Sturm's theorem is the costliest method, so it is kept for signs that are needed.
-            let of_core = main_variable(&core).map_or(Ok(Signs::ANY), |var| self.sign_by_sturm(&core, var))?;
+            let of_core = main_variable(&core)
+                .map_or(Ok(Signs::ANY), |var| self.sign_by_sturm(&core, var))?;
             signs = signs.meet(self.sign(&unit)?.times(of_core));
         }
-        if wanted.includes(signs) { Ok(signs) } else { Err(Rejection::NeedsSign { term: term.clone(), wanted }) }
+        if wanted.includes(signs) {
+            Ok(signs)
+        } else {
+            Err(Rejection::NeedsSign {
+                term: term.clone(),
+                wanted,
+            })
+        }
     }
 
     pub(super) fn recorded_sign(&self, term: &Term) -> Signs {
@@ -150,7 +199,9 @@ impl Region {
         }
         let (content, primitive) = term.primitive();
         let known = self.facts().iter().filter(|fact| fact.term == primitive);
-        known.fold(Signs::ANY, |signs, fact| signs.meet(fact.signs)).times(Signs::of(content.sign()))
+        known
+            .fold(Signs::ANY, |signs, fact| signs.meet(fact.signs))
+            .times(Signs::of(content.sign()))
     }
 
     pub(super) fn sign_of_summands(&self, term: &Term) -> Result<Signs, Rejection> {
@@ -159,10 +210,16 @@ impl Region {
             meter::charge(2)?;
             let mut product = Signs::of(coefficient.sign());
             for (atom, exponent) in monomial.factors() {
-                // Only the points where the term is defined count, so the base is in the domain of its power.
-                let base = self.sign_of_atom(atom)?.meet(Signs::required_by(atom, exponent));
-                product =
-                    product.times(if exponent.is_even() { base.times(base).meet(Signs::NONNEGATIVE) } else { base });
+                // Only the points where the term is defined count, so the base is in the domain of
+                // its power.
+                let base = self
+                    .sign_of_atom(atom)?
+                    .meet(Signs::required_by(atom, exponent));
+                product = product.times(if exponent.is_even() {
+                    base.times(base).meet(Signs::NONNEGATIVE)
+                } else {
+                    base
+                });
             }
             sum = sum.plus(product);
             if sum == Signs::ANY {
@@ -176,17 +233,27 @@ impl Region {
         let signs = match atom {
             Atom::Pi => return Ok(Signs::POSITIVE),
             Atom::Base(inner) => return Ok(self.sign(inner)?.meet(Signs::NONNEGATIVE)),
-            Atom::Abs(inner) => self.sign(inner).map(|signs| signs.times(signs).meet(Signs::NONNEGATIVE))?,
+            Atom::Abs(inner) => self
+                .sign(inner)
+                .map(|signs| signs.times(signs).meet(Signs::NONNEGATIVE))?,
             Atom::Apply(function, inner) => (Calculus::of_atom(*function).signs)(self, inner)?,
             Atom::Var(name) => {
                 let range = self.range(name)?;
                 // The range reaches below 0 if its lower end does, whether that is open or closed.
                 let negative = range.lower().is_none_or(Rat::is_negative);
                 let positive = range.upper().is_none_or(Rat::is_positive);
-                Signs(u8::from(negative) | u8::from(range.contains(&Rat::ZERO)) << 1 | u8::from(positive) << 2)
+                Signs(
+                    u8::from(negative)
+                        | u8::from(range.contains(&Rat::ZERO)) << 1
+                        | u8::from(positive) << 2,
+                )
             }
         };
-        Ok(if signs.is_strict() { signs } else { signs.meet(self.recorded_sign(&Term::atom(atom.clone()))) })
+        Ok(if signs.is_strict() {
+            signs
+        } else {
+            signs.meet(self.recorded_sign(&Term::atom(atom.clone())))
+        })
     }
 
     fn sign_of_core(&self, core: &Term) -> Result<Signs, Rejection> {
@@ -199,20 +266,34 @@ impl Region {
                 signs = signs.meet(method(self, core, var)?);
             }
         }
-        // For a polynomial, the coefficients have already said what plain interval arithmetic would.
-        let polynomial = core.powers().all(|(atom, e)| matches!(atom, Atom::Var(_)) && e.is_integer());
-        if signs.is_strict() || polynomial { Ok(signs) } else { Ok(signs.meet(self.sign_by_enclosure(core)?)) }
+        // For a polynomial, the coefficients have already said what plain interval arithmetic
+        // would.
+        let polynomial = core
+            .powers()
+            .all(|(atom, e)| matches!(atom, Atom::Var(_)) && e.is_integer());
+        if signs.is_strict() || polynomial {
+            Ok(signs)
+        } else {
+            Ok(signs.meet(self.sign_by_enclosure(core)?))
+        }
     }
 
-    /// `c exp(a) - exp(b)` has the sign of `a - b + log c`, and `t^r - 1` that of `t - 1` for t ≥ 0 and r > 0.
+    /// `c exp(a) - exp(b)` has the sign of `a - b + log c`, and `t^r - 1` that of `t - 1` for t ≥ 0
+    /// and r > 0.
     pub(super) fn sign_of_binomial(&self, core: &Term) -> Result<Signs, Rejection> {
-        let [(low, minus), (high, plus)] = core.summands() else { return Ok(Signs::ANY) };
+        let [(low, minus), (high, plus)] = core.summands() else {
+            return Ok(Signs::ANY);
+        };
         if !plus.is_positive() || !minus.is_negative() {
             return Ok(Signs::ANY);
         }
         let exponent = |monomial: &Monomial| -> Option<Term> {
             let part = |(atom, e): &(Atom, Rat)| {
-                if let Atom::Apply(Function::Exp, inner) = atom { Some(inner.scaled(e)) } else { None }
+                if let Atom::Apply(Function::Exp, inner) = atom {
+                    Some(inner.scaled(e))
+                } else {
+                    None
+                }
             };
             monomial.factors().iter().map(part).sum()
         };
@@ -227,7 +308,11 @@ impl Region {
 
     fn sign_by_enclosure(&self, term: &Term) -> Result<Signs, Rejection> {
         // With variables, the width comes from the box, and more precision does not help.
-        let attempts = if term.variables().is_empty() { PRECISIONS.len() } else { 1 };
+        let attempts = if term.variables().is_empty() {
+            PRECISIONS.len()
+        } else {
+            1
+        };
         let mut signs = Signs::ANY;
         for bits in PRECISIONS.into_iter().take(attempts) {
             let (lo, hi) = self.enclose(term, bits)?.signs();

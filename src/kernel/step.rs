@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::evidence::Evidence;
 use super::goal::Goal;
 use super::rejection::{Rejection, ensure};
-use super::rules::{Piece, Through, algebraic, calculus, generator, numeric, pair, reduction, statement, structure};
+use super::rules::{
+    Piece, Through, algebraic, calculus, generator, numeric, pair, reduction, statement, structure,
+};
 use crate::exact::{Exhausted, Rat, meter};
 use crate::language::{Expr, Name, Range, Side};
 
@@ -167,7 +169,10 @@ impl Step {
 pub fn apply(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
     meter::within(MAX_STEP_WORK, None, || {
         charge_for_step(goal)?;
-        ensure(step.longest_list() <= MAX_LIST, "a list is beyond the limit of 1000 entries")?;
+        ensure(
+            step.longest_list() <= MAX_LIST,
+            "a list is beyond the limit of 1000 entries",
+        )?;
         dispatch(goal, step)
     })
 }
@@ -182,12 +187,20 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
     match step {
         Step::Split { var, ranges } => structure::split(goal, var, ranges),
         Step::Cases { term } => structure::cases(goal, term),
-        Step::Lemma { term, strict, everywhere } => structure::lemma(goal, term, *strict, *everywhere),
+        Step::Lemma {
+            term,
+            strict,
+            everywhere,
+        } => structure::lemma(goal, term, *strict, *everywhere),
         Step::Substitute { var, new, pieces } => structure::substitute(goal, var, new, pieces),
         Step::Absurd { term } => structure::absurd(goal, term),
         Step::Assume { hypothesis } => statement::assume(goal, *hypothesis),
         Step::Subtract => statement::subtract(goal),
-        Step::Margin { margin, bounded, bound } => statement::margin(goal, margin, *bounded, bound),
+        Step::Margin {
+            margin,
+            bounded,
+            bound,
+        } => statement::margin(goal, margin, *bounded, bound),
         Step::Maximum => generator::maximum(goal),
         Step::Pieces { joints } => generator::pieces(goal, joints),
         Step::Differentiate => generator::differentiate(goal),
@@ -195,14 +208,30 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
         Step::Sum { part } => algebraic::sum(goal, part),
         Step::Factor { factor, power } => algebraic::factor(goal, factor, *power),
         Step::Compare { smaller, through } => algebraic::compare(goal, smaller, *through),
-        Step::Monotone { var, from, strictly } => calculus::monotone(goal, var, *from, *strictly),
+        Step::Monotone {
+            var,
+            from,
+            strictly,
+        } => calculus::monotone(goal, var, *from, *strictly),
         Step::Concave { var } => calculus::concave(goal, var),
         Step::Enclose { order, bits } => numeric::enclose(goal, *order, *bits),
-        Step::Taylor { var, from, zeros, order, bits } => numeric::taylor(goal, var, *from, *zeros, *order, *bits),
-        Step::Pair { hypotheses, interior } => pair::pair(goal, hypotheses, interior.as_ref()),
-        Step::Pointwise { weights, constant, slope, ratio } => {
-            reduction::pointwise(goal, weights, constant, slope, ratio)
-        }
+        Step::Taylor {
+            var,
+            from,
+            zeros,
+            order,
+            bits,
+        } => numeric::taylor(goal, var, *from, *zeros, *order, *bits),
+        Step::Pair {
+            hypotheses,
+            interior,
+        } => pair::pair(goal, hypotheses, interior.as_ref()),
+        Step::Pointwise {
+            weights,
+            constant,
+            slope,
+            ratio,
+        } => reduction::pointwise(goal, weights, constant, slope, ratio),
         Step::Tangents { low, high } => reduction::tangents(goal, low, high),
         Step::Gilardoni { divergence } => reduction::gilardoni(goal, divergence),
         Step::DataProcessing => reduction::data_processing(goal),

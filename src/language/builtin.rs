@@ -34,8 +34,11 @@ impl Builtin {
     }
 
     pub fn named(name: &str) -> Option<Builtin> {
-        static NAMES: LazyLock<HashMap<&str, Builtin>> =
-            LazyLock::new(|| Builtin::all().map(|builtin| (builtin.name(), builtin)).collect());
+        static NAMES: LazyLock<HashMap<&str, Builtin>> = LazyLock::new(|| {
+            Builtin::all()
+                .map(|builtin| (builtin.name(), builtin))
+                .collect()
+        });
         NAMES.get(name).copied()
     }
 
@@ -66,7 +69,9 @@ impl Builtin {
             Builtin::OfGenerator(_) => exactly(1),
             Builtin::Divergence(divergence) => divergence.arity(),
             Builtin::OfPair(of_pair) => exactly(of_pair.written().1),
-            Builtin::Quantity(quantity) => exactly(usize::from(quantity.binds() != Binding::Nothing)),
+            Builtin::Quantity(quantity) => {
+                exactly(usize::from(quantity.binds() != Binding::Nothing))
+            }
         }
     }
 
@@ -81,7 +86,10 @@ impl Builtin {
 
     /// Whether the argument is a generator, with `x` bound.
     pub fn takes_generator(self) -> bool {
-        matches!(self, Builtin::OfGenerator(_) | Builtin::Divergence(Divergence::Custom))
+        matches!(
+            self,
+            Builtin::OfGenerator(_) | Builtin::Divergence(Divergence::Custom)
+        )
     }
 
     /// What the name needs for its value.
@@ -108,7 +116,10 @@ impl Builtin {
         match self {
             Builtin::Divergence(divergence) => divergence.parameter_range(),
             Builtin::OfPair(OfPair::Renyi) => Some(Range::positive()),
-            Builtin::Real(_) | Builtin::OfGenerator(_) | Builtin::OfPair(_) | Builtin::Quantity(_) => None,
+            Builtin::Real(_)
+            | Builtin::OfGenerator(_)
+            | Builtin::OfPair(_)
+            | Builtin::Quantity(_) => None,
         }
     }
 }

@@ -20,8 +20,13 @@ pub enum Relation {
 
 impl Relation {
     /// A symbol comes before those that it starts with.
-    pub const ALL: [Relation; 5] =
-        [Relation::AtMost, Relation::AtLeast, Relation::Equal, Relation::Below, Relation::Above];
+    pub const ALL: [Relation; 5] = [
+        Relation::AtMost,
+        Relation::AtLeast,
+        Relation::Equal,
+        Relation::Below,
+        Relation::Above,
+    ];
 
     pub fn symbol(self) -> &'static str {
         match self {
@@ -56,7 +61,11 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new(left: Expr, relation: Relation, right: Expr) -> Comparison {
-        Comparison { left, relation, right }
+        Comparison {
+            left,
+            relation,
+            right,
+        }
     }
 
     /// The side that is said to be smaller, then the other.
@@ -72,7 +81,11 @@ impl Comparison {
     }
 
     pub fn substitute(&self, values: &[(Name, Expr)]) -> Comparison {
-        Comparison::new(self.left.substitute(values), self.relation, self.right.substitute(values))
+        Comparison::new(
+            self.left.substitute(values),
+            self.relation,
+            self.right.substitute(values),
+        )
     }
 }
 

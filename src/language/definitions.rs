@@ -26,17 +26,23 @@ impl Definition {
         }
         let values: Vec<(Name, Expr)> = self.parameters.iter().cloned().zip(arguments).collect();
         // An argument that mentions `x` must not land inside a generator, where `x` is bound.
-        let generators = self.body.descendants().filter(|e| e.as_call().is_some_and(|(f, _)| f.takes_generator()));
+        let generators = self
+            .body
+            .descendants()
+            .filter(|e| e.as_call().is_some_and(|(f, _)| f.takes_generator()));
         for inside in generators.map(Expr::free_variables) {
-            if values
-                .iter()
-                .any(|(name, value)| inside.contains(name) && value.free_variables().contains(GENERATOR_VARIABLE))
-            {
-                return Err(format!("this `x` would be taken for the variable of a generator in `{}`", self.name));
+            if values.iter().any(|(name, value)| {
+                inside.contains(name) && value.free_variables().contains(GENERATOR_VARIABLE)
+            }) {
+                return Err(format!(
+                    "this `x` would be taken for the variable of a generator in `{}`",
+                    self.name
+                ));
             }
         }
         let expanded = self.body.substitute(&values);
-        // The arguments may be of a kind that the body cannot take. The caller refuses what is too large.
+        // The arguments may be of a kind that the body cannot take. The caller refuses what is too
+        // large.
         if expanded.size() <= MAX_SIZE {
             expanded
                 .descendants()
@@ -47,7 +53,8 @@ impl Definition {
     }
 }
 
-/// A name that cannot be typed, so that a parameter captures no variable of an earlier abbreviation.
+/// A name that cannot be typed, so that a parameter captures no variable of an earlier
+/// abbreviation.
 pub fn parameter(index: usize) -> Name {
     format!("#{index}").into()
 }

@@ -47,11 +47,19 @@ pub enum Divergence {
     Custom,
 }
 
-struct Row(Divergence, &'static str, RangeInclusive<usize>, &'static str);
+struct Row(
+    Divergence,
+    &'static str,
+    RangeInclusive<usize>,
+    &'static str,
+);
 
-/// Each divergence with its name, its number of arguments, and its generator, in which `t` is the argument.
+/// Each divergence with its name, its number of arguments, and its generator, in which `t` is the
+/// argument.
 const TABLE: &[Row] = {
-    use Divergence::{Alpha, Chi2, Custom, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv};
+    use Divergence::{
+        Alpha, Chi2, Custom, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv,
+    };
     &[
         Row(Tv, "TV", 0..=0, "abs(x-1)/2"),
         Row(Kl, "KL", 0..=0, "x*log(x)-x+1"),
@@ -59,7 +67,12 @@ const TABLE: &[Row] = {
         Row(Chi2, "CHI2", 0..=0, "(x-1)^2"),
         Row(Hellinger, "H2", 0..=0, "(sqrt(x)-1)^2"),
         Row(LeCam, "LC", 0..=0, "(x-1)^2/(4*(x+1))"),
-        Row(JensenShannon, "JS", 0..=1, "t*x*log(x)-(t*x+1-t)*log(t*x+1-t)"),
+        Row(
+            JensenShannon,
+            "JS",
+            0..=1,
+            "t*x*log(x)-(t*x+1-t)*log(t*x+1-t)",
+        ),
         Row(Alpha, "ALPHA", 1..=1, "(x^t-t*x+t-1)/(t*(t-1))"),
         Row(HockeyStick, "EGAMMA", 1..=1, "max(x-t,0)"),
         Row(Custom, "DF", 1..=1, "t"),
@@ -72,7 +85,10 @@ impl Divergence {
     }
 
     fn row(self) -> &'static Row {
-        TABLE.iter().find(|row| row.0 == self).expect("every divergence is in the table")
+        TABLE
+            .iter()
+            .find(|row| row.0 == self)
+            .expect("every divergence is in the table")
     }
 
     pub fn name(self) -> &'static str {
@@ -89,10 +105,18 @@ impl Divergence {
 
     /// The values of the argument for which the generator is convex, if not all are.
     pub fn parameter_range(self) -> Option<Range> {
-        use Divergence::{Alpha, Chi2, Custom, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv};
+        use Divergence::{
+            Alpha, Chi2, Custom, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv,
+        };
         match self {
             JensenShannon => Some(Range::unit()),
-            HockeyStick => Some(Range { lo: Some(End { value: Rat::ONE, closed: true }), hi: None }),
+            HockeyStick => Some(Range {
+                lo: Some(End {
+                    value: Rat::ONE,
+                    closed: true,
+                }),
+                hi: None,
+            }),
             Tv | Kl | ReverseKl | Chi2 | Hellinger | LeCam | Alpha | Custom => None,
         }
     }
@@ -101,12 +125,18 @@ impl Divergence {
     /// convex at 1, or has a kink there.
     pub fn separates(self) -> bool {
         use Divergence::{Alpha, Chi2, Hellinger, JensenShannon, Kl, LeCam, ReverseKl, Tv};
-        matches!(self, Tv | Kl | ReverseKl | Chi2 | Hellinger | LeCam | JensenShannon | Alpha)
+        matches!(
+            self,
+            Tv | Kl | ReverseKl | Chi2 | Hellinger | LeCam | JensenShannon | Alpha
+        )
     }
 
     /// Whether swapping P and Q is known never to change the value.
     pub fn is_symmetric(self) -> bool {
-        matches!(self, Divergence::Tv | Divergence::Hellinger | Divergence::LeCam)
+        matches!(
+            self,
+            Divergence::Tv | Divergence::Hellinger | Divergence::LeCam
+        )
     }
 }
 
@@ -122,8 +152,13 @@ pub enum OfPair {
 }
 
 impl OfPair {
-    pub const ALL: [OfPair; 5] =
-        [OfPair::Renyi, OfPair::Bhattacharyya, OfPair::RatioMax, OfPair::RatioMin, OfPair::Reverse];
+    pub const ALL: [OfPair; 5] = [
+        OfPair::Renyi,
+        OfPair::Bhattacharyya,
+        OfPair::RatioMax,
+        OfPair::RatioMin,
+        OfPair::Reverse,
+    ];
 
     /// Its name, and its number of arguments.
     pub(super) fn written(self) -> (&'static str, usize) {

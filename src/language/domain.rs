@@ -23,8 +23,13 @@ impl Domain {
             let length = rest.find([')', ']']).map_or(rest.len(), |at| at + 1);
             let fail = |message: String| SyntaxError::new(text, start..start + length, message);
             let shape = || fail("a domain reads like `x in (0,inf), t in [0,1]`".into());
-            let (head, range) = rest[..length].split_at(rest[..length].find(['(', '[']).ok_or_else(shape)?);
-            let head = if start == 0 { head } else { head.trim_start().strip_prefix(',').ok_or_else(shape)? };
+            let (head, range) =
+                rest[..length].split_at(rest[..length].find(['(', '[']).ok_or_else(shape)?);
+            let head = if start == 0 {
+                head
+            } else {
+                head.trim_start().strip_prefix(',').ok_or_else(shape)?
+            };
             let head = head.trim_end();
             let names = head.strip_suffix(" in").ok_or_else(shape)?;
             let range = Range::parse(range).map_err(fail)?;
@@ -34,7 +39,9 @@ impl Domain {
                     return Err(fail(format!("`{name}` has two ranges")));
                 }
                 if domain.0.len() == MAX_VARIABLES {
-                    return Err(fail(format!("a domain has at most {MAX_VARIABLES} variables")));
+                    return Err(fail(format!(
+                        "a domain has at most {MAX_VARIABLES} variables"
+                    )));
                 }
                 domain.0.push((name.into(), range.clone()));
             }
@@ -45,11 +52,19 @@ impl Domain {
 
     /// These variables, each in (0, inf).
     pub fn positive(names: &[&str]) -> Domain {
-        Domain(names.iter().map(|&name| (name.into(), Range::positive())).collect())
+        Domain(
+            names
+                .iter()
+                .map(|&name| (name.into(), Range::positive()))
+                .collect(),
+        )
     }
 
     pub fn range(&self, name: &str) -> Option<&Range> {
-        self.0.iter().find(|(var, _)| **var == *name).map(|(_, range)| range)
+        self.0
+            .iter()
+            .find(|(var, _)| **var == *name)
+            .map(|(_, range)| range)
     }
 
     pub fn names(&self) -> impl Iterator<Item = Name> {
@@ -59,11 +74,16 @@ impl Domain {
 
 /// A variable may share the spelling of a function that needs brackets, such as `h` or `sigma`.
 pub fn check_variable_name(name: &str) -> Result<(), String> {
-    let well_formed = name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let well_formed = name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
     if !well_formed {
-        return Err(format!("`{name}` is not a name: use a letter, then letters, digits or `_`"));
+        return Err(format!(
+            "`{name}` is not a name: use a letter, then letters, digits or `_`"
+        ));
     }
-    if name == "inf" || Builtin::reserved(name).is_some_and(|function| function.arity().contains(&0)) {
+    if name == "inf"
+        || Builtin::reserved(name).is_some_and(|function| function.arity().contains(&0))
+    {
         return Err(format!("`{name}` is built in, and cannot name a variable"));
     }
     Ok(())
@@ -71,7 +91,11 @@ pub fn check_variable_name(name: &str) -> Result<(), String> {
 
 impl fmt::Display for Domain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts: Vec<String> = self.0.iter().map(|(name, range)| format!("{name} in {range}")).collect();
+        let parts: Vec<String> = self
+            .0
+            .iter()
+            .map(|(name, range)| format!("{name} in {range}"))
+            .collect();
         f.write_str(&parts.join(", "))
     }
 }

@@ -22,7 +22,8 @@ pub enum Function {
     BinaryKl,
 }
 
-/// A set that must hold each argument. Evaluation knows the domain exactly, and that may be smaller.
+/// A set that must hold each argument. Evaluation knows the domain exactly, and that may be
+/// smaller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arguments {
     Real,
@@ -40,7 +41,13 @@ pub enum Printed {
     Bars,
 }
 
-struct Row(Function, &'static str, RangeInclusive<usize>, Arguments, Printed);
+struct Row(
+    Function,
+    &'static str,
+    RangeInclusive<usize>,
+    Arguments,
+    Printed,
+);
 
 const MANY: usize = usize::MAX;
 
@@ -71,7 +78,10 @@ impl Function {
     }
 
     fn row(self) -> &'static Row {
-        TABLE.iter().find(|row| row.0 == self).expect("every function is in the table")
+        TABLE
+            .iter()
+            .find(|row| row.0 == self)
+            .expect("every function is in the table")
     }
 
     pub fn name(self) -> &'static str {
@@ -90,8 +100,8 @@ impl Function {
         self.row().4
     }
 
-    /// Whether no abbreviation may have this name. A name that is added after these is hidden by the
-    /// user's own, so that stored claims keep their meaning.
+    /// Whether no abbreviation may have this name. A name that is added after these is hidden by
+    /// the user's own, so that stored claims keep their meaning.
     pub fn is_reserved(self) -> bool {
         self <= Function::BinaryKl
     }

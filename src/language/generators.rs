@@ -18,7 +18,9 @@ impl Divergence {
         static GENERATORS: LazyLock<HashMap<Divergence, Expr>> = LazyLock::new(|| {
             let grammar = Grammar::new([GENERATOR_VARIABLE.into(), ARGUMENT.into()]);
             let read = |named: Divergence| grammar.expression(named.written_generator());
-            Divergence::all().map(|named| (named, read(named).expect("the table is well formed"))).collect()
+            Divergence::all()
+                .map(|named| (named, read(named).expect("the table is well formed")))
+                .collect()
         });
         let named = match (self, value) {
             (Divergence::Alpha, Some(order)) if order.is_zero() => Divergence::ReverseKl,
@@ -26,7 +28,9 @@ impl Divergence {
             _ => self,
         };
         // A bare `JS` is `JS(1/2)`.
-        let argument = argument.cloned().unwrap_or_else(|| Expr::rational(&Rat::HALF));
+        let argument = argument
+            .cloned()
+            .unwrap_or_else(|| Expr::rational(&Rat::HALF));
         GENERATORS[&named].substitute(&[(ARGUMENT.into(), argument)])
     }
 }

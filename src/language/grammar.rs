@@ -35,10 +35,16 @@ pub struct Grammar {
 
 impl Grammar {
     /// For the terms in a proof, whose variables the kernel looks up in each goal.
-    pub const OPEN: Grammar = Grammar { variables: None, definitions: Vec::new() };
+    pub const OPEN: Grammar = Grammar {
+        variables: None,
+        definitions: Vec::new(),
+    };
 
     pub fn new(variables: impl IntoIterator<Item = Name>) -> Grammar {
-        Grammar { variables: Some(variables.into_iter().collect()), definitions: Vec::new() }
+        Grammar {
+            variables: Some(variables.into_iter().collect()),
+            definitions: Vec::new(),
+        }
     }
 
     pub fn expression(&self, text: &str) -> Parse<Expr> {
@@ -60,10 +66,21 @@ impl Grammar {
     }
 
     fn whole<'a, T>(&'a self, text: &'a str, read: fn(&mut Reader<'a>) -> Parse<T>) -> Parse<T> {
-        let mut reader =
-            Reader { grammar: self, text, rest: text, parameters: Vec::new(), in_generator: false, depth: 0, bits: 0 };
+        let mut reader = Reader {
+            grammar: self,
+            text,
+            rest: text,
+            parameters: Vec::new(),
+            in_generator: false,
+            depth: 0,
+            bits: 0,
+        };
         let result = read(&mut reader)?;
-        if reader.rest.trim().is_empty() { Ok(result) } else { Err(reader.error("expected an operator, or the end")) }
+        if reader.rest.trim().is_empty() {
+            Ok(result)
+        } else {
+            Err(reader.error("expected an operator, or the end"))
+        }
     }
 
     fn is_variable(&self, name: &str) -> bool {
@@ -74,7 +91,9 @@ impl Grammar {
     }
 
     fn abbreviation(&self, name: &str) -> Option<&Definition> {
-        self.definitions.iter().find(|definition| *definition.name == *name)
+        self.definitions
+            .iter()
+            .find(|definition| *definition.name == *name)
     }
 }
 
@@ -103,12 +122,18 @@ impl<'a> Reader<'a> {
     }
 
     fn expect(&mut self, symbol: &str) -> Parse<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.error(format!("expected `{symbol}`"))) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.error(format!("expected `{symbol}`")))
+        }
     }
 
     fn name(&mut self) -> Option<&'a str> {
         let text = self.rest.trim_start();
-        let length = text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
+        let length = text
+            .find(|c: char| !c.is_alphanumeric() && c != '_')
+            .unwrap_or(text.len());
         text.starts_with(char::is_alphabetic).then(|| {
             self.rest = &text[length..];
             &text[..length]
@@ -154,14 +179,17 @@ impl<'a> Reader<'a> {
 
     fn comparison(&mut self) -> Parse<Comparison> {
         let left = self.sum()?;
-        let relation = Relation::ALL.into_iter().find(|relation| self.eat(relation.symbol()));
+        let relation = Relation::ALL
+            .into_iter()
+            .find(|relation| self.eat(relation.symbol()));
         let relation = relation.ok_or_else(|| self.error("expected a comparison"))?;
         Ok(Comparison::new(left, relation, self.sum()?))
     }
 
     fn definition(&mut self) -> Parse<Definition> {
         let name = self.new_name()?;
-        let is_taken = self.grammar.is_variable(&name) || self.grammar.abbreviation(&name).is_some();
+        let is_taken =
+            self.grammar.is_variable(&name) || self.grammar.abbreviation(&name).is_some();
         if is_taken || Builtin::reserved(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
             return Err(self.error(format!("`{name}` already has a meaning")));
         }
@@ -171,7 +199,12 @@ impl<'a> Reader<'a> {
             return Err(self.error("a parameter stands twice"));
         }
         self.expect("=")?;
-        Ok(Definition { name, parameters: (0..spellings.len()).map(parameter).collect(), spellings, body: self.sum()? })
+        Ok(Definition {
+            name,
+            parameters: (0..spellings.len()).map(parameter).collect(),
+            spellings,
+            body: self.sum()?,
+        })
     }
 
     fn new_name(&mut self) -> Parse<Name> {
@@ -181,7 +214,10 @@ impl<'a> Reader<'a> {
     }
 
     fn sum(&mut self) -> Parse<Expr> {
-        self.chain([("+", Operator::Add), ("-", Operator::Sub)], Reader::product)
+        self.chain(
+            [("+", Operator::Add), ("-", Operator::Sub)],
+            Reader::product,
+        )
     }
 
     fn product(&mut self) -> Parse<Expr> {
@@ -189,7 +225,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Operands that associate to the left.
-    fn chain(&mut self, operators: [(&str, Operator); 2], operand: fn(&mut Self) -> Parse<Expr>) -> Parse<Expr> {
+    fn chain(
+        &mut self,
+        operators: [(&str, Operator); 2],
+        operand: fn(&mut Self) -> Parse<Expr>,
+    ) -> Parse<Expr> {
         let mut left = operand(self)?;
         while let Some((_, operator)) = operators.into_iter().find(|(symbol, _)| self.eat(symbol)) {
             let right = operand(self)?;
@@ -200,7 +240,8 @@ impl<'a> Reader<'a> {
 
     /// Every cycle of the grammar passes through here.
     fn signed(&mut self) -> Parse<Expr> {
-        // Printing spends at most two levels on each level of a tree: a sign or a power, and a bracket.
+        // Printing spends at most two levels on each level of a tree: a sign or a power, and a
+        // bracket.
         if self.depth > 2 * MAX_HEIGHT {
             return Err(self.error("the nesting is beyond the limit"));
         }
@@ -209,7 +250,11 @@ impl<'a> Reader<'a> {
             -self.signed()?
         } else {
             let base = self.primary()?;
-            if self.eat("^") { base.pow(self.signed()?) } else { base }
+            if self.eat("^") {
+                base.pow(self.signed()?)
+            } else {
+                base
+            }
         };
         self.depth -= 1;
         self.limited(expr)
@@ -226,7 +271,11 @@ impl<'a> Reader<'a> {
         let text = self.rest.trim_start();
         let (literal, rest) = text.split_at(literal_length(text));
         let value = parse_decimal(literal).map_err(|cause| {
-            self.error(if literal.is_empty() { "expected a number, a name or `(`" } else { &cause })
+            self.error(if literal.is_empty() {
+                "expected a number, a name or `(`"
+            } else {
+                &cause
+            })
         })?;
         (self.rest, self.bits) = (rest, self.bits + value.bits());
         Ok(Expr::new(Kind::Number(value)))
@@ -246,9 +295,12 @@ impl<'a> Reader<'a> {
         }
         if let Some(definition) = self.grammar.abbreviation(name) {
             let arguments = self.list(Reader::sum)?;
-            return definition.apply(arguments).map_err(|cause| self.error(cause));
+            return definition
+                .apply(arguments)
+                .map_err(|cause| self.error(cause));
         }
-        let builtin = Builtin::named(name).ok_or_else(|| self.error(format!("unknown name `{name}`")))?;
+        let builtin =
+            Builtin::named(name).ok_or_else(|| self.error(format!("unknown name `{name}`")))?;
         let was_in_generator = self.in_generator;
         self.in_generator |= builtin.takes_generator();
         let arguments = self.list(Reader::sum)?;

@@ -11,11 +11,19 @@ pub const MAX_LITERAL_BITS: u64 = 3_400_000;
 
 /// The length of the number, such as `2.5e-3`, that starts the text.
 pub fn literal_length(text: &str) -> usize {
-    let mantissa = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
-    let Some(exponent) = text[mantissa..].strip_prefix(['e', 'E']) else { return mantissa };
+    let mantissa = text
+        .find(|c: char| !c.is_ascii_digit() && c != '.')
+        .unwrap_or(text.len());
+    let Some(exponent) = text[mantissa..].strip_prefix(['e', 'E']) else {
+        return mantissa;
+    };
     let unsigned = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
     let after = unsigned.trim_start_matches(|c: char| c.is_ascii_digit());
-    if after.len() == unsigned.len() { mantissa } else { text.len() - after.len() }
+    if after.len() == unsigned.len() {
+        mantissa
+    } else {
+        text.len() - after.len()
+    }
 }
 
 pub fn parse_decimal(text: &str) -> Result<Rat, String> {
@@ -27,16 +35,25 @@ pub fn parse_decimal(text: &str) -> Result<Rat, String> {
     if !all_digits(&digits) || !all_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent)) {
         return Err(format!("`{shown}` is not a number"));
     }
-    let exponent = exponent.parse::<i64>().ok().filter(|e| e.unsigned_abs() <= MAX_DIGITS as u64);
+    let exponent = exponent
+        .parse::<i64>()
+        .ok()
+        .filter(|e| e.unsigned_abs() <= MAX_DIGITS as u64);
     let Some(exponent) = exponent.filter(|_| digits.len() <= MAX_DIGITS) else {
         return Err(format!(
             "`{shown}` is beyond the limit of {MAX_DIGITS} digits, or of {MAX_DIGITS} in the exponent"
         ));
     };
-    let digits: BigInt = digits.parse().map_err(|_| format!("`{shown}` is not a number"))?;
+    let digits: BigInt = digits
+        .parse()
+        .map_err(|_| format!("`{shown}` is not a number"))?;
     let shift = exponent - fraction.len() as i64;
     let scale = BigInt::from(10).pow(shift.unsigned_abs() as u32);
-    Ok(if shift >= 0 { (digits * scale).into() } else { Rat::from_big(digits, scale) })
+    Ok(if shift >= 0 {
+        (digits * scale).into()
+    } else {
+        Rat::from_big(digits, scale)
+    })
 }
 
 /// Reads `-3`, `0.25`, `1e-400` or `1/3` exactly. The error is a sentence.

@@ -35,7 +35,11 @@ fn starts_with_minus(expr: &Expr) -> bool {
 }
 
 fn operand(f: &mut fmt::Formatter<'_>, expr: &Expr, least: Binding) -> fmt::Result {
-    if binding(expr) < least { write!(f, "({expr})") } else { write!(f, "{expr}") }
+    if binding(expr) < least {
+        write!(f, "({expr})")
+    } else {
+        write!(f, "{expr}")
+    }
 }
 
 impl fmt::Display for Expr {
@@ -58,7 +62,15 @@ impl fmt::Display for Expr {
                 operand(f, left, least_left)?;
                 f.write_str(symbol)?;
                 // `x-(-y)` and `x^(-1)` keep their brackets.
-                operand(f, right, if starts_with_minus(right) { Binding::Primary } else { least_right })
+                operand(
+                    f,
+                    right,
+                    if starts_with_minus(right) {
+                        Binding::Primary
+                    } else {
+                        least_right
+                    },
+                )
             }
             Kind::Call(function, arguments) if arguments.is_empty() => f.write_str(function.name()),
             Kind::Call(function, arguments) => {
@@ -81,7 +93,11 @@ fn decimal(value: &Rat) -> String {
     match digits.len() as i64 + exponent {
         _ if digits.is_empty() => "0".into(),
         _ if (0..=9).contains(&exponent) => format!("{digits}{}", zeros(exponent)),
-        whole @ 1.. if exponent < 0 => format!("{}.{}", &digits[..whole as usize], &digits[whole as usize..]),
+        whole @ 1.. if exponent < 0 => format!(
+            "{}.{}",
+            &digits[..whole as usize],
+            &digits[whole as usize..]
+        ),
         whole @ -6..=0 => format!("0.{}{digits}", zeros(-whole)),
         _ => format!("{digits}e{exponent}"),
     }

@@ -14,7 +14,13 @@ pub enum Object {
 }
 
 impl Object {
-    pub const ALL: [Object; 5] = [Object::Laws, Object::Net, Object::Function, Object::Trajectory, Object::Problem];
+    pub const ALL: [Object; 5] = [
+        Object::Laws,
+        Object::Net,
+        Object::Function,
+        Object::Trajectory,
+        Object::Problem,
+    ];
 
     pub fn noun(self) -> &'static str {
         match self {
@@ -127,20 +133,68 @@ const TABLE: &[Row] = {
         Row(Q::Gap, "gap", Problem, Nothing, Number(Any)),
         Row(Q::PpGap, "pp_gap", Problem, Nothing, Number(Any)),
         Row(Q::SampleSize, "n", Problem, Nothing, Number(Positive)),
-        Row(Q::LossVariance, "loss_var", Problem, Nothing, Number(Nonnegative)),
-        Row(Q::LossDrop, "loss_drop", Problem, Nothing, Number(Nonnegative)),
-        Row(Q::LossSpread, "loss_spread", Problem, Nothing, Number(Nonnegative)),
-        Row(Q::LipschitzInData, "lip_z", Problem, Nothing, Number(Nonnegative)),
-        Row(Q::LipschitzInHypothesis, "lip_w", Problem, Nothing, Number(Nonnegative)),
-        Row(Q::LossJump, "loss_jump", Problem, Index, Number(Nonnegative)),
+        Row(
+            Q::LossVariance,
+            "loss_var",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::LossDrop,
+            "loss_drop",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::LossSpread,
+            "loss_spread",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::LipschitzInData,
+            "lip_z",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::LipschitzInHypothesis,
+            "lip_w",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::LossJump,
+            "loss_jump",
+            Problem,
+            Index,
+            Number(Nonnegative),
+        ),
         Row(Q::Mean, "mean", Problem, Nothing, Binds(Index)),
         Row(Q::Joint, "joint", Problem, Index, Binds(Pair)),
         Row(Q::Prior, "prior", Problem, Index, Binds(Pair)),
         Row(Q::Info, "info", Problem, Index, Binds(Pair)),
         Row(Q::Posterior, "posterior", Problem, Index, Binds(Pair)),
-        Row(Q::WorstPosterior, "worst_posterior", Problem, Index, Binds(Pair)),
+        Row(
+            Q::WorstPosterior,
+            "worst_posterior",
+            Problem,
+            Index,
+            Binds(Pair),
+        ),
         Row(Q::ConditionalInfo, "cond_info", Problem, Index, Binds(Pair)),
-        Row(Q::ConditionalInfoGivenAll, "cond_info_all", Problem, Index, Binds(Pair)),
+        Row(
+            Q::ConditionalInfoGivenAll,
+            "cond_info_all",
+            Problem,
+            Index,
+            Binds(Pair),
+        ),
         Row(Q::Shift, "shift", Problem, Nothing, Binds(Pair)),
         Row(Q::Marginal, "marginal", Problem, Nothing, Binds(Pair)),
         Row(Q::SampleInfo, "sample_info", Problem, Nothing, Binds(Pair)),
@@ -154,7 +208,10 @@ impl Quantity {
     }
 
     fn row(self) -> &'static Row {
-        TABLE.iter().find(|row| row.0 == self).expect("every quantity is in the table")
+        TABLE
+            .iter()
+            .find(|row| row.0 == self)
+            .expect("every quantity is in the table")
     }
 
     pub fn name(self) -> &'static str {

@@ -19,7 +19,11 @@ impl Side {
     pub const BOTH: [Side; 2] = [Side::Lower, Side::Upper];
 
     pub fn of(self, range: &Range) -> Option<&End> {
-        if self == Side::Lower { range.lo.as_ref() } else { range.hi.as_ref() }
+        if self == Side::Lower {
+            range.lo.as_ref()
+        } else {
+            range.hi.as_ref()
+        }
     }
 }
 
@@ -39,12 +43,27 @@ pub struct Range {
 
 impl Range {
     pub fn open(lo: Option<Rat>, hi: Option<Rat>) -> Range {
-        let open = |value| End { value, closed: false };
-        Range { lo: lo.map(open), hi: hi.map(open) }
+        let open = |value| End {
+            value,
+            closed: false,
+        };
+        Range {
+            lo: lo.map(open),
+            hi: hi.map(open),
+        }
     }
 
     pub fn closed(lo: Rat, hi: Rat) -> Range {
-        Range { lo: Some(End { value: lo, closed: true }), hi: Some(End { value: hi, closed: true }) }
+        Range {
+            lo: Some(End {
+                value: lo,
+                closed: true,
+            }),
+            hi: Some(End {
+                value: hi,
+                closed: true,
+            }),
+        }
     }
 
     pub fn point(value: Rat) -> Range {
@@ -76,7 +95,9 @@ impl Range {
     }
 
     pub fn as_point(&self) -> Option<&Rat> {
-        self.bounds().filter(|(lo, hi)| lo == hi && !self.is_empty()).map(|(lo, _)| lo)
+        self.bounds()
+            .filter(|(lo, hi)| lo == hi && !self.is_empty())
+            .map(|(lo, _)| lo)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -90,28 +111,51 @@ impl Range {
 
     /// The intersection.
     pub fn meet(&self, other: &Range) -> Range {
-        let lo = self.lo.iter().chain(&other.lo).max_by_key(|end| (&end.value, !end.closed));
-        let hi = self.hi.iter().chain(&other.hi).min_by_key(|end| (&end.value, end.closed));
-        Range { lo: lo.cloned(), hi: hi.cloned() }
+        let lo = self
+            .lo
+            .iter()
+            .chain(&other.lo)
+            .max_by_key(|end| (&end.value, !end.closed));
+        let hi = self
+            .hi
+            .iter()
+            .chain(&other.hi)
+            .min_by_key(|end| (&end.value, end.closed));
+        Range {
+            lo: lo.cloned(),
+            hi: hi.cloned(),
+        }
     }
 
     /// Reads `[0,1)` or `(-inf,1/2]`. The error is a sentence.
     pub fn parse(text: &str) -> Result<Range, String> {
         let text = text.trim();
-        let inside = text.strip_prefix(['(', '[']).and_then(|rest| rest.strip_suffix([')', ']']));
+        let inside = text
+            .strip_prefix(['(', '['])
+            .and_then(|rest| rest.strip_suffix([')', ']']));
         let Some((lo, hi)) = inside.and_then(|inside| inside.split_once(',')) else {
             return Err("a range reads like `(0,inf)` or `[0,1/2]`".into());
         };
-        let end = |word: &str, infinite: &str, closed: bool| match (word.trim() == infinite, closed) {
+        let end = |word: &str, infinite: &str, closed: bool| match (word.trim() == infinite, closed)
+        {
             (true, true) => Err(format!("`{infinite}` needs a round bracket")),
             (true, false) => Ok(None),
             (false, _) => match parse_rational(word) {
                 Ok(value) => Ok(Some(End { value, closed })),
-                Err(cause) => Err(format!("the ends of a range are rationals, `-inf` or `inf`: {cause}")),
+                Err(cause) => Err(format!(
+                    "the ends of a range are rationals, `-inf` or `inf`: {cause}"
+                )),
             },
         };
-        let range = Range { lo: end(lo, "-inf", text.starts_with('['))?, hi: end(hi, "inf", text.ends_with(']'))? };
-        if range.is_empty() { Err(format!("the range {range} is empty")) } else { Ok(range) }
+        let range = Range {
+            lo: end(lo, "-inf", text.starts_with('['))?,
+            hi: end(hi, "inf", text.ends_with(']'))?,
+        };
+        if range.is_empty() {
+            Err(format!("the range {range} is empty"))
+        } else {
+            Ok(range)
+        }
     }
 }
 
@@ -119,7 +163,9 @@ impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.lo {
             None => write!(f, "(-inf,")?,
-            Some(End { value, closed }) => write!(f, "{}{value},", if *closed { '[' } else { '(' })?,
+            Some(End { value, closed }) => {
+                write!(f, "{}{value},", if *closed { '[' } else { '(' })?
+            }
         }
         match &self.hi {
             None => write!(f, "inf)"),

@@ -1,5 +1,5 @@
-//! Checks that each name has arguments of the right kind, and stands where it has a value: `joint(…)`
-//! inside `mean(…)`, `g` inside `EP(…)`. Each error is a sentence.
+//! Checks that each name has arguments of the right kind, and stands where it has a value:
+//! `joint(…)` inside `mean(…)`, `g` inside `EP(…)`. Each error is a sentence.
 
 use super::builtin::Builtin;
 use super::divergences::GENERATOR_VARIABLE;
@@ -26,7 +26,9 @@ pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
     if arguments.iter().all(fits) {
         Ok(())
     } else {
-        Err(format!("`{name}` cannot be applied to this kind of quantity"))
+        Err(format!(
+            "`{name}` cannot be applied to this kind of quantity"
+        ))
     }
 }
 
@@ -53,7 +55,15 @@ pub fn count_of_arguments(count: usize) -> String {
 /// `setting` is that of the whole statement.
 pub fn check_scopes(expr: &Expr, setting: Setting) -> Result<(), String> {
     match setting.main_object() {
-        Some(object) => check(expr, object, if object.has_pair() { &[Binding::Pair] } else { &[] }),
+        Some(object) => check(
+            expr,
+            object,
+            if object.has_pair() {
+                &[Binding::Pair]
+            } else {
+                &[]
+            },
+        ),
         None => Ok(()),
     }
 }
@@ -64,20 +74,32 @@ fn check(expr: &Expr, object: Object, bound: &[Binding]) -> Result<(), String> {
         return Ok(());
     }
     let Some((builtin, arguments)) = expr.as_call() else {
-        return expr.children().into_iter().try_for_each(|child| check(child, object, bound));
+        return expr
+            .children()
+            .into_iter()
+            .try_for_each(|child| check(child, object, bound));
     };
     let (name, (needs, binds)) = (builtin.name(), builtin.bindings());
     if let Builtin::Quantity(quantity) = builtin
         && quantity.object() != object
     {
         let (own, other) = (quantity.object().noun(), object.noun());
-        return Err(format!("`{name}` is about {own}, and the rest of the statement is about {other}"));
+        return Err(format!(
+            "`{name}` is about {own}, and the rest of the statement is about {other}"
+        ));
     }
     if needs != Binding::Nothing && !bound.contains(&needs) {
         let provides = |other: &Builtin| other.setting().has(object) && other.bindings().1 == needs;
         let binders = Builtin::all().filter(provides).take(4);
-        let binders: Vec<String> = binders.map(|binder| format!("`{}(…)`", binder.name())).collect();
-        return Err(format!("`{name}` has a value here only inside {}", binders.join(" or ")));
+        let binders: Vec<String> = binders
+            .map(|binder| format!("`{}(…)`", binder.name()))
+            .collect();
+        return Err(format!(
+            "`{name}` has a value here only inside {}",
+            binders.join(" or ")
+        ));
     }
-    arguments.iter().try_for_each(|argument| check(argument, object, &[bound, &[binds]].concat()))
+    arguments
+        .iter()
+        .try_for_each(|argument| check(argument, object, &[bound, &[binds]].concat()))
 }

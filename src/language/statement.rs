@@ -36,7 +36,10 @@ pub struct Statement {
 impl Statement {
     /// A claim with no variables and no hypotheses.
     pub fn new(claim: impl Into<String>) -> Statement {
-        Statement { claim: claim.into(), ..Statement::default() }
+        Statement {
+            claim: claim.into(),
+            ..Statement::default()
+        }
     }
 
     /// Sets the ranges of the variables.
@@ -64,15 +67,27 @@ impl Statement {
     pub(crate) fn parse_plain(&self) -> Result<Parsed, SyntaxError> {
         let domain = Domain::parse(&self.domain)?;
         let mut grammar = Grammar::new(domain.names());
-        self.definitions.iter().try_for_each(|text| grammar.define(text))?;
+        self.definitions
+            .iter()
+            .try_for_each(|text| grammar.define(text))?;
         let claim = grammar.claim(&self.claim)?;
-        let given = self.given.iter().map(|text| grammar.comparison(text)).collect::<Result<_, _>>()?;
-        self.checked(Parsed { claim, domain, given })
+        let given = self
+            .given
+            .iter()
+            .map(|text| grammar.comparison(text))
+            .collect::<Result<_, _>>()?;
+        self.checked(Parsed {
+            claim,
+            domain,
+            given,
+        })
     }
 
     /// What these texts were `parsed` as, if it is well formed.
     pub(crate) fn checked(&self, parsed: Parsed) -> Result<Parsed, SyntaxError> {
-        let Err((part, cause)) = parsed.check() else { return Ok(parsed) };
+        let Err((part, cause)) = parsed.check() else {
+            return Ok(parsed);
+        };
         let text = match part {
             Part::Claim => &self.claim,
             Part::Domain => &self.domain,
@@ -106,7 +121,10 @@ pub struct Parsed {
 
 impl Parsed {
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
-        self.claim.expressions().into_iter().chain(self.given.iter().flat_map(|g| [&g.left, &g.right]))
+        self.claim
+            .expressions()
+            .into_iter()
+            .chain(self.given.iter().flat_map(|g| [&g.left, &g.right]))
     }
 
     /// What it ranges over, besides the variables of its domain.
@@ -121,24 +139,38 @@ impl Parsed {
     pub fn check(&self) -> Result<(), (Part, String)> {
         let is_of_generator = !matches!(self.claim, Claim::Compare(_));
         // A variable `x` would be captured by the generators, named ones included.
-        let has_generator = |expr: &Expr| expr.calls(|name| name.takes_generator() || !name.setting().is_real());
-        if self.domain.range(GENERATOR_VARIABLE).is_some() && (is_of_generator || self.expressions().any(has_generator))
+        let has_generator =
+            |expr: &Expr| expr.calls(|name| name.takes_generator() || !name.setting().is_real());
+        if self.domain.range(GENERATOR_VARIABLE).is_some()
+            && (is_of_generator || self.expressions().any(has_generator))
         {
             let rule = "it takes no range, and a parameter needs another name";
-            return Err((Part::Domain, format!("`x` is the variable of generators, on (0,inf): {rule}")));
+            return Err((
+                Part::Domain,
+                format!("`x` is the variable of generators, on (0,inf): {rule}"),
+            ));
         }
         let setting = self.setting();
         let check = |part: Part, comparison: &Comparison| {
             if is_of_generator && !comparison.setting().is_real() {
-                return Err((part, "a claim about a generator has no distributions".to_owned()));
+                return Err((
+                    part,
+                    "a claim about a generator has no distributions".to_owned(),
+                ));
             }
             let sides = [&comparison.left, &comparison.right];
-            sides.into_iter().try_for_each(|side| check_scopes(side, setting)).map_err(|cause| (part, cause))
+            sides
+                .into_iter()
+                .try_for_each(|side| check_scopes(side, setting))
+                .map_err(|cause| (part, cause))
         };
         if let Claim::Compare(comparison) = &self.claim {
             check(Part::Claim, comparison)?;
         }
-        self.given.iter().enumerate().try_for_each(|(index, hypothesis)| check(Part::Hypothesis(index), hypothesis))
+        self.given
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, hypothesis)| check(Part::Hypothesis(index), hypothesis))
     }
 
     /// The statement with `value` in place of a variable.
@@ -149,14 +181,27 @@ impl Parsed {
             Claim::Convex(generator) => Claim::Convex(generator.substitute(&values)),
             Claim::Condition34(generator) => Claim::Condition34(generator.substitute(&values)),
         };
-        let domain = Domain(self.domain.0.iter().filter(|(name, _)| name != var).cloned().collect());
-        Parsed { claim, domain, given: self.given.iter().map(|g| g.substitute(&values)).collect() }
+        let domain = Domain(
+            self.domain
+                .0
+                .iter()
+                .filter(|(name, _)| name != var)
+                .cloned()
+                .collect(),
+        );
+        Parsed {
+            claim,
+            domain,
+            given: self.given.iter().map(|g| g.substitute(&values)).collect(),
+        }
     }
 
     /// The plain form, which reads back as this statement.
     pub fn text(&self) -> Statement {
         let statement = Statement::new(self.claim.to_string()).domain(self.domain.to_string());
-        self.given.iter().fold(statement, |statement, g| statement.given(g.to_string()))
+        self.given
+            .iter()
+            .fold(statement, |statement, g| statement.given(g.to_string()))
     }
 }
 

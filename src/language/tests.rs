@@ -13,7 +13,11 @@ use crate::notation::{Parser, read_domain};
 fn parse(text: &str) -> Expr {
     let variables = || ["x".into(), "y".into()];
     let strict = Grammar::new(variables()).expression(text).unwrap();
-    assert_eq!(Parser::new(variables()).expression(text).unwrap(), strict, "the two readers differ on {text}");
+    assert_eq!(
+        Parser::new(variables()).expression(text).unwrap(),
+        strict,
+        "the two readers differ on {text}"
+    );
     strict
 }
 
@@ -25,20 +29,35 @@ fn tree(g: &mut Gen, depth: u32) -> Expr {
             parse_rational(&format!("{}e{}", u16::arbitrary(g), i8::arbitrary(g) % 15)).unwrap(),
         )),
         2 => Expr::call(
-            *g.choose(&[Builtin::Real(Function::E), Builtin::Real(Function::Pi), Builtin::OfPair(OfPair::RatioMax)])
-                .unwrap(),
+            *g.choose(&[
+                Builtin::Real(Function::E),
+                Builtin::Real(Function::Pi),
+                Builtin::OfPair(OfPair::RatioMax),
+            ])
+            .unwrap(),
             [],
         ),
         3 => -child(g),
         4 => Expr::call(
-            *g.choose(&[Builtin::Real(Function::Log), Builtin::Real(Function::Sqrt), Builtin::OfPair(OfPair::Reverse)])
-                .unwrap(),
+            *g.choose(&[
+                Builtin::Real(Function::Log),
+                Builtin::Real(Function::Sqrt),
+                Builtin::OfPair(OfPair::Reverse),
+            ])
+            .unwrap(),
             [child(g)],
         ),
         5 => Expr::call(Function::Max, [child(g), child(g), child(g)]),
         _ => {
-            let operator =
-                *g.choose(&[Operator::Add, Operator::Sub, Operator::Mul, Operator::Div, Operator::Pow]).unwrap();
+            let operator = *g
+                .choose(&[
+                    Operator::Add,
+                    Operator::Sub,
+                    Operator::Mul,
+                    Operator::Div,
+                    Operator::Pow,
+                ])
+                .unwrap();
             Expr::new(Kind::Binary(operator, child(g), child(g)))
         }
     }
@@ -50,14 +69,23 @@ impl Arbitrary for Expr {
     }
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Expr>> {
-        Box::new(self.children().into_iter().cloned().collect::<Vec<_>>().into_iter())
+        Box::new(
+            self.children()
+                .into_iter()
+                .cloned()
+                .collect::<Vec<_>>()
+                .into_iter(),
+        )
     }
 }
 
 #[test]
 fn printing_then_parsing_gives_the_same_tree() {
     let property = |expr: Expr| parse(&expr.to_string()) == expr;
-    QuickCheck::new().rng(Gen::from_size_and_seed(100, 34)).tests(2000).quickcheck(property as fn(_) -> _);
+    QuickCheck::new()
+        .rng(Gen::from_size_and_seed(100, 34))
+        .tests(2000)
+        .quickcheck(property as fn(_) -> _);
 }
 
 #[test]
@@ -78,8 +106,21 @@ fn operators_bind_as_in_mathematics() {
 fn literals_are_exact() {
     assert_eq!(parse_rational("0.1"), Ok(Rat::new(1, 10)));
     assert_eq!(parse_rational("-2.5e2/3"), Ok(Rat::new(-250, 3)));
-    assert_eq!(parse_rational("1e-400").unwrap().recip(), Rat::from(10).pow(&400.into()).unwrap());
-    for bad in ["", "1..2", "1/0", "1e", "--1", "1/-2", "0x10", "1e999999999", "nan"] {
+    assert_eq!(
+        parse_rational("1e-400").unwrap().recip(),
+        Rat::from(10).pow(&400.into()).unwrap()
+    );
+    for bad in [
+        "",
+        "1..2",
+        "1/0",
+        "1e",
+        "--1",
+        "1/-2",
+        "0x10",
+        "1e999999999",
+        "nan",
+    ] {
         assert!(parse_rational(bad).is_err(), "{bad}");
     }
 }
@@ -87,9 +128,17 @@ fn literals_are_exact() {
 #[test]
 fn a_domain_keeps_its_open_and_closed_ends() {
     let domain = Domain::parse("x in (0,inf), s, t in [-1/2, 0.25)").unwrap();
-    assert_eq!(domain.to_string(), "x in (0,inf), s in [-1/2,1/4), t in [-1/2,1/4)");
-    let typed = read_domain(r"x > 0, 0 ≤ p < 1, y <= −2, 1 >= q > 1/2, \theta \in \left(-\infty, 0\right]").unwrap();
-    assert_eq!(typed.to_string(), "x in (0,inf), p in [0,1), y in (-inf,-2], q in (1/2,1], theta in (-inf,0]");
+    assert_eq!(
+        domain.to_string(),
+        "x in (0,inf), s in [-1/2,1/4), t in [-1/2,1/4)"
+    );
+    let typed =
+        read_domain(r"x > 0, 0 ≤ p < 1, y <= −2, 1 >= q > 1/2, \theta \in \left(-\infty, 0\right]")
+            .unwrap();
+    assert_eq!(
+        typed.to_string(),
+        "x in (0,inf), p in [0,1), y in (-inf,-2], q in (1/2,1], theta in (-inf,0]"
+    );
     for bad in [
         "x < y",
         "0 < x > 1",
@@ -101,7 +150,10 @@ fn a_domain_keeps_its_open_and_closed_ends() {
         "x (0,1)",
         "x in (0,pi)",
     ] {
-        assert!(Domain::parse(bad).is_err() && read_domain(bad).is_err(), "{bad}");
+        assert!(
+            Domain::parse(bad).is_err() && read_domain(bad).is_err(),
+            "{bad}"
+        );
     }
 }
 
@@ -123,24 +175,40 @@ fn an_abbreviation_does_not_capture_variables() {
 fn the_strict_grammar_reads_nothing_informal() {
     let grammar = Grammar::new(["x".into(), "h".into()]);
     let deep = ["(", "-", "x^", "log("].map(|part| part.repeat(100_000) + "x");
-    let informal =
-        ["2x", "x(1-x)", "ln(x)", "log x", "x**2", "|x|", "[x]", "x²", "kl", "tv", "KL(P,Q)", "+x", "x.", "θ"];
-    let malformed =
-        ["", "x+", "(x", "x)", "log(x,x)", "max(x)", "TV(1)", "e(1)", "DF(KL)", "JS(TV)", "rev(gap)", "1.2.3"];
-    for text in informal.into_iter().chain(malformed).chain(deep.iter().map(String::as_str)) {
+    let informal = [
+        "2x", "x(1-x)", "ln(x)", "log x", "x**2", "|x|", "[x]", "x²", "kl", "tv", "KL(P,Q)", "+x",
+        "x.", "θ",
+    ];
+    let malformed = [
+        "", "x+", "(x", "x)", "log(x,x)", "max(x)", "TV(1)", "e(1)", "DF(KL)", "JS(TV)",
+        "rev(gap)", "1.2.3",
+    ];
+    for text in informal
+        .into_iter()
+        .chain(malformed)
+        .chain(deep.iter().map(String::as_str))
+    {
         assert!(grammar.expression(text).is_err(), "{text:.40}");
     }
-    assert_eq!(grammar.expression(" h * h( x ) ").unwrap().to_string(), "h*h(x)");
+    assert_eq!(
+        grammar.expression(" h * h( x ) ").unwrap().to_string(),
+        "h*h(x)"
+    );
     assert!(grammar.claim("x <= 1 <= 2").is_err() && grammar.claim("x = 1").is_err());
 }
 
-/// The kernel's statement is that of the strict grammar. If the typed text is not that, it is shown.
+/// The kernel's statement is that of the strict grammar. If the typed text is not that, it is
+/// shown.
 #[test]
 fn a_reading_is_shown_unless_the_strict_grammar_gives_it() {
     for (claim, domain, plain) in [
         ("+y <= 1", "y in (0,1)", Some("y <= 1 for y in (0,1)")),
         ("y <= 1", "y in (0,oo)", Some("y <= 1 for y in (0,inf)")),
-        ("θ <= 1", "theta in (0,1)", Some("theta <= 1 for theta in (0,1)")),
+        (
+            "θ <= 1",
+            "theta in (0,1)",
+            Some("theta <= 1 for theta in (0,1)"),
+        ),
         ("c*(y) <= 1", "y in (0, 1.0)", None),
     ] {
         let reading = Statement::new(claim).domain(domain).define("c=2").reading();

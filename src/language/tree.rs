@@ -61,8 +61,14 @@ impl Kind {
 impl Expr {
     pub fn new(kind: Kind) -> Expr {
         let children = kind.children();
-        let size = children.iter().fold(1usize, |size, child| size.saturating_add(child.size()));
-        let height = 1 + children.iter().map(|child| child.height()).max().unwrap_or(0);
+        let size = children
+            .iter()
+            .fold(1usize, |size, child| size.saturating_add(child.size()));
+        let height = 1 + children
+            .iter()
+            .map(|child| child.height())
+            .max()
+            .unwrap_or(0);
         let inside: Setting = children.iter().map(|child| child.setting()).collect();
         let setting = match &kind {
             // In `f2(KL)`, the name stands for its generator, and for no divergence of two laws.
@@ -70,7 +76,12 @@ impl Expr {
             Kind::Call(builtin, _) => builtin.setting().union(inside),
             Kind::Number(_) | Kind::Var(_) | Kind::Neg(_) | Kind::Binary(..) => inside,
         };
-        Expr(Arc::new(Node { kind, size, height, setting }))
+        Expr(Arc::new(Node {
+            kind,
+            size,
+            height,
+            setting,
+        }))
     }
 
     pub fn var(name: &str) -> Expr {
@@ -97,7 +108,11 @@ impl Expr {
         let integer = |n| Expr::new(Kind::Number(Rat::from(n)));
         let numer = integer(value.abs().numer());
         let signed = if value.is_negative() { -numer } else { numer };
-        if value.is_integer() { signed } else { signed / integer(value.denom()) }
+        if value.is_integer() {
+            signed
+        } else {
+            signed / integer(value.denom())
+        }
     }
 
     pub fn integer(value: i64) -> Expr {
@@ -127,10 +142,18 @@ impl Expr {
 
     /// Whether its text is within the limits of the grammar.
     pub fn reads_back(&self) -> bool {
-        let bits = |expr: &Expr| if let Kind::Number(value) = expr.kind() { value.bits() } else { 0 };
+        let bits = |expr: &Expr| {
+            if let Kind::Number(value) = expr.kind() {
+                value.bits()
+            } else {
+                0
+            }
+        };
         // A digit is more than 3 bits.
         self.is_within_limits()
-            && self.descendants().all(|expr| bits(expr) <= 3 * MAX_DIGITS as u64)
+            && self
+                .descendants()
+                .all(|expr| bits(expr) <= 3 * MAX_DIGITS as u64)
             && self.descendants().map(bits).sum::<u64>() <= MAX_LITERAL_BITS
     }
 
@@ -154,32 +177,46 @@ impl Expr {
     }
 
     pub fn as_call(&self) -> Option<(Builtin, &[Expr])> {
-        if let Kind::Call(function, arguments) = self.kind() { Some((*function, arguments)) } else { None }
+        if let Kind::Call(function, arguments) = self.kind() {
+            Some((*function, arguments))
+        } else {
+            None
+        }
     }
 
     pub fn calls(&self, wanted: impl Fn(Builtin) -> bool) -> bool {
-        self.descendants().any(|e| e.as_call().is_some_and(|(function, _)| wanted(function)))
+        self.descendants()
+            .any(|e| e.as_call().is_some_and(|(function, _)| wanted(function)))
     }
 
     pub fn map_children(&self, mut change: impl FnMut(&Expr) -> Expr) -> Expr {
         Expr::new(match self.kind() {
             Kind::Number(_) | Kind::Var(_) => return self.clone(),
             Kind::Neg(inner) => Kind::Neg(change(inner)),
-            Kind::Binary(operator, left, right) => Kind::Binary(*operator, change(left), change(right)),
-            Kind::Call(function, arguments) => Kind::Call(*function, arguments.iter().map(change).collect()),
+            Kind::Binary(operator, left, right) => {
+                Kind::Binary(*operator, change(left), change(right))
+            }
+            Kind::Call(function, arguments) => {
+                Kind::Call(*function, arguments.iter().map(change).collect())
+            }
         })
     }
 
     /// Whether this is a call such as `DF(…)`, inside which `x` is the generator's own variable.
     fn binds_x(&self) -> bool {
-        self.as_call().is_some_and(|(function, _)| function.takes_generator())
+        self.as_call()
+            .is_some_and(|(function, _)| function.takes_generator())
     }
 
     pub fn free_variables(&self) -> BTreeSet<Name> {
         if let Kind::Var(name) = self.kind() {
             return BTreeSet::from([name.clone()]);
         }
-        let mut names: BTreeSet<Name> = self.children().into_iter().flat_map(Expr::free_variables).collect();
+        let mut names: BTreeSet<Name> = self
+            .children()
+            .into_iter()
+            .flat_map(Expr::free_variables)
+            .collect();
         if self.binds_x() {
             names.remove(GENERATOR_VARIABLE);
         }
@@ -189,10 +226,18 @@ impl Expr {
     /// Replaces free variables, all at once.
     pub fn substitute(&self, values: &[(Name, Expr)]) -> Expr {
         if let Kind::Var(name) = self.kind() {
-            return values.iter().find(|(var, _)| var == name).map_or(self, |(_, value)| value).clone();
+            return values
+                .iter()
+                .find(|(var, _)| var == name)
+                .map_or(self, |(_, value)| value)
+                .clone();
         }
         if self.binds_x() {
-            let free: Vec<_> = values.iter().filter(|(var, _)| **var != *GENERATOR_VARIABLE).cloned().collect();
+            let free: Vec<_> = values
+                .iter()
+                .filter(|(var, _)| **var != *GENERATOR_VARIABLE)
+                .cloned()
+                .collect();
             return self.map_children(|child| child.substitute(&free));
         }
         self.map_children(|child| child.substitute(values))

@@ -33,10 +33,20 @@ impl<'a> Cursor<'a> {
         let (mut ahead, informal) = tokens(text)?;
         ahead.reverse();
         parser.informal.set(parser.informal.get() || informal);
-        let setting = |(token, _): &(Token, _)| Builtin::named(token.word().filter(|word| word.len() > 1)?);
-        let mentioned = ahead.iter().filter_map(setting).map(Builtin::setting).collect();
-        let digits =
-            |(token, _): &(Token, _)| if let Token::Number(value) = token { value.bits() as usize / 8 } else { 0 };
+        let setting =
+            |(token, _): &(Token, _)| Builtin::named(token.word().filter(|word| word.len() > 1)?);
+        let mentioned = ahead
+            .iter()
+            .filter_map(setting)
+            .map(Builtin::setting)
+            .collect();
+        let digits = |(token, _): &(Token, _)| {
+            if let Token::Number(value) = token {
+                value.bits() as usize / 8
+            } else {
+                0
+            }
+        };
         let work = 2000 + text.len() + ahead.iter().map(digits).sum::<usize>();
         let cursor = Cursor {
             parser,
@@ -54,9 +64,13 @@ impl<'a> Cursor<'a> {
 
     /// Many texts, or many uses of an abbreviation, must not add up to what one text may not be.
     pub fn charge(&self, work: usize) -> Parse<()> {
-        self.parser.work.set(self.parser.work.get().saturating_add(work));
+        self.parser
+            .work
+            .set(self.parser.work.get().saturating_add(work));
         if self.parser.work.get() > MAX_WORK {
-            return Err(self.error("with its hypotheses and abbreviations, the statement is beyond the limit on size"));
+            return Err(self.error(
+                "with its hypotheses and abbreviations, the statement is beyond the limit on size",
+            ));
         }
         Ok(())
     }
@@ -67,7 +81,11 @@ impl<'a> Cursor<'a> {
 
     /// The tokens from the next one on, without end.
     pub fn upcoming(&self) -> impl Iterator<Item = &Token> {
-        self.ahead.iter().rev().map(|(token, _)| token).chain(std::iter::repeat(&Token::End))
+        self.ahead
+            .iter()
+            .rev()
+            .map(|(token, _)| token)
+            .chain(std::iter::repeat(&Token::End))
     }
 
     pub fn peek(&self) -> &Token {
@@ -113,7 +131,8 @@ impl<'a> Cursor<'a> {
     pub fn respell(&mut self, parts: Vec<Token>) {
         let span = self.span();
         self.ahead.pop();
-        self.ahead.extend(parts.into_iter().rev().map(|part| (part, span.clone())));
+        self.ahead
+            .extend(parts.into_iter().rev().map(|part| (part, span.clone())));
         self.mark_informal();
     }
 
@@ -128,7 +147,11 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn expect(&mut self, symbol: char) -> Parse<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.error(format!("expected `{symbol}`"))) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.error(format!("expected `{symbol}`")))
+        }
     }
 
     pub fn error(&self, message: impl Into<String>) -> SyntaxError {
@@ -141,7 +164,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn ambiguous(&self, start: usize, [first, second]: [String; 2]) -> SyntaxError {
-        self.error_since(start, format!("this can be read as `{first}` or as `{second}`; write the one that you mean"))
+        self.error_since(
+            start,
+            format!("this can be read as `{first}` or as `{second}`; write the one that you mean"),
+        )
     }
 
     pub fn limited(&self, expr: Expr) -> Parse<Expr> {
@@ -155,7 +181,9 @@ impl<'a> Cursor<'a> {
     /// Every cycle of the grammar passes through here.
     pub fn nested(&mut self, read: impl FnOnce(&mut Self) -> Parse<Expr>) -> Parse<Expr> {
         if self.nesting == MAX_NESTING {
-            return Err(self.error(format!("the nesting is beyond the limit of {MAX_NESTING} levels")));
+            return Err(self.error(format!(
+                "the nesting is beyond the limit of {MAX_NESTING} levels"
+            )));
         }
         self.nesting += 1;
         let expr = read(self)?;

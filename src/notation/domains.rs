@@ -5,7 +5,9 @@ use crate::error::SyntaxError;
 use crate::language::{Domain, Range, parse_rational};
 
 pub fn read_domain(text: &str) -> Result<Domain, SyntaxError> {
-    Domain::parse(&plain_domain(text).map_err(|cause| SyntaxError::new(text, 0..text.len(), cause))?)
+    Domain::parse(
+        &plain_domain(text).map_err(|cause| SyntaxError::new(text, 0..text.len(), cause))?,
+    )
 }
 
 pub fn read_range(text: &str) -> Option<Range> {
@@ -26,19 +28,32 @@ fn with_plain_infinities(text: &str) -> String {
             _ => part.to_owned(),
         }
     };
-    text.split_inclusive(['(', '[', ',', ')', ']']).map(respell).collect()
+    text.split_inclusive(['(', '[', ',', ')', ']'])
+        .map(respell)
+        .collect()
 }
 
 /// The domain as a list of `x in (0,1]`. The error is a sentence.
 fn plain_domain(text: &str) -> Result<String, String> {
-    let text = without_notation(text).replace(", and ", ", ").replace(" and ", ", ");
+    let text = without_notation(text)
+        .replace(", and ", ", ")
+        .replace(" and ", ", ");
     let items: Vec<&str> = text.split(',').collect();
     // Which parts of a chain of comparisons are numbers.
     let sides = |item: &str| {
-        item.split(['<', '>']).map(|part| parse_rational(part.trim_start_matches('=')).is_ok()).collect::<Vec<_>>()
+        item.split(['<', '>'])
+            .map(|part| parse_rational(part.trim_start_matches('=')).is_ok())
+            .collect::<Vec<_>>()
     };
-    for (start, first) in items.iter().enumerate().filter(|(_, item)| sides(item) == [true, false]) {
-        let next = items[start + 1..].iter().take(64).find(|item| sides(item).len() > 1);
+    for (start, first) in items
+        .iter()
+        .enumerate()
+        .filter(|(_, item)| sides(item) == [true, false])
+    {
+        let next = items[start + 1..]
+            .iter()
+            .take(64)
+            .find(|item| sides(item).len() > 1);
         if let Some(last) = next.filter(|item| sides(item) == [false, true]) {
             let (first, last) = (first.trim(), last.trim());
             return Err(format!(
@@ -46,60 +61,118 @@ fn plain_domain(text: &str) -> Result<String, String> {
             ));
         }
     }
-    Ok(with_plain_infinities(&items.into_iter().map(as_membership).collect::<Vec<_>>().join(",")))
+    Ok(with_plain_infinities(
+        &items
+            .into_iter()
+            .map(as_membership)
+            .collect::<Vec<_>>()
+            .join(","),
+    ))
 }
 
 fn without_notation(text: &str) -> String {
     if text.is_ascii() && !text.contains(['\\', '$', '{']) {
         return text.to_owned();
     }
-    let words = [("\\infty", "inf"), ("\\in", " in "), ("∈", " in "), ("∞", "inf"), ("\\mathbb{R}", "R"), ("ℝ", "R")];
-    let typed = words.into_iter().fold(text.to_owned(), |text, (typed, plain)| text.replace(typed, plain));
+    let words = [
+        ("\\infty", "inf"),
+        ("\\in", " in "),
+        ("∈", " in "),
+        ("∞", "inf"),
+        ("\\mathbb{R}", "R"),
+        ("ℝ", "R"),
+    ];
+    let typed = words
+        .into_iter()
+        .fold(text.to_owned(), |text, (typed, plain)| {
+            text.replace(typed, plain)
+        });
     // The space keeps `2½` from becoming one number.
     let plain = |c: char| {
-        symbol(c).map_or(c.to_string(), |plain| if c.is_numeric() { format!(" {plain} ") } else { plain.into() })
+        symbol(c).map_or(c.to_string(), |plain| {
+            if c.is_numeric() {
+                format!(" {plain} ")
+            } else {
+                plain.into()
+            }
+        })
     };
     let typed: String = typed.chars().map(plain).collect();
     let mut parts = typed.split('\\');
     let head = parts.next().unwrap_or_default().to_owned();
-    let text = parts.map(|part| format!("\\{part}")).fold(head, |text, part| match command(&part) {
-        Ok(("frac", length)) if let Some(fraction) = fraction(&part[length..], &text) => text + &fraction,
-        Ok((plain, length)) => text + plain + &part[length..],
-        Err(_) => text + &part,
-    });
+    let text = parts
+        .map(|part| format!("\\{part}"))
+        .fold(head, |text, part| match command(&part) {
+            Ok(("frac", length)) if let Some(fraction) = fraction(&part[length..], &text) => {
+                text + &fraction
+            }
+            Ok((plain, length)) => text + plain + &part[length..],
+            Err(_) => text + &part,
+        });
     let subscript = |part: &str| format!("_{}", part.replacen('}', "", 1));
-    text.split("_{").enumerate().map(|(index, part)| if index == 0 { part.into() } else { subscript(part) }).collect()
+    text.split("_{")
+        .enumerate()
+        .map(|(index, part)| {
+            if index == 0 {
+                part.into()
+            } else {
+                subscript(part)
+            }
+        })
+        .collect()
 }
 
 /// `1/2…` for the `{1}{2}…` or `12…` after a `\frac`, unless a digit stands next to it.
 fn fraction(arguments: &str, before: &str) -> Option<String> {
     let ((numer, denom), rest) = match arguments.strip_prefix('{') {
-        Some(braced) => braced
-            .split_once("}{")
-            .and_then(|(numer, rest)| rest.split_once('}').map(|(denom, rest)| ((numer, denom), rest)))?,
-        None => arguments.split_at_checked(2).and_then(|(both, rest)| Some((both.split_at_checked(1)?, rest)))?,
+        Some(braced) => braced.split_once("}{").and_then(|(numer, rest)| {
+            rest.split_once('}')
+                .map(|(denom, rest)| ((numer, denom), rest))
+        })?,
+        None => arguments
+            .split_at_checked(2)
+            .and_then(|(both, rest)| Some((both.split_at_checked(1)?, rest)))?,
     };
     let is_apart = !before.ends_with(|c: char| c.is_alphanumeric() || c == '.')
         && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '.');
     is_apart.then(|| format!("{numer}/{denom}{rest}"))
 }
 
-/// `x in (0,1]` for `0 < x <= 1`, and likewise for `x > 0` and `x in R`. Anything else is left as it is.
+/// `x in (0,1]` for `0 < x <= 1`, and likewise for `x > 0` and `x in R`. Anything else is left as
+/// it is.
 fn as_membership(item: &str) -> String {
     let mut parts: Vec<&str> = item.split(['<', '>']).collect();
-    let mut closed: Vec<bool> = parts[1..].iter().map(|part| part.starts_with('=')).collect();
-    parts[1..].iter_mut().for_each(|part| *part = part.strip_prefix('=').unwrap_or(part));
+    let mut closed: Vec<bool> = parts[1..]
+        .iter()
+        .map(|part| part.starts_with('='))
+        .collect();
+    parts[1..]
+        .iter_mut()
+        .for_each(|part| *part = part.strip_prefix('=').unwrap_or(part));
     if item.contains('>') {
         parts.reverse();
         closed.reverse();
     }
-    let (open, close) = (|closed| if closed { '[' } else { '(' }, |closed| if closed { ']' } else { ')' });
+    let (open, close) = (
+        |closed| if closed { '[' } else { '(' },
+        |closed| if closed { ']' } else { ')' },
+    );
     match (&parts[..], &closed[..]) {
         _ if item.contains('<') && item.contains('>') => item.into(),
-        ([lo, name, hi], &[first, last]) => format!("{name} in {}{lo},{hi}{}", open(first), close(last)),
-        ([lo, name], &[only]) if parse_rational(lo).is_ok() => format!("{name} in {}{lo},inf)", open(only)),
-        ([name, hi], &[only]) if parse_rational(hi).is_ok() => format!("{name} in (-inf,{hi}{}", close(only)),
-        _ => match item.trim_end().strip_suffix(" R").filter(|head| head.trim_end().ends_with(" in")) {
+        ([lo, name, hi], &[first, last]) => {
+            format!("{name} in {}{lo},{hi}{}", open(first), close(last))
+        }
+        ([lo, name], &[only]) if parse_rational(lo).is_ok() => {
+            format!("{name} in {}{lo},inf)", open(only))
+        }
+        ([name, hi], &[only]) if parse_rational(hi).is_ok() => {
+            format!("{name} in (-inf,{hi}{}", close(only))
+        }
+        _ => match item
+            .trim_end()
+            .strip_suffix(" R")
+            .filter(|head| head.trim_end().ends_with(" in"))
+        {
             Some(head) => format!("{head} (-inf,inf)"),
             None => item.into(),
         },

@@ -11,21 +11,34 @@ const MAX_WEIGHT: u64 = 400;
 impl Term {
     /// The shortest of a few equal forms. A factor is turned round if `is_negative` says so.
     pub fn factored(&self, is_negative: impl Fn(&Term) -> bool) -> Expr {
-        let is_rational =
-            |atom: &Atom, exponent: &Rat| matches!(atom, Atom::Var(_) | Atom::Base(_)) && exponent.is_integer();
+        let is_rational = |atom: &Atom, exponent: &Rat| {
+            matches!(atom, Atom::Var(_) | Atom::Base(_)) && exponent.is_integer()
+        };
         let collected = || {
             let mut parts = Vec::new();
-            for (shape, coefficient) in self.collect_by(|atom, exponent| !is_rational(atom, exponent)) {
-                parts.push(coefficient.times(&Term::single(shape, Rat::ONE)).ok()?.shortest_product(&is_negative));
+            for (shape, coefficient) in
+                self.collect_by(|atom, exponent| !is_rational(atom, exponent))
+            {
+                parts.push(
+                    coefficient
+                        .times(&Term::single(shape, Rat::ONE))
+                        .ok()?
+                        .shortest_product(&is_negative),
+                );
             }
             parts.sort_by_key(|(negative, _)| *negative);
             let signed = |(negative, part): (bool, Expr)| if negative { -part } else { part };
             let mut parts = parts.into_iter();
             let first = signed(parts.next()?);
-            Some(parts.fold(first, |sum, (negative, part)| if negative { sum - part } else { sum + part }))
+            Some(parts.fold(
+                first,
+                |sum, (negative, part)| if negative { sum - part } else { sum + part },
+            ))
         };
-        let product =
-            || self.product(&is_negative).map(|(negative, product)| if negative { -product } else { product });
+        let product = || {
+            self.product(&is_negative)
+                .map(|(negative, product)| if negative { -product } else { product })
+        };
         let forms = [
             Some(self.into()),
             (self.weight() <= MAX_WEIGHT).then(product).flatten(),
@@ -41,7 +54,10 @@ impl Term {
 
     fn shortest_product(&self, is_negative: &impl Fn(&Term) -> bool) -> (bool, Expr) {
         let negative = self.summands().iter().all(|(_, c)| c.is_negative());
-        let plain = (negative, Expr::from(&if negative { -self } else { self.clone() }));
+        let plain = (
+            negative,
+            Expr::from(&if negative { -self } else { self.clone() }),
+        );
         self.product(is_negative)
             .filter(|(_, product)| product.to_string().len() < plain.1.to_string().len())
             .unwrap_or(plain)
@@ -53,15 +69,28 @@ impl Term {
         if core.is_empty() {
             return Some((false, Expr::integer(0)));
         }
-        for (factor, count) in if core.as_rat().is_some() { Vec::new() } else { core.factors().ok()? } {
+        for (factor, count) in if core.as_rat().is_some() {
+            Vec::new()
+        } else {
+            core.factors().ok()?
+        } {
             // A factor that is negative on the region is written as its negative: 1-x, and not x-1.
             let turned = is_negative(&factor) || unit.atoms().contains(&Atom::Base(-&factor));
-            let power =
-                Term::atom_power(Atom::Base(if turned { -factor } else { factor }), &i64::from(count).into()).ok()?;
-            unit = unit.times(&power).ok()?.scaled(&Rat::from(if turned && count % 2 == 1 { -1 } else { 1 }));
+            let power = Term::atom_power(
+                Atom::Base(if turned { -factor } else { factor }),
+                &i64::from(count).into(),
+            )
+            .ok()?;
+            unit = unit
+                .times(&power)
+                .ok()?
+                .scaled(&Rat::from(if turned && count % 2 == 1 { -1 } else { 1 }));
         }
         let negative = unit.summands().iter().all(|(_, c)| c.is_negative());
-        Some((negative, with_powers(&Expr::from(&if negative { -unit } else { unit }))))
+        Some((
+            negative,
+            with_powers(&Expr::from(&if negative { -unit } else { unit })),
+        ))
     }
 }
 

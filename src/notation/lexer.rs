@@ -25,7 +25,11 @@ pub enum Token {
 
 impl Token {
     pub fn word(&self) -> Option<&str> {
-        if let Token::Word(word) = self { Some(word) } else { None }
+        if let Token::Word(word) = self {
+            Some(word)
+        } else {
+            None
+        }
     }
 }
 
@@ -34,9 +38,14 @@ type Tokens = Vec<(Token, Range<usize>)>;
 /// The tokens, and whether any of them was not in the plain form.
 pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
     if text.len() > MAX_LENGTH {
-        return Err(SyntaxError::new(text, 0..0, format!("the text is longer than the limit of {MAX_LENGTH} bytes")));
+        return Err(SyntaxError::new(
+            text,
+            0..0,
+            format!("the text is longer than the limit of {MAX_LENGTH} bytes"),
+        ));
     }
-    let (mut tokens, mut informal, mut open): (Tokens, _, Vec<char>) = (Vec::new(), false, Vec::new());
+    let (mut tokens, mut informal, mut open): (Tokens, _, Vec<char>) =
+        (Vec::new(), false, Vec::new());
     let (mut start, mut bits) = (0, 0);
     while let Some(first) = text[start..].chars().next() {
         let fail = |(length, message)| SyntaxError::new(text, start..start + length, message);
@@ -56,8 +65,13 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
                     Token::Symbol('(')
                 }
                 Token::Symbol(closing @ (')' | ']' | '}')) => match open.pop() {
-                    Some(opening) if !["()", "[]", "{}"].contains(&&*format!("{opening}{closing}")) => {
-                        return Err(fail((length, format!("`{closing}` cannot close `{opening}`"))));
+                    Some(opening)
+                        if !["()", "[]", "{}"].contains(&&*format!("{opening}{closing}")) =>
+                    {
+                        return Err(fail((
+                            length,
+                            format!("`{closing}` cannot close `{opening}`"),
+                        )));
                     }
                     _ => Token::Symbol(')'),
                 },
@@ -86,7 +100,9 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
 type Lexed<T> = Result<T, (usize, String)>;
 
 fn word_length(text: &str) -> usize {
-    let is_part = |c: char| (c.is_alphanumeric() || c == '_') && superscript(c).is_none() && symbol(c).is_none();
+    let is_part = |c: char| {
+        (c.is_alphanumeric() || c == '_') && superscript(c).is_none() && symbol(c).is_none()
+    };
     text.find(|c| !is_part(c)).unwrap_or(text.len())
 }
 
@@ -95,11 +111,17 @@ fn plain_token(rest: &str, first: char) -> Lexed<(Vec<Token>, usize)> {
         return Ok((Vec::new(), first.len_utf8()));
     } else if first.is_ascii_digit() || first == '.' {
         let length = literal_length(rest);
-        (Token::Number(parse_decimal(&rest[..length]).map_err(|cause| (length, cause))?), length)
+        (
+            Token::Number(parse_decimal(&rest[..length]).map_err(|cause| (length, cause))?),
+            length,
+        )
     } else if first.is_alphabetic() {
         let length = word_length(rest);
         (Token::Word(rest[..length].to_owned()), length)
-    } else if let Some(relation) = Relation::ALL.into_iter().find(|r| rest.starts_with(r.symbol())) {
+    } else if let Some(relation) = Relation::ALL
+        .into_iter()
+        .find(|r| rest.starts_with(r.symbol()))
+    {
         (Token::Relation(relation), relation.symbol().len())
     } else if "+-*/^(),=[]{}|".contains(first) {
         (Token::Symbol(first), 1)
@@ -121,7 +143,9 @@ fn replaced(mut plain: &str, length: usize) -> Lexed<Option<(Vec<Token>, usize)>
 }
 
 fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
-    let Some(first) = rest.chars().next() else { return Ok(None) };
+    let Some(first) = rest.chars().next() else {
+        return Ok(None);
+    };
     let pairs = [
         ("**", "^"),
         (":=", "="),
@@ -137,17 +161,35 @@ fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
         return replaced(plain, typed.len());
     }
     if superscript(first).is_some() {
-        let length = rest.find(|c| superscript(c).is_none()).unwrap_or(rest.len());
-        return replaced(&format!("^({})", rest[..length].chars().filter_map(superscript).collect::<String>()), length);
+        let length = rest
+            .find(|c| superscript(c).is_none())
+            .unwrap_or(rest.len());
+        return replaced(
+            &format!(
+                "^({})",
+                rest[..length]
+                    .chars()
+                    .filter_map(superscript)
+                    .collect::<String>()
+            ),
+            length,
+        );
     }
     // `2e-1` is a literal, but may be meant as a product.
-    let literal = &rest[..if first.is_ascii_digit() { literal_length(rest) } else { 0 }];
+    let literal = &rest[..if first.is_ascii_digit() {
+        literal_length(rest)
+    } else {
+        0
+    }];
     if literal.ends_with("e-1") || literal.ends_with("e+1") {
         return replaced(literal, literal.len());
     }
     // The full stop of a sentence that a formula ended.
     let is_closing = |c: char| c.is_whitespace() || "$)]\\".contains(c);
-    if rest.strip_prefix('.').is_some_and(|after| after.len() < 20 && after.chars().all(is_closing)) {
+    if rest
+        .strip_prefix('.')
+        .is_some_and(|after| after.len() < 20 && after.chars().all(is_closing))
+    {
         return replaced("", 1);
     }
     if "[]{}|".contains(first) && upright(rest).is_none() {
@@ -158,13 +200,19 @@ fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
     }
     let (stem, length) = match first {
         '\\' | '{' if let Some(found) = upright(rest) => found,
-        '\\' => match command(rest).map_err(|length| (length, "this LaTeX command is not known".to_owned()))? {
+        '\\' => match command(rest)
+            .map_err(|length| (length, "this LaTeX command is not known".to_owned()))?
+        {
             ("frac", length) => return Ok(Some((vec![Token::Fraction], length))),
-            (plain, length) if plain.chars().all(char::is_alphabetic) && !plain.is_empty() => (plain.into(), length),
+            (plain, length) if plain.chars().all(char::is_alphabetic) && !plain.is_empty() => {
+                (plain.into(), length)
+            }
             (plain, length) => return replaced(plain, length),
         },
         _ if first.is_alphabetic() => match rest[..word_length(rest)].strip_suffix('_') {
-            Some(stem) if rest[stem.len() + 1..].starts_with(['{', '\\']) => (stem.to_owned(), stem.len()),
+            Some(stem) if rest[stem.len() + 1..].starts_with(['{', '\\']) => {
+                (stem.to_owned(), stem.len())
+            }
             _ => return Ok(None),
         },
         _ => return Ok(None),

@@ -44,7 +44,10 @@ pub struct Parser {
 
 impl Parser {
     pub fn new(variables: impl IntoIterator<Item = Name>) -> Parser {
-        Parser { variables: variables.into_iter().collect(), ..Parser::default() }
+        Parser {
+            variables: variables.into_iter().collect(),
+            ..Parser::default()
+        }
     }
 
     pub fn expression(&self, text: &str) -> Parse<Expr> {
@@ -75,7 +78,8 @@ impl Parser {
         &self.definitions
     }
 
-    /// Whether a text so far was not in the plain form, so that the user should see how it was read.
+    /// Whether a text so far was not in the plain form, so that the user should see how it was
+    /// read.
     pub fn met_informal(&self) -> bool {
         self.informal.get()
     }
@@ -86,7 +90,9 @@ impl Parser {
         match cursor.peek() {
             Token::End => Ok(result),
             Token::Symbol(')') => Err(cursor.error("this bracket closes nothing")),
-            Token::Relation(_) | Token::Symbol('=') => Err(cursor.error("no further comparison can stand here")),
+            Token::Relation(_) | Token::Symbol('=') => {
+                Err(cursor.error("no further comparison can stand here"))
+            }
             _ => Err(cursor.error("an operator is missing before this")),
         }
     }

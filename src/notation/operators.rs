@@ -13,8 +13,9 @@ pub fn grouped(expr: &Expr) -> Expr {
 impl Cursor<'_> {
     pub fn sum(&mut self) -> Parse<Expr> {
         let mut left = self.product()?;
-        while let Some((_, operator)) =
-            [('+', Operator::Add), ('-', Operator::Sub)].into_iter().find(|(symbol, _)| self.eat(*symbol))
+        while let Some((_, operator)) = [('+', Operator::Add), ('-', Operator::Sub)]
+            .into_iter()
+            .find(|(symbol, _)| self.eat(*symbol))
         {
             let right = self.product()?;
             left = self.limited(Expr::new(Kind::Binary(operator, left, right)))?;
@@ -22,9 +23,12 @@ impl Cursor<'_> {
         Ok(left)
     }
 
-    /// Whether a factor follows with no operator before it. A number never does, as in `2 3` or `(x)2`.
+    /// Whether a factor follows with no operator before it. A number never does, as in `2 3` or
+    /// `(x)2`.
     pub fn at_factor(&self) -> bool {
-        matches!(self.peek(), Token::Word(_) | Token::Fraction) || self.at('(') || (self.at('|') && !self.in_bars)
+        matches!(self.peek(), Token::Word(_) | Token::Fraction)
+            || self.at('(')
+            || (self.at('|') && !self.in_bars)
     }
 
     fn product(&mut self) -> Parse<Expr> {
@@ -37,23 +41,29 @@ impl Cursor<'_> {
                 let divisor = self.signed()?;
                 if self.at_factor() {
                     let factor = self.signed()?;
-                    let readings =
-                        [grouped(&(left.clone() / divisor.clone())) * factor.clone(), left / (divisor * factor)];
+                    let readings = [
+                        grouped(&(left.clone() / divisor.clone())) * factor.clone(),
+                        left / (divisor * factor),
+                    ];
                     return Err(self.ambiguous(start, readings.map(|reading| reading.to_string())));
                 }
                 left / divisor
             } else if self.at_factor() {
                 // In `|a|b|-c|`, the second bar may as well open.
                 if self.at('|') && matches!(self.peek_at(1), Token::Symbol('+' | '-')) {
-                    return Err(self.error("it is not clear how these bars pair up; write `abs(…)`"));
+                    return Err(
+                        self.error("it is not clear how these bars pair up; write `abs(…)`")
+                    );
                 }
                 self.ensure_product_is_meant(start, &left)?;
                 self.mark_informal();
                 let (is_fraction, factor) = (*self.peek() == Token::Fraction, self.signed()?);
                 let is_number = |expr: &&Expr| matches!(expr.kind(), Kind::Number(_));
                 if is_fraction && factor.children().iter().chain([&&left]).all(is_number) {
-                    return Err(self
-                        .ambiguous(start, [left.clone() + factor.clone(), left * factor].map(|own| own.to_string())));
+                    return Err(self.ambiguous(
+                        start,
+                        [left.clone() + factor.clone(), left * factor].map(|own| own.to_string()),
+                    ));
                 }
                 left * factor
             } else {
@@ -63,9 +73,9 @@ impl Cursor<'_> {
         }
     }
 
-    /// Before a factor with no `*`: pasted text has brackets that multiply nothing. They hold the number
-    /// of an equation or a citation, as in `x <= 1 (3a)` and `(3) x <= 1`, or an index, as in `x[i]`.
-    /// The product so far is `left`, which starts at `start`.
+    /// Before a factor with no `*`: pasted text has brackets that multiply nothing. They hold the
+    /// number of an equation or a citation, as in `x <= 1 (3a)` and `(3) x <= 1`, or an index, as
+    /// in `x[i]`. The product so far is `left`, which starts at `start`.
     fn ensure_product_is_meant(&self, start: usize, left: &Expr) -> Parse<()> {
         let is_number = |expr: &Expr| matches!(expr.kind(), Kind::Number(_));
         if self.since(0).trim_start() == self.since(start)
@@ -73,30 +83,41 @@ impl Cursor<'_> {
             && is_number(left)
             && !self.is_adjacent()
         {
-            let readings =
-                "this can be read as a factor or as the number of an equation; write a `*` after it, or leave it out";
+            let readings = "this can be read as a factor or as the number of an equation; write a `*` after it, or leave it out";
             return Err(self.error_since(start, readings));
         }
         let closes = |offset| *self.peek_at(offset) == Token::Symbol(')');
         let is_letter = |token: &Token| token.word().is_some_and(|word| word.len() == 1);
         let other_reading = match (self.peek_at(1), self.peek_at(2)) {
             _ if !self.at('(') => return Ok(()),
-            (Token::Number(_), _) if closes(2) && *self.peek_at(3) == Token::End && !self.is_adjacent() => {
+            (Token::Number(_), _)
+                if closes(2) && *self.peek_at(3) == Token::End && !self.is_adjacent() =>
+            {
                 "the number of an equation"
             }
             (Token::Number(_), letter)
-                if is_letter(letter) && closes(3) && *self.peek_at(4) == Token::End && !self.is_adjacent() =>
+                if is_letter(letter)
+                    && closes(3)
+                    && *self.peek_at(4) == Token::End
+                    && !self.is_adjacent() =>
             {
                 "the number of an equation"
             }
             // `2(3)+1` is plainly a product.
             (Token::Number(_), _)
-                if closes(2) && is_number(left) && self.is_adjacent() && *self.peek_at(3) != Token::End =>
+                if closes(2)
+                    && is_number(left)
+                    && self.is_adjacent()
+                    && *self.peek_at(3) != Token::End =>
             {
                 return Ok(());
             }
-            (Token::Number(_), _) if closes(2) => "an index, an argument or the number of an equation",
-            (Token::Word(_), _) if closes(2) && self.typed() == "[" && self.is_adjacent() && !is_number(left) => {
+            (Token::Number(_), _) if closes(2) => {
+                "an index, an argument or the number of an equation"
+            }
+            (Token::Word(_), _)
+                if closes(2) && self.typed() == "[" && self.is_adjacent() && !is_number(left) =>
+            {
                 "an index"
             }
             _ => return Ok(()),
@@ -131,16 +152,21 @@ impl Cursor<'_> {
         let base = self.of_laws(base);
         // `e^2x` has two readings. `x^2log(x)`, `x^2 y` and `x^2\log x` have one.
         let varies = !base.free_variables().is_empty() || !base.setting().is_real();
-        let runs_on = self.is_adjacent() && self.peek().word().is_some() && !self.typed().starts_with('\\');
+        let runs_on =
+            self.is_adjacent() && self.peek().word().is_some() && !self.typed().starts_with('\\');
         if !is_closed && runs_on && !(varies && self.at_function()) {
             let factor = self.signed()?;
-            let readings = [base.clone().pow(exponent.clone()) * factor.clone(), base.pow(exponent * factor)];
+            let readings = [
+                base.clone().pow(exponent.clone()) * factor.clone(),
+                base.pow(exponent * factor),
+            ];
             return Err(self.ambiguous(start, readings.map(|reading| reading.to_string())));
         }
         Ok(base.pow(exponent))
     }
 
-    /// Takes the `+` of `(x)^+` or `(x)^{+}`, unless it is the sign of an exponent that follows at once.
+    /// Takes the `+` of `(x)^+` or `(x)^{+}`, unless it is the sign of an exponent that follows at
+    /// once.
     fn positive_part(&mut self) -> bool {
         let is = |offset, symbol| *self.peek_at(offset) == Token::Symbol(symbol);
         let is_braced = is(0, '(') && is(1, '+') && is(2, ')');
@@ -148,7 +174,9 @@ impl Cursor<'_> {
             return false;
         }
         self.skip(if is_braced { 3 } else { 1 });
-        let is_sign = !is_braced && self.is_adjacent() && (self.at_factor() || matches!(self.peek(), Token::Number(_)));
+        let is_sign = !is_braced
+            && self.is_adjacent()
+            && (self.at_factor() || matches!(self.peek(), Token::Number(_)));
         if !is_sign {
             self.mark_informal();
         }
@@ -168,7 +196,8 @@ impl Cursor<'_> {
                 let outer = std::mem::replace(&mut self.in_bars, true);
                 let inside = self.sum()?;
                 self.in_bars = outer;
-                self.expect('|').map(|()| Expr::call(Function::Abs, [inside]))
+                self.expect('|')
+                    .map(|()| Expr::call(Function::Abs, [inside]))
             }
             Token::Fraction => {
                 self.skip(1);
@@ -189,7 +218,10 @@ impl Cursor<'_> {
             Token::Word(word) => word == typed,
             token => *token == part(typed) && typed.bytes().all(|byte| byte.is_ascii_digit()),
         };
-        match typed.split_at_checked(1).filter(|(_, rest)| is_whole && !rest.is_empty()) {
+        match typed
+            .split_at_checked(1)
+            .filter(|(_, rest)| is_whole && !rest.is_empty())
+        {
             Some((first, rest)) if rest.len() == 1 => self.respell(vec![part(first), part(rest)]),
             Some(_) => return Err(self.error("`\\frac` takes its two parts in braces")),
             None => {}

@@ -15,7 +15,9 @@ impl Statement {
     pub(crate) fn parser(&self) -> Result<(Domain, Parser), SyntaxError> {
         let domain = read_domain(&self.domain)?;
         let mut parser = Parser::new(domain.names());
-        self.definitions.iter().try_for_each(|text| parser.define(text))?;
+        self.definitions
+            .iter()
+            .try_for_each(|text| parser.define(text))?;
         Ok((domain, parser))
     }
 
@@ -33,9 +35,21 @@ impl Statement {
         let (domain, mut parser) = self.parser()?;
         let claim = parser.claim(&self.claim)?;
         parser.setting = claim.expressions().into_iter().map(Expr::setting).collect();
-        let given = self.given.iter().map(|text| parser.comparison(text)).collect::<Result<_, _>>()?;
-        let meant = self.checked(Parsed { claim, domain, given })?;
-        if let Some(parsed) = self.parse_plain().ok().filter(|parsed| *parsed == meant && !parser.met_informal()) {
+        let given = self
+            .given
+            .iter()
+            .map(|text| parser.comparison(text))
+            .collect::<Result<_, _>>()?;
+        let meant = self.checked(Parsed {
+            claim,
+            domain,
+            given,
+        })?;
+        if let Some(parsed) = self
+            .parse_plain()
+            .ok()
+            .filter(|parsed| *parsed == meant && !parser.met_informal())
+        {
             return Ok((parsed, None));
         }
         let plain = meant.text();

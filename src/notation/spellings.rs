@@ -19,8 +19,8 @@ const ALIASES: [(&str, &str); 12] = [
 ];
 
 impl Builtin {
-    /// The name that `word` is, in any case of its letters. `called` is whether arguments follow, which
-    /// tells `kl(p,q)` from `KL`.
+    /// The name that `word` is, in any case of its letters. `called` is whether arguments follow,
+    /// which tells `kl(p,q)` from `KL`.
     pub fn spelt(word: &str, called: bool) -> Option<Builtin> {
         match word {
             "kl" if !called => return Builtin::named("KL"),
@@ -34,13 +34,22 @@ impl Builtin {
             return None;
         }
         let lower = word.to_lowercase();
-        let (stem, is_divergence) = lower.strip_prefix("d_").map_or((&*lower, false), |stem| (stem, true));
-        let alias = ALIASES.iter().find(|(all, _)| all.split(' ').any(|alias| alias == stem.replace('_', "")));
+        let (stem, is_divergence) = lower
+            .strip_prefix("d_")
+            .map_or((&*lower, false), |stem| (stem, true));
+        let alias = ALIASES
+            .iter()
+            .find(|(all, _)| all.split(' ').any(|alias| alias == stem.replace('_', "")));
         let fits = |function: &Builtin| match alias {
             Some((_, name)) => function.name() == *name,
-            None => function.name().eq_ignore_ascii_case(stem) && *function != Builtin::Real(Function::BinaryKl),
+            None => {
+                function.name().eq_ignore_ascii_case(stem)
+                    && *function != Builtin::Real(Function::BinaryKl)
+            }
         };
-        Builtin::all().find(fits).filter(|function| !is_divergence || matches!(function, Builtin::Divergence(_)))
+        Builtin::all()
+            .find(fits)
+            .filter(|function| !is_divergence || matches!(function, Builtin::Divergence(_)))
     }
 
     /// The two things that books mean by `word`.

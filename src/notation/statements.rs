@@ -4,8 +4,8 @@ use super::Parse;
 use super::cursor::Cursor;
 use super::lexer::Token;
 use crate::language::{
-    Builtin, CLAIM_WORDS, Claim, Comparison, Definition, Expr, GENERATOR_VARIABLE, Name, Relation, check_generator,
-    check_variable_name, parameter,
+    Builtin, CLAIM_WORDS, Claim, Comparison, Definition, Expr, GENERATOR_VARIABLE, Name, Relation,
+    check_generator, check_variable_name, parameter,
 };
 
 /// How far ahead a generator's variable is sought.
@@ -30,7 +30,9 @@ impl Cursor<'_> {
                 self.mark_informal();
                 Relation::Equal
             }
-            Token::End => return Err(self.error("a claim needs one of `<=`, `>=`, `<`, `>` and `==`")),
+            Token::End => {
+                return Err(self.error("a claim needs one of `<=`, `>=`, `<`, `>` and `==`"));
+            }
             _ => return Err(self.error("an operator is missing before this")),
         };
         self.skip(1);
@@ -39,7 +41,8 @@ impl Cursor<'_> {
 
     pub fn definition(&mut self) -> Parse<Definition> {
         let (start, name) = (self.start(), self.new_name()?);
-        let taken = self.parser.variables.contains(&name) || self.parser.definitions.iter().any(|d| d.name == name);
+        let taken = self.parser.variables.contains(&name)
+            || self.parser.definitions.iter().any(|d| d.name == name);
         if taken || Builtin::reserved(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
             return Err(self.error_since(start, format!("`{name}` already has a meaning")));
         }
@@ -51,7 +54,9 @@ impl Cursor<'_> {
                     return Err(self.error_since(start, format!("`{name}` is a parameter twice")));
                 }
                 if names.len() == 64 {
-                    return Err(self.error_since(start, "an abbreviation is limited to 64 parameters"));
+                    return Err(
+                        self.error_since(start, "an abbreviation is limited to 64 parameters")
+                    );
                 }
                 names.push(name);
             }
@@ -60,11 +65,19 @@ impl Cursor<'_> {
         self.expect('=')?;
         let parameters = (0..names.len()).map(parameter).collect();
         self.parameters = Some(names.clone());
-        Ok(Definition { name, parameters, spellings: names, body: self.sum()? })
+        Ok(Definition {
+            name,
+            parameters,
+            spellings: names,
+            body: self.sum()?,
+        })
     }
 
     fn new_name(&mut self) -> Parse<Name> {
-        let word = self.peek().word().ok_or_else(|| self.error("expected a name, as in `g(x)=x*log(x)`"))?;
+        let word = self
+            .peek()
+            .word()
+            .ok_or_else(|| self.error("expected a name, as in `g(x)=x*log(x)`"))?;
         check_variable_name(word).map_err(|cause| self.error(cause))?;
         let name = word.into();
         self.skip(1);
@@ -77,15 +90,21 @@ impl Cursor<'_> {
         let generator = self.sum()?;
         self.ratio = outer;
         if !may_be_name && !generator.setting().is_real() {
-            return Err(self.error_since(start, "a generator is an expression in `x`, or the name of one divergence"));
+            return Err(self.error_since(
+                start,
+                "a generator is an expression in `x`, or the name of one divergence",
+            ));
         }
         check_generator(&generator).map_err(|cause| self.error_since(start, cause))?;
         Ok(generator)
     }
 
-    /// The one that a leading `f(t) =` names; else `x`, or in its absence a `t` or `u` with no other meaning.
+    /// The one that a leading `f(t) =` names; else `x`, or in its absence a `t` or `u` with no
+    /// other meaning.
     fn generator_variable(&mut self) -> Parse<Name> {
-        let is_head = [(1, '('), (3, ')'), (4, '=')].iter().all(|&(at, c)| *self.peek_at(at) == Token::Symbol(c));
+        let is_head = [(1, '('), (3, ')'), (4, '=')]
+            .iter()
+            .all(|&(at, c)| *self.peek_at(at) == Token::Symbol(c));
         if is_head && self.peek().word().is_some() && self.peek_at(2).word().is_some() {
             self.mark_informal();
             self.skip(2);
@@ -98,15 +117,23 @@ impl Cursor<'_> {
         }
         let mut depth = 0;
         let is_inside = |token: &&Token| {
-            depth += i32::from(**token == Token::Symbol('(')) - i32::from(**token == Token::Symbol(')'));
+            depth +=
+                i32::from(**token == Token::Symbol('(')) - i32::from(**token == Token::Symbol(')'));
             depth >= 0 && **token != Token::End
         };
-        let words: Vec<&str> = self.upcoming().take(LOOKAHEAD).take_while(is_inside).filter_map(Token::word).collect();
+        let words: Vec<&str> = self
+            .upcoming()
+            .take(LOOKAHEAD)
+            .take_while(is_inside)
+            .filter_map(Token::word)
+            .collect();
         let is_plain = words.iter().any(|word| {
             let is_divergence = Builtin::spelt(word, true).is_some_and(|f| !f.setting().is_real());
             *word == GENERATOR_VARIABLE || (is_divergence && !self.is_own(word))
         });
-        let other = ["t", "u"].into_iter().find(|name| !is_plain && words.contains(name) && !self.is_own(name));
+        let other = ["t", "u"]
+            .into_iter()
+            .find(|name| !is_plain && words.contains(name) && !self.is_own(name));
         other.inspect(|_| self.mark_informal());
         Ok(other.unwrap_or(GENERATOR_VARIABLE).into())
     }

@@ -48,12 +48,23 @@ const COMMANDS: [(&str, &str); 21] = [
     ("varepsilon", "epsilon"),
     ("vartheta", "theta"),
     ("varphi", "phi"),
-    ("left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr", ""),
+    (
+        "left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr",
+        "",
+    ),
     (", ; : ! ( ) [ ] quad qquad displaystyle textstyle", ""),
 ];
 const NAMED: [&str; 8] = ["log", "ln", "lg", "exp", "sqrt", "min", "max", "sup"];
-const FONTS: [&str; 8] =
-    ["\\mathrm{", "\\operatorname{", "\\text{", "\\textrm{", "\\mathsf{", "\\mathit{", "\\textup{", "{\\rm "];
+const FONTS: [&str; 8] = [
+    "\\mathrm{",
+    "\\operatorname{",
+    "\\text{",
+    "\\textrm{",
+    "\\mathsf{",
+    "\\mathit{",
+    "\\textup{",
+    "{\\rm ",
+];
 
 pub fn symbol(typed: char) -> Option<&'static str> {
     Some(match typed {
@@ -77,18 +88,31 @@ pub fn superscript(typed: char) -> Option<char> {
     if typed.is_ascii() {
         return None;
     }
-    "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻".chars().zip("0123456789+-".chars()).find(|(raised, _)| *raised == typed).map(|(_, plain)| plain)
+    "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
+        .chars()
+        .zip("0123456789+-".chars())
+        .find(|(raised, _)| *raised == typed)
+        .map(|(_, plain)| plain)
 }
 
 /// What the command that starts `text` stands for, and its length. The error is its length.
 pub fn command(text: &str) -> Result<(&'static str, usize), usize> {
     let rest = &text[1..];
-    let letters = rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len());
-    let words = NAMED.into_iter().chain(GREEK.map(|(name, _)| name)).map(|name| (name, name));
-    let spelt = COMMANDS.into_iter().flat_map(|(all, plain)| all.split(' ').map(move |name| (name, plain)));
+    let letters = rest
+        .find(|c: char| !c.is_ascii_alphabetic())
+        .unwrap_or(rest.len());
+    let words = NAMED
+        .into_iter()
+        .chain(GREEK.map(|(name, _)| name))
+        .map(|name| (name, name));
+    let spelt = COMMANDS
+        .into_iter()
+        .flat_map(|(all, plain)| all.split(' ').map(move |name| (name, plain)));
     let mut known = spelt.chain(words).chain([(" ", "")]);
     let found = known.find(|(name, _)| name.len() >= letters && rest.starts_with(name));
-    found.map(|(name, plain)| (plain, 1 + name.len())).ok_or(1 + letters)
+    found
+        .map(|(name, plain)| (plain, 1 + name.len()))
+        .ok_or(1 + letters)
 }
 
 /// The word in `\mathrm{KL}` or the like at the start of `text`, and the length of the whole.
@@ -96,7 +120,8 @@ pub fn upright(text: &str) -> Option<(String, usize)> {
     let rest = FONTS.iter().find_map(|font| text.strip_prefix(font))?;
     let inside = &rest[..rest.bytes().take(80).position(|byte| byte == b'}')?];
     let word = inside.trim().replace("\\_", "_");
-    let is_word = word.starts_with(char::is_alphabetic) && word.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let is_word = word.starts_with(char::is_alphabetic)
+        && word.chars().all(|c| c.is_alphanumeric() || c == '_');
     is_word.then(|| (word, text.len() - rest.len() + inside.len() + 1))
 }
 
@@ -108,15 +133,26 @@ pub fn subscript(text: &str) -> Option<(String, usize)> {
             .ok()
             .filter(|(plain, _)| GREEK.iter().any(|own| own.0 == *plain))
     };
-    let word = |text: &str| upright(text).or_else(|| greek(text).map(|(name, length)| (name.to_owned(), length)));
+    let word = |text: &str| {
+        upright(text).or_else(|| greek(text).map(|(name, length)| (name.to_owned(), length)))
+    };
     let (index, length) = match (word(rest), rest.strip_prefix('{')) {
         (Some(found), _) => found,
         (_, Some(inner)) => {
-            let plain = inner.find(|c: char| !c.is_alphanumeric()).filter(|length| *length > 0);
-            let (index, length) = word(inner).or(plain.map(|length| (inner[..length].to_owned(), length)))?;
-            inner[length..].starts_with('}').then_some((index, length + 2))?
+            let plain = inner
+                .find(|c: char| !c.is_alphanumeric())
+                .filter(|length| *length > 0);
+            let (index, length) =
+                word(inner).or(plain.map(|length| (inner[..length].to_owned(), length)))?;
+            inner[length..]
+                .starts_with('}')
+                .then_some((index, length + 2))?
         }
-        _ => rest.chars().next().filter(|c| c.is_alphanumeric()).map(|c| (c.to_string(), c.len_utf8()))?,
+        _ => rest
+            .chars()
+            .next()
+            .filter(|c| c.is_alphanumeric())
+            .map(|c| (c.to_string(), c.len_utf8()))?,
     };
     Some((index, length + 1))
 }

@@ -14,17 +14,22 @@ const LACKING: &str = "sin cos tan cot sec csc sinh cosh tanh coth asin acos ata
 const INFINITY: &str = "inf infty infinity oo";
 
 fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+    words
+        .split(' ')
+        .any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// Whether the word has a meaning outside the language, and so is no product of variables.
 pub(super) fn is_foreign(word: &str) -> bool {
-    [PROSE, LACKING, INFINITY].into_iter().any(|words| is_among(word, words))
+    [PROSE, LACKING, INFINITY]
+        .into_iter()
+        .any(|words| is_among(word, words))
 }
 
 /// The number of slips by which `typed` misses `name`, if a person could well have made them.
 fn slips(typed: &str, name: &str) -> Option<usize> {
-    let [typed, name] = [typed, name].map(|word| word.to_lowercase().chars().collect::<Vec<char>>());
+    let [typed, name] =
+        [typed, name].map(|word| word.to_lowercase().chars().collect::<Vec<char>>());
     let slips = strsim::generic_damerau_levenshtein(&typed, &name);
     let sorted = |word: &[char]| {
         let mut letters = word.to_vec();
@@ -32,7 +37,8 @@ fn slips(typed: &str, name: &str) -> Option<usize> {
         letters
     };
     let is_swap = slips == 1 && sorted(&typed) == sorted(&name);
-    // In a short word, one letter for another makes a different word; and people get the first letter right.
+    // In a short word, one letter for another makes a different word; and people get the first
+    // letter right.
     let is_plausible = match typed.len() {
         _ if slips == 0 || is_swap => true,
         _ if typed.first() != name.first() || name.len() < 2 => false,
@@ -48,29 +54,51 @@ impl Cursor<'_> {
     /// The name that was probably meant. It takes arguments if, and only if, some follow.
     fn meant(&self, word: &str, is_called: bool) -> Option<&str> {
         let variables = self.variables().map(|(name, _)| (&**name, true));
-        let abbreviations =
-            self.parser.definitions.iter().map(|own| (&*own.name, own.parameters.is_empty() != is_called));
-        let fits =
-            |function: Builtin| if is_called { *function.arity().end() > 0 } else { function.arity().contains(&0) };
+        let abbreviations = self
+            .parser
+            .definitions
+            .iter()
+            .map(|own| (&*own.name, own.parameters.is_empty() != is_called));
+        let fits = |function: Builtin| {
+            if is_called {
+                *function.arity().end() > 0
+            } else {
+                function.arity().contains(&0)
+            }
+        };
         // A divergence may be followed by its two laws.
-        let built_in = Builtin::all()
-            .map(|function| (function.name(), fits(function) || matches!(function, Builtin::Divergence(_))));
-        let names = variables.chain(abbreviations).chain(built_in).chain(CLAIM_WORDS.map(|name| (name, is_called)));
+        let built_in = Builtin::all().map(|function| {
+            (
+                function.name(),
+                fits(function) || matches!(function, Builtin::Divergence(_)),
+            )
+        });
+        let names = variables
+            .chain(abbreviations)
+            .chain(built_in)
+            .chain(CLAIM_WORDS.map(|name| (name, is_called)));
         let near = names
             .filter(|(name, fits)| *fits && *name != word)
             .filter_map(|(name, _)| Some((slips(word, name)?, name)));
         let is_greek = GREEK.iter().any(|(name, _)| *name == word);
-        near.min_by_key(|(slips, _)| *slips).filter(|(slips, _)| *slips == 0 || !is_greek).map(|(_, name)| name)
+        near.min_by_key(|(slips, _)| *slips)
+            .filter(|(slips, _)| *slips == 0 || !is_greek)
+            .map(|(_, name)| name)
     }
 
     pub(super) fn unknown(&self, word: &str) -> SyntaxError {
         if let Some([first, second]) = Builtin::readings(word) {
-            return self
-                .error(format!("`{word}` can be read as `{first}` or as `{second}`; write the one that you mean"));
+            return self.error(format!(
+                "`{word}` can be read as `{first}` or as `{second}`; write the one that you mean"
+            ));
         }
         let word: String = word.chars().take(40).collect();
         let is_called = *self.peek_at(1) == Token::Symbol('(');
-        let mentions = |wanted| self.upcoming().take(200).any(|token| token.word() == Some(wanted));
+        let mentions = |wanted| {
+            self.upcoming()
+                .take(200)
+                .any(|token| token.word() == Some(wanted))
+        };
         let define = format!("an abbreviation can define it, as in --let '{word}(x)=…'");
         self.error(match self.meant(&word, is_called) {
             _ if word != "for" && is_among(&word, PROSE) => format!(

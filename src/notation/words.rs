@@ -6,17 +6,22 @@ use super::operators::grouped;
 use super::unknown::is_foreign;
 use super::{GREEK, Parse};
 use crate::language::{
-    Builtin, Definition, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Name, OfPair, Setting, check_call,
-    parameter, parse_rational,
+    Builtin, Definition, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Name, OfPair,
+    Setting, check_call, parameter, parse_rational,
 };
 
-/// These may go without brackets, as in `log x`, and may be run together with variables, as in `xlogx`.
+/// These may go without brackets, as in `log x`, and may be run together with variables, as in
+/// `xlogx`.
 const ELEMENTARY: [&str; 4] = ["log", "ln", "exp", "sqrt"];
 const LONGEST_RUN: usize = 12;
 
 /// Whether two spellings are of one name, as `θ` and `theta` are.
 fn is_same(a: &str, b: &str) -> bool {
-    let names = |letter: &str, name: &str| GREEK.iter().any(|(own, c)| *own == name && letter.chars().eq([*c]));
+    let names = |letter: &str, name: &str| {
+        GREEK
+            .iter()
+            .any(|(own, c)| *own == name && letter.chars().eq([*c]))
+    };
     a == b || (a.is_ascii() != b.is_ascii() && (names(a, b) || names(b, a)))
 }
 
@@ -26,27 +31,43 @@ fn base_of_logarithm(word: &str) -> Option<Expr> {
         "2" | "₂" => "2",
         "10" | "₁₀" => "10",
         "_e" => return Some(Expr::call(Function::E, [])),
-        other => other.strip_prefix('_').filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?,
+        other => other
+            .strip_prefix('_')
+            .filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?,
     };
-    parse_rational(digits).ok().map(|base| Expr::rational(&base))
+    parse_rational(digits)
+        .ok()
+        .map(|base| Expr::rational(&base))
 }
 
 impl Cursor<'_> {
     /// Each spelling in scope with the variable that it stands for, the innermost first.
     pub fn variables(&self) -> impl Iterator<Item = (&Name, Name)> {
-        let ratio = self.ratio.iter().map(|name| (name, GENERATOR_VARIABLE.into()));
+        let ratio = self
+            .ratio
+            .iter()
+            .map(|name| (name, GENERATOR_VARIABLE.into()));
         let parameters = self.parameters.iter().flatten().zip((0..).map(parameter));
-        ratio.chain(parameters).chain(self.parser.variables.iter().map(|name| (name, name.clone())))
+        ratio.chain(parameters).chain(
+            self.parser
+                .variables
+                .iter()
+                .map(|name| (name, name.clone())),
+        )
     }
 
     fn variable(&self, word: &str) -> Option<Name> {
         let found = self.variables().find(|(name, _)| ***name == *word);
-        found.or_else(|| self.variables().find(|(name, _)| is_same(name, word))).map(|(_, name)| name)
+        found
+            .or_else(|| self.variables().find(|(name, _)| is_same(name, word)))
+            .map(|(_, name)| name)
     }
 
     fn abbreviation(&self, word: &str) -> Option<&Definition> {
         let all = || self.parser.definitions.iter();
-        all().find(|d| *d.name == *word).or_else(|| all().find(|d| is_same(&d.name, word)))
+        all()
+            .find(|d| *d.name == *word)
+            .or_else(|| all().find(|d| is_same(&d.name, word)))
     }
 
     /// Whether the user has given the word a meaning.
@@ -55,22 +76,30 @@ impl Cursor<'_> {
     }
 
     pub fn at_function(&self) -> bool {
-        let takes_arguments = |word| Builtin::spelt(word, true).is_some_and(|function| !function.arity().contains(&0));
-        self.peek()
-            .word()
-            .is_some_and(|word| !self.is_own(word) && (takes_arguments(word) || base_of_logarithm(word).is_some()))
+        let takes_arguments = |word| {
+            Builtin::spelt(word, true).is_some_and(|function| !function.arity().contains(&0))
+        };
+        self.peek().word().is_some_and(|word| {
+            !self.is_own(word) && (takes_arguments(word) || base_of_logarithm(word).is_some())
+        })
     }
 
     pub fn word(&mut self, word: &str) -> Parse<Expr> {
         let (start, called) = (self.start(), *self.peek_at(1) == Token::Symbol('('));
         let definition = self.abbreviation(word).cloned();
-        // A variable may be spelt like a function, as `h` is. A bracket after it then means the function.
-        let is_call = called && (definition.is_some() || Builtin::named(word).is_some_and(|f| *f.arity().end() > 0));
+        // A variable may be spelt like a function, as `h` is. A bracket after it then means the
+        // function.
+        let is_call = called
+            && (definition.is_some() || Builtin::named(word).is_some_and(|f| *f.arity().end() > 0));
         if let Some(name) = self.variable(word).filter(|_| !is_call) {
             self.skip(1);
             return Ok(Expr::var(&name));
         }
-        if is_call && definition.is_none() && self.variable(word).is_some() && !ELEMENTARY.contains(&word) {
+        if is_call
+            && definition.is_none()
+            && self.variable(word).is_some()
+            && !ELEMENTARY.contains(&word)
+        {
             self.mark_informal();
             if self.in_next_bracket(|inner| is_same(inner, word)) {
                 return Err(self.error(format!("this can be read as `{word}*(…)` or as the function `{word}`; write the `*`, or rename the variable")));
@@ -78,9 +107,16 @@ impl Cursor<'_> {
         }
         if let Some(definition) = definition {
             self.skip(1);
-            let arguments = if definition.parameters.is_empty() { Vec::new() } else { self.arguments(None)? };
-            let expanded =
-                self.limited(definition.apply(arguments).map_err(|cause| self.error_since(start, cause))?)?;
+            let arguments = if definition.parameters.is_empty() {
+                Vec::new()
+            } else {
+                self.arguments(None)?
+            };
+            let expanded = self.limited(
+                definition
+                    .apply(arguments)
+                    .map_err(|cause| self.error_since(start, cause))?,
+            )?;
             return self.charge(expanded.size()).map(|()| expanded);
         }
         if let Some(base) = base_of_logarithm(word) {
@@ -116,7 +152,10 @@ impl Cursor<'_> {
             }
             None => {
                 // With the variables a, n and d, `and` is still no product.
-                let parts = self.run_together(word).filter(|_| !is_foreign(word)).ok_or_else(|| self.unknown(word))?;
+                let parts = self
+                    .run_together(word)
+                    .filter(|_| !is_foreign(word))
+                    .ok_or_else(|| self.unknown(word))?;
                 self.respell(parts);
                 self.nested(Self::primary)
             }
@@ -127,7 +166,13 @@ impl Cursor<'_> {
     /// variable `gap`, could mean either, and its plain form would read back as the variable.
     fn ensure_not_hidden(&self, word: &str, function: Builtin) -> Parse<()> {
         let name = function.name();
-        if function.arity().contains(&0) && self.parser.variables.iter().any(|variable| **variable == *name) {
+        if function.arity().contains(&0)
+            && self
+                .parser
+                .variables
+                .iter()
+                .any(|variable| **variable == *name)
+        {
             return Err(self.error(format!(
                 "`{word}` can be read as the variable `{name}` or as the built-in name that it hides; \
                  write `{name}`, or rename the variable"
@@ -143,9 +188,13 @@ impl Cursor<'_> {
             "H" => Divergence::Hellinger,
             _ => return None,
         };
-        let (two, [open, close, raised]) = (Token::Number(2.into()), ['(', ')', '^'].map(Token::Symbol));
+        let (two, [open, close, raised]) =
+            (Token::Number(2.into()), ['(', ')', '^'].map(Token::Symbol));
         let forms = [vec![&raised, &two], vec![&raised, &open, &two, &close]];
-        let length = 1 + forms.iter().find(|form| self.upcoming().skip(1).zip(*form).all(|(a, b)| a == *b))?.len();
+        let length = 1 + forms
+            .iter()
+            .find(|form| self.upcoming().skip(1).zip(*form).all(|(a, b)| a == *b))?
+            .len();
         self.mark_informal();
         self.skip(length);
         Some(divergence)
@@ -154,9 +203,16 @@ impl Cursor<'_> {
     /// For `(P,Q)` or `(Q||P)` at `offset`: its length, and whether the laws are swapped.
     fn pair_of_laws(&self, offset: usize) -> Option<(usize, bool)> {
         let is = |at: usize, symbol| *self.peek_at(offset + at) == Token::Symbol(symbol);
-        let between = if is(2, '|') && is(3, '|') { 2 } else { usize::from(is(2, ',') || is(2, '|')) };
-        let [first, second] =
-            [1, 2 + between].map(|at| self.peek_at(offset + at).word().filter(|word| !self.is_own(word)));
+        let between = if is(2, '|') && is(3, '|') {
+            2
+        } else {
+            usize::from(is(2, ',') || is(2, '|'))
+        };
+        let [first, second] = [1, 2 + between].map(|at| {
+            self.peek_at(offset + at)
+                .word()
+                .filter(|word| !self.is_own(word))
+        });
         let swapped = match (first?, second?) {
             ("P", "Q") | ("p", "q") => false,
             ("Q", "P") | ("q", "p") => true,
@@ -170,37 +226,64 @@ impl Cursor<'_> {
         if ELEMENTARY.contains(&function.name()) {
             return self.elementary(start, function, |argument| Expr::call(function, [argument]));
         }
-        let (name, arity, of_pair) = (function.name(), function.arity(), function.setting() == Setting::PAIR);
+        let (name, arity, of_pair) = (
+            function.name(),
+            function.arity(),
+            function.setting() == Setting::PAIR,
+        );
         let has_arguments = *arity.end() > 0 && self.pair_of_laws(0).is_none();
-        let arguments = if has_arguments { self.arguments(Some(function))? } else { Vec::new() };
+        let arguments = if has_arguments {
+            self.arguments(Some(function))?
+        } else {
+            Vec::new()
+        };
         check_call(function, &arguments).map_err(|cause| self.error_since(start, cause))?;
         let call = Expr::call(function, arguments);
         // `TV(1+TV)` is a product, but `H2(p)` may be meant as an entropy.
-        let is_of_pair = |word: &str| Builtin::spelt(word, false).is_some_and(|own| own.setting() == Setting::PAIR);
+        let is_of_pair = |word: &str| {
+            Builtin::spelt(word, false).is_some_and(|own| own.setting() == Setting::PAIR)
+        };
         if of_pair
             && !has_arguments
             && self.at('(')
             && self.pair_of_laws(0).is_none()
             && !self.in_next_bracket(is_of_pair)
         {
-            let binary = if name == "KL" { ", and on two letters `kl(p,q)`" } else { "" };
-            return Err(self.error(format!("`{name}` takes no argument; for a product, write `{name}*(…)`{binary}")));
+            let binary = if name == "KL" {
+                ", and on two letters `kl(p,q)`"
+            } else {
+                ""
+            };
+            return Err(self.error(format!(
+                "`{name}` takes no argument; for a product, write `{name}*(…)`{binary}"
+            )));
         }
         Ok(self.of_laws(call))
     }
 
     /// Takes any `(P,Q)` or `(Q,P)` after the name of a divergence.
     pub fn of_laws(&mut self, name: Expr) -> Expr {
-        let of_pair = name.as_call().is_some_and(|(function, _)| function.setting() == Setting::PAIR);
-        let Some((length, swapped)) = self.pair_of_laws(0).filter(|_| of_pair) else { return name };
+        let of_pair = name
+            .as_call()
+            .is_some_and(|(function, _)| function.setting() == Setting::PAIR);
+        let Some((length, swapped)) = self.pair_of_laws(0).filter(|_| of_pair) else {
+            return name;
+        };
         self.mark_informal();
         self.skip(length);
-        if swapped { Expr::call(OfPair::Reverse, [name]) } else { name }
+        if swapped {
+            Expr::call(OfPair::Reverse, [name])
+        } else {
+            name
+        }
     }
 
     /// Whether such a word comes after the next token, and before the next closing bracket.
     fn in_next_bracket(&self, wanted: impl Fn(&str) -> bool) -> bool {
-        let inside = self.upcoming().skip(1).take_while(|token| !matches!(token, Token::Symbol(')') | Token::End));
+        let inside = self
+            .upcoming()
+            .skip(1)
+            .take_while(|token| !matches!(token, Token::Symbol(')') | Token::End));
         inside.take(100).filter_map(Token::word).any(wanted)
     }
 
@@ -224,24 +307,43 @@ impl Cursor<'_> {
     fn logarithm(&mut self, start: usize, base: Expr, is_subscript: bool) -> Parse<Expr> {
         let log = |argument: Expr| Expr::call(Function::Log, [argument]);
         if is_subscript || self.at('(') {
-            return self.elementary(start, Builtin::Real(Function::Log), |argument| log(argument) / log(base.clone()));
+            return self.elementary(start, Builtin::Real(Function::Log), |argument| {
+                log(argument) / log(base.clone())
+            });
         }
         if self.at('^') {
-            return Err(self.ambiguous(start, [format!("log{base}(…)^…"), format!("log({base})^…")]));
+            return Err(
+                self.ambiguous(start, [format!("log{base}(…)^…"), format!("log({base})^…")])
+            );
         }
         if self.at_factor() {
             let next = self.signed()?;
-            return Err(self.ambiguous(start, [format!("log{base}({next})"), (log(base) * next).to_string()]));
+            return Err(self.ambiguous(
+                start,
+                [format!("log{base}({next})"), (log(base) * next).to_string()],
+            ));
         }
         Ok(log(base))
     }
 
     /// Reads `(x)`, `x` or `^2 x` after a function, or `[3]{x}` after `\sqrt`.
-    fn elementary(&mut self, start: usize, function: Builtin, apply: impl Fn(Expr) -> Expr) -> Parse<Expr> {
-        let power = if self.eat('^') { Some(self.nested(Self::primary)?) } else { None };
+    fn elementary(
+        &mut self,
+        start: usize,
+        function: Builtin,
+        apply: impl Fn(Expr) -> Expr,
+    ) -> Parse<Expr> {
+        let power = if self.eat('^') {
+            Some(self.nested(Self::primary)?)
+        } else {
+            None
+        };
         let is_whole = |power: &Expr| matches!(power.kind(), Kind::Number(n) if n.is_integer() && n.is_positive());
         if !power.as_ref().is_none_or(is_whole) {
-            return Err(self.error_since(start, "only a positive whole power can stand on a function's name"));
+            return Err(self.error_since(
+                start,
+                "only a positive whole power can stand on a function's name",
+            ));
         }
         if power.is_some() || !self.at('(') {
             self.mark_informal();
@@ -252,42 +354,76 @@ impl Cursor<'_> {
                 && self.since(start).starts_with(['√', '\\'])
                 && function == Builtin::Real(Function::Sqrt);
             return match &self.arguments(None)?[..] {
-                [degree] if may_be_degree && (self.at_factor() || matches!(self.peek(), Token::Number(_))) => {
-                    Ok(self.nested(Self::primary)?.pow(Expr::integer(1) / degree.clone()))
+                [degree]
+                    if may_be_degree
+                        && (self.at_factor() || matches!(self.peek(), Token::Number(_))) =>
+                {
+                    Ok(self
+                        .nested(Self::primary)?
+                        .pow(Expr::integer(1) / degree.clone()))
                 }
                 [only] => Ok(apply(only.clone())),
-                all => {
-                    Err(self.error_since(start, format!("`{}` takes 1 argument, not {}", function.name(), all.len())))
-                }
+                all => Err(self.error_since(
+                    start,
+                    format!("`{}` takes 1 argument, not {}", function.name(), all.len()),
+                )),
             };
         }
         if !self.at_factor() && !matches!(self.peek(), Token::Number(_)) {
-            return Err(self.error_since(start, format!("`{}` takes 1 argument, not 0", function.name())));
+            return Err(self.error_since(
+                start,
+                format!("`{}` takes 1 argument, not 0", function.name()),
+            ));
         }
         let argument = self.signed()?;
         // `log x log y` and `√x/2` have one reading. `log 2x` and `log x/2` have two.
         let divides = function != Builtin::Real(Function::Sqrt) && self.eat('/');
-        let at_logarithm = self.peek().word().is_some_and(|word| word.starts_with("log") || word == "ln");
+        let at_logarithm = self
+            .peek()
+            .word()
+            .is_some_and(|word| word.starts_with("log") || word == "ln");
         if divides
             || (self.at_factor()
-                && !(self.at_function() && (at_logarithm || function == Builtin::Real(Function::Sqrt))))
+                && !(self.at_function()
+                    && (at_logarithm || function == Builtin::Real(Function::Sqrt))))
         {
             let next = self.signed()?;
-            let join = |left: Expr| if divides { left / next.clone() } else { left * next.clone() };
-            let outside = if power.is_some() { grouped(&apply(argument.clone())) } else { apply(argument.clone()) };
-            return Err(self.ambiguous(start, [join(outside).to_string(), apply(join(argument)).to_string()]));
+            let join = |left: Expr| {
+                if divides {
+                    left / next.clone()
+                } else {
+                    left * next.clone()
+                }
+            };
+            let outside = if power.is_some() {
+                grouped(&apply(argument.clone()))
+            } else {
+                apply(argument.clone())
+            };
+            return Err(self.ambiguous(
+                start,
+                [join(outside).to_string(), apply(join(argument)).to_string()],
+            ));
         }
         Ok(apply(argument))
     }
 
-    /// The variables and functions that make up `xlogx`, `pq` or `ln2`, if they do so in exactly one way.
+    /// The variables and functions that make up `xlogx`, `pq` or `ln2`, if they do so in exactly
+    /// one way.
     fn run_together(&self, word: &str) -> Option<Vec<Token>> {
         // A search through the ways to cut the word, which stops at the second that works.
         let (mut found, mut pending) = (Vec::new(), vec![(word, Vec::<Token>::new())]);
-        while let Some((rest, parts)) = pending.pop().filter(|_| word.len() <= LONGEST_RUN && found.len() < 2) {
-            let after_function = parts.last().and_then(Token::word).is_some_and(|last| ELEMENTARY.contains(&last));
+        while let Some((rest, parts)) = pending
+            .pop()
+            .filter(|_| word.len() <= LONGEST_RUN && found.len() < 2)
+        {
+            let after_function = parts
+                .last()
+                .and_then(Token::word)
+                .is_some_and(|last| ELEMENTARY.contains(&last));
             let with = |part| [parts.clone(), vec![part]].concat();
-            if after_function && rest.bytes().all(|byte| byte.is_ascii_digit()) && !rest.is_empty() {
+            if after_function && rest.bytes().all(|byte| byte.is_ascii_digit()) && !rest.is_empty()
+            {
                 // In `xlog2(x)` the digits are a base, and `logarithm` knows when.
                 let name = format!("{}{rest}", parts[parts.len() - 1].word()?);
                 found.push(match base_of_logarithm(&name) {
@@ -299,9 +435,15 @@ impl Cursor<'_> {
             let mut heads: Vec<&str> = known.filter(|name| rest.starts_with(name)).collect();
             heads.sort_unstable();
             heads.dedup();
-            pending.extend(heads.into_iter().map(|head| (&rest[head.len()..], with(Token::Word(head.into())))));
+            pending.extend(
+                heads
+                    .into_iter()
+                    .map(|head| (&rest[head.len()..], with(Token::Word(head.into())))),
+            );
             found.extend(rest.is_empty().then_some(parts));
         }
-        found.pop().filter(|parts| found.is_empty() && parts.len() > 1)
+        found
+            .pop()
+            .filter(|parts| found.is_empty() && parts.len() > 1)
     }
 }

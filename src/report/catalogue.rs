@@ -7,18 +7,54 @@ use serde_json::{Value as Json, json};
 use super::typeset::{Layout, table, text};
 use crate::language::{Builtin, Divergence, Expr, OfPair};
 
-/// The name, its parameter, what it is called, its sum over the letters, its range, and what else books mean by it.
-type Row = (Builtin, Option<&'static str>, &'static str, &'static str, &'static str, &'static str);
+/// The name, its parameter, what it is called, its sum over the letters, its range, and what else
+/// books mean by it.
+type Row = (
+    Builtin,
+    Option<&'static str>,
+    &'static str,
+    &'static str,
+    &'static str,
+    &'static str,
+);
 
 const fn named(divergence: Divergence) -> Builtin {
     Builtin::Divergence(divergence)
 }
 
 const ROWS: [Row; 13] = [
-    (named(Divergence::Tv), None, "total variation", "Σ |p-q|/2", "[0,1]", "the L1 distance, often called V, is 2*TV"),
-    (named(Divergence::Kl), None, "Kullback-Leibler", "Σ p log(p/q)", "[0,inf]", "in bits it is KL/log(2)"),
-    (named(Divergence::ReverseKl), None, "reverse KL", "Σ q log(q/p)", "[0,inf]", "Jeffreys' divergence is KL+RKL"),
-    (named(Divergence::Chi2), None, "Pearson's χ²", "Σ (p-q)²/q", "[0,inf]", "Neyman's is rev(CHI2)"),
+    (
+        named(Divergence::Tv),
+        None,
+        "total variation",
+        "Σ |p-q|/2",
+        "[0,1]",
+        "the L1 distance, often called V, is 2*TV",
+    ),
+    (
+        named(Divergence::Kl),
+        None,
+        "Kullback-Leibler",
+        "Σ p log(p/q)",
+        "[0,inf]",
+        "in bits it is KL/log(2)",
+    ),
+    (
+        named(Divergence::ReverseKl),
+        None,
+        "reverse KL",
+        "Σ q log(q/p)",
+        "[0,inf]",
+        "Jeffreys' divergence is KL+RKL",
+    ),
+    (
+        named(Divergence::Chi2),
+        None,
+        "Pearson's χ²",
+        "Σ (p-q)²/q",
+        "[0,inf]",
+        "Neyman's is rev(CHI2)",
+    ),
     (
         named(Divergence::Hellinger),
         None,
@@ -59,7 +95,14 @@ const ROWS: [Row; 13] = [
         "[0,1]",
         "at g = exp(ε) it is the δ of differential privacy",
     ),
-    (Builtin::OfPair(OfPair::Renyi), Some("a"), "Rényi", "log(Σ p^a q^(1-a))/(a-1)", "[0,inf]", "KL at 1"),
+    (
+        Builtin::OfPair(OfPair::Renyi),
+        Some("a"),
+        "Rényi",
+        "log(Σ p^a q^(1-a))/(a-1)",
+        "[0,inf]",
+        "KL at 1",
+    ),
     (
         Builtin::OfPair(OfPair::Bhattacharyya),
         None,
@@ -68,8 +111,22 @@ const ROWS: [Row; 13] = [
         "[0,1]",
         "the distance is -log(BC)",
     ),
-    (Builtin::OfPair(OfPair::RatioMax), None, "largest ratio", "max p/q", "[1,inf]", "the max-divergence is log(RMAX)"),
-    (Builtin::OfPair(OfPair::RatioMin), None, "smallest ratio", "min p/q", "[0,1]", "it is 1/rev(RMAX)"),
+    (
+        Builtin::OfPair(OfPair::RatioMax),
+        None,
+        "largest ratio",
+        "max p/q",
+        "[1,inf]",
+        "the max-divergence is log(RMAX)",
+    ),
+    (
+        Builtin::OfPair(OfPair::RatioMin),
+        None,
+        "smallest ratio",
+        "min p/q",
+        "[0,1]",
+        "it is 1/rev(RMAX)",
+    ),
 ];
 
 /// The named divergences. It prints as the `list` command does.
@@ -84,8 +141,11 @@ pub struct Catalogue;
 /// The name with its parameter, and the generator if it has one.
 fn definition(&(function, parameter, ..): &Row) -> (Expr, Option<Expr>) {
     let parameter = parameter.map(Expr::var);
-    let generator =
-        if let Builtin::Divergence(own) = function { Some(own.generator(parameter.as_ref(), None)) } else { None };
+    let generator = if let Builtin::Divergence(own) = function {
+        Some(own.generator(parameter.as_ref(), None))
+    } else {
+        None
+    };
     (Expr::call(function, Vec::from_iter(parameter)), generator)
 }
 
@@ -128,7 +188,9 @@ impl fmt::Display for Catalogue {
         for row @ (_, _, title, sum, range, note) in &ROWS {
             let (name, generator) = definition(row);
             writeln!(f, "{:11}{title}: {sum}, in {range}", name.to_string())?;
-            generator.iter().try_for_each(|generator| writeln!(f, "{:11}f(x) = {generator}", ""))?;
+            generator
+                .iter()
+                .try_for_each(|generator| writeln!(f, "{:11}f(x) = {generator}", ""))?;
             writeln!(f, "{:11}{note}", "")?;
         }
         write!(

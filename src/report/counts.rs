@@ -6,7 +6,12 @@ use std::collections::BTreeMap;
 use crate::decide::Verdict;
 use crate::suite::{Checked, Origin, Report, Scope};
 
-pub(super) const VERDICTS: [Verdict; 4] = [Verdict::Proved, Verdict::Refuted, Verdict::Tested, Verdict::Unknown];
+pub(super) const VERDICTS: [Verdict; 4] = [
+    Verdict::Proved,
+    Verdict::Refuted,
+    Verdict::Tested,
+    Verdict::Unknown,
+];
 
 /// The distinct claims with one origin and one scope.
 pub(super) struct Count {
@@ -19,40 +24,68 @@ pub(super) struct Count {
 impl Checked {
     /// Its origin and its scope, as far as it has them.
     pub(super) fn labels(&self) -> Vec<&'static str> {
-        self.origin().map(Origin::as_str).into_iter().chain(self.scope().map(Scope::as_str)).collect()
+        self.origin()
+            .map(Origin::as_str)
+            .into_iter()
+            .chain(self.scope().map(Scope::as_str))
+            .collect()
     }
 }
 
 impl Report {
     pub(super) fn is_labelled(&self) -> bool {
-        self.claims.iter().any(|checked| !checked.labels().is_empty())
+        self.claims
+            .iter()
+            .any(|checked| !checked.labels().is_empty())
     }
 
     pub(super) fn counts(&self) -> Vec<Count> {
         let mut counts: BTreeMap<_, [usize; 4]> = BTreeMap::new();
         for checked in self.distinct() {
-            let verdicts = counts.entry((checked.origin(), checked.scope())).or_default();
+            let verdicts = counts
+                .entry((checked.origin(), checked.scope()))
+                .or_default();
             for (count, verdict) in verdicts.iter_mut().zip(VERDICTS) {
                 *count += usize::from(checked.outcome.verdict() == verdict);
             }
         }
-        counts.into_iter().map(|((origin, scope), verdicts)| Count { origin, scope, verdicts }).collect()
+        counts
+            .into_iter()
+            .map(|((origin, scope), verdicts)| Count {
+                origin,
+                scope,
+                verdicts,
+            })
+            .collect()
     }
 
     /// The counts as a heading and rows of cells. A verdict that no claim has gets no column.
     pub(super) fn table_of_counts(&self) -> Vec<Vec<String>> {
         let counts = self.counts();
-        let columns: Vec<usize> =
-            (0..VERDICTS.len()).filter(|&column| counts.iter().any(|count| count.verdicts[column] > 0)).collect();
-        let heading = ["origin", "scope"].into_iter().chain(columns.iter().map(|&column| VERDICTS[column].as_str()));
+        let columns: Vec<usize> = (0..VERDICTS.len())
+            .filter(|&column| counts.iter().any(|count| count.verdicts[column] > 0))
+            .collect();
+        let heading = ["origin", "scope"]
+            .into_iter()
+            .chain(columns.iter().map(|&column| VERDICTS[column].as_str()));
         let row = |count: &Count| {
-            let labels = [count.origin.map_or("-", Origin::as_str), count.scope.map_or("-", Scope::as_str)];
+            let labels = [
+                count.origin.map_or("-", Origin::as_str),
+                count.scope.map_or("-", Scope::as_str),
+            ];
             labels
                 .map(String::from)
                 .into_iter()
-                .chain(columns.iter().map(|&column| count.verdicts[column].to_string()))
+                .chain(
+                    columns
+                        .iter()
+                        .map(|&column| count.verdicts[column].to_string()),
+                )
                 .collect()
         };
-        [heading.map(String::from).collect()].into_iter().chain(counts.iter().map(row)).collect()
+        [heading.map(String::from).collect()]
+            .into_iter()
+            .chain(counts.iter().map(row))
+            .collect()
     }
 }

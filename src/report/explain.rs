@@ -8,7 +8,8 @@ use crate::kernel::{Step, Subject, Through};
 use crate::language::{Claim, Expr, Side};
 
 impl Outcome {
-    /// The proof of a proved claim, as numbered paragraphs in which each goal is reduced to later ones.
+    /// The proof of a proved claim, as numbered paragraphs in which each goal is reduced to later
+    /// ones.
     pub fn explanation(&self) -> Option<String> {
         self.with_proof(|proved| Ok(paragraphs(&nodes_of(proved)?)))
     }
@@ -36,17 +37,30 @@ fn shown(nodes: &[Node], index: usize) -> usize {
     }
 }
 
-/// Left out are numbers, the plain sign of a factor, and the convexity of a generator from the catalogue.
+/// Left out are numbers, the plain sign of a factor, and the convexity of a generator from the
+/// catalogue.
 fn is_routine(nodes: &[Node], parent: usize, child: usize) -> bool {
-    let is_convexity = matches!(&nodes[child].goal.subject, Subject::Statement { claim: Claim::Convex(_), .. });
-    let trivial =
-        nodes[child].goal.as_sign().is_ok_and(|(term, _)| term.as_rat().is_some_and(|value| !value.is_negative()));
-    let has_custom = nodes[parent]
+    let is_convexity = matches!(
+        &nodes[child].goal.subject,
+        Subject::Statement {
+            claim: Claim::Convex(_),
+            ..
+        }
+    );
+    let trivial = nodes[child]
         .goal
-        .as_statement()
-        .is_ok_and(|(claim, _)| claim.expressions().iter().any(|e| e.calls(|f| f.takes_generator())));
-    let is_side = matches!(nodes[parent].step, Step::Factor { .. } | Step::Compare { .. })
-        && nodes[parent].children.last() != Some(&child);
+        .as_sign()
+        .is_ok_and(|(term, _)| term.as_rat().is_some_and(|value| !value.is_negative()));
+    let has_custom = nodes[parent].goal.as_statement().is_ok_and(|(claim, _)| {
+        claim
+            .expressions()
+            .iter()
+            .any(|e| e.calls(|f| f.takes_generator()))
+    });
+    let is_side = matches!(
+        nodes[parent].step,
+        Step::Factor { .. } | Step::Compare { .. }
+    ) && nodes[parent].children.last() != Some(&child);
     trivial
         || (is_side && matches!(nodes[child].step, Step::Evident { .. }))
         || (is_convexity && matches!(nodes[parent].step, Step::Pair { .. }) && !has_custom)
@@ -66,7 +80,12 @@ fn paragraphs(nodes: &[Node]) -> String {
         order.push(index);
         pending.extend(children(index).into_iter().rev());
     }
-    let label = |index: &usize| format!("({})", order.binary_search(index).map_or(0, |place| place + 1));
+    let label = |index: &usize| {
+        format!(
+            "({})",
+            order.binary_search(index).map_or(0, |place| place + 1)
+        )
+    };
     let paragraph = |&index: &usize| {
         let mut labels: Vec<String> = children(index).iter().map(label).collect();
         let rest = match labels.pop() {
@@ -74,22 +93,35 @@ fn paragraphs(nodes: &[Node]) -> String {
             Some(last) if labels.is_empty() => format!(" This leaves {last}."),
             Some(last) => format!(" This leaves {} and {last}.", labels.join(", ")),
         };
-        format!("{} {}\n    {}{rest}", label(&index), nodes[index].goal, reason(nodes, index))
+        format!(
+            "{} {}\n    {}{rest}",
+            label(&index),
+            nodes[index].goal,
+            reason(nodes, index)
+        )
     };
     order.iter().map(paragraph).collect::<Vec<_>>().join("\n")
 }
 
 fn reason(nodes: &[Node], index: usize) -> String {
-    let Node { goal, step, children } = &nodes[index];
-    let end = |var: &str, side: Side| match (goal.region.range(var).ok().and_then(|range| side.of(range)), side) {
+    let Node {
+        goal,
+        step,
+        children,
+    } = &nodes[index];
+    let end = |var: &str, side: Side| match (
+        goal.region.range(var).ok().and_then(|range| side.of(range)),
+        side,
+    ) {
         (Some(end), _) => end.value.to_string(),
         (None, Side::Lower) => "-inf".into(),
         (None, Side::Upper) => "inf".into(),
     };
     let tidy = |expr: &Expr| {
-        goal.region
-            .read(expr)
-            .map_or(expr.to_string(), |term| term.factored(|factor| goal.region.is_negative(factor)).to_string())
+        goal.region.read(expr).map_or(expr.to_string(), |term| {
+            term.factored(|factor| goal.region.is_negative(factor))
+                .to_string()
+        })
     };
     match step {
         Step::Evident { .. } => {
@@ -165,5 +197,9 @@ fn reason(nodes: &[Node], index: usize) -> String {
 }
 
 fn listed(items: &[impl ToString]) -> String {
-    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+    items
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

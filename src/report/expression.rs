@@ -27,7 +27,8 @@ impl std::str::FromStr for Expression {
         let mut parser = Parser::default();
         parser.setting = Setting::of(Object::Problem);
         let expr = parser.expression(text)?;
-        let is_plain = !parser.met_informal() && Grammar::new([]).expression(text).as_ref() == Ok(&expr);
+        let is_plain =
+            !parser.met_informal() && Grammar::new([]).expression(text).as_ref() == Ok(&expr);
         Ok(Expression { expr, is_plain })
     }
 }
@@ -45,7 +46,9 @@ impl Expression {
 
     /// The document that `eval --json` prints for its `value`.
     pub fn to_json(&self, value: &Number) -> String {
-        super::json::text(&serde_json::json!({ "value": super::json::number(value), "read_as": self.to_string() }))
+        super::json::text(
+            &serde_json::json!({ "value": super::json::number(value), "read_as": self.to_string() }),
+        )
     }
 }
 

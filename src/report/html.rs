@@ -23,13 +23,20 @@ enum Section {
 impl Section {
     /// Those before the figures, and those after.
     const OPENING: [Section; 2] = [Section::FalseInPaper, Section::False];
-    const CLOSING: [Section; 4] = [Section::Proved, Section::Tested, Section::Unknown, Section::Controls];
+    const CLOSING: [Section; 4] = [
+        Section::Proved,
+        Section::Tested,
+        Section::Unknown,
+        Section::Controls,
+    ];
 
     fn of(checked: &Checked) -> Section {
         match (checked.outcome.verdict(), checked.origin()) {
             (Verdict::Refuted, Some(Origin::Paper)) => Section::FalseInPaper,
             (Verdict::Refuted, Some(Origin::Control)) => Section::Controls,
-            (Verdict::Refuted, Some(Origin::Correction | Origin::Classical) | None) => Section::False,
+            (Verdict::Refuted, Some(Origin::Correction | Origin::Classical) | None) => {
+                Section::False
+            }
             (Verdict::Proved, _) => Section::Proved,
             (Verdict::Tested, _) => Section::Tested,
             (Verdict::Unknown | Verdict::NotApplicable, _) => Section::Unknown,
@@ -44,8 +51,16 @@ impl Section {
                 "False in the paper",
                 "Each of these is certainly false at the exact witness shown. Several may refute one result.",
             ],
-            Section::False => ["refuted", "False", "Each of these is certainly false at the exact witness shown."],
-            Section::Proved => ["proved", "Proved", "The kernel accepted a certificate for the whole domain of each."],
+            Section::False => [
+                "refuted",
+                "False",
+                "Each of these is certainly false at the exact witness shown.",
+            ],
+            Section::Proved => [
+                "proved",
+                "Proved",
+                "The kernel accepted a certificate for the whole domain of each.",
+            ],
             Section::Tested => [
                 "tested",
                 "Tested",
@@ -62,7 +77,11 @@ impl Section {
 
     /// The class that colours it.
     fn colour(self) -> &'static str {
-        if self == Section::FalseInPaper { "refuted" } else { self.words()[0] }
+        if self == Section::FalseInPaper {
+            "refuted"
+        } else {
+            self.words()[0]
+        }
     }
 }
 
@@ -73,7 +92,11 @@ const LEGEND: &str = "A verdict is about the claim as it is stated here. Its ori
 impl Report {
     /// A self-contained HTML page: what is false, the `figures`, and then the other claims.
     pub fn to_html(&self, figures: &[Figure]) -> String {
-        let within = |section| self.claims.iter().filter(move |checked| Section::of(checked) == section);
+        let within = |section| {
+            self.claims
+                .iter()
+                .filter(move |checked| Section::of(checked) == section)
+        };
         let is_used = |section: &Section| within(*section).next().is_some();
         let section = |section: Section| {
             let [anchor, heading, meaning] = section.words();
@@ -87,8 +110,17 @@ impl Report {
             })
         };
         let distinct = self.distinct();
-        let count = |section: Section| distinct.iter().filter(|checked| Section::of(checked) == section).count();
-        let failed: Vec<&Checked> = self.claims.iter().filter(|checked| !checked.passed()).collect();
+        let count = |section: Section| {
+            distinct
+                .iter()
+                .filter(|checked| Section::of(checked) == section)
+                .count()
+        };
+        let failed: Vec<&Checked> = self
+            .claims
+            .iter()
+            .filter(|checked| !checked.passed())
+            .collect();
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -143,10 +175,22 @@ impl Report {
     fn article(&self, checked: &Checked) -> Markup {
         let Checked { entry, outcome } = checked;
         let parts = Layout::of_statement(&entry.statement);
-        let stems = [entry.id.as_str(), entry.id.split('/').next().unwrap_or_default()];
-        let corrections = stems.map(|stem| self.claims.iter().find(|other| other.id() == format!("{stem}/corrected")));
-        let correction = corrections.into_iter().flatten().next().filter(|_| outcome.verdict() == Verdict::Refuted);
-        let trusts_nothing = matches!(&outcome.evidence, Evidence::Proved(proved) if proved.trusted().is_empty());
+        let stems = [
+            entry.id.as_str(),
+            entry.id.split('/').next().unwrap_or_default(),
+        ];
+        let corrections = stems.map(|stem| {
+            self.claims
+                .iter()
+                .find(|other| other.id() == format!("{stem}/corrected"))
+        });
+        let correction = corrections
+            .into_iter()
+            .flatten()
+            .next()
+            .filter(|_| outcome.verdict() == Verdict::Refuted);
+        let trusts_nothing =
+            matches!(&outcome.evidence, Evidence::Proved(proved) if proved.trusted().is_empty());
         html!(article.(outcome.verdict()) id={ "claim-" (entry.id) } {
             h3 {
                 span.verdict.(outcome.verdict()) { (outcome.verdict()) } " "

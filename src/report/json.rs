@@ -22,8 +22,13 @@ pub(super) fn merged(mut object: Json, more: Json) -> Json {
 }
 
 pub(super) fn number(number: &Number) -> Json {
-    let exact = number.exact().map_or(Json::Null, |exact| json!({ "exact": exact }));
-    merged(merged(json!({ "lo": number.lo(), "hi": number.hi() }), exact), json!({ "accurate": number.is_accurate() }))
+    let exact = number
+        .exact()
+        .map_or(Json::Null, |exact| json!({ "exact": exact }));
+    merged(
+        merged(json!({ "lo": number.lo(), "hi": number.hi() }), exact),
+        json!({ "accurate": number.is_accurate() }),
+    )
 }
 
 fn statement(typed: &Statement, reading: Option<&Statement>) -> Json {
@@ -51,14 +56,28 @@ fn result(outcome: &Outcome) -> Json {
             json!({ "witness": refutation.witness().fields(), "left": side(0), "right": side(1), "reason": refutation.reason() })
         }
         Evidence::NotApplicable(reason) => json!({ "reason": reason }),
-        Evidence::Open { tally, least_slack, reason } => json!({
+        Evidence::Open {
+            tally,
+            least_slack,
+            reason,
+        } => json!({
             "instances": tally.held, "within_1e-100": tally.tied, "undecided": tally.undecided, "left_out": tally.left_out,
             "least_slack": least_slack.as_ref().map(number), "reason": reason,
         }),
     };
-    let left_out = if outcome.leaves_out { json!({ "undefined_pairs_left_out": true }) } else { Json::Null };
+    let left_out = if outcome.leaves_out {
+        json!({ "undefined_pairs_left_out": true })
+    } else {
+        Json::Null
+    };
     merged(
-        merged(merged(json!({ "verdict": outcome.verdict().as_str(), "witness": null }), details), left_out),
+        merged(
+            merged(
+                json!({ "verdict": outcome.verdict().as_str(), "witness": null }),
+                details,
+            ),
+            left_out,
+        ),
         statement(&outcome.statement, outcome.statement.reading().as_ref()),
     )
 }
@@ -75,7 +94,9 @@ impl Outcome {
     pub fn to_json(&self, explain: bool) -> String {
         text(&merged(
             result(self),
-            self.explanation().filter(|_| explain).map_or(Json::Null, |steps| json!({ "explanation": steps })),
+            self.explanation()
+                .filter(|_| explain)
+                .map_or(Json::Null, |steps| json!({ "explanation": steps })),
         ))
     }
 }
@@ -83,14 +104,21 @@ impl Outcome {
 impl Best {
     /// The document that `prove --best --json` prints.
     pub fn to_json(&self) -> String {
-        text(&merged(self.json(), statement(&self.statement, self.reading.as_ref())))
+        text(&merged(
+            self.json(),
+            statement(&self.statement, self.reading.as_ref()),
+        ))
     }
 
     fn json(&self) -> Json {
         let end = |end: Option<(&str, &Outcome)>| {
             end.map(|(value, outcome)| merged(json!({ "value": value }), result(outcome)))
         };
-        let holds_again = if let Beyond::HoldsAgain(value) = &self.beyond { Some(value) } else { None };
+        let holds_again = if let Beyond::HoldsAgain(value) = &self.beyond {
+            Some(value)
+        } else {
+            None
+        };
         json!({
             "verdict": self.verdict().as_str(),
             "witness": self.refuted().and_then(|(_, outcome)| outcome.witness()).map(Witness::fields),
@@ -118,10 +146,9 @@ impl Replay {
 impl GeneratorReport {
     /// The document that `check --json` prints.
     pub fn to_json(&self) -> String {
-        let conjugate = self
-            .conjugate
-            .as_ref()
-            .map(|conjugate| json!({ "formula": conjugate.formula, "text": conjugate.to_string() }));
+        let conjugate = self.conjugate.as_ref().map(
+            |conjugate| json!({ "formula": conjugate.formula, "text": conjugate.to_string() }),
+        );
         text(&json!({
             "generator": self.statement.claim, "formula": self.formula, "standard_form": self.standard_form,
             "convex": result(&self.convex), "condition34": result(&self.condition34), "lemma3": result(&self.lemma3),
@@ -147,7 +174,10 @@ impl Report {
                 "expected": entry.expected.as_str(),
                 "passed": checked.passed(),
             });
-            merged(merged(head, result(&checked.outcome)), json!({ "note": entry.note }))
+            merged(
+                merged(head, result(&checked.outcome)),
+                json!({ "note": entry.note }),
+            )
         });
         let counts = self.counts().into_iter().map(|count| {
             let labels = json!({ "origin": count.origin.map(Origin::as_str), "scope": count.scope.map(Scope::as_str) });

@@ -16,35 +16,53 @@ const ROWS_TO_A_PAGE: usize = 20;
 fn statement(statement: &Statement) -> String {
     match &Layout::of_statement(statement)[..] {
         [] => format!("\\text{{{}}}", text(&statement.to_string())),
-        parts => parts.iter().map(Layout::latex).collect::<Vec<_>>().join(" \\quad "),
+        parts => parts
+            .iter()
+            .map(Layout::latex)
+            .collect::<Vec<_>>()
+            .join(" \\quad "),
     }
 }
 
 /// A number as it prints, for math mode.
 pub(super) fn digits(shown: &str) -> String {
-    let one = |number: &str| match number.split_once('e').filter(|(digits, _)| !digits.is_empty()) {
+    let one = |number: &str| match number
+        .split_once('e')
+        .filter(|(digits, _)| !digits.is_empty())
+    {
         Some((digits, exponent)) => format!("{digits} \\cdot 10^{{{exponent}}}"),
         None => number.replace("inf", "\\infty"),
     };
-    match shown.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')?.split_once(", ")) {
+    match shown
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']')?.split_once(", "))
+    {
         Some((lo, hi)) => format!("[{}, {}]", one(lo), one(hi)),
         None => one(shown).replace('…', "\\ldots"),
     }
 }
 
 fn cell(number: Option<&Number>) -> String {
-    number.map_or("--".into(), |number| format!("${}$", digits(&format!("{number:#}"))))
+    number.map_or("--".into(), |number| {
+        format!("${}$", digits(&format!("{number:#}")))
+    })
 }
 
 fn commented(comment: &str, display: &str) -> String {
-    let lines: String = comment.lines().map(|line| format!("% {}\n", line.replace(char::is_control, " "))).collect();
+    let lines: String = comment
+        .lines()
+        .map(|line| format!("% {}\n", line.replace(char::is_control, " ")))
+        .collect();
     format!("{lines}\\[ {display} \\]")
 }
 
 pub(super) fn equation(expr: &Expr, value: &Number) -> String {
     let value = digits(&value.to_string());
     let sign = if value.starts_with('[') { "\\in" } else { "=" };
-    format!("\\[ {} {sign} {value} \\]", Layout::of_expression(expr).latex())
+    format!(
+        "\\[ {} {sign} {value} \\]",
+        Layout::of_expression(expr).latex()
+    )
 }
 
 impl Outcome {
@@ -61,9 +79,13 @@ impl Outcome {
 }
 
 impl Best {
-    /// The statement with the best value that was proved, or else with one that is refuted, as displayed LaTeX.
+    /// The statement with the best value that was proved, or else with one that is refuted, as
+    /// displayed LaTeX.
     pub fn to_latex(&self) -> String {
-        let shown = self.proved().or(self.refuted()).map_or(&self.statement, |(_, outcome)| &outcome.statement);
+        let shown = self
+            .proved()
+            .or(self.refuted())
+            .map_or(&self.statement, |(_, outcome)| &outcome.statement);
         commented(&self.to_string(), &statement(shown))
     }
 }
@@ -71,7 +93,10 @@ impl Best {
 impl GeneratorReport {
     /// The main findings as a LaTeX `tabular`.
     pub fn to_latex(&self) -> String {
-        let parser = self.statement.parser().map_or_else(|_| Parser::default(), |(_, parser)| parser);
+        let parser = self
+            .statement
+            .parser()
+            .map_or_else(|_| Parser::default(), |(_, parser)| parser);
         let formula = |plain: &str| match parser.generator(plain) {
             Ok(expr) => format!("${}$", Layout::of_expression(&expr).latex()),
             Err(_) => format!("${}$", digits(plain)),
@@ -93,8 +118,15 @@ impl GeneratorReport {
         let rows = [("$f(x)$", formula(&self.formula))]
             .into_iter()
             .chain(domain.map(|domain| ("for", text(domain))))
-            .chain(quantities.into_iter().filter_map(|(label, found)| Some((label, formula(&found?.formula)))))
-            .chain(self.pinsker_constant().map(|constant| ("$\\inf D_f/\\mathrm{TV}^2$", cell(Some(constant)))))
+            .chain(
+                quantities
+                    .into_iter()
+                    .filter_map(|(label, found)| Some((label, formula(&found?.formula)))),
+            )
+            .chain(
+                self.pinsker_constant()
+                    .map(|constant| ("$\\inf D_f/\\mathrm{TV}^2$", cell(Some(constant)))),
+            )
             .chain(outcomes.map(|(label, outcome)| (label, outcome.verdict().to_string())));
         table("ll", rows.map(|(label, value)| vec![label.into(), value]))
     }
@@ -106,18 +138,26 @@ impl Report {
         let row = |checked: &Checked| {
             let claim = format!("${}$", statement(&checked.entry.statement));
             let labels = Some(checked.labels().join(", ")).filter(|labels| !labels.is_empty());
-            let verdict =
-                checked.outcome.verdict().to_string() + &labels.map_or(String::new(), |labels| format!(" ({labels})"));
+            let verdict = checked.outcome.verdict().to_string()
+                + &labels.map_or(String::new(), |labels| format!(" ({labels})"));
             vec![text(checked.id()), verdict, claim]
         };
         let heading = ["claim", "verdict", "statement"].map(String::from).to_vec();
         let page = |claims: &[Checked]| {
             table(
-                if self.is_labelled() { "lp{0.17\\linewidth}p{0.45\\linewidth}" } else { "llp{0.55\\linewidth}" },
+                if self.is_labelled() {
+                    "lp{0.17\\linewidth}p{0.45\\linewidth}"
+                } else {
+                    "llp{0.55\\linewidth}"
+                },
                 [heading.clone()].into_iter().chain(claims.iter().map(row)),
             )
         };
-        self.claims.chunks(ROWS_TO_A_PAGE).map(page).collect::<Vec<_>>().join("\n\n")
+        self.claims
+            .chunks(ROWS_TO_A_PAGE)
+            .map(page)
+            .collect::<Vec<_>>()
+            .join("\n\n")
     }
 }
 
@@ -125,12 +165,20 @@ impl Bounds {
     /// The gaps and the bounds that have a value, as a LaTeX `tabular`.
     pub fn to_latex(&self) -> String {
         let row = |bound: &Bound| {
-            let name = if bound.tightest { format!("\\textbf{{{}}}", bound.name) } else { bound.name.into() };
-            bound.value().map(|value| vec![name, cell(Some(value)), text(&bound.source)])
+            let name = if bound.tightest {
+                format!("\\textbf{{{}}}", bound.name)
+            } else {
+                bound.name.into()
+            };
+            bound
+                .value()
+                .map(|value| vec![name, cell(Some(value)), text(&bound.source)])
         };
         let part = |label: &str, gap: Option<&Number>, bounds: &[Bound]| -> Vec<Vec<String>> {
             let gap = gap.map(|gap| vec![label.into(), cell(Some(gap)), "the true value".into()]);
-            gap.into_iter().chain(bounds.iter().filter_map(row)).collect()
+            gap.into_iter()
+                .chain(bounds.iter().filter_map(row))
+                .collect()
         };
         let heading = vec![["bound", "value", "source"].map(String::from).to_vec()];
         let rows = [
@@ -145,9 +193,13 @@ impl Bounds {
 impl Sweep {
     /// The main bounds, each rounded up, as a LaTeX `tabular`.
     pub fn to_latex(&self) -> String {
-        let mut rows = self.cells(is_headline, |number| format!("${}$", digits(&number.rounded_up(4))));
+        let mut rows = self.cells(is_headline, |number| {
+            format!("${}$", digits(&number.rounded_up(4)))
+        });
         for (index, row) in rows.iter_mut().enumerate() {
-            row.iter_mut().take(if index == 0 { usize::MAX } else { 1 }).for_each(|cell| *cell = text(cell));
+            row.iter_mut()
+                .take(if index == 0 { usize::MAX } else { 1 })
+                .for_each(|cell| *cell = text(cell));
         }
         table(&"l".repeat(rows.first().map_or(1, Vec::len)), rows)
     }

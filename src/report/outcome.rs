@@ -23,9 +23,9 @@ pub(super) fn padded(text: &str, width: usize) -> String {
 }
 
 impl Outcome {
-    /// An f-divergence on any space is the supremum over its finite partitions, so a weak inequality
-    /// between them passes to the limit. A hypothesis need not survive a partition, unless it is an
-    /// upper bound, and that is not examined here.
+    /// An f-divergence on any space is the supremum over its finite partitions, so a weak
+    /// inequality between them passes to the limit. A hypothesis need not survive a partition,
+    /// unless it is an upper bound, and that is not examined here.
     pub(super) fn reaches_beyond_finite(&self) -> bool {
         self.statement.given.is_empty()
     }
@@ -35,8 +35,15 @@ impl Outcome {
         let mut lines = Vec::new();
         match &self.evidence {
             Evidence::Proved(proved) => {
-                let trusted: Vec<&str> = proved.trusted().iter().map(|theorem| theorem.name()).collect();
-                lines.extend((!trusted.is_empty()).then(|| format!("theorems taken on trust: {}", trusted.join(", "))));
+                let trusted: Vec<&str> = proved
+                    .trusted()
+                    .iter()
+                    .map(|theorem| theorem.name())
+                    .collect();
+                lines.extend(
+                    (!trusted.is_empty())
+                        .then(|| format!("theorems taken on trust: {}", trusted.join(", "))),
+                );
                 lines.extend((self.setting == Setting::PAIR).then(|| {
                     match self.reaches_beyond_finite() {
                         true => {
@@ -50,32 +57,51 @@ impl Outcome {
                 }));
             }
             Evidence::Refuted(refutation) => {
-                lines.extend((!refutation.witness().is_empty()).then(|| format!("witness: {}", refutation.witness())));
+                lines.extend(
+                    (!refutation.witness().is_empty())
+                        .then(|| format!("witness: {}", refutation.witness())),
+                );
                 lines.extend(refutation.reason().map(String::from));
                 lines.extend(
-                    refutation.sides().map(|[left, right]| format!("left side {left:#}, right side {right:#}")),
+                    refutation
+                        .sides()
+                        .map(|[left, right]| format!("left side {left:#}, right side {right:#}")),
                 );
             }
             Evidence::NotApplicable(reason) => lines.push(reason.clone()),
-            Evidence::Open { tally, least_slack, reason } => {
+            Evidence::Open {
+                tally,
+                least_slack,
+                reason,
+            } => {
                 if tally.held + tally.undecided > 0 {
                     let undecided = if tally.undecided > 0 {
                         format!(", with {} more undecided", tally.undecided)
                     } else {
                         String::new()
                     };
-                    let slack =
-                        least_slack.as_ref().map_or(String::new(), |slack| format!("; the tightest has slack {slack}"));
-                    lines.push(format!("it holds on {}{undecided}{slack}", counted(tally.held, "certified instance")));
+                    let slack = least_slack.as_ref().map_or(String::new(), |slack| {
+                        format!("; the tightest has slack {slack}")
+                    });
+                    lines.push(format!(
+                        "it holds on {}{undecided}{slack}",
+                        counted(tally.held, "certified instance")
+                    ));
                 }
                 lines.extend((tally.tied > 0).then(|| {
-                    format!("on {} of them, the sides are only known to agree to within {TIE_WIDTH:e}", tally.tied)
+                    format!(
+                        "on {} of them, the sides are only known to agree to within {TIE_WIDTH:e}",
+                        tally.tied
+                    )
                 }));
                 lines.push(format!("no proof: {reason}"));
             }
         }
         if self.leaves_out && self.verdict() != Verdict::Refuted {
-            lines.push("pairs that meet division by zero, log(0), inf-inf, 0*inf or inf/inf are left out".into());
+            lines.push(
+                "pairs that meet division by zero, log(0), inf-inf, 0*inf or inf/inf are left out"
+                    .into(),
+            );
         }
         lines
     }
@@ -84,8 +110,13 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.verdict(), self.statement)?;
-        self.statement.reading().iter().try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;
-        self.details().iter().try_for_each(|line| write!(f, "\n  {line}"))
+        self.statement
+            .reading()
+            .iter()
+            .try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;
+        self.details()
+            .iter()
+            .try_for_each(|line| write!(f, "\n  {line}"))
     }
 }
 
@@ -99,16 +130,27 @@ impl fmt::Display for Replay {
 }
 
 impl Best {
-    /// The value that is proved and the one that is refuted, each with its evidence, and what lies beyond.
+    /// The value that is proved and the one that is refuted, each with its evidence, and what lies
+    /// beyond.
     fn evidence(&self) -> Vec<String> {
         let (name, mut lines) = (&self.name, Vec::new());
         for (value, outcome) in self.proved().into_iter().chain(self.refuted()) {
-            let even = if self.verdict() == Verdict::Refuted { "even " } else { "" };
+            let even = if self.verdict() == Verdict::Refuted {
+                "even "
+            } else {
+                ""
+            };
             lines.push(format!("{} {even}for {name} = {value}", outcome.verdict()));
             lines.extend(outcome.details().iter().map(|line| format!("  {line}")));
         }
-        lines.extend((self.proved.is_none() && !self.found_none).then(|| "no value was proved".into()));
-        let side = if self.is_greatest { "larger" } else { "smaller" };
+        lines.extend(
+            (self.proved.is_none() && !self.found_none).then(|| "no value was proved".into()),
+        );
+        let side = if self.is_greatest {
+            "larger"
+        } else {
+            "smaller"
+        };
         lines.extend(match &self.beyond {
             _ if self.refuted.is_none() => Some("no value was refuted".into()),
             Beyond::Fail => None,
@@ -135,19 +177,40 @@ impl fmt::Display for Best {
         let (name, statement) = (&self.name, &self.statement);
         match (&self.other_end, &self.beyond) {
             _ if self.found_none => write!(f, "no {name} was found that works in {statement}")?,
-            (Some(_), _) => write!(f, "{statement} is not monotone in {name}: the values that work have two ends")?,
-            (None, Beyond::HoldsAgain(_)) => {
-                write!(f, "one end of the values of {name} that work in {statement} is in {}", self.ends())?
-            }
+            (Some(_), _) => write!(
+                f,
+                "{statement} is not monotone in {name}: the values that work have two ends"
+            )?,
+            (None, Beyond::HoldsAgain(_)) => write!(
+                f,
+                "one end of the values of {name} that work in {statement} is in {}",
+                self.ends()
+            )?,
             (None, _) => write!(f, "the best {name} in {statement} is in {}", self.ends())?,
         }
-        self.reading.iter().try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;
+        self.reading
+            .iter()
+            .try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;
         let Some(other) = self.other_end() else {
-            return self.evidence().iter().try_for_each(|line| write!(f, "\n  {line}"));
+            return self
+                .evidence()
+                .iter()
+                .try_for_each(|line| write!(f, "\n  {line}"));
         };
-        for end in if self.is_greatest { [other, self] } else { [self, other] } {
-            write!(f, "\n  the {} end is in {}", if end.is_greatest { "upper" } else { "lower" }, end.ends())?;
-            end.evidence().iter().try_for_each(|line| write!(f, "\n    {line}"))?;
+        for end in if self.is_greatest {
+            [other, self]
+        } else {
+            [self, other]
+        } {
+            write!(
+                f,
+                "\n  the {} end is in {}",
+                if end.is_greatest { "upper" } else { "lower" },
+                end.ends()
+            )?;
+            end.evidence()
+                .iter()
+                .try_for_each(|line| write!(f, "\n    {line}"))?;
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
 //! The searches for proofs and for counterexamples. None of this is trusted.
 //!
-//! A statement goes in. Out come steps, which only the kernel can accept, or an instance, which only
-//! certified evaluation can call a counterexample. So a search may use floats and guesses freely.
+//! A statement goes in. Out come steps, which only the kernel can accept, or an instance, which
+//! only certified evaluation can call a counterexample. So a search may use floats and guesses
+//! freely.
 
 pub mod numeric;
 pub mod prove;

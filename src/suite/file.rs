@@ -91,8 +91,13 @@ impl From<Texts> for Vec<String> {
 
 pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
     // A later format may have keys that this one lacks, so its number is looked at first.
-    if let Some(other) = from_toml::<Version>(text)?.format.filter(|format| *format != FORMAT) {
-        return Err(Error::new(format!("it has format {other}, and this release reads format {FORMAT}")));
+    if let Some(other) = from_toml::<Version>(text)?
+        .format
+        .filter(|format| *format != FORMAT)
+    {
+        return Err(Error::new(format!(
+            "it has format {other}, and this release reads format {FORMAT}"
+        )));
     }
     let File { claim: claims, .. } = from_toml(text)?;
     if claims.is_empty() {
@@ -112,7 +117,12 @@ pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
 impl Written {
     fn into_entry(self) -> Result<Entry, Error> {
         let (claim, domain) = (self.statement, self.domain);
-        let statement = Statement { claim, domain, given: self.given.into(), definitions: self.definitions.into() };
+        let statement = Statement {
+            claim,
+            domain,
+            given: self.given.into(),
+            definitions: self.definitions.into(),
+        };
         let parsed = statement.parse()?;
         Ok(Entry {
             id: self.id,
@@ -122,7 +132,9 @@ impl Written {
             same_as: self.same_as,
             statement,
             expected: self.expected,
-            witness: self.witness.map(|fields| StoredWitness::new(fields, &parsed.domain)),
+            witness: self
+                .witness
+                .map(|fields| StoredWitness::new(fields, &parsed.domain)),
             factor: self.factor.as_ref().map(read_factor).transpose()?,
             note: self.note.trim().replace('\n', " "),
         })
@@ -130,6 +142,10 @@ impl Written {
 }
 
 fn read_factor(factor: &Json) -> Result<Rat, Error> {
-    let factor = json_number(factor).ok().filter(|factor| *factor > 0 && *factor < 1);
-    factor.map(|factor| from_rug(&factor)).ok_or_else(|| Error::new("a `factor` is a number in (0,1)"))
+    let factor = json_number(factor)
+        .ok()
+        .filter(|factor| *factor > 0 && *factor < 1);
+    factor
+        .map(|factor| from_rug(&factor))
+        .ok_or_else(|| Error::new("a `factor` is a number in (0,1)"))
 }

@@ -1,4 +1,5 @@
-//! How a claim stands to its source, so that a verdict on a special case is not taken for one on the theorem.
+//! How a claim stands to its source, so that a verdict on a special case is not taken for one on
+//! the theorem.
 
 use std::fmt;
 
@@ -13,7 +14,8 @@ pub enum Origin {
     Paper,
     /// It is a repair of something in the paper.
     Correction,
-    /// The paper does not claim it. It shows where a result ends, or that the search can fail a claim.
+    /// The paper does not claim it. It shows where a result ends, or that the search can fail a
+    /// claim.
     Control,
     /// It is a known result from elsewhere.
     Classical,

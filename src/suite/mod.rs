@@ -1,6 +1,7 @@
 //! Claim files, and the suite that runs them.
 //!
-//! TOML goes in, and a verdict for each claim comes out, beside the one that was expected. It decides through `decide` alone.
+//! TOML goes in, and a verdict for each claim comes out, beside the one that was expected. It
+//! decides through `decide` alone.
 
 mod file;
 mod labels;

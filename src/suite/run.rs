@@ -57,36 +57,52 @@ pub struct Report {
 impl Suite {
     /// The claims of the paper, which are built in.
     pub fn paper() -> Suite {
-        let entries = PAPER
-            .iter()
-            .flat_map(|text| file::read(text).unwrap_or_else(|error| panic!("a built-in claim file: {error}")));
-        Suite { entries: entries.collect() }
+        let entries = PAPER.iter().flat_map(|text| {
+            file::read(text).unwrap_or_else(|error| panic!("a built-in claim file: {error}"))
+        });
+        Suite {
+            entries: entries.collect(),
+        }
     }
 
     /// Reads the text of a claim file.
     pub fn parse(text: &str) -> Result<Suite, Error> {
-        Suite::default().join(Suite { entries: file::read(text)? })
+        Suite::default().join(Suite {
+            entries: file::read(text)?,
+        })
     }
 
     /// Reads a claim file.
     pub fn open(path: impl AsRef<Path>) -> Result<Suite, Error> {
         let path = path.as_ref();
-        crate::files::read_text(path).and_then(|text| Suite::parse(&text).map_err(|error| error.within(path.display())))
+        crate::files::read_text(path)
+            .and_then(|text| Suite::parse(&text).map_err(|error| error.within(path.display())))
     }
 
     /// The claims of both, whose ids must differ.
     pub fn join(mut self, other: Suite) -> Result<Suite, Error> {
         self.entries.extend(other.entries);
         let mut by_id = HashMap::new();
-        if let Some(entry) = self.entries.iter().find(|entry| by_id.insert(entry.id.as_str(), *entry).is_some()) {
+        if let Some(entry) = self
+            .entries
+            .iter()
+            .find(|entry| by_id.insert(entry.id.as_str(), *entry).is_some())
+        {
             return Err(Error::new(format!("two claims have the id `{}`", entry.id)));
         }
         // The other claim may be in a file that is not among these.
-        let repeats = self.entries.iter().filter_map(|entry| Some((entry, *by_id.get(entry.same_as.as_deref()?)?)));
+        let repeats = self
+            .entries
+            .iter()
+            .filter_map(|entry| Some((entry, *by_id.get(entry.same_as.as_deref()?)?)));
         for (Entry { id, statement, .. }, first) in repeats {
             if first.statement != *statement || first.same_as.is_some() {
-                let rule = "`same_as` names a claim with the same statement and no `same_as` of its own";
-                return Err(Error::new(format!("claim `{id}`: {rule}, and `{}` is not one", first.id)));
+                let rule =
+                    "`same_as` names a claim with the same statement and no `same_as` of its own";
+                return Err(Error::new(format!(
+                    "claim `{id}`: {rule}, and `{}` is not one",
+                    first.id
+                )));
             }
         }
         Ok(self)
@@ -100,10 +116,17 @@ impl Suite {
     /// The claims with these ids, and their variants: `eq-36` also selects `eq-36/corrected`.
     pub fn select(mut self, ids: &[impl AsRef<str>]) -> Result<Suite, Error> {
         let selects = |wanted: &str, id: &str| {
-            id.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            id.strip_prefix(wanted)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        if let Some(missing) = ids.iter().map(AsRef::as_ref).find(|wanted| !self.ids().any(|id| selects(wanted, id))) {
-            let stems = self.ids().flat_map(|id| [id.split('/').next().unwrap_or(id), id]);
+        if let Some(missing) = ids
+            .iter()
+            .map(AsRef::as_ref)
+            .find(|wanted| !self.ids().any(|id| selects(wanted, id)))
+        {
+            let stems = self
+                .ids()
+                .flat_map(|id| [id.split('/').next().unwrap_or(id), id]);
             // `lemma-13` is another lemma than `lemma-1`, and no misspelling of it.
             let numbers = |id: &str| id.matches(char::is_numeric).collect::<String>();
             let nearest = stems
@@ -114,7 +137,8 @@ impl Suite {
             let hint = nearest.map_or(String::new(), |(_, id)| format!("; did you mean `{id}`?"));
             return Err(Error::new(format!("no claim has the id `{missing}`{hint}")));
         }
-        self.entries.retain(|entry| ids.iter().any(|wanted| selects(wanted.as_ref(), &entry.id)));
+        self.entries
+            .retain(|entry| ids.iter().any(|wanted| selects(wanted.as_ref(), &entry.id)));
         Ok(self)
     }
 
@@ -129,28 +153,42 @@ impl Suite {
         }
     }
 
-    /// The claims that state a `factor`, each with its larger side multiplied by it, and expected to be
-    /// refuted. This shows that the search can fail a claim. On nets and trajectories the witness must
-    /// differ in two nodes or steps, since with one most claims are equalities.
+    /// The claims that state a `factor`, each with its larger side multiplied by it, and expected
+    /// to be refuted. This shows that the search can fail a claim. On nets and trajectories the
+    /// witness must differ in two nodes or steps, since with one most claims are equalities.
     pub fn overstated(self) -> Suite {
         let overstate = |entry: Entry| {
             let mut parsed = entry.statement.parse().ok()?;
             let (setting, factor) = (parsed.setting(), Expr::rational(entry.factor.as_ref()?));
-            let Claim::Compare(comparison) = &mut parsed.claim else { return None };
+            let Claim::Compare(comparison) = &mut parsed.claim else {
+                return None;
+            };
             let (smaller, larger) = comparison.ordered();
-            *comparison = Comparison::new(smaller.clone(), Relation::AtMost, factor * larger.clone());
+            *comparison =
+                Comparison::new(smaller.clone(), Relation::AtMost, factor * larger.clone());
             let statement = match setting.main_object() {
-                Some(Object::Net) => parsed.text().given("nodes(min(given_parents(TV),1/100)) > 1/100"),
+                Some(Object::Net) => parsed
+                    .text()
+                    .given("nodes(min(given_parents(TV),1/100)) > 1/100"),
                 Some(Object::Trajectory) => parsed.text().given("kernels(min(TV,1/100)) > 1/100"),
                 _ => parsed.text(),
             };
-            Some(Entry { statement, expected: Verdict::Refuted, witness: None, factor: None, ..entry })
+            Some(Entry {
+                statement,
+                expected: Verdict::Refuted,
+                witness: None,
+                factor: None,
+                ..entry
+            })
         };
-        Suite { entries: self.entries.into_iter().filter_map(overstate).collect() }
+        Suite {
+            entries: self.entries.into_iter().filter_map(overstate).collect(),
+        }
     }
 
-    /// Decides every claim, without looking at what is expected. Each search is bounded in steps, so
-    /// the result is the same on any machine and with any number of threads, unless a timeout is set.
+    /// Decides every claim, without looking at what is expected. Each search is bounded in steps,
+    /// so the result is the same on any machine and with any number of threads, unless a timeout is
+    /// set.
     pub fn verify(&self, options: &Options) -> Result<Report, Error> {
         // A timeout is for the whole suite, and each claim keeps its own limit in steps.
         let usual = STEPS.saturating_add(options.cases.saturating_mul(STEPS_PER_CASE));
@@ -161,23 +199,35 @@ impl Suite {
         };
         let options = options.clone().steps(steps);
         let check = |entry: &Entry| {
-            let decided =
-                || meter::within(steps, deadline, || decide(&entry.statement, entry.witness.as_ref(), &options));
-            // However many claims are left when the time is up, they must not hold up those that are done.
+            let decided = || {
+                meter::within(steps, deadline, || {
+                    decide(&entry.statement, entry.witness.as_ref(), &options)
+                })
+            };
+            // However many claims are left when the time is up, they must not hold up those that
+            // are done.
             let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline)
                 || options.cancel.as_ref().is_some_and(Cancel::is_cancelled);
-            let outcome = if is_late { Outcome::not_begun(&entry.statement) } else { options.run(decided) };
+            let outcome = if is_late {
+                Outcome::not_begun(&entry.statement)
+            } else {
+                options.run(decided)
+            };
             Ok(Checked {
                 entry: entry.clone(),
                 outcome: outcome.map_err(|error| error.within(format!("claim `{}`", entry.id)))?,
             })
         };
-        let checked: Vec<Result<Checked, Error>> = self.entries.par_iter().with_max_len(1).map(check).collect();
-        Ok(Report { claims: checked.into_iter().collect::<Result<_, _>>()? })
+        let checked: Vec<Result<Checked, Error>> =
+            self.entries.par_iter().with_max_len(1).map(check).collect();
+        Ok(Report {
+            claims: checked.into_iter().collect::<Result<_, _>>()?,
+        })
     }
 }
 
-/// Runs a claim file inside a `#[test]`. A relative path is from the package's root, where `cargo test` runs.
+/// Runs a claim file inside a `#[test]`. A relative path is from the package's root, where
+/// `cargo test` runs.
 ///
 /// ```
 /// pinsker::assert_verified("proofs/threshold.toml");
@@ -185,7 +235,8 @@ impl Suite {
 ///
 /// # Panics
 ///
-/// If the file cannot be read, or a claim does not get its expected verdict. The message has the evidence.
+/// If the file cannot be read, or a claim does not get its expected verdict. The message has the
+/// evidence.
 #[track_caller]
 pub fn assert_verified(path: impl AsRef<Path>) {
     match Suite::open(path).and_then(|suite| suite.verify(&Options::default())) {
@@ -236,8 +287,17 @@ impl Report {
     /// The claims without those that repeat another of them.
     pub(crate) fn distinct(&self) -> Vec<&Checked> {
         let ids: HashSet<&str> = self.claims.iter().map(Checked::id).collect();
-        let is_repeat = |checked: &Checked| checked.entry.same_as.as_deref().is_some_and(|first| ids.contains(first));
-        self.claims.iter().filter(|checked| !is_repeat(checked)).collect()
+        let is_repeat = |checked: &Checked| {
+            checked
+                .entry
+                .same_as
+                .as_deref()
+                .is_some_and(|first| ids.contains(first))
+        };
+        self.claims
+            .iter()
+            .filter(|checked| !is_repeat(checked))
+            .collect()
     }
 
     /// Whether every claim has its expected verdict.

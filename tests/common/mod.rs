@@ -9,7 +9,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(34), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(34),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 /// Limits in steps, so that no result depends on the speed of the machine.
@@ -49,16 +54,33 @@ pub struct Pair {
 }
 
 pub fn list(masses: &[BigRational]) -> String {
-    masses.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
+    masses
+        .iter()
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 /// On 2 to 6 letters. Some have P moved to within 10^-k of Q.
 pub fn pair() -> impl Strategy<Value = Pair> {
     (2..=6usize)
-        .prop_flat_map(|letters| (law(letters), law(letters), prop_oneof![3 => Just(0), 1 => 1..25u32]))
+        .prop_flat_map(|letters| {
+            (
+                law(letters),
+                law(letters),
+                prop_oneof![3 => Just(0), 1 => 1..25u32],
+            )
+        })
         .prop_map(|(p, q, near)| {
-            let p: Vec<BigRational> = p.iter().zip(&q).map(|(p, q)| q + (p - q) * tenth_power(near)).collect();
-            Pair { p: list(&p), q: list(&q) }
+            let p: Vec<BigRational> = p
+                .iter()
+                .zip(&q)
+                .map(|(p, q)| q + (p - q) * tenth_power(near))
+                .collect();
+            Pair {
+                p: list(&p),
+                q: list(&q),
+            }
         })
 }
 
@@ -69,18 +91,21 @@ pub fn rough_options() -> Options {
 
 impl Pair {
     fn evaluate(&self, expression: &str) -> Result<Number, Error> {
-        let (p, q): (Distribution, Distribution) = (self.p.parse().unwrap(), self.q.parse().unwrap());
+        let (p, q): (Distribution, Distribution) =
+            (self.p.parse().unwrap(), self.q.parse().unwrap());
         eval(expression, At::Pair(&p, &q), &rough_options())
     }
 
     /// Any error fails the test.
     pub fn value(&self, expression: &str) -> Number {
-        self.evaluate(expression).unwrap_or_else(|error| panic!("{expression} at {self:?}: {error}"))
+        self.evaluate(expression)
+            .unwrap_or_else(|error| panic!("{expression} at {self:?}: {error}"))
     }
 
     /// Whether the pair does not count, because the expression divides infinity by itself.
     pub fn meets_inf_over_inf(&self, expression: &str) -> bool {
-        self.evaluate(expression).is_err_and(|error| error.to_string().ends_with("is undefined: it is inf / inf"))
+        self.evaluate(expression)
+            .is_err_and(|error| error.to_string().ends_with("is undefined: it is inf / inf"))
     }
 
     /// Whether `smaller` is certainly above `larger`. Neither may be -inf.
@@ -88,7 +113,10 @@ impl Pair {
         match [smaller, larger].map(|side| self.value(side).lo() == "inf") {
             [_, true] => false,
             [true, false] => true,
-            [false, false] => self.value(&format!("({larger})-({smaller})")).hi().starts_with('-'),
+            [false, false] => self
+                .value(&format!("({larger})-({smaller})"))
+                .hi()
+                .starts_with('-'),
         }
     }
 }

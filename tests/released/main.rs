@@ -1,8 +1,10 @@
-//! The two promises to users of a release: their programs keep working, and their files keep opening.
+//! The two promises to users of a release: their programs keep working, and their files keep
+//! opening.
 //!
 //! `command/` is the command of version 0.1.0, a program that uses most of the library. The other
 //! folders have that version's files, in format 1. Nothing in them is ever edited.
 
+#[rustfmt::skip]
 #[path = "command/mod.rs"]
 mod cli;
 
@@ -38,35 +40,70 @@ fn root() -> PathBuf {
 }
 
 fn ensure(condition: bool, failure: impl std::fmt::Display) -> Result<(), Failed> {
-    if condition { Ok(()) } else { Err(failure.into()) }
+    if condition {
+        Ok(())
+    } else {
+        Err(failure.into())
+    }
 }
 
 fn run_command((line, status, expected): (&str, i32, &str)) -> Result<(), Failed> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(line.split(' ')).args(["--timeout", "300"]).env(AS_COMMAND, "1").current_dir(root());
+    command
+        .args(line.split(' '))
+        .args(["--timeout", "300"])
+        .env(AS_COMMAND, "1")
+        .current_dir(root());
     let output = command.output()?;
     let printed = String::from_utf8_lossy(&output.stdout);
-    ensure(output.status.code() == Some(status) && printed.contains(expected), format!("{output:?}"))
+    ensure(
+        output.status.code() == Some(status) && printed.contains(expected),
+        format!("{output:?}"),
+    )
 }
 
 /// It proves its statement, and so does the certificate that the library now writes for that proof.
 fn open_certificate(path: &Path) -> Result<(), Failed> {
-    let (text, options) = (std::fs::read_to_string(path)?, Options::default().steps(u64::MAX));
+    let (text, options) = (
+        std::fs::read_to_string(path)?,
+        Options::default().steps(u64::MAX),
+    );
     let stored: Certificate = serde_json::from_str(&text)?;
-    let Replay::Valid(outcome) = recheck(&text, &options)? else { return Err("it is invalid".into()) };
-    ensure(outcome.verdict() == Verdict::Proved && *outcome.statement() == stored.statement(), &outcome)?;
-    let rewritten = outcome.certificate().ok_or("it has no certificate")?.to_json();
+    let Replay::Valid(outcome) = recheck(&text, &options)? else {
+        return Err("it is invalid".into());
+    };
+    ensure(
+        outcome.verdict() == Verdict::Proved && *outcome.statement() == stored.statement(),
+        &outcome,
+    )?;
+    let rewritten = outcome
+        .certificate()
+        .ok_or("it has no certificate")?
+        .to_json();
     let again = recheck(&rewritten, &options)?;
-    ensure(matches!(&again, Replay::Valid(same) if same.statement() == outcome.statement()), &again)
+    ensure(
+        matches!(&again, Replay::Valid(same) if same.statement() == outcome.statement()),
+        &again,
+    )
 }
 
 /// Every claim is read, its id is still built in, and each stored witness still refutes its claim.
 fn open_claims(path: &Path) -> Result<(), Failed> {
-    let (text, suite, paper) = (std::fs::read_to_string(path)?, Suite::open(path)?, Suite::paper());
+    let (text, suite, paper) = (
+        std::fs::read_to_string(path)?,
+        Suite::open(path)?,
+        Suite::paper(),
+    );
     let written: Vec<&str> = text.split("[[claim]]").skip(1).collect();
-    ensure(suite.ids().count() == written.len(), "some claims were not read")?;
+    ensure(
+        suite.ids().count() == written.len(),
+        "some claims were not read",
+    )?;
     for (id, entry) in suite.ids().zip(written) {
-        ensure(path.ends_with("classical.toml") || paper.ids().any(|own| own == id), format!("`{id}` is gone"))?;
+        ensure(
+            path.ends_with("classical.toml") || paper.ids().any(|own| own == id),
+            format!("`{id}` is gone"),
+        )?;
         if entry.contains("witness =") {
             let report = suite.clone().only(id)?.verify(&Options::default())?;
             ensure(report.passed(), &report)?;
@@ -77,10 +114,19 @@ fn open_claims(path: &Path) -> Result<(), Failed> {
 
 fn for_each_file(folder: &str, count: usize, open: fn(&Path) -> Result<(), Failed>) -> Vec<Trial> {
     let entries = std::fs::read_dir(root().join(folder)).expect("the folder exists");
-    let paths: Vec<PathBuf> = entries.map(|entry| entry.expect("it can be read").path()).collect();
-    assert_eq!(paths.len(), count, "the release had {count} files in `{folder}`");
+    let paths: Vec<PathBuf> = entries
+        .map(|entry| entry.expect("it can be read").path())
+        .collect();
+    assert_eq!(
+        paths.len(),
+        count,
+        "the release had {count} files in `{folder}`"
+    );
     let trial = |path: PathBuf| {
-        let name = format!("{folder}::{}", path.file_stem().unwrap_or_default().display());
+        let name = format!(
+            "{folder}::{}",
+            path.file_stem().unwrap_or_default().display()
+        );
         Trial::test(name, move || open(&path))
     };
     paths.into_iter().map(trial).collect()
@@ -91,7 +137,13 @@ fn main() -> ExitCode {
         return cli::main();
     }
     let runs = RUNS.map(|run| Trial::test(format!("command::{}", run.0), move || run_command(run)));
-    let files = [for_each_file("certificates", 77, open_certificate), for_each_file("claims", 9, open_claims)];
-    let trials = runs.into_iter().chain(files.into_iter().flatten()).collect();
+    let files = [
+        for_each_file("certificates", 77, open_certificate),
+        for_each_file("claims", 9, open_claims),
+    ];
+    let trials = runs
+        .into_iter()
+        .chain(files.into_iter().flatten())
+        .collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -23,8 +23,8 @@ fn ends_at_zero(good: &Rational, edge: &Rational) -> bool {
 }
 
 impl ConstantSearch<'_> {
-    /// Moves a refuted value toward `good`, until `rounds` of search do not refute one just beyond it.
-    /// The inner error is a violation at `good` itself.
+    /// Moves a refuted value toward `good`, until `rounds` of search do not refute one just beyond
+    /// it. The inner error is a violation at `good` itself.
     pub(super) fn narrow(
         &self,
         good: &Rational,
@@ -32,10 +32,14 @@ impl ConstantSearch<'_> {
         rounds: u32,
     ) -> Result<Result<Failure, Violation>, Error> {
         let digits = self.digits;
-        let toward_good = power_of_ten(-(digits as i32) - 2) * if *good < edge.value { -1 } else { 1 };
+        let toward_good =
+            power_of_ten(-(digits as i32) - 2) * if *good < edge.value { -1 } else { 1 };
         for count in 0..MAX_COUNTEREXAMPLES {
             let is_violated = |value: &Rational| {
-                Ok(matches!(self.finding(edge.violation.instance(), value)?, Finding::Violated { .. }))
+                Ok(matches!(
+                    self.finding(edge.violation.instance(), value)?,
+                    Finding::Violated { .. }
+                ))
             };
             if is_violated(good) == Ok(true) {
                 return Ok(Err(edge.violation));
@@ -45,22 +49,40 @@ impl ConstantSearch<'_> {
             }
             // The first bisection also has to find the order of magnitude.
             let halvings = 30 + 4 * digits + if count == 0 { 40 } else { 0 };
-            let Ok((last_violated, _)) = bisect(edge.value.clone(), good.clone(), halvings, is_violated) else { break };
+            let Ok((last_violated, _)) =
+                bisect(edge.value.clone(), good.clone(), halvings, is_violated)
+            else {
+                break;
+            };
             edge.value = last_violated;
-            let next = decimal_near(&(edge.value.clone().abs() * &toward_good + &edge.value), digits as u32 + 4);
+            let next = decimal_near(
+                &(edge.value.clone().abs() * &toward_good + &edge.value),
+                digits as u32 + 4,
+            );
             match self.trial(&next, rounds)? {
-                Trial::Violated(violation) => edge = Failure { value: next, violation: *violation },
+                Trial::Violated(violation) => {
+                    edge = Failure {
+                        value: next,
+                        violation: *violation,
+                    }
+                }
                 Trial::SeemsToHold | Trial::Undefined(..) => break,
             }
         }
         Ok(Ok(edge))
     }
 
-    /// Proves a value as near to the edge as it can. A failed proof suggests that the edge is not yet
-    /// the true one, so a longer search moves it; the edge is returned as well.
-    pub(super) fn prove_up_to(&self, good: &Rational, mut edge: Failure) -> Result<(Option<Decided>, Failure), Error> {
+    /// Proves a value as near to the edge as it can. A failed proof suggests that the edge is not
+    /// yet the true one, so a longer search moves it; the edge is returned as well.
+    pub(super) fn prove_up_to(
+        &self,
+        good: &Rational,
+        mut edge: Failure,
+    ) -> Result<(Option<Decided>, Failure), Error> {
         for rounds in [2, 3] {
-            if let Some(proved) = meter::time_share(2, || self.prove_near(good, &edge.value, false))? {
+            if let Some(proved) =
+                meter::time_share(2, || self.prove_near(good, &edge.value, false))?
+            {
                 return Ok((Some(proved), edge));
             }
             edge = self.narrow(good, edge.clone(), rounds)?.unwrap_or(edge);
@@ -68,22 +90,39 @@ impl ConstantSearch<'_> {
         Ok((self.prove_near(good, &edge.value, true)?, edge))
     }
 
-    /// Refutes a short decimal just past the edge, or else the edge itself. It also gives that value.
-    pub(super) fn refute_past(&self, edge: &Failure, is_above: bool) -> Result<(Rational, Option<Decided>), Error> {
-        let step = edge.value.clone().abs() * power_of_ten(-(self.digits as i32) - 1) * if is_above { 3 } else { -3 };
+    /// Refutes a short decimal just past the edge, or else the edge itself. It also gives that
+    /// value.
+    pub(super) fn refute_past(
+        &self,
+        edge: &Failure,
+        is_above: bool,
+    ) -> Result<(Rational, Option<Decided>), Error> {
+        let step = edge.value.clone().abs()
+            * power_of_ten(-(self.digits as i32) - 1)
+            * if is_above { 3 } else { -3 };
         let past = decimal_near(&(step + &edge.value), self.digits as u32 + 2);
         Ok(match self.refute(&past, &edge.violation)? {
             Some(refuted) => (past, Some(refuted)),
-            None => (edge.value.clone(), self.refute(&edge.value, &edge.violation)?),
+            None => (
+                edge.value.clone(),
+                self.refute(&edge.value, &edge.violation)?,
+            ),
         })
     }
 
-    /// Proves a simple number at the edge if there is one, else a decimal just short of it. As a last
-    /// resort it gives way by more and more.
-    fn prove_near(&self, good: &Rational, edge: &Rational, last_resort: bool) -> Result<Option<Decided>, Error> {
+    /// Proves a simple number at the edge if there is one, else a decimal just short of it. As a
+    /// last resort it gives way by more and more.
+    fn prove_near(
+        &self,
+        good: &Rational,
+        edge: &Rational,
+        last_resort: bool,
+    ) -> Result<Option<Decided>, Error> {
         let digits = self.digits;
         let short_by = |places: usize| {
-            let step = edge.clone().abs() * power_of_ten(-(places as i32) - 1) * if good < edge { -4 } else { 4 };
+            let step = edge.clone().abs()
+                * power_of_ten(-(places as i32) - 1)
+                * if good < edge { -4 } else { 4 };
             decimal(&decimal_near(&(step + edge), places as u32 + 2))
         };
         let mut values: Vec<String> = match last_resort {
@@ -94,14 +133,22 @@ impl ConstantSearch<'_> {
                 .map(short_by)
                 .chain([decimal(good)])
                 .collect(),
-            false => simple_numbers(edge, good < edge).into_iter().chain([short_by(digits)]).collect(),
+            false => simple_numbers(edge, good < edge)
+                .into_iter()
+                .chain([short_by(digits)])
+                .collect(),
         };
         values.dedup();
         for (index, value) in values.iter().enumerate() {
-            let work =
-                if index + 1 == values.len() || last_resort { FIRST_ROUND * GROWTH.pow(2) } else { FIRST_ROUND * 2 };
+            let work = if index + 1 == values.len() || last_resort {
+                FIRST_ROUND * GROWTH.pow(2)
+            } else {
+                FIRST_ROUND * 2
+            };
             if let Some(found) =
-                meter::time_share(if index + 1 == values.len() { 1 } else { 2 }, || self.prove(value, work))?
+                meter::time_share(if index + 1 == values.len() { 1 } else { 2 }, || {
+                    self.prove(value, work)
+                })?
             {
                 return Ok(Some(found));
             }

@@ -1,7 +1,8 @@
 //! Refutes a whole range of values of the constant, or finds one in it that seems to hold.
 //!
-//! Interval arithmetic shows that one instance is a counterexample for every value in a short range.
-//! The ranges are laid end to end, and where the instance stops serving, a search finds the next.
+//! Interval arithmetic shows that one instance is a counterexample for every value in a short
+//! range. The ranges are laid end to end, and where the instance stops serving, a search finds the
+//! next.
 
 use std::convert::Infallible;
 
@@ -28,7 +29,12 @@ pub(super) enum Coverage {
 
 impl ConstantSearch<'_> {
     /// Goes through the values from `start` to `stop`, beginning with the instance of `violation`.
-    pub(super) fn cover(&self, start: &Rational, stop: &Rational, violation: &Violation) -> Result<Coverage, Error> {
+    pub(super) fn cover(
+        &self,
+        start: &Rational,
+        stop: &Rational,
+        violation: &Violation,
+    ) -> Result<Coverage, Error> {
         let mut instance = violation.instance().clone();
         let mut coverage = Coverage::AllFail;
         for [from, to] in around_zero(start, stop) {
@@ -48,15 +54,22 @@ impl ConstantSearch<'_> {
         instance: &mut Instance<Rational>,
     ) -> Result<Coverage, Error> {
         let fails = |instance: &Instance<Rational>, ends: [&Rational; 2]| {
-            self.evaluator.fails_throughout(instance, ends).unwrap_or(false)
+            self.evaluator
+                .fails_throughout(instance, ends)
+                .unwrap_or(false)
         };
         let (mut step, mut searches) = (stop.clone() - &at, 0..MAX_SEARCHES);
         for _ in 0..MAX_RANGES {
             let is_last = step.clone().abs() >= (stop.clone() - &at).abs();
-            let next = if is_last { stop.clone() } else { short_of(&at, &step) };
+            let next = if is_last {
+                stop.clone()
+            } else {
+                short_of(&at, &step)
+            };
             let mut is_covered = fails(instance, [&at, &next]);
             // If the instance serves at both ends, it is the enclosure that is too wide.
-            let is_spent = !is_covered && !(fails(instance, [&at, &at]) && fails(instance, [&next, &next]));
+            let is_spent =
+                !is_covered && !(fails(instance, [&at, &at]) && fails(instance, [&next, &next]));
             if is_spent && searches.next().is_some() {
                 let found = match self.trial(&next, 0)? {
                     Trial::SeemsToHold => return Ok(Coverage::SeemsToHold(next)),
@@ -75,12 +88,16 @@ impl ConstantSearch<'_> {
                 false => step /= 4u8,
             }
         }
-        // The ranges shrink as they near values at which the claim only just holds, and may never get there.
+        // The ranges shrink as they near values at which the claim only just holds, and may never
+        // get there.
         let nearest = self.least_violated(instance, at, step, stop);
         let radius = nearest.clone().abs() >> 20u32;
         let simplest = simplest_between(&(nearest.clone() - &radius), &(radius + &nearest));
         let [least, most] = self.reach();
-        for value in [simplest, nearest].into_iter().filter(|value| least <= value && value <= most) {
+        for value in [simplest, nearest]
+            .into_iter()
+            .filter(|value| least <= value && value <= most)
+        {
             if matches!(self.trial(&value, 0)?, Trial::SeemsToHold) {
                 return Ok(Coverage::SeemsToHold(value));
             }
@@ -88,7 +105,8 @@ impl ConstantSearch<'_> {
         Ok(Coverage::Unknown)
     }
 
-    /// The value between `at` and `stop` at which the instance first comes closest to satisfying the claim.
+    /// The value between `at` and `stop` at which the instance first comes closest to satisfying
+    /// the claim.
     fn least_violated(
         &self,
         instance: &Instance<Rational>,
@@ -98,12 +116,17 @@ impl ConstantSearch<'_> {
     ) -> Rational {
         let shortfall = |value: &Rational| -self.margin(instance, value);
         let point = |value: Rational| (value.clone(), shortfall(&value));
-        // Walk on with growing steps until the shortfall rises, so that the last three points bracket its minimum.
+        // Walk on with growing steps until the shortfall rises, so that the last three points
+        // bracket its minimum.
         let mut points = [at.clone(), at.clone(), at].map(point);
         while points[2].1 <= points[1].1 && points[2].0 != *stop && step != 0 {
             step *= 2u8;
             let is_last = step.clone().abs() >= (stop.clone() - &points[2].0).abs();
-            let next = if is_last { stop.clone() } else { step.clone() + &points[2].0 };
+            let next = if is_last {
+                stop.clone()
+            } else {
+                step.clone() + &points[2].0
+            };
             points.rotate_left(1);
             points[2] = point(next);
         }
@@ -113,18 +136,26 @@ impl ConstantSearch<'_> {
     }
 }
 
-/// A decimal with few digits, between three quarters of the way from `at` to `at + step` and all of it.
+/// A decimal with few digits, between three quarters of the way from `at` to `at + step` and all of
+/// it.
 fn short_of(at: &Rational, step: &Rational) -> Rational {
     let (target, room) = (at + step.clone() * 7u8 / 8u8, step.clone().abs() / 8u8);
     let mut decimals = (1..60).map(|digits| decimal_near(&target, digits));
-    decimals.find(|decimal| (decimal.clone() - &target).abs() <= room).unwrap_or(target)
+    decimals
+        .find(|decimal| (decimal.clone() - &target).abs() <= room)
+        .unwrap_or(target)
 }
 
-/// The parts of the way from `start` to `stop` that are within reach: one of each sign, and 0 itself.
+/// The parts of the way from `start` to `stop` that are within reach: one of each sign, and 0
+/// itself.
 fn around_zero(start: &Rational, stop: &Rational) -> Vec<[Rational; 2]> {
     if start.cmp0() == stop.cmp0() {
         return vec![[start.clone(), stop.clone()]];
     }
     let nearest = |end: &Rational| end.clone().clamp(&-1i8, &1i8) * power_of_ten(-REACH);
-    vec![[start.clone(), nearest(start)], [Rational::new(), Rational::new()], [nearest(stop), stop.clone()]]
+    vec![
+        [start.clone(), nearest(start)],
+        [Rational::new(), Rational::new()],
+        [nearest(stop), stop.clone()],
+    ]
 }

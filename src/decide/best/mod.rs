@@ -1,8 +1,8 @@
 //! The best constant in a claim, between a value that is proved and one that is refuted.
 //!
 //! A few values of very different sizes are tried, until one seems to hold and one fails. `bracket`
-//! closes in on the end between them. `cover` then refutes all that lie beyond it, so that the claim
-//! need not be taken to be monotone in the constant.
+//! closes in on the end between them. `cover` then refutes all that lie beyond it, so that the
+//! claim need not be taken to be monotone in the constant.
 
 mod bracket;
 mod cover;
@@ -39,7 +39,8 @@ pub struct Best {
     pub(crate) refuted: Option<Decided>,
     /// Whether no value that was tried seems to hold.
     pub(crate) found_none: bool,
-    /// What is known of the values beyond the refuted one or, if none was found to hold, of all values.
+    /// What is known of the values beyond the refuted one or, if none was found to hold, of all
+    /// values.
     pub(crate) beyond: Beyond,
     pub(crate) other_end: Option<Box<Best>>,
 }
@@ -64,12 +65,16 @@ impl Best {
 
     /// The best value that was proved, as an expression, and its proof.
     pub fn proved(&self) -> Option<(&str, &Outcome)> {
-        self.proved.as_ref().map(|(value, outcome)| (value.as_str(), outcome))
+        self.proved
+            .as_ref()
+            .map(|(value, outcome)| (value.as_str(), outcome))
     }
 
     /// The nearest value that was refuted, and its counterexample, which is nearly extremal.
     pub fn refuted(&self) -> Option<(&str, &Outcome)> {
-        self.refuted.as_ref().map(|(value, outcome)| (value.as_str(), outcome))
+        self.refuted
+            .as_ref()
+            .map(|(value, outcome)| (value.as_str(), outcome))
     }
 
     /// If the claim also fails on the other side of the values that hold, the end on that side.
@@ -77,7 +82,8 @@ impl Best {
         self.other_end.as_deref()
     }
 
-    /// `Proved` if some value is, `Refuted` if all within reach of the search are, and otherwise `Unknown`.
+    /// `Proved` if some value is, `Refuted` if all within reach of the search are, and otherwise
+    /// `Unknown`.
     pub fn verdict(&self) -> Verdict {
         match &self.proved {
             Some(_) => Verdict::Proved,
@@ -99,23 +105,35 @@ pub fn best(statement: impl Into<Statement>, name: &str, options: &Options) -> R
     options.run(|| best_constant(&statement, name, options))
 }
 
-pub(crate) fn best_constant(statement: &Statement, name: &str, options: &Options) -> Result<Best, Error> {
+pub(crate) fn best_constant(
+    statement: &Statement,
+    name: &str,
+    options: &Options,
+) -> Result<Best, Error> {
     let search = ConstantSearch::new(statement, name, options)?;
     search.ensure_meaningful()?;
     let (mut holding, mut failures, mut error) = (Vec::new(), Vec::<Failure>::new(), None);
     for value in &search.ladder {
         match search.trial(value, 0)? {
             Trial::SeemsToHold => holding.push(value.clone()),
-            Trial::Violated(violation) => failures.push(Failure { value: value.clone(), violation: *violation }),
+            Trial::Violated(violation) => failures.push(Failure {
+                value: value.clone(),
+                violation: *violation,
+            }),
             Trial::Undefined(_, cause) => error = error.or(Some(cause)),
         }
-        let least_failure = failures.iter().min_by_key(|failure| failure.value.clone().abs());
+        let least_failure = failures
+            .iter()
+            .min_by_key(|failure| failure.value.clone().abs());
         if let Some(failure) = least_failure
             && let Some(good) = holding.pop()
         {
             match search.narrow(&good, failure.clone(), 1)? {
                 Ok(edge) => return search.ends(&good, edge),
-                Err(violation) => failures.push(Failure { value: good, violation }),
+                Err(violation) => failures.push(Failure {
+                    value: good,
+                    violation,
+                }),
             }
         }
     }
@@ -124,8 +142,15 @@ pub(crate) fn best_constant(statement: &Statement, name: &str, options: &Options
         return search.among_failures(least, most);
     }
     let most = holding.iter().max();
-    let most = most.ok_or_else(|| error.unwrap_or_else(|| Error::new("no value of the constant could be tried")))?;
-    Ok(search.result(true, search.prove(&most.to_string(), u64::MAX)?, None, Beyond::Unknown))
+    let most = most.ok_or_else(|| {
+        error.unwrap_or_else(|| Error::new("no value of the constant could be tried"))
+    })?;
+    Ok(search.result(
+        true,
+        search.prove(&most.to_string(), u64::MAX)?,
+        None,
+        Beyond::Unknown,
+    ))
 }
 
 fn power_of_ten(exponent: i32) -> Rational {
@@ -135,12 +160,24 @@ fn power_of_ten(exponent: i32) -> Rational {
 /// The values that are tried first, in order. They include the least and the greatest within reach.
 fn ladder(range: &Range) -> Vec<Rational> {
     let (tiny, huge) = (power_of_ten(-REACH), power_of_ten(REACH));
-    let mut ladder = vec![tiny.clone(), huge.clone(), 1.into(), 0.into(), -huge, (-1).into()];
+    let mut ladder = vec![
+        tiny.clone(),
+        huge.clone(),
+        1.into(),
+        0.into(),
+        -huge,
+        (-1).into(),
+    ];
     ladder.retain(|value| range.contains(&from_rug(value)));
     // An open end is approached to within a small part of the range.
-    let margin = range.bounds().map_or(tiny.clone(), |(lo, hi)| tiny.min(to_rug(&(hi - lo)) / 1000u32));
+    let margin = range.bounds().map_or(tiny.clone(), |(lo, hi)| {
+        tiny.min(to_rug(&(hi - lo)) / 1000u32)
+    });
     for (end, inward) in [(&range.lo, margin.clone()), (&range.hi, -margin)] {
-        ladder.extend(end.as_ref().map(|end| to_rug(&end.value) + if end.closed { Rational::new() } else { inward }));
+        ladder.extend(
+            end.as_ref()
+                .map(|end| to_rug(&end.value) + if end.closed { Rational::new() } else { inward }),
+        );
     }
     ladder
 }
@@ -149,17 +186,36 @@ impl ConstantSearch<'_> {
     /// The end near `edge`, and the one on the other side of `good` if the claim fails there too.
     fn ends(&self, good: &Rational, edge: Failure) -> Result<Best, Error> {
         // A constant that changes its sign usually changes its meaning, as in `KL/c`.
-        let is_opposite = |value: &&Rational| value.cmp0() == good.cmp0() && (*value < good) == (*good < edge.value);
-        let opposite = self.ladder.iter().filter(|value| *value != good).filter(is_opposite);
+        let is_opposite = |value: &&Rational| {
+            value.cmp0() == good.cmp0() && (*value < good) == (*good < edge.value)
+        };
+        let opposite = self
+            .ladder
+            .iter()
+            .filter(|value| *value != good)
+            .filter(is_opposite);
         let farthest = opposite.max_by_key(|value| (Rational::from(*value - good)).abs());
         let mut other_edge = None;
         if let Some(value) = farthest
             && let Trial::Violated(violation) = self.trial(value, 0)?
         {
-            other_edge = self.narrow(good, Failure { value: value.clone(), violation: *violation }, 1)?.ok();
+            other_edge = self
+                .narrow(
+                    good,
+                    Failure {
+                        value: value.clone(),
+                        violation: *violation,
+                    },
+                    1,
+                )?
+                .ok();
         }
-        let best = meter::time_share(if other_edge.is_some() { 2 } else { 1 }, || self.end(good, edge))?;
-        let other_end = other_edge.map(|edge| self.end(good, edge).map(Box::new)).transpose()?;
+        let best = meter::time_share(if other_edge.is_some() { 2 } else { 1 }, || {
+            self.end(good, edge)
+        })?;
+        let other_end = other_edge
+            .map(|edge| self.end(good, edge).map(Box::new))
+            .transpose()?;
         Ok(Best { other_end, ..best })
     }
 
@@ -170,7 +226,11 @@ impl ConstantSearch<'_> {
         let [least, most] = self.reach();
         // This is quick, and worth having even when the time is up.
         let beyond = meter::aside(|| {
-            let coverage = self.cover(&refuted_value, if is_greatest { most } else { least }, &edge.violation)?;
+            let coverage = self.cover(
+                &refuted_value,
+                if is_greatest { most } else { least },
+                &edge.violation,
+            )?;
             Ok::<_, Error>(match coverage {
                 Coverage::AllFail => Beyond::Fail,
                 Coverage::SeemsToHold(value) => self
@@ -197,24 +257,44 @@ impl ConstantSearch<'_> {
         let weakest = if is_greatest { least } else { most };
         let refuted = self.refute(&weakest.value, &weakest.violation)?;
         if coverage == Coverage::AllFail {
-            return Ok(Best { found_none: true, ..self.result(is_greatest, None, refuted, Beyond::Fail) });
+            return Ok(Best {
+                found_none: true,
+                ..self.result(is_greatest, None, refuted, Beyond::Fail)
+            });
         }
         // The refuted value is then no bound on the best one.
-        Ok(Best { found_none: true, refuted, ..self.result(is_greatest, None, None, Beyond::Unknown) })
+        Ok(Best {
+            found_none: true,
+            refuted,
+            ..self.result(is_greatest, None, None, Beyond::Unknown)
+        })
     }
 
     /// The least and the greatest value that the search looks at.
     fn reach(&self) -> [&Rational; 2] {
-        [self.ladder.iter().min(), self.ladder.iter().max()].map(|end| end.expect("a range has a value"))
+        [self.ladder.iter().min(), self.ladder.iter().max()]
+            .map(|end| end.expect("a range has a value"))
     }
 
-    fn result(&self, is_greatest: bool, proved: Option<Decided>, refuted: Option<Decided>, beyond: Beyond) -> Best {
+    fn result(
+        &self,
+        is_greatest: bool,
+        proved: Option<Decided>,
+        refuted: Option<Decided>,
+        beyond: Beyond,
+    ) -> Best {
         let value = |decided: &Option<Decided>, positive| {
-            let expr = decided.as_ref().and_then(|(text, _)| Parser::default().expression(text).ok());
+            let expr = decided
+                .as_ref()
+                .and_then(|(text, _)| Parser::default().expression(text).ok());
             expr.map_or(Value::Infinite { positive }, |expr| constant_value(&expr))
         };
         let enclosure = with_precision(128, || {
-            let (below, above) = if is_greatest { (&proved, &refuted) } else { (&refuted, &proved) };
+            let (below, above) = if is_greatest {
+                (&proved, &refuted)
+            } else {
+                (&refuted, &proved)
+            };
             Number::between(&value(below, false), &value(above, true), self.digits)
         });
         Best {

@@ -46,7 +46,11 @@ pub(super) enum Trial {
 }
 
 impl<'a> ConstantSearch<'a> {
-    pub fn new(statement: &Statement, name: &str, options: &'a Options) -> Result<ConstantSearch<'a>, Error> {
+    pub fn new(
+        statement: &Statement,
+        name: &str,
+        options: &'a Options,
+    ) -> Result<ConstantSearch<'a>, Error> {
         let mut domain = read_domain(&statement.domain)?;
         let range = domain.range(name).cloned().unwrap_or_default();
         let others = if domain.range(name).is_some() {
@@ -55,18 +59,26 @@ impl<'a> ConstantSearch<'a> {
         } else {
             statement.domain.clone()
         };
-        let all =
-            if domain.0.is_empty() { format!("{name} in {range}") } else { format!("{others}, {name} in {range}") };
+        let all = if domain.0.is_empty() {
+            format!("{name} in {range}")
+        } else {
+            format!("{others}, {name} in {range}")
+        };
         let whole = statement.clone().domain(all);
         let parsed = whole.parse()?;
         let Claim::Compare(comparison) = &parsed.claim else {
             return Err(Error::new("a best constant needs an inequality"));
         };
-        if !parsed.expressions().any(|expr| expr.free_variables().contains(name)) {
+        if !parsed
+            .expressions()
+            .any(|expr| expr.free_variables().contains(name))
+        {
             return Err(Error::new(format!("the claim does not mention `{name}`")));
         }
         let evaluator = Evaluator::new(comparison, &parsed.given, &parsed.domain)?;
-        let reading = whole.reading().map(|plain| plain.domain(domain.to_string()));
+        let reading = whole
+            .reading()
+            .map(|plain| plain.domain(domain.to_string()));
         Ok(ConstantSearch {
             statement: statement.clone().domain(others),
             reading,
@@ -82,42 +94,78 @@ impl<'a> ConstantSearch<'a> {
     /// Requires the divergences of the claim to have values.
     pub fn ensure_meaningful(&self) -> Result<(), Error> {
         let (_, parsed) = self.fixed(&self.ladder[0].to_string())?;
-        let unproved = validate::divergences(&Decision { parsed: &parsed, options: self.options })?;
-        unproved.filter(|unproved| unproved.affects_value).map_or(Ok(()), |unproved| Err(Error::new(unproved.reason)))
+        let unproved = validate::divergences(&Decision {
+            parsed: &parsed,
+            options: self.options,
+        })?;
+        unproved
+            .filter(|unproved| unproved.affects_value)
+            .map_or(Ok(()), |unproved| Err(Error::new(unproved.reason)))
     }
 
     /// The statement with the constant defined as `value`.
     fn fixed(&self, value: &str) -> Result<(Statement, Parsed), Error> {
         let mut statement = self.statement.clone();
-        statement.definitions.insert(0, format!("{}={value}", self.name));
+        statement
+            .definitions
+            .insert(0, format!("{}={value}", self.name));
         let parsed = statement.parse()?;
         Ok((statement, parsed))
     }
 
     fn evaluator_at(&self, value: &Rational) -> Result<Evaluator, Error> {
-        let parsed = self.parsed.with(&self.name, &Expr::rational(&from_rug(value)));
-        let Claim::Compare(comparison) = &parsed.claim else { unreachable!("the claim is a comparison") };
+        let parsed = self
+            .parsed
+            .with(&self.name, &Expr::rational(&from_rug(value)));
+        let Claim::Compare(comparison) = &parsed.claim else {
+            unreachable!("the claim is a comparison")
+        };
         Evaluator::new(comparison, &parsed.given, &parsed.domain)
     }
 
-    /// The worst violation that `rounds` of search find; with no rounds, the first of a short search.
+    /// The worst violation that `rounds` of search find; with no rounds, the first of a short
+    /// search.
     pub fn trial(&self, value: &Rational, rounds: u32) -> Result<Trial, Error> {
         let evaluator = self.evaluator_at(value)?;
-        let refuter = Refuter::new(&evaluator, literals(self.parsed.expressions()), self.options.seed);
-        let mut refuter = if rounds > 0 { refuter.exhaustive() } else { refuter };
-        let search = || refuter.try_simplest().and_then(|()| (0..rounds).try_for_each(|round| refuter.search(round)));
-        Ok(match meter::within((FIRST_ROUND * GROWTH.pow(rounds)).min(meter::remaining() / 4), None, search) {
-            Err(Stop::Violated(violation)) => Trial::Violated(violation),
-            Err(Stop::Undefined(found)) => {
-                let cause = validate::undefined_at(&evaluator, &found.0, &found.1);
-                Trial::Undefined(found.1, cause)
-            }
-            _ => refuter.worst.map_or(Trial::SeemsToHold, |(_, violation)| Trial::Violated(Box::new(violation))),
-        })
+        let refuter = Refuter::new(
+            &evaluator,
+            literals(self.parsed.expressions()),
+            self.options.seed,
+        );
+        let mut refuter = if rounds > 0 {
+            refuter.exhaustive()
+        } else {
+            refuter
+        };
+        let search = || {
+            refuter
+                .try_simplest()
+                .and_then(|()| (0..rounds).try_for_each(|round| refuter.search(round)))
+        };
+        Ok(
+            match meter::within(
+                (FIRST_ROUND * GROWTH.pow(rounds)).min(meter::remaining() / 4),
+                None,
+                search,
+            ) {
+                Err(Stop::Violated(violation)) => Trial::Violated(violation),
+                Err(Stop::Undefined(found)) => {
+                    let cause = validate::undefined_at(&evaluator, &found.0, &found.1);
+                    Trial::Undefined(found.1, cause)
+                }
+                _ => refuter.worst.map_or(Trial::SeemsToHold, |(_, violation)| {
+                    Trial::Violated(Box::new(violation))
+                }),
+            },
+        )
     }
 
     /// What an instance shows for this value of the constant.
-    pub fn finding(&self, instance: &Instance<Rational>, value: &Rational) -> Result<Finding, Exhausted> {
+    pub fn finding(
+        &self,
+        instance: &Instance<Rational>,
+        value: &Rational,
+    ) -> Result<Finding, Exhausted> {
         let mut instance = instance.clone();
         instance.variables.push(value.clone());
         self.evaluator.find(&instance)
@@ -133,18 +181,25 @@ impl<'a> ConstantSearch<'a> {
 
     pub fn prove(&self, value: &str, work: u64) -> Result<Option<Decided>, Error> {
         let (statement, parsed) = self.fixed(value)?;
-        Ok(try_proof(&parsed, work)
-            .ok()
-            .map(|proved| (value.to_owned(), Outcome::new(&statement, &parsed, Evidence::Proved(proved)))))
+        Ok(try_proof(&parsed, work).ok().map(|proved| {
+            (
+                value.to_owned(),
+                Outcome::new(&statement, &parsed, Evidence::Proved(proved)),
+            )
+        }))
     }
 
     pub fn refute(&self, value: &Rational, near: &Violation) -> Result<Option<Decided>, Error> {
         let text = decimal(value);
         let (statement, parsed) = self.fixed(&text)?;
-        let Claim::Compare(comparison) = &parsed.claim else { unreachable!("the claim is a comparison") };
+        let Claim::Compare(comparison) = &parsed.claim else {
+            unreachable!("the claim is a comparison")
+        };
         let evaluator = Evaluator::new(comparison, &parsed.given, &parsed.domain)?;
         // A certified finding is quick, and worth having even when the time is up.
-        let Ok(Finding::Violated { violation, .. }) = meter::aside(|| evaluator.find(near.instance())) else {
+        let Ok(Finding::Violated { violation, .. }) =
+            meter::aside(|| evaluator.find(near.instance()))
+        else {
             return Ok(None);
         };
         let refutation = Refutation::new(
@@ -152,6 +207,9 @@ impl<'a> ConstantSearch<'a> {
             &meter::within(FIRST_ROUND, None, || shrink(&evaluator, violation)),
             self.options.value_digits(),
         );
-        Ok(Some((text, Outcome::new(&statement, &parsed, Evidence::Refuted(refutation)))))
+        Ok(Some((
+            text,
+            Outcome::new(&statement, &parsed, Evidence::Refuted(refutation)),
+        )))
     }
 }

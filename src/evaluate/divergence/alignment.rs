@@ -1,4 +1,5 @@
-//! Puts two distributions on one alphabet: by label where both have labels, and otherwise by position.
+//! Puts two distributions on one alphabet: by label where both have labels, and otherwise by
+//! position.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -11,16 +12,20 @@ use crate::printable::printable;
 impl Distribution {
     /// Whether `align` would leave the masses as they are.
     pub(crate) fn is_aligned_with(&self, other: &Distribution) -> bool {
-        let [own, others] = [self, other].map(|law| law.labels.as_ref().map(|labels| &labels.texts));
+        let [own, others] =
+            [self, other].map(|law| law.labels.as_ref().map(|labels| &labels.texts));
         self.len() == other.len() && own == others
     }
 
     /// The two on one alphabet: by label if both have labels, else by position. A label that one
-    /// lacks has mass 0 there, and the notes say so. It is an error if either matching may be meant.
+    /// lacks has mass 0 there, and the notes say so. It is an error if either matching may be
+    /// meant.
     pub fn align(&self, other: &Distribution) -> Result<[Distribution; 2], Error> {
         match (&self.labels, &other.labels) {
             _ if self.is_aligned_with(other) => Ok([self.clone(), other.clone()]),
-            (Some(own), Some(others)) if are_matched_by_label(own, others)? => by_label([self, other], [own, others]),
+            (Some(own), Some(others)) if are_matched_by_label(own, others)? => {
+                by_label([self, other], [own, others])
+            }
             _ => by_position([self, other]),
         }
     }
@@ -37,40 +42,80 @@ fn either_matching(reason: String) -> Error {
 fn are_matched_by_label(own: &Labels, others: &Labels) -> Result<bool, Error> {
     let shared = || {
         let places: HashMap<&str, usize> = own.texts.iter().zip(0..).collect();
-        others.texts.iter().zip(0..).filter_map(move |(label, place)| Some([*places.get(label)?, place]))
+        others
+            .texts
+            .iter()
+            .zip(0..)
+            .filter_map(move |(label, place)| Some([*places.get(label)?, place]))
     };
     let have_one_length = own.texts.len() == others.texts.len();
-    let are_reordered =
-        || have_one_length && shared().map(|[place, _]| place).collect::<HashSet<_>>().len() == own.texts.len();
+    let are_reordered = || {
+        have_one_length
+            && shared()
+                .map(|[place, _]| place)
+                .collect::<HashSet<_>>()
+                .len()
+                == own.texts.len()
+    };
     match (&own.standing, &others.standing) {
         (Standing::Labels, Standing::Labels) => Ok(true),
         // Two columns of one table are each other's doubtful labels.
-        (Standing::Column { name: first, .. }, Standing::Column { name: second, .. }) if first != second => Ok(false),
-        (Standing::Column { name, are_whole, is_before_values }, _)
-        | (_, Standing::Column { name, are_whole, is_before_values }) => {
+        (Standing::Column { name: first, .. }, Standing::Column { name: second, .. })
+            if first != second =>
+        {
+            Ok(false)
+        }
+        (
+            Standing::Column {
+                name,
+                are_whole,
+                is_before_values,
+            },
+            _,
+        )
+        | (
+            _,
+            Standing::Column {
+                name,
+                are_whole,
+                is_before_values,
+            },
+        ) => {
             match (are_reordered(), *are_whole) {
                 (true, true) if *is_before_values => Ok(true),
                 // The masses of two more distributions may well share a value.
                 (false, false) => Ok(false),
                 (false, true) if shared().next().is_none() => Ok(false),
-                _ => Err(either_matching(format!("the numbers in column {name} may be labels"))),
+                _ => Err(either_matching(format!(
+                    "the numbers in column {name} may be labels"
+                ))),
             }
         }
         (Standing::Comment, _) | (_, Standing::Comment) => match are_reordered() {
-            false if shared().any(|[first, second]| first != second) => {
-                Err(either_matching("the words of a comment may be labels".into()))
-            }
+            false if shared().any(|[first, second]| first != second) => Err(either_matching(
+                "the words of a comment may be labels".into(),
+            )),
             are_same_words => Ok(are_same_words),
         },
         // R numbers its rows from 1, and pandas from 0.
-        (Standing::RowNumbers { are_quoted: true, .. }, Standing::RowNumbers { .. })
-        | (Standing::RowNumbers { .. }, Standing::RowNumbers { are_quoted: true, .. })
-            if have_one_length =>
-        {
-            Ok(false)
+        (
+            Standing::RowNumbers {
+                are_quoted: true, ..
+            },
+            Standing::RowNumbers { .. },
+        )
+        | (
+            Standing::RowNumbers { .. },
+            Standing::RowNumbers {
+                are_quoted: true, ..
+            },
+        ) if have_one_length => Ok(false),
+        (Standing::RowNumbers { first, .. }, _) => {
+            beside_row_numbers(*first, &others.texts, have_one_length)
         }
-        (Standing::RowNumbers { first, .. }, _) => beside_row_numbers(*first, &others.texts, have_one_length),
-        (_, Standing::RowNumbers { first, .. }) => beside_row_numbers(*first, &own.texts, have_one_length),
+        (_, Standing::RowNumbers { first, .. }) => {
+            beside_row_numbers(*first, &own.texts, have_one_length)
+        }
     }
 }
 
@@ -79,29 +124,49 @@ fn beside_row_numbers(first: i64, labels: &Texts, have_one_length: bool) -> Resu
     let numbers: Vec<i64> = labels.iter().filter_map(whole_number).collect();
     let (least, most) = (numbers.iter().min().copied(), numbers.iter().max().copied());
     let other_first = 1 - first;
-    if have_one_length && least == Some(other_first) && most == Some(other_first + labels.len() as i64 - 1) {
-        return Err(either_matching("one file counts its rows from 0, and the other from 1".into()));
+    if have_one_length
+        && least == Some(other_first)
+        && most == Some(other_first + labels.len() as i64 - 1)
+    {
+        return Err(either_matching(
+            "one file counts its rows from 0, and the other from 1".into(),
+        ));
     }
     Ok(!numbers.is_empty())
 }
 
 fn whole_number(label: &str) -> Option<i64> {
-    label.parse::<f64>().ok().filter(|value| value.fract() == 0.0).map(|value| value as i64)
+    label
+        .parse::<f64>()
+        .ok()
+        .filter(|value| value.fract() == 0.0)
+        .map(|value| value as i64)
 }
 
 fn by_position(laws: [&Distribution; 2]) -> Result<[Distribution; 2], Error> {
     let [mut p, mut q] = laws.map(Distribution::clone);
     if p.len() != q.len() {
-        let (longer, shorter) = if p.len() > q.len() { (&p, &q) } else { (&q, &p) };
+        let (longer, shorter) = if p.len() > q.len() {
+            (&p, &q)
+        } else {
+            (&q, &p)
+        };
         let may_be_heading = longer.starts_with_zero && longer.len() == shorter.len() + 1;
         let hint = "; if the first `0` is the heading that pandas gives an unnamed column, write FILE:heading=yes";
         let hint = if may_be_heading { hint } else { "" };
-        return Err(Error::new(format!("P has {} masses and Q has {}{hint}", p.len(), q.len())));
+        return Err(Error::new(format!(
+            "P has {} masses and Q has {}{hint}",
+            p.len(),
+            q.len()
+        )));
     }
-    if let Some(labels) =
-        [p.labels.take(), q.labels.take()].into_iter().flatten().find(|own| own.standing == Standing::Labels)
+    if let Some(labels) = [p.labels.take(), q.labels.take()]
+        .into_iter()
+        .flatten()
+        .find(|own| own.standing == Standing::Labels)
     {
-        // Counts from `bincount` are in the order of their classes, and those from `value_counts` are not.
+        // Counts from `bincount` are in the order of their classes, and those from `value_counts`
+        // are not.
         let classes: Option<Vec<i64>> = labels.texts.iter().map(whole_number).collect();
         if classes.is_some_and(|classes| !classes.is_sorted()) {
             return Err(Error::new(
@@ -109,7 +174,8 @@ fn by_position(laws: [&Distribution; 2]) -> Result<[Distribution; 2], Error> {
                  that order or in increasing order; sort the rows or label both, or write FILE:labels=none",
             ));
         }
-        p.notes.push("only one of P and Q has labels, so their masses are matched by position".into());
+        p.notes
+            .push("only one of P and Q has labels, so their masses are matched by position".into());
     }
     Ok([p, q])
 }
@@ -123,35 +189,55 @@ enum Meaning {
 }
 
 impl Meaning {
-    /// A number with a zero before it, or one after its decimals, is a code: `01` and `1.10` are not 1 and 1.1.
+    /// A number with a zero before it, or one after its decimals, is a code: `01` and `1.10` are
+    /// not 1 and 1.1.
     fn of(label: &str) -> Option<Meaning> {
         if let Ok(truth) = label.to_ascii_lowercase().parse() {
             return Some(Meaning::Truth(truth));
         }
-        let value = label.parse::<f64>().ok().filter(|value| value.abs() < 1e15)?;
-        let is_whole_float = label
-            .split_once('.')
-            .is_some_and(|(whole, zeros)| whole == value.to_string() && zeros.bytes().all(|digit| digit == b'0'));
+        let value = label
+            .parse::<f64>()
+            .ok()
+            .filter(|value| value.abs() < 1e15)?;
+        let is_whole_float = label.split_once('.').is_some_and(|(whole, zeros)| {
+            whole == value.to_string() && zeros.bytes().all(|digit| digit == b'0')
+        });
         let has_exponent = label.contains('.') && (label.contains("e+") || label.contains("e-"));
-        (label == value.to_string() || is_whole_float || has_exponent).then_some(Meaning::Number(value.to_bits()))
+        (label == value.to_string() || is_whole_float || has_exponent)
+            .then_some(Meaning::Number(value.to_bits()))
     }
 
     /// The place of each meaning that exactly one of the labels has.
     fn places(labels: &Texts) -> HashMap<Meaning, usize> {
         let mut places = HashMap::new();
-        for (meaning, place) in labels.iter().zip(0..).filter_map(|(label, place)| Some((Meaning::of(label)?, place))) {
-            places.entry(meaning).and_modify(|only| *only = None).or_insert(Some(place));
+        for (meaning, place) in labels
+            .iter()
+            .zip(0..)
+            .filter_map(|(label, place)| Some((Meaning::of(label)?, place)))
+        {
+            places
+                .entry(meaning)
+                .and_modify(|only| *only = None)
+                .or_insert(Some(place));
         }
-        places.into_iter().filter_map(|(meaning, place)| Some((meaning, place?))).collect()
+        places
+            .into_iter()
+            .filter_map(|(meaning, place)| Some((meaning, place?)))
+            .collect()
     }
 }
 
-/// For each label of Q, its place among those of P; and a note if some are matched though they are spelt differently.
+/// For each label of Q, its place among those of P; and a note if some are matched though they are
+/// spelt differently.
 fn partners([own, others]: [&Texts; 2]) -> (Vec<Option<u32>>, Option<String>) {
     let places: HashMap<&str, u32> = own.iter().zip(0..).collect();
-    let mut partners: Vec<Option<u32>> = others.iter().map(|label| places.get(label).copied()).collect();
+    let mut partners: Vec<Option<u32>> = others
+        .iter()
+        .map(|label| places.get(label).copied())
+        .collect();
     drop(places);
-    let is_open = |(partner, label): (&Option<u32>, &str)| partner.is_none() && Meaning::of(label).is_some();
+    let is_open =
+        |(partner, label): (&Option<u32>, &str)| partner.is_none() && Meaning::of(label).is_some();
     if !partners.iter().zip(others.iter()).any(is_open) {
         return (partners, None);
     }
@@ -186,9 +272,15 @@ fn by_label(laws: [&Distribution; 2], labels: [&Labels; 2]) -> Result<[Distribut
     // The alphabet is that of P, and then the letters that only Q has.
     let (mut texts, mut is_shared) = (own.clone(), vec![false; own.len()]);
     let mut q_weights = vec![Weight::ZERO; own.len()];
-    for ((partner, label), weight) in partners.into_iter().zip(others.iter()).zip(&laws[1].law.weights) {
+    for ((partner, label), weight) in partners
+        .into_iter()
+        .zip(others.iter())
+        .zip(&laws[1].law.weights)
+    {
         match partner {
-            Some(place) => (q_weights[place as usize], is_shared[place as usize]) = (weight.clone(), true),
+            Some(place) => {
+                (q_weights[place as usize], is_shared[place as usize]) = (weight.clone(), true)
+            }
             None => {
                 texts.push(label);
                 q_weights.push(weight.clone());
@@ -198,13 +290,24 @@ fn by_label(laws: [&Distribution; 2], labels: [&Labels; 2]) -> Result<[Distribut
     let [mut p, mut q] = laws.map(Distribution::clone);
     p.notes.extend(respelt);
     p.notes.extend(lacking("P", texts.iter().skip(own.len())));
-    q.notes.extend(lacking("Q", own.iter().zip(is_shared).filter(|(_, is_shared)| !is_shared).map(|(label, _)| label)));
+    q.notes.extend(lacking(
+        "Q",
+        own.iter()
+            .zip(is_shared)
+            .filter(|(_, is_shared)| !is_shared)
+            .map(|(label, _)| label),
+    ));
     if texts.len() > own.len() {
         let zeros = std::iter::repeat_n(Weight::ZERO, texts.len() - own.len());
-        p.law = p.law.rearranged(p.law.weights.iter().cloned().chain(zeros).collect());
+        p.law = p
+            .law
+            .rearranged(p.law.weights.iter().cloned().chain(zeros).collect());
     }
     q.law = q.law.rearranged(q_weights);
-    p.labels = Some(Arc::new(Labels { texts, standing: Standing::Labels }));
+    p.labels = Some(Arc::new(Labels {
+        texts,
+        standing: Standing::Labels,
+    }));
     q.labels.clone_from(&p.labels);
     Ok([p, q])
 }
@@ -215,5 +318,7 @@ fn lacking<'a>(law: &str, mut labels: impl Iterator<Item = &'a str>) -> Option<S
         0 => String::new(),
         count => format!(" and {count} more"),
     };
-    Some(format!("{law} lacks the label `{first}`{more}, and has mass 0 there"))
+    Some(format!(
+        "{law} lacks the label `{first}`{more}, and has mass 0 there"
+    ))
 }

@@ -12,8 +12,8 @@ use crate::error::Error;
 use crate::evaluate::interval::{Fraction, to_fraction, to_rug};
 use crate::exact::Rat;
 use crate::files::{
-    Labels, MAX_LETTERS, Masses, Source, Weight, exact_number, read_masses, read_observations, sum_of,
-    too_many_letters, total,
+    Labels, MAX_LETTERS, Masses, Source, Weight, exact_number, read_masses, read_observations,
+    sum_of, too_many_letters, total,
 };
 use crate::printable::printable;
 
@@ -51,7 +51,11 @@ pub(super) struct Law {
 impl Law {
     /// `weights` are these ones in another order, or with more zeros.
     pub fn rearranged(&self, weights: Vec<Weight>) -> Arc<Law> {
-        Arc::new(Law { weights, total: self.total.clone(), masses: OnceLock::new() })
+        Arc::new(Law {
+            weights,
+            total: self.total.clone(),
+            masses: OnceLock::new(),
+        })
     }
 
     pub fn mass(&self, letter: usize) -> Rational {
@@ -82,9 +86,11 @@ impl Distribution {
         Distribution::from_file(&Source::whole(path.as_ref()), Entries::Masses)
     }
 
-    /// Reads what the command line takes: a list, a file, or `FILE:COLUMN`. `docs/files.md` has the rules.
+    /// Reads what the command line takes: a list, a file, or `FILE:COLUMN`. `docs/files.md` has the
+    /// rules.
     pub fn read(source: &str, entries: Entries) -> Result<Distribution, Error> {
-        let is_list = source.contains(',') || exact_number(source).is_ok() || source.trim().is_empty();
+        let is_list =
+            source.contains(',') || exact_number(source).is_ok() || source.trim().is_empty();
         if is_list && entries != Entries::Labels && Source::file_in(source).is_none() {
             return Distribution::from_list(list(source)?, entries);
         }
@@ -92,12 +98,18 @@ impl Distribution {
     }
 
     /// The law with these exact masses, which must sum to 1.
-    pub fn from_fractions(masses: impl IntoIterator<Item = Fraction>) -> Result<Distribution, Error> {
+    pub fn from_fractions(
+        masses: impl IntoIterator<Item = Fraction>,
+    ) -> Result<Distribution, Error> {
         let exact = |mass: Fraction| match mass.into_raw() {
             (_, denom) if denom == 0.into() => Err(Error::new("a mass has the denominator 0")),
             (numer, denom) => Ok(to_rug(&Rat::from_big(numer, denom))),
         };
-        let masses = masses.into_iter().take(MAX_LETTERS + 1).map(exact).collect::<Result<_, _>>()?;
+        let masses = masses
+            .into_iter()
+            .take(MAX_LETTERS + 1)
+            .map(exact)
+            .collect::<Result<_, _>>()?;
         Distribution::from_list(checked_law(masses)?, Entries::Masses)
     }
 
@@ -112,7 +124,14 @@ impl Distribution {
     /// # Ok::<(), pinsker::Error>(())
     /// ```
     pub fn from_counts(counts: impl IntoIterator<Item = u64>) -> Result<Distribution, Error> {
-        Distribution::from_list(counts.into_iter().take(MAX_LETTERS + 1).map(Rational::from).collect(), Entries::Counts)
+        Distribution::from_list(
+            counts
+                .into_iter()
+                .take(MAX_LETTERS + 1)
+                .map(Rational::from)
+                .collect(),
+            Entries::Counts,
+        )
     }
 
     /// The law whose masses are the exact values of these floats. If they miss a sum of 1 only by
@@ -121,11 +140,20 @@ impl Distribution {
         if masses.len() > MAX_LETTERS {
             return Err(too_many_letters());
         }
-        if let Some(index) = masses.iter().position(|mass| !mass.is_finite() || *mass < 0.0) {
-            return Err(Error::new(format!("mass {} is {}", index + 1, masses[index])));
+        if let Some(index) = masses
+            .iter()
+            .position(|mass| !mass.is_finite() || *mass < 0.0)
+        {
+            return Err(Error::new(format!(
+                "mass {} is {}",
+                index + 1,
+                masses[index]
+            )));
         }
-        let mut masses =
-            Masses { weights: masses.iter().copied().map(Weight::of_float).collect(), ..Masses::default() };
+        let mut masses = Masses {
+            weights: masses.iter().copied().map(Weight::of_float).collect(),
+            ..Masses::default()
+        };
         let sum = sum_of(&masses.weights);
         if sum != 1 && !undo_rounding(&mut masses, &sum) {
             return Err(wrong_sum(&sum));
@@ -142,7 +170,14 @@ impl Distribution {
         ensure_nonnegative(&values)?;
         let sum = total(&values);
         let weights = values.into_iter().map(Weight::from).collect();
-        Distribution::scaled(Masses { weights, ..Masses::default() }, sum, entries)
+        Distribution::scaled(
+            Masses {
+                weights,
+                ..Masses::default()
+            },
+            sum,
+            entries,
+        )
     }
 
     fn from_file(source: &Source, mut entries: Entries) -> Result<Distribution, Error> {
@@ -150,7 +185,9 @@ impl Distribution {
         let mut read = || {
             let mut masses = match entries {
                 Entries::Labels => read_observations(source)?,
-                Entries::Masses | Entries::Counts => read_masses(source, entries == Entries::Counts)?,
+                Entries::Masses | Entries::Counts => {
+                    read_masses(source, entries == Entries::Counts)?
+                }
             };
             let sum = sum_of(&masses.weights);
             if entries == Entries::Masses && sum != 1 && undo_rounding(&mut masses, &sum) {
@@ -165,19 +202,35 @@ impl Distribution {
     }
 
     fn scaled(masses: Masses, sum: Rational, entries: Entries) -> Result<Distribution, Error> {
-        let Masses { weights, labels, reading, notes, starts_with_zero, .. } = masses;
+        let Masses {
+            weights,
+            labels,
+            reading,
+            notes,
+            starts_with_zero,
+            ..
+        } = masses;
         if sum == 0 || (entries == Entries::Masses && sum != 1) {
-            let hint = if sum == 0 { "" } else { "; for counts or weights, pass --normalize" };
+            let hint = if sum == 0 {
+                ""
+            } else {
+                "; for counts or weights, pass --normalize"
+            };
             return Err(Error::new(format!("{}{hint}", wrong_sum(&sum))));
         }
-        let bits = u64::from(sum.numer().significant_bits()) + u64::from(sum.denom().significant_bits());
+        let bits =
+            u64::from(sum.numer().significant_bits()) + u64::from(sum.denom().significant_bits());
         if bits * weights.len().min(BLOCK) as u64 > MAX_SCALED_BITS {
             return Err(Error::new(format!(
                 "the sum is a fraction of {bits} bits, too long to divide each entry by; write the entries as decimals"
             )));
         }
         Ok(Distribution {
-            law: Arc::new(Law { weights, total: sum, masses: OnceLock::new() }),
+            law: Arc::new(Law {
+                weights,
+                total: sum,
+                masses: OnceLock::new(),
+            }),
             labels: labels.map(Arc::new),
             notes,
             reading: Some(reading).filter(|reading| !reading.is_empty()),
@@ -192,7 +245,11 @@ impl Distribution {
 
     /// All the masses, which are kept once they are asked for.
     pub(crate) fn masses(&self) -> &[Rational] {
-        self.law.masses.get_or_init(|| (0..self.len()).map(|letter| self.law.mass(letter)).collect())
+        self.law.masses.get_or_init(|| {
+            (0..self.len())
+                .map(|letter| self.law.mass(letter))
+                .collect()
+        })
     }
 
     /// The masses in order, in blocks of a size that is cheap to hold.
@@ -227,13 +284,18 @@ impl Eq for Distribution {}
 fn undo_rounding(masses: &mut Masses, sum: &Rational) -> bool {
     let is_rounding = masses.is_rounding_of_one(sum);
     if is_rounding {
-        masses.notes.push(format!("the masses sum to {} by rounding, and were rescaled exactly", abridged(sum)));
+        masses.notes.push(format!(
+            "the masses sum to {} by rounding, and were rescaled exactly",
+            abridged(sum)
+        ));
     }
     is_rounding
 }
 
 fn blocks_of(letters: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..letters).step_by(BLOCK).map(move |start| start..letters.min(start + BLOCK))
+    (0..letters)
+        .step_by(BLOCK)
+        .map(move |start| start..letters.min(start + BLOCK))
 }
 
 /// The masses, if they are those of a distribution.
@@ -248,7 +310,11 @@ pub(crate) fn checked_law(masses: Vec<Rational>) -> Result<Vec<Rational>, Error>
 fn ensure_nonnegative(masses: &[Rational]) -> Result<(), Error> {
     match masses.iter().position(Rational::is_negative) {
         _ if masses.len() > MAX_LETTERS => Err(too_many_letters()),
-        Some(index) => Err(Error::new(format!("mass {} is negative: {}", index + 1, abridged(&masses[index])))),
+        Some(index) => Err(Error::new(format!(
+            "mass {} is negative: {}",
+            index + 1,
+            abridged(&masses[index])
+        ))),
         None => Ok(()),
     }
 }
@@ -262,7 +328,11 @@ fn abridged(value: &Rational) -> String {
     match value.numer().significant_bits() + value.denom().significant_bits() {
         ..=60 => value.to_string(),
         _ if excess.clone().abs() < 1e-6 => {
-            format!("1 {} about {:.3e}", if excess > 0 { '+' } else { '-' }, excess.abs())
+            format!(
+                "1 {} about {:.3e}",
+                if excess > 0 { '+' } else { '-' },
+                excess.abs()
+            )
         }
         _ if (1e-3..1e9).contains(&value.to_f64().abs()) => format!("about {:.7}", value.to_f64()),
         _ => format!("about {:.7}", rug::Float::with_val(53, value)),
@@ -272,10 +342,15 @@ fn abridged(value: &Rational) -> String {
 /// Reads a list of exact numbers, such as `1/2,0.25,1e-3`.
 pub(crate) fn list(text: &str) -> Result<Vec<Rational>, Error> {
     let text = text.trim();
-    let text = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+    let text = text
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'))
+        .unwrap_or(text);
     let entry = |(index, text): (usize, &str)| match exact_number(text) {
         Ok(value) => Ok(value),
-        Err(_) if text.trim().is_empty() => Err(Error::new(format!("entry {} is missing", index + 1))),
+        Err(_) if text.trim().is_empty() => {
+            Err(Error::new(format!("entry {} is missing", index + 1)))
+        }
         Err(cause) => Err(Error::new(format!("entry {}: {cause}", index + 1))),
     };
     text.split(',').enumerate().map(entry).collect()

@@ -42,14 +42,26 @@ impl Factored {
     /// aᵀ M⁻¹ b.
     fn form(&self, a: &[Rational], b: &[Rational]) -> Rational {
         let solved = |vector: &[Rational]| {
-            self.0.iter().zip(vector).fold(Vec::new(), |mut done: Vec<Rational>, (row, value)| {
-                done.push(
-                    done.iter().zip(row).fold(value.clone(), |rest, (known, entry)| rest - known.clone() * entry),
-                );
-                done
-            })
+            self.0
+                .iter()
+                .zip(vector)
+                .fold(Vec::new(), |mut done: Vec<Rational>, (row, value)| {
+                    done.push(
+                        done.iter()
+                            .zip(row)
+                            .fold(value.clone(), |rest, (known, entry)| {
+                                rest - known.clone() * entry
+                            }),
+                    );
+                    done
+                })
         };
-        solved(a).into_iter().zip(solved(b)).enumerate().map(|(i, (a, b))| a * b / &self.0[i][i]).sum()
+        solved(a)
+            .into_iter()
+            .zip(solved(b))
+            .enumerate()
+            .map(|(i, (a, b))| a * b / &self.0[i][i])
+            .sum()
     }
 }
 
@@ -62,7 +74,10 @@ impl Gaussian {
     pub fn new(mean: &str, covariance: &[&str]) -> Result<Gaussian, Error> {
         Gaussian::from_parts(
             super::list(mean)?,
-            covariance.iter().map(|row| super::list(row)).collect::<Result<_, _>>()?,
+            covariance
+                .iter()
+                .map(|row| super::list(row))
+                .collect::<Result<_, _>>()?,
         )
     }
 
@@ -70,9 +85,12 @@ impl Gaussian {
         let size = mean.len();
         let is_square = covariance.len() == size && covariance.iter().all(|row| row.len() == size);
         if !is_square || (0..size).any(|i| (0..i).any(|j| covariance[i][j] != covariance[j][i])) {
-            return Err(Error::new(format!("the covariance must be a symmetric {size} by {size} matrix")));
+            return Err(Error::new(format!(
+                "the covariance must be a symmetric {size} by {size} matrix"
+            )));
         }
-        Factored::new(covariance.clone()).ok_or_else(|| Error::new("the covariance is not positive definite"))?;
+        Factored::new(covariance.clone())
+            .ok_or_else(|| Error::new("the covariance is not positive definite"))?;
         Ok(Gaussian { mean, covariance })
     }
 
@@ -80,13 +98,22 @@ impl Gaussian {
         self.mean.len()
     }
 
-    /// The determinant of a Σ_P + b Σ_Q and the squared distance of the means under it, if it is positive definite.
+    /// The determinant of a Σ_P + b Σ_Q and the squared distance of the means under it, if it is
+    /// positive definite.
     fn blend(&self, q: &Gaussian, a: Rational, b: Rational) -> Option<(Rational, Rational)> {
         let row = |(p, q): (&Vec<Rational>, &Vec<Rational>)| {
-            p.iter().zip(q).map(|(p, q)| a.clone() * p + b.clone() * q).collect()
+            p.iter()
+                .zip(q)
+                .map(|(p, q)| a.clone() * p + b.clone() * q)
+                .collect()
         };
         let factored = Factored::new(self.covariance.iter().zip(&q.covariance).map(row).collect())?;
-        let shift: Vec<Rational> = self.mean.iter().zip(&q.mean).map(|(p, q)| p.clone() - q).collect();
+        let shift: Vec<Rational> = self
+            .mean
+            .iter()
+            .zip(&q.mean)
+            .map(|(p, q)| p.clone() - q)
+            .collect();
         Some((factored.determinant(), factored.form(&shift, &shift)))
     }
 
@@ -97,25 +124,40 @@ impl Gaussian {
     /// (log(det Σ_Q / det Σ_P) - k + tr(Σ_Q⁻¹ Σ_P) + Δᵀ Σ_Q⁻¹ Δ) / 2.
     pub(crate) fn kl(&self, q: &Gaussian) -> Value<Certified> {
         let (size, inverse) = (self.dimension(), q.factored());
-        let unit = |i: usize| (0..size).map(|j| Rational::from(u8::from(i == j))).collect::<Vec<_>>();
-        let trace: Rational = (0..size).map(|i| inverse.form(&unit(i), &self.covariance[i])).sum();
-        let (determinant, distance) = self.blend(q, 0.into(), 1.into()).expect("the covariance is positive definite");
-        (exact(determinant / self.factored().determinant()).log() + exact(trace + distance - size)) / Value::integer(2)
+        let unit = |i: usize| {
+            (0..size)
+                .map(|j| Rational::from(u8::from(i == j)))
+                .collect::<Vec<_>>()
+        };
+        let trace: Rational = (0..size)
+            .map(|i| inverse.form(&unit(i), &self.covariance[i]))
+            .sum();
+        let (determinant, distance) = self
+            .blend(q, 0.into(), 1.into())
+            .expect("the covariance is positive definite");
+        (exact(determinant / self.factored().determinant()).log() + exact(trace + distance - size))
+            / Value::integer(2)
     }
 
     /// The paper's (112), which is infinite unless 2Σ_Q - Σ_P is positive definite.
     pub(crate) fn chi2(&self, q: &Gaussian) -> Value<Certified> {
-        let Some((determinant, distance)) = self.blend(q, (-1).into(), 2.into()) else { return Value::INFINITY };
-        exact(q.factored().determinant()) / exact(determinant * self.factored().determinant()).sqrt()
+        let Some((determinant, distance)) = self.blend(q, (-1).into(), 2.into()) else {
+            return Value::INFINITY;
+        };
+        exact(q.factored().determinant())
+            / exact(determinant * self.factored().determinant()).sqrt()
             * exact(distance).exp()
             - Value::integer(1)
     }
 
     /// The paper's Lemma 11.
     pub(crate) fn hellinger(&self, q: &Gaussian) -> Value<Certified> {
-        let (determinant, distance) =
-            self.blend(q, (1, 2).into(), (1, 2).into()).expect("a mean of covariances is positive definite");
-        let ratio = self.factored().determinant() * q.factored().determinant() / determinant.square();
-        Value::integer(2) * (Value::integer(1) - exact(ratio).sqrt().sqrt() * exact(-distance / 8u8).exp())
+        let (determinant, distance) = self
+            .blend(q, (1, 2).into(), (1, 2).into())
+            .expect("a mean of covariances is positive definite");
+        let ratio =
+            self.factored().determinant() * q.factored().determinant() / determinant.square();
+        Value::integer(2)
+            * (Value::integer(1) - exact(ratio).sqrt().sqrt() * exact(-distance / 8u8).exp())
     }
 }

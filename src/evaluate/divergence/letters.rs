@@ -1,4 +1,5 @@
-//! The letters of two aligned distributions, a block at a time, so that memory does not grow with them.
+//! The letters of two aligned distributions, a block at a time, so that memory does not grow with
+//! them.
 
 use std::collections::HashMap;
 
@@ -31,7 +32,10 @@ impl<'a> Letters<'a> {
     pub fn block(&self, index: usize) -> Option<[Vec<Certified>; 2]> {
         let kinds = self.kinds.chunks(BLOCK).nth(index)?;
         Some(self.laws.map(|law| {
-            kinds.iter().map(|&(letter, count)| Certified::Exact(law.law.mass(letter as usize) * count)).collect()
+            kinds
+                .iter()
+                .map(|&(letter, count)| Certified::Exact(law.law.mass(letter as usize) * count))
+                .collect()
         }))
     }
 }

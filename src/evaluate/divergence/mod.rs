@@ -1,6 +1,7 @@
 //! Distributions, and the divergences, distances and dual quantities between them.
 //!
-//! Masses go in, from lists, numbers or `files`, and sums over their letters come out, in either kind of arithmetic.
+//! Masses go in, from lists, numbers or `files`, and sums over their letters come out, in either
+//! kind of arithmetic.
 
 mod alignment;
 mod distribution;

@@ -10,7 +10,8 @@ pub trait Generator<N> {
     fn limit(&self, side: Side) -> Value<N>;
 }
 
-/// The sum of q f(p/q), with q f(0+) where p = 0, p f'(inf) where q = 0, and nothing where both are.
+/// The sum of q f(p/q), with q f(0+) where p = 0, p f'(inf) where q = 0, and nothing where both
+/// are.
 pub fn f_divergence<N: Real>(generator: &impl Generator<N>, p: &[N], q: &[N]) -> Value<N> {
     let letter = |(p, q): (&N, &N)| match (p.is_zero(), q.is_zero()) {
         // f(1) = 0, also when its terms cancel only in exact arithmetic.
@@ -31,6 +32,15 @@ pub fn f_divergence<N: Real>(generator: &impl Generator<N>, p: &[N], q: &[N]) ->
 
 /// The ratios p/q on the letters that either law can produce.
 pub fn ratios<'a, N: Real>(p: &'a [N], q: &'a [N]) -> impl Iterator<Item = Value<N>> + 'a {
-    let possible = p.iter().zip(q).filter(|(p, q)| !(p.is_zero() && q.is_zero()));
-    possible.map(|(p, q)| if q.is_zero() { Value::INFINITY } else { Value::Finite(p.div(q)) })
+    let possible = p
+        .iter()
+        .zip(q)
+        .filter(|(p, q)| !(p.is_zero() && q.is_zero()));
+    possible.map(|(p, q)| {
+        if q.is_zero() {
+            Value::INFINITY
+        } else {
+            Value::Finite(p.div(q))
+        }
+    })
 }

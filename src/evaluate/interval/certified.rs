@@ -35,7 +35,11 @@ impl Certified {
     }
 
     fn computed(value: Rational) -> Certified {
-        if length(&value) > longest_exact() { Within(Interval::rational(&value)) } else { Exact(value) }
+        if length(&value) > longest_exact() {
+            Within(Interval::rational(&value))
+        } else {
+            Exact(value)
+        }
     }
 
     fn is(&self, integer: i64) -> bool {
@@ -45,8 +49,12 @@ impl Certified {
     /// The exact root of a nonnegative number, if it is rational.
     fn root(&self, degree: u32) -> Option<Certified> {
         let value = self.exact().filter(|value| !value.is_negative())?;
-        let root = |n: &Integer| Some(n.clone().root_rem(Integer::new(), degree)).filter(|(_, rest)| rest.is_zero());
-        Some(Exact((root(value.numer())?.0, root(value.denom())?.0).into()))
+        let root = |n: &Integer| {
+            Some(n.clone().root_rem(Integer::new(), degree)).filter(|(_, rest)| rest.is_zero())
+        };
+        Some(Exact(
+            (root(value.numer())?.0, root(value.denom())?.0).into(),
+        ))
     }
 
     /// A number that is known only to be between this one and `upper`.
@@ -65,23 +73,33 @@ impl Certified {
         }
         // Through log-factorials, with more bits since they nearly cancel.
         let logs = with_precision(precision() + 64, || {
-            Interval::log_factorial(n).sub(&Interval::log_factorial(k)).sub(&Interval::log_factorial(n - k))
+            Interval::log_factorial(n)
+                .sub(&Interval::log_factorial(k))
+                .sub(&Interval::log_factorial(n - k))
         });
         Within(logs.exp())
     }
 
-    /// A rational in the enclosure, or 0 if it is unbounded or absurdly small. It is for steering searches.
+    /// A rational in the enclosure, or 0 if it is unbounded or absurdly small. It is for steering
+    /// searches.
     pub fn nearby(&self) -> Rational {
         let lo = self.interval().lo().clone();
         self.exact()
             .cloned()
-            .or_else(|| lo.get_exp().filter(|exponent| exponent.abs() < 1 << 20).and(lo.to_rational()))
+            .or_else(|| {
+                lo.get_exp()
+                    .filter(|exponent| exponent.abs() < 1 << 20)
+                    .and(lo.to_rational())
+            })
             .unwrap_or_default()
     }
 
     /// The ends, rounded outward to `f64`.
     pub fn float_bounds(&self) -> [f64; 2] {
-        [self.interval().lo().to_f64_round(Round::Down), self.interval().hi().to_f64_round(Round::Up)]
+        [
+            self.interval().lo().to_f64_round(Round::Down),
+            self.interval().hi().to_f64_round(Round::Up),
+        ]
     }
 
     /// The middle, as the nearest `f64`. It is for steering searches.
@@ -131,11 +149,18 @@ impl Real for Certified {
     }
 
     fn exact(&self) -> Option<&Rational> {
-        if let Exact(value) = self { Some(value) } else { None }
+        if let Exact(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     fn as_integer(&self) -> Option<i64> {
-        self.exact().filter(|value| value.is_integer())?.numer().to_i64()
+        self.exact()
+            .filter(|value| value.is_integer())?
+            .numer()
+            .to_i64()
     }
 
     fn may_be_integer(&self) -> bool {
@@ -178,7 +203,10 @@ impl Real for Certified {
     }
 
     fn abs(&self) -> Certified {
-        self.exact().map_or_else(|| Within(self.interval().abs()), |value| Exact(value.clone().abs()))
+        self.exact().map_or_else(
+            || Within(self.interval().abs()),
+            |value| Exact(value.clone().abs()),
+        )
     }
 
     fn max(&self, other: &Certified) -> Certified {
@@ -201,7 +229,8 @@ impl Real for Certified {
                 }
             }
             (Exact(value), Ok(small))
-                if !value.is_zero() && length(value) * exponent.unsigned_abs() <= longest_exact() =>
+                if !value.is_zero()
+                    && length(value) * exponent.unsigned_abs() <= longest_exact() =>
             {
                 Exact(value.pow(small).complete())
             }
@@ -210,7 +239,9 @@ impl Real for Certified {
     }
 
     fn pow(&self, exponent: &Certified) -> Certified {
-        let fraction = exponent.exact().and_then(|r| r.numer().to_i64().zip(r.denom().to_u32()));
+        let fraction = exponent
+            .exact()
+            .and_then(|r| r.numer().to_i64().zip(r.denom().to_u32()));
         match fraction {
             _ if self.is(1) => self.clone(),
             // An exact root keeps the result rational, so that an equality can be seen to hold.
@@ -221,22 +252,39 @@ impl Real for Certified {
     }
 
     fn sqrt(&self) -> Certified {
-        self.root(2).unwrap_or_else(|| Within(self.interval().sqrt()))
+        self.root(2)
+            .unwrap_or_else(|| Within(self.interval().sqrt()))
     }
 
     fn log(&self) -> Certified {
-        if self.is(1) { Certified::integer(0) } else { Within(self.interval().log()) }
+        if self.is(1) {
+            Certified::integer(0)
+        } else {
+            Within(self.interval().log())
+        }
     }
 
     fn exp(&self) -> Certified {
-        if self.is(0) { Certified::integer(1) } else { Within(self.interval().exp()) }
+        if self.is(0) {
+            Certified::integer(1)
+        } else {
+            Within(self.interval().exp())
+        }
     }
 
-    fn special(&self, certified: fn(&Certified) -> Certified, _: fn(&Estimate) -> Estimate) -> Certified {
+    fn special(
+        &self,
+        certified: fn(&Certified) -> Certified,
+        _: fn(&Estimate) -> Estimate,
+    ) -> Certified {
         certified(self)
     }
 
     fn lambert(&self, branch: Branch) -> Certified {
-        if self.is(0) && branch == Branch::Principal { self.clone() } else { Within(self.interval().lambert(branch)) }
+        if self.is(0) && branch == Branch::Principal {
+            self.clone()
+        } else {
+            Within(self.interval().lambert(branch))
+        }
     }
 }

@@ -19,7 +19,8 @@ const ENOUGH_DIGITS: usize = 9;
 /// A number between two decimal bounds, which are rounded outward.
 ///
 /// It prints as a fraction if it is a short one, else as its leading digits followed by `…`, and as
-/// `[lo, hi]` if the bounds do not agree on enough digits. The alternate form, `{:#}`, prefers decimals.
+/// `[lo, hi]` if the bounds do not agree on enough digits. The alternate form, `{:#}`, prefers
+/// decimals.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Number {
     ends: [End; 2],
@@ -38,33 +39,61 @@ struct End {
 
 impl End {
     fn infinite(negative: bool) -> End {
-        End { negative, digits: String::new(), point: None }
+        End {
+            negative,
+            digits: String::new(),
+            point: None,
+        }
     }
 
     fn of_float(value: &Float, digits: usize, round: Round) -> End {
         match value.to_sign_string_exp_round(10, Some(digits), round) {
-            (negative, digits, Some(point)) => End { negative, digits, point: Some(point.into()) },
-            _ if value.is_zero() => End { negative: false, digits: "0".repeat(digits), point: Some(1) },
+            (negative, digits, Some(point)) => End {
+                negative,
+                digits,
+                point: Some(point.into()),
+            },
+            _ if value.is_zero() => End {
+                negative: false,
+                digits: "0".repeat(digits),
+                point: Some(1),
+            },
             _ => End::infinite(round == Round::Down),
         }
     }
 
     /// Unlike a detour through binary, this leaves 1/10 as 0.1.
     fn of_rational(value: &Rational, digits: usize, round: Round) -> End {
-        let End { point: Some(point), .. } = End::of_float(&Float::with_val(64, value), 2, Round::Nearest) else {
+        let End {
+            point: Some(point), ..
+        } = End::of_float(&Float::with_val(64, value), 2, Round::Nearest)
+        else {
             return End::infinite(round == Round::Down);
         };
         let shift = digits as i64 + 1 - point;
         let scale = Integer::from(10).pow(shift.unsigned_abs() as u32);
-        let mut scaled = if shift >= 0 { value.clone() * scale } else { value.clone() / scale };
-        let whole =
-            |scaled: &Rational| if round == Round::Down { scaled.clone().floor() } else { scaled.clone().ceil() };
+        let mut scaled = if shift >= 0 {
+            value.clone() * scale
+        } else {
+            value.clone() / scale
+        };
+        let whole = |scaled: &Rational| {
+            if round == Round::Down {
+                scaled.clone().floor()
+            } else {
+                scaled.clone().ceil()
+            }
+        };
         let mut dropped = 0;
         while whole(&scaled).abs().to_string().len() > digits {
             (scaled, dropped) = (scaled / 10u8, dropped + 1);
         }
         let text = whole(&scaled).abs().to_string();
-        let point = if value.is_zero() { 1 } else { text.len() as i64 + dropped - shift };
+        let point = if value.is_zero() {
+            1
+        } else {
+            text.len() as i64 + dropped - shift
+        };
         End {
             negative: value.is_negative(),
             digits: text.clone() + &"0".repeat(digits - text.len()),
@@ -79,11 +108,19 @@ impl End {
         match self.point {
             None => format!("{sign}inf"),
             _ if digits.is_empty() => "0".into(),
-            Some(point @ -5..=0) => format!("{sign}0.{}{digits}{tail}", "0".repeat(-point as usize)),
-            Some(point @ 1..) if point < length => {
-                format!("{sign}{}.{}{tail}", &digits[..point as usize], &digits[point as usize..])
+            Some(point @ -5..=0) => {
+                format!("{sign}0.{}{digits}{tail}", "0".repeat(-point as usize))
             }
-            Some(point @ 1..=15) if tail.is_empty() => format!("{sign}{digits:0<width$}", width = point as usize),
+            Some(point @ 1..) if point < length => {
+                format!(
+                    "{sign}{}.{}{tail}",
+                    &digits[..point as usize],
+                    &digits[point as usize..]
+                )
+            }
+            Some(point @ 1..=15) if tail.is_empty() => {
+                format!("{sign}{digits:0<width$}", width = point as usize)
+            }
             Some(point) => format!(
                 "{sign}{}{}{}{tail}e{}",
                 &digits[..1],
@@ -108,7 +145,11 @@ pub(super) fn bits_for(digits: usize) -> u32 {
 impl Number {
     /// The same enclosure, as the answer to a request for more `digits` than it was made with.
     pub(super) fn short_of(self, digits: usize) -> Number {
-        Number { accurate: false, digits, ..self }
+        Number {
+            accurate: false,
+            digits,
+            ..self
+        }
     }
 
     /// The upper end, rounded up to fewer digits.
@@ -121,9 +162,15 @@ impl Number {
     /// An enclosure of a number that is at least `lo` and at most `hi`.
     pub(crate) fn between(lo: &Value<Certified>, hi: &Value<Certified>, digits: usize) -> Number {
         let end = |value: &Value<Certified>, round| match value {
-            Value::Finite(Certified::Exact(exact)) => End::of_rational(exact, digits + SPARE_DIGITS, round),
+            Value::Finite(Certified::Exact(exact)) => {
+                End::of_rational(exact, digits + SPARE_DIGITS, round)
+            }
             Value::Finite(Certified::Within(interval)) => End::of_float(
-                if round == Round::Down { interval.lo() } else { interval.hi() },
+                if round == Round::Down {
+                    interval.lo()
+                } else {
+                    interval.hi()
+                },
                 digits + SPARE_DIGITS,
                 round,
             ),
@@ -132,13 +179,24 @@ impl Number {
         };
         let ends = both_ends(|round| end(if round == Round::Down { lo } else { hi }, round));
         let (exact, accurate) = match (lo, hi) {
-            (Value::Finite(a), Value::Finite(b)) if a.exact().is_some() && a.exact() == b.exact() => (a.exact(), true),
-            (Value::Finite(a), Value::Finite(b)) => {
-                (None, Certified::Within(a.interval().hull(&b.interval())).is_accurate(bits_for(digits) - 3))
+            (Value::Finite(a), Value::Finite(b))
+                if a.exact().is_some() && a.exact() == b.exact() =>
+            {
+                (a.exact(), true)
             }
+            (Value::Finite(a), Value::Finite(b)) => (
+                None,
+                Certified::Within(a.interval().hull(&b.interval()))
+                    .is_accurate(bits_for(digits) - 3),
+            ),
             _ => (None, ends[0] == ends[1]),
         };
-        Number { ends, exact: exact.map(Rational::to_string), digits, accurate }
+        Number {
+            ends,
+            exact: exact.map(Rational::to_string),
+            digits,
+            accurate,
+        }
     }
 
     /// The lower bound: a decimal, perhaps with an exponent, or `-inf` or `inf`.
@@ -163,29 +221,42 @@ impl Number {
 
     /// The middle of the enclosure, rounded to an `f64`. This is not certified.
     pub fn to_f64(&self) -> f64 {
-        self.ends.iter().map(|end| end.to_string().parse().unwrap_or(f64::NAN) / 2.0).sum()
+        self.ends
+            .iter()
+            .map(|end| end.to_string().parse().unwrap_or(f64::NAN) / 2.0)
+            .sum()
     }
 }
 
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [lo, hi] = &self.ends;
-        if let Some(exact) =
-            self.exact.as_ref().filter(|exact| exact.len() <= if f.alternate() { 5 } else { LONGEST_FRACTION })
+        if let Some(exact) = self
+            .exact
+            .as_ref()
+            .filter(|exact| exact.len() <= if f.alternate() { 5 } else { LONGEST_FRACTION })
         {
             return f.write_str(exact);
         }
-        let shared = lo.digits.bytes().zip(hi.digits.bytes()).take_while(|(a, b)| a == b).count();
+        let shared = lo
+            .digits
+            .bytes()
+            .zip(hi.digits.bytes())
+            .take_while(|(a, b)| a == b)
+            .count();
         if lo == hi {
             lo.fmt(f)
-        } else if (lo.negative, lo.point) == (hi.negative, hi.point) && shared >= self.digits.min(ENOUGH_DIGITS) {
+        } else if (lo.negative, lo.point) == (hi.negative, hi.point)
+            && shared >= self.digits.min(ENOUGH_DIGITS)
+        {
             f.write_str(&lo.text(&lo.digits[..self.digits.min(shared)], "…"))
         } else if self.accurate {
             write!(f, "[{lo}, {hi}]")
         } else {
             let short = |end: &End, round| {
-                crate::language::parse_rational(&end.to_string())
-                    .map_or(end.clone(), |value| End::of_rational(&super::to_rug(&value), shared + 4, round))
+                crate::language::parse_rational(&end.to_string()).map_or(end.clone(), |value| {
+                    End::of_rational(&super::to_rug(&value), shared + 4, round)
+                })
             };
             write!(f, "[{}, {}]", short(lo, Round::Down), short(hi, Round::Up))
         }

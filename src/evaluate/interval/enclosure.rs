@@ -27,10 +27,13 @@ pub fn with_precision<T>(bits: u32, job: impl FnOnce() -> T) -> T {
 /// The lower and the upper end, side by side when one takes longer than waking a thread.
 pub(super) fn both_ends<T: Send>(end: impl Fn(Round) -> T + Sync) -> [T; 2] {
     match precision() {
-        bits @ 100_000.. => {
-            on_all_cores(|| rayon::join(|| with_precision(bits, || end(Down)), || with_precision(bits, || end(Up))))
-                .into()
-        }
+        bits @ 100_000.. => on_all_cores(|| {
+            rayon::join(
+                || with_precision(bits, || end(Down)),
+                || with_precision(bits, || end(Up)),
+            )
+        })
+        .into(),
         _ => [end(Down), end(Up)],
     }
 }
@@ -52,7 +55,11 @@ where
 impl Interval {
     /// NaN, which MPFR gives outside a domain and for `0 * inf`, becomes a missing bound.
     pub(super) fn new(mut lo: Float, mut hi: Float) -> Interval {
-        if lo.is_nan() || hi.is_nan() || (lo.is_infinite() && lo > 0) || (hi.is_infinite() && hi < 0) {
+        if lo.is_nan()
+            || hi.is_nan()
+            || (lo.is_infinite() && lo > 0)
+            || (hi.is_infinite() && hi < 0)
+        {
             return Interval::entire();
         }
         for end in [&mut lo, &mut hi].into_iter().filter(|end| end.is_zero()) {
@@ -62,7 +69,10 @@ impl Interval {
     }
 
     pub fn entire() -> Interval {
-        Interval { lo: Float::with_val(2, Special::NegInfinity), hi: Float::with_val(2, Special::Infinity) }
+        Interval {
+            lo: Float::with_val(2, Special::NegInfinity),
+            hi: Float::with_val(2, Special::Infinity),
+        }
     }
 
     /// One correctly rounded result and its ternary value give both ends.
@@ -118,7 +128,10 @@ impl Interval {
 
     /// The least interval that contains both.
     pub fn hull(&self, other: &Interval) -> Interval {
-        Interval::new(rounded(self.lo.min_ref(&other.lo), Down), rounded(self.hi.max_ref(&other.hi), Up))
+        Interval::new(
+            rounded(self.lo.min_ref(&other.lo), Down),
+            rounded(self.hi.max_ref(&other.hi), Up),
+        )
     }
 
     pub fn neg(&self) -> Interval {
@@ -146,22 +159,35 @@ impl Interval {
 
     pub fn div(&self, other: &Interval) -> Interval {
         match other.sign() {
-            Some(Ordering::Greater) if self.lo >= 0 => {
-                Interval::from_ends(|round| rounded(self.end(round) / other.end(round.reverse()), round))
+            Some(Ordering::Greater) if self.lo >= 0 => Interval::from_ends(|round| {
+                rounded(self.end(round) / other.end(round.reverse()), round)
+            }),
+            Some(Ordering::Less | Ordering::Greater) => {
+                self.over_corners(other, |a, b, round| rounded(a / b, round))
             }
-            Some(Ordering::Less | Ordering::Greater) => self.over_corners(other, |a, b, round| rounded(a / b, round)),
             _ => Interval::entire(),
         }
     }
 
     /// For an operation that is monotone in each operand.
-    fn over_corners(&self, other: &Interval, operation: impl Fn(&Float, &Float, Round) -> Float + Sync) -> Interval {
+    fn over_corners(
+        &self,
+        other: &Interval,
+        operation: impl Fn(&Float, &Float, Round) -> Float + Sync,
+    ) -> Interval {
         Interval::from_ends(|round| {
             let corners = [(Down, Down), (Down, Up), (Up, Down), (Up, Up)];
-            let values = corners.into_iter().map(|(a, b)| operation(self.end(a), other.end(b), round));
+            let values = corners
+                .into_iter()
+                .map(|(a, b)| operation(self.end(a), other.end(b), round));
             // MPFR's own min and max drop NaN, which must survive here.
-            let outer =
-                |a: Float, b: Float| if a.is_nan() || (!b.is_nan() && (a < b) == (round == Down)) { a } else { b };
+            let outer = |a: Float, b: Float| {
+                if a.is_nan() || (!b.is_nan() && (a < b) == (round == Down)) {
+                    a
+                } else {
+                    b
+                }
+            };
             values.reduce(outer).expect("there are four corners")
         })
     }
@@ -176,9 +202,17 @@ impl Interval {
 
     pub fn powi(&self, exponent: i64) -> Interval {
         let size = exponent.unsigned_abs();
-        let base = if size.is_multiple_of(2) { self.abs() } else { self.clone() };
+        let base = if size.is_multiple_of(2) {
+            self.abs()
+        } else {
+            self.clone()
+        };
         let power = Interval::from_ends(|round| rounded(base.end(round).pow(size), round));
-        if exponent < 0 { Interval::around(1).div(&power) } else { power }
+        if exponent < 0 {
+            Interval::around(1).div(&power)
+        } else {
+            power
+        }
     }
 
     pub fn sqrt(&self) -> Interval {
@@ -197,10 +231,17 @@ impl Interval {
 
     /// One exponential is enough for a narrow interval, since exp(d) <= 1 + 2d for d in [0, 1].
     pub fn exp(&self) -> Interval {
-        // 1 + x <= exp(x) <= 1 + x + x² for |x| <= 1, which is all the precision holds when x is this small.
-        let is_slight = |end: &Float| end.get_exp().is_some_and(|exponent| exponent < -(precision() as i32) / 2);
+        // 1 + x <= exp(x) <= 1 + x + x² for |x| <= 1, which is all the precision holds when x is
+        // this small.
+        let is_slight = |end: &Float| {
+            end.get_exp()
+                .is_some_and(|exponent| exponent < -(precision() as i32) / 2)
+        };
         if is_slight(&self.lo) && is_slight(&self.hi) {
-            let (linear, square) = (Interval::around(1).add(self), with_precision(32, || self.powi(2)));
+            let (linear, square) = (
+                Interval::around(1).add(self),
+                with_precision(32, || self.powi(2)),
+            );
             return linear.hull(&linear.add(&square));
         }
         let width = rounded(&self.hi - &self.lo, Up);

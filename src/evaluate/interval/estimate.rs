@@ -23,7 +23,10 @@ impl Estimate {
         if exact && inherited == 0.0 {
             return Estimate::of(value);
         }
-        Estimate { value, error: inherited + value.abs() * f64::EPSILON + 1e-305 }
+        Estimate {
+            value,
+            error: inherited + value.abs() * f64::EPSILON + 1e-305,
+        }
     }
 
     fn is_whole(self) -> bool {
@@ -32,7 +35,11 @@ impl Estimate {
 
     /// The error relative to the least size that the value may have.
     fn relative_error(self) -> f64 {
-        if self.error < self.value.abs() { self.error / (self.value.abs() - self.error) } else { f64::NAN }
+        if self.error < self.value.abs() {
+            self.error / (self.value.abs() - self.error)
+        } else {
+            f64::NAN
+        }
     }
 }
 
@@ -44,7 +51,11 @@ impl Real for Estimate {
     }
 
     fn constant(value: &Constant) -> Estimate {
-        Estimate::rounded(value.nearest, 0.0, value.nearest.abs() < 1e15 && value.exact.is_integer())
+        Estimate::rounded(
+            value.nearest,
+            0.0,
+            value.nearest.abs() < 1e15 && value.exact.is_integer(),
+        )
     }
 
     fn rational(value: &Rational) -> Estimate {
@@ -57,7 +68,9 @@ impl Real for Estimate {
     }
 
     fn sign(&self) -> Option<Ordering> {
-        (self.value.abs() > self.error || self.error == 0.0).then(|| self.value.partial_cmp(&0.0)).flatten()
+        (self.value.abs() > self.error || self.error == 0.0)
+            .then(|| self.value.partial_cmp(&0.0))
+            .flatten()
     }
 
     fn exact(&self) -> Option<&Rational> {
@@ -73,7 +86,10 @@ impl Real for Estimate {
     }
 
     fn neg(&self) -> Estimate {
-        Estimate { value: -self.value, ..*self }
+        Estimate {
+            value: -self.value,
+            ..*self
+        }
     }
 
     fn add(&self, other: &Estimate) -> Estimate {
@@ -86,37 +102,59 @@ impl Real for Estimate {
     }
 
     fn mul(&self, other: &Estimate) -> Estimate {
-        let inherited = self.value.abs() * other.error + (other.value.abs() + other.error) * self.error;
+        let inherited =
+            self.value.abs() * other.error + (other.value.abs() + other.error) * self.error;
         let exact = self.is_zero() || other.is_zero() || (self.is_whole() && other.is_whole());
         Estimate::rounded(self.value * other.value, inherited, exact)
     }
 
     fn div(&self, other: &Estimate) -> Estimate {
         let value = self.value / other.value;
-        let inherited =
-            self.error / other.value.abs() + (value.abs() + self.error / other.value.abs()) * other.relative_error();
-        Estimate::rounded(value, inherited, self.is_zero() || self.value == other.value)
+        let inherited = self.error / other.value.abs()
+            + (value.abs() + self.error / other.value.abs()) * other.relative_error();
+        Estimate::rounded(
+            value,
+            inherited,
+            self.is_zero() || self.value == other.value,
+        )
     }
 
     fn abs(&self) -> Estimate {
-        Estimate { value: self.value.abs(), ..*self }
+        Estimate {
+            value: self.value.abs(),
+            ..*self
+        }
     }
 
     fn max(&self, other: &Estimate) -> Estimate {
         match self.sub(other).sign() {
             Some(Ordering::Less) => *other,
             Some(_) => *self,
-            None => Estimate { value: self.value.max(other.value), error: self.error + other.error },
+            None => Estimate {
+                value: self.value.max(other.value),
+                error: self.error + other.error,
+            },
         }
     }
 
     fn powi(&self, exponent: i64) -> Estimate {
         let size = exponent.unsigned_abs();
-        let power = (0..u64::BITS - size.leading_zeros()).rev().fold(Estimate::of(1.0), |power, bit| {
-            let square = power.mul(&power);
-            if size >> bit & 1 == 1 { square.mul(self) } else { square }
-        });
-        if exponent < 0 { Estimate::of(1.0).div(&power) } else { power }
+        let power =
+            (0..u64::BITS - size.leading_zeros())
+                .rev()
+                .fold(Estimate::of(1.0), |power, bit| {
+                    let square = power.mul(&power);
+                    if size >> bit & 1 == 1 {
+                        square.mul(self)
+                    } else {
+                        square
+                    }
+                });
+        if exponent < 0 {
+            Estimate::of(1.0).div(&power)
+        } else {
+            power
+        }
     }
 
     fn pow(&self, exponent: &Estimate) -> Estimate {
@@ -125,7 +163,11 @@ impl Real for Estimate {
 
     fn sqrt(&self) -> Estimate {
         let value = self.value.sqrt();
-        if self.is_zero() { *self } else { Estimate::rounded(value, self.error / value, value == 1.0) }
+        if self.is_zero() {
+            *self
+        } else {
+            Estimate::rounded(value, self.error / value, value == 1.0)
+        }
     }
 
     fn log(&self) -> Estimate {
@@ -134,12 +176,19 @@ impl Real for Estimate {
 
     fn exp(&self) -> Estimate {
         let value = self.value.exp();
-        let inherited =
-            if self.error < 0.5 { value * self.error * (1.0 + self.error) } else { (self.value + self.error).exp() };
+        let inherited = if self.error < 0.5 {
+            value * self.error * (1.0 + self.error)
+        } else {
+            (self.value + self.error).exp()
+        };
         Estimate::rounded(value, inherited, self.is_zero())
     }
 
-    fn special(&self, _: fn(&Certified) -> Certified, estimate: fn(&Estimate) -> Estimate) -> Estimate {
+    fn special(
+        &self,
+        _: fn(&Certified) -> Certified,
+        estimate: fn(&Estimate) -> Estimate,
+    ) -> Estimate {
         estimate(self)
     }
 
@@ -148,6 +197,10 @@ impl Real for Estimate {
             return *self;
         }
         let value = lambert::guess(&Float::with_val(53, self.value), branch, 64).to_f64();
-        Estimate::rounded(value, self.relative_error() * (value / (1.0 + value)).abs(), false)
+        Estimate::rounded(
+            value,
+            self.relative_error() * (value / (1.0 + value)).abs(),
+            false,
+        )
     }
 }

@@ -24,12 +24,16 @@ fn times(a: u128, b: u128) -> u128 {
     (a >> 64) * (b >> 64) + (first >> 64) + (second >> 64) + (middle >> 64)
 }
 
-/// For t = i/2^8, and then for t = i/2^16: d = t/(1+t) rounded down, and -log(1-d) rounded to nearest.
+/// For t = i/2^8, and then for t = i/2^16: d = t/(1+t) rounded down, and -log(1-d) rounded to
+/// nearest.
 static TABLES: LazyLock<[[(u128, u128); 256]; 2]> = LazyLock::new(|| {
     let entry = |i: usize, shift: u32| {
         let d = (Integer::from(i) << 128u32) / ((1usize << shift) + i);
         let log = -(-Float::with_val(200, &d) >> 128u32).ln_1p() << 128u32;
-        (d.to_u128_wrapping(), log.to_integer().unwrap_or_default().to_u128_wrapping())
+        (
+            d.to_u128_wrapping(),
+            log.to_integer().unwrap_or_default().to_u128_wrapping(),
+        )
     };
     [8, 16].map(|shift| std::array::from_fn(|i| entry(i, shift)))
 });
@@ -37,15 +41,25 @@ static TABLES: LazyLock<[[(u128, u128); 256]; 2]> = LazyLock::new(|| {
 /// log(1+z), for z in [0, 1).
 fn log_1p(mut z: u128) -> u128 {
     let mut sum = 0;
-    // With t the leading bits of z, (1+z)(1-d) is at least 1, and exceeds it by less than the last of those bits.
+    // With t the leading bits of z, (1+z)(1-d) is at least 1, and exceeds it by less than the last
+    // of those bits.
     for (table, shift) in TABLES.iter().zip([120, 112]) {
         let (d, log) = table[(z >> shift) as usize];
         (z, sum) = (z - d - times(z, d), sum + log);
     }
-    // Now z < 2^-16, so the terms from z^8 on are below one unit, and z damps the errors in the bracket.
-    const RECIPROCALS: [u128; 6] =
-        [u128::MAX / 7, u128::MAX / 6, u128::MAX / 5, u128::MAX / 4, u128::MAX / 3, u128::MAX / 2];
-    let bracket = RECIPROCALS.iter().fold(0, |inner, reciprocal| reciprocal - times(z, inner));
+    // Now z < 2^-16, so the terms from z^8 on are below one unit, and z damps the errors in the
+    // bracket.
+    const RECIPROCALS: [u128; 6] = [
+        u128::MAX / 7,
+        u128::MAX / 6,
+        u128::MAX / 5,
+        u128::MAX / 4,
+        u128::MAX / 3,
+        u128::MAX / 2,
+    ];
+    let bracket = RECIPROCALS
+        .iter()
+        .fold(0, |inner, reciprocal| reciprocal - times(z, inner));
     sum + z - times(z, times(z, bracket))
 }
 
@@ -64,12 +78,14 @@ struct Sums {
 
 impl Sums {
     fn of(p: &[Rational], q: &[Rational]) -> Sums {
-        let (mut sums, [mut above, mut below, mut quotient, mut mass]) = (Sums::default(), <[Integer; 4]>::default());
+        let (mut sums, [mut above, mut below, mut quotient, mut mass]) =
+            (Sums::default(), <[Integer; 4]>::default());
         for (p, q) in p.iter().zip(q).filter(|(p, _)| !p.is_zero()) {
             above.assign(p.numer() * q.denom());
             below.assign(p.denom() * q.numer());
             // The quotient gets 129 or 130 bits.
-            let shift = 129 + i64::from(below.significant_bits()) - i64::from(above.significant_bits());
+            let shift =
+                129 + i64::from(below.significant_bits()) - i64::from(above.significant_bits());
             above <<= shift as isize;
             quotient.assign(&above / &below);
             let excess = quotient.significant_bits() - 129;
@@ -87,8 +103,18 @@ impl Sums {
     }
 
     fn join(self, other: Sums) -> Sums {
-        let Sums { mass, twos, logs, sizes } = other;
-        Sums { mass: self.mass + mass, twos: self.twos + twos, logs: self.logs + logs, sizes: self.sizes + sizes }
+        let Sums {
+            mass,
+            twos,
+            logs,
+            sizes,
+        } = other;
+        Sums {
+            mass: self.mass + mass,
+            twos: self.twos + twos,
+            logs: self.logs + logs,
+            sizes: self.sizes + sizes,
+        }
     }
 }
 
@@ -98,13 +124,19 @@ impl Interval {
     pub fn relative_entropy(p: &[Rational], q: &[Rational]) -> Interval {
         const CHUNK: usize = 2048;
         let sums = on_all_cores(|| {
-            p.par_chunks(CHUNK).zip(q.par_chunks(CHUNK)).map(|(p, q)| Sums::of(p, q)).reduce(Sums::default, Sums::join)
+            p.par_chunks(CHUNK)
+                .zip(q.par_chunks(CHUNK))
+                .map(|(p, q)| Sums::of(p, q))
+                .reduce(Sums::default, Sums::join)
         });
-        let units = |count: Integer, bits: u32| Interval::rational(&(Rational::from(count) >> (MASS_BITS + bits)));
+        let units = |count: Integer, bits: u32| {
+            Interval::rational(&(Rational::from(count) >> (MASS_BITS + bits)))
+        };
         with_precision(precision().max(MASS_BITS), || {
             let error = units(sums.mass * ERROR, 128).add(&units(sums.sizes.into(), 0));
             let twos = units(sums.twos, 0).mul(&Interval::rational(&2.into()).log());
-            twos.add(&units(sums.logs, 128)).add(&error.hull(&error.neg()))
+            twos.add(&units(sums.logs, 128))
+                .add(&error.hull(&error.neg()))
         })
     }
 }
@@ -115,7 +147,12 @@ mod tests {
 
     fn awkward(rng: &mut fastrand::Rng) -> u128 {
         let leading = rng.u128(..) & !(u128::MAX >> rng.u32(..20));
-        [rng.u128(..), rng.u128(..) >> rng.u32(..128), leading, leading.wrapping_sub(1)][rng.usize(..4)]
+        [
+            rng.u128(..),
+            rng.u128(..) >> rng.u32(..128),
+            leading,
+            leading.wrapping_sub(1),
+        ][rng.usize(..4)]
     }
 
     #[test]
@@ -129,7 +166,9 @@ mod tests {
     #[test]
     fn the_logarithm_keeps_its_error_bound() {
         let mut rng = fastrand::Rng::with_seed(34);
-        let edges = (0..256u128).flat_map(|i| [i << 120, i << 112]).flat_map(|z| [z, z.wrapping_sub(1)]);
+        let edges = (0..256u128)
+            .flat_map(|i| [i << 120, i << 112])
+            .flat_map(|z| [z, z.wrapping_sub(1)]);
         for z in edges.chain((0..20_000).map(|_| awkward(&mut rng))) {
             let exact = (Float::with_val(256, z) >> 128u32).ln_1p() << 128u32;
             assert!((exact - log_1p(z)).abs() <= f64::from(ERROR) - 1.0, "{z}");
@@ -153,9 +192,16 @@ mod tests {
                 Rational::from((rng.u64(least..9 << 10) >> 10 | least, rng.u64(1..99)))
                     >> [0, 0, 5, 300][rng.usize(..4)]
             };
-            let (p, q): (Vec<Rational>, Vec<Rational>) = (0..letters).map(|_| (mass(0), mass(1))).unzip();
-            let letter = |(p, q): (&Rational, &Rational)| Float::with_val(900, p.clone() / q).ln() * p;
-            let exact = p.iter().zip(&q).filter(|(p, _)| **p != 0).map(letter).fold(Float::new(900), |a, b| a + b);
+            let (p, q): (Vec<Rational>, Vec<Rational>) =
+                (0..letters).map(|_| (mass(0), mass(1))).unzip();
+            let letter =
+                |(p, q): (&Rational, &Rational)| Float::with_val(900, p.clone() / q).ln() * p;
+            let exact = p
+                .iter()
+                .zip(&q)
+                .filter(|(p, _)| **p != 0)
+                .map(letter)
+                .fold(Float::new(900), |a, b| a + b);
             let sum = Interval::relative_entropy(&p, &q);
             assert!(*sum.lo() <= exact && exact <= *sum.hi(), "{p:?} {q:?}");
             assert!(Float::with_val(53, sum.hi() - sum.lo()) < 1e-36 * f64::from(letters));

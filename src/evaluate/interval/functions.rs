@@ -24,8 +24,12 @@ impl<N: Real> Value<N> {
             Function::Exp => argument(0)?.exp(),
             Function::Sqrt => argument(0)?.sqrt(),
             Function::Abs => argument(0)?.abs(),
-            Function::Min => (1..count).try_fold(argument(0)?, |least, i| Ok(least.min(argument(i)?)))?,
-            Function::Max => (1..count).try_fold(argument(0)?, |most, i| Ok(most.max(argument(i)?)))?,
+            Function::Min => {
+                (1..count).try_fold(argument(0)?, |least, i| Ok(least.min(argument(i)?)))?
+            }
+            Function::Max => {
+                (1..count).try_fold(argument(0)?, |most, i| Ok(most.max(argument(i)?)))?
+            }
             Function::Erf => argument(0)?.erf(),
             Function::LambertW0 => argument(0)?.lambert(Branch::Principal),
             Function::LambertWm1 => argument(0)?.lambert(Branch::Lower),
@@ -45,7 +49,11 @@ impl<N: Real> Value<N> {
 
 impl Certified {
     pub fn erf(&self) -> Certified {
-        if self.is_zero() { self.clone() } else { Certified::Within(self.interval().erf()) }
+        if self.is_zero() {
+            self.clone()
+        } else {
+            Certified::Within(self.interval().erf())
+        }
     }
 }
 
@@ -59,6 +67,10 @@ impl Interval {
 impl Estimate {
     fn erf(&self) -> Estimate {
         // The slope is at most 2/sqrt(π), which is below 1.2.
-        Estimate::rounded(Float::with_val(53, self.value).erf().to_f64(), 1.2 * self.error, self.is_zero())
+        Estimate::rounded(
+            Float::with_val(53, self.value).erf().to_f64(),
+            1.2 * self.error,
+            self.is_zero(),
+        )
     }
 }

@@ -17,7 +17,10 @@ pub struct Constant {
 
 impl From<Rational> for Constant {
     fn from(exact: Rational) -> Constant {
-        Constant { nearest: exact.to_f64(), exact }
+        Constant {
+            nearest: exact.to_f64(),
+            exact,
+        }
     }
 }
 
@@ -53,7 +56,11 @@ pub trait Real: Clone {
     fn log(&self) -> Self;
     fn exp(&self) -> Self;
     /// A function that has a formula of its own for each kind of arithmetic.
-    fn special(&self, certified: fn(&Certified) -> Certified, estimate: fn(&Estimate) -> Estimate) -> Self;
+    fn special(
+        &self,
+        certified: fn(&Certified) -> Certified,
+        estimate: fn(&Estimate) -> Estimate,
+    ) -> Self;
     fn lambert(&self, branch: Branch) -> Self;
 
     fn sub(&self, other: &Self) -> Self {

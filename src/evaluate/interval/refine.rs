@@ -17,8 +17,8 @@ pub fn precision_for(digits: usize) -> u32 {
 }
 
 impl Number {
-    /// Raises the precision until `compute` gives `digits` digits, it fails for good, or `go_on` says no.
-    /// `compute` gives `None` when it cannot decide at the precision in force.
+    /// Raises the precision until `compute` gives `digits` digits, it fails for good, or `go_on`
+    /// says no. `compute` gives `None` when it cannot decide at the precision in force.
     pub(crate) fn refine_bounds<E>(
         digits: usize,
         mut go_on: impl FnMut() -> bool,
@@ -26,25 +26,41 @@ impl Number {
     ) -> Result<Option<Number>, E> {
         let mut at = |bits: u32, digits: usize| {
             let start = Instant::now();
-            let number = with_precision(bits, || Ok(compute()?.map(|[lo, hi]| Number::between(&lo, &hi, digits))))?;
+            let number = with_precision(bits, || {
+                Ok(compute()?.map(|[lo, hi]| Number::between(&lo, &hi, digits)))
+            })?;
             Ok((number, start.elapsed()))
         };
         let has_time = |needed: Duration| {
-            meter::deadline().is_none_or(|end| needed < end.saturating_duration_since(Instant::now()))
+            meter::deadline()
+                .is_none_or(|end| needed < end.saturating_duration_since(Instant::now()))
         };
 
-        // MPFR cannot be interrupted. So under a deadline, fewer digits are timed first, and kept in reserve.
+        // MPFR cannot be interrupted. So under a deadline, fewer digits are timed first, and kept
+        // in reserve.
         let (mut best, mut before) = (None, Duration::MAX);
-        let rehearsals = (0..).take_while(|k| digits >> (2 * k) > BRIEF_DIGITS && meter::deadline().is_some()).count();
+        let rehearsals = (0..)
+            .take_while(|k| digits >> (2 * k) > BRIEF_DIGITS && meter::deadline().is_some())
+            .count();
         for quarters in (1..=rehearsals as u32).rev() {
-            let (number, time) = at(precision_for(digits >> (2 * quarters)), digits >> (2 * quarters))?;
-            let is_exact = number.as_ref().is_some_and(|number| number.exact().is_some());
+            let (number, time) = at(
+                precision_for(digits >> (2 * quarters)),
+                digits >> (2 * quarters),
+            )?;
+            let is_exact = number
+                .as_ref()
+                .is_some_and(|number| number.exact().is_some());
             best = number.map(|number| number.short_of(digits)).or(best);
             // Four times the digits take about 8 times as long, and at most about 30 times.
             if is_exact || has_time(time.saturating_mul(30u32.saturating_pow(quarters))) {
                 break;
             }
-            if !has_time(time.mul_f64(time.div_duration_f64(before.max(Duration::from_nanos(1))).clamp(6.0, 30.0))) {
+            if !has_time(
+                time.mul_f64(
+                    time.div_duration_f64(before.max(Duration::from_nanos(1)))
+                        .clamp(6.0, 30.0),
+                ),
+            ) {
                 return Ok(best);
             }
             before = time;
@@ -53,7 +69,8 @@ impl Number {
         loop {
             let (number, time) = at(bits, digits)?;
             (best, bits) = (number.or(best), 2 * bits);
-            let may_go_on = bits <= PRECISION_CAP.max(4 * precision_for(digits)) && has_time(2 * time);
+            let may_go_on =
+                bits <= PRECISION_CAP.max(4 * precision_for(digits)) && has_time(2 * time);
             if best.as_ref().is_some_and(Number::is_accurate) || !may_go_on || !go_on() {
                 return Ok(best);
             }

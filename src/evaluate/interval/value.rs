@@ -41,7 +41,11 @@ impl<N: Real> Value<N> {
     }
 
     pub fn finite(&self) -> Option<&N> {
-        if let Finite(number) = self { Some(number) } else { None }
+        if let Finite(number) = self {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub fn sign(&self) -> Option<Ordering> {
@@ -71,7 +75,11 @@ impl<N: Real> Value<N> {
 
     /// Applies a function that leaves infinities as they are.
     fn map(self, function: impl FnOnce(&N) -> N) -> Value<N> {
-        if let Finite(number) = &self { Finite(function(number)) } else { self }
+        if let Finite(number) = &self {
+            Finite(function(number))
+        } else {
+            self
+        }
     }
 
     pub fn log(self) -> Value<N> {
@@ -84,7 +92,11 @@ impl<N: Real> Value<N> {
 
     pub fn sqrt(self) -> Value<N> {
         self.by_sign(|value, sign| {
-            if sign == Less { Value::out_of_domain("the root of a negative number") } else { value.map(N::sqrt) }
+            if sign == Less {
+                Value::out_of_domain("the root of a negative number")
+            } else {
+                value.map(N::sqrt)
+            }
         })
     }
 
@@ -94,11 +106,19 @@ impl<N: Real> Value<N> {
     }
 
     pub fn exp(self) -> Value<N> {
-        if matches!(self, Infinite { positive: false }) { Value::integer(0) } else { self.map(N::exp) }
+        if matches!(self, Infinite { positive: false }) {
+            Value::integer(0)
+        } else {
+            self.map(N::exp)
+        }
     }
 
     pub fn abs(self) -> Value<N> {
-        if matches!(self, Infinite { .. }) { Value::INFINITY } else { self.map(N::abs) }
+        if matches!(self, Infinite { .. }) {
+            Value::INFINITY
+        } else {
+            self.map(N::abs)
+        }
     }
 
     pub fn lambert(self, branch: Branch) -> Value<N> {
@@ -107,13 +127,15 @@ impl<N: Real> Value<N> {
         }
         // 11/4 is above e, so most arguments need no digits of e.
         let shifted = |factor: Value<N>| self.clone() * factor + Value::integer(1);
-        let plainly =
-            Some(shifted(Value::integer(11) / Value::integer(4))).filter(|value| value.sign() == Some(Greater));
-        plainly.unwrap_or_else(|| shifted(Value::integer(1).exp())).by_sign(|_, sign| match sign {
-            Less => Value::out_of_domain("W of a number below -1/e"),
-            _ if branch == Branch::Lower && self.sign().is_none() => Value::UNDECIDED,
-            _ => self.map(|x| x.lambert(branch)),
-        })
+        let plainly = Some(shifted(Value::integer(11) / Value::integer(4)))
+            .filter(|value| value.sign() == Some(Greater));
+        plainly
+            .unwrap_or_else(|| shifted(Value::integer(1).exp()))
+            .by_sign(|_, sign| match sign {
+                Less => Value::out_of_domain("W of a number below -1/e"),
+                _ if branch == Branch::Lower && self.sign().is_none() => Value::UNDECIDED,
+                _ => self.map(|x| x.lambert(branch)),
+            })
     }
 
     pub fn max(self, other: Value<N>) -> Value<N> {
@@ -137,13 +159,18 @@ impl<N: Real> Value<N> {
             (_, Value::Fault(_), _) => exponent,
             (_, _, Some(0)) => Value::integer(1),
             (Finite(base), _, Some(n @ 1..)) => Finite(base.powi(n)),
-            (Infinite { positive }, _, Some(n @ 1..)) => Infinite { positive: *positive || n % 2 == 0 },
+            (Infinite { positive }, _, Some(n @ 1..)) => Infinite {
+                positive: *positive || n % 2 == 0,
+            },
             // A negative whole power is a quotient, so it fails at 0 as division does.
             (_, _, Some(n)) if n > i64::MIN => Value::integer(1) / self.pow(Value::integer(-n)),
             _ => self.by_sign(|base, sign| match (&base, &exponent) {
-                // An enclosure that holds a whole number may be that number, for which the power exists.
+                // An enclosure that holds a whole number may be that number, for which the power
+                // exists.
                 (_, Finite(power)) if sign == Less && power.may_be_integer() => Value::UNDECIDED,
-                _ if sign == Less => Value::out_of_domain("a fractional power of a negative number"),
+                _ if sign == Less => {
+                    Value::out_of_domain("a fractional power of a negative number")
+                }
                 (Finite(base), Finite(power)) if sign == Greater => Finite(base.pow(power)),
                 (Finite(number), _) if number.as_integer() == Some(1) => base,
                 _ if sign == Greater => (base.log() * exponent).exp(),
@@ -170,7 +197,10 @@ impl<N: Real> Value<N> {
     }
 
     pub fn binary_kl(self, q: Value<N>) -> Value<N> {
-        let complement = Value::relative_entropy(Value::integer(1) - self.clone(), Value::integer(1) - q.clone());
+        let complement = Value::relative_entropy(
+            Value::integer(1) - self.clone(),
+            Value::integer(1) - q.clone(),
+        );
         match (Value::relative_entropy(self, q), complement) {
             // An argument outside [0,1] is an error, whatever the other letter gives.
             (_, outside @ Value::Fault(Fault::OutOfDomain(_))) => outside,
@@ -187,7 +217,13 @@ impl<N: Real> Value<N> {
 impl<N: Real> Neg for Value<N> {
     type Output = Value<N>;
     fn neg(self) -> Value<N> {
-        if let Infinite { positive } = self { Infinite { positive: !positive } } else { self.map(N::neg) }
+        if let Infinite { positive } = self {
+            Infinite {
+                positive: !positive,
+            }
+        } else {
+            self.map(N::neg)
+        }
     }
 }
 
@@ -197,7 +233,9 @@ impl<N: Real> Add for Value<N> {
         match (self, other) {
             (Finite(a), Finite(b)) => Finite(a.add(&b)),
             (fault @ Value::Fault(_), _) | (_, fault @ Value::Fault(_)) => fault,
-            (Infinite { positive: a }, Infinite { positive: b }) if a != b => Value::no_value("inf - inf"),
+            (Infinite { positive: a }, Infinite { positive: b }) if a != b => {
+                Value::no_value("inf - inf")
+            }
             (infinite @ Infinite { .. }, _) | (_, infinite) => infinite,
         }
     }
@@ -216,10 +254,14 @@ impl<N: Real> Mul for Value<N> {
         match (self, other) {
             (Finite(a), Finite(b)) => Finite(a.mul(&b)),
             (fault @ Value::Fault(_), _) | (_, fault @ Value::Fault(_)) => fault,
-            (Infinite { positive }, other) | (other, Infinite { positive }) => other.by_sign(|_, sign| match sign {
-                Equal => Value::no_value("0 * inf"),
-                _ => Infinite { positive: positive == (sign == Greater) },
-            }),
+            (Infinite { positive }, other) | (other, Infinite { positive }) => {
+                other.by_sign(|_, sign| match sign {
+                    Equal => Value::no_value("0 * inf"),
+                    _ => Infinite {
+                        positive: positive == (sign == Greater),
+                    },
+                })
+            }
         }
     }
 }
@@ -234,7 +276,9 @@ impl<N: Real> Div for Value<N> {
             _ if sign == Equal => Value::no_value("division by zero"),
             (Finite(a), Finite(b)) => Finite(a.div(&b)),
             (Finite(_), _) => Value::integer(0),
-            (Infinite { positive }, Finite(_)) => Infinite { positive: positive == (sign == Greater) },
+            (Infinite { positive }, Finite(_)) => Infinite {
+                positive: positive == (sign == Greater),
+            },
             _ => Value::no_value("inf / inf"),
         })
     }

@@ -15,17 +15,23 @@ pub const MAX_STATES: usize = 1 << 16;
 /// Probability vectors. A number in [0, 1] is the first entry of a vector of length 2.
 pub type Laws<N> = Vec<Vec<N>>;
 
-/// How a vector of a smaller instance is made: from the vector at this index, with two entries merged.
+/// How a vector of a smaller instance is made: from the vector at this index, with two entries
+/// merged.
 pub type Recipe = (usize, Option<(usize, usize)>);
 
-/// The discrete part of an object. With it, *every* list of probability vectors of the right lengths
-/// is one such object, so one search and one way of shrinking serve them all.
+/// The discrete part of an object. With it, *every* list of probability vectors of the right
+/// lengths is one such object, so one search and one way of shrinking serve them all.
 pub trait Form: Sized {
     /// The length of each probability vector.
     fn law_sizes(&self) -> Vec<usize>;
 
     /// Runs `job` in the scope of the object that has these vectors.
-    fn enter<N: Real, T>(&self, laws: &[Vec<N>], scope: &Scope<N>, job: impl FnOnce(&Scope<N>) -> T) -> T;
+    fn enter<N: Real, T>(
+        &self,
+        laws: &[Vec<N>],
+        scope: &Scope<N>,
+        job: impl FnOnce(&Scope<N>) -> T,
+    ) -> T;
 
     /// The keys and values that a witness is written with.
     fn parts(&self, laws: &[Vec<Rational>]) -> Vec<(&'static str, Json)>;
@@ -50,7 +56,11 @@ pub trait Form: Sized {
 
 /// Each letter that is kept, with another that is merged into it.
 pub fn merges(letters: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..letters).flat_map(move |gone| (0..letters).filter(move |kept| *kept != gone).map(move |kept| (kept, gone)))
+    (0..letters).flat_map(move |gone| {
+        (0..letters)
+            .filter(move |kept| *kept != gone)
+            .map(move |kept| (kept, gone))
+    })
 }
 
 /// These vectors, unchanged.

@@ -25,23 +25,46 @@ impl Form for FunctionShape {
         [vec![self.letters; 2], vec![2; self.letters]].concat()
     }
 
-    fn enter<N: Real, T>(&self, laws: &[Vec<N>], scope: &Scope<N>, job: impl FnOnce(&Scope<N>) -> T) -> T {
-        let function = FunctionUnder { laws: [&laws[0], &laws[1]], values: firsts(&laws[2..]) };
+    fn enter<N: Real, T>(
+        &self,
+        laws: &[Vec<N>],
+        scope: &Scope<N>,
+        job: impl FnOnce(&Scope<N>) -> T,
+    ) -> T {
+        let function = FunctionUnder {
+            laws: [&laws[0], &laws[1]],
+            values: firsts(&laws[2..]),
+        };
         job(&scope.with_laws(&laws[0], &laws[1]).with_world(&function))
     }
 
     fn parts(&self, laws: &[Vec<Rational>]) -> Vec<(&'static str, Json)> {
-        vec![("P", list(&laws[0])), ("Q", list(&laws[1])), ("g", list(&firsts(&laws[2..])))]
+        vec![
+            ("P", list(&laws[0])),
+            ("Q", list(&laws[1])),
+            ("g", list(&firsts(&laws[2..]))),
+        ]
     }
 
     fn read(stored: &StoredWitness) -> Result<(FunctionShape, Laws<Rational>), Error> {
         let values = json_numbers(stored.field("g")?)?;
-        let shape = FunctionShape { letters: values.len() };
-        Ok((shape, stored.pair(0)?.into_iter().chain(values.into_iter().map(|g| vec![g.clone(), 1u8 - g])).collect()))
+        let shape = FunctionShape {
+            letters: values.len(),
+        };
+        Ok((
+            shape,
+            stored
+                .pair(0)?
+                .into_iter()
+                .chain(values.into_iter().map(|g| vec![g.clone(), 1u8 - g]))
+                .collect(),
+        ))
     }
 
     fn draw(rng: &mut Rng) -> FunctionShape {
-        FunctionShape { letters: small(rng, 2, MAX_DRAWN_LETTERS) }
+        FunctionShape {
+            letters: small(rng, 2, MAX_DRAWN_LETTERS),
+        }
     }
 
     fn twins(&self) -> Vec<(usize, usize)> {
@@ -55,7 +78,12 @@ impl Form for FunctionShape {
     fn smaller(&self) -> Vec<(FunctionShape, Vec<Recipe>)> {
         let merged = |merge @ (_, gone): (usize, usize)| {
             let values = keep((2..2 + self.letters).filter(|index| *index != 2 + gone));
-            (FunctionShape { letters: self.letters - 1 }, [vec![(0, Some(merge)), (1, Some(merge))], values].concat())
+            (
+                FunctionShape {
+                    letters: self.letters - 1,
+                },
+                [vec![(0, Some(merge)), (1, Some(merge))], values].concat(),
+            )
         };
         merges(self.letters).map(merged).collect()
     }
@@ -69,10 +97,22 @@ struct FunctionUnder<'a, N> {
 impl<N: Real> World<N> for FunctionUnder<'_, N> {
     fn value(&self, quantity: Quantity, call: &Call<N>) -> Valued<N> {
         let ([p, q], values) = (self.laws, &self.values);
-        let support = |law| (0..values.len()).zip(law).filter(|(_, mass): &(usize, &N)| !mass.is_zero());
-        let mean = |law| support(law).map(|(letter, mass)| Ok(Value::Finite(mass.clone()) * call.at(letter)?)).sum();
+        let support = |law| {
+            (0..values.len())
+                .zip(law)
+                .filter(|(_, mass): &(usize, &N)| !mass.is_zero())
+        };
+        let mean = |law| {
+            support(law)
+                .map(|(letter, mass)| Ok(Value::Finite(mass.clone()) * call.at(letter)?))
+                .sum()
+        };
         let largest = |letters: Vec<usize>| {
-            letters.into_iter().try_fold(-Value::INFINITY, |most, letter| Ok(most.max(call.at(letter)?)))
+            letters
+                .into_iter()
+                .try_fold(-Value::INFINITY, |most, letter| {
+                    Ok(most.max(call.at(letter)?))
+                })
         };
         match quantity {
             Quantity::MeanUnderP => mean(p),

@@ -30,7 +30,8 @@ use crate::language::{Object, Setting};
 /// Makes `Shape`, whose methods are those of the `Form` in it.
 macro_rules! shapes {
     ($($object:pat => $variant:ident($form:ident),)*) => {
-        /// The discrete part of an instance: how many probability vectors it has, and what each one is.
+        /// The discrete part of an instance: how many probability vectors it has, and what each one
+        /// is.
         #[derive(Clone, Debug, PartialEq, Eq)]
         pub enum Shape {
             $($variant($form),)*

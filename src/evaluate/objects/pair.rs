@@ -23,7 +23,12 @@ impl Form for PairShape {
         vec![self.letters; 2]
     }
 
-    fn enter<N: Real, T>(&self, laws: &[Vec<N>], scope: &Scope<N>, job: impl FnOnce(&Scope<N>) -> T) -> T {
+    fn enter<N: Real, T>(
+        &self,
+        laws: &[Vec<N>],
+        scope: &Scope<N>,
+        job: impl FnOnce(&Scope<N>) -> T,
+    ) -> T {
         job(&scope.with_laws(&laws[0], &laws[1]))
     }
 
@@ -33,11 +38,18 @@ impl Form for PairShape {
 
     fn read(stored: &StoredWitness) -> Result<(PairShape, Laws<Rational>), Error> {
         let laws = stored.pair(0)?;
-        Ok((PairShape { letters: laws[0].len() }, laws))
+        Ok((
+            PairShape {
+                letters: laws[0].len(),
+            },
+            laws,
+        ))
     }
 
     fn draw(rng: &mut Rng) -> PairShape {
-        PairShape { letters: small(rng, 2, MAX_DRAWN_LETTERS) }
+        PairShape {
+            letters: small(rng, 2, MAX_DRAWN_LETTERS),
+        }
     }
 
     fn twins(&self) -> Vec<(usize, usize)> {
@@ -49,7 +61,17 @@ impl Form for PairShape {
     }
 
     fn smaller(&self) -> Vec<(PairShape, Vec<Recipe>)> {
-        let merged = |merge| (PairShape { letters: self.letters - 1 }, vec![(0, Some(merge)), (1, Some(merge))]);
-        merges(self.letters).filter(|(kept, gone)| kept < gone && self.letters > 2).map(merged).collect()
+        let merged = |merge| {
+            (
+                PairShape {
+                    letters: self.letters - 1,
+                },
+                vec![(0, Some(merge)), (1, Some(merge))],
+            )
+        };
+        merges(self.letters)
+            .filter(|(kept, gone)| kept < gone && self.letters > 2)
+            .map(merged)
+            .collect()
     }
 }

@@ -18,7 +18,12 @@ impl Form for Reals {
         Vec::new()
     }
 
-    fn enter<N: Real, T>(&self, _: &[Vec<N>], scope: &Scope<N>, job: impl FnOnce(&Scope<N>) -> T) -> T {
+    fn enter<N: Real, T>(
+        &self,
+        _: &[Vec<N>],
+        scope: &Scope<N>,
+        job: impl FnOnce(&Scope<N>) -> T,
+    ) -> T {
         job(scope)
     }
 

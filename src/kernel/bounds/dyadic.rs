@@ -19,12 +19,20 @@ pub enum Round {
 
 impl Round {
     pub fn opposite(self) -> Round {
-        if self == Round::Down { Round::Up } else { Round::Down }
+        if self == Round::Down {
+            Round::Up
+        } else {
+            Round::Down
+        }
     }
 
     /// The rounded quotient, for a nonzero divisor.
     pub fn divide(self, numer: &BigInt, denom: &BigInt) -> BigInt {
-        if self == Round::Down { numer.div_floor(denom) } else { numer.div_ceil(denom) }
+        if self == Round::Down {
+            numer.div_floor(denom)
+        } else {
+            numer.div_ceil(denom)
+        }
     }
 
     /// The rounded value of `n * 2^shift`.
@@ -55,7 +63,11 @@ impl Dyadic {
 
     /// The bound that says nothing.
     pub fn extreme(round: Round) -> Dyadic {
-        if round == Round::Down { NegInfinity } else { Infinity }
+        if round == Round::Down {
+            NegInfinity
+        } else {
+            Infinity
+        }
     }
 
     pub fn rounded(mantissa: BigInt, exponent: i64, bits: u32, round: Round) -> Dyadic {
@@ -64,7 +76,8 @@ impl Dyadic {
         }
         let top = exponent + mantissa.bits() as i64;
         if top.abs() > MAX_EXPONENT {
-            // Beyond the range of exponents, the result is the nearest bound in the direction of rounding.
+            // Beyond the range of exponents, the result is the nearest bound in the direction of
+            // rounding.
             let away_from_zero = mantissa.is_positive() == (round == Round::Up);
             return match (top > 0, away_from_zero) {
                 (true, true) => Dyadic::extreme(round),
@@ -80,12 +93,23 @@ impl Dyadic {
     }
 
     /// `numer / denom * 2^exponent`, for a nonzero `denom`.
-    pub fn quotient(numer: &BigInt, denom: &BigInt, exponent: i64, bits: u32, round: Round) -> Dyadic {
+    pub fn quotient(
+        numer: &BigInt,
+        denom: &BigInt,
+        exponent: i64,
+        bits: u32,
+        round: Round,
+    ) -> Dyadic {
         if denom.is_one() {
             return Dyadic::rounded(numer.clone(), exponent, bits, round);
         }
         let shift = (i64::from(bits) + denom.bits() as i64 - numer.bits() as i64).max(0);
-        Dyadic::rounded(round.divide(&(numer << shift), denom), exponent - shift, bits, round)
+        Dyadic::rounded(
+            round.divide(&(numer << shift), denom),
+            exponent - shift,
+            bits,
+            round,
+        )
     }
 
     /// The exact value, unless it is infinite or absurdly long.
@@ -107,7 +131,11 @@ impl Dyadic {
 
     /// The least `t` with `|self| < 2^t`, for a nonzero number.
     pub fn top(&self) -> i64 {
-        if let Finite(m, e) = self { e + m.bits() as i64 } else { i64::MAX }
+        if let Finite(m, e) = self {
+            e + m.bits() as i64
+        } else {
+            i64::MAX
+        }
     }
 
     pub fn neg(&self) -> Dyadic {
@@ -120,14 +148,30 @@ impl Dyadic {
 
     /// For two lower bounds or two upper bounds, whose infinities have the sign of `round`.
     pub fn add(&self, other: &Dyadic, bits: u32, round: Round) -> Dyadic {
-        let (large, small) = if self.top() >= other.top() { (self, other) } else { (other, self) };
-        let (Finite(m, e), Finite(n, f)) = (large, small) else { return Dyadic::extreme(round) };
+        let (large, small) = if self.top() >= other.top() {
+            (self, other)
+        } else {
+            (other, self)
+        };
+        let (Finite(m, e), Finite(n, f)) = (large, small) else {
+            return Dyadic::extreme(round);
+        };
         if m.is_zero() || n.is_zero() {
-            return if m.is_zero() { small.clone() } else { large.clone() };
+            return if m.is_zero() {
+                small.clone()
+            } else {
+                large.clone()
+            };
         }
-        // Rounding both to a common unit first keeps the shifts short when the exponents are far apart.
+        // Rounding both to a common unit first keeps the shifts short when the exponents are far
+        // apart.
         let unit = (*e.min(f)).max(large.top() - 2 * i64::from(bits) - 2);
-        Dyadic::rounded(round.shift(m, e - unit) + round.shift(n, f - unit), unit, bits, round)
+        Dyadic::rounded(
+            round.shift(m, e - unit) + round.shift(n, f - unit),
+            unit,
+            bits,
+            round,
+        )
     }
 
     /// Zero times an infinite bound is zero, since the bound stands for finite numbers.
@@ -142,15 +186,25 @@ impl Dyadic {
 
     /// For a nonzero number.
     pub fn recip(&self, bits: u32, round: Round) -> Dyadic {
-        if let Finite(m, e) = self { Dyadic::quotient(&BigInt::one(), m, -e, bits, round) } else { Dyadic::ZERO }
+        if let Finite(m, e) = self {
+            Dyadic::quotient(&BigInt::one(), m, -e, bits, round)
+        } else {
+            Dyadic::ZERO
+        }
     }
 
     /// For a nonnegative number.
     pub fn power(&self, exponent: u64, bits: u32, round: Round) -> Dyadic {
-        (0..u64::BITS - exponent.leading_zeros()).rev().fold(Dyadic::integer(1), |power, bit| {
-            let square = power.mul(&power, bits, round);
-            if exponent >> bit & 1 == 1 { square.mul(self, bits, round) } else { square }
-        })
+        (0..u64::BITS - exponent.leading_zeros())
+            .rev()
+            .fold(Dyadic::integer(1), |power, bit| {
+                let square = power.mul(&power, bits, round);
+                if exponent >> bit & 1 == 1 {
+                    square.mul(self, bits, round)
+                } else {
+                    square
+                }
+            })
     }
 
     /// For a nonnegative number.
@@ -167,12 +221,18 @@ impl Dyadic {
     pub fn compare(&self, other: &Dyadic) -> Ordering {
         // With equal signs, the place of the top bit decides, and only a tie needs the mantissas.
         let by_size = match (self, other) {
-            _ if self.sign() != other.sign() || self.sign().is_eq() => return self.sign().cmp(&other.sign()),
+            _ if self.sign() != other.sign() || self.sign().is_eq() => {
+                return self.sign().cmp(&other.sign());
+            }
             (Finite(m, e), Finite(n, f)) if self.top() == other.top() => {
                 (m.magnitude() << (e - e.min(f))).cmp(&(n.magnitude() << (f - e.min(f))))
             }
             _ => self.top().cmp(&other.top()),
         };
-        if self.sign().is_lt() { by_size.reverse() } else { by_size }
+        if self.sign().is_lt() {
+            by_size.reverse()
+        } else {
+            by_size
+        }
     }
 }

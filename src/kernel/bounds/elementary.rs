@@ -23,13 +23,20 @@ pub fn exp(x: &Dyadic, bits: u32, round: Round) -> Dyadic {
     }
     let (Finite(m, e), ..=MAX_EXP_ARGUMENT) = (x, x.top().max(0).saturating_sub(1)) else {
         let least = Finite(BigInt::one(), MAX_EXP_ARGUMENT);
-        return if round == Round::Up { Infinity } else { exp(&least, bits, round) };
+        return if round == Round::Up {
+            Infinity
+        } else {
+            exp(&least, bits, round)
+        };
     };
     // exp(x) = exp(y)^(2^halvings), with y = x / 2^halvings below 2^-6.
     let halvings = (x.top() + 6).max(0);
     let point = i64::from(bits) + halvings + GUARD_BITS;
     let y = round.shift(m, e - halvings + point);
-    debug_assert!(y <= BigInt::one() << (point - 6), "the bound on the error needs a small argument");
+    debug_assert!(
+        y <= BigInt::one() << (point - 6),
+        "the bound on the error needs a small argument"
+    );
     let (mut term, mut sum, mut count) = (BigInt::one() << point, BigInt::zero(), 0u32);
     while !term.is_zero() {
         sum += &term;
@@ -38,7 +45,9 @@ pub fn exp(x: &Dyadic, bits: u32, round: Round) -> Dyadic {
     }
     // Each term is rounded down by less than 3 units, and what follows the last is less than 4.
     let slack = if round == Round::Up { 3 * count + 4 } else { 0 };
-    let squared = (0..halvings).fold(Finite(sum + slack, -point), |power, _| power.mul(&power, point as u32, round));
+    let squared = (0..halvings).fold(Finite(sum + slack, -point), |power, _| {
+        power.mul(&power, point as u32, round)
+    });
     squared.mul(&Dyadic::integer(1), bits, round)
 }
 
@@ -53,7 +62,11 @@ pub fn log(x: &Dyadic, bits: u32, round: Round) -> Dyadic {
     let (unit, twos) = (BigInt::one() << length, e + length as i64);
     let (numer, denom) = (m - &unit, m + &unit);
     // Near x = 1 the result is small, so the fixed point moves to keep its relative accuracy.
-    let cancelled = if twos == 0 { (denom.bits() - numer.bits()) as i64 } else { 0 };
+    let cancelled = if twos == 0 {
+        (denom.bits() - numer.bits()) as i64
+    } else {
+        0
+    };
     let point = i64::from(bits) + GUARD_BITS + cancelled;
     let mut half = if numer.is_negative() {
         -odd_series(&-numer, &denom, point, 1, round.opposite())
@@ -70,14 +83,24 @@ pub fn log(x: &Dyadic, bits: u32, round: Round) -> Dyadic {
 pub fn pi(bits: u32, round: Round) -> Dyadic {
     let point = i64::from(bits) + GUARD_BITS;
     let arctan = |n: u32, round| odd_series(&BigInt::one(), &n.into(), point, -1, round);
-    Dyadic::rounded(arctan(5, round) * 16 - arctan(239, round.opposite()) * 4, -point, bits, round)
+    Dyadic::rounded(
+        arctan(5, round) * 16 - arctan(239, round.opposite()) * 4,
+        -point,
+        bits,
+        round,
+    )
 }
 
 /// atanh(1/3), in units of 2^-point.
 fn half_log_two(point: i64, round: Round) -> BigInt {
     thread_local!(static KNOWN: RefCell<BTreeMap<(i64, bool), BigInt>> = RefCell::default());
     let compute = || odd_series(&BigInt::one(), &3.into(), point, 1, round);
-    KNOWN.with_borrow_mut(|known| known.entry((point, round == Round::Up)).or_insert_with(compute).clone())
+    KNOWN.with_borrow_mut(|known| {
+        known
+            .entry((point, round == Round::Up))
+            .or_insert_with(compute)
+            .clone()
+    })
 }
 
 /// The sum of `sign^k z^(2k+1) / (2k+1)` in units of 2^-point, for z = numer/denom in [0, 1/3]:
@@ -96,5 +119,9 @@ fn odd_series(numer: &BigInt, denom: &BigInt, point: i64, sign: i32, round: Roun
     }
     // Each power is low by less than 2 units, so each term is off by less than 3, as is the tail.
     let slack = 3 * count + 3;
-    if round == Round::Up { sum + slack } else { sum - slack }
+    if round == Round::Up {
+        sum + slack
+    } else {
+        sum - slack
+    }
 }

@@ -20,7 +20,11 @@ pub struct Enclosure {
 
 impl Enclosure {
     fn from_ends(bits: u32, end: impl Fn(Round) -> Dyadic) -> Enclosure {
-        Enclosure { lo: end(Down), hi: end(Up), bits }
+        Enclosure {
+            lo: end(Down),
+            hi: end(Up),
+            bits,
+        }
     }
 
     pub fn zero(bits: u32) -> Enclosure {
@@ -29,13 +33,21 @@ impl Enclosure {
 
     pub fn rational(value: &Rat, bits: u32) -> Enclosure {
         let (numer, denom) = (value.numer(), value.denom());
-        Enclosure::from_ends(bits, |round| Dyadic::quotient(&numer, &denom, 0, bits, round))
+        Enclosure::from_ends(bits, |round| {
+            Dyadic::quotient(&numer, &denom, 0, bits, round)
+        })
     }
 
     pub fn of_range(range: &Range, bits: u32) -> Enclosure {
-        Enclosure::from_ends(bits, |round| match if round == Down { range.lower() } else { range.upper() } {
-            Some(value) => Dyadic::quotient(&value.numer(), &value.denom(), 0, bits, round),
-            None => Dyadic::extreme(round),
+        Enclosure::from_ends(bits, |round| {
+            match if round == Down {
+                range.lower()
+            } else {
+                range.upper()
+            } {
+                Some(value) => Dyadic::quotient(&value.numer(), &value.denom(), 0, bits, round),
+                None => Dyadic::extreme(round),
+            }
         })
     }
 
@@ -74,14 +86,26 @@ impl Enclosure {
     }
 
     pub fn add(&self, other: &Enclosure) -> Enclosure {
-        Enclosure::from_ends(self.bits, |round| self.end(round).add(other.end(round), self.bits, round))
+        Enclosure::from_ends(self.bits, |round| {
+            self.end(round).add(other.end(round), self.bits, round)
+        })
     }
 
     pub fn mul(&self, other: &Enclosure) -> Enclosure {
         Enclosure::from_ends(self.bits, |round| {
             let product = |a: &Dyadic, b: &Dyadic| a.mul(b, self.bits, round);
-            // With the first factor fixed, the extreme is at the end of `other` that its sign selects.
-            let extreme = |a: &Dyadic| product(a, other.end(if a.sign().is_lt() { round.opposite() } else { round }));
+            // With the first factor fixed, the extreme is at the end of `other` that its sign
+            // selects.
+            let extreme = |a: &Dyadic| {
+                product(
+                    a,
+                    other.end(if a.sign().is_lt() {
+                        round.opposite()
+                    } else {
+                        round
+                    }),
+                )
+            };
             match other.signs() {
                 (Ordering::Equal | Ordering::Greater, _) => extreme(self.end(round)),
                 (_, Ordering::Equal | Ordering::Less) => extreme(self.end(round.opposite())),
@@ -91,17 +115,31 @@ impl Enclosure {
     }
 
     pub fn scaled(&self, scale: &Rat) -> Enclosure {
-        if *scale == Rat::ONE { self.clone() } else { self.mul(&Enclosure::rational(scale, self.bits)) }
+        if *scale == Rat::ONE {
+            self.clone()
+        } else {
+            self.mul(&Enclosure::rational(scale, self.bits))
+        }
     }
 
     pub fn abs(&self) -> Enclosure {
-        let lo = outermost(outermost(self.lo.clone(), self.hi.neg(), Up), Dyadic::ZERO, Up);
-        Enclosure { lo, hi: outermost(self.lo.neg(), self.hi.clone(), Up), bits: self.bits }
+        let lo = outermost(
+            outermost(self.lo.clone(), self.hi.neg(), Up),
+            Dyadic::ZERO,
+            Up,
+        );
+        Enclosure {
+            lo,
+            hi: outermost(self.lo.neg(), self.hi.clone(), Up),
+            bits: self.bits,
+        }
     }
 
     /// The part where a root or a logarithm is defined.
     pub fn nonnegative_part(&self) -> Enclosure {
-        Enclosure::from_ends(self.bits, |round| outermost(self.end(round).clone(), Dyadic::ZERO, Up))
+        Enclosure::from_ends(self.bits, |round| {
+            outermost(self.end(round).clone(), Dyadic::ZERO, Up)
+        })
     }
 
     fn recip(&self) -> Enclosure {
@@ -118,7 +156,12 @@ impl Enclosure {
             return self.power(&-exponent).recip();
         }
         let bits = self.bits;
-        let small = |exponent: &Rat| exponent.to_i64().filter(|n| *n <= MAX_INTEGER_EXPONENT).map(i64::unsigned_abs);
+        let small = |exponent: &Rat| {
+            exponent
+                .to_i64()
+                .filter(|n| *n <= MAX_INTEGER_EXPONENT)
+                .map(i64::unsigned_abs)
+        };
         let through_log = |base: &Enclosure| base.log().scaled(exponent).exp();
         match small(exponent) {
             Some(1) => self.clone(),
@@ -135,14 +178,17 @@ impl Enclosure {
             // A half-integer power is a whole power of the square root.
             None if small(&(exponent + exponent)).is_some() => {
                 let base = self.nonnegative_part();
-                Enclosure::from_ends(bits, |round| base.end(round).sqrt(bits, round)).power(&(exponent + exponent))
+                Enclosure::from_ends(bits, |round| base.end(round).sqrt(bits, round))
+                    .power(&(exponent + exponent))
             }
             None => through_log(self),
         }
     }
 
     pub fn exp(&self) -> Enclosure {
-        Enclosure::from_ends(self.bits, |round| elementary::exp(self.end(round), self.bits, round))
+        Enclosure::from_ends(self.bits, |round| {
+            elementary::exp(self.end(round), self.bits, round)
+        })
     }
 
     pub fn log(&self) -> Enclosure {
@@ -155,5 +201,9 @@ impl Enclosure {
 
 /// The lesser for `Down`, and the greater for `Up`.
 fn outermost(a: Dyadic, b: Dyadic, round: Round) -> Dyadic {
-    if a.compare(&b).is_lt() == (round == Down) { a } else { b }
+    if a.compare(&b).is_lt() == (round == Down) {
+        a
+    } else {
+        b
+    }
 }

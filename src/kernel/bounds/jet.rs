@@ -21,12 +21,25 @@ pub struct Jets {
 }
 
 impl Jets {
-    pub fn new(values: impl IntoIterator<Item = (Name, Enclosure)>, along: &str, order: usize, bits: u32) -> Jets {
+    pub fn new(
+        values: impl IntoIterator<Item = (Name, Enclosure)>,
+        along: &str,
+        order: usize,
+        bits: u32,
+    ) -> Jets {
         let jet = |(name, value): (Name, Enclosure)| {
-            let slope = (*name == *along && order > 0).then(|| Enclosure::rational(&Rat::ONE, bits));
-            ((Atom::Var(name), Rat::ONE), [value].into_iter().chain(slope).collect())
+            let slope =
+                (*name == *along && order > 0).then(|| Enclosure::rational(&Rat::ONE, bits));
+            (
+                (Atom::Var(name), Rat::ONE),
+                [value].into_iter().chain(slope).collect(),
+            )
         };
-        Jets { order, bits, known: values.into_iter().map(jet).collect() }
+        Jets {
+            order,
+            bits,
+            known: values.into_iter().map(jet).collect(),
+        }
     }
 
     /// The coefficients from 0 to `order`.
@@ -42,12 +55,14 @@ impl Jets {
     }
 
     fn term(&mut self, term: &Term) -> Result<Jet, Rejection> {
-        // Summands with the same logarithms and exponentials are collected, which narrows the enclosure.
+        // Summands with the same logarithms and exponentials are collected, which narrows the
+        // enclosure.
         let mut sum = vec![Enclosure::zero(self.bits)];
         for (shared, polynomial) in term.collect_by(|atom, _| !matches!(atom, Atom::Var(_))) {
             let mut coefficient = Jet::new();
             for (monomial, scale) in polynomial.summands() {
-                let summand = self.monomial(monomial, vec![Enclosure::rational(scale, self.bits)])?;
+                let summand =
+                    self.monomial(monomial, vec![Enclosure::rational(scale, self.bits)])?;
                 add(&mut coefficient, summand);
             }
             add(&mut sum, self.monomial(&shared, coefficient)?);
@@ -86,7 +101,9 @@ impl Jets {
             self.charge(if exponent.is_integer() { 2 } else { 60 })?;
             self.require_analytic(
                 &base,
-                natural || base[0].is_positive() || (exponent.is_integer() && base[0].excludes_zero()),
+                natural
+                    || base[0].is_positive()
+                    || (exponent.is_integer() && base[0].excludes_zero()),
             )?;
             let value = base[0].power(exponent);
             // The k-th coefficient of u^r is binomial(r,k) u^(r-k).
@@ -121,7 +138,11 @@ impl Jets {
                 // A constant argument needs only the value.
                 let order = if inner.len() > 1 { self.order } else { 0 };
                 let mut coefficients = (calculus.taylor)(&value, order).into_iter();
-                let mut next = || coefficients.next().expect("there is a coefficient for each order");
+                let mut next = || {
+                    coefficients
+                        .next()
+                        .expect("there is a coefficient for each order")
+                };
                 self.compose(&inner, next(), |_| next())
             }
             Atom::Abs(_) => {
@@ -135,7 +156,8 @@ impl Jets {
             }
             Atom::Base(_) | Atom::Var(_) | Atom::Pi => {
                 self.require_analytic(&inner, value.is_positive())?;
-                // Only the points where the term is defined count, and there a `Base` is nonnegative.
+                // Only the points where the term is defined count, and there a `Base` is
+                // nonnegative.
                 inner[0] = value.nonnegative_part();
                 Ok(inner)
             }
@@ -151,7 +173,8 @@ impl Jets {
         }
     }
 
-    /// The jet of f(`inner`), from f and its Taylor coefficients k = 1, 2, … over the values of `inner`.
+    /// The jet of f(`inner`), from f and its Taylor coefficients k = 1, 2, … over the values of
+    /// `inner`.
     fn compose(
         &self,
         inner: &Jet,
@@ -159,7 +182,8 @@ impl Jets {
         mut coefficient: impl FnMut(&Rat) -> Enclosure,
     ) -> Result<Jet, Rejection> {
         let mut sum = vec![value];
-        // f(u + d) is the sum of the coefficients times the powers of d, which has no constant part.
+        // f(u + d) is the sum of the coefficients times the powers of d, which has no constant
+        // part.
         let mut increment = inner.clone();
         increment[0] = Enclosure::zero(self.bits);
         let mut power = increment.clone();
@@ -168,16 +192,24 @@ impl Jets {
                 power = self.product(&power, &increment)?;
             }
             self.charge(3)?;
-            add(&mut sum, self.product(&power, &vec![coefficient(&Rat::from(k as i64))])?);
+            add(
+                &mut sum,
+                self.product(&power, &vec![coefficient(&Rat::from(k as i64))])?,
+            );
         }
         Ok(sum)
     }
 
     fn product(&self, a: &Jet, b: &Jet) -> Result<Jet, Rejection> {
-        let mut product = vec![Enclosure::zero(self.bits); (a.len() + b.len() - 1).min(self.order + 1)];
+        let mut product =
+            vec![Enclosure::zero(self.bits); (a.len() + b.len() - 1).min(self.order + 1)];
         for (i, left) in a.iter().enumerate().filter(|(_, left)| !left.is_zero()) {
             self.charge(b.len())?;
-            for (target, right) in product[i..].iter_mut().zip(b).filter(|(_, right)| !right.is_zero()) {
+            for (target, right) in product[i..]
+                .iter_mut()
+                .zip(b)
+                .filter(|(_, right)| !right.is_zero())
+            {
                 *target = target.add(&left.mul(right));
             }
         }

@@ -21,7 +21,9 @@ pub enum Through {
 pub fn evident(goal: &Goal, evidence: &[Evidence]) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     ensure(!evidence.is_empty(), "the step has no evidence")?;
-    goal.region.require_by(term, Signs::above_zero(strict), evidence).map(|()| Vec::new())
+    goal.region
+        .require_by(term, Signs::above_zero(strict), evidence)
+        .map(|()| Vec::new())
 }
 
 /// The part has the goal's sign, and the rest is nonnegative.
@@ -29,7 +31,10 @@ pub fn sum(goal: &Goal, part: &Expr) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let part = goal.region.read(part)?;
     let rest = term - &part;
-    Ok(vec![Goal::sign(&goal.region, part, strict), Goal::sign(&goal.region, rest, false)])
+    Ok(vec![
+        Goal::sign(&goal.region, part, strict),
+        Goal::sign(&goal.region, rest, false),
+    ])
 }
 
 /// The term is `factor^power` times a quotient, and both have the goal's sign. An even power needs
@@ -44,7 +49,11 @@ pub fn factor(goal: &Goal, factor: &Expr, power: u32) -> Subgoals {
     };
     // Exact division is tried first, since it leaves no denominator that must be shown nonzero.
     let (own_unit, own_core) = term.cleared()?;
-    let exact = if core == Term::one() { Some(own_core) } else { own_core.divide_exactly(&core)? };
+    let exact = if core == Term::one() {
+        Some(own_core)
+    } else {
+        own_core.divide_exactly(&core)?
+    };
     let quotient = match exact {
         Some(exact) if core != Term::one() => exact.times(&own_unit)?,
         Some(_) => term.clone(),
@@ -54,7 +63,10 @@ pub fn factor(goal: &Goal, factor: &Expr, power: u32) -> Subgoals {
     // Where all three are defined, the formal identity between them is a true one.
     region.require_defined(&quotient)?;
     let of_factor = (strict || power % 2 == 1).then(|| Goal::sign(region, factor, strict));
-    Ok(of_factor.into_iter().chain([Goal::sign(region, quotient.expanded()?.reduced()?, strict)]).collect())
+    Ok(of_factor
+        .into_iter()
+        .chain([Goal::sign(region, quotient.expanded()?.reduced()?, strict)])
+        .collect())
 }
 
 /// With the term written as a - b: `g(a) - g(b)` has the same sign, for an increasing g. A power
@@ -72,6 +84,7 @@ pub fn compare(goal: &Goal, smaller: &Expr, through: Through) -> Subgoals {
     ensure(through != Through::Power(0), "the power must be positive")?;
     // `log` has required both sides to be positive. A power needs the larger to be nonnegative.
     let difference = Goal::sign(region, image(&larger)? - image(&smaller)?, strict);
-    let nonnegative = matches!(through, Through::Power(_)).then(|| Goal::sign(region, larger, false));
+    let nonnegative =
+        matches!(through, Through::Power(_)).then(|| Goal::sign(region, larger, false));
     Ok(nonnegative.into_iter().chain([difference]).collect())
 }

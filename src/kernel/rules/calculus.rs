@@ -8,9 +8,18 @@ use crate::language::{Name, Side};
 
 /// The limit of a term that is defined along the way. Where it is defined at the point too, it is
 /// continuous there.
-pub(super) fn end_value(region: &Region, term: &Term, var: &Name, approach: &Approach) -> Result<Extended, Rejection> {
+pub(super) fn end_value(
+    region: &Region,
+    term: &Term,
+    var: &Name,
+    approach: &Approach,
+) -> Result<Extended, Rejection> {
     let others = region.without(|name| name == &**var);
-    match approach.point.as_ref().map(|point| others.substitute_checked(term, &[(var.clone(), point.clone().into())])) {
+    match approach
+        .point
+        .as_ref()
+        .map(|point| others.substitute_checked(term, &[(var.clone(), point.clone().into())]))
+    {
         Some(Ok(value)) => Ok(Extended::Finite(value)),
         _ => region.limit(term, var, approach),
     }
@@ -18,19 +27,33 @@ pub(super) fn end_value(region: &Region, term: &Term, var: &Name, approach: &App
 
 /// The region with `var` set free, and its part where `var` is inside its range. The term is
 /// continuous on the first and analytic in `var` on the second.
-pub(super) fn segments(region: &Region, term: &Term, var: &str) -> Result<(Region, Region), Rejection> {
+pub(super) fn segments(
+    region: &Region,
+    term: &Term,
+    var: &str,
+) -> Result<(Region, Region), Rejection> {
     // The path from the end may leave the set where the conditions hold, so they are dropped.
     let free = region.along(var);
     let range = free.range(var)?;
     ensure(range.as_point().is_none(), "the variable does not vary")?;
     free.require_defined(term)?;
-    let inside = if *range == range.interior() { free.clone() } else { free.narrowed(var, &range.interior()) };
+    let inside = if *range == range.interior() {
+        free.clone()
+    } else {
+        free.narrowed(var, &range.interior())
+    };
     inside.require_smooth(term, var)?;
     Ok((free, inside))
 }
 
 /// The goal that the value or limit at one end is nonnegative, or positive.
-fn at_end(free: &Region, term: &Term, var: &Name, side: Side, strict: bool) -> Result<Goal, Rejection> {
+fn at_end(
+    free: &Region,
+    term: &Term,
+    var: &Name,
+    side: Side,
+    strict: bool,
+) -> Result<Goal, Rejection> {
     let others = free.without(|name| name == &**var);
     let range = free.range(var)?;
     let value = match side.of(range) {
@@ -54,10 +77,23 @@ pub fn monotone(goal: &Goal, var: &str, from: Side, strictly: bool) -> Subgoals 
     let (term, strict) = goal.as_sign()?;
     let (free, inside) = segments(&goal.region, term, var)?;
     let closed = from.of(free.range(var)?).is_some_and(|end| end.closed);
-    let start = at_end(&free, term, &var.into(), from, strict && (closed || !strictly))?;
+    let start = at_end(
+        &free,
+        term,
+        &var.into(),
+        from,
+        strict && (closed || !strictly),
+    )?;
     // Away from the upper end, the variable decreases.
     let slope = term.derivative(var)?;
-    Ok(vec![start, Goal::sign(&inside, if from == Side::Lower { slope } else { -slope }, strictly)])
+    Ok(vec![
+        start,
+        Goal::sign(
+            &inside,
+            if from == Side::Lower { slope } else { -slope },
+            strictly,
+        ),
+    ])
 }
 
 /// A concave function is at least the lesser of its limits at the two ends.
@@ -65,5 +101,9 @@ pub fn concave(goal: &Goal, var: &str) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let (free, inside) = segments(&goal.region, term, var)?;
     let end = |side| at_end(&free, term, &var.into(), side, strict);
-    Ok(vec![end(Side::Lower)?, end(Side::Upper)?, Goal::sign(&inside, -term.derivative(var)?.derivative(var)?, false)])
+    Ok(vec![
+        end(Side::Lower)?,
+        end(Side::Upper)?,
+        Goal::sign(&inside, -term.derivative(var)?.derivative(var)?, false),
+    ])
 }

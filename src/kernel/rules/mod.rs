@@ -1,4 +1,5 @@
-//! The proof rules. Each takes a goal and the data of a step, and returns goals that together imply it.
+//! The proof rules. Each takes a goal and the data of a step, and returns goals that together imply
+//! it.
 
 pub mod algebraic;
 pub mod calculus;

@@ -18,16 +18,25 @@ fn ensure_modest(order: usize, bits: u32) -> Result<(), Rejection> {
 }
 
 fn bounded<'a>(goal: &'a Goal, var: &str) -> Result<(&'a Rat, &'a Rat), Rejection> {
-    goal.region.range(var)?.bounds().ok_or_else(|| Rejection::invalid("the range is not bounded"))
+    goal.region
+        .range(var)?
+        .bounds()
+        .ok_or_else(|| Rejection::invalid("the range is not bounded"))
 }
 
 /// The sum of `coefficients[k] * step^k`.
 fn series(coefficients: &[Enclosure], step: &Enclosure, bits: u32) -> Enclosure {
     let powers = (0..).map(|k| step.power(&Rat::from(k)));
-    coefficients.iter().zip(powers).fold(Enclosure::zero(bits), |sum, (c, power)| sum.add(&c.mul(&power)))
+    coefficients
+        .iter()
+        .zip(powers)
+        .fold(Enclosure::zero(bits), |sum, (c, power)| {
+            sum.add(&c.mul(&power))
+        })
 }
 
-/// The coefficients below `order` at a point, and the last over the range, as in Lagrange's remainder.
+/// The coefficients below `order` at a point, and the last over the range, as in Lagrange's
+/// remainder.
 fn with_remainder(mut at_point: Jet, over_range: Jet) -> Jet {
     at_point.extend(over_range.into_iter().next_back());
     at_point
@@ -43,10 +52,14 @@ pub fn enclose(goal: &Goal, order: usize, bits: u32) -> Subgoals {
         let (lo, hi) = bounded(goal, &var)?;
         let radius = (hi - lo) * Rat::HALF;
         values.push((var, Enclosure::rational(&(lo + &radius), bits)));
-        ranges.push([Range::closed(lo.clone(), hi.clone()), Range::closed(-&radius, radius)]);
+        ranges.push([
+            Range::closed(lo.clone(), hi.clone()),
+            Range::closed(-&radius, radius),
+        ]);
     }
     ensure(!values.is_empty(), "the term has no variable")?;
-    // Each variable in turn moves from the centre through its range, with the earlier ones anywhere in theirs.
+    // Each variable in turn moves from the centre through its range, with the earlier ones anywhere
+    // in theirs.
     let mut total = Enclosure::zero(bits);
     for (index, [range, step]) in ranges.iter().enumerate() {
         let var = values[index].0.clone();
@@ -56,39 +69,80 @@ pub fn enclose(goal: &Goal, order: usize, bits: u32) -> Subgoals {
             at_centre[0] = Enclosure::zero(bits);
         }
         values[index].1 = Enclosure::of_range(range, bits);
-        let coefficients = with_remainder(at_centre, Jets::new(values.clone(), &var, order, bits).of(term)?);
-        total = total.add(&series(&coefficients, &Enclosure::of_range(step, bits), bits));
+        let coefficients = with_remainder(
+            at_centre,
+            Jets::new(values.clone(), &var, order, bits).of(term)?,
+        );
+        total = total.add(&series(
+            &coefficients,
+            &Enclosure::of_range(step, bits),
+            bits,
+        ));
     }
     ensure(total.is_positive(), "the enclosure is not positive").map(|()| Vec::new())
 }
 
-/// The term is analytic on the closed range, and its first `zeros` Taylor coefficients at one end are
-/// exactly 0. What is left after dividing by that power of the distance is positive.
-pub fn taylor(goal: &Goal, var: &str, from: Side, zeros: usize, order: usize, bits: u32) -> Subgoals {
+/// The term is analytic on the closed range, and its first `zeros` Taylor coefficients at one end
+/// are exactly 0. What is left after dividing by that power of the distance is positive.
+pub fn taylor(
+    goal: &Goal,
+    var: &str,
+    from: Side,
+    zeros: usize,
+    order: usize,
+    bits: u32,
+) -> Subgoals {
     ensure_modest(order, bits)?;
     let (term, strict) = goal.as_sign()?;
     let var: Name = var.into();
     let (lo, hi) = bounded(goal, &var)?;
-    let closed = from.of(goal.region.range(&var)?).is_some_and(|end| end.closed);
+    let closed = from
+        .of(goal.region.range(&var)?)
+        .is_some_and(|end| end.closed);
     // The term is 0 at the end, so a strict goal must leave that end out.
-    ensure((1..=order).contains(&zeros) && !(strict && closed) && lo < hi, "the order of the zero does not fit")?;
-    ensure(term.variables().into_iter().eq([var.clone()]), "the rule is for a term in one variable")?;
+    ensure(
+        (1..=order).contains(&zeros) && !(strict && closed) && lo < hi,
+        "the order of the zero does not fit",
+    )?;
+    ensure(
+        term.variables().into_iter().eq([var.clone()]),
+        "the rule is for a term in one variable",
+    )?;
     let region = goal.region.unconditional();
     let anchor = if from == Side::Lower { lo } else { hi };
-    let jet =
-        |range: Range, order| Jets::new([(var.clone(), Enclosure::of_range(&range, bits))], &var, order, bits).of(term);
+    let jet = |range: Range, order| {
+        Jets::new(
+            [(var.clone(), Enclosure::of_range(&range, bits))],
+            &var,
+            order,
+            bits,
+        )
+        .of(term)
+    };
     let mut coefficients = with_remainder(
         jet(Range::point(anchor.clone()), order - 1)?,
         jet(Range::closed(lo.clone(), hi.clone()), order)?,
     );
     // From the upper end the distance is hi - var, so odd coefficients change sign.
     if from == Side::Upper {
-        coefficients.iter_mut().skip(1).step_by(2).for_each(|c| *c = c.neg());
+        coefficients
+            .iter_mut()
+            .skip(1)
+            .step_by(2)
+            .for_each(|c| *c = c.neg());
     }
     let distance = Enclosure::of_range(&Range::closed(Rat::ZERO, hi - lo), bits);
-    ensure(series(&coefficients[zeros..], &distance, bits).is_positive(), "the enclosure is not positive")?;
+    ensure(
+        series(&coefficients[zeros..], &distance, bits).is_positive(),
+        "the enclosure is not positive",
+    )?;
     // An enclosure cannot show that a coefficient is 0. The exact expansion does.
-    let exact = region.taylor(term, &var, anchor, from, zeros - 1)?.coefficients;
-    ensure(exact.len() == zeros && exact.iter().all(|c| c.is_empty()), "a leading coefficient is not zero")
-        .map(|()| Vec::new())
+    let exact = region
+        .taylor(term, &var, anchor, from, zeros - 1)?
+        .coefficients;
+    ensure(
+        exact.len() == zeros && exact.iter().all(|c| c.is_empty()),
+        "a leading coefficient is not zero",
+    )
+    .map(|()| Vec::new())
 }

@@ -11,8 +11,8 @@ use crate::kernel::rejection::ensure;
 use crate::kernel::terms::Term;
 use crate::kernel::{Extended, Goal, Member, Region, Rejection, Signs};
 use crate::language::{
-    Builtin, Claim, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Name, OfPair, Operator, Pair,
-    Range, Relation, Setting, Side,
+    Builtin, Claim, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Name, OfPair,
+    Operator, Pair, Range, Relation, Setting, Side,
 };
 
 pub(super) const TV: &str = "TV";
@@ -26,7 +26,10 @@ pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[Rat; 2]>) -> S
         parameters.range(TV).is_err() && parameters.range(GENERATOR_VARIABLE).is_err(),
         "the rule applies only once",
     )?;
-    ensure(!claim.relation.is_strict(), "a strict inequality does not pass to the limit")?;
+    ensure(
+        !claim.relation.is_strict(),
+        "a strict inequality does not pass to the limit",
+    )?;
     let mut comparisons = vec![claim];
     for &index in hypotheses {
         comparisons.push(hypothesis(goal, index)?);
@@ -35,43 +38,76 @@ pub fn pair(goal: &Goal, hypotheses: &[usize], interior: Option<&[Rat; 2]>) -> S
     let mut expand = |expr: &Expr| expand(parameters, expr, Pair::USUAL, &mut members);
     // TV is always a member, since the other rules speak of it.
     expand(&Expr::divergence(Divergence::Tv, []))?;
-    let expanded =
-        comparisons.into_iter().map(|c| Ok(Comparison::new(expand(&c.left)?, c.relation, expand(&c.right)?)));
+    let expanded = comparisons.into_iter().map(|c| {
+        Ok(Comparison::new(
+            expand(&c.left)?,
+            c.relation,
+            expand(&c.right)?,
+        ))
+    });
     let comparisons: Vec<Comparison> = expanded.collect::<Result<_, Rejection>>()?;
 
     // With P != Q and no zero mass, RMIN is in (0,1) and RMAX is above 1.
-    let ranges = members.iter().map(|member| (member.name.clone(), member.natural.clone()));
-    let ratios = [(RATIO_MIN.into(), Range::unit()), (RATIO_MAX.into(), Range::open(Some(Rat::ONE), None))];
+    let ranges = members
+        .iter()
+        .map(|member| (member.name.clone(), member.natural.clone()));
+    let ratios = [
+        (RATIO_MIN.into(), Range::unit()),
+        (RATIO_MAX.into(), Range::open(Some(Rat::ONE), None)),
+    ];
     let extremes = [(OfPair::RatioMin, RATIO_MIN), (OfPair::RatioMax, RATIO_MAX)]
         .map(|(extreme, name)| (Expr::call(extreme, []), name.into()));
-    let natural =
-        ranges.chain(ratios).fold(parameters.clone(), |region, (name, range)| region.with_variable(&name, range));
+    let natural = ranges
+        .chain(ratios)
+        .fold(parameters.clone(), |region, (name, range)| {
+            region.with_variable(&name, range)
+        });
     let natural = natural.of_a_pair(members, extremes);
-    // Joining another pair on new letters would change the extremes of p/q, however small its weight.
+    // Joining another pair on new letters would change the extremes of p/q, however small its
+    // weight.
     let has_ratio = claim.left.calls(is_ratio) || claim.right.calls(is_ratio);
-    ensure(!(has_ratio && interior.is_some()), "a claim about RMAX or RMIN needs P = Q as the interior point")?;
+    ensure(
+        !(has_ratio && interior.is_some()),
+        "a claim about RMAX or RMIN needs P = Q as the interior point",
+    )?;
     let inner_values = interior_values(parameters, natural.members(), interior)?;
 
-    let convex = |member: &Member| Goal::statement(parameters, Claim::Convex(member.generator.clone()));
+    let convex =
+        |member: &Member| Goal::statement(parameters, Claim::Convex(member.generator.clone()));
     let mut goals: Vec<Goal> = natural.members().iter().map(convex).collect();
     let mut region = natural.clone();
     for hypothesis in &comparisons[1..] {
         let slack = convex_constraint(&natural, hypothesis)?;
         // The interior pair satisfies each hypothesis strictly.
-        goals.push(Goal::sign(parameters, parameters.substitute(&slack, &inner_values)?, true));
+        goals.push(Goal::sign(
+            parameters,
+            parameters.substitute(&slack, &inner_values)?,
+            true,
+        ));
         region = region.assuming(&slack, Signs::NONNEGATIVE)?;
     }
-    goals.push(Goal::statement(&region, Claim::Compare(comparisons[0].clone())));
+    goals.push(Goal::statement(
+        &region,
+        Claim::Compare(comparisons[0].clone()),
+    ));
     Ok(goals)
 }
 
 fn is_ratio(function: Builtin) -> bool {
-    matches!(function, Builtin::OfPair(OfPair::RatioMax | OfPair::RatioMin))
+    matches!(
+        function,
+        Builtin::OfPair(OfPair::RatioMax | OfPair::RatioMin)
+    )
 }
 
 /// Rewrites an expression in the names of `members`, which it extends, and of RMAX and RMIN. It
 /// refuses the operations that are not continuous.
-fn expand(parameters: &Region, expr: &Expr, laws: Pair, members: &mut Vec<Member>) -> Result<Expr, Rejection> {
+fn expand(
+    parameters: &Region,
+    expr: &Expr,
+    laws: Pair,
+    members: &mut Vec<Member>,
+) -> Result<Expr, Rejection> {
     let reversed = laws != Pair::USUAL;
     let varies = |expr: &Expr| !expr.setting().is_real();
     if !varies(expr) {
@@ -81,7 +117,13 @@ fn expand(parameters: &Region, expr: &Expr, laws: Pair, members: &mut Vec<Member
     let mut again = |expr: &Expr| expand(parameters, expr, laws, members);
     match expr.kind() {
         Kind::Call(Builtin::Divergence(named), _) => {
-            return add_member(parameters, expr, *named, reversed && !named.is_symmetric(), members);
+            return add_member(
+                parameters,
+                expr,
+                *named,
+                reversed && !named.is_symmetric(),
+                members,
+            );
         }
         Kind::Call(Builtin::OfPair(OfPair::Reverse), inner) => {
             return expand(parameters, &inner[0], laws.swapped(), members);
@@ -94,7 +136,9 @@ fn expand(parameters: &Region, expr: &Expr, laws: Pair, members: &mut Vec<Member
             return Ok(one() / Expr::call(OfPair::RatioMax, []));
         }
         Kind::Call(Builtin::OfPair(OfPair::Bhattacharyya), _) => {
-            return again(&(one() - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)));
+            return again(
+                &(one() - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)),
+            );
         }
         Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => {
             // Rényi's divergence is KL at order 1, and otherwise log(1 + a(a-1) ALPHA(a))/(a-1).
@@ -102,27 +146,40 @@ fn expand(parameters: &Region, expr: &Expr, laws: Pair, members: &mut Vec<Member
                 return again(&Expr::divergence(Divergence::Kl, []));
             }
             let (a, below) = (order[0].clone(), order[0].clone() - one());
-            let integral = one() + a.clone() * below.clone() * Expr::divergence(Divergence::Alpha, [a]);
+            let integral =
+                one() + a.clone() * below.clone() * Expr::divergence(Divergence::Alpha, [a]);
             return again(&(Expr::call(Function::Log, [integral]) / below));
         }
         Kind::Binary(Operator::Pow, base, exponent) if varies(exponent) => {
             // 0^D jumps at D = 0, so the base must be a positive constant.
-            ensure(!varies(base), "a power of one divergence to another is not continuous")?;
+            ensure(
+                !varies(base),
+                "a power of one divergence to another is not continuous",
+            )?;
             parameters.require(&parameters.lower(base)?, Signs::POSITIVE)?;
         }
         Kind::Call(Builtin::Real(Function::BinaryKl), arguments) if varies(&arguments[0]) => {
             // kl(D,q) jumps at the corners, where q is 0 or 1.
-            ensure(!varies(&arguments[1]), "kl of two divergences is not continuous")?;
+            ensure(
+                !varies(&arguments[1]),
+                "kl of two divergences is not continuous",
+            )?;
             let q = parameters.lower(&arguments[1])?;
             parameters.require(&q, Signs::POSITIVE)?;
             parameters.require(&(Term::one() - q), Signs::POSITIVE)?;
         }
-        Kind::Call(function, _) => {
-            ensure(function.setting().is_within(Setting::PAIR), "the claim is not about one pair")?
-        }
+        Kind::Call(function, _) => ensure(
+            function.setting().is_within(Setting::PAIR),
+            "the claim is not about one pair",
+        )?,
         _ => {}
     }
-    let mut children = expr.children().into_iter().map(again).collect::<Result<Vec<_>, _>>()?.into_iter();
+    let mut children = expr
+        .children()
+        .into_iter()
+        .map(again)
+        .collect::<Result<Vec<_>, _>>()?
+        .into_iter();
     Ok(expr.map_children(|_| children.next().expect("there is one for each child")))
 }
 
@@ -133,32 +190,58 @@ fn add_member(
     reversed: bool,
     members: &mut Vec<Member>,
 ) -> Result<Expr, Rejection> {
-    let written = if reversed { Expr::call(OfPair::Reverse, [expr.clone()]) } else { expr.clone() };
+    let written = if reversed {
+        Expr::call(OfPair::Reverse, [expr.clone()])
+    } else {
+        expr.clone()
+    };
     if members.iter().any(|member| member.divergence == written) {
         return Ok(written);
     }
     // The variable is labelled with the divergence's own text, so that goals read well.
     let name: Name = written.to_string().into();
-    let is_fresh = parameters.range(&name).is_err() && members.iter().all(|member| member.name != name);
+    let is_fresh =
+        parameters.range(&name).is_err() && members.iter().all(|member| member.name != name);
     ensure(is_fresh, "a divergence has the name of a variable")?;
     let (x, formula) = (Expr::var(GENERATOR_VARIABLE), parameters.formula_of(expr)?);
     // Swapping the laws turns f(x) into x f(1/x).
-    let generator = if reversed { x.clone() * formula.at(Expr::integer(1) / x) } else { formula };
+    let generator = if reversed {
+        x.clone() * formula.at(Expr::integer(1) / x)
+    } else {
+        formula
+    };
     let term = parameters.generator(&generator)?;
-    ensure(parameters.substitute(&term, &[(GENERATOR_VARIABLE.into(), Term::one())])?.vanishes()?, "f(1) is not 0")?;
+    ensure(
+        parameters
+            .substitute(&term, &[(GENERATOR_VARIABLE.into(), Term::one())])?
+            .vanishes()?,
+        "f(1) is not 0",
+    )?;
 
     // 0 <= D <= (f(0+) + f'(inf)) TV, and TV < 1.
     let mut natural = Range::open(Some(Rat::ZERO), None);
     if let [Ok(Extended::Finite(a)), Ok(Extended::Finite(b))] =
         Side::BOTH.map(|side| parameters.generator_limit(&term, side))
     {
-        let rounded_up = |bound: Rat| (bound * Rat::from(1000) + Rat::ONE).floor() / Rat::from(1000);
-        let most = (&a + &b).as_rat().or(parameters.enclose(&(a + b), 64)?.ends().1.map(rounded_up));
+        let rounded_up =
+            |bound: Rat| (bound * Rat::from(1000) + Rat::ONE).floor() / Rat::from(1000);
+        let most =
+            (&a + &b)
+                .as_rat()
+                .or(parameters.enclose(&(a + b), 64)?.ends().1.map(rounded_up));
         natural = Range::open(Some(Rat::ZERO), most.filter(Rat::is_positive));
     }
     // For P != Q, a divergence that separates laws is not 0.
-    natural.lo.iter_mut().for_each(|end| end.closed = !named.separates());
-    members.push(Member { name, divergence: written.clone(), generator, natural });
+    natural
+        .lo
+        .iter_mut()
+        .for_each(|end| end.closed = !named.separates());
+    members.push(Member {
+        name,
+        divergence: written.clone(),
+        generator,
+        natural,
+    });
     Ok(written)
 }
 
@@ -166,26 +249,46 @@ fn add_member(
 /// on new letters and with a small weight, to a pair that satisfies it strictly. That helps if the
 /// hypothesis is affine in the divergences with one side bounded, or keeps p/q in an interval.
 fn convex_constraint(natural: &Region, hypothesis: &Comparison) -> Result<Term, Rejection> {
-    ensure(hypothesis.relation != Relation::Equal, "an identity has no interior point")?;
+    ensure(
+        hypothesis.relation != Relation::Equal,
+        "an identity has no interior point",
+    )?;
     let (smaller, larger) = hypothesis.ordered();
     let sides = [natural.lower(smaller)?, natural.lower(larger)?];
     let slack = &sides[1] - &sides[0];
     let varying = |term: &Term| -> Vec<Name> {
         let is_varying = |name: &Name| {
-            [RATIO_MIN, RATIO_MAX].contains(&&**name) || natural.members().iter().any(|m| m.name == *name)
+            [RATIO_MIN, RATIO_MAX].contains(&&**name)
+                || natural.members().iter().any(|m| m.name == *name)
         };
         term.variables().into_iter().filter(is_varying).collect()
     };
     let affine = |side: &Term| {
-        varying(side).iter().all(|name| side.linear_in(name).is_some_and(|(slope, _)| varying(&slope).is_empty()))
+        varying(side).iter().all(|name| {
+            side.linear_in(name)
+                .is_some_and(|(slope, _)| varying(&slope).is_empty())
+        })
     };
-    let bounded =
-        |side: &Term| varying(side).iter().all(|name| natural.range(name).is_ok_and(|range| range.hi.is_some()));
-    ensure(sides.iter().all(affine) && sides.iter().any(bounded), "the hypothesis is not affine with a bounded side")?;
-    // Mixing the laws pulls p/q toward 1, which keeps an upper bound on RMAX and a lower bound on RMIN.
+    let bounded = |side: &Term| {
+        varying(side)
+            .iter()
+            .all(|name| natural.range(name).is_ok_and(|range| range.hi.is_some()))
+    };
+    ensure(
+        sides.iter().all(affine) && sides.iter().any(bounded),
+        "the hypothesis is not affine with a bounded side",
+    )?;
+    // Mixing the laws pulls p/q toward 1, which keeps an upper bound on RMAX and a lower bound on
+    // RMIN.
     for (ratio, wanted) in [(RATIO_MAX, Signs::NEGATIVE), (RATIO_MIN, Signs::POSITIVE)] {
-        if let Some((slope, rest)) = slack.linear_in(&ratio.into()).filter(|(slope, _)| !slope.is_empty()) {
-            ensure(varying(&rest).is_empty(), "a bound on p/q must not depend on the pair")?;
+        if let Some((slope, rest)) = slack
+            .linear_in(&ratio.into())
+            .filter(|(slope, _)| !slope.is_empty())
+        {
+            ensure(
+                varying(&rest).is_empty(),
+                "a bound on p/q must not depend on the pair",
+            )?;
             natural.require(&slope, wanted)?;
         }
     }
@@ -202,22 +305,38 @@ fn interior_values(
         Some([p, q]) => (p.clone(), q.clone()),
         None => (Rat::HALF, Rat::HALF),
     };
-    ensure(q.is_positive() && q <= p && p < Rat::ONE, "the interior point needs 0 < q <= p < 1")?;
-    let mut values =
-        vec![(RATIO_MAX.into(), (&p / &q).into()), (RATIO_MIN.into(), ((Rat::ONE - &p) / (Rat::ONE - &q)).into())];
+    ensure(
+        q.is_positive() && q <= p && p < Rat::ONE,
+        "the interior point needs 0 < q <= p < 1",
+    )?;
+    let mut values = vec![
+        (RATIO_MAX.into(), (&p / &q).into()),
+        (RATIO_MIN.into(), ((Rat::ONE - &p) / (Rat::ONE - &q)).into()),
+    ];
     for member in members {
-        let value =
-            if p == q { Term::zero() } else { two_point(parameters, member, &p.clone().into(), &q.clone().into())? };
+        let value = if p == q {
+            Term::zero()
+        } else {
+            two_point(parameters, member, &p.clone().into(), &q.clone().into())?
+        };
         values.push((member.name.clone(), value));
     }
     Ok(values)
 }
 
 /// The divergence of (p, 1-p) from (q, 1-q), for p and q inside (0, 1).
-pub(super) fn two_point(region: &Region, member: &Member, p: &Term, q: &Term) -> Result<Term, Rejection> {
+pub(super) fn two_point(
+    region: &Region,
+    member: &Member,
+    p: &Term,
+    q: &Term,
+) -> Result<Term, Rejection> {
     let generator = region.generator(&member.generator)?;
     let letter = |p: &Term, q: &Term| -> Result<Term, Rejection> {
-        Ok(q.times(&region.substitute(&generator, &[(GENERATOR_VARIABLE.into(), region.quotient(p, q)?)])?)?)
+        Ok(q.times(&region.substitute(
+            &generator,
+            &[(GENERATOR_VARIABLE.into(), region.quotient(p, q)?)],
+        )?)?)
     };
     Ok((letter(p, q)? + letter(&(Term::one() - p), &(Term::one() - q))?).reduced()?)
 }

@@ -13,7 +13,11 @@ use crate::kernel::{Goal, Member, Region, Rejection, Signs};
 use crate::language::{Claim, Expr, GENERATOR_VARIABLE, Name, Range};
 
 fn member<'a>(goal: &'a Goal, name: &str) -> Result<&'a Member, Rejection> {
-    let found = goal.region.members().iter().find(|member| *member.name == *name);
+    let found = goal
+        .region
+        .members()
+        .iter()
+        .find(|member| *member.name == *name);
     found.ok_or_else(|| Rejection::invalid(format!("`{name}` is not a divergence of this goal")))
 }
 
@@ -21,17 +25,28 @@ fn member<'a>(goal: &'a Goal, name: &str) -> Result<&'a Member, Rejection> {
 fn parameters(goal: &Goal, keep_tv: bool) -> Result<Region, Rejection> {
     member(goal, TV)?;
     let of_pair = |name: &str| name == RATIO_MIN || name == RATIO_MAX || member(goal, name).is_ok();
-    Ok(goal.region.without(|name| of_pair(name) && !(keep_tv && name == TV)))
+    Ok(goal
+        .region
+        .without(|name| of_pair(name) && !(keep_tv && name == TV)))
 }
 
 /// The divergences in the term, which must not mention the extremes of p/q.
 fn mentioned<'a>(goal: &'a Goal, term: &Term) -> Result<Vec<&'a Member>, Rejection> {
-    ensure(!term.mentions(RATIO_MIN) && !term.mentions(RATIO_MAX), "the rule is not for RMIN or RMAX")?;
-    Ok(goal.region.members().iter().filter(|member| term.mentions(&member.name)).collect())
+    ensure(
+        !term.mentions(RATIO_MIN) && !term.mentions(RATIO_MAX),
+        "the rule is not for RMIN or RMAX",
+    )?;
+    Ok(goal
+        .region
+        .members()
+        .iter()
+        .filter(|member| term.mentions(&member.name))
+        .collect())
 }
 
-/// If `sum of w f(x) + c - slope (x-1)` has a sign at every ratio x = p/q, then so has its mean under
-/// Q, which is `sum of w D + c`. The weights may depend on the pair, since it is fixed throughout.
+/// If `sum of w f(x) + c - slope (x-1)` has a sign at every ratio x = p/q, then so has its mean
+/// under Q, which is `sum of w D + c`. The weights may depend on the pair, since it is fixed
+/// throughout.
 pub fn pointwise(
     goal: &Goal,
     weights: &[(Name, Expr)],
@@ -47,38 +62,67 @@ pub fn pointwise(
     let mut at_ratio = &mean - region.read(slope)?.times(&(Term::var(&x) - Term::one()))?;
     for (name, weight) in weights {
         let weight = region.read(weight)?;
-        at_ratio = at_ratio + weight.times(&parameters.generator(&member(goal, name)?.generator)?)?;
+        at_ratio =
+            at_ratio + weight.times(&parameters.generator(&member(goal, name)?.generator)?)?;
         mean = mean + weight.times(&region.variable(name)?)?;
     }
     // Every ratio lies between RMIN and RMAX, and so between the bounds on those.
-    let ratios = Range { lo: region.range(RATIO_MIN)?.lo.clone(), hi: region.range(RATIO_MAX)?.hi.clone() };
+    let ratios = Range {
+        lo: region.range(RATIO_MIN)?.lo.clone(),
+        hi: region.range(RATIO_MAX)?.hi.clone(),
+    };
     let mut scope = region.with_variable(&x, ratios);
     let mut goals = Vec::new();
-    for ((bound, extreme), direction) in ratio.iter().zip([RATIO_MIN, RATIO_MAX]).zip([-Rat::ONE, Rat::ONE]) {
+    for ((bound, extreme), direction) in ratio
+        .iter()
+        .zip([RATIO_MIN, RATIO_MAX])
+        .zip([-Rat::ONE, Rat::ONE])
+    {
         if let Some(bound) = bound.as_ref().map(|bound| region.read(bound)).transpose()? {
             // A bound that is offered for the ratios must be shown to bound the extreme.
-            goals.push(Goal::sign(region, (&bound - region.variable(extreme)?).scaled(&direction), false));
-            scope = scope.assuming(&(bound - Term::var(&x)).scaled(&direction), Signs::NONNEGATIVE)?;
+            goals.push(Goal::sign(
+                region,
+                (&bound - region.variable(extreme)?).scaled(&direction),
+                false,
+            ));
+            scope = scope.assuming(
+                &(bound - Term::var(&x)).scaled(&direction),
+                Signs::NONNEGATIVE,
+            )?;
         }
     }
-    goals.push(Goal::sign(&scope, scope.substitute(&at_ratio, &[])?, strict));
+    goals.push(Goal::sign(
+        &scope,
+        scope.substitute(&at_ratio, &[])?,
+        strict,
+    ));
     goals.push(Goal::sign(region, term - mean, false));
     Ok(goals)
 }
 
 /// A convex f lies above its tangents `a + b (x-1)`. Use the one at `high` on A = {p > q}, and the
-/// one at `low` elsewhere: D >= (b_high - b_low) TV + a_high Q(A) + a_low (1 - Q(A)). This is linear
-/// in Q(A), which is between 0 and 1 - TV.
+/// one at `low` elsewhere: D >= (b_high - b_low) TV + a_high Q(A) + a_low (1 - Q(A)). This is
+/// linear in Q(A), which is between 0 and 1 - TV.
 pub fn tangents(goal: &Goal, low: &Expr, high: &Expr) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let region = parameters(goal, true)?;
     let x: Name = GENERATOR_VARIABLE.into();
     // The divergences with their nonnegative weights are one divergence, with a convex generator.
     let (mut rest, mut generator, mut goals) = (term.clone(), Term::zero(), Vec::new());
-    for member in mentioned(goal, term)?.into_iter().filter(|member| *member.name != *TV) {
-        let (weight, others) =
-            rest.linear_in(&member.name).ok_or_else(|| Rejection::invalid("the term is not linear"))?;
-        ensure(weight.variables().iter().all(|name| region.range(name).is_ok()), "the term is not linear")?;
+    for member in mentioned(goal, term)?
+        .into_iter()
+        .filter(|member| *member.name != *TV)
+    {
+        let (weight, others) = rest
+            .linear_in(&member.name)
+            .ok_or_else(|| Rejection::invalid("the term is not linear"))?;
+        ensure(
+            weight
+                .variables()
+                .iter()
+                .all(|name| region.range(name).is_ok()),
+            "the term is not linear",
+        )?;
         region.require_defined(&weight)?;
         generator = generator + weight.times(&region.generator(&member.generator)?)?;
         goals.push(Goal::sign(&region, weight, false));
@@ -94,9 +138,13 @@ pub fn tangents(goal: &Goal, low: &Expr, high: &Expr) -> Subgoals {
             region.require(&at_point(&term)?, wanted)?;
         }
         let slope = generator.derivative(&x)?;
-        Ok((at_point(&(&generator + slope.times(&(Term::one() - Term::var(&x)))?))?, at_point(&slope)?))
+        Ok((
+            at_point(&(&generator + slope.times(&(Term::one() - Term::var(&x)))?))?,
+            at_point(&slope)?,
+        ))
     };
-    let ((a_low, b_low), (a_high, b_high), tv) = (tangent(low)?, tangent(high)?, region.variable(TV)?);
+    let ((a_low, b_low), (a_high, b_high), tv) =
+        (tangent(low)?, tangent(high)?, region.variable(TV)?);
     // The bound at Q(A) = 0, and then at Q(A) = 1 - TV.
     let empty = rest + (b_high - b_low).times(&tv)? + &a_low;
     let full = &empty + (a_high - a_low).times(&(Term::one() - tv))?;
@@ -108,10 +156,21 @@ pub fn tangents(goal: &Goal, low: &Expr, high: &Expr) -> Subgoals {
 pub fn gilardoni(goal: &Goal, divergence: &str) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let (member, parameters) = (member(goal, divergence)?, parameters(goal, false)?);
-    let (weight, rest) = term.linear_in(&member.name).ok_or_else(|| Rejection::invalid("the term is not linear"))?;
-    let derivatives = parameters.derivatives(&parameters.generator(&member.generator)?, &Rat::ONE, 2)?.coefficients;
-    let second = derivatives.get(2).ok_or_else(|| Rejection::invalid("f''(1) does not exist"))?;
-    let bound = goal.region.variable(TV)?.integer_power(&2.into())?.times(second)?.scaled(&2.into());
+    let (weight, rest) = term
+        .linear_in(&member.name)
+        .ok_or_else(|| Rejection::invalid("the term is not linear"))?;
+    let derivatives = parameters
+        .derivatives(&parameters.generator(&member.generator)?, &Rat::ONE, 2)?
+        .coefficients;
+    let second = derivatives
+        .get(2)
+        .ok_or_else(|| Rejection::invalid("f''(1) does not exist"))?;
+    let bound = goal
+        .region
+        .variable(TV)?
+        .integer_power(&2.into())?
+        .times(second)?
+        .scaled(&2.into());
     Ok(vec![
         Goal::statement(&parameters, Claim::Condition34(member.generator.clone())),
         Goal::sign(&goal.region, weight.clone(), false),
@@ -144,8 +203,15 @@ fn on_two_points(goal: &Goal) -> Result<Goal, Rejection> {
     });
     let region = region.assuming(&(&p - &q), Signs::POSITIVE)?;
     let value = |member: &Member| Ok((member.name.clone(), two_point(&region, member, &p, &q)?));
-    let values: Vec<_> = mentioned(goal, term)?.into_iter().map(value).collect::<Result<_, Rejection>>()?;
-    Ok(Goal::sign(&region, region.substitute(term, &values)?, strict))
+    let values: Vec<_> = mentioned(goal, term)?
+        .into_iter()
+        .map(value)
+        .collect::<Result<_, Rejection>>()?;
+    Ok(Goal::sign(
+        &region,
+        region.substitute(term, &values)?,
+        strict,
+    ))
 }
 
 /// Merging the letters into {p > q} and the rest keeps TV, and increases no divergence. So two
@@ -154,7 +220,10 @@ pub fn data_processing(goal: &Goal) -> Subgoals {
     let (term, _) = goal.as_sign()?;
     let region = natural_box(goal, term)?;
     let mut goals = Vec::new();
-    for member in mentioned(goal, term)?.into_iter().filter(|member| *member.name != *TV) {
+    for member in mentioned(goal, term)?
+        .into_iter()
+        .filter(|member| *member.name != *TV)
+    {
         // The term is continuous and increasing in this divergence, on the whole box.
         let (_, inside) = segments(&region, term, &member.name)?;
         goals.push(Goal::sign(&inside, term.derivative(&member.name)?, false));
@@ -169,8 +238,9 @@ pub fn convex_hull(goal: &Goal) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     ensure(!strict, "a strict inequality does not pass to the limit")?;
     let members = mentioned(goal, term)?;
-    let mut region =
-        members.iter().fold(natural_box(goal, term)?, |region, m| region.narrowed(&m.name, &m.natural.interior()));
+    let mut region = members.iter().fold(natural_box(goal, term)?, |region, m| {
+        region.narrowed(&m.name, &m.natural.interior())
+    });
     let mut curved = Vec::new();
     for member in &members {
         region.require_smooth(term, &member.name)?;
@@ -193,5 +263,8 @@ pub fn convex_hull(goal: &Goal) -> Subgoals {
             curvature = curvature + slope.derivative(name)?.times(first)?.times(second)?;
         }
     }
-    Ok(vec![Goal::sign(&region, -curvature, false), on_two_points(goal)?])
+    Ok(vec![
+        Goal::sign(&region, -curvature, false),
+        on_two_points(goal)?,
+    ])
 }

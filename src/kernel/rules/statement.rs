@@ -15,13 +15,19 @@ pub(super) fn comparison(goal: &Goal) -> Result<&Comparison, Rejection> {
 }
 
 pub(super) fn hypothesis(goal: &Goal, index: usize) -> Result<&Comparison, Rejection> {
-    goal.as_statement()?.1.get(index).ok_or_else(|| Rejection::invalid("there is no such hypothesis"))
+    goal.as_statement()?
+        .1
+        .get(index)
+        .ok_or_else(|| Rejection::invalid("there is no such hypothesis"))
 }
 
 /// A hypothesis about the variables restricts the region.
 pub fn assume(goal: &Goal, index: usize) -> Subgoals {
     let hypothesis = hypothesis(goal, index)?;
-    ensure(hypothesis.setting().is_real(), "the hypothesis is about distributions")?;
+    ensure(
+        hypothesis.setting().is_real(),
+        "the hypothesis is about distributions",
+    )?;
     let (smaller, larger) = hypothesis.ordered();
     let slack = goal.region.lower(larger)? - goal.region.lower(smaller)?;
     let signs = if hypothesis.relation == Relation::Equal {
@@ -37,15 +43,22 @@ pub fn subtract(goal: &Goal) -> Subgoals {
     let (comparison, region) = (comparison(goal)?, &goal.region);
     let (smaller, larger) = comparison.ordered();
     let (relation, strict) = (comparison.relation, comparison.relation.is_strict());
-    match (region.lower_extended(smaller)?, region.lower_extended(larger)?) {
-        (Finite(a), Finite(b)) if relation == Relation::Equal => {
-            Ok(vec![Goal::sign(region, &b - &a, false), Goal::sign(region, a - b, false)])
-        }
+    match (
+        region.lower_extended(smaller)?,
+        region.lower_extended(larger)?,
+    ) {
+        (Finite(a), Finite(b)) if relation == Relation::Equal => Ok(vec![
+            Goal::sign(region, &b - &a, false),
+            Goal::sign(region, a - b, false),
+        ]),
         (Finite(a), Finite(b)) => Ok(vec![Goal::sign(region, b - a, strict)]),
         (a, b) => {
             // A side is infinite: inf <= inf holds, and inf < inf does not.
-            let holds =
-                if a == b { !strict } else { relation != Relation::Equal && (a == NegInfinity || b == Infinity) };
+            let holds = if a == b {
+                !strict
+            } else {
+                relation != Relation::Equal && (a == NegInfinity || b == Infinity)
+            };
             ensure(holds, "the comparison fails for an infinite side").map(|()| Vec::new())
         }
     }
@@ -60,7 +73,11 @@ pub fn margin(goal: &Goal, margin: &Rat, bounded: Side, bound: &Rat) -> Subgoals
         "the rule needs a strict claim and a positive margin",
     )?;
     let (smaller, larger) = comparison.ordered();
-    let side = if bounded == Side::Lower { smaller } else { larger };
+    let side = if bounded == Side::Lower {
+        smaller
+    } else {
+        larger
+    };
     let given = goal.as_statement()?.1;
     let at_most = |a: Expr, b: Expr| Goal {
         region: goal.region.clone(),

@@ -18,7 +18,10 @@ pub struct Piece {
 
 /// Dividing the range of `x` could hide a kink of the generator on the cut.
 fn ensure_divisible(goal: &Goal) -> Result<(), Rejection> {
-    ensure(!matches!(goal.subject, Subject::Curvature { .. }), "a piece of a generator cannot be divided")
+    ensure(
+        !matches!(goal.subject, Subject::Curvature { .. }),
+        "a piece of a generator cannot be divided",
+    )
 }
 
 /// The ranges, in increasing order, partition that of `var`.
@@ -27,10 +30,20 @@ pub fn split(goal: &Goal, var: &str, ranges: &[Range]) -> Subgoals {
     let whole = goal.region.range(var)?;
     // Neighbours share an end, which at least one of them contains.
     let adjacent = |pair: &[Range]| matches!((&pair[0].hi, &pair[1].lo), (Some(a), Some(b)) if a.value == b.value && (a.closed || b.closed));
-    let same_ends = ranges.first().is_some_and(|r| r.lo == whole.lo) && ranges.last().is_some_and(|r| r.hi == whole.hi);
-    ensure(same_ends && ranges.windows(2).all(adjacent), "the ranges do not cover that of the variable")?;
-    ensure(ranges.iter().all(|range| !range.meet(whole).is_empty()), "a range is outside that of the variable")?;
-    ranges.iter().map(|range| goal.within(goal.region.narrowed(var, range))).collect()
+    let same_ends = ranges.first().is_some_and(|r| r.lo == whole.lo)
+        && ranges.last().is_some_and(|r| r.hi == whole.hi);
+    ensure(
+        same_ends && ranges.windows(2).all(adjacent),
+        "the ranges do not cover that of the variable",
+    )?;
+    ensure(
+        ranges.iter().all(|range| !range.meet(whole).is_empty()),
+        "a range is outside that of the variable",
+    )?;
+    ranges
+        .iter()
+        .map(|range| goal.within(goal.region.narrowed(var, range)))
+        .collect()
 }
 
 /// The term is nonnegative, or it is nonpositive.
@@ -45,11 +58,20 @@ pub fn cases(goal: &Goal, term: &Expr) -> Subgoals {
 
 /// The sign of a term is proved first, on the region or on its whole box, and is then evident.
 pub fn lemma(goal: &Goal, term: &Expr, strict: bool, everywhere: bool) -> Subgoals {
-    let scope = if everywhere { goal.region.unconditional() } else { goal.region.clone() };
+    let scope = if everywhere {
+        goal.region.unconditional()
+    } else {
+        goal.region.clone()
+    };
     // The term must be defined wherever the fact is to hold.
     let term = scope.read(term)?;
-    let informed = goal.region.knowing(&term, Signs::above_zero(strict), everywhere)?;
-    Ok(vec![Goal::sign(&scope, term, strict), goal.within(informed)?])
+    let informed = goal
+        .region
+        .knowing(&term, Signs::above_zero(strict), everywhere)?;
+    Ok(vec![
+        Goal::sign(&scope, term, strict),
+        goal.within(informed)?,
+    ])
 }
 
 /// A term that is evidently nonnegative is shown to be negative, so the region is empty.
@@ -57,7 +79,11 @@ pub fn absurd(goal: &Goal, term: &Expr) -> Subgoals {
     let term = goal.region.read(term)?;
     // If the term is evidently positive, showing that it is at most 0 is enough.
     let signs = goal.region.require(&term, Signs::NONNEGATIVE)?;
-    Ok(vec![Goal::sign(&goal.region, -term, signs != Signs::POSITIVE)])
+    Ok(vec![Goal::sign(
+        &goal.region,
+        -term,
+        signs != Signs::POSITIVE,
+    )])
 }
 
 /// Each piece is a continuous path inside the range of `var`. They join up and reach both its ends,
@@ -66,10 +92,15 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
     let (term, strict) = goal.as_sign()?;
     let (var, new): (Name, Name) = (var.into(), new.into());
     let whole = goal.region.range(&var)?;
-    ensure(check_variable_name(&new).is_ok() && goal.region.range(&new).is_err(), "the new variable needs a new name")?;
+    ensure(
+        check_variable_name(&new).is_ok() && goal.region.range(&new).is_err(),
+        "the new variable needs a new name",
+    )?;
     let others = goal.region.without(|name| name == &*var);
     let outer = |side: Side, infinite| {
-        side.of(whole).map_or((infinite, true), |end| (Extended::Finite(end.value.clone().into()), !end.closed))
+        side.of(whole).map_or((infinite, true), |end| {
+            (Extended::Finite(end.value.clone().into()), !end.closed)
+        })
     };
     // Where the paths have come to, and whether that point needs no more covering.
     let mut reached = outer(Side::Lower, Extended::NegInfinity);
@@ -96,12 +127,20 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
         };
         let (first, second) = (end(Side::Lower)?, end(Side::Upper)?);
         // A path may run in either direction.
-        let (start, stop) = if same(&first.0, &reached.0)? { (first, second) } else { (second, first) };
+        let (start, stop) = if same(&first.0, &reached.0)? {
+            (first, second)
+        } else {
+            (second, first)
+        };
         ensure(joins(&reached, &start)?, "the pieces do not join up")?;
         reached = stop;
         let values = [(var.clone(), value)];
         if let Some(region) = carry_facts(&goal.region, region, &values)? {
-            goals.push(Goal::sign(&region, region.substitute(term, &values)?, strict));
+            goals.push(Goal::sign(
+                &region,
+                region.substitute(term, &values)?,
+                strict,
+            ));
         }
     }
     ensure(
@@ -112,7 +151,11 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
 }
 
 fn same(a: &Extended, b: &Extended) -> Result<bool, Rejection> {
-    Ok(if let (Extended::Finite(a), Extended::Finite(b)) = (a, b) { (a - b).vanishes()? } else { a == b })
+    Ok(if let (Extended::Finite(a), Extended::Finite(b)) = (a, b) {
+        (a - b).vanishes()?
+    } else {
+        a == b
+    })
 }
 
 fn joins(a: &(Extended, bool), b: &(Extended, bool)) -> Result<bool, Rejection> {
@@ -120,17 +163,32 @@ fn joins(a: &(Extended, bool), b: &(Extended, bool)) -> Result<bool, Rejection> 
     Ok((a.1 || b.1) && same(&a.0, &b.0)?)
 }
 
-/// Restates the facts of `old` that mention the replaced variable. `None` if one is evidently false.
-fn carry_facts(old: &Region, mut region: Region, values: &[(Name, Term); 1]) -> Result<Option<Region>, Rejection> {
-    for fact in old.facts().iter().filter(|fact| fact.term.mentions(&values[0].0)) {
+/// Restates the facts of `old` that mention the replaced variable. `None` if one is evidently
+/// false.
+fn carry_facts(
+    old: &Region,
+    mut region: Region,
+    values: &[(Name, Term); 1],
+) -> Result<Option<Region>, Rejection> {
+    for fact in old
+        .facts()
+        .iter()
+        .filter(|fact| fact.term.mentions(&values[0].0))
+    {
         // Dropping a fact only enlarges the region.
-        let Ok(term) = region.substitute(&fact.term, values) else { continue };
+        let Ok(term) = region.substitute(&fact.term, values) else {
+            continue;
+        };
         let evident = region.sign(&term)?;
         if evident.meet(fact.signs) == Signs::NONE {
             return Ok(None);
         }
         if !fact.signs.includes(evident) {
-            region = region.knowing(&term, fact.signs, fact.everywhere && !region.is_conditional())?;
+            region = region.knowing(
+                &term,
+                fact.signs,
+                fact.everywhere && !region.is_conditional(),
+            )?;
         }
     }
     Ok(Some(region))

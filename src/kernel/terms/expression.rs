@@ -26,7 +26,11 @@ impl From<&Term> for Expr {
             })
         };
         let group = MAX_CHAIN.max(summands.len().isqrt());
-        summands.chunks(group).filter_map(chain).reduce(|a, b| a + b).unwrap_or_else(|| Expr::integer(0))
+        summands
+            .chunks(group)
+            .filter_map(chain)
+            .reduce(|a, b| a + b)
+            .unwrap_or_else(|| Expr::integer(0))
     }
 }
 
@@ -45,7 +49,11 @@ fn product(factors: &[(Atom, Rat)], coefficient: &Rat) -> Expr {
             Atom::Abs(inner) => Expr::call(Function::Abs, [inner.into()]),
             Atom::Apply(function, inner) => Expr::call(*function, [inner.into()]),
         };
-        let side = if power.is_negative() { &mut below } else { &mut above };
+        let side = if power.is_negative() {
+            &mut below
+        } else {
+            &mut above
+        };
         side.push(match power.abs() {
             size if size == Rat::ONE => base,
             size if size == Rat::HALF => Expr::call(Function::Sqrt, [base]),
@@ -55,7 +63,10 @@ fn product(factors: &[(Atom, Rat)], coefficient: &Rat) -> Expr {
     if !exponent.is_empty() {
         above.push(Expr::call(Function::Exp, [(&exponent).into()]));
     }
-    let (numer, denom) = (Rat::from(coefficient.abs().numer()), Rat::from(coefficient.denom()));
+    let (numer, denom) = (
+        Rat::from(coefficient.abs().numer()),
+        Rat::from(coefficient.denom()),
+    );
     if numer != Rat::ONE || above.is_empty() {
         above.insert(0, Expr::rational(&numer));
     }
@@ -67,7 +78,9 @@ fn product(factors: &[(Atom, Rat)], coefficient: &Rat) -> Expr {
     }
     let multiply = |factors: Vec<Expr>| factors.into_iter().reduce(|a, b| a * b);
     let above = multiply(above).expect("a factor was put above the line");
-    multiply(below).into_iter().fold(above, |above, below| above / below)
+    multiply(below)
+        .into_iter()
+        .fold(above, |above, below| above / below)
 }
 
 impl Term {

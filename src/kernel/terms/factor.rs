@@ -28,21 +28,41 @@ impl Alphabet {
         for (atom, exponents) in exponents {
             let step = exponents.iter().fold(Rat::ZERO, |step, e| step.gcd(e));
             // A whole step keeps the factors of x^2 - 1.
-            let step = if step.is_integer() && matches!(atom, Atom::Var(_)) { Rat::ONE } else { step };
-            let mut steps = if exponents.iter().all(|&e| e / &step <= Rat::from(MAX_DEGREE)) {
+            let step = if step.is_integer() && matches!(atom, Atom::Var(_)) {
+                Rat::ONE
+            } else {
+                step
+            };
+            let mut steps = if exponents
+                .iter()
+                .all(|&e| e / &step <= Rat::from(MAX_DEGREE))
+            {
                 vec![step]
             } else {
-                exponents.iter().map(|e| Alphabet::whole_and_rest(e).1).chain([Rat::ONE]).collect()
+                exponents
+                    .iter()
+                    .map(|e| Alphabet::whole_and_rest(e).1)
+                    .chain([Rat::ONE])
+                    .collect()
             };
             steps.sort();
             steps.dedup();
-            letters.extend(steps.into_iter().filter(Rat::is_positive).map(|step| (atom.clone(), step)));
+            letters.extend(
+                steps
+                    .into_iter()
+                    .filter(Rat::is_positive)
+                    .map(|step| (atom.clone(), step)),
+            );
         }
         Alphabet(letters)
     }
 
     fn whole_and_rest(exponent: &Rat) -> (Rat, Rat) {
-        let whole = if *exponent <= Rat::from(MAX_DEGREE) { exponent.floor() } else { Rat::ZERO };
+        let whole = if *exponent <= Rat::from(MAX_DEGREE) {
+            exponent.floor()
+        } else {
+            Rat::ZERO
+        };
         (whole.clone(), exponent - whole)
     }
 
@@ -52,7 +72,9 @@ impl Alphabet {
         for (monomial, coefficient) in term.summands() {
             let mut exponents = vec![0; self.0.len()];
             for (atom, exponent) in monomial.factors() {
-                let letters: Vec<usize> = (0..self.0.len()).filter(|&i| self.0[i].0 == *atom).collect();
+                let letters: Vec<usize> = (0..self.0.len())
+                    .filter(|&i| self.0[i].0 == *atom)
+                    .collect();
                 let (whole, rest) = Alphabet::whole_and_rest(exponent);
                 for &i in &letters {
                     let count = match &self.0[i].1 {
@@ -70,10 +92,20 @@ impl Alphabet {
 
     fn decode(&self, polynomial: &Polynomial) -> Result<Term, Exhausted> {
         let summand = |(exponents, coefficient): (&Vec<u32>, &BigInt)| {
-            let mut powers = self.0.iter().zip(exponents).filter(|(_, count)| **count > 0);
-            powers.try_fold(Term::from(Rat::from(coefficient.clone())), |product, ((atom, step), &count)| {
-                product.times(&Term::atom_power(atom.clone(), &(step * Rat::from(i64::from(count))))?)
-            })
+            let mut powers = self
+                .0
+                .iter()
+                .zip(exponents)
+                .filter(|(_, count)| **count > 0);
+            powers.try_fold(
+                Term::from(Rat::from(coefficient.clone())),
+                |product, ((atom, step), &count)| {
+                    product.times(&Term::atom_power(
+                        atom.clone(),
+                        &(step * Rat::from(i64::from(count))),
+                    )?)
+                },
+            )
         };
         polynomial.0.iter().map(summand).sum()
     }
@@ -84,8 +116,13 @@ impl Term {
     pub fn factors(&self) -> Result<Vec<(Term, u32)>, Exhausted> {
         let whole = vec![(self.clone(), 1)];
         let alphabet = Alphabet::of(&[self]);
-        let polynomial = (self.summands().len() <= MAX_SUMMANDS).then(|| alphabet.encode(self)).flatten();
-        let found = polynomial.map(|p| p.factors()).transpose()?.unwrap_or_default();
+        let polynomial = (self.summands().len() <= MAX_SUMMANDS)
+            .then(|| alphabet.encode(self))
+            .flatten();
+        let found = polynomial
+            .map(|p| p.factors())
+            .transpose()?
+            .unwrap_or_default();
         if matches!(found[..], [] | [(_, 1)]) {
             return Ok(whole);
         }
@@ -99,29 +136,47 @@ impl Term {
         Ok(if product == *self { factors } else { whole })
     }
 
-    /// The same function, with the factors cancelled that the coefficient of each logarithm, root or
-    /// exponential shares with its denominator. A coefficient that would grow is left as it is.
+    /// The same function, with the factors cancelled that the coefficient of each logarithm, root
+    /// or exponential shares with its denominator. A coefficient that would grow is left as it is.
     pub fn reduced(&self) -> Result<Term, Exhausted> {
-        let is_denominator = |(atom, exponent): &(Atom, Rat)| matches!(atom, Atom::Base(_)) && exponent.is_negative();
+        let is_denominator = |(atom, exponent): &(Atom, Rat)| {
+            matches!(atom, Atom::Base(_)) && exponent.is_negative()
+        };
         if self.weight() > MAX_REDUCED_WEIGHT || !self.powers().any(is_denominator) {
             return Ok(self.clone());
         }
-        let is_rational =
-            |atom: &Atom, exponent: &Rat| matches!(atom, Atom::Var(_) | Atom::Base(_)) && exponent.is_integer();
+        let is_rational = |atom: &Atom, exponent: &Rat| {
+            matches!(atom, Atom::Var(_) | Atom::Base(_)) && exponent.is_integer()
+        };
         let mut parts = Vec::new();
         for (shape, coefficient) in self.collect_by(|atom, exponent| !is_rational(atom, exponent)) {
             // Each denominator is cancelled as often as it divides the numerator exactly.
             let (mut unit, mut core) = coefficient.cleared()?;
             for (atom, exponent) in unit.clone().powers().filter(|power| is_denominator(power)) {
-                let (content, divisor) = atom.argument().map(Term::primitive).unwrap_or((Rat::ONE, Term::one()));
+                let (content, divisor) = atom
+                    .argument()
+                    .map(Term::primitive)
+                    .unwrap_or((Rat::ONE, Term::one()));
                 for _ in 0..(-exponent).floor().to_i64().unwrap_or(0) {
-                    let Some(quotient) = core.divide_exactly(&divisor)?.filter(|_| !core.is_empty()) else { break };
-                    (core, unit) =
-                        (quotient, unit.times(&Term::atom_power(atom.clone(), &Rat::ONE)?)?.scaled(&content.recip()));
+                    let Some(quotient) =
+                        core.divide_exactly(&divisor)?.filter(|_| !core.is_empty())
+                    else {
+                        break;
+                    };
+                    (core, unit) = (
+                        quotient,
+                        unit.times(&Term::atom_power(atom.clone(), &Rat::ONE)?)?
+                            .scaled(&content.recip()),
+                    );
                 }
             }
-            let shortest = Some(unit.times(&core)?).filter(|reduced| reduced.weight() <= coefficient.weight());
-            parts.push(shortest.unwrap_or(coefficient).times(&Term::single(shape, Rat::ONE))?);
+            let shortest =
+                Some(unit.times(&core)?).filter(|reduced| reduced.weight() <= coefficient.weight());
+            parts.push(
+                shortest
+                    .unwrap_or(coefficient)
+                    .times(&Term::single(shape, Rat::ONE))?,
+            );
         }
         Ok(parts.into_iter().sum())
     }
@@ -129,8 +184,12 @@ impl Term {
     /// The core that gives this core when multiplied by the core `divisor`, if one is found.
     pub fn divide_exactly(&self, divisor: &Term) -> Result<Option<Term>, Exhausted> {
         let alphabet = Alphabet::of(&[self, divisor]);
-        let (Some(a), Some(b)) = (alphabet.encode(self), alphabet.encode(divisor)) else { return Ok(None) };
-        let Some(quotient) = a.divide(&b)? else { return Ok(None) };
+        let (Some(a), Some(b)) = (alphabet.encode(self), alphabet.encode(divisor)) else {
+            return Ok(None);
+        };
+        let Some(quotient) = a.divide(&b)? else {
+            return Ok(None);
+        };
         let quotient = alphabet.decode(&quotient)?;
         Ok((quotient.times(divisor)? == *self).then_some(quotient))
     }
@@ -156,7 +215,10 @@ impl Rat {
             let mut count = direction;
             // What is left is not factored, but a perfect power is recognised.
             for degree in [2, 3, 5] {
-                while !rest.is_one() && rest.bits() < 4096 && rest.nth_root(degree).pow(degree) == rest {
+                while !rest.is_one()
+                    && rest.bits() < 4096
+                    && rest.nth_root(degree).pow(degree) == rest
+                {
                     (rest, count) = (rest.nth_root(degree), count * i64::from(degree));
                 }
             }

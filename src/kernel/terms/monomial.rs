@@ -8,9 +8,9 @@ use crate::language::{Function, Name};
 
 /// What a term is a polynomial in.
 ///
-/// A term is *defined* at a point when each `Base` is nonnegative, each argument of `Apply` is
-/// in the domain of its function, each atom with a fractional exponent is nonnegative, and each atom with a negative
-/// exponent is nonzero. It is continuous on the set where it is defined.
+/// A term is *defined* at a point when each `Base` is nonnegative, each argument of `Apply` is in
+/// the domain of its function, each atom with a fractional exponent is nonnegative, and each atom
+/// with a negative exponent is nonzero. It is continuous on the set where it is defined.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Atom {
     Var(Name),
@@ -39,7 +39,11 @@ impl Atom {
 
     /// The number under a root such as 2^(1/3). Its exponent is kept in (0, 1).
     fn radicand(&self) -> Option<Rat> {
-        if let Atom::Base(inner) = self { inner.as_rat().filter(Rat::is_positive) } else { None }
+        if let Atom::Base(inner) = self {
+            inner.as_rat().filter(Rat::is_positive)
+        } else {
+            None
+        }
     }
 }
 
@@ -56,7 +60,14 @@ impl Monomial {
             Some(number) => (exponent - exponent.floor(), number.pow(&exponent.floor())?),
             None => (exponent.clone(), Rat::ONE),
         };
-        Ok((if exponent.is_zero() { Monomial::ONE } else { Monomial(vec![(atom, exponent)]) }, scale))
+        Ok((
+            if exponent.is_zero() {
+                Monomial::ONE
+            } else {
+                Monomial(vec![(atom, exponent)])
+            },
+            scale,
+        ))
     }
 
     pub fn of(atom: Atom) -> Monomial {
@@ -72,12 +83,19 @@ impl Monomial {
     }
 
     pub fn exponent(&self, atom: &Atom) -> Rat {
-        self.0.iter().find(|(a, _)| a == atom).map_or(Rat::ZERO, |(_, e)| e.clone())
+        self.0
+            .iter()
+            .find(|(a, _)| a == atom)
+            .map_or(Rat::ZERO, |(_, e)| e.clone())
     }
 
     /// The factors that `keep` accepts, and the others.
     pub fn partition(&self, keep: impl Fn(&Atom, &Rat) -> bool) -> (Monomial, Monomial) {
-        let (kept, rest) = self.0.iter().cloned().partition(|(atom, exponent)| keep(atom, exponent));
+        let (kept, rest) = self
+            .0
+            .iter()
+            .cloned()
+            .partition(|(atom, exponent)| keep(atom, exponent));
         (Monomial(kept), Monomial(rest))
     }
 
@@ -117,7 +135,10 @@ impl Monomial {
     }
 
     /// Each atom of either monomial, with its exponent in both.
-    fn aligned<'a>(&'a self, other: &'a Monomial) -> impl Iterator<Item = (&'a Atom, &'a Rat, &'a Rat)> {
+    fn aligned<'a>(
+        &'a self,
+        other: &'a Monomial,
+    ) -> impl Iterator<Item = (&'a Atom, &'a Rat, &'a Rat)> {
         static ABSENT: Rat = Rat::ZERO;
         let (mut left, mut right) = (self.0.iter().peekable(), other.0.iter().peekable());
         std::iter::from_fn(move || {
@@ -129,7 +150,10 @@ impl Monomial {
             match order {
                 Ordering::Less => left.next().map(|(atom, a)| (atom, a, &ABSENT)),
                 Ordering::Greater => right.next().map(|(atom, b)| (atom, &ABSENT, b)),
-                Ordering::Equal => left.next().zip(right.next()).map(|((atom, a), (_, b))| (atom, a, b)),
+                Ordering::Equal => left
+                    .next()
+                    .zip(right.next())
+                    .map(|((atom, a), (_, b))| (atom, a, b)),
             }
         })
     }
@@ -138,7 +162,10 @@ impl Monomial {
 /// The lexicographic order of exponent vectors.
 impl Ord for Monomial {
     fn cmp(&self, other: &Monomial) -> Ordering {
-        self.aligned(other).map(|(_, a, b)| a.cmp(b)).find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+        self.aligned(other)
+            .map(|(_, a, b)| a.cmp(b))
+            .find(|order| order.is_ne())
+            .unwrap_or(Ordering::Equal)
     }
 }
 

@@ -1,4 +1,5 @@
-//! Polynomials over Z, for finding factors. Callers multiply the factors back, so none of this is trusted.
+//! Polynomials over Z, for finding factors. Callers multiply the factors back, so none of this is
+//! trusted.
 
 use std::collections::BTreeMap;
 
@@ -29,11 +30,15 @@ impl Polynomial {
     }
 
     fn variables(&self) -> Vec<usize> {
-        (0..self.0.keys().next().map_or(0, Vec::len)).filter(|&var| self.degree(var) > 0).collect()
+        (0..self.0.keys().next().map_or(0, Vec::len))
+            .filter(|&var| self.degree(var) > 0)
+            .collect()
     }
 
     fn content(&self) -> BigInt {
-        self.0.values().fold(BigInt::ZERO, |common, c| gcd(&common, c))
+        self.0
+            .values()
+            .fold(BigInt::ZERO, |common, c| gcd(&common, c))
     }
 
     fn map(&self, change: impl Fn(&mut Vec<u32>, &BigInt) -> BigInt) -> Polynomial {
@@ -47,21 +52,37 @@ impl Polynomial {
     }
 
     fn primitive(&self) -> Polynomial {
-        let content = self.content() * self.0.values().next_back().map_or(BigInt::one(), Signed::signum);
+        let content = self.content()
+            * self
+                .0
+                .values()
+                .next_back()
+                .map_or(BigInt::one(), Signed::signum);
         self.map(|_, c| c / &content)
     }
 
     /// The quotient, if the division is exact over Z.
     pub fn divide(&self, divisor: &Polynomial) -> Result<Option<Polynomial>, Exhausted> {
-        let Some((lead, lead_coefficient)) = divisor.0.last_key_value() else { return Ok(None) };
+        let Some((lead, lead_coefficient)) = divisor.0.last_key_value() else {
+            return Ok(None);
+        };
         let (mut rest, mut quotient) = (self.clone(), Polynomial::default());
         while let Some((exponents, coefficient)) = rest.0.last_key_value() {
             meter::charge(divisor.0.len() as u64 * (2 + coefficient.bits() / 256))?;
-            let shift: Option<Vec<u32>> = exponents.iter().zip(lead).map(|(a, b)| a.checked_sub(*b)).collect();
+            let shift: Option<Vec<u32>> = exponents
+                .iter()
+                .zip(lead)
+                .map(|(a, b)| a.checked_sub(*b))
+                .collect();
             let (scale, remainder) = coefficient.div_rem(lead_coefficient);
-            let Some(shift) = shift.filter(|_| remainder.is_zero()) else { return Ok(None) };
+            let Some(shift) = shift.filter(|_| remainder.is_zero()) else {
+                return Ok(None);
+            };
             for (exponents, c) in &divisor.0 {
-                rest.add_summand(exponents.iter().zip(&shift).map(|(a, b)| a + b).collect(), -c * &scale);
+                rest.add_summand(
+                    exponents.iter().zip(&shift).map(|(a, b)| a + b).collect(),
+                    -c * &scale,
+                );
             }
             quotient.add_summand(shift, scale);
         }
@@ -86,7 +107,9 @@ impl Polynomial {
             let image = |p: &Polynomial| p.map(|e, c| c * point.pow(std::mem::take(&mut e[var])));
             let (image_a, image_b) = (image(&a), image(&b));
             if !image_a.0.is_empty() && !image_b.0.is_empty() {
-                let Some(common) = image_a.gcd(&image_b)? else { break };
+                let Some(common) = image_a.gcd(&image_b)? else {
+                    break;
+                };
                 let candidate = common.digits(var, &point).primitive();
                 if a.divide(&candidate)?.is_some() && b.divide(&candidate)?.is_some() {
                     return Ok(Some(candidate.map(|_, c| c * &content)));
@@ -138,10 +161,16 @@ impl Polynomial {
     fn split(&self) -> Result<Option<(Polynomial, Polynomial)>, Exhausted> {
         let variables = self.variables();
         let proper = |divisor: Option<Polynomial>| -> Result<_, Exhausted> {
-            let Some(divisor) = divisor.filter(|d| !d.variables().is_empty()).map(|d| d.primitive()) else {
+            let Some(divisor) = divisor
+                .filter(|d| !d.variables().is_empty())
+                .map(|d| d.primitive())
+            else {
                 return Ok(None);
             };
-            Ok(self.divide(&divisor)?.filter(|q| !q.variables().is_empty()).map(|quotient| (divisor, quotient)))
+            Ok(self
+                .divide(&divisor)?
+                .filter(|q| !q.variables().is_empty())
+                .map(|quotient| (divisor, quotient)))
         };
         for &var in variables.iter().filter(|_| variables.len() > 1) {
             if let Some(split) = proper(self.content_in(var)?)? {
@@ -149,7 +178,9 @@ impl Polynomial {
             }
         }
         // With no content left, every factor involves every variable, so one derivative is enough.
-        let Some(&var) = variables.iter().min_by_key(|&&var| self.degree(var)) else { return Ok(None) };
+        let Some(&var) = variables.iter().min_by_key(|&&var| self.degree(var)) else {
+            return Ok(None);
+        };
         if self.degree(var) == 1 {
             return Ok(None);
         }
@@ -164,7 +195,11 @@ impl Polynomial {
         {
             return Ok(Some(split));
         }
-        if variables.len() == 1 { proper(self.small_linear_factor(var)?) } else { Ok(None) }
+        if variables.len() == 1 {
+            proper(self.small_linear_factor(var)?)
+        } else {
+            Ok(None)
+        }
     }
 
     /// The gcd of the coefficients of the powers of `var`.
@@ -174,13 +209,18 @@ impl Polynomial {
         for (exponents, coefficient) in &self.0 {
             let mut exponents = exponents.clone();
             let power = std::mem::take(&mut exponents[var]);
-            by_power.entry(power).or_default().add_summand(exponents, coefficient.clone());
+            by_power
+                .entry(power)
+                .or_default()
+                .add_summand(exponents, coefficient.clone());
         }
         let mut coefficients: Vec<Polynomial> = by_power.into_values().collect();
         coefficients.sort_by_key(|c| c.0.len());
         let mut common = coefficients.first().cloned();
         for next in coefficients.iter().skip(1) {
-            let Some(so_far) = common.filter(|c| c.0.len() > 1) else { return Ok(None) };
+            let Some(so_far) = common.filter(|c| c.0.len() > 1) else {
+                return Ok(None);
+            };
             common = so_far.gcd(next)?;
         }
         Ok(common)
@@ -188,18 +228,30 @@ impl Polynomial {
 
     /// A factor `q*var - p` with small `p` and `q`, of a polynomial in `var` alone.
     fn small_linear_factor(&self, var: usize) -> Result<Option<Polynomial>, Exhausted> {
-        let (Some((lowest, low)), Some((_, high))) = (self.0.first_key_value(), self.0.last_key_value()) else {
+        let (Some((lowest, low)), Some((_, high))) =
+            (self.0.first_key_value(), self.0.last_key_value())
+        else {
             return Ok(None);
         };
-        let divisors = |n: &BigInt| (1..=12i64).filter(|d| (n % d).is_zero()).collect::<Vec<_>>();
+        let divisors = |n: &BigInt| {
+            (1..=12i64)
+                .filter(|d| (n % d).is_zero())
+                .collect::<Vec<_>>()
+        };
         let image = self.image(var);
         for q in divisors(high) {
             for p in divisors(low).into_iter().flat_map(|p| [p, -p]) {
-                if !coprime_modulo_prime(image.clone(), vec![(-p).rem_euclid(PRIME as i64) as u64, q as u64]) {
+                if !coprime_modulo_prime(
+                    image.clone(),
+                    vec![(-p).rem_euclid(PRIME as i64) as u64, q as u64],
+                ) {
                     let constant = vec![0; lowest.len()];
                     let mut linear = constant.clone();
                     linear[var] = 1;
-                    return Ok(Some(Polynomial(BTreeMap::from([(constant, (-p).into()), (linear, q.into())]))));
+                    return Ok(Some(Polynomial(BTreeMap::from([
+                        (constant, (-p).into()),
+                        (linear, q.into()),
+                    ]))));
                 }
             }
         }
@@ -211,7 +263,10 @@ impl Polynomial {
         let mut image = vec![0; self.degree(var) as usize + 1];
         for (exponents, coefficient) in &self.0 {
             let residue = coefficient.mod_floor(&PRIME.into()).to_u64().unwrap_or(0);
-            let others = exponents.iter().enumerate().filter(|(other, _)| *other != var);
+            let others = exponents
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != var);
             let value = others.fold(residue, |value, (other, &power)| {
                 value * power_modulo_prime(48_271 + 7_919 * other as u64, power.into()) % PRIME
             });
@@ -223,16 +278,24 @@ impl Polynomial {
 }
 
 fn power_modulo_prime(base: u64, exponent: u64) -> u64 {
-    (0..u64::BITS - exponent.leading_zeros()).rev().fold(1, |power, bit| {
-        let square = power * power % PRIME;
-        if exponent >> bit & 1 == 1 { square * (base % PRIME) % PRIME } else { square }
-    })
+    (0..u64::BITS - exponent.leading_zeros())
+        .rev()
+        .fold(1, |power, bit| {
+            let square = power * power % PRIME;
+            if exponent >> bit & 1 == 1 {
+                square * (base % PRIME) % PRIME
+            } else {
+                square
+            }
+        })
 }
 
 fn coprime_modulo_prime(mut a: Vec<u64>, mut b: Vec<u64>) -> bool {
     loop {
         while b.pop_if(|lead| *lead == 0).is_some() {}
-        let Some((&lead, lower)) = b.split_last() else { return a.len() == 1 };
+        let Some((&lead, lower)) = b.split_last() else {
+            return a.len() == 1;
+        };
         let inverse = power_modulo_prime(lead, PRIME - 2);
         while a.len() >= b.len() {
             let scale = a.pop().unwrap_or(0) * inverse % PRIME;

@@ -57,7 +57,11 @@ impl Term {
     }
 
     pub fn single(monomial: Monomial, coefficient: Rat) -> Term {
-        if coefficient.is_zero() { Term::zero() } else { Term(Arc::new(vec![(monomial, coefficient)])) }
+        if coefficient.is_zero() {
+            Term::zero()
+        } else {
+            Term(Arc::new(vec![(monomial, coefficient)]))
+        }
     }
 
     pub fn summands(&self) -> &[(Monomial, Rat)] {
@@ -95,7 +99,9 @@ impl Term {
     /// The first atom that `wanted` accepts, inner atoms before those that contain them.
     pub fn find_atom(&self, wanted: &impl Fn(&Atom) -> bool) -> Option<&Atom> {
         self.atoms().into_iter().find_map(|atom| {
-            atom.argument().and_then(|inner| inner.find_atom(wanted)).or_else(|| wanted(atom).then_some(atom))
+            atom.argument()
+                .and_then(|inner| inner.find_atom(wanted))
+                .or_else(|| wanted(atom).then_some(atom))
         })
     }
 
@@ -113,22 +119,39 @@ impl Term {
 
     /// The length in machine words, as a measure of cost.
     pub fn weight(&self) -> u64 {
-        self.0.iter().map(|(_, coefficient)| 1 + coefficient.bits() / 64).sum()
+        self.0
+            .iter()
+            .map(|(_, coefficient)| 1 + coefficient.bits() / 64)
+            .sum()
     }
 
     pub fn scaled(&self, scale: &Rat) -> Term {
         if scale.is_zero() {
             return Term::zero();
         }
-        Term(Arc::new(self.0.iter().map(|(monomial, c)| (monomial.clone(), c * scale)).collect()))
+        Term(Arc::new(
+            self.0
+                .iter()
+                .map(|(monomial, c)| (monomial.clone(), c * scale))
+                .collect(),
+        ))
     }
 
     pub fn times(&self, other: &Term) -> Result<Term, Exhausted> {
-        let longest =
-            |term: &Term| term.0.iter().map(|(monomial, _)| monomial.factors().len() as u64).max().unwrap_or(0);
+        let longest = |term: &Term| {
+            term.0
+                .iter()
+                .map(|(monomial, _)| monomial.factors().len() as u64)
+                .max()
+                .unwrap_or(0)
+        };
         let atoms = longest(self) + longest(other);
-        let cost = self.weight().saturating_mul(other.weight()).saturating_mul(if atoms < 12 { 1 } else { atoms });
-        // The cost is known in advance, so a product that is too large is refused before it is begun.
+        let cost = self
+            .weight()
+            .saturating_mul(other.weight())
+            .saturating_mul(if atoms < 12 { 1 } else { atoms });
+        // The cost is known in advance, so a product that is too large is refused before it is
+        // begun.
         if cost > MAX_PRODUCT_COST {
             return Err(Exhausted);
         }
@@ -144,7 +167,9 @@ impl Term {
                 return Err(Exhausted);
             }
         }
-        Ok(Term(Arc::new(sums.into_iter().filter(|(_, c)| !c.is_zero()).collect())))
+        Ok(Term(Arc::new(
+            sums.into_iter().filter(|(_, c)| !c.is_zero()).collect(),
+        )))
     }
 
     /// The formal quotient. It is the true one where `divisor` is not zero.
@@ -159,14 +184,20 @@ impl Term {
     /// An integer power. A negative one is for a single summand that is not zero anywhere.
     pub fn integer_power(&self, exponent: &Rat) -> Result<Term, Exhausted> {
         if let [(monomial, coefficient)] = self.summands() {
-            return monomial.factors().iter().try_fold(Term::from(coefficient.pow(exponent)?), |product, (atom, e)| {
-                product.times(&Term::atom_power(atom.clone(), &(e * exponent))?)
-            });
+            return monomial.factors().iter().try_fold(
+                Term::from(coefficient.pow(exponent)?),
+                |product, (atom, e)| {
+                    product.times(&Term::atom_power(atom.clone(), &(e * exponent))?)
+                },
+            );
         }
         if self.is_empty() && exponent.is_positive() {
             return Ok(Term::zero());
         }
-        let count = exponent.to_i64().filter(|n| (0..=Term::MAX_POWER).contains(n)).ok_or(Exhausted)?;
+        let count = exponent
+            .to_i64()
+            .filter(|n| (0..=Term::MAX_POWER).contains(n))
+            .ok_or(Exhausted)?;
         (0..count).try_fold(Term::one(), |product, _| product.times(self))
     }
 
@@ -174,22 +205,35 @@ impl Term {
     pub fn expanded(&self) -> Result<Term, Exhausted> {
         let whole_part = |atom: &Atom, exponent: &Rat| match atom {
             Atom::Base(_) if *exponent >= Rat::ONE => Some(exponent.floor()),
-            Atom::Abs(_) if *exponent >= Rat::from(2) => Some((exponent * Rat::HALF).floor() * Rat::from(2)),
+            Atom::Abs(_) if *exponent >= Rat::from(2) => {
+                Some((exponent * Rat::HALF).floor() * Rat::from(2))
+            }
             _ => None,
         };
         let mut term = self.clone();
         // One atom at a time, until none is left with a whole power to multiply out.
-        while let Some(atom) = term.powers().filter(|(a, e)| whole_part(a, e).is_some()).map(|(a, _)| a).max() {
+        while let Some(atom) = term
+            .powers()
+            .filter(|(a, e)| whole_part(a, e).is_some())
+            .map(|(a, _)| a)
+            .max()
+        {
             let inner = atom.argument().expect("Base and Abs have an argument");
             let mut by_power: BTreeMap<Rat, Vec<(Monomial, Rat)>> = BTreeMap::new();
             for (monomial, coefficient) in term.summands() {
                 let whole = whole_part(atom, &monomial.exponent(atom)).unwrap_or(Rat::ZERO);
                 let rest = monomial.over(&Monomial::power(atom.clone(), &whole)?.0).0;
-                by_power.entry(whole).or_default().push((rest, coefficient.clone()));
+                by_power
+                    .entry(whole)
+                    .or_default()
+                    .push((rest, coefficient.clone()));
             }
             let mut sum = Term::zero();
             for (whole, rest) in by_power {
-                sum = sum + inner.integer_power(&whole)?.times(&rest.into_iter().collect())?;
+                sum = sum
+                    + inner
+                        .integer_power(&whole)?
+                        .times(&rest.into_iter().collect())?;
             }
             term = sum;
         }
@@ -202,9 +246,19 @@ impl Term {
         let (mut unit, mut core) = (Term::one(), self.clone());
         loop {
             meter::charge(1 + 2 * core.weight())?;
-            // The least exponent of each atom. Dividing by it clears denominators and common factors alike.
-            let common = core.0.iter().map(|(m, _)| m.clone()).reduce(|a, b| a.meet(&b)).unwrap_or_default();
-            let reduced = if common.is_one() { core } else { core.over_monomial(&common) };
+            // The least exponent of each atom. Dividing by it clears denominators and common
+            // factors alike.
+            let common = core
+                .0
+                .iter()
+                .map(|(m, _)| m.clone())
+                .reduce(|a, b| a.meet(&b))
+                .unwrap_or_default();
+            let reduced = if common.is_one() {
+                core
+            } else {
+                core.over_monomial(&common)
+            };
             unit = unit.times(&Term::single(common, Rat::ONE))?;
             core = reduced.expanded()?;
             // Expanding may bring out new denominators, so this repeats until it changes nothing.
@@ -217,10 +271,16 @@ impl Term {
 
     /// A rational, and a term with coprime integer coefficients of which the last is positive.
     pub fn primitive(&self) -> (Rat, Term) {
-        let Some((_, last)) = self.0.last() else { return (Rat::ONE, Term::zero()) };
+        let Some((_, last)) = self.0.last() else {
+            return (Rat::ONE, Term::zero());
+        };
         let size = self.0.iter().fold(Rat::ZERO, |gcd, (_, c)| gcd.gcd(c));
         let content = if last.is_negative() { -size } else { size };
-        if content == Rat::ONE { (content, self.clone()) } else { (content.clone(), self.scaled(&content.recip())) }
+        if content == Rat::ONE {
+            (content, self.clone())
+        } else {
+            (content.clone(), self.scaled(&content.recip()))
+        }
     }
 
     /// Collects the summands by their part that `keep` accepts; the rest becomes its coefficient.
@@ -228,15 +288,23 @@ impl Term {
         let mut groups: BTreeMap<Monomial, Vec<(Monomial, Rat)>> = BTreeMap::new();
         for (monomial, coefficient) in self.summands() {
             let (kept, rest) = monomial.partition(&keep);
-            groups.entry(kept).or_default().push((rest, coefficient.clone()));
+            groups
+                .entry(kept)
+                .or_default()
+                .push((rest, coefficient.clone()));
         }
-        groups.into_iter().map(|(kept, rest)| (kept, rest.into_iter().collect())).collect()
+        groups
+            .into_iter()
+            .map(|(kept, rest)| (kept, rest.into_iter().collect()))
+            .collect()
     }
 
     /// `(a, b)` with the term equal to `a*var + b`, where neither mentions `var`.
     pub fn linear_in(&self, var: &Name) -> Option<(Term, Term)> {
         let mut groups = self.collect_by(|atom, _| atom.mentions(var));
-        let slope = groups.remove(&Monomial::of(Atom::Var(var.clone()))).unwrap_or_default();
+        let slope = groups
+            .remove(&Monomial::of(Atom::Var(var.clone())))
+            .unwrap_or_default();
         let constant = groups.remove(&Monomial::ONE).unwrap_or_default();
         groups.is_empty().then_some((slope, constant))
     }
@@ -260,7 +328,9 @@ impl FromIterator<(Monomial, Rat)> for Term {
 
 impl std::iter::Sum for Term {
     fn sum<I: Iterator<Item = Term>>(terms: I) -> Term {
-        terms.flat_map(|term| Arc::unwrap_or_clone(term.0)).collect()
+        terms
+            .flat_map(|term| Arc::unwrap_or_clone(term.0))
+            .collect()
     }
 }
 
@@ -314,7 +384,10 @@ impl Ord for Term {
         if Arc::ptr_eq(&self.0, &other.0) {
             return Ordering::Equal;
         }
-        self.0.len().cmp(&other.0.len()).then_with(|| self.0.cmp(&other.0))
+        self.0
+            .len()
+            .cmp(&other.0.len())
+            .then_with(|| self.0.cmp(&other.0))
     }
 }
 

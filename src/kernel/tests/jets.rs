@@ -10,29 +10,52 @@ use crate::kernel::terms::Term;
 use crate::language::Range;
 
 fn jet(term: &Term, range: &Range, order: usize) -> Option<Jet> {
-    Jets::new([("x".into(), Enclosure::of_range(range, 60))], "x", order, 60).of(term).ok()
+    Jets::new(
+        [("x".into(), Enclosure::of_range(range, 60))],
+        "x",
+        order,
+        60,
+    )
+    .of(term)
+    .ok()
 }
 
 #[test]
 fn coefficients_are_those_of_the_derivatives() {
     let region = region("x in (0,inf)");
-    for text in
-        ["x^5/3-x^2", "log(x^2+3)*x", "exp(-x^2)*pi", "(x^2+1)^(-2/3)", "abs(x-2)^3+abs(x-1/9)", "1/x^2+sqrt(x)", "x^x"]
-    {
+    for text in [
+        "x^5/3-x^2",
+        "log(x^2+3)*x",
+        "exp(-x^2)*pi",
+        "(x^2+1)^(-2/3)",
+        "abs(x-2)^3+abs(x-1/9)",
+        "1/x^2+sqrt(x)",
+        "x^x",
+    ] {
         let mut derivative = region.parse(text).unwrap();
-        let [narrow, wide] =
-            ["[3/4,3/4]", "[1/2,1]"].map(|range| jet(&derivative, &Range::parse(range).unwrap(), 4).unwrap());
+        let [narrow, wide] = ["[3/4,3/4]", "[1/2,1]"]
+            .map(|range| jet(&derivative, &Range::parse(range).unwrap(), 4).unwrap());
         for k in 0..=4 {
-            let exact = value(&(&derivative).into(), &[Rat::new(3, 4), Rat::ZERO].map(|own| float(&own)));
+            let exact = value(
+                &(&derivative).into(),
+                &[Rat::new(3, 4), Rat::ZERO].map(|own| float(&own)),
+            );
             let slack = Float::with_val(BITS, 1) >> 300u32;
             for (enclosure, widest) in [(&narrow[k], 1e-9), (&wide[k], 1e9)] {
-                let (Some(lo), Some(hi)) = enclosure.ends() else { panic!("{text} has no bound") };
+                let (Some(lo), Some(hi)) = enclosure.ends() else {
+                    panic!("{text} has no bound")
+                };
                 assert!(
-                    float(&lo) - &slack <= exact && exact <= float(&hi) + &slack && to_rug(&(hi - lo)) < widest,
+                    float(&lo) - &slack <= exact
+                        && exact <= float(&hi) + &slack
+                        && to_rug(&(hi - lo)) < widest,
                     "{text}, {k}"
                 );
             }
-            derivative = derivative.derivative("x").unwrap().scaled(&Rat::new(1, k as i64 + 1));
+            derivative = derivative
+                .derivative("x")
+                .unwrap()
+                .scaled(&Rat::new(1, k as i64 + 1));
         }
     }
 }
@@ -40,12 +63,33 @@ fn coefficients_are_those_of_the_derivatives() {
 #[test]
 fn a_singular_point_in_the_box_is_refused() {
     let region = region("x in (0,1)");
-    for text in
-        ["1/x", "sqrt(x)", "x^(5/2)", "log(x)", "sqrt(1-x)", "1/(1-x)", "abs(x-1/2)", "sqrt(1-x)^2", "1/log(x+1)"]
-    {
+    for text in [
+        "1/x",
+        "sqrt(x)",
+        "x^(5/2)",
+        "log(x)",
+        "sqrt(1-x)",
+        "1/(1-x)",
+        "abs(x-1/2)",
+        "sqrt(1-x)^2",
+        "1/log(x+1)",
+    ] {
         let term = region.parse(text).unwrap();
-        assert!(jet(&term, &Range::parse("[0,1]").unwrap(), 1).is_none(), "{text}");
-        assert!(jet(&term, &Range::parse("[0,1]").unwrap(), 0).is_some(), "{text}");
+        assert!(
+            jet(&term, &Range::parse("[0,1]").unwrap(), 1).is_none(),
+            "{text}"
+        );
+        assert!(
+            jet(&term, &Range::parse("[0,1]").unwrap(), 0).is_some(),
+            "{text}"
+        );
     }
-    assert!(jet(&region.parse("sqrt(x)").unwrap(), &Range::parse("[-2,-1]").unwrap(), 1).is_none());
+    assert!(
+        jet(
+            &region.parse("sqrt(x)").unwrap(),
+            &Range::parse("[-2,-1]").unwrap(),
+            1
+        )
+        .is_none()
+    );
 }

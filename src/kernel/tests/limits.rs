@@ -5,23 +5,36 @@ use crate::exact::Rat;
 use crate::kernel::{Approach, Extended};
 use crate::language::Side;
 
-/// At the lower or the upper end of the range. `None` is for a limit that the kernel does not claim.
+/// At the lower or the upper end of the range. `None` is for a limit that the kernel does not
+/// claim.
 fn limit(text: &str, range: &str, side: Side) -> Option<Extended> {
     let region = region(&format!("x in {range}, a in (1,2), b in [-1,1]"));
-    region.limit(&region.parse(text).unwrap(), &"x".into(), &Approach::end_of(region.range("x").unwrap(), side)).ok()
+    region
+        .limit(
+            &region.parse(text).unwrap(),
+            &"x".into(),
+            &Approach::end_of(region.range("x").unwrap(), side),
+        )
+        .ok()
 }
 
 #[track_caller]
 fn table(range: &str, side: Side, rows: &[(&str, &str)]) {
     for (text, expected) in rows {
         let is_right = match (limit(text, range, side), *expected) {
-            (None, "?") | (Some(Extended::Infinity), "inf") | (Some(Extended::NegInfinity), "-inf") => true,
-            (Some(Extended::Finite(found)), _) => {
-                region("a in (1,2), b in [-1,1]").parse(expected).is_ok_and(|own| is_same(&found, &own))
-            }
+            (None, "?")
+            | (Some(Extended::Infinity), "inf")
+            | (Some(Extended::NegInfinity), "-inf") => true,
+            (Some(Extended::Finite(found)), _) => region("a in (1,2), b in [-1,1]")
+                .parse(expected)
+                .is_ok_and(|own| is_same(&found, &own)),
             _ => false,
         };
-        assert!(is_right, "{text} tends to {expected}, not {:?}", limit(text, range, side));
+        assert!(
+            is_right,
+            "{text} tends to {expected}, not {:?}",
+            limit(text, range, side)
+        );
     }
 }
 
@@ -64,7 +77,11 @@ fn at_infinity() {
             ("log(log(x))", "?"),
         ],
     );
-    table("(-inf,-1)", Side::Lower, &[("x^3", "-inf"), ("x*exp(x)", "0"), ("x/sqrt(x^2+1)", "-1")]);
+    table(
+        "(-inf,-1)",
+        Side::Lower,
+        &[("x^3", "-inf"), ("x*exp(x)", "0"), ("x/sqrt(x^2+1)", "-1")],
+    );
 }
 
 #[test]
@@ -88,7 +105,15 @@ fn at_a_point() {
             ("1/x-1/log(1+x)", "-1/2"),
         ],
     );
-    table("(0,1)", Side::Upper, &[("log(x)/(x-1)", "1"), ("1/log(x)", "-inf"), ("h(x)/(1-x)", "inf")]);
+    table(
+        "(0,1)",
+        Side::Upper,
+        &[
+            ("log(x)/(x-1)", "1"),
+            ("1/log(x)", "-inf"),
+            ("h(x)/(1-x)", "inf"),
+        ],
+    );
 }
 
 #[test]
@@ -102,10 +127,23 @@ fn derivatives_exist_as_far_as_both_sides_agree() {
         ("x^2+max(x-1,0)^2*b", &["1", "2"], false),
         ("abs(x-1)^(5/2)", &["0", "0", "0"], true),
         ("b*abs(x-1)^(3/2)", &["0", "0"], false),
-        ("b*max(x-1,0)*abs(x-1)^(1/2)+max(1-x,0)*abs(x-1)^(3/2)", &["0", "0"], false),
+        (
+            "b*max(x-1,0)*abs(x-1)^(1/2)+max(1-x,0)*abs(x-1)^(3/2)",
+            &["0", "0"],
+            false,
+        ),
     ] {
-        let taylor = region.derivatives(&region.with_ratio().parse(text).unwrap(), &Rat::ONE, 3).unwrap();
-        let found: Vec<String> = taylor.coefficients.iter().map(ToString::to_string).collect();
-        assert!(found == expected && taylor.broken == broken, "{text}: {taylor:?}");
+        let taylor = region
+            .derivatives(&region.with_ratio().parse(text).unwrap(), &Rat::ONE, 3)
+            .unwrap();
+        let found: Vec<String> = taylor
+            .coefficients
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+        assert!(
+            found == expected && taylor.broken == broken,
+            "{text}: {taylor:?}"
+        );
     }
 }

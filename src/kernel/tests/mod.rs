@@ -33,7 +33,11 @@ fn float(value: &Rat) -> Float {
 
 /// The value at `x` and `y`, by MPFR alone. It is not finite where the expression is undefined.
 fn value(expr: &Expr, point: &[Float; 2]) -> Float {
-    let parts: Vec<Float> = expr.children().into_iter().map(|child| value(child, point)).collect();
+    let parts: Vec<Float> = expr
+        .children()
+        .into_iter()
+        .map(|child| value(child, point))
+        .collect();
     let part = |index: usize| parts[index].clone();
     match expr.kind() {
         _ if !parts.iter().all(Float::is_finite) => Float::with_val(BITS, f64::NAN),
@@ -46,7 +50,9 @@ fn value(expr: &Expr, point: &[Float; 2]) -> Float {
         Kind::Binary(Operator::Div, ..) => part(0) / part(1),
         Kind::Binary(Operator::Pow, ..) => part(0).pow(part(1)),
         Kind::Call(Builtin::Real(Function::E), _) => Float::with_val(BITS, 1).exp(),
-        Kind::Call(Builtin::Real(Function::Pi), _) => Float::with_val(BITS, rug::float::Constant::Pi),
+        Kind::Call(Builtin::Real(Function::Pi), _) => {
+            Float::with_val(BITS, rug::float::Constant::Pi)
+        }
         Kind::Call(Builtin::Real(Function::Log), _) => part(0).ln(),
         Kind::Call(Builtin::Real(Function::Exp), _) => part(0).exp(),
         Kind::Call(Builtin::Real(Function::Sqrt), _) => part(0).sqrt(),

@@ -15,16 +15,27 @@ use crate::notation::Parser;
 
 const MAX_BERNOULLI_SAMPLES: u64 = 200_000;
 
-fn parameter(name: &str, text: &str, wanted: &str, fits: impl Fn(&Rational) -> bool) -> Result<Rational, Error> {
+fn parameter(
+    name: &str,
+    text: &str,
+    wanted: &str,
+    fits: impl Fn(&Rational) -> bool,
+) -> Result<Rational, Error> {
     let value = json_number(&text.into()).map_err(|error| error.within(name))?;
-    if fits(&value) { Ok(value) } else { Err(Error::new(format!("{name} must be {wanted}, not {text}"))) }
+    if fits(&value) {
+        Ok(value)
+    } else {
+        Err(Error::new(format!("{name} must be {wanted}, not {text}")))
+    }
 }
 
 fn count(name: &str, value: u64, most: u64) -> Result<u64, Error> {
     if (1..=most).contains(&value) {
         Ok(value)
     } else {
-        Err(Error::beyond_limit(format!("{name} must be from 1 to the limit of {most}, not {value}")))
+        Err(Error::beyond_limit(format!(
+            "{name} must be from 1 to the limit of {most}, not {value}"
+        )))
     }
 }
 
@@ -36,7 +47,9 @@ fn exact(value: Rational) -> Value<Certified> {
 fn binomial(n: usize, p: &Certified) -> Vec<Certified> {
     let one = Certified::integer(1);
     let powers = |base: Certified| -> Vec<Certified> {
-        std::iter::successors(Some(one.clone()), |power| Some(power.mul(&base))).take(n + 1).collect()
+        std::iter::successors(Some(one.clone()), |power| Some(power.mul(&base)))
+            .take(n + 1)
+            .collect()
     };
     let (of_p, of_q, mut coefficient) = (powers(p.clone()), powers(one.sub(p)), one.clone());
     let mass = |k: usize| {
@@ -47,7 +60,8 @@ fn binomial(n: usize, p: &Certified) -> Vec<Certified> {
     (0..=n).map(mass).collect()
 }
 
-/// Estimating the mean of Bern(`p`) by the sample mean of `n` draws, with squared loss, tested on Bern(`p_test`).
+/// Estimating the mean of Bern(`p`) by the sample mean of `n` draws, with squared loss, tested on
+/// Bern(`p_test`).
 ///
 /// ```
 /// let bounds = pinsker::bernoulli_bounds(2, "1/2", "1/2", None, &pinsker::Options::default())?;
@@ -62,17 +76,27 @@ pub fn bernoulli_bounds(
     options: &Options,
 ) -> Result<Bounds, Error> {
     let n = count("n", n, MAX_BERNOULLI_SAMPLES)? as usize;
-    let probability = |name, text| parameter(name, text, "in [0,1]", |p| (0..=1).contains(p)).map(Certified::Exact);
+    let probability = |name, text| {
+        parameter(name, text, "in [0,1]", |p| (0..=1).contains(p)).map(Certified::Exact)
+    };
     let (title, [p, p_test]) = (
         format!("Bernoulli mean: n = {n}, p = {p}, test p = {p_test}"),
         [probability("p", p)?, probability("the test p", p_test)?],
     );
-    let loss: Vec<Vec<Rational>> =
-        (0..=n).map(|k| [k, n - k].map(|distance| Rational::from((distance, n)).square()).into()).collect();
+    let loss: Vec<Vec<Rational>> = (0..=n)
+        .map(|k| {
+            [k, n - k]
+                .map(|distance| Rational::from((distance, n)).square())
+                .into()
+        })
+        .collect();
     let laws = || -> Result<Learning<Certified>, Exhausted> {
         meter::charge(100 * n as u64)?;
         let (zero, one) = (Certified::integer(0), Certified::integer(1));
-        let (train, test) = (vec![one.sub(&p), p.clone()], vec![one.sub(&p_test), p_test.clone()]);
+        let (train, test) = (
+            vec![one.sub(&p), p.clone()],
+            vec![one.sub(&p_test), p_test.clone()],
+        );
         // Given Z_i, the count is Z_i plus that of the other n - 1 samples.
         let others = binomial(n - 1, &p);
         let posterior = vec![
@@ -82,15 +106,35 @@ pub fn bernoulli_bounds(
         let output = crate::evaluate::mixture(&train, &posterior);
         // W is a function of the sample, so all the mass off the diagonal can be one letter.
         let squares: Vec<Certified> = output.iter().map(|mass| mass.powi(2)).collect();
-        let rest = output.iter().fold(zero.clone(), |sum, mass| sum.add(&mass.mul(&one.sub(mass))));
-        let whole = Some([[output.clone(), vec![zero]].concat(), [squares, vec![rest]].concat()]);
+        let rest = output
+            .iter()
+            .fold(zero.clone(), |sum, mass| sum.add(&mass.mul(&one.sub(mass))));
+        let whole = Some([
+            [output.clone(), vec![zero]].concat(),
+            [squares, vec![rest]].concat(),
+        ]);
         let row = |sequence: usize| {
-            (0..=n).map(|k| Certified::integer((k == sequence.count_ones() as usize).into())).collect()
+            (0..=n)
+                .map(|k| Certified::integer((k == sequence.count_ones() as usize).into()))
+                .collect()
         };
-        let algorithm =
-            Learning::<Certified>::has_small_super_sample(n, 2, n + 1).then(|| (0..1 << n).map(row).collect());
-        let loss = loss.iter().map(|row| row.iter().map(Certified::rational).collect()).collect();
-        Ok(Learning { n, train, test, prior: Vec::new(), loss, output, posteriors: vec![posterior], algorithm, whole })
+        let algorithm = Learning::<Certified>::has_small_super_sample(n, 2, n + 1)
+            .then(|| (0..1 << n).map(row).collect());
+        let loss = loss
+            .iter()
+            .map(|row| row.iter().map(Certified::rational).collect())
+            .collect();
+        Ok(Learning {
+            n,
+            train,
+            test,
+            prior: Vec::new(),
+            loss,
+            output,
+            posteriors: vec![posterior],
+            algorithm,
+            whole,
+        })
     };
     options.run_patiently(|| {
         let metrics = [Metric::hamming(), Metric::hamming()];
@@ -105,11 +149,11 @@ pub fn bernoulli_bounds(
     })
 }
 
-/// Estimating the mean of N(m, σ² I) in `dimension` coordinates by the sample mean, with squared loss.
-/// `train` and `test` are each the mean of every coordinate, and the variance.
+/// Estimating the mean of N(m, σ² I) in `dimension` coordinates by the sample mean, with squared
+/// loss. `train` and `test` are each the mean of every coordinate, and the variance.
 ///
-/// The loss is not sub-Gaussian, so the paper's parameter does not apply. Its lower tail under Q is,
-/// with v = Var_Q ℓ, and with Q_W = P_W only that tail matters.
+/// The loss is not sub-Gaussian, so the paper's parameter does not apply. Its lower tail under Q
+/// is, with v = Var_Q ℓ, and with Q_W = P_W only that tail matters.
 pub fn gaussian_bounds(
     n: u64,
     dimension: u64,
@@ -121,7 +165,10 @@ pub fn gaussian_bounds(
         "Gaussian mean: n = {n}, d = {dimension}, training N({}, {}), test N({}, {})",
         train[0], train[1], test[0], test[1]
     );
-    let (n, d) = (count("n", n, 1 << 60)?, count("the dimension", dimension, 1 << 40)?);
+    let (n, d) = (
+        count("n", n, 1 << 60)?,
+        count("the dimension", dimension, 1 << 40)?,
+    );
     let read = |[mean, variance]: [&str; 2]| {
         Ok::<_, Error>((
             parameter("a mean", mean, "", |_| true)?,
@@ -129,22 +176,33 @@ pub fn gaussian_bounds(
         ))
     };
     let ((mean, variance), (test_mean, test_variance)) = (read(train)?, read(test)?);
-    let (of_mean, shift) = (variance.clone() / n, (mean.clone() - &test_mean).square() * d);
+    let (of_mean, shift) = (
+        variance.clone() / n,
+        (mean.clone() - &test_mean).square() * d,
+    );
     let spread = test_variance.clone() + &of_mean;
     let v = spread.clone().square() * 2u8 * d + spread * &shift * 4u8;
-    let centred = test_variance.clone().square() * 2u8 * d + (of_mean.clone() * d + &shift) * &test_variance * 4u8;
+    let centred = test_variance.clone().square() * 2u8 * d
+        + (of_mean.clone() * d + &shift) * &test_variance * 4u8;
     let pp_gap = (test_variance.clone() - &variance) * d + shift;
 
-    // One coordinate of (Z_i, W) and of Z; the d coordinates are independent. At n = 1, P_i is singular.
+    // One coordinate of (Z_i, W) and of Z; the d coordinates are independent. At n = 1, P_i is
+    // singular.
     let zero = Rational::new;
     let joint = Gaussian::from_parts(
         vec![mean.clone(); 2],
-        vec![vec![variance.clone(), of_mean.clone()], vec![of_mean.clone(); 2]],
+        vec![
+            vec![variance.clone(), of_mean.clone()],
+            vec![of_mean.clone(); 2],
+        ],
     )
     .ok();
     let product = Gaussian::from_parts(
         vec![test_mean.clone(), mean.clone()],
-        vec![vec![test_variance.clone(), zero()], vec![zero(), of_mean.clone()]],
+        vec![
+            vec![test_variance.clone(), zero()],
+            vec![zero(), of_mean.clone()],
+        ],
     )?;
     let data = [(mean, variance), (test_mean, test_variance)]
         .map(|(mean, variance)| Gaussian::from_parts(vec![mean], vec![vec![variance]]));
@@ -152,16 +210,24 @@ pub fn gaussian_bounds(
     let (nu, mu) = (nu?, mu?);
     let column = |gap: Rational, p: Option<&Gaussian>, q: &Gaussian| {
         let kl = p.map_or(Value::INFINITY, |p| p.kl(q) * exact(d.into()));
-        let chi2 =
-            p.map_or(Value::INFINITY, |p| (p.chi2(q) + Value::integer(1)).pow(exact(d.into())) - Value::integer(1));
-        let if_infinite =
-            if p.is_none() { "with one sample, W equals Z_i" } else { "2Σ_Q - Σ_P is not positive definite" };
+        let chi2 = p.map_or(Value::INFINITY, |p| {
+            (p.chi2(q) + Value::integer(1)).pow(exact(d.into())) - Value::integer(1)
+        });
+        let if_infinite = if p.is_none() {
+            "with one sample, W equals Z_i"
+        } else {
+            "2Σ_Q - Σ_P is not positive definite"
+        };
         let row = |name, source: &str, value: Value<Certified>| Row {
             if_infinite,
             ..Row::new(name, source, Entry::Value(value.root()))
         };
         let rows = vec![
-            row("kl", "sqrt(2v KL), with v = Var_Q ℓ", exact(v.clone() * 2u8) * kl),
+            row(
+                "kl",
+                "sqrt(2v KL), with v = Var_Q ℓ",
+                exact(v.clone() * 2u8) * kl,
+            ),
             row("chi2", "sqrt(v χ²)", exact(v.clone()) * chi2.clone()),
             row(
                 "chi2-variance",
@@ -169,12 +235,18 @@ pub fn gaussian_bounds(
                 exact(centred.clone()) * chi2,
             ),
         ];
-        Column { gap: Some(exact(gap)), rows }
+        Column {
+            gap: Some(exact(gap)),
+            rows,
+        }
     };
     let gap = of_mean * 2u8 * d + &pp_gap;
     options.run(|| {
         Bounds::compute(title, None, options, || {
-            Ok([column(gap.clone(), joint.as_ref(), &product), column(pp_gap.clone(), Some(&nu), &mu)])
+            Ok([
+                column(gap.clone(), joint.as_ref(), &product),
+                column(pp_gap.clone(), Some(&nu), &mu),
+            ])
         })
     })
 }
@@ -186,9 +258,14 @@ pub fn shift_bounds(
     generator: Option<&str>,
     options: &Options,
 ) -> Result<Bounds, Error> {
-    let realigned = (!train.is_aligned_with(test)).then(|| train.align(test)).transpose()?;
+    let realigned = (!train.is_aligned_with(test))
+        .then(|| train.align(test))
+        .transpose()?;
     let [p, q] = realigned.as_ref().map_or([train, test], |[p, q]| [p, q]);
-    let title = format!("shift between two laws on {} values, for a loss in [0,1]", p.len());
+    let title = format!(
+        "shift between two laws on {} values, for a loss in [0,1]",
+        p.len()
+    );
     let letters = Letters::new([p, q]);
     options.run_patiently(|| {
         let own = Own::new(generator, options)?;

@@ -1,4 +1,5 @@
-//! The bounds on a finite problem. Most are expressions of the learning setting, with `w` for b - a.
+//! The bounds on a finite problem. Most are expressions of the learning setting, with `w` for b -
+//! a.
 
 use rayon::prelude::*;
 use rug::Rational;
@@ -31,12 +32,31 @@ pub(super) const ON_TV: [Written; 8] = [
 ];
 
 /// By the corrected (36), and by (28) against (29).
-const ABOVE_TV: &[&str] = &["tv-split", "kl", "reverse-kl", "chi2", "hellinger", "js", "le-cam", "alpha-3/2", "f"];
+const ABOVE_TV: &[&str] = &[
+    "tv-split",
+    "kl",
+    "reverse-kl",
+    "chi2",
+    "hellinger",
+    "js",
+    "le-cam",
+    "alpha-3/2",
+    "f",
+];
 
-/// A centred variable that is at most M is sub-gamma with its variance and c = M/3, by Bernstein's inequality.
+/// A centred variable that is at most M is sub-gamma with its variance and c = M/3, by Bernstein's
+/// inequality.
 const ON_TAILS: [Written; 3] = [
-    ("kl-sub-gaussian", "Corollary 4, σ from the loss's range under μ", "loss_spread*sqrt(KL/2)"),
-    ("kl-sub-gamma", "Corollary 5, by Bernstein's inequality", "sqrt(2*loss_var*KL)+loss_drop/3*KL"),
+    (
+        "kl-sub-gaussian",
+        "Corollary 4, σ from the loss's range under μ",
+        "loss_spread*sqrt(KL/2)",
+    ),
+    (
+        "kl-sub-gamma",
+        "Corollary 5, by Bernstein's inequality",
+        "sqrt(2*loss_var*KL)+loss_drop/3*KL",
+    ),
     ("chi2-variance", "Corollary 6, (32)", "sqrt(loss_var*CHI2)"),
 ];
 
@@ -47,27 +67,76 @@ const IN_DISTRIBUTION: [Written; 9] = [
     ("imi", "(42)", "mean(info(sqrt(KL/2)))"),
     ("cmi", "(39)", "sqrt(2*super_info(KL)/n)"),
     ("cimi", "(40)", "mean(sqrt(2*cond_info_all(KL)))"),
-    ("icimi-kl", "(41), and Theorem 2, (46)", "mean(sqrt(2*cond_info(KL)))"),
-    ("icimi-hellinger", "Theorem 2, (46), with H²", "mean(sqrt(4*cond_info(H2)))"),
-    ("icimi-kl-disintegrated", "Theorem 2, (45)", "mean(cond_info(sqrt(2*KL)))"),
-    ("icimi-hellinger-disintegrated", "Theorem 2, (45), with H²", "mean(cond_info(sqrt(4*H2)))"),
+    (
+        "icimi-kl",
+        "(41), and Theorem 2, (46)",
+        "mean(sqrt(2*cond_info(KL)))",
+    ),
+    (
+        "icimi-hellinger",
+        "Theorem 2, (46), with H²",
+        "mean(sqrt(4*cond_info(H2)))",
+    ),
+    (
+        "icimi-kl-disintegrated",
+        "Theorem 2, (45)",
+        "mean(cond_info(sqrt(2*KL)))",
+    ),
+    (
+        "icimi-hellinger-disintegrated",
+        "Theorem 2, (45), with H²",
+        "mean(cond_info(sqrt(4*H2)))",
+    ),
 ];
 
 /// Lemma 3 holds for every prior only for some generators.
 const WITH_PRIOR: [Written; 6] = [
-    ("kl-prior", "(35) with the prior", "w*mean(prior(sqrt(KL/2)))"),
-    ("chi2-prior", "(35) with the prior", "w*mean(prior(sqrt(CHI2/4)))"),
-    ("hellinger-prior", "(35) with the prior", "w*mean(prior(sqrt(H2)))"),
-    ("alpha-3/2-prior", "(35) with the prior", "w*mean(prior(sqrt(ALPHA(3/2)/2)))"),
-    ("chi2-variance-prior", "(32) with the prior", "mean(prior(sqrt(loss_var*CHI2)))"),
-    ("chi2-chain-prior", "(33) with the prior", "mean(sqrt(loss_var*((1+worst_posterior(CHI2))*(1+shift(CHI2))-1)))"),
+    (
+        "kl-prior",
+        "(35) with the prior",
+        "w*mean(prior(sqrt(KL/2)))",
+    ),
+    (
+        "chi2-prior",
+        "(35) with the prior",
+        "w*mean(prior(sqrt(CHI2/4)))",
+    ),
+    (
+        "hellinger-prior",
+        "(35) with the prior",
+        "w*mean(prior(sqrt(H2)))",
+    ),
+    (
+        "alpha-3/2-prior",
+        "(35) with the prior",
+        "w*mean(prior(sqrt(ALPHA(3/2)/2)))",
+    ),
+    (
+        "chi2-variance-prior",
+        "(32) with the prior",
+        "mean(prior(sqrt(loss_var*CHI2)))",
+    ),
+    (
+        "chi2-chain-prior",
+        "(33) with the prior",
+        "mean(sqrt(loss_var*((1+worst_posterior(CHI2))*(1+shift(CHI2))-1)))",
+    ),
 ];
 
 const NOT_WITH_PRIOR: [(&str, &str); 4] = [
     ("tv-prior", "(28) is false for a prior other than P_W"),
-    ("le-cam-prior", "(35) for Le Cam is false for a prior other than P_W"),
-    ("js-prior", "(35) for Jensen-Shannon is not known to hold for a prior other than P_W"),
-    ("reverse-kl-prior", "(35) for reverse KL is not known to hold for a prior other than P_W"),
+    (
+        "le-cam-prior",
+        "(35) for Le Cam is false for a prior other than P_W",
+    ),
+    (
+        "js-prior",
+        "(35) for Jensen-Shannon is not known to hold for a prior other than P_W",
+    ),
+    (
+        "reverse-kl-prior",
+        "(35) for reverse KL is not known to hold for a prior other than P_W",
+    ),
 ];
 
 /// The user's generator, as a bound on the total variation of a pair.
@@ -78,35 +147,51 @@ pub(super) struct Own {
 
 impl Own {
     pub fn new(generator: Option<&str>, options: &Options) -> Result<Option<Own>, Error> {
-        let Some(text) = generator else { return Ok(None) };
+        let Some(text) = generator else {
+            return Ok(None);
+        };
         let generator = Parser::default().generator(text)?;
         let divergence = generator.as_divergence();
         let is_proved = |parts, statement: &Statement| {
-            Ok::<_, Error>(meter::time_share(parts, || decide(statement, None, options))?.verdict() == Verdict::Proved)
+            Ok::<_, Error>(
+                meter::time_share(parts, || decide(statement, None, options))?.verdict()
+                    == Verdict::Proved,
+            )
         };
         let local = Expr::integer(2) * Expr::call(OfGenerator::F2, [divergence.clone()]);
         let by_34 = is_proved(4, &format!("condition34({text})").into())?;
         let factor = if by_34 { local.to_string() } else { "c".into() };
         let statement = Statement::new(format!("{divergence} >= {factor}*TV^2"));
         let constant = match by_34 {
-            true if is_proved(2, &statement)? => Region::default().lower(&local).ok().map(|c| c.to_string()),
-            true => None,
-            false => {
-                meter::time_share(2, || best_constant(&statement, "c", &Options { digits: None, ..options.clone() }))?
-                    .proved()
-                    .map(|(value, _)| value.to_owned())
+            true if is_proved(2, &statement)? => {
+                Region::default().lower(&local).ok().map(|c| c.to_string())
             }
+            true => None,
+            false => meter::time_share(2, || {
+                best_constant(
+                    &statement,
+                    "c",
+                    &Options {
+                        digits: None,
+                        ..options.clone()
+                    },
+                )
+            })?
+            .proved()
+            .map(|(value, _)| value.to_owned()),
         };
-        Ok(Some(match constant.filter(|constant| constant != "0" && !constant.starts_with('-')) {
-            Some(constant) => Own {
-                source: format!("f = {generator}, for which D_f >= {constant} TV² is proved"),
-                on_tv: Ok(format!("sqrt({divergence}/({constant}))")),
+        Ok(Some(
+            match constant.filter(|constant| constant != "0" && !constant.starts_with('-')) {
+                Some(constant) => Own {
+                    source: format!("f = {generator}, for which D_f >= {constant} TV² is proved"),
+                    on_tv: Ok(format!("sqrt({divergence}/({constant}))")),
+                },
+                None => Own {
+                    source: format!("f = {generator}"),
+                    on_tv: Err("no positive Pinsker constant was proved for it".into()),
+                },
             },
-            None => Own {
-                source: format!("f = {generator}"),
-                on_tv: Err("no positive Pinsker constant was proved for it".into()),
-            },
-        }))
+        ))
     }
 }
 
@@ -127,9 +212,13 @@ pub(super) type Task<'a> = (Row, Box<dyn Fn() -> Result<Entry, Exhausted> + Sync
 pub(super) fn run(tasks: Vec<Task>) -> Vec<Row> {
     let (bits, cutoff) = (precision(), meter::cutoff());
     let compute = |(row, task): &Task| {
-        let entry =
-            meter::start(u64::MAX, &cutoff, || meter::charge(1 << 12).and_then(|()| with_precision(bits, task)));
-        Row { entry: entry.unwrap_or_else(|_| Entry::Omitted("left out: the time ran out".into())), ..row.clone() }
+        let entry = meter::start(u64::MAX, &cutoff, || {
+            meter::charge(1 << 12).and_then(|()| with_precision(bits, task))
+        });
+        Row {
+            entry: entry.unwrap_or_else(|_| Entry::Omitted("left out: the time ran out".into())),
+            ..row.clone()
+        }
     };
     on_all_cores(|| tasks.par_iter().with_max_len(1).map(compute).collect())
 }
@@ -157,7 +246,11 @@ pub(super) fn pending(name: &'static str, source: impl Into<String>) -> Row {
         ],
         _ => &[],
     };
-    Row { if_infinite, below, ..Row::new(name, source, Entry::Omitted(String::new())) }
+    Row {
+        if_infinite,
+        below,
+        ..Row::new(name, source, Entry::Omitted(String::new()))
+    }
 }
 
 impl Finite {
@@ -168,9 +261,8 @@ impl Finite {
         formula: Result<String, String>,
     ) -> Result<Task<'a>, Error> {
         let formula = match formula {
-            Ok(text) => {
-                Formula::new(&Parser::new(["w".into()]).expression(&text)?, &["w".into()])?.with_nonnegative_roots()
-            }
+            Ok(text) => Formula::new(&Parser::new(["w".into()]).expression(&text)?, &["w".into()])?
+                .with_nonnegative_roots(),
             Err(reason) => return Ok((row, Box::new(move || Ok(Entry::Omitted(reason.clone()))))),
         };
         let entry = move || {
@@ -194,16 +286,23 @@ impl Finite {
             Certified::rational(constant).mul(&distance)
         }
         let shift = move || {
-            self.metrics[0].wasserstein(&laws.train, &laws.test).map(|distance| scaled(&self.lipschitz[0], distance))
+            self.metrics[0]
+                .wasserstein(&laws.train, &laws.test)
+                .map(|distance| scaled(&self.lipschitz[0], distance))
         };
         let wasserstein = move || {
             let mut total = Certified::integer(0);
             for rows in &laws.posteriors {
-                let distances: Vec<Certified> =
-                    rows.iter().map(|row| self.metrics[1].wasserstein(row, &laws.output)).collect::<Result<_, _>>()?;
+                let distances: Vec<Certified> = rows
+                    .iter()
+                    .map(|row| self.metrics[1].wasserstein(row, &laws.output))
+                    .collect::<Result<_, _>>()?;
                 total = total.add(&dot(&laws.train, &distances));
             }
-            let stability = scaled(&self.lipschitz[1], total.div(&Certified::integer(laws.posteriors.len() as i64)));
+            let stability = scaled(
+                &self.lipschitz[1],
+                total.div(&Certified::integer(laws.posteriors.len() as i64)),
+            );
             Ok(Entry::Value(Value::Finite(shift()?.add(&stability))))
         };
         main.push((
@@ -211,8 +310,13 @@ impl Finite {
             Box::new(|| Ok(interpolate::tv_and_chi2(laws, &self.width))),
         ));
         main.push((
-            pending("interpolated-kl", "Theorem 1, W1 and KL, at the best η found"),
-            Box::new(|| interpolate::wasserstein_and_kl(laws, &self.metrics[0], &self.lipschitz[0])),
+            pending(
+                "interpolated-kl",
+                "Theorem 1, W1 and KL, at the best η found",
+            ),
+            Box::new(|| {
+                interpolate::wasserstein_and_kl(laws, &self.metrics[0], &self.lipschitz[0])
+            }),
         ));
         main.push((pending("wasserstein", "Corollary 2"), Box::new(wasserstein)));
         pp.push((
@@ -220,9 +324,14 @@ impl Finite {
             Box::new(move || Ok(Entry::Value(Value::Finite(shift()?)))),
         ));
 
-        let own = self.own.iter().map(|own| ("f", own.source.as_str(), own.on_tv.clone()));
-        for (name, label, on_tv) in
-            ON_TV.into_iter().map(|(name, label, text)| (name, label, Ok(text.to_owned()))).chain(own)
+        let own = self
+            .own
+            .iter()
+            .map(|own| ("f", own.source.as_str(), own.on_tv.clone()));
+        for (name, label, on_tv) in ON_TV
+            .into_iter()
+            .map(|(name, label, text)| (name, label, Ok(text.to_owned())))
+            .chain(own)
         {
             let (source, pp_source) = if name == "tv" {
                 ("(28)".into(), label.into())
@@ -234,33 +343,67 @@ impl Finite {
                 pending(name, source),
                 on_tv.clone().map(|text| format!("w*mean(joint({text}))")),
             )?);
-            pp.push(self.written(laws, pending(name, pp_source), on_tv.map(|text| format!("w*shift({text})")))?);
+            pp.push(self.written(
+                laws,
+                pending(name, pp_source),
+                on_tv.map(|text| format!("w*shift({text})")),
+            )?);
         }
         for (name, source, text) in ON_TAILS {
-            main.push(self.written(laws, pending(name, source), Ok(format!("mean(joint({text}))")))?);
-            pp.push(self.written(laws, pending(name, "Corollary 8"), Ok(format!("shift({text})")))?);
+            main.push(self.written(
+                laws,
+                pending(name, source),
+                Ok(format!("mean(joint({text}))")),
+            )?);
+            pp.push(self.written(
+                laws,
+                pending(name, "Corollary 8"),
+                Ok(format!("shift({text})")),
+            )?);
         }
         let chain = "mean(sqrt(loss_var*((1+worst_posterior(CHI2))*(1+shift(CHI2))-1)))";
         if !self.has_prior {
-            main.push(self.written(laws, pending("chi2-chain", "Corollary 6, (33)"), Ok(chain.into()))?);
+            main.push(self.written(
+                laws,
+                pending("chi2-chain", "Corollary 6, (33)"),
+                Ok(chain.into()),
+            )?);
         }
         for (name, source, text) in IN_DISTRIBUTION {
-            main.push(self.written(laws, pending(name, source), Ok(format!("w*(shift(TV)+{text})")))?);
+            main.push(self.written(
+                laws,
+                pending(name, source),
+                Ok(format!("w*(shift(TV)+{text})")),
+            )?);
         }
         if let Some(own) = &self.own {
-            let formula = own.on_tv.clone().map(|text| format!("w*(shift(TV)+2*mean(cond_info({text})))"));
-            main.push(self.written(laws, pending("icimi-f", format!("Theorem 2, (45), {}", own.source)), formula)?);
+            let formula = own
+                .on_tv
+                .clone()
+                .map(|text| format!("w*(shift(TV)+2*mean(cond_info({text})))"));
+            main.push(self.written(
+                laws,
+                pending("icimi-f", format!("Theorem 2, (45), {}", own.source)),
+                formula,
+            )?);
         }
         if self.has_prior {
-            let invalid = NOT_WITH_PRIOR.map(|(name, reason)| (name, "", Err(format!("it does not apply: {reason}"))));
-            for (name, source, formula) in
-                WITH_PRIOR.map(|(name, source, text)| (name, source, Ok(text.to_owned()))).into_iter().chain(invalid)
+            let invalid = NOT_WITH_PRIOR
+                .map(|(name, reason)| (name, "", Err(format!("it does not apply: {reason}"))));
+            for (name, source, formula) in WITH_PRIOR
+                .map(|(name, source, text)| (name, source, Ok(text.to_owned())))
+                .into_iter()
+                .chain(invalid)
             {
                 main.push(self.written(laws, pending(name, source), formula)?);
             }
         }
-        Ok([(laws.gap(), main), (laws.pp_gap(), pp)]
-            .map(|(gap, tasks)| Column { gap: Some(Value::Finite(gap)), rows: run(tasks) }))
+        Ok(
+            [(laws.gap(), main), (laws.pp_gap(), pp)].map(|(gap, tasks)| Column {
+                gap: Some(Value::Finite(gap)),
+                rows: run(tasks),
+            }),
+        )
     }
 
     /// `laws` gives them at the precision in force.
@@ -270,22 +413,32 @@ impl Finite {
         options: &Options,
         laws: impl Fn() -> Result<Learning<Certified>, Exhausted>,
     ) -> Result<Bounds, Error> {
-        Bounds::compute(title, Some(Value::Finite(Certified::rational(&self.width))), options, || {
-            let mut laws = laws()?;
-            if !self.has_prior {
-                laws.prior = laws.output.clone();
-            }
-            self.columns(&laws)
-        })
+        Bounds::compute(
+            title,
+            Some(Value::Finite(Certified::rational(&self.width))),
+            options,
+            || {
+                let mut laws = laws()?;
+                if !self.has_prior {
+                    laws.prior = laws.output.clone();
+                }
+                self.columns(&laws)
+            },
+        )
     }
 }
 
 /// The least Lipschitz constants of the loss in the data and in the hypothesis.
 pub(super) fn lipschitz(loss: &[Vec<Rational>], metrics: &[Metric; 2]) -> [Rational; 2] {
-    let in_data = loss.iter().map(|row| metrics[0].lipschitz(&Vec::from_iter(row)));
-    let in_hypothesis =
-        (0..loss[0].len()).map(|z| metrics[1].lipschitz(&loss.iter().map(|row| &row[z]).collect::<Vec<_>>()));
-    [in_data.max().unwrap_or_default(), in_hypothesis.max().unwrap_or_default()]
+    let in_data = loss
+        .iter()
+        .map(|row| metrics[0].lipschitz(&Vec::from_iter(row)));
+    let in_hypothesis = (0..loss[0].len())
+        .map(|z| metrics[1].lipschitz(&loss.iter().map(|row| &row[z]).collect::<Vec<_>>()));
+    [
+        in_data.max().unwrap_or_default(),
+        in_hypothesis.max().unwrap_or_default(),
+    ]
 }
 
 /// Every bound on a problem. `generator` adds one of the user's own, with the Pinsker constant that
@@ -300,7 +453,11 @@ pub(super) fn lipschitz(loss: &[Vec<Rational>], metrics: &[Metric; 2]) -> [Ratio
 /// assert_eq!(bounds.get("tv").unwrap().exact(), Some("1/2"));
 /// # Ok::<(), pinsker::Error>(())
 /// ```
-pub fn problem_bounds(problem: &Problem, generator: Option<&str>, options: &Options) -> Result<Bounds, Error> {
+pub fn problem_bounds(
+    problem: &Problem,
+    generator: Option<&str>,
+    options: &Options,
+) -> Result<Bounds, Error> {
     options.run_patiently(|| {
         let (metrics, own) = (problem.metrics.clone(), Own::new(generator, options)?);
         let finite = Finite {

@@ -1,8 +1,10 @@
-//! Theorem 1 in the form of Corollary 1: the best law η, with W-marginal P_W, between P_i and P_W × μ.
+//! Theorem 1 in the form of Corollary 1: the best law η, with W-marginal P_W, between P_i and P_W ×
+//! μ.
 //!
-//! By the KKT conditions, each row of the best η is P_i(·|w) with its ratio to μ clipped to a window.
-//! The window's width is common to all rows, and its place makes the row sum to 1. So one number is
-//! searched for in floats; the rows are then rounded to rationals, and their cost is certified.
+//! By the KKT conditions, each row of the best η is P_i(·|w) with its ratio to μ clipped to a
+//! window. The window's width is common to all rows, and its place makes the row sum to 1. So one
+//! number is searched for in floats; the rows are then rounded to rationals, and their cost is
+//! certified.
 
 use rug::Rational;
 
@@ -46,7 +48,12 @@ impl<'a> Sample<'a> {
         let rough = |row: &[Certified]| row.iter().map(Certified::rough).collect();
         let conditional = |(joint, weight): (&[Certified], &Certified)| {
             let row: Vec<Certified> = joint.iter().map(|mass| mass.div(weight)).collect();
-            Conditional { rough_weight: weight.rough(), rough_row: rough(&row), weight: weight.clone(), row }
+            Conditional {
+                rough_weight: weight.rough(),
+                rough_row: rough(&row),
+                weight: weight.clone(),
+                row,
+            }
         };
         let joint = laws.joint(sample);
         let conditionals = joint
@@ -55,24 +62,40 @@ impl<'a> Sample<'a> {
             .filter(|(_, weight)| !weight.is_zero())
             .map(conditional)
             .collect();
-        Sample { conditionals, test: &laws.test, rough_test: rough(&laws.test) }
+        Sample {
+            conditionals,
+            test: &laws.test,
+            rough_test: rough(&laws.test),
+        }
     }
 
     /// Rows of negligible weight are not worth a search.
     fn weighty(&self) -> impl Iterator<Item = &Conditional> {
-        self.conditionals.iter().filter(|conditional| conditional.rough_weight > 1e-40)
+        self.conditionals
+            .iter()
+            .filter(|conditional| conditional.rough_weight > 1e-40)
     }
 
     /// The ratios of a row to μ, clipped. Where μ is 0, the ratio is at the top of the window.
     fn clipped(&self, conditional: &Conditional, window: Window) -> Vec<f64> {
         let ratios = |lo: f64| {
-            conditional.rough_row.iter().zip(&self.rough_test).map(move |(p, mu)| (p / mu).min(window(lo)).max(lo))
+            conditional
+                .rough_row
+                .iter()
+                .zip(&self.rough_test)
+                .map(move |(p, mu)| (p / mu).min(window(lo)).max(lo))
         };
-        let mass = |lo: f64| ratios(lo).zip(&self.rough_test).map(|(ratio, mu)| ratio * mu).sum::<f64>();
+        let mass = |lo: f64| {
+            ratios(lo)
+                .zip(&self.rough_test)
+                .map(|(ratio, mu)| ratio * mu)
+                .sum::<f64>()
+        };
         ratios(threshold(0.0, 1.0, 54, |lo| mass(lo) < 1.0)).collect()
     }
 
-    /// The mean over the rows of a function of a clipped ratio, the mass of P and that of μ, summed over the data.
+    /// The mean over the rows of a function of a clipped ratio, the mass of P and that of μ, summed
+    /// over the data.
     fn rough_mean(&self, window: Window, summand: impl Fn(f64, f64, f64) -> f64) -> f64 {
         let row = |c: &Conditional| {
             self.clipped(c, window)
@@ -82,21 +105,34 @@ impl<'a> Sample<'a> {
                 .map(|((r, p), mu)| summand(*r, *p, *mu))
                 .sum::<f64>()
         };
-        self.weighty().map(|conditional| conditional.rough_weight * row(conditional)).sum()
+        self.weighty()
+            .map(|conditional| conditional.rough_weight * row(conditional))
+            .sum()
     }
 
     /// For each row, its clipped ratios as rationals, and the row of η that they give.
     fn rounded(&self, window: Window) -> Vec<[Vec<Certified>; 2]> {
         let simple = |ratio: &f64| {
-            Certified::Exact(simplest_between(&from_float(ratio * (1.0 - 4e-16)), &from_float(ratio * (1.0 + 4e-16))))
+            Certified::Exact(simplest_between(
+                &from_float(ratio * (1.0 - 4e-16)),
+                &from_float(ratio * (1.0 + 4e-16)),
+            ))
         };
         let round = |conditional: &Conditional| {
             let ratios: Vec<Certified> = match conditional.rough_weight > 1e-40 {
-                true => self.clipped(conditional, window).iter().map(simple).collect(),
+                true => self
+                    .clipped(conditional, window)
+                    .iter()
+                    .map(simple)
+                    .collect(),
                 false => vec![Certified::integer(1); self.test.len()],
             };
             let total = dot(&ratios, self.test);
-            let row = ratios.iter().zip(self.test).map(|(ratio, mu)| ratio.mul(mu).div(&total)).collect();
+            let row = ratios
+                .iter()
+                .zip(self.test)
+                .map(|(ratio, mu)| ratio.mul(mu).div(&total))
+                .collect();
             [ratios, row]
         };
         self.conditionals.iter().map(round).collect()
@@ -106,7 +142,9 @@ impl<'a> Sample<'a> {
         self.conditionals
             .iter()
             .zip(rows)
-            .map(|(conditional, row)| Value::Finite(conditional.weight.clone()) * value(conditional, row))
+            .map(|(conditional, row)| {
+                Value::Finite(conditional.weight.clone()) * value(conditional, row)
+            })
             .sum()
     }
 
@@ -118,17 +156,31 @@ impl<'a> Sample<'a> {
     ) -> Result<Number, Exhausted> {
         let candidates: [Vec<&[Certified]>; 3] = [
             rounded.iter().map(|[_, row]| &row[..]).collect(),
-            self.conditionals.iter().map(|conditional| &conditional.row[..]).collect(),
+            self.conditionals
+                .iter()
+                .map(|conditional| &conditional.row[..])
+                .collect(),
             vec![self.test; rounded.len()],
         ];
         // 0 * inf, for a constant loss and an infinite divergence, is no bound.
         candidates.iter().try_fold(Value::INFINITY, |least, rows| {
-            cost(rows).map(|cost| if matches!(cost, Value::Fault(_)) { least } else { least.min(cost) })
+            cost(rows).map(|cost| {
+                if matches!(cost, Value::Fault(_)) {
+                    least
+                } else {
+                    least.min(cost)
+                }
+            })
         })
     }
 
-    /// The mean over the rows of the sum of `μ f(η/μ)`, for a generator that grows faster than linearly.
-    fn divergence(&self, rows: &[&[Certified]], generator: impl Fn(Certified) -> Certified) -> Number {
+    /// The mean over the rows of the sum of `μ f(η/μ)`, for a generator that grows faster than
+    /// linearly.
+    fn divergence(
+        &self,
+        rows: &[&[Certified]],
+        generator: impl Fn(Certified) -> Certified,
+    ) -> Number {
         let letter = |(eta, mu): (&Certified, &Certified)| match mu.is_zero() {
             true if eta.is_zero() => Value::integer(0),
             true => Value::INFINITY,
@@ -153,7 +205,8 @@ fn average(values: Vec<Number>) -> Number {
     values.into_iter().sum::<Number>() / count
 }
 
-/// The least `(b-a) TV(P_i, η) + sqrt(v χ²(η ‖ P_W × μ))`, between a dual bound and the cost of one η.
+/// The least `(b-a) TV(P_i, η) + sqrt(v χ²(η ‖ P_W × μ))`, between a dual bound and the cost of one
+/// η.
 pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> Entry {
     let (variance, width) = (laws.loss_variance(), Certified::rational(width));
     let ends = |sample: usize| {
@@ -169,24 +222,39 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> Entry {
         let rounded = sample.rounded(&|lo| lo + span);
         let cost = |rows: &[&[Certified]]| {
             let chi2 = sample.divergence(rows, |ratio| ratio.sub(&Certified::integer(1)).powi(2));
-            Ok(Value::Finite(width.clone()) * sample.distance(rows, &Metric::hamming())?
-                + (Value::Finite(variance.clone()) * chi2).root())
+            Ok(
+                Value::Finite(width.clone()) * sample.distance(rows, &Metric::hamming())?
+                    + (Value::Finite(variance.clone()) * chi2).root(),
+            )
         };
-        let upper = sample.least(&rounded, cost).unwrap_or(Value::Fault(crate::evaluate::interval::Fault::Undecided));
+        let upper = sample
+            .least(&rounded, cost)
+            .unwrap_or(Value::Fault(crate::evaluate::interval::Fault::Undecided));
 
         // For u with range at most b-a on each row and variance at most v under Q, every η costs at
         // least E_P u - E_Q u: the first part by TV's dual form, and the second by Cauchy-Schwarz.
         let ratios: Vec<&Vec<Certified>> = rounded.iter().map(|[ratios, _]| ratios).collect();
-        let gain =
-            sample.mean(&ratios, |conditional, u| Value::Finite(dot(&conditional.row, u).sub(&dot(sample.test, u))));
+        let gain = sample.mean(&ratios, |conditional, u| {
+            Value::Finite(dot(&conditional.row, u).sub(&dot(sample.test, u)))
+        });
         let spread = sample.mean(&ratios, |_, u| {
             let mean = dot(sample.test, u);
-            Value::Finite(dot(sample.test, &u.iter().map(|u| u.sub(&mean).powi(2)).collect::<Vec<_>>()))
+            Value::Finite(dot(
+                sample.test,
+                &u.iter().map(|u| u.sub(&mean).powi(2)).collect::<Vec<_>>(),
+            ))
         });
         let extent = |u: &&Vec<Certified>| {
-            u.iter().fold(u[0].clone(), |a, b| a.max(b)).add(&u.iter().fold(u[0].neg(), |a, b| a.max(&b.neg())))
+            u.iter()
+                .fold(u[0].clone(), |a, b| a.max(b))
+                .add(&u.iter().fold(u[0].neg(), |a, b| a.max(&b.neg())))
         };
-        let widest = Value::Finite(ratios.iter().map(extent).fold(Certified::integer(0), |a, b| a.max(&b)));
+        let widest = Value::Finite(
+            ratios
+                .iter()
+                .map(extent)
+                .fold(Certified::integer(0), |a, b| a.max(&b)),
+        );
         let by_variance = if spread.sign().is_some_and(|sign| sign.is_eq()) {
             Value::integer(0)
         } else {
@@ -197,16 +265,22 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> Entry {
             _ => Value::integer(0),
         };
         // The indicator of the values that μ never takes is such a u even when v = 0.
-        let unseen: Vec<Certified> = sample.test.iter().map(|mu| Certified::integer(mu.is_zero().into())).collect();
-        let singular = sample.mean(&ratios, |conditional, _| Value::Finite(width.mul(&dot(&conditional.row, &unseen))));
+        let unseen: Vec<Certified> = sample
+            .test
+            .iter()
+            .map(|mu| Certified::integer(mu.is_zero().into()))
+            .collect();
+        let singular = sample.mean(&ratios, |conditional, _| {
+            Value::Finite(width.mul(&dot(&conditional.row, &unseen)))
+        });
         (lower.max(singular), upper)
     };
     let (lower, upper) = (0..laws.posteriors.len()).map(ends).unzip();
     Entry::Between([average(lower), average(upper)])
 }
 
-/// `L E_W W1(P_i(·|W), η(·|W)) + sqrt(2σ² KL(η ‖ P_W × μ))`, with Hoeffding's σ, at the η that is best
-/// under the Hamming metric.
+/// `L E_W W1(P_i(·|W), η(·|W)) + sqrt(2σ² KL(η ‖ P_W × μ))`, with Hoeffding's σ, at the η that is
+/// best under the Hamming metric.
 pub fn wasserstein_and_kl(
     laws: &Learning<Certified>,
     metric: &Metric,
@@ -218,18 +292,30 @@ pub fn wasserstein_and_kl(
         // At the optimum, the log of the window's ratio is 4 swing sqrt(KL/2) / spread.
         let is_narrow = |log_span: f64| {
             let stretch = log_span.exp().exp();
-            let kl = sample.rough_mean(&|lo| lo * stretch, |ratio, _, mu| mu * (ratio * ratio.ln() - ratio + 1.0));
+            let kl = sample.rough_mean(&|lo| lo * stretch, |ratio, _, mu| {
+                mu * (ratio * ratio.ln() - ratio + 1.0)
+            });
             4.0 * swing * (kl.max(0.0) / 2.0).sqrt() > log_span.exp() * spread.rough()
         };
         let stretch = threshold(-8.0, 3.4, 30, is_narrow).exp().exp();
         sample.least(&sample.rounded(&|lo| lo * stretch), |rows| {
             let one = Certified::integer(1);
             let kl = sample.divergence(rows, |ratio| {
-                if ratio.is_zero() { one.clone() } else { ratio.mul(&ratio.log().sub(&one)).add(&one) }
+                if ratio.is_zero() {
+                    one.clone()
+                } else {
+                    ratio.mul(&ratio.log().sub(&one)).add(&one)
+                }
             });
-            Ok(Value::Finite(Certified::rational(lipschitz)) * sample.distance(rows, metric)?
-                + Value::Finite(spread.clone()) * (kl / Value::integer(2)).root())
+            Ok(
+                Value::Finite(Certified::rational(lipschitz)) * sample.distance(rows, metric)?
+                    + Value::Finite(spread.clone()) * (kl / Value::integer(2)).root(),
+            )
         })
     };
-    Ok(Entry::Value(average((0..laws.posteriors.len()).map(value).collect::<Result<_, _>>()?)))
+    Ok(Entry::Value(average(
+        (0..laws.posteriors.len())
+            .map(value)
+            .collect::<Result<_, _>>()?,
+    )))
 }

@@ -100,7 +100,13 @@ pub(crate) struct Row {
 
 impl Row {
     pub fn new(name: &'static str, source: impl Into<String>, entry: Entry) -> Row {
-        Row { name, source: source.into(), entry, if_infinite: "the divergence is infinite", below: &[] }
+        Row {
+            name,
+            source: source.into(),
+            entry,
+            if_infinite: "the divergence is infinite",
+            below: &[],
+        }
     }
 
     fn ends(&self) -> Option<[&Value<Certified>; 2]> {
@@ -120,14 +126,21 @@ pub(crate) struct Column {
 }
 
 impl Column {
-    /// A value that is 0, and enclosed, never gets relative accuracy; it is done once it is far below the digits.
+    /// A value that is 0, and enclosed, never gets relative accuracy; it is done once it is far
+    /// below the digits.
     fn is_settled(&self, digits: usize) -> bool {
-        let values =
-            self.rows.iter().filter_map(|row| if let Entry::Value(value) = &row.entry { Some(value) } else { None });
+        let values = self.rows.iter().filter_map(|row| {
+            if let Entry::Value(value) = &row.entry {
+                Some(value)
+            } else {
+                None
+            }
+        });
         let is_tiny = |number: &Number| {
-            [number.lo(), number.hi()]
-                .iter()
-                .all(|end| end.parse().is_ok_and(|end: f64| end.abs() < 0.1f64.powi(digits as i32)))
+            [number.lo(), number.hi()].iter().all(|end| {
+                end.parse()
+                    .is_ok_and(|end: f64| end.abs() < 0.1f64.powi(digits as i32))
+            })
         };
         values.chain(&self.gap).all(|value| {
             let number = Number::between(value, value, digits);
@@ -138,10 +151,16 @@ impl Column {
     }
 
     /// A bound of `width` or more says nothing.
-    fn finish(&self, width: Option<&Value<Certified>>, digits: usize) -> (Option<Number>, Vec<Bound>) {
+    fn finish(
+        &self,
+        width: Option<&Value<Certified>>,
+        digits: usize,
+    ) -> (Option<Number>, Vec<Bound>) {
         let is_at_most = |a: &Row, b: &Row| match (a.ends(), b.ends()) {
             (Some([_, a_hi]), Some([b_lo, _])) => {
-                a.name == b.name || a.below.contains(&b.name) || a_hi.compare(b_lo).is_some_and(|order| order.is_le())
+                a.name == b.name
+                    || a.below.contains(&b.name)
+                    || a_hi.compare(b_lo).is_some_and(|order| order.is_le())
             }
             (own, _) => own.is_some(),
         };
@@ -156,21 +175,41 @@ impl Column {
                     .filter(|order| order.is_ge())
                     .map(|_| "vacuous: no gap exceeds b - a".into()),
             };
-            let tightest = !is_infinite && row.ends().is_some() && self.rows.iter().all(|other| is_at_most(row, other));
-            let above = self.rows.iter().filter(|other| row.below.contains(&other.name)).filter_map(Row::ends);
-            let least = |hi: &Value<Certified>| above.fold(hi.clone(), |least, [_, other]| least.min(other.clone()));
+            let tightest = !is_infinite
+                && row.ends().is_some()
+                && self.rows.iter().all(|other| is_at_most(row, other));
+            let above = self
+                .rows
+                .iter()
+                .filter(|other| row.below.contains(&other.name))
+                .filter_map(Row::ends);
+            let least = |hi: &Value<Certified>| {
+                above.fold(hi.clone(), |least, [_, other]| least.min(other.clone()))
+            };
             let value = match &row.entry {
                 Entry::Between([lo, hi]) => Some(Number::between(lo, &least(hi), digits)),
                 _ => row.ends().map(|[lo, hi]| Number::between(lo, hi, digits)),
             };
-            Bound { name: row.name, source: row.source.clone(), value, note, tightest }
+            Bound {
+                name: row.name,
+                source: row.source.clone(),
+                value,
+                note,
+                tightest,
+            }
         };
-        (self.gap.as_ref().map(|gap| Number::between(gap, gap, digits)), self.rows.iter().map(bound).collect())
+        (
+            self.gap
+                .as_ref()
+                .map(|gap| Number::between(gap, gap, digits)),
+            self.rows.iter().map(bound).collect(),
+        )
     }
 }
 
 impl Bounds {
-    /// Runs `compute`, which gives the main column and the PP column, until they have the digits asked for.
+    /// Runs `compute`, which gives the main column and the PP column, until they have the digits
+    /// asked for.
     pub(crate) fn compute(
         title: String,
         width: Option<Value<Certified>>,
@@ -179,15 +218,26 @@ impl Bounds {
     ) -> Result<Bounds, Error> {
         let digits = options.value_digits();
         let finished = |[main, pp]: &[Column; 2]| {
-            let ((gap, bounds), (pp_gap, pp_bounds)) =
-                (main.finish(width.as_ref(), digits), pp.finish(width.as_ref(), digits));
+            let ((gap, bounds), (pp_gap, pp_bounds)) = (
+                main.finish(width.as_ref(), digits),
+                pp.finish(width.as_ref(), digits),
+            );
             (
-                Bounds { title: title.clone(), gap, bounds, pp_gap, pp_bounds, notes: Vec::new() },
+                Bounds {
+                    title: title.clone(),
+                    gap,
+                    bounds,
+                    pp_gap,
+                    pp_bounds,
+                    notes: Vec::new(),
+                },
                 main.is_settled(digits) && pp.is_settled(digits),
             )
         };
         let at = |doublings: u32| {
-            with_precision(precision_for(digits) << doublings, || compute().map(|columns| finished(&columns)))
+            with_precision(precision_for(digits) << doublings, || {
+                compute().map(|columns| finished(&columns))
+            })
         };
         let mut best = at(0)?;
         for doublings in 1..=REFINEMENTS {

@@ -20,18 +20,40 @@ pub(crate) struct Conjugate {
 
 impl Conjugate {
     /// For a convex generator, with its derivatives at 1 and its two limits.
-    pub fn of(region: &Region, generator: &Term, at_one: &[Term], limits: &[Option<Extended>; 2]) -> Option<Conjugate> {
+    pub fn of(
+        region: &Region,
+        generator: &Term,
+        at_one: &[Term],
+        limits: &[Option<Extended>; 2],
+    ) -> Option<Conjugate> {
         let x: Name = GENERATOR_VARIABLE.into();
         let y = region.fresh("y");
         let slope = generator.derivative(&x).ok()?;
-        let limit = |term: &Term, side| region.limit(term, &x, &Approach::end_of(&Range::positive(), side)).ok();
-        let finite = |limit: &Option<Extended>| {
-            if let Some(Extended::Finite(value)) = limit { Some(value.clone()) } else { None }
+        let limit = |term: &Term, side| {
+            region
+                .limit(term, &x, &Approach::end_of(&Range::positive(), side))
+                .ok()
         };
-        let (lowest, highest) = (finite(&limit(&slope, Side::Lower)), finite(&Some(limits[1].clone()?)));
+        let finite = |limit: &Option<Extended>| {
+            if let Some(Extended::Finite(value)) = limit {
+                Some(value.clone())
+            } else {
+                None
+            }
+        };
+        let (lowest, highest) = (
+            finite(&limit(&slope, Side::Lower)),
+            finite(&Some(limits[1].clone()?)),
+        );
         let upper = highest.as_ref().map(|highest| {
-            let at_end = highest.times(&Term::var(&x)).ok().and_then(|line| limit(&(line - generator), Side::Upper));
-            (highest.to_string(), at_end.map(|value| matches!(value, Extended::Finite(_))))
+            let at_end = highest
+                .times(&Term::var(&x))
+                .ok()
+                .and_then(|line| limit(&(line - generator), Side::Upper));
+            (
+                highest.to_string(),
+                at_end.map(|value| matches!(value, Extended::Finite(_))),
+            )
         });
         let flat = lowest
             .as_ref()
@@ -40,17 +62,25 @@ impl Conjugate {
 
         // Between its two limits, y = f'(x) for one x, and f*(y) = xy - f(x).
         let mut between = region.with_variable(&y, Range::default());
-        for room in [lowest.map(|lowest| Term::var(&y) - lowest), highest.map(|highest| highest - Term::var(&y))]
-            .into_iter()
-            .flatten()
+        for room in [
+            lowest.map(|lowest| Term::var(&y) - lowest),
+            highest.map(|highest| highest - Term::var(&y)),
+        ]
+        .into_iter()
+        .flatten()
         {
             between = between.assuming(&room, Signs::POSITIVE).ok()?;
         }
         let smooth = region.with_ratio().require_smooth(generator, &x).is_ok();
-        let forms = [Some(slope.clone()), integrated(region, &slope, at_one)].into_iter().flatten().filter(|_| smooth);
+        let forms = [Some(slope.clone()), integrated(region, &slope, at_one)]
+            .into_iter()
+            .flatten()
+            .filter(|_| smooth);
         let formula = { forms }.find_map(|form| {
             let point = solve(&(form - Term::var(&y)), &x, &between)?;
-            let value = between.substitute(generator, &[(x.clone(), point.clone())]).ok()?;
+            let value = between
+                .substitute(generator, &[(x.clone(), point.clone())])
+                .ok()?;
             let conjugate = point.times(&Term::var(&y)).ok()? - value;
             let (unit, core) = conjugate.cleared().ok()?;
             [unit.times(&core).ok()?.expanded().ok()?, conjugate]
@@ -59,7 +89,12 @@ impl Conjugate {
                 .min_by_key(String::len)
         });
         let formula = formula.or_else(|| at_joints(region, generator, &slope, &y));
-        Some(Conjugate { variable: y.to_string(), upper, flat, formula })
+        Some(Conjugate {
+            variable: y.to_string(),
+            upper,
+            flat,
+            formula,
+        })
     }
 }
 
@@ -68,8 +103,13 @@ fn integrated(region: &Region, slope: &Term, at_one: &[Term]) -> Option<Term> {
     let x: Name = GENERATOR_VARIABLE.into();
     let region = region.with_ratio();
     let second = slope.derivative(&x).ok()?;
-    let moving = second.collect_by(|atom, _| atom.mentions(&x)).into_keys().collect::<Vec<_>>();
-    let [(atom, exponent)] = moving.first().filter(|_| moving.len() == 1)?.factors() else { return None };
+    let moving = second
+        .collect_by(|atom, _| atom.mentions(&x))
+        .into_keys()
+        .collect::<Vec<_>>();
+    let [(atom, exponent)] = moving.first().filter(|_| moving.len() == 1)?.factors() else {
+        return None;
+    };
     let line = Term::atom(atom.clone());
     let rate = line.linear_in(&x)?.0.scaled(&(exponent + Rat::ONE));
     let primitive = second
@@ -86,11 +126,20 @@ fn at_joints(region: &Region, generator: &Term, slope: &Term, y: &Name) -> Optio
     slope.derivative(&x).ok()?.vanishes().ok()?.then_some(())?;
     let mut lines = Vec::new();
     for (kink, _) in singular_where_zero(generator, &x) {
-        let joint =
-            solve(&kink, &x, &region).filter(|joint| region.sign(joint).is_ok_and(|signs| signs == Signs::POSITIVE))?;
+        let joint = solve(&kink, &x, &region).filter(|joint| {
+            region
+                .sign(joint)
+                .is_ok_and(|signs| signs == Signs::POSITIVE)
+        })?;
         lines.push(
-            (joint.times(&Term::var(y)).ok()? - region.substitute(generator, &[(x.clone(), joint)]).ok()?).to_string(),
+            (joint.times(&Term::var(y)).ok()?
+                - region.substitute(generator, &[(x.clone(), joint)]).ok()?)
+            .to_string(),
         );
     }
-    if lines.len() > 1 { Some(format!("max({})", lines.join(","))) } else { lines.pop() }
+    if lines.len() > 1 {
+        Some(format!("max({})", lines.join(",")))
+    } else {
+        lines.pop()
+    }
 }

@@ -1,9 +1,9 @@
 //! The conclusion of Lemma 3 for an arbitrary prior, which (34) does not imply.
 //!
-//! By duality, Λ(t ℓ̄) <= σ²t²/2 for all t says that gap <= sqrt(2σ² D_f(P‖Q_W × μ)) for all P ≪ Q. By
-//! convex order the worst loss is 0 or 1, and by minimax two hypotheses are enough. That leaves six
-//! numbers: the prior and the posterior of one hypothesis, and for each hypothesis the probability of
-//! loss 1 under μ and under P.
+//! By duality, Λ(t ℓ̄) <= σ²t²/2 for all t says that gap <= sqrt(2σ² D_f(P‖Q_W × μ)) for all P ≪ Q.
+//! By convex order the worst loss is 0 or 1, and by minimax two hypotheses are enough. That leaves
+//! six numbers: the prior and the posterior of one hypothesis, and for each hypothesis the
+//! probability of loss 1 under μ and under P.
 
 use rug::Rational;
 
@@ -17,7 +17,14 @@ use crate::kernel::terms::Term;
 use crate::language::{Claim, Comparison, Expr, Function, Range, Relation, Statement};
 
 /// Not names that a user can type, so they cannot clash with a parameter.
-const UNKNOWNS: [&str; 6] = ["'prior", "'posterior", "'test0", "'test1", "'train0", "'train1"];
+const UNKNOWNS: [&str; 6] = [
+    "'prior",
+    "'posterior",
+    "'test0",
+    "'test1",
+    "'train0",
+    "'train1",
+];
 
 pub(super) fn examine(
     statement: &Statement,
@@ -25,7 +32,11 @@ pub(super) fn examine(
     second: &Term,
     options: &Options,
 ) -> Result<Outcome, Error> {
-    let mut parsed = Statement { claim: "0 <= 1".into(), ..statement.clone() }.parse()?;
+    let mut parsed = Statement {
+        claim: "0 <= 1".into(),
+        ..statement.clone()
+    }
+    .parse()?;
     let region = Region::new(&parsed.domain);
     let formula = super::formula(&region, generator);
     let [prior, posterior, test0, test1, train0, train1] = UNKNOWNS.map(Expr::var);
@@ -33,21 +44,35 @@ pub(super) fn examine(
     // The divergence is a sum over four cells: each hypothesis, with loss 1 and with loss 0.
     let cell = |p: Expr, q: Expr| q.clone() * formula.at(p / q);
     let row = |p: Expr, q: Expr, train: &Expr, test: &Expr| {
-        cell(p.clone() * train.clone(), q.clone() * test.clone()) + cell(p * not(train), q * not(test))
+        cell(p.clone() * train.clone(), q.clone() * test.clone())
+            + cell(p * not(train), q * not(test))
     };
-    let divergence =
-        row(posterior.clone(), prior.clone(), &train0, &test0) + row(not(&posterior), not(&prior), &train1, &test1);
+    let divergence = row(posterior.clone(), prior.clone(), &train0, &test0)
+        + row(not(&posterior), not(&prior), &train1, &test1);
     let gap = posterior.clone() * (test0 - train0) + not(&posterior) * (test1 - train1);
     let second = Expr::from(second);
-    let claim =
-        Comparison::new(gap, Relation::AtMost, Expr::call(Function::Sqrt, [divergence / (Expr::integer(2) * second)]));
+    let claim = Comparison::new(
+        gap,
+        Relation::AtMost,
+        Expr::call(Function::Sqrt, [divergence / (Expr::integer(2) * second)]),
+    );
     let parameters = parsed.domain.0.len();
-    parsed.domain.0.extend(UNKNOWNS.map(|name| (name.into(), Range::unit())));
+    parsed
+        .domain
+        .0
+        .extend(UNKNOWNS.map(|name| (name.into(), Range::unit())));
     let (evidence, violation) = search(&claim, &parsed, 90, options)?;
 
-    // The six numbers only suggest a problem. It is the claim about learning that is then evaluated.
-    let claim = format!("gap <= mean(prior(sqrt({}/(2*f2({generator})))))", generator.as_divergence());
-    let statement = Statement { claim, ..statement.clone() };
+    // The six numbers only suggest a problem. It is the claim about learning that is then
+    // evaluated.
+    let claim = format!(
+        "gap <= mean(prior(sqrt({}/(2*f2({generator})))))",
+        generator.as_divergence()
+    );
+    let statement = Statement {
+        claim,
+        ..statement.clone()
+    };
     let parsed = statement.parse()?;
     let (Some(violation), Claim::Compare(claim)) = (violation, &parsed.claim) else {
         return Ok(Outcome::new(&statement, &parsed, evidence));
@@ -55,37 +80,69 @@ pub(super) fn examine(
     let (values, unknowns) = violation.instance().variables.split_at(parameters);
     let evaluator = Evaluator::new(claim, &parsed.given, &parsed.domain)?;
     let evidence = meter::aside(|| match evaluator.find(&problem(values, unknowns)) {
-        Ok(Finding::Violated { violation, .. }) => {
-            Evidence::Refuted(Refutation::new(&evaluator, &violation, options.value_digits()))
-        }
+        Ok(Finding::Violated { violation, .. }) => Evidence::Refuted(Refutation::new(
+            &evaluator,
+            &violation,
+            options.value_digits(),
+        )),
         _ => Evidence::unknown("a likely counterexample could not be certified"),
     });
     Ok(Outcome::new(&statement, &parsed, evidence))
 }
 
-/// The learning problem with one sample in which the six numbers arise. The data are ordered so that
-/// each hypothesis has loss 1 on an initial segment, and P is proportional to μ on each of its two parts.
+/// The learning problem with one sample in which the six numbers arise. The data are ordered so
+/// that each hypothesis has loss 1 on an initial segment, and P is proportional to μ on each of its
+/// two parts.
 fn problem(parameters: &[Rational], unknowns: &[Rational]) -> Instance<Rational> {
-    let [prior, posterior, test @ .., train0, train1] = unknowns else { unreachable!("there are six unknowns") };
+    let [prior, posterior, test @ .., train0, train1] = unknowns else {
+        unreachable!("there are six unknowns")
+    };
     let not = |p: &Rational| 1u8 - p.clone();
-    let mut cuts = vec![Rational::new(), test[0].clone(), test[1].clone(), Rational::from(1)];
+    let mut cuts = vec![
+        Rational::new(),
+        test[0].clone(),
+        test[1].clone(),
+        Rational::from(1),
+    ];
     cuts.sort();
     cuts.dedup();
-    let mu: Vec<Rational> = cuts.windows(2).map(|pair| pair[1].clone() - &pair[0]).collect();
+    let mu: Vec<Rational> = cuts
+        .windows(2)
+        .map(|pair| pair[1].clone() - &pair[0])
+        .collect();
     let loses = |w: usize, z: usize| cuts[z] < test[w];
     let joint = |w: usize, z: usize| {
         let (weight, train) = [(posterior.clone(), train0), (not(posterior), train1)][w].clone();
-        weight * &mu[z] * if loses(w, z) { train.clone() / &test[w] } else { not(train) / not(&test[w]) }
+        weight
+            * &mu[z]
+            * if loses(w, z) {
+                train.clone() / &test[w]
+            } else {
+                not(train) / not(&test[w])
+            }
     };
     let nu: Vec<Rational> = (0..mu.len()).map(|z| joint(0, z) + joint(1, z)).collect();
     let letters = 0..mu.len();
-    let algorithm = letters.clone().map(|z| vec![joint(0, z) / &nu[z], joint(1, z) / &nu[z]]);
-    let entry = |is_one: bool| vec![Rational::from(u8::from(is_one)), Rational::from(u8::from(!is_one))];
-    let loss = (0..2).flat_map(|w| letters.clone().map(move |z| (w, z))).map(|(w, z)| entry(loses(w, z)));
+    let algorithm = letters
+        .clone()
+        .map(|z| vec![joint(0, z) / &nu[z], joint(1, z) / &nu[z]]);
+    let entry = |is_one: bool| {
+        vec![
+            Rational::from(u8::from(is_one)),
+            Rational::from(u8::from(!is_one)),
+        ]
+    };
+    let loss = (0..2)
+        .flat_map(|w| letters.clone().map(move |z| (w, z)))
+        .map(|(w, z)| entry(loses(w, z)));
     let marginals = [nu.clone(), mu.clone(), vec![prior.clone(), not(prior)]];
     Instance {
         variables: parameters.to_vec(),
-        shape: Shape::Problem(ProblemShape { n: 1, values: mu.len(), hypotheses: 2 }),
+        shape: Shape::Problem(ProblemShape {
+            n: 1,
+            values: mu.len(),
+            hypotheses: 2,
+        }),
         laws: marginals.into_iter().chain(algorithm).chain(loss).collect(),
     }
 }

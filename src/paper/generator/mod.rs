@@ -1,6 +1,7 @@
 //! The report on one generator, or on a family of them.
 //!
-//! A generator goes in. Each property is put to `decide` as a claim, or is read off the kernel's expansions.
+//! A generator goes in. Each property is put to `decide` as a claim, or is read off the kernel's
+//! expansions.
 
 mod conjugate;
 mod lemma3;
@@ -14,7 +15,9 @@ use crate::evaluate::interval::{Certified, Number, Value};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::Term;
 use crate::kernel::{Extended, Region};
-use crate::language::{Builtin, Divergence, Expr, GENERATOR_VARIABLE, Grammar, Range, Side, Statement};
+use crate::language::{
+    Builtin, Divergence, Expr, GENERATOR_VARIABLE, Grammar, Range, Side, Statement,
+};
 
 /// A property of a generator: a formula, and its value unless it depends on parameters.
 #[derive(Clone, Debug)]
@@ -133,10 +136,24 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
             "`{generator}` has only parameters; the variable of a generator takes no range"
         )));
     }
-    let about = |claim: String| Statement { claim, ..statement.clone() };
-    let mut condition34 =
-        meter::time_share(2, || decide(&about(format!("condition34({})", statement.claim)), None, options))?;
-    let mut convex = meter::time_share(2, || decide(&about(format!("convex({})", statement.claim)), None, options))?;
+    let about = |claim: String| Statement {
+        claim,
+        ..statement.clone()
+    };
+    let mut condition34 = meter::time_share(2, || {
+        decide(
+            &about(format!("condition34({})", statement.claim)),
+            None,
+            options,
+        )
+    })?;
+    let mut convex = meter::time_share(2, || {
+        decide(
+            &about(format!("convex({})", statement.claim)),
+            None,
+            options,
+        )
+    })?;
     // (34) includes convexity.
     if condition34.verdict() == Verdict::Proved && convex.verdict() != Verdict::Proved {
         convex = condition34.clone();
@@ -147,38 +164,63 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
     let term = region.generator(&generator).ok();
     let digits = options.value_digits();
     let quantity = |term: &Term| Quantity {
-        formula: term.factored(|factor| region.is_negative(factor)).to_string(),
-        number: term.variables().is_empty().then(|| number_of(&term.into(), digits).ok()).flatten(),
+        formula: term
+            .factored(|factor| region.is_negative(factor))
+            .to_string(),
+        number: term
+            .variables()
+            .is_empty()
+            .then(|| number_of(&term.into(), digits).ok())
+            .flatten(),
     };
     let at_one = term
         .as_ref()
         .and_then(|term| region.derivatives(term, &Rat::ONE, 3).ok())
         .map_or(Vec::new(), |taylor| taylor.coefficients);
-    let at_one = if term.is_none() { alpha_at_one(&region, &generator).unwrap_or_default() } else { at_one };
+    let at_one = if term.is_none() {
+        alpha_at_one(&region, &generator).unwrap_or_default()
+    } else {
+        at_one
+    };
     let limits = Side::BOTH.map(|side| region.generator_limit(term.as_ref()?, side).ok());
     let limit = |limit: &Extended| match limit {
         Extended::Finite(value) => quantity(value),
         _ => {
-            let value: Value<Certified> = Value::Infinite { positive: *limit == Extended::Infinity };
+            let value: Value<Certified> = Value::Infinite {
+                positive: *limit == Extended::Infinity,
+            };
             let number = Number::between(&value, &value, digits);
-            Quantity { formula: number.to_string(), number: Some(number) }
+            Quantity {
+                formula: number.to_string(),
+                number: Some(number),
+            }
         }
     };
 
     let zero_at_one = meter::time_share(4, || {
-        decide(&about(format!("{} == 0", formula(&region, &generator).at(Expr::integer(1)))), None, options)
+        decide(
+            &about(format!(
+                "{} == 0",
+                formula(&region, &generator).at(Expr::integer(1))
+            )),
+            None,
+            options,
+        )
     });
-    let is_named = generator.as_divergence() == generator && !generator.calls(|f| f.takes_generator());
+    let is_named =
+        generator.as_divergence() == generator && !generator.calls(|f| f.takes_generator());
     let zero_at_one = if is_named { None } else { Some(zero_at_one?) };
     // If f is not a generator at all, (34) says nothing about it.
-    let obstacle = (zero_at_one.as_ref().and_then(|outcome| failure(outcome, "f(1) is not 0")))
-        .or_else(|| failure(&convex, "f is not convex"));
+    let obstacle = (zero_at_one
+        .as_ref()
+        .and_then(|outcome| failure(outcome, "f(1) is not 0")))
+    .or_else(|| failure(&convex, "f is not convex"));
     let obstacle = obstacle.as_deref();
     let zero_at_one = zero_at_one.map_or(Verdict::Proved, |outcome| outcome.verdict());
     let failed_hypothesis = match &condition34.evidence {
-        Evidence::Refuted(refutation) if refutation.is_of_hypothesis() => {
-            refutation.reason().and_then(|reason| failure(&condition34, reason))
-        }
+        Evidence::Refuted(refutation) if refutation.is_of_hypothesis() => refutation
+            .reason()
+            .and_then(|reason| failure(&condition34, reason)),
         _ => None,
     };
     if let Some(reason) = obstacle.map(String::from).or(failed_hypothesis) {
@@ -188,7 +230,11 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
     }
 
     let second = at_one.get(2);
-    let curved = second.filter(|second| region.sign(second).is_ok_and(|signs| signs == crate::kernel::Signs::POSITIVE));
+    let curved = second.filter(|second| {
+        region
+            .sign(second)
+            .is_ok_and(|signs| signs == crate::kernel::Signs::POSITIVE)
+    });
     let divergence = generator.as_divergence();
     // The claims that follow use built-in names, which the user's abbreviations must not hide.
     let expanded = about("0 <= 1".into()).parse()?.text();
@@ -197,39 +243,60 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
         evidence: Evidence::unknown(reason),
         ..convex.clone()
     };
-    // As P tends to Q = (1/2, 1/2), D_f/TV² tends to 2 f''(1). So a lower bound with that constant is sharp.
+    // As P tends to Q = (1/2, 1/2), D_f/TV² tends to 2 f''(1). So a lower bound with that constant
+    // is sharp.
     let pinsker = match second {
         _ if obstacle.is_some() => None,
-        Some(second) if condition34.verdict() == Verdict::Proved => {
-            Some(Pinsker::Local(quantity(&second.scaled(&2.into())), "by (34) and Gilardoni's theorem"))
-        }
+        Some(second) if condition34.verdict() == Verdict::Proved => Some(Pinsker::Local(
+            quantity(&second.scaled(&2.into())),
+            "by (34) and Gilardoni's theorem",
+        )),
         Some(second) if second.is_empty() && convex.verdict() == Verdict::Proved => {
             Some(Pinsker::Local(quantity(second), "since f''(1) = 0"))
         }
         _ if !domain.0.is_empty() || zero_at_one != Verdict::Proved => None,
         _ => {
             let best = meter::time_share(1, || {
-                best_constant(&Statement::new(format!("{divergence} >= c*TV^2")), "c", options)
+                best_constant(
+                    &Statement::new(format!("{divergence} >= c*TV^2")),
+                    "c",
+                    options,
+                )
             })?;
             let proves_local = |second: &&Term| {
-                let value = best.proved().and_then(|(value, _)| Grammar::new([]).expression(value).ok());
-                value.is_some_and(|value| region.lower(&value).is_ok_and(|c| c == second.scaled(&2.into())))
+                let value = best
+                    .proved()
+                    .and_then(|(value, _)| Grammar::new([]).expression(value).ok());
+                value.is_some_and(|value| {
+                    region
+                        .lower(&value)
+                        .is_ok_and(|c| c == second.scaled(&2.into()))
+                })
             };
             Some(match second.filter(proves_local) {
-                Some(second) => Pinsker::Local(quantity(&second.scaled(&2.into())), "by a direct proof, without (34)"),
+                Some(second) => Pinsker::Local(
+                    quantity(&second.scaled(&2.into())),
+                    "by a direct proof, without (34)",
+                ),
                 None => Pinsker::Enclosed(Box::new(best)),
             })
         }
     };
     let curved = curved.filter(|_| obstacle.is_none());
     let x = Term::var(&GENERATOR_VARIABLE.into());
-    let standard = |(term, slope): (&Term, &Term)| Some((term - slope.times(&(x - Term::one())).ok()?).to_string());
+    let standard = |(term, slope): (&Term, &Term)| {
+        Some((term - slope.times(&(x - Term::one())).ok()?).to_string())
+    };
     Ok(GeneratorReport {
         statement: statement.clone(),
         formula: formula(&region, &generator).to_string(),
         standard_form: term
             .as_ref()
-            .zip(at_one.get(1).filter(|slope| !slope.is_empty() && obstacle.is_none()))
+            .zip(
+                at_one
+                    .get(1)
+                    .filter(|slope| !slope.is_empty() && obstacle.is_none()),
+            )
             .and_then(standard),
         sigma: curved
             .and_then(|second| region.power(second, &-Rat::HALF).ok())
@@ -264,27 +331,41 @@ fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, 
     })
 }
 
-/// `what` fails, if the outcome is a refutation. In a family that is known of one member only, so it is named.
+/// `what` fails, if the outcome is a refutation. In a family that is known of one member only, so
+/// it is named.
 fn failure(outcome: &Outcome, what: &str) -> Option<String> {
     let member = outcome.witness()?.member();
-    Some(if member.is_empty() { what.to_owned() } else { format!("for {member}, {what}") })
+    Some(if member.is_empty() {
+        what.to_owned()
+    } else {
+        format!("for {member}, {what}")
+    })
 }
 
 /// The formula in `x`. That of a named family is the one for its ordinary members.
 fn formula(region: &Region, generator: &Expr) -> Expr {
-    region.formula_of(generator).unwrap_or_else(|_| match generator.as_call() {
-        Some((Builtin::Divergence(named), arguments)) => named.generator(arguments.first(), None),
-        _ => generator.clone(),
-    })
+    region
+        .formula_of(generator)
+        .unwrap_or_else(|_| match generator.as_call() {
+            Some((Builtin::Divergence(named), arguments)) => {
+                named.generator(arguments.first(), None)
+            }
+            _ => generator.clone(),
+        })
 }
 
-/// The derivatives at 1 of `ALPHA(a)` are polynomials in a, which hold at a = 0 and 1 by continuity.
+/// The derivatives at 1 of `ALPHA(a)` are polynomials in a, which hold at a = 0 and 1 by
+/// continuity.
 fn alpha_at_one(region: &Region, generator: &Expr) -> Option<Vec<Term>> {
-    let (Builtin::Divergence(Divergence::Alpha), [order]) = generator.as_call()? else { return None };
+    let (Builtin::Divergence(Divergence::Alpha), [order]) = generator.as_call()? else {
+        return None;
+    };
     // They are worked out for an order above 1, where the formula is regular.
     let (name, ordinary) = ("a".into(), Range::open(Some(Rat::ONE), None));
     let generic = Region::default().with_variable(&name, ordinary);
-    let term = generic.generator(&Expr::divergence(Divergence::Alpha, [Expr::var(&name)])).ok()?;
+    let term = generic
+        .generator(&Expr::divergence(Divergence::Alpha, [Expr::var(&name)]))
+        .ok()?;
     let values = [(name, region.lower(order).ok()?)];
     generic
         .derivatives(&term, &Rat::ONE, 3)

@@ -6,7 +6,9 @@ use crate::evaluate::{Evaluator, Refutation};
 use crate::exact::{Rat, meter};
 use crate::kernel::Region;
 use crate::kernel::terms::Term;
-use crate::language::{Claim, Comparison, Divergence, Expr, GENERATOR_VARIABLE, OfGenerator, Parsed, Statement};
+use crate::language::{
+    Claim, Comparison, Divergence, Expr, GENERATOR_VARIABLE, OfGenerator, Parsed, Statement,
+};
 use crate::search::refute::{Refuter, Stop};
 
 /// The report is meant to be quick; `prove` searches for longer.
@@ -29,7 +31,14 @@ pub(super) fn search(
     Ok(match stop {
         Err(Stop::Violated(violation)) => {
             let violation = refuter.plainest(*violation, starts, WORK / 2);
-            (Evidence::Refuted(Refutation::new(&evaluator, &violation, options.value_digits())), Some(violation))
+            (
+                Evidence::Refuted(Refutation::new(
+                    &evaluator,
+                    &violation,
+                    options.value_digits(),
+                )),
+                Some(violation),
+            )
         }
         _ => (
             Evidence::Open {
@@ -44,25 +53,56 @@ pub(super) fn search(
 
 pub(super) fn examine(statement: &Statement, options: &Options) -> Result<Outcome, Error> {
     let parsed = statement.parse()?;
-    let Claim::Compare(claim) = &parsed.claim else { unreachable!("the statement is a comparison") };
-    Ok(Outcome::new(statement, &parsed, search(claim, &parsed, 40, options)?.0))
+    let Claim::Compare(claim) = &parsed.claim else {
+        unreachable!("the statement is a comparison")
+    };
+    Ok(Outcome::new(
+        statement,
+        &parsed,
+        search(claim, &parsed, 40, options)?.0,
+    ))
 }
 
 /// The reason for which D_f is sub-additive, if f'' is a multiple of that of a known case.
-pub(super) fn known_theorem(region: &Region, generator: &Term, at_one: &[Term]) -> Option<&'static str> {
-    let [_, _, second, third] = at_one else { return None };
+pub(super) fn known_theorem(
+    region: &Region,
+    generator: &Term,
+    at_one: &[Term],
+) -> Option<&'static str> {
+    let [_, _, second, third] = at_one else {
+        return None;
+    };
     let skew = region.quotient(third, second).ok()?;
-    let curvature = |term: &Term| term.derivative(GENERATOR_VARIABLE).ok()?.derivative(GENERATOR_VARIABLE).ok();
+    let curvature = |term: &Term| {
+        term.derivative(GENERATOR_VARIABLE)
+            .ok()?
+            .derivative(GENERATOR_VARIABLE)
+            .ok()
+    };
     let own = curvature(generator)?;
     let is = |divergence: Divergence, argument: &Term| {
         let named = Expr::divergence(divergence, [argument.into()]);
-        let scale = region.lower(&Expr::call(OfGenerator::F2, [named.clone()])).ok()?;
-        (own.times(&scale).ok()? - curvature(&region.generator(&named).ok()?)?.times(second).ok()?).vanishes().ok()
+        let scale = region
+            .lower(&Expr::call(OfGenerator::F2, [named.clone()]))
+            .ok()?;
+        (own.times(&scale).ok()?
+            - curvature(&region.generator(&named).ok()?)?
+                .times(second)
+                .ok()?)
+        .vanishes()
+        .ok()
     };
     // f'''(1)/f''(1) is a - 2 for ALPHA(a), and -1 - t for JS(t).
     let order = &skew + Term::from(Rat::from(2));
-    let inside = |value: &Term| region.require(value, crate::kernel::Signs::NONNEGATIVE).is_ok();
-    if is(Divergence::Alpha, &order) == Some(true) && inside(&order) && inside(&(Term::one() - &order)) {
+    let inside = |value: &Term| {
+        region
+            .require(value, crate::kernel::Signs::NONNEGATIVE)
+            .is_ok()
+    };
+    if is(Divergence::Alpha, &order) == Some(true)
+        && inside(&order)
+        && inside(&(Term::one() - &order))
+    {
         return Some(match order.as_rat() {
             Some(a) if a.is_integer() => "the chain rule for KL",
             Some(a) if a == Rat::HALF => "the paper's Lemma 4",

@@ -15,15 +15,26 @@ pub(crate) enum Curve {
 }
 
 impl Curve {
-    pub const ALL: [Curve; 5] = [Curve::Imi, Curve::Theorem3, Curve::Theorem4, Curve::Theorem5, Curve::Sharp];
+    pub const ALL: [Curve; 5] = [
+        Curve::Imi,
+        Curve::Theorem3,
+        Curve::Theorem4,
+        Curve::Theorem5,
+        Curve::Sharp,
+    ];
 
     pub fn name(self) -> &'static str {
         ["imi", "theorem-3", "theorem-4", "theorem-5", "sharp"][self as usize]
     }
 
     pub fn source(self) -> &'static str {
-        ["(54)", "(55)", "(56)", "(57), without its O(g²) term", "the largest TV that the information allows"]
-            [self as usize]
+        [
+            "(54)",
+            "(55)",
+            "(56)",
+            "(57), without its O(g²) term",
+            "the largest TV that the information allows",
+        ][self as usize]
     }
 
     /// What a step with weight x adds to the sum. It is increasing, and 0 at 0.
@@ -41,7 +52,11 @@ impl Curve {
         let two = Certified::integer(2);
         match self {
             Curve::Imi => root(sum).div(&two),
-            Curve::Theorem3 => root(sum).div(&two).neg().max(&root(&decayed(&sum.div(&two))).neg()).neg(),
+            Curve::Theorem3 => root(sum)
+                .div(&two)
+                .neg()
+                .max(&root(&decayed(&sum.div(&two))).neg())
+                .neg(),
             Curve::Theorem4 => sum.mul(&two),
             Curve::Theorem5 => root(sum).mul(&two),
             Curve::Sharp => largest_tv(&sum.div(&two)),
@@ -50,27 +65,41 @@ impl Curve {
 }
 
 fn root(value: &Certified) -> Certified {
-    Value::Finite(value.clone()).root().finite().cloned().unwrap_or_else(|| value.sqrt())
+    Value::Finite(value.clone())
+        .root()
+        .finite()
+        .cloned()
+        .unwrap_or_else(|| value.sqrt())
 }
 
 /// The bits that cancel in a difference of the size of `small`.
 fn cancelled(small: &Certified) -> u32 {
-    small.interval().hi().get_exp().map_or(0, |exponent| exponent.clamp(-100_000, 0).unsigned_abs())
+    small
+        .interval()
+        .hi()
+        .get_exp()
+        .map_or(0, |exponent| exponent.clamp(-100_000, 0).unsigned_abs())
 }
 
 /// 1 - exp(-x), with the precision raised to survive a small x.
 fn decayed(x: &Certified) -> Certified {
-    with_precision(precision() + cancelled(x), || Certified::integer(1).sub(&x.neg().exp()))
+    with_precision(precision() + cancelled(x), || {
+        Certified::integer(1).sub(&x.neg().exp())
+    })
 }
 
 /// KL and TV on the boundary of their joint range, at the parameter s > 0. Both increase with s.
-/// These are the formulas of Fedotov, Harremoës and Topsøe, with coth s = 1 + 2r so that nothing overflows.
+/// These are the formulas of Fedotov, Harremoës and Topsøe, with coth s = 1 + 2r so that nothing
+/// overflows.
 fn boundary<N: Real>(s: &N) -> (N, N) {
     let (one, two) = (N::integer(1), N::integer(2));
     let double = s.mul(&two);
     let (decay, rest) = (double.neg().exp(), one.sub(&double.neg().exp()));
     let (r, ratio) = (decay.div(&rest), double.div(&rest));
-    let kl = ratio.log().add(&double.mul(&r)).sub(&ratio.powi(2).mul(&decay));
+    let kl = ratio
+        .log()
+        .add(&double.mul(&r))
+        .sub(&ratio.powi(2).mul(&decay));
     let gap = one.div(s).sub(&r.mul(&two));
     (kl, s.mul(&gap).mul(&two.sub(&gap)).div(&two))
 }
@@ -79,7 +108,14 @@ fn boundary<N: Real>(s: &N) -> (N, N) {
 pub(crate) fn largest_tv(kl: &Certified) -> Certified {
     let (bits, one) = (precision(), Certified::integer(1));
     // Always: TV² <= KL/2, and the pair P = (1,0), Q = (exp(-KL), …) has TV = 1 - exp(-KL).
-    let crude = || decayed(kl).up_to(&root(&kl.div(&Certified::integer(2))).neg().max(&one.neg()).neg());
+    let crude = || {
+        decayed(kl).up_to(
+            &root(&kl.div(&Certified::integer(2)))
+                .neg()
+                .max(&one.neg())
+                .neg(),
+        )
+    };
     if kl.is_zero() || !kl.sign().is_some_and(|sign| sign.is_gt()) || kl.rough() > f64::from(bits) {
         return if kl.is_zero() { kl.clone() } else { crude() };
     }
@@ -92,13 +128,18 @@ pub(crate) fn largest_tv(kl: &Certified) -> Certified {
                 (0..50)
                     .fold((-6.0f64, 31.0f64), |(lo, hi), _| {
                         let middle = (lo + hi) / 2.0;
-                        if boundary(&Estimate::of(middle.exp())).0.value < rough { (middle, hi) } else { (lo, middle) }
+                        if boundary(&Estimate::of(middle.exp())).0.value < rough {
+                            (middle, hi)
+                        } else {
+                            (lo, middle)
+                        }
                     })
                     .0
                     .exp(),
             ),
         };
-        let point = |s: &Rational| Certified::Within(Certified::rational(s).interval().into_owned());
+        let point =
+            |s: &Rational| Certified::Within(Certified::rational(s).interval().into_owned());
         // Secant steps, each of which multiplies the number of correct digits by 1.6.
         let mut last = guess.clone() + (guess.clone() >> 24u32);
         let mut last_excess = excess(&point(&last));
@@ -107,15 +148,21 @@ pub(crate) fn largest_tv(kl: &Certified) -> Certified {
             if now == last_excess || (guess.clone() - &last).abs() << bits < guess {
                 break;
             }
-            let next = point(&(guess.clone() - (guess.clone() - &last) * &now / (now.clone() - &last_excess))).nearby();
+            let next = point(
+                &(guess.clone() - (guess.clone() - &last) * &now / (now.clone() - &last_excess)),
+            )
+            .nearby();
             (last, last_excess) = (std::mem::replace(&mut guess, next), now);
         }
-        let brackets = (0..=bits / 8).map(|widening| guess.clone() >> (bits + 2 - 8 * widening)).find_map(|radius| {
-            let [below, above] =
-                [guess.clone() - &radius, guess.clone() + radius].map(|s| (s > 0).then(|| boundary(&point(&s))));
-            let (below, above) = (below?, above?);
-            (below.0.sub(kl).sign()?.is_lt() && above.0.sub(kl).sign()?.is_gt()).then(|| below.1.up_to(&above.1))
-        });
+        let brackets = (0..=bits / 8)
+            .map(|widening| guess.clone() >> (bits + 2 - 8 * widening))
+            .find_map(|radius| {
+                let [below, above] = [guess.clone() - &radius, guess.clone() + radius]
+                    .map(|s| (s > 0).then(|| boundary(&point(&s))));
+                let (below, above) = (below?, above?);
+                (below.0.sub(kl).sign()?.is_lt() && above.0.sub(kl).sign()?.is_gt())
+                    .then(|| below.1.up_to(&above.1))
+            });
         brackets.unwrap_or_else(crude)
     })
 }

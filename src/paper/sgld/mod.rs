@@ -1,7 +1,7 @@
 //! The paper's bounds for stochastic gradient Langevin dynamics, for a loss in [0, 1].
 //!
-//! With x_t = η_t²L²/σ_t², each is the mean, over the paths and the samples, of a concave increasing
-//! function of a sum over the steps that use one sample.
+//! With x_t = η_t²L²/σ_t², each is the mean, over the paths and the samples, of a concave
+//! increasing function of a sum over the steps that use one sample.
 
 mod constant;
 mod curves;
@@ -48,15 +48,28 @@ impl Sampling {
     /// As `open`, with a sentence that says how the file was read.
     pub fn read(path: impl AsRef<Path>) -> Result<(Sampling, String), Error> {
         let path = path.as_ref();
-        let source = path.to_str().map_or_else(|| Ok(Source::whole(path)), Source::parse)?;
-        let sample = |value: &Rational| value.numer().to_u64().filter(|whole| value.is_integer() && *whole > 0);
+        let source = path
+            .to_str()
+            .map_or_else(|| Ok(Source::whole(path)), Source::parse)?;
+        let sample = |value: &Rational| {
+            value
+                .numer()
+                .to_u64()
+                .filter(|whole| value.is_integer() && *whole > 0)
+        };
         let check = |value: &Rational| {
-            sample(value).is_none().then(|| format!("samples are numbered from 1, and this is {value}"))
+            sample(value)
+                .is_none()
+                .then(|| format!("samples are numbered from 1, and this is {value}"))
         };
         let file = source.path.display();
-        let series = read_series(&source, SAMPLE, "the sample", check).map_err(|error| error.within(&file))?;
+        let series = read_series(&source, SAMPLE, "the sample", check)
+            .map_err(|error| error.within(&file))?;
         let reading = printable(&format!("{file}: {}", series.reading)).into();
-        Ok((Sampling::Path(series.values.iter().filter_map(sample).collect()), reading))
+        Ok((
+            Sampling::Path(series.values.iter().filter_map(sample).collect()),
+            reading,
+        ))
     }
 }
 
@@ -81,15 +94,25 @@ pub struct Sgld {
 
 impl Sgld {
     /// `steps` steps on `n` samples, for a loss whose gradients have norm at most `lipschitz`.
-    pub fn new(n: u64, steps: u64, lipschitz: &str, schedule: Schedule, sampling: Sampling) -> Result<Sgld, Error> {
-        let lipschitz = json_number(&lipschitz.into()).map_err(|error| error.within("the Lipschitz constant"))?;
+    pub fn new(
+        n: u64,
+        steps: u64,
+        lipschitz: &str,
+        schedule: Schedule,
+        sampling: Sampling,
+    ) -> Result<Sgld, Error> {
+        let lipschitz = json_number(&lipschitz.into())
+            .map_err(|error| error.within("the Lipschitz constant"))?;
         let fault = match &sampling {
             _ if !(1..=MAX_STEPS).contains(&n) || !(1..=MAX_STEPS).contains(&steps) => {
                 format!("n and the number of steps must be from 1 to the limit of {MAX_STEPS}")
             }
             _ if lipschitz.is_negative() => "the Lipschitz constant is negative".into(),
             _ if schedule.length().is_some_and(|length| length != steps) => {
-                format!("the schedule has {} steps, not {steps}", schedule.length().unwrap_or(0))
+                format!(
+                    "the schedule has {} steps, not {steps}",
+                    schedule.length().unwrap_or(0)
+                )
             }
             Sampling::Path(path) if path.len() as u64 != steps => {
                 format!("the path has {} steps, not {steps}", path.len())
@@ -97,7 +120,16 @@ impl Sgld {
             Sampling::Path(path) if path.iter().any(|sample| !(1..=n).contains(sample)) => {
                 format!("the path has a sample outside 1 to {n}")
             }
-            _ => return Ok(Sgld { n, steps, lipschitz, schedule, sampling, shift: Rational::new() }),
+            _ => {
+                return Ok(Sgld {
+                    n,
+                    steps,
+                    lipschitz,
+                    schedule,
+                    sampling,
+                    shift: Rational::new(),
+                });
+            }
         };
         Err(Error::new(fault))
     }
@@ -106,7 +138,9 @@ impl Sgld {
     pub fn shift(self, tv: &str) -> Result<Sgld, Error> {
         match json_number(&tv.into()).map_err(|error| error.within("the shift"))? {
             shift if (0..=1).contains(&shift) => Ok(Sgld { shift, ..self }),
-            _ => Err(Error::new(format!("the shift is a total variation, in [0,1], not {tv}"))),
+            _ => Err(Error::new(format!(
+                "the shift is a total variation, in [0,1], not {tv}"
+            ))),
         }
     }
 
@@ -117,13 +151,22 @@ impl Sgld {
             Sampling::Shuffle => "shuffled",
             Sampling::Path(_) => "along a given path",
         };
-        let title = format!("SGLD: n = {}, {} steps {sampling}, for a loss in [0,1]", self.n, self.steps);
+        let title = format!(
+            "SGLD: n = {}, {} steps {sampling}, for a loss in [0,1]",
+            self.n, self.steps
+        );
         options.run_patiently(|| {
             let level = self.schedule.constant_weight(&self.lipschitz)?;
-            let varying = if level.is_none() { Some(varying::expectations(self, options)?) } else { None };
+            let varying = if level.is_none() {
+                Some(varying::expectations(self, options)?)
+            } else {
+                None
+            };
             let mut bounds = Bounds::compute(title, Some(Value::integer(1)), options, || {
                 let entries = match (&level, &varying) {
-                    (Some(weight), _) => constant::expectations(self, &constant_value(weight))?.map(Entry::Value),
+                    (Some(weight), _) => {
+                        constant::expectations(self, &constant_value(weight))?.map(Entry::Value)
+                    }
                     (_, entries) => entries.clone().expect("one of the two is set"),
                 };
                 let shifted = |value| value + Value::Finite(Certified::Exact(self.shift.clone()));
@@ -133,12 +176,21 @@ impl Sgld {
                         Entry::Between(ends) => Entry::Between(ends.map(shifted)),
                         omitted => omitted,
                     };
-                    let below: &[&str] =
-                        if curve == Curve::Sharp { &["imi", "theorem-3", "theorem-4", "theorem-5"] } else { &[] };
-                    Row { below, ..Row::new(curve.name(), curve.source(), entry) }
+                    let below: &[&str] = if curve == Curve::Sharp {
+                        &["imi", "theorem-3", "theorem-4", "theorem-5"]
+                    } else {
+                        &[]
+                    };
+                    Row {
+                        below,
+                        ..Row::new(curve.name(), curve.source(), entry)
+                    }
                 };
                 Ok([
-                    Column { gap: None, rows: Curve::ALL.into_iter().zip(entries).map(row).collect() },
+                    Column {
+                        gap: None,
+                        rows: Curve::ALL.into_iter().zip(entries).map(row).collect(),
+                    },
                     Column::default(),
                 ])
             })?;

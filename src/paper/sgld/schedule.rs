@@ -38,30 +38,50 @@ pub(super) struct Block {
 }
 
 fn formula(what: &str, text: &str) -> Result<Expr, Error> {
-    let expr = Parser::new(["t".into()]).expression(text).map_err(|error| Error::from(error).within(what))?;
+    let expr = Parser::new(["t".into()])
+        .expression(text)
+        .map_err(|error| Error::from(error).within(what))?;
     if expr.setting().is_real() {
         Ok(expr)
     } else {
-        Err(Error::new(format!("{what} is an expression in the step `t`")))
+        Err(Error::new(format!(
+            "{what} is an expression in the step `t`"
+        )))
     }
 }
 
-/// An expression, or else a file whose column may be headed by one of `words`. The note says how it was read.
+/// An expression, or else a file whose column may be headed by one of `words`. The note says how it
+/// was read.
 fn source((what, symbol, words): Role, text: &str) -> Result<(Source, Option<String>), Error> {
     let has_extension = |known: &&str| text.split(':').any(|part| part.ends_with(known));
     let names_file = files::Source::file_in(text).is_some_and(|(path, _)| !path.is_dir());
-    if !names_file && ![".csv", ".tsv", ".txt", ".json", ".npy"].iter().any(has_extension) {
+    if !names_file
+        && ![".csv", ".tsv", ".txt", ".json", ".npy"]
+            .iter()
+            .any(has_extension)
+    {
         return Ok((Source::Formula(formula(what, text)?), reading(symbol, text)));
     }
     let file = files::Source::parse(text)?;
-    let series = read_series(&file, words, what, |_| None).map_err(|error| error.within(file.path.display()))?;
-    Ok((Source::Listed(series.values), Some(format!("{symbol} is from {}: {}", file.path.display(), series.reading))))
+    let series = read_series(&file, words, what, |_| None)
+        .map_err(|error| error.within(file.path.display()))?;
+    Ok((
+        Source::Listed(series.values),
+        Some(format!(
+            "{symbol} is from {}: {}",
+            file.path.display(),
+            series.reading
+        )),
+    ))
 }
 
 /// How an expression was read, if it is not in the plain form.
 fn reading(symbol: &str, text: &str) -> Option<String> {
     let parser = Parser::new(["t".into()]);
-    let plain = parser.expression(text).ok().filter(|_| parser.met_informal())?;
+    let plain = parser
+        .expression(text)
+        .ok()
+        .filter(|_| parser.met_informal())?;
     Some(format!("{symbol} was read as {plain}"))
 }
 
@@ -76,15 +96,27 @@ impl Schedule {
         let (sigma, sigma_reading) = source(SIGMA, sigma)?;
         let variance = match sigma {
             // Keeping the sign shows a negative σ.
-            Source::Formula(sigma) => Source::Formula(sigma.clone() * Expr::call(Function::Abs, [sigma])),
-            Source::Listed(sigmas) => Source::Listed(sigmas.into_iter().map(Rational::square).collect()),
+            Source::Formula(sigma) => {
+                Source::Formula(sigma.clone() * Expr::call(Function::Abs, [sigma]))
+            }
+            Source::Listed(sigmas) => {
+                Source::Listed(sigmas.into_iter().map(Rational::square).collect())
+            }
         };
         let (eta, eta_reading) = source(ETA, eta)?;
         match (&eta, &variance) {
             (Source::Listed(a), Source::Listed(b)) if a.len() != b.len() => {
-                Err(Error::new(format!("there are {} step sizes and {} noise levels", a.len(), b.len())))
+                Err(Error::new(format!(
+                    "there are {} step sizes and {} noise levels",
+                    a.len(),
+                    b.len()
+                )))
             }
-            _ => Ok(Schedule { eta, variance, readings: eta_reading.into_iter().chain(sigma_reading).collect() }),
+            _ => Ok(Schedule {
+                eta,
+                variance,
+                readings: eta_reading.into_iter().chain(sigma_reading).collect(),
+            }),
         }
     }
 
@@ -92,38 +124,64 @@ impl Schedule {
     pub fn with_temperature(eta: &str, beta: &str) -> Result<Schedule, Error> {
         let variance = Source::Formula(Expr::integer(2) * Expr::var("eta") / formula("β", beta)?);
         let (eta, eta_reading) = source(ETA, eta)?;
-        Ok(Schedule { eta, variance, readings: eta_reading.into_iter().chain(reading("β", beta)).collect() })
+        Ok(Schedule {
+            eta,
+            variance,
+            readings: eta_reading.into_iter().chain(reading("β", beta)).collect(),
+        })
     }
 
     /// The number of steps, if a file gives it.
     pub fn length(&self) -> Option<u64> {
-        [&self.eta, &self.variance]
-            .into_iter()
-            .find_map(|source| if let Source::Listed(values) = source { Some(values.len() as u64) } else { None })
+        [&self.eta, &self.variance].into_iter().find_map(|source| {
+            if let Source::Listed(values) = source {
+                Some(values.len() as u64)
+            } else {
+                None
+            }
+        })
     }
 
     /// The weight as a constant expression, if it is the same at every step.
     pub(super) fn constant_weight(&self, lipschitz: &Rational) -> Result<Option<Expr>, Error> {
         let fixed = |source: &Source| match source {
-            Source::Formula(expr) => Some(expr.clone()).filter(|expr| !expr.free_variables().contains("t")),
-            Source::Listed(values) => {
-                values.iter().all(|value| *value == values[0]).then(|| Expr::rational(&from_rug(&values[0])))
+            Source::Formula(expr) => {
+                Some(expr.clone()).filter(|expr| !expr.free_variables().contains("t"))
             }
+            Source::Listed(values) => values
+                .iter()
+                .all(|value| *value == values[0])
+                .then(|| Expr::rational(&from_rug(&values[0]))),
         };
-        let Some((eta, variance)) = fixed(&self.eta).zip(fixed(&self.variance)) else { return Ok(None) };
-        if self.compiled()?.weight(1, 1, lipschitz)?.is_some_and(|weight| weight.is_zero()) {
+        let Some((eta, variance)) = fixed(&self.eta).zip(fixed(&self.variance)) else {
+            return Ok(None);
+        };
+        if self
+            .compiled()?
+            .weight(1, 1, lipschitz)?
+            .is_some_and(|weight| weight.is_zero())
+        {
             return Ok(Some(Expr::integer(0)));
         }
         let variance = variance.substitute(&[("eta".into(), eta.clone())]);
-        Ok(Some((eta * Expr::rational(&from_rug(lipschitz))).pow(Expr::integer(2)) / variance))
+        Ok(Some(
+            (eta * Expr::rational(&from_rug(lipschitz))).pow(Expr::integer(2)) / variance,
+        ))
     }
 
     pub(super) fn compiled(&self) -> Result<Compiled<'_>, Error> {
         let names: [Name; 2] = ["t".into(), "eta".into()];
         let compile = |source: &Source| {
-            if let Source::Formula(expr) = source { Formula::new(expr, &names).map(Some) } else { Ok(None) }
+            if let Source::Formula(expr) = source {
+                Formula::new(expr, &names).map(Some)
+            } else {
+                Ok(None)
+            }
         };
-        Ok(Compiled { schedule: self, formulas: [compile(&self.eta)?, compile(&self.variance)?] })
+        Ok(Compiled {
+            schedule: self,
+            formulas: [compile(&self.eta)?, compile(&self.variance)?],
+        })
     }
 }
 
@@ -137,7 +195,10 @@ impl Compiled<'_> {
     fn at<N: Real>(&self, step: u64, t: N) -> Result<[N; 2], String> {
         let value = |which: usize, source: &Source, eta: N| match (source, &self.formulas[which]) {
             (Source::Listed(values), _) => Ok(N::rational(&values[step as usize - 1])),
-            (_, formula) => match formula.as_ref().map(|formula| formula.at(&Instance::point(vec![t.clone(), eta]))) {
+            (_, formula) => match formula
+                .as_ref()
+                .map(|formula| formula.at(&Instance::point(vec![t.clone(), eta])))
+            {
                 Some(Ok(Value::Finite(value))) => Ok(value),
                 Some(Err(located)) => Err(Error::from(located).to_string()),
                 _ => Err("it is infinite".into()),
@@ -149,19 +210,33 @@ impl Compiled<'_> {
 
     /// η and σ as floats, for the simulator.
     pub fn rough(&self, step: u64) -> [f64; 2] {
-        self.at(step, Estimate::of(step as f64)).map_or([0.0; 2], |[eta, variance]| [eta.value, variance.value.sqrt()])
+        self.at(step, Estimate::of(step as f64))
+            .map_or([0.0; 2], |[eta, variance]| {
+                [eta.value, variance.value.sqrt()]
+            })
     }
 
-    /// Encloses the weights of the steps from `first` to `last`. `None` if the range must be divided.
-    pub fn weight(&self, first: u64, last: u64, lipschitz: &Rational) -> Result<Option<Certified>, Error> {
+    /// Encloses the weights of the steps from `first` to `last`. `None` if the range must be
+    /// divided.
+    pub fn weight(
+        &self,
+        first: u64,
+        last: u64,
+        lipschitz: &Rational,
+    ) -> Result<Option<Certified>, Error> {
         meter::charge(60)?;
         let t = Certified::integer(first as i64).up_to(&Certified::integer(last as i64));
-        let weight = self.at(first, t).and_then(|[eta, variance]| match (eta.sign(), variance.sign()) {
-            (Some(sign), _) if sign.is_eq() => Ok(eta),
-            (Some(sign), _) if sign.is_lt() => Err("the step size is negative".into()),
-            (_, Some(sign)) if sign.is_gt() => Ok(eta.mul(&Certified::rational(lipschitz)).powi(2).div(&variance)),
-            _ => Err("the noise must be positive".into()),
-        });
+        let weight =
+            self.at(first, t)
+                .and_then(|[eta, variance]| match (eta.sign(), variance.sign()) {
+                    (Some(sign), _) if sign.is_eq() => Ok(eta),
+                    (Some(sign), _) if sign.is_lt() => Err("the step size is negative".into()),
+                    (_, Some(sign)) if sign.is_gt() => Ok(eta
+                        .mul(&Certified::rational(lipschitz))
+                        .powi(2)
+                        .div(&variance)),
+                    _ => Err("the noise must be positive".into()),
+                });
         match weight {
             Ok(weight) => Ok(Some(weight)),
             Err(_) if first < last => Ok(None),
@@ -174,22 +249,40 @@ impl Compiled<'_> {
         let (mut blocks, mut first, mut length): (Vec<Block>, _, u64) = (Vec::new(), 1, 1);
         while first <= steps {
             let last = (first + length - 1).min(steps);
-            match self.weight(first, last, lipschitz)?.map(|weight| weight.float_bounds()) {
+            match self
+                .weight(first, last, lipschitz)?
+                .map(|weight| weight.float_bounds())
+            {
                 Some([_, hi]) if first == last && hi > 1e100 => {
-                    return Err(Error::beyond_limit(format!("at step {first}: η²L²/σ² is beyond the limit of 1e100")));
+                    return Err(Error::beyond_limit(format!(
+                        "at step {first}: η²L²/σ² is beyond the limit of 1e100"
+                    )));
                 }
-                Some(weight @ [lo, hi]) if first == last || (hi <= lo * BLOCK_RATIO && hi <= 1e100) || hi < 1e-250 => {
+                Some(weight @ [lo, hi])
+                    if first == last || (hi <= lo * BLOCK_RATIO && hi <= 1e100) || hi < 1e-250 =>
+                {
                     match blocks.last_mut() {
-                        Some(block) if block.weight[1].max(hi) <= block.weight[0].min(lo) * BLOCK_RATIO => {
+                        Some(block)
+                            if block.weight[1].max(hi) <= block.weight[0].min(lo) * BLOCK_RATIO =>
+                        {
                             *block = Block {
                                 steps: block.steps + last + 1 - first,
                                 weight: [block.weight[0].min(lo), block.weight[1].max(hi)],
                             };
                         }
-                        _ => blocks.push(Block { steps: last + 1 - first, weight }),
+                        _ => blocks.push(Block {
+                            steps: last + 1 - first,
+                            weight,
+                        }),
                     }
-                    (first, length) =
-                        (last + 1, if self.schedule.length().is_some() { 1 } else { length + length / 4 + 1 });
+                    (first, length) = (
+                        last + 1,
+                        if self.schedule.length().is_some() {
+                            1
+                        } else {
+                            length + length / 4 + 1
+                        },
+                    );
                 }
                 _ => length = length.div_ceil(2),
             }

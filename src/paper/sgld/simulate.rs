@@ -49,7 +49,11 @@ impl Task for ClippedLinear {
     }
 
     fn gradient(&self, weights: &[f64], z: &f64, gradient: &mut [f64]) {
-        gradient[0] = if (self.0 * weights[0]).abs() < 0.5 { -self.0 * z } else { 0.0 };
+        gradient[0] = if (self.0 * weights[0]).abs() < 0.5 {
+            -self.0 * z
+        } else {
+            0.0
+        };
     }
 }
 
@@ -83,10 +87,13 @@ impl Sgld {
 
     /// Trains `trials` times on new data. The same seed gives the same result.
     pub fn simulate(&self, task: &impl Task, trials: u64, seed: u64) -> Result<Simulation, Error> {
-        Ok(self.simulate_until(task, trials, seed, None)?.expect("with no deadline, every trial is run"))
+        Ok(self
+            .simulate_until(task, trials, seed, None)?
+            .expect("with no deadline, every trial is run"))
     }
 
-    /// As `simulate`, with only the trials that start before the `deadline`. `None` if these are fewer than two.
+    /// As `simulate`, with only the trials that start before the `deadline`. `None` if these are
+    /// fewer than two.
     pub fn simulate_until(
         &self,
         task: &impl Task,
@@ -107,7 +114,8 @@ impl Sgld {
         schedule.blocks(self.steps, &self.lipschitz)?;
         let schedule: Vec<[f64; 2]> = (1..=self.steps).map(|step| schedule.rough(step)).collect();
         let mut rng = Rng::with_seed(seed);
-        // Welford's updates of the mean and of the sum of squares about it, which need no list of the trials.
+        // Welford's updates of the mean and of the sum of squares about it, which need no list of
+        // the trials.
         let (mut done, mut gap, mut squares) = (0, 0.0, 0.0);
         while done < trials && deadline.is_none_or(|deadline| Instant::now() < deadline) {
             let one = self.trial(task, &schedule, &mut rng);
@@ -117,7 +125,11 @@ impl Sgld {
             squares += deviation * (one - gap);
         }
         let half_width = || 1.96 * (squares / (done - 1) as f64 / done as f64).sqrt();
-        Ok((done >= 2).then(|| Simulation { gap, half_width: half_width(), trials: done }))
+        Ok((done >= 2).then(|| Simulation {
+            gap,
+            half_width: half_width(),
+            trials: done,
+        }))
     }
 
     fn trial<T: Task>(&self, task: &T, schedule: &[[f64; 2]], rng: &mut Rng) -> f64 {
@@ -137,9 +149,15 @@ impl Sgld {
                 }
             };
             task.gradient(&weights, &train[sample], &mut gradient);
-            weights.iter_mut().zip(&gradient).for_each(|(weight, slope)| *weight += sigma * normal(rng) - eta * slope);
+            weights
+                .iter_mut()
+                .zip(&gradient)
+                .for_each(|(weight, slope)| *weight += sigma * normal(rng) - eta * slope);
         }
-        test.iter().zip(train).map(|(fresh, seen)| task.loss(&weights, fresh) - task.loss(&weights, seen)).sum::<f64>()
+        test.iter()
+            .zip(train)
+            .map(|(fresh, seen)| task.loss(&weights, fresh) - task.loss(&weights, seen))
+            .sum::<f64>()
             / n as f64
     }
 }

@@ -1,11 +1,12 @@
-//! The mean over the paths when the weights vary, enclosed by two laws that are simple enough to convolve.
+//! The mean over the paths when the weights vary, enclosed by two laws that are simple enough to
+//! convolve.
 //!
 //! For the lower bound, each weight is rounded down, and each partial sum is spread onto its two
-//! neighbours on a geometric grid; for a concave function that can only lower the mean. For the upper
-//! bound, weights are rounded up, and partial sums in one cell are merged into their mean.
+//! neighbours on a geometric grid; for a concave function that can only lower the mean. For the
+//! upper bound, weights are rounded up, and partial sums in one cell are merged into their mean.
 //!
-//! The convolutions are in `f64`, on nonnegative numbers only. With at most 2^30 steps, fewer than 2^34
-//! roundings lie behind any one number, so its relative error is below `SLACK`.
+//! The convolutions are in `f64`, on nonnegative numbers only. With at most 2^30 steps, fewer than
+//! 2^34 roundings lie behind any one number, so its relative error is below `SLACK`.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -52,12 +53,21 @@ struct Side {
 
 impl Side {
     fn new(upper: bool, least: f64, most: f64) -> Side {
-        // A sum is 0 or at least `least`, but a merged one may be rounded to just below that. It must not
-        // share the first cell with 0, where the bounds are so steep that merging would cost much.
+        // A sum is 0 or at least `least`, but a merged one may be rounded to just below that. It
+        // must not share the first cell with 0, where the bounds are so steep that merging would
+        // cost much.
         let first = if upper { least / GRID_RATIO } else { least };
-        let powers = std::iter::successors(Some(first), |node| (*node <= most * 1.01).then_some(node * GRID_RATIO));
+        let powers = std::iter::successors(Some(first), |node| {
+            (*node <= most * 1.01).then_some(node * GRID_RATIO)
+        });
         let grid: Vec<f64> = [0.0].into_iter().chain(powers).collect();
-        Side { upper, law: vec![(0.0, 1.0)], lost: 0.0, cells: vec![[0.0; 2]; grid.len() + 1], grid }
+        Side {
+            upper,
+            law: vec![(0.0, 1.0)],
+            lost: 0.0,
+            cells: vec![[0.0; 2]; grid.len() + 1],
+            grid,
+        }
     }
 
     /// Puts the sum of `law` and an independent `other` on the grid.
@@ -78,7 +88,12 @@ impl Side {
                         self.cells[cell][0] += mass * ((next - value) / width);
                         self.cells[cell + 1][0] += mass * ((value - self.grid[cell]) / width);
                     }
-                    None => self.cells[cell] = [self.cells[cell][0] + mass, self.cells[cell][1] + mass * value],
+                    None => {
+                        self.cells[cell] = [
+                            self.cells[cell][0] + mass,
+                            self.cells[cell][1] + mass * value,
+                        ]
+                    }
                 }
             }
             last = last.max(cell + 1);
@@ -87,14 +102,25 @@ impl Side {
         for cell in first..=last {
             match std::mem::take(&mut self.cells[cell]) {
                 [mass, _] if mass < NEGLIGIBLE => self.lost += mass,
-                [mass, moment] => sum.push((if self.upper { moment / mass } else { self.grid[cell] }, mass)),
+                [mass, moment] => sum.push((
+                    if self.upper {
+                        moment / mass
+                    } else {
+                        self.grid[cell]
+                    },
+                    mass,
+                )),
             }
         }
         Ok(sum)
     }
 
     fn include(&mut self, factor: &Law) -> Result<(), Exhausted> {
-        let factor = if factor.len() > 16 { self.add(factor, &vec![(0.0, 1.0)])? } else { factor.clone() };
+        let factor = if factor.len() > 16 {
+            self.add(factor, &vec![(0.0, 1.0)])?
+        } else {
+            factor.clone()
+        };
         let law = std::mem::take(&mut self.law);
         self.law = self.add(&law, &factor)?;
         Ok(())
@@ -103,19 +129,40 @@ impl Side {
     /// `value` times the number of uses among `steps` draws from `n` samples.
     fn binomial(&mut self, steps: u64, n: u64, value: f64) -> Law {
         let mode = steps / n;
-        // Outward from the mode, the ratios only fall, so a tail is at most `steps` times its first term.
+        // Outward from the mode, the ratios only fall, so a tail is at most `steps` times its first
+        // term.
         let walk = |step: &dyn Fn(u64) -> Option<(u64, f64)>| {
             let next = |&(k, mass): &(u64, f64)| {
-                step(k).map(|(k, ratio)| (k, mass * ratio)).filter(|(_, mass)| *mass > NEGLIGIBLE)
+                step(k)
+                    .map(|(k, ratio)| (k, mass * ratio))
+                    .filter(|(_, mass)| *mass > NEGLIGIBLE)
             };
-            std::iter::successors(Some((mode, 1.0)), next).skip(1).collect::<Vec<_>>()
+            std::iter::successors(Some((mode, 1.0)), next)
+                .skip(1)
+                .collect::<Vec<_>>()
         };
-        let below = walk(&|k| (k > 0).then(|| (k - 1, k as f64 * (n - 1) as f64 / (steps - k + 1) as f64)));
-        let above = walk(&|k| (k < steps).then(|| (k + 1, (steps - k) as f64 / ((k + 1) as f64 * (n - 1) as f64))));
-        let terms: Vec<(u64, f64)> = below.into_iter().rev().chain([(mode, 1.0)]).chain(above).collect();
+        let below =
+            walk(&|k| (k > 0).then(|| (k - 1, k as f64 * (n - 1) as f64 / (steps - k + 1) as f64)));
+        let above = walk(&|k| {
+            (k < steps).then(|| {
+                (
+                    k + 1,
+                    (steps - k) as f64 / ((k + 1) as f64 * (n - 1) as f64),
+                )
+            })
+        });
+        let terms: Vec<(u64, f64)> = below
+            .into_iter()
+            .rev()
+            .chain([(mode, 1.0)])
+            .chain(above)
+            .collect();
         let total: f64 = terms.iter().map(|(_, mass)| mass).sum();
         self.lost += 2.0 * steps as f64 * NEGLIGIBLE;
-        terms.into_iter().map(|(k, mass)| (k as f64 * value, mass / total)).collect()
+        terms
+            .into_iter()
+            .map(|(k, mass)| (k as f64 * value, mass / total))
+            .collect()
     }
 }
 
@@ -131,28 +178,48 @@ fn summands(blocks: &[Block], curve: Curve, upper: bool, floor: f64) -> Vec<(u64
             power += if upper { 1 } else { -1 };
         }
         *known.entry(power).or_insert_with(|| {
-            curve.summand(&Certified::Exact(from_float(WEIGHT_RATIO.powi(power)))).float_bounds()[usize::from(upper)]
+            curve
+                .summand(&Certified::Exact(from_float(WEIGHT_RATIO.powi(power))))
+                .float_bounds()[usize::from(upper)]
         })
     };
-    blocks.iter().map(|block| (block.steps, summand(block.weight[usize::from(upper)]))).collect()
+    blocks
+        .iter()
+        .map(|block| (block.steps, summand(block.weight[usize::from(upper)])))
+        .collect()
 }
 
 /// The law of the sum over the steps that use one sample, and its largest possible value.
 fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side, f64), Exhausted> {
-    let total: f64 = summands.iter().map(|&(steps, value)| steps as f64 * value).sum();
-    let least = summands.iter().map(|(_, value)| *value).filter(|value| *value > 0.0).fold(total.max(1e-300), f64::min);
+    let total: f64 = summands
+        .iter()
+        .map(|&(steps, value)| steps as f64 * value)
+        .sum();
+    let least = summands
+        .iter()
+        .map(|(_, value)| *value)
+        .filter(|value| *value > 0.0)
+        .fold(total.max(1e-300), f64::min);
     let (mut side, share) = (Side::new(upper, least, total), 1.0 / run.n as f64);
     // Nonnegative floats are ordered as their bits are.
     let law = |counts: BTreeMap<u64, u64>| {
-        counts.into_iter().map(|(bits, count)| (f64::from_bits(bits), count as f64 * share)).collect::<Law>()
+        counts
+            .into_iter()
+            .map(|(bits, count)| (f64::from_bits(bits), count as f64 * share))
+            .collect::<Law>()
     };
     match &run.sampling {
         Sampling::Path(path) => {
             let mut sums: BTreeMap<u64, f64> = BTreeMap::new();
-            let values = summands.iter().flat_map(|&(steps, value)| std::iter::repeat_n(value, steps as usize));
-            path.iter().zip(values).for_each(|(sample, value)| *sums.entry(*sample).or_default() += value);
+            let values = summands
+                .iter()
+                .flat_map(|&(steps, value)| std::iter::repeat_n(value, steps as usize));
+            path.iter()
+                .zip(values)
+                .for_each(|(sample, value)| *sums.entry(*sample).or_default() += value);
             let mut counts = BTreeMap::from([(0, run.n - sums.len() as u64)]);
-            sums.values().for_each(|sum| *counts.entry(sum.to_bits()).or_default() += 1);
+            sums.values()
+                .for_each(|sum| *counts.entry(sum.to_bits()).or_default() += 1);
             side.include(&law(counts))?;
         }
         Sampling::Replacement if run.n > 1 => {
@@ -167,7 +234,8 @@ fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side,
             }
         }
         _ => {
-            // A pass uses the sample once, at a uniform place. Passes within one block add a constant.
+            // A pass uses the sample once, at a uniform place. Passes within one block add a
+            // constant.
             let (mut pass, mut room, mut certain) = (BTreeMap::new(), run.n, 0.0);
             for &(mut steps, value) in summands {
                 while steps > 0 {
@@ -183,29 +251,66 @@ fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side,
                 }
             }
             *pass.entry(0).or_default() += room;
-            side.include(&law(pass).into_iter().map(|(value, mass)| (value + certain, mass)).collect())?;
+            side.include(
+                &law(pass)
+                    .into_iter()
+                    .map(|(value, mass)| (value + certain, mass))
+                    .collect(),
+            )?;
         }
     }
     Ok((side, total))
 }
 
 /// One end of the enclosure for each of `curves`, which share their summand.
-fn ends(run: &Sgld, blocks: &[Block], curves: &[Curve], upper: bool) -> Result<Vec<Value<Certified>>, Exhausted> {
+fn ends(
+    run: &Sgld,
+    blocks: &[Block],
+    curves: &[Curve],
+    upper: bool,
+) -> Result<Vec<Value<Certified>>, Exhausted> {
     // All the steps below this floor together change no bound by more than a thousandth.
-    let largest = blocks.iter().map(|block| block.weight[1]).fold(0.0, f64::max);
+    let largest = blocks
+        .iter()
+        .map(|block| block.weight[1])
+        .fold(0.0, f64::max);
     let floor = (largest.min(1.0) * 1e-7
-        / (run.steps as f64 * if curves == [Curve::Theorem4] { run.steps } else { run.n } as f64))
+        / (run.steps as f64
+            * if curves == [Curve::Theorem4] {
+                run.steps
+            } else {
+                run.n
+            } as f64))
         .max(1e-280);
     let summands = summands(blocks, curves[0], upper, floor);
-    let loosened = |value: f64| Certified::Exact(from_float(value * if upper { 1.0 + SLACK } else { 1.0 - SLACK }));
+    let loosened = |value: f64| {
+        Certified::Exact(from_float(
+            value * if upper { 1.0 + SLACK } else { 1.0 - SLACK },
+        ))
+    };
     if curves == [Curve::Theorem4] {
-        let total: f64 = summands.iter().map(|&(steps, value)| steps as f64 * value).sum();
-        return Ok(vec![Value::Finite(Curve::Theorem4.of_sum(&loosened(total / run.n as f64)))]);
+        let total: f64 = summands
+            .iter()
+            .map(|&(steps, value)| steps as f64 * value)
+            .sum();
+        return Ok(vec![Value::Finite(
+            Curve::Theorem4.of_sum(&loosened(total / run.n as f64)),
+        )]);
     }
     let (side, total) = law_of_sum(run, &summands, upper)?;
-    let atoms: Law = side.law.iter().copied().chain(upper.then_some((total, side.lost + NEGLIGIBLE))).collect();
+    let atoms: Law = side
+        .law
+        .iter()
+        .copied()
+        .chain(upper.then_some((total, side.lost + NEGLIGIBLE)))
+        .collect();
     let mean = |curve: &Curve| {
-        atoms.iter().map(|&(value, mass)| Value::Finite(loosened(mass).mul(&curve.of_sum(&loosened(value))))).sum()
+        atoms
+            .iter()
+            .map(|&(value, mass)| {
+                Value::Finite(loosened(mass).mul(&curve.of_sum(&loosened(value))))
+            })
+            .sum()
     };
     Ok(curves.iter().map(mean).collect())
 }
@@ -213,15 +318,28 @@ fn ends(run: &Sgld, blocks: &[Block], curves: &[Curve], upper: bool) -> Result<V
 pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[Entry; 5], Error> {
     let schedule = run.schedule.compiled()?;
     let blocks = schedule.blocks(run.steps, &run.lipschitz)?;
-    let groups: [&[Curve]; 3] = [&[Curve::Imi, Curve::Theorem3, Curve::Sharp], &[Curve::Theorem5], &[Curve::Theorem4]];
-    let jobs: Vec<(&[Curve], bool)> = groups.into_iter().flat_map(|curves| [(curves, false), (curves, true)]).collect();
+    let groups: [&[Curve]; 3] = [
+        &[Curve::Imi, Curve::Theorem3, Curve::Sharp],
+        &[Curve::Theorem5],
+        &[Curve::Theorem4],
+    ];
+    let jobs: Vec<(&[Curve], bool)> = groups
+        .into_iter()
+        .flat_map(|curves| [(curves, false), (curves, true)])
+        .collect();
     let cutoff = meter::cutoff();
-    let job =
-        |&(curves, upper): &(&[Curve], bool)| meter::start(u64::MAX, &cutoff, || ends(run, &blocks, curves, upper));
-    let found: Vec<Vec<Value<Certified>>> =
-        on_all_cores(|| jobs.par_iter().with_max_len(1).map(job).collect::<Result<_, _>>())?;
-    let between =
-        |group: usize, place: usize| Entry::Between([0, 1].map(|side| found[2 * group + side][place].clone()));
+    let job = |&(curves, upper): &(&[Curve], bool)| {
+        meter::start(u64::MAX, &cutoff, || ends(run, &blocks, curves, upper))
+    };
+    let found: Vec<Vec<Value<Certified>>> = on_all_cores(|| {
+        jobs.par_iter()
+            .with_max_len(1)
+            .map(job)
+            .collect::<Result<_, _>>()
+    })?;
+    let between = |group: usize, place: usize| {
+        Entry::Between([0, 1].map(|side| found[2 * group + side][place].clone()))
+    };
     let mut theorem_4 = between(2, 0);
     if run.steps <= MAX_EXACT_STEPS {
         theorem_4 = with_precision(precision_for(options.value_digits()), || {
@@ -230,23 +348,40 @@ pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[Entry; 5], 
                 total = schedule
                     .weight(step, step, &run.lipschitz)?
                     .iter()
-                    .fold(total, |total, weight| total.add(&Curve::Theorem4.summand(weight)));
+                    .fold(total, |total, weight| {
+                        total.add(&Curve::Theorem4.summand(weight))
+                    });
             }
             Ok::<_, Error>(Entry::Value(Value::Finite(
                 Curve::Theorem4.of_sum(&total.div(&Certified::Exact(Rational::from(run.n)))),
             )))
         })?;
     }
-    Ok([between(0, 0), between(0, 1), theorem_4, between(1, 0), between(0, 2)])
+    Ok([
+        between(0, 0),
+        between(0, 1),
+        theorem_4,
+        between(1, 0),
+        between(0, 2),
+    ])
 }
 
-/// Says how wide the enclosures are. The grids aim at 1%, and the note promises that only where it is met.
+/// Says how wide the enclosures are. The grids aim at 1%, and the note promises that only where it
+/// is met.
 pub(super) fn note_on_width(bounds: &Bounds) -> String {
     let is_narrow = |number: &Number| {
         let ends = [number.lo(), number.hi()].map(|end| exact_number(&end));
         matches!(ends, [Ok(lo), Ok(hi)] if hi.clone() * 100u8 <= lo.clone() * 101u8)
     };
-    let are_narrow = bounds.bounds().iter().filter_map(|bound| bound.value()).all(is_narrow);
-    let width = if are_narrow { "to within 1%" } else { "between the ends shown" };
+    let are_narrow = bounds
+        .bounds()
+        .iter()
+        .filter_map(|bound| bound.value())
+        .all(is_narrow);
+    let width = if are_narrow {
+        "to within 1%"
+    } else {
+        "between the ends shown"
+    };
     format!("the schedule varies, so the mean over the paths is enclosed {width}")
 }

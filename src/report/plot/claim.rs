@@ -1,4 +1,5 @@
-//! A claim about two divergences against their joint range, or both sides of one about a real variable.
+//! A claim about two divergences against their joint range, or both sides of one about a real
+//! variable.
 
 use rug::Rational;
 
@@ -9,7 +10,9 @@ use crate::error::Error;
 use crate::evaluate::interval::{Certified, Estimate, Real, Value};
 use crate::evaluate::{Evaluator, Finding, Formula, Instance, Witness};
 use crate::exact::meter;
-use crate::language::{Builtin, Claim, Comparison, Divergence, Expr, Name, OfPair, Parsed, Range, Relation, Setting};
+use crate::language::{
+    Builtin, Claim, Comparison, Divergence, Expr, Name, OfPair, Parsed, Range, Relation, Setting,
+};
 use crate::search::numeric::{float, from_float};
 
 /// How far an axis goes when its divergence is unbounded.
@@ -42,7 +45,8 @@ impl Outcome {
     }
 
     fn witness_label(&self) -> String {
-        self.witness().map_or(String::new(), |witness| format!("witness: {witness}"))
+        self.witness()
+            .map_or(String::new(), |witness| format!("witness: {witness}"))
     }
 
     fn sides(
@@ -52,44 +56,75 @@ impl Outcome {
         range: &Range,
         given: &Evaluator,
     ) -> Result<([Axis; 2], Vec<Series>, &str), Error> {
-        let witness = self.witness().and_then(|witness| witness.exact(name).cloned());
+        let witness = self
+            .witness()
+            .and_then(|witness| witness.exact(name).cloned());
         let (lo, hi) = (range.lower().map(float), range.upper().map(float));
         let lo = lo.unwrap_or(hi.map_or(-REACH, |hi| hi - REACH.max(hi.abs())));
         let hi = hi.unwrap_or(lo.abs().max(lo + REACH).max(2.0 * lo));
-        let across =
-            Axis::around(&**name, [lo, hi].into_iter().chain(witness.iter().map(Rational::to_f64)), 0.02, false);
+        let across = Axis::around(
+            &**name,
+            [lo, hi]
+                .into_iter()
+                .chain(witness.iter().map(Rational::to_f64)),
+            0.02,
+            false,
+        );
         let in_range = |x: &Rational| range.contains(&crate::evaluate::interval::from_rug(x));
-        let mut points: Vec<Rational> =
-            across.steps(300).map(from_float).filter(in_range).chain(witness.clone()).collect();
+        let mut points: Vec<Rational> = across
+            .steps(300)
+            .map(from_float)
+            .filter(in_range)
+            .chain(witness.clone())
+            .collect();
         points.sort();
         let mut series = Vec::new();
         for (index, side) in [(0, &claim.left), (2, &claim.right)] {
             let formula = Formula::new(side, std::slice::from_ref(name))?;
             let at = |x: &Rational| match given.find(&Instance::point(vec![x.clone()])) {
-                Ok(Finding::Holds { .. }) => [x.to_f64(), value_at(&formula, std::slice::from_ref(x))],
+                Ok(Finding::Holds { .. }) => {
+                    [x.to_f64(), value_at(&formula, std::slice::from_ref(x))]
+                }
                 _ => [x.to_f64(), f64::NAN],
             };
-            series.push(Series::new(side.to_string(), Style::Curve(index), points.iter().map(at)));
+            series.push(Series::new(
+                side.to_string(),
+                Style::Curve(index),
+                points.iter().map(at),
+            ));
             series.extend(
-                witness.iter().filter(|_| index > 0).map(|x| Series::new(self.witness_label(), Style::Marker, [at(x)])),
+                witness
+                    .iter()
+                    .filter(|_| index > 0)
+                    .map(|x| Series::new(self.witness_label(), Style::Marker, [at(x)])),
             );
         }
         Ok((
-            [across, Axis::around("value", coordinates(&series, 1), 0.04, false)],
+            [
+                across,
+                Axis::around("value", coordinates(&series, 1), 0.04, false),
+            ],
             series,
             "The two sides of the claim.",
         ))
     }
 
-    fn joint_range(&self, claim: &Comparison, parsed: &Parsed) -> Result<([Axis; 2], Vec<Series>, &str), Error> {
+    fn joint_range(
+        &self,
+        claim: &Comparison,
+        parsed: &Parsed,
+    ) -> Result<([Axis; 2], Vec<Series>, &str), Error> {
         let mut names = Vec::new();
-        let [left, right] = [&claim.left, &claim.right].map(|side| abstracted(side, false, &mut names));
+        let [left, right] =
+            [&claim.left, &claim.right].map(|side| abstracted(side, false, &mut names));
         let bounded_first = |name: &Expr| !name.calls(|f| f == Builtin::Divergence(Divergence::Tv));
         let mut order: Vec<usize> = (0..names.len()).collect();
         order.sort_by_key(|&index| bounded_first(&names[index]));
         let (&[first, second], false) = (
             &order[..],
-            names.iter().any(|name| name.calls(|f| matches!(f, Builtin::OfPair(OfPair::RatioMax | OfPair::RatioMin)))),
+            names.iter().any(|name| {
+                name.calls(|f| matches!(f, Builtin::OfPair(OfPair::RatioMax | OfPair::RatioMin)))
+            }),
         ) else {
             let names: Vec<String> = names.iter().map(Expr::to_string).collect();
             return Err(Error::new(format!(
@@ -97,13 +132,20 @@ impl Outcome {
                 names.join(", ")
             )));
         };
-        let quantities = [Quantity::new(&names[first])?, Quantity::new(&names[second])?];
+        let quantities = [
+            Quantity::new(&names[first])?,
+            Quantity::new(&names[second])?,
+        ];
         let shown = |point: Point| [0, 1].map(|axis| quantities[axis].shown(point[axis]));
-        let values = |pair: &Instance<Estimate>| quantities.each_ref().map(|own| estimate(&own.linear, pair));
+        let values = |pair: &Instance<Estimate>| {
+            quantities.each_ref().map(|own| estimate(&own.linear, pair))
+        };
 
         let hypotheses = hypotheses(parsed)?;
         let is_allowed = |pair: &Instance<Estimate>| {
-            hypotheses.estimate(pair).is_ok_and(|margin| margin.is_some_and(|m| m.value < 1.5))
+            hypotheses
+                .estimate(pair)
+                .is_ok_and(|margin| margin.is_some_and(|m| m.value < 1.5))
         };
         let pairs: Vec<Point> = two_letter_pairs()
             .filter(is_allowed)
@@ -119,45 +161,95 @@ impl Outcome {
             if quantities.iter().all(|own| own.order.is_none()) {
                 vec![shown(a)]
             } else {
-                half(a, b).chain(half(b, a).collect::<Vec<_>>().into_iter().rev()).collect()
+                half(a, b)
+                    .chain(half(b, a).collect::<Vec<_>>().into_iter().rev())
+                    .collect()
             }
         };
-        let range: Vec<Point> =
-            hull.windows(2).flat_map(edge).filter(|point| point.iter().all(|v| v.is_finite())).collect();
+        let range: Vec<Point> = hull
+            .windows(2)
+            .flat_map(edge)
+            .filter(|point| point.iter().all(|v| v.is_finite()))
+            .collect();
 
         let witness = self.witness().map(Witness::instance);
         let witness = witness.map(|pair| {
-            let exact =
-                |own: &Quantity| own.linear.number(&pair.map(Certified::rational), 6, || meter::remaining() > 0);
-            shown(quantities.each_ref().map(|own| exact(own).map_or(f64::NAN, |number| number.to_f64())))
+            let exact = |own: &Quantity| {
+                own.linear
+                    .number(&pair.map(Certified::rational), 6, || meter::remaining() > 0)
+            };
+            shown(
+                quantities
+                    .each_ref()
+                    .map(|own| exact(own).map_or(f64::NAN, |number| number.to_f64())),
+            )
         });
         let axes = [0, 1].map(|axis| {
             let most = range.iter().map(|point| point[axis]).fold(0.0, f64::max);
-            let marked = witness.map(|point| 1.1 * point[axis]).filter(|value| value.is_finite()).unwrap_or(0.0);
-            Axis::around(quantities[axis].label.clone(), [0.0, most.min(REACH.max(marked))], 0.03, false)
+            let marked = witness
+                .map(|point| 1.1 * point[axis])
+                .filter(|value| value.is_finite())
+                .unwrap_or(0.0);
+            Axis::around(
+                quantities[axis].label.clone(),
+                [0.0, most.min(REACH.max(marked))],
+                0.03,
+                false,
+            )
         });
         let variables = [first, second].map(|index| Name::from(format!("#{index}")));
-        let [left, right] = [Formula::new(&left, &variables)?, Formula::new(&right, &variables)?];
+        let [left, right] = [
+            Formula::new(&left, &variables)?,
+            Formula::new(&right, &variables)?,
+        ];
         let is_false = |point: Point| {
             let at = Instance::point(point.map(Estimate::of).into());
             let (left, right) = (estimate(&left, &at), estimate(&right, &at));
-            let (smaller, larger) = if claim.ordered().0 == &claim.left { (left, right) } else { (right, left) };
-            larger.partial_cmp(&smaller).is_some_and(|order| !claim.relation.allows(order))
+            let (smaller, larger) = if claim.ordered().0 == &claim.left {
+                (left, right)
+            } else {
+                (right, left)
+            };
+            larger
+                .partial_cmp(&smaller)
+                .is_some_and(|order| !claim.relation.allows(order))
         };
         let mut cells = std::collections::BTreeSet::new();
-        let is_new = |point: &Point| cells.insert([0, 1].map(|axis| (50.0 * point[axis] / axes[axis].range[1]) as i64));
+        let is_new = |point: &Point| {
+            cells.insert([0, 1].map(|axis| (50.0 * point[axis] / axes[axis].range[1]) as i64))
+        };
         let mut series = vec![
             Series::new(
-                if parsed.given.is_empty() { "all pairs" } else { "mixtures of the pairs below" },
+                if parsed.given.is_empty() {
+                    "all pairs"
+                } else {
+                    "mixtures of the pairs below"
+                },
                 Style::Area(6),
                 range,
             ),
-            Series::new("pairs on two letters", Style::Dots(1), pairs.into_iter().map(shown).filter(is_new)),
-            Series { label: "the claim is false here".into(), style: Style::Area(2), parts: outline(&axes, is_false) },
+            Series::new(
+                "pairs on two letters",
+                Style::Dots(1),
+                pairs.into_iter().map(shown).filter(is_new),
+            ),
+            Series {
+                label: "the claim is false here".into(),
+                style: Style::Area(2),
+                parts: outline(&axes, is_false),
+            },
         ];
         series.extend(witness.map(|point| {
-            let off = if point.iter().all(|value| value.is_finite()) { "" } else { "at infinity, the " };
-            Series::new(format!("{off}{}", self.witness_label()), Style::Marker, [point])
+            let off = if point.iter().all(|value| value.is_finite()) {
+                ""
+            } else {
+                "at infinity, the "
+            };
+            Series::new(
+                format!("{off}{}", self.witness_label()),
+                Style::Marker,
+                [point],
+            )
         }));
         Ok((
             axes,
@@ -176,14 +268,22 @@ fn hypotheses(parsed: &Parsed) -> Result<Evaluator, Error> {
     )
 }
 
-/// The expression with `#k` for the k-th of its `names`, each of which takes in any `rev` around it.
+/// The expression with `#k` for the k-th of its `names`, each of which takes in any `rev` around
+/// it.
 fn abstracted(expr: &Expr, reversed: bool, names: &mut Vec<Expr>) -> Expr {
     match expr.as_call() {
         _ if expr.setting().is_real() => expr.clone(),
         Some((Builtin::OfPair(OfPair::Reverse), [inner])) => abstracted(inner, !reversed, names),
         Some((function, _)) if function.setting() == Setting::PAIR => {
-            let name = if reversed { Expr::call(OfPair::Reverse, [expr.clone()]) } else { expr.clone() };
-            let index = names.iter().position(|own| *own == name).unwrap_or(names.len());
+            let name = if reversed {
+                Expr::call(OfPair::Reverse, [expr.clone()])
+            } else {
+                expr.clone()
+            };
+            let index = names
+                .iter()
+                .position(|own| *own == name)
+                .unwrap_or(names.len());
             names.extend((index == names.len()).then_some(name));
             Expr::var(&format!("#{index}"))
         }
@@ -203,7 +303,9 @@ impl Quantity {
     fn new(name: &Expr) -> Result<Quantity, Error> {
         fn linear(expr: &Expr) -> Expr {
             match expr.as_call() {
-                Some((Builtin::OfPair(OfPair::Renyi), order)) => Expr::divergence(Divergence::Alpha, order),
+                Some((Builtin::OfPair(OfPair::Renyi), order)) => {
+                    Expr::divergence(Divergence::Alpha, order)
+                }
                 _ => expr.map_children(linear),
             }
         }
@@ -211,8 +313,9 @@ impl Quantity {
             .descendants()
             .filter_map(Expr::as_call)
             .find(|(function, _)| *function == Builtin::OfPair(OfPair::Renyi));
-        let order =
-            renyi.map(|(_, order)| Formula::new(&order[0], &[]).map(|order| value_at(&order, &[]))).transpose()?;
+        let order = renyi
+            .map(|(_, order)| Formula::new(&order[0], &[]).map(|order| value_at(&order, &[])))
+            .transpose()?;
         Ok(Quantity {
             label: name.to_string(),
             linear: Formula::new(&linear(name), &[])?,
@@ -221,20 +324,33 @@ impl Quantity {
     }
 
     fn shown(&self, linear: f64) -> f64 {
-        self.order.map_or(linear, |a| (a * (a - 1.0) * linear).ln_1p() / (a - 1.0))
+        self.order
+            .map_or(linear, |a| (a * (a - 1.0) * linear).ln_1p() / (a - 1.0))
     }
 }
 
 fn estimate(formula: &Formula, at: &Instance<Estimate>) -> f64 {
-    if let Ok(Value::Finite(number)) = formula.at(at) { number.value } else { f64::NAN }
+    if let Ok(Value::Finite(number)) = formula.at(at) {
+        number.value
+    } else {
+        f64::NAN
+    }
 }
 
 /// Masses are evenly spread, and also very close to 0 and 1, where divergences grow without bound.
 fn two_letter_pairs() -> impl Iterator<Item = Instance<Estimate>> {
     let tiny = (0..70).map(|k| (-5.0 * 1.07f64.powi(k)).exp());
     let small: Vec<f64> = (0..=80).map(|k| f64::from(k) / 160.0).chain(tiny).collect();
-    let law = |mass: f64| vec![Estimate::of(mass), Estimate::integer(1).sub(&Estimate::of(mass))];
-    let masses: Vec<(f64, f64)> = small.iter().flat_map(|&p| small.iter().map(move |&q| (p, q))).collect();
+    let law = |mass: f64| {
+        vec![
+            Estimate::of(mass),
+            Estimate::integer(1).sub(&Estimate::of(mass)),
+        ]
+    };
+    let masses: Vec<(f64, f64)> = small
+        .iter()
+        .flat_map(|&p| small.iter().map(move |&q| (p, q)))
+        .collect();
     masses.into_iter().flat_map(move |(p, q)| {
         [law(q), law(q).into_iter().rev().collect()].map(|q| Instance::pair(Vec::new(), law(p), q))
     })
@@ -245,13 +361,22 @@ mod tests {
     use super::super::region::tests::area;
     use super::*;
 
-    /// H² is between 2 - 2 sqrt(1 - TV²) and 2 TV, and on two letters it is at most 2 - 2 sqrt(1 - TV).
+    /// H² is between 2 - 2 sqrt(1 - TV²) and 2 TV, and on two letters it is at most 2 - 2 sqrt(1 -
+    /// TV).
     #[test]
     fn the_joint_range_of_tv_and_h2_has_its_known_area() {
-        let outcome = crate::decide::prove("H2 <= 2-2*sqrt(1-TV)", &Options::default().steps(10_000_000)).unwrap();
+        let outcome = crate::decide::prove(
+            "H2 <= 2-2*sqrt(1-TV)",
+            &Options::default().steps(10_000_000),
+        )
+        .unwrap();
         let series = outcome.plot().unwrap().series;
         assert!((area(&series[0].parts[0]) - (std::f64::consts::FRAC_PI_2 - 1.0)).abs() < 1e-3);
-        assert!(series[1].parts[0].iter().all(|[tv, h2]| *h2 <= 2.0 - 2.0 * (1.0 - tv).max(0.0).sqrt() + 1e-6));
+        assert!(
+            series[1].parts[0]
+                .iter()
+                .all(|[tv, h2]| *h2 <= 2.0 - 2.0 * (1.0 - tv).max(0.0).sqrt() + 1e-6)
+        );
         assert_eq!(series[3].parts, [[[0.5, 1.0]]]);
     }
 }

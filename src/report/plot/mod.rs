@@ -1,6 +1,7 @@
 //! Figures. They illustrate a result, and are no evidence for it.
 //!
-//! Outcomes and tables go in, and SVG comes out. This is the only part of `report` that uses floats.
+//! Outcomes and tables go in, and SVG comes out. This is the only part of `report` that uses
+//! floats.
 
 mod claim;
 mod generator;
@@ -65,17 +66,36 @@ impl Figure {
 
 impl Axis {
     fn linear(label: impl Into<String>, range: [f64; 2]) -> Axis {
-        Axis { label: label.into(), range, is_log: false }
+        Axis {
+            label: label.into(),
+            range,
+            is_log: false,
+        }
     }
 
     /// It holds the finite `values`, with this share of its length to spare at each end.
-    fn around(label: impl Into<String>, values: impl IntoIterator<Item = f64>, spare: f64, is_log: bool) -> Axis {
+    fn around(
+        label: impl Into<String>,
+        values: impl IntoIterator<Item = f64>,
+        spare: f64,
+        is_log: bool,
+    ) -> Axis {
         let values = values.into_iter().filter(|value| value.abs() < 1e300);
         let [lo, hi] = values
-            .fold(None, |ends: Option<Point>, v| ends.map(|[lo, hi]| [v.min(lo), v.max(hi)]).or(Some([v, v])))
+            .fold(None, |ends: Option<Point>, v| {
+                ends.map(|[lo, hi]| [v.min(lo), v.max(hi)]).or(Some([v, v]))
+            })
             .unwrap_or_default();
-        let room = if hi - lo > 1e-9 * hi.abs() + 1e-200 { spare * (hi - lo) } else { (hi.abs() / 10.0).max(0.5) };
-        Axis { label: label.into(), range: [if lo == 0.0 && !is_log { lo } else { lo - room }, hi + room], is_log }
+        let room = if hi - lo > 1e-9 * hi.abs() + 1e-200 {
+            spare * (hi - lo)
+        } else {
+            (hi.abs() / 10.0).max(0.5)
+        };
+        Axis {
+            label: label.into(),
+            range: [if lo == 0.0 && !is_log { lo } else { lo - room }, hi + room],
+            is_log,
+        }
     }
 
     /// `count + 1` evenly spaced coordinates.
@@ -86,22 +106,32 @@ impl Axis {
 }
 
 impl Series {
-    fn new(label: impl Into<String>, style: Style, points: impl IntoIterator<Item = Point>) -> Series {
-        Series { label: label.into(), style, parts: vec![points.into_iter().collect()] }
+    fn new(
+        label: impl Into<String>,
+        style: Style,
+        points: impl IntoIterator<Item = Point>,
+    ) -> Series {
+        Series {
+            label: label.into(),
+            style,
+            parts: vec![points.into_iter().collect()],
+        }
     }
 }
 
 fn coordinates(series: &[Series], axis: usize) -> impl Iterator<Item = f64> {
-    series.iter().flat_map(|own| own.parts.iter().flatten()).map(move |point| point[axis])
+    series
+        .iter()
+        .flat_map(|own| own.parts.iter().flatten())
+        .map(move |point| point[axis])
 }
 
 /// The formula's value at a point, or NaN where it has none or the digits are in doubt.
 fn value_at(formula: &Formula, point: &[Rational]) -> f64 {
     let instance = Instance::point(point.iter().map(Certified::rational).collect());
     let at = |bits| match with_precision(bits, || formula.at(&instance)) {
-        Ok(Value::Finite(value)) => {
-            Some(value.rough()).filter(|_| value.is_accurate(20) || value.abs().float_bounds()[1] < 1e-60)
-        }
+        Ok(Value::Finite(value)) => Some(value.rough())
+            .filter(|_| value.is_accurate(20) || value.abs().float_bounds()[1] < 1e-60),
         _ => None,
     };
     at(64).or_else(|| at(1024)).unwrap_or(f64::NAN)

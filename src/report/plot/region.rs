@@ -11,11 +11,15 @@ pub fn between(a: Point, b: Point, share: f64) -> Point {
 
 /// For each side of the view: how far inside it a point is.
 fn sides(view: View) -> [impl Fn(Point) -> f64; 4] {
-    [(0, 0, 1.0), (0, 1, -1.0), (1, 0, 1.0), (1, 1, -1.0)]
-        .map(|(axis, end, sign): (usize, usize, f64)| move |point: Point| sign * (point[axis] - view[axis][end]))
+    [(0, 0, 1.0), (0, 1, -1.0), (1, 0, 1.0), (1, 1, -1.0)].map(
+        |(axis, end, sign): (usize, usize, f64)| {
+            move |point: Point| sign * (point[axis] - view[axis][end])
+        },
+    )
 }
 
-/// Where the segment crosses a side. It is measured from the inner end, since the other may be huge.
+/// Where the segment crosses a side. It is measured from the inner end, since the other may be
+/// huge.
 fn crossing(a: Point, b: Point, depth: impl Fn(Point) -> f64) -> Point {
     let (inner, outer) = if depth(a) >= 0.0 { (a, b) } else { (b, a) };
     between(inner, outer, depth(inner) / (depth(inner) - depth(outer)))
@@ -26,31 +30,47 @@ pub fn clipped_area(polygon: &[Point], view: View) -> Vec<Point> {
     sides(view).iter().fold(polygon.to_vec(), |polygon, depth| {
         let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
         let kept = edges.flat_map(|(&a, &b)| {
-            [(depth(a) >= 0.0).then_some(a), ((depth(a) >= 0.0) != (depth(b) >= 0.0)).then(|| crossing(a, b, depth))]
+            [
+                (depth(a) >= 0.0).then_some(a),
+                ((depth(a) >= 0.0) != (depth(b) >= 0.0)).then(|| crossing(a, b, depth)),
+            ]
         });
         kept.flatten().collect()
     })
 }
 
 pub fn clipped_curve(curve: &[Point], view: View) -> Vec<Vec<Point>> {
-    let finite = curve.split(|point| !point.iter().all(|value| value.abs() < 1e300)).map(<[Point]>::to_vec).collect();
-    sides(view).iter().fold(finite, |curves: Vec<Vec<Point>>, depth| {
-        let mut pieces = Vec::new();
-        for curve in curves {
-            let mut piece = Vec::new();
-            for (index, &point) in curve.iter().enumerate() {
-                let last = curve[index.saturating_sub(1)];
-                piece.extend(((depth(last) >= 0.0) != (depth(point) >= 0.0)).then(|| crossing(last, point, depth)));
-                if depth(point) >= 0.0 { piece.push(point) } else { pieces.push(std::mem::take(&mut piece)) }
+    let finite = curve
+        .split(|point| !point.iter().all(|value| value.abs() < 1e300))
+        .map(<[Point]>::to_vec)
+        .collect();
+    sides(view)
+        .iter()
+        .fold(finite, |curves: Vec<Vec<Point>>, depth| {
+            let mut pieces = Vec::new();
+            for curve in curves {
+                let mut piece = Vec::new();
+                for (index, &point) in curve.iter().enumerate() {
+                    let last = curve[index.saturating_sub(1)];
+                    piece.extend(
+                        ((depth(last) >= 0.0) != (depth(point) >= 0.0))
+                            .then(|| crossing(last, point, depth)),
+                    );
+                    if depth(point) >= 0.0 {
+                        piece.push(point)
+                    } else {
+                        pieces.push(std::mem::take(&mut piece))
+                    }
+                }
+                pieces.push(piece);
             }
-            pieces.push(piece);
-        }
-        pieces.retain(|piece| !piece.is_empty());
-        pieces
-    })
+            pieces.retain(|piece| !piece.is_empty());
+            pieces
+        })
 }
 
-/// Andrew's monotone chain. A turn is measured between the two edges, which stays accurate when one is tiny.
+/// Andrew's monotone chain. A turn is measured between the two edges, which stays accurate when one
+/// is tiny.
 pub fn convex_hull(mut points: Vec<Point>) -> Vec<Point> {
     points.sort_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
     let chain = |points: &mut dyn Iterator<Item = &Point>| {
@@ -77,16 +97,32 @@ pub fn outline([across, up]: &[Axis; 2], is_in: impl Fn(Point) -> bool) -> Vec<V
             };
             (0..8).fold((heights[row], heights[row + 1]), halve).0
         };
-        let changes = (0..heights.len() - 1).filter(|&row| inside[row] != inside[row + 1]).map(edge);
-        let ends = inside[0].then_some(up.range[0]).into_iter().chain(changes).chain([up.range[1]]);
-        ends.map(|y| [x, y]).collect::<Vec<_>>().chunks_exact(2).map(|run| [run[0], run[1]]).collect::<Vec<_>>()
+        let changes = (0..heights.len() - 1)
+            .filter(|&row| inside[row] != inside[row + 1])
+            .map(edge);
+        let ends = inside[0]
+            .then_some(up.range[0])
+            .into_iter()
+            .chain(changes)
+            .chain([up.range[1]]);
+        ends.map(|y| [x, y])
+            .collect::<Vec<_>>()
+            .chunks_exact(2)
+            .map(|run| [run[0], run[1]])
+            .collect::<Vec<_>>()
     };
     let columns: Vec<Vec<[Point; 2]>> = across.steps(470).map(column).collect();
     let polygon = |group: &[Vec<[Point; 2]>], run: usize| {
-        group.iter().map(|runs| runs[run][0]).chain(group.iter().rev().map(|runs| runs[run][1])).collect()
+        group
+            .iter()
+            .map(|runs| runs[run][0])
+            .chain(group.iter().rev().map(|runs| runs[run][1]))
+            .collect()
     };
     let groups = columns.chunk_by(|a, b| a.len() == b.len());
-    groups.flat_map(|group| (0..group[0].len()).map(move |run| polygon(group, run))).collect()
+    groups
+        .flat_map(|group| (0..group[0].len()).map(move |run| polygon(group, run)))
+        .collect()
 }
 
 #[cfg(test)]
@@ -94,21 +130,45 @@ pub(super) mod tests {
     use super::*;
 
     pub fn area(polygon: &[Point]) -> f64 {
-        polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(a, b)| (a[0] * b[1] - a[1] * b[0]) / 2.0).sum()
+        polygon
+            .iter()
+            .zip(polygon.iter().cycle().skip(1))
+            .map(|(a, b)| (a[0] * b[1] - a[1] * b[0]) / 2.0)
+            .sum()
     }
 
     #[test]
     fn areas_are_those_of_geometry() {
         let triangle = convex_hull(vec![[0.0, 0.0], [0.5, 0.5], [0.0, 3.0], [3.0, 0.0]]);
-        assert_eq!((area(&triangle), area(&clipped_area(&triangle, [[0.0, 2.0]; 2]))), (4.5, 3.5));
-        let disc = outline(&[0, 1].map(|_| Axis::linear("", [-2.0, 2.0])), |[x, y]| x.hypot(y) < 1.0);
-        assert!((disc.iter().map(|part| area(part)).sum::<f64>() - std::f64::consts::PI).abs() < 0.01);
+        assert_eq!(
+            (
+                area(&triangle),
+                area(&clipped_area(&triangle, [[0.0, 2.0]; 2]))
+            ),
+            (4.5, 3.5)
+        );
+        let disc = outline(&[0, 1].map(|_| Axis::linear("", [-2.0, 2.0])), |[x, y]| {
+            x.hypot(y) < 1.0
+        });
+        assert!(
+            (disc.iter().map(|part| area(part)).sum::<f64>() - std::f64::consts::PI).abs() < 0.01
+        );
     }
 
     #[test]
     fn a_curve_breaks_where_it_leaves_the_view() {
-        let curve = [[0.0, 0.0], [1.0, 4.0], [2.0, 0.0], [2.0, f64::NAN], [1.0, 1.0]];
-        let pieces = [vec![[0.0, 0.0], [0.5, 2.0]], vec![[1.5, 2.0], [2.0, 0.0]], vec![[1.0, 1.0]]];
+        let curve = [
+            [0.0, 0.0],
+            [1.0, 4.0],
+            [2.0, 0.0],
+            [2.0, f64::NAN],
+            [1.0, 1.0],
+        ];
+        let pieces = [
+            vec![[0.0, 0.0], [0.5, 2.0]],
+            vec![[1.5, 2.0], [2.0, 0.0]],
+            vec![[1.0, 1.0]],
+        ];
         assert_eq!(clipped_curve(&curve, [[0.0, 2.0]; 2]), pieces);
     }
 }

@@ -32,7 +32,16 @@ const COLOURS: [RGBColor; 7] = [
 ];
 /// The length of a dash and of a gap, for each curve after the first, which is solid. No two curves
 /// differ by colour alone until there are more than these.
-const DASHES: [(i32, i32); 8] = [(9, 3), (2, 2), (14, 6), (5, 3), (22, 3), (5, 7), (2, 5), (10, 9)];
+const DASHES: [(i32, i32); 8] = [
+    (9, 3),
+    (2, 2),
+    (14, 6),
+    (5, 3),
+    (22, 3),
+    (5, 7),
+    (2, 5),
+    (10, 9),
+];
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
@@ -72,17 +81,34 @@ impl ValueFormatter<f64> for Axis {
         if self.is_log && coordinate.abs() > 300.0 {
             return format!("1e{}", coordinate.round());
         }
-        let value = if self.is_log { 10f64.powf(*coordinate) } else { *coordinate };
-        // Twelve digits hide the rounding in a tick's position, which is relative to the whole axis.
+        let value = if self.is_log {
+            10f64.powf(*coordinate)
+        } else {
+            *coordinate
+        };
+        // Twelve digits hide the rounding in a tick's position, which is relative to the whole
+        // axis.
         let is_zero = !self.is_log && value.abs() < 1e-9 * (self.range[1] - self.range[0]);
-        let round: f64 = if is_zero { 0.0 } else { format!("{value:.11e}").parse().unwrap_or(value) };
-        if is_zero || (1e-3..1e5).contains(&round.abs()) { round.to_string() } else { format!("{round:e}") }
+        let round: f64 = if is_zero {
+            0.0
+        } else {
+            format!("{value:.11e}").parse().unwrap_or(value)
+        };
+        if is_zero || (1e-3..1e5).contains(&round.abs()) {
+            round.to_string()
+        } else {
+            format!("{round:e}")
+        }
     }
 }
 
 fn shortened(text: &str) -> String {
-    let kept = text.chars().take(LONGEST_LABEL).map(|c| if c.is_control() { ' ' } else { c });
-    kept.chain((text.chars().count() > LONGEST_LABEL).then_some('…')).collect()
+    let kept = text
+        .chars()
+        .take(LONGEST_LABEL)
+        .map(|c| if c.is_control() { ' ' } else { c });
+    kept.chain((text.chars().count() > LONGEST_LABEL).then_some('…'))
+        .collect()
 }
 
 fn font(pixels: i32) -> (&'static str, i32) {
@@ -93,15 +119,23 @@ fn font(pixels: i32) -> (&'static str, i32) {
 fn shapes<'a>(style: Style, points: Vec<(i32, i32)>) -> Vec<Shape<'a>> {
     let colour = |index: usize| COLOURS[index % COLOURS.len()];
     let discs = |radius: i32, fill: RGBColor| -> Vec<Shape<'a>> {
-        points.iter().map(|at| Circle::new(*at, radius * SCALE, fill.filled()).into_dyn()).collect()
+        points
+            .iter()
+            .map(|at| Circle::new(*at, radius * SCALE, fill.filled()).into_dyn())
+            .collect()
     };
     match style {
         _ if points.is_empty() => Vec::new(),
         Style::Curve(index) if points.len() == 1 => discs(2, colour(index)),
         Style::Curve(index) => {
             let stroke = colour(index).stroke_width(2 * SCALE as u32);
-            vec![match index.checked_sub(1).map(|dashed| DASHES[dashed % DASHES.len()]) {
-                Some((dash, gap)) => DashedPathElement::new(points, dash * SCALE, gap * SCALE, stroke).into_dyn(),
+            vec![match index
+                .checked_sub(1)
+                .map(|dashed| DASHES[dashed % DASHES.len()])
+            {
+                Some((dash, gap)) => {
+                    DashedPathElement::new(points, dash * SCALE, gap * SCALE, stroke).into_dyn()
+                }
                 None => PathElement::new(points, stroke).into_dyn(),
             }]
         }
@@ -116,12 +150,27 @@ fn sample<'a>(style: Style, (x, y): (i32, i32)) -> Shape<'a> {
     let [half, length] = [6 * SCALE, 36 * SCALE];
     let points = match style {
         Style::Curve(_) => vec![(x, y), (x + length, y)],
-        Style::Area(_) => vec![(x, y - half), (x + length, y - half), (x + length, y + half), (x, y + half)],
+        Style::Area(_) => vec![
+            (x, y - half),
+            (x + length, y - half),
+            (x + length, y + half),
+            (x, y + half),
+        ],
         Style::Dots(index) => {
-            return Circle::new((x + length / 2, y), 2 * SCALE, COLOURS[index % COLOURS.len()].filled()).into_dyn();
+            return Circle::new(
+                (x + length / 2, y),
+                2 * SCALE,
+                COLOURS[index % COLOURS.len()].filled(),
+            )
+            .into_dyn();
         }
         Style::Marker => {
-            return Circle::new((x + length / 2, y), 9 * SCALE / 2, BLACK.stroke_width(3 * SCALE as u32)).into_dyn();
+            return Circle::new(
+                (x + length / 2, y),
+                9 * SCALE / 2,
+                BLACK.stroke_width(3 * SCALE as u32),
+            )
+            .into_dyn();
         }
     };
     shapes(style, points).swap_remove(0)
@@ -130,17 +179,28 @@ fn sample<'a>(style: Style, (x, y): (i32, i32)) -> Shape<'a> {
 impl Figure {
     /// A standalone SVG image.
     pub fn to_svg(&self) -> String {
-        let widest = self.series.iter().map(|series| series.label.chars().count()).max().unwrap_or(0) as i32;
+        let widest = self
+            .series
+            .iter()
+            .map(|series| series.label.chars().count())
+            .max()
+            .unwrap_or(0) as i32;
         let columns = ((WIDTH - 40) / (56 + 7 * widest)).clamp(1, 4) as usize;
         let rows = self.series.len().div_ceil(columns).max(1);
         let height = CHART_HEIGHT + LEGEND_LINE * rows as i32 + 12;
         let size = ((WIDTH * SCALE) as u32, (height * SCALE) as u32);
         let mut drawing = String::new();
-        self.paint(&SVGBackend::with_string(&mut drawing, size).into_drawing_area(), [rows, columns])
-            .expect("a string takes any drawing");
+        self.paint(
+            &SVGBackend::with_string(&mut drawing, size).into_drawing_area(),
+            [rows, columns],
+        )
+        .expect("a string takes any drawing");
         let body = drawing.split_once('>').map_or("", |(_, body)| body);
         let title = maud::html!(title { (shortened(&self.title)) }).into_string();
-        let frame = format!(r#"width="{WIDTH}" height="{height}" viewBox="0 0 {} {}""#, size.0, size.1);
+        let frame = format!(
+            r#"width="{WIDTH}" height="{height}" viewBox="0 0 {} {}""#,
+            size.0, size.1
+        );
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" {frame}>{title}{body}"#)
     }
 
@@ -150,7 +210,10 @@ impl Figure {
         let (above, below) = canvas.split_vertically(CHART_HEIGHT * SCALE);
         self.paint_chart(&above)?;
         let areas = below.margin(0, 0, 24 * SCALE, 0).split_evenly((1, columns));
-        areas.iter().zip(self.series.chunks(rows)).try_for_each(|(area, series)| paint_legend(area, series))?;
+        areas
+            .iter()
+            .zip(self.series.chunks(rows))
+            .try_for_each(|(area, series)| paint_legend(area, series))?;
         canvas.present()
     }
 
@@ -179,9 +242,12 @@ impl Figure {
             .draw()?;
         for series in &self.series {
             for part in self.visible(series) {
-                let mut points = Vec::from_iter(part.iter().map(|[x, y]| chart.backend_coord(&(*x, *y))));
+                let mut points =
+                    Vec::from_iter(part.iter().map(|[x, y]| chart.backend_coord(&(*x, *y))));
                 points.dedup();
-                shapes(series.style, points).iter().try_for_each(|shape| canvas.draw(shape))?;
+                shapes(series.style, points)
+                    .iter()
+                    .try_for_each(|shape| canvas.draw(shape))?;
             }
         }
         Ok(())
@@ -190,7 +256,9 @@ impl Figure {
     /// The parts of a series that are inside the frame.
     fn visible(&self, series: &Series) -> Vec<Vec<Point>> {
         let view = [self.axes[0].range, self.axes[1].range];
-        let inside = |point: &Point| (0..2).all(|axis| (view[axis][0]..=view[axis][1]).contains(&point[axis]));
+        let inside = |point: &Point| {
+            (0..2).all(|axis| (view[axis][0]..=view[axis][1]).contains(&point[axis]))
+        };
         let clip = |part: &Vec<Point>| match series.style {
             Style::Curve(_) => clipped_curve(part, view),
             Style::Area(_) => vec![clipped_area(part, view)],
@@ -203,9 +271,15 @@ impl Figure {
 /// The legend of a chart that is otherwise empty.
 fn paint_legend(canvas: &Canvas, series: &[Series]) -> Drawn {
     let mut chart = ChartBuilder::on(canvas).build_cartesian_2d(0..1, 0..1)?;
-    for &Series { ref label, style, .. } in series {
+    for &Series {
+        ref label, style, ..
+    } in series
+    {
         let nothing = std::iter::empty::<Circle<(i32, i32), i32>>();
-        chart.draw_series(nothing)?.label(shortened(label)).legend(move |at| sample(style, at));
+        chart
+            .draw_series(nothing)?
+            .label(shortened(label))
+            .legend(move |at| sample(style, at));
     }
     chart
         .configure_series_labels()

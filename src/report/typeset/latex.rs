@@ -30,8 +30,16 @@ const SYMBOLS: [(char, &str); 22] = [
 
 /// The command for a character that LaTeX has only in mathematics.
 fn math_symbol(character: char) -> Option<String> {
-    let greek = GREEK.iter().find(|(_, letter)| *letter == character).map(|(name, _)| format!("\\{name}"));
-    greek.or_else(|| SYMBOLS.iter().find(|(own, _)| *own == character).map(|(_, command)| (*command).into()))
+    let greek = GREEK
+        .iter()
+        .find(|(_, letter)| *letter == character)
+        .map(|(name, _)| format!("\\{name}"));
+    greek.or_else(|| {
+        SYMBOLS
+            .iter()
+            .find(|(own, _)| *own == character)
+            .map(|(_, command)| (*command).into())
+    })
 }
 
 /// Text that stays text.
@@ -44,28 +52,49 @@ pub fn text(plain: &str) -> String {
         _ if character.is_control() => " ".into(),
         _ => math_symbol(character).map_or(character.into(), |command| format!("${command}$")),
     };
-    plain.chars().map(escaped).collect::<String>().replace("\\$$", "\\${}$").replace("$$", " ")
+    plain
+        .chars()
+        .map(escaped)
+        .collect::<String>()
+        .replace("\\$$", "\\${}$")
+        .replace("$$", " ")
 }
 
 /// A `tabular` whose first row is its heading. The cells are LaTeX already.
 pub fn table(columns: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut lines: Vec<String> = rows.into_iter().map(|row| format!("{} \\\\", row.join(" & "))).collect();
+    let mut lines: Vec<String> = rows
+        .into_iter()
+        .map(|row| format!("{} \\\\", row.join(" & ")))
+        .collect();
     lines.insert(lines.len().min(1), "\\hline".into());
-    format!("\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\n\\hline\n\\end{{tabular}}", lines.join("\n"))
+    format!(
+        "\\begin{{tabular}}{{{columns}}}\n\\hline\n{}\n\\hline\n\\end{{tabular}}",
+        lines.join("\n")
+    )
 }
 
 impl Layout {
     pub fn latex(&self) -> String {
         let in_math = |word: &str| -> String {
-            word.chars().map(|c| math_symbol(c).map_or_else(|| text(&c.to_string()), |command| command + " ")).collect()
+            word.chars()
+                .map(|c| {
+                    math_symbol(c).map_or_else(|| text(&c.to_string()), |command| command + " ")
+                })
+                .collect()
         };
         match self {
             Layout::Number(digits) => in_math(digits).trim_end().into(),
             Layout::Letter(letter) => math_symbol(*letter).unwrap_or(letter.to_string()),
-            Layout::Name { text, is_function: true } if ["log", "exp", "min", "max", "sup"].contains(&&**text) => {
+            Layout::Name {
+                text,
+                is_function: true,
+            } if ["log", "exp", "min", "max", "sup"].contains(&&**text) => {
                 format!("\\{text}")
             }
-            Layout::Name { text, is_function: true } => format!("\\operatorname{{{}}}", in_math(text)),
+            Layout::Name {
+                text,
+                is_function: true,
+            } => format!("\\operatorname{{{}}}", in_math(text)),
             Layout::Name { text, .. } => format!("\\mathrm{{{}}}", in_math(text)),
             Layout::Words(words) => format!("\\text{{{words}}}"),
             Layout::Sign(_, command @ ("\\," | ",")) => (*command).into(),
@@ -78,7 +107,9 @@ impl Layout {
                 format!("\\left{open}{}\\right{close}", inside.latex())
             }
             Layout::Fenced([open, close], inside) => format!("{open}{}{close}", inside.latex()),
-            Layout::Fraction(parts) => format!("\\frac{{{}}}{{{}}}", parts[0].latex(), parts[1].latex()),
+            Layout::Fraction(parts) => {
+                format!("\\frac{{{}}}{{{}}}", parts[0].latex(), parts[1].latex())
+            }
             Layout::Root(inside) => format!("\\sqrt{{{}}}", inside.latex()),
             Layout::Raised(parts) => format!("{}^{{{}}}", parts[0].latex(), parts[1].latex()),
             Layout::Lowered(parts) => format!("{}_{{{}}}", parts[0].latex(), parts[1].latex()),

@@ -16,7 +16,8 @@ impl Layout {
             Layout::Row(items) => html!(mrow { @for item in items { (item.mathml()) } }),
             Layout::Fenced([open, close], inside) => {
                 let stretchy = inside.is_tall().to_string();
-                let fence = |sign: &char| html!(mo stretchy=(stretchy) lspace="0" rspace="0" { (sign) });
+                let fence =
+                    |sign: &char| html!(mo stretchy=(stretchy) lspace="0" rspace="0" { (sign) });
                 html!(mrow { (fence(open)) (inside.mathml()) (fence(close)) })
             }
             Layout::Fraction(parts) => html!(mfrac { (parts[0].mathml()) (parts[1].mathml()) }),

@@ -47,13 +47,18 @@ impl Layout {
     }
 
     fn joined(parts: impl IntoIterator<Item = Layout>, between: &Layout) -> Layout {
-        Row(parts.into_iter().flat_map(|part| [between.clone(), part]).skip(1).collect())
+        Row(parts
+            .into_iter()
+            .flat_map(|part| [between.clone(), part])
+            .skip(1)
+            .collect())
     }
 
     /// The first or the last item of a row.
     fn edge(&self, last: bool) -> &Layout {
         match self {
-            Row(items) => (if last { items.last() } else { items.first() }).map_or(self, |item| item.edge(last)),
+            Row(items) => (if last { items.last() } else { items.first() })
+                .map_or(self, |item| item.edge(last)),
             Layout::Raised(parts) if !last => parts[0].edge(last),
             _ => self,
         }
@@ -73,8 +78,14 @@ impl Layout {
             Kind::Number(_) => number(&expr.to_string()),
             Kind::Var(name) => variable(name),
             Kind::Neg(inner) => Row(vec![MINUS, after_sign(inner)]),
-            Kind::Binary(Operator::Add, a, b) => Row(vec![Layout::of_expression(a), Sign("+", "+"), after_sign(b)]),
-            Kind::Binary(Operator::Sub, a, b) => Row(vec![Layout::of_expression(a), MINUS, after_sign(b)]),
+            Kind::Binary(Operator::Add, a, b) => Row(vec![
+                Layout::of_expression(a),
+                Sign("+", "+"),
+                after_sign(b),
+            ]),
+            Kind::Binary(Operator::Sub, a, b) => {
+                Row(vec![Layout::of_expression(a), MINUS, after_sign(b)])
+            }
             Kind::Binary(Operator::Mul, a, b) => {
                 let (left, right) = (operand(a), after_sign(b));
                 // Without a dot, these would read as one number, a mixed fraction or a call.
@@ -82,15 +93,35 @@ impl Layout {
                     (left.edge(true), right.edge(false)),
                     (_, Layout::Number(_) | Layout::Fenced(['|', _], _))
                         | (Layout::Number(_), Layout::Fraction(_))
-                        | (Layout::Name { .. } | Layout::Raised(_) | Letter('h' | 'σ' | 'α'), Layout::Fenced(..))
+                        | (
+                            Layout::Name { .. } | Layout::Raised(_) | Letter('h' | 'σ' | 'α'),
+                            Layout::Fenced(..)
+                        )
                 );
-                Row(vec![left, if needs_dot { Sign("⋅", "\\cdot") } else { Sign("\u{2062}", "\\,") }, right])
+                Row(vec![
+                    left,
+                    if needs_dot {
+                        Sign("⋅", "\\cdot")
+                    } else {
+                        Sign("\u{2062}", "\\,")
+                    },
+                    right,
+                ])
             }
-            Kind::Binary(Operator::Div, a, b) => Layout::Fraction(Box::new([a, b].map(Layout::of_expression))),
+            Kind::Binary(Operator::Div, a, b) => {
+                Layout::Fraction(Box::new([a, b].map(Layout::of_expression)))
+            }
             Kind::Binary(Operator::Pow, base, exponent) => {
                 let layout = Layout::of_expression(base);
-                let is_atom = !matches!(layout, Row(_) | Layout::Fraction(_) | Layout::Raised(_) | Layout::Root(_));
-                let base = if is_atom { layout } else { layout.fenced(['(', ')']) };
+                let is_atom = !matches!(
+                    layout,
+                    Row(_) | Layout::Fraction(_) | Layout::Raised(_) | Layout::Root(_)
+                );
+                let base = if is_atom {
+                    layout
+                } else {
+                    layout.fenced(['(', ')'])
+                };
                 base.raised(Layout::of_expression(exponent))
             }
             Kind::Call(function, arguments) => call(*function, arguments),
@@ -100,44 +131,74 @@ impl Layout {
 
 /// A literal without a sign, perhaps with an exponent.
 fn number(text: &str) -> Layout {
-    let Some((digits, exponent)) = text.split_once('e') else { return Layout::Number(text.into()) };
+    let Some((digits, exponent)) = text.split_once('e') else {
+        return Layout::Number(text.into());
+    };
     let size = Layout::Number(exponent.trim_start_matches('-').into());
-    let power =
-        Layout::Number("10".into()).raised(if exponent.starts_with('-') { Row(vec![MINUS, size]) } else { size });
-    if digits == "1" { power } else { Row(vec![Layout::Number(digits.into()), Sign("⋅", "\\cdot"), power]) }
+    let power = Layout::Number("10".into()).raised(if exponent.starts_with('-') {
+        Row(vec![MINUS, size])
+    } else {
+        size
+    });
+    if digits == "1" {
+        power
+    } else {
+        Row(vec![
+            Layout::Number(digits.into()),
+            Sign("⋅", "\\cdot"),
+            power,
+        ])
+    }
 }
 
 fn upright(text: &str) -> Layout {
-    Layout::Name { text: text.into(), is_function: false }
+    Layout::Name {
+        text: text.into(),
+        is_function: false,
+    }
 }
 
 fn variable(name: &str) -> Layout {
-    let greek = GREEK.iter().find(|(spelt, _)| *spelt == name).map(|(_, letter)| *letter);
+    let greek = GREEK
+        .iter()
+        .find(|(spelt, _)| *spelt == name)
+        .map(|(_, letter)| *letter);
     match name.split_once('_') {
         Some((stem, index)) if !index.is_empty() && !index.contains('_') => {
             Layout::Lowered(Box::new([variable(stem), variable(index)]))
         }
         _ if name.bytes().all(|byte| byte.is_ascii_digit()) => Layout::Number(name.into()),
-        _ => greek.or(name.parse().ok()).map_or_else(|| upright(name), Letter),
+        _ => greek
+            .or(name.parse().ok())
+            .map_or_else(|| upright(name), Letter),
     }
 }
 
 fn call(function: Builtin, arguments: &[Expr]) -> Layout {
     let inside = Layout::joined(arguments.iter().map(Layout::of_expression), &COMMA);
     let squared = |letter| Letter(letter).raised(Layout::Number("2".into()));
-    let printed = if let Builtin::Real(function) = function { function.printed() } else { Printed::ByName };
+    let printed = if let Builtin::Real(function) = function {
+        function.printed()
+    } else {
+        Printed::ByName
+    };
     match printed {
         Printed::Root => Layout::Root(Box::new(inside)),
         Printed::Bars => inside.fenced(['|', '|']),
         Printed::Letter(letter) => Letter(letter),
         Printed::ByName if function == Builtin::Divergence(Divergence::Chi2) => squared('χ'),
         Printed::ByName if function == Builtin::Divergence(Divergence::Hellinger) => squared('H'),
-        Printed::ByName if arguments.is_empty() => {
-            function.name().parse().map_or_else(|_| upright(function.name()), Letter)
-        }
-        Printed::ByName => {
-            Row(vec![Layout::Name { text: function.name().into(), is_function: true }, inside.fenced(['(', ')'])])
-        }
+        Printed::ByName if arguments.is_empty() => function
+            .name()
+            .parse()
+            .map_or_else(|_| upright(function.name()), Letter),
+        Printed::ByName => Row(vec![
+            Layout::Name {
+                text: function.name().into(),
+                is_function: true,
+            },
+            inside.fenced(['(', ')']),
+        ]),
     }
 }
 
@@ -152,7 +213,10 @@ mod tests {
             .domain("y in (0.01,1/3]")
             .define("c=1")
             .define("g(s)=s*log(s)-s");
-        let parts: Vec<String> = Layout::of_statement(&statement).iter().map(Layout::latex).collect();
+        let parts: Vec<String> = Layout::of_statement(&statement)
+            .iter()
+            .map(Layout::latex)
+            .collect();
         assert_eq!(
             parts,
             [
@@ -177,7 +241,11 @@ mod tests {
         ] {
             let expr = parser.expression(text).unwrap();
             let latex = Layout::of_expression(&expr).latex();
-            assert_eq!(parser.expression(&latex).map(|read| read.to_string()), Ok(expr.to_string()), "{latex}");
+            assert_eq!(
+                parser.expression(&latex).map(|read| read.to_string()),
+                Ok(expr.to_string()),
+                "{latex}"
+            );
         }
     }
 }

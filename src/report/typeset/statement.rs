@@ -8,7 +8,9 @@ use num_traits::Zero;
 use super::Layout::{self, Row, Sign, Words};
 use super::{COMMA, MINUS, variable};
 use crate::exact::Rat;
-use crate::language::{Claim, Comparison, Definition, Expr, Kind, Name, Range, Relation, Statement};
+use crate::language::{
+    Claim, Comparison, Definition, Expr, Kind, Name, Range, Relation, Statement,
+};
 
 /// A shorter abbreviation is clearer written out.
 const SHORTEST_FOLDED: usize = 6;
@@ -16,29 +18,71 @@ const SHORTEST_FOLDED: usize = 6;
 impl Layout {
     /// The claim, then its domain, hypotheses and abbreviations. A line may break between these.
     pub fn of_statement(statement: &Statement) -> Vec<Layout> {
-        let (Ok(parsed), Ok((_, parser))) = (statement.parse(), statement.parser()) else { return Vec::new() };
-        let mut folder = Folder { definitions: parser.definitions(), used: BTreeSet::new() };
+        let (Ok(parsed), Ok((_, parser))) = (statement.parse(), statement.parser()) else {
+            return Vec::new();
+        };
+        let mut folder = Folder {
+            definitions: parser.definitions(),
+            used: BTreeSet::new(),
+        };
         let mut parts = vec![match &parsed.claim {
             Claim::Compare(comparison) => folder.comparison(comparison),
             Claim::Convex(generator) => Row(vec![folder.layout(generator), Words(" is convex")]),
-            Claim::Condition34(generator) => Row(vec![folder.layout(generator), Words(" satisfies (34)")]),
+            Claim::Condition34(generator) => {
+                Row(vec![folder.layout(generator), Words(" satisfies (34)")])
+            }
         }];
-        let ranges = parsed.domain.0.iter().map(|(name, own)| Row(vec![variable(name), Sign("∈", "\\in"), range(own)]));
-        parts.extend((ranges.len() > 0).then(|| Row(vec![Words("for "), Layout::joined(ranges, &Words(", "))])));
-        parts.extend(parsed.given.iter().map(|given| Row(vec![Words("given "), folder.comparison(given)])));
+        let ranges = parsed
+            .domain
+            .0
+            .iter()
+            .map(|(name, own)| Row(vec![variable(name), Sign("∈", "\\in"), range(own)]));
+        parts.extend(
+            (ranges.len() > 0)
+                .then(|| Row(vec![Words("for "), Layout::joined(ranges, &Words(", "))])),
+        );
+        parts.extend(
+            parsed
+                .given
+                .iter()
+                .map(|given| Row(vec![Words("given "), folder.comparison(given)])),
+        );
         while let Some(index) = folder.used.pop_last() {
-            let Definition { name, parameters, spellings, body } = &folder.definitions[index];
-            let values: Vec<(Name, Expr)> =
-                parameters.iter().cloned().zip(spellings.iter().map(|s| Expr::var(s))).collect();
-            // A parameter may be spelt like a variable that the body uses, and then it needs a prime.
-            let primed = |(own, typed): (Name, Expr)| match body.free_variables().contains(&*typed.to_string()) {
+            let Definition {
+                name,
+                parameters,
+                spellings,
+                body,
+            } = &folder.definitions[index];
+            let values: Vec<(Name, Expr)> = parameters
+                .iter()
+                .cloned()
+                .zip(spellings.iter().map(|s| Expr::var(s)))
+                .collect();
+            // A parameter may be spelt like a variable that the body uses, and then it needs a
+            // prime.
+            let primed = |(own, typed): (Name, Expr)| match body
+                .free_variables()
+                .contains(&*typed.to_string())
+            {
                 true => (own, Expr::var(&format!("{typed}'"))),
                 false => (own, typed),
             };
             let values: Vec<(Name, Expr)> = values.into_iter().map(primed).collect();
-            let head = applied(name, values.iter().map(|(_, value)| Layout::of_expression(value)).collect());
+            let head = applied(
+                name,
+                values
+                    .iter()
+                    .map(|(_, value)| Layout::of_expression(value))
+                    .collect(),
+            );
             folder.definitions = &folder.definitions[..index];
-            parts.push(Row(vec![Words("where "), head, Sign("=", "="), folder.layout(&body.substitute(&values))]));
+            parts.push(Row(vec![
+                Words("where "),
+                head,
+                Sign("=", "="),
+                folder.layout(&body.substitute(&values)),
+            ]));
         }
         parts
     }
@@ -48,7 +92,9 @@ impl Layout {
             Layout::Name { text, .. } if let Some(replacement) = by(text) => *self = replacement,
             Row(items) => items.iter_mut().for_each(|item| item.replace(by)),
             Layout::Fenced(_, inside) | Layout::Root(inside) => inside.replace(by),
-            Layout::Fraction(parts) | Layout::Raised(parts) => parts.iter_mut().for_each(|part| part.replace(by)),
+            Layout::Fraction(parts) | Layout::Raised(parts) => {
+                parts.iter_mut().for_each(|part| part.replace(by))
+            }
             _ => {}
         }
     }
@@ -68,33 +114,58 @@ impl Folder<'_> {
             Relation::Above => Sign(">", ">"),
             Relation::Equal => Sign("=", "="),
         };
-        Row(vec![self.layout(&comparison.left), sign, self.layout(&comparison.right)])
+        Row(vec![
+            self.layout(&comparison.left),
+            sign,
+            self.layout(&comparison.right),
+        ])
     }
 
     fn layout(&mut self, expr: &Expr) -> Layout {
         let mut calls = Vec::new();
         let mut layout = Layout::of_expression(&self.fold(expr, &mut calls));
-        layout.replace(&|name| calls.get(name.strip_prefix('@')?.parse::<usize>().ok()?).cloned());
+        layout.replace(&|name| {
+            calls
+                .get(name.strip_prefix('@')?.parse::<usize>().ok()?)
+                .cloned()
+        });
         layout
     }
 
-    /// Puts the variable `@k` for each instance of an abbreviation, whose layout is the k-th of `calls`.
+    /// Puts the variable `@k` for each instance of an abbreviation, whose layout is the k-th of
+    /// `calls`.
     fn fold(&mut self, expr: &Expr, calls: &mut Vec<Layout>) -> Expr {
         let instance = |(index, own): (usize, &Definition)| {
             let mut values = vec![None; own.parameters.len()];
-            let fits = own.body.size() >= SHORTEST_FOLDED && is_instance(&own.body, expr, &own.parameters, &mut values);
-            Some((index, values.into_iter().collect::<Option<Vec<Expr>>>().filter(|_| fits)?))
+            let fits = own.body.size() >= SHORTEST_FOLDED
+                && is_instance(&own.body, expr, &own.parameters, &mut values);
+            Some((
+                index,
+                values
+                    .into_iter()
+                    .collect::<Option<Vec<Expr>>>()
+                    .filter(|_| fits)?,
+            ))
         };
-        let Some((index, arguments)) = self.definitions.iter().enumerate().rev().find_map(instance) else {
+        let Some((index, arguments)) = self.definitions.iter().enumerate().rev().find_map(instance)
+        else {
             return expr.map_children(|child| self.fold(child, calls));
         };
         self.used.insert(index);
-        calls.push(applied(&self.definitions[index].name, arguments.iter().map(|own| self.layout(own)).collect()));
+        calls.push(applied(
+            &self.definitions[index].name,
+            arguments.iter().map(|own| self.layout(own)).collect(),
+        ));
         Expr::var(&format!("@{}", calls.len() - 1))
     }
 }
 
-fn is_instance(pattern: &Expr, expr: &Expr, parameters: &[Name], values: &mut [Option<Expr>]) -> bool {
+fn is_instance(
+    pattern: &Expr,
+    expr: &Expr,
+    parameters: &[Name],
+    values: &mut [Option<Expr>],
+) -> bool {
     let has_same_head = match (pattern.kind(), expr.kind()) {
         (Kind::Var(name), _) if let Some(index) = parameters.iter().position(|own| own == name) => {
             return values[index].get_or_insert_with(|| expr.clone()) == expr;
@@ -104,25 +175,43 @@ fn is_instance(pattern: &Expr, expr: &Expr, parameters: &[Name], values: &mut [O
         (Kind::Call(a, first), Kind::Call(b, second)) => a == b && first.len() == second.len(),
         _ => return pattern == expr,
     };
-    has_same_head && pattern.children().iter().zip(expr.children()).all(|(a, b)| is_instance(a, b, parameters, values))
+    has_same_head
+        && pattern
+            .children()
+            .iter()
+            .zip(expr.children())
+            .all(|(a, b)| is_instance(a, b, parameters, values))
 }
 
 fn applied(name: &str, arguments: Vec<Layout>) -> Layout {
     if arguments.is_empty() {
         variable(name)
     } else {
-        Row(vec![variable(name), Layout::joined(arguments, &COMMA).fenced(['(', ')'])])
+        Row(vec![
+            variable(name),
+            Layout::joined(arguments, &COMMA).fenced(['(', ')']),
+        ])
     }
 }
 
 fn range(range: &Range) -> Layout {
     let end = |value: &Rat| {
-        let is_decimal = (BigInt::from(10).pow(40) % value.denom()).is_zero() && value.denom() > BigInt::from(4);
-        let size = if is_decimal { Expr::new(Kind::Number(value.abs())) } else { Expr::rational(&value.abs()) };
+        let is_decimal =
+            (BigInt::from(10).pow(40) % value.denom()).is_zero() && value.denom() > BigInt::from(4);
+        let size = if is_decimal {
+            Expr::new(Kind::Number(value.abs()))
+        } else {
+            Expr::rational(&value.abs())
+        };
         Layout::of_expression(&if value.is_negative() { -size } else { size })
     };
     let infinity = || Layout::Number("∞".into());
-    let [lower, upper] = [&range.lo, &range.hi].map(|end| end.as_ref().is_some_and(|end| end.closed));
-    Row(vec![range.lower().map_or(Row(vec![MINUS, infinity()]), end), COMMA, range.upper().map_or(infinity(), end)])
-        .fenced([if lower { '[' } else { '(' }, if upper { ']' } else { ')' }])
+    let [lower, upper] =
+        [&range.lo, &range.hi].map(|end| end.as_ref().is_some_and(|end| end.closed));
+    Row(vec![
+        range.lower().map_or(Row(vec![MINUS, infinity()]), end),
+        COMMA,
+        range.upper().map_or(infinity(), end),
+    ])
+    .fenced([if lower { '[' } else { '(' }, if upper { ']' } else { ')' }])
 }

@@ -25,7 +25,8 @@ fn ten_to(exponent: i32) -> Rational {
     if exponent < 0 { power.recip() } else { power }
 }
 
-/// Increasing points of the range: evenly spaced, and on a log scale toward its ends, 0, 1 and `anchors`.
+/// Increasing points of the range: evenly spaced, and on a log scale toward its ends, 0, 1 and
+/// `anchors`.
 pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Rational> {
     let (parts, near_end, near_anchor): (u32, &[i32], &[i32]) = match density {
         Density::Minimal => (2, &[], &[]),
@@ -34,23 +35,33 @@ pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Ration
         Density::Dense => (
             120,
             &[
-                1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 21, 25, 30, 36, 45, 60, 80, 110, 150, 220, 330, 500,
-                1000, 2000, 5000,
+                1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 21, 25, 30, 36, 45, 60, 80, 110,
+                150, 220, 330, 500, 1000, 2000, 5000,
             ],
-            &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 16, 20, 25, 32, 45, 64],
+            &[
+                1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 16, 20, 25, 32, 45, 64,
+            ],
         ),
     };
     let (lo, hi) = (range.lower().map(to_rug), range.upper().map(to_rug));
     let mut points: Vec<Rational> = lo.iter().chain(&hi).cloned().collect();
-    let around = |centre: &Rational, scale: &Rational, exponents: &[i32], direction: i32| -> Vec<Rational> {
-        exponents.iter().flat_map(|&e| [1, -1].map(|sign| ten_to(direction * e) * scale * sign + centre)).collect()
-    };
+    let around =
+        |centre: &Rational, scale: &Rational, exponents: &[i32], direction: i32| -> Vec<Rational> {
+            exponents
+                .iter()
+                .flat_map(|&e| [1, -1].map(|sign| ten_to(direction * e) * scale * sign + centre))
+                .collect()
+        };
     let size = |value: &Rational| value.clone().abs().max(Rational::from(1));
     match (&lo, &hi) {
         (Some(lo), Some(hi)) => {
             let width = hi.clone() - lo;
             points.extend((1..parts).map(|k| width.clone() * k / parts + lo));
-            points.extend([lo, hi].into_iter().flat_map(|end| around(end, &width, near_end, -1)));
+            points.extend(
+                [lo, hi]
+                    .into_iter()
+                    .flat_map(|end| around(end, &width, near_end, -1)),
+            );
             if width > 100 {
                 points.extend(grid(&Range::default(), density, &[]));
             }
@@ -59,7 +70,11 @@ pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Ration
             let end = lo.clone().or(hi.clone()).unwrap_or_default();
             let odds = (1..parts).map(|k| Rational::from((k, parts - k)) * size(&end));
             points.extend(odds.flat_map(|offset| [end.clone() + &offset, end.clone() - offset]));
-            points.extend([1, -1].into_iter().flat_map(|direction| around(&end, &size(&end), near_end, direction)));
+            points.extend(
+                [1, -1]
+                    .into_iter()
+                    .flat_map(|direction| around(&end, &size(&end), near_end, direction)),
+            );
         }
     }
     for anchor in [Rational::new(), Rational::from(1)].iter().chain(anchors) {
@@ -67,34 +82,51 @@ pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Ration
         points.extend(around(anchor, &size(anchor), near_anchor, -1));
     }
     let inside = |point: &Rational, end: &Option<Rational>, closed: bool, sign| {
-        end.as_ref().is_none_or(|end| point.cmp(end) == sign || (closed && point == end))
+        end.as_ref()
+            .is_none_or(|end| point.cmp(end) == sign || (closed && point == end))
     };
     let closed = [&range.lo, &range.hi].map(|end| end.as_ref().is_some_and(|end| end.closed));
     points.retain(|p| {
-        inside(p, &lo, closed[0], std::cmp::Ordering::Greater) && inside(p, &hi, closed[1], std::cmp::Ordering::Less)
+        inside(p, &lo, closed[0], std::cmp::Ordering::Greater)
+            && inside(p, &hi, closed[1], std::cmp::Ordering::Less)
     });
     points.sort();
     points.dedup();
     points
 }
 
-/// A simple point well inside the range: near the geometric mean if the ends differ greatly in size.
+/// A simple point well inside the range: near the geometric mean if the ends differ greatly in
+/// size.
 pub fn middle(range: &Range) -> Rat {
-    let mirrored = |lo: Option<&Rat>, hi: Option<&Rat>| -middle(&Range::open(hi.map(|v| -v), lo.map(|v| -v)));
+    let mirrored =
+        |lo: Option<&Rat>, hi: Option<&Rat>| -middle(&Range::open(hi.map(|v| -v), lo.map(|v| -v)));
     let (lo, hi) = match (range.lower(), range.upper()) {
-        (lo, Some(hi)) if !hi.is_positive() && lo.is_none_or(Rat::is_negative) => return mirrored(lo, Some(hi)),
+        (lo, Some(hi)) if !hi.is_positive() && lo.is_none_or(Rat::is_negative) => {
+            return mirrored(lo, Some(hi));
+        }
         (Some(lo), Some(hi)) => (to_rug(lo), to_rug(hi)),
         (Some(lo), None) if !lo.is_negative() => {
-            return if *lo < Rat::ONE { Rat::ONE } else { (lo * lo).floor() + lo.floor() };
+            return if *lo < Rat::ONE {
+                Rat::ONE
+            } else {
+                (lo * lo).floor() + lo.floor()
+            };
         }
         _ => return Rat::ZERO,
     };
     if lo < 0 && hi > 0 && hi.clone() - &lo > 4 {
         return Rat::ZERO;
     }
-    let floor = if lo == 0 { Rational::from(1) } else { lo.clone() };
+    let floor = if lo == 0 {
+        Rational::from(1)
+    } else {
+        lo.clone()
+    };
     if floor > 0 && hi > floor.clone() * 64u8 {
-        let mean = rug::Float::with_val(32, floor * &hi).sqrt().to_rational().unwrap_or_default();
+        let mean = rug::Float::with_val(32, floor * &hi)
+            .sqrt()
+            .to_rational()
+            .unwrap_or_default();
         return from_rug(&decimal_near(&mean, 2));
     }
     let part = (hi.clone() - &lo) * Rational::from((2, 5));

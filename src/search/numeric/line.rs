@@ -7,15 +7,18 @@ use crate::exact::Exhausted;
 
 /// Keeps `value` to a thousand-billionth of `scale`, so that the fractions do not grow.
 fn shortened(value: Rational, scale: &Rational) -> Rational {
-    let shift = 40 + scale.denom().significant_bits() as i32 - scale.numer().significant_bits() as i32;
+    let shift =
+        40 + scale.denom().significant_bits() as i32 - scale.numer().significant_bits() as i32;
     (value << shift).round() >> shift
 }
 
 /// The point that cuts `[a, b]` at `share`, or on a log scale if one end dwarfs the other.
 fn between(a: &Rational, b: &Rational, share: f64) -> Rational {
-    let size = |v: &Rational| v.numer().significant_bits() as i32 - v.denom().significant_bits() as i32;
+    let size =
+        |v: &Rational| v.numer().significant_bits() as i32 - v.denom().significant_bits() as i32;
     if a.cmp0() == b.cmp0() && size(a).abs_diff(size(b)) > 6 {
-        return Rational::from(a.cmp0() as i8) << (size(a) + (f64::from(size(b) - size(a)) * share) as i32);
+        return Rational::from(a.cmp0() as i8)
+            << (size(a) + (f64::from(size(b) - size(a)) * share) as i32);
     }
     let step = (b.clone() - a) * from_float(share);
     shortened(step.clone() + a, &step)
@@ -36,15 +39,24 @@ pub fn minimise<E>(
         }
         let left = ((b.clone() - a) / &width).to_f64();
         let right = ((c.clone() - b) / &width).to_f64();
-        let offset =
-            (right * right * (fa - fb) - left * left * (fc - fb)) / (2.0 * (right * (fa - fb) + left * (fc - fb)));
+        let offset = (right * right * (fa - fb) - left * left * (fc - fb))
+            / (2.0 * (right * (fa - fb) + left * (fc - fb)));
         let wider = if left > right { a } else { c };
-        let next = if step % 3 != 2 && offset.is_finite() && offset != 0.0 && -left < offset && offset < right {
+        let next = if step % 3 != 2
+            && offset.is_finite()
+            && offset != 0.0
+            && -left < offset
+            && offset < right
+        {
             let jump = from_float(offset) * &width;
             shortened(jump.clone() + b, &jump)
         } else {
             // Once the parabolas have closed in from one side, a short step closes the other.
-            between(b, wider, (3.0 * left.min(right) / left.max(right)).clamp(1e-3, 0.382))
+            between(
+                b,
+                wider,
+                (3.0 * left.min(right) / left.max(right)).clamp(1e-3, 0.382),
+            )
         };
         if next <= *a || next >= *c || next == *b {
             continue;

@@ -1,6 +1,8 @@
-//! Untrusted numerical tools that both searches use: where to look, and what a term seems to do there.
+//! Untrusted numerical tools that both searches use: where to look, and what a term seems to do
+//! there.
 //!
-//! Terms and ranges go in, and guesses come out: signs, roots and simple fractions. It may use floats.
+//! Terms and ranges go in, and guesses come out: signs, roots and simple fractions. It may use
+//! floats.
 
 mod grid;
 mod line;

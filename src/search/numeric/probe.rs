@@ -6,7 +6,9 @@ use std::convert::Infallible;
 use rug::Rational;
 
 use super::{Density, grid};
-use crate::evaluate::interval::{Certified, Constant, Estimate, Real, Value, to_rug, with_precision};
+use crate::evaluate::interval::{
+    Certified, Constant, Estimate, Real, Value, to_rug, with_precision,
+};
 use crate::exact::{Exhausted, Rat, meter};
 use crate::kernel::terms::{Atom, Term};
 use crate::kernel::{Region, Signs};
@@ -37,39 +39,71 @@ pub struct Probe {
 impl Probe {
     /// The term mentions only `variables`.
     pub fn new(term: &Term, variables: &[Name]) -> Probe {
-        let mut probe = Probe { slots: Vec::new(), sum: Vec::new(), cost: 2 };
+        let mut probe = Probe {
+            slots: Vec::new(),
+            sum: Vec::new(),
+            cost: 2,
+        };
         probe.sum = probe.compile(term, variables, &mut BTreeMap::new());
         probe
     }
 
-    fn compile(&mut self, term: &Term, variables: &[Name], known: &mut BTreeMap<(Atom, Rat), usize>) -> Sum {
+    fn compile(
+        &mut self,
+        term: &Term,
+        variables: &[Name],
+        known: &mut BTreeMap<(Atom, Rat), usize>,
+    ) -> Sum {
         self.cost += term.summands().len() as u64 / 2;
         let summand = |(monomial, coefficient): &(crate::kernel::terms::Monomial, Rat)| {
-            // The exponents are added first, since each exponential may overflow where their product does not.
-            let (exponentials, others) = monomial.partition(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
-            let exponent: Term = exponentials.factors().iter().filter_map(|(a, e)| Some(a.argument()?.scaled(e))).sum();
-            let joined = (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE));
-            let slots = others.factors().iter().chain(&joined).map(|key| self.slot(key, variables, known)).collect();
+            // The exponents are added first, since each exponential may overflow where their
+            // product does not.
+            let (exponentials, others) =
+                monomial.partition(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
+            let exponent: Term = exponentials
+                .factors()
+                .iter()
+                .filter_map(|(a, e)| Some(a.argument()?.scaled(e)))
+                .sum();
+            let joined =
+                (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE));
+            let slots = others
+                .factors()
+                .iter()
+                .chain(&joined)
+                .map(|key| self.slot(key, variables, known))
+                .collect();
             (to_rug(coefficient).into(), slots)
         };
         term.summands().iter().map(summand).collect()
     }
 
-    fn slot(&mut self, key: &(Atom, Rat), variables: &[Name], known: &mut BTreeMap<(Atom, Rat), usize>) -> usize {
+    fn slot(
+        &mut self,
+        key: &(Atom, Rat),
+        variables: &[Name],
+        known: &mut BTreeMap<(Atom, Rat), usize>,
+    ) -> usize {
         if let Some(index) = known.get(key) {
             return *index;
         }
         let slot = match &key.0 {
-            atom if key.1 != Rat::ONE => {
-                Slot::Power(self.slot(&(atom.clone(), Rat::ONE), variables, known), to_rug(&key.1).into())
-            }
-            Atom::Var(name) => {
-                Slot::Variable(variables.iter().position(|v| v == name).expect("the variable is listed"))
-            }
+            atom if key.1 != Rat::ONE => Slot::Power(
+                self.slot(&(atom.clone(), Rat::ONE), variables, known),
+                to_rug(&key.1).into(),
+            ),
+            Atom::Var(name) => Slot::Variable(
+                variables
+                    .iter()
+                    .position(|v| v == name)
+                    .expect("the variable is listed"),
+            ),
             Atom::Pi => Slot::Pi,
             Atom::Base(inner) => Slot::Base(self.compile(inner, variables, known)),
             Atom::Abs(inner) => Slot::Abs(self.compile(inner, variables, known)),
-            Atom::Apply(function, inner) => Slot::Apply(*function, self.compile(inner, variables, known)),
+            Atom::Apply(function, inner) => {
+                Slot::Apply(*function, self.compile(inner, variables, known))
+            }
         };
         self.cost += 1;
         self.slots.push(slot);
@@ -80,7 +114,11 @@ impl Probe {
     /// The value, and the sum of the sizes of the summands.
     fn run<N: Real>(&self, point: &[N]) -> (N, N) {
         fn summands<'a, N: Real>(sum: &'a Sum, values: &'a [N]) -> impl Iterator<Item = N> + 'a {
-            sum.iter().map(|(c, slots)| slots.iter().fold(N::constant(c), |product, &slot| product.mul(&values[slot])))
+            sum.iter().map(|(c, slots)| {
+                slots
+                    .iter()
+                    .fold(N::constant(c), |product, &slot| product.mul(&values[slot]))
+            })
         }
         let mut values: Vec<N> = Vec::with_capacity(self.slots.len());
         for slot in &self.slots {
@@ -94,42 +132,68 @@ impl Probe {
                 Slot::Apply(Function::Log, sum) => total(sum).log(),
                 Slot::Apply(Function::Exp, sum) => total(sum).exp(),
                 Slot::Apply(function, sum) => {
-                    let Ok(value) = Value::call(*function, 1, |_| Ok::<_, Infallible>(Value::Finite(total(sum))));
+                    let Ok(value) = Value::call(*function, 1, |_| {
+                        Ok::<_, Infallible>(Value::Finite(total(sum)))
+                    });
                     // 0/0 is a number of which nothing is known.
-                    value.finite().cloned().unwrap_or_else(|| N::integer(0).div(&N::integer(0)))
+                    value
+                        .finite()
+                        .cloned()
+                        .unwrap_or_else(|| N::integer(0).div(&N::integer(0)))
                 }
-                Slot::Power(base, exponent) => match (&values[*base], exponent.exact.numer().to_i64()) {
-                    (base, Some(whole)) if exponent.exact.is_integer() => base.powi(whole),
-                    (base, _) if base.is_zero() && exponent.nearest > 0.0 => base.clone(),
-                    (base, _) => base.pow(&N::constant(exponent)),
-                },
+                Slot::Power(base, exponent) => {
+                    match (&values[*base], exponent.exact.numer().to_i64()) {
+                        (base, Some(whole)) if exponent.exact.is_integer() => base.powi(whole),
+                        (base, _) if base.is_zero() && exponent.nearest > 0.0 => base.clone(),
+                        (base, _) => base.pow(&N::constant(exponent)),
+                    }
+                }
             };
             values.push(value);
         }
-        summands(&self.sum, &values)
-            .fold((N::integer(0), N::integer(0)), |(sum, size), next| (sum.add(&next), size.add(&next.abs())))
+        summands(&self.sum, &values).fold((N::integer(0), N::integer(0)), |(sum, size), next| {
+            (sum.add(&next), size.add(&next.abs()))
+        })
     }
 
     /// `read` of the value and the size: in `f64` if that gives it to `bits` bits, else on MPFR.
     /// It is 0 if it cannot be told from 0, and NaN if the term seems undefined.
     fn measure(&self, point: &[Rational], bits: u32, relative: bool) -> Result<f64, Exhausted> {
         fn read<N: Real>((value, size): (N, N), relative: bool) -> N {
-            if relative && !value.is_zero() { value.div(&size) } else { value }
+            if relative && !value.is_zero() {
+                value.div(&size)
+            } else {
+                value
+            }
         }
         meter::charge(self.cost)?;
-        let estimate = read(self.run(&point.iter().map(Estimate::rational).collect::<Vec<_>>()), relative);
-        if estimate.value.is_finite() && estimate.error * f64::from(bits).exp2() <= estimate.value.abs() {
+        let estimate = read(
+            self.run(&point.iter().map(Estimate::rational).collect::<Vec<_>>()),
+            relative,
+        );
+        if estimate.value.is_finite()
+            && estimate.error * f64::from(bits).exp2() <= estimate.value.abs()
+        {
             return Ok(estimate.value);
         }
-        let longest =
-            point.iter().map(|v| v.numer().significant_bits().max(v.denom().significant_bits())).max().unwrap_or(0);
+        let longest = point
+            .iter()
+            .map(|v| {
+                v.numer()
+                    .significant_bits()
+                    .max(v.denom().significant_bits())
+            })
+            .max()
+            .unwrap_or(0);
         let mut last = f64::NAN;
         // Rounding has swamped the value, so MPFR takes over.
         for precision in [192, 512 + 6 * longest.min(600)] {
             meter::charge(self.cost * (20 + u64::from(precision) / 12))?;
             let (value, accurate) = with_precision(precision, || {
-                let enclosed: Vec<_> =
-                    point.iter().map(|v| Certified::Within(Certified::rational(v).interval().into_owned())).collect();
+                let enclosed: Vec<_> = point
+                    .iter()
+                    .map(|v| Certified::Within(Certified::rational(v).interval().into_owned()))
+                    .collect();
                 let value = read(self.run(&enclosed), relative);
                 let accurate = value.is_accurate(bits);
                 (value, accurate)
@@ -137,9 +201,19 @@ impl Probe {
             match value.sign() {
                 // A value too small for `f64` keeps its sign.
                 Some(sign) if accurate => {
-                    return Ok(if value.rough() == 0.0 { f64::from(sign as i8) * 1e-320 } else { value.rough() });
+                    return Ok(if value.rough() == 0.0 {
+                        f64::from(sign as i8) * 1e-320
+                    } else {
+                        value.rough()
+                    });
                 }
-                _ => last = if value.rough().is_finite() { 0.0 } else { f64::NAN },
+                _ => {
+                    last = if value.rough().is_finite() {
+                        0.0
+                    } else {
+                        f64::NAN
+                    }
+                }
             }
         }
         Ok(last)
@@ -156,7 +230,9 @@ impl Probe {
 
     fn rough_sign(&self, point: &[Estimate]) -> Result<Option<std::cmp::Ordering>, Exhausted> {
         meter::charge(self.cost)?;
-        Ok(Some(self.run(point).0).filter(|value| value.value.is_finite()).and_then(|value| value.sign()))
+        Ok(Some(self.run(point).0)
+            .filter(|value| value.value.is_finite())
+            .and_then(|value| value.sign()))
     }
 }
 
@@ -176,37 +252,62 @@ impl Survey {
         self.positive && self.negative.is_some()
     }
 
-    /// Samples the box under its conditions. The joint range of divergences is not taken into account.
+    /// Samples the box under its conditions. The joint range of divergences is not taken into
+    /// account.
     pub fn of(term: &Term, region: &Region) -> Result<Survey, Exhausted> {
         let conditions = region.facts().iter().filter(|fact| !fact.everywhere);
         let mut names = term.variables();
         names.extend(conditions.clone().flat_map(|fact| fact.term.variables()));
         let names: Vec<Name> = names.into_iter().collect();
-        let conditions: Vec<(Probe, Signs)> =
-            conditions.map(|fact| (Probe::new(&fact.term, &names), fact.signs)).collect();
+        let conditions: Vec<(Probe, Signs)> = conditions
+            .map(|fact| (Probe::new(&fact.term, &names), fact.signs))
+            .collect();
         let probe = Probe::new(term, &names);
-        let density = if names.len() == 1 { Density::Medium } else { Density::Sparse };
+        let density = if names.len() == 1 {
+            Density::Medium
+        } else {
+            Density::Sparse
+        };
         meter::charge(600 * names.len() as u64)?;
-        let axes: Vec<Vec<Rational>> = names.iter().map(|name| grid(&region.ranges()[name], density, &[])).collect();
-        let rough: Vec<Vec<Estimate>> = axes.iter().map(|axis| axis.iter().map(Estimate::rational).collect()).collect();
+        let axes: Vec<Vec<Rational>> = names
+            .iter()
+            .map(|name| grid(&region.ranges()[name], density, &[]))
+            .collect();
+        let rough: Vec<Vec<Estimate>> = axes
+            .iter()
+            .map(|axis| axis.iter().map(Estimate::rational).collect())
+            .collect();
 
         let mut survey = Survey::default();
         let mut unclear = Vec::new();
         let mut clear = 0;
         let exact = |indices: &[usize]| -> Vec<Rational> {
-            indices.iter().zip(&axes).map(|(&i, axis)| axis[i].clone()).collect()
+            indices
+                .iter()
+                .zip(&axes)
+                .map(|(&i, axis)| axis[i].clone())
+                .collect()
         };
         let note = |survey: &mut Survey, sign: std::cmp::Ordering, indices: &[usize]| match sign {
             std::cmp::Ordering::Less => {
-                survey.negative.get_or_insert_with(|| names.iter().cloned().zip(exact(indices)).collect());
+                survey
+                    .negative
+                    .get_or_insert_with(|| names.iter().cloned().zip(exact(indices)).collect());
             }
             std::cmp::Ordering::Equal => survey.zero = true,
             std::cmp::Ordering::Greater => survey.positive = true,
         };
         'samples: for indices in samples(&axes.iter().map(Vec::len).collect::<Vec<_>>()) {
-            let point: Vec<Estimate> = indices.iter().zip(&rough).map(|(&i, axis)| axis[i]).collect();
+            let point: Vec<Estimate> = indices
+                .iter()
+                .zip(&rough)
+                .map(|(&i, axis)| axis[i])
+                .collect();
             for (condition, signs) in &conditions {
-                if !condition.rough_sign(&point)?.is_some_and(|sign| signs.includes(Signs::of(sign))) {
+                if !condition
+                    .rough_sign(&point)?
+                    .is_some_and(|sign| signs.includes(Signs::of(sign)))
+                {
                     continue 'samples;
                 }
             }
@@ -220,8 +321,15 @@ impl Survey {
             }
         }
         // Where `f64` cannot tell, some of the samples are taken again on MPFR.
-        let wanted = if names.len() == 1 || unclear.len() > clear { 16 } else { 4 };
-        for indices in unclear.iter().step_by(unclear.len().div_ceil(wanted).max(1)) {
+        let wanted = if names.len() == 1 || unclear.len() > clear {
+            16
+        } else {
+            4
+        };
+        for indices in unclear
+            .iter()
+            .step_by(unclear.len().div_ceil(wanted).max(1))
+        {
             if survey.is_mixed() {
                 break;
             }
@@ -235,17 +343,28 @@ impl Survey {
 
 /// Indices into axes of these lengths: all of them if they are few, else a fixed scattering.
 fn samples(lengths: &[usize]) -> Vec<Vec<usize>> {
-    let all =
-        lengths.iter().try_fold(1usize, |count, &length| count.checked_mul(length)).filter(|count| *count <= SCATTERED);
-    let digits = |mut n: usize| lengths.iter().map(|length| (n % length, n /= length).0).collect();
+    let all = lengths
+        .iter()
+        .try_fold(1usize, |count, &length| count.checked_mul(length))
+        .filter(|count| *count <= SCATTERED);
+    let digits = |mut n: usize| {
+        lengths
+            .iter()
+            .map(|length| (n % length, n /= length).0)
+            .collect()
+    };
     let mut state = 1u64;
     // A linear congruential generator, so that the samples are the same on every run.
     let mut scatter = |length: &usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (state >> 33) as usize % length
     };
     match all {
         Some(count) => (0..count).map(digits).collect(),
-        None => (0..SCATTERED).map(|_| lengths.iter().map(&mut scatter).collect()).collect(),
+        None => (0..SCATTERED)
+            .map(|_| lengths.iter().map(&mut scatter).collect())
+            .collect(),
     }
 }

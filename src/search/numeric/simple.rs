@@ -30,12 +30,16 @@ pub fn simplest_between(lo: &Rational, hi: &Rational) -> Rational {
         (lo, hi) = ((hi - &whole).recip(), (lo - &whole).recip());
         wholes.push(whole);
     }
-    wholes.into_iter().rev().fold(lo.ceil(), |tail, whole| whole + tail.recip())
+    wholes
+        .into_iter()
+        .rev()
+        .fold(lo.ceil(), |tail, whole| whole + tail.recip())
 }
 
 /// The nearest number with about `digits` significant decimal digits.
 pub fn decimal_near(value: &Rational, digits: u32) -> Rational {
-    let twos = i64::from(value.numer().significant_bits()) - i64::from(value.denom().significant_bits());
+    let twos =
+        i64::from(value.numer().significant_bits()) - i64::from(value.denom().significant_bits());
     let shift = i64::from(digits) - (twos as f64 * std::f64::consts::LOG10_2).ceil() as i64;
     let power = Rational::from(Integer::from(10).pow(shift.unsigned_abs() as u32));
     let scale = if shift >= 0 { power } else { power.recip() };
@@ -45,10 +49,19 @@ pub fn decimal_near(value: &Rational, digits: u32) -> Rational {
 /// Two numbers within about 2^-bits of `value`, relatively: a decimal and a fraction.
 pub fn simplifications(value: &Rational, bits: u32) -> [Rational; 2] {
     let radius = value.clone().abs() >> bits;
-    let decimal =
-        Some(decimal_near(value, 1 + bits * 3 / 10)).filter(|d| !d.is_zero()).unwrap_or_else(|| value.clone());
+    let decimal = Some(decimal_near(value, 1 + bits * 3 / 10))
+        .filter(|d| !d.is_zero())
+        .unwrap_or_else(|| value.clone());
     let fraction = simplest_between(&(value.clone() - &radius), &(radius + value));
     // Beyond this, the simplest fraction is a long integer or its reciprocal.
-    let extreme = value.numer().significant_bits().abs_diff(value.denom().significant_bits()) > 12;
-    if extreme { [decimal, fraction] } else { [fraction, decimal] }
+    let extreme = value
+        .numer()
+        .significant_bits()
+        .abs_diff(value.denom().significant_bits())
+        > 12;
+    if extreme {
+        [decimal, fraction]
+    } else {
+        [fraction, decimal]
+    }
 }

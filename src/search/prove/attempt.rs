@@ -12,6 +12,8 @@ pub fn apply(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
     meter::within(MAX_STEP_WORK, None, || {
         charge_for_step(goal)?;
         let (term, strict) = goal.as_sign()?;
-        goal.region.require(term, Signs::above_zero(strict)).map(|_| Vec::new())
+        goal.region
+            .require(term, Signs::above_zero(strict))
+            .map(|_| Vec::new())
     })
 }

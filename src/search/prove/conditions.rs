@@ -28,28 +28,65 @@ pub fn split_at(var: &Name, range: &Range, points: &[Rat], isolate: bool) -> Ste
     let mut ranges = Vec::new();
     let mut lo = range.lo.clone();
     for point in points {
-        let end = Some(End { value: point.clone(), closed: !isolate });
-        ranges.push(Range { lo: std::mem::replace(&mut lo, end.clone()), hi: end });
+        let end = Some(End {
+            value: point.clone(),
+            closed: !isolate,
+        });
+        ranges.push(Range {
+            lo: std::mem::replace(&mut lo, end.clone()),
+            hi: end,
+        });
         ranges.extend(isolate.then(|| Range::point(point.clone())));
     }
-    ranges.push(Range { lo, hi: range.hi.clone() });
-    Step::Split { var: var.clone(), ranges }
+    ranges.push(Range {
+        lo,
+        hi: range.hi.clone(),
+    });
+    Step::Split {
+        var: var.clone(),
+        ranges,
+    }
 }
 
 impl Search {
     /// Makes it evident that `term` has one of the `wanted` signs, and goes on with `then`.
-    pub fn supply(&self, goal: &Goal, term: &Term, wanted: Signs, then: &dyn Fn(&Goal) -> Found) -> Found {
-        let unmet = || Stuck { reason: Some(format!("it could not be shown that {term} {wanted}")), ..Stuck::at(goal) };
-        let known = term.variables().iter().all(|name| goal.region.range(name).is_ok());
+    pub fn supply(
+        &self,
+        goal: &Goal,
+        term: &Term,
+        wanted: Signs,
+        then: &dyn Fn(&Goal) -> Found,
+    ) -> Found {
+        let unmet = || Stuck {
+            reason: Some(format!("it could not be shown that {term} {wanted}")),
+            ..Stuck::at(goal)
+        };
+        let known = term
+            .variables()
+            .iter()
+            .all(|name| goal.region.range(name).is_ok());
         if !known || wanted.includes(goal.region.sign(term)?) {
             return Err(unmet());
         }
-        let (strict, survey) = (!wanted.includes(Signs::ZERO), Survey::of(term, &goal.region)?);
+        let (strict, survey) = (
+            !wanted.includes(Signs::ZERO),
+            Survey::of(term, &goal.region)?,
+        );
         // If either sign would do, the samples choose.
-        let negative = !wanted.includes(Signs::POSITIVE) || (wanted.includes(Signs::NEGATIVE) && !survey.positive);
+        let negative = !wanted.includes(Signs::POSITIVE)
+            || (wanted.includes(Signs::NEGATIVE) && !survey.positive);
         let mut failure = unmet();
         if is_about_pair(goal, term) || !(survey.is_mixed() || (strict && survey.zero)) {
-            attempt!(failure, 2, self.lemma(goal, &if negative { -term } else { term.clone() }, strict, then));
+            attempt!(
+                failure,
+                2,
+                self.lemma(
+                    goal,
+                    &if negative { -term } else { term.clone() },
+                    strict,
+                    then
+                )
+            );
         }
         // Failing a lemma, the zeros of the term get pieces of their own.
         if strict || wanted.is_mixed() {
@@ -58,14 +95,29 @@ impl Search {
         Err(failure)
     }
 
-    fn lemma(&self, goal: &Goal, term: &Term, strict: bool, then: &dyn Fn(&Goal) -> Found) -> Found {
+    fn lemma(
+        &self,
+        goal: &Goal,
+        term: &Term,
+        strict: bool,
+        then: &dyn Fn(&Goal) -> Found,
+    ) -> Found {
         let whole = goal.region.unconditional();
-        let on_box =
-            || Survey::of(term, &whole).is_ok_and(|survey| survey.negative.is_none() && !(strict && survey.zero));
+        let on_box = || {
+            Survey::of(term, &whole)
+                .is_ok_and(|survey| survey.negative.is_none() && !(strict && survey.zero))
+        };
         // A fact about the whole box survives the rules that drop conditions.
-        let everywhere = !goal.region.is_conditional() || (whole.require_defined(term).is_ok() && on_box());
-        let step = Step::Lemma { term: term.written(), strict, everywhere };
-        let [claim, informed] = &apply(goal, &step)?[..] else { return Err(Stuck::at(goal)) };
+        let everywhere =
+            !goal.region.is_conditional() || (whole.require_defined(term).is_ok() && on_box());
+        let step = Step::Lemma {
+            term: term.written(),
+            strict,
+            everywhere,
+        };
+        let [claim, informed] = &apply(goal, &step)?[..] else {
+            return Err(Stuck::at(goal));
+        };
         Ok([vec![step], self.prove(claim)?, then(informed)?].concat())
     }
 
@@ -77,23 +129,46 @@ impl Search {
             Some(_) => Err(Stuck::at(goal)),
             None => self.prove(goal),
         };
-        Some(Survey::of(inner, &goal.region).map_err(Stuck::from).and_then(|survey| {
-            let mut failure = Stuck::at(goal);
-            if !survey.is_mixed() {
-                attempt!(
-                    failure,
-                    2,
-                    self.lemma(goal, &if survey.positive { inner.clone() } else { -inner }, false, &resolved)
-                );
-            } else if is_about_pair(goal, inner) && inner.variables().len() > 1 {
-                for side in [inner.clone(), -inner] {
-                    attempt!(failure, 8, self.lemma(goal, &side, false, &resolved));
-                }
-            }
-            attempt!(failure, 1, self.dissect(goal, inner, false));
-            attempt!(failure, 1, self.by_then(goal, Step::Cases { term: inner.written() }, &|_, case| resolved(case)));
-            Err(failure)
-        }))
+        Some(
+            Survey::of(inner, &goal.region)
+                .map_err(Stuck::from)
+                .and_then(|survey| {
+                    let mut failure = Stuck::at(goal);
+                    if !survey.is_mixed() {
+                        attempt!(
+                            failure,
+                            2,
+                            self.lemma(
+                                goal,
+                                &if survey.positive {
+                                    inner.clone()
+                                } else {
+                                    -inner
+                                },
+                                false,
+                                &resolved
+                            )
+                        );
+                    } else if is_about_pair(goal, inner) && inner.variables().len() > 1 {
+                        for side in [inner.clone(), -inner] {
+                            attempt!(failure, 8, self.lemma(goal, &side, false, &resolved));
+                        }
+                    }
+                    attempt!(failure, 1, self.dissect(goal, inner, false));
+                    attempt!(
+                        failure,
+                        1,
+                        self.by_then(
+                            goal,
+                            Step::Cases {
+                                term: inner.written()
+                            },
+                            &|_, case| resolved(case)
+                        )
+                    );
+                    Err(failure)
+                }),
+        )
     }
 
     /// Divides the region along zeros of `term`, which get pieces of their own if `isolate`.
@@ -115,7 +190,11 @@ impl Search {
             }
         }
         for factor in doubtful.iter().filter(|_| isolate) {
-            if let Some(step) = factor.variables().iter().find_map(|var| peel_closed_ends(region, var)) {
+            if let Some(step) = factor
+                .variables()
+                .iter()
+                .find_map(|var| peel_closed_ends(region, var))
+            {
                 return self.by(goal, step);
             }
         }
@@ -125,12 +204,25 @@ impl Search {
             if !(survey.is_mixed() || (isolate && survey.zero)) {
                 continue;
             }
-            for var in factor.variables().iter().filter(|_| goal.as_sign().is_ok() && region.members().is_empty()) {
+            for var in factor
+                .variables()
+                .iter()
+                .filter(|_| goal.as_sign().is_ok() && region.members().is_empty())
+            {
                 if let Some(root) = solve(factor, var, region) {
                     attempt!(
                         failure,
                         2,
-                        self.cut(goal, var, &root, if isolate { Closed::NEITHER } else { Closed::BOTH })
+                        self.cut(
+                            goal,
+                            var,
+                            &root,
+                            if isolate {
+                                Closed::NEITHER
+                            } else {
+                                Closed::BOTH
+                            }
+                        )
                     );
                 }
             }
@@ -139,7 +231,16 @@ impl Search {
                 && !region.members().is_empty()
                 && !matches!(goal.subject, Subject::Curvature { .. })
             {
-                attempt!(failure, 1, self.by(goal, Step::Cases { term: factor.written() }));
+                attempt!(
+                    failure,
+                    1,
+                    self.by(
+                        goal,
+                        Step::Cases {
+                            term: factor.written()
+                        }
+                    )
+                );
             }
         }
         Err(failure)
@@ -158,60 +259,131 @@ impl Search {
         }
         // The cut must lie inside the range, for all values of the other variables.
         let rooms = [(&range.lo, 1), (&range.hi, -1)];
-        for (end, direction) in rooms.into_iter().filter_map(|(end, direction)| Some((end.as_ref()?, direction))) {
+        for (end, direction) in rooms
+            .into_iter()
+            .filter_map(|(end, direction)| Some((end.as_ref()?, direction)))
+        {
             let room = (at - Term::from(end.value.clone())).scaled(&direction.into());
             let wanted = Signs::above_zero(!(end.closed && (closed.0 || closed.1)));
             if goal.region.require(&room, wanted).is_err() {
                 let survey = Survey::of(&room, &goal.region)?;
                 return match (survey.positive, survey.is_mixed()) {
                     (false, _) => Err(Stuck::at(goal)),
-                    (true, true) => nested(&self.cuts, MAX_CUTS, || self.dissect(goal, &room, true)),
-                    (true, false) => self.supply(goal, &room, wanted, &|informed| self.cut(informed, var, at, closed)),
+                    (true, true) => {
+                        nested(&self.cuts, MAX_CUTS, || self.dissect(goal, &room, true))
+                    }
+                    (true, false) => self.supply(goal, &room, wanted, &|informed| {
+                        self.cut(informed, var, at, closed)
+                    }),
                 };
             }
         }
         let new = goal.region.fresh("s");
         let s = Term::var(&new);
-        let end = |value: i64, closed: bool| Some(End { value: value.into(), closed });
-        // Each side of the cut is a path in a new variable: linear on a bounded side, and a shift or a multiple on an unbounded one.
+        let end = |value: i64, closed: bool| {
+            Some(End {
+                value: value.into(),
+                closed,
+            })
+        };
+        // Each side of the cut is a path in a new variable: linear on a bounded side, and a shift
+        // or a multiple on an unbounded one.
         let below = match &range.lo {
             Some(lo) => (
                 Term::from(lo.value.clone()) + (at - Term::from(lo.value.clone())).times(&s)?,
-                Range { lo: end(0, lo.closed), hi: end(1, closed.0) },
+                Range {
+                    lo: end(0, lo.closed),
+                    hi: end(1, closed.0),
+                },
             ),
-            None => (at - &s, Range { lo: end(0, closed.0), hi: None }),
+            None => (
+                at - &s,
+                Range {
+                    lo: end(0, closed.0),
+                    hi: None,
+                },
+            ),
         };
         let above = match &range.hi {
             Some(hi) => (
                 at + (Term::from(hi.value.clone()) - at).times(&s)?,
-                Range { lo: end(0, closed.1), hi: end(1, hi.closed) },
+                Range {
+                    lo: end(0, closed.1),
+                    hi: end(1, hi.closed),
+                },
             ),
-            None if range.lower().is_some_and(Rat::is_zero) && goal.region.sign(at)? == Signs::POSITIVE => {
-                (at.times(&s)?, Range { lo: end(1, closed.1), hi: None })
+            None if range.lower().is_some_and(Rat::is_zero)
+                && goal.region.sign(at)? == Signs::POSITIVE =>
+            {
+                (
+                    at.times(&s)?,
+                    Range {
+                        lo: end(1, closed.1),
+                        hi: None,
+                    },
+                )
             }
-            None => (at + &s, Range { lo: end(0, closed.1), hi: None }),
+            None => (
+                at + &s,
+                Range {
+                    lo: end(0, closed.1),
+                    hi: None,
+                },
+            ),
         };
         let on = (!closed.0 && !closed.1).then(|| (at.clone(), Range::point(Rat::ZERO)));
-        self.substitute(goal, var, &new, [Some(below), on, Some(above)].into_iter().flatten().collect())
+        self.substitute(
+            goal,
+            var,
+            &new,
+            [Some(below), on, Some(above)]
+                .into_iter()
+                .flatten()
+                .collect(),
+        )
     }
 
-    pub fn substitute(&self, goal: &Goal, var: &Name, new: &Name, pieces: Vec<(Term, Range)>) -> Found {
-        let written =
-            pieces.iter().map(|(value, range)| Piece { value: value.written(), range: range.clone() }).collect();
-        let step = Step::Substitute { var: var.clone(), new: new.clone(), pieces: written };
+    pub fn substitute(
+        &self,
+        goal: &Goal,
+        var: &Name,
+        new: &Name,
+        pieces: Vec<(Term, Range)>,
+    ) -> Found {
+        let written = pieces
+            .iter()
+            .map(|(value, range)| Piece {
+                value: value.written(),
+                range: range.clone(),
+            })
+            .collect();
+        let step = Step::Substitute {
+            var: var.clone(),
+            new: new.clone(),
+            pieces: written,
+        };
         nested(&self.cuts, MAX_CUTS, || self.by(goal, step)).map_err(|mut stuck| {
             // The lead is restated in the old variable, by the first piece that it fits.
             if let Some(lead) = &mut stuck.lead {
                 let values: Vec<_> = lead
                     .iter()
                     .map(|(name, v)| {
-                        (name.clone(), crate::language::Expr::rational(&crate::evaluate::interval::from_rug(v)))
+                        (
+                            name.clone(),
+                            crate::language::Expr::rational(&crate::evaluate::interval::from_rug(
+                                v,
+                            )),
+                        )
                     })
                     .collect();
                 for (value, _) in &pieces {
-                    if let Value::Finite(old) = constant_value(&crate::language::Expr::from(value).substitute(&values))
+                    if let Value::Finite(old) =
+                        constant_value(&crate::language::Expr::from(value).substitute(&values))
                     {
-                        let old = old.exact().cloned().or_else(|| Certified::interval(&old).lo().to_rational());
+                        let old = old
+                            .exact()
+                            .cloned()
+                            .or_else(|| Certified::interval(&old).lo().to_rational());
                         lead.extend(old.map(|old| (var.clone(), old)));
                     }
                 }
@@ -227,38 +399,61 @@ impl Search {
         let mut failure = Stuck::at(goal);
         let mut open = Vec::new();
         for fact in region.facts().iter().filter(|fact| !fact.everywhere) {
-            let oriented = if fact.signs.includes(Signs::NEGATIVE) { -&fact.term } else { fact.term.clone() };
+            let oriented = if fact.signs.includes(Signs::NEGATIVE) {
+                -&fact.term
+            } else {
+                fact.term.clone()
+            };
             let signs = whole.sign(&fact.term)?;
             // If no sample meets the condition, the region may be empty.
             if signs.meet(fact.signs) == Signs::NONE || !Survey::of(&fact.term, region)?.inhabited {
-                for term in
-                    [oriented.clone(), -&oriented].into_iter().take(if fact.signs == Signs::ZERO { 2 } else { 1 })
+                for term in [oriented.clone(), -&oriented]
+                    .into_iter()
+                    .take(if fact.signs == Signs::ZERO { 2 } else { 1 })
                 {
-                    let absurd = Step::Absurd { term: term.written() };
+                    let absurd = Step::Absurd {
+                        term: term.written(),
+                    };
                     attempt!(
                         failure,
                         4,
-                        self.by_then(goal, absurd, &|_, subgoal| self.on_box(subgoal, subgoal.as_sign()?.0))
+                        self.by_then(goal, absurd, &|_, subgoal| self
+                            .on_box(subgoal, subgoal.as_sign()?.0))
                     );
                 }
             }
-            if !fact.signs.includes(signs) && fact.term.variables().iter().any(|var| term.mentions(var)) {
+            if !fact.signs.includes(signs)
+                && fact.term.variables().iter().any(|var| term.mentions(var))
+            {
                 open.push((fact, oriented));
             }
         }
         for (fact, oriented) in open.iter().rev().take(3) {
             for var in fact.term.variables().iter().rev() {
                 // Cutting along the boundary of the condition makes it a matter of ranges.
-                let Some(root) = solve(&fact.term, var, region) else { continue };
+                let Some(root) = solve(&fact.term, var, region) else {
+                    continue;
+                };
                 let rising = Survey::of(&oriented.derivative(var)?, region)?.positive;
                 let weak = fact.signs.includes(Signs::ZERO) && fact.signs != Signs::ZERO;
-                attempt!(failure, 2, self.cut(goal, var, &root, Closed(weak && !rising, weak && rising)));
+                attempt!(
+                    failure,
+                    2,
+                    self.cut(goal, var, &root, Closed(weak && !rising, weak && rising))
+                );
             }
-            if let Some(multiple) =
-                term.summands().last().zip(oriented.summands().last()).map(|(a, b)| (&a.1 / &b.1).abs())
+            if let Some(multiple) = term
+                .summands()
+                .last()
+                .zip(oriented.summands().last())
+                .map(|(a, b)| (&a.1 / &b.1).abs())
             {
                 let part = oriented.scaled(&multiple).written();
-                attempt!(failure, 8, nested(&self.cuts, 2, || self.by(goal, Step::Sum { part })));
+                attempt!(
+                    failure,
+                    8,
+                    nested(&self.cuts, 2, || self.by(goal, Step::Sum { part }))
+                );
             }
         }
         Err(failure)
@@ -267,8 +462,22 @@ impl Search {
 
 /// The step that gives each closed end of a range a piece of its own.
 fn peel_closed_ends(region: &Region, var: &Name) -> Option<Step> {
-    let range = region.range(var).ok().filter(|range| **range != range.interior() && range.as_point().is_none())?;
-    let point = |end: &Option<End>| end.as_ref().filter(|end| end.closed).map(|end| Range::point(end.value.clone()));
-    let ranges = [point(&range.lo), Some(range.interior()), point(&range.hi)].iter().flatten().cloned().collect();
-    Some(Step::Split { var: var.clone(), ranges })
+    let range = region
+        .range(var)
+        .ok()
+        .filter(|range| **range != range.interior() && range.as_point().is_none())?;
+    let point = |end: &Option<End>| {
+        end.as_ref()
+            .filter(|end| end.closed)
+            .map(|end| Range::point(end.value.clone()))
+    };
+    let ranges = [point(&range.lo), Some(range.interior()), point(&range.hi)]
+        .iter()
+        .flatten()
+        .cloned()
+        .collect();
+    Some(Step::Split {
+        var: var.clone(),
+        ranges,
+    })
 }

@@ -21,17 +21,27 @@ pub fn is_polynomial(term: &Term) -> bool {
 }
 
 pub fn is_transcendental(term: &Term) -> bool {
-    term.find_atom(&|atom| matches!(atom, Atom::Apply(_, inner) if !inner.variables().is_empty())).is_some()
+    term.find_atom(&|atom| matches!(atom, Atom::Apply(_, inner) if !inner.variables().is_empty()))
+        .is_some()
 }
 
-/// A core as a sum of polynomials times *shapes*: products of the roots, logarithms and exponentials
-/// that `varies` accepts.
-pub fn shapes(core: &Term, varies: impl Fn(&Atom) -> bool) -> Result<BTreeMap<Monomial, Term>, Exhausted> {
+/// A core as a sum of polynomials times *shapes*: products of the roots, logarithms and
+/// exponentials that `varies` accepts.
+pub fn shapes(
+    core: &Term,
+    varies: impl Fn(&Atom) -> bool,
+) -> Result<BTreeMap<Monomial, Term>, Exhausted> {
     let mut groups: BTreeMap<Monomial, Term> = BTreeMap::new();
     for (part, coefficient) in core.collect_by(|atom, _| varies(atom)) {
         let mut whole = Monomial::ONE;
-        for (atom, exponent) in part.factors().iter().filter(|(atom, _)| matches!(atom, Atom::Var(_))) {
-            whole = whole.times(&Monomial::power(atom.clone(), &exponent.floor())?.0).0;
+        for (atom, exponent) in part
+            .factors()
+            .iter()
+            .filter(|(atom, _)| matches!(atom, Atom::Var(_)))
+        {
+            whole = whole
+                .times(&Monomial::power(atom.clone(), &exponent.floor())?.0)
+                .0;
         }
         let group = groups.entry(part.over(&whole).0).or_default();
         *group = &*group + coefficient.times(&Term::single(whole, Rat::ONE))?;
@@ -46,42 +56,66 @@ pub fn has_variable(atom: &Atom) -> bool {
 /// The term without its positive numerical factor.
 pub fn without_content(term: &Term) -> Term {
     let (content, primitive) = term.primitive();
-    if content.is_negative() { -primitive } else { primitive }
+    if content.is_negative() {
+        -primitive
+    } else {
+        primitive
+    }
 }
 
 /// The factors of a term that depend on a variable, each with whether its power is odd.
 pub fn factors_of(term: &Term) -> Result<Vec<(Term, bool)>, Stuck> {
     let (unit, core) = term.cleared()?;
-    let atoms = unit.powers().map(|(atom, exponent)| (Term::atom(atom.clone()), !exponent.is_even()));
-    let factors = core.factors()?.into_iter().map(|(factor, count)| (factor, count % 2 == 1));
-    Ok(atoms.chain(factors).filter(|(factor, _)| !factor.variables().is_empty()).collect())
+    let atoms = unit
+        .powers()
+        .map(|(atom, exponent)| (Term::atom(atom.clone()), !exponent.is_even()));
+    let factors = core
+        .factors()?
+        .into_iter()
+        .map(|(factor, count)| (factor, count % 2 == 1));
+    Ok(atoms
+        .chain(factors)
+        .filter(|(factor, _)| !factor.variables().is_empty())
+        .collect())
 }
 
 /// Whether the joint range of the divergences can matter to the sign of `term`.
 pub fn is_about_pair(goal: &Goal, term: &Term) -> bool {
     let region = &goal.region;
-    let narrowed = |name: &str, natural: &Range| region.range(name).is_ok_and(|range| range != natural);
+    let narrowed =
+        |name: &str, natural: &Range| region.range(name).is_ok_and(|range| range != natural);
     let restricted = region.facts().iter().any(|fact| !fact.everywhere)
-        || region.members().iter().any(|member| *member.name != *TV && narrowed(&member.name, &member.natural))
+        || region
+            .members()
+            .iter()
+            .any(|member| *member.name != *TV && narrowed(&member.name, &member.natural))
         || narrowed("RMIN", &Range::unit())
         || narrowed("RMAX", &Range::open(Some(Rat::ONE), None));
-    mentioned(goal, term)
-        .iter()
-        .any(|member| *member.name != *TV || restricted || term.mentions("RMAX") || term.mentions("RMIN"))
+    mentioned(goal, term).iter().any(|member| {
+        *member.name != *TV || restricted || term.mentions("RMAX") || term.mentions("RMIN")
+    })
 }
 
 pub fn mentioned<'a>(goal: &'a Goal, term: &Term) -> Vec<&'a Member> {
-    goal.region.members().iter().filter(|member| term.mentions(&member.name)).collect()
+    goal.region
+        .members()
+        .iter()
+        .filter(|member| term.mentions(&member.name))
+        .collect()
 }
 
 /// The term as weights for the divergences other than TV, and a rest, none of which mention those.
 pub fn linear_part<'a>(goal: &'a Goal, term: &Term) -> Option<(Vec<(&'a Member, Term)>, Term)> {
-    let others: Vec<&Member> = mentioned(goal, term).into_iter().filter(|member| *member.name != *TV).collect();
+    let others: Vec<&Member> = mentioned(goal, term)
+        .into_iter()
+        .filter(|member| *member.name != *TV)
+        .collect();
     let mut rest = term.clone();
     let mut weights = Vec::new();
     for &member in &others {
-        let (weight, remainder) =
-            rest.linear_in(&member.name).filter(|(w, _)| others.iter().all(|m| !w.mentions(&m.name)))?;
+        let (weight, remainder) = rest
+            .linear_in(&member.name)
+            .filter(|(w, _)| others.iter().all(|m| !w.mentions(&m.name)))?;
         weights.push((member, weight));
         rest = remainder;
     }

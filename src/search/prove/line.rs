@@ -1,5 +1,5 @@
-//! One variable. The difficulty is at the points where the term is 0 or singular: each is made an end
-//! of a short range and settled there, and bisection does the rest.
+//! One variable. The difficulty is at the points where the term is 0 or singular: each is made an
+//! end of a short range and settled there, and bisection does the rest.
 
 use super::attempt::apply;
 use super::boxes::bits_for;
@@ -26,17 +26,31 @@ enum Behaviour {
 
 /// The terms that must not be 0 for `term` to be analytic.
 fn critical(term: &Term) -> Vec<Term> {
-    let mut found: Vec<Term> = term.atoms().into_iter().filter_map(Atom::argument).flat_map(critical).collect();
+    let mut found: Vec<Term> = term
+        .atoms()
+        .into_iter()
+        .filter_map(Atom::argument)
+        .flat_map(critical)
+        .collect();
     for (atom, exponent) in term.powers() {
         match atom {
             Atom::Apply(Function::Exp, _) => {}
             Atom::Apply(function, _)
-                if function.arguments() == Arguments::Real && exponent.is_integer() && exponent.is_positive() => {}
-            Atom::Apply(_, inner) | Atom::Abs(inner) if exponent.is_integer() && exponent.is_positive() => {
+                if function.arguments() == Arguments::Real
+                    && exponent.is_integer()
+                    && exponent.is_positive() => {}
+            Atom::Apply(_, inner) | Atom::Abs(inner)
+                if exponent.is_integer() && exponent.is_positive() =>
+            {
                 found.push(inner.clone())
             }
             _ if exponent.is_integer() && exponent.is_positive() => {}
-            _ => found.extend(atom.argument().cloned().into_iter().chain([Term::atom(atom.clone())])),
+            _ => found.extend(
+                atom.argument()
+                    .cloned()
+                    .into_iter()
+                    .chain([Term::atom(atom.clone())]),
+            ),
         }
     }
     found.sort();
@@ -45,20 +59,40 @@ fn critical(term: &Term) -> Vec<Term> {
 }
 
 fn behaviour(term: &Term, var: &Name, end: Option<&End>) -> Result<Behaviour, Stuck> {
-    let Some(end) = end else { return Ok(Behaviour::Singular) };
-    let at_end = |term: &Term| Probe::new(term, std::slice::from_ref(var)).margin(&[to_rug(&end.value)], 1);
+    let Some(end) = end else {
+        return Ok(Behaviour::Singular);
+    };
+    let at_end =
+        |term: &Term| Probe::new(term, std::slice::from_ref(var)).margin(&[to_rug(&end.value)], 1);
     for term in critical(term).iter().filter(|term| term.mentions(var)) {
         if !at_end(term)?.is_normal() {
             return Ok(Behaviour::Singular);
         }
     }
-    Ok(if at_end(term)? == 0.0 { Behaviour::Zero } else { Behaviour::Positive })
+    Ok(if at_end(term)? == 0.0 {
+        Behaviour::Zero
+    } else {
+        Behaviour::Positive
+    })
 }
 
 /// The part of `range` between one end and `point`.
 fn near(range: &Range, side: Side, point: &Rat) -> Range {
-    let end = Some(End { value: point.clone(), closed: true });
-    if side == Side::Lower { Range { hi: end, ..range.clone() } } else { Range { lo: end, ..range.clone() } }
+    let end = Some(End {
+        value: point.clone(),
+        closed: true,
+    });
+    if side == Side::Lower {
+        Range {
+            hi: end,
+            ..range.clone()
+        }
+    } else {
+        Range {
+            lo: end,
+            ..range.clone()
+        }
+    }
 }
 
 impl Search {
@@ -67,7 +101,11 @@ impl Search {
         if is_polynomial(term) {
             // Bisection stalls at a root, unless the root is an end of a piece.
             let is_rational = term.atoms().len() == 1;
-            let roots = if is_rational { Vec::new() } else { rational_roots(term, var, &goal.region)? };
+            let roots = if is_rational {
+                Vec::new()
+            } else {
+                rational_roots(term, var, &goal.region)?
+            };
             return if roots.is_empty() {
                 self.subdivide(goal)
             } else {
@@ -75,13 +113,19 @@ impl Search {
             };
         }
         let mut failure = Stuck::at(goal);
-        if let Some(found) = (!is_transcendental(term)).then(|| self.remove_roots_of(goal, term, var)).flatten() {
+        if let Some(found) = (!is_transcendental(term))
+            .then(|| self.remove_roots_of(goal, term, var))
+            .flatten()
+        {
             return found;
         }
         if term.weight() <= if is_transcendental(term) { 6 } else { SMALL } {
             attempt!(failure, 4, self.compare_sides(goal, term, false));
         }
-        let ends = [behaviour(term, var, range.lo.as_ref())?, behaviour(term, var, range.hi.as_ref())?];
+        let ends = [
+            behaviour(term, var, range.lo.as_ref())?,
+            behaviour(term, var, range.hi.as_ref())?,
+        ];
         let regular = ends == [Behaviour::Positive; 2];
         // A narrow peak gets a piece of its own, away from the troublesome ends.
         if let Some(centre) = sharp_centre(term, var, &range.interior()).filter(|_| !regular) {
@@ -89,7 +133,11 @@ impl Search {
             return self.by(goal, split_at(var, range, &around, false));
         }
         let small = term.weight() <= SMALL;
-        let ways = if small { slopes(term, var, &goal.region)? } else { Vec::new() };
+        let ways = if small {
+            slopes(term, var, &goal.region)?
+        } else {
+            Vec::new()
+        };
         for slope in ways.iter().take(if regular { 0 } else { 2 }) {
             attempt!(failure, 3, self.monotone(goal, var, slope));
         }
@@ -99,7 +147,11 @@ impl Search {
             return self.by(goal, split_at(var, range, &roots, false));
         }
         if regular {
-            attempt!(failure, if small { 2 } else { 1 }, self.bisect_centred(goal, term, var));
+            attempt!(
+                failure,
+                if small { 2 } else { 1 },
+                self.bisect_centred(goal, term, var)
+            );
         }
         if let Some(slope) = ways.first() {
             attempt!(failure, 3, self.split_at_turning_points(goal, var, slope));
@@ -109,35 +161,68 @@ impl Search {
         match ends {
             [Behaviour::Positive, Behaviour::Positive] => {}
             [Behaviour::Positive, other] | [other, Behaviour::Positive] => {
-                let side = if ends[0] == other { Side::Lower } else { Side::Upper };
+                let side = if ends[0] == other {
+                    Side::Lower
+                } else {
+                    Side::Upper
+                };
                 attempt!(failure, 1, self.peel(goal, term, var, side, other));
             }
-            _ => attempt!(failure, 1, self.by(goal, split_at(var, range, &[middle(range)], false))),
+            _ => attempt!(
+                failure,
+                1,
+                self.by(goal, split_at(var, range, &[middle(range)], false))
+            ),
         }
-        if let Some(found) = if small || failure.exhausted { None } else { self.factorise(goal, term)? } {
+        if let Some(found) = if small || failure.exhausted {
+            None
+        } else {
+            self.factorise(goal, term)?
+        } {
             attempt!(failure, 1, found);
         }
         Err(failure)
     }
 
     /// Settles a short range at one end, and then the rest.
-    fn peel(&self, goal: &Goal, term: &Term, var: &Name, side: Side, behaviour: Behaviour) -> Found {
+    fn peel(
+        &self,
+        goal: &Goal,
+        term: &Term,
+        var: &Name,
+        side: Side,
+        behaviour: Behaviour,
+    ) -> Found {
         let range = goal.region.range(var)?;
-        let taylor = if behaviour == Behaviour::Zero { taylor_step(term, var, range, side)? } else { None };
+        let taylor = if behaviour == Behaviour::Zero {
+            taylor_step(term, var, range, side)?
+        } else {
+            None
+        };
         let mut failure = Stuck::at(goal);
         let mut short = range.clone();
         for round in 0..if taylor.is_some() { 40 } else { 9 } {
-            let part = Goal { region: goal.region.narrowed(var, &short), ..goal.clone() };
+            let part = Goal {
+                region: goal.region.narrowed(var, &short),
+                ..goal.clone()
+            };
             let settled = crate::exact::meter::share(2, || match &taylor {
-                Some(step) => apply(&part, step).map(|_| vec![step.clone()]).map_err(Stuck::from),
+                Some(step) => apply(&part, step)
+                    .map(|_| vec![step.clone()])
+                    .map_err(Stuck::from),
                 None => self.tail(&part, term, var),
             });
             match settled {
                 Ok(steps) if round == 0 => return Ok(steps),
                 Ok(steps) => {
-                    let point = if side == Side::Lower { short.upper() } else { short.lower() };
+                    let point = if side == Side::Lower {
+                        short.upper()
+                    } else {
+                        short.lower()
+                    };
                     let split = split_at(var, range, &Vec::from_iter(point.cloned()), false);
-                    let rest = self.prove(&apply(goal, &split)?[usize::from(side == Side::Lower)])?;
+                    let rest =
+                        self.prove(&apply(goal, &split)?[usize::from(side == Side::Lower)])?;
                     return Ok(if side == Side::Lower {
                         [vec![split], steps, rest]
                     } else {
@@ -151,8 +236,16 @@ impl Search {
                 }
             }
             // Toward a singular end, the distance shrinks faster and faster.
-            let halvings = if taylor.is_some() { 1 + round / 8 } else { 1 << round };
-            for _ in 0..if side.of(range).is_some() { halvings } else { 1 + usize::from(round == 1) } {
+            let halvings = if taylor.is_some() {
+                1 + round / 8
+            } else {
+                1 << round
+            };
+            for _ in 0..if side.of(range).is_some() {
+                halvings
+            } else {
+                1 + usize::from(round == 1)
+            } {
                 short = near(range, side, &middle(&short));
             }
         }
@@ -171,18 +264,26 @@ impl Search {
         Err(failure)
     }
 
-    /// An expanded square under a root or an exponential cancels badly, unless its centre is the origin.
+    /// An expanded square under a root or an exponential cancels badly, unless its centre is the
+    /// origin.
     fn bisect_centred(&self, goal: &Goal, term: &Term, var: &Name) -> Found {
         let range = goal.region.range(var)?;
         let Some(((lo, hi), centre)) = range.bounds().zip(sharp_centre(term, var, range)) else {
             return self.subdivide(goal);
         };
         let new = goal.region.fresh("s");
-        let shifted =
-            |end: &Option<End>, value: &Rat| end.as_ref().map(|end| End { value: value - &centre, closed: end.closed });
+        let shifted = |end: &Option<End>, value: &Rat| {
+            end.as_ref().map(|end| End {
+                value: value - &centre,
+                closed: end.closed,
+            })
+        };
         let piece = (
             Term::var(&new) + Term::from(centre.clone()),
-            Range { lo: shifted(&range.lo, lo), hi: shifted(&range.hi, hi) },
+            Range {
+                lo: shifted(&range.lo, lo),
+                hi: shifted(&range.hi, hi),
+            },
         );
         self.substitute(goal, var, &new, vec![piece])
     }
@@ -190,31 +291,66 @@ impl Search {
 
 fn sharp_centre(term: &Term, var: &Name, range: &Range) -> Option<Rat> {
     let exponents = term.summands().iter().map(|(monomial, _)| {
-        let parts = monomial.factors().iter().filter(|(atom, _)| matches!(atom, Atom::Apply(Function::Exp, _)));
-        parts.filter_map(|(atom, exponent)| Some(atom.argument()?.scaled(exponent))).sum::<Term>()
+        let parts = monomial
+            .factors()
+            .iter()
+            .filter(|(atom, _)| matches!(atom, Atom::Apply(Function::Exp, _)));
+        parts
+            .filter_map(|(atom, exponent)| Some(atom.argument()?.scaled(exponent)))
+            .sum::<Term>()
     });
-    critical(term).into_iter().chain(exponents).find_map(|inner| {
-        let (slope, constant) = inner.derivative(var).ok()?.linear_in(var)?;
-        let centre = -constant.as_rat()? / slope.as_rat().filter(|slope| !slope.is_zero())?;
-        let cancels = Probe::new(&inner, std::slice::from_ref(var)).margin(&[to_rug(&centre)], 1).ok()?.abs() < 1e-3;
-        (cancels && !centre.is_zero() && range.contains(&centre)).then_some(centre)
-    })
+    critical(term)
+        .into_iter()
+        .chain(exponents)
+        .find_map(|inner| {
+            let (slope, constant) = inner.derivative(var).ok()?.linear_in(var)?;
+            let centre = -constant.as_rat()? / slope.as_rat().filter(|slope| !slope.is_zero())?;
+            let cancels = Probe::new(&inner, std::slice::from_ref(var))
+                .margin(&[to_rug(&centre)], 1)
+                .ok()?
+                .abs()
+                < 1e-3;
+            (cancels && !centre.is_zero() && range.contains(&centre)).then_some(centre)
+        })
 }
 
 /// Taylor's theorem at a zero, whose order is read off two values close to it.
-fn taylor_step(term: &Term, var: &Name, range: &Range, side: Side) -> Result<Option<Step>, Rejection> {
-    let Some((lo, hi)) = range.bounds() else { return Ok(None) };
+fn taylor_step(
+    term: &Term,
+    var: &Name,
+    range: &Range,
+    side: Side,
+) -> Result<Option<Step>, Rejection> {
+    let Some((lo, hi)) = range.bounds() else {
+        return Ok(None);
+    };
     let probe = Probe::new(term, std::slice::from_ref(var));
-    let (anchor, width) = if side == Side::Lower { (lo, hi - lo) } else { (hi, lo - hi) };
+    let (anchor, width) = if side == Side::Lower {
+        (lo, hi - lo)
+    } else {
+        (hi, lo - hi)
+    };
     let at = |halvings: u32| [to_rug(anchor) + (to_rug(&width) >> halvings)];
     let order = |halvings| {
-        Ok::<_, Rejection>((probe.value(&at(halvings), 8)? / probe.value(&at(halvings + 1), 8)?).log2().round())
+        Ok::<_, Rejection>(
+            (probe.value(&at(halvings), 8)? / probe.value(&at(halvings + 1), 8)?)
+                .log2()
+                .round(),
+        )
     };
     // Halving the distance divides the value by 2 to the order of the zero.
-    let zeros = Some(order(70)?).filter(|order| order.is_finite()).map_or_else(|| order(20), Ok)?;
+    let zeros = Some(order(70)?)
+        .filter(|order| order.is_finite())
+        .map_or_else(|| order(20), Ok)?;
     if !(1.0..=MAX_ZEROS as f64).contains(&zeros) {
         return Ok(None);
     }
     let (zeros, bits) = (zeros as usize, bits_for(probe.margin(&at(4), 2)?) + 32);
-    Ok(Some(Step::Taylor { var: var.clone(), from: side, zeros, order: zeros + 6, bits }))
+    Ok(Some(Step::Taylor {
+        var: var.clone(),
+        from: side,
+        zeros,
+        order: zeros + 6,
+        bits,
+    }))
 }

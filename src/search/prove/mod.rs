@@ -1,8 +1,8 @@
 //! The untrusted search for proofs. It proposes steps, and the kernel says what they leave.
 //!
 //! A statement goes in, and steps come out, or the goal at which it was stuck. `search.rs` picks a
-//! method by the form of the goal. Each other file adds methods to `Search`, and hands the goals that
-//! they leave back to it.
+//! method by the form of the goal. Each other file adds methods to `Search`, and hands the goals
+//! that they leave back to it.
 
 mod algebraic;
 mod attempt;

@@ -23,15 +23,17 @@ impl Search {
         let linear = linear_part(goal, term);
         let rising = |weights: &[(&Member, Term)]| {
             !weights.is_empty()
-                && weights
-                    .iter()
-                    .all(|(_, weight)| Survey::of(weight, &goal.region).is_ok_and(|s| s.negative.is_none()))
+                && weights.iter().all(|(_, weight)| {
+                    Survey::of(weight, &goal.region).is_ok_and(|s| s.negative.is_none())
+                })
         };
-        let lower_bound = linear
-            .as_ref()
-            .filter(|(weights, rest)| rising(weights) && !rest.mentions("RMAX") && !rest.mentions("RMIN"));
+        let lower_bound = linear.as_ref().filter(|(weights, rest)| {
+            rising(weights) && !rest.mentions("RMAX") && !rest.mentions("RMIN")
+        });
         // A lower bound that is curved in TV is of Pinsker's kind.
-        if let Some((weights, _)) = lower_bound.filter(|(_, rest)| rest.linear_in(&TV.into()).is_none()) {
+        if let Some((weights, _)) =
+            lower_bound.filter(|(_, rest)| rest.linear_in(&TV.into()).is_none())
+        {
             for (member, _) in weights {
                 attempt!(failure, 4, self.gilardoni(goal, member));
             }
@@ -40,17 +42,28 @@ impl Search {
         if let Some((weights, _)) = lower_bound {
             // Two points give the shortest proofs, where their derivative has a plain sign.
             let small = |step| crate::exact::meter::within(60_000, None, || self.by(goal, step));
-            if weights.iter().all(|(member, _)| member.generator.size() < 12) {
+            if weights
+                .iter()
+                .all(|(member, _)| member.generator.size() < 12)
+            {
                 attempt!(failure, 4, small(Step::DataProcessing));
             }
             attempt!(failure, 1, self.tangents(goal, weights));
         }
         // The reductions above need the divergences to stand outside roots and logarithms.
         if linear.is_none()
-            || term.cleared()?.0.powers().any(|(atom, _)| has_variable(atom))
+            || term
+                .cleared()?
+                .0
+                .powers()
+                .any(|(atom, _)| has_variable(atom))
             || !is_transcendental(term)
         {
-            attempt!(failure, 2, nested(&self.cuts, MAX_REWRITES, || self.isolate(goal, term)));
+            attempt!(
+                failure,
+                2,
+                nested(&self.cuts, MAX_REWRITES, || self.isolate(goal, term))
+            );
         }
         // These take a theorem on trust and leave two variables, so they come late.
         attempt!(failure, 2, self.by(goal, Step::DataProcessing));
@@ -61,49 +74,96 @@ impl Search {
 
     /// What the theorem leaves must be true with no further help from the pair, or soon be.
     fn gilardoni(&self, goal: &Goal, member: &Member) -> Found {
-        let step = Step::Gilardoni { divergence: member.name.clone() };
+        let step = Step::Gilardoni {
+            divergence: member.name.clone(),
+        };
         if let Ok(goals) = apply(goal, &step)
             && let Some(left) = goals.last()
-            && mentioned(left, left.as_sign()?.0).iter().all(|member| *member.name == *TV)
-            && Survey::of(left.as_sign()?.0, &left.region)?.negative.is_some()
+            && mentioned(left, left.as_sign()?.0)
+                .iter()
+                .all(|member| *member.name == *TV)
+            && Survey::of(left.as_sign()?.0, &left.region)?
+                .negative
+                .is_some()
         {
             return Err(Stuck::at(goal));
         }
         self.by(goal, step)
     }
 
-    /// Rewrites the goal so that the divergences come out from under roots, logarithms and fractions.
+    /// Rewrites the goal so that the divergences come out from under roots, logarithms and
+    /// fractions.
     fn isolate(&self, goal: &Goal, term: &Term) -> Found {
         let mut failure = Stuck::at(goal);
-        let hides =
-            |atom: &Atom| atom.argument().is_some_and(|inner| mentioned(goal, inner).iter().any(|m| *m.name != *TV));
+        let hides = |atom: &Atom| {
+            atom.argument()
+                .is_some_and(|inner| mentioned(goal, inner).iter().any(|m| *m.name != *TV))
+        };
         if let Some(found) = self.factorise(goal, term)? {
             return found;
         }
         let (unit, _) = term.cleared()?;
-        if unit.powers().any(|(atom, _)| has_variable(atom) && !matches!(atom, Atom::Apply(Function::Exp, _)))
+        if unit
+            .powers()
+            .any(|(atom, _)| has_variable(atom) && !matches!(atom, Atom::Apply(Function::Exp, _)))
             && goal.region.sign(&unit)?.is_strict()
         {
-            let factor = if goal.region.sign(&unit)? == Signs::POSITIVE { unit } else { -unit };
-            attempt!(failure, 2, self.by(goal, Step::Factor { factor: factor.written(), power: 1 }));
+            let factor = if goal.region.sign(&unit)? == Signs::POSITIVE {
+                unit
+            } else {
+                -unit
+            };
+            attempt!(
+                failure,
+                2,
+                self.by(
+                    goal,
+                    Step::Factor {
+                        factor: factor.written(),
+                        power: 1
+                    }
+                )
+            );
         }
         if term.powers().any(|(atom, exponent)| {
-            !exponent.is_integer() && has_variable(atom) && !matches!(atom, Atom::Apply(Function::Exp, _))
+            !exponent.is_integer()
+                && has_variable(atom)
+                && !matches!(atom, Atom::Apply(Function::Exp, _))
         }) {
             attempt!(failure, 1, self.compare_sides(goal, term, false));
         }
-        if term.atoms().into_iter().any(|atom| matches!(atom, Atom::Apply(Function::Exp, _)) && hides(atom)) {
+        if term
+            .atoms()
+            .into_iter()
+            .any(|atom| matches!(atom, Atom::Apply(Function::Exp, _)) && hides(atom))
+        {
             attempt!(failure, 1, self.compare_sides(goal, term, true));
         }
         // A logarithm is divided by its weight first, so that exponentiating leaves no power.
-        let mut logarithms = term.collect_by(|atom, _| matches!(atom, Atom::Apply(Function::Log, _)) && hides(atom));
+        let mut logarithms =
+            term.collect_by(|atom, _| matches!(atom, Atom::Apply(Function::Log, _)) && hides(atom));
         logarithms.retain(|monomial, _| !monomial.is_one());
-        if let Some(weight) = logarithms.values().next().filter(|weight| mentioned(goal, weight).is_empty()) {
+        if let Some(weight) = logarithms
+            .values()
+            .next()
+            .filter(|weight| mentioned(goal, weight).is_empty())
+        {
             let size = goal.region.abs(weight)?;
             if size != Term::one() {
-                return self.by_then(goal, Step::Factor { factor: size.written(), power: 1 }, &|index, subgoal| {
-                    if index == 0 { self.prove(subgoal) } else { self.exponentiate(subgoal, &hides) }
-                });
+                return self.by_then(
+                    goal,
+                    Step::Factor {
+                        factor: size.written(),
+                        power: 1,
+                    },
+                    &|index, subgoal| {
+                        if index == 0 {
+                            self.prove(subgoal)
+                        } else {
+                            self.exponentiate(subgoal, &hides)
+                        }
+                    },
+                );
             }
             attempt!(failure, 1, self.exponentiate(goal, &hides));
         }
@@ -122,14 +182,26 @@ impl Search {
         let smaller = Some(logarithms(true))
             .filter(|larger| !larger.is_empty())
             .map_or_else(|| -logarithms(false), |larger| larger - term);
-        self.by(goal, Step::Compare { smaller: smaller.written(), through: Through::Exp })
+        self.by(
+            goal,
+            Step::Compare {
+                smaller: smaller.written(),
+                through: Through::Exp,
+            },
+        )
     }
 
-    /// Uses a bound on a divergence that the term does not mention, or a condition that links several.
+    /// Uses a bound on a divergence that the term does not mention, or a condition that links
+    /// several.
     fn through_hypothesis(&self, goal: &Goal, term: &Term) -> Found {
         let mut failure = Stuck::at(goal);
         let mut slacks: Vec<Term> = Vec::new();
-        for member in goal.region.members().iter().filter(|member| !term.mentions(&member.name)) {
+        for member in goal
+            .region
+            .members()
+            .iter()
+            .filter(|member| !term.mentions(&member.name))
+        {
             let (range, name): (_, &Name) = (goal.region.range(&member.name)?, &member.name);
             slacks.extend(
                 range
@@ -144,16 +216,40 @@ impl Search {
                     .map(|lo| Term::var(name) - Term::from(lo.clone())),
             );
         }
-        let facts =
-            goal.region.facts().iter().filter(|fact| !fact.everywhere && !mentioned(goal, &fact.term).is_empty());
-        slacks.extend(
-            facts.map(|fact| if fact.signs.includes(Signs::NEGATIVE) { -&fact.term } else { fact.term.clone() }),
-        );
+        let facts = goal
+            .region
+            .facts()
+            .iter()
+            .filter(|fact| !fact.everywhere && !mentioned(goal, &fact.term).is_empty());
+        slacks.extend(facts.map(|fact| {
+            if fact.signs.includes(Signs::NEGATIVE) {
+                -&fact.term
+            } else {
+                fact.term.clone()
+            }
+        }));
         // The term is a multiple of a slack, which is nonnegative, plus a rest to be proved.
-        let multiples = [(1, 1), (1, 2), (2, 1), (1, 4), (4, 1), (1, 8), (8, 1), (1, 32), (32, 1)];
-        for (slack, (numer, denom)) in slacks.iter().flat_map(|slack| multiples.map(|multiple| (slack, multiple))) {
+        let multiples = [
+            (1, 1),
+            (1, 2),
+            (2, 1),
+            (1, 4),
+            (4, 1),
+            (1, 8),
+            (8, 1),
+            (1, 32),
+            (32, 1),
+        ];
+        for (slack, (numer, denom)) in slacks
+            .iter()
+            .flat_map(|slack| multiples.map(|multiple| (slack, multiple)))
+        {
             let part = slack.scaled(&Rat::new(numer, denom)).written();
-            attempt!(failure, 4, nested(&self.hypotheses, 1, || self.by(goal, Step::Sum { part })));
+            attempt!(
+                failure,
+                4,
+                nested(&self.hypotheses, 1, || self.by(goal, Step::Sum { part }))
+            );
         }
         Err(failure)
     }

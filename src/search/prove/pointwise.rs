@@ -23,10 +23,15 @@ impl Search {
         let mut failure = Stuck::at(goal);
         for plane in planes(goal, term)? {
             let ratio = ratio_bounds(goal, term);
-            let weights: Vec<(Name, Expr)> =
-                plane.weights.iter().map(|(name, weight)| (name.clone(), weight.written())).collect();
+            let weights: Vec<(Name, Expr)> = plane
+                .weights
+                .iter()
+                .map(|(name, weight)| (name.clone(), weight.written()))
+                .collect();
             for slope in slopes(goal, &plane, &ratio)? {
-                let ratio = ratio.clone().map(|bound| bound.map(|bound| bound.written()));
+                let ratio = ratio
+                    .clone()
+                    .map(|bound| bound.map(|bound| bound.written()));
                 let step = Step::Pointwise {
                     weights: weights.clone(),
                     constant: plane.constant.written(),
@@ -43,17 +48,31 @@ impl Search {
 /// The tangent plane at the pair's own values, and the plane through the origin that charges the
 /// rest of the term to TV.
 fn planes(goal: &Goal, term: &Term) -> Result<Vec<Plane>, Stuck> {
-    let mut tangent = Plane { weights: Vec::new(), constant: term.clone() };
+    let mut tangent = Plane {
+        weights: Vec::new(),
+        constant: term.clone(),
+    };
     for member in mentioned(goal, term) {
         let weight = term.derivative(&member.name)?;
         tangent.constant = tangent.constant - weight.times(&Term::var(&member.name))?;
         tangent.weights.push((member.name.clone(), weight));
     }
     let mut planes = vec![tangent];
-    if let Some((weights, rest)) = linear_part(goal, term).filter(|(_, rest)| rest.linear_in(&TV.into()).is_none()) {
-        let mut weights: Vec<_> = weights.into_iter().map(|(member, weight)| (member.name.clone(), weight)).collect();
-        weights.push((TV.into(), goal.region.quotient(&rest, &goal.region.variable(TV)?)?));
-        planes.push(Plane { weights, constant: Term::zero() });
+    if let Some((weights, rest)) =
+        linear_part(goal, term).filter(|(_, rest)| rest.linear_in(&TV.into()).is_none())
+    {
+        let mut weights: Vec<_> = weights
+            .into_iter()
+            .map(|(member, weight)| (member.name.clone(), weight))
+            .collect();
+        weights.push((
+            TV.into(),
+            goal.region.quotient(&rest, &goal.region.variable(TV)?)?,
+        ));
+        planes.push(Plane {
+            weights,
+            constant: Term::zero(),
+        });
     }
     Ok(planes)
 }
@@ -61,10 +80,19 @@ fn planes(goal: &Goal, term: &Term) -> Result<Vec<Plane>, Stuck> {
 /// Bounds on p/q that are not numbers: the extreme itself if the term mentions it, or a parameter.
 fn ratio_bounds(goal: &Goal, term: &Term) -> [Option<Term>; 2] {
     ["RMIN", "RMAX"].map(Name::from).map(|extreme| {
-        let assumed = goal.region.facts().iter().filter(|fact| fact.term.mentions(&extreme));
-        let solved =
-            assumed.filter_map(|fact| crate::search::numeric::solve(&fact.term, &extreme, &goal.region)).next();
-        if term.mentions(&extreme) { Some(Term::var(&extreme)) } else { solved }
+        let assumed = goal
+            .region
+            .facts()
+            .iter()
+            .filter(|fact| fact.term.mentions(&extreme));
+        let solved = assumed
+            .filter_map(|fact| crate::search::numeric::solve(&fact.term, &extreme, &goal.region))
+            .next();
+        if term.mentions(&extreme) {
+            Some(Term::var(&extreme))
+        } else {
+            solved
+        }
     })
 }
 
@@ -73,32 +101,54 @@ fn slopes(goal: &Goal, plane: &Plane, bounds: &[Option<Term>; 2]) -> Result<Vec<
     let (region, x): (_, Name) = (&goal.region, GENERATOR_VARIABLE.into());
     let mut combined = plane.constant.clone();
     for (name, weight) in &plane.weights {
-        let member = region.members().iter().find(|member| member.name == *name).ok_or_else(Stuck::default)?;
+        let member = region
+            .members()
+            .iter()
+            .find(|member| member.name == *name)
+            .ok_or_else(Stuck::default)?;
         combined = combined + weight.times(&region.generator(&member.generator)?)?;
     }
     let mut slopes = Vec::new();
-    // If the inequality is tight at x = 1, the slope is the derivative there, or between the two of a kink.
-    let at_one = Side::BOTH
-        .map(|side| region.taylor(&combined, &x, &Rat::ONE, side, 1).ok().and_then(|t| t.coefficients.get(1).cloned()));
+    // If the inequality is tight at x = 1, the slope is the derivative there, or between the two of
+    // a kink.
+    let at_one = Side::BOTH.map(|side| {
+        region
+            .taylor(&combined, &x, &Rat::ONE, side, 1)
+            .ok()
+            .and_then(|t| t.coefficients.get(1).cloned())
+    });
     if let [Some(right), Some(left)] = &at_one {
         slopes.push((right + left).scaled(&Rat::HALF));
     }
-    let range = Range { lo: region.range("RMIN")?.lo.clone(), hi: region.range("RMAX")?.hi.clone() };
+    let range = Range {
+        lo: region.range("RMIN")?.lo.clone(),
+        hi: region.range("RMAX")?.hi.clone(),
+    };
     // If it is tight at an end, the slope is that of the secant from 1.
     for (side, bound) in Side::BOTH.into_iter().zip(bounds) {
-        let end = bound.clone().or_else(|| side.of(&range).map(|end| end.value.clone().into()));
+        let end = bound
+            .clone()
+            .or_else(|| side.of(&range).map(|end| end.value.clone().into()));
         let secant = match end.filter(|end| !end.is_empty()) {
             Some(end) => region
                 .substitute(&combined, &[(x.clone(), end.clone())])
                 .and_then(|value| region.quotient(&value, &(end - Term::one())))
                 .map(Extended::Finite),
-            None if side == Side::Lower => region.limit(&-&combined, &x, &Approach::end_of(&Range::positive(), side)),
+            None if side == Side::Lower => {
+                region.limit(&-&combined, &x, &Approach::end_of(&Range::positive(), side))
+            }
             None => region.generator_limit(&combined, side),
         };
-        slopes.extend(if let Ok(Extended::Finite(slope)) = secant { Some(slope) } else { None });
+        slopes.extend(if let Ok(Extended::Finite(slope)) = secant {
+            Some(slope)
+        } else {
+            None
+        });
     }
     slopes.extend(at_one.into_iter().flatten());
-    if combined.variables().into_iter().eq([x.clone()]) && region.sign(&plane.constant)? != Signs::NEGATIVE {
+    if combined.variables().into_iter().eq([x.clone()])
+        && region.sign(&plane.constant)? != Signs::NEGATIVE
+    {
         slopes.extend(between_secants(&combined, &x, &range)?.map(Term::from));
     }
     let mut distinct: Vec<Term> = Vec::new();
@@ -114,7 +164,10 @@ fn slopes(goal: &Goal, plane: &Plane, bounds: &[Option<Term>; 2]) -> Result<Vec<
 fn between_secants(term: &Term, x: &Name, range: &Range) -> Result<Option<Rat>, Stuck> {
     let probe = Probe::new(term, std::slice::from_ref(x));
     let mut least = [0.0; 2];
-    for (least, part) in least.iter_mut().zip([Range::unit(), Range::open(Some(Rat::ONE), None)]) {
+    for (least, part) in least
+        .iter_mut()
+        .zip([Range::unit(), Range::open(Some(Rat::ONE), None)])
+    {
         let secant = |x: &Rational| {
             Ok::<_, Stuck>(
                 Some(probe.value(std::slice::from_ref(x), 36)? / (x.clone() - 1u8).to_f64().abs())
@@ -124,9 +177,18 @@ fn between_secants(term: &Term, x: &Name, range: &Range) -> Result<Option<Rat>, 
         };
         let points = grid(&range.meet(&part), Density::Medium, &[]);
         let values: Vec<f64> = points.iter().map(secant).collect::<Result<_, _>>()?;
-        let Some(i) = (0..points.len()).min_by(|&a, &b| values[a].total_cmp(&values[b])) else { return Ok(None) };
+        let Some(i) = (0..points.len()).min_by(|&a, &b| values[a].total_cmp(&values[b])) else {
+            return Ok(None);
+        };
         *least = match i.checked_sub(1).filter(|_| i + 1 < points.len()) {
-            Some(before) => minimise([before, i, i + 1].map(|j| (points[j].clone(), values[j])), 30, secant)?.1,
+            Some(before) => {
+                minimise(
+                    [before, i, i + 1].map(|j| (points[j].clone(), values[j])),
+                    30,
+                    secant,
+                )?
+                .1
+            }
             None => values[i],
         }
         .min(1e9);
@@ -134,5 +196,10 @@ fn between_secants(term: &Term, x: &Name, range: &Range) -> Result<Option<Rat>, 
     let (lo, hi) = (-least[0], least[1]);
     // A quarter of the room is kept at each side, against the error of the search.
     let room = (hi - lo) / 4.0;
-    Ok((room > 0.0).then(|| from_rug(&simplest_between(&from_float(lo + room), &from_float(hi - room)))))
+    Ok((room > 0.0).then(|| {
+        from_rug(&simplest_between(
+            &from_float(lo + room),
+            &from_float(hi - room),
+        ))
+    }))
 }

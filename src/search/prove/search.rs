@@ -13,10 +13,13 @@ use crate::search::numeric::Survey;
 
 const MAX_DEPTH: usize = 70;
 
-/// Returns the steps of the first method that works. Each gets one `parts`-th of the work that is left.
+/// Returns the steps of the first method that works. Each gets one `parts`-th of the work that is
+/// left.
 macro_rules! attempt {
     ($failure:ident, $parts:expr, $method:expr) => {
-        match $crate::exact::meter::share($parts, || -> $crate::search::prove::stuck::Found { $method }) {
+        match $crate::exact::meter::share($parts, || -> $crate::search::prove::stuck::Found {
+            $method
+        }) {
             Ok(steps) => return Ok(steps),
             Err(stuck) => {
                 $failure.exhausted |= stuck.exhausted;
@@ -30,7 +33,8 @@ pub(super) use attempt;
 #[derive(Default)]
 pub(super) struct Search {
     depth: Cell<usize>,
-    /// The changes of coordinates, the derivatives and the multiples of hypotheses on the way to the current goal.
+    /// The changes of coordinates, the derivatives and the multiples of hypotheses on the way to
+    /// the current goal.
     pub cuts: Cell<usize>,
     pub derivatives: Cell<usize>,
     pub hypotheses: Cell<usize>,
@@ -61,7 +65,9 @@ impl Search {
 
     /// Settles at once a goal that is evident, or false at a sample point.
     fn screen(&self, goal: &Goal) -> Result<Option<Vec<Step>>, Stuck> {
-        let Subject::Sign { term, strict } = &goal.subject else { return Ok(None) };
+        let Subject::Sign { term, strict } = &goal.subject else {
+            return Ok(None);
+        };
         if apply(goal, &Step::EVIDENT).is_ok() {
             return Ok(Some(vec![Step::EVIDENT]));
         }
@@ -85,7 +91,10 @@ impl Search {
             Subject::Curvature { .. } => self.by(goal, Step::Differentiate),
             Subject::Sign { term, .. } => self.sign(goal, term),
         });
-        found.map_err(|stuck| Stuck { goal: stuck.goal.or_else(|| Some(Box::new(goal.clone()))), ..stuck })
+        found.map_err(|stuck| Stuck {
+            goal: stuck.goal.or_else(|| Some(Box::new(goal.clone()))),
+            ..stuck
+        })
     }
 
     fn sign(&self, goal: &Goal, term: &Term) -> Found {
@@ -100,19 +109,33 @@ impl Search {
         if goal.region.facts().iter().any(|fact| !fact.everywhere) {
             attempt!(failure, 1, self.use_conditions(goal, term));
             // The goal needs its conditions, and only bisection can still use them.
-            if Survey::of(term, &goal.region.unconditional())?.negative.is_some() {
-                return self.subdivide(goal).map_err(|stuck| Stuck { exhausted: failure.exhausted, ..stuck });
+            if Survey::of(term, &goal.region.unconditional())?
+                .negative
+                .is_some()
+            {
+                return self.subdivide(goal).map_err(|stuck| Stuck {
+                    exhausted: failure.exhausted,
+                    ..stuck
+                });
             }
         }
-        self.on_box(goal, term).map_err(|stuck| Stuck { exhausted: stuck.exhausted || failure.exhausted, ..stuck })
+        self.on_box(goal, term).map_err(|stuck| Stuck {
+            exhausted: stuck.exhausted || failure.exhausted,
+            ..stuck
+        })
     }
 
     /// For a term that has its sign on the whole box.
     pub fn on_box(&self, goal: &Goal, term: &Term) -> Found {
         let variables = Vec::from_iter(term.variables());
         // Clearing the denominators of a large term only makes it harder to enclose.
-        let keep_whole = variables.len() == 1 && term.weight() > SMALL && !is_polynomial(&term.cleared()?.1);
-        if let Some(found) = if keep_whole { None } else { self.factorise(goal, term)? } {
+        let keep_whole =
+            variables.len() == 1 && term.weight() > SMALL && !is_polynomial(&term.cleared()?.1);
+        if let Some(found) = if keep_whole {
+            None
+        } else {
+            self.factorise(goal, term)?
+        } {
             return found;
         }
         match &variables[..] {
@@ -132,14 +155,20 @@ impl Search {
         let subgoals = match apply(goal, &step) {
             Ok(subgoals) => subgoals,
             Err(Rejection::NeedsSign { term, wanted }) => {
-                // The kernel has named the side condition that it lacks. That is supplied, and the step is tried again.
+                // The kernel has named the side condition that it lacks. That is supplied, and the
+                // step is tried again.
                 let retry = |informed: &Goal| self.by_then(informed, step.clone(), next);
-                return nested(&self.depth, MAX_DEPTH, || self.supply(goal, &term, wanted, &retry));
+                return nested(&self.depth, MAX_DEPTH, || {
+                    self.supply(goal, &term, wanted, &retry)
+                });
             }
             Err(rejection) => return Err(rejection.into()),
         };
         // All the subgoals are sampled before any is proved, so that a false one costs little.
-        let screened: Vec<_> = subgoals.iter().map(|subgoal| self.screen(subgoal)).collect::<Result<_, _>>()?;
+        let screened: Vec<_> = subgoals
+            .iter()
+            .map(|subgoal| self.screen(subgoal))
+            .collect::<Result<_, _>>()?;
         let mut steps = vec![step];
         for (index, (subgoal, settled)) in subgoals.iter().zip(screened).enumerate() {
             steps.extend(settled.map_or_else(|| next(index, subgoal), Ok)?);

@@ -32,7 +32,13 @@ fn logarithms(shape: &Monomial) -> usize {
 fn rank(term: &Term, var: &Name) -> Result<(usize, u64), Stuck> {
     let core = term.cleared()?.1;
     let groups = shapes(&core, |atom| atom.mentions(var))?;
-    Ok((groups.keys().map(|shape| 1 + 3 * logarithms(shape).pow(2)).sum(), core.weight()))
+    Ok((
+        groups
+            .keys()
+            .map(|shape| 1 + 3 * logarithms(shape).pow(2))
+            .sum(),
+        core.weight(),
+    ))
 }
 
 /// The ways to differentiate, the most promising first.
@@ -40,27 +46,50 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
     let inside = region.narrowed(var, &region.range(var)?.interior());
     let own = rank(term, var)?;
     let derivative = term.derivative(var)?;
-    let plain = Slope { divisor: None, rank: rank(&derivative, var)?, derivative };
+    let plain = Slope {
+        divisor: None,
+        rank: rank(&derivative, var)?,
+        derivative,
+    };
     if plain.rank.0 <= 1 {
         return Ok(vec![plain]);
     }
     let (unit, core) = term.cleared()?;
     let mut groups = Vec::from_iter(shapes(&core, |atom| atom.mentions(var))?);
-    groups.sort_by_key(|(shape, coefficient)| (std::cmp::Reverse(logarithms(shape)), coefficient.weight()));
+    groups.sort_by_key(|(shape, coefficient)| {
+        (std::cmp::Reverse(logarithms(shape)), coefficient.weight())
+    });
     // Only the highest power of the logarithms is worth removing.
     let most = groups.first().map_or(0, |(shape, _)| logarithms(shape));
     let mut found: Vec<Slope> = Vec::new();
-    for (shape, coefficient) in groups.into_iter().filter(|(shape, _)| logarithms(shape) == most).take(MAX_DIVISORS) {
-        let kept = Term::single(shape.partition(|atom, _| !matches!(atom, Atom::Apply(Function::Log, _))).0, Rat::ONE);
+    for (shape, coefficient) in groups
+        .into_iter()
+        .filter(|(shape, _)| logarithms(shape) == most)
+        .take(MAX_DIVISORS)
+    {
+        let kept = Term::single(
+            shape
+                .partition(|atom, _| !matches!(atom, Atom::Apply(Function::Log, _)))
+                .0,
+            Rat::ONE,
+        );
         // Factors that are free of the variable would only add to the conditions.
         let mut divisor = Term::one();
-        for (factor, count) in
-            coefficient.cleared()?.1.factors()?.into_iter().filter(|(factor, _)| factor.mentions(var))
+        for (factor, count) in coefficient
+            .cleared()?
+            .1
+            .factors()?
+            .into_iter()
+            .filter(|(factor, _)| factor.mentions(var))
         {
             divisor = divisor.times(&factor.integer_power(&i64::from(count).into())?)?;
         }
         let monomial = coefficient.cleared()?.0.times(&kept)?.times(&unit)?;
-        let moving = monomial.collect_by(|atom, _| atom.mentions(var)).into_keys().next().unwrap_or_default();
+        let moving = monomial
+            .collect_by(|atom, _| atom.mentions(var))
+            .into_keys()
+            .next()
+            .unwrap_or_default();
         let divisor = without_content(&divisor.times(&Term::single(moving, Rat::ONE))?);
         let divisor = match inside.sign(&divisor)? {
             _ if !divisor.mentions(var) => continue,
@@ -72,12 +101,20 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
         let rank = rank(&derivative, var)?;
         // A divisor is kept only if the derivative is nearer to a polynomial than the term is.
         if rank.0 < own.0 {
-            found.push(Slope { divisor: Some(divisor), derivative, rank });
+            found.push(Slope {
+                divisor: Some(divisor),
+                derivative,
+                rank,
+            });
         }
     }
     found.sort_by_key(|slope| slope.rank);
     let place = match found.first() {
-        Some(best) if plain.rank > best.rank && (plain.rank.0 > own.0 || plain.rank.1 > best.rank.1) => 1,
+        Some(best)
+            if plain.rank > best.rank && (plain.rank.0 > own.0 || plain.rank.1 > best.rank.1) =>
+        {
+            1
+        }
         _ => 0,
     };
     if plain.rank.0 <= own.0 + 2 || found.is_empty() {
@@ -89,15 +126,26 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
 impl Search {
     /// Proves the goal from one end, if the slope seems to have one sign.
     pub fn monotone(&self, goal: &Goal, var: &Name, slope: &Slope) -> Found {
-        let inside = goal.region.along(var).narrowed(var, &goal.region.range(var)?.interior());
+        let inside = goal
+            .region
+            .along(var)
+            .narrowed(var, &goal.region.range(var)?.interior());
         let survey = Survey::of(&slope.derivative, &inside)?;
         if survey.is_mixed() {
             return Err(Stuck::at(goal));
         }
         // A decreasing term is least at its upper end.
-        let from = if survey.negative.is_some() { Side::Upper } else { Side::Lower };
+        let from = if survey.negative.is_some() {
+            Side::Upper
+        } else {
+            Side::Lower
+        };
         let climb = |goal: &Goal| {
-            let step = |strictly| Step::Monotone { var: var.clone(), from, strictly };
+            let step = |strictly| Step::Monotone {
+                var: var.clone(),
+                from,
+                strictly,
+            };
             let mut failure = Stuck::at(goal);
             attempt!(failure, 1, self.by(goal, step(false)));
             if goal.as_sign()?.1 {
@@ -105,13 +153,22 @@ impl Search {
             }
             Err(failure)
         };
-        nested(&self.derivatives, MAX_DERIVATIVES, || match &slope.divisor {
-            None => climb(goal),
-            Some(divisor) => {
-                let step = Step::Factor { factor: divisor.written(), power: 1 };
-                self.by_then(goal, step, &|index, subgoal| {
-                    if index == 0 { self.prove(subgoal) } else { climb(subgoal) }
-                })
+        nested(&self.derivatives, MAX_DERIVATIVES, || {
+            match &slope.divisor {
+                None => climb(goal),
+                Some(divisor) => {
+                    let step = Step::Factor {
+                        factor: divisor.written(),
+                        power: 1,
+                    };
+                    self.by_then(goal, step, &|index, subgoal| {
+                        if index == 0 {
+                            self.prove(subgoal)
+                        } else {
+                            climb(subgoal)
+                        }
+                    })
+                }
             }
         })
     }
@@ -135,9 +192,16 @@ impl Search {
     }
 
     pub fn concave(&self, goal: &Goal, term: &Term, var: &Name) -> Found {
-        if Survey::of(&term.derivative(var)?.derivative(var)?, &goal.region.along(var))?.positive {
+        if Survey::of(
+            &term.derivative(var)?.derivative(var)?,
+            &goal.region.along(var),
+        )?
+        .positive
+        {
             return Err(Stuck::at(goal));
         }
-        nested(&self.derivatives, MAX_DERIVATIVES, || self.by(goal, Step::Concave { var: var.clone() }))
+        nested(&self.derivatives, MAX_DERIVATIVES, || {
+            self.by(goal, Step::Concave { var: var.clone() })
+        })
     }
 }

@@ -16,10 +16,15 @@ const MAX_HALVINGS: usize = 7;
 impl Search {
     pub fn space(&self, goal: &Goal, term: &Term, variables: &[Name]) -> Found {
         let mut failure = Stuck::at(goal);
-        let ranges: Vec<_> = variables.iter().map(|var| goal.region.range(var)).collect::<Result<_, _>>()?;
+        let ranges: Vec<_> = variables
+            .iter()
+            .map(|var| goal.region.range(var))
+            .collect::<Result<_, _>>()?;
         if !is_transcendental(term)
             && !is_polynomial(term)
-            && let Some(found) = variables.iter().find_map(|var| self.remove_roots_of(goal, term, var))
+            && let Some(found) = variables
+                .iter()
+                .find_map(|var| self.remove_roots_of(goal, term, var))
         {
             attempt!(failure, 1, found);
         }
@@ -37,7 +42,13 @@ impl Search {
             );
         }
         // Rational derivatives are tried first, and small ones before large.
-        ways.sort_by_key(|(place, _, slope)| (*place, is_transcendental(&slope.derivative), slope.derivative.weight()));
+        ways.sort_by_key(|(place, _, slope)| {
+            (
+                *place,
+                is_transcendental(&slope.derivative),
+                slope.derivative.weight(),
+            )
+        });
         for (_, var, slope) in &ways {
             attempt!(failure, 3, self.monotone(goal, var, slope));
         }
@@ -51,7 +62,11 @@ impl Search {
         for var in variables {
             attempt!(failure, 3, self.concave(goal, term, var));
         }
-        if term.atoms().iter().any(|atom| matches!(atom, Atom::Apply(Function::Exp, _))) {
+        if term
+            .atoms()
+            .iter()
+            .any(|atom| matches!(atom, Atom::Apply(Function::Exp, _)))
+        {
             attempt!(failure, 3, self.compare_sides(goal, term, true));
         }
         if is_polynomial(term) || ranges.iter().all(|range| range.bounds().is_some()) {
@@ -62,21 +77,42 @@ impl Search {
             .iter()
             .position(|range| range.lo.is_none() && range.hi.is_none())
             .unwrap_or(self.cuts.get() % ranges.len());
-        let halve = split_at(&variables[axis], ranges[axis], &[middle(ranges[axis])], false);
-        attempt!(failure, 1, nested(&self.cuts, MAX_HALVINGS, || self.by(goal, halve)));
+        let halve = split_at(
+            &variables[axis],
+            ranges[axis],
+            &[middle(ranges[axis])],
+            false,
+        );
+        attempt!(
+            failure,
+            1,
+            nested(&self.cuts, MAX_HALVINGS, || self.by(goal, halve))
+        );
         Err(failure)
     }
 }
 
 /// Simple values of one variable, inside its range, at which the term is identically 0.
-fn curves_of_equality(goal: &Goal, term: &Term, variables: &[Name]) -> Result<Vec<(Name, Term)>, Stuck> {
+fn curves_of_equality(
+    goal: &Goal,
+    term: &Term,
+    variables: &[Name],
+) -> Result<Vec<(Name, Term)>, Stuck> {
     let region = &goal.region;
     let mut curves = Vec::new();
     for var in variables.iter().rev() {
-        let others = variables.iter().filter(|other| *other != var).map(Term::var);
+        let others = variables
+            .iter()
+            .filter(|other| *other != var)
+            .map(Term::var);
         let lines = others.flat_map(|other| [-&other, Term::one() - &other, other]);
-        for curve in [Rat::ZERO, Rat::ONE, Rat::HALF].map(Term::from).into_iter().chain(lines) {
-            let crosses = || Survey::of(&(Term::var(var) - &curve), region).map(|survey| survey.is_mixed());
+        for curve in [Rat::ZERO, Rat::ONE, Rat::HALF]
+            .map(Term::from)
+            .into_iter()
+            .chain(lines)
+        {
+            let crosses =
+                || Survey::of(&(Term::var(var) - &curve), region).map(|survey| survey.is_mixed());
             let vanishes = region
                 .substitute_checked(term, &[(var.clone(), curve.clone())])
                 .is_ok_and(|on| on.vanishes() == Ok(true));

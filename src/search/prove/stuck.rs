@@ -21,17 +21,26 @@ pub struct Stuck {
 
 impl Stuck {
     pub(super) fn at(goal: &Goal) -> Stuck {
-        Stuck { goal: Some(Box::new(goal.clone())), ..Stuck::default() }
+        Stuck {
+            goal: Some(Box::new(goal.clone())),
+            ..Stuck::default()
+        }
     }
 
     pub(super) fn false_at(goal: &Goal, point: Vec<(Name, Rational)>) -> Stuck {
-        Stuck { lead: Some(point), ..Stuck::at(goal) }
+        Stuck {
+            lead: Some(point),
+            ..Stuck::at(goal)
+        }
     }
 }
 
 impl From<Exhausted> for Stuck {
     fn from(_: Exhausted) -> Stuck {
-        Stuck { exhausted: true, ..Stuck::default() }
+        Stuck {
+            exhausted: true,
+            ..Stuck::default()
+        }
     }
 }
 
@@ -39,7 +48,10 @@ impl From<Rejection> for Stuck {
     fn from(rejection: Rejection) -> Stuck {
         match rejection {
             Rejection::Exhausted(exhausted) => exhausted.into(),
-            other => Stuck { reason: Some(other.to_string()), ..Stuck::default() },
+            other => Stuck {
+                reason: Some(other.to_string()),
+                ..Stuck::default()
+            },
         }
     }
 }
@@ -49,12 +61,20 @@ pub type Found = Result<Vec<Step>, Stuck>;
 impl std::fmt::Display for Stuck {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         const LONGEST: usize = 300;
-        let cause = if self.exhausted { "the search ran out of time or work" } else { "no method applies" };
+        let cause = if self.exhausted {
+            "the search ran out of time or work"
+        } else {
+            "no method applies"
+        };
         let goal = self.goal.as_ref().map(|goal| goal.to_string());
         match (&self.reason, goal) {
             (Some(reason), _) if !self.exhausted => f.write_str(reason),
             (_, Some(goal)) if goal.chars().count() > LONGEST => {
-                write!(f, "{cause} at {}…", goal.chars().take(LONGEST).collect::<String>())
+                write!(
+                    f,
+                    "{cause} at {}…",
+                    goal.chars().take(LONGEST).collect::<String>()
+                )
             }
             (_, Some(goal)) => write!(f, "{cause} at {goal}"),
             (_, None) => f.write_str(cause),

@@ -1,4 +1,5 @@
-//! Local search in any number of dimensions: random moves, then the simplex method of Nelder and Mead.
+//! Local search in any number of dimensions: random moves, then the simplex method of Nelder and
+//! Mead.
 
 use super::coordinates::{Coordinates, ends};
 use super::refuter::NO_MARGIN;
@@ -15,7 +16,10 @@ struct Climber<'a, 'b> {
 
 impl Refuter<'_> {
     pub fn climb(&mut self, starts: usize, moves: usize) -> Result<(), Stop> {
-        let mut climber = Climber { ends: ends(&self.evaluator.domain), refuter: self };
+        let mut climber = Climber {
+            ends: ends(&self.evaluator.domain),
+            refuter: self,
+        };
         for start in 0..starts {
             let mut best = (climber.refuter.draw(), f64::INFINITY);
             // The best of many draws is often just P near Q, so some starts take what comes.
@@ -26,7 +30,13 @@ impl Refuter<'_> {
             let mut step = 1.0;
             for _ in 0..moves {
                 let moved = climber.moved(&best.0, step);
-                step = (step * if climber.offer(&mut best, moved)? { 1.6 } else { 0.92f64 }).clamp(1e-6, 30.0);
+                step = (step
+                    * if climber.offer(&mut best, moved)? {
+                        1.6
+                    } else {
+                        0.92f64
+                    })
+                .clamp(1e-6, 30.0);
             }
             if start % 3 == 0 {
                 climber.simplex(&mut best, 3 * moves)?;
@@ -44,14 +54,18 @@ impl Climber<'_, '_> {
     /// The margin at its most favourable, so that rounding noise does not attract the search.
     fn height(&mut self, point: &Coordinates) -> Result<f64, Stop> {
         crate::exact::meter::charge(4)?;
-        let margin = self.refuter.evaluator.estimate(&point.estimate(&self.ends))?;
+        let margin = self
+            .refuter
+            .evaluator
+            .estimate(&point.estimate(&self.ends))?;
         Ok(margin.map_or(NO_MARGIN, |margin| margin.value + margin.error))
     }
 
     fn offer(&mut self, best: &mut (Coordinates, f64), point: Coordinates) -> Result<bool, Stop> {
         let height = self.height(&point)?;
         if height < 0.0 && best.1 >= 0.0 {
-            self.refuter.margin(&point.exact(&self.refuter.evaluator.domain, 53))?;
+            self.refuter
+                .margin(&point.exact(&self.refuter.evaluator.domain, 53))?;
         }
         let better = height < best.1;
         if height <= best.1 {
@@ -67,24 +81,47 @@ impl Climber<'_, '_> {
         let index = refuter.rng.usize(..count);
         match refuter.rng.usize(..10) {
             0..=2 => point.all_mut().for_each(|u| *u += step * refuter.normal()),
-            3 => point.all_mut().skip(index).take(1).for_each(|u| *u = 3.0 * refuter.normal()),
-            4 if index >= point.variables.len() => {
-                point.all_mut().skip(index).take(1).for_each(|u| *u = f64::NEG_INFINITY)
-            }
+            3 => point
+                .all_mut()
+                .skip(index)
+                .take(1)
+                .for_each(|u| *u = 3.0 * refuter.normal()),
+            4 if index >= point.variables.len() => point
+                .all_mut()
+                .skip(index)
+                .take(1)
+                .for_each(|u| *u = f64::NEG_INFINITY),
             kind @ (5 | 6) if !twins.is_empty() => {
                 let (a, b) = twins[refuter.rng.usize(..twins.len())];
-                let (letter, shift) = (refuter.rng.usize(..point.laws[a].len()), step * refuter.normal());
+                let (letter, shift) = (
+                    refuter.rng.usize(..point.laws[a].len()),
+                    step * refuter.normal(),
+                );
                 if kind == 5 {
                     // The ratio on this letter stays.
-                    [a, b].into_iter().for_each(|law| point.laws[law][letter] += shift);
+                    [a, b]
+                        .into_iter()
+                        .for_each(|law| point.laws[law][letter] += shift);
                 } else {
                     let scaled = |(p, q): (&f64, &f64)| {
-                        if (p - q).is_finite() { q + (p - q) * shift.clamp(-3.0, 1.0).exp() } else { *p }
+                        if (p - q).is_finite() {
+                            q + (p - q) * shift.clamp(-3.0, 1.0).exp()
+                        } else {
+                            *p
+                        }
                     };
-                    point.laws[a] = point.laws[a].iter().zip(&point.laws[b]).map(scaled).collect();
+                    point.laws[a] = point.laws[a]
+                        .iter()
+                        .zip(&point.laws[b])
+                        .map(scaled)
+                        .collect();
                 }
             }
-            _ => point.all_mut().skip(index).take(1).for_each(|u| *u += 2.0 * step * refuter.normal()),
+            _ => point
+                .all_mut()
+                .skip(index)
+                .take(1)
+                .for_each(|u| *u += 2.0 * step * refuter.normal()),
         }
         point
     }
@@ -92,35 +129,61 @@ impl Climber<'_, '_> {
     /// Follows the narrow valleys that random moves cannot.
     fn simplex(&mut self, best: &mut (Coordinates, f64), steps: usize) -> Result<(), Stop> {
         let template = best.0.clone();
-        let origin: Vec<f64> = best.0.all_mut().map(|u| *u).filter(|u| u.is_finite()).collect();
+        let origin: Vec<f64> = best
+            .0
+            .all_mut()
+            .map(|u| *u)
+            .filter(|u| u.is_finite())
+            .collect();
         let n = origin.len();
         if !(1..=MAX_SIMPLEX_DIMENSION).contains(&n) {
             return Ok(());
         }
         let place = |values: &[f64]| {
             let mut point = template.clone();
-            point.all_mut().filter(|u| u.is_finite()).zip(values).for_each(|(u, value)| *u = *value);
+            point
+                .all_mut()
+                .filter(|u| u.is_finite())
+                .zip(values)
+                .for_each(|(u, value)| *u = *value);
             point
         };
         let along = |from: &[f64], to: &[f64], share: f64| -> Vec<f64> {
-            from.iter().zip(to).map(|(a, b)| a + share * (b - a)).collect()
+            from.iter()
+                .zip(to)
+                .map(|(a, b)| a + share * (b - a))
+                .collect()
         };
-        let vertex = |this: &mut Self, values: Vec<f64>| Ok::<_, Stop>((this.height(&place(&values))?, values));
+        let vertex = |this: &mut Self, values: Vec<f64>| {
+            Ok::<_, Stop>((this.height(&place(&values))?, values))
+        };
         let mut vertices = Vec::new();
         for axis in 0..=n {
-            vertices.push(vertex(self, (0..n).map(|i| origin[i] + if i == axis { 0.3 } else { 0.0 }).collect())?);
+            vertices.push(vertex(
+                self,
+                (0..n)
+                    .map(|i| origin[i] + if i == axis { 0.3 } else { 0.0 })
+                    .collect(),
+            )?);
         }
         for _ in 0..steps {
             vertices.sort_by(|a, b| a.0.total_cmp(&b.0));
             if vertices[n].0 - vertices[0].0 <= 1e-12 * vertices[0].0.abs() {
                 break;
             }
-            let centre: Vec<f64> =
-                (0..n).map(|i| vertices[..n].iter().map(|v| v.1[i]).sum::<f64>() / n as f64).collect();
+            let centre: Vec<f64> = (0..n)
+                .map(|i| vertices[..n].iter().map(|v| v.1[i]).sum::<f64>() / n as f64)
+                .collect();
             let mut next = vertex(self, along(&centre, &vertices[n].1, -1.0))?;
             if next.0 < vertices[0].0 || next.0 >= vertices[n - 1].0 {
-                let other =
-                    vertex(self, along(&centre, &vertices[n].1, if next.0 < vertices[0].0 { -2.0 } else { 0.5 }))?;
+                let other = vertex(
+                    self,
+                    along(
+                        &centre,
+                        &vertices[n].1,
+                        if next.0 < vertices[0].0 { -2.0 } else { 0.5 },
+                    ),
+                )?;
                 next = if other.0 < next.0 { other } else { next };
             }
             if next.0 < vertices[n].0 {
@@ -131,7 +194,10 @@ impl Climber<'_, '_> {
                 }
             }
         }
-        let lowest = vertices.iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(&origin, |vertex| &vertex.1);
+        let lowest = vertices
+            .iter()
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(&origin, |vertex| &vertex.1);
         self.offer(best, place(lowest)).map(drop)
     }
 }

@@ -39,12 +39,17 @@ fn relative(law: &[f64]) -> impl Iterator<Item = f64> {
 
 impl Coordinates {
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut f64> {
-        self.variables.iter_mut().chain(self.laws.iter_mut().flatten())
+        self.variables
+            .iter_mut()
+            .chain(self.laws.iter_mut().flatten())
     }
 
     /// `ends` holds the ends of each variable's range.
     pub fn estimate(&self, ends: &[[Option<f64>; 2]]) -> Instance<Estimate> {
-        let rounded = |value: f64| Estimate { value, error: 2.0 * f64::EPSILON * value.abs() };
+        let rounded = |value: f64| Estimate {
+            value,
+            error: 2.0 * f64::EPSILON * value.abs(),
+        };
         let variable = |(&u, ends): (&f64, &[Option<f64>; 2])| match *ends {
             [Some(lo), Some(hi)] if u <= 0.0 => lo + (hi - lo) / (1.0 + (-u).exp()),
             [Some(lo), Some(hi)] => hi - (hi - lo) / (1.0 + u.exp()),
@@ -54,15 +59,31 @@ impl Coordinates {
         };
         let law = |law: &Vec<f64>| {
             let total: f64 = relative(law).map(f64::exp).sum();
-            relative(law).map(|weight| rounded(weight.exp() / total)).collect()
+            relative(law)
+                .map(|weight| rounded(weight.exp() / total))
+                .collect()
         };
-        let variables = self.variables.iter().zip(ends).map(variable).map(rounded).collect();
-        Instance { variables, shape: self.shape.clone(), laws: self.laws.iter().map(law).collect() }
+        let variables = self
+            .variables
+            .iter()
+            .zip(ends)
+            .map(variable)
+            .map(rounded)
+            .collect();
+        Instance {
+            variables,
+            shape: self.shape.clone(),
+            laws: self.laws.iter().map(law).collect(),
+        }
     }
 
     /// The instance, with each weight rounded to `bits` bits.
     pub fn exact(&self, domain: &Domain, bits: u32) -> Instance<Rational> {
-        let short = |value: f64| Float::with_val(bits, value).to_rational().unwrap_or_default();
+        let short = |value: f64| {
+            Float::with_val(bits, value)
+                .to_rational()
+                .unwrap_or_default()
+        };
         let variable = |(&u, (_, range)): (&f64, &(_, Range))| {
             let (lo, hi) = (range.lower().map(to_rug), range.upper().map(to_rug));
             let odds = short(clamped(u).exp());
@@ -81,10 +102,18 @@ impl Coordinates {
             weights.into_iter().map(|weight| weight / &total).collect()
         };
         let variables = self.variables.iter().zip(&domain.0).map(variable).collect();
-        Instance { variables, shape: self.shape.clone(), laws: self.laws.iter().map(law).collect() }
+        Instance {
+            variables,
+            shape: self.shape.clone(),
+            laws: self.laws.iter().map(law).collect(),
+        }
     }
 }
 
 pub fn ends(domain: &Domain) -> Vec<[Option<f64>; 2]> {
-    domain.0.iter().map(|(_, range)| [range.lower().map(float), range.upper().map(float)]).collect()
+    domain
+        .0
+        .iter()
+        .map(|(_, range)| [range.lower().map(float), range.upper().map(float)])
+        .collect()
 }

@@ -1,4 +1,5 @@
-//! Instances to start from: the simplest ones, and random ones with zeros, tiny masses and P near Q.
+//! Instances to start from: the simplest ones, and random ones with zeros, tiny masses and P near
+//! Q.
 
 use rug::Rational;
 
@@ -15,11 +16,19 @@ fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
     for _ in 1..letters {
         heads = heads
             .into_iter()
-            .flat_map(|head| (0..=parts - head.iter().sum::<u32>()).rev().map(move |n| [&head[..], &[n]].concat()))
+            .flat_map(|head| {
+                (0..=parts - head.iter().sum::<u32>())
+                    .rev()
+                    .map(move |n| [&head[..], &[n]].concat())
+            })
             .collect();
     }
     let complete = |head: Vec<u32>| {
-        head.iter().copied().chain([parts - head.iter().sum::<u32>()]).map(|n| Rational::from((n, parts))).collect()
+        head.iter()
+            .copied()
+            .chain([parts - head.iter().sum::<u32>()])
+            .map(|n| Rational::from((n, parts)))
+            .collect()
     };
     heads.into_iter().map(complete).collect()
 }
@@ -27,22 +36,34 @@ fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
 impl Refuter<'_> {
     pub(super) fn simple_instances(&mut self) -> Vec<Instance<Rational>> {
         let ranges = self.evaluator.domain.0.iter().map(|(_, range)| range);
-        let centre =
-            |range: &crate::language::Range| to_rug(&range.as_point().cloned().unwrap_or_else(|| middle(range)));
+        let centre = |range: &crate::language::Range| {
+            to_rug(&range.as_point().cloned().unwrap_or_else(|| middle(range)))
+        };
         let centres: Vec<Rational> = ranges.clone().map(centre).collect();
         let mut points = vec![centres.clone()];
-        let axes: Vec<Vec<Rational>> = ranges.map(|range| grid(range, Density::Sparse, &[])).collect();
-        let count = if self.evaluator.setting.is_real() { 100 } else { 5 };
-        points.extend(
-            (0..count)
-                .filter(|_| !axes.is_empty())
-                .map(|_| axes.iter().map(|axis| axis[self.rng.usize(..axis.len())].clone()).collect()),
-        );
+        let axes: Vec<Vec<Rational>> = ranges
+            .map(|range| grid(range, Density::Sparse, &[]))
+            .collect();
+        let count = if self.evaluator.setting.is_real() {
+            100
+        } else {
+            5
+        };
+        points.extend((0..count).filter(|_| !axes.is_empty()).map(|_| {
+            axes.iter()
+                .map(|axis| axis[self.rng.usize(..axis.len())].clone())
+                .collect()
+        }));
         let pairs = |point: &Vec<Rational>| {
-            let laws = [(2, 2), (2, 3), (2, 4), (3, 2)].map(|(letters, parts)| compositions(letters, parts));
-            let all =
-                laws.iter().flat_map(|laws| laws.iter().flat_map(|p| laws.iter().map(|q| (p.clone(), q.clone()))));
-            all.filter(|(p, q)| p >= q).map(|(p, q)| Instance::pair(point.clone(), p, q)).collect::<Vec<_>>()
+            let laws = [(2, 2), (2, 3), (2, 4), (3, 2)]
+                .map(|(letters, parts)| compositions(letters, parts));
+            let all = laws.iter().flat_map(|laws| {
+                laws.iter()
+                    .flat_map(|p| laws.iter().map(|q| (p.clone(), q.clone())))
+            });
+            all.filter(|(p, q)| p >= q)
+                .map(|(p, q)| Instance::pair(point.clone(), p, q))
+                .collect::<Vec<_>>()
         };
         match self.evaluator.setting.main_object() {
             None => points.into_iter().map(Instance::point).collect(),
@@ -57,25 +78,47 @@ impl Refuter<'_> {
     }
 
     pub(super) fn draw(&mut self) -> Coordinates {
-        let (shape, domain) = (Shape::draw(self.evaluator.setting, &mut self.rng), &self.evaluator.domain);
-        // The coordinates are logarithms of weights, so a wide spread gives tiny masses, and -inf gives 0.
+        let (shape, domain) = (
+            Shape::draw(self.evaluator.setting, &mut self.rng),
+            &self.evaluator.domain,
+        );
+        // The coordinates are logarithms of weights, so a wide spread gives tiny masses, and -inf
+        // gives 0.
         let spread = [0.5, 1.0, 1.0, 2.0, 2.0, 5.0, 30.0][self.rng.usize(..7)];
         let zeros = [0.0, 0.0, 0.15, 0.4][self.rng.usize(..4)];
-        let closed = |end: &Option<crate::language::End>| end.as_ref().is_some_and(|end| end.closed);
-        let variable =
-            |(_, range): &(_, crate::language::Range)| match (self.normal() * spread * 1.5, self.rng.f64() < zeros) {
-                (u, true) if closed(if u < 0.0 { &range.lo } else { &range.hi }) => u.signum() * f64::INFINITY,
-                (u, _) => u,
-            };
+        let closed =
+            |end: &Option<crate::language::End>| end.as_ref().is_some_and(|end| end.closed);
+        let variable = |(_, range): &(_, crate::language::Range)| match (
+            self.normal() * spread * 1.5,
+            self.rng.f64() < zeros,
+        ) {
+            (u, true) if closed(if u < 0.0 { &range.lo } else { &range.hi }) => {
+                u.signum() * f64::INFINITY
+            }
+            (u, _) => u,
+        };
         let variables = domain.0.iter().map(variable).collect();
-        let mut weight = || if self.rng.f64() < zeros { f64::NEG_INFINITY } else { self.normal() * spread };
-        let mut laws: Vec<Vec<f64>> =
-            shape.law_sizes().into_iter().map(|size| (0..size).map(|_| weight()).collect()).collect();
+        let mut weight = || {
+            if self.rng.f64() < zeros {
+                f64::NEG_INFINITY
+            } else {
+                self.normal() * spread
+            }
+        };
+        let mut laws: Vec<Vec<f64>> = shape
+            .law_sizes()
+            .into_iter()
+            .map(|size| (0..size).map(|_| weight()).collect())
+            .collect();
         // A quarter of the instances have P close to Q, where sharp constants are approached.
         if self.rng.usize(..4) == 0 {
             let distance = (-8.0 * self.rng.f64()).exp();
             for (near, law) in shape.twins() {
-                laws[near] = laws[law].clone().into_iter().map(|weight| weight + distance * self.normal()).collect();
+                laws[near] = laws[law]
+                    .clone()
+                    .into_iter()
+                    .map(|weight| weight + distance * self.normal())
+                    .collect();
             }
         }
         // Deterministic rows, and functions that are 0 or 1, are where most bounds are tight.
@@ -89,11 +132,19 @@ impl Refuter<'_> {
             };
             for law in laws.iter_mut().skip(first.max(free)) {
                 let kept = self.rng.usize(..law.len());
-                law.iter_mut()
-                    .enumerate()
-                    .for_each(|(place, weight)| *weight = if place == kept { 0.0 } else { f64::NEG_INFINITY });
+                law.iter_mut().enumerate().for_each(|(place, weight)| {
+                    *weight = if place == kept {
+                        0.0
+                    } else {
+                        f64::NEG_INFINITY
+                    }
+                });
             }
         }
-        Coordinates { shape, variables, laws }
+        Coordinates {
+            shape,
+            variables,
+            laws,
+        }
     }
 }

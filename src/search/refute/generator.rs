@@ -21,37 +21,63 @@ pub struct GeneratorRefuter<'a> {
 
 impl GeneratorRefuter<'_> {
     pub fn new(member: &FamilyMember, seed: u64) -> GeneratorRefuter<'_> {
-        GeneratorRefuter { anchors: literals([member.formula()]), member, seed }
+        GeneratorRefuter {
+            anchors: literals([member.formula()]),
+            member,
+            seed,
+        }
     }
 
     pub fn follow(&mut self, lead: &[(Name, Rational)]) {
-        self.anchors
-            .extend(lead.iter().filter(|(name, _)| **name == *GENERATOR_VARIABLE).map(|(_, value)| value.clone()));
+        self.anchors.extend(
+            lead.iter()
+                .filter(|(name, _)| **name == *GENERATOR_VARIABLE)
+                .map(|(_, value)| value.clone()),
+        );
     }
 
     /// The rational points at which the generator may not be smooth.
     pub fn joints(&self) -> Vec<Rat> {
         let region = Region::default().with_ratio();
-        let singular =
-            self.member.symbolic().into_iter().flat_map(|(term, _)| singular_where_zero(term, GENERATOR_VARIABLE));
+        let singular = self
+            .member
+            .symbolic()
+            .into_iter()
+            .flat_map(|(term, _)| singular_where_zero(term, GENERATOR_VARIABLE));
         let doubtful = singular.filter(|(term, wanted)| region.require(term, *wanted).is_err());
         doubtful
-            .flat_map(|(term, _)| rational_roots(&term, &GENERATOR_VARIABLE.into(), &region).unwrap_or_default())
+            .flat_map(|(term, _)| {
+                rational_roots(&term, &GENERATOR_VARIABLE.into(), &region).unwrap_or_default()
+            })
             .collect()
     }
 
     fn run(&self, evaluator: &Evaluator, anchors: &[Rational], thorough: bool) -> Result<(), Stop> {
         let mut refuter = Refuter::new(evaluator, [anchors, &self.anchors].concat(), self.seed);
-        settled(refuter.try_simplest().and_then(|()| if thorough { refuter.search(0) } else { Ok(()) }))
+        settled(
+            refuter
+                .try_simplest()
+                .and_then(|()| if thorough { refuter.search(0) } else { Ok(()) }),
+        )
     }
 
-    /// Looks for a chord below the graph, around each joint and each point where f'' seems negative.
+    /// Looks for a chord below the graph, around each joint and each point where f'' seems
+    /// negative.
     pub fn convexity(&self, midpoint: &Evaluator, thorough: bool) -> Result<(), Stop> {
         let mut centres: Vec<Rational> = self.joints().iter().map(to_rug).collect();
         let curvature = self.member.symbolic().and_then(|(_, second)| {
             // The two sides give the margin a scale.
-            let negative: Term = second.summands().iter().filter(|(_, c)| c.is_negative()).cloned().collect();
-            let claim = Comparison::new((&(second - &negative)).into(), Relation::AtLeast, (&-negative).into());
+            let negative: Term = second
+                .summands()
+                .iter()
+                .filter(|(_, c)| c.is_negative())
+                .cloned()
+                .collect();
+            let claim = Comparison::new(
+                (&(second - &negative)).into(),
+                Relation::AtLeast,
+                (&-negative).into(),
+            );
             Evaluator::new(&claim, &[smooth_at_x(second)], &Domain::positive(&["x"])).ok()
         });
         if let Some(evaluator) = &curvature
@@ -59,35 +85,57 @@ impl GeneratorRefuter<'_> {
         {
             centres.splice(
                 0..0,
-                [shrink(evaluator, (*violation).clone()), *violation].map(|v| v.instance().variables[0].clone()),
+                [shrink(evaluator, (*violation).clone()), *violation]
+                    .map(|v| v.instance().variables[0].clone()),
             );
         }
         let mut refuter = Refuter::new(midpoint, self.anchors.clone(), self.seed);
         let mut around = |centre: &Rational| {
-            (1..400).step_by(3).take(if thorough { 60 } else { 16 }).try_for_each(|halvings| {
-                let radius = centre.clone() >> halvings;
-                refuter.margin(&Instance::point(vec![centre.clone() - &radius, radius + centre])).map(drop)
-            })
+            (1..400)
+                .step_by(3)
+                .take(if thorough { 60 } else { 16 })
+                .try_for_each(|halvings| {
+                    let radius = centre.clone() >> halvings;
+                    refuter
+                        .margin(&Instance::point(vec![
+                            centre.clone() - &radius,
+                            radius + centre,
+                        ]))
+                        .map(drop)
+                })
         };
         settled(centres.iter().try_for_each(&mut around))?;
         // This also finds the points at which the generator is undefined.
         if self.member.symbolic().is_none() || thorough {
-            settled(meter::share(2, || refuter.try_simplest().and_then(|()| refuter.climb(8, 60))))
+            settled(meter::share(2, || {
+                refuter.try_simplest().and_then(|()| refuter.climb(8, 60))
+            }))
         } else {
             Ok(())
         }
     }
 
     /// Looks at simple points, and close to the `pole` at which the bracket of (34) is 0.
-    pub fn condition_34(&self, evaluator: &Evaluator, pole: &Expr, thorough: bool) -> Result<(), Stop> {
-        let pole = with_precision(256, || constant_value(pole).finite()?.interval().lo().to_rational());
+    pub fn condition_34(
+        &self,
+        evaluator: &Evaluator,
+        pole: &Expr,
+        thorough: bool,
+    ) -> Result<(), Stop> {
+        let pole = with_precision(256, || {
+            constant_value(pole).finite()?.interval().lo().to_rational()
+        });
         let pole = pole.as_slice();
         let mut refuter = Refuter::new(evaluator, Vec::new(), self.seed);
-        let near_pole = pole
-            .iter()
-            .flat_map(|pole| [2, 5, 10, 20, 40, 80, 160].map(|k| pole.clone() - ((pole.clone() - 1u8) >> k)));
-        let simple = [2, 3, 10].into_iter().flat_map(|n| [Rational::from(n), Rational::from((1, n))]);
-        let result = simple.chain(near_pole).try_for_each(|x| refuter.margin(&Instance::point(vec![x])).map(drop));
+        let near_pole = pole.iter().flat_map(|pole| {
+            [2, 5, 10, 20, 40, 80, 160].map(|k| pole.clone() - ((pole.clone() - 1u8) >> k))
+        });
+        let simple = [2, 3, 10]
+            .into_iter()
+            .flat_map(|n| [Rational::from(n), Rational::from((1, n))]);
+        let result = simple
+            .chain(near_pole)
+            .try_for_each(|x| refuter.margin(&Instance::point(vec![x])).map(drop));
         match settled(result).and_then(|()| self.run(evaluator, pole, thorough)) {
             Err(Stop::Undefined(_)) => Ok(()),
             result => result,
@@ -100,6 +148,12 @@ impl GeneratorRefuter<'_> {
         let result = refuter.sample(cases);
         tally.held += refuter.tally.held;
         tally.undecided += refuter.tally.undecided;
-        result.or_else(|stop| if matches!(stop, Stop::Violated(_)) { Err(stop) } else { Ok(()) })
+        result.or_else(|stop| {
+            if matches!(stop, Stop::Violated(_)) {
+                Err(stop)
+            } else {
+                Ok(())
+            }
+        })
     }
 }

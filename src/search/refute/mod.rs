@@ -1,6 +1,7 @@
 //! The untrusted search for counterexamples. Only `evaluate::Evaluator` can say that one is found.
 //!
-//! A compiled comparison goes in, and a certified violation comes out, or a tally of the instances at which it held.
+//! A compiled comparison goes in, and a certified violation comes out, or a tally of the instances
+//! at which it held.
 
 mod climb;
 mod coordinates;

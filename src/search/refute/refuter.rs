@@ -28,14 +28,19 @@ impl From<Exhausted> for Stop {
 
 /// Turns a search that ran out of work into one that found nothing.
 pub(super) fn settled(result: Result<(), Stop>) -> Result<(), Stop> {
-    if matches!(result, Err(Stop::Exhausted)) { Ok(()) } else { result }
+    if matches!(result, Err(Stop::Exhausted)) {
+        Ok(())
+    } else {
+        result
+    }
 }
 
 /// The random instances that were decided with certified arithmetic.
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub held: u64,
-    /// Of an identity, those that held only to within `TIE_WIDTH`. In an inequality these are undecided.
+    /// Of an identity, those that held only to within `TIE_WIDTH`. In an inequality these are
+    /// undecided.
     pub tied: u64,
     pub undecided: u64,
     pub left_out: u64,
@@ -58,19 +63,28 @@ pub struct Refuter<'a> {
 pub fn literals<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Rational> {
     let value = |expr: &Expr| match expr.kind() {
         Kind::Number(value) => Some(to_rug(value)),
-        _ if expr.size() > 5 || !expr.setting().is_real() || !expr.free_variables().is_empty() => None,
+        _ if expr.size() > 5 || !expr.setting().is_real() || !expr.free_variables().is_empty() => {
+            None
+        }
         _ => match constant_value(expr) {
             Value::Finite(Certified::Exact(value)) => Some(value),
             other => Rational::from_f64(other.finite()?.rough()),
         },
     };
-    let mut values: Vec<Rational> =
-        expressions.into_iter().flat_map(Expr::descendants).take(2000).filter_map(value).collect();
+    let mut values: Vec<Rational> = expressions
+        .into_iter()
+        .flat_map(Expr::descendants)
+        .take(2000)
+        .filter_map(value)
+        .collect();
     values.retain(|value| !value.is_zero() && *value != 1);
     values.sort();
     values.dedup();
     values.truncate(12);
-    values.into_iter().flat_map(|value| [-value.clone(), value.clone().recip(), value]).collect()
+    values
+        .into_iter()
+        .flat_map(|value| [-value.clone(), value.clone().recip(), value])
+        .collect()
 }
 
 impl<'a> Refuter<'a> {
@@ -87,7 +101,10 @@ impl<'a> Refuter<'a> {
 
     /// A search that keeps the worst violation in `worst`, and does not stop at the first.
     pub fn exhaustive(self) -> Refuter<'a> {
-        Refuter { exhaustive: true, ..self }
+        Refuter {
+            exhaustive: true,
+            ..self
+        }
     }
 
     /// The margin, certified unless an estimate shows it to be clearly positive.
@@ -95,7 +112,10 @@ impl<'a> Refuter<'a> {
         let record = self.worst.as_ref().map_or(0.0, |(margin, _)| *margin);
         match self.evaluator.estimate(&instance.map(Estimate::rational))? {
             // Certifying is slow, so it is skipped where the estimate is clearly no violation.
-            Some(margin) if margin.error < 1e-4 * margin.value.abs() && margin.value - margin.error > record => {
+            Some(margin)
+                if margin.error < 1e-4 * margin.value.abs()
+                    && margin.value - margin.error > record =>
+            {
                 Ok(margin.value)
             }
             _ => Ok(match self.certify(instance)? {
@@ -107,8 +127,12 @@ impl<'a> Refuter<'a> {
 
     pub fn certify(&mut self, instance: &Instance<Rational>) -> Result<Finding, Stop> {
         match self.evaluator.find(instance)? {
-            Finding::Undefined(located) => Err(Stop::Undefined(Box::new((located, instance.clone())))),
-            Finding::Violated { violation, .. } if !self.exhaustive => Err(Stop::Violated(Box::new(violation))),
+            Finding::Undefined(located) => {
+                Err(Stop::Undefined(Box::new((located, instance.clone()))))
+            }
+            Finding::Violated { violation, .. } if !self.exhaustive => {
+                Err(Stop::Violated(Box::new(violation)))
+            }
             Finding::Violated { margin, violation } => {
                 if self.worst.as_ref().is_none_or(|(worst, _)| margin < *worst) {
                     self.worst = Some((margin, violation.clone()));
@@ -133,10 +157,17 @@ impl<'a> Refuter<'a> {
 
     /// Looks near a point at which a proof failed.
     pub fn follow(&mut self, lead: &[(Name, Rational)]) -> Result<(), Stop> {
-        self.anchors.splice(0..0, lead.iter().map(|(_, value)| value.clone()));
-        let value = |name: Name| lead.iter().find(|(var, _)| *var == name).map(|(_, value)| value.clone());
+        self.anchors
+            .splice(0..0, lead.iter().map(|(_, value)| value.clone()));
+        let value = |name: Name| {
+            lead.iter()
+                .find(|(var, _)| *var == name)
+                .map(|(_, value)| value.clone())
+        };
         match self.evaluator.domain.names().map(value).collect() {
-            Some(point) if self.evaluator.setting.is_real() => self.margin(&Instance::point(point)).map(drop),
+            Some(point) if self.evaluator.setting.is_real() => {
+                self.margin(&Instance::point(point)).map(drop)
+            }
             _ => Ok(()),
         }
     }
@@ -157,10 +188,17 @@ impl<'a> Refuter<'a> {
             self.climb(12 << round.min(6), 100 << round.min(3))?;
         }
         for plan in plans {
-            for reversed in
-                [false, true].into_iter().take(if self.evaluator.setting.is_real() { plan.len() } else { 1 })
+            for reversed in [false, true]
+                .into_iter()
+                .take(if self.evaluator.setting.is_real() {
+                    plan.len()
+                } else {
+                    1
+                })
             {
-                settled(meter::share(plans.len() as u32, || self.scan(plan, reversed)))?;
+                settled(meter::share(plans.len() as u32, || {
+                    self.scan(plan, reversed)
+                }))?;
             }
         }
         Ok(())
@@ -169,7 +207,11 @@ impl<'a> Refuter<'a> {
     /// Certifies random instances until `cases` of them hold, or too many say nothing.
     pub fn sample(&mut self, cases: u64) -> Result<(), Stop> {
         let is_constant = self.evaluator.domain.0.is_empty() && self.evaluator.setting.is_real();
-        for _ in 0..if is_constant { 1 } else { cases.saturating_mul(20) } {
+        for _ in 0..if is_constant {
+            1
+        } else {
+            cases.saturating_mul(20)
+        } {
             if self.tally.held >= cases || self.tally.undecided >= cases + 4 * self.tally.held {
                 break;
             }
@@ -177,7 +219,13 @@ impl<'a> Refuter<'a> {
             match self.certify(&instance)? {
                 Finding::Holds { margin } => {
                     self.tally.held += 1;
-                    if margin > 0.0 && self.tally.tightest.as_ref().is_none_or(|(least, _)| margin < *least) {
+                    if margin > 0.0
+                        && self
+                            .tally
+                            .tightest
+                            .as_ref()
+                            .is_none_or(|(least, _)| margin < *least)
+                    {
                         self.tally.tightest = Some((margin, instance));
                     }
                 }

@@ -13,14 +13,30 @@ use crate::search::numeric::{Density, grid, minimise};
 const LONGEST_NESTED: u32 = 3400;
 
 impl Refuter<'_> {
-    /// The variables; then, for a pair on two letters, TV and the place of q in its range [0, 1 - TV].
+    /// The variables; then, for a pair on two letters, TV and the place of q in its range [0, 1 -
+    /// TV].
     pub(super) fn axes(&self) -> Vec<Range> {
-        let mut axes: Vec<Range> = self.evaluator.domain.0.iter().map(|(_, range)| range.clone()).collect();
+        let mut axes: Vec<Range> = self
+            .evaluator
+            .domain
+            .0
+            .iter()
+            .map(|(_, range)| range.clone())
+            .collect();
         match self.evaluator.setting.main_object() {
             None => {}
             Some(Object::Laws) => {
                 let unit = Range::closed(Rat::ZERO, Rat::ONE);
-                axes.extend([Range { lo: Some(End { value: Rat::ZERO, closed: false }), ..unit.clone() }, unit]);
+                axes.extend([
+                    Range {
+                        lo: Some(End {
+                            value: Rat::ZERO,
+                            closed: false,
+                        }),
+                        ..unit.clone()
+                    },
+                    unit,
+                ]);
             }
             // Too many to scan.
             _ => axes.resize(axes.len() + 8, Range::unit()),
@@ -28,20 +44,35 @@ impl Refuter<'_> {
         axes
     }
 
-    /// `densities` go from the outermost search to the innermost, which is the last axis unless `reversed`.
+    /// `densities` go from the outermost search to the innermost, which is the last axis unless
+    /// `reversed`.
     pub(super) fn scan(&mut self, densities: &[Density], reversed: bool) -> Result<(), Stop> {
         let mut axes = self.axes();
         if reversed {
             axes.reverse();
         }
         let level = |(axis, &density): (&Range, &Density)| {
-            let anchors =
-                if density == Density::Dense && self.evaluator.setting.is_real() { &self.anchors[..] } else { &[] };
-            let mut points =
-                grid(axis, density, if axes.len() > 1 { &anchors[..anchors.len().min(3)] } else { anchors });
+            let anchors = if density == Density::Dense && self.evaluator.setting.is_real() {
+                &self.anchors[..]
+            } else {
+                &[]
+            };
+            let mut points = grid(
+                axis,
+                density,
+                if axes.len() > 1 {
+                    &anchors[..anchors.len().min(3)]
+                } else {
+                    anchors
+                },
+            );
             points.retain(|point| {
                 axes.len() == 1
-                    || point.numer().significant_bits().max(point.denom().significant_bits()) < LONGEST_NESTED
+                    || point
+                        .numer()
+                        .significant_bits()
+                        .max(point.denom().significant_bits())
+                        < LONGEST_NESTED
             });
             points
         };
@@ -50,8 +81,15 @@ impl Refuter<'_> {
     }
 
     /// The least margin with the outer coordinates `fixed`.
-    fn least(&mut self, grids: &[Vec<Rational>], fixed: &mut Vec<Rational>, reversed: bool) -> Result<f64, Stop> {
-        let Some(points) = grids.get(fixed.len()) else { return self.margin(&self.instance(fixed, reversed)) };
+    fn least(
+        &mut self,
+        grids: &[Vec<Rational>],
+        fixed: &mut Vec<Rational>,
+        reversed: bool,
+    ) -> Result<f64, Stop> {
+        let Some(points) = grids.get(fixed.len()) else {
+            return self.margin(&self.instance(fixed, reversed));
+        };
         let refinements = match (fixed.len(), grids.len()) {
             _ if points.len() <= 3 => 0,
             (0, 1) => 12,
@@ -66,7 +104,9 @@ impl Refuter<'_> {
         };
         // The long numbers cost the most, and come last in case the work runs out.
         let mut order: Vec<usize> = (0..points.len()).collect();
-        order.sort_by_key(|&i| points[i].numer().significant_bits() + points[i].denom().significant_bits());
+        order.sort_by_key(|&i| {
+            points[i].numer().significant_bits() + points[i].denom().significant_bits()
+        });
         let mut margins = vec![NO_MARGIN; points.len()];
         for i in order {
             margins[i] = at(&points[i])?;
@@ -80,7 +120,14 @@ impl Refuter<'_> {
         dips.sort_by(|&a, &b| margins[a].total_cmp(&margins[b]));
         let mut least = margins.iter().copied().fold(NO_MARGIN, f64::min);
         for i in dips.into_iter().take(refinements) {
-            least = least.min(minimise([i - 1, i, i + 1].map(|j| (points[j].clone(), margins[j])), 45, &mut at)?.1);
+            least = least.min(
+                minimise(
+                    [i - 1, i, i + 1].map(|j| (points[j].clone(), margins[j])),
+                    45,
+                    &mut at,
+                )?
+                .1,
+            );
         }
         Ok(least)
     }

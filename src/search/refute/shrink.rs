@@ -17,29 +17,43 @@ struct Shrinker<'a> {
 
 /// The smallest violation found before the work allowed runs out.
 pub fn shrink(evaluator: &Evaluator, violation: Violation) -> Violation {
-    let mut shrinker = Shrinker { evaluator, best: violation };
+    let mut shrinker = Shrinker {
+        evaluator,
+        best: violation,
+    };
     let _ = shrinker.run();
     shrinker.best
 }
 
 impl Refuter<'_> {
-    /// Shrinks `first`, and also the worst violation near `starts` more points, since a gross violation
-    /// survives more rounding. Gives the shorter.
+    /// Shrinks `first`, and also the worst violation near `starts` more points, since a gross
+    /// violation survives more rounding. Gives the shorter.
     pub fn plainest(self, first: Violation, starts: usize, work: u64) -> Violation {
         let mut refuter = self.exhaustive();
         let _ = meter::within(work / 2, None, || refuter.climb(starts, 120));
         let shrunk = |violation| meter::within(work, None, || shrink(refuter.evaluator, violation));
-        let (first, worst) = (shrunk(first), refuter.worst.clone().map(|(_, worst)| shrunk(worst)));
-        worst.filter(|worst| worst.instance().bits() <= first.instance().bits()).unwrap_or(first)
+        let (first, worst) = (
+            shrunk(first),
+            refuter.worst.clone().map(|(_, worst)| shrunk(worst)),
+        );
+        worst
+            .filter(|worst| worst.instance().bits() <= first.instance().bits())
+            .unwrap_or(first)
     }
 }
 
 impl Shrinker<'_> {
     fn run(&mut self) -> Result<(), Exhausted> {
         while self.first_of(self.best.instance().smaller_shapes())? {}
-        let accuracies = (0..12).chain((12..64).step_by(3)).chain((6..12).map(|k| 1 << k));
+        let accuracies = (0..12)
+            .chain((12..64).step_by(3))
+            .chain((6..12).map(|k| 1 << k));
         let (start, domain) = (self.best.instance().clone(), &self.evaluator.domain);
-        self.first_of((1..=12).chain([16, 20, 25, 50, 100]).filter_map(|parts| on_grid(&start, parts, domain)))?;
+        self.first_of(
+            (1..=12)
+                .chain([16, 20, 25, 50, 100])
+                .filter_map(|parts| on_grid(&start, parts, domain)),
+        )?;
         self.first_of(apart(&start))?;
         for bits in accuracies.clone() {
             if self.first_of((0..2).filter_map(|kind| simplified(&start, bits, kind, None)))? {
@@ -51,8 +65,12 @@ impl Shrinker<'_> {
         }
         for part in 0..start.variables.len() + start.laws.len() {
             let start = self.best.instance().clone();
-            let rounded = accuracies.clone().flat_map(|bits| (0..2).map(move |kind| (bits, kind)));
-            self.first_of(rounded.filter_map(|(bits, kind)| simplified(&start, bits, kind, Some(part))))?;
+            let rounded = accuracies
+                .clone()
+                .flat_map(|bits| (0..2).map(move |kind| (bits, kind)));
+            self.first_of(
+                rounded.filter_map(|(bits, kind)| simplified(&start, bits, kind, Some(part))),
+            )?;
         }
         // Many laws seldom survive rounding together, so each is replaced alone until none can be.
         let mut changed = start.laws.len() > 2;
@@ -66,12 +84,17 @@ impl Shrinker<'_> {
     }
 
     /// Takes the first candidate that is smaller and still a violation.
-    fn first_of(&mut self, candidates: impl IntoIterator<Item = Instance<Rational>>) -> Result<bool, Exhausted> {
+    fn first_of(
+        &mut self,
+        candidates: impl IntoIterator<Item = Instance<Rational>>,
+    ) -> Result<bool, Exhausted> {
         let size = |instance: &Instance<Rational>| (instance.numbers().count(), instance.bits());
         let mut last = None;
         for candidate in candidates {
             if size(&candidate) < size(self.best.instance())
-                && last.replace(candidate.clone()).is_none_or(|last| last != candidate)
+                && last
+                    .replace(candidate.clone())
+                    .is_none_or(|last| last != candidate)
                 && let Finding::Violated { violation, .. } = self.evaluator.find(&candidate)?
             {
                 self.best = violation;
@@ -91,7 +114,11 @@ fn rounded_law(law: &[Rational], round: impl Fn(&Rational) -> Rational) -> Optio
     (!rounded[largest].is_negative()).then_some(rounded)
 }
 
-fn on_grid(instance: &Instance<Rational>, parts: u32, domain: &Domain) -> Option<Instance<Rational>> {
+fn on_grid(
+    instance: &Instance<Rational>,
+    parts: u32,
+    domain: &Domain,
+) -> Option<Instance<Rational>> {
     let round = |value: &Rational| (value.clone() * parts).round() / parts;
     let inside = |(value, (_, range)): (&Rational, &(_, Range))| {
         [0, 1, -1]
@@ -99,59 +126,120 @@ fn on_grid(instance: &Instance<Rational>, parts: u32, domain: &Domain) -> Option
             .map(|step| round(value) + Rational::from((step, parts)))
             .find(|near| range.contains(&from_rug(near)))
     };
-    let variables = instance.variables.iter().zip(&domain.0).map(inside).collect::<Option<_>>()?;
-    let laws = instance.laws.iter().map(|law| rounded_law(law, round)).collect::<Option<_>>()?;
-    Some(Instance { variables, laws, shape: instance.shape.clone() })
+    let variables = instance
+        .variables
+        .iter()
+        .zip(&domain.0)
+        .map(inside)
+        .collect::<Option<_>>()?;
+    let laws = instance
+        .laws
+        .iter()
+        .map(|law| rounded_law(law, round))
+        .collect::<Option<_>>()?;
+    Some(Instance {
+        variables,
+        laws,
+        shape: instance.shape.clone(),
+    })
 }
 
-/// One law replaced by a point mass, by the uniform law, or by itself on a grid, with or without its tiny masses.
-fn with_plain_law(instance: &Instance<Rational>, index: usize) -> impl Iterator<Item = Instance<Rational>> {
+/// One law replaced by a point mass, by the uniform law, or by itself on a grid, with or without
+/// its tiny masses.
+fn with_plain_law(
+    instance: &Instance<Rational>,
+    index: usize,
+) -> impl Iterator<Item = Instance<Rational>> {
     let law = &instance.laws[index];
-    let points = (0..law.len()).map(|kept| (0..law.len()).map(|place| u8::from(place == kept).into()).collect());
-    let grids = (2..=12).chain([16, 20, 50, 100, 1000]).flat_map(|parts: u32| [(parts, 0u8), (parts, 1)]);
+    let points = (0..law.len()).map(|kept| {
+        (0..law.len())
+            .map(|place| u8::from(place == kept).into())
+            .collect()
+    });
+    let grids = (2..=12)
+        .chain([16, 20, 50, 100, 1000])
+        .flat_map(|parts: u32| [(parts, 0u8), (parts, 1)]);
     let rounded = grids.filter_map(|(parts, least)| {
-        let round = |mass: &Rational| (mass.clone() * parts).round().max((least * u8::from(*mass > 0)).into()) / parts;
+        let round = |mass: &Rational| {
+            (mass.clone() * parts)
+                .round()
+                .max((least * u8::from(*mass > 0)).into())
+                / parts
+        };
         rounded_law(law, round)
     });
-    points.chain([vec![Rational::from((1, law.len())); law.len()]]).chain(rounded).map(move |law| {
-        let mut plain = instance.clone();
-        plain.laws[index] = law;
-        plain
-    })
+    points
+        .chain([vec![Rational::from((1, law.len())); law.len()]])
+        .chain(rounded)
+        .map(move |law| {
+            let mut plain = instance.clone();
+            plain.laws[index] = law;
+            plain
+        })
 }
 
 /// Powers of ten, ever further from 1.
 fn scales() -> impl Iterator<Item = Rational> + Clone {
-    (1..=20).chain((25..=100).step_by(5)).map(|exponent| Rational::from(10).pow(exponent))
+    (1..=20)
+        .chain((25..=100).step_by(5))
+        .map(|exponent| Rational::from(10).pow(exponent))
 }
 
 /// One variable at less extreme values.
-fn moderate(instance: &Instance<Rational>, index: usize) -> impl Iterator<Item = Instance<Rational>> {
+fn moderate(
+    instance: &Instance<Rational>,
+    index: usize,
+) -> impl Iterator<Item = Instance<Rational>> {
     let value = &instance.variables[index];
-    let centre = if (value.clone() - 1u8).abs() < 0.1 { Rational::from(1) } else { Rational::new() };
+    let centre = if (value.clone() - 1u8).abs() < 0.1 {
+        Rational::from(1)
+    } else {
+        Rational::new()
+    };
     let offset = value.clone() - &centre;
     scales().map(move |scale| {
         let mut moved = instance.clone();
-        moved.variables[index] =
-            if offset.clone().abs() < 1 { scale.recip() } else { scale } * (offset.cmp0() as i8) + &centre;
+        moved.variables[index] = if offset.clone().abs() < 1 {
+            scale.recip()
+        } else {
+            scale
+        } * (offset.cmp0() as i8)
+            + &centre;
         moved
     })
 }
 
 /// For two letters with P next to Q: a simple Q, and P a power of ten away.
 fn apart(instance: &Instance<Rational>) -> Vec<Instance<Rational>> {
-    let (Shape::Pair(PairShape { letters: 2 }), [p, q]) = (&instance.shape, &instance.laws[..]) else {
+    let (Shape::Pair(PairShape { letters: 2 }), [p, q]) = (&instance.shape, &instance.laws[..])
+    else {
         return Vec::new();
     };
     let distance = p[0].clone() - &q[0];
-    let law = |first: Rational| (0..=1).contains(&first).then(|| vec![first.clone(), 1u8 - first]);
-    let pairs = scales()
-        .take(12)
-        .flat_map(|scale| [1, 4].map(|bits| (simplifications(&q[0], bits)[0].clone(), scale.clone().recip())));
-    let pair = |(q, step): (Rational, Rational)| {
-        Some(Instance::pair(instance.variables.clone(), law(step * (distance.cmp0() as i8) + &q)?, law(q)?))
+    let law = |first: Rational| {
+        (0..=1)
+            .contains(&first)
+            .then(|| vec![first.clone(), 1u8 - first])
     };
-    pairs.filter(|_| distance.clone().abs() < 0.01).filter_map(pair).collect()
+    let pairs = scales().take(12).flat_map(|scale| {
+        [1, 4].map(|bits| {
+            (
+                simplifications(&q[0], bits)[0].clone(),
+                scale.clone().recip(),
+            )
+        })
+    });
+    let pair = |(q, step): (Rational, Rational)| {
+        Some(Instance::pair(
+            instance.variables.clone(),
+            law(step * (distance.cmp0() as i8) + &q)?,
+            law(q)?,
+        ))
+    };
+    pairs
+        .filter(|_| distance.clone().abs() < 0.01)
+        .filter_map(pair)
+        .collect()
 }
 
 /// Rounds one variable or law, or all of them.
@@ -165,8 +253,11 @@ fn simplified(
     // A value next to 1 is told apart from it by its distance.
     let near_one = |value: &Rational| (value.clone() - 1u8).abs() < 0.01;
     let mut result = instance.clone();
-    for (index, value) in
-        result.variables.iter_mut().enumerate().filter(|(index, _)| only.is_none_or(|part| part == *index))
+    for (index, value) in result
+        .variables
+        .iter_mut()
+        .enumerate()
+        .filter(|(index, _)| only.is_none_or(|part| part == *index))
     {
         *value = if near_one(value) && bits > 0 {
             round(&(instance.variables[index].clone() - 1u8)) + 1u8
@@ -174,8 +265,9 @@ fn simplified(
             round(value)
         };
     }
-    for (_, law) in
-        (instance.variables.len()..).zip(&mut result.laws).filter(|(index, _)| only.is_none_or(|part| part == *index))
+    for (_, law) in (instance.variables.len()..)
+        .zip(&mut result.laws)
+        .filter(|(index, _)| only.is_none_or(|part| part == *index))
     {
         *law = rounded_law(law, round)?;
     }

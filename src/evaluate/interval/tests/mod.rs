@@ -15,7 +15,10 @@ use crate::kernel::Enclosure;
 const REFERENCE_BITS: u32 = 3000;
 
 fn check(property: impl Testable) {
-    QuickCheck::new().rng(Gen::from_size_and_seed(100, 34)).tests(600).quickcheck(property);
+    QuickCheck::new()
+        .rng(Gen::from_size_and_seed(100, 34))
+        .tests(600)
+        .quickcheck(property);
 }
 
 #[derive(Clone, Debug)]
@@ -64,7 +67,10 @@ impl Member {
     }
 
     fn kernel(&self, bits: u32) -> Enclosure {
-        Enclosure::of_range(&crate::language::Range::closed(from_rug(&self.1[0]), from_rug(&self.1[1])), bits)
+        Enclosure::of_range(
+            &crate::language::Range::closed(from_rug(&self.1[0]), from_rug(&self.1[1])),
+            bits,
+        )
     }
 
     fn float(&self) -> Float {
@@ -109,7 +115,9 @@ fn functions_contain_the_value_at_a_higher_precision() {
             let interval = a.interval();
             holds(&interval.exp(), &a.float().exp())
                 && holds(&interval.erf(), &Float::with_val(700, &a.0).erf())
-                && (a.0 <= 0 || (holds(&interval.log(), &a.float().ln()) && holds(&interval.sqrt(), &a.float().sqrt())))
+                && (a.0 <= 0
+                    || (holds(&interval.log(), &a.float().ln())
+                        && holds(&interval.sqrt(), &a.float().sqrt())))
         })
     }
     check(property as fn(_, _) -> _);
@@ -118,11 +126,16 @@ fn functions_contain_the_value_at_a_higher_precision() {
 #[test]
 fn a_rational_power_contains_the_exact_root() {
     fn property(bits: Bits, base: Point, numer: i8, degree: u8) -> bool {
-        let (root, numer, degree) =
-            (base.0.abs() + Rational::from((1, 7)), i32::from(numer % 6), 1 + i32::from(degree % 90));
+        let (root, numer, degree) = (
+            base.0.abs() + Rational::from((1, 7)),
+            i32::from(numer % 6),
+            1 + i32::from(degree % 90),
+        );
         let power = with_precision(bits.0, || {
             let base = Certified::rational(&root.clone().pow(degree));
-            base.pow(&Certified::rational(&(numer, degree).into())).interval().into_owned()
+            base.pow(&Certified::rational(&(numer, degree).into()))
+                .interval()
+                .into_owned()
         });
         holds(&power, &root.pow(numer))
     }
@@ -132,9 +145,19 @@ fn a_rational_power_contains_the_exact_root() {
 #[test]
 fn lambert_inverts_w_exp_w_on_both_branches() {
     fn property(bits: Bits, w: Point) -> bool {
-        let (w, branch) = (w.0.clone(), if w.0 >= -1 { Branch::Principal } else { Branch::Lower });
-        let inverse =
-            with_precision(bits.0 + 20, || Interval::rational(&w).mul(&Interval::rational(&w).exp()).lambert(branch));
+        let (w, branch) = (
+            w.0.clone(),
+            if w.0 >= -1 {
+                Branch::Principal
+            } else {
+                Branch::Lower
+            },
+        );
+        let inverse = with_precision(bits.0 + 20, || {
+            Interval::rational(&w)
+                .mul(&Interval::rational(&w).exp())
+                .lambert(branch)
+        });
         let ordinary = (w.clone() + 1u8).abs() > 0.1;
         holds(&inverse, &w) && (!ordinary || Float::with_val(64, inverse.hi() - inverse.lo()) < 0.1)
     }
@@ -151,8 +174,10 @@ fn the_kernels_bounds_contain_the_results_of_mpfr() {
             // The root may be rational, so the check is made on its power.
             None => {
                 let (lo, hi) = x.power(&from_rug(&exponent)).ends();
-                let (target, degree) =
-                    (a.0.clone().pow(exponent.numer().to_i32_wrapping()), exponent.denom().to_i32_wrapping());
+                let (target, degree) = (
+                    a.0.clone().pow(exponent.numer().to_i32_wrapping()),
+                    exponent.denom().to_i32_wrapping(),
+                );
                 lo.is_none_or(|lo| !lo.is_positive() || to_rug(&lo).pow(degree) <= target)
                     && hi.is_none_or(|hi| to_rug(&hi).pow(degree) >= target)
             }
@@ -161,7 +186,10 @@ fn the_kernels_bounds_contain_the_results_of_mpfr() {
             && kernel_holds(&x.mul(&y), &(a.0.clone() * &b.0))
             && kernel_holds(&x.abs(), &a.0.clone().abs())
             && kernel_holds(&x.exp(), &a.float().exp())
-            && kernel_holds(&Enclosure::pi(bits), &Float::with_val(REFERENCE_BITS, rug::float::Constant::Pi))
+            && kernel_holds(
+                &Enclosure::pi(bits),
+                &Float::with_val(REFERENCE_BITS, rug::float::Constant::Pi),
+            )
             && (a.0 <= 0 || kernel_holds(&x.log(), &a.float().ln()))
             && (a.0 == 0 || (a.0 < 0 && !exponent.is_integer()) || power())
     }
@@ -171,11 +199,16 @@ fn the_kernels_bounds_contain_the_results_of_mpfr() {
 #[test]
 fn the_kernels_bounds_are_tight() {
     fn property(bits: Bits, x: Point) -> bool {
-        let (x, bits) = (Enclosure::rational(&from_rug(&(x.0.abs() + 2u8)), bits.0 + 20), bits.0);
-        [x.exp(), x.log(), x.power(&crate::exact::Rat::new(-2, 3))].iter().all(|value| match value.ends() {
-            (Some(lo), Some(hi)) => to_rug(&(&hi - &lo)) << bits <= to_rug(&lo),
-            _ => false,
-        })
+        let (x, bits) = (
+            Enclosure::rational(&from_rug(&(x.0.abs() + 2u8)), bits.0 + 20),
+            bits.0,
+        );
+        [x.exp(), x.log(), x.power(&crate::exact::Rat::new(-2, 3))]
+            .iter()
+            .all(|value| match value.ends() {
+                (Some(lo), Some(hi)) => to_rug(&(&hi - &lo)) << bits <= to_rug(&lo),
+                _ => false,
+            })
     }
     check(property as fn(_, _) -> _);
 }
@@ -201,10 +234,16 @@ fn the_traps_of_mpfr_are_avoided() {
     let exact = |n: i64| Interval::rational(&n.into());
     let zero = exact(1).sub(&exact(1));
     assert!(zero.lo().is_sign_positive(), "1 - 1 rounded down is -0");
-    for undefined in
-        [exact(1).div(&zero), exact(-1).log(), exact(-1).sqrt(), exact(-1).log().max(&exact(5)).neg().powi(3)]
-    {
-        assert!(undefined.lo().is_infinite(), "{undefined:?} claims a lower bound");
+    for undefined in [
+        exact(1).div(&zero),
+        exact(-1).log(),
+        exact(-1).sqrt(),
+        exact(-1).log().max(&exact(5)).neg().powi(3),
+    ] {
+        assert!(
+            undefined.lo().is_infinite(),
+            "{undefined:?} claims a lower bound"
+        );
     }
     let underflow = exact(-1_000_000_000_000).exp();
     assert!(underflow.lo().is_zero() && *underflow.hi() > 0);

@@ -8,7 +8,9 @@ use crate::language::parse_rational;
 
 fn exact(text: &str) -> Value<Certified> {
     match text {
-        "inf" | "-inf" => Value::Infinite { positive: text == "inf" },
+        "inf" | "-inf" => Value::Infinite {
+            positive: text == "inf",
+        },
         "?" => Value::Fault(Fault::Undecided),
         _ => Value::Finite(Certified::Exact(to_rug(&parse_rational(text).unwrap()))),
     }
@@ -38,46 +40,93 @@ fn each_form_of_a_number() {
         ("?", "?", 3, "[-inf, inf]", false),
     ] {
         let number = Number::between(&exact(lo), &exact(hi), digits);
-        assert_eq!((number.to_string().as_str(), number.is_accurate()), (shown, accurate));
-        assert_eq!(number.exact().is_some(), lo == hi && parse_rational(lo).is_ok(), "{shown}");
+        assert_eq!(
+            (number.to_string().as_str(), number.is_accurate()),
+            (shown, accurate)
+        );
+        assert_eq!(
+            number.exact().is_some(),
+            lo == hi && parse_rational(lo).is_ok(),
+            "{shown}"
+        );
     }
 }
 
 #[test]
 fn the_ends_of_an_enclosure_go_outward() {
     let enclosed = |lo: &str, hi: &str| {
-        let value = Value::Finite(exact(lo).finite().unwrap().up_to(exact(hi).finite().unwrap()));
+        let value = Value::Finite(
+            exact(lo)
+                .finite()
+                .unwrap()
+                .up_to(exact(hi).finite().unwrap()),
+        );
         Number::between(&value, &value, 1)
     };
     let ends = |number: &Number| [number.lo(), number.hi(), number.rounded_up(1)];
     assert_eq!(ends(&enclosed("-2/3", "1/3")), ["-0.667", "0.334", "0.4"]);
     assert_eq!(ends(&enclosed("0", "1000/3")), ["0", "334", "400"]);
-    assert!(enclosed("1/3", "1/2").exact().is_none() && (enclosed("1", "2").to_f64() - 1.5).abs() < 1e-9);
+    assert!(
+        enclosed("1/3", "1/2").exact().is_none()
+            && (enclosed("1", "2").to_f64() - 1.5).abs() < 1e-9
+    );
     let entire = Value::Finite(Certified::Within(Interval::entire()));
-    assert_eq!(ends(&Number::between(&entire, &entire, 1)), ["-inf", "inf", "inf"]);
+    assert_eq!(
+        ends(&Number::between(&entire, &entire, 1)),
+        ["-inf", "inf", "inf"]
+    );
 }
 
 #[test]
 fn the_precision_rises_until_the_digits_are_there_or_the_cap_is_met() {
     let needing = |bits| {
-        let compute = || Ok::<_, ()>(Some(if precision() < bits { ["1", "2"] } else { ["1", "1"] }.map(exact)));
-        Number::refine_bounds(5, || true, compute).unwrap().unwrap().is_accurate()
+        let compute = || {
+            Ok::<_, ()>(Some(
+                if precision() < bits {
+                    ["1", "2"]
+                } else {
+                    ["1", "1"]
+                }
+                .map(exact),
+            ))
+        };
+        Number::refine_bounds(5, || true, compute)
+            .unwrap()
+            .unwrap()
+            .is_accurate()
     };
     assert_eq!([64, 32_768, 32_769].map(needing), [true, true, false]);
-    assert!(!Number::between(&exact("1"), &exact("1"), 3).short_of(9).is_accurate());
+    assert!(
+        !Number::between(&exact("1"), &exact("1"), 3)
+            .short_of(9)
+            .is_accurate()
+    );
 }
 
 #[test]
 fn a_passed_deadline_leaves_fewer_digits_and_says_so() {
     let pi = |deadline| {
-        let compute = || Ok::<_, ()>(Some([0, 1].map(|_| Value::Finite(Certified::Within(Interval::pi())))));
-        meter::within(u64::MAX, Some(deadline), || Number::refine_bounds(40_000, || true, compute)).unwrap().unwrap()
+        let compute = || {
+            Ok::<_, ()>(Some(
+                [0, 1].map(|_| Value::Finite(Certified::Within(Interval::pi()))),
+            ))
+        };
+        meter::within(u64::MAX, Some(deadline), || {
+            Number::refine_bounds(40_000, || true, compute)
+        })
+        .unwrap()
+        .unwrap()
     };
-    let (late, early) = (pi(Instant::now()), pi(Instant::now() + Duration::from_secs(1 << 20)));
+    let (late, early) = (
+        pi(Instant::now()),
+        pi(Instant::now() + Duration::from_secs(1 << 20)),
+    );
     assert!(
         !late.is_accurate()
             && early.is_accurate()
-            && early.to_string().starts_with(late.to_string().trim_end_matches('…'))
+            && early
+                .to_string()
+                .starts_with(late.to_string().trim_end_matches('…'))
     );
     assert_eq!(early.to_string().len(), 40_001 + '…'.len_utf8());
 }
