@@ -7,7 +7,6 @@ use serde::Deserialize;
 use super::left_out::may_leave_out_pairs;
 use super::options::Options;
 use crate::certificate::{Certificate, ProofStep, steps_of};
-use crate::error::Error;
 use crate::evaluate::interval::Number;
 use crate::evaluate::{Refutation, Witness};
 use crate::kernel::{Proved, Rejection, Theorem};
@@ -72,13 +71,14 @@ impl Evidence {
 /// A verdict with its evidence. It prints as the `prove` command does.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    pub(crate) statement: Statement,
-    pub(crate) evidence: Evidence,
+    // These two are private, so that no other file can join a statement to another's evidence.
+    statement: Statement,
+    evidence: Evidence,
     pub(crate) setting: Setting,
     /// Whether some pairs may meet an operation that has no value, and so not count.
     pub(crate) leaves_out: bool,
     /// It is written when it is first asked for.
-    pub(crate) certificate: OnceLock<Option<Certificate>>,
+    certificate: OnceLock<Option<Certificate>>,
 }
 
 impl Outcome {
@@ -105,16 +105,26 @@ impl Outcome {
         }
     }
 
-    /// For a statement that there was no time to look at.
-    pub(crate) fn not_begun(statement: &Statement) -> Result<Outcome, Error> {
-        let evidence = Evidence::unknown("the time ran out before the search began");
-        Ok(Outcome {
+    /// For a statement that is not decided at all, for this reason.
+    pub(crate) fn skipped(statement: &Statement, reason: &str) -> Outcome {
+        Outcome {
             statement: statement.clone(),
-            evidence,
-            setting: statement.parse()?.setting(),
+            evidence: Evidence::unknown(reason),
+            setting: Setting::REALS,
             leaves_out: false,
             certificate: OnceLock::new(),
-        })
+        }
+    }
+
+    pub(crate) fn not_applicable(statement: &Statement, reason: String) -> Outcome {
+        Outcome {
+            evidence: Evidence::NotApplicable(reason),
+            ..Outcome::skipped(statement, "")
+        }
+    }
+
+    pub(crate) fn evidence(&self) -> &Evidence {
+        &self.evidence
     }
 
     /// What is known.

@@ -87,6 +87,7 @@ impl<N: Real> Learning<N> {
         let values = train.len();
         let others = (1..n).fold(vec![N::integer(1)], |law, _| product(&law, &train));
         let posterior = |sample: usize, value: usize| {
+            // The rows in which this sample has this value are averaged over the other samples.
             let stride = values.pow((n - 1 - sample) as u32);
             let row = |rest: usize| {
                 algorithm[(rest / stride * values + value) * stride + rest % stride].clone()
@@ -251,6 +252,7 @@ impl<N: Real> Learning<N> {
             .filter(|&(a, b)| !self.train[a].is_zero() && !self.train[b].is_zero())
             .map(move |(a, b)| {
                 let weight = self.train[a].mul(&self.train[b]);
+                // With two equal values, the sign R_i changes nothing, and the two laws are equal.
                 if a == b {
                     return (weight, [vec![N::integer(1)], vec![N::integer(1)]]);
                 }
@@ -284,6 +286,7 @@ impl<N: Real> Learning<N> {
             let chosen: Vec<[usize; 2]> = (0..self.n)
                 .map(|i| pairs[index / pairs.len().pow(i as u32) % pairs.len()])
                 .collect();
+            // An unordered pair of different values stands for both of its orders.
             let weight = chosen.iter().fold(N::integer(1), |weight, &[a, b]| {
                 weight
                     .mul(&self.train[a])

@@ -73,7 +73,7 @@ fn verdict(outcome: &Outcome) -> Vec<String> {
 
 /// For a property that is only ever searched.
 fn searched(outcome: &Outcome, refuted: &str) -> Vec<String> {
-    match &outcome.evidence {
+    match outcome.evidence() {
         Evidence::Open { tally, .. } if tally.held > 0 => {
             vec![format!(
                 "tested: no counterexample in a search, nor on {}",

@@ -190,7 +190,7 @@ impl Report {
             .next()
             .filter(|_| outcome.verdict() == Verdict::Refuted);
         let trusts_nothing =
-            matches!(&outcome.evidence, Evidence::Proved(proved) if proved.trusted().is_empty());
+            matches!(outcome.evidence(), Evidence::Proved(proved) if proved.trusted().is_empty());
         html!(article.(outcome.verdict()) id={ "claim-" (entry.id) } {
             h3 {
                 span.verdict.(outcome.verdict()) { (outcome.verdict()) } " "

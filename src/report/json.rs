@@ -39,7 +39,7 @@ fn statement(typed: &Statement, reading: Option<&Statement>) -> Json {
 }
 
 fn result(outcome: &Outcome) -> Json {
-    let details = match &outcome.evidence {
+    let details = match outcome.evidence() {
         Evidence::Proved(proved) => {
             let trusted = json!({ "trusted": proved.trusted().iter().map(|theorem| theorem.name()).collect::<Json>() });
             merged(
@@ -78,7 +78,7 @@ fn result(outcome: &Outcome) -> Json {
             ),
             left_out,
         ),
-        statement(&outcome.statement, outcome.statement.reading().as_ref()),
+        statement(outcome.statement(), outcome.statement().reading().as_ref()),
     )
 }
 

@@ -74,7 +74,7 @@ impl Outcome {
     /// # Ok::<(), pinsker::Error>(())
     /// ```
     pub fn to_latex(&self) -> String {
-        commented(&self.to_string(), &statement(&self.statement))
+        commented(&self.to_string(), &statement(self.statement()))
     }
 }
 
@@ -85,7 +85,7 @@ impl Best {
         let shown = self
             .proved()
             .or(self.refuted())
-            .map_or(&self.statement, |(_, outcome)| &outcome.statement);
+            .map_or(&self.statement, |(_, outcome)| outcome.statement());
         commented(&self.to_string(), &statement(shown))
     }
 }

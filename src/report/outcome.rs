@@ -27,13 +27,13 @@ impl Outcome {
     /// inequality between them passes to the limit. A hypothesis need not survive a partition,
     /// unless it is an upper bound, and that is not examined here.
     pub(super) fn reaches_beyond_finite(&self) -> bool {
-        self.statement.given.is_empty()
+        self.statement().given.is_empty()
     }
 
     /// The evidence, a sentence to a line.
     pub(super) fn details(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        match &self.evidence {
+        match self.evidence() {
             Evidence::Proved(proved) => {
                 let trusted: Vec<&str> = proved
                     .trusted()
@@ -109,8 +109,8 @@ impl Outcome {
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.verdict(), self.statement)?;
-        self.statement
+        write!(f, "{}: {}", self.verdict(), self.statement())?;
+        self.statement()
             .reading()
             .iter()
             .try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;

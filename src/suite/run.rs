@@ -209,7 +209,10 @@ impl Suite {
             let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline)
                 || options.cancel.as_ref().is_some_and(Cancel::is_cancelled);
             let outcome = if is_late {
-                Outcome::not_begun(&entry.statement)
+                Ok(Outcome::skipped(
+                    &entry.statement,
+                    "the time ran out before the search began",
+                ))
             } else {
                 options.run(decided)
             };

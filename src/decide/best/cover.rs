@@ -68,8 +68,8 @@ impl ConstantSearch<'_> {
             };
             let mut is_covered = fails(instance, [&at, &next]);
             // If the instance serves at both ends, it is the enclosure that is too wide.
-            let is_spent =
-                !is_covered && !(fails(instance, [&at, &at]) && fails(instance, [&next, &next]));
+            let serves_at = |end: &Rational| fails(instance, [end, end]);
+            let is_spent = !(is_covered || (serves_at(&at) && serves_at(&next)));
             if is_spent && searches.next().is_some() {
                 let found = match self.trial(&next, 0)? {
                     Trial::SeemsToHold => return Ok(Coverage::SeemsToHold(next)),

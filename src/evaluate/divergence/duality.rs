@@ -55,12 +55,14 @@ pub fn capped_conjugate(
         middle.clone() - width.clone() / 4u8,
         middle.clone() + width / 4u8,
     );
+    // Each piece of [lo, hi] is below the secant through the two samples beside it.
     let inner = [
         beyond(&right, &middle, &left),
         beyond(&left, &middle, &right),
         beyond(&middle, &left, &lo),
         beyond(&middle, &right, &hi),
     ];
+    // So is each of the two parts outside [lo, hi].
     let outer = [
         (!lo.is_zero()).then(|| beyond(&left, &lo, &Rational::new())),
         (hi != *most).then(|| beyond(&right, &hi, most)),
@@ -145,6 +147,7 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Nu
                 .compare(&floor)
                 .is_some_and(|order| order.is_lt())
     };
+    // A range that holds the best λ is found by doubling, and is then bisected.
     let mut reach = g
         .iter()
         .map(|g| g.clone().abs())
@@ -165,6 +168,7 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Nu
     }
     let ((upper_lo, heavy), (upper_hi, light)) = (dual(&lo), dual(&hi));
     let (most, least): (Rational, Rational) = (heavy.iter().sum(), light.iter().sum());
+    // The lower bound needs a law P. The maximisers on the two sides of λ are mixed to a total of 1.
     let share = if most > 1 && least < 1 {
         (1u8 - least.clone()) / (most - &least)
     } else {
@@ -185,6 +189,7 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Nu
         })
         .collect();
     let total: Rational = p.iter().sum();
+    // Mass that is left over goes to the best letter outside the support of Q.
     match outside.filter(|_| total < 1 && floor.finite().is_some()) {
         Some(letter) => p[letter] = 1u8 - total,
         None => p.iter_mut().for_each(|mass| *mass /= &total),

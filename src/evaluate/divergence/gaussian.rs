@@ -22,6 +22,7 @@ impl Factored {
     fn new(mut matrix: Matrix) -> Option<Factored> {
         for pivot in 0..matrix.len() {
             let (above, below) = matrix.split_at_mut(pivot + 1);
+            // A symmetric matrix is positive definite exactly if every pivot is positive.
             let top = Some(&above[pivot]).filter(|top| top[pivot] > 0)?;
             for row in below {
                 row[pivot] /= &top[pivot];
@@ -41,6 +42,7 @@ impl Factored {
 
     /// aᵀ M⁻¹ b.
     fn form(&self, a: &[Rational], b: &[Rational]) -> Rational {
+        // Forward substitution gives L⁻¹a and L⁻¹b, and the form is their product under D⁻¹.
         let solved = |vector: &[Rational]| {
             self.0
                 .iter()
@@ -129,6 +131,7 @@ impl Gaussian {
                 .map(|j| Rational::from(u8::from(i == j)))
                 .collect::<Vec<_>>()
         };
+        // The i-th diagonal entry of Σ_Q⁻¹ Σ_P.
         let trace: Rational = (0..size)
             .map(|i| inverse.form(&unit(i), &self.covariance[i]))
             .sum();

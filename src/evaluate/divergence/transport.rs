@@ -105,8 +105,10 @@ impl Metric {
         };
         let excess: Vec<Certified> = p.iter().zip(q).map(|(p, q)| p.sub(q)).collect();
         let Some(rows) = &self.0 else {
+            // Under the Hamming metric, W1 is the total variation.
             return Ok(size(excess).div(&Certified::integer(2)));
         };
+        // The plan is exact for a rational excess that sums to 0. What that moves is paid for at the diameter.
         let mut rounded: Vec<Rational> = excess.iter().map(Certified::nearby).collect();
         rounded[0] = -rounded[1..].iter().sum::<Rational>();
         let moved = size(
@@ -139,6 +141,7 @@ fn transport(distance: &[Vec<Rational>], excess: Vec<Rational>) -> Result<Ration
         let mut reach: Vec<Option<(Rational, usize)>> = (0..size)
             .map(|point| starts(point).then(|| (Rational::new(), point)))
             .collect();
+        // Bellman and Ford's method, since undoing a move has a negative cost.
         let mut improved = true;
         while std::mem::take(&mut improved) {
             meter::charge(4 * (sources.len() * sinks.len()) as u64)?;
@@ -165,6 +168,7 @@ fn transport(distance: &[Vec<Rational>], excess: Vec<Rational>) -> Result<Ration
     };
     while sinks.iter().any(|&sink| left[sink] < 0) {
         let reach = shortest(&flow, &|point| left[point] > 0)?;
+        // The path runs back from the nearest sink that still needs mass, through sources and sinks in turn.
         let mut path = Vec::from_iter(
             sinks
                 .iter()
@@ -180,6 +184,7 @@ fn transport(distance: &[Vec<Rational>], excess: Vec<Rational>) -> Result<Ration
             path.push(*previous);
         }
         let (sink, source) = (path[0], path[path.len() - 1]);
+        // No more can be sent than the source has, the sink needs, or any undone move carried.
         let undone = path[1..]
             .as_chunks()
             .0

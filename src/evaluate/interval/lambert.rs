@@ -31,6 +31,7 @@ fn refined_guess(x: &Float, from_branch_point: &Float, branch: Branch, bits: u32
         .unwrap_or(0)
         .min(0)
         .unsigned_abs();
+    // Newton's method doubles the digits, so a long guess is one step from a guess of half the length.
     let (mut w, steps) = if bits > 2 * cancelled + 256 {
         (
             float(&refined_guess(
@@ -42,6 +43,7 @@ fn refined_guess(x: &Float, from_branch_point: &Float, branch: Branch, bits: u32
             1,
         )
     } else if *from_branch_point < 0.3 {
+        // Near the branch point, W is about -1 ± sqrt(2(ex+1)).
         let offset = float(from_branch_point).abs().sqrt() * 1.4f64;
         (
             if branch == Branch::Principal {
@@ -54,6 +56,7 @@ fn refined_guess(x: &Float, from_branch_point: &Float, branch: Branch, bits: u32
     } else if branch == Branch::Principal && *x < 3 {
         (float(x).ln_1p(), 40)
     } else {
+        // Far from it, W is about L - log(abs(L)), with L = log(abs(x)).
         let log = float(x).abs().ln();
         (log.clone() - log.abs().ln(), 40)
     };
@@ -94,6 +97,7 @@ impl Interval {
                 anchor = next;
             };
             let w = Interval::point(&centre);
+            // The first radius is what the width of x accounts for, plus the rounding.
             let spread: Float =
                 (Float::with_val(64, self.hi() - self.lo()) / Float::with_val(64, slope)).abs()
                     * 1.25;

@@ -69,6 +69,7 @@ impl Number {
         loop {
             let (number, time) = at(bits, digits)?;
             (best, bits) = (number.or(best), 2 * bits);
+            // Cancellation has cost digits, so the precision doubles, if there is time for that.
             let may_go_on =
                 bits <= PRECISION_CAP.max(4 * precision_for(digits)) && has_time(2 * time);
             if best.as_ref().is_some_and(Number::is_accurate) || !may_go_on || !go_on() {

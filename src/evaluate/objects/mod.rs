@@ -66,7 +66,7 @@ macro_rules! shapes {
 
             /// Whether it is the shape of what a claim in this setting ranges over.
             pub(super) fn fits(&self, setting: Setting) -> bool {
-                match self { $(Shape::$variant(_) => matches!(setting.main_object(), $object),)* }
+                matches!((self, setting.main_object()), $((Shape::$variant(_), $object))|*)
             }
 
             pub fn draw(setting: Setting, rng: &mut Rng) -> Shape {

@@ -67,6 +67,7 @@ impl Polynomial {
             return Ok(None);
         };
         let (mut rest, mut quotient) = (self.clone(), Polynomial::default());
+        // Long division, by the leading summands in lexicographic order.
         while let Some((exponents, coefficient)) = rest.0.last_key_value() {
             meter::charge(divisor.0.len() as u64 * (2 + coefficient.bits() / 256))?;
             let shift: Option<Vec<u32>> = exponents
@@ -97,6 +98,7 @@ impl Polynomial {
         };
         let (a, b) = (self.primitive(), other.primitive());
         let norm = |p: &Polynomial| p.0.values().map(Signed::abs).max().unwrap_or_default();
+        // At a large enough integer, the gcd of the values has the coefficients of the gcd as its digits.
         let mut point: BigInt = norm(&a).min(norm(&b)) * 2 + 29;
         for _ in 0..4 {
             let bits = point.bits() * u64::from(a.degree(var).max(b.degree(var)));
@@ -190,6 +192,7 @@ impl Polynomial {
             c * power
         });
         meter::charge(u64::from(self.degree(var)).pow(2) / 8 + 2 * self.0.len() as u64)?;
+        // A repeated factor divides the derivative. A cheap test modulo a prime comes before the gcd.
         if !coprime_modulo_prime(self.image(var), slope.image(var))
             && let Some(split) = proper(self.gcd(&slope)?)?
         {
@@ -233,6 +236,7 @@ impl Polynomial {
         else {
             return Ok(None);
         };
+        // By the rational root theorem, q divides the leading coefficient and p the lowest.
         let divisors = |n: &BigInt| {
             (1..=12i64)
                 .filter(|d| (n % d).is_zero())
@@ -296,6 +300,7 @@ fn coprime_modulo_prime(mut a: Vec<u64>, mut b: Vec<u64>) -> bool {
         let Some((&lead, lower)) = b.split_last() else {
             return a.len() == 1;
         };
+        // Euclid's algorithm, with inverses by Fermat's little theorem.
         let inverse = power_modulo_prime(lead, PRIME - 2);
         while a.len() >= b.len() {
             let scale = a.pop().unwrap_or(0) * inverse % PRIME;

@@ -159,6 +159,7 @@ impl Own {
             )
         };
         let local = Expr::integer(2) * Expr::call(OfGenerator::F2, [divergence.clone()]);
+        // With (34) the Pinsker constant is 2 f''(1). Without it, the best constant is searched for.
         let by_34 = is_proved(4, &format!("condition34({text})").into())?;
         let factor = if by_34 { local.to_string() } else { "c".into() };
         let statement = Statement::new(format!("{divergence} >= {factor}*TV^2"));
@@ -285,11 +286,13 @@ impl Finite {
         fn scaled(constant: &Rational, distance: Certified) -> Certified {
             Certified::rational(constant).mul(&distance)
         }
+        // By Kantorovich duality, the shift costs at most L_Z W1(ν, μ).
         let shift = move || {
             self.metrics[0]
                 .wasserstein(&laws.train, &laws.test)
                 .map(|distance| scaled(&self.lipschitz[0], distance))
         };
+        // Corollary 2 adds L_W times the mean distance of the posterior from P_W.
         let wasserstein = move || {
             let mut total = Certified::integer(0);
             for rows in &laws.posteriors {
@@ -362,6 +365,7 @@ impl Finite {
             )?);
         }
         let chain = "mean(sqrt(loss_var*((1+worst_posterior(CHI2))*(1+shift(CHI2))-1)))";
+        // With a prior, the same formula is among `WITH_PRIOR`.
         if !self.has_prior {
             main.push(self.written(
                 laws,
@@ -369,6 +373,7 @@ impl Finite {
                 Ok(chain.into()),
             )?);
         }
+        // Each of these is for a loss in [0,1] and no shift, so it is scaled by b - a, and TV(ν, μ) is added.
         for (name, source, text) in IN_DISTRIBUTION {
             main.push(self.written(
                 laws,
@@ -420,6 +425,7 @@ impl Finite {
             || {
                 let mut laws = laws()?;
                 if !self.has_prior {
+                    // Without a prior of the user's, Q_W is P_W, for which every bound is valid.
                     laws.prior = laws.output.clone();
                 }
                 self.columns(&laws)

@@ -91,6 +91,7 @@ impl<'a> Sample<'a> {
                 .map(|(ratio, mu)| ratio * mu)
                 .sum::<f64>()
         };
+        // The mass of the row grows with the lower end of the window, and must be 1.
         ratios(threshold(0.0, 1.0, 54, |lo| mass(lo) < 1.0)).collect()
     }
 
@@ -127,6 +128,7 @@ impl<'a> Sample<'a> {
                     .collect(),
                 false => vec![Certified::integer(1); self.test.len()],
             };
+            // Rounding has spoilt the sum, so the row is normalised exactly. Any such η gives a valid bound.
             let total = dot(&ratios, self.test);
             let row = ratios
                 .iter()
@@ -255,6 +257,7 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> Entry {
                 .map(extent)
                 .fold(Certified::integer(0), |a, b| a.max(&b)),
         );
+        // The clipped ratios are scaled down until they meet both conditions.
         let by_variance = if spread.sign().is_some_and(|sign| sign.is_eq()) {
             Value::integer(0)
         } else {
@@ -299,6 +302,7 @@ pub fn wasserstein_and_kl(
         };
         let stretch = threshold(-8.0, 3.4, 30, is_narrow).exp().exp();
         sample.least(&sample.rounded(&|lo| lo * stretch), |rows| {
+            // The generator x log x - x + 1, which is 1 at 0.
             let one = Certified::integer(1);
             let kl = sample.divergence(rows, |ratio| {
                 if ratio.is_zero() {

@@ -45,6 +45,7 @@ impl Conjugate {
             finite(&limit(&slope, Side::Lower)),
             finite(&Some(limits[1].clone()?)),
         );
+        // At y = f'(inf), xy - f(x) increases with x, so f*(y) is its limit.
         let upper = highest.as_ref().map(|highest| {
             let at_end = highest
                 .times(&Term::var(&x))
@@ -55,6 +56,7 @@ impl Conjugate {
                 at_end.map(|value| matches!(value, Extended::Finite(_))),
             )
         });
+        // For y <= f'(0+), it decreases, so the supremum is at x = 0.
         let flat = lowest
             .as_ref()
             .zip(finite(&limits[0]))
@@ -110,6 +112,7 @@ fn integrated(region: &Region, slope: &Term, at_one: &[Term]) -> Option<Term> {
     let [(atom, exponent)] = moving.first().filter(|_| moving.len() == 1)?.factors() else {
         return None;
     };
+    // The integral of c u^r, for a linear u, is c u^(r+1)/((r+1) u'). The constant comes from f'(1).
     let line = Term::atom(atom.clone());
     let rate = line.linear_in(&x)?.0.scaled(&(exponent + Rat::ONE));
     let primitive = second

@@ -38,7 +38,7 @@ pub(super) fn examine(
     }
     .parse()?;
     let region = Region::new(&parsed.domain);
-    let formula = super::formula(&region, generator);
+    let formula = super::formula::formula(&region, generator);
     let [prior, posterior, test0, test1, train0, train1] = UNKNOWNS.map(Expr::var);
     let not = |p: &Expr| Expr::integer(1) - p.clone();
     // The divergence is a sum over four cells: each hypothesis, with loss 1 and with loss 0.

@@ -19,6 +19,7 @@ fn uses(run: &Sgld) -> Result<(Vec<(u64, Certified)>, Certified), Exhausted> {
                     (*counts.entry(item).or_insert(0u64) += 1, counts).1
                 })
             };
+            // First the uses of each sample, and then the samples with each number of uses.
             let by_uses = tally(&mut tally(&mut path.iter().copied()).into_values());
             Ok((
                 by_uses
@@ -44,6 +45,7 @@ fn uses(run: &Sgld) -> Result<(Vec<(u64, Certified)>, Certified), Exhausted> {
             for k in first..=last {
                 meter::charge(20)?;
                 rest = rest.sub(&mass);
+                // Each binomial mass follows from the one before it.
                 let next = mass.mul(&Certified::Exact(
                     Rational::from((steps - k, k + 1)) / (n - 1),
                 ));
@@ -58,6 +60,7 @@ fn uses(run: &Sgld) -> Result<(Vec<(u64, Certified)>, Certified), Exhausted> {
                 },
             ))
         }
+        // Every pass uses the sample once, and the last, partial, pass may.
         _ => Ok((
             vec![
                 (steps / n, share(n - steps % n)),
@@ -80,6 +83,7 @@ pub(super) fn expectations(
     for (value, curve) in values.iter_mut().zip(Curve::ALL) {
         let summand = curve.summand(weight);
         let after = |uses: &Certified| curve.of_sum(&summand.mul(uses));
+        // The tail that was left out adds at most the bound for a sample that every step uses.
         let mut mean = Certified::integer(0)
             .up_to(&left_out.mul(&after(&Certified::integer(run.steps as i64))));
         for (uses, mass) in law

@@ -52,6 +52,7 @@ impl Curve {
         let two = Certified::integer(2);
         match self {
             Curve::Imi => root(sum).div(&two),
+            // The lesser of Pinsker's bound and Bretagnolle and Huber's.
             Curve::Theorem3 => root(sum)
                 .div(&two)
                 .neg()
@@ -121,6 +122,7 @@ pub(crate) fn largest_tv(kl: &Certified) -> Certified {
     }
     with_precision(bits + 32 + 2 * cancelled(kl), || {
         let excess = |s: &Certified| boundary(s).0.sub(kl).nearby();
+        // KL is about s²/2 for a small s, and log(2s) for a large one. Between, floats bisect.
         let mut guess = match kl.rough() {
             ..1e-4 => root(&kl.add(kl)).nearby(),
             30.0.. => kl.exp().nearby() / 2u8,
@@ -154,6 +156,7 @@ pub(crate) fn largest_tv(kl: &Certified) -> Certified {
             .nearby();
             (last, last_excess) = (std::mem::replace(&mut guess, next), now);
         }
+        // The guess is not trusted. Two parameters whose KL certainly straddle `kl` enclose the TV.
         let brackets = (0..=bits / 8)
             .map(|widening| guess.clone() >> (bits + 2 - 8 * widening))
             .find_map(|radius| {

@@ -75,6 +75,7 @@ impl Side {
         meter::charge((law.len() * other.len()) as u64 / 16 + 8)?;
         let (mut first, mut last) = (usize::MAX, 0);
         for &(offset, weight) in other {
+            // The law is sorted, so its sums with this offset pass through the cells in order.
             let mut cell = self.grid.partition_point(|node| *node <= law[0].0 + offset) - 1;
             first = first.min(cell);
             for &(value, mass) in law {
@@ -84,11 +85,13 @@ impl Side {
                 }
                 match self.grid.get(cell + 1).filter(|_| !self.upper) {
                     Some(next) => {
+                        // The lower side splits the mass between the two nodes, so as to keep its mean.
                         let width = next - self.grid[cell];
                         self.cells[cell][0] += mass * ((next - value) / width);
                         self.cells[cell + 1][0] += mass * ((value - self.grid[cell]) / width);
                     }
                     None => {
+                        // The upper side keeps the mass and the moment, to merge them later.
                         self.cells[cell] = [
                             self.cells[cell][0] + mass,
                             self.cells[cell][1] + mass * value,
@@ -116,6 +119,7 @@ impl Side {
     }
 
     fn include(&mut self, factor: &Law) -> Result<(), Exhausted> {
+        // A long factor is first put on the grid itself, which bounds the work.
         let factor = if factor.len() > 16 {
             self.add(factor, &vec![(0.0, 1.0)])?
         } else {
@@ -157,6 +161,7 @@ impl Side {
             .chain([(mode, 1.0)])
             .chain(above)
             .collect();
+        // The walk has given the masses relative to the mode.
         let total: f64 = terms.iter().map(|(_, mass)| mass).sum();
         self.lost += 2.0 * steps as f64 * NEGLIGIBLE;
         terms
@@ -173,6 +178,7 @@ fn summands(blocks: &[Block], curve: Curve, upper: bool, floor: f64) -> Vec<(u64
         if weight == 0.0 || (weight < floor && !upper) {
             return 0.0;
         }
+        // The logarithm may have been rounded, so the power is corrected until it is on the right side.
         let mut power = level(weight.max(floor), WEIGHT_RATIO) + i32::from(upper);
         while (WEIGHT_RATIO.powi(power) < weight) == upper && WEIGHT_RATIO.powi(power) != weight {
             power += if upper { 1 } else { -1 };
@@ -210,6 +216,7 @@ fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side,
     };
     match &run.sampling {
         Sampling::Path(path) => {
+            // The path is fixed, and the sample is uniform. One that is never used has the sum 0.
             let mut sums: BTreeMap<u64, f64> = BTreeMap::new();
             let values = summands
                 .iter()
@@ -223,6 +230,7 @@ fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side,
             side.include(&law(counts))?;
         }
         Sampling::Replacement if run.n > 1 => {
+            // The steps with one value are used a binomial number of times, independently of the others.
             let mut counts: BTreeMap<u64, u64> = BTreeMap::new();
             summands
                 .iter()
@@ -250,6 +258,7 @@ fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side,
                     }
                 }
             }
+            // The last pass may end before it reaches the sample.
             *pass.entry(0).or_default() += room;
             side.include(
                 &law(pass)
@@ -298,6 +307,7 @@ fn ends(
         )]);
     }
     let (side, total) = law_of_sum(run, &summands, upper)?;
+    // For the upper end, what was dropped counts at the largest sum.
     let atoms: Law = side
         .law
         .iter()

@@ -23,7 +23,7 @@ impl Outcome {
     /// variable, its two sides. Any other claim is an error.
     pub fn plot(&self) -> Result<Figure, Error> {
         Options::default().steps(u64::MAX).run(|| {
-            let parsed = self.statement.parse()?;
+            let parsed = self.statement().parse()?;
             let (axes, series, caption) = match (&parsed.claim, parsed.setting(), &parsed.domain.0[..]) {
                 (Claim::Compare(claim), Setting::PAIR, []) => self.joint_range(claim, &parsed)?,
                 (Claim::Compare(claim), Setting::REALS, [(name, range)]) => {

@@ -62,11 +62,13 @@ pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Ration
                     .into_iter()
                     .flat_map(|end| around(end, &width, near_end, -1)),
             );
+            // Even spacing would miss everything of ordinary size.
             if width > 100 {
                 points.extend(grid(&Range::default(), density, &[]));
             }
         }
         _ => {
+            // On an unbounded range the odds k/(parts-k) are spaced evenly, and the powers of ten go both ways.
             let end = lo.clone().or(hi.clone()).unwrap_or_default();
             let odds = (1..parts).map(|k| Rational::from((k, parts - k)) * size(&end));
             points.extend(odds.flat_map(|offset| [end.clone() + &offset, end.clone() - offset]));
@@ -109,6 +111,7 @@ pub fn middle(range: &Range) -> Rat {
             return if *lo < Rat::ONE {
                 Rat::ONE
             } else {
+                // Squaring reaches large numbers in few halvings.
                 (lo * lo).floor() + lo.floor()
             };
         }
@@ -129,6 +132,7 @@ pub fn middle(range: &Range) -> Rat {
             .unwrap_or_default();
         return from_rug(&decimal_near(&mean, 2));
     }
+    // The simplest fraction in the middle fifth.
     let part = (hi.clone() - &lo) * Rational::from((2, 5));
     from_rug(&simplest_between(&(lo + &part), &(hi - part)))
 }

@@ -39,6 +39,7 @@ pub fn minimise<E>(
         }
         let left = ((b.clone() - a) / &width).to_f64();
         let right = ((c.clone() - b) / &width).to_f64();
+        // The vertex of the parabola through the three points, from the middle one, as a share of the width.
         let offset = (right * right * (fa - fb) - left * left * (fc - fb))
             / (2.0 * (right * (fa - fb) + left * (fc - fb)));
         let wider = if left > right { a } else { c };
@@ -62,6 +63,7 @@ pub fn minimise<E>(
             continue;
         }
         let value = function(&next)?;
+        // The three points that still bracket the minimum are kept.
         let outer = if next < *b { 0 } else { 2 };
         if value < *fb {
             points[2 - outer] = std::mem::replace(&mut points[1], (next, value));

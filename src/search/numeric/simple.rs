@@ -25,6 +25,7 @@ pub fn simplest_between(lo: &Rational, hi: &Rational) -> Rational {
     }
     let (mut lo, mut hi) = (lo.clone(), hi.clone());
     let mut wholes = Vec::new();
+    // While no whole number lies between them, the ends share their next partial quotient.
     while lo.clone().ceil() > hi && lo <= hi {
         let whole = lo.clone().floor();
         (lo, hi) = ((hi - &whole).recip(), (lo - &whole).recip());

@@ -30,6 +30,7 @@ impl Refuter<'_> {
             let mut step = 1.0;
             for _ in 0..moves {
                 let moved = climber.moved(&best.0, step);
+                // The step grows after a success and shrinks after a failure, so that about one move in seven succeeds.
                 step = (step
                     * if climber.offer(&mut best, moved)? {
                         1.6
@@ -41,6 +42,7 @@ impl Refuter<'_> {
             if start % 3 == 0 {
                 climber.simplex(&mut best, 3 * moves)?;
             }
+            // A margin that floats cannot tell from 0 is worth a certified look.
             if best.1 < 1e-9 {
                 let instance = best.0.exact(&climber.refuter.evaluator.domain, 53);
                 climber.refuter.margin(&instance)?;
@@ -63,6 +65,7 @@ impl Climber<'_, '_> {
 
     fn offer(&mut self, best: &mut (Coordinates, f64), point: Coordinates) -> Result<bool, Stop> {
         let height = self.height(&point)?;
+        // The first point that seems to violate the claim is certified at once.
         if height < 0.0 && best.1 >= 0.0 {
             self.refuter
                 .margin(&point.exact(&self.refuter.evaluator.domain, 53))?;
@@ -79,6 +82,7 @@ impl Climber<'_, '_> {
         let (count, twins) = (point.all_mut().count(), point.shape.twins());
         let refuter = &mut *self.refuter;
         let index = refuter.rng.usize(..count);
+        // The moves: all coordinates, one afresh, one mass to 0, a pair of laws together, or one coordinate.
         match refuter.rng.usize(..10) {
             0..=2 => point.all_mut().for_each(|u| *u += step * refuter.normal()),
             3 => point
@@ -103,6 +107,7 @@ impl Climber<'_, '_> {
                         .into_iter()
                         .for_each(|law| point.laws[law][letter] += shift);
                 } else {
+                    // Every log-ratio is scaled, which moves P toward Q or away from it.
                     let scaled = |(p, q): (&f64, &f64)| {
                         if (p - q).is_finite() {
                             q + (p - q) * shift.clamp(-3.0, 1.0).exp()
@@ -129,6 +134,7 @@ impl Climber<'_, '_> {
     /// Follows the narrow valleys that random moves cannot.
     fn simplex(&mut self, best: &mut (Coordinates, f64), steps: usize) -> Result<(), Stop> {
         let template = best.0.clone();
+        // Zero masses and closed ends stay as they are.
         let origin: Vec<f64> = best
             .0
             .all_mut()
@@ -174,6 +180,7 @@ impl Climber<'_, '_> {
             let centre: Vec<f64> = (0..n)
                 .map(|i| vertices[..n].iter().map(|v| v.1[i]).sum::<f64>() / n as f64)
                 .collect();
+            // The worst vertex is reflected. That is extended if it is the new best, and contracted if it is still the worst.
             let mut next = vertex(self, along(&centre, &vertices[n].1, -1.0))?;
             if next.0 < vertices[0].0 || next.0 >= vertices[n - 1].0 {
                 let other = vertex(
@@ -189,6 +196,7 @@ impl Climber<'_, '_> {
             if next.0 < vertices[n].0 {
                 vertices[n] = next;
             } else {
+                // Nothing helped, so the simplex shrinks toward its best vertex.
                 for k in 1..=n {
                     vertices[k] = vertex(self, along(&vertices[0].1, &vertices[k].1, 0.5))?;
                 }

@@ -51,6 +51,7 @@ impl Coordinates {
             error: 2.0 * f64::EPSILON * value.abs(),
         };
         let variable = |(&u, ends): (&f64, &[Option<f64>; 2])| match *ends {
+            // The logistic function, measured from the nearer end so that nothing cancels.
             [Some(lo), Some(hi)] if u <= 0.0 => lo + (hi - lo) / (1.0 + (-u).exp()),
             [Some(lo), Some(hi)] => hi - (hi - lo) / (1.0 + u.exp()),
             [Some(lo), None] => lo + u.exp(),
@@ -98,6 +99,7 @@ impl Coordinates {
         };
         let law = |law: &Vec<f64>| {
             let weights: Vec<Rational> = relative(law).map(|weight| short(weight.exp())).collect();
+            // Exact division makes the masses sum to 1.
             let total: Rational = weights.iter().sum();
             weights.into_iter().map(|weight| weight / &total).collect()
         };

@@ -184,7 +184,9 @@ impl<'a> Refuter<'a> {
             (3, 3) => &[&[Medium, Medium, Sparse]],
             _ => &[],
         };
-        if !(self.axes().len() == 1 && round == 0) && !self.axes().is_empty() {
+        // One axis is scanned densely in the first round, and a constant has nothing to move.
+        let is_scanned = self.axes().len() == 1 && round == 0;
+        if !is_scanned && !self.axes().is_empty() {
             self.climb(12 << round.min(6), 100 << round.min(3))?;
         }
         for plan in plans {

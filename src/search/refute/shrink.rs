@@ -48,6 +48,7 @@ impl Shrinker<'_> {
         let accuracies = (0..12)
             .chain((12..64).step_by(3))
             .chain((6..12).map(|k| 1 << k));
+        // First all the numbers together: on a coarse grid, or else rounded as roughly as the violation survives.
         let (start, domain) = (self.best.instance().clone(), &self.evaluator.domain);
         self.first_of(
             (1..=12)
@@ -60,9 +61,11 @@ impl Shrinker<'_> {
                 break;
             }
         }
+        // Twice over, since moderating one variable may make room for another.
         for index in (0..start.variables.len()).chain(0..start.variables.len()) {
             self.first_of(moderate(&self.best.instance().clone(), index))?;
         }
+        // Then each variable and each law is rounded on its own.
         for part in 0..start.variables.len() + start.laws.len() {
             let start = self.best.instance().clone();
             let rounded = accuracies

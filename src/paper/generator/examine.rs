@@ -1,0 +1,278 @@
+//! Puts the report on a generator together, one property at a time.
+
+use super::formula::{alpha_at_one, formula};
+use super::{Conjugate, GeneratorReport, Pinsker, Quantity, lemma3, subadditivity};
+use crate::decide::{Evidence, Options, Outcome, Verdict, best_constant, decide, number_of};
+use crate::error::Error;
+use crate::evaluate::interval::{Certified, Number, Value};
+use crate::exact::{Rat, meter};
+use crate::kernel::terms::Term;
+use crate::kernel::{Extended, Region, Signs};
+use crate::language::{Expr, GENERATOR_VARIABLE, Grammar, Side, Statement};
+
+/// A generator, with what the kernel can work out about it symbolically.
+struct Subject<'a> {
+    statement: &'a Statement,
+    options: &'a Options,
+    generator: Expr,
+    /// Of its parameters.
+    region: Region,
+    /// A family whose formula is singular for some members, as ALPHA is, has no single term.
+    term: Option<Term>,
+    /// f and its first three derivatives at 1, as far as they exist.
+    at_one: Vec<Term>,
+}
+
+/// The properties that the rest of the report depends on.
+struct Basics {
+    convex: Outcome,
+    condition34: Outcome,
+    is_zero_at_one: bool,
+    /// Why f is not a generator at all, if that is known.
+    obstacle: Option<String>,
+}
+
+pub fn examine(statement: &Statement, options: &Options) -> Result<GeneratorReport, Error> {
+    let subject = Subject::new(statement, options)?;
+    let basics = subject.basics()?;
+    let pinsker = subject.pinsker(&basics)?;
+    let Subject {
+        region,
+        generator,
+        at_one,
+        ..
+    } = &subject;
+    let obstacle = basics.obstacle.as_deref();
+    let limits = Side::BOTH.map(|side| region.generator_limit(subject.term.as_ref()?, side).ok());
+    // What follows is for a true generator only, and σ_f needs f''(1) > 0.
+    let term = subject.term.as_ref().filter(|_| obstacle.is_none());
+    let is_positive = |second: &&Term| {
+        region
+            .sign(second)
+            .is_ok_and(|signs| signs == Signs::POSITIVE)
+    };
+    let curvature = at_one
+        .get(2)
+        .filter(is_positive)
+        .filter(|_| obstacle.is_none());
+    let inverse_root = curvature.and_then(|second| region.power(second, &-Rat::HALF).ok());
+    Ok(GeneratorReport {
+        statement: statement.clone(),
+        formula: formula(region, generator).to_string(),
+        standard_form: term.and_then(|term| standard_form(term, at_one)),
+        sigma: inverse_root.map(|root| subject.quantity(&root.scaled(&Rat::HALF))),
+        lemma3: subject.lemma3(curvature, obstacle)?,
+        subadditive: subject.subadditivity(obstacle)?,
+        known_subadditive: term.and_then(|term| subadditivity::known_theorem(region, term, at_one)),
+        conjugate: term.and_then(|term| Conjugate::of(region, term, at_one, &limits)),
+        limits: limits.map(|limit| Some(subject.extended(&limit?))),
+        at_one: at_one.iter().map(|value| subject.quantity(value)).collect(),
+        pinsker,
+        convex: basics.convex,
+        condition34: basics.condition34,
+    })
+}
+
+impl<'a> Subject<'a> {
+    fn new(statement: &'a Statement, options: &'a Options) -> Result<Subject<'a>, Error> {
+        let (domain, parser) = statement.parser()?;
+        let generator = parser.generator(&statement.claim)?;
+        let variables = generator.free_variables();
+        let is_formula = generator.as_divergence() != generator;
+        if is_formula && !variables.is_empty() && !variables.contains(GENERATOR_VARIABLE) {
+            let rule = "the variable of a generator takes no range";
+            return Err(Error::new(format!(
+                "`{generator}` has only parameters; {rule}"
+            )));
+        }
+        let region = Region::new(&domain);
+        // This must not use up the time of the claims that come next.
+        let (term, at_one) = meter::time_share(4, || {
+            let term = region.generator(&generator).ok();
+            let at_one = match &term {
+                Some(term) => region
+                    .derivatives(term, &Rat::ONE, 3)
+                    .ok()
+                    .map(|taylor| taylor.coefficients),
+                None => alpha_at_one(&region, &generator),
+            };
+            (term, at_one.unwrap_or_default())
+        });
+        Ok(Subject {
+            statement,
+            options,
+            generator,
+            region,
+            term,
+            at_one,
+        })
+    }
+
+    /// Another claim, with the same parameters, hypotheses and abbreviations.
+    fn about(&self, claim: impl Into<String>) -> Statement {
+        Statement {
+            claim: claim.into(),
+            ..self.statement.clone()
+        }
+    }
+
+    /// Decides it in one `parts`-th of the time that is left.
+    fn decide(&self, claim: String, parts: u32) -> Result<Outcome, Error> {
+        meter::time_share(parts, || decide(&self.about(claim), None, self.options))
+    }
+
+    /// The parameters and hypotheses alone, since an abbreviation might hide a built-in name.
+    fn without_abbreviations(&self) -> Result<Statement, Error> {
+        Ok(self.about("0 <= 1").parse()?.text())
+    }
+
+    fn basics(&self) -> Result<Basics, Error> {
+        let typed = &self.statement.claim;
+        let mut condition34 = self.decide(format!("condition34({typed})"), 2)?;
+        let mut convex = self.decide(format!("convex({typed})"), 2)?;
+        // (34) includes convexity.
+        if condition34.verdict() == Verdict::Proved && convex.verdict() != Verdict::Proved {
+            convex = condition34.clone();
+        }
+        // A named generator is 0 at 1 by its definition.
+        let generator = &self.generator;
+        let is_named = generator.as_divergence() == *generator
+            && !generator.calls(|name| name.takes_generator());
+        let at_one = formula(&self.region, generator).at(Expr::integer(1));
+        let zero_at_one = (!is_named)
+            .then(|| self.decide(format!("{at_one} == 0"), 4))
+            .transpose()?;
+        let is_zero_at_one = zero_at_one
+            .as_ref()
+            .is_none_or(|outcome| outcome.verdict() == Verdict::Proved);
+
+        let nonzero = zero_at_one.and_then(|outcome| failure(&outcome, "f(1) is not 0"));
+        let obstacle = nonzero.or_else(|| failure(&convex, "f is not convex"));
+        let failed_hypothesis = match condition34.evidence() {
+            Evidence::Refuted(refutation) if refutation.is_of_hypothesis() => refutation
+                .reason()
+                .and_then(|reason| failure(&condition34, reason)),
+            _ => None,
+        };
+        // (34) says nothing about a function that fails its hypotheses.
+        if let Some(reason) = obstacle.clone().or(failed_hypothesis) {
+            condition34 = Outcome::not_applicable(condition34.statement(), reason);
+        } else if !is_zero_at_one && condition34.verdict() == Verdict::Proved {
+            condition34 = Outcome::skipped(
+                condition34.statement(),
+                "it could not be shown that f(1) = 0",
+            );
+        }
+        Ok(Basics {
+            convex,
+            condition34,
+            is_zero_at_one,
+            obstacle,
+        })
+    }
+
+    /// As P tends to Q = (1/2, 1/2), D_f/TV² tends to 2 f''(1). So a lower bound with that constant is sharp.
+    fn pinsker(&self, basics: &Basics) -> Result<Option<Pinsker>, Error> {
+        let local = self.at_one.get(2).map(|second| second.scaled(&2.into()));
+        let is_local =
+            |constant: &Term, reason| Ok(Some(Pinsker::Local(self.quantity(constant), reason)));
+        match &local {
+            _ if basics.obstacle.is_some() => return Ok(None),
+            Some(constant) if basics.condition34.verdict() == Verdict::Proved => {
+                return is_local(constant, "by (34) and Gilardoni's theorem");
+            }
+            Some(constant) if constant.is_empty() && basics.convex.verdict() == Verdict::Proved => {
+                return is_local(constant, "since f''(1) = 0");
+            }
+            // A best constant is sought for one generator, and not for a family.
+            _ if !self.region.ranges().is_empty() || !basics.is_zero_at_one => return Ok(None),
+            _ => {}
+        }
+        let claim = Statement::new(format!("{} >= c*TV^2", self.generator.as_divergence()));
+        let best = meter::time_share(1, || best_constant(&claim, "c", self.options))?;
+        let proved = best
+            .proved()
+            .and_then(|(value, _)| Grammar::new([]).expression(value).ok());
+        match proved.and_then(|value| self.region.lower(&value).ok()) {
+            Some(constant) if Some(&constant) == local.as_ref() => {
+                is_local(&constant, "by a direct proof, without (34)")
+            }
+            _ => Ok(Some(Pinsker::Enclosed(Box::new(best)))),
+        }
+    }
+
+    fn lemma3(&self, curvature: Option<&Term>, obstacle: Option<&str>) -> Result<Outcome, Error> {
+        let skipped = |reason| Ok(Outcome::skipped(&self.about("Lemma 3"), reason));
+        match curvature {
+            Some(_) if self.region.range("gap").is_ok() => {
+                skipped("the parameter `gap` hides the gap; rename it")
+            }
+            Some(second) => lemma3::examine(
+                &self.without_abbreviations()?,
+                &self.generator,
+                second,
+                self.options,
+            ),
+            None => skipped(obstacle.unwrap_or("σ_f needs f''(1) > 0")),
+        }
+    }
+
+    fn subadditivity(&self, obstacle: Option<&str>) -> Result<Outcome, Error> {
+        if let Some(reason) = obstacle {
+            return Ok(Outcome::skipped(&self.about("sub-additivity"), reason));
+        }
+        let claim = format!("{0} <= families({0})", self.generator.as_divergence());
+        subadditivity::examine(
+            &Statement {
+                claim,
+                ..self.without_abbreviations()?
+            },
+            self.options,
+        )
+    }
+
+    fn quantity(&self, term: &Term) -> Quantity {
+        let is_constant = term.variables().is_empty();
+        let number = is_constant.then(|| number_of(&term.into(), self.options.value_digits()).ok());
+        Quantity {
+            formula: term
+                .factored(|factor| self.region.is_negative(factor))
+                .to_string(),
+            number: number.flatten(),
+        }
+    }
+
+    fn extended(&self, limit: &Extended) -> Quantity {
+        if let Extended::Finite(value) = limit {
+            return self.quantity(value);
+        }
+        let value: Value<Certified> = Value::Infinite {
+            positive: *limit == Extended::Infinity,
+        };
+        let number = Number::between(&value, &value, self.options.value_digits());
+        Quantity {
+            formula: number.to_string(),
+            number: Some(number),
+        }
+    }
+}
+
+/// f(x) - f'(1)(x-1), which gives the same divergence and is nonnegative. `None` if that is f itself.
+fn standard_form(generator: &Term, at_one: &[Term]) -> Option<String> {
+    let slope = at_one.get(1).filter(|slope| !slope.is_empty())?;
+    let tangent = slope
+        .times(&(Term::var(&GENERATOR_VARIABLE.into()) - Term::one()))
+        .ok()?;
+    Some((generator - tangent).to_string())
+}
+
+/// `what` fails, if the outcome is a refutation. In a family that is known of one member only, so
+/// it is named.
+fn failure(outcome: &Outcome, what: &str) -> Option<String> {
+    let member = outcome.witness()?.member();
+    Some(if member.is_empty() {
+        what.to_owned()
+    } else {
+        format!("for {member}, {what}")
+    })
+}
