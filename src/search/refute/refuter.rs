@@ -214,7 +214,8 @@ impl<'a> Refuter<'a> {
         } else {
             cases.saturating_mul(20)
         } {
-            if self.tally.held >= cases || self.tally.undecided >= cases + 4 * self.tally.held {
+            let most_undecided = cases.saturating_add(4 * self.tally.held);
+            if self.tally.held >= cases || self.tally.undecided >= most_undecided {
                 break;
             }
             let instance = self.draw().exact(&self.evaluator.domain, 20);
