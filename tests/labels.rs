@@ -111,3 +111,19 @@ fn a_wrong_label_is_an_error() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_claim_with_no_title_shows_how_it_was_read() {
+    let claim = |id: u32| {
+        format!("[[claim]]\nid = 'c{id}'\nstatement = 'ln 2 < {id}'\nexpected = 'proved'\n")
+    };
+    let suite = pinsker::Suite::parse(&(1..6).map(claim).collect::<String>()).unwrap();
+    let report = suite
+        .verify(&pinsker::Options::default())
+        .unwrap()
+        .to_string();
+    assert!(
+        report.contains("ln 2 < 5 (read as: log(2) < 5)"),
+        "{report}"
+    );
+}

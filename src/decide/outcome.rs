@@ -71,9 +71,11 @@ impl Evidence {
 /// A verdict with its evidence. It prints as the `prove` command does.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    // These two are private, so that no other file can join a statement to another's evidence.
+    // These three are private, so that no other file can join a statement to another's evidence.
     statement: Statement,
     evidence: Evidence,
+    /// The plain form that the verdict is about, if the statement was typed in another.
+    reading: Option<Statement>,
     pub(crate) setting: Setting,
     /// Whether some pairs may meet an operation that has no value, and so not count.
     pub(crate) leaves_out: bool,
@@ -89,7 +91,10 @@ impl Outcome {
             Evidence::NotApplicable(_) | Evidence::Open { .. } => None,
         };
         // This ties a proof or a counterexample to the text that is printed beside its verdict.
-        let is_misplaced = subject.is_some_and(|subject| statement.parse().as_ref() != Ok(subject));
+        let (read, reading) = statement
+            .read()
+            .map_or((None, None), |(read, plain)| (Some(read), plain));
+        let is_misplaced = subject.is_some() && subject != read.as_ref();
         let evidence = if is_misplaced {
             Evidence::unknown("what was found is about another statement")
         } else {
@@ -99,6 +104,7 @@ impl Outcome {
         Outcome {
             statement: statement.clone(),
             evidence,
+            reading,
             setting,
             leaves_out,
             certificate: OnceLock::new(),
@@ -110,6 +116,7 @@ impl Outcome {
         Outcome {
             statement: statement.clone(),
             evidence: Evidence::unknown(reason),
+            reading: statement.reading(),
             setting: Setting::REALS,
             leaves_out: false,
             certificate: OnceLock::new(),
@@ -121,6 +128,10 @@ impl Outcome {
             evidence: Evidence::NotApplicable(reason),
             ..Outcome::skipped(statement, "")
         }
+    }
+
+    pub(crate) fn reading(&self) -> Option<&Statement> {
+        self.reading.as_ref()
     }
 
     pub(crate) fn evidence(&self) -> &Evidence {

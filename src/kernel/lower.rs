@@ -7,7 +7,7 @@ use super::{Region, Rejection, Signs};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::{Atom, Term};
 use crate::language::{
-    Builtin, Expr, Function, GENERATOR_VARIABLE, Kind, OfGenerator, Operator, Range,
+    Builtin, Expr, Function, GENERATOR_VARIABLE, Kind, OfGenerator, Operator, Range, check_call,
 };
 
 type Lowered = Result<Extended, Rejection>;
@@ -16,6 +16,10 @@ impl Region {
     /// A term of a step. One that a certificate could not hold is refused here too.
     pub fn read(&self, expr: &Expr) -> Result<Term, Rejection> {
         ensure(expr.reads_back(), "a term is beyond the limit on size")?;
+        let mut calls = expr.descendants().filter_map(Expr::as_call);
+        calls
+            .try_for_each(|(builtin, arguments)| check_call(builtin, arguments))
+            .map_err(Rejection::Invalid)?;
         self.lower(expr)
     }
 

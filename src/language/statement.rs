@@ -1,12 +1,13 @@
 //! A claim with its domain, hypotheses and abbreviations: as typed, and as read.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::claim::{Claim, Comparison};
 use super::divergences::GENERATOR_VARIABLE;
-use super::domain::Domain;
+use super::domain::{Domain, check_variable_name};
 use super::grammar::Grammar;
-use super::scopes::check_scopes;
+use super::scopes::{check_call, check_scopes};
 use super::setting::Setting;
 use super::tree::{Expr, Name};
 use crate::error::SyntaxError;
@@ -138,6 +139,8 @@ impl Parsed {
     /// Whether its parts fit together. The error is the part at fault, and a sentence.
     pub fn check(&self) -> Result<(), (Part, String)> {
         let is_of_generator = !matches!(self.claim, Claim::Compare(_));
+        self.check_names(is_of_generator)
+            .map_err(|cause| (Part::Domain, cause))?;
         // A variable `x` would be captured by the generators, named ones included.
         let has_generator =
             |expr: &Expr| expr.calls(|name| name.takes_generator() || !name.setting().is_real());
@@ -171,6 +174,35 @@ impl Parsed {
             .iter()
             .enumerate()
             .try_for_each(|(index, hypothesis)| check(Part::Hypothesis(index), hypothesis))
+    }
+
+    /// The grammar sees to all this. But a statement may also be built by hand, and the kernel must
+    /// not then take a variable for a built-in name.
+    fn check_names(&self, is_of_generator: bool) -> Result<(), String> {
+        let names: BTreeSet<Name> = self.domain.names().collect();
+        names
+            .iter()
+            .try_for_each(|name| check_variable_name(name))?;
+        if names.len() < self.domain.0.len()
+            || self.domain.0.iter().any(|(_, range)| range.is_empty())
+        {
+            return Err("each variable needs one range, which is not empty".into());
+        }
+        let is_known = |name: &Name| {
+            names.contains(name) || (is_of_generator && **name == *GENERATOR_VARIABLE)
+        };
+        if let Some(name) = self
+            .expressions()
+            .flat_map(Expr::free_variables)
+            .find(|name| !is_known(name))
+        {
+            return Err(format!("`{name}` has no range"));
+        }
+        let mut calls = self
+            .expressions()
+            .flat_map(Expr::descendants)
+            .filter_map(Expr::as_call);
+        calls.try_for_each(|(builtin, arguments)| check_call(builtin, arguments))
     }
 
     /// The statement with `value` in place of a variable.

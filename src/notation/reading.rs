@@ -22,15 +22,20 @@ impl Statement {
     }
 
     pub(crate) fn parse(&self) -> Result<Parsed, SyntaxError> {
-        with_room(|| self.read()).map(|(parsed, _)| parsed)
+        self.read().map(|(parsed, _)| parsed)
     }
 
     /// The plain form, with its abbreviations expanded, if the statement was typed in another.
     pub(crate) fn reading(&self) -> Option<Statement> {
-        with_room(|| self.read()).ok()?.1
+        self.read().ok()?.1
     }
 
-    fn read(&self) -> Result<(Parsed, Option<Statement>), SyntaxError> {
+    /// Both of those, from one reading.
+    pub(crate) fn read(&self) -> Result<(Parsed, Option<Statement>), SyntaxError> {
+        with_room(|| self.read_twice())
+    }
+
+    fn read_twice(&self) -> Result<(Parsed, Option<Statement>), SyntaxError> {
         // The forgiving reader goes first, since it has the limits on size and the helpful errors.
         let (domain, mut parser) = self.parser()?;
         let claim = parser.claim(&self.claim)?;

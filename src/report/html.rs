@@ -174,7 +174,7 @@ impl Report {
 
     fn article(&self, checked: &Checked) -> Markup {
         let Checked { entry, outcome } = checked;
-        let parts = Layout::of_statement(&entry.statement);
+        let parts = Layout::of_statement(outcome.statement());
         let stems = [
             entry.id.as_str(),
             entry.id.split('/').next().unwrap_or_default(),
@@ -211,7 +211,7 @@ impl Report {
                     @if let Some(scope) = correction.scope() { " (" (scope) ")" } "."
                 }
             }
-            details { summary { "As typed" } pre { (entry.statement) } }
+            details { summary { "As typed" } pre { (outcome.statement()) } }
             @if let Some(steps) = outcome.explanation() { details { summary { "Proof" } pre { (steps) } } }
         })
     }

@@ -78,7 +78,7 @@ fn result(outcome: &Outcome) -> Json {
             ),
             left_out,
         ),
-        statement(outcome.statement(), outcome.statement().reading().as_ref()),
+        statement(outcome.statement(), outcome.reading()),
     )
 }
 

@@ -136,7 +136,7 @@ impl Report {
     /// The claims with their verdicts, as one LaTeX `tabular` for each page.
     pub fn to_latex(&self) -> String {
         let row = |checked: &Checked| {
-            let claim = format!("${}$", statement(&checked.entry.statement));
+            let claim = format!("${}$", statement(checked.outcome.statement()));
             let labels = Some(checked.labels().join(", ")).filter(|labels| !labels.is_empty());
             let verdict = checked.outcome.verdict().to_string()
                 + &labels.map_or(String::new(), |labels| format!(" ({labels})"));

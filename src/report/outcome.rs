@@ -110,8 +110,7 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.verdict(), self.statement())?;
-        self.statement()
-            .reading()
+        self.reading()
             .iter()
             .try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;
         self.details()

@@ -15,7 +15,11 @@ impl Checked {
     fn line(&self, width: usize) -> String {
         let Checked { entry, outcome } = self;
         let subject = if entry.title.is_empty() {
-            entry.statement.to_string()
+            // With no title, the line may be all that is shown of what was decided.
+            let plain = outcome
+                .reading()
+                .map(|plain| format!(" (read as: {plain})"));
+            format!("{}{}", outcome.statement(), plain.unwrap_or_default())
         } else {
             printable(&entry.title).into()
         };
@@ -52,9 +56,8 @@ impl Checked {
 /// In full: the statement, the evidence and the note.
 impl fmt::Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n    {}", self.line(0), self.entry.statement)?;
-        self.entry
-            .statement
+        write!(f, "{}\n    {}", self.line(0), self.outcome.statement())?;
+        self.outcome
             .reading()
             .iter()
             .try_for_each(|plain| write!(f, "\n    read as: {plain}"))?;

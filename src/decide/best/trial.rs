@@ -5,7 +5,7 @@ use rug::Rational;
 use super::simple::decimal;
 use super::{Decided, ladder};
 use crate::decide::decision::{FIRST_ROUND, GROWTH};
-use crate::decide::{Decision, Evidence, Options, Outcome, try_proof, validate};
+use crate::decide::{Decision, Evidence, Options, Outcome, Verdict, try_proof, validate};
 use crate::error::Error;
 use crate::evaluate::interval::from_rug;
 use crate::evaluate::{Evaluator, Finding, Instance, Refutation, Violation};
@@ -181,12 +181,11 @@ impl<'a> ConstantSearch<'a> {
 
     pub fn prove(&self, value: &str, work: u64) -> Result<Option<Decided>, Error> {
         let (statement, parsed) = self.fixed(value)?;
-        Ok(try_proof(&parsed, work).ok().map(|proved| {
-            (
-                value.to_owned(),
-                Outcome::new(&statement, &parsed, Evidence::Proved(proved)),
-            )
-        }))
+        let Ok(proved) = try_proof(&parsed, work) else {
+            return Ok(None);
+        };
+        let outcome = Outcome::new(&statement, &parsed, Evidence::Proved(proved));
+        Ok((outcome.verdict() == Verdict::Proved).then(|| (value.to_owned(), outcome)))
     }
 
     pub fn refute(&self, value: &Rational, near: &Violation) -> Result<Option<Decided>, Error> {

@@ -2,7 +2,8 @@
 
 use super::{accepts, left_by, rejects, replay};
 use crate::kernel::tests::is_same;
-use crate::kernel::{Goal, Subject, Theorem};
+use crate::kernel::{Goal, Proof, Step, Subject, Theorem};
+use crate::language::{Claim, Comparison, Domain, Expr, Function, Parsed, Relation};
 
 #[test]
 fn pair_and_margin() {
@@ -359,4 +360,25 @@ fn reductions_forget_what_was_assumed_of_the_pair() {
             ]
         );
     }
+}
+
+/// No text gives these trees, but the kernel must not rely on that.
+#[test]
+fn a_tree_that_was_built_by_hand_is_checked() {
+    let at_least_one = |expr: Expr, names: &[&str]| Parsed {
+        claim: Claim::Compare(Comparison::new(expr, Relation::AtLeast, Expr::integer(1))),
+        domain: Domain::positive(names),
+        given: Vec::new(),
+    };
+    let malformed = Expr::call(Function::Log, []);
+    for statement in [
+        at_least_one(Expr::var("RMAX"), &["RMAX"]),
+        at_least_one(Expr::var("RMAX"), &[]),
+        at_least_one(Expr::var("y"), &["y", "y"]),
+        at_least_one(malformed.clone(), &[]),
+    ] {
+        assert!(Proof::of(statement).is_err());
+    }
+    let mut proof = Proof::of(at_least_one(Expr::var("y"), &["y"])).unwrap();
+    assert!(proof.take(Step::Cases { term: malformed }).is_err());
 }
