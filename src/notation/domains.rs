@@ -57,7 +57,8 @@ fn plain_domain(text: &str) -> Result<String, String> {
         if let Some(last) = next.filter(|item| sides(item) == [false, true]) {
             let (first, last) = (first.trim(), last.trim());
             return Err(format!(
-                "`{first}, {last}` can be read as one range for both variables or as two conditions; write it like `x, y in (0,1)` or `x > 0, y < 1`"
+                "`{first}, {last}` can be read as one range for both variables or as two \
+                 conditions; write it like `x, y in (0,1)` or `x > 0, y < 1`"
             ));
         }
     }

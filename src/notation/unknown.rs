@@ -7,10 +7,12 @@ use crate::error::SyntaxError;
 use crate::language::{Builtin, CLAIM_WORDS};
 
 /// Words of the sentence around a formula.
-const PROSE: &str = "and or not if iff then else for all any every each where when whenever with given such that in";
+const PROSE: &str = "and or not if iff then else for all any every each where when whenever with \
+                     given such that in";
 /// Functions that mathematicians know and the language lacks. None of them is a misspelling.
-const LACKING: &str = "sin cos tan cot sec csc sinh cosh tanh coth asin acos atan arcsin arccos arctan asinh acosh atanh \
-                       erfc log1p expm1 logit sign sgn floor ceil mod det lim sum prod int var cov pow";
+const LACKING: &str = "sin cos tan cot sec csc sinh cosh tanh coth asin acos atan arcsin arccos \
+                       arctan asinh acosh atanh erfc log1p expm1 logit sign sgn floor ceil mod \
+                       det lim sum prod int var cov pow";
 const INFINITY: &str = "inf infty infinity oo";
 
 fn is_among(word: &str, words: &str) -> bool {
@@ -102,17 +104,30 @@ impl Cursor<'_> {
         let define = format!("an abbreviation can define it, as in --let '{word}(x)=…'");
         self.error(match self.meant(&word, is_called) {
             _ if word != "for" && is_among(&word, PROSE) => format!(
-                "`{word}` is a word, and no part of a formula; give one claim at a time, its domain after --for, and each hypothesis after --given"
+                "`{word}` is a word, and no part of a formula; give one claim at a time, its \
+                 domain after --for, and each hypothesis after --given"
             ),
-            _ if is_among(&word, INFINITY) => format!("`{word}` is not a number; it can only end a range, as in `x in (0,inf)`"),
+            _ if is_among(&word, INFINITY) => {
+                format!("`{word}` is not a number; it can only end a range, as in `x in (0,inf)`")
+            }
             _ if is_among(&word, LACKING) && (is_called || self.peek_at(1).word().is_some()) => {
                 format!("unknown function `{word}`; the language does not have it")
             }
-            Some(meant) if !is_foreign(&word) => format!("unknown name `{word}`; did you mean `{meant}`?"),
-            _ if CLAIM_WORDS.contains(&&*word) => format!("`{word}(…)` is a whole claim, not a number"),
-            _ if mentions("for") => format!("unknown name `{word}`; the domain goes apart from the claim, after --for"),
-            _ if is_called && word.chars().count() > 1 => format!("unknown function `{word}`; {define}"),
-            _ => format!("unknown name `{word}`; a variable needs a range, such as `{word} in (0,inf)`"),
+            Some(meant) if !is_foreign(&word) => {
+                format!("unknown name `{word}`; did you mean `{meant}`?")
+            }
+            _ if CLAIM_WORDS.contains(&&*word) => {
+                format!("`{word}(…)` is a whole claim, not a number")
+            }
+            _ if mentions("for") => {
+                format!("unknown name `{word}`; the domain goes apart from the claim, after --for")
+            }
+            _ if is_called && word.chars().count() > 1 => {
+                format!("unknown function `{word}`; {define}")
+            }
+            _ => format!(
+                "unknown name `{word}`; a variable needs a range, such as `{word} in (0,inf)`"
+            ),
         })
     }
 }

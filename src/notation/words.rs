@@ -102,7 +102,10 @@ impl Cursor<'_> {
         {
             self.mark_informal();
             if self.in_next_bracket(|inner| is_same(inner, word)) {
-                return Err(self.error(format!("this can be read as `{word}*(…)` or as the function `{word}`; write the `*`, or rename the variable")));
+                return Err(self.error(format!(
+                    "this can be read as `{word}*(…)` or as the function `{word}`; write the `*`, \
+                     or rename the variable"
+                )));
             }
         }
         if let Some(definition) = definition {
@@ -174,8 +177,8 @@ impl Cursor<'_> {
                 .any(|variable| **variable == *name)
         {
             return Err(self.error(format!(
-                "`{word}` can be read as the variable `{name}` or as the built-in name that it hides; \
-                 write `{name}`, or rename the variable"
+                "`{word}` can be read as the variable `{name}` or as the built-in name that it \
+                 hides; write `{name}`, or rename the variable"
             )));
         }
         Ok(())

@@ -81,8 +81,10 @@ impl fmt::Display for Bounds {
                 &self.pp_bounds,
             )?;
         }
-        let undecided = (!self.bounds.iter().any(|bound| bound.tightest))
-            .then_some("no bound is marked as the tightest, since the least are infinite or their enclosures overlap");
+        let undecided = (!self.bounds.iter().any(|bound| bound.tightest)).then_some(
+            "no bound is marked as the tightest, since the least are infinite or their enclosures \
+             overlap",
+        );
         self.notes
             .iter()
             .map(String::as_str)
@@ -175,7 +177,8 @@ impl fmt::Display for Simulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "simulated gap {:.3e} ± {:.1e}: a Monte Carlo estimate from {} trials, with its 95% confidence interval",
+            "simulated gap {:.3e} ± {:.1e}: a Monte Carlo estimate from {} trials, with its 95% \
+             confidence interval",
             self.gap, self.half_width, self.trials
         )
     }

@@ -126,17 +126,29 @@ fn reason(nodes: &[Node], index: usize) -> String {
     match step {
         Step::Evident { .. } => {
             let is_negative = |factor: &Term| goal.region.is_negative(factor);
-            let term = goal.as_sign().map(|(term, _)| term.clone()).unwrap_or_default();
-            match term.product(&is_negative).map(|(negative, product)| if negative { -product } else { product }) {
+            let term = goal
+                .as_sign()
+                .map(|(term, _)| term.clone())
+                .unwrap_or_default();
+            match term
+                .product(&is_negative)
+                .map(|(negative, product)| if negative { -product } else { product })
+            {
                 Some(product) if product == Expr::integer(0) => "It is identically 0.".into(),
-                Some(product) if product != term.factored(is_negative) && product.size() < 3 * term.factored(is_negative).size() => {
+                Some(product)
+                    if product != term.factored(is_negative)
+                        && product.size() < 3 * term.factored(is_negative).size() =>
+                {
                     format!("It equals {product}, whose sign is plain on this range.")
                 }
                 _ => "Its sign is plain on this range.".into(),
             }
         }
         Step::Split { .. } | Step::Enclose { .. } if let Some(count) = boxes(nodes, index) => {
-            format!("This is checked with exact bounds on {} of the range.", counted(count, "piece"))
+            format!(
+                "This is checked with exact bounds on {} of the range.",
+                counted(count, "piece")
+            )
         }
         Step::Enclose { .. } => "This is checked by interval arithmetic.".into(),
         Step::Split { var, ranges } => format!("Take {var} in {} in turn.", listed(ranges)),
@@ -147,10 +159,29 @@ fn reason(nodes: &[Node], index: usize) -> String {
         Step::Subtract => "Both sides are defined; subtract one from the other.".into(),
         Step::Maximum => "A maximum of convex functions is convex.".into(),
         Step::Pieces { joints } => {
-            let of_34 = matches!(goal.subject, Subject::Statement { claim: Claim::Condition34(_), .. });
-            let condition = if of_34 { "f''(1) > 0, so it is enough that f''(x) times the cube of the bracket is at least 27 f''(1) for all x." } else { "It is enough that f'' >= 0." };
-            let smoothness = if of_34 { "f is twice differentiable" } else { "the slope of f must not drop" };
-            if joints.is_empty() { condition.into() } else { format!("{condition} At x = {}, {smoothness}.", listed(joints)) }
+            let of_34 = matches!(
+                goal.subject,
+                Subject::Statement {
+                    claim: Claim::Condition34(_),
+                    ..
+                }
+            );
+            let condition = if of_34 {
+                "f''(1) > 0, so it is enough that f''(x) times the cube of the bracket is at least \
+                 27 f''(1) for all x."
+            } else {
+                "It is enough that f'' >= 0."
+            };
+            let smoothness = if of_34 {
+                "f is twice differentiable"
+            } else {
+                "the slope of f must not drop"
+            };
+            if joints.is_empty() {
+                condition.into()
+            } else {
+                format!("{condition} At x = {}, {smoothness}.", listed(joints))
+            }
         }
         Step::Differentiate => "Differentiate f twice.".into(),
         Step::Absurd { term } => format!("No point is in this case, which has {term} >= 0."),
@@ -167,32 +198,88 @@ fn reason(nodes: &[Node], index: usize) -> String {
             format!("Add {smaller} to both sides, and {action}.")
         }
         Step::Substitute { var, new, pieces } => {
-            let pieces: Vec<String> = pieces.iter().map(|piece| format!("{var} = {} with {new} in {}", piece.value, piece.range)).collect();
-            let excluded = if children.len() < pieces.len() { " The conditions exclude the other cases." } else { "" };
+            let pieces: Vec<String> = pieces
+                .iter()
+                .map(|piece| format!("{var} = {} with {new} in {}", piece.value, piece.range))
+                .collect();
+            let excluded = if children.len() < pieces.len() {
+                " The conditions exclude the other cases."
+            } else {
+                ""
+            };
             format!("Put {}.{excluded}", pieces.join(", or "))
         }
         Step::Monotone { var, from, .. } => {
-            let start = nodes[children[0]].goal.as_sign().ok().and_then(|(term, _)| term.as_rat()).filter(|value| *value != crate::exact::Rat::ONE);
+            let start = nodes[children[0]]
+                .goal
+                .as_sign()
+                .ok()
+                .and_then(|(term, _)| term.as_rat())
+                .filter(|value| *value != crate::exact::Rat::ONE);
             let start = start.map_or("has the right sign".into(), |value| format!("is {value}"));
-            format!("It {start} as {var} tends to {}, and its derivative shows that it grows from there.", end(var, *from))
+            format!(
+                "It {start} as {var} tends to {}, and its derivative shows that it grows from \
+                 there.",
+                end(var, *from)
+            )
         }
-        Step::Concave { var } => format!("It is concave in {var}, so it is least at {var} = {} or {}.", end(var, Side::Lower), end(var, Side::Upper)),
-        Step::Taylor { var, from, zeros, order, .. } => {
-            format!("It has a zero of order {zeros} at {var} = {}, and Taylor's theorem of order {order} shows that the quotient is positive.", end(var, *from))
+        Step::Concave { var } => format!(
+            "It is concave in {var}, so it is least at {var} = {} or {}.",
+            end(var, Side::Lower),
+            end(var, Side::Upper)
+        ),
+        Step::Taylor {
+            var,
+            from,
+            zeros,
+            order,
+            ..
+        } => {
+            format!(
+                "It has a zero of order {zeros} at {var} = {}, and Taylor's theorem of order \
+                 {order} shows that the quotient is positive.",
+                end(var, *from)
+            )
         }
-        Step::Margin { margin, .. } => format!("It holds with a margin of {}, and one side is bounded.", Expr::rational(margin)),
-        Step::Pair { .. } => "Each generator is convex and 0 at 1. By continuity, we may assume that P ≠ Q and that no mass is 0.".into(),
-        Step::Pointwise { weights, constant, slope, .. } => {
-            let sum: Vec<String> = weights.iter().map(|(name, weight)| format!("({weight})*{name}")).collect();
-            format!("{} + ({constant}) is the mean under Q of the same sum of generators at x = p/q, less ({slope})*(x-1), which has mean 0.", sum.join(" + "))
+        Step::Margin { margin, .. } => format!(
+            "It holds with a margin of {}, and one side is bounded.",
+            Expr::rational(margin)
+        ),
+        Step::Pair { .. } => "Each generator is convex and 0 at 1. By continuity, we may assume \
+                              that P ≠ Q and that no mass is 0."
+            .into(),
+        Step::Pointwise {
+            weights,
+            constant,
+            slope,
+            ..
+        } => {
+            let sum: Vec<String> = weights
+                .iter()
+                .map(|(name, weight)| format!("({weight})*{name}"))
+                .collect();
+            format!(
+                "{} + ({constant}) is the mean under Q of the same sum of generators at x = p/q, \
+                 less ({slope})*(x-1), which has mean 0.",
+                sum.join(" + ")
+            )
         }
         Step::Tangents { low, high } => {
             let (low, high) = (tidy(low), tidy(high));
-            format!("Bound the generator below by its tangent at {high} where p > q, and at {low} elsewhere. The mean is linear in Q(p > q), which is between 0 and 1-TV.")
+            format!(
+                "Bound the generator below by its tangent at {high} where p > q, and at {low} \
+                 elsewhere. The mean is linear in Q(p > q), which is between 0 and 1-TV."
+            )
         }
-        Step::Gilardoni { divergence } => format!("By Gilardoni's theorem, condition (34) gives {divergence} >= 2 f''(1) TV^2."),
-        Step::DataProcessing => "It increases with each divergence but TV, so by data processing take P = (p,1-p) and Q = (q,1-q), with p > q.".into(),
-        Step::ConvexHull => "It is concave in the divergences, so by Harremoës and Vajda's theorem take P = (p,1-p) and Q = (q,1-q), with p > q.".into(),
+        Step::Gilardoni { divergence } => {
+            format!("By Gilardoni's theorem, condition (34) gives {divergence} >= 2 f''(1) TV^2.")
+        }
+        Step::DataProcessing => "It increases with each divergence but TV, so by data processing \
+                                 take P = (p,1-p) and Q = (q,1-q), with p > q."
+            .into(),
+        Step::ConvexHull => "It is concave in the divergences, so by Harremoës and Vajda's \
+                             theorem take P = (p,1-p) and Q = (q,1-q), with p > q."
+            .into(),
     }
 }
 

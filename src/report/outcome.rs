@@ -46,13 +46,12 @@ impl Outcome {
                 );
                 lines.extend((self.setting == Setting::PAIR).then(|| {
                     match self.reaches_beyond_finite() {
-                        true => {
-                            "it holds on every finite alphabet, and so by finite partitions on every measurable space"
-                                .into()
-                        }
-                        false => {
-                            "it holds on every finite alphabet; with hypotheses, nothing is said beyond those".into()
-                        }
+                        true => "it holds on every finite alphabet, and so by finite partitions \
+                                 on every measurable space"
+                            .into(),
+                        false => "it holds on every finite alphabet; with hypotheses, nothing is \
+                                  said beyond those"
+                            .into(),
                     }
                 }));
             }
@@ -153,15 +152,16 @@ impl Best {
         lines.extend(match &self.beyond {
             _ if self.refuted.is_none() => Some("no value was refuted".into()),
             Beyond::Fail => None,
-            Beyond::HoldsAgain(value) => {
-                Some(format!("the claim is not monotone in {name}: it is proved again for {name} = {value}"))
-            }
-            Beyond::Unknown if self.found_none => {
-                Some(format!("not every value was refuted, and the claim may not be monotone in {name}"))
-            }
-            Beyond::Unknown => {
-                Some(format!("not every {side} value was refuted; this is the best if the claim is monotone in {name}"))
-            }
+            Beyond::HoldsAgain(value) => Some(format!(
+                "the claim is not monotone in {name}: it is proved again for {name} = {value}"
+            )),
+            Beyond::Unknown if self.found_none => Some(format!(
+                "not every value was refuted, and the claim may not be monotone in {name}"
+            )),
+            Beyond::Unknown => Some(format!(
+                "not every {side} value was refuted; this is the best if the claim is monotone in \
+                 {name}"
+            )),
         });
         lines
     }

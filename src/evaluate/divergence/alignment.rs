@@ -33,8 +33,8 @@ impl Distribution {
 
 fn either_matching(reason: String) -> Error {
     Error::new(format!(
-        "{reason}, so P and Q can be matched by label or by position; \
-         name the labels as FILE:labels=COLUMN, or write FILE:labels=none"
+        "{reason}, so P and Q can be matched by label or by position; name the labels as \
+         FILE:labels=COLUMN, or write FILE:labels=none"
     ))
 }
 
@@ -152,7 +152,8 @@ fn by_position(laws: [&Distribution; 2]) -> Result<[Distribution; 2], Error> {
             (&q, &p)
         };
         let may_be_heading = longer.starts_with_zero && longer.len() == shorter.len() + 1;
-        let hint = "; if the first `0` is the heading that pandas gives an unnamed column, write FILE:heading=yes";
+        let hint = "; if the first `0` is the heading that pandas gives an unnamed column, write \
+                    FILE:heading=yes";
         let hint = if may_be_heading { hint } else { "" };
         return Err(Error::new(format!(
             "P has {} masses and Q has {}{hint}",
@@ -170,8 +171,9 @@ fn by_position(laws: [&Distribution; 2]) -> Result<[Distribution; 2], Error> {
         let classes: Option<Vec<i64>> = labels.texts.iter().map(whole_number).collect();
         if classes.is_some_and(|classes| !classes.is_sorted()) {
             return Err(Error::new(
-                "only one of P and Q has labels, and they are numbers out of order, so the other's masses may be in \
-                 that order or in increasing order; sort the rows or label both, or write FILE:labels=none",
+                "only one of P and Q has labels, and they are numbers out of order, so the \
+                 other's masses may be in that order or in increasing order; sort the rows or \
+                 label both, or write FILE:labels=none",
             ));
         }
         p.notes
@@ -264,7 +266,8 @@ fn by_label(laws: [&Distribution; 2], labels: [&Labels; 2]) -> Result<[Distribut
     let (partners, respelt) = partners([own, others]);
     if partners.iter().all(Option::is_none) {
         return Err(Error::new(format!(
-            "P and Q are matched by label, and have none in common: P starts with `{}`, and Q with `{}`",
+            "P and Q are matched by label, and have none in common: P starts with `{}`, and Q \
+             with `{}`",
             own.get(0),
             others.get(0)
         )));

@@ -271,23 +271,50 @@ pub fn shift_bounds(
         let own = Own::new(generator, options)?;
         let mut bounds = Bounds::compute(title, Some(Value::integer(1)), options, || {
             let mut tasks: Vec<Task> = Vec::new();
-            let named = ON_TV.into_iter().map(|(name, label, text)| (name, label, Ok(text.to_owned())));
-            for (name, label, text) in named.chain(own.iter().map(|own| ("f", own.source.as_str(), own.on_tv.clone()))) {
-                let formula = text.map(|text| Ok::<_, Error>(Formula::new(&Parser::default().expression(&text)?, &[])?.with_nonnegative_roots()));
+            let named = ON_TV
+                .into_iter()
+                .map(|(name, label, text)| (name, label, Ok(text.to_owned())));
+            for (name, label, text) in named.chain(
+                own.iter()
+                    .map(|own| ("f", own.source.as_str(), own.on_tv.clone())),
+            ) {
+                let formula = text.map(|text| {
+                    Ok::<_, Error>(
+                        Formula::new(&Parser::default().expression(&text)?, &[])?
+                            .with_nonnegative_roots(),
+                    )
+                });
                 let formula = match formula {
                     Ok(formula) => Ok(formula?),
                     Err(reason) => Err(reason),
                 };
                 let letters = &letters;
                 let entry = move || match &formula {
-                    Ok(formula) => Ok(Entry::Value(formula.on_letters(letters).unwrap_or_else(|located| Value::Fault(located.fault)))),
+                    Ok(formula) => Ok(Entry::Value(
+                        formula
+                            .on_letters(letters)
+                            .unwrap_or_else(|located| Value::Fault(located.fault)),
+                    )),
                     Err(reason) => Ok(Entry::Omitted(reason.clone())),
                 };
-                tasks.push((pending(name, format!("Table III, {label}")), Box::new(entry)));
+                tasks.push((
+                    pending(name, format!("Table III, {label}")),
+                    Box::new(entry),
+                ));
             }
-            Ok([Column { gap: None, rows: run(tasks) }, Column::default()])
+            Ok([
+                Column {
+                    gap: None,
+                    rows: run(tasks),
+                },
+                Column::default(),
+            ])
         })?;
-        bounds.notes.push("these bound the gap (3) between the two laws as given; for counts or labels those are the empirical laws, and sampling error is not included".into());
+        bounds.notes.push(
+            "these bound the gap (3) between the two laws as given; for counts or labels those \
+             are the empirical laws, and sampling error is not included"
+                .into(),
+        );
         Ok(bounds)
     })
 }

@@ -24,17 +24,21 @@ impl Outcome {
     pub fn plot(&self) -> Result<Figure, Error> {
         Options::default().steps(u64::MAX).run(|| {
             let parsed = self.statement().parse()?;
-            let (axes, series, caption) = match (&parsed.claim, parsed.setting(), &parsed.domain.0[..]) {
-                (Claim::Compare(claim), Setting::PAIR, []) => self.joint_range(claim, &parsed)?,
-                (Claim::Compare(claim), Setting::REALS, [(name, range)]) => {
-                    self.sides(claim, name, range, &hypotheses(&parsed)?)?
-                }
-                _ => {
-                    return Err(Error::new(
-                        "a plot needs a comparison of two divergences, or one with a single real variable",
-                    ));
-                }
-            };
+            let (axes, series, caption) =
+                match (&parsed.claim, parsed.setting(), &parsed.domain.0[..]) {
+                    (Claim::Compare(claim), Setting::PAIR, []) => {
+                        self.joint_range(claim, &parsed)?
+                    }
+                    (Claim::Compare(claim), Setting::REALS, [(name, range)]) => {
+                        self.sides(claim, name, range, &hypotheses(&parsed)?)?
+                    }
+                    _ => {
+                        return Err(Error::new(
+                            "a plot needs a comparison of two divergences, or one with a single \
+                             real variable",
+                        ));
+                    }
+                };
             Ok(Figure {
                 title: format!("{}: {}", self.verdict(), parsed.text()),
                 caption: caption.into(),
@@ -254,7 +258,8 @@ impl Outcome {
         Ok((
             axes,
             series,
-            "The joint range is the convex hull of its part on two letters. A true claim keeps clear of it.",
+            "The joint range is the convex hull of its part on two letters. A true claim keeps \
+             clear of it.",
         ))
     }
 }

@@ -44,7 +44,8 @@ impl Figure {
         let (mut figure, caption) = match label {
             "1a" => (
                 gaussian("in distribution", 1, "1", 2)?,
-                "Training and test laws N(1,1). The bounds fall like 1/√n and the gap like 1/n; KL is the tighter bound.",
+                "Training and test laws N(1,1). The bounds fall like 1/√n and the gap like 1/n; \
+                 KL is the tighter bound.",
             ),
             "1b" => (
                 gaussian("test variance 2", 1, "2", 2)?,
@@ -53,11 +54,13 @@ impl Figure {
             // The variance is 1 + 1/√8, to 12 places.
             "1c" => (
                 gaussian("d = 8, covariance error 1", 8, "1.353553390593", 20)?,
-                "Eight dimensions, with test variance 1 + 1/√8, for a Frobenius error of 1. The χ² bound is the tighter one from n = 117.",
+                "Eight dimensions, with test variance 1 + 1/√8, for a Frobenius error of 1. The \
+                 χ² bound is the tighter one from n = 117.",
             ),
             "2a" => (
                 bernoulli("0.1")?,
-                "H², Jensen-Shannon and Le Cam beat KL, H² from n = 4. Total variation is the tightest.",
+                "H², Jensen-Shannon and Le Cam beat KL, H² from n = 4. Total variation is the \
+                 tightest.",
             ),
             "2b" => (
                 bernoulli("0.5")?,
@@ -65,15 +68,18 @@ impl Figure {
             ),
             "2c" => (
                 vanishing_support()?,
-                "As the test probability falls to 0, the KL, α and χ² bounds pass 1 and say nothing. The others stay below it.",
+                "As the test probability falls to 0, the KL, α and χ² bounds pass 1 and say \
+                 nothing. The others stay below it.",
             ),
             "3" => (
                 generators()?,
-                "Generators in standard form. A steeper one has a larger f-information, but also a larger f''(1) to divide it by.",
+                "Generators in standard form. A steeper one has a larger f-information, but also \
+                 a larger f''(1) to divide it by.",
             ),
             "4" => (
                 threshold()?,
-                "Pinsker's term of (55) is the smaller up to δ = 4 + 2 W₀(-2/e²). The sharp curve is the largest total variation that the information allows.",
+                "Pinsker's term of (55) is the smaller up to δ = 4 + 2 W₀(-2/e²). The sharp curve \
+                 is the largest total variation that the information allows.",
             ),
             _ => {
                 return Err(Error::new(format!(
