@@ -25,7 +25,7 @@ pub(crate) fn try_proof(parsed: &Parsed, work: u64) -> Result<Proved, Stuck> {
     })?;
     prove_by(parsed.clone(), steps).map_err(|rejection| match rejection {
         Rejection::Exhausted(_) => rejection.into(),
-        _ => Stuck {
+        Rejection::NeedsSign { .. } | Rejection::Invalid(_) => Stuck {
             reason: Some(format!(
                 "the kernel rejected the proof that was found: {rejection}"
             )),

@@ -280,7 +280,10 @@ impl Parameters {
                 most.as_rat()
                     .or_else(|| self.0.enclose(&most, 64).ok()?.ends().1)
             }
-            _ => None,
+            Builtin::Real(_)
+            | Builtin::OfGenerator(_)
+            | Builtin::OfPair(_)
+            | Builtin::Quantity(_) => None,
         }
     }
 

@@ -189,7 +189,7 @@ fn custom_generator(
             reason: format!("it could not be shown that `{generator}` is 0 at 1"),
         })),
         Evidence::Proved(_) => Ok(None),
-        _ => Ok(Some(UnprovedCondition {
+        Evidence::NotApplicable(_) | Evidence::Open { .. } => Ok(Some(UnprovedCondition {
             affects_value: false,
             reason: format!("it could not be shown that `{generator}` is convex"),
         })),
@@ -287,7 +287,9 @@ fn undefined_among<'a>(
                 }
             }
             Kind::Binary(Operator::Div, _, divisor) => Some(divisor),
-            _ => None,
+            Kind::Number(_) | Kind::Var(_) | Kind::Neg(_) | Kind::Binary(..) | Kind::Call(..) => {
+                None
+            }
         };
         let Some(divisor) = divisor.filter(|divisor| reals && !divisor.free_variables().is_empty())
         else {

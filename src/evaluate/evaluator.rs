@@ -256,7 +256,7 @@ impl Evaluator {
             // A pair that meets inf - inf or the like does not count. For real numbers alone it is
             // an error.
             Fault::NoValue(_) if !self.setting.is_real() => (Finding::LeftOut, true),
-            _ => (Finding::Undefined(located), true),
+            Fault::NoValue(_) | Fault::OutOfDomain(_) => (Finding::Undefined(located), true),
         };
         // Every hypothesis must certainly hold before the claim is looked at.
         for hypothesis in &self.given {

@@ -372,7 +372,7 @@ impl Problem {
                 };
                 totals.iter().zip(prior).map(weight).collect()
             }
-            _ => totals
+            Algorithm::Table(_) | Algorithm::Erm => totals
                 .iter()
                 .map(|total| Certified::integer((Some(total) == totals.iter().min()).into()))
                 .collect(),

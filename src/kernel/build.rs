@@ -291,7 +291,7 @@ pub fn singular_where_zero(term: &Term, var: &str) -> Vec<(Term, Signs)> {
             {
                 found.push((Term::atom(atom.clone()), Signs::POSITIVE));
             }
-            _ => {}
+            Atom::Var(_) | Atom::Pi | Atom::Apply(..) => {}
         }
     }
     found

@@ -63,14 +63,18 @@ impl Goal {
     pub fn as_sign(&self) -> Result<(&Term, bool), Rejection> {
         match &self.subject {
             Subject::Sign { term, strict } => Ok((term, *strict)),
-            _ => Err(Rejection::invalid("the rule is for the sign of a term")),
+            Subject::Statement { .. } | Subject::Curvature { .. } => {
+                Err(Rejection::invalid("the rule is for the sign of a term"))
+            }
         }
     }
 
     pub fn as_statement(&self) -> Result<(&Claim, &Rc<[Comparison]>), Rejection> {
         match &self.subject {
             Subject::Statement { claim, given } => Ok((claim, given)),
-            _ => Err(Rejection::invalid("the rule is for a statement")),
+            Subject::Sign { .. } | Subject::Curvature { .. } => {
+                Err(Rejection::invalid("the rule is for a statement"))
+            }
         }
     }
 

@@ -27,7 +27,7 @@ impl Region {
     pub fn lower(&self, expr: &Expr) -> Result<Term, Rejection> {
         match self.lower_extended(expr)? {
             Finite(term) => Ok(term),
-            _ => Err(Rejection::invalid(format!("`{expr}` is infinite"))),
+            NegInfinity | Infinity => Err(Rejection::invalid(format!("`{expr}` is infinite"))),
         }
     }
 

@@ -10,7 +10,7 @@ use super::functions::Calculus;
 use super::{Region, Rejection, Signs};
 use crate::exact::{Rat, meter};
 use crate::kernel::terms::{Atom, Term};
-use crate::language::{Function, Name};
+use crate::language::Name;
 
 type Expanded = Result<Series, Rejection>;
 
@@ -302,17 +302,9 @@ impl<'a> Expander<'a> {
         let mut summands = Vec::new();
         for (monomial, coefficient) in term.collect_by(|atom, _| atom.mentions(self.var)) {
             // The exponentials are joined first, since their growth may cancel.
-            let (exponentials, others) =
-                monomial.partition(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
-            let exponent: Term = exponentials
-                .factors()
-                .iter()
-                .filter_map(|(a, e)| Some(a.argument()?.scaled(e)))
-                .sum();
-            let joined =
-                (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE));
+            let factors = monomial.with_one_exponential();
             let mut product = Series::constant(coefficient);
-            for (atom, exponent) in others.factors().iter().chain(&joined) {
+            for (atom, exponent) in &factors {
                 let factor = self.atom_power(atom, exponent)?;
                 product = self.product(&product, &factor)?;
             }

@@ -148,7 +148,28 @@ impl Step {
             Step::DataProcessing => Some(Theorem::DataProcessing),
             Step::ConvexHull => Some(Theorem::HarremoesVajda),
             Step::Gilardoni { .. } => Some(Theorem::Gilardoni),
-            _ => None,
+            Step::Split { .. }
+            | Step::Cases { .. }
+            | Step::Lemma { .. }
+            | Step::Absurd { .. }
+            | Step::Assume { .. }
+            | Step::Subtract
+            | Step::Maximum
+            | Step::Pieces { .. }
+            | Step::Differentiate
+            | Step::Evident { .. }
+            | Step::Sum { .. }
+            | Step::Factor { .. }
+            | Step::Compare { .. }
+            | Step::Substitute { .. }
+            | Step::Monotone { .. }
+            | Step::Concave { .. }
+            | Step::Enclose { .. }
+            | Step::Taylor { .. }
+            | Step::Margin { .. }
+            | Step::Pair { .. }
+            | Step::Pointwise { .. }
+            | Step::Tangents { .. } => None,
         }
     }
 

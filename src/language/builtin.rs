@@ -46,7 +46,8 @@ impl Builtin {
     pub fn reserved(name: &str) -> Option<Builtin> {
         Builtin::named(name).filter(|builtin| match builtin {
             Builtin::Real(function) => function.is_reserved(),
-            Builtin::OfGenerator(_) | Builtin::Divergence(_) | Builtin::OfPair(_) => true,
+            Builtin::Divergence(divergence) => divergence.is_reserved(),
+            Builtin::OfGenerator(_) | Builtin::OfPair(_) => true,
             Builtin::Quantity(_) => false,
         })
     }

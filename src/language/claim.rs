@@ -72,7 +72,7 @@ impl Comparison {
     pub fn ordered(&self) -> (&Expr, &Expr) {
         match self.relation {
             Relation::AtLeast | Relation::Above => (&self.right, &self.left),
-            _ => (&self.left, &self.right),
+            Relation::AtMost | Relation::Below | Relation::Equal => (&self.left, &self.right),
         }
     }
 

@@ -99,6 +99,11 @@ impl Divergence {
         self.row().2.clone()
     }
 
+    /// As for a `Function`: a name that is added after `DF` is hidden by the user's own.
+    pub(super) fn is_reserved(self) -> bool {
+        self as usize <= Divergence::Custom as usize
+    }
+
     pub(super) fn written_generator(self) -> &'static str {
         self.row().3
     }

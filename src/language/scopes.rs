@@ -21,7 +21,9 @@ pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
     }
     let fits = |argument: &Expr| match builtin {
         Builtin::OfGenerator(_) => check_generator(argument).is_ok(),
-        _ => argument.setting().is_within(builtin.argument_setting()),
+        Builtin::Real(_) | Builtin::Divergence(_) | Builtin::OfPair(_) | Builtin::Quantity(_) => {
+            argument.setting().is_within(builtin.argument_setting())
+        }
     };
     if arguments.iter().all(fits) {
         Ok(())

@@ -81,10 +81,12 @@ fn searched(outcome: &Outcome, refuted: &str) -> Vec<String> {
             )]
         }
         Evidence::Open { reason, .. } => vec![format!("unknown: {reason}")],
-        _ => [format!("refuted: {refuted}")]
-            .into_iter()
-            .chain(outcome.details())
-            .collect(),
+        Evidence::Proved(_) | Evidence::Refuted(_) | Evidence::NotApplicable(_) => {
+            [format!("refuted: {refuted}")]
+                .into_iter()
+                .chain(outcome.details())
+                .collect()
+        }
     }
 }
 

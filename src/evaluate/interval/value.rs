@@ -134,7 +134,7 @@ impl<N: Real> Value<N> {
             .by_sign(|_, sign| match sign {
                 Less => Value::out_of_domain("W of a number below -1/e"),
                 _ if branch == Branch::Lower && self.sign().is_none() => Value::UNDECIDED,
-                _ => self.map(|x| x.lambert(branch)),
+                Equal | Greater => self.map(|x| x.lambert(branch)),
             })
     }
 
@@ -257,7 +257,7 @@ impl<N: Real> Mul for Value<N> {
             (Infinite { positive }, other) | (other, Infinite { positive }) => {
                 other.by_sign(|_, sign| match sign {
                     Equal => Value::no_value("0 * inf"),
-                    _ => Infinite {
+                    Less | Greater => Infinite {
                         positive: positive == (sign == Greater),
                     },
                 })

@@ -7,7 +7,7 @@ use crate::exact::{Rat, meter};
 use crate::kernel::functions::Calculus;
 use crate::kernel::terms::{Atom, Monomial, Term};
 use crate::kernel::{Rejection, Signs};
-use crate::language::{Function, Name};
+use crate::language::Name;
 
 /// Entry k encloses the k-th derivative divided by k!. Missing entries are zero.
 pub type Jet = Vec<Enclosure>;
@@ -72,20 +72,11 @@ impl Jets {
 
     fn monomial(&mut self, monomial: &Monomial, mut product: Jet) -> Result<Jet, Rejection> {
         // The exponents are added first, since each may be huge where their sum is not.
-        let mut exponent = Term::zero();
-        for (atom, power) in monomial.factors() {
-            if let Atom::Apply(Function::Exp, inner) = atom {
-                exponent = exponent + inner.scaled(power);
-            } else {
-                let factor = self.power(atom, power)?;
-                product = self.product(&product, &factor)?;
-            }
+        for (atom, power) in &monomial.with_one_exponential() {
+            let factor = self.power(atom, power)?;
+            product = self.product(&product, &factor)?;
         }
-        if exponent.is_empty() {
-            return Ok(product);
-        }
-        let factor = self.power(&Atom::Apply(Function::Exp, exponent), &Rat::ONE)?;
-        self.product(&product, &factor)
+        Ok(product)
     }
 
     fn power(&mut self, atom: &Atom, exponent: &Rat) -> Result<Jet, Rejection> {

@@ -172,7 +172,7 @@ fn expand(
             function.setting().is_within(Setting::PAIR),
             "the claim is not about one pair",
         )?,
-        _ => {}
+        Kind::Number(_) | Kind::Var(_) | Kind::Neg(_) | Kind::Binary(..) => {}
     }
     let mut children = expr
         .children()

@@ -10,7 +10,9 @@ use crate::language::{Claim, Comparison, Expr, Relation, Side};
 pub(super) fn comparison(goal: &Goal) -> Result<&Comparison, Rejection> {
     match goal.as_statement()?.0 {
         Claim::Compare(comparison) => Ok(comparison),
-        _ => Err(Rejection::invalid("the rule is for a comparison")),
+        Claim::Convex(_) | Claim::Condition34(_) => {
+            Err(Rejection::invalid("the rule is for a comparison"))
+        }
     }
 }
 

@@ -99,6 +99,21 @@ impl Monomial {
         (Monomial(kept), Monomial(rest))
     }
 
+    /// Its factors, with all its exponentials joined into one at the end.
+    pub fn with_one_exponential(&self) -> Vec<(Atom, Rat)> {
+        let (mut factors, mut exponent) = (Vec::new(), Term::zero());
+        for (atom, power) in &self.0 {
+            match atom {
+                Atom::Apply(Function::Exp, inner) => exponent = exponent + inner.scaled(power),
+                _ => factors.push((atom.clone(), power.clone())),
+            }
+        }
+        factors.extend(
+            (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE)),
+        );
+        factors
+    }
+
     /// The product, as a rational times a monomial.
     pub fn times(&self, other: &Monomial) -> (Monomial, Rat) {
         self.combine(other, |a, b| a + b)

@@ -208,7 +208,7 @@ impl Term {
             Atom::Abs(_) if *exponent >= Rat::from(2) => {
                 Some((exponent * Rat::HALF).floor() * Rat::from(2))
             }
-            _ => None,
+            Atom::Var(_) | Atom::Pi | Atom::Base(_) | Atom::Abs(_) | Atom::Apply(..) => None,
         };
         let mut term = self.clone();
         // One atom at a time, until none is left with a whole power to multiply out.

@@ -188,7 +188,9 @@ impl Column {
             };
             let value = match &row.entry {
                 Entry::Between([lo, hi]) => Some(Number::between(lo, &least(hi), digits)),
-                _ => row.ends().map(|[lo, hi]| Number::between(lo, hi, digits)),
+                Entry::Value(_) | Entry::Omitted(_) => {
+                    row.ends().map(|[lo, hi]| Number::between(lo, hi, digits))
+                }
             };
             Bound {
                 name: row.name,

@@ -61,7 +61,7 @@ fn uses(run: &Sgld) -> Result<(Vec<(u64, Certified)>, Certified), Exhausted> {
             ))
         }
         // Every pass uses the sample once, and the last, partial, pass may.
-        _ => Ok((
+        Sampling::Replacement | Sampling::Shuffle => Ok((
             vec![
                 (steps / n, share(n - steps % n)),
                 (steps / n + 1, share(steps % n)),

@@ -43,7 +43,7 @@ impl Curve {
         match self {
             Curve::Theorem4 => root(&saturated()),
             Curve::Theorem5 => saturated(),
-            _ => x.clone(),
+            Curve::Imi | Curve::Theorem3 | Curve::Sharp => x.clone(),
         }
     }
 

@@ -120,7 +120,7 @@ impl Sgld {
             Sampling::Path(path) if path.iter().any(|sample| !(1..=n).contains(sample)) => {
                 format!("the path has a sample outside 1 to {n}")
             }
-            _ => {
+            Sampling::Replacement | Sampling::Shuffle | Sampling::Path(_) => {
                 return Ok(Sgld {
                     n,
                     steps,

@@ -241,7 +241,7 @@ fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side,
                 side.include(&factor)?;
             }
         }
-        _ => {
+        Sampling::Replacement | Sampling::Shuffle => {
             // A pass uses the sample once, at a uniform place. Passes within one block add a
             // constant.
             let (mut pass, mut room, mut certain) = (BTreeMap::new(), run.n, 0.0);

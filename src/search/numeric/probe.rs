@@ -58,19 +58,9 @@ impl Probe {
         let summand = |(monomial, coefficient): &(crate::kernel::terms::Monomial, Rat)| {
             // The exponents are added first, since each exponential may overflow where their
             // product does not.
-            let (exponentials, others) =
-                monomial.partition(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
-            let exponent: Term = exponentials
-                .factors()
+            let factors = monomial.with_one_exponential();
+            let slots = factors
                 .iter()
-                .filter_map(|(a, e)| Some(a.argument()?.scaled(e)))
-                .sum();
-            let joined =
-                (!exponent.is_empty()).then_some((Atom::Apply(Function::Exp, exponent), Rat::ONE));
-            let slots = others
-                .factors()
-                .iter()
-                .chain(&joined)
                 .map(|key| self.slot(key, variables, known))
                 .collect();
             (to_rug(coefficient).into(), slots)

@@ -120,7 +120,11 @@ impl<'a> Refuter<'a> {
             }
             _ => Ok(match self.certify(instance)? {
                 Finding::Holds { margin } | Finding::Violated { margin, .. } => margin,
-                _ => NO_MARGIN,
+                Finding::Tied
+                | Finding::Outside
+                | Finding::LeftOut
+                | Finding::Undefined(_)
+                | Finding::Undecided => NO_MARGIN,
             }),
         }
     }
@@ -237,7 +241,7 @@ impl<'a> Refuter<'a> {
                 }
                 Finding::Undecided | Finding::Tied => self.tally.undecided += 1,
                 Finding::LeftOut => self.tally.left_out += 1,
-                _ => {}
+                Finding::Violated { .. } | Finding::Outside | Finding::Undefined(_) => {}
             }
         }
         Ok(())
