@@ -23,7 +23,7 @@ fn binding(expr: &Expr) -> Binding {
         Kind::Binary(Operator::Mul | Operator::Div, ..) => Binding::Product,
         Kind::Neg(_) => Binding::Signed,
         Kind::Binary(Operator::Pow, ..) => Binding::Power,
-        Kind::Number(_) | Kind::Var(_) | Kind::Binary(..) | Kind::Call(..) => Binding::Primary,
+        Kind::Number(_) | Kind::Var(_) | Kind::Call(..) => Binding::Primary,
     }
 }
 
