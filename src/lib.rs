@@ -11,8 +11,9 @@
 //! | [`Suite::verify`] | `verify` | runs a file of claims, or those of the paper |
 //! | [`Figure::of_paper`], [`Catalogue`] | `figure`, `list` | draws the paper's figures; lists the divergences |
 //!
-//! An [`Outcome`] has its [`Witness`] and the [`ProofStep`]s of its proof as values. A [`Distribution`]
-//! comes from text, a file or numbers. [`Options`] limit a call, and a [`Cancel`] stops it.
+//! An [`Outcome`] has its [`Witness`] and the [`ProofStep`]s of its proof as values. A
+//! [`Distribution`] comes from text, a file or numbers. [`Options`] limit a call, and a [`Cancel`]
+//! stops it.
 //!
 //! ```
 //! use pinsker::{Options, Verdict, prove};

@@ -168,7 +168,8 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Nu
     }
     let ((upper_lo, heavy), (upper_hi, light)) = (dual(&lo), dual(&hi));
     let (most, least): (Rational, Rational) = (heavy.iter().sum(), light.iter().sum());
-    // The lower bound needs a law P. The maximisers on the two sides of λ are mixed to a total of 1.
+    // The lower bound needs a law P. The maximisers on the two sides of λ are mixed to a total of
+    // 1.
     let share = if most > 1 && least < 1 {
         (1u8 - least.clone()) / (most - &least)
     } else {

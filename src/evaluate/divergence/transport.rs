@@ -108,7 +108,8 @@ impl Metric {
             // Under the Hamming metric, W1 is the total variation.
             return Ok(size(excess).div(&Certified::integer(2)));
         };
-        // The plan is exact for a rational excess that sums to 0. What that moves is paid for at the diameter.
+        // The plan is exact for a rational excess that sums to 0. What that moves is paid for at
+        // the diameter.
         let mut rounded: Vec<Rational> = excess.iter().map(Certified::nearby).collect();
         rounded[0] = -rounded[1..].iter().sum::<Rational>();
         let moved = size(
@@ -168,7 +169,8 @@ fn transport(distance: &[Vec<Rational>], excess: Vec<Rational>) -> Result<Ration
     };
     while sinks.iter().any(|&sink| left[sink] < 0) {
         let reach = shortest(&flow, &|point| left[point] > 0)?;
-        // The path runs back from the nearest sink that still needs mass, through sources and sinks in turn.
+        // The path runs back from the nearest sink that still needs mass, through sources and sinks
+        // in turn.
         let mut path = Vec::from_iter(
             sinks
                 .iter()

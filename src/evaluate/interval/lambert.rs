@@ -31,7 +31,8 @@ fn refined_guess(x: &Float, from_branch_point: &Float, branch: Branch, bits: u32
         .unwrap_or(0)
         .min(0)
         .unsigned_abs();
-    // Newton's method doubles the digits, so a long guess is one step from a guess of half the length.
+    // Newton's method doubles the digits, so a long guess is one step from a guess of half the
+    // length.
     let (mut w, steps) = if bits > 2 * cancelled + 256 {
         (
             float(&refined_guess(

@@ -98,7 +98,8 @@ impl Polynomial {
         };
         let (a, b) = (self.primitive(), other.primitive());
         let norm = |p: &Polynomial| p.0.values().map(Signed::abs).max().unwrap_or_default();
-        // At a large enough integer, the gcd of the values has the coefficients of the gcd as its digits.
+        // At a large enough integer, the gcd of the values has the coefficients of the gcd as its
+        // digits.
         let mut point: BigInt = norm(&a).min(norm(&b)) * 2 + 29;
         for _ in 0..4 {
             let bits = point.bits() * u64::from(a.degree(var).max(b.degree(var)));
@@ -192,7 +193,8 @@ impl Polynomial {
             c * power
         });
         meter::charge(u64::from(self.degree(var)).pow(2) / 8 + 2 * self.0.len() as u64)?;
-        // A repeated factor divides the derivative. A cheap test modulo a prime comes before the gcd.
+        // A repeated factor divides the derivative. A cheap test modulo a prime comes before the
+        // gcd.
         if !coprime_modulo_prime(self.image(var), slope.image(var))
             && let Some(split) = proper(self.gcd(&slope)?)?
         {

@@ -159,7 +159,8 @@ impl Own {
             )
         };
         let local = Expr::integer(2) * Expr::call(OfGenerator::F2, [divergence.clone()]);
-        // With (34) the Pinsker constant is 2 f''(1). Without it, the best constant is searched for.
+        // With (34) the Pinsker constant is 2 f''(1). Without it, the best constant is searched
+        // for.
         let by_34 = is_proved(4, &format!("condition34({text})").into())?;
         let factor = if by_34 { local.to_string() } else { "c".into() };
         let statement = Statement::new(format!("{divergence} >= {factor}*TV^2"));
@@ -373,7 +374,8 @@ impl Finite {
                 Ok(chain.into()),
             )?);
         }
-        // Each of these is for a loss in [0,1] and no shift, so it is scaled by b - a, and TV(ν, μ) is added.
+        // Each of these is for a loss in [0,1] and no shift, so it is scaled by b - a, and TV(ν, μ)
+        // is added.
         for (name, source, text) in IN_DISTRIBUTION {
             main.push(self.written(
                 laws,

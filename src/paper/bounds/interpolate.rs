@@ -128,7 +128,8 @@ impl<'a> Sample<'a> {
                     .collect(),
                 false => vec![Certified::integer(1); self.test.len()],
             };
-            // Rounding has spoilt the sum, so the row is normalised exactly. Any such η gives a valid bound.
+            // Rounding has spoilt the sum, so the row is normalised exactly. Any such η gives a
+            // valid bound.
             let total = dot(&ratios, self.test);
             let row = ratios
                 .iter()

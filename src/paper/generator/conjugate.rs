@@ -112,7 +112,8 @@ fn integrated(region: &Region, slope: &Term, at_one: &[Term]) -> Option<Term> {
     let [(atom, exponent)] = moving.first().filter(|_| moving.len() == 1)?.factors() else {
         return None;
     };
-    // The integral of c u^r, for a linear u, is c u^(r+1)/((r+1) u'). The constant comes from f'(1).
+    // The integral of c u^r, for a linear u, is c u^(r+1)/((r+1) u'). The constant comes from
+    // f'(1).
     let line = Term::atom(atom.clone());
     let rate = line.linear_in(&x)?.0.scaled(&(exponent + Rat::ONE));
     let primitive = second

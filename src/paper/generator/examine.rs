@@ -171,7 +171,8 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// As P tends to Q = (1/2, 1/2), D_f/TV² tends to 2 f''(1). So a lower bound with that constant is sharp.
+    /// As P tends to Q = (1/2, 1/2), D_f/TV² tends to 2 f''(1). So a lower bound with that constant
+    /// is sharp.
     fn pinsker(&self, basics: &Basics) -> Result<Option<Pinsker>, Error> {
         let local = self.at_one.get(2).map(|second| second.scaled(&2.into()));
         let is_local =
@@ -257,7 +258,8 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// f(x) - f'(1)(x-1), which gives the same divergence and is nonnegative. `None` if that is f itself.
+/// f(x) - f'(1)(x-1), which gives the same divergence and is nonnegative. `None` if that is f
+/// itself.
 fn standard_form(generator: &Term, at_one: &[Term]) -> Option<String> {
     let slope = at_one.get(1).filter(|slope| !slope.is_empty())?;
     let tangent = slope

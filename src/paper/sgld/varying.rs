@@ -85,7 +85,8 @@ impl Side {
                 }
                 match self.grid.get(cell + 1).filter(|_| !self.upper) {
                     Some(next) => {
-                        // The lower side splits the mass between the two nodes, so as to keep its mean.
+                        // The lower side splits the mass between the two nodes, so as to keep its
+                        // mean.
                         let width = next - self.grid[cell];
                         self.cells[cell][0] += mass * ((next - value) / width);
                         self.cells[cell + 1][0] += mass * ((value - self.grid[cell]) / width);
@@ -178,7 +179,8 @@ fn summands(blocks: &[Block], curve: Curve, upper: bool, floor: f64) -> Vec<(u64
         if weight == 0.0 || (weight < floor && !upper) {
             return 0.0;
         }
-        // The logarithm may have been rounded, so the power is corrected until it is on the right side.
+        // The logarithm may have been rounded, so the power is corrected until it is on the right
+        // side.
         let mut power = level(weight.max(floor), WEIGHT_RATIO) + i32::from(upper);
         while (WEIGHT_RATIO.powi(power) < weight) == upper && WEIGHT_RATIO.powi(power) != weight {
             power += if upper { 1 } else { -1 };
@@ -230,7 +232,8 @@ fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side,
             side.include(&law(counts))?;
         }
         Sampling::Replacement if run.n > 1 => {
-            // The steps with one value are used a binomial number of times, independently of the others.
+            // The steps with one value are used a binomial number of times, independently of the
+            // others.
             let mut counts: BTreeMap<u64, u64> = BTreeMap::new();
             summands
                 .iter()

@@ -68,7 +68,8 @@ pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Ration
             }
         }
         _ => {
-            // On an unbounded range the odds k/(parts-k) are spaced evenly, and the powers of ten go both ways.
+            // On an unbounded range the odds k/(parts-k) are spaced evenly, and the powers of ten
+            // go both ways.
             let end = lo.clone().or(hi.clone()).unwrap_or_default();
             let odds = (1..parts).map(|k| Rational::from((k, parts - k)) * size(&end));
             points.extend(odds.flat_map(|offset| [end.clone() + &offset, end.clone() - offset]));

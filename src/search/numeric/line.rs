@@ -39,7 +39,8 @@ pub fn minimise<E>(
         }
         let left = ((b.clone() - a) / &width).to_f64();
         let right = ((c.clone() - b) / &width).to_f64();
-        // The vertex of the parabola through the three points, from the middle one, as a share of the width.
+        // The vertex of the parabola through the three points, from the middle one, as a share of
+        // the width.
         let offset = (right * right * (fa - fb) - left * left * (fc - fb))
             / (2.0 * (right * (fa - fb) + left * (fc - fb)));
         let wider = if left > right { a } else { c };

@@ -30,7 +30,8 @@ impl Refuter<'_> {
             let mut step = 1.0;
             for _ in 0..moves {
                 let moved = climber.moved(&best.0, step);
-                // The step grows after a success and shrinks after a failure, so that about one move in seven succeeds.
+                // The step grows after a success and shrinks after a failure, so that about one
+                // move in seven succeeds.
                 step = (step
                     * if climber.offer(&mut best, moved)? {
                         1.6
@@ -82,7 +83,8 @@ impl Climber<'_, '_> {
         let (count, twins) = (point.all_mut().count(), point.shape.twins());
         let refuter = &mut *self.refuter;
         let index = refuter.rng.usize(..count);
-        // The moves: all coordinates, one afresh, one mass to 0, a pair of laws together, or one coordinate.
+        // The moves: all coordinates, one afresh, one mass to 0, a pair of laws together, or one
+        // coordinate.
         match refuter.rng.usize(..10) {
             0..=2 => point.all_mut().for_each(|u| *u += step * refuter.normal()),
             3 => point
@@ -180,7 +182,8 @@ impl Climber<'_, '_> {
             let centre: Vec<f64> = (0..n)
                 .map(|i| vertices[..n].iter().map(|v| v.1[i]).sum::<f64>() / n as f64)
                 .collect();
-            // The worst vertex is reflected. That is extended if it is the new best, and contracted if it is still the worst.
+            // The worst vertex is reflected. That is extended if it is the new best, and contracted
+            // if it is still the worst.
             let mut next = vertex(self, along(&centre, &vertices[n].1, -1.0))?;
             if next.0 < vertices[0].0 || next.0 >= vertices[n - 1].0 {
                 let other = vertex(

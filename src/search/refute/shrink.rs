@@ -48,7 +48,8 @@ impl Shrinker<'_> {
         let accuracies = (0..12)
             .chain((12..64).step_by(3))
             .chain((6..12).map(|k| 1 << k));
-        // First all the numbers together: on a coarse grid, or else rounded as roughly as the violation survives.
+        // First all the numbers together: on a coarse grid, or else rounded as roughly as the
+        // violation survives.
         let (start, domain) = (self.best.instance().clone(), &self.evaluator.domain);
         self.first_of(
             (1..=12)
