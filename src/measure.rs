@@ -49,6 +49,7 @@ fn at_one_point(
 /// The generator as a divergence, once it is proved convex with f(1) = 0.
 fn convex(generator: &str, options: &Options) -> Result<(Expr, Compiled), Error> {
     let divergence = Parser::default().generator(generator)?.as_divergence();
+    // The kernel's rule `pair` proves both facts on the way to D >= 0.
     let outcome = crate::decide::decide(&format!("{divergence} >= 0").into(), None, options)?;
     if outcome.verdict() != Verdict::Proved {
         return Err(Error::new(format!(
@@ -141,6 +142,7 @@ impl Tail<'_> {
     /// ψ(t), for t ≥ 0.
     pub fn psi(self, t: &str, options: &Options) -> Result<Number, Error> {
         let [variance, scale, t] = self.parameters(t, options)?;
+        // ψ is infinite from t = 1/c on.
         let room = eval(&format!("1-{scale}*{t}"), At::Nothing, options)?;
         if room.hi().starts_with('-') || room.exact() == Some("0") {
             return at_one_point(options, || Ok(Value::INFINITY));
@@ -233,6 +235,7 @@ pub fn f_gamma_divergence(
     options.run(|| {
         let generator = convex(generator, options)?.1;
         let objective = |g: &[Rational]| {
+            // Λ is subtracted, so its upper end gives the lower end here.
             let [lo, hi] = divergence::cgf(&generator.fixed(), q.masses(), g);
             [mean(&p, g) - hi, mean(&p, g) - lo]
         };
@@ -260,6 +263,7 @@ pub fn mutual_information(
     options.run(|| {
         let generator = convex(generator, options)?.1;
         refined(options, || {
+            // I_f is the divergence of the joint law from the product of its marginals.
             let [joint, independent] = channel(
                 &certified(input.masses()),
                 &rows

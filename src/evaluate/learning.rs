@@ -85,6 +85,7 @@ impl<N: Real> Learning<N> {
         algorithm: Table<N>,
     ) -> Learning<N> {
         let values = train.len();
+        // The law of the n - 1 other samples.
         let others = (1..n).fold(vec![N::integer(1)], |law, _| product(&law, &train));
         let posterior = |sample: usize, value: usize| {
             // The rows in which this sample has this value are averaged over the other samples.
@@ -112,6 +113,7 @@ impl<N: Real> Learning<N> {
 
     /// Whether the super-sample of all n pairs is small enough to be summed over.
     pub fn has_small_super_sample(n: usize, values: usize, hypotheses: usize) -> bool {
+        // Each of the n pairs has two values and a sign.
         (2.0 * (values as f64).powi(2)).powf(n as f64) * hypotheses as f64 <= MAX_SUPER_CELLS
     }
 
@@ -165,6 +167,7 @@ impl<N: Real> Learning<N> {
             row.iter()
                 .zip(&self.test)
                 .map(|(loss, mu)| {
+                    // A value that μ never produces gets 0, which no largest deviation can notice.
                     if mu.is_zero() {
                         N::integer(0)
                     } else {
@@ -202,6 +205,7 @@ impl<N: Real> Learning<N> {
     /// The least Lipschitz constant of the loss under the Hamming metric on the data, or on the
     /// hypotheses.
     pub fn hamming_lipschitz(&self, of_data: bool) -> N {
+        // All distances are 1, so the constant is the greatest entry of a line less its least.
         let range = |line: Vec<&N>| {
             largest(line.iter().map(|v| v.sub(line[0])))
                 .add(&largest(line.iter().map(|v| line[0].sub(v))))
@@ -283,6 +287,7 @@ impl<N: Real> Learning<N> {
             .collect();
         let uniform = |count: usize| vec![N::integer(1).div(&N::integer(count as i64)); count];
         Some((0..pairs.len().pow(self.n as u32)).map(move |index| {
+            // The digits of `index` choose the n pairs.
             let chosen: Vec<[usize; 2]> = (0..self.n)
                 .map(|i| pairs[index / pairs.len().pow(i as u32) % pairs.len()])
                 .collect();
@@ -293,6 +298,7 @@ impl<N: Real> Learning<N> {
                     .mul(&self.train[b])
                     .mul(&N::integer(1 + i64::from(a != b)))
             });
+            // Bit i of `signs` is R_i: it says which value of pair i the algorithm is trained on.
             let row = |signs: usize| {
                 algorithm[chosen
                     .iter()
@@ -302,6 +308,7 @@ impl<N: Real> Learning<N> {
             };
             let rows: Table<N> = match sample {
                 None => (0..1 << self.n).map(row).collect(),
+                // The law of W given R_i is the average over the other signs.
                 Some(i) => (0..2)
                     .map(|sign| {
                         (0..1 << self.n)

@@ -132,6 +132,7 @@ impl FamilyMember {
             .filter(|_| is_of_34 && point.is_positive())?;
         let derivatives = |order| Region::default().derivatives(term, point, order).ok();
         let is_one = *point == Rat::ONE;
+        // (34) needs f''(1) > 0. Only a coefficient that is identically 0 counts against it.
         let is_flat = is_one
             && derivatives(2)
                 .is_some_and(|taylor| taylor.coefficients.get(2).is_some_and(Term::is_empty));
@@ -175,6 +176,7 @@ fn midpoint(formula: &Expr) -> Option<Evaluator> {
 }
 
 fn inequality_34(generator: &Term, second: &Term) -> Option<(Evaluator, Expr)> {
+    // Without a third derivative at 1 there is no inequality; see `missing_hypothesis`.
     let [_, _, f2, f3] = &Region::default()
         .derivatives(generator, &Rat::ONE, 3)
         .ok()?
@@ -190,6 +192,7 @@ fn inequality_34(generator: &Term, second: &Term) -> Option<(Evaluator, Expr)> {
         Comparison::new(bracket, Relation::Above, Expr::integer(0)),
         smooth_at_x(second),
     ];
+    // The root of the bracket. Near it the left side tends to 0, unless f'' grows.
     let pole = Expr::integer(1) + Expr::integer(3) * f2 / f3;
     Some((
         Evaluator::new(&claim, &given, &Domain::positive(&["x"])).ok()?,
@@ -202,6 +205,7 @@ pub fn smooth_at_x(term: &Term) -> Comparison {
     let factors = singular_where_zero(term, GENERATOR_VARIABLE)
         .into_iter()
         .filter(|(term, _)| term.summands().len() > 1);
+    // The product of their squares is positive exactly where none of them is 0.
     let product = factors
         .map(|(term, _)| Expr::from(&term).pow(Expr::integer(2)))
         .fold(Expr::integer(1), |a, b| a * b);

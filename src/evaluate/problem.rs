@@ -71,6 +71,7 @@ impl Problem {
     pub fn parse(text: &str) -> Result<Problem, Error> {
         let fields = exact_toml(text)?;
         Problem::from_fields(&fields).map_err(|(key, error)| {
+            // The parsed table has no positions, so the key's line is looked up in the text.
             let starts = |line: &str| {
                 line.trim_start()
                     .strip_prefix(key.as_str())
@@ -113,6 +114,7 @@ impl Problem {
             optional(fields, key, read)?
                 .ok_or_else(|| (key.to_owned(), Error::new("it is missing")))
         }
+        // The format goes first: a later one may have keys that are unknown here.
         optional(fields, "format", |format| {
             ensure(
                 format.as_u64() == Some(FORMAT),
@@ -136,6 +138,7 @@ impl Problem {
                     .ok_or_else(|| Error::new("it is a whole number from 1 to 1e9"))
             })
         })?;
+        // The training law fixes the number of data values, and the loss that of the hypotheses.
         let train = required(fields, "train", |json| law(json, None))?;
         let values = train.len();
         let test = required(fields, "test", |json| {
@@ -171,6 +174,7 @@ impl Problem {
         let prior = optional(fields, "prior", |json| {
             law(json, Some((hypotheses, "hypothesis")))
         })?;
+        // Each of the two spaces has Hamming's metric, unless the file gives another.
         let mut metrics = [Metric::hamming(), Metric::hamming()];
         for (metric, (space, size)) in metrics
             .iter_mut()
@@ -235,6 +239,7 @@ impl Problem {
             return None;
         };
         let sizes = [self.n, self.train.len(), self.loss.len()];
+        // An entry l of the loss is stored as the law (l, 1 - l), so that every part is a law.
         let entries = self
             .loss
             .concat()
@@ -274,13 +279,16 @@ impl Problem {
                 rows.iter().map(certified).collect(),
             ));
         }
+        // `joint[z][w]` is n times P(Z_i = z, W = w), which by symmetry is the same for every i.
         let mut joint = vec![vec![Certified::integer(0); hypotheses]; values];
         let (mut weights, mut cells) = (Vec::new(), Vec::new());
+        // The first type has all n samples equal, and so the multinomial coefficient 1.
         let mut counts = vec![0; values];
         counts[0] = n;
         let mut coefficient = Certified::integer(1);
         loop {
             meter::charge((hypotheses * values) as u64 * 8)?;
+            // The probability of this type: its coefficient times the product of mass^count.
             let weight = counts
                 .iter()
                 .zip(&train)
@@ -288,6 +296,8 @@ impl Problem {
                     weight.mul(&mass.powi(count as i64))
                 });
             if !weight.is_zero() {
+                // The joint law of the type and W. Each value's share of it is in proportion to its
+                // count.
                 let row = product(std::slice::from_ref(&weight), &self.row(&counts, &prior));
                 for (sums, &count) in joint
                     .iter_mut()
@@ -314,6 +324,7 @@ impl Problem {
             &super::learning::mixture(&vec![Certified::integer(1); values], &joint),
             &total,
         );
+        // The law of W given Z_i = z. For a value of no mass any law will do, and P_W is taken.
         let posterior = |(row, mass): (&Vec<Certified>, &Certified)| {
             if mass.is_zero() {
                 output.clone()
@@ -321,6 +332,7 @@ impl Problem {
                 scale(row, &total.mul(mass))
             }
         };
+        // The digits of `index`, in base `values`, are a sequence of samples.
         let sequence = |index: usize| {
             let mut counts = vec![0; values];
             (0..n).for_each(|i| counts[index / values.pow(i as u32) % values] += 1);
@@ -356,6 +368,8 @@ impl Problem {
         let totals: Vec<Rational> = self.loss.iter().map(total).collect();
         let weights: Vec<Certified> = match &self.algorithm {
             Algorithm::Gibbs(beta) => {
+                // The least total is subtracted in the exponent, so that for β ≥ 0 no weight
+                // exceeds the prior.
                 let possible = totals
                     .iter()
                     .zip(prior)
@@ -372,6 +386,7 @@ impl Problem {
                 };
                 totals.iter().zip(prior).map(weight).collect()
             }
+            // ERM: weight 1 on each minimizer. `laws` never sends a table here.
             Algorithm::Table(_) | Algorithm::Erm => totals
                 .iter()
                 .map(|total| Certified::integer((Some(total) == totals.iter().min()).into()))
@@ -390,6 +405,7 @@ fn next_type(counts: &mut [usize]) -> Option<Rational> {
         .iter()
         .position(|&count| count > 0)
         .filter(|first| first + 1 < counts.len())?;
+    // One sample of the first value in use moves to the next value; the rest go back to value 0.
     let moved = std::mem::take(&mut counts[first]);
     counts[0] = moved - 1;
     counts[first + 1] += 1;
@@ -454,6 +470,8 @@ fn algorithm(json: &Json, n: usize, values: usize, hypotheses: usize) -> Result<
         }
         _ => return Err(Error::new("it is a table, \"erm\", or { gibbs = β }")),
     };
+    // There are C(n + values - 1, n) types. With a lower index of 64 that is already past the
+    // limit.
     let types = Integer::from(n + values - 1).binomial((values - 1).min(n).min(64) as u32);
     let cells = types.clone() * hypotheses;
     let size = if types.significant_bits() > 50 {

@@ -79,6 +79,7 @@ pub fn charge(units: u64) -> Result<(), Exhausted> {
     }
     let tick = spent / UNITS_PER_TICK != meter.spent / UNITS_PER_TICK;
     if tick && is_late() {
+        // With a limit of 0, every later charge fails without reading the clock.
         METER.set(Meter { limit: 0, ..meter });
         return Err(Exhausted);
     }
@@ -95,6 +96,7 @@ pub fn within<T>(units: u64, deadline: Option<Instant>, job: impl FnOnce() -> T)
         limit: outer.limit.min(outer.spent.saturating_add(units)),
         deadline: outer.deadline.into_iter().chain(deadline).min(),
     });
+    // Afterwards the outer limits hold again, but what the job spent stays spent.
     let result = job();
     METER.set(Meter {
         spent: METER.get().spent,

@@ -43,6 +43,7 @@ impl Rat {
         if denom.is_one() {
             return Rat::from_reduced(numer, denom);
         }
+        // Dividing by this also makes the denominator positive.
         let common = gcd(&numer, &denom) * denom.signum();
         Rat::from_reduced(numer / &common, denom / common)
     }
@@ -159,6 +160,7 @@ impl Rat {
 
     /// An integer power, of a nonzero number if the exponent is negative.
     pub fn pow(&self, exponent: &Rat) -> Result<Rat, Exhausted> {
+        // The powers of 1 and -1 are known for an exponent of any size.
         if self.abs() == Rat::ONE {
             return Ok(if exponent.is_even() {
                 Rat::ONE
@@ -176,6 +178,7 @@ impl Rat {
             return Err(Exhausted);
         }
         meter::charge(1 + bits / 16)?;
+        // Powers of coprime integers are coprime.
         let power = Rat::from_reduced(self.numer().pow(count), self.denom().pow(count));
         Ok(if exponent.is_negative() {
             power.recip()
@@ -186,6 +189,7 @@ impl Rat {
 
     /// The largest rational of which both are integer multiples.
     pub fn gcd(&self, other: &Rat) -> Rat {
+        // In lowest terms, gcd(a/b, c/d) = gcd(a, c) / lcm(b, d).
         if let (Small(a, b), Small(c, d)) = (&self.0, &other.0) {
             return Rat::from_wide(a.gcd(c).into(), i128::from(*b / b.gcd(d)) * i128::from(*d));
         }
@@ -224,6 +228,7 @@ impl Add for &Rat {
     fn add(self, other: &Rat) -> Rat {
         if let (&Small(a, b), &Small(c, d)) = (&self.0, &other.0) {
             let [a, b, c, d] = [a, b, c, d].map(i128::from);
+            // Each product is below 2^126 in size, so the sum fits.
             return Rat::from_wide(a * d + c * b, b * d);
         }
         let (b, d) = (self.denom(), other.denom());
@@ -250,6 +255,7 @@ impl Mul for &Rat {
         if b.is_one() && d.is_one() {
             return (a * c).into();
         }
+        // Both fractions are in lowest terms, so factors can only cancel crosswise.
         let (first, second) = (gcd(&a, &d), gcd(&c, &b));
         Rat::from_reduced((a / &first) * (c / &second), (b / second) * (d / first))
     }
@@ -307,6 +313,7 @@ owned_operators!(Rat: Add add, Sub sub, Mul mul, Div div);
 
 impl Ord for Rat {
     fn cmp(&self, other: &Rat) -> Ordering {
+        // Denominators are positive, so multiplying by them keeps the order.
         match (&self.0, &other.0) {
             (&Small(a, b), &Small(c, d)) => {
                 (i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b)))

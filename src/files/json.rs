@@ -44,6 +44,7 @@ pub(super) fn table(text: &str, source: &mut Source, purpose: Purpose) -> Result
         purpose,
         depth: 0,
     };
+    // Several documents are JSON Lines: one for each row.
     match documents[..] {
         [only] if is_nested(only) => reader.value(only),
         _ => reader.list(&documents),
@@ -172,9 +173,11 @@ impl Reader<'_> {
             )));
         }
         match values {
+            // A matrix of one row is that row.
             [only] if is_list(only) => self.value(only),
             [first, ..] if is_object(first) => self.records(values, None),
             [first, ..] if is_list(first) => {
+                // Rows of several cells may start with a heading, as in a CSV file.
                 let heading = if self.items(first)?.values.len() > 1 {
                     Heading::Unknown
                 } else {
@@ -214,6 +217,7 @@ impl Reader<'_> {
             let record = self.items(value)?;
             let mut cells = Vec::from_iter(index.map(|index| Cow::from(&index[row])));
             for (key, value) in record.keys.into_iter().zip(record.values) {
+                // Keys may come in any order, or first appear in a later record.
                 let column = *columns.entry(key).or_insert_with_key(|key| {
                     heading.push(key.clone());
                     heading.len() - 1
@@ -231,6 +235,7 @@ impl Reader<'_> {
         let nested: Vec<usize> = (0..object.values.len())
             .filter(|&place| is_nested(object.values[place]))
             .collect();
+        // A flat object is labels and their values.
         if nested.is_empty() {
             return self.rows(
                 &object.values,
@@ -256,6 +261,7 @@ impl Reader<'_> {
         {
             return self.records(&object.values, Some(&object.keys));
         }
+        // Otherwise each key holds a column, or one of them holds the table.
         let leading = chosen.unwrap_or(nested[0]);
         let column = self.items(object.values[leading])?;
         if !column.values.iter().any(|value| is_nested(value)) {
@@ -316,6 +322,8 @@ impl Reader<'_> {
         let name = self.source.column_name();
         let are_numbers = |keys: &[String]| keys.iter().all(|key| whole_number(key).is_some());
         let have_heading_words = |keys: &[String]| keys.iter().all(|key| is_heading_word(key));
+        // The column that was asked for decides; then the shape; then which keys look like a
+        // heading.
         Ok(match (outer.len(), inner.len()) {
             _ if name.is_some() => inner.iter().any(|key| Some(key.as_str()) == name),
             (1, _) => false,

@@ -161,6 +161,7 @@ impl<'a> Reader<'a> {
     }
 
     fn claim(&mut self) -> Parse<Claim> {
+        // One name of lookahead tells a claim about a generator from a comparison.
         let make = match self.name() {
             Some(word) if word == CLAIM_WORDS[0] => Claim::Convex,
             Some(word) if word == CLAIM_WORDS[1] => Claim::Condition34,
@@ -199,6 +200,8 @@ impl<'a> Reader<'a> {
             return Err(self.error("a parameter stands twice"));
         }
         self.expect("=")?;
+        // In the body, parameters stand by position, so that no argument can be captured by their
+        // names.
         Ok(Definition {
             name,
             parameters: (0..spellings.len()).map(parameter).collect(),
@@ -251,6 +254,7 @@ impl<'a> Reader<'a> {
         } else {
             let base = self.primary()?;
             if self.eat("^") {
+                // So -x^2 is -(x^2), and x^y^z is x^(y^z).
                 base.pow(self.signed()?)
             } else {
                 base
@@ -301,6 +305,7 @@ impl<'a> Reader<'a> {
         }
         let builtin =
             Builtin::named(name).ok_or_else(|| self.error(format!("unknown name `{name}`")))?;
+        // `x` is bound inside the arguments of `DF` and its like, and only there.
         let was_in_generator = self.in_generator;
         self.in_generator |= builtin.takes_generator();
         let arguments = self.list(Reader::sum)?;

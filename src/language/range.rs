@@ -111,6 +111,8 @@ impl Range {
 
     /// The intersection.
     pub fn meet(&self, other: &Range) -> Range {
+        // The greater lower end and the lesser upper end. Of two at one value, the open one is
+        // stricter.
         let lo = self
             .lo
             .iter()

@@ -67,6 +67,7 @@ impl Statement {
     /// Reads a statement that is in the plain form.
     pub(crate) fn parse_plain(&self) -> Result<Parsed, SyntaxError> {
         let domain = Domain::parse(&self.domain)?;
+        // The domain declares the variables, and each abbreviation may use those before it.
         let mut grammar = Grammar::new(domain.names());
         self.definitions
             .iter()
@@ -183,6 +184,7 @@ impl Parsed {
         names
             .iter()
             .try_for_each(|name| check_variable_name(name))?;
+        // The set is smaller than the list if a variable stands twice.
         if names.len() < self.domain.0.len()
             || self.domain.0.iter().any(|(_, range)| range.is_empty())
         {

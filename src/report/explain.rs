@@ -80,6 +80,7 @@ fn paragraphs(nodes: &[Node]) -> String {
         order.push(index);
         pending.extend(children(index).into_iter().rev());
     }
+    // The nodes are stored depth first too, so `order` is sorted.
     let label = |index: &usize| {
         format!(
             "({})",
@@ -130,6 +131,7 @@ fn reason(nodes: &[Node], index: usize) -> String {
                 .as_sign()
                 .map(|(term, _)| term.clone())
                 .unwrap_or_default();
+            // A product is shown if it differs from the goal as printed, and is not much longer.
             match term
                 .product(&is_negative)
                 .map(|(negative, product)| if negative { -product } else { product })

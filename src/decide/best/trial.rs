@@ -52,6 +52,7 @@ impl<'a> ConstantSearch<'a> {
         options: &'a Options,
     ) -> Result<ConstantSearch<'a>, Error> {
         let mut domain = read_domain(&statement.domain)?;
+        // The constant ranges over all reals unless the domain says otherwise.
         let range = domain.range(name).cloned().unwrap_or_default();
         let others = if domain.range(name).is_some() {
             domain.0.retain(|(var, _)| **var != *name);
@@ -59,6 +60,7 @@ impl<'a> ConstantSearch<'a> {
         } else {
             statement.domain.clone()
         };
+        // It goes last, so that an instance of the claim is extended by pushing its value.
         let all = if domain.0.is_empty() {
             format!("{name} in {range}")
         } else {
@@ -108,6 +110,8 @@ impl<'a> ConstantSearch<'a> {
         let mut statement = self.statement.clone();
         statement
             .definitions
+            // As the first abbreviation it is known to all the others, and the claim keeps its
+            // text.
             .insert(0, format!("{}={value}", self.name));
         let parsed = statement.parse()?;
         Ok((statement, parsed))
@@ -181,6 +185,7 @@ impl<'a> ConstantSearch<'a> {
 
     pub fn prove(&self, value: &str, work: u64) -> Result<Option<Decided>, Error> {
         let (statement, parsed) = self.fixed(value)?;
+        // Each end of the answer is an ordinary outcome, with its own certificate or witness.
         let Ok(proved) = try_proof(&parsed, work) else {
             return Ok(None);
         };

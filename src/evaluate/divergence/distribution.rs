@@ -89,6 +89,7 @@ impl Distribution {
     /// Reads what the command line takes: a list, a file, or `FILE:COLUMN`. `docs/files.md` has the
     /// rules.
     pub fn read(source: &str, entries: Entries) -> Result<Distribution, Error> {
+        // A file that exists wins over a list, since a file's name may have a comma in it.
         let is_list =
             source.contains(',') || exact_number(source).is_ok() || source.trim().is_empty();
         if is_list && entries != Entries::Labels && Source::file_in(source).is_none() {
@@ -105,6 +106,7 @@ impl Distribution {
             (_, denom) if denom == 0.into() => Err(Error::new("a mass has the denominator 0")),
             (numer, denom) => Ok(to_rug(&Rat::from_big(numer, denom))),
         };
+        // One more than the limit is enough to refuse, even if the iterator has no end.
         let masses = masses
             .into_iter()
             .take(MAX_LETTERS + 1)
@@ -190,9 +192,11 @@ impl Distribution {
                 }
             };
             let sum = sum_of(&masses.weights);
+            // Masses that miss 1 only by rounding are divided by their sum, as counts are.
             if entries == Entries::Masses && sum != 1 && undo_rounding(&mut masses, &sum) {
                 entries = Entries::Counts;
             }
+            // These quote the file's own words, which may hold control characters.
             for remark in masses.notes.iter_mut().chain([&mut masses.reading]) {
                 *remark = printable(&format!("{path}: {remark}")).into();
             }
@@ -218,6 +222,7 @@ impl Distribution {
             };
             return Err(Error::new(format!("{}{hint}", wrong_sum(&sum))));
         }
+        // Each mass is a weight over the sum, so a long sum makes every mass of a block as long.
         let bits =
             u64::from(sum.numer().significant_bits()) + u64::from(sum.denom().significant_bits());
         if bits * weights.len().min(BLOCK) as u64 > MAX_SCALED_BITS {
@@ -254,6 +259,7 @@ impl Distribution {
 
     /// The masses in order, in blocks of a size that is cheap to hold.
     pub(crate) fn blocks(&self) -> impl Iterator<Item = Cow<'_, [Rational]>> {
+        // A law of one block keeps its masses for the next call; a longer one would cost too much.
         blocks_of(self.len()).map(|letters| match self.len() {
             ..=BLOCK => self.masses().into(),
             _ => letters.map(|letter| self.law.mass(letter)).collect(),
@@ -324,6 +330,7 @@ fn wrong_sum(sum: &Rational) -> Error {
 }
 
 fn abridged(value: &Rational) -> String {
+    // A sum very near 1 is shown by its distance from 1, which rounding to a few digits would hide.
     let excess = rug::Float::with_val(53, value.clone() - 1u8);
     match value.numer().significant_bits() + value.denom().significant_bits() {
         ..=60 => value.to_string(),

@@ -49,6 +49,7 @@ impl Certified {
     /// The exact root of a nonnegative number, if it is rational.
     fn root(&self, degree: u32) -> Option<Certified> {
         let value = self.exact().filter(|value| !value.is_negative())?;
+        // A fraction in lowest terms has a rational root only if both its parts have whole ones.
         let root = |n: &Integer| {
             Some(n.clone().root_rem(Integer::new(), degree)).filter(|(_, rest)| rest.is_zero())
         };
@@ -113,6 +114,7 @@ impl Certified {
     /// Whether the width is at most 2^-bits of the size.
     pub fn is_accurate(&self, bits: u32) -> bool {
         let Within(interval) = self else { return true };
+        // [a, b] - [a, b] has the upper end b - a, rounded up.
         let width = interval.sub(interval);
         interval.sign().is_some() && (width.hi().clone() << bits) <= *interval.abs().lo()
     }
@@ -195,6 +197,7 @@ impl Real for Certified {
 
     fn div(&self, other: &Certified) -> Certified {
         match (self, other) {
+            // The divisor may be 0, so nothing is known of the quotient.
             _ if other.sign().is_none_or(Ordering::is_eq) => Within(Interval::entire()),
             (Exact(a), Exact(b)) => Certified::computed((a / b).complete()),
             _ if self.is(0) => Certified::integer(0),
@@ -213,6 +216,7 @@ impl Real for Certified {
         match self.sub(other).sign() {
             Some(Ordering::Less) => other.clone(),
             Some(_) => self.clone(),
+            // The enclosures overlap, so either may be the larger.
             None => Within(self.interval().max(&other.interval())),
         }
     }
@@ -247,6 +251,7 @@ impl Real for Certified {
             // An exact root keeps the result rational, so that an equality can be seen to hold.
             Some((numer, 2)) => self.sqrt().powi(numer),
             Some((numer, degree @ ..=64)) if let Some(root) = self.root(degree) => root.powi(numer),
+            // The caller has seen to it that the base is positive.
             _ => self.log().mul(exponent).exp(),
         }
     }

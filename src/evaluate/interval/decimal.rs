@@ -70,6 +70,7 @@ impl End {
         else {
             return End::infinite(round == Round::Down);
         };
+        // The rough exponent may be off by one, so one digit too many is kept at first.
         let shift = digits as i64 + 1 - point;
         let scale = Integer::from(10).pow(shift.unsigned_abs() as u32);
         let mut scaled = if shift >= 0 {
@@ -84,6 +85,7 @@ impl End {
                 scaled.clone().ceil()
             }
         };
+        // Digits are dropped before rounding, so that the value is rounded once, and outward.
         let mut dropped = 0;
         while whole(&scaled).abs().to_string().len() > digits {
             (scaled, dropped) = (scaled / 10u8, dropped + 1);
@@ -108,9 +110,11 @@ impl End {
         match self.point {
             None => format!("{sign}inf"),
             _ if digits.is_empty() => "0".into(),
+            // A small number, as 0.00123.
             Some(point @ -5..=0) => {
                 format!("{sign}0.{}{digits}{tail}", "0".repeat(-point as usize))
             }
+            // The point falls among the digits.
             Some(point @ 1..) if point < length => {
                 format!(
                     "{sign}{}.{}{tail}",
@@ -118,6 +122,7 @@ impl End {
                     &digits[point as usize..]
                 )
             }
+            // A whole number. With a tail, the zeros that pad it would pass for known digits.
             Some(point @ 1..=15) if tail.is_empty() => {
                 format!("{sign}{digits:0<width$}", width = point as usize)
             }
@@ -139,6 +144,7 @@ impl fmt::Display for End {
 }
 
 pub(super) fn bits_for(digits: usize) -> u32 {
+    // log2(10) < 10/3.
     (digits * 10 / 3 + 4) as u32
 }
 
@@ -175,6 +181,7 @@ impl Number {
                 round,
             ),
             Value::Infinite { positive } => End::infinite(!positive),
+            // Nothing is known of this end.
             Value::Fault(_) => End::infinite(round == Round::Down),
         };
         let ends = both_ends(|round| end(if round == Round::Down { lo } else { hi }, round));
@@ -238,6 +245,7 @@ impl fmt::Display for Number {
         {
             return f.write_str(exact);
         }
+        // Leading digits that both ends share, at one sign and exponent, are those of the number.
         let shared = lo
             .digits
             .bytes()
@@ -253,6 +261,8 @@ impl fmt::Display for Number {
         } else if self.accurate {
             write!(f, "[{lo}, {hi}]")
         } else {
+            // Digits far past the first one that differs say nothing, so the ends are rounded
+            // outward again.
             let short = |end: &End, round| {
                 crate::language::parse_rational(&end.to_string()).map_or(end.clone(), |value| {
                     End::of_rational(&super::to_rug(&value), shared + 4, round)

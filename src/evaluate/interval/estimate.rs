@@ -25,6 +25,7 @@ impl Estimate {
         }
         Estimate {
             value,
+            // The last term allows for underflow.
             error: inherited + value.abs() * f64::EPSILON + 1e-305,
         }
     }
@@ -97,6 +98,7 @@ impl Real for Estimate {
         Estimate::rounded(
             sum,
             self.error + other.error,
+            // The sum was not rounded if either summand can be recovered from it.
             sum - self.value == other.value && sum - other.value == self.value,
         )
     }
@@ -104,6 +106,7 @@ impl Real for Estimate {
     fn mul(&self, other: &Estimate) -> Estimate {
         let inherited =
             self.value.abs() * other.error + (other.value.abs() + other.error) * self.error;
+        // "Whole" numbers are below 1e7, so their product fits in 53 bits.
         let exact = self.is_zero() || other.is_zero() || (self.is_whole() && other.is_whole());
         Estimate::rounded(self.value * other.value, inherited, exact)
     }
@@ -139,6 +142,7 @@ impl Real for Estimate {
 
     fn powi(&self, exponent: i64) -> Estimate {
         let size = exponent.unsigned_abs();
+        // Square and multiply, from the highest bit of the exponent down.
         let power =
             (0..u64::BITS - size.leading_zeros())
                 .rev()
@@ -176,6 +180,7 @@ impl Real for Estimate {
 
     fn exp(&self) -> Estimate {
         let value = self.value.exp();
+        // exp(e) - 1 <= e (1 + e) for a small error e.
         let inherited = if self.error < 0.5 {
             value * self.error * (1.0 + self.error)
         } else {
@@ -199,6 +204,7 @@ impl Real for Estimate {
         let value = lambert::guess(&Float::with_val(53, self.value), branch, 64).to_f64();
         Estimate::rounded(
             value,
+            // x W'(x) = W / (1 + W).
             self.relative_error() * (value / (1.0 + value)).abs(),
             false,
         )

@@ -56,6 +56,7 @@ impl Monomial {
 
     /// `atom^exponent`, as a rational times a monomial.
     pub fn power(atom: Atom, exponent: &Rat) -> Result<(Monomial, Rat), Exhausted> {
+        // The whole part of a number's exponent is rational: 2^(7/3) = 4 * 2^(1/3).
         let (exponent, scale) = match atom.radicand() {
             Some(number) => (exponent - exponent.floor(), number.pow(&exponent.floor())?),
             None => (exponent.clone(), Rat::ONE),
@@ -104,6 +105,7 @@ impl Monomial {
         let (mut factors, mut exponent) = (Vec::new(), Term::zero());
         for (atom, power) in &self.0 {
             match atom {
+                // exp(a)^r exp(b)^s = exp(r a + s b).
                 Atom::Apply(Function::Exp, inner) => exponent = exponent + inner.scaled(power),
                 _ => factors.push((atom.clone(), power.clone())),
             }
@@ -155,6 +157,7 @@ impl Monomial {
         other: &'a Monomial,
     ) -> impl Iterator<Item = (&'a Atom, &'a Rat, &'a Rat)> {
         static ABSENT: Rat = Rat::ZERO;
+        // Both lists are sorted by atom, so they are merged in one pass.
         let (mut left, mut right) = (self.0.iter().peekable(), other.0.iter().peekable());
         std::iter::from_fn(move || {
             let order = match (left.peek(), right.peek()) {

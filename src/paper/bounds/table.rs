@@ -156,6 +156,8 @@ impl Column {
         width: Option<&Value<Certified>>,
         digits: usize,
     ) -> (Option<Number>, Vec<Bound>) {
+        // Certain, by a theorem or because the enclosures are in order. A row with no value is no
+        // rival.
         let is_at_most = |a: &Row, b: &Row| match (a.ends(), b.ends()) {
             (Some([_, a_hi]), Some([b_lo, _])) => {
                 a.name == b.name
@@ -178,6 +180,7 @@ impl Column {
             let tightest = !is_infinite
                 && row.ends().is_some()
                 && self.rows.iter().all(|other| is_at_most(row, other));
+            // A bound that is never below this one gives another upper end for its enclosure.
             let above = self
                 .rows
                 .iter()
@@ -243,6 +246,7 @@ impl Bounds {
         };
         let mut best = at(0)?;
         for doublings in 1..=REFINEMENTS {
+            // A round that ran out of steps may have left rows out, so the earlier table is kept.
             match (!best.1 && meter::remaining() > 0).then(|| at(doublings)) {
                 Some(Ok(finer)) if meter::remaining() > 0 => best = finer,
                 _ => break,

@@ -53,6 +53,7 @@ fn formula(what: &str, text: &str) -> Result<Expr, Error> {
 /// An expression, or else a file whose column may be headed by one of `words`. The note says how it
 /// was read.
 fn source((what, symbol, words): Role, text: &str) -> Result<(Source, Option<String>), Error> {
+    // A missing file should be reported as that, and not as an expression that makes no sense.
     let has_extension = |known: &&str| text.split(':').any(|part| part.ends_with(known));
     let names_file = files::Source::file_in(text).is_some_and(|(path, _)| !path.is_dir());
     if !names_file
@@ -204,6 +205,7 @@ impl Compiled<'_> {
                 _ => Err("it is infinite".into()),
             },
         };
+        // η goes first, because the variance may be written in terms of it.
         let eta = value(0, &self.schedule.eta, N::integer(0))?;
         Ok([eta.clone(), value(1, &self.schedule.variance, eta)?])
     }
@@ -225,10 +227,12 @@ impl Compiled<'_> {
         lipschitz: &Rational,
     ) -> Result<Option<Certified>, Error> {
         meter::charge(60)?;
+        // With t as the interval [first, last], one evaluation encloses all these steps.
         let t = Certified::integer(first as i64).up_to(&Certified::integer(last as i64));
         let weight =
             self.at(first, t)
                 .and_then(|[eta, variance]| match (eta.sign(), variance.sign()) {
+                    // A step of size 0 has weight 0, whatever its noise.
                     (Some(sign), _) if sign.is_eq() => Ok(eta),
                     (Some(sign), _) if sign.is_lt() => Err("the step size is negative".into()),
                     (_, Some(sign)) if sign.is_gt() => Ok(eta
@@ -239,6 +243,7 @@ impl Compiled<'_> {
                 });
         match weight {
             Ok(weight) => Ok(Some(weight)),
+            // The fault may come only from the width of the interval.
             Err(_) if first < last => Ok(None),
             Err(cause) => Err(Error::new(format!("at step {first}: {cause}"))),
         }
@@ -258,9 +263,11 @@ impl Compiled<'_> {
                         "at step {first}: η²L²/σ² is beyond the limit of 1e100"
                     )));
                 }
+                // The enclosure is of one step, or narrow, or negligible.
                 Some(weight @ [lo, hi])
                     if first == last || (hi <= lo * BLOCK_RATIO && hi <= 1e100) || hi < 1e-250 =>
                 {
+                    // It joins the block before it, if the two together are still narrow.
                     match blocks.last_mut() {
                         Some(block)
                             if block.weight[1].max(hi) <= block.weight[0].min(lo) * BLOCK_RATIO =>
@@ -275,6 +282,8 @@ impl Compiled<'_> {
                             weight,
                         }),
                     }
+                    // After a success try a longer run, but a file's values are taken one at a
+                    // time.
                     (first, length) = (
                         last + 1,
                         if self.schedule.length().is_some() {
@@ -284,6 +293,7 @@ impl Compiled<'_> {
                         },
                     );
                 }
+                // Too wide: try half as many steps.
                 _ => length = length.div_ceil(2),
             }
         }

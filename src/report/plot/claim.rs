@@ -64,6 +64,7 @@ impl Outcome {
             .witness()
             .and_then(|witness| witness.exact(name).cloned());
         let (lo, hi) = (range.lower().map(float), range.upper().map(float));
+        // An infinite end is cut off at a distance that suits the other end.
         let lo = lo.unwrap_or(hi.map_or(-REACH, |hi| hi - REACH.max(hi.abs())));
         let hi = hi.unwrap_or(lo.abs().max(lo + REACH).max(2.0 * lo));
         let across = Axis::around(
@@ -75,6 +76,7 @@ impl Outcome {
             false,
         );
         let in_range = |x: &Rational| range.contains(&crate::evaluate::interval::from_rug(x));
+        // The witness is among the points, so that the curves pass through its marker.
         let mut points: Vec<Rational> = across
             .steps(300)
             .map(from_float)
@@ -85,6 +87,7 @@ impl Outcome {
         let mut series = Vec::new();
         for (index, side) in [(0, &claim.left), (2, &claim.right)] {
             let formula = Formula::new(side, std::slice::from_ref(name))?;
+            // Where a hypothesis fails, NaN leaves a gap in the curve.
             let at = |x: &Rational| match given.find(&Instance::point(vec![x.clone()])) {
                 Ok(Finding::Holds { .. }) => {
                     [x.to_f64(), value_at(&formula, std::slice::from_ref(x))]
@@ -121,6 +124,7 @@ impl Outcome {
         let mut names = Vec::new();
         let [left, right] =
             [&claim.left, &claim.right].map(|side| abstracted(side, false, &mut names));
+        // TV, if it is there, goes on the horizontal axis.
         let bounded_first = |name: &Expr| !name.calls(|f| f == Builtin::Divergence(Divergence::Tv));
         let mut order: Vec<usize> = (0..names.len()).collect();
         order.sort_by_key(|&index| bounded_first(&names[index]));
@@ -156,6 +160,7 @@ impl Outcome {
             .map(|pair| values(&pair))
             .filter(|point| point.iter().all(|v| v.abs() < 1e100))
             .collect();
+        // Harremoës and Vajda: the joint range is the convex hull of its part on two letters.
         let hull = convex_hull(pairs.clone());
         // An edge is straight in the f-divergences, and may bend on the axes.
         let shares = || (0..=40).map(|k| (f64::from(k) / 40.0).powi(4));
@@ -188,6 +193,7 @@ impl Outcome {
                     .map(|own| exact(own).map_or(f64::NAN, |number| number.to_f64())),
             )
         });
+        // An unbounded divergence is shown up to `REACH`, or a little past the witness.
         let axes = [0, 1].map(|axis| {
             let most = range.iter().map(|point| point[axis]).fold(0.0, f64::max);
             let marked = witness
@@ -201,6 +207,7 @@ impl Outcome {
                 false,
             )
         });
+        // With its two divergences as variables, the claim can be tried at any point of the plane.
         let variables = [first, second].map(|index| Name::from(format!("#{index}")));
         let [left, right] = [
             Formula::new(&left, &variables)?,
@@ -218,6 +225,7 @@ impl Outcome {
                 .partial_cmp(&smaller)
                 .is_some_and(|order| !claim.relation.allows(order))
         };
+        // One dot for each cell of a 50 by 50 grid keeps the file small.
         let mut cells = std::collections::BTreeSet::new();
         let is_new = |point: &Point| {
             cells.insert([0, 1].map(|axis| (50.0 * point[axis] / axes[axis].range[1]) as i64))
