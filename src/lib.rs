@@ -1,6 +1,6 @@
 //! Proves or refutes inequalities about f-divergences, with certified arithmetic.
 //!
-//! | Builtin | Command | Job |
+//! | Function | Command | Job |
 //! |---|---|---|
 //! | [`prove`], [`best`] | `prove` | decides a claim; encloses its best constant |
 //! | [`check`] | `check` | reports on one generator |
