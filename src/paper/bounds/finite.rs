@@ -31,8 +31,10 @@ pub(super) const ON_TV: [Written; 8] = [
     ("alpha-3/2", "α = 3/2", "sqrt(ALPHA(3/2)/2)"),
 ];
 
-/// By the corrected (36), and by (28) against (29).
-const ABOVE_TV: &[&str] = &[
+/// The bounds that the interpolated one is never above. All but the first two are `ABOVE_TV`.
+const ABOVE_INTERPOLATED: &[&str] = &[
+    "tv",
+    "chi2-variance",
     "tv-split",
     "kl",
     "reverse-kl",
@@ -43,6 +45,9 @@ const ABOVE_TV: &[&str] = &[
     "alpha-3/2",
     "f",
 ];
+
+/// By the corrected (36), and by (28) against (29).
+const ABOVE_TV: &[&str] = ABOVE_INTERPOLATED.split_at(2).1;
 
 /// A centred variable that is at most M is sub-gamma with its variance and c = M/3, by Bernstein's
 /// inequality.
@@ -233,19 +238,7 @@ pub(super) fn pending(name: &'static str, source: impl Into<String>) -> Row {
     };
     let below = match name {
         "tv" => ABOVE_TV,
-        "interpolated" => &[
-            "tv",
-            "chi2-variance",
-            "tv-split",
-            "kl",
-            "reverse-kl",
-            "chi2",
-            "hellinger",
-            "js",
-            "le-cam",
-            "alpha-3/2",
-            "f",
-        ],
+        "interpolated" => ABOVE_INTERPOLATED,
         _ => &[],
     };
     Row {
