@@ -1,0 +1,178 @@
+//! The rules that use derivatives and enclosures.
+
+use super::{accepts, rejects};
+
+#[test]
+fn monotone_and_concave() {
+    let from = |side: &str, strictly: bool| {
+        format!(
+            "subtract; monotone 'var':'x','from':'{side}','strictly':{strictly}; evident; evident"
+        )
+    };
+    let concave = "subtract; concave 'var':'x'; evident; evident; evident";
+    accepts(&[
+        ("log(x) <= x-1 | x in [1,inf)", &from("lower", false)),
+        ("log(x) < x-1 | x in (0,1)", &from("upper", true)),
+        ("log(1+1/x) <= 1/x | x in (0,inf)", &from("upper", false)),
+        ("log(1+x) >= x*log(2) | x in [0,1]", concave),
+    ]);
+    rejects(&[
+        (
+            "a negative start",
+            "log(x) <= x-1.001 | x in [1,inf)",
+            &from("lower", false),
+            3,
+        ),
+        (
+            "the wrong direction",
+            "x <= 1 | x in [1,2]",
+            &from("lower", false),
+            4,
+        ),
+        (
+            "strict at a closed end",
+            "log(x) < x-1 | x in [1,inf)",
+            &from("lower", true),
+            3,
+        ),
+        (
+            "strict with a weak slope",
+            "0*x < 0 | x in (1,2)",
+            &from("lower", false),
+            3,
+        ),
+        (
+            "strict with no slope",
+            "0*x < 0 | x in (1,2)",
+            &from("lower", true),
+            4,
+        ),
+        (
+            "a limit of -inf",
+            "log(x) >= -1000 | x in (0,1)",
+            &from("lower", false),
+            2,
+        ),
+        (
+            "a limit just below 0",
+            "x*log(1+1/x) <= 0.999999 | x in (0,inf)",
+            &from("upper", false),
+            3,
+        ),
+        (
+            "a limit that depends on whether y is 0",
+            "y/(x+y) > 0 | x in (0,1), y in [0,1]",
+            &from("lower", false),
+            2,
+        ),
+        (
+            "a kink",
+            "-abs(x) >= -1 | x in [-1,2]",
+            &from("lower", false),
+            2,
+        ),
+        (
+            "a hypothesis does not hold along the way",
+            "x^2-2*x*y >= 0 | x, y in [0,1] | x >= y",
+            &format!("assume 'hypothesis':0; {}", from("lower", false)),
+            5,
+        ),
+        ("a convex function", "x^2 >= x | x in [0,1]", concave, 5),
+        (
+            "one end is negative",
+            "log(1+x) >= 0.7*x | x in [0,1]",
+            concave,
+            4,
+        ),
+    ]);
+}
+
+#[test]
+fn enclose_and_taylor() {
+    let enclose = "subtract; enclose 'order':3,'bits':64";
+    let taylor = |side: &str, zeros: usize| {
+        format!("subtract; taylor 'var':'x','from':'{side}','zeros':{zeros},'order':6,'bits':64")
+    };
+    accepts(&[
+        ("exp(x) > 1+x | x in [1/4,1/2]", enclose),
+        ("exp(x*y) > x*y | x, y in [0,1/2]", enclose),
+        ("exp(x) > 1+x+x^2/2 | x in (0,1]", &taylor("lower", 3)),
+        ("exp(x) <= 1+x+x^2/2 | x in [-1,0]", &taylor("upper", 3)),
+    ]);
+    rejects(&[
+        (
+            "a zero in the box",
+            "exp(x) > 1+x | x in [-1/4,1/2]",
+            enclose,
+            2,
+        ),
+        (
+            "only the remainder shows it",
+            "1 > x^3*exp(x) | x in [-1,1]",
+            enclose,
+            2,
+        ),
+        (
+            "only a corner shows it",
+            "exp(x*y) < 2.7 | x, y in [0,1]",
+            enclose,
+            2,
+        ),
+        ("an unbounded box", "exp(x) < 9 | x in [0,inf)", enclose, 2),
+        ("a singular end", "log(x) > -9 | x in (0,1]", enclose, 2),
+        (
+            "a kink in the box",
+            "abs(x-1/3) > 0.01 | x in [0,1]",
+            enclose,
+            2,
+        ),
+        (
+            "the remainder of order 1",
+            "x^4 < 1e-4 | x in [-0.11,0.11]",
+            "subtract; enclose 'order':1,'bits':64",
+            2,
+        ),
+        (
+            "the same at an end",
+            "x >= 200*x^3 | x in [0,0.1]",
+            "subtract; taylor 'var':'x','from':'lower','zeros':1,'order':1,'bits':64",
+            2,
+        ),
+        (
+            "the whole length of the range",
+            "x+1 >= (x+1)^3 | x in [-1,1]",
+            &taylor("lower", 1),
+            2,
+        ),
+        (
+            "order 0",
+            "x > 1 | x in [0,3]",
+            "subtract; enclose 'order':0,'bits':64",
+            2,
+        ),
+        (
+            "a tiny leading coefficient",
+            "exp(x) >= 1+x+x^2/2+1e-40*x | x in [0,1]",
+            &taylor("lower", 3),
+            2,
+        ),
+        (
+            "an odd zero from above",
+            "exp(x) >= 1+x+x^2/2 | x in [-1,0]",
+            &taylor("upper", 3),
+            2,
+        ),
+        (
+            "strict at the zero",
+            "exp(x) > 1+x+x^2/2 | x in [0,1]",
+            &taylor("lower", 3),
+            2,
+        ),
+        (
+            "beyond the reach of the series",
+            "x^2 >= x^6*exp(x) | x in [0,1]",
+            &taylor("lower", 2),
+            2,
+        ),
+    ]);
+}
