@@ -30,6 +30,7 @@ mod error;
 mod evaluate;
 mod exact;
 mod files;
+mod float_mode;
 mod gmp;
 mod kernel;
 mod language;

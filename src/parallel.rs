@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::float_mode;
+
 /// A long list is shared out in runs of this length.
 pub const CHUNK: usize = 1 << 15;
 
@@ -13,6 +15,10 @@ pub const CHUNK: usize = 1 << 15;
 /// a pool of its own.
 fn pool() -> Option<Arc<ThreadPool>> {
     static POOL: Mutex<Option<(u32, Arc<ThreadPool>)>> = Mutex::new(None);
+    // A thread keeps the floating-point mode that it starts with, so these are not kept.
+    if !float_mode::is_standard() {
+        return ThreadPoolBuilder::new().build().ok().map(Arc::new);
+    }
     let mut kept = POOL.lock().unwrap_or_else(PoisonError::into_inner);
     let process = std::process::id();
     if kept.as_ref().is_none_or(|(owner, _)| *owner != process) {

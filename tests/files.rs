@@ -831,3 +831,58 @@ fn every_kind_of_file_opens_as_windows_saves_it() {
         Some("1")
     );
 }
+
+#[test]
+fn where_two_columns_could_be_the_values_it_asks() {
+    for heading in [
+        "Year,Value",
+        "n,observed",
+        "observed,n",
+        "observed,expected",
+        "size,students",
+        "x,y",
+        "no,yes",
+        "count,value",
+        "day,steps",
+        "target,actual",
+        "observed,probability",
+    ] {
+        let text = format!("{heading}\n2020,10\n2021,20\n2022,75\n");
+        let error = read("p.csv", text.as_bytes(), Counts)
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains("FILE:COLUMN"), "{heading}: {error}");
+    }
+    for text in [
+        "57,60.5\n203,199.5",
+        "n,observed\n0,57\n1,203",
+        "label,count,year\na,1,2020\nb,3,2021",
+    ] {
+        let error = read("p.csv", text.as_bytes(), Counts)
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains("FILE:COLUMN"), "{text}: {error}");
+    }
+    let log = b"Wall time,Step,Value\n1700000000.5,1,0.3\n1700000001.5,2,0.4\n";
+    let error = with_file("lr.csv", log, |path| Schedule::with_noise(path, "1")).unwrap_err();
+    assert!(
+        error.to_string().contains("from `Wall time`, `Value`"),
+        "{error}"
+    );
+}
+
+/// The second file has the rows of the first in another order.
+#[test]
+fn a_named_column_keeps_the_numbers_before_it_as_labels() {
+    for (heading, column) in [
+        ("n,observed", "observed"),
+        ("size,count", "count"),
+        ("Year,Value", "Value"),
+        ("x,y", "y"),
+    ] {
+        let texts =
+            ["2,383\n0,57\n1,203", "0,57\n1,203\n2,383"].map(|rows| format!("{heading}\n{rows}"));
+        let distance = between(&format!("p.csv:{column}"), [&texts[0], &texts[1]], Counts);
+        assert_eq!(distance, Ok("0".into()), "{heading}");
+    }
+}

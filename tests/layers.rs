@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// From the top down.
 const LAYERS: &str = "cli report suite measure paper decide search certificate notation evaluate files gmp kernel \
-                      language error parallel printable exact";
+                      language error parallel float_mode printable exact";
 
 fn source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")

@@ -196,3 +196,36 @@ fn a_claim_file_takes_the_numbers_that_the_command_line_takes() {
         assert!(suite.verify(&options()).unwrap().passed(), "{number}");
     }
 }
+
+#[test]
+fn eval_reads_back_the_witness_file_of_every_kind_of_claim() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("witness");
+    for (smaller, larger, domain) in [
+        ("log(x)", "x/3", "x in (0,inf)"),
+        ("CHI2", "t*TV", "t in (0,9)"),
+        ("KL(P||R)", "t*KL", "t in [1,2]"),
+        ("t*gap", "mean(info(TV))", "t in [1,2]"),
+        ("gap", "shift(TV)+3/n", ""),
+        ("f(y)", "y", "f in generators, y in (0,inf)"),
+    ] {
+        let claim = Statement::new(format!("min({smaller},99) <= {larger}")).domain(domain);
+        let outcome = prove(claim, &options()).unwrap();
+        let witness = outcome.witness().unwrap_or_else(|| panic!("{outcome}"));
+        std::fs::write(
+            &path,
+            witness.to_problem_file().unwrap_or(witness.to_json()),
+        )
+        .unwrap();
+        let excess = format!("min({smaller},99)-({larger})");
+        let value = pinsker::eval(&excess, pinsker::At::JsonFile(&path), &options()).unwrap();
+        assert!(value.to_f64() > 0.0, "{outcome}: {value}");
+    }
+}
+
+#[test]
+fn a_witness_with_a_key_twice_is_refused() {
+    let twice = pinsker::At::Json(r#"{"P":[1,0],"Q":[0,1],"P":[0,1]}"#);
+    let error = pinsker::eval("TV", twice, &options()).unwrap_err();
+    assert!(error.to_string().contains("duplicate field `P`"), "{error}");
+}

@@ -25,7 +25,9 @@ class Law:
     @staticmethod
     def of_doubles(array: Any, normalize: bool) -> Law: ...
     @staticmethod
-    def of_singles(array: Any) -> Law: ...
+    def of_singles(array: Any, normalize: bool) -> Law: ...
+    @staticmethod
+    def of_halves(bits: Any) -> Law: ...
     @staticmethod
     def of_counts(array: Any) -> Law: ...
     @staticmethod
@@ -42,7 +44,7 @@ def recheck_file(path: _Path, limits: Limits) -> tuple[str, Outcome | None]: ...
 def evaluate(
     text: str,
     definitions: Sequence[str],
-    laws: Sequence[Law] | None,
+    laws: Sequence[Law | None],
     problem: _Path | None,
     witness: str | None,
     limits: Limits,

@@ -20,7 +20,7 @@ pyo3::create_exception!(
 );
 
 /// The options of the commands, and the keywords that take their place.
-const KEYWORDS: [(&str, &str); 12] = [
+const KEYWORDS: [(&str, &str); 14] = [
     ("--normalize", "normalize=True"),
     ("--labels", "labels=True"),
     ("--timeout", "timeout="),
@@ -33,6 +33,8 @@ const KEYWORDS: [(&str, &str); 12] = [
     ("--problem", "problem="),
     ("--best", "pinsker.best"),
     ("--at", "at="),
+    ("--p", "p="),
+    ("--q", "q="),
 ];
 
 pub fn raised(error: Error) -> PyErr {

@@ -35,8 +35,19 @@ impl Law {
     }
 
     #[staticmethod]
-    fn of_singles(array: PyReadonlyArray1<f32>) -> PyResult<Law> {
-        Distribution::from_singles(array.as_slice()?)
+    fn of_singles(array: PyReadonlyArray1<f32>, normalize: bool) -> PyResult<Law> {
+        let make = if normalize {
+            Distribution::from_single_weights
+        } else {
+            Distribution::from_singles
+        };
+        make(array.as_slice()?).map(Law).map_err(raised)
+    }
+
+    /// From the bits of floats of half precision.
+    #[staticmethod]
+    fn of_halves(bits: PyReadonlyArray1<u16>) -> PyResult<Law> {
+        Distribution::from_halves(bits.as_slice()?)
             .map(Law)
             .map_err(raised)
     }
@@ -71,52 +82,55 @@ impl Law {
 /// The two on one alphabet, with notes on how they were read and what was done to them.
 pub fn aligned([p, q]: &[Law; 2]) -> Result<([Distribution; 2], Vec<String>), Error> {
     let laws = p.0.align(&q.0)?;
-    let mut notes = Vec::new();
-    for (name, law) in ["p", "q"].into_iter().zip(&laws) {
-        let own = law
-            .reading()
-            .into_iter()
-            .chain(law.notes().iter().map(String::as_str));
-        notes.extend(own.map(|note| format!("{name}: {note}")));
-    }
+    let notes = [notes_on("p", &laws[0]), notes_on("q", &laws[1])].concat();
     Ok((laws, notes))
 }
 
-/// At two laws, at a problem file, at a witness as JSON, or at nothing. With the notes on the laws.
+fn notes_on(name: &str, law: &Distribution) -> Vec<String> {
+    let notes = law.notes().iter().map(String::as_str);
+    let notes = law.reading().into_iter().chain(notes);
+    notes.map(|note| format!("{name}: {note}")).collect()
+}
+
+/// At one law or two, at a problem file, at a witness as JSON, or at nothing. With the notes on the laws.
 #[pyfunction]
 pub fn evaluate(
     py: Python,
     text: String,
     definitions: Vec<String>,
-    laws: Option<[Law; 2]>,
+    laws: [Option<Law>; 2],
     problem: Option<PathBuf>,
     witness: Option<String>,
     limits: Limits,
 ) -> PyResult<(Shown, Vec<String>)> {
     interruptibly(py, limits.options()?, move |options| {
-        let (laws, notes) = laws.as_ref().map(aligned).transpose()?.unzip();
+        let (laws, mut notes) = match laws {
+            [Some(p), Some(q)] => aligned(&[p, q]).map(|(laws, notes)| (laws.map(Some), notes))?,
+            [p, q] => {
+                let named = [("p", &p), ("q", &q)].into_iter();
+                let notes = named.filter_map(|(name, law)| Some(notes_on(name, &law.as_ref()?.0)));
+                let notes = notes.flatten().collect();
+                ([p, q].map(|law| Some(law?.0)), notes)
+            }
+        };
         let problem = problem.map(Problem::open).transpose()?;
         let at = match (&laws, &problem, &witness) {
-            (Some([p, q]), ..) => At::Pair(p, q),
+            ([Some(p), Some(q)], ..) => At::Pair(p, q),
+            ([Some(p), None], ..) => At::One(pinsker::Law::P, p),
+            ([None, Some(q)], ..) => At::One(pinsker::Law::Q, q),
             (_, Some(problem), _) => At::Problem(problem),
             (.., Some(json)) if json.trim_start().starts_with('{') => At::Json(json),
             (.., Some(path)) => At::JsonFile(path.as_ref()),
             _ => At::Nothing,
         };
-        let expression = Expression::with(&text, &definitions)?;
-        let expanded = if definitions.is_empty() {
-            text
-        } else {
-            expression.to_string()
-        };
-        let number = pinsker::eval(&expanded, at, options)?;
+        let (expression, number) = Expression::evaluated(&text, &definitions, at, options)?;
         let shown = (
             number.to_json(),
             number.to_string(),
             expression.to_latex(&number),
         );
-        let reading = (!expression.is_plain()).then(|| format!("read as {expression}"));
-        Ok((shown, notes.into_iter().flatten().chain(reading).collect()))
+        notes.extend((!expression.is_plain()).then(|| format!("read as {expression}")));
+        Ok((shown, notes))
     })
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use crate::exact::meter;
 use crate::kernel::{
-    Evidence, MAX_STEP_WORK, PRECISIONS, Proof, Proved, Rejection, Step, main_variable,
+    Evidence, Goal, MAX_STEP_WORK, PRECISIONS, Proof, Proved, Rejection, Step, main_variable,
 };
 use crate::language::Parsed;
 
@@ -18,6 +18,25 @@ pub fn prove_by(
         take_with_evidence(&mut proof, step).map_err(|rejection| at_step(number, rejection))?;
     }
     proof.finish()
+}
+
+/// A search for the steps that prove a goal.
+pub type Supply<'a> = &'a dyn Fn(&Goal) -> Option<Vec<Step>>;
+
+/// Proves the next `count` goals. `closed-forms` leaves the convexity of each `DF` first, and a
+/// stored certificate may have no steps for that.
+pub(super) fn supply_convexity(
+    proof: &mut Proof,
+    count: usize,
+    supply: Supply,
+) -> Result<(), Rejection> {
+    for _ in 0..count {
+        let unproved = || Rejection::invalid("a generator could not be shown to be convex");
+        for step in supply(proof.goal()?).ok_or_else(unproved)? {
+            take_with_evidence(proof, step)?;
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn at_step(id: impl Display, rejection: Rejection) -> Rejection {

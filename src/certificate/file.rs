@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::json::{DistinctKeys, Object, ensure_understood};
+use super::evidence::Supply;
+use super::json::{Object, ensure_understood};
 use super::{format1, format2};
+use crate::files::DistinctKeys;
 use crate::kernel::{Proof, Proved, Rejection};
 use crate::language::{Parsed, Statement};
 
@@ -137,7 +139,8 @@ impl Certificate {
         ensure_understood(json, &understood).map(|()| certificate)
     }
 
-    pub(crate) fn replay(&self) -> Result<Proved, Rejection> {
+    /// `supply` proves the goals that a rule has gained since the certificate was written.
+    pub(crate) fn replay(&self, supply: Supply) -> Result<Proved, Rejection> {
         let statement = self
             .statement()
             .parse()
@@ -154,7 +157,7 @@ impl Certificate {
             (_, None) => return Err(Rejection::invalid("missing field `plain`")),
         };
         let mut proof = Proof::of(statement)?;
-        take_steps(&mut proof, &self.steps)?;
+        take_steps(&mut proof, &self.steps, supply)?;
         proof.finish()
     }
 

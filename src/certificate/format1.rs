@@ -4,7 +4,7 @@
 
 use serde_json::Value as Json;
 
-use super::evidence::{at_step, take_with_evidence};
+use super::evidence::{Supply, at_step, supply_convexity, take_with_evidence};
 use super::json::{Object, read_step};
 use crate::kernel::{Goal, Proof, Rejection, Step};
 use crate::notation::{Parser, read_range};
@@ -20,11 +20,15 @@ const WORDS: [&str; 7] = [
     "divergence",
 ];
 
-pub fn replay(proof: &mut Proof, steps: &[Object]) -> Result<(), Rejection> {
+pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(), Rejection> {
     for (number, fields) in (1..).zip(steps) {
         let mut take = || {
             let step = migrated(fields, proof.goal()?)?;
-            take_with_evidence(proof, step)
+            let is_closed_forms = step == Step::ClosedForms;
+            match take_with_evidence(proof, step)? {
+                left if is_closed_forms => supply_convexity(proof, left - 1, supply),
+                _ => Ok(()),
+            }
         };
         take().map_err(|rejection| at_step(number, rejection))?;
     }

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::conclusion::Conclusion;
-use super::evidence::at_step;
+use super::evidence::{Supply, at_step, supply_convexity};
 use super::json::{Object, read_step, write_step};
 use super::tree::nodes_of;
-use crate::kernel::{Proof, Proved, Rejection};
+use crate::kernel::{Proof, Proved, Rejection, Step};
 
 /// A bisection repeats one term on every piece, so a conclusion this long is written only once.
 const LONG: usize = 200;
@@ -79,7 +79,7 @@ pub fn write(proved: &Proved) -> Result<Vec<Object>, Rejection> {
 }
 
 /// The first step shows the statement. The others may be in any order, and each is a premise once.
-pub fn replay(proof: &mut Proof, steps: &[Object]) -> Result<(), Rejection> {
+pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(), Rejection> {
     let mut unused = HashMap::new();
     let mut texts = HashMap::new();
     let mut pending = Vec::new();
@@ -101,7 +101,7 @@ pub fn replay(proof: &mut Proof, steps: &[Object]) -> Result<(), Rejection> {
             .remove(&id)
             .ok_or_else(|| Rejection::invalid(format!("step {id} is missing, or used twice")))?;
         pending.extend(step.premises.iter().rev());
-        take(proof, step, &texts).map_err(|rejection| at_step(id, rejection))?;
+        take(proof, step, &texts, supply).map_err(|rejection| at_step(id, rejection))?;
     }
     unused.keys().min().map_or(Ok(()), |id| {
         Err(Rejection::invalid(format!(
@@ -111,7 +111,12 @@ pub fn replay(proof: &mut Proof, steps: &[Object]) -> Result<(), Rejection> {
 }
 
 /// `texts` has the conclusions that are written out, by id.
-fn take(proof: &mut Proof, step: Written, texts: &HashMap<u64, String>) -> Result<(), Rejection> {
+fn take(
+    proof: &mut Proof,
+    step: Written,
+    texts: &HashMap<u64, String>,
+    supply: Supply,
+) -> Result<(), Rejection> {
     let goal = Conclusion::of(proof.goal()?);
     let stated = match &step.shows {
         Shows::Text(text) => Some(text),
@@ -131,8 +136,11 @@ fn take(proof: &mut Proof, step: Written, texts: &HashMap<u64, String>) -> Resul
     if step.given != goal.given {
         return differs("list of conditions", &goal.given.join("; "));
     }
-    match (proof.take(read_step(step.rule)?)?, step.premises.len()) {
+    let rule = read_step(step.rule)?;
+    let is_closed_forms = rule == Step::ClosedForms;
+    match (proof.take(rule)?, step.premises.len()) {
         (needed, named) if needed == named => Ok(()),
+        (needed, 1) if is_closed_forms => supply_convexity(proof, needed - 1, supply),
         (needed, named) => Err(Rejection::invalid(format!(
             "its rule needs {needed} premises, and it names {named}"
         ))),

@@ -99,29 +99,19 @@ pub enum Command {
         #[arg(allow_hyphen_values = true)]
         expression: String,
         /// The distribution P: a list such as 1/2,0.25,0.25, or a file
-        #[arg(
-            long,
-            value_name = "LIST|FILE",
-            requires = "q",
-            allow_hyphen_values = true
-        )]
+        #[arg(long, value_name = "LIST|FILE", allow_hyphen_values = true)]
         p: Option<String>,
         /// The distribution Q
-        #[arg(
-            long,
-            value_name = "LIST|FILE",
-            requires = "p",
-            allow_hyphen_values = true
-        )]
+        #[arg(long, value_name = "LIST|FILE", allow_hyphen_values = true)]
         q: Option<String>,
         #[command(flatten)]
         reading: Reading,
         /// A problem file, which gives `gap` and the other names of the learning setting their
         /// values
-        #[arg(long, value_name = "FILE", conflicts_with = "p")]
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["p", "q"])]
         problem: Option<PathBuf>,
-        /// Laws, channels or random variables, in the form of a witness: JSON, or a file of it
-        #[arg(long, value_name = "JSON|FILE", conflicts_with_all = ["p", "problem"])]
+        /// A witness, with variables, laws, channels or random variables: JSON, or a file
+        #[arg(long, value_name = "JSON|FILE", conflicts_with_all = ["p", "q", "problem"])]
         at: Option<String>,
         /// An abbreviation, such as 'g(x)=x*log(x)'; may be repeated
         #[arg(long = "let", value_name = "DEFINITION")]

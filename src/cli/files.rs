@@ -1,6 +1,6 @@
 //! The files that a command writes. None may destroy an input, another output, or a log.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -8,8 +8,10 @@ use same_file::Handle;
 use super::output::{complain, warn};
 use super::{Failure, watchdog};
 
-/// A page or a figure is never rightly saved over a file with one of these endings.
-const DATA_ENDINGS: [&str; 5] = ["toml", "csv", "tsv", "json", "npy"];
+/// A file with one of these endings is never the user's scratch, whatever it holds.
+const DATA_ENDINGS: [&str; 5] = ["toml", "csv", "tsv", "npy", "tex"];
+/// So much of a file shows what it is.
+const START_BYTES: u64 = 1 << 20;
 
 /// A file that the arguments ask for, with its flag.
 pub type Output<'a> = (&'static str, &'a Path);
@@ -71,11 +73,8 @@ pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failu
             return refuse("a file that this command reads".into());
         }
         // As in `verify --html claims.toml`, where the page's own name was forgotten.
-        let has_data = path.is_file()
-            && path
-                .extension()
-                .is_some_and(|ending| DATA_ENDINGS.iter().any(|known| ending == *known));
-        if has_data && ["--html", "--plot"].contains(&flag) {
+        let sharing = outputs.iter().filter(|(_, other)| is_same(other, path));
+        if holds_other_data(path, &Vec::from_iter(sharing.map(|(flag, _)| *flag))) {
             return refuse("a file of data; choose another name".into());
         }
         // A claim has a certificate or a witness, and never both.
@@ -89,6 +88,52 @@ pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failu
         }
     }
     Ok(())
+}
+
+/// Whether the file has claims, data or a result, other than what one of these flags writes.
+fn holds_other_data(path: &Path, flags: &[&str]) -> bool {
+    let mut bytes = Vec::new();
+    if path.is_file() && matches!(kind_of(path), Kind::Replaced) {
+        let file = std::fs::File::open(path);
+        let _ = file.and_then(|file| file.take(START_BYTES).read_to_end(&mut bytes));
+    }
+    let start = String::from_utf8_lossy(&bytes);
+    let start = start.trim_start_matches('\u{feff}').trim();
+
+    let has_ending = |endings: &[&str]| {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        endings.iter().any(|known| ending == *known)
+    };
+    let is_data =
+        has_ending(&DATA_ENDINGS) || start.starts_with(['{', '[']) || start.contains("[[claim]]");
+    let is_own_output = |flag: &&str| match *flag {
+        "--certificate" => is_certificate(start),
+        "--witness" => is_witness(start),
+        _ => false,
+    };
+    let is_figure = !flags
+        .iter()
+        .any(|flag| ["--certificate", "--witness"].contains(flag));
+    !start.is_empty()
+        && (is_data || (is_figure && has_ending(&["json"])))
+        && !flags.iter().any(is_own_output)
+}
+
+fn is_certificate(start: &str) -> bool {
+    start.starts_with('{')
+        && ["\"format\"", "\"claim\""]
+            .iter()
+            .all(|key| start.contains(key))
+}
+
+/// A witness is written without spaces as JSON, or with its numbers in quotes as a problem.
+fn is_witness(start: &str) -> bool {
+    let lines = Vec::from_iter(start.lines().filter(|line| !line.starts_with('#')));
+    match lines[..] {
+        [json] => json.starts_with('{') && !json.contains(' ') && !is_certificate(json),
+        [n, train, _, _, _, _] => n.starts_with("n = ") && train.starts_with("train = [\""),
+        _ => false,
+    }
 }
 
 /// Where the path leads, also if nothing is there yet.

@@ -19,8 +19,8 @@ use clap::{CommandFactory, Parser};
 use failure::Failure;
 use files::Files;
 use pinsker::{
-    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Options, Outcome, Problem,
-    Replay, Suite, Verdict,
+    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Law, Options, Outcome,
+    Problem, Replay, Suite, Verdict,
 };
 
 use crate::printable::printable;
@@ -211,17 +211,26 @@ fn run(arguments: &Arguments, files: &mut Files) -> Answer {
                     true => At::Json(text),
                     false => At::JsonFile(text.as_ref()),
                 });
-            let laws = p
-                .as_ref()
-                .zip(q.as_ref())
-                .map(|(p, q)| distributions(p, q, reading.entries()))
-                .transpose()?;
+            let entries = reading.entries();
+            if entries != Entries::Masses && p.is_none() && q.is_none() {
+                return Err(
+                    "--normalize and --labels are for --p and --q; the laws of a witness or \
+                            a problem must sum to 1"
+                        .into(),
+                );
+            }
+            let laws = match (p, q) {
+                (Some(p), Some(q)) => Vec::from(distributions(p, q, entries)?),
+                (Some(p), None) => vec![alone("--p", p, entries)?],
+                (None, Some(q)) => vec![alone("--q", q, entries)?],
+                (None, None) => Vec::new(),
+            };
             let problem = problem.as_ref().map(Problem::open).transpose()?;
-            let at = laws
-                .as_ref()
-                .map(|[p, q]| At::Pair(p, q))
-                .or(problem.as_ref().map(At::Problem))
-                .or(witness);
+            let at = match &laws[..] {
+                [p, q] => Some(At::Pair(p, q)),
+                [only] => Some(At::One(if p.is_some() { Law::P } else { Law::Q }, only)),
+                _ => problem.as_ref().map(At::Problem).or(witness),
+            };
             evaluated(
                 expression,
                 definitions,
@@ -243,7 +252,14 @@ fn run(arguments: &Arguments, files: &mut Files) -> Answer {
             } else {
                 shown!(form, report)
             };
-            let answer = (text, u8::from(!report.passed()));
+            let mut status = u8::from(!report.passed());
+            for checked in report.claims() {
+                if let Some(error) = checked.refusal() {
+                    output::complain(&format!("claim `{}`: {error}", printable(checked.id())));
+                    status = BAD_INPUT;
+                }
+            }
+            let answer = (text, status);
             let (has_figures, deadline) = (
                 is_paper && suite.ids().any(|id| id.starts_with("fig-")),
                 arguments.deadline(),
@@ -314,12 +330,7 @@ fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
 }
 
 fn evaluated(text: &str, definitions: &[String], at: At, form: Form, options: &Options) -> Answer {
-    let expanded = match definitions {
-        [] => text.to_owned(),
-        _ => Expression::with(text, definitions)?.to_string(),
-    };
-    let number = pinsker::eval(&expanded, at, options)?;
-    let expression = Expression::with(text, definitions)?;
+    let (expression, number) = Expression::evaluated(text, definitions, at, options)?;
     if !expression.is_plain() && form == Form::Text {
         output::warn(&format!("read as {expression}"));
     }
@@ -380,11 +391,21 @@ fn files_named_in(argument: &str) -> impl Iterator<Item = &Path> {
         .filter(|path| path.exists())
 }
 
+fn distribution(flag: &str, source: &str, entries: Entries) -> Result<Distribution, Failure> {
+    Distribution::read(source, entries).map_err(|error| Failure::from(error).within(flag))
+}
+
+/// One law. How it was read goes to standard error.
+fn alone(flag: &str, source: &str, entries: Entries) -> Result<Distribution, Failure> {
+    let law = distribution(flag, source, entries)?;
+    law.reading().into_iter().for_each(output::warn);
+    law.notes().iter().for_each(|note| output::warn(note));
+    Ok(law)
+}
+
 /// P and Q on one alphabet. What was done to them goes to standard error.
 fn distributions(p: &str, q: &str, entries: Entries) -> Result<[Distribution; 2], Failure> {
-    let read = |flag: &str, source: &str| {
-        Distribution::read(source, entries).map_err(|error| Failure::from(error).within(flag))
-    };
+    let read = |flag: &str, source: &str| distribution(flag, source, entries);
     let (p, q) = std::thread::scope(|scope| {
         let q = scope.spawn(|| read("--q", q));
         (

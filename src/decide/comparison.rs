@@ -1,6 +1,7 @@
 //! Decides a comparison: from a stored witness, or by both searches.
 
 use super::decision::Decision;
+use super::lemmas::Lemmas;
 use super::options::Limit;
 use super::outcome::Evidence;
 use super::schedule::{Ending, Schedule};
@@ -25,7 +26,7 @@ impl Decision<'_> {
     pub(super) fn links(
         &self,
         stored: Option<&StoredWitness>,
-        lemmas: &[Parsed],
+        lemmas: &Lemmas,
         obstacle: Option<String>,
     ) -> Result<Evidence, Error> {
         let links = self.parsed.claim.links();
@@ -69,7 +70,7 @@ impl Decision<'_> {
     fn comparison(
         &self,
         evaluator: Evaluator,
-        lemmas: &[Parsed],
+        lemmas: &Lemmas,
         obstacle: Option<String>,
     ) -> Result<Evidence, Error> {
         let mut refuter = Refuter::new(
@@ -92,7 +93,11 @@ impl Decision<'_> {
                 )))
             }
             Ending::Open(stuck) => {
-                let reason = stuck.to_string();
+                let mut reason = stuck.to_string();
+                if refuter.tally.held == 0 && refuter.is_beyond_limit() {
+                    reason += "; no instance counts, since on two letters a law or a channel \
+                               would be beyond the limit of 65,536 entries";
+                }
                 let least_slack = least_slack(&evaluator, &refuter.tally)?;
                 Ok(Evidence::Open {
                     tally: refuter.tally,

@@ -1,42 +1,25 @@
 //! The value of an expression, to any number of digits.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Map;
 
+use super::at::{At, Point};
 use super::{Decision, Options, validate};
 use crate::error::Error;
 use crate::evaluate::divergence::{Distribution, Letters};
 use crate::evaluate::interval::{Certified, Fault, Number, Real, Value, to_rug};
-use crate::evaluate::{Formula, Instance, LocatedFault, Problem, StoredWitness, quick_value};
+use crate::evaluate::{Formula, Instance, LocatedFault, StoredWitness, quick_value};
 use crate::exact::{Exhausted, meter};
-use crate::files::{exact_json, read_text};
 use crate::kernel::Region;
 use crate::language::{
-    Claim, Comparison, Domain, Expr, LawTerm, Object, Parsed, Relation, Setting, Signature,
-    check_scopes,
+    Builtin, Claim, Comparison, Domain, Expr, Law, LawTerm, Object, Parsed, Quantity, Relation,
+    Setting, Signature, check_scopes,
 };
-use crate::notation::Parser;
+use crate::notation::{Parser, ensure_no_entropy_of_two_laws};
 
 /// The work allowed for showing that a constant is exactly rational.
 const SIMPLIFYING: u64 = 200_000;
-
-/// What the names in an expression refer to.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum At<'a> {
-    /// The expression is a constant.
-    Nothing,
-    /// Divergences are those of P from Q.
-    Pair(&'a Distribution, &'a Distribution),
-    /// The names of the learning setting are those of this problem.
-    Problem(&'a Problem),
-    /// The laws, channels or random variables are those of this JSON, in the form of a witness.
-    Json(&'a str),
-    /// The same, from a file.
-    JsonFile(&'a Path),
-}
 
 /// Evaluates an expression.
 ///
@@ -49,115 +32,173 @@ pub enum At<'a> {
 /// # Ok::<(), pinsker::Error>(())
 /// ```
 pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error> {
+    read_and_evaluate(expression, &[], at, options).map(|(.., number)| number)
+}
+
+/// The same with abbreviations. It also gives the expression as it was read, and its parser.
+pub(crate) fn read_and_evaluate(
+    text: &str,
+    definitions: &[&str],
+    at: At,
+    options: &Options,
+) -> Result<(Expr, Parser, Number), Error> {
     options.run(|| {
-        let mut parser = Parser::default();
-        let problem = Setting::of(Object::Problem);
-        parser.setting = if matches!(at, At::Problem(_)) {
-            problem
-        } else {
-            Setting::REALS
-        };
-        let expr = parser.expression(expression)?;
-        let realigned = if let At::Pair(p, q) = at {
-            (!p.is_aligned_with(q)).then(|| p.align(q)).transpose()?
-        } else {
-            None
-        };
-        let at = realigned.as_ref().map_or(at, |[p, q]| At::Pair(p, q));
-        let claim = Claim::Compare(Comparison::new(expr.clone(), Relation::Equal, expr.clone()));
-        let parsed = Parsed {
-            claim,
-            domain: Domain::default(),
-            given: Vec::new(),
-        };
-        let mut has_instance = false;
-        match (expr.setting().main_object(), at) {
-            (None, _) => return number_of(&expr, options.value_digits()),
-            (Some(Object::Several | Object::Variables | Object::Function), _)
-            | (_, At::Json(_) | At::JsonFile(_)) => {
-                parsed.check().map_err(|(_, cause)| Error::new(cause))?;
-                has_instance = true;
-            }
-            (Some(Object::Laws), At::Pair(..)) => {}
-            (Some(Object::Laws | Object::Problem), At::Problem(_)) => {
-                check_scopes(&expr, problem).map_err(Error::new)?
-            }
-            (Some(Object::Laws), _) => {
-                return Err(Error::new(
-                    "a divergence needs the two distributions P and Q",
-                ));
-            }
-            (Some(Object::Problem), _) => {
-                return Err(Error::new(
-                    "the names of a learning problem need a problem file",
-                ));
-            }
-            (Some(_), _) => {
-                return Err(Error::new(
-                    "the names of nets, trajectories and SGLD need a witness, as with --at",
-                ));
-            }
+        let point = Point::read(at)?;
+        let mut parser = point.as_ref().map_or_else(Parser::default, |point| {
+            let names = point.variables.iter().map(|(name, _)| name.clone());
+            Parser::new(names).with_generator(point.generator.as_ref().map(|(name, _)| name))
+        });
+        if matches!(at, At::Problem(_)) || point.as_ref().is_some_and(Point::is_problem) {
+            parser.setting = Setting::of(Object::Problem);
         }
-        // The divergences are checked as they would be in a claim.
-        let unproved = meter::time_share(2, || {
-            validate::divergences(&Decision {
-                parsed: &parsed,
-                options,
-            })
-        })?;
-        if let Some(unproved) = unproved.filter(|unproved| unproved.affects_value) {
-            return Err(Error::new(unproved.reason));
-        }
-        let digits = options.value_digits();
-        let quick = match at {
-            At::Pair(p, q) => quick_value(&expr, [p, q], digits),
-            _ => None,
-        };
-        if let Some(number) = quick.as_ref().filter(|number| number.is_accurate()) {
-            return Ok(number.clone());
-        }
-        let instance = has_instance.then(|| instance_of(&parsed, at)).transpose()?;
-        let (formula, go_on) = (Formula::new(&expr, &[])?, || meter::remaining() > 0);
-        let number = match at {
-            _ if let Some(instance) = &instance => formula.number(instance, digits, go_on),
-            At::Problem(problem) => {
-                let exhausted = LocatedFault {
-                    fault: Fault::Undecided,
-                    place: expr.clone(),
-                };
-                formula.refined(digits, go_on, || {
-                    formula.on_problem(&[], &problem.laws().map_err(|_| exhausted.clone())?)
-                })
+        definitions
+            .iter()
+            .try_for_each(|text| parser.define(text))?;
+        let expr = parser.expression(text)?;
+
+        let number = match (&point, at) {
+            (Some(point), _) => value_of(&point.put_in(&expr), at, Some(point), options)?,
+            (None, At::One(law, masses)) => {
+                ensure_no_entropy_of_two_laws(text, &expr)?;
+                ensure_only_about(law, &expr)?;
+                value_of(&expr, At::Pair(masses, masses), None, options)?
             }
-            At::Pair(p, q) => {
-                let letters = Letters::new([p, q]);
-                formula.refined(digits, go_on, || formula.on_letters(&letters))
-            }
-            At::Nothing | At::Json(_) | At::JsonFile(_) => {
-                unreachable!("a constant or an instance has been evaluated")
+            (None, _) => {
+                ensure_no_entropy_of_two_laws(text, &expr)?;
+                value_of(&expr, at, None, options)?
             }
         };
-        // When the time runs out, a wide enclosure is better than none.
-        number.or_else(|located| quick.ok_or_else(|| failure(located)))
+        Ok((expr, parser, number))
     })
 }
 
+/// Refuses an expression that needs the other law of the pair.
+fn ensure_only_about(law: Law, expr: &Expr) -> Result<(), Error> {
+    let (other, flag, of_other) = match law {
+        Law::P => ("Q", "--q", &[Quantity::MassUnderQ, Quantity::LeastMass][..]),
+        Law::Q => ("P", "--p", &[Quantity::MassUnderP][..]),
+    };
+    let is_of_other =
+        |name: Builtin| matches!(name, Builtin::Quantity(quantity) if of_other.contains(&quantity));
+    let explicit = expr.with_explicit_laws();
+    if explicit.laws().contains(&LawTerm::named(other)) || expr.calls(is_of_other) {
+        return Err(Error::new(format!(
+            "the expression needs the law {other} too; give it with {flag}"
+        )));
+    }
+    Ok(())
+}
+
+/// `point` is the witness that `at` names, if it names one.
+fn value_of(
+    expr: &Expr,
+    at: At,
+    point: Option<&Point>,
+    options: &Options,
+) -> Result<Number, Error> {
+    let problem = Setting::of(Object::Problem);
+    let realigned = if let At::Pair(p, q) = at {
+        (!p.is_aligned_with(q)).then(|| p.align(q)).transpose()?
+    } else {
+        None
+    };
+    let at = realigned.as_ref().map_or(at, |[p, q]| At::Pair(p, q));
+    let claim = Claim::Compare(Comparison::new(expr.clone(), Relation::Equal, expr.clone()));
+    let parsed = Parsed {
+        claim,
+        domain: Domain::default(),
+        given: Vec::new(),
+    };
+    let mut has_instance = false;
+    match (expr.setting().main_object(), at) {
+        (None, _) => return number_of(expr, options.value_digits()),
+        (Some(Object::Several | Object::Variables | Object::Function), _)
+        | (_, At::Json(_) | At::JsonFile(_)) => {
+            parsed.check().map_err(|(_, cause)| Error::new(cause))?;
+            has_instance = true;
+        }
+        (Some(Object::Laws), At::Pair(..)) => {}
+        (Some(Object::Laws | Object::Problem), At::Problem(_)) => {
+            check_scopes(expr, problem).map_err(Error::new)?
+        }
+        (Some(Object::Laws), _) => {
+            return Err(Error::new(
+                "a divergence needs the two distributions P and Q",
+            ));
+        }
+        (Some(Object::Problem), _) => {
+            return Err(Error::new(
+                "the names of a learning problem need a problem file",
+            ));
+        }
+        (Some(_), _) => {
+            return Err(Error::new(
+                "the names of nets, trajectories and SGLD need a witness, as with --at",
+            ));
+        }
+    }
+    // The divergences are checked as they would be in a claim.
+    let unproved = meter::time_share(2, || {
+        validate::divergences(&Decision {
+            parsed: &parsed,
+            options,
+        })
+    })?;
+    if let Some(unproved) = unproved.filter(|unproved| unproved.affects_value) {
+        return Err(Error::new(unproved.reason));
+    }
+    let digits = options.value_digits();
+    let quick = match at {
+        At::Pair(p, q) => quick_value(expr, [p, q], digits),
+        _ => None,
+    };
+    if let Some(number) = quick.as_ref().filter(|number| number.is_accurate()) {
+        return Ok(number.clone());
+    }
+    let instance = has_instance
+        .then(|| instance_of(&parsed, at, point))
+        .transpose()?;
+    let (formula, go_on) = (Formula::new(expr, &[])?, || meter::remaining() > 0);
+    let number = match at {
+        _ if let Some(instance) = &instance => formula.number(instance, digits, go_on),
+        At::Problem(problem) => {
+            let exhausted = LocatedFault {
+                fault: Fault::Undecided,
+                place: expr.clone(),
+            };
+            formula.refined(digits, go_on, || {
+                formula.on_problem(&[], &problem.laws().map_err(|_| exhausted.clone())?)
+            })
+        }
+        At::Pair(p, q) => {
+            let letters = Letters::new([p, q]);
+            formula.refined(digits, go_on, || formula.on_letters(&letters))
+        }
+        At::Nothing | At::One(..) | At::Json(_) | At::JsonFile(_) => {
+            unreachable!("a constant or an instance has been evaluated")
+        }
+    };
+    // When the time runs out, a wide enclosure is better than none.
+    number.or_else(|located| quick.ok_or_else(|| failure(located)))
+}
+
 /// What an expression in several laws, or in random variables, is evaluated at.
-fn instance_of(parsed: &Parsed, at: At) -> Result<Instance<Certified>, Error> {
+fn instance_of(
+    parsed: &Parsed,
+    at: At,
+    point: Option<&Point>,
+) -> Result<Instance<Certified>, Error> {
     let signature = Arc::new(Signature::of(parsed.expressions()).map_err(Error::new)?);
     let listed = |law: &Distribution| law.masses().iter().map(ToString::to_string).collect();
     let fields = match at {
-        At::Json(text) => exact_json(text)?,
-        At::JsonFile(path) => {
-            exact_json(&read_text(path)?).map_err(|error| error.within(path.display()))?
-        }
         At::Pair(p, q) => Map::from_iter([("P".into(), listed(p)), ("Q".into(), listed(q))]),
-        At::Nothing | At::Problem(_) => Map::new(),
+        _ => Map::new(),
     };
-    let instance = Instance::read_parts(&StoredWitness::new(fields, &parsed.domain), &signature);
+    let stored = point.map_or_else(|| StoredWitness::new(fields, &parsed.domain), Point::stored);
+    let instance = Instance::read_parts(&stored, &signature);
     let hint = "laws other than P and Q, channels, g and random variables are given as in a witness, with --at";
     let instance = instance.map_err(|error| {
-        if matches!(at, At::Json(_) | At::JsonFile(_)) {
+        if point.is_some() {
             error
         } else {
             Error::new(format!("{error}; {hint}"))

@@ -1,12 +1,12 @@
 //! Decides a claim about every generator: by one proof, or at a specimen for which it fails.
 
 use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof_using};
+use super::lemmas::Lemmas;
 use super::outcome::Evidence;
 use crate::error::Error;
 use crate::evaluate::StoredWitness;
 use crate::exact::meter;
-use crate::language::{Name, Parsed, SPECIMENS, Specimen};
-use crate::search::prove::Memory;
+use crate::language::{Expr, Name, SPECIMENS, Specimen};
 use crate::search::refute::Tally;
 
 /// The rounds of the search for a proof, before the specimens are tried and after.
@@ -17,7 +17,7 @@ impl Decision<'_> {
         &self,
         generator: &Name,
         stored: Option<&StoredWitness>,
-        lemmas: &[Parsed],
+        lemmas: &Lemmas,
     ) -> Result<Evidence, Error> {
         if let Some(witness) = stored {
             let (specimen, rest) = witness.specimen(generator)?;
@@ -28,14 +28,13 @@ impl Decision<'_> {
         }
         let (mut tally, mut reason) = (Tally::default(), String::new());
         let mut is_worth_more = true;
-        let memory = Memory::default();
         for (stage, rounds) in ROUNDS.into_iter().enumerate() {
             for round in rounds {
                 let attempt = || {
                     try_proof_using(
                         self.parsed,
-                        lemmas,
-                        &memory,
+                        &lemmas.proved,
+                        &lemmas.memory,
                         FIRST_ROUND * GROWTH.pow(round),
                     )
                 };
@@ -51,12 +50,7 @@ impl Decision<'_> {
                 let parts = (SPECIMENS.len() - index) as u32;
                 match meter::share(parts, || self.at_specimen(specimen, None))? {
                     Some(refuted @ Evidence::Refuted(_)) => return Ok(refuted),
-                    Some(Evidence::Open { tally: own, .. }) => {
-                        tally.held += own.held;
-                        tally.tied += own.tied;
-                        tally.undecided += own.undecided;
-                        tally.left_out += own.left_out;
-                    }
+                    Some(Evidence::Open { tally: found, .. }) => tally.absorb(found),
                     _ => {}
                 }
             }
@@ -66,6 +60,21 @@ impl Decision<'_> {
             least_slack: None,
             reason,
         })
+    }
+
+    /// An undefined term as the user wrote it, and not with the specimen's formulas in it.
+    fn in_users_terms(&self, error: Error, specimen: &Specimen) -> Error {
+        match error {
+            Error::Within { place, cause } => self.in_users_terms(*cause, specimen).within(place),
+            Error::Undefined { term, reason } => {
+                let parts = self.parsed.expressions().flat_map(Expr::descendants);
+                let around = parts.filter(|part| specimen.put_in(part).to_string().contains(&term));
+                let written = around.min_by_key(|part| part.size());
+                let term = written.map_or(term.clone(), Expr::to_string);
+                Error::Undefined { term, reason }
+            }
+            other => other,
+        }
     }
 
     /// `None` if the hypotheses exclude it. A proof for one generator would say nothing, and none is
@@ -80,6 +89,7 @@ impl Decision<'_> {
         };
         let in_case = |error: Error| {
             let ranges = "f(y) needs y > 0, and argmax(f)(y) needs y < recession(f)";
+            let error = self.in_users_terms(error, specimen);
             error.within(format!("for f(x) = {} ({ranges})", specimen.formula))
         };
         let decision = Decision {
@@ -87,7 +97,7 @@ impl Decision<'_> {
             ..*self
         };
         let found = decision
-            .links(stored, &[], Some(String::new()))
+            .links(stored, &Lemmas::default(), Some(String::new()))
             .map_err(in_case)?;
         Ok(match found {
             Evidence::Refuted(refutation) => refutation

@@ -7,8 +7,8 @@
 use crate::exact::{Rat, meter};
 use crate::kernel::{Extended, Region, Signs};
 use crate::language::{
-    Builtin, Expr, Function, Kind, Name, OfGenerator, OfLaws, OfPair, Operator, Parsed, Range,
-    Side, Sign,
+    Builtin, Expr, Function, Kind, Name, OfGenerator, OfLaws, OfPair, Operator, Parsed, Quantity,
+    Range, Side, Sign,
 };
 
 /// The work that the kernel may spend on sharper signs.
@@ -39,6 +39,16 @@ pub fn may_leave_out_pairs(parsed: &Parsed) -> bool {
             .any(|expr| parameters.values(&with_curvature(expr)).is_none())
     };
     meter::aside(|| meter::within(WORK, None, may_fail))
+}
+
+/// Whether it is a sum that may have no term: no update need use a sample, and a trajectory or a
+/// net need have no step or node.
+fn may_be_empty(quantity: Quantity) -> bool {
+    use Quantity::{Families, Kernels, Nodes, Starts, Steps, Updates};
+    matches!(
+        quantity,
+        Updates | Steps | Starts | Kernels | Nodes | Families
+    )
 }
 
 /// A superset of the values of an expression, on the extended real line.
@@ -229,10 +239,19 @@ impl Parameters {
                 Some(Sign::Any) => Values::finite(Signs::ANY),
                 Some(Sign::Nonnegative) => Values::finite(Signs::NONNEGATIVE),
                 Some(Sign::Positive) => Values::finite(Signs::POSITIVE),
+                None if quantity == Quantity::LossCumulant => {
+                    self.values(&arguments[0])?;
+                    Values::finite(Signs::NONNEGATIVE)
+                }
                 // A sum, a mean with positive weights, or a maximum, of values of the argument.
-                None => self
-                    .values(&arguments[0])
-                    .and_then(|values| values.plus(values))?,
+                None => {
+                    let summands = self.values(&arguments[0])?;
+                    let mut total = summands.plus(summands)?;
+                    if may_be_empty(quantity) {
+                        total.signs = total.signs.join(Signs::ZERO);
+                    }
+                    total
+                }
             },
         })
     }

@@ -4,12 +4,24 @@ use super::options::Options;
 use super::outcome::{Evidence, Outcome, Verdict};
 use crate::error::Error;
 use crate::exact::meter;
+use crate::kernel::Proved;
 use crate::language::{Claim, Object, Parsed, Setting, Statement};
+use crate::search::prove::Memory;
+
+/// An earlier claim of a suite, which a proof may cite.
+#[derive(Clone)]
+pub(crate) struct Cited {
+    pub statement: Parsed,
+    /// Its proof, whose steps the search takes over. It has those of the claims that it cites.
+    pub proof: Option<Proved>,
+}
 
 #[derive(Default)]
 pub(super) struct Lemmas {
-    /// Those that are proved, and the claims that are cited. The search proves each that it uses.
+    /// Those that are proved, and the claims that are cited. A proof holds the proof of each that
+    /// it uses, which the search finds in its `memory`.
     pub proved: Vec<Parsed>,
+    pub memory: Memory,
     /// What became of the others.
     failures: Vec<String>,
 }
@@ -18,28 +30,31 @@ impl Lemmas {
     /// Each is decided in turn, and may use those before it.
     pub fn of(
         statement: &Statement,
+        cited: &[Cited],
         options: &Options,
         decide: impl Fn(&Statement, &Lemmas) -> Result<Outcome, Error>,
     ) -> Result<Lemmas, Error> {
         let mut lemmas = Lemmas::default();
-        if options.lemmas.is_empty() && options.cited.is_empty() {
+        if options.lemmas.is_empty() && cited.is_empty() {
             return Ok(lemmas);
         }
         let (parsed, mut texts) = (statement.parse()?, Vec::new());
-        for cited in &options.cited {
-            let cited = cited.parse()?;
-            // It is also tried as it stands, with the statement's variables for its own.
-            let fits = cited
-                .domain
-                .names()
-                .all(|name| parsed.domain.range(&name).is_some());
-            let is_plain =
-                cited.setting().is_within(parsed.setting()) && !parsed.setting().has_structure();
-            texts.extend(
-                (fits && is_plain && !cited.claim.is_of_generator())
-                    .then(|| cited.claim.to_string()),
-            );
-            lemmas.add(&cited);
+        for Cited { statement, proof } in cited {
+            lemmas.add(statement);
+            if let Some(proof) = proof {
+                lemmas.memory.learn(proof);
+            }
+
+            // On another domain it is a new lemma, with the statement's variables for its own.
+            let is_alike = statement.domain == parsed.domain && statement.given == parsed.given;
+            let mut names = statement.domain.names();
+            let fits = names.all(|name| parsed.domain.range(&name).is_some());
+            let is_plain = statement.setting().is_within(parsed.setting())
+                && !parsed.setting().has_structure()
+                && !statement.claim.is_of_generator();
+            if fits && is_plain && !is_alike {
+                texts.push(statement.claim.to_string());
+            }
         }
         texts.extend(options.lemmas.iter().cloned());
         for text in &texts {
@@ -70,7 +85,12 @@ impl Lemmas {
             let parts = 2 * texts.len() as u32;
             let outcome = meter::time_share(parts, || decide(&lemma, &lemmas)).map_err(in_lemma)?;
             match (outcome.verdict(), outcome.witness()) {
-                (Verdict::Proved, _) => lemmas.add(&own),
+                (Verdict::Proved, _) => {
+                    lemmas.add(&own);
+                    if let Evidence::Proved(proof) = outcome.evidence() {
+                        lemmas.memory.learn(proof);
+                    }
+                }
                 (_, Some(witness)) => lemmas
                     .failures
                     .push(format!("the lemma {claim} is false at {witness}")),

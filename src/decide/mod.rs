@@ -3,12 +3,14 @@
 //! Typed text goes in, and an [`Outcome`] comes out. Only `outcome.rs` is trusted: it gives a
 //! verdict on a text only with a `Proved` or a `Refutation` of that text.
 
+mod at;
 mod best;
 mod comparison;
 mod decision;
 mod evaluate;
 mod generator;
 mod generic;
+mod hypotheses;
 mod left_out;
 mod lemmas;
 mod options;
@@ -17,11 +19,14 @@ mod recheck;
 mod schedule;
 mod validate;
 
+pub use at::At;
 pub use best::{Best, best};
 pub(crate) use best::{Beyond, best_constant};
 pub(crate) use decision::{Decision, try_proof};
-pub(crate) use evaluate::number_of;
-pub use evaluate::{At, eval};
+pub use evaluate::eval;
+pub(crate) use evaluate::{number_of, read_and_evaluate};
+pub(crate) use hypotheses::examine as examine_hypotheses;
+pub(crate) use lemmas::Cited;
 pub(crate) use options::Limit;
 pub use options::Options;
 pub(crate) use outcome::Evidence;
@@ -48,22 +53,23 @@ use crate::language::{Claim, Statement};
 /// ```
 pub fn prove(statement: impl Into<Statement>, options: &Options) -> Result<Outcome, Error> {
     let statement = statement.into();
-    options.run(|| decide_with_lemmas(&statement, None, options))
+    options.run(|| {
+        statement.parse_question()?;
+        let outcome = decide_with_lemmas(&statement, None, &[], options)?;
+        outcome.with_hypotheses_examined(options)
+    })
 }
 
-/// As `decide`, after the lemmas that the options offer.
+/// As `decide`, after the lemmas that the options offer, and with claims that may be `cited`.
 pub(crate) fn decide_with_lemmas(
     statement: &Statement,
     witness: Option<&StoredWitness>,
+    cited: &[Cited],
     options: &Options,
 ) -> Result<Outcome, Error> {
-    let using = |own: &Statement, lemmas: &Lemmas| decide_using(own, None, lemmas, options);
-    decide_using(
-        statement,
-        witness,
-        &Lemmas::of(statement, options, using)?,
-        options,
-    )
+    let using = |lemma: &Statement, lemmas: &Lemmas| decide_using(lemma, None, lemmas, options);
+    let lemmas = Lemmas::of(statement, cited, options, using)?;
+    decide_using(statement, witness, &lemmas, options)
 }
 
 /// Under the limits in force. A stored `witness` is tried first, and must be a counterexample.
@@ -87,7 +93,7 @@ fn decide_using(
         options,
     };
     if let Some(generator) = parsed.generator() {
-        let mut evidence = decision.for_every_generator(generator, witness, &lemmas.proved)?;
+        let mut evidence = decision.for_every_generator(generator, witness, lemmas)?;
         lemmas.explain(&mut evidence);
         return Ok(Outcome::new(statement, &parsed, evidence));
     }
@@ -97,11 +103,7 @@ fn decide_using(
             // If f(1) may not be 0, even the values are in doubt, so nothing can be refuted or
             // tested.
             Some(unproved) if unproved.affects_value => Evidence::unknown(unproved.reason),
-            _ => decision.links(
-                witness,
-                &lemmas.proved,
-                unproved.map(|unproved| unproved.reason),
-            )?,
+            _ => decision.links(witness, lemmas, unproved.map(|unproved| unproved.reason))?,
         },
         Claim::Convex(generator) | Claim::Condition34(generator) => {
             decision.generator(generator, witness)?

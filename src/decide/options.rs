@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use crate::error::Error;
 use crate::exact::meter::{self, Cancel, Cutoff};
 use crate::exact::with_room;
-use crate::language::Statement;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const MAX_DIGITS: usize = 2_000_000;
@@ -20,8 +19,6 @@ const WORK_PER_SECOND: f64 = 60e6;
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(crate) lemmas: Vec<String>,
-    /// Statements that a proof may cite, each after those that it needs.
-    pub(crate) cited: Vec<Statement>,
     pub(crate) limit: Option<Limit>,
     pub(crate) digits: Option<usize>,
     pub(crate) seed: u64,
@@ -41,7 +38,6 @@ impl Default for Options {
     fn default() -> Options {
         Options {
             lemmas: Vec::new(),
-            cited: Vec::new(),
             limit: None,
             digits: None,
             seed: 0,

@@ -4,14 +4,16 @@ use std::sync::OnceLock;
 
 use serde::Deserialize;
 
+use super::hypotheses;
 use super::left_out::may_leave_out_pairs;
 use super::options::Options;
 use crate::certificate::{Certificate, ProofStep, prove_by, steps_of};
+use crate::error::Error;
 use crate::evaluate::interval::Number;
 use crate::evaluate::{Refutation, Witness};
 use crate::exact::meter;
 use crate::kernel::{Proved, Rejection, Theorem};
-use crate::language::{Parsed, Setting, Statement};
+use crate::language::{Name, Parsed, Setting, Statement};
 use crate::search::refute::Tally;
 use crate::search::shorten::shorten;
 
@@ -92,8 +94,22 @@ pub struct Outcome {
     pub(crate) setting: Setting,
     /// Whether some pairs may meet an operation that has no value, and so not count.
     pub(crate) leaves_out: bool,
+    /// For a proved claim with hypotheses: an instance that meets them, or that none was found.
+    pub(crate) met: Option<Option<Witness>>,
+    /// For a stored proof whose statement would now be refused.
+    pub(crate) renaming: Option<Renaming>,
     /// It is written when it is first asked for.
     certificate: OnceLock<Option<Certificate>>,
+}
+
+/// A stored statement under names that hide no built-in one.
+#[derive(Clone, Debug)]
+pub(crate) struct Renaming {
+    pub statement: Statement,
+    /// Each stored name, with its new one.
+    pub names: Vec<[Name; 2]>,
+    /// Why the stored statement is refused.
+    pub cause: String,
 }
 
 impl Outcome {
@@ -120,8 +136,48 @@ impl Outcome {
             reading,
             setting,
             leaves_out,
+            met: None,
+            renaming: None,
             certificate: OnceLock::new(),
         }
+    }
+
+    /// For a certificate that has been replayed. It opens whatever its names and hypotheses are.
+    pub(super) fn replayed(statement: &Statement, proved: Proved, options: &Options) -> Outcome {
+        let parsed = proved.statement().clone();
+        let mut outcome = Outcome::new(statement, &parsed, Evidence::Proved(proved));
+        if let Err(refusal) = statement.parse_question()
+            && let Some((renamed, names)) = statement.renamed(&parsed)
+        {
+            outcome.renaming = Some(Renaming {
+                statement: renamed,
+                names,
+                cause: refusal.message().into(),
+            });
+        }
+        if !parsed.given.is_empty() {
+            let shown = outcome.statement().parse().unwrap_or(parsed);
+            outcome.met = Some(hypotheses::find_instance(&shown, options));
+        }
+        outcome
+    }
+
+    /// With an instance that meets the hypotheses, where the verdict does not rest on one. It is an
+    /// error if there is provably none.
+    pub(crate) fn with_hypotheses_examined(mut self, options: &Options) -> Result<Outcome, Error> {
+        match &self.evidence {
+            Evidence::Proved(proved) if !proved.statement().given.is_empty() => {
+                self.met = Some(hypotheses::examine(proved.statement(), options)?);
+            }
+            Evidence::Open { tally, .. } if tally.held == 0 => {
+                let parsed = self.statement.parse()?;
+                if !parsed.given.is_empty() {
+                    hypotheses::examine(&parsed, options)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(self)
     }
 
     /// For a statement that is not decided at all, for this reason.
@@ -132,6 +188,8 @@ impl Outcome {
             reading: statement.reading(),
             setting: Setting::REALS,
             leaves_out: false,
+            met: None,
+            renaming: None,
             certificate: OnceLock::new(),
         }
     }
@@ -144,7 +202,7 @@ impl Outcome {
     }
 
     pub(crate) fn reading(&self) -> Option<&Statement> {
-        self.reading.as_ref()
+        self.reading.as_ref().filter(|_| self.renaming.is_none())
     }
 
     pub(crate) fn evidence(&self) -> &Evidence {
@@ -164,7 +222,8 @@ impl Outcome {
 
     /// The statement that the verdict is about.
     pub fn statement(&self) -> &Statement {
-        &self.statement
+        let renamed = self.renaming.as_ref().map(|renaming| &renaming.statement);
+        renamed.unwrap_or(&self.statement)
     }
 
     /// The certificate of a proved claim.
@@ -208,11 +267,15 @@ impl Outcome {
             prove_by(proved.statement().clone(), steps).ok()
         };
         match options.clone().steps(u64::MAX).run(|| Ok(search())) {
-            Ok(Some(shorter)) => Outcome::new(
-                &self.statement,
-                proved.statement(),
-                Evidence::Proved(shorter),
-            ),
+            Ok(Some(shorter)) => Outcome {
+                met: self.met.clone(),
+                renaming: self.renaming.clone(),
+                ..Outcome::new(
+                    &self.statement,
+                    proved.statement(),
+                    Evidence::Proved(shorter),
+                )
+            },
             _ => self,
         }
     }
@@ -233,6 +296,11 @@ impl Outcome {
         } else {
             None
         }
+    }
+
+    /// For a proved claim with hypotheses, an instance that meets them, if one was found.
+    pub fn met(&self) -> Option<&Witness> {
+        self.met.as_ref()?.as_ref()
     }
 
     /// The number of random instances on which a claim that is only tested certainly holds.

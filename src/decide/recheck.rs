@@ -1,12 +1,13 @@
-//! Replays a stored certificate, without search.
+//! Replays a stored certificate.
 
 use std::path::Path;
 
-use super::{Evidence, Options, Outcome};
+use super::{Options, Outcome};
 use crate::certificate::Certificate;
 use crate::error::Error;
 use crate::files::read_text;
 use crate::kernel::Rejection;
+use crate::search::prove::prove_goal;
 
 const MAX_BYTES: usize = 8 << 20;
 
@@ -47,12 +48,8 @@ pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
             Err(reason) => return Ok(Replay::Invalid(reason)),
         };
         let statement = certificate.statement();
-        Ok(match certificate.replay() {
-            Ok(proved) => Replay::Valid(Box::new(Outcome::new(
-                &statement,
-                &statement.parse()?,
-                Evidence::Proved(proved),
-            ))),
+        Ok(match certificate.replay(&|goal| prove_goal(goal).ok()) {
+            Ok(proved) => Replay::Valid(Box::new(Outcome::replayed(&statement, proved, options))),
             Err(Rejection::Exhausted(_)) => {
                 Replay::Invalid("replaying it is beyond the limit on time, work or size".into())
             }

@@ -6,11 +6,12 @@
 //! 1. a quick look for a counterexample, among the simplest instances;
 //! 2. in each round, the search for a proof, and then that for a counterexample, which starts where
 //!    the proof failed;
-//! 3. once, a check that the claim is defined, and the random instances that make it `tested` if
+//! 3. once, a check that the claim is defined, and the random and the large instances that make it `tested` if
 //!    nothing else comes of it. Under a deadline this follows the first round. Under a limit in
 //!    steps it can safely wait for as long as a proof may come and there is work to spare.
 
 use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof_using};
+use super::lemmas::Lemmas;
 use super::options::Limit;
 use super::validate;
 use crate::error::Error;
@@ -59,7 +60,7 @@ impl<'a, 'b> Schedule<'a, 'b> {
         decision: Decision<'a>,
         evaluator: &'a Evaluator,
         refuter: &'b mut Refuter<'a>,
-        lemmas: &'b [Parsed],
+        lemmas: &'b Lemmas,
         obstacle: Option<String>,
     ) -> Self {
         let stuck = Stuck {
@@ -71,8 +72,8 @@ impl<'a, 'b> Schedule<'a, 'b> {
             decision,
             evaluator,
             refuter,
-            lemmas,
-            memory: Memory::default(),
+            lemmas: &lemmas.proved,
+            memory: lemmas.memory.clone(),
             stuck,
             last_work: None,
             is_at_limit: false,
@@ -187,7 +188,9 @@ impl<'a, 'b> Schedule<'a, 'b> {
             if self.is_brief() { 1 } else { 2 },
             self.decision.options.cases,
         );
-        let sampled = meter::time_share(parts, || self.refuter.sample(cases));
+        // A tenth of the instances are large ones.
+        let large = meter::time_share(4, || self.refuter.try_large(cases / 10));
+        let sampled = large.and_then(|()| meter::time_share(parts, || self.refuter.sample(cases)));
         self.violation_in(sampled)
     }
 

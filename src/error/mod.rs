@@ -45,6 +45,13 @@ pub enum Error {
         /// The condition that fails, and where.
         reason: String,
     },
+    /// Hypotheses that contradict each other or the domain, so that every claim would follow.
+    #[error("no instance meets the hypotheses: {reason}")]
+    #[non_exhaustive]
+    NoInstance {
+        /// Which of them is proved to fail.
+        reason: String,
+    },
     /// Input that is larger than the manual allows.
     #[error("{message}")]
     #[non_exhaustive]

@@ -31,6 +31,9 @@ const KEYS: [&str; 12] = [
     "hypothesis_labels",
 ];
 
+/// Those that a witness has, in its order.
+pub const WITNESS_KEYS: [&str; 6] = ["n", "train", "test", "loss", "algorithm", "prior"];
+
 #[derive(Clone, Debug)]
 enum Algorithm {
     Table(Table<Rational>),
@@ -233,11 +236,14 @@ impl Problem {
         &self.loss
     }
 
-    /// Its size, and its vectors in the order of `Shape::Learning`, if the algorithm is a table.
-    pub(super) fn into_laws(self) -> Option<([usize; 3], Table<Rational>)> {
+    /// Its size, whether its algorithm is ERM, and its vectors in the order of `ProblemShape`. `None`
+    /// for the Gibbs algorithm.
+    pub(super) fn into_laws(self) -> Option<([usize; 3], bool, Table<Rational>)> {
         let prior = self.prior_or_uniform();
-        let Algorithm::Table(rows) = self.algorithm else {
-            return None;
+        let (is_erm, rows) = match self.algorithm {
+            Algorithm::Table(rows) => (false, rows),
+            Algorithm::Erm => (true, Vec::new()),
+            Algorithm::Gibbs(_) => return None,
         };
         let sizes = [self.n, self.train.len(), self.loss.len()];
         // An entry l of the loss is stored as the law (l, 1 - l), so that every part is a law.
@@ -248,6 +254,7 @@ impl Problem {
             .map(|loss| vec![loss.clone(), 1u8 - loss]);
         Some((
             sizes,
+            is_erm,
             [self.train, self.test, prior]
                 .into_iter()
                 .chain(rows)

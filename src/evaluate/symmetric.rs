@@ -39,6 +39,37 @@ fn total(numbers: &[Certified]) -> Certified {
         .fold(Certified::integer(0), |sum, own| sum.add(own))
 }
 
+/// The laws of ERM in any arithmetic, from ν, μ and the prior. `None` unless all its numbers are
+/// exact, since ERM must see its ties.
+pub fn exact_erm<N: Real>(n: usize, laws: &[Vec<N>], loss: &Table<N>) -> Option<Learning<N>> {
+    fn exact<N: Real>(row: &[N]) -> Option<Vec<Rational>> {
+        row.iter().map(|number| number.exact().cloned()).collect()
+    }
+    let erm = Symmetric {
+        n,
+        train: &exact(&laws[0])?,
+        loss: &loss.iter().map(|row| exact(row)).collect::<Option<_>>()?,
+        beta: None,
+    };
+    let (test, prior) = (certified(&exact(&laws[1])?), certified(&exact(&laws[2])?));
+    let found = erm.laws(test, prior).ok()?;
+
+    let row = |row: &Vec<Certified>| Some(Vec::from_iter(exact(row)?.iter().map(N::rational)));
+    let table = |rows: &[Vec<Certified>]| rows.iter().map(row).collect::<Option<Table<N>>>();
+    let [joint, independent] = found.whole.as_ref()?;
+    Some(Learning {
+        n,
+        train: laws[0].clone(),
+        test: laws[1].clone(),
+        prior: laws[2].clone(),
+        loss: loss.clone(),
+        output: row(&found.output)?,
+        posteriors: vec![table(&found.posteriors[0])?],
+        algorithm: found.algorithm.as_deref().and_then(table),
+        whole: Some([row(joint)?, row(independent)?]),
+    })
+}
+
 impl Symmetric<'_> {
     /// At the precision in force.
     pub fn laws(

@@ -5,11 +5,21 @@ use super::labels::{Labels, Standing, normalised};
 use super::number::{counts_from, is_number, whole_number};
 use super::source::{Column, Source};
 use super::texts::{first_repeat, quoted};
-use super::words::{LABEL, MISSING, REMARK, STEP, VALUE, Words};
+use super::words::{CLASS, COUNT, LABEL, MEASURE, MISSING, REMARK, STEP, VALUE, Words};
 use crate::error::Error;
 
 /// The most columns that a message lists.
 const MAX_LISTED: usize = 8;
+const MAX_COMPARED: usize = 16;
+
+/// What the values of a table are to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Masses,
+    Counts,
+    /// One number for each step, perhaps under one of these headings.
+    Series(Words),
+}
 
 impl Body<'_> {
     pub(super) fn find(&self, column: &Column) -> Result<usize, Error> {
@@ -73,55 +83,93 @@ impl Body<'_> {
         first_repeat(self.sample(column)).is_none()
     }
 
-    /// The column of the values, whose heading may be one of `words`.
-    pub(super) fn value_column(&self, source: &Source, words: Words) -> Result<usize, Error> {
+    /// The column of the values: the one that the user names, or the only one that can have them.
+    pub(super) fn value_column(&self, source: &Source, wanted: Wanted) -> Result<usize, Error> {
         if let Some(column) = &source.column {
             return self.find(column);
         }
-        let having = |test: fn(&str) -> bool| {
-            (0..self.width).filter(move |&column| self.sample(column).any(test))
+        let words = match wanted {
+            Wanted::Series(words) => words,
+            Wanted::Masses | Wanted::Counts => VALUE,
         };
-        // A column headed `count` has the values even if they are all damaged or missing.
-        let may_have_values = having(|cell| cell.contains(char::is_numeric) || is_damaged(cell));
-        let headed: Vec<usize> = may_have_values
-            .filter(|&column| self.is_headed(column, words))
-            .collect();
-        let mut candidates = if headed.is_empty() {
-            having(is_number).collect()
-        } else {
-            headed
+        // A column headed `count` may have the values even if they are all damaged or missing.
+        let may_have_values = |&column: &usize| match self.is_headed(column, words) {
+            true => (self.sample(column))
+                .any(|cell| cell.contains(char::is_numeric) || is_damaged(cell)),
+            false => self.sample(column).any(is_number),
         };
-        // Each of these is set aside if another column is left.
-        let is_label = |column| {
-            self.is_headed(column, LABEL)
-                && !self
-                    .name(column)
-                    .is_some_and(|name| name.starts_with("value"))
-        };
-        let others: [&dyn Fn(usize) -> bool; 3] =
-            [&|column| self.is_index(column), &is_label, &|column| {
-                self.is_headed(column, STEP)
-            }];
-        for is_other in others {
-            if !candidates.iter().all(|&column| is_other(column)) {
-                candidates.retain(|&column| !is_other(column));
-            }
+        let mut numeric = Vec::from_iter((0..self.width).filter(may_have_values));
+        // A heading such as `lr` names the very role that is asked for.
+        if matches!(wanted, Wanted::Series(_)) && numeric.iter().any(|&c| self.is_headed(c, words))
+        {
+            numeric.retain(|&column| self.is_headed(column, words));
         }
-        match candidates[..] {
-            [] if self.width == 1 => Ok(0),
-            [] => Err(self.table.no_numbers()),
-            [only] if self.is_index(only) => Ok(self.width - 1),
-            [only] => Ok(only),
-            [left, right]
-                if !self.is_headed(left, words) && self.are_plainly_labels(left, right) =>
-            {
-                Ok(right)
-            }
-            _ => Err(Error::new(format!(
+
+        // The comparisons are in pairs, so a wide table is asked about at once.
+        let gives_way = |column: usize| {
+            let mut others = numeric.iter().filter(|&&other| other != column);
+            numeric.len() <= MAX_COMPARED
+                && others.any(|&other| self.describes(column, other, wanted))
+        };
+        let candidates =
+            Vec::from_iter(numeric.iter().copied().filter(|&column| !gives_way(column)));
+        match (&candidates[..], &numeric[..]) {
+            (_, []) if self.width == 1 => Ok(0),
+            (_, []) => Err(self.table.no_numbers()),
+            (&[only], _) if self.is_index(only) => Ok(self.width - 1),
+            (&[only], _) => Ok(only),
+            ([], all) | (all, _) => Err(Error::new(format!(
                 "it has several columns of numbers; choose one as FILE:COLUMN, from {}",
-                self.choices(&candidates)
+                self.choices(all)
             ))),
         }
+    }
+
+    /// Whether a column with numbers in it can only number, label or remark on the rows of `values`.
+    /// A heading alone seldom shows that: `Year,Value` and `n,observed` mislead.
+    fn describes(&self, column: usize, values: usize, wanted: Wanted) -> bool {
+        let (is_before, has_value_heading) = (column < values, self.is_headed(values, VALUE));
+        if self.is_index(values) && !self.is_index(column) {
+            return false;
+        }
+        if self.has_text(column) && !self.is_headed(column, VALUE) {
+            return !self.has_text(values) || has_value_heading;
+        }
+        if self.is_index(column) || self.is_headed(column, CLASS) {
+            return is_before || has_value_heading;
+        }
+        if self.is_headed(column, REMARK) {
+            return has_value_heading;
+        }
+        if matches!(wanted, Wanted::Series(_)) && self.is_headed(column, STEP) {
+            return self.is_whole(column) && !self.is_headed(values, STEP);
+        }
+        if !is_before || self.is_headed(column, VALUE) {
+            return false;
+        }
+
+        // What is left may be labels if it stands before the values.
+        let is_named = self.is_headed(column, LABEL) || self.is_headed(column, STEP);
+        let may_be_classes = self.is_whole(column) && self.is_distinct(column);
+        let is_numbering = || may_be_classes && self.is_dense(column);
+        match self.heading {
+            _ if is_named && has_value_heading => true,
+            _ if may_be_classes && self.is_headed(values, COUNT) => true,
+            // Distinct whole numbers beside fractions are no probabilities.
+            _ if may_be_classes && wanted == Wanted::Masses && !self.is_whole(values) => true,
+            Some(_) => has_value_heading && is_numbering(),
+            None => is_numbering() && self.are_plainly_labels(column, values),
+        }
+    }
+
+    /// Whether its numbers are distinct and run from 0 or 1, as classes do, though a few may be
+    /// missing.
+    fn is_dense(&self, column: usize) -> bool {
+        let numbers = || self.cells(column).filter_map(whole_number);
+        let are_small = numbers()
+            .max()
+            .is_some_and(|most| most < 2 * self.rows.len() as i64);
+        are_small && numbers().min().is_some_and(|least| least <= 1) && self.is_distinct(column)
     }
 
     /// Whether a column with numbers in it can only be the labels of the `values`, and not values
@@ -130,17 +178,9 @@ impl Body<'_> {
         if self.has_text(labels) {
             return !self.has_text(values);
         }
-        // Classes are numbered from 0 or 1, though a few may be missing.
-        let is_dense = |column: usize| {
-            let numbers = || self.cells(column).filter_map(whole_number);
-            let are_small = numbers()
-                .max()
-                .is_some_and(|most| most < 2 * self.rows.len() as i64);
-            are_small && numbers().min().is_some_and(|least| least <= 1) && self.is_distinct(column)
-        };
         let are_classes = self.heading.is_none()
             && (counts_from(self.cells(labels)).is_some()
-                || (is_dense(labels) && !is_dense(values)));
+                || (self.is_dense(labels) && !self.is_dense(values)));
         self.is_whole(labels) && self.is_distinct(labels) && (!self.is_whole(values) || are_classes)
     }
 
@@ -153,7 +193,14 @@ impl Body<'_> {
                     && !(column > values && self.is_headed(column, REMARK))
             })
             .collect();
-        let is_named = |column| self.is_headed(column, LABEL);
+        // Under `x,y` or `observed,value`, each column may be a distribution of its own.
+        let is_named = |column| {
+            let is_plain = self.has_text(column)
+                || self.is_headed(column, CLASS)
+                || self.is_headed(values, VALUE)
+                || (column < values && !self.is_headed(values, LABEL));
+            self.is_headed(column, LABEL) && is_plain
+        };
         let is_text_before = |column| column < values && self.has_text(column);
         let is_number_before = |column| {
             let is_beside_values =
@@ -185,11 +232,14 @@ impl Body<'_> {
         }
         // What is left has numbers, and says nothing of what they are.
         let indices = of_kind(&|column| self.is_index(column));
-        let doubtful = of_kind(&|column| {
+        let mut doubtful = of_kind(&|column| {
             !self.is_index(column)
                 && self.is_distinct(column)
                 && (column < values || (indices.is_empty() && self.is_whole(column)))
         });
+        let is_measured =
+            |&column: &usize| self.is_headed(column, MEASURE) && self.is_distinct(column);
+        doubtful.extend((0..values).filter(is_measured));
         let named_rows = indices
             .iter()
             .copied()

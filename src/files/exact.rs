@@ -9,6 +9,7 @@ use serde_json::{Map, Value as Json};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::DistinctKeys;
 use crate::error::{Error, SyntaxError};
 use crate::gmp::to_rug;
 use crate::language::parse_rational;
@@ -124,14 +125,16 @@ pub fn exact_json(text: &str) -> Result<serde_json::Map<String, Json>, Error> {
         }
     }
     let read = || {
+        let DistinctKeys = serde_json::from_str(text)?;
         let fields: std::collections::BTreeMap<String, &RawValue> = serde_json::from_str(text)?;
         fields
             .into_iter()
             .map(|(key, raw)| Ok((key, exact(raw, 0)?)))
             .collect::<serde_json::Result<_>>()
     };
-    read()
-        .map_err(|error: serde_json::Error| Error::new(format!("it is not a JSON object: {error}")))
+    read().map_err(|error: serde_json::Error| {
+        Error::new(format!("it is not a valid JSON object: {error}"))
+    })
 }
 
 pub fn json_number(json: &Json) -> Result<Rational, Error> {

@@ -21,6 +21,12 @@ fn parts(bits: u64) -> (u64, u64) {
     (leading_bit | fraction, scale)
 }
 
+/// The value of a finite float that has no sign, from its bits alone.
+pub(super) fn value_of_float(bits: u64) -> Rational {
+    let (significand, scale) = parts(bits);
+    Rational::from(significand) << (scale as i32 - OFFSET as i32)
+}
+
 /// The sum of those that are marked, or of all. They are finite, and have no sign.
 pub(super) fn sum_of_floats(floats: &[f64], marks: Option<&[bool]>) -> Rational {
     let mut by_scale = vec![0u128; SCALES];

@@ -220,7 +220,12 @@ impl<'a> Body<'a> {
         self.width > 1
             && self
                 .name(column)
-                .is_some_and(|name| (column == 0 && name.is_empty()) || INDEX.has(name))
+                .is_some_and(|name| match name.to_lowercase().as_str() {
+                    "" => column == 0,
+                    // Beside `yes` it has counts.
+                    "no" => counts_from(self.sample(column)).is_some(),
+                    _ => INDEX.has(name),
+                })
     }
 
     /// A row with a cell too many has a separator inside a value. Between spaces, so might one with

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rug::Rational;
 use rug::ops::Pow;
 
+use super::columns::Wanted;
 use super::heading::{Body, entries, is_damaged};
 use super::labels::{Labels, Standing, are_alike, normalised};
 use super::number::{Size, counts_from, is_number, plain_weight, read_weights};
@@ -13,7 +14,7 @@ use super::table::{Format, Purpose, Table};
 use super::texts::{first_repeat, quoted};
 use super::weight::Weight;
 use super::weights::Weights;
-use super::words::{INDEX, LABEL, REMARK, TOTAL, VALUE};
+use super::words::{COUNT, INDEX, LABEL, REMARK, TOTAL, VALUE};
 use super::{npy, stream};
 use crate::error::Error;
 
@@ -97,6 +98,13 @@ pub fn read_masses(source: &Source, are_counts: bool) -> Result<Masses, Error> {
     }
 }
 
+fn wanted(size: Size) -> Wanted {
+    match size {
+        Size::Relative => Wanted::Counts,
+        _ => Wanted::Masses,
+    }
+}
+
 fn from_array(source: &Source) -> Option<Masses> {
     let file = npy::open(source, Purpose::Masses)?;
     Some(Masses {
@@ -112,13 +120,15 @@ pub(super) fn streamed(source: &Source, size: Size) -> Option<Masses> {
     let (table, rest) = stream::open(source, Purpose::Masses)?;
     let top = Body::of_numbers(&table, source).ok()?;
     top.ensure_even().ok()?;
-    let values = top.value_column(source, VALUE).ok()?;
+    let values = top.value_column(source, wanted(size)).ok()?;
     let (label_columns, _) = top.chosen_labels(values, source).ok()?;
-    // Whether whole numbers with no heading are classes depends on the largest of them.
+    // Whether whole numbers are classes may depend on the largest of them.
     let may_be_classes = |column| {
         column != values && top.is_whole(column) && counts_from(top.cells(column)).is_none()
     };
-    let is_settled = (top.heading.is_some() || !(0..top.width).any(may_be_classes))
+    let is_named = source.column.is_some() || top.is_headed(values, COUNT);
+    let is_doubtful = |column| may_be_classes(column) && !top.is_headed(column, LABEL);
+    let is_settled = ((top.heading.is_some() && is_named) || !(0..top.width).any(is_doubtful))
         && label_columns.len() <= 1
         && source.has_total != Some(true)
         && top
@@ -328,7 +338,7 @@ fn from_column(
     numbers: (Format, Size),
     place: impl Fn(usize) -> String,
 ) -> Result<Masses, Error> {
-    let values = body.value_column(source, VALUE)?;
+    let values = body.value_column(source, wanted(numbers.1))?;
     let labels = body.labels(values, source)?;
     let weights = read_weights(body.cells(values), numbers, "the mass", place)?;
     let of_labels = match &labels {

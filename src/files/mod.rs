@@ -13,6 +13,7 @@
 
 mod columns;
 mod delimited;
+mod distinct_keys;
 mod exact;
 mod float_sum;
 mod heading;
@@ -36,6 +37,7 @@ mod weight;
 mod weights;
 mod words;
 
+pub use distinct_keys::DistinctKeys;
 pub use exact::{
     exact_json, exact_number, exact_toml, from_toml, json_items, json_number, json_numbers,
 };

@@ -12,6 +12,7 @@ use super::text::open_regular;
 use super::weight::Weight;
 use super::weights::Weights;
 use crate::error::Error;
+use crate::float_mode::{self, Widen, bits_of_mass};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy itself refuses a longer header.
@@ -28,6 +29,13 @@ pub(super) fn table(bytes: &[u8], purpose: Purpose) -> Result<Table, Error> {
     );
     if needed.is_none_or(|needed| needed > entries.len() as u64) {
         return Err(broken(format!("it is too short for its {length} entries")));
+    }
+    // A float goes through its shortest decimal, which only the standard rounding reads back.
+    if precision(&file).is_some() && !float_mode::is_standard() {
+        return Err(Error::new(
+            "the processor is not in its standard floating-point mode, so the array can be read \
+             only as a whole, with no options and no entry at fault",
+        ));
     }
     let mut table = Table::new(Format::Array(precision(&file)), Heading::Absent);
     for_each_text(file, |text| table.push_row([text], None))?;
@@ -90,18 +98,14 @@ macro_rules! by_type {
 
 /// The entries, if they are all finite numbers that are not negative.
 pub(super) fn weights(file: NpyFile<impl Read>) -> Option<Weights> {
-    fn floats<T: Into<f64>>(
+    fn floats<T: Widen>(
         entries: impl Iterator<Item = std::io::Result<T>>,
         length: usize,
     ) -> Option<Weights> {
         let mut floats = Vec::with_capacity(length);
         for entry in entries {
-            let float: f64 = entry.ok()?.into();
-            floats.push(
-                (0.0..f64::INFINITY)
-                    .contains(&float)
-                    .then_some(float.abs())?,
-            );
+            let bits = bits_of_mass(entry.ok()?);
+            floats.push((bits < f64::INFINITY.to_bits()).then_some(f64::from_bits(bits))?);
         }
         Some(Weights::Floats(floats))
     }

@@ -2,6 +2,7 @@
 
 use rug::Rational;
 
+use super::columns::Wanted;
 use super::heading::{Body, heading_or_data};
 use super::number::{Size, read_weights, whole_number};
 use super::source::Source;
@@ -90,7 +91,7 @@ fn column_of(body: &Body, source: &Source, words: Words, what: &str) -> Result<u
             "the first step",
         ));
     }
-    body.value_column(source, words)
+    body.value_column(source, Wanted::Series(words))
 }
 
 /// A column that numbers the steps must count up by one, or rows are missing or out of order.

@@ -3,6 +3,8 @@
 use rug::ops::Pow;
 use rug::{Integer, Rational};
 
+use super::float_sum::value_of_float;
+
 /// Equal numbers may be packed in different ways, so `==` on these shows equality and never
 /// inequality.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +46,7 @@ impl Weight {
     pub fn to_rational(&self) -> Rational {
         match self {
             Weight::Decimal { digits, exponent } => decimal((*digits).into(), *exponent),
-            Weight::Float(bits) => Rational::from_f64(f64::from_bits(*bits)).expect("it is finite"),
+            Weight::Float(bits) => value_of_float(*bits),
             Weight::Fraction(numer, denom) => (*numer, *denom).into(),
             Weight::Long(value) => (**value).clone(),
         }

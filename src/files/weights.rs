@@ -9,6 +9,7 @@ use rug::Rational;
 use super::float_sum::sum_of_floats;
 use super::total;
 use super::weight::{Weight, decimal};
+use crate::float_mode::{Widen, bits_of_mass};
 use crate::parallel::{CHUNK, in_chunks, on_all_cores, vectorised};
 
 /// Numbers that must be unpacked are added up this many at a time.
@@ -17,7 +18,8 @@ const MIXED_BLOCK: usize = 1 << 20;
 /// As for one `Weight`, `==` shows equality and never inequality.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Weights {
-    /// Each is finite, and has no sign.
+    /// Each is finite, and has no sign. They are read by their bits, which no mode of the processor
+    /// changes.
     Floats(Vec<f64>),
     Decimals {
         digits: Vec<u64>,
@@ -37,9 +39,8 @@ impl Default for Weights {
 
 impl Weights {
     /// The error is the place of the first that is negative, or is not finite.
-    pub fn of_floats<T: Copy + Into<f64> + Sync>(all: &[T]) -> Result<Weights, usize> {
-        // Adding 0 takes the sign from -0.
-        let unsigned = |float: &T| (*float).into() + 0.0;
+    pub fn of_floats<T: Widen>(all: &[T]) -> Result<Weights, usize> {
+        let unsigned = |float: &T| f64::from_bits(bits_of_mass(*float));
         let floats: Vec<f64> = match all.len() {
             ..=CHUNK => all.iter().map(unsigned).collect(),
             _ => on_all_cores(|| all.par_iter().with_min_len(CHUNK).map(unsigned).collect()),
@@ -92,7 +93,7 @@ impl Weights {
     #[inline(always)]
     pub fn is_zero_at(&self, index: usize) -> bool {
         match self {
-            Weights::Floats(floats) => floats[index] == 0.0,
+            Weights::Floats(floats) => floats[index].to_bits() == 0,
             Weights::Decimals { digits, .. } => digits[index] == 0,
             Weights::Mixed(weights) => weights[index].is_zero(),
         }
@@ -108,7 +109,7 @@ impl Weights {
         vectorised(
             #[inline(always)]
             || match self {
-                Weights::Floats(floats) => among(&floats[range], |own| *own == 0.0),
+                Weights::Floats(floats) => among(&floats[range], |own| own.to_bits() == 0),
                 Weights::Decimals { digits, .. } => among(&digits[range], |own| *own == 0),
                 Weights::Mixed(weights) => among(&weights[range], Weight::is_zero),
             },

@@ -6,6 +6,14 @@ pub(super) const VALUE: Words = Words(
      share shares fraction percent percentage pct % mass masses weight weights pmf density total size occurrences \
      train test training testing anzahl häufigkeit anteil effectif",
 );
+/// Of those, the words for a number of observations and nothing else.
+pub(super) const COUNT: Words =
+    Words("count counts cnt freq frequency frequencies occurrences anzahl häufigkeit effectif");
+/// Of those, the words that also head what was measured or counted, as in `n,observed`.
+pub(super) const MEASURE: Words = Words("n size mass weight total");
+/// A column whose numbers can only be labels.
+pub(super) const CLASS: Words =
+    Words("label class category name token symbol letter code digit var1 klasse kategorie");
 /// A column of labels. Some of these head a lone column of numbers too.
 pub(super) const LABEL: Words = Words(
     "label labels class classes category categories target targets outcome outcomes name names token tokens word words \

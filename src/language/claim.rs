@@ -91,6 +91,21 @@ impl Comparison {
             .collect()
     }
 
+    /// Comparisons of which each contradicts this one. An equation has two.
+    pub fn denials(&self) -> Vec<Comparison> {
+        let (smaller, larger) = self.ordered();
+        let compare =
+            |a: &Expr, relation, b: &Expr| Comparison::new(a.clone(), relation, b.clone());
+        match self.relation {
+            Relation::Below | Relation::Above => vec![compare(larger, Relation::AtMost, smaller)],
+            Relation::AtMost | Relation::AtLeast => vec![compare(larger, Relation::Below, smaller)],
+            Relation::Equal => vec![
+                compare(smaller, Relation::Below, larger),
+                compare(larger, Relation::Below, smaller),
+            ],
+        }
+    }
+
     pub fn setting(&self) -> Setting {
         self.left.setting().union(self.right.setting())
     }
@@ -156,6 +171,12 @@ impl Claim {
 
     pub fn is_of_generator(&self) -> bool {
         matches!(self, Claim::Convex(_) | Claim::Condition34(_))
+    }
+
+    /// Whether it is made of numbers alone, as `1 <= 0` is.
+    pub fn has_no_name(&self) -> bool {
+        let is_constant = |side: &&Expr| side.is_number() && side.free_variables().is_empty();
+        !self.is_of_generator() && self.expressions().iter().all(is_constant)
     }
 
     pub fn expressions(&self) -> Vec<&Expr> {

@@ -39,6 +39,7 @@ pub use definitions::{Definition, parameter};
 pub use divergences::{Divergence, GENERATOR_VARIABLE, Generic, Law, OfGenerator, OfPair, Pair};
 pub use domain::{Domain, check_variable_name};
 pub use functions::{Arguments, Branch, Function, Printed};
+pub use generic::is_generator_name;
 pub use grammar::Grammar;
 pub use information::{Measure, Subset, joint_entropies, subset};
 pub use laws::LawTerm;

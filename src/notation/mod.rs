@@ -9,6 +9,7 @@ mod domains;
 mod factored;
 mod generic;
 mod goals;
+mod hiding;
 mod laws;
 mod lexer;
 mod operators;
@@ -25,11 +26,12 @@ use std::cell::Cell;
 
 use cursor::Cursor;
 pub use domains::{read_domain, read_range};
+pub use hiding::ensure_no_entropy_of_two_laws;
 use lexer::Token;
 pub use symbols::GREEK;
 
 use crate::error::SyntaxError;
-use crate::language::{Claim, Comparison, Definition, Expr, Name, Setting};
+use crate::language::{Claim, Comparison, Definition, Expr, Grammar, Name, Setting};
 
 type Parse<T> = Result<T, SyntaxError>;
 
@@ -57,6 +59,19 @@ impl Parser {
             variables: variables.into_iter().collect(),
             ..Parser::default()
         }
+    }
+
+    #[must_use]
+    pub fn with_generator(self, generator: Option<&Name>) -> Parser {
+        Parser {
+            generator: generator.cloned(),
+            ..self
+        }
+    }
+
+    /// The strict grammar with the same variables, and no abbreviations yet.
+    pub fn grammar(&self) -> Grammar {
+        Grammar::new(self.variables.clone()).with_generator(self.generator.clone())
     }
 
     pub fn expression(&self, text: &str) -> Parse<Expr> {

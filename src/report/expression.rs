@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use crate::decide::{At, Options, read_and_evaluate};
 use crate::error::Error;
 use crate::evaluate::interval::Number;
-use crate::language::{Expr, Grammar, Object, Setting};
+use crate::exact::with_room;
+use crate::language::{Expr, Object, Setting};
 use crate::notation::Parser;
 
-/// An expression without variables. It prints in the plain form, whatever form it was typed in.
+/// An expression as it was read. It prints in the plain form, whatever form it was typed in.
 ///
 /// ```
 /// let expression: pinsker::Expression = r"2\sqrt{χ²}".parse()?;
@@ -32,16 +34,36 @@ impl Expression {
     /// Reads an expression that may use abbreviations, such as `g(x)=x*log(x)`. It prints with them
     /// expanded, as text for [`eval`](crate::eval).
     pub fn with(text: &str, definitions: &[impl AsRef<str>]) -> Result<Expression, Error> {
-        let (mut parser, mut grammar) = (Parser::default(), Some(Grammar::new([])));
+        let definitions = Vec::from_iter(definitions.iter().map(AsRef::as_ref));
+        let mut parser = Parser::default();
         parser.setting = Setting::of(Object::Problem);
-        for definition in definitions.iter().map(AsRef::as_ref) {
-            parser.define(definition)?;
-            grammar = grammar.and_then(|mut own| own.define(definition).ok().map(|()| own));
-        }
+        definitions
+            .iter()
+            .try_for_each(|text| parser.define(text))?;
         let expr = parser.expression(text)?;
-        let strictly = grammar.and_then(|grammar| grammar.expression(text).ok());
-        let is_plain = !parser.met_informal() && strictly.as_ref() == Some(&expr);
-        Ok(Expression { expr, is_plain })
+        Ok(Expression::read_as(expr, text, &definitions, &parser))
+    }
+
+    /// Reads an expression with abbreviations, and gives it with its value, as [`eval`](crate::eval)
+    /// does. It may use the variables of a witness.
+    pub fn evaluated(
+        text: &str,
+        definitions: &[impl AsRef<str>],
+        at: At,
+        options: &Options,
+    ) -> Result<(Expression, Number), Error> {
+        let definitions = Vec::from_iter(definitions.iter().map(AsRef::as_ref));
+        let (expr, parser, number) = read_and_evaluate(text, &definitions, at, options)?;
+        let expression = with_room(|| Expression::read_as(expr, text, &definitions, &parser));
+        Ok((expression, number))
+    }
+
+    fn read_as(expr: Expr, text: &str, definitions: &[&str], parser: &Parser) -> Expression {
+        let mut grammar = parser.grammar();
+        let defined = definitions.iter().try_for_each(|text| grammar.define(text));
+        let strictly = defined.and_then(|()| grammar.expression(text));
+        let is_plain = !parser.met_informal() && strictly.as_ref() == Ok(&expr);
+        Expression { expr, is_plain }
     }
 
     /// Whether it was typed in the plain form.

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::Figure;
 use super::outcome::counted;
 use super::results::link;
+use super::summary::PAPER;
 use super::typeset::Layout;
 use crate::decide::{Evidence, Options, Verdict};
 use crate::language::Object;
@@ -89,8 +90,9 @@ impl Section {
 }
 
 const LEGEND: &str = "A verdict is about the claim as it is stated here. Its origin is the paper, a correction of the \
-    paper, a control that the paper does not claim, or a classical result. Its scope is the full result, an instance \
-    of it, or one step of its proof or a stand-in. A claim that is the same as another is counted once.";
+    paper, a control that the paper does not claim, or a classical result. Its scope is the full result; an \
+    encoding, which gives the result only by a step that is argued in its note; an instance of it; or one step of \
+    its proof or a stand-in. A claim that is the same as another is counted once.";
 
 const NOTATION: &str = "In a learning problem, ν is the training law and μ the test law. Pᵢ is the law of the \
     hypothesis W and the sample Zᵢ, and Q with the subscript W is a prior. The gap gen is the test loss less the \
@@ -101,12 +103,17 @@ const NOTATION: &str = "In a learning problem, ν is the training law and μ the
 impl Report {
     /// A self-contained HTML page: a table of the results, what is false, the `figures`, and then the other claims.
     pub fn to_html(&self, figures: &[Figure]) -> String {
-        let shortened = |own: &Checked| Checked {
-            entry: own.entry.clone(),
-            outcome: own.outcome.clone().shortened(&Options::default()),
+        let shortened = |checked: &Checked| {
+            let mut checked = checked.clone();
+            checked.outcome = checked.outcome.shortened(&Options::default());
+            checked
         };
         let claims = self.claims.par_iter().map(shortened).collect();
-        Report { claims }.page(figures)
+        Report {
+            claims,
+            is_whole_paper: self.is_whole_paper,
+        }
+        .page(figures)
     }
 
     fn page(&self, figures: &[Figure]) -> String {
@@ -151,6 +158,7 @@ impl Report {
                 }
                 body {
                     h1 { "Verification report" }
+                    @if self.is_whole_paper { p { (PAPER) } }
                     (self.html_results())
                     nav {
                         span { (counted(distinct.len() as u64, "claim")) ":" }
@@ -193,7 +201,7 @@ impl Report {
     }
 
     fn article(&self, checked: &Checked) -> Markup {
-        let Checked { entry, outcome } = checked;
+        let Checked { entry, outcome, .. } = checked;
         let parts = Layout::of_statement(outcome.statement());
         let stems = [
             entry.id.as_str(),
@@ -209,7 +217,8 @@ impl Report {
             .flatten()
             .next()
             .or_else(|| self.correction_of(checked))
-            .filter(|_| outcome.verdict() == Verdict::Refuted);
+            .filter(|_| outcome.verdict() == Verdict::Refuted)
+            .filter(|_| checked.origin() != Some(Origin::Control));
         let trusts_nothing =
             matches!(outcome.evidence(), Evidence::Proved(proved) if proved.trusted().is_empty());
         html!(article.(outcome.verdict()) id={ "claim-" (entry.id) } {

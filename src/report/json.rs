@@ -43,8 +43,12 @@ fn result(outcome: &Outcome) -> Json {
     let details = match outcome.evidence() {
         Evidence::Proved(proved) => {
             let trusted = json!({ "trusted": proved.trusted().iter().map(|theorem| theorem.name()).collect::<Json>() });
+            let met = match &outcome.met {
+                Some(instance) => json!({ "met": instance.as_ref().map(Witness::fields) }),
+                None => Json::Null,
+            };
             merged(
-                trusted,
+                merged(trusted, met),
                 if outcome.setting == Setting::PAIR {
                     json!({ "beyond_finite_alphabets": outcome.reaches_beyond_finite() })
                 } else {
@@ -63,7 +67,7 @@ fn result(outcome: &Outcome) -> Json {
             reason,
         } => json!({
             "instances": tally.held, "within_1e-100": tally.tied, "undecided": tally.undecided, "left_out": tally.left_out,
-            "least_slack": least_slack.as_ref().map(number), "reason": reason,
+            "sizes": tally.sizes, "least_slack": least_slack.as_ref().map(number), "reason": reason,
         }),
     };
     let left_out = if outcome.leaves_out {
@@ -257,15 +261,21 @@ impl Report {
             });
             merged(
                 merged(head, result(&checked.outcome)),
-                json!({ "note": entry.note }),
+                merged(
+                    json!({ "note": entry.note }),
+                    (checked.refusal())
+                        .map_or(Json::Null, |error| json!({ "error": error.to_string() })),
+                ),
             )
         });
         let counts = self.counts().into_iter().map(|count| {
             let labels = json!({ "origin": count.origin.map(Origin::as_str), "scope": count.scope.map(Scope::as_str) });
             merged(labels, VERDICTS.map(Verdict::as_str).into_iter().zip(count.verdicts).collect())
         });
+        let results = self.results().into_iter();
+        let results = results.map(|row| json!({ "id": row.stem, "status": row.status().as_str() }));
         text(
-            &json!({ "claims": claims.collect::<Json>(), "counts": counts.collect::<Json>(), "passed": self.passed() }),
+            &json!({ "claims": claims.collect::<Json>(), "results": results.collect::<Json>(), "counts": counts.collect::<Json>(), "passed": self.passed() }),
         )
     }
 }

@@ -15,6 +15,7 @@ mod plot;
 mod proof;
 mod results;
 mod suite;
+mod summary;
 mod typeset;
 
 pub use bounds::Sweep;

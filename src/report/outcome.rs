@@ -33,6 +33,15 @@ impl Outcome {
     /// The evidence, a sentence to a line.
     pub(super) fn details(&self) -> Vec<String> {
         let mut lines = Vec::new();
+        if let Some(renaming) = &self.renaming {
+            for [old, new] in &renaming.names {
+                lines.push(format!("the certificate's variable {old} is renamed {new}"));
+            }
+            lines.push(format!(
+                "as it is stored, `prove` refuses it: {}",
+                renaming.cause
+            ));
+        }
         match self.evidence() {
             Evidence::Proved(proved) => {
                 let trusted: Vec<&str> = proved
@@ -54,6 +63,9 @@ impl Outcome {
                             .into(),
                     }
                 }));
+                if self.met == Some(None) {
+                    lines.push("no instance that meets the hypotheses was found".into());
+                }
             }
             Evidence::Refuted(refutation) => {
                 lines.extend(
@@ -86,6 +98,14 @@ impl Outcome {
                         "it holds on {}{undecided}{slack}",
                         counted(tally.held, "certified instance")
                     ));
+                }
+                if !tally.sizes.is_empty() {
+                    let sizes = tally
+                        .sizes
+                        .iter()
+                        .map(|(name, size)| format!("{name} = {size}"));
+                    let sizes = Vec::from_iter(sizes).join(", ");
+                    lines.push(format!("the largest sizes among them: {sizes}"));
                 }
                 lines.extend((tally.tied > 0).then(|| {
                     format!(
@@ -150,8 +170,15 @@ impl Best {
             "smaller"
         };
         lines.extend(match &self.beyond {
+            _ if self.is_end_of_range => Some(format!(
+                "no value was refuted, and the range of {name} ends here"
+            )),
             _ if self.refuted.is_none() => Some("no value was refuted".into()),
             Beyond::Fail => None,
+            Beyond::FailWithin([least, most]) => Some(format!(
+                "the values from {least} to {most} fail, but those beyond them or next to 0 were \
+                 not all refuted"
+            )),
             Beyond::HoldsAgain(value) => Some(format!(
                 "the claim is not monotone in {name}: it is proved again for {name} = {value}"
             )),
@@ -176,6 +203,10 @@ impl fmt::Display for Best {
         let (name, statement) = (&self.name, &self.statement);
         match (&self.other_end, &self.beyond) {
             _ if self.found_none => write!(f, "no {name} was found that works in {statement}")?,
+            (Some(_), _) if self.refuted.is_none() => write!(
+                f,
+                "no {name} was found that fails in {statement}, and neither end is the stronger"
+            )?,
             (Some(_), _) => write!(
                 f,
                 "{statement} is not monotone in {name}: the values that work have two ends"

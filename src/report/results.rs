@@ -1,5 +1,7 @@
 //! The table that opens a report: each result once, with its verdict, scope and correction.
 
+use std::collections::HashMap;
+
 use maud::{Markup, html};
 
 use crate::decide::Verdict;
@@ -13,15 +15,38 @@ const KINDS: [&str; 4] = ["theorem", "proposition", "lemma", "corollary"];
 const MOST_ROWS: usize = 40;
 
 /// The claims whose ids are the same up to the first `/`.
-struct Row<'a> {
-    stem: &'a str,
+pub(super) struct Row<'a> {
+    pub stem: &'a str,
     /// The claim that decides it.
-    main: &'a Checked,
-    correction: Option<&'a Checked>,
+    pub main: &'a Checked,
+    pub correction: Option<&'a Checked>,
+}
+
+/// What has become of a result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Status {
+    /// A claim of full scope is proved.
+    Proved,
+    /// It is false, and a correction of full scope is proved.
+    Corrected,
+    Refuted,
+    /// It is not refuted, and no claim of full scope proves it.
+    Partial,
+}
+
+impl Status {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Status::Proved => "proved",
+            Status::Corrected => "corrected",
+            Status::Refuted => "refuted",
+            Status::Partial => "partial",
+        }
+    }
 }
 
 /// The kind and the number in an id such as `lemma-3` or `theorem-2.1`.
-fn numbered(stem: &str) -> Option<(usize, Vec<u64>)> {
+pub(super) fn numbered(stem: &str) -> Option<(usize, Vec<u64>)> {
     let (kind, number) = stem.split_once('-')?;
     let number = number
         .split('.')
@@ -39,21 +64,50 @@ pub(super) fn link(checked: &Checked) -> Markup {
 }
 
 impl Report {
-    fn rows(&self) -> Vec<Row<'_>> {
-        let mut stems: Vec<&str> = Vec::new();
-        for own in self.claims.iter().map(stem) {
-            stems.extend((!stems.contains(&own)).then_some(own));
+    /// The numbered results in their order, and then the others.
+    pub(super) fn results(&self) -> Vec<Row<'_>> {
+        let mut groups: Vec<(&str, Vec<&Checked>)> = Vec::new();
+        let mut places = HashMap::new();
+        for checked in &self.claims {
+            let place = *places.entry(stem(checked)).or_insert(groups.len());
+            if place == groups.len() {
+                groups.push((stem(checked), Vec::new()));
+            }
+            groups[place].1.push(checked);
         }
-        // If some results are numbered, the equations and remarks are left to the sections.
-        if stems.iter().any(|own| numbered(own).is_some()) && stems.len() > MOST_ROWS {
-            stems.retain(|own| numbered(own).is_some());
-        }
-        stems.sort_by_key(|own| numbered(own).map_or((true, None), |place| (false, Some(place))));
-        stems.into_iter().filter_map(|own| self.row(own)).collect()
+        groups.sort_by_key(|(stem, _)| (numbered(stem).is_none(), numbered(stem)));
+        let rows = groups.into_iter();
+        rows.filter_map(|(stem, claims)| Row::of(stem, &claims))
+            .collect()
     }
 
-    fn row<'a>(&'a self, wanted: &'a str) -> Option<Row<'a>> {
-        let claims = || self.claims.iter().filter(move |own| stem(own) == wanted);
+    /// That of the result which this claim decides.
+    pub(super) fn correction_of<'a>(&'a self, checked: &'a Checked) -> Option<&'a Checked> {
+        let claims = self
+            .claims
+            .iter()
+            .filter(|other| stem(other) == stem(checked));
+        Row::of(stem(checked), &Vec::from_iter(claims))
+            .filter(|row| row.main.id() == checked.id())?
+            .correction
+    }
+
+    pub(super) fn html_results(&self) -> Markup {
+        // If some results are numbered, the equations and remarks are left to the sections.
+        let mut rows = self.results();
+        if rows.len() > MOST_ROWS && numbered(rows[0].stem).is_some() {
+            rows.retain(|row| numbered(row.stem).is_some());
+        }
+        html!(table.results {
+            thead { tr { th { "Result" } th { "Verdict" } th { "Scope" } th { "Correction" } } }
+            tbody { @for row in rows { (row.html()) } }
+        })
+    }
+}
+
+impl<'a> Row<'a> {
+    fn of(wanted: &'a str, claims: &[&'a Checked]) -> Option<Row<'a>> {
+        let claims = || claims.iter().copied();
         let is_correction = |own: &&Checked| {
             own.origin() == Some(Origin::Correction) || own.id().ends_with("/corrected")
         };
@@ -64,9 +118,20 @@ impl Report {
                 .filter(is_false)
                 .find(|own| own.origin() == Some(Origin::Paper) && own.scope() != Some(Scope::Step))
         };
+        // Of several cases in full, the result is no better than the least.
+        let weakest_in_full = || {
+            let claimed = claims().filter(|case| case.origin() != Some(Origin::Control));
+            claimed.min_by_key(|case| {
+                (
+                    case.scope() != Some(Scope::Full),
+                    case.outcome.verdict() == Verdict::Proved,
+                )
+            })
+        };
         let main = claims()
             .find(|own| own.id() == wanted)
             .or_else(false_case)
+            .or_else(weakest_in_full)
             .or_else(|| claims().next())?;
         let corrections = claims()
             .filter(is_correction)
@@ -75,6 +140,7 @@ impl Report {
             (
                 own.outcome.verdict() != Verdict::Proved,
                 own.scope() != Some(Scope::Full),
+                own.scope() != Some(Scope::Encoding),
             )
         });
         Some(Row {
@@ -84,22 +150,18 @@ impl Report {
         })
     }
 
-    /// That of the result which this claim decides.
-    pub(super) fn correction_of<'a>(&'a self, checked: &'a Checked) -> Option<&'a Checked> {
-        self.row(stem(checked))
-            .filter(|row| row.main.id() == checked.id())?
-            .correction
+    pub fn status(&self) -> Status {
+        let is_proved_in_full = |checked: &Checked| {
+            checked.outcome.verdict() == Verdict::Proved && checked.scope() == Some(Scope::Full)
+        };
+        match self.main.outcome.verdict() {
+            Verdict::Refuted if self.correction.is_some_and(is_proved_in_full) => Status::Corrected,
+            Verdict::Refuted => Status::Refuted,
+            _ if is_proved_in_full(self.main) => Status::Proved,
+            _ => Status::Partial,
+        }
     }
 
-    pub(super) fn html_results(&self) -> Markup {
-        html!(table.results {
-            thead { tr { th { "Result" } th { "Verdict" } th { "Scope" } th { "Correction" } } }
-            tbody { @for row in self.rows() { (row.html()) } }
-        })
-    }
-}
-
-impl Row<'_> {
     fn name(&self) -> String {
         match (numbered(self.stem), self.stem.split_once('-')) {
             (Some(_), Some((kind, number))) => {
@@ -117,6 +179,7 @@ impl Row<'_> {
             (Some(Scope::Instance), _) => "in a special case",
             (Some(Scope::Step), Verdict::Refuted) => "in a step or a stand-in",
             (Some(Scope::Step), _) => "in part",
+            (Some(Scope::Encoding), _) => "in an encoding",
             (None, _) => "as stated",
         };
         html!(tr {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::counts::VERDICTS;
 use super::outcome::{counted, padded};
+use super::summary::HEADING;
 use crate::decide::Verdict;
 use crate::printable::printable;
 use crate::suite::{Checked, Report};
@@ -13,7 +14,7 @@ const FEW: usize = 3;
 
 impl Checked {
     fn line(&self, width: usize) -> String {
-        let Checked { entry, outcome } = self;
+        let Checked { entry, outcome, .. } = self;
         let subject = if entry.title.is_empty() {
             // With no title, the line may be all that is shown of what was decided.
             let plain = outcome
@@ -24,6 +25,7 @@ impl Checked {
             printable(&entry.title).into()
         };
         let mark = match (self.passed(), outcome.verdict()) {
+            _ if self.refusal().is_some() => "  FAILED: the claim is in error".into(),
             (false, _) => format!("  FAILED: expected {}", entry.expected),
             (_, Verdict::Tested) => {
                 format!(" ({}, no proof)", counted(outcome.instances(), "instance"))
@@ -80,6 +82,9 @@ impl fmt::Display for Report {
             .map(|checked| checked.id().chars().count())
             .max()
             .unwrap_or(0);
+        if self.is_whole_paper {
+            writeln!(f, "{HEADING}\n")?;
+        }
         for checked in &self.claims {
             if f.alternate() || self.claims.len() <= FEW || !checked.passed() {
                 writeln!(f, "{checked}")?
@@ -89,7 +94,7 @@ impl fmt::Display for Report {
         }
         let counts = if self.is_labelled() && self.claims.len() > FEW {
             for row in self.table_of_counts() {
-                write!(f, "\n{:12}{:8}", row[0], row[1])?;
+                write!(f, "\n{:12}{:10}", row[0], row[1])?;
                 row[2..]
                     .iter()
                     .try_for_each(|cell| write!(f, "{cell:>9}"))?;
@@ -128,6 +133,9 @@ impl fmt::Display for Report {
         } else {
             format!("not as expected: {}", printable(&failed.join(", ")))
         };
+        if self.is_whole_paper {
+            writeln!(f, "\n{}", self.summary())?;
+        }
         write!(
             f,
             "\n{}: {counts}; {ending}",

@@ -25,8 +25,8 @@ pub struct Entry {
     pub statement: Statement,
     /// The lemmas that are offered to its proof.
     pub lemmas: Vec<String>,
-    /// The earlier claims that it may cite, each after those that it needs in turn.
-    pub cited: Vec<Statement>,
+    /// The ids of the earlier claims that it may cite.
+    pub cited: Vec<String>,
     /// The work that it may take, if that is not the usual.
     pub steps: Option<u64>,
     pub expected: Verdict,
@@ -133,22 +133,7 @@ pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
 fn with_citations(mut entry: Entry, earlier: &[Entry]) -> Result<Entry, Error> {
     for text in std::mem::take(&mut entry.lemmas) {
         match earlier.iter().find(|own| own.id == text) {
-            Some(cited) if cited.expected == Verdict::Proved => {
-                let restated = |claim: &String| Statement {
-                    claim: claim.clone(),
-                    ..cited.statement.clone()
-                };
-                let needed = cited
-                    .cited
-                    .iter()
-                    .cloned()
-                    .chain(cited.lemmas.iter().map(restated));
-                for statement in needed.chain([cited.statement.clone()]) {
-                    entry
-                        .cited
-                        .extend((!entry.cited.contains(&statement)).then_some(statement));
-                }
-            }
+            Some(cited) if cited.expected == Verdict::Proved => entry.cited.push(text),
             Some(_) => {
                 return Err(Error::new(format!(
                     "it uses `{text}`, which is not expected to be proved"

@@ -32,6 +32,8 @@ pub enum Scope {
     Instance,
     /// One step of its proof, or a stand-in for it.
     Step,
+    /// It stands for the result only through a step that is argued in its note.
+    Encoding,
 }
 
 impl Origin {
@@ -53,6 +55,7 @@ impl Scope {
             Scope::Full => "full",
             Scope::Instance => "instance",
             Scope::Step => "step",
+            Scope::Encoding => "encoding",
         }
     }
 }

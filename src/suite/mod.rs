@@ -5,6 +5,7 @@
 
 mod file;
 mod labels;
+mod order;
 mod run;
 #[cfg(test)]
 mod tests;

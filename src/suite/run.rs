@@ -2,23 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::time::Instant;
-
-use rayon::prelude::*;
 
 use super::file::{self, Entry};
+use super::order::decide_all;
 use super::{Origin, Scope};
-use crate::decide::{Limit, Options, Outcome, Verdict, decide_with_lemmas};
+use crate::decide::{Options, Outcome, Verdict};
 use crate::error::Error;
-use crate::exact::meter::{self, Cancel};
 use crate::language::{Claim, Comparison, Expr, Object, Relation};
-use crate::parallel::on_own_threads;
 use crate::search::library;
-
-/// The work that each claim may take.
-const STEPS: u64 = 30_000_000;
-/// More for each random instance that is asked for.
-const STEPS_PER_CASE: u64 = 100_000;
 
 const PAPER: [&str; 8] = [
     include_str!("../../proofs/pinsker.toml"),
@@ -41,6 +32,9 @@ const PAPER: [&str; 8] = [
 #[derive(Clone, Debug, Default)]
 pub struct Suite {
     entries: Vec<Entry>,
+    /// The claims that a selection has left out, which the others may still cite.
+    unselected: Vec<Entry>,
+    is_whole_paper: bool,
 }
 
 /// One claim of a suite, with what became of it.
@@ -48,12 +42,14 @@ pub struct Suite {
 pub struct Checked {
     pub(crate) entry: Entry,
     pub(crate) outcome: Outcome,
+    pub(super) refusal: Option<Error>,
 }
 
 /// The result of a suite. It prints as the `verify` command does.
 #[derive(Clone, Debug)]
 pub struct Report {
     pub(crate) claims: Vec<Checked>,
+    pub(crate) is_whole_paper: bool,
 }
 
 impl Suite {
@@ -64,6 +60,8 @@ impl Suite {
         });
         Suite {
             entries: entries.collect(),
+            unselected: Vec::new(),
+            is_whole_paper: true,
         }
     }
 
@@ -80,6 +78,7 @@ impl Suite {
     pub fn parse(text: &str) -> Result<Suite, Error> {
         Suite::default().join(Suite {
             entries: file::read(text)?,
+            ..Suite::default()
         })
     }
 
@@ -93,6 +92,8 @@ impl Suite {
     /// The claims of both, whose ids must differ.
     pub fn join(mut self, other: Suite) -> Result<Suite, Error> {
         self.entries.extend(other.entries);
+        self.unselected.extend(other.unselected);
+        self.is_whole_paper = false;
         let mut by_id = HashMap::new();
         if let Some(entry) = self
             .entries
@@ -125,7 +126,7 @@ impl Suite {
     }
 
     /// The claims with these ids, and their variants: `eq-36` also selects `eq-36/corrected`.
-    pub fn select(mut self, ids: &[impl AsRef<str>]) -> Result<Suite, Error> {
+    pub fn select(self, ids: &[impl AsRef<str>]) -> Result<Suite, Error> {
         let selects = |wanted: &str, id: &str| {
             id.strip_prefix(wanted)
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
@@ -148,15 +149,22 @@ impl Suite {
             let hint = nearest.map_or(String::new(), |(_, id)| format!("; did you mean `{id}`?"));
             return Err(Error::new(format!("no claim has the id `{missing}`{hint}")));
         }
-        self.entries
-            .retain(|entry| ids.iter().any(|wanted| selects(wanted.as_ref(), &entry.id)));
-        Ok(self)
+        Ok(self.keeping(|id| ids.iter().any(|wanted| selects(wanted.as_ref(), id))))
+    }
+
+    fn keeping(self, is_kept: impl Fn(&str) -> bool) -> Suite {
+        let (entries, others): (Vec<_>, Vec<_>) =
+            (self.entries.into_iter()).partition(|entry| is_kept(&entry.id));
+        Suite {
+            entries,
+            unselected: [self.unselected, others].concat(),
+            is_whole_paper: false,
+        }
     }
 
     /// The one claim with exactly this id.
     pub fn only(self, id: &str) -> Result<Suite, Error> {
-        let mut suite = self.select(&[id])?;
-        suite.entries.retain(|entry| entry.id == id);
+        let suite = self.select(&[id])?.keeping(|other| other == id);
         if suite.entries.is_empty() {
             Err(Error::new(format!("`{id}` is only the stem of other ids")))
         } else {
@@ -190,11 +198,13 @@ impl Suite {
                 witness: None,
                 factor: None,
                 steps: None,
+                cited: Vec::new(),
                 ..entry
             })
         };
         Suite {
             entries: self.entries.into_iter().filter_map(overstate).collect(),
+            ..Suite::default()
         }
     }
 
@@ -202,45 +212,9 @@ impl Suite {
     /// so the result is the same on any machine and with any number of threads, unless a timeout is
     /// set.
     pub fn verify(&self, options: &Options) -> Result<Report, Error> {
-        // A timeout is for the whole suite, and each claim keeps its own limit in steps.
-        let usual = STEPS.saturating_add(options.cases.saturating_mul(STEPS_PER_CASE));
-        let (steps, deadline) = match options.limit {
-            Some(Limit::Steps(steps)) => (steps, None),
-            Some(Limit::Time(timeout)) => (usual, Instant::now().checked_add(timeout)),
-            None => (usual, None),
-        };
-        let check = |entry: &Entry| {
-            let steps = entry.steps.unwrap_or(steps);
-            let lemmas = entry.lemmas.iter();
-            let mut options = lemmas.fold(options.clone().steps(steps), Options::using);
-            options.expected_steps = entry.steps.unwrap_or(0);
-            options.cited.clone_from(&entry.cited);
-            let decided = || {
-                meter::within(steps, deadline, || {
-                    decide_with_lemmas(&entry.statement, entry.witness.as_ref(), &options)
-                })
-            };
-            // However many claims are left when the time is up, they must not hold up those that
-            // are done.
-            let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline)
-                || options.cancel.as_ref().is_some_and(Cancel::is_cancelled);
-            let outcome = if is_late {
-                Ok(Outcome::skipped(
-                    &entry.statement,
-                    "the time ran out before the search began",
-                ))
-            } else {
-                options.run(decided)
-            };
-            Ok(Checked {
-                entry: entry.clone(),
-                outcome: outcome.map_err(|error| error.within(format!("claim `{}`", entry.id)))?,
-            })
-        };
-        let checked: Vec<Result<Checked, Error>> =
-            on_own_threads(|| self.entries.par_iter().with_max_len(1).map(check).collect());
         Ok(Report {
-            claims: checked.into_iter().collect::<Result<_, _>>()?,
+            claims: decide_all(&self.entries, &self.unselected, options)?,
+            is_whole_paper: self.is_whole_paper,
         })
     }
 }
@@ -290,10 +264,17 @@ impl Checked {
         &self.outcome
     }
 
+    /// Why the claim was not decided, if it hides a built-in name or no instance meets its
+    /// hypotheses. The other claims of its file are decided all the same.
+    pub fn refusal(&self) -> Option<&Error> {
+        self.refusal.as_ref()
+    }
+
     /// Whether the verdict is the expected one. A proof meets an expected `tested`.
     pub fn passed(&self) -> bool {
-        let found = self.outcome.verdict();
-        found == self.expected() || (found, self.expected()) == (Verdict::Proved, Verdict::Tested)
+        let (found, expected) = (self.outcome.verdict(), self.expected());
+        self.refusal.is_none()
+            && (found == expected || (found, expected) == (Verdict::Proved, Verdict::Tested))
     }
 }
 

@@ -5,9 +5,10 @@
 
 use rug::Rational;
 
+use super::Decided;
+use super::ladder::power_of_ten;
 use super::simple::{decimal, simple_numbers};
 use super::trial::{ConstantSearch, Failure, Trial};
-use super::{Decided, REACH, power_of_ten};
 use crate::decide::decision::{FIRST_ROUND, GROWTH};
 use crate::error::Error;
 use crate::evaluate::{Finding, Violation};
@@ -17,12 +18,12 @@ use crate::search::numeric::{bisect, decimal_near};
 /// The most counterexamples that one narrowing follows.
 const MAX_COUNTEREXAMPLES: usize = 40;
 
-/// Whether the end is at 0, which no relative accuracy would reach.
-fn ends_at_zero(good: &Rational, edge: &Rational) -> bool {
-    *good == 0 && edge.clone().abs() <= power_of_ten(-REACH)
-}
-
 impl ConstantSearch<'_> {
+    /// Whether the end is at 0, which no relative accuracy would reach.
+    fn ends_at_zero(&self, good: &Rational, edge: &Rational) -> bool {
+        *good == 0 && edge.clone().abs() <= self.tiny()
+    }
+
     /// Moves a refuted value toward `good`, until `rounds` of search do not refute one just beyond
     /// it. The inner error is a violation at `good` itself.
     pub(super) fn narrow(
@@ -44,11 +45,12 @@ impl ConstantSearch<'_> {
             if is_violated(good) == Ok(true) {
                 return Ok(Err(edge.violation));
             }
-            if ends_at_zero(good, &edge.value) {
+            if self.restrictions.is_whole || self.ends_at_zero(good, &edge.value) {
                 break;
             }
             // The first bisection also has to find the order of magnitude.
-            let halvings = 30 + 4 * digits + if count == 0 { 40 } else { 0 };
+            let magnitudes = self.tiny().denom().significant_bits() as usize;
+            let halvings = 30 + 4 * digits + if count == 0 { magnitudes } else { 0 };
             let Ok((last_violated, _)) =
                 bisect(edge.value.clone(), good.clone(), halvings, is_violated)
             else {
@@ -90,6 +92,30 @@ impl ConstantSearch<'_> {
         Ok((self.prove_near(good, &edge.value, true)?, edge))
     }
 
+    /// The same for a constant that is a whole number, by bisection down to two neighbours.
+    pub(super) fn prove_last_whole_number(
+        &self,
+        good: &Rational,
+        mut edge: Failure,
+    ) -> Result<(Option<Decided>, Failure), Error> {
+        let mut good = good.clone();
+        while (edge.value.clone() - &good).abs() > 1 {
+            let middle = ((edge.value.clone() + &good) / 2u8).floor();
+            let is_near = (edge.value.clone() - &good).abs() < 8;
+            match self.trial(&middle, is_near.into())? {
+                Trial::SeemsToHold => good = middle,
+                Trial::Violated(violation) => {
+                    edge = Failure {
+                        value: middle,
+                        violation: *violation,
+                    }
+                }
+                Trial::Undefined(..) => break,
+            }
+        }
+        Ok((self.prove(&decimal(&good), meter::remaining())?, edge))
+    }
+
     /// Refutes a short decimal just past the edge, or else the edge itself. It also gives that
     /// value.
     pub(super) fn refute_past(
@@ -101,6 +127,11 @@ impl ConstantSearch<'_> {
             * power_of_ten(-(self.digits as i32) - 1)
             * if is_above { 3 } else { -3 };
         let past = decimal_near(&(step + &edge.value), self.digits as u32 + 2);
+        let past = if self.restrictions.is_whole {
+            edge.value.clone()
+        } else {
+            past
+        };
         Ok(match self.refute(&past, &edge.violation)? {
             Some(refuted) => (past, Some(refuted)),
             None => (
@@ -126,7 +157,7 @@ impl ConstantSearch<'_> {
             decimal(&decimal_near(&(step + edge), places as u32 + 2))
         };
         let mut values: Vec<String> = match last_resort {
-            _ if ends_at_zero(good, edge) => vec!["0".into()],
+            _ if self.ends_at_zero(good, edge) => vec!["0".into()],
             true => [digits, 4, 2, 0]
                 .into_iter()
                 .filter(|places| *places <= digits)

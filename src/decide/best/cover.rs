@@ -9,13 +9,12 @@ use std::convert::Infallible;
 use rug::Rational;
 
 use super::trial::{ConstantSearch, Trial};
-use super::{REACH, power_of_ten};
 use crate::error::Error;
 use crate::evaluate::{Instance, Violation};
 use crate::search::numeric::{decimal_near, minimise, simplest_between};
 
 /// The most ranges, and the most searches for a new instance, on each side of 0.
-const MAX_RANGES: usize = 600;
+const MAX_RANGES: usize = 440;
 const MAX_SEARCHES: usize = 24;
 /// A range that is shorter than 2^-this of its ends is not worth trying.
 const FINEST: u32 = 80;
@@ -37,7 +36,7 @@ impl ConstantSearch<'_> {
     ) -> Result<Coverage, Error> {
         let mut instance = violation.instance().clone();
         let mut coverage = Coverage::AllFail;
-        for [from, to] in around_zero(start, stop) {
+        for [from, to] in around_zero(start, stop, &self.tiny()) {
             match self.cover_one_sign(from, &to, &mut instance)? {
                 Coverage::AllFail => {}
                 Coverage::Unknown => coverage = Coverage::Unknown,
@@ -59,7 +58,8 @@ impl ConstantSearch<'_> {
                 .unwrap_or(false)
         };
         let (mut step, mut searches) = (stop.clone() - &at, 0..MAX_SEARCHES);
-        for _ in 0..MAX_RANGES {
+        // The steps double, so a longer reach needs more of them.
+        for _ in 0..MAX_RANGES + 4 * self.tiny().denom().significant_bits() as usize {
             let is_last = step.clone().abs() >= (stop.clone() - &at).abs();
             let next = if is_last {
                 stop.clone()
@@ -72,7 +72,7 @@ impl ConstantSearch<'_> {
             let is_spent = !(is_covered || (serves_at(&at) && serves_at(&next)));
             if is_spent && searches.next().is_some() {
                 let found = match self.trial(&next, 0)? {
-                    Trial::SeemsToHold => return Ok(Coverage::SeemsToHold(next)),
+                    Trial::SeemsToHold => return Ok(self.allowed_near(next)),
                     Trial::Violated(violation) => violation.instance().clone(),
                     Trial::Undefined(found, _) => found,
                 };
@@ -99,10 +99,25 @@ impl ConstantSearch<'_> {
             .filter(|value| least <= value && value <= most)
         {
             if matches!(self.trial(&value, 0)?, Trial::SeemsToHold) {
-                return Ok(Coverage::SeemsToHold(value));
+                return Ok(self.allowed_near(value));
             }
         }
         Ok(Coverage::Unknown)
+    }
+
+    /// For a value that seems to hold: that value, or a whole number next to it if the constant must
+    /// be one.
+    fn allowed_near(&self, value: Rational) -> Coverage {
+        if self.restrictions.allow(&value) {
+            return Coverage::SeemsToHold(value);
+        }
+        let holds = |whole: &Rational| {
+            self.restrictions.allow(whole) && self.counterexample(whole).is_none()
+        };
+        let mut neighbours = [value.clone().floor(), value.ceil()].into_iter();
+        neighbours
+            .find(holds)
+            .map_or(Coverage::Unknown, Coverage::SeemsToHold)
     }
 
     /// The value between `at` and `stop` at which the instance first comes closest to satisfying
@@ -148,11 +163,11 @@ fn short_of(at: &Rational, step: &Rational) -> Rational {
 
 /// The parts of the way from `start` to `stop` that are within reach: one of each sign, and 0
 /// itself.
-fn around_zero(start: &Rational, stop: &Rational) -> Vec<[Rational; 2]> {
+fn around_zero(start: &Rational, stop: &Rational, tiny: &Rational) -> Vec<[Rational; 2]> {
     if start.cmp0() == stop.cmp0() {
         return vec![[start.clone(), stop.clone()]];
     }
-    let nearest = |end: &Rational| end.clone().clamp(&-1i8, &1i8) * power_of_ten(-REACH);
+    let nearest = |end: &Rational| tiny.clone() * end.cmp0() as i8;
     vec![
         [start.clone(), nearest(start)],
         [Rational::new(), Rational::new()],

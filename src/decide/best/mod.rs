@@ -2,28 +2,28 @@
 //!
 //! A few values of very different sizes are tried, until one seems to hold and one fails. `bracket`
 //! closes in on the end between them. `cover` then refutes all that lie beyond it, so that the
-//! claim need not be taken to be monotone in the constant.
+//! claim need not be taken to be monotone in the constant. If no value fails, `unbroken` takes an
+//! end of the range, and if none holds, `extremes` refutes those that are out of reach.
 
 mod bracket;
 mod cover;
+mod extremes;
+mod ladder;
 mod simple;
 mod trial;
+mod unbroken;
 
 use rug::Rational;
-use rug::ops::Pow;
 
 use self::cover::Coverage;
 use self::trial::{ConstantSearch, Failure, Trial};
 use super::{Options, Outcome, Verdict};
 use crate::error::Error;
 use crate::evaluate::constant_value;
-use crate::evaluate::interval::{Number, Value, from_rug, to_rug, with_precision};
+use crate::evaluate::interval::{Number, Value, with_precision};
 use crate::exact::meter;
-use crate::language::{Range, Statement};
+use crate::language::{Expr, Statement};
 use crate::notation::Parser;
-
-/// Constants are sought from 10^-this to 10^this, and their negatives.
-const REACH: i32 = 12;
 
 /// The best value of a constant. It prints as `prove --best` does.
 #[derive(Clone, Debug)]
@@ -39,6 +39,8 @@ pub struct Best {
     pub(crate) refuted: Option<Decided>,
     /// Whether no value that was tried seems to hold.
     pub(crate) found_none: bool,
+    /// Whether no value fails, so that the enclosure reaches to an end of the constant's range.
+    pub(crate) is_end_of_range: bool,
     /// What is known of the values beyond the refuted one or, if none was found to hold, of all
     /// values.
     pub(crate) beyond: Beyond,
@@ -52,13 +54,16 @@ pub(crate) type Decided = (String, Outcome);
 pub(crate) enum Beyond {
     /// All of them fail, as far as the search reaches.
     Fail,
+    /// No value was found to hold, and those between these two fail, but for some next to 0.
+    FailWithin([String; 2]),
     /// The claim is proved for this one.
     HoldsAgain(String),
     Unknown,
 }
 
 impl Best {
-    /// One end is proved and the other refuted; an end for which that was not achieved is infinite.
+    /// One end is proved and the other refuted. An end for which that was not achieved is that of
+    /// the constant's range.
     pub fn enclosure(&self) -> &Number {
         &self.enclosure
     }
@@ -82,8 +87,7 @@ impl Best {
         self.other_end.as_deref()
     }
 
-    /// `Proved` if some value is, `Refuted` if all within reach of the search are, and otherwise
-    /// `Unknown`.
+    /// `Proved` if some value is, `Refuted` if every value is, and otherwise `Unknown`.
     pub fn verdict(&self) -> Verdict {
         match &self.proved {
             Some(_) => Verdict::Proved,
@@ -141,45 +145,10 @@ pub(crate) fn best_constant(
     if let Some((least, most)) = failures.first().zip(failures.last()) {
         return search.among_failures(least, most);
     }
-    let most = holding.iter().max();
-    let most = most.ok_or_else(|| {
-        error.unwrap_or_else(|| Error::new("no value of the constant could be tried"))
-    })?;
-    Ok(search.result(
-        true,
-        search.prove(&most.to_string(), u64::MAX)?,
-        None,
-        Beyond::Unknown,
-    ))
-}
-
-fn power_of_ten(exponent: i32) -> Rational {
-    Rational::from(10).pow(exponent)
-}
-
-/// The values that are tried first, in order. They include the least and the greatest within reach.
-fn ladder(range: &Range) -> Vec<Rational> {
-    let (tiny, huge) = (power_of_ten(-REACH), power_of_ten(REACH));
-    let mut ladder = vec![
-        tiny.clone(),
-        huge.clone(),
-        1.into(),
-        0.into(),
-        -huge,
-        (-1).into(),
-    ];
-    ladder.retain(|value| range.contains(&from_rug(value)));
-    // An open end is approached to within a small part of the range.
-    let margin = range.bounds().map_or(tiny.clone(), |(lo, hi)| {
-        tiny.min(to_rug(&(hi - lo)) / 1000u32)
-    });
-    for (end, inward) in [(&range.lo, margin.clone()), (&range.hi, -margin)] {
-        ladder.extend(
-            end.as_ref()
-                .map(|end| to_rug(&end.value) + if end.closed { Rational::new() } else { inward }),
-        );
+    if holding.is_empty() {
+        return Err(error.unwrap_or_else(|| Error::new("no value of the constant could be tried")));
     }
-    ladder
+    search.among_successes(holding)
 }
 
 impl ConstantSearch<'_> {
@@ -221,7 +190,10 @@ impl ConstantSearch<'_> {
 
     fn end(&self, good: &Rational, edge: Failure) -> Result<Best, Error> {
         let is_greatest = *good < edge.value;
-        let (proved, edge) = self.prove_up_to(good, edge)?;
+        let (proved, edge) = match self.restrictions.is_whole {
+            true => self.prove_last_whole_number(good, edge)?,
+            false => self.prove_up_to(good, edge)?,
+        };
         let (refuted_value, refuted) = self.refute_past(&edge, is_greatest)?;
         let [least, most] = self.reach();
         // This is quick, and worth having even when the time is up.
@@ -256,17 +228,21 @@ impl ConstantSearch<'_> {
         let is_greatest = margin(least) > margin(most);
         let weakest = if is_greatest { least } else { most };
         let refuted = self.refute(&weakest.value, &weakest.violation)?;
-        if coverage == Coverage::AllFail {
+        if coverage == Coverage::AllFail && self.fails_out_of_reach(weakest.violation.instance()) {
             return Ok(Best {
                 found_none: true,
                 ..self.result(is_greatest, None, refuted, Beyond::Fail)
             });
         }
         // The refuted value is then no bound on the best one.
+        let beyond = match coverage {
+            Coverage::AllFail => Beyond::FailWithin([start, stop].map(simple::decimal)),
+            _ => Beyond::Unknown,
+        };
         Ok(Best {
             found_none: true,
             refuted,
-            ..self.result(is_greatest, None, None, Beyond::Unknown)
+            ..self.result(is_greatest, None, None, beyond)
         })
     }
 
@@ -287,8 +263,19 @@ impl ConstantSearch<'_> {
             let expr = decided
                 .as_ref()
                 .and_then(|(text, _)| Parser::default().expression(text).ok());
+            let end = match positive {
+                true => self.range.upper(),
+                false => self.range.lower(),
+            };
+            let expr = expr.or(end.map(Expr::rational));
             expr.map_or(Value::Infinite { positive }, |expr| constant_value(&expr))
         };
+        let end = if is_greatest {
+            &self.range.hi
+        } else {
+            &self.range.lo
+        };
+        let is_end_of_range = refuted.is_none() && proved.is_some() && end.is_some();
         let enclosure = with_precision(128, || {
             let (below, above) = if is_greatest {
                 (&proved, &refuted)
@@ -306,6 +293,7 @@ impl ConstantSearch<'_> {
             proved,
             refuted,
             found_none: false,
+            is_end_of_range,
             beyond,
             other_end: None,
         }

@@ -2,15 +2,18 @@
 
 use rug::Rational;
 
+use super::Decided;
+use super::ladder::{Restrictions, power_of_ten, reach_for};
 use super::simple::decimal;
-use super::{Decided, ladder};
 use crate::decide::decision::{FIRST_ROUND, GROWTH};
-use crate::decide::{Decision, Evidence, Options, Outcome, Verdict, try_proof, validate};
+use crate::decide::{
+    Decision, Evidence, Options, Outcome, Verdict, examine_hypotheses, try_proof, validate,
+};
 use crate::error::Error;
-use crate::evaluate::interval::from_rug;
+use crate::evaluate::interval::{from_rug, to_rug};
 use crate::evaluate::{Evaluator, Finding, Instance, Refutation, Violation};
 use crate::exact::{Exhausted, meter};
-use crate::language::{Claim, Expr, Name, Parsed, Statement};
+use crate::language::{Claim, Comparison, Expr, Kind, Name, Parsed, Range, Statement};
 use crate::notation::read_domain;
 use crate::search::refute::{Refuter, Stop, literals, shrink};
 
@@ -21,12 +24,16 @@ pub(super) struct ConstantSearch<'a> {
     pub statement: Statement,
     /// Its plain form, if it was typed in another.
     pub reading: Option<Statement>,
-    /// With the constant as its last variable.
+    /// With the constant as its last variable, and without the `restrictions`.
     parsed: Parsed,
     /// Of `parsed`.
     pub evaluator: Evaluator,
     pub name: Name,
+    pub range: Range,
+    pub restrictions: Restrictions,
     pub ladder: Vec<Rational>,
+    /// Values are sought up to 10^this in size, and down to its reciprocal.
+    reach: i32,
     pub digits: usize,
     options: &'a Options,
 }
@@ -80,7 +87,7 @@ impl<'a> ConstantSearch<'a> {
             format!("{others}, {name} in {range}")
         };
         let whole = statement.clone().domain(all);
-        let parsed = whole.parse()?;
+        let mut parsed = whole.parse_question()?;
         let Claim::Compare(comparison) = &parsed.claim else {
             return Err(Error::new("a best constant needs one inequality"));
         };
@@ -90,7 +97,29 @@ impl<'a> ConstantSearch<'a> {
         {
             return Err(Error::new(format!("the claim does not mention `{name}`")));
         }
-        let evaluator = Evaluator::new(comparison, &parsed.given, &parsed.domain)?;
+        let name = Name::from(name);
+        let is_restriction = |hypothesis: &Comparison| {
+            let slack = &hypothesis.slacks()[0];
+            slack.is_number() && slack.free_variables() == [name.clone()].into()
+        };
+        let (restrictions, given): (Vec<_>, Vec<_>) =
+            parsed.given.iter().cloned().partition(is_restriction);
+        let evaluator = Evaluator::new(comparison, &given, &parsed.domain)?;
+        if !given.is_empty() {
+            meter::time_share(4, || examine_hypotheses(&parsed, options))?;
+        }
+
+        let mut numbers = Vec::new();
+        for part in parsed.expressions().flat_map(Expr::descendants) {
+            if let Kind::Number(number) = part.kind() {
+                numbers.push(to_rug(number));
+            }
+        }
+        let reach = reach_for(&[numbers, literals(parsed.expressions())].concat());
+        let restrictions = Restrictions::new(&name, &range, &restrictions)?;
+        let (ladder, range) = restrictions.ladder(range, reach)?;
+        parsed.given = given;
+
         let reading = whole
             .reading()
             .map(|plain| plain.domain(domain.to_string()));
@@ -99,11 +128,33 @@ impl<'a> ConstantSearch<'a> {
             reading,
             parsed,
             evaluator,
-            name: name.into(),
-            ladder: ladder(&range),
+            name,
+            range,
+            restrictions,
+            ladder,
+            reach,
             digits: options.digits.unwrap_or(6).min(MAX_DIGITS),
             options,
         })
+    }
+
+    /// The least positive value within reach.
+    pub fn tiny(&self) -> Rational {
+        power_of_ten(-self.reach)
+    }
+
+    /// Whether the constant stands in the comparison.
+    pub fn is_in(&self, comparison: &Comparison) -> bool {
+        comparison.slacks()[0].free_variables().contains(&self.name)
+    }
+
+    /// An instance at which the claim fails for this value, or is in error.
+    pub fn counterexample(&self, value: &Rational) -> Option<Instance<Rational>> {
+        match self.trial(value, 0).ok()? {
+            Trial::SeemsToHold => None,
+            Trial::Violated(violation) => Some(violation.instance().clone()),
+            Trial::Undefined(instance, _) => Some(instance),
+        }
     }
 
     /// Requires the divergences of the claim to have values.
@@ -203,7 +254,14 @@ impl<'a> ConstantSearch<'a> {
             return Ok(None);
         };
         let outcome = Outcome::new(&statement, &parsed, Evidence::Proved(proved));
-        Ok((outcome.verdict() == Verdict::Proved).then(|| (value.to_owned(), outcome)))
+        match outcome.with_hypotheses_examined(self.options) {
+            Ok(outcome) if outcome.verdict() == Verdict::Proved => {
+                Ok(Some((value.into(), outcome)))
+            }
+            // A value that leaves no instance makes the claim empty, and not true.
+            Ok(_) | Err(Error::NoInstance { .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 
     pub fn refute(&self, value: &Rational, near: &Violation) -> Result<Option<Decided>, Error> {

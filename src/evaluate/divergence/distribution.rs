@@ -6,6 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
+use npyz::half::f16;
 use rug::Rational;
 
 use crate::error::Error;
@@ -15,6 +16,7 @@ use crate::files::{
     Labels, MAX_LETTERS, Masses, Source, Weight, Weights, exact_number, read_masses,
     read_observations, too_many_letters, total,
 };
+use crate::float_mode::Widen;
 use crate::printable::printable;
 
 /// The most bits that dividing by their sum may add to one block of masses.
@@ -137,8 +139,7 @@ impl Distribution {
         if weights.len() > MAX_LETTERS {
             return Err(too_many_letters());
         }
-        let sum = weights.sum();
-        Distribution::scaled(Masses::of(weights), sum, Entries::Counts)
+        Distribution::normalised(weights)
     }
 
     /// The law whose masses are the exact values of these floats. If they miss a sum of 1 only by
@@ -155,9 +156,26 @@ impl Distribution {
         })
     }
 
+    /// The same for floats of half precision, which are given by their bits.
+    pub fn from_halves(bits: &[u16]) -> Result<Distribution, Error> {
+        let masses = Vec::from_iter(bits.iter().copied().map(f16::from_bits));
+        Distribution::from_rounded(Masses {
+            precision: Some(f16::MANTISSA_DIGITS - 1),
+            ..Masses::of(floats(&masses)?)
+        })
+    }
+
     /// The exact values of these floats, divided by their exact sum.
     pub fn from_weights(weights: &[f64]) -> Result<Distribution, Error> {
-        let weights = floats(weights)?;
+        Distribution::normalised(floats(weights)?)
+    }
+
+    /// The same for floats of single precision.
+    pub fn from_single_weights(weights: &[f32]) -> Result<Distribution, Error> {
+        Distribution::normalised(floats(weights)?)
+    }
+
+    fn normalised(weights: Weights) -> Result<Distribution, Error> {
         let sum = weights.sum();
         Distribution::scaled(Masses::of(weights), sum, Entries::Counts)
     }
@@ -327,12 +345,12 @@ impl PartialEq for Distribution {
 
 impl Eq for Distribution {}
 
-fn floats<T: Copy + Into<f64> + Sync>(all: &[T]) -> Result<Weights, Error> {
+fn floats(all: &[impl Widen]) -> Result<Weights, Error> {
     if all.len() > MAX_LETTERS {
         return Err(too_many_letters());
     }
     Weights::of_floats(all)
-        .map_err(|index| Error::new(format!("mass {} is {}", index + 1, all[index].into())))
+        .map_err(|index| Error::new(format!("mass {} is {}", index + 1, all[index].widened())))
 }
 
 /// Whether their `sum` misses 1 only by rounding. If so, a note says that they are rescaled.

@@ -14,7 +14,7 @@ use super::instance::Instance;
 use super::scope::{Evaluable, Scope};
 use crate::error::Error;
 use crate::evaluate::interval::{
-    Certified, Estimate, Fault, Number, Real, Value, precision, with_precision,
+    Certified, Estimate, Fault, Interval, Number, Real, Value, precision, with_precision,
 };
 use crate::exact::{Exhausted, meter};
 use crate::language::{
@@ -325,8 +325,13 @@ impl Evaluator {
             Fault::NoValue(_) if !self.setting.is_real() => (Finding::LeftOut, true),
             Fault::NoValue(_) | Fault::OutOfDomain(_) => (Finding::Undefined(located), true),
         };
+        // The normal form does not depend on the precision, so it is tried at the first alone.
+        let may_be_exact = precision() == FIRST_PRECISION;
         let run = |test: &Test| match test.run(scope)? {
-            (None, _) if tie::vanishes(&test.slack, &self.domain, instance) == Some(true) => {
+            (None, _)
+                if may_be_exact
+                    && tie::vanishes(&test.slack, &self.domain, instance) == Some(true) =>
+            {
                 Ok((Some(Ordering::Equal), Certified::integer(0)))
             }
             outcome => Ok(outcome),
@@ -393,16 +398,42 @@ impl Evaluator {
         instance: &Instance<Rational>,
         ends: [&Rational; 2],
     ) -> Result<bool, Exhausted> {
+        let sorted = [ends[0].min(ends[1]), ends[0].max(ends[1])];
+        self.fails_between(instance, sorted.map(Some))
+    }
+
+    /// The same, from a lower end to an upper one, either of which may be missing.
+    pub fn fails_between(
+        &self,
+        instance: &Instance<Rational>,
+        ends: [Option<&Rational>; 2],
+    ) -> Result<bool, Exhausted> {
+        let finding = self.find_throughout(instance, ends)?;
+        Ok(matches!(
+            finding,
+            Finding::Violated { .. } | Finding::Undefined(_)
+        ))
+    }
+
+    /// What is certain for all the values of the last variable between these ends.
+    pub fn find_throughout(
+        &self,
+        instance: &Instance<Rational>,
+        [lower, upper]: [Option<&Rational>; 2],
+    ) -> Result<Finding, Exhausted> {
         let bits = 2 * FIRST_PRECISION
             + (2 * (instance.bits() + self.literal_bits)).min(PRECISION_CAP / 16);
         self.charge(instance, 20 + u64::from(bits).pow(2) / 20_000)?;
         let mut certified = instance.map(Certified::rational);
         Ok(with_precision(bits, || {
-            let [lower, upper] =
-                [ends[0].min(ends[1]), ends[0].max(ends[1])].map(Certified::rational);
-            certified.variables.push(lower.up_to(&upper));
-            let (finding, _) = certified.enter(|scope| self.find_in(instance, scope));
-            matches!(finding, Finding::Violated { .. } | Finding::Undefined(_))
+            let any_size = Certified::Within(Interval::entire()).abs();
+            certified.variables.push(match (lower, upper) {
+                (Some(lo), Some(hi)) => Certified::rational(lo).up_to(&Certified::rational(hi)),
+                (Some(lo), None) => Certified::rational(lo).add(&any_size),
+                (None, Some(hi)) => Certified::rational(hi).sub(&any_size),
+                (None, None) => Certified::Within(Interval::entire()),
+            });
+            certified.enter(|scope| self.find_in(instance, scope)).0
         }))
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use rug::float::Round;
 use rug::ops::Pow;
-use rug::{Complete, Integer, Rational};
+use rug::{Complete, Float, Integer, Rational};
 
 use super::estimate::Estimate;
 use super::{Constant, Interval, Real, precision, with_precision};
@@ -98,9 +98,16 @@ impl Certified {
 
     /// The ends, rounded outward to `f64`.
     pub fn float_bounds(&self) -> [f64; 2] {
+        // The processor may flush a subnormal number to 0, so none is made.
+        let outward = |end: &Float, round, limit: f64| match end.get_exp() {
+            Some(..-1020) if end.is_sign_negative() == limit.is_sign_negative() => limit,
+            Some(..-1020) => 0.0,
+            _ => end.to_f64_round(round),
+        };
+        let (interval, least) = (self.interval(), 2.0 * f64::MIN_POSITIVE);
         [
-            self.interval().lo().to_f64_round(Round::Down),
-            self.interval().hi().to_f64_round(Round::Up),
+            outward(interval.lo(), Round::Down, -least),
+            outward(interval.hi(), Round::Up, least),
         ]
     }
 

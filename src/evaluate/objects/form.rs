@@ -55,6 +55,14 @@ pub trait Form: Sized {
     /// A small random one.
     fn draw(rng: &mut Rng, signature: &Arc<Signature>) -> Self;
 
+    /// One with about this many letters or states, if that is not too large to evaluate.
+    fn large(_signature: &Arc<Signature>, _size: usize) -> Option<Self> {
+        None
+    }
+
+    /// Its numbers of letters, samples and so on, which a `tested` result reports.
+    fn sizes(&self) -> Vec<(&'static str, usize)>;
+
     /// The indices of the vectors whose difference is what a divergence sees.
     fn twins(&self) -> Vec<(usize, usize)>;
 

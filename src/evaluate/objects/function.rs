@@ -72,6 +72,14 @@ impl Form for FunctionShape {
         }
     }
 
+    fn large(_: &Arc<Signature>, letters: usize) -> Option<FunctionShape> {
+        Some(FunctionShape { letters })
+    }
+
+    fn sizes(&self) -> Vec<(&'static str, usize)> {
+        vec![("letters", self.letters)]
+    }
+
     fn twins(&self) -> Vec<(usize, usize)> {
         vec![(0, 1)]
     }

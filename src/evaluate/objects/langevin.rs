@@ -239,6 +239,24 @@ impl Form for LangevinShape {
         }
     }
 
+    fn large(_: &Arc<Signature>, size: usize) -> Option<LangevinShape> {
+        (size <= 6).then(|| LangevinShape {
+            n: 2,
+            values: 2,
+            hypotheses: 2,
+            path: (0..size).map(|update| update % 2).collect(),
+        })
+    }
+
+    fn sizes(&self) -> Vec<(&'static str, usize)> {
+        vec![
+            ("n", self.n),
+            ("values", self.values),
+            ("hypotheses", self.hypotheses),
+            ("updates", self.path.len()),
+        ]
+    }
+
     fn twins(&self) -> Vec<(usize, usize)> {
         vec![(0, 1)]
     }

@@ -24,7 +24,7 @@ use langevin::LangevinShape;
 pub use pair::PairShape;
 pub use problem::ProblemShape;
 pub use reals::Reals;
-use several::SeveralShape;
+pub use several::SeveralShape;
 use trajectory::TrajectoryShape;
 pub use variables::VariablesShape;
 
@@ -82,6 +82,14 @@ macro_rules! shapes {
 
             pub fn draw(signature: &Arc<Signature>, rng: &mut Rng) -> Shape {
                 match signature.setting.main_object() { $($object => Shape::$variant($form::draw(rng, signature)),)* }
+            }
+
+            pub fn large(signature: &Arc<Signature>, size: usize) -> Option<Shape> {
+                match signature.setting.main_object() { $($object => $form::large(signature, size).map(Shape::$variant),)* }
+            }
+
+            pub fn sizes(&self) -> Vec<(&'static str, usize)> {
+                match self { $(Shape::$variant(form) => form.sizes(),)* }
             }
 
             pub fn twins(&self) -> Vec<(usize, usize)> {

@@ -70,6 +70,25 @@ impl Form for Graph {
         Graph { sizes, parents }
     }
 
+    fn large(_: &Arc<Signature>, size: usize) -> Option<Graph> {
+        // A chain of many binary nodes, or of two with many values.
+        let sizes = match size {
+            ..=8 => vec![2; size],
+            9..=32 => vec![size; 2],
+            _ => return None,
+        };
+        let parents = (0..sizes.len()).map(|node| Vec::from_iter(node.checked_sub(1)));
+        Some(Graph {
+            parents: parents.collect(),
+            sizes,
+        })
+    }
+
+    fn sizes(&self) -> Vec<(&'static str, usize)> {
+        let values = self.sizes.iter().copied().max().unwrap_or(0);
+        vec![("nodes", self.sizes.len()), ("values", values)]
+    }
+
     fn twins(&self) -> Vec<(usize, usize)> {
         let rows = self.row_sizes().count();
         (0..rows).map(|row| (row, rows + row)).collect()

@@ -58,6 +58,14 @@ impl Form for PairShape {
         }
     }
 
+    fn large(_: &Arc<Signature>, letters: usize) -> Option<PairShape> {
+        Some(PairShape { letters })
+    }
+
+    fn sizes(&self) -> Vec<(&'static str, usize)> {
+        vec![("letters", self.letters)]
+    }
+
     fn twins(&self) -> Vec<(usize, usize)> {
         vec![(0, 1)]
     }

@@ -1,4 +1,4 @@
-//! A learning problem whose algorithm is a table.
+//! A learning problem whose algorithm is a table, or ERM.
 
 use std::sync::Arc;
 
@@ -10,12 +10,11 @@ use super::form::{Form, Laws, Recipe, firsts, keep, list, merges, small, table};
 use crate::error::Error;
 use crate::evaluate::interval::{Fault, Real, Value};
 use crate::evaluate::learning::{Learning, product};
-use crate::evaluate::problem::Problem;
+use crate::evaluate::problem::{Problem, WITNESS_KEYS};
 use crate::evaluate::scope::{Call, Scope, Valued, World};
 use crate::evaluate::stored::StoredWitness;
+use crate::evaluate::symmetric::exact_erm;
 use crate::language::{Quantity, Signature};
-
-const KEYS: [&str; 6] = ["n", "train", "test", "loss", "algorithm", "prior"];
 
 /// Its vectors are ν, μ, the prior, a row of the algorithm for each sequence of samples, and then
 /// (ℓ, 1-ℓ) for each entry of the loss.
@@ -24,11 +23,16 @@ pub struct ProblemShape {
     pub n: usize,
     pub values: usize,
     pub hypotheses: usize,
+    /// ERM has no rows, so its sample can be long.
+    pub is_erm: bool,
 }
 
 impl ProblemShape {
     fn sequences(&self) -> usize {
-        self.values.pow(self.n as u32)
+        match self.is_erm {
+            true => 0,
+            false => self.values.pow(self.n as u32),
+        }
     }
 
     /// The rows of the algorithm, and those of the loss.
@@ -58,6 +62,13 @@ impl Form for ProblemShape {
         job: impl FnOnce(&Scope<N>) -> T,
     ) -> T {
         let (algorithm, loss) = self.tables(laws);
+        if self.is_erm {
+            // With no world, each quantity is undecided.
+            return match exact_erm(self.n, &laws[..3], &loss) {
+                Some(learning) => job(&scope.with_world(&learning)),
+                None => job(scope),
+            };
+        }
         let learning = Learning::from_table(
             self.n,
             [0, 1, 2].map(|law| laws[law].clone()),
@@ -74,10 +85,13 @@ impl Form for ProblemShape {
             list(&laws[0]),
             list(&laws[1]),
             table(&loss),
-            table(algorithm),
+            match self.is_erm {
+                true => json!("erm"),
+                false => table(algorithm),
+            },
             list(&laws[2]),
         ];
-        KEYS.into_iter().zip(values).collect()
+        WITNESS_KEYS.into_iter().zip(values).collect()
     }
 
     fn read(
@@ -85,17 +99,18 @@ impl Form for ProblemShape {
         _: &Arc<Signature>,
     ) -> Result<(ProblemShape, Laws<Rational>), Error> {
         let field = |key: &str| Some((key.to_owned(), stored.field(key).ok()?.clone()));
-        let fields = KEYS.into_iter().filter_map(field).collect();
+        let fields = WITNESS_KEYS.into_iter().filter_map(field).collect();
         let problem = Problem::from_fields(&fields)
             .map_err(|(key, error)| error.within(format!("`{key}`")))?;
-        let ([n, values, hypotheses], laws) = problem
+        let ([n, values, hypotheses], is_erm, laws) = problem
             .into_laws()
-            .ok_or_else(|| Error::new("its algorithm must be a table"))?;
+            .ok_or_else(|| Error::new("its algorithm must be a table or \"erm\""))?;
         Ok((
             ProblemShape {
                 n,
                 values,
                 hypotheses,
+                is_erm,
             },
             laws,
         ))
@@ -109,7 +124,16 @@ impl Form for ProblemShape {
             n,
             values,
             hypotheses: small(rng, 2, 4),
+            is_erm: false,
         }
+    }
+
+    fn sizes(&self) -> Vec<(&'static str, usize)> {
+        vec![
+            ("n", self.n),
+            ("values", self.values),
+            ("hypotheses", self.hypotheses),
+        ]
     }
 
     fn twins(&self) -> Vec<(usize, usize)> {
@@ -128,7 +152,21 @@ impl Form for ProblemShape {
             n,
             values,
             hypotheses,
+            is_erm,
         } = *self;
+        if is_erm {
+            let shorter = |n| {
+                (
+                    ProblemShape { n, ..*self },
+                    keep(0..3 + hypotheses * values),
+                )
+            };
+            return [n / 2, n - 1]
+                .into_iter()
+                .filter(|&n| n > 0)
+                .map(shorter)
+                .collect();
+        }
         let (sequences, entries) = (0..self.sequences(), 0..hypotheses * values);
         let sample = |sequence: usize, place: usize| sequence / values.pow(place as u32) % values;
         let loss = |is_kept: &dyn Fn(usize) -> bool| {

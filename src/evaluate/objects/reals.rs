@@ -42,6 +42,10 @@ impl Form for Reals {
         Reals
     }
 
+    fn sizes(&self) -> Vec<(&'static str, usize)> {
+        Vec::new()
+    }
+
     fn twins(&self) -> Vec<(usize, usize)> {
         Vec::new()
     }

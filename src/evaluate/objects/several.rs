@@ -16,6 +16,8 @@ use crate::files::json_numbers;
 use crate::language::{Factor, Kind, Object, Quantity, Signature, free_factors};
 
 const MAX_DRAWN_LETTERS: usize = 4;
+/// The most entries of a law or a channel, where alphabets of two letters allow so few.
+const MAX_DRAWN_ENTRIES: usize = 1024;
 
 /// Its vectors are the laws, then the rows of the channels, and then (g, 1-g) for each letter.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +30,25 @@ pub struct SeveralShape {
 }
 
 impl SeveralShape {
+    /// With this many letters in each alphabet.
+    fn uniform(signature: &Arc<Signature>, letters: usize) -> SeveralShape {
+        SeveralShape {
+            signature: signature.clone(),
+            letters: vec![letters; signature.free],
+            copies: 1,
+        }
+    }
+
+    /// Whether alphabets of this many letters keep each law and channel within the limit.
+    pub fn is_within_limit(signature: &Arc<Signature>, letters: usize) -> bool {
+        SeveralShape::uniform(signature, letters).has_at_most(MAX_STATES)
+    }
+
+    /// Whether some alphabet has one letter, so that all laws on it are equal.
+    pub fn is_trivial(&self) -> bool {
+        self.letters.contains(&1)
+    }
+
     fn size(&self, alphabet: &[Factor]) -> usize {
         let size = |factor: &Factor| match factor {
             Factor::Free(index) => self.letters[*index],
@@ -43,14 +64,14 @@ impl SeveralShape {
         alphabet.iter().map(size).fold(1, usize::saturating_mul)
     }
 
-    fn is_small(&self) -> bool {
+    fn has_at_most(&self, entries: usize) -> bool {
         let Signature { laws, channels, .. } = &*self.signature;
         let cells =
             |[input, output]: &[Vec<Factor>; 2]| self.size(input).saturating_mul(self.size(output));
         let sizes = laws.values().map(|own| self.size(own));
         sizes
             .chain(channels.values().map(cells))
-            .all(|size| size <= MAX_STATES)
+            .all(|size| size <= entries)
     }
 
     /// The alphabet of the function, if there is one.
@@ -159,7 +180,7 @@ impl Form for SeveralShape {
                 .channels
                 .values()
                 .map(|[input, _]| own.size(input));
-            own.is_small()
+            own.has_at_most(MAX_STATES)
                 && rows.eq(inputs.clone())
                 && vectors.iter().map(Vec::len).eq(own.law_sizes())
         };
@@ -190,12 +211,28 @@ impl Form for SeveralShape {
                 .collect(),
             copies: rng.u32(1..=3),
         };
-        for letters in [2, 1] {
-            if !shape.is_small() {
-                shape.letters.fill(letters);
+        if shape.has_at_most(MAX_DRAWN_ENTRIES) {
+            return shape;
+        }
+        // Each alphabet gets a second letter if the limit allows it.
+        shape = SeveralShape::uniform(signature, 1);
+        for alphabet in 0..signature.free {
+            shape.letters[alphabet] = 2;
+            if !shape.has_at_most(MAX_STATES) {
+                shape.letters[alphabet] = 1;
             }
         }
         shape
+    }
+
+    fn large(signature: &Arc<Signature>, letters: usize) -> Option<SeveralShape> {
+        let shape = SeveralShape::uniform(signature, letters);
+        (signature.free > 0 && shape.has_at_most(MAX_DRAWN_ENTRIES)).then_some(shape)
+    }
+
+    fn sizes(&self) -> Vec<(&'static str, usize)> {
+        let letters = self.letters.iter().max();
+        Vec::from_iter(letters.map(|most| ("letters", *most)))
     }
 
     fn twins(&self) -> Vec<(usize, usize)> {

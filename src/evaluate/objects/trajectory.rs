@@ -92,6 +92,24 @@ impl Form for TrajectoryShape {
         }
     }
 
+    fn large(_: &Arc<Signature>, size: usize) -> Option<TrajectoryShape> {
+        match size {
+            ..=8 => Some(TrajectoryShape {
+                states: 2,
+                steps: size,
+            }),
+            9..=16 => Some(TrajectoryShape {
+                states: size,
+                steps: 1,
+            }),
+            _ => None,
+        }
+    }
+
+    fn sizes(&self) -> Vec<(&'static str, usize)> {
+        vec![("states", self.states), ("steps", self.steps)]
+    }
+
     fn twins(&self) -> Vec<(usize, usize)> {
         let TrajectoryShape { states, steps } = *self;
         let under_first_bit =

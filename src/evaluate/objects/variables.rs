@@ -231,6 +231,10 @@ impl Form for VariablesShape {
         }
     }
 
+    fn sizes(&self) -> Vec<(&'static str, usize)> {
+        vec![("outcomes", self.outcomes.len())]
+    }
+
     fn twins(&self) -> Vec<(usize, usize)> {
         Vec::new()
     }

@@ -29,16 +29,17 @@ use self::pair::{LongPair, Tier};
 use super::divergence::Distribution;
 use super::formula::{Formula, constant_value};
 use super::interval::{Certified, Number, Real, precision_for, with_precision};
+use crate::float_mode;
 use crate::language::{Builtin, Divergence, Expr, Function, LawTerm, Name, OfPair};
 
 /// On fewer letters the general sum is quick, and it keeps a rational value as a fraction.
 const LONG_LAW: usize = 200;
 
 /// The narrowest enclosure that is quick to find, which may have fewer digits than were asked for.
-/// It is `None` if the laws are short, or the expression has more in it than named quantities of
-/// P and Q. The divergences must have been validated.
+/// It is `None` if the laws are short, the processor is not in its standard mode, or the expression
+/// has more in it than named quantities of P and Q. The divergences must have been validated.
 pub fn quick_value(expr: &Expr, laws: [&Distribution; 2], digits: usize) -> Option<Number> {
-    (laws[0].len() >= LONG_LAW).then_some(())?;
+    (laws[0].len() >= LONG_LAW && float_mode::is_standard()).then_some(())?;
     let (mut pair, mut best) = (LongPair::new(laws, digits)?, None);
     for tier in Tier::for_digits(digits) {
         pair.tier = *tier;

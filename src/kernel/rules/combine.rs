@@ -10,8 +10,8 @@ use crate::kernel::lower::ensure_well_formed;
 use crate::kernel::rejection::ensure;
 use crate::kernel::{Goal, Region, Rejection, Signs};
 use crate::language::{
-    Builtin, Claim, Comparison, Expr, GENERATOR_VARIABLE, Kind, Name, Object, Quantity, Relation,
-    Setting, check_scopes,
+    Builtin, Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, Kind, Name, Object, Operator,
+    Quantity, Relation, Setting, check_scopes,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,6 +99,17 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
             sure = informed(&sure, &fact.try_map(|side| terms.named(side))?)?;
         }
         slack(&sure, &named)?;
+
+        // That covers the finite values. It passes to the infinite ones by continuity.
+        let is_infinite = |term: &&Expr| rising.contains(term) && !unbounded.contains(term);
+        let reaches_infinity = |expr: &Expr| terms.within(expr).iter().any(is_infinite);
+        for side in [&claim.left, &claim.right] {
+            ensure_continuous(side, &terms, &reaches_infinity)?;
+            if setting.is_real() && reaches_infinity(side) {
+                let cause = format!("`{side}` may have no value where a term is infinite");
+                ensure(!extents.of(side)?.has_gaps, &cause)?;
+            }
+        }
     }
     for (index, fact) in facts.iter().chain(&lemmas).enumerate() {
         let (smaller, larger) = fact.ordered();
@@ -130,6 +141,31 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
     );
     goals.push(Goal::statement(&region, Claim::Compare(named)));
     Ok(goals)
+}
+
+/// Refuses an operation that may jump, or leave its domain, as a term tends to infinity.
+fn ensure_continuous(
+    expr: &Expr,
+    terms: &Terms,
+    reaches_infinity: &dyn Fn(&Expr) -> bool,
+) -> Result<(), Rejection> {
+    if terms.find(expr).is_some() || !reaches_infinity(expr) {
+        return Ok(());
+    }
+    let operands = expr.children();
+    let may_jump = match expr.kind() {
+        // The domain of the lower branch of W is open at 0.
+        Kind::Call(Builtin::Real(Function::LambertWm1 | Function::Floor), _) => true,
+        // These jump where both operands tend to 0.
+        Kind::Binary(Operator::Pow, ..) | Kind::Call(Builtin::Real(Function::BinaryKl), _) => {
+            operands.iter().all(|operand| reaches_infinity(operand))
+        }
+        _ => false,
+    };
+    let cause = format!("`{expr}` may be undefined where a term is infinite");
+    ensure(!may_jump, &cause)?;
+    let mut operands = operands.into_iter();
+    operands.try_for_each(|operand| ensure_continuous(operand, terms, reaches_infinity))
 }
 
 /// An expression of a step, about the object of a statement with this `setting`. A name such as

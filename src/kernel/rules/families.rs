@@ -4,10 +4,13 @@ use super::Subgoals;
 use super::divergence::Generator;
 use super::statement::{comparison, restated};
 use crate::kernel::{Goal, Region, Rejection, Signs};
-use crate::language::{Builtin, Comparison, Expr, Family, Function, LawTerm, OfPair, Range};
+use crate::language::{
+    Builtin, Claim, Comparison, Divergence, Expr, Family, Function, LawTerm, OfPair, Range,
+};
 
 /// Puts its closed form for each divergence or entropy of such laws, in the claim and in the
-/// hypotheses. A hypothesis that has none on the whole region is left as it is.
+/// hypotheses. A hypothesis that has none on the whole region is left as it is. The convexity of
+/// each `DF` is left as a goal, since without it the statement is in error.
 pub fn closed_forms(goal: &Goal) -> Subgoals {
     let region = &goal.region;
     let rewrite = |own: &Comparison| {
@@ -24,11 +27,37 @@ pub fn closed_forms(goal: &Goal) -> Subgoals {
             other => other.unwrap_or_else(|_| hypothesis.clone()),
         });
     }
-    Ok(vec![restated(
-        region,
-        &rewrite(comparison(goal)?)?,
-        given.into(),
-    )])
+    let claim = comparison(goal)?;
+
+    let mut goals = Vec::new();
+    let stated = goal.as_statement()?.1;
+    let changed = stated.iter().zip(&given).filter(|(old, new)| old != new);
+    for original in changed.map(|(old, _)| old).chain([claim]) {
+        for formula in [&original.left, &original.right]
+            .into_iter()
+            .flat_map(custom_generators)
+        {
+            let convexity = Goal::statement(region, Claim::Convex(formula));
+            if !goals.contains(&convexity) {
+                goals.push(convexity);
+            }
+        }
+    }
+    goals.push(restated(region, &rewrite(claim)?, given.into()));
+    Ok(goals)
+}
+
+/// The formula of each `DF` that compares two members of a family.
+fn custom_generators(expr: &Expr) -> Vec<Expr> {
+    let mut formulas = Vec::new();
+    for (name, laws) in expr.descendants().filter_map(Expr::as_between) {
+        if let Some((Builtin::Divergence(Divergence::Custom), [formula])) = name.as_call()
+            && laws.iter().all(|law| matches!(law, LawTerm::Family(..)))
+        {
+            formulas.push(formula.clone());
+        }
+    }
+    formulas
 }
 
 fn rewritten(region: &Region, expr: &Expr) -> Result<Expr, Rejection> {

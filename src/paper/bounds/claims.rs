@@ -21,7 +21,7 @@ pub const ON_GAP: Claims = &[
     ("corollary-3", &["tv", "f"]),
     ("corollary-3/information", &["tv-split"]),
     ("corollary-4/range", &["kl-sub-gaussian"]),
-    ("corollary-5/corrected", &["kl-sub-gamma"]),
+    ("corollary-5", &["kl-sub-gamma"]),
     (
         "corollary-6",
         &["chi2-variance-prior", "chi2-chain", "chi2-chain-prior"],

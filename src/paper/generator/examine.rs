@@ -3,7 +3,7 @@
 use super::formula::{formula, singular_divisors};
 use super::subject::Subject;
 use super::{Conjugate, Full, GeneratorReport, Known, Pinsker, lemma3, subadditivity};
-use crate::decide::{Evidence, Options, Outcome, Verdict, best_constant};
+use crate::decide::{Evidence, Options, Outcome, Verdict, best_constant, examine_hypotheses};
 use crate::error::Error;
 use crate::exact::{Rat, meter};
 use crate::kernel::Signs;
@@ -32,6 +32,32 @@ pub fn examine(
     extent: Extent,
 ) -> Result<GeneratorReport, Error> {
     let subject = Subject::new(statement, options)?;
+    let family = subject
+        .about(format!("convex({})", statement.claim))
+        .parse()?;
+    let met = match family.given.is_empty() {
+        true => None,
+        false => Some(meter::time_share(4, || {
+            examine_hypotheses(&family, options)
+        })?),
+    };
+
+    let mut report = without_singular_members(subject, extent)?;
+    for outcome in [
+        &mut report.convex,
+        &mut report.condition34,
+        &mut report.lemma3,
+        &mut report.subadditive,
+    ] {
+        if outcome.verdict() == Verdict::Proved {
+            outcome.met.clone_from(&met);
+        }
+    }
+    Ok(report)
+}
+
+fn without_singular_members(subject: Subject, extent: Extent) -> Result<GeneratorReport, Error> {
+    let (statement, options) = (subject.statement, subject.options);
     let error = match subject.basics() {
         Ok(basics) => return report(&subject, basics, extent),
         Err(error) => error,

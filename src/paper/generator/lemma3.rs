@@ -173,6 +173,7 @@ fn problem(parameters: &[Rational], unknowns: &[Rational]) -> Instance<Rational>
             n: 1,
             values: mu.len(),
             hypotheses: 2,
+            is_erm: false,
         }),
         laws: marginals.into_iter().chain(algorithm).chain(loss).collect(),
     }

@@ -17,11 +17,12 @@ mod writer;
 
 use maud::{Markup, html};
 
-use self::prose::Phrase;
+use self::prose::{Math, Phrase, say};
 use super::typeset::Layout;
 use crate::certificate::nodes_of;
 use crate::decide::{Outcome, Verdict};
 use crate::kernel::Theorem;
+use crate::language::Expr;
 
 /// A longer proof would make a page slow to lay out, and is given there as text.
 const MOST_TYPESET: usize = 40;
@@ -48,7 +49,14 @@ impl Theorem {
 
 impl Outcome {
     fn proof(&self) -> Option<Vec<Phrase>> {
-        self.with_proof(|proved| Ok(writer::write(&nodes_of(proved)?)))
+        let proof = self.with_proof(|proved| Ok(writer::write(&nodes_of(proved)?)))?;
+        // The steps of a stored proof keep the names that they were written with.
+        let mut paragraphs = Vec::new();
+        for names in self.renaming.iter().flat_map(|renaming| &renaming.names) {
+            let [old, new] = names.each_ref().map(|name| Math::of(&Expr::var(name)));
+            paragraphs.push(say!("Write {} for {}.", old, new));
+        }
+        Some([paragraphs, proof].concat())
     }
 
     /// The proof of a proved claim, in words. It follows the certificate, so it is shorter after

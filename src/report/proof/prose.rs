@@ -76,7 +76,7 @@ impl Math {
         let plain = format!("{value:#}");
         let layout = match Grammar::OPEN.expression(&plain) {
             Ok(exact) => Layout::of_expression(&exact),
-            Err(_) => Layout::of_symbols(&plain.replace("inf", "∞")),
+            Err(_) => Layout::of_symbols(&with_powers_of_ten(&plain).replace("inf", "∞")),
         };
         Math::new(plain, layout)
     }
@@ -103,6 +103,17 @@ impl Math {
     pub fn length(&self) -> usize {
         self.plain.chars().count()
     }
+}
+
+/// `9.6…*10^{-9}` for `9.6…e-9`, whose `e` would be typeset as Euler's number.
+fn with_powers_of_ten(numbers: &str) -> String {
+    let mut parts = numbers.split('e');
+    let mut written = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (exponent, rest) = part.split_at(part.find([',', ']']).unwrap_or(part.len()));
+        written += &format!("*10^{{{exponent}}}{rest}");
+    }
+    written
 }
 
 #[derive(Clone)]

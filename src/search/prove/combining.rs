@@ -280,6 +280,29 @@ impl Search {
         )
     }
 
+    /// For a claim about constants: the hypotheses about the object contradict each other by
+    /// arithmetic, or one is denied by a lemma.
+    pub fn by_contradiction(&self, goal: &Goal, given: &[Comparison]) -> Found {
+        let mut failure = Stuck::at(goal);
+        let is_about_object =
+            |&index: &usize| !given[index].parts().is_empty() && !given[index].is_condition34();
+        let mut hypotheses = Vec::from_iter((0..given.len()).filter(is_about_object));
+        // An upper bound makes its quantity finite, which the other facts may need.
+        hypotheses.sort_by_key(|&index| !given[index].ordered().1.is_number());
+        let plan = |lemmas| Plan {
+            hypotheses: hypotheses.clone(),
+            ..Plan::of(lemmas, [])
+        };
+        attempt!(failure, 4, self.by_lemmas(goal, &plan(Vec::new())));
+        for &index in &hypotheses {
+            for denial in given[index].denials() {
+                let parts = 2 * hypotheses.len() as u32;
+                attempt!(failure, parts, self.by_lemmas(goal, &plan(vec![denial])));
+            }
+        }
+        Err(failure)
+    }
+
     /// A hypothesis bounds a quantity by a variable. The claim is proved with the quantity itself.
     pub fn by_bounded(
         &self,

@@ -1,4 +1,4 @@
-//! The goals that have been proved on the way to one statement.
+//! The goals that have been proved on the way to one statement, or in the proofs that it cites.
 //!
 //! A search meets a goal again by another route, and in each later round. A proof holds wherever
 //! its goal stands, so it is found once.
@@ -6,7 +6,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::kernel::{Goal, Step};
+use super::attempt::apply;
+use crate::certificate::nodes_of;
+use crate::kernel::{Goal, Proved, Step, Subject};
 
 /// A proof that took less work is as quick to find again, and keeping it would slow each lookup.
 const WORTH_KEEPING: u64 = 10_000;
@@ -14,7 +16,11 @@ const MAX_KEPT: usize = 500;
 
 /// Its clones share what they know.
 #[derive(Clone, Default)]
-pub struct Memory(Rc<RefCell<Vec<Solved>>>);
+pub struct Memory {
+    found: Rc<RefCell<Vec<Solved>>>,
+    /// From the proofs of lemmas. A lemma is cited on a region with more facts than its own.
+    learnt: Rc<RefCell<Vec<Solved>>>,
+}
 
 struct Solved {
     goal: Goal,
@@ -23,16 +29,60 @@ struct Solved {
 
 impl Memory {
     pub(super) fn proof_of(&self, goal: &Goal) -> Option<Vec<Step>> {
-        let kept = self.0.borrow();
-        let found = kept.iter().find(|own| own.goal == *goal);
-        found.map(|own| own.steps.clone())
+        let (found, learnt) = (self.found.borrow(), self.learnt.borrow());
+        let same = found.iter().find(|solved| solved.goal == *goal);
+        let serves =
+            |solved: &&Solved| solved.goal.subject == goal.subject && proves(&solved.steps, goal);
+        let solved = same.or_else(|| learnt.iter().find(serves))?;
+        Some(solved.steps.clone())
     }
 
     pub(super) fn keep(&self, goal: &Goal, steps: &[Step], work: u64) {
-        let mut kept = self.0.borrow_mut();
-        if work >= WORTH_KEEPING && kept.len() < MAX_KEPT {
+        let mut found = self.found.borrow_mut();
+        if work >= WORTH_KEEPING && found.len() < MAX_KEPT {
             let (goal, steps) = (goal.clone(), steps.to_vec());
-            kept.push(Solved { goal, steps });
+            found.push(Solved { goal, steps });
         }
     }
+
+    /// Keeps the proof of a lemma, and of each goal that one of its statements leaves.
+    pub fn learn(&self, proof: &Proved) {
+        let Ok(nodes) = nodes_of(proof) else { return };
+        // The steps of a goal are consecutive, and end with those of its last subgoal.
+        let mut ends = Vec::from_iter(1..=nodes.len());
+        for (index, node) in nodes.iter().enumerate().rev() {
+            ends[index] = node.children.last().map_or(index + 1, |&last| ends[last]);
+        }
+
+        let mut worth_keeping = vec![0];
+        for node in &nodes {
+            let is_statement = matches!(node.goal.subject, Subject::Statement { .. });
+            match node.step {
+                // The second goal is the same statement, with one more fact.
+                Step::Lemma { .. } if is_statement => worth_keeping.push(node.children[0]),
+                _ if is_statement => worth_keeping.extend(&node.children),
+                _ => {}
+            }
+        }
+
+        let mut learnt = self.learnt.borrow_mut();
+        for index in worth_keeping {
+            let goal = nodes[index].goal.clone();
+            if learnt.iter().all(|solved| solved.goal != goal) {
+                let steps = proof.steps()[index..ends[index]].to_vec();
+                learnt.push(Solved { goal, steps });
+            }
+        }
+    }
+}
+
+fn proves(steps: &[Step], goal: &Goal) -> bool {
+    let mut open = vec![goal.clone()];
+    for step in steps {
+        match open.pop().map(|next| apply(&next, step)) {
+            Some(Ok(subgoals)) => open.extend(subgoals.into_iter().rev()),
+            _ => return false,
+        }
+    }
+    open.is_empty()
 }

@@ -2,6 +2,7 @@
 
 use super::attempt::apply;
 use super::binary_kl::bound_on_kl;
+use super::forms::{conditions, oriented};
 use super::search::{Search, attempt, mostly, nested};
 use super::stuck::{Found, Stuck};
 use crate::exact::Rat;
@@ -80,6 +81,9 @@ impl Search {
             let (term, by) = (fact.term.written(), vec![Evidence::Fact]);
             return Ok(vec![Step::Absurd { term }, Step::Evident { by }]);
         }
+        if let Some(steps) = by_opposite_facts(goal, claim) {
+            return Ok(steps);
+        }
         let has_variables = |own: &Comparison| own.setting().has(Object::Variables);
         match claim {
             Claim::Compare(comparison) if given.iter().chain([comparison]).any(has_variables) => {
@@ -106,6 +110,16 @@ impl Search {
                 attempt!(failure, 2, direct(goal));
                 attempt!(failure, 1, self.with_bound_on_kl(goal, bound, &direct));
                 Err(failure)
+            }
+            Claim::Compare(comparison)
+                if goal.region.members().is_empty()
+                    && claim.has_no_name()
+                    && given
+                        .iter()
+                        .any(|hypothesis| !hypothesis.parts().is_empty()) =>
+            {
+                let direct = self.comparison(goal, comparison);
+                direct.or_else(|_| self.by_contradiction(goal, given))
             }
             Claim::Compare(comparison) => self.comparison(goal, comparison),
             Claim::Chain(_) => self.by(goal, Step::Links),
@@ -302,6 +316,18 @@ impl Search {
         })?);
         Ok(steps)
     }
+}
+
+/// For a claim with no name, such as `1 <= 0`: one fact evidently denies another.
+fn by_opposite_facts(goal: &Goal, claim: &Claim) -> Option<Vec<Step>> {
+    claim.has_no_name().then_some(())?;
+    conditions(&goal.region).find_map(|fact| {
+        let term = oriented(fact).written();
+        let absurd = Step::Absurd { term };
+        let denial = apply(goal, &absurd).ok()?.pop()?;
+        apply(&denial, &Step::EVIDENT).ok()?;
+        Some(vec![absurd, Step::EVIDENT])
+    })
 }
 
 /// Whether assuming the hypothesis adds nothing.

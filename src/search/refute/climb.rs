@@ -19,7 +19,7 @@ pub(super) struct Climber<'a, 'b> {
 
 impl Refuter<'_> {
     pub fn climb(&mut self, starts: usize, moves: usize) -> Result<(), Stop> {
-        if self.axes().is_empty() {
+        if self.axes().is_empty() || !self.can_draw() {
             return Ok(());
         }
         if self.evaluator.setting.has(Object::Net) {

@@ -80,6 +80,14 @@ impl Refuter<'_> {
         (0..3).map(|_| 2.0 * self.rng.f64() - 1.0).sum()
     }
 
+    pub(super) fn draw_variables(&mut self) -> Vec<Rational> {
+        let point = Coordinates {
+            laws: Vec::new(),
+            ..self.draw()
+        };
+        point.exact(&self.evaluator.domain, 8).variables
+    }
+
     pub(super) fn draw(&mut self) -> Coordinates {
         let (shape, domain) = (
             Shape::draw(&self.evaluator.signature, &mut self.rng),

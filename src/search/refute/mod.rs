@@ -10,6 +10,7 @@ mod coordinates;
 mod draw;
 mod equations;
 mod generator;
+mod large;
 mod refuter;
 mod scan;
 mod shrink;

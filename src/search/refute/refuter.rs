@@ -1,10 +1,14 @@
 //! The state of one search, and the order in which its methods run.
 
+use std::collections::BTreeMap;
+
 use fastrand::Rng;
 use rug::Rational;
 
 use crate::evaluate::interval::{Certified, Estimate, Real, Value, to_rug};
-use crate::evaluate::{Evaluator, Finding, Instance, LocatedFault, Violation, constant_value};
+use crate::evaluate::{
+    Evaluator, Finding, Instance, LocatedFault, SeveralShape, Shape, Violation, constant_value,
+};
 use crate::exact::{Exhausted, meter};
 use crate::language::{Expr, Kind, Name, Object};
 use crate::search::numeric::Density::{Dense, Medium, Minimal, Sparse};
@@ -49,6 +53,26 @@ pub struct Tally {
     pub left_out: u64,
     /// The instance that held by the least margin, of those where the sides differ.
     pub tightest: Option<(f64, Instance<Rational>)>,
+    /// The most letters, samples and so on of the instances that held.
+    pub sizes: BTreeMap<String, usize>,
+}
+
+impl Tally {
+    /// Adds the counts of a search for another claim, whose tightest instance is none of this one.
+    pub fn absorb(&mut self, other: Tally) {
+        self.held += other.held;
+        self.tied += other.tied;
+        self.undecided += other.undecided;
+        self.left_out += other.left_out;
+        for (name, size) in other.sizes {
+            self.reach(&name, size);
+        }
+    }
+
+    fn reach(&mut self, name: &str, size: usize) {
+        let largest = self.sizes.entry(name.into()).or_default();
+        *largest = size.max(*largest);
+    }
 }
 
 pub struct Refuter<'a> {
@@ -179,8 +203,22 @@ impl<'a> Refuter<'a> {
         least.map_or(f64::INFINITY, |least| float(least).ceil() + MOST_COPIES)
     }
 
+    /// Whether any instance is within the limit on the entries of a law. None is for a law on the
+    /// alphabet of `Ber(p)^40`.
+    pub(super) fn can_draw(&self) -> bool {
+        SeveralShape::is_within_limit(&self.evaluator.signature, 1)
+    }
+
+    /// Whether an instance with two letters in each alphabet is beyond that limit.
+    pub fn is_beyond_limit(&self) -> bool {
+        !SeveralShape::is_within_limit(&self.evaluator.signature, 2)
+    }
+
     /// A few milliseconds on the simplest instances.
     pub fn try_simplest(&mut self) -> Result<(), Stop> {
+        if !self.can_draw() {
+            return Ok(());
+        }
         for instance in self.simple_instances() {
             self.margin(&instance)?;
         }
@@ -242,35 +280,33 @@ impl<'a> Refuter<'a> {
         Ok(())
     }
 
+    /// A small instance, which need not meet the hypotheses.
+    pub fn random_instance(&mut self) -> Option<Instance<Rational>> {
+        let drawn = self.can_draw().then(|| self.draw())?;
+        Some(self.with_whole_numbers(drawn.exact(&self.evaluator.domain, 20)))
+    }
+
     /// Certifies random instances until `cases` of them hold, or too many say nothing.
     pub fn sample(&mut self, cases: u64) -> Result<(), Stop> {
-        let is_constant = self.axes().is_empty();
-        for _ in 0..if is_constant {
-            1
-        } else {
-            cases.saturating_mul(20)
-        } {
+        let attempts = match self.axes().is_empty() || self.is_beyond_limit() {
+            true => 1,
+            false => cases.saturating_mul(20),
+        };
+        for _ in 0..attempts {
             let most_undecided = cases.saturating_add(4 * self.tally.held);
             if self.tally.held >= cases || self.tally.undecided >= most_undecided {
                 break;
             }
-            let drawn = self.draw().exact(&self.evaluator.domain, 20);
-            let instance = self.with_whole_numbers(drawn);
+            let Some(instance) = self.random_instance() else {
+                break;
+            };
             match self.certify(&instance)? {
-                Finding::Holds { margin } => {
-                    self.tally.held += 1;
-                    if margin > 0.0
-                        && self
-                            .tally
-                            .tightest
-                            .as_ref()
-                            .is_none_or(|(least, _)| margin < *least)
-                    {
-                        self.tally.tightest = Some((margin, instance));
-                    }
-                }
+                // On one letter all laws are equal, so that the claim holds there says nothing.
+                _ if matches!(&instance.shape, Shape::Several(shape) if shape.is_trivial()) => {}
+                Finding::Holds { margin } => self.count(instance, margin),
                 Finding::Tied if self.evaluator.is_identity() => {
-                    (self.tally.held, self.tally.tied) = (self.tally.held + 1, self.tally.tied + 1)
+                    self.tally.tied += 1;
+                    self.count(instance, 0.0);
                 }
                 Finding::Undecided | Finding::Tied => self.tally.undecided += 1,
                 Finding::LeftOut => self.tally.left_out += 1,
@@ -278,5 +314,24 @@ impl<'a> Refuter<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Counts an instance at which the claim holds.
+    pub(super) fn count(&mut self, instance: Instance<Rational>, margin: f64) {
+        self.tally.held += 1;
+        for (name, size) in instance.shape.sizes() {
+            self.tally.reach(name, size);
+        }
+        // A number of copies is capped, as an alphabet is.
+        for &place in &self.evaluator.whole {
+            let copies = instance.variables[place].numer().to_usize();
+            if let Some(copies) = copies.filter(|_| self.largest_whole(place).is_finite()) {
+                self.tally.reach(&self.evaluator.domain.0[place].0, copies);
+            }
+        }
+        let least = self.tally.tightest.as_ref().map(|(least, _)| *least);
+        if margin > 0.0 && least.is_none_or(|least| margin < least) {
+            self.tally.tightest = Some((margin, instance));
+        }
     }
 }

@@ -10,6 +10,9 @@ use crate::exact::{Exhausted, meter};
 use crate::language::{Domain, Range};
 use crate::search::numeric::simplifications;
 
+/// Two letters can be merged in so many ways that it is tried only up to this many numbers.
+const MAX_MERGED: usize = 150;
+
 struct Shrinker<'a> {
     evaluator: &'a Evaluator,
     best: Violation,
@@ -44,7 +47,7 @@ impl Refuter<'_> {
 
 impl Shrinker<'_> {
     fn run(&mut self) -> Result<(), Exhausted> {
-        while self.first_of(self.best.instance().smaller_shapes())? {}
+        while self.take_smaller_shape()? {}
         for &place in &self.evaluator.whole {
             let start = self.best.instance().clone();
             self.first_of((1..=12).map(|count| {
@@ -87,12 +90,20 @@ impl Shrinker<'_> {
         // Many laws seldom survive rounding together, so each is replaced alone until none can be.
         let mut changed = start.laws.len() > 2;
         while std::mem::take(&mut changed) {
-            changed |= self.first_of(self.best.instance().smaller_shapes())?;
+            changed |= self.take_smaller_shape()?;
             for index in 0..self.best.instance().laws.len() {
                 changed |= self.first_of(with_plain_law(&self.best.instance().clone(), index))?;
             }
         }
         Ok(())
+    }
+
+    fn take_smaller_shape(&mut self) -> Result<bool, Exhausted> {
+        let instance = self.best.instance();
+        if instance.numbers().count() > MAX_MERGED {
+            return Ok(false);
+        }
+        self.first_of(instance.smaller_shapes())
     }
 
     /// Takes the first candidate that is smaller and still a violation.
@@ -103,6 +114,7 @@ impl Shrinker<'_> {
         let size = |instance: &Instance<Rational>| (instance.numbers().count(), instance.bits());
         let mut last = None;
         for candidate in candidates {
+            meter::charge(1 + candidate.numbers().count() as u64 / 4)?;
             if size(&candidate) < size(self.best.instance())
                 && last
                     .replace(candidate.clone())

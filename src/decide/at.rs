@@ -1,0 +1,134 @@
+//! What the names in an expression refer to: laws, a problem, or a witness.
+
+use std::path::Path;
+
+use serde_json::{Map, Value as Json};
+
+use crate::error::Error;
+use crate::evaluate::divergence::Distribution;
+use crate::evaluate::interval::from_rug;
+use crate::evaluate::{Problem, StoredWitness, WITNESS_KEYS};
+use crate::files::{exact_json, exact_toml, json_number, read_text};
+use crate::language::{
+    Domain, Expr, Law, Name, Range, SPECIMENS, Specimen, check_variable_name, is_generator_name,
+};
+
+/// What the names in an expression refer to.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum At<'a> {
+    /// The expression is a constant.
+    Nothing,
+    /// It is about this law alone, as `H(P)` is.
+    One(Law, &'a Distribution),
+    /// Divergences are those of P from Q.
+    Pair(&'a Distribution, &'a Distribution),
+    /// The names of the learning setting are those of this problem.
+    Problem(&'a Problem),
+    /// The variables, laws, channels or random variables are those of this JSON, in the form of a
+    /// witness.
+    Json(&'a str),
+    /// The same, from a file of any witness that `prove --witness` writes.
+    JsonFile(&'a Path),
+}
+
+/// A witness, with its keys sorted by what they give a value to.
+#[derive(Default)]
+pub(super) struct Point {
+    pub variables: Vec<(Name, Expr)>,
+    pub generator: Option<(Name, &'static Specimen)>,
+    fields: Map<String, Json>,
+}
+
+impl Point {
+    /// `None` unless it is at a witness.
+    pub fn read(at: At) -> Result<Option<Point>, Error> {
+        match at {
+            At::Json(text) => Point::of(exact_json(text)?).map(Some),
+            At::JsonFile(path) => {
+                let text = read_text(path)?;
+                let fields = match text.trim_start().starts_with(['{', '[']) {
+                    true => exact_json(&text),
+                    false => problem_fields(&text),
+                };
+                let point = fields.and_then(Point::of).map(Some);
+                point.map_err(|error| error.within(path.display()))
+            }
+            At::Nothing | At::One(..) | At::Pair(..) | At::Problem(_) => Ok(None),
+        }
+    }
+
+    fn of(fields: Map<String, Json>) -> Result<Point, Error> {
+        if fields.get("between").is_some_and(Json::is_array) {
+            return Err(Error::new(
+                "this witness is a segment, and no one point; give one of its two ends",
+            ));
+        }
+        // In a learning problem, the number of samples is the last of `n`, `n_`, and so on.
+        let is_problem = is_problem(&fields);
+        let is_size = |key: &&String| is_problem && key.trim_end_matches('_') == "n";
+        let size = fields.keys().filter(is_size).max();
+
+        let mut point = Point::default();
+        for (key, value) in &fields {
+            let is_part = Some(key) == size || (is_problem && key == "algorithm");
+            if is_part || !(value.is_string() || value.is_number()) {
+                continue;
+            }
+            let specimen = SPECIMENS.iter().find(|known| *value == known.formula);
+            if let Some(specimen) = specimen.filter(|_| is_generator_name(key)) {
+                point.generator = Some((key.as_str().into(), specimen));
+                continue;
+            }
+            check_variable_name(key).map_err(Error::new)?;
+            let number = json_number(value).map_err(|error| error.within(format!("`{key}`")))?;
+            let value = Expr::rational(&from_rug(&number));
+            point.variables.push((key.as_str().into(), value));
+        }
+        Ok(Point { fields, ..point })
+    }
+
+    pub fn is_problem(&self) -> bool {
+        is_problem(&self.fields)
+    }
+
+    /// The expression with the values of the variables and the generator in it.
+    pub fn put_in(&self, expr: &Expr) -> Expr {
+        let fixed = expr.substitute(&self.variables);
+        match &self.generator {
+            Some((_, specimen)) => specimen.put_in(&fixed),
+            None => fixed,
+        }
+    }
+
+    pub fn stored(&self) -> StoredWitness {
+        let ranges = self.variables.iter();
+        let ranges = ranges.map(|(name, _)| (name.clone(), Range::default()));
+        StoredWitness::new(self.fields.clone(), &Domain(ranges.collect()))
+    }
+}
+
+fn is_problem(fields: &Map<String, Json>) -> bool {
+    fields.get("train").is_some_and(Json::is_array)
+}
+
+/// Those of a problem file, in which a witness has its variables as comments: `# t = "1/2"`.
+fn problem_fields(text: &str) -> Result<Map<String, Json>, Error> {
+    let mut fields = exact_toml(text)?;
+    if let Some(key) = fields
+        .keys()
+        .find(|key| !WITNESS_KEYS.contains(&key.as_str()))
+    {
+        return Err(Error::new(format!(
+            "`{key}` is no part of a witness; for a problem file, use --problem"
+        )));
+    }
+    for comment in text.lines().filter_map(|line| line.strip_prefix("# ")) {
+        for (name, value) in exact_toml(comment).unwrap_or_default() {
+            if let Some(part) = fields.insert(name.clone(), value) {
+                fields.insert(format!("{name}_"), part);
+            }
+        }
+    }
+    Ok(fields)
+}

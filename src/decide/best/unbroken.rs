@@ -1,0 +1,83 @@
+//! The best constant when no value fails: the end of its range at which the claim says the most.
+
+use std::cmp::Ordering;
+
+use rug::Rational;
+
+use super::simple::decimal;
+use super::trial::ConstantSearch;
+use super::{Best, Beyond};
+use crate::error::Error;
+use crate::evaluate::Formula;
+use crate::evaluate::interval::{Certified, Real, with_precision};
+use crate::exact::meter;
+use crate::language::Comparison;
+use crate::search::refute::Refuter;
+
+/// The random instances at which the direction is looked for.
+const INSTANCES: usize = 24;
+
+impl ConstantSearch<'_> {
+    /// `holding` has the values that seem to hold, and is not empty.
+    pub(super) fn among_successes(&self, mut holding: Vec<Rational>) -> Result<Best, Error> {
+        holding.sort();
+        holding.dedup();
+        // The claim is stronger where it has less slack, or where its hypotheses have more.
+        let mut trends = self.trends(&self.evaluator.comparison, &holding)?;
+        for hypothesis in self.evaluator.hypotheses() {
+            let reversed = self.trends(hypothesis, &holding)?.into_iter();
+            trends.extend(reversed.map(Ordering::reverse));
+        }
+        let [rises, falls] = [Ordering::Greater, Ordering::Less].map(|way| trends.contains(&way));
+        if rises != falls {
+            return self.at_end_of_range(&holding, falls);
+        }
+
+        let upper = meter::time_share(2, || self.at_end_of_range(&holding, true))?;
+        let lower = self.at_end_of_range(&holding, false)?;
+        Ok(Best {
+            other_end: Some(Box::new(lower)),
+            ..upper
+        })
+    }
+
+    /// The ways in which the slack of a comparison is seen to move as the constant grows.
+    fn trends(&self, comparison: &Comparison, values: &[Rational]) -> Result<Vec<Ordering>, Error> {
+        let names = Vec::from_iter(self.evaluator.domain.names());
+        let slack = Formula::new(&comparison.slacks()[0], &names)?;
+        let mut refuter = Refuter::new(&self.evaluator, Vec::new(), 0);
+        let mut trends = Vec::new();
+        for _ in 0..if self.is_in(comparison) { INSTANCES } else { 0 } {
+            let Some(instance) = refuter.random_instance().filter(|_| !meter::is_late()) else {
+                break;
+            };
+            let mut instance = instance.map(Certified::rational);
+            let mut slacks = Vec::new();
+            for value in values {
+                instance.variables[names.len() - 1] = Certified::rational(value);
+                slacks.extend(with_precision(128, || slack.at(&instance).ok()));
+            }
+            trends.extend(
+                slacks
+                    .windows(2)
+                    .filter_map(|pair| pair[1].compare(&pair[0])),
+            );
+        }
+        Ok(trends)
+    }
+
+    fn at_end_of_range(&self, sorted: &[Rational], is_greatest: bool) -> Result<Best, Error> {
+        let mut values = Vec::from_iter(sorted);
+        if is_greatest {
+            values.reverse();
+        }
+        let mut proved = None;
+        for value in values {
+            proved = meter::time_share(2, || self.prove(&decimal(value), u64::MAX))?;
+            if proved.is_some() {
+                break;
+            }
+        }
+        Ok(self.result(is_greatest, proved, None, Beyond::Unknown))
+    }
+}

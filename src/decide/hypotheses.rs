@@ -1,0 +1,140 @@
+//! Whether any instance meets the hypotheses. If none does, every claim follows from them, and
+//! `proved` would say nothing.
+
+use super::decision::{FIRST_ROUND, GROWTH, try_proof};
+use super::options::Options;
+use crate::error::Error;
+use crate::evaluate::{Evaluator, Refutation, Witness};
+use crate::exact::meter;
+use crate::language::{Builtin, Claim, Comparison, Expr, Function, Parsed, Relation, SPECIMENS};
+use crate::search::refute::{Refuter, Stop, literals, shrink};
+
+/// The work of a first look for an instance, and of making it simple.
+const QUICK_LOOK: u64 = 150_000;
+/// The rounds in which the searches for a contradiction and for an instance take turns.
+const ROUNDS: u32 = 2;
+
+/// An instance that meets the hypotheses, if one is found. It is an error if they are proved to
+/// contradict each other, unless the claim asks for exactly that.
+pub(crate) fn examine(parsed: &Parsed, options: &Options) -> Result<Option<Witness>, Error> {
+    // The quick look has an allowance of its own, since a proof may have used up the time.
+    if let Some(instance) = meter::aside(|| instance_meeting(parsed, None, options)) {
+        return Ok(Some(instance));
+    }
+    for round in 0..ROUNDS {
+        if !parsed.claim.has_no_name()
+            && let Some(error) = meter::time_share(2, || contradiction(parsed, round))
+        {
+            return Err(error);
+        }
+        let search = || instance_meeting(parsed, Some(round), options);
+        if let Some(instance) = meter::time_share(2, search) {
+            return Ok(Some(instance));
+        }
+    }
+    Ok(None)
+}
+
+/// The same search for an instance, with none for a contradiction.
+pub(super) fn find_instance(parsed: &Parsed, options: &Options) -> Option<Witness> {
+    let quick = meter::aside(|| instance_meeting(parsed, None, options));
+    quick.or_else(|| instance_meeting(parsed, Some(0), options))
+}
+
+fn falsehood() -> Comparison {
+    Comparison::new(Expr::integer(1), Relation::AtMost, Expr::integer(0))
+}
+
+/// Such an instance is a counterexample to `1 <= 0`. With no `round`, the look is a quick one.
+fn instance_meeting(parsed: &Parsed, round: Option<u32>, options: &Options) -> Option<Witness> {
+    // The claim's links stay, so that the instance has all that they are about, and counts.
+    let links = [&[falsehood()], parsed.claim.links()].concat();
+    let absurd = Parsed {
+        claim: Claim::of_links(links),
+        ..parsed.clone()
+    };
+    let work = round.map_or(QUICK_LOOK, |round| FIRST_ROUND * GROWTH.pow(round) / 2);
+    if absurd.generator().is_none() {
+        let refutation = counterexample(&absurd, round, work, options)?;
+        return Some(refutation.witness().clone());
+    }
+    SPECIMENS.iter().find_map(|specimen| {
+        let refutation = counterexample(&specimen.case_of(&absurd)?, round, work / 4, options)?;
+        let general = refutation.for_every_generator(&absurd, specimen)?;
+        Some(general.witness().clone())
+    })
+}
+
+fn counterexample(
+    absurd: &Parsed,
+    round: Option<u32>,
+    work: u64,
+    options: &Options,
+) -> Option<Refutation> {
+    let evaluator = Evaluator::of_link(absurd, 0).ok()?;
+    let anchors = literals(absurd.expressions());
+    let mut refuter = Refuter::new(&evaluator, anchors, options.seed.wrapping_add(work));
+    let searched = meter::within(work, None, || match round {
+        None => refuter.try_simplest().and_then(|()| refuter.sample(2)),
+        Some(round) => {
+            meter::share(2, || refuter.try_large(0))?;
+            refuter.search(round)
+        }
+    });
+    let Err(Stop::Violated(violation)) = searched else {
+        return None;
+    };
+    let violation = meter::within(QUICK_LOOK, None, || shrink(&evaluator, *violation));
+    Some(Refutation::new(&evaluator, &violation, 1))
+}
+
+/// The error, if the kernel accepts a proof that some hypothesis fails wherever the others hold.
+fn contradiction(parsed: &Parsed, round: u32) -> Option<Error> {
+    let mut attempts = Vec::new();
+    for (place, hypothesis) in parsed.given.iter().enumerate().rev() {
+        if hypothesis.whole_variable().is_some() || hypothesis.is_condition34() {
+            continue;
+        }
+        let mut others = parsed.given.clone();
+        others.remove(place);
+        for denial in hypothesis.denials() {
+            attempts.push((Some(hypothesis), denial, others.clone()));
+        }
+    }
+    attempts.push((None, falsehood(), parsed.given.clone()));
+
+    let work = FIRST_ROUND * GROWTH.pow(round) / attempts.len().div_ceil(2) as u64;
+    for (hypothesis, claim, given) in attempts {
+        let statement = Parsed {
+            claim: Claim::Compare(claim),
+            domain: parsed.domain.clone(),
+            given,
+        };
+        if try_proof(&statement, work).is_ok() {
+            return Some(Error::NoInstance {
+                reason: reason(hypothesis, &statement),
+            });
+        }
+    }
+    None
+}
+
+fn reason(hypothesis: Option<&Comparison>, proved: &Parsed) -> String {
+    let Some(hypothesis) = hypothesis else {
+        return "they are proved to contradict each other, or the domain".into();
+    };
+    let place = match (proved.given.is_empty(), proved.domain.0.is_empty()) {
+        (true, true) => "",
+        (true, false) => " on the domain",
+        (false, _) => " wherever the others hold",
+    };
+    let is_entropy = |name: Builtin| name == Function::BinaryEntropy.into();
+    let mut parts = hypothesis.parts().into_iter();
+    let has_entropy = hypothesis.slacks()[0].calls(is_entropy)
+        || parts.any(|part| part.as_entropy().is_some() || part.as_measure().is_some());
+    let unit = match has_entropy {
+        true => "; entropies are in nats, and one bit is log(2)",
+        false => "",
+    };
+    format!("`{hypothesis}` is proved to fail{place}{unit}")
+}

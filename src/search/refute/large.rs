@@ -1,0 +1,186 @@
+//! Large instances with structure: uniform laws on many letters, one heavy letter among light ones,
+//! learners that memorise, and long samples. Small random instances show none of these.
+
+use rug::Rational;
+
+use super::refuter::settled;
+use super::{Refuter, Stop};
+use crate::evaluate::{Finding, Instance, ProblemShape, Shape, VariablesShape};
+use crate::exact::meter;
+use crate::language::Object;
+
+/// In increasing order, so that the first counterexample is a small one.
+const SIZES: [usize; 11] = [5, 6, 8, 12, 16, 24, 32, 64, 128, 256, 1024];
+const WORK: u64 = 12_000_000;
+
+const MAX_SAMPLES: usize = 256;
+const MAX_MEMORISED: usize = 32;
+const MAX_OUTCOMES: usize = 256;
+
+#[derive(Clone, Copy)]
+enum Pattern {
+    Uniform,
+    PointMass,
+    OneHeavy,
+    OneLight,
+    Half,
+    Linear,
+    Geometric,
+}
+
+impl Pattern {
+    const ALL: [Pattern; 8] = {
+        use Pattern::{Geometric, Half, Linear, OneHeavy, OneLight, PointMass, Uniform};
+        [
+            Uniform, Uniform, PointMass, OneHeavy, OneLight, Half, Linear, Geometric,
+        ]
+    };
+
+    /// The law on so many letters, starting from the letter `first`.
+    fn law(self, letters: usize, first: usize) -> Vec<Rational> {
+        let weight = |place: usize| match self {
+            Pattern::Uniform => 1,
+            Pattern::PointMass => usize::from(place == 0),
+            Pattern::OneHeavy if place == 0 => letters,
+            Pattern::OneLight if place > 0 => letters,
+            Pattern::OneHeavy | Pattern::OneLight => 1,
+            Pattern::Half => usize::from(2 * place < letters),
+            Pattern::Linear => place + 1,
+            Pattern::Geometric => 1 << (16 - place.min(16)),
+        };
+        let total: usize = (0..letters).map(weight).sum();
+        let mut law = Vec::from_iter((0..letters).map(|place| (weight(place), total).into()));
+        law.rotate_right(first % letters);
+        law
+    }
+}
+
+impl Refuter<'_> {
+    /// Looks for a violation at each size, and counts up to `cases` of the instances as tested.
+    pub fn try_large(&mut self, cases: u64) -> Result<(), Stop> {
+        if !self.can_draw() {
+            return Ok(());
+        }
+        let cases_per_size = cases as usize / SIZES.len();
+        settled(meter::within(WORK, None, || {
+            for size in SIZES {
+                for variant in 0..(256 / size).clamp(3, 18) {
+                    if let Some(instance) = self.large_instance(size, variant) {
+                        self.examine_large(instance, variant < cases_per_size)?;
+                    }
+                }
+            }
+            Ok(())
+        }))
+    }
+
+    fn examine_large(&mut self, instance: Instance<Rational>, counts: bool) -> Result<(), Stop> {
+        let is_erm = matches!(&instance.shape, Shape::Problem(shape) if shape.is_erm);
+        if !counts && !is_erm {
+            return self.margin(&instance).map(drop);
+        }
+        // Floats cannot tell the ties of ERM, so it has no estimate.
+        match self.certify(&instance) {
+            Ok(Finding::Holds { margin }) if counts => self.count(instance, margin),
+            // A sum over all pairs of samples is beyond its limit, which is no fault of the claim.
+            Err(Stop::Undefined(_)) if is_erm => {}
+            other => drop(other?),
+        }
+        Ok(())
+    }
+
+    /// The first variant of each size has uniform laws, and channels that keep their input.
+    fn large_instance(&mut self, size: usize, variant: usize) -> Option<Instance<Rational>> {
+        let signature = &self.evaluator.signature;
+        let (shape, laws) = match signature.setting.main_object()? {
+            Object::Problem => self.large_problem(size, variant)?,
+            object => {
+                let shape = match object {
+                    Object::Variables => self.functions_of_one_source(size, variant)?,
+                    _ => Shape::large(signature, size)?,
+                };
+                let laws = self.patterned_laws(&shape, variant);
+                (shape, laws)
+            }
+        };
+        let variables = self.draw_variables();
+        Some(self.with_whole_numbers(Instance {
+            variables,
+            shape,
+            laws,
+        }))
+    }
+
+    fn pattern(&mut self, variant: usize, plainest: Pattern) -> Pattern {
+        match variant {
+            0 => plainest,
+            _ => Pattern::ALL[self.rng.usize(..Pattern::ALL.len())],
+        }
+    }
+
+    fn patterned_laws(&mut self, shape: &Shape, variant: usize) -> Vec<Vec<Rational>> {
+        let first_row = shape.first_point_mass().unwrap_or(usize::MAX);
+        let of_rows = self.pattern(variant, Pattern::PointMass);
+        let mut laws = Vec::new();
+        for (index, letters) in shape.law_sizes().into_iter().enumerate() {
+            laws.push(match index.checked_sub(first_row) {
+                // The rows of a table are shifts of one law.
+                Some(row) => of_rows.law(letters, row),
+                None => {
+                    let first = self.rng.usize(..2) * letters / 2;
+                    self.pattern(variant, Pattern::Uniform).law(letters, first)
+                }
+            });
+        }
+        laws
+    }
+
+    /// ERM for the 0/1 loss, which gives the most frequent value: of a long sample of few values,
+    /// or of a short sample of many.
+    fn large_problem(
+        &mut self,
+        size: usize,
+        variant: usize,
+    ) -> Option<(Shape, Vec<Vec<Rational>>)> {
+        let (n, values) = match variant % 3 {
+            0 if size <= MAX_SAMPLES => (size, 2),
+            1 if size <= MAX_MEMORISED => (1, size),
+            2 if size <= MAX_MEMORISED => (size, 3),
+            _ => return None,
+        };
+        let train = self.pattern(variant / 3, Pattern::Uniform).law(values, 0);
+        let test = match self.rng.bool() {
+            true => train.clone(),
+            false => self.pattern(variant / 3, Pattern::Uniform).law(values, 1),
+        };
+
+        let mut laws = vec![train, test, Pattern::Uniform.law(values, 0)];
+        for hypothesis in 0..values {
+            let loss = |value| Pattern::PointMass.law(2, usize::from(value == hypothesis));
+            laws.extend((0..values).map(loss));
+        }
+        let shape = ProblemShape {
+            n,
+            values,
+            hypotheses: values,
+            is_erm: true,
+        };
+        Some((Shape::Problem(shape), laws))
+    }
+
+    /// Each random variable is the source, or a quotient or a remainder of it.
+    fn functions_of_one_source(&mut self, size: usize, variant: usize) -> Option<Shape> {
+        let (signature, root) = (&self.evaluator.signature, size.isqrt() as u32);
+        let choices = [(1, u32::MAX), (1, root), (root, u32::MAX), (1, 2), (1, 1)];
+        let mut functions = Vec::new();
+        for _ in &signature.variables {
+            functions.push(choices[self.rng.usize(..choices.len()) * variant.min(1)]);
+        }
+        let values = |source: &[u32]| {
+            let value = |&(divisor, modulus)| source[0] / divisor % modulus;
+            functions.iter().map(value).collect()
+        };
+        let shape = || Shape::Variables(VariablesShape::new(signature, vec![size], values));
+        (size <= MAX_OUTCOMES).then(shape)
+    }
+}

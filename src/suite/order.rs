@@ -1,0 +1,181 @@
+//! Decides each claim of a suite once, after those that it cites.
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::file::Entry;
+use super::run::Checked;
+use crate::decide::{
+    Cited, Evidence, Limit, Options, Outcome, Verdict, decide, decide_with_lemmas,
+};
+use crate::error::Error;
+use crate::exact::meter::{self, Cancel};
+use crate::language::Statement;
+use crate::parallel::on_own_threads;
+
+/// The work that each claim may take.
+const STEPS: u64 = 30_000_000;
+/// More for each random instance that is asked for.
+const STEPS_PER_CASE: u64 = 100_000;
+/// The work of an attempt without citations, each of which makes a search slower.
+const UNAIDED_STEPS: u64 = 5_000_000;
+
+/// A claim that has been decided.
+struct Decided<'a> {
+    checked: Checked,
+    /// What a proof needs in order to cite it: the claims that its own was offered, and then itself.
+    needs: Vec<&'a Entry>,
+}
+
+type Done<'a> = HashMap<&'a str, Decided<'a>>;
+
+/// The `entries` with their outcomes, in order. They may cite each other, and the `unselected`.
+pub fn decide_all(
+    entries: &[Entry],
+    unselected: &[Entry],
+    options: &Options,
+) -> Result<Vec<Checked>, Error> {
+    // A timeout is for the whole suite, and each claim keeps its own limit in steps.
+    let usual = STEPS.saturating_add(options.cases.saturating_mul(STEPS_PER_CASE));
+    let (steps, deadline) = match options.limit {
+        Some(Limit::Steps(steps)) => (steps, None),
+        Some(Limit::Time(timeout)) => (usual, Instant::now().checked_add(timeout)),
+        None => (usual, None),
+    };
+    let run = Run {
+        options,
+        steps,
+        deadline,
+    };
+
+    on_own_threads(|| {
+        let (mut waiting, mut done) = (with_those_cited(entries, unselected), Done::new());
+        while !waiting.is_empty() {
+            // A claim cites only earlier ones, so some claim is always ready.
+            let is_ready = |entry: &&Entry| entry.cited.iter().all(|id| done.contains_key(&**id));
+            let ready: Vec<&Entry>;
+            (ready, waiting) = waiting.into_iter().partition(is_ready);
+
+            let each = ready.par_iter().with_max_len(1);
+            let results: Vec<_> = each.map(|entry| run.decide(entry, &done)).collect();
+            for (entry, result) in ready.into_iter().zip(results) {
+                let place = format!("claim `{}`", entry.id);
+                done.insert(&entry.id, result.map_err(|error| error.within(place))?);
+            }
+        }
+        let decided = entries.iter().filter_map(|entry| done.remove(&*entry.id));
+        Ok(decided.map(|decided| decided.checked).collect())
+    })
+}
+
+fn with_those_cited<'a>(entries: &'a [Entry], unselected: &'a [Entry]) -> Vec<&'a Entry> {
+    let mut others: HashMap<_, _> = unselected.iter().map(|entry| (&entry.id, entry)).collect();
+    let (mut all, mut next) = (Vec::from_iter(entries), 0);
+    while let Some(&entry) = all.get(next) {
+        all.extend(entry.cited.iter().filter_map(|id| others.remove(id)));
+        next += 1;
+    }
+    all
+}
+
+struct Run<'a> {
+    options: &'a Options,
+    steps: u64,
+    deadline: Option<Instant>,
+}
+
+impl Run<'_> {
+    fn decide<'a>(&self, entry: &'a Entry, done: &Done<'a>) -> Result<Decided<'a>, Error> {
+        let undecided = |reason: &str, refusal| Decided {
+            checked: Checked {
+                entry: entry.clone(),
+                outcome: Outcome::skipped(&entry.statement, reason),
+                refusal,
+            },
+            needs: Vec::new(),
+        };
+        // However many claims are left when the time is up, they must not hold up those that are
+        // done.
+        let is_late = (self.deadline).is_some_and(|deadline| Instant::now() >= deadline)
+            || (self.options.cancel.as_ref()).is_some_and(Cancel::is_cancelled);
+        if is_late {
+            return Ok(undecided("the time ran out before the search began", None));
+        }
+        // A stored file opens whole, so these two faults end only their own claim.
+        if let Err(doubt) = entry.statement.parse_question() {
+            let reason = doubt.message().to_owned();
+            return Ok(undecided(&reason, Some(doubt.into())));
+        }
+
+        let steps = entry.steps.unwrap_or(self.steps);
+        let mut options = self.options.clone().steps(steps);
+        options.lemmas.extend(entry.lemmas.iter().cloned());
+        options.expected_steps = entry.steps.unwrap_or(0);
+        let search = || {
+            let (outcome, needs) = with_citations(entry, done, &options)?;
+            Ok((outcome.with_hypotheses_examined(&options)?, needs))
+        };
+        match options.run(|| meter::within(steps, self.deadline, search)) {
+            Ok((outcome, needs)) => Ok(Decided {
+                checked: Checked {
+                    entry: entry.clone(),
+                    outcome,
+                    refusal: None,
+                },
+                needs,
+            }),
+            Err(error @ Error::NoInstance { .. }) => Ok(undecided(&error.to_string(), Some(error))),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// The outcome, and what a proof needs in order to cite it.
+fn with_citations<'a>(
+    entry: &'a Entry,
+    done: &Done<'a>,
+    options: &Options,
+) -> Result<(Outcome, Vec<&'a Entry>), Error> {
+    let (statement, witness) = (&entry.statement, entry.witness.as_ref());
+    if !entry.cited.is_empty() && entry.lemmas.is_empty() {
+        let unaided = meter::within(UNAIDED_STEPS, None, || decide(statement, witness, options));
+        if let Ok(outcome) = unaided
+            && outcome.verdict() == Verdict::Proved
+        {
+            return Ok((outcome, vec![entry]));
+        }
+    }
+
+    let mut needs: Vec<&Entry> = Vec::new();
+    for needed in entry.cited.iter().flat_map(|id| &done[&**id].needs) {
+        if needs.iter().all(|other| other.id != needed.id) {
+            needs.push(needed);
+        }
+    }
+    let mut cited = Vec::new();
+    for needed in &needs {
+        let Evidence::Proved(proof) = done[&*needed.id].checked.outcome.evidence() else {
+            continue;
+        };
+        for claim in &needed.lemmas {
+            let lemma = Statement {
+                claim: claim.clone(),
+                ..needed.statement.clone()
+            };
+            cited.push(Cited {
+                statement: lemma.parse()?,
+                proof: None,
+            });
+        }
+        cited.push(Cited {
+            statement: proof.statement().clone(),
+            proof: entry.cited.contains(&needed.id).then(|| proof.clone()),
+        });
+    }
+
+    let outcome = decide_with_lemmas(statement, witness, &cited, options)?;
+    needs.push(entry);
+    Ok((outcome, needs))
+}
