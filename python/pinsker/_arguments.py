@@ -99,6 +99,8 @@ def several(value: Any) -> list[Any]:
         return []
     if is_from("sympy", "And", value):
         return list(value.args)
+    if isinstance(value, Mapping):
+        raise InputError("expected one item or a list, and this is a mapping")
     if isinstance(value, Iterable) and not isinstance(value, str):
         return [part for item in value for part in several(item)]
     return [value]
@@ -119,7 +121,7 @@ def declared_in(domain: str) -> set[str]:
     """A name inside brackets is only part of the end of a range."""
     while (shorter := re.sub(r"[(\[][^()\[\]]*[)\]]", " ", domain)) != domain:
         domain = shorter
-    return set(re.findall(r"\w+", domain))
+    return set(re.findall(r"[^\W\d]\w*", domain))
 
 
 def statement(claim: object, domain: Any, given: Any, let: Any, bound: Iterable[str] = ()) -> Typed:
@@ -130,7 +132,10 @@ def statement(claim: object, domain: Any, given: Any, let: Any, bound: Iterable[
     stated, assumed = ([own for own in several(part) if not is_evident(own)] for part in (domain, given))
     ranges, hypotheses, defined = [text(own) for own in stated], [text(own) for own in assumed], definitions(let)
     values = [own[1] for own in abbreviations(let) if isinstance(own, tuple)]
-    if symbolic := [part for part in [claim, *stated, *assumed, *values] if is_symbolic(part)]:
+    symbolic = [part for part in [claim, *stated, *assumed, *values] if is_symbolic(part)]
+    if any(map(is_evident, [*several(domain), *several(given)])):
+        ensure_assumptions_kept(claim, symbolic, declared_in(" ".join(ranges)))
+    if symbolic:
         from ._sympy import assumptions
 
         hidden = {*bound, *(own.split("=")[0].strip() for own in defined)}
@@ -138,6 +143,16 @@ def statement(claim: object, domain: Any, given: Any, let: Any, bound: Iterable[
         ranges = own_ranges + ranges
         hypotheses += [own for own in conditions if not holds_on(", ".join(ranges), own)]
     return Typed(text(claim), ", ".join(ranges), hypotheses, defined)
+
+
+def ensure_assumptions_kept(claim: object, symbolic: list[Any], declared: set[str]) -> None:
+    """A hypothesis that SymPy has made True can go only if the assumptions that implied it stay in the statement."""
+    carried = {symbol.name for part in symbolic for symbol in part.free_symbols if symbol.is_real}
+    if not is_symbolic(claim) or declared - carried - {"in", "R", "N", "inf", "pi"}:
+        raise InputError(
+            "SymPy has made a hypothesis True, by the assumptions of its symbols, and those are not part of this "
+            "statement; write the hypothesis as text"
+        )
 
 
 def is_evident(claim: object) -> bool:

@@ -2,6 +2,8 @@
 
 import numbers
 import os
+import struct
+import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -53,14 +55,24 @@ def pair(p: Any, q: Any, normalize: bool, labels: bool) -> list[Law]:
         p = values_of(p)
     elif is_numbered(q) and is_bare(p):
         q = values_of(q)
-    laws, spellings = [], Spellings()
-    for name, masses in [("p", p), ("q", q)]:
-        try:
-            laws.append(law(masses, bool(normalize), bool(labels), spellings))
-        except InputError as error:
-            is_sum = "sum to" in str(error) and "normalize" not in str(error) and not normalize
-            raise InputError(f"{name}: {error}{'; for weights, pass normalize=True' if is_sum else ''}") from None
-    return laws
+    spellings = Spellings()
+    return [named_law("p", p, normalize, labels, spellings), named_law("q", q, normalize, labels, spellings)]
+
+
+def one_or_two(p: Any, q: Any, normalize: bool, labels: bool) -> list[Law | None]:
+    """P and Q, with None for one that is not given."""
+    if p is not None and q is not None:
+        return list(pair(p, q, normalize, labels))
+    given = {"p": p, "q": q}.items()
+    return [None if law is None else named_law(name, law, normalize, labels, Spellings()) for name, law in given]
+
+
+def named_law(name: str, masses: Any, normalize: bool, labels: bool, spellings: Spellings) -> Law:
+    try:
+        return law(masses, bool(normalize), bool(labels), spellings)
+    except InputError as error:
+        is_sum = "sum to" in str(error) and "normalize" not in str(error) and not normalize
+        raise InputError(f"{name}: {error}{'; for weights, pass normalize=True' if is_sum else ''}") from None
 
 
 def warn_of_position(notes: list[str]) -> None:
@@ -125,8 +137,11 @@ def of_array(array: Any, normalize: bool) -> Law:
     kind, size = array.dtype.kind, array.dtype.itemsize
     if kind in "iub" and normalize and array.size and array.min() >= 0:
         return Law.of_counts(packed("uint64"))
-    if kind == "f" and size <= 4 and not normalize:
-        return Law.of_singles(packed("float32"))
+    if kind == "f" and size == 2 and not normalize:
+        return Law.of_halves(packed("float16").view("uint16"))
+    # NumPy would lose a subnormal in widening it, if the processor flushes those.
+    if kind == "f" and size <= 4:
+        return Law.of_singles(packed("float32"), normalize)
     # Whole numbers that are not normalised are 0 and 1, or else an error.
     if kind in "iub" or (kind == "f" and size <= 8):
         return Law.of_doubles(packed("float64"), normalize)
@@ -139,7 +154,7 @@ def of_list(masses: Sequence[Any], normalize: bool) -> Law:
     if all(isinstance(mass, float) or (isinstance(mass, int) and abs(mass) <= 2**53) for mass in masses):
         if any(isinstance(mass, float) for mass in masses):
             return Law.of_list(masses, normalize)
-    if all(is_from("numpy", "float32", mass) for mass in masses):
+    if any(all(is_from("numpy", width, mass) for mass in masses) for width in ("float32", "float16")):
         import numpy
 
         return of_array(numpy.array(masses), normalize)
@@ -155,8 +170,20 @@ def exact(place: int, mass: Any) -> str:
     if is_symbolic(mass) and mass.is_Float:
         return text(mass)
     if hasattr(mass, "as_integer_ratio") and abs(mass) < float("inf"):
-        return fraction(*mass.as_integer_ratio())
+        return fraction(*(subnormal_ratio(mass) or mass.as_integer_ratio()))
     raise InputError(f"entry {place} is not a finite number: it is {mass!r}")
+
+
+def subnormal_ratio(number: Any) -> tuple[int, int] | None:
+    """From its bits, since the processor may be set to read a subnormal float as 0."""
+    if isinstance(number, float):
+        raw, fraction_bits, least_exponent = struct.pack("d", number), 52, 1074
+    elif is_from("numpy", "float32", number):
+        raw, fraction_bits, least_exponent = number.tobytes(), 23, 149
+    else:
+        return None
+    is_negative, size = divmod(int.from_bytes(raw, sys.byteorder), 2 ** (8 * len(raw) - 1))
+    return (-size if is_negative else size, 2**least_exponent) if 0 < size < 2**fraction_bits else None
 
 
 def counted(observations: Any) -> dict[Any, int]:

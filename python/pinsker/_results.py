@@ -135,6 +135,8 @@ class Result(Shown):
         self.witness: dict[str, Any] | None = in_fractions(self.data["witness"])
         #: The two sides at the witness.
         self.left, self.right = number(self.data.get("left")), number(self.data.get("right"))
+        #: For a proved claim with hypotheses, an instance that meets them, if one was found.
+        self.met: dict[str, Any] | None = in_fractions(self.data.get("met"))
         #: The published theorems that the proof takes on trust.
         self.trusted: list[str] = self.data.get("trusted", [])
 

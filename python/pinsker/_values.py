@@ -5,13 +5,13 @@ import os
 import re
 import tempfile
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from pathlib import Path
 from typing import Any
 
 from . import _native
 from ._arguments import Run, definitions, generator, is_symbolic, limits, text, whole
-from ._laws import exact, flat, pair, warn_of_position
+from ._laws import exact, flat, is_series, one_or_two, pair, warn_of_position
 from ._native import InputError
 from ._results import Bounds, Number
 
@@ -42,14 +42,13 @@ def eval(
     are counts or weights, and with `labels` raw observations. Or else the names in the expression are those of a
     `problem` file, or of a witness `at`.
     """
-    # An expression in the entropy of P alone has no need of Q.
-    if q is None and re.fullmatch(r"(H\(P\)|log|exp|sqrt|[-+*/^()0-9. ])*", text(expression)) and not let:
-        q = p
     has_laws = p is not None or q is not None
     if has_laws + (problem is not None) + (at is not None) > 1:
         raise InputError("give p= and q=, or problem=, or at=, and only one of these")
     witness = None if at is None else json.dumps(dict(at), default=listed) if isinstance(at, Mapping) else path(at)
-    laws = pair(p, q, normalize, labels) if has_laws else None
+    if (normalize or labels) and not has_laws:
+        raise InputError("normalize= and labels= are for p= and q=; the laws of a witness or a problem must sum to 1")
+    laws = one_or_two(p, q, normalize, labels)
     file = None if problem is None else path(problem)
     shown, notes = _native.evaluate(text(expression), definitions(let), laws, file, witness, limits(timeout, digits))
     value = Number(json.loads(shown[0])["value"], *shown[1:], notes)
@@ -117,10 +116,12 @@ def sgld(
     """The bounds for Langevin dynamics, with the noise `sigma` or the inverse temperature `beta`.
 
     `eta` and `sigma` are expressions in the step t, files, or lists with a value for each step. `sampling` is
-    "replacement", "shuffle", or the sample of each step, numbered from 1.
+    "replacement", "shuffle", or the sample of each step, numbered from 1. A mapping may stand for a list, with the
+    steps as its keys.
     """
     if (sigma is None) == (beta is None):
         raise InputError("give the noise sigma= or the inverse temperature beta=, and not both")
+    eta, sigma, sampling = in_order("eta", eta), in_order("sigma", sigma), in_order("sampling", sampling)
     is_listed = isinstance(sampling, Iterable) and not isinstance(sampling, str)
     with tempfile.TemporaryDirectory() as folder:
         run = Run(
@@ -136,6 +137,25 @@ def sgld(
         document, table, latex = _native.sgld(run, limits(timeout, digits))
     in_folder = re.compile(re.escape(folder) + r"[/\\]+\w+\.\w+")
     return Bounds((in_folder.sub("a list", document), in_folder.sub("a list", table), latex))
+
+
+def in_order(name: str, values: Any) -> Any:
+    """A mapping, or a series whose index is of whole numbers, as the list of its values by step."""
+    if isinstance(values, Set | bytes):
+        raise InputError(f"{name} is of type {type(values).__name__}; give a list with a value for each step")
+    if isinstance(values, Mapping):
+        steps = [whole(f"a step of {name}", step) for step in values]
+        entries = list(values.values())
+    elif is_series(values) and values.index.dtype.kind in "iu" and values.index.is_unique:
+        steps, entries = values.index.tolist(), values.to_numpy()
+    else:
+        return values
+
+    first = min(steps, default=1)
+    if sorted(steps) != list(range(first, first + len(steps))) or (isinstance(values, Mapping) and first > 1):
+        raise InputError(f"the keys of {name} must be all the steps, counted from 0 or 1; or give a list")
+    order = sorted(range(len(steps)), key=steps.__getitem__)
+    return [entries[place] for place in order]
 
 
 def schedule(values: Any, file: Path) -> str:

@@ -70,3 +70,16 @@ def test_an_expression_keeps_its_value(expr):
 def test_what_has_no_meaning_here_is_refused(claim, cause):
     with pytest.raises(pinsker.InputError, match=cause):
         pinsker.prove(claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "keywords"),
+    [
+        ("x^3 >= 0", {"domain": "x in R", "given": [x > 0]}),
+        ("x^3 >= 0", {"domain": ["x in R", x > 0]}),
+        (Symbol("x") ** 3 >= 0, {"domain": "x in R", "given": x > 0}),
+    ],
+)
+def test_a_hypothesis_that_sympy_has_made_true_is_not_dropped(claim, keywords):
+    with pytest.raises(pinsker.InputError, match="made a hypothesis True"):
+        pinsker.prove(claim, **keywords)

@@ -154,3 +154,30 @@ def test_the_examples_and_sgld():
 def test_a_bad_law_names_its_cause(p, cause):
     with pytest.raises(pinsker.InputError, match=cause):
         pinsker.eval("KL", p, [0.5, 0.5])
+
+
+def test_a_mapping_is_a_schedule_by_its_keys():
+    def imi(eta, sampling=(1, 2)):
+        return pinsker.sgld(n=2, lipschitz=1, eta=eta, sigma=1, sampling=sampling)["imi"].data
+
+    listed = imi([0.25, 0.5])
+    assert imi({2: 0.5, 1: 0.25}) == imi(pd.Series([0.5, 0.25], index=[1, 0])) == listed
+    assert imi([0.25, 0.5], {1: 1, 2: 1}) == imi([0.25, 0.5], [1, 1]) != listed
+    for eta in [{1: 0.25, 3: 0.5}, {5: 0.25, 6: 0.5}, {0.25, 0.5}]:
+        with pytest.raises(pinsker.InputError, match="eta"):
+            imi(eta)
+
+
+def test_half_precision_has_the_rounding_of_its_width():
+    thirds = np.full(3, 1 / 3, dtype=np.float16)
+    assert pinsker.eval("TV", thirds, [1, 0, 0]).exact == Fraction(2, 3)
+    assert pinsker.eval("TV", list(thirds), [1, 0, 0]).exact == Fraction(2, 3)
+
+
+def test_one_law_is_enough_for_what_is_about_it_alone():
+    assert pinsker.eval("sum(p^2)", [0.5, 0.5]).exact == Fraction(1, 2)
+    assert float(pinsker.eval("exp(H(Q))", q=[1, 1, 1], normalize=True)) == pytest.approx(3)
+    with pytest.raises(pinsker.InputError, match="q="):
+        pinsker.eval("KL", [0.5, 0.5])
+    with pytest.raises(pinsker.InputError, match="normalize="):
+        pinsker.eval("KL", at={"P": [1, 1], "Q": [1, 0]}, normalize=True)
