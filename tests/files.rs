@@ -857,6 +857,8 @@ fn where_two_columns_could_be_the_values_it_asks() {
         "57,60.5\n203,199.5",
         "n,observed\n0,57\n1,203",
         "label,count,year\na,1,2020\nb,3,2021",
+        "dataset,tokens,weight\nweb,410,6\nbooks,67,3",
+        "year,sales\n2020,$12\n2021,$300",
     ] {
         let error = read("p.csv", text.as_bytes(), Counts)
             .unwrap_err()
@@ -885,4 +887,51 @@ fn a_named_column_keeps_the_numbers_before_it_as_labels() {
         let distance = between(&format!("p.csv:{column}"), [&texts[0], &texts[1]], Counts);
         assert_eq!(distance, Ok("0".into()), "{heading}");
     }
+}
+
+#[test]
+fn text_has_the_labels_before_numbers_do() {
+    let texts =
+        [410, 500].map(|tokens| format!("dataset,tokens,weight\nweb,{tokens},6\nbooks,67,3"));
+    assert_eq!(
+        between("p.csv:weight", [&texts[0], &texts[1]], Counts),
+        Ok("0".into())
+    );
+}
+
+#[test]
+fn a_year_above_other_numbers_may_be_their_heading() {
+    let texts = ["Country,2019\nA,50\nB,50", "Country,2020\nA,90\nB,10"];
+    assert!(
+        between("p.csv", texts, Counts)
+            .unwrap_err()
+            .to_string()
+            .contains("heading=yes")
+    );
+    assert_eq!(
+        between("p.csv:heading=yes", texts, Counts),
+        Ok("2/5".into())
+    );
+}
+
+#[test]
+fn a_schedule_with_gaps_is_refused_under_any_name_for_the_steps() {
+    let schedule = |name: &str, [a, b, c]: [u32; 3]| {
+        let text = format!("{name},lr\n{a},0.1\n{b},0.01\n{c},0.001\n");
+        with_file("lr.csv", text.as_bytes(), |path| {
+            Schedule::with_noise(path, "1")
+        })
+    };
+    for name in [
+        "global_step",
+        "trainer/global_step",
+        "num_updates",
+        "batch",
+        "epoch",
+    ] {
+        let error = schedule(name, [0, 30, 60]).unwrap_err().to_string();
+        assert!(error.contains("not consecutive"), "{name}: {error}");
+        assert!(schedule(name, [0, 1, 2]).is_ok(), "{name}");
+    }
+    assert!(schedule("epoch", [1, 1, 2]).is_ok() && schedule("batch_size", [8, 16, 64]).is_ok());
 }

@@ -117,12 +117,31 @@ impl Body<'_> {
             (_, []) if self.width == 1 => Ok(0),
             (_, []) => Err(self.table.no_numbers()),
             (&[only], _) if self.is_index(only) => Ok(self.width - 1),
-            (&[only], _) => Ok(only),
-            ([], all) | (all, _) => Err(Error::new(format!(
-                "it has several columns of numbers; choose one as FILE:COLUMN, from {}",
-                self.choices(all)
-            ))),
+            // In `2020,$12`, the year is not the value just because the amount is no plain number.
+            (&[only], _) => match (only + 1..self.width).find(|&later| self.has_amounts(later)) {
+                Some(later) if !self.is_headed(only, words) => Err(self.several(&[only, later])),
+                _ => Ok(only),
+            },
+            ([], all) | (all, _) => Err(self.several(all)),
         }
+    }
+
+    fn several(&self, columns: &[usize]) -> Error {
+        Error::new(format!(
+            "it has several columns of numbers; choose one as FILE:COLUMN, from {}",
+            self.choices(columns)
+        ))
+    }
+
+    /// Whether each cell is a number with a sign of currency or a unit.
+    fn has_amounts(&self, column: usize) -> bool {
+        let is_amount = |cell: &str| is_damaged(cell) && cell.contains(char::is_numeric);
+        self.has_text(column) && self.sample(column).all(is_amount)
+    }
+
+    /// Whether a column of text before the `values` tells all the rows apart.
+    fn has_names_before(&self, values: usize) -> bool {
+        (0..values).any(|column| self.has_text(column) && self.is_distinct(column))
     }
 
     /// Whether a column with numbers in it can only number, label or remark on the rows of `values`.
@@ -144,11 +163,11 @@ impl Body<'_> {
         if matches!(wanted, Wanted::Series(_)) && self.is_headed(column, STEP) {
             return self.is_whole(column) && !self.is_headed(values, STEP);
         }
-        if !is_before || self.is_headed(column, VALUE) {
+        if !is_before || self.is_headed(column, VALUE) || self.has_names_before(values) {
             return false;
         }
 
-        // What is left may be labels if it stands before the values.
+        // What is left may be labels if it stands before the values, and no text has them.
         let is_named = self.is_headed(column, LABEL) || self.is_headed(column, STEP);
         let may_be_classes = self.is_whole(column) && self.is_distinct(column);
         let is_numbering = || may_be_classes && self.is_dense(column);
@@ -211,10 +230,11 @@ impl Body<'_> {
         let is_text_after =
             |column| self.has_text(column) && self.sample(column).all(|cell| !cell.is_empty());
         // The first of these kinds that the table has is taken.
-        let kinds: [&dyn Fn(usize) -> bool; 6] = [
+        let kinds: [&dyn Fn(usize) -> bool; 7] = [
             &|column| is_named(column) && self.has_text(column),
-            &is_named,
+            &|column| is_named(column) && self.is_headed(column, CLASS),
             &|column| is_text_before(column) && !self.is_index(column) && self.is_distinct(column),
+            &is_named,
             &is_text_before,
             &is_number_before,
             &is_text_after,

@@ -435,11 +435,23 @@ fn is_numeric_heading(table: &Table, row: usize, source: &Source) -> Result<bool
             || (LABEL.has(first) && first.len() > 1)
             || has_bare_names
             || is_wordy_title
+            || has_year_above_others(table, row)
     };
     match source.has_heading {
         None if is_undecided => Err(heading_or_data(table, row, "data")),
         told => Ok(is_undecided && told == Some(true)),
     }
+}
+
+/// As in `Country,2019`, above numbers that are no years. A round number is taken for a count.
+fn has_year_above_others(table: &Table, row: usize) -> bool {
+    let is_year = |cell: &str| whole_number(cell).is_some_and(|year| (1950..2050).contains(&year));
+    let (last, below) = (table.width(row) - 1, Body::bare(table, row + 1));
+    let cell = table.cell(row, last);
+    !is_number(table.cell(row, 0))
+        && is_year(cell)
+        && cell != "2000"
+        && !below.sample(last).any(is_year)
 }
 
 /// Of two rows, the second of them numbers: whether the first has their labels, or is itself a

@@ -7,7 +7,7 @@ use super::heading::{Body, heading_or_data};
 use super::number::{Size, read_weights, whole_number};
 use super::source::Source;
 use super::table::{Purpose, Table};
-use super::words::{NOISE, SAMPLE, STEP, STEP_SIZE, Words};
+use super::words::{NOISE, SAMPLE, STEP, STEP_SIZE, UPDATE, Words};
 use crate::error::Error;
 
 /// Nonnegative numbers, in the order of the steps.
@@ -96,15 +96,23 @@ fn column_of(body: &Body, source: &Source, words: Words, what: &str) -> Result<u
 
 /// A column that numbers the steps must count up by one, or rows are missing or out of order.
 fn ensure_consecutive(body: &Body, values: usize) -> Result<(), Error> {
-    let is_numbering = |column: &usize| {
-        let is_unnamed = *column == 0
-            && body.heading.is_none()
-            && body.sample(0).all(|cell| whole_number(cell).is_some());
-        *column != values
-            && (is_unnamed
-                || (body.is_headed(*column, STEP) && body.name(*column) != Some("epoch")))
+    // `global_step` numbers the steps, but `batch_size` and an `epoch` that repeats do not.
+    let may_count_steps = |column: usize| {
+        let mut words = body.name(column).unwrap_or_default().split(['_', '/', ' ']);
+        let numbers = || body.sample(column).map(whole_number);
+        let mut neighbours = numbers().zip(numbers().skip(1));
+        words
+            .next_back()
+            .is_some_and(|word| STEP.has(word) || UPDATE.has(word))
+            && neighbours.all(|(number, next)| number.is_some() && number < next)
     };
-    let Some(column) = (0..body.width).find(is_numbering) else {
+    let is_numbering = |column: &usize| {
+        let is_unnamed = *column == 0 && body.heading.is_none() && body.is_whole(0);
+        is_unnamed || (body.is_headed(*column, STEP) && body.name(*column) != Some("epoch"))
+    };
+    let others = || (0..body.width).filter(|&column| column != values);
+    let plainly = others().find(is_numbering);
+    let Some(column) = plainly.or_else(|| others().find(|&column| may_count_steps(column))) else {
         return Ok(());
     };
     let steps = || body.cells(column).map(whole_number);

@@ -37,6 +37,8 @@ pub const NOISE: Words = Words("sigma σ noise");
 pub const SAMPLE: Words = Words("sample samples path u");
 /// A column that numbers the steps.
 pub(super) const STEP: Words = Words("t step steps iteration iter epoch");
+/// Another column that may.
+pub(super) const UPDATE: Words = Words("update updates batch iterations iters");
 
 /// In lower case, with `_` for a space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
