@@ -22,6 +22,10 @@ fn no_output_replaces_an_input_or_another_output() {
     let inputs = [
         ("claims.toml", CLAIMS),
         ("claims", CLAIMS),
+        ("data.csv", "0.5,0.5\n"),
+        ("counts.txt", "a 5\nb 7\n"),
+        ("counts.json", r#"{"cat":5,"dog":7}"#),
+        ("figure", "<svg></svg>"),
         ("table", "p,eta\n0.5,1\n0.5,2\n"),
     ];
     inputs
@@ -39,6 +43,14 @@ fn no_output_replaces_an_input_or_another_output() {
         "prove H2<=KL --certificate new --plot ./new",
         "prove KL<=H2 --witness new --plot new",
         "check KL --certificate new --plot new",
+        "prove 0<1 --certificate claims.toml",
+        "prove 0<1 --certificate claims",
+        "prove 1<0 --witness claims.toml",
+        "check KL --certificate data.csv",
+        "prove H2<=KL --plot claims",
+        "prove 0<1 --certificate counts.txt",
+        "prove 1<0 --witness counts.json",
+        "prove 0<1 --certificate figure",
     ] {
         let output = pinsker(folder.path(), line).output().unwrap();
         assert!(
@@ -61,6 +73,33 @@ fn no_output_replaces_an_input_or_another_output() {
             .status
             .success()
     );
+}
+
+#[test]
+fn an_output_replaces_an_earlier_one_of_its_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    for (lines, last) in [
+        (
+            ["prove 0<1 --certificate a", "prove 0<2 --certificate a"],
+            "0<2",
+        ),
+        (
+            ["prove KL<=H2 --witness b", "prove gap<=0 --witness b"],
+            "algorithm",
+        ),
+        (["prove H2<=KL --plot c", "prove H2<=2*TV --plot c"], "TV"),
+    ] {
+        for line in lines {
+            let output = pinsker(folder.path(), line).output().unwrap();
+            assert_ne!(output.status.code(), Some(2), "{line}: {output:?}");
+        }
+        let name = lines[0].rsplit(' ').next().unwrap();
+        assert!(
+            read_to_string(folder.path().join(name))
+                .unwrap()
+                .contains(last)
+        );
+    }
 }
 
 #[cfg(unix)]

@@ -8,8 +8,6 @@ use same_file::Handle;
 use super::output::{complain, warn};
 use super::{Failure, watchdog};
 
-/// A file with one of these endings is never the user's scratch, whatever it holds.
-const DATA_ENDINGS: [&str; 5] = ["toml", "csv", "tsv", "npy", "tex"];
 /// So much of a file shows what it is.
 const START_BYTES: u64 = 1 << 20;
 
@@ -75,7 +73,7 @@ pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failu
         // As in `verify --html claims.toml`, where the page's own name was forgotten.
         let sharing = outputs.iter().filter(|(_, other)| is_same(other, path));
         if holds_other_data(path, &Vec::from_iter(sharing.map(|(flag, _)| *flag))) {
-            return refuse("a file of data; choose another name".into());
+            return refuse("a file of another kind; choose another name, or delete it".into());
         }
         // A claim has a certificate or a witness, and never both.
         let clashes = |(other, other_path): &&Output| {
@@ -90,7 +88,8 @@ pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failu
     Ok(())
 }
 
-/// Whether the file has claims, data or a result, other than what one of these flags writes.
+/// Whether the file is neither an earlier result of one of these flags, nor scratch under a name that
+/// suits one.
 fn holds_other_data(path: &Path, flags: &[&str]) -> bool {
     let mut bytes = Vec::new();
     if path.is_file() && matches!(kind_of(path), Kind::Replaced) {
@@ -100,23 +99,23 @@ fn holds_other_data(path: &Path, flags: &[&str]) -> bool {
     let start = String::from_utf8_lossy(&bytes);
     let start = start.trim_start_matches('\u{feff}').trim();
 
-    let has_ending = |endings: &[&str]| {
-        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-        endings.iter().any(|known| ending == *known)
+    let ending = path.extension().map(|ending| ending.to_ascii_lowercase());
+    let has_structure = start.starts_with(['{', '[', '<']) || start.contains("[[claim]]");
+    let may_replace = |flag: &&str| {
+        let (usual_ending, is_own_result) = match *flag {
+            "--certificate" => ("json", is_certificate(start)),
+            "--witness" => ("json", is_witness(start)),
+            "--plot" => ("svg", start.starts_with("<svg")),
+            _ => ("html", start.starts_with("<!DOCTYPE html>")),
+        };
+        match &ending {
+            _ if is_own_result => true,
+            Some(ending) if ending != usual_ending => false,
+            Some(_) if usual_ending != "json" => true,
+            _ => !has_structure,
+        }
     };
-    let is_data =
-        has_ending(&DATA_ENDINGS) || start.starts_with(['{', '[']) || start.contains("[[claim]]");
-    let is_own_output = |flag: &&str| match *flag {
-        "--certificate" => is_certificate(start),
-        "--witness" => is_witness(start),
-        _ => false,
-    };
-    let is_figure = !flags
-        .iter()
-        .any(|flag| ["--certificate", "--witness"].contains(flag));
-    !start.is_empty()
-        && (is_data || (is_figure && has_ending(&["json"])))
-        && !flags.iter().any(is_own_output)
+    !start.is_empty() && !flags.iter().any(may_replace)
 }
 
 fn is_certificate(start: &str) -> bool {
@@ -126,11 +125,18 @@ fn is_certificate(start: &str) -> bool {
             .all(|key| start.contains(key))
 }
 
-/// A witness is written without spaces as JSON, or with its numbers in quotes as a problem.
+/// A witness has its numbers in quotes. It is JSON without spaces, or a problem.
 fn is_witness(start: &str) -> bool {
     let lines = Vec::from_iter(start.lines().filter(|line| !line.starts_with('#')));
     match lines[..] {
-        [json] => json.starts_with('{') && !json.contains(' ') && !is_certificate(json),
+        ["{}"] => true,
+        [json] => {
+            let has_quoted_number = json.contains(":\"") || json.contains("[\"");
+            json.starts_with('{')
+                && has_quoted_number
+                && !json.contains(' ')
+                && !is_certificate(json)
+        }
         [n, train, _, _, _, _] => n.starts_with("n = ") && train.starts_with("train = [\""),
         _ => false,
     }
