@@ -158,6 +158,11 @@ fn bad_input_exits_2_and_names_the_cause() {
             &["eval", "JS(2)", "--p", "1,0", "--q", "0,1"],
             "outside (0,1)",
         ),
+        (&["eval", "KL", "--p", "1/2,1/2"], "--q"),
+        (
+            &["eval", "gap", "--at", "Cargo.toml", "--normalize"],
+            "--normalize",
+        ),
         (&["eval", "1", "--digits", "0"], "digits"),
         (&["prove", "DF(x^2) >= 0"], "f(1) is not 0"),
         (&["prove", "DF(log(x)) <= 0"], "not convex"),
@@ -196,6 +201,32 @@ fn bad_input_exits_2_and_names_the_cause() {
             "{arguments:?} gave {status}: {output}{error}"
         );
     }
+}
+
+#[test]
+fn one_law_is_enough_for_its_entropy() {
+    assert_eq!(
+        result(&["eval", "H(P)", "--p", "1,1,2", "--normalize"]),
+        result(&["eval", "3/2*log(2)"])
+    );
+}
+
+#[test]
+fn a_claim_in_error_exits_2_after_the_others_are_decided() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("claims.toml").display().to_string();
+    let claims = r#"claim = [
+      { id = "hides", statement = "EP(g) <= EQ(g)", for = "g in [0,1]", expected = "proved" },
+      { id = "sound", statement = "H2 <= KL", expected = "proved" },
+    ]"#;
+    std::fs::write(&path, claims).unwrap();
+    let (status, output, error) = run(&["verify", &path]);
+    assert!(
+        status == 2
+            && output.contains("proved   sound")
+            && (output + &error).contains("hides the built-in `g`"),
+        "{status}: {error}"
+    );
 }
 
 #[test]

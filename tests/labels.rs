@@ -43,9 +43,9 @@ fn every_claim_of_the_paper_is_labelled_and_no_repeat_is_hidden() {
     assert_eq!(chi2.origin(), Some(Origin::Control));
 }
 
-/// The errata have this list, with the step that each of the five lacks.
+/// The README and the errata have this count. An encoding is not the result.
 #[test]
-fn all_but_five_results_are_proved_in_full() {
+fn six_results_are_proved_in_full() {
     let report = Suite::paper().verify(&Options::default().steps(0)).unwrap();
     let is_full = |id: &str, origin| {
         let mut claims = report.claims().iter().filter(|own| own.id() == id);
@@ -68,11 +68,18 @@ fn all_but_five_results_are_proved_in_full() {
             .iter()
             .any(|own| is_full(&format!("{id}/{own}"), Origin::Correction))
     };
-    let in_part =
-        Vec::from_iter(results.filter(|id| !is_full(id, Origin::Paper) && !is_corrected(id)));
+    let in_full =
+        Vec::from_iter(results.filter(|id| is_full(id, Origin::Paper) || is_corrected(id)));
     assert_eq!(
-        in_part,
-        ["lemma-1", "lemma-5", "lemma-9", "lemma-11", "corollary-2"]
+        in_full,
+        [
+            "lemma-4",
+            "lemma-8",
+            "lemma-10",
+            "theorem-2",
+            "corollary-3",
+            "corollary-7"
+        ]
     );
     assert!(
         report
@@ -82,6 +89,37 @@ fn all_but_five_results_are_proved_in_full() {
             .count()
             <= 6
     );
+}
+
+/// `tests/paper.rs` checks that each claim has the verdict that it expects.
+#[test]
+fn every_repair_in_the_errata_is_a_proved_claim() {
+    let report = Suite::paper().verify(&Options::default().steps(0)).unwrap();
+    let claim = |id: &str| {
+        let found = report.claims().iter().find(|own| own.id() == id);
+        found.unwrap_or_else(|| panic!("no claim has the id {id}"))
+    };
+    let ids = |cell: &'static str| Vec::from_iter(cell.split('`').skip(1).step_by(2));
+
+    let (mut repairs, mut controls) = (0, 0);
+    let rows = include_str!("../docs/errata.md").lines();
+    for row in rows.filter(|line| line.starts_with("| `")) {
+        match Vec::from_iter(row.split(" | "))[..] {
+            [_, _, _, correction, _] => {
+                assert!(!ids(correction).is_empty(), "{row}");
+                for id in ids(correction) {
+                    assert_eq!(claim(id).expected(), Verdict::Proved, "{id}");
+                }
+                repairs += 1;
+            }
+            [control, _, _] => {
+                assert_eq!(claim(ids(control)[0]).origin(), Some(Origin::Control));
+                controls += 1;
+            }
+            _ => panic!("{row}"),
+        }
+    }
+    assert_eq!((repairs, controls), (19, 4));
 }
 
 #[test]

@@ -51,6 +51,13 @@ fn a_huge_power_is_not_multiplied_out() {
     assert_eq!(verdict("(x-1)^1001 >= 0", "x in (0,1)"), Verdict::Refuted);
 }
 
+/// The channel has 1,024 rows, any two of which could be merged.
+#[test]
+fn a_large_witness_is_simplified_within_the_limit() {
+    let outcome = prove("H(K(P^10)) <= 0", &options()).unwrap();
+    assert_eq!(outcome.verdict(), Verdict::Refuted);
+}
+
 #[test]
 fn long_results_are_printed_whole() {
     let options = Options::default().digits(70_000).steps(u64::MAX);

@@ -85,6 +85,16 @@ fn a_counterexample_is_worked_out() {
 }
 
 #[test]
+fn a_power_of_ten_is_typeset_as_one() {
+    let outcome = decide("exp(-x) <= 0 | x in [18,19]");
+    let latex = outcome.latex_explanation().unwrap();
+    assert!(
+        latex.contains(r"\cdot 10^{-9}") && !latex.contains("e -"),
+        "{latex}"
+    );
+}
+
+#[test]
 #[ignore = "needs pdflatex; `make test-latex` installs it and runs this"]
 fn every_proof_and_counterexample_compiles() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));

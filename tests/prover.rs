@@ -236,9 +236,9 @@ fn the_values_beyond_the_best_are_refuted_or_the_result_says_otherwise() {
     );
     // This holds at sqrt(2) alone, which no search among fractions finds.
     let isolated = found("(c^2-2)^2 <= 0 | c in (1,2)");
-    assert_eq!(
-        (isolated.verdict(), isolated.enclosure().lo().as_str()),
-        (Verdict::Unknown, "-inf"),
+    let whole_range = [isolated.enclosure().lo(), isolated.enclosure().hi()] == ["1", "2"];
+    assert!(
+        isolated.verdict() == Verdict::Unknown && whole_range,
         "{isolated}"
     );
     assert_eq!(found("(c-3)^2+1 <= 0").verdict(), Verdict::Refuted);

@@ -28,6 +28,8 @@ fn a_range_on_a_name_that_has_a_meaning_there_is_an_error() {
         ("KL <= 1 | q in (0,1) | sum(p^2/q) <= 2", "q"),
         ("KL <= 2*TV^2/QMIN | QMIN in (0,1)", "QMIN"),
         ("tv <= sqrt(KL/2) | tv in [0,1]", "TV"),
+        ("Phi(x) <= Phi | Phi, x in [0,1]", "Phi"),
+        ("H(p) <= H/2 | p in [0,1/2], H in [1,2]", "H"),
     ] {
         let error = refusal(row);
         assert!(
@@ -237,6 +239,11 @@ fn large_instances_are_tried() {
             "steps(1) <= 4",
             "gap <= shift(TV)+3/n",
             "mean(info(KL)) <= 2",
+            "gap <= 5/sqrt(n)",
+            "gap <= 1/2 | | n >= 30",
+            "families(TV) <= 6",
+            "sum(p*log(p)^2)-H(P)^2 <= 5",
+            "KL(P^n||Q^n) <= 20*KL | n in N",
         ],
     );
     let outcome = decide("gap <= shift(TV)+3/n");
@@ -291,6 +298,7 @@ fn the_best_constant_is_within_its_range() {
         ("H2 <= KL/c | c in (0,1/2]", 0.5, 0.5),
         ("2^c <= 1000 | c in N", 9.0, 10.0),
         ("1e13 <= c", 0.99999e13, 1.00001e13),
+        ("x <= 1/2 | x in [0,1] | x <= c", 0.49999, 0.50001),
     ] {
         let found = best(statement(row), "c", &options()).unwrap();
         let ends = [found.enclosure().lo(), found.enclosure().hi()];
@@ -300,6 +308,23 @@ fn the_best_constant_is_within_its_range() {
             "{found}"
         );
     }
+}
+
+#[test]
+fn a_single_value_that_works_is_refuted_on_both_sides() {
+    let found = best(statement("kl(0.1,q) <= 0 | q in (0,1)"), "q", &options()).unwrap();
+    let ends = [&found, found.other_end().unwrap()];
+    let is_above = ends.map(|end| end.refuted().unwrap().0.parse::<f64>().unwrap() > 0.1);
+    assert_ne!(is_above[0], is_above[1], "{found}");
+}
+
+#[test]
+fn a_claim_that_has_no_value_anywhere_is_not_proved() {
+    all(
+        Verdict::Unknown,
+        &["1/I(X;Y|X) <= -1", "H(X)/I(X;Y) <= -1 | | I(X;Y) == 0"],
+    );
+    all(Verdict::Proved, &["H(X)/I(X;Y) >= 1"]);
 }
 
 #[test]
@@ -343,10 +368,7 @@ fn a_proved_claim_is_defined() {
         (
             of_recession,
             "f in generators",
-            [
-                "min(recession(f),0) <= recession(f)",
-                "0 <= recession(f)-recession(f)",
-            ],
+            ["0 <= exp(recession(f))", "0 <= recession(f)-recession(f)"],
         ),
         (
             of_family,

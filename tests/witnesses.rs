@@ -66,10 +66,7 @@ fn a_variable_keeps_its_name_beside_every_key_of_a_witness() {
         ("families(TV) <= #", &["sizes", "parents", "P", "Q"]),
         ("EP(1) <= #", &["P", "Q", "g"]),
         ("path(TV) <= #", &["start", "kernels"]),
-        (
-            "gap <= #",
-            &["n", "train", "test", "loss", "algorithm", "prior"],
-        ),
+        ("gap <= #", &["train", "test", "loss", "algorithm", "prior"]),
         ("0 <= #", &["x", "y", "n"]),
     ];
     for (claim, keys) in claims {
@@ -101,12 +98,10 @@ fn the_chord_names_the_key_of_its_second_point() {
 
 #[test]
 fn a_problem_file_has_the_sample_size_and_not_the_variable() {
-    let outcome = prove(
-        Statement::new("gap <= n-9").domain("n in (1,2)"),
-        &options(),
-    )
-    .unwrap();
-    let problem = Problem::parse(&outcome.witness().unwrap().to_problem_file().unwrap()).unwrap();
+    let family = Statement::new("n*(x-1)^2/(x+1)").domain("n in (2,3)");
+    let report = check(family, &options()).unwrap();
+    let witness = report.lemma3().witness().unwrap();
+    let problem = Problem::parse(&witness.to_problem_file().unwrap()).unwrap();
     assert_eq!(
         eval("n", At::Problem(&problem), &options())
             .unwrap()
@@ -116,19 +111,6 @@ fn a_problem_file_has_the_sample_size_and_not_the_variable() {
     let names = "n, train, test, loss, algorithm, prior in [0,1]";
     let of_reals = prove(Statement::new("n < 0").domain(names), &options()).unwrap();
     assert_eq!(of_reals.witness().unwrap().to_problem_file(), None);
-}
-
-#[test]
-fn one_stored_key_may_serve_for_a_variable_and_a_part() {
-    let file = "[[claim]]\nid = 'a'\nstatement = 'gap >= n'\nfor = 'n in [1,2]'\nexpected = 'refuted'\n\
-                witness = { n = 1, train = [1], test = [1], loss = [[0]], algorithm = [[1]] }";
-    assert!(
-        Suite::parse(file)
-            .unwrap()
-            .verify(&options())
-            .unwrap()
-            .passed()
-    );
 }
 
 #[test]
@@ -150,8 +132,8 @@ fn the_text_of_a_witness_reads_back() {
 
 #[test]
 fn the_witnesses_of_check_read_back_whatever_the_names() {
-    let family = Statement::new("n*(x-1)^2/(x+1)")
-        .domain("n in (2,3)")
+    let family = Statement::new("loss*(x-1)^2/(x+1)")
+        .domain("loss in (2,3)")
         .define("prior(t)=t")
         .define("mean(t)=t");
     let report = check(family, &options()).unwrap();

@@ -41,18 +41,43 @@ pub(super) fn find_instance(parsed: &Parsed, options: &Options) -> Option<Witnes
     quick.or_else(|| instance_meeting(parsed, Some(0), options))
 }
 
+/// Whether instances are found at which the claim has no value, and none at which it has one.
+pub(super) fn seems_to_have_no_value(parsed: &Parsed, options: &Options) -> bool {
+    if parsed.claim.has_no_name() || find_instance(parsed, options).is_some() {
+        return false;
+    }
+    let leaves_out_some = |case: &Parsed| {
+        Evaluator::of_link(case, 0).is_ok_and(|evaluator| {
+            let mut refuter = Refuter::new(&evaluator, Vec::new(), options.seed);
+            let _ = meter::aside(|| meter::within(FIRST_ROUND, None, || refuter.sample(20)));
+            refuter.tally.left_out > 0
+        })
+    };
+    let absurd = with_falsehood(parsed);
+    let mut cases = SPECIMENS
+        .iter()
+        .filter_map(|specimen| specimen.case_of(&absurd));
+    match absurd.generator() {
+        None => leaves_out_some(&absurd),
+        Some(_) => cases.any(|case| leaves_out_some(&case)),
+    }
+}
+
+/// The claim's links stay, so that an instance has all that they are about, and counts.
+fn with_falsehood(parsed: &Parsed) -> Parsed {
+    Parsed {
+        claim: Claim::of_links([&[falsehood()], parsed.claim.links()].concat()),
+        ..parsed.clone()
+    }
+}
+
 fn falsehood() -> Comparison {
     Comparison::new(Expr::integer(1), Relation::AtMost, Expr::integer(0))
 }
 
 /// Such an instance is a counterexample to `1 <= 0`. With no `round`, the look is a quick one.
 fn instance_meeting(parsed: &Parsed, round: Option<u32>, options: &Options) -> Option<Witness> {
-    // The claim's links stay, so that the instance has all that they are about, and counts.
-    let links = [&[falsehood()], parsed.claim.links()].concat();
-    let absurd = Parsed {
-        claim: Claim::of_links(links),
-        ..parsed.clone()
-    };
+    let absurd = with_falsehood(parsed);
     let work = round.map_or(QUICK_LOOK, |round| FIRST_ROUND * GROWTH.pow(round) / 2);
     if absurd.generator().is_none() {
         let refutation = counterexample(&absurd, round, work, options)?;

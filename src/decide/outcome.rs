@@ -177,6 +177,16 @@ impl Outcome {
             }
             _ => {}
         }
+
+        // A proof leaves out the instances at which the claim has no value, which may be all.
+        if let Evidence::Proved(proved) = &self.evidence
+            && self.leaves_out
+            && !matches!(self.met, Some(Some(_)))
+            && hypotheses::seems_to_have_no_value(proved.statement(), options)
+        {
+            self.evidence = Evidence::unknown("no instance was found at which it has a value");
+            self.met = None;
+        }
         Ok(self)
     }
 

@@ -6,9 +6,9 @@
 //! 1. a quick look for a counterexample, among the simplest instances;
 //! 2. in each round, the search for a proof, and then that for a counterexample, which starts where
 //!    the proof failed;
-//! 3. once, a check that the claim is defined, and the random and the large instances that make it `tested` if
-//!    nothing else comes of it. Under a deadline this follows the first round. Under a limit in
-//!    steps it can safely wait for as long as a proof may come and there is work to spare.
+//! 3. once, a check that the claim is defined, and the random and the large instances that make it
+//!    `tested` if nothing else comes of it. Under a deadline this follows the first round. Under a
+//!    limit in steps it can safely wait for as long as a proof may come and there is work to spare.
 
 use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof_using};
 use super::lemmas::Lemmas;
@@ -188,10 +188,16 @@ impl<'a, 'b> Schedule<'a, 'b> {
             if self.is_brief() { 1 } else { 2 },
             self.decision.options.cases,
         );
-        // A tenth of the instances are large ones.
-        let large = meter::time_share(4, || self.refuter.try_large(cases / 10));
-        let sampled = large.and_then(|()| meter::time_share(parts, || self.refuter.sample(cases)));
-        self.violation_in(sampled)
+        let sampled = meter::time_share(parts, || self.refuter.sample(cases));
+        if let Some(violation) = self.violation_in(sampled)? {
+            return Ok(Some(violation));
+        }
+        // A proof that may yet come keeps nearly all of the work.
+        let work = meter::remaining() / if self.may_yet_prove() { 10 } else { 1 };
+        let large = meter::time_share(2, || {
+            meter::within(work, None, || self.refuter.try_large(cases))
+        });
+        self.violation_in(large)
     }
 
     /// An instance at which the claim is undefined is an error in the input.

@@ -101,9 +101,8 @@ impl StoredWitness {
         self.variables.keys().cloned().chain(parts)
     }
 
-    /// In a stored witness, one key may serve for a variable and a part that have the same value.
     pub(super) fn field(&self, part: &str) -> Result<&Json, Error> {
-        let found = self.parts.get(part).or_else(|| self.variables.get(part));
+        let found = self.parts.get(part);
         found.ok_or_else(|| Error::new(format!("`{part}` is missing")))
     }
 

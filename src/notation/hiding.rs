@@ -66,18 +66,22 @@ impl Statement {
     }
 
     fn doubts(&self, parsed: &Parsed) -> Vec<Doubt> {
-        let setting = parsed.setting();
-        if setting.is_real() {
-            return Vec::new();
-        }
-        let search = HidingSearch { parsed, setting };
         let mut doubts = Vec::new();
-
-        // A name with a meaning everywhere is hidden even if it is only declared, as by `n >= 100`.
         let parser = self.parser().map(|(_, parser)| parser).unwrap_or_default();
         let constants = parser.definitions.iter();
         let constants = constants.filter(|definition| definition.parameters.is_empty());
         let constants = Vec::from_iter(constants.map(|definition| definition.name.clone()));
+        for name in parsed.domain.names().chain(constants.iter().cloned()) {
+            doubts.extend(self.call_read_as_product(&name));
+        }
+
+        let setting = parsed.setting();
+        if setting.is_real() {
+            return doubts;
+        }
+        let search = HidingSearch { parsed, setting };
+
+        // A name with a meaning everywhere is hidden even if it is only declared, as by `n >= 100`.
         for name in parsed.domain.names().chain(constants.iter().cloned()) {
             doubts.extend(search.hidden_by(&name, &[]));
         }
@@ -104,6 +108,24 @@ impl Statement {
         doubts.extend(mean_of_constant(parsed).map(Doubt::OfConstant));
         doubts.extend(entropies_of_two_laws(parsed.expressions()).map(Doubt::OfTwoLaws));
         doubts
+    }
+
+    /// With a number named `Phi` or `H`, `Phi(x)` and `H(p)` are products.
+    fn call_read_as_product(&self, name: &Name) -> Option<Doubt> {
+        let function = match Builtin::named(name) {
+            _ if **name == *"H" => "H",
+            Some(function @ Builtin::Real(_)) if Builtin::reserved(name).is_none() => {
+                function.name()
+            }
+            _ => return None,
+        };
+        let mut texts = self
+            .definitions
+            .iter()
+            .chain(&self.given)
+            .chain([&self.claim]);
+        let is_called = texts.any(|text| is_called_in(text, name));
+        is_called.then(|| Doubt::Hides(name.clone(), function))
     }
 
     /// The sides of all comparisons. Where an abbreviation such as `g=1/2` was expanded, its name

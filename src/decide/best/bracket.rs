@@ -35,6 +35,9 @@ impl ConstantSearch<'_> {
         let digits = self.digits;
         let toward_good =
             power_of_ten(-(digits as i32) - 2) * if *good < edge.value { -1 } else { 1 };
+        let mut hypotheses = self.evaluator.hypotheses().iter();
+        let is_in_hypothesis = hypotheses.any(|hypothesis| self.is_in(hypothesis));
+        let mut holding = good.clone();
         for count in 0..MAX_COUNTEREXAMPLES {
             let is_violated = |value: &Rational| {
                 Ok(matches!(
@@ -57,10 +60,21 @@ impl ConstantSearch<'_> {
                 break;
             };
             edge.value = last_violated;
-            let next = decimal_near(
-                &(edge.value.clone().abs() * &toward_good + &edge.value),
-                digits as u32 + 4,
-            );
+            let beyond = edge.value.clone().abs() * &toward_good + &edge.value;
+            let is_short_of_holding = match toward_good > 0 {
+                true => beyond < holding,
+                false => beyond > holding,
+            };
+            if !is_short_of_holding {
+                break;
+            }
+
+            // An instance that only just meets a hypothesis moves the edge by next to nothing.
+            let next = match is_in_hypothesis {
+                true => (beyond + &holding) / 2u8,
+                false => beyond,
+            };
+            let next = decimal_near(&next, digits as u32 + 4);
             match self.trial(&next, rounds)? {
                 Trial::Violated(violation) => {
                     edge = Failure {
@@ -68,6 +82,7 @@ impl ConstantSearch<'_> {
                         violation: *violation,
                     }
                 }
+                Trial::SeemsToHold if is_in_hypothesis => holding = next,
                 Trial::SeemsToHold | Trial::Undefined(..) => break,
             }
         }

@@ -13,6 +13,11 @@ use crate::language::Object;
 const SIZES: [usize; 11] = [5, 6, 8, 12, 16, 24, 32, 64, 128, 256, 1024];
 const WORK: u64 = 12_000_000;
 
+/// The first variants of each size are fixed, and the others are drawn.
+const FIXED_VARIANTS: usize = 4;
+/// Only so many of each size are certified, which is slow. The others are estimated first.
+const COUNTED_VARIANTS: usize = 3;
+
 const MAX_SAMPLES: usize = 256;
 const MAX_MEMORISED: usize = 32;
 const MAX_OUTCOMES: usize = 256;
@@ -56,22 +61,57 @@ impl Pattern {
 }
 
 impl Refuter<'_> {
-    /// Looks for a violation at each size, and counts up to `cases` of the instances as tested.
+    /// Looks for a violation at each size. Of the `cases` instances that are counted as tested, up to
+    /// a tenth are then large ones.
     pub fn try_large(&mut self, cases: u64) -> Result<(), Stop> {
         if !self.can_draw() {
             return Ok(());
         }
-        let cases_per_size = cases as usize / SIZES.len();
-        settled(meter::within(WORK, None, || {
+        let cases_per_size = (cases as usize / 10 / SIZES.len()).min(COUNTED_VARIANTS);
+        // The other searches go on from the same random numbers, however many are drawn here.
+        let rng = self.rng.clone();
+        let searched = meter::within(WORK, None, || {
             for size in SIZES {
-                for variant in 0..(256 / size).clamp(3, 18) {
+                for variant in 0..(256 / size).clamp(6, 18) {
                     if let Some(instance) = self.large_instance(size, variant) {
                         self.examine_large(instance, variant < cases_per_size)?;
                     }
                 }
+                self.try_many_copies(size)?;
             }
             Ok(())
-        }))
+        });
+        self.rng = rng;
+        self.tally.held = self.tally.held.min(cases);
+        settled(searched)
+    }
+
+    /// `P^n` on two letters, with more copies than the other searches take.
+    fn try_many_copies(&mut self, copies: usize) -> Result<(), Stop> {
+        let evaluator = self.evaluator;
+        if !evaluator.setting.has(Object::Several)
+            || evaluator.whole.is_empty()
+            || copies > MAX_SAMPLES
+        {
+            return Ok(());
+        }
+        let Some(mut instance) = self.random_instance() else {
+            return Ok(());
+        };
+        for &place in &evaluator.whole {
+            instance.variables[place] = copies.into();
+        }
+        if let Some(shape) = Shape::large(&evaluator.signature, 2) {
+            let law =
+                |letters| Pattern::ALL[self.rng.usize(4..8)].law(letters, self.rng.usize(..2));
+            instance.laws = shape.law_sizes().into_iter().map(law).collect();
+            instance.shape = shape;
+        }
+        // So many copies may be beyond the limit on letters, which is no fault of the claim.
+        match evaluator.find(&instance)? {
+            Finding::Violated { margin, violation } => self.note(margin, violation),
+            _ => Ok(()),
+        }
     }
 
     fn examine_large(&mut self, instance: Instance<Rational>, counts: bool) -> Result<(), Stop> {
@@ -89,7 +129,6 @@ impl Refuter<'_> {
         Ok(())
     }
 
-    /// The first variant of each size has uniform laws, and channels that keep their input.
     fn large_instance(&mut self, size: usize, variant: usize) -> Option<Instance<Rational>> {
         let signature = &self.evaluator.signature;
         let (shape, laws) = match signature.setting.main_object()? {
@@ -111,26 +150,32 @@ impl Refuter<'_> {
         }))
     }
 
-    fn pattern(&mut self, variant: usize, plainest: Pattern) -> Pattern {
-        match variant {
-            0 => plainest,
-            _ => Pattern::ALL[self.rng.usize(..Pattern::ALL.len())],
-        }
+    fn any_pattern(&mut self) -> Pattern {
+        Pattern::ALL[self.rng.usize(..Pattern::ALL.len())]
     }
 
+    /// The fixed variants have channels that keep their input. Their laws are uniform, or disjoint,
+    /// or one half of them has a heavy letter.
     fn patterned_laws(&mut self, shape: &Shape, variant: usize) -> Vec<Vec<Rational>> {
-        let first_row = shape.first_point_mass().unwrap_or(usize::MAX);
-        let of_rows = self.pattern(variant, Pattern::PointMass);
+        let sizes = shape.law_sizes();
+        let first_row = shape.first_point_mass().unwrap_or(sizes.len());
+        let of_rows = match variant {
+            ..FIXED_VARIANTS => Pattern::PointMass,
+            _ => self.any_pattern(),
+        };
+
         let mut laws = Vec::new();
-        for (index, letters) in shape.law_sizes().into_iter().enumerate() {
-            laws.push(match index.checked_sub(first_row) {
+        for (index, letters) in sizes.into_iter().enumerate() {
+            let is_early = 2 * index < first_row;
+            let (pattern, first) = match (index.checked_sub(first_row), variant, is_early) {
                 // The rows of a table are shifts of one law.
-                Some(row) => of_rows.law(letters, row),
-                None => {
-                    let first = self.rng.usize(..2) * letters / 2;
-                    self.pattern(variant, Pattern::Uniform).law(letters, first)
-                }
-            });
+                (Some(row), ..) => (of_rows, row),
+                (_, 1, _) => (Pattern::PointMass, usize::from(is_early)),
+                (_, 2, true) | (_, 3, false) => (Pattern::OneHeavy, 0),
+                (_, ..FIXED_VARIANTS, _) => (Pattern::Uniform, 0),
+                _ => (self.any_pattern(), self.rng.usize(..2) * letters / 2),
+            };
+            laws.push(pattern.law(letters, first));
         }
         laws
     }
@@ -148,11 +193,17 @@ impl Refuter<'_> {
             2 if size <= MAX_MEMORISED => (size, 3),
             _ => return None,
         };
-        let train = self.pattern(variant / 3, Pattern::Uniform).law(values, 0);
-        let test = match self.rng.bool() {
-            true => train.clone(),
-            false => self.pattern(variant / 3, Pattern::Uniform).law(values, 1),
+        // First with no shift, and then with the largest.
+        let (of_train, of_test) = match variant / 3 {
+            0 => (Pattern::Uniform, None),
+            1 => (Pattern::PointMass, Some(Pattern::PointMass)),
+            _ => (
+                self.any_pattern(),
+                self.rng.bool().then(|| self.any_pattern()),
+            ),
         };
+        let train = of_train.law(values, 0);
+        let test = of_test.map_or_else(|| train.clone(), |pattern| pattern.law(values, 1));
 
         let mut laws = vec![train, test, Pattern::Uniform.law(values, 0)];
         for hypothesis in 0..values {
