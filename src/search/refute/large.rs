@@ -70,7 +70,9 @@ impl Refuter<'_> {
         let cases_per_size = (cases as usize / 10 / SIZES.len()).min(COUNTED_VARIANTS);
         // The other searches go on from the same random numbers, however many are drawn here.
         let rng = self.rng.clone();
-        let searched = meter::within(WORK, None, || {
+        // Each instance of a true identity is taken to the highest precision, and shows nothing.
+        let work = WORK / if self.evaluator.is_identity() { 8 } else { 1 };
+        let searched = meter::within(work, None, || {
             for size in SIZES {
                 for variant in 0..(256 / size).clamp(6, 18) {
                     if let Some(instance) = self.large_instance(size, variant) {
