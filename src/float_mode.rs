@@ -53,8 +53,10 @@ impl Widen for npyz::half::f16 {
 /// The bits of a float, with -0 as 0. Those of the masses are the ones below infinity's.
 #[inline(always)]
 pub fn bits_of_mass(float: impl Widen) -> u64 {
+    // The compiler would turn a test for both zeros into `== 0.0`, which a subnormal may pass.
+    const NEGATIVE_ZERO: u64 = 1 << 63;
     match float.widened().to_bits() {
-        bits if bits << 1 == 0 => 0,
+        NEGATIVE_ZERO => 0,
         bits => bits,
     }
 }

@@ -35,6 +35,8 @@ calls = [
     ("KL", half, tiny, False),
     ("KL", half, tiny, True),
     ("KL", [0.5, 0.5], [1.0, 1e-310], False),
+    ("KL", np.ones(300), np.append(np.ones(299), 1e-310), True),
+    ("H(P)-log(RMIN)", np.append(np.ones(299), 1e-310), np.ones(300), True),
     ("KL", [0.5, 0.5], [Fraction(1), 1e-310], True),
     ("KL", [0.5, 0.5], [Fraction(1), tiny[1]], True),
     ("TV", [1.0, -0.0], [0.25, 0.75], False),

@@ -101,7 +101,7 @@ def test_a_comparison_is_true_only_if_it_is_certain():
 
 @pytest.mark.parametrize("expression", ["KL", "χ²", "sum(p*q)", "H(P)-H(Q)"])
 def test_only_the_entropy_of_p_can_do_without_q(expression):
-    with pytest.raises(pinsker.InputError, match="two distributions"):
+    with pytest.raises(pinsker.InputError, match="needs the law Q too"):
         pinsker.eval(expression, [0.5, 0.5])
 
 
