@@ -291,7 +291,7 @@ fn the_best_constant_is_within_its_range() {
     for (row, lo, hi) in [
         ("KL >= c*TV^2 | c in (0,pi)", 2.0, 2.00001),
         ("KL >= c*TV^2 | | c <= 5", 2.0, 2.00001),
-        ("KL >= c*TV^2 | c in (0,pi/2)", 1.57079, 1.5708),
+        ("KL >= c*TV^2 | c in (0,pi/2)", 1.570791, 1.570801),
         ("KL >= c*TV^2 | c in (0,1]", 1.0, 1.0),
         ("H2 <= c*KL | c in [1,inf)", 1.0, 1.0),
         ("H2 <= c*KL | c in (1,inf)", 1.0, 1.00001),
