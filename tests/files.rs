@@ -935,3 +935,9 @@ fn a_schedule_with_gaps_is_refused_under_any_name_for_the_steps() {
     }
     assert!(schedule("epoch", [1, 1, 2]).is_ok() && schedule("batch_size", [8, 16, 64]).is_ok());
 }
+
+#[test]
+fn row_numbers_before_text_are_no_values() {
+    let texts = ["0,cat,3\n1,dog,9\n2,fish,4", "0,fish,4\n1,cat,3\n2,dog,9"];
+    assert_eq!(between("p.csv", texts, Counts), Ok("0".into()));
+}

@@ -163,11 +163,15 @@ impl Body<'_> {
         if matches!(wanted, Wanted::Series(_)) && self.is_headed(column, STEP) {
             return self.is_whole(column) && !self.is_headed(values, STEP);
         }
-        if !is_before || self.is_headed(column, VALUE) || self.has_names_before(values) {
+        if !is_before || self.is_headed(column, VALUE) {
+            return false;
+        }
+        // Where text has the labels, numbers that do not count the rows are data of their own.
+        if self.has_names_before(values) && counts_from(self.cells(column)).is_none() {
             return false;
         }
 
-        // What is left may be labels if it stands before the values, and no text has them.
+        // What is left may be labels if it stands before the values.
         let is_named = self.is_headed(column, LABEL) || self.is_headed(column, STEP);
         let may_be_classes = self.is_whole(column) && self.is_distinct(column);
         let is_numbering = || may_be_classes && self.is_dense(column);
