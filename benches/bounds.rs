@@ -1,5 +1,4 @@
 //! The time to compute tables of bounds at the largest sizes in common use.
-#![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use pinsker::{

@@ -1,5 +1,4 @@
 //! The time to decide typical claims, kernel replay included.
-#![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use pinsker::{Options, Suite, Verdict, check, prove};

@@ -13,18 +13,18 @@
 //! # Ok::<(), pinsker::Error>(())
 //! ```
 
+use pinsker_error::Error;
+use pinsker_evaluate::divergence::{self, Distribution, list};
+use pinsker_evaluate::interval::{Certified, Number, Real, Value};
+use pinsker_evaluate::{Compiled, channel};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::Expr;
 use rug::Rational;
 
 use crate::decide::{At, Options, Verdict, eval, number_of};
-use crate::error::Error;
-use crate::evaluate::divergence::{self, Distribution, list};
-use crate::evaluate::interval::{Certified, Number, Real, Value};
-use crate::evaluate::{Compiled, channel};
-use crate::exact::meter;
-use crate::language::Expr;
 use crate::notation::Parser;
 
-pub use crate::evaluate::divergence::{Gaussian, Metric};
+pub use pinsker_evaluate::divergence::{Gaussian, Metric};
 
 fn refined(
     options: &Options,
@@ -76,7 +76,7 @@ pub fn conjugate(generator: &str, y: &str, options: &Options) -> Result<Number, 
     options.run(|| {
         let (generator, y) = (
             convex(generator, options)?.1,
-            crate::files::json_number(&y.into())?,
+            pinsker_evaluate::files::json_number(&y.into())?,
         );
         refined(options, || {
             Ok(divergence::conjugate(&generator.fixed(), &y))

@@ -5,11 +5,7 @@
 mod bounds;
 mod call;
 mod claims;
-#[path = "../../src/cli/mod.rs"]
-mod cli;
 mod laws;
-#[path = "../../src/printable.rs"]
-mod printable;
 
 use pyo3::prelude::*;
 
@@ -37,6 +33,6 @@ mod _native {
     /// Runs the command, and returns its exit status.
     #[pyfunction]
     fn command(py: Python, words: Vec<OsString>) -> u8 {
-        py.detach(|| crate::cli::main(&words))
+        py.detach(|| pinsker::cli::main(&words))
     }
 }

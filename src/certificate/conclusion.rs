@@ -1,7 +1,7 @@
 //! What a step shows, as a certificate states it.
 
-use crate::kernel::{Goal, Signs, Subject};
-use crate::language::Domain;
+use pinsker_kernel::language::Domain;
+use pinsker_kernel::{Goal, Signs, Subject};
 
 /// A goal in the plain form, with its terms in normal form. Unlike the wording for readers, this is
 /// part of the format.

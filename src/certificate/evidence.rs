@@ -1,23 +1,21 @@
 //! Finds the evidence for signs that the search, or a certificate of format 1, only calls evident.
 
-use std::fmt::Display;
-
-use crate::exact::meter;
-use crate::kernel::{
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::Parsed;
+use pinsker_kernel::{
     Evidence, Goal, MAX_STEP_WORK, PRECISIONS, Proof, Proved, Rejection, Step, main_variable,
 };
-use crate::language::Parsed;
+
+use super::flaw::Flaw;
 
 /// Has the kernel take the steps, each of which is for the first goal that is still open.
-pub fn prove_by(
-    statement: Parsed,
-    steps: impl IntoIterator<Item = Step>,
-) -> Result<Proved, Rejection> {
+pub fn prove_by(statement: Parsed, steps: impl IntoIterator<Item = Step>) -> Result<Proved, Flaw> {
     let mut proof = Proof::of(statement)?;
     for (number, step) in (1..).zip(steps) {
-        take_with_evidence(&mut proof, step).map_err(|rejection| at_step(number, rejection))?;
+        take_with_evidence(&mut proof, step)
+            .map_err(|rejection| Flaw::from(rejection).at_step(number))?;
     }
-    proof.finish()
+    Ok(proof.finish()?)
 }
 
 /// A search for the steps that prove a goal.
@@ -29,23 +27,14 @@ pub(super) fn supply_convexity(
     proof: &mut Proof,
     count: usize,
     supply: Supply,
-) -> Result<(), Rejection> {
+) -> Result<(), Flaw> {
     for _ in 0..count {
-        let unproved = || Rejection::invalid("a generator could not be shown to be convex");
+        let unproved = || Flaw::malformed("a generator could not be shown to be convex");
         for step in supply(proof.goal()?).ok_or_else(unproved)? {
             take_with_evidence(proof, step)?;
         }
     }
     Ok(())
-}
-
-pub(super) fn at_step(id: impl Display, rejection: Rejection) -> Rejection {
-    match rejection {
-        Rejection::Exhausted(_) => rejection,
-        Rejection::NeedsSign { .. } | Rejection::Invalid(_) => {
-            Rejection::invalid(format!("step {id}: {rejection}"))
-        }
-    }
 }
 
 pub(super) fn take_with_evidence(proof: &mut Proof, step: Step) -> Result<usize, Rejection> {

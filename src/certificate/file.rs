@@ -1,14 +1,16 @@
 //! The file that holds a proof.
 
+use pinsker_evaluate::files::DistinctKeys;
+use pinsker_kernel::language::{Parsed, Statement};
+use pinsker_kernel::{Proof, Proved, Rejection};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::evidence::Supply;
+use super::flaw::Flaw;
 use super::json::{Object, ensure_understood};
 use super::{format1, format2};
-use crate::files::DistinctKeys;
-use crate::kernel::{Proof, Proved, Rejection};
-use crate::language::{Parsed, Statement};
+use crate::notation;
 
 /// The version of the format that this release writes. It reads every earlier one.
 const FORMAT: u64 = 2;
@@ -59,20 +61,11 @@ impl Plain {
     }
 
     fn states(&self, statement: &Parsed) -> bool {
-        let Plain {
-            claim,
-            domain,
-            given,
-        } = self.clone();
         // Other spacing or brackets do no harm. The count is compared first, to bound the work.
         let read = || {
-            Statement {
-                claim,
-                domain,
-                given,
-                definitions: Vec::new(),
-            }
-            .parse_plain()
+            let mut text = Statement::new(&self.claim).domain(&self.domain);
+            text.given = self.given.clone();
+            text.parse_plain()
         };
         *self == Plain::of(statement)
             || (self.given.len() == statement.given.len() && read().as_ref() == Ok(statement))
@@ -87,6 +80,7 @@ impl Certificate {
             domain,
             given,
             definitions,
+            ..
         } = typed.clone();
         let (plain, steps) = (Some(Plain::of(proved.statement())), format2::write(proved)?);
         Ok(Certificate {
@@ -102,20 +96,11 @@ impl Certificate {
 
     /// What the certificate claims to prove.
     pub fn statement(&self) -> Statement {
-        let Certificate {
-            claim,
-            domain,
-            given,
-            definitions,
-            ..
-        } = self;
-        let domain = domain.clone().unwrap_or_default();
-        Statement {
-            claim: claim.clone(),
-            domain,
-            given: given.clone(),
-            definitions: definitions.clone(),
-        }
+        let domain = self.domain.clone().unwrap_or_default();
+        let mut statement = Statement::new(&self.claim).domain(domain);
+        statement.given = self.given.clone();
+        statement.definitions = self.definitions.clone();
+        statement
     }
 
     /// Reads `text`, which is JSON and has the value `json`. Nothing in it may be passed over,
@@ -140,25 +125,23 @@ impl Certificate {
     }
 
     /// `supply` proves the goals that a rule has gained since the certificate was written.
-    pub(crate) fn replay(&self, supply: Supply) -> Result<Proved, Rejection> {
-        let statement = self
-            .statement()
-            .parse()
-            .map_err(|error| Rejection::invalid(error.message()))?;
+    pub(crate) fn replay(&self, supply: Supply) -> Result<Proved, Flaw> {
+        let statement =
+            notation::parse(&self.statement()).map_err(|error| Flaw::malformed(error.message()))?;
         let take_steps = match (self.format, &self.plain) {
             (1, None) => format1::replay,
-            (1, Some(_)) => return Err(Rejection::invalid("unknown field `plain`")),
+            (1, Some(_)) => return Err(Flaw::malformed("unknown field `plain`")),
             (_, Some(plain)) if plain.states(&statement) => format2::replay,
             (_, Some(_)) => {
-                return Err(Rejection::invalid(
+                return Err(Flaw::malformed(
                     "its plain form is not that of its statement",
                 ));
             }
-            (_, None) => return Err(Rejection::invalid("missing field `plain`")),
+            (_, None) => return Err(Flaw::malformed("missing field `plain`")),
         };
         let mut proof = Proof::of(statement)?;
         take_steps(&mut proof, &self.steps, supply)?;
-        proof.finish()
+        Ok(proof.finish()?)
     }
 
     /// The file's text, with one step to a line.

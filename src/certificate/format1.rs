@@ -2,11 +2,12 @@
 //!
 //! Each step is for the first open goal. The kernel takes it as it would take one from the search.
 
+use pinsker_kernel::{Goal, Proof, Step};
 use serde_json::Value as Json;
 
-use super::evidence::{Supply, at_step, supply_convexity, take_with_evidence};
+use super::evidence::{Supply, supply_convexity, take_with_evidence};
+use super::flaw::Flaw;
 use super::json::{Object, read_step};
-use crate::kernel::{Goal, Proof, Rejection, Step};
 use crate::notation::{Parser, read_range};
 
 /// The fields whose strings are words, and neither terms nor ranges.
@@ -20,7 +21,7 @@ const WORDS: [&str; 7] = [
     "divergence",
 ];
 
-pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(), Rejection> {
+pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(), Flaw> {
     for (number, fields) in (1..).zip(steps) {
         let mut take = || {
             let step = migrated(fields, proof.goal()?)?;
@@ -30,22 +31,22 @@ pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(),
                 _ => Ok(()),
             }
         };
-        take().map_err(|rejection| at_step(number, rejection))?;
+        take().map_err(|flaw: Flaw| flaw.at_step(number))?;
     }
     Ok(())
 }
 
-fn migrated(fields: &Object, goal: &Goal) -> Result<Step, Rejection> {
+fn migrated(fields: &Object, goal: &Goal) -> Result<Step, Flaw> {
     if fields.contains_key("by") {
-        return Err(Rejection::invalid("unknown field `by`"));
+        return Err(Flaw::malformed("unknown field `by`"));
     }
-    read_step(fields.clone()).or_else(|rejection| {
+    read_step(fields.clone()).or_else(|flaw| {
         // Format 1 allowed informal notation in a step that was written by hand.
         let new = fields.get("new").and_then(Json::as_str).map(Into::into);
         let parser = Parser::new(goal.region.ranges().keys().cloned().chain(new));
         let mut plain = fields.clone();
         respell_fields(&mut plain, &parser);
-        read_step(plain).map_err(|_| rejection)
+        read_step(plain).map_err(|_| flaw)
     })
 }
 

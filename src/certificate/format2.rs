@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
+use pinsker_kernel::{Proof, Proved, Rejection, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::conclusion::Conclusion;
-use super::evidence::{Supply, at_step, supply_convexity};
+use super::evidence::{Supply, supply_convexity};
+use super::flaw::Flaw;
 use super::json::{Object, read_step, write_step};
 use super::tree::nodes_of;
-use crate::kernel::{Proof, Proved, Rejection, Step};
 
 /// A bisection repeats one term on every piece, so a conclusion this long is written only once.
 const LONG: usize = 200;
@@ -79,19 +80,19 @@ pub fn write(proved: &Proved) -> Result<Vec<Object>, Rejection> {
 }
 
 /// The first step shows the statement. The others may be in any order, and each is a premise once.
-pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(), Rejection> {
+pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(), Flaw> {
     let mut unused = HashMap::new();
     let mut texts = HashMap::new();
     let mut pending = Vec::new();
     for (place, fields) in (1..).zip(steps) {
         let step = Written::deserialize(fields)
-            .map_err(|error| Rejection::invalid(format!("entry {place} of the steps: {error}")))?;
+            .map_err(|error| Flaw::malformed(format!("entry {place} of the steps: {error}")))?;
         let id = step.id;
         if let Shows::Text(text) = &step.shows {
             texts.insert(id, text.clone());
         }
         if unused.insert(id, step).is_some() {
-            return Err(Rejection::invalid(format!("two steps have the id {id}")));
+            return Err(Flaw::malformed(format!("two steps have the id {id}")));
         }
         pending.extend((place == 1).then_some(id));
     }
@@ -99,12 +100,12 @@ pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(),
     while let Some(id) = pending.pop() {
         let step = unused
             .remove(&id)
-            .ok_or_else(|| Rejection::invalid(format!("step {id} is missing, or used twice")))?;
+            .ok_or_else(|| Flaw::malformed(format!("step {id} is missing, or used twice")))?;
         pending.extend(step.premises.iter().rev());
-        take(proof, step, &texts, supply).map_err(|rejection| at_step(id, rejection))?;
+        take(proof, step, &texts, supply).map_err(|flaw| flaw.at_step(id))?;
     }
     unused.keys().min().map_or(Ok(()), |id| {
-        Err(Rejection::invalid(format!(
+        Err(Flaw::malformed(format!(
             "step {id} is a premise of no step"
         )))
     })
@@ -116,14 +117,14 @@ fn take(
     step: Written,
     texts: &HashMap<u64, String>,
     supply: Supply,
-) -> Result<(), Rejection> {
+) -> Result<(), Flaw> {
     let goal = Conclusion::of(proof.goal()?);
     let stated = match &step.shows {
         Shows::Text(text) => Some(text),
         Shows::SameAs(id) => texts.get(id),
     };
     let differs = |what: &str, true_one: &str| {
-        Err(Rejection::invalid(format!(
+        Err(Flaw::malformed(format!(
             "its {what} is not that of its goal, which is `{true_one:.300}`"
         )))
     };
@@ -141,7 +142,7 @@ fn take(
     match (proof.take(rule)?, step.premises.len()) {
         (needed, named) if needed == named => Ok(()),
         (needed, 1) if is_closed_forms => supply_convexity(proof, needed - 1, supply),
-        (needed, named) => Err(Rejection::invalid(format!(
+        (needed, named) => Err(Flaw::malformed(format!(
             "its rule needs {needed} premises, and it names {named}"
         ))),
     }

@@ -1,164 +1,13 @@
-//! Steps as JSON, with nothing passed over. Terms, ranges and numbers are strings in the plain
-//! form.
+//! Steps as JSON, with nothing passed over.
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::{MAX_STEP_WORK, Step};
+use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use crate::exact::{Rat, meter};
-use crate::kernel::{MAX_STEP_WORK, Rejection, Step};
-use crate::language::{
-    Comparison, Domain, Expr, Grammar, Kind, LawTerm, Measure, Parsed, Quantity, Range, Statement,
-    is_channel_name, parse_rational,
-};
+use super::flaw::Flaw;
 
 pub type Object = Map<String, Json>;
-
-/// A few characters, such as `1e20000`, can stand for a long number. So what is read is paid for,
-/// by its `words`.
-macro_rules! as_text {
-    ($type:ty, $parse:expr, $words:expr) => {
-        impl Serialize for $type {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_str(self)
-            }
-        }
-
-        impl<'de> Deserialize<'de> for $type {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<$type, D::Error> {
-                let value = $parse(String::deserialize(deserializer)?.as_str())
-                    .map_err(D::Error::custom)?;
-                meter::charge($words(&value)).map_err(D::Error::custom)?;
-                Ok(value)
-            }
-        }
-    };
-}
-
-as_text!(Rat, parse_rational, words_of_number);
-as_text!(Range, Range::parse, |range: &Range| range
-    .lower()
-    .into_iter()
-    .chain(range.upper())
-    .map(words_of_number)
-    .sum());
-as_text!(
-    Expr,
-    |text| Grammar::OPEN
-        .expression(text)
-        .map_err(|error| error.message().to_owned()),
-    words_of_term
-);
-
-as_text!(
-    Comparison,
-    |text| Grammar::OPEN
-        .comparison(text)
-        .map_err(|error| error.message().to_owned()),
-    |own: &Comparison| words_of_term(&own.left) + words_of_term(&own.right)
-);
-as_text!(
-    Quantity,
-    |text| Quantity::all()
-        .find(|own| own.name() == text)
-        .ok_or("expected the name of a quantity"),
-    |_| 1
-);
-as_text!(
-    LawTerm,
-    |text| match is_channel_name(text) {
-        true => Ok(LawTerm::named(text)),
-        false => LawTerm::of(&of_laws(text)?),
-    },
-    |law: &LawTerm| words_of_term(&law.written())
-);
-as_text!(
-    Measure,
-    |text| of_laws(text)?
-        .as_measure()
-        .ok_or_else(|| "expected an entropy or an information".to_owned()),
-    |measure: &Measure| words_of_term(&measure.written())
-);
-
-fn of_laws(text: &str) -> Result<Expr, String> {
-    Grammar::OF_LAWS
-        .expression(text)
-        .map_err(|error| error.message().to_owned())
-}
-
-/// A cited statement, in the plain form.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Lemma {
-    claim: String,
-    #[serde(rename = "for", default, skip_serializing_if = "String::is_empty")]
-    domain: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    given: Vec<String>,
-}
-
-impl Serialize for Parsed {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Statement {
-            claim,
-            domain,
-            given,
-            ..
-        } = self.text();
-        Lemma {
-            claim,
-            domain,
-            given,
-        }
-        .serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Parsed {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Parsed, D::Error> {
-        let Lemma {
-            claim,
-            domain,
-            given,
-        } = Lemma::deserialize(deserializer)?;
-        // Each text is paid for before the next is read.
-        let grammar = Grammar::new(
-            Domain::parse(&domain)
-                .map_err(|own| D::Error::custom(own.message()))?
-                .names(),
-        );
-        for text in given.iter().chain([&claim]) {
-            let read = grammar
-                .comparison(text)
-                .map_err(|own| D::Error::custom(own.message()))?;
-            meter::charge(100 + words_of_term(&(read.left - read.right)))
-                .map_err(D::Error::custom)?;
-        }
-        let statement = Statement {
-            given,
-            ..Statement::new(claim).domain(domain)
-        };
-        statement
-            .parse_plain()
-            .map_err(|error| D::Error::custom(error.message()))
-    }
-}
-
-fn words_of_number(number: &Rat) -> u64 {
-    number.bits() / 64
-}
-
-fn words_of_term(term: &Expr) -> u64 {
-    term.descendants()
-        .map(|part| {
-            if let Kind::Number(number) = part.kind() {
-                words_of_number(number)
-            } else {
-                0
-            }
-        })
-        .sum()
-}
 
 pub fn write_step(step: &Step) -> Object {
     match serde_json::to_value(step) {
@@ -167,11 +16,11 @@ pub fn write_step(step: &Step) -> Object {
     }
 }
 
-pub fn read_step(fields: Object) -> Result<Step, Rejection> {
+pub fn read_step(fields: Object) -> Result<Step, Flaw> {
     let written = Json::Object(fields);
     let step = meter::within(MAX_STEP_WORK, None, || Step::deserialize(&written));
-    let step = step.map_err(|error| Rejection::invalid(error.to_string()))?;
-    ensure_understood(&written, &write_step(&step).into()).map_err(Rejection::Invalid)?;
+    let step = step.map_err(Flaw::malformed)?;
+    ensure_understood(&written, &write_step(&step).into()).map_err(Flaw::Malformed)?;
     Ok(step)
 }
 

@@ -7,6 +7,7 @@
 mod conclusion;
 mod evidence;
 mod file;
+mod flaw;
 mod format1;
 mod format2;
 mod json;
@@ -14,4 +15,5 @@ mod tree;
 
 pub use evidence::prove_by;
 pub use file::Certificate;
+pub use flaw::Flaw;
 pub use tree::{Node, ProofStep, nodes_of, steps_of};

@@ -1,8 +1,9 @@
 //! An accepted proof as a tree, with the goal of each step.
 
+use pinsker_kernel::{Goal, Proved, Rejection, Step, apply};
+
 use super::conclusion::Conclusion;
 use super::json::write_step;
-use crate::kernel::{Goal, Proved, Rejection, Step, apply};
 
 /// A step with its goal, and the indices of the nodes that prove what it leaves.
 pub struct Node {

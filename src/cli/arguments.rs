@@ -5,10 +5,13 @@ use std::time::{Duration, Instant};
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
-use pinsker::{Figure, Options, Statement};
 
-use super::bounds::{BoundsArguments, Reading, SgldArguments};
-use super::files::Output;
+use super::answer::Form;
+use super::bounds_arguments::{BoundsArguments, Reading, SgldArguments};
+use crate::{Figure, Options, Statement};
+
+/// A file that the arguments ask for, with its flag.
+pub type Output<'a> = (&'static str, &'a Path);
 
 /// Proves or refutes inequalities about f-divergences, with certified arithmetic.
 #[derive(Parser)]
@@ -176,14 +179,6 @@ pub enum Command {
         /// The shell to complete for
         shell: clap_complete::Shell,
     },
-}
-
-/// The form of standard output.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Text,
-    Json,
-    Latex,
 }
 
 #[derive(Args)]

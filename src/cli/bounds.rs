@@ -1,176 +1,18 @@
 //! The `bounds` and `sgld` commands.
 
-use std::path::{Path, PathBuf};
-
-use clap::{Args, Subcommand};
-use pinsker::{Bounds, Entries, Problem, Sampling, Schedule, Sgld, Simulation};
-
-use super::sweep::{Table, tabulate, whole};
-use super::{
-    Answer, Arguments, Failure, Files, Form, distributions, files_named_in, output, watchdog,
+use super::answer::{Answer, Form};
+use super::arguments::Arguments;
+use super::bounds_arguments::{
+    BoundsArguments, Example, SgldArguments, TableOutput, files_named_in,
 };
+use super::distributions::distributions;
+use super::failure::Failure;
+use super::files::Files;
+use super::sweep::{Table, tabulate, whole};
+use super::{output, watchdog};
+use crate::{Bounds, Problem, Sampling, Schedule, Sgld, Simulation};
 
-#[derive(Args)]
-#[command(subcommand_negates_reqs = true, subcommand_precedence_over_arg = true)]
-pub struct BoundsArguments {
-    /// A problem file
-    #[arg(required = true)]
-    file: Option<PathBuf>,
-    #[command(subcommand)]
-    example: Option<Example>,
-    /// Add this generator, with the Pinsker constant that can be proved for it
-    #[arg(
-        long = "f",
-        global = true,
-        value_name = "GENERATOR",
-        allow_hyphen_values = true
-    )]
-    generator: Option<String>,
-    #[command(flatten)]
-    pub format: Format,
-}
-
-#[derive(Subcommand)]
-enum Example {
-    /// The mean of a Bernoulli law, under squared loss. One argument may be a range: A..B,
-    /// A..B:STEP or A,B,C
-    #[command(
-        after_help = "Example:\n  pinsker bounds bernoulli --n 1..50 --p 0.3 --p-test 0.1 --csv"
-    )]
-    Bernoulli {
-        /// The number of samples
-        #[arg(long)]
-        n: String,
-        /// The training probability
-        #[arg(long, allow_hyphen_values = true)]
-        p: String,
-        /// The test probability
-        #[arg(long, allow_hyphen_values = true)]
-        p_test: String,
-    },
-    /// The mean of a normal law, under squared loss. One argument may be a range: A..B, A..B:STEP
-    /// or A,B,C
-    #[command(
-        after_help = "Example:\n  pinsker bounds gaussian --n 100 --dim 1 --mean 1 --var 1 --mean-test 1 --var-test 2"
-    )]
-    Gaussian {
-        /// The number of samples
-        #[arg(long)]
-        n: String,
-        /// The dimension
-        #[arg(long, default_value = "1")]
-        dim: String,
-        /// The training mean, in every coordinate
-        #[arg(long, allow_hyphen_values = true)]
-        mean: String,
-        /// The training variance
-        #[arg(long, allow_hyphen_values = true)]
-        var: String,
-        /// The test mean
-        #[arg(long, allow_hyphen_values = true)]
-        mean_test: String,
-        /// The test variance
-        #[arg(long, allow_hyphen_values = true)]
-        var_test: String,
-    },
-    /// What a shift from training to test data can cost any model, for a loss in [0,1]
-    #[command(
-        after_help = "Examples:\n  pinsker bounds shift --p train.csv --q test.csv --normalize\n  pinsker bounds shift --p data.csv:train --q data.csv:test --labels"
-    )]
-    Shift {
-        /// The training law: a list, a file, or FILE:COLUMN
-        #[arg(long, value_name = "TRAIN", allow_hyphen_values = true)]
-        p: String,
-        /// The test law
-        #[arg(long, value_name = "TEST", allow_hyphen_values = true)]
-        q: String,
-        #[command(flatten)]
-        reading: Reading,
-    },
-}
-
-#[derive(Args)]
-pub struct Reading {
-    /// The entries are counts or weights: divide them by their sum
-    #[arg(long)]
-    normalize: bool,
-    /// The entries are raw labels: count them
-    #[arg(long)]
-    labels: bool,
-}
-
-impl Reading {
-    pub fn entries(&self) -> Entries {
-        match (self.labels, self.normalize) {
-            (true, _) => Entries::Labels,
-            (_, true) => Entries::Counts,
-            _ => Entries::Masses,
-        }
-    }
-}
-
-#[derive(Args)]
-pub struct Format {
-    /// Print a CSV table
-    #[arg(long, global = true, conflicts_with_all = ["json", "latex"])]
-    csv: bool,
-    /// Draw the bounds over a range in this SVG file
-    #[arg(long, global = true, value_name = "FILE.svg")]
-    pub plot: Option<PathBuf>,
-}
-
-#[derive(Args)]
-pub struct SgldArguments {
-    /// The number of samples. It, --steps, --lipschitz or --shift may be a range: A..B, A..B:STEP
-    /// or A,B,C
-    #[arg(long)]
-    n: String,
-    /// The number of steps, unless a file gives it
-    #[arg(long, value_name = "T")]
-    steps: Option<String>,
-    /// A bound on the norm of the gradient
-    #[arg(long, value_name = "L", allow_hyphen_values = true)]
-    lipschitz: String,
-    /// The step size: an expression in the step t, from 1, a file, or FILE:COLUMN
-    #[arg(long, value_name = "EXPR|FILE", allow_hyphen_values = true)]
-    eta: String,
-    /// The noise: an expression in t, a file, or FILE:COLUMN
-    #[arg(
-        long,
-        value_name = "EXPR|FILE",
-        required_unless_present = "beta",
-        conflicts_with = "beta",
-        allow_hyphen_values = true
-    )]
-    sigma: Option<String>,
-    /// The inverse temperature, for the noise sqrt(2 eta / beta)
-    #[arg(long, value_name = "B", allow_hyphen_values = true)]
-    beta: Option<String>,
-    /// replacement, shuffle, or a file with the sample of each step, numbered from 1
-    #[arg(long, value_name = "SCHEME|FILE")]
-    sampling: String,
-    /// The total variation between the training and the test law
-    #[arg(
-        long,
-        value_name = "TV",
-        default_value = "0",
-        allow_hyphen_values = true
-    )]
-    shift: String,
-    /// Also run SGLD on a clipped linear loss, and estimate its gap
-    #[arg(long, conflicts_with_all = ["csv", "latex", "plot"])]
-    simulate: bool,
-    /// Runs of the simulation [default: what takes a second or two]
-    #[arg(long, value_name = "N", requires = "simulate")]
-    trials: Option<u64>,
-    /// Seed of the simulation
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    #[command(flatten)]
-    pub format: Format,
-}
-
-impl Format {
+impl TableOutput {
     fn show(&self, table: Table, form: Form, files: &mut Files) -> Answer {
         let text = table.text(form, self.csv);
         files.add(&self.plot, || match table {
@@ -182,15 +24,6 @@ impl Format {
 }
 
 impl BoundsArguments {
-    pub fn inputs(&self) -> Vec<&Path> {
-        match &self.example {
-            Some(Example::Shift { p, q, .. }) => {
-                files_named_in(p).chain(files_named_in(q)).collect()
-            }
-            _ => self.file.as_deref().into_iter().collect(),
-        }
-    }
-
     pub fn run(&self, shared: &Arguments, files: &mut Files) -> Answer {
         let form = shared.form();
         let generator = self.generator.as_deref();
@@ -204,7 +37,7 @@ impl BoundsArguments {
                 self.format.csv,
                 [("n", n), ("p", p), ("p-test", p_test)],
                 |[n, p, p_test]| {
-                    Ok(pinsker::bernoulli_bounds(
+                    Ok(crate::bernoulli_bounds(
                         whole("n", n)?,
                         p,
                         p_test,
@@ -240,7 +73,7 @@ impl BoundsArguments {
                     self.format.csv,
                     arguments,
                     |[n, dim, mean, var, mean_test, var_test]| {
-                        Ok(pinsker::gaussian_bounds(
+                        Ok(crate::gaussian_bounds(
                             whole("n", n)?,
                             whole("dim", dim)?,
                             [mean, var],
@@ -252,10 +85,10 @@ impl BoundsArguments {
             }
             (Some(Example::Shift { p, q, reading }), None) => one(&|| {
                 let [p, q] = distributions(p, q, reading.entries())?;
-                Ok(pinsker::shift_bounds(&p, &q, generator, &shared.options())?)
+                Ok(crate::shift_bounds(&p, &q, generator, &shared.options())?)
             })?,
             (None, Some(file)) => one(&|| {
-                Ok(pinsker::problem_bounds(
+                Ok(crate::problem_bounds(
                     &Problem::open(file)?,
                     generator,
                     &shared.options(),
@@ -268,14 +101,6 @@ impl BoundsArguments {
 }
 
 impl SgldArguments {
-    pub fn inputs(&self) -> Vec<&Path> {
-        [&self.eta, &self.sampling]
-            .into_iter()
-            .chain(&self.sigma)
-            .flat_map(|text| files_named_in(text))
-            .collect()
-    }
-
     /// The bounds are finished, and are printed whether or not there is time for the simulation.
     fn with_simulation(&self, run: &Sgld, bounds: &Bounds, shared: &Arguments) -> Answer {
         const NO_TIME: &str = "the time ran out before the simulation had a result";

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::printable::printable;
+use pinsker_error::printable;
 
 /// A message in which the user's text cannot start a line of its own.
 pub struct Failure(String);
@@ -15,8 +15,8 @@ impl Failure {
 }
 
 /// The library's messages are printable already, and may have several lines.
-impl From<pinsker::Error> for Failure {
-    fn from(error: pinsker::Error) -> Failure {
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Failure {
         Failure(error.to_string())
     }
 }

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
+use super::arguments::Output;
+use super::failure::Failure;
 use super::output::{complain, warn};
-use super::{Failure, watchdog};
+use super::watchdog;
 
 /// So much of a file shows what it is.
 const START_BYTES: u64 = 1 << 20;
-
-/// A file that the arguments ask for, with its flag.
-pub type Output<'a> = (&'static str, &'a Path);
 
 type Contents = Box<dyn FnOnce() -> Result<String, Failure>>;
 

@@ -1,9 +1,13 @@
-//! Runs one command, prints its result, and picks the exit status.
+//! The `pinsker` command, for the executable and for the Python package.
 //!
 //! Arguments and files go in; output and an exit status come out. It uses only the public library.
 
+mod answer;
 mod arguments;
 mod bounds;
+mod bounds_arguments;
+mod commands;
+mod distributions;
 mod failure;
 mod files;
 mod output;
@@ -11,26 +15,16 @@ mod sweep;
 mod watchdog;
 
 use std::ffi::OsString;
-use std::path::Path;
-use std::time::Instant;
 
-use arguments::{Arguments, Command, Context, Form};
-use clap::{CommandFactory, Parser};
-use failure::Failure;
+use clap::Parser;
+use pinsker_error::printable;
+
+use answer::{BAD_INPUT, Form};
+use arguments::Arguments;
 use files::Files;
-use pinsker::{
-    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Law, Options, Outcome,
-    Problem, Replay, Suite, Verdict,
-};
 
-use crate::printable::printable;
-
-const BAD_INPUT: u8 = 2;
-
-/// What to print, and the exit status.
-type Answer = Result<(String, u8), Failure>;
-
-/// Returns the exit status. The first of the `words` is the program's name.
+/// Runs one command, prints its result, and returns the exit status. The first of the `words` is
+/// the program's name. It may end the process, so a process calls it once.
 pub fn main(words: &[OsString]) -> u8 {
     let arguments = match Arguments::try_parse_from(words) {
         Ok(arguments) => arguments,
@@ -39,7 +33,7 @@ pub fn main(words: &[OsString]) -> u8 {
     let mut files = Files::default();
     watchdog::start(&arguments);
     let answer = files::ensure_harmless(&arguments.outputs(), &arguments.inputs())
-        .and_then(|()| run(&arguments, &mut files));
+        .and_then(|()| commands::run(&arguments, &mut files));
     watchdog::stop();
     let (text, status) = answer.unwrap_or_else(|error| {
         output::complain(&error);
@@ -87,364 +81,4 @@ fn refuse_arguments(error: clap::Error, words: &[OsString]) -> u8 {
         let _ = output::print(&serde_json::json!({ "error": cause }).to_string(), false);
     }
     BAD_INPUT
-}
-
-fn status(verdict: Verdict) -> u8 {
-    match verdict {
-        Verdict::Proved => 0,
-        Verdict::Refuted | Verdict::NotApplicable => 1,
-        _ => 3,
-    }
-}
-
-/// A result in the form that was asked for.
-macro_rules! shown {
-    ($form:expr, $result:expr $(, $json_argument:expr)?) => {
-        match $form {
-            Form::Text => $result.to_string(),
-            Form::Json => $result.to_json($($json_argument)?),
-            Form::Latex => $result.to_latex(),
-        }
-    };
-}
-use shown;
-
-fn run(arguments: &Arguments, files: &mut Files) -> Answer {
-    let (form, options) = (arguments.form(), &arguments.options());
-    match &arguments.command {
-        Command::Prove {
-            claim,
-            context,
-            best: None,
-            witness,
-            ..
-        } => {
-            let outcome = output::patiently("searching", || {
-                pinsker::prove(context.statement(claim), options)
-            })?;
-            let outcome = if context.explain {
-                outcome.shortened(options)
-            } else {
-                outcome
-            };
-            let found = outcome.witness().map(|found| {
-                found
-                    .to_problem_file()
-                    .unwrap_or_else(|| found.to_json() + "\n")
-            });
-            files.add_if_found(witness, found, "witness");
-            let text = shown!(form, outcome, context.explain);
-            let answer = (
-                with_proof(text, Some(&outcome), context, form, files),
-                status(outcome.verdict()),
-            );
-            files.add(&context.plot, move || Ok(outcome.plot()?.to_svg()));
-            Ok(answer)
-        }
-        Command::Prove {
-            claim,
-            context,
-            best: Some(name),
-            ..
-        } => {
-            let best = output::patiently("searching", || {
-                pinsker::best(context.statement(claim), name, options)
-            })?;
-            let [proved, refuted] =
-                [best.proved(), best.refuted()].map(|end| end.map(|(_, outcome)| outcome));
-            let drawn = proved.or(refuted).cloned();
-            files.add(&context.plot, || {
-                Ok(drawn
-                    .ok_or("no value was proved or refuted")?
-                    .plot()?
-                    .to_svg())
-            });
-            Ok((
-                with_proof(shown!(form, best), proved, context, form, files),
-                status(best.verdict()),
-            ))
-        }
-        Command::Check {
-            generator,
-            context,
-            full,
-            ..
-        } => {
-            let check = if *full {
-                pinsker::check_full
-            } else {
-                pinsker::check
-            };
-            let report =
-                output::patiently("examining", || check(context.statement(generator), options))?;
-            let outcome = report.condition34();
-            let answer = (
-                with_proof(shown!(form, report), Some(outcome), context, form, files),
-                status(outcome.verdict()),
-            );
-            if outcome.verdict() == Verdict::NotApplicable {
-                let figure = context.plot.as_ref().and_then(|_| report.plot().ok());
-                files.add_if_found(
-                    &context.plot,
-                    figure.map(|figure| figure.to_svg()),
-                    "(34) to draw",
-                );
-            } else {
-                files.add(&context.plot, move || Ok(report.plot()?.to_svg()));
-            }
-            Ok(answer)
-        }
-        Command::Bounds(own) => own.run(arguments, files),
-        Command::Sgld(own) => own.run(arguments, files),
-        Command::Eval {
-            expression,
-            p,
-            q,
-            reading,
-            problem,
-            at,
-            definitions,
-        } => {
-            let witness = at
-                .as_deref()
-                .map(|text| match text.trim_start().starts_with('{') {
-                    true => At::Json(text),
-                    false => At::JsonFile(text.as_ref()),
-                });
-            let entries = reading.entries();
-            if entries != Entries::Masses && p.is_none() && q.is_none() {
-                return Err(
-                    "--normalize and --labels are for --p and --q; the laws of a witness or \
-                            a problem must sum to 1"
-                        .into(),
-                );
-            }
-            let laws = match (p, q) {
-                (Some(p), Some(q)) => Vec::from(distributions(p, q, entries)?),
-                (Some(p), None) => vec![alone("--p", p, entries)?],
-                (None, Some(q)) => vec![alone("--q", q, entries)?],
-                (None, None) => Vec::new(),
-            };
-            let problem = problem.as_ref().map(Problem::open).transpose()?;
-            let at = match &laws[..] {
-                [p, q] => Some(At::Pair(p, q)),
-                [only] => Some(At::One(if p.is_some() { Law::P } else { Law::Q }, only)),
-                _ => problem.as_ref().map(At::Problem).or(witness),
-            };
-            evaluated(
-                expression,
-                definitions,
-                at.unwrap_or(At::Nothing),
-                form,
-                &arguments.options(),
-            )
-        }
-        Command::Verify {
-            targets,
-            details,
-            html,
-            ..
-        } => {
-            let (suite, is_paper) = suite(targets)?;
-            let report = output::patiently("verifying", || suite.verify(options))?;
-            let text = if *details && form == Form::Text {
-                format!("{report:#}")
-            } else {
-                shown!(form, report)
-            };
-            let mut status = u8::from(!report.passed());
-            for checked in report.claims() {
-                if let Some(error) = checked.refusal() {
-                    output::complain(&format!("claim `{}`: {error}", printable(checked.id())));
-                    status = BAD_INPUT;
-                }
-            }
-            let answer = (text, status);
-            let (has_figures, deadline) = (
-                is_paper && suite.ids().any(|id| id.starts_with("fig-")),
-                arguments.deadline(),
-            );
-            files.add(html, move || {
-                Ok(report.to_html(&if has_figures {
-                    figures_until(deadline)?
-                } else {
-                    Vec::new()
-                }))
-            });
-            Ok(answer)
-        }
-        Command::Recheck { file, explain } => {
-            let replay = pinsker::recheck_file(file, options)?;
-            let proof = if let Replay::Valid(outcome) = &replay {
-                Some(&**outcome)
-            } else {
-                None
-            };
-            let text = match (form, proof) {
-                (Form::Json, _) => replay.to_json(),
-                (Form::Latex, Some(outcome)) => {
-                    explained(outcome.to_latex(), proof.filter(|_| *explain), form)
-                }
-                _ => explained(replay.to_string(), proof.filter(|_| *explain), form),
-            };
-            Ok((text, u8::from(proof.is_none())))
-        }
-        Command::List => Ok((shown!(form, Catalogue::new()), 0)),
-        Command::Figure { .. } | Command::Completions { .. } if form != Form::Text => {
-            Err("this command has no --json or --latex form".into())
-        }
-        Command::Figure { label, plot } => {
-            let figure = Figure::of_paper(label)?;
-            let text = if plot.is_some() {
-                figure.caption().into()
-            } else {
-                figure.to_svg().trim_end().into()
-            };
-            files.add(plot, move || Ok(figure.to_svg()));
-            Ok((text, 0))
-        }
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Arguments::command(), "pinsker", &mut script);
-            Ok((String::from_utf8_lossy(&script).into(), 0))
-        }
-    }
-}
-
-/// The paper's figures, as many as there is time for.
-fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
-    let in_time = Figure::OF_PAPER
-        .iter()
-        .take_while(|_| deadline.is_none_or(|deadline| Instant::now() < deadline));
-    let figures: Vec<Figure> = in_time
-        .map(|label| Figure::of_paper(label))
-        .collect::<Result<_, _>>()?;
-    if figures.len() < Figure::OF_PAPER.len() {
-        output::warn(&format!(
-            "the time ran out, so the page has {} of the {} figures",
-            figures.len(),
-            Figure::OF_PAPER.len()
-        ));
-    }
-    Ok(figures)
-}
-
-fn evaluated(text: &str, definitions: &[String], at: At, form: Form, options: &Options) -> Answer {
-    let (expression, number) = Expression::evaluated(text, definitions, at, options)?;
-    if !expression.is_plain() && form == Form::Text {
-        output::warn(&format!("read as {expression}"));
-    }
-    if !number.is_accurate() {
-        output::warn(
-            "the enclosure is wider than was asked: more precision or time did not narrow it",
-        );
-    }
-    let text = match form {
-        Form::Text => number.to_string(),
-        Form::Json if expression.is_plain() => number.to_json(),
-        Form::Json => expression.to_json(&number),
-        Form::Latex => expression.to_latex(&number),
-    };
-    Ok((text, 0))
-}
-
-/// With the proof or the counterexample in words. In LaTeX, that takes the place of the bare claim.
-fn explained(text: String, outcome: Option<&Outcome>, form: Form) -> String {
-    let words = outcome.and_then(|own| match form {
-        Form::Text => own.explanation().or_else(|| own.example()),
-        Form::Latex => own.latex_explanation(),
-        Form::Json => None,
-    });
-    match words {
-        Some(words) if text.starts_with('%') => {
-            let comments = text.lines().filter(|line| line.starts_with('%'));
-            Vec::from_iter(comments.chain([&*words])).join("\n")
-        }
-        Some(words) => format!("{text}\n\n{words}"),
-        None => text,
-    }
-}
-
-/// Saves the certificate and adds the explanation, where there is a proof and they are asked for.
-fn with_proof(
-    text: String,
-    outcome: Option<&Outcome>,
-    context: &Context,
-    form: Form,
-    files: &mut Files,
-) -> String {
-    files.add_if_found(
-        &context.certificate,
-        outcome.and_then(Outcome::certificate).map(|c| c.to_json()),
-        "proof",
-    );
-    explained(text, outcome.filter(|_| context.explain), form)
-}
-
-/// The files that an argument such as `FILE:COLUMN` may name.
-fn files_named_in(argument: &str) -> impl Iterator<Item = &Path> {
-    let ends = argument
-        .match_indices(':')
-        .map(|(end, _)| end)
-        .chain([argument.len()]);
-    ends.map(|end| Path::new(&argument[..end]))
-        .filter(|path| path.exists())
-}
-
-fn distribution(flag: &str, source: &str, entries: Entries) -> Result<Distribution, Failure> {
-    Distribution::read(source, entries).map_err(|error| Failure::from(error).within(flag))
-}
-
-/// One law. How it was read goes to standard error.
-fn alone(flag: &str, source: &str, entries: Entries) -> Result<Distribution, Failure> {
-    let law = distribution(flag, source, entries)?;
-    law.reading().into_iter().for_each(output::warn);
-    law.notes().iter().for_each(|note| output::warn(note));
-    Ok(law)
-}
-
-/// P and Q on one alphabet. What was done to them goes to standard error.
-fn distributions(p: &str, q: &str, entries: Entries) -> Result<[Distribution; 2], Failure> {
-    let read = |flag: &str, source: &str| distribution(flag, source, entries);
-    let (p, q) = std::thread::scope(|scope| {
-        let q = scope.spawn(|| read("--q", q));
-        (
-            read("--p", p),
-            q.join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        )
-    });
-    let (p, q) = (p?, q?);
-    [&p, &q]
-        .into_iter()
-        .filter_map(Distribution::reading)
-        .for_each(output::warn);
-    let laws = p.align(&q)?;
-    laws.iter()
-        .flat_map(Distribution::notes)
-        .for_each(|note| output::warn(note));
-    Ok(laws)
-}
-
-/// The files among `targets`, or else the paper, narrowed to the ids among them; and whether it is
-/// the paper.
-fn suite(targets: &[String]) -> Result<(Suite, bool), Error> {
-    let (files, ids): (Vec<&String>, Vec<&String>) = targets
-        .iter()
-        .partition(|target| target.ends_with(".toml") || Path::new(target).is_file());
-    let suite = if files.is_empty() {
-        Suite::paper()
-    } else {
-        files.iter().try_fold(Suite::default(), |suite, file| {
-            suite.join(Suite::open(file)?)
-        })?
-    };
-    Ok((
-        if ids.is_empty() {
-            suite
-        } else {
-            suite.select(&ids)?
-        },
-        files.is_empty(),
-    ))
 }

@@ -5,8 +5,7 @@ use std::io::{self, ErrorKind, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::AnsiColor;
-
-use crate::printable::printable;
+use pinsker_error::printable;
 
 /// Colours the verdict that starts a line.
 fn coloured(line: &str) -> String {

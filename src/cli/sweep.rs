@@ -5,14 +5,17 @@ use std::sync::{Arc, Mutex};
 use indicatif::{ProgressBar, ProgressIterator};
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
-use pinsker::{At, Bounds, Options, Sweep};
 
-use super::{Arguments, Failure, Form, output, shown, watchdog};
+use super::answer::{Form, shown};
+use super::arguments::Arguments;
+use super::failure::Failure;
+use super::{output, watchdog};
+use crate::{At, Bounds, Options, Sweep};
 
 const MAX_ROWS: usize = 10_000;
 
 fn number(text: &str) -> Result<BigRational, Failure> {
-    let value = pinsker::eval(text, At::Nothing, &Options::default())?;
+    let value = crate::eval(text, At::Nothing, &Options::default())?;
     value
         .exact()
         .and_then(|exact| exact.parse().ok())

@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::arguments::{Arguments, Command, Form};
-use super::{BAD_INPUT, Failure, output};
+use super::answer::{BAD_INPUT, Form};
+use super::arguments::{Arguments, Command};
+use super::failure::Failure;
+use super::output;
 
 /// What the command is given to end by itself.
 const GRACE: Duration = Duration::from_millis(700);

@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use serde_json::{Map, Value as Json};
-
-use crate::error::Error;
-use crate::evaluate::divergence::Distribution;
-use crate::evaluate::interval::from_rug;
-use crate::evaluate::{Problem, StoredWitness, WITNESS_KEYS};
-use crate::files::{exact_json, exact_toml, json_number, read_text};
-use crate::language::{
-    Domain, Expr, Law, Name, Range, SPECIMENS, Specimen, check_variable_name, is_generator_name,
+use pinsker_error::Error;
+use pinsker_evaluate::divergence::Distribution;
+use pinsker_evaluate::files::{exact_json, exact_toml, json_number, read_text};
+use pinsker_evaluate::interval::from_rug;
+use pinsker_evaluate::specimens::{SPECIMENS, Specimen};
+use pinsker_evaluate::{Problem, StoredWitness, WITNESS_KEYS};
+use pinsker_kernel::language::{
+    Domain, Expr, Law, Name, Range, check_variable_name, is_generator_name,
 };
+use serde_json::{Map, Value as Json};
 
 /// What the names in an expression refer to.
 #[derive(Clone, Copy, Debug)]

@@ -1,20 +1,22 @@
 //! Decides a comparison: from a stored witness, or by both searches.
 
+use pinsker_error::Error;
+use pinsker_evaluate::interval::{Certified, Number, Real};
+use pinsker_evaluate::{
+    Evaluator, Finding, Formula, Instance, Refutation, StoredWitness, Violation,
+};
+use pinsker_kernel::Step;
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Claim, Parsed, Relation};
+
 use super::decision::Decision;
 use super::lemmas::Lemmas;
 use super::options::Limit;
 use super::outcome::Evidence;
 use super::schedule::{Ending, Schedule};
 use super::validate;
+use crate::budget::Share;
 use crate::certificate::prove_by;
-use crate::error::Error;
-use crate::evaluate::interval::{Certified, Number, Real};
-use crate::evaluate::{
-    Evaluator, Finding, Formula, Instance, Refutation, StoredWitness, Violation,
-};
-use crate::exact::meter;
-use crate::kernel::Step;
-use crate::language::{Claim, Parsed, Relation};
 use crate::search::refute::{Refuter, Tally, literals, shrink};
 
 /// The work spent on making a counterexample smaller.
@@ -41,10 +43,11 @@ impl Decision<'_> {
                 parsed: &parsed,
                 ..*self
             };
-            let evidence = meter::time_share((links.len() - index) as u32, || match stored {
-                Some(witness) => decision.at_stored_witness(&evaluator, witness),
-                None => decision.comparison(evaluator, lemmas, obstacle.clone()),
-            })?;
+            let evidence =
+                Share::one_in(links.len() - index).of_work_and_time(|| match stored {
+                    Some(witness) => decision.at_stored_witness(&evaluator, witness),
+                    None => decision.comparison(evaluator, lemmas, obstacle.clone()),
+                })?;
             match evidence {
                 Evidence::Proved(proved) if links.len() > 1 => {
                     steps.extend_from_slice(proved.steps())

@@ -1,10 +1,11 @@
 //! A statement that is being decided, and one attempt at its proof.
 
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::Parsed;
+use pinsker_kernel::{Proved, Rejection};
+
 use super::options::Options;
-use crate::certificate::prove_by;
-use crate::exact::meter;
-use crate::kernel::{Proved, Rejection};
-use crate::language::Parsed;
+use crate::certificate::{Flaw, prove_by};
 use crate::search::prove::{Memory, Stuck, find_proof};
 
 /// The work that each search gets in the first round, and the factor by which it grows.
@@ -33,11 +34,11 @@ pub(super) fn try_proof_using(
     let steps = meter::within(work.min(meter::remaining() / 4 * 3), None, || {
         find_proof(parsed, lemmas, memory)
     })?;
-    prove_by(parsed.clone(), steps).map_err(|rejection| match rejection {
-        Rejection::Exhausted(_) => rejection.into(),
-        Rejection::NeedsSign { .. } | Rejection::Invalid(_) => Stuck {
+    prove_by(parsed.clone(), steps).map_err(|flaw| match flaw {
+        Flaw::Rejected(Rejection::Exhausted(exhausted)) => exhausted.into(),
+        _ => Stuck {
             reason: Some(format!(
-                "the kernel rejected the proof that was found: {rejection}"
+                "the kernel rejected the proof that was found: {flaw}"
             )),
             ..Stuck::default()
         },

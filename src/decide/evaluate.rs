@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
-use serde_json::Map;
-
-use super::at::{At, Point};
-use super::{Decision, Options, validate};
-use crate::error::Error;
-use crate::evaluate::divergence::{Distribution, Letters};
-use crate::evaluate::interval::{Certified, Fault, Number, Real, Value, to_rug};
-use crate::evaluate::{Formula, Instance, LocatedFault, StoredWitness, quick_value};
-use crate::exact::{Exhausted, meter};
-use crate::kernel::Region;
-use crate::language::{
+use pinsker_error::Error;
+use pinsker_evaluate::divergence::{Distribution, Letters};
+use pinsker_evaluate::interval::{Certified, Fault, Number, Real, Value, to_rug};
+use pinsker_evaluate::{Formula, Instance, LocatedFault, StoredWitness, quick_value};
+use pinsker_kernel::Region;
+use pinsker_kernel::exact::{Exhausted, meter};
+use pinsker_kernel::language::{
     Builtin, Claim, Comparison, Domain, Expr, Law, LawTerm, Object, Parsed, Quantity, Relation,
     Setting, Signature, check_scopes,
 };
+use serde_json::Map;
+
+use super::at::{At, Point};
+use super::decision::Decision;
+use super::options::Options;
+use super::validate;
+use crate::budget::HALF;
 use crate::notation::{Parser, ensure_no_entropy_of_two_laws};
 
 /// The work allowed for showing that a constant is exactly rational.
@@ -74,9 +77,10 @@ pub(crate) fn read_and_evaluate(
 
 /// Refuses an expression that needs the other law of the pair.
 fn ensure_only_about(law: Law, expr: &Expr) -> Result<(), Error> {
-    let (other, flag, of_other) = match law {
-        Law::P => ("Q", "--q", &[Quantity::MassUnderQ, Quantity::LeastMass][..]),
-        Law::Q => ("P", "--p", &[Quantity::MassUnderP][..]),
+    let (other, flag, of_other) = if law == Law::P {
+        ("Q", "--q", &[Quantity::MassUnderQ, Quantity::LeastMass][..])
+    } else {
+        ("P", "--p", &[Quantity::MassUnderP][..])
     };
     let is_of_other =
         |name: Builtin| matches!(name, Builtin::Quantity(quantity) if of_other.contains(&quantity));
@@ -138,7 +142,7 @@ fn value_of(
         }
     }
     // The divergences are checked as they would be in a claim.
-    let unproved = meter::time_share(2, || {
+    let unproved = HALF.of_work_and_time(|| {
         validate::divergences(&Decision {
             parsed: &parsed,
             options,
@@ -235,7 +239,7 @@ pub(crate) fn number_of(expr: &Expr, digits: usize) -> Result<Number, Error> {
     };
     match term
         .as_rat()
-        .or_else(|| (term.vanishes() == Ok(true)).then_some(crate::exact::Rat::ZERO))
+        .or_else(|| (term.vanishes() == Ok(true)).then_some(pinsker_kernel::exact::Rat::ZERO))
     {
         Some(value) => {
             let value = Value::Finite(Certified::Exact(to_rug(&value)));

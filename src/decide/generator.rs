@@ -1,17 +1,18 @@
 //! Decides `convex(G)` and `condition34(G)`. A family is refuted one member at a time.
 
-use rug::Rational;
-
-use super::decision::{FIRST_ROUND, GROWTH};
-use super::validate::{self, undefined_at};
-use super::{Decision, Evidence, try_proof};
-use crate::error::Error;
-use crate::evaluate::interval::from_rug;
-use crate::evaluate::{Evaluator, FamilyMember, Finding, Instance, Refutation, StoredWitness};
-use crate::exact::{Rat, meter};
-use crate::language::{
+use pinsker_error::Error;
+use pinsker_evaluate::interval::from_rug;
+use pinsker_evaluate::{Evaluator, FamilyMember, Finding, Instance, Refutation, StoredWitness};
+use pinsker_kernel::exact::{Rat, meter};
+use pinsker_kernel::language::{
     Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Name, Parsed, Range, Relation,
 };
+use rug::Rational;
+
+use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof};
+use super::outcome::Evidence;
+use super::validate::{self, undefined_at};
+use crate::budget::{HALF, THE_REST};
 use crate::search::numeric::{Density, grid};
 use crate::search::prove::Stuck;
 use crate::search::refute::{GeneratorRefuter, Stop, Tally, shrink};
@@ -61,9 +62,9 @@ impl Decision<'_> {
                 break;
             }
             if stuck.exhausted {
-                stuck = match meter::time_share(if round == 0 { 2 } else { 1 }, || {
-                    try_proof(self.parsed, FIRST_ROUND * GROWTH.pow(round))
-                }) {
+                stuck = match (if round == 0 { HALF } else { THE_REST })
+                    .of_work_and_time(|| try_proof(self.parsed, FIRST_ROUND * GROWTH.pow(round)))
+                {
                     Ok(proved) => return Ok(Evidence::Proved(proved)),
                     Err(stuck) => stuck,
                 };
@@ -86,7 +87,7 @@ impl Decision<'_> {
                 } else {
                     0
                 };
-                if let Some(refutation) = meter::time_share(2, || {
+                if let Some(refutation) = HALF.of_work_and_time(|| {
                     self.examine(&member, &refuter, thorough, cases, &mut tally)
                 })? {
                     return Ok(Evidence::Refuted(refutation));

@@ -1,12 +1,14 @@
 //! Decides a claim about every generator: by one proof, or at a specimen for which it fails.
 
+use pinsker_error::Error;
+use pinsker_evaluate::StoredWitness;
+use pinsker_evaluate::specimens::{SPECIMENS, Specimen};
+use pinsker_kernel::language::{Expr, Name};
+
 use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof_using};
 use super::lemmas::Lemmas;
 use super::outcome::Evidence;
-use crate::error::Error;
-use crate::evaluate::StoredWitness;
-use crate::exact::meter;
-use crate::language::{Expr, Name, SPECIMENS, Specimen};
+use crate::budget::{HALF, Share};
 use crate::search::refute::Tally;
 
 /// The rounds of the search for a proof, before the specimens are tried and after.
@@ -38,7 +40,7 @@ impl Decision<'_> {
                         FIRST_ROUND * GROWTH.pow(round),
                     )
                 };
-                match is_worth_more.then(|| meter::time_share(2, attempt)) {
+                match is_worth_more.then(|| HALF.of_work_and_time(attempt)) {
                     Some(Ok(proved)) => return Ok(Evidence::Proved(proved)),
                     Some(Err(stuck)) => {
                         (is_worth_more, reason) = (stuck.exhausted, stuck.to_string())
@@ -47,8 +49,8 @@ impl Decision<'_> {
                 }
             }
             for (index, specimen) in SPECIMENS.iter().enumerate().filter(|_| stage == 0) {
-                let parts = (SPECIMENS.len() - index) as u32;
-                match meter::share(parts, || self.at_specimen(specimen, None))? {
+                let share = Share::one_in(SPECIMENS.len() - index);
+                match share.of_work(|| self.at_specimen(specimen, None))? {
                     Some(refuted @ Evidence::Refuted(_)) => return Ok(refuted),
                     Some(Evidence::Open { tally: found, .. }) => tally.absorb(found),
                     _ => {}
@@ -65,13 +67,15 @@ impl Decision<'_> {
     /// An undefined term as the user wrote it, and not with the specimen's formulas in it.
     fn in_users_terms(&self, error: Error, specimen: &Specimen) -> Error {
         match error {
-            Error::Within { place, cause } => self.in_users_terms(*cause, specimen).within(place),
-            Error::Undefined { term, reason } => {
+            Error::Within { place, cause, .. } => {
+                self.in_users_terms(*cause, specimen).within(place)
+            }
+            Error::Undefined { term, reason, .. } => {
                 let parts = self.parsed.expressions().flat_map(Expr::descendants);
                 let around = parts.filter(|part| specimen.put_in(part).to_string().contains(&term));
                 let written = around.min_by_key(|part| part.size());
                 let term = written.map_or(term.clone(), Expr::to_string);
-                Error::Undefined { term, reason }
+                Error::undefined(term, reason)
             }
             other => other,
         }

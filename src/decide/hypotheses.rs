@@ -1,12 +1,15 @@
 //! Whether any instance meets the hypotheses. If none does, every claim follows from them, and
 //! `proved` would say nothing.
 
+use pinsker_error::Error;
+use pinsker_evaluate::specimens::SPECIMENS;
+use pinsker_evaluate::{Evaluator, Refutation, Witness};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Builtin, Claim, Comparison, Expr, Function, Parsed, Relation};
+
 use super::decision::{FIRST_ROUND, GROWTH, try_proof};
 use super::options::Options;
-use crate::error::Error;
-use crate::evaluate::{Evaluator, Refutation, Witness};
-use crate::exact::meter;
-use crate::language::{Builtin, Claim, Comparison, Expr, Function, Parsed, Relation, SPECIMENS};
+use crate::budget::HALF;
 use crate::search::refute::{Refuter, Stop, literals, shrink};
 
 /// The work of a first look for an instance, and of making it simple.
@@ -23,12 +26,12 @@ pub(crate) fn examine(parsed: &Parsed, options: &Options) -> Result<Option<Witne
     }
     for round in 0..ROUNDS {
         if !parsed.claim.has_no_name()
-            && let Some(error) = meter::time_share(2, || contradiction(parsed, round))
+            && let Some(error) = HALF.of_work_and_time(|| contradiction(parsed, round))
         {
             return Err(error);
         }
         let search = || instance_meeting(parsed, Some(round), options);
-        if let Some(instance) = meter::time_share(2, search) {
+        if let Some(instance) = HALF.of_work_and_time(search) {
             return Ok(Some(instance));
         }
     }
@@ -102,7 +105,7 @@ fn counterexample(
     let searched = meter::within(work, None, || match round {
         None => refuter.try_simplest().and_then(|()| refuter.sample(2)),
         Some(round) => {
-            meter::share(2, || refuter.try_large(0))?;
+            HALF.of_work(|| refuter.try_large(0))?;
             refuter.search(round)
         }
     });
@@ -136,9 +139,7 @@ fn contradiction(parsed: &Parsed, round: u32) -> Option<Error> {
             given,
         };
         if try_proof(&statement, work).is_ok() {
-            return Some(Error::NoInstance {
-                reason: reason(hypothesis, &statement),
-            });
+            return Some(Error::no_instance(reason(hypothesis, &statement)));
         }
     }
     None

@@ -4,12 +4,12 @@
 //! expression we bound the signs and the infinities that it can take. The bounds err on one side
 //! only: a claim is said to leave nothing out only when that is certain.
 
-use crate::exact::{Rat, meter};
-use crate::kernel::{Extended, Region, Signs};
-use crate::language::{
+use pinsker_kernel::exact::{Rat, meter};
+use pinsker_kernel::language::{
     Builtin, Expr, Function, Kind, Name, OfGenerator, OfLaws, OfPair, Operator, Parsed, Quantity,
     Range, Side, Sign,
 };
+use pinsker_kernel::{Extended, Region, Signs};
 
 /// The work that the kernel may spend on sharper signs.
 const WORK: u64 = 200_000;

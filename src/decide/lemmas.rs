@@ -1,11 +1,13 @@
 //! The lemmas that a user offers to a proof.
 
+use pinsker_error::Error;
+use pinsker_kernel::Proved;
+use pinsker_kernel::language::{Claim, Object, Parsed, Setting, Statement};
+
 use super::options::Options;
 use super::outcome::{Evidence, Outcome, Verdict};
-use crate::error::Error;
-use crate::exact::meter;
-use crate::kernel::Proved;
-use crate::language::{Claim, Object, Parsed, Setting, Statement};
+use crate::budget::Share;
+use crate::notation;
 use crate::search::prove::Memory;
 
 /// An earlier claim of a suite, which a proof may cite.
@@ -38,7 +40,7 @@ impl Lemmas {
         if options.lemmas.is_empty() && cited.is_empty() {
             return Ok(lemmas);
         }
-        let (parsed, mut texts) = (statement.parse()?, Vec::new());
+        let (parsed, mut texts) = (notation::parse(statement)?, Vec::new());
         for Cited { statement, proof } in cited {
             lemmas.add(statement);
             if let Some(proof) = proof {
@@ -58,12 +60,9 @@ impl Lemmas {
         }
         texts.extend(options.lemmas.iter().cloned());
         for text in &texts {
-            let lemma = Statement {
-                claim: text.clone(),
-                ..statement.clone()
-            };
+            let lemma = statement.with_claim(text);
             let in_lemma = |error: Error| error.within("a lemma");
-            let own = lemma.parse().map_err(|error| in_lemma(error.into()))?;
+            let own = notation::parse(&lemma).map_err(|error| in_lemma(error.into()))?;
             let (claim, allowed) = (
                 &own.claim,
                 [
@@ -82,8 +81,10 @@ impl Lemmas {
                     "a lemma is a comparison of real numbers, of the divergences and means of laws, or about a learning problem",
                 ));
             }
-            let parts = 2 * texts.len() as u32;
-            let outcome = meter::time_share(parts, || decide(&lemma, &lemmas)).map_err(in_lemma)?;
+            let share = Share::one_in(2 * texts.len());
+            let outcome = share
+                .of_work_and_time(|| decide(&lemma, &lemmas))
+                .map_err(in_lemma)?;
             match (outcome.verdict(), outcome.witness()) {
                 (Verdict::Proved, _) => {
                     lemmas.add(&own);

@@ -33,10 +33,12 @@ pub(crate) use outcome::Evidence;
 pub use outcome::{Outcome, Verdict};
 pub use recheck::{Replay, recheck, recheck_file};
 
-use self::lemmas::Lemmas;
-use crate::error::Error;
-use crate::evaluate::StoredWitness;
-use crate::language::{Claim, Statement};
+use pinsker_error::Error;
+use pinsker_evaluate::StoredWitness;
+use pinsker_kernel::language::{Claim, Statement};
+
+use crate::notation;
+use lemmas::Lemmas;
 
 /// Proves or refutes a statement.
 ///
@@ -54,7 +56,7 @@ use crate::language::{Claim, Statement};
 pub fn prove(statement: impl Into<Statement>, options: &Options) -> Result<Outcome, Error> {
     let statement = statement.into();
     options.run(|| {
-        statement.parse_question()?;
+        notation::parse_question(&statement)?;
         let outcome = decide_with_lemmas(&statement, None, &[], options)?;
         outcome.with_hypotheses_examined(options)
     })
@@ -87,7 +89,7 @@ fn decide_using(
     lemmas: &Lemmas,
     options: &Options,
 ) -> Result<Outcome, Error> {
-    let parsed = statement.parse()?;
+    let parsed = notation::parse(statement)?;
     let decision = Decision {
         parsed: &parsed,
         options,

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::error::Error;
-use crate::exact::meter::{self, Cancel, Cutoff};
-use crate::exact::with_room;
+use pinsker_error::Error;
+use pinsker_kernel::exact::meter::{self, Cancel, Cutoff};
+use pinsker_kernel::exact::with_room;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const MAX_DIGITS: usize = 2_000_000;

@@ -2,18 +2,19 @@
 
 use std::sync::OnceLock;
 
+use pinsker_error::Error;
+use pinsker_evaluate::interval::Number;
+use pinsker_evaluate::{Refutation, Witness};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Name, Parsed, Setting, Statement};
+use pinsker_kernel::{Proved, Rejection, Theorem};
 use serde::Deserialize;
 
 use super::hypotheses;
 use super::left_out::may_leave_out_pairs;
 use super::options::Options;
 use crate::certificate::{Certificate, ProofStep, prove_by, steps_of};
-use crate::error::Error;
-use crate::evaluate::interval::Number;
-use crate::evaluate::{Refutation, Witness};
-use crate::exact::meter;
-use crate::kernel::{Proved, Rejection, Theorem};
-use crate::language::{Name, Parsed, Setting, Statement};
+use crate::notation;
 use crate::search::refute::Tally;
 use crate::search::shorten::shorten;
 
@@ -120,9 +121,8 @@ impl Outcome {
             Evidence::NotApplicable(_) | Evidence::Open { .. } => None,
         };
         // This ties a proof or a counterexample to the text that is printed beside its verdict.
-        let (read, reading) = statement
-            .read()
-            .map_or((None, None), |(read, plain)| (Some(read), plain));
+        let (read, reading) =
+            notation::read(statement).map_or((None, None), |(read, plain)| (Some(read), plain));
         let is_misplaced = subject.is_some() && subject != read.as_ref();
         let evidence = if is_misplaced {
             Evidence::unknown("what was found is about another statement")
@@ -146,8 +146,8 @@ impl Outcome {
     pub(super) fn replayed(statement: &Statement, proved: Proved, options: &Options) -> Outcome {
         let parsed = proved.statement().clone();
         let mut outcome = Outcome::new(statement, &parsed, Evidence::Proved(proved));
-        if let Err(refusal) = statement.parse_question()
-            && let Some((renamed, names)) = statement.renamed(&parsed)
+        if let Err(refusal) = notation::parse_question(statement)
+            && let Some((renamed, names)) = notation::renamed(statement, &parsed)
         {
             outcome.renaming = Some(Renaming {
                 statement: renamed,
@@ -156,7 +156,7 @@ impl Outcome {
             });
         }
         if !parsed.given.is_empty() {
-            let shown = outcome.statement().parse().unwrap_or(parsed);
+            let shown = notation::parse(outcome.statement()).unwrap_or(parsed);
             outcome.met = Some(hypotheses::find_instance(&shown, options));
         }
         outcome
@@ -170,7 +170,7 @@ impl Outcome {
                 self.met = Some(hypotheses::examine(proved.statement(), options)?);
             }
             Evidence::Open { tally, .. } if tally.held == 0 => {
-                let parsed = self.statement.parse()?;
+                let parsed = notation::parse(&self.statement)?;
                 if !parsed.given.is_empty() {
                     hypotheses::examine(&parsed, options)?;
                 }
@@ -195,7 +195,7 @@ impl Outcome {
         Outcome {
             statement: statement.clone(),
             evidence: Evidence::unknown(reason),
-            reading: statement.reading(),
+            reading: notation::reading(statement),
             setting: Setting::REALS,
             leaves_out: false,
             met: None,

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use super::{Options, Outcome};
-use crate::certificate::Certificate;
-use crate::error::Error;
-use crate::files::read_text;
-use crate::kernel::Rejection;
+use pinsker_error::Error;
+use pinsker_evaluate::files::read_text;
+use pinsker_kernel::Rejection;
+
+use super::options::Options;
+use super::outcome::Outcome;
+use crate::certificate::{Certificate, Flaw};
 use crate::search::prove::prove_goal;
 
 const MAX_BYTES: usize = 8 << 20;
@@ -50,10 +52,10 @@ pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
         let statement = certificate.statement();
         Ok(match certificate.replay(&|goal| prove_goal(goal).ok()) {
             Ok(proved) => Replay::Valid(Box::new(Outcome::replayed(&statement, proved, options))),
-            Err(Rejection::Exhausted(_)) => {
+            Err(Flaw::Rejected(Rejection::Exhausted(_))) => {
                 Replay::Invalid("replaying it is beyond the limit on time, work or size".into())
             }
-            Err(rejection) => Replay::Invalid(rejection.to_string()),
+            Err(flaw) => Replay::Invalid(flaw.to_string()),
         })
     })
 }

@@ -10,15 +10,17 @@
 //!    `tested` if nothing else comes of it. Under a deadline this follows the first round. Under a
 //!    limit in steps it can safely wait for as long as a proof may come and there is work to spare.
 
+use pinsker_error::Error;
+use pinsker_evaluate::{Evaluator, Violation};
+use pinsker_kernel::Proved;
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Object, Parsed};
+
 use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof_using};
 use super::lemmas::Lemmas;
 use super::options::Limit;
 use super::validate;
-use crate::error::Error;
-use crate::evaluate::{Evaluator, Violation};
-use crate::exact::meter;
-use crate::kernel::Proved;
-use crate::language::{Object, Parsed};
+use crate::budget::{HALF, THE_REST};
 use crate::search::prove::{Memory, Stuck};
 use crate::search::refute::{Refuter, Stop};
 
@@ -143,8 +145,9 @@ impl<'a, 'b> Schedule<'a, 'b> {
             return None;
         }
         // The first round leaves half of the time, so that a claim can at least be tested.
-        let (parts, before) = (if round == 0 { 2 } else { 1 }, meter::spent());
-        match meter::time_share(parts, || {
+        let share = if round == 0 { HALF } else { THE_REST };
+        let before = meter::spent();
+        match share.of_work_and_time(|| {
             try_proof_using(
                 self.decision.parsed,
                 self.lemmas,
@@ -184,19 +187,16 @@ impl<'a, 'b> Schedule<'a, 'b> {
 
     fn test(&mut self) -> Result<Option<Box<Violation>>, Error> {
         validate::definedness(&self.decision, self.evaluator)?;
-        let (parts, cases) = (
-            if self.is_brief() { 1 } else { 2 },
-            self.decision.options.cases,
-        );
-        let sampled = meter::time_share(parts, || self.refuter.sample(cases));
+        let share = if self.is_brief() { THE_REST } else { HALF };
+        let cases = self.decision.options.cases;
+        let sampled = share.of_work_and_time(|| self.refuter.sample(cases));
         if let Some(violation) = self.violation_in(sampled)? {
             return Ok(Some(violation));
         }
         // A proof that may yet come keeps nearly all of the work.
         let work = meter::remaining() / if self.may_yet_prove() { 10 } else { 1 };
-        let large = meter::time_share(2, || {
-            meter::within(work, None, || self.refuter.try_large(cases))
-        });
+        let large =
+            HALF.of_work_and_time(|| meter::within(work, None, || self.refuter.try_large(cases)));
         self.violation_in(large)
     }
 

@@ -1,18 +1,20 @@
 //! Finds the statements that are in error: an operation that is undefined, or a generator that is
 //! not one.
 
-use rug::Rational;
-
-use super::{Decision, Evidence, try_proof};
-use crate::error::Error;
-use crate::evaluate::interval::to_rug;
-use crate::evaluate::{Evaluator, Finding, Instance, LocatedFault, Violation};
-use crate::exact::meter;
-use crate::kernel::Region;
-use crate::language::{
+use pinsker_error::Error;
+use pinsker_evaluate::interval::to_rug;
+use pinsker_evaluate::{Evaluator, Finding, Instance, LocatedFault, Violation};
+use pinsker_kernel::Region;
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{
     Arguments, Builtin, Claim, Comparison, Divergence, Expr, GENERATOR_VARIABLE, Kind, LawTerm,
     OfPair, Operator, Parsed, Range, Relation, Setting,
 };
+use rug::Rational;
+
+use super::decision::{Decision, try_proof};
+use super::outcome::Evidence;
+use crate::budget::HALF;
 use crate::search::numeric::rational_roots;
 use crate::search::refute::{Refuter, Stop, literals, shrink};
 
@@ -222,7 +224,7 @@ fn custom_generator(
         domain: decision.parsed.domain.clone(),
         given,
     };
-    match meter::time_share(2, || {
+    match HALF.of_work_and_time(|| {
         Decision {
             parsed: &parsed,
             ..*decision

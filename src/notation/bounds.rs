@@ -2,14 +2,15 @@
 //!
 //! Each is rewritten as a box that holds it, and hypotheses that cut it out of that box.
 
-use super::domains::{as_list, ensure_one_reading, read_domain};
-use super::{Parse, Parser};
-use crate::error::SyntaxError;
-use crate::exact::{Rat, meter};
-use crate::kernel::Region;
-use crate::language::{
+use pinsker_error::SyntaxError;
+use pinsker_kernel::Region;
+use pinsker_kernel::exact::{Rat, meter};
+use pinsker_kernel::language::{
     Builtin, Comparison, Domain, End, Expr, Kind, Name, Range, Relation, Side, check_variable_name,
 };
+
+use super::domains::{as_list, ensure_one_reading, read_domain};
+use super::parser::{Parse, Parser};
 
 const WORK: u64 = 1_000_000;
 

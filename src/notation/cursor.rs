@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use pinsker_error::SyntaxError;
+use pinsker_kernel::language::{Builtin, Expr, MAX_HEIGHT, MAX_SIZE, Name, Setting};
+
 use super::lexer::{Token, tokens};
-use super::{Parse, Parser};
-use crate::error::SyntaxError;
-use crate::language::{Builtin, Expr, MAX_HEIGHT, MAX_SIZE, Name, Setting};
+use super::parser::{Parse, Parser};
 
 const MAX_NESTING: usize = 100;
 const MAX_WORK: usize = 2_000_000;

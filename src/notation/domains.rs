@@ -1,8 +1,9 @@
 //! Rewrites domains as people type them, for `Domain::parse` to read.
 
+use pinsker_error::SyntaxError;
+use pinsker_kernel::language::{Domain, Range, parse_rational};
+
 use super::symbols::{command, symbol};
-use crate::error::SyntaxError;
-use crate::language::{Domain, Range, parse_rational};
 
 pub fn read_domain(text: &str) -> Result<Domain, SyntaxError> {
     Domain::parse(

@@ -1,8 +1,9 @@
 //! A generator variable: `f(y)`, `conjugate(f)(y)`, `recession(f)` and `condition34(f)`.
 
-use super::Parse;
+use pinsker_kernel::language::{Comparison, Expr, Generic, Name};
+
 use super::cursor::Cursor;
-use crate::language::{Comparison, Expr, Generic, Name};
+use super::parser::Parse;
 
 impl Cursor<'_> {
     /// What starts with this word, if that is about the generator variable.

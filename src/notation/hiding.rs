@@ -5,13 +5,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Parser;
-use crate::error::SyntaxError;
-use crate::exact::with_room;
-use crate::language::{
+use pinsker_error::SyntaxError;
+use pinsker_kernel::exact::with_room;
+use pinsker_kernel::language::{
     Binding, Builtin, Claim, Comparison, Domain, Expr, Kind, Measure, Name, Object, Parsed,
     Quantity, Setting, Statement, is_law_name,
 };
+
+use super::parser::Parser;
+use super::reading;
+use super::spellings::builtin_spelt;
 
 /// What makes a statement read as another.
 enum Doubt {
@@ -23,173 +26,173 @@ enum Doubt {
     OfTwoLaws(Measure),
 }
 
-impl Statement {
-    /// Reads a statement that a user asks about.
-    pub(crate) fn parse_question(&self) -> Result<Parsed, SyntaxError> {
-        let parsed = self.parse()?;
-        match with_room(|| self.doubts(&parsed)).first() {
-            None => Ok(parsed),
-            Some(doubt) => Err(self.refusal(doubt)),
-        }
+/// Reads a statement that a user asks about.
+pub fn parse_question(statement: &Statement) -> Result<Parsed, SyntaxError> {
+    let parsed = reading::parse(statement)?;
+    match with_room(|| doubts(statement, &parsed)).first() {
+        None => Ok(parsed),
+        Some(doubt) => Err(refusal(statement, doubt)),
+    }
+}
+
+/// For a stored statement that would now be refused: its plain form under names that hide
+/// nothing, and each old name with its new one.
+pub fn renamed(statement: &Statement, parsed: &Parsed) -> Option<(Statement, Vec<[Name; 2]>)> {
+    let doubts = with_room(|| doubts(statement, parsed));
+    let measures = parsed.expressions().flat_map(Expr::descendants);
+    let mut taken: BTreeSet<Name> = parsed.domain.names().collect();
+    for measure in measures.filter_map(Expr::as_measure) {
+        taken.extend(measure.names().cloned());
     }
 
-    /// For a stored statement that would now be refused: its plain form under names that hide
-    /// nothing, and each old name with its new one.
-    pub(crate) fn renamed(&self, parsed: &Parsed) -> Option<(Statement, Vec<[Name; 2]>)> {
-        let doubts = with_room(|| self.doubts(parsed));
-        let measures = parsed.expressions().flat_map(Expr::descendants);
-        let mut taken: BTreeSet<Name> = parsed.domain.names().collect();
-        for measure in measures.filter_map(Expr::as_measure) {
-            taken.extend(measure.names().cloned());
-        }
-
-        // An abbreviation needs no new name, since the plain form has it expanded.
-        let mut new_names = BTreeMap::new();
-        for doubt in &doubts {
-            let (old_names, stem) = match doubt {
-                Doubt::Hides(name, _) if parsed.domain.range(name).is_some() => {
-                    (vec![name.clone()], format!("{name}_"))
-                }
-                Doubt::OfTwoLaws(measure) => (measure.names().cloned().collect(), "X".into()),
-                Doubt::Hides(..) | Doubt::OfConstant(_) => continue,
-            };
-            for old in old_names {
-                let mut numbered = (1..).map(|number| Name::from(format!("{stem}{number}")));
-                let unused = || numbered.find(|name| taken.insert(name.clone()));
-                new_names.entry(old).or_insert_with(unused);
+    // An abbreviation needs no new name, since the plain form has it expanded.
+    let mut new_names = BTreeMap::new();
+    for doubt in &doubts {
+        let (old_names, stem) = match doubt {
+            Doubt::Hides(name, _) if parsed.domain.range(name).is_some() => {
+                (vec![name.clone()], format!("{name}_"))
             }
-        }
-
-        let pairs = new_names.into_iter();
-        let pairs = Vec::from_iter(pairs.filter_map(|(old, new)| Some([old, new?])));
-        (!doubts.is_empty()).then(|| (with_names(parsed, &pairs).text(), pairs))
-    }
-
-    fn doubts(&self, parsed: &Parsed) -> Vec<Doubt> {
-        let mut doubts = Vec::new();
-        let parser = self.parser().map(|(_, parser)| parser).unwrap_or_default();
-        let constants = parser.definitions.iter();
-        let constants = constants.filter(|definition| definition.parameters.is_empty());
-        let constants = Vec::from_iter(constants.map(|definition| definition.name.clone()));
-        for name in parsed.domain.names().chain(constants.iter().cloned()) {
-            doubts.extend(self.call_read_as_product(&name));
-        }
-
-        let setting = parsed.setting();
-        if setting.is_real() {
-            return doubts;
-        }
-        let search = HidingSearch { parsed, setting };
-
-        // A name with a meaning everywhere is hidden even if it is only declared, as by `n >= 100`.
-        for name in parsed.domain.names().chain(constants.iter().cloned()) {
-            doubts.extend(search.hidden_by(&name, &[]));
-        }
-        for name in constants {
-            if let Some(law) = search.implicit_law(&name) {
-                doubts.push(Doubt::Hides(name, law));
-            }
-        }
-        for (place, definition) in parser.definitions.iter().enumerate() {
-            let later_texts = self.definitions[place + 1..].iter().chain(&self.given);
-            let mut later_texts = later_texts.chain([&self.claim]);
-            if let Some(quantity) = search.quantity_named(&definition.name)
-                && quantity.sign().is_none()
-                && definition.parameters.len() <= 1
-                && later_texts.any(|text| is_called_in(text, &definition.name))
-            {
-                doubts.push(Doubt::Hides(definition.name.clone(), quantity.name()));
-            }
-        }
-
-        for side in self.marked_sides(parsed) {
-            search.inside(&side, &[], &mut doubts);
-        }
-        doubts.extend(mean_of_constant(parsed).map(Doubt::OfConstant));
-        doubts.extend(entropies_of_two_laws(parsed.expressions()).map(Doubt::OfTwoLaws));
-        doubts
-    }
-
-    /// With a number named `Phi` or `H`, `Phi(x)` and `H(p)` are products.
-    fn call_read_as_product(&self, name: &Name) -> Option<Doubt> {
-        let function = match Builtin::named(name) {
-            _ if **name == *"H" => "H",
-            Some(function @ Builtin::Real(_)) if Builtin::reserved(name).is_none() => {
-                function.name()
-            }
-            _ => return None,
+            Doubt::OfTwoLaws(measure) => (measure.names().cloned().collect(), "X".into()),
+            Doubt::Hides(..) | Doubt::OfConstant(_) => continue,
         };
-        let mut texts = self
-            .definitions
+        for old in old_names {
+            let mut numbered = (1..).map(|number| Name::from(format!("{stem}{number}")));
+            let unused = || numbered.find(|name| taken.insert(name.clone()));
+            new_names.entry(old).or_insert_with(unused);
+        }
+    }
+
+    let pairs = new_names.into_iter();
+    let pairs = Vec::from_iter(pairs.filter_map(|(old, new)| Some([old, new?])));
+    (!doubts.is_empty()).then(|| (with_names(parsed, &pairs).text(), pairs))
+}
+
+fn doubts(statement: &Statement, parsed: &Parsed) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    let parser = reading::parser(statement)
+        .map(|(_, parser)| parser)
+        .unwrap_or_default();
+    let constants = parser.definitions.iter();
+    let constants = constants.filter(|definition| definition.parameters.is_empty());
+    let constants = Vec::from_iter(constants.map(|definition| definition.name.clone()));
+    for name in parsed.domain.names().chain(constants.iter().cloned()) {
+        doubts.extend(call_read_as_product(statement, &name));
+    }
+
+    let setting = parsed.setting();
+    if setting.is_real() {
+        return doubts;
+    }
+    let search = HidingSearch { parsed, setting };
+
+    // A name with a meaning everywhere is hidden even if it is only declared, as by `n >= 100`.
+    for name in parsed.domain.names().chain(constants.iter().cloned()) {
+        doubts.extend(search.hidden_by(&name, &[]));
+    }
+    for name in constants {
+        if let Some(law) = search.implicit_law(&name) {
+            doubts.push(Doubt::Hides(name, law));
+        }
+    }
+    for (place, definition) in parser.definitions.iter().enumerate() {
+        let later_texts = statement.definitions[place + 1..]
             .iter()
-            .chain(&self.given)
-            .chain([&self.claim]);
-        let is_called = texts.any(|text| is_called_in(text, name));
-        is_called.then(|| Doubt::Hides(name.clone(), function))
-    }
-
-    /// The sides of all comparisons. Where an abbreviation such as `g=1/2` was expanded, its name
-    /// stands as a variable beside its value.
-    fn marked_sides(&self, parsed: &Parsed) -> Vec<Expr> {
-        let read = || {
-            let (_, mut parser) = self.parser().ok()?;
-            parser.definitions.clear();
-            parser.setting = parsed.setting();
-            for text in &self.definitions {
-                parser.define(text).ok()?;
-                let definition = parser.definitions.last_mut()?;
-                if definition.parameters.is_empty() && Builtin::named(&definition.name).is_some() {
-                    definition.body = Expr::var(&definition.name) * definition.body.clone();
-                }
-            }
-            let mut sides = Vec::new();
-            for text in self.given.iter().chain([&self.claim]) {
-                let links = Parser::links(&parser, text).ok()?;
-                sides.extend(links.into_iter().flat_map(|link| [link.left, link.right]));
-            }
-            Some(sides)
-        };
-        let marked = (!self.definitions.is_empty()).then(read).flatten();
-        marked.unwrap_or_else(|| parsed.expressions().cloned().collect())
-    }
-
-    fn refusal(&self, doubt: &Doubt) -> SyntaxError {
-        let whole = |text: &str, message| SyntaxError::new(text, 0..text.len(), message);
-        match doubt {
-            Doubt::Hides(name, builtin) => {
-                let mut texts = [&self.domain].into_iter().chain(&self.definitions);
-                let place = texts.find_map(|text| Some((text, places_of(text, name).next()?)));
-                let meaning = match *builtin {
-                    "g" => ", which is any function with values in [0,1]",
-                    "n" => ", which is the number of samples",
-                    "p" | "q" => ", which is a mass",
-                    _ => "",
-                };
-                let message = format!(
-                    "your `{name}` hides the built-in `{builtin}`{meaning}; if you mean that one, \
-                     do not declare it, and otherwise rename yours"
-                );
-                match place {
-                    Some((text, start)) => {
-                        SyntaxError::new(text, start..start + name.len(), message)
-                    }
-                    None => whole(&self.claim, message),
-                }
-            }
-            Doubt::OfConstant(mean) => {
-                let varying = match mean.as_quantity() {
-                    Some(Quantity::Sum) => "the masses `p` and `q`",
-                    Some(Quantity::Mean | Quantity::First) => "a sample, as `info(KL)` is",
-                    _ => "`g`, which is any function with values in [0,1]",
-                };
-                let message = format!(
-                    "a variable with a range is one number, so `{mean}` is taken of a constant; \
-                     its argument should be an expression in {varying}"
-                );
-                whole(&self.claim, message)
-            }
-            Doubt::OfTwoLaws(measure) => whole(&self.claim, two_readings(measure)),
+            .chain(&statement.given);
+        let mut later_texts = later_texts.chain([&statement.claim]);
+        if let Some(quantity) = search.quantity_named(&definition.name)
+            && quantity.sign().is_none()
+            && definition.parameters.len() <= 1
+            && later_texts.any(|text| is_called_in(text, &definition.name))
+        {
+            doubts.push(Doubt::Hides(definition.name.clone(), quantity.name()));
         }
+    }
+
+    for side in marked_sides(statement, parsed) {
+        search.inside(&side, &[], &mut doubts);
+    }
+    doubts.extend(mean_of_constant(parsed).map(Doubt::OfConstant));
+    doubts.extend(entropies_of_two_laws(parsed.expressions()).map(Doubt::OfTwoLaws));
+    doubts
+}
+
+/// With a number named `Phi` or `H`, `Phi(x)` and `H(p)` are products.
+fn call_read_as_product(statement: &Statement, name: &Name) -> Option<Doubt> {
+    let function = match Builtin::named(name) {
+        _ if **name == *"H" => "H",
+        Some(function @ Builtin::Real(_)) if Builtin::reserved(name).is_none() => function.name(),
+        _ => return None,
+    };
+    let mut texts = statement
+        .definitions
+        .iter()
+        .chain(&statement.given)
+        .chain([&statement.claim]);
+    let is_called = texts.any(|text| is_called_in(text, name));
+    is_called.then(|| Doubt::Hides(name.clone(), function))
+}
+
+/// The sides of all comparisons. Where an abbreviation such as `g=1/2` was expanded, its name
+/// stands as a variable beside its value.
+fn marked_sides(statement: &Statement, parsed: &Parsed) -> Vec<Expr> {
+    let read = || {
+        let (_, mut parser) = reading::parser(statement).ok()?;
+        parser.definitions.clear();
+        parser.setting = parsed.setting();
+        for text in &statement.definitions {
+            parser.define(text).ok()?;
+            let definition = parser.definitions.last_mut()?;
+            if definition.parameters.is_empty() && Builtin::named(&definition.name).is_some() {
+                definition.body = Expr::var(&definition.name) * definition.body.clone();
+            }
+        }
+        let mut sides = Vec::new();
+        for text in statement.given.iter().chain([&statement.claim]) {
+            let links = Parser::links(&parser, text).ok()?;
+            sides.extend(links.into_iter().flat_map(|link| [link.left, link.right]));
+        }
+        Some(sides)
+    };
+    let marked = (!statement.definitions.is_empty()).then(read).flatten();
+    marked.unwrap_or_else(|| parsed.expressions().cloned().collect())
+}
+
+fn refusal(statement: &Statement, doubt: &Doubt) -> SyntaxError {
+    let whole = |text: &str, message| SyntaxError::new(text, 0..text.len(), message);
+    match doubt {
+        Doubt::Hides(name, builtin) => {
+            let mut texts = [&statement.domain]
+                .into_iter()
+                .chain(&statement.definitions);
+            let place = texts.find_map(|text| Some((text, places_of(text, name).next()?)));
+            let meaning = match *builtin {
+                "g" => ", which is any function with values in [0,1]",
+                "n" => ", which is the number of samples",
+                "p" | "q" => ", which is a mass",
+                _ => "",
+            };
+            let message = format!(
+                "your `{name}` hides the built-in `{builtin}`{meaning}; if you mean that one, \
+                 do not declare it, and otherwise rename yours"
+            );
+            match place {
+                Some((text, start)) => SyntaxError::new(text, start..start + name.len(), message),
+                None => whole(&statement.claim, message),
+            }
+        }
+        Doubt::OfConstant(mean) => {
+            let varying = match mean.as_quantity() {
+                Some(Quantity::Sum) => "the masses `p` and `q`",
+                Some(Quantity::Mean | Quantity::First) => "a sample, as `info(KL)` is",
+                _ => "`g`, which is any function with values in [0,1]",
+            };
+            let message = format!(
+                "a variable with a range is one number, so `{mean}` is taken of a constant; \
+                 its argument should be an expression in {varying}"
+            );
+            whole(&statement.claim, message)
+        }
+        Doubt::OfTwoLaws(measure) => whole(&statement.claim, two_readings(measure)),
     }
 }
 
@@ -232,7 +235,7 @@ struct HidingSearch<'a> {
 impl HidingSearch<'_> {
     /// The quantity of this name, if the statement ranges over its object.
     fn quantity_named(&self, name: &str) -> Option<Quantity> {
-        let Builtin::Quantity(quantity) = Builtin::spelt(name, false)? else {
+        let Builtin::Quantity(quantity) = builtin_spelt(name, false)? else {
             return None;
         };
         let is_present = match quantity {
@@ -251,7 +254,7 @@ impl HidingSearch<'_> {
 
     /// What a user's `name` hides, at a place where the enclosing names provide these bindings.
     fn hidden_by(&self, name: &Name, bound: &[Binding]) -> Option<Doubt> {
-        let builtin = Builtin::spelt(name, false).filter(|found| found.arity().contains(&0))?;
+        let builtin = builtin_spelt(name, false).filter(|found| found.arity().contains(&0))?;
         let is_hidden = match builtin {
             Builtin::Quantity(quantity) => {
                 let needs = quantity.needs();

@@ -1,12 +1,13 @@
 //! Laws, channels, random variables and Markov chains.
 
-use super::Parse;
-use super::cursor::Cursor;
-use super::lexer::Token;
-use crate::language::{
+use pinsker_kernel::language::{
     Builtin, Comparison, Expr, Family, LawTerm, Measure, Name, Object, OfLaws, Relation,
     check_call, is_channel_name, is_law_name, is_random_variable,
 };
+
+use super::cursor::Cursor;
+use super::lexer::Token;
+use super::parser::Parse;
 
 /// How far ahead the parts of one bracket are sought.
 const LOOKAHEAD: usize = 2000;

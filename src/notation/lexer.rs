@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::Parse;
+use pinsker_error::SyntaxError;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{MAX_LITERAL_BITS, Relation, literal_length, parse_decimal};
+
+use super::parser::Parse;
 use super::symbols::{command, subscript, superscript, symbol, upright};
-use crate::error::SyntaxError;
-use crate::exact::Rat;
-use crate::language::{MAX_LITERAL_BITS, Relation, literal_length, parse_decimal};
 
 /// The most bytes in an expression.
 const MAX_LENGTH: usize = 1_000_000;

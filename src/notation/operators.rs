@@ -1,9 +1,10 @@
 //! Sums, products, signs, powers and brackets.
 
-use super::Parse;
+use pinsker_kernel::language::{Expr, Function, Kind, Operator, parse_rational};
+
 use super::cursor::Cursor;
 use super::lexer::Token;
-use crate::language::{Expr, Function, Kind, Operator, parse_rational};
+use super::parser::Parse;
 
 /// For messages: an expression in brackets that printing would leave out.
 pub fn grouped(expr: &Expr) -> Expr {

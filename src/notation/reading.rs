@@ -4,99 +4,107 @@
 //! of a plain form that every result then shows after "read as". So a fault in this folder can give
 //! a verdict on the wrong statement only by printing that statement beside it.
 
-use super::Parser;
+use pinsker_error::SyntaxError;
+use pinsker_kernel::exact::with_room;
+use pinsker_kernel::language::{Domain, Expr, Name, Parsed, Statement};
+
 use super::bounds::Bounds;
 use super::domains::read_domain;
-use crate::error::SyntaxError;
-use crate::exact::with_room;
-use crate::language::{Domain, Expr, Name, Parsed, Statement};
+use super::parser::Parser;
 
-impl Statement {
-    /// The domain, and a parser that knows its variables and the abbreviations.
-    pub(crate) fn parser(&self) -> Result<(Domain, Parser), SyntaxError> {
-        let (generator, ranges) = self.split_domain()?;
-        let (simple, bounds) = match read_domain(&ranges) {
-            Ok(domain) => (domain, None),
-            Err(error) => Bounds::of(&ranges)
-                .map(|(domain, own)| (domain, Some(own)))
-                .ok_or(error)?,
-        };
-        let mut parser = Parser::new(simple.names());
-        parser.generator = generator;
-        self.definitions
-            .iter()
-            .try_for_each(|text| parser.define(text))?;
-        let domain = match bounds {
-            Some(bounds) => bounds.apply(simple, &mut parser)?,
-            None => simple,
-        };
-        Ok((domain, parser))
-    }
+/// The domain, and a parser that knows its variables and the abbreviations.
+pub fn parser(statement: &Statement) -> Result<(Domain, Parser), SyntaxError> {
+    let (generator, ranges) = statement.split_domain()?;
+    let (simple, bounds) = match read_domain(&ranges) {
+        Ok(domain) => (domain, None),
+        Err(error) => Bounds::of(&ranges)
+            .map(|(domain, own)| (domain, Some(own)))
+            .ok_or(error)?,
+    };
+    let mut parser = Parser::new(simple.names());
+    parser.generator = generator;
+    statement
+        .definitions
+        .iter()
+        .try_for_each(|text| parser.define(text))?;
+    let domain = match bounds {
+        Some(bounds) => bounds.apply(simple, &mut parser)?,
+        None => simple,
+    };
+    Ok((domain, parser))
+}
 
-    pub(crate) fn parse(&self) -> Result<Parsed, SyntaxError> {
-        self.read().map(|(parsed, _)| parsed)
-    }
+pub fn parse(statement: &Statement) -> Result<Parsed, SyntaxError> {
+    read(statement).map(|(parsed, _)| parsed)
+}
 
-    /// The plain form, with its abbreviations expanded, if the statement was typed in another.
-    pub(crate) fn reading(&self) -> Option<Statement> {
-        self.read().ok()?.1
-    }
+/// The plain form, with its abbreviations expanded, if the statement was typed in another.
+pub fn reading(statement: &Statement) -> Option<Statement> {
+    read(statement).ok()?.1
+}
 
-    /// Both of those, from one reading.
-    pub(crate) fn read(&self) -> Result<(Parsed, Option<Statement>), SyntaxError> {
-        with_room(|| self.read_twice())
-    }
+/// Both of those, from one reading.
+pub fn read(statement: &Statement) -> Result<(Parsed, Option<Statement>), SyntaxError> {
+    with_room(|| read_twice(statement))
+}
 
-    /// Those that a first reading finds. Beside `I(X;R)`, `H(R)` is not of a law.
-    fn random_variables(&self, parser: &Parser) -> Vec<Name> {
-        let (parser, texts) = (parser.clone(), self.given.iter().chain([&self.claim]));
-        let links = texts
-            .filter(|text| text.contains(['P', 'Q', 'R']))
-            .flat_map(|text| parser.links(text));
-        let sides: Vec<Expr> = links
-            .flatten()
-            .flat_map(|link| [link.left, link.right])
-            .collect();
-        let measures = sides
-            .iter()
-            .flat_map(Expr::descendants)
-            .filter_map(Expr::as_measure);
-        measures
-            .flat_map(|own| Vec::from_iter(own.names().cloned()))
-            .collect()
-    }
+/// Those that a first reading finds. Beside `I(X;R)`, `H(R)` is not of a law.
+fn random_variables(statement: &Statement, parser: &Parser) -> Vec<Name> {
+    let (parser, texts) = (
+        parser.clone(),
+        statement.given.iter().chain([&statement.claim]),
+    );
+    let links = texts
+        .filter(|text| text.contains(['P', 'Q', 'R']))
+        .flat_map(|text| parser.links(text));
+    let sides: Vec<Expr> = links
+        .flatten()
+        .flat_map(|link| [link.left, link.right])
+        .collect();
+    let measures = sides
+        .iter()
+        .flat_map(Expr::descendants)
+        .filter_map(Expr::as_measure);
+    measures
+        .flat_map(|own| Vec::from_iter(own.names().cloned()))
+        .collect()
+}
 
-    fn read_twice(&self) -> Result<(Parsed, Option<Statement>), SyntaxError> {
-        // The forgiving reader goes first, since it has the limits on size and the helpful errors.
-        let (domain, mut parser) = self.parser()?;
-        parser.random = self.random_variables(&parser);
-        let claim = parser.claim(&self.claim)?;
-        parser.setting = claim.expressions().into_iter().map(Expr::setting).collect();
-        // Each comparison is kept with the text that it came from, for the sake of errors.
-        let (mut given, mut sources) = (parser.conditions.clone(), self.clone());
-        sources.given = vec![self.domain.clone(); given.len()];
-        for text in &self.given {
-            given.extend(parser.links(text)?);
-            sources.given.resize(given.len(), text.clone());
-        }
-        let meant = sources.checked(Parsed {
-            claim,
-            domain,
-            given,
-        })?;
-        if let Some(parsed) = self
-            .parse_plain()
-            .ok()
-            .filter(|parsed| *parsed == meant && !parser.met_informal())
-        {
-            return Ok((parsed, None));
-        }
-        let plain = meant.text();
-        let parsed = plain.parse_plain()?;
-        if parsed != meant {
-            let cause = "a variable hides a built-in name that the statement also uses; rename the variable";
-            return Err(SyntaxError::new(&self.domain, 0..self.domain.len(), cause));
-        }
-        Ok((parsed, Some(plain)))
+fn read_twice(statement: &Statement) -> Result<(Parsed, Option<Statement>), SyntaxError> {
+    // The forgiving reader goes first, since it has the limits on size and the helpful errors.
+    let (domain, mut parser) = parser(statement)?;
+    parser.random = random_variables(statement, &parser);
+    let claim = parser.claim(&statement.claim)?;
+    parser.setting = claim.expressions().into_iter().map(Expr::setting).collect();
+    // Each comparison is kept with the text that it came from, for the sake of errors.
+    let (mut given, mut sources) = (parser.conditions.clone(), statement.clone());
+    sources.given = vec![statement.domain.clone(); given.len()];
+    for text in &statement.given {
+        given.extend(parser.links(text)?);
+        sources.given.resize(given.len(), text.clone());
     }
+    let meant = sources.checked(Parsed {
+        claim,
+        domain,
+        given,
+    })?;
+    if let Some(parsed) = statement
+        .parse_plain()
+        .ok()
+        .filter(|parsed| *parsed == meant && !parser.met_informal())
+    {
+        return Ok((parsed, None));
+    }
+    let plain = meant.text();
+    let parsed = plain.parse_plain()?;
+    if parsed != meant {
+        let cause =
+            "a variable hides a built-in name that the statement also uses; rename the variable";
+        return Err(SyntaxError::new(
+            &statement.domain,
+            0..statement.domain.len(),
+            cause,
+        ));
+    }
+    Ok((parsed, Some(plain)))
 }

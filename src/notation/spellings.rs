@@ -1,6 +1,6 @@
 //! The other spellings of built-in names.
 
-use crate::language::{Builtin, Function};
+use pinsker_kernel::language::{Builtin, Function};
 
 /// In lower case, separated by spaces, with the name that they stand for.
 const ALIASES: [(&str, &str); 17] = [
@@ -23,56 +23,52 @@ const ALIASES: [(&str, &str); 17] = [
     ("reversekl", "RKL"),
 ];
 
-impl Builtin {
-    /// The name that `word` is, in any case of its letters. `called` is whether arguments follow,
-    /// which tells `kl(p,q)` from `KL`.
-    pub fn spelt(word: &str, called: bool) -> Option<Builtin> {
-        match word {
-            "kl" if !called => return Builtin::named("KL"),
-            "H" if called => return Some(Builtin::Real(Function::BinaryEntropy)),
-            "Φ" if called => return Some(Builtin::Real(Function::Phi)),
-            "E" if !called => return Some(Builtin::Real(Function::E)),
-            _ if let Some(function) = Builtin::named(word) => return Some(function),
-            _ if word.len() == 1 || word.len() > 20 => return None,
-            _ => {}
-        }
-        if Builtin::readings(word).is_some() {
-            return None;
-        }
-        let lower = word.to_lowercase();
-        let (stem, is_divergence) = lower
-            .strip_prefix("d_")
-            .map_or((&*lower, false), |stem| (stem, true));
-        let alias = ALIASES
-            .iter()
-            .find(|(all, _)| all.split(' ').any(|alias| alias == stem.replace('_', "")));
-        let fits = |function: &Builtin| match alias {
-            Some((_, name)) => function.name() == *name,
-            None => {
-                function.name().eq_ignore_ascii_case(stem)
-                    && *function != Builtin::Real(Function::BinaryKl)
-            }
-        };
-        Builtin::all()
-            .find(fits)
-            .filter(|function| !is_divergence || matches!(function, Builtin::Divergence(_)))
+/// The name that `word` is, in any case of its letters. `called` is whether arguments follow,
+/// which tells `kl(p,q)` from `KL`.
+pub fn builtin_spelt(word: &str, called: bool) -> Option<Builtin> {
+    match word {
+        "kl" if !called => return Builtin::named("KL"),
+        "H" if called => return Some(Builtin::Real(Function::BinaryEntropy)),
+        "Φ" if called => return Some(Builtin::Real(Function::Phi)),
+        "E" if !called => return Some(Builtin::Real(Function::E)),
+        _ if let Some(function) = Builtin::named(word) => return Some(function),
+        _ if word.len() == 1 || word.len() > 20 => return None,
+        _ => {}
     }
-
-    /// The two things that books mean by `word`.
-    pub fn readings(word: &str) -> Option<[&'static str; 2]> {
-        let lower = word.to_lowercase();
-        match lower.strip_prefix("d_").unwrap_or(&lower) {
-            "α" | "alpha" if lower.starts_with("d_") => Some(["RENYI(α)", "ALPHA(α)"]),
-            "h_2" | "h_b" | "h₂" => Some(["h(…)", "h(…)/log(2)"]),
-            "hellinger" | "hel" => Some(["H2", "sqrt(H2)"]),
-            "h" if word != "h" => Some(["H2", "sqrt(H2)"]),
-            "χ" | "chi" => Some(["CHI2", "sqrt(CHI2)"]),
-            "bhattacharyya" => Some(["BC", "-log(BC)"]),
-            "phi" | "φ" if !matches!(word, "Phi" | "Φ") => {
-                Some(["Phi(x)", "exp(-x^2/2)/sqrt(2*pi)"])
-            }
-            "lg" => Some(["log2", "log10"]),
-            _ => None,
+    if two_meanings(word).is_some() {
+        return None;
+    }
+    let lower = word.to_lowercase();
+    let (stem, is_divergence) = lower
+        .strip_prefix("d_")
+        .map_or((&*lower, false), |stem| (stem, true));
+    let alias = ALIASES
+        .iter()
+        .find(|(all, _)| all.split(' ').any(|alias| alias == stem.replace('_', "")));
+    let fits = |function: &Builtin| match alias {
+        Some((_, name)) => function.name() == *name,
+        None => {
+            function.name().eq_ignore_ascii_case(stem)
+                && *function != Builtin::Real(Function::BinaryKl)
         }
+    };
+    Builtin::all()
+        .find(fits)
+        .filter(|function| !is_divergence || matches!(function, Builtin::Divergence(_)))
+}
+
+/// The two things that books mean by `word`.
+pub fn two_meanings(word: &str) -> Option<[&'static str; 2]> {
+    let lower = word.to_lowercase();
+    match lower.strip_prefix("d_").unwrap_or(&lower) {
+        "α" | "alpha" if lower.starts_with("d_") => Some(["RENYI(α)", "ALPHA(α)"]),
+        "h_2" | "h_b" | "h₂" => Some(["h(…)", "h(…)/log(2)"]),
+        "hellinger" | "hel" => Some(["H2", "sqrt(H2)"]),
+        "h" if word != "h" => Some(["H2", "sqrt(H2)"]),
+        "χ" | "chi" => Some(["CHI2", "sqrt(CHI2)"]),
+        "bhattacharyya" => Some(["BC", "-log(BC)"]),
+        "phi" | "φ" if !matches!(word, "Phi" | "Φ") => Some(["Phi(x)", "exp(-x^2/2)/sqrt(2*pi)"]),
+        "lg" => Some(["log2", "log10"]),
+        _ => None,
     }
 }

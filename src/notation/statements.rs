@@ -1,13 +1,15 @@
 //! Claims, abbreviations and generators.
 
-use super::Parse;
-use super::cursor::Cursor;
-use super::laws::vanishes;
-use super::lexer::Token;
-use crate::language::{
+use pinsker_kernel::language::{
     Builtin, CLAIM_WORDS, Claim, Comparison, Definition, Expr, GENERATOR_VARIABLE, MAX_LINKS, Name,
     Relation, check_generator, check_variable_name, parameter,
 };
+
+use super::cursor::Cursor;
+use super::laws::vanishes;
+use super::lexer::Token;
+use super::parser::Parse;
+use super::spellings::builtin_spelt;
 
 /// How far ahead a generator's variable is sought.
 const LOOKAHEAD: usize = 200;
@@ -163,7 +165,7 @@ impl Cursor<'_> {
             .filter_map(Token::word)
             .collect();
         let is_plain = words.iter().any(|word| {
-            let is_divergence = Builtin::spelt(word, true).is_some_and(|f| !f.setting().is_real());
+            let is_divergence = builtin_spelt(word, true).is_some_and(|f| !f.setting().is_real());
             *word == GENERATOR_VARIABLE || (is_divergence && !self.is_own(word))
         });
         let other = ["t", "u"]

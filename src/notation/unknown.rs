@@ -1,10 +1,12 @@
 //! What to say of a word that has no meaning.
 
-use super::GREEK;
+use pinsker_error::SyntaxError;
+use pinsker_kernel::language::{Builtin, CLAIM_WORDS};
+
 use super::cursor::Cursor;
 use super::lexer::Token;
-use crate::error::SyntaxError;
-use crate::language::{Builtin, CLAIM_WORDS};
+use super::spellings::two_meanings;
+use super::symbols::GREEK;
 
 /// Words of the sentence around a formula.
 const PROSE: &str = "and or not if iff then else for all any every each where when whenever with \
@@ -92,7 +94,7 @@ impl Cursor<'_> {
     }
 
     pub(super) fn unknown(&self, word: &str) -> SyntaxError {
-        if let Some([first, second]) = Builtin::readings(word) {
+        if let Some([first, second]) = two_meanings(word) {
             return self.error(format!(
                 "`{word}` can be read as `{first}` or as `{second}`; write the one that you mean"
             ));

@@ -1,14 +1,17 @@
 //! What a word stands for: a variable, an abbreviation, or a built-in name with its arguments.
 
-use super::cursor::Cursor;
-use super::lexer::Token;
-use super::operators::grouped;
-use super::unknown::{is_foreign, is_infinity};
-use super::{GREEK, Parse};
-use crate::language::{
+use pinsker_kernel::language::{
     Builtin, Definition, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, Name, Object,
     OfPair, Setting, check_call, parameter, parse_rational,
 };
+
+use super::cursor::Cursor;
+use super::lexer::Token;
+use super::operators::grouped;
+use super::parser::Parse;
+use super::spellings::builtin_spelt;
+use super::symbols::GREEK;
+use super::unknown::{is_foreign, is_infinity};
 
 /// These may go without brackets, as in `log x`, and may be run together with variables, as in
 /// `xlogx`.
@@ -82,9 +85,8 @@ impl Cursor<'_> {
     }
 
     pub fn at_function(&self) -> bool {
-        let takes_arguments = |word| {
-            Builtin::spelt(word, true).is_some_and(|function| !function.arity().contains(&0))
-        };
+        let takes_arguments =
+            |word| builtin_spelt(word, true).is_some_and(|function| !function.arity().contains(&0));
         self.peek().word().is_some_and(|word| {
             !self.is_own(word) && (takes_arguments(word) || base_of_logarithm(word).is_some())
         })
@@ -161,7 +163,7 @@ impl Cursor<'_> {
             let is_expected = setting.is_within(self.parser.setting.union(self.mentioned));
             word.len() == 1 && setting.has_structure() && !is_expected && self.parameters.is_none()
         };
-        match Builtin::spelt(word, called).filter(|function| !is_stray(function)) {
+        match builtin_spelt(word, called).filter(|function| !is_stray(function)) {
             Some(function) => {
                 if function.name() != word {
                     self.ensure_not_hidden(word, function)?;
@@ -277,7 +279,7 @@ impl Cursor<'_> {
         let call = Expr::call(function, arguments);
         // `TV(1+TV)` is a product, but `H2(p)` may be meant as an entropy.
         let is_of_pair = |word: &str| {
-            Builtin::spelt(word, false).is_some_and(|own| own.setting() == Setting::PAIR)
+            builtin_spelt(word, false).is_some_and(|own| own.setting() == Setting::PAIR)
         };
         if of_pair
             && !has_arguments

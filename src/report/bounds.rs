@@ -2,14 +2,14 @@
 
 use std::fmt;
 
+use pinsker_error::printable;
+use pinsker_evaluate::interval::Number;
 use serde_json::{Map, Value as Json, json};
 
 use super::json::{merged, number, text};
 use super::outcome::padded;
-use crate::evaluate::interval::Number;
 use crate::paper::bounds::{Bound, Bounds};
 use crate::paper::sgld::Simulation;
-use crate::printable::printable;
 
 /// The bounds for each value of one argument. It prints as a table.
 #[derive(Clone, Debug)]

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use pinsker_kernel::language::{Builtin, Divergence, Expr, OfPair};
 use serde_json::{Value as Json, json};
 
 use super::typeset::{Layout, table, text};
-use crate::language::{Builtin, Divergence, Expr, OfPair};
 use crate::suite::{Entry, Suite};
 
 /// The name, its parameter, what it is called, its sum over the letters, its range, and what else

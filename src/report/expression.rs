@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use pinsker_error::Error;
+use pinsker_evaluate::interval::Number;
+use pinsker_kernel::exact::with_room;
+use pinsker_kernel::language::{Expr, Object, Setting};
+
 use crate::decide::{At, Options, read_and_evaluate};
-use crate::error::Error;
-use crate::evaluate::interval::Number;
-use crate::exact::with_room;
-use crate::language::{Expr, Object, Setting};
 use crate::notation::Parser;
 
 /// An expression as it was read. It prints in the plain form, whatever form it was typed in.

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
+use pinsker_error::printable;
+use pinsker_kernel::exact::Rat;
+
 use super::outcome::counted;
 use crate::decide::{Best, Evidence, Outcome, Verdict};
-use crate::exact::Rat;
 use crate::paper::generator::{
     Conjugate, Extreme, Full, GeneratorReport, Pinsker, Property, Quantity, Ranges, Span,
 };
-use crate::printable::printable;
 
 /// Longer formulas are left to the number.
 const LONGEST_FORMULA: usize = 40;

@@ -1,16 +1,16 @@
 //! The result of a suite as one page, with no script and nothing to fetch.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use pinsker_error::printable;
+use pinsker_kernel::language::Object;
 use rayon::prelude::*;
 
-use super::Figure;
 use super::outcome::counted;
+use super::plot::Figure;
 use super::results::link;
 use super::summary::PAPER;
 use super::typeset::Layout;
 use crate::decide::{Evidence, Options, Verdict};
-use crate::language::Object;
-use crate::printable::printable;
 use crate::suite::{Checked, Origin, Report};
 
 /// The claims with one verdict. What is false is divided further, by who claims it.

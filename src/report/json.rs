@@ -1,13 +1,13 @@
 //! The JSON that commands print. Keys may be added, but none changes its meaning.
 
+use pinsker_evaluate::Witness;
+use pinsker_evaluate::interval::Number;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Setting, Statement};
 use serde_json::{Value as Json, json};
 
 use super::counts::VERDICTS;
 use crate::decide::{Best, Beyond, Evidence, Outcome, Replay, Verdict};
-use crate::evaluate::Witness;
-use crate::evaluate::interval::Number;
-use crate::exact::Rat;
-use crate::language::{Setting, Statement};
 use crate::paper::generator::{Extreme, Full, GeneratorReport, Property, Ranges, Span};
 use crate::suite::{Origin, Report, Scope};
 
@@ -23,13 +23,7 @@ pub(super) fn merged(mut object: Json, more: Json) -> Json {
 }
 
 pub(super) fn number(number: &Number) -> Json {
-    let exact = number
-        .exact()
-        .map_or(Json::Null, |exact| json!({ "exact": exact }));
-    merged(
-        merged(json!({ "lo": number.lo(), "hi": number.hi() }), exact),
-        json!({ "accurate": number.is_accurate() }),
-    )
+    number.fields()
 }
 
 fn statement(typed: &Statement, reading: Option<&Statement>) -> Json {
@@ -85,13 +79,6 @@ fn result(outcome: &Outcome) -> Json {
         ),
         statement(outcome.statement(), outcome.reading()),
     )
-}
-
-impl Number {
-    /// The document that `eval --json` prints.
-    pub fn to_json(&self) -> String {
-        text(&json!({ "value": number(self) }))
-    }
 }
 
 impl Outcome {

@@ -1,10 +1,12 @@
 //! Results as LaTeX, to paste into a paper.
 
+use pinsker_evaluate::interval::Number;
+use pinsker_kernel::language::{Expr, Statement};
+
 use super::bounds::{Sweep, is_headline};
 use super::typeset::{Layout, table, text};
 use crate::decide::{Best, Outcome};
-use crate::evaluate::interval::Number;
-use crate::language::{Expr, Statement};
+use crate::notation;
 use crate::notation::Parser;
 use crate::paper::bounds::{Bound, Bounds};
 use crate::paper::generator::GeneratorReport;
@@ -93,9 +95,7 @@ impl Best {
 impl GeneratorReport {
     /// The main findings as a LaTeX `tabular`.
     pub fn to_latex(&self) -> String {
-        let parser = self
-            .statement
-            .parser()
+        let parser = notation::parser(&self.statement)
             .map_or_else(|_| Parser::default(), |(_, parser)| parser);
         let formula = |plain: &str| match parser.generator(plain) {
             Ok(expr) => format!("${}$", Layout::of_expression(&expr).latex()),

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use pinsker_error::printable;
+use pinsker_evaluate::TIE_WIDTH;
+use pinsker_kernel::language::Setting;
+
 use crate::decide::{Best, Beyond, Evidence, Outcome, Replay, Verdict};
-use crate::evaluate::TIE_WIDTH;
-use crate::language::Setting;
-use crate::printable::printable;
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use maud::{Markup, html};
+use pinsker_error::printable;
 
 use crate::decide::Verdict;
-use crate::printable::printable;
 use crate::suite::{Checked, Origin, Report, Scope};
 
 /// The kinds of numbered result, in the order of the table.

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use pinsker_error::printable;
+
 use super::counts::VERDICTS;
 use super::outcome::{counted, padded};
 use super::summary::HEADING;
 use crate::decide::Verdict;
-use crate::printable::printable;
 use crate::suite::{Checked, Report};
 
 /// Up to this many claims are shown in full.

@@ -1,16 +1,17 @@
 //! Reads a claim file.
 
+use pinsker_error::Error;
+use pinsker_evaluate::StoredWitness;
+use pinsker_evaluate::files::{from_toml, json_number};
+use pinsker_evaluate::interval::from_rug;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::Statement;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use super::{Origin, Scope};
+use super::labels::{Origin, Scope};
 use crate::decide::Verdict;
-use crate::error::Error;
-use crate::evaluate::StoredWitness;
-use crate::evaluate::interval::from_rug;
-use crate::exact::Rat;
-use crate::files::{from_toml, json_number};
-use crate::language::Statement;
+use crate::notation;
 
 const FORMAT: u64 = 1;
 
@@ -153,13 +154,10 @@ fn with_citations(mut entry: Entry, earlier: &[Entry]) -> Result<Entry, Error> {
 impl Written {
     fn into_entry(self) -> Result<Entry, Error> {
         let (claim, domain) = (self.statement, self.domain);
-        let statement = Statement {
-            claim,
-            domain,
-            given: self.given.into(),
-            definitions: self.definitions.into(),
-        };
-        let parsed = statement.parse()?;
+        let mut statement = Statement::new(claim).domain(domain);
+        statement.given = self.given.into();
+        statement.definitions = self.definitions.into();
+        let parsed = notation::parse(&statement)?;
         Ok(Entry {
             id: self.id,
             title: self.title,

@@ -3,6 +3,7 @@
 //! TOML goes in, and a verdict for each claim comes out, beside the one that was expected. It
 //! decides through `decide` alone.
 
+mod checked;
 mod file;
 mod labels;
 mod order;
@@ -10,6 +11,7 @@ mod run;
 #[cfg(test)]
 mod tests;
 
+pub use checked::{Checked, Report};
 pub(crate) use file::Entry;
 pub use labels::{Origin, Scope};
-pub use run::{Checked, Report, Suite, assert_verified};
+pub use run::{Suite, assert_verified};

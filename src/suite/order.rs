@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
+use pinsker_error::Error;
+use pinsker_evaluate::processor::parallel::on_own_threads;
+use pinsker_kernel::exact::meter::{self, Cancel};
 use rayon::prelude::*;
 
+use super::checked::Checked;
 use super::file::Entry;
-use super::run::Checked;
 use crate::decide::{
     Cited, Evidence, Limit, Options, Outcome, Verdict, decide, decide_with_lemmas,
 };
-use crate::error::Error;
-use crate::exact::meter::{self, Cancel};
-use crate::language::Statement;
-use crate::parallel::on_own_threads;
+use crate::notation;
 
 /// The work that each claim may take.
 const STEPS: u64 = 30_000_000;
@@ -104,7 +104,7 @@ impl Run<'_> {
             return Ok(undecided("the time ran out before the search began", None));
         }
         // A stored file opens whole, so these two faults end only their own claim.
-        if let Err(doubt) = entry.statement.parse_question() {
+        if let Err(doubt) = notation::parse_question(&entry.statement) {
             let reason = doubt.message().to_owned();
             return Ok(undecided(&reason, Some(doubt.into())));
         }
@@ -160,12 +160,9 @@ fn with_citations<'a>(
             continue;
         };
         for claim in &needed.lemmas {
-            let lemma = Statement {
-                claim: claim.clone(),
-                ..needed.statement.clone()
-            };
+            let lemma = needed.statement.with_claim(claim);
             cited.push(Cited {
-                statement: lemma.parse()?,
+                statement: notation::parse(&lemma)?,
                 proof: None,
             });
         }

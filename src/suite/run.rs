@@ -1,14 +1,16 @@
-//! Runs claims, and compares each verdict with the one that is expected.
+//! A suite of claims: opening it, selecting from it, and running it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
+use pinsker_error::Error;
+use pinsker_kernel::language::{Claim, Comparison, Expr, Object, Relation};
+
+use super::checked::Report;
 use super::file::{self, Entry};
 use super::order::decide_all;
-use super::{Origin, Scope};
-use crate::decide::{Options, Outcome, Verdict};
-use crate::error::Error;
-use crate::language::{Claim, Comparison, Expr, Object, Relation};
+use crate::decide::{Options, Verdict};
+use crate::notation;
 use crate::search::library;
 
 const PAPER: [&str; 8] = [
@@ -35,21 +37,6 @@ pub struct Suite {
     /// The claims that a selection has left out, which the others may still cite.
     unselected: Vec<Entry>,
     is_whole_paper: bool,
-}
-
-/// One claim of a suite, with what became of it.
-#[derive(Clone, Debug)]
-pub struct Checked {
-    pub(crate) entry: Entry,
-    pub(crate) outcome: Outcome,
-    pub(super) refusal: Option<Error>,
-}
-
-/// The result of a suite. It prints as the `verify` command does.
-#[derive(Clone, Debug)]
-pub struct Report {
-    pub(crate) claims: Vec<Checked>,
-    pub(crate) is_whole_paper: bool,
 }
 
 impl Suite {
@@ -85,7 +72,7 @@ impl Suite {
     /// Reads a claim file.
     pub fn open(path: impl AsRef<Path>) -> Result<Suite, Error> {
         let path = path.as_ref();
-        crate::files::read_text(path)
+        pinsker_evaluate::files::read_text(path)
             .and_then(|text| Suite::parse(&text).map_err(|error| error.within(path.display())))
     }
 
@@ -177,7 +164,7 @@ impl Suite {
     /// witness must differ in two nodes or steps, since with one most claims are equalities.
     pub fn overstated(self) -> Suite {
         let overstate = |entry: Entry| {
-            let mut parsed = entry.statement.parse().ok()?;
+            let mut parsed = notation::parse(&entry.statement).ok()?;
             let (setting, factor) = (parsed.setting(), Expr::rational(entry.factor.as_ref()?));
             let Claim::Compare(comparison) = &mut parsed.claim else {
                 return None;
@@ -235,73 +222,5 @@ pub fn assert_verified(path: impl AsRef<Path>) {
     match Suite::open(path).and_then(|suite| suite.verify(&Options::default())) {
         Ok(report) => assert!(report.passed(), "{report}"),
         Err(error) => panic!("{error}"),
-    }
-}
-
-impl Checked {
-    /// The claim's id.
-    pub fn id(&self) -> &str {
-        &self.entry.id
-    }
-
-    /// Who makes the claim, if its file says so.
-    pub fn origin(&self) -> Option<Origin> {
-        self.entry.origin
-    }
-
-    /// How much of its result the claim states, if its file says so.
-    pub fn scope(&self) -> Option<Scope> {
-        self.entry.scope
-    }
-
-    /// The verdict that the file expects.
-    pub fn expected(&self) -> Verdict {
-        self.entry.expected
-    }
-
-    /// What was found.
-    pub fn outcome(&self) -> &Outcome {
-        &self.outcome
-    }
-
-    /// Why the claim was not decided, if it hides a built-in name or no instance meets its
-    /// hypotheses. The other claims of its file are decided all the same.
-    pub fn refusal(&self) -> Option<&Error> {
-        self.refusal.as_ref()
-    }
-
-    /// Whether the verdict is the expected one. A proof meets an expected `tested`.
-    pub fn passed(&self) -> bool {
-        let (found, expected) = (self.outcome.verdict(), self.expected());
-        self.refusal.is_none()
-            && (found == expected || (found, expected) == (Verdict::Proved, Verdict::Tested))
-    }
-}
-
-impl Report {
-    /// The claims, in order.
-    pub fn claims(&self) -> &[Checked] {
-        &self.claims
-    }
-
-    /// The claims without those that repeat another of them.
-    pub(crate) fn distinct(&self) -> Vec<&Checked> {
-        let ids: HashSet<&str> = self.claims.iter().map(Checked::id).collect();
-        let is_repeat = |checked: &Checked| {
-            checked
-                .entry
-                .same_as
-                .as_deref()
-                .is_some_and(|first| ids.contains(first))
-        };
-        self.claims
-            .iter()
-            .filter(|checked| !is_repeat(checked))
-            .collect()
-    }
-
-    /// Whether every claim has its expected verdict.
-    pub fn passed(&self) -> bool {
-        self.claims.iter().all(Checked::passed)
     }
 }

@@ -1,11 +1,13 @@
 //! The two searches, each without the other, on the paper's claims about learning and generators.
 
+use pinsker_evaluate::Evaluator;
+use pinsker_evaluate::specimens::SPECIMENS;
+use pinsker_kernel::language::{Object, Parsed, Statement};
 use rayon::prelude::*;
 
 use super::Suite;
 use crate::decide::{Verdict, try_proof};
-use crate::evaluate::Evaluator;
-use crate::language::{Object, Parsed, SPECIMENS, Statement};
+use crate::notation;
 use crate::search::refute::{Refuter, literals};
 
 const RANDOM_BOUNDS: u64 = 1000;
@@ -16,7 +18,7 @@ fn statements(suite: &Suite, expected: Verdict) -> Vec<(&str, Parsed)> {
         .entries()
         .iter()
         .filter(|own| own.expected == expected);
-    let parsed = entries.map(|own| (&*own.id, own.statement.parse().unwrap()));
+    let parsed = entries.map(|own| (&*own.id, notation::parse(&own.statement).unwrap()));
     let is_wanted = |own: &Parsed| {
         let objects = [Object::Function, Object::Problem, Object::Langevin];
         own.generator().is_some() || objects.into_iter().any(|object| own.setting().has(object))
@@ -73,8 +75,9 @@ fn each_specimen_is_what_its_row_says() {
     ];
     for specimen in &SPECIMENS {
         let formula = specimen.formula;
-        let is_proved =
-            |claim: String| try_proof(&Statement::new(claim).parse().unwrap(), 5_000_000).is_ok();
+        let is_proved = |claim: String| {
+            try_proof(&notation::parse(&Statement::new(claim)).unwrap(), 5_000_000).is_ok()
+        };
         assert!(is_proved(format!("DF({formula}) >= 0")), "{formula}");
         assert_eq!(
             is_proved(format!("condition34({formula})")),
@@ -84,11 +87,8 @@ fn each_specimen_is_what_its_row_says() {
         let held = claims.map(|(claim, given)| {
             let statement =
                 Statement::new(claim).domain("f in generators, x in (0,9], y in [-3,3]");
-            let statement = given
-                .into_iter()
-                .fold(statement, Statement::given)
-                .parse()
-                .unwrap();
+            let statement =
+                notation::parse(&given.into_iter().fold(statement, Statement::given)).unwrap();
             sampled(formula, &specimen.case_of(&statement).unwrap(), 100)
         });
         assert!(held[0] >= 100 && held[1] >= 100, "{formula}: {held:?}");
@@ -138,7 +138,7 @@ fn a_random_bound_that_is_proved_holds() {
         let mut any = |texts: &[&'static str]| texts[rng.usize(..texts.len())];
         let bound = any(&names).replace("(_)", &format!("({})", any(&divergences)));
         let claim = format!("{} <= {}*({bound})", any(&smaller), any(&factors));
-        let statement = Statement::new(&claim).parse().unwrap();
+        let statement = notation::parse(&Statement::new(&claim)).unwrap();
         try_proof(&statement, 500_000).is_ok_and(|_| sampled(&claim, &statement, 200) > 0)
     };
     let proved = (0..RANDOM_BOUNDS)

@@ -1,4 +1,4 @@
-//! What the property tests share: seeded runs, and awkward distributions.
+//! What the test binaries share: seeded runs, awkward distributions, and snapshots.
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
 use num_bigint::BigInt;
@@ -7,6 +7,20 @@ use num_traits::{One, Zero};
 use pinsker::{At, Distribution, Error, Number, Options, eval};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+
+/// The command's allocator, with which exact arithmetic takes far less time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Compares `text` with `snapshots/NAME.snap`.
+#[track_caller]
+pub fn assert_snapshot(name: &str, text: &str) {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots");
+    insta::with_settings!(
+        { snapshot_path => folder, prepend_module_to_snapshot => false, omit_expression => true },
+        { insta::assert_snapshot!(name, text) }
+    );
+}
 
 pub fn seeded(cases: u32) -> Config {
     Config {

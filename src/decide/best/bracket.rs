@@ -3,16 +3,16 @@
 //! Each counterexample shows how far the constant must give way, and the search starts again from
 //! there (Dinkelbach's method).
 
+use pinsker_error::Error;
+use pinsker_evaluate::{Finding, Violation};
+use pinsker_kernel::exact::meter;
 use rug::Rational;
 
-use super::Decided;
 use super::ladder::power_of_ten;
 use super::simple::{decimal, simple_numbers};
-use super::trial::{ConstantSearch, Failure, Trial};
+use super::trial::{ConstantSearch, DecidedValue, Failure, Trial};
+use crate::budget::{HALF, THE_REST};
 use crate::decide::decision::{FIRST_ROUND, GROWTH};
-use crate::error::Error;
-use crate::evaluate::{Finding, Violation};
-use crate::exact::meter;
 use crate::search::numeric::{bisect, decimal_near};
 
 /// The most counterexamples that one narrowing follows.
@@ -95,10 +95,10 @@ impl ConstantSearch<'_> {
         &self,
         good: &Rational,
         mut edge: Failure,
-    ) -> Result<(Option<Decided>, Failure), Error> {
+    ) -> Result<(Option<DecidedValue>, Failure), Error> {
         for rounds in [2, 3] {
             if let Some(proved) =
-                meter::time_share(2, || self.prove_near(good, &edge.value, false))?
+                HALF.of_work_and_time(|| self.prove_near(good, &edge.value, false))?
             {
                 return Ok((Some(proved), edge));
             }
@@ -112,7 +112,7 @@ impl ConstantSearch<'_> {
         &self,
         good: &Rational,
         mut edge: Failure,
-    ) -> Result<(Option<Decided>, Failure), Error> {
+    ) -> Result<(Option<DecidedValue>, Failure), Error> {
         let mut good = good.clone();
         while (edge.value.clone() - &good).abs() > 1 {
             let middle = ((edge.value.clone() + &good) / 2u8).floor();
@@ -137,7 +137,7 @@ impl ConstantSearch<'_> {
         &self,
         edge: &Failure,
         is_above: bool,
-    ) -> Result<(Rational, Option<Decided>), Error> {
+    ) -> Result<(Rational, Option<DecidedValue>), Error> {
         let step = edge.value.clone().abs()
             * power_of_ten(-(self.digits as i32) - 1)
             * if is_above { 3 } else { -3 };
@@ -163,7 +163,7 @@ impl ConstantSearch<'_> {
         good: &Rational,
         edge: &Rational,
         last_resort: bool,
-    ) -> Result<Option<Decided>, Error> {
+    ) -> Result<Option<DecidedValue>, Error> {
         let digits = self.digits;
         let short_by = |places: usize| {
             let step = edge.clone().abs()
@@ -191,10 +191,12 @@ impl ConstantSearch<'_> {
             } else {
                 FIRST_ROUND * 2
             };
-            if let Some(found) =
-                meter::time_share(if index + 1 == values.len() { 1 } else { 2 }, || {
-                    self.prove(value, work)
-                })?
+            if let Some(found) = (if index + 1 == values.len() {
+                THE_REST
+            } else {
+                HALF
+            })
+            .of_work_and_time(|| self.prove(value, work))?
             {
                 return Ok(Some(found));
             }

@@ -6,11 +6,11 @@
 
 use std::convert::Infallible;
 
+use pinsker_error::Error;
+use pinsker_evaluate::{Instance, Violation};
 use rug::Rational;
 
 use super::trial::{ConstantSearch, Trial};
-use crate::error::Error;
-use crate::evaluate::{Instance, Violation};
 use crate::search::numeric::{decimal_near, minimise, simplest_between};
 
 /// The most ranges, and the most searches for a new instance, on each side of 0.

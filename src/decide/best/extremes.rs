@@ -1,15 +1,14 @@
 //! The values of a constant that no search reaches: the very large, and those next to 0 or to an
 //! open end. A claim is refuted for every value only if it fails for these too.
 
+use pinsker_evaluate::interval::{Certified, Real, Value, from_rug, to_rug, with_precision};
+use pinsker_evaluate::{Formula, Instance};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Claim, Comparison, Domain, Expr, Function, Name, Parsed, Range};
 use rug::Rational;
 
 use super::trial::ConstantSearch;
-use crate::decide::decision::FIRST_ROUND;
-use crate::decide::try_proof;
-use crate::evaluate::interval::{Certified, Real, Value, from_rug, to_rug, with_precision};
-use crate::evaluate::{Formula, Instance};
-use crate::exact::Rat;
-use crate::language::{Claim, Comparison, Domain, Expr, Function, Name, Parsed, Range};
+use crate::decide::decision::{FIRST_ROUND, try_proof};
 
 impl ConstantSearch<'_> {
     /// Whether the claim certainly fails for every value that is out of reach.

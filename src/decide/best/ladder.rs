@@ -1,13 +1,13 @@
 //! The values that a constant may take, and those of them that are tried first.
 
+use pinsker_error::Error;
+use pinsker_evaluate::interval::{from_rug, to_rug};
+use pinsker_evaluate::{Evaluator, Finding, Instance};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Comparison, Domain, Expr, Name, Range, Relation};
 use rug::Rational;
 use rug::ops::Pow;
 
-use crate::error::Error;
-use crate::evaluate::interval::{from_rug, to_rug};
-use crate::evaluate::{Evaluator, Finding, Instance};
-use crate::exact::meter;
-use crate::language::{Comparison, Domain, Expr, Name, Range, Relation};
 use crate::search::numeric::{Density, bisect, decimal_near, grid};
 
 /// Constants are sought from 10^-this to 10^this, and their negatives, unless the claim's own

@@ -13,17 +13,19 @@ mod simple;
 mod trial;
 mod unbroken;
 
+use pinsker_error::Error;
+use pinsker_evaluate::constant_value;
+use pinsker_evaluate::interval::{Number, Value, with_precision};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Expr, Statement};
 use rug::Rational;
 
-use self::cover::Coverage;
-use self::trial::{ConstantSearch, Failure, Trial};
-use super::{Options, Outcome, Verdict};
-use crate::error::Error;
-use crate::evaluate::constant_value;
-use crate::evaluate::interval::{Number, Value, with_precision};
-use crate::exact::meter;
-use crate::language::{Expr, Statement};
+use super::options::Options;
+use super::outcome::{Outcome, Verdict};
+use crate::budget::{HALF, THE_REST};
 use crate::notation::Parser;
+use cover::Coverage;
+use trial::{ConstantSearch, DecidedValue, Failure, Trial};
 
 /// The best value of a constant. It prints as `prove --best` does.
 #[derive(Clone, Debug)]
@@ -35,8 +37,8 @@ pub struct Best {
     pub(crate) enclosure: Number,
     /// Whether the claim holds below the best value, and fails above it.
     pub(crate) is_greatest: bool,
-    pub(crate) proved: Option<Decided>,
-    pub(crate) refuted: Option<Decided>,
+    pub(crate) proved: Option<DecidedValue>,
+    pub(crate) refuted: Option<DecidedValue>,
     /// Whether no value that was tried seems to hold.
     pub(crate) found_none: bool,
     /// Whether no value fails, so that the enclosure reaches to an end of the constant's range.
@@ -46,9 +48,6 @@ pub struct Best {
     pub(crate) beyond: Beyond,
     pub(crate) other_end: Option<Box<Best>>,
 }
-
-/// A value of the constant as text, with the outcome for it.
-pub(crate) type Decided = (String, Outcome);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Beyond {
@@ -179,9 +178,8 @@ impl ConstantSearch<'_> {
                 )?
                 .ok();
         }
-        let best = meter::time_share(if other_edge.is_some() { 2 } else { 1 }, || {
-            self.end(good, edge)
-        })?;
+        let best = (if other_edge.is_some() { HALF } else { THE_REST })
+            .of_work_and_time(|| self.end(good, edge))?;
         let other_end = other_edge
             .map(|edge| self.end(good, edge).map(Box::new))
             .transpose()?;
@@ -255,11 +253,11 @@ impl ConstantSearch<'_> {
     fn result(
         &self,
         is_greatest: bool,
-        proved: Option<Decided>,
-        refuted: Option<Decided>,
+        proved: Option<DecidedValue>,
+        refuted: Option<DecidedValue>,
         beyond: Beyond,
     ) -> Best {
-        let value = |decided: &Option<Decided>, positive| {
+        let value = |decided: &Option<DecidedValue>, positive| {
             let expr = decided
                 .as_ref()
                 .and_then(|(text, _)| Parser::default().expression(text).ok());

@@ -1,9 +1,9 @@
 //! Short ways to write a constant.
 
+use pinsker_evaluate::constant_value;
+use pinsker_evaluate::interval::{Certified, Number, Value, with_precision};
 use rug::Rational;
 
-use crate::evaluate::constant_value;
-use crate::evaluate::interval::{Certified, Number, Value, with_precision};
 use crate::notation::Parser;
 use crate::search::numeric::simplest_between;
 

@@ -1,21 +1,25 @@
 //! A claim with a constant in it, and what becomes of it at one value of that constant.
 
+use pinsker_error::Error;
+use pinsker_evaluate::interval::{from_rug, to_rug};
+use pinsker_evaluate::{Evaluator, Finding, Instance, Refutation, Violation};
+use pinsker_kernel::exact::{Exhausted, meter};
+use pinsker_kernel::language::{Claim, Comparison, Expr, Kind, Name, Parsed, Range, Statement};
 use rug::Rational;
 
-use super::Decided;
 use super::ladder::{Restrictions, power_of_ten, reach_for};
 use super::simple::decimal;
-use crate::decide::decision::{FIRST_ROUND, GROWTH};
-use crate::decide::{
-    Decision, Evidence, Options, Outcome, Verdict, examine_hypotheses, try_proof, validate,
-};
-use crate::error::Error;
-use crate::evaluate::interval::{from_rug, to_rug};
-use crate::evaluate::{Evaluator, Finding, Instance, Refutation, Violation};
-use crate::exact::{Exhausted, meter};
-use crate::language::{Claim, Comparison, Expr, Kind, Name, Parsed, Range, Statement};
+use crate::budget::QUARTER;
+use crate::decide::decision::{Decision, FIRST_ROUND, GROWTH, try_proof};
+use crate::decide::options::Options;
+use crate::decide::outcome::{Evidence, Outcome, Verdict};
+use crate::decide::{examine_hypotheses, validate};
+use crate::notation;
 use crate::notation::read_domain;
 use crate::search::refute::{Refuter, Stop, literals, shrink};
+
+/// A value of the constant as text, with the outcome for it.
+pub(crate) type DecidedValue = (String, Outcome);
 
 const MAX_DIGITS: usize = 12;
 
@@ -66,12 +70,12 @@ impl<'a> ConstantSearch<'a> {
         // A domain that is no simple box is first put in the plain form, if it declares the
         // constant.
         let simple = read_domain(&statement.domain);
-        let plain = statement.parse().ok().filter(|_| simple.is_err());
+        let plain = notation::parse(statement).ok().filter(|_| simple.is_err());
         let plain = plain
             .filter(|parsed| parsed.domain.range(name).is_some())
             .map(|parsed| parsed.text());
         let statement = plain.as_ref().unwrap_or(statement);
-        let mut domain = Statement::new("").domain(&statement.domain).parser()?.0;
+        let mut domain = notation::parser(&Statement::new("").domain(&statement.domain))?.0;
         // The constant ranges over all reals unless the domain says otherwise.
         let range = domain.range(name).cloned().unwrap_or_default();
         let others = if domain.range(name).is_some() {
@@ -87,7 +91,7 @@ impl<'a> ConstantSearch<'a> {
             format!("{others}, {name} in {range}")
         };
         let whole = statement.clone().domain(all);
-        let mut parsed = whole.parse_question()?;
+        let mut parsed = notation::parse_question(&whole)?;
         let Claim::Compare(comparison) = &parsed.claim else {
             return Err(Error::new("a best constant needs one inequality"));
         };
@@ -106,7 +110,7 @@ impl<'a> ConstantSearch<'a> {
             parsed.given.iter().cloned().partition(is_restriction);
         let evaluator = Evaluator::new(comparison, &given, &parsed.domain)?;
         if !given.is_empty() {
-            meter::time_share(4, || examine_hypotheses(&parsed, options))?;
+            QUARTER.of_work_and_time(|| examine_hypotheses(&parsed, options))?;
         }
 
         let mut numbers = Vec::new();
@@ -120,9 +124,7 @@ impl<'a> ConstantSearch<'a> {
         let (ladder, range) = restrictions.ladder(range, reach)?;
         parsed.given = given;
 
-        let reading = whole
-            .reading()
-            .map(|plain| plain.domain(domain.to_string()));
+        let reading = notation::reading(&whole).map(|plain| plain.domain(domain.to_string()));
         Ok(ConstantSearch {
             statement: statement.clone().domain(others),
             reading,
@@ -177,7 +179,7 @@ impl<'a> ConstantSearch<'a> {
             // As the first abbreviation it is known to all the others, and the claim keeps its
             // text.
             .insert(0, format!("{}={value}", self.name));
-        let parsed = statement.parse()?;
+        let parsed = notation::parse(&statement)?;
         Ok((statement, parsed))
     }
 
@@ -247,7 +249,7 @@ impl<'a> ConstantSearch<'a> {
         }
     }
 
-    pub fn prove(&self, value: &str, work: u64) -> Result<Option<Decided>, Error> {
+    pub fn prove(&self, value: &str, work: u64) -> Result<Option<DecidedValue>, Error> {
         let (statement, parsed) = self.fixed(value)?;
         // Each end of the answer is an ordinary outcome, with its own certificate or witness.
         let Ok(proved) = try_proof(&parsed, work) else {
@@ -264,7 +266,11 @@ impl<'a> ConstantSearch<'a> {
         }
     }
 
-    pub fn refute(&self, value: &Rational, near: &Violation) -> Result<Option<Decided>, Error> {
+    pub fn refute(
+        &self,
+        value: &Rational,
+        near: &Violation,
+    ) -> Result<Option<DecidedValue>, Error> {
         let text = decimal(value);
         let (statement, parsed) = self.fixed(&text)?;
         let Claim::Compare(comparison) = &parsed.claim else {

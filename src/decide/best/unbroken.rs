@@ -2,16 +2,17 @@
 
 use std::cmp::Ordering;
 
+use pinsker_error::Error;
+use pinsker_evaluate::Formula;
+use pinsker_evaluate::interval::{Certified, Real, with_precision};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::Comparison;
 use rug::Rational;
 
 use super::simple::decimal;
 use super::trial::ConstantSearch;
 use super::{Best, Beyond};
-use crate::error::Error;
-use crate::evaluate::Formula;
-use crate::evaluate::interval::{Certified, Real, with_precision};
-use crate::exact::meter;
-use crate::language::Comparison;
+use crate::budget::HALF;
 use crate::search::refute::Refuter;
 
 /// The random instances at which the direction is looked for.
@@ -33,7 +34,7 @@ impl ConstantSearch<'_> {
             return self.at_end_of_range(&holding, falls);
         }
 
-        let upper = meter::time_share(2, || self.at_end_of_range(&holding, true))?;
+        let upper = HALF.of_work_and_time(|| self.at_end_of_range(&holding, true))?;
         let lower = self.at_end_of_range(&holding, false)?;
         Ok(Best {
             other_end: Some(Box::new(lower)),
@@ -73,7 +74,7 @@ impl ConstantSearch<'_> {
         }
         let mut proved = None;
         for value in values {
-            proved = meter::time_share(2, || self.prove(&decimal(value), u64::MAX))?;
+            proved = HALF.of_work_and_time(|| self.prove(&decimal(value), u64::MAX))?;
             if proved.is_some() {
                 break;
             }

@@ -1,17 +1,17 @@
 //! The paper's two examples, with its formulas corrected, and a shift between two laws alone.
 
+use pinsker_error::Error;
+use pinsker_evaluate::divergence::{Distribution, Gaussian, Letters, Metric};
+use pinsker_evaluate::files::json_number;
+use pinsker_evaluate::interval::{Certified, Real, Value};
+use pinsker_evaluate::{Formula, Learning};
+use pinsker_kernel::exact::{Exhausted, meter};
 use rug::Rational;
 
 use super::claims;
 use super::finite::{Finite, ON_TV, Own, Task, lipschitz, pending, run};
-use super::{Bounds, Column, Entry, Row};
+use super::table::{Bounds, Column, Entry, Row};
 use crate::decide::Options;
-use crate::error::Error;
-use crate::evaluate::divergence::{Distribution, Gaussian, Letters, Metric};
-use crate::evaluate::interval::{Certified, Real, Value};
-use crate::evaluate::{Formula, Learning};
-use crate::exact::{Exhausted, meter};
-use crate::files::json_number;
 use crate::notation::Parser;
 
 const MAX_BERNOULLI_SAMPLES: u64 = 200_000;
@@ -104,7 +104,7 @@ pub fn bernoulli_bounds(
             [&others[..], std::slice::from_ref(&zero)].concat(),
             [std::slice::from_ref(&zero), &others[..]].concat(),
         ];
-        let output = crate::evaluate::mixture(&train, &posterior);
+        let output = pinsker_evaluate::mixture(&train, &posterior);
         // W is a function of the sample, so all the mass off the diagonal can be one letter.
         let squares: Vec<Certified> = output.iter().map(|mass| mass.powi(2)).collect();
         let rest = output

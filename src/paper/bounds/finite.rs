@@ -1,20 +1,22 @@
 //! The bounds on a finite problem. Most are expressions of the learning setting, with `w` for b -
 //! a.
 
+use pinsker_error::Error;
+use pinsker_evaluate::divergence::Metric;
+use pinsker_evaluate::interval::{Certified, Fault, Real, Value, precision, with_precision};
+use pinsker_evaluate::processor::parallel::on_all_cores;
+use pinsker_evaluate::{Formula, Learning, Problem, dot};
+use pinsker_kernel::Region;
+use pinsker_kernel::exact::{Exhausted, meter};
+use pinsker_kernel::language::{Expr, OfGenerator, Statement};
 use rayon::prelude::*;
 use rug::Rational;
 
-use super::{Bounds, Column, Entry, Row, claims, interpolate};
+use super::table::{Bounds, Column, Entry, Row};
+use super::{claims, interpolate};
+use crate::budget::{HALF, QUARTER, Share};
 use crate::decide::{Options, Verdict, best_constant, decide};
-use crate::error::Error;
-use crate::evaluate::divergence::Metric;
-use crate::evaluate::interval::{Certified, Fault, Real, Value, precision, with_precision};
-use crate::evaluate::{Formula, Learning, Problem, dot};
-use crate::exact::{Exhausted, meter};
-use crate::kernel::Region;
-use crate::language::{Expr, OfGenerator, Statement};
 use crate::notation::Parser;
-use crate::parallel::on_all_cores;
 
 /// A name, its place in the paper, and its formula.
 type Written = (&'static str, &'static str, &'static str);
@@ -157,35 +159,38 @@ impl Own {
         };
         let generator = Parser::default().generator(text)?;
         let divergence = generator.as_divergence();
-        let is_proved = |parts, statement: &Statement| {
+        let is_proved = |share: Share, statement: &Statement| {
             Ok::<_, Error>(
-                meter::time_share(parts, || decide(statement, None, options))?.verdict()
+                share
+                    .of_work_and_time(|| decide(statement, None, options))?
+                    .verdict()
                     == Verdict::Proved,
             )
         };
         let local = Expr::integer(2) * Expr::call(OfGenerator::F2, [divergence.clone()]);
         // With (34) the Pinsker constant is 2 f''(1). Without it, the best constant is searched
         // for.
-        let by_34 = is_proved(4, &format!("condition34({text})").into())?;
+        let by_34 = is_proved(QUARTER, &format!("condition34({text})").into())?;
         let factor = if by_34 { local.to_string() } else { "c".into() };
         let statement = Statement::new(format!("{divergence} >= {factor}*TV^2"));
         let constant = match by_34 {
-            true if is_proved(2, &statement)? => {
+            true if is_proved(HALF, &statement)? => {
                 Region::default().lower(&local).ok().map(|c| c.to_string())
             }
             true => None,
-            false => meter::time_share(2, || {
-                best_constant(
-                    &statement,
-                    "c",
-                    &Options {
-                        digits: None,
-                        ..options.clone()
-                    },
-                )
-            })?
-            .proved()
-            .map(|(value, _)| value.to_owned()),
+            false => HALF
+                .of_work_and_time(|| {
+                    best_constant(
+                        &statement,
+                        "c",
+                        &Options {
+                            digits: None,
+                            ..options.clone()
+                        },
+                    )
+                })?
+                .proved()
+                .map(|(value, _)| value.to_owned()),
         };
         Ok(Some(
             match constant.filter(|constant| constant != "0" && !constant.starts_with('-')) {

@@ -6,13 +6,13 @@
 //! number is searched for in floats; the rows are then rounded to rationals, and their cost is
 //! certified.
 
+use pinsker_evaluate::divergence::Metric;
+use pinsker_evaluate::interval::{Certified, Real, Value};
+use pinsker_evaluate::{Learning, dot};
+use pinsker_kernel::exact::Exhausted;
 use rug::Rational;
 
-use super::Entry;
-use crate::evaluate::divergence::Metric;
-use crate::evaluate::interval::{Certified, Real, Value};
-use crate::evaluate::{Learning, dot};
-use crate::exact::Exhausted;
+use super::table::Entry;
 use crate::search::numeric::{from_float, simplest_between};
 
 type Number = Value<Certified>;
@@ -232,7 +232,7 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> Entry {
         };
         let upper = sample
             .least(&rounded, cost)
-            .unwrap_or(Value::Fault(crate::evaluate::interval::Fault::Undecided));
+            .unwrap_or(Value::Fault(pinsker_evaluate::interval::Fault::Undecided));
 
         // For u with range at most b-a on each row and variance at most v under Q, every η costs at
         // least E_P u - E_Q u: the first part by TV's dual form, and the second by Cauchy-Schwarz.

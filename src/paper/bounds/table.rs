@@ -1,10 +1,11 @@
 //! A table of bounds, computed at rising precision.
 
+use pinsker_error::Error;
+use pinsker_evaluate::interval::{Certified, Fault, Number, Value, precision_for, with_precision};
+use pinsker_kernel::exact::meter;
+
 use super::claims::{Claims, behind};
 use crate::decide::Options;
-use crate::error::Error;
-use crate::evaluate::interval::{Certified, Fault, Number, Value, precision_for, with_precision};
-use crate::exact::meter;
 
 /// The precision is doubled at most this often.
 const REFINEMENTS: u32 = 3;

@@ -6,18 +6,21 @@
 //! laws give one more. The extreme of these is the best constant, once the kernel has proved it a
 //! bound.
 
+use pinsker_error::Error;
+use pinsker_evaluate::constant_value;
+use pinsker_evaluate::interval::{Number, from_rug, with_precision};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{
+    Divergence, Expr, GENERATOR_VARIABLE, Name, Range, Side, Statement,
+};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Approach, Extended, Region, Rejection, Signs};
 use rug::Rational;
 
-use super::Quantity;
+use super::quantity::Quantity;
 use super::subject::Subject;
+use crate::budget::{HALF, Share};
 use crate::decide::{Outcome, best_constant, number_of};
-use crate::error::Error;
-use crate::evaluate::constant_value;
-use crate::evaluate::interval::{Number, from_rug, with_precision};
-use crate::exact::{Rat, meter};
-use crate::kernel::terms::Term;
-use crate::kernel::{Approach, Extended, Region, Rejection, Signs};
-use crate::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, Range, Side, Statement};
 use crate::search::numeric::{
     Density, Probe, decimal_near, from_float, grid, minimise, simplifications,
 };
@@ -52,12 +55,13 @@ struct Approached {
 pub(super) fn comparisons(subject: &Subject, f: &Term) -> Result<Vec<Comparison>, Error> {
     use Divergence::{Chi2, Hellinger, Kl, ReverseKl, Tv};
     let others = [Tv, Hellinger, Kl, ReverseKl, Chi2];
-    let mut left = 2 * others.len() as u32 + 1;
+    let mut left = 2 * others.len() + 1;
     let mut compare = |other: Divergence| {
         let divergence = Expr::divergence(other, []);
         let [lower, upper] = Side::BOTH.map(|side| {
             left -= 1;
-            meter::time_share(left.div_ceil(3), || extreme(subject, f, &divergence, side))
+            Share::one_in(left.div_ceil(3))
+                .of_work_and_time(|| extreme(subject, f, &divergence, side))
         });
         Ok(Comparison {
             name: other.name(),
@@ -105,7 +109,7 @@ fn extreme(subject: &Subject, f: &Term, other: &Expr, side: Side) -> Result<Extr
             (Extended::Finite(zero), Side::Lower) if zero.is_empty() => found(None),
             (Extended::Finite(value), _) => {
                 let proof =
-                    meter::time_share(2, || subject.prove(claim(&value.to_string()), WORK))?;
+                    HALF.of_work_and_time(|| subject.prove(claim(&value.to_string()), WORK))?;
                 proof.and_then(|proof| found(Some(proof)))
             }
             (Extended::Infinity | Extended::NegInfinity, _) => None,
@@ -118,7 +122,7 @@ fn extreme(subject: &Subject, f: &Term, other: &Expr, side: Side) -> Result<Extr
             let looser = decimal_near(&from_float(rough * (1.0 + outward * 3e-8)), 9);
             let looser = Expr::rational(&from_rug(&looser));
             if let Some(proof) =
-                meter::time_share(2, || subject.prove(claim(&looser.to_string()), WORK))?
+                HALF.of_work_and_time(|| subject.prove(claim(&looser.to_string()), WORK))?
             {
                 let mut ends = [looser, value.written()];
                 if side == Side::Upper {
@@ -207,7 +211,7 @@ fn quotient(f: &Term, g: &Term, side: Side) -> Result<(Region, Term), Rejection>
         // For x below 1 the other ratio is above it, where 1 is the lower end of its range.
         let taylor = region.taylor(generator, &x, &Rat::ONE, side, 1)?;
         let slope = taylor.coefficients.get(1);
-        let slope = slope.ok_or_else(|| Rejection::invalid("f'(1) is not known"))?;
+        let slope = slope.ok_or(Rejection::ExpansionTooShort)?;
         region.substitute(
             &(generator - slope.times(&(Term::var(&x) - Term::one()))?),
             &[],

@@ -1,15 +1,16 @@
 //! The conjugate f*(y) = sup over x > 0 of xy - f(x).
 
+use pinsker_evaluate::Compiled;
+use pinsker_evaluate::divergence::conjugate;
+use pinsker_evaluate::interval::{Number, to_rug};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{GENERATOR_VARIABLE, Name, Range, Side};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Approach, Extended, Region, Signs, singular_where_zero};
 use rug::Rational;
 
 use super::subject::Subject;
-use crate::evaluate::Compiled;
-use crate::evaluate::divergence::conjugate;
-use crate::evaluate::interval::{Number, to_rug};
-use crate::exact::Rat;
-use crate::kernel::terms::Term;
-use crate::kernel::{Approach, Extended, Region, Signs, singular_where_zero};
-use crate::language::{GENERATOR_VARIABLE, Name, Range, Side};
+use crate::notation;
 use crate::search::numeric::solve;
 
 const VALUE_DIGITS: usize = 9;
@@ -104,7 +105,7 @@ impl Conjugate {
             let conjugate = point.times(&Term::var(&y)).ok()? - value;
             let (unit, core) = conjugate.cleared().ok()?;
             [unit.times(&core).ok()?.expanded().ok()?, conjugate]
-                .map(|form| form.factored(|_| false).to_string())
+                .map(|form| notation::factored(&form, |_| false).to_string())
                 .into_iter()
                 .min_by_key(String::len)
         });

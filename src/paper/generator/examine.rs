@@ -1,14 +1,21 @@
 //! Puts the report on a generator together, one property at a time.
 
+use pinsker_error::Error;
+use pinsker_kernel::Signs;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Grammar, Side, Statement};
+use pinsker_kernel::terms::Term;
+
+use super::conjugate::Conjugate;
 use super::formula::{formula, singular_divisors};
+use super::full::Full;
+use super::known::Known;
+use super::report::{GeneratorReport, Pinsker};
 use super::subject::Subject;
-use super::{Conjugate, Full, GeneratorReport, Known, Pinsker, lemma3, subadditivity};
+use super::{lemma3, subadditivity};
+use crate::budget::{HALF, QUARTER, THE_REST};
 use crate::decide::{Evidence, Options, Outcome, Verdict, best_constant, examine_hypotheses};
-use crate::error::Error;
-use crate::exact::{Rat, meter};
-use crate::kernel::Signs;
-use crate::kernel::terms::Term;
-use crate::language::{Expr, GENERATOR_VARIABLE, Grammar, Side, Statement};
+use crate::notation;
 
 /// The properties that the rest of the report depends on.
 struct Basics {
@@ -32,14 +39,10 @@ pub fn examine(
     extent: Extent,
 ) -> Result<GeneratorReport, Error> {
     let subject = Subject::new(statement, options)?;
-    let family = subject
-        .about(format!("convex({})", statement.claim))
-        .parse()?;
+    let family = notation::parse(&subject.about(format!("convex({})", statement.claim)))?;
     let met = match family.given.is_empty() {
         true => None,
-        false => Some(meter::time_share(4, || {
-            examine_hypotheses(&family, options)
-        })?),
+        false => Some(QUARTER.of_work_and_time(|| examine_hypotheses(&family, options))?),
     };
 
     let mut report = without_singular_members(subject, extent)?;
@@ -128,8 +131,8 @@ fn report(subject: &Subject, basics: Basics, extent: Extent) -> Result<Generator
 impl Subject<'_> {
     fn basics(&self) -> Result<Basics, Error> {
         let typed = &self.statement.claim;
-        let mut condition34 = self.decide(format!("condition34({typed})"), 2)?;
-        let mut convex = self.decide(format!("convex({typed})"), 2)?;
+        let mut condition34 = self.decide(format!("condition34({typed})"), HALF)?;
+        let mut convex = self.decide(format!("convex({typed})"), HALF)?;
         // (34) includes convexity.
         if condition34.verdict() == Verdict::Proved && convex.verdict() != Verdict::Proved {
             convex = condition34.clone();
@@ -140,7 +143,7 @@ impl Subject<'_> {
             && !generator.calls(|name| name.takes_generator());
         let at_one = formula(&self.region, generator).at(Expr::integer(1));
         let zero_at_one = (!is_named)
-            .then(|| self.decide(format!("{at_one} == 0"), 4))
+            .then(|| self.decide(format!("{at_one} == 0"), QUARTER))
             .transpose()?;
         let is_zero_at_one = zero_at_one
             .as_ref()
@@ -190,7 +193,7 @@ impl Subject<'_> {
             _ => {}
         }
         let claim = Statement::new(format!("{} >= c*TV^2", self.generator.as_divergence()));
-        let best = meter::time_share(1, || best_constant(&claim, "c", self.options))?;
+        let best = THE_REST.of_work_and_time(|| best_constant(&claim, "c", self.options))?;
         let proved = best
             .proved()
             .and_then(|(value, _)| Grammar::new([]).expression(value).ok());

@@ -1,13 +1,16 @@
 //! A counterexample to one member of a family, and the proof that it is one to its neighbours too.
 
+use pinsker_evaluate::interval::{Certified, Real, from_rug};
+use pinsker_evaluate::{Graph, Shape};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{
+    Claim, Comparison, Expr, GENERATOR_VARIABLE, Parsed, Relation, Side,
+};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Extended, Region};
+
 use super::formula::formula;
 use crate::decide::{Evidence, Outcome, try_proof};
-use crate::evaluate::interval::{Certified, Real, from_rug};
-use crate::evaluate::{Graph, Shape};
-use crate::exact::Rat;
-use crate::kernel::terms::Term;
-use crate::kernel::{Extended, Region};
-use crate::language::{Claim, Comparison, Expr, GENERATOR_VARIABLE, Parsed, Relation, Side};
 
 /// Two laws, as the two masses of each letter.
 type Laws = Vec<[Rat; 2]>;

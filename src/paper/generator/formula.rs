@@ -1,9 +1,10 @@
 //! The formula of a generator, also for a family in which some members have none.
 
-use crate::exact::Rat;
-use crate::kernel::terms::Term;
-use crate::kernel::{Region, Signs};
-use crate::language::{Builtin, Divergence, Expr, Kind, Operator, Range};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Builtin, Divergence, Expr, Kind, Operator, Range};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Region, Signs};
+
 use crate::search::numeric::rational_roots;
 
 /// The formula in `x`. That of a named family is the one for its ordinary members.

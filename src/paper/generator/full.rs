@@ -1,15 +1,18 @@
 //! The parts of the report that take longer, which `check --full` adds.
 
+use pinsker_error::Error;
+use pinsker_kernel::Region;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, Range, Statement};
+use pinsker_kernel::terms::Term;
+
 use super::comparisons::{Comparison, comparisons};
 use super::formula::formula;
 use super::ranges::{Property, Ranges};
 use super::subject::Subject;
+use crate::budget::{HALF, QUARTER, Share, THIRD};
 use crate::decide::{Best, Outcome, best_constant};
-use crate::error::Error;
-use crate::exact::{Rat, meter};
-use crate::kernel::Region;
-use crate::kernel::terms::Term;
-use crate::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, Range, Statement};
+use crate::notation;
 
 const WORK: u64 = 3_000_000;
 /// The total variations at which the least divergence is given, in tenths.
@@ -46,8 +49,8 @@ impl Full {
     }
 
     fn of_one(subject: &Subject, term: &Term) -> Result<Full, Error> {
-        let comparisons = meter::time_share(2, || comparisons(subject, term))?;
-        let bound_in_tv = meter::time_share(3, || bound_in_tv(subject))?;
+        let comparisons = HALF.of_work_and_time(|| comparisons(subject, term))?;
+        let bound_in_tv = THIRD.of_work_and_time(|| bound_in_tv(subject))?;
         let divergence = subject.generator.as_divergence();
         let least =
             |tv: &Rat| Statement::new(format!("{divergence} >= c")).given(format!("TV >= {tv}"));
@@ -62,9 +65,9 @@ impl Full {
 
     fn of_family(subject: &Subject, parameter: &Name, is_zero_at_one: bool) -> Result<Full, Error> {
         let mut ranges = Vec::new();
-        for (property, parts) in Property::ALL.into_iter().zip([4, 3, 2]) {
+        for (property, share) in Property::ALL.into_iter().zip([QUARTER, THIRD, HALF]) {
             let of_property = || Ranges::of(subject, parameter, property, is_zero_at_one);
-            ranges.push(meter::time_share(parts, of_property)?);
+            ranges.push(share.of_work_and_time(of_property)?);
         }
         // The Pinsker constant is that of a divergence, so the member must be convex.
         let [convex, condition34, _] = &ranges[..] else {
@@ -98,7 +101,7 @@ fn best_constants(
         let search = || best_constant(&statement(value), "c", subject.options);
         Ok((
             value.clone(),
-            meter::time_share((values.len() - index) as u32, search)?,
+            Share::one_in(values.len() - index).of_work_and_time(search)?,
         ))
     };
     values.iter().enumerate().map(best).collect()
@@ -128,13 +131,13 @@ fn bound_in_tv(subject: &Subject) -> Result<Option<(Outcome, bool)>, Error> {
             .into_iter()
             .flatten();
         let shortest = forms
-            .map(|form| form.factored(|factor| region.is_negative(factor)))
+            .map(|form| notation::factored(&form, |factor| region.is_negative(factor)))
             .min_by_key(Expr::size);
         let bound = shortest
             .unwrap_or(bound)
             .substitute(&[("v".into(), Expr::divergence(Divergence::Tv, []))]);
         let claim = format!("{} >= {bound}", subject.generator.as_divergence());
-        if let Some(proof) = meter::time_share(2, || subject.prove(claim, WORK))? {
+        if let Some(proof) = HALF.of_work_and_time(|| subject.prove(claim, WORK))? {
             return Ok(Some((proof, is_sharp)));
         }
     }

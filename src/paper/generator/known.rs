@@ -1,12 +1,14 @@
 //! Whether a generator is that of a named divergence in disguise.
 
+use pinsker_error::Error;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, OfPair, Range};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Signs, singular_where_zero};
+
 use super::subject::Subject;
 use crate::decide::Outcome;
-use crate::error::Error;
-use crate::exact::Rat;
-use crate::kernel::terms::Term;
-use crate::kernel::{Signs, singular_where_zero};
-use crate::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, OfPair, Range};
+use crate::notation;
 use crate::search::numeric::solve;
 
 const WORK: u64 = 500_000;
@@ -34,7 +36,7 @@ impl Known {
             let Some(scale) = scale(subject, term, &candidate.generator) else {
                 continue;
             };
-            let multiple = match scale.factored(|_| false) {
+            let multiple = match notation::factored(&scale, |_| false) {
                 one if one == Expr::integer(1) => candidate.divergence,
                 scale => scale * candidate.divergence,
             };

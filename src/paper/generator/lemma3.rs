@@ -5,18 +5,19 @@
 //! six numbers: the prior and the posterior of one hypothesis, and for each hypothesis the
 //! probability of loss 1 under μ and under P.
 
+use pinsker_error::Error;
+use pinsker_evaluate::interval::{Estimate, Real};
+use pinsker_evaluate::{Evaluator, Finding, Instance, ProblemShape, Refutation, Shape, Violation};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Claim, Comparison, Expr, Function, Range, Relation};
+use pinsker_kernel::terms::Term;
 use rug::Rational;
 
 use super::formula::formula;
 use super::sampling::{WORK, search};
 use super::subject::Subject;
 use crate::decide::{Evidence, Outcome};
-use crate::error::Error;
-use crate::evaluate::interval::{Estimate, Real};
-use crate::evaluate::{Evaluator, Finding, Instance, ProblemShape, Refutation, Shape, Violation};
-use crate::exact::meter;
-use crate::kernel::terms::Term;
-use crate::language::{Claim, Comparison, Expr, Function, Range, Relation, Statement};
+use crate::notation;
 use crate::search::refute::shrink;
 
 /// Not names that a user can type, so they cannot clash with a parameter.
@@ -31,17 +32,14 @@ const UNKNOWNS: [&str; 6] = [
 
 pub(super) fn examine(subject: &Subject, second: &Term) -> Result<Outcome, Error> {
     let (generator, options) = (&subject.generator, subject.options);
-    let statement = Statement {
-        claim: format!(
-            "gap <= mean(prior(sqrt({}/(2*f2({generator})))))",
-            generator.as_divergence()
-        ),
-        ..subject.without_abbreviations()?
-    };
+    let statement = subject.without_abbreviations()?.with_claim(format!(
+        "gap <= mean(prior(sqrt({}/(2*f2({generator})))))",
+        generator.as_divergence()
+    ));
     if let Some(proved) = subject.prove(statement.claim.clone(), 5 * WORK)? {
         return Ok(proved);
     }
-    let mut parsed = subject.without_abbreviations()?.parse()?;
+    let mut parsed = notation::parse(&subject.without_abbreviations()?)?;
     let formula = formula(&subject.region, generator);
     let [prior, posterior, test0, test1, train0, train1] = UNKNOWNS.map(Expr::var);
     let not = |p: &Expr| Expr::integer(1) - p.clone();
@@ -69,7 +67,7 @@ pub(super) fn examine(subject: &Subject, second: &Term) -> Result<Outcome, Error
 
     // The six numbers only suggest a problem. It is the claim about learning that is then
     // evaluated.
-    let parsed = statement.parse()?;
+    let parsed = notation::parse(&statement)?;
     let (Some(violation), Claim::Compare(claim)) = (violation, &parsed.claim) else {
         return Ok(Outcome::new(&statement, &parsed, evidence));
     };

@@ -6,16 +6,19 @@
 
 use std::collections::VecDeque;
 
+use pinsker_error::Error;
+use pinsker_evaluate::FamilyMember;
+use pinsker_evaluate::interval::{Certified, Number, Value, from_rug, to_rug};
+use pinsker_kernel::exact::{Rat, meter};
+use pinsker_kernel::language::{Claim, Domain, End, Expr, Name, Parsed, Range, Side};
+use pinsker_kernel::{Goal, Step, apply};
+
 use super::failure::Failure;
 use super::subadditivity;
 use super::subject::Subject;
+use crate::budget::{QUARTER, THIRD};
 use crate::decide::{Verdict, decide, try_proof};
-use crate::error::Error;
-use crate::evaluate::FamilyMember;
-use crate::evaluate::interval::{Certified, Number, Value, from_rug, to_rug};
-use crate::exact::{Rat, meter};
-use crate::kernel::{Goal, Step, apply};
-use crate::language::{Claim, Domain, End, Expr, Name, Parsed, Range, Side};
+use crate::notation;
 use crate::search::numeric::{middle, simplest_between};
 
 /// The work for one member, or for one part of the range.
@@ -95,7 +98,7 @@ impl Ranges {
         property: Property,
         is_zero_at_one: bool,
     ) -> Result<Ranges, Error> {
-        let mut parsed = subject.without_abbreviations()?.parse()?;
+        let mut parsed = notation::parse(&subject.without_abbreviations()?)?;
         parsed.claim = property.claim(&subject.generator);
         let whole = assumed_range(&parsed, parameter);
         let family = Family {
@@ -245,7 +248,7 @@ impl Family<'_> {
             let Some(end) = end.filter(|end| end.closed) else {
                 return Ok(Member::Absent);
             };
-            let member = meter::time_share(4, || self.member(&end.value))?;
+            let member = QUARTER.of_work_and_time(|| self.member(&end.value))?;
             let status = match member {
                 Member::Holds => Some(Status::Holds),
                 Member::Fails(_) => Some(Status::Fails),
@@ -261,7 +264,7 @@ impl Family<'_> {
         open.retain(|(range, _)| !range.is_empty());
         let (mut between, mut cuts) = (Vec::new(), 0..MAX_CUTS);
         while let Some((range, ends)) = open.pop_front() {
-            let status = meter::time_share(3, || self.status_on(&range, &ends));
+            let status = THIRD.of_work_and_time(|| self.status_on(&range, &ends));
             let is_hopeless = matches!(ends, [Member::Undecided, Member::Undecided]);
             let is_late = meter::remaining() < WORK / 10 || meter::is_late();
             if status != Status::Undecided
@@ -296,7 +299,7 @@ impl Family<'_> {
     }
 
     fn holds_on(&self, range: &Range) -> bool {
-        meter::time_share(3, || try_proof(&self.narrowed(range), WORK).is_ok())
+        THIRD.of_work_and_time(|| try_proof(&self.narrowed(range), WORK).is_ok())
     }
 
     /// For an open range, with the members at its ends.

@@ -1,10 +1,11 @@
 //! The short search for a counterexample that the report makes.
 
+use pinsker_error::Error;
+use pinsker_evaluate::{Evaluator, Refutation, Violation};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Comparison, Parsed};
+
 use crate::decide::{Evidence, Options};
-use crate::error::Error;
-use crate::evaluate::{Evaluator, Refutation, Violation};
-use crate::exact::meter;
-use crate::language::{Comparison, Parsed};
 use crate::search::refute::{Refuter, Stop};
 
 /// The report is meant to be quick; `prove` searches for longer.

@@ -1,11 +1,13 @@
 //! Sub-additivity on Bayes nets.
 
+use pinsker_error::Error;
+use pinsker_kernel::language::{Builtin, Claim, Comparison, Expr, Quantity, Relation};
+
 use super::sampling::{WORK, search};
 use super::subject::Subject;
+use crate::budget::QUARTER;
 use crate::decide::{Evidence, Outcome};
-use crate::error::Error;
-use crate::exact::meter;
-use crate::language::{Builtin, Claim, Comparison, Expr, Quantity, Relation};
+use crate::notation;
 
 /// Enough for a proof by chords, where x² f''(x) is not concave.
 const LONGER_PROOF: u64 = 60 * WORK;
@@ -21,12 +23,12 @@ pub fn examine(subject: &Subject) -> Result<Outcome, Error> {
     if let Some(proved) = subject.prove(claim.to_string(), WORK)? {
         return Ok(proved);
     }
-    let mut parsed = subject.without_abbreviations()?.parse()?;
+    let mut parsed = notation::parse(&subject.without_abbreviations()?)?;
     parsed.claim = Claim::Compare(claim.clone());
     let (evidence, _) = search(&claim, &parsed, 90, subject.options)?;
     let longer = match evidence {
         Evidence::Refuted(_) => None,
-        _ => meter::time_share(4, || subject.prove(claim.to_string(), LONGER_PROOF))?,
+        _ => QUARTER.of_work_and_time(|| subject.prove(claim.to_string(), LONGER_PROOF))?,
     };
     Ok(longer.unwrap_or_else(|| Outcome::new(&parsed.text(), &parsed, evidence)))
 }

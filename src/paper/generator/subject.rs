@@ -1,14 +1,17 @@
 //! The generator that is being examined, and how claims about it are put.
 
-use super::Quantity;
+use pinsker_error::Error;
+use pinsker_evaluate::interval::{Certified, Number, Value};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Statement};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Extended, Region};
+
 use super::formula::{alpha_at_one, between_roots_at_one};
+use super::quantity::Quantity;
+use crate::budget::{QUARTER, Share};
 use crate::decide::{Evidence, Options, Outcome, decide, number_of, try_proof};
-use crate::error::Error;
-use crate::evaluate::interval::{Certified, Number, Value};
-use crate::exact::{Rat, meter};
-use crate::kernel::terms::Term;
-use crate::kernel::{Extended, Region};
-use crate::language::{Expr, GENERATOR_VARIABLE, Statement};
+use crate::notation;
 
 /// A generator, with what the kernel can work out about it symbolically.
 pub struct Subject<'a> {
@@ -25,7 +28,7 @@ pub struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(statement: &'a Statement, options: &'a Options) -> Result<Subject<'a>, Error> {
-        let (domain, parser) = statement.parser()?;
+        let (domain, parser) = notation::parser(statement)?;
         let generator = parser.generator(&statement.claim)?;
         let variables = generator.free_variables();
         let is_formula = generator.as_divergence() != generator;
@@ -37,7 +40,7 @@ impl<'a> Subject<'a> {
         }
         let region = Region::new(&domain);
         // This must not use up the time of the claims that come next.
-        let (term, at_one) = meter::time_share(4, || {
+        let (term, at_one) = QUARTER.of_work_and_time(|| {
             let term = region.generator(&generator).ok();
             let at_one = match &term {
                 Some(term) => region
@@ -61,29 +64,23 @@ impl<'a> Subject<'a> {
 
     /// Another claim, with the same parameters, hypotheses and abbreviations.
     pub fn about(&self, claim: impl Into<String>) -> Statement {
-        Statement {
-            claim: claim.into(),
-            ..self.statement.clone()
-        }
+        self.statement.with_claim(claim)
     }
 
     /// Decides it in one `parts`-th of the time that is left.
-    pub fn decide(&self, claim: String, parts: u32) -> Result<Outcome, Error> {
-        meter::time_share(parts, || decide(&self.about(claim), None, self.options))
+    pub fn decide(&self, claim: String, share: Share) -> Result<Outcome, Error> {
+        share.of_work_and_time(|| decide(&self.about(claim), None, self.options))
     }
 
     /// The parameters and hypotheses alone, since an abbreviation might hide a built-in name.
     pub fn without_abbreviations(&self) -> Result<Statement, Error> {
-        Ok(self.about("0 <= 1").parse()?.text())
+        Ok(notation::parse(&self.about("0 <= 1"))?.text())
     }
 
     /// The proof of a claim in the plain form, if one is found within this much work.
     pub fn prove(&self, claim: String, work: u64) -> Result<Option<Outcome>, Error> {
-        let statement = Statement {
-            claim,
-            ..self.without_abbreviations()?
-        };
-        let parsed = statement.parse()?;
+        let statement = self.without_abbreviations()?.with_claim(claim);
+        let parsed = notation::parse(&statement)?;
         let proved = try_proof(&parsed, work).ok();
         Ok(proved.map(|proved| Outcome::new(&statement, &parsed, Evidence::Proved(proved))))
     }
@@ -92,9 +89,7 @@ impl<'a> Subject<'a> {
         let is_constant = term.variables().is_empty();
         let number = is_constant.then(|| number_of(&term.into(), self.options.value_digits()).ok());
         Quantity {
-            formula: term
-                .factored(|factor| self.region.is_negative(factor))
-                .to_string(),
+            formula: notation::factored(term, |factor| self.region.is_negative(factor)).to_string(),
             number: number.flatten(),
         }
     }

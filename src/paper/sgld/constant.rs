@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use pinsker_evaluate::interval::{Certified, Real, Value, precision};
+use pinsker_kernel::exact::{Exhausted, meter};
 use rug::Rational;
 
-use super::{Curve, Sampling, Sgld};
-use crate::evaluate::interval::{Certified, Real, Value, precision};
-use crate::exact::{Exhausted, meter};
+use super::curves::Curve;
+use super::run::{Sampling, Sgld};
 
 /// The law of the number of steps that use one sample, and the probability that it leaves out.
 fn uses(run: &Sgld) -> Result<(Vec<(u64, Certified)>, Certified), Exhausted> {

@@ -1,8 +1,8 @@
 //! Each bound as a function of the sum over the steps that use one sample.
 
+use pinsker_evaluate::interval::{Certified, Estimate, Real, Value, precision, with_precision};
 use rug::Rational;
 
-use crate::evaluate::interval::{Certified, Estimate, Real, Value, precision, with_precision};
 use crate::search::numeric::from_float;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,13 @@
 //! Step sizes and noise levels, and enclosures of the weights x_t = η_t²L²/σ_t² that they give.
 
+use pinsker_error::Error;
+use pinsker_evaluate::files::{self, NOISE, STEP_SIZE, Words, read_series};
+use pinsker_evaluate::interval::{Certified, Estimate, Real, Value, from_rug};
+use pinsker_evaluate::{Formula, Instance};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Expr, Function, Name};
 use rug::Rational;
 
-use crate::error::Error;
-use crate::evaluate::interval::{Certified, Estimate, Real, Value, from_rug};
-use crate::evaluate::{Formula, Instance};
-use crate::exact::meter;
-use crate::files::{self, NOISE, STEP_SIZE, Words, read_series};
-use crate::language::{Expr, Function, Name};
 use crate::notation::Parser;
 
 /// Steps are taken together while their weights differ by less than this factor.

@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use fastrand::Rng;
+use pinsker_error::Error;
 
-use super::{Sampling, Sgld};
-use crate::error::Error;
+use super::run::{Sampling, Sgld};
 
 /// The most steps and samples that all the trials of one simulation may take together.
 const MAX_WORK: u64 = 2_000_000_000;

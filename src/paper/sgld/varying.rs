@@ -10,18 +10,19 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use pinsker_error::Error;
+use pinsker_evaluate::files::exact_number;
+use pinsker_evaluate::interval::{Certified, Number, Real, Value, precision_for, with_precision};
+use pinsker_evaluate::processor::parallel::on_all_cores;
+use pinsker_kernel::exact::{Exhausted, meter};
 use rayon::prelude::*;
 use rug::Rational;
 
+use super::curves::Curve;
+use super::run::{Sampling, Sgld};
 use super::schedule::Block;
-use super::{Curve, Sampling, Sgld};
 use crate::decide::Options;
-use crate::error::Error;
-use crate::evaluate::interval::{Certified, Number, Real, Value, precision_for, with_precision};
-use crate::exact::{Exhausted, meter};
-use crate::files::exact_number;
 use crate::paper::bounds::{Bounds, Entry};
-use crate::parallel::on_all_cores;
 use crate::search::numeric::from_float;
 
 const WEIGHT_RATIO: f64 = 1.003;

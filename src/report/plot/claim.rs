@@ -1,18 +1,19 @@
 //! A claim about two divergences against their joint range, or both sides of one about a real
 //! variable.
 
+use pinsker_error::Error;
+use pinsker_evaluate::interval::{Certified, Estimate, Real, Value};
+use pinsker_evaluate::{Evaluator, Finding, Formula, Instance, Witness};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{
+    Builtin, Claim, Comparison, Divergence, Expr, Name, OfPair, Parsed, Range, Relation, Setting,
+};
 use rug::Rational;
 
 use super::region::{between, convex_hull, outline};
 use super::{Axis, Figure, Point, Series, Style, coordinates, value_at};
 use crate::decide::{Options, Outcome};
-use crate::error::Error;
-use crate::evaluate::interval::{Certified, Estimate, Real, Value};
-use crate::evaluate::{Evaluator, Finding, Formula, Instance, Witness};
-use crate::exact::meter;
-use crate::language::{
-    Builtin, Claim, Comparison, Divergence, Expr, Name, OfPair, Parsed, Range, Relation, Setting,
-};
+use crate::notation;
 use crate::search::numeric::{float, from_float};
 
 /// How far an axis goes when its divergence is unbounded.
@@ -23,7 +24,7 @@ impl Outcome {
     /// variable, its two sides. Any other claim is an error.
     pub fn plot(&self) -> Result<Figure, Error> {
         Options::default().steps(u64::MAX).run(|| {
-            let parsed = self.statement().parse()?;
+            let parsed = notation::parse(self.statement())?;
             let (axes, series, caption) =
                 match (&parsed.claim, parsed.setting(), &parsed.domain.0[..]) {
                     (Claim::Compare(claim), Setting::PAIR, []) => {
@@ -75,7 +76,7 @@ impl Outcome {
             0.02,
             false,
         );
-        let in_range = |x: &Rational| range.contains(&crate::evaluate::interval::from_rug(x));
+        let in_range = |x: &Rational| range.contains(&pinsker_evaluate::interval::from_rug(x));
         // The witness is among the points, so that the curves pass through its marker.
         let mut points: Vec<Rational> = across
             .steps(300)

@@ -1,17 +1,18 @@
 //! Both sides of condition (34).
 
+use pinsker_error::Error;
+use pinsker_evaluate::interval::from_rug;
+use pinsker_evaluate::{Formula, formula_of};
+use pinsker_kernel::Region;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Expr, Function, GENERATOR_VARIABLE, Name};
+use pinsker_kernel::terms::Term;
 use rug::Rational;
 use rug::ops::Pow;
 
 use super::{Axis, Figure, Series, Style, coordinates, value_at};
 use crate::decide::Options;
-use crate::error::Error;
-use crate::evaluate::interval::from_rug;
-use crate::evaluate::{Formula, formula_of};
-use crate::exact::Rat;
-use crate::kernel::Region;
-use crate::kernel::terms::Term;
-use crate::language::{Expr, Function, GENERATOR_VARIABLE, Name};
+use crate::notation;
 use crate::paper::generator::GeneratorReport;
 use crate::search::numeric::{from_float, middle};
 
@@ -26,7 +27,7 @@ impl GeneratorReport {
     }
 
     fn sides_of_34(&self) -> Result<Figure, Error> {
-        let (domain, parser) = self.statement.parser()?;
+        let (domain, parser) = notation::parser(&self.statement)?;
         let at_witness = |name: &str| self.condition34.witness()?.exact(name).cloned();
         let member: Vec<(Name, Expr)> = domain
             .0

@@ -10,10 +10,9 @@ mod region;
 mod svg;
 mod sweep;
 
+use pinsker_evaluate::interval::{Certified, Real, Value, with_precision};
+use pinsker_evaluate::{Formula, Instance};
 use rug::Rational;
-
-use crate::evaluate::interval::{Certified, Real, Value, with_precision};
-use crate::evaluate::{Formula, Instance};
 
 type Point = [f64; 2];
 

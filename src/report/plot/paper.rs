@@ -1,14 +1,15 @@
 //! The paper's figures, recomputed with the corrected formulas.
 
+use pinsker_error::Error;
+use pinsker_evaluate::interval::Certified;
+use pinsker_evaluate::{Formula, formula_of};
+
 use super::{Axis, Figure, Series, Style, value_at};
 use crate::decide::Options;
-use crate::error::Error;
-use crate::evaluate::interval::Certified;
-use crate::evaluate::{Formula, formula_of};
 use crate::notation::Parser;
 use crate::paper::bounds::{Bounds, bernoulli_bounds, gaussian_bounds};
 use crate::paper::sgld::Curve;
-use crate::report::Sweep;
+use crate::report::bounds::Sweep;
 use crate::search::numeric::from_float;
 
 const GAUSSIAN: [(&str, &str); 3] = [

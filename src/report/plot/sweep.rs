@@ -1,9 +1,10 @@
 //! Bounds over a range of one argument.
 
+use pinsker_error::Error;
+use pinsker_evaluate::constant_value;
+use pinsker_evaluate::interval::Number;
+
 use super::{Axis, Figure, Series, Style, coordinates};
-use crate::error::Error;
-use crate::evaluate::constant_value;
-use crate::evaluate::interval::Number;
 use crate::notation::Parser;
 use crate::paper::bounds::{Bound, Bounds};
 use crate::report::bounds::{Sweep, is_headline};

@@ -1,9 +1,10 @@
 //! The words for the steps that differentiate a function, which gets a name.
 
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Expr, Side};
+
 use super::goals::{Place, Reason};
 use super::prose::{Math, Phrase, say};
-use crate::exact::Rat;
-use crate::language::{Expr, Side};
 
 const LETTERS: [[&str; 2]; 5] = [
     ["φ", "phi"],

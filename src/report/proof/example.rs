@@ -1,12 +1,13 @@
 //! A counterexample, with the values that make up its two sides.
 
+use pinsker_evaluate::interval::{Certified, Number, Real};
+use pinsker_evaluate::specimens::SPECIMENS;
+use pinsker_evaluate::{Formula, Refutation};
+use pinsker_kernel::language::{Binding, Comparison, Expr, Grammar, Object, Quantity};
 use serde_json::Value as Json;
 
 use super::prose::{Math, Phrase, say};
 use crate::decide::{Evidence, Options, Outcome};
-use crate::evaluate::interval::{Certified, Number, Real};
-use crate::evaluate::{Formula, Refutation};
-use crate::language::{Binding, Comparison, Expr, Grammar, Object, Quantity, SPECIMENS};
 
 const DIGITS: usize = 6;
 /// The work for all the values, and the most that are shown.

@@ -1,9 +1,10 @@
 //! What the names in a statement mean, for a reader who has not seen the manual.
 
-use super::prose::{Math, Phrase, say};
-use crate::language::{
+use pinsker_kernel::language::{
     Builtin, Divergence, Expr, Function, OfGenerator, OfLaws, OfPair, Parsed, Quantity,
 };
+
+use super::prose::{Math, Phrase, say};
 
 /// A sentence about the names that are not standard, or that books normalise in several ways.
 pub fn glossary(statement: &Parsed) -> Phrase {

@@ -1,11 +1,13 @@
 //! A goal as a reader sees it: in the user's names, and with only what is new about its region.
 
+use pinsker_kernel::language::{Builtin, Claim, Expr, Name, Range};
+use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::{Evidence, Goal, Region, Signs, Step, Subject};
+
 use super::prose::{Math, Phrase, say};
 use super::readable::{readable, two_sided};
 use crate::certificate::Node;
-use crate::kernel::terms::{Atom, Term};
-use crate::kernel::{Evidence, Goal, Region, Signs, Step, Subject};
-use crate::language::{Builtin, Claim, Expr, Name, Range};
+use crate::notation;
 
 pub const CLEAR: &str = "which is clear";
 
@@ -236,7 +238,7 @@ impl<'a> Place<'a> {
             let summand = Term::single(Clone::clone(monomial), Clone::clone(coefficient));
             region.require(&summand, Signs::NONNEGATIVE).is_ok()
         };
-        match term.product(&|factor| region.is_negative(factor)) {
+        match notation::product(&term, &|factor| region.is_negative(factor)) {
             Some((negative, product)) if !term.summands().iter().all(is_plain) => {
                 self.math(&if negative { -product } else { product })
             }

@@ -16,35 +16,19 @@ mod sums;
 mod writer;
 
 use maud::{Markup, html};
+use pinsker_kernel::language::Expr;
 
-use self::prose::{Math, Phrase, say};
 use super::typeset::Layout;
 use crate::certificate::nodes_of;
 use crate::decide::{Outcome, Verdict};
-use crate::kernel::Theorem;
-use crate::language::Expr;
+use crate::notation;
+use prose::{Math, Phrase, say};
 
 /// A longer proof would make a page slow to lay out, and is given there as text.
 const MOST_TYPESET: usize = 40;
 
 fn as_text(paragraphs: Vec<Phrase>) -> String {
     Vec::from_iter(paragraphs.iter().map(Phrase::text)).join("\n")
-}
-
-impl Theorem {
-    /// Where it is published.
-    fn source(self) -> &'static str {
-        match self {
-            Theorem::DataProcessing => "by Jensen's inequality",
-            Theorem::HarremoesVajda => "Joint range of f-divergences, arXiv:1001.4432",
-            Theorem::Gilardoni => {
-                "On Pinsker's and Vajda's type inequalities for Csiszár's f-divergences, 2010"
-            }
-            Theorem::GaussianChannel => {
-                "Tightening mutual information-based bounds on generalization error, 2020"
-            }
-        }
-    }
 }
 
 impl Outcome {
@@ -133,8 +117,7 @@ impl Outcome {
     }
 
     fn glossary(&self) -> Phrase {
-        self.statement()
-            .parse()
+        notation::parse(self.statement())
             .map(|own| glossary::glossary(&own))
             .unwrap_or_default()
     }

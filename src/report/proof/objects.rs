@@ -1,17 +1,18 @@
 //! The words for the steps that turn a claim about laws, or their like, into simpler ones.
 
-use super::goals::{Place, Reason};
-use super::prose::{Math, Phrase, say};
-use super::sums::introduce;
-use crate::exact::Rat;
-use crate::kernel::terms::Term;
-use crate::kernel::{
-    Abstraction, Citation, Combination, Inequality, Loss, Replica, Step, Subject, View,
-};
-use crate::language::{
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{
     Builtin, Claim, Comparison, Divergence, Expr, LawTerm, Name, Object, OfPair, Quantity,
     Relation, Setting,
 };
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{
+    Abstraction, Citation, Combination, Inequality, Loss, Replica, Step, Subject, View,
+};
+
+use super::goals::{Place, Reason};
+use super::prose::{Math, Phrase, say};
+use super::sums::introduce;
 
 /// A term that is no larger than this is written out, and gets no letter.
 const SMALL_TERM: usize = 3;

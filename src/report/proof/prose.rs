@@ -1,9 +1,9 @@
 //! Sentences with formulas in them, as plain text, LaTeX or HTML.
 
 use maud::{Markup, html};
+use pinsker_evaluate::interval::Number;
+use pinsker_kernel::language::{Comparison, Expr, Grammar, Range};
 
-use crate::evaluate::interval::Number;
-use crate::language::{Comparison, Expr, Grammar, Range};
 use crate::report::typeset::{Layout, text};
 
 /// A formula that is longer than this as text, or wider when typeset, is displayed, and one beyond the limit is left out.

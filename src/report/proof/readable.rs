@@ -1,9 +1,11 @@
 //! A term as a mathematician would write it. Each new form is checked to be the same term.
 
-use crate::exact::Rat;
-use crate::kernel::Region;
-use crate::kernel::terms::{Atom, Term};
-use crate::language::{Comparison, Expr, Function, Kind, Operator, Relation};
+use pinsker_kernel::Region;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Comparison, Expr, Function, Kind, Operator, Relation};
+use pinsker_kernel::terms::{Atom, Term};
+
+use crate::notation;
 
 /// Longer terms are left as they are.
 const MAX_SUMMANDS: usize = 60;
@@ -13,7 +15,7 @@ fn length(expr: &Expr) -> usize {
 }
 
 fn factored(region: &Region, term: &Term) -> Expr {
-    term.factored(|factor| region.is_negative(factor))
+    notation::factored(term, |factor| region.is_negative(factor))
 }
 
 /// The shortest of its forms.
@@ -88,7 +90,7 @@ fn sum(parts: &[Part]) -> Expr {
 /// With p log p - p log q as p log(p/q), and with log 2 + log 5 as log 10.
 fn with_logarithms_joined(region: &Region, term: &Term) -> Option<Vec<Part>> {
     (term.summands().len() <= MAX_SUMMANDS).then_some(())?;
-    let groups = term.logarithms(|weight| region.is_negative(weight));
+    let groups = notation::logarithms(term, |weight| region.is_negative(weight));
     let (mut parts, mut rest) = (Vec::new(), term.clone());
     for (weight, members) in &groups {
         for (multiple, argument) in members {

@@ -1,11 +1,12 @@
 //! What is said of each step, and which of its premises the reader must still be shown.
 
+use pinsker_kernel::language::Expr;
+use pinsker_kernel::{Binding, Step};
+
 use super::goals::{CLEAR, Place, Reason};
 use super::prose::{Math, Phrase, say};
 use super::sentences::{assignment, sentence};
 use super::{calculus, objects, sums};
-use crate::kernel::{Binding, Step};
-use crate::language::Expr;
 use crate::report::outcome::counted;
 use crate::search::shorten::Tangent;
 

@@ -1,10 +1,11 @@
 //! The words for the steps after which each premise is simply stated.
 
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Claim, Expr};
+use pinsker_kernel::{Piece, Signs, Squares, Step, Subject, Theorem, Through};
+
 use super::goals::Place;
 use super::prose::{Math, Phrase, say};
-use crate::exact::Rat;
-use crate::kernel::{Piece, Signs, Squares, Step, Subject, Theorem, Through};
-use crate::language::{Claim, Expr};
 
 pub fn assignment(place: &Place, var: &str, value: &Expr) -> Math {
     place.variable(var).then(" = ").and(place.tidy(value))

@@ -1,10 +1,11 @@
 //! The words for sums over letters: what each stands for, and how they are taken term by term.
 
+use pinsker_kernel::language::{Builtin, Expr, LawTerm, Letter, Name, Quantity};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Indexed, Letters, Role, Step};
+
 use super::goals::{CLEAR, Place, Reason};
 use super::prose::{Math, Phrase, say};
-use crate::kernel::terms::Term;
-use crate::kernel::{Indexed, Letters, Role, Step};
-use crate::language::{Builtin, Expr, LawTerm, Letter, Name, Quantity};
 use crate::search::shorten::Tangent;
 
 fn letters(over: impl IntoIterator<Item = Letter>) -> String {

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use pinsker_kernel::Step;
+use pinsker_kernel::exact::with_room;
+
 use super::goals::{Place, Reason};
 use super::prose::{Phrase, say};
 use super::reasons::reason;
 use crate::certificate::Node;
-use crate::exact::with_room;
-use crate::kernel::Step;
 use crate::search::library::title_of;
 
 #[derive(Default)]

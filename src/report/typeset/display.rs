@@ -1,7 +1,7 @@
 //! A layout as a LaTeX display, on as many lines as it needs.
 
-use super::Layout;
 use super::latex::joined;
+use super::layout::Layout;
 
 /// The characters that fit on a line, roughly.
 const WIDTH: usize = 56;

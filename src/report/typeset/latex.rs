@@ -1,6 +1,6 @@
 //! A layout, text and tables as LaTeX that needs only `amsmath`.
 
-use super::Layout;
+use super::layout::Layout;
 use crate::notation::GREEK;
 
 const SYMBOLS: [(char, &str); 22] = [

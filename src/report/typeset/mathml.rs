@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::Layout;
+use super::layout::Layout;
 
 impl Layout {
     pub fn mathml(&self) -> Markup {

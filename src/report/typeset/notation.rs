@@ -1,10 +1,12 @@
 //! The quantities of learning problems and of functions, in the notation of papers.
 
-use super::Layout::{Letter, Row, Sign};
-use super::{Layout, upright};
-use crate::language::{
+use pinsker_kernel::language::{
     Builtin, Divergence, Expr, Generic, Kind, OfGenerator, OfPair, Operator, Quantity,
 };
+
+use super::layout::Layout::{Letter, Row, Sign};
+use super::layout::{Layout, upright};
+use super::names::variable;
 
 fn symbols(text: &str) -> Layout {
     Layout::of_symbols(text)
@@ -46,7 +48,7 @@ pub fn of_call(expr: &Expr) -> Option<Layout> {
             if let Some((Generic::Value, f, _)) = formula.as_generic()
                 && *formula == Expr::generic_formula(f) =>
         {
-            let f = super::variable(f);
+            let f = variable(f);
             return match name {
                 Builtin::Divergence(Divergence::Custom) => Some(lowered(Letter('D'), f)),
                 Builtin::OfGenerator(OfGenerator::F2) => Some(Row(vec![f, symbols("''(1)")])),

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 
 use num_bigint::BigInt;
 use num_traits::Zero;
-
-use super::Layout::{self, Row, Sign, Words};
-use super::{COMMA, MINUS, variable};
-use crate::exact::Rat;
-use crate::language::{
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{
     Claim, Comparison, Definition, Expr, Kind, Name, Range, Relation, Statement,
 };
+
+use super::layout::Layout::{Row, Sign, Words};
+use super::layout::{COMMA, Layout, MINUS};
+use super::names::variable;
+use crate::notation;
 
 /// A shorter abbreviation is clearer written out.
 const SHORTEST_FOLDED: usize = 6;
@@ -18,7 +20,9 @@ const SHORTEST_FOLDED: usize = 6;
 impl Layout {
     /// The claim, then its domain, hypotheses and abbreviations. A line may break between these.
     pub fn of_statement(statement: &Statement) -> Vec<Layout> {
-        let (Ok(parsed), Ok((_, parser))) = (statement.parse(), statement.parser()) else {
+        let (Ok(parsed), Ok((_, parser))) =
+            (notation::parse(statement), notation::parser(statement))
+        else {
             return Vec::new();
         };
         let mut folder = Folder {

@@ -3,8 +3,8 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use super::Layout;
-use super::Layout::{Letter, Row, Sign};
+use super::layout::Layout;
+use super::layout::Layout::{Letter, Row, Sign};
 
 const SIGNS: [(char, &str, &str); 24] = [
     ('≤', "≤", "\\le"),

@@ -1,7 +1,9 @@
 //! The substitutions under which a lemma speaks of the quantities of a claim.
 
-use crate::kernel::Citation;
-use crate::language::{Builtin, Divergence, Expr, Kind, LawTerm, Name, OfPair, Parsed, Signature};
+use pinsker_kernel::Citation;
+use pinsker_kernel::language::{
+    Builtin, Divergence, Expr, Kind, LawTerm, Name, OfPair, Parsed, Signature,
+};
 
 /// The most ways in which one lemma is tried.
 const MAX_INSTANCES: usize = 6;

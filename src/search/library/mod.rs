@@ -8,11 +8,13 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::notation;
+
 pub use matching::{instances, quantities};
 
-use crate::files::from_toml;
-use crate::kernel::Goal;
-use crate::language::{Claim, Comparison, Expr, Parsed, Statement};
+use pinsker_evaluate::files::from_toml;
+use pinsker_kernel::Goal;
+use pinsker_kernel::language::{Claim, Comparison, Expr, Parsed, Statement};
 
 /// The claim file.
 pub const TEXT: &str = include_str!("../../../proofs/library.toml");
@@ -34,7 +36,7 @@ struct Lemma {
 static LIBRARY: LazyLock<(Vec<String>, Vec<Parsed>)> = LazyLock::new(|| {
     let File { claim: lemmas } = from_toml(TEXT).expect("the library is a claim file");
     let read = |lemma: Lemma| {
-        let parsed = Statement::new(lemma.statement).domain(lemma.domain).parse();
+        let parsed = notation::parse(&Statement::new(lemma.statement).domain(lemma.domain));
         (lemma.title, parsed.expect("the lemmas are well formed"))
     };
     lemmas.into_iter().map(read).unzip()

@@ -1,12 +1,12 @@
 //! Points of a range at which inequalities tend to be tight, or to fail.
 
+use pinsker_evaluate::interval::{from_rug, to_rug};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::Range;
 use rug::ops::Pow;
 use rug::{Integer, Rational};
 
-use super::{decimal_near, simplest_between};
-use crate::evaluate::interval::{from_rug, to_rug};
-use crate::exact::Rat;
-use crate::language::Range;
+use super::simple::{decimal_near, simplest_between};
 
 /// The lengths of the numbers that a dense grid has only if a constant suggests them.
 const FAR_DIGITS: std::ops::RangeInclusive<i32> = 5000..=200_000;

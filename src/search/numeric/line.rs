@@ -1,9 +1,9 @@
 //! Minima and sign changes along one rational variable.
 
+use pinsker_kernel::exact::Exhausted;
 use rug::Rational;
 
-use super::from_float;
-use crate::exact::Exhausted;
+use super::simple::from_float;
 
 /// Keeps `value` to a thousand-billionth of `scale`, so that the fractions do not grow.
 fn shortened(value: Rational, scale: &Rational) -> Rational {

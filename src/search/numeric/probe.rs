@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 
-use rug::Rational;
-
-use super::{Density, grid};
-use crate::evaluate::interval::{
+use pinsker_evaluate::interval::{
     Certified, Constant, Estimate, Real, Value, to_rug, with_precision,
 };
-use crate::exact::{Exhausted, Rat, meter};
-use crate::kernel::terms::{Atom, Term};
-use crate::kernel::{Region, Signs};
-use crate::language::{Function, Name};
+use pinsker_kernel::exact::{Exhausted, Rat, meter};
+use pinsker_kernel::language::{Function, Name};
+use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::{Region, Signs};
+use rug::Rational;
+
+use super::grid;
+use super::grid::Density;
 
 /// Samples taken in three or more variables.
 const SCATTERED: usize = 400;
@@ -55,7 +56,7 @@ impl Probe {
         known: &mut BTreeMap<(Atom, Rat), usize>,
     ) -> Sum {
         self.cost += term.summands().len() as u64 / 2;
-        let summand = |(monomial, coefficient): &(crate::kernel::terms::Monomial, Rat)| {
+        let summand = |(monomial, coefficient): &(pinsker_kernel::terms::Monomial, Rat)| {
             // The exponents are added first, since each exponential may overflow where their
             // product does not.
             let factors = monomial.with_one_exponential();

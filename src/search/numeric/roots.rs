@@ -1,13 +1,17 @@
 //! Zeros of a term in one variable: rational ones found numerically, and others in closed form.
 
+use pinsker_evaluate::interval::from_rug;
+use pinsker_kernel::Region;
+use pinsker_kernel::exact::{Exhausted, Rat};
+use pinsker_kernel::language::{Function, Name};
+use pinsker_kernel::terms::{Atom, Term};
 use rug::Rational;
 
-use super::{Density, Probe, bisect, grid, minimise, simplifications};
-use crate::evaluate::interval::from_rug;
-use crate::exact::{Exhausted, Rat};
-use crate::kernel::Region;
-use crate::kernel::terms::{Atom, Term};
-use crate::language::{Function, Name};
+use super::grid;
+use super::grid::Density;
+use super::line::{bisect, minimise};
+use super::probe::Probe;
+use super::simple::simplifications;
 
 /// The rational points inside the range of `var`, the term's only variable, at which it is exactly
 /// 0.
@@ -85,7 +89,7 @@ pub fn rational_roots(term: &Term, var: &Name, region: &Region) -> Result<Vec<Ra
     Ok(roots)
 }
 
-fn points_are_long(range: &crate::language::Range) -> bool {
+fn points_are_long(range: &pinsker_kernel::language::Range) -> bool {
     range
         .lower()
         .into_iter()
@@ -134,7 +138,7 @@ fn isolate(core: &Term, var: &Name, region: &Region) -> Option<Term> {
 /// For `c log(a) - c log(b) + d`, where only a and b mention `var`.
 fn solve_logarithms(core: &Term, var: &Name, region: &Region) -> Option<Term> {
     let groups = core.collect_by(|atom, _| atom.mentions(var));
-    let is_log = |m: &crate::kernel::terms::Monomial| matches!(m.factors(), [(Atom::Apply(Function::Log, _), one)] if *one == Rat::ONE);
+    let is_log = |m: &pinsker_kernel::terms::Monomial| matches!(m.factors(), [(Atom::Apply(Function::Log, _), one)] if *one == Rat::ONE);
     let scale = groups.iter().find(|(m, _)| is_log(m)).map(|(_, c)| c)?;
     groups
         .iter()

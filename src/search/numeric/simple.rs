@@ -1,10 +1,9 @@
 //! Simple rationals near a given one.
 
+use pinsker_evaluate::interval::to_rug;
+use pinsker_kernel::exact::Rat;
 use rug::ops::Pow;
 use rug::{Integer, Rational};
-
-use crate::evaluate::interval::to_rug;
-use crate::exact::Rat;
 
 pub fn float(value: &Rat) -> f64 {
     to_rug(value).to_f64()

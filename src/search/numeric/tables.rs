@@ -1,13 +1,17 @@
 //! Evaluates a term in sums over letters at random laws, to see whether a goal is plainly false.
 
 use fastrand::Rng;
+use pinsker_evaluate::interval::{Estimate, Real};
+use pinsker_kernel::exact::{Exhausted, meter};
+use pinsker_kernel::language::{Letter, Name};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Indexed, Letters, Region, Role, Signs};
 
-use super::{Density, Probe, float, grid, solve};
-use crate::evaluate::interval::{Estimate, Real};
-use crate::exact::{Exhausted, meter};
-use crate::kernel::terms::Term;
-use crate::kernel::{Indexed, Letters, Region, Role, Signs};
-use crate::language::{Letter, Name};
+use super::grid;
+use super::grid::Density;
+use super::probe::Probe;
+use super::roots::solve;
+use super::simple::float;
 
 const SAMPLES: usize = 120;
 /// With more letters than these, no sample is taken.

@@ -1,13 +1,13 @@
 //! Trying one step.
 
-use crate::exact::meter;
-use crate::kernel::{self, Goal, MAX_STEP_WORK, Rejection, Signs, Step, charge_for_step};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::{Goal, MAX_STEP_WORK, Rejection, Signs, Step, charge_for_step};
 
 /// What the step leaves. For an evident sign the search asks only whether there is evidence, and
 /// leaves it to `certificate::prove_by` to name it for the steps that are kept.
 pub fn apply(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
     if *step != Step::EVIDENT {
-        return kernel::apply(goal, step);
+        return pinsker_kernel::apply(goal, step);
     }
     meter::within(MAX_STEP_WORK, None, || {
         charge_for_step(goal)?;

@@ -1,12 +1,13 @@
 //! The lemmas that may bear on a claim about laws, and the proof of one that is cited.
 
-use super::search::{Search, search_within};
-use super::stuck::{Found, Stuck};
-use crate::kernel::{Citation, Goal};
-use crate::language::{
+use pinsker_kernel::language::{
     Builtin, Claim, Comparison, Divergence, Domain, Expr, LawTerm, Name, OfPair, Parsed, Quantity,
     Relation, Setting,
 };
+use pinsker_kernel::{Citation, Goal};
+
+use super::search::{Search, search_within};
+use super::stuck::{Found, Stuck};
 use crate::search::library::{self, instances, quantities};
 
 /// The most lemmas that are cited, one in the proof of another.
@@ -105,101 +106,103 @@ fn vocabulary<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Builti
     calls.map(|(name, _)| name).filter(is_word).collect()
 }
 
-impl Search {
-    /// The user's lemmas, and those of the library that have no name but TV and those of the claim.
-    pub fn relevant_lemmas(&self, expressions: &[Expr]) -> impl Iterator<Item = &Parsed> {
-        let mut known = vocabulary(expressions.iter().chain(&quantities(expressions)));
-        known.push(Builtin::Divergence(Divergence::Tv));
-        // The least mass bounds a sum of squares.
-        if known.contains(&Builtin::Quantity(Quantity::LeastMass)) {
-            known.extend(
-                [Quantity::Sum, Quantity::MassUnderP, Quantity::MassUnderQ].map(Builtin::Quantity),
-            );
-        }
-        let classical = library::lemmas()
-            .iter()
-            .take_while(|own| !self.citing.contains(own));
-        let is_relevant = move |own: &&Parsed| {
-            vocabulary(own.expressions())
-                .iter()
-                .all(|name| known.contains(name))
-        };
-        let offered = self.offered.iter().filter(|own| !own.setting().is_real());
-        offered.chain(classical.filter(is_relevant))
-    }
-
-    /// For the claims that are `stated` in a goal.
-    pub fn citations(&self, goal: &Goal, stated: &[Comparison]) -> Vec<Citation> {
-        let sides = Vec::from_iter(
-            stated
-                .iter()
-                .flat_map(|own| [own.left.clone(), own.right.clone()]),
+/// The user's lemmas, and those of the library that have no name but TV and those of the claim.
+pub fn relevant_lemmas<'a>(
+    search: &'a Search,
+    expressions: &[Expr],
+) -> impl Iterator<Item = &'a Parsed> {
+    let mut known = vocabulary(expressions.iter().chain(&quantities(expressions)));
+    known.push(Builtin::Divergence(Divergence::Tv));
+    // The least mass bounds a sum of squares.
+    if known.contains(&Builtin::Quantity(Quantity::LeastMass)) {
+        known.extend(
+            [Quantity::Sum, Quantity::MassUnderP, Quantity::MassUnderQ].map(Builtin::Quantity),
         );
-        let (mut targets, mut cites) = (quantities(&sides), Vec::new());
-        // What a channel is applied to, and the factors of a product, may be made so in turn.
-        let mut next = 0;
-        while let Some(target) = targets.get(next).cloned().filter(|_| next < 12) {
-            next += 1;
-            let Some((name, [p, q])) = target.as_between() else {
-                continue;
-            };
-            let Some(divergence) = f_divergence(name) else {
-                continue;
-            };
-            for scheme in schemes(&divergence) {
-                let general = as_lemma(goal, scheme, Vec::new());
-                let target = Expr::between(divergence.clone(), [&p, &q]);
-                for own in instances(&general.lemma, &[target]).into_iter().take(1) {
-                    let instance = own
-                        .lemma
-                        .expressions()
-                        .map(|side| side.with_explicit_laws().with_laws(&own.laws));
-                    let instance = quantities(&Vec::from_iter(instance));
-                    // The scheme must take the target apart, and not build on it.
-                    let size = Expr::between(divergence.clone(), [&p, &q]).size();
-                    if instance.iter().all(|other| other.size() <= size) {
-                        targets.extend(Vec::from_iter(
-                            instance.into_iter().filter(|own| !targets.contains(own)),
-                        ));
-                        cites.push(own);
-                    }
+    }
+    let classical = library::lemmas()
+        .iter()
+        .take_while(|own| !search.citing.contains(own));
+    let is_relevant = move |own: &&Parsed| {
+        vocabulary(own.expressions())
+            .iter()
+            .all(|name| known.contains(name))
+    };
+    let offered = search.offered.iter().filter(|own| !own.setting().is_real());
+    offered.chain(classical.filter(is_relevant))
+}
+
+/// For the claims that are `stated` in a goal.
+pub fn citations_for(search: &Search, goal: &Goal, stated: &[Comparison]) -> Vec<Citation> {
+    let sides = Vec::from_iter(
+        stated
+            .iter()
+            .flat_map(|own| [own.left.clone(), own.right.clone()]),
+    );
+    let (mut targets, mut cites) = (quantities(&sides), Vec::new());
+    // What a channel is applied to, and the factors of a product, may be made so in turn.
+    let mut next = 0;
+    while let Some(target) = targets.get(next).cloned().filter(|_| next < 12) {
+        next += 1;
+        let Some((name, [p, q])) = target.as_between() else {
+            continue;
+        };
+        let Some(divergence) = f_divergence(name) else {
+            continue;
+        };
+        for scheme in schemes(&divergence) {
+            let general = as_lemma(goal, scheme, Vec::new());
+            let target = Expr::between(divergence.clone(), [&p, &q]);
+            for own in instances(&general.lemma, &[target]).into_iter().take(1) {
+                let instance = own
+                    .lemma
+                    .expressions()
+                    .map(|side| side.with_explicit_laws().with_laws(&own.laws));
+                let instance = quantities(&Vec::from_iter(instance));
+                // The scheme must take the target apart, and not build on it.
+                let size = Expr::between(divergence.clone(), [&p, &q]).size();
+                if instance.iter().all(|other| other.size() <= size) {
+                    targets.extend(Vec::from_iter(
+                        instance.into_iter().filter(|own| !targets.contains(own)),
+                    ));
+                    cites.push(own);
                 }
             }
         }
-        let longest = targets.iter().map(Expr::size).max().unwrap_or(0);
-        for lemma in self.relevant_lemmas(&sides) {
-            let is_short = |own: &Citation| {
-                let instance = lemma
-                    .expressions()
-                    .map(|side| side.with_explicit_laws().with_laws(&own.laws));
-                quantities(&Vec::from_iter(instance))
-                    .iter()
-                    .all(|own| own.size() <= longest + 2)
-            };
-            cites.extend(instances(lemma, &targets).into_iter().filter(is_short));
-        }
-        let mut distinct = Vec::new();
-        for own in cites
-            .into_iter()
-            .filter(|own| !self.citing.contains(&own.lemma))
-        {
-            distinct.extend((!distinct.contains(&own)).then_some(own));
-        }
-        distinct
     }
+    let longest = targets.iter().map(Expr::size).max().unwrap_or(0);
+    for lemma in relevant_lemmas(search, &sides) {
+        let is_short = |own: &Citation| {
+            let instance = lemma
+                .expressions()
+                .map(|side| side.with_explicit_laws().with_laws(&own.laws));
+            quantities(&Vec::from_iter(instance))
+                .iter()
+                .all(|own| own.size() <= longest + 2)
+        };
+        cites.extend(instances(lemma, &targets).into_iter().filter(is_short));
+    }
+    let mut distinct = Vec::new();
+    for own in cites
+        .into_iter()
+        .filter(|own| !search.citing.contains(&own.lemma))
+    {
+        distinct.extend((!distinct.contains(&own)).then_some(own));
+    }
+    distinct
+}
 
-    /// A search of its own, which may cite what comes before the lemma.
-    pub fn prove_lemma(&self, lemma: &Parsed) -> Found {
-        if self.citing.len() > MAX_NESTING {
-            return Err(Stuck::default());
-        }
-        let earlier = self.offered.iter().take_while(|own| *own != lemma);
-        let is_offered = self.offered.contains(lemma) || !lemma.setting().is_within(Setting::PAIR);
-        search_within(
-            lemma,
-            &Vec::from_iter(earlier.filter(|_| is_offered).cloned()),
-            &self.citing,
-            &self.memory,
-        )
+/// A search of its own, which may cite what comes before the lemma.
+pub fn prove_lemma(search: &Search, lemma: &Parsed) -> Found {
+    if search.citing.len() > MAX_NESTING {
+        return Err(Stuck::default());
     }
+    let earlier = search.offered.iter().take_while(|own| *own != lemma);
+    let is_offered = search.offered.contains(lemma) || !lemma.setting().is_within(Setting::PAIR);
+    search_within(
+        search.methods,
+        lemma,
+        &Vec::from_iter(earlier.filter(|_| is_offered).cloned()),
+        &search.citing,
+        &search.memory,
+    )
 }

@@ -1,153 +1,198 @@
 //! Changes of coordinates that make a curve the edge of a box.
 
-use super::conditions::{Closed, MAX_CUTS, split_at};
+use pinsker_evaluate::constant_value;
+use pinsker_evaluate::interval::{Certified, Real, Value, from_rug};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{End, Expr, Name, Range};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Goal, Piece, Signs, Step};
+
 use super::search::{Search, nested};
 use super::stuck::{Found, Stuck};
-use crate::evaluate::constant_value;
-use crate::evaluate::interval::{Certified, Real, Value, from_rug};
-use crate::exact::Rat;
-use crate::kernel::terms::Term;
-use crate::kernel::{Goal, Piece, Signs, Step};
-use crate::language::{End, Expr, Name, Range};
 use crate::search::numeric::Survey;
 
-impl Search {
-    /// Divides the range of `var` at a term in the other variables.
-    pub fn cut(&self, goal: &Goal, var: &Name, at: &Term, closed: Closed) -> Found {
-        let range = goal.region.range(var)?;
-        if let Some(point) = at.as_rat() {
-            let inside = range.interior().contains(&point);
-            return if inside {
-                self.by(goal, split_at(var, range, &[point], !closed.0 && !closed.1))
-            } else {
-                Err(Stuck::at(goal))
+pub const MAX_CUTS: usize = 5;
+
+/// Which of the pieces below and above a cut contain it. If neither does, it is a piece of its own.
+#[derive(Clone, Copy)]
+pub struct Closed {
+    pub below: bool,
+    pub above: bool,
+}
+
+impl Closed {
+    pub const BOTH: Closed = Closed {
+        below: true,
+        above: true,
+    };
+    pub const NEITHER: Closed = Closed {
+        below: false,
+        above: false,
+    };
+}
+
+/// The step that divides a range at increasing interior points.
+pub fn split_at(var: &Name, range: &Range, points: &[Rat], isolate: bool) -> Step {
+    let mut ranges = Vec::new();
+    let mut lo = range.lo.clone();
+    for point in points {
+        let end = Some(End {
+            value: point.clone(),
+            closed: !isolate,
+        });
+        ranges.push(Range {
+            lo: std::mem::replace(&mut lo, end.clone()),
+            hi: end,
+        });
+        ranges.extend(isolate.then(|| Range::point(point.clone())));
+    }
+    ranges.push(Range {
+        lo,
+        hi: range.hi.clone(),
+    });
+    Step::Split {
+        var: var.clone(),
+        ranges,
+    }
+}
+
+/// Divides the range of `var` at a term in the other variables.
+pub fn cut_at(search: &Search, goal: &Goal, var: &Name, at: &Term, closed: Closed) -> Found {
+    let range = goal.region.range(var)?;
+    if let Some(point) = at.as_rat() {
+        let inside = range.interior().contains(&point);
+        return if inside {
+            search.by(
+                goal,
+                split_at(var, range, &[point], !closed.below && !closed.above),
+            )
+        } else {
+            Err(Stuck::at(goal))
+        };
+    }
+    // The cut must lie inside the range, for all values of the other variables.
+    let rooms = [(&range.lo, 1), (&range.hi, -1)];
+    for (end, direction) in rooms
+        .into_iter()
+        .filter_map(|(end, direction)| Some((end.as_ref()?, direction)))
+    {
+        let room = (at - Term::from(end.value.clone())).scaled(&direction.into());
+        let wanted = Signs::above_zero(!(end.closed && (closed.below || closed.above)));
+        if goal.region.require(&room, wanted).is_err() {
+            let survey = Survey::of(&room, &goal.region)?;
+            return match (survey.positive, survey.is_mixed()) {
+                (false, _) => Err(Stuck::at(goal)),
+                (true, true) => {
+                    nested(&search.cuts, MAX_CUTS, || search.dissect(goal, &room, true))
+                }
+                (true, false) => search.supply(goal, &room, wanted, &|informed| {
+                    cut_at(search, informed, var, at, closed)
+                }),
             };
         }
-        // The cut must lie inside the range, for all values of the other variables.
-        let rooms = [(&range.lo, 1), (&range.hi, -1)];
-        for (end, direction) in rooms
-            .into_iter()
-            .filter_map(|(end, direction)| Some((end.as_ref()?, direction)))
-        {
-            let room = (at - Term::from(end.value.clone())).scaled(&direction.into());
-            let wanted = Signs::above_zero(!(end.closed && (closed.0 || closed.1)));
-            if goal.region.require(&room, wanted).is_err() {
-                let survey = Survey::of(&room, &goal.region)?;
-                return match (survey.positive, survey.is_mixed()) {
-                    (false, _) => Err(Stuck::at(goal)),
-                    (true, true) => {
-                        nested(&self.cuts, MAX_CUTS, || self.dissect(goal, &room, true))
-                    }
-                    (true, false) => self.supply(goal, &room, wanted, &|informed| {
-                        self.cut(informed, var, at, closed)
-                    }),
-                };
-            }
-        }
-        let new = goal.region.fresh("s");
-        let s = Term::var(&new);
-        let end = |value: i64, closed: bool| {
-            Some(End {
-                value: value.into(),
-                closed,
-            })
-        };
-        // Each side of the cut is a path in a new variable: linear on a bounded side, and a shift
-        // or a multiple on an unbounded one.
-        let below = match &range.lo {
-            Some(lo) => (
-                Term::from(lo.value.clone()) + (at - Term::from(lo.value.clone())).times(&s)?,
-                Range {
-                    lo: end(0, lo.closed),
-                    hi: end(1, closed.0),
-                },
-            ),
-            None => (
-                at - &s,
-                Range {
-                    lo: end(0, closed.0),
-                    hi: None,
-                },
-            ),
-        };
-        let above = match &range.hi {
-            Some(hi) => (
-                at + (Term::from(hi.value.clone()) - at).times(&s)?,
-                Range {
-                    lo: end(0, closed.1),
-                    hi: end(1, hi.closed),
-                },
-            ),
-            None if range.lower().is_some_and(Rat::is_zero)
-                && goal.region.sign(at)? == Signs::POSITIVE =>
-            {
-                (
-                    at.times(&s)?,
-                    Range {
-                        lo: end(1, closed.1),
-                        hi: None,
-                    },
-                )
-            }
-            None => (
-                at + &s,
-                Range {
-                    lo: end(0, closed.1),
-                    hi: None,
-                },
-            ),
-        };
-        let on = (!closed.0 && !closed.1).then(|| (at.clone(), Range::point(Rat::ZERO)));
-        self.substitute(
-            goal,
-            var,
-            &new,
-            [Some(below), on, Some(above)]
-                .into_iter()
-                .flatten()
-                .collect(),
-        )
     }
+    let new = goal.region.fresh("s");
+    let s = Term::var(&new);
+    let end = |value: i64, closed: bool| {
+        Some(End {
+            value: value.into(),
+            closed,
+        })
+    };
+    // Each side of the cut is a path in a new variable: linear on a bounded side, and a shift
+    // or a multiple on an unbounded one.
+    let below = match &range.lo {
+        Some(lo) => (
+            Term::from(lo.value.clone()) + (at - Term::from(lo.value.clone())).times(&s)?,
+            Range {
+                lo: end(0, lo.closed),
+                hi: end(1, closed.below),
+            },
+        ),
+        None => (
+            at - &s,
+            Range {
+                lo: end(0, closed.below),
+                hi: None,
+            },
+        ),
+    };
+    let above = match &range.hi {
+        Some(hi) => (
+            at + (Term::from(hi.value.clone()) - at).times(&s)?,
+            Range {
+                lo: end(0, closed.above),
+                hi: end(1, hi.closed),
+            },
+        ),
+        None if range.lower().is_some_and(Rat::is_zero)
+            && goal.region.sign(at)? == Signs::POSITIVE =>
+        {
+            (
+                at.times(&s)?,
+                Range {
+                    lo: end(1, closed.above),
+                    hi: None,
+                },
+            )
+        }
+        None => (
+            at + &s,
+            Range {
+                lo: end(0, closed.above),
+                hi: None,
+            },
+        ),
+    };
+    let on = (!closed.below && !closed.above).then(|| (at.clone(), Range::point(Rat::ZERO)));
+    by_substitution(
+        search,
+        goal,
+        var,
+        &new,
+        [Some(below), on, Some(above)]
+            .into_iter()
+            .flatten()
+            .collect(),
+    )
+}
 
-    pub fn substitute(
-        &self,
-        goal: &Goal,
-        var: &Name,
-        new: &Name,
-        pieces: Vec<(Term, Range)>,
-    ) -> Found {
-        let written = pieces
-            .iter()
-            .map(|(value, range)| Piece {
-                value: value.written(),
-                range: range.clone(),
-            })
-            .collect();
-        let step = Step::Substitute {
-            var: var.clone(),
-            new: new.clone(),
-            pieces: written,
-        };
-        nested(&self.cuts, MAX_CUTS, || self.by(goal, step)).map_err(|mut stuck| {
-            // The lead is restated in the old variable, by the first piece that it fits.
-            if let Some(lead) = &mut stuck.lead {
-                let values: Vec<_> = lead
-                    .iter()
-                    .map(|(name, v)| (name.clone(), Expr::rational(&from_rug(v))))
-                    .collect();
-                for (value, _) in &pieces {
-                    if let Value::Finite(old) =
-                        constant_value(&Expr::from(value).substitute(&values))
-                    {
-                        let old = old
-                            .exact()
-                            .cloned()
-                            .or_else(|| Certified::interval(&old).lo().to_rational());
-                        lead.extend(old.map(|old| (var.clone(), old)));
-                    }
+pub fn by_substitution(
+    search: &Search,
+    goal: &Goal,
+    var: &Name,
+    new: &Name,
+    pieces: Vec<(Term, Range)>,
+) -> Found {
+    let written = pieces
+        .iter()
+        .map(|(value, range)| Piece {
+            value: value.written(),
+            range: range.clone(),
+        })
+        .collect();
+    let step = Step::Substitute {
+        var: var.clone(),
+        new: new.clone(),
+        pieces: written,
+    };
+    nested(&search.cuts, MAX_CUTS, || search.by(goal, step)).map_err(|mut stuck| {
+        // The lead is restated in the old variable, by the first piece that it fits.
+        if let Some(lead) = &mut stuck.lead {
+            let values: Vec<_> = lead
+                .iter()
+                .map(|(name, v)| (name.clone(), Expr::rational(&from_rug(v))))
+                .collect();
+            for (value, _) in &pieces {
+                if let Value::Finite(old) = constant_value(&Expr::from(value).substitute(&values)) {
+                    let old = old
+                        .exact()
+                        .cloned()
+                        .or_else(|| Certified::interval(&old).lo().to_rational());
+                    lead.extend(old.map(|old| (var.clone(), old)));
                 }
             }
-            stuck
-        })
-    }
+        }
+        stuck
+    })
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use pinsker_kernel::exact::{Exhausted, Rat};
+use pinsker_kernel::language::{Branch, Expr, Range};
+use pinsker_kernel::terms::{Atom, Monomial, Term};
+use pinsker_kernel::{Fact, Goal, Member, Region, Signs};
+
 use super::stuck::Stuck;
-use crate::exact::{Exhausted, Rat};
-use crate::kernel::terms::{Atom, Monomial, Term};
-use crate::kernel::{Fact, Goal, Member, Region, Signs};
-use crate::language::{Branch, Expr, Range};
 
 pub const TV: &str = "TV";
 

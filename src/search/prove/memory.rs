@@ -6,9 +6,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use pinsker_kernel::{Goal, Proved, Step, Subject};
+
 use super::attempt::apply;
 use crate::certificate::nodes_of;
-use crate::kernel::{Goal, Proved, Step, Subject};
 
 /// A proof that took less work is as quick to find again, and keeping it would slow each lookup.
 const WORTH_KEEPING: u64 = 10_000;
@@ -28,7 +29,7 @@ struct Solved {
 }
 
 impl Memory {
-    pub(super) fn proof_of(&self, goal: &Goal) -> Option<Vec<Step>> {
+    pub fn proof_of(&self, goal: &Goal) -> Option<Vec<Step>> {
         let (found, learnt) = (self.found.borrow(), self.learnt.borrow());
         let same = found.iter().find(|solved| solved.goal == *goal);
         let serves =
@@ -37,7 +38,7 @@ impl Memory {
         Some(solved.steps.clone())
     }
 
-    pub(super) fn keep(&self, goal: &Goal, steps: &[Step], work: u64) {
+    pub fn keep(&self, goal: &Goal, steps: &[Step], work: u64) {
         let mut found = self.found.borrow_mut();
         if work >= WORTH_KEEPING && found.len() < MAX_KEPT {
             let (goal, steps) = (goal.clone(), steps.to_vec());

@@ -1,55 +1,29 @@
 //! The untrusted search for proofs. It proposes steps, and the kernel says what they leave.
 //!
-//! A statement goes in, and steps come out, or the goal at which it was stuck. `search.rs` picks a
-//! method by the form of the goal. Each other file adds methods to `Search`, and hands the goals
-//! that they leave back to it.
+//! A statement goes in, and steps come out, or the goal at which it was stuck. `dispatch.rs` picks a
+//! method by the form of the goal. A method is a function that takes one step or a few, and hands
+//! the goals that they leave back to `search.rs`.
 
-mod algebraic;
 mod attempt;
-mod binary_kl;
-mod boxes;
 mod citations;
-mod combining;
-mod conditional;
 mod conditions;
-mod cones;
 mod cuts;
-mod entropies;
-mod facts;
+mod dispatch;
+mod entropy;
 mod forms;
-mod generic;
-mod hypotheses;
-mod lambert;
-mod laws;
-mod learning;
-mod leaves;
-mod letters;
-mod line;
-mod linear;
-mod logarithms;
-mod means;
 mod memory;
-mod multipliers;
-mod named_sums;
-mod orthant;
+mod objects;
 mod pair;
-mod pointwise;
-mod power_mean;
-mod ratios;
-mod relations;
+mod polynomial;
+mod real;
 mod search;
-mod slopes;
-mod space;
-mod squares;
 mod statement;
 mod stuck;
 mod summands;
-mod tangent_points;
-mod tangents;
-mod transitivity;
+mod sums;
 
 pub use attempt::apply;
-pub use combining::combination;
+pub use dispatch::{find_proof, prove_goal};
 pub use memory::Memory;
-pub use search::{find_proof, prove_goal};
+pub use objects::combining::combination;
 pub use stuck::Stuck;

@@ -1,30 +1,31 @@
 //! The recursion that all methods share.
+//!
+//! A method hands each goal that it leaves to [`Search`], which passes it on through a table of
+//! [`Methods`]. So a method imports only the simpler ones that it uses, and this file imports none.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
+use pinsker_kernel::exact::{meter, with_room};
+use pinsker_kernel::language::{Comparison, Name, Parsed};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Goal, Rejection, Signs, Step, Subject};
+
 use super::attempt::apply;
-use super::forms::{SMALL, conditions, is_about_pair, is_polynomial, varying_lambert};
+use super::forms::is_about_pair;
 use super::memory::Memory;
 use super::stuck::{Found, Stuck};
 use super::summands::quantities_in;
-use crate::exact::{meter, with_room};
-use crate::kernel::terms::Term;
-use crate::kernel::{Goal, Rejection, Step, Subject};
-use crate::language::{Comparison, Name, Parsed};
 use crate::search::numeric::{Survey, fails_at_some_laws};
 
 const MAX_DEPTH: usize = 70;
 /// A goal that is left open with less work than this may well be easy.
 const FAIR_WORK: u64 = 300_000;
 
-/// Returns the steps of the first method that works. Each gets one `parts`-th of the work that is
-/// left.
+/// Returns the steps of the first method that works. Each gets its `share` of the work that is left.
 macro_rules! attempt {
-    ($failure:ident, $parts:expr, $method:expr) => {
-        match $crate::exact::meter::share($parts, || -> $crate::search::prove::stuck::Found {
-            $method
-        }) {
+    ($failure:ident, $share:expr, $method:expr) => {
+        match $share.of_work(|| -> $crate::search::prove::stuck::Found { $method }) {
             Ok(steps) => return Ok(steps),
             Err(stuck) => {
                 $failure.exhausted |= stuck.exhausted;
@@ -35,8 +36,19 @@ macro_rules! attempt {
 }
 pub(super) use attempt;
 
-#[derive(Default)]
-pub(super) struct Search {
+/// How a proof goes on, from a goal that has been given more facts.
+pub type Then<'a> = &'a dyn Fn(&Goal) -> Found;
+
+/// The jobs that any method may hand back. The methods of `Search` with these names describe them.
+pub struct Methods {
+    pub prove: fn(&Search, &Goal) -> Found,
+    pub supply: fn(&Search, &Goal, &Term, Signs, Then) -> Found,
+    pub dissect: fn(&Search, &Goal, &Term, bool) -> Found,
+}
+
+/// The state of one search for a proof.
+pub struct Search {
+    pub methods: &'static Methods,
     depth: Cell<usize>,
     /// The changes of coordinates, the derivatives and the multiples of hypotheses on the way to
     /// the current goal.
@@ -56,7 +68,7 @@ pub(super) struct Search {
     /// The quantities for which bounds have been put.
     pub replaced: RefCell<Vec<Name>>,
     /// Whether the sums are those of named laws, and not of a net or its like.
-    has_named_laws: Cell<bool>,
+    pub has_named_laws: Cell<bool>,
     /// What the user offers, and those of its claims that are on the statement's own domain.
     pub offered: Vec<Parsed>,
     pub lemmas: Vec<Comparison>,
@@ -84,20 +96,8 @@ pub(super) fn mostly(job: impl FnOnce() -> Found) -> Found {
     meter::within(meter::remaining() / 8 * 7, None, job)
 }
 
-pub fn find_proof(
-    statement: &Parsed,
-    offered: &[Parsed],
-    memory: &Memory,
-) -> Result<Vec<Step>, Stuck> {
-    search_within(statement, offered, &[], memory)
-}
-
-/// For a goal inside a proof.
-pub fn prove_goal(goal: &Goal) -> Result<Vec<Step>, Stuck> {
-    Search::default().prove(goal)
-}
-
 pub(super) fn search_within(
+    methods: &'static Methods,
     statement: &Parsed,
     offered: &[Parsed],
     citing: &[Parsed],
@@ -114,7 +114,7 @@ pub(super) fn search_within(
         citing: [citing, std::slice::from_ref(statement)].concat(),
         variables: statement.domain.names().collect(),
         memory: memory.clone(),
-        ..Search::default()
+        ..Search::new(methods)
     };
     let found = search.prove(&Goal::root(statement));
     found.map_err(|stuck| Stuck {
@@ -124,6 +124,41 @@ pub(super) fn search_within(
 }
 
 impl Search {
+    pub fn new(methods: &'static Methods) -> Search {
+        Search {
+            methods,
+            depth: Cell::new(0),
+            cuts: Cell::new(0),
+            derivatives: Cell::new(0),
+            hypotheses: Cell::new(0),
+            solved: Cell::new(0),
+            cases: Cell::new(0),
+            kinks: Cell::new(0),
+            squarings: Cell::new(0),
+            discriminants: Cell::new(0),
+            closed_forms: Cell::new(0),
+            reductions: Cell::new(0),
+            replaced: RefCell::default(),
+            has_named_laws: Cell::new(false),
+            offered: Vec::new(),
+            lemmas: Vec::new(),
+            citing: Vec::new(),
+            simplest: RefCell::default(),
+            variables: BTreeSet::new(),
+            memory: Memory::default(),
+        }
+    }
+
+    /// Makes it evident that `term` has one of the `wanted` signs, and goes on with `then`.
+    pub fn supply(&self, goal: &Goal, term: &Term, wanted: Signs, then: Then) -> Found {
+        (self.methods.supply)(self, goal, term, wanted, then)
+    }
+
+    /// Divides the region along zeros of `term`, which get pieces of their own if `isolate`.
+    pub fn dissect(&self, goal: &Goal, term: &Term, isolate: bool) -> Found {
+        (self.methods.dissect)(self, goal, term, isolate)
+    }
+
     pub fn prove(&self, goal: &Goal) -> Found {
         match self.screen(goal)? {
             Some(steps) => Ok(steps),
@@ -170,11 +205,7 @@ impl Search {
         }
         let before = meter::spent();
         let had_a_chance = meter::remaining() >= FAIR_WORK;
-        let found = nested(&self.depth, MAX_DEPTH, || match &goal.subject {
-            Subject::Statement { claim, given } => self.statement(goal, claim, given),
-            Subject::Curvature { .. } => self.by(goal, Step::Differentiate),
-            Subject::Sign { term, .. } => self.sign(goal, term),
-        });
+        let found = nested(&self.depth, MAX_DEPTH, || (self.methods.prove)(self, goal));
         if let Ok(steps) = &found {
             self.memory.keep(goal, steps, meter::spent() - before);
         }
@@ -199,57 +230,6 @@ impl Search {
         // Of two with one term, the later is on the wider region.
         if is_users && simplest.as_ref().is_none_or(|old| size(goal) <= size(old)) {
             *simplest = Some(goal.clone());
-        }
-    }
-
-    fn sign(&self, goal: &Goal, term: &Term) -> Found {
-        if !quantities_in(&goal.region, term).is_empty() {
-            return if self.has_named_laws.get() {
-                self.of_named_laws(goal, term)
-            } else {
-                self.sums(goal, term)
-            };
-        }
-        // Absolute values go first, since the other methods need a smooth term.
-        if let Some(found) = self.resolve_absolute_value(goal, term) {
-            return found;
-        }
-        if is_about_pair(goal, term) {
-            return self.pair(goal, term);
-        }
-        let mut failure = Stuck::at(goal);
-        if let Some(w) = varying_lambert(term) {
-            attempt!(failure, 2, self.solve_for_lambert(goal, term, w));
-        }
-        if term.variables().len() > 1 {
-            attempt!(failure, 2, self.by_power_mean(goal, term));
-        }
-        if conditions(&goal.region).next().is_some() {
-            return self.conditional(goal, term);
-        }
-        self.on_box(goal, term).map_err(|stuck| Stuck {
-            exhausted: stuck.exhausted || failure.exhausted,
-            ..stuck
-        })
-    }
-
-    /// For a term that has its sign on the whole box.
-    pub fn on_box(&self, goal: &Goal, term: &Term) -> Found {
-        let variables = Vec::from_iter(term.variables());
-        // Clearing the denominators of a large term only makes it harder to enclose.
-        let keep_whole =
-            variables.len() == 1 && term.weight() > SMALL && !is_polynomial(&term.cleared()?.1);
-        if let Some(found) = if keep_whole {
-            None
-        } else {
-            self.factorise(goal, term)?
-        } {
-            return found;
-        }
-        match &variables[..] {
-            [] => Err(Stuck::at(goal)),
-            [var] => self.line(goal, term, var),
-            variables => self.space(goal, term, variables),
         }
     }
 

@@ -1,17 +1,26 @@
 //! The first steps: from a statement to signs of terms.
 
-use super::attempt::apply;
-use super::binary_kl::bound_on_kl;
-use super::forms::{conditions, oriented};
-use super::search::{Search, attempt, mostly, nested};
-use super::stuck::{Found, Stuck};
-use crate::exact::Rat;
-use crate::kernel::terms::{Atom, Term};
-use crate::kernel::{Evidence, Fact, Goal, Rejection, Signs, Step, singular_where_zero};
-use crate::language::{
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{
     Builtin, Claim, Comparison, End, Expr, Function, GENERATOR_VARIABLE, Name, Object, OfPair,
     Range, Relation, Setting, Side,
 };
+use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::{Evidence, Fact, Goal, Rejection, Signs, Step, singular_where_zero};
+
+use super::attempt::apply;
+use super::entropy::entropies::of_random_variables;
+use super::forms::{conditions, oriented};
+use super::objects::combining::{by_contradiction, by_reduction};
+use super::objects::generic::for_every_generator;
+use super::objects::laws::of_several_laws;
+use super::objects::learning::of_learning_problem;
+use super::polynomial::squares::by_typed_squares;
+use super::real::binary_kl::{bound_on_kl, with_bound_on_kl};
+use super::real::lambert::apart_from_zero_of_lambert;
+use super::search::{Search, attempt, mostly, nested};
+use super::stuck::{Found, Stuck};
+use crate::budget::{HALF, QUARTER, THE_REST};
 use crate::search::numeric::rational_roots;
 
 /// The most cases, one inside another, that hypotheses are split into.
@@ -19,303 +28,311 @@ const MAX_CASES: usize = 5;
 /// The most values of whole variables that are taken one by one.
 const MAX_WHOLE_NUMBERS: usize = 10;
 
-impl Search {
-    pub fn statement(&self, goal: &Goal, claim: &Claim, given: &[Comparison]) -> Found {
-        let (mut goal, mut steps) = (goal.clone(), Vec::new());
-        let mut failure = Stuck::default();
-        for (index, hypothesis) in given
-            .iter()
-            .enumerate()
-            .filter(|(_, own)| own.setting().is_real())
-        {
-            let step = Step::Assume { hypothesis: index };
-            let then = |found: Found| Ok([steps.clone(), found?].concat());
-            let mut assumed = match apply(&goal, &step) {
-                Ok(assumed) => assumed,
-                // The hypothesis may have a formula of its own at an end, as kl(0,q) does.
-                Err(Rejection::NeedsSign { term, wanted }) => {
-                    let supply = || self.supply(&goal, &term, wanted, &|own| self.prove(own));
-                    attempt!(failure, 2, then(nested(&self.cases, MAX_CASES, supply)));
-                    continue;
-                }
-                // A hypothesis that the kernel cannot read is left unused.
-                Err(_) => continue,
-            };
-            let Some(assumed) = assumed.pop() else {
-                return then(Ok(vec![step]));
-            };
-            let mut new_facts = assumed
-                .region
-                .facts()
-                .iter()
-                .skip(goal.region.facts().len());
-            let kink =
-                new_facts.find_map(|fact| fact.term.find_atom(&|own| matches!(own, Atom::Abs(_))));
-            if let Some(term) = kink.and_then(Atom::argument).map(Term::written) {
-                let cases = || self.by(&goal, Step::Cases { term });
-                attempt!(failure, 2, then(nested(&self.cases, MAX_CASES, cases)));
-            }
-            if !is_known(&goal, hypothesis, &assumed) {
-                goal = assumed;
-                steps.push(step);
-            }
-        }
-        let last = self
-            .claim(&goal, claim, given)
-            .or_else(|stuck| self.by_whole_numbers(&goal, given).map_err(|_| stuck));
-        let exhausted = failure.exhausted;
-        steps.extend(last.map_err(|stuck| Stuck {
-            exhausted: exhausted || stuck.exhausted,
-            ..stuck
-        })?);
-        Ok(steps)
-    }
-
-    /// For a goal whose hypotheses about real variables have been assumed.
-    fn claim(&self, goal: &Goal, claim: &Claim, given: &[Comparison]) -> Found {
-        // A hypothesis may have become a false statement about numbers.
-        let is_false = |fact: &&Fact| {
-            (fact.term.as_rat()).is_some_and(|value| !fact.signs.includes(Signs::of(value.sign())))
-        };
-        if let Some(fact) = goal.region.facts().iter().find(is_false) {
-            let (term, by) = (fact.term.written(), vec![Evidence::Fact]);
-            return Ok(vec![Step::Absurd { term }, Step::Evident { by }]);
-        }
-        if let Some(steps) = by_opposite_facts(goal, claim) {
-            return Ok(steps);
-        }
-        let has_variables = |own: &Comparison| own.setting().has(Object::Variables);
-        match claim {
-            Claim::Compare(comparison) if given.iter().chain([comparison]).any(has_variables) => {
-                self.random_variables(goal, comparison, given)
-            }
-            Claim::Compare(comparison)
-                if let Some(name) = comparison.generator()
-                    && !comparison.setting().has(Object::Problem) =>
-            {
-                self.for_every_generator(goal, comparison, given, name)
-            }
-            Claim::Compare(comparison) if let Some(step) = removal(goal, comparison) => {
-                self.by(goal, step)
-            }
-            Claim::Compare(comparison)
-                if !comparison.setting().is_real() && goal.region.members().is_empty() =>
-            {
-                self.all_pairs(goal, comparison, given)
-            }
-            Claim::Compare(comparison) if let Some(bound) = given.iter().find_map(bound_on_kl) => {
-                let (mut failure, direct) = (Stuck::at(goal), |own: &Goal| {
-                    self.comparison(own, comparison)
-                });
-                attempt!(failure, 2, direct(goal));
-                attempt!(failure, 1, self.with_bound_on_kl(goal, bound, &direct));
-                Err(failure)
-            }
-            Claim::Compare(comparison)
-                if goal.region.members().is_empty()
-                    && claim.has_no_name()
-                    && given
-                        .iter()
-                        .any(|hypothesis| !hypothesis.parts().is_empty()) =>
-            {
-                let direct = self.comparison(goal, comparison);
-                direct.or_else(|_| self.by_contradiction(goal, given))
-            }
-            Claim::Compare(comparison) => self.comparison(goal, comparison),
-            Claim::Chain(_) => self.by(goal, Step::Links),
-            Claim::Convex(generator) if apply(goal, &Step::Maximum).is_ok() => self
-                .by(goal, Step::Maximum)
-                .or_else(|_| self.pieces(goal, generator)),
-            Claim::Convex(generator) | Claim::Condition34(generator) => {
-                self.pieces(goal, generator)
-            }
-        }
-    }
-
-    fn comparison(&self, goal: &Goal, claim: &Comparison) -> Found {
-        // Each of the user's lemmas becomes a fact, unless it is one already.
-        for lemma in self.lemmas.iter().filter(|own| own.setting().is_real()) {
-            let strict = lemma.relation.is_strict();
-            for side in lemma.slacks() {
-                let term = goal.region.lower(&side);
-                if term
-                    .is_ok_and(|own| goal.region.require(&own, Signs::above_zero(strict)).is_ok())
-                {
-                    continue;
-                }
-                let everywhere = false;
-                return self.by(
-                    goal,
-                    Step::Lemma {
-                        term: side,
-                        strict,
-                        everywhere,
-                    },
-                );
-            }
-        }
-        if let Some(found) = self.apart_from_zero_of_lambert(goal, claim) {
-            return found;
-        }
-        self.by_then(goal, Step::Subtract, &|index, subgoal| {
-            let mut failure = Stuck::default();
-            attempt!(
-                failure,
-                4,
-                self.by_typed_squares(subgoal, &claim.slacks()[index])
-            );
-            self.prove_screened(subgoal)
-        })
-    }
-
-    /// A claim that is false between whole numbers may hold at the first few, and from there on.
-    fn by_whole_numbers(&self, goal: &Goal, given: &[Comparison]) -> Found {
-        let mut whole = given.iter().filter_map(Comparison::whole_variable);
-        let first = |var: &Name| {
-            let range = goal
-                .region
-                .range(var)
-                .ok()
-                .filter(|own| own.as_point().is_none())?;
-            let (least, mut others) = (range.lo.clone()?, range.clone());
-            others.lo = Some(End {
-                closed: false,
-                ..least.clone()
-            });
-            let ranges = vec![Range::point(least.value), others];
-            Some(Step::Split {
-                var: var.clone(),
-                ranges,
-            })
-        };
-        let split = whole.find_map(first).ok_or_else(Stuck::default)?;
-        nested(&self.solved, MAX_WHOLE_NUMBERS, || self.by(goal, split))
-    }
-
-    fn pieces(&self, goal: &Goal, generator: &Expr) -> Found {
-        let region = goal.region.with_ratio();
-        let mut joints: Vec<Rat> = Vec::new();
-        match goal.region.generator(generator) {
-            Ok(generator) => {
-                // The joints are the rational points at which the generator may not be smooth.
-                for (term, wanted) in singular_where_zero(&generator, GENERATOR_VARIABLE) {
-                    if term.variables().len() == 1 && region.require(&term, wanted).is_err() {
-                        joints.extend(rational_roots(&term, &GENERATOR_VARIABLE.into(), &region)?);
-                    }
-                }
-            }
-            Err(Rejection::NeedsSign { .. }) => {}
-            Err(rejection) => return Err(rejection.into()),
-        }
-        joints.sort();
-        joints.dedup();
-        self.by(goal, Step::Pieces { joints })
-    }
-
-    fn all_pairs(&self, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
-        let mut failure = Stuck::at(goal);
-        // A strict inequality does not pass to the limit, but one with a margin does.
-        if claim.relation.is_strict() {
-            for (margin, bounded) in [1000, 1_000_000_000_000]
-                .into_iter()
-                .flat_map(|margin| Side::BOTH.map(|side| (margin, side)))
-            {
+pub fn of_statement(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -> Found {
+    let (mut goal, mut steps) = (goal.clone(), Vec::new());
+    let mut failure = Stuck::default();
+    for (index, hypothesis) in given
+        .iter()
+        .enumerate()
+        .filter(|(_, own)| own.setting().is_real())
+    {
+        let step = Step::Assume { hypothesis: index };
+        let then = |found: Found| Ok([steps.clone(), found?].concat());
+        let mut assumed = match apply(&goal, &step) {
+            Ok(assumed) => assumed,
+            // The hypothesis may have a formula of its own at an end, as kl(0,q) does.
+            Err(Rejection::NeedsSign { term, wanted }) => {
+                let supply = || search.supply(&goal, &term, wanted, &|own| search.prove(own));
                 attempt!(
                     failure,
-                    2,
-                    self.by(
-                        goal,
-                        Step::Margin {
-                            margin: Rat::new(1, margin),
-                            bounded,
-                            bound: 1_000_000_000.into()
-                        }
-                    )
+                    HALF,
+                    then(nested(&search.cases, MAX_CASES, supply))
                 );
+                continue;
             }
-            return Err(failure);
+            // A hypothesis that the kernel cannot read is left unused.
+            Err(_) => continue,
+        };
+        let Some(assumed) = assumed.pop() else {
+            return then(Ok(vec![step]));
+        };
+        let mut new_facts = assumed
+            .region
+            .facts()
+            .iter()
+            .skip(goal.region.facts().len());
+        let kink =
+            new_facts.find_map(|fact| fact.term.find_atom(&|own| matches!(own, Atom::Abs(_))));
+        if let Some(term) = kink.and_then(Atom::argument).map(Term::written) {
+            let cases = || search.by(&goal, Step::Cases { term });
+            attempt!(failure, HALF, then(nested(&search.cases, MAX_CASES, cases)));
         }
-        match claim.setting().main_object() {
-            Some(Object::Several) => self.several_laws(goal, claim, given),
-            Some(Object::Function) => {
-                attempt!(failure, 1, mostly(|| self.by_reduction(goal, claim, given)));
-                self.several_laws(goal, claim, given)
-                    .map_err(|stuck| Stuck {
-                        exhausted: stuck.exhausted || failure.exhausted,
-                        ..stuck
-                    })
-            }
-            Some(Object::Problem | Object::Langevin) => self.learning(goal, claim, given),
-            // A lemma of the user's may apply under a substitution.
-            Some(Object::Laws) if !self.offered.is_empty() => {
-                attempt!(failure, 2, self.one_pair(goal, given));
-                attempt!(failure, 1, self.several_laws(goal, claim, given));
-                Err(failure)
-            }
-            Some(Object::Laws) => self.one_pair(goal, given),
-            _ => self.by(goal, Step::Unfold),
+        if !is_known(&goal, hypothesis, &assumed) {
+            goal = assumed;
+            steps.push(step);
         }
     }
+    let last = of_claim(search, &goal, claim, given)
+        .or_else(|stuck| by_whole_numbers(search, &goal, given).map_err(|_| stuck));
+    let exhausted = failure.exhausted;
+    steps.extend(last.map_err(|stuck| Stuck {
+        exhausted: exhausted || stuck.exhausted,
+        ..stuck
+    })?);
+    Ok(steps)
+}
 
-    fn one_pair(&self, goal: &Goal, given: &[Comparison]) -> Found {
-        let mut failure = Stuck::at(goal);
-        let (goal, mut steps) = weakened(goal, given);
-        let given = goal.as_statement()?.1;
-        let lemmas = self
-            .lemmas
-            .iter()
-            .filter(|own| own.setting() == Setting::PAIR);
-        let lemmas: Vec<Expr> = lemmas.flat_map(Comparison::slacks).collect();
-        let pair = |hypotheses: &[usize], interior| Step::Pair {
-            hypotheses: hypotheses.to_vec(),
-            interior,
-            lemmas: lemmas.clone(),
-        };
-        let usable = |step: &Step| match apply(&goal, step) {
-            Ok(goals) => (goals
-                .iter()
-                .filter(|own| own.as_sign().is_ok() && !own.region.is_of_laws()))
-            .all(|own| self.prove(own).is_ok()),
-            Err(rejection) => {
-                matches!(rejection, Rejection::NeedsSign { .. }) && !goal.region.ranges().is_empty()
-            }
-        };
-        // Each hypothesis is kept if the kernel can use it together with those before it. The two
-        // halves of an equation exclude each other, so both orders are tried.
-        let forward: Vec<usize> = (0..given.len())
-            .filter(|&index| given[index].setting() == Setting::PAIR)
-            .collect();
-        let mut candidates = Vec::new();
-        for order in [forward.clone(), forward.into_iter().rev().collect()] {
-            let (mut step, mut kept) = (pair(&[], None), Vec::new());
-            for index in order {
-                let hypotheses = [&kept[..], &[index]].concat();
-                if let Some(found) = interior_points()
-                    .map(|own| pair(&hypotheses, own))
-                    .find(usable)
-                {
-                    (step, kept) = (found, hypotheses);
-                }
-            }
-            candidates.push(step);
-            if !given.iter().any(|own| own.relation == Relation::Equal) {
-                break;
-            }
+/// For a goal whose hypotheses about real variables have been assumed.
+fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -> Found {
+    // A hypothesis may have become a false statement about numbers.
+    let is_false = |fact: &&Fact| {
+        (fact.term.as_rat()).is_some_and(|value| !fact.signs.includes(Signs::of(value.sign())))
+    };
+    if let Some(fact) = goal.region.facts().iter().find(is_false) {
+        let (term, by) = (fact.term.written(), vec![Evidence::Fact]);
+        return Ok(vec![Step::Absurd { term }, Step::Evident { by }]);
+    }
+    if let Some(steps) = by_opposite_facts(goal, claim) {
+        return Ok(steps);
+    }
+    let has_variables = |own: &Comparison| own.setting().has(Object::Variables);
+    match claim {
+        Claim::Compare(comparison) if given.iter().chain([comparison]).any(has_variables) => {
+            of_random_variables(search, goal, comparison, given)
         }
-        let last = candidates.pop().expect("there is an order");
-        for step in candidates {
+        Claim::Compare(comparison)
+            if let Some(name) = comparison.generator()
+                && !comparison.setting().has(Object::Problem) =>
+        {
+            for_every_generator(search, goal, comparison, given, name)
+        }
+        Claim::Compare(comparison) if let Some(step) = removal(goal, comparison) => {
+            search.by(goal, step)
+        }
+        Claim::Compare(comparison)
+            if !comparison.setting().is_real() && goal.region.members().is_empty() =>
+        {
+            all_pairs(search, goal, comparison, given)
+        }
+        Claim::Compare(comparison) if let Some(bound) = given.iter().find_map(bound_on_kl) => {
+            let (mut failure, direct) = (Stuck::at(goal), |own: &Goal| {
+                of_comparison(search, own, comparison)
+            });
+            attempt!(failure, HALF, direct(goal));
             attempt!(
                 failure,
-                2,
-                Ok([steps.clone(), self.by(&goal, step)?].concat())
+                THE_REST,
+                with_bound_on_kl(search, goal, bound, &direct)
+            );
+            Err(failure)
+        }
+        Claim::Compare(comparison)
+            if goal.region.members().is_empty()
+                && claim.has_no_name()
+                && given
+                    .iter()
+                    .any(|hypothesis| !hypothesis.parts().is_empty()) =>
+        {
+            let direct = of_comparison(search, goal, comparison);
+            direct.or_else(|_| by_contradiction(search, goal, given))
+        }
+        Claim::Compare(comparison) => of_comparison(search, goal, comparison),
+        Claim::Chain(_) => search.by(goal, Step::Links),
+        Claim::Convex(generator) if apply(goal, &Step::Maximum).is_ok() => search
+            .by(goal, Step::Maximum)
+            .or_else(|_| pieces(search, goal, generator)),
+        Claim::Convex(generator) | Claim::Condition34(generator) => pieces(search, goal, generator),
+    }
+}
+
+fn of_comparison(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
+    // Each of the user's lemmas becomes a fact, unless it is one already.
+    for lemma in search.lemmas.iter().filter(|own| own.setting().is_real()) {
+        let strict = lemma.relation.is_strict();
+        for side in lemma.slacks() {
+            let term = goal.region.lower(&side);
+            if term.is_ok_and(|own| goal.region.require(&own, Signs::above_zero(strict)).is_ok()) {
+                continue;
+            }
+            let everywhere = false;
+            return search.by(
+                goal,
+                Step::Lemma {
+                    term: side,
+                    strict,
+                    everywhere,
+                },
             );
         }
-        steps.extend(self.by(&goal, last).map_err(|stuck| Stuck {
-            exhausted: stuck.exhausted || failure.exhausted,
-            ..stuck
-        })?);
-        Ok(steps)
     }
+    if let Some(found) = apart_from_zero_of_lambert(search, goal, claim) {
+        return found;
+    }
+    search.by_then(goal, Step::Subtract, &|index, subgoal| {
+        let mut failure = Stuck::default();
+        attempt!(
+            failure,
+            QUARTER,
+            by_typed_squares(search, subgoal, &claim.slacks()[index])
+        );
+        search.prove_screened(subgoal)
+    })
+}
+
+/// A claim that is false between whole numbers may hold at the first few, and from there on.
+fn by_whole_numbers(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
+    let mut whole = given.iter().filter_map(Comparison::whole_variable);
+    let first = |var: &Name| {
+        let range = goal
+            .region
+            .range(var)
+            .ok()
+            .filter(|own| own.as_point().is_none())?;
+        let (least, mut others) = (range.lo.clone()?, range.clone());
+        others.lo = Some(End {
+            closed: false,
+            ..least.clone()
+        });
+        let ranges = vec![Range::point(least.value), others];
+        Some(Step::Split {
+            var: var.clone(),
+            ranges,
+        })
+    };
+    let split = whole.find_map(first).ok_or_else(Stuck::default)?;
+    nested(&search.solved, MAX_WHOLE_NUMBERS, || search.by(goal, split))
+}
+
+fn pieces(search: &Search, goal: &Goal, generator: &Expr) -> Found {
+    let region = goal.region.with_ratio();
+    let mut joints: Vec<Rat> = Vec::new();
+    match goal.region.generator(generator) {
+        Ok(generator) => {
+            // The joints are the rational points at which the generator may not be smooth.
+            for (term, wanted) in singular_where_zero(&generator, GENERATOR_VARIABLE) {
+                if term.variables().len() == 1 && region.require(&term, wanted).is_err() {
+                    joints.extend(rational_roots(&term, &GENERATOR_VARIABLE.into(), &region)?);
+                }
+            }
+        }
+        Err(Rejection::NeedsSign { .. }) => {}
+        Err(rejection) => return Err(rejection.into()),
+    }
+    joints.sort();
+    joints.dedup();
+    search.by(goal, Step::Pieces { joints })
+}
+
+fn all_pairs(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
+    let mut failure = Stuck::at(goal);
+    // A strict inequality does not pass to the limit, but one with a margin does.
+    if claim.relation.is_strict() {
+        for (margin, bounded) in [1000, 1_000_000_000_000]
+            .into_iter()
+            .flat_map(|margin| Side::BOTH.map(|side| (margin, side)))
+        {
+            attempt!(
+                failure,
+                HALF,
+                search.by(
+                    goal,
+                    Step::Margin {
+                        margin: Rat::new(1, margin),
+                        bounded,
+                        bound: 1_000_000_000.into()
+                    }
+                )
+            );
+        }
+        return Err(failure);
+    }
+    match claim.setting().main_object() {
+        Some(Object::Several) => of_several_laws(search, goal, claim, given),
+        Some(Object::Function) => {
+            attempt!(
+                failure,
+                THE_REST,
+                mostly(|| by_reduction(search, goal, claim, given))
+            );
+            of_several_laws(search, goal, claim, given).map_err(|stuck| Stuck {
+                exhausted: stuck.exhausted || failure.exhausted,
+                ..stuck
+            })
+        }
+        Some(Object::Problem | Object::Langevin) => of_learning_problem(search, goal, claim, given),
+        // A lemma of the user's may apply under a substitution.
+        Some(Object::Laws) if !search.offered.is_empty() => {
+            attempt!(failure, HALF, one_pair(search, goal, given));
+            attempt!(
+                failure,
+                THE_REST,
+                of_several_laws(search, goal, claim, given)
+            );
+            Err(failure)
+        }
+        Some(Object::Laws) => one_pair(search, goal, given),
+        _ => search.by(goal, Step::Unfold),
+    }
+}
+
+fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
+    let mut failure = Stuck::at(goal);
+    let (goal, mut steps) = weakened(goal, given);
+    let given = goal.as_statement()?.1;
+    let lemmas = search
+        .lemmas
+        .iter()
+        .filter(|own| own.setting() == Setting::PAIR);
+    let lemmas: Vec<Expr> = lemmas.flat_map(Comparison::slacks).collect();
+    let pair = |hypotheses: &[usize], interior| Step::Pair {
+        hypotheses: hypotheses.to_vec(),
+        interior,
+        lemmas: lemmas.clone(),
+    };
+    let usable = |step: &Step| match apply(&goal, step) {
+        Ok(goals) => (goals
+            .iter()
+            .filter(|own| own.as_sign().is_ok() && !own.region.is_of_laws()))
+        .all(|own| search.prove(own).is_ok()),
+        Err(rejection) => {
+            matches!(rejection, Rejection::NeedsSign { .. }) && !goal.region.ranges().is_empty()
+        }
+    };
+    // Each hypothesis is kept if the kernel can use it together with those before it. The two
+    // halves of an equation exclude each other, so both orders are tried.
+    let forward: Vec<usize> = (0..given.len())
+        .filter(|&index| given[index].setting() == Setting::PAIR)
+        .collect();
+    let mut candidates = Vec::new();
+    for order in [forward.clone(), forward.into_iter().rev().collect()] {
+        let (mut step, mut kept) = (pair(&[], None), Vec::new());
+        for index in order {
+            let hypotheses = [&kept[..], &[index]].concat();
+            if let Some(found) = interior_points()
+                .map(|own| pair(&hypotheses, own))
+                .find(usable)
+            {
+                (step, kept) = (found, hypotheses);
+            }
+        }
+        candidates.push(step);
+        if !given.iter().any(|own| own.relation == Relation::Equal) {
+            break;
+        }
+    }
+    let last = candidates.pop().expect("there is an order");
+    for step in candidates {
+        attempt!(
+            failure,
+            HALF,
+            Ok([steps.clone(), search.by(&goal, step)?].concat())
+        );
+    }
+    steps.extend(search.by(&goal, last).map_err(|stuck| Stuck {
+        exhausted: stuck.exhausted || failure.exhausted,
+        ..stuck
+    })?);
+    Ok(steps)
 }
 
 /// For a claim with no name, such as `1 <= 0`: one fact evidently denies another.

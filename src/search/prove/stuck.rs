@@ -1,10 +1,11 @@
 //! Where a search for a proof ended.
 
+use pinsker_kernel::exact::Exhausted;
+use pinsker_kernel::language::Name;
+use pinsker_kernel::{Goal, Rejection, Step};
 use rug::Rational;
 
-use crate::exact::Exhausted;
-use crate::kernel::{Goal, Rejection, Step};
-use crate::language::Name;
+use crate::notation::goal_text;
 
 /// Where a search ended.
 #[derive(Clone, Debug, Default)]
@@ -22,14 +23,14 @@ pub struct Stuck {
 }
 
 impl Stuck {
-    pub(super) fn at(goal: &Goal) -> Stuck {
+    pub fn at(goal: &Goal) -> Stuck {
         Stuck {
             goal: Some(Box::new(goal.clone())),
             ..Stuck::default()
         }
     }
 
-    pub(super) fn false_at(goal: &Goal, point: Vec<(Name, Rational)>) -> Stuck {
+    pub fn false_at(goal: &Goal, point: Vec<(Name, Rational)>) -> Stuck {
         Stuck {
             lead: Some(point),
             ..Stuck::at(goal)
@@ -83,7 +84,7 @@ impl std::fmt::Display for Stuck {
 
 fn shortened(goal: &Goal) -> String {
     const LONGEST: usize = 300;
-    let text = goal.to_string();
+    let text = goal_text(goal);
     match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text,

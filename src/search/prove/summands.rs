@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Letter, Name};
+use pinsker_kernel::terms::{Atom, Monomial, Term};
+use pinsker_kernel::{Indexed, Letters, Region, Role};
+
 use super::stuck::Stuck;
-use crate::exact::Rat;
-use crate::kernel::terms::{Atom, Monomial, Term};
-use crate::kernel::{Indexed, Letters, Region, Role};
-use crate::language::{Letter, Name};
 
 pub fn sums_in<'a>(region: &'a Region, term: &Term) -> Vec<&'a Indexed> {
     let variables = region.indexed_in(term);

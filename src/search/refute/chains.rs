@@ -5,10 +5,11 @@
 //! five parameters. The first node has one law under both P and Q, and selects a. The first value
 //! of the middle node has the ratio r·a, and after it the last node has the ratio b.
 
+use pinsker_evaluate::{Graph, Shape};
+
 use super::climb::Climber;
 use super::coordinates::Coordinates;
-use super::{Refuter, Stop};
-use crate::evaluate::{Graph, Shape};
+use super::refuter::{Refuter, Stop};
 
 const DRAWS_PER_START: usize = 30;
 const MOVES_PER_START: usize = 100;

@@ -1,12 +1,12 @@
 //! Local search in any number of dimensions: random moves, then the simplex method of Nelder and
 //! Mead.
 
+use pinsker_evaluate::Instance;
+use pinsker_evaluate::interval::Estimate;
+use pinsker_kernel::language::Object;
+
 use super::coordinates::{Coordinates, ends};
-use super::refuter::NO_MARGIN;
-use super::{Refuter, Stop};
-use crate::evaluate::Instance;
-use crate::evaluate::interval::Estimate;
-use crate::language::Object;
+use super::refuter::{NO_MARGIN, Refuter, Stop};
 
 /// Draws made for each start, of which the best is kept.
 const DRAWS_PER_START: usize = 12;
@@ -87,7 +87,7 @@ impl<'a, 'b> Climber<'a, 'b> {
 
     /// The margin at its most favourable, so that rounding noise does not attract the search.
     fn height(&mut self, point: &Coordinates) -> Result<f64, Stop> {
-        crate::exact::meter::charge(4)?;
+        pinsker_kernel::exact::meter::charge(4)?;
         let margin = self.refuter.evaluator.estimate(&self.rough(point))?;
         Ok(margin.map_or(NO_MARGIN, |margin| margin.value + margin.error))
     }

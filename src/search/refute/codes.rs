@@ -6,13 +6,13 @@
 
 use std::f64::consts::LN_2;
 
+use pinsker_evaluate::interval::{Estimate, Real};
+use pinsker_evaluate::{Formula, Instance, Shape, VariablesShape};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Comparison, Expr, Name, Relation, Subset, joint_entropies};
 use rug::Rational;
 
-use super::{Refuter, Stop};
-use crate::evaluate::interval::{Estimate, Real};
-use crate::evaluate::{Formula, Instance, Shape, VariablesShape};
-use crate::exact::meter;
-use crate::language::{Comparison, Expr, Name, Relation, Subset, joint_entropies};
+use super::refuter::{Refuter, Stop};
 
 const MAX_BITS: u32 = 4;
 const MOVES: usize = 150;

@@ -1,10 +1,10 @@
 //! Unconstrained coordinates on a log scale, in which instances are drawn and moved.
 
+use pinsker_evaluate::interval::{Estimate, to_rug};
+use pinsker_evaluate::{Instance, Shape};
+use pinsker_kernel::language::{Domain, Range};
 use rug::{Float, Rational};
 
-use crate::evaluate::interval::{Estimate, to_rug};
-use crate::evaluate::{Instance, Shape};
-use crate::language::{Domain, Range};
 use crate::search::numeric::float;
 
 /// No coordinate goes further, which keeps witnesses to a few hundred digits.

@@ -1,13 +1,13 @@
 //! Instances to start from: the simplest ones, and random ones with zeros, tiny masses and P near
 //! Q.
 
+use pinsker_evaluate::interval::to_rug;
+use pinsker_evaluate::{Instance, Shape};
+use pinsker_kernel::language::Object;
 use rug::Rational;
 
-use super::Refuter;
 use super::coordinates::Coordinates;
-use crate::evaluate::interval::to_rug;
-use crate::evaluate::{Instance, Shape};
-use crate::language::Object;
+use super::refuter::Refuter;
 use crate::search::numeric::{Density, grid, middle};
 
 /// Every way to write 1 as `letters` multiples of `1/parts`.
@@ -36,7 +36,7 @@ fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
 impl Refuter<'_> {
     pub(super) fn simple_instances(&mut self) -> Vec<Instance<Rational>> {
         let ranges = self.evaluator.domain.0.iter().map(|(_, range)| range);
-        let centre = |range: &crate::language::Range| {
+        let centre = |range: &pinsker_kernel::language::Range| {
             to_rug(&range.as_point().cloned().unwrap_or_else(|| middle(range)))
         };
         let centres: Vec<Rational> = ranges.clone().map(centre).collect();
@@ -97,9 +97,10 @@ impl Refuter<'_> {
         // gives 0.
         let spread = [0.5, 1.0, 1.0, 2.0, 2.0, 5.0, 30.0][self.rng.usize(..7)];
         let zeros = [0.0, 0.0, 0.15, 0.4][self.rng.usize(..4)];
-        let closed =
-            |end: &Option<crate::language::End>| end.as_ref().is_some_and(|end| end.closed);
-        let variable = |(_, range): &(_, crate::language::Range)| match (
+        let closed = |end: &Option<pinsker_kernel::language::End>| {
+            end.as_ref().is_some_and(|end| end.closed)
+        };
+        let variable = |(_, range): &(_, pinsker_kernel::language::Range)| match (
             self.normal() * spread * 1.5,
             self.rng.f64() < zeros,
         ) {

@@ -4,15 +4,14 @@
 //! which the claim seems to fail is then made exact: by a secant where the equation is linear along
 //! a segment, and otherwise by giving that segment.
 
+use pinsker_evaluate::Instance;
+use pinsker_evaluate::interval::{Certified, Real};
+use pinsker_kernel::language::{Comparison, Expr, Range};
 use rug::Rational;
 
 use super::climb::Climber;
 use super::coordinates::Coordinates;
-use super::refuter::NO_MARGIN;
-use super::{Refuter, Stop};
-use crate::evaluate::Instance;
-use crate::evaluate::interval::{Certified, Real};
-use crate::language::{Comparison, Expr, Range};
+use super::refuter::{NO_MARGIN, Refuter, Stop};
 use crate::search::numeric::{Density, grid, simplest_between};
 
 const MOVES: usize = 60;

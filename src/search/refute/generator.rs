@@ -1,15 +1,16 @@
 //! Counterexamples to convexity and to condition (34), for a generator without parameters.
 
+use pinsker_evaluate::interval::{to_rug, with_precision};
+use pinsker_evaluate::{Evaluator, FamilyMember, Instance, constant_value, smooth_at_x};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Comparison, Domain, Expr, GENERATOR_VARIABLE, Name, Relation};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Region, singular_where_zero};
 use rug::Rational;
 
-use super::refuter::settled;
-use super::{Refuter, Stop, Tally, literals, shrink};
-use crate::evaluate::interval::{to_rug, with_precision};
-use crate::evaluate::{Evaluator, FamilyMember, Instance, constant_value, smooth_at_x};
-use crate::exact::{Rat, meter};
-use crate::kernel::terms::Term;
-use crate::kernel::{Region, singular_where_zero};
-use crate::language::{Comparison, Domain, Expr, GENERATOR_VARIABLE, Name, Relation};
+use super::refuter::{Refuter, Stop, Tally, literals, settled};
+use super::shrink;
+use crate::budget::HALF;
 use crate::search::numeric::rational_roots;
 
 /// The search in one member of a family.
@@ -107,9 +108,7 @@ impl GeneratorRefuter<'_> {
         settled(centres.iter().try_for_each(&mut around))?;
         // This also finds the points at which the generator is undefined.
         if self.member.symbolic().is_none() || thorough {
-            settled(meter::share(2, || {
-                refuter.try_simplest().and_then(|()| refuter.climb(8, 60))
-            }))
+            settled(HALF.of_work(|| refuter.try_simplest().and_then(|()| refuter.climb(8, 60))))
         } else {
             Ok(())
         }

@@ -1,13 +1,12 @@
 //! Large instances with structure: uniform laws on many letters, one heavy letter among light ones,
 //! learners that memorise, and long samples. Small random instances show none of these.
 
+use pinsker_evaluate::{Finding, Instance, ProblemShape, Shape, VariablesShape};
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::Object;
 use rug::Rational;
 
-use super::refuter::settled;
-use super::{Refuter, Stop};
-use crate::evaluate::{Finding, Instance, ProblemShape, Shape, VariablesShape};
-use crate::exact::meter;
-use crate::language::Object;
+use super::refuter::{Refuter, Stop, settled};
 
 /// In increasing order, so that the first counterexample is a small one.
 const SIZES: [usize; 11] = [5, 6, 8, 12, 16, 24, 32, 64, 128, 256, 1024];

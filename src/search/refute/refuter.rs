@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use rug::Rational;
-
-use crate::evaluate::interval::{Certified, Estimate, Real, Value, to_rug};
-use crate::evaluate::{
+use pinsker_evaluate::interval::{Certified, Estimate, Real, Value, to_rug};
+use pinsker_evaluate::{
     Evaluator, Finding, Instance, LocatedFault, SeveralShape, Shape, Violation, constant_value,
 };
-use crate::exact::{Exhausted, meter};
-use crate::language::{Expr, Kind, Name, Object};
+use pinsker_kernel::exact::Exhausted;
+use pinsker_kernel::language::{Expr, Kind, Name, Object};
+use rug::Rational;
+
+use crate::budget::Share;
 use crate::search::numeric::Density::{Dense, Medium, Minimal, Sparse};
 use crate::search::numeric::float;
 
@@ -272,9 +273,7 @@ impl<'a> Refuter<'a> {
                     1
                 })
             {
-                settled(meter::share(plans.len() as u32, || {
-                    self.scan(plan, reversed)
-                }))?;
+                settled(Share::one_in(plans.len()).of_work(|| self.scan(plan, reversed)))?;
             }
         }
         Ok(())

@@ -1,12 +1,11 @@
 //! Nested searches along exact coordinates, for violations far below the precision of `f64`.
 
+use pinsker_evaluate::{Instance, Shape};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{End, Object, Range, Setting};
 use rug::Rational;
 
-use super::refuter::NO_MARGIN;
-use super::{Refuter, Stop};
-use crate::evaluate::{Instance, Shape};
-use crate::exact::Rat;
-use crate::language::{End, Object, Range, Setting};
+use super::refuter::{NO_MARGIN, Refuter, Stop};
 use crate::search::numeric::{Density, grid, minimise};
 
 /// Longer coordinates, in bits, are tried only in one dimension.

@@ -1,13 +1,13 @@
 //! Makes a counterexample small: fewer letters and nodes first, then shorter fractions.
 
+use pinsker_evaluate::interval::from_rug;
+use pinsker_evaluate::{Evaluator, Finding, Instance, PairShape, Shape, Violation};
+use pinsker_kernel::exact::{Exhausted, meter};
+use pinsker_kernel::language::{Domain, Range};
 use rug::Rational;
 use rug::ops::Pow;
 
-use super::Refuter;
-use crate::evaluate::interval::from_rug;
-use crate::evaluate::{Evaluator, Finding, Instance, PairShape, Shape, Violation};
-use crate::exact::{Exhausted, meter};
-use crate::language::{Domain, Range};
+use super::refuter::Refuter;
 use crate::search::numeric::simplifications;
 
 /// Two letters can be merged in so many ways that it is tried only up to this many numbers.

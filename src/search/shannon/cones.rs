@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::exact::{Exhausted, meter};
-use crate::language::Subset;
+use pinsker_kernel::exact::{Exhausted, meter};
+use pinsker_kernel::language::Subset;
 
 /// Up to this many variables, the whole cone is within reach.
 const MAX_ELEMENTAL: usize = 12;

@@ -1,8 +1,8 @@
 //! Which variables to copy, and over which others.
 
-use crate::exact::Exhausted;
-use crate::kernel::Replica;
-use crate::language::Name;
+use pinsker_kernel::Replica;
+use pinsker_kernel::exact::Exhausted;
+use pinsker_kernel::language::Name;
 
 /// The most variables, copies included, for which many programs can be solved.
 const MAX_VARIABLES: usize = 7;

@@ -11,9 +11,9 @@ use std::collections::BTreeMap;
 
 pub use program::{Column, Form, Row, add, form_of, separating};
 
-use crate::exact::{Exhausted, Rat};
-use crate::kernel::{Extension, Replica};
-use crate::language::{Measure, Name, Subset};
+use pinsker_kernel::exact::{Exhausted, Rat};
+use pinsker_kernel::language::{Measure, Name, Subset};
+use pinsker_kernel::{Extension, Replica};
 
 /// The target is the sum of these informations and of the further columns, with their weights.
 pub struct Combination {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use microlp::{ComparisonOp, LinearExpr, OptimizationDirection, Problem, Solution, Variable};
+use pinsker_evaluate::interval::from_rug;
+use pinsker_kernel::exact::{Exhausted, Rat, meter};
+use pinsker_kernel::language::{Subset, joint_entropies};
 
-use crate::evaluate::interval::from_rug;
-use crate::exact::{Exhausted, Rat, meter};
-use crate::language::{Subset, joint_entropies};
 use crate::search::numeric::{float, from_float, simplest_between};
 
 const ROUNDING: f64 = 1e-9;

@@ -1,9 +1,10 @@
 //! A claim about a pair, from one or two classical inequalities.
 
+use pinsker_kernel::Goal;
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Claim, Comparison, Parsed, Setting};
+
 use super::tree::Tree;
-use crate::exact::meter;
-use crate::kernel::Goal;
-use crate::language::{Claim, Comparison, Parsed, Setting};
 use crate::search::library::{lemmas, says_the_same};
 use crate::search::prove::{apply, combination, prove_goal};
 

@@ -1,11 +1,13 @@
 //! The proofs that a textbook would give of the sign of a term.
 
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Comparison, Expr, Function, Name, Parsed, Side};
+use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::{Goal, Region, Signs, Step};
+
 use super::tangent::Tangent;
 use super::tree::Tree;
-use crate::exact::Rat;
-use crate::kernel::terms::{Atom, Term};
-use crate::kernel::{Goal, Region, Signs, Step};
-use crate::language::{Comparison, Expr, Function, Name, Parsed, Side};
+use crate::notation;
 use crate::search::prove::{apply, prove_goal};
 
 /// The most tangents that are used at one goal.
@@ -102,7 +104,7 @@ type Use = (Tangent, Term, Term);
 
 /// Logarithms whose coefficients are proportional are one logarithm, perhaps of a root or a square.
 fn of_logarithms(goal: &Goal, term: &Term) -> Vec<Use> {
-    let mut groups = term.logarithms(|weight| goal.region.is_negative(weight));
+    let mut groups = notation::logarithms(term, |weight| goal.region.is_negative(weight));
     groups.retain(|(weight, _)| goal.region.require(weight, Signs::NONNEGATIVE).is_ok());
     let mut uses = Vec::new();
     for (weight, members) in &groups {

@@ -12,9 +12,9 @@ pub use tangent::Tangent;
 use tree::Tree;
 
 use super::prove::prove_goal;
-use crate::exact::{meter, with_room};
-use crate::kernel::{Goal, Step};
-use crate::language::Parsed;
+use pinsker_kernel::exact::{meter, with_room};
+use pinsker_kernel::language::Parsed;
+use pinsker_kernel::{Goal, Step};
 
 /// The work that one idea may take at one goal.
 const IDEA: u64 = 150_000;

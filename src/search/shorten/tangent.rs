@@ -1,8 +1,8 @@
 //! The two inequalities that every reader knows.
 
-use crate::kernel::terms::Term;
-use crate::kernel::{Binding, Goal, Step};
-use crate::language::{Comparison, Expr, Function, Range, Relation};
+use pinsker_kernel::language::{Comparison, Expr, Function, Range, Relation};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Binding, Goal, Step};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tangent {

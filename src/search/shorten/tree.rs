@@ -1,9 +1,10 @@
 //! A proof as a tree, and what it costs a reader.
 
+use pinsker_kernel::exact::with_room;
+use pinsker_kernel::language::Claim;
+use pinsker_kernel::{Goal, Step, Subject};
+
 use super::tangent::Tangent;
-use crate::exact::with_room;
-use crate::kernel::{Goal, Step, Subject};
-use crate::language::Claim;
 use crate::search::library::title_of;
 use crate::search::prove::apply;
 

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use pinsker_kernel::exact::{Exhausted, meter};
 use rug::Rational;
-
-use crate::exact::{Exhausted, meter};
 
 /// The coefficients of some unknowns, by their numbers, and the right side.
 #[derive(Clone, Default)]

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use nalgebra::DVector;
+use pinsker_kernel::exact::{Exhausted, meter};
 use rug::Rational;
 
 use super::elimination::{Echelon, Equation};
 use super::polynomial::{Exponents, Polynomial};
+use super::problem::{Identity, Part, Problem};
 use super::semidefinite::{Matrix, Program};
-use super::{Identity, Part, Problem};
-use crate::exact::{Exhausted, meter};
 use crate::search::numeric::{from_float, simplest_between};
 
 const MAX_REDUCTIONS: usize = 8;

@@ -7,39 +7,20 @@
 mod elimination;
 mod gram;
 mod polynomial;
+mod problem;
 mod semidefinite;
 
 use std::collections::VecDeque;
 
-use rug::Rational;
+use pinsker_kernel::exact::{Exhausted, meter};
 
-use crate::exact::{Exhausted, meter};
 use gram::Block;
 pub use polynomial::Polynomial;
+pub use problem::{Identity, Problem};
 
 /// The most monomials in the identity, and the most entries in its matrices.
 const MAX_EQUATIONS: usize = 400;
 const MAX_ENTRIES: usize = 2500;
-
-/// That `target` is nonnegative where each of `nonnegative` is, and each of `zero` is 0.
-pub struct Problem {
-    pub variables: usize,
-    pub target: Polynomial,
-    pub nonnegative: Vec<Polynomial>,
-    pub zero: Vec<Polynomial>,
-}
-
-/// The target is the sum of the `parts`, and of a multiple of each of the problem's `zero`.
-pub struct Identity {
-    pub parts: Vec<Part>,
-    pub multipliers: Vec<Polynomial>,
-}
-
-/// A product of constraints, given by their places, times a sum of weighted squares.
-pub struct Part {
-    pub factors: Vec<usize>,
-    pub squares: Vec<(Rational, Polynomial)>,
-}
 
 impl Problem {
     /// An identity in which no summand has a degree above `degree`.

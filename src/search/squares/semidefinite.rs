@@ -5,8 +5,7 @@
 //! greatest. The direction is that of Helmberg, Kojima and Monteiro.
 
 use nalgebra::{DMatrix, DVector};
-
-use crate::exact::{Exhausted, meter};
+use pinsker_kernel::exact::{Exhausted, meter};
 
 pub type Matrix = DMatrix<f64>;
 

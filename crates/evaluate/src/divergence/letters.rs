@@ -1,0 +1,86 @@
+//! The letters of two aligned distributions, a block at a time, so that memory does not grow with
+//! them.
+
+use foldhash::HashMap;
+use rug::Rational;
+
+use super::distribution::Distribution;
+use crate::interval::Certified;
+
+const BLOCK: usize = 1 << 14;
+
+/// Letters with the same two masses are merged, which changes no divergence and no ratio p/q.
+pub struct Letters<'a> {
+    laws: [&'a Distribution; 2],
+    /// One letter of each kind, and the number that are like it.
+    kinds: Vec<(u32, u32)>,
+    /// The masses of two more letters, the first of which only P has, and the second only Q.
+    unshared: Option<[Rational; 2]>,
+}
+
+impl<'a> Letters<'a> {
+    pub fn new(laws: [&'a Distribution; 2]) -> Letters<'a> {
+        Letters::among(laws, 0..laws[0].len() as u32)
+    }
+
+    /// Only these letters.
+    pub fn among(
+        laws: [&'a Distribution; 2],
+        letters: impl IntoIterator<Item = u32>,
+    ) -> Letters<'a> {
+        Letters::merged(laws, letters, usize::MAX).expect("there is no limit on the kinds")
+    }
+
+    /// All the letters, if they are of at most so many kinds.
+    pub fn few(laws: [&'a Distribution; 2], max_kinds: usize) -> Option<Letters<'a>> {
+        Letters::merged(laws, 0..laws[0].len() as u32, max_kinds)
+    }
+
+    fn merged(
+        laws: [&'a Distribution; 2],
+        letters: impl IntoIterator<Item = u32>,
+        max_kinds: usize,
+    ) -> Option<Letters<'a>> {
+        let (mut places, mut kinds) = (HashMap::default(), Vec::new());
+        for letter in letters {
+            let weights = laws.map(|law| law.weights().get(letter as usize));
+            let kind = *places.entry(weights).or_insert_with(|| {
+                kinds.push((letter, 0));
+                kinds.len() - 1
+            });
+            kinds[kind].1 += 1;
+            (kinds.len() <= max_kinds).then_some(())?;
+        }
+        Some(Letters {
+            laws,
+            kinds,
+            unshared: None,
+        })
+    }
+
+    pub fn with_unshared(self, masses: &[Rational; 2]) -> Letters<'a> {
+        Letters {
+            unshared: Some(masses.clone()),
+            ..self
+        }
+    }
+
+    /// The masses of P and of Q in one block. `None` past the last.
+    pub fn block(&self, index: usize) -> Option<[Vec<Certified>; 2]> {
+        let index = match (&self.unshared, index) {
+            (Some([p, q]), 0) => {
+                let masses = [[p.clone(), Rational::new()], [Rational::new(), q.clone()]];
+                return Some(masses.map(|law| law.map(Certified::Exact).into()));
+            }
+            (Some(_), _) => index - 1,
+            (None, _) => index,
+        };
+        let kinds = self.kinds.chunks(BLOCK).nth(index)?;
+        Some(self.laws.map(|law| {
+            kinds
+                .iter()
+                .map(|&(letter, count)| Certified::Exact(law.mass(letter as usize) * count))
+                .collect()
+        }))
+    }
+}

@@ -1,0 +1,20 @@
+//! Distributions, and the divergences, distances and dual quantities between them.
+//!
+//! Masses go in, from lists, numbers or `files`, and sums over their letters come out, in either
+//! kind of arithmetic.
+
+mod alignment;
+mod distribution;
+mod duality;
+mod gaussian;
+mod letters;
+mod sum;
+mod transport;
+
+pub(crate) use distribution::checked_law;
+pub use distribution::{Distribution, Entries, list};
+pub use duality::{cgf, conjugate};
+pub use gaussian::Gaussian;
+pub use letters::Letters;
+pub use sum::{Generator, f_divergence, ratios};
+pub use transport::Metric;

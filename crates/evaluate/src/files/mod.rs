@@ -1,0 +1,51 @@
+//! Files as people and programs save them, read exactly.
+//!
+//! A table is read in three stages, and each decides from the structure alone. No reading is ever
+//! chosen because its numbers sum to 1, and what has two readings is an error that names both.
+//!
+//! | Stage | Modules | From | To |
+//! |---|---|---|---|
+//! | format | `formats` | bytes | a `Table` of cells, as text |
+//! | layout | `heading`, `columns` | the table | its heading, its rows of data, and the column of each role |
+//! | contents | `masses`, `observations`, `series` | those columns | exact numbers with their labels |
+//!
+//! A long file with nothing unusual in it is never held whole: see `stream`, and `formats::npy`.
+
+mod columns;
+mod distinct_keys;
+mod exact;
+mod formats;
+mod heading;
+mod labels;
+mod limits;
+mod masses;
+mod number;
+mod observations;
+mod packed;
+mod series;
+mod source;
+mod stream;
+mod table;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod text;
+mod texts;
+mod words;
+
+pub use distinct_keys::DistinctKeys;
+pub use exact::{
+    exact_json, exact_number, exact_toml, from_toml, json_items, json_number, json_numbers,
+};
+pub use labels::{Labels, Standing};
+pub use limits::{MAX_LETTERS, too_many_letters};
+pub use masses::{Masses, read_masses};
+pub use observations::read_observations;
+pub use packed::total::total;
+pub use packed::weight::Weight;
+pub use packed::weights::Weights;
+pub use series::read_series;
+pub use source::Source;
+pub use text::read_text;
+pub use texts::Texts;
+pub use words::{NOISE, SAMPLE, STEP_SIZE, Words};

@@ -1,0 +1,163 @@
+//! A divergence's generator, ready to be evaluated. Its limits come from the kernel's rule.
+
+use std::sync::OnceLock;
+
+use pinsker_error::Error;
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Builtin, Expr, GENERATOR_VARIABLE, Name, Side};
+use pinsker_kernel::{Extended, Region, Rejection};
+
+use crate::divergence::{Generator, f_divergence};
+use crate::interval::{Fault, Real, Value, from_rug};
+use crate::scope::{Evaluable, Scope};
+
+/// `F` is the type of compiled expressions, which may in turn hold generators.
+#[derive(Debug)]
+pub struct Compiled<F> {
+    divergence: Expr,
+    /// In the variables of the claim, and then `x`.
+    body: F,
+    names: Vec<Name>,
+    has_parameters: bool,
+    limits: [OnceLock<Limit<F>>; 2],
+}
+
+#[derive(Debug)]
+enum Limit<F> {
+    Finite(F),
+    Infinite { positive: bool },
+    Unknown,
+}
+
+/// The formula of a generator whose parameters, if it has any, are numbers.
+pub fn formula_of(divergence: &Expr) -> Result<Expr, Error> {
+    meter::aside(|| Region::default().formula_of(divergence)).map_err(|rejection| {
+        let range = divergence
+            .as_call()
+            .and_then(|(function, _)| Some((function.name(), function.parameter_range()?)));
+        let reason = match (rejection, range) {
+            (Rejection::NeedsSign { .. }, Some((name, range))) => {
+                format!("the argument of `{name}` must be in {range}")
+            }
+            (rejection, _) => rejection.to_string(),
+        };
+        Error::not_a_divergence(divergence, reason)
+    })
+}
+
+/// The expression with the variables' values in it, if these are exact.
+pub(super) fn specialised<N: Real>(expr: &Expr, names: &[Name], values: &[N]) -> Option<Expr> {
+    let value = |(name, value): (&Name, &N)| {
+        Some((name.clone(), Expr::rational(&from_rug(value.exact()?))))
+    };
+    Some(
+        expr.substitute(
+            &names
+                .iter()
+                .zip(values)
+                .map(value)
+                .collect::<Option<Vec<_>>>()?,
+        ),
+    )
+}
+
+impl<F: Evaluable> Compiled<F> {
+    pub fn new(divergence: &Expr, names: &[Name]) -> Result<Compiled<F>, Error> {
+        let has_parameters = !divergence.free_variables().is_empty();
+        let body = match divergence.as_call() {
+            Some((Builtin::Divergence(named), arguments)) if has_parameters => {
+                named.generator(arguments.first(), None)
+            }
+            _ => formula_of(divergence)?,
+        };
+        let body = F::compile(&body, &[names, &[GENERATOR_VARIABLE.into()]].concat())?;
+        Ok(Compiled {
+            divergence: divergence.clone(),
+            body,
+            names: names.to_vec(),
+            has_parameters,
+            limits: Default::default(),
+        })
+    }
+
+    pub fn divergence<N: Real>(&self, variables: &[N], p: &[N], q: &[N]) -> Value<N> {
+        // Limits, and the meaning of ALPHA at 0 and 1, need the parameters as numbers.
+        match self
+            .has_parameters
+            .then(|| specialised(&self.divergence, &self.names, variables))
+            .flatten()
+        {
+            Some(fixed) => match Compiled::<F>::new(&fixed, &[]) {
+                Ok(fixed) => fixed.divergence(&[], p, q),
+                Err(_) => Value::Fault(Fault::OutOfDomain("a parameter outside its range")),
+            },
+            None => f_divergence(
+                &Bound {
+                    generator: self,
+                    variables,
+                },
+                p,
+                q,
+            ),
+        }
+    }
+
+    /// For a generator without parameters.
+    pub fn fixed<N: Real + 'static>(&self) -> impl Generator<N> {
+        Bound {
+            generator: self,
+            variables: &[],
+        }
+    }
+
+    fn find_limit(&self, side: Side) -> Limit<F> {
+        let region = Region::default();
+        // The limit is cached, so it must not depend on how much work was left when it was first
+        // needed.
+        match meter::aside(|| {
+            region
+                .generator(&self.divergence)
+                .and_then(|term| region.generator_limit(&term, side))
+        }) {
+            Ok(Extended::Finite(value)) => {
+                F::compile(&(&value).into(), &[]).map_or(Limit::Unknown, Limit::Finite)
+            }
+            Ok(infinite) => Limit::Infinite {
+                positive: infinite == Extended::Infinity,
+            },
+            Err(_) => Limit::Unknown,
+        }
+    }
+}
+
+struct Bound<'a, F, N> {
+    generator: &'a Compiled<F>,
+    variables: &'a [N],
+}
+
+impl<F: Evaluable, N: Real> Generator<N> for Bound<'_, F, N> {
+    fn at(&self, ratio: N) -> Value<N> {
+        match self.generator.body.value(&Scope {
+            ratio: Some(&ratio),
+            ..Scope::of(self.variables)
+        }) {
+            Err(located) if located.fault == Fault::Undecided => Value::Fault(Fault::Undecided),
+            Err(_) => Value::Fault(Fault::OutOfDomain(
+                "a generator that is not defined at one of the ratios p/q",
+            )),
+            Ok(value) => value,
+        }
+    }
+
+    fn limit(&self, side: Side) -> Value<N> {
+        match self.generator.limits[side as usize].get_or_init(|| self.generator.find_limit(side)) {
+            Limit::Finite(formula) => formula
+                .value(&Scope::of(&[]))
+                .unwrap_or(Value::Fault(Fault::Undecided)),
+            Limit::Infinite { positive } => Value::Infinite {
+                positive: *positive,
+            },
+            Limit::Unknown => Value::Fault(Fault::Undecided),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The value of a statement at one instance, in certified arithmetic.
+//!
+//! A typed statement and an exact instance go in. Out comes an enclosure, or a [`Refutation`],
+//! which nothing else can construct. `refuted` and every printed digit trust this crate. It asks
+//! the kernel for limits and derivatives of generators, and knows nothing of the searches.
+//!
+//! Use it through the crate `pinsker`: the names here change from one release to the next.
+
+#![allow(clippy::len_without_is_empty, reason = "no caller asks whether a list is empty")]
+
+pub mod divergence;
+mod evaluator;
+mod fault;
+pub mod files;
+mod formula;
+mod generator;
+pub mod gmp;
+mod graph;
+mod information;
+mod instance;
+pub mod interval;
+mod laws;
+mod learning;
+mod member;
+mod objects;
+mod problem;
+pub mod processor;
+mod quick;
+mod refutation;
+mod renyi;
+mod scope;
+pub mod specimens;
+mod stored;
+mod symmetric;
+mod witness;
+
+pub use evaluator::{Evaluator, Finding, TIE_WIDTH, Violation};
+pub use fault::LocatedFault;
+pub use formula::{Formula, constant_value};
+pub use generator::formula_of;
+pub use graph::Graph;
+pub use instance::Instance;
+pub use learning::{Learning, channel, dot, mixture};
+pub use member::{FamilyMember, smooth_at_x};
+pub use objects::{PairShape, ProblemShape, SeveralShape, Shape, VariablesShape};
+pub use problem::{Problem, WITNESS_KEYS};
+pub use quick::quick_value;
+pub use refutation::Refutation;
+pub use stored::StoredWitness;
+pub use witness::Witness;
+
+/// A divergence's generator, ready to be evaluated.
+pub type Compiled = generator::Compiled<Formula>;

@@ -1,0 +1,60 @@
+//! No object at all, for a claim about real variables alone.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use pinsker_error::Error;
+use pinsker_kernel::language::Signature;
+use rug::Rational;
+use serde_json::Value as Json;
+
+use super::form::{Form, Laws, Recipe};
+use crate::interval::Real;
+use crate::scope::Scope;
+use crate::stored::StoredWitness;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reals;
+
+impl Form for Reals {
+    fn law_sizes(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
+    fn enter<N: Real, T>(
+        &self,
+        _: &[Vec<N>],
+        scope: &Scope<N>,
+        job: impl FnOnce(&Scope<N>) -> T,
+    ) -> T {
+        job(scope)
+    }
+
+    fn parts(&self, _: &[Vec<Rational>]) -> Vec<(&str, Json)> {
+        Vec::new()
+    }
+
+    fn read(_: &StoredWitness, _: &Arc<Signature>) -> Result<(Reals, Laws<Rational>), Error> {
+        Ok((Reals, Vec::new()))
+    }
+
+    fn draw(_: &mut Rng, _: &Arc<Signature>) -> Reals {
+        Reals
+    }
+
+    fn sizes(&self) -> Vec<(&'static str, usize)> {
+        Vec::new()
+    }
+
+    fn twins(&self) -> Vec<(usize, usize)> {
+        Vec::new()
+    }
+
+    fn first_point_mass(&self) -> Option<usize> {
+        Some(0)
+    }
+
+    fn smaller(&self) -> Vec<(Reals, Vec<Recipe>)> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,84 @@
+//! A counterexample, with the statement that it is a counterexample to.
+
+use std::sync::Arc;
+
+use pinsker_kernel::language::Parsed;
+use rug::Rational;
+
+use crate::evaluator::{Evaluator, Violation};
+use crate::instance::Instance;
+use crate::interval::Number;
+use crate::specimens::Specimen;
+use crate::witness::Witness;
+
+/// Only this folder can make one: from a certified [`Violation`] here, and for generators in
+/// `member.rs`.
+#[derive(Clone, Debug)]
+pub struct Refutation {
+    pub(super) statement: Arc<Parsed>,
+    pub(super) witness: Witness,
+    pub(super) sides: Option<[Number; 2]>,
+    pub(super) reason: Option<String>,
+    pub(super) is_of_hypothesis: bool,
+}
+
+impl Refutation {
+    /// `evaluator` found the violation, and gives the two sides at it to this many `digits`.
+    pub fn new(evaluator: &Evaluator, violation: &Violation, digits: usize) -> Refutation {
+        let statement = violation.statement().clone();
+        let witness = |instance: &Instance<Rational>| instance.witness(&statement.domain);
+        let other_end = violation.other_end().map(witness);
+        let crossing = "the equation holds somewhere between these, and the claim fails all the way; \
+                        its sides are those at the first";
+        let link = (statement.claim.links().len() > 1)
+            .then(|| format!("the link {} fails", evaluator.comparison));
+        Refutation {
+            reason: other_end.is_some().then(|| crossing.into()).or(link),
+            witness: witness(violation.instance()).up_to(other_end),
+            sides: evaluator
+                .has_found(violation)
+                .then(|| evaluator.sides(violation, digits))
+                .flatten(),
+            statement,
+            is_of_hypothesis: false,
+        }
+    }
+
+    /// What is false for one generator is false for a variable in its place. `None` unless this
+    /// refutes that case of the `general` statement.
+    pub fn for_every_generator(
+        self,
+        general: &Parsed,
+        specimen: &'static Specimen,
+    ) -> Option<Refutation> {
+        let name = general.generator()?;
+        (specimen.case_of(general)? == *self.statement).then(|| Refutation {
+            statement: Arc::new(general.clone()),
+            witness: self.witness.with_generator(name, specimen),
+            ..self
+        })
+    }
+
+    pub fn statement(&self) -> &Parsed {
+        &self.statement
+    }
+
+    pub fn witness(&self) -> &Witness {
+        &self.witness
+    }
+
+    /// The values of the left and the right side.
+    pub fn sides(&self) -> Option<&[Number; 2]> {
+        self.sides.as_ref()
+    }
+
+    /// What fails at the witness, where that is not the claim as it stands.
+    pub fn reason(&self) -> Option<&str> {
+        self.reason.as_deref()
+    }
+
+    /// Whether a generator fails a hypothesis of (34), and not its inequality.
+    pub fn is_of_hypothesis(&self) -> bool {
+        self.is_of_hypothesis
+    }
+}

@@ -1,0 +1,134 @@
+//! A witness as a claim file stores it, before it is known what it must be a witness of.
+
+use pinsker_error::Error;
+use pinsker_kernel::language::Domain;
+use rug::Rational;
+use serde_json::{Map, Value as Json};
+
+use crate::divergence::checked_law;
+use crate::files::{json_items, json_number, json_numbers};
+use crate::specimens::{SPECIMENS, Specimen};
+
+#[derive(Clone, Debug)]
+pub struct StoredWitness {
+    /// The variables of the domain.
+    variables: Map<String, Json>,
+    /// What else the claim ranges over, under the usual keys.
+    parts: Map<String, Json>,
+}
+
+/// The key of the two ends of a segment that holds a counterexample.
+pub const BETWEEN: &str = "between";
+
+/// The key under which a part is written: its own, with a `_` for each variable that it must avoid.
+pub fn key_of(part: &str, is_variable: impl Fn(&str) -> bool) -> String {
+    let mut key = part.to_owned();
+    while is_variable(&key) {
+        key.push('_');
+    }
+    key
+}
+
+impl StoredWitness {
+    /// Sorts the fields into variables and parts.
+    pub fn new(fields: Map<String, Json>, domain: &Domain) -> StoredWitness {
+        let is_variable = |key: &str| domain.range(key).is_some();
+        let (variables, others): (Map<_, _>, Map<_, _>) =
+            fields.into_iter().partition(|(key, _)| is_variable(key));
+        let under_usual_key = |(key, value): (String, Json)| {
+            let usual = key.trim_end_matches('_');
+            (
+                if key_of(usual, is_variable) == key {
+                    usual.to_owned()
+                } else {
+                    key
+                },
+                value,
+            )
+        };
+        StoredWitness {
+            variables,
+            parts: others.into_iter().map(under_usual_key).collect(),
+        }
+    }
+
+    /// The two ends, if it is a segment.
+    pub fn ends(&self, domain: &Domain) -> Option<[StoredWitness; 2]> {
+        let is_alone = self.variables.len() + self.parts.len() == 1;
+        let [Json::Object(first), Json::Object(last)] = &self.field(BETWEEN).ok()?.as_array()?[..]
+        else {
+            return None;
+        };
+        is_alone.then(|| [first, last].map(|end| StoredWitness::new(end.clone(), domain)))
+    }
+
+    /// For a family of generators: the parameters, and the point at which that member fails.
+    pub fn split(&self) -> [StoredWitness; 2] {
+        [&self.variables, &self.parts].map(|fields| StoredWitness {
+            variables: fields.clone(),
+            parts: Map::new(),
+        })
+    }
+
+    /// What it puts for a generator variable, and the rest of it.
+    pub fn specimen(&self, name: &str) -> Result<(&'static Specimen, StoredWitness), Error> {
+        let (formula, mut rest) = (self.field(name)?.as_str(), self.clone());
+        rest.parts.shift_remove(name);
+        let found = SPECIMENS.iter().find(|own| Some(own.formula) == formula);
+        found.map(|own| (own, rest)).ok_or_else(|| {
+            let known = SPECIMENS.each_ref().map(|own| own.formula).join(", ");
+            Error::new(format!("in a witness, `{name}` is one of {known}"))
+        })
+    }
+
+    pub fn has_variable(&self, name: &str) -> bool {
+        self.variables.contains_key(name)
+    }
+
+    pub(super) fn variable(&self, name: &str) -> Result<Rational, Error> {
+        let value = self
+            .variables
+            .get(name)
+            .ok_or_else(|| Error::new(format!("`{name}` is missing")))?;
+        json_number(value).map_err(|error| error.within(format!("`{name}`")))
+    }
+
+    /// The keys, as they are written.
+    pub(super) fn keys(&self) -> impl Iterator<Item = String> {
+        let parts = self
+            .parts
+            .keys()
+            .map(|part| key_of(part, |key| self.has_variable(key)));
+        self.variables.keys().cloned().chain(parts)
+    }
+
+    pub(super) fn field(&self, part: &str) -> Result<&Json, Error> {
+        let found = self.parts.get(part);
+        found.ok_or_else(|| Error::new(format!("`{part}` is missing")))
+    }
+
+    /// The probability vectors that lie `depth` lists deep under a key.
+    pub(super) fn laws(&self, key: &str, depth: usize) -> Result<Vec<Vec<Rational>>, Error> {
+        let mut lists = vec![self.field(key)?];
+        for _ in 0..depth {
+            lists = lists
+                .into_iter()
+                .map(json_items)
+                .collect::<Result<Vec<_>, _>>()?
+                .into_iter()
+                .flatten()
+                .collect();
+        }
+        let law = |json| checked_law(json_numbers(json)?);
+        lists
+            .into_iter()
+            .map(law)
+            .collect::<Result<_, Error>>()
+            .map_err(|error| error.within(format!("`{key}`")))
+    }
+
+    /// Those of P, and then those of Q.
+    pub(super) fn pair(&self, depth: usize) -> Result<Vec<Vec<Rational>>, Error> {
+        Ok([self.laws("P", depth)?, self.laws("Q", depth)?].concat())
+    }
+}

@@ -1,0 +1,219 @@
+//! Claims: comparisons, and properties of a generator.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use super::names::functions::Function;
+use super::names::setting::Setting;
+use super::tree::{Expr, Kind, Name};
+
+/// The words that make a claim about a generator.
+pub const CLAIM_WORDS: [&str; 2] = ["convex", "condition34"];
+
+/// The most comparisons in one chain.
+pub const MAX_LINKS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    AtMost,
+    Below,
+    AtLeast,
+    Above,
+    Equal,
+}
+
+impl Relation {
+    /// A symbol comes before those that it starts with.
+    pub const ALL: [Relation; 5] = [
+        Relation::AtMost,
+        Relation::AtLeast,
+        Relation::Equal,
+        Relation::Below,
+        Relation::Above,
+    ];
+
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Relation::AtMost => "<=",
+            Relation::Below => "<",
+            Relation::AtLeast => ">=",
+            Relation::Above => ">",
+            Relation::Equal => "==",
+        }
+    }
+
+    pub fn is_strict(self) -> bool {
+        matches!(self, Relation::Below | Relation::Above)
+    }
+
+    /// Whether the relation holds when the side that should be larger compares so with the other.
+    pub fn allows(self, larger_to_smaller: Ordering) -> bool {
+        match larger_to_smaller {
+            Ordering::Less => false,
+            Ordering::Equal => !self.is_strict(),
+            Ordering::Greater => self != Relation::Equal,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comparison {
+    pub left: Expr,
+    pub relation: Relation,
+    pub right: Expr,
+}
+
+impl Comparison {
+    pub fn new(left: Expr, relation: Relation, right: Expr) -> Comparison {
+        Comparison {
+            left,
+            relation,
+            right,
+        }
+    }
+
+    /// The side that is said to be smaller, then the other.
+    pub fn ordered(&self) -> (&Expr, &Expr) {
+        match self.relation {
+            Relation::AtLeast | Relation::Above => (&self.right, &self.left),
+            Relation::AtMost | Relation::Below | Relation::Equal => (&self.left, &self.right),
+        }
+    }
+
+    /// What it says is positive, or nonnegative: the larger side less the smaller, and for an
+    /// equation also the reverse.
+    pub fn slacks(&self) -> Vec<Expr> {
+        let (smaller, larger) = self.ordered();
+        let reverse = (self.relation == Relation::Equal).then(|| smaller.clone() - larger.clone());
+        [larger.clone() - smaller.clone()]
+            .into_iter()
+            .chain(reverse)
+            .collect()
+    }
+
+    /// Comparisons of which each contradicts this one. An equation has two.
+    pub fn denials(&self) -> Vec<Comparison> {
+        let (smaller, larger) = self.ordered();
+        let compare =
+            |a: &Expr, relation, b: &Expr| Comparison::new(a.clone(), relation, b.clone());
+        match self.relation {
+            Relation::Below | Relation::Above => vec![compare(larger, Relation::AtMost, smaller)],
+            Relation::AtMost | Relation::AtLeast => vec![compare(larger, Relation::Below, smaller)],
+            Relation::Equal => vec![
+                compare(smaller, Relation::Below, larger),
+                compare(larger, Relation::Below, smaller),
+            ],
+        }
+    }
+
+    pub fn setting(&self) -> Setting {
+        self.left.setting().union(self.right.setting())
+    }
+
+    /// The hypothesis that a variable is a whole number.
+    pub fn is_whole(var: &str) -> Comparison {
+        let floor = Expr::call(Function::Floor, [Expr::var(var)]);
+        Comparison::new(floor, Relation::Equal, Expr::var(var))
+    }
+
+    /// The variable that it says is a whole number.
+    pub fn whole_variable(&self) -> Option<&Name> {
+        match self.right.kind() {
+            Kind::Var(name) if *self == Comparison::is_whole(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn substitute(&self, values: &[(Name, Expr)]) -> Comparison {
+        self.map(|side| side.substitute(values))
+    }
+
+    pub fn map(&self, change: impl Fn(&Expr) -> Expr) -> Comparison {
+        Comparison::new(change(&self.left), self.relation, change(&self.right))
+    }
+
+    pub fn try_map<E>(&self, change: impl Fn(&Expr) -> Result<Expr, E>) -> Result<Comparison, E> {
+        Ok(Comparison::new(
+            change(&self.left)?,
+            self.relation,
+            change(&self.right)?,
+        ))
+    }
+}
+
+/// The argument of `Convex` and `Condition34` is a generator: a name, or an expression in `x`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Claim {
+    Compare(Comparison),
+    /// Two or more comparisons, each of which starts with the side that the last one ends with.
+    Chain(Vec<Comparison>),
+    Convex(Expr),
+    Condition34(Expr),
+}
+
+impl Claim {
+    /// The claim that all these comparisons hold. There is at least one.
+    pub fn of_links(mut links: Vec<Comparison>) -> Claim {
+        match links.len() {
+            1 => Claim::Compare(links.remove(0)),
+            _ => Claim::Chain(links),
+        }
+    }
+
+    /// Its comparisons. A claim about a generator has none.
+    pub fn links(&self) -> &[Comparison] {
+        match self {
+            Claim::Compare(comparison) => std::slice::from_ref(comparison),
+            Claim::Chain(links) => links,
+            Claim::Convex(_) | Claim::Condition34(_) => &[],
+        }
+    }
+
+    pub fn is_of_generator(&self) -> bool {
+        matches!(self, Claim::Convex(_) | Claim::Condition34(_))
+    }
+
+    /// Whether it is made of numbers alone, as `1 <= 0` is.
+    pub fn has_no_name(&self) -> bool {
+        let is_constant = |side: &&Expr| side.is_number() && side.free_variables().is_empty();
+        !self.is_of_generator() && self.expressions().iter().all(is_constant)
+    }
+
+    pub fn expressions(&self) -> Vec<&Expr> {
+        match self {
+            Claim::Convex(generator) | Claim::Condition34(generator) => vec![generator],
+            Claim::Compare(_) | Claim::Chain(_) => {
+                let links = self.links().iter();
+                links.flat_map(|link| [&link.left, &link.right]).collect()
+            }
+        }
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_condition34() {
+            return self.left.fmt(f);
+        }
+        write!(f, "{} {} {}", self.left, self.relation.symbol(), self.right)
+    }
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Claim::Compare(comparison) => comparison.fmt(f),
+            Claim::Chain(links) => {
+                links
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(index, link)| match index {
+                        0 => link.fmt(f),
+                        _ => write!(f, " {} {}", link.relation.symbol(), link.right),
+                    })
+            }
+            Claim::Convex(generator) => write!(f, "convex({generator})"),
+            Claim::Condition34(generator) => write!(f, "condition34({generator})"),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The user's own abbreviations, which are expanded as they are read.
+
+use super::names::divergences::GENERATOR_VARIABLE;
+use super::scopes::{check_call, count_of_arguments};
+use super::tree::{Expr, MAX_SIZE, Name};
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    /// The parameters as they were typed.
+    pub spellings: Vec<Name>,
+    pub body: Expr,
+}
+
+impl Definition {
+    /// The body with `arguments` for the parameters. The error is a sentence.
+    pub fn apply(&self, arguments: Vec<Expr>) -> Result<Expr, String> {
+        if arguments.len() != self.parameters.len() {
+            return Err(format!(
+                "`{}` takes {}, not {}",
+                self.name,
+                count_of_arguments(self.parameters.len()),
+                arguments.len()
+            ));
+        }
+        let values: Vec<(Name, Expr)> = self.parameters.iter().cloned().zip(arguments).collect();
+        // An argument that mentions `x` must not land inside a generator, where `x` is bound.
+        let generators = self
+            .body
+            .descendants()
+            .filter(|e| e.as_call().is_some_and(|(f, _)| f.takes_generator()));
+        for inside in generators.map(Expr::free_variables) {
+            if values.iter().any(|(name, value)| {
+                inside.contains(name) && value.free_variables().contains(GENERATOR_VARIABLE)
+            }) {
+                return Err(format!(
+                    "this `x` would be taken for the variable of a generator in `{}`",
+                    self.name
+                ));
+            }
+        }
+        let expanded = self.body.substitute(&values);
+        // The arguments may be of a kind that the body cannot take. The caller refuses what is too
+        // large.
+        if expanded.size() <= MAX_SIZE {
+            expanded
+                .descendants()
+                .filter_map(Expr::as_call)
+                .try_for_each(|(function, arguments)| check_call(function, arguments))?;
+        }
+        Ok(expanded)
+    }
+}
+
+/// A name that cannot be typed, so that a parameter captures no variable of an earlier
+/// abbreviation.
+pub fn parameter(index: usize) -> Name {
+    format!("#{index}").into()
+}

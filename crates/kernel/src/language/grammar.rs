@@ -1,0 +1,513 @@
+//! The strict grammar of the plain form. It is the only reader that a verdict trusts.
+//!
+//! ```text
+//! claim      = ("convex" | "condition34") "(" sum ")" | comparison {relation sum}
+//! hypothesis = "condition34" "(" name ")" | comparison
+//! comparison = sum relation sum
+//! relation   = "<=" | ">=" | "==" | "<" | ">"
+//! definition = name ["(" name {"," name} ")"] "=" sum
+//! sum        = product {("+" | "-") product}
+//! product    = signed {("*" | "/") signed}
+//! signed     = "-" signed | primary ["^" signed]
+//! generic    = ["conjugate" "("] name [")"] "(" sum ")" | "recession" "(" name ")"
+//! primary    = number | "(" sum ")" | measure | generic | name ["(" sum {"," sum} ")"] [laws]
+//! laws       = "(" sum ("||" | ",") sum ")"
+//! measure    = ("H" "(" names | "I" ["(" sum ")"] "(" names ";" names) ["|" names] ")"
+//! ```
+//!
+//! A name without arguments is the first of these that exists: a generator's `x`, a parameter, a
+//! variable, an abbreviation, a built-in name. With arguments it is one of the last two.
+
+use pinsker_error::SyntaxError;
+
+use super::claim::{CLAIM_WORDS, Claim, Comparison, MAX_LINKS, Relation};
+use super::definitions::{Definition, parameter};
+use super::domain::check_variable_name;
+use super::generic::is_generator_name;
+use super::information::Measure;
+use super::laws::LawTerm;
+use super::literal::{MAX_LITERAL_BITS, literal_length, parse_decimal};
+use super::names::builtin::Builtin;
+use super::names::divergences::{GENERATOR_VARIABLE, Generic};
+use super::names::operations::{Family, OfLaws, is_channel_name, is_law_name, is_random_variable};
+use super::scopes::{check_call, check_generator};
+use super::tree::{Expr, Kind, MAX_HEIGHT, Name, Operator};
+
+type Parse<T> = Result<T, SyntaxError>;
+
+/// The variables and abbreviations that a text may use.
+#[derive(Debug)]
+pub struct Grammar {
+    /// `None` lets every name that is not reserved be a variable.
+    variables: Option<Vec<Name>>,
+    definitions: Vec<Definition>,
+    /// Whether `P` is a law, and the `X` in `H(X)` a random variable, whatever else they may be.
+    prefers_laws: bool,
+    /// The variable that is a generator. With no list of variables, any unknown function is one.
+    generator: Option<Name>,
+}
+
+impl Grammar {
+    /// For the terms in a proof, whose variables the kernel looks up in each goal.
+    pub const OPEN: Grammar = Grammar {
+        variables: None,
+        definitions: Vec::new(),
+        prefers_laws: false,
+        generator: None,
+    };
+
+    /// For the laws and the information measures in a proof.
+    pub const OF_LAWS: Grammar = Grammar {
+        variables: None,
+        definitions: Vec::new(),
+        prefers_laws: true,
+        generator: None,
+    };
+
+    pub fn new(variables: impl IntoIterator<Item = Name>) -> Grammar {
+        Grammar {
+            variables: Some(variables.into_iter().collect()),
+            definitions: Vec::new(),
+            prefers_laws: false,
+            generator: None,
+        }
+    }
+
+    #[must_use]
+    pub fn with_generator(self, generator: Option<Name>) -> Grammar {
+        Grammar { generator, ..self }
+    }
+
+    pub fn hypothesis(&self, text: &str) -> Parse<Comparison> {
+        self.whole(text, Reader::hypothesis)
+    }
+
+    pub fn expression(&self, text: &str) -> Parse<Expr> {
+        self.whole(text, Reader::sum)
+    }
+
+    pub fn comparison(&self, text: &str) -> Parse<Comparison> {
+        self.whole(text, Reader::comparison)
+    }
+
+    pub fn claim(&self, text: &str) -> Parse<Claim> {
+        self.whole(text, Reader::claim)
+    }
+
+    pub fn define(&mut self, text: &str) -> Parse<()> {
+        let definition = self.whole(text, Reader::definition)?;
+        self.definitions.push(definition);
+        Ok(())
+    }
+
+    fn whole<'a, T>(&'a self, text: &'a str, read: fn(&mut Reader<'a>) -> Parse<T>) -> Parse<T> {
+        let mut reader = Reader {
+            grammar: self,
+            text,
+            rest: text,
+            parameters: Vec::new(),
+            in_generator: false,
+            depth: 0,
+            bits: 0,
+        };
+        let result = read(&mut reader)?;
+        if reader.rest.trim().is_empty() {
+            Ok(result)
+        } else {
+            Err(reader.error("expected an operator, or the end"))
+        }
+    }
+
+    fn is_variable(&self, name: &str) -> bool {
+        match &self.variables {
+            Some(variables) => variables.iter().any(|variable| **variable == *name),
+            None if self.prefers_laws && is_law_name(name) => false,
+            None => check_variable_name(name).is_ok(),
+        }
+    }
+
+    fn is_generator(&self, name: &str) -> bool {
+        self.generator.as_deref() == Some(name)
+            || (self.variables.is_none() && is_generator_name(name))
+    }
+
+    fn abbreviation(&self, name: &str) -> Option<&Definition> {
+        self.definitions
+            .iter()
+            .find(|definition| *definition.name == *name)
+    }
+}
+
+struct Reader<'a> {
+    grammar: &'a Grammar,
+    text: &'a str,
+    rest: &'a str,
+    /// Those of the definition that is being read.
+    parameters: Vec<Name>,
+    in_generator: bool,
+    depth: usize,
+    /// The length of the numbers so far.
+    bits: u64,
+}
+
+impl<'a> Reader<'a> {
+    fn error(&self, message: impl Into<String>) -> SyntaxError {
+        let at = self.text.len() - self.rest.len();
+        SyntaxError::new(self.text, at..at, message)
+    }
+
+    fn eat(&mut self, symbol: &str) -> bool {
+        let after = self.rest.trim_start().strip_prefix(symbol);
+        self.rest = after.unwrap_or(self.rest);
+        after.is_some()
+    }
+
+    fn expect(&mut self, symbol: &str) -> Parse<()> {
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.error(format!("expected `{symbol}`")))
+        }
+    }
+
+    fn name(&mut self) -> Option<&'a str> {
+        let text = self.rest.trim_start();
+        let length = text
+            .find(|c: char| !c.is_alphanumeric() && c != '_')
+            .unwrap_or(text.len());
+        text.starts_with(char::is_alphabetic).then(|| {
+            self.rest = &text[length..];
+            &text[..length]
+        })
+    }
+
+    /// The items of a list in brackets, or none if no bracket follows.
+    fn list<T>(&mut self, item: fn(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
+        let mut items = Vec::new();
+        if self.eat("(") {
+            while items.is_empty() || self.eat(",") {
+                items.push(item(self)?);
+            }
+            self.expect(")")?;
+        }
+        Ok(items)
+    }
+
+    fn limited(&self, expr: Expr) -> Parse<Expr> {
+        if expr.is_within_limits() && self.bits <= MAX_LITERAL_BITS {
+            Ok(expr)
+        } else {
+            Err(self.error("the expression is beyond the limit on size"))
+        }
+    }
+
+    fn claim(&mut self) -> Parse<Claim> {
+        // One name of lookahead tells a claim about a generator from a comparison.
+        let make = match self.name() {
+            Some(word) if word == CLAIM_WORDS[0] => Claim::Convex,
+            Some(word) if word == CLAIM_WORDS[1] => Claim::Condition34,
+            _ => {
+                self.rest = self.text;
+                return self.links().map(Claim::of_links);
+            }
+        };
+        self.in_generator = true;
+        self.expect("(")?;
+        let generator = self.sum()?;
+        self.expect(")")?;
+        check_generator(&generator).map_err(|cause| self.error(cause))?;
+        Ok(make(generator))
+    }
+
+    fn relation(&mut self) -> Option<Relation> {
+        let mut relations = Relation::ALL.into_iter();
+        relations.find(|relation| self.eat(relation.symbol()))
+    }
+
+    fn comparison(&mut self) -> Parse<Comparison> {
+        let left = self.sum()?;
+        let relation = self.relation();
+        let relation = relation.ok_or_else(|| self.error("expected a comparison"))?;
+        Ok(Comparison::new(left, relation, self.sum()?))
+    }
+
+    fn hypothesis(&mut self) -> Parse<Comparison> {
+        if self.grammar.generator.is_some() && self.name() == Some(Generic::Condition34.name()) {
+            return Ok(Comparison::meets_condition34(
+                &self.generator_in_brackets()?,
+            ));
+        }
+        self.rest = self.text;
+        self.comparison()
+    }
+
+    fn generator_in_brackets(&mut self) -> Parse<Name> {
+        self.expect("(")?;
+        let name = self.name().filter(|own| self.grammar.is_generator(own));
+        let name = name.ok_or_else(|| self.error("expected a generator variable"))?;
+        self.expect(")").map(|()| name.into())
+    }
+
+    /// After the name of the generator.
+    fn generic(&mut self, generic: Generic, name: &Name) -> Parse<Expr> {
+        let point = match generic {
+            Generic::Value if self.in_generator && !self.rest.trim_start().starts_with('(') => {
+                return Ok(Expr::generic_formula(name));
+            }
+            _ if generic.takes_point() => self.list(Reader::sum)?,
+            _ => Vec::new(),
+        };
+        self.call(
+            Builtin::Generic(generic),
+            [vec![Expr::names([name.clone()])], point].concat(),
+        )
+    }
+
+    fn links(&mut self) -> Parse<Vec<Comparison>> {
+        let mut links = vec![self.comparison()?];
+        while links.len() < MAX_LINKS
+            && let Some(relation) = self.relation()
+        {
+            let left = links[links.len() - 1].right.clone();
+            links.push(Comparison::new(left, relation, self.sum()?));
+        }
+        Ok(links)
+    }
+
+    fn definition(&mut self) -> Parse<Definition> {
+        let name = self.new_name()?;
+        let is_taken = self.grammar.is_variable(&name)
+            || self.grammar.is_generator(&name)
+            || self.grammar.abbreviation(&name).is_some();
+        if is_taken || Builtin::reserved(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
+            return Err(self.error(format!("`{name}` already has a meaning")));
+        }
+        self.parameters = self.list(Reader::new_name)?;
+        let spellings = self.parameters.clone();
+        if (1..spellings.len()).any(|index| spellings[..index].contains(&spellings[index])) {
+            return Err(self.error("a parameter stands twice"));
+        }
+        self.expect("=")?;
+        // In the body, parameters stand by position, so that no argument can be captured by their
+        // names.
+        Ok(Definition {
+            name,
+            parameters: (0..spellings.len()).map(parameter).collect(),
+            spellings,
+            body: self.sum()?,
+        })
+    }
+
+    fn new_name(&mut self) -> Parse<Name> {
+        let name = self.name().unwrap_or_default();
+        check_variable_name(name).map_err(|cause| self.error(cause))?;
+        Ok(name.into())
+    }
+
+    fn sum(&mut self) -> Parse<Expr> {
+        self.chain(
+            [("+", Operator::Add), ("-", Operator::Sub)],
+            Reader::product,
+        )
+    }
+
+    fn product(&mut self) -> Parse<Expr> {
+        self.chain([("*", Operator::Mul), ("/", Operator::Div)], Reader::signed)
+    }
+
+    /// Operands that associate to the left.
+    fn chain(
+        &mut self,
+        operators: [(&str, Operator); 2],
+        operand: fn(&mut Self) -> Parse<Expr>,
+    ) -> Parse<Expr> {
+        let mut left = operand(self)?;
+        while let Some((_, operator)) = operators.into_iter().find(|(symbol, _)| self.eat(symbol)) {
+            let right = operand(self)?;
+            left = self.limited(Expr::new(Kind::Binary(operator, left, right)))?;
+        }
+        Ok(left)
+    }
+
+    /// Every cycle of the grammar passes through here.
+    fn signed(&mut self) -> Parse<Expr> {
+        // Printing spends at most two levels on each level of a tree: a sign or a power, and a
+        // bracket.
+        if self.depth > 2 * MAX_HEIGHT {
+            return Err(self.error("the nesting is beyond the limit"));
+        }
+        self.depth += 1;
+        let expr = if self.eat("-") {
+            -self.signed()?
+        } else {
+            let base = self.primary()?;
+            if self.eat("^") {
+                // So -x^2 is -(x^2), and x^y^z is x^(y^z).
+                base.pow(self.signed()?)
+            } else {
+                base
+            }
+        };
+        self.depth -= 1;
+        self.limited(expr)
+    }
+
+    fn primary(&mut self) -> Parse<Expr> {
+        if self.eat("(") {
+            let inside = self.sum()?;
+            return self.expect(")").map(|()| inside);
+        }
+        if let Some(name) = self.name() {
+            return self.named(name);
+        }
+        let text = self.rest.trim_start();
+        let (literal, rest) = text.split_at(literal_length(text));
+        let value = parse_decimal(literal).map_err(|cause| {
+            self.error(if literal.is_empty() {
+                "expected a number, a name or `(`"
+            } else {
+                &cause
+            })
+        })?;
+        (self.rest, self.bits) = (rest, self.bits + value.bits());
+        Ok(Expr::new(Kind::Number(value)))
+    }
+
+    fn named(&mut self, name: &str) -> Parse<Expr> {
+        if !self.rest.trim_start().starts_with('(') {
+            if self.in_generator && name == GENERATOR_VARIABLE {
+                return Ok(Expr::var(name));
+            }
+            if let Some(index) = self.parameters.iter().position(|own| **own == *name) {
+                return Ok(Expr::var(&parameter(index)));
+            }
+            if self.grammar.is_variable(name) {
+                return Ok(Expr::var(name));
+            }
+        }
+        if let Some(definition) = self.grammar.abbreviation(name) {
+            let arguments = self.list(Reader::sum)?;
+            return definition
+                .apply(arguments)
+                .map_err(|cause| self.error(cause));
+        }
+        if self.grammar.is_generator(name) {
+            return self.generic(Generic::Value, &name.into());
+        } else if let Some(generic) = Generic::named(name) {
+            let name = self.generator_in_brackets()?;
+            return self.generic(generic, &name);
+        }
+        let Some(builtin) = Builtin::named(name) else {
+            return self.of_laws(name);
+        };
+        // `x` is bound inside the arguments of `DF` and its like, and only there.
+        let was_in_generator = self.in_generator;
+        self.in_generator |= builtin.takes_generator();
+        let mut arguments = self.arguments()?;
+        self.in_generator = was_in_generator;
+        if !builtin.compares_laws() {
+            return self.call(builtin, arguments);
+        }
+        // No such name takes two arguments, so two are its laws.
+        let laws = match arguments.len() {
+            2 => std::mem::take(&mut arguments),
+            _ => self.arguments()?,
+        };
+        let name = self.call(builtin, arguments)?;
+        if laws.is_empty() {
+            return Ok(name);
+        }
+        self.call(OfLaws::Between.into(), [vec![name], laws].concat())
+    }
+
+    fn arguments(&mut self) -> Parse<Vec<Expr>> {
+        let mut arguments = Vec::new();
+        if self.eat("(") {
+            while arguments.is_empty() || self.eat(",") || self.eat("||") {
+                arguments.push(self.sum()?);
+            }
+            self.expect(")")?;
+        }
+        Ok(arguments)
+    }
+
+    /// What starts with a name that is in no table.
+    fn of_laws(&mut self, name: &str) -> Parse<Expr> {
+        let (builtin, named) = match name {
+            _ if is_law_name(name) => return Ok(LawTerm::named(name).written()),
+            "I" => return self.measure(true),
+            "H" if self.at_random_variables() => return self.measure(false),
+            "H" => (OfLaws::Entropy, Vec::new()),
+            _ if is_channel_name(name) => (OfLaws::Through, vec![Expr::names([name.into()])]),
+            _ if let Some(family) = Family::named(name) => (OfLaws::Family(family), Vec::new()),
+            _ => return Err(self.error(format!("unknown name `{name}`"))),
+        };
+        let arguments = self.arguments()?;
+        self.call(builtin.into(), [named, arguments].concat())
+    }
+
+    /// After `H`: whether random variables follow, and not a law.
+    fn at_random_variables(&mut self) -> bool {
+        let start = self.rest;
+        let names = self
+            .eat("(")
+            .then(|| self.random_variables().ok())
+            .flatten();
+        let found = names.is_some_and(|names| {
+            self.eat("|") || (self.eat(")") && !matches!(&names[..], [only] if is_law_name(only)))
+        });
+        self.rest = start;
+        found
+    }
+
+    fn random_variables(&mut self) -> Parse<Vec<Name>> {
+        let mut names = Vec::new();
+        while names.is_empty() || self.eat(",") {
+            let name = self.name().unwrap_or_default();
+            let is_own = (self.grammar.is_variable(name) && !self.grammar.prefers_laws)
+                || self.grammar.abbreviation(name).is_some()
+                || self.parameters.iter().any(|own| **own == *name);
+            if is_own || !is_random_variable(name) {
+                return Err(self.error("expected a random variable"));
+            }
+            names.push(name.into());
+        }
+        Ok(names)
+    }
+
+    fn measure(&mut self, is_mutual: bool) -> Parse<Expr> {
+        let bracket = self.rest.split(')').next().unwrap_or_default();
+        let mut divergence = None;
+        if is_mutual && !bracket.contains(';') {
+            self.expect("(")?;
+            divergence = Some(self.sum()?);
+            self.expect(")")?;
+        }
+        self.expect("(")?;
+        let (of, mut with, mut given) = (self.random_variables()?, Vec::new(), Vec::new());
+        if is_mutual {
+            self.expect(";")?;
+            with = self.random_variables()?;
+        }
+        if self.eat("|") {
+            given = self.random_variables()?;
+        }
+        self.expect(")")?;
+        let measure = Measure {
+            of,
+            with,
+            given,
+            divergence,
+        }
+        .written();
+        self.call(
+            Builtin::Information,
+            Vec::from_iter(measure.children().into_iter().cloned()),
+        )
+    }
+
+    fn call(&self, builtin: Builtin, arguments: Vec<Expr>) -> Parse<Expr> {
+        check_call(builtin, &arguments).map_err(|cause| self.error(cause))?;
+        Ok(Expr::call(builtin, arguments))
+    }
+}

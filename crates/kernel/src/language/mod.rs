@@ -1,0 +1,48 @@
+//! The language of claims: typed syntax trees, the tables of names, and the plain form.
+//!
+//! Plain text goes in, and a [`Parsed`] statement comes out; printing gives that text back. Both
+//! `proved` and `refuted` trust this folder.
+
+mod as_text;
+mod claim;
+mod definitions;
+mod domain;
+mod expansions;
+mod generic;
+mod grammar;
+mod information;
+mod laws;
+mod literal;
+mod names;
+mod parts;
+mod print;
+mod range;
+mod scopes;
+mod signature;
+mod statement;
+mod tree;
+
+pub use claim::{CLAIM_WORDS, Claim, Comparison, MAX_LINKS, Relation};
+pub use definitions::{Definition, parameter};
+pub use domain::{Domain, check_variable_name};
+pub use expansions::closed_forms::ClosedForm;
+pub use expansions::meanings::{Laws, Letter, Meaning, TRAINING_LAW};
+pub use expansions::samples::independences;
+pub use generic::is_generator_name;
+pub use grammar::Grammar;
+pub use information::{Measure, Subset, joint_entropies, subset};
+pub use laws::LawTerm;
+pub use literal::{MAX_LITERAL_BITS, literal_length, parse_decimal, parse_rational};
+pub use names::builtin::Builtin;
+pub use names::divergences::{
+    Divergence, GENERATOR_VARIABLE, Generic, Law, OfGenerator, OfPair, Pair,
+};
+pub use names::functions::{Arguments, Branch, Function, Printed};
+pub use names::operations::{Family, OfLaws, is_channel_name, is_law_name, is_random_variable};
+pub use names::quantities::{Binding, Object, Quantity, Sign};
+pub use names::setting::Setting;
+pub use range::{End, Range, Side};
+pub use scopes::{check_call, check_generator, check_scopes, is_whole};
+pub use signature::{Factor, Signature, free_factors};
+pub use statement::{Parsed, Statement};
+pub use tree::{Expr, Kind, MAX_HEIGHT, MAX_SIZE, Name, Operator};

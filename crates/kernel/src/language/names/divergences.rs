@@ -1,0 +1,229 @@
+//! Laws, the named f-divergences of two of them, and the other names of a pair or of a generator.
+
+use std::ops::RangeInclusive;
+
+use crate::exact::Rat;
+use crate::language::range::{End, Range};
+
+/// The variable of every generator.
+pub const GENERATOR_VARIABLE: &str = "x";
+
+/// One of the two distributions that a claim ranges over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Law {
+    /// The first argument of a divergence.
+    P,
+    /// The second, or reference, law.
+    Q,
+}
+
+/// The laws that a divergence compares, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pair(pub [Law; 2]);
+
+impl Pair {
+    /// That of a bare name, such as `KL`.
+    pub const USUAL: Pair = Pair([Law::P, Law::Q]);
+
+    /// That of the names inside `rev(…)`.
+    pub fn swapped(self) -> Pair {
+        Pair([self.0[1], self.0[0]])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Divergence {
+    Tv,
+    Kl,
+    ReverseKl,
+    Chi2,
+    Hellinger,
+    LeCam,
+    JensenShannon,
+    Alpha,
+    HockeyStick,
+    /// `DF(f)`.
+    Custom,
+}
+
+struct Row(
+    Divergence,
+    &'static str,
+    RangeInclusive<usize>,
+    &'static str,
+);
+
+/// Each divergence with its name, its number of arguments, and its generator, in which `t` is the
+/// argument.
+const TABLE: &[Row] = {
+    use Divergence::{
+        Alpha, Chi2, Custom, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv,
+    };
+    &[
+        Row(Tv, "TV", 0..=0, "abs(x-1)/2"),
+        Row(Kl, "KL", 0..=0, "x*log(x)-x+1"),
+        Row(ReverseKl, "RKL", 0..=0, "x-1-log(x)"),
+        Row(Chi2, "CHI2", 0..=0, "(x-1)^2"),
+        Row(Hellinger, "H2", 0..=0, "(sqrt(x)-1)^2"),
+        Row(LeCam, "LC", 0..=0, "(x-1)^2/(4*(x+1))"),
+        Row(
+            JensenShannon,
+            "JS",
+            0..=1,
+            "t*x*log(x)-(t*x+1-t)*log(t*x+1-t)",
+        ),
+        Row(Alpha, "ALPHA", 1..=1, "(x^t-t*x+t-1)/(t*(t-1))"),
+        Row(HockeyStick, "EGAMMA", 1..=1, "max(x-t,0)"),
+        Row(Custom, "DF", 1..=1, "t"),
+    ]
+};
+
+impl Divergence {
+    pub fn all() -> impl Iterator<Item = Divergence> {
+        TABLE.iter().map(|row| row.0)
+    }
+
+    fn row(self) -> &'static Row {
+        TABLE
+            .iter()
+            .find(|row| row.0 == self)
+            .expect("every divergence is in the table")
+    }
+
+    pub fn name(self) -> &'static str {
+        self.row().1
+    }
+
+    pub fn arity(self) -> RangeInclusive<usize> {
+        self.row().2.clone()
+    }
+
+    /// As for a `Function`: a name that is added after `DF` is hidden by the user's own.
+    pub(crate) fn is_reserved(self) -> bool {
+        self as usize <= Divergence::Custom as usize
+    }
+
+    pub(crate) fn written_generator(self) -> &'static str {
+        self.row().3
+    }
+
+    /// The values of the argument for which the generator is convex, if not all are.
+    pub fn parameter_range(self) -> Option<Range> {
+        use Divergence::{
+            Alpha, Chi2, Custom, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv,
+        };
+        match self {
+            JensenShannon => Some(Range::unit()),
+            HockeyStick => Some(Range {
+                lo: Some(End {
+                    value: Rat::ONE,
+                    closed: true,
+                }),
+                hi: None,
+            }),
+            Tv | Kl | ReverseKl | Chi2 | Hellinger | LeCam | Alpha | Custom => None,
+        }
+    }
+
+    /// Whether it is known to be positive whenever P differs from Q. That is so if f is strictly
+    /// convex at 1, or has a kink there.
+    pub fn separates(self) -> bool {
+        use Divergence::{Alpha, Chi2, Hellinger, JensenShannon, Kl, LeCam, ReverseKl, Tv};
+        matches!(
+            self,
+            Tv | Kl | ReverseKl | Chi2 | Hellinger | LeCam | JensenShannon | Alpha
+        )
+    }
+
+    /// Whether swapping P and Q is known never to change the value.
+    pub fn is_symmetric(self) -> bool {
+        matches!(
+            self,
+            Divergence::Tv | Divergence::Hellinger | Divergence::LeCam
+        )
+    }
+}
+
+/// What can be said of a generator that is a variable. The first argument is always its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Generic {
+    /// `f(x)`.
+    Value,
+    /// `conjugate(f)(y)`, the supremum of xy - f(x) over x > 0.
+    Conjugate,
+    /// `argmax(f)(y)`, the largest x >= 0 that attains that supremum, where f(0) is a limit. It has
+    /// a value if y is below `recession(f)`.
+    Maximiser,
+    /// `recession(f)`, the limit of f(x)/x. The conjugate is infinite above it.
+    Recession,
+    /// 1 if it meets condition (34), and 0 if not. It is written only as a hypothesis.
+    Condition34,
+}
+
+impl Generic {
+    pub fn name(self) -> &'static str {
+        match self {
+            Generic::Value => "f",
+            Generic::Conjugate => "conjugate",
+            Generic::Maximiser => "argmax",
+            Generic::Recession => "recession",
+            Generic::Condition34 => "condition34",
+        }
+    }
+
+    /// One that is a number, and is written with its name.
+    pub fn named(word: &str) -> Option<Generic> {
+        [Generic::Conjugate, Generic::Maximiser, Generic::Recession]
+            .into_iter()
+            .find(|own| own.name() == word)
+    }
+
+    pub fn takes_point(self) -> bool {
+        matches!(
+            self,
+            Generic::Value | Generic::Conjugate | Generic::Maximiser
+        )
+    }
+}
+
+/// The names of a pair that are not f-divergences.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OfPair {
+    Renyi,
+    Bhattacharyya,
+    RatioMax,
+    RatioMin,
+    /// Its argument, with the two laws swapped.
+    Reverse,
+}
+
+impl OfPair {
+    pub const ALL: [OfPair; 5] = [
+        OfPair::Renyi,
+        OfPair::Bhattacharyya,
+        OfPair::RatioMax,
+        OfPair::RatioMin,
+        OfPair::Reverse,
+    ];
+
+    /// Its name, and its number of arguments.
+    pub(crate) fn written(self) -> (&'static str, usize) {
+        match self {
+            OfPair::Renyi => ("RENYI", 1),
+            OfPair::Bhattacharyya => ("BC", 0),
+            OfPair::RatioMax => ("RMAX", 0),
+            OfPair::RatioMin => ("RMIN", 0),
+            OfPair::Reverse => ("rev", 1),
+        }
+    }
+}
+
+/// The numbers that a generator has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OfGenerator {
+    /// f''(1).
+    F2,
+    /// 1/(2 sqrt(f''(1))).
+    Sigma,
+}

@@ -1,0 +1,351 @@
+//! The objects that a claim can range over, and the quantities of each.
+//!
+//! `evaluate/objects/` has their values.
+
+use std::fmt;
+
+use crate::exact::Rat;
+use crate::language::range::{End, Range};
+
+/// Something that a claim ranges over, besides its real variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Object {
+    /// Two laws, P and Q, on one finite alphabet.
+    Laws,
+    Net,
+    Function,
+    Trajectory,
+    Problem,
+    /// Any number of laws and channels, and perhaps a function on the letters of P and Q.
+    Several,
+    /// Random variables, with one joint law.
+    Variables,
+    /// A learning problem whose hypothesis is a function of the iterates of noisy gradient descent.
+    Langevin,
+}
+
+impl Object {
+    pub const ALL: [Object; 8] = [
+        Object::Laws,
+        Object::Net,
+        Object::Function,
+        Object::Trajectory,
+        Object::Problem,
+        Object::Langevin,
+        Object::Several,
+        Object::Variables,
+    ];
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Object::Laws => "a pair of distributions",
+            Object::Net => "a Bayes net",
+            Object::Function => "a function under two laws",
+            Object::Trajectory => "a trajectory",
+            Object::Problem => "a learning problem",
+            Object::Langevin => "a run of SGLD",
+            Object::Several => "several laws",
+            Object::Variables => "random variables",
+        }
+    }
+
+    /// Whether it has two laws of its own, which a bare divergence compares.
+    pub fn has_pair(self) -> bool {
+        match self {
+            Object::Laws | Object::Net | Object::Function | Object::Several => true,
+            Object::Trajectory | Object::Problem | Object::Langevin | Object::Variables => false,
+        }
+    }
+
+    /// Whether the names of the `other` object have a value in this one.
+    pub fn includes(self, other: Object) -> bool {
+        self == other
+            || matches!(
+                (self, other),
+                (Object::Several, Object::Function) | (Object::Langevin, Object::Problem)
+            )
+    }
+}
+
+/// What an enclosing name provides to those inside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binding {
+    Nothing,
+    /// Two laws, for the divergences.
+    Pair,
+    /// One sample of a learning problem, or one node of a net.
+    Index,
+    /// One letter, for `g`, `p` and `q`.
+    Letter,
+    /// One update of SGLD.
+    Update,
+}
+
+/// What is known of the sign of a quantity that has no argument. Each such quantity is finite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
+    Any,
+    Nonnegative,
+    Positive,
+}
+
+/// The names that belong to an object. `docs/language.md` says what each one means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Quantity {
+    Families,
+    Nodes,
+    GivenParents,
+    MeanUnderP,
+    MeanUnderQ,
+    Supremum,
+    SupremumUnderQ,
+    FunctionValue,
+    Sum,
+    MassUnderP,
+    MassUnderQ,
+    LeastMass,
+    Path,
+    Steps,
+    Starts,
+    Kernels,
+    Markov,
+    Gap,
+    PpGap,
+    TrainLoss,
+    TestLoss,
+    SampleLoss,
+    SampleSize,
+    LossVariance,
+    LossDrop,
+    LossSpread,
+    LossJump,
+    LossCumulant,
+    LipschitzInData,
+    LipschitzInHypothesis,
+    Mean,
+    First,
+    Joint,
+    Prior,
+    Info,
+    Shift,
+    Marginal,
+    Posterior,
+    WorstPosterior,
+    SampleInfo,
+    ConditionalInfo,
+    ConditionalInfoGivenAll,
+    SuperInfo,
+    LossInfo,
+    Updates,
+    SignalToNoise,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    Number(Sign),
+    /// A finite function of one real number.
+    OfNumber,
+    /// A sum, a mean with positive weights, or a maximum, of its argument under this binding.
+    Binds(Binding),
+}
+
+struct Row(Quantity, &'static str, Object, Binding, Form);
+
+/// Each quantity with its name, its object, what must enclose it, and its form.
+const TABLE: &[Row] = {
+    use Binding::{Index, Letter, Nothing, Pair, Update};
+    use Form::{Binds, Number, OfNumber};
+    use Object::{Function, Langevin, Net, Problem, Several, Trajectory};
+    use Quantity as Q;
+    use Sign::{Any, Nonnegative, Positive};
+    &[
+        Row(Q::Families, "families", Net, Nothing, Binds(Pair)),
+        Row(Q::Nodes, "nodes", Net, Nothing, Binds(Index)),
+        Row(Q::GivenParents, "given_parents", Net, Index, Binds(Pair)),
+        Row(Q::MeanUnderP, "EP", Function, Nothing, Binds(Letter)),
+        Row(Q::MeanUnderQ, "EQ", Function, Nothing, Binds(Letter)),
+        Row(Q::Supremum, "sup", Function, Nothing, Binds(Letter)),
+        Row(Q::SupremumUnderQ, "supQ", Function, Nothing, Binds(Letter)),
+        Row(Q::FunctionValue, "g", Function, Letter, Number(Nonnegative)),
+        Row(Q::Sum, "sum", Several, Nothing, Binds(Letter)),
+        Row(Q::MassUnderP, "p", Several, Letter, Number(Nonnegative)),
+        Row(Q::MassUnderQ, "q", Several, Letter, Number(Nonnegative)),
+        Row(Q::LeastMass, "QMIN", Several, Nothing, Number(Nonnegative)),
+        Row(Q::Path, "path", Trajectory, Nothing, Binds(Pair)),
+        Row(Q::Steps, "steps", Trajectory, Nothing, Binds(Pair)),
+        Row(Q::Starts, "starts", Trajectory, Nothing, Binds(Pair)),
+        Row(Q::Kernels, "kernels", Trajectory, Nothing, Binds(Pair)),
+        Row(Q::Markov, "markov", Trajectory, Nothing, Binds(Pair)),
+        Row(Q::Gap, "gap", Problem, Nothing, Number(Any)),
+        Row(Q::PpGap, "pp_gap", Problem, Nothing, Number(Any)),
+        Row(
+            Q::TrainLoss,
+            "train_loss",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::TestLoss,
+            "test_loss",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::SampleLoss,
+            "sample_loss",
+            Problem,
+            Index,
+            Number(Nonnegative),
+        ),
+        Row(Q::LossCumulant, "loss_cgf", Problem, Nothing, OfNumber),
+        Row(Q::SampleSize, "n", Problem, Nothing, Number(Positive)),
+        Row(
+            Q::LossVariance,
+            "loss_var",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::LossDrop,
+            "loss_drop",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::LossSpread,
+            "loss_spread",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::LipschitzInData,
+            "lip_z",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::LipschitzInHypothesis,
+            "lip_w",
+            Problem,
+            Nothing,
+            Number(Nonnegative),
+        ),
+        Row(
+            Q::LossJump,
+            "loss_jump",
+            Problem,
+            Index,
+            Number(Nonnegative),
+        ),
+        Row(Q::Mean, "mean", Problem, Nothing, Binds(Index)),
+        Row(Q::First, "first", Problem, Nothing, Binds(Index)),
+        Row(Q::Joint, "joint", Problem, Index, Binds(Pair)),
+        Row(Q::Prior, "prior", Problem, Index, Binds(Pair)),
+        Row(Q::Info, "info", Problem, Index, Binds(Pair)),
+        Row(Q::Posterior, "posterior", Problem, Index, Binds(Pair)),
+        Row(
+            Q::WorstPosterior,
+            "worst_posterior",
+            Problem,
+            Index,
+            Binds(Pair),
+        ),
+        Row(Q::ConditionalInfo, "cond_info", Problem, Index, Binds(Pair)),
+        Row(
+            Q::ConditionalInfoGivenAll,
+            "cond_info_all",
+            Problem,
+            Index,
+            Binds(Pair),
+        ),
+        Row(Q::LossInfo, "loss_info", Problem, Index, Binds(Pair)),
+        Row(Q::Shift, "shift", Problem, Nothing, Binds(Pair)),
+        Row(Q::Marginal, "marginal", Problem, Nothing, Binds(Pair)),
+        Row(Q::SampleInfo, "sample_info", Problem, Nothing, Binds(Pair)),
+        Row(Q::SuperInfo, "super_info", Problem, Nothing, Binds(Pair)),
+        Row(Q::Updates, "updates", Langevin, Index, Binds(Update)),
+        Row(
+            Q::SignalToNoise,
+            "snr",
+            Langevin,
+            Update,
+            Number(Nonnegative),
+        ),
+    ]
+};
+
+impl Quantity {
+    pub fn all() -> impl Iterator<Item = Quantity> {
+        TABLE.iter().map(|row| row.0)
+    }
+
+    fn row(self) -> &'static Row {
+        TABLE
+            .iter()
+            .find(|row| row.0 == self)
+            .expect("every quantity is in the table")
+    }
+
+    pub fn name(self) -> &'static str {
+        self.row().1
+    }
+
+    pub fn object(self) -> Object {
+        self.row().2
+    }
+
+    /// What must enclose it.
+    pub fn needs(self) -> Binding {
+        self.row().3
+    }
+
+    /// What it provides to its argument.
+    pub fn binds(self) -> Binding {
+        match self.row().4 {
+            Form::Binds(binding) => binding,
+            Form::Number(_) | Form::OfNumber => Binding::Nothing,
+        }
+    }
+
+    /// `None` if it takes an argument.
+    pub fn sign(self) -> Option<Sign> {
+        match self.row().4 {
+            Form::Number(sign) => Some(sign),
+            Form::Binds(_) | Form::OfNumber => None,
+        }
+    }
+
+    /// For one that binds nothing, a range that holds its values.
+    pub fn range(self) -> Range {
+        use Quantity::{SampleLoss, SampleSize, TestLoss, TrainLoss};
+        match (self, self.sign()) {
+            (TrainLoss | TestLoss | SampleLoss, _) => Range::closed(Rat::ZERO, Rat::ONE),
+            (SampleSize, _) => Range {
+                lo: Some(End {
+                    value: Rat::ONE,
+                    closed: true,
+                }),
+                hi: None,
+            },
+            (_, Some(Sign::Nonnegative)) | (Quantity::LossCumulant, _) => Range::nonnegative(),
+            _ => Range::default(),
+        }
+    }
+
+    /// Whether its argument is about the two laws that it provides, and about no other object.
+    pub fn hides_its_object(self) -> bool {
+        matches!(self, Quantity::Families | Quantity::GivenParents)
+    }
+}
+
+impl fmt::Display for Quantity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

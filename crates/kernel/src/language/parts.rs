@@ -1,0 +1,85 @@
+//! An expression as real operations on its *parts*: its numbers, divergences and quantities.
+
+use super::claim::Comparison;
+use super::names::builtin::Builtin;
+use super::names::divergences::OfPair;
+use super::names::quantities::Quantity;
+use super::tree::{Expr, Kind};
+
+impl Quantity {
+    /// For one that takes no argument.
+    pub fn value(self) -> Expr {
+        Expr::call(Builtin::Quantity(self), [])
+    }
+
+    pub fn of(self, argument: Expr) -> Expr {
+        Expr::call(Builtin::Quantity(self), [argument])
+    }
+}
+
+impl Expr {
+    /// Whether the real variables alone fix its value.
+    pub fn is_number(&self) -> bool {
+        self.setting().is_real() && self.generators().next().is_none()
+    }
+
+    /// Whether it applies an operator or a real function to its children.
+    pub fn is_operation(&self) -> bool {
+        matches!(
+            self.kind(),
+            Kind::Neg(_) | Kind::Binary(..) | Kind::Call(Builtin::Real(_), _)
+        )
+    }
+
+    pub fn as_quantity(&self) -> Option<Quantity> {
+        match self.as_call()? {
+            (Builtin::Quantity(quantity), _) => Some(quantity),
+            _ => None,
+        }
+    }
+
+    /// Whether it names an f-divergence of P and Q, in either order, or an affine function of one.
+    pub fn is_f_divergence(&self) -> bool {
+        match self.as_call() {
+            Some((Builtin::OfPair(OfPair::Reverse), [inner])) => inner.is_f_divergence(),
+            Some((name, _)) => matches!(
+                name,
+                Builtin::Divergence(_) | Builtin::OfPair(OfPair::Bhattacharyya)
+            ),
+            None => false,
+        }
+    }
+
+    /// Those that are no numbers, from left to right and with repeats.
+    pub fn parts(&self) -> Vec<&Expr> {
+        match self {
+            _ if self.is_number() => Vec::new(),
+            _ if self.is_operation() => self.children().into_iter().flat_map(Expr::parts).collect(),
+            _ => vec![self],
+        }
+    }
+
+    /// With each of its `parts` changed.
+    pub fn try_map_parts<E>(
+        &self,
+        change: &mut dyn FnMut(&Expr) -> Result<Expr, E>,
+    ) -> Result<Expr, E> {
+        match self {
+            _ if self.is_number() => Ok(self.clone()),
+            _ if self.is_operation() => self.try_map_children(|child| child.try_map_parts(change)),
+            _ => change(self),
+        }
+    }
+
+    pub fn map_parts(&self, change: &dyn Fn(&Expr) -> Expr) -> Expr {
+        let Ok::<_, std::convert::Infallible>(changed) =
+            self.try_map_parts(&mut |part| Ok(change(part)));
+        changed
+    }
+}
+
+impl Comparison {
+    pub fn parts(&self) -> Vec<&Expr> {
+        [self.left.parts(), self.right.parts()].concat()
+    }
+}

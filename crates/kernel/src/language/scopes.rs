@@ -1,0 +1,182 @@
+//! Checks that each name has arguments of the right kind, and stands where it has a value:
+//! `joint(…)` inside `mean(…)`, `g` inside `EP(…)`. Each error is a sentence.
+
+use super::generic::is_generator_name;
+use super::laws::LawTerm;
+use super::names::builtin::Builtin;
+use super::names::divergences::GENERATOR_VARIABLE;
+use super::names::operations::OfLaws;
+use super::names::quantities::{Binding, Object, Quantity};
+use super::names::setting::Setting;
+use super::tree::{Expr, Kind, Name, Operator};
+
+/// A divergence cannot stand inside a generator or a parameter, nor `families` inside itself.
+pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
+    let (name, arity, given) = (builtin.name(), builtin.arity(), arguments.len());
+    if !arity.contains(&given) {
+        let bound = match given {
+            _ if arity.start() == arity.end() => "",
+            _ if given < *arity.start() => "at least ",
+            _ => "at most ",
+        };
+        let expected = count_of_arguments(given.clamp(*arity.start(), *arity.end()));
+        return Err(format!("`{name}` takes {bound}{expected}, not {given}"));
+    }
+    check_own_syntax(builtin, arguments)?;
+    let is_foreign =
+        |own: Builtin| own == builtin || !own.setting().is_within(builtin.argument_setting());
+    if builtin == Builtin::Quantity(Quantity::Updates) && arguments[0].calls(is_foreign) {
+        return Err("the argument of `updates` may have only `snr` and real variables".into());
+    }
+    let fits = |argument: &Expr| match builtin {
+        Builtin::OfGenerator(_) => check_generator(argument).is_ok(),
+        _ => argument.setting().is_within(builtin.argument_setting()),
+    };
+    if arguments.iter().all(fits) {
+        Ok(())
+    } else {
+        Err(format!(
+            "`{name}` cannot be applied to this kind of quantity"
+        ))
+    }
+}
+
+/// The arguments that are no numbers. Laws are checked with the scopes, since in an abbreviation
+/// they may be parameters.
+fn check_own_syntax(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
+    let compares = |name: &Expr| name.as_call().is_some_and(|(own, _)| own.compares_laws());
+    let is_list = |expr: &Expr| matches!(expr.kind(), Kind::Names(_));
+    let is_well_formed = match (builtin, arguments) {
+        (Builtin::OfLaws(OfLaws::Named | OfLaws::Through), [name, ..]) => {
+            name.as_names().len() == 1
+        }
+        (Builtin::OfLaws(OfLaws::Between), [name, ..]) => compares(name),
+        (Builtin::Generic(_), [name, point @ ..]) => {
+            matches!(name.as_names(), [own] if is_generator_name(own)) && !point.iter().any(is_list)
+        }
+        (Builtin::Information, [of, with, given, divergence @ ..]) => {
+            [of, with, given].into_iter().all(is_list)
+                && !of.as_names().is_empty()
+                && divergence
+                    .iter()
+                    .all(|name| compares(name) && !with.as_names().is_empty())
+        }
+        _ => !arguments.iter().any(is_list),
+    };
+    let name = builtin.name();
+    let cause = || format!("`{name}` needs the name of one divergence, and then what that is of");
+    is_well_formed.then_some(()).ok_or_else(cause)
+}
+
+/// Whether it is made of whole numbers from 1, and of these variables, by sums and products.
+pub fn is_whole(expr: &Expr, whole: &[&Name]) -> bool {
+    match expr.kind() {
+        Kind::Number(value) => value.is_integer() && value.is_positive(),
+        Kind::Var(name) => whole.contains(&name),
+        Kind::Binary(Operator::Add | Operator::Mul, left, right) => {
+            is_whole(left, whole) && is_whole(right, whole)
+        }
+        _ => false,
+    }
+}
+
+/// A generator is an expression in `x` and the variables, or the name of one divergence.
+pub fn check_generator(generator: &Expr) -> Result<(), String> {
+    let is_named = matches!(generator.as_call(), Some((Builtin::Divergence(_), _)));
+    if is_named && generator.free_variables().contains(GENERATOR_VARIABLE) {
+        return Err("`x` is the generator's variable, and cannot be its parameter".into());
+    }
+    if !is_named && !generator.setting().is_real() {
+        return Err("a generator is an expression in `x`, or the name of one divergence".into());
+    }
+    Ok(())
+}
+
+pub fn count_of_arguments(count: usize) -> String {
+    match count {
+        0 => "no argument".into(),
+        1 => "1 argument".into(),
+        _ => format!("{count} arguments"),
+    }
+}
+
+/// `setting` is that of the whole statement.
+pub fn check_scopes(expr: &Expr, setting: Setting) -> Result<(), String> {
+    match setting.main_object() {
+        Some(object) => check(
+            expr,
+            object,
+            if object.has_pair() {
+                &[Binding::Pair]
+            } else {
+                &[]
+            },
+        ),
+        None => Ok(()),
+    }
+}
+
+/// `bound` is what the enclosing names provide.
+fn check(expr: &Expr, object: Object, bound: &[Binding]) -> Result<(), String> {
+    if expr.setting().is_real() {
+        return Ok(());
+    }
+    let Some((builtin, arguments)) = expr.as_call() else {
+        return expr
+            .children()
+            .into_iter()
+            .try_for_each(|child| check(child, object, bound));
+    };
+    let (name, (needs, binds)) = (builtin.name(), builtin.bindings());
+    let is_foreign = |own: &Object| *own != Object::Laws && !object.includes(*own);
+    if let Some(own) = builtin.setting().main_object().filter(is_foreign) {
+        let (own, other) = (own.noun(), object.noun());
+        let name = if matches!(builtin, Builtin::Quantity(_)) {
+            name.into()
+        } else {
+            expr.to_string()
+        };
+        return Err(format!(
+            "`{name}` is about {own}, and the rest of the statement is about {other}"
+        ));
+    }
+    match builtin {
+        Builtin::OfLaws(OfLaws::Between | OfLaws::Entropy) => {
+            let mut laws = arguments.iter().skip(arguments.len() / 2);
+            return laws.try_for_each(|law| LawTerm::of(law).map(drop));
+        }
+        Builtin::OfLaws(_) => {
+            return Err(format!(
+                "`{expr}` is a law, and a number is needed here, such as `H({expr})`; if it is a \
+                 real variable, it needs a range"
+            ));
+        }
+        Builtin::Information => return Ok(()),
+        _ if needs == Binding::Pair && object == Object::Variables => {
+            return Err(format!(
+                "`{name}` is of two laws; for random variables, write `I({expr})(X;Y)`"
+            ));
+        }
+        _ => {}
+    }
+    if needs != Binding::Nothing && !bound.contains(&needs) {
+        let provides = |other: &Builtin| {
+            other
+                .setting()
+                .main_object()
+                .is_some_and(|own| own != Object::Laws && object.includes(own))
+                && other.bindings().1 == needs
+        };
+        let binders = Builtin::all().filter(provides).take(4);
+        let binders: Vec<String> = binders
+            .map(|binder| format!("`{}(…)`", binder.name()))
+            .collect();
+        return Err(format!(
+            "`{name}` has a value here only inside {}",
+            binders.join(" or ")
+        ));
+    }
+    arguments
+        .iter()
+        .try_for_each(|argument| check(argument, object, &[bound, &[binds]].concat()))
+}

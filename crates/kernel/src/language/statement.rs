@@ -1,0 +1,324 @@
+//! A claim with its domain, hypotheses and abbreviations: as typed, and as read.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use pinsker_error::{SyntaxError, printable};
+
+use super::claim::{Claim, Comparison};
+use super::domain::{Domain, check_variable_name};
+use super::generic::{declaration, split_domain};
+use super::grammar::Grammar;
+use super::laws::LawTerm;
+use super::names::divergences::GENERATOR_VARIABLE;
+use super::names::setting::Setting;
+use super::scopes::{check_call, check_scopes, is_whole};
+use super::signature::Signature;
+use super::tree::{Expr, Name};
+use crate::exact::Rat;
+
+/// What is to be proved or refuted, as text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statement {
+    /// The claim, such as `KL >= 2*TV^2`.
+    pub claim: String,
+    /// The ranges of its variables, such as `x in (0,inf), t in [0,1]`.
+    pub domain: String,
+    /// Its hypotheses, such as `RMAX <= 2`.
+    pub given: Vec<String>,
+    /// Its abbreviations, such as `g(x)=x*log(x)`. Each may use those before it.
+    pub definitions: Vec<String>,
+}
+
+impl Statement {
+    /// A claim with no variables and no hypotheses.
+    pub fn new(claim: impl Into<String>) -> Statement {
+        Statement {
+            claim: claim.into(),
+            ..Statement::default()
+        }
+    }
+
+    /// Sets the ranges of the variables.
+    #[must_use]
+    pub fn domain(mut self, domain: impl Into<String>) -> Statement {
+        self.domain = domain.into();
+        self
+    }
+
+    /// Adds a hypothesis.
+    #[must_use]
+    pub fn given(mut self, hypothesis: impl Into<String>) -> Statement {
+        self.given.push(hypothesis.into());
+        self
+    }
+
+    /// Adds an abbreviation.
+    #[must_use]
+    pub fn define(mut self, definition: impl Into<String>) -> Statement {
+        self.definitions.push(definition.into());
+        self
+    }
+
+    /// Another claim, under the same ranges, hypotheses and abbreviations.
+    #[doc(hidden)]
+    pub fn with_claim(&self, claim: impl Into<String>) -> Statement {
+        Statement {
+            claim: claim.into(),
+            ..self.clone()
+        }
+    }
+
+    /// The generator variable, and the ranges of the others.
+    #[doc(hidden)]
+    pub fn split_domain(&self) -> Result<(Option<Name>, String), SyntaxError> {
+        split_domain(&self.domain)
+            .map_err(|cause| SyntaxError::new(&self.domain, 0..self.domain.len(), cause))
+    }
+
+    /// Reads a statement that is in the plain form.
+    #[doc(hidden)]
+    pub fn parse_plain(&self) -> Result<Parsed, SyntaxError> {
+        let (generator, ranges) = self.split_domain()?;
+        let domain = Domain::parse(&ranges)?;
+        // The domain declares the variables, and each abbreviation may use those before it.
+        let mut grammar = Grammar::new(domain.names()).with_generator(generator);
+        self.definitions
+            .iter()
+            .try_for_each(|text| grammar.define(text))?;
+        let claim = grammar.claim(&self.claim)?;
+        let given = self
+            .given
+            .iter()
+            .map(|text| grammar.hypothesis(text))
+            .collect::<Result<_, _>>()?;
+        self.checked(Parsed {
+            claim,
+            domain,
+            given,
+        })
+    }
+
+    /// What these texts were `parsed` as, if it is well formed.
+    #[doc(hidden)]
+    pub fn checked(&self, parsed: Parsed) -> Result<Parsed, SyntaxError> {
+        let Err((part, cause)) = parsed.check() else {
+            return Ok(parsed);
+        };
+        let text = match part {
+            Part::Claim => &self.claim,
+            Part::Domain => &self.domain,
+            Part::Hypothesis(index) => &self.given[index],
+        };
+        Err(SyntaxError::new(text, 0..text.len(), cause))
+    }
+}
+
+/// One of the texts of a statement.
+#[derive(Clone, Copy, Debug)]
+pub enum Part {
+    Claim,
+    Domain,
+    Hypothesis(usize),
+}
+
+impl<T: Into<String>> From<T> for Statement {
+    fn from(claim: T) -> Statement {
+        Statement::new(claim)
+    }
+}
+
+/// A statement with its names resolved, and its abbreviations expanded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parsed {
+    pub claim: Claim,
+    pub domain: Domain,
+    pub given: Vec<Comparison>,
+}
+
+impl Parsed {
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.claim
+            .expressions()
+            .into_iter()
+            .chain(self.given.iter().flat_map(|g| [&g.left, &g.right]))
+    }
+
+    /// The variable that stands for any generator, if it has one.
+    pub fn generator(&self) -> Option<&Name> {
+        self.expressions().flat_map(Expr::generators).next()
+    }
+
+    /// What it ranges over, besides the variables of its domain.
+    pub fn setting(&self) -> Setting {
+        match self.claim {
+            Claim::Compare(_) | Claim::Chain(_) => self.expressions().map(Expr::setting).collect(),
+            Claim::Convex(_) | Claim::Condition34(_) => Setting::REALS,
+        }
+    }
+
+    /// Whether its parts fit together. The error is the part at fault, and a sentence.
+    pub fn check(&self) -> Result<(), (Part, String)> {
+        let is_of_generator = self.claim.is_of_generator();
+        self.check_names(is_of_generator)
+            .map_err(|cause| (Part::Domain, cause))?;
+        self.check_generator()
+            .map_err(|cause| (Part::Claim, cause))?;
+        // A variable `x` would be captured by the generators, named ones included.
+        let has_generator =
+            |expr: &Expr| expr.calls(|name| name.takes_generator() || !name.setting().is_real());
+        if self.domain.range(GENERATOR_VARIABLE).is_some()
+            && (is_of_generator || self.expressions().any(has_generator))
+        {
+            let rule = "it takes no range, and a parameter needs another name";
+            return Err((
+                Part::Domain,
+                format!("`x` is the variable of generators, on (0,inf): {rule}"),
+            ));
+        }
+        let setting = self.setting();
+        let check = |part: Part, comparison: &Comparison| {
+            if is_of_generator && !comparison.setting().is_real() {
+                return Err((
+                    part,
+                    "a claim about a generator has no distributions".to_owned(),
+                ));
+            }
+            let sides = [&comparison.left, &comparison.right];
+            sides
+                .into_iter()
+                .try_for_each(|side| check_scopes(side, setting))
+                .map_err(|cause| (part, cause))
+        };
+        for link in self.claim.links() {
+            check(Part::Claim, link)?;
+        }
+        self.given
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, hypothesis)| check(Part::Hypothesis(index), hypothesis))?;
+        self.check_laws().map_err(|cause| (Part::Claim, cause))
+    }
+
+    fn check_generator(&self) -> Result<(), String> {
+        match self.generator() {
+            Some(name) if self.claim.is_of_generator() => Err(format!(
+                "this claim needs a formula; for every `{name}`, `condition34({name})` is a hypothesis"
+            )),
+            Some(name) if self.domain.range(name).is_some() => {
+                Err(format!("`{name}` has two ranges"))
+            }
+            Some(name)
+                if self
+                    .expressions()
+                    .flat_map(Expr::generators)
+                    .any(|own| own != name) =>
+            {
+                Err("a statement has at most one generator variable".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_laws(&self) -> Result<(), String> {
+        let is_positive = |name: &&Name| {
+            let least = self.domain.range(name).and_then(|range| range.lower());
+            least.is_some_and(Rat::is_positive)
+        };
+        let whole = self.given.iter().filter_map(Comparison::whole_variable);
+        let whole: Vec<&Name> = whole.filter(is_positive).collect();
+        for law in self.expressions().flat_map(Expr::laws) {
+            if let LawTerm::Power(_, copies) = &law
+                && !is_whole(copies, &whole)
+            {
+                return Err(format!(
+                    "in `{law}`, the number of copies must be a whole number from 1, as with `n in N`"
+                ));
+            }
+        }
+        Signature::of(self.expressions()).map(drop)
+    }
+
+    /// The grammar sees to all this. But a statement may also be built by hand, and the kernel must
+    /// not then take a variable for a built-in name.
+    fn check_names(&self, is_of_generator: bool) -> Result<(), String> {
+        let names: BTreeSet<Name> = self.domain.names().collect();
+        names
+            .iter()
+            .try_for_each(|name| check_variable_name(name))?;
+        // The set is smaller than the list if a variable stands twice.
+        if names.len() < self.domain.0.len()
+            || self.domain.0.iter().any(|(_, range)| range.is_empty())
+        {
+            return Err("each variable needs one range, which is not empty".into());
+        }
+        let is_known = |name: &Name| {
+            names.contains(name) || (is_of_generator && **name == *GENERATOR_VARIABLE)
+        };
+        if let Some(name) = self
+            .expressions()
+            .flat_map(Expr::free_variables)
+            .find(|name| !is_known(name))
+        {
+            return Err(format!("`{name}` has no range"));
+        }
+        let mut calls = self
+            .expressions()
+            .flat_map(Expr::descendants)
+            .filter_map(Expr::as_call);
+        calls.try_for_each(|(builtin, arguments)| check_call(builtin, arguments))
+    }
+
+    /// The statement with `value` in place of a variable.
+    pub fn with(&self, var: &Name, value: &Expr) -> Parsed {
+        let values = [(var.clone(), value.clone())];
+        let claim = match &self.claim {
+            Claim::Compare(_) | Claim::Chain(_) => {
+                let links = self.claim.links().iter();
+                Claim::of_links(links.map(|link| link.substitute(&values)).collect())
+            }
+            Claim::Convex(generator) => Claim::Convex(generator.substitute(&values)),
+            Claim::Condition34(generator) => Claim::Condition34(generator.substitute(&values)),
+        };
+        let domain = Domain(
+            self.domain
+                .0
+                .iter()
+                .filter(|(name, _)| name != var)
+                .cloned()
+                .collect(),
+        );
+        Parsed {
+            claim,
+            domain,
+            given: self.given.iter().map(|g| g.substitute(&values)).collect(),
+        }
+    }
+
+    /// The plain form, which reads back as this statement.
+    pub fn text(&self) -> Statement {
+        let ranges = Some(self.domain.to_string()).filter(|own| !own.is_empty());
+        let domain = Vec::from_iter(self.generator().map(declaration).into_iter().chain(ranges));
+        let statement = Statement::new(self.claim.to_string()).domain(domain.join(", "));
+        self.given
+            .iter()
+            .fold(statement, |statement, g| statement.given(g.to_string()))
+    }
+}
+
+impl fmt::Display for Statement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.claim))?;
+        if !self.domain.trim().is_empty() {
+            write!(f, " for {}", printable(&self.domain))?;
+        }
+        if !self.given.is_empty() {
+            write!(f, ", given {}", printable(&self.given.join(" and ")))?;
+        }
+        if !self.definitions.is_empty() {
+            write!(f, ", where {}", printable(&self.definitions.join(" and ")))?;
+        }
+        Ok(())
+    }
+}

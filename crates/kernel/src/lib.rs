@@ -1,0 +1,49 @@
+//! The trusted kernel of pinsker: it takes the steps of a proof, and only it can construct
+//! [`Proved`].
+//!
+//! A statement in the plain form and typed steps go in. The kernel has no floating point and no
+//! search for steps, and does not link GMP or MPFR. `docs/kernel.md` gives each rule with its reason.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `replay`, `step`, `rules`, `goal` | a proof in the making, its steps, and the goals that each rule leaves |
+//! | [`real`] | regions, and the signs, limits, series and enclosures of terms on them |
+//! | [`terms`] | the normal form of terms |
+//! | [`language`] | syntax trees, the tables of names, the strict grammar and the printer |
+//! | [`exact`] | rationals, and the meter of work |
+//!
+//! Use it through the crate `pinsker`: the names here change from one release to the next.
+
+// `clippy.toml` lists the types.
+#![forbid(clippy::disallowed_types, clippy::float_arithmetic)]
+
+pub mod exact;
+mod goal;
+pub mod language;
+pub mod real;
+mod rejection;
+mod replay;
+mod rules;
+mod signs;
+mod step;
+pub mod terms;
+
+pub use goal::{Goal, Subject};
+pub use real::build::singular_where_zero;
+pub use real::evidence::Evidence;
+pub use real::extended::Extended;
+pub use real::indexed::Indexed;
+pub use real::indexed::Letters;
+pub use real::indexed::Role;
+pub use real::limit::Approach;
+pub use real::polynomial_sign::main_variable;
+pub use real::region::{Fact, Member, Region};
+pub use real::sign::PRECISIONS;
+pub use rejection::Rejection;
+pub use replay::{Proof, Proved};
+pub use rules::{
+    Abstraction, Binding, Citation, Combination, Extension, Inequality, Loss, OfInformation, Piece,
+    Replica, Squares, Through, View, channel_bound, quadratic_bounds, young_bound, young_equality,
+};
+pub use signs::Signs;
+pub use step::{MAX_STEP_WORK, Step, Theorem, apply, charge_for_step};

@@ -1,0 +1,333 @@
+//! The set of points that a goal is about.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use super::indexed::Indexed;
+use crate::exact::meter;
+use crate::language::{Domain, End, Expr, GENERATOR_VARIABLE, Name, Range, check_variable_name};
+use crate::rejection::{Rejection, ensure};
+use crate::signs::Signs;
+use crate::terms::Term;
+
+/// The points of a box that satisfy some facts. Where there are `members`, only those points whose
+/// coordinates are the divergences of one pair P ≠ Q with no zero mass. Where there are `indexed`
+/// variables, only those points at which each has the value that it stands for.
+#[derive(Clone, Debug, Default)]
+pub struct Region {
+    ranges: BTreeMap<Name, Range>,
+    facts: Vec<Fact>,
+    members: Rc<[Member]>,
+    /// The quantities of the pair that the `pair` rule has made variables, each with its variable.
+    of_pair: Rc<[(Expr, Name)]>,
+    indexed: Rc<[Indexed]>,
+    /// Signs worked out so far. A region that differs gets a new one.
+    pub(crate) memo: Rc<RefCell<HashMap<Term, Signs>>>,
+}
+
+/// The signs that have been worked out make no difference.
+impl PartialEq for Region {
+    fn eq(&self, other: &Region) -> bool {
+        let Region {
+            ranges,
+            facts,
+            members,
+            of_pair,
+            indexed,
+            memo: _,
+        } = other;
+        (
+            &self.ranges,
+            &self.facts,
+            &self.members,
+            &self.of_pair,
+            &self.indexed,
+        ) == (ranges, facts, members, of_pair, indexed)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fact {
+    /// Primitive, so that its multiples are recognised.
+    pub term: Term,
+    pub signs: Signs,
+    /// Whether it holds on the whole box, and so excludes no point.
+    pub everywhere: bool,
+}
+
+/// A variable that stands for an f-divergence.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub name: Name,
+    /// The divergence, of P from Q or inside `rev`.
+    pub divergence: Expr,
+    pub generator: Expr,
+    /// Holds its value on every pair P ≠ Q with no zero mass.
+    pub natural: Range,
+}
+
+impl Region {
+    pub fn new(domain: &Domain) -> Region {
+        Region {
+            ranges: domain.0.iter().cloned().collect(),
+            ..Region::default()
+        }
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut Region)) -> Region {
+        let mut region = Region {
+            memo: Rc::default(),
+            ..self.clone()
+        };
+        change(&mut region);
+        region
+    }
+
+    pub fn ranges(&self) -> &BTreeMap<Name, Range> {
+        &self.ranges
+    }
+
+    pub fn facts(&self) -> &[Fact] {
+        &self.facts
+    }
+
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    pub fn indexed(&self) -> &[Indexed] {
+        &self.indexed
+    }
+
+    pub fn range(&self, var: &str) -> Result<&Range, Rejection> {
+        self.ranges
+            .get(var)
+            .ok_or_else(|| Rejection::NoRange(Expr::var(var)))
+    }
+
+    /// The variable as a term: a number, if its range is one point.
+    pub fn variable(&self, var: &str) -> Result<Term, Rejection> {
+        Ok(self
+            .range(var)?
+            .as_point()
+            .map_or_else(|| Term::var(&var.into()), |point| point.clone().into()))
+    }
+
+    /// The variable that stands for a divergence, or for an extreme of p/q.
+    pub(crate) fn variable_for(&self, quantity: &Expr) -> Result<Term, Rejection> {
+        match self.of_pair.iter().find(|(own, _)| own == quantity) {
+            Some((_, name)) => self.variable(name),
+            None => Err(Rejection::NoRange(quantity.clone())),
+        }
+    }
+
+    /// `stem`, with a number after it if that name is taken.
+    pub fn fresh(&self, stem: &str) -> Name {
+        let names = (0..).map(|n| {
+            if n == 0 {
+                stem.to_owned()
+            } else {
+                format!("{stem}{n}")
+            }
+        });
+        names
+            .map(Name::from)
+            .find(|name| !self.ranges.contains_key(name))
+            .expect("the names do not run out")
+    }
+
+    /// The points at which `var` is also in `range`.
+    pub fn narrowed(&self, var: &str, range: &Range) -> Region {
+        self.changed(|region| {
+            region
+                .ranges
+                .get_mut(var)
+                .into_iter()
+                .for_each(|old| *old = old.meet(range))
+        })
+    }
+
+    /// A superset of the projection that forgets the chosen variables.
+    pub fn without(&self, gone: impl Fn(&str) -> bool) -> Region {
+        self.changed(|region| {
+            region.ranges.retain(|name, _| !gone(name));
+            region
+                .facts
+                .retain(|fact| !fact.term.variables().iter().any(|name| gone(name)));
+            (region.members, region.indexed) = Default::default();
+        })
+    }
+
+    /// A region in which `var` is a new variable, free in `range`.
+    pub fn with_variable(&self, var: &Name, range: Range) -> Region {
+        let mut region = self.without(|name| name == &**var);
+        region.ranges.insert(var.clone(), range);
+        region
+    }
+
+    pub(crate) fn ensure_new(&self, var: &str) -> Result<(), Rejection> {
+        ensure(
+            check_variable_name(var).is_ok() && !self.ranges.contains_key(var),
+            Rejection::NameTaken,
+        )
+    }
+
+    /// The product of this region and the range of a new variable. Nothing is forgotten.
+    pub fn extended(&self, var: &Name, range: Range) -> Result<Region, Rejection> {
+        self.ensure_new(var)?;
+        ensure(!range.is_empty(), Rejection::EmptyNewRange)?;
+        // The rules about laws put generators into the goal, which would capture it.
+        ensure(
+            !(self.is_of_laws() && **var == *GENERATOR_VARIABLE),
+            Rejection::CapturesRatio,
+        )?;
+        meter::charge(8 * (self.ranges.len() + self.facts.len()) as u64)?;
+        Ok(self.changed(|region| drop(region.ranges.insert(var.clone(), range))))
+    }
+
+    pub(crate) fn with_indexed(&self, variable: Indexed) -> Result<Region, Rejection> {
+        let mut region = self.extended(&variable.name, variable.natural.clone())?;
+        region.indexed = self.indexed.iter().cloned().chain([variable]).collect();
+        Ok(region)
+    }
+
+    /// Forgets all that is known of the chosen indexed variables, except what they stand for, and
+    /// the bounds that hold at every letter.
+    pub(crate) fn released(&self, chosen: impl Fn(&Indexed) -> bool) -> Region {
+        self.changed(|region| {
+            for own in self.indexed.iter().filter(|own| chosen(own)) {
+                region.ranges.insert(own.name.clone(), own.natural.clone());
+                region.facts.retain(|fact| !fact.term.mentions(&own.name));
+            }
+            for bound in self.indexed.iter().filter_map(Indexed::bound) {
+                let (content, term) = bound.primitive();
+                let signs = Signs::NONNEGATIVE.times(Signs::of(content.sign()));
+                if !region
+                    .facts
+                    .iter()
+                    .any(|own| own.term == term && own.signs == signs)
+                {
+                    region.facts.push(Fact {
+                        term,
+                        signs,
+                        everywhere: false,
+                    });
+                }
+            }
+        })
+    }
+
+    /// Makes its variables those of a pair: the `members`, and the `ratios` for the extremes of
+    /// p/q.
+    pub(crate) fn of_a_pair(&self, members: Vec<Member>, ratios: [(Expr, Name); 2]) -> Region {
+        let divergences = members
+            .iter()
+            .map(|member| (member.divergence.clone(), member.name.clone()));
+        let of_pair = divergences.chain(ratios).collect();
+        self.changed(|region| (region.members, region.of_pair) = (members.into(), of_pair))
+    }
+
+    /// The same points, with no fact said to hold on the whole box.
+    pub(crate) fn with_conditions_only(&self) -> Region {
+        self.changed(|region| {
+            region
+                .facts
+                .iter_mut()
+                .for_each(|fact| fact.everywhere = false)
+        })
+    }
+
+    /// The whole box.
+    pub fn unconditional(&self) -> Region {
+        self.keeping(|fact| fact.everywhere)
+    }
+
+    /// A superset in which `var` moves through its range without leaving it.
+    pub fn along(&self, var: &str) -> Region {
+        self.keeping(|fact| fact.everywhere || !fact.term.mentions(var))
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        self.is_of_laws() || self.facts.iter().any(|fact| !fact.everywhere)
+    }
+
+    /// Whether some variables stand for divergences, masses or sums.
+    pub fn is_of_laws(&self) -> bool {
+        !self.members.is_empty() || !self.indexed.is_empty()
+    }
+
+    fn keeping(&self, keep: impl Fn(&Fact) -> bool) -> Region {
+        if !self.is_of_laws() && self.facts.iter().all(&keep) {
+            return self.clone();
+        }
+        self.changed(|region| {
+            region.facts.retain(keep);
+            (region.members, region.indexed) = Default::default();
+        })
+    }
+
+    /// The points at which `term` has one of `signs`. A bound on one variable narrows its range.
+    pub fn assuming(&self, term: &Term, signs: Signs) -> Result<Region, Rejection> {
+        if let Some(var) = term.variables().first()
+            && let Some((slope, constant)) = term.linear_in(var)
+            && let (Some(slope), Some(constant)) = (slope.as_rat(), constant.as_rat())
+        {
+            // These are the signs of var minus the root.
+            let signs = signs.times(Signs::of(slope.sign()));
+            let end = End {
+                value: -constant / slope,
+                closed: signs.includes(Signs::ZERO),
+            };
+            let bound = |side: Signs| (!signs.includes(side)).then(|| end.clone());
+            let range = self.range(var)?.meet(&Range {
+                lo: bound(Signs::NEGATIVE),
+                hi: bound(Signs::POSITIVE),
+            });
+            // An empty range or a single point is recorded as a fact instead.
+            if !range.is_empty() && range.as_point().is_none() {
+                return Ok(self.narrowed(var, &range));
+            }
+        }
+        self.knowing(term, signs, false)
+    }
+
+    /// Records that `term` has one of `signs`.
+    pub fn knowing(
+        &self,
+        term: &Term,
+        signs: Signs,
+        everywhere: bool,
+    ) -> Result<Region, Rejection> {
+        let (content, primitive) = term.primitive();
+        let mut facts = vec![Fact {
+            term: primitive,
+            signs: signs.times(Signs::of(content.sign())),
+            everywhere,
+        }];
+        // The fact is recorded for the core too, if the factor that was cleared has one strict
+        // sign.
+        let (unit, core) = term.cleared()?;
+        if core != facts[0].term {
+            // A fact about the whole box may rest only on facts about the whole box.
+            let scope = if everywhere {
+                self.unconditional()
+            } else {
+                self.clone()
+            };
+            let unit = scope.sign(&unit)?.meet(if signs.includes(Signs::ZERO) {
+                Signs::ANY
+            } else {
+                Signs::NONZERO
+            });
+            if unit.is_strict() {
+                facts.push(Fact {
+                    term: core,
+                    signs: signs.times(unit),
+                    everywhere,
+                });
+            }
+        }
+        Ok(self.changed(|region| region.facts.extend(facts)))
+    }
+}

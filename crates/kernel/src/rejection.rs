@@ -1,0 +1,395 @@
+//! Why the kernel does not accept a step.
+
+use crate::exact::Exhausted;
+use crate::language::{Comparison, Expr, Letter, Name};
+use crate::signs::Signs;
+use crate::terms::Term;
+
+/// One variant for each premise or side condition that can fail, with the term that is at fault.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Rejection {
+    /// A side condition. A lemma or a split before the step can supply it.
+    #[error("it is not evident that {term} {wanted}")]
+    NeedsSign { term: Term, wanted: Signs },
+    #[error(transparent)]
+    Exhausted(#[from] Exhausted),
+    /// A statement or an expression breaks a rule of the language, which has worded the cause.
+    #[error("{0}")]
+    IllFormed(String),
+
+    // Goals and steps.
+    #[error("the rule is for the sign of a term")]
+    NotASign,
+    #[error("the rule is for a statement")]
+    NotAStatement,
+    #[error("there is no goal left")]
+    NoGoalLeft,
+    #[error("the steps end with {0} goals open")]
+    GoalsOpen(usize),
+    #[error("the rule applies only once")]
+    AlreadyApplied,
+    #[error("a strict inequality does not pass to the limit")]
+    StrictAtLimit,
+    #[error("a list is beyond the limit of 1000 entries")]
+    ListTooLong,
+
+    // Terms, regions, limits and series.
+    #[error("the precision is not 96, 256, 1024 or 4096 bits")]
+    UnknownPrecision,
+    #[error("`{0}` has no range")]
+    NoRange(Expr),
+    #[error("the box may hold a singular point")]
+    MaybeSingular,
+    #[error("a sum is over letters of the goal")]
+    SumOverNoLetter,
+    #[error("`{0}` is infinite")]
+    Infinite(Expr),
+    #[error("`{0}` is no term of this goal")]
+    NotATerm(Expr),
+    #[error("an operation on infinite values has no result")]
+    IndeterminateForm,
+    #[error("`{0}` has no limit there")]
+    NoLimit(&'static str),
+    #[error("`{0}` has no second derivative at 1")]
+    NotTwiceDifferentiable(Expr),
+    #[error("a term is beyond the limit on size")]
+    TermTooLarge,
+    #[error("the kernel has no rule for `{0}`")]
+    NoRuleFor(String),
+    #[error("the new variable needs a new name")]
+    NameTaken,
+    #[error("the range of the new variable is empty")]
+    EmptyNewRange,
+    #[error("`x` is the variable of generators")]
+    CapturesRatio,
+    #[error("the asymptotic expansion does not show the leading term")]
+    ExpansionTooShort,
+    #[error("the expansion needs the logarithm of a logarithm")]
+    IteratedLogarithm,
+    #[error("the argument of `{0}` has no finite limit")]
+    NoFiniteArgument(&'static str),
+    #[error("the expansion needs a tower of exponentials")]
+    TowerOfExponentials,
+
+    // The rules for real variables.
+    #[error("the step has no evidence")]
+    NoEvidence,
+    #[error("the factor is zero")]
+    ZeroFactor,
+    #[error("the power must be positive")]
+    PowerNotPositive,
+    #[error("the rule is for a value of Lambert's W")]
+    NotLambert,
+    #[error("a part is not evidently nonnegative")]
+    PartMayBeNegative,
+    #[error("the variable does not vary")]
+    FixedVariable,
+    #[error("the term tends to -inf")]
+    TendsToMinusInfinity,
+    #[error("the derivative is not 0 at the point")]
+    NotStationary,
+    #[error("the order or the precision is out of range")]
+    OrderOutOfRange,
+    #[error("the range is not bounded")]
+    UnboundedRange,
+    #[error("the term has no variable")]
+    NoVariable,
+    #[error("the enclosure is not positive")]
+    EnclosureNotPositive,
+    #[error("the order of the zero does not fit")]
+    WrongOrderOfZero,
+    #[error("the rule is for a term in one variable")]
+    NotOneVariable,
+    #[error("a leading coefficient is not zero")]
+    LeadingCoefficientNotZero,
+    #[error("the term is 0 at the point")]
+    ZeroAtThePoint,
+    #[error("the point must give each variable of the term, in order")]
+    PointMismatch,
+    #[error("the point is outside the box")]
+    PointOutsideBox,
+    #[error("the Hessian may not be positive definite")]
+    HessianNotDefinite,
+    #[error("the term does not touch 0 at the point")]
+    NotTouchingZero,
+    #[error("a piece of a generator cannot be divided")]
+    PieceDivided,
+    #[error("the ranges do not cover that of the variable")]
+    RangesLeaveAGap,
+    #[error("a range is outside that of the variable")]
+    RangeOutside,
+    #[error("the range of a path is empty")]
+    EmptyPath,
+    #[error("the pieces do not join up")]
+    PathsDoNotJoin,
+    #[error("the pieces stop short of the end")]
+    PathsStopShort,
+
+    // Statements, hypotheses and citations.
+    #[error("a lemma is one comparison")]
+    LemmaNotAComparison,
+    #[error("each variable of the lemma needs one value")]
+    LemmaValuesMismatch,
+    #[error("a variable has the name of a law")]
+    VariableNamedAsLaw,
+    #[error("a mean or a sum is under P and Q, and no other law can stand for these")]
+    MeanUnderOtherLaw,
+    #[error("the lemma is for whole numbers")]
+    LemmaNeedsWholeNumbers,
+    #[error("the rule is for a statement as it was typed")]
+    NotTheTypedStatement,
+    #[error("`{0}` may have no value, or be -inf")]
+    MayHaveNoValue(Expr),
+    #[error("`{0}` may have no value where a term is infinite")]
+    NoValueAtInfinity(Expr),
+    #[error("a term of `{0}` may be infinite")]
+    FactMayBeInfinite(Box<Comparison>),
+    #[error("`{0}` may be infinite")]
+    MayBeInfinite(Expr),
+    #[error("`{0}` may be undefined where a term is infinite")]
+    UndefinedAtInfinity(Expr),
+    #[error("a variable hides a built-in name")]
+    HidesBuiltin,
+    #[error("a generator would capture `x`")]
+    GeneratorCapturesRatio,
+    #[error("the rule is for a pair, a function or a learning problem")]
+    NoObjectToCombine,
+    #[error("`{0}` has no variable")]
+    NotAbstracted(Expr),
+    #[error("the rule is for a comparison")]
+    NotAComparison,
+    #[error("there is no such hypothesis")]
+    NoSuchHypothesis,
+    #[error("the hypothesis is about distributions")]
+    HypothesisAboutLaws,
+    #[error("the rule is for a chain")]
+    NotAChain,
+    #[error("the hypothesis is no bound on that side")]
+    NoBoundOnThatSide,
+    #[error("the rule is for a value of `klinv`")]
+    NotKlInverse,
+    #[error("the rule is for real numbers")]
+    NotAboutReals,
+    #[error("the rule is not for a claim with a generator")]
+    HasGenerator,
+    #[error("the rule is for RENYI(0) of one pair")]
+    NotRenyiOfOrderZero,
+    #[error("the comparison fails for an infinite side")]
+    FailsAtInfinity,
+    #[error("the rule needs a strict claim and a positive margin")]
+    NoMargin,
+
+    // Generators.
+    #[error("the rule is for the convexity of a maximum")]
+    NotAMaximum,
+    #[error("the rule is for a claim about a generator")]
+    NotAboutAGenerator,
+    #[error("the joints are not positive and increasing")]
+    JointsOutOfOrder,
+    #[error("the slope at a joint is not finite")]
+    InfiniteSlopeAtJoint,
+    #[error("f'' does not exist at a joint")]
+    NoCurvatureAtJoint,
+    #[error("f'''(1) does not exist")]
+    NoThirdDerivative,
+    #[error("the rule is for a piece of a generator")]
+    NotAPiece,
+    #[error("the rule is for a generator variable")]
+    NoGeneratorVariable,
+    #[error("the claim is not Gilardoni's inequality, or condition (34) is no hypothesis")]
+    NotGilardoni,
+    #[error("the claim is not the Fenchel-Young inequality at these points")]
+    NotFenchelYoung,
+    #[error("the claim is not what defines `argmax`")]
+    NotTheMaximiser,
+    #[error("`{0}` is no hypothesis")]
+    MissingHypothesis(Box<Comparison>),
+    #[error("the hypothesis is not `sup(…) <= recession(f)`")]
+    NotBoundedByRecession,
+    #[error("the rule is for a weak comparison about a function")]
+    NotWeakAboutFunction,
+    #[error("the claim is not plain where `{0}` is infinite")]
+    UnsettledAtInfinity(Expr),
+    #[error("the claim is not affine in its sums")]
+    NotAffineInSums,
+    #[error("`{0}` has no value at one letter")]
+    NoValueAtOneLetter(Expr),
+
+    // Laws, and sums over letters.
+    #[error("a power of one divergence to another is not continuous")]
+    DiscontinuousPower,
+    #[error("kl of two divergences is not continuous")]
+    DiscontinuousKl,
+    #[error("`{0}` of a divergence is not continuous")]
+    Discontinuous(&'static str),
+    #[error("f(1) is not 0")]
+    NotZeroAtOne,
+    #[error("the laws are of two families")]
+    TwoFamilies,
+    #[error("only one mean can be kept fixed")]
+    TwoFixedMeans,
+    #[error("a lemma or a step of the induction is not on the alphabets of the claim")]
+    OtherAlphabets,
+    #[error("the laws do not share the alphabets that a lemma's do")]
+    AlphabetsNotShared,
+    #[error("the rule is for laws and means")]
+    NotAboutLaws,
+    #[error("induction is on a whole variable, from a whole number")]
+    InductionNotOnWholeNumbers,
+    #[error("a hypothesis mentions the variable of the induction")]
+    HypothesisVariesInInduction,
+    #[error("the hypothesis may fail on the way to the limit")]
+    HypothesisLostAtLimit,
+    #[error("the kernel has no rule for `{0}` in this place")]
+    NoRuleHere(Expr),
+    #[error("no divergence is named")]
+    NoDivergence,
+    #[error("means and sums are over one free alphabet")]
+    NoFreeAlphabet,
+    #[error("a coefficient depends on the letter")]
+    CoefficientDependsOnLetter,
+    #[error("a claim about RMAX or RMIN needs P = Q as the interior point")]
+    RatioNeedsEqualLaws,
+    #[error("the claim is not about one pair")]
+    NotAboutOnePair,
+    #[error("a divergence has the name of a variable")]
+    DivergenceNamedAsVariable,
+    #[error("an identity has no interior point")]
+    IdentityWithInteriorPoint,
+    #[error("the hypothesis is not affine with a bounded side")]
+    HypothesisNotAffine,
+    #[error("a bound on p/q must not depend on the pair")]
+    RatioBoundDependsOnPair,
+    #[error("the interior point needs 0 < q <= p < 1")]
+    InteriorPointOutOfRange,
+    #[error("`{0}` is not a divergence of this goal")]
+    NotADivergence(Name),
+    #[error("the rule is not for RMIN or RMAX")]
+    HasExtremeRatio,
+    #[error("the term is not linear")]
+    NotLinear,
+    #[error("f''(1) does not exist")]
+    NoSecondDerivative,
+    #[error("the rule is for members of ALPHA")]
+    NotAlpha,
+    #[error("`{0}` is no mass or sum of this goal")]
+    NotAMassOrSum(Name),
+    #[error("the laws are not two masses of one letter")]
+    NotTwoMasses,
+    #[error("the rule needs weights, each for a different name")]
+    WeightsMismatch,
+    #[error("a weight depends on the letter")]
+    WeightDependsOnLetter,
+    #[error("`{0}` is no mass of `{1}`, and no sum over it")]
+    NotOverLetter(Name, Letter),
+    #[error("`{0}` is no extreme")]
+    NotAnExtreme(Name),
+    #[error("the term depends on a letter")]
+    TermDependsOnLetter,
+    #[error("the rule is not for a strict goal")]
+    StrictGoal,
+    #[error("the laws depend on a letter that is summed")]
+    LawsDependOnSummedLetter,
+    #[error("a summand is not q times a function of p/q")]
+    NotAPerspective,
+    #[error("a weight depends on the chord")]
+    WeightDependsOnChord,
+    #[error("the lemma may mention only parameters")]
+    LemmaMentionsSums,
+    #[error("`{0}` is not an f-divergence")]
+    NotAnFDivergence(Expr),
+    #[error("the output of a channel comes back to its input")]
+    ChannelLoop,
+    #[error("`{0}` has no closed form here")]
+    NoClosedForm(Expr),
+    #[error("the rule is not for a channel inside a product")]
+    ChannelInProduct,
+    #[error("the number of copies is not whole")]
+    CopiesNotWhole,
+    #[error("the claim has no laws")]
+    NoLaws,
+    #[error("the rule is not for `kl`, which may be infinite")]
+    HasBinaryKl,
+    #[error("the claim is not affine in `gap` and `mean`")]
+    NotAffineInGap,
+    #[error("the claim is about one sample, or about all")]
+    MixedSamples,
+    #[error("the divergence of `{0}` may jump where masses vanish")]
+    MayJumpAtZeroMass(Expr),
+    #[error("a conditional mean is not affine in its divergences")]
+    ConditionalMeanNotAffine,
+
+    // Random variables.
+    #[error("`{0}` is no measure")]
+    NotAMeasure(Name),
+    #[error("an inequality has a negative weight")]
+    NegativeWeight,
+    #[error("the lemma is for the two laws of an information")]
+    LemmaNotOfAnInformation,
+    #[error("`{0}` is not of the statement's variables")]
+    OfOtherVariables(Expr),
+    #[error("`{0}` is not of random variables")]
+    NotOfRandomVariables(Expr),
+    #[error("`{0}` is no information")]
+    NotAnInformation(Expr),
+    #[error("a copy is of earlier variables, and there are at most 32")]
+    CopyOutOfOrder,
+    #[error("each new variable is a copy of one")]
+    CopyMismatch,
+    #[error("a copy needs a new name")]
+    CopyNameTaken,
+    #[error("`{0}` is no Shannon information of these variables")]
+    NotShannon(Expr),
+    #[error("an information that may be positive has a negative weight")]
+    NegativeInformationWeight,
+    #[error("the two sums are not the same combination of entropies")]
+    EntropiesDiffer,
+
+    // Learning problems.
+    #[error("the variables are those of one sample, or of all")]
+    VariablesOfMixedSamples,
+    #[error("the claim is not a weak one that is affine in the informations")]
+    NotAffineInInformations,
+    #[error("a mean is of one sample's quantities")]
+    MeanOfSeveralSamples,
+    #[error("an average is not affine in its divergences")]
+    AverageNotAffine,
+    #[error("the claim is not the bound on a Gaussian channel")]
+    NotGaussianChannel,
+    #[error("the claim is not about sums over updates alone")]
+    NotAboutUpdates,
+    #[error("the rule is for a learning problem")]
+    NotALearningProblem,
+    #[error("the restatement has no place for `{0}`")]
+    NotRestated(Expr),
+    #[error("this function does not give the risks under these laws")]
+    WrongRisks,
+    #[error("the rule is for a weak inequality about all the samples")]
+    NotWeakAboutAllSamples,
+    #[error("the claim is not affine in the means over the samples")]
+    NotAffineInSampleMeans,
+    #[error("the rule is for a claim about the first sample")]
+    NotAboutFirstSample,
+    #[error("the claim is not Jensen's inequality for this function")]
+    NotJensen,
+    #[error("the rule is for a weak inequality")]
+    NotWeak,
+    #[error("the argument may be negative, or infinite where the function is not")]
+    ArgumentOutOfRange,
+    #[error("the laws are those of one sample, or of all")]
+    LawsOfMixedSamples,
+    #[error("conditional laws are those of one sample")]
+    ConditionalOfSeveralSamples,
+    #[error("the name does not compare two laws")]
+    NotAPairOfLaws,
+    #[error("only a weak inequality, with no hypothesis, is the mean of conditional ones")]
+    NotAMeanOfConditionals,
+    #[error("the claim is not affine in the conditional means")]
+    NotAffineInConditionalMeans,
+    #[error("the claim is not plain where KL is infinite")]
+    UnsettledAtInfiniteKl,
+}
+
+pub fn ensure(condition: bool, otherwise: Rejection) -> Result<(), Rejection> {
+    if condition { Ok(()) } else { Err(otherwise) }
+}

@@ -1,0 +1,39 @@
+//! The proof rules. Each takes a goal and the data of a step, and returns goals that together imply
+//! it.
+
+mod citation;
+pub mod combine;
+mod divergence;
+pub mod entropies;
+mod extent;
+pub mod families;
+pub mod generator;
+pub mod generic;
+pub mod laws;
+pub mod learning;
+mod masses;
+pub mod pair;
+pub mod real;
+pub mod reduction;
+mod shannon;
+pub mod statement;
+pub mod sums;
+mod tables;
+pub mod unfold;
+mod values;
+
+pub use citation::Citation;
+pub use combine::Combination;
+pub use entropies::{Abstraction, Inequality, OfInformation};
+pub use generic::{quadratic_bounds, young_bound, young_equality};
+pub use learning::langevin::channel_bound;
+pub use learning::risks::{Loss, View};
+pub use real::algebraic::{Squares, Through};
+pub use real::generalise::Binding;
+pub use real::structure::Piece;
+pub use shannon::{Extension, Replica};
+
+use crate::goal::Goal;
+use crate::rejection::Rejection;
+
+type Subgoals = Result<Vec<Goal>, Rejection>;

@@ -1,0 +1,526 @@
+//! The steps that a proof may take, and the rule that checks each.
+
+use serde::{Deserialize, Serialize};
+
+use crate::exact::{Exhausted, Rat, meter};
+use crate::goal::Goal;
+use crate::language::{Expr, Letter, Name, Range, Side};
+use crate::real::evidence::Evidence;
+use crate::rejection::{Rejection, ensure};
+use crate::rules::learning::{informations, langevin, samples, views};
+use crate::rules::real::{algebraic, calculus, generalise, numeric, structure};
+use crate::rules::{
+    Abstraction, Binding, Citation, Combination, Piece, Squares, Through, View, combine, entropies,
+    families, generator, generic, laws, pair, reduction, statement, sums, unfold,
+};
+
+/// The most work that one step may take, so that a hostile certificate is refused quickly.
+pub const MAX_STEP_WORK: u64 = 8_000_000;
+const MAX_LIST: usize = 1000;
+
+/// Each step replaces a goal by goals that imply it. Nothing in a step is taken on trust.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "rule", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Step {
+    // On any goal.
+    Split {
+        var: Name,
+        ranges: Vec<Range>,
+    },
+    Cases {
+        term: Expr,
+    },
+    Trichotomy {
+        term: Expr,
+    },
+    Lemma {
+        term: Expr,
+        strict: bool,
+        everywhere: bool,
+    },
+    Absurd {
+        term: Expr,
+    },
+
+    // On a statement.
+    Assume {
+        hypothesis: usize,
+    },
+    Weaken {
+        hypothesis: usize,
+        bound: Side,
+    },
+    Links,
+    Invert {
+        of: Expr,
+        var: Name,
+    },
+    Subtract,
+    Maximum,
+    Pieces {
+        joints: Vec<Rat>,
+    },
+    Differentiate,
+
+    // On the sign of a term.
+    Evident {
+        #[serde(default)]
+        by: Vec<Evidence>,
+    },
+    Sum {
+        part: Expr,
+    },
+    Squares {
+        parts: Vec<Squares>,
+    },
+    Solve {
+        var: Name,
+        value: Expr,
+        new: Option<Binding>,
+    },
+    Factor {
+        factor: Expr,
+        power: u32,
+    },
+    Compare {
+        smaller: Expr,
+        through: Through,
+    },
+    Lambert {
+        of: Expr,
+        bound: Side,
+    },
+    Substitute {
+        var: Name,
+        new: Name,
+        pieces: Vec<Piece>,
+    },
+    Monotone {
+        var: Name,
+        from: Side,
+        strictly: bool,
+    },
+    Concave {
+        var: Name,
+    },
+    Convex {
+        var: Name,
+        at: Expr,
+    },
+    Instance {
+        lemma: Expr,
+        bindings: Vec<Binding>,
+        weight: Expr,
+    },
+    Perturb {
+        var: Name,
+        term: Expr,
+    },
+    Enclose {
+        order: usize,
+        bits: u32,
+    },
+    Hessian {
+        at: Vec<(Name, Rat)>,
+        bits: u32,
+    },
+    Taylor {
+        var: Name,
+        from: Side,
+        zeros: usize,
+        order: usize,
+        bits: u32,
+    },
+
+    // For pairs of distributions.
+    Margin {
+        margin: Rat,
+        bounded: Side,
+        bound: Rat,
+    },
+    Pair {
+        hypotheses: Vec<usize>,
+        interior: Option<[Rat; 2]>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        lemmas: Vec<Expr>,
+    },
+    Pointwise {
+        weights: Vec<(Name, Expr)>,
+        constant: Expr,
+        slope: Expr,
+        ratio: [Option<Expr>; 2],
+    },
+    Tangents {
+        low: Expr,
+        high: Expr,
+    },
+    Gilardoni {
+        divergence: Name,
+    },
+    DataProcessing,
+    ConvexHull,
+    OrderZero {
+        order: Expr,
+        var: Name,
+    },
+    Orders {
+        divergences: [Name; 2],
+        swapped: bool,
+    },
+
+    // For sums over letters.
+    Unfold,
+    Letterwise {
+        letter: Letter,
+        weights: Vec<(Name, Expr)>,
+    },
+    Summand {
+        letter: Letter,
+        weights: Vec<(Name, Expr)>,
+    },
+    Attained {
+        extreme: Name,
+    },
+    Chords {
+        weights: Vec<(Name, Expr)>,
+        laws: [Name; 2],
+        ends: [Name; 2],
+    },
+    Abbreviate {
+        name: Name,
+        over: Vec<Letter>,
+        summand: Expr,
+    },
+    Cite {
+        lemma: Expr,
+        laws: [Name; 2],
+    },
+    Abstract {
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        kept: Vec<Name>,
+    },
+    Parameter {
+        binding: Binding,
+        lemma: Expr,
+    },
+
+    // For several laws, and for random variables.
+    Laws {
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        hypotheses: Vec<usize>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        cites: Vec<Citation>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        induct: Option<Name>,
+    },
+    ClosedForms,
+    Entropies(Abstraction),
+    // For a statement about any one object.
+    Combine(Combination),
+    // For learning problems.
+    EachSample,
+    AnySample,
+    Jensen {
+        shape: Expr,
+    },
+    View(View),
+    FourLaws,
+    Informations,
+    UnfoldJointly,
+    GaussianChannel,
+    EachUpdate,
+    // For a generator that is a variable.
+    Quadratic,
+    Young {
+        point: Expr,
+        slope: Expr,
+    },
+    Maximiser {
+        slope: Expr,
+    },
+    YoungAtLetters {
+        hypothesis: usize,
+    },
+}
+
+/// A published theorem that a proof relies on. The kernel checks its hypotheses, not the theorem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Theorem {
+    /// Merging letters does not increase an f-divergence. No proof takes this on trust: it is the
+    /// convexity of the generator, which the proof shows.
+    DataProcessing,
+    /// The joint range of f-divergences is the convex hull of its two-point part.
+    HarremoesVajda,
+    /// Condition (34) implies D_f >= 2 f''(1) TV².
+    Gilardoni,
+    /// Noisy gradient descent learns at most η²L²/(2σ²) nats of a sample in each update that uses it.
+    GaussianChannel,
+}
+
+impl Theorem {
+    /// Its usual name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Theorem::DataProcessing => "data processing",
+            Theorem::HarremoesVajda => "Harremoës-Vajda",
+            Theorem::Gilardoni => "Gilardoni",
+            Theorem::GaussianChannel => "Bu-Zou-Veeravalli",
+        }
+    }
+
+    /// Where it is published.
+    pub fn source(self) -> &'static str {
+        match self {
+            Theorem::DataProcessing => "by Jensen's inequality",
+            Theorem::HarremoesVajda => "Joint range of f-divergences, arXiv:1001.4432",
+            Theorem::Gilardoni => {
+                "On Pinsker's and Vajda's type inequalities for Csiszár's f-divergences, 2010"
+            }
+            Theorem::GaussianChannel => {
+                "Tightening mutual information-based bounds on generalization error, 2020"
+            }
+        }
+    }
+}
+
+impl Step {
+    /// An evident sign whose evidence is yet to be found. The kernel rejects it as it stands.
+    pub const EVIDENT: Step = Step::Evident { by: Vec::new() };
+
+    /// The theorem that its rule takes on trust, if it takes one.
+    pub fn theorem(&self) -> Option<Theorem> {
+        match self {
+            Step::ConvexHull => Some(Theorem::HarremoesVajda),
+            Step::Gilardoni { .. } | Step::Quadratic => Some(Theorem::Gilardoni),
+            Step::GaussianChannel => Some(Theorem::GaussianChannel),
+            Step::Split { .. }
+            | Step::Cases { .. }
+            | Step::Trichotomy { .. }
+            | Step::Lemma { .. }
+            | Step::Absurd { .. }
+            | Step::Assume { .. }
+            | Step::Weaken { .. }
+            | Step::Links
+            | Step::Invert { .. }
+            | Step::Subtract
+            | Step::Maximum
+            | Step::Pieces { .. }
+            | Step::Differentiate
+            | Step::Evident { .. }
+            | Step::Sum { .. }
+            | Step::Squares { .. }
+            | Step::Solve { .. }
+            | Step::Factor { .. }
+            | Step::Compare { .. }
+            | Step::Lambert { .. }
+            | Step::Substitute { .. }
+            | Step::Monotone { .. }
+            | Step::Concave { .. }
+            | Step::Convex { .. }
+            | Step::Instance { .. }
+            | Step::Perturb { .. }
+            | Step::Enclose { .. }
+            | Step::Taylor { .. }
+            | Step::Hessian { .. }
+            | Step::Margin { .. }
+            | Step::Pair { .. }
+            | Step::Pointwise { .. }
+            | Step::Tangents { .. }
+            | Step::OrderZero { .. }
+            | Step::Orders { .. }
+            | Step::DataProcessing
+            | Step::Unfold
+            | Step::Summand { .. }
+            | Step::Attained { .. }
+            | Step::Letterwise { .. }
+            | Step::Chords { .. }
+            | Step::Abbreviate { .. }
+            | Step::Abstract { .. }
+            | Step::Parameter { .. }
+            | Step::Laws { .. }
+            | Step::ClosedForms
+            | Step::Entropies(_)
+            | Step::Combine(_)
+            | Step::EachSample
+            | Step::AnySample
+            | Step::Jensen { .. }
+            | Step::View(_)
+            | Step::FourLaws
+            | Step::Informations
+            | Step::UnfoldJointly
+            | Step::EachUpdate
+            | Step::Young { .. }
+            | Step::Maximiser { .. }
+            | Step::YoungAtLetters { .. }
+            | Step::Cite { .. } => None,
+        }
+    }
+
+    fn longest_list(&self) -> usize {
+        match self {
+            Step::Split { ranges, .. } => ranges.len(),
+            Step::Pieces { joints } => joints.len(),
+            Step::Evident { by } => by.len(),
+            Step::Substitute { pieces, .. } => pieces.len(),
+            Step::Squares { parts } => parts.len(),
+            Step::Hessian { at, .. } => at.len(),
+            Step::Instance { bindings, .. } => bindings.len(),
+            Step::Pair {
+                hypotheses, lemmas, ..
+            } => hypotheses.len().max(lemmas.len()),
+            Step::Pointwise { weights, .. }
+            | Step::Letterwise { weights, .. }
+            | Step::Summand { weights, .. }
+            | Step::Chords { weights, .. } => weights.len(),
+            Step::Abbreviate { over, .. } => over.len(),
+            Step::Abstract { kept } => kept.len(),
+            Step::Laws {
+                hypotheses, cites, ..
+            } => hypotheses.len().max(cites.len()),
+            Step::Entropies(own) => own
+                .measures
+                .len()
+                .max(own.inequalities.len())
+                .max(own.cites.len())
+                .max(own.kept.len()),
+            Step::Combine(own) => own
+                .terms
+                .len()
+                .max(own.hypotheses.len())
+                .max(own.lemmas.len()),
+            Step::View(own) => own.hypotheses.len(),
+            _ => 0,
+        }
+    }
+}
+
+/// The goals that together imply `goal`, if the step's rule applies to it.
+pub fn apply(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
+    meter::within(MAX_STEP_WORK, None, || {
+        charge_for_step(goal)?;
+        ensure(step.longest_list() <= MAX_LIST, Rejection::ListTooLong)?;
+        dispatch(goal, step)
+    })
+}
+
+/// The cost of copying the goal, which most rules do.
+pub fn charge_for_step(goal: &Goal) -> Result<(), Exhausted> {
+    let entries = goal.region.facts().len() + goal.region.ranges().len();
+    meter::charge(20 + 4 * entries as u64 + goal.weight() / 1024 * 4096)
+}
+
+fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
+    match step {
+        Step::Split { var, ranges } => structure::split(goal, var, ranges),
+        Step::Trichotomy { term } => structure::trichotomy(goal, term),
+        Step::Cases { term } => structure::cases(goal, term),
+        Step::Lemma {
+            term,
+            strict,
+            everywhere,
+        } => structure::lemma(goal, term, *strict, *everywhere),
+        Step::Substitute { var, new, pieces } => structure::substitute(goal, var, new, pieces),
+        Step::Absurd { term } => structure::absurd(goal, term),
+        Step::Assume { hypothesis } => statement::assume(goal, *hypothesis),
+        Step::Weaken { hypothesis, bound } => statement::weaken(goal, *hypothesis, *bound),
+        Step::Links => statement::links(goal),
+        Step::Invert { of, var } => statement::invert(goal, of, var),
+        Step::OrderZero { order, var } => statement::order_zero(goal, order, var),
+        Step::Orders {
+            divergences,
+            swapped,
+        } => reduction::orders(goal, divergences, *swapped),
+        Step::Squares { parts } => algebraic::squares(goal, parts),
+        Step::Solve { var, value, new } => structure::solve(goal, var, value, new.as_ref()),
+        Step::Subtract => statement::subtract(goal),
+        Step::Margin {
+            margin,
+            bounded,
+            bound,
+        } => statement::margin(goal, margin, *bounded, bound),
+        Step::Maximum => generator::maximum(goal),
+        Step::Pieces { joints } => generator::pieces(goal, joints),
+        Step::Differentiate => generator::differentiate(goal),
+        Step::Evident { by } => algebraic::evident(goal, by),
+        Step::Sum { part } => algebraic::sum(goal, part),
+        Step::Factor { factor, power } => algebraic::factor(goal, factor, *power),
+        Step::Compare { smaller, through } => algebraic::compare(goal, smaller, *through),
+        Step::Lambert { of, bound } => algebraic::lambert(goal, of, *bound),
+        Step::Monotone {
+            var,
+            from,
+            strictly,
+        } => calculus::monotone(goal, var, *from, *strictly),
+        Step::Concave { var } => calculus::concave(goal, var),
+        Step::Convex { var, at } => calculus::convex(goal, var, at),
+        Step::Instance {
+            lemma,
+            bindings,
+            weight,
+        } => generalise::instance(goal, lemma, bindings, weight),
+        Step::Perturb { var, term } => generalise::perturb(goal, var, term),
+        Step::Hessian { at, bits } => numeric::hessian(goal, at, *bits),
+        Step::Enclose { order, bits } => numeric::enclose(goal, *order, *bits),
+        Step::Taylor {
+            var,
+            from,
+            zeros,
+            order,
+            bits,
+        } => numeric::taylor(goal, var, *from, *zeros, *order, *bits),
+        Step::Pair {
+            hypotheses,
+            interior,
+            lemmas,
+        } => pair::pair(goal, hypotheses, interior.as_ref(), lemmas),
+        Step::Pointwise {
+            weights,
+            constant,
+            slope,
+            ratio,
+        } => reduction::pointwise(goal, weights, constant, slope, ratio),
+        Step::Tangents { low, high } => reduction::tangents(goal, low, high),
+        Step::Gilardoni { divergence } => reduction::gilardoni(goal, divergence),
+        Step::DataProcessing => reduction::data_processing(goal),
+        Step::ConvexHull => reduction::convex_hull(goal),
+        Step::Summand { letter, weights } => sums::summand(goal, *letter, weights),
+        Step::Attained { extreme } => sums::attained(goal, extreme),
+        Step::Unfold => unfold::unfold(goal, false),
+        Step::UnfoldJointly => unfold::unfold(goal, true),
+        Step::Letterwise { letter, weights } => sums::letterwise(goal, *letter, weights),
+        Step::Abbreviate {
+            name,
+            over,
+            summand,
+        } => sums::abbreviate(goal, name, over, summand),
+        Step::Chords {
+            weights,
+            laws,
+            ends,
+        } => sums::chords(goal, weights, laws, ends),
+        Step::Cite { lemma, laws } => sums::cite(goal, lemma, laws),
+        Step::Abstract { kept } => generalise::abstracted(goal, kept),
+        Step::Parameter { binding, lemma } => generalise::parameter(goal, binding, lemma),
+        Step::Laws {
+            hypotheses,
+            cites,
+            induct,
+        } => laws::laws(goal, hypotheses, cites, induct.as_ref()),
+        Step::ClosedForms => families::closed_forms(goal),
+        Step::Entropies(abstraction) => entropies::entropies(goal, abstraction),
+        Step::Combine(combination) => combine::combine(goal, combination),
+        Step::AnySample => samples::any_sample(goal),
+        Step::EachSample => samples::each_sample(goal),
+        Step::Jensen { shape } => samples::jensen(goal, shape),
+        Step::View(view) => views::view(goal, view),
+        Step::GaussianChannel => langevin::gaussian_channel(goal),
+        Step::EachUpdate => langevin::induct(goal),
+        Step::Maximiser { slope } => generic::maximiser(goal, slope),
+        Step::Quadratic => generic::quadratic(goal),
+        Step::Young { point, slope } => generic::young(goal, point, slope),
+        Step::YoungAtLetters { hypothesis } => generic::young_at_letters(goal, *hypothesis),
+        Step::FourLaws => views::four_laws(goal),
+        Step::Informations => informations::informations(goal),
+    }
+}

@@ -1,0 +1,40 @@
+//! The laws that `--p` and `--q` give.
+
+use super::failure::Failure;
+use super::output;
+use crate::{Distribution, Entries};
+
+fn distribution(flag: &str, source: &str, entries: Entries) -> Result<Distribution, Failure> {
+    Distribution::read(source, entries).map_err(|error| Failure::from(error).within(flag))
+}
+
+/// One law. How it was read goes to standard error.
+pub fn alone(flag: &str, source: &str, entries: Entries) -> Result<Distribution, Failure> {
+    let law = distribution(flag, source, entries)?;
+    law.reading().into_iter().for_each(output::warn);
+    law.notes().iter().for_each(|note| output::warn(note));
+    Ok(law)
+}
+
+/// P and Q on one alphabet. What was done to them goes to standard error.
+pub fn distributions(p: &str, q: &str, entries: Entries) -> Result<[Distribution; 2], Failure> {
+    let read = |flag: &str, source: &str| distribution(flag, source, entries);
+    let (p, q) = std::thread::scope(|scope| {
+        let q = scope.spawn(|| read("--q", q));
+        (
+            read("--p", p),
+            q.join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        )
+    });
+    let (p, q) = (p?, q?);
+    [&p, &q]
+        .into_iter()
+        .filter_map(Distribution::reading)
+        .for_each(output::warn);
+    let laws = p.align(&q)?;
+    laws.iter()
+        .flat_map(Distribution::notes)
+        .for_each(|note| output::warn(note));
+    Ok(laws)
+}

@@ -1,0 +1,10 @@
+//! A number that belongs to a generator, such as f''(1).
+
+use pinsker_evaluate::interval::Number;
+
+/// A property of a generator: a formula, and its value unless it depends on parameters.
+#[derive(Clone, Debug)]
+pub(crate) struct Quantity {
+    pub formula: String,
+    pub number: Option<Number>,
+}

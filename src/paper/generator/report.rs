@@ -1,0 +1,104 @@
+//! All that is found out about a generator.
+
+use pinsker_evaluate::interval::Number;
+use pinsker_kernel::language::Statement;
+
+use super::conjugate::Conjugate;
+use super::full::Full;
+use super::known::Known;
+use super::quantity::Quantity;
+use crate::decide::{Best, Outcome};
+
+/// The sharp constant inf D_f/TV².
+#[derive(Clone, Debug)]
+pub(crate) enum Pinsker {
+    /// It is 2 f''(1), the limit of the ratio as P tends to Q = (1/2, 1/2), for this reason.
+    Local(Quantity, &'static str),
+    Enclosed(Box<Best>),
+}
+
+/// All that [`check`](crate::check) finds out about a generator. It prints as the `check` command does.
+#[derive(Clone, Debug)]
+pub struct GeneratorReport {
+    pub(crate) statement: Statement,
+    pub(crate) formula: String,
+    /// The divisors in the formula at whose zeros the members of a family are left out.
+    pub(crate) left_out: Vec<String>,
+    /// f and its first three derivatives at 1, as far as they exist.
+    pub(crate) at_one: Vec<Quantity>,
+    /// f(0+) and f'(inf).
+    pub(crate) limits: [Option<Quantity>; 2],
+    pub(crate) standard_form: Option<String>,
+    pub(crate) convex: Outcome,
+    pub(crate) condition34: Outcome,
+    pub(crate) sigma: Option<Quantity>,
+    pub(crate) lemma3: Outcome,
+    pub(crate) conjugate: Option<Conjugate>,
+    pub(crate) pinsker: Option<Pinsker>,
+    pub(crate) subadditive: Outcome,
+    pub(crate) known: Option<Known>,
+    pub(crate) full: Option<Full>,
+}
+
+impl GeneratorReport {
+    /// Whether f is convex on (0, inf).
+    pub fn convex(&self) -> &Outcome {
+        &self.convex
+    }
+
+    /// Whether f satisfies condition (34).
+    pub fn condition34(&self) -> &Outcome {
+        &self.condition34
+    }
+
+    /// Whether the conclusion of Lemma 3 holds for every prior.
+    pub fn lemma3(&self) -> &Outcome {
+        &self.lemma3
+    }
+
+    /// Whether D_f is sub-additive on Bayes nets.
+    pub fn subadditive(&self) -> &Outcome {
+        &self.subadditive
+    }
+
+    /// f''(1).
+    pub fn f2(&self) -> Option<&Number> {
+        self.at_one.get(2)?.number.as_ref()
+    }
+
+    /// f'''(1).
+    pub fn f3(&self) -> Option<&Number> {
+        self.at_one.get(3)?.number.as_ref()
+    }
+
+    /// The limit of f at 0.
+    pub fn f_at_0(&self) -> Option<&Number> {
+        self.limits[0].as_ref()?.number.as_ref()
+    }
+
+    /// The limit of f(x)/x at infinity.
+    pub fn slope_at_inf(&self) -> Option<&Number> {
+        self.limits[1].as_ref()?.number.as_ref()
+    }
+
+    /// σ_f = 1/(2 sqrt(f''(1))), for a loss in [0, 1].
+    pub fn sigma(&self) -> Option<&Number> {
+        self.sigma.as_ref()?.number.as_ref()
+    }
+
+    /// After [`check_full`](crate::check_full): the infimum and the supremum of D_f/D, where D is `TV`, `H2`, `KL`,
+    /// `RKL` or `CHI2`.
+    pub fn comparison(&self, name: &str) -> Option<[&Number; 2]> {
+        let mut comparisons = self.full.as_ref()?.comparisons.iter();
+        let found = comparisons.find(|comparison| comparison.name == name)?;
+        Some(found.extremes.each_ref().map(|extreme| &extreme.number))
+    }
+
+    /// The sharp constant inf D_f/TV².
+    pub fn pinsker_constant(&self) -> Option<&Number> {
+        match self.pinsker.as_ref()? {
+            Pinsker::Local(quantity, _) => quantity.number.as_ref(),
+            Pinsker::Enclosed(best) => Some(best.enclosure()),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The table of the bounds for one run.
+
+use pinsker_error::Error;
+use pinsker_evaluate::constant_value;
+use pinsker_evaluate::interval::{Certified, Value};
+
+use super::curves::Curve;
+use super::run::{Sampling, Sgld};
+use super::{constant, varying};
+use crate::decide::Options;
+use crate::paper::bounds::{Bounds, Column, Entry, Row, claims};
+
+impl Sgld {
+    /// (54), Theorems 3, 4 and 5, and the sharp bound.
+    pub fn bounds(&self, options: &Options) -> Result<Bounds, Error> {
+        let sampling = match self.sampling {
+            Sampling::Replacement => "with replacement",
+            Sampling::Shuffle => "shuffled",
+            Sampling::Path(_) => "along a given path",
+        };
+        let title = format!(
+            "SGLD: n = {}, {} steps {sampling}, for a loss in [0,1]",
+            self.n, self.steps
+        );
+        options.run_patiently(|| {
+            let level = self.schedule.constant_weight(&self.lipschitz)?;
+            let varying = if level.is_none() {
+                Some(varying::expectations(self, options)?)
+            } else {
+                None
+            };
+            let mut bounds = Bounds::compute(title, Some(Value::integer(1)), options, || {
+                let entries = match (&level, &varying) {
+                    (Some(weight), _) => {
+                        constant::expectations(self, &constant_value(weight))?.map(Entry::Value)
+                    }
+                    (_, entries) => entries.clone().expect("one of the two is set"),
+                };
+                let shifted = |value| value + Value::Finite(Certified::Exact(self.shift.clone()));
+                let row = |(curve, entry): (Curve, Entry)| {
+                    let entry = match entry {
+                        Entry::Value(value) => Entry::Value(shifted(value)),
+                        Entry::Between(ends) => Entry::Between(ends.map(shifted)),
+                        omitted => omitted,
+                    };
+                    let below: &[&str] = if curve == Curve::Sharp {
+                        &["imi", "theorem-3", "theorem-4", "theorem-5"]
+                    } else {
+                        &[]
+                    };
+                    Row {
+                        below,
+                        ..Row::new(curve.name(), curve.source(), entry)
+                    }
+                };
+                Ok([
+                    Column {
+                        gap: None,
+                        claims: claims::SGLD,
+                        rows: Curve::ALL.into_iter().zip(entries).map(row).collect(),
+                    },
+                    Column::default(),
+                ])
+            })?;
+            let width = varying.map(|_| varying::note_on_width(&bounds));
+            bounds.notes.extend(width);
+            bounds.notes.extend(self.schedule.readings.iter().cloned());
+            Ok(bounds)
+        })
+    }
+}

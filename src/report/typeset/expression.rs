@@ -1,0 +1,168 @@
+//! The layout of an expression.
+
+use pinsker_kernel::language::{Builtin, Expr, Generic, Kind, OfLaws, Operator};
+
+use super::layout::Layout::{self, Letter, Row, Sign};
+use super::layout::{COMMA, MINUS, number, upright};
+use super::names::{call, indexed, variable};
+use super::notation;
+
+impl Layout {
+    pub fn of_expression(expr: &Expr) -> Layout {
+        let is_sum = |e: &Expr| matches!(e.kind(), Kind::Binary(Operator::Add | Operator::Sub, ..));
+        let operand = |e: &Expr| match Layout::of_expression(e) {
+            layout if is_sum(e) => layout.fenced(['(', ')']),
+            layout => layout,
+        };
+        let after_sign = |e: &Expr| match operand(e) {
+            layout if matches!(layout.edge(false), Sign(..)) => layout.fenced(['(', ')']),
+            layout => layout,
+        };
+        match expr.kind() {
+            Kind::Number(_) => number(&expr.to_string()),
+            Kind::Var(name) => variable(name),
+            Kind::Names(names) => Layout::joined(names.iter().map(|name| indexed(name)), &COMMA),
+            Kind::Neg(inner) => Row(vec![MINUS, after_sign(inner)]),
+            Kind::Binary(Operator::Add, a, b) => Row(vec![
+                Layout::of_expression(a),
+                Sign("+", "+"),
+                after_sign(b),
+            ]),
+            Kind::Binary(Operator::Sub, a, b) => {
+                Row(vec![Layout::of_expression(a), MINUS, after_sign(b)])
+            }
+            Kind::Binary(Operator::Mul, a, b) => {
+                let (left, right) = (operand(a), after_sign(b));
+                // Without a dot, these would read as one number, a mixed fraction or a call.
+                let needs_dot = matches!(
+                    (left.edge(true), right.edge(false)),
+                    (_, Layout::Number(_) | Layout::Fenced(['|', _], _))
+                        | (Layout::Number(_), Layout::Fraction(_))
+                        | (
+                            Layout::Name { .. } | Layout::Raised(_) | Letter('h' | 'σ' | 'α'),
+                            Layout::Fenced(..)
+                        )
+                );
+                Row(vec![
+                    left,
+                    if needs_dot {
+                        Sign("⋅", "\\cdot")
+                    } else {
+                        Sign("\u{2062}", "\\,")
+                    },
+                    right,
+                ])
+            }
+            Kind::Binary(Operator::Div, a, b) => {
+                Layout::Fraction(Box::new([a, b].map(Layout::of_expression)))
+            }
+            Kind::Binary(Operator::Pow, base, exponent) => {
+                let layout = Layout::of_expression(base);
+                let is_atom = !matches!(
+                    layout,
+                    Row(_) | Layout::Fraction(_) | Layout::Raised(_) | Layout::Root(_)
+                );
+                let base = if is_atom {
+                    layout
+                } else {
+                    layout.fenced(['(', ')'])
+                };
+                base.raised(Layout::of_expression(exponent))
+            }
+            Kind::Call(..) if let Some(layout) = notation::of_call(expr) => layout,
+            Kind::Call(Builtin::OfLaws(operation), arguments) => of_laws(*operation, arguments),
+            Kind::Call(Builtin::Information, arguments) => information(arguments),
+            Kind::Call(..) if let Some((generic, name, point)) = expr.as_generic() => {
+                let head = match generic {
+                    Generic::Value => variable(name),
+                    Generic::Recession => Row(vec![variable(name), Layout::of_symbols("'(∞)")]),
+                    Generic::Conjugate => variable(name).raised(Sign("∗", "*")),
+                    _ => Row(vec![
+                        upright(generic.name()),
+                        variable(name).fenced(['(', ')']),
+                    ]),
+                };
+                let point = point.map(|own| Layout::of_expression(own).fenced(['(', ')']));
+                Row([head].into_iter().chain(point).collect())
+            }
+            Kind::Call(function, arguments) => call(*function, arguments),
+        }
+    }
+}
+
+/// A literal without a sign, perhaps with an exponent.
+fn of_laws(operation: OfLaws, arguments: &[Expr]) -> Layout {
+    let part = |index: usize| Layout::of_expression(&arguments[index]);
+    let (head, inside) = match operation {
+        OfLaws::Named => return part(0),
+        OfLaws::Family(_) => return call(operation.into(), arguments),
+        OfLaws::Through => (part(0), part(1)),
+        OfLaws::Between => (part(0), Row(vec![part(1), Sign("‖", "\\|"), part(2)])),
+        OfLaws::Entropy => (Letter('H'), part(0)),
+    };
+    Row(vec![head, inside.fenced(['(', ')'])])
+}
+
+/// The arguments are three groups of variables, and perhaps a divergence.
+fn information(arguments: &[Expr]) -> Layout {
+    let part = |index: usize| Layout::of_expression(&arguments[index]);
+    let has = |index: usize| !arguments[index].as_names().is_empty();
+    let mut row = vec![Letter(if has(1) { 'I' } else { 'H' })];
+    row.extend((arguments.len() > 3).then(|| part(3).fenced(['(', ')'])));
+    let mut inside = vec![part(0)];
+    for (index, mark) in [(1, Sign(";", ";")), (2, Sign("∣", "\\mid "))] {
+        inside.extend(has(index).then(|| Row(vec![mark, part(index)])));
+    }
+    row.push(Row(inside).fenced(['(', ')']));
+    Row(row)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Layout;
+    use crate::notation::Parser;
+
+    #[test]
+    fn an_abbreviation_keeps_its_name() {
+        let statement = pinsker_kernel::language::Statement::new("g(2*y) <= c")
+            .domain("y in (0.01,1/3]")
+            .define("c=1")
+            .define("g(s)=s*log(s)-s");
+        let parts: Vec<String> = Layout::of_statement(&statement)
+            .iter()
+            .map(Layout::latex)
+            .collect();
+        assert_eq!(
+            parts,
+            [
+                r"g(2\,y) \le 1",
+                r"\text{for }y \in \left(0.01,\frac{1}{3}\right]",
+                r"\text{where }g(s) = s\,\log(s) - s"
+            ]
+        );
+    }
+
+    #[test]
+    fn latex_reads_back_as_the_same_expression() {
+        let parser = Parser::new(["x", "y", "theta", "s_1", "rate"].map(Into::into));
+        for text in [
+            "x-(y-1)+(-x)*2*3",
+            "(x/y)^2*(x^y)^2/(-x)^3",
+            "-(x+y)*log(x)^2*exp(-x)",
+            "2*(1/2)*abs(abs(x)-1)*abs(y)",
+            "sqrt(CHI2^2)^3*H2*(1+TV)*JS*(1-x)",
+            "theta*s_1*rate*(x+1)*pi*e",
+            "I(X1;Y,Z|W)+H(X|Y)+I(TV)(X;Y)",
+            "KL(P1*P2||K(Q))+H((P+Q)/2)",
+            "max(kl(x,y),h(x),rev(RENYI(1/2)))*lambertw(x)",
+        ] {
+            let expr = parser.expression(text).unwrap();
+            let latex = Layout::of_expression(&expr).latex();
+            assert_eq!(
+                parser.expression(&latex).map(|read| read.to_string()),
+                Ok(expr.to_string()),
+                "{latex}"
+            );
+        }
+    }
+}

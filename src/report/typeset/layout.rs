@@ -1,0 +1,83 @@
+//! Mathematics as nested boxes, and the layout of numbers.
+
+use Layout::{Row, Sign};
+
+#[derive(Clone, Debug)]
+pub enum Layout {
+    Number(String),
+    /// In italics.
+    Letter(char),
+    /// Upright, and spaced as `log` is if it is a function.
+    Name {
+        text: String,
+        is_function: bool,
+    },
+    Words(&'static str),
+    /// As Unicode, and as LaTeX.
+    Sign(&'static str, &'static str),
+    Row(Vec<Layout>),
+    Fenced([char; 2], Box<Layout>),
+    Fraction(Box<[Layout; 2]>),
+    Root(Box<Layout>),
+    Raised(Box<[Layout; 2]>),
+    Lowered(Box<[Layout; 2]>),
+}
+
+pub const MINUS: Layout = Sign("−", "-");
+pub const COMMA: Layout = Sign(",", ",");
+
+impl Layout {
+    pub fn fenced(self, brackets: [char; 2]) -> Layout {
+        Layout::Fenced(brackets, Box::new(self))
+    }
+
+    pub fn raised(self, exponent: Layout) -> Layout {
+        Layout::Raised(Box::new([self, exponent]))
+    }
+
+    pub fn joined(parts: impl IntoIterator<Item = Layout>, between: &Layout) -> Layout {
+        Row(parts
+            .into_iter()
+            .flat_map(|part| [between.clone(), part])
+            .skip(1)
+            .collect())
+    }
+
+    /// The first or the last item of a row.
+    pub fn edge(&self, last: bool) -> &Layout {
+        match self {
+            Row(items) => (if last { items.last() } else { items.first() })
+                .map_or(self, |item| item.edge(last)),
+            Layout::Raised(parts) if !last => parts[0].edge(last),
+            _ => self,
+        }
+    }
+}
+
+pub fn number(text: &str) -> Layout {
+    let Some((digits, exponent)) = text.split_once('e') else {
+        return Layout::Number(text.into());
+    };
+    let size = Layout::Number(exponent.trim_start_matches('-').into());
+    let power = Layout::Number("10".into()).raised(if exponent.starts_with('-') {
+        Row(vec![MINUS, size])
+    } else {
+        size
+    });
+    if digits == "1" {
+        power
+    } else {
+        Row(vec![
+            Layout::Number(digits.into()),
+            Sign("⋅", "\\cdot"),
+            power,
+        ])
+    }
+}
+
+pub fn upright(text: &str) -> Layout {
+    Layout::Name {
+        text: text.into(),
+        is_function: false,
+    }
+}

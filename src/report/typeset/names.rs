@@ -1,0 +1,73 @@
+//! The layout of variables, and of built-in names with their arguments.
+
+use pinsker_kernel::language::{Builtin, Divergence, Expr, Printed};
+
+use super::layout::Layout::{self, Letter, Row};
+use super::layout::{COMMA, upright};
+use crate::notation::GREEK;
+
+pub fn variable(name: &str) -> Layout {
+    let greek = GREEK
+        .iter()
+        .find(|(spelt, _)| *spelt == name)
+        .map(|(_, letter)| *letter);
+    match name.split_once('_') {
+        Some(_) if Builtin::named(name).is_some() => upright(name),
+        Some((stem, index)) if !index.is_empty() && !index.contains('_') => {
+            Layout::Lowered(Box::new([variable(stem), variable(index)]))
+        }
+        // These stand for divergences, and no user's variable has their names.
+        _ if let Some(divergence @ Builtin::Divergence(_)) =
+            Builtin::reserved(name).filter(|own| own.arity().contains(&0)) =>
+        {
+            call(divergence, &[])
+        }
+        _ if let (stem, digits) =
+            name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len())
+            && stem.parse().is_ok_and(char::is_alphabetic)
+            && !digits.is_empty() =>
+        {
+            Layout::Lowered(Box::new([variable(stem), variable(digits)]))
+        }
+        _ if name.bytes().all(|byte| byte.is_ascii_digit()) => Layout::Number(name.into()),
+        _ => greek
+            .or(name.parse().ok())
+            .map_or_else(|| upright(name), Letter),
+    }
+}
+
+/// A capital letter, with its digits below it.
+pub fn indexed(name: &str) -> Layout {
+    match name.split_at(1) {
+        (letter, "") => variable(letter),
+        (letter, digits) => variable(&format!("{letter}_{digits}")),
+    }
+}
+
+pub fn call(function: Builtin, arguments: &[Expr]) -> Layout {
+    let inside = Layout::joined(arguments.iter().map(Layout::of_expression), &COMMA);
+    let squared = |letter| Letter(letter).raised(Layout::Number("2".into()));
+    let printed = if let Builtin::Real(function) = function {
+        function.printed()
+    } else {
+        Printed::ByName
+    };
+    match printed {
+        Printed::Root => Layout::Root(Box::new(inside)),
+        Printed::Bars => inside.fenced(['|', '|']),
+        Printed::Letter(letter) => Letter(letter),
+        Printed::ByName if function == Builtin::Divergence(Divergence::Chi2) => squared('χ'),
+        Printed::ByName if function == Builtin::Divergence(Divergence::Hellinger) => squared('H'),
+        Printed::ByName if arguments.is_empty() => function
+            .name()
+            .parse()
+            .map_or_else(|_| upright(function.name()), Letter),
+        Printed::ByName => Row(vec![
+            Layout::Name {
+                text: function.name().into(),
+                is_function: true,
+            },
+            inside.fenced(['(', ')']),
+        ]),
+    }
+}

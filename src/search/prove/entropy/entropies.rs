@@ -1,0 +1,393 @@
+//! A claim about random variables.
+//!
+//! A linear one is a combination of informations and hypotheses, perhaps after copies. Any other is
+//! a claim about real numbers: wherever sampling finds it false, an inequality that excludes that
+//! point is added. An f-information is a divergence of two laws, so the lemmas on pairs apply.
+
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{
+    Claim, Comparison, Divergence, Expr, Measure, Name, Parsed, Setting, Signature,
+};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{
+    Abstraction, Citation, Goal, Inequality, OfInformation, Rejection, Signs, Step,
+};
+
+use super::linear::Linear;
+use crate::budget::{HALF, THE_REST};
+use crate::search::numeric::Survey;
+use crate::search::prove::attempt::apply;
+use crate::search::prove::citations::{
+    as_lemma, data_processing, f_divergence, prove_lemma, relevant_lemmas,
+};
+use crate::search::prove::search::{Search, attempt, nested};
+use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::shannon::{self, Form, Row};
+
+/// The most inequalities that are added to a claim that is not linear.
+const MAX_CUTS: usize = 8;
+
+fn name_of_pair(measure: &Measure) -> Expr {
+    measure
+        .divergence
+        .clone()
+        .unwrap_or(Expr::divergence(Divergence::Kl, []))
+}
+
+fn measures_in<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Vec<Measure> {
+    let sides = comparisons
+        .into_iter()
+        .flat_map(|own| [&own.left, &own.right]);
+    sides
+        .flat_map(Expr::descendants)
+        .filter_map(Expr::as_measure)
+        .collect()
+}
+
+/// A variable for each, named after it: `I_X_YZ` for I(X;Y,Z), and `H_X__Y` for H(X|Y).
+fn named(goal: &Goal, measures: Vec<Measure>, variables: &[Name]) -> Vec<(Name, Measure)> {
+    let mut found: Vec<(Name, Measure)> = Vec::new();
+    for mut measure in measures {
+        measure.divergence = measure.divergence.as_ref().and_then(f_divergence);
+        measure
+            .divergence
+            .take_if(|own| *own == Expr::divergence(Divergence::Kl, []));
+        if found
+            .iter()
+            .any(|(_, own)| own.key(variables) == measure.key(variables))
+        {
+            continue;
+        }
+        let letter = if measure.with.is_empty() { "H" } else { "I" };
+        let head = measure
+            .divergence
+            .as_ref()
+            .and_then(Expr::as_call)
+            .map_or(letter, |(own, _)| own.name());
+        let mut stem = head.to_owned();
+        for (mark, names) in [
+            ("_", &measure.of),
+            ("_", &measure.with),
+            ("__", &measure.given),
+        ] {
+            stem.extend((!names.is_empty()).then(|| format!("{mark}{}", names.concat())));
+        }
+        while goal.region.range(&stem).is_ok() || found.iter().any(|(own, _)| **own == *stem) {
+            stem.push('_');
+        }
+        found.push((stem.into(), measure));
+    }
+    found
+}
+
+/// The informations that a lemma speaks of.
+fn brought_in(cited: &OfInformation) -> Vec<Measure> {
+    let calls = cited
+        .citation
+        .lemma
+        .expressions()
+        .flat_map(Expr::descendants);
+    let names = calls.filter(|own| own.as_call().is_some_and(|(name, _)| name.compares_laws()));
+    let groups = [&cited.of.with, &cited.processed]
+        .into_iter()
+        .filter(|own| !own.is_empty());
+    let at = |name: &Expr| {
+        let measure = |with: &Vec<Name>| Measure {
+            with: with.clone(),
+            divergence: Some(name.clone()),
+            ..cited.of.clone()
+        };
+        Vec::from_iter(groups.clone().map(measure))
+    };
+    names.flat_map(at).collect()
+}
+
+pub fn of_random_variables(
+    search: &Search,
+    goal: &Goal,
+    claim: &Comparison,
+    given: &[Comparison],
+) -> Found {
+    let sides = given
+        .iter()
+        .chain([claim])
+        .flat_map(|own| [&own.left, &own.right]);
+    let variables = Signature::of(sides)
+        .map_err(Rejection::IllFormed)?
+        .variables;
+    let stated = measures_in([claim].into_iter().chain(given));
+    let linear = |cites: &[OfInformation]| {
+        let measures = stated
+            .iter()
+            .cloned()
+            .chain(cites.iter().flat_map(brought_in));
+        Linear::of(
+            goal,
+            named(goal, measures.collect(), &variables),
+            &variables,
+        )
+    };
+    let bare = Abstraction {
+        measures: named(goal, stated.clone(), &variables),
+        ..Abstraction::default()
+    };
+    if let Err(Rejection::NeedsSign { term, wanted }) = apply(goal, &Step::Entropies(bare)) {
+        let again = |own: &Goal| of_random_variables(search, own, claim, given);
+        return nested(&search.cases, 8, || {
+            search.supply(goal, &term, wanted, &again)
+        });
+    }
+    if let Some(own) = measures_in([claim])
+        .iter()
+        .find(|own| f_divergence(&name_of_pair(own)).is_none())
+    {
+        return Err(Rejection::NoRuleFor(own.to_string()).into());
+    }
+    let (mut plain, mut failure) = (linear(&[])?, Stuck::at(goal));
+    attempt!(failure, THE_REST, linearly(search, goal, &mut plain, false));
+    let slack = plain.region.lower(&plain.claim.slacks()[0]);
+    let is_linear = slack.is_ok_and(|own| plain.is_linear(&own)) && !claim.relation.is_strict();
+    if !is_linear
+        || plain
+            .hypotheses
+            .iter()
+            .any(|own| !plain.is_linear(&own.slack))
+    {
+        for cites in ways_to_cite(search, goal, claim, &stated, &variables) {
+            attempt!(
+                failure,
+                HALF,
+                with_cuts(search, goal, linear(&cites)?, cites)
+            );
+        }
+    }
+    attempt!(failure, THE_REST, linearly(search, goal, &mut plain, true));
+    Err(failure)
+}
+
+fn linearly(search: &Search, goal: &Goal, linear: &mut Linear, may_copy: bool) -> Found {
+    let mut step = Abstraction {
+        measures: linear.measures.clone(),
+        ..Abstraction::default()
+    };
+    for slack in linear.claim.slacks() {
+        let term = linear.region.lower(&slack)?;
+        let (target, others) = (linear.form(&term), linear.columns()?);
+        // Only one half of an identity is given copies.
+        let mut found = None;
+        if may_copy
+            && step.copies.is_empty()
+            && let Some((copies, own)) =
+                shannon::with_copies(&linear.extension.variables, &target, &others)?
+        {
+            (step.copies, found) = (copies, Some(own));
+        } else if !may_copy || !step.copies.is_empty() {
+            found = shannon::combination(&linear.extension, &target, &others)?;
+        }
+        let reason = "it is no sum of Shannon's inequalities and the hypotheses";
+        let found = found.ok_or_else(|| Stuck {
+            reason: Some(reason.into()),
+            ..Stuck::at(goal)
+        })?;
+        step.inequalities.push(linear.inequality(&term, found));
+    }
+    // A measure that only an unused hypothesis has is left out.
+    let (claim, given) = goal.as_statement()?;
+    let used = step
+        .inequalities
+        .iter()
+        .flat_map(|own| &own.plus)
+        .map(|(_, index)| &given[*index]);
+    let used = named(
+        goal,
+        measures_in(claim.links().iter().chain(used)),
+        &linear.extension.variables,
+    );
+    let key = |measure: &Measure| measure.key(&linear.extension.variables);
+    step.measures
+        .retain(|(_, own)| used.iter().any(|(_, other)| key(own) == key(other)));
+    search.by(goal, Step::Entropies(step))
+}
+
+/// The sets of lemmas to try, the likeliest first.
+fn ways_to_cite(
+    search: &Search,
+    goal: &Goal,
+    claim: &Comparison,
+    stated: &[Measure],
+    variables: &[Name],
+) -> Vec<Vec<OfInformation>> {
+    let groups = |own: &Measure| Measure {
+        divergence: None,
+        ..own.clone()
+    };
+    let mut informations: Vec<&Measure> = Vec::new();
+    for own in stated.iter().filter(|own| own.divergence.is_some()) {
+        informations.extend((!informations.contains(&own)).then_some(own));
+    }
+    let Some(&first) = informations.first() else {
+        return vec![Vec::new()];
+    };
+    let cite = |citation: Citation, of: &Measure| OfInformation {
+        citation,
+        of: groups(of),
+        processed: Vec::new(),
+    };
+    let (mut ways, mut lemmas) = (Vec::new(), Vec::new());
+    let own = measures_in([claim]);
+    let of_pair = claim.map(|side| {
+        own.iter().fold(side.clone(), |side, own| {
+            side.replaced(&own.written(), &name_of_pair(own))
+        })
+    });
+    let whole = |of: &Measure| cite(as_lemma(goal, of_pair.clone(), Vec::new()), of);
+    if own
+        .iter()
+        .all(|own| groups(own).key(variables) == groups(first).key(variables))
+    {
+        ways.push(vec![whole(first)]);
+    }
+    // Data processing, from each information to each other that shares a group with it.
+    let oriented = |own: &Measure| {
+        [
+            groups(own),
+            Measure {
+                of: own.with.clone(),
+                with: own.of.clone(),
+                ..groups(own)
+            },
+        ]
+    };
+    for (output, input) in informations
+        .iter()
+        .flat_map(|&a| own.iter().map(move |b| (a, b)))
+    {
+        for (to, from) in oriented(output)
+            .into_iter()
+            .flat_map(|a| oriented(input).map(|b| (a.clone(), b)))
+        {
+            let divergence = f_divergence(&name_of_pair(output));
+            if let Some(divergence) = divergence.filter(|_| {
+                (&to.of, &to.given) == (&from.of, &from.given)
+                    && to.with != from.with
+                    && !from.with.is_empty()
+            }) {
+                let lemma = as_lemma(goal, data_processing(&divergence), Vec::new());
+                let processing = OfInformation {
+                    processed: to.with,
+                    ..cite(lemma, &from)
+                };
+                ways.extend([vec![processing.clone()], vec![processing, whole(&from)]]);
+            }
+        }
+    }
+    let names = Vec::from_iter(
+        informations
+            .iter()
+            .map(|own| name_of_pair(own))
+            .chain([Expr::divergence(Divergence::Kl, [])]),
+    );
+    let is_of_pair = |own: &&Parsed| {
+        own.setting() == Setting::PAIR
+            && own.domain.0.is_empty()
+            && matches!(own.claim, Claim::Compare(_))
+    };
+    for lemma in relevant_lemmas(search, &names).filter(is_of_pair) {
+        let citation = Citation {
+            lemma: lemma.clone(),
+            values: Vec::new(),
+            laws: Vec::new(),
+        };
+        lemmas.push(
+            informations
+                .iter()
+                .map(|own| cite(citation.clone(), own))
+                .collect(),
+        );
+    }
+    [ways, vec![Vec::new()], lemmas].concat()
+}
+
+fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInformation>) -> Found {
+    let hypotheses = std::mem::take(&mut linear.hypotheses);
+    let (straight, curved): (Vec<_>, Vec<_>) = hypotheses
+        .into_iter()
+        .partition(|own| linear.is_linear(&own.slack));
+    linear.hypotheses = straight;
+    let kept = curved.iter().map(|own| own.index).collect();
+    let mut step = Abstraction {
+        measures: linear.measures.clone(),
+        cites,
+        kept,
+        ..Abstraction::default()
+    };
+    for _ in 0..MAX_CUTS {
+        let mut region = apply(goal, &Step::Entropies(step.clone()))?
+            .pop()
+            .ok_or_else(Stuck::default)?
+            .region;
+        for own in &curved {
+            region = region.assuming(&own.slack, Signs::NONNEGATIVE)?;
+        }
+        let mut point = None;
+        for slack in linear.claim.slacks() {
+            point = point.or(Survey::of(&region.lower(&slack)?, &region)?.negative);
+        }
+        let Some(point) = point else { break };
+        let values = point
+            .into_iter()
+            .filter(|(name, _)| linear.shannon(name).is_some());
+        let values = Vec::from_iter(
+            values.map(|(name, value)| (Term::var(&name), value.to_f64().clamp(0.0, 1e100))),
+        );
+        step.inequalities
+            .push(excluding(&mut linear, values)?.ok_or_else(|| Stuck::at(goal))?);
+    }
+    let goals = apply(goal, &Step::Entropies(step.clone()))?;
+    // The lemmas take longest, so they come last.
+    let lemma_of = |own: &Goal| {
+        let (claim, _) = own.as_statement().ok()?;
+        step.cites
+            .iter()
+            .map(|own| &own.citation.lemma)
+            .find(|lemma| lemma.claim == *claim)
+    };
+    let mut proofs = vec![Vec::new(); goals.len()];
+    let mut order = Vec::from_iter((0..goals.len()).rev());
+    order.sort_by_key(|&place| lemma_of(&goals[place]).is_some());
+    for place in order {
+        proofs[place] = lemma_of(&goals[place]).map_or_else(
+            || search.prove(&goals[place]),
+            |own| prove_lemma(search, own),
+        )?;
+    }
+    Ok([vec![Step::Entropies(step)], proofs.concat()].concat())
+}
+
+/// An inequality that fails where some measures have these values.
+fn excluding(
+    linear: &mut Linear,
+    mut values: Vec<(Term, f64)>,
+) -> Result<Option<Inequality>, Stuck> {
+    let others = linear.columns()?;
+    // Only a hypothesis can bring in a constant.
+    if others[..linear.hypotheses.len()]
+        .iter()
+        .any(|own| own.form.contains_key(&Row::Other(0)))
+    {
+        values.push((Term::one(), 1.0));
+    }
+    let forms: Vec<(Form, f64)> = values
+        .iter()
+        .map(|(term, value)| (linear.form(term), *value))
+        .collect();
+    let cone = shannon::whole_cone(&linear.extension, &others).ok_or_else(Stuck::default)?;
+    let Some(coefficients) = shannon::separating(&forms, &cone)? else {
+        return Ok(None);
+    };
+    let scaled = |((term, _), coefficient): (&(Term, f64), &Rat)| term.scaled(coefficient);
+    let term: Term = values.iter().zip(&coefficients).map(scaled).sum();
+    let target = linear.form(&term);
+    let found = shannon::combination(&linear.extension, &target, &others)?;
+    Ok(found.map(|found| linear.inequality(&term, found)))
+}

@@ -1,0 +1,178 @@
+//! A statement about random variables as linear forms in their joint entropies.
+
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Comparison, Measure, Name, Relation};
+use pinsker_kernel::terms::{Atom, Monomial, Term};
+use pinsker_kernel::{Abstraction, Extension, Goal, Inequality, Region, Signs, Step};
+
+use crate::search::prove::attempt::apply;
+use crate::search::prove::stuck::Stuck;
+use crate::search::shannon::{Column, Combination, Form, Row, add, form_of};
+
+/// A hypothesis, in the variables of the measures.
+pub struct Hypothesis {
+    pub index: usize,
+    pub slack: Term,
+    is_equation: bool,
+}
+
+pub struct Linear {
+    pub extension: Extension,
+    pub measures: Vec<(Name, Measure)>,
+    pub region: Region,
+    /// The claim, in the variables of the measures.
+    pub claim: Comparison,
+    /// Those that have a value wherever the measures are in their ranges.
+    pub hypotheses: Vec<Hypothesis>,
+    /// The summands that are no Shannon measures, in the order of their rows.
+    others: Vec<Monomial>,
+}
+
+impl Linear {
+    pub fn of(
+        goal: &Goal,
+        measures: Vec<(Name, Measure)>,
+        variables: &[Name],
+    ) -> Result<Linear, Stuck> {
+        let abstracted = |kept: Vec<usize>| {
+            let step = Step::Entropies(Abstraction {
+                measures: measures.clone(),
+                kept,
+                ..Abstraction::default()
+            });
+            apply(goal, &step)?.pop().ok_or_else(Stuck::default)
+        };
+        let given = goal.as_statement()?.1;
+        let mut kept =
+            Vec::from_iter((0..given.len()).filter(|&own| !given[own].setting().is_real()));
+        if abstracted(kept.clone()).is_err() {
+            kept.retain(|&own| abstracted(vec![own]).is_ok());
+        }
+        let last = abstracted(kept.clone())?;
+        let (claim, given) = last.as_statement()?;
+        let hypothesis = |(&index, own): (&usize, &Comparison)| {
+            let slack = last.region.lower(&own.slacks()[0]).ok()?;
+            Some(Hypothesis {
+                index,
+                slack,
+                is_equation: own.relation == Relation::Equal,
+            })
+        };
+        Ok(Linear {
+            extension: Extension::new(variables, &[])?,
+            claim: claim.links()[0].clone(),
+            hypotheses: kept
+                .iter()
+                .zip(given.iter())
+                .filter_map(hypothesis)
+                .collect(),
+            region: last.region.clone(),
+            measures,
+            others: vec![Monomial::ONE],
+        })
+    }
+
+    pub fn shannon(&self, name: &str) -> Option<&Measure> {
+        let found = self
+            .measures
+            .iter()
+            .find(|(own, measure)| **own == *name && measure.divergence.is_none());
+        found.map(|(_, measure)| measure)
+    }
+
+    /// The name of the Shannon measure that a summand is a multiple of.
+    fn name_of<'a>(&self, monomial: &'a Monomial) -> Option<&'a Name> {
+        match monomial.factors() {
+            [(Atom::Var(name), power)] if *power == Rat::ONE => self.shannon(name).map(|_| name),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a rational combination of Shannon measures, and a constant.
+    pub fn is_linear(&self, term: &Term) -> bool {
+        term.summands()
+            .iter()
+            .all(|(own, _)| own.is_one() || self.name_of(own).is_some())
+    }
+
+    pub fn form(&mut self, term: &Term) -> Form {
+        let mut form = Form::new();
+        for (monomial, weight) in term.summands() {
+            let measure = self.name_of(monomial).and_then(|name| self.shannon(name));
+            if let Some(sets) = measure.and_then(|own| own.subsets(&self.extension.variables)) {
+                form_of(sets, weight)
+                    .iter()
+                    .for_each(|(row, own)| add(&mut form, *row, own));
+                continue;
+            }
+            self.others
+                .extend((!self.others.contains(monomial)).then(|| monomial.clone()));
+            add(
+                &mut form,
+                Row::Other(
+                    self.others
+                        .iter()
+                        .take_while(|own| *own != monomial)
+                        .count(),
+                ),
+                weight,
+            );
+        }
+        form
+    }
+
+    /// The hypotheses, and then each other summand so far that has an evident sign.
+    pub fn columns(&mut self) -> Result<Vec<Column>, Stuck> {
+        let mut columns = Vec::new();
+        for place in 0..self.hypotheses.len() {
+            let (slack, is_free) = (
+                self.hypotheses[place].slack.clone(),
+                self.hypotheses[place].is_equation,
+            );
+            columns.push(Column {
+                form: self.form(&slack),
+                is_free,
+                cost: if is_free { 0.0 } else { 0.5 },
+            });
+        }
+        for (place, monomial) in self.others.iter().enumerate() {
+            let signs = self
+                .region
+                .sign(&Term::single(monomial.clone(), Rat::ONE))?;
+            let sign = Rat::from(if signs.includes(Signs::NEGATIVE) {
+                -1
+            } else {
+                1
+            });
+            let form = Form::from([(Row::Other(place), sign)]);
+            columns.extend((!signs.is_mixed()).then_some(Column {
+                form,
+                is_free: false,
+                cost: 0.0,
+            }));
+        }
+        Ok(columns)
+    }
+
+    /// What shows the term to be nonnegative, but for summands that evidently are.
+    pub fn inequality(&self, term: &Term, found: Combination) -> Inequality {
+        let (mut rest, mut plus) = (term.clone(), Vec::new());
+        for (own, weight) in self
+            .hypotheses
+            .iter()
+            .zip(found.weights)
+            .filter(|(_, own)| !own.is_zero())
+        {
+            rest = rest - own.slack.scaled(&weight);
+            plus.push((weight, own.index));
+        }
+        let named = |(monomial, weight): &(Monomial, Rat)| {
+            Some((weight.clone(), self.name_of(monomial)?.clone()))
+        };
+        Inequality {
+            sum: rest.summands().iter().filter_map(named).collect(),
+            by: found.informations,
+            plus,
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Claims about random variables.
+
+pub mod entropies;
+pub mod linear;

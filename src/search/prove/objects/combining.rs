@@ -1,0 +1,376 @@
+//! Claims that follow from others about the same object: through a middle term, or from hypotheses.
+
+use pinsker_evaluate::Evaluator;
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{
+    Builtin, Claim, Comparison, Divergence, Domain, Expr, Function, Kind, Name, Operator, Quantity,
+    Range, Relation,
+};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Combination, Goal, Region, Signs, Step};
+
+use crate::budget::{HALF, QUARTER, Share, THE_REST};
+use crate::search::prove::attempt::apply;
+use crate::search::prove::forms::{conditions, oriented};
+use crate::search::prove::search::{Search, attempt, mostly, nested};
+use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::refute::{Refuter, Stop};
+
+/// The most claims that are reduced to others, one after another.
+const MAX_REDUCTIONS: usize = 8;
+const QUICK_LOOK: u64 = 60_000;
+
+pub fn at_most(smaller: &Expr, larger: &Expr) -> Comparison {
+    Comparison::new(smaller.clone(), Relation::AtMost, larger.clone())
+}
+
+pub fn summands(expr: &Expr) -> Vec<Expr> {
+    match expr.kind() {
+        Kind::Binary(Operator::Add, left, right) => [summands(left), summands(right)].concat(),
+        _ => vec![expr.clone()],
+    }
+}
+
+pub fn total(summands: impl IntoIterator<Item = Expr>) -> Expr {
+    summands
+        .into_iter()
+        .reduce(|a, b| a + b)
+        .unwrap_or(Expr::integer(0))
+}
+
+pub fn scaled(factor: &Term, expr: &Expr) -> Expr {
+    match factor {
+        _ if *factor == Term::one() => expr.clone(),
+        _ if *factor == -Term::one() => -expr.clone(),
+        _ => factor.written() * expr.clone(),
+    }
+}
+
+/// With `new` for `old`, but not inside a quantity, where it has another meaning.
+pub fn replaced(expr: &Expr, old: &Expr, new: &Expr) -> Expr {
+    match expr {
+        _ if expr == old => new.clone(),
+        _ if expr.is_operation() => expr.map_children(|child| replaced(child, old, new)),
+        _ => expr.clone(),
+    }
+}
+
+/// The slope of an expression in one of its parts, if that is a number.
+pub fn slope(region: &Region, expr: &Expr, part: &Expr) -> Option<Term> {
+    let (mut region, mut named) = (region.clone(), expr.clone());
+    let mut variables: Vec<Name> = Vec::new();
+    for own in [part].into_iter().chain(expr.parts()) {
+        let name = region.fresh("u");
+        region = region.extended(&name, Range::positive()).ok()?;
+        named = replaced(&named, own, &Expr::var(&name));
+        variables.push(name);
+    }
+    let (slope, _) = region.lower(&named).ok()?.linear_in(&variables[0])?;
+    (!variables.iter().any(|name| slope.mentions(name))).then_some(slope)
+}
+
+/// A step of the rule `combine`, before its terms have names.
+#[derive(Clone, Default)]
+pub struct Plan {
+    /// What is taken whole. Every other part of what is stated is a term too.
+    pub whole: Vec<Expr>,
+    pub hypotheses: Vec<usize>,
+    pub lemmas: Vec<Comparison>,
+}
+
+impl Plan {
+    pub fn of(lemmas: Vec<Comparison>, whole: impl IntoIterator<Item = Expr>) -> Plan {
+        Plan {
+            whole: Vec::from_iter(whole),
+            lemmas,
+            ..Plan::default()
+        }
+    }
+
+    fn terms_in(&self, expr: &Expr, terms: &mut Vec<Expr>) {
+        if expr.is_number() || terms.contains(expr) {
+            return;
+        }
+        if self.whole.contains(expr) || !expr.is_operation() {
+            terms.push(expr.clone());
+        } else {
+            expr.children()
+                .into_iter()
+                .for_each(|child| self.terms_in(child, terms));
+        }
+    }
+
+    fn step(&self, goal: &Goal) -> Result<Step, Stuck> {
+        let (claim, given) = goal.as_statement()?;
+        let kept = self.hypotheses.iter().map(|&index| &given[index]);
+        let (mut terms, mut region) = (Vec::new(), goal.region.clone());
+        for own in claim.links().iter().chain(kept).chain(&self.lemmas) {
+            self.terms_in(&own.left, &mut terms);
+            self.terms_in(&own.right, &mut terms);
+        }
+        let mut named = Vec::new();
+        for term in terms {
+            let name = region.fresh("u");
+            region = region.extended(&name, Range::default())?;
+            named.push((name, term));
+        }
+        Ok(Step::Combine(Combination {
+            terms: named,
+            hypotheses: self.hypotheses.clone(),
+            lemmas: self.lemmas.clone(),
+        }))
+    }
+}
+
+/// Whether a quick look finds a counterexample to a statement, under all that its region assumes.
+fn is_plainly_false(goal: &Goal) -> bool {
+    let Ok((Claim::Compare(claim), given)) = goal.as_statement() else {
+        return false;
+    };
+    let assumed = conditions(&goal.region).map(|fact| {
+        let relation = match fact.signs {
+            Signs::ZERO => Relation::Equal,
+            _ => Relation::Above,
+        };
+        Comparison::new(oriented(fact).written(), relation, Expr::integer(0))
+    });
+    let given = Vec::from_iter(given.iter().cloned().chain(assumed));
+    let domain = Domain(goal.region.ranges().clone().into_iter().collect());
+    Evaluator::new(claim, &given, &domain).is_ok_and(|evaluator| {
+        let mut refuter = Refuter::new(&evaluator, Vec::new(), 0);
+        let looked = meter::within(QUICK_LOOK, None, || refuter.try_simplest());
+        matches!(looked, Err(Stop::Violated(_)))
+    })
+}
+
+/// The step that derives a claim from these lemmas by arithmetic.
+pub fn combination(goal: &Goal, lemmas: Vec<Comparison>) -> Option<Step> {
+    Plan::of(lemmas, []).step(goal).ok()
+}
+
+pub fn by_lemmas(search: &Search, goal: &Goal, plan: &Plan) -> Found {
+    by_lemmas_with(search, goal, plan, &|_, lemma| search.prove(lemma))
+}
+
+/// The claim about real numbers is the quickest, so it is tried before the lemmas.
+pub fn by_lemmas_with(
+    search: &Search,
+    goal: &Goal,
+    plan: &Plan,
+    lemma: &dyn Fn(usize, &Goal) -> Found,
+) -> Found {
+    nested(&search.reductions, MAX_REDUCTIONS, || {
+        let step = plan.step(goal)?;
+        let mut goals = apply(goal, &step)?;
+        let last = goals.pop().expect("the claim is the last goal");
+        let ending = search.with_named_laws(false, || search.prove(&last))?;
+        let lemmas = goals.split_off(goals.len() - plan.lemmas.len());
+        let mut steps = vec![step];
+        for convexity in &goals {
+            steps.extend(search.prove(convexity)?);
+        }
+        for (index, own) in lemmas.iter().enumerate() {
+            steps.extend(lemma(index, own)?);
+        }
+        Ok([steps, ending].concat())
+    })
+}
+
+/// The smaller side is at most `middle`, and that is at most the larger.
+pub fn through(search: &Search, goal: &Goal, claim: &Comparison, middle: &Expr) -> Found {
+    let (smaller, larger) = claim.ordered();
+    let lemmas = vec![at_most(middle, larger), at_most(smaller, middle)];
+    let plan = Plan::of(lemmas, [smaller, middle, larger].map(Expr::clone));
+    // The middle term is a guess, and may be too large.
+    by_lemmas_with(search, goal, &plan, &|index, lemma| match index {
+        0 if is_plainly_false(lemma) => Err(Stuck::at(lemma)),
+        _ => search.prove(lemma),
+    })
+}
+
+/// Puts the smaller side of a lemma for its larger side, in the larger side of the claim.
+pub fn by_lowering(search: &Search, goal: &Goal, claim: &Comparison, lemma: &Comparison) -> Found {
+    let ((smaller, larger), (new, old)) = (claim.ordered(), lemma.ordered());
+    let lowered = |own: &Expr| replaced(own, old, new);
+    let mut pieces = summands(larger);
+    if pieces.iter().all(|own| lowered(own) == *own) {
+        pieces = vec![larger.clone()];
+    }
+    let (same, changed): (Vec<Expr>, Vec<Expr>) =
+        pieces.into_iter().partition(|own| lowered(own) == *own);
+    if changed.is_empty() || (new == smaller && old == larger) {
+        return Err(Stuck::default());
+    }
+    let after = Vec::from_iter(changed.iter().map(lowered));
+    let mut lemmas = Vec::from_iter(
+        after
+            .iter()
+            .zip(&changed)
+            .map(|(new, old)| at_most(new, old)),
+    );
+    lemmas.push(at_most(
+        smaller,
+        &total([same.clone(), after.clone()].concat()),
+    ));
+    let plan = Plan::of(
+        lemmas,
+        [vec![smaller.clone()], same, after, changed].concat(),
+    );
+    let monotone = Plan::of(vec![at_most(new, old)], [new.clone(), old.clone()]);
+    by_lemmas_with(
+        search,
+        goal,
+        &plan,
+        &|index, own| match &plan.lemmas[index] {
+            bound if index + 1 == plan.lemmas.len() || *bound == monotone.lemmas[0] => {
+                search.prove(own)
+            }
+            _ => by_lemmas(search, own, &monotone),
+        },
+    )
+}
+
+/// An absolute value or a maximum on the smaller side, or a minimum on the larger, makes a claim
+/// for each case.
+pub fn by_halves(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
+    let (smaller, larger) = claim.ordered();
+    if let Some((Builtin::Real(Function::Min), cases)) = larger.as_call() {
+        let lemmas = cases.iter().map(|own| at_most(smaller, own)).collect();
+        return by_lemmas(
+            search,
+            goal,
+            &Plan::of(lemmas, cases.iter().chain([smaller]).cloned()),
+        );
+    }
+    let (cases, whole) = match smaller.as_call() {
+        Some((Builtin::Real(Function::Abs), [inner])) => {
+            (vec![inner.clone(), -inner.clone()], vec![inner.clone()])
+        }
+        Some((Builtin::Real(Function::Max), cases)) => (cases.to_vec(), cases.to_vec()),
+        _ => return Err(Stuck::default()),
+    };
+    let lemmas = cases.iter().map(|own| at_most(own, larger)).collect();
+    by_lemmas(
+        search,
+        goal,
+        &Plan::of(lemmas, [whole, vec![larger.clone()]].concat()),
+    )
+}
+
+/// For a claim about a function: what is tried before its means are written as sums.
+pub fn by_reduction(
+    search: &Search,
+    goal: &Goal,
+    claim: &Comparison,
+    given: &[Comparison],
+) -> Found {
+    let mut failure = Stuck::default();
+    if let Some(middle) = total_variation(&goal.region, claim) {
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| through(search, goal, claim, &middle))
+        );
+    }
+    attempt!(failure, HALF, by_offered(search, goal, claim, given));
+    for (index, hypothesis) in given.iter().enumerate() {
+        attempt!(
+            failure,
+            HALF,
+            by_bounded(search, goal, claim, index, hypothesis)
+        );
+    }
+    Err(failure)
+}
+
+/// By arithmetic, from the user's lemmas and the hypotheses, whatever these bound.
+pub fn by_offered(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
+    let hypotheses =
+        Vec::from_iter((0..given.len()).filter(|&own| !given[own].setting().is_real()));
+    if hypotheses.is_empty() || search.lemmas.contains(claim) || search.reductions.get() > 0 {
+        return Err(Stuck::default());
+    }
+    let bounded = hypotheses.iter().map(|&own| given[own].ordered().0.clone());
+    let whole = Vec::from_iter(bounded.filter(|own| own.parts().len() > 1));
+    by_lemmas(
+        search,
+        goal,
+        &Plan {
+            hypotheses,
+            ..Plan::of(search.lemmas.clone(), whole)
+        },
+    )
+}
+
+/// For a claim about constants: the hypotheses about the object contradict each other by
+/// arithmetic, or one is denied by a lemma.
+pub fn by_contradiction(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
+    let mut failure = Stuck::at(goal);
+    let is_about_object =
+        |&index: &usize| !given[index].parts().is_empty() && !given[index].is_condition34();
+    let mut hypotheses = Vec::from_iter((0..given.len()).filter(is_about_object));
+    // An upper bound makes its quantity finite, which the other facts may need.
+    hypotheses.sort_by_key(|&index| !given[index].ordered().1.is_number());
+    let plan = |lemmas| Plan {
+        hypotheses: hypotheses.clone(),
+        ..Plan::of(lemmas, [])
+    };
+    attempt!(failure, QUARTER, by_lemmas(search, goal, &plan(Vec::new())));
+    for &index in &hypotheses {
+        for denial in given[index].denials() {
+            let share = Share::one_in(2 * hypotheses.len());
+            attempt!(failure, share, by_lemmas(search, goal, &plan(vec![denial])));
+        }
+    }
+    Err(failure)
+}
+
+/// A hypothesis bounds a quantity by a variable. The claim is proved with the quantity itself.
+pub fn by_bounded(
+    search: &Search,
+    goal: &Goal,
+    claim: &Comparison,
+    index: usize,
+    hypothesis: &Comparison,
+) -> Found {
+    let ((smaller, _), (quantity, bound)) = (claim.ordered(), hypothesis.ordered());
+    let sharper = claim.map(|side| replaced(side, bound, quantity));
+    if quantity.is_number() || !matches!(bound.kind(), Kind::Var(_)) || sharper == *claim {
+        return Err(Stuck::default());
+    }
+    let whole = [quantity, smaller]
+        .into_iter()
+        .filter(|own| replaced(own, bound, quantity) == **own);
+    let mut plan = Plan {
+        hypotheses: vec![index],
+        ..Plan::of(vec![sharper], whole.cloned())
+    };
+    // Under a root, the quantity needs its sign.
+    if plan
+        .step(goal)
+        .and_then(|step| Ok(apply(goal, &step)?))
+        .is_err()
+    {
+        plan.lemmas.insert(0, at_most(&Expr::integer(0), quantity));
+    }
+    by_lemmas(search, goal, &plan)
+}
+
+/// The multiple of TV that bounds the smaller side, if that is a difference of the two means of g,
+/// and the larger side has divergences alone.
+fn total_variation(region: &Region, claim: &Comparison) -> Option<Expr> {
+    let (smaller, larger) = claim.ordered();
+    let inner = match smaller.as_call() {
+        Some((Builtin::Real(Function::Abs), [inner])) => inner,
+        _ => smaller,
+    };
+    let means = [Quantity::MeanUnderP, Quantity::MeanUnderQ]
+        .map(|own| own.of(Quantity::FunctionValue.value()));
+    let [first, second] = means.each_ref().map(|own| slope(region, inner, own));
+    let (first, tv) = (first?, Expr::divergence(Divergence::Tv, []));
+    let is_difference =
+        (&first + &second?).is_empty() && inner.parts().iter().all(|own| means.contains(own));
+    let is_new = !larger.setting().has_structure() && larger.parts().iter().any(|own| **own != tv);
+    let size = region.abs(&first).ok().filter(|own| !own.is_empty())?;
+    (is_difference && is_new && claim.relation != Relation::Equal).then(|| scaled(&size, &tv))
+}

@@ -1,0 +1,133 @@
+//! A claim about every generator: from Fenchel and Young's inequality, or from Gilardoni's.
+
+use pinsker_kernel::language::{
+    Comparison, Expr, Generic, Kind, Name, OfGenerator, Operator, Quantity,
+};
+use pinsker_kernel::{Goal, Step, quadratic_bounds, young_bound, young_equality};
+
+use super::combining::{Plan, at_most, by_halves, by_lemmas, by_reduction, replaced};
+use crate::budget::{HALF, THE_REST};
+use crate::search::prove::attempt::apply;
+use crate::search::prove::search::{Search, attempt, mostly};
+use crate::search::prove::stuck::{Found, Stuck};
+
+/// The points at which the statement takes the generator, or its conjugate.
+fn points(stated: &[&Comparison], wanted: Generic) -> Vec<Expr> {
+    let mut points = Vec::new();
+    for part in stated.iter().flat_map(|own| own.parts()) {
+        if let Some((own, _, Some(point))) = part.as_generic()
+            && own == wanted
+            && !points.contains(point)
+        {
+            points.push(point.clone());
+        }
+    }
+    points
+}
+
+/// The mean under P of `slope`, written with the means that the statement has, if it is affine in
+/// these.
+fn mean_of(slope: &Expr, stated: &[&Comparison]) -> Expr {
+    let parts = stated.iter().flat_map(|own| own.parts());
+    let means = parts.filter(|own| own.as_quantity() == Some(Quantity::MeanUnderP));
+    let g = Quantity::FunctionValue.value();
+    let mut written = means.map(|mean| replaced(slope, mean.children()[0], mean));
+    let found = written.find(|own| !own.parts().contains(&&g));
+    found.unwrap_or_else(|| Quantity::MeanUnderP.of(slope.clone()))
+}
+
+pub fn for_every_generator(
+    search: &Search,
+    goal: &Goal,
+    claim: &Comparison,
+    given: &[Comparison],
+    generator: &Name,
+) -> Found {
+    let mut failure = Stuck::at(goal);
+    if apply(goal, &Step::Quadratic).is_ok() {
+        return Ok(vec![Step::Quadratic]);
+    }
+    if let Kind::Binary(Operator::Mul, point, slope) = claim.left.kind()
+        && *claim == young_bound(generator, point, slope)
+    {
+        let (point, slope) = (point.clone(), slope.clone());
+        return search.by(goal, Step::Young { point, slope });
+    }
+    let is_side_condition = |own: &Comparison| own.is_condition34() || is_below_recession(own);
+    let is_fact = |own: &Comparison| !is_side_condition(own) && !own.parts().is_empty();
+    let hypotheses = Vec::from_iter((0..given.len()).filter(|&index| is_fact(&given[index])));
+    let stated = Vec::from_iter(hypotheses.iter().map(|&index| &given[index]).chain([claim]));
+
+    let mut lemmas = Vec::new();
+    let mut arguments = points(&stated, Generic::Value);
+    for slope in points(&stated, Generic::Maximiser) {
+        let lemma = young_equality(generator, &slope);
+        if lemma == *claim {
+            return search.by(goal, Step::Maximiser { slope });
+        }
+        lemmas.push(lemma);
+        let point = Generic::Maximiser.of(generator, Some(slope));
+        arguments.extend((!arguments.contains(&point)).then_some(point));
+    }
+    for point in arguments {
+        for slope in points(&stated, Generic::Conjugate) {
+            lemmas.push(young_bound(generator, &point, &slope));
+        }
+    }
+    for (hypothesis, slope) in given.iter().map(recession_bounds).enumerate() {
+        let Some(slope) = slope else { continue };
+        attempt!(
+            failure,
+            HALF,
+            search.by(goal, Step::YoungAtLetters { hypothesis })
+        );
+        let conjugate =
+            Quantity::MeanUnderQ.of(Generic::Conjugate.of(generator, Some(slope.clone())));
+        lemmas.push(at_most(
+            &mean_of(slope, &stated),
+            &(Expr::generic_divergence(generator) + conjugate),
+        ));
+    }
+    if lemmas.is_empty() && claim.setting().has_structure() {
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| by_reduction(search, goal, claim, given))
+        );
+    } else if lemmas.is_empty() && given.contains(&Comparison::meets_condition34(generator)) {
+        let has_sigma = stated
+            .iter()
+            .any(|own| own.slacks()[0].calls(|name| name == OfGenerator::Sigma.into()));
+        lemmas.push(quadratic_bounds(generator)[usize::from(has_sigma)].clone());
+    }
+    if !lemmas.contains(claim) {
+        let plan = Plan {
+            hypotheses,
+            ..Plan::of(lemmas.clone(), [])
+        };
+        attempt!(failure, HALF, by_lemmas(search, goal, &plan));
+        if !plan.hypotheses.is_empty() {
+            attempt!(
+                failure,
+                HALF,
+                by_lemmas(search, goal, &Plan::of(lemmas, []))
+            );
+        }
+    }
+    attempt!(failure, THE_REST, by_halves(search, goal, claim));
+    Err(failure)
+}
+
+fn is_below_recession(hypothesis: &Comparison) -> bool {
+    matches!(
+        hypothesis.ordered().1.as_generic(),
+        Some((Generic::Recession, ..))
+    )
+}
+
+/// The h of a hypothesis `sup(h) <= recession(f)`.
+fn recession_bounds(hypothesis: &Comparison) -> Option<&Expr> {
+    let smaller = hypothesis.ordered().0;
+    let is_bound = is_below_recession(hypothesis) && smaller.as_quantity()? == Quantity::Supremum;
+    is_bound.then(|| smaller.children()[0])
+}

@@ -1,0 +1,5 @@
+//! Polynomials in several variables.
+
+pub mod cones;
+pub mod orthant;
+pub mod squares;

@@ -1,0 +1,14 @@
+//! Goals about real variables.
+
+pub mod algebraic;
+pub mod binary_kl;
+pub mod boxes;
+pub mod hypotheses;
+pub mod lambert;
+pub mod line;
+pub mod logarithms;
+pub mod power_mean;
+pub mod slopes;
+pub mod space;
+pub mod transitivity;
+pub mod whole_box;

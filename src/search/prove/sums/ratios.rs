@@ -1,0 +1,172 @@
+//! A goal about the masses of single letters, as a lemma about their ratios.
+
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Expr, Name, Range};
+use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::{Binding, Goal, Region, Signs, Step};
+
+use crate::budget::{HALF, THE_REST};
+use crate::search::prove::attempt::apply;
+use crate::search::prove::search::{Search, attempt};
+use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::summands::letters_in_order;
+
+/// The names of the ratios at the first letter, the second and the third.
+const RATIOS: [&str; 3] = ["r", "a", "b"];
+
+/// A lemma in the making: its variables, and what each is to stand for.
+pub struct Lemma {
+    /// The goal's region, with those variables too.
+    pub region: Region,
+    bindings: Vec<Binding>,
+}
+
+impl Lemma {
+    pub fn on(goal: &Goal) -> Lemma {
+        Lemma {
+            region: goal.region.clone(),
+            bindings: Vec::new(),
+        }
+    }
+
+    /// A new positive variable, for a positive value.
+    pub fn bind(&mut self, stem: &str, value: Expr) -> Result<Name, Stuck> {
+        self.bind_within(stem, Range::positive(), value)
+    }
+
+    pub fn bind_within(&mut self, stem: &str, range: Range, value: Expr) -> Result<Name, Stuck> {
+        let var = self.region.fresh(stem);
+        self.region = self.region.extended(&var, range.clone())?;
+        self.bindings.push(Binding {
+            var: var.clone(),
+            range,
+            value,
+        });
+        Ok(var)
+    }
+
+    pub fn step(self, lemma: Expr, weight: &Term) -> Step {
+        Step::Instance {
+            lemma,
+            bindings: self.bindings,
+            weight: weight.written(),
+        }
+    }
+}
+
+/// The term is homogeneous in the masses of each letter, so the reference mass is a factor.
+pub fn in_ratios(search: &Search, goal: &Goal, term: &Term) -> Found {
+    let region = &goal.region;
+    let (mut lemma, mut weight) = (Lemma::on(goal), Term::one());
+    let (mut values, mut ratios) = (Vec::new(), Vec::new());
+    for (letter, stem) in letters_in_order(region).into_iter().zip(RATIOS) {
+        let masses = region.indexed_in(term).filter(|own| own.is_mass_of(letter));
+        let masses: Vec<Name> = masses.map(|mass| mass.name.clone()).collect();
+        let Some((reference, others)) = masses.split_last() else {
+            continue;
+        };
+        weight = weight.times(&Term::var(reference))?;
+        values.push((reference.clone(), Term::one()));
+        for mass in others {
+            let ratio = lemma.bind(stem, Expr::var(mass) / Expr::var(reference))?;
+            values.push((mass.clone(), Term::var(&ratio)));
+            ratios.push(ratio);
+        }
+    }
+    let in_ratios = lemma.region.substitute(term, &values)?;
+    // The root of a constant is as good as any positive number.
+    let mut written = in_ratios.written();
+    for (root, inner) in constant_roots(region, &in_ratios) {
+        let square = Expr::var(&lemma.bind("k", root)?).pow(Expr::integer(2));
+        written = written.replaced(&inner, &square);
+    }
+    let next = |index, subgoal: &Goal| match index {
+        0 => by_convexity(search, subgoal, &ratios, ratios.len(), &[]),
+        _ => Err(Stuck::at(subgoal)),
+    };
+    search.by_then(goal, lemma.step(written, &weight), &next)
+}
+
+/// In a ratio at which it is stationary at 1, the term is likely to be convex. The first `open`
+/// ratios are yet to be tried, and in those that are `done` it is a second derivative.
+pub fn by_convexity(
+    search: &Search,
+    goal: &Goal,
+    ratios: &[Name],
+    open: usize,
+    done: &[Name],
+) -> Found {
+    let term = goal.as_sign()?.0;
+    let mut failure = Stuck::at(goal);
+    let Some(var) = ratios[..open].last() else {
+        let outer = ratios
+            .iter()
+            .find(|var| term.mentions(var) && !done.contains(var));
+        if let Some(outer) = outer.filter(|_| !done.is_empty()) {
+            attempt!(failure, HALF, in_product(search, goal, outer, done));
+        }
+        attempt!(failure, THE_REST, search.prove(goal));
+        return Err(failure);
+    };
+    let step = Step::Convex {
+        var: var.clone(),
+        at: Expr::integer(1),
+    };
+    if term.mentions(var) && apply(goal, &step).is_ok() {
+        let with_var = [done, std::slice::from_ref(var)].concat();
+        let next = |index, subgoal: &Goal| {
+            let done = if index == 0 { done } else { &with_var };
+            by_convexity(search, subgoal, ratios, open - 1, done)
+        };
+        attempt!(failure, HALF, search.by_then(goal, step, &next));
+    }
+    attempt!(
+        failure,
+        THE_REST,
+        by_convexity(search, goal, ratios, open - 1, done)
+    );
+    Err(failure)
+}
+
+/// The derivative of f(rab), twice in a and twice in b, is a function of x = rab over (ab)².
+fn in_product(search: &Search, goal: &Goal, outer: &Name, inner: &[Name]) -> Found {
+    let mut factors = Term::one();
+    for var in inner {
+        factors = factors.times(&Term::var(var))?;
+    }
+    let mut lemma = Lemma::on(goal);
+    let product = lemma.bind("x", factors.times(&Term::var(outer))?.written())?;
+    let ones = inner.iter().map(|var| (var.clone(), Term::one()));
+    let values: Vec<_> = ones.chain([(outer.clone(), Term::var(&product))]).collect();
+    let written = lemma
+        .region
+        .substitute(goal.as_sign()?.0, &values)?
+        .written();
+    let step = lemma.step(written, &factors.integer_power(&Rat::from(-2))?);
+    search.by_then(goal, step, &|index, subgoal| match index {
+        0 => search.prove(subgoal),
+        _ => Err(Stuck::at(subgoal)),
+    })
+}
+
+/// The square roots of positive sums of whole sums, each with what is under it.
+pub fn constant_roots(region: &Region, term: &Term) -> Vec<(Expr, Expr)> {
+    let is_constant = |inner: &Term| {
+        let mut variables = region.indexed_in(inner).peekable();
+        variables.peek().is_some()
+            && variables.all(|own| own.letters.is_empty())
+            && inner
+                .variables()
+                .iter()
+                .all(|name| region.range(name).is_ok())
+            && region.require(inner, Signs::POSITIVE).is_ok()
+    };
+    let root = |atom: &Atom| match atom {
+        Atom::Base(inner) if is_constant(inner) => {
+            let root = Term::atom_power(atom.clone(), &Rat::HALF).ok()?;
+            Some((root.written(), inner.written()))
+        }
+        _ => None,
+    };
+    term.atoms().into_iter().filter_map(root).collect()
+}

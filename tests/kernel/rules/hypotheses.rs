@@ -1,0 +1,330 @@
+//! The rules that use hypotheses, remove functions, or take out squares.
+
+use super::{accepts, left_by, rejects, replay};
+
+#[test]
+fn squares() {
+    accepts(&[
+        (
+            "a^2+b^2 >= 2*a*b | a, b in (-inf,inf)",
+            "subtract; squares 'parts':[{'factors':[],'squares':[['1','a-b']]}]; evident",
+        ),
+        (
+            "a*b >= b | a, b in (-inf,inf) | a-b^2 == 1 | b >= 0",
+            "assume 'hypothesis':0; assume 'hypothesis':1; subtract; squares 'parts':[{'factors':['a-b^2-1','b'],'squares':[['1','1']]}]; evident",
+        ),
+    ]);
+    rejects(&[
+        (
+            "a negative weight",
+            "-a^2 >= 0 | a in (0,1)",
+            "subtract; squares 'parts':[{'factors':[],'squares':[['-1','a']]}]",
+            2,
+        ),
+        (
+            "a factor of either sign",
+            "a >= 0 | a in (-1,1)",
+            "subtract; squares 'parts':[{'factors':['a'],'squares':[['1','1']]}]",
+            2,
+        ),
+        (
+            "a square that may be 0",
+            "a^2 > 0 | a in (-1,1)",
+            "subtract; squares 'parts':[{'factors':[],'squares':[['1','a']]}]; evident",
+            3,
+        ),
+        (
+            "a factor that may be 0",
+            "a > 0 | a in [0,1]",
+            "subtract; squares 'parts':[{'factors':['a'],'squares':[['1','1']]}]; evident",
+            3,
+        ),
+        (
+            "a root that is undefined",
+            "a >= 0 | a in (-1,1)",
+            "subtract; squares 'parts':[{'factors':[],'squares':[['1','sqrt(a)']]}]",
+            2,
+        ),
+        (
+            "a negative rest",
+            "a^2 >= 1 | a in (0,2)",
+            "subtract; squares 'parts':[{'factors':[],'squares':[['1','a']]}]; evident",
+            3,
+        ),
+    ]);
+}
+
+#[test]
+fn solve() {
+    accepts(&[
+        (
+            "a*b <= 1/4 | a, b in (-inf,inf) | a+b == 1",
+            "assume 'hypothesis':0; subtract; solve 'var':'b','value':'1-a','new':null; evident",
+        ),
+        (
+            "a^3 >= b^3 | a, b in [0,inf) | a >= b",
+            "assume 'hypothesis':0; subtract; solve 'var':'a','value':'b+s','new':{'var':'s','range':'[0,inf)','value':'a-b'}; evident",
+        ),
+    ]);
+    rejects(&[
+        (
+            "no equation",
+            "a >= b | a, b in [0,1]",
+            "subtract; solve 'var':'a','value':'b','new':null",
+            2,
+        ),
+        (
+            "only an inequality",
+            "a <= b | a, b in [0,1] | a >= b",
+            "assume 'hypothesis':0; subtract; solve 'var':'a','value':'b','new':null",
+            3,
+        ),
+        (
+            "a value in itself",
+            "a >= 1 | a in [0,2]",
+            "subtract; solve 'var':'a','value':'a','new':null",
+            2,
+        ),
+        (
+            "a difference of either sign",
+            "a >= b | a, b in [0,1]",
+            "subtract; solve 'var':'a','value':'b+s','new':{'var':'s','range':'[0,inf)','value':'a-b'}",
+            2,
+        ),
+        (
+            "a difference that may be 0",
+            "a > b | a, b in [0,1] | a >= b",
+            "assume 'hypothesis':0; subtract; solve 'var':'a','value':'b+s','new':{'var':'s','range':'(0,inf)','value':'a-b'}",
+            3,
+        ),
+        (
+            "a variable that is not new",
+            "a >= 1 | a, b in [0,1]",
+            "subtract; solve 'var':'a','value':'b','new':{'var':'b','range':'[0,1]','value':'a'}",
+            2,
+        ),
+    ]);
+}
+
+#[test]
+fn trichotomy() {
+    accepts(&[(
+        "abs(a-b) >= b-a | a, b in (-inf,inf)",
+        "trichotomy 'term':'a-b'; subtract; evident; subtract; evident; subtract; evident",
+    )]);
+    rejects(&[
+        (
+            "the middle case",
+            "abs(a-b) > 0 | a, b in (-inf,inf)",
+            "trichotomy 'term':'a-b'; subtract; evident; subtract; evident",
+            5,
+        ),
+        (
+            "the last case",
+            "a >= b | a, b in (-inf,inf)",
+            "trichotomy 'term':'a-b'; subtract; evident; subtract; evident; subtract; evident",
+            7,
+        ),
+        (
+            "a term that is undefined",
+            "a > 0 | a in [0,1]",
+            "trichotomy 'term':'1/a'",
+            1,
+        ),
+    ]);
+}
+
+#[test]
+fn links() {
+    accepts(&[(
+        "0 <= a < 2 | a in [0,1]",
+        "links; subtract; evident; subtract; evident",
+    )]);
+    rejects(&[
+        (
+            "a false last link",
+            "0 <= a < 1 | a in [0,1]",
+            "links; subtract; evident; subtract; evident",
+            5,
+        ),
+        (
+            "one link for the chain",
+            "0 <= a < 1 | a in [0,1]",
+            "subtract",
+            1,
+        ),
+        ("no chain", "0 <= a | a in [0,1]", "links", 1),
+    ]);
+}
+
+#[test]
+fn a_whole_variable_moves_to_whole_ends() {
+    accepts(&[(
+        "n >= 2 | n in (1,inf) | floor(n) == n",
+        "assume 'hypothesis':0; subtract; evident",
+    )]);
+    rejects(&[
+        (
+            "a closed whole end",
+            "n >= 2 | n in [1,inf) | floor(n) == n",
+            "assume 'hypothesis':0; subtract; evident",
+            3,
+        ),
+        (
+            "a negative end",
+            "n <= -3 | n in (-inf,-3/2) | floor(n) == n",
+            "assume 'hypothesis':0; subtract; evident",
+            3,
+        ),
+    ]);
+}
+
+#[test]
+fn weaken() {
+    let left = left_by(
+        "TV <= 1 | | RENYI(2) <= log(3)",
+        "weaken 'hypothesis':0,'bound':'lower'",
+    );
+    let added = left[0].as_statement().unwrap().1[1].to_string();
+    assert!(added.starts_with("ALPHA(2) <= "), "{added}");
+    rejects(&[
+        (
+            "the other side",
+            "TV <= 0 | | KL >= 1",
+            "weaken 'hypothesis':0,'bound':'lower'",
+            1,
+        ),
+        (
+            "order 1",
+            "TV <= 0 | | RENYI(1) <= 1",
+            "weaken 'hypothesis':0,'bound':'lower'",
+            1,
+        ),
+        (
+            "order 0",
+            "TV <= 0 | | RENYI(0) <= 1",
+            "weaken 'hypothesis':0,'bound':'lower'",
+            1,
+        ),
+        (
+            "no hypothesis",
+            "TV <= 0",
+            "weaken 'hypothesis':0,'bound':'lower'",
+            1,
+        ),
+    ]);
+}
+
+#[test]
+fn invert() {
+    accepts(&[(
+        "klinv(p,c) >= p | p in (0,1), c in (0,inf)",
+        "invert 'of':'klinv(p,c)','var':'q'; assume 'hypothesis':0; subtract; evident",
+    )]);
+    rejects(&[
+        (
+            "p may be 1",
+            "klinv(p,1) < 1 | p in (0,1]",
+            "invert 'of':'klinv(p,1)','var':'q'",
+            1,
+        ),
+        (
+            "c may be negative",
+            "klinv(1/2,c) < 1 | c in (-1,1)",
+            "invert 'of':'klinv(1/2,c)','var':'q'",
+            1,
+        ),
+        (
+            "a variable that is not new",
+            "klinv(p,1) <= p | p in (0,1)",
+            "invert 'of':'klinv(p,1)','var':'p'",
+            1,
+        ),
+        (
+            "a divergence",
+            "klinv(1/2,KL) < 1",
+            "invert 'of':'klinv(1/2,KL)','var':'q'",
+            1,
+        ),
+    ]);
+}
+
+#[test]
+fn order_zero() {
+    let left = left_by("RENYI(0) <= KL", "order-zero 'order':'0','var':'a'");
+    assert_eq!(
+        left[0].as_statement().unwrap().0.to_string(),
+        "RENYI(a) <= KL"
+    );
+    rejects(&[
+        (
+            "a strict claim",
+            "RENYI(0) > 0",
+            "order-zero 'order':'0','var':'a'",
+            1,
+        ),
+        (
+            "another order",
+            "RENYI(2) <= KL",
+            "order-zero 'order':'2','var':'a'",
+            1,
+        ),
+        (
+            "a jump",
+            "floor(-RENYI(0)) <= -1",
+            "order-zero 'order':'0','var':'a'",
+            1,
+        ),
+        (
+            "a variable that is not new",
+            "RENYI(0) >= RENYI(a) | a in (0,1)",
+            "order-zero 'order':'0','var':'a'",
+            1,
+        ),
+    ]);
+}
+
+#[test]
+fn orders() {
+    let steps = |[lower, higher]: [&str; 2], swapped: bool| {
+        format!(
+            "PAIR; CONVEX_TV; SMOOTH; SMOOTH; subtract; \
+             orders 'divergences':['{lower}','{higher}'],'swapped':{swapped}; evident; evident"
+        )
+    };
+    let (rising, falling) = (["ALPHA(2)", "ALPHA(3)"], ["ALPHA(3)", "ALPHA(2)"]);
+    let (true_claim, false_claim) = ("RENYI(2) <= RENYI(3)", "RENYI(3) <= RENYI(2)");
+    accepts(&[(true_claim, &steps(rising, false))]);
+    rejects(&[
+        ("falling orders", false_claim, &steps(falling, false), 16),
+        (
+            "the other inequality",
+            false_claim,
+            &steps(rising, false),
+            17,
+        ),
+        ("negative orders", false_claim, &steps(falling, true), 15),
+        (
+            "no member of ALPHA",
+            false_claim,
+            &steps(["TV", "ALPHA(2)"], false),
+            15,
+        ),
+    ]);
+}
+
+#[test]
+fn a_mass_that_a_fact_makes_zero_adds_nothing_to_kl() {
+    let steps = "assume 'hypothesis':0; subtract; evident";
+    accepts(&[("kl(p,0) >= 0 | p in [0,1/2] | p == 0", steps)]);
+    for statement in [
+        "kl(p,0) >= 1 | p in [0,1] | p == 0",
+        "kl(p,1) >= 1 | p in [0,1] | p == 1",
+        "kl(p^2-2,0) >= 1 | p in [1,3/2] | p^2 == 2",
+    ] {
+        assert!(
+            replay(statement, "assume 'hypothesis':0; subtract").is_err()
+                && replay(statement, steps).is_err()
+        );
+    }
+}

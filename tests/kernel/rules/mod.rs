@@ -1,0 +1,144 @@
+//! Each rule, on goals that it must accept and on false ones that it must not.
+//!
+//! A row is a label, a statement (`claim | domain | hypothesis`), and steps. A step is its rule's
+//! name with its other fields in JSON. A row of rejection has a false statement, or names the step
+//! that fails.
+
+mod algebraic;
+mod calculus;
+mod entropies;
+mod generalise;
+mod generators;
+mod generic;
+mod hypotheses;
+mod lambert;
+mod laws;
+mod learning;
+mod model;
+mod pairs;
+mod random;
+mod structure;
+mod sums;
+mod unfold;
+
+use pinsker_kernel::language::{Parsed, Statement};
+use pinsker_kernel::{
+    Evidence, Goal, PRECISIONS, Proof, Proved, Rejection, Step, apply, main_variable,
+};
+
+/// The kernel's rejection, and the number of the step that it is of.
+#[derive(Debug)]
+struct Stop {
+    step: usize,
+    cause: Rejection,
+}
+
+fn replay(statement: &str, steps: &str) -> Result<Proved, Stop> {
+    let (statement, steps) = read(statement, steps);
+    let at = |step| move |cause| Stop { step, cause };
+    let mut proof = Proof::of(statement).map_err(at(0))?;
+    for (number, step) in (1..).zip(&steps) {
+        let step = proof.goal().and_then(|goal| with_evidence(goal, step));
+        step.and_then(|step| proof.take(step)).map_err(at(number))?;
+    }
+    proof.finish().map_err(at(steps.len() + 1))
+}
+
+/// A bare `evident` is given every kind of evidence that there is.
+fn with_evidence(goal: &Goal, step: &Step) -> Result<Step, Rejection> {
+    if *step != Step::EVIDENT {
+        return Ok(step.clone());
+    }
+    let (term, _) = goal.as_sign()?;
+    let mut by = vec![Evidence::Summands, Evidence::Fact, Evidence::Exponents];
+    if let Some(var) = main_variable(&term.cleared()?.1) {
+        let kinds = [Evidence::Basis, Evidence::Discriminant, Evidence::Sturm];
+        by.extend(kinds.map(|kind| kind(var.clone())));
+    }
+    let count = if term.variables().is_empty() {
+        PRECISIONS.len()
+    } else {
+        1
+    };
+    by.extend(PRECISIONS[..count].iter().copied().map(Evidence::Interval));
+    Ok(Step::Evident { by })
+}
+
+/// The goals that the last step leaves.
+fn left_by(statement: &str, steps: &str) -> Vec<Goal> {
+    let (statement, steps) = read(statement, steps);
+    let mut open = vec![Goal::root(&statement)];
+    let mut left = Vec::new();
+    for step in &steps {
+        let goal = open.pop().unwrap();
+        left = apply(&goal, &with_evidence(&goal, step).unwrap()).unwrap();
+        open.extend(left.iter().rev().cloned());
+    }
+    left
+}
+
+fn read(statement: &str, steps: &str) -> (Parsed, Vec<Step>) {
+    let mut parts = statement.split(" |").map(str::trim);
+    let statement = Statement::new(parts.next().unwrap()).domain(parts.next().unwrap_or(""));
+    let step = |text: &str| -> Step {
+        let (rule, fields) = text
+            .trim()
+            .split_once(' ')
+            .map_or((text.trim(), String::new()), |(rule, f)| {
+                (rule, format!(",{}", f.replace('\'', "\"")))
+            });
+        serde_json::from_str(&format!("{{\"rule\":\"{rule}\"{fields}}}")).unwrap()
+    };
+    let steps = steps
+        .replace("CONVEX_TV", CONVEX_TV)
+        .replace("SMOOTH", SMOOTH)
+        .replace("PAIR", PAIR);
+    (
+        parts
+            .fold(statement, Statement::given)
+            .parse_plain()
+            .unwrap(),
+        steps.split("; ").map(step).collect(),
+    )
+}
+
+const PAIR: &str = "pair 'hypotheses':[],'interior':null";
+const CONVEX_TV: &str =
+    "pieces 'joints':['1']; evident; differentiate; evident; differentiate; evident";
+const SMOOTH: &str = "pieces 'joints':[]; differentiate; evident";
+
+#[track_caller]
+fn accepts(rows: &[(&str, &str)]) {
+    for (statement, steps) in rows {
+        if let Err(stop) = replay(statement, steps) {
+            panic!("{statement}: {stop:?}");
+        }
+    }
+}
+
+#[track_caller]
+fn rejects(rows: &[(&str, &str, &str, usize)]) {
+    let at = std::panic::Location::caller();
+    for (i, (label, statement, steps, step)) in rows.iter().enumerate() {
+        let stop = replay(statement, steps).expect_err(label);
+        assert_eq!(stop.step, *step, "{label}");
+        println!(
+            "\nROW\t{}\t{}\t{i}\t{label}\t{statement}\t{:?}\t{}",
+            at.file(),
+            at.line(),
+            stop.cause,
+            stop.cause
+        );
+    }
+}
+
+#[test]
+fn the_steps_must_close_every_goal_and_no_more() {
+    let cause = |steps| replay("1 <= 2", steps).unwrap_err().cause;
+    assert!(matches!(cause("subtract"), Rejection::GoalsOpen(1)));
+    assert!(matches!(
+        cause("subtract; evident; evident"),
+        Rejection::NoGoalLeft
+    ));
+    assert!(serde_json::from_str::<Step>(r#"{"rule":"trust-me"}"#).is_err());
+}

@@ -1,0 +1,177 @@
+//! The verification suite: one named test for each claim in `proofs/`, and for each stored
+//! certificate.
+//!
+//! The claims that a run asks for are searched together, and once.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use pinsker::{Certificate, Checked, Options, Replay, Report, Suite, Verdict, recheck};
+
+/// The test that compares the output of `verify --details` with its snapshot.
+const SNAPSHOT: &str = "snapshot::verify";
+
+/// The claims of one suite, with their verdicts once a test has asked for any.
+struct Search {
+    suite: Suite,
+    /// The ids of the claims whose tests are to run.
+    wanted: Vec<String>,
+    report: OnceLock<Report>,
+}
+
+impl Search {
+    fn report(&self) -> &Report {
+        self.report.get_or_init(|| {
+            let mut suite = self.suite.clone();
+            if self.wanted.len() < suite.ids().count() {
+                suite = suite.select(&self.wanted).unwrap();
+            }
+            suite.verify(&Options::default()).unwrap()
+        })
+    }
+
+    fn checked(&self, id: &str) -> &Checked {
+        let mut claims = self.report().claims().iter();
+        claims.find(|checked| checked.id() == id).unwrap()
+    }
+}
+
+fn proofs() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("proofs")
+}
+
+fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for entry in std::fs::read_dir(folder).expect("the folder exists") {
+        let path = entry.expect("it can be read").path();
+        if path.extension().is_some_and(|found| found == extension) {
+            paths.push(path);
+        }
+    }
+    paths.sort();
+    paths
+}
+
+/// The claim has its expected verdict, and if that is `tested`, the test could have failed.
+fn check_verdict(checked: &Checked, has_factor: bool) -> Result<(), Failed> {
+    if !checked.passed() {
+        return Err(checked.into());
+    }
+    let outcome = checked.outcome();
+    let could_fail = has_factor || outcome.statement().claim.contains("==");
+    let is_sampled = outcome.verdict() == Verdict::Tested && outcome.instances() > 1;
+    if is_sampled && (outcome.instances() < 1000 || !could_fail) {
+        let rule = "a tested claim needs 1000 instances, and an inequality needs a `factor`";
+        return Err(format!("{rule}: {checked}").into());
+    }
+    Ok(())
+}
+
+/// A proved claim has a stored certificate of the same statement, which `replay` checks.
+fn check_stored(checked: &Checked) -> Result<(), Failed> {
+    let outcome = checked.outcome();
+    if outcome.verdict() != Verdict::Proved {
+        return Ok(());
+    }
+
+    // A stored certificate is never rewritten: it shows that old ones still replay.
+    let name = format!("{}.json", checked.id().replace('/', "--"));
+    let path = proofs().join("certificates").join(name);
+    if !path.exists() && std::env::var_os("PINSKER_STORE_CERTIFICATES").is_some() {
+        let certificate = outcome.certificate().ok_or("it has no certificate")?;
+        std::fs::write(&path, certificate.to_json())?;
+    }
+
+    let stored = std::fs::read_to_string(&path)
+        .map_err(|_| format!("{} is missing: run `make certificates`", path.display()))?;
+    if serde_json::from_str::<Certificate>(&stored)?.statement() != *outcome.statement() {
+        return Err(format!("{} is of another claim", path.display()).into());
+    }
+    Ok(())
+}
+
+/// The certificate proves the statement that it has.
+fn replay(path: &Path) -> Result<(), Failed> {
+    let text = std::fs::read_to_string(path)?;
+    let stated = serde_json::from_str::<Certificate>(&text)?.statement();
+    match recheck(&text, &Options::default().steps(u64::MAX))? {
+        Replay::Valid(outcome)
+            if outcome.verdict() == Verdict::Proved && *outcome.statement() == stated =>
+        {
+            Ok(())
+        }
+        other => Err(other.into()),
+    }
+}
+
+/// Each claim file is built in, as part of the paper or as the library, or is `classical.toml`.
+fn every_file_is_run() -> Result<(), Failed> {
+    let mut in_files = BTreeSet::new();
+    for path in files(&proofs(), "toml") {
+        if !path.ends_with("library.toml") && !path.ends_with("classical.toml") {
+            in_files.extend(Suite::open(&path)?.ids().map(String::from));
+        }
+    }
+    let built_in = Suite::paper().ids().map(String::from).collect();
+    let strays = Vec::from_iter(in_files.symmetric_difference(&built_in));
+    if !strays.is_empty() {
+        return Err(format!("these are in a file that is not built in: {strays:?}").into());
+    }
+    Ok(())
+}
+
+fn main() {
+    let arguments = Arguments::from_args();
+    let is_wanted = |name: &str| !arguments.is_filtered_out(&Trial::test(name, || Ok(())));
+    let search = |prefix: &str, suite: Suite, is_needed_whole: bool| {
+        let ids = suite.ids().map(String::from);
+        let wanted = ids.filter(|id| is_needed_whole || is_wanted(&format!("{prefix}::{id}")));
+        Arc::new(Search {
+            wanted: wanted.collect(),
+            suite,
+            report: OnceLock::new(),
+        })
+    };
+
+    let paper = search("claim", Suite::paper(), is_wanted(SNAPSHOT));
+    let library = search("claim", Suite::library(), false);
+    let classical = Suite::open(proofs().join("classical.toml")).unwrap();
+    let classical = search("claim", classical, false);
+    let overstated = search("overstated", paper.suite.clone().overstated(), false);
+    let with_factor = BTreeSet::from_iter(overstated.suite.ids());
+
+    let mut trials = vec![Trial::test("files::every_file_is_run", every_file_is_run)];
+    for (prefix, search, is_stored) in [
+        ("claim", &paper, true),
+        ("claim", &library, true),
+        ("claim", &classical, false),
+        ("overstated", &overstated, false),
+    ] {
+        for id in search.suite.ids().map(String::from) {
+            let (search, has_factor) = (search.clone(), with_factor.contains(&*id));
+            trials.push(Trial::test(format!("{prefix}::{id}"), move || {
+                let checked = search.checked(&id);
+                check_verdict(checked, has_factor)?;
+                if is_stored {
+                    check_stored(checked)
+                } else {
+                    Ok(())
+                }
+            }));
+        }
+    }
+    for path in files(&proofs().join("certificates"), "json") {
+        let name = format!("certificate::{}", path.file_stem().unwrap().display());
+        trials.push(Trial::test(name, move || replay(&path)));
+    }
+    trials.push(Trial::test(SNAPSHOT, move || {
+        common::assert_snapshot("verify", &format!("{:#}", paper.report()));
+        Ok(())
+    }));
+    libtest_mimic::run(&arguments, trials).exit();
+}

@@ -1,0 +1,29 @@
+//! The library and the command, as their users call them. `docs/testing.md` says what each file tests.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bounds;
+mod certificates;
+mod claims_of_bounds;
+mod cli;
+mod documented;
+mod entropies;
+mod files;
+mod generators;
+mod labels;
+mod laws;
+mod layers;
+mod learning;
+mod lemmas;
+mod limits;
+mod manual;
+mod outputs;
+mod proofs;
+mod prover;
+mod questions;
+mod released;
+mod report;
+mod soundness;
+mod values;
+mod witnesses;

@@ -1,0 +1,187 @@
+//! Proofs and counterexamples in words: short, of the certificate, and ready for LaTeX.
+
+use std::path::Path;
+use std::process::Command;
+
+use pinsker::{Outcome, Replay, Suite, Verdict, recheck};
+
+use crate::common::{decide, options};
+
+fn short(row: &str) -> Outcome {
+    decide(row).shortened(&options())
+}
+
+fn proof(row: &str) -> String {
+    short(row).explanation().unwrap()
+}
+
+#[test]
+fn the_classical_inequalities_read_in_a_few_lines_and_need_no_machine() {
+    for row in [
+        "H2 <= KL",
+        "TV <= sqrt(1-exp(-KL))",
+        "KL <= log(1+CHI2)",
+        "sqrt(H2(P,R)) <= sqrt(H2(P,Q))+sqrt(H2(Q,R))",
+        "KL <= families(KL)",
+        "KL >= 2*TV^2",
+    ] {
+        let proof = proof(row);
+        assert!(proof.lines().count() <= 12, "{row}:\n{proof}");
+        for method in ["interval", "Sturm", "Bernstein", "Gilardoni", "classical"] {
+            assert!(!proof.contains(method), "{row}:\n{proof}");
+        }
+    }
+}
+
+#[test]
+fn a_shortened_proof_is_the_certificate() {
+    for row in [
+        "H2 <= KL",
+        "KL >= 2*TV^2",
+        "gap <= shift(TV)+mean(sqrt(info(KL)/2))",
+    ] {
+        let outcome = short(row);
+        assert!(outcome.trusted().is_empty(), "{outcome}");
+        let Replay::Valid(replayed) =
+            recheck(&outcome.certificate().unwrap().to_json(), &options()).unwrap()
+        else {
+            panic!("{row}");
+        };
+        assert_eq!(replayed.explanation(), outcome.explanation());
+    }
+}
+
+#[test]
+fn a_function_that_is_differentiated_has_a_name() {
+    let proof = proof("exp(x) >= 1+x | x in R");
+    assert!(
+        proof.contains("Let φ(x) = exp(x)-x-1. Then φ(0) = 0, φ'(0) = 0 and φ''(x) = exp(x) >= 0"),
+        "{proof}"
+    );
+}
+
+#[test]
+fn nothing_is_cited_in_its_own_proof() {
+    assert!(!proof("log(t) <= t-1 | t > 0").contains("log(y)"));
+    assert!(!proof("TV <= sqrt(H2*(1-H2/4))").contains("upper bound on TV"));
+}
+
+#[test]
+fn constants_are_not_split_into_primes() {
+    let proof = proof("exp(x) >= 10*x+10-10*log(10) | x in R");
+    assert!(!proof.contains("log(5)"), "{proof}");
+}
+
+#[test]
+fn a_counterexample_is_worked_out() {
+    let outcome = decide("H2 <= 2-2*sqrt(1-TV)");
+    let example = outcome.example().unwrap();
+    assert!(
+        example.contains("H2 is 1 and TV is 1/2") && example.contains("0.585786"),
+        "{example}"
+    );
+    assert!(outcome.explanation().is_none() && decide("H2 <= KL").example().is_none());
+}
+
+#[test]
+fn a_power_of_ten_is_typeset_as_one() {
+    let outcome = decide("exp(-x) <= 0 | x in [18,19]");
+    let latex = outcome.latex_explanation().unwrap();
+    assert!(
+        latex.contains(r"\cdot 10^{-9}") && !latex.contains("e -"),
+        "{latex}"
+    );
+}
+
+#[test]
+#[ignore = "needs pdflatex; `make test-latex` installs it and runs this"]
+fn every_proof_and_counterexample_compiles() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = [
+        "proofs/certificates",
+        "tests/rules",
+        "tests/released/419b56b/certificates",
+    ];
+    let files = folders
+        .into_iter()
+        .flat_map(|own| std::fs::read_dir(root.join(own)).unwrap());
+    let mut outcomes = Vec::from_iter(files.map(|file| {
+        match pinsker::recheck_file(file.unwrap().path(), &options().steps(u64::MAX)).unwrap() {
+            Replay::Valid(outcome) => *outcome,
+            other => panic!("{other}"),
+        }
+    }));
+    let report = Suite::paper().verify(&Default::default()).unwrap();
+    let decided = report
+        .claims()
+        .iter()
+        .map(|own| own.outcome().clone().shortened(&options()));
+    outcomes.extend(decided.filter(|own| own.verdict() != Verdict::Tested));
+    outcomes.extend(
+        [
+            "θ_1*a_b_c <= 1 | θ_1, a_b_c in [0,1]",
+            "x*y_2^2 <= 1e-30 | x, y_2 in [0,1]",
+        ]
+        .map(short),
+    );
+
+    let body =
+        Vec::from_iter(outcomes.iter().map(|own| own.latex_explanation().unwrap())).join("\n\n");
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let preamble = "\\documentclass{article}\n\\usepackage{amsmath,amsthm}\n\\begin{document}";
+    std::fs::write(
+        folder.join("proofs.tex"),
+        format!("{preamble}\n{body}\n\\end{{document}}\n"),
+    )
+    .unwrap();
+    let arguments = [
+        "-interaction=nonstopmode",
+        "-halt-on-error",
+        "-draftmode",
+        "proofs.tex",
+    ];
+    let output = Command::new("pdflatex")
+        .args(arguments)
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    let log = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        output.status.success(),
+        "{}",
+        log.split_once("\n!").map_or(&*log, |(_, error)| error)
+    );
+}
+
+#[test]
+fn no_step_is_taken_in_silence() {
+    for (row, words) in [
+        ("gap^2 <= mean(joint(KL))/2", "Draw the index i uniformly"),
+        ("kl(EP(g),EQ(g)) <= CHI2", "0 < g < 1"),
+        (
+            "H2(P1*P2,Q1*Q2) <= H2(P1,Q1)+H2(P2,Q2)",
+            "Over independent factors",
+        ),
+        (
+            "h(p) >= 4*log(2)*p*(1-p) | p in [0,1]",
+            "immediate for p in [0,0] and for p in [1,1]",
+        ),
+        ("RENYI(1/2) <= KL", "is a function of ALPHA(a)"),
+        ("TV <= sqrt(1-exp(-KL))", "The generator of KL is"),
+    ] {
+        let proof = proof(row);
+        assert!(proof.contains(words), "{row}:\n{proof}");
+    }
+}
+
+#[test]
+fn a_lemma_says_what_its_names_mean() {
+    let latex = short("gap <= mean(joint(sqrt(loss_var*CHI2)))")
+        .latex_explanation()
+        .unwrap();
+    assert!(
+        latex.is_ascii() && latex.contains(r"\chi^{2}(P_{i}"),
+        "{latex}"
+    );
+    assert!(latex.contains("is the largest variance"), "{latex}");
+}
