@@ -9,7 +9,7 @@ INSTALL_WHEEL = install --quiet --disable-pip-version-check --force-reinstall --
 FIRST_RELEASE = 419b56b
 
 verify: tools
-	cargo run --release -- verify
+	cargo run -- verify
 
 test: tools
 	cargo test

@@ -53,9 +53,9 @@ fn main() {
             });
         }
         ["entropies", claim, ref given @ ..] => measure(1, || {
-            let statement = given
-                .iter()
-                .fold(Statement::new(claim), |own, text| own.given(*text));
+            let statement = given.iter().fold(Statement::new(claim), |statement, text| {
+                statement.given(*text)
+            });
             let options = options.clone().timeout(std::time::Duration::from_secs(30));
             let outcome = prove(statement, &options).unwrap();
             if let Some(certificate) = outcome.certificate() {

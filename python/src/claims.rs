@@ -85,7 +85,8 @@ pub fn best(
 ) -> PyResult<(Shown, [Option<Outcome>; 2])> {
     interruptibly(py, limits.options()?, move |options| {
         let best = pinsker::best(typed.statement(), &name, options)?;
-        let ends = [best.proved(), best.refuted()].map(|end| end.map(|(_, own)| Outcome::of(own)));
+        let ends =
+            [best.proved(), best.refuted()].map(|end| end.map(|(_, outcome)| Outcome::of(outcome)));
         Ok(((best.to_json(), best.to_string(), best.to_latex()), ends))
     })
 }
@@ -137,7 +138,10 @@ pub fn verify(
             suite = suite.select(&ids)?;
         }
         let report = suite.verify(options)?;
-        let outcomes = report.claims().iter().map(|own| Outcome::of(own.outcome()));
+        let outcomes = report
+            .claims()
+            .iter()
+            .map(|checked| Outcome::of(checked.outcome()));
         Ok((
             (report.to_json(), report.to_string(), report.to_latex()),
             outcomes.collect(),

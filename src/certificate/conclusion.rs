@@ -44,13 +44,13 @@ impl Conclusion {
                 .then(|| "one pair, with P != Q and no zero mass".to_owned()),
         );
         given.extend(region.indexed().iter().map(ToString::to_string));
-        let domain = Domain(
-            region
+        let domain = Domain {
+            ranges: region
                 .ranges()
                 .iter()
                 .map(|(name, range)| (name.clone(), range.clone()))
                 .collect(),
-        );
+        };
         Conclusion {
             shows,
             domain: domain.to_string(),

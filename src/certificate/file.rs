@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::evidence::Supply;
 use super::flaw::Flaw;
-use super::json::{Object, ensure_understood};
+use super::json::{JsonObject, ensure_understood};
 use super::{format1, format2};
 use crate::notation;
 
@@ -31,7 +31,7 @@ pub struct Certificate {
     /// From format 2.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     plain: Option<Plain>,
-    steps: Vec<Object>,
+    steps: Vec<JsonObject>,
 }
 
 /// The statement in the plain form, with its abbreviations expanded.

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::evidence::{Supply, supply_convexity, take_with_evidence};
 use super::flaw::Flaw;
-use super::json::{Object, read_step};
+use super::json::{JsonObject, read_step};
 use crate::notation::{Parser, read_range};
 
 /// The fields whose strings are words, and neither terms nor ranges.
@@ -21,7 +21,7 @@ const WORDS: [&str; 7] = [
     "divergence",
 ];
 
-pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(), Flaw> {
+pub fn replay(proof: &mut Proof, steps: &[JsonObject], supply: Supply) -> Result<(), Flaw> {
     for (number, fields) in (1..).zip(steps) {
         let mut take = || {
             let step = migrated(fields, proof.goal()?)?;
@@ -36,7 +36,7 @@ pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(),
     Ok(())
 }
 
-fn migrated(fields: &Object, goal: &Goal) -> Result<Step, Flaw> {
+fn migrated(fields: &JsonObject, goal: &Goal) -> Result<Step, Flaw> {
     if fields.contains_key("by") {
         return Err(Flaw::malformed("unknown field `by`"));
     }
@@ -50,7 +50,7 @@ fn migrated(fields: &Object, goal: &Goal) -> Result<Step, Flaw> {
     })
 }
 
-fn respell_fields(fields: &mut Object, parser: &Parser) {
+fn respell_fields(fields: &mut JsonObject, parser: &Parser) {
     fields
         .iter_mut()
         .filter(|(key, _)| !WORDS.contains(&key.as_str()))

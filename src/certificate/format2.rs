@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::conclusion::Conclusion;
 use super::evidence::{Supply, supply_convexity};
 use super::flaw::Flaw;
-use super::json::{Object, read_step, write_step};
+use super::json::{JsonObject, read_step, write_step};
 use super::tree::nodes_of;
 
 /// A bisection repeats one term on every piece, so a conclusion this long is written only once.
@@ -17,7 +17,7 @@ const LONG: usize = 200;
 
 /// What every step has, besides its rule.
 #[derive(Serialize, Deserialize)]
-struct Written {
+struct WrittenStep {
     id: u64,
     shows: Shows,
     #[serde(rename = "for", default, skip_serializing_if = "String::is_empty")]
@@ -25,7 +25,7 @@ struct Written {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     given: Vec<String>,
     #[serde(flatten)]
-    rule: Object,
+    rule: JsonObject,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     premises: Vec<u64>,
 }
@@ -40,7 +40,7 @@ enum Shows {
     SameAs(u64),
 }
 
-pub fn write(proved: &Proved) -> Result<Vec<Object>, Rejection> {
+pub fn write(proved: &Proved) -> Result<Vec<JsonObject>, Rejection> {
     let mut first_ids: HashMap<String, u64> = HashMap::new();
     let mut steps = Vec::new();
     for (id, node) in (1..).zip(nodes_of(proved)?) {
@@ -64,7 +64,7 @@ pub fn write(proved: &Proved) -> Result<Vec<Object>, Rejection> {
             .iter()
             .map(|&index| index as u64 + 1)
             .collect();
-        match serde_json::to_value(Written {
+        match serde_json::to_value(WrittenStep {
             id,
             shows,
             domain,
@@ -80,12 +80,12 @@ pub fn write(proved: &Proved) -> Result<Vec<Object>, Rejection> {
 }
 
 /// The first step shows the statement. The others may be in any order, and each is a premise once.
-pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(), Flaw> {
+pub fn replay(proof: &mut Proof, steps: &[JsonObject], supply: Supply) -> Result<(), Flaw> {
     let mut unused = HashMap::new();
     let mut texts = HashMap::new();
     let mut pending = Vec::new();
     for (place, fields) in (1..).zip(steps) {
-        let step = Written::deserialize(fields)
+        let step = WrittenStep::deserialize(fields)
             .map_err(|error| Flaw::malformed(format!("entry {place} of the steps: {error}")))?;
         let id = step.id;
         if let Shows::Text(text) = &step.shows {
@@ -114,7 +114,7 @@ pub fn replay(proof: &mut Proof, steps: &[Object], supply: Supply) -> Result<(),
 /// `texts` has the conclusions that are written out, by id.
 fn take(
     proof: &mut Proof,
-    step: Written,
+    step: WrittenStep,
     texts: &HashMap<u64, String>,
     supply: Supply,
 ) -> Result<(), Flaw> {

@@ -7,16 +7,16 @@ use serde_json::{Map, Value as Json};
 
 use super::flaw::Flaw;
 
-pub type Object = Map<String, Json>;
+pub type JsonObject = Map<String, Json>;
 
-pub fn write_step(step: &Step) -> Object {
+pub fn write_step(step: &Step) -> JsonObject {
     match serde_json::to_value(step) {
         Ok(Json::Object(fields)) => fields,
         _ => unreachable!("a step is an object of strings, integers and lists"),
     }
 }
 
-pub fn read_step(fields: Object) -> Result<Step, Flaw> {
+pub fn read_step(fields: JsonObject) -> Result<Step, Flaw> {
     let written = Json::Object(fields);
     let step = meter::within(MAX_STEP_WORK, None, || Step::deserialize(&written));
     let step = step.map_err(Flaw::malformed)?;

@@ -16,4 +16,4 @@ mod tree;
 pub use evidence::prove_by;
 pub use file::Certificate;
 pub use flaw::Flaw;
-pub use tree::{Node, ProofStep, nodes_of, steps_of};
+pub use tree::{ProofNode, ProofStep, nodes_of, steps_of};

@@ -6,15 +6,15 @@ use super::conclusion::Conclusion;
 use super::json::write_step;
 
 /// A step with its goal, and the indices of the nodes that prove what it leaves.
-pub struct Node {
+pub struct ProofNode {
     pub goal: Goal,
     pub step: Step,
     pub children: Vec<usize>,
 }
 
 /// The root is the first, and each node comes before its children.
-pub fn nodes_of(proved: &Proved) -> Result<Vec<Node>, Rejection> {
-    let mut nodes: Vec<Node> = Vec::new();
+pub fn nodes_of(proved: &Proved) -> Result<Vec<ProofNode>, Rejection> {
+    let mut nodes: Vec<ProofNode> = Vec::new();
     // Each open goal, with the node that left it.
     let mut open = vec![(Goal::root(proved.statement()), None::<usize>)];
     for (index, step) in proved.steps().iter().enumerate() {
@@ -37,7 +37,7 @@ pub fn nodes_of(proved: &Proved) -> Result<Vec<Node>, Rejection> {
                     .map(|subgoal| (subgoal, Some(index))),
             );
         }
-        nodes.push(Node {
+        nodes.push(ProofNode {
             goal,
             step: step.clone(),
             children: Vec::new(),
@@ -75,7 +75,7 @@ pub struct ProofStep {
 }
 
 pub fn steps_of(proved: &Proved) -> Result<Vec<ProofStep>, Rejection> {
-    let step = |(id, node): (usize, Node)| {
+    let step = |(id, node): (usize, ProofNode)| {
         let Conclusion {
             shows,
             domain,

@@ -10,7 +10,7 @@ pub type Answer = Result<(String, u8), Failure>;
 
 /// The form of standard output.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum OutputForm {
     Text,
     Json,
     Latex,
@@ -28,9 +28,9 @@ pub fn status(verdict: Verdict) -> u8 {
 macro_rules! shown {
     ($form:expr, $result:expr $(, $json_argument:expr)?) => {
         match $form {
-            Form::Text => $result.to_string(),
-            Form::Json => $result.to_json($($json_argument)?),
-            Form::Latex => $result.to_latex(),
+            OutputForm::Text => $result.to_string(),
+            OutputForm::Json => $result.to_json($($json_argument)?),
+            OutputForm::Latex => $result.to_latex(),
         }
     };
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 
-use super::answer::Form;
+use super::answer::OutputForm;
 use super::bounds_arguments::{BoundsArguments, Reading, SgldArguments};
 use crate::{Figure, Options, Statement};
 
@@ -73,7 +73,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE", conflicts_with = "best")]
         witness: Option<PathBuf>,
         #[command(flatten)]
-        sampling: Sampling,
+        sampling: RandomInstances,
     },
     /// Report on a generator: condition (34), its Pinsker constant, and more
     #[command(after_help = "Examples:
@@ -91,7 +91,7 @@ pub enum Command {
         #[command(flatten)]
         context: Context,
         #[command(flatten)]
-        sampling: Sampling,
+        sampling: RandomInstances,
     },
     /// Evaluate an expression, with every printed digit true
     #[command(after_help = "Examples:
@@ -145,7 +145,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         html: Option<PathBuf>,
         #[command(flatten)]
-        sampling: Sampling,
+        sampling: RandomInstances,
     },
     /// Replay a certificate, without search
     #[command(after_help = "Example:
@@ -204,7 +204,7 @@ pub struct Context {
 }
 
 #[derive(Args)]
-pub struct Sampling {
+pub struct RandomInstances {
     /// Seed of the random instances
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -223,11 +223,11 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 impl Arguments {
-    pub fn form(&self) -> Form {
+    pub fn form(&self) -> OutputForm {
         match (self.json, self.latex) {
-            (true, _) => Form::Json,
-            (_, true) => Form::Latex,
-            _ => Form::Text,
+            (true, _) => OutputForm::Json,
+            (_, true) => OutputForm::Latex,
+            _ => OutputForm::Text,
         }
     }
 
@@ -265,8 +265,8 @@ impl Arguments {
     pub fn inputs(&self) -> Vec<&Path> {
         match &self.command {
             Command::Verify { targets, .. } => targets.iter().map(Path::new).collect(),
-            Command::Bounds(own) => own.inputs(),
-            Command::Sgld(own) => own.inputs(),
+            Command::Bounds(bounds) => bounds.inputs(),
+            Command::Sgld(sgld) => sgld.inputs(),
             // The others read no file, or write none.
             _ => Vec::new(),
         }

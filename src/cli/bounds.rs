@@ -1,6 +1,6 @@
 //! The `bounds` and `sgld` commands.
 
-use super::answer::{Answer, Form};
+use super::answer::{Answer, OutputForm};
 use super::arguments::Arguments;
 use super::bounds_arguments::{
     BoundsArguments, Example, SgldArguments, TableOutput, files_named_in,
@@ -8,16 +8,18 @@ use super::bounds_arguments::{
 use super::distributions::distributions;
 use super::failure::Failure;
 use super::files::Files;
-use super::sweep::{Table, tabulate, whole};
+use super::sweep::{BoundsTable, tabulate, whole};
 use super::{output, watchdog};
 use crate::{Bounds, Problem, Sampling, Schedule, Sgld, Simulation};
 
 impl TableOutput {
-    fn show(&self, table: Table, form: Form, files: &mut Files) -> Answer {
+    fn show(&self, table: BoundsTable, form: OutputForm, files: &mut Files) -> Answer {
         let text = table.text(form, self.csv);
         files.add(&self.plot, || match table {
-            Table::One(_) => Err("a plot needs one argument to be a range, as in --n 1..50".into()),
-            Table::Many(sweep) => Ok(sweep.plot()?.to_svg()),
+            BoundsTable::One(_) => {
+                Err("a plot needs one argument to be a range, as in --n 1..50".into())
+            }
+            BoundsTable::Many(sweep) => Ok(sweep.plot()?.to_svg()),
         });
         Ok((text, 0))
     }
@@ -29,7 +31,7 @@ impl BoundsArguments {
         let generator = self.generator.as_deref();
         let one = |compute: &dyn Fn() -> Result<_, Failure>| {
             output::patiently("computing the bounds", compute)
-                .map(|bounds| Table::One(Box::new(bounds)))
+                .map(|bounds| BoundsTable::One(Box::new(bounds)))
         };
         let table = match (&self.example, &self.file) {
             (Some(Example::Bernoulli { n, p, p_test }), None) => tabulate(
@@ -105,7 +107,7 @@ impl SgldArguments {
     fn with_simulation(&self, run: &Sgld, bounds: &Bounds, shared: &Arguments) -> Answer {
         const NO_TIME: &str = "the time ran out before the simulation had a result";
         let shown = |simulation: Option<&Simulation>| match simulation {
-            _ if shared.form() == Form::Json => bounds.to_json(simulation),
+            _ if shared.form() == OutputForm::Json => bounds.to_json(simulation),
             Some(simulation) => format!("{bounds}\n\n{simulation}"),
             None => bounds.to_string(),
         };
@@ -182,10 +184,10 @@ impl SgldArguments {
                 || run(values).map(|run| run.bounds(&shared.options())),
             )??)
         })? {
-            Table::One(bounds) if self.simulate => {
+            BoundsTable::One(bounds) if self.simulate => {
                 self.with_simulation(&run(arguments.map(|(_, text)| text))?, &bounds, shared)
             }
-            Table::Many(_) if self.simulate => {
+            BoundsTable::Many(_) if self.simulate => {
                 Err("--simulate needs one value of each argument, not a range".into())
             }
             table => self.format.show(table, form, files),

@@ -6,7 +6,7 @@ use std::time::Instant;
 use clap::CommandFactory;
 use pinsker_error::printable;
 
-use super::answer::{Answer, BAD_INPUT, Form, shown, status};
+use super::answer::{Answer, BAD_INPUT, OutputForm, shown, status};
 use super::arguments::{Arguments, Command, Context};
 use super::distributions::{alone, distributions};
 use super::files::Files;
@@ -154,7 +154,7 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
         } => {
             let (suite, is_paper) = suite(targets)?;
             let report = output::patiently("verifying", || suite.verify(options))?;
-            let text = if *details && form == Form::Text {
+            let text = if *details && form == OutputForm::Text {
                 format!("{report:#}")
             } else {
                 shown!(form, report)
@@ -188,8 +188,8 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
                 None
             };
             let text = match (form, proof) {
-                (Form::Json, _) => replay.to_json(),
-                (Form::Latex, Some(outcome)) => {
+                (OutputForm::Json, _) => replay.to_json(),
+                (OutputForm::Latex, Some(outcome)) => {
                     explained(outcome.to_latex(), proof.filter(|_| *explain), form)
                 }
                 _ => explained(replay.to_string(), proof.filter(|_| *explain), form),
@@ -197,7 +197,7 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
             Ok((text, u8::from(proof.is_none())))
         }
         Command::List => Ok((shown!(form, Catalogue::new()), 0)),
-        Command::Figure { .. } | Command::Completions { .. } if form != Form::Text => {
+        Command::Figure { .. } | Command::Completions { .. } if form != OutputForm::Text => {
             Err("this command has no --json or --latex form".into())
         }
         Command::Figure { label, plot } => {
@@ -236,9 +236,15 @@ fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
     Ok(figures)
 }
 
-fn evaluated(text: &str, definitions: &[String], at: At, form: Form, options: &Options) -> Answer {
+fn evaluated(
+    text: &str,
+    definitions: &[String],
+    at: At,
+    form: OutputForm,
+    options: &Options,
+) -> Answer {
     let (expression, number) = Expression::evaluated(text, definitions, at, options)?;
-    if !expression.is_plain() && form == Form::Text {
+    if !expression.is_plain() && form == OutputForm::Text {
         output::warn(&format!("read as {expression}"));
     }
     if !number.is_accurate() {
@@ -247,20 +253,20 @@ fn evaluated(text: &str, definitions: &[String], at: At, form: Form, options: &O
         );
     }
     let text = match form {
-        Form::Text => number.to_string(),
-        Form::Json if expression.is_plain() => number.to_json(),
-        Form::Json => expression.to_json(&number),
-        Form::Latex => expression.to_latex(&number),
+        OutputForm::Text => number.to_string(),
+        OutputForm::Json if expression.is_plain() => number.to_json(),
+        OutputForm::Json => expression.to_json(&number),
+        OutputForm::Latex => expression.to_latex(&number),
     };
     Ok((text, 0))
 }
 
 /// With the proof or the counterexample in words. In LaTeX, that takes the place of the bare claim.
-fn explained(text: String, outcome: Option<&Outcome>, form: Form) -> String {
-    let words = outcome.and_then(|own| match form {
-        Form::Text => own.explanation().or_else(|| own.example()),
-        Form::Latex => own.latex_explanation(),
-        Form::Json => None,
+fn explained(text: String, outcome: Option<&Outcome>, form: OutputForm) -> String {
+    let words = outcome.and_then(|outcome| match form {
+        OutputForm::Text => outcome.explanation().or_else(|| outcome.example()),
+        OutputForm::Latex => outcome.latex_explanation(),
+        OutputForm::Json => None,
     });
     match words {
         Some(words) if text.starts_with('%') => {
@@ -277,7 +283,7 @@ fn with_proof(
     text: String,
     outcome: Option<&Outcome>,
     context: &Context,
-    form: Form,
+    form: OutputForm,
     files: &mut Files,
 ) -> String {
     files.add_if_found(

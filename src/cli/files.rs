@@ -78,7 +78,7 @@ pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failu
         let clashes = |(other, other_path): &&Output| {
             [*other, flag] != ["--certificate", "--witness"]
                 && is_same(other_path, path)
-                && matches!(kind_of(path), Kind::Replaced)
+                && matches!(kind_of(path), FileKind::Replaced)
         };
         if let Some((other, _)) = outputs[..index].iter().find(clashes) {
             return refuse(format!("the file of {other}"));
@@ -91,7 +91,7 @@ pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failu
 /// suits one.
 fn holds_other_data(path: &Path, flags: &[&str]) -> bool {
     let mut bytes = Vec::new();
-    if path.is_file() && matches!(kind_of(path), Kind::Replaced) {
+    if path.is_file() && matches!(kind_of(path), FileKind::Replaced) {
         let file = std::fs::File::open(path);
         let _ = file.and_then(|file| file.take(START_BYTES).read_to_end(&mut bytes));
     }
@@ -162,7 +162,7 @@ fn is_same(a: &Path, b: &Path) -> bool {
         || (a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false))
 }
 
-enum Kind {
+enum FileKind {
     /// The file that standard output goes to, as `/dev/stdout` is after `>> log`.
     StandardOutput,
     StandardError,
@@ -171,7 +171,7 @@ enum Kind {
     Replaced,
 }
 
-fn kind_of(path: &Path) -> Kind {
+fn kind_of(path: &Path) -> FileKind {
     let handle = path
         .is_file()
         .then(|| Handle::from_path(path).ok())
@@ -179,27 +179,27 @@ fn kind_of(path: &Path) -> Kind {
     let is = |stream: io::Result<Handle>| handle.is_some() && stream.ok() == handle;
     let is_descriptor = path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd");
     if is(Handle::stdout()) {
-        Kind::StandardOutput
+        FileKind::StandardOutput
     } else if is(Handle::stderr()) {
-        Kind::StandardError
+        FileKind::StandardError
     } else if is_descriptor || (path.exists() && !path.is_file()) {
-        Kind::Stream
+        FileKind::Stream
     } else {
-        Kind::Replaced
+        FileKind::Replaced
     }
 }
 
 fn save(path: &Path, text: &str) -> io::Result<()> {
     match kind_of(path) {
-        Kind::StandardOutput => io::stdout()
+        FileKind::StandardOutput => io::stdout()
             .write_all(text.as_bytes())
             .and_then(|()| io::stdout().flush()),
-        Kind::StandardError => io::stderr().write_all(text.as_bytes()),
-        Kind::Stream => std::fs::File::options()
+        FileKind::StandardError => io::stderr().write_all(text.as_bytes()),
+        FileKind::Stream => std::fs::File::options()
             .append(true)
             .open(path)?
             .write_all(text.as_bytes()),
-        Kind::Replaced => replace(&resolved(path), text),
+        FileKind::Replaced => replace(&resolved(path), text),
     }
 }
 

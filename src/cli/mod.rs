@@ -19,7 +19,7 @@ use std::ffi::OsString;
 use clap::Parser;
 use pinsker_error::printable;
 
-use answer::{BAD_INPUT, Form};
+use answer::{BAD_INPUT, OutputForm};
 use arguments::Arguments;
 use files::Files;
 
@@ -39,7 +39,7 @@ pub fn main(words: &[OsString]) -> u8 {
         output::complain(&error);
         let json = serde_json::json!({ "error": error.to_string() });
         (
-            if arguments.form() == Form::Json {
+            if arguments.form() == OutputForm::Json {
                 json.to_string()
             } else {
                 String::new()
@@ -47,7 +47,7 @@ pub fn main(words: &[OsString]) -> u8 {
             BAD_INPUT,
         )
     });
-    let printed = output::print(&text, arguments.form() == Form::Text).is_ok();
+    let printed = output::print(&text, arguments.form() == OutputForm::Text).is_ok();
     if files.write(|| arguments.time_left()) && printed {
         status
     } else {

@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressIterator};
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
-use super::answer::{Form, shown};
+use super::answer::{OutputForm, shown};
 use super::arguments::Arguments;
 use super::failure::Failure;
 use super::{output, watchdog};
@@ -75,20 +75,20 @@ fn values(text: &str, is_whole: bool) -> Result<Option<Vec<String>>, Failure> {
     }
 }
 
-pub enum Table {
+pub enum BoundsTable {
     One(Box<Bounds>),
     Many(Sweep),
 }
 
-impl Table {
-    pub fn text(&self, form: Form, as_csv: bool) -> String {
+impl BoundsTable {
+    pub fn text(&self, form: OutputForm, as_csv: bool) -> String {
         match self {
-            Table::One(bounds) if as_csv => {
+            BoundsTable::One(bounds) if as_csv => {
                 Sweep::new("row", vec![("1".into(), (**bounds).clone())]).to_csv()
             }
-            Table::One(bounds) => shown!(form, bounds, None),
-            Table::Many(sweep) if as_csv => sweep.to_csv(),
-            Table::Many(sweep) => shown!(form, sweep),
+            BoundsTable::One(bounds) => shown!(form, bounds, None),
+            BoundsTable::Many(sweep) if as_csv => sweep.to_csv(),
+            BoundsTable::Many(sweep) => shown!(form, sweep),
         }
     }
 }
@@ -106,8 +106,8 @@ impl Rows {
             .unwrap_or_else(|poisoned| poisoned.into_inner()))
     }
 
-    fn table(&self, argument: &str) -> Table {
-        Table::Many(Sweep::new(argument, self.with(|rows| rows.clone())))
+    fn table(&self, argument: &str) -> BoundsTable {
+        BoundsTable::Many(Sweep::new(argument, self.with(|rows| rows.clone())))
     }
 
     fn shortfall(&self, wanted: usize) -> String {
@@ -125,7 +125,7 @@ pub fn tabulate<const N: usize>(
     as_csv: bool,
     arguments: [(&'static str, &str); N],
     compute: impl Fn([&str; N]) -> Result<Bounds, Failure>,
-) -> Result<Table, Failure> {
+) -> Result<BoundsTable, Failure> {
     let given = arguments.map(|(_, text)| text);
     let mut ranges = Vec::new();
     for (index, (name, text)) in arguments.into_iter().enumerate() {
@@ -134,7 +134,7 @@ pub fn tabulate<const N: usize>(
         ranges.extend(found.map(|values| (index, name, values)));
     }
     match &ranges[..] {
-        [] => Ok(Table::One(Box::new(compute(given)?))),
+        [] => Ok(BoundsTable::One(Box::new(compute(given)?))),
         [(index, name, values)] => {
             let progress = ProgressBar::new(values.len() as u64)
                 .with_finish(indicatif::ProgressFinish::AndClear);

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::answer::{BAD_INPUT, Form};
+use super::answer::{BAD_INPUT, OutputForm};
 use super::arguments::{Arguments, Command};
 use super::failure::Failure;
 use super::output;
@@ -81,9 +81,9 @@ pub fn start(arguments: &Arguments) {
         _ => (json!({ "error": REASON }), None, BAD_INPUT),
     };
     let text = match arguments.form() {
-        Form::Json => format!("{document:#}"),
-        Form::Latex => word.map_or(String::new(), |word| format!("% {word}: {REASON}")),
-        Form::Text => word.map_or(String::new(), |word| format!("{word}: {REASON}")),
+        OutputForm::Json => format!("{document:#}"),
+        OutputForm::Latex => word.map_or(String::new(), |word| format!("% {word}: {REASON}")),
+        OutputForm::Text => word.map_or(String::new(), |word| format!("{word}: {REASON}")),
     };
     let unwritten = arguments
         .outputs()

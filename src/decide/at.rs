@@ -34,31 +34,31 @@ pub enum At<'a> {
 
 /// A witness, with its keys sorted by what they give a value to.
 #[derive(Default)]
-pub(super) struct Point {
+pub(super) struct SortedWitness {
     pub variables: Vec<(Name, Expr)>,
     pub generator: Option<(Name, &'static Specimen)>,
     fields: Map<String, Json>,
 }
 
-impl Point {
+impl SortedWitness {
     /// `None` unless it is at a witness.
-    pub fn read(at: At) -> Result<Option<Point>, Error> {
+    pub fn read(at: At) -> Result<Option<SortedWitness>, Error> {
         match at {
-            At::Json(text) => Point::of(exact_json(text)?).map(Some),
+            At::Json(text) => SortedWitness::of(exact_json(text)?).map(Some),
             At::JsonFile(path) => {
                 let text = read_text(path)?;
                 let fields = match text.trim_start().starts_with(['{', '[']) {
                     true => exact_json(&text),
                     false => problem_fields(&text),
                 };
-                let point = fields.and_then(Point::of).map(Some);
+                let point = fields.and_then(SortedWitness::of).map(Some);
                 point.map_err(|error| error.within(path.display()))
             }
             At::Nothing | At::One(..) | At::Pair(..) | At::Problem(_) => Ok(None),
         }
     }
 
-    fn of(fields: Map<String, Json>) -> Result<Point, Error> {
+    fn of(fields: Map<String, Json>) -> Result<SortedWitness, Error> {
         if fields.get("between").is_some_and(Json::is_array) {
             return Err(Error::new(
                 "this witness is a segment, and no one point; give one of its two ends",
@@ -69,7 +69,7 @@ impl Point {
         let is_size = |key: &&String| is_problem && key.trim_end_matches('_') == "n";
         let size = fields.keys().filter(is_size).max();
 
-        let mut point = Point::default();
+        let mut point = SortedWitness::default();
         for (key, value) in &fields {
             let is_part = Some(key) == size || (is_problem && key == "algorithm");
             if is_part || !(value.is_string() || value.is_number()) {
@@ -85,7 +85,7 @@ impl Point {
             let value = Expr::rational(&from_rug(&number));
             point.variables.push((key.as_str().into(), value));
         }
-        Ok(Point { fields, ..point })
+        Ok(SortedWitness { fields, ..point })
     }
 
     pub fn is_problem(&self) -> bool {
@@ -104,7 +104,12 @@ impl Point {
     pub fn stored(&self) -> StoredWitness {
         let ranges = self.variables.iter();
         let ranges = ranges.map(|(name, _)| (name.clone(), Range::default()));
-        StoredWitness::new(self.fields.clone(), &Domain(ranges.collect()))
+        StoredWitness::new(
+            self.fields.clone(),
+            &Domain {
+                ranges: ranges.collect(),
+            },
+        )
     }
 }
 

@@ -12,8 +12,8 @@ use pinsker_kernel::language::{Claim, Parsed, Relation};
 use super::decision::Decision;
 use super::lemmas::Lemmas;
 use super::options::Limit;
-use super::outcome::Evidence;
-use super::schedule::{Ending, Schedule};
+use super::outcome::Grounds;
+use super::schedule::{Ending, Rounds};
 use super::validate;
 use crate::budget::Share;
 use crate::certificate::prove_by;
@@ -30,7 +30,7 @@ impl Decision<'_> {
         stored: Option<&StoredWitness>,
         lemmas: &Lemmas,
         obstacle: Option<String>,
-    ) -> Result<Evidence, Error> {
+    ) -> Result<Grounds, Error> {
         let links = self.parsed.claim.links();
         let (mut steps, mut open) = (vec![Step::Links], None);
         for (index, link) in links.iter().enumerate() {
@@ -49,23 +49,23 @@ impl Decision<'_> {
                     None => decision.comparison(evaluator, lemmas, obstacle.clone()),
                 })?;
             match evidence {
-                Evidence::Proved(proved) if links.len() > 1 => {
+                Grounds::Proved(proved) if links.len() > 1 => {
                     steps.extend_from_slice(proved.steps())
                 }
-                Evidence::Proved(_) | Evidence::Refuted(_) => return Ok(evidence),
+                Grounds::Proved(_) | Grounds::Refuted(_) => return Ok(evidence),
                 // The chain is no better tested than its least tested link.
-                Evidence::Open { .. } | Evidence::NotApplicable(_) => {
+                Grounds::Open { .. } | Grounds::NotApplicable(_) => {
                     open = open
                         .into_iter()
                         .chain([evidence])
-                        .min_by_key(Evidence::instances)
+                        .min_by_key(Grounds::instances)
                 }
             }
         }
         Ok(
             open.unwrap_or_else(|| match prove_by(self.parsed.clone(), steps) {
-                Ok(proved) => Evidence::Proved(proved),
-                Err(rejection) => Evidence::unknown(rejection.to_string()),
+                Ok(proved) => Grounds::Proved(proved),
+                Err(rejection) => Grounds::unknown(rejection.to_string()),
             }),
         )
     }
@@ -75,21 +75,21 @@ impl Decision<'_> {
         evaluator: Evaluator,
         lemmas: &Lemmas,
         obstacle: Option<String>,
-    ) -> Result<Evidence, Error> {
+    ) -> Result<Grounds, Error> {
         let mut refuter = Refuter::new(
             &evaluator,
             literals(self.parsed.expressions()),
             self.options.seed,
         );
-        match Schedule::new(*self, &evaluator, &mut refuter, lemmas, obstacle).run()? {
+        match Rounds::new(*self, &evaluator, &mut refuter, lemmas, obstacle).run()? {
             Ending::Proved(proved) => {
-                validate::hypotheses(self, &evaluator).map(|()| Evidence::Proved(proved))
+                validate::hypotheses(self, &evaluator).map(|()| Grounds::Proved(proved))
             }
             Ending::Violated(violation) => {
                 // A claim that is undefined somewhere is in error, even if it is false elsewhere.
                 validate::definedness(self, &evaluator)?;
                 let violation = self.simplest(&evaluator, refuter, *violation);
-                Ok(Evidence::Refuted(Refutation::new(
+                Ok(Grounds::Refuted(Refutation::new(
                     &evaluator,
                     &violation,
                     self.options.value_digits(),
@@ -102,7 +102,7 @@ impl Decision<'_> {
                                would be beyond the limit of 65,536 entries";
                 }
                 let least_slack = least_slack(&evaluator, &refuter.tally)?;
-                Ok(Evidence::Open {
+                Ok(Grounds::Open {
                     tally: refuter.tally,
                     least_slack,
                     reason,
@@ -115,7 +115,7 @@ impl Decision<'_> {
         &self,
         evaluator: &Evaluator,
         witness: &StoredWitness,
-    ) -> Result<Evidence, Error> {
+    ) -> Result<Grounds, Error> {
         let read = |witness: &StoredWitness| {
             let instance = Instance::read(witness, &evaluator.domain, &evaluator.signature);
             instance.map_err(|error| error.within("the witness"))
@@ -139,8 +139,8 @@ impl Decision<'_> {
         let refuted =
             |violation| Refutation::new(evaluator, &violation, self.options.value_digits());
         Ok(violation.map(refuted).map_or_else(
-            || Evidence::unknown("the stored witness is not a counterexample"),
-            Evidence::Refuted,
+            || Grounds::unknown("the stored witness is not a counterexample"),
+            Grounds::Refuted,
         ))
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pinsker_error::Error;
-use pinsker_evaluate::divergence::{Distribution, Letters};
+use pinsker_evaluate::divergence::{Distribution, MergedLetters};
 use pinsker_evaluate::interval::{Certified, Fault, Number, Real, Value, to_rug};
 use pinsker_evaluate::{Formula, Instance, LocatedFault, StoredWitness, quick_value};
 use pinsker_kernel::Region;
@@ -14,7 +14,7 @@ use pinsker_kernel::language::{
 };
 use serde_json::Map;
 
-use super::at::{At, Point};
+use super::at::{At, SortedWitness};
 use super::decision::Decision;
 use super::options::Options;
 use super::validate;
@@ -46,12 +46,12 @@ pub(crate) fn read_and_evaluate(
     options: &Options,
 ) -> Result<(Expr, Parser, Number), Error> {
     options.run(|| {
-        let point = Point::read(at)?;
+        let point = SortedWitness::read(at)?;
         let mut parser = point.as_ref().map_or_else(Parser::default, |point| {
             let names = point.variables.iter().map(|(name, _)| name.clone());
             Parser::new(names).with_generator(point.generator.as_ref().map(|(name, _)| name))
         });
-        if matches!(at, At::Problem(_)) || point.as_ref().is_some_and(Point::is_problem) {
+        if matches!(at, At::Problem(_)) || point.as_ref().is_some_and(SortedWitness::is_problem) {
             parser.setting = Setting::of(Object::Problem);
         }
         definitions
@@ -97,7 +97,7 @@ fn ensure_only_about(law: Law, expr: &Expr) -> Result<(), Error> {
 fn value_of(
     expr: &Expr,
     at: At,
-    point: Option<&Point>,
+    point: Option<&SortedWitness>,
     options: &Options,
 ) -> Result<Number, Error> {
     let problem = Setting::of(Object::Problem);
@@ -175,7 +175,7 @@ fn value_of(
             })
         }
         At::Pair(p, q) => {
-            let letters = Letters::new([p, q]);
+            let letters = MergedLetters::new([p, q]);
             formula.refined(digits, go_on, || formula.on_letters(&letters))
         }
         At::Nothing | At::One(..) | At::Json(_) | At::JsonFile(_) => {
@@ -190,7 +190,7 @@ fn value_of(
 fn instance_of(
     parsed: &Parsed,
     at: At,
-    point: Option<&Point>,
+    point: Option<&SortedWitness>,
 ) -> Result<Instance<Certified>, Error> {
     let signature = Arc::new(Signature::of(parsed.expressions()).map_err(Error::new)?);
     let listed = |law: &Distribution| law.masses().iter().map(ToString::to_string).collect();
@@ -198,7 +198,10 @@ fn instance_of(
         At::Pair(p, q) => Map::from_iter([("P".into(), listed(p)), ("Q".into(), listed(q))]),
         _ => Map::new(),
     };
-    let stored = point.map_or_else(|| StoredWitness::new(fields, &parsed.domain), Point::stored);
+    let stored = point.map_or_else(
+        || StoredWitness::new(fields, &parsed.domain),
+        SortedWitness::stored,
+    );
     let instance = Instance::read_parts(&stored, &signature);
     let hint = "laws other than P and Q, channels, g and random variables are given as in a witness, with --at";
     let instance = instance.map_err(|error| {

@@ -10,7 +10,7 @@ use pinsker_kernel::language::{
 use rug::Rational;
 
 use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof};
-use super::outcome::Evidence;
+use super::outcome::Grounds;
 use super::validate::{self, undefined_at};
 use crate::budget::{HALF, THE_REST};
 use crate::search::numeric::{Density, grid};
@@ -25,7 +25,7 @@ impl Decision<'_> {
         &self,
         generator: &Expr,
         stored: Option<&StoredWitness>,
-    ) -> Result<Evidence, Error> {
+    ) -> Result<Grounds, Error> {
         if let Some(witness) = stored {
             return self
                 .stored(witness)
@@ -40,7 +40,7 @@ impl Decision<'_> {
             };
             parsed
                 .domain
-                .0
+                .ranges
                 .push((GENERATOR_VARIABLE.into(), Range::positive()));
             validate::definedness(
                 &Decision {
@@ -65,7 +65,7 @@ impl Decision<'_> {
                 stuck = match (if round == 0 { HALF } else { THE_REST })
                     .of_work_and_time(|| try_proof(self.parsed, FIRST_ROUND * GROWTH.pow(round)))
                 {
-                    Ok(proved) => return Ok(Evidence::Proved(proved)),
+                    Ok(proved) => return Ok(Grounds::Proved(proved)),
                     Err(stuck) => stuck,
                 };
             }
@@ -90,11 +90,11 @@ impl Decision<'_> {
                 if let Some(refutation) = HALF.of_work_and_time(|| {
                     self.examine(&member, &refuter, thorough, cases, &mut tally)
                 })? {
-                    return Ok(Evidence::Refuted(refutation));
+                    return Ok(Grounds::Refuted(refutation));
                 }
             }
         }
-        Ok(Evidence::Open {
+        Ok(Grounds::Open {
             tally,
             least_slack: None,
             reason: stuck.to_string(),
@@ -103,7 +103,7 @@ impl Decision<'_> {
 
     /// Values of the parameters, the simplest first.
     fn members(&self, lead: &[(Name, Rational)]) -> Result<Vec<Vec<Rational>>, Error> {
-        let domain = &self.parsed.domain.0;
+        let domain = &self.parsed.domain.ranges;
         let size = |values: &Vec<Rational>| Instance::point(values.clone()).bits();
         let mut members = vec![Vec::new()];
         for (name, range) in domain {
@@ -181,7 +181,7 @@ impl Decision<'_> {
         Ok(refutation)
     }
 
-    fn stored(&self, witness: &StoredWitness) -> Result<Evidence, Error> {
+    fn stored(&self, witness: &StoredWitness) -> Result<Grounds, Error> {
         let [parameters, point] = witness.split();
         let values =
             Instance::read(&parameters, &self.parsed.domain, &Default::default())?.variables;
@@ -208,8 +208,8 @@ impl Decision<'_> {
         };
         let refutation = FamilyMember::new(self.parsed, &values)?.and_then(refute);
         Ok(refutation.map_or_else(
-            || Evidence::unknown("the stored witness is not a counterexample"),
-            Evidence::Refuted,
+            || Grounds::unknown("the stored witness is not a counterexample"),
+            Grounds::Refuted,
         ))
     }
 }

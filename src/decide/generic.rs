@@ -7,7 +7,7 @@ use pinsker_kernel::language::{Expr, Name};
 
 use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof_using};
 use super::lemmas::Lemmas;
-use super::outcome::Evidence;
+use super::outcome::Grounds;
 use crate::budget::{HALF, Share};
 use crate::search::refute::Tally;
 
@@ -20,10 +20,10 @@ impl Decision<'_> {
         generator: &Name,
         stored: Option<&StoredWitness>,
         lemmas: &Lemmas,
-    ) -> Result<Evidence, Error> {
+    ) -> Result<Grounds, Error> {
         if let Some(witness) = stored {
             let (specimen, rest) = witness.specimen(generator)?;
-            let outside = || Evidence::unknown("the stored generator does not meet condition (34)");
+            let outside = || Grounds::unknown("the stored generator does not meet condition (34)");
             return Ok(self
                 .at_specimen(specimen, Some(&rest))?
                 .unwrap_or_else(outside));
@@ -41,7 +41,7 @@ impl Decision<'_> {
                     )
                 };
                 match is_worth_more.then(|| HALF.of_work_and_time(attempt)) {
-                    Some(Ok(proved)) => return Ok(Evidence::Proved(proved)),
+                    Some(Ok(proved)) => return Ok(Grounds::Proved(proved)),
                     Some(Err(stuck)) => {
                         (is_worth_more, reason) = (stuck.exhausted, stuck.to_string())
                     }
@@ -51,13 +51,13 @@ impl Decision<'_> {
             for (index, specimen) in SPECIMENS.iter().enumerate().filter(|_| stage == 0) {
                 let share = Share::one_in(SPECIMENS.len() - index);
                 match share.of_work(|| self.at_specimen(specimen, None))? {
-                    Some(refuted @ Evidence::Refuted(_)) => return Ok(refuted),
-                    Some(Evidence::Open { tally: found, .. }) => tally.absorb(found),
+                    Some(refuted @ Grounds::Refuted(_)) => return Ok(refuted),
+                    Some(Grounds::Open { tally: found, .. }) => tally.absorb(found),
                     _ => {}
                 }
             }
         }
-        Ok(Evidence::Open {
+        Ok(Grounds::Open {
             tally,
             least_slack: None,
             reason,
@@ -87,7 +87,7 @@ impl Decision<'_> {
         &self,
         specimen: &'static Specimen,
         stored: Option<&StoredWitness>,
-    ) -> Result<Option<Evidence>, Error> {
+    ) -> Result<Option<Grounds>, Error> {
         let Some(case) = specimen.case_of(self.parsed) else {
             return Ok(None);
         };
@@ -104,11 +104,11 @@ impl Decision<'_> {
             .links(stored, &Lemmas::default(), Some(String::new()))
             .map_err(in_case)?;
         Ok(match found {
-            Evidence::Refuted(refutation) => refutation
+            Grounds::Refuted(refutation) => refutation
                 .for_every_generator(self.parsed, specimen)
-                .map(Evidence::Refuted),
-            Evidence::Open { .. } => Some(found),
-            Evidence::Proved(_) | Evidence::NotApplicable(_) => None,
+                .map(Grounds::Refuted),
+            Grounds::Open { .. } => Some(found),
+            Grounds::Proved(_) | Grounds::NotApplicable(_) => None,
         })
     }
 }

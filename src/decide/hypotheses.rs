@@ -149,7 +149,7 @@ fn reason(hypothesis: Option<&Comparison>, proved: &Parsed) -> String {
     let Some(hypothesis) = hypothesis else {
         return "they are proved to contradict each other, or the domain".into();
     };
-    let place = match (proved.given.is_empty(), proved.domain.0.is_empty()) {
+    let place = match (proved.given.is_empty(), proved.domain.ranges.is_empty()) {
         (true, true) => "",
         (true, false) => " on the domain",
         (false, _) => " wherever the others hold",

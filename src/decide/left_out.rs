@@ -24,8 +24,8 @@ pub fn may_leave_out_pairs(parsed: &Parsed) -> bool {
     let smooth = parsed
         .given
         .iter()
-        .find(|own| own.is_condition34())
-        .and_then(|own| own.generator());
+        .find(|hypothesis| hypothesis.is_condition34())
+        .and_then(|hypothesis| hypothesis.generator());
     let with_curvature = |expr: &Expr| match smooth {
         Some(name) => expr.replaced(
             &Expr::call(OfGenerator::F2, [Expr::generic_formula(name)]),

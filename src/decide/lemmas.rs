@@ -5,14 +5,14 @@ use pinsker_kernel::Proved;
 use pinsker_kernel::language::{Claim, Object, Parsed, Setting, Statement};
 
 use super::options::Options;
-use super::outcome::{Evidence, Outcome, Verdict};
+use super::outcome::{Grounds, Outcome, Verdict};
 use crate::budget::Share;
 use crate::notation;
 use crate::search::prove::Memory;
 
 /// An earlier claim of a suite, which a proof may cite.
 #[derive(Clone)]
-pub(crate) struct Cited {
+pub(crate) struct EarlierClaim {
     pub statement: Parsed,
     /// Its proof, whose steps the search takes over. It has those of the claims that it cites.
     pub proof: Option<Proved>,
@@ -32,7 +32,7 @@ impl Lemmas {
     /// Each is decided in turn, and may use those before it.
     pub fn of(
         statement: &Statement,
-        cited: &[Cited],
+        cited: &[EarlierClaim],
         options: &Options,
         decide: impl Fn(&Statement, &Lemmas) -> Result<Outcome, Error>,
     ) -> Result<Lemmas, Error> {
@@ -41,7 +41,7 @@ impl Lemmas {
             return Ok(lemmas);
         }
         let (parsed, mut texts) = (notation::parse(statement)?, Vec::new());
-        for Cited { statement, proof } in cited {
+        for EarlierClaim { statement, proof } in cited {
             lemmas.add(statement);
             if let Some(proof) = proof {
                 lemmas.memory.learn(proof);
@@ -62,9 +62,9 @@ impl Lemmas {
         for text in &texts {
             let lemma = statement.with_claim(text);
             let in_lemma = |error: Error| error.within("a lemma");
-            let own = notation::parse(&lemma).map_err(|error| in_lemma(error.into()))?;
+            let parsed_lemma = notation::parse(&lemma).map_err(|error| in_lemma(error.into()))?;
             let (claim, allowed) = (
-                &own.claim,
+                &parsed_lemma.claim,
                 [
                     Object::Laws,
                     Object::Function,
@@ -87,8 +87,8 @@ impl Lemmas {
                 .map_err(in_lemma)?;
             match (outcome.verdict(), outcome.witness()) {
                 (Verdict::Proved, _) => {
-                    lemmas.add(&own);
-                    if let Evidence::Proved(proof) = outcome.evidence() {
+                    lemmas.add(&parsed_lemma);
+                    if let Grounds::Proved(proof) = outcome.evidence() {
                         lemmas.memory.learn(proof);
                     }
                 }
@@ -115,8 +115,8 @@ impl Lemmas {
     }
 
     /// If the claim stays open, its reason begins with the lemmas that could not be used.
-    pub fn explain(&self, evidence: &mut Evidence) {
-        if let Evidence::Open { reason, .. } = evidence {
+    pub fn explain(&self, evidence: &mut Grounds) {
+        if let Grounds::Open { reason, .. } = evidence {
             *reason = [&self.failures[..], std::slice::from_ref(reason)]
                 .concat()
                 .join("; ");

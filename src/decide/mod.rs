@@ -26,10 +26,10 @@ pub(crate) use decision::{Decision, try_proof};
 pub use evaluate::eval;
 pub(crate) use evaluate::{number_of, read_and_evaluate};
 pub(crate) use hypotheses::examine as examine_hypotheses;
-pub(crate) use lemmas::Cited;
+pub(crate) use lemmas::EarlierClaim;
 pub(crate) use options::Limit;
 pub use options::Options;
-pub(crate) use outcome::Evidence;
+pub(crate) use outcome::Grounds;
 pub use outcome::{Outcome, Verdict};
 pub use recheck::{Replay, recheck, recheck_file};
 
@@ -66,7 +66,7 @@ pub fn prove(statement: impl Into<Statement>, options: &Options) -> Result<Outco
 pub(crate) fn decide_with_lemmas(
     statement: &Statement,
     witness: Option<&StoredWitness>,
-    cited: &[Cited],
+    cited: &[EarlierClaim],
     options: &Options,
 ) -> Result<Outcome, Error> {
     let using = |lemma: &Statement, lemmas: &Lemmas| decide_using(lemma, None, lemmas, options);
@@ -104,7 +104,7 @@ fn decide_using(
         Claim::Compare(_) | Claim::Chain(_) => match unproved {
             // If f(1) may not be 0, even the values are in doubt, so nothing can be refuted or
             // tested.
-            Some(unproved) if unproved.affects_value => Evidence::unknown(unproved.reason),
+            Some(unproved) if unproved.affects_value => Grounds::unknown(unproved.reason),
             _ => decision.links(witness, lemmas, unproved.map(|unproved| unproved.reason))?,
         },
         Claim::Convex(generator) | Claim::Condition34(generator) => {

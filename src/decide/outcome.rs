@@ -54,7 +54,7 @@ impl Verdict {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Evidence {
+pub(crate) enum Grounds {
     Proved(Proved),
     Refuted(Refutation),
     NotApplicable(String),
@@ -66,17 +66,17 @@ pub(crate) enum Evidence {
     },
 }
 
-impl Evidence {
+impl Grounds {
     /// The number of instances on which a claim with no proof certainly holds.
     pub fn instances(&self) -> u64 {
         match self {
-            Evidence::Open { tally, .. } => tally.held,
-            Evidence::Proved(_) | Evidence::Refuted(_) | Evidence::NotApplicable(_) => 0,
+            Grounds::Open { tally, .. } => tally.held,
+            Grounds::Proved(_) | Grounds::Refuted(_) | Grounds::NotApplicable(_) => 0,
         }
     }
 
-    pub fn unknown(reason: impl Into<String>) -> Evidence {
-        Evidence::Open {
+    pub fn unknown(reason: impl Into<String>) -> Grounds {
+        Grounds::Open {
             tally: Tally::default(),
             least_slack: None,
             reason: reason.into(),
@@ -89,7 +89,7 @@ impl Evidence {
 pub struct Outcome {
     // These three are private, so that no other file can join a statement to another's evidence.
     statement: Statement,
-    evidence: Evidence,
+    evidence: Grounds,
     /// The plain form that the verdict is about, if the statement was typed in another.
     reading: Option<Statement>,
     pub(crate) setting: Setting,
@@ -114,18 +114,18 @@ pub(crate) struct Renaming {
 }
 
 impl Outcome {
-    pub(crate) fn new(statement: &Statement, parsed: &Parsed, evidence: Evidence) -> Outcome {
+    pub(crate) fn new(statement: &Statement, parsed: &Parsed, evidence: Grounds) -> Outcome {
         let subject = match &evidence {
-            Evidence::Proved(proved) => Some(proved.statement()),
-            Evidence::Refuted(refutation) => Some(refutation.statement()),
-            Evidence::NotApplicable(_) | Evidence::Open { .. } => None,
+            Grounds::Proved(proved) => Some(proved.statement()),
+            Grounds::Refuted(refutation) => Some(refutation.statement()),
+            Grounds::NotApplicable(_) | Grounds::Open { .. } => None,
         };
         // This ties a proof or a counterexample to the text that is printed beside its verdict.
         let (read, reading) =
             notation::read(statement).map_or((None, None), |(read, plain)| (Some(read), plain));
         let is_misplaced = subject.is_some() && subject != read.as_ref();
         let evidence = if is_misplaced {
-            Evidence::unknown("what was found is about another statement")
+            Grounds::unknown("what was found is about another statement")
         } else {
             evidence
         };
@@ -145,7 +145,7 @@ impl Outcome {
     /// For a certificate that has been replayed. It opens whatever its names and hypotheses are.
     pub(super) fn replayed(statement: &Statement, proved: Proved, options: &Options) -> Outcome {
         let parsed = proved.statement().clone();
-        let mut outcome = Outcome::new(statement, &parsed, Evidence::Proved(proved));
+        let mut outcome = Outcome::new(statement, &parsed, Grounds::Proved(proved));
         if let Err(refusal) = notation::parse_question(statement)
             && let Some((renamed, names)) = notation::renamed(statement, &parsed)
         {
@@ -166,10 +166,10 @@ impl Outcome {
     /// error if there is provably none.
     pub(crate) fn with_hypotheses_examined(mut self, options: &Options) -> Result<Outcome, Error> {
         match &self.evidence {
-            Evidence::Proved(proved) if !proved.statement().given.is_empty() => {
+            Grounds::Proved(proved) if !proved.statement().given.is_empty() => {
                 self.met = Some(hypotheses::examine(proved.statement(), options)?);
             }
-            Evidence::Open { tally, .. } if tally.held == 0 => {
+            Grounds::Open { tally, .. } if tally.held == 0 => {
                 let parsed = notation::parse(&self.statement)?;
                 if !parsed.given.is_empty() {
                     hypotheses::examine(&parsed, options)?;
@@ -179,12 +179,12 @@ impl Outcome {
         }
 
         // A proof leaves out the instances at which the claim has no value, which may be all.
-        if let Evidence::Proved(proved) = &self.evidence
+        if let Grounds::Proved(proved) = &self.evidence
             && self.leaves_out
             && !matches!(self.met, Some(Some(_)))
             && hypotheses::seems_to_have_no_value(proved.statement(), options)
         {
-            self.evidence = Evidence::unknown("no instance was found at which it has a value");
+            self.evidence = Grounds::unknown("no instance was found at which it has a value");
             self.met = None;
         }
         Ok(self)
@@ -194,7 +194,7 @@ impl Outcome {
     pub(crate) fn skipped(statement: &Statement, reason: &str) -> Outcome {
         Outcome {
             statement: statement.clone(),
-            evidence: Evidence::unknown(reason),
+            evidence: Grounds::unknown(reason),
             reading: notation::reading(statement),
             setting: Setting::REALS,
             leaves_out: false,
@@ -206,7 +206,7 @@ impl Outcome {
 
     pub(crate) fn not_applicable(statement: &Statement, reason: String) -> Outcome {
         Outcome {
-            evidence: Evidence::NotApplicable(reason),
+            evidence: Grounds::NotApplicable(reason),
             ..Outcome::skipped(statement, "")
         }
     }
@@ -215,18 +215,18 @@ impl Outcome {
         self.reading.as_ref().filter(|_| self.renaming.is_none())
     }
 
-    pub(crate) fn evidence(&self) -> &Evidence {
+    pub(crate) fn evidence(&self) -> &Grounds {
         &self.evidence
     }
 
     /// What is known.
     pub fn verdict(&self) -> Verdict {
         match &self.evidence {
-            Evidence::Proved(_) => Verdict::Proved,
-            Evidence::Refuted(_) => Verdict::Refuted,
-            Evidence::NotApplicable(_) => Verdict::NotApplicable,
-            Evidence::Open { tally, .. } if tally.held > 0 => Verdict::Tested,
-            Evidence::Open { .. } => Verdict::Unknown,
+            Grounds::Proved(_) => Verdict::Proved,
+            Grounds::Refuted(_) => Verdict::Refuted,
+            Grounds::NotApplicable(_) => Verdict::NotApplicable,
+            Grounds::Open { tally, .. } if tally.held > 0 => Verdict::Tested,
+            Grounds::Open { .. } => Verdict::Unknown,
         }
     }
 
@@ -253,7 +253,7 @@ impl Outcome {
         &self,
         job: impl FnOnce(&Proved) -> Result<T, Rejection>,
     ) -> Option<T> {
-        let Evidence::Proved(proved) = &self.evidence else {
+        let Grounds::Proved(proved) = &self.evidence else {
             return None;
         };
         Options::default()
@@ -267,7 +267,7 @@ impl Outcome {
     /// checks the new proof, and the certificate is then of that.
     #[must_use]
     pub fn shortened(self, options: &Options) -> Outcome {
-        let Evidence::Proved(proved) = &self.evidence else {
+        let Grounds::Proved(proved) = &self.evidence else {
             return self;
         };
         let search = || {
@@ -283,7 +283,7 @@ impl Outcome {
                 ..Outcome::new(
                     &self.statement,
                     proved.statement(),
-                    Evidence::Proved(shorter),
+                    Grounds::Proved(shorter),
                 )
             },
             _ => self,
@@ -292,7 +292,7 @@ impl Outcome {
 
     /// The published theorems that a proof takes on trust.
     pub fn trusted(&self) -> Vec<Theorem> {
-        if let Evidence::Proved(proved) = &self.evidence {
+        if let Grounds::Proved(proved) = &self.evidence {
             proved.trusted()
         } else {
             Vec::new()
@@ -301,7 +301,7 @@ impl Outcome {
 
     /// The counterexample to a refuted claim.
     pub fn witness(&self) -> Option<&Witness> {
-        if let Evidence::Refuted(refutation) = &self.evidence {
+        if let Grounds::Refuted(refutation) = &self.evidence {
             Some(refutation.witness())
         } else {
             None

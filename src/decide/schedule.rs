@@ -43,7 +43,7 @@ pub(super) enum Ending {
     Open(Stuck),
 }
 
-pub(super) struct Schedule<'a, 'b> {
+pub(super) struct Rounds<'a, 'b> {
     decision: Decision<'a>,
     evaluator: &'a Evaluator,
     refuter: &'b mut Refuter<'a>,
@@ -56,7 +56,7 @@ pub(super) struct Schedule<'a, 'b> {
     is_at_limit: bool,
 }
 
-impl<'a, 'b> Schedule<'a, 'b> {
+impl<'a, 'b> Rounds<'a, 'b> {
     /// With an `obstacle`, no proof is sought, and that is the reason given.
     pub fn new(
         decision: Decision<'a>,
@@ -70,7 +70,7 @@ impl<'a, 'b> Schedule<'a, 'b> {
             reason: obstacle,
             ..Stuck::default()
         };
-        Schedule {
+        Rounds {
             decision,
             evaluator,
             refuter,

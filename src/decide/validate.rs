@@ -7,13 +7,13 @@ use pinsker_evaluate::{Evaluator, Finding, Instance, LocatedFault, Violation};
 use pinsker_kernel::Region;
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{
-    Arguments, Builtin, Claim, Comparison, Divergence, Expr, GENERATOR_VARIABLE, Kind, LawTerm,
+    ArgumentSet, Builtin, Claim, Comparison, Divergence, Expr, GENERATOR_VARIABLE, Kind, LawTerm,
     OfPair, Operator, Parsed, Range, Relation, Setting,
 };
 use rug::Rational;
 
 use super::decision::{Decision, try_proof};
-use super::outcome::Evidence;
+use super::outcome::Grounds;
 use crate::budget::HALF;
 use crate::search::numeric::rational_roots;
 use crate::search::refute::{Refuter, Stop, literals, shrink};
@@ -43,7 +43,7 @@ pub struct UnprovedCondition {
     pub affects_value: bool,
 }
 
-enum Side {
+enum SideCondition {
     Holds,
     Fails(Box<Evaluator>, Violation),
     Open,
@@ -52,13 +52,18 @@ enum Side {
 impl Decision<'_> {
     /// A quick decision of another claim, on the same domain and with the hypotheses that apply to
     /// it.
-    fn side_claim(&self, left: &Expr, relation: Relation, right: i64) -> Result<Side, Error> {
+    fn side_claim(
+        &self,
+        left: &Expr,
+        relation: Relation,
+        right: i64,
+    ) -> Result<SideCondition, Error> {
         let claim = Comparison::new(left.clone(), relation, Expr::integer(right));
         if claim.setting().has_structure()
             || (claim.setting() == Setting::PAIR && self.parsed.setting().has_structure())
         {
             // The main search looks for these itself.
-            return Ok(Side::Open);
+            return Ok(SideCondition::Open);
         }
         let given = self
             .parsed
@@ -72,7 +77,7 @@ impl Decision<'_> {
         };
         // A proof settles it. Otherwise a short search may find where it fails.
         if try_proof(&parsed, WORK).is_ok() {
-            return Ok(Side::Holds);
+            return Ok(SideCondition::Holds);
         }
         let evaluator = Evaluator::new(&claim, &parsed.given, &parsed.domain)?;
         let mut refuter = Refuter::new(&evaluator, literals([left]), self.options.seed);
@@ -82,12 +87,12 @@ impl Decision<'_> {
             }) {
                 Err(Stop::Violated(violation)) => {
                     let violation = meter::within(WORK, None, || shrink(&evaluator, *violation));
-                    Side::Fails(Box::new(evaluator), violation)
+                    SideCondition::Fails(Box::new(evaluator), violation)
                 }
                 Err(Stop::Undefined(found)) => {
                     return Err(undefined_at(&evaluator, &found.0, &found.1));
                 }
-                _ => Side::Open,
+                _ => SideCondition::Open,
             },
         )
     }
@@ -95,8 +100,8 @@ impl Decision<'_> {
 
 impl Decision<'_> {
     /// The ends of the range are whole numbers.
-    fn within(&self, value: &Expr, range: &Range) -> Result<Side, Error> {
-        let mut outcome = Side::Holds;
+    fn within(&self, value: &Expr, range: &Range) -> Result<SideCondition, Error> {
+        let mut outcome = SideCondition::Holds;
         for (end, relations) in [
             (&range.lo, [Relation::Above, Relation::AtLeast]),
             (&range.hi, [Relation::Below, Relation::AtMost]),
@@ -104,9 +109,9 @@ impl Decision<'_> {
             let Some(end) = end else { continue };
             let bound = end.value.to_i64().unwrap_or(0);
             match self.side_claim(value, relations[usize::from(end.closed)], bound)? {
-                Side::Holds => {}
-                Side::Open => outcome = Side::Open,
-                failure @ Side::Fails(..) => return Ok(failure),
+                SideCondition::Holds => {}
+                SideCondition::Open => outcome = SideCondition::Open,
+                failure @ SideCondition::Fails(..) => return Ok(failure),
             }
         }
         Ok(outcome)
@@ -120,8 +125,8 @@ fn laws(decision: &Decision) -> Result<Option<UnprovedCondition>, Error> {
         if seen.contains(&law) {
             continue;
         }
-        let refuse = |side: Side, fault: String| match side {
-            Side::Fails(evaluator, at) => Err(Error::new(format!(
+        let refuse = |side: SideCondition, fault: String| match side {
+            SideCondition::Fails(evaluator, at) => Err(Error::new(format!(
                 "`{law}` is not a law: {fault}{}",
                 place(&evaluator, &at)
             ))),
@@ -143,7 +148,7 @@ fn laws(decision: &Decision) -> Result<Option<UnprovedCondition>, Error> {
                 total = total + weight.clone();
             }
             let side = decision.side_claim(&total, Relation::Equal, 1)?;
-            if let Side::Open = refuse(side, "its weights do not sum to 1".into())? {
+            if let SideCondition::Open = refuse(side, "its weights do not sum to 1".into())? {
                 let reason = format!("it could not be shown that the weights of `{law}` sum to 1");
                 unproved = Some(UnprovedCondition {
                     reason,
@@ -177,7 +182,7 @@ pub fn divergences(decision: &Decision) -> Result<Option<UnprovedCondition>, Err
         };
         seen.push(expr);
         if let Some(range) = function.parameter_range()
-            && let Side::Fails(evaluator, at) = decision.within(argument, &range)?
+            && let SideCondition::Fails(evaluator, at) = decision.within(argument, &range)?
         {
             let (name, place) = (function.name(), place(&evaluator, &at));
             let reason = format!("the argument of `{name}` is outside {range}{place}");
@@ -206,7 +211,7 @@ fn custom_generator(
     // A condition that is refuted is an error. One that is undecided only keeps the claim from
     // being proved.
     let at_one = decision.side_claim(&generator.at(Expr::integer(1)), Relation::Equal, 0)?;
-    if let Side::Fails(evaluator, at) = &at_one {
+    if let SideCondition::Fails(evaluator, at) = &at_one {
         return Err(Error::not_a_divergence(
             divergence,
             format!("f(1) is not 0{}", place(evaluator, at)),
@@ -231,27 +236,26 @@ fn custom_generator(
         }
         .generator(generator, None)
     })? {
-        Evidence::Refuted(refutation) => Err(Error::not_a_divergence(
+        Grounds::Refuted(refutation) => Err(Error::not_a_divergence(
             divergence,
             format!(
                 "f is not convex: it is above its chord midway between {}",
                 refutation.witness()
             ),
         )),
-        _ if !matches!(at_one, Side::Holds) => Ok(Some(UnprovedCondition {
+        _ if !matches!(at_one, SideCondition::Holds) => Ok(Some(UnprovedCondition {
             affects_value: true,
             reason: format!("it could not be shown that `{generator}` is 0 at 1"),
         })),
-        Evidence::Proved(_) => Ok(None),
-        Evidence::NotApplicable(_) | Evidence::Open { .. } => Ok(Some(UnprovedCondition {
+        Grounds::Proved(_) => Ok(None),
+        Grounds::NotApplicable(_) | Grounds::Open { .. } => Ok(Some(UnprovedCondition {
             affects_value: !generator
                 .free_variables()
                 .iter()
                 .all(|name| **name == *GENERATOR_VARIABLE)
-                && parsed
-                    .given
-                    .iter()
-                    .any(|own| own.relation == Relation::Equal && own.whole_variable().is_none()),
+                && parsed.given.iter().any(|hypothesis| {
+                    hypothesis.relation == Relation::Equal && hypothesis.whole_variable().is_none()
+                }),
             reason: format!("it could not be shown that `{generator}` is convex"),
         })),
     }
@@ -311,10 +315,12 @@ fn undefined_among<'a>(
     };
     let require =
         |argument: &Expr, relation, bound| match decision.side_claim(argument, relation, bound)? {
-            Side::Fails(own, violation) if own.setting == evaluator.setting => {
-                confirm(violation.instance()).map(|()| Some(place(&own, &violation)))
+            SideCondition::Fails(side_evaluator, violation)
+                if side_evaluator.setting == evaluator.setting =>
+            {
+                confirm(violation.instance()).map(|()| Some(place(&side_evaluator, &violation)))
             }
-            Side::Fails(..) | Side::Open | Side::Holds => Ok(None),
+            SideCondition::Fails(..) | SideCondition::Open | SideCondition::Holds => Ok(None),
         };
     let reals = evaluator.setting.is_real();
     for expr in all
@@ -327,12 +333,12 @@ fn undefined_among<'a>(
         let divisor = match expr.kind() {
             Kind::Call(Builtin::Real(function), arguments) => {
                 let bounds: &[(Relation, i64)] = match function.arguments() {
-                    Arguments::Real => &[],
-                    Arguments::Positive if reals => &[(Relation::Above, 0)],
+                    ArgumentSet::Real => &[],
+                    ArgumentSet::Positive if reals => &[(Relation::Above, 0)],
                     // A pair at which a logarithm meets 0 is left out, and is no error.
-                    Arguments::Positive | Arguments::Nonnegative => &[(Relation::AtLeast, 0)],
-                    Arguments::Signed => &[(Relation::AtLeast, -1), (Relation::AtMost, 1)],
-                    Arguments::Probabilities => &[(Relation::AtLeast, 0), (Relation::AtMost, 1)],
+                    ArgumentSet::Positive | ArgumentSet::Nonnegative => &[(Relation::AtLeast, 0)],
+                    ArgumentSet::Signed => &[(Relation::AtLeast, -1), (Relation::AtMost, 1)],
+                    ArgumentSet::Probabilities => &[(Relation::AtLeast, 0), (Relation::AtMost, 1)],
                 };
                 for argument in arguments {
                     bounds.iter().try_for_each(|&(relation, bound)| {
@@ -361,7 +367,7 @@ fn undefined_among<'a>(
             continue;
         };
         // A search would hardly hit a root exactly, so the rational ones are tried.
-        if let ([(var, _)], Ok(term)) = (&evaluator.domain.0[..], region.lower(divisor)) {
+        if let ([(var, _)], Ok(term)) = (&evaluator.domain.ranges[..], region.lower(divisor)) {
             let roots = meter::within(WORK, None, || rational_roots(&term, var, &region))
                 .unwrap_or_default();
             roots

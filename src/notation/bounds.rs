@@ -15,7 +15,7 @@ use super::parser::{Parse, Parser};
 const WORK: u64 = 1_000_000;
 
 /// What a domain says of its variables, beyond their simple ranges.
-pub struct Bounds {
+pub struct DomainConditions {
     text: String,
     /// Comparisons, as text.
     comparisons: Vec<String>,
@@ -38,15 +38,15 @@ fn is_new_name(word: &str) -> bool {
         && !matches!(Builtin::named(word), Some(Builtin::Real(_)) if word.len() > 1)
 }
 
-impl Bounds {
+impl DomainConditions {
     /// With the variables, and those of their ranges that are simple. `None` if the text is no list
     /// of ranges and chains.
-    pub fn of(text: &str) -> Option<(Domain, Bounds)> {
+    pub fn of(text: &str) -> Option<(Domain, DomainConditions)> {
         let list = as_list(text);
         let items = items(&list);
         ensure_one_reading(&items).ok()?;
         let (mut declared, mut waiting) = (Vec::new(), Vec::new());
-        let mut bounds = Bounds {
+        let mut bounds = DomainConditions {
             text: text.into(),
             comparisons: Vec::new(),
             whole: Vec::new(),
@@ -102,7 +102,7 @@ impl Bounds {
         };
         let relation = |is_closed| if is_closed { "<=" } else { "<" };
         let is_simple = |range: String| read_domain(&format!("{name} in {range}")).ok();
-        let is_infinite = |domain: Domain| domain.0[0].1 == Range::default();
+        let is_infinite = |domain: Domain| domain.ranges[0].1 == Range::default();
         // With two simple ends, the range is in error.
         let ends = [
             is_simple(format!("({lo},inf)")),
@@ -141,7 +141,11 @@ impl Bounds {
                 else {
                     continue;
                 };
-                for (_, range) in domain.0.iter_mut().filter(|(own, _)| *own == name) {
+                for (_, range) in domain
+                    .ranges
+                    .iter_mut()
+                    .filter(|(variable, _)| *variable == name)
+                {
                     *range = range.meet(&end);
                     if range.is_empty() {
                         return Err(fail(format!("the range of `{name}` is empty")));
@@ -203,7 +207,7 @@ fn implied(domain: &Domain, link: &Comparison, side: Side) -> Option<(Name, Rang
         }
     };
     end.closed &= !link.relation.is_strict();
-    let [lo, hi] = Side::BOTH.map(|own| (own == side).then(|| end.clone()));
+    let [lo, hi] = Side::BOTH.map(|which| (which == side).then(|| end.clone()));
     Some((name, Range { lo, hi }))
 }
 

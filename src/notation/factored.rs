@@ -64,7 +64,7 @@ pub fn logarithms(
                 (multiple, weight) = (-multiple, -weight);
             }
             let member = (multiple, argument.clone());
-            match groups.iter_mut().find(|(own, _)| *own == weight) {
+            match groups.iter_mut().find(|(known, _)| *known == weight) {
                 Some((_, members)) => members.push(member),
                 None => groups.push((weight, vec![member])),
             }

@@ -43,7 +43,8 @@ impl Cursor<'_> {
 
     fn generator_in_brackets(&mut self, of: Generic) -> Parse<Name> {
         let declared = self.parser.generator.clone();
-        let Some(name) = declared.filter(|own| self.at('(') && self.peek_at(1).word() == Some(own))
+        let Some(name) =
+            declared.filter(|generator| self.at('(') && self.peek_at(1).word() == Some(generator))
         else {
             let word = of.name();
             return Err(self.error(format!(

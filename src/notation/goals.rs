@@ -64,12 +64,12 @@ fn write_goal(goal: &Goal, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         .ranges()
         .iter()
         .filter(|(name, _)| variables.contains(*name));
-    let domain = Domain(
-        ranges
+    let domain = Domain {
+        ranges: ranges
             .map(|(name, range)| (name.clone(), range.clone()))
             .collect(),
-    );
-    if !domain.0.is_empty() {
+    };
+    if !domain.ranges.is_empty() {
         write!(f, " for {domain}")?;
     }
     conditions

@@ -364,11 +364,13 @@ fn with_names(parsed: &Parsed, pairs: &[[Name; 2]]) -> Parsed {
     }
 
     let comparison = |link: &Comparison| link.map(|side| renamed(side, pairs));
-    let ranges = parsed.domain.0.iter();
+    let ranges = parsed.domain.ranges.iter();
     let ranges = ranges.map(|(name, range)| (name_for(name, pairs), range.clone()));
     Parsed {
         claim: Claim::of_links(parsed.claim.links().iter().map(comparison).collect()),
-        domain: Domain(ranges.collect()),
+        domain: Domain {
+            ranges: ranges.collect(),
+        },
         given: parsed.given.iter().map(comparison).collect(),
     }
 }

@@ -14,7 +14,7 @@ const LOOKAHEAD: usize = 2000;
 
 /// `P1` for `P_1` or `P₁`.
 fn unlowered(word: &str) -> String {
-    let digit = |c: char| ('₀'..='₉').position(|own| own == c);
+    let digit = |c: char| ('₀'..='₉').position(|subscript| subscript == c);
     let level = |c| {
         digit(c)
             .and_then(|n| char::from_digit(n as u32, 10))
@@ -82,7 +82,8 @@ impl Cursor<'_> {
     }
 
     fn is_marked(&self, inside: &[(usize, usize)], marks: &[char]) -> bool {
-        let is_mark = |at| matches!(self.peek_at(at), Token::Symbol(own) if marks.contains(own));
+        let is_mark =
+            |at| matches!(self.peek_at(at), Token::Symbol(symbol) if marks.contains(symbol));
         inside.iter().any(|&(at, depth)| depth == 0 && is_mark(at))
     }
 
@@ -90,8 +91,8 @@ impl Cursor<'_> {
     pub fn at_two_laws(&self, offset: usize, parameters: bool) -> bool {
         let inside = self.in_bracket(offset);
         let is_parameter = |at| {
-            let mut own = self.parameters.iter().flatten();
-            parameters && own.any(|name| self.peek_at(at).word() == Some(name))
+            let mut names = self.parameters.iter().flatten();
+            parameters && names.any(|name| self.peek_at(at).word() == Some(name))
         };
         let has_law = inside
             .iter()
@@ -99,7 +100,7 @@ impl Cursor<'_> {
         let is_double = |&(at, _): &(usize, usize)| {
             [at, at + 1]
                 .iter()
-                .all(|&own| *self.peek_at(own) == Token::Symbol('|'))
+                .all(|&place| *self.peek_at(place) == Token::Symbol('|'))
         };
         has_law && (self.is_marked(&inside, &[',']) || inside.iter().any(is_double))
     }
@@ -159,7 +160,7 @@ impl Cursor<'_> {
         let first = self.free_word(2).filter(|word| is_random_variable(word));
         first.is_some_and(|first| match self.peek_at(3) {
             Token::Symbol(')') => {
-                !is_law_name(&first) || self.parser.random.iter().any(|own| **own == first)
+                !is_law_name(&first) || self.parser.random.iter().any(|known| **known == first)
             }
             next => matches!(next, Token::Symbol(',' | '|' | ';')),
         })
@@ -172,8 +173,8 @@ impl Cursor<'_> {
             if self.at('(') {
                 self.mark_informal();
                 let mut inner = Vec::new();
-                self.nested(|own| {
-                    inner = own.bracketed(Self::random_variables)?;
+                self.nested(|cursor| {
+                    inner = cursor.bracketed(Self::random_variables)?;
                     Ok(Expr::integer(0))
                 })?;
                 names.extend(inner);

@@ -121,7 +121,10 @@ fn plain_token(rest: &str, first: char) -> Lexed<(Vec<Token>, usize)> {
     } else if first.is_alphabetic() {
         let length = word_length(rest);
         (Token::Word(rest[..length].to_owned()), length)
-    } else if let Some(arrow) = ["->", "<->"].into_iter().find(|own| rest.starts_with(own)) {
+    } else if let Some(arrow) = ["->", "<->"]
+        .into_iter()
+        .find(|arrow| rest.starts_with(arrow))
+    {
         (Token::Arrow, arrow.len())
     } else if let Some(relation) = Relation::ALL
         .into_iter()

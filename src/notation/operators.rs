@@ -63,7 +63,8 @@ impl Cursor<'_> {
                 if is_fraction && factor.children().iter().chain([&&left]).all(is_number) {
                     return Err(self.ambiguous(
                         start,
-                        [left.clone() + factor.clone(), left * factor].map(|own| own.to_string()),
+                        [left.clone() + factor.clone(), left * factor]
+                            .map(|reading| reading.to_string()),
                     ));
                 }
                 left * factor

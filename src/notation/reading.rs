@@ -8,7 +8,7 @@ use pinsker_error::SyntaxError;
 use pinsker_kernel::exact::with_room;
 use pinsker_kernel::language::{Domain, Expr, Name, Parsed, Statement};
 
-use super::bounds::Bounds;
+use super::bounds::DomainConditions;
 use super::domains::read_domain;
 use super::parser::Parser;
 
@@ -17,8 +17,8 @@ pub fn parser(statement: &Statement) -> Result<(Domain, Parser), SyntaxError> {
     let (generator, ranges) = statement.split_domain()?;
     let (simple, bounds) = match read_domain(&ranges) {
         Ok(domain) => (domain, None),
-        Err(error) => Bounds::of(&ranges)
-            .map(|(domain, own)| (domain, Some(own)))
+        Err(error) => DomainConditions::of(&ranges)
+            .map(|(domain, bounds)| (domain, Some(bounds)))
             .ok_or(error)?,
     };
     let mut parser = Parser::new(simple.names());
@@ -66,7 +66,7 @@ fn random_variables(statement: &Statement, parser: &Parser) -> Vec<Name> {
         .flat_map(Expr::descendants)
         .filter_map(Expr::as_measure);
     measures
-        .flat_map(|own| Vec::from_iter(own.names().cloned()))
+        .flat_map(|measure| Vec::from_iter(measure.names().cloned()))
         .collect()
 }
 

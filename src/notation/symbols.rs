@@ -136,7 +136,7 @@ pub fn subscript(text: &str) -> Option<(String, usize)> {
     let greek = |text: &str| {
         command(text.starts_with('\\').then_some(text)?)
             .ok()
-            .filter(|(plain, _)| GREEK.iter().any(|own| own.0 == *plain))
+            .filter(|(plain, _)| GREEK.iter().any(|greek| greek.0 == *plain))
     };
     let word = |text: &str| {
         upright(text).or_else(|| greek(text).map(|(name, length)| (name.to_owned(), length)))

@@ -61,11 +61,12 @@ impl Cursor<'_> {
     /// The name that was probably meant. It takes arguments if, and only if, some follow.
     fn meant(&self, word: &str, is_called: bool) -> Option<&str> {
         let variables = self.variables().map(|(name, _)| (&**name, true));
-        let abbreviations = self
-            .parser
-            .definitions
-            .iter()
-            .map(|own| (&*own.name, own.parameters.is_empty() != is_called));
+        let abbreviations = self.parser.definitions.iter().map(|definition| {
+            (
+                &*definition.name,
+                definition.parameters.is_empty() != is_called,
+            )
+        });
         let fits = |function: Builtin| {
             if is_called {
                 *function.arity().end() > 0

@@ -25,7 +25,7 @@ fn is_same(a: &str, b: &str) -> bool {
     let names = |letter: &str, name: &str| {
         GREEK
             .iter()
-            .any(|(own, c)| *own == name && letter.chars().eq([*c]))
+            .any(|(spelt, c)| *spelt == name && letter.chars().eq([*c]))
     };
     a == b || (a.is_ascii() != b.is_ascii() && (names(a, b) || names(b, a)))
 }
@@ -279,7 +279,7 @@ impl Cursor<'_> {
         let call = Expr::call(function, arguments);
         // `TV(1+TV)` is a product, but `H2(p)` may be meant as an entropy.
         let is_of_pair = |word: &str| {
-            builtin_spelt(word, false).is_some_and(|own| own.setting() == Setting::PAIR)
+            builtin_spelt(word, false).is_some_and(|builtin| builtin.setting() == Setting::PAIR)
         };
         if of_pair
             && !has_arguments
@@ -305,7 +305,9 @@ impl Cursor<'_> {
             .as_call()
             .is_some_and(|(function, _)| function.setting() == Setting::PAIR);
         let Some((length, swapped)) = self.pair_of_laws(0).filter(|_| of_pair) else {
-            let compares = name.as_call().is_some_and(|(own, _)| own.compares_laws());
+            let compares = name
+                .as_call()
+                .is_some_and(|(builtin, _)| builtin.compares_laws());
             return if compares && self.at_two_laws(0, true) {
                 self.between(name)
             } else {
@@ -424,7 +426,7 @@ impl Cursor<'_> {
         let at_named = self.peek().word().is_some_and(|word| {
             ["log", "ln", "sin", "cos", "tan"]
                 .iter()
-                .any(|own| word.starts_with(own))
+                .any(|function| word.starts_with(function))
         });
         if divides
             || (self.at_factor()

@@ -6,128 +6,128 @@ use pinsker_kernel::language::{Builtin, Divergence, Expr, OfPair};
 use serde_json::{Value as Json, json};
 
 use super::typeset::{Layout, table, text};
-use crate::suite::{Entry, Suite};
+use crate::suite::{ClaimEntry, Suite};
 
-/// The name, its parameter, what it is called, its sum over the letters, its range, and what else
-/// books mean by it.
-type Row = (
-    Builtin,
-    Option<&'static str>,
-    &'static str,
-    &'static str,
-    &'static str,
-    &'static str,
-);
+struct CatalogueRow {
+    name: Builtin,
+    parameter: Option<&'static str>,
+    title: &'static str,
+    /// Its formula, in the masses of the letters.
+    sum: &'static str,
+    range: &'static str,
+    /// What else books mean by the name.
+    note: &'static str,
+}
 
 const fn named(divergence: Divergence) -> Builtin {
     Builtin::Divergence(divergence)
 }
 
-const ROWS: [Row; 13] = [
-    (
-        named(Divergence::Tv),
-        None,
-        "total variation",
-        "Σ |p-q|/2",
-        "[0,1]",
-        "the L1 distance, often called V, is 2*TV",
-    ),
-    (
-        named(Divergence::Kl),
-        None,
-        "Kullback-Leibler",
-        "Σ p log(p/q)",
-        "[0,inf]",
-        "in bits it is KL/log(2)",
-    ),
-    (
-        named(Divergence::ReverseKl),
-        None,
-        "reverse KL",
-        "Σ q log(q/p)",
-        "[0,inf]",
-        "Jeffreys' divergence is KL+RKL",
-    ),
-    (
-        named(Divergence::Chi2),
-        None,
-        "Pearson's χ²",
-        "Σ (p-q)²/q",
-        "[0,inf]",
-        "Neyman's is rev(CHI2)",
-    ),
-    (
-        named(Divergence::Hellinger),
-        None,
-        "squared Hellinger",
-        "Σ (√p-√q)²",
-        "[0,2]",
-        "many books halve it, which is H2/2; the distance is sqrt(H2)",
-    ),
-    (
-        named(Divergence::LeCam),
-        None,
-        "Le Cam",
-        "Σ (p-q)²/(4(p+q))",
-        "[0,1/2]",
-        "many books have 2*LC; triangular discrimination is 4*LC",
-    ),
-    (
-        named(Divergence::JensenShannon),
-        Some("t"),
-        "Jensen-Shannon",
-        "t KL(P‖M) + (1-t) KL(Q‖M), M = tP + (1-t)Q",
-        "[0,h(t)]",
-        "JS is JS(1/2); without the two halves it is 2*JS",
-    ),
-    (
-        named(Divergence::Alpha),
-        Some("a"),
-        "α-divergence",
-        "(Σ p^a q^(1-a) - 1)/(a(a-1))",
-        "[0,inf]",
-        "RKL at 0, KL at 1, and at most 1/(a(1-a)) between; Tsallis' divergence is a*ALPHA(a)",
-    ),
-    (
-        named(Divergence::HockeyStick),
-        Some("g"),
-        "hockey stick",
-        "Σ max(p-gq,0), for g ≥ 1",
-        "[0,1]",
-        "at g = exp(ε) it is the δ of differential privacy",
-    ),
-    (
-        Builtin::OfPair(OfPair::Renyi),
-        Some("a"),
-        "Rényi",
-        "log(Σ p^a q^(1-a))/(a-1)",
-        "[0,inf]",
-        "KL at 1",
-    ),
-    (
-        Builtin::OfPair(OfPair::Bhattacharyya),
-        None,
-        "Bhattacharyya coefficient",
-        "Σ √(pq)",
-        "[0,1]",
-        "the distance is -log(BC)",
-    ),
-    (
-        Builtin::OfPair(OfPair::RatioMax),
-        None,
-        "largest ratio",
-        "max p/q",
-        "[1,inf]",
-        "the max-divergence is log(RMAX)",
-    ),
-    (
-        Builtin::OfPair(OfPair::RatioMin),
-        None,
-        "smallest ratio",
-        "min p/q",
-        "[0,1]",
-        "it is 1/rev(RMAX)",
-    ),
+const ROWS: [CatalogueRow; 13] = [
+    CatalogueRow {
+        name: named(Divergence::Tv),
+        parameter: None,
+        title: "total variation",
+        sum: "Σ |p-q|/2",
+        range: "[0,1]",
+        note: "the L1 distance, often called V, is 2*TV",
+    },
+    CatalogueRow {
+        name: named(Divergence::Kl),
+        parameter: None,
+        title: "Kullback-Leibler",
+        sum: "Σ p log(p/q)",
+        range: "[0,inf]",
+        note: "in bits it is KL/log(2)",
+    },
+    CatalogueRow {
+        name: named(Divergence::ReverseKl),
+        parameter: None,
+        title: "reverse KL",
+        sum: "Σ q log(q/p)",
+        range: "[0,inf]",
+        note: "Jeffreys' divergence is KL+RKL",
+    },
+    CatalogueRow {
+        name: named(Divergence::Chi2),
+        parameter: None,
+        title: "Pearson's χ²",
+        sum: "Σ (p-q)²/q",
+        range: "[0,inf]",
+        note: "Neyman's is rev(CHI2)",
+    },
+    CatalogueRow {
+        name: named(Divergence::Hellinger),
+        parameter: None,
+        title: "squared Hellinger",
+        sum: "Σ (√p-√q)²",
+        range: "[0,2]",
+        note: "many books halve it, which is H2/2; the distance is sqrt(H2)",
+    },
+    CatalogueRow {
+        name: named(Divergence::LeCam),
+        parameter: None,
+        title: "Le Cam",
+        sum: "Σ (p-q)²/(4(p+q))",
+        range: "[0,1/2]",
+        note: "many books have 2*LC; triangular discrimination is 4*LC",
+    },
+    CatalogueRow {
+        name: named(Divergence::JensenShannon),
+        parameter: Some("t"),
+        title: "Jensen-Shannon",
+        sum: "t KL(P‖M) + (1-t) KL(Q‖M), M = tP + (1-t)Q",
+        range: "[0,h(t)]",
+        note: "JS is JS(1/2); without the two halves it is 2*JS",
+    },
+    CatalogueRow {
+        name: named(Divergence::Alpha),
+        parameter: Some("a"),
+        title: "α-divergence",
+        sum: "(Σ p^a q^(1-a) - 1)/(a(a-1))",
+        range: "[0,inf]",
+        note: "RKL at 0, KL at 1, and at most 1/(a(1-a)) between; Tsallis' divergence is a*ALPHA(a)",
+    },
+    CatalogueRow {
+        name: named(Divergence::HockeyStick),
+        parameter: Some("g"),
+        title: "hockey stick",
+        sum: "Σ max(p-gq,0), for g ≥ 1",
+        range: "[0,1]",
+        note: "at g = exp(ε) it is the δ of differential privacy",
+    },
+    CatalogueRow {
+        name: Builtin::OfPair(OfPair::Renyi),
+        parameter: Some("a"),
+        title: "Rényi",
+        sum: "log(Σ p^a q^(1-a))/(a-1)",
+        range: "[0,inf]",
+        note: "KL at 1",
+    },
+    CatalogueRow {
+        name: Builtin::OfPair(OfPair::Bhattacharyya),
+        parameter: None,
+        title: "Bhattacharyya coefficient",
+        sum: "Σ √(pq)",
+        range: "[0,1]",
+        note: "the distance is -log(BC)",
+    },
+    CatalogueRow {
+        name: Builtin::OfPair(OfPair::RatioMax),
+        parameter: None,
+        title: "largest ratio",
+        sum: "max p/q",
+        range: "[1,inf]",
+        note: "the max-divergence is log(RMAX)",
+    },
+    CatalogueRow {
+        name: Builtin::OfPair(OfPair::RatioMin),
+        parameter: None,
+        title: "smallest ratio",
+        sum: "min p/q",
+        range: "[0,1]",
+        note: "it is 1/rev(RMAX)",
+    },
 ];
 
 /// The named divergences, and the library of lemmas. It prints as the `list` command does.
@@ -140,14 +140,14 @@ const ROWS: [Row; 13] = [
 pub struct Catalogue;
 
 /// The name with its parameter, and the generator if it has one.
-fn definition(&(function, parameter, ..): &Row) -> (Expr, Option<Expr>) {
-    let parameter = parameter.map(Expr::var);
-    let generator = if let Builtin::Divergence(own) = function {
-        Some(own.generator(parameter.as_ref(), None))
+fn definition(row: &CatalogueRow) -> (Expr, Option<Expr>) {
+    let parameter = row.parameter.map(Expr::var);
+    let generator = if let Builtin::Divergence(divergence) = row.name {
+        Some(divergence.generator(parameter.as_ref(), None))
     } else {
         None
     };
-    (Expr::call(function, Vec::from_iter(parameter)), generator)
+    (Expr::call(row.name, Vec::from_iter(parameter)), generator)
 }
 
 impl Catalogue {
@@ -158,19 +158,20 @@ impl Catalogue {
 
     /// The document that `list --json` prints.
     pub fn to_json(&self) -> String {
-        let entry = |row: &Row| {
+        let entry = |row: &CatalogueRow| {
             let (name, generator) = definition(row);
             json!({
-                "name": name.to_string(), "title": row.2, "generator": generator.map(|f| f.to_string()),
-                "definition": row.3, "range": row.4, "note": row.5,
+                "name": name.to_string(), "title": row.title, "generator": generator.map(|f| f.to_string()),
+                "definition": row.sum, "range": row.range, "note": row.note,
             })
         };
-        let lemma = |Entry {
-                         id,
-                         title,
-                         statement,
-                         ..
-                     }: &Entry| {
+        let lemma = |entry: &ClaimEntry| {
+            let ClaimEntry {
+                id,
+                title,
+                statement,
+                ..
+            } = entry;
             json!({ "id": id, "title": title, "statement": statement.claim, "for": statement.domain })
         };
         let lemmas: Json = Suite::library().entries().iter().map(lemma).collect();
@@ -182,9 +183,9 @@ impl Catalogue {
     /// The f-divergences with their generators, as a LaTeX `tabular`.
     pub fn to_latex(&self) -> String {
         let math = |expr: &Expr| format!("${}$", Layout::of_expression(expr).latex());
-        let row = |row: &Row| {
+        let row = |row: &CatalogueRow| {
             let (name, generator) = definition(row);
-            Some(vec![text(row.2), math(&name), math(&generator?)])
+            Some(vec![text(row.title), math(&name), math(&generator?)])
         };
         table(
             "lll",
@@ -197,7 +198,14 @@ impl Catalogue {
 
 impl fmt::Display for Catalogue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for row @ (_, _, title, sum, range, note) in &ROWS {
+        for row in &ROWS {
+            let CatalogueRow {
+                title,
+                sum,
+                range,
+                note,
+                ..
+            } = row;
             let (name, generator) = definition(row);
             writeln!(f, "{:11}{title}: {sum}, in {range}", name.to_string())?;
             generator
@@ -213,6 +221,6 @@ impl fmt::Display for Catalogue {
         library
             .entries()
             .iter()
-            .try_for_each(|own| write!(f, "\n  {}: {}", own.title, own.statement))
+            .try_for_each(|lemma| write!(f, "\n  {}: {}", lemma.title, lemma.statement))
     }
 }

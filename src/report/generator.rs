@@ -6,15 +6,15 @@ use pinsker_error::printable;
 use pinsker_kernel::exact::Rat;
 
 use super::outcome::counted;
-use crate::decide::{Best, Evidence, Outcome, Verdict};
+use crate::decide::{Best, Grounds, Outcome, Verdict};
 use crate::paper::generator::{
-    Conjugate, Extreme, Full, GeneratorReport, Pinsker, Property, Quantity, Ranges, Span,
+    Conjugate, Extreme, Full, GeneratorConstant, GeneratorReport, Pinsker, Property, Ranges, Span,
 };
 
 /// Longer formulas are left to the number.
 const LONGEST_FORMULA: usize = 40;
 
-impl fmt::Display for Quantity {
+impl fmt::Display for GeneratorConstant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.number {
             None => f.write_str(&self.formula),
@@ -78,15 +78,15 @@ fn verdict(outcome: &Outcome) -> Vec<String> {
 /// For a property that gets only a short search.
 fn searched(outcome: &Outcome, refuted: &str) -> Vec<String> {
     match outcome.evidence() {
-        Evidence::Open { tally, .. } if tally.held > 0 => {
+        Grounds::Open { tally, .. } if tally.held > 0 => {
             vec![format!(
                 "tested: no counterexample in a search, nor on {}",
                 counted(tally.held, "certified instance")
             )]
         }
-        Evidence::Open { reason, .. } => vec![format!("unknown: {reason}")],
-        Evidence::Proved(_) | Evidence::NotApplicable(_) => verdict(outcome),
-        Evidence::Refuted(_) => [format!("refuted: {refuted}")]
+        Grounds::Open { reason, .. } => vec![format!("unknown: {reason}")],
+        Grounds::Proved(_) | Grounds::NotApplicable(_) => verdict(outcome),
+        Grounds::Refuted(_) => [format!("refuted: {refuted}")]
             .into_iter()
             .chain(outcome.details())
             .collect(),
@@ -108,7 +108,7 @@ impl fmt::Display for GeneratorReport {
             "known as",
             disguised.map(|known| format!("D_f = {}, proved", known.formula)),
         )?;
-        let named = |name: &str, quantity: Option<&Quantity>| {
+        let named = |name: &str, quantity: Option<&GeneratorConstant>| {
             quantity.map(|quantity| format!("{name} = {quantity}"))
         };
         let at_one = [("f(1)", 0), ("f''(1)", 2), ("f'''(1)", 3)]
@@ -125,7 +125,7 @@ impl fmt::Display for GeneratorReport {
             let sigma = self
                 .sigma
                 .as_ref()
-                .map_or("1/(2*sqrt(f''(1)))".into(), Quantity::to_string);
+                .map_or("1/(2*sqrt(f''(1)))".into(), GeneratorConstant::to_string);
             condition.push(format!("σ_f/(b-a) = {sigma}"));
             condition.push("gap <= mean of sqrt(2 σ_f² D_f(P_i‖Q)), for Q_W = P_W".into());
         }

@@ -10,7 +10,7 @@ use super::plot::Figure;
 use super::results::link;
 use super::summary::PAPER;
 use super::typeset::Layout;
-use crate::decide::{Evidence, Options, Verdict};
+use crate::decide::{Grounds, Options, Verdict};
 use crate::suite::{Checked, Origin, Report};
 
 /// The claims with one verdict. What is false is divided further, by who claims it.
@@ -162,29 +162,29 @@ impl Report {
                     (self.html_results())
                     nav {
                         span { (counted(distinct.len() as u64, "claim")) ":" }
-                        @for own in Section::OPENING.into_iter().chain(Section::CLOSING).filter(is_used) {
-                            @let [anchor, heading, _] = own.words();
-                            a.verdict.(own.colour()) href={ "#" (anchor) } { (count(own)) " " (heading.to_lowercase()) }
+                        @for kind in Section::OPENING.into_iter().chain(Section::CLOSING).filter(is_used) {
+                            @let [anchor, heading, _] = kind.words();
+                            a.verdict.(kind.colour()) href={ "#" (anchor) } { (count(kind)) " " (heading.to_lowercase()) }
                         }
                         @if !figures.is_empty() { a href="#figures" { "figures" } }
                     }
                     @if self.is_labelled() { (self.html_counts()) p.legend { (LEGEND) } }
-                    @if self.claims.iter().any(|own| own.outcome.setting.has(Object::Problem)) { p.legend { (NOTATION) } }
+                    @if self.claims.iter().any(|checked| checked.outcome.setting.has(Object::Problem)) { p.legend { (NOTATION) } }
                     @if !failed.is_empty() {
                         p.failed { "Not as expected:" @for checked in failed { " " (link(checked)) } }
                     }
-                    @for own in Section::OPENING.into_iter().filter(is_used) { (section(own)) }
+                    @for kind in Section::OPENING.into_iter().filter(is_used) { (section(kind)) }
                     @if !figures.is_empty() {
                         section #figures {
                             h2 { "Figures" }
                             div.figures {
-                                @for own in figures {
-                                    figure { (PreEscaped(own.to_svg())) figcaption { (own.caption()) } }
+                                @for drawing in figures {
+                                    figure { (PreEscaped(drawing.to_svg())) figcaption { (drawing.caption()) } }
                                 }
                             }
                         }
                     }
-                    @for own in Section::CLOSING.into_iter().filter(is_used) { (section(own)) }
+                    @for kind in Section::CLOSING.into_iter().filter(is_used) { (section(kind)) }
                     footer { "Made by pinsker " (env!("CARGO_PKG_VERSION")) "." }
                 }
             }
@@ -220,7 +220,7 @@ impl Report {
             .filter(|_| outcome.verdict() == Verdict::Refuted)
             .filter(|_| checked.origin() != Some(Origin::Control));
         let trusts_nothing =
-            matches!(outcome.evidence(), Evidence::Proved(proved) if proved.trusted().is_empty());
+            matches!(outcome.evidence(), Grounds::Proved(proved) if proved.trusted().is_empty());
         html!(article.(outcome.verdict()) id={ "claim-" (entry.id) } {
             h3 {
                 span.verdict.(outcome.verdict()) { (outcome.verdict()) } " "

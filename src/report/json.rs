@@ -7,7 +7,7 @@ use pinsker_kernel::language::{Setting, Statement};
 use serde_json::{Value as Json, json};
 
 use super::counts::VERDICTS;
-use crate::decide::{Best, Beyond, Evidence, Outcome, Replay, Verdict};
+use crate::decide::{Best, Beyond, Grounds, Outcome, Replay, Verdict};
 use crate::paper::generator::{Extreme, Full, GeneratorReport, Property, Ranges, Span};
 use crate::suite::{Origin, Report, Scope};
 
@@ -35,7 +35,7 @@ fn statement(typed: &Statement, reading: Option<&Statement>) -> Json {
 
 fn result(outcome: &Outcome) -> Json {
     let details = match outcome.evidence() {
-        Evidence::Proved(proved) => {
+        Grounds::Proved(proved) => {
             let trusted = json!({ "trusted": proved.trusted().iter().map(|theorem| theorem.name()).collect::<Json>() });
             let met = match &outcome.met {
                 Some(instance) => json!({ "met": instance.as_ref().map(Witness::fields) }),
@@ -50,12 +50,12 @@ fn result(outcome: &Outcome) -> Json {
                 },
             )
         }
-        Evidence::Refuted(refutation) => {
+        Grounds::Refuted(refutation) => {
             let side = |index: usize| refutation.sides().map(|sides| number(&sides[index]));
             json!({ "witness": refutation.witness().fields(), "left": side(0), "right": side(1), "reason": refutation.reason() })
         }
-        Evidence::NotApplicable(reason) => json!({ "reason": reason }),
-        Evidence::Open {
+        Grounds::NotApplicable(reason) => json!({ "reason": reason }),
+        Grounds::Open {
             tally,
             least_slack,
             reason,

@@ -6,7 +6,7 @@ use pinsker_error::printable;
 use pinsker_evaluate::TIE_WIDTH;
 use pinsker_kernel::language::Setting;
 
-use crate::decide::{Best, Beyond, Evidence, Outcome, Replay, Verdict};
+use crate::decide::{Best, Beyond, Grounds, Outcome, Replay, Verdict};
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -44,7 +44,7 @@ impl Outcome {
             ));
         }
         match self.evidence() {
-            Evidence::Proved(proved) => {
+            Grounds::Proved(proved) => {
                 let trusted: Vec<&str> = proved
                     .trusted()
                     .iter()
@@ -68,7 +68,7 @@ impl Outcome {
                     lines.push("no instance that meets the hypotheses was found".into());
                 }
             }
-            Evidence::Refuted(refutation) => {
+            Grounds::Refuted(refutation) => {
                 lines.extend(
                     (!refutation.witness().is_empty())
                         .then(|| format!("witness: {}", refutation.witness())),
@@ -80,8 +80,8 @@ impl Outcome {
                         .map(|[left, right]| format!("left side {left:#}, right side {right:#}")),
                 );
             }
-            Evidence::NotApplicable(reason) => lines.push(reason.clone()),
-            Evidence::Open {
+            Grounds::NotApplicable(reason) => lines.push(reason.clone()),
+            Grounds::Open {
                 tally,
                 least_slack,
                 reason,

@@ -15,7 +15,7 @@ const KINDS: [&str; 4] = ["theorem", "proposition", "lemma", "corollary"];
 const MOST_ROWS: usize = 40;
 
 /// The claims whose ids are the same up to the first `/`.
-pub(super) struct Row<'a> {
+pub(super) struct ResultRow<'a> {
     pub stem: &'a str,
     /// The claim that decides it.
     pub main: &'a Checked,
@@ -50,9 +50,9 @@ pub(super) fn numbered(stem: &str) -> Option<(usize, Vec<u64>)> {
     let (kind, number) = stem.split_once('-')?;
     let number = number
         .split('.')
-        .map(|own| own.parse().ok())
+        .map(|digits| digits.parse().ok())
         .collect::<Option<_>>()?;
-    Some((KINDS.iter().position(|own| *own == kind)?, number))
+    Some((KINDS.iter().position(|known| *known == kind)?, number))
 }
 
 fn stem(checked: &Checked) -> &str {
@@ -65,7 +65,7 @@ pub(super) fn link(checked: &Checked) -> Markup {
 
 impl Report {
     /// The numbered results in their order, and then the others.
-    pub(super) fn results(&self) -> Vec<Row<'_>> {
+    pub(super) fn results(&self) -> Vec<ResultRow<'_>> {
         let mut groups: Vec<(&str, Vec<&Checked>)> = Vec::new();
         let mut places = HashMap::new();
         for checked in &self.claims {
@@ -77,7 +77,7 @@ impl Report {
         }
         groups.sort_by_key(|(stem, _)| (numbered(stem).is_none(), numbered(stem)));
         let rows = groups.into_iter();
-        rows.filter_map(|(stem, claims)| Row::of(stem, &claims))
+        rows.filter_map(|(stem, claims)| ResultRow::of(stem, &claims))
             .collect()
     }
 
@@ -87,7 +87,7 @@ impl Report {
             .claims
             .iter()
             .filter(|other| stem(other) == stem(checked));
-        Row::of(stem(checked), &Vec::from_iter(claims))
+        ResultRow::of(stem(checked), &Vec::from_iter(claims))
             .filter(|row| row.main.id() == checked.id())?
             .correction
     }
@@ -105,18 +105,18 @@ impl Report {
     }
 }
 
-impl<'a> Row<'a> {
-    fn of(wanted: &'a str, claims: &[&'a Checked]) -> Option<Row<'a>> {
+impl<'a> ResultRow<'a> {
+    fn of(wanted: &'a str, claims: &[&'a Checked]) -> Option<ResultRow<'a>> {
         let claims = || claims.iter().copied();
-        let is_correction = |own: &&Checked| {
-            own.origin() == Some(Origin::Correction) || own.id().ends_with("/corrected")
+        let is_correction = |checked: &&Checked| {
+            checked.origin() == Some(Origin::Correction) || checked.id().ends_with("/corrected")
         };
-        let is_false = |own: &&Checked| own.outcome.verdict() == Verdict::Refuted;
+        let is_false = |checked: &&Checked| checked.outcome.verdict() == Verdict::Refuted;
         // A case that is false makes the result false, whatever else is proved.
         let false_case = || {
-            claims()
-                .filter(is_false)
-                .find(|own| own.origin() == Some(Origin::Paper) && own.scope() != Some(Scope::Step))
+            claims().filter(is_false).find(|checked| {
+                checked.origin() == Some(Origin::Paper) && checked.scope() != Some(Scope::Step)
+            })
         };
         // Of several cases in full, the result is no better than the least.
         let weakest_in_full = || {
@@ -129,21 +129,21 @@ impl<'a> Row<'a> {
             })
         };
         let main = claims()
-            .find(|own| own.id() == wanted)
+            .find(|checked| checked.id() == wanted)
             .or_else(false_case)
             .or_else(weakest_in_full)
             .or_else(|| claims().next())?;
         let corrections = claims()
             .filter(is_correction)
-            .filter(|own| own.id() != main.id() && is_false(&main));
-        let correction = corrections.min_by_key(|own| {
+            .filter(|checked| checked.id() != main.id() && is_false(&main));
+        let correction = corrections.min_by_key(|checked| {
             (
-                own.outcome.verdict() != Verdict::Proved,
-                own.scope() != Some(Scope::Full),
-                own.scope() != Some(Scope::Encoding),
+                checked.outcome.verdict() != Verdict::Proved,
+                checked.scope() != Some(Scope::Full),
+                checked.scope() != Some(Scope::Encoding),
             )
         });
-        Some(Row {
+        Some(ResultRow {
             stem: wanted,
             main,
             correction,
@@ -173,7 +173,7 @@ impl<'a> Row<'a> {
 
     fn html(&self) -> Markup {
         let verdict = self.main.outcome.verdict();
-        let scope = |own: &Checked| match (own.scope(), own.outcome.verdict()) {
+        let scope = |checked: &Checked| match (checked.scope(), checked.outcome.verdict()) {
             (Some(Scope::Full), _) => "in full",
             (Some(Scope::Instance), Verdict::Refuted) => "by a special case",
             (Some(Scope::Instance), _) => "in a special case",
@@ -186,9 +186,9 @@ impl<'a> Row<'a> {
             td { a href={ "#claim-" (self.main.id()) } { (self.name()) } }
             td { span.verdict.(verdict) { (verdict) } }
             td { (scope(self.main)) }
-            td { @if let Some(own) = self.correction {
-                a href={ "#claim-" (own.id()) } { (printable(if own.entry.title.is_empty() { own.id() } else { &own.entry.title })) }
-                " (" (own.outcome.verdict()) " " (scope(own)) ")"
+            td { @if let Some(correction) = self.correction {
+                a href={ "#claim-" (correction.id()) } { (printable(if correction.entry.title.is_empty() { correction.id() } else { &correction.entry.title })) }
+                " (" (correction.outcome.verdict()) " " (scope(correction)) ")"
             } }
         })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::results::{Row, Status, numbered};
+use super::results::{ResultRow, Status, numbered};
 use crate::decide::Verdict;
 use crate::suite::{Checked, Origin, Report, Scope};
 
@@ -50,7 +50,7 @@ const STANDINGS: [&str; 7] = [
 ];
 
 /// Its place among the `STANDINGS`.
-fn standing(row: &Row) -> usize {
+fn standing(row: &ResultRow) -> usize {
     let is_proved = |checked: &&Checked| checked.outcome.verdict() == Verdict::Proved;
     let proof = row.correction.or(Some(row.main)).filter(is_proved);
     match (row.status(), proof.map(Checked::scope)) {
@@ -65,7 +65,7 @@ fn standing(row: &Row) -> usize {
 }
 
 /// As in "Theorem 2; Lemmas 4, 8, 10".
-fn listed(rows: &[&Row]) -> String {
+fn listed(rows: &[&ResultRow]) -> String {
     let mut groups = Vec::new();
     for (kind, names) in KINDS.iter().enumerate() {
         let places = rows.iter().filter_map(|row| numbered(row.stem));

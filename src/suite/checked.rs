@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use pinsker_error::Error;
 
-use super::file::Entry;
+use super::file::ClaimEntry;
 use super::labels::{Origin, Scope};
 use crate::decide::{Outcome, Verdict};
 
 /// One claim of a suite, with what became of it.
 #[derive(Clone, Debug)]
 pub struct Checked {
-    pub(crate) entry: Entry,
+    pub(crate) entry: ClaimEntry,
     pub(crate) outcome: Outcome,
     pub(super) refusal: Option<Error>,
 }

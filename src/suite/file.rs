@@ -16,7 +16,7 @@ use crate::notation;
 const FORMAT: u64 = 1;
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ClaimEntry {
     pub id: String,
     pub title: String,
     pub origin: Option<Origin>,
@@ -44,16 +44,16 @@ struct Version {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File {
+struct ClaimFile {
     #[serde(rename = "format")]
     _format: Option<u64>,
     #[serde(default)]
-    claim: Vec<Written>,
+    claim: Vec<WrittenClaim>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct WrittenClaim {
     id: String,
     #[serde(default)]
     title: String,
@@ -64,11 +64,11 @@ struct Written {
     #[serde(default, rename = "for")]
     domain: String,
     #[serde(default)]
-    given: Texts,
+    given: OneOrMany,
     #[serde(default, rename = "let")]
-    definitions: Texts,
+    definitions: OneOrMany,
     #[serde(default)]
-    using: Texts,
+    using: OneOrMany,
     steps: Option<u64>,
     expected: Verdict,
     witness: Option<Map<String, Json>>,
@@ -79,27 +79,27 @@ struct Written {
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected a string or a list of strings")]
-enum Texts {
+enum OneOrMany {
     One(String),
     Many(Vec<String>),
 }
 
-impl Default for Texts {
-    fn default() -> Texts {
-        Texts::Many(Vec::new())
+impl Default for OneOrMany {
+    fn default() -> OneOrMany {
+        OneOrMany::Many(Vec::new())
     }
 }
 
-impl From<Texts> for Vec<String> {
-    fn from(texts: Texts) -> Vec<String> {
+impl From<OneOrMany> for Vec<String> {
+    fn from(texts: OneOrMany) -> Vec<String> {
         match texts {
-            Texts::One(text) => vec![text],
-            Texts::Many(texts) => texts,
+            OneOrMany::One(text) => vec![text],
+            OneOrMany::Many(texts) => texts,
         }
     }
 }
 
-pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
+pub fn read(text: &str) -> Result<Vec<ClaimEntry>, Error> {
     // A later format may have keys that this one lacks, so its number is looked at first.
     if let Some(other) = from_toml::<Version>(text)?
         .format
@@ -109,11 +109,11 @@ pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
             "it has format {other}, and this release reads format {FORMAT}"
         )));
     }
-    let File { claim: claims, .. } = from_toml(text)?;
+    let ClaimFile { claim: claims, .. } = from_toml(text)?;
     if claims.is_empty() {
         return Err(Error::new("it has no `[[claim]]`"));
     }
-    let entry = |(number, written): (usize, Written)| {
+    let entry = |(number, written): (usize, WrittenClaim)| {
         if written.id.is_empty() || written.id.contains(char::is_whitespace) {
             let rule = "an id is one word, such as `lemma-1` or `lemma-1/corrected`";
             return Err(Error::new(format!("claim {number}: {rule}")));
@@ -123,17 +123,17 @@ pub fn read(text: &str) -> Result<Vec<Entry>, Error> {
     };
     let mut entries = Vec::new();
     for written in (1..).zip(claims) {
-        let own = entry(written)?;
-        let place = format!("claim `{}`", own.id);
-        entries.push(with_citations(own, &entries).map_err(|error| error.within(place))?);
+        let next_entry = entry(written)?;
+        let place = format!("claim `{}`", next_entry.id);
+        entries.push(with_citations(next_entry, &entries).map_err(|error| error.within(place))?);
     }
     Ok(entries)
 }
 
 /// A lemma that compares nothing is the id of an earlier claim.
-fn with_citations(mut entry: Entry, earlier: &[Entry]) -> Result<Entry, Error> {
+fn with_citations(mut entry: ClaimEntry, earlier: &[ClaimEntry]) -> Result<ClaimEntry, Error> {
     for text in std::mem::take(&mut entry.lemmas) {
-        match earlier.iter().find(|own| own.id == text) {
+        match earlier.iter().find(|candidate| candidate.id == text) {
             Some(cited) if cited.expected == Verdict::Proved => entry.cited.push(text),
             Some(_) => {
                 return Err(Error::new(format!(
@@ -151,14 +151,14 @@ fn with_citations(mut entry: Entry, earlier: &[Entry]) -> Result<Entry, Error> {
     Ok(entry)
 }
 
-impl Written {
-    fn into_entry(self) -> Result<Entry, Error> {
+impl WrittenClaim {
+    fn into_entry(self) -> Result<ClaimEntry, Error> {
         let (claim, domain) = (self.statement, self.domain);
         let mut statement = Statement::new(claim).domain(domain);
         statement.given = self.given.into();
         statement.definitions = self.definitions.into();
         let parsed = notation::parse(&statement)?;
-        Ok(Entry {
+        Ok(ClaimEntry {
             id: self.id,
             title: self.title,
             origin: self.origin,

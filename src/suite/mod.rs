@@ -12,6 +12,6 @@ mod run;
 mod tests;
 
 pub use checked::{Checked, Report};
-pub(crate) use file::Entry;
+pub(crate) use file::ClaimEntry;
 pub use labels::{Origin, Scope};
 pub use run::{Suite, assert_verified};

@@ -9,9 +9,9 @@ use pinsker_kernel::exact::meter::{self, Cancel};
 use rayon::prelude::*;
 
 use super::checked::Checked;
-use super::file::Entry;
+use super::file::ClaimEntry;
 use crate::decide::{
-    Cited, Evidence, Limit, Options, Outcome, Verdict, decide, decide_with_lemmas,
+    EarlierClaim, Grounds, Limit, Options, Outcome, Verdict, decide, decide_with_lemmas,
 };
 use crate::notation;
 
@@ -26,15 +26,15 @@ const UNAIDED_STEPS: u64 = 5_000_000;
 struct Decided<'a> {
     checked: Checked,
     /// What a proof needs in order to cite it: the claims that its own was offered, and then itself.
-    needs: Vec<&'a Entry>,
+    needs: Vec<&'a ClaimEntry>,
 }
 
 type Done<'a> = HashMap<&'a str, Decided<'a>>;
 
 /// The `entries` with their outcomes, in order. They may cite each other, and the `unselected`.
 pub fn decide_all(
-    entries: &[Entry],
-    unselected: &[Entry],
+    entries: &[ClaimEntry],
+    unselected: &[ClaimEntry],
     options: &Options,
 ) -> Result<Vec<Checked>, Error> {
     // A timeout is for the whole suite, and each claim keeps its own limit in steps.
@@ -44,7 +44,7 @@ pub fn decide_all(
         Some(Limit::Time(timeout)) => (usual, Instant::now().checked_add(timeout)),
         None => (usual, None),
     };
-    let run = Run {
+    let run = SuiteRun {
         options,
         steps,
         deadline,
@@ -54,8 +54,9 @@ pub fn decide_all(
         let (mut waiting, mut done) = (with_those_cited(entries, unselected), Done::new());
         while !waiting.is_empty() {
             // A claim cites only earlier ones, so some claim is always ready.
-            let is_ready = |entry: &&Entry| entry.cited.iter().all(|id| done.contains_key(&**id));
-            let ready: Vec<&Entry>;
+            let is_ready =
+                |entry: &&ClaimEntry| entry.cited.iter().all(|id| done.contains_key(&**id));
+            let ready: Vec<&ClaimEntry>;
             (ready, waiting) = waiting.into_iter().partition(is_ready);
 
             let each = ready.par_iter().with_max_len(1);
@@ -70,7 +71,10 @@ pub fn decide_all(
     })
 }
 
-fn with_those_cited<'a>(entries: &'a [Entry], unselected: &'a [Entry]) -> Vec<&'a Entry> {
+fn with_those_cited<'a>(
+    entries: &'a [ClaimEntry],
+    unselected: &'a [ClaimEntry],
+) -> Vec<&'a ClaimEntry> {
     let mut others: HashMap<_, _> = unselected.iter().map(|entry| (&entry.id, entry)).collect();
     let (mut all, mut next) = (Vec::from_iter(entries), 0);
     while let Some(&entry) = all.get(next) {
@@ -80,14 +84,14 @@ fn with_those_cited<'a>(entries: &'a [Entry], unselected: &'a [Entry]) -> Vec<&'
     all
 }
 
-struct Run<'a> {
+struct SuiteRun<'a> {
     options: &'a Options,
     steps: u64,
     deadline: Option<Instant>,
 }
 
-impl Run<'_> {
-    fn decide<'a>(&self, entry: &'a Entry, done: &Done<'a>) -> Result<Decided<'a>, Error> {
+impl SuiteRun<'_> {
+    fn decide<'a>(&self, entry: &'a ClaimEntry, done: &Done<'a>) -> Result<Decided<'a>, Error> {
         let undecided = |reason: &str, refusal| Decided {
             checked: Checked {
                 entry: entry.clone(),
@@ -134,10 +138,10 @@ impl Run<'_> {
 
 /// The outcome, and what a proof needs in order to cite it.
 fn with_citations<'a>(
-    entry: &'a Entry,
+    entry: &'a ClaimEntry,
     done: &Done<'a>,
     options: &Options,
-) -> Result<(Outcome, Vec<&'a Entry>), Error> {
+) -> Result<(Outcome, Vec<&'a ClaimEntry>), Error> {
     let (statement, witness) = (&entry.statement, entry.witness.as_ref());
     if !entry.cited.is_empty() && entry.lemmas.is_empty() {
         let unaided = meter::within(UNAIDED_STEPS, None, || decide(statement, witness, options));
@@ -148,7 +152,7 @@ fn with_citations<'a>(
         }
     }
 
-    let mut needs: Vec<&Entry> = Vec::new();
+    let mut needs: Vec<&ClaimEntry> = Vec::new();
     for needed in entry.cited.iter().flat_map(|id| &done[&**id].needs) {
         if needs.iter().all(|other| other.id != needed.id) {
             needs.push(needed);
@@ -156,17 +160,17 @@ fn with_citations<'a>(
     }
     let mut cited = Vec::new();
     for needed in &needs {
-        let Evidence::Proved(proof) = done[&*needed.id].checked.outcome.evidence() else {
+        let Grounds::Proved(proof) = done[&*needed.id].checked.outcome.evidence() else {
             continue;
         };
         for claim in &needed.lemmas {
             let lemma = needed.statement.with_claim(claim);
-            cited.push(Cited {
+            cited.push(EarlierClaim {
                 statement: notation::parse(&lemma)?,
                 proof: None,
             });
         }
-        cited.push(Cited {
+        cited.push(EarlierClaim {
             statement: proof.statement().clone(),
             proof: entry.cited.contains(&needed.id).then(|| proof.clone()),
         });

@@ -7,7 +7,7 @@ use pinsker_error::Error;
 use pinsker_kernel::language::{Claim, Comparison, Expr, Object, Relation};
 
 use super::checked::Report;
-use super::file::{self, Entry};
+use super::file::{self, ClaimEntry};
 use super::order::decide_all;
 use crate::decide::{Options, Verdict};
 use crate::notation;
@@ -33,9 +33,9 @@ const PAPER: [&str; 8] = [
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Suite {
-    entries: Vec<Entry>,
+    entries: Vec<ClaimEntry>,
     /// The claims that a selection has left out, which the others may still cite.
-    unselected: Vec<Entry>,
+    unselected: Vec<ClaimEntry>,
     is_whole_paper: bool,
 }
 
@@ -57,7 +57,7 @@ impl Suite {
         Suite::parse(library::TEXT).unwrap_or_else(|error| panic!("the library: {error}"))
     }
 
-    pub(crate) fn entries(&self) -> &[Entry] {
+    pub(crate) fn entries(&self) -> &[ClaimEntry] {
         &self.entries
     }
 
@@ -94,7 +94,7 @@ impl Suite {
             .entries
             .iter()
             .filter_map(|entry| Some((entry, *by_id.get(entry.same_as.as_deref()?)?)));
-        for (Entry { id, statement, .. }, first) in repeats {
+        for (ClaimEntry { id, statement, .. }, first) in repeats {
             if first.statement != *statement || first.same_as.is_some() {
                 let rule =
                     "`same_as` names a claim with the same statement and no `same_as` of its own";
@@ -163,7 +163,7 @@ impl Suite {
     /// to be refuted. This shows that the search can fail a claim. On nets and trajectories the
     /// witness must differ in two nodes or steps, since with one most claims are equalities.
     pub fn overstated(self) -> Suite {
-        let overstate = |entry: Entry| {
+        let overstate = |entry: ClaimEntry| {
             let mut parsed = notation::parse(&entry.statement).ok()?;
             let (setting, factor) = (parsed.setting(), Expr::rational(entry.factor.as_ref()?));
             let Claim::Compare(comparison) = &mut parsed.claim else {
@@ -179,7 +179,7 @@ impl Suite {
                 Some(Object::Trajectory) => parsed.text().given("kernels(min(TV,1/100)) > 1/100"),
                 _ => parsed.text(),
             };
-            Some(Entry {
+            Some(ClaimEntry {
                 statement,
                 expected: Verdict::Refuted,
                 witness: None,

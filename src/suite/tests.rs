@@ -17,13 +17,16 @@ fn statements(suite: &Suite, expected: Verdict) -> Vec<(&str, Parsed)> {
     let entries = suite
         .entries()
         .iter()
-        .filter(|own| own.expected == expected);
-    let parsed = entries.map(|own| (&*own.id, notation::parse(&own.statement).unwrap()));
-    let is_wanted = |own: &Parsed| {
+        .filter(|entry| entry.expected == expected);
+    let parsed = entries.map(|entry| (&*entry.id, notation::parse(&entry.statement).unwrap()));
+    let is_wanted = |statement: &Parsed| {
         let objects = [Object::Function, Object::Problem, Object::Langevin];
-        own.generator().is_some() || objects.into_iter().any(|object| own.setting().has(object))
+        statement.generator().is_some()
+            || objects
+                .into_iter()
+                .any(|object| statement.setting().has(object))
     };
-    parsed.filter(|(_, own)| is_wanted(own)).collect()
+    parsed.filter(|(_, parsed)| is_wanted(parsed)).collect()
 }
 
 /// The number of random instances on which it certainly holds. It must fail on none.
@@ -42,7 +45,9 @@ fn each_proved_claim_holds_on_random_instances() {
         .par_iter()
         .for_each(|(id, statement)| {
             let held = if statement.generator().is_some() {
-                let cases = SPECIMENS.iter().filter_map(|own| own.case_of(statement));
+                let cases = SPECIMENS
+                    .iter()
+                    .filter_map(|specimen| specimen.case_of(statement));
                 cases.map(|case| sampled(id, &case, 100)).sum()
             } else {
                 sampled(id, statement, 300)

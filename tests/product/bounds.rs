@@ -164,18 +164,18 @@ fn no_invalid_bound_is_printed_for_a_prior() {
 fn a_users_generator_gets_its_proved_constant() {
     let (p, q): (Distribution, Distribution) =
         ("1/2,1/2".parse().unwrap(), "1/4,3/4".parse().unwrap());
-    let own = |generator| shift_bounds(&p, &q, Some(generator), &options()).unwrap();
+    let with_generator = |generator| shift_bounds(&p, &q, Some(generator), &options()).unwrap();
     near(
-        own("(x-1)*log(x)").get("f"),
+        with_generator("(x-1)*log(x)").get("f"),
         (3f64.ln() / 4.0 / 4.0).sqrt(),
         1e-14,
     );
     near(
-        own("ALPHA(3)").get("f"),
+        with_generator("ALPHA(3)").get("f"),
         (11.0 / 54.0 * 12.0 / (11.0 + 5.0 * 5f64.sqrt())).sqrt(),
         1e-6,
     );
-    assert!(own("(x-1)^4").get("f").is_none());
+    assert!(with_generator("(x-1)^4").get("f").is_none());
 }
 
 fn problem() -> impl Strategy<Value = String> {

@@ -48,7 +48,7 @@ fn put(formula: &str, values: &[(&str, &str)]) -> String {
         values
             .iter()
             .find(|(name, _)| *name == word)
-            .map_or(word.into(), |(_, own)| format!("({own})"))
+            .map_or(word.into(), |(_, value)| format!("({value})"))
     };
     let is_symbol = |c: char| !c.is_alphanumeric() && c != '_';
     let pieces = formula.split_inclusive(is_symbol).map(|piece| {
@@ -79,8 +79,8 @@ fn formula(row: &Bound, pair: fn(&str) -> String) -> String {
     let (name, [smaller, larger]) = (row.name(), sides(row));
     let divergence = GENERATORS
         .iter()
-        .find(|(own, _)| name.contains(own))
-        .map_or("", |(_, own)| own);
+        .find(|(key, _)| name.contains(key))
+        .map_or("", |(_, divergence)| divergence);
     let larger = larger
         .replace("DF(f)", divergence)
         .replace("f2(f)", &format!("f2({divergence})"));
@@ -104,7 +104,7 @@ fn on_a_problem() {
         let problem = Problem::parse(&format!("{PROBLEM}{prior}")).unwrap();
         let bounds = problem_bounds(&problem, Some("(x-1)*log(x)"), &options()).unwrap();
         let at = At::Problem(&problem);
-        for row in bounds.bounds().iter().filter(|own| own.value().is_some()) {
+        for row in bounds.bounds().iter().filter(|row| row.value().is_some()) {
             let formula = formula(row, |inner| format!("mean(joint({inner}))"));
             match row.name() {
                 // These are the least values over η, and have a test of their own.
@@ -151,7 +151,7 @@ fn between_the_two_laws() {
         let row = bounds
             .bounds()
             .iter()
-            .find(|own| own.name() == name)
+            .find(|row| row.name() == name)
             .unwrap();
         let formula = put(
             &sides(row)[1].replace("DF(f)", divergence),
@@ -224,7 +224,7 @@ fn on_sgld() {
                 number(
                     &put(
                         &larger,
-                        &values.each_ref().map(|(name, own)| (*name, &**own)),
+                        &values.each_ref().map(|(name, value)| (*name, &**value)),
                     ),
                     At::Nothing,
                 ) / u

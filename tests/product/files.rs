@@ -167,8 +167,10 @@ fn labelled_counts_are_matched_by_label_in_every_layout() {
                     let stem = word.trim_end_matches(|c: char| !c.is_alphanumeric());
                     let known = [("A", first), ("B", second), ("x", x), ("y", y)]
                         .into_iter()
-                        .find(|(own, _)| *own == stem);
-                    known.map_or(word.to_owned(), |(own, value)| word.replacen(own, value, 1))
+                        .find(|(name, _)| *name == stem);
+                    known.map_or(word.to_owned(), |(name, value)| {
+                        word.replacen(name, value, 1)
+                    })
                 });
                 filled.collect::<String>()
             };

@@ -48,9 +48,9 @@ fn every_claim_of_the_paper_is_labelled_and_no_repeat_is_hidden() {
 fn six_results_are_proved_in_full() {
     let report = Suite::paper().verify(&Options::default().steps(0)).unwrap();
     let is_full = |id: &str, origin| {
-        let mut claims = report.claims().iter().filter(|own| own.id() == id);
-        claims.any(|own| {
-            (own.origin(), own.scope(), own.expected())
+        let mut claims = report.claims().iter().filter(|checked| checked.id() == id);
+        claims.any(|checked| {
+            (checked.origin(), checked.scope(), checked.expected())
                 == (Some(origin), Some(Scope::Full), Verdict::Proved)
         })
     };
@@ -66,7 +66,7 @@ fn six_results_are_proved_in_full() {
     let is_corrected = |id: &str| {
         ["corrected", "dependent/corrected"]
             .iter()
-            .any(|own| is_full(&format!("{id}/{own}"), Origin::Correction))
+            .any(|ending| is_full(&format!("{id}/{ending}"), Origin::Correction))
     };
     let in_full =
         Vec::from_iter(results.filter(|id| is_full(id, Origin::Paper) || is_corrected(id)));
@@ -85,7 +85,7 @@ fn six_results_are_proved_in_full() {
         report
             .claims()
             .iter()
-            .filter(|own| own.expected() == Verdict::Tested)
+            .filter(|checked| checked.expected() == Verdict::Tested)
             .count()
             <= 6
     );
@@ -96,7 +96,7 @@ fn six_results_are_proved_in_full() {
 fn every_repair_in_the_errata_is_a_proved_claim() {
     let report = Suite::paper().verify(&Options::default().steps(0)).unwrap();
     let claim = |id: &str| {
-        let found = report.claims().iter().find(|own| own.id() == id);
+        let found = report.claims().iter().find(|checked| checked.id() == id);
         found.unwrap_or_else(|| panic!("no claim has the id {id}"))
     };
     let ids = |cell: &'static str| Vec::from_iter(cell.split('`').skip(1).step_by(2));

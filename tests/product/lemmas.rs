@@ -142,7 +142,7 @@ fn a_chain_is_refuted_only_where_all_its_links_have_values() {
 #[test]
 fn an_equation_does_not_hide_a_concave_generator() {
     let concave = statement("DF(a*x*log(x)) >= 0 | a in (-2,-1) | a^2 == 2");
-    let verdict = prove(concave, &options().steps(2_000_000)).map(|own| own.verdict());
+    let verdict = prove(concave, &options().steps(2_000_000)).map(|outcome| outcome.verdict());
     assert!(matches!(verdict, Err(_) | Ok(Verdict::Unknown)));
 }
 
@@ -163,7 +163,8 @@ fn related_divergences() {
 
 #[test]
 fn the_extreme_orders_of_renyi() {
-    let [p, q]: [Distribution; 2] = ["3/4,1/4,0", "1/4,1/2,1/4"].map(|own| own.parse().unwrap());
+    let [p, q]: [Distribution; 2] =
+        ["3/4,1/4,0", "1/4,1/2,1/4"].map(|masses| masses.parse().unwrap());
     // log(4/3); log 3; and log 3 + log(3/4)/(a-1), since the second letter adds less than 2^-1e10.
     for (order, digits) in [
         ("0", "0.2876820724517"),

@@ -104,7 +104,7 @@ fn every_proof_and_counterexample_compiles() {
     ];
     let files = folders
         .into_iter()
-        .flat_map(|own| std::fs::read_dir(root.join(own)).unwrap());
+        .flat_map(|folder| std::fs::read_dir(root.join(folder)).unwrap());
     let mut outcomes = Vec::from_iter(files.map(|file| {
         match pinsker::recheck_file(file.unwrap().path(), &options().steps(u64::MAX)).unwrap() {
             Replay::Valid(outcome) => *outcome,
@@ -115,8 +115,8 @@ fn every_proof_and_counterexample_compiles() {
     let decided = report
         .claims()
         .iter()
-        .map(|own| own.outcome().clone().shortened(&options()));
-    outcomes.extend(decided.filter(|own| own.verdict() != Verdict::Tested));
+        .map(|checked| checked.outcome().clone().shortened(&options()));
+    outcomes.extend(decided.filter(|outcome| outcome.verdict() != Verdict::Tested));
     outcomes.extend(
         [
             "θ_1*a_b_c <= 1 | θ_1, a_b_c in [0,1]",
@@ -125,8 +125,12 @@ fn every_proof_and_counterexample_compiles() {
         .map(short),
     );
 
-    let body =
-        Vec::from_iter(outcomes.iter().map(|own| own.latex_explanation().unwrap())).join("\n\n");
+    let body = Vec::from_iter(
+        outcomes
+            .iter()
+            .map(|outcome| outcome.latex_explanation().unwrap()),
+    )
+    .join("\n\n");
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let preamble = "\\documentclass{article}\n\\usepackage{amsmath,amsthm}\n\\begin{document}";
     std::fs::write(

@@ -216,12 +216,12 @@ fn the_page_opens_with_a_table_of_results_in_the_notation_of_papers() {
     ];
     assert_eq!(rows.len(), expected.len());
     for (row, cells) in rows.iter().zip(expected) {
-        assert!(cells.iter().all(|own| row.contains(own)), "{row}");
+        assert!(cells.iter().all(|cell| row.contains(cell)), "{row}");
     }
     let formulas: String = page
         .split("<math")
         .skip(1)
-        .map(|own| own.split("</math>").next().unwrap())
+        .map(|rest| rest.split("</math>").next().unwrap())
         .collect();
     assert!(formulas.contains("<mi>λ</mi>") && formulas.contains("<mo>⊗</mo>"));
     for unwanted in [">EP<", ">lam<", ">mean<", ">prior<", "§", "@"] {

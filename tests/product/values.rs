@@ -166,7 +166,7 @@ fn long_laws_have_the_divergences_of_the_two_letters_that_they_merge_into() {
     };
     let (long, short) = (
         [law(3.0), law(1.0)],
-        ["3/4,1/4", "1/2,1/2"].map(|own| own.parse().unwrap()),
+        ["3/4,1/4", "1/2,1/2"].map(|masses| masses.parse().unwrap()),
     );
     let names = "TV KL RKL CHI2 H2 LC JS(1/3) ALPHA(3/2) EGAMMA(5/4) RENYI(1/2) \
                  BC RMAX RMIN KL(Q||P) H(Q)-H(P)";

@@ -9,24 +9,24 @@ use pinsker_kernel::language::{
     Builtin, Divergence, Expr, Function, Kind, Measure, Name, OfPair, Operator,
 };
 
-use crate::divergence::{Letters, ratios};
+use crate::divergence::{MergedLetters, ratios};
 use crate::fault::LocatedFault;
-use crate::generator::{Compiled, specialised};
+use crate::generator::{CompiledGenerator, specialised};
 use crate::instance::Instance;
 use crate::interval::{Certified, Constant, Fault, Number, Real, Value, to_rug};
-use crate::laws::OfLaws;
+use crate::laws::LawQuantity;
 use crate::learning::Learning;
 use crate::renyi::renyi;
-use crate::scope::{Call, Evaluable, Masses, Scope};
+use crate::scope::{Call, Environment, Evaluable, PairMasses};
 
 #[derive(Debug)]
 pub struct Formula {
     source: Expr,
-    node: Node,
+    node: FormulaNode,
 }
 
 #[derive(Debug)]
-enum Node {
+enum FormulaNode {
     Constant(Constant),
     /// An index one past the claim's variables is a generator's `x`.
     Variable(usize),
@@ -35,10 +35,10 @@ enum Node {
     Root(Box<Formula>),
     Binary(Operator, Box<[Formula; 2]>),
     Call(Builtin, Vec<Formula>),
-    Divergence(Box<Compiled<Formula>>),
+    Divergence(Box<CompiledGenerator<Formula>>),
     /// A number such as `f2(JS(t))`, which the kernel works out once these variables have values.
     Symbolic(Vec<Name>),
-    OfLaws(Box<OfLaws<Formula>>),
+    OfLaws(Box<LawQuantity<Formula>>),
     /// With its divergence, if it has one.
     Information(Measure, Option<Box<Formula>>),
 }
@@ -48,8 +48,8 @@ impl Formula {
     pub fn new(expr: &Expr, names: &[Name]) -> Result<Formula, Error> {
         let compile = |expr: &Expr| Formula::new(expr, names);
         let node = match expr.kind() {
-            Kind::Number(value) => Node::Constant(to_rug(value).into()),
-            Kind::Var(name) => Node::Variable(
+            Kind::Number(value) => FormulaNode::Constant(to_rug(value).into()),
+            Kind::Var(name) => FormulaNode::Variable(
                 names
                     .iter()
                     .rposition(|n| n == name)
@@ -61,22 +61,24 @@ impl Formula {
                     "`{expr}` has no one value, since its generator is a variable"
                 )));
             }
-            Kind::Call(Builtin::OfLaws(_), _) => Node::OfLaws(Box::new(OfLaws::new(expr, names)?)),
+            Kind::Call(Builtin::OfLaws(_), _) => {
+                FormulaNode::OfLaws(Box::new(LawQuantity::new(expr, names)?))
+            }
             Kind::Call(..) if let Some(measure) = expr.as_measure() => {
                 let divergence = measure.divergence.as_ref().map(compile).transpose()?;
-                Node::Information(measure, divergence.map(Box::new))
+                FormulaNode::Information(measure, divergence.map(Box::new))
             }
-            Kind::Neg(inner) => Node::Neg(Box::new(compile(inner)?)),
+            Kind::Neg(inner) => FormulaNode::Neg(Box::new(compile(inner)?)),
             Kind::Binary(operator, left, right) => {
-                Node::Binary(*operator, Box::new([compile(left)?, compile(right)?]))
+                FormulaNode::Binary(*operator, Box::new([compile(left)?, compile(right)?]))
             }
             Kind::Call(Builtin::Divergence(_), _) => {
-                Node::Divergence(Box::new(Compiled::new(expr, names)?))
+                FormulaNode::Divergence(Box::new(CompiledGenerator::new(expr, names)?))
             }
             // With parameters, f''(1) may exist for some members only, so it waits for their
             // values.
             Kind::Call(Builtin::OfGenerator(_), _) if !expr.free_variables().is_empty() => {
-                Node::Symbolic(names.to_vec())
+                FormulaNode::Symbolic(names.to_vec())
             }
             Kind::Call(Builtin::OfGenerator(_), _) => {
                 let term = meter::aside(|| Region::default().lower(expr))
@@ -90,14 +92,14 @@ impl Formula {
                 )?
                 .node
             }
-            Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => Node::Call(
+            Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => FormulaNode::Call(
                 Builtin::OfPair(OfPair::Renyi),
                 vec![
                     compile(&order[0])?,
                     compile(&Expr::divergence(Divergence::Alpha, order.clone()))?,
                 ],
             ),
-            Kind::Call(function, arguments) => Node::Call(
+            Kind::Call(function, arguments) => FormulaNode::Call(
                 *function,
                 arguments.iter().map(compile).collect::<Result<_, _>>()?,
             ),
@@ -110,16 +112,16 @@ impl Formula {
     }
 
     fn folded(self) -> Formula {
-        let is_constant = |formula: &Formula| matches!(formula.node, Node::Constant(_));
+        let is_constant = |formula: &Formula| matches!(formula.node, FormulaNode::Constant(_));
         let foldable = match &self.node {
-            Node::Neg(inner) => is_constant(inner),
-            Node::Binary(_, operands) => operands.iter().all(is_constant),
+            FormulaNode::Neg(inner) => is_constant(inner),
+            FormulaNode::Binary(_, operands) => operands.iter().all(is_constant),
             _ => false,
         };
         // Only an exact result is kept, since an enclosure depends on the precision.
-        match foldable.then(|| self.value::<Certified>(&Scope::of(&[]))) {
+        match foldable.then(|| self.value::<Certified>(&Environment::of(&[]))) {
             Some(Ok(Value::Finite(Certified::Exact(value)))) => Formula {
-                node: Node::Constant(value.into()),
+                node: FormulaNode::Constant(value.into()),
                 ..self
             },
             _ => self,
@@ -130,10 +132,10 @@ impl Formula {
         instance.enter(|scope| self.value(scope))
     }
 
-    pub fn on_letters(&self, letters: &Letters) -> Result<Value<Certified>, LocatedFault> {
-        self.value(&Scope {
-            masses: Masses::Blocks(&|index| letters.block(index)),
-            ..Scope::of(&[])
+    pub fn on_letters(&self, letters: &MergedLetters) -> Result<Value<Certified>, LocatedFault> {
+        self.value(&Environment {
+            masses: PairMasses::Blocks(&|index| letters.block(index)),
+            ..Environment::of(&[])
         })
     }
 
@@ -142,7 +144,7 @@ impl Formula {
         variables: &[N],
         laws: &Learning<N>,
     ) -> Result<Value<N>, LocatedFault> {
-        self.value(&Scope::of(variables).with_world(laws))
+        self.value(&Environment::of(variables).with_world(laws))
     }
 
     /// For a formula in which a theorem keeps the argument of each `sqrt` from being negative, so
@@ -154,12 +156,12 @@ impl Formula {
 
     fn trust_roots(&mut self) {
         match &mut self.node {
-            Node::Neg(inner) => inner.trust_roots(),
-            Node::Binary(_, operands) => operands.iter_mut().for_each(Formula::trust_roots),
-            Node::Call(function, arguments) => {
+            FormulaNode::Neg(inner) => inner.trust_roots(),
+            FormulaNode::Binary(_, operands) => operands.iter_mut().for_each(Formula::trust_roots),
+            FormulaNode::Call(function, arguments) => {
                 arguments.iter_mut().for_each(Formula::trust_roots);
                 if *function == Builtin::Real(Function::Sqrt) {
-                    self.node = Node::Root(Box::new(arguments.swap_remove(0)));
+                    self.node = FormulaNode::Root(Box::new(arguments.swap_remove(0)));
                 }
             }
             _ => {}
@@ -169,9 +171,10 @@ impl Formula {
     /// The value, and the sum of the sizes of the summands that it is written with.
     pub(super) fn value_and_size<N: Real>(
         &self,
-        scope: &Scope<N>,
+        scope: &Environment<N>,
     ) -> Result<(Value<N>, Value<N>), LocatedFault> {
-        let Node::Binary(operator @ (Operator::Add | Operator::Sub), operands) = &self.node else {
+        let FormulaNode::Binary(operator @ (Operator::Add | Operator::Sub), operands) = &self.node
+        else {
             return self.value(scope).map(|value| (value.clone(), value.abs()));
         };
         let ((left, left_size), (right, right_size)) = (
@@ -228,21 +231,21 @@ impl Evaluable for Formula {
         Formula::new(expr, names)
     }
 
-    fn value<N: Real>(&self, scope: &Scope<N>) -> Result<Value<N>, LocatedFault> {
+    fn value<N: Real>(&self, scope: &Environment<N>) -> Result<Value<N>, LocatedFault> {
         let value = match &self.node {
-            Node::Call(..) | Node::Binary(..) if N::is_slow() && meter::is_late() => {
+            FormulaNode::Call(..) | FormulaNode::Binary(..) if N::is_slow() && meter::is_late() => {
                 Value::Fault(Fault::Undecided)
             }
-            Node::Constant(value) => Value::Finite(N::constant(value)),
-            Node::Variable(index) => scope
+            FormulaNode::Constant(value) => Value::Finite(N::constant(value)),
+            FormulaNode::Variable(index) => scope
                 .variables
                 .get(*index)
                 .or(scope.ratio)
                 .cloned()
                 .map_or(Value::Fault(Fault::Undecided), Value::Finite),
-            Node::Neg(inner) => -inner.value(scope)?,
-            Node::Root(inner) => inner.value(scope)?.root(),
-            Node::Binary(operator, operands) => {
+            FormulaNode::Neg(inner) => -inner.value(scope)?,
+            FormulaNode::Root(inner) => inner.value(scope)?.root(),
+            FormulaNode::Binary(operator, operands) => {
                 let (left, right) = (operands[0].value(scope)?, operands[1].value(scope)?);
                 match operator {
                     Operator::Add => left + right,
@@ -252,13 +255,13 @@ impl Evaluable for Formula {
                     Operator::Pow => left.pow(right),
                 }
             }
-            Node::Call(function, arguments) => call(*function, arguments, scope)?,
-            Node::Divergence(generator) => scope.over_letters(
+            FormulaNode::Call(function, arguments) => call(*function, arguments, scope)?,
+            FormulaNode::Divergence(generator) => scope.over_letters(
                 |p, q| generator.divergence(scope.variables, p, q),
                 Value::add,
             ),
-            Node::OfLaws(inner) => inner.value(scope)?,
-            Node::Information(measure, divergence) => {
+            FormulaNode::OfLaws(inner) => inner.value(scope)?,
+            FormulaNode::Information(measure, divergence) => {
                 let joint = scope.world.and_then(|world| world.joint());
                 let value = match divergence {
                     None => joint.and_then(|joint| joint.shannon(measure)),
@@ -268,11 +271,11 @@ impl Evaluable for Formula {
                 };
                 value.unwrap_or(Value::Fault(Fault::Undecided))
             }
-            Node::Symbolic(names) => {
+            FormulaNode::Symbolic(names) => {
                 match specialised(&self.source, names, scope.variables)
                     .map(|fixed| Formula::new(&fixed, &[]))
                 {
-                    Some(Ok(fixed)) => fixed.value(&Scope::of(&[]))?,
+                    Some(Ok(fixed)) => fixed.value(&Environment::of(&[]))?,
                     _ => Value::Fault(Fault::Undecided),
                 }
             }
@@ -292,7 +295,7 @@ impl Evaluable for Formula {
 pub fn constant_value(expr: &Expr) -> Value<Certified> {
     let value = Formula::new(expr, &[])
         .ok()
-        .map(|formula| formula.value(&Scope::of(&[])));
+        .map(|formula| formula.value(&Environment::of(&[])));
     value.map_or(Value::Fault(Fault::Undecided), |value| {
         value.unwrap_or_else(|located| Value::Fault(located.fault))
     })
@@ -301,7 +304,7 @@ pub fn constant_value(expr: &Expr) -> Value<Certified> {
 fn call<N: Real>(
     builtin: Builtin,
     arguments: &[Formula],
-    scope: &Scope<N>,
+    scope: &Environment<N>,
 ) -> Result<Value<N>, LocatedFault> {
     let argument = |index: usize| arguments[index].value(scope);
     // Both laws sum to 1, so 1 lies between the extremes, and can start the fold.
@@ -312,7 +315,7 @@ fn call<N: Real>(
         Builtin::OfPair(OfPair::Renyi) => renyi(argument(0)?, || argument(1), scope)?,
         Builtin::OfPair(OfPair::RatioMax) => extreme_ratio(Value::max),
         Builtin::OfPair(OfPair::RatioMin) => extreme_ratio(Value::min),
-        Builtin::OfPair(OfPair::Reverse) => arguments[0].value(&Scope {
+        Builtin::OfPair(OfPair::Reverse) => arguments[0].value(&Environment {
             pair: scope.pair.swapped(),
             ..scope.clone()
         })?,

@@ -9,21 +9,21 @@ use pinsker_kernel::{Extended, Region, Rejection};
 
 use crate::divergence::{Generator, f_divergence};
 use crate::interval::{Fault, Real, Value, from_rug};
-use crate::scope::{Evaluable, Scope};
+use crate::scope::{Environment, Evaluable};
 
 /// `F` is the type of compiled expressions, which may in turn hold generators.
 #[derive(Debug)]
-pub struct Compiled<F> {
+pub struct CompiledGenerator<F> {
     divergence: Expr,
     /// In the variables of the claim, and then `x`.
     body: F,
     names: Vec<Name>,
     has_parameters: bool,
-    limits: [OnceLock<Limit<F>>; 2],
+    limits: [OnceLock<GeneratorLimit<F>>; 2],
 }
 
 #[derive(Debug)]
-enum Limit<F> {
+enum GeneratorLimit<F> {
     Finite(F),
     Infinite { positive: bool },
     Unknown,
@@ -61,8 +61,8 @@ pub(super) fn specialised<N: Real>(expr: &Expr, names: &[Name], values: &[N]) ->
     )
 }
 
-impl<F: Evaluable> Compiled<F> {
-    pub fn new(divergence: &Expr, names: &[Name]) -> Result<Compiled<F>, Error> {
+impl<F: Evaluable> CompiledGenerator<F> {
+    pub fn new(divergence: &Expr, names: &[Name]) -> Result<CompiledGenerator<F>, Error> {
         let has_parameters = !divergence.free_variables().is_empty();
         let body = match divergence.as_call() {
             Some((Builtin::Divergence(named), arguments)) if has_parameters => {
@@ -71,7 +71,7 @@ impl<F: Evaluable> Compiled<F> {
             _ => formula_of(divergence)?,
         };
         let body = F::compile(&body, &[names, &[GENERATOR_VARIABLE.into()]].concat())?;
-        Ok(Compiled {
+        Ok(CompiledGenerator {
             divergence: divergence.clone(),
             body,
             names: names.to_vec(),
@@ -87,12 +87,12 @@ impl<F: Evaluable> Compiled<F> {
             .then(|| specialised(&self.divergence, &self.names, variables))
             .flatten()
         {
-            Some(fixed) => match Compiled::<F>::new(&fixed, &[]) {
+            Some(fixed) => match CompiledGenerator::<F>::new(&fixed, &[]) {
                 Ok(fixed) => fixed.divergence(&[], p, q),
                 Err(_) => Value::Fault(Fault::OutOfDomain("a parameter outside its range")),
             },
             None => f_divergence(
-                &Bound {
+                &GeneratorInScope {
                     generator: self,
                     variables,
                 },
@@ -104,13 +104,13 @@ impl<F: Evaluable> Compiled<F> {
 
     /// For a generator without parameters.
     pub fn fixed<N: Real + 'static>(&self) -> impl Generator<N> {
-        Bound {
+        GeneratorInScope {
             generator: self,
             variables: &[],
         }
     }
 
-    fn find_limit(&self, side: Side) -> Limit<F> {
+    fn find_limit(&self, side: Side) -> GeneratorLimit<F> {
         let region = Region::default();
         // The limit is cached, so it must not depend on how much work was left when it was first
         // needed.
@@ -119,27 +119,26 @@ impl<F: Evaluable> Compiled<F> {
                 .generator(&self.divergence)
                 .and_then(|term| region.generator_limit(&term, side))
         }) {
-            Ok(Extended::Finite(value)) => {
-                F::compile(&(&value).into(), &[]).map_or(Limit::Unknown, Limit::Finite)
-            }
-            Ok(infinite) => Limit::Infinite {
+            Ok(Extended::Finite(value)) => F::compile(&(&value).into(), &[])
+                .map_or(GeneratorLimit::Unknown, GeneratorLimit::Finite),
+            Ok(infinite) => GeneratorLimit::Infinite {
                 positive: infinite == Extended::Infinity,
             },
-            Err(_) => Limit::Unknown,
+            Err(_) => GeneratorLimit::Unknown,
         }
     }
 }
 
-struct Bound<'a, F, N> {
-    generator: &'a Compiled<F>,
+struct GeneratorInScope<'a, F, N> {
+    generator: &'a CompiledGenerator<F>,
     variables: &'a [N],
 }
 
-impl<F: Evaluable, N: Real> Generator<N> for Bound<'_, F, N> {
+impl<F: Evaluable, N: Real> Generator<N> for GeneratorInScope<'_, F, N> {
     fn at(&self, ratio: N) -> Value<N> {
-        match self.generator.body.value(&Scope {
+        match self.generator.body.value(&Environment {
             ratio: Some(&ratio),
-            ..Scope::of(self.variables)
+            ..Environment::of(self.variables)
         }) {
             Err(located) if located.fault == Fault::Undecided => Value::Fault(Fault::Undecided),
             Err(_) => Value::Fault(Fault::OutOfDomain(
@@ -151,13 +150,13 @@ impl<F: Evaluable, N: Real> Generator<N> for Bound<'_, F, N> {
 
     fn limit(&self, side: Side) -> Value<N> {
         match self.generator.limits[side as usize].get_or_init(|| self.generator.find_limit(side)) {
-            Limit::Finite(formula) => formula
-                .value(&Scope::of(&[]))
+            GeneratorLimit::Finite(formula) => formula
+                .value(&Environment::of(&[]))
                 .unwrap_or(Value::Fault(Fault::Undecided)),
-            Limit::Infinite { positive } => Value::Infinite {
+            GeneratorLimit::Infinite { positive } => Value::Infinite {
                 positive: *positive,
             },
-            Limit::Unknown => Value::Fault(Fault::Undecided),
+            GeneratorLimit::Unknown => Value::Fault(Fault::Undecided),
         }
     }
 }

@@ -92,7 +92,7 @@ impl<N: Real> Joint<'_, N> {
                 p.push(
                     joint
                         .get(&(row, other))
-                        .map_or(N::integer(0), |&own| own.clone()),
+                        .map_or(N::integer(0), |&cell| cell.clone()),
                 );
                 q.push(mass.mul(second.at(other)).div(given.at(row)));
             }

@@ -6,7 +6,7 @@ use rug::Rational;
 use crate::files::total;
 use crate::interval::{Real, from_rug};
 use crate::objects::{PairShape, Reals, Recipe, Shape};
-use crate::scope::Scope;
+use crate::scope::Environment;
 
 /// Values for the variables of the domain, and the probability vectors that the shape calls for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,9 +50,9 @@ impl<N> Instance<N> {
 
 impl<N: Real> Instance<N> {
     /// Runs `job` in the scope of this instance.
-    pub(super) fn enter<T>(&self, job: impl FnOnce(&Scope<N>) -> T) -> T {
+    pub(super) fn enter<T>(&self, job: impl FnOnce(&Environment<N>) -> T) -> T {
         self.shape
-            .enter(&self.laws, &Scope::of(&self.variables), job)
+            .enter(&self.laws, &Environment::of(&self.variables), job)
     }
 }
 
@@ -92,9 +92,9 @@ impl Instance<Rational> {
     }
 
     pub fn is_in(&self, domain: &Domain) -> bool {
-        domain.0.len() == self.variables.len()
+        domain.ranges.len() == self.variables.len()
             && domain
-                .0
+                .ranges
                 .iter()
                 .zip(&self.variables)
                 .all(|((_, range), value)| range.contains(&from_rug(value)))

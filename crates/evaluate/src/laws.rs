@@ -8,17 +8,17 @@ use pinsker_kernel::language::{ClosedForm, Expr, Family, LawTerm, Name};
 
 use crate::fault::LocatedFault;
 use crate::interval::{Fault, Real, Value};
-use crate::scope::{Evaluable, Scope, Valued};
+use crate::scope::{Environment, Evaluable, Valued};
 
 /// The most letters that a product is written out on.
 const MAX_LETTERS: usize = 1 << 16;
 
 /// `F` is the type of compiled expressions.
 #[derive(Debug)]
-pub enum OfLaws<F> {
-    Entropy(Built<F>),
+pub enum LawQuantity<F> {
+    Entropy(CompiledLaw<F>),
     /// The name of a pair, and its two laws.
-    Between(F, [Built<F>; 2]),
+    Between(F, [CompiledLaw<F>; 2]),
     Closed {
         /// The variances or the rates.
         positive: [F; 2],
@@ -29,26 +29,26 @@ pub enum OfLaws<F> {
 }
 
 #[derive(Debug)]
-pub struct Built<F> {
+pub struct CompiledLaw<F> {
     source: Expr,
-    form: Form<F>,
+    form: LawForm<F>,
 }
 
 #[derive(Debug)]
-enum Form<F> {
+enum LawForm<F> {
     Named(Name),
-    Mixture(Vec<(F, Built<F>)>),
-    Product(Vec<Built<F>>),
-    Power(Box<Built<F>>, F),
-    Through(Name, Box<Built<F>>),
+    Mixture(Vec<(F, CompiledLaw<F>)>),
+    Product(Vec<CompiledLaw<F>>),
+    Power(Box<CompiledLaw<F>>, F),
+    Through(Name, Box<CompiledLaw<F>>),
     Bernoulli(F),
 }
 
-impl<F: Evaluable> OfLaws<F> {
-    pub fn new(expr: &Expr, names: &[Name]) -> Result<OfLaws<F>, Error> {
+impl<F: Evaluable> LawQuantity<F> {
+    pub fn new(expr: &Expr, names: &[Name]) -> Result<LawQuantity<F>, Error> {
         let compile = |expr: &Expr| F::compile(expr, names);
         if let Some(law) = expr.as_entropy() {
-            return Ok(OfLaws::Entropy(Built::new(&law, names)?));
+            return Ok(LawQuantity::Entropy(CompiledLaw::new(&law, names)?));
         }
         let between = expr.as_between();
         let (name, laws) =
@@ -65,31 +65,36 @@ impl<F: Evaluable> OfLaws<F> {
                     .closed_form(name, [first, second])
                     .map_err(Error::new)?;
                 let both = |[a, b]: [&Expr; 2]| Ok([compile(a)?, compile(b)?]);
-                OfLaws::Closed {
-                    positive: both([first, second].map(|own| &own[own.len() - 1]))?,
+                LawQuantity::Closed {
+                    positive: both(
+                        [first, second].map(|arguments| &arguments[arguments.len() - 1]),
+                    )?,
                     exceptions: exceptions
                         .iter()
-                        .map(|own| both(own.each_ref()))
+                        .map(|exception| both(exception.each_ref()))
                         .collect::<Result<_, Error>>()?,
                     finite_where: finite_where.as_ref().map(compile).transpose()?,
                     value: compile(&value)?,
                 }
             }
-            [first, second] => OfLaws::Between(
+            [first, second] => LawQuantity::Between(
                 compile(name)?,
-                [Built::new(first, names)?, Built::new(second, names)?],
+                [
+                    CompiledLaw::new(first, names)?,
+                    CompiledLaw::new(second, names)?,
+                ],
             ),
         })
     }
 
     /// A fault of its own is a value, which the caller locates.
-    pub fn value<N: Real>(&self, scope: &Scope<N>) -> Valued<N> {
+    pub fn value<N: Real>(&self, scope: &Environment<N>) -> Valued<N> {
         const UNDECIDED: Fault = Fault::Undecided;
         match self {
-            OfLaws::Entropy(law) => law.entropy(scope),
-            OfLaws::Between(name, [first, second]) => {
+            LawQuantity::Entropy(law) => law.entropy(scope),
+            LawQuantity::Between(name, [first, second]) => {
                 let [p, q] = match (&first.form, &second.form) {
-                    (Form::Power(p, copies), Form::Power(q, same)) => {
+                    (LawForm::Power(p, copies), LawForm::Power(q, same)) => {
                         let copies = first.count(copies, scope)?;
                         let is_alike = second.count(same, scope)? == copies;
                         let (p, q) = (p.masses(scope)?, q.masses(scope)?);
@@ -104,7 +109,7 @@ impl<F: Evaluable> OfLaws<F> {
                 }
                 name.value(&scope.with_laws(&p, &q))
             }
-            OfLaws::Closed {
+            LawQuantity::Closed {
                 positive,
                 exceptions,
                 finite_where,
@@ -128,7 +133,7 @@ impl<F: Evaluable> OfLaws<F> {
                 }
                 let margin = finite_where
                     .as_ref()
-                    .map(|own| own.value(scope))
+                    .map(|condition| condition.value(scope))
                     .transpose()?;
                 match margin.map_or(Some(Greater), |margin| margin.sign()) {
                     Some(Greater) => value.value(scope),
@@ -140,28 +145,33 @@ impl<F: Evaluable> OfLaws<F> {
     }
 }
 
-impl<F: Evaluable> Built<F> {
-    fn new(law: &LawTerm, names: &[Name]) -> Result<Built<F>, Error> {
-        let (compile, built) = (|expr| F::compile(expr, names), |law| Built::new(law, names));
+impl<F: Evaluable> CompiledLaw<F> {
+    fn new(law: &LawTerm, names: &[Name]) -> Result<CompiledLaw<F>, Error> {
+        let (compile, built) = (
+            |expr| F::compile(expr, names),
+            |law| CompiledLaw::new(law, names),
+        );
         let form = match law {
-            LawTerm::Named(name) => Form::Named(name.clone()),
+            LawTerm::Named(name) => LawForm::Named(name.clone()),
             LawTerm::Mixture(parts) => {
                 let parts = parts
                     .iter()
                     .map(|(weight, law)| Ok((compile(weight)?, built(law)?)));
-                Form::Mixture(parts.collect::<Result<_, Error>>()?)
+                LawForm::Mixture(parts.collect::<Result<_, Error>>()?)
             }
             LawTerm::Product(factors) => {
-                Form::Product(factors.iter().map(built).collect::<Result<_, _>>()?)
+                LawForm::Product(factors.iter().map(built).collect::<Result<_, _>>()?)
             }
-            LawTerm::Power(law, copies) => Form::Power(Box::new(built(law)?), compile(copies)?),
-            LawTerm::Through(channel, law) => Form::Through(channel.clone(), Box::new(built(law)?)),
-            LawTerm::Family(Family::Bernoulli, chance) => Form::Bernoulli(compile(&chance[0])?),
+            LawTerm::Power(law, copies) => LawForm::Power(Box::new(built(law)?), compile(copies)?),
+            LawTerm::Through(channel, law) => {
+                LawForm::Through(channel.clone(), Box::new(built(law)?))
+            }
+            LawTerm::Family(Family::Bernoulli, chance) => LawForm::Bernoulli(compile(&chance[0])?),
             LawTerm::Family(..) => {
                 return Err(Error::new(format!("`{law}` is on no finite alphabet")));
             }
         };
-        Ok(Built {
+        Ok(CompiledLaw {
             source: law.written(),
             form,
         })
@@ -183,17 +193,17 @@ impl<F: Evaluable> Built<F> {
         }
     }
 
-    fn count<N: Real>(&self, copies: &F, scope: &Scope<N>) -> Result<usize, LocatedFault> {
+    fn count<N: Real>(&self, copies: &F, scope: &Environment<N>) -> Result<usize, LocatedFault> {
         let count = copies.value(scope)?.finite().and_then(Real::as_integer);
         let count = count
-            .and_then(|own| usize::try_from(own).ok())
-            .filter(|own| (1..MAX_LETTERS).contains(own));
+            .and_then(|whole| usize::try_from(whole).ok())
+            .filter(|whole| (1..MAX_LETTERS).contains(whole));
         count.ok_or_else(|| self.fault(Fault::Undecided))
     }
 
-    fn entropy<N: Real>(&self, scope: &Scope<N>) -> Valued<N> {
+    fn entropy<N: Real>(&self, scope: &Environment<N>) -> Valued<N> {
         // Entropy is additive, so copies need not be written out.
-        if let Form::Power(law, copies) = &self.form {
+        if let LawForm::Power(law, copies) = &self.form {
             return Ok(copies.value(scope)? * law.entropy(scope)?);
         }
         let support = self
@@ -206,15 +216,15 @@ impl<F: Evaluable> Built<F> {
             .sum())
     }
 
-    fn masses<N: Real>(&self, scope: &Scope<N>) -> Result<Vec<N>, LocatedFault> {
+    fn masses<N: Real>(&self, scope: &Environment<N>) -> Result<Vec<N>, LocatedFault> {
         let undecided = || self.fault(Fault::Undecided);
         let unit = || vec![N::integer(1)];
         match &self.form {
-            Form::Named(name) => {
+            LawForm::Named(name) => {
                 let law = scope.world.and_then(|world| world.law(name));
                 law.map(<[N]>::to_vec).ok_or_else(undecided)
             }
-            Form::Mixture(parts) => {
+            LawForm::Mixture(parts) => {
                 let (mut weights, mut rows) = (Vec::new(), Vec::new());
                 for (weight, law) in parts {
                     weights.push(
@@ -223,7 +233,9 @@ impl<F: Evaluable> Built<F> {
                     rows.push(law.masses(scope)?);
                 }
                 // Where no enclosure can tell, validation has had it proved that they sum to 1.
-                let excess = weights.iter().fold(N::integer(-1), |sum, own| sum.add(own));
+                let excess = weights
+                    .iter()
+                    .fold(N::integer(-1), |sum, weight| sum.add(weight));
                 if excess.sign().is_some_and(|sign| sign != Equal) {
                     return Err(self.fault(Fault::OutOfDomain(
                         "a mixture whose weights do not sum to 1",
@@ -231,24 +243,24 @@ impl<F: Evaluable> Built<F> {
                 }
                 mixed(&weights, &rows).ok_or_else(undecided)
             }
-            Form::Product(factors) => factors.iter().try_fold(unit(), |whole, factor| {
+            LawForm::Product(factors) => factors.iter().try_fold(unit(), |whole, factor| {
                 product(&whole, &factor.masses(scope)?).ok_or_else(undecided)
             }),
-            Form::Power(law, copies) => {
+            LawForm::Power(law, copies) => {
                 let factor = law.masses(scope)?;
                 let mut copies = 0..self.count(copies, scope)?;
                 copies
                     .try_fold(unit(), |whole, _| product(&whole, &factor))
                     .ok_or_else(undecided)
             }
-            Form::Through(channel, input) => {
+            LawForm::Through(channel, input) => {
                 let rows = scope
                     .world
                     .and_then(|world| world.channel(channel))
                     .ok_or_else(undecided)?;
                 mixed(&input.masses(scope)?, rows).ok_or_else(undecided)
             }
-            Form::Bernoulli(chance) => {
+            LawForm::Bernoulli(chance) => {
                 let chance = chance.value(scope)?;
                 let masses = [Value::integer(1) - chance.clone(), chance].into_iter();
                 masses
@@ -299,26 +311,31 @@ fn by_types<N: Real>([p, q]: [&[N]; 2], copies: usize) -> Option<[Vec<N>; 2]> {
     for letter in 0..p.len() {
         let (masses, is_last) = ([&p[letter], &q[letter]], letter + 1 == p.len());
         let mut longer = Vec::new();
-        for (mut own, left) in types {
+        for (mut of_type, left) in types {
             if is_last {
                 let filled = |law: usize| {
                     if left == 0 {
-                        own[law].clone()
+                        of_type[law].clone()
                     } else {
-                        own[law].mul(&masses[law].powi(left as i64))
+                        of_type[law].mul(&masses[law].powi(left as i64))
                     }
                 };
                 longer.push(([0, 1].map(filled), 0));
                 continue;
             }
             for taken in 0..=left {
-                longer.push((own.clone(), left - taken));
+                longer.push((of_type.clone(), left - taken));
                 // From one binomial coefficient to the next.
                 let ways = N::integer((left - taken) as i64).div(&N::integer(taken as i64 + 1));
-                own = [0, 1].map(|law| own[law].mul(masses[law]).mul(&ways));
+                of_type = [0, 1].map(|law| of_type[law].mul(masses[law]).mul(&ways));
             }
         }
         types = longer;
     }
-    Some([0, 1].map(|law| types.iter().map(|(own, _)| own[law].clone()).collect()))
+    Some([0, 1].map(|law| {
+        types
+            .iter()
+            .map(|(masses, _)| masses[law].clone())
+            .collect()
+    }))
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use crate::interval::{Fault, Real};
 
 /// Rows of numbers.
-pub type Table<N> = Vec<Vec<N>>;
+pub type NumberRows<N> = Vec<Vec<N>>;
 /// Two laws on one alphabet, which a divergence compares.
-pub type Laws<N> = [Vec<N>; 2];
+pub type LawPair<N> = [Vec<N>; 2];
 
 /// The most cells that the super-sample of all n pairs may have.
 const MAX_SUPER_CELLS: f64 = 300_000.0;
@@ -19,17 +19,17 @@ pub struct Learning<N> {
     pub test: Vec<N>,
     pub prior: Vec<N>,
     /// A row for each hypothesis.
-    pub loss: Table<N>,
+    pub loss: NumberRows<N>,
     /// P_W.
     pub output: Vec<N>,
     /// For each sample, the law of W given each of its values. A symmetric algorithm has one for
     /// all.
-    pub posteriors: Vec<Table<N>>,
+    pub posteriors: Vec<NumberRows<N>>,
     /// The law of W given each sequence of samples, the first most significant, if they are few.
-    pub algorithm: Option<Table<N>>,
+    pub algorithm: Option<NumberRows<N>>,
     /// Laws with the same divergences as that of (W, Z^n) and the product of its marginals, where
     /// these do not come from `algorithm`.
-    pub whole: Option<Laws<N>>,
+    pub whole: Option<LawPair<N>>,
 }
 
 pub fn dot<N: Real>(weights: &[N], values: &[N]) -> N {
@@ -65,7 +65,7 @@ pub fn mixture<N: Real>(weights: &[N], rows: &[Vec<N>]) -> Vec<N> {
 }
 
 /// The joint law of an input and an output, and the product of its marginals.
-pub fn channel<N: Real>(input: &[N], rows: &[Vec<N>]) -> Laws<N> {
+pub fn channel<N: Real>(input: &[N], rows: &[Vec<N>]) -> LawPair<N> {
     let joint = input
         .iter()
         .zip(rows)
@@ -83,8 +83,8 @@ impl<N: Real> Learning<N> {
     pub fn from_table(
         n: usize,
         [train, test, prior]: [Vec<N>; 3],
-        loss: Table<N>,
-        algorithm: Table<N>,
+        loss: NumberRows<N>,
+        algorithm: NumberRows<N>,
     ) -> Learning<N> {
         let values = train.len();
         // The law of the n - 1 other samples.
@@ -95,9 +95,12 @@ impl<N: Real> Learning<N> {
             let row = |rest: usize| {
                 algorithm[(rest / stride * values + value) * stride + rest % stride].clone()
             };
-            mixture(&others, &(0..others.len()).map(row).collect::<Table<N>>())
+            mixture(
+                &others,
+                &(0..others.len()).map(row).collect::<NumberRows<N>>(),
+            )
         };
-        let posteriors: Vec<Table<N>> = (0..n)
+        let posteriors: Vec<NumberRows<N>> = (0..n)
             .map(|sample| (0..values).map(|value| posterior(sample, value)).collect())
             .collect();
         Learning {
@@ -152,7 +155,9 @@ impl<N: Real> Learning<N> {
 
     pub fn train_loss(&self) -> N {
         let samples = self.posteriors.len();
-        let total = (0..samples).fold(N::integer(0), |sum, own| sum.add(&self.sample_loss(own)));
+        let total = (0..samples).fold(N::integer(0), |sum, sample| {
+            sum.add(&self.sample_loss(sample))
+        });
         total.div(&N::integer(samples as i64))
     }
 
@@ -240,11 +245,11 @@ impl<N: Real> Learning<N> {
 
     /// The mean square change in the loss of W when its own sample is replaced by a fresh one.
     pub fn loss_jump(&self, sample: usize) -> N {
-        let jump = |row: &Vec<N>, own: &N| {
+        let jump = |row: &Vec<N>, loss: &N| {
             dot(
                 &self.train,
                 &row.iter()
-                    .map(|fresh| fresh.sub(own).powi(2))
+                    .map(|fresh| fresh.sub(loss).powi(2))
                     .collect::<Vec<_>>(),
             )
         };
@@ -253,14 +258,14 @@ impl<N: Real> Learning<N> {
             &self
                 .loss
                 .iter()
-                .flat_map(|row| row.iter().map(move |own| jump(row, own)))
+                .flat_map(|row| row.iter().map(move |loss| jump(row, loss)))
                 .collect::<Vec<_>>(),
         )
     }
 
     /// The laws of (R_i, Δ) and of their product, where Δ is the loss of W on Z_i- less that on
     /// Z_i+.
-    pub fn loss_difference(&self, sample: usize) -> Result<Laws<N>, Fault> {
+    pub fn loss_difference(&self, sample: usize) -> Result<LawPair<N>, Fault> {
         let (data, posteriors) = (0..self.train.len(), &self.posteriors[sample]);
         if !Self::has_small_super_sample(1, data.len(), self.loss.len()) {
             return Err(Fault::OutOfDomain("a sum over too many pairs of values"));
@@ -280,12 +285,13 @@ impl<N: Real> Learning<N> {
             }
         }
         let half = N::integer(1).div(&N::integer(2));
-        let given = |sign: usize| Vec::from_iter(masses.values().map(|own| own[sign].clone()));
+        let given =
+            |sign: usize| Vec::from_iter(masses.values().map(|by_sign| by_sign[sign].clone()));
         Ok(channel(&[half.clone(), half], &[given(0), given(1)]))
     }
 
     /// The laws of (W, Z^n) and of the product of its marginals.
-    pub fn whole(&self) -> Option<Laws<N>> {
+    pub fn whole(&self) -> Option<LawPair<N>> {
         let sequences =
             || (0..self.n).fold(vec![N::integer(1)], |law, _| product(&law, &self.train));
         self.whole
@@ -295,7 +301,7 @@ impl<N: Real> Learning<N> {
 
     /// For each value of the pair Z_i±, its probability, and the laws of (R_i, W) and of their
     /// product. The two orders of a pair give the same divergences, and are taken together.
-    pub fn given_own_pair(&self, sample: usize) -> impl Iterator<Item = (N, Laws<N>)> {
+    pub fn given_own_pair(&self, sample: usize) -> impl Iterator<Item = (N, LawPair<N>)> {
         let (rows, half) = (&self.posteriors[sample], N::integer(1).div(&N::integer(2)));
         let pairs = (0..rows.len()).flat_map(|a| (0..=a).map(move |b| (a, b)));
         pairs
@@ -320,7 +326,7 @@ impl<N: Real> Learning<N> {
     pub fn given_all_pairs(
         &self,
         sample: Option<usize>,
-    ) -> Option<impl Iterator<Item = (N, Laws<N>)>> {
+    ) -> Option<impl Iterator<Item = (N, LawPair<N>)>> {
         let values = self.train.len();
         let algorithm = self
             .algorithm
@@ -352,7 +358,7 @@ impl<N: Real> Learning<N> {
                     .fold(0, |row, (i, pair)| row * values + pair[signs >> i & 1])]
                 .clone()
             };
-            let rows: Table<N> = match sample {
+            let rows: NumberRows<N> = match sample {
                 None => (0..1 << self.n).map(row).collect(),
                 // The law of W given R_i is the average over the other signs.
                 Some(i) => (0..2)
@@ -360,7 +366,7 @@ impl<N: Real> Learning<N> {
                         (0..1 << self.n)
                             .filter(|signs| signs >> i & 1 == sign)
                             .map(row)
-                            .collect::<Table<N>>()
+                            .collect::<NumberRows<N>>()
                     })
                     .map(|rows| mixture(&uniform(rows.len()), &rows))
                     .collect(),

@@ -6,7 +6,10 @@
 //!
 //! Use it through the crate `pinsker`: the names here change from one release to the next.
 
-#![allow(clippy::len_without_is_empty, reason = "no caller asks whether a list is empty")]
+#![allow(
+    clippy::len_without_is_empty,
+    reason = "no caller asks whether a list is empty"
+)]
 
 pub mod divergence;
 mod evaluator;
@@ -50,4 +53,4 @@ pub use stored::StoredWitness;
 pub use witness::Witness;
 
 /// A divergence's generator, ready to be evaluated.
-pub type Compiled = generator::Compiled<Formula>;
+pub type Compiled = generator::CompiledGenerator<Formula>;

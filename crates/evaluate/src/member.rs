@@ -115,10 +115,10 @@ impl FamilyMember {
             None => "the bracket in (34) is positive, and f''(x) times its cube is below 27 f''(1)"
                 .into(),
         };
-        let own = Refutation::new(evaluator, violation, digits);
+        let refutation = Refutation::new(evaluator, violation, digits);
         Some(Refutation {
-            sides: own.sides,
-            ..self.of_family(&own.witness, reason, chord.is_some())
+            sides: refutation.sides,
+            ..self.of_family(&refutation.witness, reason, chord.is_some())
         })
     }
 

@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json};
 use crate::divergence::{Metric, checked_law};
 use crate::files::{exact_toml, json_items, json_number, json_numbers, read_text};
 use crate::interval::{Certified, Real};
-use crate::learning::{Learning, Table};
+use crate::learning::{Learning, NumberRows};
 use crate::symmetric::Symmetric;
 
 const FORMAT: u64 = 1;
@@ -36,7 +36,7 @@ pub const WITNESS_KEYS: [&str; 6] = ["n", "train", "test", "loss", "algorithm", 
 
 #[derive(Clone, Debug)]
 enum Algorithm {
-    Table(Table<Rational>),
+    Table(NumberRows<Rational>),
     /// Least training loss, with ties split evenly.
     Erm,
     /// The prior times exp(-β × mean training loss).
@@ -50,7 +50,7 @@ pub struct Problem {
     n: usize,
     train: Vec<Rational>,
     test: Vec<Rational>,
-    loss: Table<Rational>,
+    loss: NumberRows<Rational>,
     algorithm: Algorithm,
     #[doc(hidden)]
     pub prior: Option<Vec<Rational>>,
@@ -226,13 +226,13 @@ impl Problem {
     }
 
     #[doc(hidden)]
-    pub fn loss(&self) -> &Table<Rational> {
+    pub fn loss(&self) -> &NumberRows<Rational> {
         &self.loss
     }
 
     /// Its size, whether its algorithm is ERM, and its vectors in the order of `ProblemShape`. `None`
     /// for the Gibbs algorithm.
-    pub(super) fn into_laws(self) -> Option<([usize; 3], bool, Table<Rational>)> {
+    pub(super) fn into_laws(self) -> Option<([usize; 3], bool, NumberRows<Rational>)> {
         let prior = self.prior_or_uniform();
         let (is_erm, rows) = match self.algorithm {
             Algorithm::Table(rows) => (false, rows),
@@ -320,7 +320,7 @@ fn law(json: &Json, length: Option<(usize, &str)>) -> Result<Vec<Rational>, Erro
 fn rows(
     json: &Json,
     read: impl Fn(&Json) -> Result<Vec<Rational>, Error>,
-) -> Result<Table<Rational>, Error> {
+) -> Result<NumberRows<Rational>, Error> {
     let rows = json_items(json)?;
     ensure(!rows.is_empty(), "it has no rows".into())?;
     (1..)

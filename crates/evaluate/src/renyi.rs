@@ -5,7 +5,7 @@ use std::ops::Add;
 
 use crate::divergence::ratios;
 use crate::interval::{Fault, Real, Value};
-use crate::scope::{Scope, Valued};
+use crate::scope::{Environment, Valued};
 
 /// From this order on, the power of the largest ratio is taken out of the sum.
 const LARGE_ORDER: i64 = 1000;
@@ -14,7 +14,7 @@ const LARGE_ORDER: i64 = 1000;
 pub fn renyi<N: Real>(
     order: Value<N>,
     alpha: impl Fn() -> Valued<N>,
-    scope: &Scope<N>,
+    scope: &Environment<N>,
 ) -> Valued<N> {
     // The sum over the letters at which neither mass is 0.
     let on_common_support = |term: &dyn Fn(Value<N>, Value<N>) -> Value<N>| {

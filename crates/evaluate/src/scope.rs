@@ -16,15 +16,15 @@ pub trait Evaluable: Sized {
     fn compile(expr: &Expr, names: &[Name]) -> Result<Self, Error>;
 
     /// Never a `Value::Fault`.
-    fn value<N: Real>(&self, scope: &Scope<N>) -> Valued<N>;
+    fn value<N: Real>(&self, scope: &Environment<N>) -> Valued<N>;
 }
 
 #[derive(Clone, Copy)]
-pub struct Scope<'a, N> {
+pub struct Environment<'a, N> {
     pub variables: &'a [N],
     /// The `x` of a generator.
     pub ratio: Option<&'a N>,
-    pub masses: Masses<'a, N>,
+    pub masses: PairMasses<'a, N>,
     /// The order in which a divergence takes the two laws.
     pub pair: Pair,
     /// The object that gives the quantities their values.
@@ -35,7 +35,7 @@ pub struct Scope<'a, N> {
 
 /// The masses of P and of Q.
 #[derive(Clone, Copy)]
-pub enum Masses<'a, N> {
+pub enum PairMasses<'a, N> {
     Whole([&'a [N]; 2]),
     /// A block of letters at a time, so that a long pair is never held whole.
     Blocks(&'a dyn Fn(usize) -> Option<[Vec<N>; 2]>),
@@ -61,28 +61,28 @@ pub trait World<N> {
     }
 }
 
-impl<'a, N: Real> Scope<'a, N> {
-    pub fn of(variables: &'a [N]) -> Scope<'a, N> {
-        Scope {
+impl<'a, N: Real> Environment<'a, N> {
+    pub fn of(variables: &'a [N]) -> Environment<'a, N> {
+        Environment {
             variables,
             ratio: None,
-            masses: Masses::Whole([&[], &[]]),
+            masses: PairMasses::Whole([&[], &[]]),
             pair: Pair::USUAL,
             world: None,
             index: 0,
         }
     }
 
-    pub fn with_laws<'b>(&'b self, p: &'b [N], q: &'b [N]) -> Scope<'b, N> {
-        Scope {
-            masses: Masses::Whole([p, q]),
+    pub fn with_laws<'b>(&'b self, p: &'b [N], q: &'b [N]) -> Environment<'b, N> {
+        Environment {
+            masses: PairMasses::Whole([p, q]),
             pair: Pair::USUAL,
             ..self.clone()
         }
     }
 
-    pub fn with_world<'b>(&'b self, world: &'b dyn World<N>) -> Scope<'b, N> {
-        Scope {
+    pub fn with_world<'b>(&'b self, world: &'b dyn World<N>) -> Environment<'b, N> {
+        Environment {
             world: Some(world),
             ..self.clone()
         }
@@ -99,8 +99,8 @@ impl<'a, N: Real> Scope<'a, N> {
             of_part(first, second)
         };
         let block = match self.masses {
-            Masses::Whole([p, q]) => return of_laws(p, q),
-            Masses::Blocks(block) => block,
+            PairMasses::Whole([p, q]) => return of_laws(p, q),
+            PairMasses::Blocks(block) => block,
         };
         let mut parts = (0..).map_while(block).map(|[p, q]| of_laws(&p, &q));
         let mut whole = parts.next().expect("a pair has a letter");
@@ -119,8 +119,8 @@ impl<'a, N: Real> Scope<'a, N> {
 
 /// The argument of a quantity, and the scope in which the quantity stands.
 pub struct Call<'a, 'b, N> {
-    pub argument: &'a dyn Fn(&Scope<N>) -> Valued<N>,
-    pub scope: &'a Scope<'b, N>,
+    pub argument: &'a dyn Fn(&Environment<N>) -> Valued<N>,
+    pub scope: &'a Environment<'b, N>,
 }
 
 impl<N: Real> Call<'_, '_, N> {
@@ -133,7 +133,7 @@ impl<N: Real> Call<'_, '_, N> {
 
     /// The argument, at this sample, node or letter.
     pub fn at(&self, index: usize) -> Valued<N> {
-        (self.argument)(&Scope {
+        (self.argument)(&Environment {
             index,
             ..self.scope.clone()
         })

@@ -82,7 +82,9 @@ pub const SPECIMENS: [Specimen; 8] = [
 
 fn read(text: &str) -> Expr {
     let mut grammar = Grammar::new([GENERATOR_VARIABLE.into()]);
-    let defined = ABBREVIATIONS.iter().try_for_each(|own| grammar.define(own));
+    let defined = ABBREVIATIONS
+        .iter()
+        .try_for_each(|text| grammar.define(text));
     defined
         .and_then(|()| grammar.expression(text))
         .expect("the table is well formed")
@@ -92,12 +94,15 @@ impl Specimen {
     /// The expression, with this for its generator variable.
     pub fn put_in(&self, expr: &Expr) -> Expr {
         let Some((generic, _, point)) = expr.as_generic() else {
-            let is_bare = |own: &Expr| {
-                own.generators()
+            let is_bare = |argument: &Expr| {
+                argument
+                    .generators()
                     .next()
-                    .is_some_and(|name| *own == Expr::generic_formula(name))
+                    .is_some_and(|name| *argument == Expr::generic_formula(name))
             };
-            let binds_x = expr.as_call().is_some_and(|(own, _)| own.takes_generator());
+            let binds_x = expr
+                .as_call()
+                .is_some_and(|(builtin, _)| builtin.takes_generator());
             return expr.map_children(|child| {
                 if binds_x && is_bare(child) {
                     read(self.formula)
@@ -114,14 +119,16 @@ impl Specimen {
             Generic::Recession => read(self.recession),
             Generic::Condition34 => Expr::integer(self.meets_condition34.into()),
         };
-        point.map_or(value.clone(), |own| value.at(self.put_in(own)))
+        point.map_or(value.clone(), |point| value.at(self.put_in(point)))
     }
 
     /// The case of a statement that is about this generator, if that meets what is asked of it.
     pub fn case_of(&self, statement: &Parsed) -> Option<Parsed> {
-        let put = |own: &Comparison| own.map(|side| self.put_in(side));
-        let (conditions, others): (Vec<_>, Vec<_>) =
-            statement.given.iter().partition(|own| own.is_condition34());
+        let put = |comparison: &Comparison| comparison.map(|side| self.put_in(side));
+        let (conditions, others): (Vec<_>, Vec<_>) = statement
+            .given
+            .iter()
+            .partition(|hypothesis| hypothesis.is_condition34());
         (self.meets_condition34 || conditions.is_empty()).then(|| Parsed {
             claim: Claim::of_links(statement.claim.links().iter().map(put).collect()),
             domain: statement.domain.clone(),

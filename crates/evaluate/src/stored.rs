@@ -74,9 +74,14 @@ impl StoredWitness {
     pub fn specimen(&self, name: &str) -> Result<(&'static Specimen, StoredWitness), Error> {
         let (formula, mut rest) = (self.field(name)?.as_str(), self.clone());
         rest.parts.shift_remove(name);
-        let found = SPECIMENS.iter().find(|own| Some(own.formula) == formula);
-        found.map(|own| (own, rest)).ok_or_else(|| {
-            let known = SPECIMENS.each_ref().map(|own| own.formula).join(", ");
+        let found = SPECIMENS
+            .iter()
+            .find(|specimen| Some(specimen.formula) == formula);
+        found.map(|specimen| (specimen, rest)).ok_or_else(|| {
+            let known = SPECIMENS
+                .each_ref()
+                .map(|specimen| specimen.formula)
+                .join(", ");
             Error::new(format!("in a witness, `{name}` is one of {known}"))
         })
     }

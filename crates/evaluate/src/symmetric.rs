@@ -8,12 +8,12 @@ use pinsker_kernel::exact::{Exhausted, meter};
 use rug::{Integer, Rational};
 
 use crate::interval::{Certified, Real};
-use crate::learning::{Learning, Table, mixture, product};
+use crate::learning::{Learning, NumberRows, mixture, product};
 
 pub struct Symmetric<'a> {
     pub n: usize,
     pub train: &'a [Rational],
-    pub loss: &'a Table<Rational>,
+    pub loss: &'a NumberRows<Rational>,
     /// That of the Gibbs algorithm. ERM has none.
     pub beta: Option<&'a Rational>,
 }
@@ -36,32 +36,37 @@ fn divided(row: &[Certified], by: &Certified) -> Vec<Certified> {
 fn total(numbers: &[Certified]) -> Certified {
     numbers
         .iter()
-        .fold(Certified::integer(0), |sum, own| sum.add(own))
+        .fold(Certified::integer(0), |sum, number| sum.add(number))
 }
 
 /// The laws of ERM in any arithmetic, from ν, μ and the prior. `None` unless all its numbers are
 /// exact, since ERM must see its ties.
-pub fn exact_erm<N: Real>(n: usize, laws: &[Vec<N>], loss: &Table<N>) -> Option<Learning<N>> {
+pub fn exact_erm<N: Real>(
+    n: usize,
+    [train, test, prior]: [&[N]; 3],
+    loss: &NumberRows<N>,
+) -> Option<Learning<N>> {
     fn exact<N: Real>(row: &[N]) -> Option<Vec<Rational>> {
         row.iter().map(|number| number.exact().cloned()).collect()
     }
     let erm = Symmetric {
         n,
-        train: &exact(&laws[0])?,
+        train: &exact(train)?,
         loss: &loss.iter().map(|row| exact(row)).collect::<Option<_>>()?,
         beta: None,
     };
-    let (test, prior) = (certified(&exact(&laws[1])?), certified(&exact(&laws[2])?));
-    let found = erm.laws(test, prior).ok()?;
+    let found = erm
+        .laws(certified(&exact(test)?), certified(&exact(prior)?))
+        .ok()?;
 
     let row = |row: &Vec<Certified>| Some(Vec::from_iter(exact(row)?.iter().map(N::rational)));
-    let table = |rows: &[Vec<Certified>]| rows.iter().map(row).collect::<Option<Table<N>>>();
+    let table = |rows: &[Vec<Certified>]| rows.iter().map(row).collect::<Option<NumberRows<N>>>();
     let [joint, independent] = found.whole.as_ref()?;
     Some(Learning {
         n,
-        train: laws[0].clone(),
-        test: laws[1].clone(),
-        prior: laws[2].clone(),
+        train: train.to_vec(),
+        test: test.to_vec(),
+        prior: prior.to_vec(),
         loss: loss.clone(),
         output: row(&found.output)?,
         posteriors: vec![table(&found.posteriors[0])?],
@@ -89,7 +94,7 @@ impl Symmetric<'_> {
             for (sums, share) in joint
                 .iter_mut()
                 .zip(&shares)
-                .filter(|(_, own)| !own.is_zero())
+                .filter(|(_, share)| !share.is_zero())
             {
                 for (sum, mass) in sums.iter_mut().zip(&law) {
                     *sum = sum.add(&share.mul(mass));
@@ -134,7 +139,7 @@ impl Symmetric<'_> {
         let values = self.train.len();
         // Whole numbers multiply and add with no gcd, so a short common denominator is taken out.
         let short_multiple = |common: Integer, mass: &Rational| {
-            Some(common.lcm(mass.denom())).filter(|own| own.significant_bits() <= 64)
+            Some(common.lcm(mass.denom())).filter(|multiple| multiple.significant_bits() <= 64)
         };
         let common = self.train.iter().try_fold(Integer::from(1), short_multiple);
         let common = Certified::Exact(common.map_or(1.into(), Rational::from));

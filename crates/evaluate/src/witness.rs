@@ -38,7 +38,7 @@ pub struct Witness {
 
 impl Instance<Rational> {
     pub fn witness(&self, domain: &Domain) -> Witness {
-        Witness::new(domain.names().collect(), self.clone(), domain.0.len())
+        Witness::new(domain.names().collect(), self.clone(), domain.ranges.len())
     }
 
     /// Reads a stored witness, which must be a point of the setting and of the domain.
@@ -161,7 +161,7 @@ impl Witness {
     }
 
     fn place(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|own| **own == *name)
+        self.names.iter().position(|known| **known == *name)
     }
 
     fn variable_fields(&self) -> impl Iterator<Item = (String, Json)> {
@@ -188,7 +188,7 @@ impl Witness {
         let generator = self
             .generator
             .iter()
-            .map(|(name, own)| (name.to_string(), own.formula.into()));
+            .map(|(name, specimen)| (name.to_string(), specimen.formula.into()));
         generator.chain(fields).collect()
     }
 

@@ -42,8 +42,9 @@ pub use real::sign::PRECISIONS;
 pub use rejection::Rejection;
 pub use replay::{Proof, Proved};
 pub use rules::{
-    Abstraction, Binding, Citation, Combination, Extension, Inequality, Loss, OfInformation, Piece,
-    Replica, Squares, Through, View, channel_bound, quadratic_bounds, young_bound, young_equality,
+    Abstraction, Citation, Combination, Extension, Inequality, Instantiation, Loss, OfInformation,
+    Piece, Replica, Squares, Through, View, channel_bound, quadratic_bounds, young_bound,
+    young_equality,
 };
 pub use signs::Signs;
 pub use step::{MAX_STEP_WORK, Step, Theorem, apply, charge_for_step};

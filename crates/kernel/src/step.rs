@@ -10,8 +10,8 @@ use crate::rejection::{Rejection, ensure};
 use crate::rules::learning::{informations, langevin, samples, views};
 use crate::rules::real::{algebraic, calculus, generalise, numeric, structure};
 use crate::rules::{
-    Abstraction, Binding, Citation, Combination, Piece, Squares, Through, View, combine, entropies,
-    families, generator, generic, laws, pair, reduction, statement, sums, unfold,
+    Abstraction, Citation, Combination, Instantiation, Piece, Squares, Through, View, combine,
+    entropies, families, generator, generic, laws, pair, reduction, statement, sums, unfold,
 };
 
 /// The most work that one step may take, so that a hostile certificate is refused quickly.
@@ -76,7 +76,7 @@ pub enum Step {
     Solve {
         var: Name,
         value: Expr,
-        new: Option<Binding>,
+        new: Option<Instantiation>,
     },
     Factor {
         factor: Expr,
@@ -109,7 +109,7 @@ pub enum Step {
     },
     Instance {
         lemma: Expr,
-        bindings: Vec<Binding>,
+        bindings: Vec<Instantiation>,
         weight: Expr,
     },
     Perturb {
@@ -200,7 +200,7 @@ pub enum Step {
         kept: Vec<Name>,
     },
     Parameter {
-        binding: Binding,
+        binding: Instantiation,
         lemma: Expr,
     },
 
@@ -378,18 +378,18 @@ impl Step {
             Step::Laws {
                 hypotheses, cites, ..
             } => hypotheses.len().max(cites.len()),
-            Step::Entropies(own) => own
+            Step::Entropies(abstraction) => abstraction
                 .measures
                 .len()
-                .max(own.inequalities.len())
-                .max(own.cites.len())
-                .max(own.kept.len()),
-            Step::Combine(own) => own
+                .max(abstraction.inequalities.len())
+                .max(abstraction.cites.len())
+                .max(abstraction.kept.len()),
+            Step::Combine(combination) => combination
                 .terms
                 .len()
-                .max(own.hypotheses.len())
-                .max(own.lemmas.len()),
-            Step::View(own) => own.hypotheses.len(),
+                .max(combination.hypotheses.len())
+                .max(combination.lemmas.len()),
+            Step::View(view) => view.hypotheses.len(),
             _ => 0,
         }
     }

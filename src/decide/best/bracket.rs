@@ -10,7 +10,7 @@ use rug::Rational;
 
 use super::ladder::power_of_ten;
 use super::simple::{decimal, simple_numbers};
-use super::trial::{ConstantSearch, DecidedValue, Failure, Trial};
+use super::trial::{ConstantSearch, DecidedValue, FailingValue, Trial};
 use crate::budget::{HALF, THE_REST};
 use crate::decide::decision::{FIRST_ROUND, GROWTH};
 use crate::search::numeric::{bisect, decimal_near};
@@ -29,9 +29,9 @@ impl ConstantSearch<'_> {
     pub(super) fn narrow(
         &self,
         good: &Rational,
-        mut edge: Failure,
+        mut edge: FailingValue,
         rounds: u32,
-    ) -> Result<Result<Failure, Violation>, Error> {
+    ) -> Result<Result<FailingValue, Violation>, Error> {
         let digits = self.digits;
         let toward_good =
             power_of_ten(-(digits as i32) - 2) * if *good < edge.value { -1 } else { 1 };
@@ -77,7 +77,7 @@ impl ConstantSearch<'_> {
             let next = decimal_near(&next, digits as u32 + 4);
             match self.trial(&next, rounds)? {
                 Trial::Violated(violation) => {
-                    edge = Failure {
+                    edge = FailingValue {
                         value: next,
                         violation: *violation,
                     }
@@ -94,8 +94,8 @@ impl ConstantSearch<'_> {
     pub(super) fn prove_up_to(
         &self,
         good: &Rational,
-        mut edge: Failure,
-    ) -> Result<(Option<DecidedValue>, Failure), Error> {
+        mut edge: FailingValue,
+    ) -> Result<(Option<DecidedValue>, FailingValue), Error> {
         for rounds in [2, 3] {
             if let Some(proved) =
                 HALF.of_work_and_time(|| self.prove_near(good, &edge.value, false))?
@@ -111,8 +111,8 @@ impl ConstantSearch<'_> {
     pub(super) fn prove_last_whole_number(
         &self,
         good: &Rational,
-        mut edge: Failure,
-    ) -> Result<(Option<DecidedValue>, Failure), Error> {
+        mut edge: FailingValue,
+    ) -> Result<(Option<DecidedValue>, FailingValue), Error> {
         let mut good = good.clone();
         while (edge.value.clone() - &good).abs() > 1 {
             let middle = ((edge.value.clone() + &good) / 2u8).floor();
@@ -120,7 +120,7 @@ impl ConstantSearch<'_> {
             match self.trial(&middle, is_near.into())? {
                 Trial::SeemsToHold => good = middle,
                 Trial::Violated(violation) => {
-                    edge = Failure {
+                    edge = FailingValue {
                         value: middle,
                         violation: *violation,
                     }
@@ -135,7 +135,7 @@ impl ConstantSearch<'_> {
     /// value.
     pub(super) fn refute_past(
         &self,
-        edge: &Failure,
+        edge: &FailingValue,
         is_above: bool,
     ) -> Result<(Rational, Option<DecidedValue>), Error> {
         let step = edge.value.clone().abs()

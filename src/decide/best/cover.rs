@@ -133,19 +133,25 @@ impl ConstantSearch<'_> {
         let point = |value: Rational| (value.clone(), shortfall(&value));
         // Walk on with growing steps until the shortfall rises, so that the last three points
         // bracket its minimum.
-        let mut points = [at.clone(), at.clone(), at].map(point);
-        while points[2].1 <= points[1].1 && points[2].0 != *stop && step != 0 {
+        let [mut oldest, mut previous, mut last] = [at.clone(), at.clone(), at].map(point);
+        loop {
+            let ((_, shortfall_before), (reached, shortfall_now)) = (&previous, &last);
+            let is_falling = shortfall_now <= shortfall_before;
+            if !is_falling || reached == stop || step == 0 {
+                break;
+            }
             step *= 2u8;
-            let is_last = step.clone().abs() >= (stop.clone() - &points[2].0).abs();
-            let next = if is_last {
+            let overshoots = step.clone().abs() >= (stop.clone() - reached).abs();
+            let next = if overshoots {
                 stop.clone()
             } else {
-                step.clone() + &points[2].0
+                step.clone() + reached
             };
-            points.rotate_left(1);
-            points[2] = point(next);
+            (oldest, previous, last) = (previous, last, point(next));
         }
-        points.sort_by(|a, b| a.0.cmp(&b.0));
+
+        let mut points = [oldest, previous, last];
+        points.sort_by(|(first, _), (second, _)| first.cmp(second));
         let Ok((value, _)) = minimise(points, 100, |value| Ok::<_, Infallible>(shortfall(value)));
         value
     }

@@ -90,7 +90,7 @@ impl ConstantSearch<'_> {
         let (left, right) = (side(&comparison.left)?, side(&comparison.right)?);
         Some(Parsed {
             claim: Claim::Compare(Comparison::new(left, comparison.relation, right)),
-            domain: Domain(ranges),
+            domain: Domain { ranges },
             given: Vec::new(),
         })
     }

@@ -25,7 +25,7 @@ use super::outcome::{Outcome, Verdict};
 use crate::budget::{HALF, THE_REST};
 use crate::notation::Parser;
 use cover::Coverage;
-use trial::{ConstantSearch, DecidedValue, Failure, Trial};
+use trial::{ConstantSearch, DecidedValue, FailingValue, Trial};
 
 /// The best value of a constant. It prints as `prove --best` does.
 #[derive(Clone, Debug)]
@@ -115,11 +115,11 @@ pub(crate) fn best_constant(
 ) -> Result<Best, Error> {
     let search = ConstantSearch::new(statement, name, options)?;
     search.ensure_meaningful()?;
-    let (mut holding, mut failures, mut error) = (Vec::new(), Vec::<Failure>::new(), None);
+    let (mut holding, mut failures, mut error) = (Vec::new(), Vec::<FailingValue>::new(), None);
     for value in &search.ladder {
         match search.trial(value, 0)? {
             Trial::SeemsToHold => holding.push(value.clone()),
-            Trial::Violated(violation) => failures.push(Failure {
+            Trial::Violated(violation) => failures.push(FailingValue {
                 value: value.clone(),
                 violation: *violation,
             }),
@@ -133,7 +133,7 @@ pub(crate) fn best_constant(
         {
             match search.narrow(&good, failure.clone(), 1)? {
                 Ok(edge) => return search.ends(&good, edge),
-                Err(violation) => failures.push(Failure {
+                Err(violation) => failures.push(FailingValue {
                     value: good,
                     violation,
                 }),
@@ -152,7 +152,7 @@ pub(crate) fn best_constant(
 
 impl ConstantSearch<'_> {
     /// The end near `edge`, and the one on the other side of `good` if the claim fails there too.
-    fn ends(&self, good: &Rational, edge: Failure) -> Result<Best, Error> {
+    fn ends(&self, good: &Rational, edge: FailingValue) -> Result<Best, Error> {
         // A constant that changes its sign usually changes its meaning, as in `KL/c`.
         let is_opposite = |value: &&Rational| {
             value.cmp0() == good.cmp0() && (*value < good) == (*good < edge.value)
@@ -170,7 +170,7 @@ impl ConstantSearch<'_> {
             other_edge = self
                 .narrow(
                     good,
-                    Failure {
+                    FailingValue {
                         value: value.clone(),
                         violation: *violation,
                     },
@@ -186,7 +186,7 @@ impl ConstantSearch<'_> {
         Ok(Best { other_end, ..best })
     }
 
-    fn end(&self, good: &Rational, edge: Failure) -> Result<Best, Error> {
+    fn end(&self, good: &Rational, edge: FailingValue) -> Result<Best, Error> {
         let is_greatest = *good < edge.value;
         let (proved, edge) = match self.restrictions.is_whole {
             true => self.prove_last_whole_number(good, edge)?,
@@ -213,7 +213,7 @@ impl ConstantSearch<'_> {
     }
 
     /// Every value that was tried fails, from `least` to `most`. Those between them may still hold.
-    fn among_failures(&self, least: &Failure, most: &Failure) -> Result<Best, Error> {
+    fn among_failures(&self, least: &FailingValue, most: &FailingValue) -> Result<Best, Error> {
         let [start, stop] = self.reach();
         let coverage = meter::aside(|| self.cover(start, stop, &least.violation))?;
         if let Coverage::SeemsToHold(good) = &coverage
@@ -222,7 +222,8 @@ impl ConstantSearch<'_> {
             return self.ends(good, edge);
         }
         // The margin shows which way the claim gets weaker.
-        let margin = |failure: &Failure| self.margin(least.violation.instance(), &failure.value);
+        let margin =
+            |failure: &FailingValue| self.margin(least.violation.instance(), &failure.value);
         let is_greatest = margin(least) > margin(most);
         let weakest = if is_greatest { least } else { most };
         let refuted = self.refute(&weakest.value, &weakest.violation)?;

@@ -12,7 +12,7 @@ use super::simple::decimal;
 use crate::budget::QUARTER;
 use crate::decide::decision::{Decision, FIRST_ROUND, GROWTH, try_proof};
 use crate::decide::options::Options;
-use crate::decide::outcome::{Evidence, Outcome, Verdict};
+use crate::decide::outcome::{Grounds, Outcome, Verdict};
 use crate::decide::{examine_hypotheses, validate};
 use crate::notation;
 use crate::notation::read_domain;
@@ -44,7 +44,7 @@ pub(super) struct ConstantSearch<'a> {
 
 /// A value of the constant, and an instance at which the claim fails for it.
 #[derive(Clone)]
-pub(super) struct Failure {
+pub(super) struct FailingValue {
     pub value: Rational,
     pub violation: Violation,
 }
@@ -79,13 +79,13 @@ impl<'a> ConstantSearch<'a> {
         // The constant ranges over all reals unless the domain says otherwise.
         let range = domain.range(name).cloned().unwrap_or_default();
         let others = if domain.range(name).is_some() {
-            domain.0.retain(|(var, _)| **var != *name);
+            domain.ranges.retain(|(var, _)| **var != *name);
             domain.to_string()
         } else {
             statement.domain.clone()
         };
         // It goes last, so that an instance of the claim is extended by pushing its value.
-        let all = if domain.0.is_empty() {
+        let all = if domain.ranges.is_empty() {
             format!("{name} in {range}")
         } else {
             format!("{others}, {name} in {range}")
@@ -255,7 +255,7 @@ impl<'a> ConstantSearch<'a> {
         let Ok(proved) = try_proof(&parsed, work) else {
             return Ok(None);
         };
-        let outcome = Outcome::new(&statement, &parsed, Evidence::Proved(proved));
+        let outcome = Outcome::new(&statement, &parsed, Grounds::Proved(proved));
         match outcome.with_hypotheses_examined(self.options) {
             Ok(outcome) if outcome.verdict() == Verdict::Proved => {
                 Ok(Some((value.into(), outcome)))
@@ -290,7 +290,7 @@ impl<'a> ConstantSearch<'a> {
         );
         Ok(Some((
             text,
-            Outcome::new(&statement, &parsed, Evidence::Refuted(refutation)),
+            Outcome::new(&statement, &parsed, Grounds::Refuted(refutation)),
         )))
     }
 }

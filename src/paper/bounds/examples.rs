@@ -1,7 +1,7 @@
 //! The paper's two examples, with its formulas corrected, and a shift between two laws alone.
 
 use pinsker_error::Error;
-use pinsker_evaluate::divergence::{Distribution, Gaussian, Letters, Metric};
+use pinsker_evaluate::divergence::{Distribution, Gaussian, MergedLetters, Metric};
 use pinsker_evaluate::files::json_number;
 use pinsker_evaluate::interval::{Certified, Real, Value};
 use pinsker_evaluate::{Formula, Learning};
@@ -9,8 +9,8 @@ use pinsker_kernel::exact::{Exhausted, meter};
 use rug::Rational;
 
 use super::claims;
-use super::finite::{Finite, ON_TV, Own, Task, lipschitz, pending, run};
-use super::table::{Bounds, Column, Entry, Row};
+use super::finite::{AddedGenerator, Finite, ON_TV, PendingRow, lipschitz, pending, run};
+use super::table::{BoundRow, BoundValue, Bounds, GapColumn};
 use crate::decide::Options;
 use crate::notation::Parser;
 
@@ -144,7 +144,7 @@ pub fn bernoulli_bounds(
             lipschitz: lipschitz(&loss, &metrics),
             metrics,
             has_prior: false,
-            own: Own::new(generator, options)?,
+            added: AddedGenerator::new(generator, options)?,
         };
         finite.bounds(title, options, laws)
     })
@@ -219,9 +219,9 @@ pub fn gaussian_bounds(
         } else {
             "2Σ_Q - Σ_P is not positive definite"
         };
-        let row = |name, source: &str, value: Value<Certified>| Row {
+        let row = |name, source: &str, value: Value<Certified>| BoundRow {
             if_infinite,
-            ..Row::new(name, source, Entry::Value(value.root()))
+            ..BoundRow::new(name, source, BoundValue::Value(value.root()))
         };
         let rows = vec![
             row(
@@ -236,7 +236,7 @@ pub fn gaussian_bounds(
                 exact(centred.clone()) * chi2,
             ),
         ];
-        Column {
+        GapColumn {
             gap: Some(exact(gap)),
             claims,
             rows,
@@ -268,17 +268,18 @@ pub fn shift_bounds(
         "shift between two laws on {} values, for a loss in [0,1]",
         p.len()
     );
-    let letters = Letters::new([p, q]);
+    let letters = MergedLetters::new([p, q]);
     options.run_patiently(|| {
-        let own = Own::new(generator, options)?;
+        let added = AddedGenerator::new(generator, options)?;
         let mut bounds = Bounds::compute(title, Some(Value::integer(1)), options, || {
-            let mut tasks: Vec<Task> = Vec::new();
+            let mut tasks: Vec<PendingRow> = Vec::new();
             let named = ON_TV
                 .into_iter()
                 .map(|(name, label, text)| (name, label, Ok(text.to_owned())));
             for (name, label, text) in named.chain(
-                own.iter()
-                    .map(|own| ("f", own.source.as_str(), own.on_tv.clone())),
+                added
+                    .iter()
+                    .map(|added| ("f", added.source.as_str(), added.on_tv.clone())),
             ) {
                 let formula = text.map(|text| {
                     Ok::<_, Error>(
@@ -292,12 +293,12 @@ pub fn shift_bounds(
                 };
                 let letters = &letters;
                 let entry = move || match &formula {
-                    Ok(formula) => Ok(Entry::Value(
+                    Ok(formula) => Ok(BoundValue::Value(
                         formula
                             .on_letters(letters)
                             .unwrap_or_else(|located| Value::Fault(located.fault)),
                     )),
-                    Err(reason) => Ok(Entry::Omitted(reason.clone())),
+                    Err(reason) => Ok(BoundValue::Omitted(reason.clone())),
                 };
                 tasks.push((
                     pending(name, format!("Table III, {label}")),
@@ -305,12 +306,12 @@ pub fn shift_bounds(
                 ));
             }
             Ok([
-                Column {
+                GapColumn {
                     gap: None,
                     rows: run(tasks),
                     claims: claims::ON_SHIFT,
                 },
-                Column::default(),
+                GapColumn::default(),
             ])
         })?;
         bounds.notes.push(

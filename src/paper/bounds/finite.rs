@@ -12,17 +12,17 @@ use pinsker_kernel::language::{Expr, OfGenerator, Statement};
 use rayon::prelude::*;
 use rug::Rational;
 
-use super::table::{Bounds, Column, Entry, Row};
+use super::table::{BoundRow, BoundValue, Bounds, GapColumn};
 use super::{claims, interpolate};
 use crate::budget::{HALF, QUARTER, Share};
 use crate::decide::{Options, Verdict, best_constant, decide};
 use crate::notation::Parser;
 
 /// A name, its place in the paper, and its formula.
-type Written = (&'static str, &'static str, &'static str);
+type NamedFormula = (&'static str, &'static str, &'static str);
 
 /// The Pinsker-type bound of each generator in Table I on the total variation of a pair.
-pub(super) const ON_TV: [Written; 8] = [
+pub(super) const ON_TV: [NamedFormula; 8] = [
     ("tv", "total variation", "TV"),
     ("kl", "KL", "sqrt(KL/2)"),
     ("reverse-kl", "reverse KL", "sqrt(RKL/2)"),
@@ -53,7 +53,7 @@ const ABOVE_TV: &[&str] = ABOVE_INTERPOLATED.split_at(2).1;
 
 /// A centred variable that is at most M is sub-gamma with its variance and c = M/3, by Bernstein's
 /// inequality.
-const ON_TAILS: [Written; 3] = [
+const ON_TAILS: [NamedFormula; 3] = [
     (
         "kl-sub-gaussian",
         "Corollary 4, σ from the loss's range under μ",
@@ -68,7 +68,7 @@ const ON_TAILS: [Written; 3] = [
 ];
 
 /// These hold in distribution, so (44) adds the shift.
-const IN_DISTRIBUTION: [Written; 9] = [
+const IN_DISTRIBUTION: [NamedFormula; 9] = [
     ("tv-split", "(29)", "mean(info(TV))"),
     ("mi", "mutual information", "sqrt(sample_info(KL)/(2*n))"),
     ("imi", "(42)", "mean(info(sqrt(KL/2)))"),
@@ -97,7 +97,7 @@ const IN_DISTRIBUTION: [Written; 9] = [
 ];
 
 /// Lemma 3 holds for every prior only for some generators.
-const WITH_PRIOR: [Written; 6] = [
+const WITH_PRIOR: [NamedFormula; 6] = [
     (
         "kl-prior",
         "(35) with the prior",
@@ -147,13 +147,16 @@ const NOT_WITH_PRIOR: [(&str, &str); 4] = [
 ];
 
 /// The user's generator, as a bound on the total variation of a pair.
-pub(super) struct Own {
+pub(super) struct AddedGenerator {
     pub source: String,
     pub on_tv: Result<String, String>,
 }
 
-impl Own {
-    pub fn new(generator: Option<&str>, options: &Options) -> Result<Option<Own>, Error> {
+impl AddedGenerator {
+    pub fn new(
+        generator: Option<&str>,
+        options: &Options,
+    ) -> Result<Option<AddedGenerator>, Error> {
         let Some(text) = generator else {
             return Ok(None);
         };
@@ -194,11 +197,11 @@ impl Own {
         };
         Ok(Some(
             match constant.filter(|constant| constant != "0" && !constant.starts_with('-')) {
-                Some(constant) => Own {
+                Some(constant) => AddedGenerator {
                     source: format!("f = {generator}, for which D_f >= {constant} TV² is proved"),
                     on_tv: Ok(format!("sqrt({divergence}/({constant}))")),
                 },
-                None => Own {
+                None => AddedGenerator {
                     source: format!("f = {generator}"),
                     on_tv: Err("no positive Pinsker constant was proved for it".into()),
                 },
@@ -214,28 +217,32 @@ pub(super) struct Finite {
     pub metrics: [Metric; 2],
     pub lipschitz: [Rational; 2],
     pub has_prior: bool,
-    pub own: Option<Own>,
+    pub added: Option<AddedGenerator>,
 }
 
 /// A row that is still to be computed.
-pub(super) type Task<'a> = (Row, Box<dyn Fn() -> Result<Entry, Exhausted> + Sync + 'a>);
+pub(super) type PendingRow<'a> = (
+    BoundRow,
+    Box<dyn Fn() -> Result<BoundValue, Exhausted> + Sync + 'a>,
+);
 
 /// Computes the rows on all cores, at the precision and with the deadline of this thread.
-pub(super) fn run(tasks: Vec<Task>) -> Vec<Row> {
+pub(super) fn run(tasks: Vec<PendingRow>) -> Vec<BoundRow> {
     let (bits, cutoff) = (precision(), meter::cutoff());
-    let compute = |(row, task): &Task| {
+    let compute = |(row, task): &PendingRow| {
         let entry = meter::start(u64::MAX, &cutoff, || {
             meter::charge(1 << 12).and_then(|()| with_precision(bits, task))
         });
-        Row {
-            entry: entry.unwrap_or_else(|_| Entry::Omitted("left out: the time ran out".into())),
+        BoundRow {
+            entry: entry
+                .unwrap_or_else(|_| BoundValue::Omitted("left out: the time ran out".into())),
             ..row.clone()
         }
     };
     on_all_cores(|| tasks.par_iter().with_max_len(1).map(compute).collect())
 }
 
-pub(super) fn pending(name: &'static str, source: impl Into<String>) -> Row {
+pub(super) fn pending(name: &'static str, source: impl Into<String>) -> BoundRow {
     let if_infinite = match name {
         "reverse-kl" => "Q has mass where P has none",
         "f" | "icimi-f" => "one law has mass where the other has none",
@@ -246,10 +253,10 @@ pub(super) fn pending(name: &'static str, source: impl Into<String>) -> Row {
         "interpolated" => ABOVE_INTERPOLATED,
         _ => &[],
     };
-    Row {
+    BoundRow {
         if_infinite,
         below,
-        ..Row::new(name, source, Entry::Omitted(String::new()))
+        ..BoundRow::new(name, source, BoundValue::Omitted(String::new()))
     }
 }
 
@@ -257,31 +264,36 @@ impl Finite {
     fn written<'a>(
         &'a self,
         laws: &'a Learning<Certified>,
-        row: Row,
+        row: BoundRow,
         formula: Result<String, String>,
-    ) -> Result<Task<'a>, Error> {
+    ) -> Result<PendingRow<'a>, Error> {
         let formula = match formula {
             Ok(text) => Formula::new(&Parser::new(["w".into()]).expression(&text)?, &["w".into()])?
                 .with_nonnegative_roots(),
-            Err(reason) => return Ok((row, Box::new(move || Ok(Entry::Omitted(reason.clone()))))),
+            Err(reason) => {
+                return Ok((
+                    row,
+                    Box::new(move || Ok(BoundValue::Omitted(reason.clone()))),
+                ));
+            }
         };
         let entry = move || {
             Ok(match formula.on_problem(&[Certified::rational(&self.width)], laws) {
-                Ok(value) => Entry::Value(value),
+                Ok(value) => BoundValue::Value(value),
                 Err(located) => match located.fault {
-                    Fault::OutOfDomain(reason) => Entry::Omitted(format!("left out: it is {reason}")),
-                    Fault::NoValue(_) => Entry::Omitted(
+                    Fault::OutOfDomain(reason) => BoundValue::Omitted(format!("left out: it is {reason}")),
+                    Fault::NoValue(_) => BoundValue::Omitted(
                         "it does not apply: the loss is constant under μ, and the divergence is infinite".into(),
                     ),
-                    Fault::Undecided => Entry::Value(Value::Fault(Fault::Undecided)),
+                    Fault::Undecided => BoundValue::Value(Value::Fault(Fault::Undecided)),
                 },
             })
         };
         Ok((row, Box::new(entry)))
     }
 
-    pub fn columns(&self, laws: &Learning<Certified>) -> Result<[Column; 2], Error> {
-        let (mut main, mut pp): (Vec<Task>, Vec<Task>) = Default::default();
+    pub fn columns(&self, laws: &Learning<Certified>) -> Result<[GapColumn; 2], Error> {
+        let (mut main, mut pp): (Vec<PendingRow>, Vec<PendingRow>) = Default::default();
         fn scaled(constant: &Rational, distance: Certified) -> Certified {
             Certified::rational(constant).mul(&distance)
         }
@@ -305,7 +317,7 @@ impl Finite {
                 &self.lipschitz[1],
                 total.div(&Certified::integer(laws.posteriors.len() as i64)),
             );
-            Ok(Entry::Value(Value::Finite(shift()?.add(&stability))))
+            Ok(BoundValue::Value(Value::Finite(shift()?.add(&stability))))
         };
         main.push((
             pending("interpolated", "Theorem 1, TV and χ², at the best η"),
@@ -323,17 +335,17 @@ impl Finite {
         main.push((pending("wasserstein", "Corollary 2"), Box::new(wasserstein)));
         pp.push((
             pending("wasserstein", "Kantorovich duality"),
-            Box::new(move || Ok(Entry::Value(Value::Finite(shift()?)))),
+            Box::new(move || Ok(BoundValue::Value(Value::Finite(shift()?)))),
         ));
 
-        let own = self
-            .own
+        let added_rows = self
+            .added
             .iter()
-            .map(|own| ("f", own.source.as_str(), own.on_tv.clone()));
+            .map(|added| ("f", added.source.as_str(), added.on_tv.clone()));
         for (name, label, on_tv) in ON_TV
             .into_iter()
             .map(|(name, label, text)| (name, label, Ok(text.to_owned())))
-            .chain(own)
+            .chain(added_rows)
         {
             let (source, pp_source) = if name == "tv" {
                 ("(28)".into(), label.into())
@@ -381,14 +393,14 @@ impl Finite {
                 Ok(format!("w*(shift(TV)+{text})")),
             )?);
         }
-        if let Some(own) = &self.own {
-            let formula = own
+        if let Some(added) = &self.added {
+            let formula = added
                 .on_tv
                 .clone()
                 .map(|text| format!("w*(shift(TV)+2*mean(cond_info({text})))"));
             main.push(self.written(
                 laws,
-                pending("icimi-f", format!("Theorem 2, (45), {}", own.source)),
+                pending("icimi-f", format!("Theorem 2, (45), {}", added.source)),
                 formula,
             )?);
         }
@@ -407,7 +419,7 @@ impl Finite {
             (laws.gap(), main, claims::ON_GAP),
             (laws.pp_gap(), pp, claims::ON_SHIFT),
         ]
-        .map(|(gap, tasks, claims)| Column {
+        .map(|(gap, tasks, claims)| GapColumn {
             claims,
             gap: Some(Value::Finite(gap)),
             rows: run(tasks),
@@ -468,13 +480,16 @@ pub fn problem_bounds(
     options: &Options,
 ) -> Result<Bounds, Error> {
     options.run_patiently(|| {
-        let (metrics, own) = (problem.metrics.clone(), Own::new(generator, options)?);
+        let (metrics, added) = (
+            problem.metrics.clone(),
+            AddedGenerator::new(generator, options)?,
+        );
         let finite = Finite {
             width: problem.width.clone(),
             lipschitz: lipschitz(problem.loss(), &metrics),
             metrics,
             has_prior: problem.prior.is_some(),
-            own,
+            added,
         };
         finite.bounds(problem.summary(), options, || problem.laws())
     })

@@ -12,10 +12,10 @@ use pinsker_evaluate::{Learning, dot};
 use pinsker_kernel::exact::Exhausted;
 use rug::Rational;
 
-use super::table::Entry;
+use super::table::BoundValue;
 use crate::search::numeric::{from_float, simplest_between};
 
-type Number = Value<Certified>;
+type Enclosed = Value<Certified>;
 
 /// The law of Z_i given one hypothesis that can be output.
 struct Conditional {
@@ -25,7 +25,7 @@ struct Conditional {
     rough_row: Vec<f64>,
 }
 
-struct Sample<'a> {
+struct SampleLaws<'a> {
     conditionals: Vec<Conditional>,
     test: &'a [Certified],
     rough_test: Vec<f64>,
@@ -43,8 +43,8 @@ fn threshold(mut lo: f64, mut hi: f64, steps: usize, is_low: impl Fn(f64) -> boo
     hi
 }
 
-impl<'a> Sample<'a> {
-    fn new(laws: &'a Learning<Certified>, sample: usize) -> Sample<'a> {
+impl<'a> SampleLaws<'a> {
+    fn new(laws: &'a Learning<Certified>, sample: usize) -> SampleLaws<'a> {
         let rough = |row: &[Certified]| row.iter().map(Certified::rough).collect();
         let conditional = |(joint, weight): (&[Certified], &Certified)| {
             let row: Vec<Certified> = joint.iter().map(|mass| mass.div(weight)).collect();
@@ -62,7 +62,7 @@ impl<'a> Sample<'a> {
             .filter(|(_, weight)| !weight.is_zero())
             .map(conditional)
             .collect();
-        Sample {
+        SampleLaws {
             conditionals,
             test: &laws.test,
             rough_test: rough(&laws.test),
@@ -141,7 +141,7 @@ impl<'a> Sample<'a> {
         self.conditionals.iter().map(round).collect()
     }
 
-    fn mean<T>(&self, rows: &[T], value: impl Fn(&Conditional, &T) -> Number) -> Number {
+    fn mean<T>(&self, rows: &[T], value: impl Fn(&Conditional, &T) -> Enclosed) -> Enclosed {
         self.conditionals
             .iter()
             .zip(rows)
@@ -155,8 +155,8 @@ impl<'a> Sample<'a> {
     fn least(
         &self,
         rounded: &[[Vec<Certified>; 2]],
-        cost: impl Fn(&[&[Certified]]) -> Result<Number, Exhausted>,
-    ) -> Result<Number, Exhausted> {
+        cost: impl Fn(&[&[Certified]]) -> Result<Enclosed, Exhausted>,
+    ) -> Result<Enclosed, Exhausted> {
         let candidates: [Vec<&[Certified]>; 3] = [
             rounded.iter().map(|[_, row]| &row[..]).collect(),
             self.conditionals
@@ -183,7 +183,7 @@ impl<'a> Sample<'a> {
         &self,
         rows: &[&[Certified]],
         generator: impl Fn(Certified) -> Certified,
-    ) -> Number {
+    ) -> Enclosed {
         let letter = |(eta, mu): (&Certified, &Certified)| match mu.is_zero() {
             true if eta.is_zero() => Value::integer(0),
             true => Value::INFINITY,
@@ -192,7 +192,7 @@ impl<'a> Sample<'a> {
         self.mean(rows, |_, row| row.iter().zip(self.test).map(letter).sum())
     }
 
-    fn distance(&self, rows: &[&[Certified]], metric: &Metric) -> Result<Number, Exhausted> {
+    fn distance(&self, rows: &[&[Certified]], metric: &Metric) -> Result<Enclosed, Exhausted> {
         let distances: Vec<Certified> = self
             .conditionals
             .iter()
@@ -203,17 +203,17 @@ impl<'a> Sample<'a> {
     }
 }
 
-fn average(values: Vec<Number>) -> Number {
+fn average(values: Vec<Enclosed>) -> Enclosed {
     let count = Value::integer(values.len() as i64);
-    values.into_iter().sum::<Number>() / count
+    values.into_iter().sum::<Enclosed>() / count
 }
 
 /// The least `(b-a) TV(P_i, η) + sqrt(v χ²(η ‖ P_W × μ))`, between a dual bound and the cost of one
 /// η.
-pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> Entry {
+pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> BoundValue {
     let (variance, width) = (laws.loss_variance(), Certified::rational(width));
     let ends = |sample: usize| {
-        let sample = Sample::new(laws, sample);
+        let sample = SampleLaws::new(laws, sample);
         // At the optimum, the clipped ratio times (b-a)/span has variance v under Q.
         let is_narrow = |log_span: f64| {
             let span = log_span.exp();
@@ -280,7 +280,7 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> Entry {
         (lower.max(singular), upper)
     };
     let (lower, upper) = (0..laws.posteriors.len()).map(ends).unzip();
-    Entry::Between([average(lower), average(upper)])
+    BoundValue::Between([average(lower), average(upper)])
 }
 
 /// `L E_W W1(P_i(·|W), η(·|W)) + sqrt(2σ² KL(η ‖ P_W × μ))`, with Hoeffding's σ, at the η that is
@@ -289,10 +289,10 @@ pub fn wasserstein_and_kl(
     laws: &Learning<Certified>,
     metric: &Metric,
     lipschitz: &Rational,
-) -> Result<Entry, Exhausted> {
+) -> Result<BoundValue, Exhausted> {
     let (spread, swing) = (laws.loss_spread(), laws.hamming_lipschitz(true).rough());
     let value = |sample: usize| {
-        let sample = Sample::new(laws, sample);
+        let sample = SampleLaws::new(laws, sample);
         // At the optimum, the log of the window's ratio is 4 swing sqrt(KL/2) / spread.
         let is_narrow = |log_span: f64| {
             let stretch = log_span.exp().exp();
@@ -318,7 +318,7 @@ pub fn wasserstein_and_kl(
             )
         })
     };
-    Ok(Entry::Value(average(
+    Ok(BoundValue::Value(average(
         (0..laws.posteriors.len())
             .map(value)
             .collect::<Result<_, _>>()?,

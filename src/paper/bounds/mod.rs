@@ -11,4 +11,4 @@ mod table;
 pub use examples::{bernoulli_bounds, gaussian_bounds, shift_bounds};
 pub use finite::problem_bounds;
 pub use table::{Bound, Bounds};
-pub(crate) use table::{Column, Entry, Row};
+pub(crate) use table::{BoundRow, BoundValue, GapColumn};

@@ -89,7 +89,7 @@ impl Bounds {
 
 /// A bound at the precision in force.
 #[derive(Clone, Debug)]
-pub(crate) enum Entry {
+pub(crate) enum BoundValue {
     Value(Value<Certified>),
     /// Between two values, which more precision would not bring closer.
     Between([Value<Certified>; 2]),
@@ -97,19 +97,19 @@ pub(crate) enum Entry {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Row {
+pub(crate) struct BoundRow {
     pub name: &'static str,
     pub source: String,
-    pub entry: Entry,
+    pub entry: BoundValue,
     /// Why it would be infinite.
     pub if_infinite: &'static str,
     /// The bounds that it is never above, by a theorem.
     pub below: &'static [&'static str],
 }
 
-impl Row {
-    pub fn new(name: &'static str, source: impl Into<String>, entry: Entry) -> Row {
-        Row {
+impl BoundRow {
+    pub fn new(name: &'static str, source: impl Into<String>, entry: BoundValue) -> BoundRow {
+        BoundRow {
             name,
             source: source.into(),
             entry,
@@ -120,27 +120,27 @@ impl Row {
 
     fn ends(&self) -> Option<[&Value<Certified>; 2]> {
         match &self.entry {
-            Entry::Value(Value::Fault(_)) | Entry::Omitted(_) => None,
-            Entry::Value(value) => Some([value, value]),
-            Entry::Between([lo, hi]) => Some([lo, hi]),
+            BoundValue::Value(Value::Fault(_)) | BoundValue::Omitted(_) => None,
+            BoundValue::Value(value) => Some([value, value]),
+            BoundValue::Between([lo, hi]) => Some([lo, hi]),
         }
     }
 }
 
 /// A gap and its bounds.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Column {
+pub(crate) struct GapColumn {
     pub gap: Option<Value<Certified>>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<BoundRow>,
     pub claims: Claims,
 }
 
-impl Column {
+impl GapColumn {
     /// A value that is 0, and enclosed, never gets relative accuracy; it is done once it is far
     /// below the digits.
     fn is_settled(&self, digits: usize) -> bool {
         let values = self.rows.iter().filter_map(|row| {
-            if let Entry::Value(value) = &row.entry {
+            if let BoundValue::Value(value) = &row.entry {
                 Some(value)
             } else {
                 None
@@ -168,18 +168,18 @@ impl Column {
     ) -> (Option<Number>, Vec<Bound>) {
         // Certain, by a theorem or because the enclosures are in order. A row with no value is no
         // rival.
-        let is_at_most = |a: &Row, b: &Row| match (a.ends(), b.ends()) {
+        let is_at_most = |a: &BoundRow, b: &BoundRow| match (a.ends(), b.ends()) {
             (Some([_, a_hi]), Some([b_lo, _])) => {
                 a.name == b.name
                     || a.below.contains(&b.name)
                     || a_hi.compare(b_lo).is_some_and(|order| order.is_le())
             }
-            (own, _) => own.is_some(),
+            (first, _) => first.is_some(),
         };
-        let bound = |row: &Row| {
+        let bound = |row: &BoundRow| {
             let is_infinite = matches!(row.ends(), Some([Value::Infinite { .. }, _]));
             let note = match (&row.entry, row.ends()) {
-                (Entry::Omitted(reason), _) => Some(reason.clone()),
+                (BoundValue::Omitted(reason), _) => Some(reason.clone()),
                 (_, None) => Some("it could not be evaluated".into()),
                 _ if is_infinite => Some(format!("vacuous: {}", row.if_infinite)),
                 (_, Some([lo, _])) => width
@@ -195,13 +195,13 @@ impl Column {
                 .rows
                 .iter()
                 .filter(|other| row.below.contains(&other.name))
-                .filter_map(Row::ends);
+                .filter_map(BoundRow::ends);
             let least = |hi: &Value<Certified>| {
                 above.fold(hi.clone(), |least, [_, other]| least.min(other.clone()))
             };
             let value = match &row.entry {
-                Entry::Between([lo, hi]) => Some(Number::between(lo, &least(hi), digits)),
-                Entry::Value(_) | Entry::Omitted(_) => {
+                BoundValue::Between([lo, hi]) => Some(Number::between(lo, &least(hi), digits)),
+                BoundValue::Value(_) | BoundValue::Omitted(_) => {
                     row.ends().map(|[lo, hi]| Number::between(lo, hi, digits))
                 }
             };
@@ -230,10 +230,10 @@ impl Bounds {
         title: String,
         width: Option<Value<Certified>>,
         options: &Options,
-        compute: impl Fn() -> Result<[Column; 2], Error>,
+        compute: impl Fn() -> Result<[GapColumn; 2], Error>,
     ) -> Result<Bounds, Error> {
         let digits = options.value_digits();
-        let finished = |[main, pp]: &[Column; 2]| {
+        let finished = |[main, pp]: &[GapColumn; 2]| {
             let ((gap, bounds), (pp_gap, pp_bounds)) = (
                 main.finish(width.as_ref(), digits),
                 pp.finish(width.as_ref(), digits),

@@ -17,8 +17,8 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Approach, Extended, Region, Rejection, Signs};
 use rug::Rational;
 
-use super::quantity::Quantity;
-use super::subject::Subject;
+use super::quantity::GeneratorConstant;
+use super::subject::Examined;
 use crate::budget::{HALF, Share};
 use crate::decide::{Outcome, best_constant, number_of};
 use crate::search::numeric::{
@@ -29,7 +29,7 @@ const WORK: u64 = 8_000_000;
 
 /// The infimum and the supremum of D_f/D.
 #[derive(Clone, Debug)]
-pub(crate) struct Comparison {
+pub(crate) struct BestConstants {
     pub name: &'static str,
     pub extremes: [Extreme; 2],
 }
@@ -38,7 +38,7 @@ pub(crate) struct Comparison {
 pub(crate) struct Extreme {
     pub number: Number,
     /// Its closed form, if it is known exactly.
-    pub exact: Option<Quantity>,
+    pub exact: Option<GeneratorConstant>,
     /// The pairs that come near it.
     pub near: Option<String>,
     /// That it bounds D_f/D. The bounds 0 and inf need no proof.
@@ -52,7 +52,7 @@ struct Approached {
     near: String,
 }
 
-pub(super) fn comparisons(subject: &Subject, f: &Term) -> Result<Vec<Comparison>, Error> {
+pub(super) fn comparisons(subject: &Examined, f: &Term) -> Result<Vec<BestConstants>, Error> {
     use Divergence::{Chi2, Hellinger, Kl, ReverseKl, Tv};
     let others = [Tv, Hellinger, Kl, ReverseKl, Chi2];
     let mut left = 2 * others.len() + 1;
@@ -63,7 +63,7 @@ pub(super) fn comparisons(subject: &Subject, f: &Term) -> Result<Vec<Comparison>
             Share::one_in(left.div_ceil(3))
                 .of_work_and_time(|| extreme(subject, f, &divergence, side))
         });
-        Ok(Comparison {
+        Ok(BestConstants {
             name: other.name(),
             extremes: [lower?, upper?],
         })
@@ -71,7 +71,7 @@ pub(super) fn comparisons(subject: &Subject, f: &Term) -> Result<Vec<Comparison>
     others.into_iter().map(&mut compare).collect()
 }
 
-fn extreme(subject: &Subject, f: &Term, other: &Expr, side: Side) -> Result<Extreme, Error> {
+fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Extreme, Error> {
     let (relation, outward) = if side == Side::Lower {
         (">=", -1.0)
     } else {
@@ -254,12 +254,12 @@ fn peak(quotient: &Term, range: &Range, outward: f64) -> Option<Rational> {
         let value = depth(&point).ok()?;
         samples.extend(value.is_normal().then_some((point, value)));
     }
-    let is_dip = |three: &&[(Rational, f64)]| three[1].1 < three[0].1 && three[1].1 <= three[2].1;
-    let dip = samples
-        .windows(3)
-        .filter(is_dip)
-        .min_by(|a, b| a[1].1.total_cmp(&b[1].1))?;
-    let (point, least) = minimise([0, 1, 2].map(|i| dip[i].clone()), 60, depth).ok()?;
+    let is_dip = |[(_, left), (_, middle), (_, right)]: &&[(Rational, f64); 3]| {
+        middle < left && middle <= right
+    };
+    let dips = samples.array_windows().filter(is_dip);
+    let dip = dips.min_by(|[_, (_, first), _], [_, (_, second), _]| first.total_cmp(second))?;
+    let (point, least) = minimise(dip.clone(), 60, depth).ok()?;
     let is_as_good =
         |near: &Rational| depth(near).is_ok_and(|value| value <= least + 1e-10 * least.abs());
     let mut nearby = [4, 10, 16, 24, 36]

@@ -9,7 +9,7 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Approach, Extended, Region, Signs, singular_where_zero};
 use rug::Rational;
 
-use super::subject::Subject;
+use super::subject::Examined;
 use crate::notation;
 use crate::search::numeric::solve;
 
@@ -120,7 +120,7 @@ impl Conjugate {
     }
 
     /// Adds certified values if there is no formula. Their bounds rest on the convexity of f.
-    pub(super) fn with_values(self, subject: &Subject, is_generator: bool) -> Conjugate {
+    pub(super) fn with_values(self, subject: &Examined, is_generator: bool) -> Conjugate {
         let wanted = self.formula.is_none() && is_generator && subject.region.ranges().is_empty();
         let compiled = Compiled::new(&subject.generator.as_divergence(), &[]).ok();
         let Some(compiled) = compiled.filter(|_| wanted) else {
@@ -133,7 +133,7 @@ impl Conjugate {
             let number = number
                 .ok()
                 .flatten()
-                .filter(|own| own.to_f64().is_finite())?;
+                .filter(|value| value.to_f64().is_finite())?;
             Some((y, number))
         };
         // The points are on both sides of f'(1), where f*(y) is y.

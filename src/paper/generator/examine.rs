@@ -9,12 +9,12 @@ use pinsker_kernel::terms::Term;
 use super::conjugate::Conjugate;
 use super::formula::{formula, singular_divisors};
 use super::full::Full;
-use super::known::Known;
+use super::known::KnownDivergence;
 use super::report::{GeneratorReport, Pinsker};
-use super::subject::Subject;
+use super::subject::Examined;
 use super::{lemma3, subadditivity};
 use crate::budget::{HALF, QUARTER, THE_REST};
-use crate::decide::{Evidence, Options, Outcome, Verdict, best_constant, examine_hypotheses};
+use crate::decide::{Grounds, Options, Outcome, Verdict, best_constant, examine_hypotheses};
 use crate::notation;
 
 /// The properties that the rest of the report depends on.
@@ -28,7 +28,7 @@ struct Basics {
 
 /// How much of the report is wanted.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Extent {
+pub enum Thoroughness {
     Quick,
     Full,
 }
@@ -36,9 +36,9 @@ pub enum Extent {
 pub fn examine(
     statement: &Statement,
     options: &Options,
-    extent: Extent,
+    extent: Thoroughness,
 ) -> Result<GeneratorReport, Error> {
-    let subject = Subject::new(statement, options)?;
+    let subject = Examined::new(statement, options)?;
     let family = notation::parse(&subject.about(format!("convex({})", statement.claim)))?;
     let met = match family.given.is_empty() {
         true => None,
@@ -59,7 +59,10 @@ pub fn examine(
     Ok(report)
 }
 
-fn without_singular_members(subject: Subject, extent: Extent) -> Result<GeneratorReport, Error> {
+fn without_singular_members(
+    subject: Examined,
+    extent: Thoroughness,
+) -> Result<GeneratorReport, Error> {
     let (statement, options) = (subject.statement, subject.options);
     let error = match subject.basics() {
         Ok(basics) => return report(&subject, basics, extent),
@@ -72,16 +75,20 @@ fn without_singular_members(subject: Subject, extent: Extent) -> Result<Generato
     }
     let nonzero = |divisor| format!("({divisor})^2 > 0");
     let narrower = (left_out.iter().map(nonzero)).fold(statement.clone(), Statement::given);
-    let subject = Subject::new(&narrower, options)?;
+    let subject = Examined::new(&narrower, options)?;
     Ok(GeneratorReport {
         left_out: left_out.iter().map(Expr::to_string).collect(),
         ..report(&subject, subject.basics()?, extent)?
     })
 }
 
-fn report(subject: &Subject, basics: Basics, extent: Extent) -> Result<GeneratorReport, Error> {
+fn report(
+    subject: &Examined,
+    basics: Basics,
+    extent: Thoroughness,
+) -> Result<GeneratorReport, Error> {
     let pinsker = subject.pinsker(&basics)?;
-    let Subject {
+    let Examined {
         region,
         generator,
         at_one,
@@ -103,7 +110,7 @@ fn report(subject: &Subject, basics: Basics, extent: Extent) -> Result<Generator
     let inverse_root = curvature.and_then(|second| region.power(second, &-Rat::HALF).ok());
     let is_generator = basics.is_zero_at_one && basics.convex.verdict() == Verdict::Proved;
     let conjugate = term.and_then(|term| Conjugate::of(region, term, at_one, &limits));
-    let conjugate = conjugate.map(|own| own.with_values(subject, is_generator));
+    let conjugate = conjugate.map(|conjugate| conjugate.with_values(subject, is_generator));
     Ok(GeneratorReport {
         statement: subject.statement.clone(),
         left_out: Vec::new(),
@@ -115,8 +122,8 @@ fn report(subject: &Subject, basics: Basics, extent: Extent) -> Result<Generator
             Some(reason) => Outcome::skipped(&subject.about("sub-additivity"), reason),
             None => subadditivity::examine(subject)?,
         },
-        known: term.map_or(Ok(None), |term| Known::of(subject, term))?,
-        full: (extent == Extent::Full)
+        known: term.map_or(Ok(None), |term| KnownDivergence::of(subject, term))?,
+        full: (extent == Thoroughness::Full)
             .then(|| Full::of(subject, is_generator, basics.is_zero_at_one))
             .transpose()?,
         conjugate,
@@ -128,7 +135,7 @@ fn report(subject: &Subject, basics: Basics, extent: Extent) -> Result<Generator
     })
 }
 
-impl Subject<'_> {
+impl Examined<'_> {
     fn basics(&self) -> Result<Basics, Error> {
         let typed = &self.statement.claim;
         let mut condition34 = self.decide(format!("condition34({typed})"), HALF)?;
@@ -152,7 +159,7 @@ impl Subject<'_> {
         let nonzero = zero_at_one.and_then(|outcome| failure(&outcome, "f(1) is not 0"));
         let obstacle = nonzero.or_else(|| failure(&convex, "f is not convex"));
         let failed_hypothesis = match condition34.evidence() {
-            Evidence::Refuted(refutation) if refutation.is_of_hypothesis() => refutation
+            Grounds::Refuted(refutation) if refutation.is_of_hypothesis() => refutation
                 .reason()
                 .and_then(|reason| failure(&condition34, reason)),
             _ => None,

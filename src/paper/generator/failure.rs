@@ -10,13 +10,13 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Extended, Region};
 
 use super::formula::formula;
-use crate::decide::{Evidence, Outcome, try_proof};
+use crate::decide::{Grounds, Outcome, try_proof};
 
 /// Two laws, as the two masses of each letter.
-type Laws = Vec<[Rat; 2]>;
+type LetterMasses = Vec<[Rat; 2]>;
 
 #[derive(Clone)]
-pub enum Failure {
+pub enum GeneratorFailure {
     /// f is above its chord midway between these points.
     Chord([Rat; 2]),
     /// f lacks a hypothesis of (34) at this point.
@@ -24,13 +24,16 @@ pub enum Failure {
     /// The inequality of (34) fails at this point.
     Inequality(Rat),
     /// The divergence of the joint laws exceeds its sum over the families.
-    Net { joint: Laws, families: Vec<Laws> },
+    Net {
+        joint: LetterMasses,
+        families: Vec<LetterMasses>,
+    },
 }
 
-impl Failure {
+impl GeneratorFailure {
     /// That of a member, for its convexity, for (34) or for sub-additivity.
-    pub fn of(outcome: &Outcome) -> Option<Failure> {
-        let Evidence::Refuted(refutation) = outcome.evidence() else {
+    pub fn of(outcome: &Outcome) -> Option<GeneratorFailure> {
+        let Grounds::Refuted(refutation) = outcome.evidence() else {
             return None;
         };
         let witness = refutation.witness();
@@ -41,28 +44,31 @@ impl Failure {
                 point("y"),
                 &witness.instance().shape,
             ) {
-                (Some(x), Some(y), _) => Failure::Chord([x, y]),
-                (Some(x), None, _) if refutation.is_of_hypothesis() => Failure::Hypothesis(x),
-                (Some(x), None, _) => Failure::Inequality(x),
-                (None, _, Shape::Net(graph)) => {
-                    Failure::of_net(graph, &witness.instance().map(Certified::rational).laws)?
+                (Some(x), Some(y), _) => GeneratorFailure::Chord([x, y]),
+                (Some(x), None, _) if refutation.is_of_hypothesis() => {
+                    GeneratorFailure::Hypothesis(x)
                 }
+                (Some(x), None, _) => GeneratorFailure::Inequality(x),
+                (None, _, Shape::Net(graph)) => GeneratorFailure::of_net(
+                    graph,
+                    &witness.instance().map(Certified::rational).laws,
+                )?,
                 (None, ..) => return None,
             },
         )
     }
 
-    fn of_net(graph: &Graph, rows: &[Vec<Certified>]) -> Option<Failure> {
+    fn of_net(graph: &Graph, rows: &[Vec<Certified>]) -> Option<GeneratorFailure> {
         let (p_rows, q_rows) = rows.split_at(rows.len() / 2);
         let (p, q) = (graph.joint(p_rows), graph.joint(q_rows));
-        let exact = |p: &[Certified], q: &[Certified]| -> Option<Laws> {
+        let exact = |p: &[Certified], q: &[Certified]| -> Option<LetterMasses> {
             let masses = |(p, q): (&Certified, &Certified)| {
                 Some([from_rug(p.exact()?), from_rug(q.exact()?)])
             };
             p.iter().zip(q).map(masses).collect()
         };
         let family = |node| exact(&graph.family(&p, node), &graph.family(&q, node));
-        Some(Failure::Net {
+        Some(GeneratorFailure::Net {
             joint: exact(&p, &q)?,
             families: (0..graph.sizes.len()).map(family).collect::<Option<_>>()?,
         })
@@ -93,19 +99,19 @@ impl Failure {
         let at = |x: &Rat| f.at(Expr::rational(x));
         let derivatives = |x: &Rat, order| region.derivatives(&term, x, order).ok();
         match self {
-            Failure::Chord([x, y]) => {
+            GeneratorFailure::Chord([x, y]) => {
                 let middle = at(&((x + y) * Rat::HALF));
                 Some(vec![Expr::integer(2) * middle - at(x) - at(y)])
             }
             // (34) needs three derivatives at 1, with f''(1) > 0, and two everywhere else.
-            Failure::Hypothesis(x) => {
+            GeneratorFailure::Hypothesis(x) => {
                 let is_one = *x == Rat::ONE;
                 let taylor = derivatives(x, if is_one { 3 } else { 2 })?;
                 let is_flat = is_one && taylor.coefficients.get(2).is_some_and(Term::is_empty);
                 (taylor.broken || is_flat).then(Vec::new)
             }
             // The bracket is positive, and f''(x) times its cube is below 27 f''(1).
-            Failure::Inequality(x) => {
+            GeneratorFailure::Inequality(x) => {
                 let (at_one, at_x) = (derivatives(&Rat::ONE, 3)?, derivatives(x, 2)?);
                 let [second, third] = [2, 3].map(|k| at_one.coefficients.get(k).map(Term::written));
                 let (second, there) = (second?, at_x.coefficients.get(2)?.written());
@@ -114,7 +120,7 @@ impl Failure {
                 let product = there * bracket.clone().pow(Expr::integer(3));
                 Some(vec![bracket, Expr::integer(27) * second - product])
             }
-            Failure::Net { joint, families } => {
+            GeneratorFailure::Net { joint, families } => {
                 let limit = |side| match region.generator_limit(&term, side) {
                     Ok(Extended::Finite(limit)) => Some(limit.written()),
                     _ => None,

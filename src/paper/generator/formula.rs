@@ -63,10 +63,14 @@ pub fn between_roots_at_one(region: &Region, generator: &Expr) -> Option<Vec<Ter
     };
     let mut pieces: Vec<Vec<Term>> = cuts.windows(2).map(at_one).collect::<Option<_>>()?;
     pieces.dedup();
-    let is_defined = |own: &Vec<Term>| own.iter().all(|term| region.require_defined(term).is_ok());
+    let is_defined = |terms: &Vec<Term>| {
+        terms
+            .iter()
+            .all(|term| region.require_defined(term).is_ok())
+    };
     pieces
         .pop()
-        .filter(|own| pieces.is_empty() && is_defined(own))
+        .filter(|piece| pieces.is_empty() && is_defined(piece))
 }
 
 /// The divisors in a typed formula that depend on the parameters alone, and may be 0.

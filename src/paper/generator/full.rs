@@ -6,10 +6,10 @@ use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, Range, Statement};
 use pinsker_kernel::terms::Term;
 
-use super::comparisons::{Comparison, comparisons};
+use super::comparisons::{BestConstants, comparisons};
 use super::formula::formula;
 use super::ranges::{Property, Ranges};
-use super::subject::Subject;
+use super::subject::Examined;
 use crate::budget::{HALF, QUARTER, Share, THIRD};
 use crate::decide::{Best, Outcome, best_constant};
 use crate::notation;
@@ -22,7 +22,7 @@ const MAX_MEMBERS: usize = 8;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Full {
     // For one generator.
-    pub comparisons: Vec<Comparison>,
+    pub comparisons: Vec<BestConstants>,
     /// A lower bound in terms of TV, with whether it is the least D_f at each TV.
     pub bound_in_tv: Option<(Outcome, bool)>,
     /// The least D_f at some values of TV.
@@ -36,7 +36,7 @@ pub(crate) struct Full {
 
 impl Full {
     pub(super) fn of(
-        subject: &Subject,
+        subject: &Examined,
         is_generator: bool,
         is_zero_at_one: bool,
     ) -> Result<Full, Error> {
@@ -48,7 +48,7 @@ impl Full {
         }
     }
 
-    fn of_one(subject: &Subject, term: &Term) -> Result<Full, Error> {
+    fn of_one(subject: &Examined, term: &Term) -> Result<Full, Error> {
         let comparisons = HALF.of_work_and_time(|| comparisons(subject, term))?;
         let bound_in_tv = THIRD.of_work_and_time(|| bound_in_tv(subject))?;
         let divergence = subject.generator.as_divergence();
@@ -63,7 +63,11 @@ impl Full {
         })
     }
 
-    fn of_family(subject: &Subject, parameter: &Name, is_zero_at_one: bool) -> Result<Full, Error> {
+    fn of_family(
+        subject: &Examined,
+        parameter: &Name,
+        is_zero_at_one: bool,
+    ) -> Result<Full, Error> {
         let mut ranges = Vec::new();
         for (property, share) in Property::ALL.into_iter().zip([QUARTER, THIRD, HALF]) {
             let of_property = || Ranges::of(subject, parameter, property, is_zero_at_one);
@@ -93,7 +97,7 @@ impl Full {
 
 /// The best `c` in a statement for each value. They share the time that is left.
 fn best_constants(
-    subject: &Subject,
+    subject: &Examined,
     values: &[Rat],
     statement: impl Fn(&Rat) -> Statement,
 ) -> Result<Vec<(Rat, Best)>, Error> {
@@ -110,7 +114,7 @@ fn best_constants(
 /// The divergence of ((1+TV)/2, (1-TV)/2) from its mirror image, which is sharp where it is a
 /// bound. Failing that, f°(1+TV) + f°(1-TV) with f°(t) = t f(1/t), which for KL is Bretagnolle and
 /// Huber's.
-fn bound_in_tv(subject: &Subject) -> Result<Option<(Outcome, bool)>, Error> {
+fn bound_in_tv(subject: &Examined) -> Result<Option<(Outcome, bool)>, Error> {
     let (one, tv) = (Expr::integer(1), Expr::var("v"));
     let (above, below) = (one.clone() + tv.clone(), one.clone() - tv);
     let f = formula(&subject.region, &subject.generator);

@@ -6,7 +6,7 @@ use pinsker_kernel::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, OfPai
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Signs, singular_where_zero};
 
-use super::subject::Subject;
+use super::subject::Examined;
 use crate::decide::Outcome;
 use crate::notation;
 use crate::search::numeric::solve;
@@ -15,7 +15,7 @@ const WORK: u64 = 500_000;
 
 /// D_f as a multiple of a named divergence. A linear term in f changes nothing.
 #[derive(Clone, Debug)]
-pub(crate) struct Known {
+pub(crate) struct KnownDivergence {
     pub formula: String,
     /// The proof of that identity. A generator that was given by its name needs none.
     pub proof: Option<Outcome>,
@@ -29,9 +29,9 @@ struct Candidate {
     subadditive_by: Option<&'static str>,
 }
 
-impl Known {
-    pub(super) fn of(subject: &Subject, term: &Term) -> Result<Option<Known>, Error> {
-        let own = subject.generator.as_divergence();
+impl KnownDivergence {
+    pub(super) fn of(subject: &Examined, term: &Term) -> Result<Option<KnownDivergence>, Error> {
+        let divergence = subject.generator.as_divergence();
         for candidate in candidates(subject, term) {
             let Some(scale) = scale(subject, term, &candidate.generator) else {
                 continue;
@@ -40,15 +40,15 @@ impl Known {
                 one if one == Expr::integer(1) => candidate.divergence,
                 scale => scale * candidate.divergence,
             };
-            let proof = if multiple == own {
+            let proof = if multiple == divergence {
                 None
             } else {
-                match subject.prove(format!("{own} == {multiple}"), WORK)? {
+                match subject.prove(format!("{divergence} == {multiple}"), WORK)? {
                     None => continue,
                     proof => proof,
                 }
             };
-            return Ok(Some(Known {
+            return Ok(Some(KnownDivergence {
                 formula: multiple.to_string(),
                 proof,
                 subadditive_by: candidate.subadditive_by,
@@ -59,7 +59,7 @@ impl Known {
 }
 
 /// The named divergences, with the members of each family that have the generator's shape.
-fn candidates(subject: &Subject, term: &Term) -> Vec<Candidate> {
+fn candidates(subject: &Examined, term: &Term) -> Vec<Candidate> {
     use Divergence::{
         Alpha, Chi2, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv,
     };
@@ -122,14 +122,16 @@ fn candidates(subject: &Subject, term: &Term) -> Vec<Candidate> {
         if let Some(joint) = solve(&kink, &GENERATOR_VARIABLE.into(), &region.with_ratio()) {
             all.push(named(HockeyStick, Some(&joint), None));
             let reciprocal = region.power(&joint, &-Rat::ONE).ok();
-            all.extend(reciprocal.and_then(|own| reversed(named(HockeyStick, Some(&own), None))));
+            all.extend(
+                reciprocal.and_then(|gamma| reversed(named(HockeyStick, Some(&gamma), None))),
+            );
         }
     }
     all
 }
 
 /// The c for which f - c g is linear, if it seems to be so at a few points.
-fn scale(subject: &Subject, f: &Term, generator: &Expr) -> Option<Term> {
+fn scale(subject: &Examined, f: &Term, generator: &Expr) -> Option<Term> {
     let region = &subject.region;
     let g = region.generator(generator).ok()?;
     let x: Name = GENERATOR_VARIABLE.into();
@@ -143,8 +145,8 @@ fn scale(subject: &Subject, f: &Term, generator: &Expr) -> Option<Term> {
         .get(2)
         .filter(|second| !second.is_empty())
         .and_then(|second| {
-            let own = region.derivatives(&g, &Rat::ONE, 2).ok()?.coefficients;
-            region.quotient(second, own.get(2)?).ok()
+            let at_one = region.derivatives(&g, &Rat::ONE, 2).ok()?.coefficients;
+            region.quotient(second, at_one.get(2)?).ok()
         });
     let far = 1 << 20;
     let scale = of_curvature.or_else(|| region.quotient(&bend(f, far)?, &bend(&g, far)?).ok())?;

@@ -15,8 +15,8 @@ use rug::Rational;
 
 use super::formula::formula;
 use super::sampling::{WORK, search};
-use super::subject::Subject;
-use crate::decide::{Evidence, Outcome};
+use super::subject::Examined;
+use crate::decide::{Grounds, Outcome};
 use crate::notation;
 use crate::search::refute::shrink;
 
@@ -30,7 +30,7 @@ const UNKNOWNS: [&str; 6] = [
     "'train1",
 ];
 
-pub(super) fn examine(subject: &Subject, second: &Term) -> Result<Outcome, Error> {
+pub(super) fn examine(subject: &Examined, second: &Term) -> Result<Outcome, Error> {
     let (generator, options) = (&subject.generator, subject.options);
     let statement = subject.without_abbreviations()?.with_claim(format!(
         "gap <= mean(prior(sqrt({}/(2*f2({generator})))))",
@@ -58,10 +58,10 @@ pub(super) fn examine(subject: &Subject, second: &Term) -> Result<Outcome, Error
         Relation::AtMost,
         Expr::call(Function::Sqrt, [divergence / (Expr::integer(2) * second)]),
     );
-    let parameters = parsed.domain.0.len();
+    let parameters = parsed.domain.ranges.len();
     parsed
         .domain
-        .0
+        .ranges
         .extend(UNKNOWNS.map(|name| (name.into(), Range::unit())));
     let (evidence, violation) = search(&claim, &parsed, 90, options)?;
 
@@ -77,10 +77,10 @@ pub(super) fn examine(subject: &Subject, second: &Term) -> Result<Outcome, Error
     let violation =
         simple.or_else(|| meter::aside(|| violation_at(&evaluator, &problem(values, unknowns))));
     let evidence = violation.map_or_else(
-        || Evidence::unknown("a likely counterexample could not be certified"),
+        || Grounds::unknown("a likely counterexample could not be certified"),
         |violation| {
             let violation = meter::within(WORK, None, || shrink(&evaluator, violation));
-            Evidence::Refuted(Refutation::new(
+            Grounds::Refuted(Refutation::new(
                 &evaluator,
                 &violation,
                 options.value_digits(),

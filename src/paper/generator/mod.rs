@@ -20,9 +20,9 @@ mod subject;
 
 pub(crate) use comparisons::Extreme;
 pub(crate) use conjugate::Conjugate;
-use examine::Extent;
+use examine::Thoroughness;
 pub(crate) use full::Full;
-pub(crate) use quantity::Quantity;
+pub(crate) use quantity::GeneratorConstant;
 pub(crate) use ranges::{Property, Ranges, Span};
 pub use report::GeneratorReport;
 pub(crate) use report::Pinsker;
@@ -44,7 +44,7 @@ use pinsker_kernel::language::Statement;
 /// ```
 pub fn check(generator: impl Into<Statement>, options: &Options) -> Result<GeneratorReport, Error> {
     let statement = generator.into();
-    options.run(|| examine::examine(&statement, options, Extent::Quick))
+    options.run(|| examine::examine(&statement, options, Thoroughness::Quick))
 }
 
 /// As [`check`], with what `check --full` adds: for one generator, the best constants against the
@@ -62,5 +62,5 @@ pub fn check_full(
     options: &Options,
 ) -> Result<GeneratorReport, Error> {
     let statement = generator.into();
-    options.run(|| examine::examine(&statement, options, Extent::Full))
+    options.run(|| examine::examine(&statement, options, Thoroughness::Full))
 }

@@ -13,9 +13,9 @@ use pinsker_kernel::exact::{Rat, meter};
 use pinsker_kernel::language::{Claim, Domain, End, Expr, Name, Parsed, Range, Side};
 use pinsker_kernel::{Goal, Step, apply};
 
-use super::failure::Failure;
+use super::failure::GeneratorFailure;
 use super::subadditivity;
-use super::subject::Subject;
+use super::subject::Examined;
 use crate::budget::{QUARTER, THIRD};
 use crate::decide::{Verdict, decide, try_proof};
 use crate::notation;
@@ -51,7 +51,7 @@ impl Property {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Status {
+enum PropertyStatus {
     Holds,
     /// The property is refuted, or is not applicable.
     Fails,
@@ -63,7 +63,7 @@ enum Status {
 pub(crate) struct Ranges {
     pub property: Property,
     pub parameter: Name,
-    parts: Vec<(Range, Status)>,
+    parts: Vec<(Range, PropertyStatus)>,
 }
 
 /// A range whose ends may be known only to lie in narrow enclosures.
@@ -75,16 +75,16 @@ pub(crate) struct Span {
 
 /// What is known of the member at a cut.
 #[derive(Clone)]
-enum Member {
+enum MemberAtCut {
     Holds,
-    Fails(Option<Failure>),
+    Fails(Option<GeneratorFailure>),
     /// There is no such member: the hypotheses exclude it, or the end is open.
     Absent,
     Undecided,
 }
 
-struct Family<'a> {
-    subject: &'a Subject<'a>,
+struct GeneratorFamily<'a> {
+    subject: &'a Examined<'a>,
     parameter: &'a Name,
     property: Property,
     /// The property, for the whole family.
@@ -93,7 +93,7 @@ struct Family<'a> {
 
 impl Ranges {
     pub(super) fn of(
-        subject: &Subject,
+        subject: &Examined,
         parameter: &Name,
         property: Property,
         is_zero_at_one: bool,
@@ -101,7 +101,7 @@ impl Ranges {
         let mut parsed = notation::parse(&subject.without_abbreviations()?)?;
         parsed.claim = property.claim(&subject.generator);
         let whole = assumed_range(&parsed, parameter);
-        let family = Family {
+        let family = GeneratorFamily {
             subject,
             parameter,
             property,
@@ -111,13 +111,13 @@ impl Ranges {
         let mut found = if property == Property::Convex || is_zero_at_one {
             family.partition(&whole)?
         } else {
-            vec![(whole, Status::Undecided)]
+            vec![(whole, PropertyStatus::Undecided)]
         };
         found.sort_by_key(|(range, _)| range.lo.clone().map(|end| (end.value, !end.closed)));
-        let mut parts: Vec<(Range, Status)> = Vec::new();
+        let mut parts: Vec<(Range, PropertyStatus)> = Vec::new();
         for (range, status) in found {
             match parts.last_mut() {
-                Some((last, own)) if *own == status => last.hi = range.hi,
+                Some((last, last_status)) if *last_status == status => last.hi = range.hi,
                 _ => parts.push((range, status)),
             }
         }
@@ -128,14 +128,15 @@ impl Ranges {
         })
     }
 
-    fn with(&self, status: Status) -> impl Iterator<Item = (usize, &Range)> {
+    fn with(&self, status: PropertyStatus) -> impl Iterator<Item = (usize, &Range)> {
         let parts = self.parts.iter().enumerate();
-        parts.filter_map(move |(index, (range, own))| (*own == status).then_some((index, range)))
+        parts
+            .filter_map(move |(index, (range, found))| (*found == status).then_some((index, range)))
     }
 
     /// A narrow undecided part between one that holds and one that fails encloses an end.
     fn enclosure_at(&self, index: usize) -> Option<&Range> {
-        let [(_, before), (range, Status::Undecided), (_, after)] =
+        let [(_, before), (range, PropertyStatus::Undecided), (_, after)] =
             self.parts.get(index.checked_sub(1)?..index + 2)?
         else {
             return None;
@@ -149,26 +150,26 @@ impl Ranges {
             let neighbours = [index.checked_sub(1), Some(index + 1)];
             Span::of(range, neighbours.map(|index| self.enclosure_at(index?)))
         };
-        self.with(Status::Holds).map(span).collect()
+        self.with(PropertyStatus::Holds).map(span).collect()
     }
 
     pub fn undecided(&self) -> Vec<Span> {
         let wide = self
-            .with(Status::Undecided)
+            .with(PropertyStatus::Undecided)
             .filter(|(index, _)| self.enclosure_at(*index).is_none());
         wide.map(|(_, range)| Span::of(range, [None, None]))
             .collect()
     }
 
     pub(super) fn holds_at(&self, value: &Rat) -> bool {
-        self.with(Status::Holds)
+        self.with(PropertyStatus::Holds)
             .any(|(_, range)| range.contains(value))
     }
 
     /// Some values at which it fails: the small whole numbers, and the middle of a part with none.
     pub(super) fn simplest_failures(&self) -> Vec<Rat> {
         let mut values = Vec::new();
-        for (_, range) in self.with(Status::Fails) {
+        for (_, range) in self.with(PropertyStatus::Fails) {
             let whole: Vec<Rat> = (-9..=9)
                 .map(Rat::from)
                 .filter(|n| range.contains(n))
@@ -238,22 +239,22 @@ fn cut_of(range: &Range) -> Rat {
     )
 }
 
-impl Family<'_> {
-    fn partition(&self, whole: &Range) -> Result<Vec<(Range, Status)>, Error> {
+impl GeneratorFamily<'_> {
+    fn partition(&self, whole: &Range) -> Result<Vec<(Range, PropertyStatus)>, Error> {
         if self.holds_on(whole) {
-            return Ok(vec![(whole.clone(), Status::Holds)]);
+            return Ok(vec![(whole.clone(), PropertyStatus::Holds)]);
         }
         let mut parts = Vec::new();
         let mut member_at = |end: Option<&End>| {
             let Some(end) = end.filter(|end| end.closed) else {
-                return Ok(Member::Absent);
+                return Ok(MemberAtCut::Absent);
             };
             let member = QUARTER.of_work_and_time(|| self.member(&end.value))?;
             let status = match member {
-                Member::Holds => Some(Status::Holds),
-                Member::Fails(_) => Some(Status::Fails),
-                Member::Undecided => Some(Status::Undecided),
-                Member::Absent => None,
+                MemberAtCut::Holds => Some(PropertyStatus::Holds),
+                MemberAtCut::Fails(_) => Some(PropertyStatus::Fails),
+                MemberAtCut::Undecided => Some(PropertyStatus::Undecided),
+                MemberAtCut::Absent => None,
             };
             parts.extend(status.map(|status| (Range::point(end.value.clone()), status)));
             Ok::<_, Error>(member)
@@ -265,9 +266,9 @@ impl Family<'_> {
         let (mut between, mut cuts) = (Vec::new(), 0..MAX_CUTS);
         while let Some((range, ends)) = open.pop_front() {
             let status = THIRD.of_work_and_time(|| self.status_on(&range, &ends));
-            let is_hopeless = matches!(ends, [Member::Undecided, Member::Undecided]);
+            let is_hopeless = matches!(ends, [MemberAtCut::Undecided, MemberAtCut::Undecided]);
             let is_late = meter::remaining() < WORK / 10 || meter::is_late();
-            if status != Status::Undecided
+            if status != PropertyStatus::Undecided
                 || is_narrow(&range)
                 || is_hopeless
                 || is_late
@@ -293,7 +294,9 @@ impl Family<'_> {
 
     fn narrowed(&self, range: &Range) -> Parsed {
         Parsed {
-            domain: Domain(vec![(self.parameter.clone(), range.clone())]),
+            domain: Domain {
+                ranges: vec![(self.parameter.clone(), range.clone())],
+            },
             ..self.parsed.clone()
         }
     }
@@ -303,24 +306,26 @@ impl Family<'_> {
     }
 
     /// For an open range, with the members at its ends.
-    fn status_on(&self, range: &Range, ends: &[Member; 2]) -> Status {
+    fn status_on(&self, range: &Range, ends: &[MemberAtCut; 2]) -> PropertyStatus {
         let mut failures = ends.iter().filter_map(|member| match member {
-            Member::Fails(failure) => failure.as_ref(),
-            Member::Holds | Member::Absent | Member::Undecided => None,
+            MemberAtCut::Fails(failure) => failure.as_ref(),
+            MemberAtCut::Holds | MemberAtCut::Absent | MemberAtCut::Undecided => None,
         });
         let narrowed = self.narrowed(range);
         if failures.any(|failure| failure.persists(&self.subject.generator, &narrowed, WORK)) {
-            Status::Fails
-        } else if !matches!(ends, [Member::Fails(_), Member::Fails(_)]) && self.holds_on(range) {
-            Status::Holds
+            PropertyStatus::Fails
+        } else if !matches!(ends, [MemberAtCut::Fails(_), MemberAtCut::Fails(_)])
+            && self.holds_on(range)
+        {
+            PropertyStatus::Holds
         } else {
-            Status::Undecided
+            PropertyStatus::Undecided
         }
     }
 
-    fn member(&self, value: &Rat) -> Result<Member, Error> {
+    fn member(&self, value: &Rat) -> Result<MemberAtCut, Error> {
         if !FamilyMember::exists(&self.parsed, &[to_rug(value)])? {
-            return Ok(Member::Absent);
+            return Ok(MemberAtCut::Absent);
         }
         let family = self.parsed.with(self.parameter, &Expr::rational(value));
         let decided = |claim: &Claim| {
@@ -340,9 +345,9 @@ impl Family<'_> {
             outcome = decided(&family.claim)?;
         }
         Ok(match outcome.verdict() {
-            Verdict::Proved => Member::Holds,
-            Verdict::Refuted => Member::Fails(Failure::of(&outcome)),
-            Verdict::Tested | Verdict::Unknown | Verdict::NotApplicable => Member::Undecided,
+            Verdict::Proved => MemberAtCut::Holds,
+            Verdict::Refuted => MemberAtCut::Fails(GeneratorFailure::of(&outcome)),
+            Verdict::Tested | Verdict::Unknown | Verdict::NotApplicable => MemberAtCut::Undecided,
         })
     }
 }

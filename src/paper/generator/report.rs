@@ -5,15 +5,15 @@ use pinsker_kernel::language::Statement;
 
 use super::conjugate::Conjugate;
 use super::full::Full;
-use super::known::Known;
-use super::quantity::Quantity;
+use super::known::KnownDivergence;
+use super::quantity::GeneratorConstant;
 use crate::decide::{Best, Outcome};
 
 /// The sharp constant inf D_f/TV².
 #[derive(Clone, Debug)]
 pub(crate) enum Pinsker {
     /// It is 2 f''(1), the limit of the ratio as P tends to Q = (1/2, 1/2), for this reason.
-    Local(Quantity, &'static str),
+    Local(GeneratorConstant, &'static str),
     Enclosed(Box<Best>),
 }
 
@@ -25,18 +25,18 @@ pub struct GeneratorReport {
     /// The divisors in the formula at whose zeros the members of a family are left out.
     pub(crate) left_out: Vec<String>,
     /// f and its first three derivatives at 1, as far as they exist.
-    pub(crate) at_one: Vec<Quantity>,
+    pub(crate) at_one: Vec<GeneratorConstant>,
     /// f(0+) and f'(inf).
-    pub(crate) limits: [Option<Quantity>; 2],
+    pub(crate) limits: [Option<GeneratorConstant>; 2],
     pub(crate) standard_form: Option<String>,
     pub(crate) convex: Outcome,
     pub(crate) condition34: Outcome,
-    pub(crate) sigma: Option<Quantity>,
+    pub(crate) sigma: Option<GeneratorConstant>,
     pub(crate) lemma3: Outcome,
     pub(crate) conjugate: Option<Conjugate>,
     pub(crate) pinsker: Option<Pinsker>,
     pub(crate) subadditive: Outcome,
-    pub(crate) known: Option<Known>,
+    pub(crate) known: Option<KnownDivergence>,
     pub(crate) full: Option<Full>,
 }
 

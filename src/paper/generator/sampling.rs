@@ -5,7 +5,7 @@ use pinsker_evaluate::{Evaluator, Refutation, Violation};
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Comparison, Parsed};
 
-use crate::decide::{Evidence, Options};
+use crate::decide::{Grounds, Options};
 use crate::search::refute::{Refuter, Stop};
 
 /// The report is meant to be quick; `prove` searches for longer.
@@ -18,7 +18,7 @@ pub(super) fn search(
     parsed: &Parsed,
     starts: usize,
     options: &Options,
-) -> Result<(Evidence, Option<Violation>), Error> {
+) -> Result<(Grounds, Option<Violation>), Error> {
     let evaluator = Evaluator::new(claim, &parsed.given, &parsed.domain)?;
     let mut refuter = Refuter::new(&evaluator, Vec::new(), options.seed);
     let mut stop = meter::within(WORK, None, || refuter.sample(options.cases.min(MAX_CASES)));
@@ -29,7 +29,7 @@ pub(super) fn search(
         Err(Stop::Violated(violation)) => {
             let violation = refuter.plainest(*violation, starts, WORK / 2);
             (
-                Evidence::Refuted(Refutation::new(
+                Grounds::Refuted(Refutation::new(
                     &evaluator,
                     &violation,
                     options.value_digits(),
@@ -38,7 +38,7 @@ pub(super) fn search(
             )
         }
         _ => (
-            Evidence::Open {
+            Grounds::Open {
                 tally: refuter.tally,
                 least_slack: None,
                 reason: "a short search found no proof".into(),

@@ -4,9 +4,9 @@ use pinsker_error::Error;
 use pinsker_kernel::language::{Builtin, Claim, Comparison, Expr, Quantity, Relation};
 
 use super::sampling::{WORK, search};
-use super::subject::Subject;
+use super::subject::Examined;
 use crate::budget::QUARTER;
-use crate::decide::{Evidence, Outcome};
+use crate::decide::{Grounds, Outcome};
 use crate::notation;
 
 /// Enough for a proof by chords, where x² f''(x) is not concave.
@@ -18,7 +18,7 @@ pub fn claim(generator: &Expr) -> Comparison {
     Comparison::new(divergence, Relation::AtMost, families)
 }
 
-pub fn examine(subject: &Subject) -> Result<Outcome, Error> {
+pub fn examine(subject: &Examined) -> Result<Outcome, Error> {
     let claim = claim(&subject.generator);
     if let Some(proved) = subject.prove(claim.to_string(), WORK)? {
         return Ok(proved);
@@ -27,7 +27,7 @@ pub fn examine(subject: &Subject) -> Result<Outcome, Error> {
     parsed.claim = Claim::Compare(claim.clone());
     let (evidence, _) = search(&claim, &parsed, 90, subject.options)?;
     let longer = match evidence {
-        Evidence::Refuted(_) => None,
+        Grounds::Refuted(_) => None,
         _ => QUARTER.of_work_and_time(|| subject.prove(claim.to_string(), LONGER_PROOF))?,
     };
     Ok(longer.unwrap_or_else(|| Outcome::new(&parsed.text(), &parsed, evidence)))

@@ -8,13 +8,13 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Extended, Region};
 
 use super::formula::{alpha_at_one, between_roots_at_one};
-use super::quantity::Quantity;
+use super::quantity::GeneratorConstant;
 use crate::budget::{QUARTER, Share};
-use crate::decide::{Evidence, Options, Outcome, decide, number_of, try_proof};
+use crate::decide::{Grounds, Options, Outcome, decide, number_of, try_proof};
 use crate::notation;
 
 /// A generator, with what the kernel can work out about it symbolically.
-pub struct Subject<'a> {
+pub struct Examined<'a> {
     pub statement: &'a Statement,
     pub options: &'a Options,
     pub generator: Expr,
@@ -26,8 +26,8 @@ pub struct Subject<'a> {
     pub at_one: Vec<Term>,
 }
 
-impl<'a> Subject<'a> {
-    pub fn new(statement: &'a Statement, options: &'a Options) -> Result<Subject<'a>, Error> {
+impl<'a> Examined<'a> {
+    pub fn new(statement: &'a Statement, options: &'a Options) -> Result<Examined<'a>, Error> {
         let (domain, parser) = notation::parser(statement)?;
         let generator = parser.generator(&statement.claim)?;
         let variables = generator.free_variables();
@@ -52,7 +52,7 @@ impl<'a> Subject<'a> {
             };
             (term, at_one.unwrap_or_default())
         });
-        Ok(Subject {
+        Ok(Examined {
             statement,
             options,
             generator,
@@ -82,19 +82,19 @@ impl<'a> Subject<'a> {
         let statement = self.without_abbreviations()?.with_claim(claim);
         let parsed = notation::parse(&statement)?;
         let proved = try_proof(&parsed, work).ok();
-        Ok(proved.map(|proved| Outcome::new(&statement, &parsed, Evidence::Proved(proved))))
+        Ok(proved.map(|proved| Outcome::new(&statement, &parsed, Grounds::Proved(proved))))
     }
 
-    pub fn quantity(&self, term: &Term) -> Quantity {
+    pub fn quantity(&self, term: &Term) -> GeneratorConstant {
         let is_constant = term.variables().is_empty();
         let number = is_constant.then(|| number_of(&term.into(), self.options.value_digits()).ok());
-        Quantity {
+        GeneratorConstant {
             formula: notation::factored(term, |factor| self.region.is_negative(factor)).to_string(),
             number: number.flatten(),
         }
     }
 
-    pub fn extended(&self, limit: &Extended) -> Quantity {
+    pub fn extended(&self, limit: &Extended) -> GeneratorConstant {
         if let Extended::Finite(value) = limit {
             return self.quantity(value);
         }
@@ -102,7 +102,7 @@ impl<'a> Subject<'a> {
             positive: *limit == Extended::Infinity,
         };
         let number = Number::between(&value, &value, self.options.value_digits());
-        Quantity {
+        GeneratorConstant {
             formula: number.to_string(),
             number: Some(number),
         }

@@ -14,7 +14,7 @@ use crate::notation::Parser;
 const BLOCK_RATIO: f64 = 1.001;
 
 #[derive(Clone, Debug)]
-enum Source {
+enum ScheduleSource {
     /// An expression in the step `t`, and in `eta` for the noise.
     Formula(Expr),
     Listed(Vec<Rational>),
@@ -23,16 +23,16 @@ enum Source {
 /// The step size η_t and the noise σ_t of each step t, from 1.
 #[derive(Clone, Debug)]
 pub struct Schedule {
-    eta: Source,
+    eta: ScheduleSource,
     /// σ_t².
-    variance: Source,
+    variance: ScheduleSource,
     /// How each file was read, and each expression that was not in the plain form.
     pub(super) readings: Vec<String>,
 }
 
 /// Consecutive steps, whose weights are all between two floats.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
+pub(super) struct StepBlock {
     pub steps: u64,
     pub weight: [f64; 2],
 }
@@ -52,7 +52,10 @@ fn formula(what: &str, text: &str) -> Result<Expr, Error> {
 
 /// An expression, or else a file whose column may be headed by one of `words`. The note says how it
 /// was read.
-fn source((what, symbol, words): Role, text: &str) -> Result<(Source, Option<String>), Error> {
+fn source(
+    (what, symbol, words): ScheduleQuantity,
+    text: &str,
+) -> Result<(ScheduleSource, Option<String>), Error> {
     // A missing file should be reported as that, and not as an expression that makes no sense.
     let has_extension = |known: &&str| text.split(':').any(|part| part.ends_with(known));
     let names_file = files::Source::file_in(text).is_some_and(|(path, _)| !path.is_dir());
@@ -61,13 +64,16 @@ fn source((what, symbol, words): Role, text: &str) -> Result<(Source, Option<Str
             .iter()
             .any(has_extension)
     {
-        return Ok((Source::Formula(formula(what, text)?), reading(symbol, text)));
+        return Ok((
+            ScheduleSource::Formula(formula(what, text)?),
+            reading(symbol, text),
+        ));
     }
     let file = files::Source::parse(text)?;
     let series = read_series(&file, words, what, |_| None)
         .map_err(|error| error.within(file.path.display()))?;
     Ok((
-        Source::Listed(series.values),
+        ScheduleSource::Listed(series.values),
         Some(format!(
             "{symbol} is from {}: {}",
             file.path.display(),
@@ -87,9 +93,9 @@ fn reading(symbol: &str, text: &str) -> Option<String> {
 }
 
 /// A quantity of the schedule: in words, as a symbol, and as the heading of a column.
-type Role = (&'static str, &'static str, Words);
-const ETA: Role = ("the step size", "η", STEP_SIZE);
-const SIGMA: Role = ("the noise", "σ", NOISE);
+type ScheduleQuantity = (&'static str, &'static str, Words);
+const ETA: ScheduleQuantity = ("the step size", "η", STEP_SIZE);
+const SIGMA: ScheduleQuantity = ("the noise", "σ", NOISE);
 
 impl Schedule {
     /// From η and σ. Each is an expression in `t`, a file, or `FILE:COLUMN`.
@@ -97,16 +103,16 @@ impl Schedule {
         let (sigma, sigma_reading) = source(SIGMA, sigma)?;
         let variance = match sigma {
             // Keeping the sign shows a negative σ.
-            Source::Formula(sigma) => {
-                Source::Formula(sigma.clone() * Expr::call(Function::Abs, [sigma]))
+            ScheduleSource::Formula(sigma) => {
+                ScheduleSource::Formula(sigma.clone() * Expr::call(Function::Abs, [sigma]))
             }
-            Source::Listed(sigmas) => {
-                Source::Listed(sigmas.into_iter().map(Rational::square).collect())
+            ScheduleSource::Listed(sigmas) => {
+                ScheduleSource::Listed(sigmas.into_iter().map(Rational::square).collect())
             }
         };
         let (eta, eta_reading) = source(ETA, eta)?;
         match (&eta, &variance) {
-            (Source::Listed(a), Source::Listed(b)) if a.len() != b.len() => {
+            (ScheduleSource::Listed(a), ScheduleSource::Listed(b)) if a.len() != b.len() => {
                 Err(Error::new(format!(
                     "there are {} step sizes and {} noise levels",
                     a.len(),
@@ -123,7 +129,8 @@ impl Schedule {
 
     /// From η and the inverse temperature β, with σ_t = sqrt(2η_t/β).
     pub fn with_temperature(eta: &str, beta: &str) -> Result<Schedule, Error> {
-        let variance = Source::Formula(Expr::integer(2) * Expr::var("eta") / formula("β", beta)?);
+        let variance =
+            ScheduleSource::Formula(Expr::integer(2) * Expr::var("eta") / formula("β", beta)?);
         let (eta, eta_reading) = source(ETA, eta)?;
         Ok(Schedule {
             eta,
@@ -135,7 +142,7 @@ impl Schedule {
     /// The number of steps, if a file gives it.
     pub fn length(&self) -> Option<u64> {
         [&self.eta, &self.variance].into_iter().find_map(|source| {
-            if let Source::Listed(values) = source {
+            if let ScheduleSource::Listed(values) = source {
                 Some(values.len() as u64)
             } else {
                 None
@@ -145,11 +152,11 @@ impl Schedule {
 
     /// The weight as a constant expression, if it is the same at every step.
     pub(super) fn constant_weight(&self, lipschitz: &Rational) -> Result<Option<Expr>, Error> {
-        let fixed = |source: &Source| match source {
-            Source::Formula(expr) => {
+        let fixed = |source: &ScheduleSource| match source {
+            ScheduleSource::Formula(expr) => {
                 Some(expr.clone()).filter(|expr| !expr.free_variables().contains("t"))
             }
-            Source::Listed(values) => values
+            ScheduleSource::Listed(values) => values
                 .iter()
                 .all(|value| *value == values[0])
                 .then(|| Expr::rational(&from_rug(&values[0]))),
@@ -170,41 +177,42 @@ impl Schedule {
         ))
     }
 
-    pub(super) fn compiled(&self) -> Result<Compiled<'_>, Error> {
+    pub(super) fn compiled(&self) -> Result<CompiledSchedule<'_>, Error> {
         let names: [Name; 2] = ["t".into(), "eta".into()];
-        let compile = |source: &Source| {
-            if let Source::Formula(expr) = source {
+        let compile = |source: &ScheduleSource| {
+            if let ScheduleSource::Formula(expr) = source {
                 Formula::new(expr, &names).map(Some)
             } else {
                 Ok(None)
             }
         };
-        Ok(Compiled {
+        Ok(CompiledSchedule {
             schedule: self,
             formulas: [compile(&self.eta)?, compile(&self.variance)?],
         })
     }
 }
 
-pub(super) struct Compiled<'a> {
+pub(super) struct CompiledSchedule<'a> {
     schedule: &'a Schedule,
     formulas: [Option<Formula>; 2],
 }
 
-impl Compiled<'_> {
+impl CompiledSchedule<'_> {
     /// η and σ² for `t`, which may be an enclosure of several steps if no file is involved.
     fn at<N: Real>(&self, step: u64, t: N) -> Result<[N; 2], String> {
-        let value = |which: usize, source: &Source, eta: N| match (source, &self.formulas[which]) {
-            (Source::Listed(values), _) => Ok(N::rational(&values[step as usize - 1])),
-            (_, formula) => match formula
-                .as_ref()
-                .map(|formula| formula.at(&Instance::point(vec![t.clone(), eta])))
-            {
-                Some(Ok(Value::Finite(value))) => Ok(value),
-                Some(Err(located)) => Err(Error::from(located).to_string()),
-                _ => Err("it is infinite".into()),
-            },
-        };
+        let value =
+            |which: usize, source: &ScheduleSource, eta: N| match (source, &self.formulas[which]) {
+                (ScheduleSource::Listed(values), _) => Ok(N::rational(&values[step as usize - 1])),
+                (_, formula) => match formula
+                    .as_ref()
+                    .map(|formula| formula.at(&Instance::point(vec![t.clone(), eta])))
+                {
+                    Some(Ok(Value::Finite(value))) => Ok(value),
+                    Some(Err(located)) => Err(Error::from(located).to_string()),
+                    _ => Err("it is infinite".into()),
+                },
+            };
         // η goes first, because the variance may be written in terms of it.
         let eta = value(0, &self.schedule.eta, N::integer(0))?;
         Ok([eta.clone(), value(1, &self.schedule.variance, eta)?])
@@ -250,8 +258,8 @@ impl Compiled<'_> {
     }
 
     /// All the steps, in order.
-    pub fn blocks(&self, steps: u64, lipschitz: &Rational) -> Result<Vec<Block>, Error> {
-        let (mut blocks, mut first, mut length): (Vec<Block>, _, u64) = (Vec::new(), 1, 1);
+    pub fn blocks(&self, steps: u64, lipschitz: &Rational) -> Result<Vec<StepBlock>, Error> {
+        let (mut blocks, mut first, mut length): (Vec<StepBlock>, _, u64) = (Vec::new(), 1, 1);
         while first <= steps {
             let last = (first + length - 1).min(steps);
             match self
@@ -272,12 +280,12 @@ impl Compiled<'_> {
                         Some(block)
                             if block.weight[1].max(hi) <= block.weight[0].min(lo) * BLOCK_RATIO =>
                         {
-                            *block = Block {
+                            *block = StepBlock {
                                 steps: block.steps + last + 1 - first,
                                 weight: [block.weight[0].min(lo), block.weight[1].max(hi)],
                             };
                         }
-                        _ => blocks.push(Block {
+                        _ => blocks.push(StepBlock {
                             steps: last + 1 - first,
                             weight,
                         }),

@@ -8,7 +8,7 @@ use super::curves::Curve;
 use super::run::{Sampling, Sgld};
 use super::{constant, varying};
 use crate::decide::Options;
-use crate::paper::bounds::{Bounds, Column, Entry, Row, claims};
+use crate::paper::bounds::{BoundRow, BoundValue, Bounds, GapColumn, claims};
 
 impl Sgld {
     /// (54), Theorems 3, 4 and 5, and the sharp bound.
@@ -31,16 +31,15 @@ impl Sgld {
             };
             let mut bounds = Bounds::compute(title, Some(Value::integer(1)), options, || {
                 let entries = match (&level, &varying) {
-                    (Some(weight), _) => {
-                        constant::expectations(self, &constant_value(weight))?.map(Entry::Value)
-                    }
+                    (Some(weight), _) => constant::expectations(self, &constant_value(weight))?
+                        .map(BoundValue::Value),
                     (_, entries) => entries.clone().expect("one of the two is set"),
                 };
                 let shifted = |value| value + Value::Finite(Certified::Exact(self.shift.clone()));
-                let row = |(curve, entry): (Curve, Entry)| {
+                let row = |(curve, entry): (Curve, BoundValue)| {
                     let entry = match entry {
-                        Entry::Value(value) => Entry::Value(shifted(value)),
-                        Entry::Between(ends) => Entry::Between(ends.map(shifted)),
+                        BoundValue::Value(value) => BoundValue::Value(shifted(value)),
+                        BoundValue::Between(ends) => BoundValue::Between(ends.map(shifted)),
                         omitted => omitted,
                     };
                     let below: &[&str] = if curve == Curve::Sharp {
@@ -48,18 +47,18 @@ impl Sgld {
                     } else {
                         &[]
                     };
-                    Row {
+                    BoundRow {
                         below,
-                        ..Row::new(curve.name(), curve.source(), entry)
+                        ..BoundRow::new(curve.name(), curve.source(), entry)
                     }
                 };
                 Ok([
-                    Column {
+                    GapColumn {
                         gap: None,
                         claims: claims::SGLD,
                         rows: Curve::ALL.into_iter().zip(entries).map(row).collect(),
                     },
-                    Column::default(),
+                    GapColumn::default(),
                 ])
             })?;
             let width = varying.map(|_| varying::note_on_width(&bounds));

@@ -20,9 +20,9 @@ use rug::Rational;
 
 use super::curves::Curve;
 use super::run::{Sampling, Sgld};
-use super::schedule::Block;
+use super::schedule::StepBlock;
 use crate::decide::Options;
-use crate::paper::bounds::{Bounds, Entry};
+use crate::paper::bounds::{BoundValue, Bounds};
 use crate::search::numeric::from_float;
 
 const WEIGHT_RATIO: f64 = 1.003;
@@ -34,16 +34,16 @@ const NEGLIGIBLE: f64 = 1e-40;
 const MAX_EXACT_STEPS: u64 = 20_000;
 
 /// Values with their probabilities.
-type Law = Vec<(f64, f64)>;
+type ValueLaw = Vec<(f64, f64)>;
 
 fn level(value: f64, ratio: f64) -> i32 {
     (value.ln() / ratio.ln()).floor() as i32
 }
 
 /// One side of the enclosure, for one kind of summand.
-struct Side {
+struct EnclosureSide {
     upper: bool,
-    law: Law,
+    law: ValueLaw,
     /// The probability that was dropped.
     lost: f64,
     /// The mass and the first moment in each cell of the grid.
@@ -52,8 +52,8 @@ struct Side {
     grid: Vec<f64>,
 }
 
-impl Side {
-    fn new(upper: bool, least: f64, most: f64) -> Side {
+impl EnclosureSide {
+    fn new(upper: bool, least: f64, most: f64) -> EnclosureSide {
         // A sum is 0 or at least `least`, but a merged one may be rounded to just below that. It
         // must not share the first cell with 0, where the bounds are so steep that merging would
         // cost much.
@@ -62,7 +62,7 @@ impl Side {
             (*node <= most * 1.01).then_some(node * GRID_RATIO)
         });
         let grid: Vec<f64> = [0.0].into_iter().chain(powers).collect();
-        Side {
+        EnclosureSide {
             upper,
             law: vec![(0.0, 1.0)],
             lost: 0.0,
@@ -72,7 +72,7 @@ impl Side {
     }
 
     /// Puts the sum of `law` and an independent `other` on the grid.
-    fn add(&mut self, law: &Law, other: &Law) -> Result<Law, Exhausted> {
+    fn add(&mut self, law: &ValueLaw, other: &ValueLaw) -> Result<ValueLaw, Exhausted> {
         meter::charge((law.len() * other.len()) as u64 / 16 + 8)?;
         let (mut first, mut last) = (usize::MAX, 0);
         for &(offset, weight) in other {
@@ -103,7 +103,7 @@ impl Side {
             }
             last = last.max(cell + 1);
         }
-        let mut sum = Law::new();
+        let mut sum = ValueLaw::new();
         for cell in first..=last {
             match std::mem::take(&mut self.cells[cell]) {
                 [mass, _] if mass < NEGLIGIBLE => self.lost += mass,
@@ -120,7 +120,7 @@ impl Side {
         Ok(sum)
     }
 
-    fn include(&mut self, factor: &Law) -> Result<(), Exhausted> {
+    fn include(&mut self, factor: &ValueLaw) -> Result<(), Exhausted> {
         // A long factor is first put on the grid itself, which bounds the work.
         let factor = if factor.len() > 16 {
             self.add(factor, &vec![(0.0, 1.0)])?
@@ -133,7 +133,7 @@ impl Side {
     }
 
     /// `value` times the number of uses among `steps` draws from `n` samples.
-    fn binomial(&mut self, steps: u64, n: u64, value: f64) -> Law {
+    fn binomial(&mut self, steps: u64, n: u64, value: f64) -> ValueLaw {
         let mode = steps / n;
         // Outward from the mode, the ratios only fall, so a tail is at most `steps` times its first
         // term.
@@ -174,7 +174,7 @@ impl Side {
 }
 
 /// The summand of each block, rounded to a power of `WEIGHT_RATIO` in the direction of one side.
-fn summands(blocks: &[Block], curve: Curve, upper: bool, floor: f64) -> Vec<(u64, f64)> {
+fn summands(blocks: &[StepBlock], curve: Curve, upper: bool, floor: f64) -> Vec<(u64, f64)> {
     let mut known: HashMap<i32, f64> = HashMap::new();
     let mut summand = |weight: f64| {
         if weight == 0.0 || (weight < floor && !upper) {
@@ -199,7 +199,11 @@ fn summands(blocks: &[Block], curve: Curve, upper: bool, floor: f64) -> Vec<(u64
 }
 
 /// The law of the sum over the steps that use one sample, and its largest possible value.
-fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side, f64), Exhausted> {
+fn law_of_sum(
+    run: &Sgld,
+    summands: &[(u64, f64)],
+    upper: bool,
+) -> Result<(EnclosureSide, f64), Exhausted> {
     let total: f64 = summands
         .iter()
         .map(|&(steps, value)| steps as f64 * value)
@@ -209,13 +213,13 @@ fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side,
         .map(|(_, value)| *value)
         .filter(|value| *value > 0.0)
         .fold(total.max(1e-300), f64::min);
-    let (mut side, share) = (Side::new(upper, least, total), 1.0 / run.n as f64);
+    let (mut side, share) = (EnclosureSide::new(upper, least, total), 1.0 / run.n as f64);
     // Nonnegative floats are ordered as their bits are.
     let law = |counts: BTreeMap<u64, u64>| {
         counts
             .into_iter()
             .map(|(bits, count)| (f64::from_bits(bits), count as f64 * share))
-            .collect::<Law>()
+            .collect::<ValueLaw>()
     };
     match &run.sampling {
         Sampling::Path(path) => {
@@ -278,7 +282,7 @@ fn law_of_sum(run: &Sgld, summands: &[(u64, f64)], upper: bool) -> Result<(Side,
 /// One end of the enclosure for each of `curves`, which share their summand.
 fn ends(
     run: &Sgld,
-    blocks: &[Block],
+    blocks: &[StepBlock],
     curves: &[Curve],
     upper: bool,
 ) -> Result<Vec<Value<Certified>>, Exhausted> {
@@ -312,7 +316,7 @@ fn ends(
     }
     let (side, total) = law_of_sum(run, &summands, upper)?;
     // For the upper end, what was dropped counts at the largest sum.
-    let atoms: Law = side
+    let atoms: ValueLaw = side
         .law
         .iter()
         .copied()
@@ -329,7 +333,7 @@ fn ends(
     Ok(curves.iter().map(mean).collect())
 }
 
-pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[Entry; 5], Error> {
+pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[BoundValue; 5], Error> {
     let schedule = run.schedule.compiled()?;
     let blocks = schedule.blocks(run.steps, &run.lipschitz)?;
     let groups: [&[Curve]; 3] = [
@@ -352,7 +356,7 @@ pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[Entry; 5], 
             .collect::<Result<_, _>>()
     })?;
     let between = |group: usize, place: usize| {
-        Entry::Between([0, 1].map(|side| found[2 * group + side][place].clone()))
+        BoundValue::Between([0, 1].map(|side| found[2 * group + side][place].clone()))
     };
     let mut theorem_4 = between(2, 0);
     if run.steps <= MAX_EXACT_STEPS {
@@ -366,7 +370,7 @@ pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[Entry; 5], 
                         total.add(&Curve::Theorem4.summand(weight))
                     });
             }
-            Ok::<_, Error>(Entry::Value(Value::Finite(
+            Ok::<_, Error>(BoundValue::Value(Value::Finite(
                 Curve::Theorem4.of_sum(&total.div(&Certified::Exact(Rational::from(run.n)))),
             )))
         })?;

@@ -11,7 +11,7 @@ use pinsker_kernel::language::{
 use rug::Rational;
 
 use super::region::{between, convex_hull, outline};
-use super::{Axis, Figure, Point, Series, Style, coordinates, value_at};
+use super::{Axis, Figure, PlotSeries, Point, Style, coordinates, value_at};
 use crate::decide::{Options, Outcome};
 use crate::notation;
 use crate::search::numeric::{float, from_float};
@@ -26,7 +26,7 @@ impl Outcome {
         Options::default().steps(u64::MAX).run(|| {
             let parsed = notation::parse(self.statement())?;
             let (axes, series, caption) =
-                match (&parsed.claim, parsed.setting(), &parsed.domain.0[..]) {
+                match (&parsed.claim, parsed.setting(), &parsed.domain.ranges[..]) {
                     (Claim::Compare(claim), Setting::PAIR, []) => {
                         self.joint_range(claim, &parsed)?
                     }
@@ -60,7 +60,7 @@ impl Outcome {
         name: &Name,
         range: &Range,
         given: &Evaluator,
-    ) -> Result<([Axis; 2], Vec<Series>, &str), Error> {
+    ) -> Result<([Axis; 2], Vec<PlotSeries>, &str), Error> {
         let witness = self
             .witness()
             .and_then(|witness| witness.exact(name).cloned());
@@ -95,7 +95,7 @@ impl Outcome {
                 }
                 _ => [x.to_f64(), f64::NAN],
             };
-            series.push(Series::new(
+            series.push(PlotSeries::new(
                 side.to_string(),
                 Style::Curve(index),
                 points.iter().map(at),
@@ -104,7 +104,7 @@ impl Outcome {
                 witness
                     .iter()
                     .filter(|_| index > 0)
-                    .map(|x| Series::new(self.witness_label(), Style::Marker, [at(x)])),
+                    .map(|x| PlotSeries::new(self.witness_label(), Style::Marker, [at(x)])),
             );
         }
         Ok((
@@ -121,7 +121,7 @@ impl Outcome {
         &self,
         claim: &Comparison,
         parsed: &Parsed,
-    ) -> Result<([Axis; 2], Vec<Series>, &str), Error> {
+    ) -> Result<([Axis; 2], Vec<PlotSeries>, &str), Error> {
         let mut names = Vec::new();
         let [left, right] =
             [&claim.left, &claim.right].map(|side| abstracted(side, false, &mut names));
@@ -142,12 +142,14 @@ impl Outcome {
             )));
         };
         let quantities = [
-            Quantity::new(&names[first])?,
-            Quantity::new(&names[second])?,
+            AxisQuantity::new(&names[first])?,
+            AxisQuantity::new(&names[second])?,
         ];
         let shown = |point: Point| [0, 1].map(|axis| quantities[axis].shown(point[axis]));
         let values = |pair: &Instance<Estimate>| {
-            quantities.each_ref().map(|own| estimate(&own.linear, pair))
+            quantities
+                .each_ref()
+                .map(|quantity| estimate(&quantity.linear, pair))
         };
 
         let hypotheses = hypotheses(parsed)?;
@@ -168,7 +170,7 @@ impl Outcome {
         let edge = |ends: &[Point]| -> Vec<Point> {
             let (a, b) = (ends[0], ends[1]);
             let half = |from, to| shares().map(move |share| shown(between(from, to, share / 2.0)));
-            if quantities.iter().all(|own| own.order.is_none()) {
+            if quantities.iter().all(|quantity| quantity.order.is_none()) {
                 vec![shown(a)]
             } else {
                 half(a, b)
@@ -184,14 +186,15 @@ impl Outcome {
 
         let witness = self.witness().map(Witness::instance);
         let witness = witness.map(|pair| {
-            let exact = |own: &Quantity| {
-                own.linear
+            let exact = |quantity: &AxisQuantity| {
+                quantity
+                    .linear
                     .number(&pair.map(Certified::rational), 6, || meter::remaining() > 0)
             };
             shown(
                 quantities
                     .each_ref()
-                    .map(|own| exact(own).map_or(f64::NAN, |number| number.to_f64())),
+                    .map(|quantity| exact(quantity).map_or(f64::NAN, |number| number.to_f64())),
             )
         });
         // An unbounded divergence is shown up to `REACH`, or a little past the witness.
@@ -232,7 +235,7 @@ impl Outcome {
             cells.insert([0, 1].map(|axis| (50.0 * point[axis] / axes[axis].range[1]) as i64))
         };
         let mut series = vec![
-            Series::new(
+            PlotSeries::new(
                 if parsed.given.is_empty() {
                     "all pairs"
                 } else {
@@ -241,12 +244,12 @@ impl Outcome {
                 Style::Area(6),
                 range,
             ),
-            Series::new(
+            PlotSeries::new(
                 "pairs on two letters",
                 Style::Dots(1),
                 pairs.into_iter().map(shown).filter(is_new),
             ),
-            Series {
+            PlotSeries {
                 label: "the claim is false here".into(),
                 style: Style::Area(2),
                 parts: outline(&axes, is_false),
@@ -258,7 +261,7 @@ impl Outcome {
             } else {
                 "at infinity, the "
             };
-            Series::new(
+            PlotSeries::new(
                 format!("{off}{}", self.witness_label()),
                 Style::Marker,
                 [point],
@@ -296,7 +299,7 @@ fn abstracted(expr: &Expr, reversed: bool, names: &mut Vec<Expr>) -> Expr {
             };
             let index = names
                 .iter()
-                .position(|own| *own == name)
+                .position(|known| *known == name)
                 .unwrap_or(names.len());
             names.extend((index == names.len()).then_some(name));
             Expr::var(&format!("#{index}"))
@@ -306,15 +309,15 @@ fn abstracted(expr: &Expr, reversed: bool, names: &mut Vec<Expr>) -> Expr {
 }
 
 /// One axis. The hull is taken in a quantity that is linear in mixtures, which Rényi's is not.
-struct Quantity {
+struct AxisQuantity {
     label: String,
     linear: Formula,
     /// That of a Rényi divergence, unless it is 1.
     order: Option<f64>,
 }
 
-impl Quantity {
-    fn new(name: &Expr) -> Result<Quantity, Error> {
+impl AxisQuantity {
+    fn new(name: &Expr) -> Result<AxisQuantity, Error> {
         fn linear(expr: &Expr) -> Expr {
             match expr.as_call() {
                 Some((Builtin::OfPair(OfPair::Renyi), order)) => {
@@ -330,7 +333,7 @@ impl Quantity {
         let order = renyi
             .map(|(_, order)| Formula::new(&order[0], &[]).map(|order| value_at(&order, &[])))
             .transpose()?;
-        Ok(Quantity {
+        Ok(AxisQuantity {
             label: name.to_string(),
             linear: Formula::new(&linear(name), &[])?,
             order: order.filter(|a| *a != 1.0),

@@ -10,7 +10,7 @@ use pinsker_kernel::terms::Term;
 use rug::Rational;
 use rug::ops::Pow;
 
-use super::{Axis, Figure, Series, Style, coordinates, value_at};
+use super::{Axis, Figure, PlotSeries, Style, coordinates, value_at};
 use crate::decide::Options;
 use crate::notation;
 use crate::paper::generator::GeneratorReport;
@@ -30,7 +30,7 @@ impl GeneratorReport {
         let (domain, parser) = notation::parser(&self.statement)?;
         let at_witness = |name: &str| self.condition34.witness()?.exact(name).cloned();
         let member: Vec<(Name, Expr)> = domain
-            .0
+            .ranges
             .iter()
             .map(|(name, range)| {
                 (
@@ -79,7 +79,7 @@ impl GeneratorReport {
             "27 f''(1) / (3 - (x-1) f'''(1)/f''(1))³",
         ];
         let curve = |k: usize| {
-            Series::new(
+            PlotSeries::new(
                 labels[k],
                 Style::Curve(2 * k),
                 points.iter().map(|x| at(&sides[k], x)),
@@ -101,7 +101,7 @@ impl GeneratorReport {
         series.extend(
             label
                 .zip(witness)
-                .map(|(label, x)| Series::new(label, Style::Marker, [at(&sides[0], &x)])),
+                .map(|(label, x)| PlotSeries::new(label, Style::Marker, [at(&sides[0], &x)])),
         );
         let verdict = self.condition34.verdict();
         let title = format!(

@@ -28,7 +28,7 @@ pub struct Figure {
     title: String,
     caption: String,
     axes: [Axis; 2],
-    series: Vec<Series>,
+    series: Vec<PlotSeries>,
 }
 
 /// On a logarithmic axis, the range and every coordinate is an exponent of ten.
@@ -40,7 +40,7 @@ struct Axis {
 }
 
 #[derive(Clone, Debug)]
-struct Series {
+struct PlotSeries {
     label: String,
     style: Style,
     /// A curve is broken at each point that is not finite.
@@ -104,13 +104,13 @@ impl Axis {
     }
 }
 
-impl Series {
+impl PlotSeries {
     fn new(
         label: impl Into<String>,
         style: Style,
         points: impl IntoIterator<Item = Point>,
-    ) -> Series {
-        Series {
+    ) -> PlotSeries {
+        PlotSeries {
             label: label.into(),
             style,
             parts: vec![points.into_iter().collect()],
@@ -118,10 +118,10 @@ impl Series {
     }
 }
 
-fn coordinates(series: &[Series], axis: usize) -> impl Iterator<Item = f64> {
+fn coordinates(series: &[PlotSeries], axis: usize) -> impl Iterator<Item = f64> {
     series
         .iter()
-        .flat_map(|own| own.parts.iter().flatten())
+        .flat_map(|curve| curve.parts.iter().flatten())
         .map(move |point| point[axis])
 }
 

@@ -4,7 +4,7 @@ use pinsker_error::Error;
 use pinsker_evaluate::interval::Certified;
 use pinsker_evaluate::{Formula, formula_of};
 
-use super::{Axis, Figure, Series, Style, value_at};
+use super::{Axis, Figure, PlotSeries, Style, value_at};
 use crate::decide::Options;
 use crate::notation::Parser;
 use crate::paper::bounds::{Bounds, bernoulli_bounds, gaussian_bounds};
@@ -172,7 +172,7 @@ fn generators() -> Result<Figure, Error> {
             .steps(160)
             .map(|x| x.max(1e-6))
             .map(|x| [x, value_at(&formula, &[from_float(x)])]);
-        series.push(Series::new(label, Style::Curve(index), points));
+        series.push(PlotSeries::new(label, Style::Curve(index), points));
     }
     Ok(Figure {
         title: "Common generators".into(),
@@ -194,7 +194,7 @@ fn threshold() -> Result<Figure, Error> {
     let (pinsker, other) = (formula("sqrt(x)/2")?, formula("sqrt(1-exp(-x/2))")?);
     let curve = |label, index, value: &dyn Fn(f64) -> f64| {
         // The curves are steep at 0, so the points crowd there.
-        Series::new(
+        PlotSeries::new(
             label,
             Style::Curve(index),
             axes[0]
@@ -216,8 +216,8 @@ fn threshold() -> Result<Figure, Error> {
                 .of_sum(&Certified::Exact(from_float(x)))
                 .rough()
         }),
-        Series::new("x = δ", Style::Curve(7), [[delta, 0.0], [delta, 1.5]]),
-        Series::new(
+        PlotSeries::new("x = δ", Style::Curve(7), [[delta, 0.0], [delta, 1.5]]),
+        PlotSeries::new(
             format!("δ = {}…", (delta * 1e4).floor() / 1e4),
             Style::Marker,
             [[delta, value_at(&pinsker, &[from_float(delta)])]],

@@ -3,14 +3,14 @@
 use super::{Axis, Point};
 
 /// The range of each coordinate.
-type View = [[f64; 2]; 2];
+type Viewport = [[f64; 2]; 2];
 
 pub fn between(a: Point, b: Point, share: f64) -> Point {
     [0, 1].map(|axis| a[axis] + share * (b[axis] - a[axis]))
 }
 
 /// For each side of the view: how far inside it a point is.
-fn sides(view: View) -> [impl Fn(Point) -> f64; 4] {
+fn sides(view: Viewport) -> [impl Fn(Point) -> f64; 4] {
     [(0, 0, 1.0), (0, 1, -1.0), (1, 0, 1.0), (1, 1, -1.0)].map(
         |(axis, end, sign): (usize, usize, f64)| {
             move |point: Point| sign * (point[axis] - view[axis][end])
@@ -26,7 +26,7 @@ fn crossing(a: Point, b: Point, depth: impl Fn(Point) -> f64) -> Point {
 }
 
 /// Sutherland and Hodgman's method.
-pub fn clipped_area(polygon: &[Point], view: View) -> Vec<Point> {
+pub fn clipped_area(polygon: &[Point], view: Viewport) -> Vec<Point> {
     sides(view).iter().fold(polygon.to_vec(), |polygon, depth| {
         let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
         let kept = edges.flat_map(|(&a, &b)| {
@@ -39,7 +39,7 @@ pub fn clipped_area(polygon: &[Point], view: View) -> Vec<Point> {
     })
 }
 
-pub fn clipped_curve(curve: &[Point], view: View) -> Vec<Vec<Point>> {
+pub fn clipped_curve(curve: &[Point], view: Viewport) -> Vec<Vec<Point>> {
     let finite = curve
         .split(|point| !point.iter().all(|value| value.abs() < 1e300))
         .map(<[Point]>::to_vec)

@@ -10,7 +10,7 @@ use plotters::element::{DashedPathElement, DynElement};
 use plotters::prelude::*;
 
 use super::region::{clipped_area, clipped_curve};
-use super::{Axis, Figure, Point, Series, Style};
+use super::{Axis, Figure, PlotSeries, Point, Style};
 
 /// Plotters rounds to whole units, so a pixel is this many of them.
 const SCALE: i32 = 8;
@@ -254,7 +254,7 @@ impl Figure {
     }
 
     /// The parts of a series that are inside the frame.
-    fn visible(&self, series: &Series) -> Vec<Vec<Point>> {
+    fn visible(&self, series: &PlotSeries) -> Vec<Vec<Point>> {
         let view = [self.axes[0].range, self.axes[1].range];
         let inside = |point: &Point| {
             (0..2).all(|axis| (view[axis][0]..=view[axis][1]).contains(&point[axis]))
@@ -269,9 +269,9 @@ impl Figure {
 }
 
 /// The legend of a chart that is otherwise empty.
-fn paint_legend(canvas: &Canvas, series: &[Series]) -> Drawn {
+fn paint_legend(canvas: &Canvas, series: &[PlotSeries]) -> Drawn {
     let mut chart = ChartBuilder::on(canvas).build_cartesian_2d(0..1, 0..1)?;
-    for &Series {
+    for &PlotSeries {
         ref label, style, ..
     } in series
     {

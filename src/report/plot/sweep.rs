@@ -4,7 +4,7 @@ use pinsker_error::Error;
 use pinsker_evaluate::constant_value;
 use pinsker_evaluate::interval::Number;
 
-use super::{Axis, Figure, Series, Style, coordinates};
+use super::{Axis, Figure, PlotSeries, Style, coordinates};
 use crate::notation::Parser;
 use crate::paper::bounds::{Bound, Bounds};
 use crate::report::bounds::{Sweep, is_headline};
@@ -68,14 +68,17 @@ impl Sweep {
         let has_gap = curves.first().is_some_and(|(name, _)| *name == "gap");
         let curve = |(index, (name, label)): (usize, &(&str, &str))| {
             let value = |row: &[(String, Option<&Number>)]| {
-                row.iter().find(|own| own.0 == *name)?.1.map(Number::to_f64)
+                row.iter()
+                    .find(|cell| cell.0 == *name)?
+                    .1
+                    .map(Number::to_f64)
             };
             let points = rows
                 .iter()
                 .map(|(x, row)| [*x, value(row).unwrap_or(f64::NAN)]);
-            Series::new(*label, Style::Curve(index + usize::from(!has_gap)), points)
+            PlotSeries::new(*label, Style::Curve(index + usize::from(!has_gap)), points)
         };
-        let mut series: Vec<Series> = curves.iter().enumerate().map(curve).collect();
+        let mut series: Vec<PlotSeries> = curves.iter().enumerate().map(curve).collect();
         let axes = [
             (0, self.argument.as_str(), 0.0),
             (1, "generalization gap", 0.04),
@@ -86,7 +89,7 @@ impl Sweep {
             let is_log = lo > 0.0 && hi.min(top) > WIDE * lo;
             let points = series
                 .iter_mut()
-                .flat_map(|own| own.parts.iter_mut().flatten());
+                .flat_map(|curve| curve.parts.iter_mut().flatten());
             points
                 .filter(|_| is_log)
                 .for_each(|point| point[axis] = point[axis].log10());

@@ -24,9 +24,9 @@ struct Named<'a> {
 impl<'a> Named<'a> {
     fn new(place: &'a Place<'a>, var: &'a str) -> Named<'a> {
         let is_free =
-            |names: &[&str; 2]| names.iter().all(|own| place.region().range(own).is_err());
+            |names: &[&str; 2]| names.iter().all(|name| place.region().range(name).is_err());
         let mut free = LETTERS.into_iter().filter(is_free).cycle();
-        let letter = free.nth(place.functions).map_or("Φ", |[own, _]| own);
+        let letter = free.nth(place.functions).map_or("Φ", |[letter, _]| letter);
         Named { place, var, letter }
     }
 
@@ -107,7 +107,7 @@ fn concluded<'a>(place: &Place<'a>, function: &Named, facts: Vec<Phrase>, so: &s
         place
             .premises()
             .into_iter()
-            .filter(|own| own.plainly().is_none()),
+            .filter(|premise| premise.plainly().is_none()),
     );
     let (definition, facts, letter) = (
         function.definition(),
@@ -128,7 +128,7 @@ fn concluded<'a>(place: &Place<'a>, function: &Named, facts: Vec<Phrase>, so: &s
     let is_last = place
         .premises()
         .last()
-        .is_some_and(|own| own.plainly().is_none());
+        .is_some_and(|premise| premise.plainly().is_none());
     let next = (open.len() == 1 && is_last).then(|| open.remove(0));
     Reason {
         said,

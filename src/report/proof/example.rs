@@ -7,7 +7,7 @@ use pinsker_kernel::language::{Binding, Comparison, Expr, Grammar, Object, Quant
 use serde_json::Value as Json;
 
 use super::prose::{Math, Phrase, say};
-use crate::decide::{Evidence, Options, Outcome};
+use crate::decide::{Grounds, Options, Outcome};
 
 const DIGITS: usize = 6;
 /// The work for all the values, and the most that are shown.
@@ -24,7 +24,7 @@ const OF_A_PROBLEM: [(&str, &str); 5] = [
 ];
 
 pub fn write(outcome: &Outcome) -> Option<Vec<Phrase>> {
-    let Evidence::Refuted(refutation) = outcome.evidence() else {
+    let Grounds::Refuted(refutation) = outcome.evidence() else {
         return None;
     };
     let (witness, mut paragraphs) = (refutation.witness(), Vec::new());
@@ -46,7 +46,11 @@ pub fn write(outcome: &Outcome) -> Option<Vec<Phrase>> {
     if !values.is_empty() {
         paragraphs.push(say!("Then {}.", Phrase::listed(values, "and")));
     }
-    paragraphs.extend(refutation.reason().map(|own| format!("Here {own}.").into()));
+    paragraphs.extend(
+        refutation
+            .reason()
+            .map(|reason| format!("Here {reason}.").into()),
+    );
     if let Some([left, right]) = refutation.sides() {
         let holds = if refutation.statement().given.is_empty() {
             "The"
@@ -86,8 +90,11 @@ fn field(key: &str, value: &Json, outcome: &Outcome) -> Math {
     let is_part = outcome.setting.has(Object::Problem)
         && outcome
             .witness()
-            .is_some_and(|own| own.variable(key).is_none());
-    let name = match OF_A_PROBLEM.iter().find(|(own, _)| is_part && *own == key) {
+            .is_some_and(|witness| witness.variable(key).is_none());
+    let name = match OF_A_PROBLEM
+        .iter()
+        .find(|(known, _)| is_part && *known == key)
+    {
         Some((_, symbols)) => Math::spelt(key, symbols),
         None => Math::of(&Expr::var(key)),
     };
@@ -100,7 +107,7 @@ fn values(refutation: &Refutation) -> Vec<Phrase> {
     let mut parts: Vec<Expr> = Vec::new();
     let stated = statement.claim.links().iter().chain(&statement.given);
     for part in stated
-        .filter(|own| !own.is_condition34())
+        .filter(|comparison| !comparison.is_condition34())
         .flat_map(Comparison::parts)
         .flat_map(with_its_divergences)
     {
@@ -112,9 +119,9 @@ fn values(refutation: &Refutation) -> Vec<Phrase> {
     );
     let specimen = SPECIMENS
         .iter()
-        .find(|own| Some(own.formula) == witness.generator());
+        .find(|specimen| Some(specimen.formula) == witness.generator());
     let value = |part: &Expr| -> Option<Number> {
-        let part = specimen.map_or(part.clone(), |own| own.put_in(part));
+        let part = specimen.map_or(part.clone(), |specimen| specimen.put_in(part));
         Formula::new(&part, &names)
             .ok()?
             .number(&instance, DIGITS, || true)
@@ -138,21 +145,21 @@ fn values(refutation: &Refutation) -> Vec<Phrase> {
 /// A quantity such as `mean(joint(sqrt(KL)))`, after the means of the divergences in it.
 fn with_its_divergences(part: &Expr) -> Vec<Expr> {
     let mut parts = Vec::new();
-    for own in part.descendants() {
-        if let Some(name) = own
+    for inner_part in part.descendants() {
+        if let Some(name) = inner_part
             .as_quantity()
             .filter(|name| name.binds() == Binding::Pair && name.object() == Object::Problem)
         {
-            let inner = own.children()[0]
+            let inner = inner_part.children()[0]
                 .parts()
                 .into_iter()
-                .filter(|own| own.is_f_divergence());
+                .filter(|divergence| divergence.is_f_divergence());
             let of_laws = inner.map(|divergence| name.of(divergence.clone()));
-            parts.extend(of_laws.map(|own| {
+            parts.extend(of_laws.map(|of_laws| {
                 if name.needs() == Binding::Index {
-                    Quantity::Mean.of(own)
+                    Quantity::Mean.of(of_laws)
                 } else {
-                    own
+                    of_laws
                 }
             }));
         }

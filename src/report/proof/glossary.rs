@@ -9,10 +9,10 @@ use super::prose::{Math, Phrase, say};
 /// A sentence about the names that are not standard, or that books normalise in several ways.
 pub fn glossary(statement: &Parsed) -> Phrase {
     let (mut seen, mut meanings) = (Vec::new(), Vec::new());
-    for own in statement.expressions().flat_map(Expr::descendants) {
-        if let Some((name, _)) = own.as_call().filter(|(name, _)| !seen.contains(name)) {
+    for part in statement.expressions().flat_map(Expr::descendants) {
+        if let Some((name, _)) = part.as_call().filter(|(name, _)| !seen.contains(name)) {
             seen.push(name);
-            meanings.extend(meaning(own, name));
+            meanings.extend(meaning(part, name));
         }
     }
     match meanings.is_empty() {
@@ -32,7 +32,7 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
             let argument = expr.children().first().copied();
             // At the orders 0 and 1, the formula for ALPHA is a limit.
             let order = argument
-                .and_then(|own| own.to_string().parse::<i64>().ok())
+                .and_then(|order| order.to_string().parse::<i64>().ok())
                 .map(Into::into);
             let generator =
                 Math::symbols("f(x) = ").and(Math::of(&named.generator(argument, order.as_ref())));

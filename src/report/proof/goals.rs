@@ -6,7 +6,7 @@ use pinsker_kernel::{Evidence, Goal, Region, Signs, Step, Subject};
 
 use super::prose::{Math, Phrase, say};
 use super::readable::{readable, two_sided};
-use crate::certificate::Node;
+use crate::certificate::ProofNode;
 use crate::notation;
 
 pub const CLEAR: &str = "which is clear";
@@ -14,7 +14,7 @@ pub const CLEAR: &str = "which is clear";
 /// A step of the proof, with what is written for the kernel's variables there.
 #[derive(Clone)]
 pub struct Place<'a> {
-    nodes: &'a [Node],
+    nodes: &'a [ProofNode],
     index: usize,
     pub aliases: Vec<(Name, Expr)>,
     /// The functions that have been given names on the way here.
@@ -22,7 +22,7 @@ pub struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
-    pub fn root(nodes: &'a [Node]) -> Place<'a> {
+    pub fn root(nodes: &'a [ProofNode]) -> Place<'a> {
         Place {
             nodes,
             index: 0,
@@ -67,7 +67,7 @@ impl<'a> Place<'a> {
             let members = region
                 .members()
                 .iter()
-                .map(|own| (own.name.clone(), own.divergence.clone()));
+                .map(|member| (member.name.clone(), member.divergence.clone()));
             Place {
                 nodes: self.nodes,
                 index,
@@ -86,7 +86,8 @@ impl<'a> Place<'a> {
     pub fn settled(self) -> Place<'a> {
         // A lemma that is the goal, up to a positive number.
         if let (Step::Lemma { .. }, [lemma, rest]) = (self.step(), &self.premises()[..]) {
-            let [(first, core), (second, other)] = [&self, lemma].map(|own| own.term().primitive());
+            let [(first, core), (second, other)] =
+                [&self, lemma].map(|place| place.term().primitive());
             if core == other
                 && first.sign() == second.sign()
                 && self.sign() == lemma.sign()
@@ -157,15 +158,15 @@ impl<'a> Place<'a> {
 
     /// What `plainly` says, with the variable of a test for polynomials.
     pub fn because(&self, why: &str) -> Phrase {
-        let own = self.clone().settled();
-        match own.step() {
+        let settled = self.clone().settled();
+        match settled.step() {
             Step::Evident { by }
                 if why.starts_with("by ")
                     && let Some(
                         Evidence::Basis(var) | Evidence::Discriminant(var) | Evidence::Sturm(var),
                     ) = by.last() =>
             {
-                let is_polynomial = own.term().powers().all(|(atom, power)| {
+                let is_polynomial = settled.term().powers().all(|(atom, power)| {
                     matches!(atom, Atom::Var(_) | Atom::Base(_)) && power.is_integer()
                 });
                 let held = if is_polynomial {
@@ -173,7 +174,12 @@ impl<'a> Place<'a> {
                 } else {
                     ", with denominators cleared and each root or logarithm as a coefficient"
                 };
-                say!("{} as a polynomial in {}{}", why, own.variable(var), held)
+                say!(
+                    "{} as a polynomial in {}{}",
+                    why,
+                    settled.variable(var),
+                    held
+                )
             }
             _ => why.into(),
         }
@@ -181,20 +187,20 @@ impl<'a> Place<'a> {
 
     /// Whether its goal is a number that is not negative.
     pub fn is_trivial(&self) -> bool {
-        let own = self.clone().settled();
-        let is_number = own.goal().as_sign().is_ok_and(|(term, _)| {
+        let settled = self.clone().settled();
+        let is_number = settled.goal().as_sign().is_ok_and(|(term, _)| {
             term.vanishes() == Ok(true) || term.as_rat().is_some_and(|value| value.is_positive())
         });
-        is_number && matches!(own.step(), Step::Evident { .. })
+        is_number && matches!(settled.step(), Step::Evident { .. })
     }
 
     /// Why the sign needs no further step, if it does not.
     pub fn plainly(&self) -> Option<&'static str> {
-        let own = self.clone().settled();
-        match own.step() {
+        let settled = self.clone().settled();
+        match settled.step() {
             Step::Evident { by } => Some(match by.last()? {
                 Evidence::Fact => "as we know",
-                _ if own.has_simple_factors() => CLEAR,
+                _ if settled.has_simple_factors() => CLEAR,
                 Evidence::Sturm(_) => "by Sturm's theorem",
                 Evidence::Discriminant(_) => "by its discriminant",
                 Evidence::Interval(_) => "by interval arithmetic",
@@ -202,10 +208,10 @@ impl<'a> Place<'a> {
                 Evidence::Summands | Evidence::Exponents => CLEAR,
             }),
             Step::Factor { .. }
-                if own
+                if settled
                     .premises()
                     .iter()
-                    .all(|own| own.plainly() == Some(CLEAR)) =>
+                    .all(|premise| premise.plainly() == Some(CLEAR)) =>
             {
                 Some(CLEAR)
             }
@@ -222,8 +228,9 @@ impl<'a> Place<'a> {
                 core.factors()
             }
         });
-        factors.is_ok_and(|own| {
-            own.iter()
+        factors.is_ok_and(|factors| {
+            factors
+                .iter()
                 .all(|(factor, power)| power % 2 == 0 || factor.summands().len() <= 2)
         })
     }
@@ -252,7 +259,7 @@ impl<'a> Place<'a> {
         match &self.goal().subject {
             _ if matches!(self.step(), Step::Absurd { .. }) => Math::words("no point exists"),
             Subject::Statement { claim, .. } => match claim {
-                Claim::Compare(own) => Math::comparison(&own.substitute(&self.aliases)),
+                Claim::Compare(link) => Math::comparison(&link.substitute(&self.aliases)),
                 Claim::Chain(links) => {
                     links.iter().fold(self.math(&links[0].left), |chain, link| {
                         chain
@@ -295,7 +302,7 @@ impl<'a> Place<'a> {
         };
         // The reader knows the range of a divergence, a mass or a sum.
         let is_known = |name: &Name| {
-            let is_named = self.aliases.iter().any(|(own, _)| own == name)
+            let is_named = self.aliases.iter().any(|(alias, _)| alias == name)
                 || Builtin::reserved(name).is_some();
             (before.range(name).is_err() && (is_named || region.indexed_as(name).is_some()))
                 || before.range(name).ok() == region.range(name).ok()
@@ -311,21 +318,23 @@ impl<'a> Place<'a> {
             !before
                 .facts()
                 .iter()
-                .any(|own| (&own.term, own.signs) == (term, signs))
+                .any(|known| (&known.term, known.signs) == (term, signs))
         };
         let facts = region
             .facts()
             .iter()
-            .filter(|own| !own.everywhere && is_new(&own.term, own.signs));
-        let mut facts = Vec::from_iter(facts.map(|own| {
-            self.written(&own.term)
-                .then(&format!(" {}", own.signs).replace("is not", "≠"))
+            .filter(|fact| !fact.everywhere && is_new(&fact.term, fact.signs));
+        let mut facts = Vec::from_iter(facts.map(|fact| {
+            self.written(&fact.term)
+                .then(&format!(" {}", fact.signs).replace("is not", "≠"))
         }));
         if let (Ok((_, given)), known) = (self.goal().as_statement(), earlier.goal().as_statement())
         {
-            let new = given
-                .iter()
-                .filter(|own| !known.as_ref().is_ok_and(|(_, known)| known.contains(own)));
+            let new = given.iter().filter(|hypothesis| {
+                !known
+                    .as_ref()
+                    .is_ok_and(|(_, known)| known.contains(hypothesis))
+            });
             facts.extend(new.map(Math::comparison));
         }
         let mut phrase = Phrase::default();

@@ -97,7 +97,7 @@ impl Outcome {
         let conditions = Vec::from_iter(
             conditions
                 .iter()
-                .map(|own| format!("\\({}\\)", own.latex())),
+                .map(|condition| format!("\\({}\\)", condition.latex())),
         );
         let ending = if conditions.is_empty() {
             String::new()
@@ -118,14 +118,14 @@ impl Outcome {
 
     fn glossary(&self) -> Phrase {
         notation::parse(self.statement())
-            .map(|own| glossary::glossary(&own))
+            .map(|parsed| glossary::glossary(&parsed))
             .unwrap_or_default()
     }
 
     pub(super) fn html_glossary(&self) -> Option<Markup> {
         Some(self.glossary())
-            .filter(|own| !own.is_empty())
-            .map(|own| html!(p.prose.legend { (own.html()) }))
+            .filter(|glossary| !glossary.is_empty())
+            .map(|glossary| html!(p.prose.legend { (glossary.html()) }))
     }
 
     /// The proof or the counterexample, for a page.
@@ -134,7 +134,7 @@ impl Outcome {
         Some(if paragraphs.len() > MOST_TYPESET {
             html!(pre { (as_text(paragraphs)) })
         } else {
-            html!(div.prose { @for own in paragraphs { p { (own.html()) } } })
+            html!(div.prose { @for paragraph in paragraphs { p { (paragraph.html()) } } })
         })
     }
 }

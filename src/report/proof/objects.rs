@@ -65,15 +65,15 @@ fn setting(place: &Place) -> Setting {
 
 /// Without the convexity of the named generators, which is well known.
 pub fn premises<'a>(place: &Place<'a>) -> Vec<Place<'a>> {
-    let has_own = has(place, |own| match own.as_call() {
+    let has_typed_generator = has(place, |part| match part.as_call() {
         Some((Builtin::Divergence(Divergence::Custom), [formula])) => {
             formula.as_generic().is_none()
         }
         _ => false,
     });
-    let is_convexity = |own: &Place| {
+    let is_convexity = |premise: &Place| {
         matches!(
-            own.goal().subject,
+            premise.goal().subject,
             Subject::Statement {
                 claim: Claim::Convex(_),
                 ..
@@ -84,7 +84,7 @@ pub fn premises<'a>(place: &Place<'a>) -> Vec<Place<'a>> {
         place
             .premises()
             .into_iter()
-            .filter(|own| has_own || !is_convexity(own)),
+            .filter(|premise| has_typed_generator || !is_convexity(premise)),
     )
 }
 
@@ -100,8 +100,8 @@ fn has(place: &Place, wanted: impl Fn(&Expr) -> bool) -> bool {
 
 pub fn pair<'a>(place: &Place<'a>) -> Reason<'a> {
     let mut said = say!("By continuity, we may assume that $P ≠ Q$ and that no mass is 0.");
-    if has(place, |own| {
-        own.as_call()
+    if has(place, |part| {
+        part.as_call()
             .is_some_and(|(name, _)| name == OfPair::Renyi.into())
     }) {
         let (order, alpha) = (Expr::var("a"), Divergence::Alpha);
@@ -148,15 +148,15 @@ pub fn unfold<'a>(place: &Place<'a>) -> Reason<'a> {
     if let Some(last) = left.last_mut() {
         let definitions = introduce(place, last);
         // On a net, each sum is a divergence of two marginals, which its letters name.
-        let is_plain = |own: &Expr| {
-            own.as_quantity()
+        let is_plain = |part: &Expr| {
+            part.as_quantity()
                 .is_none_or(|name| name == Quantity::Families)
         };
         let is_plain = place.goal().as_statement().is_ok_and(|(claim, _)| {
             let parts = Vec::from_iter(claim.expressions().into_iter().flat_map(Expr::descendants));
-            let mut divergences = parts.iter().filter(|own| own.is_f_divergence());
+            let mut divergences = parts.iter().filter(|part| part.is_f_divergence());
             let first = divergences.next();
-            parts.iter().all(|own| is_plain(own)) && divergences.all(|own| Some(own) == first)
+            parts.iter().all(|part| is_plain(part)) && divergences.all(|part| Some(part) == first)
         });
         said.push(match setting(place).main_object() {
             Some(Object::Net) if is_plain => {
@@ -196,7 +196,7 @@ fn cited(place: &Place, citation: &Citation) -> Phrase {
             .claim
             .links()
             .iter()
-            .map(|own| Math::comparison(own).into()),
+            .map(|link| Math::comparison(link).into()),
         "and",
     );
     match changes.is_empty() {
@@ -216,7 +216,7 @@ pub fn laws<'a>(place: &Place<'a>, cites: &[Citation], induct: Option<&Name>) ->
          letter $x$.",
         of_function
     );
-    let has_law = |wanted: fn(&LawTerm) -> bool| has(place, |own| own.laws().iter().any(wanted));
+    let has_law = |wanted: fn(&LawTerm) -> bool| has(place, |part| part.laws().iter().any(wanted));
     if has_law(|law| matches!(law, LawTerm::Through(..))) {
         said.push(" A channel's small letter is its matrix.".into());
     }
@@ -226,11 +226,11 @@ pub fn laws<'a>(place: &Place<'a>, cites: &[Citation], induct: Option<&Name>) ->
     if let Some(var) = induct {
         said.push(say!(" Use induction on {}.", place.variable(var)));
     }
-    for own in cites {
-        said.push(say!("{}.", cited(place, own)));
+    for citation in cites {
+        said.push(say!("{}.", cited(place, citation)));
     }
     let mut left = premises(place);
-    let definitions = Vec::from_iter(left.iter_mut().map(|own| introduce(place, own)));
+    let definitions = Vec::from_iter(left.iter_mut().map(|premise| introduce(place, premise)));
     let definitions = definitions.last().cloned().unwrap_or_default();
     let is_as_typed = definitions.is_empty() && induct.is_none();
     said.push(definitions);
@@ -262,7 +262,7 @@ pub fn entropies<'a>(place: &Place<'a>, step: &Abstraction) -> Reason<'a> {
     let aliases = Vec::from_iter(
         step.measures
             .iter()
-            .map(|(name, own)| (name.clone(), own.written())),
+            .map(|(name, measure)| (name.clone(), measure.written())),
     );
     let mut said = Phrase::from("Each information is finite and not negative.");
     for Replica { new, of, over } in &step.copies {
@@ -286,7 +286,7 @@ pub fn entropies<'a>(place: &Place<'a>, step: &Abstraction) -> Reason<'a> {
         );
         let by = combination(
             by.iter()
-                .map(|(weight, own)| (weight.clone(), own.written())),
+                .map(|(weight, measure)| (weight.clone(), measure.written())),
         );
         said.push(say!(
             " By the chain rule, {}.",
@@ -300,16 +300,16 @@ pub fn entropies<'a>(place: &Place<'a>, step: &Abstraction) -> Reason<'a> {
             said.push(say!(" Now use {}.", Phrase::listed(used, "and")));
         }
     }
-    for own in &step.cites {
+    for cited_step in &step.cites {
         said.push(say!(
             "{}, for the two laws that {} compares",
-            cited(place, &own.citation),
-            Math::of(&own.of.written())
+            cited(place, &cited_step.citation),
+            Math::of(&cited_step.of.written())
         ));
-        if !own.processed.is_empty() {
+        if !cited_step.processed.is_empty() {
             said.push(say!(
                 ", and the channel that draws {}",
-                Math::of(&Expr::names(own.processed.clone()))
+                Math::of(&Expr::names(cited_step.processed.clone()))
             ));
         }
         said.push(".".into());
@@ -323,7 +323,7 @@ pub fn entropies<'a>(place: &Place<'a>, step: &Abstraction) -> Reason<'a> {
 
 /// Whether the goal follows from its facts by adding them, or is evident.
 fn is_linear(place: &Place) -> bool {
-    let own = place.clone().settled();
+    let settled = place.clone().settled();
     let is_affine = |term: &Term| {
         let names = || place.aliases.iter().map(|(name, _)| name);
         names().all(|name| {
@@ -334,9 +334,12 @@ fn is_linear(place: &Place) -> bool {
             .iter()
             .all(|var| names().any(|name| name == var))
     };
-    own.plainly().is_some()
-        || (own.goal().as_sign().is_ok_and(|(term, _)| is_affine(term))
-            && own
+    settled.plainly().is_some()
+        || (settled
+            .goal()
+            .as_sign()
+            .is_ok_and(|(term, _)| is_affine(term))
+            && settled
                 .region()
                 .facts()
                 .iter()
@@ -370,12 +373,12 @@ fn monotone_in<'a>(place: &Place, step: &'a Combination) -> Option<&'a Expr> {
     let stands_once = claim
         .right
         .descendants()
-        .filter(|own| **own == lemma.right)
+        .filter(|part| **part == lemma.right)
         .count()
         == 1;
     let are_weak = [claim, lemma]
         .iter()
-        .all(|own| own.relation == Relation::AtMost);
+        .all(|comparison| comparison.relation == Relation::AtMost);
     (are_weak
         && stands_once
         && step.hypotheses.is_empty()
@@ -400,11 +403,11 @@ pub fn combine<'a>(place: &Place<'a>, step: &Combination) -> Reason<'a> {
                 .terms
                 .iter()
                 .cloned()
-                .partition(|(_, own)| own.size() <= SMALL_TERM);
-            let names = Vec::from_iter(long.iter().map(|(name, own)| {
+                .partition(|(_, term)| term.size() <= SMALL_TERM);
+            let names = Vec::from_iter(long.iter().map(|(name, term)| {
                 Math::of(&Expr::var(name))
                     .then(" = ")
-                    .and(Math::of(own))
+                    .and(Math::of(term))
                     .into()
             }));
             if !names.is_empty() {
@@ -418,9 +421,9 @@ pub fn combine<'a>(place: &Place<'a>, step: &Combination) -> Reason<'a> {
 
 /// With `mean`, the laws are those of all the samples at once.
 pub fn pooled(place: &Place) -> Phrase {
-    let is_pooled = has(place, |own| {
+    let is_pooled = has(place, |part| {
         matches!(
-            own.as_quantity(),
+            part.as_quantity(),
             Some(Quantity::Mean | Quantity::Gap | Quantity::TrainLoss)
         )
     });

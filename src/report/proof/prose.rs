@@ -28,10 +28,13 @@ impl Math {
         Math::new(expr.to_string(), layout)
     }
 
-    pub fn comparison(own: &Comparison) -> Math {
-        Math::of(&own.left)
-            .then(&format!(" {} ", own.relation.symbol().replace("==", "=")))
-            .and(Math::of(&own.right))
+    pub fn comparison(comparison: &Comparison) -> Math {
+        Math::of(&comparison.left)
+            .then(&format!(
+                " {} ",
+                comparison.relation.symbol().replace("==", "=")
+            ))
+            .and(Math::of(&comparison.right))
     }
 
     /// Letters and signs that are no expression, such as `φ''(x) = `.
@@ -117,7 +120,7 @@ fn with_powers_of_ten(numbers: &str) -> String {
 }
 
 #[derive(Clone)]
-enum Piece {
+enum Fragment {
     Words(String),
     Inline(Math),
     /// With its number, if it is referred to, and the punctuation that follows it.
@@ -126,7 +129,7 @@ enum Piece {
 
 /// Part of a sentence, or some sentences.
 #[derive(Clone, Default)]
-pub struct Phrase(Vec<Piece>);
+pub struct Phrase(Vec<Fragment>);
 
 impl From<Math> for Phrase {
     fn from(math: Math) -> Phrase {
@@ -135,14 +138,14 @@ impl From<Math> for Phrase {
         {
             return Phrase::displayed(math, None);
         }
-        Phrase(vec![Piece::Inline(math)])
+        Phrase(vec![Fragment::Inline(math)])
     }
 }
 
 impl From<&str> for Phrase {
     /// Text that stays text.
     fn from(words: &str) -> Phrase {
-        Phrase(vec![Piece::Words(words.into())])
+        Phrase(vec![Fragment::Words(words.into())])
     }
 }
 
@@ -164,11 +167,11 @@ impl Phrase {
     pub fn filled(template: &str, parts: Vec<Phrase>) -> Phrase {
         let (mut phrase, mut parts) = (Phrase::default(), parts.into_iter());
         for between in template.split("{}") {
-            for (index, own) in between.split('$').enumerate() {
+            for (index, fragment) in between.split('$').enumerate() {
                 phrase.push(if index % 2 == 0 {
-                    own.into()
+                    fragment.into()
                 } else {
-                    Math::symbols(own).into()
+                    Math::symbols(fragment).into()
                 });
             }
             phrase.push(parts.next().unwrap_or_default());
@@ -178,7 +181,7 @@ impl Phrase {
 
     pub fn displayed(math: Math, number: Option<usize>) -> Phrase {
         let omitted = || Math::words("[a long formula: see the certificate]");
-        Phrase(vec![Piece::Display(
+        Phrase(vec![Fragment::Display(
             if math.length() > LONGEST {
                 omitted()
             } else {
@@ -192,14 +195,15 @@ impl Phrase {
     pub fn push(&mut self, next: Phrase) {
         for piece in next.0 {
             match (self.0.last_mut(), piece) {
-                (_, Piece::Words(words)) if words.is_empty() => {}
-                (Some(Piece::Words(before)), Piece::Words(words)) => *before += &words,
+                (_, Fragment::Words(words)) if words.is_empty() => {}
+                (Some(Fragment::Words(before)), Fragment::Words(words)) => *before += &words,
                 // Punctuation stays with its display.
-                (Some(Piece::Display(_, _, marks)), Piece::Words(words)) => {
+                (Some(Fragment::Display(_, _, marks)), Fragment::Words(words)) => {
                     let rest = words.trim_start_matches([',', '.', ';', ':']);
                     *marks += &words[..words.len() - rest.len()];
                     self.0.extend(
-                        (!rest.trim().is_empty()).then(|| Piece::Words(rest.trim_start().into())),
+                        (!rest.trim().is_empty())
+                            .then(|| Fragment::Words(rest.trim_start().into())),
                     );
                 }
                 (_, piece) => self.0.push(piece),
@@ -227,14 +231,14 @@ impl Phrase {
     }
 
     pub fn text(&self) -> String {
-        let piece = |own: &Piece| match own {
-            Piece::Words(words) => words.clone(),
-            Piece::Inline(math) => math.plain.clone(),
-            Piece::Display(math, None, marks) if math.length() <= LONGEST_INLINE => {
+        let piece = |piece: &Fragment| match piece {
+            Fragment::Words(words) => words.clone(),
+            Fragment::Inline(math) => math.plain.clone(),
+            Fragment::Display(math, None, marks) if math.length() <= LONGEST_INLINE => {
                 format!("{}{marks} ", math.plain)
             }
-            Piece::Display(math, number, marks) => {
-                let label = number.map_or(String::new(), |own| format!("({own})"));
+            Fragment::Display(math, number, marks) => {
+                let label = number.map_or(String::new(), |number| format!("({number})"));
                 // Its conditions stay on its line.
                 let ending = if marks.is_empty() { " " } else { "\n" };
                 format!("\n{label:6}{}{marks}{ending}", math.plain)
@@ -245,29 +249,29 @@ impl Phrase {
             whole
                 .lines()
                 .map(str::trim_end)
-                .filter(|own| !own.is_empty()),
+                .filter(|line| !line.is_empty()),
         )
         .join("\n")
     }
 
     pub fn latex(&self) -> String {
-        let piece = |own: &Piece| match own {
-            Piece::Words(words) => text(words),
-            Piece::Inline(math) => format!("\\({}\\)", math.layout.latex()),
-            Piece::Display(math, number, marks) => {
+        let piece = |piece: &Fragment| match piece {
+            Fragment::Words(words) => text(words),
+            Fragment::Inline(math) => format!("\\({}\\)", math.layout.latex()),
+            Fragment::Display(math, number, marks) => {
                 format!("\n{}\n", math.layout.display(*number, marks))
             }
         };
         let whole: String = self.0.iter().map(piece).collect();
-        Vec::from_iter(whole.lines().map(str::trim).filter(|own| !own.is_empty())).join("\n")
+        Vec::from_iter(whole.lines().map(str::trim).filter(|line| !line.is_empty())).join("\n")
     }
 
     pub fn html(&self) -> Markup {
-        html!(@for own in &self.0 {
-            @match own {
-                Piece::Words(words) => (words),
-                Piece::Inline(math) => math { (math.layout.mathml()) },
-                Piece::Display(math, number, marks) => span.display {
+        html!(@for piece in &self.0 {
+            @match piece {
+                Fragment::Words(words) => (words),
+                Fragment::Inline(math) => math { (math.layout.mathml()) },
+                Fragment::Display(math, number, marks) => span.display {
                     @if let Some(number) = number { "(" (number) ") " }
                     math displaystyle="true" { (math.layout.mathml()) } (marks)
                 },

@@ -25,7 +25,7 @@ pub fn readable(region: &Region, term: &Term) -> Expr {
     let plain = sum(&parts);
     let joined = with_logarithms_joined(region, term).map(|parts| sum(&parts));
     joined
-        .filter(|own| length(own) < length(&plain))
+        .filter(|shorter| length(shorter) < length(&plain))
         .unwrap_or(plain)
 }
 
@@ -39,16 +39,18 @@ pub fn two_sided(region: &Region, term: &Term, strict: bool) -> Comparison {
     let mut parts = Vec::new();
     signed_parts(&readable(region, term), false, &mut parts);
     let side = |wanted: bool| {
-        let own = parts.iter().filter(|(negative, _)| *negative == wanted);
-        sum(&Vec::from_iter(own.map(|(_, part)| (false, part.clone()))))
+        let chosen = parts.iter().filter(|(negative, _)| *negative == wanted);
+        sum(&Vec::from_iter(
+            chosen.map(|(_, part)| (false, part.clone())),
+        ))
     };
     Comparison::new(side(false), relation, side(true))
 }
 
 /// A summand, and whether it is subtracted.
-type Part = (bool, Expr);
+type SignedSummand = (bool, Expr);
 
-fn signed_parts(expr: &Expr, negative: bool, parts: &mut Vec<Part>) {
+fn signed_parts(expr: &Expr, negative: bool, parts: &mut Vec<SignedSummand>) {
     match expr.kind() {
         Kind::Binary(operator @ (Operator::Add | Operator::Sub), left, right) => {
             signed_parts(left, negative, parts);
@@ -56,9 +58,9 @@ fn signed_parts(expr: &Expr, negative: bool, parts: &mut Vec<Part>) {
         }
         Kind::Neg(inner) => signed_parts(inner, !negative, parts),
         _ if *expr == Expr::integer(0) => {}
-        _ => {
-            parts.push(without_sign(expr).map_or((negative, expr.clone()), |own| (!negative, own)))
-        }
+        _ => parts.push(
+            without_sign(expr).map_or((negative, expr.clone()), |unsigned| (!negative, unsigned)),
+        ),
     }
 }
 
@@ -72,10 +74,10 @@ fn without_sign(expr: &Expr) -> Option<Expr> {
     }
 }
 
-fn sum(parts: &[Part]) -> Expr {
+fn sum(parts: &[SignedSummand]) -> Expr {
     let mut parts = parts.to_vec();
     parts.sort_by_key(|(negative, _)| *negative);
-    let add = |sum: Option<Expr>, (negative, part): Part| match (sum, negative) {
+    let add = |sum: Option<Expr>, (negative, part): SignedSummand| match (sum, negative) {
         (None, false) => Some(part),
         (None, true) => Some(-part),
         (Some(sum), false) => Some(sum + part),
@@ -88,7 +90,7 @@ fn sum(parts: &[Part]) -> Expr {
 }
 
 /// With p log p - p log q as p log(p/q), and with log 2 + log 5 as log 10.
-fn with_logarithms_joined(region: &Region, term: &Term) -> Option<Vec<Part>> {
+fn with_logarithms_joined(region: &Region, term: &Term) -> Option<Vec<SignedSummand>> {
     (term.summands().len() <= MAX_SUMMANDS).then_some(())?;
     let groups = notation::logarithms(term, |weight| region.is_negative(weight));
     let (mut parts, mut rest) = (Vec::new(), term.clone());
@@ -102,10 +104,10 @@ fn with_logarithms_joined(region: &Region, term: &Term) -> Option<Vec<Part>> {
             .fold(members[0].0.abs(), |unit, (multiple, _)| unit.gcd(multiple));
         let negative = members.iter().all(|(multiple, _)| multiple.is_negative());
         let side = |is_above: bool| {
-            let own = members
+            let chosen = members
                 .iter()
                 .filter(|(multiple, _)| negative != (multiple.is_positive() == is_above));
-            product(own.map(|(multiple, argument)| (multiple.abs() * unit.recip(), argument)))
+            product(chosen.map(|(multiple, argument)| (multiple.abs() * unit.recip(), argument)))
         };
         let (above, below) = (side(true)?, side(false)?);
         let logarithm = Expr::call(
@@ -137,9 +139,9 @@ fn with_logarithms_joined(region: &Region, term: &Term) -> Option<Vec<Part>> {
 fn product<'a>(powers: impl Iterator<Item = (Rat, &'a Term)>) -> Option<Expr> {
     let (mut number, mut factors) = (Rat::ONE, Vec::new());
     for (power, base) in powers {
-        let count = power.to_i64().filter(|own| *own <= 12)?;
+        let count = power.to_i64().filter(|count| *count <= 12)?;
         match base.as_rat() {
-            Some(value) => number = (0..count).fold(number, |own, _| own * &value),
+            Some(value) => number = (0..count).fold(number, |product, _| product * &value),
             None if count == 1 => factors.push(base.written()),
             None => factors.push(base.written().pow(Expr::integer(count))),
         }

@@ -1,7 +1,7 @@
 //! What is said of each step, and which of its premises the reader must still be shown.
 
 use pinsker_kernel::language::Expr;
-use pinsker_kernel::{Binding, Step};
+use pinsker_kernel::{Instantiation, Step};
 
 use super::goals::{CLEAR, Place, Reason};
 use super::prose::{Math, Phrase, say};
@@ -32,8 +32,8 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
             let (mut said, parts) = (sentence(place), parts_of_range(place, var));
             let trivial = parts
                 .iter()
-                .filter(|own| own.is_trivial())
-                .filter_map(|own| own.region().range(var).ok());
+                .filter(|part| part.is_trivial())
+                .filter_map(|part| part.region().range(var).ok());
             let trivial = Vec::from_iter(
                 trivial.map(|range| Phrase::from(Math::membership(place.variable(var), range))),
             );
@@ -64,10 +64,10 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
         ),
         Step::Margin { .. } => {
             // That a side is bounded needs no proof where it is plain from the side's range.
-            let is_plain = |own: &Place| {
-                own.plainly().is_some()
-                    || (matches!(own.step(), Step::Pair { .. })
-                        && own
+            let is_plain = |premise: &Place| {
+                premise.plainly().is_some()
+                    || (matches!(premise.step(), Step::Pair { .. })
+                        && premise
                             .premises()
                             .last()
                             .is_some_and(|last| last.plainly().is_some()))
@@ -75,8 +75,8 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
             let left = premises
                 .into_iter()
                 .enumerate()
-                .filter(|(index, own)| *index == 0 || !is_plain(own));
-            Reason::leaving(sentence(place), left.map(|(_, own)| own).collect())
+                .filter(|(index, premise)| *index == 0 || !is_plain(premise));
+            Reason::leaving(sentence(place), left.map(|(_, premise)| premise).collect())
         }
         Step::Instance {
             bindings, weight, ..
@@ -92,13 +92,14 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
                     } else {
                         1
                     });
-            let is_needed =
-                |(index, own): &(usize, Place)| *index >= kept || own.plainly() != Some(CLEAR);
+            let is_needed = |(index, premise): &(usize, Place)| {
+                *index >= kept || premise.plainly() != Some(CLEAR)
+            };
             let left = premises
                 .into_iter()
                 .enumerate()
                 .filter(is_needed)
-                .map(|(_, own)| own);
+                .map(|(_, premise)| premise);
             Reason::leaving(sentence(place), left.collect())
         }
         Step::Jensen { .. } => {
@@ -111,7 +112,7 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
             let mut said = sentence(place);
             if let Some(last) = premises
                 .iter()
-                .max_by_key(|own| own.region().indexed().len())
+                .max_by_key(|premise| premise.region().indexed().len())
             {
                 said.push(sums::with_definitions(place, last));
             }
@@ -122,13 +123,14 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
 
 /// The number of boxes, if the step is nothing but a bisection of one term.
 fn boxes(place: &Place) -> Option<u64> {
-    let is_same = |own: &Place| matches!((place.goal().as_sign(), own.goal().as_sign()), (Ok(a), Ok(b)) if a == b);
+    let is_same = |premise: &Place| matches!((place.goal().as_sign(), premise.goal().as_sign()), (Ok(a), Ok(b)) if a == b);
     let premises = place.premises();
     match place.step() {
         Step::Evident { .. } | Step::Enclose { .. } => Some(1),
         Step::Split { .. }
             if premises.iter().all(is_same)
-                && !(premises.len() <= 3 && premises.iter().all(|own| own.plainly().is_some())) =>
+                && !(premises.len() <= 3
+                    && premises.iter().all(|premise| premise.plainly().is_some())) =>
         {
             premises.iter().map(boxes).sum()
         }
@@ -138,21 +140,21 @@ fn boxes(place: &Place) -> Option<u64> {
 
 /// A range that is divided, and then divided again, is divided once.
 fn parts_of_range<'a>(place: &Place<'a>, var: &str) -> Vec<Place<'a>> {
-    let parts = |own: Place<'a>| match own.step() {
-        Step::Split { var: again, .. } if **again == *var && boxes(&own).is_none() => {
-            parts_of_range(&own, var)
+    let parts = |part: Place<'a>| match part.step() {
+        Step::Split { var: again, .. } if **again == *var && boxes(&part).is_none() => {
+            parts_of_range(&part, var)
         }
-        _ => vec![own],
+        _ => vec![part],
     };
     place.premises().into_iter().flat_map(parts).collect()
 }
 
-fn instance<'a>(place: &Place<'a>, bindings: &[Binding], weight: &Expr) -> Reason<'a> {
+fn instance<'a>(place: &Place<'a>, bindings: &[Instantiation], weight: &Expr) -> Reason<'a> {
     let (mut left, is_scaled) = (place.premises(), *weight != Expr::integer(1));
     let values = Phrase::listed(
         bindings
             .iter()
-            .map(|own| assignment(place, &own.var, &own.value).into()),
+            .map(|binding| assignment(place, &binding.var, &binding.value).into()),
         "and",
     );
     let is_whole = left[1].term().vanishes() == Ok(true);
@@ -193,7 +195,10 @@ fn pointwise<'a>(place: &Place<'a>, slope: &Expr) -> Reason<'a> {
     let rest = left.last().map(Place::term).unwrap_or_default();
     let mean = place.written(&(place.term() - &rest));
     let inside = summand.plain_form();
-    let has_slope = place.region().read(slope).is_ok_and(|own| !own.is_empty());
+    let has_slope = place
+        .region()
+        .read(slope)
+        .is_ok_and(|slope| !slope.is_empty());
     let mut said = say!(
         if has_slope {
             "The ratio $x = p/q$ has mean 1 under $Q$, so {}."

@@ -82,7 +82,7 @@ pub fn sentence(place: &Place) -> Phrase {
                 && place
                     .region()
                     .read(smaller)
-                    .is_ok_and(|own| place.region().require(&own, Signs::NONNEGATIVE).is_err())
+                    .is_ok_and(|term| place.region().require(&term, Signs::NONNEGATIVE).is_err())
             {
                 " If it is negative, there is nothing to show."
             } else {
@@ -102,33 +102,36 @@ pub fn sentence(place: &Place) -> Phrase {
         Step::Substitute { var, new, pieces } => {
             let premises = place.premises();
             // The kernel leaves no goal for a piece that the conditions exclude.
-            let leads_to = |piece: &Piece, own: &Place| {
-                let value = own.region().read(&piece.value);
+            let leads_to = |piece: &Piece, premise: &Place| {
+                let value = premise.region().read(&piece.value);
                 let term = value.and_then(|value| {
-                    own.region()
+                    premise
+                        .region()
                         .substitute(&place.term(), &[(var.clone(), value)])
                 });
-                own.region()
+                premise
+                    .region()
                     .range(new)
                     .is_ok_and(|range| piece.range.meet(range) == *range)
-                    && term.is_ok_and(|term| term == own.term())
+                    && term.is_ok_and(|term| term == premise.term())
             };
             let mut kept = Vec::from_iter(
                 pieces
                     .iter()
-                    .filter(|piece| premises.iter().any(|own| leads_to(piece, own))),
+                    .filter(|piece| premises.iter().any(|premise| leads_to(piece, premise))),
             );
             if kept.len() < premises.len() {
                 kept = pieces.iter().collect();
             }
-            let ways = kept.iter().map(|own| {
-                let range = Math::membership(Math::of(&Expr::var(new)), &own.range);
+            let ways = kept.iter().map(|piece| {
+                let range = Math::membership(Math::of(&Expr::var(new)), &piece.range);
                 say!(
                     "{} with {}",
-                    place
-                        .variable(var)
-                        .then(" = ")
-                        .and(place.tidy_with(new, &own.range, &own.value)),
+                    place.variable(var).then(" = ").and(place.tidy_with(
+                        new,
+                        &piece.range,
+                        &piece.value
+                    )),
                     range
                 )
             });
@@ -167,7 +170,7 @@ pub fn sentence(place: &Place) -> Phrase {
                 .range(var)
                 .ok()
                 .and_then(|range| from.of(range));
-            let end = Expr::rational(end.map_or(&Rat::ZERO, |own| &own.value));
+            let end = Expr::rational(end.map_or(&Rat::ZERO, |end| &end.value));
             let quotient = format!(
                 "Taylor's theorem of order {order}, in interval arithmetic, shows that the \
                  quotient is positive"
@@ -303,16 +306,16 @@ pub fn sentence(place: &Place) -> Phrase {
 /// Of the divergences in the goal, other than the total variation.
 fn generators(place: &Place) -> Phrase {
     let (term, mut said) = (place.term(), Phrase::default());
-    for own in place
+    for member in place
         .region()
         .members()
         .iter()
-        .filter(|own| term.mentions(&own.name) && *own.name != *"TV")
+        .filter(|member| term.mentions(&member.name) && *member.name != *"TV")
     {
         said.push(say!(
             "The generator of {} is {}. ",
-            Math::of(&own.divergence),
-            Math::of(&own.generator)
+            Math::of(&member.divergence),
+            Math::of(&member.generator)
         ));
     }
     said
@@ -326,9 +329,9 @@ fn pieces(place: &Place, joints: &[Rat]) -> Phrase {
     let formula = place
         .region()
         .generator(claim.expressions()[0])
-        .map(|own| place.written(&own));
-    let mut said = formula.map_or(say!("Call the generator $f$."), |own| {
-        say!("Let {}.", Math::symbols("f(x) = ").and(own))
+        .map(|term| place.written(&term));
+    let mut said = formula.map_or(say!("Call the generator $f$."), |formula| {
+        say!("Let {}.", Math::symbols("f(x) = ").and(formula))
     });
     if is_of_34 {
         said.push(say!(
@@ -340,7 +343,7 @@ fn pieces(place: &Place, joints: &[Rat]) -> Phrase {
         let joints = Phrase::listed(
             joints
                 .iter()
-                .map(|own| Math::of(&Expr::rational(own)).into()),
+                .map(|joint| Math::of(&Expr::rational(joint)).into()),
             "and",
         );
         said.push(say!(

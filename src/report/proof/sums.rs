@@ -13,10 +13,10 @@ fn letters(over: impl IntoIterator<Item = Letter>) -> String {
 }
 
 /// What the user would write for a variable: `EP(g)`, or `H2(P||R)` for a sum in p and r alone.
-fn alias(own: &Indexed) -> Option<Expr> {
-    let (_, summand) = match &own.role {
+fn alias(variable: &Indexed) -> Option<Expr> {
+    let (_, summand) = match &variable.role {
         Role::Quantity { of, .. } => return Some(of.clone()),
-        _ => own.as_sum()?,
+        _ => variable.as_sum()?,
     };
     for (mean, mass) in [(Quantity::MeanUnderP, "p"), (Quantity::MeanUnderQ, "q")] {
         if let Some((function, rest)) = summand.linear_in(&mass.into())
@@ -27,9 +27,10 @@ fn alias(own: &Indexed) -> Option<Expr> {
             return Some(mean.of(function.written().substitute(&g)));
         }
     }
-    let (name, laws) = own.name.rsplit_once('_')?;
-    let divergence = Builtin::named(name)
-        .filter(|own| matches!(own, Builtin::Divergence(_)) && own.arity() == (0..=0))?;
+    let (name, laws) = variable.name.rsplit_once('_')?;
+    let divergence = Builtin::named(name).filter(|builtin| {
+        matches!(builtin, Builtin::Divergence(_)) && builtin.arity() == (0..=0)
+    })?;
     let (first, second) = laws.split_at_checked(1)?;
     let masses = [first, second].map(|law| Name::from(law.to_lowercase()));
     let laws = [first, second].map(LawTerm::named);
@@ -47,17 +48,17 @@ pub fn introduce(place: &Place, premise: &mut Place) -> Phrase {
         region
             .indexed()
             .iter()
-            .filter(|own| place.region().indexed_as(&own.name).is_none()),
+            .filter(|variable| place.region().indexed_as(&variable.name).is_none()),
     );
     premise.aliases.extend(
         new.iter()
-            .filter_map(|own| Some((own.name.clone(), alias(own)?))),
+            .filter_map(|variable| Some((variable.name.clone(), alias(variable)?))),
     );
     // Of a net or a trajectory, `objects.rs` says what the letters and the tables are.
     let sums = new
         .iter()
-        .filter(|own| alias(own).is_none())
-        .filter_map(|own| definition(premise, own));
+        .filter(|variable| alias(variable).is_none())
+        .filter_map(|variable| definition(premise, variable));
     match Vec::from_iter(sums) {
         sums if sums.is_empty() => Phrase::default(),
         sums => say!(" Write {}.", Phrase::listed(sums, "and")),
@@ -68,22 +69,22 @@ fn sum_over(over: &str, summand: Math) -> Math {
     Math::sum(over).and(summand.bracketed())
 }
 
-fn definition(place: &Place, own: &Indexed) -> Option<Phrase> {
-    let (over, summand) = own.as_sum()?;
+fn definition(place: &Place, variable: &Indexed) -> Option<Phrase> {
+    let (over, summand) = variable.as_sum()?;
     let sum = sum_over(&letters(over.iter().copied()), place.written(summand));
-    Some(place.variable(&own.name).then(" = ").and(sum).into())
+    Some(place.variable(&variable.name).then(" = ").and(sum).into())
 }
 
 /// The sums in a term that came after the `earlier` goal, and those that they are made of.
 fn where_clause(earlier: &Place, place: &Place, term: &Term) -> Vec<Phrase> {
     let (mut needed, mut clauses) = (term.variables(), Vec::new());
-    for own in place.region().indexed().iter().rev() {
-        if let Some((_, summand)) = own.as_sum()
-            && needed.contains(&own.name)
-            && earlier.region().indexed_as(&own.name).is_none()
+    for variable in place.region().indexed().iter().rev() {
+        if let Some((_, summand)) = variable.as_sum()
+            && needed.contains(&variable.name)
+            && earlier.region().indexed_as(&variable.name).is_none()
         {
             needed.extend(summand.variables());
-            clauses.extend(definition(place, own));
+            clauses.extend(definition(place, variable));
         }
     }
     clauses
@@ -130,10 +131,10 @@ pub fn term_by_term<'a>(place: &Place<'a>) -> Reason<'a> {
         summand = inner.tidy(weight).then("*").and(form.bracketed());
         clauses.splice(
             0..0,
-            bindings.iter().map(|own| {
-                Math::of(&Expr::var(&own.var))
+            bindings.iter().map(|binding| {
+                Math::of(&Expr::var(&binding.var))
                     .then(" = ")
-                    .and(inner.math(&own.value))
+                    .and(inner.math(&binding.value))
                     .into()
             }),
         );

@@ -8,7 +8,7 @@ use pinsker_kernel::exact::with_room;
 use super::goals::{Place, Reason};
 use super::prose::{Phrase, say};
 use super::reasons::reason;
-use crate::certificate::Node;
+use crate::certificate::ProofNode;
 use crate::search::library::title_of;
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ struct Writer {
     proved: HashMap<String, usize>,
 }
 
-pub fn write(nodes: &[Node]) -> Vec<Phrase> {
+pub fn write(nodes: &[ProofNode]) -> Vec<Phrase> {
     let mut writer = Writer::default();
     writer.prove(Place::root(nodes), Phrase::default());
     writer.paragraphs
@@ -46,12 +46,12 @@ impl Writer {
         let Reason { said, left, next } = reason(&place);
         opening.push(said);
         let (mut plain, mut open) = (Vec::new(), Vec::new());
-        for premise in left.into_iter().filter(|own| !own.is_trivial()) {
+        for premise in left.into_iter().filter(|premise| !premise.is_trivial()) {
             let cites = matches!(
                 place.step(),
                 Step::Combine(_) | Step::Laws { .. } | Step::Entropies(_) | Step::View(_)
             );
-            let stated = |own: &Place| say!("{}{}", own.claim(), own.novelties(&place));
+            let stated = |premise: &Place| say!("{}{}", premise.claim(), premise.novelties(&place));
             match (
                 title_of(premise.goal()).filter(|_| cites),
                 premise.plainly(),
@@ -72,14 +72,14 @@ impl Writer {
         if !plain.is_empty() {
             let count = plain.len();
             opening.push(" This leaves ".into());
-            for (index, own) in plain.into_iter().enumerate() {
+            for (index, premise) in plain.into_iter().enumerate() {
                 opening.push(say!(
                     if index + 1 == count {
                         "{}."
                     } else {
                         "{}; and "
                     },
-                    own
+                    premise
                 ));
             }
         }
@@ -109,23 +109,23 @@ impl Writer {
         let numbers = self.numbered + 1..;
         self.numbered += open.len();
         paragraph.push(" It remains to show".into());
-        for (index, (number, own)) in numbers.clone().zip(&open).enumerate() {
+        for (index, (number, premise)) in numbers.clone().zip(&open).enumerate() {
             let ending = if index + 1 == open.len() { "." } else { ";" };
             paragraph.push(say!(
                 "{}{}{}",
-                Phrase::displayed(own.claim(), Some(number)),
-                own.novelties(place),
+                Phrase::displayed(premise.claim(), Some(number)),
+                premise.novelties(place),
                 ending
             ));
         }
         self.paragraphs.push(paragraph);
-        for (number, own) in numbers.zip(open) {
-            let key = key(&own);
+        for (number, premise) in numbers.zip(open) {
+            let key = key(&premise);
             match self.proved.get(&key) {
                 Some(first) => self
                     .paragraphs
                     .push(format!("Claim ({number}) is the same as ({first}).").into()),
-                None => with_room(|| self.prove(own, format!("Proof of ({number}). ").into())),
+                None => with_room(|| self.prove(premise, format!("Proof of ({number}). ").into())),
             }
             self.proved.entry(key).or_insert(number);
         }

@@ -6,6 +6,23 @@ use super::layout::Layout;
 /// The characters that fit on a line, roughly.
 const WIDTH: usize = 56;
 
+/// A part of a formula that stays on one line.
+struct Item {
+    latex: String,
+    width: usize,
+    may_start_a_line: bool,
+}
+
+impl Item {
+    fn new(latex: String, width: usize, may_start_a_line: bool) -> Item {
+        Item {
+            latex,
+            width,
+            may_start_a_line,
+        }
+    }
+}
+
 impl Layout {
     pub fn width(&self) -> usize {
         match self {
@@ -29,36 +46,39 @@ impl Layout {
         )
     }
 
-    /// The LaTeX of its items, with the width of each and whether a line may start there. What is
-    /// too wide is opened up.
-    fn items(&self, items: &mut Vec<(String, usize, bool)>) {
+    /// Adds its items. What is too wide is opened up.
+    fn items(&self, items: &mut Vec<Item>) {
         let bracketed = |inside: &Layout, [open, close]: [char; 2], items: &mut Vec<_>| {
-            items.push((format!("\\Bigl{open}"), 1, false));
+            items.push(Item::new(format!("\\Bigl{open}"), 1, false));
             inside.items(items);
-            items.push((format!("\\Bigr{close}"), 1, false));
+            items.push(Item::new(format!("\\Bigr{close}"), 1, false));
         };
         let is_wide = self.width() > WIDTH * 2 / 3;
         match self {
             Layout::Row(row) if self.width() > WIDTH / 3 => {
-                row.iter().for_each(|own| own.items(items))
+                row.iter().for_each(|item| item.items(items))
             }
             Layout::Fenced(brackets, inside) if is_wide => bracketed(inside, *brackets, items),
             Layout::Root(inside) if self.width() > WIDTH => {
                 bracketed(inside, ['(', ')'], items);
-                items.push(("^{1/2}".into(), 2, false));
+                items.push(Item::new("^{1/2}".into(), 2, false));
             }
             Layout::Fraction(parts) if self.width() > WIDTH => {
                 bracketed(&parts[0], ['(', ')'], items);
-                items.push(("\\Big/".into(), 1, true));
+                items.push(Item::new("\\Big/".into(), 1, true));
                 bracketed(&parts[1], ['(', ')'], items);
             }
-            _ => items.push((self.latex(), self.width(), self.may_start_a_line())),
+            _ => items.push(Item::new(
+                self.latex(),
+                self.width(),
+                self.may_start_a_line(),
+            )),
         }
     }
 
     /// With its `number`, if it has one, and the punctuation that follows it.
     pub fn display(&self, number: Option<usize>, marks: &str) -> String {
-        let tag = number.map_or(String::new(), |own| format!(" \\tag{{{own}}}"));
+        let tag = number.map_or(String::new(), |number| format!(" \\tag{{{number}}}"));
         if self.width() <= WIDTH {
             return format!("\\[ {}{marks}{tag} \\]", self.latex());
         }
@@ -66,15 +86,15 @@ impl Layout {
         self.items(&mut items);
         // A line ends before the run of items that would not fit on it.
         let (mut lines, mut used) = (vec![String::new()], 0);
-        for run in items.chunk_by(|_, next| !next.2) {
-            let width: usize = run.iter().map(|own| own.1).sum();
+        for run in items.chunk_by(|_, next| !next.may_start_a_line) {
+            let width: usize = run.iter().map(|item| item.width).sum();
             if used > 0 && used + width > WIDTH - 6 {
                 lines.push("\\quad {}".into());
                 used = 0;
             }
             used += width;
             let line = lines.pop().unwrap_or_default();
-            lines.push(run.iter().map(|own| own.0.clone()).fold(line, joined));
+            lines.push(run.iter().map(|item| item.latex.clone()).fold(line, joined));
         }
         format!(
             "\\begin{{align*}}\n& {}{marks}{tag}\n\\end{{align*}}",

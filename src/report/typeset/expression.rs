@@ -82,7 +82,7 @@ impl Layout {
                         variable(name).fenced(['(', ')']),
                     ]),
                 };
-                let point = point.map(|own| Layout::of_expression(own).fenced(['(', ')']));
+                let point = point.map(|point| Layout::of_expression(point).fenced(['(', ')']));
                 Row([head].into_iter().chain(point).collect())
             }
             Kind::Call(function, arguments) => call(*function, arguments),

@@ -37,7 +37,7 @@ fn math_symbol(character: char) -> Option<String> {
     greek.or_else(|| {
         SYMBOLS
             .iter()
-            .find(|(own, _)| *own == character)
+            .find(|(symbol, _)| *symbol == character)
             .map(|(_, command)| (*command).into())
     })
 }

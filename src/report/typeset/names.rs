@@ -18,7 +18,7 @@ pub fn variable(name: &str) -> Layout {
         }
         // These stand for divergences, and no user's variable has their names.
         _ if let Some(divergence @ Builtin::Divergence(_)) =
-            Builtin::reserved(name).filter(|own| own.arity().contains(&0)) =>
+            Builtin::reserved(name).filter(|builtin| builtin.arity().contains(&0)) =>
         {
             call(divergence, &[])
         }

@@ -128,7 +128,7 @@ fn of_laws(expr: &Expr, laws: &str, information: Option<&str>) -> Option<Layout>
             return Ok::<_, ()>(part.clone());
         }
         divergences.push(match information {
-            Some(own) if *part == Expr::divergence(Divergence::Kl, []) => symbols(own),
+            Some(notation) if *part == Expr::divergence(Divergence::Kl, []) => symbols(notation),
             _ => Row(vec![
                 Layout::of_expression(part),
                 symbols(laws).fenced(['(', ')']),

@@ -43,7 +43,7 @@ impl Layout {
         let ranges = Vec::from_iter(
             parsed
                 .domain
-                .0
+                .ranges
                 .chunk_by(|a, b| a.1 == b.1)
                 .map(with_one_range),
         );
@@ -84,12 +84,12 @@ impl Layout {
                 .collect();
             // A parameter may be spelt like a variable that the body uses, and then it needs a
             // prime.
-            let primed = |(own, typed): (Name, Expr)| match body
+            let primed = |(parameter, typed): (Name, Expr)| match body
                 .free_variables()
                 .contains(&*typed.to_string())
             {
-                true => (own, Expr::var(&format!("{typed}'"))),
-                false => (own, typed),
+                true => (parameter, Expr::var(&format!("{typed}'"))),
+                false => (parameter, typed),
             };
             let values: Vec<(Name, Expr)> = values.into_iter().map(primed).collect();
             let head = applied(
@@ -123,9 +123,9 @@ impl Layout {
     }
 
     /// `∈` and the range.
-    pub fn within(own: &Range) -> Layout {
+    pub fn within(interval: &Range) -> Layout {
         // A row of a sign and one item would be spaced as a leading minus is.
-        Row(vec![Row(Vec::new()), Sign("∈", "\\in"), range(own)])
+        Row(vec![Row(Vec::new()), Sign("∈", "\\in"), range(interval)])
     }
 
     pub(super) fn replace(&mut self, by: &impl Fn(&str) -> Option<Layout>) {
@@ -177,10 +177,10 @@ impl Folder<'_> {
     /// Puts the variable `@k` for each instance of an abbreviation, whose layout is the k-th of
     /// `calls`.
     fn fold(&mut self, expr: &Expr, calls: &mut Vec<Layout>) -> Expr {
-        let instance = |(index, own): (usize, &Definition)| {
-            let mut values = vec![None; own.parameters.len()];
-            let fits = own.body.size() >= SHORTEST_FOLDED
-                && is_instance(&own.body, expr, &own.parameters, &mut values);
+        let instance = |(index, definition): (usize, &Definition)| {
+            let mut values = vec![None; definition.parameters.len()];
+            let fits = definition.body.size() >= SHORTEST_FOLDED
+                && is_instance(&definition.body, expr, &definition.parameters, &mut values);
             Some((
                 index,
                 values
@@ -196,7 +196,10 @@ impl Folder<'_> {
         self.used.insert(index);
         calls.push(applied(
             &self.definitions[index].name,
-            arguments.iter().map(|own| self.layout(own)).collect(),
+            arguments
+                .iter()
+                .map(|argument| self.layout(argument))
+                .collect(),
         ));
         Expr::var(&format!("@{}", calls.len() - 1))
     }
@@ -209,7 +212,9 @@ fn is_instance(
     values: &mut [Option<Expr>],
 ) -> bool {
     let has_same_head = match (pattern.kind(), expr.kind()) {
-        (Kind::Var(name), _) if let Some(index) = parameters.iter().position(|own| own == name) => {
+        (Kind::Var(name), _)
+            if let Some(index) = parameters.iter().position(|parameter| parameter == name) =>
+        {
             return values[index].get_or_insert_with(|| expr.clone()) == expr;
         }
         (Kind::Neg(_), Kind::Neg(_)) => true,

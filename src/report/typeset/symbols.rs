@@ -47,14 +47,14 @@ impl Layout {
 
 fn group(characters: &mut Peekable<Chars>) -> Layout {
     let mut row: Vec<Layout> = Vec::new();
-    while let Some(character) = characters.next().filter(|own| *own != '}') {
+    while let Some(character) = characters.next().filter(|character| *character != '}') {
         match (character, row.pop()) {
             (script @ ('_' | '^'), Some(base)) => {
                 let parts = Box::new([
                     base,
                     characters
                         .next()
-                        .map_or(Row(Vec::new()), |own| item(own, characters)),
+                        .map_or(Row(Vec::new()), |first| item(first, characters)),
                 ]);
                 row.push(if script == '_' {
                     Layout::Lowered(parts)
@@ -70,7 +70,7 @@ fn group(characters: &mut Peekable<Chars>) -> Layout {
 }
 
 fn item(first: char, characters: &mut Peekable<Chars>) -> Layout {
-    match SIGNS.iter().find(|(own, ..)| *own == first) {
+    match SIGNS.iter().find(|(sign, ..)| *sign == first) {
         Some((_, unicode, latex)) => Sign(unicode, latex),
         None if first == '{' => group(characters),
         None if first.is_alphabetic() => Letter(first),

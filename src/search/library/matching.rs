@@ -15,8 +15,8 @@ struct Match {
 }
 
 fn bind<T: Clone + PartialEq>(bound: &mut Vec<(Name, T)>, name: &Name, value: &T) -> bool {
-    match bound.iter().find(|(own, _)| own == name) {
-        Some((_, own)) => own == value,
+    match bound.iter().find(|(known, _)| known == name) {
+        Some((_, known)) => known == value,
         None => {
             bound.push((name.clone(), value.clone()));
             true
@@ -36,21 +36,25 @@ impl Match {
     fn law(&mut self, pattern: &LawTerm, target: &LawTerm) -> bool {
         match (pattern, target) {
             (LawTerm::Named(name), _) => bind(&mut self.laws, name, target),
-            (LawTerm::Mixture(own), LawTerm::Mixture(other)) if own.len() == other.len() => own
-                .iter()
-                .zip(other)
-                .all(|((a, p), (b, q))| self.number(a, b) && self.law(p, q)),
+            (LawTerm::Mixture(parts), LawTerm::Mixture(other)) if parts.len() == other.len() => {
+                parts
+                    .iter()
+                    .zip(other)
+                    .all(|((a, p), (b, q))| self.number(a, b) && self.law(p, q))
+            }
             // The first factor of the pattern takes all those that are left over.
-            (LawTerm::Product(own), LawTerm::Product(other)) if own.len() <= other.len() => {
-                let (first, rest) = other.split_at(other.len() - own.len() + 1);
-                self.law(&own[0], &LawTerm::product(first.to_vec()))
-                    && own[1..].iter().zip(rest).all(|(p, q)| self.law(p, q))
+            (LawTerm::Product(factors), LawTerm::Product(other))
+                if factors.len() <= other.len() =>
+            {
+                let (first, rest) = other.split_at(other.len() - factors.len() + 1);
+                self.law(&factors[0], &LawTerm::product(first.to_vec()))
+                    && factors[1..].iter().zip(rest).all(|(p, q)| self.law(p, q))
             }
-            (LawTerm::Power(p, own), LawTerm::Power(q, other)) => {
-                self.number(own, other) && self.law(p, q)
+            (LawTerm::Power(p, copies), LawTerm::Power(q, other)) => {
+                self.number(copies, other) && self.law(p, q)
             }
-            (LawTerm::Through(own, p), LawTerm::Through(other, q)) => {
-                bind(&mut self.laws, own, &LawTerm::Named(other.clone())) && self.law(p, q)
+            (LawTerm::Through(channel, p), LawTerm::Through(other, q)) => {
+                bind(&mut self.laws, channel, &LawTerm::Named(other.clone())) && self.law(p, q)
             }
             _ => false,
         }
@@ -59,22 +63,23 @@ impl Match {
     /// The extensions under which the pattern is the target.
     fn quantity(&self, pattern: &Expr, target: &Expr) -> Vec<Match> {
         let extended = |agrees: &dyn Fn(&mut Match) -> bool| {
-            let mut own = self.clone();
-            agrees(&mut own).then_some(own)
+            let mut attempt = self.clone();
+            agrees(&mut attempt).then_some(attempt)
         };
-        if let (Some(own), Some(other)) = (pattern.as_entropy(), target.as_entropy()) {
-            return Vec::from_iter(extended(&|found| found.law(&own, &other)));
+        if let (Some(law), Some(other)) = (pattern.as_entropy(), target.as_entropy()) {
+            return Vec::from_iter(extended(&|found| found.law(&law, &other)));
         }
-        let (Some((own, [p, q])), Some((other, [first, second]))) =
+        let (Some((of_pattern, [p, q])), Some((other, [first, second]))) =
             (pattern.as_between(), target.as_between())
         else {
             return Vec::new();
         };
-        let (Some((name, arguments)), Some((same, values))) = (own.as_call(), other.as_call())
+        let (Some((name, arguments)), Some((same, values))) =
+            (of_pattern.as_call(), other.as_call())
         else {
             return Vec::new();
         };
-        let is_symmetric = matches!(name, Builtin::Divergence(named) if named.is_symmetric() || *own == Expr::divergence(Divergence::JensenShannon, []));
+        let is_symmetric = matches!(name, Builtin::Divergence(named) if named.is_symmetric() || *of_pattern == Expr::divergence(Divergence::JensenShannon, []));
         let orders = [[&first, &second], [&second, &first]]
             .into_iter()
             .take(1 + usize::from(is_symmetric));
@@ -123,13 +128,13 @@ pub fn instances(lemma: &Parsed, targets: &[Expr]) -> Vec<Citation> {
     let Ok(signature) = Signature::of(&explicit) else {
         return Vec::new();
     };
-    let is_whole = |own: &Match| own.laws.len() == signature.laws.len() + signature.channels.len();
+    let is_whole = |way: &Match| way.laws.len() == signature.laws.len() + signature.channels.len();
     let (mut partial, mut found) = (vec![Match::default()], Vec::new());
     for pattern in quantities(&explicit) {
-        let ways = partial.iter().flat_map(|own| {
+        let ways = partial.iter().flat_map(|way| {
             targets
                 .iter()
-                .flat_map(|target| own.quantity(&pattern, target))
+                .flat_map(|target| way.quantity(&pattern, target))
         });
         for mut way in Vec::from_iter(ways) {
             way.laws.sort_by(|a, b| a.0.cmp(&b.0));

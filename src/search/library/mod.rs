@@ -20,12 +20,12 @@ use pinsker_kernel::language::{Claim, Comparison, Expr, Parsed, Statement};
 pub const TEXT: &str = include_str!("../../../proofs/library.toml");
 
 #[derive(Deserialize)]
-struct File {
-    claim: Vec<Lemma>,
+struct LibraryFile {
+    claim: Vec<LibraryLemma>,
 }
 
 #[derive(Deserialize)]
-struct Lemma {
+struct LibraryLemma {
     title: String,
     statement: String,
     #[serde(default, rename = "for")]
@@ -34,8 +34,8 @@ struct Lemma {
 
 /// The titles and the lemmas, in the order of the file.
 static LIBRARY: LazyLock<(Vec<String>, Vec<Parsed>)> = LazyLock::new(|| {
-    let File { claim: lemmas } = from_toml(TEXT).expect("the library is a claim file");
-    let read = |lemma: Lemma| {
+    let LibraryFile { claim: lemmas } = from_toml(TEXT).expect("the library is a claim file");
+    let read = |lemma: LibraryLemma| {
         let parsed = notation::parse(&Statement::new(lemma.statement).domain(lemma.domain));
         (lemma.title, parsed.expect("the lemmas are well formed"))
     };
@@ -48,8 +48,12 @@ pub fn lemmas() -> &'static [Parsed] {
 
 /// Whether they differ at most in which side is written first, and in naming P and Q.
 pub fn says_the_same(first: &Comparison, second: &Comparison) -> bool {
-    let sides = |own: &Comparison| <[&Expr; 2]>::from(own.ordered()).map(Expr::with_explicit_laws);
-    let is_weak = |own: &Comparison| !own.relation.is_strict() && own.slacks().len() == 1;
+    let sides = |comparison: &Comparison| {
+        <[&Expr; 2]>::from(comparison.ordered()).map(Expr::with_explicit_laws)
+    };
+    let is_weak = |comparison: &Comparison| {
+        !comparison.relation.is_strict() && comparison.slacks().len() == 1
+    };
     is_weak(first) && is_weak(second) && sides(first) == sides(second)
 }
 
@@ -58,14 +62,14 @@ pub fn title_of(goal: &Goal) -> Option<&'static str> {
     let (Claim::Compare(claim), _) = goal.as_statement().ok()? else {
         return None;
     };
-    let is_within = |own: &Parsed| {
-        own.domain.0.iter().all(|(name, range)| {
+    let is_within = |lemma: &Parsed| {
+        lemma.domain.ranges.iter().all(|(name, range)| {
             goal.region
                 .range(name)
-                .is_ok_and(|own| own.meet(range) == *own)
+                .is_ok_and(|in_goal| in_goal.meet(range) == *in_goal)
         })
     };
-    let is_it = |own: &Parsed| says_the_same(&own.claim.links()[0], claim) && is_within(own);
+    let is_it = |lemma: &Parsed| says_the_same(&lemma.claim.links()[0], claim) && is_within(lemma);
     lemmas()
         .iter()
         .position(is_it)

@@ -19,21 +19,21 @@ use super::grid::Density;
 const SCATTERED: usize = 400;
 
 /// Summands, as a coefficient and the indices of the slots that it multiplies.
-type Sum = Vec<(Constant, Vec<usize>)>;
+type Summands = Vec<(Constant, Vec<usize>)>;
 
 enum Slot {
     Variable(usize),
     Pi,
-    Base(Sum),
-    Abs(Sum),
-    Apply(Function, Sum),
+    Base(Summands),
+    Abs(Summands),
+    Apply(Function, Summands),
     Power(usize, Constant),
 }
 
 /// A term as a straight-line program, in which each atom is computed once.
 pub struct Probe {
     slots: Vec<Slot>,
-    sum: Sum,
+    sum: Summands,
     cost: u64,
 }
 
@@ -54,7 +54,7 @@ impl Probe {
         term: &Term,
         variables: &[Name],
         known: &mut BTreeMap<(Atom, Rat), usize>,
-    ) -> Sum {
+    ) -> Summands {
         self.cost += term.summands().len() as u64 / 2;
         let summand = |(monomial, coefficient): &(pinsker_kernel::terms::Monomial, Rat)| {
             // The exponents are added first, since each exponential may overflow where their
@@ -104,7 +104,10 @@ impl Probe {
 
     /// The value, and the sum of the sizes of the summands.
     fn run<N: Real>(&self, point: &[N]) -> (N, N) {
-        fn summands<'a, N: Real>(sum: &'a Sum, values: &'a [N]) -> impl Iterator<Item = N> + 'a {
+        fn summands<'a, N: Real>(
+            sum: &'a Summands,
+            values: &'a [N],
+        ) -> impl Iterator<Item = N> + 'a {
             sum.iter().map(|(c, slots)| {
                 slots
                     .iter()

@@ -31,7 +31,7 @@ impl Sample<'_> {
             .letters
             .iter()
             .enumerate()
-            .filter(|(_, own)| forgotten(**own))
+            .filter(|(_, letter)| forgotten(**letter))
         {
             let stride = self.size.pow(place as u32);
             cell -= cell / stride % self.size * stride;
@@ -40,7 +40,7 @@ impl Sample<'_> {
     }
 
     fn sums(&self, values: &[Estimate], over: &Letters) -> Vec<Estimate> {
-        let first = |cell| self.first(cell, |own| over.contains(&own));
+        let first = |cell| self.first(cell, |letter| over.contains(&letter));
         let mut sums = vec![Estimate::integer(0); values.len()];
         for (cell, value) in values.iter().enumerate() {
             sums[first(cell)] = sums[first(cell)].add(value);
@@ -51,7 +51,7 @@ impl Sample<'_> {
     /// `probe` is that of the summand, or of the value at which an extreme is tight.
     fn values(
         &self,
-        own: &Indexed,
+        variable: &Indexed,
         probe: Option<&Probe>,
         rng: &mut Rng,
     ) -> Result<Vec<Estimate>, Exhausted> {
@@ -68,11 +68,11 @@ impl Sample<'_> {
                 .map(|_| (spread * (2.0 * rng.f64() - 1.0)).exp()),
         );
         let drawn = (0..drawn.len())
-            .map(|cell| drawn[self.first(cell, |letter| !own.letters.contains(&letter))]);
-        Ok(match (&own.role, probe) {
+            .map(|cell| drawn[self.first(cell, |letter| !variable.letters.contains(&letter))]);
+        Ok(match (&variable.role, probe) {
             (Role::Sum { over, .. }, Some(probe)) => self.sums(&computed(probe)?, over),
             (Role::Quantity { .. }, Some(probe)) => {
-                let is_largest = own.natural.upper().is_none();
+                let is_largest = variable.natural.upper().is_none();
                 let pick = |a: Estimate, b: Estimate| {
                     if (a.value < b.value) == is_largest {
                         b
@@ -100,12 +100,13 @@ impl Sample<'_> {
 
 /// Whether it is negative at a point of the region that comes from laws on two or three letters.
 pub fn fails_at_some_laws(term: &Term, region: &Region) -> Result<bool, Exhausted> {
-    let is_opaque = |own: &&Indexed| matches!(own.role, Role::Quantity { bound: None, .. });
-    let is_clear = |term: &Term| !region.indexed_in(term).any(|own| is_opaque(&own));
+    let is_opaque =
+        |variable: &&Indexed| matches!(variable.role, Role::Quantity { bound: None, .. });
+    let is_clear = |term: &Term| !region.indexed_in(term).any(|variable| is_opaque(&variable));
     let letters: Letters = region
         .indexed()
         .iter()
-        .flat_map(|own| own.letters.clone())
+        .flat_map(|variable| variable.letters.clone())
         .collect();
     if !is_clear(term) || letters.len() > MAX_LETTERS {
         return Ok(false);
@@ -117,11 +118,17 @@ pub fn fails_at_some_laws(term: &Term, region: &Region) -> Result<bool, Exhauste
     let (mut names, axes): (Vec<Name>, Vec<_>) = parameters
         .map(|(name, range)| (name.clone(), grid(range, Density::Sparse, &[])))
         .unzip();
-    names.extend(region.indexed().iter().map(|own| own.name.clone()));
-    let probe_of = |own: &Indexed| {
-        let tight = || solve(own.bound()?, &own.name, region);
+    names.extend(
+        region
+            .indexed()
+            .iter()
+            .map(|variable| variable.name.clone()),
+    );
+    let probe_of = |variable: &Indexed| {
+        let tight = || solve(variable.bound()?, &variable.name, region);
         Some(Probe::new(
-            &own.as_sum()
+            &variable
+                .as_sum()
                 .map(|(_, summand)| summand.clone())
                 .or_else(tight)?,
             &names,
@@ -157,8 +164,8 @@ pub fn fails_at_some_laws(term: &Term, region: &Region) -> Result<bool, Exhauste
             cells: vec![point; size.pow(letters.len() as u32)],
         };
         meter::charge((sample.cells.len() * names.len()) as u64 / 2)?;
-        for (place, (own, probe)) in region.indexed().iter().zip(&probes).enumerate() {
-            let values = sample.values(own, probe.as_ref(), &mut rng)?;
+        for (place, (variable, probe)) in region.indexed().iter().zip(&probes).enumerate() {
+            let values = sample.values(variable, probe.as_ref(), &mut rng)?;
             sample
                 .cells
                 .iter_mut()

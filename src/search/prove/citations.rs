@@ -18,15 +18,15 @@ pub fn as_lemma(goal: &Goal, claim: Comparison, mut given: Vec<Comparison>) -> C
     let sides = given
         .iter()
         .chain([&claim])
-        .flat_map(|own| [&own.left, &own.right]);
+        .flat_map(|comparison| [&comparison.left, &comparison.right]);
     let names: Vec<Name> = sides.flat_map(Expr::free_variables).collect();
     let hypotheses = goal
         .as_statement()
-        .map(|(_, own)| own.to_vec())
+        .map(|(_, stated)| stated.to_vec())
         .unwrap_or_default();
-    let applies = |own: &Comparison| {
-        own.setting().is_real()
-            && own.slacks()[0]
+    let applies = |hypothesis: &Comparison| {
+        hypothesis.setting().is_real()
+            && hypothesis.slacks()[0]
                 .free_variables()
                 .iter()
                 .all(|name| names.contains(name))
@@ -37,11 +37,11 @@ pub fn as_lemma(goal: &Goal, claim: Comparison, mut given: Vec<Comparison>) -> C
         .ranges()
         .iter()
         .filter(|(name, _)| names.contains(name));
-    let domain = Domain(
-        ranges
+    let domain = Domain {
+        ranges: ranges
             .map(|(name, range)| (name.clone(), range.clone()))
             .collect(),
-    );
+    };
     Citation {
         values: domain.names().map(|name| Expr::var(&name)).collect(),
         lemma: Parsed {
@@ -79,9 +79,9 @@ pub fn data_processing(divergence: &Expr) -> Comparison {
 /// at least that of each factor, and at most their sum. The kernel itself expands the additive ones.
 fn schemes(divergence: &Expr) -> Vec<Comparison> {
     let factors = [["P1", "Q1"], ["P2", "Q2"]].map(|names| names.map(LawTerm::named));
-    let [p, q] = [0, 1].map(|law| LawTerm::product(factors.iter().map(|own| own[law].clone())));
+    let [p, q] = [0, 1].map(|law| LawTerm::product(factors.iter().map(|pair| pair[law].clone())));
     let whole = Expr::between(divergence.clone(), [&p, &q]);
-    let [first, second] = factors.map(|own| Expr::between(divergence.clone(), own.each_ref()));
+    let [first, second] = factors.map(|pair| Expr::between(divergence.clone(), pair.each_ref()));
     let at_most = |a: &Expr, b: &Expr| Comparison::new(a.clone(), Relation::AtMost, b.clone());
     let mut schemes = vec![data_processing(divergence)];
     use Divergence::{Alpha, Chi2, Hellinger, Kl};
@@ -121,13 +121,16 @@ pub fn relevant_lemmas<'a>(
     }
     let classical = library::lemmas()
         .iter()
-        .take_while(|own| !search.citing.contains(own));
-    let is_relevant = move |own: &&Parsed| {
-        vocabulary(own.expressions())
+        .take_while(|lemma| !search.citing.contains(lemma));
+    let is_relevant = move |lemma: &&Parsed| {
+        vocabulary(lemma.expressions())
             .iter()
             .all(|name| known.contains(name))
     };
-    let offered = search.offered.iter().filter(|own| !own.setting().is_real());
+    let offered = search
+        .offered
+        .iter()
+        .filter(|lemma| !lemma.setting().is_real());
     offered.chain(classical.filter(is_relevant))
 }
 
@@ -136,7 +139,7 @@ pub fn citations_for(search: &Search, goal: &Goal, stated: &[Comparison]) -> Vec
     let sides = Vec::from_iter(
         stated
             .iter()
-            .flat_map(|own| [own.left.clone(), own.right.clone()]),
+            .flat_map(|comparison| [comparison.left.clone(), comparison.right.clone()]),
     );
     let (mut targets, mut cites) = (quantities(&sides), Vec::new());
     // What a channel is applied to, and the factors of a product, may be made so in turn.
@@ -152,41 +155,43 @@ pub fn citations_for(search: &Search, goal: &Goal, stated: &[Comparison]) -> Vec
         for scheme in schemes(&divergence) {
             let general = as_lemma(goal, scheme, Vec::new());
             let target = Expr::between(divergence.clone(), [&p, &q]);
-            for own in instances(&general.lemma, &[target]).into_iter().take(1) {
-                let instance = own
+            for citation in instances(&general.lemma, &[target]).into_iter().take(1) {
+                let instance = citation
                     .lemma
                     .expressions()
-                    .map(|side| side.with_explicit_laws().with_laws(&own.laws));
+                    .map(|side| side.with_explicit_laws().with_laws(&citation.laws));
                 let instance = quantities(&Vec::from_iter(instance));
                 // The scheme must take the target apart, and not build on it.
                 let size = Expr::between(divergence.clone(), [&p, &q]).size();
                 if instance.iter().all(|other| other.size() <= size) {
                     targets.extend(Vec::from_iter(
-                        instance.into_iter().filter(|own| !targets.contains(own)),
+                        instance
+                            .into_iter()
+                            .filter(|quantity| !targets.contains(quantity)),
                     ));
-                    cites.push(own);
+                    cites.push(citation);
                 }
             }
         }
     }
     let longest = targets.iter().map(Expr::size).max().unwrap_or(0);
     for lemma in relevant_lemmas(search, &sides) {
-        let is_short = |own: &Citation| {
+        let is_short = |citation: &Citation| {
             let instance = lemma
                 .expressions()
-                .map(|side| side.with_explicit_laws().with_laws(&own.laws));
+                .map(|side| side.with_explicit_laws().with_laws(&citation.laws));
             quantities(&Vec::from_iter(instance))
                 .iter()
-                .all(|own| own.size() <= longest + 2)
+                .all(|quantity| quantity.size() <= longest + 2)
         };
         cites.extend(instances(lemma, &targets).into_iter().filter(is_short));
     }
     let mut distinct = Vec::new();
-    for own in cites
+    for citation in cites
         .into_iter()
-        .filter(|own| !search.citing.contains(&own.lemma))
+        .filter(|citation| !search.citing.contains(&citation.lemma))
     {
-        distinct.extend((!distinct.contains(&own)).then_some(own));
+        distinct.extend((!distinct.contains(&citation)).then_some(citation));
     }
     distinct
 }
@@ -196,7 +201,10 @@ pub fn prove_lemma(search: &Search, lemma: &Parsed) -> Found {
     if search.citing.len() > MAX_NESTING {
         return Err(Stuck::default());
     }
-    let earlier = search.offered.iter().take_while(|own| *own != lemma);
+    let earlier = search
+        .offered
+        .iter()
+        .take_while(|earlier| *earlier != lemma);
     let is_offered = search.offered.contains(lemma) || !lemma.setting().is_within(Setting::PAIR);
     search_within(
         search.methods,

@@ -18,12 +18,12 @@ const MAX_KEPT: usize = 500;
 /// Its clones share what they know.
 #[derive(Clone, Default)]
 pub struct Memory {
-    found: Rc<RefCell<Vec<Solved>>>,
+    found: Rc<RefCell<Vec<ProvedGoal>>>,
     /// From the proofs of lemmas. A lemma is cited on a region with more facts than its own.
-    learnt: Rc<RefCell<Vec<Solved>>>,
+    learnt: Rc<RefCell<Vec<ProvedGoal>>>,
 }
 
-struct Solved {
+struct ProvedGoal {
     goal: Goal,
     steps: Vec<Step>,
 }
@@ -32,8 +32,9 @@ impl Memory {
     pub fn proof_of(&self, goal: &Goal) -> Option<Vec<Step>> {
         let (found, learnt) = (self.found.borrow(), self.learnt.borrow());
         let same = found.iter().find(|solved| solved.goal == *goal);
-        let serves =
-            |solved: &&Solved| solved.goal.subject == goal.subject && proves(&solved.steps, goal);
+        let serves = |solved: &&ProvedGoal| {
+            solved.goal.subject == goal.subject && proves(&solved.steps, goal)
+        };
         let solved = same.or_else(|| learnt.iter().find(serves))?;
         Some(solved.steps.clone())
     }
@@ -42,7 +43,7 @@ impl Memory {
         let mut found = self.found.borrow_mut();
         if work >= WORTH_KEEPING && found.len() < MAX_KEPT {
             let (goal, steps) = (goal.clone(), steps.to_vec());
-            found.push(Solved { goal, steps });
+            found.push(ProvedGoal { goal, steps });
         }
     }
 
@@ -71,7 +72,7 @@ impl Memory {
             let goal = nodes[index].goal.clone();
             if learnt.iter().all(|solved| solved.goal != goal) {
                 let steps = proof.steps()[index..ends[index]].to_vec();
-                learnt.push(Solved { goal, steps });
+                learnt.push(ProvedGoal { goal, steps });
             }
         }
     }

@@ -103,12 +103,13 @@ pub(super) fn search_within(
     citing: &[Parsed],
     memory: &Memory,
 ) -> Found {
-    let is_alike = |own: &&Parsed| own.domain == statement.domain && own.given == statement.given;
+    let is_alike =
+        |lemma: &&Parsed| lemma.domain == statement.domain && lemma.given == statement.given;
     let search = Search {
         lemmas: offered
             .iter()
             .filter(is_alike)
-            .flat_map(|own| own.claim.links().to_vec())
+            .flat_map(|lemma| lemma.claim.links().to_vec())
             .collect(),
         offered: offered.to_vec(),
         citing: [citing, std::slice::from_ref(statement)].concat(),

@@ -34,7 +34,7 @@ pub fn of_statement(search: &Search, goal: &Goal, claim: &Claim, given: &[Compar
     for (index, hypothesis) in given
         .iter()
         .enumerate()
-        .filter(|(_, own)| own.setting().is_real())
+        .filter(|(_, hypothesis)| hypothesis.setting().is_real())
     {
         let step = Step::Assume { hypothesis: index };
         let then = |found: Found| Ok([steps.clone(), found?].concat());
@@ -42,7 +42,8 @@ pub fn of_statement(search: &Search, goal: &Goal, claim: &Claim, given: &[Compar
             Ok(assumed) => assumed,
             // The hypothesis may have a formula of its own at an end, as kl(0,q) does.
             Err(Rejection::NeedsSign { term, wanted }) => {
-                let supply = || search.supply(&goal, &term, wanted, &|own| search.prove(own));
+                let supply =
+                    || search.supply(&goal, &term, wanted, &|informed| search.prove(informed));
                 attempt!(
                     failure,
                     HALF,
@@ -62,7 +63,7 @@ pub fn of_statement(search: &Search, goal: &Goal, claim: &Claim, given: &[Compar
             .iter()
             .skip(goal.region.facts().len());
         let kink =
-            new_facts.find_map(|fact| fact.term.find_atom(&|own| matches!(own, Atom::Abs(_))));
+            new_facts.find_map(|fact| fact.term.find_atom(&|atom| matches!(atom, Atom::Abs(_))));
         if let Some(term) = kink.and_then(Atom::argument).map(Term::written) {
             let cases = || search.by(&goal, Step::Cases { term });
             attempt!(failure, HALF, then(nested(&search.cases, MAX_CASES, cases)));
@@ -95,7 +96,7 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
     if let Some(steps) = by_opposite_facts(goal, claim) {
         return Ok(steps);
     }
-    let has_variables = |own: &Comparison| own.setting().has(Object::Variables);
+    let has_variables = |comparison: &Comparison| comparison.setting().has(Object::Variables);
     match claim {
         Claim::Compare(comparison) if given.iter().chain([comparison]).any(has_variables) => {
             of_random_variables(search, goal, comparison, given)
@@ -115,8 +116,8 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
             all_pairs(search, goal, comparison, given)
         }
         Claim::Compare(comparison) if let Some(bound) = given.iter().find_map(bound_on_kl) => {
-            let (mut failure, direct) = (Stuck::at(goal), |own: &Goal| {
-                of_comparison(search, own, comparison)
+            let (mut failure, direct) = (Stuck::at(goal), |subgoal: &Goal| {
+                of_comparison(search, subgoal, comparison)
             });
             attempt!(failure, HALF, direct(goal));
             attempt!(
@@ -147,11 +148,19 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
 
 fn of_comparison(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
     // Each of the user's lemmas becomes a fact, unless it is one already.
-    for lemma in search.lemmas.iter().filter(|own| own.setting().is_real()) {
+    for lemma in search
+        .lemmas
+        .iter()
+        .filter(|lemma| lemma.setting().is_real())
+    {
         let strict = lemma.relation.is_strict();
         for side in lemma.slacks() {
             let term = goal.region.lower(&side);
-            if term.is_ok_and(|own| goal.region.require(&own, Signs::above_zero(strict)).is_ok()) {
+            if term.is_ok_and(|term| {
+                goal.region
+                    .require(&term, Signs::above_zero(strict))
+                    .is_ok()
+            }) {
                 continue;
             }
             let everywhere = false;
@@ -187,7 +196,7 @@ fn by_whole_numbers(search: &Search, goal: &Goal, given: &[Comparison]) -> Found
             .region
             .range(var)
             .ok()
-            .filter(|own| own.as_point().is_none())?;
+            .filter(|range| range.as_point().is_none())?;
         let (least, mut others) = (range.lo.clone()?, range.clone());
         others.lo = Some(End {
             closed: false,
@@ -282,7 +291,7 @@ fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
     let lemmas = search
         .lemmas
         .iter()
-        .filter(|own| own.setting() == Setting::PAIR);
+        .filter(|lemma| lemma.setting() == Setting::PAIR);
     let lemmas: Vec<Expr> = lemmas.flat_map(Comparison::slacks).collect();
     let pair = |hypotheses: &[usize], interior| Step::Pair {
         hypotheses: hypotheses.to_vec(),
@@ -292,8 +301,8 @@ fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
     let usable = |step: &Step| match apply(&goal, step) {
         Ok(goals) => (goals
             .iter()
-            .filter(|own| own.as_sign().is_ok() && !own.region.is_of_laws()))
-        .all(|own| search.prove(own).is_ok()),
+            .filter(|subgoal| subgoal.as_sign().is_ok() && !subgoal.region.is_of_laws()))
+        .all(|subgoal| search.prove(subgoal).is_ok()),
         Err(rejection) => {
             matches!(rejection, Rejection::NeedsSign { .. }) && !goal.region.ranges().is_empty()
         }
@@ -309,14 +318,17 @@ fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
         for index in order {
             let hypotheses = [&kept[..], &[index]].concat();
             if let Some(found) = interior_points()
-                .map(|own| pair(&hypotheses, own))
+                .map(|point| pair(&hypotheses, point))
                 .find(usable)
             {
                 (step, kept) = (found, hypotheses);
             }
         }
         candidates.push(step);
-        if !given.iter().any(|own| own.relation == Relation::Equal) {
+        if !given
+            .iter()
+            .any(|hypothesis| hypothesis.relation == Relation::Equal)
+        {
             break;
         }
     }
@@ -354,7 +366,7 @@ fn is_known(goal: &Goal, hypothesis: &Comparison, assumed: &Goal) -> bool {
         let signs = goal
             .region
             .lower(slack)
-            .and_then(|own| goal.region.sign(&own));
+            .and_then(|term| goal.region.sign(&term));
         signs.is_ok_and(|signs| wanted.includes(signs))
     };
     goal.region.ranges() == assumed.region.ranges()
@@ -384,15 +396,15 @@ fn removal(goal: &Goal, claim: &Comparison) -> Option<Step> {
 /// bound on RENYI as one on ALPHA; and the steps that lead there.
 fn weakened(goal: &Goal, given: &[Comparison]) -> (Goal, Vec<Step>) {
     let (mut goal, mut steps) = (goal.clone(), Vec::new());
-    for (hypothesis, own) in given
+    for (hypothesis, stated) in given
         .iter()
         .enumerate()
-        .filter(|(_, own)| own.setting() == Setting::PAIR)
+        .filter(|(_, stated)| stated.setting() == Setting::PAIR)
     {
-        let has_renyi = own.slacks()[0].calls(|name| name == OfPair::Renyi.into());
+        let has_renyi = stated.slacks()[0].calls(|name| name == OfPair::Renyi.into());
         for bound in Side::BOTH
             .into_iter()
-            .filter(|_| has_renyi || own.relation == Relation::Equal)
+            .filter(|_| has_renyi || stated.relation == Relation::Equal)
         {
             let step = Step::Weaken { hypothesis, bound };
             if let Some(weaker) = apply(&goal, &step).ok().and_then(|mut goals| goals.pop()) {

@@ -77,8 +77,8 @@ impl std::fmt::Display for Stuck {
         }
         let mut simplest = simplest
             .into_iter()
-            .filter(|own| Some(own) != goal.as_ref());
-        simplest.try_for_each(|own| write!(f, "; the simplest open goal is {own}"))
+            .filter(|text| Some(text) != goal.as_ref());
+        simplest.try_for_each(|text| write!(f, "; the simplest open goal is {text}"))
     }
 }
 

@@ -3,20 +3,23 @@
 use std::collections::BTreeMap;
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Letter, Name};
+use pinsker_kernel::language::{Expr, Letter, Name};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
-use pinsker_kernel::{Indexed, Letters, Region, Role};
+use pinsker_kernel::{Indexed, Letters, Region, Role, Step};
 
 use super::stuck::Stuck;
 
 pub fn sums_in<'a>(region: &'a Region, term: &Term) -> Vec<&'a Indexed> {
     let variables = region.indexed_in(term);
-    variables.filter(|own| own.as_sum().is_some()).collect()
+    variables
+        .filter(|variable| variable.as_sum().is_some())
+        .collect()
 }
 
 /// Those, and the quantities of laws that are no sums.
 pub fn quantities_in<'a>(region: &'a Region, term: &Term) -> Vec<&'a Indexed> {
-    let is_quantity = |own: &&Indexed| matches!(own.role, Role::Sum { .. } | Role::Quantity { .. });
+    let is_quantity =
+        |variable: &&Indexed| matches!(variable.role, Role::Sum { .. } | Role::Quantity { .. });
     region.indexed_in(term).filter(is_quantity).collect()
 }
 
@@ -36,10 +39,18 @@ pub fn mean_of_function<'a>(region: &'a Region, law: &Name) -> Option<&'a Name> 
     let function = region
         .indexed()
         .iter()
-        .find(|own| matches!(own.role, Role::Entry))?;
+        .find(|variable| matches!(variable.role, Role::Entry))?;
     let product = Term::var(law).times(&Term::var(&function.name)).ok()?;
-    let is_mean = |own: &&Indexed| own.as_sum().is_some_and(|(_, summand)| *summand == product);
-    region.indexed().iter().find(is_mean).map(|own| &own.name)
+    let is_mean = |variable: &&Indexed| {
+        variable
+            .as_sum()
+            .is_some_and(|(_, summand)| *summand == product)
+    };
+    region
+        .indexed()
+        .iter()
+        .find(is_mean)
+        .map(|variable| &variable.name)
 }
 
 /// Each letter comes after those that its laws are conditional on.
@@ -111,7 +122,10 @@ pub fn laws_of(region: &Region, plane: &Plane, letter: Letter) -> Vec<Name> {
     let summands: Vec<_> = sums
         .filter_map(|(name, _)| flattened(region, name).ok())
         .collect();
-    let laws = region.indexed().iter().filter(|own| own.is_mass_of(letter));
+    let laws = region
+        .indexed()
+        .iter()
+        .filter(|variable| variable.is_mass_of(letter));
     laws.map(|law| law.name.clone())
         .filter(|law| summands.iter().any(|(_, summand)| summand.mentions(law)))
         .collect()
@@ -121,13 +135,16 @@ pub fn laws_of(region: &Region, plane: &Plane, letter: Letter) -> Vec<Name> {
 /// summand is homogeneous in each letter's masses, so these may as well be 1. A function is at the
 /// middle of its range.
 pub fn equality_at(region: &Region, letter: Letter) -> Vec<(Name, Term)> {
-    let dependent = || (region.indexed().iter()).filter(|own| own.letters.contains(&letter));
+    let dependent =
+        || (region.indexed().iter()).filter(|variable| variable.letters.contains(&letter));
     let letters: Letters = dependent().filter_map(letter_of).collect();
     let masses = (region.indexed().iter())
-        .filter(|own| letter_of(own).is_some_and(|own| letters.contains(&own)))
+        .filter(|variable| {
+            letter_of(variable).is_some_and(|its_letter| letters.contains(&its_letter))
+        })
         .map(|mass| (mass.name.clone(), Term::one()));
     let functions = dependent()
-        .filter(|own| matches!(own.role, Role::Entry))
+        .filter(|variable| matches!(variable.role, Role::Entry))
         .map(|function| (function.name.clone(), Rat::HALF.into()));
     masses.chain(functions).collect()
 }
@@ -168,4 +185,16 @@ pub fn value_or_midway(
             .ok()
     };
     Ok(slope.summands().iter().filter_map(part).sum())
+}
+
+pub fn letterwise_step(letter: Letter, plane: &Plane, multiples: &[(Name, Term)]) -> Step {
+    let weights = written_weights(plane, multiples);
+    Step::Letterwise { letter, weights }
+}
+
+pub fn written_weights(plane: &Plane, multiples: &[(Name, Term)]) -> Vec<(Name, Expr)> {
+    let weights = plane.weights.iter().chain(multiples);
+    let weights = weights.filter(|(_, weight)| !weight.is_empty());
+    let written = |(name, weight): &(Name, Term)| (name.clone(), weight.written());
+    weights.map(written).collect()
 }

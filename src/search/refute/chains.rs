@@ -64,7 +64,7 @@ impl Refuter<'_> {
                     (refuter.draw_chain(start), refuter.draw().variables)
                 } else {
                     let step = (-4.0 * refuter.rng.f64()).exp() * 2.0;
-                    let mut moved = |own: f64| own + step * refuter.normal();
+                    let mut moved = |coordinate: f64| coordinate + step * refuter.normal();
                     let variables = best.0.variables.iter().copied().map(&mut moved).collect();
                     (chain.map(moved), variables)
                 };

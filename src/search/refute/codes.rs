@@ -27,7 +27,7 @@ fn rank(code: &Code, set: Subset) -> i64 {
         for form in code[place] {
             let reduced = basis
                 .iter()
-                .fold(form, |own: u32, other| own.min(own ^ other));
+                .fold(form, |rest: u32, other| rest.min(rest ^ other));
             basis.extend((reduced != 0).then_some(reduced));
         }
     }
@@ -53,7 +53,7 @@ impl Ranked {
             let mut slack = whole.clone();
             for (part, measure) in whole
                 .descendants()
-                .filter_map(|own| Some((own, own.as_measure()?)))
+                .filter_map(|part| Some((part, part.as_measure()?)))
             {
                 let name: Name = format!("#{}", names.len()).into();
                 slack = slack.replaced(part, &Expr::var(&name));
@@ -90,7 +90,7 @@ impl Ranked {
             let slack = slack
                 .at(&point)
                 .ok()
-                .and_then(|own| Some(own.finite()?.value));
+                .and_then(|value| Some(value.finite()?.value));
             match (slack.unwrap_or(f64::NAN), relation) {
                 (slack, Relation::Equal) => -slack.abs(),
                 (slack, _) if relation.is_strict() => slack - 2.0 * ROUNDING,
@@ -98,7 +98,7 @@ impl Ranked {
             }
         });
         let claim = margins.next().unwrap_or_default();
-        [margins.map(|own| (-own).max(0.0)).sum(), claim]
+        [margins.map(|margin| (-margin).max(0.0)).sum(), claim]
     }
 }
 
@@ -131,9 +131,9 @@ impl Refuter<'_> {
                 }
                 // A failing claim is worth a little more than one failing hypothesis, so that the
                 // walk does not rest where all variables are constant.
-                let own = hypotheses + 1.5 * claim.max(-LN_2);
-                if own <= height - 0.2 * self.rng.f64().ln() {
-                    (code, height) = (moved, own);
+                let penalty = hypotheses + 1.5 * claim.max(-LN_2);
+                if penalty <= height - 0.2 * self.rng.f64().ln() {
+                    (code, height) = (moved, penalty);
                 }
             }
         }

@@ -103,7 +103,12 @@ impl Coordinates {
             let total: Rational = weights.iter().sum();
             weights.into_iter().map(|weight| weight / &total).collect()
         };
-        let variables = self.variables.iter().zip(&domain.0).map(variable).collect();
+        let variables = self
+            .variables
+            .iter()
+            .zip(&domain.ranges)
+            .map(variable)
+            .collect();
         Instance {
             variables,
             shape: self.shape.clone(),
@@ -114,7 +119,7 @@ impl Coordinates {
 
 pub fn ends(domain: &Domain) -> Vec<[Option<f64>; 2]> {
     domain
-        .0
+        .ranges
         .iter()
         .map(|(_, range)| [range.lower().map(float), range.upper().map(float)])
         .collect()

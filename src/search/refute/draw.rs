@@ -35,7 +35,7 @@ fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
 
 impl Refuter<'_> {
     pub(super) fn simple_instances(&mut self) -> Vec<Instance<Rational>> {
-        let ranges = self.evaluator.domain.0.iter().map(|(_, range)| range);
+        let ranges = self.evaluator.domain.ranges.iter().map(|(_, range)| range);
         let centre = |range: &pinsker_kernel::language::Range| {
             to_rug(&range.as_point().cloned().unwrap_or_else(|| middle(range)))
         };
@@ -68,9 +68,10 @@ impl Refuter<'_> {
         match self.evaluator.setting.main_object() {
             None => points.into_iter().map(Instance::point).collect(),
             Some(Object::Laws) => points.iter().flat_map(pairs).collect(),
-            _ if self.axes().len() == centres.len() => {
-                points.into_iter().map(|own| self.point(own)).collect()
-            }
+            _ if self.axes().len() == centres.len() => points
+                .into_iter()
+                .map(|coordinates| self.point(coordinates))
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -109,7 +110,7 @@ impl Refuter<'_> {
             }
             (u, _) => u,
         };
-        let variables = domain.0.iter().map(variable).collect();
+        let variables = domain.ranges.iter().map(variable).collect();
         let mut weight = || {
             if self.rng.f64() < zeros {
                 f64::NEG_INFINITY

@@ -35,8 +35,8 @@ fn shifted(point: &Coordinates, axis: usize, step: f64) -> Coordinates {
 impl Refuter<'_> {
     pub(super) fn search_on_equations(&mut self, starts: usize) -> Result<(), Stop> {
         // An information that is 0 is at its least, and changes sign nowhere.
-        let is_independence = |&own: &usize| {
-            let Comparison { left, right, .. } = &self.evaluator.hypotheses()[own];
+        let is_independence = |&index: &usize| {
+            let Comparison { left, right, .. } = &self.evaluator.hypotheses()[index];
             left.as_measure().is_some() && *right == Expr::integer(0)
         };
         let equation = match self.evaluator.equations[..] {
@@ -76,17 +76,17 @@ impl Refuter<'_> {
 
     /// A symmetric claim is often tightest where all its variables are equal.
     fn search_diagonal(&mut self, equation: usize) -> Result<(), Stop> {
-        let (evaluator, domain) = (self.evaluator, &self.evaluator.domain.0);
+        let (evaluator, domain) = (self.evaluator, &self.evaluator.domain.ranges);
         let common = domain
             .iter()
-            .fold(Range::default(), |all, (_, own)| all.meet(own));
+            .fold(Range::default(), |all, (_, range)| all.meet(range));
         if domain.len() < 2 || common.is_empty() {
             return Ok(());
         }
         let at = |value: &Rational| Instance::point(vec![value.clone(); domain.len()]);
         let sign = |value: &Rational| {
             let residual = evaluator.residual(equation, &at(value).map(Certified::rational))?;
-            Ok::<_, Stop>(residual.and_then(|own| own.sign()))
+            Ok::<_, Stop>(residual.and_then(|value| value.sign()))
         };
         for ends in grid(&common, Density::Sparse, &[]).windows(2) {
             let (mut lo, mut hi, start) = (ends[0].clone(), ends[1].clone(), sign(&ends[0])?);
@@ -172,7 +172,7 @@ impl Refuter<'_> {
         let root =
             ends[0].map(|first| (last.next().unwrap_or(first).clone() - first) * &share + first);
         let is_root = root.is_of(&self.evaluator.signature)
-            && residual(&root)?.is_some_and(|own| own.is_zero());
+            && residual(&root)?.is_some_and(|value| value.is_zero());
         Ok(is_root.then_some(root))
     }
 }
@@ -190,9 +190,9 @@ impl Climber<'_, '_> {
                 evaluator.residual(equation, &self.rough(&shifted(point, axis, step)))?;
             Ok::<_, Stop>(
                 residual
-                    .map(|own| own.value)
-                    .filter(|own| own.is_finite())
-                    .map(|own| own > 0.0),
+                    .map(|value| value.value)
+                    .filter(|value| value.is_finite())
+                    .map(|value| value > 0.0),
             )
         };
         let Some(start) = is_above(0.0)? else {

@@ -190,7 +190,7 @@ impl<'a> Refuter<'a> {
         for &place in &self.evaluator.whole {
             let (value, largest) = (&mut instance.variables[place], self.largest_whole(place));
             value.round_mut();
-            if let Some(largest) = Rational::from_f64(largest).filter(|own| own < value) {
+            if let Some(largest) = Rational::from_f64(largest).filter(|cap| cap < value) {
                 *value = largest;
             }
         }
@@ -199,7 +199,7 @@ impl<'a> Refuter<'a> {
 
     /// Many copies of a law take too long to evaluate.
     pub(super) fn largest_whole(&self, place: usize) -> f64 {
-        let least = self.evaluator.domain.0[place].1.lower();
+        let least = self.evaluator.domain.ranges[place].1.lower();
         let least = least.filter(|_| self.evaluator.setting.has(Object::Several));
         least.map_or(f64::INFINITY, |least| float(least).ceil() + MOST_COPIES)
     }
@@ -325,7 +325,8 @@ impl<'a> Refuter<'a> {
         for &place in &self.evaluator.whole {
             let copies = instance.variables[place].numer().to_usize();
             if let Some(copies) = copies.filter(|_| self.largest_whole(place).is_finite()) {
-                self.tally.reach(&self.evaluator.domain.0[place].0, copies);
+                self.tally
+                    .reach(&self.evaluator.domain.ranges[place].0, copies);
             }
         }
         let least = self.tally.tightest.as_ref().map(|(least, _)| *least);

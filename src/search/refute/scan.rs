@@ -18,7 +18,7 @@ impl Refuter<'_> {
         let mut axes: Vec<Range> = self
             .evaluator
             .domain
-            .0
+            .ranges
             .iter()
             .map(|(_, range)| range.clone())
             .collect();

@@ -153,7 +153,7 @@ fn on_grid(
     let variables = instance
         .variables
         .iter()
-        .zip(&domain.0)
+        .zip(&domain.ranges)
         .map(inside)
         .collect::<Option<_>>()?;
     let laws = instance

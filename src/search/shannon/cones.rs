@@ -12,10 +12,10 @@ const MAX_FAMILY: usize = 700;
 
 type Cone = Vec<[Subset; 3]>;
 /// From the sets that a problem mentions, and the number of variables.
-type Stage = fn(&[Subset], usize) -> Result<Option<Cone>, Exhausted>;
+type ConeBuilder = fn(&[Subset], usize) -> Result<Option<Cone>, Exhausted>;
 
 /// From the smallest. The first give the short proofs that people write.
-pub const STAGES: [Stage; 4] = [
+pub const STAGES: [ConeBuilder; 4] = [
     |sets, _| among(sets.iter().copied().collect()),
     |sets, count| among(prefixes(sets, count)),
     |sets, count| {
@@ -68,15 +68,15 @@ fn among(mut family: BTreeSet<Subset>) -> Result<Option<Cone>, Exhausted> {
     }
     meter::charge((family.len() as u64).pow(2) * 4)?;
     let between = |low: Subset, high: Subset| {
-        let is_inside = move |own: &Subset| own & low == low && own & !high == 0 && *own != high;
+        let is_inside = move |set: &Subset| set & low == low && set & !high == 0 && *set != high;
         family.range(low + 1..=high).copied().filter(is_inside)
     };
     let mut cone = Vec::new();
     for &a in &family {
         for &b in family.range(a + 1..) {
             let common = a & b;
-            let splits = |own: Subset, other: Subset| {
-                between(common, own).any(|part| family.contains(&(part | other)))
+            let splits = |set: Subset, other: Subset| {
+                between(common, set).any(|part| family.contains(&(part | other)))
             };
             if common == a {
                 cone.extend(between(a, b).next().is_none().then_some([b ^ a, b ^ a, a]));

@@ -11,16 +11,21 @@ const ROUNDING: f64 = 1e-7;
 /// Copies of one variable, over two or three others.
 fn replicas(variables: &[Name]) -> Vec<Replica> {
     let mut names = (1..).map(|number| Name::from(format!("Z{number}")));
-    let new = Vec::from_iter(names.find(|own| !variables.contains(own)));
+    let new = Vec::from_iter(names.find(|name| !variables.contains(name)));
     let mut found = Vec::new();
     for size in [2, 3] {
-        for over in (0u32..1 << variables.len()).filter(|own| own.count_ones() == size) {
+        for over in (0u32..1 << variables.len()).filter(|set| set.count_ones() == size) {
             let (inside, outside): (Vec<_>, Vec<_>) =
                 (0..variables.len()).partition(|place| over >> place & 1 == 1);
-            found.extend(outside.into_iter().map(|of| Replica {
-                new: new.clone(),
-                of: vec![variables[of].clone()],
-                over: inside.iter().map(|&own| variables[own].clone()).collect(),
+            found.extend(outside.into_iter().map(|of| {
+                Replica {
+                    new: new.clone(),
+                    of: vec![variables[of].clone()],
+                    over: inside
+                        .iter()
+                        .map(|&index| variables[index].clone())
+                        .collect(),
+                }
             }));
         }
     }
@@ -53,13 +58,13 @@ pub fn search(
         // The two may also be copied together, which keeps their joint law.
         let together = seconds
             .iter()
-            .filter(|own| own.over == first.over && own.of != first.of && own.of != first.new);
-        let together = together.map(|own| Replica {
-            new: [&first.new[..], &own.new].concat(),
-            of: [&first.of[..], &own.of].concat(),
+            .filter(|copy| copy.over == first.over && copy.of != first.of && copy.of != first.new);
+        let together = together.map(|copy| Replica {
+            new: [&first.new[..], &copy.new].concat(),
+            of: [&first.of[..], &copy.of].concat(),
             over: first.over.clone(),
         });
-        let together = Vec::from_iter(together.map(|own| vec![own]));
+        let together = Vec::from_iter(together.map(|copy| vec![copy]));
         for copies in together
             .into_iter()
             .chain(seconds.drain(..).map(|second| vec![first.clone(), second]))

@@ -9,14 +9,14 @@ mod program;
 
 use std::collections::BTreeMap;
 
-pub use program::{Column, Form, Row, add, form_of, separating};
+pub use program::{LinearColumn, LinearForm, LinearRow, add, form_of, separating};
 
 use pinsker_kernel::exact::{Exhausted, Rat};
 use pinsker_kernel::language::{Measure, Name, Subset};
 use pinsker_kernel::{Extension, Replica};
 
 /// The target is the sum of these informations and of the further columns, with their weights.
-pub struct Combination {
+pub struct ShannonCombination {
     pub informations: Vec<(Rat, Measure)>,
     pub weights: Vec<Rat>,
 }
@@ -35,17 +35,21 @@ fn measure([a, b, given]: [Subset; 3], variables: &[Name]) -> Measure {
 }
 
 /// The informations as columns, and then those that the copies make 0, and then the `others`.
-fn columns(extension: &Extension, cone: &[[Subset; 3]], others: &[Column]) -> Vec<Column> {
+fn columns(
+    extension: &Extension,
+    cone: &[[Subset; 3]],
+    others: &[LinearColumn],
+) -> Vec<LinearColumn> {
     let column = |sets: [Subset; 3], is_free| {
         let mut form = BTreeMap::new();
         for (row, weight) in form_of(sets, &Rat::ONE) {
             let row = match row {
-                Row::Entropy(set) => Row::Entropy(extension.original(set)),
+                LinearRow::Entropy(set) => LinearRow::Entropy(extension.original(set)),
                 other => other,
             };
             add(&mut form, row, &weight);
         }
-        Column {
+        LinearColumn {
             form,
             is_free,
             cost: if is_free { 0.0 } else { 1.0 },
@@ -61,9 +65,9 @@ fn columns(extension: &Extension, cone: &[[Subset; 3]], others: &[Column]) -> Ve
 fn within(
     extension: &Extension,
     cone: Vec<[Subset; 3]>,
-    target: &Form,
-    others: &[Column],
-) -> Result<Option<Combination>, Exhausted> {
+    target: &LinearForm,
+    others: &[LinearColumn],
+) -> Result<Option<ShannonCombination>, Exhausted> {
     let Some(mut weights) = program::exactly(target, &columns(extension, &cone, others))? else {
         return Ok(None);
     };
@@ -72,7 +76,7 @@ fn within(
         .into_iter()
         .zip(cone.into_iter().chain(extension.independences()));
     let used = used.filter(|(weight, _)| !weight.is_zero());
-    Ok(Some(Combination {
+    Ok(Some(ShannonCombination {
         informations: used
             .map(|(weight, sets)| (weight, measure(sets, &extension.variables)))
             .collect(),
@@ -83,16 +87,16 @@ fn within(
 /// With Shannon's inequalities alone. The `others` are hypotheses, and what is known to have a sign.
 pub fn combination(
     extension: &Extension,
-    target: &Form,
-    others: &[Column],
-) -> Result<Option<Combination>, Exhausted> {
+    target: &LinearForm,
+    others: &[LinearColumn],
+) -> Result<Option<ShannonCombination>, Exhausted> {
     let rows = others
         .iter()
-        .map(|own| &own.form)
+        .map(|column| &column.form)
         .chain([target])
-        .flat_map(Form::keys);
+        .flat_map(LinearForm::keys);
     let sets = Vec::from_iter(rows.filter_map(|row| {
-        if let Row::Entropy(set) = row {
+        if let LinearRow::Entropy(set) = row {
             Some(*set)
         } else {
             None
@@ -111,9 +115,9 @@ pub fn combination(
 /// With one or two uses of the copy lemma.
 pub fn with_copies(
     variables: &[Name],
-    target: &Form,
-    others: &[Column],
-) -> Result<Option<(Vec<Replica>, Combination)>, Exhausted> {
+    target: &LinearForm,
+    others: &[LinearColumn],
+) -> Result<Option<(Vec<Replica>, ShannonCombination)>, Exhausted> {
     let whole_cone = |copies: &[Replica]| {
         let extension = Extension::new(variables, copies).ok()?;
         let cone = cones::elemental(extension.variables.len());
@@ -125,8 +129,8 @@ pub fn with_copies(
         }
         None => Ok(f64::INFINITY),
     };
-    let Some((copies, Some((extension, cone)))) =
-        copies::search(variables, &shortfall)?.map(|own| (own.clone(), whole_cone(&own)))
+    let Some((copies, Some((extension, cone)))) = copies::search(variables, &shortfall)?
+        .map(|extension| (extension.clone(), whole_cone(&extension)))
     else {
         return Ok(None);
     };
@@ -134,7 +138,7 @@ pub fn with_copies(
 }
 
 /// The columns of all of Shannon's inequalities, if they are few enough for many programs.
-pub fn whole_cone(extension: &Extension, others: &[Column]) -> Option<Vec<Column>> {
+pub fn whole_cone(extension: &Extension, others: &[LinearColumn]) -> Option<Vec<LinearColumn>> {
     let count = extension.variables.len();
     (count <= 8).then(|| columns(extension, &cones::elemental(count), others))
 }

@@ -15,51 +15,55 @@ const ROUNDING: f64 = 1e-9;
 const MAX_REFINEMENTS: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Row {
+pub enum LinearRow {
     Entropy(Subset),
     /// Any other summand, by a number that the caller gives it.
     Other(usize),
 }
 
 /// No coefficient is 0.
-pub type Form = BTreeMap<Row, Rat>;
+pub type LinearForm = BTreeMap<LinearRow, Rat>;
 
 #[derive(Clone, Debug)]
-pub struct Column {
-    pub form: Form,
+pub struct LinearColumn {
+    pub form: LinearForm,
     /// Whether its weight may be negative.
     pub is_free: bool,
     pub cost: f64,
 }
 
-pub fn add(form: &mut Form, row: Row, weight: &Rat) {
-    let sum = form.remove(&row).map_or(weight.clone(), |own| own + weight);
-    if !sum.is_zero() && row != Row::Entropy(0) {
+pub fn add(form: &mut LinearForm, row: LinearRow, weight: &Rat) {
+    let sum = form.remove(&row).map_or(weight.clone(), |old| old + weight);
+    if !sum.is_zero() && row != LinearRow::Entropy(0) {
         form.insert(row, sum);
     }
 }
 
 /// That of a multiple of I(A;B|C).
-pub fn form_of(sets: [Subset; 3], weight: &Rat) -> Form {
-    let mut form = Form::new();
+pub fn form_of(sets: [Subset; 3], weight: &Rat) -> LinearForm {
+    let mut form = LinearForm::new();
     for (set, sign) in joint_entropies(sets) {
-        add(&mut form, Row::Entropy(set), &(weight * Rat::from(sign)));
+        add(
+            &mut form,
+            LinearRow::Entropy(set),
+            &(weight * Rat::from(sign)),
+        );
     }
     form
 }
 
 /// Weights of least cost, with which some columns sum to a target.
-struct Program {
+struct LinearProgram {
     problem: Problem,
-    rows: BTreeMap<Row, LinearExpr>,
+    rows: BTreeMap<LinearRow, LinearExpr>,
     variables: Vec<Variable>,
 }
 
-impl Program {
+impl LinearProgram {
     /// Each cost is multiplied by `scale`.
-    fn of(columns: &[Column], scale: f64) -> Program {
+    fn of(columns: &[LinearColumn], scale: f64) -> LinearProgram {
         let problem = Problem::new(OptimizationDirection::Minimize);
-        let mut program = Program {
+        let mut program = LinearProgram {
             problem,
             rows: BTreeMap::new(),
             variables: Vec::new(),
@@ -75,7 +79,7 @@ impl Program {
         program
     }
 
-    fn push(&mut self, form: &Form, cost: f64, bounds: (f64, f64)) -> Variable {
+    fn push(&mut self, form: &LinearForm, cost: f64, bounds: (f64, f64)) -> Variable {
         let variable = self.problem.add_var(cost, bounds);
         for (row, coefficient) in form {
             self.rows
@@ -87,7 +91,7 @@ impl Program {
         variable
     }
 
-    fn solve(&mut self, target: &Form) -> Result<Option<Solution>, Exhausted> {
+    fn solve(&mut self, target: &LinearForm) -> Result<Option<Solution>, Exhausted> {
         if target.keys().any(|row| !self.rows.contains_key(row)) {
             return Ok(None);
         }
@@ -109,17 +113,23 @@ impl Program {
 }
 
 /// Exact weights. What is below the solver's tolerance is left over, and is solved for in turn.
-pub fn exactly(target: &Form, columns: &[Column]) -> Result<Option<Vec<Rat>>, Exhausted> {
+pub fn exactly(
+    target: &LinearForm,
+    columns: &[LinearColumn],
+) -> Result<Option<Vec<Rat>>, Exhausted> {
     let (mut weights, mut left) = (vec![Rat::ZERO; columns.len()], target.clone());
     let mut columns = columns.to_vec();
-    let has_sign = Vec::from_iter(columns.iter().map(|own| !own.is_free));
+    let has_sign = Vec::from_iter(columns.iter().map(|column| !column.is_free));
     for _ in 0..MAX_REFINEMENTS {
         let Some(size) = left.values().map(Rat::abs).max() else {
             break;
         };
         // The solver's tolerances are absolute, so it is given a target of size 1.
-        let scaled = left.iter().map(|(row, own)| (*row, own / &size)).collect();
-        let mut program = Program::of(&columns, 1.0);
+        let scaled = left
+            .iter()
+            .map(|(row, entry)| (*row, entry / &size))
+            .collect();
+        let mut program = LinearProgram::of(&columns, 1.0);
         let Some(solution) = program.solve(&scaled)? else {
             return Ok(None);
         };
@@ -135,7 +145,7 @@ pub fn exactly(target: &Form, columns: &[Column]) -> Result<Option<Vec<Rat>>, Ex
             column
                 .form
                 .iter()
-                .for_each(|(row, own)| add(&mut left, *row, &-(own * &change)));
+                .for_each(|(row, entry)| add(&mut left, *row, &-(entry * &change)));
             // A weight that is positive has room for a small correction of either sign.
             column.is_free = !has_sign[place] || weights[place].is_positive();
             column.cost = if column.is_free { 0.0 } else { 1.0 };
@@ -147,21 +157,21 @@ pub fn exactly(target: &Form, columns: &[Column]) -> Result<Option<Vec<Rat>>, Ex
 /// Weights on the `support` that give as many rows of the target as they can. The solver's
 /// solution is a vertex, so these columns are independent.
 fn eliminated(
-    target: &Form,
-    columns: &[Column],
+    target: &LinearForm,
+    columns: &[LinearColumn],
     support: &[usize],
 ) -> Result<Vec<(usize, Rat)>, Exhausted> {
     // Gaussian elimination, in which a further row for each column keeps track of its weight.
-    let tally = |place: usize| Row::Other(usize::MAX - place);
-    let mut pivots: BTreeMap<Row, Form> = BTreeMap::new();
-    let reduced = |mut form: Form, pivots: &BTreeMap<Row, Form>| {
+    let tally = |place: usize| LinearRow::Other(usize::MAX - place);
+    let mut pivots: BTreeMap<LinearRow, LinearForm> = BTreeMap::new();
+    let reduced = |mut form: LinearForm, pivots: &BTreeMap<LinearRow, LinearForm>| {
         // Each pivot is the first row of its form, so no earlier row comes back.
         for (row, pivot) in pivots {
-            if let Some(multiple) = form.get(row).map(|own| -(own / &pivot[row])) {
+            if let Some(multiple) = form.get(row).map(|entry| -(entry / &pivot[row])) {
                 meter::charge(4 * pivot.len() as u64)?;
                 pivot
                     .iter()
-                    .for_each(|(row, own)| add(&mut form, *row, &(own * &multiple)));
+                    .for_each(|(row, entry)| add(&mut form, *row, &(entry * &multiple)));
             }
         }
         Ok::<_, Exhausted>(form)
@@ -185,10 +195,14 @@ fn eliminated(
 
 /// The least multiple of the entropy of the first `count` variables that the target must be raised
 /// by, to be a combination of the columns.
-pub fn shortfall(target: &Form, columns: &[Column], count: usize) -> Result<f64, Exhausted> {
-    let mut program = Program::of(columns, 0.0);
+pub fn shortfall(
+    target: &LinearForm,
+    columns: &[LinearColumn],
+    count: usize,
+) -> Result<f64, Exhausted> {
+    let mut program = LinearProgram::of(columns, 0.0);
     program.push(
-        &Form::from([(Row::Entropy((1 << count) - 1), -Rat::ONE)]),
+        &LinearForm::from([(LinearRow::Entropy((1 << count) - 1), -Rat::ONE)]),
         1.0,
         (0.0, f64::INFINITY),
     );
@@ -200,8 +214,8 @@ pub fn shortfall(target: &Form, columns: &[Column], count: usize) -> Result<f64,
 /// Coefficients for some forms whose combination is one of the columns, and is negative where the
 /// forms have the values that are given with them.
 pub fn separating(
-    forms: &[(Form, f64)],
-    columns: &[Column],
+    forms: &[(LinearForm, f64)],
+    columns: &[LinearColumn],
 ) -> Result<Option<Vec<Rat>>, Exhausted> {
     // A small cost for each coefficient keeps the inequality short.
     const THRIFT: f64 = 1e-5;
@@ -209,7 +223,7 @@ pub fn separating(
         .iter()
         .map(|(_, value)| value.abs())
         .fold(f64::MIN_POSITIVE, f64::max);
-    let mut program = Program::of(columns, 0.0);
+    let mut program = LinearProgram::of(columns, 0.0);
     let mut parts = Vec::new();
     for (form, value) in forms {
         let above = program.push(form, -value / size - THRIFT, (-1.0, 0.0));
@@ -219,13 +233,16 @@ pub fn separating(
         ]);
     }
     let Some(solution) = program
-        .solve(&Form::new())?
-        .filter(|own| own.objective() < -ROUNDING)
+        .solve(&LinearForm::new())?
+        .filter(|solution| solution.objective() < -ROUNDING)
     else {
         return Ok(None);
     };
     let coefficient = |parts: [Variable; 2]| {
-        let value = -parts.map(|own| solution.var_value(own)).iter().sum::<f64>();
+        let value = -parts
+            .map(|variable| solution.var_value(variable))
+            .iter()
+            .sum::<f64>();
         from_rug(&simplest_between(
             &from_float(value - 1e-7),
             &from_float(value + 1e-7),

@@ -24,29 +24,31 @@ pub fn by_library(
         return None;
     };
     (claim.setting() == Setting::PAIR && tree.cost() > LONG).then_some(())?;
-    let is_circular = |own: &Comparison| {
+    let is_circular = |lemma: &Comparison| {
         statement
             .claim
             .links()
             .iter()
             .chain([claim])
-            .any(|link| says_the_same(link, own))
+            .any(|link| says_the_same(link, lemma))
     };
     let known = lemmas()
         .iter()
-        .filter(|own| own.setting() == Setting::PAIR && own.domain.0.is_empty());
+        .filter(|lemma| lemma.setting() == Setting::PAIR && lemma.domain.ranges.is_empty());
     let known = Vec::from_iter(
         known
-            .flat_map(|own| own.claim.links())
-            .filter(|own| !is_circular(own)),
+            .flat_map(|lemma| lemma.claim.links())
+            .filter(|lemma| !is_circular(lemma)),
     );
     let pairs =
         (0..known.len()).flat_map(|second| (0..second).map(move |first| vec![first, second]));
     let mut choices = (0..known.len()).map(|only| vec![only]).chain(pairs);
-    let searched = |own: &Goal, work| {
+    let searched = |subgoal: &Goal, work| {
         Tree::of(
-            own.clone(),
-            &mut meter::within(work, None, || prove_goal(own)).ok()?.iter(),
+            subgoal.clone(),
+            &mut meter::within(work, None, || prove_goal(subgoal))
+                .ok()?
+                .iter(),
         )
     };
     choices.find_map(|choice| {
@@ -54,17 +56,17 @@ pub fn by_library(
         let covers = claim
             .parts()
             .iter()
-            .all(|part| cited.iter().any(|own| own.parts().contains(part)));
+            .all(|part| cited.iter().any(|lemma| lemma.parts().contains(part)));
         let step = covers.then(|| combination(&tree.goal, cited))??;
         let goals = apply(&tree.goal, &step).ok()?;
         let mut ending = Some(shortened(searched(goals.last()?, JOINING)?))
-            .filter(|own| own.cost() + 3 < tree.cost());
+            .filter(|ending| ending.cost() + 3 < tree.cost());
         ending.as_ref()?;
-        Tree::by(&tree.goal, step, |index, own| {
+        Tree::by(&tree.goal, step, |index, subgoal| {
             if index + 1 == goals.len() {
                 ending.take()
             } else {
-                searched(own, LEMMA)
+                searched(subgoal, LEMMA)
             }
         })
     })

@@ -28,7 +28,7 @@ pub fn outright(goal: &Goal) -> Option<Tree> {
                 factor: factor.written(),
                 power,
             },
-            |_, own| evident(own),
+            |_, subgoal| evident(subgoal),
         )
     })
 }
@@ -43,7 +43,7 @@ pub fn by_calculus(goal: &Goal) -> Option<Tree> {
             from,
             strictly: goal.as_sign().is_ok_and(|(_, strict)| strict),
         }));
-        let others = variables.iter().filter(|own| *own != var).map(Term::var);
+        let others = variables.iter().filter(|name| *name != var).map(Term::var);
         let points = [Rat::ZERO, Rat::ONE, Rat::HALF]
             .map(Term::from)
             .into_iter()
@@ -55,7 +55,7 @@ pub fn by_calculus(goal: &Goal) -> Option<Tree> {
     }
     steps
         .into_iter()
-        .find_map(|step| Tree::by(goal, step, |_, own| outright(own)))
+        .find_map(|step| Tree::by(goal, step, |_, subgoal| outright(subgoal)))
 }
 
 /// By log y <= y - 1, or by 1 + y <= exp y. Neither may be the `statement` itself.
@@ -63,9 +63,13 @@ pub fn by_tangents(goal: &Goal, statement: &Parsed) -> Option<Tree> {
     let is_it = |tangent: Tangent| {
         let at = |(name, _): &(Name, _)| tangent.at(Expr::var(name));
         let region = Region::new(&statement.domain);
-        let slack = |own: &Comparison| region.lower(&own.slacks()[0]).ok();
-        let mut own = statement.domain.0.iter().filter_map(|var| slack(&at(var)));
-        own.any(|term| {
+        let slack = |comparison: &Comparison| region.lower(&comparison.slacks()[0]).ok();
+        let mut slacks = statement
+            .domain
+            .ranges
+            .iter()
+            .filter_map(|var| slack(&at(var)));
+        slacks.any(|term| {
             statement
                 .claim
                 .links()
@@ -92,8 +96,8 @@ fn with_tangents(goal: &Goal, most: usize) -> Option<Tree> {
         };
         let mut rest = with_tangents(rest, fewer);
         rest.as_ref()?;
-        Tree::by(goal, step, |index, own| match index {
-            0 => Tree::of(own.clone(), &mut prove_goal(own).ok()?.iter()),
+        Tree::by(goal, step, |index, subgoal| match index {
+            0 => Tree::of(subgoal.clone(), &mut prove_goal(subgoal).ok()?.iter()),
             _ => rest.take(),
         })
     })
@@ -115,7 +119,7 @@ fn of_logarithms(goal: &Goal, term: &Term) -> Vec<Use> {
                 .map(|(multiple, _)| multiple.abs())
                 .min()
                 .unwrap_or(Rat::ONE);
-            for scale in [Rat::ONE, Rat::from(2), Rat::HALF].map(|own| own * &unit) {
+            for scale in [Rat::ONE, Rat::from(2), Rat::HALF].map(|multiple| multiple * &unit) {
                 let point =
                     members
                         .iter()
@@ -129,7 +133,7 @@ fn of_logarithms(goal: &Goal, term: &Term) -> Vec<Use> {
                                 )
                                 .ok()
                         });
-                uses.extend(point.map(|own| (Tangent::Logarithm, own, weight.scaled(&scale))));
+                uses.extend(point.map(|point| (Tangent::Logarithm, point, weight.scaled(&scale))));
             }
         }
     }

@@ -47,10 +47,12 @@ fn shortened(mut tree: Tree, statement: &Parsed) -> Tree {
     ];
     for idea in ideas {
         let found = meter::within(IDEA, None, || idea(&tree));
-        tree = found.filter(|own| own.cost() < tree.cost()).unwrap_or(tree);
+        tree = found
+            .filter(|candidate| candidate.cost() < tree.cost())
+            .unwrap_or(tree);
     }
     tree.improve_premises(|premise| with_room(|| shortened(premise, statement)));
-    citing::by_library(&tree, statement, &|own| shortened(own, statement)).unwrap_or(tree)
+    citing::by_library(&tree, statement, &|premise| shortened(premise, statement)).unwrap_or(tree)
 }
 
 /// A lemma or a division into cases is of no use if one premise's proof works without it.
@@ -64,14 +66,18 @@ fn without_its_step(tree: &Tree) -> Option<Tree> {
             | Step::Sum { .. }
     );
     let mut premises = tree.premises.iter().rev().filter(|_| is_optional).take(3);
-    premises.find_map(|own| Tree::of(tree.goal.clone(), &mut own.steps().iter()))
+    premises.find_map(|premise| Tree::of(tree.goal.clone(), &mut premise.steps().iter()))
 }
 
 /// Data processing is the textbook's way to an inequality of Pinsker's kind, and trusts nothing.
 fn on_two_letters(tree: &Tree, statement: &Parsed) -> Option<Tree> {
     matches!(tree.step, Step::Gilardoni { .. }).then_some(())?;
-    let searched = |own: &Goal| Tree::of(own.clone(), &mut prove_goal(own).ok()?.iter());
-    let premise =
-        |own: &Goal| by_calculus(own).or_else(|| Some(shortened(searched(own)?, statement)));
-    Tree::by(&tree.goal, Step::DataProcessing, |_, own| premise(own))
+    let searched =
+        |subgoal: &Goal| Tree::of(subgoal.clone(), &mut prove_goal(subgoal).ok()?.iter());
+    let premise = |subgoal: &Goal| {
+        by_calculus(subgoal).or_else(|| Some(shortened(searched(subgoal)?, statement)))
+    };
+    Tree::by(&tree.goal, Step::DataProcessing, |_, subgoal| {
+        premise(subgoal)
+    })
 }

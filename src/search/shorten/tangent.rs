@@ -2,7 +2,7 @@
 
 use pinsker_kernel::language::{Comparison, Expr, Function, Range, Relation};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Binding, Goal, Step};
+use pinsker_kernel::{Goal, Instantiation, Step};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tangent {
@@ -24,7 +24,7 @@ impl Tangent {
         };
         [Tangent::Logarithm, Tangent::Exponential]
             .into_iter()
-            .find(|own| own.at(Expr::var(&only.var)).slacks()[0] == *lemma)
+            .find(|tangent| tangent.at(Expr::var(&only.var)).slacks()[0] == *lemma)
     }
 
     pub fn at(self, y: Expr) -> Comparison {
@@ -52,7 +52,7 @@ impl Tangent {
         };
         Step::Instance {
             lemma: self.at(Expr::var(&var)).slacks().remove(0),
-            bindings: vec![Binding {
+            bindings: vec![Instantiation {
                 var,
                 range,
                 value: point.written(),

@@ -23,7 +23,7 @@ impl Tree {
             Step::Evident { .. } => Step::EVIDENT,
             other => other.clone(),
         };
-        with_room(|| Tree::by(&goal, step, |_, own| Tree::of(own.clone(), steps)))
+        with_room(|| Tree::by(&goal, step, |_, subgoal| Tree::of(subgoal.clone(), steps)))
     }
 
     /// `premise` proves each numbered goal that the step leaves.
@@ -39,11 +39,11 @@ impl Tree {
         );
         let is_tangent = Tangent::used_by(&step).is_some();
         let mut premises = Vec::new();
-        for (index, own) in goals.iter().enumerate() {
-            let is_cited = (is_tangent && index == 0) || (cites && title_of(own).is_some());
+        for (index, subgoal) in goals.iter().enumerate() {
+            let is_cited = (is_tangent && index == 0) || (cites && title_of(subgoal).is_some());
             premises.push(Tree {
                 is_cited,
-                ..premise(index, own)?
+                ..premise(index, subgoal)?
             });
         }
         Some(Tree {
@@ -57,7 +57,13 @@ impl Tree {
     pub fn improve_premises(&mut self, improve: impl Fn(Tree) -> Tree) {
         let premises = std::mem::take(&mut self.premises).into_iter();
         self.premises = premises
-            .map(|own| if own.is_routine() { own } else { improve(own) })
+            .map(|premise| {
+                if premise.is_routine() {
+                    premise
+                } else {
+                    improve(premise)
+                }
+            })
             .collect();
     }
 
@@ -83,7 +89,7 @@ impl Tree {
 
     /// About three for each line, and more for what cannot be checked by hand.
     pub fn cost(&self) -> u64 {
-        let own = match self.step {
+        let of_step = match self.step {
             Step::Subtract
             | Step::Assume { .. }
             | Step::Abstract { .. }
@@ -98,7 +104,11 @@ impl Tree {
             .goal
             .as_sign()
             .map_or(0, |(term, _)| term.summands().len() as u64 / 6);
-        let premises = self.premises.iter().filter(|own| !own.is_routine());
-        own + length + premises.map(|own| with_room(|| own.cost())).sum::<u64>()
+        let premises = self.premises.iter().filter(|premise| !premise.is_routine());
+        of_step
+            + length
+            + premises
+                .map(|premise| with_room(|| premise.cost()))
+                .sum::<u64>()
     }
 }

@@ -15,10 +15,10 @@ pub struct Equation {
 impl Equation {
     /// Takes away the multiple of `other` that clears the coefficient of `pivot`.
     fn eliminate(&mut self, pivot: usize, other: &Equation) -> Result<(), Exhausted> {
-        let Some(own) = self.coefficients.get(&pivot) else {
+        let Some(at_pivot) = self.coefficients.get(&pivot) else {
             return Ok(());
         };
-        let scale = own.clone() / &other.coefficients[&pivot];
+        let scale = at_pivot.clone() / &other.coefficients[&pivot];
         let words = 2 + u64::from(scale.denom().significant_bits()) / 32;
         meter::charge(4 * words * other.coefficients.len() as u64)?;
         for (unknown, coefficient) in &other.coefficients {
@@ -40,7 +40,10 @@ impl Echelon {
     pub fn of(equations: Vec<Equation>, first: usize) -> Result<Option<Echelon>, Exhausted> {
         let mut rows: Vec<(usize, Equation)> = Vec::new();
         let mut uses: BTreeMap<usize, usize> = BTreeMap::new();
-        for unknown in equations.iter().flat_map(|own| own.coefficients.keys()) {
+        for unknown in equations
+            .iter()
+            .flat_map(|equation| equation.coefficients.keys())
+        {
             *uses.entry(*unknown).or_default() += 1;
         }
         for mut equation in equations {
@@ -69,7 +72,7 @@ impl Echelon {
         for (pivot, equation) in self.0.iter().rev() {
             let products = equation.coefficients.iter();
             let sum: Rational = products
-                .map(|(unknown, own)| own.clone() * &values[*unknown])
+                .map(|(unknown, coefficient)| coefficient.clone() * &values[*unknown])
                 .sum();
             values[*pivot] += (equation.constant.clone() - sum) / &equation.coefficients[pivot];
         }

@@ -7,9 +7,9 @@ use pinsker_kernel::exact::{Exhausted, meter};
 use rug::Rational;
 
 use super::elimination::{Echelon, Equation};
-use super::polynomial::{Exponents, Polynomial};
-use super::problem::{Identity, Part, Problem};
-use super::semidefinite::{Matrix, Program};
+use super::polynomial::{Exponents, RationalPolynomial};
+use super::problem::{Identity, SquaresPart, SquaresProblem};
+use super::semidefinite::{FloatMatrix, SemidefiniteProgram};
 use crate::search::numeric::{from_float, simplest_between};
 
 const MAX_REDUCTIONS: usize = 8;
@@ -17,15 +17,15 @@ const MAX_REDUCTIONS: usize = 8;
 const ACCURACIES: [i32; 5] = [4, 8, 14, 22, 32];
 
 /// A product of constraints, times a quadratic form in some polynomials.
-pub struct Block {
+pub struct GramBlock {
     pub factors: Vec<usize>,
-    pub product: Polynomial,
-    pub basis: Vec<Polynomial>,
+    pub product: RationalPolynomial,
+    pub basis: Vec<RationalPolynomial>,
 }
 
 /// The block, the row and the column of each unknown entry.
-fn entries(blocks: &[Block]) -> Vec<[usize; 3]> {
-    let of_block = |(place, block): (usize, &Block)| {
+fn entries(blocks: &[GramBlock]) -> Vec<[usize; 3]> {
+    let of_block = |(place, block): (usize, &GramBlock)| {
         (0..block.basis.len()).flat_map(move |i| (0..=i).map(move |j| [place, i, j]))
     };
     blocks.iter().enumerate().flat_map(of_block).collect()
@@ -34,9 +34,9 @@ fn entries(blocks: &[Block]) -> Vec<[usize; 3]> {
 /// Each of the problem's `zero` may be multiplied by any combination of its `multiples`. Those
 /// coefficients are the first unknowns, and the entries of the blocks follow.
 pub fn solve(
-    problem: &Problem,
-    mut blocks: Vec<Block>,
-    multiples: &[Vec<Polynomial>],
+    problem: &SquaresProblem,
+    mut blocks: Vec<GramBlock>,
+    multiples: &[Vec<RationalPolynomial>],
 ) -> Result<Option<Identity>, Exhausted> {
     let free = multiples.iter().map(Vec::len).sum();
     for _ in 0..MAX_REDUCTIONS {
@@ -71,16 +71,16 @@ pub fn solve(
 
 /// One for each monomial of the identity.
 fn equations(
-    problem: &Problem,
-    blocks: &[Block],
-    multiples: &[Vec<Polynomial>],
+    problem: &SquaresProblem,
+    blocks: &[GramBlock],
+    multiples: &[Vec<RationalPolynomial>],
 ) -> Result<Vec<Equation>, Exhausted> {
     let mut equations: BTreeMap<Exponents, Equation> = BTreeMap::new();
     let of_zero = problem.zero.iter().zip(multiples);
-    let of_zero =
-        of_zero.flat_map(|(zero, own)| own.iter().map(|multiple| (zero.times(multiple), 1)));
+    let of_zero = of_zero
+        .flat_map(|(zero, monomials)| monomials.iter().map(|multiple| (zero.times(multiple), 1)));
     let of_blocks = entries(blocks).into_iter().map(|[place, i, j]| {
-        let Block { product, basis, .. } = &blocks[place];
+        let GramBlock { product, basis, .. } = &blocks[place];
         // An entry off the diagonal stands twice.
         (
             basis[i].times(&basis[j]).times(product),
@@ -102,10 +102,13 @@ fn equations(
 
 /// Entries of the diagonals are nonnegative, so if a positive combination of them is 0, each is,
 /// and its row with it. Removes those rows, and says whether there were any.
-fn remove_forced_zeros(blocks: &mut [Block], equations: &[Equation], free: usize) -> bool {
+fn remove_forced_zeros(blocks: &mut [GramBlock], equations: &[Equation], free: usize) -> bool {
     let places = entries(blocks);
     let mut zeros = BTreeSet::new();
-    for equation in equations.iter().filter(|own| own.constant.is_zero()) {
+    for equation in equations
+        .iter()
+        .filter(|equation| equation.constant.is_zero())
+    {
         let row = |(unknown, coefficient): (&usize, &Rational)| {
             let [block, i, j] = places[unknown.checked_sub(free)?];
             (i == j && coefficient.is_positive()).then_some((block, i))
@@ -122,9 +125,9 @@ fn remove_forced_zeros(blocks: &mut [Block], equations: &[Equation], free: usize
 /// Solves the equations that the `free` unknowns cannot settle.
 fn in_floats(
     echelon: &Echelon,
-    blocks: &[Block],
+    blocks: &[GramBlock],
     free: usize,
-) -> Result<Option<Vec<Matrix>>, Exhausted> {
+) -> Result<Option<Vec<FloatMatrix>>, Exhausted> {
     let sizes: Vec<usize> = blocks.iter().map(|block| block.basis.len()).collect();
     let rows = echelon.0.iter().filter(|(pivot, _)| *pivot >= free);
     let rows: Vec<&Equation> = rows.map(|(_, equation)| equation).collect();
@@ -132,7 +135,7 @@ fn in_floats(
         return Ok(Some(
             sizes
                 .iter()
-                .map(|&size| Matrix::identity(size, size))
+                .map(|&size| FloatMatrix::identity(size, size))
                 .collect(),
         ));
     }
@@ -143,7 +146,7 @@ fn in_floats(
     }));
     let (places, mut coefficients) = (
         entries(blocks),
-        Matrix::zeros(starts[sizes.len()], rows.len()),
+        FloatMatrix::zeros(starts[sizes.len()], rows.len()),
     );
     for (column, equation) in rows.iter().enumerate() {
         for (unknown, coefficient) in &equation.coefficients {
@@ -163,7 +166,7 @@ fn in_floats(
     {
         return Ok(None);
     }
-    Program {
+    SemidefiniteProgram {
         sizes,
         coefficients,
         constants,
@@ -171,14 +174,14 @@ fn in_floats(
     .solve()
 }
 
-fn largest_entry(matrices: &[Matrix]) -> f64 {
+fn largest_entry(matrices: &[FloatMatrix]) -> f64 {
     matrices
         .iter()
-        .map(Matrix::amax)
+        .map(FloatMatrix::amax)
         .fold(f64::MIN_POSITIVE, f64::max)
 }
 
-fn rounded(matrices: &[Matrix], blocks: &[Block], bits: i32) -> Vec<Rational> {
+fn rounded(matrices: &[FloatMatrix], blocks: &[GramBlock], bits: i32) -> Vec<Rational> {
     let unit = (largest_entry(matrices).log2().ceil() - f64::from(bits)).exp2();
     let entry =
         |[block, i, j]: [usize; 3]| from_float((matrices[block][(i, j)] / unit).round() * unit);
@@ -188,12 +191,12 @@ fn rounded(matrices: &[Matrix], blocks: &[Block], bits: i32) -> Vec<Rational> {
 /// `None` unless every block is positive semidefinite.
 fn identity(
     values: &[Rational],
-    blocks: &[Block],
-    multiples: &[Vec<Polynomial>],
+    blocks: &[GramBlock],
+    multiples: &[Vec<RationalPolynomial>],
 ) -> Option<Identity> {
     let mut values = values.iter();
-    let mut combination = |basis: &Vec<Polynomial>| {
-        let mut sum = Polynomial::default();
+    let mut combination = |basis: &Vec<RationalPolynomial>| {
+        let mut sum = RationalPolynomial::default();
         for (polynomial, value) in basis.iter().zip(values.by_ref()) {
             sum.add_multiple(value, polynomial);
         }
@@ -204,7 +207,7 @@ fn identity(
     for block in blocks {
         let rows =
             (1..=block.basis.len()).map(|length| values.by_ref().take(length).cloned().collect());
-        parts.push(Part {
+        parts.push(SquaresPart {
             factors: block.factors.clone(),
             squares: completed_squares(rows.collect(), &block.basis)?,
         });
@@ -216,8 +219,8 @@ fn identity(
 /// The form with this lower triangle, as a sum of squares: its LDLᵀ decomposition.
 fn completed_squares(
     mut rows: Vec<Vec<Rational>>,
-    basis: &[Polynomial],
-) -> Option<Vec<(Rational, Polynomial)>> {
+    basis: &[RationalPolynomial],
+) -> Option<Vec<(Rational, RationalPolynomial)>> {
     let mut squares = Vec::new();
     for k in 0..rows.len() {
         let column: Vec<Rational> = rows[k..].iter().map(|row| row[k].clone()).collect();
@@ -225,7 +228,7 @@ fn completed_squares(
             continue;
         }
         let weight = Some(column[0].clone()).filter(|weight| weight.is_positive())?;
-        let mut root = Polynomial::default();
+        let mut root = RationalPolynomial::default();
         for (offset, entry) in column.iter().enumerate() {
             let share = entry.clone() / &weight;
             for (target, other) in rows[k + offset][k..].iter_mut().zip(&column) {
@@ -240,9 +243,9 @@ fn completed_squares(
 
 /// Narrows each basis to the range of its matrix, and says whether any changed. Rows that vanish
 /// are surer than other parts of a kernel, so they go first, by themselves.
-fn remove_kernels(blocks: &mut [Block], matrices: &[Matrix]) -> bool {
+fn remove_kernels(blocks: &mut [GramBlock], matrices: &[FloatMatrix]) -> bool {
     let size = largest_entry(matrices);
-    let count = |blocks: &[Block]| blocks.iter().map(|block| block.basis.len()).sum::<usize>();
+    let count = |blocks: &[GramBlock]| blocks.iter().map(|block| block.basis.len()).sum::<usize>();
     let before = count(blocks);
     let diagonals = matrices
         .iter()
@@ -261,7 +264,7 @@ fn remove_kernels(blocks: &mut [Block], matrices: &[Matrix]) -> bool {
     let spectra: Vec<_> = spectra.collect();
     let (negligible, error) = gap(spectra
         .iter()
-        .flat_map(|own| own.eigenvalues.iter().copied()));
+        .flat_map(|spectrum| spectrum.eigenvalues.iter().copied()));
     for (block, spectrum) in blocks.iter_mut().zip(&spectra) {
         let pairs = spectrum
             .eigenvalues
@@ -291,9 +294,9 @@ fn gap(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
 /// A basis of the combinations that the kernel annuls, once that is rounded to simple fractions.
 fn orthogonal_to(
     mut kernel: Vec<DVector<f64>>,
-    basis: &[Polynomial],
+    basis: &[RationalPolynomial],
     error: f64,
-) -> Vec<Polynomial> {
+) -> Vec<RationalPolynomial> {
     // In reduced echelon form, the kernel's entries no longer depend on the choice of its vectors.
     let mut pivots = Vec::new();
     for k in 0..kernel.len() {

@@ -14,15 +14,15 @@ use std::collections::VecDeque;
 
 use pinsker_kernel::exact::{Exhausted, meter};
 
-use gram::Block;
-pub use polynomial::Polynomial;
-pub use problem::{Identity, Problem};
+use gram::GramBlock;
+pub use polynomial::RationalPolynomial;
+pub use problem::{Identity, SquaresProblem};
 
 /// The most monomials in the identity, and the most entries in its matrices.
 const MAX_EQUATIONS: usize = 400;
 const MAX_ENTRIES: usize = 2500;
 
-impl Problem {
+impl SquaresProblem {
     /// An identity in which no summand has a degree above `degree`.
     pub fn identity(&self, degree: usize) -> Result<Option<Identity>, Exhausted> {
         let all = || {
@@ -32,19 +32,19 @@ impl Problem {
                 .chain([&self.target])
         };
         // In a homogeneous problem, only the summands of the target's own degree matter.
-        let is_homogeneous = all().all(Polynomial::is_homogeneous);
+        let is_homogeneous = all().all(RationalPolynomial::is_homogeneous);
         if is_homogeneous && degree != self.target.degree() {
             return Ok(None);
         }
         let monomials = |degree: usize| {
-            Polynomial::monomials(self.variables, degree, is_homogeneous, MAX_EQUATIONS)
+            RationalPolynomial::monomials(self.variables, degree, is_homogeneous, MAX_EQUATIONS)
         };
         if monomials(degree).is_none() {
             return Ok(None);
         }
         let (mut blocks, mut entries) = (Vec::new(), 0);
         // The products of few factors come first, and are kept if there are too many.
-        let mut products = VecDeque::from([(Vec::new(), Polynomial::one(self.variables))]);
+        let mut products = VecDeque::from([(Vec::new(), RationalPolynomial::one(self.variables))]);
         while let Some((factors, product)) = products.pop_front() {
             let room = degree - product.degree();
             let basis = monomials(room / 2).filter(|_| !is_homogeneous || room.is_multiple_of(2));
@@ -60,13 +60,13 @@ impl Problem {
                     products.push_back(([&factors[..], &[place]].concat(), product.times(factor)));
                 }
             }
-            blocks.push(Block {
+            blocks.push(GramBlock {
                 factors,
                 product,
                 basis,
             });
         }
-        let multiples = |zero: &Polynomial| {
+        let multiples = |zero: &RationalPolynomial| {
             degree
                 .checked_sub(zero.degree())
                 .and_then(monomials)

@@ -8,15 +8,15 @@ pub type Exponents = Vec<usize>;
 
 /// No coefficient is 0.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Polynomial(pub BTreeMap<Exponents, Rational>);
+pub struct RationalPolynomial(pub BTreeMap<Exponents, Rational>);
 
-impl Polynomial {
-    pub fn monomial(exponents: Exponents) -> Polynomial {
-        Polynomial(BTreeMap::from([(exponents, 1.into())]))
+impl RationalPolynomial {
+    pub fn monomial(exponents: Exponents) -> RationalPolynomial {
+        RationalPolynomial(BTreeMap::from([(exponents, 1.into())]))
     }
 
-    pub fn one(variables: usize) -> Polynomial {
-        Polynomial::monomial(vec![0; variables])
+    pub fn one(variables: usize) -> RationalPolynomial {
+        RationalPolynomial::monomial(vec![0; variables])
     }
 
     /// Those of at most this degree, or of `exactly` it, with the constant last. `None` if there
@@ -26,7 +26,7 @@ impl Polynomial {
         degree: usize,
         exactly: bool,
         most: usize,
-    ) -> Option<Vec<Polynomial>> {
+    ) -> Option<Vec<RationalPolynomial>> {
         let mut heads: Vec<Exponents> = vec![Vec::new()];
         for place in 0..variables {
             let extended = |head: &Exponents| {
@@ -47,7 +47,12 @@ impl Polynomial {
                 return None;
             }
         }
-        Some(heads.into_iter().map(Polynomial::monomial).collect())
+        Some(
+            heads
+                .into_iter()
+                .map(RationalPolynomial::monomial)
+                .collect(),
+        )
     }
 
     pub fn len(&self) -> usize {
@@ -71,14 +76,14 @@ impl Polynomial {
         self.0.extend((!sum.is_zero()).then_some((exponents, sum)));
     }
 
-    pub fn add_multiple(&mut self, scale: &Rational, other: &Polynomial) {
+    pub fn add_multiple(&mut self, scale: &Rational, other: &RationalPolynomial) {
         for (exponents, coefficient) in &other.0 {
             self.add_summand(exponents.clone(), coefficient.clone() * scale);
         }
     }
 
-    pub fn times(&self, other: &Polynomial) -> Polynomial {
-        let mut product = Polynomial::default();
+    pub fn times(&self, other: &RationalPolynomial) -> RationalPolynomial {
+        let mut product = RationalPolynomial::default();
         for (left, a) in &self.0 {
             for (right, b) in &other.0 {
                 let exponents = left.iter().zip(right).map(|(i, j)| i + j).collect();

@@ -2,24 +2,24 @@
 
 use rug::Rational;
 
-use super::polynomial::Polynomial;
+use super::polynomial::RationalPolynomial;
 
 /// That `target` is nonnegative where each of `nonnegative` is, and each of `zero` is 0.
-pub struct Problem {
+pub struct SquaresProblem {
     pub variables: usize,
-    pub target: Polynomial,
-    pub nonnegative: Vec<Polynomial>,
-    pub zero: Vec<Polynomial>,
+    pub target: RationalPolynomial,
+    pub nonnegative: Vec<RationalPolynomial>,
+    pub zero: Vec<RationalPolynomial>,
 }
 
 /// The target is the sum of the `parts`, and of a multiple of each of the problem's `zero`.
 pub struct Identity {
-    pub parts: Vec<Part>,
-    pub multipliers: Vec<Polynomial>,
+    pub parts: Vec<SquaresPart>,
+    pub multipliers: Vec<RationalPolynomial>,
 }
 
 /// A product of constraints, given by their places, times a sum of weighted squares.
-pub struct Part {
+pub struct SquaresPart {
     pub factors: Vec<usize>,
-    pub squares: Vec<(Rational, Polynomial)>,
+    pub squares: Vec<(Rational, RationalPolynomial)>,
 }

@@ -7,7 +7,7 @@
 use nalgebra::{DMatrix, DVector};
 use pinsker_kernel::exact::{Exhausted, meter};
 
-pub type Matrix = DMatrix<f64>;
+pub type FloatMatrix = DMatrix<f64>;
 
 const MAX_ITERATIONS: usize = 70;
 /// The residual at which the search stops, and the most that is still taken for a solution.
@@ -17,35 +17,35 @@ const NEARLY_SOLVED: f64 = 1e-7;
 const FLOPS_PER_UNIT: usize = 100;
 
 /// The equations say that the entries of all the blocks, times `coefficients`, are `constants`.
-pub struct Program {
+pub struct SemidefiniteProgram {
     pub sizes: Vec<usize>,
     /// A column for each equation. It has each block's symmetric matrix of coefficients in turn.
-    pub coefficients: Matrix,
+    pub coefficients: FloatMatrix,
     pub constants: DVector<f64>,
 }
 
-impl Program {
-    fn blocks(&self, entries: &[f64]) -> Vec<Matrix> {
+impl SemidefiniteProgram {
+    fn blocks(&self, entries: &[f64]) -> Vec<FloatMatrix> {
         let mut rest = entries;
         let block = |&size: &usize| {
-            let own = rest.split_off(..size * size).unwrap_or_default();
-            Matrix::from_column_slice(size, size, own)
+            let of_block = rest.split_off(..size * size).unwrap_or_default();
+            FloatMatrix::from_column_slice(size, size, of_block)
         };
         self.sizes.iter().map(block).collect()
     }
 
-    fn left_sides(&self, blocks: &[Matrix]) -> DVector<f64> {
+    fn left_sides(&self, blocks: &[FloatMatrix]) -> DVector<f64> {
         self.coefficients.tr_mul(&flattened(blocks))
     }
 
-    fn combination(&self, multipliers: &DVector<f64>) -> Vec<Matrix> {
+    fn combination(&self, multipliers: &DVector<f64>) -> Vec<FloatMatrix> {
         self.blocks((&self.coefficients * multipliers).as_slice())
     }
 
     /// Makes the equations orthonormal, so that the residual is a distance.
-    fn orthonormal(self) -> Option<Program> {
+    fn orthonormal(self) -> Option<SemidefiniteProgram> {
         let (basis, triangle) = self.coefficients.qr().unpack();
-        Some(Program {
+        Some(SemidefiniteProgram {
             constants: triangle.tr_solve_upper_triangular(&self.constants)?,
             coefficients: basis,
             sizes: self.sizes,
@@ -53,7 +53,7 @@ impl Program {
     }
 
     /// `None` if there seems to be no solution.
-    pub fn solve(self) -> Result<Option<Vec<Matrix>>, Exhausted> {
+    pub fn solve(self) -> Result<Option<Vec<FloatMatrix>>, Exhausted> {
         let (entries, equations) = self.coefficients.shape();
         let cubes: usize = self.sizes.iter().map(|size| 4 * size.pow(3) + 1500).sum();
         let cost = ((entries * equations + cubes) * (equations + 20) / FLOPS_PER_UNIT) as u64;
@@ -68,7 +68,7 @@ impl Program {
                 program
                     .sizes
                     .iter()
-                    .map(|&size| Matrix::identity(size, size)),
+                    .map(|&size| FloatMatrix::identity(size, size)),
             )
         };
         let (mut primal, mut dual) = (identity(), identity());
@@ -97,27 +97,27 @@ impl Program {
     /// One step of Newton's method toward X Z = μ I, with A(X) = b and A*(y) + Z = 0.
     fn step(
         &self,
-        primal: &mut [Matrix],
-        dual: &mut [Matrix],
+        primal: &mut [FloatMatrix],
+        dual: &mut [FloatMatrix],
         multipliers: &mut DVector<f64>,
     ) -> Option<()> {
-        let inverses: Vec<Matrix> = dual
+        let inverses: Vec<FloatMatrix> = dual
             .iter()
             .map(|z| Some(z.clone().cholesky()?.inverse()))
             .collect::<Option<_>>()?;
-        let sandwiched = |blocks: Vec<Matrix>| {
+        let sandwiched = |blocks: Vec<FloatMatrix>| {
             let products = blocks.into_iter().zip(primal.iter().zip(&inverses));
             Vec::from_iter(products.map(|(block, (x, inverse))| x * block * inverse))
         };
         let columns = self.coefficients.column_iter();
         let columns: Vec<_> = columns
-            .map(|own| flattened(&sandwiched(self.blocks(own.as_slice()))))
+            .map(|column| flattened(&sandwiched(self.blocks(column.as_slice()))))
             .collect();
-        let schur = (self.coefficients.transpose() * Matrix::from_columns(&columns)).lu();
+        let schur = (self.coefficients.transpose() * FloatMatrix::from_columns(&columns)).lu();
 
         let size = self.sizes.iter().sum::<usize>() as f64;
         let mu = 0.2 * flattened(primal).dot(&flattened(dual)) / size;
-        let excess: Vec<Matrix> = self
+        let excess: Vec<FloatMatrix> = self
             .combination(multipliers)
             .into_iter()
             .zip(&*dual)
@@ -127,7 +127,7 @@ impl Program {
             - self.left_sides(&inverses) * mu
             - self.left_sides(&sandwiched(excess.clone()));
         let change = schur.solve(&right)?;
-        let of_dual: Vec<Matrix> = self
+        let of_dual: Vec<FloatMatrix> = self
             .combination(&change)
             .into_iter()
             .zip(excess)
@@ -136,7 +136,7 @@ impl Program {
         let of_primal = sandwiched(of_dual.clone())
             .into_iter()
             .zip(primal.iter().zip(&inverses));
-        let of_primal: Vec<Matrix> = of_primal
+        let of_primal: Vec<FloatMatrix> = of_primal
             .map(|(product, (x, inverse))| inverse * mu - x - product.symmetric_part())
             .collect();
 
@@ -146,13 +146,13 @@ impl Program {
     }
 }
 
-fn flattened(blocks: &[Matrix]) -> DVector<f64> {
+fn flattened(blocks: &[FloatMatrix]) -> DVector<f64> {
     DVector::from_vec(blocks.iter().flatten().copied().collect())
 }
 
 /// Moves the blocks as far toward a full step as keeps them well inside the cone, and gives that
 /// share.
-fn advance(blocks: &mut [Matrix], changes: &[Matrix]) -> Option<f64> {
+fn advance(blocks: &mut [FloatMatrix], changes: &[FloatMatrix]) -> Option<f64> {
     let is_inside = |share: &f64| {
         let mut moves = blocks.iter().zip(changes);
         moves.all(|(block, change)| (block + change * (share * 1.1)).cholesky().is_some())

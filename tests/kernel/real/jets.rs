@@ -39,7 +39,7 @@ fn coefficients_are_those_of_the_derivatives() {
         for k in 0..=4 {
             let exact = value(
                 &(&derivative).into(),
-                &[Rat::new(3, 4), Rat::ZERO].map(|own| float(&own)),
+                &[Rat::new(3, 4), Rat::ZERO].map(|coordinate| float(&coordinate)),
             );
             let slack = Float::with_val(BITS, 1) >> 300u32;
             for (enclosure, widest) in [(&narrow[k], 1e-9), (&wide[k], 1e9)] {

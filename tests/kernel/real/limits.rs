@@ -28,7 +28,7 @@ fn table(range: &str, side: Side, rows: &[(&str, &str)]) {
             | (Some(Extended::NegInfinity), "-inf") => true,
             (Some(Extended::Finite(found)), _) => region("a in (1,2), b in [-1,1]")
                 .parse(expected)
-                .is_ok_and(|own| is_same(&found, &own)),
+                .is_ok_and(|expected| is_same(&found, &expected)),
             _ => false,
         };
         assert!(

@@ -99,8 +99,8 @@ fn informations_are_added_up() {
 
 #[test]
 fn copies() {
-    let with = |copy: &str, own: &str, by: &str| {
-        sum(own, by, "").replace(
+    let with = |copy: &str, measure: &str, by: &str| {
+        sum(measure, by, "").replace(
             ",'inequalities'",
             &format!(",'copies':[{{{copy}}}],'inequalities'"),
         )
@@ -171,7 +171,7 @@ fn a_lemma_about_a_pair_is_cited_for_an_information() {
     let shown = Vec::from_iter(
         goals
             .iter()
-            .map(|own| own.as_statement().unwrap().0.to_string()),
+            .map(|goal| goal.as_statement().unwrap().0.to_string()),
     );
     assert_eq!(shown, ["KL(K(P)||K(Q)) <= KL", "I(X;Z|Y) <= 0", "b <= a"]);
     rejects(&[

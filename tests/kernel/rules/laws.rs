@@ -212,7 +212,7 @@ fn a_lemma_is_cited_under_a_substitution() {
     // The lemma's hypothesis is a goal, on which the lemma is not yet a fact.
     let goals = left_by("H(P) <= 1", &conditional);
     assert_eq!(
-        Vec::from_iter(goals.iter().map(|own| own.region.facts().len())),
+        Vec::from_iter(goals.iter().map(|goal| goal.region.facts().len())),
         [0, 0, 1]
     );
 }

@@ -5,13 +5,15 @@ use super::{accepts, left_by, rejects};
 /// The claims that the last step leaves, as text.
 pub(super) fn claims_left(statement: &str, steps: &str) -> Vec<String> {
     let goals = left_by(statement, steps);
-    let claims = goals.iter().map(|own| own.as_statement().unwrap());
+    let claims = goals.iter().map(|goal| goal.as_statement().unwrap());
     let written = claims.map(|(claim, given)| {
-        given
-            .iter()
-            .fold(claim.to_string(), |text, own| format!("{text} | {own}"))
+        given.iter().fold(claim.to_string(), |text, hypothesis| {
+            format!("{text} | {hypothesis}")
+        })
     });
-    written.filter(|own| !own.starts_with("convex")).collect()
+    written
+        .filter(|claim| !claim.starts_with("convex"))
+        .collect()
 }
 
 fn view(of: &str, function: &str, conditional: bool) -> String {

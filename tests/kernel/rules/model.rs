@@ -70,7 +70,11 @@ impl Model<'_> {
     }
 
     fn variable(&self, name: &str, point: &Point) -> f64 {
-        match self.region.indexed_as(name).and_then(|own| own.as_sum()) {
+        match self
+            .region
+            .indexed_as(name)
+            .and_then(|variable| variable.as_sum())
+        {
             Some((over, summand)) => self.sum(&Vec::from_iter(over.clone()), summand, point),
             None => (self.table)(name, point),
         }

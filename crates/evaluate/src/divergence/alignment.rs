@@ -13,9 +13,9 @@ impl Distribution {
     /// Whether `align` would leave the masses as they are.
     #[doc(hidden)]
     pub fn is_aligned_with(&self, other: &Distribution) -> bool {
-        let [own, others] =
+        let [labels, others] =
             [self, other].map(|law| law.labels.as_ref().map(|labels| &labels.texts));
-        self.len() == other.len() && own == others
+        self.len() == other.len() && labels == others
     }
 
     /// The two on one alphabet: by label if both have labels, else by position. A label that one
@@ -24,8 +24,8 @@ impl Distribution {
     pub fn align(&self, other: &Distribution) -> Result<[Distribution; 2], Error> {
         match (&self.labels, &other.labels) {
             _ if self.is_aligned_with(other) => Ok([self.clone(), other.clone()]),
-            (Some(own), Some(others)) if are_matched_by_label(own, others)? => {
-                by_label([self, other], [own, others])
+            (Some(ours), Some(others)) if are_matched_by_label(ours, others)? => {
+                by_label([self, other], [ours, others])
             }
             _ => by_position([self, other]),
         }
@@ -40,25 +40,25 @@ fn either_matching(reason: String) -> Error {
 }
 
 /// For two different lists, of which one may be no labels at all.
-fn are_matched_by_label(own: &Labels, others: &Labels) -> Result<bool, Error> {
+fn are_matched_by_label(ours: &Labels, others: &Labels) -> Result<bool, Error> {
     let shared = || {
-        let places: HashMap<&str, usize> = own.texts.iter().zip(0..).collect();
+        let places: HashMap<&str, usize> = ours.texts.iter().zip(0..).collect();
         others
             .texts
             .iter()
             .zip(0..)
             .filter_map(move |(label, place)| Some([*places.get(label)?, place]))
     };
-    let have_one_length = own.texts.len() == others.texts.len();
+    let have_one_length = ours.texts.len() == others.texts.len();
     let are_reordered = || {
         have_one_length
             && shared()
                 .map(|[place, _]| place)
                 .collect::<HashSet<_>>()
                 .len()
-                == own.texts.len()
+                == ours.texts.len()
     };
-    match (&own.standing, &others.standing) {
+    match (&ours.standing, &others.standing) {
         (Standing::Labels, Standing::Labels) => Ok(true),
         // Two columns of one table are each other's doubtful labels.
         (Standing::Column { name: first, .. }, Standing::Column { name: second, .. })
@@ -115,7 +115,7 @@ fn are_matched_by_label(own: &Labels, others: &Labels) -> Result<bool, Error> {
             beside_row_numbers(*first, &others.texts, have_one_length)
         }
         (_, Standing::RowNumbers { first, .. }) => {
-            beside_row_numbers(*first, &own.texts, have_one_length)
+            beside_row_numbers(*first, &ours.texts, have_one_length)
         }
     }
 }
@@ -165,7 +165,7 @@ fn by_position(laws: [&Distribution; 2]) -> Result<[Distribution; 2], Error> {
     if let Some(labels) = [p.labels.take(), q.labels.take()]
         .into_iter()
         .flatten()
-        .find(|own| own.standing == Standing::Labels)
+        .find(|labels| labels.standing == Standing::Labels)
     {
         // Counts from `bincount` are in the order of their classes, and those from `value_counts`
         // are not.
@@ -185,18 +185,18 @@ fn by_position(laws: [&Distribution; 2]) -> Result<[Distribution; 2], Error> {
 
 /// What a label stands for, if programs write that in several ways.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Meaning {
+enum LabelMeaning {
     /// By its bits.
     Number(u64),
     Truth(bool),
 }
 
-impl Meaning {
+impl LabelMeaning {
     /// A number with a zero before it, or one after its decimals, is a code: `01` and `1.10` are
     /// not 1 and 1.1.
-    fn of(label: &str) -> Option<Meaning> {
+    fn of(label: &str) -> Option<LabelMeaning> {
         if let Ok(truth) = label.to_ascii_lowercase().parse() {
-            return Some(Meaning::Truth(truth));
+            return Some(LabelMeaning::Truth(truth));
         }
         let value = label
             .parse::<f64>()
@@ -207,16 +207,16 @@ impl Meaning {
         });
         let has_exponent = label.contains('.') && (label.contains("e+") || label.contains("e-"));
         (label == value.to_string() || is_whole_float || has_exponent)
-            .then_some(Meaning::Number(value.to_bits()))
+            .then_some(LabelMeaning::Number(value.to_bits()))
     }
 
     /// The place of each meaning that exactly one of the labels has.
-    fn places(labels: &Texts) -> HashMap<Meaning, usize> {
+    fn places(labels: &Texts) -> HashMap<LabelMeaning, usize> {
         let mut places = HashMap::default();
         for (meaning, place) in labels
             .iter()
             .zip(0..)
-            .filter_map(|(label, place)| Some((Meaning::of(label)?, place)))
+            .filter_map(|(label, place)| Some((LabelMeaning::of(label)?, place)))
         {
             places
                 .entry(meaning)
@@ -232,21 +232,22 @@ impl Meaning {
 
 /// For each label of Q, its place among those of P; and a note if some are matched though they are
 /// spelt differently.
-fn partners([own, others]: [&Texts; 2]) -> (Vec<Option<u32>>, Option<String>) {
-    let places: HashMap<&str, u32> = own.iter().zip(0..).collect();
+fn partners([ours, others]: [&Texts; 2]) -> (Vec<Option<u32>>, Option<String>) {
+    let places: HashMap<&str, u32> = ours.iter().zip(0..).collect();
     let mut partners: Vec<Option<u32>> = others
         .iter()
         .map(|label| places.get(label).copied())
         .collect();
     drop(places);
-    let is_open =
-        |(partner, label): (&Option<u32>, &str)| partner.is_none() && Meaning::of(label).is_some();
+    let is_open = |(partner, label): (&Option<u32>, &str)| {
+        partner.is_none() && LabelMeaning::of(label).is_some()
+    };
     if !partners.iter().zip(others.iter()).any(is_open) {
         return (partners, None);
     }
     // One program writes `1` or `True` where another writes `1.0` or `TRUE`.
-    let (meanings, mut first_pair) = (Meaning::places(own), None::<[usize; 2]>);
-    for (meaning, place) in Meaning::places(others) {
+    let (meanings, mut first_pair) = (LabelMeaning::places(ours), None::<[usize; 2]>);
+    for (meaning, place) in LabelMeaning::places(others) {
         if let (None, Some(&partner)) = (partners[place], meanings.get(&meaning)) {
             partners[place] = Some(partner as u32);
             first_pair = first_pair.into_iter().chain([[partner, place]]).min();
@@ -255,7 +256,7 @@ fn partners([own, others]: [&Texts; 2]) -> (Vec<Option<u32>>, Option<String>) {
     let note = |[partner, place]: [usize; 2]| {
         format!(
             "`{}` in P and `{}` in Q were taken for one label, as were any like them",
-            own.get(partner),
+            ours.get(partner),
             others.get(place)
         )
     };
@@ -263,18 +264,18 @@ fn partners([own, others]: [&Texts; 2]) -> (Vec<Option<u32>>, Option<String>) {
 }
 
 fn by_label(laws: [&Distribution; 2], labels: [&Labels; 2]) -> Result<[Distribution; 2], Error> {
-    let [own, others] = labels.map(|labels| &labels.texts);
-    let (partners, respelt) = partners([own, others]);
+    let [ours, others] = labels.map(|labels| &labels.texts);
+    let (partners, respelt) = partners([ours, others]);
     if partners.iter().all(Option::is_none) {
         return Err(Error::new(format!(
             "P and Q are matched by label, and have none in common: P starts with `{}`, and Q \
              with `{}`",
-            own.get(0),
+            ours.get(0),
             others.get(0)
         )));
     }
     // The alphabet is that of P, and then the letters that only Q has.
-    let (mut texts, mut places_in_q) = (own.clone(), vec![None; own.len()]);
+    let (mut texts, mut places_in_q) = (ours.clone(), vec![None; ours.len()]);
     for ((partner, label), place) in partners.into_iter().zip(others.iter()).zip(0u32..) {
         match partner {
             Some(partner) => places_in_q[partner as usize] = Some(place),
@@ -286,20 +287,20 @@ fn by_label(laws: [&Distribution; 2], labels: [&Labels; 2]) -> Result<[Distribut
     }
     let [mut p, mut q] = laws.map(Distribution::clone);
     p.notes.extend(respelt);
-    p.notes.extend(lacking("P", texts.iter().skip(own.len())));
+    p.notes.extend(lacking("P", texts.iter().skip(ours.len())));
     q.notes.extend(lacking(
         "Q",
-        own.iter()
+        ours.iter()
             .zip(&places_in_q)
             .filter(|(_, place)| place.is_none())
             .map(|(label, _)| label),
     ));
-    if texts.len() > own.len() {
-        let zeros = std::iter::repeat_n(Weight::ZERO, texts.len() - own.len());
+    if texts.len() > ours.len() {
+        let zeros = std::iter::repeat_n(Weight::ZERO, texts.len() - ours.len());
         p.law = p.law.rearranged(p.weights().iter().chain(zeros).collect());
     }
     let weight_in_q =
-        |place: Option<u32>| place.map_or(Weight::ZERO, |own| q.weights().get(own as usize));
+        |place: Option<u32>| place.map_or(Weight::ZERO, |index| q.weights().get(index as usize));
     q.law = q
         .law
         .rearranged(places_in_q.into_iter().map(weight_in_q).collect());

@@ -26,7 +26,7 @@ const BLOCK: usize = 1 << 20;
 /// Nonnegative rational masses that sum to exactly 1, perhaps with labels.
 #[derive(Clone, Debug)]
 pub struct Distribution {
-    pub(super) law: Arc<Law>,
+    pub(super) law: Arc<WeightedLaw>,
     pub(super) labels: Option<Arc<Labels>>,
     pub(super) notes: Vec<String>,
     reading: Option<String>,
@@ -36,16 +36,16 @@ pub struct Distribution {
 
 /// Each mass is its weight divided by the total.
 #[derive(Debug)]
-pub(super) struct Law {
+pub(super) struct WeightedLaw {
     weights: Weights,
     total: Rational,
     masses: OnceLock<Vec<Rational>>,
 }
 
-impl Law {
+impl WeightedLaw {
     /// `weights` are these ones in another order, or with more zeros.
-    pub fn rearranged(&self, weights: Weights) -> Arc<Law> {
-        Arc::new(Law {
+    pub fn rearranged(&self, weights: Weights) -> Arc<WeightedLaw> {
+        Arc::new(WeightedLaw {
             weights,
             total: self.total.clone(),
             masses: OnceLock::new(),
@@ -251,7 +251,7 @@ impl Distribution {
             )));
         }
         Ok(Distribution {
-            law: Arc::new(Law {
+            law: Arc::new(WeightedLaw {
                 weights,
                 total: sum,
                 masses: OnceLock::new(),

@@ -9,15 +9,19 @@ use rug::Rational;
 use super::sum::Generator;
 use crate::interval::{Certified, Real, Value, precision};
 
-type Number = Value<Certified>;
+type CertifiedValue = Value<Certified>;
 
-fn exact(value: &Rational) -> Number {
+fn exact(value: &Rational) -> CertifiedValue {
     Value::Finite(Certified::rational(value))
 }
 
 /// The place of the maximum of a concave function on `[lo, hi]`: halves the range by the sign of a
 /// short secant.
-fn peak(mut lo: Rational, mut hi: Rational, height: impl Fn(&Rational) -> Number) -> [Rational; 2] {
+fn peak(
+    mut lo: Rational,
+    mut hi: Rational,
+    height: impl Fn(&Rational) -> CertifiedValue,
+) -> [Rational; 2] {
     for _ in 0..precision() * 3 / 8 {
         let (middle, step) = ((lo.clone() + &hi) / 2u8, (hi.clone() - &lo) / 1024u16);
         let (left, right) = (middle.clone() - &step, middle + step);
@@ -35,7 +39,7 @@ pub fn capped_conjugate(
     f: &impl Generator<Certified>,
     y: &Rational,
     most: &Rational,
-) -> ([Number; 2], Rational) {
+) -> ([CertifiedValue; 2], Rational) {
     let height = |x: &Rational| {
         exact(&(x.clone() * y))
             - if x.is_zero() {
@@ -77,7 +81,7 @@ pub fn capped_conjugate(
 }
 
 /// Bounds on f*(y), the supremum of `xy - f(x)` over x > 0.
-pub fn conjugate(f: &impl Generator<Certified>, y: &Rational) -> [Number; 2] {
+pub fn conjugate(f: &impl Generator<Certified>, y: &Rational) -> [CertifiedValue; 2] {
     if exact(y).compare(&f.limit(Side::Upper)) == Some(std::cmp::Ordering::Greater) {
         return [Value::INFINITY, Value::INFINITY];
     }
@@ -109,7 +113,7 @@ pub fn conjugate(f: &impl Generator<Certified>, y: &Rational) -> [Number; 2] {
 
 /// Bounds on Λ(g), the supremum of `E_P g - D_f(P‖Q)` over all P. That includes those with mass
 /// where Q has none, which is what keeps λ above `g - f'(inf)` there in the paper's (6).
-pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Number; 2] {
+pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [CertifiedValue; 2] {
     let support = || q.iter().zip(g).filter(|(q, _)| !q.is_zero());
     let outside = (0..q.len())
         .filter(|&letter| q[letter].is_zero())
@@ -130,7 +134,7 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Nu
         let upper = letters
             .iter()
             .map(|(q, (bounds, _))| exact(q) * bounds[1].clone())
-            .sum::<Number>()
+            .sum::<CertifiedValue>()
             + exact(lambda).max(floor.clone());
         (
             upper,

@@ -10,7 +10,7 @@ use crate::interval::Certified;
 const BLOCK: usize = 1 << 14;
 
 /// Letters with the same two masses are merged, which changes no divergence and no ratio p/q.
-pub struct Letters<'a> {
+pub struct MergedLetters<'a> {
     laws: [&'a Distribution; 2],
     /// One letter of each kind, and the number that are like it.
     kinds: Vec<(u32, u32)>,
@@ -18,29 +18,29 @@ pub struct Letters<'a> {
     unshared: Option<[Rational; 2]>,
 }
 
-impl<'a> Letters<'a> {
-    pub fn new(laws: [&'a Distribution; 2]) -> Letters<'a> {
-        Letters::among(laws, 0..laws[0].len() as u32)
+impl<'a> MergedLetters<'a> {
+    pub fn new(laws: [&'a Distribution; 2]) -> MergedLetters<'a> {
+        MergedLetters::among(laws, 0..laws[0].len() as u32)
     }
 
     /// Only these letters.
     pub fn among(
         laws: [&'a Distribution; 2],
         letters: impl IntoIterator<Item = u32>,
-    ) -> Letters<'a> {
-        Letters::merged(laws, letters, usize::MAX).expect("there is no limit on the kinds")
+    ) -> MergedLetters<'a> {
+        MergedLetters::merged(laws, letters, usize::MAX).expect("there is no limit on the kinds")
     }
 
     /// All the letters, if they are of at most so many kinds.
-    pub fn few(laws: [&'a Distribution; 2], max_kinds: usize) -> Option<Letters<'a>> {
-        Letters::merged(laws, 0..laws[0].len() as u32, max_kinds)
+    pub fn few(laws: [&'a Distribution; 2], max_kinds: usize) -> Option<MergedLetters<'a>> {
+        MergedLetters::merged(laws, 0..laws[0].len() as u32, max_kinds)
     }
 
     fn merged(
         laws: [&'a Distribution; 2],
         letters: impl IntoIterator<Item = u32>,
         max_kinds: usize,
-    ) -> Option<Letters<'a>> {
+    ) -> Option<MergedLetters<'a>> {
         let (mut places, mut kinds) = (HashMap::default(), Vec::new());
         for letter in letters {
             let weights = laws.map(|law| law.weights().get(letter as usize));
@@ -51,15 +51,15 @@ impl<'a> Letters<'a> {
             kinds[kind].1 += 1;
             (kinds.len() <= max_kinds).then_some(())?;
         }
-        Some(Letters {
+        Some(MergedLetters {
             laws,
             kinds,
             unshared: None,
         })
     }
 
-    pub fn with_unshared(self, masses: &[Rational; 2]) -> Letters<'a> {
-        Letters {
+    pub fn with_unshared(self, masses: &[Rational; 2]) -> MergedLetters<'a> {
+        MergedLetters {
             unshared: Some(masses.clone()),
             ..self
         }

@@ -15,6 +15,6 @@ pub(crate) use distribution::checked_law;
 pub use distribution::{Distribution, Entries, list};
 pub use duality::{cgf, conjugate};
 pub use gaussian::Gaussian;
-pub use letters::Letters;
+pub use letters::MergedLetters;
 pub use sum::{Generator, f_divergence, ratios};
 pub use transport::Metric;

@@ -19,7 +19,7 @@ use crate::instance::Instance;
 use crate::interval::{
     Certified, Estimate, Fault, Interval, Number, Real, Value, precision, with_precision,
 };
-use crate::scope::{Evaluable, Scope};
+use crate::scope::{Environment, Evaluable};
 
 pub const TIE_WIDTH: f64 = 1e-100;
 const FIRST_PRECISION: u32 = 128;
@@ -99,7 +99,7 @@ impl Test {
         })
     }
 
-    fn is_tied(&self, scope: &Scope<Certified>) -> bool {
+    fn is_tied(&self, scope: &Environment<Certified>) -> bool {
         let slack = || {
             Some(
                 (self.larger.value(scope).ok()? - self.smaller.value(scope).ok()?)
@@ -112,7 +112,7 @@ impl Test {
     }
 
     /// The order of the larger side to the smaller if it is certain, and the margin.
-    fn run<N: Real>(&self, scope: &Scope<N>) -> Result<(Option<Ordering>, N), LocatedFault> {
+    fn run<N: Real>(&self, scope: &Environment<N>) -> Result<(Option<Ordering>, N), LocatedFault> {
         let ((smaller, first), (larger, second)) = (
             self.smaller.value_and_size(scope)?,
             self.larger.value_and_size(scope)?,
@@ -194,9 +194,14 @@ impl Evaluator {
                 }
             })
             .max();
-        let is_whole = |name: &Name| given.iter().any(|own| own.whole_variable() == Some(name));
-        let is_equation =
-            |own: &Comparison| own.relation == Relation::Equal && own.whole_variable().is_none();
+        let is_whole = |name: &Name| {
+            given
+                .iter()
+                .any(|hypothesis| hypothesis.whole_variable() == Some(name))
+        };
+        let is_equation = |hypothesis: &Comparison| {
+            hypothesis.relation == Relation::Equal && hypothesis.whole_variable().is_none()
+        };
         Ok(Evaluator {
             whole: (0..names.len())
                 .filter(|&place| is_whole(&names[place]))
@@ -216,7 +221,7 @@ impl Evaluator {
             literal_bits: literal_bits.unwrap_or(0) as u32,
             claim: Test::new(claim, &names)?,
             others: others
-                .map(|(_, own)| Test::new(own, &names))
+                .map(|(_, hypothesis)| Test::new(hypothesis, &names))
                 .collect::<Result<_, _>>()?,
             given: given
                 .iter()
@@ -317,7 +322,11 @@ impl Evaluator {
     }
 
     /// The finding, and whether more precision would leave it and its margin as they are.
-    fn find_in(&self, instance: &Instance<Rational>, scope: &Scope<Certified>) -> (Finding, bool) {
+    fn find_in(
+        &self,
+        instance: &Instance<Rational>,
+        scope: &Environment<Certified>,
+    ) -> (Finding, bool) {
         let at_fault = |located: LocatedFault| match located.fault {
             Fault::Undecided => (Finding::Undecided, false),
             // A pair that meets inf - inf or the like does not count. For real numbers alone it is

@@ -7,7 +7,7 @@ use rug::Rational;
 use super::{Evaluator, FIRST_PRECISION, PRECISION_CAP, Test, Violation};
 use crate::instance::Instance;
 use crate::interval::{Certified, Real, with_precision};
-use crate::scope::{Evaluable, Scope};
+use crate::scope::{Environment, Evaluable};
 
 impl Evaluator {
     /// The difference of the two sides of a hypothesis, if both are finite.
@@ -53,12 +53,12 @@ impl Evaluator {
             || {
                 let [first, last] = ends.map(|end| end.map(Certified::rational));
                 let mut others = last.numbers();
-                let hull = first.map(|own| own.up_to(others.next().unwrap_or(own)));
+                let hull = first.map(|number| number.up_to(others.next().unwrap_or(number)));
                 for &equation in &self.equations {
                     let sign = |end| {
                         Ok(self
                             .residual(equation, end)?
-                            .and_then(|own: Certified| own.sign()))
+                            .and_then(|residual: Certified| residual.sign()))
                     };
                     let crosses = matches!((sign(&first)?, sign(&last)?), (Some(a), Some(b)) if a.is_ne() && a == b.reverse());
                     let Comparison { left, right, .. } = &self.statement.given[equation];
@@ -70,7 +70,7 @@ impl Evaluator {
                     {
                         continue;
                     }
-                    let holds = |test: &Test, scope: &Scope<Certified>| {
+                    let holds = |test: &Test, scope: &Environment<Certified>| {
                         test.run(scope)
                             .ok()?
                             .0

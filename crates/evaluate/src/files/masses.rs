@@ -56,11 +56,11 @@ impl Masses {
         if !matches!(self.weights, Weights::Floats(_)) {
             for weight in self.weights.iter() {
                 if let Weight::Decimal {
-                    digits: own @ 1..,
+                    digits: significand @ 1..,
                     exponent,
                 } = weight
                 {
-                    digits = digits.max(Some(own));
+                    digits = digits.max(Some(significand));
                     decimals = decimals.max(Some(-exponent));
                 }
             }
@@ -201,7 +201,7 @@ pub(super) fn from_table(source: &Source, size: Size) -> Result<Masses, Error> {
     if let Some(total) = total {
         let others = masses.weights.iter().enumerate();
         masses.weights = others
-            .filter_map(|(index, own)| (index != total).then_some(own))
+            .filter_map(|(index, weight)| (index != total).then_some(weight))
             .collect();
         if let Some(Labels { texts, .. }) = &mut masses.labels {
             *texts = texts

@@ -11,7 +11,7 @@ use super::number::{counts_from, is_number};
 use super::source::{Column, Source};
 use super::stream;
 use super::table::{Purpose, Table};
-use super::tally::{NOT_AVAILABLE, Tally};
+use super::tally::{LabelCounts, NOT_AVAILABLE};
 use super::words::{REMARK, VALUE, is_heading_word};
 
 pub fn read_observations(source: &Source) -> Result<Masses, Error> {
@@ -24,7 +24,10 @@ fn missing_label() -> Error {
 }
 
 fn from_array(source: &Source) -> Option<Masses> {
-    let (file, mut tally) = (npy::open(source, Purpose::Observations)?, Tally::default());
+    let (file, mut tally) = (
+        npy::open(source, Purpose::Observations)?,
+        LabelCounts::default(),
+    );
     let count = file.len() as usize;
     let add = |label: &str| match label {
         "" => Err(missing_label()),
@@ -61,7 +64,7 @@ fn rows_of_data<'a>(table: &'a Table, source: &Source) -> Result<Body<'a>, Error
 pub(super) fn streamed(source: &Source) -> Option<Masses> {
     let (table, rest) = stream::open(source, Purpose::Observations)?;
     let (top, column) = layout(&table, source).ok()?;
-    let mut tally = Tally::default();
+    let mut tally = LabelCounts::default();
     for label in top.cells(column) {
         tally
             .add(Some(label).filter(|label| !label.is_empty())?)
@@ -150,7 +153,7 @@ fn counted<'a>(
     mut observations: impl Iterator<Item = &'a str> + Clone,
     place: impl Fn(usize) -> String,
 ) -> Result<Masses, Error> {
-    let mut tally = Tally::default();
+    let mut tally = LabelCounts::default();
     for (index, label) in observations.clone().enumerate() {
         if label.is_empty() {
             return Err(missing_label().within(place(index)));

@@ -12,7 +12,7 @@ use super::table::Purpose;
 use super::words::{NOISE, SAMPLE, STEP, STEP_SIZE, UPDATE, Words};
 
 /// Nonnegative numbers, in the order of the steps.
-pub struct Series {
+pub struct StepSeries {
     pub values: Vec<Rational>,
     /// Which rows and columns were taken.
     pub reading: String,
@@ -25,7 +25,7 @@ pub fn read_series(
     words: Words,
     what: &str,
     check: impl Fn(&Rational) -> Option<String>,
-) -> Result<Series, Error> {
+) -> Result<StepSeries, Error> {
     let mut source = source.clone();
     let table = read_table(&mut source, Purpose::Series)?;
     let body = Body::of_numbers(&table, &source)?;
@@ -61,14 +61,14 @@ pub fn read_series(
             )
         }
     };
-    let values: Vec<Rational> = weights.iter().map(|own| own.to_rational()).collect();
+    let values: Vec<Rational> = weights.iter().map(|weight| weight.to_rational()).collect();
     match values
         .iter()
         .enumerate()
         .find_map(|(index, value)| Some((index, check(value)?)))
     {
         Some((index, fault)) => Err(Error::new(fault).within(place(index))),
-        None => Ok(Series { values, reading }),
+        None => Ok(StepSeries { values, reading }),
     }
 }
 

@@ -15,13 +15,13 @@ pub(super) const NOT_AVAILABLE: [&str; 5] = ["NA", "NaN", "nan", "#N/A", "<NA>"]
 
 /// The labels are in the order in which they first came.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct LabelCounts {
     letters: HashMap<Box<str>, usize>,
     texts: Texts,
     counts: Vec<u64>,
 }
 
-impl Tally {
+impl LabelCounts {
     /// Returns the label's letter.
     pub fn add(&mut self, label: &str) -> Result<usize, Error> {
         let label = normalised(label);

@@ -65,7 +65,8 @@ fn assert_same(
 
 /// The clean file must be streamed, with either end of line. No odd line may make a difference.
 fn assert_streamed(top: &str, row: Row, is_streamed: impl Fn(&str) -> bool) {
-    let rows = |range: std::ops::Range<usize>| String::from_iter(range.map(|own| row(own) + "\n"));
+    let rows =
+        |range: std::ops::Range<usize>| String::from_iter(range.map(|index| row(index) + "\n"));
     let clean = format!("{top}{}", rows(0..ROWS));
     assert!(is_streamed(&clean), "{top:?}");
     assert!(

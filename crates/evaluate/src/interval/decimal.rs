@@ -26,7 +26,7 @@ const ENOUGH_DIGITS: usize = 9;
 /// decimals.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Number {
-    ends: [End; 2],
+    ends: [DecimalEnd; 2],
     exact: Option<String>,
     digits: usize,
     accurate: bool,
@@ -34,44 +34,44 @@ pub struct Number {
 
 /// `0.digits * 10^point`. Infinity has no point.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct End {
+struct DecimalEnd {
     negative: bool,
     digits: String,
     point: Option<i64>,
 }
 
-impl End {
-    fn infinite(negative: bool) -> End {
-        End {
+impl DecimalEnd {
+    fn infinite(negative: bool) -> DecimalEnd {
+        DecimalEnd {
             negative,
             digits: String::new(),
             point: None,
         }
     }
 
-    fn of_float(value: &Float, digits: usize, round: Round) -> End {
+    fn of_float(value: &Float, digits: usize, round: Round) -> DecimalEnd {
         match value.to_sign_string_exp_round(10, Some(digits), round) {
-            (negative, digits, Some(point)) => End {
+            (negative, digits, Some(point)) => DecimalEnd {
                 negative,
                 digits,
                 point: Some(point.into()),
             },
-            _ if value.is_zero() => End {
+            _ if value.is_zero() => DecimalEnd {
                 negative: false,
                 digits: "0".repeat(digits),
                 point: Some(1),
             },
-            _ => End::infinite(round == Round::Down),
+            _ => DecimalEnd::infinite(round == Round::Down),
         }
     }
 
     /// Unlike a detour through binary, this leaves 1/10 as 0.1.
-    fn of_rational(value: &Rational, digits: usize, round: Round) -> End {
-        let End {
+    fn of_rational(value: &Rational, digits: usize, round: Round) -> DecimalEnd {
+        let DecimalEnd {
             point: Some(point), ..
-        } = End::of_float(&Float::with_val(64, value), 2, Round::Nearest)
+        } = DecimalEnd::of_float(&Float::with_val(64, value), 2, Round::Nearest)
         else {
-            return End::infinite(round == Round::Down);
+            return DecimalEnd::infinite(round == Round::Down);
         };
         // The rough exponent may be off by one, so one digit too many is kept at first.
         let shift = digits as i64 + 1 - point;
@@ -99,7 +99,7 @@ impl End {
         } else {
             text.len() as i64 + dropped - shift
         };
-        End {
+        DecimalEnd {
             negative: value.is_negative(),
             digits: text.clone() + &"0".repeat(digits - text.len()),
             point: Some(point),
@@ -140,7 +140,7 @@ impl End {
     }
 }
 
-impl fmt::Display for End {
+impl fmt::Display for DecimalEnd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text(self.digits.trim_end_matches('0'), ""))
     }
@@ -181,7 +181,7 @@ impl Number {
     #[doc(hidden)]
     pub fn rounded_up(&self, digits: usize) -> String {
         let end = pinsker_kernel::language::parse_rational(&self.hi())
-            .map(|hi| End::of_rational(&super::to_rug(&hi), digits, Round::Up));
+            .map(|hi| DecimalEnd::of_rational(&super::to_rug(&hi), digits, Round::Up));
         end.map_or_else(|_| self.hi(), |end| end.to_string())
     }
 
@@ -190,9 +190,9 @@ impl Number {
     pub fn between(lo: &Value<Certified>, hi: &Value<Certified>, digits: usize) -> Number {
         let end = |value: &Value<Certified>, round| match value {
             Value::Finite(Certified::Exact(exact)) => {
-                End::of_rational(exact, digits + SPARE_DIGITS, round)
+                DecimalEnd::of_rational(exact, digits + SPARE_DIGITS, round)
             }
-            Value::Finite(Certified::Within(interval)) => End::of_float(
+            Value::Finite(Certified::Within(interval)) => DecimalEnd::of_float(
                 if round == Round::Down {
                     interval.lo()
                 } else {
@@ -201,9 +201,9 @@ impl Number {
                 digits + SPARE_DIGITS,
                 round,
             ),
-            Value::Infinite { positive } => End::infinite(!positive),
+            Value::Infinite { positive } => DecimalEnd::infinite(!positive),
             // Nothing is known of this end.
-            Value::Fault(_) => End::infinite(round == Round::Down),
+            Value::Fault(_) => DecimalEnd::infinite(round == Round::Down),
         };
         let ends = both_ends(|round| end(if round == Round::Down { lo } else { hi }, round));
         let (exact, accurate) = match (lo, hi) {
@@ -284,10 +284,10 @@ impl fmt::Display for Number {
         } else {
             // Digits far past the first one that differs say nothing, so the ends are rounded
             // outward again.
-            let short = |end: &End, round| {
+            let short = |end: &DecimalEnd, round| {
                 pinsker_kernel::language::parse_rational(&end.to_string())
                     .map_or(end.clone(), |value| {
-                        End::of_rational(&super::to_rug(&value), shared + 4, round)
+                        DecimalEnd::of_rational(&super::to_rug(&value), shared + 4, round)
                     })
             };
             write!(f, "[{}, {}]", short(lo, Round::Down), short(hi, Round::Up))

@@ -90,7 +90,7 @@ impl Certified {
 
 impl Estimate {
     pub(super) fn solve_kl(&self, c: &Estimate) -> Estimate {
-        let [p, level] = [self, c].map(|own| Float::with_val(53, own.value));
+        let [p, level] = [self, c].map(|argument| Float::with_val(53, argument.value));
         let q = -(-guess(&p, &level, 96).to_f64()).exp_m1();
         // The slope of kl in q is (q-p)/(q(1-q)).
         let inherited = c.error * q * (1.0 - q) / (q - self.value) + 4.0 * self.error;

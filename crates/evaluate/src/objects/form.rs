@@ -9,14 +9,14 @@ use rug::Rational;
 use serde_json::Value as Json;
 
 use crate::interval::Real;
-use crate::scope::Scope;
+use crate::scope::Environment;
 use crate::stored::StoredWitness;
 
 /// The most states that the joint law of a stored net or trajectory may have.
 pub const MAX_STATES: usize = 1 << 16;
 
 /// Probability vectors. A number in [0, 1] is the first entry of a vector of length 2.
-pub type Laws<N> = Vec<Vec<N>>;
+pub type ProbabilityVectors<N> = Vec<Vec<N>>;
 
 /// How a vector of a smaller instance is made: from the vector at this index, with two entries
 /// merged.
@@ -32,8 +32,8 @@ pub trait Form: Sized {
     fn enter<N: Real, T>(
         &self,
         laws: &[Vec<N>],
-        scope: &Scope<N>,
-        job: impl FnOnce(&Scope<N>) -> T,
+        scope: &Environment<N>,
+        job: impl FnOnce(&Environment<N>) -> T,
     ) -> T;
 
     /// The keys and values that a witness is written with.
@@ -43,7 +43,7 @@ pub trait Form: Sized {
     fn read(
         stored: &StoredWitness,
         signature: &Arc<Signature>,
-    ) -> Result<(Self, Laws<Rational>), Error>;
+    ) -> Result<(Self, ProbabilityVectors<Rational>), Error>;
 
     /// Whether it has the laws or the variables that a statement names.
     fn is_for(&self, _signature: &Signature) -> bool {

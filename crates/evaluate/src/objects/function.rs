@@ -8,10 +8,10 @@ use pinsker_kernel::language::{Quantity, Signature};
 use rug::Rational;
 use serde_json::Value as Json;
 
-use super::form::{Form, Laws, Recipe, firsts, keep, list, merges, small};
+use super::form::{Form, ProbabilityVectors, Recipe, firsts, keep, list, merges, small};
 use crate::files::json_numbers;
 use crate::interval::{Real, Value};
-use crate::scope::{Call, Scope, Valued, World};
+use crate::scope::{Call, Environment, Valued, World};
 use crate::stored::StoredWitness;
 
 const MAX_DRAWN_LETTERS: usize = 5;
@@ -30,8 +30,8 @@ impl Form for FunctionShape {
     fn enter<N: Real, T>(
         &self,
         laws: &[Vec<N>],
-        scope: &Scope<N>,
-        job: impl FnOnce(&Scope<N>) -> T,
+        scope: &Environment<N>,
+        job: impl FnOnce(&Environment<N>) -> T,
     ) -> T {
         let function = FunctionUnder {
             laws: [&laws[0], &laws[1]],
@@ -51,7 +51,7 @@ impl Form for FunctionShape {
     fn read(
         stored: &StoredWitness,
         _: &Arc<Signature>,
-    ) -> Result<(FunctionShape, Laws<Rational>), Error> {
+    ) -> Result<(FunctionShape, ProbabilityVectors<Rational>), Error> {
         let values = json_numbers(stored.field("g")?)?;
         let shape = FunctionShape {
             letters: values.len(),

@@ -12,11 +12,11 @@ use pinsker_kernel::language::{Function, Quantity, Signature};
 use rug::Rational;
 use serde_json::{Value as Json, json};
 
-use super::form::{Form, Laws, Recipe, firsts, list, small, table};
+use super::form::{Form, ProbabilityVectors, Recipe, firsts, list, small, table};
 use crate::files::{json_items, json_number, json_numbers};
 use crate::interval::{Certified, Fault, Real, Value};
 use crate::learning::{Learning, mixture, product};
-use crate::scope::{Call, Scope, Valued, World};
+use crate::scope::{Call, Environment, Valued, World};
 use crate::stored::StoredWitness;
 
 /// The largest r_t, the most updates, and the most sequences of samples.
@@ -35,20 +35,20 @@ pub struct LangevinShape {
     path: Vec<usize>,
 }
 
-struct Parts<'a, N> {
+struct RunParts<'a, N> {
     readout: &'a [Vec<N>],
-    loss: Laws<N>,
-    gradients: Laws<N>,
+    loss: ProbabilityVectors<N>,
+    gradients: ProbabilityVectors<N>,
     ratios: Vec<N>,
 }
 
 impl LangevinShape {
-    fn split<'a, N: Clone>(&self, laws: &'a [Vec<N>]) -> Parts<'a, N> {
+    fn split<'a, N: Clone>(&self, laws: &'a [Vec<N>]) -> RunParts<'a, N> {
         let (readout, numbers) = laws[3..].split_at(1 << self.path.len());
         let (tables, ratios) = numbers.split_at(numbers.len() - self.path.len());
         let mut loss = Vec::from_iter(tables.chunks(self.values).map(firsts));
         let gradients = loss.split_off(self.hypotheses);
-        Parts {
+        RunParts {
             readout,
             loss,
             gradients,
@@ -99,10 +99,10 @@ impl Form for LangevinShape {
     fn enter<N: Real, T>(
         &self,
         laws: &[Vec<N>],
-        scope: &Scope<N>,
-        job: impl FnOnce(&Scope<N>) -> T,
+        scope: &Environment<N>,
+        job: impl FnOnce(&Environment<N>) -> T,
     ) -> T {
-        let Parts {
+        let RunParts {
             readout,
             loss,
             gradients,
@@ -111,7 +111,9 @@ impl Form for LangevinShape {
         let ratios = Vec::from_iter(ratios.iter().map(ratio_of));
         let moves = |(row, ratio): (&Vec<N>, &N)| {
             let at_value = |own: &N| up_or_down(own.add(own).sub(&N::integer(1)).mul(ratio));
-            row.iter().map(at_value).collect::<Option<Laws<N>>>()
+            row.iter()
+                .map(at_value)
+                .collect::<Option<ProbabilityVectors<N>>>()
         };
         let learning = gradients
             .iter()
@@ -146,7 +148,7 @@ impl Form for LangevinShape {
     }
 
     fn parts(&self, laws: &[Vec<Rational>]) -> Vec<(&str, Json)> {
-        let Parts {
+        let RunParts {
             readout,
             loss,
             mut gradients,
@@ -176,7 +178,7 @@ impl Form for LangevinShape {
     fn read(
         stored: &StoredWitness,
         _: &Arc<Signature>,
-    ) -> Result<(LangevinShape, Laws<Rational>), Error> {
+    ) -> Result<(LangevinShape, ProbabilityVectors<Rational>), Error> {
         let count = |number: &Rational, most: usize| {
             let whole = number
                 .numer()

@@ -18,7 +18,7 @@ use rug::Rational;
 use serde_json::Value as Json;
 
 pub use form::Recipe;
-use form::{Form, Laws};
+use form::{Form, ProbabilityVectors};
 use function::FunctionShape;
 use langevin::LangevinShape;
 pub use pair::PairShape;
@@ -30,7 +30,7 @@ pub use variables::VariablesShape;
 
 use crate::graph::Graph;
 use crate::interval::Real;
-use crate::scope::Scope;
+use crate::scope::Environment;
 use crate::stored::StoredWitness;
 use pinsker_error::Error;
 use pinsker_kernel::language::{Object, Signature};
@@ -53,8 +53,8 @@ macro_rules! shapes {
             pub(super) fn enter<N: Real, T>(
                 &self,
                 laws: &[Vec<N>],
-                scope: &Scope<N>,
-                job: impl FnOnce(&Scope<N>) -> T,
+                scope: &Environment<N>,
+                job: impl FnOnce(&Environment<N>) -> T,
             ) -> T {
                 match self { $(Shape::$variant(form) => form.enter(laws, scope, job),)* }
             }
@@ -66,7 +66,7 @@ macro_rules! shapes {
             pub(super) fn read(
                 signature: &Arc<Signature>,
                 stored: &StoredWitness,
-            ) -> Result<(Shape, Laws<Rational>), Error> {
+            ) -> Result<(Shape, ProbabilityVectors<Rational>), Error> {
                 match signature.setting.main_object() {
                     $($object => $form::read(stored, signature).map(|(own, laws)| (Shape::$variant(own), laws)),)*
                 }

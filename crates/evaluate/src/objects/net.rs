@@ -8,10 +8,10 @@ use pinsker_kernel::language::{Quantity, Signature};
 use rug::Rational;
 use serde_json::{Value as Json, json};
 
-use super::form::{Form, Laws, MAX_STATES, Recipe, keep, small, table};
+use super::form::{Form, MAX_STATES, ProbabilityVectors, Recipe, keep, small, table};
 use crate::graph::Graph;
 use crate::interval::Real;
-use crate::scope::{Call, Scope, Valued, World};
+use crate::scope::{Call, Environment, Valued, World};
 use crate::stored::StoredWitness;
 
 const MAX_DRAWN_NODES: usize = 5;
@@ -25,8 +25,8 @@ impl Form for Graph {
     fn enter<N: Real, T>(
         &self,
         laws: &[Vec<N>],
-        scope: &Scope<N>,
-        job: impl FnOnce(&Scope<N>) -> T,
+        scope: &Environment<N>,
+        job: impl FnOnce(&Environment<N>) -> T,
     ) -> T {
         let (p_rows, q_rows) = laws.split_at(laws.len() / 2);
         let net = Net {
@@ -54,7 +54,10 @@ impl Form for Graph {
         ]
     }
 
-    fn read(stored: &StoredWitness, _: &Arc<Signature>) -> Result<(Graph, Laws<Rational>), Error> {
+    fn read(
+        stored: &StoredWitness,
+        _: &Arc<Signature>,
+    ) -> Result<(Graph, ProbabilityVectors<Rational>), Error> {
         Ok((read_graph(stored)?, stored.pair(2)?))
     }
 

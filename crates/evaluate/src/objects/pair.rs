@@ -8,9 +8,9 @@ use pinsker_kernel::language::Signature;
 use rug::Rational;
 use serde_json::Value as Json;
 
-use super::form::{Form, Laws, Recipe, list, merges, small};
+use super::form::{Form, ProbabilityVectors, Recipe, list, merges, small};
 use crate::interval::Real;
-use crate::scope::Scope;
+use crate::scope::Environment;
 use crate::stored::StoredWitness;
 
 const MAX_DRAWN_LETTERS: usize = 7;
@@ -29,8 +29,8 @@ impl Form for PairShape {
     fn enter<N: Real, T>(
         &self,
         laws: &[Vec<N>],
-        scope: &Scope<N>,
-        job: impl FnOnce(&Scope<N>) -> T,
+        scope: &Environment<N>,
+        job: impl FnOnce(&Environment<N>) -> T,
     ) -> T {
         job(&scope.with_laws(&laws[0], &laws[1]))
     }
@@ -42,7 +42,7 @@ impl Form for PairShape {
     fn read(
         stored: &StoredWitness,
         _: &Arc<Signature>,
-    ) -> Result<(PairShape, Laws<Rational>), Error> {
+    ) -> Result<(PairShape, ProbabilityVectors<Rational>), Error> {
         let laws = stored.pair(0)?;
         Ok((
             PairShape {

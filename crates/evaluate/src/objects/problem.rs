@@ -8,11 +8,11 @@ use pinsker_kernel::language::{Quantity, Signature};
 use rug::Rational;
 use serde_json::{Value as Json, json};
 
-use super::form::{Form, Laws, Recipe, firsts, keep, list, merges, small, table};
+use super::form::{Form, ProbabilityVectors, Recipe, firsts, keep, list, merges, small, table};
 use crate::interval::{Fault, Real, Value};
 use crate::learning::{Learning, product};
 use crate::problem::{Problem, WITNESS_KEYS};
-use crate::scope::{Call, Scope, Valued, World};
+use crate::scope::{Call, Environment, Valued, World};
 use crate::stored::StoredWitness;
 use crate::symmetric::exact_erm;
 
@@ -36,7 +36,7 @@ impl ProblemShape {
     }
 
     /// The rows of the algorithm, and those of the loss.
-    fn tables<'a, N: Clone>(&self, laws: &'a [Vec<N>]) -> (&'a [Vec<N>], Laws<N>) {
+    fn tables<'a, N: Clone>(&self, laws: &'a [Vec<N>]) -> (&'a [Vec<N>], ProbabilityVectors<N>) {
         let (algorithm, loss) = laws[3..].split_at(self.sequences());
         (algorithm, loss.chunks(self.values).map(firsts).collect())
     }
@@ -58,13 +58,13 @@ impl Form for ProblemShape {
     fn enter<N: Real, T>(
         &self,
         laws: &[Vec<N>],
-        scope: &Scope<N>,
-        job: impl FnOnce(&Scope<N>) -> T,
+        scope: &Environment<N>,
+        job: impl FnOnce(&Environment<N>) -> T,
     ) -> T {
         let (algorithm, loss) = self.tables(laws);
         if self.is_erm {
             // With no world, each quantity is undecided.
-            return match exact_erm(self.n, &laws[..3], &loss) {
+            return match exact_erm(self.n, [0, 1, 2].map(|law| &*laws[law]), &loss) {
                 Some(learning) => job(&scope.with_world(&learning)),
                 None => job(scope),
             };
@@ -97,7 +97,7 @@ impl Form for ProblemShape {
     fn read(
         stored: &StoredWitness,
         _: &Arc<Signature>,
-    ) -> Result<(ProblemShape, Laws<Rational>), Error> {
+    ) -> Result<(ProblemShape, ProbabilityVectors<Rational>), Error> {
         let field = |key: &str| Some((key.to_owned(), stored.field(key).ok()?.clone()));
         let fields = WITNESS_KEYS.into_iter().filter_map(field).collect();
         let problem = Problem::from_fields(&fields)

@@ -8,9 +8,9 @@ use pinsker_kernel::language::Signature;
 use rug::Rational;
 use serde_json::Value as Json;
 
-use super::form::{Form, Laws, Recipe};
+use super::form::{Form, ProbabilityVectors, Recipe};
 use crate::interval::Real;
-use crate::scope::Scope;
+use crate::scope::Environment;
 use crate::stored::StoredWitness;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,8 +24,8 @@ impl Form for Reals {
     fn enter<N: Real, T>(
         &self,
         _: &[Vec<N>],
-        scope: &Scope<N>,
-        job: impl FnOnce(&Scope<N>) -> T,
+        scope: &Environment<N>,
+        job: impl FnOnce(&Environment<N>) -> T,
     ) -> T {
         job(scope)
     }
@@ -34,7 +34,10 @@ impl Form for Reals {
         Vec::new()
     }
 
-    fn read(_: &StoredWitness, _: &Arc<Signature>) -> Result<(Reals, Laws<Rational>), Error> {
+    fn read(
+        _: &StoredWitness,
+        _: &Arc<Signature>,
+    ) -> Result<(Reals, ProbabilityVectors<Rational>), Error> {
         Ok((Reals, Vec::new()))
     }
 

@@ -8,11 +8,13 @@ use pinsker_kernel::language::{Factor, Kind, Object, Quantity, Signature, free_f
 use rug::Rational;
 use serde_json::Value as Json;
 
-use super::form::{Form, Laws, MAX_STATES, Recipe, firsts, keep, list, merges, small, table};
+use super::form::{
+    Form, MAX_STATES, ProbabilityVectors, Recipe, firsts, keep, list, merges, small, table,
+};
 use super::function::FunctionUnder;
 use crate::files::json_numbers;
 use crate::interval::{Real, Value};
-use crate::scope::{Call, Scope, Valued, World};
+use crate::scope::{Call, Environment, Valued, World};
 use crate::stored::StoredWitness;
 
 const MAX_DRAWN_LETTERS: usize = 4;
@@ -109,8 +111,8 @@ impl Form for SeveralShape {
     fn enter<N: Real, T>(
         &self,
         vectors: &[Vec<N>],
-        scope: &Scope<N>,
-        job: impl FnOnce(&Scope<N>) -> T,
+        scope: &Environment<N>,
+        job: impl FnOnce(&Environment<N>) -> T,
     ) -> T {
         let (laws, channels, values) = self.divided(vectors);
         let world = Several {
@@ -145,7 +147,7 @@ impl Form for SeveralShape {
     fn read(
         stored: &StoredWitness,
         signature: &Arc<Signature>,
-    ) -> Result<(Self, Laws<Rational>), Error> {
+    ) -> Result<(Self, ProbabilityVectors<Rational>), Error> {
         // Each free alphabet is that of some law, or of one end of a channel.
         let (mut vectors, mut letters) = (Vec::new(), vec![1; signature.free]);
         let mut measured = |alphabet: &[Factor], size: usize| {

@@ -8,12 +8,12 @@ use pinsker_kernel::language::{Quantity, Signature};
 use rug::Rational;
 use serde_json::Value as Json;
 
-use super::form::{Form, Laws, MAX_STATES, Recipe, keep, list, merges, small, table};
+use super::form::{Form, MAX_STATES, ProbabilityVectors, Recipe, keep, list, merges, small, table};
 use crate::files::json_items;
 use crate::graph::Graph;
 use crate::interval::Real;
 use crate::learning::channel;
-use crate::scope::{Call, Scope, Valued, World};
+use crate::scope::{Call, Environment, Valued, World};
 use crate::stored::StoredWitness;
 
 /// Its vectors are the law of W_0 and then, for each step, each value of the bit and each state,
@@ -32,8 +32,8 @@ impl Form for TrajectoryShape {
     fn enter<N: Real, T>(
         &self,
         laws: &[Vec<N>],
-        scope: &Scope<N>,
-        job: impl FnOnce(&Scope<N>) -> T,
+        scope: &Environment<N>,
+        job: impl FnOnce(&Environment<N>) -> T,
     ) -> T {
         // The nodes are the bit, W_0, and then each state with the bit and the last state as
         // parents.
@@ -69,7 +69,7 @@ impl Form for TrajectoryShape {
     fn read(
         stored: &StoredWitness,
         _: &Arc<Signature>,
-    ) -> Result<(TrajectoryShape, Laws<Rational>), Error> {
+    ) -> Result<(TrajectoryShape, ProbabilityVectors<Rational>), Error> {
         let laws = [stored.laws("start", 0)?, stored.laws("kernels", 3)?].concat();
         let (states, steps) = (laws[0].len(), json_items(stored.field("kernels")?)?.len());
         if steps == 0

@@ -12,10 +12,10 @@ use pinsker_kernel::language::{Quantity, Signature};
 use rug::Rational;
 use serde_json::Value as Json;
 
-use super::form::{Form, Laws, Recipe, keep, list, merges, small};
+use super::form::{Form, ProbabilityVectors, Recipe, keep, list, merges, small};
 use crate::information::Joint;
 use crate::interval::Real;
-use crate::scope::{Call, Scope, Valued, World};
+use crate::scope::{Call, Environment, Valued, World};
 use crate::stored::StoredWitness;
 
 const MAX_DRAWN_SOURCES: usize = 5;
@@ -132,8 +132,8 @@ impl Form for VariablesShape {
     fn enter<N: Real, T>(
         &self,
         laws: &[Vec<N>],
-        scope: &Scope<N>,
-        job: impl FnOnce(&Scope<N>) -> T,
+        scope: &Environment<N>,
+        job: impl FnOnce(&Environment<N>) -> T,
     ) -> T {
         job(&scope.with_world(&self.joint(laws)))
     }
@@ -172,7 +172,7 @@ impl Form for VariablesShape {
     fn read(
         stored: &StoredWitness,
         signature: &Arc<Signature>,
-    ) -> Result<(Self, Laws<Rational>), Error> {
+    ) -> Result<(Self, ProbabilityVectors<Rational>), Error> {
         let misread = |key: &str, form: &str| Error::new(format!("`{key}` must be {form}"));
         let names: Vec<String> = serde_json::from_value(stored.field("variables")?.clone())
             .map_err(|_| misread("variables", "a list of names"))?;

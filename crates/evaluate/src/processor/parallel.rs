@@ -32,6 +32,14 @@ fn pool() -> Option<Arc<ThreadPool>> {
 /// Runs `job` on a pool of our own. The callers of this library may occupy all of rayon's global
 /// pool, each waiting for its result, so work that is sent there might never start.
 pub fn on_all_cores<T: Send>(job: impl FnOnce() -> T + Send) -> T {
+    let (mut job, mut result) = (Some(job), None);
+    run_on_pool(&mut || result = job.take().map(|job| job()));
+    result.expect("the job has run")
+}
+
+/// This and `for_each_index` are not generic, so that rayon's machinery is compiled once, and not
+/// for each job.
+fn run_on_pool(job: &mut (dyn FnMut() + Send)) {
     let Some(pool) = pool() else { return job() };
     if rayon::current_thread_index().is_none() || pool.current_thread_index().is_some() {
         return pool.install(job);
@@ -58,10 +66,22 @@ pub fn on_own_threads<T: Send>(job: impl FnOnce() -> T + Send) -> T {
 /// The result of `job` on each run of the places `0..length`, in order. The runs do not depend on
 /// the number of cores, and so nor does the result.
 pub fn in_chunks<T: Send>(length: usize, job: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
-    let of_chunk = |index: usize| job(index * CHUNK..length.min((index + 1) * CHUNK));
-    match length.div_ceil(CHUNK) {
-        chunks @ ..=1 => (0..chunks).map(of_chunk).collect(),
-        chunks => on_all_cores(|| (0..chunks).into_par_iter().map(of_chunk).collect()),
+    let slots = Vec::from_iter((0..length.div_ceil(CHUNK)).map(|_| Mutex::new(None)));
+    for_each_index(slots.len(), &|index| {
+        let result = job(index * CHUNK..length.min((index + 1) * CHUNK));
+        *slots[index].lock().expect("no other job has this slot") = Some(result);
+    });
+
+    let filled = |slot: Mutex<Option<T>>| slot.into_inner().ok().flatten();
+    let results = slots.into_iter().map(filled).collect::<Option<_>>();
+    results.expect("each job has run")
+}
+
+fn for_each_index(count: usize, job: &(dyn Fn(usize) + Sync)) {
+    if count <= 1 {
+        (0..count).for_each(job);
+    } else {
+        on_all_cores(|| (0..count).into_par_iter().for_each(job));
     }
 }
 

@@ -18,13 +18,13 @@ const MAX_DECIMAL_EXPONENT: i32 = 280;
 
 /// The two parts of each number are kept apart, as vector instructions want them.
 #[repr(align(64))]
-pub struct Column {
+pub struct DoubleColumn {
     hi: [f64; BLOCK],
     lo: [f64; BLOCK],
 }
 
-impl Column {
-    pub const ZEROS: Column = Column {
+impl DoubleColumn {
+    pub const ZEROS: DoubleColumn = DoubleColumn {
         hi: [0.0; BLOCK],
         lo: [0.0; BLOCK],
     };
@@ -70,7 +70,7 @@ impl<'a> Scaled<'a> {
 
     /// A weight is within 16u², so a mass in the safe range is within 23u², which is below 2^-101.
     #[inline(always)]
-    fn load(&self, letters: Range<usize>, masses: &mut Column) {
+    fn load(&self, letters: Range<usize>, masses: &mut DoubleColumn) {
         match self.law.weights() {
             Weights::Floats(floats) => {
                 for (place, float) in (0..BLOCK).zip(&floats[letters]) {
@@ -112,17 +112,17 @@ fn approximated(weight: &Weight, powers_of_10: &[Double]) -> Double {
 }
 
 /// Some consecutive letters. One is *regular* if both its masses are in the safe range.
-pub struct Block {
+pub struct LetterBlock {
     pub letters: Range<usize>,
     /// Both are 1 where there is no regular letter, and every term is 0 there.
-    pub masses: [Column; 2],
+    pub masses: [DoubleColumn; 2],
     pub is_regular: [bool; BLOCK],
 }
 
-impl Block {
-    pub const EMPTY: Block = Block {
+impl LetterBlock {
+    pub const EMPTY: LetterBlock = LetterBlock {
         letters: 0..0,
-        masses: [Column::ZEROS, Column::ZEROS],
+        masses: [DoubleColumn::ZEROS, DoubleColumn::ZEROS],
         is_regular: [false; BLOCK],
     };
 
@@ -170,10 +170,10 @@ impl Block {
 
     /// One whose next letter is `start`.
     #[inline(always)]
-    pub fn before(start: usize) -> Block {
-        Block {
+    pub fn before(start: usize) -> LetterBlock {
+        LetterBlock {
             letters: start..start,
-            ..Block::EMPTY
+            ..LetterBlock::EMPTY
         }
     }
 

@@ -8,17 +8,17 @@ use super::float::{Double, Float, HEAD, power_of_2};
 
 /// Two positive masses, and their difference, which is known as well as they are.
 #[derive(Clone, Copy)]
-pub struct Letter<N> {
+pub struct MassPair<N> {
     pub p: N,
     pub q: N,
     /// p - q.
     pub excess: N,
 }
 
-impl<N: Float> Letter<N> {
+impl<N: Float> MassPair<N> {
     #[inline(always)]
-    pub fn swapped(self) -> Letter<N> {
-        Letter {
+    pub fn swapped(self) -> MassPair<N> {
+        MassPair {
             p: self.q,
             q: self.p,
             excess: -self.excess,
@@ -76,7 +76,7 @@ impl<N: Float> Reduced<N> {
     /// 0.0861 × 2^52. So k is within 0.5861 of log₂(p/q). Hence |z| < 0.201, and unless k = 0, the
     /// ratio p/q is outside (0.7506, 1.332).
     #[inline(always)]
-    fn of(Letter { p, q, excess }: Letter<N>) -> Reduced<N> {
+    fn of(MassPair { p, q, excess }: MassPair<N>) -> Reduced<N> {
         let apart = (p.rough().to_bits()).wrapping_sub(q.rough().to_bits()) as i64;
         let k = apart.wrapping_add(1 << 51) >> 52;
         let near = q.scaled(power_of_2(k));
@@ -102,7 +102,7 @@ impl<N: Float> Reduced<N> {
 /// With |2 atanh z| < 0.408, the absolute
 /// error is below 2n + 2.5 + 2(|L| + 0.408) + |L|, and |L| > 0.286.
 #[inline(always)]
-pub fn log_ratio<N: Float>(letter: Letter<N>) -> N {
+pub fn log_ratio<N: Float>(letter: MassPair<N>) -> N {
     Reduced::of(letter).log()
 }
 
@@ -113,8 +113,8 @@ pub fn log_ratio<N: Float>(letter: Letter<N>) -> N {
 /// a twelfth of the first. Otherwise pL has 48 and p - q has 4. They cancel most at the two edges:
 /// they are 7.7 and 6.7 times their difference at p/q = 1.332, and 6.4 and 7.4 times at 0.7506.
 #[inline(always)]
-pub fn relative_entropy<N: Float>(letter: Letter<N>) -> N {
-    let (Letter { p, excess, .. }, reduced) = (letter, Reduced::of(letter));
+pub fn relative_entropy<N: Float>(letter: MassPair<N>) -> N {
+    let (MassPair { p, excess, .. }, reduced) = (letter, Reduced::of(letter));
     let near_1 = excess * reduced.z + (p * reduced.rest).scaled(2.0);
     N::choose(reduced.k == 0.0, near_1, p * reduced.log() - excess)
 }

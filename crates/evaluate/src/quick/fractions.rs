@@ -21,18 +21,18 @@ pub fn have_floats(laws: [&Distribution; 2]) -> bool {
 pub fn chi_squared([p, q]: [&Distribution; 2]) -> Option<Rational> {
     // For each weight of Q, the squares of P's: decimals by their exponent, and then the others.
     let mut squares = HashMap::<Weight, (HashMap<i16, Integer>, Rational)>::default();
-    for (own, other) in p
+    for (weight, other) in p
         .weights()
         .iter()
         .zip(q.weights().iter())
-        .filter(|(own, _)| !own.is_zero())
+        .filter(|(weight, _)| !weight.is_zero())
     {
         let (decimals, others) = squares.entry(other).or_default();
-        match own {
+        match weight {
             Weight::Decimal { digits, exponent } => {
                 *decimals.entry(exponent).or_default() += u128::from(digits).pow(2)
             }
-            _ => *others += own.to_rational().square(),
+            _ => *others += weight.to_rational().square(),
         }
         let is_short = others.denom().significant_bits() <= 1024;
         (is_short && squares.len() <= FEW_KINDS).then_some(())?;

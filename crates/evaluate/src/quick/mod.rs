@@ -53,7 +53,7 @@ pub fn quick_value(expr: &Expr, laws: [&Distribution; 2], digits: usize) -> Opti
 }
 
 fn enclosed(expr: &Expr, pair: &LongPair) -> Option<Number> {
-    let mut known = Known::default();
+    let mut known = EnclosedQuantities::default();
     let precision = precision_for(pair.digits).max(256);
     let expr = with_precision(precision, || known.abstracted(expr, pair))?;
     let formula = Formula::new(&expr, &known.names).ok()?;
@@ -63,12 +63,12 @@ fn enclosed(expr: &Expr, pair: &LongPair) -> Option<Number> {
 
 /// The quantities that have been enclosed, as variables.
 #[derive(Default)]
-struct Known {
+struct EnclosedQuantities {
     names: Vec<Name>,
     values: Vec<Certified>,
 }
 
-impl Known {
+impl EnclosedQuantities {
     fn variable(&mut self, value: Certified) -> Expr {
         let name = format!("#{}", self.names.len());
         self.names.push(name.as_str().into());
@@ -103,7 +103,9 @@ impl Known {
                 self.reversed(inner, pair)
             }
             Some((Builtin::Divergence(_) | Builtin::OfPair(_), arguments))
-                if arguments.iter().all(|own| own.setting().is_real())
+                if arguments
+                    .iter()
+                    .all(|argument| argument.setting().is_real())
                     && pair.is_settled_by_supports(expr)? =>
             {
                 Some(expr.clone())

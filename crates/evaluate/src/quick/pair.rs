@@ -12,9 +12,9 @@ use super::fractions::{FEW_KINDS, chi_squared, have_floats};
 use super::selection::{hockey_stick, largest_ratios, unshared};
 use super::sum::{Partial, sum};
 use super::terms::{
-    Alpha, ChiSquared, Entropy, Hellinger, JensenShannon, KullbackLeibler, LeCam, Term,
+    Alpha, ChiSquared, Entropy, FloatTerm, Hellinger, JensenShannon, KullbackLeibler, LeCam,
 };
-use crate::divergence::{Distribution, Letters};
+use crate::divergence::{Distribution, MergedLetters};
 use crate::formula::{Formula, constant_value};
 use crate::instance::Instance;
 use crate::interval::{Certified, Interval, Real, Value};
@@ -90,17 +90,18 @@ impl<'a> LongPair<'a> {
     }
 
     fn distributions(&self) -> [&'a Distribution; 2] {
-        self.laws.map(|own| own.law)
+        self.laws.map(|side| side.law)
     }
 
     /// The general sum, or extreme, over some letters and those at which a mass is 0. A divergence
     /// is homogeneous, so the latter count as two letters.
     fn on_the_rest(&self, name: &Expr, left_out: Vec<u32>) -> Option<Certified> {
-        let letters = Letters::among(self.distributions(), left_out).with_unshared(&self.unshared);
+        let letters =
+            MergedLetters::among(self.distributions(), left_out).with_unshared(&self.unshared);
         general(name, &letters)
     }
 
-    fn sum(&self, term: &impl Term) -> Option<Partial> {
+    fn sum(&self, term: &impl FloatTerm) -> Option<Partial> {
         match self.tier {
             Tier::Single => Some(sum::<f64>(term, self.laws)),
             Tier::Double => Some(sum::<Double>(term, self.laws)),
@@ -127,7 +128,7 @@ impl<'a> LongPair<'a> {
             }
             Divergence::LeCam
                 if !has_floats
-                    && let Some(letters) = Letters::few(self.distributions(), FEW_KINDS) =>
+                    && let Some(letters) = MergedLetters::few(self.distributions(), FEW_KINDS) =>
             {
                 return general(&name, &letters);
             }
@@ -162,7 +163,7 @@ impl<'a> LongPair<'a> {
                 })?
             }
             Divergence::HockeyStick => {
-                let gamma = parameter().filter(|own| own.float_bounds()[0] >= 1.0)?;
+                let gamma = parameter().filter(|gamma| gamma.float_bounds()[0] >= 1.0)?;
                 hockey_stick(&gamma, moderate(&gamma)?, self.laws)
             }
             Divergence::Custom => return None,
@@ -211,7 +212,7 @@ impl<'a> LongPair<'a> {
     }
 }
 
-fn general(name: &Expr, letters: &Letters) -> Option<Certified> {
+fn general(name: &Expr, letters: &MergedLetters) -> Option<Certified> {
     match Formula::new(name, &[]).ok()?.on_letters(letters) {
         Ok(Value::Finite(value)) => Some(value),
         _ => None,

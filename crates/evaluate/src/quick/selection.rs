@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rug::Rational;
 
-use super::blocks::{BLOCK, Block, Scaled};
+use super::blocks::{BLOCK, LetterBlock, Scaled};
 use super::float::{Double, power_of_2};
 use super::sum::Partial;
 use crate::files::total;
@@ -24,7 +24,7 @@ pub fn hockey_stick(gamma: &Certified, rough: Double, laws: [Scaled; 2]) -> Part
             #[inline(always)]
             || above(rough, &laws, letters.clone()),
         );
-        let weights = laws.map(|own| own.law.weights().sum_where(letters.start, &is_above));
+        let weights = laws.map(|side| side.law.weights().sum_where(letters.start, &is_above));
         (weights, left_out)
     });
     let [p, q] = [0, 1].map(|side| {
@@ -41,8 +41,11 @@ pub fn hockey_stick(gamma: &Certified, rough: Double, laws: [Scaled; 2]) -> Part
 #[inline(always)]
 fn above(gamma: Double, laws: &[Scaled; 2], letters: Range<usize>) -> (Vec<bool>, Vec<u32>) {
     let (mut all, mut left_out) = (Vec::with_capacity(letters.len()), Vec::new());
-    let (mut block, mut is_above, mut is_open) =
-        (Block::before(letters.start), [false; BLOCK], [false; BLOCK]);
+    let (mut block, mut is_above, mut is_open) = (
+        LetterBlock::before(letters.start),
+        [false; BLOCK],
+        [false; BLOCK],
+    );
     let have_one_total = laws[0].law.total() == laws[1].law.total();
     while block.advance(laws, letters.end, &mut left_out) {
         let mut is_any_open = false;
@@ -59,7 +62,7 @@ fn above(gamma: Double, laws: &[Scaled; 2], letters: Range<usize>) -> (Vec<bool>
         all.extend_from_slice(&is_above[..block.letters.len()]);
         if is_any_open {
             // Ties are common among counts, and add nothing.
-            let [p, q] = laws.map(|own| own.law.weights());
+            let [p, q] = laws.map(|side| side.law.weights());
             let is_tie = |letter| have_one_total && p.get(letter) == q.get(letter);
             let open = block.letters.clone().zip(is_open);
             let open = open.filter(|&(letter, is_open)| is_open && !is_tie(letter));
@@ -72,7 +75,7 @@ fn above(gamma: Double, laws: &[Scaled; 2], letters: Range<usize>) -> (Vec<bool>
 /// The letters at which neither mass is 0, less some at which p/q is surely not the largest.
 pub fn largest_ratios(laws: [Scaled; 2]) -> Vec<u32> {
     let of_chunk = |letters: Range<usize>| {
-        let (mut block, mut kept) = (Block::before(letters.start), Vec::new());
+        let (mut block, mut kept) = (LetterBlock::before(letters.start), Vec::new());
         let (mut largest, mut leaders) = (0.0, Vec::new());
         while block.advance(&laws, letters.end, &mut kept) {
             for letter in block.regular_letters() {
@@ -99,8 +102,10 @@ pub fn unshared(laws: [Scaled; 2]) -> [Rational; 2] {
     let chunks = in_chunks(laws[0].law.len(), |letters| {
         [0, 1].map(|side| {
             let zeros = laws[1 - side].law.weights().zeros(letters.clone());
-            let own = laws[side].law.weights();
-            zeros.map_or_else(Rational::new, |zeros| own.sum_where(letters.start, &zeros))
+            let weights = laws[side].law.weights();
+            zeros.map_or_else(Rational::new, |zeros| {
+                weights.sum_where(letters.start, &zeros)
+            })
         })
     });
     [0, 1].map(|side| {

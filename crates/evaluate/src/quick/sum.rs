@@ -17,10 +17,10 @@ use std::ops::Range;
 
 use rug::Rational;
 
-use super::blocks::{BLOCK, Block, Column, Scaled};
-use super::elementary::Letter;
+use super::blocks::{BLOCK, DoubleColumn, LetterBlock, Scaled};
+use super::elementary::MassPair;
 use super::float::{Double, Float, power_of_2};
-use super::terms::{TERM_ROUNDINGS, Term};
+use super::terms::{FloatTerm, TERM_ROUNDINGS};
 use crate::interval::{Certified, Real};
 use crate::processor::parallel::{CHUNK, in_chunks, vectorised};
 
@@ -39,7 +39,7 @@ pub struct Partial {
     pub left_out: Vec<u32>,
 }
 
-pub fn sum<N: Float>(term: &impl Term, laws: [Scaled; 2]) -> Partial {
+pub fn sum<N: Float>(term: &impl FloatTerm, laws: [Scaled; 2]) -> Partial {
     let chunks = in_chunks(laws[0].law.len(), |letters| {
         vectorised(
             #[inline(always)]
@@ -68,13 +68,13 @@ struct Chunk {
 }
 
 #[inline(always)]
-fn of_chunk<N: Float>(term: &impl Term, laws: &[Scaled; 2], letters: Range<usize>) -> Chunk {
-    let (mut chunk, mut block) = (Chunk::default(), Block::before(letters.start));
-    let (mut values, mut errors) = (Column::ZEROS, [0.0; BLOCK]);
+fn of_chunk<N: Float>(term: &impl FloatTerm, laws: &[Scaled; 2], letters: Range<usize>) -> Chunk {
+    let (mut chunk, mut block) = (Chunk::default(), LetterBlock::before(letters.start));
+    let (mut values, mut errors) = (DoubleColumn::ZEROS, [0.0; BLOCK]);
     while block.advance(laws, letters.end, &mut chunk.left_out) {
         for (place, error) in errors.iter_mut().enumerate() {
             let (p, q) = (block.masses[0].get(place), block.masses[1].get(place));
-            let summand = term.at(Letter {
+            let summand = term.at(MassPair {
                 p: N::nearest(p),
                 q: N::nearest(q),
                 excess: N::nearest(p - q),

@@ -2,13 +2,13 @@
 //!
 //! Roundings are counted as in `elementary`. The letter's numbers and the parameters have one each.
 
-use super::elementary::{Letter, exp_remainder, log_ratio, relative_entropy};
+use super::elementary::{MassPair, exp_remainder, log_ratio, relative_entropy};
 use super::float::{Double, Float};
 
 /// The most roundings in a term, relative to its `size`.
 pub const TERM_ROUNDINGS: f64 = 420.0;
 
-pub struct Summand<N> {
+pub struct LetterSummand<N> {
     pub value: N,
     /// The value, or the sum of the sizes of its parts if they may cancel.
     pub size: f64,
@@ -16,12 +16,12 @@ pub struct Summand<N> {
     pub slope: f64,
 }
 
-impl<N: Float> Summand<N> {
+impl<N: Float> LetterSummand<N> {
     /// For a term with |p ∂T/∂p| <= 2T + 2|p - q|. Each one below says what p ∂T/∂p is.
     #[inline(always)]
-    fn plain(value: N, letter: Letter<N>) -> Summand<N> {
+    fn plain(value: N, letter: MassPair<N>) -> LetterSummand<N> {
         let size = value.rough();
-        Summand {
+        LetterSummand {
             value,
             size,
             slope: 3.0 * size + 2.0 * letter.excess.rough().abs(),
@@ -29,51 +29,51 @@ impl<N: Float> Summand<N> {
     }
 }
 
-pub trait Term: Sync {
+pub trait FloatTerm: Sync {
     /// For masses from 2^-900 to 2. A value that is not finite says that the formula does not
     /// apply.
-    fn at<N: Float>(&self, letter: Letter<N>) -> Summand<N>;
+    fn at<N: Float>(&self, letter: MassPair<N>) -> LetterSummand<N>;
 }
 
 /// p ∂T/∂p = T + (p - q).
 pub struct KullbackLeibler;
 
-impl Term for KullbackLeibler {
+impl FloatTerm for KullbackLeibler {
     #[inline(always)]
-    fn at<N: Float>(&self, letter: Letter<N>) -> Summand<N> {
-        Summand::plain(relative_entropy(letter), letter)
+    fn at<N: Float>(&self, letter: MassPair<N>) -> LetterSummand<N> {
+        LetterSummand::plain(relative_entropy(letter), letter)
     }
 }
 
 /// 5 roundings, and p ∂T/∂p = 2T + 2(p - q).
 pub struct ChiSquared;
 
-impl Term for ChiSquared {
+impl FloatTerm for ChiSquared {
     #[inline(always)]
-    fn at<N: Float>(&self, letter: Letter<N>) -> Summand<N> {
-        Summand::plain(letter.excess * (letter.excess / letter.q), letter)
+    fn at<N: Float>(&self, letter: MassPair<N>) -> LetterSummand<N> {
+        LetterSummand::plain(letter.excess * (letter.excess / letter.q), letter)
     }
 }
 
 /// 13 roundings, and p ∂T/∂p = T/2 + (p - q)/2.
 pub struct Hellinger;
 
-impl Term for Hellinger {
+impl FloatTerm for Hellinger {
     #[inline(always)]
-    fn at<N: Float>(&self, letter: Letter<N>) -> Summand<N> {
+    fn at<N: Float>(&self, letter: MassPair<N>) -> LetterSummand<N> {
         let between_roots = letter.excess / (letter.p.sqrt() + letter.q.sqrt());
-        Summand::plain(between_roots * between_roots, letter)
+        LetterSummand::plain(between_roots * between_roots, letter)
     }
 }
 
 /// 6 roundings, and p ∂T/∂p = p (p + 3q)(p - q)/(4 (p + q)²).
 pub struct LeCam;
 
-impl Term for LeCam {
+impl FloatTerm for LeCam {
     #[inline(always)]
-    fn at<N: Float>(&self, letter: Letter<N>) -> Summand<N> {
-        let Letter { p, q, excess } = letter;
-        Summand::plain(excess * (excess / (p + q)).scaled(0.25), letter)
+    fn at<N: Float>(&self, letter: MassPair<N>) -> LetterSummand<N> {
+        let MassPair { p, q, excess } = letter;
+        LetterSummand::plain(excess * (excess / (p + q)).scaled(0.25), letter)
     }
 }
 
@@ -84,23 +84,23 @@ pub struct JensenShannon {
     pub weights: [Double; 2],
 }
 
-impl Term for JensenShannon {
+impl FloatTerm for JensenShannon {
     #[inline(always)]
-    fn at<N: Float>(&self, letter: Letter<N>) -> Summand<N> {
-        let Letter { p, q, excess } = letter;
+    fn at<N: Float>(&self, letter: MassPair<N>) -> LetterSummand<N> {
+        let MassPair { p, q, excess } = letter;
         let (of_p, of_q) = (N::nearest(self.weights[0]), N::nearest(self.weights[1]));
         let mixture = of_p * p + of_q * q;
-        let from_p = relative_entropy(Letter {
+        let from_p = relative_entropy(MassPair {
             p,
             q: mixture,
             excess: of_q * excess,
         });
-        let from_q = relative_entropy(Letter {
+        let from_q = relative_entropy(MassPair {
             p: q,
             q: mixture,
             excess: -(of_p * excess),
         });
-        Summand::plain(of_p * from_p + of_q * from_q, letter)
+        LetterSummand::plain(of_p * from_p + of_q * from_q, letter)
     }
 }
 
@@ -115,16 +115,16 @@ pub struct Alpha {
     pub factor: Double,
 }
 
-impl Term for Alpha {
+impl FloatTerm for Alpha {
     #[inline(always)]
-    fn at<N: Float>(&self, letter: Letter<N>) -> Summand<N> {
+    fn at<N: Float>(&self, letter: MassPair<N>) -> LetterSummand<N> {
         let order = N::nearest(self.order);
         let y = order * log_ratio(letter);
         let first = letter.q * exp_remainder(y);
         let second = order * relative_entropy(letter.swapped());
         let parts = first.rough() * (1.0 + y.rough().abs() / 8.0) + second.rough().abs();
         let size = parts * self.factor.hi.abs();
-        Summand {
+        LetterSummand {
             value: (first - second) * N::nearest(self.factor),
             size,
             slope: (1.0 + self.order.hi.abs()) * size + letter.excess.rough().abs(),
@@ -135,11 +135,11 @@ impl Term for Alpha {
 /// -p log p, whatever q is. p ∂T/∂p = T - p.
 pub struct Entropy;
 
-impl Term for Entropy {
+impl FloatTerm for Entropy {
     #[inline(always)]
-    fn at<N: Float>(&self, Letter { p, .. }: Letter<N>) -> Summand<N> {
+    fn at<N: Float>(&self, MassPair { p, .. }: MassPair<N>) -> LetterSummand<N> {
         let one = N::exactly(1.0);
-        let against_1 = Letter {
+        let against_1 = MassPair {
             p,
             q: one,
             excess: p - one,
@@ -148,7 +148,7 @@ impl Term for Entropy {
         // most T + p of them, which matters when p is near 1.
         let value = -(p * log_ratio(against_1));
         let (size, mass) = (value.rough().abs(), p.rough());
-        Summand {
+        LetterSummand {
             value,
             size: size + mass / 256.0,
             slope: 2.0 * size + mass,

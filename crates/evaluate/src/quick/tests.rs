@@ -3,14 +3,14 @@
 use fastrand::Rng;
 use pinsker_kernel::language::{Expr, Grammar, parse_rational};
 
-use super::elementary::Letter;
+use super::elementary::MassPair;
 use super::float::{Double, Float};
 use super::pair::{LongPair, Tier};
 use super::terms::{
-    Alpha, ChiSquared, Hellinger, JensenShannon, KullbackLeibler, LeCam, TERM_ROUNDINGS, Term,
+    Alpha, ChiSquared, FloatTerm, Hellinger, JensenShannon, KullbackLeibler, LeCam, TERM_ROUNDINGS,
 };
 use super::{LONG_LAW, enclosed};
-use crate::divergence::{Distribution, Entries, Letters};
+use crate::divergence::{Distribution, Entries, MergedLetters};
 use crate::interval::{Certified, Real, Value, to_rug, with_precision};
 use crate::{Formula, Instance};
 
@@ -46,12 +46,12 @@ fn random_letter(rng: &mut Rng) -> [Double; 2] {
     masses
 }
 
-fn assert_within_its_roundings<N: Float>(term: &impl Term, name: &str) {
+fn assert_within_its_roundings<N: Float>(term: &impl FloatTerm, name: &str) {
     let (formula, mut rng) = (Formula::new(&parsed(name), &[]).unwrap(), Rng::with_seed(1));
     let mut finite = 0;
     for _ in 0..1500 {
         let [p, q] = random_letter(&mut rng);
-        let summand = term.at(Letter {
+        let summand = term.at(MassPair {
             p: N::nearest(p),
             q: N::nearest(q),
             excess: N::nearest(p - q),
@@ -74,7 +74,7 @@ fn assert_within_its_roundings<N: Float>(term: &impl Term, name: &str) {
 
 #[test]
 fn each_term_is_within_its_roundings() {
-    fn in_both(term: impl Term, name: &str) {
+    fn in_both(term: impl FloatTerm, name: &str) {
         assert_within_its_roundings::<f64>(&term, name);
         assert_within_its_roundings::<Double>(&term, name);
     }
@@ -131,7 +131,7 @@ fn packed(rng: &mut Rng, weights: &[f64]) -> Distribution {
     let written = |rng: &mut Rng, form: fn(f64, u8) -> String| {
         let mut file = tempfile::NamedTempFile::new().unwrap();
         let denom = rng.u8(1..);
-        let lines = Vec::from_iter(weights.iter().map(|own| form(*own, denom)));
+        let lines = Vec::from_iter(weights.iter().map(|weight| form(*weight, denom)));
         std::io::Write::write_all(&mut file, lines.join("\n").as_bytes()).unwrap();
         Distribution::read(
             &format!("{}:total=no", file.path().display()),
@@ -155,7 +155,7 @@ fn each_enclosure_has_the_general_sum() {
     let (mut rng, mut accurate, mut all) = (Rng::with_seed(2), 0, 0);
     for _ in 0..24 {
         let [p, q] = random_weights(&mut rng).map(|weights| packed(&mut rng, &weights));
-        let letters = Letters::new([&p, &q]);
+        let letters = MergedLetters::new([&p, &q]);
         for name in NAMES.split_whitespace() {
             let formula = Formula::new(&parsed(name), &[]).unwrap();
             let truth = with_precision(512, || formula.on_letters(&letters)).unwrap();

@@ -83,19 +83,29 @@ pub fn charge(units: u64) -> Result<(), Exhausted> {
 
 /// Runs `job` under the tighter of these limits and those already in force.
 pub fn within<T>(units: u64, deadline: Option<Instant>, job: impl FnOnce() -> T) -> T {
+    let outer = tighten(units, deadline);
+    let result = job();
+    restore(outer);
+    result
+}
+
+/// Returns the meter as it was.
+fn tighten(units: u64, deadline: Option<Instant>) -> Meter {
     let outer = METER.get();
     METER.set(Meter {
         spent: outer.spent,
         limit: outer.limit.min(outer.spent.saturating_add(units)),
         deadline: outer.deadline.into_iter().chain(deadline).min(),
     });
-    // Afterwards the outer limits hold again, but what the job spent stays spent.
-    let result = job();
+    outer
+}
+
+/// The outer limits hold again, but what has been spent stays spent.
+fn restore(outer: Meter) {
     METER.set(Meter {
-        spent: METER.get().spent,
+        spent: spent(),
         ..outer
     });
-    result
 }
 
 /// The units that may still be spent.

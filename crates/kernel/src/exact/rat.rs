@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 use std::sync::Arc;
 
@@ -17,10 +18,10 @@ use super::meter::Exhausted;
 const MAX_POWER_BITS: u64 = 1 << 19;
 
 /// A rational in lowest terms. Each value has one representation, so equality is structural.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct Rat(Repr);
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 enum Repr {
     /// The denominator is positive, and the numerator is not `i64::MIN`.
     Small(i64, i64),
@@ -311,6 +312,35 @@ macro_rules! owned_operators {
 }
 pub(crate) use owned_operators;
 owned_operators!(Rat: Add add, Sub sub, Mul mul, Div div);
+
+// These two are not derived: those of `BigRational` run Euclid's algorithm, since they allow for
+// fractions that are not reduced, and each use would compile it again.
+impl PartialEq for Rat {
+    #[inline]
+    fn eq(&self, other: &Rat) -> bool {
+        match (&self.0, &other.0) {
+            (Small(a, b), Small(c, d)) => (a, b) == (c, d),
+            (Big(first), Big(second)) => have_equal_parts(first, second),
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Rat {}
+
+#[inline(never)]
+fn have_equal_parts(first: &BigRational, second: &BigRational) -> bool {
+    first.numer() == second.numer() && first.denom() == second.denom()
+}
+
+impl Hash for Rat {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.0 {
+            Small(n, d) => (n, d).hash(state),
+            Big(big) => (big.numer(), big.denom()).hash(state),
+        }
+    }
+}
 
 impl Ord for Rat {
     #[inline]

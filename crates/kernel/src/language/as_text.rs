@@ -57,12 +57,12 @@ as_text!(
     |text| Grammar::OPEN
         .comparison(text)
         .map_err(|error| error.message().to_owned()),
-    |own: &Comparison| words_of_term(&own.left) + words_of_term(&own.right)
+    |comparison: &Comparison| words_of_term(&comparison.left) + words_of_term(&comparison.right)
 );
 as_text!(
     Quantity,
     |text| Quantity::all()
-        .find(|own| own.name() == text)
+        .find(|quantity| quantity.name() == text)
         .ok_or("expected the name of a quantity"),
     |_| 1
 );
@@ -91,7 +91,7 @@ fn of_laws(text: &str) -> Result<Expr, String> {
 /// A cited statement, in the plain form.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Lemma {
+struct StatementText {
     claim: String,
     #[serde(rename = "for", default, skip_serializing_if = "String::is_empty")]
     domain: String,
@@ -107,7 +107,7 @@ impl Serialize for Parsed {
             given,
             ..
         } = self.text();
-        Lemma {
+        StatementText {
             claim,
             domain,
             given,
@@ -118,21 +118,21 @@ impl Serialize for Parsed {
 
 impl<'de> Deserialize<'de> for Parsed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Parsed, D::Error> {
-        let Lemma {
+        let StatementText {
             claim,
             domain,
             given,
-        } = Lemma::deserialize(deserializer)?;
+        } = StatementText::deserialize(deserializer)?;
         // Each text is paid for before the next is read.
         let grammar = Grammar::new(
             Domain::parse(&domain)
-                .map_err(|own| D::Error::custom(own.message()))?
+                .map_err(|error| D::Error::custom(error.message()))?
                 .names(),
         );
         for text in given.iter().chain([&claim]) {
             let read = grammar
                 .comparison(text)
-                .map_err(|own| D::Error::custom(own.message()))?;
+                .map_err(|error| D::Error::custom(error.message()))?;
             meter::charge(100 + words_of_term(&(read.left - read.right)))
                 .map_err(D::Error::custom)?;
         }

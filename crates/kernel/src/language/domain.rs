@@ -12,7 +12,9 @@ const MAX_VARIABLES: usize = 64;
 
 /// The variables of a claim with their ranges, in the order given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Domain(pub Vec<(Name, Range)>);
+pub struct Domain {
+    pub ranges: Vec<(Name, Range)>,
+}
 
 impl Domain {
     /// Reads `x in (0,inf), t in [0,1]`. `x, y in [0,1]` gives both the same range.
@@ -39,12 +41,12 @@ impl Domain {
                 if domain.range(name).is_some() {
                     return Err(fail(format!("`{name}` has two ranges")));
                 }
-                if domain.0.len() == MAX_VARIABLES {
+                if domain.ranges.len() == MAX_VARIABLES {
                     return Err(fail(format!(
                         "a domain has at most {MAX_VARIABLES} variables"
                     )));
                 }
-                domain.0.push((name.into(), range.clone()));
+                domain.ranges.push((name.into(), range.clone()));
             }
             start += length;
         }
@@ -53,23 +55,23 @@ impl Domain {
 
     /// These variables, each in (0, inf).
     pub fn positive(names: &[&str]) -> Domain {
-        Domain(
-            names
+        Domain {
+            ranges: names
                 .iter()
                 .map(|&name| (name.into(), Range::positive()))
                 .collect(),
-        )
+        }
     }
 
     pub fn range(&self, name: &str) -> Option<&Range> {
-        self.0
+        self.ranges
             .iter()
             .find(|(var, _)| **var == *name)
             .map(|(_, range)| range)
     }
 
     pub fn names(&self) -> impl Iterator<Item = Name> {
-        self.0.iter().map(|(name, _)| name.clone())
+        self.ranges.iter().map(|(name, _)| name.clone())
     }
 }
 
@@ -93,7 +95,7 @@ pub fn check_variable_name(name: &str) -> Result<(), String> {
 impl fmt::Display for Domain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts: Vec<String> = self
-            .0
+            .ranges
             .iter()
             .map(|(name, range)| format!("{name} in {range}"))
             .collect();

@@ -30,8 +30,8 @@ impl Expr {
     /// With the name of the generator, and the point if there is one.
     pub fn as_generic(&self) -> Option<(Generic, &Name, Option<&Expr>)> {
         match self.as_call()? {
-            (Builtin::Generic(own), [name, point @ ..]) => {
-                Some((own, name.as_names().first()?, point.first()))
+            (Builtin::Generic(generic), [name, point @ ..]) => {
+                Some((generic, name.as_names().first()?, point.first()))
             }
             _ => None,
         }
@@ -40,7 +40,7 @@ impl Expr {
     /// The generator variables in it, with repeats.
     pub fn generators(&self) -> impl Iterator<Item = &Name> {
         self.descendants()
-            .filter_map(|own| Some(own.as_generic()?.1))
+            .filter_map(|part| Some(part.as_generic()?.1))
     }
 }
 
@@ -69,7 +69,7 @@ impl Comparison {
 
     pub fn is_condition34(&self) -> bool {
         self.generator()
-            .is_some_and(|own| *self == Comparison::meets_condition34(own))
+            .is_some_and(|generator| *self == Comparison::meets_condition34(generator))
     }
 }
 
@@ -99,7 +99,7 @@ pub fn split_domain(text: &str) -> Result<(Option<Name>, String), String> {
     let items = Vec::from_iter(text.split(','));
     let Some((place, name)) = (0..)
         .zip(&items)
-        .find_map(|(at, own)| Some((at, declared(own)?)))
+        .find_map(|(at, item)| Some((at, declared(item)?)))
     else {
         return Ok((None, text.into()));
     };
@@ -107,13 +107,13 @@ pub fn split_domain(text: &str) -> Result<(Option<Name>, String), String> {
     // In `f, k in generators`, the first name waits for the range.
     let is_shared = items[..place]
         .last()
-        .is_some_and(|own| check_variable_name(own.trim()).is_ok());
-    if is_shared || rest.iter().copied().any(|own| declared(own).is_some()) {
+        .is_some_and(|item| check_variable_name(item.trim()).is_ok());
+    if is_shared || rest.iter().copied().any(|item| declared(item).is_some()) {
         return Err("a statement has at most one generator variable".into());
     }
     if rest
         .iter()
-        .any(|own| own.split_whitespace().next() == Some(&name))
+        .any(|item| item.split_whitespace().next() == Some(&name))
     {
         return Err(format!("`{name}` has two ranges"));
     }

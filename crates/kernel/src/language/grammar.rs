@@ -33,7 +33,7 @@ use super::names::operations::{Family, OfLaws, is_channel_name, is_law_name, is_
 use super::scopes::{check_call, check_generator};
 use super::tree::{Expr, Kind, MAX_HEIGHT, Name, Operator};
 
-type Parse<T> = Result<T, SyntaxError>;
+type PlainParse<T> = Result<T, SyntaxError>;
 
 /// The variables and abbreviations that a text may use.
 #[derive(Debug)]
@@ -78,29 +78,33 @@ impl Grammar {
         Grammar { generator, ..self }
     }
 
-    pub fn hypothesis(&self, text: &str) -> Parse<Comparison> {
+    pub fn hypothesis(&self, text: &str) -> PlainParse<Comparison> {
         self.whole(text, Reader::hypothesis)
     }
 
-    pub fn expression(&self, text: &str) -> Parse<Expr> {
+    pub fn expression(&self, text: &str) -> PlainParse<Expr> {
         self.whole(text, Reader::sum)
     }
 
-    pub fn comparison(&self, text: &str) -> Parse<Comparison> {
+    pub fn comparison(&self, text: &str) -> PlainParse<Comparison> {
         self.whole(text, Reader::comparison)
     }
 
-    pub fn claim(&self, text: &str) -> Parse<Claim> {
+    pub fn claim(&self, text: &str) -> PlainParse<Claim> {
         self.whole(text, Reader::claim)
     }
 
-    pub fn define(&mut self, text: &str) -> Parse<()> {
+    pub fn define(&mut self, text: &str) -> PlainParse<()> {
         let definition = self.whole(text, Reader::definition)?;
         self.definitions.push(definition);
         Ok(())
     }
 
-    fn whole<'a, T>(&'a self, text: &'a str, read: fn(&mut Reader<'a>) -> Parse<T>) -> Parse<T> {
+    fn whole<'a, T>(
+        &'a self,
+        text: &'a str,
+        read: fn(&mut Reader<'a>) -> PlainParse<T>,
+    ) -> PlainParse<T> {
         let mut reader = Reader {
             grammar: self,
             text,
@@ -162,7 +166,7 @@ impl<'a> Reader<'a> {
         after.is_some()
     }
 
-    fn expect(&mut self, symbol: &str) -> Parse<()> {
+    fn expect(&mut self, symbol: &str) -> PlainParse<()> {
         if self.eat(symbol) {
             Ok(())
         } else {
@@ -182,7 +186,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The items of a list in brackets, or none if no bracket follows.
-    fn list<T>(&mut self, item: fn(&mut Self) -> Parse<T>) -> Parse<Vec<T>> {
+    fn list<T>(&mut self, item: fn(&mut Self) -> PlainParse<T>) -> PlainParse<Vec<T>> {
         let mut items = Vec::new();
         if self.eat("(") {
             while items.is_empty() || self.eat(",") {
@@ -193,7 +197,7 @@ impl<'a> Reader<'a> {
         Ok(items)
     }
 
-    fn limited(&self, expr: Expr) -> Parse<Expr> {
+    fn limited(&self, expr: Expr) -> PlainParse<Expr> {
         if expr.is_within_limits() && self.bits <= MAX_LITERAL_BITS {
             Ok(expr)
         } else {
@@ -201,7 +205,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn claim(&mut self) -> Parse<Claim> {
+    fn claim(&mut self) -> PlainParse<Claim> {
         // One name of lookahead tells a claim about a generator from a comparison.
         let make = match self.name() {
             Some(word) if word == CLAIM_WORDS[0] => Claim::Convex,
@@ -224,14 +228,14 @@ impl<'a> Reader<'a> {
         relations.find(|relation| self.eat(relation.symbol()))
     }
 
-    fn comparison(&mut self) -> Parse<Comparison> {
+    fn comparison(&mut self) -> PlainParse<Comparison> {
         let left = self.sum()?;
         let relation = self.relation();
         let relation = relation.ok_or_else(|| self.error("expected a comparison"))?;
         Ok(Comparison::new(left, relation, self.sum()?))
     }
 
-    fn hypothesis(&mut self) -> Parse<Comparison> {
+    fn hypothesis(&mut self) -> PlainParse<Comparison> {
         if self.grammar.generator.is_some() && self.name() == Some(Generic::Condition34.name()) {
             return Ok(Comparison::meets_condition34(
                 &self.generator_in_brackets()?,
@@ -241,15 +245,15 @@ impl<'a> Reader<'a> {
         self.comparison()
     }
 
-    fn generator_in_brackets(&mut self) -> Parse<Name> {
+    fn generator_in_brackets(&mut self) -> PlainParse<Name> {
         self.expect("(")?;
-        let name = self.name().filter(|own| self.grammar.is_generator(own));
+        let name = self.name().filter(|word| self.grammar.is_generator(word));
         let name = name.ok_or_else(|| self.error("expected a generator variable"))?;
         self.expect(")").map(|()| name.into())
     }
 
     /// After the name of the generator.
-    fn generic(&mut self, generic: Generic, name: &Name) -> Parse<Expr> {
+    fn generic(&mut self, generic: Generic, name: &Name) -> PlainParse<Expr> {
         let point = match generic {
             Generic::Value if self.in_generator && !self.rest.trim_start().starts_with('(') => {
                 return Ok(Expr::generic_formula(name));
@@ -263,7 +267,7 @@ impl<'a> Reader<'a> {
         )
     }
 
-    fn links(&mut self) -> Parse<Vec<Comparison>> {
+    fn links(&mut self) -> PlainParse<Vec<Comparison>> {
         let mut links = vec![self.comparison()?];
         while links.len() < MAX_LINKS
             && let Some(relation) = self.relation()
@@ -274,7 +278,7 @@ impl<'a> Reader<'a> {
         Ok(links)
     }
 
-    fn definition(&mut self) -> Parse<Definition> {
+    fn definition(&mut self) -> PlainParse<Definition> {
         let name = self.new_name()?;
         let is_taken = self.grammar.is_variable(&name)
             || self.grammar.is_generator(&name)
@@ -298,20 +302,20 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn new_name(&mut self) -> Parse<Name> {
+    fn new_name(&mut self) -> PlainParse<Name> {
         let name = self.name().unwrap_or_default();
         check_variable_name(name).map_err(|cause| self.error(cause))?;
         Ok(name.into())
     }
 
-    fn sum(&mut self) -> Parse<Expr> {
+    fn sum(&mut self) -> PlainParse<Expr> {
         self.chain(
             [("+", Operator::Add), ("-", Operator::Sub)],
             Reader::product,
         )
     }
 
-    fn product(&mut self) -> Parse<Expr> {
+    fn product(&mut self) -> PlainParse<Expr> {
         self.chain([("*", Operator::Mul), ("/", Operator::Div)], Reader::signed)
     }
 
@@ -319,8 +323,8 @@ impl<'a> Reader<'a> {
     fn chain(
         &mut self,
         operators: [(&str, Operator); 2],
-        operand: fn(&mut Self) -> Parse<Expr>,
-    ) -> Parse<Expr> {
+        operand: fn(&mut Self) -> PlainParse<Expr>,
+    ) -> PlainParse<Expr> {
         let mut left = operand(self)?;
         while let Some((_, operator)) = operators.into_iter().find(|(symbol, _)| self.eat(symbol)) {
             let right = operand(self)?;
@@ -330,7 +334,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Every cycle of the grammar passes through here.
-    fn signed(&mut self) -> Parse<Expr> {
+    fn signed(&mut self) -> PlainParse<Expr> {
         // Printing spends at most two levels on each level of a tree: a sign or a power, and a
         // bracket.
         if self.depth > 2 * MAX_HEIGHT {
@@ -352,7 +356,7 @@ impl<'a> Reader<'a> {
         self.limited(expr)
     }
 
-    fn primary(&mut self) -> Parse<Expr> {
+    fn primary(&mut self) -> PlainParse<Expr> {
         if self.eat("(") {
             let inside = self.sum()?;
             return self.expect(")").map(|()| inside);
@@ -373,12 +377,16 @@ impl<'a> Reader<'a> {
         Ok(Expr::new(Kind::Number(value)))
     }
 
-    fn named(&mut self, name: &str) -> Parse<Expr> {
+    fn named(&mut self, name: &str) -> PlainParse<Expr> {
         if !self.rest.trim_start().starts_with('(') {
             if self.in_generator && name == GENERATOR_VARIABLE {
                 return Ok(Expr::var(name));
             }
-            if let Some(index) = self.parameters.iter().position(|own| **own == *name) {
+            if let Some(index) = self
+                .parameters
+                .iter()
+                .position(|parameter| **parameter == *name)
+            {
                 return Ok(Expr::var(&parameter(index)));
             }
             if self.grammar.is_variable(name) {
@@ -420,7 +428,7 @@ impl<'a> Reader<'a> {
         self.call(OfLaws::Between.into(), [vec![name], laws].concat())
     }
 
-    fn arguments(&mut self) -> Parse<Vec<Expr>> {
+    fn arguments(&mut self) -> PlainParse<Vec<Expr>> {
         let mut arguments = Vec::new();
         if self.eat("(") {
             while arguments.is_empty() || self.eat(",") || self.eat("||") {
@@ -432,7 +440,7 @@ impl<'a> Reader<'a> {
     }
 
     /// What starts with a name that is in no table.
-    fn of_laws(&mut self, name: &str) -> Parse<Expr> {
+    fn of_laws(&mut self, name: &str) -> PlainParse<Expr> {
         let (builtin, named) = match name {
             _ if is_law_name(name) => return Ok(LawTerm::named(name).written()),
             "I" => return self.measure(true),
@@ -460,13 +468,13 @@ impl<'a> Reader<'a> {
         found
     }
 
-    fn random_variables(&mut self) -> Parse<Vec<Name>> {
+    fn random_variables(&mut self) -> PlainParse<Vec<Name>> {
         let mut names = Vec::new();
         while names.is_empty() || self.eat(",") {
             let name = self.name().unwrap_or_default();
             let is_own = (self.grammar.is_variable(name) && !self.grammar.prefers_laws)
                 || self.grammar.abbreviation(name).is_some()
-                || self.parameters.iter().any(|own| **own == *name);
+                || self.parameters.iter().any(|parameter| **parameter == *name);
             if is_own || !is_random_variable(name) {
                 return Err(self.error("expected a random variable"));
             }
@@ -475,7 +483,7 @@ impl<'a> Reader<'a> {
         Ok(names)
     }
 
-    fn measure(&mut self, is_mutual: bool) -> Parse<Expr> {
+    fn measure(&mut self, is_mutual: bool) -> PlainParse<Expr> {
         let bracket = self.rest.split(')').next().unwrap_or_default();
         let mut divergence = None;
         if is_mutual && !bracket.contains(';') {
@@ -506,7 +514,7 @@ impl<'a> Reader<'a> {
         )
     }
 
-    fn call(&self, builtin: Builtin, arguments: Vec<Expr>) -> Parse<Expr> {
+    fn call(&self, builtin: Builtin, arguments: Vec<Expr>) -> PlainParse<Expr> {
         check_call(builtin, &arguments).map_err(|cause| self.error(cause))?;
         Ok(Expr::call(builtin, arguments))
     }

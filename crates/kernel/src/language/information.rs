@@ -25,7 +25,7 @@ pub type Subset = u32;
 
 pub fn subset(names: &[Name], among: &[Name]) -> Option<Subset> {
     names.iter().try_fold(0, |set, name| {
-        let place = among.iter().position(|own| own == name)?;
+        let place = among.iter().position(|known| known == name)?;
         Some(set | Subset::checked_shl(1, place as u32)?)
     })
 }
@@ -96,7 +96,7 @@ impl fmt::Display for Measure {
         f.write_str(if self.with.is_empty() { "H" } else { "I" })?;
         self.divergence
             .iter()
-            .try_for_each(|own| write!(f, "({own})"))?;
+            .try_for_each(|divergence| write!(f, "({divergence})"))?;
         write!(f, "({}", self.of.join(","))?;
         for (mark, names) in [(';', &self.with), ('|', &self.given)] {
             if !names.is_empty() {

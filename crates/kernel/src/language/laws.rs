@@ -39,7 +39,9 @@ impl LawTerm {
     }
 
     pub fn product(factors: impl IntoIterator<Item = LawTerm>) -> LawTerm {
-        let factors = factors.into_iter().flat_map(|own| own.factors().to_vec());
+        let factors = factors
+            .into_iter()
+            .flat_map(|factor| factor.factors().to_vec());
         match <[LawTerm; 1]>::try_from(Vec::from_iter(factors)) {
             Ok([only]) => only,
             Err(factors) => LawTerm::Product(factors),
@@ -110,9 +112,10 @@ fn weighted(expr: &Expr) -> Result<Weighted, String> {
             parts.map(|(weight, law)| (Some(change(weight)), law)),
         ))
     };
-    let times =
-        |own: Option<Expr>, factor: &Expr| own.map_or(factor.clone(), |own| own * factor.clone());
-    let or_one = |own: Option<Expr>| own.unwrap_or(Expr::integer(1));
+    let times = |weight_so_far: Option<Expr>, factor: &Expr| {
+        weight_so_far.map_or(factor.clone(), |weight| weight * factor.clone())
+    };
+    let or_one = |weight: Option<Expr>| weight.unwrap_or(Expr::integer(1));
     let alone = |law| Ok(vec![(None, law)]);
     match expr.kind() {
         Kind::Call(Builtin::OfLaws(operation), arguments) if operation.gives_law() => {
@@ -130,24 +133,24 @@ fn weighted(expr: &Expr) -> Result<Weighted, String> {
             Ok([weighted(left)?, weighted(right)?].concat())
         }
         Kind::Binary(Operator::Sub, left, right) => {
-            Ok([weighted(left)?, scaled(right, &|own| -or_one(own))?].concat())
+            Ok([weighted(left)?, scaled(right, &|weight| -or_one(weight))?].concat())
         }
         Kind::Binary(Operator::Mul, factor, law) | Kind::Binary(Operator::Mul, law, factor)
             if is_number(factor) =>
         {
-            scaled(law, &|own| times(own, factor))
+            scaled(law, &|weight| times(weight, factor))
         }
         Kind::Binary(Operator::Div, law, divisor) if is_number(divisor) => {
-            scaled(law, &|own| or_one(own) / divisor.clone())
+            scaled(law, &|weight| or_one(weight) / divisor.clone())
         }
         // In `t*P1*P2`, the weight belongs to the product.
         Kind::Binary(Operator::Mul, left, right) => {
             let (mut weight, mut factors) = (None, Vec::new());
             for mut parts in [weighted(left)?, weighted(right)?] {
-                if let [(own, _)] = &mut parts[..]
-                    && let Some(own) = own.take()
+                if let [(weight_of_part, _)] = &mut parts[..]
+                    && let Some(taken) = weight_of_part.take()
                 {
-                    weight = Some(times(weight, &own));
+                    weight = Some(times(weight, &taken));
                 }
                 factors.push(mixture(parts));
             }
@@ -233,7 +236,10 @@ impl Expr {
     /// Puts laws for named laws, and channels for channels, all at once. A channel is given as a
     /// law of its name.
     pub fn with_laws(&self, laws: &[(Name, LawTerm)]) -> Expr {
-        let image = |name: &Expr| laws.iter().find(|(own, _)| *own == name.as_names()[0]);
+        let image = |name: &Expr| {
+            laws.iter()
+                .find(|(law_name, _)| *law_name == name.as_names()[0])
+        };
         match self.as_call() {
             Some((Builtin::OfLaws(OfLaws::Named), [name])) if let Some((_, law)) = image(name) => {
                 law.written()

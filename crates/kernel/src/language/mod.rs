@@ -37,7 +37,7 @@ pub use names::builtin::Builtin;
 pub use names::divergences::{
     Divergence, GENERATOR_VARIABLE, Generic, Law, OfGenerator, OfPair, Pair,
 };
-pub use names::functions::{Arguments, Branch, Function, Printed};
+pub use names::functions::{ArgumentSet, Branch, Function, Printed};
 pub use names::operations::{Family, OfLaws, is_channel_name, is_law_name, is_random_variable};
 pub use names::quantities::{Binding, Object, Quantity, Sign};
 pub use names::setting::Setting;

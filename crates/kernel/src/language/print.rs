@@ -12,7 +12,7 @@ use crate::exact::Rat;
 
 /// How tightly an expression binds, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Binding {
+enum Precedence {
     Sum,
     Product,
     Signed,
@@ -20,13 +20,13 @@ enum Binding {
     Primary,
 }
 
-fn binding(expr: &Expr) -> Binding {
+fn binding(expr: &Expr) -> Precedence {
     match expr.kind() {
-        Kind::Binary(Operator::Add | Operator::Sub, ..) => Binding::Sum,
-        Kind::Binary(Operator::Mul | Operator::Div, ..) => Binding::Product,
-        Kind::Neg(_) => Binding::Signed,
-        Kind::Binary(Operator::Pow, ..) => Binding::Power,
-        Kind::Number(_) | Kind::Var(_) | Kind::Names(_) | Kind::Call(..) => Binding::Primary,
+        Kind::Binary(Operator::Add | Operator::Sub, ..) => Precedence::Sum,
+        Kind::Binary(Operator::Mul | Operator::Div, ..) => Precedence::Product,
+        Kind::Neg(_) => Precedence::Signed,
+        Kind::Binary(Operator::Pow, ..) => Precedence::Power,
+        Kind::Number(_) | Kind::Var(_) | Kind::Names(_) | Kind::Call(..) => Precedence::Primary,
     }
 }
 
@@ -37,7 +37,7 @@ fn starts_with_minus(expr: &Expr) -> bool {
     }
 }
 
-fn operand(f: &mut fmt::Formatter<'_>, expr: &Expr, least: Binding) -> fmt::Result {
+fn operand(f: &mut fmt::Formatter<'_>, expr: &Expr, least: Precedence) -> fmt::Result {
     if binding(expr) < least {
         write!(f, "({expr})")
     } else {
@@ -53,15 +53,15 @@ impl fmt::Display for Expr {
             Kind::Names(names) => f.write_str(&names.join(",")),
             Kind::Neg(inner) => {
                 f.write_str("-")?;
-                operand(f, inner, Binding::Power)
+                operand(f, inner, Precedence::Power)
             }
             Kind::Binary(operator, left, right) => {
                 let (symbol, least_left, least_right) = match operator {
-                    Operator::Add => ("+", Binding::Sum, Binding::Product),
-                    Operator::Sub => ("-", Binding::Sum, Binding::Product),
-                    Operator::Mul => ("*", Binding::Product, Binding::Power),
-                    Operator::Div => ("/", Binding::Product, Binding::Power),
-                    Operator::Pow => ("^", Binding::Primary, Binding::Power),
+                    Operator::Add => ("+", Precedence::Sum, Precedence::Product),
+                    Operator::Sub => ("-", Precedence::Sum, Precedence::Product),
+                    Operator::Mul => ("*", Precedence::Product, Precedence::Power),
+                    Operator::Div => ("/", Precedence::Product, Precedence::Power),
+                    Operator::Pow => ("^", Precedence::Primary, Precedence::Power),
                 };
                 operand(f, left, least_left)?;
                 f.write_str(symbol)?;
@@ -70,7 +70,7 @@ impl fmt::Display for Expr {
                     f,
                     right,
                     if starts_with_minus(right) {
-                        Binding::Primary
+                        Precedence::Primary
                     } else {
                         least_right
                     },
@@ -82,7 +82,7 @@ impl fmt::Display for Expr {
                     Generic::Value => f.write_str(name)?,
                     _ => write!(f, "{}({name})", generic.name())?,
                 }
-                point.map_or(Ok(()), |own| write!(f, "({own})"))
+                point.map_or(Ok(()), |point| write!(f, "({point})"))
             }
             Kind::Call(Builtin::OfLaws(OfLaws::Named), arguments) => arguments[0].fmt(f),
             Kind::Call(Builtin::OfLaws(OfLaws::Through), arguments) => {

@@ -23,8 +23,9 @@ pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
         return Err(format!("`{name}` takes {bound}{expected}, not {given}"));
     }
     check_own_syntax(builtin, arguments)?;
-    let is_foreign =
-        |own: Builtin| own == builtin || !own.setting().is_within(builtin.argument_setting());
+    let is_foreign = |called: Builtin| {
+        called == builtin || !called.setting().is_within(builtin.argument_setting())
+    };
     if builtin == Builtin::Quantity(Quantity::Updates) && arguments[0].calls(is_foreign) {
         return Err("the argument of `updates` may have only `snr` and real variables".into());
     }
@@ -44,7 +45,10 @@ pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
 /// The arguments that are no numbers. Laws are checked with the scopes, since in an abbreviation
 /// they may be parameters.
 fn check_own_syntax(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
-    let compares = |name: &Expr| name.as_call().is_some_and(|(own, _)| own.compares_laws());
+    let compares = |name: &Expr| {
+        name.as_call()
+            .is_some_and(|(called, _)| called.compares_laws())
+    };
     let is_list = |expr: &Expr| matches!(expr.kind(), Kind::Names(_));
     let is_well_formed = match (builtin, arguments) {
         (Builtin::OfLaws(OfLaws::Named | OfLaws::Through), [name, ..]) => {
@@ -52,7 +56,8 @@ fn check_own_syntax(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> 
         }
         (Builtin::OfLaws(OfLaws::Between), [name, ..]) => compares(name),
         (Builtin::Generic(_), [name, point @ ..]) => {
-            matches!(name.as_names(), [own] if is_generator_name(own)) && !point.iter().any(is_list)
+            matches!(name.as_names(), [generator] if is_generator_name(generator))
+                && !point.iter().any(is_list)
         }
         (Builtin::Information, [of, with, given, divergence @ ..]) => {
             [of, with, given].into_iter().all(is_list)
@@ -128,16 +133,17 @@ fn check(expr: &Expr, object: Object, bound: &[Binding]) -> Result<(), String> {
             .try_for_each(|child| check(child, object, bound));
     };
     let (name, (needs, binds)) = (builtin.name(), builtin.bindings());
-    let is_foreign = |own: &Object| *own != Object::Laws && !object.includes(*own);
-    if let Some(own) = builtin.setting().main_object().filter(is_foreign) {
-        let (own, other) = (own.noun(), object.noun());
+    let is_foreign =
+        |candidate: &Object| *candidate != Object::Laws && !object.includes(*candidate);
+    if let Some(foreign) = builtin.setting().main_object().filter(is_foreign) {
+        let (foreign_noun, other) = (foreign.noun(), object.noun());
         let name = if matches!(builtin, Builtin::Quantity(_)) {
             name.into()
         } else {
             expr.to_string()
         };
         return Err(format!(
-            "`{name}` is about {own}, and the rest of the statement is about {other}"
+            "`{name}` is about {foreign_noun}, and the rest of the statement is about {other}"
         ));
     }
     match builtin {
@@ -164,7 +170,7 @@ fn check(expr: &Expr, object: Object, bound: &[Binding]) -> Result<(), String> {
             other
                 .setting()
                 .main_object()
-                .is_some_and(|own| own != Object::Laws && object.includes(own))
+                .is_some_and(|main| main != Object::Laws && object.includes(main))
                 && other.bindings().1 == needs
         };
         let binders = Builtin::all().filter(provides).take(4);

@@ -102,14 +102,14 @@ impl Signature {
     /// that is, whether they share all that the lemma has them share.
     pub fn fits(&self, lemma: &Signature, laws: &[(Name, LawTerm)]) -> bool {
         let image = |name: &Name| {
-            let found = laws.iter().find(|(own, _)| own == name);
+            let found = laws.iter().find(|(known, _)| known == name);
             found.map_or(LawTerm::Named(name.clone()), |(_, law)| law.clone())
         };
         let mut pairs = Vec::from_iter(
             lemma
                 .laws
                 .iter()
-                .map(|(name, own)| (own, self.alphabet(&image(name)))),
+                .map(|(name, alphabet)| (alphabet, self.alphabet(&image(name)))),
         );
         for (name, ends) in &lemma.channels {
             let LawTerm::Named(channel) = image(name) else {
@@ -118,7 +118,9 @@ impl Signature {
             pairs.extend((0..2).map(|end| {
                 (
                     &ends[end],
-                    self.channels.get(&channel).map(|own| own[end].clone()),
+                    self.channels
+                        .get(&channel)
+                        .map(|known_ends| known_ends[end].clone()),
                 )
             }));
         }
@@ -126,13 +128,13 @@ impl Signature {
         let value = |factor: &Factor| match factor {
             Factor::Free(_) => pairs
                 .iter()
-                .find(|(own, _)| own[..] == [factor.clone()])?
+                .find(|(written, _)| written[..] == [factor.clone()])?
                 .1
                 .clone(),
             Factor::Binary | Factor::Power(..) => None,
         };
-        pairs.iter().all(|(own, image)| {
-            let wanted = own.iter().map(value).collect::<Option<Vec<_>>>();
+        pairs.iter().all(|(written, image)| {
+            let wanted = written.iter().map(value).collect::<Option<Vec<_>>>();
             wanted.is_some_and(|wanted| Some(wanted.concat()) == *image)
         })
     }
@@ -150,25 +152,25 @@ pub fn free_factors(alphabet: &[Factor]) -> Vec<usize> {
 
 /// An alphabet that is being found, with its products as they are written.
 #[derive(Clone, PartialEq)]
-enum Written {
+enum DraftAlphabet {
     Unknown(usize),
     Binary,
-    Product(Vec<Written>),
-    Power(Box<Written>, Expr),
+    Product(Vec<DraftAlphabet>),
+    Power(Box<DraftAlphabet>, Expr),
 }
 
 #[derive(Default)]
 struct Unifier {
-    laws: BTreeMap<Name, Written>,
-    channels: BTreeMap<Name, [Written; 2]>,
+    laws: BTreeMap<Name, DraftAlphabet>,
+    channels: BTreeMap<Name, [DraftAlphabet; 2]>,
     /// What each unknown has been found to be.
-    values: Vec<Option<Written>>,
+    values: Vec<Option<DraftAlphabet>>,
 }
 
 impl Unifier {
-    fn fresh(&mut self) -> Written {
+    fn fresh(&mut self) -> DraftAlphabet {
         self.values.push(None);
-        Written::Unknown(self.values.len() - 1)
+        DraftAlphabet::Unknown(self.values.len() - 1)
     }
 
     fn meet(&mut self, expr: &Expr) -> Result<(), String> {
@@ -190,13 +192,13 @@ impl Unifier {
     }
 
     fn share(&mut self, first: &LawTerm, second: &LawTerm) -> Result<(), String> {
-        let (own, other) = (self.alphabet(first)?, self.alphabet(second)?);
-        self.unify(&own, &other).ok_or_else(|| {
+        let (first_alphabet, other) = (self.alphabet(first)?, self.alphabet(second)?);
+        self.unify(&first_alphabet, &other).ok_or_else(|| {
             format!("`{first}` and `{second}` need one alphabet, and theirs cannot be matched")
         })
     }
 
-    fn alphabet(&mut self, law: &LawTerm) -> Result<Written, String> {
+    fn alphabet(&mut self, law: &LawTerm) -> Result<DraftAlphabet, String> {
         Ok(match law {
             LawTerm::Named(name) => {
                 let fresh = self.fresh();
@@ -212,14 +214,14 @@ impl Unifier {
                 }
                 alphabet
             }
-            LawTerm::Product(factors) => Written::Product(
+            LawTerm::Product(factors) => DraftAlphabet::Product(
                 factors
                     .iter()
                     .map(|factor| self.alphabet(factor))
                     .collect::<Result<_, _>>()?,
             ),
             LawTerm::Power(law, copies) => {
-                Written::Power(Box::new(self.alphabet(law)?), copies.clone())
+                DraftAlphabet::Power(Box::new(self.alphabet(law)?), copies.clone())
             }
             LawTerm::Through(channel, input) => {
                 let fresh = [self.fresh(), self.fresh()];
@@ -228,15 +230,15 @@ impl Unifier {
                     .entry(channel.clone())
                     .or_insert(fresh)
                     .clone();
-                let own = self.alphabet(input)?;
-                self.unify(&from, &own).ok_or_else(|| {
+                let of_input = self.alphabet(input)?;
+                self.unify(&from, &of_input).ok_or_else(|| {
                     format!(
                         "the alphabet of `{input}` cannot be matched with the input of `{channel}`"
                     )
                 })?;
                 to
             }
-            LawTerm::Family(Family::Bernoulli, _) => Written::Binary,
+            LawTerm::Family(Family::Bernoulli, _) => DraftAlphabet::Binary,
             LawTerm::Family(family, _) => {
                 return Err(format!(
                     "`{law}` is on no finite alphabet, and can only be compared with another `{}`",
@@ -247,45 +249,57 @@ impl Unifier {
     }
 
     /// Its factors, with all that is known put in. `None` if they are too many.
-    fn flattened(&self, alphabet: &Written) -> Option<Alphabet> {
+    fn flattened(&self, alphabet: &DraftAlphabet) -> Option<Alphabet> {
         match alphabet {
-            Written::Unknown(index) => match &self.values[*index] {
+            DraftAlphabet::Unknown(index) => match &self.values[*index] {
                 Some(value) => self.flattened(value),
                 None => Some(vec![Factor::Free(*index)]),
             },
-            Written::Binary => Some(vec![Factor::Binary]),
-            Written::Power(base, copies) => {
+            DraftAlphabet::Binary => Some(vec![Factor::Binary]),
+            DraftAlphabet::Power(base, copies) => {
                 Some(vec![Factor::Power(self.flattened(base)?, copies.clone())])
             }
-            Written::Product(factors) => factors.iter().try_fold(Vec::new(), |whole, factor| {
-                Some([whole, self.flattened(factor)?].concat())
-                    .filter(|own| length(own) <= MAX_FACTORS)
-            }),
+            DraftAlphabet::Product(factors) => {
+                factors.iter().try_fold(Vec::new(), |whole, factor| {
+                    Some([whole, self.flattened(factor)?].concat())
+                        .filter(|longer| length(longer) <= MAX_FACTORS)
+                })
+            }
         }
     }
 
-    fn unify(&mut self, first: &Written, second: &Written) -> Option<()> {
+    fn unify(&mut self, first: &DraftAlphabet, second: &DraftAlphabet) -> Option<()> {
         // This also stops where either has grown beyond the limit.
-        let (own, other) = (self.flattened(first)?, self.flattened(second)?);
+        let (first_factors, other) = (self.flattened(first)?, self.flattened(second)?);
         match (first, second) {
-            (Written::Unknown(index), rest) | (rest, Written::Unknown(index))
+            (DraftAlphabet::Unknown(index), rest) | (rest, DraftAlphabet::Unknown(index))
                 if let Some(value) = self.values[*index].clone() =>
             {
                 self.unify(&value, rest)
             }
             _ if first == second => Some(()),
-            (Written::Unknown(index), value) | (value, Written::Unknown(index)) => {
+            (DraftAlphabet::Unknown(index), value) | (value, DraftAlphabet::Unknown(index)) => {
                 // No alphabet is a factor of itself.
-                let inside = free_factors(if value == first { &own } else { &other });
+                let inside = free_factors(if value == first {
+                    &first_factors
+                } else {
+                    &other
+                });
                 (!inside.contains(index)).then(|| self.values[*index] = Some(value.clone()))
             }
-            (Written::Power(base, copies), Written::Power(other, same)) if copies == same => {
+            (DraftAlphabet::Power(base, copies), DraftAlphabet::Power(other, same))
+                if copies == same =>
+            {
                 self.unify(base, other)
             }
-            (Written::Product(own), Written::Product(other)) if own.len() == other.len() => own
-                .iter()
-                .zip(other)
-                .try_for_each(|(a, b)| self.unify(a, b)),
+            (DraftAlphabet::Product(factors), DraftAlphabet::Product(other))
+                if factors.len() == other.len() =>
+            {
+                factors
+                    .iter()
+                    .zip(other)
+                    .try_for_each(|(a, b)| self.unify(a, b))
+            }
             _ => None,
         }
     }
@@ -296,7 +310,10 @@ impl Unifier {
             for factor in alphabet {
                 match factor {
                     Factor::Free(index) => {
-                        let place = met.iter().position(|own| own == index).unwrap_or(met.len());
+                        let place = met
+                            .iter()
+                            .position(|seen| seen == index)
+                            .unwrap_or(met.len());
                         met.extend((place == met.len()).then_some(*index));
                         *index = place;
                     }
@@ -306,7 +323,7 @@ impl Unifier {
             }
         }
         let (mut signature, mut met) = (Signature::default(), Vec::new());
-        let mut found = |written: &Written| {
+        let mut found = |written: &DraftAlphabet| {
             let too_long = || format!("an alphabet is beyond the limit of {MAX_FACTORS} factors");
             let mut alphabet = self.flattened(written).ok_or_else(too_long)?;
             renumber(&mut alphabet, &mut met);
@@ -329,12 +346,12 @@ impl Unifier {
 
 /// The number of factors, with each power as its base.
 fn length(alphabet: &[Factor]) -> usize {
-    let own = |factor: &Factor| {
+    let of_factor = |factor: &Factor| {
         if let Factor::Power(base, _) = factor {
             length(base)
         } else {
             1
         }
     };
-    alphabet.iter().map(own).sum()
+    alphabet.iter().map(of_factor).sum()
 }

@@ -107,9 +107,9 @@ impl Statement {
             return Ok(parsed);
         };
         let text = match part {
-            Part::Claim => &self.claim,
-            Part::Domain => &self.domain,
-            Part::Hypothesis(index) => &self.given[index],
+            StatementPart::Claim => &self.claim,
+            StatementPart::Domain => &self.domain,
+            StatementPart::Hypothesis(index) => &self.given[index],
         };
         Err(SyntaxError::new(text, 0..text.len(), cause))
     }
@@ -117,7 +117,7 @@ impl Statement {
 
 /// One of the texts of a statement.
 #[derive(Clone, Copy, Debug)]
-pub enum Part {
+pub enum StatementPart {
     Claim,
     Domain,
     Hypothesis(usize),
@@ -159,12 +159,12 @@ impl Parsed {
     }
 
     /// Whether its parts fit together. The error is the part at fault, and a sentence.
-    pub fn check(&self) -> Result<(), (Part, String)> {
+    pub fn check(&self) -> Result<(), (StatementPart, String)> {
         let is_of_generator = self.claim.is_of_generator();
         self.check_names(is_of_generator)
-            .map_err(|cause| (Part::Domain, cause))?;
+            .map_err(|cause| (StatementPart::Domain, cause))?;
         self.check_generator()
-            .map_err(|cause| (Part::Claim, cause))?;
+            .map_err(|cause| (StatementPart::Claim, cause))?;
         // A variable `x` would be captured by the generators, named ones included.
         let has_generator =
             |expr: &Expr| expr.calls(|name| name.takes_generator() || !name.setting().is_real());
@@ -173,12 +173,12 @@ impl Parsed {
         {
             let rule = "it takes no range, and a parameter needs another name";
             return Err((
-                Part::Domain,
+                StatementPart::Domain,
                 format!("`x` is the variable of generators, on (0,inf): {rule}"),
             ));
         }
         let setting = self.setting();
-        let check = |part: Part, comparison: &Comparison| {
+        let check = |part: StatementPart, comparison: &Comparison| {
             if is_of_generator && !comparison.setting().is_real() {
                 return Err((
                     part,
@@ -192,13 +192,16 @@ impl Parsed {
                 .map_err(|cause| (part, cause))
         };
         for link in self.claim.links() {
-            check(Part::Claim, link)?;
+            check(StatementPart::Claim, link)?;
         }
         self.given
             .iter()
             .enumerate()
-            .try_for_each(|(index, hypothesis)| check(Part::Hypothesis(index), hypothesis))?;
-        self.check_laws().map_err(|cause| (Part::Claim, cause))
+            .try_for_each(|(index, hypothesis)| {
+                check(StatementPart::Hypothesis(index), hypothesis)
+            })?;
+        self.check_laws()
+            .map_err(|cause| (StatementPart::Claim, cause))
     }
 
     fn check_generator(&self) -> Result<(), String> {
@@ -213,7 +216,7 @@ impl Parsed {
                 if self
                     .expressions()
                     .flat_map(Expr::generators)
-                    .any(|own| own != name) =>
+                    .any(|used| used != name) =>
             {
                 Err("a statement has at most one generator variable".into())
             }
@@ -248,8 +251,8 @@ impl Parsed {
             .iter()
             .try_for_each(|name| check_variable_name(name))?;
         // The set is smaller than the list if a variable stands twice.
-        if names.len() < self.domain.0.len()
-            || self.domain.0.iter().any(|(_, range)| range.is_empty())
+        if names.len() < self.domain.ranges.len()
+            || self.domain.ranges.iter().any(|(_, range)| range.is_empty())
         {
             return Err("each variable needs one range, which is not empty".into());
         }
@@ -281,14 +284,15 @@ impl Parsed {
             Claim::Convex(generator) => Claim::Convex(generator.substitute(&values)),
             Claim::Condition34(generator) => Claim::Condition34(generator.substitute(&values)),
         };
-        let domain = Domain(
-            self.domain
-                .0
+        let domain = Domain {
+            ranges: self
+                .domain
+                .ranges
                 .iter()
                 .filter(|(name, _)| name != var)
                 .cloned()
                 .collect(),
-        );
+        };
         Parsed {
             claim,
             domain,
@@ -298,7 +302,7 @@ impl Parsed {
 
     /// The plain form, which reads back as this statement.
     pub fn text(&self) -> Statement {
-        let ranges = Some(self.domain.to_string()).filter(|own| !own.is_empty());
+        let ranges = Some(self.domain.to_string()).filter(|ranges| !ranges.is_empty());
         let domain = Vec::from_iter(self.generator().map(declaration).into_iter().chain(ranges));
         let statement = Statement::new(self.claim.to_string()).domain(domain.join(", "));
         self.given

@@ -10,11 +10,11 @@ use crate::rejection::Rejection;
 use crate::signs::Signs;
 use crate::terms::{Atom, Term};
 
-type Built = Result<Term, Rejection>;
+type BuiltTerm = Result<Term, Rejection>;
 
 impl Region {
     /// `base^exponent`, which must evidently be defined. 0^0 is 1.
-    pub fn power(&self, base: &Term, exponent: &Rat) -> Built {
+    pub fn power(&self, base: &Term, exponent: &Rat) -> BuiltTerm {
         if is_too_long(base, exponent) {
             return self.exp(&self.log(base)?.scaled(exponent));
         }
@@ -32,12 +32,12 @@ impl Region {
         self.power_with(base, exponent, self.require(base, wanted)?)
     }
 
-    pub fn quotient(&self, numer: &Term, denom: &Term) -> Built {
+    pub fn quotient(&self, numer: &Term, denom: &Term) -> BuiltTerm {
         Ok(numer.times(&self.power(denom, &-Rat::ONE)?)?.reduced()?)
     }
 
     /// `base^exponent`, where `base` is known to have `signs`, and these make it defined.
-    fn power_with(&self, base: &Term, exponent: &Rat, signs: Signs) -> Built {
+    fn power_with(&self, base: &Term, exponent: &Rat, signs: Signs) -> BuiltTerm {
         if exponent.is_integer() && (exponent.is_positive() || base.summands().len() == 1) {
             return Ok(base.integer_power(exponent)?);
         }
@@ -69,7 +69,12 @@ impl Region {
         Ok(product)
     }
 
-    fn product_of_powers(&self, powers: Vec<(Atom, Rat)>, exponent: &Rat, start: Term) -> Built {
+    fn product_of_powers(
+        &self,
+        powers: Vec<(Atom, Rat)>,
+        exponent: &Rat,
+        start: Term,
+    ) -> BuiltTerm {
         powers.into_iter().try_fold(start, |product, (atom, e)| {
             Ok(product.times(&Term::atom_power(atom, &(e * exponent))?)?)
         })
@@ -163,7 +168,7 @@ impl Region {
     }
 
     /// A function at a term that must evidently be in its domain.
-    pub(crate) fn apply(&self, calculus: &Calculus, term: &Term) -> Built {
+    pub(crate) fn apply(&self, calculus: &Calculus, term: &Term) -> BuiltTerm {
         self.require_in_domain(calculus, term)?;
         (calculus.at)(self, term)
     }
@@ -175,11 +180,11 @@ impl Region {
     }
 
     /// The logarithm of an evidently positive term.
-    pub fn log(&self, term: &Term) -> Built {
+    pub fn log(&self, term: &Term) -> BuiltTerm {
         self.apply(Calculus::of_atom(Function::Log), term)
     }
 
-    pub(crate) fn log_of_positive(&self, term: &Term) -> Built {
+    pub(crate) fn log_of_positive(&self, term: &Term) -> BuiltTerm {
         // The logarithm of a product of positive factors is the sum of their logarithms.
         let (content, powers) = self.magnitude(term, Signs::POSITIVE)?;
         let log = |(atom, exponent): (Atom, Rat)| Ok(self.log_of_atom(atom)?.scaled(&exponent));
@@ -187,7 +192,7 @@ impl Region {
     }
 
     /// The logarithm of an atom that is positive.
-    fn log_of_atom(&self, atom: Atom) -> Built {
+    fn log_of_atom(&self, atom: Atom) -> BuiltTerm {
         let size = Term::atom(atom);
         if let [(monomial, scale)] = size.summands()
             && let [(inner @ Atom::Apply(function, z), one)] = monomial.factors()
@@ -204,7 +209,7 @@ impl Region {
         Ok(Term::atom(Atom::Apply(Function::Log, size)))
     }
 
-    pub fn exp(&self, term: &Term) -> Built {
+    pub fn exp(&self, term: &Term) -> BuiltTerm {
         let mut product = Term::one();
         // The exponential of a sum is a product, and exp(c log b) is b^c.
         for (monomial, coefficient) in term.expanded()?.summands() {
@@ -232,7 +237,7 @@ impl Region {
         Ok(product)
     }
 
-    pub fn abs(&self, term: &Term) -> Built {
+    pub fn abs(&self, term: &Term) -> BuiltTerm {
         Ok(match self.sign(term)? {
             signs if Signs::NONNEGATIVE.includes(signs) => term.clone(),
             signs if Signs::NONPOSITIVE.includes(signs) => -term,
@@ -245,7 +250,7 @@ impl Region {
 
     /// Puts `values`, which are terms over this region, in place of variables, and resolves each
     /// `Abs` that now has a sign. The caller knows that `term` is defined at those values.
-    pub fn substitute(&self, term: &Term, values: &[(Name, Term)]) -> Built {
+    pub fn substitute(&self, term: &Term, values: &[(Name, Term)]) -> BuiltTerm {
         Substitution {
             region: self,
             values,
@@ -256,7 +261,7 @@ impl Region {
     }
 
     /// As `substitute`, but the result must evidently be defined.
-    pub fn substitute_checked(&self, term: &Term, values: &[(Name, Term)]) -> Built {
+    pub fn substitute_checked(&self, term: &Term, values: &[(Name, Term)]) -> BuiltTerm {
         Substitution {
             region: self,
             values,
@@ -358,7 +363,7 @@ impl Substitution<'_> {
                 .is_some_and(|inner| inner.find_atom(&|a| matches!(a, Atom::Abs(_))).is_some())
     }
 
-    fn reduced(&mut self, term: &Term) -> Built {
+    fn reduced(&mut self, term: &Term) -> BuiltTerm {
         let result = self.term(term)?;
         Ok(if result == *term {
             result
@@ -367,7 +372,7 @@ impl Substitution<'_> {
         })
     }
 
-    fn term(&mut self, term: &Term) -> Built {
+    fn term(&mut self, term: &Term) -> BuiltTerm {
         let affected: Vec<&Atom> = term
             .atoms()
             .into_iter()
@@ -386,7 +391,7 @@ impl Substitution<'_> {
         Ok(summands.into_iter().sum())
     }
 
-    fn power(&mut self, atom: &Atom, exponent: &Rat) -> Built {
+    fn power(&mut self, atom: &Atom, exponent: &Rat) -> BuiltTerm {
         let key = (atom.clone(), exponent.clone());
         if let Some(done) = self.done.get(&key) {
             return Ok(done.clone());

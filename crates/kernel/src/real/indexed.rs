@@ -37,7 +37,7 @@ pub enum Role {
 
 impl Indexed {
     pub fn is_mass_of(&self, letter: Letter) -> bool {
-        matches!(self.role, Role::Mass(own) if own == letter)
+        matches!(self.role, Role::Mass(over) if over == letter)
     }
 
     pub fn bound(&self) -> Option<&Term> {

@@ -8,7 +8,9 @@ use crate::terms::Term;
 
 impl Region {
     pub fn indexed_as(&self, name: &str) -> Option<&Indexed> {
-        self.indexed().iter().find(|own| *own.name == *name)
+        self.indexed()
+            .iter()
+            .find(|variable| *variable.name == *name)
     }
 
     /// Those of its variables that are masses, entries or sums.
@@ -16,23 +18,23 @@ impl Region {
         let names = term.variables();
         self.indexed()
             .iter()
-            .filter(move |own| names.contains(&own.name))
+            .filter(move |variable| names.contains(&variable.name))
     }
 
     /// The letters that the value of a term depends on.
     pub fn letters_of(&self, term: &Term) -> Letters {
-        let letters = self.indexed_in(term).flat_map(|own| &own.letters);
+        let letters = self.indexed_in(term).flat_map(|variable| &variable.letters);
         letters.copied().collect()
     }
 
     /// Forgets every fact that depends on this letter, so that the letter can be varied.
     pub fn for_every(&self, letter: Letter) -> Region {
-        self.released(|own| own.letters.contains(&letter))
+        self.released(|variable| variable.letters.contains(&letter))
     }
 
     /// Forgets every fact that depends on any letter, so that all letters can be varied.
     pub fn for_all_letters(&self) -> Region {
-        self.released(|own| !own.letters.is_empty())
+        self.released(|variable| !variable.letters.is_empty())
     }
 
     /// The region of the variables that are not indexed.
@@ -49,7 +51,8 @@ impl Region {
         known: &Range,
     ) -> Result<Name, Rejection> {
         let mut variables = self.indexed().iter();
-        if let Some(same) = variables.find(|own| own.as_sum() == Some((&over, &summand))) {
+        if let Some(same) = variables.find(|variable| variable.as_sum() == Some((&over, &summand)))
+        {
             return Ok(same.name.clone());
         }
         let name = self.fresh(stem);
@@ -66,7 +69,11 @@ impl Region {
         summand: Term,
         known: &Range,
     ) -> Result<Region, Rejection> {
-        let exists = |letter: &Letter| self.indexed().iter().any(|own| own.is_mass_of(*letter));
+        let exists = |letter: &Letter| {
+            self.indexed()
+                .iter()
+                .any(|variable| variable.is_mass_of(*letter))
+        };
         ensure(
             !over.is_empty() && over.iter().all(exists),
             Rejection::SumOverNoLetter,

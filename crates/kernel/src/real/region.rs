@@ -70,7 +70,7 @@ pub struct Member {
 impl Region {
     pub fn new(domain: &Domain) -> Region {
         Region {
-            ranges: domain.0.iter().cloned().collect(),
+            ranges: domain.ranges.iter().cloned().collect(),
             ..Region::default()
         }
     }
@@ -116,7 +116,7 @@ impl Region {
 
     /// The variable that stands for a divergence, or for an extreme of p/q.
     pub(crate) fn variable_for(&self, quantity: &Expr) -> Result<Term, Rejection> {
-        match self.of_pair.iter().find(|(own, _)| own == quantity) {
+        match self.of_pair.iter().find(|(known, _)| known == quantity) {
             Some((_, name)) => self.variable(name),
             None => Err(Rejection::NoRange(quantity.clone())),
         }
@@ -196,9 +196,13 @@ impl Region {
     /// the bounds that hold at every letter.
     pub(crate) fn released(&self, chosen: impl Fn(&Indexed) -> bool) -> Region {
         self.changed(|region| {
-            for own in self.indexed.iter().filter(|own| chosen(own)) {
-                region.ranges.insert(own.name.clone(), own.natural.clone());
-                region.facts.retain(|fact| !fact.term.mentions(&own.name));
+            for variable in self.indexed.iter().filter(|variable| chosen(variable)) {
+                region
+                    .ranges
+                    .insert(variable.name.clone(), variable.natural.clone());
+                region
+                    .facts
+                    .retain(|fact| !fact.term.mentions(&variable.name));
             }
             for bound in self.indexed.iter().filter_map(Indexed::bound) {
                 let (content, term) = bound.primitive();
@@ -206,7 +210,7 @@ impl Region {
                 if !region
                     .facts
                     .iter()
-                    .any(|own| own.term == term && own.signs == signs)
+                    .any(|fact| fact.term == term && fact.signs == signs)
                 {
                     region.facts.push(Fact {
                         term,

@@ -62,7 +62,7 @@ impl Citation {
             return Err(Rejection::LemmaNotAComparison);
         };
         ensure(
-            values.len() == lemma.domain.0.len(),
+            values.len() == lemma.domain.ranges.len(),
             Rejection::LemmaValuesMismatch,
         )?;
         // A certificate could not tell such a variable from a law.
@@ -75,7 +75,7 @@ impl Citation {
             laws.is_empty() || !lemma.expressions().any(has_means),
             Rejection::MeanUnderOtherLaw,
         )?;
-        for ((_, range), value) in lemma.domain.0.iter().zip(values) {
+        for ((_, range), value) in lemma.domain.ranges.iter().zip(values) {
             goal.region
                 .require_within(&goal.region.read(value)?, range)?;
         }

@@ -86,12 +86,12 @@ pub(super) fn expand(
 }
 
 /// A generator that is 0 at 1. The caller leaves its convexity as a goal.
-pub(super) struct Generator {
+pub(super) struct NormalisedGenerator {
     pub formula: Expr,
     pub term: Term,
 }
 
-impl Generator {
+impl NormalisedGenerator {
     /// That of a divergence, or of the same with its laws swapped.
     pub fn of(parameters: &Region, divergence: &Expr, reversed: bool) -> Result<Self, Rejection> {
         let (x, own) = (
@@ -107,7 +107,7 @@ impl Generator {
         let term = parameters.generator(&formula)?;
         let at_one = parameters.substitute(&term, &[(GENERATOR_VARIABLE.into(), Term::one())])?;
         ensure(at_one.vanishes()?, Rejection::NotZeroAtOne)?;
-        Ok(Generator { formula, term })
+        Ok(NormalisedGenerator { formula, term })
     }
 
     /// f(0+) + f'(inf), or a number above it, if that is finite and positive. The divergence is at

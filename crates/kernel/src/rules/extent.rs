@@ -15,7 +15,7 @@ use crate::signs::Signs;
 
 /// The two laws that a divergence compares.
 #[derive(Clone, Copy)]
-struct Laws {
+struct ComparedLaws {
     order: Pair,
     /// Whether P is 0 wherever Q is, as a joint law is wherever the product of its marginals is.
     is_dominated: bool,
@@ -49,7 +49,7 @@ impl Extents {
         let (order, is_dominated) = (Pair::USUAL, false);
         self.sharpened(
             expr,
-            Laws {
+            ComparedLaws {
                 order,
                 is_dominated,
             },
@@ -57,7 +57,7 @@ impl Extents {
     }
 
     /// If its parts are finite, it is a term in these, whose signs the kernel can work out.
-    fn sharpened(&mut self, expr: &Expr, laws: Laws) -> Result<Extent, Rejection> {
+    fn sharpened(&mut self, expr: &Expr, laws: ComparedLaws) -> Result<Extent, Rejection> {
         let extent = self.between(expr, laws)?;
         if !expr.is_operation() || expr.is_number() {
             return Ok(extent);
@@ -77,7 +77,7 @@ impl Extents {
         }
     }
 
-    fn between(&mut self, expr: &Expr, laws: Laws) -> Result<Extent, Rejection> {
+    fn between(&mut self, expr: &Expr, laws: ComparedLaws) -> Result<Extent, Rejection> {
         meter::charge(expr.size() as u64)?;
         if let Some(extent) = self.of_generator_variable(expr, laws)? {
             return Ok(extent);
@@ -106,7 +106,7 @@ impl Extents {
             Kind::Call(Builtin::Divergence(_), _) => self.divergence(expr, laws)?,
             Kind::Call(Builtin::OfPair(OfPair::Reverse), inner) => {
                 let order = laws.order.swapped();
-                self.between(&inner[0], Laws { order, ..laws })?
+                self.between(&inner[0], ComparedLaws { order, ..laws })?
             }
             Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => {
                 let order = order.iter().all(Expr::is_number).then(|| of(&order[0]));
@@ -129,7 +129,7 @@ impl Extents {
     fn of_generator_variable(
         &mut self,
         expr: &Expr,
-        laws: Laws,
+        laws: ComparedLaws,
     ) -> Result<Option<Extent>, Rejection> {
         let Some(name) = expr.generators().next() else {
             return Ok(None);
@@ -175,7 +175,7 @@ impl Extents {
     }
 
     /// Each letter gives q f(p/q), which is finite unless it is q f(0+) or p f'(inf).
-    fn divergence(&mut self, divergence: &Expr, laws: Laws) -> Result<Extent, Rejection> {
+    fn divergence(&mut self, divergence: &Expr, laws: ComparedLaws) -> Result<Extent, Rejection> {
         let generator = self.divergences.generator(divergence, laws.order)?;
         let is_finite = |side| match self
             .divergences
@@ -202,7 +202,7 @@ impl Extents {
         let (order, is_dominated) = (Pair::USUAL, quantity.is_information());
         let inner = self.sharpened(
             &arguments[0],
-            Laws {
+            ComparedLaws {
                 order,
                 is_dominated,
             },

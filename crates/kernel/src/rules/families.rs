@@ -1,7 +1,7 @@
 //! The divergences between members of a family, by their closed forms.
 
 use super::Subgoals;
-use super::divergence::Generator;
+use super::divergence::NormalisedGenerator;
 use super::statement::{comparison, restated};
 use crate::goal::Goal;
 use crate::language::{
@@ -102,7 +102,7 @@ fn rewritten(region: &Region, expr: &Expr) -> Result<Expr, Rejection> {
             let (p, q, f) = (
                 &first[0],
                 &second[0],
-                Generator::of(region, name, false)?.formula,
+                NormalisedGenerator::of(region, name, false)?.formula,
             );
             require(&[p.clone(), q.clone()], vec![Range::unit(); 2])?;
             let letter = |p: Expr, q: Expr| q.clone() * f.at(p / q);

@@ -131,7 +131,7 @@ pub fn young_at_letters(goal: &Goal, index: usize) -> Subgoals {
         Rejection::NotWeakAboutFunction,
     )?;
     let (slope, (smaller, larger)) = (bounded.children()[0], claim.ordered());
-    let letter = Letter::new(
+    let letter = OneLetter::new(
         &goal.region,
         generator,
         slope,
@@ -183,7 +183,7 @@ pub fn young_at_letters(goal: &Goal, index: usize) -> Subgoals {
 }
 
 /// The variables for one letter, and what is known of them.
-struct Letter {
+struct OneLetter {
     region: Region,
     p: Expr,
     q: Expr,
@@ -193,13 +193,13 @@ struct Letter {
     unbounded: Vec<(Expr, Expr)>,
 }
 
-impl Letter {
+impl OneLetter {
     fn new(
         parameters: &Region,
         generator: &Name,
         slope: &Expr,
         is_attained: bool,
-    ) -> Result<Letter, Rejection> {
+    ) -> Result<OneLetter, Rejection> {
         let mut region = parameters.clone();
         let mut variable = |stem: &str, range: Range| {
             let name = region.fresh(stem);
@@ -234,7 +234,7 @@ impl Letter {
         } else {
             unbounded.push((mean_of_conjugate.clone(), variable("C", Range::default())?));
         }
-        let mut letter = Letter {
+        let mut letter = OneLetter {
             region,
             p,
             q,

@@ -10,7 +10,7 @@
 
 use super::Subgoals;
 use super::citation::{Citation, Cited, informed, whole_variables};
-use super::masses::Masses;
+use super::masses::MassVariables;
 use super::statement::{comparison, hypothesis};
 use crate::goal::Goal;
 use crate::language::{
@@ -78,7 +78,7 @@ pub fn laws(
     }
 
     // The claim is unfolded before any fact is known, since none need hold on the way to the limit.
-    let mut masses = Masses::new(parameters, signature, whole_variables(goal)?)?;
+    let mut masses = MassVariables::new(parameters, signature, whole_variables(goal)?)?;
     // In an instance, weights that miss 1 could be hidden in a larger mixture.
     let mut substituted = cites.iter().flat_map(|own| &own.laws);
     substituted.try_for_each(|(_, law)| masses.check(law))?;

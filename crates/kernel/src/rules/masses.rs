@@ -20,7 +20,7 @@ type Two<'a> = [&'a LawTerm; 2];
 
 /// Where an expression stands.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum MassPlace {
     Outside,
     InSum,
     /// A letter with no mass does not count in a mean, so the argument must stay finite there while
@@ -28,7 +28,7 @@ enum Place {
     InMean,
 }
 
-pub(super) struct Masses<'a> {
+pub(super) struct MassVariables<'a> {
     tables: Tables<'a>,
     sums: Divergences,
 }
@@ -47,14 +47,14 @@ fn at_least_one() -> Range {
     }
 }
 
-impl<'a> Masses<'a> {
+impl<'a> MassVariables<'a> {
     pub fn new(
         parameters: &Region,
         signature: Signature,
         whole: Vec<&'a Name>,
     ) -> Result<Self, Rejection> {
         let (tables, region) = Tables::new(parameters, signature, whole)?;
-        Ok(Masses {
+        Ok(MassVariables {
             tables,
             sums: Divergences::on(&region),
         })
@@ -74,15 +74,15 @@ impl<'a> Masses<'a> {
 
     /// Its divergences name their laws.
     pub fn comparison(&mut self, claim: &Comparison) -> Result<Comparison, Rejection> {
-        let left = self.expression(&claim.left, Place::Outside)?;
+        let left = self.expression(&claim.left, MassPlace::Outside)?;
         Ok(Comparison::new(
             left,
             claim.relation,
-            self.expression(&claim.right, Place::Outside)?,
+            self.expression(&claim.right, MassPlace::Outside)?,
         ))
     }
 
-    fn expression(&mut self, expr: &Expr, place: Place) -> Unfolded {
+    fn expression(&mut self, expr: &Expr, place: MassPlace) -> Unfolded {
         let parameters = self.tables.parameters.clone();
         expand(&parameters, expr, Pair::USUAL, &mut |leaf, _| {
             leaf.laws()
@@ -92,10 +92,10 @@ impl<'a> Masses<'a> {
                 (_, _, Some((Builtin::Quantity(quantity), arguments))) => {
                     self.quantity(quantity, arguments, place)
                 }
-                (Some((name, [p, q])), ..) if place != Place::InMean => {
+                (Some((name, [p, q])), ..) if place != MassPlace::InMean => {
                     self.between(name, [&p, &q])
                 }
-                (_, Some(law), _) if place != Place::InMean => self.entropy(&law),
+                (_, Some(law), _) if place != MassPlace::InMean => self.entropy(&law),
                 _ => Err(Rejection::NoRuleHere(leaf.clone())),
             }
         })
@@ -359,28 +359,30 @@ impl<'a> Masses<'a> {
         variable.ok_or(Rejection::NoFreeAlphabet)
     }
 
-    fn quantity(&mut self, quantity: Quantity, arguments: &[Expr], place: Place) -> Unfolded {
+    fn quantity(&mut self, quantity: Quantity, arguments: &[Expr], place: MassPlace) -> Unfolded {
         let (p, q) = (self.table("P")?, self.table("Q")?);
         let over = self.sums.region.letters_of(&p);
         Ok(match (quantity, place) {
-            (Quantity::FunctionValue, Place::InSum | Place::InMean) => self.table("g")?.written(),
-            (Quantity::MassUnderP, Place::InSum) => p.written(),
-            (Quantity::MassUnderQ, Place::InSum) => q.written(),
-            (Quantity::LeastMass, Place::Outside | Place::InSum) => {
+            (Quantity::FunctionValue, MassPlace::InSum | MassPlace::InMean) => {
+                self.table("g")?.written()
+            }
+            (Quantity::MassUnderP, MassPlace::InSum) => p.written(),
+            (Quantity::MassUnderQ, MassPlace::InSum) => q.written(),
+            (Quantity::LeastMass, MassPlace::Outside | MassPlace::InSum) => {
                 let meaning = Expr::call(Builtin::Quantity(quantity), []);
                 self.number("QMIN", meaning, positive_mass(), |least| {
                     Ok(Some(q - least))
                 })?
             }
-            (Quantity::Sum, Place::Outside | Place::InSum) => {
-                let summand = self.expression(&arguments[0], Place::InSum)?;
+            (Quantity::Sum, MassPlace::Outside | MassPlace::InSum) => {
+                let summand = self.expression(&arguments[0], MassPlace::InSum)?;
                 let every = self.sums.region.for_all_letters();
                 let summand = every.lower(&summand)?;
                 let range = every.sign(&summand)?.range();
                 Expr::var(&self.sums.region.add_sum("S", over, summand, &range)?)
             }
             (Quantity::MeanUnderP | Quantity::MeanUnderQ, _) => {
-                let value = self.expression(&arguments[0], Place::InMean)?;
+                let value = self.expression(&arguments[0], MassPlace::InMean)?;
                 let mass = if quantity == Quantity::MeanUnderP {
                     p
                 } else {

@@ -29,7 +29,7 @@ pub use generic::{quadratic_bounds, young_bound, young_equality};
 pub use learning::langevin::channel_bound;
 pub use learning::risks::{Loss, View};
 pub use real::algebraic::{Squares, Through};
-pub use real::generalise::Binding;
+pub use real::generalise::Instantiation;
 pub use real::structure::Piece;
 pub use shannon::{Extension, Replica};
 

@@ -5,7 +5,7 @@
 //! the extended reals wherever the pair counts. So a weak inequality passes to the limit.
 
 use super::Subgoals;
-use super::divergence::{Generator, expand, perspective};
+use super::divergence::{NormalisedGenerator, expand, perspective};
 use super::statement::{comparison, hypothesis};
 use crate::exact::Rat;
 use crate::goal::Goal;
@@ -162,7 +162,7 @@ fn add_member(
     let is_fresh =
         parameters.range(&name).is_err() && members.iter().all(|member| member.name != name);
     ensure(is_fresh, Rejection::DivergenceNamedAsVariable)?;
-    let generator = Generator::of(parameters, expr, reversed)?;
+    let generator = NormalisedGenerator::of(parameters, expr, reversed)?;
     // 0 <= D <= (f(0+) + f'(inf)) TV, and TV < 1.
     let mut natural = Range::open(Some(Rat::ZERO), generator.bound(parameters)?);
     // For P != Q, a divergence that separates laws is not 0.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Subgoals;
-use super::divergence::{Generator, expand, perspective};
+use super::divergence::{NormalisedGenerator, expand, perspective};
 use crate::exact::Rat;
 use crate::goal::Goal;
 use crate::language::{Builtin, Claim, Comparison, End, Expr, Letter, Name, Pair, Range, Relation};
@@ -29,7 +29,7 @@ fn letter_of(region: &Region, [p, q]: &[Name; 2]) -> Result<Letter, Rejection> {
 }
 
 /// A combination of sums over one letter, with weights that do not depend on it.
-struct Combination {
+struct SumCombination {
     /// The goal's region, with a variable for each sum that is left over the other letters.
     region: Region,
     /// The sum over the letter of `summand` is `total`.
@@ -37,7 +37,7 @@ struct Combination {
     total: Term,
 }
 
-impl Combination {
+impl SumCombination {
     /// Each name is that of a sum over the letter, or of a mass, which sums to 1 over it. `change`
     /// is applied to what each is the sum of.
     fn of(
@@ -79,7 +79,7 @@ impl Combination {
             summand = summand + weight.times(&at_letter)?;
             total = total + weight.times(&whole)?;
         }
-        Ok(Combination {
+        Ok(SumCombination {
             region,
             summand,
             total,
@@ -91,11 +91,11 @@ impl Combination {
 /// for a strict sign too.
 pub fn letterwise(goal: &Goal, letter: Letter, weights: &[(Name, Expr)]) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
-    let Combination {
+    let SumCombination {
         region,
         summand,
         total,
-    } = Combination::of(&goal.region, letter, weights, |own| Ok(own.clone()))?;
+    } = SumCombination::of(&goal.region, letter, weights, |own| Ok(own.clone()))?;
     // The letter is a fresh one: nothing that is known of the present one may be used.
     let every = region.for_every(letter);
     Ok(vec![
@@ -107,11 +107,11 @@ pub fn letterwise(goal: &Goal, letter: Letter, weights: &[(Name, Expr)]) -> Subg
 /// If a summand is nonnegative at every letter, the one at the present letter is at most the sum.
 pub fn summand(goal: &Goal, letter: Letter, weights: &[(Name, Expr)]) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
-    let Combination {
+    let SumCombination {
         region,
         summand,
         total,
-    } = Combination::of(&goal.region, letter, weights, |own| Ok(own.clone()))?;
+    } = SumCombination::of(&goal.region, letter, weights, |own| Ok(own.clone()))?;
     let informed = region.knowing(&(total - &summand), Signs::NONNEGATIVE, false)?;
     Ok(vec![
         Goal::sign(&region.for_every(letter), summand, false),
@@ -183,11 +183,11 @@ pub fn chords(
             .any(|name| ends.contains(name))
     };
     ensure(!weights.iter().any(is_end), Rejection::WeightDependsOnChord)?;
-    let Combination {
+    let SumCombination {
         region,
         summand,
         total,
-    } = Combination::of(&wider, letter, weights, chord)?;
+    } = SumCombination::of(&wider, letter, weights, chord)?;
     Ok(vec![
         Goal::sign(&region, summand, false),
         Goal::sign(&goal.region, term - total, false),
@@ -251,12 +251,17 @@ impl Divergences {
     }
 
     /// The generator of a divergence whose laws are in this order.
-    pub fn generator(&mut self, divergence: &Expr, order: Pair) -> Result<Generator, Rejection> {
+    pub fn generator(
+        &mut self,
+        divergence: &Expr,
+        order: Pair,
+    ) -> Result<NormalisedGenerator, Rejection> {
         ensure(
             matches!(divergence.as_call(), Some((Builtin::Divergence(_), _))),
             Rejection::NotAnFDivergence(divergence.clone()),
         )?;
-        let generator = Generator::of(&self.parameters, divergence, order != Pair::USUAL)?;
+        let generator =
+            NormalisedGenerator::of(&self.parameters, divergence, order != Pair::USUAL)?;
         if !self.generators.contains(&generator.formula) {
             self.generators.push(generator.formula.clone());
         }
@@ -268,7 +273,7 @@ impl Divergences {
     pub fn variable(
         &mut self,
         divergence: &Expr,
-        generator: &Generator,
+        generator: &NormalisedGenerator,
         over: Letters,
         cells: &[[Term; 2]],
     ) -> Result<Name, Rejection> {

@@ -9,7 +9,7 @@
 //! limit.
 
 use super::Subgoals;
-use super::divergence::{Generator, expand};
+use super::divergence::{NormalisedGenerator, expand};
 use super::statement::comparison;
 use super::sums::Divergences;
 use crate::exact::Rat;
@@ -61,7 +61,7 @@ pub fn unfold(goal: &Goal, jointly: bool) -> Subgoals {
 
     let mut unfolding = Unfolding::new(&goal.region, object, jointly)?;
     let mut at = |stage| {
-        let mut side = |side| unfolding.expression(side, Place::top(stage));
+        let mut side = |side| unfolding.expression(side, UnfoldPlace::top(stage));
         Ok::<_, Rejection>(Comparison::new(
             side(&claim.left)?,
             claim.relation,
@@ -122,15 +122,15 @@ enum Stage {
 
 /// Where an expression stands.
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct UnfoldPlace<'a> {
     stage: Stage,
     /// The innermost quantity around it, with its meaning.
     inside: Option<&'a Meaning>,
 }
 
-impl Place<'_> {
+impl UnfoldPlace<'_> {
     fn top(stage: Stage) -> Self {
-        Place {
+        UnfoldPlace {
             stage,
             inside: None,
         }
@@ -145,7 +145,12 @@ impl Place<'_> {
 struct Growth(Option<Side>);
 
 impl Growth {
-    fn allow(&mut self, region: &Region, f: &Generator, laws: &Laws) -> Result<(), Rejection> {
+    fn allow(
+        &mut self,
+        region: &Region,
+        f: &NormalisedGenerator,
+        laws: &Laws,
+    ) -> Result<(), Rejection> {
         let (x, region): (Name, _) = (GENERATOR_VARIABLE.into(), region.with_ratio());
         for side in Side::BOTH {
             // On each side of 1, the scale is not 0.
@@ -221,7 +226,7 @@ impl Unfolding {
     }
 
     /// The expression, with a variable for each divergence and each sum.
-    fn expression(&mut self, expr: &Expr, place: Place) -> Result<Expr, Rejection> {
+    fn expression(&mut self, expr: &Expr, place: UnfoldPlace) -> Result<Expr, Rejection> {
         let parameters = self.sums.parameters.clone();
         let mut leaf = |leaf: &Expr, order| match leaf.as_call() {
             Some((Builtin::Quantity(quantity), _)) if order == Pair::USUAL => {
@@ -232,7 +237,12 @@ impl Unfolding {
         expand(&parameters, expr, Pair::USUAL, &mut leaf)
     }
 
-    fn divergence(&mut self, expr: &Expr, order: Pair, place: Place) -> Result<Expr, Rejection> {
+    fn divergence(
+        &mut self,
+        expr: &Expr,
+        order: Pair,
+        place: UnfoldPlace,
+    ) -> Result<Expr, Rejection> {
         let generator = self.sums.generator(expr, order)?;
         let own = self.object.own_laws();
         let laws = match place.inside.or(own.as_ref()) {
@@ -267,7 +277,7 @@ impl Unfolding {
         &mut self,
         expr: &Expr,
         quantity: Quantity,
-        place: Place,
+        place: UnfoldPlace,
     ) -> Result<Expr, Rejection> {
         let meaning = quantity
             .meaning()
@@ -283,7 +293,7 @@ impl Unfolding {
         if !is_allowed {
             return Err(misplaced(expr));
         }
-        let inside = Place {
+        let inside = UnfoldPlace {
             inside: Some(&meaning),
             ..place
         };

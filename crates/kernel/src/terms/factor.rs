@@ -23,10 +23,10 @@ static SMALL_PRIMES: LazyLock<Vec<u32>> = LazyLock::new(|| {
 });
 
 /// The powers of atoms that stand for the variables of a `Polynomial`.
-struct Alphabet(Vec<(Atom, Rat)>);
+struct Indeterminates(Vec<(Atom, Rat)>);
 
-impl Alphabet {
-    fn of(terms: &[&Term]) -> Alphabet {
+impl Indeterminates {
+    fn of(terms: &[&Term]) -> Indeterminates {
         let mut exponents: BTreeMap<&Atom, Vec<&Rat>> = BTreeMap::new();
         for (atom, exponent) in terms.iter().flat_map(|term| term.powers()) {
             exponents.entry(atom).or_default().push(exponent);
@@ -48,7 +48,7 @@ impl Alphabet {
             } else {
                 exponents
                     .iter()
-                    .map(|e| Alphabet::whole_and_rest(e).1)
+                    .map(|e| Indeterminates::whole_and_rest(e).1)
                     .chain([Rat::ONE])
                     .collect()
             };
@@ -61,7 +61,7 @@ impl Alphabet {
                     .map(|step| (atom.clone(), step)),
             );
         }
-        Alphabet(letters)
+        Indeterminates(letters)
     }
 
     fn whole_and_rest(exponent: &Rat) -> (Rat, Rat) {
@@ -82,7 +82,7 @@ impl Alphabet {
                 let letters: Vec<usize> = (0..self.0.len())
                     .filter(|&i| self.0[i].0 == *atom)
                     .collect();
-                let (whole, rest) = Alphabet::whole_and_rest(exponent);
+                let (whole, rest) = Indeterminates::whole_and_rest(exponent);
                 for &i in &letters {
                     let count = match &self.0[i].1 {
                         step if letters.len() == 1 => exponent / step,
@@ -122,7 +122,7 @@ impl Term {
     /// Writes a core (see `cleared`) as a product of powers. The factors need not be irreducible.
     pub fn factors(&self) -> Result<Vec<(Term, u32)>, Exhausted> {
         let whole = vec![(self.clone(), 1)];
-        let alphabet = Alphabet::of(&[self]);
+        let alphabet = Indeterminates::of(&[self]);
         let polynomial = (self.summands().len() <= MAX_SUMMANDS)
             .then(|| alphabet.encode(self))
             .flatten();
@@ -190,7 +190,7 @@ impl Term {
 
     /// The core that gives this core when multiplied by the core `divisor`, if one is found.
     pub fn divide_exactly(&self, divisor: &Term) -> Result<Option<Term>, Exhausted> {
-        let alphabet = Alphabet::of(&[self, divisor]);
+        let alphabet = Indeterminates::of(&[self, divisor]);
         let (Some(a), Some(b)) = (alphabet.encode(self), alphabet.encode(divisor)) else {
             return Ok(None);
         };

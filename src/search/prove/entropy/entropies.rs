@@ -22,7 +22,7 @@ use crate::search::prove::citations::{
 };
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
-use crate::search::shannon::{self, Form, Row};
+use crate::search::shannon::{self, LinearForm, LinearRow};
 
 /// The most inequalities that are added to a claim that is not linear.
 const MAX_CUTS: usize = 8;
@@ -37,7 +37,7 @@ fn name_of_pair(measure: &Measure) -> Expr {
 fn measures_in<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Vec<Measure> {
     let sides = comparisons
         .into_iter()
-        .flat_map(|own| [&own.left, &own.right]);
+        .flat_map(|comparison| [&comparison.left, &comparison.right]);
     sides
         .flat_map(Expr::descendants)
         .filter_map(Expr::as_measure)
@@ -51,10 +51,10 @@ fn named(goal: &Goal, measures: Vec<Measure>, variables: &[Name]) -> Vec<(Name, 
         measure.divergence = measure.divergence.as_ref().and_then(f_divergence);
         measure
             .divergence
-            .take_if(|own| *own == Expr::divergence(Divergence::Kl, []));
+            .take_if(|named| *named == Expr::divergence(Divergence::Kl, []));
         if found
             .iter()
-            .any(|(_, own)| own.key(variables) == measure.key(variables))
+            .any(|(_, known)| known.key(variables) == measure.key(variables))
         {
             continue;
         }
@@ -63,7 +63,7 @@ fn named(goal: &Goal, measures: Vec<Measure>, variables: &[Name]) -> Vec<(Name, 
             .divergence
             .as_ref()
             .and_then(Expr::as_call)
-            .map_or(letter, |(own, _)| own.name());
+            .map_or(letter, |(builtin, _)| builtin.name());
         let mut stem = head.to_owned();
         for (mark, names) in [
             ("_", &measure.of),
@@ -72,7 +72,7 @@ fn named(goal: &Goal, measures: Vec<Measure>, variables: &[Name]) -> Vec<(Name, 
         ] {
             stem.extend((!names.is_empty()).then(|| format!("{mark}{}", names.concat())));
         }
-        while goal.region.range(&stem).is_ok() || found.iter().any(|(own, _)| **own == *stem) {
+        while goal.region.range(&stem).is_ok() || found.iter().any(|(name, _)| **name == *stem) {
             stem.push('_');
         }
         found.push((stem.into(), measure));
@@ -87,10 +87,10 @@ fn brought_in(cited: &OfInformation) -> Vec<Measure> {
         .lemma
         .expressions()
         .flat_map(Expr::descendants);
-    let names = calls.filter(|own| own.as_call().is_some_and(|(name, _)| name.compares_laws()));
+    let names = calls.filter(|call| call.as_call().is_some_and(|(name, _)| name.compares_laws()));
     let groups = [&cited.of.with, &cited.processed]
         .into_iter()
-        .filter(|own| !own.is_empty());
+        .filter(|group| !group.is_empty());
     let at = |name: &Expr| {
         let measure = |with: &Vec<Name>| Measure {
             with: with.clone(),
@@ -111,7 +111,7 @@ pub fn of_random_variables(
     let sides = given
         .iter()
         .chain([claim])
-        .flat_map(|own| [&own.left, &own.right]);
+        .flat_map(|comparison| [&comparison.left, &comparison.right]);
     let variables = Signature::of(sides)
         .map_err(Rejection::IllFormed)?
         .variables;
@@ -132,26 +132,26 @@ pub fn of_random_variables(
         ..Abstraction::default()
     };
     if let Err(Rejection::NeedsSign { term, wanted }) = apply(goal, &Step::Entropies(bare)) {
-        let again = |own: &Goal| of_random_variables(search, own, claim, given);
+        let again = |informed: &Goal| of_random_variables(search, informed, claim, given);
         return nested(&search.cases, 8, || {
             search.supply(goal, &term, wanted, &again)
         });
     }
-    if let Some(own) = measures_in([claim])
+    if let Some(unknown) = measures_in([claim])
         .iter()
-        .find(|own| f_divergence(&name_of_pair(own)).is_none())
+        .find(|measure| f_divergence(&name_of_pair(measure)).is_none())
     {
-        return Err(Rejection::NoRuleFor(own.to_string()).into());
+        return Err(Rejection::NoRuleFor(unknown.to_string()).into());
     }
     let (mut plain, mut failure) = (linear(&[])?, Stuck::at(goal));
     attempt!(failure, THE_REST, linearly(search, goal, &mut plain, false));
     let slack = plain.region.lower(&plain.claim.slacks()[0]);
-    let is_linear = slack.is_ok_and(|own| plain.is_linear(&own)) && !claim.relation.is_strict();
+    let is_linear = slack.is_ok_and(|slack| plain.is_linear(&slack)) && !claim.relation.is_strict();
     if !is_linear
         || plain
             .hypotheses
             .iter()
-            .any(|own| !plain.is_linear(&own.slack))
+            .any(|hypothesis| !plain.is_linear(&hypothesis.slack))
     {
         for cites in ways_to_cite(search, goal, claim, &stated, &variables) {
             attempt!(
@@ -177,10 +177,10 @@ fn linearly(search: &Search, goal: &Goal, linear: &mut Linear, may_copy: bool) -
         let mut found = None;
         if may_copy
             && step.copies.is_empty()
-            && let Some((copies, own)) =
+            && let Some((copies, found_combination)) =
                 shannon::with_copies(&linear.extension.variables, &target, &others)?
         {
-            (step.copies, found) = (copies, Some(own));
+            (step.copies, found) = (copies, Some(found_combination));
         } else if !may_copy || !step.copies.is_empty() {
             found = shannon::combination(&linear.extension, &target, &others)?;
         }
@@ -196,7 +196,7 @@ fn linearly(search: &Search, goal: &Goal, linear: &mut Linear, may_copy: bool) -
     let used = step
         .inequalities
         .iter()
-        .flat_map(|own| &own.plus)
+        .flat_map(|inequality| &inequality.plus)
         .map(|(_, index)| &given[*index]);
     let used = named(
         goal,
@@ -205,7 +205,7 @@ fn linearly(search: &Search, goal: &Goal, linear: &mut Linear, may_copy: bool) -
     );
     let key = |measure: &Measure| measure.key(&linear.extension.variables);
     step.measures
-        .retain(|(_, own)| used.iter().any(|(_, other)| key(own) == key(other)));
+        .retain(|(_, measure)| used.iter().any(|(_, other)| key(measure) == key(other)));
     search.by(goal, Step::Entropies(step))
 }
 
@@ -217,13 +217,13 @@ fn ways_to_cite(
     stated: &[Measure],
     variables: &[Name],
 ) -> Vec<Vec<OfInformation>> {
-    let groups = |own: &Measure| Measure {
+    let groups = |measure: &Measure| Measure {
         divergence: None,
-        ..own.clone()
+        ..measure.clone()
     };
     let mut informations: Vec<&Measure> = Vec::new();
-    for own in stated.iter().filter(|own| own.divergence.is_some()) {
-        informations.extend((!informations.contains(&own)).then_some(own));
+    for measure in stated.iter().filter(|measure| measure.divergence.is_some()) {
+        informations.extend((!informations.contains(&measure)).then_some(measure));
     }
     let Some(&first) = informations.first() else {
         return vec![Vec::new()];
@@ -234,33 +234,33 @@ fn ways_to_cite(
         processed: Vec::new(),
     };
     let (mut ways, mut lemmas) = (Vec::new(), Vec::new());
-    let own = measures_in([claim]);
+    let in_claim = measures_in([claim]);
     let of_pair = claim.map(|side| {
-        own.iter().fold(side.clone(), |side, own| {
-            side.replaced(&own.written(), &name_of_pair(own))
+        in_claim.iter().fold(side.clone(), |side, measure| {
+            side.replaced(&measure.written(), &name_of_pair(measure))
         })
     });
     let whole = |of: &Measure| cite(as_lemma(goal, of_pair.clone(), Vec::new()), of);
-    if own
+    if in_claim
         .iter()
-        .all(|own| groups(own).key(variables) == groups(first).key(variables))
+        .all(|measure| groups(measure).key(variables) == groups(first).key(variables))
     {
         ways.push(vec![whole(first)]);
     }
     // Data processing, from each information to each other that shares a group with it.
-    let oriented = |own: &Measure| {
+    let oriented = |measure: &Measure| {
         [
-            groups(own),
+            groups(measure),
             Measure {
-                of: own.with.clone(),
-                with: own.of.clone(),
-                ..groups(own)
+                of: measure.with.clone(),
+                with: measure.of.clone(),
+                ..groups(measure)
             },
         ]
     };
     for (output, input) in informations
         .iter()
-        .flat_map(|&a| own.iter().map(move |b| (a, b)))
+        .flat_map(|&a| in_claim.iter().map(move |b| (a, b)))
     {
         for (to, from) in oriented(output)
             .into_iter()
@@ -284,13 +284,13 @@ fn ways_to_cite(
     let names = Vec::from_iter(
         informations
             .iter()
-            .map(|own| name_of_pair(own))
+            .map(|measure| name_of_pair(measure))
             .chain([Expr::divergence(Divergence::Kl, [])]),
     );
-    let is_of_pair = |own: &&Parsed| {
-        own.setting() == Setting::PAIR
-            && own.domain.0.is_empty()
-            && matches!(own.claim, Claim::Compare(_))
+    let is_of_pair = |lemma: &&Parsed| {
+        lemma.setting() == Setting::PAIR
+            && lemma.domain.ranges.is_empty()
+            && matches!(lemma.claim, Claim::Compare(_))
     };
     for lemma in relevant_lemmas(search, &names).filter(is_of_pair) {
         let citation = Citation {
@@ -301,7 +301,7 @@ fn ways_to_cite(
         lemmas.push(
             informations
                 .iter()
-                .map(|own| cite(citation.clone(), own))
+                .map(|measure| cite(citation.clone(), measure))
                 .collect(),
         );
     }
@@ -312,9 +312,9 @@ fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInfo
     let hypotheses = std::mem::take(&mut linear.hypotheses);
     let (straight, curved): (Vec<_>, Vec<_>) = hypotheses
         .into_iter()
-        .partition(|own| linear.is_linear(&own.slack));
+        .partition(|hypothesis| linear.is_linear(&hypothesis.slack));
     linear.hypotheses = straight;
-    let kept = curved.iter().map(|own| own.index).collect();
+    let kept = curved.iter().map(|hypothesis| hypothesis.index).collect();
     let mut step = Abstraction {
         measures: linear.measures.clone(),
         cites,
@@ -326,8 +326,8 @@ fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInfo
             .pop()
             .ok_or_else(Stuck::default)?
             .region;
-        for own in &curved {
-            region = region.assuming(&own.slack, Signs::NONNEGATIVE)?;
+        for hypothesis in &curved {
+            region = region.assuming(&hypothesis.slack, Signs::NONNEGATIVE)?;
         }
         let mut point = None;
         for slack in linear.claim.slacks() {
@@ -345,11 +345,11 @@ fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInfo
     }
     let goals = apply(goal, &Step::Entropies(step.clone()))?;
     // The lemmas take longest, so they come last.
-    let lemma_of = |own: &Goal| {
-        let (claim, _) = own.as_statement().ok()?;
+    let lemma_of = |subgoal: &Goal| {
+        let (claim, _) = subgoal.as_statement().ok()?;
         step.cites
             .iter()
-            .map(|own| &own.citation.lemma)
+            .map(|cited| &cited.citation.lemma)
             .find(|lemma| lemma.claim == *claim)
     };
     let mut proofs = vec![Vec::new(); goals.len()];
@@ -358,7 +358,7 @@ fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInfo
     for place in order {
         proofs[place] = lemma_of(&goals[place]).map_or_else(
             || search.prove(&goals[place]),
-            |own| prove_lemma(search, own),
+            |lemma| prove_lemma(search, lemma),
         )?;
     }
     Ok([vec![Step::Entropies(step)], proofs.concat()].concat())
@@ -373,11 +373,11 @@ fn excluding(
     // Only a hypothesis can bring in a constant.
     if others[..linear.hypotheses.len()]
         .iter()
-        .any(|own| own.form.contains_key(&Row::Other(0)))
+        .any(|column| column.form.contains_key(&LinearRow::Other(0)))
     {
         values.push((Term::one(), 1.0));
     }
-    let forms: Vec<(Form, f64)> = values
+    let forms: Vec<(LinearForm, f64)> = values
         .iter()
         .map(|(term, value)| (linear.form(term), *value))
         .collect();

@@ -7,7 +7,9 @@ use pinsker_kernel::{Abstraction, Extension, Goal, Inequality, Region, Signs, St
 
 use crate::search::prove::attempt::apply;
 use crate::search::prove::stuck::Stuck;
-use crate::search::shannon::{Column, Combination, Form, Row, add, form_of};
+use crate::search::shannon::{
+    LinearColumn, LinearForm, LinearRow, ShannonCombination, add, form_of,
+};
 
 /// A hypothesis, in the variables of the measures.
 pub struct Hypothesis {
@@ -44,18 +46,18 @@ impl Linear {
         };
         let given = goal.as_statement()?.1;
         let mut kept =
-            Vec::from_iter((0..given.len()).filter(|&own| !given[own].setting().is_real()));
+            Vec::from_iter((0..given.len()).filter(|&index| !given[index].setting().is_real()));
         if abstracted(kept.clone()).is_err() {
-            kept.retain(|&own| abstracted(vec![own]).is_ok());
+            kept.retain(|&index| abstracted(vec![index]).is_ok());
         }
         let last = abstracted(kept.clone())?;
         let (claim, given) = last.as_statement()?;
-        let hypothesis = |(&index, own): (&usize, &Comparison)| {
-            let slack = last.region.lower(&own.slacks()[0]).ok()?;
+        let hypothesis = |(&index, stated): (&usize, &Comparison)| {
+            let slack = last.region.lower(&stated.slacks()[0]).ok()?;
             Some(Hypothesis {
                 index,
                 slack,
-                is_equation: own.relation == Relation::Equal,
+                is_equation: stated.relation == Relation::Equal,
             })
         };
         Ok(Linear {
@@ -76,7 +78,7 @@ impl Linear {
         let found = self
             .measures
             .iter()
-            .find(|(own, measure)| **own == *name && measure.divergence.is_none());
+            .find(|(known, measure)| **known == *name && measure.divergence.is_none());
         found.map(|(_, measure)| measure)
     }
 
@@ -92,27 +94,29 @@ impl Linear {
     pub fn is_linear(&self, term: &Term) -> bool {
         term.summands()
             .iter()
-            .all(|(own, _)| own.is_one() || self.name_of(own).is_some())
+            .all(|(monomial, _)| monomial.is_one() || self.name_of(monomial).is_some())
     }
 
-    pub fn form(&mut self, term: &Term) -> Form {
-        let mut form = Form::new();
+    pub fn form(&mut self, term: &Term) -> LinearForm {
+        let mut form = LinearForm::new();
         for (monomial, weight) in term.summands() {
             let measure = self.name_of(monomial).and_then(|name| self.shannon(name));
-            if let Some(sets) = measure.and_then(|own| own.subsets(&self.extension.variables)) {
+            if let Some(sets) =
+                measure.and_then(|measure| measure.subsets(&self.extension.variables))
+            {
                 form_of(sets, weight)
                     .iter()
-                    .for_each(|(row, own)| add(&mut form, *row, own));
+                    .for_each(|(row, entry)| add(&mut form, *row, entry));
                 continue;
             }
             self.others
                 .extend((!self.others.contains(monomial)).then(|| monomial.clone()));
             add(
                 &mut form,
-                Row::Other(
+                LinearRow::Other(
                     self.others
                         .iter()
-                        .take_while(|own| *own != monomial)
+                        .take_while(|other| *other != monomial)
                         .count(),
                 ),
                 weight,
@@ -122,14 +126,14 @@ impl Linear {
     }
 
     /// The hypotheses, and then each other summand so far that has an evident sign.
-    pub fn columns(&mut self) -> Result<Vec<Column>, Stuck> {
+    pub fn columns(&mut self) -> Result<Vec<LinearColumn>, Stuck> {
         let mut columns = Vec::new();
         for place in 0..self.hypotheses.len() {
             let (slack, is_free) = (
                 self.hypotheses[place].slack.clone(),
                 self.hypotheses[place].is_equation,
             );
-            columns.push(Column {
+            columns.push(LinearColumn {
                 form: self.form(&slack),
                 is_free,
                 cost: if is_free { 0.0 } else { 0.5 },
@@ -144,8 +148,8 @@ impl Linear {
             } else {
                 1
             });
-            let form = Form::from([(Row::Other(place), sign)]);
-            columns.extend((!signs.is_mixed()).then_some(Column {
+            let form = LinearForm::from([(LinearRow::Other(place), sign)]);
+            columns.extend((!signs.is_mixed()).then_some(LinearColumn {
                 form,
                 is_free: false,
                 cost: 0.0,
@@ -155,16 +159,16 @@ impl Linear {
     }
 
     /// What shows the term to be nonnegative, but for summands that evidently are.
-    pub fn inequality(&self, term: &Term, found: Combination) -> Inequality {
+    pub fn inequality(&self, term: &Term, found: ShannonCombination) -> Inequality {
         let (mut rest, mut plus) = (term.clone(), Vec::new());
-        for (own, weight) in self
+        for (hypothesis, weight) in self
             .hypotheses
             .iter()
             .zip(found.weights)
-            .filter(|(_, own)| !own.is_zero())
+            .filter(|(_, weight)| !weight.is_zero())
         {
-            rest = rest - own.slack.scaled(&weight);
-            plus.push((weight, own.index));
+            rest = rest - hypothesis.slack.scaled(&weight);
+            plus.push((weight, hypothesis.index));
         }
         let named = |(monomial, weight): &(Monomial, Rat)| {
             Some((weight.clone(), self.name_of(monomial)?.clone()))

@@ -59,10 +59,10 @@ pub fn replaced(expr: &Expr, old: &Expr, new: &Expr) -> Expr {
 pub fn slope(region: &Region, expr: &Expr, part: &Expr) -> Option<Term> {
     let (mut region, mut named) = (region.clone(), expr.clone());
     let mut variables: Vec<Name> = Vec::new();
-    for own in [part].into_iter().chain(expr.parts()) {
+    for quantity in [part].into_iter().chain(expr.parts()) {
         let name = region.fresh("u");
         region = region.extended(&name, Range::positive()).ok()?;
-        named = replaced(&named, own, &Expr::var(&name));
+        named = replaced(&named, quantity, &Expr::var(&name));
         variables.push(name);
     }
     let (slope, _) = region.lower(&named).ok()?.linear_in(&variables[0])?;
@@ -71,19 +71,19 @@ pub fn slope(region: &Region, expr: &Expr, part: &Expr) -> Option<Term> {
 
 /// A step of the rule `combine`, before its terms have names.
 #[derive(Clone, Default)]
-pub struct Plan {
+pub struct CombinePlan {
     /// What is taken whole. Every other part of what is stated is a term too.
     pub whole: Vec<Expr>,
     pub hypotheses: Vec<usize>,
     pub lemmas: Vec<Comparison>,
 }
 
-impl Plan {
-    pub fn of(lemmas: Vec<Comparison>, whole: impl IntoIterator<Item = Expr>) -> Plan {
-        Plan {
+impl CombinePlan {
+    pub fn of(lemmas: Vec<Comparison>, whole: impl IntoIterator<Item = Expr>) -> CombinePlan {
+        CombinePlan {
             whole: Vec::from_iter(whole),
             lemmas,
-            ..Plan::default()
+            ..CombinePlan::default()
         }
     }
 
@@ -104,9 +104,9 @@ impl Plan {
         let (claim, given) = goal.as_statement()?;
         let kept = self.hypotheses.iter().map(|&index| &given[index]);
         let (mut terms, mut region) = (Vec::new(), goal.region.clone());
-        for own in claim.links().iter().chain(kept).chain(&self.lemmas) {
-            self.terms_in(&own.left, &mut terms);
-            self.terms_in(&own.right, &mut terms);
+        for comparison in claim.links().iter().chain(kept).chain(&self.lemmas) {
+            self.terms_in(&comparison.left, &mut terms);
+            self.terms_in(&comparison.right, &mut terms);
         }
         let mut named = Vec::new();
         for term in terms {
@@ -135,7 +135,9 @@ fn is_plainly_false(goal: &Goal) -> bool {
         Comparison::new(oriented(fact).written(), relation, Expr::integer(0))
     });
     let given = Vec::from_iter(given.iter().cloned().chain(assumed));
-    let domain = Domain(goal.region.ranges().clone().into_iter().collect());
+    let domain = Domain {
+        ranges: goal.region.ranges().clone().into_iter().collect(),
+    };
     Evaluator::new(claim, &given, &domain).is_ok_and(|evaluator| {
         let mut refuter = Refuter::new(&evaluator, Vec::new(), 0);
         let looked = meter::within(QUICK_LOOK, None, || refuter.try_simplest());
@@ -145,10 +147,10 @@ fn is_plainly_false(goal: &Goal) -> bool {
 
 /// The step that derives a claim from these lemmas by arithmetic.
 pub fn combination(goal: &Goal, lemmas: Vec<Comparison>) -> Option<Step> {
-    Plan::of(lemmas, []).step(goal).ok()
+    CombinePlan::of(lemmas, []).step(goal).ok()
 }
 
-pub fn by_lemmas(search: &Search, goal: &Goal, plan: &Plan) -> Found {
+pub fn by_lemmas(search: &Search, goal: &Goal, plan: &CombinePlan) -> Found {
     by_lemmas_with(search, goal, plan, &|_, lemma| search.prove(lemma))
 }
 
@@ -156,7 +158,7 @@ pub fn by_lemmas(search: &Search, goal: &Goal, plan: &Plan) -> Found {
 pub fn by_lemmas_with(
     search: &Search,
     goal: &Goal,
-    plan: &Plan,
+    plan: &CombinePlan,
     lemma: &dyn Fn(usize, &Goal) -> Found,
 ) -> Found {
     nested(&search.reductions, MAX_REDUCTIONS, || {
@@ -169,8 +171,8 @@ pub fn by_lemmas_with(
         for convexity in &goals {
             steps.extend(search.prove(convexity)?);
         }
-        for (index, own) in lemmas.iter().enumerate() {
-            steps.extend(lemma(index, own)?);
+        for (index, subgoal) in lemmas.iter().enumerate() {
+            steps.extend(lemma(index, subgoal)?);
         }
         Ok([steps, ending].concat())
     })
@@ -180,7 +182,7 @@ pub fn by_lemmas_with(
 pub fn through(search: &Search, goal: &Goal, claim: &Comparison, middle: &Expr) -> Found {
     let (smaller, larger) = claim.ordered();
     let lemmas = vec![at_most(middle, larger), at_most(smaller, middle)];
-    let plan = Plan::of(lemmas, [smaller, middle, larger].map(Expr::clone));
+    let plan = CombinePlan::of(lemmas, [smaller, middle, larger].map(Expr::clone));
     // The middle term is a guess, and may be too large.
     by_lemmas_with(search, goal, &plan, &|index, lemma| match index {
         0 if is_plainly_false(lemma) => Err(Stuck::at(lemma)),
@@ -191,13 +193,14 @@ pub fn through(search: &Search, goal: &Goal, claim: &Comparison, middle: &Expr) 
 /// Puts the smaller side of a lemma for its larger side, in the larger side of the claim.
 pub fn by_lowering(search: &Search, goal: &Goal, claim: &Comparison, lemma: &Comparison) -> Found {
     let ((smaller, larger), (new, old)) = (claim.ordered(), lemma.ordered());
-    let lowered = |own: &Expr| replaced(own, old, new);
+    let lowered = |piece: &Expr| replaced(piece, old, new);
     let mut pieces = summands(larger);
-    if pieces.iter().all(|own| lowered(own) == *own) {
+    if pieces.iter().all(|piece| lowered(piece) == *piece) {
         pieces = vec![larger.clone()];
     }
-    let (same, changed): (Vec<Expr>, Vec<Expr>) =
-        pieces.into_iter().partition(|own| lowered(own) == *own);
+    let (same, changed): (Vec<Expr>, Vec<Expr>) = pieces
+        .into_iter()
+        .partition(|piece| lowered(piece) == *piece);
     if changed.is_empty() || (new == smaller && old == larger) {
         return Err(Stuck::default());
     }
@@ -212,20 +215,20 @@ pub fn by_lowering(search: &Search, goal: &Goal, claim: &Comparison, lemma: &Com
         smaller,
         &total([same.clone(), after.clone()].concat()),
     ));
-    let plan = Plan::of(
+    let plan = CombinePlan::of(
         lemmas,
         [vec![smaller.clone()], same, after, changed].concat(),
     );
-    let monotone = Plan::of(vec![at_most(new, old)], [new.clone(), old.clone()]);
+    let monotone = CombinePlan::of(vec![at_most(new, old)], [new.clone(), old.clone()]);
     by_lemmas_with(
         search,
         goal,
         &plan,
-        &|index, own| match &plan.lemmas[index] {
+        &|index, subgoal| match &plan.lemmas[index] {
             bound if index + 1 == plan.lemmas.len() || *bound == monotone.lemmas[0] => {
-                search.prove(own)
+                search.prove(subgoal)
             }
-            _ => by_lemmas(search, own, &monotone),
+            _ => by_lemmas(search, subgoal, &monotone),
         },
     )
 }
@@ -235,11 +238,11 @@ pub fn by_lowering(search: &Search, goal: &Goal, claim: &Comparison, lemma: &Com
 pub fn by_halves(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
     let (smaller, larger) = claim.ordered();
     if let Some((Builtin::Real(Function::Min), cases)) = larger.as_call() {
-        let lemmas = cases.iter().map(|own| at_most(smaller, own)).collect();
+        let lemmas = cases.iter().map(|case| at_most(smaller, case)).collect();
         return by_lemmas(
             search,
             goal,
-            &Plan::of(lemmas, cases.iter().chain([smaller]).cloned()),
+            &CombinePlan::of(lemmas, cases.iter().chain([smaller]).cloned()),
         );
     }
     let (cases, whole) = match smaller.as_call() {
@@ -249,11 +252,11 @@ pub fn by_halves(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
         Some((Builtin::Real(Function::Max), cases)) => (cases.to_vec(), cases.to_vec()),
         _ => return Err(Stuck::default()),
     };
-    let lemmas = cases.iter().map(|own| at_most(own, larger)).collect();
+    let lemmas = cases.iter().map(|case| at_most(case, larger)).collect();
     by_lemmas(
         search,
         goal,
-        &Plan::of(lemmas, [whole, vec![larger.clone()]].concat()),
+        &CombinePlan::of(lemmas, [whole, vec![larger.clone()]].concat()),
     )
 }
 
@@ -286,18 +289,20 @@ pub fn by_reduction(
 /// By arithmetic, from the user's lemmas and the hypotheses, whatever these bound.
 pub fn by_offered(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
     let hypotheses =
-        Vec::from_iter((0..given.len()).filter(|&own| !given[own].setting().is_real()));
+        Vec::from_iter((0..given.len()).filter(|&index| !given[index].setting().is_real()));
     if hypotheses.is_empty() || search.lemmas.contains(claim) || search.reductions.get() > 0 {
         return Err(Stuck::default());
     }
-    let bounded = hypotheses.iter().map(|&own| given[own].ordered().0.clone());
-    let whole = Vec::from_iter(bounded.filter(|own| own.parts().len() > 1));
+    let bounded = hypotheses
+        .iter()
+        .map(|&index| given[index].ordered().0.clone());
+    let whole = Vec::from_iter(bounded.filter(|side| side.parts().len() > 1));
     by_lemmas(
         search,
         goal,
-        &Plan {
+        &CombinePlan {
             hypotheses,
-            ..Plan::of(search.lemmas.clone(), whole)
+            ..CombinePlan::of(search.lemmas.clone(), whole)
         },
     )
 }
@@ -311,9 +316,9 @@ pub fn by_contradiction(search: &Search, goal: &Goal, given: &[Comparison]) -> F
     let mut hypotheses = Vec::from_iter((0..given.len()).filter(is_about_object));
     // An upper bound makes its quantity finite, which the other facts may need.
     hypotheses.sort_by_key(|&index| !given[index].ordered().1.is_number());
-    let plan = |lemmas| Plan {
+    let plan = |lemmas| CombinePlan {
         hypotheses: hypotheses.clone(),
-        ..Plan::of(lemmas, [])
+        ..CombinePlan::of(lemmas, [])
     };
     attempt!(failure, QUARTER, by_lemmas(search, goal, &plan(Vec::new())));
     for &index in &hypotheses {
@@ -340,10 +345,10 @@ pub fn by_bounded(
     }
     let whole = [quantity, smaller]
         .into_iter()
-        .filter(|own| replaced(own, bound, quantity) == **own);
-    let mut plan = Plan {
+        .filter(|part| replaced(part, bound, quantity) == **part);
+    let mut plan = CombinePlan {
         hypotheses: vec![index],
-        ..Plan::of(vec![sharper], whole.cloned())
+        ..CombinePlan::of(vec![sharper], whole.cloned())
     };
     // Under a root, the quantity needs its sign.
     if plan
@@ -365,12 +370,13 @@ fn total_variation(region: &Region, claim: &Comparison) -> Option<Expr> {
         _ => smaller,
     };
     let means = [Quantity::MeanUnderP, Quantity::MeanUnderQ]
-        .map(|own| own.of(Quantity::FunctionValue.value()));
-    let [first, second] = means.each_ref().map(|own| slope(region, inner, own));
+        .map(|mean| mean.of(Quantity::FunctionValue.value()));
+    let [first, second] = means.each_ref().map(|mean| slope(region, inner, mean));
     let (first, tv) = (first?, Expr::divergence(Divergence::Tv, []));
     let is_difference =
-        (&first + &second?).is_empty() && inner.parts().iter().all(|own| means.contains(own));
-    let is_new = !larger.setting().has_structure() && larger.parts().iter().any(|own| **own != tv);
-    let size = region.abs(&first).ok().filter(|own| !own.is_empty())?;
+        (&first + &second?).is_empty() && inner.parts().iter().all(|part| means.contains(part));
+    let is_new =
+        !larger.setting().has_structure() && larger.parts().iter().any(|part| **part != tv);
+    let size = region.abs(&first).ok().filter(|size| !size.is_empty())?;
     (is_difference && is_new && claim.relation != Relation::Equal).then(|| scaled(&size, &tv))
 }

@@ -5,7 +5,7 @@ use pinsker_kernel::language::{
 };
 use pinsker_kernel::{Goal, Step, quadratic_bounds, young_bound, young_equality};
 
-use super::combining::{Plan, at_most, by_halves, by_lemmas, by_reduction, replaced};
+use super::combining::{CombinePlan, at_most, by_halves, by_lemmas, by_reduction, replaced};
 use crate::budget::{HALF, THE_REST};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::search::{Search, attempt, mostly};
@@ -14,9 +14,9 @@ use crate::search::prove::stuck::{Found, Stuck};
 /// The points at which the statement takes the generator, or its conjugate.
 fn points(stated: &[&Comparison], wanted: Generic) -> Vec<Expr> {
     let mut points = Vec::new();
-    for part in stated.iter().flat_map(|own| own.parts()) {
-        if let Some((own, _, Some(point))) = part.as_generic()
-            && own == wanted
+    for part in stated.iter().flat_map(|comparison| comparison.parts()) {
+        if let Some((generic, _, Some(point))) = part.as_generic()
+            && generic == wanted
             && !points.contains(point)
         {
             points.push(point.clone());
@@ -28,11 +28,11 @@ fn points(stated: &[&Comparison], wanted: Generic) -> Vec<Expr> {
 /// The mean under P of `slope`, written with the means that the statement has, if it is affine in
 /// these.
 fn mean_of(slope: &Expr, stated: &[&Comparison]) -> Expr {
-    let parts = stated.iter().flat_map(|own| own.parts());
-    let means = parts.filter(|own| own.as_quantity() == Some(Quantity::MeanUnderP));
+    let parts = stated.iter().flat_map(|comparison| comparison.parts());
+    let means = parts.filter(|part| part.as_quantity() == Some(Quantity::MeanUnderP));
     let g = Quantity::FunctionValue.value();
     let mut written = means.map(|mean| replaced(slope, mean.children()[0], mean));
-    let found = written.find(|own| !own.parts().contains(&&g));
+    let found = written.find(|candidate| !candidate.parts().contains(&&g));
     found.unwrap_or_else(|| Quantity::MeanUnderP.of(slope.clone()))
 }
 
@@ -53,8 +53,10 @@ pub fn for_every_generator(
         let (point, slope) = (point.clone(), slope.clone());
         return search.by(goal, Step::Young { point, slope });
     }
-    let is_side_condition = |own: &Comparison| own.is_condition34() || is_below_recession(own);
-    let is_fact = |own: &Comparison| !is_side_condition(own) && !own.parts().is_empty();
+    let is_side_condition =
+        |hypothesis: &Comparison| hypothesis.is_condition34() || is_below_recession(hypothesis);
+    let is_fact =
+        |hypothesis: &Comparison| !is_side_condition(hypothesis) && !hypothesis.parts().is_empty();
     let hypotheses = Vec::from_iter((0..given.len()).filter(|&index| is_fact(&given[index])));
     let stated = Vec::from_iter(hypotheses.iter().map(|&index| &given[index]).chain([claim]));
 
@@ -95,22 +97,22 @@ pub fn for_every_generator(
             mostly(|| by_reduction(search, goal, claim, given))
         );
     } else if lemmas.is_empty() && given.contains(&Comparison::meets_condition34(generator)) {
-        let has_sigma = stated
-            .iter()
-            .any(|own| own.slacks()[0].calls(|name| name == OfGenerator::Sigma.into()));
+        let has_sigma = stated.iter().any(|comparison| {
+            comparison.slacks()[0].calls(|name| name == OfGenerator::Sigma.into())
+        });
         lemmas.push(quadratic_bounds(generator)[usize::from(has_sigma)].clone());
     }
     if !lemmas.contains(claim) {
-        let plan = Plan {
+        let plan = CombinePlan {
             hypotheses,
-            ..Plan::of(lemmas.clone(), [])
+            ..CombinePlan::of(lemmas.clone(), [])
         };
         attempt!(failure, HALF, by_lemmas(search, goal, &plan));
         if !plan.hypotheses.is_empty() {
             attempt!(
                 failure,
                 HALF,
-                by_lemmas(search, goal, &Plan::of(lemmas, []))
+                by_lemmas(search, goal, &CombinePlan::of(lemmas, []))
             );
         }
     }

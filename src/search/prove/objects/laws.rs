@@ -13,15 +13,15 @@ use crate::search::prove::stuck::{Found, Stuck};
 const MAX_RETRIES: usize = 3;
 
 #[derive(Clone, Default)]
-struct Plan {
+struct CitationPlan {
     hypotheses: Vec<usize>,
     cites: Vec<Citation>,
     induct: Option<Name>,
 }
 
-impl Plan {
+impl CitationPlan {
     fn step(&self) -> Step {
-        let Plan {
+        let CitationPlan {
             hypotheses,
             cites,
             induct,
@@ -33,8 +33,8 @@ impl Plan {
         }
     }
 
-    fn citing(&self, cites: Vec<Citation>) -> Plan {
-        Plan {
+    fn citing(&self, cites: Vec<Citation>) -> CitationPlan {
+        CitationPlan {
             cites,
             ..self.clone()
         }
@@ -48,13 +48,14 @@ impl Plan {
     }
 
     /// With as few of its lemmas as the steps need.
-    fn pruned(&self, goal: &Goal, steps: &[Step]) -> Plan {
-        let suffices = |plan: &Plan| plan.goals(goal).is_ok_and(|[_, last]| replays(last, steps));
-        let mut alone = self.cites.iter().map(|own| vec![own.clone()]);
+    fn pruned(&self, goal: &Goal, steps: &[Step]) -> CitationPlan {
+        let suffices =
+            |plan: &CitationPlan| plan.goals(goal).is_ok_and(|[_, last]| replays(last, steps));
+        let mut alone = self.cites.iter().map(|citation| vec![citation.clone()]);
         if let Some(plan) = [Vec::new()]
             .into_iter()
             .chain(&mut alone)
-            .map(|own| self.citing(own))
+            .map(|cites| self.citing(cites))
             .find(suffices)
         {
             return plan;
@@ -83,7 +84,7 @@ fn replays(mut open: Vec<Goal>, steps: &[Step]) -> bool {
 fn of_one_pair(comparison: &Comparison, laws: &[LawTerm; 2]) -> Comparison {
     fn bare(expr: &Expr, laws @ [p, q]: &[LawTerm; 2]) -> Expr {
         match expr.as_between() {
-            Some((name, own)) if own == *laws => name.clone(),
+            Some((name, between)) if between == *laws => name.clone(),
             Some((name, [first, second])) if (&first, &second) == (q, p) => {
                 Expr::call(OfPair::Reverse, [name.clone()])
             }
@@ -109,11 +110,11 @@ fn without_channels(comparison: &Comparison) -> Comparison {
 fn as_pair_lemma(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Option<Citation> {
     let explicit = claim.slacks()[0].with_explicit_laws();
     let (_, laws) = explicit.descendants().find_map(Expr::as_between)?;
-    let is_of_pair = |own: &Comparison| own.setting() == Setting::PAIR;
+    let is_of_pair = |comparison: &Comparison| comparison.setting() == Setting::PAIR;
     let lemma = Some(of_one_pair(claim, &laws)).filter(is_of_pair)?;
     let given = given
         .iter()
-        .map(|own| of_one_pair(own, &laws))
+        .map(|hypothesis| of_one_pair(hypothesis, &laws))
         .filter(is_of_pair);
     let laws = ["P", "Q"].map(Name::from).into_iter().zip(laws.clone());
     let laws = laws
@@ -131,8 +132,8 @@ pub fn of_several_laws(
     claim: &Comparison,
     given: &[Comparison],
 ) -> Found {
-    let has_family = |own: &Comparison| {
-        own.slacks()[0]
+    let has_family = |comparison: &Comparison| {
+        comparison.slacks()[0]
             .laws()
             .iter()
             .any(|law| matches!(law, LawTerm::Family(..)))
@@ -142,25 +143,26 @@ pub fn of_several_laws(
             search.by(goal, Step::ClosedForms)
         });
     }
-    let mut plan = Plan::default();
+    let mut plan = CitationPlan::default();
     match plan.goals(goal) {
         Err(Rejection::NeedsSign { term, wanted }) => {
-            let again = |own: &Goal| of_several_laws(search, own, claim, given);
+            let again = |informed: &Goal| of_several_laws(search, informed, claim, given);
             return nested(&search.cases, 8, || {
                 search.supply(goal, &term, wanted, &again)
             });
         }
         other => drop(other?),
     }
-    for index in (0..given.len()).filter(|&own| !given[own].setting().is_real()) {
+    for index in (0..given.len()).filter(|&index| !given[index].setting().is_real()) {
         plan.hypotheses.push(index);
         if plan.goals(goal).is_err() {
             plan.hypotheses.pop();
         }
     }
-    let kept = Vec::from_iter(plan.hypotheses.iter().map(|&own| given[own].clone()));
-    let is_new =
-        |own: &Citation| !search.citing.contains(&own.lemma) && claim.setting() != Setting::PAIR;
+    let kept = Vec::from_iter(plan.hypotheses.iter().map(|&index| given[index].clone()));
+    let is_new = |citation: &Citation| {
+        !search.citing.contains(&citation.lemma) && claim.setting() != Setting::PAIR
+    };
     let mut failure = Stuck::at(goal);
     if let Some(lemma) = as_pair_lemma(goal, claim, &kept).filter(is_new) {
         attempt!(
@@ -186,7 +188,7 @@ pub fn of_several_laws(
     // After data processing, what is left may be a claim about one pair.
     let direct = without_channels(claim);
     if let Some(lemma) =
-        as_pair_lemma(goal, &direct, &kept).filter(|own| direct != *claim && is_new(own))
+        as_pair_lemma(goal, &direct, &kept).filter(|lemma| direct != *claim && is_new(lemma))
     {
         attempt!(
             failure,
@@ -204,7 +206,7 @@ pub fn of_several_laws(
                 by_plan(
                     search,
                     goal,
-                    Plan {
+                    CitationPlan {
                         induct,
                         ..plan.citing(cites)
                     }
@@ -216,18 +218,18 @@ pub fn of_several_laws(
 }
 
 /// The lemmas take longest, so each is proved only once it is known to be needed.
-fn by_plan(search: &Search, goal: &Goal, mut plan: Plan) -> Found {
+fn by_plan(search: &Search, goal: &Goal, mut plan: CitationPlan) -> Found {
     if plan.goals(goal).is_err() {
         let bare = plan.clone();
         plan.cites
-            .retain(|own| bare.citing(vec![own.clone()]).goals(goal).is_ok());
+            .retain(|citation| bare.citing(vec![citation.clone()]).goals(goal).is_ok());
     }
     let mut failure = Stuck::at(goal);
     'plans: for _ in 0..MAX_RETRIES {
         let [_, last] = plan.goals(goal)?;
         let mut ending = Vec::new();
-        for own in &last {
-            ending.extend(search.with_named_laws(true, || search.prove(own))?);
+        for subgoal in &last {
+            ending.extend(search.with_named_laws(true, || search.prove(subgoal))?);
         }
         let needed = if plan.cites.is_empty() {
             plan.clone()
@@ -237,10 +239,10 @@ fn by_plan(search: &Search, goal: &Goal, mut plan: Plan) -> Found {
         let ([sides, _], mut steps) = (needed.goals(goal)?, vec![needed.step()]);
         for cited in &needed.cites {
             match prove_lemma(search, &cited.lemma) {
-                Ok(own) => steps.extend(own),
+                Ok(proof) => steps.extend(proof),
                 Err(stuck) => {
                     failure.exhausted |= stuck.exhausted;
-                    plan.cites.retain(|own| own.lemma != cited.lemma);
+                    plan.cites.retain(|citation| citation.lemma != cited.lemma);
                     if plan.cites.is_empty() {
                         break 'plans;
                     }

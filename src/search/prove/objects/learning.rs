@@ -7,8 +7,8 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Loss, Step, View, channel_bound};
 
 use super::combining::{
-    Plan, at_most, by_bounded, by_halves, by_lemmas, by_lowering, by_offered, replaced, scaled,
-    slope, summands, total,
+    CombinePlan, at_most, by_bounded, by_halves, by_lemmas, by_lowering, by_offered, replaced,
+    scaled, slope, summands, total,
 };
 use crate::budget::{HALF, THE_REST};
 use crate::search::prove::attempt::apply;
@@ -33,12 +33,12 @@ const ORDER: [&str; 12] = [
 
 fn quantities<'a>(sides: impl IntoIterator<Item = &'a Expr>) -> Vec<Quantity> {
     let mut names = Vec::new();
-    for own in sides
+    for quantity in sides
         .into_iter()
         .flat_map(Expr::descendants)
         .filter_map(Expr::as_quantity)
     {
-        names.extend((!names.contains(&own)).then_some(own));
+        names.extend((!names.contains(&quantity)).then_some(quantity));
     }
     names
 }
@@ -49,18 +49,20 @@ fn pairs(names: &[Quantity]) -> Vec<Quantity> {
         names
             .iter()
             .copied()
-            .filter(|own| own.binds() == Binding::Pair),
+            .filter(|quantity| quantity.binds() == Binding::Pair),
     )
 }
 
 /// The ways to see the claim as one about two laws and a function. The kernel refuses the wrong ones.
 fn views(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Vec<Step> {
     let names = quantities([&claim.left, &claim.right]);
-    let has = |own| names.contains(&own);
+    let has = |quantity| names.contains(&quantity);
     let mut compared = pairs(&names);
     if compared.is_empty() {
         compared = pairs(&quantities(
-            given.iter().flat_map(|own| [&own.left, &own.right]),
+            given
+                .iter()
+                .flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]),
         ));
         compared.push(Quantity::Joint);
     }
@@ -84,7 +86,7 @@ fn views(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Vec<Step> {
         let Some(mut view) = [false, true].map(view).into_iter().find(applies) else {
             continue;
         };
-        for index in (0..given.len()).filter(|&own| !given[own].setting().is_real()) {
+        for index in (0..given.len()).filter(|&index| !given[index].setting().is_real()) {
             view.hypotheses.push(index);
             if !applies(&view) {
                 view.hypotheses.pop();
@@ -104,16 +106,16 @@ fn restatements(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Vec<St
         .1
         .parts()
         .into_iter()
-        .find(|own| own.as_quantity().is_some_and(Quantity::is_average))
+        .find(|part| part.as_quantity().is_some_and(Quantity::is_average))
     {
         let shape = replaced(claim.ordered().1, average, &Expr::var(GENERATOR_VARIABLE));
         steps.insert(0, Step::Jensen { shape });
     }
-    if !names.iter().any(|own| own.is_risk()) && pairs(&names).len() > 1 {
+    if !names.iter().any(|quantity| quantity.is_risk()) && pairs(&names).len() > 1 {
         steps.extend([Step::Informations, Step::FourLaws, Step::UnfoldJointly]);
     }
     // The sums over letters know that the loss of each hypothesis has a range of 1.
-    if names.contains(&Quantity::Prior) && !names.iter().any(|own| own.is_constant()) {
+    if names.contains(&Quantity::Prior) && !names.iter().any(|quantity| quantity.is_constant()) {
         steps.push(Step::Unfold);
     }
     steps.extend([Step::GaussianChannel, Step::EachUpdate]);
@@ -127,8 +129,8 @@ fn of_updates(claim: &Comparison) -> Option<Comparison> {
     let total = Quantity::Updates.of(snr.clone());
     let mut sums = parts
         .into_iter()
-        .filter(|own| own.as_quantity() == Some(Quantity::Updates));
-    match sums.clone().find(|own| **own != total) {
+        .filter(|part| part.as_quantity() == Some(Quantity::Updates));
+    match sums.clone().find(|sum| **sum != total) {
         Some(sum) => Some(at_most(&replaced(sum.children()[0], &snr, &total), sum)),
         None => sums.next().map(|_| channel_bound()),
     }
@@ -199,16 +201,16 @@ pub fn of_learning_problem(
 
 /// The user's lemmas, also as they would be for one sample, and then the known orders.
 fn orders(search: &Search, claim: &Comparison) -> Vec<Comparison> {
-    let offered = search.offered.iter().flat_map(|own| own.claim.links());
-    let offered =
-        offered.filter(|own| own.relation != Relation::Equal && own.setting().has_structure());
+    let offered = search.offered.iter().flat_map(|lemma| lemma.claim.links());
+    let offered = offered
+        .filter(|lemma| lemma.relation != Relation::Equal && lemma.setting().has_structure());
     let for_sample =
-        |side: &Expr| side.map_parts(&|own| own.for_one_sample().unwrap_or(own.clone()));
-    let offered = offered.map(|own| {
+        |side: &Expr| side.map_parts(&|part| part.for_one_sample().unwrap_or(part.clone()));
+    let offered = offered.map(|lemma| {
         if claim.is_of_one_sample() {
-            own.map(for_sample)
+            lemma.map(for_sample)
         } else {
-            own.clone()
+            lemma.clone()
         }
     });
     let known = ORDER.map(|text| {
@@ -227,24 +229,27 @@ fn apart_from_shift(
     given: &[Comparison],
 ) -> Found {
     let (smaller, larger) = claim.ordered();
-    let is_of_shift = |own: &Expr| pairs(&quantities([own])) == [Quantity::Shift];
+    let is_of_shift = |piece: &Expr| pairs(&quantities([piece])) == [Quantity::Shift];
     let (shifted, others): (Vec<Expr>, Vec<Expr>) =
         summands(larger).into_iter().partition(is_of_shift);
-    let is_bounded = !shifted.is_empty() || given.iter().any(|own| is_of_shift(&own.slacks()[0]));
+    let is_bounded = !shifted.is_empty()
+        || given
+            .iter()
+            .any(|hypothesis| is_of_shift(&hypothesis.slacks()[0]));
     // This is how much the claim depends on μ.
     let difference = smaller.clone() - total(others.clone());
     let slopes = [Quantity::Gap, Quantity::PpGap, Quantity::TestLoss]
-        .map(|own| slope(&goal.region, &difference, &own.value()));
+        .map(|risk| slope(&goal.region, &difference, &risk.value()));
     let weight = slopes
         .into_iter()
         .sum::<Option<Term>>()
-        .filter(|own| !own.is_empty());
+        .filter(|weight| !weight.is_empty());
     let (Some(weight), true) = (
         weight,
         is_bounded
             && quantities(&others)
                 .iter()
-                .any(|own| own.binds() != Binding::Nothing),
+                .any(|quantity| quantity.binds() != Binding::Nothing),
     ) else {
         return Err(Stuck::default());
     };
@@ -256,30 +261,33 @@ fn apart_from_shift(
     by_lemmas(
         search,
         goal,
-        &Plan::of(lemmas, [vec![smaller.clone()], shifted, others].concat()),
+        &CombinePlan::of(lemmas, [vec![smaller.clone()], shifted, others].concat()),
     )
 }
 
 /// Donsker and Varadhan's inequality, at each point where a hypothesis bounds `loss_cgf`.
 fn by_cumulants(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
     let bounded = |wanted: &dyn Fn(&Expr) -> bool| {
-        let mut sides = given.iter().map(|own| own.ordered().0).enumerate();
+        let mut sides = given
+            .iter()
+            .map(|hypothesis| hypothesis.ordered().0)
+            .enumerate();
         sides
             .find(|(_, side)| wanted(side))
             .ok_or_else(Stuck::default)
     };
     let kl = Expr::divergence(Divergence::Kl, []);
     let (first, cumulant) = bounded(&|side| side.as_quantity() == Some(Quantity::LossCumulant))?;
-    let (second, information) = bounded(&|side| side.descendants().any(|own| *own == kl))?;
+    let (second, information) = bounded(&|side| side.descendants().any(|part| *part == kl))?;
     let (smaller, larger) = claim.ordered();
     if !larger.is_number() {
         return Err(Stuck::default());
     }
     let tilted = cumulant.children()[0].clone() * smaller.clone();
     let lemma = at_most(&tilted, &(information.clone() + cumulant.clone()));
-    let plan = Plan {
+    let plan = CombinePlan {
         hypotheses: vec![first, second],
-        ..Plan::of(vec![lemma], [smaller.clone(), information.clone()])
+        ..CombinePlan::of(vec![lemma], [smaller.clone(), information.clone()])
     };
     by_lemmas(search, goal, &plan)
 }

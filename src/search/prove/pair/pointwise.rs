@@ -14,7 +14,7 @@ use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
 
 /// `sum of weight * D + constant`, which is to be nonnegative and at most the goal's term.
-struct Plane {
+struct DivergencePlane {
     weights: Vec<(Name, Term)>,
     constant: Term,
 }
@@ -46,8 +46,8 @@ pub fn by_pointwise_comparison(search: &Search, goal: &Goal, term: &Term) -> Fou
 
 /// The tangent plane at the pair's own values, and the plane through the origin that charges the
 /// rest of the term to TV.
-fn planes(goal: &Goal, term: &Term) -> Result<Vec<Plane>, Stuck> {
-    let mut tangent = Plane {
+fn planes(goal: &Goal, term: &Term) -> Result<Vec<DivergencePlane>, Stuck> {
+    let mut tangent = DivergencePlane {
         weights: Vec::new(),
         constant: term.clone(),
     };
@@ -68,7 +68,7 @@ fn planes(goal: &Goal, term: &Term) -> Result<Vec<Plane>, Stuck> {
             TV.into(),
             goal.region.quotient(&rest, &goal.region.variable(TV)?)?,
         ));
-        planes.push(Plane {
+        planes.push(DivergencePlane {
             weights,
             constant: Term::zero(),
         });
@@ -82,7 +82,11 @@ fn planes(goal: &Goal, term: &Term) -> Result<Vec<Plane>, Stuck> {
 
 /// Between two bounds on the ratio, a convex generator lies below its chord. So the divergences are
 /// greatest when the ratio takes only those two values, and the plane is tight there.
-fn through_extremes(goal: &Goal, term: &Term, tangent: &Plane) -> Result<Plane, Stuck> {
+fn through_extremes(
+    goal: &Goal,
+    term: &Term,
+    tangent: &DivergencePlane,
+) -> Result<DivergencePlane, Stuck> {
     let region = &goal.region;
     let falls = |(_, weight): &(Name, Term)| region.require(weight, Signs::NEGATIVE).is_ok();
     let ([Some(least), Some(most)], true) =
@@ -95,7 +99,7 @@ fn through_extremes(goal: &Goal, term: &Term, tangent: &Plane) -> Result<Plane, 
         |end: &Term| region.substitute(&generator, &[(GENERATOR_VARIABLE.into(), end.clone())]);
     let weighted =
         at(&least)?.times(&(&most - Term::one()))? + at(&most)?.times(&(Term::one() - &least))?;
-    Ok(Plane {
+    Ok(DivergencePlane {
         weights: tangent.weights.clone(),
         constant: -region.quotient(&weighted, &(most - least))?,
     })
@@ -116,7 +120,7 @@ fn generator_of(goal: &Goal, weights: &[(Name, Term)]) -> Result<Term, Stuck> {
 
 /// For α A B - β C², which is 1/A times the mean of the quadratic form β C² f_A - 2β A C f_C + α A²
 /// f_B.
-fn cauchy_schwarz(goal: &Goal, term: &Term) -> Result<Option<Plane>, Stuck> {
+fn cauchy_schwarz(goal: &Goal, term: &Term) -> Result<Option<DivergencePlane>, Stuck> {
     let (products, squares): (Vec<_>, Vec<_>) =
         term.summands().iter().partition(|(_, c)| c.is_positive());
     let ([(product, alpha)], [(square, minus_beta)]) = (&products[..], &squares[..]) else {
@@ -134,7 +138,7 @@ fn cauchy_schwarz(goal: &Goal, term: &Term) -> Result<Option<Plane>, Stuck> {
     let of_first = goal
         .region
         .quotient(&third.times(&third)?.scaled(&-minus_beta), &first)?;
-    Ok(Some(Plane {
+    Ok(Some(DivergencePlane {
         weights: vec![
             (a.clone(), of_first),
             (b.clone(), first.scaled(alpha)),
@@ -164,7 +168,11 @@ fn ratio_bounds(goal: &Goal, term: &Term) -> [Option<Term>; 2] {
 }
 
 /// Slopes that make the inequality tight at x = 1 or at an end, and one found numerically.
-fn slopes(goal: &Goal, plane: &Plane, bounds: &[Option<Term>; 2]) -> Result<Vec<Term>, Stuck> {
+fn slopes(
+    goal: &Goal,
+    plane: &DivergencePlane,
+    bounds: &[Option<Term>; 2],
+) -> Result<Vec<Term>, Stuck> {
     let (region, x): (_, Name) = (&goal.region, GENERATOR_VARIABLE.into());
     let combined = &plane.constant + generator_of(goal, &plane.weights)?;
     let mut slopes = Vec::new();

@@ -33,15 +33,15 @@ const MULTIPLES: [(i64, i64); 9] = [
 /// ALPHA(1/2) of H2, puts that multiple for it.
 pub fn identify(search: &Search, goal: &Goal, term: &Term) -> Found {
     let members = mentioned(goal, term);
-    let is_curved = |own: &&&Member| term.linear_in(&own.name).is_none();
-    for own in members.iter().filter(is_curved) {
-        for other in members.iter().filter(|other| other.name != own.name) {
-            let Some(scale) = proportion(goal, own, other) else {
+    let is_curved = |member: &&&Member| term.linear_in(&member.name).is_none();
+    for curved in members.iter().filter(is_curved) {
+        for other in members.iter().filter(|other| other.name != curved.name) {
+            let Some(scale) = proportion(goal, curved, other) else {
                 continue;
             };
             let value = scale.times(&Term::var(&other.name))?;
-            let excess = Term::var(&own.name) - &value;
-            let solved = |goal: &Goal| by_solving(search, goal, &own.name, &value);
+            let excess = Term::var(&curved.name) - &value;
+            let solved = |goal: &Goal| by_solving(search, goal, &curved.name, &value);
             return with_lemma(search, goal, &excess, false, &|half| {
                 with_lemma(search, half, &-&excess, false, &solved)
             });
@@ -52,11 +52,11 @@ pub fn identify(search: &Search, goal: &Goal, term: &Term) -> Found {
 
 /// For two of Rényi's divergences: the term may be a multiple of their difference.
 pub fn by_orders(search: &Search, goal: &Goal, term: &Term) -> Found {
-    let is_renyi = |own: &&Member| {
+    let is_renyi = |member: &&Member| {
         matches!(
-            own.divergence.as_call(),
+            member.divergence.as_call(),
             Some((Builtin::Divergence(Divergence::Alpha), _))
-        ) && term.linear_in(&own.name).is_none()
+        ) && term.linear_in(&member.name).is_none()
     };
     let [first, second] = Vec::from_iter(mentioned(goal, term).into_iter().filter(is_renyi))[..]
     else {
@@ -65,7 +65,7 @@ pub fn by_orders(search: &Search, goal: &Goal, term: &Term) -> Found {
     let mut failure = Stuck::at(goal);
     for ([lower, higher], swapped) in [[first, second], [second, first]]
         .into_iter()
-        .flat_map(|own| [(own, false), (own, true)])
+        .flat_map(|ordered| [(ordered, false), (ordered, true)])
     {
         let divergences = [lower.name.clone(), higher.name.clone()];
         let next = |index, subgoal: &Goal| match index {
@@ -134,7 +134,7 @@ pub fn through_hypothesis(search: &Search, goal: &Goal, term: &Term) -> Found {
 }
 
 /// The c for which the first generator is c times the second, up to a linear term.
-fn proportion(goal: &Goal, own: &Member, other: &Member) -> Option<Term> {
+fn proportion(goal: &Goal, first: &Member, second: &Member) -> Option<Term> {
     let region = goal.region.with_ratio();
     let curvature = |member: &Member| {
         let generator = region.generator(&member.generator).ok()?;
@@ -145,7 +145,9 @@ fn proportion(goal: &Goal, own: &Member, other: &Member) -> Option<Term> {
             .derivative(GENERATOR_VARIABLE)
             .ok()
     };
-    let scale = region.quotient(&curvature(own)?, &curvature(other)?).ok()?;
+    let scale = region
+        .quotient(&curvature(first)?, &curvature(second)?)
+        .ok()?;
     Some(scale).filter(|scale| !scale.mentions(GENERATOR_VARIABLE))
 }
 
@@ -160,7 +162,7 @@ fn slacks(goal: &Goal, term: &Term) -> Result<Vec<Term>, Stuck> {
         .region
         .members()
         .iter()
-        .filter(|own| !term.mentions(&own.name))
+        .filter(|member| !term.mentions(&member.name))
     {
         let (range, value) = (goal.region.range(&member.name)?, Term::var(&member.name));
         let hi = range.upper().filter(|_| range.hi != member.natural.hi);
@@ -175,9 +177,12 @@ fn slacks(goal: &Goal, term: &Term) -> Result<Vec<Term>, Stuck> {
 /// function of the parameters.
 fn cancelling(goal: &Goal, term: &Term, slack: &Term) -> Vec<Term> {
     let is_function = |atom: &Atom, _: &Rat| matches!(atom, Atom::Apply(..)) && has_variable(atom);
-    let own = term.collect_by(is_function);
+    let by_function = term.collect_by(is_function);
     let multiple = |(shape, coefficient): (_, Term)| {
-        let multiple = goal.region.quotient(own.get(&shape)?, &coefficient).ok()?;
+        let multiple = goal
+            .region
+            .quotient(by_function.get(&shape)?, &coefficient)
+            .ok()?;
         let is_positive = goal.region.require(&multiple, Signs::NONNEGATIVE).is_ok();
         (!shape.is_one() && is_positive && mentioned(goal, &multiple).is_empty())
             .then_some(multiple)
@@ -215,7 +220,7 @@ fn best_multiplier(goal: &Goal, term: &Term, slack: &Term) -> Option<Term> {
         at_ratio
             .variables()
             .iter()
-            .all(|own| *own == x)
+            .all(|name| *name == x)
             .then_some(())?;
         let probe = Probe::new(&at_ratio, std::slice::from_ref(&x));
         let value = |ratio| probe.value(std::slice::from_ref(ratio), 20).ok();
@@ -242,7 +247,8 @@ fn best_multiplier(goal: &Goal, term: &Term, slack: &Term) -> Option<Term> {
     let best = peak(|u| least_mean(u.exp())).exp();
     let most = least_mean(best);
     let shortened = (1..10).map(|digits| decimal_near(&from_float(best), digits));
-    let found = { shortened }.find(|own| most > 0.0 && least_mean(own.to_f64()) > most / 2.0)?;
+    let found = { shortened }
+        .find(|candidate| most > 0.0 && least_mean(candidate.to_f64()) > most / 2.0)?;
     Some(from_rug(&found).into())
 }
 

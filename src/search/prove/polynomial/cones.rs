@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name, Range};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
-use pinsker_kernel::{Binding, Goal, Signs, Squares, Step};
+use pinsker_kernel::{Goal, Instantiation, Signs, Squares, Step};
 
 use super::orthant::in_distances;
 use super::squares::{by_squares, without_divisors};
@@ -60,8 +60,8 @@ pub fn homogenise(search: &Search, goal: &Goal, term: &Term, equation: &Term) ->
         return Err(Stuck::at(goal));
     }
     if !unit.variables().is_empty() {
-        return without_divisors(search, goal, term, &|own, core| {
-            homogenise(search, own, core, equation)
+        return without_divisors(search, goal, term, &|subgoal, core| {
+            homogenise(search, subgoal, core, equation)
         });
     }
     let (a, b) = match goal.region.sign(minus_b)? {
@@ -107,12 +107,12 @@ pub fn with_multiplier(search: &Search, goal: &Goal, term: &Term) -> Found {
     let variables = Vec::from_iter(term.variables().iter().map(Term::var));
     let mut multiplier: Term = variables.iter().cloned().sum();
     if goal.region.sign(&multiplier)? != Signs::POSITIVE {
-        let squares = variables.iter().map(|own| own.times(own));
+        let squares = variables.iter().map(|variable| variable.times(variable));
         multiplier = Term::one() + squares.sum::<Result<Term, _>>()?;
     }
     let factor = Expr::integer(1) / multiplier.written();
-    search.by_then(goal, Step::Factor { factor, power: 1 }, &|_, own| {
-        by_squares(search, own, own.as_sign()?.0, 0)
+    search.by_then(goal, Step::Factor { factor, power: 1 }, &|_, subgoal| {
+        by_squares(search, subgoal, subgoal.as_sign()?.0, 0)
     })
 }
 
@@ -178,7 +178,7 @@ fn in_differences(search: &Search, goal: &Goal, sorted: &[Name], rounds: usize) 
     let step = Step::Solve {
         var: greatest.clone(),
         value: (Term::var(next) + Term::var(&difference)).written(),
-        new: Some(Binding {
+        new: Some(Instantiation {
             var: difference,
             range: Range::nonnegative(),
             value: (Term::var(greatest) - Term::var(next)).written(),
@@ -186,8 +186,8 @@ fn in_differences(search: &Search, goal: &Goal, sorted: &[Name], rounds: usize) 
     };
     let rest = &sorted[..sorted.len() - 1];
     if rest.len() == 1 {
-        return search.by_then(goal, step, &|_, own| {
-            in_differences(search, own, rest, rounds)
+        return search.by_then(goal, step, &|_, subgoal| {
+            in_differences(search, subgoal, rest, rounds)
         });
     }
     // Until the last substitution there is nothing to see, so the goal is not screened.

@@ -92,7 +92,7 @@ pub fn by_parts(search: &Search, goal: &Goal, parts: &[Term]) -> Found {
 /// A polynomial at `var = numer/denom`, times `denom` to its degree. This is Horner's scheme.
 fn homogenised(term: &Term, var: &Name, numer: &Term, denom: &Term) -> Result<Term, Stuck> {
     let atom = Atom::Var(var.clone());
-    let groups = term.collect_by(|own, _| *own == atom).into_iter();
+    let groups = term.collect_by(|other, _| *other == atom).into_iter();
     let by_degree = |(power, coefficient): (Monomial, Term)| {
         Some((
             power.exponent(&atom).to_i64().filter(|n| *n >= 0)?,

@@ -15,40 +15,43 @@ use crate::budget::THE_REST;
 use crate::search::prove::forms::{has_variable, oriented, written_apart};
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
-use crate::search::squares::{Identity, Polynomial, Problem};
+use crate::search::squares::{Identity, RationalPolynomial, SquaresProblem};
 
 const MAX_VARIABLES: usize = 12;
 const MAX_DEGREE: usize = 24;
 
 /// The atoms that stand for the variables of a polynomial, each to the power that is one unit.
-struct Alphabet(Vec<(Atom, Rat)>);
+struct AtomTable(Vec<(Atom, Rat)>);
 
-impl Alphabet {
-    fn of<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Alphabet {
+impl AtomTable {
+    fn of<'a>(terms: impl IntoIterator<Item = &'a Term>) -> AtomTable {
         let mut units: BTreeMap<Atom, Rat> = BTreeMap::new();
         for (atom, exponent) in terms.into_iter().flat_map(Term::powers) {
             let unit = units.entry(atom.clone()).or_insert(Rat::ONE);
             *unit = unit.gcd(exponent);
         }
-        Alphabet(units.into_iter().collect())
+        AtomTable(units.into_iter().collect())
     }
 
     /// `None` for a negative or a very high power, or for an atom that is not in the alphabet.
-    fn encode(&self, term: &Term) -> Option<Polynomial> {
-        let mut polynomial = Polynomial::default();
+    fn encode(&self, term: &Term) -> Option<RationalPolynomial> {
+        let mut polynomial = RationalPolynomial::default();
         for (monomial, coefficient) in term.summands() {
             let mut exponents = vec![0; self.0.len()];
             for (atom, exponent) in monomial.factors() {
-                let place = self.0.iter().position(|(own, _)| own == atom)?;
+                let place = self.0.iter().position(|(known, _)| known == atom)?;
                 let power = usize::try_from((exponent / &self.0[place].1).to_i64()?).ok()?;
                 exponents[place] = Some(power).filter(|power| *power <= MAX_DEGREE)?;
             }
-            polynomial.add_multiple(&to_rug(coefficient), &Polynomial::monomial(exponents));
+            polynomial.add_multiple(
+                &to_rug(coefficient),
+                &RationalPolynomial::monomial(exponents),
+            );
         }
         Some(polynomial)
     }
 
-    fn decode(&self, polynomial: &Polynomial) -> Result<Term, Stuck> {
+    fn decode(&self, polynomial: &RationalPolynomial) -> Result<Term, Stuck> {
         let mut summands = Vec::new();
         for (exponents, coefficient) in &polynomial.0 {
             let mut product = Term::from(from_rug(coefficient));
@@ -67,7 +70,7 @@ impl Alphabet {
     }
 
     /// That a root to its degree is what it is the root of, and that |u|² is u².
-    fn relations(&self) -> Vec<Polynomial> {
+    fn relations(&self) -> Vec<RationalPolynomial> {
         let relation = |(place, (atom, unit)): (usize, &(Atom, Rat))| {
             let (value, exponent) = match atom {
                 Atom::Base(inner) => (inner.clone(), unit.recip()),
@@ -77,7 +80,7 @@ impl Alphabet {
             let mut exponents = vec![0; self.0.len()];
             exponents[place] = usize::try_from(exponent.to_i64()?).ok()?;
             let mut relation = self.encode(&value)?;
-            relation.add_multiple(&(-1).into(), &Polynomial::monomial(exponents));
+            relation.add_multiple(&(-1).into(), &RationalPolynomial::monomial(exponents));
             Some(relation)
         };
         self.0.iter().enumerate().filter_map(relation).collect()
@@ -97,14 +100,14 @@ impl Alphabet {
                 // A constant is known to a few digits.
                 _ => region.enclose(&Term::atom(atom.clone()), 16)?.ends(),
             };
-            let own = Term::atom(atom.clone());
+            let as_term = Term::atom(atom.clone());
             let has_own_end = ends.0.is_some() && *unit == Rat::ONE;
             bounds.extend(
                 ends.0
                     .filter(|lo| has_own_end || lo.is_positive())
-                    .map(|lo| &own - Term::from(lo)),
+                    .map(|lo| &as_term - Term::from(lo)),
             );
-            bounds.extend(ends.1.map(|hi| Term::from(hi) - &own));
+            bounds.extend(ends.1.map(|hi| Term::from(hi) - &as_term));
             let sign = region.sign(&letter)?;
             if !has_own_end
                 && !sign.is_mixed()
@@ -149,8 +152,8 @@ pub fn without_divisors(
 pub fn by_squares(search: &Search, goal: &Goal, term: &Term, extra: usize) -> Found {
     let region = &goal.region;
     if !has_no_divisor(term) {
-        return without_divisors(search, goal, term, &|own, core| {
-            by_squares(search, own, core, extra)
+        return without_divisors(search, goal, term, &|subgoal, core| {
+            by_squares(search, subgoal, core, extra)
         });
     }
     let facts = region
@@ -163,12 +166,12 @@ pub fn by_squares(search: &Search, goal: &Goal, term: &Term, extra: usize) -> Fo
     let mut nonnegative: Vec<Term> = inequalities.into_iter().map(oriented).collect();
     zero.dedup();
     nonnegative.dedup();
-    let outer = Alphabet::of(zero.iter().chain(&nonnegative).chain([term]));
+    let outer = AtomTable::of(zero.iter().chain(&nonnegative).chain([term]));
     let radicands = outer.0.iter().filter_map(|(atom, _)| match atom {
         Atom::Base(inner) | Atom::Abs(inner) => Some(inner),
         Atom::Var(_) | Atom::Pi | Atom::Apply(..) => None,
     });
-    let alphabet = Alphabet::of(
+    let alphabet = AtomTable::of(
         zero.iter()
             .chain(&nonnegative)
             .chain([term])
@@ -183,15 +186,17 @@ pub fn by_squares(search: &Search, goal: &Goal, term: &Term, extra: usize) -> Fo
         terms.retain(|term| alphabet.encode(term).is_some());
     }
     let encoded =
-        |terms: &[Term]| Vec::from_iter(terms.iter().filter_map(|own| alphabet.encode(own)));
-    let problem = Problem {
+        |terms: &[Term]| Vec::from_iter(terms.iter().filter_map(|term| alphabet.encode(term)));
+    let problem = SquaresProblem {
         variables: alphabet.0.len(),
         nonnegative: encoded(&nonnegative),
         zero: [encoded(&zero), alphabet.relations()].concat(),
         target,
     };
     let mut failure = Stuck::at(goal);
-    let conditions = encoded(&zero).into_iter().map(|own| own.degree());
+    let conditions = encoded(&zero)
+        .into_iter()
+        .map(|condition| condition.degree());
     let least = conditions.fold(problem.target.degree(), usize::max);
     for degree in least..=(least + extra).min(MAX_DEGREE) {
         attempt!(failure, THE_REST, {
@@ -231,10 +236,10 @@ pub fn by_typed_squares(search: &Search, goal: &Goal, slack: &Expr) -> Found {
         let sign = |factor: &Expr| {
             goal.region
                 .lower(factor)
-                .and_then(|own| goal.region.sign(&own))
+                .and_then(|term| goal.region.sign(&term))
         };
-        let signs = factors.iter().try_fold(Signs::POSITIVE, |all, own| {
-            Ok::<_, Stuck>(all.times(sign(own)?))
+        let signs = factors.iter().try_fold(Signs::POSITIVE, |all, factor| {
+            Ok::<_, Stuck>(all.times(sign(factor)?))
         })?;
         let root = goal.region.lower(&root)?;
         if root.summands().len() > 1 && Signs::NONNEGATIVE.includes(signs) {
@@ -269,7 +274,7 @@ fn operands(expr: &Expr, [direct, inverse]: [Operator; 2]) -> Vec<(&Expr, bool)>
 /// The relations of the alphabet need no part: their multiples vanish when they are multiplied out.
 fn written(
     identity: &Identity,
-    alphabet: &Alphabet,
+    alphabet: &AtomTable,
     nonnegative: &[Term],
     zero: &[Term],
 ) -> Result<Vec<Squares>, Stuck> {
@@ -290,7 +295,7 @@ fn written(
     for (zero, multiplier) in zero
         .iter()
         .zip(&identity.multipliers)
-        .filter(|(_, own)| own.len() > 0)
+        .filter(|(_, multiplier)| multiplier.len() > 0)
     {
         parts.push(Squares {
             factors: vec![zero.written(), alphabet.decode(multiplier)?.written()],

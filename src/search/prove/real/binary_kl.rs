@@ -44,14 +44,14 @@ pub fn with_bound_on_kl(
                 factors: vec![scale, slack.clone()],
                 squares: vec![(Rat::ONE, Expr::integer(1))],
             }];
-            let next = |index, own: &Goal| match index {
+            let next = |index, subgoal: &Goal| match index {
                 0 => search.by(
-                    own,
+                    subgoal,
                     Step::Squares {
                         parts: parts.clone(),
                     },
                 ),
-                _ => then(own),
+                _ => then(subgoal),
             };
             attempt!(failure, HALF, search.by_then(case, lemma, &next));
         }

@@ -47,12 +47,12 @@ fn touching_points(goal: &Goal, term: &Term) -> Result<Vec<Step>, Stuck> {
             return Ok(Vec::new());
         };
         let values = SIMPLE_VALUES.map(|(numer, denom)| Rat::new(numer, denom));
-        let values = values.iter().filter(|own| lo <= *own && *own <= hi);
+        let values = values.iter().filter(|value| lo <= *value && *value <= hi);
         let longer = |value: &Rat| {
             Vec::from_iter(
                 points
                     .iter()
-                    .map(|own| [own, &[value.clone()][..]].concat()),
+                    .map(|point| [point, &[value.clone()][..]].concat()),
             )
         };
         points = values.flat_map(longer).collect();

@@ -3,7 +3,7 @@
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Name, Range};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Binding, Fact, Goal, Signs, Step};
+use pinsker_kernel::{Fact, Goal, Instantiation, Signs, Step};
 
 use super::algebraic::{compare_sides, factorise};
 use super::boxes::subdivide;
@@ -40,8 +40,8 @@ pub fn under_hypotheses(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(
             failure,
             THIRD,
-            with_lemma(search, goal, term, goal.as_sign()?.1, &|own| search
-                .prove(own))
+            with_lemma(search, goal, term, goal.as_sign()?.1, &|informed| search
+                .prove(informed))
         );
     }
     // The conditions that say something, those about the term's own variables first.
@@ -116,7 +116,8 @@ pub fn under_hypotheses(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(
             failure,
             HALF,
-            with_slack(search, goal, &fact.term, &|own| search.prove_screened(own))
+            with_slack(search, goal, &fact.term, &|informed| search
+                .prove_screened(informed))
         );
     }
     if needs_conditions {
@@ -158,7 +159,7 @@ fn solutions(goal: &Goal, condition: &Term) -> Vec<(Name, Term)> {
     let functions = |term: &Term, var: Option<&Name>| {
         let inner = term.atoms().into_iter().filter_map(Atom::argument);
         inner
-            .filter(|own| var.is_none_or(|var| own.mentions(var)))
+            .filter(|argument| var.is_none_or(|var| argument.mentions(var)))
             .count()
     };
     let in_goal = |var: &Name| {
@@ -216,7 +217,7 @@ fn with_slack(
         }
         let (name, is_below) = (region.fresh("s"), signs.includes(Signs::NEGATIVE));
         let oriented = |term: Term| if is_below { -term } else { term };
-        let slack = Binding {
+        let slack = Instantiation {
             var: name.clone(),
             range: if signs.is_strict() {
                 Range::positive()
@@ -250,7 +251,7 @@ fn contrapositive(search: &Search, goal: &Goal, term: &Term) -> Found {
         [slack] => {
             let ranges = vec![Range::point(Rat::ZERO), Range::positive()];
             let var = slack.clone();
-            search.by_then(goal, Step::Split { var, ranges }, &|_, own| absurd(own))
+            search.by_then(goal, Step::Split { var, ranges }, &|_, piece| absurd(piece))
         }
         _ => Err(Stuck::at(goal)),
     };
@@ -306,9 +307,9 @@ fn along_boundary(search: &Search, goal: &Goal, term: &Term, fact: &Fact) -> Fou
         attempt!(failure, HALF, cut_at(search, goal, &var, &root, closed));
     }
     let leading = term.summands().last().zip(slack.summands().last());
-    let cancelling = leading.map(|((_, own), (_, other))| (own / other).abs());
+    let cancelling = leading.map(|((_, in_term), (_, other))| (in_term / other).abs());
     for multiple in cancelling
-        .filter(|own| *own != Rat::ONE)
+        .filter(|multiple| *multiple != Rat::ONE)
         .into_iter()
         .chain([Rat::ONE])
     {

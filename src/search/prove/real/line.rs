@@ -3,7 +3,7 @@
 
 use pinsker_evaluate::interval::to_rug;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Arguments, End, Function, Name, Range, Side};
+use pinsker_kernel::language::{ArgumentSet, End, Function, Name, Range, Side};
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, Rejection, Step};
 
@@ -40,7 +40,7 @@ fn critical(term: &Term) -> Vec<Term> {
         match atom {
             Atom::Apply(Function::Exp, _) => {}
             Atom::Apply(function, _)
-                if function.arguments() == Arguments::Real
+                if function.arguments() == ArgumentSet::Real
                     && exponent.is_integer()
                     && exponent.is_positive() => {}
             Atom::Apply(_, inner) | Atom::Abs(inner)
@@ -153,7 +153,7 @@ pub fn in_one_variable(search: &Search, goal: &Goal, term: &Term, var: &Name) ->
         attempt!(
             failure,
             HALF,
-            without_divisors(search, goal, term, &|own, _| search.prove(own))
+            without_divisors(search, goal, term, &|subgoal, _| search.prove(subgoal))
         );
     }
     // Each zero inside the range becomes an end of two pieces.

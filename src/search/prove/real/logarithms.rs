@@ -3,7 +3,7 @@
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Function, Range};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Binding, Goal, Step};
+use pinsker_kernel::{Goal, Instantiation, Step};
 
 use crate::search::prove::search::Search;
 use crate::search::prove::stuck::{Found, Stuck};
@@ -33,7 +33,7 @@ pub fn by_tangent_of_logarithm(search: &Search, goal: &Goal, term: &Term) -> Fou
     let y = Expr::var(&var);
     let step = Step::Instance {
         lemma: y.clone() - Expr::integer(1) - Expr::call(Function::Log, [y]),
-        bindings: vec![Binding {
+        bindings: vec![Instantiation {
             var,
             range,
             value: product.written(),

@@ -46,7 +46,7 @@ pub fn by_power_mean(search: &Search, goal: &Goal, term: &Term) -> Found {
     let roots = Vec::from_iter(
         summands
             .into_iter()
-            .map(|(own, c)| Term::single(own.clone(), -c)),
+            .map(|(monomial, c)| Term::single(monomial.clone(), -c)),
     );
     let bound = term + roots.iter().cloned().sum::<Term>();
     goal.region.require(&bound, Signs::POSITIVE)?;
@@ -66,6 +66,8 @@ pub fn by_power_mean(search: &Search, goal: &Goal, term: &Term) -> Found {
         });
     }
     search.by_then(goal, Step::Squares { parts }, &|_, rest| {
-        without_divisors(search, rest, rest.as_sign()?.0, &|own, _| search.prove(own))
+        without_divisors(search, rest, rest.as_sign()?.0, &|subgoal, _| {
+            search.prove(subgoal)
+        })
     })
 }

@@ -19,8 +19,15 @@ const MAX_DIVISORS: usize = 4;
 pub struct Slope {
     divisor: Option<Term>,
     pub derivative: Term,
-    /// How far the derivative is from being a polynomial, and then its size.
-    rank: (usize, u64),
+    rank: Rank,
+}
+
+/// How hard a term is. The lesser is the easier, and the distance counts first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// How far it is from being a polynomial.
+    distance: usize,
+    weight: u64,
 }
 
 /// Like the logarithm, these are lost by differentiating.
@@ -39,29 +46,29 @@ fn logarithms(shape: &Monomial) -> usize {
     shape.factors().iter().map(degree).sum()
 }
 
-fn rank(term: &Term, var: &Name) -> Result<(usize, u64), Stuck> {
+fn rank(term: &Term, var: &Name) -> Result<Rank, Stuck> {
     let core = term.cleared()?.1;
     let groups = shapes(&core, |atom| atom.mentions(var))?;
-    Ok((
-        groups
+    Ok(Rank {
+        distance: groups
             .keys()
             .map(|shape| 1 + 3 * logarithms(shape).pow(2))
             .sum(),
-        core.weight(),
-    ))
+        weight: core.weight(),
+    })
 }
 
 /// The ways to differentiate, the most promising first.
 pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, Stuck> {
     let inside = region.narrowed(var, &region.range(var)?.interior());
-    let own = rank(term, var)?;
+    let starting_rank = rank(term, var)?;
     let derivative = term.derivative(var)?;
     let plain = Slope {
         divisor: None,
         rank: rank(&derivative, var)?,
         derivative,
     };
-    if plain.rank.0 <= 1 {
+    if plain.rank.distance <= 1 {
         return Ok(vec![plain]);
     }
     let (unit, core) = term.cleared()?;
@@ -105,7 +112,7 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
         let derivative = inside.quotient(term, &divisor)?.derivative(var)?;
         let rank = rank(&derivative, var)?;
         // A divisor is kept only if the derivative is nearer to a polynomial than the term is.
-        if rank.0 < own.0 {
+        if rank.distance < starting_rank.distance {
             found.push(Slope {
                 divisor: Some(divisor),
                 derivative,
@@ -116,13 +123,15 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
     found.sort_by_key(|slope| slope.rank);
     let place = match found.first() {
         Some(best)
-            if plain.rank > best.rank && (plain.rank.0 > own.0 || plain.rank.1 > best.rank.1) =>
+            if plain.rank > best.rank
+                && (plain.rank.distance > starting_rank.distance
+                    || plain.rank.weight > best.rank.weight) =>
         {
             1
         }
         _ => 0,
     };
-    if plain.rank.0 <= own.0 + 2 || found.is_empty() {
+    if plain.rank.distance <= starting_rank.distance + 2 || found.is_empty() {
         found.insert(place, plain);
     }
     Ok(found)

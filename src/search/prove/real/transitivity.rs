@@ -44,13 +44,13 @@ fn complete(
         for slack in slacks.iter().filter(|_| direction.is_strict()) {
             meter::charge(20)?;
             let undoes = links.iter().any(|link| slack.mentions(&link.var));
-            let Some((own, _)) = slack.linear_in(&var).filter(|_| !undoes) else {
+            let Some((in_slack, _)) = slack.linear_in(&var).filter(|_| !undoes) else {
                 continue;
             };
-            if region.sign(&own)? != direction {
+            if region.sign(&in_slack)? != direction {
                 continue;
             }
-            let multiplier = region.quotient(&slope, &own)?;
+            let multiplier = region.quotient(&slope, &in_slack)?;
             let left = (rest - multiplier.times(slack)?).reduced()?;
             let (var, slack) = (var.clone(), slack.clone());
             links.push(Link {

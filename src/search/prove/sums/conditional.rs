@@ -11,14 +11,15 @@ use pinsker_kernel::language::{Divergence, Expr, GENERATOR_VARIABLE, Letter, Nam
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Region, Role, Step};
 
-use super::letters::letterwise_step;
 use super::ratios::in_ratios;
 use crate::budget::HALF;
 use crate::search::prove::attempt::apply;
 use crate::search::prove::real::whole_box::on_whole_box;
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
-use crate::search::prove::summands::{Plane, equality_at, flattened, laws_of, slope_at_equality};
+use crate::search::prove::summands::{
+    Plane, equality_at, flattened, laws_of, letterwise_step, slope_at_equality,
+};
 
 /// The parts of the summand, in the masses of the outer letter.
 struct Parts {
@@ -33,7 +34,7 @@ struct Parts {
 }
 
 /// A lemma δ² <= D - bend D², and the multiple of it that is used.
-struct Bound {
+struct ConditionalBound {
     bend: Rat,
     multiple: Term,
 }
@@ -75,7 +76,7 @@ impl Parts {
     }
 
     /// Pinsker's inequality takes up all of ρ D. Le Cam's is sharper, for the Hellinger distance.
-    fn bounds(&self, region: &Region, outer: Letter) -> Result<[Bound; 2], Stuck> {
+    fn bounds(&self, region: &Region, outer: Letter) -> Result<[ConditionalBound; 2], Stuck> {
         let at_equality =
             |term: &Term| region.substitute_checked(term, &equality_at(region, outer));
         let shape = self.spread.cleared()?.0.collect_by(|atom, _| {
@@ -85,11 +86,11 @@ impl Parts {
         });
         let shape = shape.into_keys().next().ok_or_else(Stuck::default)?;
         Ok([
-            Bound {
+            ConditionalBound {
                 bend: Rat::ZERO,
                 multiple: self.scale.clone(),
             },
-            Bound {
+            ConditionalBound {
                 bend: Rat::new(1, 4),
                 multiple: at_equality(&self.scale)?.times(&Term::single(shape, Rat::ONE))?,
             },
@@ -97,7 +98,7 @@ impl Parts {
     }
 
     /// The δ at which `multiple δ² + σ δ` is least.
-    fn centre(&self, region: &Region, bound: &Bound) -> Result<Term, Stuck> {
+    fn centre(&self, region: &Region, bound: &ConditionalBound) -> Result<Term, Stuck> {
         let twice = bound.multiple.scaled(&2.into());
         Ok(region.quotient(&-&self.spread, &twice)?)
     }
@@ -129,7 +130,13 @@ pub fn conditionally(search: &Search, goal: &Goal, letters: [Letter; 2], plane: 
 }
 
 /// Cites the bound for the conditional laws.
-fn given_outer(search: &Search, goal: &Goal, inner: Letter, parts: &Parts, bound: &Bound) -> Found {
+fn given_outer(
+    search: &Search,
+    goal: &Goal,
+    inner: Letter,
+    parts: &Parts,
+    bound: &ConditionalBound,
+) -> Found {
     let divergence = Expr::divergence(Divergence::Custom, [parts.generator.written()]);
     let square = |expr: Expr| expr.pow(Expr::integer(2));
     let mut lemma = divergence.clone();
@@ -163,7 +170,7 @@ fn with_conditional_sums(
     goal: &Goal,
     inner: Letter,
     parts: &Parts,
-    bound: &Bound,
+    bound: &ConditionalBound,
     names: &[Name; 2],
 ) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);

@@ -17,7 +17,7 @@ use crate::search::prove::stuck::{Found, Stuck};
 use crate::search::prove::summands::letters_in_order;
 
 /// A term in the variables of a lemma, which is the goal's term over `weight`.
-struct Leaf {
+struct LemmaTerm {
     lemma: Lemma,
     term: Term,
     weight: Term,
@@ -25,7 +25,7 @@ struct Leaf {
     ratios: Vec<Name>,
 }
 
-impl Leaf {
+impl LemmaTerm {
     fn put(&mut self, var: &Name, value: Term) -> Result<(), Stuck> {
         self.term = self
             .lemma
@@ -162,7 +162,7 @@ fn stationary_points(region: &Region, term: &Term, var: &Name) -> Result<Vec<Ter
 
 pub fn at_one_letter(search: &Search, goal: &Goal, term: &Term) -> Found {
     let region = &goal.region;
-    let mut leaf = Leaf {
+    let mut leaf = LemmaTerm {
         lemma: Lemma::on(goal),
         term: term.clone(),
         weight: Term::one(),

@@ -5,7 +5,7 @@
 //! 0, can then make the summand stationary where the laws agree: that is Jensen's inequality.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Expr, Letter, Name, Range};
+use pinsker_kernel::language::{Letter, Name, Range};
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, Letters, Signs, Step, Through};
 
@@ -17,7 +17,8 @@ use crate::search::prove::forms::is_polynomial;
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
 use crate::search::prove::summands::{
-    Plane, added_roots, flattened, laws_of, letter_of, letters_in_order, slope_at_equality, sums_in,
+    Plane, added_roots, flattened, laws_of, letter_of, letters_in_order, letterwise_step,
+    slope_at_equality, sums_in, written_weights,
 };
 
 /// For a term that mentions sums, none of whose letters has been taken yet.
@@ -236,18 +237,6 @@ fn by_tangents(
     multiples.push((reference.clone(), of_reference));
     steps.extend(letterwise(search, &goal, letters, plane, &multiples)?);
     Ok(steps)
-}
-
-pub fn letterwise_step(letter: Letter, plane: &Plane, multiples: &[(Name, Term)]) -> Step {
-    let weights = written_weights(plane, multiples);
-    Step::Letterwise { letter, weights }
-}
-
-fn written_weights(plane: &Plane, multiples: &[(Name, Term)]) -> Vec<(Name, Expr)> {
-    let weights = plane.weights.iter().chain(multiples);
-    let weights = weights.filter(|(_, weight)| !weight.is_empty());
-    let written = |(name, weight): &(Name, Term)| (name.clone(), weight.written());
-    weights.map(written).collect()
 }
 
 /// The sum of a term over some letters. If there are any, a step gives that sum a name.

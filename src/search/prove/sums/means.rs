@@ -3,7 +3,7 @@
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name, Range};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Binding, Goal, Indexed, Region, Role, Signs, Squares, Step};
+use pinsker_kernel::{Goal, Indexed, Instantiation, Region, Role, Signs, Squares, Step};
 
 use super::abstraction::abstractly;
 use super::facts::replacing;
@@ -243,7 +243,7 @@ fn with_discriminant(
             None => Range::default(),
         };
         let step = Step::Parameter {
-            binding: Binding {
+            binding: Instantiation {
                 var: var.clone(),
                 range,
                 value,

@@ -10,13 +10,13 @@ use pinsker_kernel::{Approach, Extended, Fact, Goal, Letters, Region, Role, Sign
 
 use super::abstraction::abstractly;
 use super::leaves::at_one_letter;
-use super::letters::{by_chords, letterwise_step, over_letters};
+use super::letters::{by_chords, over_letters};
 use crate::budget::{HALF, THE_REST};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 use crate::search::prove::summands::{
-    Plane, equality_at, flattened, laws_of, mean_of_function, value_or_midway,
+    Plane, equality_at, flattened, laws_of, letterwise_step, mean_of_function, value_or_midway,
 };
 
 type Multiples = Vec<(Name, Term)>;

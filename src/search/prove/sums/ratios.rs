@@ -3,7 +3,7 @@
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name, Range};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Binding, Goal, Region, Signs, Step};
+use pinsker_kernel::{Goal, Instantiation, Region, Signs, Step};
 
 use crate::budget::{HALF, THE_REST};
 use crate::search::prove::attempt::apply;
@@ -18,7 +18,7 @@ const RATIOS: [&str; 3] = ["r", "a", "b"];
 pub struct Lemma {
     /// The goal's region, with those variables too.
     pub region: Region,
-    bindings: Vec<Binding>,
+    bindings: Vec<Instantiation>,
 }
 
 impl Lemma {
@@ -37,7 +37,7 @@ impl Lemma {
     pub fn bind_within(&mut self, stem: &str, range: Range, value: Expr) -> Result<Name, Stuck> {
         let var = self.region.fresh(stem);
         self.region = self.region.extended(&var, range.clone())?;
-        self.bindings.push(Binding {
+        self.bindings.push(Instantiation {
             var: var.clone(),
             range,
             value,

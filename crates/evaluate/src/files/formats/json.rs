@@ -23,10 +23,10 @@ const KEYS: &str = "key";
 
 /// A CSV file may start with a bracket, as in `[0,1),5`, but then it does not end with one.
 pub(crate) fn is_json(path: &Path, text: &str) -> bool {
-    let is_named = path.extension().is_some_and(|own| {
+    let is_named = path.extension().is_some_and(|extension| {
         ["json", "jsonl", "ndjson"]
             .iter()
-            .any(|known| own.eq_ignore_ascii_case(known))
+            .any(|known| extension.eq_ignore_ascii_case(known))
     });
     let text = text.trim();
     (is_named && !text.is_empty()) || (text.starts_with(['[', '{']) && text.ends_with([']', '}']))
@@ -39,7 +39,7 @@ pub(crate) fn table(text: &str, source: &mut Source, purpose: Purpose) -> Result
             .push(document.map_err(|cause| Error::new(format!("it is not valid JSON: {cause}")))?);
         purpose.allow_rows(documents.len())?;
     }
-    let mut reader = Reader {
+    let mut reader = JsonReader {
         source,
         purpose,
         depth: 0,
@@ -85,7 +85,7 @@ impl<'a> Items<'a> {
     fn get(&self, key: &str) -> Option<&'a RawValue> {
         self.keys
             .iter()
-            .position(|own| own == key)
+            .position(|known| known == key)
             .map(|place| self.values[place])
     }
 
@@ -128,13 +128,13 @@ impl<'a> Visitor<'a> for Collect {
     }
 }
 
-struct Reader<'a> {
+struct JsonReader<'a> {
     source: &'a mut Source,
     purpose: Purpose,
     depth: usize,
 }
 
-impl Reader<'_> {
+impl JsonReader<'_> {
     fn items<'a>(&self, value: &'a RawValue) -> Result<Items<'a>, Error> {
         let items =
             serde_json::Deserializer::from_str(value.get()).deserialize_any(Collect(self.purpose));

@@ -152,7 +152,7 @@ pub(crate) fn for_each_text(
         bool => shown(entries, visit, |text, flag| {
             text.write_str(if flag { "True" } else { "False" })
         });
-        String => shown(entries, visit, |text, own| text.write_str(&own));
+        String => shown(entries, visit, |text, entry| text.write_str(&entry));
     );
     let kinds = "floats of 16, 32 or 64 bits, integers, booleans or strings";
     Err(Error::new(format!(

@@ -7,25 +7,25 @@ use crate::processor::parallel::on_all_cores;
 /// Beyond this many bits, fractions are reduced only while that keeps them short.
 const SHORT: u32 = 4096;
 
-enum Sum {
+enum PartialSum {
     Reduced(Rational),
     /// The denominators are unrelated, so a gcd would cost far more than it saves.
     Unreduced(Integer, Integer),
 }
 
-impl Sum {
+impl PartialSum {
     fn parts(self) -> (Integer, Integer) {
         match self {
-            Sum::Reduced(value) => value.into_numer_denom(),
-            Sum::Unreduced(numer, denom) => (numer, denom),
+            PartialSum::Reduced(value) => value.into_numer_denom(),
+            PartialSum::Unreduced(numer, denom) => (numer, denom),
         }
     }
 }
 
 /// Adding in halves keeps the operands of equal length, so the time is nearly linear.
-fn in_halves(values: &[Rational]) -> Sum {
+fn in_halves(values: &[Rational]) -> PartialSum {
     if values.len() <= 2 {
-        return Sum::Reduced(values.iter().sum());
+        return PartialSum::Reduced(values.iter().sum());
     }
     let (left, right) = values.split_at(values.len() / 2);
     let halves = if values.len() > 10_000 {
@@ -34,33 +34,33 @@ fn in_halves(values: &[Rational]) -> Sum {
         (in_halves(left), in_halves(right))
     };
     match halves {
-        (Sum::Reduced(a), Sum::Reduced(b)) => {
+        (PartialSum::Reduced(a), PartialSum::Reduced(b)) => {
             let longer = a
                 .denom()
                 .significant_bits()
                 .max(b.denom().significant_bits());
             match a + b {
                 sum if sum.denom().significant_bits() <= SHORT.max(longer + longer / 2) => {
-                    Sum::Reduced(sum)
+                    PartialSum::Reduced(sum)
                 }
                 sum => {
                     let (numer, denom) = sum.into_numer_denom();
-                    Sum::Unreduced(numer, denom)
+                    PartialSum::Unreduced(numer, denom)
                 }
             }
         }
         (a, b) => {
             let ((a, b), (c, d)) = (a.parts(), b.parts());
-            Sum::Unreduced(a * &d + c * &b, b * d)
+            PartialSum::Unreduced(a * &d + c * &b, b * d)
         }
     }
 }
 
 pub fn total(values: &[Rational]) -> Rational {
     match in_halves(values) {
-        Sum::Reduced(sum) => sum,
-        Sum::Unreduced(numer, denom) if numer == denom => 1.into(),
-        Sum::Unreduced(numer, denom) => (numer, denom).into(),
+        PartialSum::Reduced(sum) => sum,
+        PartialSum::Unreduced(numer, denom) if numer == denom => 1.into(),
+        PartialSum::Unreduced(numer, denom) => (numer, denom).into(),
     }
 }
 

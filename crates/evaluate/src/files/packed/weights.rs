@@ -53,7 +53,7 @@ impl Weights {
                 || {
                     floats[range]
                         .iter()
-                        .fold(0, |most, own| own.to_bits().max(most))
+                        .fold(0, |most, float| float.to_bits().max(most))
                 },
             )
         });
@@ -61,7 +61,7 @@ impl Weights {
             true => Ok(Weights::Floats(floats)),
             false => Err(floats
                 .iter()
-                .take_while(|own| is_mass(own.to_bits()))
+                .take_while(|float| is_mass(float.to_bits()))
                 .count()),
         }
     }
@@ -103,14 +103,18 @@ impl Weights {
     pub fn zeros(&self, range: Range<usize>) -> Option<Vec<bool>> {
         #[inline(always)]
         fn among<T>(all: &[T], is_zero: impl Fn(&T) -> bool) -> Option<Vec<bool>> {
-            let has_zero = all.iter().fold(false, |found, own| found | is_zero(own));
+            let has_zero = all
+                .iter()
+                .fold(false, |found, weight| found | is_zero(weight));
             has_zero.then(|| all.iter().map(is_zero).collect())
         }
         vectorised(
             #[inline(always)]
             || match self {
-                Weights::Floats(floats) => among(&floats[range], |own| own.to_bits() == 0),
-                Weights::Decimals { digits, .. } => among(&digits[range], |own| *own == 0),
+                Weights::Floats(floats) => among(&floats[range], |float| float.to_bits() == 0),
+                Weights::Decimals { digits, .. } => {
+                    among(&digits[range], |significand| *significand == 0)
+                }
                 Weights::Mixed(weights) => among(&weights[range], Weight::is_zero),
             },
         )
@@ -150,7 +154,8 @@ impl Weights {
 
     #[cold]
     fn push_another_kind(&mut self, weight: Weight) {
-        let are_floats = matches!(weight, Weight::Float(_)) && self.iter().all(|own| own.is_zero());
+        let are_floats =
+            matches!(weight, Weight::Float(_)) && self.iter().all(|weight| weight.is_zero());
         *self = match are_floats {
             true => Weights::Floats(vec![0.0; self.len()]),
             false => Weights::Mixed(self.iter().collect()),

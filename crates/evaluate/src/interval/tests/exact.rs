@@ -16,11 +16,11 @@ fn mixed_arithmetic_contains_the_exact_result() {
     fn property(bits: Bits, a: Member, b: Member, kinds: u8, power: i8) -> bool {
         let (x, y, power) = (a.0.clone(), b.0.clone(), i32::from(power));
         with_precision(bits.0, || {
-            let kind = |own: &Member, is_exact| {
+            let kind = |member: &Member, is_exact| {
                 if is_exact {
-                    Certified::rational(&own.0)
+                    Certified::rational(&member.0)
                 } else {
-                    Certified::Within(own.interval())
+                    Certified::Within(member.interval())
                 }
             };
             let (a, b) = (kind(&a, kinds & 1 == 0), kind(&b, kinds & 2 == 0));

@@ -74,7 +74,10 @@ impl Family {
                 .substitute(&values)
         };
         let form = |value: &str, exceptions: &[[&str; 2]]| ClosedForm {
-            exceptions: exceptions.iter().map(|own| own.map(read)).collect(),
+            exceptions: exceptions
+                .iter()
+                .map(|exception| exception.map(read))
+                .collect(),
             finite_where: finite_where.filter(|_| value.contains(cumulant)).map(read),
             value: read(value),
         };

@@ -16,7 +16,7 @@ use crate::language::tree::Expr;
 
 pub type Letter = char;
 
-pub struct Table {
+pub struct NamedTable {
     pub name: &'static str,
     /// The letters that it depends on.
     pub letters: &'static str,
@@ -55,16 +55,16 @@ pub enum Meaning {
     OverSamples,
 }
 
-const fn law(name: &'static str, of: Letter, letters: &'static str) -> Table {
-    Table {
+const fn law(name: &'static str, of: Letter, letters: &'static str) -> NamedTable {
+    NamedTable {
         name,
         letters,
         law_of: Some(of),
     }
 }
 
-const fn function(name: &'static str, letters: &'static str) -> Table {
-    Table {
+const fn function(name: &'static str, letters: &'static str) -> NamedTable {
+    NamedTable {
         name,
         letters,
         law_of: None,
@@ -89,7 +89,7 @@ const fn mixed(over: &'static str, cells: &'static [[&'static str; 2]]) -> Laws 
 
 /// `c_x` is for a trajectory alone: the law of `x` given `y` in the Markov chain that has the
 /// transitions of the path.
-const GROWING: &[Table] = &[
+const GROWING: &[NamedTable] = &[
     law("p_y", 'y', "y"),
     law("q_y", 'y', "y"),
     law("c_x", 'x', "xy"),
@@ -99,11 +99,11 @@ const GROWING: &[Table] = &[
     law("q_z", 'z', "yz"),
 ];
 
-const FUNCTION: &[Table] = &[law("p", 'x', "x"), law("q", 'x', "x"), function("g", "x")];
+const FUNCTION: &[NamedTable] = &[law("p", 'x', "x"), law("q", 'x', "x"), function("g", "x")];
 
 /// P_W, the prior, the law of the sample given W, ν, μ and the loss. That ν is a marginal of the
 /// joint law may be forgotten, which only makes a claim more general.
-const PROBLEM: &[Table] = &[
+const PROBLEM: &[NamedTable] = &[
     law("p_w", 'w', "w"),
     law("q_w", 'w', "w"),
     law("p_z", 'z', "wz"),
@@ -118,7 +118,7 @@ pub const TRAINING_LAW: [&str; 2] = ["nu", "p_w*p_z"];
 impl Object {
     /// A law comes after those of the letters that it is conditional on, and the reference law of
     /// a letter is its last.
-    pub fn tables(self) -> &'static [Table] {
+    pub fn tables(self) -> &'static [NamedTable] {
         match self {
             Object::Laws | Object::Function => FUNCTION,
             Object::Net | Object::Trajectory => GROWING,

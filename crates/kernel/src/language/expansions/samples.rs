@@ -92,8 +92,8 @@ impl Expr {
     pub fn is_of_one_sample(&self) -> bool {
         match self.as_call() {
             Some((Builtin::Quantity(Quantity::Mean | Quantity::First), _)) => false,
-            Some((Builtin::Quantity(own), _)) if own.needs() == Binding::Index => {
-                own.object().includes(Object::Problem)
+            Some((Builtin::Quantity(quantity), _)) if quantity.needs() == Binding::Index => {
+                quantity.object().includes(Object::Problem)
             }
             _ => self.children().into_iter().any(Expr::is_of_one_sample),
         }

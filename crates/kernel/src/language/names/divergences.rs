@@ -47,7 +47,7 @@ pub enum Divergence {
     Custom,
 }
 
-struct Row(
+struct DivergenceRow(
     Divergence,
     &'static str,
     RangeInclusive<usize>,
@@ -56,26 +56,26 @@ struct Row(
 
 /// Each divergence with its name, its number of arguments, and its generator, in which `t` is the
 /// argument.
-const TABLE: &[Row] = {
+const TABLE: &[DivergenceRow] = {
     use Divergence::{
         Alpha, Chi2, Custom, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv,
     };
     &[
-        Row(Tv, "TV", 0..=0, "abs(x-1)/2"),
-        Row(Kl, "KL", 0..=0, "x*log(x)-x+1"),
-        Row(ReverseKl, "RKL", 0..=0, "x-1-log(x)"),
-        Row(Chi2, "CHI2", 0..=0, "(x-1)^2"),
-        Row(Hellinger, "H2", 0..=0, "(sqrt(x)-1)^2"),
-        Row(LeCam, "LC", 0..=0, "(x-1)^2/(4*(x+1))"),
-        Row(
+        DivergenceRow(Tv, "TV", 0..=0, "abs(x-1)/2"),
+        DivergenceRow(Kl, "KL", 0..=0, "x*log(x)-x+1"),
+        DivergenceRow(ReverseKl, "RKL", 0..=0, "x-1-log(x)"),
+        DivergenceRow(Chi2, "CHI2", 0..=0, "(x-1)^2"),
+        DivergenceRow(Hellinger, "H2", 0..=0, "(sqrt(x)-1)^2"),
+        DivergenceRow(LeCam, "LC", 0..=0, "(x-1)^2/(4*(x+1))"),
+        DivergenceRow(
             JensenShannon,
             "JS",
             0..=1,
             "t*x*log(x)-(t*x+1-t)*log(t*x+1-t)",
         ),
-        Row(Alpha, "ALPHA", 1..=1, "(x^t-t*x+t-1)/(t*(t-1))"),
-        Row(HockeyStick, "EGAMMA", 1..=1, "max(x-t,0)"),
-        Row(Custom, "DF", 1..=1, "t"),
+        DivergenceRow(Alpha, "ALPHA", 1..=1, "(x^t-t*x+t-1)/(t*(t-1))"),
+        DivergenceRow(HockeyStick, "EGAMMA", 1..=1, "max(x-t,0)"),
+        DivergenceRow(Custom, "DF", 1..=1, "t"),
     ]
 };
 
@@ -84,7 +84,7 @@ impl Divergence {
         TABLE.iter().map(|row| row.0)
     }
 
-    fn row(self) -> &'static Row {
+    fn row(self) -> &'static DivergenceRow {
         TABLE
             .iter()
             .find(|row| row.0 == self)
@@ -176,7 +176,7 @@ impl Generic {
     pub fn named(word: &str) -> Option<Generic> {
         [Generic::Conjugate, Generic::Maximiser, Generic::Recession]
             .into_iter()
-            .find(|own| own.name() == word)
+            .find(|generic| generic.name() == word)
     }
 
     pub fn takes_point(self) -> bool {

@@ -67,7 +67,7 @@ impl Branch {
 /// A set that must hold each argument. Evaluation knows the domain exactly, and that may be
 /// smaller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arguments {
+pub enum ArgumentSet {
     Real,
     Positive,
     Nonnegative,
@@ -85,80 +85,96 @@ pub enum Printed {
     Bars,
 }
 
-struct Row(
-    Function,
-    &'static str,
-    RangeInclusive<usize>,
-    Arguments,
-    Printed,
-);
+struct FunctionRow {
+    function: Function,
+    name: &'static str,
+    arity: RangeInclusive<usize>,
+    arguments: ArgumentSet,
+    printed: Printed,
+}
+
+const fn row(
+    function: Function,
+    name: &'static str,
+    arity: RangeInclusive<usize>,
+    arguments: ArgumentSet,
+    printed: Printed,
+) -> FunctionRow {
+    FunctionRow {
+        function,
+        name,
+        arity,
+        arguments,
+        printed,
+    }
+}
 
 const MANY: usize = usize::MAX;
 
 /// Each function with its name, its number of arguments, their domain, and its printing.
-const TABLE: &[Row] = {
-    use Arguments::{Nonnegative, Positive, Probabilities, Real, Signed};
+const TABLE: &[FunctionRow] = {
+    use ArgumentSet::{Nonnegative, Positive, Probabilities, Real, Signed};
     use Printed::{Bars, ByName, Letter, Root};
     &[
-        Row(Function::E, "e", 0..=0, Real, Letter('e')),
-        Row(Function::Pi, "pi", 0..=0, Real, Letter('π')),
-        Row(Function::Log, "log", 1..=1, Positive, ByName),
-        Row(Function::Exp, "exp", 1..=1, Real, ByName),
-        Row(Function::Sqrt, "sqrt", 1..=1, Nonnegative, Root),
-        Row(Function::Abs, "abs", 1..=1, Real, Bars),
-        Row(Function::Min, "min", 2..=MANY, Real, ByName),
-        Row(Function::Max, "max", 2..=MANY, Real, ByName),
-        Row(Function::Erf, "erf", 1..=1, Real, ByName),
-        Row(Function::LambertW0, "lambertw", 1..=1, Real, ByName),
-        Row(Function::LambertWm1, "lambertwm1", 1..=1, Real, ByName),
-        Row(Function::BinaryEntropy, "h", 1..=1, Probabilities, ByName),
-        Row(Function::BinaryKl, "kl", 2..=2, Probabilities, ByName),
-        Row(Function::Sin, "sin", 1..=1, Real, ByName),
-        Row(Function::Cos, "cos", 1..=1, Real, ByName),
-        Row(Function::Tan, "tan", 1..=1, Real, ByName),
-        Row(Function::Asin, "asin", 1..=1, Signed, ByName),
-        Row(Function::Acos, "acos", 1..=1, Signed, ByName),
-        Row(Function::Atan, "atan", 1..=1, Real, ByName),
-        Row(Function::Sinh, "sinh", 1..=1, Real, ByName),
-        Row(Function::Cosh, "cosh", 1..=1, Real, ByName),
-        Row(Function::Tanh, "tanh", 1..=1, Real, ByName),
-        Row(Function::Asinh, "asinh", 1..=1, Real, ByName),
-        Row(Function::Atanh, "atanh", 1..=1, Signed, ByName),
-        Row(Function::Log1p, "log1p", 1..=1, Real, ByName),
-        Row(Function::Expm1, "expm1", 1..=1, Real, ByName),
-        Row(Function::Erfc, "erfc", 1..=1, Real, ByName),
-        Row(Function::Phi, "Phi", 1..=1, Real, ByName),
-        Row(Function::KlInverse, "klinv", 2..=2, Nonnegative, ByName),
-        Row(Function::Floor, "floor", 1..=1, Real, ByName),
+        row(Function::E, "e", 0..=0, Real, Letter('e')),
+        row(Function::Pi, "pi", 0..=0, Real, Letter('π')),
+        row(Function::Log, "log", 1..=1, Positive, ByName),
+        row(Function::Exp, "exp", 1..=1, Real, ByName),
+        row(Function::Sqrt, "sqrt", 1..=1, Nonnegative, Root),
+        row(Function::Abs, "abs", 1..=1, Real, Bars),
+        row(Function::Min, "min", 2..=MANY, Real, ByName),
+        row(Function::Max, "max", 2..=MANY, Real, ByName),
+        row(Function::Erf, "erf", 1..=1, Real, ByName),
+        row(Function::LambertW0, "lambertw", 1..=1, Real, ByName),
+        row(Function::LambertWm1, "lambertwm1", 1..=1, Real, ByName),
+        row(Function::BinaryEntropy, "h", 1..=1, Probabilities, ByName),
+        row(Function::BinaryKl, "kl", 2..=2, Probabilities, ByName),
+        row(Function::Sin, "sin", 1..=1, Real, ByName),
+        row(Function::Cos, "cos", 1..=1, Real, ByName),
+        row(Function::Tan, "tan", 1..=1, Real, ByName),
+        row(Function::Asin, "asin", 1..=1, Signed, ByName),
+        row(Function::Acos, "acos", 1..=1, Signed, ByName),
+        row(Function::Atan, "atan", 1..=1, Real, ByName),
+        row(Function::Sinh, "sinh", 1..=1, Real, ByName),
+        row(Function::Cosh, "cosh", 1..=1, Real, ByName),
+        row(Function::Tanh, "tanh", 1..=1, Real, ByName),
+        row(Function::Asinh, "asinh", 1..=1, Real, ByName),
+        row(Function::Atanh, "atanh", 1..=1, Signed, ByName),
+        row(Function::Log1p, "log1p", 1..=1, Real, ByName),
+        row(Function::Expm1, "expm1", 1..=1, Real, ByName),
+        row(Function::Erfc, "erfc", 1..=1, Real, ByName),
+        row(Function::Phi, "Phi", 1..=1, Real, ByName),
+        row(Function::KlInverse, "klinv", 2..=2, Nonnegative, ByName),
+        row(Function::Floor, "floor", 1..=1, Real, ByName),
     ]
 };
 
 impl Function {
     pub fn all() -> impl Iterator<Item = Function> {
-        TABLE.iter().map(|row| row.0)
+        TABLE.iter().map(|row| row.function)
     }
 
-    fn row(self) -> &'static Row {
+    fn row(self) -> &'static FunctionRow {
         TABLE
             .iter()
-            .find(|row| row.0 == self)
+            .find(|row| row.function == self)
             .expect("every function is in the table")
     }
 
     pub fn name(self) -> &'static str {
-        self.row().1
+        self.row().name
     }
 
     pub fn arity(self) -> RangeInclusive<usize> {
-        self.row().2.clone()
+        self.row().arity.clone()
     }
 
-    pub fn arguments(self) -> Arguments {
-        self.row().3
+    pub fn arguments(self) -> ArgumentSet {
+        self.row().arguments
     }
 
     pub fn printed(self) -> Printed {
-        self.row().4
+        self.row().printed
     }
 
     /// Its value at `t`, if proofs take it to be defined from other functions.

@@ -62,7 +62,7 @@ impl Family {
     }
 
     pub fn named(name: &str) -> Option<Family> {
-        Family::ALL.into_iter().find(|own| own.name() == name)
+        Family::ALL.into_iter().find(|family| family.name() == name)
     }
 
     /// The values that each parameter may take.

@@ -141,7 +141,7 @@ pub enum Quantity {
 }
 
 #[derive(Clone, Copy)]
-enum Form {
+enum QuantityForm {
     Number(Sign),
     /// A finite function of one real number.
     OfNumber,
@@ -149,128 +149,128 @@ enum Form {
     Binds(Binding),
 }
 
-struct Row(Quantity, &'static str, Object, Binding, Form);
+struct QuantityRow(Quantity, &'static str, Object, Binding, QuantityForm);
 
 /// Each quantity with its name, its object, what must enclose it, and its form.
-const TABLE: &[Row] = {
+const TABLE: &[QuantityRow] = {
     use Binding::{Index, Letter, Nothing, Pair, Update};
-    use Form::{Binds, Number, OfNumber};
     use Object::{Function, Langevin, Net, Problem, Several, Trajectory};
     use Quantity as Q;
+    use QuantityForm::{Binds, Number, OfNumber};
     use Sign::{Any, Nonnegative, Positive};
     &[
-        Row(Q::Families, "families", Net, Nothing, Binds(Pair)),
-        Row(Q::Nodes, "nodes", Net, Nothing, Binds(Index)),
-        Row(Q::GivenParents, "given_parents", Net, Index, Binds(Pair)),
-        Row(Q::MeanUnderP, "EP", Function, Nothing, Binds(Letter)),
-        Row(Q::MeanUnderQ, "EQ", Function, Nothing, Binds(Letter)),
-        Row(Q::Supremum, "sup", Function, Nothing, Binds(Letter)),
-        Row(Q::SupremumUnderQ, "supQ", Function, Nothing, Binds(Letter)),
-        Row(Q::FunctionValue, "g", Function, Letter, Number(Nonnegative)),
-        Row(Q::Sum, "sum", Several, Nothing, Binds(Letter)),
-        Row(Q::MassUnderP, "p", Several, Letter, Number(Nonnegative)),
-        Row(Q::MassUnderQ, "q", Several, Letter, Number(Nonnegative)),
-        Row(Q::LeastMass, "QMIN", Several, Nothing, Number(Nonnegative)),
-        Row(Q::Path, "path", Trajectory, Nothing, Binds(Pair)),
-        Row(Q::Steps, "steps", Trajectory, Nothing, Binds(Pair)),
-        Row(Q::Starts, "starts", Trajectory, Nothing, Binds(Pair)),
-        Row(Q::Kernels, "kernels", Trajectory, Nothing, Binds(Pair)),
-        Row(Q::Markov, "markov", Trajectory, Nothing, Binds(Pair)),
-        Row(Q::Gap, "gap", Problem, Nothing, Number(Any)),
-        Row(Q::PpGap, "pp_gap", Problem, Nothing, Number(Any)),
-        Row(
+        QuantityRow(Q::Families, "families", Net, Nothing, Binds(Pair)),
+        QuantityRow(Q::Nodes, "nodes", Net, Nothing, Binds(Index)),
+        QuantityRow(Q::GivenParents, "given_parents", Net, Index, Binds(Pair)),
+        QuantityRow(Q::MeanUnderP, "EP", Function, Nothing, Binds(Letter)),
+        QuantityRow(Q::MeanUnderQ, "EQ", Function, Nothing, Binds(Letter)),
+        QuantityRow(Q::Supremum, "sup", Function, Nothing, Binds(Letter)),
+        QuantityRow(Q::SupremumUnderQ, "supQ", Function, Nothing, Binds(Letter)),
+        QuantityRow(Q::FunctionValue, "g", Function, Letter, Number(Nonnegative)),
+        QuantityRow(Q::Sum, "sum", Several, Nothing, Binds(Letter)),
+        QuantityRow(Q::MassUnderP, "p", Several, Letter, Number(Nonnegative)),
+        QuantityRow(Q::MassUnderQ, "q", Several, Letter, Number(Nonnegative)),
+        QuantityRow(Q::LeastMass, "QMIN", Several, Nothing, Number(Nonnegative)),
+        QuantityRow(Q::Path, "path", Trajectory, Nothing, Binds(Pair)),
+        QuantityRow(Q::Steps, "steps", Trajectory, Nothing, Binds(Pair)),
+        QuantityRow(Q::Starts, "starts", Trajectory, Nothing, Binds(Pair)),
+        QuantityRow(Q::Kernels, "kernels", Trajectory, Nothing, Binds(Pair)),
+        QuantityRow(Q::Markov, "markov", Trajectory, Nothing, Binds(Pair)),
+        QuantityRow(Q::Gap, "gap", Problem, Nothing, Number(Any)),
+        QuantityRow(Q::PpGap, "pp_gap", Problem, Nothing, Number(Any)),
+        QuantityRow(
             Q::TrainLoss,
             "train_loss",
             Problem,
             Nothing,
             Number(Nonnegative),
         ),
-        Row(
+        QuantityRow(
             Q::TestLoss,
             "test_loss",
             Problem,
             Nothing,
             Number(Nonnegative),
         ),
-        Row(
+        QuantityRow(
             Q::SampleLoss,
             "sample_loss",
             Problem,
             Index,
             Number(Nonnegative),
         ),
-        Row(Q::LossCumulant, "loss_cgf", Problem, Nothing, OfNumber),
-        Row(Q::SampleSize, "n", Problem, Nothing, Number(Positive)),
-        Row(
+        QuantityRow(Q::LossCumulant, "loss_cgf", Problem, Nothing, OfNumber),
+        QuantityRow(Q::SampleSize, "n", Problem, Nothing, Number(Positive)),
+        QuantityRow(
             Q::LossVariance,
             "loss_var",
             Problem,
             Nothing,
             Number(Nonnegative),
         ),
-        Row(
+        QuantityRow(
             Q::LossDrop,
             "loss_drop",
             Problem,
             Nothing,
             Number(Nonnegative),
         ),
-        Row(
+        QuantityRow(
             Q::LossSpread,
             "loss_spread",
             Problem,
             Nothing,
             Number(Nonnegative),
         ),
-        Row(
+        QuantityRow(
             Q::LipschitzInData,
             "lip_z",
             Problem,
             Nothing,
             Number(Nonnegative),
         ),
-        Row(
+        QuantityRow(
             Q::LipschitzInHypothesis,
             "lip_w",
             Problem,
             Nothing,
             Number(Nonnegative),
         ),
-        Row(
+        QuantityRow(
             Q::LossJump,
             "loss_jump",
             Problem,
             Index,
             Number(Nonnegative),
         ),
-        Row(Q::Mean, "mean", Problem, Nothing, Binds(Index)),
-        Row(Q::First, "first", Problem, Nothing, Binds(Index)),
-        Row(Q::Joint, "joint", Problem, Index, Binds(Pair)),
-        Row(Q::Prior, "prior", Problem, Index, Binds(Pair)),
-        Row(Q::Info, "info", Problem, Index, Binds(Pair)),
-        Row(Q::Posterior, "posterior", Problem, Index, Binds(Pair)),
-        Row(
+        QuantityRow(Q::Mean, "mean", Problem, Nothing, Binds(Index)),
+        QuantityRow(Q::First, "first", Problem, Nothing, Binds(Index)),
+        QuantityRow(Q::Joint, "joint", Problem, Index, Binds(Pair)),
+        QuantityRow(Q::Prior, "prior", Problem, Index, Binds(Pair)),
+        QuantityRow(Q::Info, "info", Problem, Index, Binds(Pair)),
+        QuantityRow(Q::Posterior, "posterior", Problem, Index, Binds(Pair)),
+        QuantityRow(
             Q::WorstPosterior,
             "worst_posterior",
             Problem,
             Index,
             Binds(Pair),
         ),
-        Row(Q::ConditionalInfo, "cond_info", Problem, Index, Binds(Pair)),
-        Row(
+        QuantityRow(Q::ConditionalInfo, "cond_info", Problem, Index, Binds(Pair)),
+        QuantityRow(
             Q::ConditionalInfoGivenAll,
             "cond_info_all",
             Problem,
             Index,
             Binds(Pair),
         ),
-        Row(Q::LossInfo, "loss_info", Problem, Index, Binds(Pair)),
-        Row(Q::Shift, "shift", Problem, Nothing, Binds(Pair)),
-        Row(Q::Marginal, "marginal", Problem, Nothing, Binds(Pair)),
-        Row(Q::SampleInfo, "sample_info", Problem, Nothing, Binds(Pair)),
-        Row(Q::SuperInfo, "super_info", Problem, Nothing, Binds(Pair)),
-        Row(Q::Updates, "updates", Langevin, Index, Binds(Update)),
-        Row(
+        QuantityRow(Q::LossInfo, "loss_info", Problem, Index, Binds(Pair)),
+        QuantityRow(Q::Shift, "shift", Problem, Nothing, Binds(Pair)),
+        QuantityRow(Q::Marginal, "marginal", Problem, Nothing, Binds(Pair)),
+        QuantityRow(Q::SampleInfo, "sample_info", Problem, Nothing, Binds(Pair)),
+        QuantityRow(Q::SuperInfo, "super_info", Problem, Nothing, Binds(Pair)),
+        QuantityRow(Q::Updates, "updates", Langevin, Index, Binds(Update)),
+        QuantityRow(
             Q::SignalToNoise,
             "snr",
             Langevin,
@@ -285,7 +285,7 @@ impl Quantity {
         TABLE.iter().map(|row| row.0)
     }
 
-    fn row(self) -> &'static Row {
+    fn row(self) -> &'static QuantityRow {
         TABLE
             .iter()
             .find(|row| row.0 == self)
@@ -308,16 +308,16 @@ impl Quantity {
     /// What it provides to its argument.
     pub fn binds(self) -> Binding {
         match self.row().4 {
-            Form::Binds(binding) => binding,
-            Form::Number(_) | Form::OfNumber => Binding::Nothing,
+            QuantityForm::Binds(binding) => binding,
+            QuantityForm::Number(_) | QuantityForm::OfNumber => Binding::Nothing,
         }
     }
 
     /// `None` if it takes an argument.
     pub fn sign(self) -> Option<Sign> {
         match self.row().4 {
-            Form::Number(sign) => Some(sign),
-            Form::Binds(_) | Form::OfNumber => None,
+            QuantityForm::Number(sign) => Some(sign),
+            QuantityForm::Binds(_) | QuantityForm::OfNumber => None,
         }
     }
 

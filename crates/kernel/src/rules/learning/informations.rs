@@ -62,7 +62,7 @@ pub fn informations(goal: &Goal) -> Subgoals {
         !(has_all && claim.is_of_one_sample()),
         Rejection::VariablesOfMixedSamples,
     )?;
-    let mut translation = Translation {
+    let mut translation = InformationTranslation {
         free: Free::new(&goal.region),
         extents: Extents::new(&goal.region, given),
         telescopes: has_mean,
@@ -99,13 +99,13 @@ pub fn informations(goal: &Goal) -> Subgoals {
     Ok(goals)
 }
 
-struct Translation {
+struct InformationTranslation {
     free: Free,
     extents: Extents,
     telescopes: bool,
 }
 
-impl Translation {
+impl InformationTranslation {
     fn outside(&mut self, expr: &Expr) -> Result<Expr, Rejection> {
         expr.try_map_parts(&mut |part| match part.as_call() {
             _ if part.setting().is_real() => Ok(part.clone()),

@@ -134,27 +134,28 @@ pub fn squares(goal: &Goal, parts: &[Squares]) -> Subgoals {
     let region = &goal.region;
     let (mut rest, mut signs) = (term.clone(), Signs::ZERO);
     for part in parts {
-        let (mut product, mut own) = (Term::zero(), Signs::ZERO);
+        let (mut product, mut of_squares) = (Term::zero(), Signs::ZERO);
         for (weight, root) in &part.squares {
             let root = region.read(root)?;
             product = product + root.times(&root)?.scaled(weight);
             // Only a strict goal needs to know whether a square can be 0.
             let is_nonzero =
                 strict && root.summands().len() == 1 && region.sign(&root)?.is_strict();
-            own = own.plus(Signs::above_zero(is_nonzero).times(Signs::of(weight.sign())));
+            of_squares =
+                of_squares.plus(Signs::above_zero(is_nonzero).times(Signs::of(weight.sign())));
         }
         for factor in &part.factors {
             let factor = region.read(factor)?;
             product = product.times(&factor)?;
-            if own != Signs::ZERO {
-                own = own.times(region.sign(&factor)?);
+            if of_squares != Signs::ZERO {
+                of_squares = of_squares.times(region.sign(&factor)?);
             }
         }
         ensure(
-            Signs::NONNEGATIVE.includes(own),
+            Signs::NONNEGATIVE.includes(of_squares),
             Rejection::PartMayBeNegative,
         )?;
-        (rest, signs) = (rest - product, signs.plus(own));
+        (rest, signs) = (rest - product, signs.plus(of_squares));
     }
     Ok(vec![Goal::sign(
         region,

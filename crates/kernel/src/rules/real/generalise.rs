@@ -13,21 +13,21 @@ use crate::terms::Term;
 /// A lemma is proved for every value of `var` in `range`, and is used at `value`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Binding {
+pub struct Instantiation {
     pub var: Name,
     pub range: Range,
     pub value: Expr,
 }
 
 /// The term is at least a nonnegative weight times an instance of a lemma.
-pub fn instance(goal: &Goal, lemma: &Expr, bindings: &[Binding], weight: &Expr) -> Subgoals {
+pub fn instance(goal: &Goal, lemma: &Expr, bindings: &[Instantiation], weight: &Expr) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let region = &goal.region;
     // The lemma is about its own variables alone, and holds whatever the others are.
     let mentioned = lemma.free_variables();
     let mut scope = region.without(|name| !mentioned.contains(name));
     let mut values = Vec::new();
-    for Binding { var, range, value } in bindings {
+    for Instantiation { var, range, value } in bindings {
         region.ensure_new(var)?;
         scope = scope.extended(var, range.clone())?;
         let value = region.read(value)?;
@@ -66,14 +66,14 @@ pub fn abstracted(goal: &Goal, kept: &[Name]) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let region = goal
         .region
-        .without(|name| !term.mentions(name) && !kept.iter().any(|own| **own == *name));
+        .without(|name| !term.mentions(name) && !kept.iter().any(|kept_name| **kept_name == *name));
     Ok(vec![Goal::sign(&region, term.clone(), strict)])
 }
 
 /// A lemma is proved on the region for every value of a new variable, and is a fact at one value.
-pub fn parameter(goal: &Goal, binding: &Binding, lemma: &Expr) -> Subgoals {
+pub fn parameter(goal: &Goal, binding: &Instantiation, lemma: &Expr) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
-    let (region, Binding { var, range, value }) = (&goal.region, binding);
+    let (region, Instantiation { var, range, value }) = (&goal.region, binding);
     let (wider, value) = (region.extended(var, range.clone())?, region.read(value)?);
     region.require_within(&value, range)?;
     let lemma = wider.read(lemma)?;

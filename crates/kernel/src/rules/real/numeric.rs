@@ -183,8 +183,8 @@ pub fn hessian(goal: &Goal, at: &[(Name, Rat)], bits: u32) -> Subgoals {
     }
     ensure(is_positive_definite(rows), Rejection::HessianNotDefinite)?;
     let region = goal.region.unconditional();
-    for own in gradient.iter().chain([term]) {
-        let value = region.substitute(own, &point)?;
+    for vanishing in gradient.iter().chain([term]) {
+        let value = region.substitute(vanishing, &point)?;
         ensure(value.vanishes()?, Rejection::NotTouchingZero)?;
     }
     Ok(Vec::new())
@@ -202,7 +202,7 @@ fn is_positive_definite(mut rows: Vec<Vec<Enclosure>>) -> bool {
             *row = Vec::from_iter(
                 row.iter()
                     .zip(&last)
-                    .map(|(own, other)| own.add(&share.mul(other))),
+                    .map(|(entry, other)| entry.add(&share.mul(other))),
             );
         }
     }

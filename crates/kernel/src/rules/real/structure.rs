@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::generalise::Binding;
+use super::generalise::Instantiation;
 use crate::goal::{Goal, Subject};
 use crate::language::{Expr, Name, Range, Side};
 use crate::real::extended::Extended;
@@ -202,12 +202,12 @@ fn carry_facts(
 /// A variable is evidently equal to a term in the others, and in a `new` one, and is replaced by
 /// it. The new variable stands for a value in its range. What was known of the old one is carried
 /// over.
-pub fn solve(goal: &Goal, var: &Name, value: &Expr, new: Option<&Binding>) -> Subgoals {
+pub fn solve(goal: &Goal, var: &Name, value: &Expr, new: Option<&Instantiation>) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let old = &goal.region;
     let mut region = old.without(|name| name == &**var);
     let mut meaning = Vec::new();
-    if let Some(Binding { var, range, value }) = new {
+    if let Some(Instantiation { var, range, value }) = new {
         old.ensure_new(var)?;
         region = region.extended(var, range.clone())?;
         meaning.push((var.clone(), old.read(value)?));
