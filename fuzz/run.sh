@@ -11,7 +11,7 @@ case $part in
 recheck) cp ../proofs/certificates/*.json "$corpus" ;;
 parser)
     awk -F'"' -v to="$corpus/" '/^statement = / { close(to n); n++ } /^(statement|for) = / { print $2 > (to n) }' ../proofs/*.toml
-    awk -F'"' -v to="$corpus/typed" '/^ *\("/ { gsub(/\\\\/, "\\"); print $2 "<=1\nx,y,p,q in (0,1)\ng(s)=s^2" > (to NR) }' ../src/notation/tests.rs
+    awk -F'"' -v to="$corpus/typed" '/^ *\("/ { gsub(/\\\\/, "\\"); print $2 "<=1\nx,y,p,q in (0,1)\ng(s)=s^2" > (to NR) }' ../src/notation/tests/mod.rs
     ;;
 files)
     awk -v to="$corpus/claim" '/^\[\[claim/ { close(to n); n++ } n { print > (to n) }' ../proofs/*.toml

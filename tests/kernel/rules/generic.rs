@@ -17,19 +17,19 @@ fn gilardoni_needs_its_condition_and_its_constant() {
             "no condition",
             "2*f2(f)*TV^2 <= DF(f) | f in generators",
             "quadratic",
-            1,
+            at_step!(1, NotGilardoni),
         ),
         (
             "too large",
             "3*f2(f)*TV^2 <= DF(f) | f in generators | condition34(f)",
             "quadratic",
-            1,
+            at_step!(1, NotGilardoni),
         ),
         (
             "f''(1) may not exist",
             "f2(f) >= 0 | f in generators",
             "combine 'terms':[['a','f2(f(x))']]",
-            1,
+            at_step!(1, MayHaveNoValue),
         ),
     ]);
 }
@@ -43,13 +43,13 @@ fn young() {
             "a negative point",
             &format!("{claim}, a in [-1,1]"),
             YOUNG,
-            1,
+            at_step!(1, NeedsSign),
         ),
         (
             "other points",
             &format!("{claim}, a in (0,inf)"),
             "young 'point':'1','slope':'y'",
-            1,
+            at_step!(1, NotFenchelYoung),
         ),
     ]);
 }
@@ -61,12 +61,12 @@ fn the_conjugate_is_attained_only_below_the_recession() {
     let step = "maximiser 'slope':'y'";
     accepts(&[(&format!("{claim} | y < recession(f)"), step)]);
     rejects(&[
-        ("no hypothesis", claim, step, 1),
+        ("no hypothesis", claim, step, at_step!(1, MissingHypothesis)),
         (
             "at the recession",
             &format!("{claim} | y <= recession(f)"),
             step,
-            1,
+            at_step!(1, MissingHypothesis),
         ),
     ]);
 }
@@ -87,31 +87,37 @@ fn young_at_letters() {
             "on the support of Q alone",
             &of(claim, "supQ(g) <= recession(f)"),
             AT_LETTERS,
-            1,
+            at_step!(1, NotBoundedByRecession),
         ),
         (
             "of another function",
             &of(claim, "sup(g-1) <= recession(f)"),
             AT_LETTERS,
-            1,
+            at_step!(1, NoValueAtOneLetter),
         ),
         (
             "not affine",
             &of("EP(g)^2 <= DF(f)+EQ(conjugate(f)(g))", given),
             AT_LETTERS,
-            1,
+            at_step!(1, NotAffineInSums),
+        ),
+        (
+            "a claim about no function",
+            &of("DF(f) <= 1", given),
+            AT_LETTERS,
+            at_step!(1, NotWeakAboutFunction),
         ),
         (
             "an infinite sum on the smaller side",
-            &of("DF(f) <= 1", given),
+            &of("DF(f) <= 1+EP(g)", given),
             AT_LETTERS,
-            1,
+            at_step!(1, UnsettledAtInfinity),
         ),
         (
             "a maximiser that may not exist",
             &of("0 <= EQ(argmax(f)(g))", given),
             AT_LETTERS,
-            1,
+            at_step!(1, NoValueAtOneLetter),
         ),
     ]);
 }

@@ -19,37 +19,37 @@ fn squares() {
             "a negative weight",
             "-a^2 >= 0 | a in (0,1)",
             "subtract; squares 'parts':[{'factors':[],'squares':[['-1','a']]}]",
-            2,
+            at_step!(2, PartMayBeNegative),
         ),
         (
             "a factor of either sign",
             "a >= 0 | a in (-1,1)",
             "subtract; squares 'parts':[{'factors':['a'],'squares':[['1','1']]}]",
-            2,
+            at_step!(2, PartMayBeNegative),
         ),
         (
             "a square that may be 0",
             "a^2 > 0 | a in (-1,1)",
             "subtract; squares 'parts':[{'factors':[],'squares':[['1','a']]}]; evident",
-            3,
+            at_step!(3, NeedsSign),
         ),
         (
             "a factor that may be 0",
             "a > 0 | a in [0,1]",
             "subtract; squares 'parts':[{'factors':['a'],'squares':[['1','1']]}]; evident",
-            3,
+            at_step!(3, NeedsSign),
         ),
         (
             "a root that is undefined",
             "a >= 0 | a in (-1,1)",
             "subtract; squares 'parts':[{'factors':[],'squares':[['1','sqrt(a)']]}]",
-            2,
+            at_step!(2, NeedsSign),
         ),
         (
             "a negative rest",
             "a^2 >= 1 | a in (0,2)",
             "subtract; squares 'parts':[{'factors':[],'squares':[['1','a']]}]; evident",
-            3,
+            at_step!(3, NeedsSign),
         ),
     ]);
 }
@@ -71,37 +71,37 @@ fn solve() {
             "no equation",
             "a >= b | a, b in [0,1]",
             "subtract; solve 'var':'a','value':'b','new':null",
-            2,
+            at_step!(2, NeedsSign),
         ),
         (
             "only an inequality",
             "a <= b | a, b in [0,1] | a >= b",
             "assume 'hypothesis':0; subtract; solve 'var':'a','value':'b','new':null",
-            3,
+            at_step!(3, NeedsSign),
         ),
         (
             "a value in itself",
             "a >= 1 | a in [0,2]",
             "subtract; solve 'var':'a','value':'a','new':null",
-            2,
+            at_step!(2, NoRange),
         ),
         (
             "a difference of either sign",
             "a >= b | a, b in [0,1]",
             "subtract; solve 'var':'a','value':'b+s','new':{'var':'s','range':'[0,inf)','value':'a-b'}",
-            2,
+            at_step!(2, NeedsSign),
         ),
         (
             "a difference that may be 0",
             "a > b | a, b in [0,1] | a >= b",
             "assume 'hypothesis':0; subtract; solve 'var':'a','value':'b+s','new':{'var':'s','range':'(0,inf)','value':'a-b'}",
-            3,
+            at_step!(3, NeedsSign),
         ),
         (
             "a variable that is not new",
             "a >= 1 | a, b in [0,1]",
             "subtract; solve 'var':'a','value':'b','new':{'var':'b','range':'[0,1]','value':'a'}",
-            2,
+            at_step!(2, NameTaken),
         ),
     ]);
 }
@@ -117,19 +117,19 @@ fn trichotomy() {
             "the middle case",
             "abs(a-b) > 0 | a, b in (-inf,inf)",
             "trichotomy 'term':'a-b'; subtract; evident; subtract; evident",
-            5,
+            at_step!(5, NeedsSign),
         ),
         (
             "the last case",
             "a >= b | a, b in (-inf,inf)",
             "trichotomy 'term':'a-b'; subtract; evident; subtract; evident; subtract; evident",
-            7,
+            at_step!(7, NeedsSign),
         ),
         (
             "a term that is undefined",
             "a > 0 | a in [0,1]",
             "trichotomy 'term':'1/a'",
-            1,
+            at_step!(1, NeedsSign),
         ),
     ]);
 }
@@ -145,15 +145,20 @@ fn links() {
             "a false last link",
             "0 <= a < 1 | a in [0,1]",
             "links; subtract; evident; subtract; evident",
-            5,
+            at_step!(5, NeedsSign),
         ),
         (
             "one link for the chain",
             "0 <= a < 1 | a in [0,1]",
             "subtract",
-            1,
+            at_step!(1, NotAComparison),
         ),
-        ("no chain", "0 <= a | a in [0,1]", "links", 1),
+        (
+            "no chain",
+            "0 <= a | a in [0,1]",
+            "links",
+            at_step!(1, NotAChain),
+        ),
     ]);
 }
 
@@ -168,13 +173,13 @@ fn a_whole_variable_moves_to_whole_ends() {
             "a closed whole end",
             "n >= 2 | n in [1,inf) | floor(n) == n",
             "assume 'hypothesis':0; subtract; evident",
-            3,
+            at_step!(3, NeedsSign),
         ),
         (
             "a negative end",
             "n <= -3 | n in (-inf,-3/2) | floor(n) == n",
             "assume 'hypothesis':0; subtract; evident",
-            3,
+            at_step!(3, NeedsSign),
         ),
     ]);
 }
@@ -192,25 +197,25 @@ fn weaken() {
             "the other side",
             "TV <= 0 | | KL >= 1",
             "weaken 'hypothesis':0,'bound':'lower'",
-            1,
+            at_step!(1, NoBoundOnThatSide),
         ),
         (
             "order 1",
             "TV <= 0 | | RENYI(1) <= 1",
             "weaken 'hypothesis':0,'bound':'lower'",
-            1,
+            at_step!(1, NeedsSign),
         ),
         (
             "order 0",
             "TV <= 0 | | RENYI(0) <= 1",
             "weaken 'hypothesis':0,'bound':'lower'",
-            1,
+            at_step!(1, NeedsSign),
         ),
         (
             "no hypothesis",
             "TV <= 0",
             "weaken 'hypothesis':0,'bound':'lower'",
-            1,
+            at_step!(1, NoSuchHypothesis),
         ),
     ]);
 }
@@ -226,25 +231,25 @@ fn invert() {
             "p may be 1",
             "klinv(p,1) < 1 | p in (0,1]",
             "invert 'of':'klinv(p,1)','var':'q'",
-            1,
+            at_step!(1, NeedsSign),
         ),
         (
             "c may be negative",
             "klinv(1/2,c) < 1 | c in (-1,1)",
             "invert 'of':'klinv(1/2,c)','var':'q'",
-            1,
+            at_step!(1, NeedsSign),
         ),
         (
             "a variable that is not new",
             "klinv(p,1) <= p | p in (0,1)",
             "invert 'of':'klinv(p,1)','var':'p'",
-            1,
+            at_step!(1, NameTaken),
         ),
         (
             "a divergence",
             "klinv(1/2,KL) < 1",
             "invert 'of':'klinv(1/2,KL)','var':'q'",
-            1,
+            at_step!(1, NotAboutReals),
         ),
     ]);
 }
@@ -261,25 +266,25 @@ fn order_zero() {
             "a strict claim",
             "RENYI(0) > 0",
             "order-zero 'order':'0','var':'a'",
-            1,
+            at_step!(1, StrictAtLimit),
         ),
         (
             "another order",
             "RENYI(2) <= KL",
             "order-zero 'order':'2','var':'a'",
-            1,
+            at_step!(1, NotRenyiOfOrderZero),
         ),
         (
             "a jump",
             "floor(-RENYI(0)) <= -1",
             "order-zero 'order':'0','var':'a'",
-            1,
+            at_step!(1, Discontinuous),
         ),
         (
             "a variable that is not new",
             "RENYI(0) >= RENYI(a) | a in (0,1)",
             "order-zero 'order':'0','var':'a'",
-            1,
+            at_step!(1, NameTaken),
         ),
     ]);
 }
@@ -296,19 +301,29 @@ fn orders() {
     let (true_claim, false_claim) = ("RENYI(2) <= RENYI(3)", "RENYI(3) <= RENYI(2)");
     accepts(&[(true_claim, &steps(rising, false))]);
     rejects(&[
-        ("falling orders", false_claim, &steps(falling, false), 16),
+        (
+            "falling orders",
+            false_claim,
+            &steps(falling, false),
+            at_step!(16, NeedsSign),
+        ),
         (
             "the other inequality",
             false_claim,
             &steps(rising, false),
-            17,
+            at_step!(17, NeedsSign),
         ),
-        ("negative orders", false_claim, &steps(falling, true), 15),
+        (
+            "negative orders",
+            false_claim,
+            &steps(falling, true),
+            at_step!(15, NeedsSign),
+        ),
         (
             "no member of ALPHA",
             false_claim,
             &steps(["TV", "ALPHA(2)"], false),
-            15,
+            at_step!(15, NotAlpha),
         ),
     ]);
 }

@@ -33,57 +33,62 @@ fn combine() {
             "an infinite term on the smaller side",
             "exp(-KL) > 0",
             &kl,
-            1,
+            at_step!(1, MayBeInfinite),
         ),
-        ("inf < inf", "KL < KL+1", &kl, 1),
+        ("inf < inf", "KL < KL+1", &kl, at_step!(1, MayBeInfinite)),
         (
             "a term that may be -inf",
             "exp(-KL) > 0",
             &terms("['a','-KL']"),
-            1,
+            at_step!(1, MayHaveNoValue),
         ),
-        ("a part with no variable", "TV <= KL", &kl, 1),
+        (
+            "a part with no variable",
+            "TV <= KL",
+            &kl,
+            at_step!(1, NotAbstracted),
+        ),
         (
             "a root of a negative gap",
             "sqrt(gap) >= 0",
             &terms("['a','sqrt(gap)']"),
-            1,
+            at_step!(1, MayHaveNoValue),
         ),
         (
             "a name that is taken",
             "gap <= a | a in [0,1]",
             &terms("['a','gap']"),
-            1,
+            at_step!(1, NameTaken),
         ),
         (
             "a lemma that is true for want of a value",
             "TV <= 0",
             "combine 'terms':[['a','TV'],['b','0/(TV-TV)']],'lemmas':['TV <= 0/(TV-TV)']",
-            1,
+            at_step!(1, MayHaveNoValue),
         ),
         (
             "an error where a term is infinite",
             "sqrt(-RMIN) <= RMAX | | exp(-RMAX)*RMIN <= 0",
             "combine 'terms':[['a','RMIN'],['b','RMAX']],'hypotheses':[0]",
-            1,
+            at_step!(1, NeedsSign),
         ),
         (
             "an error in a hypothesis",
             "sqrt(gap) <= 2 | | sqrt(gap) <= 1",
             "combine 'terms':[['a','sqrt(gap)']],'hypotheses':[0]",
-            1,
+            at_step!(1, MayHaveNoValue),
         ),
         (
             "a real claim with no value at 1",
             "0 <= abs(1/f(t)) | f in generators, t in (0,inf)",
             &terms("['a','abs(1/f(t))']"),
-            1,
+            at_step!(1, MayHaveNoValue),
         ),
         (
             "a captured x",
             "x <= 0 | x in [0,1]",
             "combine 'terms':[['a','DF(x-1)']]",
-            1,
+            at_step!(1, GeneratorCapturesRatio),
         ),
     ]);
 }
@@ -106,31 +111,31 @@ fn one_sample_is_not_all() {
             "not affine",
             "mean(info(TV)^2) <= mean(info(TV))^2",
             "each-sample",
-            1,
+            at_step!(1, NotAffineInSampleMeans),
         ),
         (
             "the first sample is not each",
             "train_loss <= first(sample_loss)",
             "each-sample; any-sample",
-            2,
+            at_step!(2, NotAboutFirstSample),
         ),
         (
             "nor is each the first",
             "train_loss <= first(sample_loss)",
             "any-sample; each-sample",
-            2,
+            at_step!(2, NotWeakAboutAllSamples),
         ),
         (
             "nor are their laws the same",
             "gap <= first(joint(TV))",
             &format!("any-sample; {}", view("joint", "plain", false)),
-            2,
+            at_step!(2, LawsOfMixedSamples),
         ),
         (
             "nor their sums",
             "gap <= first(joint(TV))",
             "any-sample; unfold",
-            2,
+            at_step!(2, MixedSamples),
         ),
     ]);
 }
@@ -140,24 +145,35 @@ fn jensen() {
     let concave = "mean(sqrt(info(TV))) <= sqrt(mean(info(TV)))";
     assert!(claims_left(concave, "jensen 'shape':'sqrt(x)'").is_empty());
     rejects(&[
-        ("another function", concave, "jensen 'shape':'x'", 1),
+        (
+            "another function",
+            concave,
+            "jensen 'shape':'x'",
+            at_step!(1, NotJensen),
+        ),
         (
             "a sum",
             "mean(updates(sqrt(snr))) <= mean(sqrt(updates(snr)))",
             "each-sample; jensen 'shape':'sqrt(x)'",
-            2,
+            at_step!(2, NotJensen),
         ),
         (
             "a negative argument",
+            "mean(-abs(info(TV)-1)) <= -abs(mean(info(TV)-1))",
+            "jensen 'shape':'-abs(x)'",
+            at_step!(1, ArgumentOutOfRange),
+        ),
+        (
+            "another argument on each side",
             "mean(-abs(gap)) <= -abs(mean(gap-1))",
             "jensen 'shape':'-abs(x)'",
-            1,
+            at_step!(1, NotJensen),
         ),
         (
             "a convex function",
             "mean(info(KL)^2) <= mean(info(KL))^2",
             "jensen 'shape':'x^2'; SMOOTH; SMOOTH",
-            7,
+            at_step!(7, NeedsSign),
         ),
     ]);
 }
@@ -180,37 +196,37 @@ fn views() {
             "the loss under a prior",
             "gap <= mean(prior(TV))",
             &view("prior", "plain", false),
-            1,
+            at_step!(1, WrongRisks),
         ),
         (
             "another pair of laws",
             "gap <= mean(info(TV))",
             &view("joint", "plain", false),
-            1,
+            at_step!(1, NotRestated),
         ),
         (
             "a root under the mean",
             "sqrt(mean(joint(TV))) <= mean(joint(sqrt(TV)))",
             &view("joint", "plain", false),
-            1,
+            at_step!(1, AverageNotAffine),
         ),
         (
             "inf^0 outside the support",
             "2 <= (4+shift(KL))^(loss_spread^2+(1-pp_gap)^2)",
             &view("shift", "on-support", false),
-            1,
+            at_step!(1, UnsettledAtInfiniteKl),
         ),
         (
             "mass outside the support",
             "pp_gap <= loss_spread*shift(TV)",
             &view("shift", "on-support", false),
-            1,
+            at_step!(1, UnsettledAtInfiniteKl),
         ),
         (
             "not affine in the conditional means",
             "super_info(TV^2) <= super_info(TV)^2",
             &view("super_info", "plain", true),
-            1,
+            at_step!(1, NotAffineInConditionalMeans),
         ),
     ]);
     assert_eq!(
@@ -226,13 +242,13 @@ fn only_shannon_information_adds_up_over_the_samples() {
             "χ²",
             "n*mean(info(CHI2)) <= sample_info(CHI2)",
             "informations",
-            1,
+            at_step!(1, NotRestated),
         ),
         (
             "a square",
             "mean(info(KL)^2) <= sample_info(KL)^2/n",
             "informations",
-            1,
+            at_step!(1, NotAffineInInformations),
         ),
     ]);
 }
@@ -255,19 +271,19 @@ fn updates() {
             "another constant",
             "mean(4*info(KL)) <= mean(updates(snr))",
             "each-sample; gaussian-channel",
-            2,
+            at_step!(2, NotGaussianChannel),
         ),
         (
             "an infinite summand",
             "first(exp(-updates(kl(1,0*snr)))) >= 1",
             "any-sample; each-update",
-            2,
+            at_step!(2, Infinite),
         ),
         (
             "not sums alone",
             "mean(info(KL)) <= mean(updates(0*snr))",
             "each-sample; each-update",
-            2,
+            at_step!(2, NotAboutUpdates),
         ),
     ]);
 }

@@ -1,8 +1,15 @@
 //! Each rule, on goals that it must accept and on false ones that it must not.
 //!
 //! A row is a label, a statement (`claim | domain | hypothesis`), and steps. A step is its rule's
-//! name with its other fields in JSON. A row of rejection has a false statement, or names the step
-//! that fails.
+//! name with its other fields in JSON. A row of rejection also names the step that fails, and its
+//! cause.
+
+/// Expects the step with this number to fail, with this variant of `Rejection`.
+macro_rules! at_step {
+    ($step:expr, $cause:ident) => {
+        |stop| stop.step == $step && matches!(stop.cause, pinsker_kernel::Rejection::$cause { .. })
+    };
+}
 
 mod algebraic;
 mod calculus;
@@ -14,6 +21,7 @@ mod hypotheses;
 mod lambert;
 mod laws;
 mod learning;
+mod misplaced;
 mod model;
 mod pairs;
 mod random;
@@ -32,6 +40,8 @@ struct Stop {
     step: usize,
     cause: Rejection,
 }
+
+type Expected = fn(&Stop) -> bool;
 
 fn replay(statement: &str, steps: &str) -> Result<Proved, Stop> {
     let (statement, steps) = read(statement, steps);
@@ -116,19 +126,12 @@ fn accepts(rows: &[(&str, &str)]) {
     }
 }
 
+/// Each row has a label, a statement, its steps, and how they must fail.
 #[track_caller]
-fn rejects(rows: &[(&str, &str, &str, usize)]) {
-    let at = std::panic::Location::caller();
-    for (i, (label, statement, steps, step)) in rows.iter().enumerate() {
+fn rejects(rows: &[(&str, &str, &str, Expected)]) {
+    for (label, statement, steps, is_expected) in rows {
         let stop = replay(statement, steps).expect_err(label);
-        assert_eq!(stop.step, *step, "{label}");
-        println!(
-            "\nROW\t{}\t{}\t{i}\t{label}\t{statement}\t{:?}\t{}",
-            at.file(),
-            at.line(),
-            stop.cause,
-            stop.cause
-        );
+        assert!(is_expected(&stop), "{label}: {stop:?}");
     }
 }
 
