@@ -39,27 +39,29 @@ fn is_new_name(word: &str) -> bool {
 }
 
 impl DomainConditions {
-    /// With the variables, and those of their ranges that are simple. `None` if the text is no list
-    /// of ranges and chains.
+    /// The variables with those of their ranges that are simple, and the remaining conditions.
+    /// `None` if the text is no list of ranges and chains.
     pub fn of(text: &str) -> Option<(Domain, DomainConditions)> {
         let list = as_list(text);
         let items = items(&list);
         ensure_one_reading(&items).ok()?;
-        let (mut declared, mut waiting) = (Vec::new(), Vec::new());
+
+        let mut declared = Vec::new();
+        // In `x, y in (0,1)`, the name `x` waits for its range.
+        let mut waiting = Vec::new();
         let mut bounds = DomainConditions {
             text: text.into(),
             comparisons: Vec::new(),
             whole: Vec::new(),
         };
         let mut names: Vec<&str> = Vec::new();
+
         for item in items {
             if let Some((name, range)) = item.split_once(" in ") {
                 waiting.push(name.trim());
                 for name in waiting.drain(..) {
-                    declared.push(format!(
-                        "{name} in {}",
-                        bounds.of_range(name, range.trim())?
-                    ));
+                    let simple = bounds.of_range(name, range.trim())?;
+                    declared.push(format!("{name} in {simple}"));
                     names.push(name);
                 }
             } else if item.contains(['<', '>']) && waiting.is_empty() {
@@ -69,25 +71,26 @@ impl DomainConditions {
                 let new: Vec<&str> = parts
                     .filter(|part| is_new_name(part) && !names.contains(part))
                     .collect();
-                new.first()?;
+                if new.is_empty() {
+                    return None;
+                }
                 declared.extend(new.iter().map(|name| format!("{name} in (-inf,inf)")));
                 names.extend(new);
-                bounds.comparisons.push(
-                    item.trim_start_matches("-inf <")
-                        .trim_end_matches("< inf")
-                        .into(),
-                );
+                let chain = item.trim_start_matches("-inf <").trim_end_matches("< inf");
+                bounds.comparisons.push(chain.into());
             } else {
                 waiting.push(item);
             }
         }
-        let domain = read_domain(&declared.join(", "))
-            .ok()
-            .filter(|_| waiting.is_empty())?;
+
+        let domain = read_domain(&declared.join(", ")).ok()?;
+        if !waiting.is_empty() {
+            return None;
+        }
         Some((domain, bounds))
     }
 
-    /// A simple range that holds this one. The rest of it is noted.
+    /// A simple range that holds this one. What it leaves out is added to the conditions.
     fn of_range(&mut self, name: &str, range: &str) -> Option<String> {
         if range == "N" {
             self.whole.push(name.into());
@@ -96,25 +99,32 @@ impl DomainConditions {
         if read_domain(&format!("{name} in {range}")).is_ok() {
             return Some(range.into());
         }
+
         let inside = range.strip_prefix(['(', '['])?.strip_suffix([')', ']'])?;
         let [lo, hi] = items(inside)[..] else {
             return None;
         };
-        let relation = |is_closed| if is_closed { "<=" } else { "<" };
-        let is_simple = |range: String| read_domain(&format!("{name} in {range}")).ok();
-        let is_infinite = |domain: Domain| domain.ranges[0].1 == Range::default();
-        // With two simple ends, the range is in error.
+        let simple_domain = |range: String| read_domain(&format!("{name} in {range}")).ok();
         let ends = [
-            is_simple(format!("({lo},inf)")),
-            is_simple(format!("(-inf,{hi})")),
+            simple_domain(format!("({lo},inf)")),
+            simple_domain(format!("(-inf,{hi})")),
         ];
-        ends.iter().any(Option::is_none).then_some(())?;
-        let [below, above] = ends.map(|end| end.is_some_and(is_infinite));
-        if !below {
+        // With two simple ends, the range is in error.
+        if ends.iter().all(Option::is_some) {
+            return None;
+        }
+
+        let is_whole_line = |domain: Domain| {
+            let (_, range) = &domain.ranges[0];
+            *range == Range::default()
+        };
+        let [is_lo_infinite, is_hi_infinite] = ends.map(|end| end.is_some_and(is_whole_line));
+        let relation = |is_closed| if is_closed { "<=" } else { "<" };
+        if !is_lo_infinite {
             self.comparisons
                 .push(format!("{lo} {} {name}", relation(range.starts_with('['))));
         }
-        if !above {
+        if !is_hi_infinite {
             self.comparisons
                 .push(format!("{name} {} {hi}", relation(range.ends_with(']'))));
         }
@@ -133,6 +143,7 @@ impl DomainConditions {
                 "the ends of a range are about real numbers alone".into(),
             ));
         }
+
         // Lower ends pass along a chain one way, and upper ends the other.
         for link in links.iter().chain(links.iter().rev()).chain(&links) {
             for side in Side::BOTH {
@@ -141,11 +152,10 @@ impl DomainConditions {
                 else {
                     continue;
                 };
-                for (_, range) in domain
-                    .ranges
-                    .iter_mut()
-                    .filter(|(variable, _)| *variable == name)
-                {
+                for (variable, range) in &mut domain.ranges {
+                    if *variable != name {
+                        continue;
+                    }
                     *range = range.meet(&end);
                     if range.is_empty() {
                         return Err(fail(format!("the range of `{name}` is empty")));
@@ -153,6 +163,7 @@ impl DomainConditions {
                 }
             }
         }
+
         links.retain(|link| !is_in_box(link));
         links.extend(self.whole.iter().map(|name| Comparison::is_whole(name)));
         parser.conditions = links;
@@ -188,6 +199,7 @@ fn implied(domain: &Domain, link: &Comparison, side: Side) -> Option<(Name, Rang
         (smaller, larger)
     };
     let name = as_variable(var)?.clone();
+
     let mut end = match (as_rational(bound), as_variable(bound)) {
         (Some(value), _) => End {
             value,
@@ -197,21 +209,26 @@ fn implied(domain: &Domain, link: &Comparison, side: Side) -> Option<(Name, Rang
         (None, None) => {
             let region = Region::new(domain);
             let (lo, hi) = region.enclose(&region.lower(bound).ok()?, 64).ok()?.ends();
-            let outward = Rat::from(if side == Side::Lower { 1 } else { -1 });
-            let value =
-                rounded_down(&(if side == Side::Lower { lo } else { hi }? * &outward)) * outward;
+            // An upper end is rounded up, as -rounded_down(-hi).
+            let (end, sign) = if side == Side::Lower {
+                (lo?, Rat::from(1))
+            } else {
+                (hi?, Rat::from(-1))
+            };
+            let value = rounded_down(&(end * &sign)) * sign;
             End {
                 value,
                 closed: true,
             }
         }
     };
+
     end.closed &= !link.relation.is_strict();
     let [lo, hi] = Side::BOTH.map(|which| (which == side).then(|| end.clone()));
     Some((name, Range { lo, hi }))
 }
 
-/// To three significant digits, or to thirty places.
+/// The value rounded down to three significant digits, or to thirty places.
 fn rounded_down(value: &Rat) -> Rat {
     let mut scale = Rat::ONE;
     for _ in 0..30 {

@@ -34,21 +34,22 @@ impl<'a> Cursor<'a> {
         let (mut ahead, informal) = tokens(text)?;
         ahead.reverse();
         parser.informal.set(parser.informal.get() || informal);
-        let setting =
-            |(token, _): &(Token, _)| Builtin::named(token.word().filter(|word| word.len() > 1)?);
+
         let mentioned = ahead
             .iter()
-            .filter_map(setting)
+            .filter_map(|(token, _)| token.word())
+            .filter(|word| word.len() > 1)
+            .filter_map(Builtin::named)
             .map(Builtin::setting)
             .collect();
-        let digits = |(token, _): &(Token, _)| {
+
+        let mut work = 2000 + text.len();
+        for (token, _) in &ahead {
             if let Token::Number(value) = token {
-                value.bits() as usize / 8
-            } else {
-                0
+                work += value.bits() as usize / 8;
             }
-        };
-        let work = 2000 + text.len() + ahead.iter().map(digits).sum::<usize>();
+        }
+
         let cursor = Cursor {
             parser,
             text,
@@ -60,7 +61,8 @@ impl<'a> Cursor<'a> {
             ratio: None,
             in_bars: false,
         };
-        cursor.charge(work).map(|()| cursor)
+        cursor.charge(work)?;
+        Ok(cursor)
     }
 
     /// Many texts, or many uses of an abbreviation, must not add up to what one text may not be.
@@ -94,11 +96,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn peek_at(&self, offset: usize) -> &Token {
-        &self.ahead[self.ahead.len().saturating_sub(offset + 1)].0
+        let (token, _) = &self.ahead[self.ahead.len().saturating_sub(offset + 1)];
+        token
     }
 
     fn span(&self) -> Range<usize> {
-        self.ahead[self.ahead.len() - 1].1.clone()
+        let (_, span) = &self.ahead[self.ahead.len() - 1];
+        span.clone()
     }
 
     /// Where the next token starts.
@@ -198,6 +202,7 @@ impl<'a> Cursor<'a> {
         let outer = std::mem::take(&mut self.in_bars);
         let inside = read(self)?;
         self.in_bars = outer;
-        self.expect(')').map(|()| inside)
+        self.expect(')')?;
+        Ok(inside)
     }
 }

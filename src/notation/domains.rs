@@ -6,9 +6,8 @@ use pinsker_kernel::language::{Domain, Range, parse_rational};
 use super::symbols::{command, symbol};
 
 pub fn read_domain(text: &str) -> Result<Domain, SyntaxError> {
-    Domain::parse(
-        &plain_domain(text).map_err(|cause| SyntaxError::new(text, 0..text.len(), cause))?,
-    )
+    let plain = plain_domain(text).map_err(|cause| SyntaxError::new(text, 0..text.len(), cause))?;
+    Domain::parse(&plain)
 }
 
 pub fn read_range(text: &str) -> Option<Range> {
@@ -17,21 +16,20 @@ pub fn read_range(text: &str) -> Option<Range> {
 
 /// `inf` for `oo`, `Infinity`, `+inf` and the like, where they end a range.
 fn with_plain_infinities(text: &str) -> String {
+    let mut plain = String::new();
     let mut is_inside = false;
-    let respell = |part: &str| {
-        let word = part.trim_end_matches(['(', '[', ',', ')', ']']);
-        let bare = word.trim().trim_start_matches(['+', '-']);
+    for part in text.split_inclusive(['(', '[', ',', ')', ']']) {
+        let word = part.trim_end_matches(['(', '[', ',', ')', ']']).trim();
+        let bare = word.trim_start_matches(['+', '-']);
         let is_infinite = is_inside && ["inf", "infinity", "oo"].contains(&&*bare.to_lowercase());
-        is_inside = part.ends_with(['(', '[']) || (is_inside && part.ends_with(','));
-        match word.trim().strip_suffix(bare) {
-            Some("" | "+") if is_infinite => part.replace(word.trim(), "inf"),
-            Some("-") if is_infinite => part.replace(word.trim(), "-inf"),
-            _ => part.to_owned(),
+        match word.strip_suffix(bare) {
+            Some("" | "+") if is_infinite => plain += &part.replace(word, "inf"),
+            Some("-") if is_infinite => plain += &part.replace(word, "-inf"),
+            _ => plain += part,
         }
-    };
-    text.split_inclusive(['(', '[', ',', ')', ']'])
-        .map(respell)
-        .collect()
+        is_inside = part.ends_with(['(', '[']) || (is_inside && part.ends_with(','));
+    }
+    plain
 }
 
 /// The domain as a list of `x in (0,1]`. The error is a sentence.
@@ -58,11 +56,11 @@ pub(super) fn ensure_one_reading(items: &[&str]) -> Result<(), String> {
             .map(|part| parse_rational(part.trim_start_matches('=')).is_ok())
             .collect::<Vec<_>>()
     };
-    for (start, first) in items
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| sides(item) == [true, false])
-    {
+
+    for (start, first) in items.iter().enumerate() {
+        if sides(first) != [true, false] {
+            continue;
+        }
         let next = items[start + 1..]
             .iter()
             .take(64)
@@ -78,10 +76,12 @@ pub(super) fn ensure_one_reading(items: &[&str]) -> Result<(), String> {
     Ok(())
 }
 
+/// The text with its Unicode symbols and LaTeX in the plain form.
 fn without_notation(text: &str) -> String {
     if text.is_ascii() && !text.contains(['\\', '$', '{']) {
         return text.to_owned();
     }
+
     let words = [
         ("\\infty", "inf"),
         ("\\in", " in "),
@@ -92,57 +92,67 @@ fn without_notation(text: &str) -> String {
         ("\\mathbb{N}", "N"),
         ("ℕ", "N"),
     ];
-    let typed = words
-        .into_iter()
-        .fold(text.to_owned(), |text, (typed, plain)| {
-            text.replace(typed, plain)
-        });
-    // The space keeps `2½` from becoming one number.
-    let plain = |c: char| {
-        symbol(c).map_or(c.to_string(), |plain| {
-            if c.is_numeric() {
-                format!(" {plain} ")
-            } else {
-                plain.into()
+    let mut text = text.to_owned();
+    for (typed, plain) in words {
+        text = text.replace(typed, plain);
+    }
+
+    without_subscript_braces(&without_commands(&without_symbols(&text)))
+}
+
+fn without_symbols(text: &str) -> String {
+    let mut result = String::new();
+    for character in text.chars() {
+        match symbol(character) {
+            // The space keeps `2½` from becoming one number.
+            Some(plain) if character.is_numeric() => result.extend([" ", plain, " "]),
+            Some(plain) => result += plain,
+            None => result.push(character),
+        }
+    }
+    result
+}
+
+/// Replaces each LaTeX command that is known.
+fn without_commands(text: &str) -> String {
+    let mut parts = text.split('\\');
+    let mut result = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let part = format!("\\{part}");
+        match command(&part) {
+            Ok(("frac", length)) if let Some(fraction) = fraction(&part[length..], &result) => {
+                result += &fraction;
             }
-        })
-    };
-    let typed: String = typed.chars().map(plain).collect();
-    let mut parts = typed.split('\\');
-    let head = parts.next().unwrap_or_default().to_owned();
-    let text = parts
-        .map(|part| format!("\\{part}"))
-        .fold(head, |text, part| match command(&part) {
-            Ok(("frac", length)) if let Some(fraction) = fraction(&part[length..], &text) => {
-                text + &fraction
-            }
-            Ok((plain, length)) => text + plain + &part[length..],
-            Err(_) => text + &part,
-        });
-    let subscript = |part: &str| format!("_{}", part.replacen('}', "", 1));
-    text.split("_{")
-        .enumerate()
-        .map(|(index, part)| {
-            if index == 0 {
-                part.into()
-            } else {
-                subscript(part)
-            }
-        })
-        .collect()
+            Ok((plain, length)) => result.extend([plain, &part[length..]]),
+            Err(_) => result += &part,
+        }
+    }
+    result
+}
+
+/// `x_1` for `x_{1}`.
+fn without_subscript_braces(text: &str) -> String {
+    let mut parts = text.split("_{");
+    let mut result = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        result.push('_');
+        result += &part.replacen('}', "", 1);
+    }
+    result
 }
 
 /// `1/2…` for the `{1}{2}…` or `12…` after a `\frac`, unless a digit stands next to it.
 fn fraction(arguments: &str, before: &str) -> Option<String> {
-    let ((numer, denom), rest) = match arguments.strip_prefix('{') {
-        Some(braced) => braced.split_once("}{").and_then(|(numer, rest)| {
-            rest.split_once('}')
-                .map(|(denom, rest)| ((numer, denom), rest))
-        })?,
-        None => arguments
-            .split_at_checked(2)
-            .and_then(|(both, rest)| Some((both.split_at_checked(1)?, rest)))?,
+    let (numer, denom, rest) = if let Some(braced) = arguments.strip_prefix('{') {
+        let (numer, rest) = braced.split_once("}{")?;
+        let (denom, rest) = rest.split_once('}')?;
+        (numer, denom, rest)
+    } else {
+        let (both, rest) = arguments.split_at_checked(2)?;
+        let (numer, denom) = both.split_at_checked(1)?;
+        (numer, denom, rest)
     };
+
     let is_apart = !before.ends_with(|c: char| c.is_alphanumeric() || c == '.')
         && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '.');
     is_apart.then(|| format!("{numer}/{denom}{rest}"))
@@ -151,24 +161,25 @@ fn fraction(arguments: &str, before: &str) -> Option<String> {
 /// `x in (0,1]` for `0 < x <= 1`, and likewise for `x > 0` and `x in R`. Anything else is left as
 /// it is.
 fn as_membership(item: &str) -> String {
+    if item.contains('<') && item.contains('>') {
+        return item.into();
+    }
+
+    // The parts of the chain in rising order, and whether each comparison allows equality.
     let mut parts: Vec<&str> = item.split(['<', '>']).collect();
-    let mut closed: Vec<bool> = parts[1..]
-        .iter()
-        .map(|part| part.starts_with('='))
-        .collect();
-    parts[1..]
-        .iter_mut()
-        .for_each(|part| *part = part.strip_prefix('=').unwrap_or(part));
+    let mut closed = Vec::new();
+    for part in &mut parts[1..] {
+        closed.push(part.starts_with('='));
+        *part = part.strip_prefix('=').unwrap_or(part);
+    }
     if item.contains('>') {
         parts.reverse();
         closed.reverse();
     }
-    let (open, close) = (
-        |closed| if closed { '[' } else { '(' },
-        |closed| if closed { ']' } else { ')' },
-    );
+
+    let open = |closed| if closed { '[' } else { '(' };
+    let close = |closed| if closed { ']' } else { ')' };
     match (&parts[..], &closed[..]) {
-        _ if item.contains('<') && item.contains('>') => item.into(),
         ([lo, name, hi], &[first, last]) => {
             format!("{name} in {}{lo},{hi}{}", open(first), close(last))
         }
@@ -178,13 +189,9 @@ fn as_membership(item: &str) -> String {
         ([name, hi], &[only]) if parse_rational(hi).is_ok() => {
             format!("{name} in (-inf,{hi}{}", close(only))
         }
-        _ => match item
-            .trim_end()
-            .strip_suffix(" R")
-            .filter(|head| head.trim_end().ends_with(" in"))
-        {
-            Some(head) => format!("{head} (-inf,inf)"),
-            None => item.into(),
+        _ => match item.trim_end().strip_suffix(" R") {
+            Some(head) if head.trim_end().ends_with(" in") => format!("{head} (-inf,inf)"),
+            _ => item.into(),
         },
     }
 }

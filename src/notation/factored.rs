@@ -9,45 +9,44 @@ const MAX_WEIGHT: u64 = 400;
 
 /// The shortest of a few equal forms. A factor is turned round if `is_negative` says so.
 pub fn factored(term: &Term, is_negative: impl Fn(&Term) -> bool) -> Expr {
-    let is_rational = |atom: &Atom, exponent: &Rat| {
-        matches!(atom, Atom::Var(_) | Atom::Base(_)) && exponent.is_integer()
-    };
-    let collected = || {
-        let mut parts = Vec::new();
-        for (shape, coefficient) in term.collect_by(|atom, exponent| !is_rational(atom, exponent)) {
-            parts.push(shortest_product(
-                &coefficient.times(&Term::single(shape, Rat::ONE)).ok()?,
-                &is_negative,
-            ));
+    let mut forms = vec![Expr::from(term)];
+    if term.weight() <= MAX_WEIGHT {
+        if let Some((negative, product)) = product(term, &is_negative) {
+            forms.push(if negative { -product } else { product });
         }
-        parts.sort_by_key(|(negative, _)| *negative);
-        let signed = |(negative, part): (bool, Expr)| if negative { -part } else { part };
-        let mut parts = parts.into_iter();
-        let first = signed(parts.next()?);
-        Some(parts.fold(
-            first,
-            |sum, (negative, part)| if negative { sum - part } else { sum + part },
-        ))
-    };
-    let as_product = || {
-        product(term, &is_negative)
-            .map(|(negative, product)| if negative { -product } else { product })
-    };
-    let forms = [
-        Some(term.into()),
-        (term.weight() <= MAX_WEIGHT).then(as_product).flatten(),
-        (term.weight() <= MAX_WEIGHT).then(collected).flatten(),
-    ];
+        forms.extend(collected(term, &is_negative));
+    }
+
     forms
-        .into_iter()
-        .flatten()
-        .map(|form| with_powers(&form))
+        .iter()
+        .map(with_powers)
         .min_by_key(|form| form.to_string().len())
         .unwrap_or_else(|| term.into())
 }
 
-/// Its logarithms, in groups whose coefficients are rational multiples of one weight: each
-/// weight, with the multiples and the arguments. A weight is turned round if `is_negative`.
+/// The term as a sum with one summand for each irrational monomial, those with a minus sign last.
+fn collected(term: &Term, is_negative: &impl Fn(&Term) -> bool) -> Option<Expr> {
+    let is_rational = |atom: &Atom, exponent: &Rat| {
+        matches!(atom, Atom::Var(_) | Atom::Base(_)) && exponent.is_integer()
+    };
+    let mut parts = Vec::new();
+    for (shape, coefficient) in term.collect_by(|atom, exponent| !is_rational(atom, exponent)) {
+        let summand = coefficient.times(&Term::single(shape, Rat::ONE)).ok()?;
+        parts.push(shortest_product(&summand, is_negative));
+    }
+    parts.sort_by_key(|(negative, _)| *negative);
+
+    let mut parts = parts.into_iter();
+    let (negative, first) = parts.next()?;
+    let mut sum = if negative { -first } else { first };
+    for (negative, part) in parts {
+        sum = if negative { sum - part } else { sum + part };
+    }
+    Some(sum)
+}
+
+/// The logarithms of a term, grouped as Σ_k w_k Σ_j c_kj log(a_kj) with rational c_kj: each weight
+/// w_k, with its pairs (c_kj, a_kj). A weight is turned round if `is_negative` says so.
 pub fn logarithms(
     term: &Term,
     is_negative: impl Fn(&Term) -> bool,
@@ -73,15 +72,16 @@ pub fn logarithms(
     groups
 }
 
+/// Whether a minus sign goes in front, and the shorter of the factored and the expanded form.
 fn shortest_product(term: &Term, is_negative: &impl Fn(&Term) -> bool) -> (bool, Expr) {
-    let negative = term.summands().iter().all(|(_, c)| c.is_negative());
-    let plain = (
-        negative,
-        Expr::from(&if negative { -term } else { term.clone() }),
-    );
+    let negative = term
+        .summands()
+        .iter()
+        .all(|(_, coefficient)| coefficient.is_negative());
+    let expanded = Expr::from(&if negative { -term } else { term.clone() });
     product(term, is_negative)
-        .filter(|(_, product)| product.to_string().len() < plain.1.to_string().len())
-        .unwrap_or(plain)
+        .filter(|(_, product)| product.to_string().len() < expanded.to_string().len())
+        .unwrap_or((negative, expanded))
 }
 
 /// Whether a minus sign goes in front, and the product.
@@ -90,30 +90,30 @@ pub fn product(term: &Term, is_negative: &impl Fn(&Term) -> bool) -> Option<(boo
     if core.is_empty() {
         return Some((false, Expr::integer(0)));
     }
-    for (factor, count) in if core.as_rat().is_some() {
+
+    let factors = if core.as_rat().is_some() {
         Vec::new()
     } else {
         core.factors().ok()?
-    } {
+    };
+    for (factor, count) in factors {
         // A factor that is negative on the region is written as its negative: 1-x, and not x-1.
         let turned = is_negative(&factor) || unit.atoms().contains(&Atom::Base(-&factor));
-        let power = Term::atom_power(
-            Atom::Base(if turned { -factor } else { factor }),
-            &i64::from(count).into(),
-        )
-        .ok()?;
-        unit = unit
-            .times(&power)
-            .ok()?
-            .scaled(&Rat::from(if turned && count % 2 == 1 { -1 } else { 1 }));
+        let base = Atom::Base(if turned { -factor } else { factor });
+        let power = Term::atom_power(base, &i64::from(count).into()).ok()?;
+        let sign = if turned && count % 2 == 1 { -1 } else { 1 };
+        unit = unit.times(&power).ok()?.scaled(&Rat::from(sign));
     }
-    let negative = unit.summands().iter().all(|(_, c)| c.is_negative());
-    Some((
-        negative,
-        with_powers(&Expr::from(&if negative { -unit } else { unit })),
-    ))
+
+    let negative = unit
+        .summands()
+        .iter()
+        .all(|(_, coefficient)| coefficient.is_negative());
+    let size = Expr::from(&if negative { -unit } else { unit });
+    Some((negative, with_powers(&size)))
 }
 
+/// Rewrites each exp(a log x) as x^a.
 fn with_powers(expr: &Expr) -> Expr {
     if let Some((Builtin::Real(Function::Exp), [argument])) = expr.as_call()
         && let Kind::Binary(Operator::Mul, exponent, logarithm) = argument.kind()

@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 use super::parser::Parse;
 
 impl Cursor<'_> {
-    /// What starts with this word, if that is about the generator variable.
+    /// Reads the expression that starts with `word`, if it is about the generator variable.
     pub fn of_generator_variable(&mut self, word: &str) -> Parse<Option<Expr>> {
         let (generic, name) = match (&self.parser.generator, Generic::named(word)) {
             (Some(name), _) if **name == *word => {
@@ -19,6 +19,7 @@ impl Cursor<'_> {
             }
             _ => return Ok(None),
         };
+
         if generic == Generic::Value && self.ratio.is_some() && !self.at('(') {
             return Ok(Some(Expr::generic_formula(&name)));
         }
@@ -26,14 +27,19 @@ impl Cursor<'_> {
             let example = generic.of(&name, Some(Expr::var("y")));
             return Err(self.error(format!("a point is missing here, as in `{example}`")));
         }
-        let point = generic.takes_point().then(|| self.bracketed(Cursor::sum));
-        Ok(Some(generic.of(&name, point.transpose()?)))
+
+        let point = if generic.takes_point() {
+            Some(self.bracketed(Cursor::sum)?)
+        } else {
+            None
+        };
+        Ok(Some(generic.of(&name, point)))
     }
 
     /// The hypothesis `condition34(f)`, if that comes next.
     pub fn condition_on_generator(&mut self) -> Parse<Option<Comparison>> {
         let word = Generic::Condition34.name();
-        if self.peek().word() != Some(word) || self.is_own(word) {
+        if self.peek().word() != Some(word) || self.is_user_defined(word) {
             return Ok(None);
         }
         self.skip(1);
@@ -48,10 +54,12 @@ impl Cursor<'_> {
         else {
             let word = of.name();
             return Err(self.error(format!(
-                "`{word}` is here of a generator variable: write `{word}(f)`, with `f in generators` in the domain"
+                "`{word}` is here of a generator variable: write `{word}(f)`, with `f in \
+                 generators` in the domain"
             )));
         };
         self.skip(2);
-        self.expect(')').map(|()| name)
+        self.expect(')')?;
+        Ok(name)
     }
 }

@@ -46,33 +46,34 @@ fn write_goal(goal: &Goal, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             generator.variables()
         }
     };
-    let mut conditions: Vec<_> = goal
-        .region
-        .facts()
-        .iter()
-        .filter(|fact| !fact.everywhere)
-        .collect();
-    conditions.retain(|fact| {
-        fact.term
-            .variables()
-            .iter()
-            .any(|name| variables.contains(name))
-    });
-    variables.extend(conditions.iter().flat_map(|fact| fact.term.variables()));
-    let ranges = goal
-        .region
-        .ranges()
-        .iter()
-        .filter(|(name, _)| variables.contains(*name));
-    let domain = Domain {
-        ranges: ranges
-            .map(|(name, range)| (name.clone(), range.clone()))
-            .collect(),
-    };
-    if !domain.ranges.is_empty() {
-        write!(f, " for {domain}")?;
+
+    // Only the facts about these variables are shown, and they may bring in further variables.
+    let mut conditions = Vec::new();
+    for fact in goal.region.facts() {
+        if !fact.everywhere
+            && fact
+                .term
+                .variables()
+                .iter()
+                .any(|name| variables.contains(name))
+        {
+            conditions.push(fact);
+        }
     }
-    conditions
-        .iter()
-        .try_for_each(|fact| write!(f, ", given {} {}", fact.term, fact.signs))
+    variables.extend(conditions.iter().flat_map(|fact| fact.term.variables()));
+
+    let mut ranges = Vec::new();
+    for (name, range) in goal.region.ranges() {
+        if variables.contains(name) {
+            ranges.push((name.clone(), range.clone()));
+        }
+    }
+
+    if !ranges.is_empty() {
+        write!(f, " for {}", Domain { ranges })?;
+    }
+    for fact in conditions {
+        write!(f, ", given {} {}", fact.term, fact.signs)?;
+    }
+    Ok(())
 }

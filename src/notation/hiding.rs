@@ -35,8 +35,8 @@ pub fn parse_question(statement: &Statement) -> Result<Parsed, SyntaxError> {
     }
 }
 
-/// For a stored statement that would now be refused: its plain form under names that hide
-/// nothing, and each old name with its new one.
+/// The plain form, under names that hide nothing, of a stored statement that `parse_question`
+/// refuses; and each old name with its new one.
 pub fn renamed(statement: &Statement, parsed: &Parsed) -> Option<(Statement, Vec<[Name; 2]>)> {
     let doubts = with_room(|| doubts(statement, parsed));
     let measures = parsed.expressions().flat_map(Expr::descendants);
@@ -62,9 +62,14 @@ pub fn renamed(statement: &Statement, parsed: &Parsed) -> Option<(Statement, Vec
         }
     }
 
-    let pairs = new_names.into_iter();
-    let pairs = Vec::from_iter(pairs.filter_map(|(old, new)| Some([old, new?])));
-    (!doubts.is_empty()).then(|| (with_names(parsed, &pairs).text(), pairs))
+    if doubts.is_empty() {
+        return None;
+    }
+    let pairs: Vec<_> = new_names
+        .into_iter()
+        .filter_map(|(old, new)| Some([old, new?]))
+        .collect();
+    Some((with_names(parsed, &pairs).text(), pairs))
 }
 
 fn doubts(statement: &Statement, parsed: &Parsed) -> Vec<Doubt> {
@@ -72,9 +77,12 @@ fn doubts(statement: &Statement, parsed: &Parsed) -> Vec<Doubt> {
     let parser = reading::parser(statement)
         .map(|(_, parser)| parser)
         .unwrap_or_default();
-    let constants = parser.definitions.iter();
-    let constants = constants.filter(|definition| definition.parameters.is_empty());
-    let constants = Vec::from_iter(constants.map(|definition| definition.name.clone()));
+    let constants: Vec<Name> = parser
+        .definitions
+        .iter()
+        .filter(|definition| definition.parameters.is_empty())
+        .map(|definition| definition.name.clone())
+        .collect();
     for name in parsed.domain.names().chain(constants.iter().cloned()) {
         doubts.extend(call_read_as_product(statement, &name));
     }
@@ -116,7 +124,7 @@ fn doubts(statement: &Statement, parsed: &Parsed) -> Vec<Doubt> {
     doubts
 }
 
-/// With a number named `Phi` or `H`, `Phi(x)` and `H(p)` are products.
+/// Finds a call that reads as a product, as `Phi(x)` or `H(p)` does beside a number of that name.
 fn call_read_as_product(statement: &Statement, name: &Name) -> Option<Doubt> {
     let function = match Builtin::named(name) {
         _ if **name == *"H" => "H",
@@ -135,36 +143,39 @@ fn call_read_as_product(statement: &Statement, name: &Name) -> Option<Doubt> {
 /// The sides of all comparisons. Where an abbreviation such as `g=1/2` was expanded, its name
 /// stands as a variable beside its value.
 fn marked_sides(statement: &Statement, parsed: &Parsed) -> Vec<Expr> {
-    let read = || {
-        let (_, mut parser) = reading::parser(statement).ok()?;
-        parser.definitions.clear();
-        parser.setting = parsed.setting();
-        for text in &statement.definitions {
-            parser.define(text).ok()?;
-            let definition = parser.definitions.last_mut()?;
-            if definition.parameters.is_empty() && Builtin::named(&definition.name).is_some() {
-                definition.body = Expr::var(&definition.name) * definition.body.clone();
-            }
+    if !statement.definitions.is_empty()
+        && let Some(sides) = read_with_marks(statement, parsed)
+    {
+        return sides;
+    }
+    parsed.expressions().cloned().collect()
+}
+
+/// Reads the sides again, with each constant abbreviation of a built-in name as name × value.
+fn read_with_marks(statement: &Statement, parsed: &Parsed) -> Option<Vec<Expr>> {
+    let (_, mut parser) = reading::parser(statement).ok()?;
+    parser.definitions.clear();
+    parser.setting = parsed.setting();
+    for text in &statement.definitions {
+        parser.define(text).ok()?;
+        let definition = parser.definitions.last_mut()?;
+        if definition.parameters.is_empty() && Builtin::named(&definition.name).is_some() {
+            definition.body = Expr::var(&definition.name) * definition.body.clone();
         }
-        let mut sides = Vec::new();
-        for text in statement.given.iter().chain([&statement.claim]) {
-            let links = Parser::links(&parser, text).ok()?;
-            sides.extend(links.into_iter().flat_map(|link| [link.left, link.right]));
-        }
-        Some(sides)
-    };
-    let marked = (!statement.definitions.is_empty()).then(read).flatten();
-    marked.unwrap_or_else(|| parsed.expressions().cloned().collect())
+    }
+
+    let mut sides = Vec::new();
+    for text in statement.given.iter().chain([&statement.claim]) {
+        let links = Parser::links(&parser, text).ok()?;
+        sides.extend(links.into_iter().flat_map(|link| [link.left, link.right]));
+    }
+    Some(sides)
 }
 
 fn refusal(statement: &Statement, doubt: &Doubt) -> SyntaxError {
     let whole = |text: &str, message| SyntaxError::new(text, 0..text.len(), message);
     match doubt {
         Doubt::Hides(name, builtin) => {
-            let mut texts = [&statement.domain]
-                .into_iter()
-                .chain(&statement.definitions);
-            let place = texts.find_map(|text| Some((text, places_of(text, name).next()?)));
             let meaning = match *builtin {
                 "g" => ", which is any function with values in [0,1]",
                 "n" => ", which is the number of samples",
@@ -175,10 +186,17 @@ fn refusal(statement: &Statement, doubt: &Doubt) -> SyntaxError {
                 "your `{name}` hides the built-in `{builtin}`{meaning}; if you mean that one, \
                  do not declare it, and otherwise rename yours"
             );
-            match place {
-                Some((text, start)) => SyntaxError::new(text, start..start + name.len(), message),
-                None => whole(&statement.claim, message),
+
+            // The error points at the declaration.
+            for text in [&statement.domain]
+                .into_iter()
+                .chain(&statement.definitions)
+            {
+                if let Some(start) = places_of(text, name).next() {
+                    return SyntaxError::new(text, start..start + name.len(), message);
+                }
             }
+            whole(&statement.claim, message)
         }
         Doubt::OfConstant(mean) => {
             let varying = match mean.as_quantity() {
@@ -196,7 +214,7 @@ fn refusal(statement: &Statement, doubt: &Doubt) -> SyntaxError {
     }
 }
 
-/// The same check, for an expression that is to be evaluated at laws.
+/// Refuses `H(P,Q)` and `H(P|Q)` in an expression that is to be evaluated at laws.
 pub fn ensure_no_entropy_of_two_laws(text: &str, expr: &Expr) -> Result<(), SyntaxError> {
     match entropies_of_two_laws([expr].into_iter()).next() {
         Some(measure) => Err(SyntaxError::new(
@@ -266,6 +284,7 @@ impl HidingSearch<'_> {
             }
             _ => false,
         };
+
         // Whoever writes both `kl` and `KL` tells them apart.
         let mut sides = self.parsed.expressions();
         let is_told_apart =
@@ -320,6 +339,7 @@ fn entropies_of_two_laws<'a>(
             && measure.names().count() <= 2
             && measure.names().all(|name| is_law_name(name))
     };
+
     let measures = sides.flat_map(Expr::descendants);
     let (doubtful, plain): (Vec<_>, Vec<_>) = measures
         .filter_map(Expr::as_measure)
@@ -344,7 +364,7 @@ fn is_called_in(text: &str, word: &str) -> bool {
     places_of(text, word).any(|start| text[start + word.len()..].trim_start().starts_with('('))
 }
 
-/// With each old name of a variable, real or random, changed to its new one.
+/// The statement with each old name of a variable, real or random, changed to its new one.
 fn with_names(parsed: &Parsed, pairs: &[[Name; 2]]) -> Parsed {
     fn name_for(name: &Name, pairs: &[[Name; 2]]) -> Name {
         let pair = pairs.iter().find(|[old, _]| old == name);

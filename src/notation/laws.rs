@@ -14,11 +14,9 @@ const LOOKAHEAD: usize = 2000;
 
 /// `P1` for `P_1` or `P₁`.
 fn unlowered(word: &str) -> String {
-    let digit = |c: char| ('₀'..='₉').position(|subscript| subscript == c);
-    let level = |c| {
-        digit(c)
-            .and_then(|n| char::from_digit(n as u32, 10))
-            .unwrap_or(c)
+    let level = |character: char| match ('₀'..='₉').position(|digit| digit == character) {
+        Some(value) => char::from_digit(value as u32, 10).unwrap_or(character),
+        None => character,
     };
     match word.split_once('_') {
         Some((stem, index)) if !index.is_empty() => format!("{stem}{index}"),
@@ -39,7 +37,7 @@ impl Cursor<'_> {
     /// The plain name of the word at `offset`, unless the user has given that word a meaning.
     fn free_word(&self, offset: usize) -> Option<String> {
         let word = self.peek_at(offset).word()?;
-        (!self.is_own(word)).then(|| unlowered(word))
+        (!self.is_user_defined(word)).then(|| unlowered(word))
     }
 
     /// Whether a law starts at `offset`, by its name or by an abbreviation.
@@ -60,10 +58,14 @@ impl Cursor<'_> {
     /// The offsets of the tokens in the bracket at `offset`, each with its depth in further
     /// brackets. The arguments of a call are left out.
     fn in_bracket(&self, offset: usize) -> Vec<(usize, usize)> {
-        let (mut found, mut calls) = (Vec::new(), Vec::new());
-        for at in (offset + 1..offset + LOOKAHEAD)
-            .take_while(|_| *self.peek_at(offset) == Token::Symbol('('))
-        {
+        if *self.peek_at(offset) != Token::Symbol('(') {
+            return Vec::new();
+        }
+
+        let mut found = Vec::new();
+        // Whether each further bracket that is open holds the arguments of a call.
+        let mut calls = Vec::new();
+        for at in offset + 1..offset + LOOKAHEAD {
             match self.peek_at(at) {
                 Token::Symbol('(') => {
                     let is_call = self
@@ -81,6 +83,7 @@ impl Cursor<'_> {
         found
     }
 
+    /// Whether one of `marks` stands directly in the bracket, outside all further brackets.
     fn is_marked(&self, inside: &[(usize, usize)], marks: &[char]) -> bool {
         let is_mark =
             |at| matches!(self.peek_at(at), Token::Symbol(symbol) if marks.contains(symbol));
@@ -97,12 +100,10 @@ impl Cursor<'_> {
         let has_law = inside
             .iter()
             .any(|&(at, _)| self.starts_law(at) || is_parameter(at));
-        let is_double = |&(at, _): &(usize, usize)| {
-            [at, at + 1]
-                .iter()
-                .all(|&place| *self.peek_at(place) == Token::Symbol('|'))
-        };
-        has_law && (self.is_marked(&inside, &[',']) || inside.iter().any(is_double))
+
+        let is_bar = |at| *self.peek_at(at) == Token::Symbol('|');
+        let is_double_bar = |&(at, _): &(usize, usize)| is_bar(at) && is_bar(at + 1);
+        has_law && (self.is_marked(&inside, &[',']) || inside.iter().any(is_double_bar))
     }
 
     /// Reads the two laws after `name`.
@@ -122,10 +123,12 @@ impl Cursor<'_> {
 
     /// A law, an entropy or an information, if the next word starts one.
     pub fn of_several(&mut self) -> Parse<Option<Expr>> {
-        let (start, is_called) = (self.start(), *self.peek_at(1) == Token::Symbol('('));
+        let start = self.start();
+        let is_called = *self.peek_at(1) == Token::Symbol('(');
         let Some(word) = self.free_word(0) else {
             return Ok(None);
         };
+
         let (operation, name) = match &*word {
             _ if is_law_name(&word) => (OfLaws::Named, word.as_str()),
             _ if !is_called => return Ok(None),
@@ -142,10 +145,12 @@ impl Cursor<'_> {
             _ if let Some(family) = family(&word) => (OfLaws::Family(family), family.name()),
             _ => return Ok(None),
         };
+
         if self.peek().word() != Some(name) {
             self.mark_informal();
         }
         self.skip(1);
+
         let arguments = match operation {
             OfLaws::Named => vec![Expr::names([name.into()])],
             OfLaws::Through => vec![Expr::names([name.into()]), self.bracketed(Self::sum)?],
@@ -155,7 +160,7 @@ impl Cursor<'_> {
         Ok(Some(Expr::call(operation, arguments)))
     }
 
-    /// At `H`: whether random variables follow. `H(R)` alone is of a law.
+    /// Whether random variables follow the `H` that comes next. `H(R)` alone is of a law.
     fn at_random_variables(&self) -> bool {
         let first = self.free_word(2).filter(|word| is_random_variable(word));
         first.is_some_and(|first| match self.peek_at(3) {
@@ -180,9 +185,10 @@ impl Cursor<'_> {
                 names.extend(inner);
                 continue;
             }
+
             let Some(name) = self.free_word(0).filter(|word| is_random_variable(word)) else {
                 return Err(self.error(match self.peek().word() {
-                    Some(word) if self.is_own(word) => {
+                    Some(word) if self.is_user_defined(word) => {
                         format!("`{word}` already has a meaning, and cannot name a random variable")
                     }
                     _ => {
@@ -199,31 +205,40 @@ impl Cursor<'_> {
         Ok(names)
     }
 
+    /// Reads `I(X;Y|Z)`, perhaps with a divergence after the `I`, or else `H(X|Z)`.
     fn measure(&mut self, is_mutual: bool) -> Parse<Expr> {
         let start = self.start();
         self.skip(1);
+
         let is_of_divergence = is_mutual
             && !self.is_marked(&self.in_bracket(0), &[';', ',', '|'])
             && self
                 .peek_at(1)
                 .word()
-                .is_some_and(|word| self.is_own(word) || word.len() > 1 || word == "H");
-        let divergence = is_of_divergence
-            .then(|| self.bracketed(Self::sum))
-            .transpose()?;
+                .is_some_and(|word| self.is_user_defined(word) || word.len() > 1 || word == "H");
+        let divergence = if is_of_divergence {
+            Some(self.bracketed(Self::sum)?)
+        } else {
+            None
+        };
+
         let measure = self.bracketed(|inside| {
-            let (of, mut with, mut given) = (inside.random_variables()?, Vec::new(), Vec::new());
-            if is_mutual && !inside.eat(';') {
-                return Err(inside.error("expected `;`, as in `I(X;Y)` or `I(X;Y,Z|W)`"));
-            } else if is_mutual {
+            let of = inside.random_variables()?;
+            let mut with = Vec::new();
+            if is_mutual {
+                if !inside.eat(';') {
+                    return Err(inside.error("expected `;`, as in `I(X;Y)` or `I(X;Y,Z|W)`"));
+                }
                 with = inside.random_variables()?;
             }
             if inside.at(';') {
                 return Err(inside.error("an entropy has no `;`, and an information has one"));
             }
-            if inside.eat('|') {
-                given = inside.random_variables()?;
-            }
+            let given = if inside.eat('|') {
+                inside.random_variables()?
+            } else {
+                Vec::new()
+            };
             Ok(Measure {
                 of,
                 with,
@@ -232,6 +247,7 @@ impl Cursor<'_> {
             }
             .written())
         })?;
+
         let arguments = Vec::from_iter(measure.children().into_iter().cloned());
         check_call(Builtin::Information, &arguments)
             .map_err(|cause| self.error_since(start, cause))?;
@@ -243,11 +259,12 @@ impl Cursor<'_> {
         tokens.any(|token| *token == Token::Arrow)
     }
 
-    /// In `X -> Y -> Z`, each group is independent of the earlier ones, given the last of them.
-    /// These are the informations that must be 0.
+    /// Reads a Markov chain X_1 -> … -> X_n as the informations I(X_1,…,X_{k-1}; X_{k+1} | X_k)
+    /// for 1 < k < n, all of which must be 0.
     pub fn markov_chain(&mut self) -> Parse<Vec<Expr>> {
         self.mark_informal();
-        let (start, mut groups) = (self.start(), vec![self.random_variables()?]);
+        let start = self.start();
+        let mut groups = vec![self.random_variables()?];
         while *self.peek() == Token::Arrow && groups.len() <= 64 {
             self.skip(1);
             groups.push(self.random_variables()?);
@@ -258,6 +275,7 @@ impl Cursor<'_> {
                 "a Markov chain has at least three parts, as in `X -> Y -> Z`",
             ));
         }
+
         let link = |last: usize| Measure {
             of: groups[..last].concat(),
             with: groups[last + 1].clone(),

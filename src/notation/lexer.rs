@@ -47,9 +47,12 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
             format!("the text is longer than the limit of {MAX_LENGTH} bytes"),
         ));
     }
-    let (mut tokens, mut informal, mut open): (Tokens, _, Vec<char>) =
-        (Vec::new(), false, Vec::new());
-    let (mut start, mut bits) = (0, 0);
+
+    let mut tokens = Tokens::new();
+    let mut informal = false;
+    let mut open_brackets = Vec::new();
+    let mut bits = 0;
+    let mut start = 0;
     while let Some(first) = text[start..].chars().next() {
         let fail = |(length, message)| SyntaxError::new(text, start..start + length, message);
         let (found, length) = match informal_token(&text[start..]).map_err(fail)? {
@@ -59,44 +62,46 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
             }
             None => plain_token(&text[start..], first).map_err(fail)?,
         };
+
         let span = start..start + length;
         for token in found {
-            let token = match token {
-                // Every kind of bracket becomes round, once it is seen to match its partner.
-                Token::Symbol(opening @ ('(' | '[' | '{')) => {
-                    open.push(opening);
-                    Token::Symbol('(')
+            let token = with_round_bracket(token, &mut open_brackets)
+                .map_err(|cause| fail((length, cause)))?;
+            // A short literal such as 1e20000 is a long number, so the total is bounded.
+            if let Token::Number(value) = &token {
+                bits += value.bits();
+                if bits > MAX_LITERAL_BITS {
+                    let cause =
+                        "written out, the numbers are beyond the limit of 1,000,000 digits in all";
+                    return Err(fail((length, cause.into())));
                 }
-                Token::Symbol(closing @ (')' | ']' | '}')) => match open.pop() {
-                    Some(opening)
-                        if !["()", "[]", "{}"].contains(&&*format!("{opening}{closing}")) =>
-                    {
-                        return Err(fail((
-                            length,
-                            format!("`{closing}` cannot close `{opening}`"),
-                        )));
-                    }
-                    _ => Token::Symbol(')'),
-                },
-                Token::Number(ref value) => {
-                    // A short literal such as 1e20000 is a long number, so the total is bounded.
-                    bits += value.bits();
-                    if bits > MAX_LITERAL_BITS {
-                        return Err(fail((
-                            length,
-                            "written out, the numbers are beyond the limit of 1,000,000 digits in all".into(),
-                        )));
-                    }
-                    token
-                }
-                other => other,
-            };
+            }
             tokens.push((token, span.clone()));
         }
         start += length;
     }
+
     tokens.push((Token::End, start..start));
     Ok((tokens, informal))
+}
+
+/// Makes every kind of bracket round, once it is seen to match its partner among those `open`.
+fn with_round_bracket(token: Token, open: &mut Vec<char>) -> Result<Token, String> {
+    match token {
+        Token::Symbol(opening @ ('(' | '[' | '{')) => {
+            open.push(opening);
+            Ok(Token::Symbol('('))
+        }
+        Token::Symbol(closing @ (')' | ']' | '}')) => {
+            if let Some(opening) = open.pop()
+                && !matches!((opening, closing), ('(', ')') | ('[', ']') | ('{', '}'))
+            {
+                return Err(format!("`{closing}` cannot close `{opening}`"));
+            }
+            Ok(Token::Symbol(')'))
+        }
+        other => Ok(other),
+    }
 }
 
 /// Some tokens, or else a sentence, with the length of the text that they are about.
@@ -110,14 +115,14 @@ fn word_length(text: &str) -> usize {
 }
 
 fn plain_token(rest: &str, first: char) -> Lexed<(Vec<Token>, usize)> {
-    let (token, length) = if first.is_whitespace() {
+    if first.is_whitespace() {
         return Ok((Vec::new(), first.len_utf8()));
-    } else if first.is_ascii_digit() || first == '.' {
+    }
+
+    let (token, length) = if first.is_ascii_digit() || first == '.' {
         let length = literal_length(rest);
-        (
-            Token::Number(parse_decimal(&rest[..length]).map_err(|cause| (length, cause))?),
-            length,
-        )
+        let value = parse_decimal(&rest[..length]).map_err(|cause| (length, cause))?;
+        (Token::Number(value), length)
     } else if first.is_alphabetic() {
         let length = word_length(rest);
         (Token::Word(rest[..length].to_owned()), length)
@@ -128,7 +133,7 @@ fn plain_token(rest: &str, first: char) -> Lexed<(Vec<Token>, usize)> {
         (Token::Arrow, arrow.len())
     } else if let Some(relation) = Relation::ALL
         .into_iter()
-        .find(|r| rest.starts_with(r.symbol()))
+        .find(|relation| rest.starts_with(relation.symbol()))
     {
         (Token::Relation(relation), relation.symbol().len())
     } else if "+-*/^(),;=[]{}|".contains(first) {
@@ -150,10 +155,12 @@ fn replaced(mut plain: &str, length: usize) -> Lexed<Option<(Vec<Token>, usize)>
     Ok(Some((all, length)))
 }
 
+/// The tokens for the informal notation that starts `rest`, if any does, and its length.
 fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
     let Some(first) = rest.chars().next() else {
         return Ok(None);
     };
+
     let pairs = [
         ("**", "^"),
         (":=", "="),
@@ -168,30 +175,23 @@ fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
     if let Some((typed, plain)) = pairs.into_iter().find(|(typed, _)| rest.starts_with(typed)) {
         return replaced(plain, typed.len());
     }
+
     if superscript(first).is_some() {
         let length = rest
             .find(|c| superscript(c).is_none())
             .unwrap_or(rest.len());
-        return replaced(
-            &format!(
-                "^({})",
-                rest[..length]
-                    .chars()
-                    .filter_map(superscript)
-                    .collect::<String>()
-            ),
-            length,
-        );
+        let exponent: String = rest[..length].chars().filter_map(superscript).collect();
+        return replaced(&format!("^({exponent})"), length);
     }
+
     // `2e-1` is a literal, but may be meant as a product.
-    let literal = &rest[..if first.is_ascii_digit() {
-        literal_length(rest)
-    } else {
-        0
-    }];
-    if literal.ends_with("e-1") || literal.ends_with("e+1") {
-        return replaced(literal, literal.len());
+    if first.is_ascii_digit() {
+        let literal = &rest[..literal_length(rest)];
+        if literal.ends_with("e-1") || literal.ends_with("e+1") {
+            return replaced(literal, literal.len());
+        }
     }
+
     // The full stop of a sentence that a formula ended.
     let is_closing = |c: char| c.is_whitespace() || "$)]\\".contains(c);
     if rest
@@ -200,12 +200,18 @@ fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
     {
         return replaced("", 1);
     }
+
     if "[]{}".contains(first) && upright(rest).is_none() {
         return replaced(&rest[..1], 1);
     }
     if let Some(plain) = symbol(first) {
         return replaced(plain, first.len_utf8());
     }
+    word_or_command(rest, first)
+}
+
+/// The tokens for a LaTeX command, or for a word with a LaTeX font or subscript, and their length.
+fn word_or_command(rest: &str, first: char) -> Lexed<Option<(Vec<Token>, usize)>> {
     let (stem, length) = match first {
         '\\' | '{' if let Some(found) = upright(rest) => found,
         '\\' => match command(rest)
@@ -225,6 +231,7 @@ fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
         },
         _ => return Ok(None),
     };
+
     Ok(Some(match subscript(&rest[length..]) {
         Some((index, more)) => (vec![Token::Word(format!("{stem}_{index}"))], length + more),
         None => (vec![Token::Word(stem)], length),

@@ -6,6 +6,7 @@
 mod bounds;
 mod cursor;
 mod domains;
+mod elementary;
 mod factored;
 mod generic;
 mod goals;

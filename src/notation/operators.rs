@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 use super::lexer::Token;
 use super::parser::Parse;
 
-/// For messages: an expression in brackets that printing would leave out.
+/// The expression in brackets that printing would leave out, for use in a message.
 pub fn grouped(expr: &Expr) -> Expr {
     Expr::var(&format!("({expr})"))
 }
@@ -14,14 +14,17 @@ pub fn grouped(expr: &Expr) -> Expr {
 impl Cursor<'_> {
     pub fn sum(&mut self) -> Parse<Expr> {
         let mut left = self.product()?;
-        while let Some((_, operator)) = [('+', Operator::Add), ('-', Operator::Sub)]
-            .into_iter()
-            .find(|(symbol, _)| self.eat(*symbol))
-        {
+        loop {
+            let operator = if self.eat('+') {
+                Operator::Add
+            } else if self.eat('-') {
+                Operator::Sub
+            } else {
+                return Ok(left);
+            };
             let right = self.product()?;
             left = self.limited(Expr::new(Kind::Binary(operator, left, right)))?;
         }
-        Ok(left)
     }
 
     /// Whether a factor follows with no operator before it. A number never does, as in `2 3` or
@@ -39,35 +42,9 @@ impl Cursor<'_> {
             let next = if self.eat('*') {
                 left * self.signed()?
             } else if self.eat('/') {
-                let divisor = self.signed()?;
-                if self.at_factor() {
-                    let factor = self.signed()?;
-                    let readings = [
-                        grouped(&(left.clone() / divisor.clone())) * factor.clone(),
-                        left / (divisor * factor),
-                    ];
-                    return Err(self.ambiguous(start, readings.map(|reading| reading.to_string())));
-                }
-                left / divisor
+                self.quotient(start, left)?
             } else if self.at_factor() {
-                // In `|a|b|-c|`, the second bar may as well open.
-                if self.at('|') && matches!(self.peek_at(1), Token::Symbol('+' | '-')) {
-                    return Err(
-                        self.error("it is not clear how these bars pair up; write `abs(…)`")
-                    );
-                }
-                self.ensure_product_is_meant(start, &left)?;
-                self.mark_informal();
-                let (is_fraction, factor) = (*self.peek() == Token::Fraction, self.signed()?);
-                let is_number = |expr: &&Expr| matches!(expr.kind(), Kind::Number(_));
-                if is_fraction && factor.children().iter().chain([&&left]).all(is_number) {
-                    return Err(self.ambiguous(
-                        start,
-                        [left.clone() + factor.clone(), left * factor]
-                            .map(|reading| reading.to_string()),
-                    ));
-                }
-                left * factor
+                self.juxtaposition(start, left)?
             } else {
                 return Ok(left);
             };
@@ -75,23 +52,60 @@ impl Cursor<'_> {
         }
     }
 
-    /// Before a factor with no `*`: pasted text has brackets that multiply nothing. They hold the
-    /// number of an equation or a citation, as in `x <= 1 (3a)` and `(3) x <= 1`, or an index, as
-    /// in `x[i]`. The product so far is `left`, which starts at `start`.
+    /// Reads the divisor of `left`. `a/b c` has two readings, and is refused.
+    fn quotient(&mut self, start: usize, left: Expr) -> Parse<Expr> {
+        let divisor = self.signed()?;
+        if self.at_factor() {
+            let factor = self.signed()?;
+            let readings = [
+                grouped(&(left.clone() / divisor.clone())) * factor.clone(),
+                left / (divisor * factor),
+            ];
+            return Err(self.ambiguous(start, readings.map(|reading| reading.to_string())));
+        }
+        Ok(left / divisor)
+    }
+
+    /// Reads a factor that follows `left` with no `*`.
+    fn juxtaposition(&mut self, start: usize, left: Expr) -> Parse<Expr> {
+        // In `|a|b|-c|`, the second bar may as well open.
+        if self.at('|') && matches!(self.peek_at(1), Token::Symbol('+' | '-')) {
+            return Err(self.error("it is not clear how these bars pair up; write `abs(…)`"));
+        }
+        self.ensure_product_is_meant(start, &left)?;
+
+        self.mark_informal();
+        let is_fraction = *self.peek() == Token::Fraction;
+        let factor = self.signed()?;
+
+        // `2\frac12` may be the mixed number 2 + 1/2.
+        if is_fraction && factor.children().into_iter().all(is_number) && is_number(&left) {
+            let readings = [left.clone() + factor.clone(), left * factor];
+            return Err(self.ambiguous(start, readings.map(|reading| reading.to_string())));
+        }
+        Ok(left * factor)
+    }
+
+    /// Refuses a bracket that may multiply nothing, as pasted text has them. It holds the number of
+    /// an equation or a citation, as in `x <= 1 (3a)` and `(3) x <= 1`, or an index, as in `x[i]`.
+    /// The product so far is `left`, which starts at `start`.
     fn ensure_product_is_meant(&self, start: usize, left: &Expr) -> Parse<()> {
-        let is_number = |expr: &Expr| matches!(expr.kind(), Kind::Number(_));
         if self.since(0).trim_start() == self.since(start)
             && self.since(start).starts_with(['(', '['])
             && is_number(left)
             && !self.is_adjacent()
         {
-            let readings = "this can be read as a factor or as the number of an equation; write a `*` after it, or leave it out";
+            let readings = "this can be read as a factor or as the number of an equation; write a \
+                            `*` after it, or leave it out";
             return Err(self.error_since(start, readings));
         }
+        if !self.at('(') {
+            return Ok(());
+        }
+
         let closes = |offset| *self.peek_at(offset) == Token::Symbol(')');
         let is_letter = |token: &Token| token.word().is_some_and(|word| word.len() == 1);
         let other_reading = match (self.peek_at(1), self.peek_at(2)) {
-            _ if !self.at('(') => return Ok(()),
             (Token::Number(_), _)
                 if closes(2) && *self.peek_at(3) == Token::End && !self.is_adjacent() =>
             {
@@ -124,8 +138,10 @@ impl Cursor<'_> {
             }
             _ => return Ok(()),
         };
+
         Err(self.error(format!(
-            "this bracket can be read as a factor or as {other_reading}; write a `*` before it, or leave it out"
+            "this bracket can be read as a factor or as {other_reading}; write a `*` before it, \
+             or leave it out"
         )))
     }
 
@@ -142,16 +158,19 @@ impl Cursor<'_> {
     }
 
     fn power(&mut self) -> Parse<Expr> {
-        let (start, base) = (self.start(), self.primary()?);
+        let start = self.start();
+        let base = self.primary()?;
         if !self.eat('^') {
             return Ok(base);
         }
         if self.positive_part() {
             return Ok(Expr::call(Function::Max, [base, Expr::integer(0)]));
         }
+
         let is_closed = self.at('(');
         let exponent = self.signed()?;
         let base = self.of_laws(base)?;
+
         // `e^2x` has two readings. `x^2log(x)`, `x^2 y` and `x^2\log x` have one.
         let varies = !base.free_variables().is_empty() || !base.setting().is_real();
         let runs_on =
@@ -199,8 +218,8 @@ impl Cursor<'_> {
                 let outer = std::mem::replace(&mut self.in_bars, true);
                 let inside = self.sum()?;
                 self.in_bars = outer;
-                self.expect('|')
-                    .map(|()| Expr::call(Function::Abs, [inside]))
+                self.expect('|')?;
+                Ok(Expr::call(Function::Abs, [inside]))
             }
             Token::Fraction => {
                 self.skip(1);
@@ -221,14 +240,18 @@ impl Cursor<'_> {
             Token::Word(word) => word == typed,
             token => *token == part(typed) && typed.bytes().all(|byte| byte.is_ascii_digit()),
         };
-        match typed
-            .split_at_checked(1)
-            .filter(|(_, rest)| is_whole && !rest.is_empty())
-        {
-            Some((first, rest)) if rest.len() == 1 => self.respell(vec![part(first), part(rest)]),
-            Some(_) => return Err(self.error("`\\frac` takes its two parts in braces")),
-            None => {}
+
+        if is_whole && let Some((first, rest)) = typed.split_at_checked(1) {
+            match rest.len() {
+                0 => {}
+                1 => self.respell(vec![part(first), part(rest)]),
+                _ => return Err(self.error("`\\frac` takes its two parts in braces")),
+            }
         }
         self.primary()
     }
+}
+
+fn is_number(expr: &Expr) -> bool {
+    matches!(expr.kind(), Kind::Number(_))
 }

@@ -17,16 +17,18 @@ pub fn parser(statement: &Statement) -> Result<(Domain, Parser), SyntaxError> {
     let (generator, ranges) = statement.split_domain()?;
     let (simple, bounds) = match read_domain(&ranges) {
         Ok(domain) => (domain, None),
-        Err(error) => DomainConditions::of(&ranges)
-            .map(|(domain, bounds)| (domain, Some(bounds)))
-            .ok_or(error)?,
+        Err(error) => {
+            let (domain, bounds) = DomainConditions::of(&ranges).ok_or(error)?;
+            (domain, Some(bounds))
+        }
     };
+
     let mut parser = Parser::new(simple.names());
     parser.generator = generator;
-    statement
-        .definitions
-        .iter()
-        .try_for_each(|text| parser.define(text))?;
+    for text in &statement.definitions {
+        parser.define(text)?;
+    }
+
     let domain = match bounds {
         Some(bounds) => bounds.apply(simple, &mut parser)?,
         None => simple,
@@ -40,44 +42,49 @@ pub fn parse(statement: &Statement) -> Result<Parsed, SyntaxError> {
 
 /// The plain form, with its abbreviations expanded, if the statement was typed in another.
 pub fn reading(statement: &Statement) -> Option<Statement> {
-    read(statement).ok()?.1
+    let (_, plain) = read(statement).ok()?;
+    plain
 }
 
-/// Both of those, from one reading.
+/// The results of both `parse` and `reading`, from one pass.
 pub fn read(statement: &Statement) -> Result<(Parsed, Option<Statement>), SyntaxError> {
     with_room(|| read_twice(statement))
 }
 
-/// Those that a first reading finds. Beside `I(X;R)`, `H(R)` is not of a law.
+/// The random variables that a first reading finds. Beside `I(X;R)`, `H(R)` is not of a law.
 fn random_variables(statement: &Statement, parser: &Parser) -> Vec<Name> {
-    let (parser, texts) = (
-        parser.clone(),
-        statement.given.iter().chain([&statement.claim]),
-    );
-    let links = texts
-        .filter(|text| text.contains(['P', 'Q', 'R']))
-        .flat_map(|text| parser.links(text));
-    let sides: Vec<Expr> = links
-        .flatten()
-        .flat_map(|link| [link.left, link.right])
-        .collect();
-    let measures = sides
+    let parser = parser.clone();
+    let mut sides = Vec::new();
+    for text in statement.given.iter().chain([&statement.claim]) {
+        if text.contains(['P', 'Q', 'R'])
+            && let Ok(links) = parser.links(text)
+        {
+            sides.extend(links.into_iter().flat_map(|link| [link.left, link.right]));
+        }
+    }
+
+    let mut names = Vec::new();
+    for measure in sides
         .iter()
         .flat_map(Expr::descendants)
-        .filter_map(Expr::as_measure);
-    measures
-        .flat_map(|measure| Vec::from_iter(measure.names().cloned()))
-        .collect()
+        .filter_map(Expr::as_measure)
+    {
+        names.extend(measure.names().cloned());
+    }
+    names
 }
 
+/// Reads with the forgiving reader and then with the strict grammar, and checks that they agree.
 fn read_twice(statement: &Statement) -> Result<(Parsed, Option<Statement>), SyntaxError> {
     // The forgiving reader goes first, since it has the limits on size and the helpful errors.
     let (domain, mut parser) = parser(statement)?;
     parser.random = random_variables(statement, &parser);
     let claim = parser.claim(&statement.claim)?;
     parser.setting = claim.expressions().into_iter().map(Expr::setting).collect();
+
     // Each comparison is kept with the text that it came from, for the sake of errors.
-    let (mut given, mut sources) = (parser.conditions.clone(), statement.clone());
+    let mut given = parser.conditions.clone();
+    let mut sources = statement.clone();
     sources.given = vec![statement.domain.clone(); given.len()];
     for text in &statement.given {
         given.extend(parser.links(text)?);
@@ -88,13 +95,14 @@ fn read_twice(statement: &Statement) -> Result<(Parsed, Option<Statement>), Synt
         domain,
         given,
     })?;
-    if let Some(parsed) = statement
-        .parse_plain()
-        .ok()
-        .filter(|parsed| *parsed == meant && !parser.met_informal())
+
+    if let Ok(parsed) = statement.parse_plain()
+        && parsed == meant
+        && !parser.met_informal()
     {
         return Ok((parsed, None));
     }
+
     let plain = meant.text();
     let parsed = plain.parse_plain()?;
     if parsed != meant {

@@ -2,7 +2,7 @@
 
 use pinsker_kernel::language::{Builtin, Function};
 
-/// In lower case, separated by spaces, with the name that they stand for.
+/// Aliases in lower case, separated by spaces, with the name that they stand for.
 const ALIASES: [(&str, &str); 17] = [
     ("ln", "log"),
     ("arcsin", "asin"),
@@ -38,13 +38,17 @@ pub fn builtin_spelt(word: &str, called: bool) -> Option<Builtin> {
     if two_meanings(word).is_some() {
         return None;
     }
+
     let lower = word.to_lowercase();
-    let (stem, is_divergence) = lower
-        .strip_prefix("d_")
-        .map_or((&*lower, false), |stem| (stem, true));
+    let (stem, is_divergence) = match lower.strip_prefix("d_") {
+        Some(stem) => (stem, true),
+        None => (&*lower, false),
+    };
+    let joined = stem.replace('_', "");
     let alias = ALIASES
         .iter()
-        .find(|(all, _)| all.split(' ').any(|alias| alias == stem.replace('_', "")));
+        .find(|(aliases, _)| aliases.split(' ').any(|alias| alias == joined));
+
     let fits = |function: &Builtin| match alias {
         Some((_, name)) => function.name() == *name,
         None => {

@@ -44,7 +44,8 @@ impl Cursor<'_> {
 
     /// One comparison, or a chain such as `a <= b < c`.
     fn links(&mut self) -> Parse<Vec<Comparison>> {
-        let (start, first) = (self.start(), self.sum()?);
+        let start = self.start();
+        let first = self.sum()?;
         let mut links = vec![self.comparison_with(first)?];
         while matches!(self.peek(), Token::Relation(_) | Token::Symbol('=')) {
             if links.len() == MAX_LINKS {
@@ -52,6 +53,7 @@ impl Cursor<'_> {
             }
             links.push(self.comparison_with(links[links.len() - 1].right.clone())?);
         }
+
         let has = |some: [Relation; 2]| links.iter().any(|link| some.contains(&link.relation));
         if has([Relation::AtMost, Relation::Below]) && has([Relation::AtLeast, Relation::Above]) {
             return Err(self.error_since(start, "a chain must not both rise and fall"));
@@ -76,29 +78,20 @@ impl Cursor<'_> {
     }
 
     pub fn definition(&mut self) -> Parse<Definition> {
-        let (start, name) = (self.start(), self.new_name()?);
+        let start = self.start();
+        let name = self.new_name()?;
         let taken = self.parser.variables.contains(&name)
             || self.parser.generator.as_ref() == Some(&name)
-            || self.parser.definitions.iter().any(|d| d.name == name);
+            || self
+                .parser
+                .definitions
+                .iter()
+                .any(|definition| definition.name == name);
         if taken || Builtin::reserved(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
             return Err(self.error_since(start, format!("`{name}` already has a meaning")));
         }
-        let mut names: Vec<Name> = Vec::new();
-        if self.eat('(') {
-            while names.is_empty() || self.eat(',') {
-                let (start, name) = (self.start(), self.new_name()?);
-                if names.contains(&name) {
-                    return Err(self.error_since(start, format!("`{name}` is a parameter twice")));
-                }
-                if names.len() == 64 {
-                    return Err(
-                        self.error_since(start, "an abbreviation is limited to 64 parameters")
-                    );
-                }
-                names.push(name);
-            }
-            self.expect(')')?;
-        }
+
+        let names = self.parameter_names()?;
         self.expect('=')?;
         let parameters = (0..names.len()).map(parameter).collect();
         self.parameters = Some(names.clone());
@@ -108,6 +101,28 @@ impl Cursor<'_> {
             spellings: names,
             body: self.sum()?,
         })
+    }
+
+    /// Reads the `(x,y)` after the name of an abbreviation, if it has parameters.
+    fn parameter_names(&mut self) -> Parse<Vec<Name>> {
+        let mut names: Vec<Name> = Vec::new();
+        if !self.eat('(') {
+            return Ok(names);
+        }
+
+        while names.is_empty() || self.eat(',') {
+            let start = self.start();
+            let name = self.new_name()?;
+            if names.contains(&name) {
+                return Err(self.error_since(start, format!("`{name}` is a parameter twice")));
+            }
+            if names.len() == 64 {
+                return Err(self.error_since(start, "an abbreviation is limited to 64 parameters"));
+            }
+            names.push(name);
+        }
+        self.expect(')')?;
+        Ok(names)
     }
 
     fn new_name(&mut self) -> Parse<Name> {
@@ -122,10 +137,12 @@ impl Cursor<'_> {
     }
 
     pub fn generator(&mut self, may_be_name: bool) -> Parse<Expr> {
-        let (start, variable) = (self.start(), self.generator_variable()?);
+        let start = self.start();
+        let variable = self.generator_variable()?;
         let outer = self.ratio.replace(variable);
         let generator = self.sum()?;
         self.ratio = outer;
+
         if !may_be_name && !generator.setting().is_real() {
             return Err(self.error_since(
                 start,
@@ -136,42 +153,53 @@ impl Cursor<'_> {
         Ok(generator)
     }
 
-    /// The one that a leading `f(t) =` names; else `x`, or in its absence a `t` or `u` with no
-    /// other meaning.
+    /// The variable of a generator: the one that a leading `f(t) =` names; else `x`, or in its
+    /// absence a `t` or `u` with no other meaning.
     fn generator_variable(&mut self) -> Parse<Name> {
         let is_head = [(1, '('), (3, ')'), (4, '=')]
             .iter()
-            .all(|&(at, c)| *self.peek_at(at) == Token::Symbol(c));
+            .all(|&(at, symbol)| *self.peek_at(at) == Token::Symbol(symbol));
         if is_head && self.peek().word().is_some() && self.peek_at(2).word().is_some() {
             self.mark_informal();
             self.skip(2);
-            let (start, name) = (self.start(), self.new_name()?);
-            if *name != *GENERATOR_VARIABLE && self.is_own(&name) {
+            let start = self.start();
+            let name = self.new_name()?;
+            if *name != *GENERATOR_VARIABLE && self.is_user_defined(&name) {
                 return Err(self.error_since(start, format!("`{name}` already has a meaning")));
             }
             self.skip(2);
             return Ok(name);
         }
-        let mut depth = 0;
-        let is_inside = |token: &&Token| {
-            depth +=
-                i32::from(**token == Token::Symbol('(')) - i32::from(**token == Token::Symbol(')'));
-            depth >= 0 && **token != Token::End
-        };
-        let words: Vec<&str> = self
-            .upcoming()
-            .take(LOOKAHEAD)
-            .take_while(is_inside)
-            .filter_map(Token::word)
-            .collect();
+
+        let words = self.words_in_this_bracket();
         let is_plain = words.iter().any(|word| {
-            let is_divergence = builtin_spelt(word, true).is_some_and(|f| !f.setting().is_real());
-            *word == GENERATOR_VARIABLE || (is_divergence && !self.is_own(word))
+            let is_divergence =
+                builtin_spelt(word, true).is_some_and(|builtin| !builtin.setting().is_real());
+            *word == GENERATOR_VARIABLE || (is_divergence && !self.is_user_defined(word))
         });
-        let other = ["t", "u"]
-            .into_iter()
-            .find(|name| !is_plain && words.contains(name) && !self.is_own(name));
-        other.inspect(|_| self.mark_informal());
-        Ok(other.unwrap_or(GENERATOR_VARIABLE).into())
+        for name in ["t", "u"] {
+            if !is_plain && words.contains(&name) && !self.is_user_defined(name) {
+                self.mark_informal();
+                return Ok(name.into());
+            }
+        }
+        Ok(GENERATOR_VARIABLE.into())
+    }
+
+    /// The words from here to the end of the enclosing bracket, or of the text.
+    fn words_in_this_bracket(&self) -> Vec<&str> {
+        let mut words = Vec::new();
+        let mut depth = 0;
+        for token in self.upcoming().take(LOOKAHEAD) {
+            match token {
+                Token::End => break,
+                Token::Symbol(')') if depth == 0 => break,
+                Token::Symbol(')') => depth -= 1,
+                Token::Symbol('(') => depth += 1,
+                Token::Word(word) => words.push(word.as_str()),
+                _ => {}
+            }
+        }
+        words
     }
 }

@@ -106,6 +106,7 @@ pub fn command(text: &str) -> Result<(&'static str, usize), usize> {
     let letters = rest
         .find(|c: char| !c.is_ascii_alphabetic())
         .unwrap_or(rest.len());
+
     let words = NAMED
         .into_iter()
         .chain(GREEK.map(|(name, _)| name))
@@ -114,10 +115,11 @@ pub fn command(text: &str) -> Result<(&'static str, usize), usize> {
         .into_iter()
         .flat_map(|(all, plain)| all.split(' ').map(move |name| (name, plain)));
     let mut known = spelt.chain(words).chain([(" ", "")]);
-    let found = known.find(|(name, _)| name.len() >= letters && rest.starts_with(name));
-    found
-        .map(|(name, plain)| (plain, 1 + name.len()))
-        .ok_or(1 + letters)
+
+    match known.find(|(name, _)| name.len() >= letters && rest.starts_with(name)) {
+        Some((name, plain)) => Ok((plain, 1 + name.len())),
+        None => Err(1 + letters),
+    }
 }
 
 /// The word in `\mathrm{KL}` or the like at the start of `text`, and the length of the whole.
@@ -133,31 +135,39 @@ pub fn upright(text: &str) -> Option<(String, usize)> {
 /// The letters and digits of the subscript at the start of `text`, and its length.
 pub fn subscript(text: &str) -> Option<(String, usize)> {
     let rest = text.strip_prefix('_')?;
-    let greek = |text: &str| {
-        command(text.starts_with('\\').then_some(text)?)
-            .ok()
-            .filter(|(plain, _)| GREEK.iter().any(|greek| greek.0 == *plain))
+    if let Some((index, length)) = upright_or_greek(rest) {
+        return Some((index, 1 + length));
+    }
+
+    let Some(inner) = rest.strip_prefix('{') else {
+        let index = rest.chars().next().filter(|c| c.is_alphanumeric())?;
+        return Some((index.to_string(), 1 + index.len_utf8()));
     };
-    let word = |text: &str| {
-        upright(text).or_else(|| greek(text).map(|(name, length)| (name.to_owned(), length)))
-    };
-    let (index, length) = match (word(rest), rest.strip_prefix('{')) {
-        (Some(found), _) => found,
-        (_, Some(inner)) => {
-            let plain = inner
+
+    let (index, length) = match upright_or_greek(inner) {
+        Some(found) => found,
+        None => {
+            let length = inner
                 .find(|c: char| !c.is_alphanumeric())
-                .filter(|length| *length > 0);
-            let (index, length) =
-                word(inner).or(plain.map(|length| (inner[..length].to_owned(), length)))?;
-            inner[length..]
-                .starts_with('}')
-                .then_some((index, length + 2))?
+                .filter(|length| *length > 0)?;
+            (inner[..length].to_owned(), length)
         }
-        _ => rest
-            .chars()
-            .next()
-            .filter(|c| c.is_alphanumeric())
-            .map(|c| (c.to_string(), c.len_utf8()))?,
     };
-    Some((index, length + 1))
+    inner[length..]
+        .starts_with('}')
+        .then_some((index, "_{}".len() + length))
+}
+
+/// The word in a font or the name of the Greek letter that starts `text`, and its length.
+fn upright_or_greek(text: &str) -> Option<(String, usize)> {
+    if let Some(found) = upright(text) {
+        return Some(found);
+    }
+    if !text.starts_with('\\') {
+        return None;
+    }
+
+    let (plain, length) = command(text).ok()?;
+    let is_greek = GREEK.iter().any(|(name, _)| *name == plain);
+    is_greek.then(|| (plain.to_owned(), length))
 }

@@ -38,12 +38,14 @@ fn slips(typed: &str, name: &str) -> Option<usize> {
     let [typed, name] =
         [typed, name].map(|word| word.to_lowercase().chars().collect::<Vec<char>>());
     let slips = strsim::generic_damerau_levenshtein(&typed, &name);
+
     let sorted = |word: &[char]| {
         let mut letters = word.to_vec();
         letters.sort_unstable();
         letters
     };
     let is_swap = slips == 1 && sorted(&typed) == sorted(&name);
+
     // In a short word, one letter for another makes a different word; and people get the first
     // letter right.
     let is_plausible = match typed.len() {
@@ -58,40 +60,38 @@ fn slips(typed: &str, name: &str) -> Option<usize> {
 }
 
 impl Cursor<'_> {
-    /// The name that was probably meant. It takes arguments if, and only if, some follow.
+    /// The name that was probably meant. Only names that fit are offered: those that take arguments
+    /// if some follow, and those that take none otherwise.
     fn meant(&self, word: &str, is_called: bool) -> Option<&str> {
-        let variables = self.variables().map(|(name, _)| (&**name, true));
-        let abbreviations = self.parser.definitions.iter().map(|definition| {
-            (
-                &*definition.name,
-                definition.parameters.is_empty() != is_called,
-            )
-        });
-        let fits = |function: Builtin| {
-            if is_called {
+        let mut names: Vec<&str> = self.variables().map(|(name, _)| &**name).collect();
+        for definition in &self.parser.definitions {
+            if definition.parameters.is_empty() != is_called {
+                names.push(&definition.name);
+            }
+        }
+        for function in Builtin::all() {
+            let fits = if is_called {
                 *function.arity().end() > 0
             } else {
                 function.arity().contains(&0)
+            };
+            // A divergence may be followed by its two laws.
+            if fits || matches!(function, Builtin::Divergence(_)) {
+                names.push(function.name());
             }
-        };
-        // A divergence may be followed by its two laws.
-        let built_in = Builtin::all().map(|function| {
-            (
-                function.name(),
-                fits(function) || matches!(function, Builtin::Divergence(_)),
-            )
-        });
-        let names = variables
-            .chain(abbreviations)
-            .chain(built_in)
-            .chain(CLAIM_WORDS.map(|name| (name, is_called)));
-        let near = names
-            .filter(|(name, fits)| *fits && *name != word)
-            .filter_map(|(name, _)| Some((slips(word, name)?, name)));
+        }
+        if is_called {
+            names.extend(CLAIM_WORDS);
+        }
+
+        let (fewest_slips, nearest) = names
+            .into_iter()
+            .filter(|name| *name != word)
+            .filter_map(|name| Some((slips(word, name)?, name)))
+            .min_by_key(|(slips, _)| *slips)?;
+        // The name of a Greek letter is no misspelling, except in its case.
         let is_greek = GREEK.iter().any(|(name, _)| *name == word);
-        near.min_by_key(|(slips, _)| *slips)
-            .filter(|(slips, _)| *slips == 0 || !is_greek)
-            .map(|(_, name)| name)
+        (fewest_slips == 0 || !is_greek).then_some(nearest)
     }
 
     pub(super) fn unknown(&self, word: &str) -> SyntaxError {
@@ -100,6 +100,7 @@ impl Cursor<'_> {
                 "`{word}` can be read as `{first}` or as `{second}`; write the one that you mean"
             ));
         }
+
         let word: String = word.chars().take(40).collect();
         let is_called = *self.peek_at(1) == Token::Symbol('(');
         let mentions = |wanted| {
@@ -108,6 +109,7 @@ impl Cursor<'_> {
                 .any(|token| token.word() == Some(wanted))
         };
         let define = format!("an abbreviation can define it, as in --let '{word}(x)=…'");
+
         self.error(match self.meant(&word, is_called) {
             _ if word != "for" && is_among(&word, PROSE) => format!(
                 "`{word}` is a word, and no part of a formula; give one claim at a time, its \

@@ -2,11 +2,12 @@
 
 use pinsker_error::Error;
 
-use super::heading::{Body, is_damaged, no_column};
+use super::body::Body;
+use super::heading::{is_damaged, no_column};
 use super::labels::{Labels, Standing, normalised};
 use super::number::{counts_from, is_number, whole_number};
 use super::source::{Column, Source};
-use super::texts::{first_repeat, quoted};
+use super::texts::{Texts, first_repeat, quoted};
 use super::words::{CLASS, COUNT, LABEL, MEASURE, MISSING, REMARK, STEP, VALUE, Words};
 
 /// The most columns that a message lists.
@@ -32,6 +33,7 @@ impl Body<'_> {
             }
             Column::Named(name) => name,
         };
+
         let mut found: Vec<usize> = (0..names.len())
             .filter(|&place| names[place] == *name)
             .collect();
@@ -41,6 +43,7 @@ impl Body<'_> {
                     .filter(|&place| names[place].to_lowercase() == name.to_lowercase()),
             );
         }
+
         match found[..] {
             [only] => Ok(only),
             [] => Err(no_column(name, names.iter().map(String::as_str))),
@@ -94,14 +97,18 @@ impl Body<'_> {
             Wanted::Masses | Wanted::Counts => VALUE,
         };
         // A column headed `count` may have the values even if they are all damaged or missing.
-        let may_have_values = |&column: &usize| match self.is_headed(column, words) {
-            true => (self.sample(column))
-                .any(|cell| cell.contains(char::is_numeric) || is_damaged(cell)),
-            false => self.sample(column).any(is_number),
+        let may_have_values = |&column: &usize| {
+            if self.is_headed(column, words) {
+                self.sample(column)
+                    .any(|cell| cell.contains(char::is_numeric) || is_damaged(cell))
+            } else {
+                self.sample(column).any(is_number)
+            }
         };
         let mut numeric = Vec::from_iter((0..self.width).filter(may_have_values));
         // A heading such as `lr` names the very role that is asked for.
-        if matches!(wanted, Wanted::Series(_)) && numeric.iter().any(|&c| self.is_headed(c, words))
+        if matches!(wanted, Wanted::Series(_))
+            && numeric.iter().any(|&column| self.is_headed(column, words))
         {
             numeric.retain(|&column| self.is_headed(column, words));
         }
@@ -145,10 +152,12 @@ impl Body<'_> {
         (0..values).any(|column| self.has_text(column) && self.is_distinct(column))
     }
 
-    /// Whether a column with numbers in it can only number, label or remark on the rows of `values`.
-    /// A heading alone seldom shows that: `Year,Value` and `n,observed` mislead.
+    /// Whether a column with numbers in it can only number, label or remark on the rows of
+    /// `values`. A heading alone seldom shows that: `Year,Value` and `n,observed` mislead.
     fn describes(&self, column: usize, values: usize, wanted: Wanted) -> bool {
-        let (is_before, has_value_heading) = (column < values, self.is_headed(values, VALUE));
+        let is_before = column < values;
+        let has_value_heading = self.is_headed(values, VALUE);
+
         if self.is_index(values) && !self.is_index(column) {
             return false;
         }
@@ -186,8 +195,8 @@ impl Body<'_> {
         }
     }
 
-    /// Whether its numbers are distinct and run from 0 or 1, as classes do, though a few may be
-    /// missing.
+    /// Whether the numbers of a column are distinct and run from 0 or 1, as classes do, though a
+    /// few may be missing.
     fn is_dense(&self, column: usize) -> bool {
         let numbers = || self.cells(column).filter_map(whole_number);
         let are_small = numbers()
@@ -210,13 +219,13 @@ impl Body<'_> {
 
     /// The columns that may have the labels of the `values`, and how sure that is.
     fn label_columns(&self, values: usize) -> (Vec<usize>, Standing) {
-        let others: Vec<usize> = (0..self.width)
-            .filter(|&column| {
-                column != values
-                    && !self.is_headed(column, VALUE)
-                    && !(column > values && self.is_headed(column, REMARK))
-            })
-            .collect();
+        let may_have_labels = |&column: &usize| {
+            column != values
+                && !self.is_headed(column, VALUE)
+                && !(column > values && self.is_headed(column, REMARK))
+        };
+        let others: Vec<usize> = (0..self.width).filter(may_have_labels).collect();
+
         // Under `x,y` or `observed,value`, each column may be a distribution of its own.
         let is_named = |column| {
             let is_plain = self.has_text(column)
@@ -234,6 +243,7 @@ impl Body<'_> {
         // A column of remarks has gaps, and one of labels has none.
         let is_text_after =
             |column| self.has_text(column) && self.sample(column).all(|cell| !cell.is_empty());
+
         // The first of these kinds that the table has is taken.
         let kinds: [&dyn Fn(usize) -> bool; 7] = [
             &|column| is_named(column) && self.has_text(column),
@@ -244,20 +254,20 @@ impl Body<'_> {
             &is_number_before,
             &is_text_after,
         ];
-        let of_kind = |is_of_kind: &dyn Fn(usize) -> bool| {
-            Vec::from_iter(others.iter().copied().filter(|&column| is_of_kind(column)))
-        };
-        if let Some(columns) = kinds
-            .into_iter()
-            .map(of_kind)
-            .find(|columns| !columns.is_empty())
-        {
-            let standing = self.standing_of(columns[0]);
-            return (columns, standing);
+        for is_of_kind in kinds {
+            let columns = among(&others, is_of_kind);
+            if let Some(&first) = columns.first() {
+                return (columns, self.standing_of(first));
+            }
         }
-        // What is left has numbers, and says nothing of what they are.
-        let indices = of_kind(&|column| self.is_index(column));
-        let mut doubtful = of_kind(&|column| {
+        self.doubtful_label_columns(values, &others)
+    }
+
+    /// The columns that may have the labels of the `values`, and how sure that is, where none of
+    /// the `others` says what it holds.
+    fn doubtful_label_columns(&self, values: usize, others: &[usize]) -> (Vec<usize>, Standing) {
+        let indices = among(others, |column| self.is_index(column));
+        let mut doubtful = among(others, |column| {
             !self.is_index(column)
                 && self.is_distinct(column)
                 && (column < values || (indices.is_empty() && self.is_whole(column)))
@@ -265,39 +275,34 @@ impl Body<'_> {
         let is_measured =
             |&column: &usize| self.is_headed(column, MEASURE) && self.is_distinct(column);
         doubtful.extend((0..values).filter(is_measured));
-        let named_rows = indices
-            .iter()
-            .copied()
-            .filter(|&column| self.standing_of(column) == Standing::Labels);
-        match (Vec::from_iter(named_rows), doubtful.first()) {
-            (named, _) if !named.is_empty() => ([named, doubtful].concat(), Standing::Labels),
-            (_, Some(&column)) => {
-                let (name, are_whole) = (self.choices(&[column]), self.is_whole(column));
-                (
-                    vec![column],
-                    Standing::Column {
-                        name,
-                        are_whole,
-                        is_before_values: column < values,
-                    },
-                )
-            }
-            (_, None) => indices
-                .first()
-                .map_or((Vec::new(), Standing::Labels), |&column| {
-                    (vec![column], self.standing_of(column))
-                }),
+
+        let row_names = among(&indices, |column| {
+            self.standing_of(column) == Standing::Labels
+        });
+        if !row_names.is_empty() {
+            return ([row_names, doubtful].concat(), Standing::Labels);
+        }
+        if let Some(&column) = doubtful.first() {
+            let standing = Standing::Column {
+                name: self.choices(&[column]),
+                are_whole: self.is_whole(column),
+                is_before_values: column < values,
+            };
+            return (vec![column], standing);
+        }
+        match indices.first() {
+            Some(&column) => (vec![column], self.standing_of(column)),
+            None => (Vec::new(), Standing::Labels),
         }
     }
 
     fn standing_of(&self, column: usize) -> Standing {
         let is_unnamed = self.heading.is_none() || self.is_index(column);
         let are_quoted = self.table.look(self.rows.start).starts_with_quote;
-        let first = counts_from(self.cells(column)).filter(|_| is_unnamed);
-        first.map_or(Standing::Labels, |first| Standing::RowNumbers {
-            first,
-            are_quoted,
-        })
+        match counts_from(self.cells(column)) {
+            Some(first) if is_unnamed => Standing::RowNumbers { first, are_quoted },
+            _ => Standing::Labels,
+        }
     }
 
     /// The columns that make up the labels of the `values`, and how sure that is.
@@ -320,34 +325,39 @@ impl Body<'_> {
         source: &Source,
     ) -> Result<Option<(Labels, String)>, Error> {
         let (columns, standing) = self.chosen_labels(values, source)?;
+        if columns.is_empty() {
+            return Ok(None);
+        }
         if columns.len() > 1 && source.labels.is_none() {
             return Err(Error::new(format!(
-                "the labels may be in any of {}; choose one as FILE:labels=COLUMN, or join them as FILE:labels=A+B",
+                "the labels may be in any of {}; choose one as FILE:labels=COLUMN, or join them \
+                 as FILE:labels=A+B",
                 self.choices(&columns)
             )));
         }
-        let label = |row: usize| match columns[..] {
-            [only] => normalised(self.table.cell(row, only)),
-            _ => columns
-                .iter()
-                .map(|&column| normalised(self.table.cell(row, column)))
-                .collect::<Vec<_>>()
-                .join(" | ")
-                .into(),
-        };
-        let from = columns
+
+        let mut texts = Texts::default();
+        for row in self.rows.clone() {
+            let label_in = |&column: &usize| normalised(self.table.cell(row, column));
+            match &columns[..] {
+                [only] => texts.push(&label_in(only)),
+                several => texts.push(&Vec::from_iter(several.iter().map(label_in)).join(" | ")),
+            }
+        }
+
+        let names: Vec<String> = columns
             .iter()
             .map(|&column| self.describe(column))
-            .collect::<Vec<_>>()
-            .join(" and ");
-        Ok((!columns.is_empty()).then(|| {
-            (
-                Labels {
-                    texts: self.rows.clone().map(label).collect(),
-                    standing,
-                },
-                from,
-            )
-        }))
+            .collect();
+        Ok(Some((Labels { texts, standing }, names.join(" and "))))
     }
+}
+
+/// The `columns` that are of a kind.
+fn among(columns: &[usize], is_of_kind: impl Fn(usize) -> bool) -> Vec<usize> {
+    columns
+        .iter()
+        .copied()
+        .filter(|&column| is_of_kind(column))
+        .collect()
 }

@@ -21,26 +21,13 @@ const MAX_EXPONENTS: u64 = 20_000_000;
 /// bits.
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     let text = text.trim_start_matches('\u{feff}');
-    let at_line =
-        |error: toml::de::Error| match error.span().filter(|span| text.get(span.clone()).is_some())
-        {
-            Some(span) => {
-                let start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
-                let line = text[start..].lines().next().unwrap_or_default();
-                let inside = |at: usize| (at - start).min(line.len());
-                let number = 1 + text[..start].matches('\n').count();
-                SyntaxError::new(line, inside(span.start)..inside(span.end), error.message())
-                    .on_line(number)
-                    .into()
-            }
-            None => Error::new(error.message()),
-        };
+    let at_line = |error| toml_error(text, &error);
     let mut table = DeTable::parse(text).map_err(at_line)?;
+
     let mut exponents = 0;
-    table
-        .get_mut()
-        .iter_mut()
-        .for_each(|(_, value)| keep_as_text(value, &mut exponents));
+    for (_, value) in table.get_mut().iter_mut() {
+        keep_as_text(value, &mut exponents);
+    }
     if exponents >= MAX_EXPONENTS {
         return Err(Error::beyond_limit(format!(
             "its exponents are beyond the limit of {MAX_EXPONENTS} in all"
@@ -49,7 +36,23 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     T::deserialize(toml::de::Deserializer::from(table)).map_err(at_line)
 }
 
-/// Also adds up the long `exponents`, by which a short text could stand for very long numbers.
+/// The error with the line of `text` that it is about, if it is about one.
+fn toml_error(text: &str, error: &toml::de::Error) -> Error {
+    let Some(span) = error.span().filter(|span| text.get(span.clone()).is_some()) else {
+        return Error::new(error.message());
+    };
+
+    let start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
+    let inside = |at: usize| (at - start).min(line.len());
+    let number = 1 + text[..start].matches('\n').count();
+    SyntaxError::new(line, inside(span.start)..inside(span.end), error.message())
+        .on_line(number)
+        .into()
+}
+
+/// Turns floats, long integers and dates into strings. Also adds up the long `exponents`, by which
+/// a short text could stand for very long numbers.
 fn keep_as_text(value: &mut Spanned<DeValue>, exponents: &mut u64) {
     let value = value.get_mut();
     match value {
@@ -58,28 +61,30 @@ fn keep_as_text(value: &mut Spanned<DeValue>, exponents: &mut u64) {
             *value = DeValue::String(whole.to_string().into());
         }
         DeValue::Datetime(date) => *value = DeValue::String(date.to_string().into()),
-        DeValue::Array(items) => items
-            .iter_mut()
-            .for_each(|item| keep_as_text(item, exponents)),
-        DeValue::Table(table) => table
-            .iter_mut()
-            .for_each(|(_, item)| keep_as_text(item, exponents)),
+        DeValue::Array(items) => {
+            for item in items.iter_mut() {
+                keep_as_text(item, exponents);
+            }
+        }
+        DeValue::Table(table) => {
+            for (_, item) in table.iter_mut() {
+                keep_as_text(item, exponents);
+            }
+        }
         DeValue::String(_) | DeValue::Integer(_) | DeValue::Boolean(_) => {}
     }
-    let exponent = |part: &str| {
-        part.trim()
-            .rsplit_once(['e', 'E'])?
-            .1
-            .parse::<i16>()
-            .ok()
-            .map(i16::unsigned_abs)
+
+    let Some(text) = value.as_str() else {
+        return;
     };
-    let sizes = value
-        .as_str()
-        .into_iter()
-        .flat_map(|text| text.split('/'))
-        .filter_map(exponent);
-    *exponents += sizes.filter(|size| *size > 400).map(u64::from).sum::<u64>();
+    for part in text.split('/') {
+        if let Some((_, exponent)) = part.trim().rsplit_once(['e', 'E'])
+            && let Ok(exponent) = exponent.parse::<i16>()
+            && exponent.unsigned_abs() > 400
+        {
+            *exponents += u64::from(exponent.unsigned_abs());
+        }
+    }
 }
 
 pub fn exact_toml(text: &str) -> Result<Map<String, Json>, Error> {
@@ -124,6 +129,7 @@ pub fn exact_json(text: &str) -> Result<serde_json::Map<String, Json>, Error> {
             text => serde_json::from_str(text),
         }
     }
+
     let read = || {
         let DistinctKeys = serde_json::from_str(text)?;
         let fields: std::collections::BTreeMap<String, &RawValue> = serde_json::from_str(text)?;
@@ -138,11 +144,10 @@ pub fn exact_json(text: &str) -> Result<serde_json::Map<String, Json>, Error> {
 }
 
 pub fn json_number(json: &Json) -> Result<Rational, Error> {
-    exact_number(
-        &json
-            .as_str()
-            .map_or_else(|| json.to_string(), str::to_owned),
-    )
+    match json.as_str() {
+        Some(text) => exact_number(text),
+        None => exact_number(&json.to_string()),
+    }
 }
 
 pub fn json_numbers(json: &Json) -> Result<Vec<Rational>, Error> {

@@ -3,90 +3,19 @@
 //! Above the data may stand titles, and then a heading. A damaged first row must not pass for
 //! either.
 
-use std::ops::Range;
-
 use pinsker_error::Error;
 
-use super::formats::delimited::split_line;
+use super::body::Body;
 use super::number::{counts_from, is_number, not_a_number, whole_number};
 use super::source::Source;
-use super::table::{Format, Heading, SAMPLE, Table};
+use super::table::{Format, Heading, Table};
 use super::texts::{first_repeat, quoted};
-use super::words::{INDEX, LABEL, MISSING, is_heading_word};
+use super::words::{LABEL, MISSING, is_heading_word};
 
 /// A heading is among this many rows at the top.
 pub(super) const MAX_PREAMBLE: usize = 30;
 
-/// The rows of data of a table.
-pub(super) struct Body<'a> {
-    pub table: &'a Table,
-    /// It has a name, which may be empty, for each column.
-    pub heading: Option<Vec<String>>,
-    /// Whether the heading is a comment, which may be no heading at all.
-    pub is_heading_a_comment: bool,
-    pub rows: Range<usize>,
-    pub width: usize,
-    /// The number of rows above the heading.
-    titles: usize,
-}
-
 impl<'a> Body<'a> {
-    /// The rows from `start` on, with no heading.
-    pub fn bare(table: &'a Table, start: usize) -> Body<'a> {
-        let rows = start..table.len();
-        let width = rows
-            .clone()
-            .take(SAMPLE)
-            .map(|row| table.width(row))
-            .max()
-            .unwrap_or(0);
-        Body {
-            table,
-            heading: None,
-            is_heading_a_comment: false,
-            rows,
-            width,
-            titles: start,
-        }
-    }
-
-    /// The rows below the row `heading`.
-    pub fn below(table: &'a Table, heading: usize) -> Body<'a> {
-        let mut names: Vec<String> = table.row(heading).map(str::to_owned).collect();
-        let body = Body::bare(table, heading + 1);
-        if body.lacks_first_name(heading) {
-            names.insert(0, String::new());
-        }
-        names.resize(names.len().max(table.written_width(heading)), String::new());
-        Body {
-            titles: heading,
-            ..body.headed(names)
-        }
-    }
-
-    fn headed(self, names: Vec<String>) -> Body<'a> {
-        Body {
-            width: names.len(),
-            heading: Some(names),
-            ..self
-        }
-    }
-
-    /// R writes no cell above its row names. Between commas, a cell too many may instead be the end
-    /// of a number such as `1,200`, so there the names must be R's: in quotes, or the numbers from
-    /// 1.
-    pub fn lacks_first_name(&self, heading: usize) -> bool {
-        let table = self.table;
-        let is_one_short = table.usual_width(self.rows.clone()) == table.written_width(heading) + 1;
-        let are_names = || {
-            table.format != Format::Delimited(b',')
-                || table.width(heading) == 1
-                || table.look(self.rows.start).starts_with_quote
-                || counts_from(self.sample(0)) == Some(1)
-        };
-        is_one_short && are_names() && first_repeat(self.sample(0)).is_none()
-    }
-
     /// What the format or the user says of the heading, if that settles it.
     pub fn as_told(table: &'a Table, source: &Source) -> Result<Option<Body<'a>>, Error> {
         Ok(match (&table.heading, source.column_name()) {
@@ -102,49 +31,25 @@ impl<'a> Body<'a> {
         let is_name = |cell: &str| cell.to_lowercase() == name.to_lowercase();
         let top = 0..table.len().min(MAX_PREAMBLE);
         let with_name: Vec<usize> = top.filter(|&row| table.row(row).any(is_name)).collect();
+
         // A title may be the same word, and so may a label.
         let usual = table.usual_width(0..table.len());
-        let is_plainly_heading =
-            |row: &&usize| table.width(**row) >= usual && !has_number(table, **row);
-        if let Some(&heading) = with_name
-            .iter()
-            .find(is_plainly_heading)
-            .or(with_name.first())
-            && !(0..heading).any(|row| {
-                table.width(row) == usual && has_number(table, row) && !is_title(table, row)
-            })
+        let is_plainly_heading = |row: usize| table.width(row) >= usual && !has_number(table, row);
+        let is_data = |row: usize| {
+            table.width(row) == usual && has_number(table, row) && !is_title(table, row)
+        };
+        let plain_heading = with_name.iter().find(|&&row| is_plainly_heading(row));
+        if let Some(&heading) = plain_heading.or(with_name.first())
+            && !(0..heading).any(is_data)
         {
             return Ok(Body::below(table, heading));
         }
-        let body = Body::bare(table, 0);
-        match body
-            .comment_cells()
-            .filter(|cells| cells.iter().any(|cell| is_name(cell)))
-        {
-            Some(names) => Ok(body.headed(names)),
-            None => Err(no_column(name, table.row(0))),
-        }
-    }
 
-    /// The last comment above the data, if it has a cell for each column, as NumPy's `header` does.
-    pub fn comment_cells(&self) -> Option<Vec<String>> {
-        let Format::Delimited(separator) = self.table.format else {
-            return None;
-        };
-        let comment = self
-            .table
-            .comments
-            .last()
-            .filter(|_| self.rows.start == 0)?;
-        let splits = [separator, b' ', b',']
-            .into_iter()
-            .map(|separator| split_line(comment, separator));
-        // Between spaces, the `#` may itself be the first label.
-        let with_sign = (separator == b' ' && self.rows.len() == 1)
-            .then(|| split_line(&format!("# {comment}"), b' '));
-        splits
-            .chain(with_sign)
-            .find(|cells| cells.len() == self.width)
+        let body = Body::bare(table, 0);
+        match body.comment_cells() {
+            Some(names) if names.iter().any(|cell| is_name(cell)) => Ok(body.headed(names)),
+            _ => Err(no_column(name, table.row(0))),
+        }
     }
 
     /// The body of a table whose data have numbers.
@@ -156,6 +61,7 @@ impl<'a> Body<'a> {
         if source.has_heading == Some(false) {
             return Ok(Body::bare(table, start));
         }
+
         let above = heading_above(table, start, source.has_heading == Some(true))?;
         let body = Body::bare(table, start);
         let are_usual_names = |cells: &Vec<String>| cells.iter().all(|cell| is_heading_word(cell));
@@ -178,9 +84,11 @@ impl<'a> Body<'a> {
         {
             return Ok(Body::below(table, start));
         }
+
         if let Some(heading) = above {
             return Ok(Body::below(table, heading));
         }
+
         // A comment with as many words as there are columns may be chance. Above one row its words
         // are doubtful labels.
         let is_heading = |cells: &Vec<String>| body.rows.len() == 1 || are_usual_names(cells);
@@ -192,92 +100,6 @@ impl<'a> Body<'a> {
             None => body,
         })
     }
-
-    pub fn name(&self, column: usize) -> Option<&str> {
-        self.heading.as_ref().map(|names| names[column].as_str())
-    }
-
-    /// Names a column in a message.
-    pub fn describe(&self, column: usize) -> String {
-        self.name(column)
-            .filter(|name| !name.is_empty())
-            .map_or_else(|| format!("column {}", column + 1), quoted)
-    }
-
-    pub fn cells(&self, column: usize) -> impl ExactSizeIterator<Item = &'a str> + Clone + use<'a> {
-        let table = self.table;
-        self.rows.clone().map(move |row| table.cell(row, column))
-    }
-
-    pub fn sample(
-        &self,
-        column: usize,
-    ) -> impl ExactSizeIterator<Item = &'a str> + Clone + use<'a> {
-        self.cells(column).take(SAMPLE)
-    }
-
-    /// Whether the column only tells the rows apart: pandas and R leave its name empty.
-    pub fn is_index(&self, column: usize) -> bool {
-        self.width > 1
-            && self
-                .name(column)
-                .is_some_and(|name| match name.to_lowercase().as_str() {
-                    "" => column == 0,
-                    // Beside `yes` it has counts.
-                    "no" => counts_from(self.sample(column)).is_some(),
-                    _ => INDEX.has(name),
-                })
-    }
-
-    /// A row with a cell too many has a separator inside a value. Between spaces, so might one with
-    /// too few.
-    pub fn ensure_even(&self) -> Result<(), Error> {
-        let table = self.table;
-        let width = if self.heading.is_some() {
-            self.width
-        } else {
-            table.usual_width(self.rows.clone())
-        };
-        let is_odd = |row: &usize| {
-            table.width(*row) > width
-                || (table.format == Format::Delimited(b' ') && table.width(*row) < width)
-        };
-        match self.rows.clone().find(is_odd) {
-            _ if self.rows.is_empty() => Err(Error::new("it has no rows below its heading")),
-            Some(row) => Err(table.error(
-                row,
-                format!(
-                    "it has {} cells, and the table has {width}; a cell with a separator in it needs quotes",
-                    table.width(row)
-                ),
-            )),
-            None => Ok(()),
-        }
-    }
-
-    /// How the rows were found, such as "3 rows with no heading".
-    pub fn summary(&self, count: usize) -> String {
-        let counted = |count: usize, noun: &str| {
-            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-        };
-        let passed_over = self.titles + self.table.later_comments;
-        match (self.table.is_delimited(), &self.heading, passed_over) {
-            (false, ..) => entries(count),
-            (true, Some(_), 0) => counted(count, "row"),
-            (true, None, 0) => format!("{}, with no heading", counted(count, "row")),
-            (true, _, _) => {
-                format!(
-                    "{}, without {} of titles or comments",
-                    counted(count, "row"),
-                    counted(passed_over, "line")
-                )
-            }
-        }
-    }
-}
-
-pub(super) fn entries(count: usize) -> String {
-    format!("{count} entr{}", if count == 1 { "y" } else { "ies" })
 }
 
 pub(super) fn no_column<'a>(name: &str, names: impl Iterator<Item = &'a str>) -> Error {
@@ -297,9 +119,13 @@ pub(super) fn no_column<'a>(name: &str, names: impl Iterator<Item = &'a str>) ->
 /// The error for a row that may be a heading or data.
 pub(super) fn heading_or_data(table: &Table, row: usize, data: &str) -> Error {
     let cells = quoted(&table.row(row).take(12).collect::<Vec<_>>().join(","));
-    table.error(row, format!(
-        "{cells} can be read as a heading (FILE:heading=yes) or as {data} (FILE:heading=no); write the one that you mean"
-    ))
+    table.error(
+        row,
+        format!(
+            "{cells} can be read as a heading (FILE:heading=yes) or as {data} (FILE:heading=no); \
+         write the one that you mean"
+        ),
+    )
 }
 
 fn has_number(table: &Table, row: usize) -> bool {
@@ -314,6 +140,7 @@ fn is_title(table: &Table, row: usize) -> bool {
     else {
         return false;
     };
+
     let is_wordy = table
         .row(row)
         .any(|cell| cell.contains(' ') && !is_number(cell));
@@ -321,9 +148,10 @@ fn is_title(table: &Table, row: usize) -> bool {
     let is_other_style = table.look(row).is_prose && !table.look(next).is_prose;
     let has_known_heading = (row + 1..next).any(|between| table.row(between).any(is_heading_word));
     let is_other_shape = table.width(row) != table.width(next);
-    match next > row + 1 {
-        true => (is_wordy || has_known_heading) && (is_apart || is_other_style || is_other_shape),
-        false => is_wordy && is_other_style && (is_apart || is_other_shape),
+    if next > row + 1 {
+        (is_wordy || has_known_heading) && (is_apart || is_other_style || is_other_shape)
+    } else {
+        is_wordy && is_other_style && (is_apart || is_other_shape)
     }
 }
 
@@ -356,98 +184,127 @@ fn heading_above(table: &Table, start: usize, vouches: bool) -> Result<Option<us
     let Some(row) = start.checked_sub(1) else {
         return Ok(None);
     };
-    let (width, body) = (table.width(start), Body::bare(table, start));
-    let is_full = |row: usize| table.width(row) >= width;
+    let width = table.width(start);
+    let body = Body::bare(table, start);
+
     // `label,p` is a heading even above `a,0,5`, where it is the data that have a cell too many.
     let has_usual_names = table.width(row) > 1 && table.row(row).all(is_heading_word);
-    let is_heading = is_full(row) || has_usual_names || body.lacks_first_name(row);
+    let is_heading = table.width(row) >= width || has_usual_names || body.lacks_first_name(row);
+
     // Above one row of numbers stand labels, which may be anything.
     let is_over_one_row =
         start + 1 == table.len() && table.row(start).filter(|cell| is_number(cell)).count() > 1;
-    if vouches || is_over_one_row {
-        return Ok(is_heading.then_some(row));
+    if !vouches && !is_over_one_row {
+        ensure_no_damaged_data(table, row)?;
     }
+    Ok(is_heading.then_some(row))
+}
+
+/// Refuses a `row` just above the first numbers, or a row above that, if it looks like data whose
+/// number is damaged.
+fn ensure_no_damaged_data(table: &Table, row: usize) -> Result<(), Error> {
+    let start = row + 1;
+    let width = table.width(start);
+    let is_full = |row: usize| table.width(row) >= width;
     let value = (0..width)
         .rfind(|&column| is_number(table.cell(start, column)))
         .unwrap_or(0);
+
     let is_known = |row: usize| table.row(row).any(is_heading_word);
     let is_wordy = |row: usize| table.row(row).any(|cell| cell.contains(' '));
+    let is_right_above = |upper: usize| {
+        width > 1 && upper + 1 == row && !is_wordy(upper) && !table.has_gap_below(upper)
+    };
     // A second heading, or a title between a heading and its data, is a row of data.
     let is_under_heading = !is_known(row)
-        && (0..row).any(|upper| {
-            is_full(upper)
-                && (is_known(upper)
-                    || (width > 1
-                        && upper + 1 == row
-                        && !is_wordy(upper)
-                        && !table.has_gap_below(upper)))
-        });
+        && (0..row).any(|upper| is_full(upper) && (is_known(upper) || is_right_above(upper)));
+
     // A spreadsheet pads a title with empty cells, which looks like a label whose value is missing.
     let is_padded_title = table.width(row) < width && table.has_gap_below(row);
     let has_damaged_value =
         table.written_width(row) >= width && !is_padded_title && is_damaged(table.cell(row, value));
+
     let missing = (0..row).find(|&upper| is_full(upper) && MISSING.has(table.cell(upper, value)));
-    match missing.or((is_under_heading || has_damaged_value).then_some(row)) {
-        Some(damaged) => Err(not_a_number(table.cell(damaged, value)).within(table.place(damaged))),
-        None => Ok(is_heading.then_some(row)),
-    }
+    let damaged = match missing {
+        Some(upper) => upper,
+        None if is_under_heading || has_damaged_value => row,
+        None => return Ok(()),
+    };
+    Err(not_a_number(table.cell(damaged, value)).within(table.place(damaged)))
 }
 
 /// Whether the first row of numbers is a heading all the same: pandas names unnamed columns 0, 1,
 /// …, and the classes above a row of counts are often numbers.
 fn is_numeric_heading(table: &Table, row: usize, source: &Source) -> Result<bool, Error> {
-    let (width, first) = (table.width(row), table.cell(row, 0));
     if row + 1 == table.len() || table.width(row + 1) < 2 {
         return Ok(false);
     }
+    if is_heading_of_program(table, row) {
+        return Ok(true);
+    }
+
+    let has_one_row_of_numbers_below = row + 2 == table.len()
+        && table.row(row + 1).skip(1).all(is_number)
+        && (table.width(row) > 2 || is_number(table.cell(row, 0)));
+    if has_one_row_of_numbers_below {
+        if let Some(answer) = are_labels_over_values(table, row) {
+            return Ok(answer);
+        }
+    } else if !may_be_heading(table, row) {
+        return Ok(false);
+    }
+
+    // The row has both readings, so the user must say.
+    source
+        .has_heading
+        .ok_or_else(|| heading_or_data(table, row, "data"))
+}
+
+/// Whether a row with numbers is written as pandas or R writes a heading.
+fn is_heading_of_program(table: &Table, row: usize) -> bool {
+    let width = table.width(row);
+    let first = table.cell(row, 0);
     let names_from = |column: usize| counts_from(table.row(row).skip(column));
     let is_pandas = names_from(0) == Some(0) || names_from(1) == Some(0);
+
     // An empty corner, or none at all, is above row names.
     let is_over_one_row = row + 2 == table.len()
         && (table.format != Format::Delimited(b',') || table.look(row).starts_with_quote);
     let has_no_corner =
         width + 1 == table.width(row + 1) && (names_from(0) == Some(0) || is_over_one_row);
+
     // R quotes its heading, and never its numbers.
     let is_quoted = table.look(row).starts_with_quote
         && (row + 1..table.len()).all(|below| !table.look(below).starts_with_quote);
-    if (first.is_empty() && (is_pandas || width > 2))
+
+    (first.is_empty() && (is_pandas || width > 2))
         || has_no_corner
         || (is_quoted && table.row(row).all(is_number))
-    {
-        return Ok(true);
-    }
-    if LABEL.has(first) && first.len() > 1 && names_from(1) == Some(0) {
-        return Ok(true);
-    }
-    let is_undecided = if row + 2 == table.len()
-        && table.row(row + 1).skip(1).all(is_number)
-        && (width > 2 || is_number(first))
-    {
-        match are_labels_over_values(table, row) {
-            Some(answer) => return Ok(answer),
-            None => true,
-        }
-    } else {
-        let is_wordy_title =
-            table.look(row).is_prose && !table.look(row + 1).is_prose && first.contains(' ');
-        let has_bare_names =
-            width > 1 && names_from(0) == Some(0) && table.row(row).all(|cell| !cell.contains('.'));
-        first.is_empty()
-            || (LABEL.has(first) && first.len() > 1)
-            || has_bare_names
-            || is_wordy_title
-            || has_year_above_others(table, row)
-    };
-    match source.has_heading {
-        None if is_undecided => Err(heading_or_data(table, row, "data")),
-        told => Ok(is_undecided && told == Some(true)),
-    }
+        || (LABEL.has(first) && first.len() > 1 && names_from(1) == Some(0))
 }
 
-/// As in `Country,2019`, above numbers that are no years. A round number is taken for a count.
+/// Whether a row with numbers has some sign of a heading, though none that settles it.
+fn may_be_heading(table: &Table, row: usize) -> bool {
+    let first = table.cell(row, 0);
+    let is_wordy_title =
+        table.look(row).is_prose && !table.look(row + 1).is_prose && first.contains(' ');
+    let has_bare_names = table.width(row) > 1
+        && counts_from(table.row(row)) == Some(0)
+        && table.row(row).all(|cell| !cell.contains('.'));
+
+    first.is_empty()
+        || (LABEL.has(first) && first.len() > 1)
+        || has_bare_names
+        || is_wordy_title
+        || has_year_above_others(table, row)
+}
+
+/// Whether the row ends in a year, as `Country,2019` does, above numbers that are no years. A round
+/// number is taken for a count.
 fn has_year_above_others(table: &Table, row: usize) -> bool {
     let is_year = |cell: &str| whole_number(cell).is_some_and(|year| (1950..2050).contains(&year));
-    let (last, below) = (table.width(row) - 1, Body::bare(table, row + 1));
+    let last = table.width(row) - 1;
+    let below = Body::bare(table, row + 1);
     let cell = table.cell(row, last);
     !is_number(table.cell(row, 0))
         && is_year(cell)
@@ -455,9 +312,9 @@ fn has_year_above_others(table: &Table, row: usize) -> bool {
         && !below.sample(last).any(is_year)
 }
 
-/// Of two rows, the second of them numbers: whether the first has their labels, or is itself a
-/// label with a value. Labels are text or distinct whole numbers, so often only one reading is
-/// possible.
+/// Whether `row` has the labels of the numbers in the one row below it, and is not itself a label
+/// with a value. Labels are text or distinct whole numbers, so often only one reading is possible.
+/// `None` if both are.
 fn are_labels_over_values(table: &Table, row: usize) -> Option<bool> {
     let has_row_names = !is_number(table.cell(row + 1, 0));
     let [upper, lower] = [row, row + 1].map(|row| table.row(row).skip(has_row_names.into()));
@@ -466,6 +323,7 @@ fn are_labels_over_values(table: &Table, row: usize) -> Option<bool> {
         .clone()
         .all(|cell| are_whole(cell) || !is_number(cell))
         && first_repeat(upper.clone()).is_none();
+
     if table.width(row) > 2 {
         // The other reading is two distributions, one to a row.
         let is_plain = counts_from(upper.clone()).is_some()
@@ -477,6 +335,7 @@ fn are_labels_over_values(table: &Table, row: usize) -> Option<bool> {
             Some(false)
         };
     }
+
     let mut left = [row, row + 1].map(|row| whole_number(table.cell(row, 0)));
     left.sort();
     match left {

@@ -9,7 +9,7 @@ use super::number::is_number;
 use super::text::MAX_BYTES;
 use super::texts::{Texts, first_repeat, quoted};
 
-/// No two are the same.
+/// One label for each letter. No two are the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Labels {
     pub texts: Texts,
@@ -17,9 +17,10 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// Those that a program gives.
+    /// The labels that a calling program gives, which must be distinct.
     pub fn new(labels: impl Iterator<Item = impl AsRef<str>>) -> Result<Labels, Error> {
-        let (mut texts, mut bytes) = (Texts::default(), 0);
+        let mut texts = Texts::default();
+        let mut bytes = 0;
         for label in labels {
             let label = normalised(label.as_ref());
             bytes += label.len() as u64;
@@ -29,6 +30,7 @@ impl Labels {
             }
             texts.push(&label);
         }
+
         if let Some(index) = first_repeat(texts.iter()) {
             return Err(Error::new(format!(
                 "the label {} stands twice",
@@ -42,8 +44,8 @@ impl Labels {
     }
 }
 
-/// How sure it is that they are labels. One file often cannot tell, and it matters only beside
-/// another.
+/// How sure it is that some texts are labels. One file often cannot tell, and it matters only
+/// beside another.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Standing {
     Labels,
@@ -63,7 +65,8 @@ pub enum Standing {
     Comment,
 }
 
-/// An accented letter is one character on some systems, and two on others.
+/// The label in Unicode's normal form C, since an accented letter is one character on some systems
+/// and two on others.
 pub(super) fn normalised(label: &str) -> Cow<'_, str> {
     if label.is_ascii() {
         label.into()
@@ -81,8 +84,8 @@ pub(super) fn are_alike<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> bo
         stem => (stem.len() < label.len()).then_some(stem),
     };
     let mut stems = labels.map(stem);
-    stems
-        .next()
-        .flatten()
-        .is_some_and(|first| stems.all(|stem| stem == Some(first)))
+    let Some(Some(first)) = stems.next() else {
+        return false;
+    };
+    stems.all(|stem| stem == Some(first))
 }

@@ -6,9 +6,10 @@ use pinsker_error::Error;
 use rug::Rational;
 use rug::ops::Pow;
 
+use super::body::{Body, entries};
 use super::columns::Wanted;
 use super::formats::{npy, read_table};
-use super::heading::{Body, entries, is_damaged};
+use super::heading::is_damaged;
 use super::labels::{Labels, Standing, are_alike, normalised};
 use super::limits::{MAX_LETTERS, too_many_letters};
 use super::number::{Size, counts_from, is_number, plain_weight, read_weights};
@@ -51,8 +52,10 @@ impl Masses {
     pub fn is_rounding_of_one(&self, sum: &Rational) -> bool {
         let count = Rational::from(self.weights.len());
         let of_floats = count.clone() >> self.precision.unwrap_or(52);
-        // The most significant digits and the most decimals that any of them is written with.
-        let (mut digits, mut decimals) = (None, None);
+
+        // The largest significand and the most decimals that any mass is written with.
+        let mut largest = None;
+        let mut decimals = None;
         if !matches!(self.weights, Weights::Floats(_)) {
             for weight in self.weights.iter() {
                 if let Weight::Decimal {
@@ -60,17 +63,16 @@ impl Masses {
                     exponent,
                 } = weight
                 {
-                    digits = digits.max(Some(significand));
+                    largest = largest.max(Some(significand));
                     decimals = decimals.max(Some(-exponent));
                 }
             }
         }
-        let digits = digits.map(|most| most.ilog10() as i16 + 1);
-        let unit = |places: Option<i16>| {
-            let places = places.filter(|places| *places >= MANY_DECIMALS);
-            places.map_or(Rational::new(), |places| {
-                Rational::from(10).pow(-i32::from(places))
-            })
+        let digits = largest.map(|significand| significand.ilog10() as i16 + 1);
+
+        let unit = |places: Option<i16>| match places {
+            Some(places) if places >= MANY_DECIMALS => Rational::from(10).pow(-i32::from(places)),
+            _ => Rational::new(),
         };
         // pandas' JSON keeps 10 decimals, and R keeps 15 significant digits.
         let of_decimals = (unit(decimals) * count / 2u8).max(unit(digits) * 5u8);
@@ -79,7 +81,7 @@ impl Masses {
     }
 }
 
-/// `are_counts` says that any sum will do.
+/// Reads the masses in a file. `are_counts` says that any sum will do.
 pub fn read_masses(source: &Source, are_counts: bool) -> Result<Masses, Error> {
     let size = if are_counts {
         Size::Relative
@@ -117,6 +119,7 @@ pub(super) fn streamed(source: &Source, size: Size) -> Option<Masses> {
     top.ensure_even().ok()?;
     let values = top.value_column(source, wanted(size)).ok()?;
     let (label_columns, _) = top.chosen_labels(values, source).ok()?;
+
     // Whether whole numbers are classes may depend on the largest of them.
     let may_be_classes = |column| {
         column != values && top.is_whole(column) && counts_from(top.cells(column)).is_none()
@@ -129,7 +132,9 @@ pub(super) fn streamed(source: &Source, size: Size) -> Option<Masses> {
         && top
             .cells(values)
             .all(|cell| plain_weight(cell, size).is_some());
-    is_settled.then_some(())?;
+    if !is_settled {
+        return None;
+    }
 
     let mut masses = from_column(&top, source, (table.format, size), |_| String::new()).ok()?;
     // Growing by doubling would for a moment hold the list twice.
@@ -145,14 +150,20 @@ pub(super) fn streamed(source: &Source, size: Size) -> Option<Masses> {
         }
         Purpose::Masses.allow_rows(masses.weights.len()).ok()
     });
+
     let count = masses.weights.len();
+    // The caller refuses a list that is too long.
     if Purpose::Masses.allow_rows(count).is_err() {
         return Some(masses);
     }
     read?;
+
     let is_bare = masses.labels.is_none() && is_from_numpy(&top);
-    if !is_bare && source.has_total.is_none() {
-        matches!(total_among(&masses, size == Size::Relative), Ok(None)).then_some(())?;
+    if !is_bare
+        && source.has_total.is_none()
+        && !matches!(total_among(&masses, size == Size::Relative), Ok(None))
+    {
+        return None;
     }
     if let Some(labels) = &masses.labels {
         ensure_distinct(labels, None).ok()?;
@@ -164,13 +175,14 @@ pub(super) fn streamed(source: &Source, size: Size) -> Option<Masses> {
 }
 
 pub(super) fn from_table(source: &Source, size: Size) -> Result<Masses, Error> {
-    let (mut source, are_counts) = (source.clone(), size == Size::Relative);
+    let mut source = source.clone();
     let table = read_table(&mut source, Purpose::Masses)?;
     let body = Body::of_numbers(&table, &source)?;
     body.ensure_even()?;
     if body.rows.len().max(body.width) > MAX_LETTERS + usize::from(body.width > 1) {
         return Err(too_many_letters());
     }
+
     let numbers = (table.format, size);
     let row = body.columns_of_row(&source);
     let place = |index: usize| match &row {
@@ -185,48 +197,53 @@ pub(super) fn from_table(source: &Source, size: Size) -> Result<Masses, Error> {
         Some(columns) => from_row(&body, columns, &source, numbers, place)?,
         None => from_column(&body, &source, numbers, place)?,
     };
+
     // Programs write no total below a bare list or an array.
     let is_bare =
         masses.labels.is_none() && (row.is_some() || !table.is_delimited() || is_from_numpy(&body));
     let total = match source.has_total {
         Some(has_total) => has_total.then(|| masses.weights.len() - 1),
         None if is_bare => None,
-        None => {
-            total_among(&masses, are_counts).map_err(|(index, error)| error.within(place(index)))?
-        }
+        None => total_among(&masses, size == Size::Relative)
+            .map_err(|(index, error)| error.within(place(index)))?,
     };
     if let Some(labels) = &masses.labels {
         ensure_distinct(labels, total).map_err(|(index, error)| error.within(place(index)))?;
     }
     if let Some(total) = total {
-        let others = masses.weights.iter().enumerate();
-        masses.weights = others
-            .filter_map(|(index, weight)| (index != total).then_some(weight))
-            .collect();
-        if let Some(Labels { texts, .. }) = &mut masses.labels {
-            *texts = texts
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| *index != total)
-                .map(|(_, label)| label)
-                .collect();
-        }
+        leave_out(&mut masses, total);
         masses.notes.push(format!(
             "{} is the total of the others, and was left out",
             place(total)
         ));
     }
+
     if masses.weights.len() > MAX_LETTERS {
         return Err(too_many_letters());
     }
-    Ok(Masses {
-        precision: if let Format::Array(precision) = table.format {
-            precision
-        } else {
-            None
-        },
-        ..masses
-    })
+    masses.precision = match table.format {
+        Format::Array(precision) => precision,
+        Format::Delimited(_) | Format::Json => None,
+    };
+    Ok(masses)
+}
+
+/// Removes the letter at `place`, with its label.
+fn leave_out(masses: &mut Masses, place: usize) {
+    let others = masses
+        .weights
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| *index != place);
+    masses.weights = others.map(|(_, weight)| weight).collect();
+
+    if let Some(Labels { texts, .. }) = &mut masses.labels {
+        let others = texts
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| *index != place);
+        *texts = others.map(|(_, label)| label).collect();
+    }
 }
 
 /// `savetxt` writes every number with an exponent.
@@ -242,6 +259,7 @@ impl Body<'_> {
         if self.rows.len() != 1 || source.column.is_some() {
             return None;
         }
+
         let cell = |column: usize| self.table.cell(self.rows.start, column);
         // In `label,count` over `0,5` the one row is one letter. A heading such as `x,y` or `p,q`
         // has labels.
@@ -256,6 +274,7 @@ impl Body<'_> {
         let is_remark =
             |column: &usize| self.is_headed(*column, REMARK) && !is_number(cell(*column));
         let columns = first..self.width - (first..self.width).rev().take_while(is_remark).count();
+
         let has_label_column = columns.clone().any(is_role)
             && columns.clone().any(|column| self.is_headed(column, VALUE));
         let values = columns
@@ -272,13 +291,11 @@ impl Body<'_> {
     }
 
     pub(super) fn summary_of_row(&self, columns: &Range<usize>) -> String {
-        let name = (columns.start > 0)
-            .then(|| format!(", named {}", quoted(self.table.cell(self.rows.start, 0))));
-        format!(
-            "one row of {} values{}",
-            columns.len(),
-            name.unwrap_or_default()
-        )
+        let mut summary = format!("one row of {} values", columns.len());
+        if columns.start > 0 {
+            summary += &format!(", named {}", quoted(self.table.cell(self.rows.start, 0)));
+        }
+        summary
     }
 }
 
@@ -290,29 +307,14 @@ fn from_row(
     place: impl Fn(usize) -> String,
 ) -> Result<Masses, Error> {
     let weights = read_weights(body.along_row(columns.clone()), numbers, "the mass", place)?;
-    let names = body.heading.as_ref().filter(|_| {
-        source
-            .labels
-            .as_ref()
-            .is_none_or(|columns| !columns.is_empty())
-    });
-    let labels = names.map(|names| {
-        let standing = match counts_from(names[columns.clone()].iter().map(String::as_str)) {
-            _ if body.is_heading_a_comment => Standing::Comment,
-            Some(first) => Standing::RowNumbers {
-                first,
-                are_quoted: false,
-            },
-            None => Standing::Labels,
-        };
-        Labels {
-            texts: names[columns.clone()]
-                .iter()
-                .map(|name| normalised(name))
-                .collect(),
-            standing,
+    let are_labels_declined = source.labels.as_ref().is_some_and(Vec::is_empty);
+    let labels = match &body.heading {
+        Some(names) if !are_labels_declined => {
+            Some(labels_in_heading(body, &names[columns.clone()]))
         }
-    });
+        _ => None,
+    };
+
     let from = if labels.is_some() && !body.is_heading_a_comment {
         "; labels from the heading"
     } else {
@@ -327,25 +329,37 @@ fn from_row(
     })
 }
 
+fn labels_in_heading(body: &Body, names: &[String]) -> Labels {
+    let standing = match counts_from(names.iter().map(String::as_str)) {
+        _ if body.is_heading_a_comment => Standing::Comment,
+        Some(first) => Standing::RowNumbers {
+            first,
+            are_quoted: false,
+        },
+        None => Standing::Labels,
+    };
+    Labels {
+        texts: names.iter().map(|name| normalised(name)).collect(),
+        standing,
+    }
+}
+
 fn from_column(
     body: &Body,
     source: &Source,
     numbers: (Format, Size),
     place: impl Fn(usize) -> String,
 ) -> Result<Masses, Error> {
-    let values = body.value_column(source, wanted(numbers.1))?;
+    let (_, size) = numbers;
+    let values = body.value_column(source, wanted(size))?;
     let labels = body.labels(values, source)?;
     let weights = read_weights(body.cells(values), numbers, "the mass", place)?;
+
     let of_labels = match &labels {
-        Some((
-            Labels {
-                standing: Standing::Column { .. },
-                ..
-            },
-            _,
-        ))
-        | None => String::new(),
-        Some((_, from)) => format!("labels from {from}, "),
+        Some((labels, from)) if !matches!(labels.standing, Standing::Column { .. }) => {
+            format!("labels from {from}, ")
+        }
+        _ => String::new(),
     };
     let is_plain_list = body.width == 1 && body.heading.is_none();
     let of_columns = if is_plain_list {
@@ -353,6 +367,7 @@ fn from_column(
     } else {
         format!("; {of_labels}values from {}", body.describe(values))
     };
+
     Ok(Masses {
         reading: body.summary(weights.len()) + &of_columns,
         starts_with_zero: is_plain_list
@@ -369,11 +384,11 @@ type Misplaced = (usize, Error);
 
 /// The place of the entry that is the total of the others, if there is one.
 fn total_among(masses: &Masses, are_counts: bool) -> Result<Option<usize>, Misplaced> {
-    let (weights, labels) = (
-        &masses.weights,
-        masses.labels.as_ref().map(|labels| &labels.texts),
-    );
-    let (sum, last) = (weights.sum(), weights.len() - 1);
+    let weights = &masses.weights;
+    let labels = masses.labels.as_ref().map(|labels| &labels.texts);
+    let sum = weights.sum();
+    let last = weights.len() - 1;
+
     // Whether an entry is the sum of the others, to within one part in `parts`.
     let is_sum = |index: usize, parts: u64| {
         let entry = weights.get(index).to_rational();
@@ -381,12 +396,12 @@ fn total_among(masses: &Masses, are_counts: bool) -> Result<Option<usize>, Mispl
     };
     let is_named = |index: usize| labels.is_some_and(|labels| TOTAL.has(labels.get(index)));
     // The entries above a total may each have been rounded.
-    if let Some(total) = [last, 0]
-        .into_iter()
-        .find(|&index| is_named(index) && is_sum(index, 50))
-    {
-        return Ok(Some(total));
+    for index in [last, 0] {
+        if is_named(index) && is_sum(index, 50) {
+            return Ok(Some(index));
+        }
     }
+
     let entry = weights.get(last).to_rational();
     let is_stale_total = is_named(last)
         && last > 0
@@ -394,18 +409,20 @@ fn total_among(masses: &Masses, are_counts: bool) -> Result<Option<usize>, Mispl
             .iter()
             .take(last)
             .all(|weight| weight.to_rational() < entry);
-    // Among masses, a last entry of 1/2 is the sum of the others in every distribution that has it.
-    let may_be_total = weights
+    let has_three_positive = weights
         .iter()
         .filter(|weight| !weight.is_zero())
         .nth(2)
-        .is_some()
+        .is_some();
+    // Among masses, a last entry of 1/2 is the sum of the others in every distribution that has it.
+    let may_be_total = has_three_positive
         && is_sum(last, 1_000_000_000)
         && (are_counts || entry > 0.75)
         && !labels.is_some_and(|labels| are_alike(labels.iter()));
     if !is_stale_total && !may_be_total {
         return Ok(None);
     }
+
     let fact = if may_be_total {
         "this is the sum of the others"
     } else {
@@ -413,12 +430,8 @@ fn total_among(masses: &Masses, are_counts: bool) -> Result<Option<usize>, Mispl
     };
     let readings =
         "it can be read as their total (FILE:total=yes) or as one more letter (FILE:total=no)";
-    Err((
-        last,
-        Error::new(format!(
-            "{fact}, so {readings}; write the one that you mean"
-        )),
-    ))
+    let message = format!("{fact}, so {readings}; write the one that you mean");
+    Err((last, Error::new(message)))
 }
 
 fn ensure_distinct(labels: &Labels, total: Option<usize>) -> Result<(), Misplaced> {
@@ -427,19 +440,21 @@ fn ensure_distinct(labels: &Labels, total: Option<usize>) -> Result<(), Misplace
     if labels.standing != Standing::Labels {
         return Ok(());
     }
-    let fault = match (0..labels.texts.len())
-        .find(|&index| labels.texts.get(index).is_empty() && Some(index) != total)
-    {
-        Some(index) => Some((index, "the label is missing".to_owned())),
-        None => first_repeat(labels.texts.iter()).map(|index| {
-            (
-                index,
-                format!("the label {} stands twice", quoted(labels.texts.get(index))),
-            )
-        }),
+
+    let texts = &labels.texts;
+    let is_missing = |&index: &usize| texts.get(index).is_empty() && Some(index) != total;
+    let (index, fault) = if let Some(index) = (0..texts.len()).find(is_missing) {
+        (index, "the label is missing".to_owned())
+    } else if let Some(index) = first_repeat(texts.iter()) {
+        (
+            index,
+            format!("the label {} stands twice", quoted(texts.get(index))),
+        )
+    } else {
+        return Ok(());
     };
-    let hint = "if the labels are elsewhere, write FILE:labels=COLUMN, FILE:labels=A+B or FILE:labels=none";
-    fault.map_or(Ok(()), |(index, fault)| {
-        Err((index, Error::new(format!("{fault}; {hint}"))))
-    })
+
+    let hint = "if the labels are elsewhere, write FILE:labels=COLUMN, FILE:labels=A+B or \
+                FILE:labels=none";
+    Err((index, Error::new(format!("{fault}; {hint}"))))
 }

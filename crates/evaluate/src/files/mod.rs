@@ -3,14 +3,15 @@
 //! A table is read in three stages, and each decides from the structure alone. No reading is ever
 //! chosen because its numbers sum to 1, and what has two readings is an error that names both.
 //!
-//! | Stage | Modules | From | To |
-//! |---|---|---|---|
-//! | format | `formats` | bytes | a `Table` of cells, as text |
-//! | layout | `heading`, `columns` | the table | its heading, its rows of data, and the column of each role |
-//! | contents | `masses`, `observations`, `series` | those columns | exact numbers with their labels |
+//! 1. The format (`formats`): from bytes to a `Table` of cells, as text.
+//! 2. The layout (`heading`, `body`, `columns`): from the table to its heading, its rows of data,
+//!    and the column of each role.
+//! 3. The contents (`masses`, `observations`, `series`): from those columns to exact numbers with
+//!    their labels.
 //!
 //! A long file with nothing unusual in it is never held whole: see `stream`, and `formats::npy`.
 
+mod body;
 mod columns;
 mod distinct_keys;
 mod exact;

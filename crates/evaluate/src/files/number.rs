@@ -43,11 +43,11 @@ fn decimal_parts(text: &str) -> Option<(&str, &str, &str)> {
     let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let exponent_digits = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
     let has_digits = whole.len() + decimals.len() > 0 && !exponent_digits.is_empty();
-    (has_digits
+    let is_decimal = has_digits
         && [whole, decimals, exponent_digits]
             .into_iter()
-            .all(is_digits))
-    .then_some((whole, decimals, exponent))
+            .all(is_digits);
+    is_decimal.then_some((whole, decimals, exponent))
 }
 
 /// Whether the text is one to three digits, and then groups of three, with one of `marks` before
@@ -67,8 +67,21 @@ fn doubtful_mark(cell: &str) -> Option<char> {
     (cell.len() <= 7 && ['.', ','].contains(&mark) && is_grouped(cell, &[mark])).then_some(mark)
 }
 
+/// The decimal with these two parts, with a point between them and no marks between its groups.
+fn plain_decimal(whole: &str, has_groups: bool, decimals: Option<&str>) -> String {
+    let mut plain = whole.to_owned();
+    if has_groups {
+        plain.retain(|character| character.is_ascii_digit());
+    }
+    if let Some(decimals) = decimals {
+        plain.push('.');
+        plain.push_str(decimals);
+    }
+    plain
+}
+
 impl Numeral<'_> {
-    /// A doubtful mark is before decimals, unless it is `thousands`.
+    /// Reads a cell. A doubtful mark is before decimals, unless it is `thousands`.
     fn read(cell: &str, thousands: Option<char>) -> Option<Numeral<'_>> {
         let unsigned = cell.strip_prefix(['+', '-', '−']).unwrap_or(cell);
         if !unsigned
@@ -77,6 +90,7 @@ impl Numeral<'_> {
             return None;
         }
         let size = unsigned.strip_suffix('%').map_or(unsigned, str::trim_end);
+
         let is_in_thousands = thousands.is_some() && doubtful_mark(size) == thousands;
         // Only the last point or comma can be before decimals, and only if there is no other like
         // it.
@@ -85,25 +99,21 @@ impl Numeral<'_> {
             .map(|at| (at, char::from(size.as_bytes()[at])));
         let decimal_mark =
             last_mark.filter(|&(at, mark)| !is_in_thousands && !size[..at].contains(mark));
-        let (whole, rest) =
-            decimal_mark.map_or((size, None), |(at, _)| (&size[..at], Some(&size[at + 1..])));
+        let (whole, decimals) = match decimal_mark {
+            Some((at, _)) => (&size[..at], Some(&size[at + 1..])),
+            None => (size, None),
+        };
+
         let group_mark = ['.', ',']
             .into_iter()
             .find(|&mark| is_grouped(whole, &[mark]));
         let has_groups = group_mark.is_some() || is_grouped(whole, &SPACERS);
         let plain: Cow<str> = if has_groups || matches!(decimal_mark, Some((_, ','))) {
-            let whole = whole
-                .chars()
-                .filter(|digit| !has_groups || digit.is_ascii_digit());
-            whole
-                .chain(
-                    rest.into_iter()
-                        .flat_map(|rest| ['.'].into_iter().chain(rest.chars())),
-                )
-                .collect()
+            plain_decimal(whole, has_groups, decimals).into()
         } else {
             size.into()
         };
+
         let is_well_formed = match size.split_once('/') {
             Some((numer, denom)) => [numer, denom]
                 .iter()
@@ -123,28 +133,29 @@ impl Numeral<'_> {
         })
     }
 
-    /// The sizes of its exponents, as far as they are beyond those of floats.
+    /// The sum of the sizes of those exponents that no float can have.
     fn long_exponents(&self) -> u64 {
-        let exponent = |part: &str| {
-            decimal_parts(part.trim())?
-                .2
-                .parse::<i32>()
-                .ok()
-                .map(i32::unsigned_abs)
-        };
-        self.size
-            .split('/')
-            .filter_map(exponent)
-            .filter(|size| *size > FLOAT_EXPONENT)
-            .map(u64::from)
-            .sum()
+        let mut sum = 0;
+        for part in self.size.split('/') {
+            if let Some((_, _, exponent)) = decimal_parts(part.trim())
+                && let Ok(exponent) = exponent.parse::<i32>()
+                && exponent.unsigned_abs() > FLOAT_EXPONENT
+            {
+                sum += u64::from(exponent.unsigned_abs());
+            }
+        }
+        sum
     }
 
     fn packed(&self) -> Option<Weight> {
         let (whole, decimals, exponent) = decimal_parts(&self.size)?;
-        let append =
-            |number: u64, digit: u8| number.checked_mul(10)?.checked_add(u64::from(digit - b'0'));
-        let digits = whole.bytes().chain(decimals.bytes()).try_fold(0, append)?;
+        let mut digits: u64 = 0;
+        for digit in whole.bytes().chain(decimals.bytes()) {
+            digits = digits
+                .checked_mul(10)?
+                .checked_add(u64::from(digit - b'0'))?;
+        }
+
         let exponent = exponent
             .parse::<i16>()
             .ok()
@@ -166,6 +177,7 @@ impl Numeral<'_> {
         if let Some(weight) = float.map(Weight::of_float).or_else(|| self.packed()) {
             return Ok(weight);
         }
+
         let value = to_rug(&parse_rational(&self.size).map_err(Error::new)?);
         Ok(if self.is_percentage {
             value / 100u8
@@ -212,12 +224,14 @@ pub(super) fn plain_weight(cell: &str, size: Size) -> Option<Weight> {
         }
         Some(text)
     }
+
     let (mut digits, mut decimals) = (0, 0);
     let mut rest = append(&mut digits, cell.as_bytes()).filter(|rest| rest.len() < cell.len())?;
     if let [b'.', after_point @ ..] = rest {
         rest = append(&mut digits, after_point)?;
         decimals = i16::try_from(after_point.len() - rest.len()).ok()?;
     }
+
     let exponent: i16 = match rest {
         [] if size != Size::Small && doubtful_mark(cell).is_some() => return None,
         [] => 0,
@@ -240,14 +254,11 @@ pub(super) fn is_number(cell: &str) -> bool {
 
 /// The value of a cell such as `3`, `3.0` or `3.000e+00`.
 pub(super) fn whole_number(cell: &str) -> Option<i64> {
-    let float = || {
-        cell.parse::<f64>()
-            .ok()
-            .filter(|value| value.fract() == 0.0 && value.abs() < 1e15)
-    };
-    cell.parse()
-        .ok()
-        .or_else(|| float().map(|value| value as i64))
+    if let Ok(whole) = cell.parse() {
+        return Some(whole);
+    }
+    let value: f64 = cell.parse().ok()?;
+    (value.fract() == 0.0 && value.abs() < 1e15).then_some(value as i64)
 }
 
 /// The first of some cells that count up by one, if it is 0 or 1.
@@ -277,17 +288,23 @@ fn thousands_mark<'a>(
     size: Size,
     format: Format,
 ) -> Result<Option<char>, usize> {
+    if size == Size::Small {
+        return Ok(None);
+    }
+
     let mut doubtful = cells
         .clone()
         .enumerate()
         .filter_map(|(place, cell)| Some((place, doubtful_mark(cell)?)));
-    let Some((place, mark)) = doubtful.next().filter(|_| size != Size::Small) else {
+    let Some((place, mark)) = doubtful.next() else {
         return Ok(None);
     };
     let has_both_marks = doubtful.any(|(_, other)| other != mark);
-    let is_program_point = mark == '.' && !matches!(format, Format::Delimited(_));
-    let (mut marks_decimals, mut marks_thousands, mut are_all_doubtful) =
-        (is_program_point, false, true);
+
+    // A point in JSON or in an array is a program's, and so is before decimals.
+    let mut marks_decimals = mark == '.' && !matches!(format, Format::Delimited(_));
+    let mut marks_thousands = false;
+    let mut are_all_doubtful = true;
     for numeral in cells
         .filter(|cell| doubtful_mark(cell).is_none())
         .filter_map(|cell| Numeral::read(cell, None))
@@ -298,6 +315,7 @@ fn thousands_mark<'a>(
             || numeral.decimal_mark.is_some_and(|other| other != mark);
         are_all_doubtful &= numeral.size == "0";
     }
+
     match (marks_decimals, marks_thousands) {
         _ if has_both_marks => Err(place),
         (true, false) => Ok(None),
@@ -321,6 +339,7 @@ pub(super) fn read_weights<'a>(
     {
         return Ok(weights);
     }
+
     let thousands = thousands_mark(cells.clone(), size, format).map_err(|index| {
         let cell = cells.clone().nth(index).unwrap_or_default();
         let (large, small) = (cell.replace(['.', ','], ""), cell.replace(',', "."));
@@ -329,8 +348,9 @@ pub(super) fn read_weights<'a>(
         );
         Error::new(readings).within(place(index))
     })?;
-    let mut weights = Weights::default();
-    let (mut exponents, mut are_percentages) = (0, None);
+
+    let mut exponents = 0;
+    let mut are_percentages = None;
     let mut read = |cell: &str| {
         let numeral = Numeral::read(cell, thousands).ok_or_else(|| not_a_number(cell))?;
         exponents += numeral.long_exponents();
@@ -339,6 +359,7 @@ pub(super) fn read_weights<'a>(
                 "the exponents are beyond the limit of {MAX_EXPONENTS} in all"
             )));
         }
+
         let weight = numeral.weight(format)?;
         if weight.is_zero() {
             return Ok(Weight::ZERO);
@@ -356,6 +377,8 @@ pub(super) fn read_weights<'a>(
         }
         Ok(weight)
     };
+
+    let mut weights = Weights::default();
     for (index, cell) in cells.enumerate() {
         weights.push(read(cell).map_err(|error| error.within(place(index)))?);
     }

@@ -3,8 +3,9 @@
 use foldhash::HashSet;
 use pinsker_error::Error;
 
+use super::body::{Body, entries};
 use super::formats::{npy, read_table};
-use super::heading::{Body, MAX_PREAMBLE, entries, heading_or_data};
+use super::heading::{MAX_PREAMBLE, heading_or_data};
 use super::labels::are_alike;
 use super::masses::Masses;
 use super::number::{counts_from, is_number};
@@ -15,8 +16,10 @@ use super::tally::{LabelCounts, NOT_AVAILABLE};
 use super::words::{REMARK, VALUE, is_heading_word};
 
 pub fn read_observations(source: &Source) -> Result<Masses, Error> {
-    let quick = from_array(source).or_else(|| streamed(source));
-    quick.map_or_else(|| from_table(source), Ok)
+    match from_array(source).or_else(|| streamed(source)) {
+        Some(masses) => Ok(masses),
+        None => from_table(source),
+    }
 }
 
 fn missing_label() -> Error {
@@ -24,16 +27,16 @@ fn missing_label() -> Error {
 }
 
 fn from_array(source: &Source) -> Option<Masses> {
-    let (file, mut tally) = (
-        npy::open(source, Purpose::Observations)?,
-        LabelCounts::default(),
-    );
+    let file = npy::open(source, Purpose::Observations)?;
     let count = file.len() as usize;
+
+    let mut tally = LabelCounts::default();
     let add = |label: &str| match label {
         "" => Err(missing_label()),
         _ => tally.add(label).map(drop),
     };
     npy::for_each_text(file, add).ok()?;
+
     let masses = tally.into_masses().ok()?;
     Some(Masses {
         reading: format!(
@@ -49,16 +52,19 @@ fn from_array(source: &Source) -> Option<Masses> {
 fn layout<'a>(table: &'a Table, source: &Source) -> Result<(Body<'a>, usize), Error> {
     let body = rows_of_data(table, source)?;
     body.ensure_even()?;
-    let column = source
-        .column
-        .as_ref()
-        .map_or_else(|| only_column(&body), |column| body.find(column))?;
+    let column = match &source.column {
+        Some(column) => body.find(column)?,
+        None => only_column(&body)?,
+    };
     ensure_one_heading(&body)?;
     Ok((body, column))
 }
 
 fn rows_of_data<'a>(table: &'a Table, source: &Source) -> Result<Body<'a>, Error> {
-    Body::as_told(table, source)?.map_or_else(|| by_structure(table, source), Ok)
+    match Body::as_told(table, source)? {
+        Some(body) => Ok(body),
+        None => by_structure(table, source),
+    }
 }
 
 pub(super) fn streamed(source: &Source) -> Option<Masses> {
@@ -66,36 +72,44 @@ pub(super) fn streamed(source: &Source) -> Option<Masses> {
     let (top, column) = layout(&table, source).ok()?;
     let mut tally = LabelCounts::default();
     for label in top.cells(column) {
-        tally
-            .add(Some(label).filter(|label| !label.is_empty())?)
-            .ok()?;
+        if label.is_empty() {
+            return None;
+        }
+        tally.add(label).ok()?;
     }
+
     // Whether the first row is a heading depends on which labels come later, and not on how often.
     // So that is decided again, from the top and one later row with each label.
-    let (mut abridged, mut is_kept) = (table.clone(), Vec::new());
-    let (heading, mut spellings) = (top.name(column), HashSet::default());
+    let mut abridged = table.clone();
+    let mut is_kept = Vec::new();
+    let mut spellings = HashSet::default();
+    let heading = top.name(column);
     let rows = rest.for_each(&top, |row| {
-        let label = Some(row[column]).filter(|label| Some(*label) != heading)?;
+        let label = row[column];
+        if Some(label) == heading {
+            return None;
+        }
+
         let letter = tally.add(label).ok()?;
         is_kept.resize(is_kept.len().max(letter + 1), false);
         // An accented letter has two spellings, which the layout tells apart.
-        let is_new = match label.is_ascii() {
-            true => !std::mem::replace(&mut is_kept[letter], true),
-            false => !spellings.contains(label) && spellings.insert(label.to_owned()),
+        let is_new = if label.is_ascii() {
+            !std::mem::replace(&mut is_kept[letter], true)
+        } else {
+            !spellings.contains(label) && spellings.insert(label.to_owned())
         };
         if is_new {
             abridged.push_row(row, None).ok()?;
         }
         Some(())
     })?;
+
     let again = rows_of_data(&abridged, source).ok()?;
-    (again.rows.start == top.rows.start && again.heading == top.heading).then_some(())?;
-    Some(described(
-        tally.into_masses().ok()?,
-        &top,
-        column,
-        top.rows.len() + rows,
-    ))
+    if again.rows.start != top.rows.start || again.heading != top.heading {
+        return None;
+    }
+    let masses = tally.into_masses().ok()?;
+    Some(described(masses, &top, column, top.rows.len() + rows))
 }
 
 fn described(masses: Masses, body: &Body, column: usize, rows: usize) -> Masses {
@@ -140,12 +154,16 @@ pub(super) fn from_table(source: &Source) -> Result<Masses, Error> {
         0
     };
     body.rows.end -= empty.min(body.rows.len() - 1);
+
     let mut masses = counted(body.cells(column), |index| {
         table.place(body.rows.start + index)
     })?;
-    masses.notes.extend(
-        (empty > 0).then(|| format!("the column is empty from {} on", table.place(body.rows.end))),
-    );
+    if empty > 0 {
+        let place = table.place(body.rows.end);
+        masses
+            .notes
+            .push(format!("the column is empty from {place} on"));
+    }
     Ok(described(masses, &body, column, body.rows.len()))
 }
 
@@ -176,11 +194,10 @@ fn only_column(body: &Body) -> Result<usize, Error> {
     let columns: Vec<usize> = (0..body.width)
         .filter(|&column| !numbers_rows(column) && !is_remark(column))
         .collect();
+
     let has_counts = |column: usize| {
-        let is_split = ["train", "test"].iter().any(|split| {
-            body.name(column)
-                .is_some_and(|name| name.starts_with(split))
-        });
+        let name = body.name(column).unwrap_or_default();
+        let is_split = name.starts_with("train") || name.starts_with("test");
         body.width > 1
             && body.is_headed(column, VALUE)
             && !is_split
@@ -189,7 +206,8 @@ fn only_column(body: &Body) -> Result<usize, Error> {
     match columns[..] {
         [only] if !has_counts(only) => Ok(only),
         _ if columns.iter().any(|&column| has_counts(column)) => Err(Error::new(format!(
-            "it seems to have counts, which take --normalize; for raw labels, choose a column as FILE:COLUMN, from {}",
+            "it seems to have counts, which take --normalize; for raw labels, choose a column as \
+             FILE:COLUMN, from {}",
             body.choices(&columns)
         ))),
         _ => Err(Error::new(format!(
@@ -201,35 +219,29 @@ fn only_column(body: &Body) -> Result<usize, Error> {
 
 /// Where files were joined end to end, each heading would be counted as a label.
 fn ensure_one_heading(body: &Body) -> Result<(), Error> {
-    let is_telling = |names: &&Vec<String>| {
-        names.len() > 1 || (names[0].len() > 1 && is_heading_word(&names[0]))
-    };
-    let Some(names) = body
-        .heading
-        .as_ref()
-        .filter(is_telling)
-        .filter(|_| body.table.is_delimited())
-    else {
+    let Some(names) = &body.heading else {
         return Ok(());
     };
+    let is_telling = names.len() > 1 || (names[0].len() > 1 && is_heading_word(&names[0]));
+    if !is_telling || !body.table.is_delimited() {
+        return Ok(());
+    }
+
     let repeats = |row: &usize| {
         names
             .iter()
             .enumerate()
             .all(|(column, name)| body.table.cell(*row, column) == name)
     };
-    match body
-        .rows
-        .clone()
-        .find(repeats)
-        .filter(|_| !names.iter().any(|name| is_number(name)))
+    if let Some(row) = body.rows.clone().find(repeats)
+        && !names.iter().any(|name| is_number(name))
     {
-        Some(row) => Err(body.table.error(
+        return Err(body.table.error(
             row,
             "the heading stands here again; remove it, or rename the column if this is a label",
-        )),
-        None => Ok(()),
+        ));
     }
+    Ok(())
 }
 
 /// The body of a table for which the user names no column.
@@ -242,6 +254,7 @@ fn by_structure<'a>(table: &'a Table, source: &Source) -> Result<Body<'a>, Error
     } else {
         below_titles(table)
     };
+
     // R's heading is one cell short, and stands right above its quoted or numbered rows.
     let rows = Body::bare(table, top);
     let has_row_names = table.look(top).starts_with_quote || counts_from(rows.sample(0)).is_some();
@@ -253,6 +266,7 @@ fn by_structure<'a>(table: &'a Table, source: &Source) -> Result<Body<'a>, Error
     {
         return Ok(Body::below(table, top - 1));
     }
+
     let column = if let Some(Column::At(column)) = source.column {
         column
     } else {
@@ -280,20 +294,19 @@ fn by_structure<'a>(table: &'a Table, source: &Source) -> Result<Body<'a>, Error
 /// that stands once, above a blank line, a usual heading, or nothing but numbers.
 fn below_titles(table: &Table) -> usize {
     let text = |row: usize| table.cell(row, 0);
-    let is_phrase = |row: &usize| {
-        let has_words =
-            table.width(*row) > 1 || (text(*row).contains(' ') && !is_number(text(*row)));
-        let is_blank = *row > 0 && table.width(*row) == 0;
-        is_blank
-            || has_words
-                && (0..table.len())
-                    .filter(|&other| text(other) == text(*row))
-                    .nth(1)
-                    .is_none()
+    let stands_once = |row: usize| {
+        let mut equal_rows = (0..table.len()).filter(|&other| text(other) == text(row));
+        equal_rows.nth(1).is_none()
+    };
+    let is_phrase = |&row: &usize| {
+        let has_words = table.width(row) > 1 || (text(row).contains(' ') && !is_number(text(row)));
+        let is_blank = row > 0 && table.width(row) == 0;
+        is_blank || (has_words && stands_once(row))
     };
     let phrases = (0..(table.len() - 1).min(MAX_PREAMBLE))
         .take_while(is_phrase)
         .count();
+
     let is_over_heading = text(phrases).len() > 1 && is_heading_word(text(phrases));
     let are_numbers_below = || (phrases + 1..table.len()).all(|row| is_number(text(row)));
     match (0..phrases).rfind(|&row| table.has_gap_below(row)) {
@@ -312,6 +325,7 @@ fn below_titles(table: &Table) -> usize {
 fn starts_with_heading(rows: &Body, column: usize) -> Option<bool> {
     let first = rows.cells(column).next()?;
     let rest = || rows.cells(column).skip(1);
+
     // NumPy writes its heading as a comment.
     let has_comment_heading = rows
         .comment_cells()
@@ -319,6 +333,7 @@ fn starts_with_heading(rows: &Body, column: usize) -> Option<bool> {
     if (rest().len() == 0 || has_comment_heading) && !is_heading_word(first) {
         return Some(false);
     }
+
     if first == "0" {
         // pandas heads an unnamed column with 0. That is plain only if a label 0 would be written
         // another way.
@@ -326,6 +341,7 @@ fn starts_with_heading(rows: &Body, column: usize) -> Option<bool> {
             rest().all(|cell| !is_number(cell)) || rest().any(|cell| cell.ends_with(".0"));
         return (is_written_otherwise && rest().all(|cell| cell != "0")).then_some(true);
     }
+
     let is_truth_value =
         |cell: &str| cell.eq_ignore_ascii_case("true") || cell.eq_ignore_ascii_case("false");
     let is_datum =
@@ -338,6 +354,7 @@ fn starts_with_heading(rows: &Body, column: usize) -> Option<bool> {
     };
     let is_usual_heading =
         is_heading_word(first) && !rest().take(MAX_PREAMBLE * 100).any(is_like_first);
+
     match rest().any(|cell| cell == first) {
         _ if is_datum(first) || first.is_empty() => Some(false),
         true => (!is_usual_heading || first.len() == 1).then_some(false),

@@ -3,9 +3,10 @@
 use pinsker_error::Error;
 use rug::Rational;
 
+use super::body::Body;
 use super::columns::Wanted;
 use super::formats::read_table;
-use super::heading::{Body, heading_or_data};
+use super::heading::heading_or_data;
 use super::number::{Size, read_weights, whole_number};
 use super::source::Source;
 use super::table::Purpose;
@@ -18,8 +19,8 @@ pub struct StepSeries {
     pub reading: String,
 }
 
-/// The column may be headed by one of `words`. In messages, `what` names one value. `check` may
-/// refuse a value, with a sentence.
+/// Reads a series from a row, or from a column that may be headed by one of `words`. In messages,
+/// `what` names one value. `check` may refuse a value, with a sentence.
 pub fn read_series(
     source: &Source,
     words: Words,
@@ -30,18 +31,22 @@ pub fn read_series(
     let table = read_table(&mut source, Purpose::Series)?;
     let body = Body::of_numbers(&table, &source)?;
     body.ensure_even()?;
-    let numbers = (
-        table.format,
-        if words == SAMPLE {
-            Size::Absolute
-        } else {
-            Size::Small
-        },
-    );
+
+    let size = if words == SAMPLE {
+        Size::Absolute
+    } else {
+        Size::Small
+    };
+    let numbers = (table.format, size);
     // A heading with names above one row is that of a table with one step.
     let has_names = (0..body.width).any(|column| body.is_headed(column, words));
-    let row = body.columns_of_row(&source).filter(|_| !has_names);
+    let row = if has_names {
+        None
+    } else {
+        body.columns_of_row(&source)
+    };
     let place = |index: usize| table.place(body.rows.start + if row.is_some() { 0 } else { index });
+
     let (weights, reading) = match &row {
         Some(columns) => (
             read_weights(body.along_row(columns.clone()), numbers, what, place)?,
@@ -61,15 +66,14 @@ pub fn read_series(
             )
         }
     };
+
     let values: Vec<Rational> = weights.iter().map(|weight| weight.to_rational()).collect();
-    match values
-        .iter()
-        .enumerate()
-        .find_map(|(index, value)| Some((index, check(value)?)))
-    {
-        Some((index, fault)) => Err(Error::new(fault).within(place(index))),
-        None => Ok(StepSeries { values, reading }),
+    for (index, value) in values.iter().enumerate() {
+        if let Some(fault) = check(value) {
+            return Err(Error::new(fault).within(place(index)));
+        }
     }
+    Ok(StepSeries { values, reading })
 }
 
 fn column_of(body: &Body, source: &Source, words: Words, what: &str) -> Result<usize, Error> {
@@ -80,6 +84,7 @@ fn column_of(body: &Body, source: &Source, words: Words, what: &str) -> Result<u
             words.first()
         )));
     }
+
     // pandas heads an unnamed column with 0, and a warm-up starts with a step of 0.
     let is_bare = body.table.is_delimited()
         && body.width == 1
@@ -111,19 +116,19 @@ fn ensure_consecutive(body: &Body, values: usize) -> Result<(), Error> {
         let is_unnamed = *column == 0 && body.heading.is_none() && body.is_whole(0);
         is_unnamed || (body.is_headed(*column, STEP) && body.name(*column) != Some("epoch"))
     };
+
     let others = || (0..body.width).filter(|&column| column != values);
     let plainly = others().find(is_numbering);
     let Some(column) = plainly.or_else(|| others().find(|&column| may_count_steps(column))) else {
         return Ok(());
     };
+
     let steps = || body.cells(column).map(whole_number);
-    match steps()
-        .zip(steps().skip(1))
-        .position(|(step, next)| step.is_none() || step.map(|step| step + 1) != next)
-    {
-        Some(index) => Err(body
-            .table
-            .error(body.rows.start + index + 1, "the steps are not consecutive")),
-        None => Ok(()),
+    for (index, (step, next)) in steps().zip(steps().skip(1)).enumerate() {
+        if step.is_none_or(|step| Some(step + 1) != next) {
+            let row = body.rows.start + index + 1;
+            return Err(body.table.error(row, "the steps are not consecutive"));
+        }
     }
+    Ok(())
 }

@@ -26,12 +26,12 @@ pub enum Column {
 
 impl Column {
     fn parse(text: &str) -> Column {
-        let number = text
-            .strip_prefix('#')
-            .and_then(|digits| digits.parse::<usize>().ok());
-        number
-            .and_then(|number| number.checked_sub(1))
-            .map_or_else(|| Column::Named(text.trim().into()), Column::At)
+        if let Some(digits) = text.strip_prefix('#')
+            && let Ok(number @ 1..) = digits.parse::<usize>()
+        {
+            return Column::At(number - 1);
+        }
+        Column::Named(text.trim().into())
     }
 }
 
@@ -46,22 +46,30 @@ impl Source {
     /// The file that `text` names, if there is one, and the rest. A file's own name may have colons
     /// in it.
     pub fn file_in(text: &str) -> Option<(&Path, &str)> {
-        let cuts = text
-            .rmatch_indices(':')
-            .map(|(at, _)| (&text[..at], &text[at + 1..]));
-        let mut candidates = [(text, "")]
-            .into_iter()
-            .chain(cuts)
-            .map(|(path, rest)| (Path::new(path), rest));
-        candidates.find(|(path, _)| path.exists())
+        if Path::new(text).exists() {
+            return Some((Path::new(text), ""));
+        }
+        for (colon, _) in text.rmatch_indices(':') {
+            let path = Path::new(&text[..colon]);
+            if path.exists() {
+                return Some((path, &text[colon + 1..]));
+            }
+        }
+        None
     }
 
     /// Text that names no file is taken as a path all the same, so that opening it says what is
     /// wrong.
     pub fn parse(text: &str) -> Result<Source, Error> {
         let (path, rest) = Source::file_in(text).unwrap_or((Path::new(text), ""));
-        let (mut source, mut name) = (Source::whole(path), Vec::new());
-        for part in rest.split(':').filter(|_| !rest.is_empty()) {
+        let mut source = Source::whole(path);
+        if rest.is_empty() {
+            return Ok(source);
+        }
+
+        // Whatever is no option belongs to the name of the column, which may have colons in it.
+        let mut name = Vec::new();
+        for part in rest.split(':') {
             let yes_or_no = |answer| match answer {
                 "yes" => Ok(Some(true)),
                 "no" => Ok(Some(false)),

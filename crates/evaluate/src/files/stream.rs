@@ -8,8 +8,8 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 
+use super::body::Body;
 use super::formats::{delimited, json};
-use super::heading::Body;
 use super::limits::MAX_CELLS;
 use super::number::{counts_from, is_number, whole_number};
 use super::source::Source;
@@ -31,21 +31,32 @@ pub(super) struct Rest {
 
 pub(super) fn open(source: &Source, purpose: Purpose) -> Option<(Table, Rest)> {
     let mut file = text::open_regular(&source.path)?;
-    let (mut top, mut start) = (Vec::new(), file.by_ref().take(MAX_TOP_BYTES));
+    let mut top = Vec::new();
+    let mut start = file.by_ref().take(MAX_TOP_BYTES);
     for _ in 0..TOP_LINES {
         let length = start.read_until(b'\n', &mut top).ok()?;
-        (length > 0 && top.ends_with(b"\n")).then_some(())?;
+        if length == 0 || !top.ends_with(b"\n") {
+            return None;
+        }
     }
+
     // The rest is taken as UTF-8, so the top must not be UTF-16.
     std::str::from_utf8(&top).ok()?;
     let top = text::decode(&top).ok()?;
     let may_be_json = json::is_json(&source.path, &top) || top.trim_start().starts_with(['[', '{']);
-    (!may_be_json && delimited::shows_separator(&top)).then_some(())?;
+    if may_be_json || !delimited::shows_separator(&top) {
+        return None;
+    }
+
     let table = delimited::table(&top, source, purpose).ok()?;
     let table = table.finished(purpose).ok()?;
+    if table.len() < MIN_TOP_ROWS {
+        return None;
+    }
+
     let bytes = file.get_ref().metadata().ok()?.len() as usize;
     let expected_rows = (bytes / top.len() + 1) * (TOP_LINES + TOP_LINES / 8);
-    (table.len() >= MIN_TOP_ROWS).then_some((
+    Some((
         table,
         Rest {
             file,
@@ -65,32 +76,39 @@ impl Rest {
         let Format::Delimited(separator @ ..=127) = top.table.format else {
             return None;
         };
+
         // Numbers are a heading if they alone are in quotes, which any later row might undo.
         let is_quoted = |row: usize| top.table.look(row).starts_with_quote;
         let are_numbers =
             |names: &Vec<String>| names.iter().all(|name| is_number(name) || name.is_empty());
         let is_doubtful = top.rows.start.checked_sub(1).is_some_and(is_quoted)
             && top.heading.as_ref().is_some_and(are_numbers);
-        (!is_doubtful).then_some(())?;
-        (top.table.has_every_column() && top.table.written_width(top.rows.end - 1) == top.width)
-            .then_some(())?;
-        // Each column that numbers the rows, with its next number.
-        let numbering = |column| {
-            Some((
-                column,
-                counts_from(top.cells(column))? + top.rows.len() as i64,
-            ))
-        };
-        let mut numberings = Vec::from_iter((0..top.width).filter_map(numbering));
+        if is_doubtful
+            || !top.table.has_every_column()
+            || top.table.written_width(top.rows.end - 1) != top.width
+        {
+            return None;
+        }
 
-        let (mut block, mut rows) = (Vec::new(), 0);
+        // Each column that numbers the rows, with its next number.
+        let mut numberings = Vec::new();
+        for column in 0..top.width {
+            if let Some(first) = counts_from(top.cells(column)) {
+                numberings.push((column, first + top.rows.len() as i64));
+            }
+        }
+
+        let mut block = Vec::new();
+        let mut rows = 0;
         while let Some(text) = self.next_lines(&mut block)? {
-            let (mut cells, has_quotes) = (Vec::new(), text.contains('"'));
+            let mut cells = Vec::new();
+            let has_quotes = text.contains('"');
             for line in split(text, b'\n') {
                 let line = line.strip_suffix('\r').unwrap_or(line);
                 if line.is_empty() {
                     continue;
                 }
+
                 rows += 1;
                 cells.clear();
                 for field in
@@ -98,10 +116,15 @@ impl Rest {
                 {
                     cells.push(plain_cell(field, has_quotes)?);
                 }
+
                 let is_row = cells.len() == top.width && !cells[0].starts_with(['#', '`']);
-                (is_row && (top.rows.end + rows) * top.width <= MAX_CELLS).then_some(())?;
+                if !is_row || (top.rows.end + rows) * top.width > MAX_CELLS {
+                    return None;
+                }
                 for (column, next) in &mut numberings {
-                    (whole_number(cells[*column])? == *next).then_some(())?;
+                    if whole_number(cells[*column])? != *next {
+                        return None;
+                    }
                     *next += 1;
                 }
                 visit(&cells)?;
@@ -120,11 +143,13 @@ impl Rest {
             .read_to_end(block)
             .ok()?;
         self.file.read_until(b'\n', block).ok()?;
+
         let ends_line = |place: usize| block[place..].starts_with(b"\r\n");
-        memchr::memchr2_iter(b'\r', 0, block)
-            .all(ends_line)
-            .then_some(())?;
-        Some(Some(std::str::from_utf8(block).ok()?).filter(|text| !text.is_empty()))
+        if !memchr::memchr2_iter(b'\r', 0, block).all(ends_line) {
+            return None;
+        }
+        let text = std::str::from_utf8(block).ok()?;
+        Some((!text.is_empty()).then_some(text))
     }
 }
 

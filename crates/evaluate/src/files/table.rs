@@ -44,7 +44,7 @@ pub enum Format {
 /// What the format itself says of the heading.
 #[derive(Clone, Debug, Default)]
 pub enum Heading {
-    /// It may be among the rows.
+    /// The heading may be among the rows.
     #[default]
     Unknown,
     Absent,
@@ -56,11 +56,11 @@ pub enum Heading {
 pub struct Look {
     pub line: u32,
     pub starts_with_quote: bool,
-    /// It has a comma before a space.
+    /// Whether the line has a comma before a space.
     pub is_prose: bool,
 }
 
-/// It has no blank row. A column that is empty throughout does not count.
+/// Rows of cells, none of them blank. A column that is empty throughout does not count.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub format: Format,
@@ -72,14 +72,14 @@ pub struct Table {
     purpose: Purpose,
     cells: Texts,
     row_ends: Vec<u32>,
-    /// For each row of delimited text.
+    /// The look of each row of delimited text.
     looks: Vec<Look>,
     /// The columns that count, by their places in the file.
     columns: Vec<u32>,
 }
 
 impl Table {
-    /// After the last row.
+    /// The table once its last row is in, without its empty columns.
     pub fn finished(self, purpose: Purpose) -> Result<Table, Error> {
         Table { purpose, ..self }.without_empty_columns()
     }
@@ -121,11 +121,11 @@ impl Table {
         };
         for cells in (0..self.len()).map(|row| self.places(row)) {
             is_used.resize(is_used.len().max(cells.len()), false);
-            is_used
-                .iter_mut()
-                .zip(cells)
-                .for_each(|(is_used, cell)| *is_used |= !self.cells.get(cell).is_empty());
+            for (is_used, cell) in is_used.iter_mut().zip(cells) {
+                *is_used |= !self.cells.get(cell).is_empty();
+            }
         }
+
         self.columns = (0..)
             .zip(is_used)
             .filter(|(_, is_used)| *is_used)
@@ -144,11 +144,11 @@ impl Table {
     }
 
     fn places(&self, row: usize) -> std::ops::Range<usize> {
-        row.checked_sub(1)
-            .map_or(0, |above| self.row_ends[above] as usize)..self.row_ends[row] as usize
+        let start = row.checked_sub(1).map_or(0, |above| self.row_ends[above]);
+        start as usize..self.row_ends[row] as usize
     }
 
-    /// It is empty if the row is too short to have it.
+    /// The text of a cell, which is empty if the row is too short to have it.
     pub fn cell(&self, row: usize, column: usize) -> &str {
         let place = self
             .columns
@@ -198,10 +198,10 @@ impl Table {
 
     /// Names a row in a message.
     pub fn place(&self, row: usize) -> String {
-        self.looks.get(row).map_or_else(
-            || format!("entry {}", row + 1),
-            |look| format!("line {}", look.line),
-        )
+        match self.looks.get(row) {
+            Some(look) => format!("line {}", look.line),
+            None => format!("entry {}", row + 1),
+        }
     }
 
     pub fn no_numbers(&self) -> Error {

@@ -13,7 +13,7 @@ use super::texts::Texts;
 /// What R, NumPy and spreadsheets write for a missing value. Among words, each may also be a label.
 pub(super) const NOT_AVAILABLE: [&str; 5] = ["NA", "NaN", "nan", "#N/A", "<NA>"];
 
-/// The labels are in the order in which they first came.
+/// How often each label has come. The labels are in the order in which they first came.
 #[derive(Default)]
 pub(super) struct LabelCounts {
     letters: HashMap<Box<str>, usize>,
@@ -22,7 +22,7 @@ pub(super) struct LabelCounts {
 }
 
 impl LabelCounts {
-    /// Returns the label's letter.
+    /// Counts a label, and returns its letter.
     pub fn add(&mut self, label: &str) -> Result<usize, Error> {
         let label = normalised(label);
         let letter = match self.letters.get(&*label) {
@@ -51,6 +51,7 @@ impl LabelCounts {
                 "`{missing}` was counted as a label, and not as a missing value"
             ));
         }
+
         Ok(Masses {
             weights: self.counts.into_iter().map(Weight::whole).collect(),
             labels: Some(Labels {

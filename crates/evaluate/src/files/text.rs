@@ -11,7 +11,9 @@ pub(super) const MAX_BYTES: u64 = 256 << 20;
 /// A file within the limit, that can be opened again: no pipe or device.
 pub(super) fn open_regular(path: &Path) -> Option<BufReader<File>> {
     let metadata = path.metadata().ok()?;
-    (metadata.is_file() && metadata.len() <= MAX_BYTES).then_some(())?;
+    if !metadata.is_file() || metadata.len() > MAX_BYTES {
+        return None;
+    }
     Some(BufReader::with_capacity(1 << 16, File::open(path).ok()?))
 }
 
@@ -19,11 +21,13 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let too_long =
         || Error::beyond_limit(format!("it is beyond the limit of {} MiB", MAX_BYTES >> 20));
     let unreadable = |cause: std::io::Error| Error::new(cause.to_string());
+
     let file = File::open(path).map_err(unreadable)?;
     let length = file.metadata().map_err(unreadable)?.len();
     if length > MAX_BYTES {
         return Err(too_long());
     }
+
     // A device or a pipe has no length, and may never end.
     let mut bytes = Vec::with_capacity(length as usize + 1);
     file.take(MAX_BYTES + 1)
@@ -47,7 +51,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Error> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed || text.contains('\0') {
         return Err(Error::new(
-            "it is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8, and a spreadsheet as CSV UTF-8",
+            "it is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8, and \
+             a spreadsheet as CSV UTF-8",
         ));
     }
     Ok(if text.contains('\r') {

@@ -43,7 +43,9 @@ impl Texts {
 impl<T: AsRef<str>> FromIterator<T> for Texts {
     fn from_iter<I: IntoIterator<Item = T>>(all: I) -> Texts {
         let mut texts = Texts::default();
-        all.into_iter().for_each(|text| texts.push(text.as_ref()));
+        for text in all {
+            texts.push(text.as_ref());
+        }
         texts
     }
 }

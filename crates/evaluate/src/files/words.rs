@@ -2,22 +2,24 @@
 
 /// A column of masses, counts or weights.
 pub(super) const VALUE: Words = Words(
-    "p q count counts cnt n freq frequency frequencies prob probs probability probabilities proportion proportions \
-     share shares fraction percent percentage pct % mass masses weight weights pmf density total size occurrences \
-     train test training testing anzahl häufigkeit anteil effectif",
+    "p q count counts cnt n freq frequency frequencies prob probs probability probabilities \
+     proportion proportions share shares fraction percent percentage pct % mass masses weight \
+     weights pmf density total size occurrences train test training testing anzahl häufigkeit \
+     anteil effectif",
 );
-/// Of those, the words for a number of observations and nothing else.
+/// The words of `VALUE` for a number of observations and nothing else.
 pub(super) const COUNT: Words =
     Words("count counts cnt freq frequency frequencies occurrences anzahl häufigkeit effectif");
-/// Of those, the words that also head what was measured or counted, as in `n,observed`.
+/// The words of `VALUE` that also head what was measured or counted, as in `n,observed`.
 pub(super) const MEASURE: Words = Words("n size mass weight total");
 /// A column whose numbers can only be labels.
 pub(super) const CLASS: Words =
     Words("label class category name token symbol letter code digit var1 klasse kategorie");
 /// A column of labels. Some of these head a lone column of numbers too.
 pub(super) const LABEL: Words = Words(
-    "label labels class classes category categories target targets outcome outcomes name names token tokens word words \
-     symbol letter level bin bins state code digit var1 v1 k x y z value values klasse kategorie",
+    "label labels class classes category categories target targets outcome outcomes name names \
+     token tokens word words symbol letter level bin bins state code digit var1 v1 k x y z value \
+     values klasse kategorie",
 );
 /// A column that tells rows apart, and may only number them.
 pub(super) const INDEX: Words = Words("index idx id key row rownames unnamed:_0 ...1 # no nr");
@@ -37,10 +39,10 @@ pub const NOISE: Words = Words("sigma σ noise");
 pub const SAMPLE: Words = Words("sample samples path u");
 /// A column that numbers the steps.
 pub(super) const STEP: Words = Words("t step steps iteration iter epoch");
-/// Another column that may.
+/// A column that may number the steps.
 pub(super) const UPDATE: Words = Words("update updates batch iterations iters");
 
-/// In lower case, with `_` for a space.
+/// A list of words, in lower case, with `_` for a space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Words(&'static str);
 
@@ -53,15 +55,19 @@ impl Words {
             .next()
             .unwrap_or(cell)
             .trim_end_matches([':', ' ']);
-        stem.len() <= 20 && {
-            let word = stem.to_lowercase().replace(' ', "_");
-            self.0.split_whitespace().any(|known| known == word)
+        if stem.len() > 20 {
+            return false;
         }
+
+        let Words(list) = self;
+        let word = stem.to_lowercase().replace(' ', "_");
+        list.split_whitespace().any(|known| known == word)
     }
 
-    /// The usual one.
+    /// The first word, which is the usual one.
     pub(super) fn first(self) -> &'static str {
-        self.0.split(' ').next().unwrap_or_default()
+        let Words(list) = self;
+        list.split(' ').next().unwrap_or_default()
     }
 }
 

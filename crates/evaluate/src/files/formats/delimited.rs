@@ -64,12 +64,18 @@ fn cells_of(record: &csv::StringRecord, separator: u8) -> impl Iterator<Item = &
     record
         .iter()
         .filter(move |cell| separator != b' ' || !cell.is_empty())
-        .map(|cell| {
-            let unquoted = cell
-                .strip_prefix(' ')
-                .and_then(|cell| cell.trim().strip_prefix('"')?.strip_suffix('"'));
-            unquoted.unwrap_or(cell).trim()
-        })
+        .map(bare_cell)
+}
+
+/// The cell without the spaces around it, and without quotes that follow a space.
+fn bare_cell(cell: &str) -> &str {
+    if let Some(spaced) = cell.strip_prefix(' ')
+        && let Some(opened) = spaced.trim().strip_prefix('"')
+        && let Some(unquoted) = opened.strip_suffix('"')
+    {
+        return unquoted.trim();
+    }
+    cell.trim()
 }
 
 /// The cells of one line.
@@ -102,26 +108,30 @@ fn count_with(lines: &[&str], separator: u8) -> usize {
 fn separator_of_numbers(all: &[&str], source: &Source, purpose: Purpose) -> Result<u8, Error> {
     let has_digit = |line: &&str| line.contains(|c: char| c.is_ascii_digit());
     let lines: Vec<&str> = all.iter().copied().filter(has_digit).collect();
-    let separates = |separator: &u8| {
-        let splits = |line: &&&str| {
-            // A row of a million numbers shows its separator in its first few.
-            let start = &line[..line.floor_char_boundary(1000)];
-            if !start.as_bytes().contains(separator) {
-                return false;
-            }
-            let cells = split_line(start, *separator);
-            let is_one_percentage =
-                *separator == b' ' && is_number(start.trim()) && start.contains('%');
-            cells.len() > 1 && cells.iter().any(|cell| is_number(cell)) && !is_one_percentage
-        };
-        let count = lines.iter().filter(splits).count();
+    let separates = |&separator: &u8| {
+        let splits = |line: &str| sets_number_apart(line, separator);
+        let count = lines.iter().filter(|line| splits(line)).count();
         2 * count > lines.len()
-            || (2 * count == lines.len() && lines.last().is_some_and(|last| splits(&last)))
+            || (2 * count == lines.len() && lines.last().copied().is_some_and(splits))
     };
+
     match [b'\t', b';', b'|', b',', b' '].into_iter().find(separates) {
         Some(b',') | None if has_decimal_commas(all, source, purpose)? => Ok(NO_SEPARATOR),
         found => Ok(found.unwrap_or(b',')),
     }
+}
+
+/// Whether the separator splits the line into cells, one of which is a number.
+fn sets_number_apart(line: &str, separator: u8) -> bool {
+    // A row of a million numbers shows its separator in its first few.
+    let start = &line[..line.floor_char_boundary(1000)];
+    if !start.as_bytes().contains(&separator) {
+        return false;
+    }
+
+    let cells = split_line(start, separator);
+    let is_one_percentage = separator == b' ' && is_number(start.trim()) && start.contains('%');
+    cells.len() > 1 && cells.iter().any(|cell| is_number(cell)) && !is_one_percentage
 }
 
 /// Whether lines such as `0,5` are one column with decimal commas, and not two columns.
@@ -133,6 +143,7 @@ fn has_decimal_commas(lines: &[&str], source: &Source, purpose: Purpose) -> Resu
         .iter()
         .filter_map(|line| line.trim().split_once(','))
         .collect();
+
     let heading = above.last().map(|line| split_line(line, b','));
     let has_two_columns = matches!(source.column, Some(Column::At(1..)))
         || heading.as_ref().is_some_and(|cells| cells.len() > 1)
@@ -140,6 +151,7 @@ fn has_decimal_commas(lines: &[&str], source: &Source, purpose: Purpose) -> Resu
     if body.len() < 2 || pairs.is_empty() || has_two_columns {
         return Ok(false);
     }
+
     let wholes = || pairs.iter().map(|(whole, _)| *whole);
     let are_labels = pairs.len() == body.len() && first_repeat(wholes()).is_none();
     // No count is written `05`, and no two labels are the same.
@@ -156,9 +168,12 @@ fn has_decimal_commas(lines: &[&str], source: &Source, purpose: Purpose) -> Resu
     if is_one_column || (are_counts && (heading.is_none() || has_row_numbers)) {
         return Ok(is_one_column);
     }
+
+    let (whole, rest) = pairs[0];
     Err(Error::new(format!(
-        "{} can be read as one number with a decimal comma (FILE:#1), or as two columns (FILE:#2); write the one that you mean",
-        quoted(&format!("{},{}", pairs[0].0, pairs[0].1))
+        "{} can be read as one number with a decimal comma (FILE:#1), or as two columns \
+         (FILE:#2); write the one that you mean",
+        quoted(&format!("{whole},{rest}"))
     )))
 }
 
@@ -171,6 +186,7 @@ fn separator_of_labels(lines: &[&str], source: &Source) -> u8 {
         .max_by_key(|separator| count_with(lines, *separator));
     let separator =
         commonest.filter(|separator| 2 * count_with(lines, *separator) >= lines.len().max(1));
+
     let is_whole_heading =
         |line: &&str| Some(line.trim().trim_matches('"')) == source.column_name();
     match (separator, lines.iter().position(is_whole_heading)) {
@@ -188,14 +204,18 @@ fn separator_of_labels(lines: &[&str], source: &Source) -> u8 {
 
 /// Whether each line starts with a name of its own, which is a number or in quotes.
 fn has_row_names(lines: &[&str], separator: u8) -> bool {
-    let names: Option<Vec<&str>> = lines
-        .iter()
-        .map(|line| Some(line.trim().split_once(char::from(separator))?.0))
-        .collect();
+    let mut names = Vec::new();
+    for line in lines {
+        let Some((name, _)) = line.trim().split_once(char::from(separator)) else {
+            return false;
+        };
+        names.push(name);
+    }
+
     let is_name = |name: &&str| {
         is_number(name) || (name.len() > 1 && name.starts_with('"') && name.ends_with('"'))
     };
-    names.is_some_and(|names| names.iter().all(is_name) && first_repeat(names).is_none())
+    names.iter().all(is_name) && first_repeat(names).is_none()
 }
 
 /// Whether spaces separate cells, and are not parts of labels such as `class 1` or `2 stars`.
@@ -205,19 +225,19 @@ fn is_spaced(lines: &[&str], source: &Source) -> bool {
         return false;
     };
     let body = &rows[1.min(rows.len() - 1)..];
+
     let names_column = first.len() > 1
         && first
             .iter()
             .any(|cell| Some(cell.as_str()) == source.column_name());
     let are_numbers = body.iter().flatten().all(|cell| is_number(cell));
-    let are_numbered = body.len() > 2
-        && counts_from(
-            body.iter()
-                .map(|row| row.first().map_or("", String::as_str)),
-        )
-        .is_some();
+    let first_cells = body
+        .iter()
+        .map(|row| row.first().map_or("", String::as_str));
+    let are_numbered = body.len() > 2 && counts_from(first_cells).is_some();
     let has_quotes = lines.last().is_some_and(|line| line.contains('"'));
     let is_even = last.len() > 1 && body.iter().all(|row| row.len() == last.len());
+
     // Numbers that are wrapped over uneven lines are no labels with spaces, though they make no
     // table either.
     let has_runs_of_numbers = are_numbers && body.iter().any(|row| row.len() > 1);
@@ -227,8 +247,10 @@ fn is_spaced(lines: &[&str], source: &Source) -> bool {
 
 fn split(text: &str, separator: u8, purpose: Purpose) -> Result<Table, Error> {
     let mut table = Table::new(Format::Delimited(separator), Heading::Unknown);
-    let (mut reader, mut record) = (reader(text, separator), csv::StringRecord::new());
-    let (mut start, mut next_line) = (0, 1);
+    let mut reader = reader(text, separator);
+    let mut record = csv::StringRecord::new();
+    let mut start = 0;
+    let mut next_line = 1;
     while reader
         .read_record(&mut record)
         .map_err(|cause| Error::new(cause.to_string()))?
@@ -237,7 +259,8 @@ fn split(text: &str, separator: u8, purpose: Purpose) -> Result<Table, Error> {
         let consumed = &text[start..reader.position().byte() as usize];
         let written = consumed.trim_start_matches('\n');
         let line = next_line + (consumed.len() - written.len()) as u32;
-        (start, next_line) = (start + consumed.len(), reader.position().line() as u32);
+        start += consumed.len();
+        next_line = reader.position().line() as u32;
         let written = written.trim();
         ensure_quotes_close(written, &record)
             .map_err(|error| error.within(format!("line {line}")))?;
@@ -261,6 +284,7 @@ fn split(text: &str, separator: u8, purpose: Purpose) -> Result<Table, Error> {
             }
             continue;
         }
+
         // pandas writes a missing value in a lone column as `""`, so that is no blank line.
         let is_blank = cells_of(&record, separator).all(str::is_empty) && written != "\"\"";
         // A table that is pasted from Markdown stands between two fences.
@@ -268,6 +292,7 @@ fn split(text: &str, separator: u8, purpose: Purpose) -> Result<Table, Error> {
         if is_blank || is_fence || (is_first && declared_separator(written).is_some()) {
             continue;
         }
+
         let is_prose = table.len() < SAMPLE
             && separator == b','
             && record.iter().skip(1).any(|cell| cell.starts_with(' '));
@@ -286,12 +311,8 @@ fn split(text: &str, separator: u8, purpose: Purpose) -> Result<Table, Error> {
 /// is in the text between two quotes, with its own quotes doubled.
 fn ensure_quotes_close(written: &str, record: &csv::StringRecord) -> Result<(), Error> {
     let is_enclosed = |cell: &str| written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
-    if record
-        .iter()
-        .filter(|cell| cell.contains('\n'))
-        .take(SAMPLE)
-        .all(is_enclosed)
-    {
+    let cells_of_several_lines = record.iter().filter(|cell| cell.contains('\n'));
+    if cells_of_several_lines.take(SAMPLE).all(is_enclosed) {
         return Ok(());
     }
     Err(Error::new(

@@ -35,10 +35,12 @@ pub(crate) fn is_json(path: &Path, text: &str) -> bool {
 pub(crate) fn table(text: &str, source: &mut Source, purpose: Purpose) -> Result<Table, Error> {
     let mut documents = Vec::new();
     for document in serde_json::Deserializer::from_str(text).into_iter() {
-        documents
-            .push(document.map_err(|cause| Error::new(format!("it is not valid JSON: {cause}")))?);
+        let document =
+            document.map_err(|cause| Error::new(format!("it is not valid JSON: {cause}")))?;
+        documents.push(document);
         purpose.allow_rows(documents.len())?;
     }
+
     let mut reader = JsonReader {
         source,
         purpose,
@@ -105,10 +107,11 @@ impl<'a> Visitor<'a> for Collect {
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Items<'a>, A::Error> {
+        let Collect(purpose) = self;
         let mut items = Items::default();
         while let Some(value) = list.next_element()? {
             items.values.push(value);
-            self.0
+            purpose
                 .allow_rows(items.values.len())
                 .map_err(A::Error::custom)?;
         }
@@ -116,11 +119,12 @@ impl<'a> Visitor<'a> for Collect {
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Items<'a>, A::Error> {
+        let Collect(purpose) = self;
         let mut items = Items::default();
         while let Some((key, value)) = object.next_entry()? {
             items.keys.push(key);
             items.values.push(value);
-            self.0
+            purpose
                 .allow_rows(items.values.len())
                 .map_err(A::Error::custom)?;
         }
@@ -172,6 +176,7 @@ impl JsonReader<'_> {
                 odd + 1
             )));
         }
+
         match values {
             // A matrix of one row is that row.
             [only] if is_list(only) => self.value(only),
@@ -189,7 +194,8 @@ impl JsonReader<'_> {
         }
     }
 
-    /// Each value is one row: a list, or one cell. An `index` gives each a first cell.
+    /// The table in which each value is one row: a list, or one cell. An `index` gives each row a
+    /// first cell.
     fn rows(
         &self,
         values: &[&RawValue],
@@ -208,11 +214,12 @@ impl JsonReader<'_> {
         Ok(table)
     }
 
-    /// Each value is an object, whose keys are the heading.
+    /// The table in which each value is an object for one row, whose keys are the heading.
     fn records(&self, values: &[&RawValue], index: Option<&[String]>) -> Result<Table, Error> {
         let mut table = Table::new(Format::Json, Heading::Absent);
         let mut heading = Vec::from_iter(index.map(|_| KEYS.to_owned()));
         let mut columns: HashMap<String, usize> = HashMap::new();
+
         for (row, value) in values.iter().enumerate() {
             let record = self.items(value)?;
             let mut cells = Vec::from_iter(index.map(|index| Cow::from(&index[row])));
@@ -246,6 +253,7 @@ impl JsonReader<'_> {
         if let Some(table) = self.of_pandas(object)? {
             return Ok(table);
         }
+
         let chosen = nested
             .iter()
             .copied()
@@ -261,12 +269,14 @@ impl JsonReader<'_> {
         {
             return self.records(&object.values, Some(&object.keys));
         }
+
         // Otherwise each key holds a column, or one of them holds the table.
         let leading = chosen.unwrap_or(nested[0]);
         let column = self.items(object.values[leading])?;
         if !column.values.iter().any(|value| is_nested(value)) {
             return self.columns(object, leading, chosen.is_some());
         }
+
         // The key holds a whole table.
         if chosen.is_some() {
             self.source.column = None;
@@ -278,31 +288,30 @@ impl JsonReader<'_> {
 
     /// The layouts `split` and `table`, which keep their rows under `data`.
     fn of_pandas(&self, object: &Items) -> Result<Option<Table>, Error> {
-        let list = |key: &str| {
-            object
-                .get(key)
-                .filter(|value| is_list(value))
-                .map(|value| self.items(value))
-                .transpose()
+        let list = |key: &str| match object.get(key) {
+            Some(value) if is_list(value) => self.items(value).map(Some),
+            _ => Ok(None),
         };
         let texts = |items: Items| items.cells().map(Cow::into_owned).collect::<Vec<String>>();
-        let Some(data) = list("data")?.filter(|_| self.source.column_name() != Some("data")) else {
+
+        let Some(data) = list("data")? else {
             return Ok(None);
         };
+        if self.source.column_name() == Some("data") {
+            return Ok(None);
+        }
         if object.get("schema").is_some() {
             return self.records(&data.values, None).map(Some);
         }
+
         // A series has a name where a data frame has columns.
-        let name = object.get("name").map(|name| {
-            vec![
-                Some(cell(name))
-                    .filter(|name| !name.is_empty())
-                    .map_or("value".into(), Cow::into_owned),
-            ]
-        });
-        let Some(names) = list("columns")?.map(texts).or(name) else {
-            return Ok(None);
+        let names = match (list("columns")?, object.get("name").map(cell)) {
+            (Some(columns), _) => texts(columns),
+            (None, Some(name)) if name.is_empty() => vec!["value".into()],
+            (None, Some(name)) => vec![name.into_owned()],
+            (None, None) => return Ok(None),
         };
+
         let index = list("index")?.map(texts);
         if index
             .as_ref()
@@ -318,7 +327,8 @@ impl JsonReader<'_> {
     /// Whether an object of objects has a key for each row, as in pandas' layout `index`, and not
     /// for each column.
     fn has_row_keys(&self, object: &Items) -> Result<bool, Error> {
-        let (outer, inner) = (&object.keys, self.items(object.values[0])?.keys);
+        let outer = &object.keys;
+        let inner = self.items(object.values[0])?.keys;
         let name = self.source.column_name();
         let are_numbers = |keys: &[String]| keys.iter().all(|key| whole_number(key).is_some());
         let have_heading_words = |keys: &[String]| keys.iter().all(|key| is_heading_word(key));
@@ -335,18 +345,21 @@ impl JsonReader<'_> {
         })
     }
 
-    /// Each key holds a column: a list, or an object with a key for each row. Those with other rows
-    /// than the `leading` one are no part of its table, which is an error unless it `is_chosen`.
+    /// The table in which each key holds a column: a list, or an object with a key for each row. A
+    /// column with other rows than the `leading` one is an error, or is left out if that
+    /// `is_chosen`.
     fn columns(&self, object: &Items, leading: usize, is_chosen: bool) -> Result<Table, Error> {
         let rows = self.items(object.values[leading])?;
-        let mut heading = Vec::from_iter((!rows.keys.is_empty()).then(|| KEYS.to_owned()));
+        let mut heading = Vec::new();
+        if !rows.keys.is_empty() {
+            heading.push(KEYS.to_owned());
+        }
+
         let mut columns = Vec::new();
-        for (key, value) in object
-            .keys
-            .iter()
-            .zip(&object.values)
-            .filter(|(_, value)| is_nested(value))
-        {
+        for (key, value) in object.keys.iter().zip(&object.values) {
+            if !is_nested(value) {
+                continue;
+            }
             let column = self.items(value)?;
             if column.keys == rows.keys && column.values.len() == rows.values.len() {
                 heading.push(key.clone());
@@ -355,14 +368,12 @@ impl JsonReader<'_> {
                 return Err(several(object));
             }
         }
+
         let mut table = Table::new(Format::Json, Heading::Given(heading));
         for row in 0..rows.values.len() {
             let name = rows.keys.get(row).map(Cow::from);
-            table.push_row(
-                name.into_iter()
-                    .chain(columns.iter().map(|column| cell(column[row]))),
-                None,
-            )?;
+            let cells = columns.iter().map(|column| cell(column[row]));
+            table.push_row(name.into_iter().chain(cells), None)?;
         }
         Ok(table)
     }

@@ -22,11 +22,10 @@ pub(crate) fn table(bytes: &[u8], purpose: Purpose) -> Result<Table, Error> {
     ensure_modest_header(bytes)?;
     let file = NpyFile::new(bytes).map_err(broken)?;
     ensure_usable(&file, purpose)?;
+
     let needed = bytes_needed(&file);
-    let (length, entries) = (
-        file.len(),
-        NpyFile::new(bytes).map_err(broken)?.into_inner(),
-    );
+    let length = file.len();
+    let entries = NpyFile::new(bytes).map_err(broken)?.into_inner();
     if needed.is_none_or(|needed| needed > entries.len() as u64) {
         return Err(broken(format!("it is too short for its {length} entries")));
     }
@@ -37,6 +36,7 @@ pub(crate) fn table(bytes: &[u8], purpose: Purpose) -> Result<Table, Error> {
              only as a whole, with no options and no entry at fault",
         ));
     }
+
     let mut table = Table::new(Format::Array(precision(&file)), Heading::Absent);
     for_each_text(file, |text| table.push_row([text], None))?;
     Ok(table)
@@ -45,12 +45,17 @@ pub(crate) fn table(bytes: &[u8], purpose: Purpose) -> Result<Table, Error> {
 /// The array in a file, if the user says nothing of columns or totals, and its header is in order.
 /// Where there is none, or an entry is at fault, the table says why.
 pub(crate) fn open(source: &Source, purpose: Purpose) -> Option<NpyFile<impl Read + use<>>> {
-    (source.column.is_none() && source.labels.is_none() && source.has_total != Some(true))
-        .then_some(())?;
+    if source.column.is_some() || source.labels.is_some() || source.has_total == Some(true) {
+        return None;
+    }
+
     let mut reader = open_regular(&source.path)?;
     let length = reader.get_ref().metadata().ok()?.len();
     let start = reader.fill_buf().ok()?;
-    (start.starts_with(MAGIC) && ensure_modest_header(start).is_ok()).then_some(())?;
+    if !start.starts_with(MAGIC) || ensure_modest_header(start).is_err() {
+        return None;
+    }
+
     let file = NpyFile::new(reader).ok()?;
     ensure_usable(&file, purpose).ok()?;
     (1..=length).contains(&bytes_needed(&file)?).then_some(file)
@@ -62,13 +67,16 @@ fn bytes_needed(file: &NpyFile<impl Read>) -> Option<u64> {
 
 /// The bits after the point, if the entries are floats.
 pub(crate) fn precision(file: &NpyFile<impl Read>) -> Option<u32> {
-    [
-        (f64::reader(&file.dtype()).is_ok(), 52),
-        (f32::reader(&file.dtype()).is_ok(), 23),
-        (f16::reader(&file.dtype()).is_ok(), 10),
-    ]
-    .into_iter()
-    .find_map(|(is_of_type, bits)| is_of_type.then_some(bits))
+    let dtype = file.dtype();
+    if f64::reader(&dtype).is_ok() {
+        Some(52)
+    } else if f32::reader(&dtype).is_ok() {
+        Some(23)
+    } else if f16::reader(&dtype).is_ok() {
+        Some(10)
+    } else {
+        None
+    }
 }
 
 fn ensure_usable(file: &NpyFile<impl Read>, purpose: Purpose) -> Result<(), Error> {
@@ -80,7 +88,8 @@ fn ensure_usable(file: &NpyFile<impl Read>, purpose: Purpose) -> Result<(), Erro
     }
     if file.uses_pickled_array() {
         return Err(Error::new(
-            "it holds Python objects; convert it with `.astype(str)` or `.astype(float)`, and save it again",
+            "it holds Python objects; convert it with `.astype(str)` or `.astype(float)`, and \
+             save it again",
         ));
     }
     purpose.allow_rows(usize::try_from(file.len()).unwrap_or(usize::MAX))
@@ -109,6 +118,7 @@ pub(crate) fn weights(file: NpyFile<impl Read>) -> Option<Weights> {
         }
         Some(Weights::Floats(floats))
     }
+
     fn counts<T: TryInto<u64>>(
         entries: impl Iterator<Item = std::io::Result<T>>,
     ) -> Option<Weights> {
@@ -117,6 +127,7 @@ pub(crate) fn weights(file: NpyFile<impl Read>) -> Option<Weights> {
             .map(|entry| count(entry).map(Weight::whole))
             .collect()
     }
+
     let length = file.len() as usize;
     by_type!(file, entries:
         f64, f32, f16 => floats(entries, length);
@@ -132,17 +143,19 @@ pub(crate) fn for_each_text(
     visit: impl FnMut(&str) -> Result<(), Error>,
 ) -> Result<(), Error> {
     fn shown<T>(
-        mut entries: impl Iterator<Item = std::io::Result<T>>,
+        entries: impl Iterator<Item = std::io::Result<T>>,
         mut visit: impl FnMut(&str) -> Result<(), Error>,
         show: impl Fn(&mut String, T) -> std::fmt::Result,
     ) -> Result<(), Error> {
         let mut text = String::new();
-        entries.try_for_each(|entry| {
+        for entry in entries {
             text.clear();
             show(&mut text, entry.map_err(broken)?).map_err(broken)?;
-            visit(&text)
-        })
+            visit(&text)?;
+        }
+        Ok(())
     }
+
     // `{:?}` gives the shortest decimal that reads back as the same float.
     by_type!(file, entries:
         f64, f32 => shown(entries, visit, |text, x| write!(text, "{x:?}"));
@@ -154,6 +167,7 @@ pub(crate) fn for_each_text(
         });
         String => shown(entries, visit, |text, entry| text.write_str(&entry));
     );
+
     let kinds = "floats of 16, 32 or 64 bits, integers, booleans or strings";
     Err(Error::new(format!(
         "its type is {}, and it must hold {kinds}",
@@ -173,31 +187,39 @@ fn ensure_modest_header(bytes: &[u8]) -> Result<(), Error> {
         [_, _, a, b, c, d, rest @ ..] => (u32::from_le_bytes([*a, *b, *c, *d]) as usize, rest),
         _ => return Err(broken("it has no header")),
     };
-    let header = rest
-        .get(..length)
-        .filter(|_| length <= MAX_HEADER)
-        .ok_or_else(|| broken("its header is too long"))?;
-    let header = String::from_utf8_lossy(header);
-    // A plain array has one pair of braces, and one pair of brackets around its shape.
-    let shape = header
-        .split_once('(')
-        .and_then(|(_, rest)| rest.split_once(')'))
-        .map(|(shape, _)| shape);
-    let Some(shape) = shape.filter(|_| header.matches(['(', '[', '{']).count() == 2) else {
+    if length > rest.len() || length > MAX_HEADER {
+        return Err(broken("its header is too long"));
+    }
+
+    let header = String::from_utf8_lossy(&rest[..length]);
+    let Some(shape) = plain_shape(&header) else {
         return Err(Error::new(
             "it is not a plain array; if it has fields, save one of them",
         ));
     };
-    let mut lengths = shape
-        .split(',')
-        .map(str::trim)
-        .filter(|length| !length.is_empty());
-    match lengths.try_fold(1u64, |entries, length| {
-        entries.checked_mul(length.parse::<u64>().ok()?.max(1))
-    }) {
-        Some(_) => Ok(()),
-        None => Err(Error::new(format!(
+    if product_of_lengths(shape).is_none() {
+        return Err(Error::new(format!(
             "it has shape ({shape}), which no array can have"
-        ))),
+        )));
     }
+    Ok(())
+}
+
+/// The shape in the header of a plain array, which has one pair of braces, and one pair of brackets
+/// around its shape.
+fn plain_shape(header: &str) -> Option<&str> {
+    let (_, rest) = header.split_once('(')?;
+    let (shape, _) = rest.split_once(')')?;
+    (header.matches(['(', '[', '{']).count() == 2).then_some(shape)
+}
+
+/// The product of the nonzero lengths in a shape, if they are numbers and it fits in 64 bits.
+fn product_of_lengths(shape: &str) -> Option<u64> {
+    let mut product: u64 = 1;
+    for length in shape.split(',').map(str::trim) {
+        if !length.is_empty() {
+            product = product.checked_mul(length.parse::<u64>().ok()?.max(1))?;
+        }
+    }
+    Some(product)
 }

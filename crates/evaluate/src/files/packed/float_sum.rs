@@ -27,7 +27,7 @@ pub(crate) fn value_of_float(bits: u64) -> Rational {
     Rational::from(significand) << (scale as i32 - OFFSET as i32)
 }
 
-/// The sum of those that are marked, or of all. They are finite, and have no sign.
+/// The sum of the floats that are marked, or of all. They are finite, and have no sign.
 pub(crate) fn sum_of_floats(floats: &[f64], marks: Option<&[bool]>) -> Rational {
     let mut by_scale = vec![0u128; SCALES];
     let all = [true; BLOCK];
@@ -38,6 +38,7 @@ pub(crate) fn sum_of_floats(floats: &[f64], marks: Option<&[bool]>) -> Rational 
             || add_block(block, marks, &mut by_scale),
         );
     }
+
     let parts = (0..).zip(by_scale).filter(|(_, part)| *part > 0);
     let sum: Integer = parts
         .map(|(scale, part): (u32, u128)| Integer::from(part) << scale)

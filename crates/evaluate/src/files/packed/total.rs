@@ -27,29 +27,29 @@ fn in_halves(values: &[Rational]) -> PartialSum {
     if values.len() <= 2 {
         return PartialSum::Reduced(values.iter().sum());
     }
+
     let (left, right) = values.split_at(values.len() / 2);
     let halves = if values.len() > 10_000 {
         on_all_cores(|| rayon::join(|| in_halves(left), || in_halves(right)))
     } else {
         (in_halves(left), in_halves(right))
     };
+
     match halves {
         (PartialSum::Reduced(a), PartialSum::Reduced(b)) => {
             let longer = a
                 .denom()
                 .significant_bits()
                 .max(b.denom().significant_bits());
-            match a + b {
-                sum if sum.denom().significant_bits() <= SHORT.max(longer + longer / 2) => {
-                    PartialSum::Reduced(sum)
-                }
-                sum => {
-                    let (numer, denom) = sum.into_numer_denom();
-                    PartialSum::Unreduced(numer, denom)
-                }
+            let sum = a + b;
+            if sum.denom().significant_bits() <= SHORT.max(longer + longer / 2) {
+                return PartialSum::Reduced(sum);
             }
+            let (numer, denom) = sum.into_numer_denom();
+            PartialSum::Unreduced(numer, denom)
         }
         (a, b) => {
+            // a/b + c/d = (ad + cb)/(bd).
             let ((a, b), (c, d)) = (a.parts(), b.parts());
             PartialSum::Unreduced(a * &d + c * &b, b * d)
         }

@@ -38,13 +38,14 @@ impl Default for Weights {
 }
 
 impl Weights {
-    /// The error is the place of the first that is negative, or is not finite.
+    /// The floats as weights. The error is the place of the first that is negative or not finite.
     pub fn of_floats<T: Widen>(all: &[T]) -> Result<Weights, usize> {
         let unsigned = |float: &T| f64::from_bits(bits_of_mass(*float));
         let floats: Vec<f64> = match all.len() {
             ..=CHUNK => all.iter().map(unsigned).collect(),
             _ => on_all_cores(|| all.par_iter().with_min_len(CHUNK).map(unsigned).collect()),
         };
+
         // In the order of their bits, infinity, NaN and the negative floats come after all others.
         let is_mass = |bits: u64| bits < f64::INFINITY.to_bits();
         let highest = in_chunks(floats.len(), |range| {
@@ -57,6 +58,7 @@ impl Weights {
                 },
             )
         });
+
         match highest.into_iter().all(is_mass) {
             true => Ok(Weights::Floats(floats)),
             false => Err(floats
@@ -99,7 +101,7 @@ impl Weights {
         }
     }
 
-    /// Which of these are 0, if any is.
+    /// Which weights in the range are 0, if any is.
     pub fn zeros(&self, range: Range<usize>) -> Option<Vec<bool>> {
         #[inline(always)]
         fn among<T>(all: &[T], is_zero: impl Fn(&T) -> bool) -> Option<Vec<bool>> {
@@ -176,7 +178,7 @@ impl Weights {
         total(&Vec::from_iter(starts.map(part)))
     }
 
-    /// The exact sum of those that are marked. The first mark is that of the number at `start`.
+    /// The exact sum of the marked weights. The first mark is that of the weight at `start`.
     pub fn sum_where(&self, start: usize, marks: &[bool]) -> Rational {
         self.sum_over(start..start + marks.len(), Some(marks))
     }
@@ -185,8 +187,10 @@ impl Weights {
         if let Weights::Floats(floats) = self {
             return sum_of_floats(&floats[range], marks);
         }
+
         // Decimals with the same exponent are first added as integers.
-        let (mut by_exponent, mut others) = (HashMap::<i16, u128>::default(), Vec::new());
+        let mut by_exponent = HashMap::<i16, u128>::default();
+        let mut others = Vec::new();
         for (place, index) in range.enumerate() {
             let is_marked = marks.is_none_or(|marks| marks[place]);
             match self.get(index) {
@@ -198,6 +202,7 @@ impl Weights {
                 _ => {}
             }
         }
+
         let decimals = by_exponent.into_iter();
         others.extend(decimals.map(|(exponent, digits)| decimal(digits, exponent)));
         total(&others)
