@@ -19,6 +19,7 @@ use crate::learning::Learning;
 use crate::renyi::renyi;
 use crate::scope::{Call, Environment, Evaluable, PairMasses};
 
+/// An expression that is compiled for evaluation.
 #[derive(Debug)]
 pub struct Formula {
     source: Expr,
@@ -39,12 +40,12 @@ enum FormulaNode {
     /// A number such as `f2(JS(t))`, which the kernel works out once these variables have values.
     Symbolic(Vec<Name>),
     OfLaws(Box<LawQuantity<Formula>>),
-    /// With its divergence, if it has one.
+    /// An entropy or an information, with its divergence if it has one.
     Information(Measure, Option<Box<Formula>>),
 }
 
 impl Formula {
-    /// `names` are the variables, in the order of their values.
+    /// Compiles an expression. `names` are the variables, in the order of their values.
     pub fn new(expr: &Expr, names: &[Name]) -> Result<Formula, Error> {
         let compile = |expr: &Expr| Formula::new(expr, names);
         let node = match expr.kind() {
@@ -52,7 +53,7 @@ impl Formula {
             Kind::Var(name) => FormulaNode::Variable(
                 names
                     .iter()
-                    .rposition(|n| n == name)
+                    .rposition(|known| known == name)
                     .ok_or_else(|| Error::new(format!("`{name}` has no value")))?,
             ),
             Kind::Names(_) => return Err(Error::new(format!("`{expr}` is not a number"))),
@@ -61,6 +62,7 @@ impl Formula {
                     "`{expr}` has no one value, since its generator is a variable"
                 )));
             }
+
             Kind::Call(Builtin::OfLaws(_), _) => {
                 FormulaNode::OfLaws(Box::new(LawQuantity::new(expr, names)?))
             }
@@ -68,10 +70,12 @@ impl Formula {
                 let divergence = measure.divergence.as_ref().map(compile).transpose()?;
                 FormulaNode::Information(measure, divergence.map(Box::new))
             }
+
             Kind::Neg(inner) => FormulaNode::Neg(Box::new(compile(inner)?)),
             Kind::Binary(operator, left, right) => {
                 FormulaNode::Binary(*operator, Box::new([compile(left)?, compile(right)?]))
             }
+
             Kind::Call(Builtin::Divergence(_), _) => {
                 FormulaNode::Divergence(Box::new(CompiledGenerator::new(expr, names)?))
             }
@@ -85,6 +89,8 @@ impl Formula {
                     .map_err(|cause| Error::new(format!("`{expr}` has no value: {cause}")))?;
                 compile(&(&term).into())?.node
             }
+
+            // The Bhattacharyya coefficient is Σ sqrt(pq) = 1 - H²/2.
             Kind::Call(Builtin::OfPair(OfPair::Bhattacharyya), _) => {
                 compile(
                     &(Expr::integer(1)
@@ -92,6 +98,8 @@ impl Formula {
                 )?
                 .node
             }
+
+            // RENYI(a) is log(1 + a(a-1) ALPHA(a))/(a-1), so ALPHA(a) is its second argument.
             Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => FormulaNode::Call(
                 Builtin::OfPair(OfPair::Renyi),
                 vec![
@@ -104,6 +112,7 @@ impl Formula {
                 arguments.iter().map(compile).collect::<Result<_, _>>()?,
             ),
         };
+
         Ok(Formula {
             source: expr.clone(),
             node,
@@ -111,6 +120,7 @@ impl Formula {
         .folded())
     }
 
+    /// Folds an operation on constants into one constant.
     fn folded(self) -> Formula {
         let is_constant = |formula: &Formula| matches!(formula.node, FormulaNode::Constant(_));
         let foldable = match &self.node {
@@ -147,8 +157,8 @@ impl Formula {
         self.value(&Environment::of(variables).with_world(laws))
     }
 
-    /// For a formula in which a theorem keeps the argument of each `sqrt` from being negative, so
-    /// that an enclosure which reaches below 0 is no reason to give up.
+    /// Takes the argument of each `sqrt` to be nonnegative, so that an enclosure which reaches
+    /// below 0 is no reason to give up. The caller has a theorem that says so.
     pub fn with_nonnegative_roots(mut self) -> Formula {
         self.trust_roots();
         self
@@ -177,6 +187,7 @@ impl Formula {
         else {
             return self.value(scope).map(|value| (value.clone(), value.abs()));
         };
+
         let ((left, left_size), (right, right_size)) = (
             operands[0].value_and_size(scope)?,
             operands[1].value_and_size(scope)?,
@@ -204,7 +215,7 @@ impl Formula {
         self.refined(digits, go_on, || self.at(instance))
     }
 
-    /// The same, where `value` evaluates the formula at the precision in force.
+    /// As `number`, where `value` evaluates the formula at the precision in force.
     pub fn refined(
         &self,
         digits: usize,
@@ -215,6 +226,7 @@ impl Formula {
             fault: Fault::Undecided,
             place: self.source.clone(),
         };
+
         let compute = || match value() {
             Err(located) if located.fault == Fault::Undecided => {
                 undecided = located;
@@ -260,6 +272,7 @@ impl Evaluable for Formula {
                 |p, q| generator.divergence(scope.variables, p, q),
                 Value::add,
             ),
+
             FormulaNode::OfLaws(inner) => inner.value(scope)?,
             FormulaNode::Information(measure, divergence) => {
                 let joint = scope.world.and_then(|world| world.joint());
@@ -280,6 +293,7 @@ impl Evaluable for Formula {
                 }
             }
         };
+
         if let Value::Fault(fault) = value {
             Err(LocatedFault {
                 fault,
@@ -310,6 +324,7 @@ fn call<N: Real>(
     // Both laws sum to 1, so 1 lies between the extremes, and can start the fold.
     let extreme_ratio =
         |join| scope.over_letters(|p, q| ratios(p, q).fold(Value::integer(1), join), join);
+
     Ok(match builtin {
         Builtin::Real(function) => Value::call(function, arguments.len(), argument)?,
         Builtin::OfPair(OfPair::Renyi) => renyi(argument(0)?, || argument(1), scope)?,

@@ -11,11 +11,12 @@ use crate::divergence::{Generator, f_divergence};
 use crate::interval::{Fault, Real, Value, from_rug};
 use crate::scope::{Environment, Evaluable};
 
-/// `F` is the type of compiled expressions, which may in turn hold generators.
+/// A generator f, with its limits f(0+) and f'(inf), which are found when first needed. `F` is the
+/// type of compiled expressions, which may in turn hold generators.
 #[derive(Debug)]
 pub struct CompiledGenerator<F> {
     divergence: Expr,
-    /// In the variables of the claim, and then `x`.
+    /// The formula of f, in the variables of the claim and then `x`.
     body: F,
     names: Vec<Name>,
     has_parameters: bool,
@@ -80,6 +81,7 @@ impl<F: Evaluable> CompiledGenerator<F> {
         })
     }
 
+    /// D_f(P‖Q), at these values of the claim's variables.
     pub fn divergence<N: Real>(&self, variables: &[N], p: &[N], q: &[N]) -> Value<N> {
         // Limits, and the meaning of ALPHA at 0 and 1, need the parameters as numbers.
         match self
@@ -102,7 +104,7 @@ impl<F: Evaluable> CompiledGenerator<F> {
         }
     }
 
-    /// For a generator without parameters.
+    /// The function f, for a generator without parameters.
     pub fn fixed<N: Real + 'static>(&self) -> impl Generator<N> {
         GeneratorInScope {
             generator: self,

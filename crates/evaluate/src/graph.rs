@@ -2,7 +2,8 @@
 
 use crate::interval::Real;
 
-/// The nodes are in topological order, so each parent comes before its child.
+/// The graph of a Bayes net. The nodes are in topological order, so each parent comes before its
+/// child.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Graph {
     /// The number of values of each node.
@@ -30,6 +31,8 @@ impl Graph {
     /// in which the lost parent has one fixed value.
     pub fn cuts(&self) -> Vec<(Graph, Vec<usize>)> {
         let nodes = 0..self.sizes.len();
+
+        // Fixes `parent` at `value`, for one child alone, or else for all and removes that node.
         let cut = |parent: usize, value: usize, only_child: Option<usize>| {
             let (mut graph, mut rows, mut first_row) = (self.clone(), Vec::new(), 0);
             for node in nodes.clone() {
@@ -54,6 +57,7 @@ impl Graph {
                 first_row += self.rows(node);
                 place.map(|place| graph.parents[node].remove(place));
             }
+
             if only_child.is_none() {
                 graph.sizes.remove(parent);
                 graph.parents.remove(parent);
@@ -66,6 +70,7 @@ impl Graph {
             }
             (graph, rows)
         };
+
         let whole_nodes = nodes
             .clone()
             .filter(|_| self.sizes.len() > 1)
@@ -77,8 +82,10 @@ impl Graph {
         });
         whole_nodes
             .chain(edges)
-            .flat_map(|(parent, child)| (0..self.sizes[parent]).map(move |v| (parent, v, child)))
-            .map(|(p, v, c)| cut(p, v, c))
+            .flat_map(|(parent, child)| {
+                (0..self.sizes[parent]).map(move |value| (parent, value, child))
+            })
+            .map(|(parent, value, child)| cut(parent, value, child))
             .collect()
     }
 

@@ -10,7 +10,8 @@ use crate::interval::{Real, Value};
 /// The most cells in the product of two marginal laws.
 const MAX_CELLS: usize = 1 << 20;
 
-/// A row of outcomes has a value for each variable, and may stand more than once.
+/// A joint law of random variables, as a table. A row of outcomes has a value for each variable,
+/// and may stand more than once.
 pub struct Joint<'a, N> {
     pub variables: &'a [Name],
     pub outcomes: &'a [Vec<u32>],
@@ -38,6 +39,7 @@ impl<N: Real> Joint<'_, N> {
         let mut rows =
             Vec::from_iter((0..self.masses.len()).filter(|&row| !self.masses[row].is_zero()));
         rows.sort_by(|&a, &b| key(a).cmp(key(b)));
+
         let mut marginal = Marginal {
             class: vec![0; self.masses.len()],
             masses: BTreeMap::new(),
@@ -52,7 +54,7 @@ impl<N: Real> Joint<'_, N> {
         marginal
     }
 
-    /// Those of (A,B,C), (A,C), (B,C) and C, for I(A;B|C).
+    /// The marginal laws of (A,B,C), (A,C), (B,C) and C, for I(A;B|C).
     fn marginals(&self, measure: &Measure) -> Option<[Marginal<N>; 4]> {
         meter::charge(self.masses.len() as u64 * N::LETTER_COST).ok()?;
         let [a, b, c] = measure.subsets(self.variables)?;
@@ -72,12 +74,14 @@ impl<N: Real> Joint<'_, N> {
         Some(whole.masses.iter().map(density).collect())
     }
 
+    /// I(A;B|C), the sum of p(a,b,c) log(p(a,b,c) p(c) / (p(a,c) p(b,c))).
     pub fn shannon(&self, measure: &Measure) -> Option<Value<N>> {
         let term = |[mass, ratio]: [N; 2]| Value::Finite(mass) * Value::Finite(ratio).log();
         Some(self.densities(measure)?.into_iter().map(term).sum())
     }
 
-    /// Those two laws, on the support of the second.
+    /// The two laws that I(A;B|C) compares, p(a,b,c) and p(a,c) p(b,c) / p(c), on the support of
+    /// the second.
     pub fn laws(&self, measure: &Measure) -> Option<[Vec<N>; 2]> {
         let [whole, first, second, given] = self.marginals(measure)?;
         let cell = |(&row, mass)| ((first.class[row], second.class[row]), mass);
@@ -86,6 +90,7 @@ impl<N: Real> Joint<'_, N> {
         for &row in second.masses.keys() {
             partners.entry(given.class[row]).or_default().push(row);
         }
+
         let (mut p, mut q) = (Vec::new(), Vec::new());
         for (&row, mass) in &first.masses {
             for &other in &partners[&given.class[row]] {
@@ -98,6 +103,7 @@ impl<N: Real> Joint<'_, N> {
             }
             (p.len() <= MAX_CELLS).then_some(())?;
         }
+
         meter::charge(p.len() as u64 * N::LETTER_COST)
             .ok()
             .map(|()| [p, q])

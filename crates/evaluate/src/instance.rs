@@ -57,7 +57,7 @@ impl<N: Real> Instance<N> {
 }
 
 impl Instance<Rational> {
-    /// The total length of its numbers in bits.
+    /// The total length of the instance's numbers, in bits.
     pub fn bits(&self) -> u32 {
         self.numbers()
             .map(|n| n.numer().significant_bits() + n.denom().significant_bits())
@@ -82,7 +82,8 @@ impl Instance<Rational> {
         self.shape.smaller().into_iter().map(instance).collect()
     }
 
-    /// Whether it is what the statement ranges over: its vectors have the right lengths, and are laws.
+    /// Whether the instance is one that the statement ranges over: its vectors have the right
+    /// lengths, and are laws.
     pub fn is_of(&self, signature: &Signature) -> bool {
         let is_law =
             |law: &Vec<Rational>| !law.iter().any(Rational::is_negative) && total(law) == 1;

@@ -13,12 +13,13 @@ use crate::scope::{Environment, Evaluable, Valued};
 /// The most letters that a product is written out on.
 const MAX_LETTERS: usize = 1 << 16;
 
-/// `F` is the type of compiled expressions.
+/// An entropy or a divergence of laws, compiled. `F` is the type of compiled expressions.
 #[derive(Debug)]
 pub enum LawQuantity<F> {
     Entropy(CompiledLaw<F>),
     /// The name of a pair, and its two laws.
     Between(F, [CompiledLaw<F>; 2]),
+    /// A divergence of two members of a family, by its closed form.
     Closed {
         /// The variances or the rates.
         positive: [F; 2],
@@ -28,6 +29,7 @@ pub enum LawQuantity<F> {
     },
 }
 
+/// A `LawTerm` on a finite alphabet, compiled.
 #[derive(Debug)]
 pub struct CompiledLaw<F> {
     source: Expr,
@@ -50,6 +52,7 @@ impl<F: Evaluable> LawQuantity<F> {
         if let Some(law) = expr.as_entropy() {
             return Ok(LawQuantity::Entropy(CompiledLaw::new(&law, names)?));
         }
+
         let between = expr.as_between();
         let (name, laws) =
             between.ok_or_else(|| Error::new(format!("`{expr}` is not a number")))?;
@@ -87,7 +90,7 @@ impl<F: Evaluable> LawQuantity<F> {
         })
     }
 
-    /// A fault of its own is a value, which the caller locates.
+    /// The value of the quantity. A fault of its own is a `Value::Fault`, which the caller locates.
     pub fn value<N: Real>(&self, scope: &Environment<N>) -> Valued<N> {
         const UNDECIDED: Fault = Fault::Undecided;
         match self {
@@ -104,6 +107,7 @@ impl<F: Evaluable> LawQuantity<F> {
                     }
                     _ => [first.masses(scope)?, second.masses(scope)?],
                 };
+
                 if p.len() != q.len() {
                     return Ok(Value::Fault(UNDECIDED));
                 }
@@ -126,11 +130,13 @@ impl<F: Evaluable> LawQuantity<F> {
                         None => return Ok(Value::Fault(UNDECIDED)),
                     }
                 }
+
                 for [condition, value] in exceptions {
                     if condition.value(scope)?.sign() == Some(Equal) {
                         return value.value(scope);
                     }
                 }
+
                 let margin = finite_where
                     .as_ref()
                     .map(|condition| condition.value(scope))
@@ -216,6 +222,7 @@ impl<F: Evaluable> CompiledLaw<F> {
             .sum())
     }
 
+    /// The probability vector of the law.
     fn masses<N: Real>(&self, scope: &Environment<N>) -> Result<Vec<N>, LocatedFault> {
         let undecided = || self.fault(Fault::Undecided);
         let unit = || vec![N::integer(1)];
@@ -224,6 +231,7 @@ impl<F: Evaluable> CompiledLaw<F> {
                 let law = scope.world.and_then(|world| world.law(name));
                 law.map(<[N]>::to_vec).ok_or_else(undecided)
             }
+
             LawForm::Mixture(parts) => {
                 let (mut weights, mut rows) = (Vec::new(), Vec::new());
                 for (weight, law) in parts {
@@ -232,6 +240,7 @@ impl<F: Evaluable> CompiledLaw<F> {
                     );
                     rows.push(law.masses(scope)?);
                 }
+
                 // Where no enclosure can tell, validation has had it proved that they sum to 1.
                 let excess = weights
                     .iter()
@@ -243,9 +252,11 @@ impl<F: Evaluable> CompiledLaw<F> {
                 }
                 mixed(&weights, &rows).ok_or_else(undecided)
             }
+
             LawForm::Product(factors) => factors.iter().try_fold(unit(), |whole, factor| {
                 product(&whole, &factor.masses(scope)?).ok_or_else(undecided)
             }),
+
             LawForm::Power(law, copies) => {
                 let factor = law.masses(scope)?;
                 let mut copies = 0..self.count(copies, scope)?;
@@ -253,6 +264,7 @@ impl<F: Evaluable> CompiledLaw<F> {
                     .try_fold(unit(), |whole, _| product(&whole, &factor))
                     .ok_or_else(undecided)
             }
+
             LawForm::Through(channel, input) => {
                 let rows = scope
                     .world
@@ -260,6 +272,7 @@ impl<F: Evaluable> CompiledLaw<F> {
                     .ok_or_else(undecided)?;
                 mixed(&input.masses(scope)?, rows).ok_or_else(undecided)
             }
+
             LawForm::Bernoulli(chance) => {
                 let chance = chance.value(scope)?;
                 let masses = [Value::integer(1) - chance.clone(), chance].into_iter();
@@ -277,7 +290,7 @@ fn afford<N: Real>(letters: usize) -> Option<()> {
     meter::charge(2 * letters as u64 * N::LETTER_COST).ok()
 }
 
-/// `None` if the lengths do not fit.
+/// The mixture Σ w_i row_i. `None` if the lengths do not fit.
 fn mixed<N: Real>(weights: &[N], rows: &[Vec<N>]) -> Option<Vec<N>> {
     let letters = rows.first()?.len();
     (weights.len() == rows.len() && rows.iter().all(|row| row.len() == letters)).then_some(())?;
@@ -306,6 +319,7 @@ fn product<N: Real>(first: &[N], second: &[N]) -> Option<Vec<N>> {
 fn by_types<N: Real>([p, q]: [&[N]; 2], copies: usize) -> Option<[Vec<N>; 2]> {
     let choose = |count: usize, more: usize| Some(count.checked_mul(copies + more)? / more);
     afford::<N>((1..p.len()).try_fold(1, choose)?)?;
+
     // The masses of a type so far, and the number of places that it has left to fill.
     let mut types = vec![([N::integer(1), N::integer(1)], copies)];
     for letter in 0..p.len() {
@@ -332,6 +346,7 @@ fn by_types<N: Real>([p, q]: [&[N]; 2], copies: usize) -> Option<[Vec<N>; 2]> {
         }
         types = longer;
     }
+
     Some([0, 1].map(|law| {
         types
             .iter()

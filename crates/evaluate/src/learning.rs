@@ -12,18 +12,21 @@ pub type LawPair<N> = [Vec<N>; 2];
 /// The most cells that the super-sample of all n pairs may have.
 const MAX_SUPER_CELLS: f64 = 300_000.0;
 
+/// A learning problem with n samples Z_i, and the laws that it gives the hypothesis W.
 #[derive(Clone, Debug)]
 pub struct Learning<N> {
     pub n: usize,
+    /// ν, the law of each sample.
     pub train: Vec<N>,
+    /// μ, the law of the test data.
     pub test: Vec<N>,
     pub prior: Vec<N>,
-    /// A row for each hypothesis.
+    /// The loss ℓ(w,z), with a row for each hypothesis.
     pub loss: NumberRows<N>,
     /// P_W.
     pub output: Vec<N>,
-    /// For each sample, the law of W given each of its values. A symmetric algorithm has one for
-    /// all.
+    /// The law of W given Z_i = z, for each sample i and value z. A symmetric algorithm has one
+    /// table for all samples.
     pub posteriors: Vec<NumberRows<N>>,
     /// The law of W given each sequence of samples, the first most significant, if they are few.
     pub algorithm: Option<NumberRows<N>>,
@@ -79,7 +82,7 @@ fn largest<N: Real>(values: impl Iterator<Item = N>) -> N {
 }
 
 impl<N: Real> Learning<N> {
-    /// From an algorithm that is given for each sequence.
+    /// The laws of an algorithm that is given as the law of W for each sequence of samples.
     pub fn from_table(
         n: usize,
         [train, test, prior]: [Vec<N>; 3],
@@ -100,6 +103,7 @@ impl<N: Real> Learning<N> {
                 &(0..others.len()).map(row).collect::<NumberRows<N>>(),
             )
         };
+
         let posteriors: Vec<NumberRows<N>> = (0..n)
             .map(|sample| (0..values).map(|value| posterior(sample, value)).collect())
             .collect();
@@ -133,6 +137,7 @@ impl<N: Real> Learning<N> {
         (0..self.output.len()).flat_map(cell).collect()
     }
 
+    /// E ℓ(W,Z), for a Z that is independent of W and has the weights `data`.
     fn risk(&self, data: &[N]) -> N {
         dot(
             &self.output,
@@ -177,7 +182,7 @@ impl<N: Real> Learning<N> {
         self.risk(&shift)
     }
 
-    /// For each hypothesis, its mean loss under μ less its loss at each value that μ can produce.
+    /// The centred loss E_μ ℓ(w,Z) - ℓ(w,z), with a row for each hypothesis w.
     pub fn centred(&self) -> impl Iterator<Item = Vec<N>> {
         let centre = |row: &Vec<N>| {
             let mean = dot(&self.test, row);
@@ -263,13 +268,13 @@ impl<N: Real> Learning<N> {
         )
     }
 
-    /// The laws of (R_i, Δ) and of their product, where Δ is the loss of W on Z_i- less that on
-    /// Z_i+.
+    /// The joint law of (R_i, Δ) and the product of its marginals, where Δ = ℓ(W,Z_i⁻) - ℓ(W,Z_i⁺).
     pub fn loss_difference(&self, sample: usize) -> Result<LawPair<N>, Fault> {
         let (data, posteriors) = (0..self.train.len(), &self.posteriors[sample]);
         if !Self::has_small_super_sample(1, data.len(), self.loss.len()) {
             return Err(Fault::OutOfDomain("a sum over too many pairs of values"));
         }
+
         // The probability of each value of Δ, given R_i = + and given R_i = -.
         let mut masses = BTreeMap::new();
         for (w, row) in self.loss.iter().enumerate() {
@@ -284,6 +289,7 @@ impl<N: Real> Learning<N> {
                 }
             }
         }
+
         let half = N::integer(1).div(&N::integer(2));
         let given =
             |sign: usize| Vec::from_iter(masses.values().map(|by_sign| by_sign[sign].clone()));
@@ -299,8 +305,9 @@ impl<N: Real> Learning<N> {
             .or_else(|| Some(channel(&sequences(), self.algorithm.as_ref()?)))
     }
 
-    /// For each value of the pair Z_i±, its probability, and the laws of (R_i, W) and of their
-    /// product. The two orders of a pair give the same divergences, and are taken together.
+    /// The probability of each value of the pair Z_i±, and given it, the law of (R_i, W) and the
+    /// product of its marginals. The two orders of a pair give the same divergences, and are taken
+    /// together.
     pub fn given_own_pair(&self, sample: usize) -> impl Iterator<Item = (N, LawPair<N>)> {
         let (rows, half) = (&self.posteriors[sample], N::integer(1).div(&N::integer(2)));
         let pairs = (0..rows.len()).flat_map(|a| (0..=a).map(move |b| (a, b)));
@@ -322,7 +329,8 @@ impl<N: Real> Learning<N> {
             })
     }
 
-    /// The same given all n pairs: of (R_i, W) for one sample, or of (R^n, W) for none.
+    /// As `given_own_pair`, given all n pairs: the laws of (R_i, W) for one sample, or of (R^n, W)
+    /// for `None`.
     pub fn given_all_pairs(
         &self,
         sample: Option<usize>,
@@ -332,6 +340,7 @@ impl<N: Real> Learning<N> {
             .algorithm
             .as_ref()
             .filter(|_| Self::has_small_super_sample(self.n, values, self.output.len()))?;
+
         let possible = |z: &usize| !self.train[*z].is_zero();
         let pairs: Vec<[usize; 2]> = (0..values)
             .filter(possible)
@@ -343,6 +352,7 @@ impl<N: Real> Learning<N> {
             let chosen: Vec<[usize; 2]> = (0..self.n)
                 .map(|i| pairs[index / pairs.len().pow(i as u32) % pairs.len()])
                 .collect();
+
             // An unordered pair of different values stands for both of its orders.
             let weight = chosen.iter().fold(N::integer(1), |weight, &[a, b]| {
                 weight
@@ -350,6 +360,7 @@ impl<N: Real> Learning<N> {
                     .mul(&self.train[b])
                     .mul(&N::integer(1 + i64::from(a != b)))
             });
+
             // Bit i of `signs` is R_i: it says which value of pair i the algorithm is trained on.
             let row = |signs: usize| {
                 algorithm[chosen
@@ -371,6 +382,7 @@ impl<N: Real> Learning<N> {
                     .map(|rows| mixture(&uniform(rows.len()), &rows))
                     .collect(),
             };
+
             (weight, channel(&uniform(rows.len()), &rows))
         }))
     }

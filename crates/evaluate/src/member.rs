@@ -18,6 +18,7 @@ use crate::interval::{from_rug, to_rug};
 use crate::refutation::Refutation;
 use crate::witness::Witness;
 
+/// A generator with a value for each parameter, and the tests that may refute a claim about it.
 pub struct FamilyMember {
     /// `convex(G)` or `condition34(G)`, for the whole family.
     statement: Arc<Parsed>,
@@ -26,7 +27,7 @@ pub struct FamilyMember {
     /// The generator and its formal second derivative, if the kernel can see that it is defined.
     symbolic: Option<(Term, Term)>,
     midpoint: Option<Evaluator>,
-    /// With the point at which the bracket is 0.
+    /// The inequality of (34), and the point at which its bracket is 0.
     inequality_34: Option<(Evaluator, Expr)>,
 }
 
@@ -49,10 +50,12 @@ impl FamilyMember {
         if !meter::aside(|| FamilyMember::exists(statement, values))? {
             return Ok(None);
         }
+
         let fixed = |(name, value): (Name, &Rational)| (name, Expr::rational(&from_rug(value)));
         let formula = formula_of(&generator.substitute(&Vec::from_iter(
             statement.domain.names().zip(values).map(fixed),
         )))?;
+
         let second = |term: &Term| {
             term.derivative(GENERATOR_VARIABLE)
                 .ok()?
@@ -63,6 +66,7 @@ impl FamilyMember {
             .generator(&formula)
             .ok()
             .and_then(|term| Some((term.clone(), second(&term)?)));
+
         let is_of_34 = matches!(statement.claim, Claim::Condition34(_));
         Ok(Some(FamilyMember {
             statement: Arc::new(statement.clone()),
@@ -90,13 +94,14 @@ impl FamilyMember {
         self.midpoint.as_ref()
     }
 
-    /// If the claim is (34): its inequality where its bracket is positive, and where the bracket is
-    /// 0.
+    /// The inequality of (34) where its bracket is positive, and the root of the bracket. `None`
+    /// unless the claim is (34).
     pub fn inequality_34(&self) -> Option<&(Evaluator, Expr)> {
         self.inequality_34.as_ref()
     }
 
-    /// Of the whole family. `None` unless the violation is of `midpoint` or of `inequality_34`.
+    /// A refutation of the whole family. `None` unless the violation is of `midpoint` or of
+    /// `inequality_34`.
     pub fn refutation(&self, violation: &Violation, digits: usize) -> Option<Refutation> {
         let chord = self
             .midpoint()
@@ -115,6 +120,7 @@ impl FamilyMember {
             None => "the bracket in (34) is positive, and f''(x) times its cube is below 27 f''(1)"
                 .into(),
         };
+
         let refutation = Refutation::new(evaluator, violation, digits);
         Some(Refutation {
             sides: refutation.sides,
@@ -122,8 +128,8 @@ impl FamilyMember {
         })
     }
 
-    /// If the claim is (34), and the kernel's exact expansions show that it lacks a hypothesis at
-    /// `point`.
+    /// A refutation of (34), if that is the claim, and the kernel's exact expansions show that the
+    /// generator fails one of its hypotheses at `point`.
     pub fn missing_hypothesis(&self, point: &Rat) -> Option<Refutation> {
         let is_of_34 = matches!(self.statement.claim, Claim::Condition34(_));
         let (term, _) = self
@@ -132,6 +138,7 @@ impl FamilyMember {
             .filter(|_| is_of_34 && point.is_positive())?;
         let derivatives = |order| Region::default().derivatives(term, point, order).ok();
         let is_one = *point == Rat::ONE;
+
         // (34) needs f''(1) > 0. Only a coefficient that is identically 0 counts against it.
         let is_flat = is_one
             && derivatives(2)
@@ -146,6 +153,7 @@ impl FamilyMember {
                 .len();
             format!("f{}({point}) does not exist", "'".repeat(existing))
         };
+
         let place =
             Instance::point(vec![to_rug(point)]).witness(&Domain::positive(&[GENERATOR_VARIABLE]));
         Some(self.of_family(&place, reason, true))
@@ -175,6 +183,8 @@ fn midpoint(formula: &Expr) -> Option<Evaluator> {
     .ok()
 }
 
+/// The test f''(x) B³ ≥ 27 f''(1) where B = 3 - (x-1) f'''(1)/f''(1) is positive, and the root of
+/// B.
 fn inequality_34(generator: &Term, second: &Term) -> Option<(Evaluator, Expr)> {
     // Without a third derivative at 1 there is no inequality; see `missing_hypothesis`.
     let [_, _, f2, f3] = &Region::default()
@@ -184,6 +194,7 @@ fn inequality_34(generator: &Term, second: &Term) -> Option<(Evaluator, Expr)> {
     else {
         return None;
     };
+
     let (f2, f3, x) = (Expr::from(f2), Expr::from(f3), Expr::var("x"));
     let bracket = Expr::integer(3) - (x - Expr::integer(1)) * (f3.clone() / f2.clone());
     let product = Expr::from(second) * bracket.clone().pow(Expr::integer(3));
@@ -192,11 +203,12 @@ fn inequality_34(generator: &Term, second: &Term) -> Option<(Evaluator, Expr)> {
         Comparison::new(bracket, Relation::Above, Expr::integer(0)),
         smooth_at_x(second),
     ];
+
     // The root of the bracket. Near it the left side tends to 0, unless f'' grows.
-    let pole = Expr::integer(1) + Expr::integer(3) * f2 / f3;
+    let root = Expr::integer(1) + Expr::integer(3) * f2 / f3;
     Some((
         Evaluator::new(&claim, &given, &Domain::positive(&["x"])).ok()?,
-        pole,
+        root,
     ))
 }
 

@@ -31,7 +31,7 @@ const KEYS: [&str; 12] = [
     "hypothesis_labels",
 ];
 
-/// Those that a witness has, in its order.
+/// The keys of a problem that a witness has, in the order in which it writes them.
 pub const WITNESS_KEYS: [&str; 6] = ["n", "train", "test", "loss", "algorithm", "prior"];
 
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ pub struct Problem {
     /// b - a.
     #[doc(hidden)]
     pub width: Rational,
-    /// On the data, and on the hypotheses.
+    /// The metrics on the data and on the hypotheses.
     #[doc(hidden)]
     pub metrics: [Metric; 2],
 }
@@ -89,7 +89,7 @@ impl Problem {
             .map_err(|error| error.within(path.as_ref().display()))
     }
 
-    /// The error names its key.
+    /// Reads a problem from the fields of its file. The error names its key.
     pub(super) fn from_fields(fields: &Map<String, Json>) -> Result<Problem, (String, Error)> {
         fn optional<T>(
             fields: &Map<String, Json>,
@@ -102,6 +102,7 @@ impl Problem {
                 .transpose()
                 .map_err(|error| (key.to_owned(), error))
         }
+
         fn required<T>(
             fields: &Map<String, Json>,
             key: &str,
@@ -110,6 +111,7 @@ impl Problem {
             optional(fields, key, read)?
                 .ok_or_else(|| (key.to_owned(), Error::new("it is missing")))
         }
+
         // The format goes first: a later one may have keys that are unknown here.
         optional(fields, "format", |format| {
             ensure(
@@ -126,6 +128,7 @@ impl Problem {
                 )),
             ));
         }
+
         let n = required(fields, "n", |n| {
             json_number(n).and_then(|n| {
                 n.numer()
@@ -134,12 +137,14 @@ impl Problem {
                     .ok_or_else(|| Error::new("it is a whole number from 1 to 1e9"))
             })
         })?;
+
         // The training law fixes the number of data values, and the loss that of the hypotheses.
         let train = required(fields, "train", |json| law(json, None))?;
         let values = train.len();
         let test = required(fields, "test", |json| {
             law(json, Some((values, "data value")))
         })?;
+
         let range = optional(fields, "range", |json| match &json_numbers(json)?[..] {
             [a, b] if a < b => Ok([a.clone(), b.clone()]),
             _ => Err(Error::new("it is [a, b] with a < b")),
@@ -163,6 +168,7 @@ impl Problem {
                 }
             })
         })?;
+
         let hypotheses = loss.len();
         let algorithm = required(fields, "algorithm", |json| {
             algorithm(json, n, values, hypotheses)
@@ -170,6 +176,7 @@ impl Problem {
         let prior = optional(fields, "prior", |json| {
             law(json, Some((hypotheses, "hypothesis")))
         })?;
+
         // Each of the two spaces has Hamming's metric, unless the file gives another.
         let mut metrics = [Metric::hamming(), Metric::hamming()];
         for (metric, (space, size)) in metrics
@@ -191,12 +198,14 @@ impl Problem {
                 )
                 .map(|()| labels)
             })?;
+
             let read = |json: &Json| {
                 Metric::from_rows(rows(json, json_numbers)?, labels.as_deref())?.fitting(size)
             };
             *metric =
                 optional(fields, &format!("{space}_metric"), read)?.unwrap_or_else(Metric::hamming);
         }
+
         Ok(Problem {
             n,
             train,
@@ -230,8 +239,8 @@ impl Problem {
         &self.loss
     }
 
-    /// Its size, whether its algorithm is ERM, and its vectors in the order of `ProblemShape`. `None`
-    /// for the Gibbs algorithm.
+    /// The sizes [n, |Z|, |W|], whether the algorithm is ERM, and the vectors in the order of
+    /// `ProblemShape`. `None` for the Gibbs algorithm.
     pub(super) fn into_laws(self) -> Option<([usize; 3], bool, NumberRows<Rational>)> {
         let prior = self.prior_or_uniform();
         let (is_erm, rows) = match self.algorithm {
@@ -240,6 +249,7 @@ impl Problem {
             Algorithm::Gibbs(_) => return None,
         };
         let sizes = [self.n, self.train.len(), self.loss.len()];
+
         // An entry l of the loss is stored as the law (l, 1 - l), so that every part is a law.
         let entries = self
             .loss
@@ -270,6 +280,7 @@ impl Problem {
             |numbers: &Vec<Rational>| numbers.iter().map(Certified::rational).collect::<Vec<_>>();
         let [train, test, prior] =
             [&self.train, &self.test, &self.prior_or_uniform()].map(certified);
+
         let beta = match &self.algorithm {
             Algorithm::Table(rows) => {
                 meter::charge((self.n * rows.len() * self.loss.len()) as u64 * 8)?;
@@ -285,6 +296,7 @@ impl Problem {
             Algorithm::Erm => None,
             Algorithm::Gibbs(beta) => Some(beta),
         };
+
         let symmetric = Symmetric {
             n: self.n,
             train: &self.train,
@@ -353,6 +365,7 @@ fn algorithm(json: &Json, n: usize, values: usize, hypotheses: usize) -> Result<
         }
         _ => return Err(Error::new("it is a table, \"erm\", or { gibbs = β }")),
     };
+
     // There are C(n + values - 1, n) types. With a lower index of 64 that is already past the
     // limit.
     let types = Integer::from(n + values - 1).binomial((values - 1).min(n).min(64) as u32);

@@ -11,8 +11,8 @@ use crate::interval::Number;
 use crate::specimens::Specimen;
 use crate::witness::Witness;
 
-/// Only this folder can make one: from a certified [`Violation`] here, and for generators in
-/// `member.rs`.
+/// A certified counterexample. Only this crate can make one: from a [`Violation`] here, and for
+/// generators in `member.rs`.
 #[derive(Clone, Debug)]
 pub struct Refutation {
     pub(super) statement: Arc<Parsed>,

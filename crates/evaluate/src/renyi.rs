@@ -10,7 +10,8 @@ use crate::scope::{Environment, Valued};
 /// From this order on, the power of the largest ratio is taken out of the sum.
 const LARGE_ORDER: i64 = 1000;
 
-/// `alpha` gives ALPHA at the same order.
+/// RENYI(a) = log(Σ p^a q^(1-a))/(a-1), with its limits at the orders 0 and 1. `alpha` gives ALPHA
+/// at the same order.
 pub fn renyi<N: Real>(
     order: Value<N>,
     alpha: impl Fn() -> Valued<N>,
@@ -29,6 +30,7 @@ pub fn renyi<N: Real>(
         };
         scope.over_letters(of_part, Value::add)
     };
+
     let below = order.clone() - Value::integer(1);
     Ok(match order.sign() {
         None => Value::Fault(Fault::Undecided),
@@ -50,6 +52,8 @@ pub fn renyi<N: Real>(
                 infinite => infinite,
             }
         }
+
+        // Σ p^a q^(1-a) is 1 + a(a-1) ALPHA(a).
         _ => (Value::integer(1) + order * below.clone() * alpha()?).log() / below,
     })
 }

@@ -12,13 +12,14 @@ pub type Valued<N> = Result<Value<N>, LocatedFault>;
 
 /// An expression that is compiled for evaluation.
 pub trait Evaluable: Sized {
-    /// `names` are the variables, in the order of their values.
+    /// Compiles an expression. `names` are the variables, in the order of their values.
     fn compile(expr: &Expr, names: &[Name]) -> Result<Self, Error>;
 
-    /// Never a `Value::Fault`.
+    /// The value in this scope. A fault is an error, and never a `Value::Fault`.
     fn value<N: Real>(&self, scope: &Environment<N>) -> Valued<N>;
 }
 
+/// The values of the names at one place in an expression.
 #[derive(Clone, Copy)]
 pub struct Environment<'a, N> {
     pub variables: &'a [N],
@@ -43,7 +44,7 @@ pub enum PairMasses<'a, N> {
 
 /// One object, such as a net or a learning problem.
 pub trait World<N> {
-    /// `check_scopes` has seen to it that the quantity is one of this object's.
+    /// The value of a quantity, which `check_scopes` has seen to be one of this object's.
     fn value(&self, quantity: Quantity, call: &Call<N>) -> Valued<N>;
 
     /// The masses of a named law.
@@ -102,6 +103,7 @@ impl<'a, N: Real> Environment<'a, N> {
             PairMasses::Whole([p, q]) => return of_laws(p, q),
             PairMasses::Blocks(block) => block,
         };
+
         let mut parts = (0..).map_while(block).map(|[p, q]| of_laws(&p, &q));
         let mut whole = parts.next().expect("a pair has a letter");
         while !matches!(whole, Value::Fault(_))
@@ -139,7 +141,7 @@ impl<N: Real> Call<'_, '_, N> {
         })
     }
 
-    /// Its mean over some pairs of laws. A pair with weight 0 is not looked at.
+    /// The argument's mean over some pairs of laws. A pair with weight 0 is not looked at.
     pub fn mean_over(&self, pairs: impl Iterator<Item = (N, [Vec<N>; 2])>) -> Valued<N> {
         let possible = pairs.filter(|(weight, _)| !weight.is_zero());
         possible

@@ -4,7 +4,8 @@ use pinsker_kernel::language::{
     Claim, Comparison, Expr, GENERATOR_VARIABLE, Generic, Grammar, Parsed,
 };
 
-/// Each text is an expression in `x`.
+/// A generator f, with its conjugate f*, the point that attains the conjugate, and f'(inf). Each
+/// text is an expression in `x`.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Specimen {
     pub formula: &'static str,
@@ -111,6 +112,7 @@ impl Specimen {
                 }
             });
         };
+
         let value = match generic {
             // A formula may have values below 0, where a generator has none.
             Generic::Value => read(self.formula) + read("0*sqrt(min(x,0))"),

@@ -9,6 +9,7 @@ use crate::divergence::checked_law;
 use crate::files::{json_items, json_number, json_numbers};
 use crate::specimens::{SPECIMENS, Specimen};
 
+/// The fields of a stored witness, sorted into variables and parts.
 #[derive(Clone, Debug)]
 pub struct StoredWitness {
     /// The variables of the domain.
@@ -52,7 +53,7 @@ impl StoredWitness {
         }
     }
 
-    /// The two ends, if it is a segment.
+    /// The two ends, if the witness is a segment.
     pub fn ends(&self, domain: &Domain) -> Option<[StoredWitness; 2]> {
         let is_alone = self.variables.len() + self.parts.len() == 1;
         let [Json::Object(first), Json::Object(last)] = &self.field(BETWEEN).ok()?.as_array()?[..]
@@ -62,7 +63,7 @@ impl StoredWitness {
         is_alone.then(|| [first, last].map(|end| StoredWitness::new(end.clone(), domain)))
     }
 
-    /// For a family of generators: the parameters, and the point at which that member fails.
+    /// The parameters of a family of generators, and the point at which that member fails.
     pub fn split(&self) -> [StoredWitness; 2] {
         [&self.variables, &self.parts].map(|fields| StoredWitness {
             variables: fields.clone(),
@@ -70,7 +71,7 @@ impl StoredWitness {
         })
     }
 
-    /// What it puts for a generator variable, and the rest of it.
+    /// The specimen that stands for a generator variable, and the rest of the witness.
     pub fn specimen(&self, name: &str) -> Result<(&'static Specimen, StoredWitness), Error> {
         let (formula, mut rest) = (self.field(name)?.as_str(), self.clone());
         rest.parts.shift_remove(name);
@@ -132,7 +133,7 @@ impl StoredWitness {
             .map_err(|error| error.within(format!("`{key}`")))
     }
 
-    /// Those of P, and then those of Q.
+    /// The vectors under `P`, and then those under `Q`.
     pub(super) fn pair(&self, depth: usize) -> Result<Vec<Vec<Rational>>, Error> {
         Ok([self.laws("P", depth)?, self.laws("Q", depth)?].concat())
     }

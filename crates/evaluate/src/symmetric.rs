@@ -10,18 +10,19 @@ use rug::{Integer, Rational};
 use crate::interval::{Certified, Real};
 use crate::learning::{Learning, NumberRows, mixture, product};
 
+/// A learning problem whose algorithm is ERM or the Gibbs algorithm.
 pub struct Symmetric<'a> {
     pub n: usize,
     pub train: &'a [Rational],
     pub loss: &'a NumberRows<Rational>,
-    /// That of the Gibbs algorithm. ERM has none.
+    /// The inverse temperature of the Gibbs algorithm. ERM has none.
     pub beta: Option<&'a Rational>,
 }
 
 /// Some types that give W one law.
 struct Class {
     law: Vec<Certified>,
-    /// For each value, the sum over these types of their weight times its count.
+    /// The sum over these types of weight times count, for each data value.
     counted: Vec<Certified>,
 }
 
@@ -76,7 +77,7 @@ pub fn exact_erm<N: Real>(
 }
 
 impl Symmetric<'_> {
-    /// At the precision in force.
+    /// The laws of the problem, at the precision in force.
     pub fn laws(
         &self,
         test: Vec<Certified>,
@@ -104,6 +105,7 @@ impl Symmetric<'_> {
             cells.extend(law.iter().map(|mass| weight.mul(mass)));
             weights.push(weight);
         }
+
         let (train, output) = (
             certified(self.train),
             mixture(&vec![Certified::integer(1); values], &joint),
@@ -113,6 +115,7 @@ impl Symmetric<'_> {
             true => output.clone(),
             false => divided(row, mass),
         };
+
         // The digits of `index`, in base `values`, are a sequence of samples.
         let sequence = |index: usize| {
             let mut counts = vec![0; values];
@@ -121,6 +124,7 @@ impl Symmetric<'_> {
         };
         let algorithm = Learning::<Certified>::has_small_super_sample(n, values, hypotheses)
             .then(|| (0..values.pow(n as u32)).map(sequence).collect());
+
         Ok(Learning {
             n,
             posteriors: vec![joint.iter().zip(&train).map(posterior).collect()],
@@ -134,7 +138,7 @@ impl Symmetric<'_> {
         })
     }
 
-    /// With what their `counted` add up to, over all classes and values.
+    /// The classes of types, and the total of their `counted` over all classes and values.
     fn classes(&self, prior: &[Certified]) -> Result<(Vec<Class>, Certified), Exhausted> {
         let values = self.train.len();
         // Whole numbers multiply and add with no gcd, so a short common denominator is taken out.
@@ -175,6 +179,7 @@ impl Symmetric<'_> {
                     *sum = sum.add(&weight.mul(&Certified::integer(count as i64)));
                 }
             }
+
             let Some(ratio) = next_type(&mut counts) else {
                 let samples = Certified::integer(self.n as i64);
                 return Ok((classes, common.powi(self.n as i64).mul(&samples)));
@@ -196,6 +201,7 @@ impl Symmetric<'_> {
                 .sum::<Rational>()
         };
         let totals: Vec<Rational> = self.loss.iter().map(total).collect();
+
         // Gibbs never gives a hypothesis that the prior excludes.
         let possible = totals
             .iter()
@@ -206,6 +212,7 @@ impl Symmetric<'_> {
             .min()
             .cloned()
             .unwrap_or_default();
+
         let excess = |total: Rational| match self.beta {
             Some(_) => total - &least,
             None => u8::from(total > least).into(),

@@ -22,12 +22,12 @@ use crate::stored::{BETWEEN, StoredWitness, key_of};
 /// `n`, the part gives way, and is written `P_` or `n_`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Witness {
-    /// Those of the instance's variables.
+    /// The names of the instance's variables.
     names: Vec<Name>,
     instance: Instance<Rational>,
     /// The text of each variable, which `variable` lends.
     written: Vec<String>,
-    /// For a family of generators, the number of its parameters. The variables after these are the
+    /// The number of parameters, for a family of generators. The variables after these are the
     /// point at which that member fails.
     parameters: usize,
     /// If there is one, the counterexample is on the segment from this witness to that.
@@ -55,12 +55,14 @@ impl Instance<Rational> {
             variables,
             ..Instance::read_parts(stored, signature)?
         };
+
         let expected = instance.witness(domain).fields();
         if let Some(key) = stored.keys().find(|key| !expected.contains_key(key)) {
             return Err(Error::new(format!(
                 "`{key}` is no part of this claim's witness"
             )));
         }
+
         instance
             .is_in(domain)
             .then_some(instance)
@@ -139,7 +141,7 @@ impl Witness {
         )
     }
 
-    /// The member of a family that it is about.
+    /// The member of a family that the witness is about.
     #[doc(hidden)]
     pub fn member(&self) -> Witness {
         let values = self.instance.variables[..self.parameters].to_vec();
@@ -293,6 +295,7 @@ fn readable(fraction: &str) -> String {
         Some((numer, denom)) => format!("{}/{}", scientific(numer), scientific(denom)),
         None => scientific(fraction),
     };
+
     match fraction.parse::<Rational>() {
         Ok(value) if short.len() > 24 && (value.clone() - 1u8).abs() < 0.001 => {
             format!(
@@ -317,11 +320,13 @@ impl fmt::Display for Witness {
                 other => other.to_string(),
             }
         }
+
         let listed = |end: &Witness| {
             let fields = end.own_fields().into_iter();
             Vec::from_iter(fields.map(|(key, value)| format!("{key} = {}", show(&value))))
                 .join(", ")
         };
+
         if let Some((name, specimen)) = &self.generator {
             let comma = if self.own_fields().is_empty() {
                 ""

@@ -8,13 +8,14 @@ use crate::real::region::Region;
 use crate::rejection::Rejection;
 use crate::terms::Term;
 
-/// The subject holds at every point of the region.
+/// A proof obligation: that the subject holds at every point of the region.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Goal {
     pub subject: Subject,
     pub region: Region,
 }
 
+/// What a goal asserts at each point of its region.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
     /// The claim is defined and true wherever the hypotheses hold.
@@ -34,6 +35,7 @@ pub enum Subject {
 }
 
 impl Goal {
+    /// The first goal of a proof: the whole statement, on the box of its domain.
     pub fn root(statement: &Parsed) -> Goal {
         let subject = Subject::Statement {
             claim: statement.claim.clone(),
@@ -45,6 +47,7 @@ impl Goal {
         }
     }
 
+    /// The goal that `claim` holds on the region, with no hypothesis.
     pub fn statement(region: &Region, claim: Claim) -> Goal {
         Goal {
             region: region.clone(),
@@ -55,6 +58,7 @@ impl Goal {
         }
     }
 
+    /// The goal `term > 0` if `strict`, and otherwise `term >= 0`.
     pub fn sign(region: &Region, term: Term, strict: bool) -> Goal {
         Goal {
             region: region.clone(),
@@ -76,7 +80,7 @@ impl Goal {
         }
     }
 
-    /// Its size in words, roughly.
+    /// The rough size of the goal, in machine words.
     pub(super) fn weight(&self) -> u64 {
         let facts = self.region.facts().iter().map(|fact| fact.term.weight());
         let term = self.as_sign().map_or(0, |(term, _)| term.weight());
@@ -91,9 +95,10 @@ impl Goal {
         let fixed = region
             .ranges()
             .iter()
-            .filter_map(|(name, r)| Some((name.clone(), r.as_point()?.clone().into())));
+            .filter_map(|(name, range)| Some((name.clone(), range.as_point()?.clone().into())));
         let fixed: Vec<_> = fixed.collect();
         let simplify = |term| region.substitute(term, &fixed);
+
         let subject = match &self.subject {
             Subject::Statement { .. } => self.subject.clone(),
             Subject::Sign { term, strict } => Subject::Sign {

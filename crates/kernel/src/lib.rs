@@ -2,7 +2,8 @@
 //! [`Proved`].
 //!
 //! A statement in the plain form and typed steps go in. The kernel has no floating point and no
-//! search for steps, and does not link GMP or MPFR. `docs/kernel.md` gives each rule with its reason.
+//! search for steps, and does not link GMP or MPFR. `docs/kernel.md` gives each rule with its
+//! reason.
 //!
 //! | Module | Job |
 //! |---|---|

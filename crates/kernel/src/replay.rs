@@ -14,22 +14,25 @@ const CREDIT_PER_STEP: u64 = 400_000;
 /// The most that the open goals may weigh together.
 const MAX_HELD: u64 = 1_000_000;
 
-/// The invariant: the open goals together imply the statement.
+/// A proof in the making. The invariant is that the open goals together imply the statement.
 pub struct Proof {
     statement: Parsed,
     steps: Vec<Step>,
-    /// The next goal is the last.
+    /// A stack, with the next goal on top.
     open: Vec<Goal>,
+    /// The units of work that the next step may spend.
     credit: u64,
     /// The weight of the open goals.
     held: u64,
 }
 
 impl Proof {
+    /// Starts a proof of a well-formed statement, which is its one open goal.
     pub fn of(statement: Parsed) -> Result<Proof, Rejection> {
         statement
             .check()
             .map_err(|(_, cause)| Rejection::IllFormed(cause))?;
+
         let root = Goal::root(&statement);
         Ok(Proof {
             statement,
@@ -55,11 +58,13 @@ impl Proof {
         );
         self.credit = self.credit.saturating_sub(meter::spent() - before);
         let subgoals = applied?;
+
         let held = self.held - weight + subgoals.iter().map(Goal::weight).sum::<u64>();
         if held > MAX_HELD {
             return Err(Exhausted.into());
         }
         (self.held, self.credit) = (held, (self.credit + CREDIT_PER_STEP).min(MAX_CREDIT));
+
         let count = subgoals.len();
         self.open.pop();
         self.open.extend(subgoals.into_iter().rev());
@@ -67,6 +72,7 @@ impl Proof {
         Ok(count)
     }
 
+    /// Ends the proof, which must have no open goal.
     pub fn finish(self) -> Result<Proved, Rejection> {
         match self.open.len() {
             0 => Ok(Proved {
@@ -90,7 +96,7 @@ impl Proved {
         &self.statement
     }
 
-    /// Each step comes before those that prove what it leaves.
+    /// The steps in preorder: each comes before those that prove the goals which it leaves.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }

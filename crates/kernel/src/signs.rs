@@ -7,7 +7,7 @@ use crate::exact::Rat;
 use crate::language::{End, Range};
 use crate::terms::Atom;
 
-/// The set of signs that a term may take.
+/// The set of signs that a term may take. Bits 0, 1 and 2 stand for negative, zero and positive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Signs(u8);
 
@@ -25,7 +25,7 @@ impl Signs {
         Signs(1 << (sign as i8 + 1))
     }
 
-    /// Those of the numbers in an interval, from the signs of its ends.
+    /// The signs of the numbers in a closed interval, from the signs of its ends.
     pub fn between(lower: Ordering, upper: Ordering) -> Signs {
         Signs::of(lower)
             .join(Signs::of(upper))
@@ -59,7 +59,7 @@ impl Signs {
         }
     }
 
-    /// What `> 0` or `>= 0` allows.
+    /// The signs allowed by `> 0` if `strict`, and otherwise by `>= 0`.
     pub fn above_zero(strict: bool) -> Signs {
         if strict {
             Signs::POSITIVE
@@ -68,19 +68,22 @@ impl Signs {
         }
     }
 
+    /// Whether `other` is a subset of these signs.
     pub fn includes(self, other: Signs) -> bool {
         self.0 & other.0 == other.0
     }
 
-    /// Whether it is one sign, and that not zero.
+    /// Whether the set is exactly `POSITIVE` or exactly `NEGATIVE`.
     pub fn is_strict(self) -> bool {
         self == Signs::POSITIVE || self == Signs::NEGATIVE
     }
 
+    /// The intersection.
     pub fn meet(self, other: Signs) -> Signs {
         Signs(self.0 & other.0)
     }
 
+    /// The union.
     pub fn join(self, other: Signs) -> Signs {
         Signs(self.0 | other.0)
     }
@@ -95,10 +98,12 @@ impl Signs {
             .fold(Signs::NONE, |all, (a, b)| all.join(result(a, b)))
     }
 
+    /// The possible signs of a product.
     pub fn times(self, other: Signs) -> Signs {
         self.pairwise(other, |a, b| Signs::of((a * b).cmp(&0)))
     }
 
+    /// The possible signs of a sum.
     pub fn plus(self, other: Signs) -> Signs {
         self.pairwise(other, |a, b| {
             if a * b < 0 {
@@ -109,6 +114,7 @@ impl Signs {
         })
     }
 
+    /// Whether both a positive and a negative value are possible.
     pub fn is_mixed(self) -> bool {
         self.includes(Signs::NONZERO)
     }

@@ -254,12 +254,13 @@ pub enum Theorem {
     HarremoesVajda,
     /// Condition (34) implies D_f >= 2 f''(1) TV².
     Gilardoni,
-    /// Noisy gradient descent learns at most η²L²/(2σ²) nats of a sample in each update that uses it.
+    /// Noisy gradient descent learns at most η²L²/(2σ²) nats of a sample in each update that uses
+    /// it.
     GaussianChannel,
 }
 
 impl Theorem {
-    /// Its usual name.
+    /// The usual name of the theorem.
     pub fn name(self) -> &'static str {
         match self {
             Theorem::DataProcessing => "data processing",
@@ -269,7 +270,7 @@ impl Theorem {
         }
     }
 
-    /// Where it is published.
+    /// Where the theorem is published.
     pub fn source(self) -> &'static str {
         match self {
             Theorem::DataProcessing => "by Jensen's inequality",
@@ -288,7 +289,7 @@ impl Step {
     /// An evident sign whose evidence is yet to be found. The kernel rejects it as it stands.
     pub const EVIDENT: Step = Step::Evident { by: Vec::new() };
 
-    /// The theorem that its rule takes on trust, if it takes one.
+    /// The theorem that the step's rule takes on trust, if any.
     pub fn theorem(&self) -> Option<Theorem> {
         match self {
             Step::ConvexHull => Some(Theorem::HarremoesVajda),
@@ -357,6 +358,7 @@ impl Step {
         }
     }
 
+    /// The length of the step's longest list, to compare with `MAX_LIST`.
     fn longest_list(&self) -> usize {
         match self {
             Step::Split { ranges, .. } => ranges.len(),
@@ -404,12 +406,13 @@ pub fn apply(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
     })
 }
 
-/// The cost of copying the goal, which most rules do.
+/// Charges the meter for copying the goal, which most rules do.
 pub fn charge_for_step(goal: &Goal) -> Result<(), Exhausted> {
     let entries = goal.region.facts().len() + goal.region.ranges().len();
     meter::charge(20 + 4 * entries as u64 + goal.weight() / 1024 * 4096)
 }
 
+/// Calls the function that checks the step's rule.
 fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
     match step {
         Step::Split { var, ranges } => structure::split(goal, var, ranges),

@@ -39,7 +39,8 @@ fn either_matching(reason: String) -> Error {
     ))
 }
 
-/// For two different lists, of which one may be no labels at all.
+/// Whether two different lists of labels are matched by label, and not by position. Either list may
+/// turn out to be no labels at all.
 fn are_matched_by_label(ours: &Labels, others: &Labels) -> Result<bool, Error> {
     let shared = || {
         let places: HashMap<&str, usize> = ours.texts.iter().zip(0..).collect();
@@ -58,6 +59,7 @@ fn are_matched_by_label(ours: &Labels, others: &Labels) -> Result<bool, Error> {
                 .len()
                 == ours.texts.len()
     };
+
     match (&ours.standing, &others.standing) {
         (Standing::Labels, Standing::Labels) => Ok(true),
         // Two columns of one table are each other's doubtful labels.
@@ -66,6 +68,7 @@ fn are_matched_by_label(ours: &Labels, others: &Labels) -> Result<bool, Error> {
         {
             Ok(false)
         }
+
         (
             Standing::Column {
                 name,
@@ -92,12 +95,14 @@ fn are_matched_by_label(ours: &Labels, others: &Labels) -> Result<bool, Error> {
                 ))),
             }
         }
+
         (Standing::Comment, _) | (_, Standing::Comment) => match are_reordered() {
             false if shared().any(|[first, second]| first != second) => Err(either_matching(
                 "the words of a comment may be labels".into(),
             )),
             are_same_words => Ok(are_same_words),
         },
+
         // R numbers its rows from 1, and pandas from 0.
         (
             Standing::RowNumbers {
@@ -162,6 +167,7 @@ fn by_position(laws: [&Distribution; 2]) -> Result<[Distribution; 2], Error> {
             q.len()
         )));
     }
+
     if let Some(labels) = [p.labels.take(), q.labels.take()]
         .into_iter()
         .flatten()
@@ -186,7 +192,7 @@ fn by_position(laws: [&Distribution; 2]) -> Result<[Distribution; 2], Error> {
 /// What a label stands for, if programs write that in several ways.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum LabelMeaning {
-    /// By its bits.
+    /// A float, by its bits.
     Number(u64),
     Truth(bool),
 }
@@ -230,7 +236,7 @@ impl LabelMeaning {
     }
 }
 
-/// For each label of Q, its place among those of P; and a note if some are matched though they are
+/// The place of each label of Q among those of P; and a note if some are matched though they are
 /// spelt differently.
 fn partners([ours, others]: [&Texts; 2]) -> (Vec<Option<u32>>, Option<String>) {
     let places: HashMap<&str, u32> = ours.iter().zip(0..).collect();
@@ -239,12 +245,14 @@ fn partners([ours, others]: [&Texts; 2]) -> (Vec<Option<u32>>, Option<String>) {
         .map(|label| places.get(label).copied())
         .collect();
     drop(places);
+
     let is_open = |(partner, label): (&Option<u32>, &str)| {
         partner.is_none() && LabelMeaning::of(label).is_some()
     };
     if !partners.iter().zip(others.iter()).any(is_open) {
         return (partners, None);
     }
+
     // One program writes `1` or `True` where another writes `1.0` or `TRUE`.
     let (meanings, mut first_pair) = (LabelMeaning::places(ours), None::<[usize; 2]>);
     for (meaning, place) in LabelMeaning::places(others) {
@@ -253,6 +261,7 @@ fn partners([ours, others]: [&Texts; 2]) -> (Vec<Option<u32>>, Option<String>) {
             first_pair = first_pair.into_iter().chain([[partner, place]]).min();
         }
     }
+
     let note = |[partner, place]: [usize; 2]| {
         format!(
             "`{}` in P and `{}` in Q were taken for one label, as were any like them",
@@ -274,6 +283,7 @@ fn by_label(laws: [&Distribution; 2], labels: [&Labels; 2]) -> Result<[Distribut
             others.get(0)
         )));
     }
+
     // The alphabet is that of P, and then the letters that only Q has.
     let (mut texts, mut places_in_q) = (ours.clone(), vec![None; ours.len()]);
     for ((partner, label), place) in partners.into_iter().zip(others.iter()).zip(0u32..) {
@@ -285,6 +295,7 @@ fn by_label(laws: [&Distribution; 2], labels: [&Labels; 2]) -> Result<[Distribut
             }
         }
     }
+
     let [mut p, mut q] = laws.map(Distribution::clone);
     p.notes.extend(respelt);
     p.notes.extend(lacking("P", texts.iter().skip(ours.len())));
@@ -295,6 +306,7 @@ fn by_label(laws: [&Distribution; 2], labels: [&Labels; 2]) -> Result<[Distribut
             .filter(|(_, place)| place.is_none())
             .map(|(label, _)| label),
     ));
+
     if texts.len() > ours.len() {
         let zeros = std::iter::repeat_n(Weight::ZERO, texts.len() - ours.len());
         p.law = p.law.rearranged(p.weights().iter().chain(zeros).collect());
@@ -304,6 +316,7 @@ fn by_label(laws: [&Distribution; 2], labels: [&Labels; 2]) -> Result<[Distribut
     q.law = q
         .law
         .rearranged(places_in_q.into_iter().map(weight_in_q).collect());
+
     p.labels = Some(Arc::new(Labels {
         texts,
         standing: Standing::Labels,

@@ -171,7 +171,7 @@ impl Distribution {
         Distribution::scaled(masses, sum, Entries::Counts)
     }
 
-    /// With a label for each mass, by which it is [aligned](Distribution::align) with another.
+    /// Gives each mass a label, by which the law is [aligned](Distribution::align) with another.
     pub fn labelled(
         self,
         labels: impl IntoIterator<Item = impl AsRef<str>>,
@@ -234,6 +234,7 @@ impl Distribution {
             starts_with_zero,
             ..
         } = masses;
+
         if sum == 0 || (entries == Entries::Masses && sum != 1) {
             let hint = if sum == 0 {
                 ""
@@ -242,6 +243,7 @@ impl Distribution {
             };
             return Err(Error::new(format!("{}{hint}", wrong_sum(&sum))));
         }
+
         // Each mass is a weight over the sum, so a long sum makes every mass of a block as long.
         let bits =
             u64::from(sum.numer().significant_bits()) + u64::from(sum.denom().significant_bits());
@@ -250,6 +252,7 @@ impl Distribution {
                 "the sum is a fraction of {bits} bits, too long to divide each entry by; write the entries as decimals"
             )));
         }
+
         Ok(Distribution {
             law: Arc::new(WeightedLaw {
                 weights,

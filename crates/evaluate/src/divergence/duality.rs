@@ -48,12 +48,14 @@ pub fn capped_conjugate(
                 f.at(Certified::rational(x))
             }
     };
+
     let [lo, hi] = peak(Rational::new(), most.clone(), height);
     // The line through the heights at `far` and `near`, at `to`.
     let beyond = |far: &Rational, near: &Rational, to: &Rational| {
         height(near)
             + (height(near) - height(far)) * exact(&((to.clone() - near) / (near.clone() - far)))
     };
+
     let (middle, width) = ((lo.clone() + &hi) / 2u8, hi.clone() - &lo);
     let (left, right) = (
         middle.clone() - width.clone() / 4u8,
@@ -71,6 +73,7 @@ pub fn capped_conjugate(
         (!lo.is_zero()).then(|| beyond(&left, &lo, &Rational::new())),
         (hi != *most).then(|| beyond(&right, &hi, most)),
     ];
+
     let samples = [&lo, &left, &middle, &right, &hi].map(height);
     let lower = samples.iter().cloned().fold(-Value::INFINITY, Value::max);
     let upper = inner
@@ -85,6 +88,7 @@ pub fn conjugate(f: &impl Generator<Certified>, y: &Rational) -> [CertifiedValue
     if exact(y).compare(&f.limit(Side::Upper)) == Some(std::cmp::Ordering::Greater) {
         return [Value::INFINITY, Value::INFINITY];
     }
+
     // Once a secant of f is steeper than y, nothing further out matters.
     let at = |x: &Rational| f.at(Certified::rational(x));
     let is_past = |x: &Rational| {
@@ -92,6 +96,7 @@ pub fn conjugate(f: &impl Generator<Certified>, y: &Rational) -> [CertifiedValue
             .compare(&exact(&(x.clone() * y / 2u8)))
             .is_some_and(|order| order.is_ge())
     };
+
     let reach = (1..=precision())
         .map(|doublings| Rational::from(1) << doublings)
         .find(is_past);
@@ -121,6 +126,7 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Ce
     let floor = outside.map_or(-Value::INFINITY, |letter| {
         exact(&g[letter]) - f.limit(Side::Upper)
     });
+
     // Since no mass is above 1, the ratio on a letter is at most 1/q.
     let dual = |lambda: &Rational| {
         let letters: Vec<_> = support()
@@ -144,6 +150,7 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Ce
                 .collect::<Vec<Rational>>(),
         )
     };
+
     // The total mass falls as λ grows, and is 1 at the best λ.
     let is_heavy = |lambda: &Rational| {
         dual(lambda).1.iter().sum::<Rational>() > 1
@@ -151,6 +158,7 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Ce
                 .compare(&floor)
                 .is_some_and(|order| order.is_lt())
     };
+
     // A range that holds the best λ is found by doubling, and is then bisected.
     let mut reach = g
         .iter()
@@ -165,11 +173,13 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Ce
         }
         reach *= 2u8;
     }
+
     let (mut lo, mut hi) = (-reach.clone(), reach);
     for _ in 0..precision() * 3 / 8 {
         let middle = (lo.clone() + &hi) / 2u8;
         *if is_heavy(&middle) { &mut lo } else { &mut hi } = middle.clone();
     }
+
     let ((upper_lo, heavy), (upper_hi, light)) = (dual(&lo), dual(&hi));
     let (most, least): (Rational, Rational) = (heavy.iter().sum(), light.iter().sum());
     // The lower bound needs a law P. The maximisers on the two sides of λ are mixed to a total of
@@ -183,6 +193,8 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Ce
         .iter()
         .zip(&heavy)
         .map(|(light, heavy)| (heavy.clone() - light) * &share + light);
+
+    // The mixture, with 0 on the letters outside the support of Q.
     let mut p: Vec<Rational> = q
         .iter()
         .map(|q| {
@@ -193,12 +205,14 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Ce
             }
         })
         .collect();
+
     let total: Rational = p.iter().sum();
     // Mass that is left over goes to the best letter outside the support of Q.
     match outside.filter(|_| total < 1 && floor.finite().is_some()) {
         Some(letter) => p[letter] = 1u8 - total,
         None => p.iter_mut().for_each(|mass| *mass /= &total),
     }
+
     let certified = |law: &[Rational]| law.iter().map(Certified::rational).collect::<Vec<_>>();
     let lower = exact(&p.iter().zip(g).map(|(p, g)| p.clone() * g).sum())
         - super::f_divergence(f, &certified(&p), &certified(q));

@@ -72,7 +72,7 @@ fn exact(value: Rational) -> Value<Certified> {
 }
 
 impl Gaussian {
-    /// From the mean and the rows of the covariance matrix, each a list such as `1,1/2`.
+    /// The law with this mean and these rows of the covariance matrix, each a list such as `1,1/2`.
     pub fn new(mean: &str, covariance: &[&str]) -> Result<Gaussian, Error> {
         Gaussian::from_parts(
             super::list(mean)?,

@@ -23,7 +23,7 @@ impl<'a> MergedLetters<'a> {
         MergedLetters::among(laws, 0..laws[0].len() as u32)
     }
 
-    /// Only these letters.
+    /// The kinds of these letters alone.
     pub fn among(
         laws: [&'a Distribution; 2],
         letters: impl IntoIterator<Item = u32>,

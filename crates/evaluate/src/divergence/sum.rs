@@ -5,6 +5,7 @@ use pinsker_kernel::language::Side;
 
 use crate::interval::{Fault, Real, Value};
 
+/// A convex function f on (0, inf) with f(1) = 0, in one kind of arithmetic.
 pub trait Generator<N> {
     fn at(&self, ratio: N) -> Value<N>;
     /// f(0+) for the lower side, and f'(inf) for the upper.

@@ -19,7 +19,7 @@ impl Metric {
         Metric(None)
     }
 
-    /// From the rows of distances, each a list such as `0,1,1/2`.
+    /// The metric with these rows of distances, each a list such as `0,1,1/2`.
     pub fn new(rows: &[&str]) -> Result<Metric, Error> {
         Metric::from_rows(
             rows.iter()
@@ -37,6 +37,7 @@ impl Metric {
                 "a metric is a square table, of at most {MAX_POINTS} points"
             )));
         }
+
         let name = |point: usize| {
             labels.and_then(|labels| labels.get(point)).map_or_else(
                 || format!("point {}", point + 1),
@@ -61,6 +62,7 @@ impl Metric {
                 name(b)
             )));
         }
+
         Ok(Metric(Some(rows)))
     }
 
@@ -105,6 +107,7 @@ impl Metric {
             // Under the Hamming metric, W1 is the total variation.
             return Ok(size(excess).div(&Certified::integer(2)));
         };
+
         // The plan is exact for a rational excess that sums to 0. What that moves is paid for at
         // the diameter.
         let mut rounded: Vec<Rational> = excess.iter().map(Certified::nearby).collect();
@@ -119,6 +122,7 @@ impl Metric {
         let error = moved.mul(&Certified::rational(
             &rows.iter().flatten().max().cloned().unwrap_or_default(),
         ));
+
         let cost = Certified::Exact(transport(rows, rounded)?);
         Ok(cost
             .sub(&error)
@@ -134,6 +138,7 @@ fn transport(distance: &[Vec<Rational>], excess: Vec<Rational>) -> Result<Ration
     let sinks: Vec<usize> = (0..size).filter(|&point| excess[point] < 0).collect();
     let mut flow = vec![vec![Rational::new(); size]; size];
     let mut left = excess.clone();
+
     // The cost of reaching each point from a source, along new moves and against those made so far.
     let shortest = |flow: &[Vec<Rational>], starts: &dyn Fn(usize) -> bool| {
         let mut reach: Vec<Option<(Rational, usize)>> = (0..size)
@@ -164,6 +169,8 @@ fn transport(distance: &[Vec<Rational>], excess: Vec<Rational>) -> Result<Ration
         }
         Ok::<_, Exhausted>(reach)
     };
+
+    // Mass is sent along a cheapest path, until every sink is filled.
     while sinks.iter().any(|&sink| left[sink] < 0) {
         let reach = shortest(&flow, &|point| left[point] > 0)?;
         // The path runs back from the nearest sink that still needs mass, through sources and sinks
@@ -182,6 +189,7 @@ fn transport(distance: &[Vec<Rational>], excess: Vec<Rational>) -> Result<Ration
         }) {
             path.push(*previous);
         }
+
         let (sink, source) = (path[0], path[path.len() - 1]);
         // No more can be sent than the source has, the sink needs, or any undone move carried.
         let undone = path[1..]
@@ -190,6 +198,7 @@ fn transport(distance: &[Vec<Rational>], excess: Vec<Rational>) -> Result<Ration
             .iter()
             .map(|&[a, b]| flow[a][b].clone());
         let amount = undone.fold(left[source].clone().min(-left[sink].clone()), Rational::min);
+
         path.as_chunks()
             .0
             .iter()
@@ -202,6 +211,7 @@ fn transport(distance: &[Vec<Rational>], excess: Vec<Rational>) -> Result<Ration
         left[source] -= &amount;
         left[sink] += amount;
     }
+
     let cost: Rational = flow
         .iter()
         .flatten()

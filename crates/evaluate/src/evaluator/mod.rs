@@ -21,6 +21,7 @@ use crate::interval::{
 };
 use crate::scope::{Environment, Evaluable};
 
+/// Two sides that are closer than this, and were not told apart, count as tied.
 pub const TIE_WIDTH: f64 = 1e-100;
 const FIRST_PRECISION: u32 = 128;
 const PRECISION_CAP: u32 = 1 << 16;
@@ -49,7 +50,8 @@ impl Violation {
     }
 }
 
-/// A margin is the slack as a share of the size of the terms, so it is in [-1, 1].
+/// What the evaluator finds at one instance. A margin is the slack as a share of the size of the
+/// terms, so it is in [-1, 1].
 #[derive(Clone, Debug)]
 pub enum Finding {
     Holds {
@@ -70,12 +72,13 @@ pub enum Finding {
     Undecided,
 }
 
+/// One comparison, compiled.
 struct Test {
     smaller: Formula,
     larger: Formula,
     relation: Relation,
     slack: Expr,
-    /// One product against 0 has no size to be measured by.
+    /// Whether one product is compared with 0, and so has no size to be measured by.
     is_bare: bool,
 }
 
@@ -172,28 +175,31 @@ impl Evaluator {
         Evaluator::of_link(&statement, 0)
     }
 
-    /// For one comparison of a claim, which may be a chain. What violates it refutes the whole.
+    /// The evaluator for one comparison of a claim, which may be a chain. What violates that link
+    /// refutes the whole.
     pub fn of_link(statement: &Parsed, link: usize) -> Result<Evaluator, Error> {
         let Parsed { domain, given, .. } = statement;
         let claim = &statement.claim.links()[link];
         let others = statement.claim.links().iter().enumerate();
         let others = others.filter(|(place, _)| *place != link);
         let names: Vec<Name> = domain.names().collect();
+
         let all = || given.iter().chain([claim]);
         let nodes = || {
             all()
-                .flat_map(|c| [&c.left, &c.right])
+                .flat_map(|comparison| [&comparison.left, &comparison.right])
                 .flat_map(Expr::descendants)
         };
         let literal_bits = nodes()
-            .filter_map(|e| {
-                if let Kind::Number(value) = e.kind() {
+            .filter_map(|node| {
+                if let Kind::Number(value) = node.kind() {
                     Some(value.bits())
                 } else {
                     None
                 }
             })
             .max();
+
         let is_whole = |name: &Name| {
             given
                 .iter()
@@ -202,6 +208,7 @@ impl Evaluator {
         let is_equation = |hypothesis: &Comparison| {
             hypothesis.relation == Relation::Equal && hypothesis.whole_variable().is_none()
         };
+
         Ok(Evaluator {
             whole: (0..names.len())
                 .filter(|&place| is_whole(&names[place]))
@@ -215,13 +222,13 @@ impl Evaluator {
             setting: statement.setting(),
             signature: Arc::new(Signature::of(statement.expressions()).map_err(Error::new)?),
             cost: 2 + nodes()
-                .map(|e| if e.as_call().is_some() { 4 } else { 1 })
+                .map(|node| if node.as_call().is_some() { 4 } else { 1 })
                 .sum::<u64>()
                 / 4,
             literal_bits: literal_bits.unwrap_or(0) as u32,
             claim: Test::new(claim, &names)?,
             others: others
-                .map(|(_, hypothesis)| Test::new(hypothesis, &names))
+                .map(|(_, other_link)| Test::new(other_link, &names))
                 .collect::<Result<_, _>>()?,
             given: given
                 .iter()
@@ -255,7 +262,7 @@ impl Evaluator {
         self.estimate_without(instance, &[])
     }
 
-    /// The same, as if the hypotheses in these places held.
+    /// As `estimate`, as if the hypotheses in the places `granted` held.
     pub fn estimate_without(
         &self,
         instance: &Instance<Estimate>,
@@ -287,6 +294,7 @@ impl Evaluator {
         if !instance.is_in(&self.domain) {
             return Ok(Finding::Outside);
         }
+
         let longest = instance
             .numbers()
             .map(|n| {
@@ -297,6 +305,7 @@ impl Evaluator {
             .max();
         let cap = (512 + 8 * (longest.unwrap_or(0) + self.literal_bits)).min(PRECISION_CAP);
         let certified = instance.map(Certified::rational);
+
         // A violation may be as small as a power of the numbers' last digits, so the cap grows with
         // them.
         let mut bits = FIRST_PRECISION;
@@ -311,6 +320,7 @@ impl Evaluator {
             if settled || bits >= cap {
                 return Ok(finding);
             }
+
             // An identity that holds is never settled, so the precisions between would be wasted.
             let is_likely_tie = self.is_identity() && cap <= 16 * FIRST_PRECISION;
             bits = if is_likely_tie {
@@ -334,6 +344,7 @@ impl Evaluator {
             Fault::NoValue(_) if !self.setting.is_real() => (Finding::LeftOut, true),
             Fault::NoValue(_) | Fault::OutOfDomain(_) => (Finding::Undefined(located), true),
         };
+
         // The normal form does not depend on the precision, so it is tried at the first alone.
         let may_be_exact = precision() == FIRST_PRECISION;
         let run = |test: &Test| match test.run(scope)? {
@@ -345,6 +356,7 @@ impl Evaluator {
             }
             outcome => Ok(outcome),
         };
+
         // Every hypothesis must certainly hold before the claim is looked at.
         for hypothesis in &self.given {
             match run(hypothesis) {
@@ -354,9 +366,11 @@ impl Evaluator {
                 Err(located) => return at_fault(located),
             }
         }
+
         if let Some(located) = self.others.iter().find_map(|link| link.run(scope).err()) {
             return at_fault(located);
         }
+
         match run(&self.claim) {
             Ok((Some(order), margin)) => {
                 let (settled, margin) = (
@@ -411,7 +425,7 @@ impl Evaluator {
         self.fails_between(instance, sorted.map(Some))
     }
 
-    /// The same, from a lower end to an upper one, either of which may be missing.
+    /// As `fails_throughout`, from a lower end to an upper one, either of which may be missing.
     pub fn fails_between(
         &self,
         instance: &Instance<Rational>,
@@ -453,6 +467,7 @@ impl Evaluator {
         if matches!(self.claim.relation, Relation::AtLeast | Relation::Above) {
             sides.reverse();
         }
+
         let margin = match self.find(&violation.instance) {
             Ok(Finding::Violated { margin, .. }) if margin != 0.0 => margin.abs(),
             _ => 1.0,

@@ -44,16 +44,18 @@ impl Evaluator {
                 .map(Rational::is_zero)
                 .collect::<Vec<_>>()
         };
+
         if !ends.iter().all(is_instance) || first.shape != last.shape || zeros(first) != zeros(last)
         {
             return Ok(None);
         }
+
         with_precision(
             2 * FIRST_PRECISION + first.bits().min(PRECISION_CAP / 16),
             || {
                 let [first, last] = ends.map(|end| end.map(Certified::rational));
-                let mut others = last.numbers();
-                let hull = first.map(|number| number.up_to(others.next().unwrap_or(number)));
+                let mut other_end = last.numbers();
+                let hull = first.map(|number| number.up_to(other_end.next().unwrap_or(number)));
                 for &equation in &self.equations {
                     let sign = |end| {
                         Ok(self
@@ -70,6 +72,7 @@ impl Evaluator {
                     {
                         continue;
                     }
+
                     let holds = |test: &Test, scope: &Environment<Certified>| {
                         test.run(scope)
                             .ok()?

@@ -40,6 +40,7 @@ fn written_out(part: &Expr, instance: &Instance<Certified>) -> Option<Expr> {
     {
         return fraction(&value);
     }
+
     let log = |argument| Expr::call(Function::Log, [argument]);
     let mut sum = Expr::integer(0);
     match &instance.shape {
@@ -71,7 +72,7 @@ fn written_out(part: &Expr, instance: &Instance<Certified>) -> Option<Expr> {
     Some(sum)
 }
 
-/// Those of a named law.
+/// The masses of a named law.
 fn masses(law: &LawTerm, instance: &Instance<Certified>) -> Option<Vec<Certified>> {
     let LawTerm::Named(name) = law else {
         return None;
@@ -92,6 +93,7 @@ fn divergence(name: &Expr, p: &[Certified], q: &[Certified]) -> Option<Expr> {
         let add = |sum, root: Option<Expr>| Some(sum + Expr::call(Function::Sqrt, [root?]));
         return roots.try_fold(Expr::integer(0), add);
     }
+
     matches!(name.as_call()?.0, Builtin::Divergence(_)).then_some(())?;
     let (formula, region) = (formula_of(name).ok()?, Region::default());
     let limit = |side| match region.generator_limit(&region.generator(name).ok()?, side) {

@@ -11,6 +11,7 @@ use rug::{Complete, Float, Integer, Rational};
 use super::enclosure::{Interval, precision, with_precision};
 use super::real::{Constant, Real, SpecialFunction};
 
+/// A real number: an exact rational, or an interval that holds it.
 #[derive(Clone, Debug)]
 pub enum Certified {
     Exact(Rational),
@@ -35,6 +36,7 @@ impl Certified {
         }
     }
 
+    /// A result, which is kept exact unless it is too long.
     fn computed(value: Rational) -> Certified {
         if length(&value) > longest_exact() {
             Within(Interval::rational(&value))

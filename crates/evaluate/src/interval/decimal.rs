@@ -65,7 +65,8 @@ impl DecimalEnd {
         }
     }
 
-    /// Unlike a detour through binary, this leaves 1/10 as 0.1.
+    /// A rational, rounded to `digits` digits. Unlike a detour through binary, this leaves 1/10 as
+    /// 0.1.
     fn of_rational(value: &Rational, digits: usize, round: Round) -> DecimalEnd {
         let DecimalEnd {
             point: Some(point), ..
@@ -73,6 +74,7 @@ impl DecimalEnd {
         else {
             return DecimalEnd::infinite(round == Round::Down);
         };
+
         // The rough exponent may be off by one, so one digit too many is kept at first.
         let shift = digits as i64 + 1 - point;
         let scale = Integer::from(10).pow(shift.unsigned_abs() as u32);
@@ -88,11 +90,13 @@ impl DecimalEnd {
                 scaled.clone().ceil()
             }
         };
+
         // Digits are dropped before rounding, so that the value is rounded once, and outward.
         let mut dropped = 0;
         while whole(&scaled).abs().to_string().len() > digits {
             (scaled, dropped) = (scaled / 10u8, dropped + 1);
         }
+
         let text = whole(&scaled).abs().to_string();
         let point = if value.is_zero() {
             1
@@ -106,7 +110,7 @@ impl DecimalEnd {
         }
     }
 
-    /// With `tail` after the last digit, before any exponent.
+    /// The text of these `digits`, with `tail` after the last one and before any exponent.
     fn text(&self, digits: &str, tail: &str) -> String {
         let sign = if self.negative { "-" } else { "" };
         let length = digits.len() as i64;
@@ -157,7 +161,7 @@ impl Number {
         format!("{:#}", json!({ "value": self.fields() }))
     }
 
-    /// The object that stands for it in every JSON document.
+    /// The object that stands for the number in every JSON document.
     #[doc(hidden)]
     pub fn fields(&self) -> Json {
         let mut fields = json!({ "lo": self.lo(), "hi": self.hi() });
@@ -206,6 +210,7 @@ impl Number {
             Value::Fault(_) => DecimalEnd::infinite(round == Round::Down),
         };
         let ends = both_ends(|round| end(if round == Round::Down { lo } else { hi }, round));
+
         let (exact, accurate) = match (lo, hi) {
             (Value::Finite(a), Value::Finite(b))
                 if a.exact().is_some() && a.exact() == b.exact() =>
@@ -219,6 +224,7 @@ impl Number {
             ),
             _ => (None, ends[0] == ends[1]),
         };
+
         Number {
             ends,
             exact: exact.map(Rational::to_string),
@@ -266,6 +272,7 @@ impl fmt::Display for Number {
         {
             return f.write_str(exact);
         }
+
         // Leading digits that both ends share, at one sign and exponent, are those of the number.
         let shared = lo
             .digits
@@ -273,6 +280,7 @@ impl fmt::Display for Number {
             .zip(hi.digits.bytes())
             .take_while(|(a, b)| a == b)
             .count();
+
         if lo == hi {
             lo.fmt(f)
         } else if (lo.negative, lo.point) == (hi.negative, hi.point)

@@ -38,7 +38,7 @@ pub(super) fn both_ends<T: Send>(end: impl Fn(Round) -> T + Sync) -> [T; 2] {
     }
 }
 
-/// It stands for a real number. An infinite end only means that no bound is known on that side.
+/// An enclosure of a real number. An infinite end only means that no bound is known on that side.
 #[derive(Clone, Debug)]
 pub struct Interval {
     lo: Float,
@@ -169,7 +169,8 @@ impl Interval {
         }
     }
 
-    /// For an operation that is monotone in each operand.
+    /// The hull of the values at the four corners, for an operation that is monotone in each
+    /// operand.
     fn over_corners(
         &self,
         other: &Interval,
@@ -244,12 +245,14 @@ impl Interval {
             );
             return linear.hull(&linear.add(&square));
         }
+
         let width = rounded(&self.hi - &self.lo, Up);
         if is_tiny(&width) {
             let at_lo = Interval::exp_of(&self.lo);
             let growth = rounded(&(width * 2u8) + 1u8, Up);
             return Interval::new(at_lo.lo, rounded(&at_lo.hi * &growth, Up));
         }
+
         Interval::from_ends(|round| rounded(self.end(round).exp_ref(), round))
     }
 }

@@ -8,6 +8,7 @@ use rug::{Float, Rational};
 use super::lambert;
 use super::real::{Constant, Real, SpecialFunction};
 
+/// A floating-point value, and an estimate of its absolute error.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     pub value: f64,

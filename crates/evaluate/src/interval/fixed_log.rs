@@ -24,8 +24,8 @@ fn times(a: u128, b: u128) -> u128 {
     (a >> 64) * (b >> 64) + (first >> 64) + (second >> 64) + (middle >> 64)
 }
 
-/// For t = i/2^8, and then for t = i/2^16: d = t/(1+t) rounded down, and -log(1-d) rounded to
-/// nearest.
+/// The tables of argument reduction, for t = i/2^8 and then for t = i/2^16: d = t/(1+t) rounded
+/// down, and -log(1-d) rounded to nearest.
 static TABLES: LazyLock<[[(u128, u128); 256]; 2]> = LazyLock::new(|| {
     let entry = |i: usize, shift: u32| {
         let d = (Integer::from(i) << 128u32) / ((1usize << shift) + i);
@@ -47,6 +47,7 @@ fn log_1p(mut z: u128) -> u128 {
         let (d, log) = table[(z >> shift) as usize];
         (z, sum) = (z - d - times(z, d), sum + log);
     }
+
     // Now z < 2^-16, so the terms from z^8 on are below one unit, and z damps the errors in the
     // bracket.
     const RECIPROCALS: [u128; 6] = [
@@ -66,13 +67,13 @@ fn log_1p(mut z: u128) -> u128 {
 /// Sums over the letters, with M the rounded mass and p/q = 2^k (1+z).
 #[derive(Default)]
 struct Sums {
-    /// Of M.
+    /// Σ M.
     mass: Integer,
-    /// Of M k.
+    /// Σ M k.
     twos: Integer,
-    /// Of M log(1+z).
+    /// Σ M log(1+z).
     logs: Integer,
-    /// Of |k| + 1, which bounds |log(p/q)|, and so what rounding M loses.
+    /// Σ (|k| + 1). Each term bounds |log(p/q)|, and so what rounding M loses.
     sizes: u64,
 }
 
@@ -91,9 +92,11 @@ impl Sums {
             let excess = quotient.significant_bits() - 129;
             quotient >>= excess;
             let (k, z) = (128 + i64::from(excess) - shift, quotient.to_u128_wrapping());
+
             above.assign(p.numer() << MASS_BITS);
             mass.assign(&above / p.denom());
             quotient.assign(log_1p(z));
+
             sums.mass += &mass;
             sums.twos += &mass * k;
             sums.logs += &mass * &quotient;
@@ -129,6 +132,7 @@ impl Interval {
                 .map(|(p, q)| Sums::of(p, q))
                 .reduce(Sums::default, Sums::join)
         });
+
         let units = |count: Integer, bits: u32| {
             Interval::rational(&(Rational::from(count) >> (MASS_BITS + bits)))
         };

@@ -17,6 +17,7 @@ const MAX_STEPS: usize = 200;
 const GUARD_BITS: u32 = 64;
 
 impl<N: Real> Value<N> {
+    /// The largest q with kl(p,q) ≤ c, where p is `self`.
     pub fn kl_inverse(self, c: Value<N>) -> Value<N> {
         let room = Value::integer(1) - self.clone();
         match ([&self, &room, &c].map(Value::sign), &self, &c) {
@@ -33,7 +34,7 @@ impl<N: Real> Value<N> {
     }
 }
 
-/// The y for p in [0,1) and c > 0. It is not trusted.
+/// A guess at y = -log(1-q), for p in [0,1) and c > 0. It is not trusted.
 fn guess(p: &Float, c: &Float, bits: u32) -> Float {
     let (p, c) = (Float::with_val(bits, p), Float::with_val(bits, c));
     let room = 1u8 - p.clone();
@@ -45,9 +46,11 @@ fn guess(p: &Float, c: &Float, bits: u32) -> Float {
         }
     };
     let level = c.clone() - x_log_x(&p) - x_log_x(&room);
+
     // Two upper bounds: dropping -p log q, and Pinsker's inequality. A NaN is passed over.
     let pinsker = -(-(c / 2u8).sqrt() - &p).ln_1p();
     let mut y = (level.clone() / &room).min(&pinsker);
+
     for _ in 0..MAX_STEPS {
         let q = -(-y.clone()).exp_m1();
         let excess = room.clone() * &y - q.clone().ln() * &p - &level;
@@ -66,6 +69,7 @@ impl Certified {
         with_precision(wanted + GUARD_BITS, || {
             let y = guess(self.interval().lo(), c.interval().lo(), precision());
             let (p, room) = (finite(self), Value::integer(1) - finite(self));
+
             // The q of a y, if that is certainly above p, and kl(p,q) is on this side of c.
             let bound = |y: Float, side| {
                 let y = Value::Finite(Within(Interval::point(&y)));
@@ -76,11 +80,13 @@ impl Certified {
                     q.compare(&p) == Some(Greater) && kl.compare(&finite(c)) == Some(side);
                 q.finite().filter(|_| is_bound).cloned()
             };
+
             let end = |side, direction: i32| {
                 let shifts = (1..=8).rev().map(|eighths| wanted * eighths / 8 - 4);
                 let moved = |shift| y.clone() + (y.clone() >> shift) * direction;
                 shifts.map(moved).find_map(|y| bound(y, side))
             };
+
             // The inverse is between p and 1 in any case.
             let lower = end(Less, -1).unwrap_or_else(|| self.clone());
             lower.up_to(&end(Greater, 1).unwrap_or_else(|| Certified::integer(1)))

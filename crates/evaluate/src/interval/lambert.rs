@@ -7,7 +7,7 @@ use super::enclosure::{Interval, precision, with_precision};
 
 const GUARD_BITS: u32 = 32;
 
-/// Not trusted.
+/// A guess at W(x), to about `bits` bits. It is not trusted.
 pub(super) fn guess(x: &Float, branch: Branch, bits: u32) -> Float {
     let at = |precision: u32| Float::with_val(precision, 1).exp() * x + 1u8;
     let from_branch_point = Some(at(128))
@@ -16,6 +16,7 @@ pub(super) fn guess(x: &Float, branch: Branch, bits: u32) -> Float {
     refined_guess(x, &from_branch_point, branch, bits)
 }
 
+/// Newton's method for w e^w = x, where `from_branch_point` is about ex + 1.
 fn refined_guess(x: &Float, from_branch_point: &Float, branch: Branch, bits: u32) -> Float {
     let float = |value: &Float| Float::with_val(bits, value);
     // Near the branch point, half the digits cancel in each step.
@@ -24,6 +25,7 @@ fn refined_guess(x: &Float, from_branch_point: &Float, branch: Branch, bits: u32
         .unwrap_or(0)
         .min(0)
         .unsigned_abs();
+
     // Newton's method doubles the digits, so a long guess is one step from a guess of half the
     // length.
     let (mut w, steps) = if bits > 2 * cancelled + 256 {
@@ -54,6 +56,7 @@ fn refined_guess(x: &Float, from_branch_point: &Float, branch: Branch, bits: u32
         let log = float(x).abs().ln();
         (log.clone() - log.abs().ln(), 40)
     };
+
     for _ in 0..steps {
         let residual =
             w.clone() - float(x) * with_precision(bits, || Interval::exp_of(&-w.clone())).lo();
@@ -67,7 +70,7 @@ fn refined_guess(x: &Float, from_branch_point: &Float, branch: Branch, bits: u32
 }
 
 impl Interval {
-    /// For an interval inside the branch's domain.
+    /// An enclosure of W, for an interval inside the branch's domain.
     pub fn lambert(&self, branch: Branch) -> Interval {
         let bits = precision() + GUARD_BITS;
         // A long guess is finished by steps that each extend one certified exponential, which the
@@ -77,6 +80,7 @@ impl Interval {
         if (anchor.clone() + 1u8).abs() < 1e-9 {
             (anchor, known) = (guess(self.lo(), branch, bits), bits);
         }
+
         with_precision(bits, || {
             let mut exp_anchor = Interval::point(&anchor).exp();
             let (centre, slope) = loop {
@@ -94,12 +98,14 @@ impl Interval {
                     exp_anchor.mul(&Interval::point(&next).sub(&Interval::point(&anchor)).exp());
                 anchor = next;
             };
+
             let w = Interval::point(&centre);
             // The first radius is what the width of x accounts for, plus the rounding.
             let spread: Float =
                 (Float::with_val(64, self.hi() - self.lo()) / Float::with_val(64, slope)).abs()
                     * 1.25;
             let mut radius = spread + (Float::with_val(64, &centre).abs() >> (bits - 8));
+
             // w e^w is monotone on each side of -1, so it is enough that its values straddle x.
             for growth in [1, 2, 4, 8, 16, 32, 64, 0] {
                 let step = Interval::point(&radius);
@@ -117,6 +123,7 @@ impl Interval {
                 }
                 radius <<= growth;
             }
+
             Interval::entire()
         })
     }

@@ -14,9 +14,9 @@ use crate::processor::parallel::on_all_cores;
 const LEAST_BITS: u32 = 30_000;
 const GUARD_BITS: u32 = 32;
 
-/// With r = m/2^k, the sum over n in `from..to` of the product of r/i for i from `from` to n is
-/// t/(q 2^(k (to-from))). This gives q and t. `powers` holds m^(2^j), and the length is cut at a
-/// power of two.
+/// Binary splitting of the exponential series. With r = m/2^k, the sum over n in `from..to` of the
+/// product of r/i for i from `from` to n is t/(q 2^(k (to-from))). This gives q and t. `powers`
+/// holds m^(2^j), and the length is cut at a power of two.
 fn series(powers: &[Integer], k: u32, from: u32, to: u32) -> [Integer; 2] {
     if to == from + 1 {
         return [from.into(), powers[0].clone()];
@@ -44,6 +44,7 @@ fn of_run(m: &Integer, k: u32) -> Interval {
         terms += 1;
         gained += i64::from(terms.ilog2()) - size;
     }
+
     let powers: Vec<Integer> =
         (0..terms.saturating_sub(1).max(1).ilog2()).fold(vec![m.clone()], |mut powers, level| {
             powers.push(powers[level as usize].clone().pow(2));
@@ -53,11 +54,12 @@ fn of_run(m: &Integer, k: u32) -> Interval {
     let sum = Interval::around(
         &(Float::with_val(t.significant_bits().max(2), t) >> (k as usize * terms as usize)) / &q,
     );
+
     let tail = Interval::rational(&(Rational::from(1) >> precision()));
     Interval::around(1).add(&sum).add(&tail.hull(&tail.neg()))
 }
 
-/// For an argument that is not 0, at any precision.
+/// exp(x) as the product of the exponentials of its runs of bits, for x ≠ 0 and at any precision.
 fn by_runs(x: &Float) -> Option<Interval> {
     let (mantissa, exponent) = x.to_integer_exp()?;
     let (bits, places) = (precision() + GUARD_BITS, u32::try_from(-exponent).ok()?);
@@ -69,6 +71,7 @@ fn by_runs(x: &Float) -> Option<Interval> {
         let zeros = run.find_one(0).unwrap_or(0).min(k);
         runs.extend((!run.is_zero()).then(|| (run >> zeros, k - zeros)));
     }
+
     let factors = runs
         .par_iter()
         .with_max_len(1)

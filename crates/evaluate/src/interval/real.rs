@@ -58,7 +58,7 @@ pub trait Real: Clone {
     fn abs(&self) -> Self;
     fn max(&self, other: &Self) -> Self;
     fn powi(&self, exponent: i64) -> Self;
-    /// For a positive base.
+    /// A power of a positive base.
     fn pow(&self, exponent: &Self) -> Self;
     fn sqrt(&self) -> Self;
     fn log(&self) -> Self;
@@ -66,7 +66,7 @@ pub trait Real: Clone {
     fn floor(&self) -> Self;
     fn special(&self, function: &SpecialFunction) -> Self;
     fn lambert(&self, branch: Branch) -> Self;
-    /// For a number in [0,1), and a positive level.
+    /// The largest q with kl(self, q) ≤ level, for `self` in [0,1) and a positive level.
     fn kl_inverse(&self, level: &Self) -> Self;
 
     fn sub(&self, other: &Self) -> Self {
@@ -78,7 +78,7 @@ pub trait Real: Clone {
         false
     }
 
-    /// What tells it from the other values of a random variable.
+    /// A key that tells this value of a random variable from its others.
     fn as_letter(&self) -> Option<Rational> {
         self.exact().cloned()
     }

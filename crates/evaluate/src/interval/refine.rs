@@ -55,6 +55,7 @@ impl Number {
                 .as_ref()
                 .is_some_and(|number| number.exact().is_some());
             best = number.map(|number| number.short_of(digits)).or(best);
+
             // Four times the digits take about 8 times as long, and at most about 30 times.
             if is_exact || has_time(time.saturating_mul(30u32.saturating_pow(quarters))) {
                 break;
@@ -69,6 +70,7 @@ impl Number {
             }
             before = time;
         }
+
         let mut bits = precision_for(digits);
         loop {
             let (number, time) = at(bits, digits)?;

@@ -33,7 +33,7 @@ macro_rules! odd {
 }
 
 impl<N: Real> Value<N> {
-    /// `limits` are the values at -inf and at inf.
+    /// Extends a function to the infinities. `limits` are its values at -inf and at inf.
     fn extended(self, limits: [Value<N>; 2], finite: impl FnOnce(&N) -> N) -> Value<N> {
         match self {
             Value::Finite(x) => Value::Finite(finite(&x)),
@@ -42,7 +42,7 @@ impl<N: Real> Value<N> {
         }
     }
 
-    /// Itself, if `margin` is positive. `at_edge` is the fault where that is 0, if there is one.
+    /// The value itself, if `margin` is positive. `at_edge` is the fault where that is 0, if any.
     fn provided(
         self,
         margin: Value<N>,
@@ -95,7 +95,7 @@ impl<N: Real> Value<N> {
         self.map(|x| odd!(x, sinh_ref, f64::sinh))
     }
 
-    /// It is even, and increases from 0.
+    /// The hyperbolic cosine, which is even, and increases from 0.
     pub fn cosh(self) -> Value<N> {
         (self.abs()).map(|x| monotone!(x, cosh_ref, f64::cosh, rises: true, exact: (0, 1)))
     }

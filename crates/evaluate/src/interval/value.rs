@@ -7,6 +7,7 @@ use pinsker_kernel::language::Branch;
 
 use super::real::Real;
 
+/// Why an operation gave no number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// The operation has no value, and a pair of distributions that meets it does not count.
@@ -17,7 +18,7 @@ pub enum Fault {
     Undecided,
 }
 
-/// A fault passes through every later operation.
+/// An extended real, or a fault. A fault passes through every later operation.
 #[derive(Clone, Debug)]
 pub enum Value<N> {
     Finite(N),
@@ -127,6 +128,7 @@ impl<N: Real> Value<N> {
         if branch == Branch::Lower && self.sign().is_some_and(Ordering::is_ge) {
             return Value::out_of_domain("the lower branch of W at a number that is not negative");
         }
+
         // 11/4 is above e, so most arguments need no digits of e.
         let shifted = |factor: Value<N>| self.clone() * factor + Value::integer(1);
         let plainly = Some(shifted(Value::integer(11) / Value::integer(4)))

@@ -1,4 +1,4 @@
-//! Whether this thread's floating point is that of IEEE 754, and conversions that do not rely on it.
+//! Whether this thread's floating point is IEEE 754's, and conversions that do not rely on it.
 //!
 //! A library that was built with `-Ofast` makes its process flush subnormal numbers to 0, and
 //! `fesetround` changes the rounding. A new thread inherits both. Safe Rust cannot set the mode, so
@@ -6,7 +6,7 @@
 
 use std::hint::black_box;
 
-/// Whether it rounds to nearest, and keeps subnormal numbers.
+/// Whether this thread rounds to nearest, and keeps subnormal numbers.
 pub fn is_standard() -> bool {
     let (one, tiny) = (black_box(1.0f64), black_box(f64::EPSILON / 256.0));
     let rounds_to_nearest = one + tiny == 1.0 && one - tiny == 1.0;

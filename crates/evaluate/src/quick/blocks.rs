@@ -49,7 +49,8 @@ pub struct Scaled<'a> {
     pub law: &'a Distribution,
     /// A power of 2.
     power: f64,
-    /// Above 2 only if `power` is huge. So a weight that `power` makes underflow has no safe mass.
+    /// This is above 2 only if `power` is huge. So a weight that `power` makes underflow has no
+    /// safe mass.
     factor: Double,
 }
 
@@ -96,7 +97,7 @@ static POWERS_OF_10: LazyLock<Vec<Double>> = LazyLock::new(|| {
         .collect()
 });
 
-/// It is not finite if the weight is out of range.
+/// A weight as a `Double`, which is not finite if the weight is out of range.
 #[inline(always)]
 fn approximated(weight: &Weight, powers_of_10: &[Double]) -> Double {
     match *weight {
@@ -135,9 +136,11 @@ impl LetterBlock {
         if count == 0 {
             return false;
         }
+
         let [p, q] = &mut self.masses;
         laws[0].load(start..start + count, p);
         laws[1].load(start..start + count, q);
+
         let mut are_all_regular = true;
         for place in 0..BLOCK {
             let is_safe = |mass: f64| (LEAST_MASS..=2.0).contains(&mass);
@@ -148,6 +151,7 @@ impl LetterBlock {
         if are_all_regular {
             return true;
         }
+
         let one = Double::exactly(1.0);
         for place in 0..BLOCK {
             p.set(
@@ -159,6 +163,7 @@ impl LetterBlock {
                 Double::choose(self.is_regular[place], q.get(place), one),
             );
         }
+
         let [p, q] = [laws[0].law.weights(), laws[1].law.weights()];
         for (letter, is_regular) in self.letters.clone().zip(self.is_regular) {
             if !(is_regular | p.is_zero_at(letter) | q.is_zero_at(letter)) {
@@ -168,7 +173,7 @@ impl LetterBlock {
         true
     }
 
-    /// One whose next letter is `start`.
+    /// An empty block, whose next letter is `start`.
     #[inline(always)]
     pub fn before(start: usize) -> LetterBlock {
         LetterBlock {

@@ -23,12 +23,12 @@ pub trait Float:
     const UNIT: f64;
 
     fn exactly(value: f64) -> Self;
-    /// With one rounding.
+    /// The nearest number of this type, with one rounding.
     fn nearest(value: Double) -> Self;
     fn widened(self) -> Double;
-    /// Of a positive number.
+    /// The square root of a positive number.
     fn sqrt(self) -> Self;
-    /// Exact, for a power of 2.
+    /// The product with a power of 2, which is exact.
     fn scaled(self, power: f64) -> Self;
     fn choose(condition: bool, then: Self, otherwise: Self) -> Self;
     /// The power series `head` and then `tail`, at `x`. The caller sees to it that the terms of
@@ -135,7 +135,7 @@ impl Double {
         lo: 2.319_046_813_846_299_6e-17,
     };
 
-    /// Within 2u².
+    /// 1/value, within 2u².
     pub const fn reciprocal(value: f64) -> Double {
         let hi = 1.0 / value;
         Double {
@@ -150,7 +150,8 @@ impl Double {
         ordered_sum(f64::from(upper) * power_of_2(32), f64::from(lower))
     }
 
-    /// Within 2u². It is NaN for 0, and for a size outside 2^±960, where `lo` could underflow.
+    /// A rational, within 2u². It is NaN for 0, and for a size outside 2^±960, where `lo` could
+    /// underflow.
     pub fn of(value: &Rational) -> Double {
         let value = rug::Float::with_val(128, value);
         if value.get_exp().is_none_or(|exponent| exponent.abs() > 960) {
@@ -160,7 +161,7 @@ impl Double {
         ordered_sum(hi, (value - hi).to_f64())
     }
 
-    /// `None` unless it is finite.
+    /// The exact value. `None` unless it is finite.
     pub fn to_rational(self) -> Option<Rational> {
         Some(Rational::from_f64(self.hi)? + Rational::from_f64(self.lo)?)
     }
@@ -274,10 +275,12 @@ impl Float for Double {
         fn four(terms: &[Double], [x, square, fourth]: [Double; 3], rest: Double) -> Double {
             (terms[0] + terms[1] * x) + (terms[2] + terms[3] * x) * square + rest * fourth
         }
+
         let mut rest = tail[T - 1];
         for index in (0..T - 1).rev() {
             rest = rest.mul_add(x.hi, tail[index]);
         }
+
         let square = x * x;
         let powers = [x, square, square * square];
         let last = four(&head[8..], powers, Double::exactly(rest));

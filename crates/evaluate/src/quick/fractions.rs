@@ -37,6 +37,7 @@ pub fn chi_squared([p, q]: [&Distribution; 2]) -> Option<Rational> {
         let is_short = others.denom().significant_bits() <= 1024;
         (is_short && squares.len() <= FEW_KINDS).then_some(())?;
     }
+
     let mut terms = Vec::new();
     for (weight, (decimals, mut sum)) in squares {
         for (exponent, digits) in decimals {

@@ -85,6 +85,7 @@ impl EnclosedQuantities {
             };
             return Some(self.variable(entropy?));
         }
+
         if let Some((name, [first, second])) = expr.as_between() {
             return match [side_of(&first)?, side_of(&second)?] {
                 [0, 1] => self.abstracted(name, pair),
@@ -92,12 +93,14 @@ impl EnclosedQuantities {
                 _ => None,
             };
         }
+
         let one = || Expr::integer(1);
         match expr.as_call() {
             _ if expr.setting().is_real() => Some(expr.clone()),
             None | Some((Builtin::Real(_), _)) => expr
                 .try_map_children(|child| self.abstracted(child, pair).ok_or(()))
                 .ok(),
+
             // Inside `rev`, the names P and Q keep their meaning.
             Some((Builtin::OfPair(OfPair::Reverse), [inner])) if !names_laws(inner) => {
                 self.reversed(inner, pair)
@@ -110,6 +113,7 @@ impl EnclosedQuantities {
             {
                 Some(expr.clone())
             }
+
             Some((Builtin::Divergence(named), arguments)) => {
                 Some(self.variable(pair.divergence(named, arguments)?))
             }
@@ -137,7 +141,7 @@ impl EnclosedQuantities {
         }
     }
 
-    /// The same for `rev(expr)`.
+    /// As `abstracted`, for `rev(expr)`.
     fn reversed(&mut self, expr: &Expr, pair: &LongPair) -> Option<Expr> {
         let inner = self.abstracted(expr, &pair.swapped())?;
         Some(Expr::call(Builtin::OfPair(OfPair::Reverse), [inner]))

@@ -29,8 +29,8 @@ pub enum Tier {
 }
 
 impl Tier {
-    /// Those that may give so many digits, the quickest first. The last is always among them, since
-    /// some sums are exact.
+    /// The tiers that may give so many digits, the quickest first. The last is always among them,
+    /// since some sums are exact.
     pub fn for_digits(digits: usize) -> &'static [Tier] {
         let all = &[Tier::Single, Tier::Double, Tier::Wide];
         match digits {
@@ -41,7 +41,7 @@ impl Tier {
     }
 }
 
-/// Each method gives `None` where only the general sum will do.
+/// Two long laws on one alphabet. Each method gives `None` where only the general sum will do.
 #[derive(Clone)]
 pub struct LongPair<'a> {
     laws: [Scaled<'a>; 2],
@@ -114,12 +114,14 @@ impl<'a> LongPair<'a> {
         let name = Expr::divergence(named, arguments);
         let parameter = || constant_value(arguments.first()?).finite().cloned();
         let (one, has_floats) = (Certified::integer(1), have_floats(self.distributions()));
+
         let partial = match named {
             // Both laws sum to 1, so half the sum of |p - q| is the sum of its positive part.
             Divergence::Tv => return self.divergence(Divergence::HockeyStick, &[Expr::integer(1)]),
             Divergence::ReverseKl => return self.swapped().divergence(Divergence::Kl, &[]),
             Divergence::Kl if self.tier == Tier::Wide => return self.kl_in_fixed_point(),
             Divergence::Kl => self.sum(&KullbackLeibler)?,
+
             Divergence::Chi2
                 if !has_floats && let Some(value) = chi_squared(self.distributions()) =>
             {
@@ -132,6 +134,7 @@ impl<'a> LongPair<'a> {
             {
                 return general(&name, &letters);
             }
+
             Divergence::Chi2 => self.sum(&ChiSquared)?,
             Divergence::LeCam => self.sum(&LeCam)?,
             Divergence::Hellinger => self.sum(&Hellinger)?,
@@ -144,6 +147,7 @@ impl<'a> LongPair<'a> {
                 (weights[0].hi > 0.0 && weights[1].hi > 0.0).then_some(())?;
                 self.sum(&JensenShannon { weights })?
             }
+
             Divergence::Alpha => {
                 let order = parameter()?;
                 if order.is_zero() {
@@ -162,12 +166,14 @@ impl<'a> LongPair<'a> {
                     factor: moderate(&one.div(&order.mul(&order.sub(&one))))?,
                 })?
             }
+
             Divergence::HockeyStick => {
                 let gamma = parameter().filter(|gamma| gamma.float_bounds()[0] >= 1.0)?;
                 hockey_stick(&gamma, moderate(&gamma)?, self.laws)
             }
             Divergence::Custom => return None,
         };
+
         Some(partial.sum.add(&self.on_the_rest(&name, partial.left_out)?))
     }
 
@@ -191,7 +197,7 @@ impl<'a> LongPair<'a> {
         self.on_the_rest(&name, largest_ratios(laws))
     }
 
-    /// That of the first law.
+    /// The entropy of the first law.
     pub fn entropy(&self) -> Option<Certified> {
         let law = self.laws[0];
         let alone = LongPair {

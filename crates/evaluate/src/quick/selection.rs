@@ -47,6 +47,7 @@ fn above(gamma: Double, laws: &[Scaled; 2], letters: Range<usize>) -> (Vec<bool>
         [false; BLOCK],
     );
     let have_one_total = laws[0].law.total() == laws[1].law.total();
+
     while block.advance(laws, letters.end, &mut left_out) {
         let mut is_any_open = false;
         for place in 0..BLOCK {
@@ -59,6 +60,7 @@ fn above(gamma: Double, laws: &[Scaled; 2], letters: Range<usize>) -> (Vec<bool>
             is_open[place] = block.is_regular[place] & (excess.abs() <= margin);
             is_any_open |= is_open[place];
         }
+
         all.extend_from_slice(&is_above[..block.letters.len()]);
         if is_any_open {
             // Ties are common among counts, and add nothing.

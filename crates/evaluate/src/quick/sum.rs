@@ -39,6 +39,7 @@ pub struct Partial {
     pub left_out: Vec<u32>,
 }
 
+/// An enclosure of the sum of a term over the regular letters, computed in `N`.
 pub fn sum<N: Float>(term: &impl FloatTerm, laws: [Scaled; 2]) -> Partial {
     let chunks = in_chunks(laws[0].law.len(), |letters| {
         vectorised(
@@ -46,12 +47,14 @@ pub fn sum<N: Float>(term: &impl FloatTerm, laws: [Scaled; 2]) -> Partial {
             || of_chunk::<N>(term, &laws, letters),
         )
     });
+
     let (mut sum, mut error, mut left_out) = (Rational::new(), FLOOR, Vec::new());
     for chunk in chunks {
         sum += chunk.sum.to_rational().expect("each block is finite");
         error += chunk.error;
         left_out.extend(chunk.left_out);
     }
+
     let error = Rational::from_f64(error).expect("each block is finite");
     let [lo, hi] = [sum.clone() - &error, sum + error].map(|end| Certified::rational(&end));
     Partial {
@@ -83,6 +86,8 @@ fn of_chunk<N: Float>(term: &impl FloatTerm, laws: &[Scaled; 2], letters: Range<
             let bound = ROUNDINGS * N::UNIT * summand.size + PERTURBATION * summand.slope;
             *error = f64::choose(block.is_regular[place], bound, 0.0);
         }
+
+        // Pairwise summation leaves the block's sum, and its error, in the first place.
         macro_rules! in_pairs {
             ($($half:literal)*) => { $(for place in 0..$half {
                 let pair = N::nearest(values.get(place)) + N::nearest(values.get(place + $half));
@@ -91,6 +96,7 @@ fn of_chunk<N: Float>(term: &impl FloatTerm, laws: &[Scaled; 2], letters: Range<
             })* };
         }
         in_pairs!(128 64 32 16 8 4 2 1);
+
         let (sum, error) = (values.get(0), errors[0]);
         if (sum.hi + sum.lo).is_finite() && error <= MAX_ERROR {
             (chunk.sum, chunk.error) = (chunk.sum + sum, chunk.error + error);

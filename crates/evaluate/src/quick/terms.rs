@@ -8,6 +8,7 @@ use super::float::{Double, Float};
 /// The most roundings in a term, relative to its `size`.
 pub const TERM_ROUNDINGS: f64 = 420.0;
 
+/// The term T of one letter, with the sizes that bound its error.
 pub struct LetterSummand<N> {
     pub value: N,
     /// The value, or the sum of the sizes of its parts if they may cancel.
@@ -17,7 +18,8 @@ pub struct LetterSummand<N> {
 }
 
 impl<N: Float> LetterSummand<N> {
-    /// For a term with |p ∂T/∂p| <= 2T + 2|p - q|. Each one below says what p ∂T/∂p is.
+    /// The summand for a term with |p ∂T/∂p| <= 2T + 2|p - q|. Each term below says what p ∂T/∂p
+    /// is.
     #[inline(always)]
     fn plain(value: N, letter: MassPair<N>) -> LetterSummand<N> {
         let size = value.rough();
@@ -30,12 +32,12 @@ impl<N: Float> LetterSummand<N> {
 }
 
 pub trait FloatTerm: Sync {
-    /// For masses from 2^-900 to 2. A value that is not finite says that the formula does not
-    /// apply.
+    /// The term at one letter, for masses from 2^-900 to 2. A value that is not finite says that
+    /// the formula does not apply.
     fn at<N: Float>(&self, letter: MassPair<N>) -> LetterSummand<N>;
 }
 
-/// p ∂T/∂p = T + (p - q).
+/// T = p log(p/q) - (p - q), and p ∂T/∂p = T + (p - q).
 pub struct KullbackLeibler;
 
 impl FloatTerm for KullbackLeibler {
@@ -45,7 +47,7 @@ impl FloatTerm for KullbackLeibler {
     }
 }
 
-/// 5 roundings, and p ∂T/∂p = 2T + 2(p - q).
+/// T = (p - q)²/q. It has 5 roundings, and p ∂T/∂p = 2T + 2(p - q).
 pub struct ChiSquared;
 
 impl FloatTerm for ChiSquared {
@@ -55,7 +57,7 @@ impl FloatTerm for ChiSquared {
     }
 }
 
-/// 13 roundings, and p ∂T/∂p = T/2 + (p - q)/2.
+/// T = (√p - √q)². It has 13 roundings, and p ∂T/∂p = T/2 + (p - q)/2.
 pub struct Hellinger;
 
 impl FloatTerm for Hellinger {
@@ -66,7 +68,7 @@ impl FloatTerm for Hellinger {
     }
 }
 
-/// 6 roundings, and p ∂T/∂p = p (p + 3q)(p - q)/(4 (p + q)²).
+/// T = (p - q)²/(4 (p + q)). It has 6 roundings, and p ∂T/∂p = p (p + 3q)(p - q)/(4 (p + q)²).
 pub struct LeCam;
 
 impl FloatTerm for LeCam {
@@ -77,8 +79,9 @@ impl FloatTerm for LeCam {
     }
 }
 
-/// With m = tp + (1-t)q, the mean of the relative entropies of p and of q from m. That has 4
-/// roundings, so the term has 403. p ∂T/∂p = tp log(p/m), whose size is at most T + |p - q|.
+/// T is the weighted mean of the relative entropies of p and of q from m = tp + (1-t)q. That
+/// mixture has 4 roundings, so the term has 403. p ∂T/∂p = tp log(p/m), whose size is at most
+/// T + |p - q|.
 pub struct JensenShannon {
     /// t and 1 - t.
     pub weights: [Double; 2],
@@ -104,8 +107,8 @@ impl FloatTerm for JensenShannon {
     }
 }
 
-/// For an order a <= 1/2 other than 0. With y = a log(p/q), and R the term of the reverse KL,
-/// T = (q (exp y - 1 - y) - aR)/(a(a-1)), and p ∂T/∂p = aT + (p - q).
+/// The term of ALPHA(a), for an order a <= 1/2 other than 0. With y = a log(p/q), and R the term of
+/// the reverse KL, T = (q (exp y - 1 - y) - aR)/(a(a-1)), and p ∂T/∂p = aT + (p - q).
 ///
 /// y has 24 roundings, which the remainder of the exponential magnifies at most 2 + |y| times. So
 /// the first part has 178 + 26|y|, and the second has 405.

@@ -24,12 +24,12 @@ impl From<Exhausted> for pinsker_error::Error {
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    /// One that has not been thrown.
+    /// A switch that has not been thrown.
     pub fn new() -> Cancel {
         Cancel::default()
     }
 
-    /// Each call then ends as it would if its time had run out, and reports what it has.
+    /// Throws the switch. Each call then ends as if its time had run out, and reports what it has.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -56,6 +56,7 @@ struct Meter {
 
 /// The clock is read once in this many units.
 const UNITS_PER_TICK: u64 = 2048;
+/// The units of work that `aside` allows.
 const ASIDE: u64 = 3_000_000;
 
 thread_local! {
@@ -70,12 +71,14 @@ pub fn charge(units: u64) -> Result<(), Exhausted> {
     if spent > meter.limit {
         return Err(Exhausted);
     }
+
     let tick = spent / UNITS_PER_TICK != meter.spent / UNITS_PER_TICK;
     if tick && is_late() {
         // With a limit of 0, every later charge fails without reading the clock.
         METER.set(Meter { limit: 0, ..meter });
         return Err(Exhausted);
     }
+
     meter.spent = spent;
     METER.set(meter);
     Ok(())
@@ -89,7 +92,7 @@ pub fn within<T>(units: u64, deadline: Option<Instant>, job: impl FnOnce() -> T)
     result
 }
 
-/// Returns the meter as it was.
+/// Puts the tighter limits in force, and returns the meter as it was.
 fn tighten(units: u64, deadline: Option<Instant>) -> Meter {
     let outer = METER.get();
     METER.set(Meter {
@@ -117,6 +120,7 @@ pub fn remaining() -> u64 {
     }
 }
 
+/// The units that have been spent on this thread.
 pub fn spent() -> u64 {
     METER.get().spent
 }
@@ -137,6 +141,7 @@ pub fn start<T>(units: u64, cutoff: &Cutoff, job: impl FnOnce() -> T) -> T {
             CANCEL.set(self.1.take());
         }
     }
+
     let fresh = Meter {
         spent: 0,
         limit: units,
@@ -161,7 +166,7 @@ pub fn deadline() -> Option<Instant> {
     METER.get().deadline
 }
 
-/// The one in force, for work that is handed to other threads.
+/// The cutoff in force, for work that is handed to other threads.
 pub fn cutoff() -> Cutoff {
     Cutoff {
         deadline: deadline(),

@@ -45,12 +45,13 @@ impl Rat {
         if denom.is_one() {
             return Rat::from_reduced(numer, denom);
         }
+
         // Dividing by this also makes the denominator positive.
         let common = gcd(&numer, &denom) * denom.signum();
         Rat::from_reduced(numer / &common, denom / common)
     }
 
-    /// For coprime parts with a positive `denom`.
+    /// `numer / denom`, for coprime parts with a positive `denom`.
     pub fn from_reduced(numer: BigInt, denom: BigInt) -> Rat {
         match (numer.to_i64(), denom.to_i64()) {
             (Some(n), Some(d)) if n != i64::MIN => Rat(Small(n, d)),
@@ -70,6 +71,7 @@ impl Rat {
         } else {
             (numer / common, denom / common)
         };
+
         match (i64::try_from(numer), i64::try_from(denom)) {
             (Ok(n), Ok(d)) if n != i64::MIN => Rat(Small(n, d)),
             _ => Rat::from_reduced(numer.into(), denom.into()),
@@ -128,7 +130,7 @@ impl Rat {
         }
     }
 
-    /// The length of numerator and denominator together.
+    /// The length in bits of numerator and denominator together.
     pub fn bits(&self) -> u64 {
         match &self.0 {
             Small(n, d) => u64::from(128 - n.abs().leading_zeros() - d.leading_zeros()),
@@ -170,6 +172,7 @@ impl Rat {
                 self.clone()
             });
         }
+
         let count = exponent
             .abs()
             .to_i64()
@@ -180,6 +183,7 @@ impl Rat {
             return Err(Exhausted);
         }
         meter::charge(1 + bits / 16)?;
+
         // Powers of coprime integers are coprime.
         let power = Rat::from_reduced(self.numer().pow(count), self.denom().pow(count));
         Ok(if exponent.is_negative() {
@@ -200,7 +204,8 @@ impl Rat {
     }
 }
 
-/// The library's binary gcd is slow on operands of unequal length, so one division goes first.
+/// The greatest common divisor. The library's binary gcd is slow on operands of unequal length, so
+/// one step of Euclid's algorithm goes first.
 pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     let (large, small) = if a.bits() >= b.bits() { (a, b) } else { (b, a) };
     if small.is_zero() {
@@ -233,10 +238,12 @@ impl Add for &Rat {
             // Each product is below 2^126 in size, so the sum fits.
             return Rat::from_wide(a * d + c * b, b * d);
         }
+
         let (b, d) = (self.denom(), other.denom());
         if b == d {
             return Rat::from_big(self.numer() + other.numer(), b);
         }
+
         // Only a factor that the denominators share can cancel (Knuth, TAOCP 4.5.1).
         let shared = gcd(&b, &d);
         let (b, d) = (b / &shared, d / &shared);
@@ -253,10 +260,12 @@ impl Mul for &Rat {
             let [a, b, c, d] = [a, b, c, d].map(i128::from);
             return Rat::from_wide(a * c, b * d);
         }
+
         let (a, b, c, d) = (self.numer(), self.denom(), other.numer(), other.denom());
         if b.is_one() && d.is_one() {
             return (a * c).into();
         }
+
         // Both fractions are in lowest terms, so factors can only cancel crosswise.
         let (first, second) = (gcd(&a, &d), gcd(&c, &b));
         Rat::from_reduced((a / &first) * (c / &second), (b / second) * (d / first))
@@ -355,7 +364,7 @@ impl Ord for Rat {
     }
 }
 
-/// Kept apart, so that the usual case is short enough to be inlined.
+/// The order by cross-multiplication. It is kept apart so that the usual case can be inlined.
 #[inline(never)]
 fn long_order(first: &Rat, second: &Rat) -> Ordering {
     (first.numer() * second.denom()).cmp(&(second.numer() * first.denom()))

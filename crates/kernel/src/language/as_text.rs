@@ -123,6 +123,7 @@ impl<'de> Deserialize<'de> for Parsed {
             domain,
             given,
         } = StatementText::deserialize(deserializer)?;
+
         // Each text is paid for before the next is read.
         let grammar = Grammar::new(
             Domain::parse(&domain)
@@ -136,6 +137,7 @@ impl<'de> Deserialize<'de> for Parsed {
             meter::charge(100 + words_of_term(&(read.left - read.right)))
                 .map_err(D::Error::custom)?;
         }
+
         let statement = Statement {
             given,
             ..Statement::new(claim).domain(domain)

@@ -13,6 +13,7 @@ pub const CLAIM_WORDS: [&str; 2] = ["convex", "condition34"];
 /// The most comparisons in one chain.
 pub const MAX_LINKS: usize = 64;
 
+/// The relation between the two sides of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
     AtMost,
@@ -56,6 +57,7 @@ impl Relation {
     }
 }
 
+/// An inequality or an equation between two expressions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Comparison {
     pub left: Expr,
@@ -80,8 +82,8 @@ impl Comparison {
         }
     }
 
-    /// What it says is positive, or nonnegative: the larger side less the smaller, and for an
-    /// equation also the reverse.
+    /// The expressions that the comparison says are positive, or nonnegative: the larger side less
+    /// the smaller, and for an equation also the reverse.
     pub fn slacks(&self) -> Vec<Expr> {
         let (smaller, larger) = self.ordered();
         let reverse = (self.relation == Relation::Equal).then(|| smaller.clone() - larger.clone());
@@ -116,7 +118,7 @@ impl Comparison {
         Comparison::new(floor, Relation::Equal, Expr::var(var))
     }
 
-    /// The variable that it says is a whole number.
+    /// The variable x, if this is the hypothesis `floor(x) == x`.
     pub fn whole_variable(&self) -> Option<&Name> {
         match self.right.kind() {
             Kind::Var(name) if *self == Comparison::is_whole(name) => Some(name),
@@ -141,7 +143,8 @@ impl Comparison {
     }
 }
 
-/// The argument of `Convex` and `Condition34` is a generator: a name, or an expression in `x`.
+/// What a statement asserts. The argument of `Convex` and `Condition34` is a generator: a name, or
+/// an expression in `x`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Claim {
     Compare(Comparison),
@@ -160,7 +163,7 @@ impl Claim {
         }
     }
 
-    /// Its comparisons. A claim about a generator has none.
+    /// The comparisons of the claim. A claim about a generator has none.
     pub fn links(&self) -> &[Comparison] {
         match self {
             Claim::Compare(comparison) => std::slice::from_ref(comparison),
@@ -173,7 +176,7 @@ impl Claim {
         matches!(self, Claim::Convex(_) | Claim::Condition34(_))
     }
 
-    /// Whether it is made of numbers alone, as `1 <= 0` is.
+    /// Whether the claim is made of numbers alone, as `1 <= 0` is.
     pub fn has_no_name(&self) -> bool {
         let is_constant = |side: &&Expr| side.is_number() && side.free_variables().is_empty();
         !self.is_of_generator() && self.expressions().iter().all(is_constant)

@@ -4,6 +4,7 @@ use super::names::divergences::GENERATOR_VARIABLE;
 use super::scopes::{check_call, count_of_arguments};
 use super::tree::{Expr, MAX_SIZE, Name};
 
+/// An abbreviation `name(parameters) = body`.
 #[derive(Clone, Debug)]
 pub struct Definition {
     pub name: Name,
@@ -24,6 +25,7 @@ impl Definition {
                 arguments.len()
             ));
         }
+
         let values: Vec<(Name, Expr)> = self.parameters.iter().cloned().zip(arguments).collect();
         // An argument that mentions `x` must not land inside a generator, where `x` is bound.
         let generators = self
@@ -40,6 +42,7 @@ impl Definition {
                 ));
             }
         }
+
         let expanded = self.body.substitute(&values);
         // The arguments may be of a kind that the body cannot take. The caller refuses what is too
         // large.

@@ -26,6 +26,7 @@ impl Domain {
             let length = rest.find([')', ']']).map_or(rest.len(), |at| at + 1);
             let fail = |message: String| SyntaxError::new(text, start..start + length, message);
             let shape = || fail("a domain reads like `x in (0,inf), t in [0,1]`".into());
+
             let (head, range) =
                 rest[..length].split_at(rest[..length].find(['(', '[']).ok_or_else(shape)?);
             let head = if start == 0 {
@@ -36,6 +37,7 @@ impl Domain {
             let head = head.trim_end();
             let names = head.strip_suffix(" in").ok_or_else(shape)?;
             let range = Range::parse(range).map_err(fail)?;
+
             for name in names.split(',').map(str::trim) {
                 check_variable_name(name).map_err(fail)?;
                 if domain.range(name).is_some() {

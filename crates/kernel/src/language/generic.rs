@@ -27,7 +27,7 @@ impl Expr {
         Expr::divergence(Divergence::Custom, [Expr::generic_formula(generator)])
     }
 
-    /// With the name of the generator, and the point if there is one.
+    /// The kind of a call on a generator variable, the name of the generator, and the point if any.
     pub fn as_generic(&self) -> Option<(Generic, &Name, Option<&Expr>)> {
         match self.as_call()? {
             (Builtin::Generic(generic), [name, point @ ..]) => {
@@ -37,7 +37,7 @@ impl Expr {
         }
     }
 
-    /// The generator variables in it, with repeats.
+    /// The generator variables in the expression, with repeats.
     pub fn generators(&self) -> impl Iterator<Item = &Name> {
         self.descendants()
             .filter_map(|part| Some(part.as_generic()?.1))
@@ -96,6 +96,7 @@ pub fn split_domain(text: &str) -> Result<(Option<Name>, String), String> {
         let (name, rest) = words.split_first()?;
         (rest.join(" ") == MEMBERSHIP).then(|| Name::from(*name))
     };
+
     let items = Vec::from_iter(text.split(','));
     let Some((place, name)) = (0..)
         .zip(&items)
@@ -103,6 +104,7 @@ pub fn split_domain(text: &str) -> Result<(Option<Name>, String), String> {
     else {
         return Ok((None, text.into()));
     };
+
     let rest = [&items[..place], &items[place + 1..]].concat();
     // In `f, k in generators`, the first name waits for the range.
     let is_shared = items[..place]
@@ -117,6 +119,7 @@ pub fn split_domain(text: &str) -> Result<(Option<Name>, String), String> {
     {
         return Err(format!("`{name}` has two ranges"));
     }
+
     if !is_generator_name(&name) {
         return Err(format!("`{name}` cannot name a generator; `f` can"));
     }

@@ -48,7 +48,7 @@ pub struct Grammar {
 }
 
 impl Grammar {
-    /// For the terms in a proof, whose variables the kernel looks up in each goal.
+    /// The grammar for the terms in a proof, whose variables the kernel looks up in each goal.
     pub const OPEN: Grammar = Grammar {
         variables: None,
         definitions: Vec::new(),
@@ -56,7 +56,7 @@ impl Grammar {
         generator: None,
     };
 
-    /// For the laws and the information measures in a proof.
+    /// The grammar for the laws and the information measures in a proof.
     pub const OF_LAWS: Grammar = Grammar {
         variables: None,
         definitions: Vec::new(),
@@ -100,6 +100,7 @@ impl Grammar {
         Ok(())
     }
 
+    /// Reads the whole text by one production.
     fn whole<'a, T>(
         &'a self,
         text: &'a str,
@@ -142,15 +143,16 @@ impl Grammar {
     }
 }
 
+/// A recursive descent parser, with one method for each production.
 struct Reader<'a> {
     grammar: &'a Grammar,
     text: &'a str,
     rest: &'a str,
-    /// Those of the definition that is being read.
+    /// The parameters of the definition that is being read.
     parameters: Vec<Name>,
     in_generator: bool,
     depth: usize,
-    /// The length of the numbers so far.
+    /// The length in bits of the numbers so far.
     bits: u64,
 }
 
@@ -160,6 +162,7 @@ impl<'a> Reader<'a> {
         SyntaxError::new(self.text, at..at, message)
     }
 
+    /// Consumes `symbol` if it comes next, and says whether it did.
     fn eat(&mut self, symbol: &str) -> bool {
         let after = self.rest.trim_start().strip_prefix(symbol);
         self.rest = after.unwrap_or(self.rest);
@@ -215,6 +218,7 @@ impl<'a> Reader<'a> {
                 return self.links().map(Claim::of_links);
             }
         };
+
         self.in_generator = true;
         self.expect("(")?;
         let generator = self.sum()?;
@@ -252,7 +256,7 @@ impl<'a> Reader<'a> {
         self.expect(")").map(|()| name.into())
     }
 
-    /// After the name of the generator.
+    /// Reads what follows the name of a generator variable: its point, if `generic` takes one.
     fn generic(&mut self, generic: Generic, name: &Name) -> PlainParse<Expr> {
         let point = match generic {
             Generic::Value if self.in_generator && !self.rest.trim_start().starts_with('(') => {
@@ -286,11 +290,13 @@ impl<'a> Reader<'a> {
         if is_taken || Builtin::reserved(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
             return Err(self.error(format!("`{name}` already has a meaning")));
         }
+
         self.parameters = self.list(Reader::new_name)?;
         let spellings = self.parameters.clone();
         if (1..spellings.len()).any(|index| spellings[..index].contains(&spellings[index])) {
             return Err(self.error("a parameter stands twice"));
         }
+
         self.expect("=")?;
         // In the body, parameters stand by position, so that no argument can be captured by their
         // names.
@@ -333,13 +339,15 @@ impl<'a> Reader<'a> {
         Ok(left)
     }
 
-    /// Every cycle of the grammar passes through here.
+    /// Reads a negation or a power. Every cycle of the grammar passes through here, so this is
+    /// where the depth is limited.
     fn signed(&mut self) -> PlainParse<Expr> {
         // Printing spends at most two levels on each level of a tree: a sign or a power, and a
         // bracket.
         if self.depth > 2 * MAX_HEIGHT {
             return Err(self.error("the nesting is beyond the limit"));
         }
+
         self.depth += 1;
         let expr = if self.eat("-") {
             -self.signed()?
@@ -364,6 +372,7 @@ impl<'a> Reader<'a> {
         if let Some(name) = self.name() {
             return self.named(name);
         }
+
         let text = self.rest.trim_start();
         let (literal, rest) = text.split_at(literal_length(text));
         let value = parse_decimal(literal).map_err(|cause| {
@@ -377,6 +386,7 @@ impl<'a> Reader<'a> {
         Ok(Expr::new(Kind::Number(value)))
     }
 
+    /// Reads what starts with `name`, trying its meanings in their order of precedence.
     fn named(&mut self, name: &str) -> PlainParse<Expr> {
         if !self.rest.trim_start().starts_with('(') {
             if self.in_generator && name == GENERATOR_VARIABLE {
@@ -393,18 +403,21 @@ impl<'a> Reader<'a> {
                 return Ok(Expr::var(name));
             }
         }
+
         if let Some(definition) = self.grammar.abbreviation(name) {
             let arguments = self.list(Reader::sum)?;
             return definition
                 .apply(arguments)
                 .map_err(|cause| self.error(cause));
         }
+
         if self.grammar.is_generator(name) {
             return self.generic(Generic::Value, &name.into());
         } else if let Some(generic) = Generic::named(name) {
             let name = self.generator_in_brackets()?;
             return self.generic(generic, &name);
         }
+
         let Some(builtin) = Builtin::named(name) else {
             return self.of_laws(name);
         };
@@ -416,6 +429,7 @@ impl<'a> Reader<'a> {
         if !builtin.compares_laws() {
             return self.call(builtin, arguments);
         }
+
         // No such name takes two arguments, so two are its laws.
         let laws = match arguments.len() {
             2 => std::mem::take(&mut arguments),
@@ -439,7 +453,7 @@ impl<'a> Reader<'a> {
         Ok(arguments)
     }
 
-    /// What starts with a name that is in no table.
+    /// Reads what starts with a name that is in no table: a law, a channel, a family or a measure.
     fn of_laws(&mut self, name: &str) -> PlainParse<Expr> {
         let (builtin, named) = match name {
             _ if is_law_name(name) => return Ok(LawTerm::named(name).written()),
@@ -472,10 +486,10 @@ impl<'a> Reader<'a> {
         let mut names = Vec::new();
         while names.is_empty() || self.eat(",") {
             let name = self.name().unwrap_or_default();
-            let is_own = (self.grammar.is_variable(name) && !self.grammar.prefers_laws)
+            let is_taken = (self.grammar.is_variable(name) && !self.grammar.prefers_laws)
                 || self.grammar.abbreviation(name).is_some()
                 || self.parameters.iter().any(|parameter| **parameter == *name);
-            if is_own || !is_random_variable(name) {
+            if is_taken || !is_random_variable(name) {
                 return Err(self.error("expected a random variable"));
             }
             names.push(name.into());
@@ -483,6 +497,7 @@ impl<'a> Reader<'a> {
         Ok(names)
     }
 
+    /// Reads the rest of `I(…;…|…)` if `is_mutual`, and otherwise of `H(…|…)`.
     fn measure(&mut self, is_mutual: bool) -> PlainParse<Expr> {
         let bracket = self.rest.split(')').next().unwrap_or_default();
         let mut divergence = None;
@@ -491,6 +506,7 @@ impl<'a> Reader<'a> {
             divergence = Some(self.sum()?);
             self.expect(")")?;
         }
+
         self.expect("(")?;
         let (of, mut with, mut given) = (self.random_variables()?, Vec::new(), Vec::new());
         if is_mutual {
@@ -501,6 +517,7 @@ impl<'a> Reader<'a> {
             given = self.random_variables()?;
         }
         self.expect(")")?;
+
         let measure = Measure {
             of,
             with,

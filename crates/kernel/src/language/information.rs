@@ -10,8 +10,9 @@ use super::tree::{Expr, Name};
 /// The most random variables in one statement.
 pub const MAX_RANDOM_VARIABLES: usize = 16;
 
-/// H(of | given) if `with` is empty, and otherwise I(of ; with | given). With a `divergence`, it is
-/// that of the joint law from the one under which `of` and `with` are independent given `given`.
+/// An entropy or an information: H(of | given) if `with` is empty, and otherwise I(of ; with |
+/// given). A `divergence` takes the place of KL: it compares the joint law with the one under which
+/// `of` and `with` are independent given `given`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Measure {
     pub of: Vec<Name>,
@@ -23,6 +24,7 @@ pub struct Measure {
 /// A set of random variables: bit i is the one in place i of a list.
 pub type Subset = u32;
 
+/// The set of `names`, by their places in `among`. `None` if one is not there.
 pub fn subset(names: &[Name], among: &[Name]) -> Option<Subset> {
     names.iter().try_fold(0, |set, name| {
         let place = among.iter().position(|known| known == name)?;
@@ -45,8 +47,8 @@ impl Measure {
         ])
     }
 
-    /// It is the same for two ways to write one measure. An information is symmetric in its two
-    /// groups, and Shannon's is that of KL.
+    /// A key that is the same for two ways to write one measure. An information is symmetric in its
+    /// two groups, and Shannon's is that of KL.
     pub fn key(&self, among: &[Name]) -> Option<([Subset; 3], Expr)> {
         let [a, b, c] = self.subsets(among)?;
         let divergence = self

@@ -14,14 +14,17 @@ use super::tree::{Expr, Kind, Name, Operator};
 /// A power up to this one is the product that it stands for.
 const WRITTEN_OUT: i64 = 4;
 
+/// A law as a claim writes it, such as `t*P+(1-t)*Q`, `P^n` or `K(P)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LawTerm {
     Named(Name),
-    /// With real weights, which are yet to be checked.
+    /// A mixture with real weights, which are yet to be checked.
     Mixture(Vec<(Expr, LawTerm)>),
-    /// No factor is itself a product.
+    /// A product of independent laws, none of which is itself a product.
     Product(Vec<LawTerm>),
+    /// The law of a number of independent copies.
     Power(Box<LawTerm>, Expr),
+    /// The output of a named channel, with this law as its input.
     Through(Name, Box<LawTerm>),
     Family(Family, Vec<Expr>),
 }
@@ -104,6 +107,7 @@ fn mixture(mut parts: Weighted) -> LawTerm {
     LawTerm::Mixture(parts.into_iter().map(with_weight).collect())
 }
 
+/// Reads an expression as a weighted sum of laws.
 fn weighted(expr: &Expr) -> Result<Weighted, String> {
     let is_number = |expr: &Expr| expr.setting().is_real();
     let scaled = |law: &Expr, change: &dyn Fn(Option<Expr>) -> Expr| {
@@ -117,6 +121,7 @@ fn weighted(expr: &Expr) -> Result<Weighted, String> {
     };
     let or_one = |weight: Option<Expr>| weight.unwrap_or(Expr::integer(1));
     let alone = |law| Ok(vec![(None, law)]);
+
     match expr.kind() {
         Kind::Call(Builtin::OfLaws(operation), arguments) if operation.gives_law() => {
             match (operation, &arguments[..]) {
@@ -182,7 +187,7 @@ fn power(law: LawTerm, copies: &Expr) -> LawTerm {
 }
 
 impl Builtin {
-    /// Whether two laws may follow it, as in `KL(P||R)`.
+    /// Whether two laws may follow the name, as in `KL(P||R)`.
     pub fn compares_laws(self) -> bool {
         self.setting() == Setting::PAIR && self != OfPair::Reverse.into()
     }
@@ -193,7 +198,7 @@ impl Expr {
         Expr::call(OfLaws::Between, [name, first.written(), second.written()])
     }
 
-    /// The name of a pair and its two laws, if it is a well-formed `Between`.
+    /// The name of a pair and its two laws, if the expression is a well-formed `Between`.
     pub fn as_between(&self) -> Option<(&Expr, [LawTerm; 2])> {
         let (Builtin::OfLaws(OfLaws::Between), [name, first, second]) = self.as_call()? else {
             return None;
@@ -201,7 +206,7 @@ impl Expr {
         Some((name, [LawTerm::of(first).ok()?, LawTerm::of(second).ok()?]))
     }
 
-    /// The law that it is the entropy of.
+    /// The law L, if the expression is `H(L)`.
     pub fn as_entropy(&self) -> Option<LawTerm> {
         let (Builtin::OfLaws(OfLaws::Entropy), [law]) = self.as_call()? else {
             return None;
@@ -209,7 +214,7 @@ impl Expr {
         LawTerm::of(law).ok()
     }
 
-    /// With `KL(P||Q)` for `KL`, `KL(Q||P)` for `rev(KL)`, and so on.
+    /// Writes the laws out: `KL(P||Q)` for `KL`, `KL(Q||P)` for `rev(KL)`, and so on.
     pub fn with_explicit_laws(&self) -> Expr {
         fn explicit(expr: &Expr, pair: Pair) -> Expr {
             match expr.as_call() {
@@ -254,7 +259,8 @@ impl Expr {
         }
     }
 
-    /// The laws whose divergences and entropies it takes, and all those that they are made from.
+    /// The laws whose divergences and entropies the expression takes, and all that they are made
+    /// from.
     pub fn laws(&self) -> Vec<LawTerm> {
         let taken = self.descendants().flat_map(|part| {
             let compared = part.as_between().into_iter().flat_map(|(_, laws)| laws);

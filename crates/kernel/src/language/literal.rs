@@ -26,6 +26,7 @@ pub fn literal_length(text: &str) -> usize {
     }
 }
 
+/// Reads an unsigned decimal, such as `2.5e-3`, exactly. The error is a sentence.
 pub fn parse_decimal(text: &str) -> Result<Rat, String> {
     let shown: String = text.chars().take(40).collect();
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
@@ -35,6 +36,7 @@ pub fn parse_decimal(text: &str) -> Result<Rat, String> {
     if !all_digits(&digits) || !all_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent)) {
         return Err(format!("`{shown}` is not a number"));
     }
+
     let exponent = exponent
         .parse::<i64>()
         .ok()
@@ -44,6 +46,7 @@ pub fn parse_decimal(text: &str) -> Result<Rat, String> {
             "`{shown}` is beyond the limit of {MAX_DIGITS} digits, or of {MAX_DIGITS} in the exponent"
         ));
     };
+
     let digits: BigInt = digits
         .parse()
         .map_err(|_| format!("`{shown}` is not a number"))?;

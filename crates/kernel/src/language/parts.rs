@@ -7,7 +7,7 @@ use super::names::quantities::Quantity;
 use super::tree::{Expr, Kind};
 
 impl Quantity {
-    /// For one that takes no argument.
+    /// The expression for a quantity that takes no argument.
     pub fn value(self) -> Expr {
         Expr::call(Builtin::Quantity(self), [])
     }
@@ -18,12 +18,12 @@ impl Quantity {
 }
 
 impl Expr {
-    /// Whether the real variables alone fix its value.
+    /// Whether the real variables alone fix the expression's value.
     pub fn is_number(&self) -> bool {
         self.setting().is_real() && self.generators().next().is_none()
     }
 
-    /// Whether it applies an operator or a real function to its children.
+    /// Whether the expression applies an operator or a real function to its children.
     pub fn is_operation(&self) -> bool {
         matches!(
             self.kind(),
@@ -38,7 +38,8 @@ impl Expr {
         }
     }
 
-    /// Whether it names an f-divergence of P and Q, in either order, or an affine function of one.
+    /// Whether the expression names an f-divergence of P and Q, in either order, or an affine
+    /// function of one.
     pub fn is_f_divergence(&self) -> bool {
         match self.as_call() {
             Some((Builtin::OfPair(OfPair::Reverse), [inner])) => inner.is_f_divergence(),
@@ -50,7 +51,7 @@ impl Expr {
         }
     }
 
-    /// Those that are no numbers, from left to right and with repeats.
+    /// The parts that are not numbers, from left to right and with repeats.
     pub fn parts(&self) -> Vec<&Expr> {
         match self {
             _ if self.is_number() => Vec::new(),
@@ -59,7 +60,7 @@ impl Expr {
         }
     }
 
-    /// With each of its `parts` changed.
+    /// The expression with each of its `parts` changed.
     pub fn try_map_parts<E>(
         &self,
         change: &mut dyn FnMut(&Expr) -> Result<Expr, E>,

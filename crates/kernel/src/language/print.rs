@@ -63,6 +63,7 @@ impl fmt::Display for Expr {
                     Operator::Div => ("/", Precedence::Product, Precedence::Power),
                     Operator::Pow => ("^", Precedence::Primary, Precedence::Power),
                 };
+
                 operand(f, left, least_left)?;
                 f.write_str(symbol)?;
                 // `x-(-y)` and `x^(-1)` keep their brackets.
@@ -76,6 +77,7 @@ impl fmt::Display for Expr {
                     },
                 )
             }
+
             Kind::Call(..) if let Some(measure) = self.as_measure() => measure.fmt(f),
             Kind::Call(..) if let Some((generic, name, point)) = self.as_generic() => {
                 match generic {
@@ -107,6 +109,7 @@ fn decimal(value: &Rat) -> String {
     let all = (value.numer() * BigInt::from(10).pow(places as u32) / value.denom()).to_string();
     let digits = all.trim_end_matches('0');
     let exponent = (all.len() - digits.len()) as i64 - places as i64;
+
     let zeros = |count: i64| "0".repeat(count as usize);
     // This is the number of digits before the point.
     match digits.len() as i64 + exponent {

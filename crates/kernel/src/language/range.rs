@@ -82,6 +82,7 @@ impl Range {
         Range { lo, hi: None }
     }
 
+    /// The open interval (0, 1).
     pub fn unit() -> Range {
         Range::open(Some(Rat::ZERO), Some(Rat::ONE))
     }
@@ -146,6 +147,7 @@ impl Range {
         let Some((lo, hi)) = inside.and_then(|inside| inside.split_once(',')) else {
             return Err("a range reads like `(0,inf)` or `[0,1/2]`".into());
         };
+
         let end = |word: &str, infinite: &str, closed: bool| match (word.trim() == infinite, closed)
         {
             (true, true) => Err(format!("`{infinite}` needs a round bracket")),
@@ -157,6 +159,7 @@ impl Range {
                 )),
             },
         };
+
         let range = Range {
             lo: end(lo, "-inf", text.starts_with('['))?,
             hi: end(hi, "inf", text.ends_with(']'))?,

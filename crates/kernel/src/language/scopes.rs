@@ -10,7 +10,8 @@ use super::names::quantities::{Binding, Object, Quantity};
 use super::names::setting::Setting;
 use super::tree::{Expr, Kind, Name, Operator};
 
-/// A divergence cannot stand inside a generator or a parameter, nor `families` inside itself.
+/// Checks the number and the kinds of a call's arguments. A divergence cannot stand inside a
+/// generator or a parameter, nor `families` inside itself.
 pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
     let (name, arity, given) = (builtin.name(), builtin.arity(), arguments.len());
     if !arity.contains(&given) {
@@ -22,6 +23,7 @@ pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
         let expected = count_of_arguments(given.clamp(*arity.start(), *arity.end()));
         return Err(format!("`{name}` takes {bound}{expected}, not {given}"));
     }
+
     check_own_syntax(builtin, arguments)?;
     let is_foreign = |called: Builtin| {
         called == builtin || !called.setting().is_within(builtin.argument_setting())
@@ -29,6 +31,7 @@ pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
     if builtin == Builtin::Quantity(Quantity::Updates) && arguments[0].calls(is_foreign) {
         return Err("the argument of `updates` may have only `snr` and real variables".into());
     }
+
     let fits = |argument: &Expr| match builtin {
         Builtin::OfGenerator(_) => check_generator(argument).is_ok(),
         _ => argument.setting().is_within(builtin.argument_setting()),
@@ -42,8 +45,8 @@ pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
     }
 }
 
-/// The arguments that are no numbers. Laws are checked with the scopes, since in an abbreviation
-/// they may be parameters.
+/// Checks the arguments that are not numbers. Laws are checked with the scopes, since in an
+/// abbreviation they may be parameters.
 fn check_own_syntax(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
     let compares = |name: &Expr| {
         name.as_call()
@@ -68,12 +71,13 @@ fn check_own_syntax(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> 
         }
         _ => !arguments.iter().any(is_list),
     };
+
     let name = builtin.name();
     let cause = || format!("`{name}` needs the name of one divergence, and then what that is of");
     is_well_formed.then_some(()).ok_or_else(cause)
 }
 
-/// Whether it is made of whole numbers from 1, and of these variables, by sums and products.
+/// Whether `expr` is made of whole numbers from 1, and of these variables, by sums and products.
 pub fn is_whole(expr: &Expr, whole: &[&Name]) -> bool {
     match expr.kind() {
         Kind::Number(value) => value.is_integer() && value.is_positive(),
@@ -105,7 +109,7 @@ pub fn count_of_arguments(count: usize) -> String {
     }
 }
 
-/// `setting` is that of the whole statement.
+/// Checks that each name stands where it has a value. `setting` is that of the whole statement.
 pub fn check_scopes(expr: &Expr, setting: Setting) -> Result<(), String> {
     match setting.main_object() {
         Some(object) => check(
@@ -121,7 +125,7 @@ pub fn check_scopes(expr: &Expr, setting: Setting) -> Result<(), String> {
     }
 }
 
-/// `bound` is what the enclosing names provide.
+/// Checks the scopes in `expr`, where `bound` is what the enclosing names provide.
 fn check(expr: &Expr, object: Object, bound: &[Binding]) -> Result<(), String> {
     if expr.setting().is_real() {
         return Ok(());
@@ -132,6 +136,8 @@ fn check(expr: &Expr, object: Object, bound: &[Binding]) -> Result<(), String> {
             .into_iter()
             .try_for_each(|child| check(child, object, bound));
     };
+
+    // The name must be about the statement's object.
     let (name, (needs, binds)) = (builtin.name(), builtin.bindings());
     let is_foreign =
         |candidate: &Object| *candidate != Object::Laws && !object.includes(*candidate);
@@ -146,6 +152,7 @@ fn check(expr: &Expr, object: Object, bound: &[Binding]) -> Result<(), String> {
             "`{name}` is about {foreign_noun}, and the rest of the statement is about {other}"
         ));
     }
+
     match builtin {
         Builtin::OfLaws(OfLaws::Between | OfLaws::Entropy) => {
             let mut laws = arguments.iter().skip(arguments.len() / 2);
@@ -165,6 +172,8 @@ fn check(expr: &Expr, object: Object, bound: &[Binding]) -> Result<(), String> {
         }
         _ => {}
     }
+
+    // An enclosing name must provide what this one needs.
     if needs != Binding::Nothing && !bound.contains(&needs) {
         let provides = |other: &Builtin| {
             other
@@ -182,6 +191,7 @@ fn check(expr: &Expr, object: Object, bound: &[Binding]) -> Result<(), String> {
             binders.join(" or ")
         ));
     }
+
     arguments
         .iter()
         .try_for_each(|argument| check(argument, object, &[bound, &[binds]].concat()))

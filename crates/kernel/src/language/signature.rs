@@ -1,8 +1,9 @@
 //! The laws, channels and random variables of a statement, and the alphabets that they are on.
 //!
 //! Laws that are compared or mixed share an alphabet. The alphabets are the most general ones for
-//! which that is so, and are found by unification. Two products are matched factor by factor as they
-//! are written, so the result does not depend on the order of the expressions. Each error is a sentence.
+//! which that is so, and are found by unification. Two products are matched factor by factor as
+//! they are written, so the result does not depend on the order of the expressions. Each error is a
+//! sentence.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,6 +18,7 @@ use super::tree::{Expr, Name};
 /// The most factors that an alphabet may have.
 const MAX_FACTORS: usize = 64;
 
+/// One factor of a product alphabet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Factor {
     /// Any finite alphabet. Those of a statement are numbered from 0.
@@ -29,11 +31,13 @@ pub enum Factor {
 /// A product, whose first factor is the most significant in the order of its letters.
 pub type Alphabet = Vec<Factor>;
 
+/// What a statement ranges over: its laws and channels with their alphabets, and its random
+/// variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Signature {
     pub setting: Setting,
     pub laws: BTreeMap<Name, Alphabet>,
-    /// The input and the output of each.
+    /// The input and the output alphabet of each channel.
     pub channels: BTreeMap<Name, [Alphabet; 2]>,
     /// The number of free alphabets.
     pub free: usize,
@@ -50,7 +54,7 @@ impl From<Setting> for Signature {
 }
 
 impl Signature {
-    /// The expressions have passed `check_scopes`.
+    /// The signature of some expressions that have passed `check_scopes`.
     pub fn of<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Result<Signature, String> {
         let expressions = Vec::from_iter(expressions);
         let setting: Setting = expressions.iter().map(|expr| expr.setting()).collect();
@@ -67,12 +71,14 @@ impl Signature {
                 variables.extend(measure.names().cloned());
             }
         }
+
         if variables.len() > MAX_RANDOM_VARIABLES {
             return Err(format!(
                 "{} random variables are beyond the limit of {MAX_RANDOM_VARIABLES}",
                 variables.len()
             ));
         }
+
         let mut variables = Vec::from_iter(variables);
         variables.sort_by_key(|name| (name.bytes().next(), name.len()));
         Ok(Signature {
@@ -82,7 +88,7 @@ impl Signature {
         })
     }
 
-    /// That of a law which is made from those of the statement.
+    /// The alphabet of a law that is made from those of the statement.
     pub fn alphabet(&self, law: &LawTerm) -> Option<Alphabet> {
         Some(match law {
             LawTerm::Named(name) => self.laws.get(name)?.clone(),
@@ -105,6 +111,7 @@ impl Signature {
             let found = laws.iter().find(|(known, _)| known == name);
             found.map_or(LawTerm::Named(name.clone()), |(_, law)| law.clone())
         };
+
         let mut pairs = Vec::from_iter(
             lemma
                 .laws
@@ -124,6 +131,7 @@ impl Signature {
                 )
             }));
         }
+
         // Each free alphabet of the lemma is that of one of its laws, or of an end of a channel.
         let value = |factor: &Factor| match factor {
             Factor::Free(_) => pairs
@@ -133,6 +141,7 @@ impl Signature {
                 .clone(),
             Factor::Binary | Factor::Power(..) => None,
         };
+
         pairs.iter().all(|(written, image)| {
             let wanted = written.iter().map(value).collect::<Option<Vec<_>>>();
             wanted.is_some_and(|wanted| Some(wanted.concat()) == *image)
@@ -163,7 +172,7 @@ enum DraftAlphabet {
 struct Unifier {
     laws: BTreeMap<Name, DraftAlphabet>,
     channels: BTreeMap<Name, [DraftAlphabet; 2]>,
-    /// What each unknown has been found to be.
+    /// The value that has been found for each unknown, if any.
     values: Vec<Option<DraftAlphabet>>,
 }
 
@@ -173,6 +182,7 @@ impl Unifier {
         DraftAlphabet::Unknown(self.values.len() - 1)
     }
 
+    /// Records what one node of an expression requires of the alphabets.
     fn meet(&mut self, expr: &Expr) -> Result<(), String> {
         if let Some((name, [first, second])) = expr.as_between() {
             if let (LawTerm::Family(family, a), LawTerm::Family(other, b)) = (&first, &second)
@@ -248,7 +258,7 @@ impl Unifier {
         })
     }
 
-    /// Its factors, with all that is known put in. `None` if they are too many.
+    /// The factors of an alphabet, with all that is known put in. `None` if they are too many.
     fn flattened(&self, alphabet: &DraftAlphabet) -> Option<Alphabet> {
         match alphabet {
             DraftAlphabet::Unknown(index) => match &self.values[*index] {
@@ -268,9 +278,11 @@ impl Unifier {
         }
     }
 
+    /// Makes two alphabets equal, by giving values to unknowns. `None` if that cannot be done.
     fn unify(&mut self, first: &DraftAlphabet, second: &DraftAlphabet) -> Option<()> {
         // This also stops where either has grown beyond the limit.
-        let (first_factors, other) = (self.flattened(first)?, self.flattened(second)?);
+        let (first_factors, second_factors) = (self.flattened(first)?, self.flattened(second)?);
+
         match (first, second) {
             (DraftAlphabet::Unknown(index), rest) | (rest, DraftAlphabet::Unknown(index))
                 if let Some(value) = self.values[*index].clone() =>
@@ -283,7 +295,7 @@ impl Unifier {
                 let inside = free_factors(if value == first {
                     &first_factors
                 } else {
-                    &other
+                    &second_factors
                 });
                 (!inside.contains(index)).then(|| self.values[*index] = Some(value.clone()))
             }
@@ -322,6 +334,7 @@ impl Unifier {
                 }
             }
         }
+
         let (mut signature, mut met) = (Signature::default(), Vec::new());
         let mut found = |written: &DraftAlphabet| {
             let too_long = || format!("an alphabet is beyond the limit of {MAX_FACTORS} factors");
@@ -329,6 +342,7 @@ impl Unifier {
             renumber(&mut alphabet, &mut met);
             Ok::<_, String>(alphabet)
         };
+
         for (name, alphabet) in &self.laws {
             signature.laws.insert(name.clone(), found(alphabet)?);
         }
@@ -337,6 +351,7 @@ impl Unifier {
                 .channels
                 .insert(name.clone(), [found(input)?, found(output)?]);
         }
+
         Ok(Signature {
             free: met.len(),
             ..signature

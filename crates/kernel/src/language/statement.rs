@@ -25,9 +25,9 @@ pub struct Statement {
     pub claim: String,
     /// The ranges of its variables, such as `x in (0,inf), t in [0,1]`.
     pub domain: String,
-    /// Its hypotheses, such as `RMAX <= 2`.
+    /// The hypotheses, such as `RMAX <= 2`.
     pub given: Vec<String>,
-    /// Its abbreviations, such as `g(x)=x*log(x)`. Each may use those before it.
+    /// The abbreviations, such as `g(x)=x*log(x)`. Each may use those before it.
     pub definitions: Vec<String>,
 }
 
@@ -82,11 +82,13 @@ impl Statement {
     pub fn parse_plain(&self) -> Result<Parsed, SyntaxError> {
         let (generator, ranges) = self.split_domain()?;
         let domain = Domain::parse(&ranges)?;
+
         // The domain declares the variables, and each abbreviation may use those before it.
         let mut grammar = Grammar::new(domain.names()).with_generator(generator);
         self.definitions
             .iter()
             .try_for_each(|text| grammar.define(text))?;
+
         let claim = grammar.claim(&self.claim)?;
         let given = self
             .given
@@ -139,10 +141,11 @@ pub struct Parsed {
 
 impl Parsed {
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
-        self.claim
-            .expressions()
-            .into_iter()
-            .chain(self.given.iter().flat_map(|g| [&g.left, &g.right]))
+        self.claim.expressions().into_iter().chain(
+            self.given
+                .iter()
+                .flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]),
+        )
     }
 
     /// The variable that stands for any generator, if it has one.
@@ -150,7 +153,7 @@ impl Parsed {
         self.expressions().flat_map(Expr::generators).next()
     }
 
-    /// What it ranges over, besides the variables of its domain.
+    /// What the statement ranges over, besides the variables of its domain.
     pub fn setting(&self) -> Setting {
         match self.claim {
             Claim::Compare(_) | Claim::Chain(_) => self.expressions().map(Expr::setting).collect(),
@@ -158,13 +161,14 @@ impl Parsed {
         }
     }
 
-    /// Whether its parts fit together. The error is the part at fault, and a sentence.
+    /// Checks that the statement is well formed. The error is the part at fault, and a sentence.
     pub fn check(&self) -> Result<(), (StatementPart, String)> {
         let is_of_generator = self.claim.is_of_generator();
         self.check_names(is_of_generator)
             .map_err(|cause| (StatementPart::Domain, cause))?;
         self.check_generator()
             .map_err(|cause| (StatementPart::Claim, cause))?;
+
         // A variable `x` would be captured by the generators, named ones included.
         let has_generator =
             |expr: &Expr| expr.calls(|name| name.takes_generator() || !name.setting().is_real());
@@ -177,6 +181,7 @@ impl Parsed {
                 format!("`x` is the variable of generators, on (0,inf): {rule}"),
             ));
         }
+
         let setting = self.setting();
         let check = |part: StatementPart, comparison: &Comparison| {
             if is_of_generator && !comparison.setting().is_real() {
@@ -191,6 +196,7 @@ impl Parsed {
                 .try_for_each(|side| check_scopes(side, setting))
                 .map_err(|cause| (part, cause))
         };
+
         for link in self.claim.links() {
             check(StatementPart::Claim, link)?;
         }
@@ -200,6 +206,7 @@ impl Parsed {
             .try_for_each(|(index, hypothesis)| {
                 check(StatementPart::Hypothesis(index), hypothesis)
             })?;
+
         self.check_laws()
             .map_err(|cause| (StatementPart::Claim, cause))
     }
@@ -224,6 +231,7 @@ impl Parsed {
         }
     }
 
+    /// Checks that each power of a law has a whole number of copies, and that the alphabets match.
     fn check_laws(&self) -> Result<(), String> {
         let is_positive = |name: &&Name| {
             let least = self.domain.range(name).and_then(|range| range.lower());
@@ -231,6 +239,7 @@ impl Parsed {
         };
         let whole = self.given.iter().filter_map(Comparison::whole_variable);
         let whole: Vec<&Name> = whole.filter(is_positive).collect();
+
         for law in self.expressions().flat_map(Expr::laws) {
             if let LawTerm::Power(_, copies) = &law
                 && !is_whole(copies, &whole)
@@ -243,8 +252,8 @@ impl Parsed {
         Signature::of(self.expressions()).map(drop)
     }
 
-    /// The grammar sees to all this. But a statement may also be built by hand, and the kernel must
-    /// not then take a variable for a built-in name.
+    /// Checks the variables and the calls, as the grammar does. A statement may also be built by
+    /// hand, and the kernel must not then take a variable for a built-in name.
     fn check_names(&self, is_of_generator: bool) -> Result<(), String> {
         let names: BTreeSet<Name> = self.domain.names().collect();
         names
@@ -256,6 +265,7 @@ impl Parsed {
         {
             return Err("each variable needs one range, which is not empty".into());
         }
+
         let is_known = |name: &Name| {
             names.contains(name) || (is_of_generator && **name == *GENERATOR_VARIABLE)
         };
@@ -266,6 +276,7 @@ impl Parsed {
         {
             return Err(format!("`{name}` has no range"));
         }
+
         let mut calls = self
             .expressions()
             .flat_map(Expr::descendants)
@@ -284,6 +295,7 @@ impl Parsed {
             Claim::Convex(generator) => Claim::Convex(generator.substitute(&values)),
             Claim::Condition34(generator) => Claim::Condition34(generator.substitute(&values)),
         };
+
         let domain = Domain {
             ranges: self
                 .domain
@@ -296,7 +308,11 @@ impl Parsed {
         Parsed {
             claim,
             domain,
-            given: self.given.iter().map(|g| g.substitute(&values)).collect(),
+            given: self
+                .given
+                .iter()
+                .map(|hypothesis| hypothesis.substitute(&values))
+                .collect(),
         }
     }
 
@@ -305,9 +321,9 @@ impl Parsed {
         let ranges = Some(self.domain.to_string()).filter(|ranges| !ranges.is_empty());
         let domain = Vec::from_iter(self.generator().map(declaration).into_iter().chain(ranges));
         let statement = Statement::new(self.claim.to_string()).domain(domain.join(", "));
-        self.given
-            .iter()
-            .fold(statement, |statement, g| statement.given(g.to_string()))
+        self.given.iter().fold(statement, |statement, hypothesis| {
+            statement.given(hypothesis.to_string())
+        })
     }
 }
 

@@ -28,12 +28,13 @@ struct Node {
     setting: Setting,
 }
 
+/// The outermost node of an expression.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// A literal: not negative, with a finite decimal expansion.
     Number(Rat),
     Var(Name),
-    /// Of a law, a channel or some random variables: the call that it is an argument of says which.
+    /// The names of a law, a channel or some random variables. The enclosing call says which.
     Names(Vec<Name>),
     Neg(Expr),
     Binary(Operator, Expr, Expr),
@@ -71,6 +72,7 @@ impl Expr {
             .map(|child| child.height())
             .max()
             .unwrap_or(0);
+
         let inside: Setting = children.iter().map(|child| child.setting()).collect();
         let setting = match &kind {
             // In `f2(KL)`, the name stands for its generator, and for no divergence of two laws.
@@ -80,6 +82,7 @@ impl Expr {
                 inside
             }
         };
+
         Expr(Arc::new(Node {
             kind,
             size,
@@ -155,7 +158,7 @@ impl Expr {
         self.height() <= MAX_HEIGHT && self.size() <= MAX_SIZE
     }
 
-    /// Whether its text is within the limits of the grammar.
+    /// Whether the expression's text is within the limits of the grammar.
     pub fn reads_back(&self) -> bool {
         let bits = |expr: &Expr| {
             if let Kind::Number(value) = expr.kind() {
@@ -172,7 +175,7 @@ impl Expr {
             && self.descendants().map(bits).sum::<u64>() <= MAX_LITERAL_BITS
     }
 
-    /// What its value depends on, besides real variables.
+    /// What the expression's value depends on, besides real variables.
     pub fn setting(&self) -> Setting {
         self.0.setting
     }
@@ -199,6 +202,7 @@ impl Expr {
         }
     }
 
+    /// Whether a built-in name that `wanted` accepts occurs anywhere in the expression.
     pub fn calls(&self, wanted: impl Fn(Builtin) -> bool) -> bool {
         self.descendants()
             .any(|e| e.as_call().is_some_and(|(function, _)| wanted(function)))
@@ -267,7 +271,7 @@ impl Expr {
         self.map_children(|child| child.substitute(values))
     }
 
-    /// With `new` in each place where `old` stands.
+    /// The expression with `new` in each place where `old` stands.
     pub fn replaced(&self, old: &Expr, new: &Expr) -> Expr {
         if self == old {
             new.clone()

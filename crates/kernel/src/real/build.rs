@@ -22,6 +22,7 @@ impl Region {
         if exponent.is_integer() && !exponent.is_negative() {
             return Ok(base.integer_power(exponent)?);
         }
+
         // A negative whole power needs a base that is not 0. A root needs one that is at least 0,
         // and above 0 if it divides.
         let wanted = if exponent.is_integer() {
@@ -32,6 +33,7 @@ impl Region {
         self.power_with(base, exponent, self.require(base, wanted)?)
     }
 
+    /// `numer / denom`, where `denom` must evidently be positive or evidently be negative.
     pub fn quotient(&self, numer: &Term, denom: &Term) -> BuiltTerm {
         Ok(numer.times(&self.power(denom, &-Rat::ONE)?)?.reduced()?)
     }
@@ -51,6 +53,7 @@ impl Region {
         if exponent.is_integer() && !signs.is_strict() {
             return Err(needs(base, Signs::NONZERO));
         }
+
         // The power is taken factor by factor, which is valid since each factor is nonnegative.
         let (content, powers) = self.magnitude(base, signs)?;
         let mut product = if exponent.is_integer() {
@@ -69,6 +72,7 @@ impl Region {
         Ok(product)
     }
 
+    /// `start` times the product of atom^(e·exponent), over each (atom, e) of `powers`.
     fn product_of_powers(
         &self,
         powers: Vec<(Atom, Rat)>,
@@ -87,6 +91,7 @@ impl Region {
         let ([(monomial, content)], false) = (unit.summands(), core.is_empty()) else {
             return Err(needs(term, Signs::NONZERO));
         };
+
         // No factor of a nonzero term is 0.
         let nonzero = if signs.is_strict() {
             Signs::NONZERO
@@ -98,6 +103,7 @@ impl Region {
         // The sign of `content` times the factors that have one. Those of a nonzero term are
         // nonzero.
         let mut known = Signs::of(content.sign());
+
         let mut sort = |factor: Term, atom: Atom, exponent: Rat, signs: Signs| {
             let signs = signs.meet(nonzero);
             // An odd power of a factor that takes both signs has no size of its own. Such factors
@@ -117,6 +123,8 @@ impl Region {
             };
             powers.push((atom, exponent));
         };
+
+        // The factors are the atoms of the unit, and then the factors of the core.
         for (atom, exponent) in monomial.factors() {
             let signs = self
                 .sign_of_atom(atom)?
@@ -141,6 +149,7 @@ impl Region {
                 signs,
             );
         }
+
         if !unsigned.is_empty() {
             // Each unsigned factor has an odd exponent: all but one power of it is a square.
             let mut product = Term::one();
@@ -150,11 +159,10 @@ impl Region {
                     (exponent != Rat::ONE).then(|| (Atom::Abs(factor), exponent - Rat::ONE)),
                 );
             }
+
             // The sign of their product follows from that of the term, if all the other factors are
             // nonzero.
             let squares_are_positive =
-                // An absolute value may have a sign on this region, even if no variable in it
-                // changes.
                 signs.is_strict() || !powers.iter().any(|(atom, _)| matches!(atom, Atom::Abs(_)));
             let atom = match signs.times(known) {
                 _ if !(known.is_strict() && squares_are_positive) => Atom::Abs(product),
@@ -164,6 +172,7 @@ impl Region {
             };
             powers.push((atom, Rat::ONE));
         }
+
         Ok((content.abs(), powers))
     }
 
@@ -184,6 +193,7 @@ impl Region {
         self.apply(Calculus::of_atom(Function::Log), term)
     }
 
+    /// The logarithm of a term that the caller knows to be positive.
     pub(crate) fn log_of_positive(&self, term: &Term) -> BuiltTerm {
         // The logarithm of a product of positive factors is the sum of their logarithms.
         let (content, powers) = self.magnitude(term, Signs::POSITIVE)?;
@@ -209,6 +219,7 @@ impl Region {
         Ok(Term::atom(Atom::Apply(Function::Log, size)))
     }
 
+    /// e^term in normal form, with one factor for each summand.
     pub fn exp(&self, term: &Term) -> BuiltTerm {
         let mut product = Term::one();
         // The exponential of a sum is a product, and exp(c log b) is b^c.
@@ -237,6 +248,7 @@ impl Region {
         Ok(product)
     }
 
+    /// |term|, which is ±term if its sign is evident.
     pub fn abs(&self, term: &Term) -> BuiltTerm {
         Ok(match self.sign(term)? {
             signs if Signs::NONNEGATIVE.includes(signs) => term.clone(),
@@ -279,6 +291,7 @@ impl Region {
             let signs = wanted.entry(atom).or_insert(Signs::ANY);
             *signs = signs.meet(Signs::required_by(atom, exponent));
         }
+
         for (atom, signs) in wanted {
             atom.argument()
                 .map_or(Ok(()), |inner| self.require_defined(inner))?;
@@ -326,7 +339,7 @@ pub fn singular_where_zero(term: &Term, var: &str) -> Vec<(Term, Signs)> {
     found
 }
 
-/// Such a power is kept as an exponential, and not multiplied out.
+/// Whether the power is too high to multiply out, and so is kept as an exponential.
 fn is_too_long(base: &Term, exponent: &Rat) -> bool {
     base.summands().len() > 1 && exponent.is_integer() && *exponent > Rat::from(Term::MAX_POWER)
 }
@@ -347,15 +360,20 @@ fn numbers(value: &Rat) -> Result<Vec<(Atom, Rat)>, Rejection> {
         .collect())
 }
 
+/// A simultaneous substitution, which rebuilds each affected atom on the region.
 struct Substitution<'a> {
     region: &'a Region,
     values: &'a [(Name, Term)],
+    /// Whether each rebuilt power and function must evidently be defined.
     checked: bool,
+    /// The image of each power of an atom that has been met.
     done: BTreeMap<(Atom, Rat), Term>,
 }
 
 impl Substitution<'_> {
+    /// Whether the atom has to be rebuilt.
     fn affects(&self, atom: &Atom) -> bool {
+        // An absolute value may have a sign on this region, even if no variable in it changes.
         matches!(atom, Atom::Abs(_))
             || self.values.iter().any(|(name, _)| atom.mentions(name))
             || atom
@@ -381,6 +399,7 @@ impl Substitution<'_> {
         if affected.is_empty() {
             return Ok(term.clone());
         }
+
         let mut summands = Vec::new();
         for (monomial, mut product) in term.collect_by(|atom, _| affected.contains(&atom)) {
             for (atom, exponent) in monomial.factors() {
@@ -391,11 +410,13 @@ impl Substitution<'_> {
         Ok(summands.into_iter().sum())
     }
 
+    /// The image of `atom^exponent`.
     fn power(&mut self, atom: &Atom, exponent: &Rat) -> BuiltTerm {
         let key = (atom.clone(), exponent.clone());
         if let Some(done) = self.done.get(&key) {
             return Ok(done.clone());
         }
+
         let region = self.region;
         let power = match atom {
             Atom::Apply(Function::Exp, inner) => region.exp(&self.term(inner)?.scaled(exponent))?,
@@ -432,6 +453,7 @@ impl Substitution<'_> {
                 }
             }
         };
+
         self.done.insert(key, power.clone());
         Ok(power)
     }

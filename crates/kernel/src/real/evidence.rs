@@ -9,6 +9,7 @@ use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 use crate::terms::Term;
 
+/// A procedure that finds the possible signs of a term, as an `evident` step names it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Evidence {
@@ -48,12 +49,15 @@ impl Region {
         if wanted.includes(signs) {
             return Ok(());
         }
+
+        // The term is one summand times its core, and their signs multiply.
         let (unit, core) = term.cleared()?;
         let mut of_core = Signs::ANY;
         for piece in evidence {
             of_core = of_core.meet(self.signs_by(&core, piece)?);
         }
         signs = signs.meet(self.sign(&unit)?.times(of_core));
+
         // The term as it stands may enclose more tightly than its core does.
         for piece in evidence
             .iter()
@@ -63,6 +67,7 @@ impl Region {
                 signs = signs.meet(self.signs_by(term, piece)?);
             }
         }
+
         if wanted.includes(signs) {
             Ok(())
         } else {

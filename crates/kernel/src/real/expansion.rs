@@ -22,11 +22,13 @@ impl Expander<'_> {
         self.sum(summands)
     }
 
+    /// The expansion of `atom^exponent`, which is worked out once.
     fn atom_power(&mut self, atom: &Atom, exponent: &Rat) -> Expanded {
         let key = (atom.clone(), exponent.clone());
         if let Some(series) = self.known.get(&key) {
             return Ok(series.clone());
         }
+
         let series = match atom.argument().filter(|_| *exponent == Rat::ONE) {
             None if matches!(exponent.to_i64(), Some(2..=200)) => {
                 let (lower, base) = (
@@ -47,6 +49,7 @@ impl Expander<'_> {
                 }
             }
         };
+
         self.known.insert(key, series.clone());
         Ok(series)
     }

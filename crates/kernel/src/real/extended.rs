@@ -2,7 +2,7 @@
 
 use crate::terms::Term;
 
-/// The value of a limit.
+/// An extended real, such as the value of a limit.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Extended {
     NegInfinity,

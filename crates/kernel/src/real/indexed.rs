@@ -12,23 +12,25 @@ use crate::terms::Term;
 
 pub type Letters = BTreeSet<Letter>;
 
+/// A variable of a region that stands for a mass, a function of letters, or a sum over letters.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Indexed {
     pub name: Name,
-    /// Those that its value depends on.
+    /// The letters that the variable's value depends on.
     pub letters: Letters,
-    /// Holds its value at every letter.
+    /// A range that holds the value at every letter.
     pub natural: Range,
     pub role: Role,
 }
 
+/// What an indexed variable stands for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
-    /// It sums to 1 over this letter.
+    /// A probability mass, which sums to 1 over this letter.
     Mass(Letter),
-    /// Nothing is known of it but its range.
+    /// A value of which only the range is known.
     Entry,
-    /// The summand is defined at every letter.
+    /// A sum over letters, whose summand is defined at every letter.
     Sum { over: Letters, summand: Term },
     /// The value of an expression that is no sum over the letters. If it is an extreme, the `bound`
     /// is nonnegative at every letter.

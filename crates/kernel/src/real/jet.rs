@@ -10,10 +10,12 @@ use crate::language::{Expr, Name};
 use crate::rejection::Rejection;
 use crate::terms::{Atom, Monomial, Term};
 
-/// Entry k encloses the k-th derivative divided by k!. Missing entries are zero.
+/// A truncated Taylor series: entry k encloses f⁽ᵏ⁾/k!. Missing entries are zero.
 pub type Jet = Vec<Enclosure>;
 
-/// With `order` 0, the values are enclosed wherever the term is defined. With a higher order, the
+/// Automatic differentiation in interval arithmetic, along one variable of a box.
+///
+/// At `order` 0, the values are enclosed wherever the term is defined. At a higher order, the
 /// evaluation succeeds only if the term is analytic along the variable on the whole closed box.
 pub struct Jets {
     order: usize,
@@ -22,6 +24,7 @@ pub struct Jets {
 }
 
 impl Jets {
+    /// Jets on the box of these `values`, in the variable `along`.
     pub fn new(
         values: impl IntoIterator<Item = (Name, Enclosure)>,
         along: &str,
@@ -71,6 +74,7 @@ impl Jets {
         Ok(sum)
     }
 
+    /// `product` times the jet of a monomial.
     fn monomial(&mut self, monomial: &Monomial, mut product: Jet) -> Result<Jet, Rejection> {
         // The exponents are added first, since each may be huge where their sum is not.
         for (atom, power) in &monomial.with_one_exponential() {
@@ -85,6 +89,7 @@ impl Jets {
         if let Some(jet) = self.known.get(&key) {
             return Ok(jet.clone());
         }
+
         let jet = if *exponent == Rat::ONE {
             self.atom(atom)?
         } else {
@@ -97,6 +102,7 @@ impl Jets {
                     || base[0].is_positive()
                     || (exponent.is_integer() && base[0].excludes_zero()),
             )?;
+
             let value = base[0].power(exponent);
             // The k-th coefficient of u^r is binomial(r,k) u^(r-k).
             let mut binomial = Rat::ONE;
@@ -109,6 +115,7 @@ impl Jets {
                 }
             })?
         };
+
         self.known.insert(key, jet.clone());
         Ok(jet)
     }
@@ -119,6 +126,7 @@ impl Jets {
             Atom::Pi => return Ok(vec![Enclosure::pi(self.bits)]),
             Atom::Base(inner) | Atom::Abs(inner) | Atom::Apply(_, inner) => self.term(inner)?,
         };
+
         let value = inner[0].clone();
         match atom {
             Atom::Apply(function, _) => {
@@ -190,6 +198,7 @@ impl Jets {
         Ok(sum)
     }
 
+    /// The Cauchy product, truncated at `order`.
     fn product(&self, a: &Jet, b: &Jet) -> Result<Jet, Rejection> {
         let mut product =
             vec![Enclosure::zero(self.bits); (a.len() + b.len() - 1).min(self.order + 1)];

@@ -13,7 +13,7 @@ impl Region {
             .find(|variable| *variable.name == *name)
     }
 
-    /// Those of its variables that are masses, entries or sums.
+    /// The variables of a term that are masses, entries or sums.
     pub fn indexed_in(&self, term: &Term) -> impl Iterator<Item = &Indexed> + use<'_> {
         let names = term.variables();
         self.indexed()
@@ -78,6 +78,7 @@ impl Region {
             !over.is_empty() && over.iter().all(exists),
             Rejection::SumOverNoLetter,
         )?;
+
         // No alphabet is empty, so a sum of numbers of one sign has that sign.
         let signs = self.for_all_letters().sign_of_summands(&summand)?;
         self.with_indexed(Indexed {

@@ -17,6 +17,7 @@ const LENGTHS: [usize; 4] = [1, 3, 8, 16];
 /// upper.
 #[derive(Clone, Debug)]
 pub struct Approach {
+    /// `None` is -inf for the lower side, and +inf for the upper.
     pub point: Option<Rat>,
     pub side: Side,
 }
@@ -34,11 +35,12 @@ impl Approach {
 #[derive(Clone, Debug)]
 pub struct Taylor {
     pub coefficients: Vec<Term>,
-    /// Whether the next one certainly does not exist.
+    /// Whether the next coefficient certainly does not exist.
     pub broken: bool,
 }
 
 impl Region {
+    /// Expands `term` along the approach, to more than `parts` parts, until `read` has an answer.
     fn expand<T>(
         &self,
         term: &Term,
@@ -53,6 +55,7 @@ impl Region {
             Some(point) => (point.clone(), inward, 1),
             None => (Rat::ZERO, -inward, -1),
         };
+
         let others = self.without(|name| name == &**var);
         let mut failure = Rejection::ExpansionTooShort;
         // Leading parts may cancel, so a longer expansion is tried until one survives.
@@ -91,6 +94,7 @@ impl Region {
                 })?;
                 return Ok(vanishes.then(|| Extended::Finite(Term::zero())));
             };
+
             Ok(Some(match expander.compare(scale, &one)? {
                 Ordering::Less => Extended::Finite(Term::zero()),
                 Ordering::Equal => Extended::Finite(coefficient.reduced()?),
@@ -138,6 +142,7 @@ impl Region {
                         coefficients.push(Term::zero());
                         continue;
                     };
+
                     match expander.compare(scale, &wanted)? {
                         Ordering::Less => coefficients.push(Term::zero()),
                         Ordering::Greater => {
@@ -166,7 +171,7 @@ impl Region {
     }
 
     /// The derivatives of a generator at `point` from 0 to `order`, as far as both sides agree on
-    /// them.
+    /// them. The `coefficients` of the result are f⁽ᵏ⁾ itself, and not f⁽ᵏ⁾/k!.
     pub fn derivatives(
         &self,
         generator: &Term,
@@ -175,6 +180,7 @@ impl Region {
     ) -> Result<Taylor, Rejection> {
         let from = |side| self.taylor(generator, &GENERATOR_VARIABLE.into(), point, side, order);
         let (left, right) = (from(Side::Upper)?, from(Side::Lower)?);
+
         let (mut coefficients, mut factorial) = (Vec::new(), Rat::ONE);
         for (a, b) in left.coefficients.iter().zip(&right.coefficients) {
             // The derivative certainly fails to exist only if the two sides certainly differ.
@@ -187,6 +193,7 @@ impl Region {
             coefficients.push(a.scaled(&factorial).reduced()?);
             factorial = factorial * Rat::from(coefficients.len() as i64);
         }
+
         let broken = [left, right]
             .iter()
             .any(|side| side.broken && side.coefficients.len() == coefficients.len());
@@ -196,7 +203,7 @@ impl Region {
         })
     }
 
-    /// f(0+) and f'(inf) of a generator.
+    /// The limit f(0+) of a generator for the lower side, and f'(inf) = lim f(x)/x for the upper.
     pub fn generator_limit(&self, generator: &Term, side: Side) -> Result<Extended, Rejection> {
         let x: Name = GENERATOR_VARIABLE.into();
         let term = match side {

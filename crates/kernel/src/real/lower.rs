@@ -16,13 +16,13 @@ use crate::terms::{Atom, Term};
 type Lowered = Result<Extended, Rejection>;
 
 impl Region {
-    /// A term of a step.
+    /// Reads an expression of a step as a term, after checking that it is well formed.
     pub fn read(&self, expr: &Expr) -> Result<Term, Rejection> {
         ensure_well_formed(expr)?;
         self.lower(expr)
     }
 
-    /// An expression that is finite on the region.
+    /// The term for an expression that is finite on the region.
     pub fn lower(&self, expr: &Expr) -> Result<Term, Rejection> {
         match self.lower_extended(expr)? {
             Finite(term) => Ok(term),
@@ -30,7 +30,8 @@ impl Region {
         }
     }
 
-    /// An expression that is finite on the whole region, or infinite on all of it, as `kl(1,0)` is.
+    /// The value of an expression that is finite on the whole region, or infinite on all of it, as
+    /// `kl(1,0)` is.
     pub fn lower_extended(&self, expr: &Expr) -> Lowered {
         meter::charge(4)?;
         match expr.kind() {
@@ -60,6 +61,7 @@ impl Region {
         }
     }
 
+    /// An arithmetic operation on the extended reals.
     fn binary(&self, operator: Operator, left: Extended, right: Extended) -> Lowered {
         Ok(match (operator, left, right) {
             (Operator::Sub, a, b) => return self.binary(Operator::Add, a, negate(b)),
@@ -67,6 +69,7 @@ impl Region {
             (Operator::Mul, Finite(a), Finite(b)) => Finite(a.times(&b)?),
             (Operator::Div, Finite(a), Finite(b)) => Finite(self.quotient(&a, &b)?),
             (Operator::Pow, Finite(a), Finite(b)) => Finite(self.general_power(&a, &b)?),
+
             // From here on an operand is infinite. What is not listed, such as inf - inf, has no
             // value.
             (Operator::Add, infinite, Finite(_)) | (Operator::Add, Finite(_), infinite) => infinite,
@@ -92,6 +95,7 @@ impl Region {
         })
     }
 
+    /// `base^exponent`, for an exponent that need not be rational.
     fn general_power(&self, base: &Term, exponent: &Term) -> Result<Term, Rejection> {
         match exponent.as_rat() {
             Some(exponent) => self.power(base, &exponent),
@@ -103,6 +107,7 @@ impl Region {
         }
     }
 
+    /// A real function of the language at these arguments.
     fn call(&self, function: Function, arguments: &[Expr]) -> Lowered {
         let argument = |index: usize| self.lower_extended(&arguments[index]);
         Ok(match function {
@@ -129,6 +134,7 @@ impl Region {
                 let complement = self.relative_entropy(&(Term::one() - &p), &(Term::one() - &q))?;
                 self.binary(Operator::Add, self.relative_entropy(&p, &q)?, complement)?
             }
+
             defined if let Some(value) = defined.definition(&arguments[0]) => {
                 self.lower_extended(&value)?
             }
@@ -160,6 +166,7 @@ impl Region {
         })
     }
 
+    /// x log x, with 0 log 0 = 0.
     fn x_log_x(&self, x: &Term) -> Result<Term, Rejection> {
         if self.is_zero(x)? {
             Ok(Term::zero())
@@ -221,6 +228,7 @@ impl Region {
         self.with_ratio().lower(&self.formula_of(generator)?)
     }
 
+    /// f''(1) of a generator.
     fn curvature_at_one(&self, generator: &Expr) -> Result<Term, Rejection> {
         let derivatives = self
             .derivatives(&self.generator(generator)?, &Rat::ONE, 2)?

@@ -20,6 +20,7 @@ impl Region {
         let Some(mut coefficients) = as_polynomial(core, var)? else {
             return Ok(Signs::ANY);
         };
+
         let range = self.range(var)?;
         // `at_ends` lists the coefficients that give the values at the closed ends.
         let closed = |end: &End, index: usize| end.closed.then_some(index);
@@ -46,6 +47,7 @@ impl Region {
             }
             (None, None) => return Ok(Signs::ANY),
         };
+
         // Inside the range every element of the basis is positive, so the signs add. At an end only
         // one is not 0.
         let (mut inside, mut ends) = (Signs::ZERO, Signs::NONE);
@@ -62,7 +64,8 @@ impl Region {
         Ok(inside.join(ends))
     }
 
-    /// `4a (a x² + b x + c)` is `(2ax + b)² + 4ac - b²`, whatever a, b and c depend on.
+    /// The signs of a quadratic, by its discriminant: `4a (a x² + b x + c)` is
+    /// `(2ax + b)² + 4ac - b²`, whatever a, b and c depend on.
     pub(crate) fn sign_of_quadratic(&self, core: &Term, var: &Name) -> Result<Signs, Rejection> {
         let Some(coefficients) = as_polynomial(core, var)? else {
             return Ok(Signs::ANY);
@@ -70,6 +73,7 @@ impl Region {
         let [c, b, a] = &coefficients[..] else {
             return Ok(Signs::ANY);
         };
+
         // So the quadratic has the sign of a wherever 4ac - b² is positive.
         let leading = self.sign(a)?;
         if !leading.is_strict() || core.summands().len() > 12 {
@@ -90,6 +94,7 @@ impl Region {
         let Some(first) = first.filter(|first| first.len() <= MAX_STURM_DEGREE + 1) else {
             return Ok(Signs::ANY);
         };
+
         // The Sturm sequence: p, p', and then each negated remainder.
         let slope = (1..)
             .zip(&first[1..])
@@ -101,6 +106,7 @@ impl Region {
         {
             sequence.push(negated_remainder(dividend.clone(), divisor)?);
         }
+
         // At an infinite end, a polynomial has the sign of its leading term.
         let signs_at = |point: Option<&Rat>, infinity: i64| -> Vec<std::cmp::Ordering> {
             let value = |p: &Vec<Rat>| match point {
@@ -120,6 +126,7 @@ impl Region {
             signs.dedup();
             signs.len()
         };
+
         let range = self.range(var)?;
         let (left, right) = (signs_at(range.lower(), -1), signs_at(range.upper(), 1));
         // The number of roots between the ends is the drop in the number of sign changes.
@@ -134,6 +141,7 @@ impl Region {
     }
 }
 
+/// -(dividend mod divisor), for coefficients that are listed lowest first.
 fn negated_remainder(mut dividend: Vec<Rat>, divisor: &[Rat]) -> Result<Vec<Rat>, Rejection> {
     let Some((lead, lower)) = divisor.split_last() else {
         return Ok(Vec::new());
@@ -147,6 +155,7 @@ fn negated_remainder(mut dividend: Vec<Rat>, divisor: &[Rat]) -> Result<Vec<Rat>
             .zip(lower.iter().rev())
             .for_each(|(target, c)| *target = &*target - &scale * c);
     }
+
     while dividend.pop_if(|lead| lead.is_zero()).is_some() {}
     Ok(dividend.into_iter().map(|c| -c).collect())
 }
@@ -198,6 +207,7 @@ fn substitute_affine(
                 Ok::<(), Rejection>(())
             })
     };
+
     stretch(&mut coefficients.iter_mut().rev(), &denominator)?;
     let offset = offset * &denominator;
     // The shift is Horner's scheme, once for each coefficient.
@@ -207,5 +217,6 @@ fn substitute_affine(
             coefficients[k - 1] = &coefficients[k - 1] + coefficients[k].scaled(&offset);
         }
     }
+
     stretch(&mut coefficients.iter_mut(), &(scale * denominator))
 }

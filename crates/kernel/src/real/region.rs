@@ -47,12 +47,13 @@ impl PartialEq for Region {
     }
 }
 
+/// A constraint of a region: that `term` has one of `signs`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fact {
-    /// Primitive, so that its multiples are recognised.
+    /// A primitive term, so that its multiples are recognised.
     pub term: Term,
     pub signs: Signs,
-    /// Whether it holds on the whole box, and so excludes no point.
+    /// Whether the fact holds on the whole box, and so excludes no point.
     pub everywhere: bool,
 }
 
@@ -63,7 +64,7 @@ pub struct Member {
     /// The divergence, of P from Q or inside `rev`.
     pub divergence: Expr,
     pub generator: Expr,
-    /// Holds its value on every pair P ≠ Q with no zero mass.
+    /// A range that holds the divergence of every pair P ≠ Q with no zero mass.
     pub natural: Range,
 }
 
@@ -75,6 +76,7 @@ impl Region {
         }
     }
 
+    /// A changed copy, with an empty memo of signs.
     fn changed(&self, change: impl FnOnce(&mut Region)) -> Region {
         let mut region = Region {
             memo: Rc::default(),
@@ -204,6 +206,7 @@ impl Region {
                     .facts
                     .retain(|fact| !fact.term.mentions(&variable.name));
             }
+
             for bound in self.indexed.iter().filter_map(Indexed::bound) {
                 let (content, term) = bound.primitive();
                 let signs = Signs::NONNEGATIVE.times(Signs::of(content.sign()));
@@ -222,8 +225,8 @@ impl Region {
         })
     }
 
-    /// Makes its variables those of a pair: the `members`, and the `ratios` for the extremes of
-    /// p/q.
+    /// Makes the region's variables those of a pair: the `members`, and the `ratios` for the
+    /// extremes of p/q.
     pub(crate) fn of_a_pair(&self, members: Vec<Member>, ratios: [(Expr, Name); 2]) -> Region {
         let divergences = members
             .iter()
@@ -252,6 +255,7 @@ impl Region {
         self.keeping(|fact| fact.everywhere || !fact.term.mentions(var))
     }
 
+    /// Whether the region may be smaller than its box.
     pub fn is_conditional(&self) -> bool {
         self.is_of_laws() || self.facts.iter().any(|fact| !fact.everywhere)
     }
@@ -261,6 +265,7 @@ impl Region {
         !self.members.is_empty() || !self.indexed.is_empty()
     }
 
+    /// A superset that has only the chosen facts, and forgets what the variables stand for.
     fn keeping(&self, keep: impl Fn(&Fact) -> bool) -> Region {
         if !self.is_of_laws() && self.facts.iter().all(&keep) {
             return self.clone();
@@ -288,11 +293,13 @@ impl Region {
                 lo: bound(Signs::NEGATIVE),
                 hi: bound(Signs::POSITIVE),
             });
+
             // An empty range or a single point is recorded as a fact instead.
             if !range.is_empty() && range.as_point().is_none() {
                 return Ok(self.narrowed(var, &range));
             }
         }
+
         self.knowing(term, signs, false)
     }
 
@@ -309,6 +316,7 @@ impl Region {
             signs: signs.times(Signs::of(content.sign())),
             everywhere,
         }];
+
         // The fact is recorded for the core too, if the factor that was cleared has one strict
         // sign.
         let (unit, core) = term.cleared()?;
@@ -332,6 +340,7 @@ impl Region {
                 });
             }
         }
+
         Ok(self.changed(|region| region.facts.extend(facts)))
     }
 }

@@ -15,8 +15,8 @@ use crate::terms::{Atom, Term};
 
 pub type Expanded = Result<Series, Rejection>;
 
-/// `u^power * L^log * exp(sum of c * u^-a * L^b)`. The sum is keyed by `(a, b)`; each part is
-/// unbounded.
+/// A rate of growth: `u^power * L^log * exp(sum of c * u^-a * L^b)`. The sum is keyed by `(a, b)`,
+/// and each of its parts is unbounded.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scale {
     power: Rat,
@@ -33,6 +33,7 @@ impl Scale {
         }
     }
 
+    /// The scale u^-a L^b, for the key `(a, b)`.
     fn unbounded(key: (Rat, Rat)) -> Scale {
         Scale {
             log: key.1,
@@ -54,7 +55,7 @@ impl Scale {
         }
     }
 
-    /// For a nonzero `exponent`.
+    /// The scale to a nonzero power.
     fn pow(&self, exponent: &Rat) -> Scale {
         let growth = self
             .growth
@@ -77,8 +78,8 @@ impl Scale {
     }
 }
 
-/// Coefficients by decreasing scale, and a remainder that is O(`error`), which is below all of
-/// them.
+/// An asymptotic expansion: coefficients by decreasing scale, and a remainder that is O(`error`),
+/// which is below all of them. An expansion with no `error` is exact.
 #[derive(Clone, Debug, Default)]
 pub struct Series {
     pub parts: Vec<(Scale, Term)>,
@@ -101,7 +102,7 @@ impl Series {
         }
     }
 
-    /// The whole series is O of this. `None` is for zero.
+    /// The scale s for which the whole series is O(s). `None` if the series is zero.
     fn order(&self) -> Option<&Scale> {
         self.parts
             .first()
@@ -110,6 +111,7 @@ impl Series {
     }
 }
 
+/// The arithmetic of expansions, as one variable moves along a path.
 pub struct Expander<'a> {
     pub(crate) region: &'a Region,
     pub(super) var: &'a str,
@@ -141,7 +143,8 @@ impl<'a> Expander<'a> {
         Ok(expander)
     }
 
-    /// `Greater` means that `a / b` tends to infinity, and `Equal` that it is 1.
+    /// Compares two scales: `Greater` means that `a / b` tends to infinity, and `Equal` that it is
+    /// 1.
     pub fn compare(&self, a: &Scale, b: &Scale) -> Result<Ordering, Rejection> {
         // With the same exponential, a lower power of u is larger, and the power of L breaks a tie.
         if a.growth == b.growth {
@@ -156,6 +159,7 @@ impl<'a> Expander<'a> {
         Ok(a.log.cmp(&b.log))
     }
 
+    /// The sign of a term that must evidently be positive or evidently be negative.
     pub fn strict_sign(&self, term: &Term) -> Result<Ordering, Rejection> {
         match self.region.sign(term)? {
             Signs::POSITIVE => Ok(Ordering::Greater),
@@ -176,6 +180,7 @@ impl<'a> Expander<'a> {
             })
     }
 
+    /// Whether a part of this scale is larger than the remainder.
     fn matters(&self, scale: &Scale, error: Option<&Scale>) -> Result<bool, Rejection> {
         error.map_or(Ok(true), |error| Ok(self.compare(scale, error)?.is_gt()))
     }
@@ -185,8 +190,11 @@ impl<'a> Expander<'a> {
             .into_iter()
             .map(|series| (series.parts, series.error))
             .unzip();
+
         // The largest remainder swallows every part that is no larger.
         let mut error = self.largest(errors.into_iter().flatten())?;
+
+        // An insertion sort by decreasing scale, which adds the coefficients of equal scales.
         let mut sorted: Vec<(Scale, Term)> = Vec::new();
         'parts: for (scale, coefficient) in parts.into_iter().flatten() {
             meter::charge(4 + coefficient.weight())?;
@@ -206,6 +214,7 @@ impl<'a> Expander<'a> {
             }
             sorted.insert(index, (scale, coefficient));
         }
+
         let mut parts = Vec::new();
         for (scale, coefficient) in sorted {
             // The first part that is dropped becomes the remainder.
@@ -224,6 +233,7 @@ impl<'a> Expander<'a> {
         // Each remainder is multiplied by the order of the other factor.
         let spoiled = [(a, b), (b, a)].map(|(a, b)| Some(a.error.as_ref()?.times(b.order()?)));
         let error = self.largest(spoiled.into_iter().flatten())?;
+
         let mut parts = Vec::new();
         for (left, c) in &a.parts {
             for (right, d) in &b.parts {
@@ -247,7 +257,7 @@ impl<'a> Expander<'a> {
         self.compose_with(small, |k| Ok(coefficient(k).into()))
     }
 
-    /// The same, for coefficients that are terms in the other variables.
+    /// As `compose`, for coefficients that are terms in the other variables.
     fn compose_with(
         &self,
         small: &Series,
@@ -261,6 +271,7 @@ impl<'a> Expander<'a> {
             error,
             ..Series::constant(Term::one())
         };
+
         let mut summands = Vec::new();
         for k in 0..=self.length as i64 {
             let scale = coefficient(&k.into())?;
@@ -281,6 +292,7 @@ impl<'a> Expander<'a> {
                 },
             ])?;
         }
+
         self.sum(summands)
     }
 
@@ -292,6 +304,7 @@ impl<'a> Expander<'a> {
             .ok_or(Rejection::ExpansionTooShort)?;
         // The leading coefficient must be nonzero for every value of the other variables.
         self.strict_sign(coefficient)?;
+
         let inverse = Series::single(
             scale.pow(&-Rat::ONE),
             self.region.power(coefficient, &-Rat::ONE)?,
@@ -323,6 +336,7 @@ impl<'a> Expander<'a> {
                 error: base.error.as_ref().map(|error| error.pow(exponent)),
             });
         }
+
         let (scale, coefficient, small) = self.factor_out(base)?;
         // (c s (1+small))^r is c^r s^r times the binomial series.
         let mut binomial = Rat::ONE;
@@ -332,6 +346,7 @@ impl<'a> Expander<'a> {
             }
             binomial.clone()
         })?;
+
         self.product(
             &near_one,
             &Series::single(
@@ -346,6 +361,7 @@ impl<'a> Expander<'a> {
         if !scale.log.is_zero() {
             return Err(Rejection::IteratedLogarithm);
         }
+
         // log(c s (1+small)) is log s + log c + the series of log(1+small).
         let unbounded = scale
             .exponent()
@@ -383,6 +399,7 @@ impl<'a> Expander<'a> {
         {
             return Err(Rejection::NoFiniteArgument(function.name()));
         }
+
         // The derivatives are worked out in a variable of their own, which the centre then
         // replaces.
         let t: Name = "t".into();
@@ -404,6 +421,8 @@ impl<'a> Expander<'a> {
         })? {
             return Err(Rejection::ExpansionTooShort);
         }
+
+        // Unbounded parts give the scale, the constant part the coefficient, and the rest is small.
         let (mut scale, mut coefficient) = (one.clone(), Term::one());
         let mut small = Series {
             parts: Vec::new(),
@@ -421,6 +440,7 @@ impl<'a> Expander<'a> {
                 _ => drop(scale.growth.insert((-part.power, part.log), c)),
             }
         }
+
         let mut factorial = Rat::ONE;
         let near_one = self.compose(&small, |k| {
             factorial = &factorial * k.max(&Rat::ONE);

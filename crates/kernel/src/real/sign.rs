@@ -17,7 +17,8 @@ use crate::terms::{Atom, Monomial, Term};
 pub const PRECISIONS: [u32; 4] = [96, 256, 1024, 4096];
 
 impl Region {
-    /// Holds every sign that `term` takes at the points of the region where it is defined.
+    /// The evident signs: a set that holds every sign that `term` takes at the points of the region
+    /// where it is defined.
     pub fn sign(&self, term: &Term) -> Result<Signs, Rejection> {
         if let Some(value) = term.as_rat() {
             return Ok(Signs::of(value.sign()));
@@ -38,6 +39,7 @@ impl Region {
         } else {
             self.sign_of_summands(term)?
         };
+
         if !signs.is_strict() && term.summands().len() > 1 {
             // The term is one summand times its core, and their signs multiply.
             let (unit, core) = term.cleared()?;
@@ -51,9 +53,11 @@ impl Region {
                 signs = signs.meet(self.sign_by_enclosure(term)?);
             }
         }
+
         Ok(signs.meet(recorded))
     }
 
+    /// Whether the term is evidently at most 0. It need not be strictly negative.
     pub fn is_negative(&self, term: &Term) -> bool {
         self.sign(term)
             .is_ok_and(|signs| Signs::NONPOSITIVE.includes(signs))
@@ -69,6 +73,7 @@ impl Region {
                 .map_or(Ok(Signs::ANY), |var| self.sign_by_sturm(&core, var))?;
             signs = signs.meet(self.sign(&unit)?.times(of_core));
         }
+
         if wanted.includes(signs) {
             Ok(signs)
         } else {
@@ -91,6 +96,7 @@ impl Region {
         Ok(())
     }
 
+    /// The signs that the facts allow a term, of which they may be a rational multiple.
     pub(crate) fn recorded_sign(&self, term: &Term) -> Signs {
         if self.facts().is_empty() {
             return Signs::ANY;
@@ -102,6 +108,7 @@ impl Region {
             .times(Signs::of(content.sign()))
     }
 
+    /// The signs of a term, by multiplying those of its atoms and adding those of its summands.
     pub(crate) fn sign_of_summands(&self, term: &Term) -> Result<Signs, Rejection> {
         let mut sum = Signs::ZERO;
         for (monomial, coefficient) in term.summands() {
@@ -144,16 +151,19 @@ impl Region {
         })
     }
 
+    /// The signs of a core with several summands, by each method in turn until one sign is left.
     fn sign_of_core(&self, core: &Term) -> Result<Signs, Rejection> {
         let mut signs = self.recorded_sign(core).meet(self.sign_of_summands(core)?);
         if !signs.is_strict() {
             signs = signs.meet(self.sign_of_binomial(core)?);
         }
+
         for method in [Self::sign_by_coefficients, Self::sign_of_quadratic] {
             if let Some(var) = main_variable(core).filter(|_| !signs.is_strict()) {
                 signs = signs.meet(method(self, core, var)?);
             }
         }
+
         // For a polynomial, the coefficients have already said what plain interval arithmetic
         // would.
         let polynomial = core
@@ -175,6 +185,7 @@ impl Region {
         if !plus.is_positive() || !minus.is_negative() {
             return Ok(Signs::ANY);
         }
+
         let exponent = |monomial: &Monomial| -> Option<Term> {
             let part = |(atom, e): &(Atom, Rat)| {
                 if let Atom::Apply(Function::Exp, inner) = atom {
@@ -185,6 +196,7 @@ impl Region {
             };
             monomial.factors().iter().map(part).sum()
         };
+
         match (exponent(high), exponent(low), high.factors()) {
             (Some(a), Some(b), _) => self.sign(&(a - b + self.log(&(-plus / minus).into())?)),
             (_, _, [(atom, r)]) if low.is_one() && !r.is_integer() && *plus == -minus => {
@@ -194,6 +206,7 @@ impl Region {
         }
     }
 
+    /// The signs of a term, by interval arithmetic on the box.
     fn sign_by_enclosure(&self, term: &Term) -> Result<Signs, Rejection> {
         // With variables, the width comes from the box, and more precision does not help.
         let attempts = if term.variables().is_empty() {

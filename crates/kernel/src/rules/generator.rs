@@ -22,10 +22,12 @@ pub fn maximum(goal: &Goal) -> Subgoals {
     Err(Rejection::NotAMaximum)
 }
 
+/// Cuts (0, inf) at the joints, and leaves a goal about f'' on each open piece.
+///
 /// The generator is continuous, since it is defined on (0, inf). For convexity, its slope must not
 /// drop at a joint. For (34), it must be twice differentiable there, and the bracket B must give
-/// `f'' B³ >= 27 f''(1) > 0` for *all* x > 0. Then B has no zero, so B > 0 as it is at 1, and f'' >
-/// 0.
+/// `f'' B³ >= 27 f''(1) > 0` for *all* x > 0. Then B has no zero, so B > 0 as it is at 1, and
+/// f'' > 0.
 pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
     let (claim, _) = goal.as_statement()?;
     let (Claim::Convex(generator) | Claim::Condition34(generator)) = claim else {
@@ -35,6 +37,7 @@ pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
     let region = goal.region.without(|name| name == GENERATOR_VARIABLE);
     let generator = region.generator(generator)?;
     let x: Name = GENERATOR_VARIABLE.into();
+
     let starts: Vec<&Rat> = [&Rat::ZERO].into_iter().chain(joints).collect();
     ensure(
         starts.windows(2).all(|pair| pair[0] < pair[1]),
@@ -76,6 +79,7 @@ pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
             - (Term::var(&x) - Term::one()).times(&region.quotient(third, second)?)?;
         (bracket.integer_power(&3.into())?, second.scaled(&27.into()))
     };
+
     let whole = Goal {
         region: region.with_ratio(),
         subject: Subject::Curvature {
@@ -84,6 +88,7 @@ pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
             offset,
         },
     };
+
     // The open pieces between 0, the joints and infinity.
     for (index, &start) in starts.iter().enumerate() {
         let piece = Range::open(Some(start.clone()), joints.get(index).cloned());

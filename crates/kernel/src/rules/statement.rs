@@ -16,6 +16,7 @@ use crate::real::region::Region;
 use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 
+/// The claim of the goal, which must be one comparison.
 pub(super) fn comparison(goal: &Goal) -> Result<&Comparison, Rejection> {
     match goal.as_statement()?.0 {
         Claim::Compare(comparison) => Ok(comparison),
@@ -42,6 +43,7 @@ pub fn assume(goal: &Goal, index: usize) -> Subgoals {
     if let Some(var) = hypothesis.whole_variable() {
         return whole(goal, var);
     }
+
     let (smaller, larger) = hypothesis.ordered();
     let slack = goal.region.lower(larger)? - goal.region.lower(smaller)?;
     let signs = if hypothesis.relation == Relation::Equal {
@@ -65,6 +67,7 @@ fn whole(goal: &Goal, var: &str) -> Subgoals {
             closed: true,
         })
     };
+
     let narrower = Range {
         lo: inward(&range.lo, Rat::ONE),
         hi: inward(&range.hi, -Rat::ONE),
@@ -75,6 +78,7 @@ fn whole(goal: &Goal, var: &str) -> Subgoals {
     Ok(vec![goal.within(goal.region.narrowed(var, &narrower))?])
 }
 
+/// The goal that `claim` holds on the region, under the hypotheses `given`.
 pub(super) fn restated(region: &Region, claim: &Comparison, given: Rc<[Comparison]>) -> Goal {
     let claim = Claim::Compare(claim.clone());
     Goal {
@@ -103,9 +107,10 @@ pub fn weaken(goal: &Goal, index: usize, bound: Side) -> Subgoals {
         known.relation == Relation::Equal || known.ordered() == (smaller, larger),
         Rejection::NoBoundOnThatSide,
     )?;
+
     let mut sides = [smaller.clone(), larger.clone()];
-    for (own, other) in [(0, 1), (1, 0)] {
-        if let Some((Builtin::OfPair(OfPair::Renyi), [order])) = sides[own].as_call()
+    for (renyi, other) in [(0, 1), (1, 0)] {
+        if let Some((Builtin::OfPair(OfPair::Renyi), [order])) = sides[renyi].as_call()
             && sides[other].setting().is_real()
         {
             // For a > 0 other than 1, ALPHA(a) is (exp((a-1) RENYI(a)) - 1) / (a (a-1)), which
@@ -116,17 +121,18 @@ pub fn weaken(goal: &Goal, index: usize, bound: Side) -> Subgoals {
             let growth = Expr::call(Function::Exp, [below.clone() * sides[other].clone()]);
             sides[other] = (growth - Expr::integer(1)) / (order.clone() * below);
             goal.region.lower(&sides[other])?;
-            sides[own] = Expr::divergence(Divergence::Alpha, [order]);
+            sides[renyi] = Expr::divergence(Divergence::Alpha, [order]);
         }
     }
+
     let [smaller, larger] = sides;
     let weaker = Comparison::new(smaller, Relation::AtMost, larger);
     let given = goal.as_statement()?.1.iter().cloned().chain([weaker]);
     Ok(vec![restated(&goal.region, claim, given.collect())])
 }
 
-/// For p in [0,1) and c >= 0, klinv(p,c) is a q in [p,1) with kl(p,q) = c. The claim is proved for
-/// every such q, which is the new variable.
+/// Replaces klinv(p,c) by a new variable q. For p in [0,1) and c >= 0, klinv(p,c) is a q in [p,1)
+/// with kl(p,q) = c, and the claim is proved for every such q.
 pub fn invert(goal: &Goal, of: &Expr, var: &Name) -> Subgoals {
     let (claim, region) = (comparison(goal)?, &goal.region);
     ensure_well_formed(of)?;
@@ -142,9 +148,11 @@ pub fn invert(goal: &Goal, of: &Expr, var: &Name) -> Subgoals {
         !(claim.left.clone() - claim.right.clone()).calls(Builtin::takes_generator),
         Rejection::HasGenerator,
     )?;
+
     let below_one = Range::open(None, Some(Rat::ONE)).meet(&Range::nonnegative());
     region.require_within(&region.lower(p)?, &below_one)?;
     region.require(&region.lower(c)?, Signs::NONNEGATIVE)?;
+
     let q = Expr::var(var);
     let level = Expr::call(Function::BinaryKl, [p.clone(), q.clone()]);
     let facts = [
@@ -157,6 +165,7 @@ pub fn invert(goal: &Goal, of: &Expr, var: &Name) -> Subgoals {
         claim.relation,
         claim.right.replaced(of, &q),
     );
+
     // q is at least p, so it is positive if p is.
     let is_positive = region.sign(&region.lower(p)?)? == Signs::POSITIVE;
     let range = if is_positive {
@@ -183,10 +192,11 @@ pub fn order_zero(goal: &Goal, order: &Expr, var: &Name) -> Subgoals {
             && **var != *GENERATOR_VARIABLE,
         Rejection::NotRenyiOfOrderZero,
     )?;
+
     let region = goal
         .region
         .extended(var, Range::open(Some(Rat::ZERO), Some(Rat::new(1, 1000))))?;
-    let [zero, small] = [order.clone(), Expr::var(var)].map(|own| Expr::call(OfPair::Renyi, [own]));
+    let [zero, small] = [order.clone(), Expr::var(var)].map(|a| Expr::call(OfPair::Renyi, [a]));
     let [left, right] = [&claim.left, &claim.right].map(|side| side.replaced(&zero, &small));
     for side in [&left, &right] {
         expand(&region, side, Pair::USUAL, &mut |leaf, _| Ok(leaf.clone()))?;
@@ -233,6 +243,7 @@ pub fn margin(goal: &Goal, margin: &Rat, bounded: Side, bound: &Rat) -> Subgoals
         margin.is_positive() && comparison.relation.is_strict(),
         Rejection::NoMargin,
     )?;
+
     let (smaller, larger) = comparison.ordered();
     let side = if bounded == Side::Lower {
         smaller

@@ -25,6 +25,7 @@ impl From<&Term> for Expr {
                 })
             })
         };
+
         let group = MAX_CHAIN.max(summands.len().isqrt());
         summands
             .chunks(group)
@@ -34,6 +35,7 @@ impl From<&Term> for Expr {
     }
 }
 
+/// One summand as a fraction, with its exponentials joined into one.
 fn product(factors: &[(Atom, Rat)], coefficient: &Rat) -> Expr {
     let (mut above, mut below) = (Vec::new(), Vec::new());
     let mut exponent = Term::zero();
@@ -63,6 +65,7 @@ fn product(factors: &[(Atom, Rat)], coefficient: &Rat) -> Expr {
     if !exponent.is_empty() {
         above.push(Expr::call(Function::Exp, [(&exponent).into()]));
     }
+
     let (numer, denom) = (
         Rat::from(coefficient.abs().numer()),
         Rat::from(coefficient.denom()),
@@ -76,6 +79,7 @@ fn product(factors: &[(Atom, Rat)], coefficient: &Rat) -> Expr {
     if coefficient.is_negative() {
         above[0] = -above[0].clone();
     }
+
     let multiply = |factors: Vec<Expr>| factors.into_iter().reduce(|a, b| a * b);
     let above = multiply(above).expect("a factor was put above the line");
     multiply(below)
@@ -84,6 +88,7 @@ fn product(factors: &[(Atom, Rat)], coefficient: &Rat) -> Expr {
 }
 
 impl Term {
+    /// The term as an expression of the language.
     pub fn written(&self) -> Expr {
         self.into()
     }

@@ -15,6 +15,7 @@ use crate::exact::{Exhausted, Rat, meter};
 const MAX_DEGREE: i64 = 400;
 /// Larger terms are left whole.
 const MAX_SUMMANDS: usize = 2000;
+/// Heavier terms are left as they are by `reduced`.
 const MAX_REDUCED_WEIGHT: u64 = 150;
 
 static SMALL_PRIMES: LazyLock<Vec<u32>> = LazyLock::new(|| {
@@ -26,11 +27,14 @@ static SMALL_PRIMES: LazyLock<Vec<u32>> = LazyLock::new(|| {
 struct Indeterminates(Vec<(Atom, Rat)>);
 
 impl Indeterminates {
+    /// Chooses for each atom one power of which all its exponents are multiples. If the degree
+    /// would then be too high, it chooses the atom itself and each leftover power.
     fn of(terms: &[&Term]) -> Indeterminates {
         let mut exponents: BTreeMap<&Atom, Vec<&Rat>> = BTreeMap::new();
         for (atom, exponent) in terms.iter().flat_map(|term| term.powers()) {
             exponents.entry(atom).or_default().push(exponent);
         }
+
         let mut letters = Vec::new();
         for (atom, exponents) in exponents {
             let step = exponents.iter().fold(Rat::ZERO, |step, e| step.gcd(e));
@@ -40,6 +44,7 @@ impl Indeterminates {
             } else {
                 step
             };
+
             let mut steps = if exponents
                 .iter()
                 .all(|&e| e / &step <= Rat::from(MAX_DEGREE))
@@ -52,6 +57,7 @@ impl Indeterminates {
                     .chain([Rat::ONE])
                     .collect()
             };
+
             steps.sort();
             steps.dedup();
             letters.extend(
@@ -64,6 +70,7 @@ impl Indeterminates {
         Indeterminates(letters)
     }
 
+    /// Splits an exponent into its floor and the rest. One above `MAX_DEGREE` is all rest.
     fn whole_and_rest(exponent: &Rat) -> (Rat, Rat) {
         let whole = if *exponent <= Rat::from(MAX_DEGREE) {
             exponent.floor()
@@ -73,7 +80,7 @@ impl Indeterminates {
         (whole.clone(), exponent - whole)
     }
 
-    /// Of a core.
+    /// A core (see `cleared`) as a polynomial over Z in these indeterminates.
     fn encode(&self, term: &Term) -> Option<Polynomial> {
         let mut polynomial = Polynomial::default();
         for (monomial, coefficient) in term.summands() {
@@ -97,6 +104,7 @@ impl Indeterminates {
         Some(polynomial)
     }
 
+    /// The term that a polynomial in these indeterminates stands for.
     fn decode(&self, polynomial: &Polynomial) -> Result<Term, Exhausted> {
         let summand = |(exponents, coefficient): (&Vec<u32>, &BigInt)| {
             let mut powers = self
@@ -133,6 +141,7 @@ impl Term {
         if matches!(found[..], [] | [(_, 1)]) {
             return Ok(whole);
         }
+
         let (mut factors, mut product) = (Vec::new(), Term::one());
         for (polynomial, multiplicity) in found {
             let factor = alphabet.decode(&polynomial)?.primitive().1;
@@ -152,9 +161,11 @@ impl Term {
         if self.weight() > MAX_REDUCED_WEIGHT || !self.powers().any(is_denominator) {
             return Ok(self.clone());
         }
+
         let is_rational = |atom: &Atom, exponent: &Rat| {
             matches!(atom, Atom::Var(_) | Atom::Base(_)) && exponent.is_integer()
         };
+
         let mut parts = Vec::new();
         for (shape, coefficient) in self.collect_by(|atom, exponent| !is_rational(atom, exponent)) {
             // Each denominator is cancelled as often as it divides the numerator exactly.
@@ -177,6 +188,7 @@ impl Term {
                     );
                 }
             }
+
             let shortest =
                 Some(unit.times(&core)?).filter(|reduced| reduced.weight() <= coefficient.weight());
             parts.push(
@@ -222,6 +234,7 @@ impl Rat {
                     powers.push((i64::from(prime).into(), count));
                 }
             }
+
             let mut count = direction;
             // What is left is not factored, but a perfect power is recognised.
             for degree in [2, 3, 5] {

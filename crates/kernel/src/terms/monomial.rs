@@ -18,7 +18,7 @@ pub enum Atom {
     /// A term kept whole, so that it can carry a negative or fractional exponent.
     Base(Term),
     Abs(Term),
-    /// A function from the table in `kernel/functions.rs`, such as `log` or `exp`.
+    /// A function that has a row in `real/functions/`, such as `log` or `exp`.
     Apply(Function, Term),
 }
 
@@ -83,6 +83,7 @@ impl Monomial {
         self.0.is_empty()
     }
 
+    /// The exponent of `atom`, which is 0 if the atom is absent.
     pub fn exponent(&self, atom: &Atom) -> Rat {
         self.0
             .iter()
@@ -100,7 +101,7 @@ impl Monomial {
         (Monomial(kept), Monomial(rest))
     }
 
-    /// Its factors, with all its exponentials joined into one at the end.
+    /// The factors, with all the exponentials joined into one at the end.
     pub fn with_one_exponential(&self) -> Vec<(Atom, Rat)> {
         let (mut factors, mut exponent) = (Vec::new(), Term::zero());
         for (atom, power) in &self.0 {
@@ -126,11 +127,12 @@ impl Monomial {
         self.combine(other, |a, b| a - b)
     }
 
-    /// Each atom to the lesser of its two exponents.
+    /// The greatest common divisor: each atom to the lesser of its two exponents.
     pub(super) fn meet(&self, other: &Monomial) -> Monomial {
         self.combine(other, |a, b| a.min(b).clone()).0
     }
 
+    /// Applies `join` to each atom's two exponents. Whole powers of a number go to the rational.
     fn combine(&self, other: &Monomial, join: impl Fn(&Rat, &Rat) -> Rat) -> (Monomial, Rat) {
         let mut factors = Vec::with_capacity(self.0.len() + other.0.len());
         let mut scale = Rat::ONE;

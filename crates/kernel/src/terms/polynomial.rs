@@ -35,6 +35,7 @@ impl Polynomial {
             .collect()
     }
 
+    /// The gcd of the coefficients.
     fn content(&self) -> BigInt {
         self.0
             .values()
@@ -51,6 +52,7 @@ impl Polynomial {
         result
     }
 
+    /// The primitive part, with a positive leading coefficient.
     fn primitive(&self) -> Polynomial {
         let content = self.content()
             * self
@@ -67,6 +69,7 @@ impl Polynomial {
             return Ok(None);
         };
         let (mut rest, mut quotient) = (self.clone(), Polynomial::default());
+
         // Long division, by the leading summands in lexicographic order.
         while let Some((exponents, coefficient)) = rest.0.last_key_value() {
             meter::charge(divisor.0.len() as u64 * (2 + coefficient.bits() / 256))?;
@@ -79,6 +82,7 @@ impl Polynomial {
             let Some(shift) = shift.filter(|_| remainder.is_zero()) else {
                 return Ok(None);
             };
+
             for (exponents, c) in &divisor.0 {
                 rest.add_summand(
                     exponents.iter().zip(&shift).map(|(a, b)| a + b).collect(),
@@ -96,8 +100,10 @@ impl Polynomial {
         let Some(var) = self.variables().into_iter().chain(other.variables()).min() else {
             return Ok(Some(self.map(|_, _| content.clone())));
         };
+
         let (a, b) = (self.primitive(), other.primitive());
         let norm = |p: &Polynomial| p.0.values().map(Signed::abs).max().unwrap_or_default();
+
         // At a large enough integer, the gcd of the values has the coefficients of the gcd as its
         // digits.
         let mut point: BigInt = norm(&a).min(norm(&b)) * 2 + 29;
@@ -107,6 +113,7 @@ impl Polynomial {
                 break;
             }
             meter::charge((a.0.len() + b.0.len()) as u64 * (4 + bits / 64) + bits * bits / 4000)?;
+
             let image = |p: &Polynomial| p.map(|e, c| c * point.pow(std::mem::take(&mut e[var])));
             let (image_a, image_b) = (image(&a), image(&b));
             if !image_a.0.is_empty() && !image_b.0.is_empty() {
@@ -161,6 +168,7 @@ impl Polynomial {
         Ok(found)
     }
 
+    /// A proper divisor and its cofactor, if one is found.
     fn split(&self) -> Result<Option<(Polynomial, Polynomial)>, Exhausted> {
         let variables = self.variables();
         let proper = |divisor: Option<Polynomial>| -> Result<_, Exhausted> {
@@ -175,11 +183,13 @@ impl Polynomial {
                 .filter(|q| !q.variables().is_empty())
                 .map(|quotient| (divisor, quotient)))
         };
+
         for &var in variables.iter().filter(|_| variables.len() > 1) {
             if let Some(split) = proper(self.content_in(var)?)? {
                 return Ok(Some(split));
             }
         }
+
         // With no content left, every factor involves every variable, so one derivative is enough.
         let Some(&var) = variables.iter().min_by_key(|&&var| self.degree(var)) else {
             return Ok(None);
@@ -187,6 +197,7 @@ impl Polynomial {
         if self.degree(var) == 1 {
             return Ok(None);
         }
+
         let slope = self.map(|e, c| {
             let power = e[var];
             e[var] = power.saturating_sub(1);
@@ -200,6 +211,7 @@ impl Polynomial {
         {
             return Ok(Some(split));
         }
+
         if variables.len() == 1 {
             proper(self.small_linear_factor(var)?)
         } else {
@@ -219,6 +231,7 @@ impl Polynomial {
                 .or_default()
                 .add_summand(exponents, coefficient.clone());
         }
+
         let mut coefficients: Vec<Polynomial> = by_power.into_values().collect();
         coefficients.sort_by_key(|c| c.0.len());
         let mut common = coefficients.first().cloned();
@@ -238,12 +251,14 @@ impl Polynomial {
         else {
             return Ok(None);
         };
+
         // By the rational root theorem, q divides the leading coefficient and p the lowest.
         let divisors = |n: &BigInt| {
             (1..=12i64)
                 .filter(|d| (n % d).is_zero())
                 .collect::<Vec<_>>()
         };
+
         let image = self.image(var);
         for q in divisors(high) {
             for p in divisors(low).into_iter().flat_map(|p| [p, -p]) {
@@ -296,6 +311,7 @@ fn power_modulo_prime(base: u64, exponent: u64) -> u64 {
         })
 }
 
+/// Whether two polynomials in one variable, lowest coefficient first, are coprime modulo `PRIME`.
 fn coprime_modulo_prime(mut a: Vec<u64>, mut b: Vec<u64>) -> bool {
     loop {
         while b.pop_if(|lead| *lead == 0).is_some() {}

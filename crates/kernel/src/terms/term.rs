@@ -17,7 +17,8 @@ const MAX_PRODUCT_COST: u64 = 4_000_000;
 /// No product may have more summands than this.
 const MAX_SUMMANDS: usize = 100_000;
 
-/// Distinct monomials in increasing order, each with a nonzero coefficient.
+/// A real function in normal form: distinct monomials in increasing order, each with a nonzero
+/// coefficient.
 #[derive(Clone, Debug, Default, Eq)]
 pub struct Term(Arc<Vec<(Monomial, Rat)>>);
 
@@ -137,6 +138,7 @@ impl Term {
         ))
     }
 
+    /// The product, multiplied out.
     pub fn times(&self, other: &Term) -> Result<Term, Exhausted> {
         let longest = |term: &Term| {
             term.0
@@ -156,6 +158,7 @@ impl Term {
             return Err(Exhausted);
         }
         meter::charge(2 + 3 * cost)?;
+
         let mut sums: BTreeMap<Monomial, Rat> = BTreeMap::new();
         for (left, a) in self.summands() {
             for (right, b) in other.summands() {
@@ -191,6 +194,7 @@ impl Term {
                 },
             );
         }
+
         if self.is_empty() && exponent.is_positive() {
             return Ok(Term::zero());
         }
@@ -211,6 +215,7 @@ impl Term {
             }
             Atom::Var(_) | Atom::Pi | Atom::Base(_) | Atom::Abs(_) | Atom::Apply(..) => None,
         };
+
         let mut term = self.clone();
         // One atom at a time, until none is left with a whole power to multiply out.
         while let Some(atom) = term
@@ -220,6 +225,8 @@ impl Term {
             .max()
         {
             let inner = atom.argument().expect("these atoms have an argument");
+
+            // Group the summands by the power that is to be multiplied out of each.
             let mut by_power: BTreeMap<Rat, Vec<(Monomial, Rat)>> = BTreeMap::new();
             for (monomial, coefficient) in term.summands() {
                 let whole = whole_part(atom, &monomial.exponent(atom)).unwrap_or(Rat::ZERO);
@@ -229,6 +236,7 @@ impl Term {
                     .or_default()
                     .push((rest, coefficient.clone()));
             }
+
             let mut sum = Term::zero();
             for (whole, rest) in by_power {
                 let power = if matches!(atom, Atom::Apply(..)) {
@@ -259,6 +267,7 @@ impl Term {
                 .map(|(m, _)| m.clone())
                 .reduce(|a, b| a.meet(&b))
                 .unwrap_or_default();
+
             let reduced = if common.is_one() {
                 core
             } else {
@@ -266,6 +275,7 @@ impl Term {
             };
             unit = unit.times(&Term::single(common, Rat::ONE))?;
             core = reduced.expanded()?;
+
             // Expanding may bring out new denominators, so this repeats until it changes nothing.
             if Arc::ptr_eq(&core.0, &reduced.0) {
                 let (content, core) = core.primitive();
@@ -274,7 +284,8 @@ impl Term {
         }
     }
 
-    /// A rational, and a term with coprime integer coefficients of which the last is positive.
+    /// The content and the primitive part: a rational, and a term with coprime integer coefficients
+    /// of which the last is positive. Their product is the term.
     pub fn primitive(&self) -> (Rat, Term) {
         let Some((_, last)) = self.0.last() else {
             return (Rat::ONE, Term::zero());

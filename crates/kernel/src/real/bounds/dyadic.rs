@@ -11,6 +11,7 @@ use crate::exact::Rat;
 /// Exponents saturate here, far below the point where their sums overflow.
 const MAX_EXPONENT: i64 = 1 << 50;
 
+/// A direction of rounding: `Down` gives a lower bound, and `Up` an upper bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Round {
     Down,
@@ -45,6 +46,7 @@ impl Round {
     }
 }
 
+/// An end of an interval: a dyadic rational, or an infinity.
 #[derive(Clone, Debug)]
 pub enum Dyadic {
     NegInfinity,
@@ -61,7 +63,7 @@ impl Dyadic {
         Finite(n.into(), 0)
     }
 
-    /// The bound that says nothing.
+    /// The trivial bound: -inf from below, and +inf from above.
     pub fn extreme(round: Round) -> Dyadic {
         if round == Round::Down {
             NegInfinity
@@ -70,10 +72,12 @@ impl Dyadic {
         }
     }
 
+    /// `mantissa * 2^exponent`, rounded to `bits` significant bits.
     pub fn rounded(mantissa: BigInt, exponent: i64, bits: u32, round: Round) -> Dyadic {
         if mantissa.is_zero() {
             return Dyadic::ZERO;
         }
+
         let top = exponent + mantissa.bits() as i64;
         if top.abs() > MAX_EXPONENT {
             // Beyond the range of exponents, the result is the nearest bound in the direction of
@@ -86,6 +90,7 @@ impl Dyadic {
                 (false, false) => Dyadic::ZERO,
             };
         }
+
         match mantissa.bits() as i64 - i64::from(bits) {
             ..=0 => Finite(mantissa, exponent),
             excess => Finite(round.shift(&mantissa, -excess), exponent + excess),
@@ -146,7 +151,7 @@ impl Dyadic {
         }
     }
 
-    /// For two lower bounds or two upper bounds, whose infinities have the sign of `round`.
+    /// The sum of two lower bounds or two upper bounds, whose infinities have the sign of `round`.
     pub fn add(&self, other: &Dyadic, bits: u32, round: Round) -> Dyadic {
         let (large, small) = if self.top() >= other.top() {
             (self, other)
@@ -163,6 +168,7 @@ impl Dyadic {
                 large.clone()
             };
         }
+
         // Rounding both to a common unit first keeps the shifts short when the exponents are far
         // apart.
         let unit = (*e.min(f)).max(large.top() - 2 * i64::from(bits) - 2);
@@ -174,7 +180,8 @@ impl Dyadic {
         )
     }
 
-    /// Zero times an infinite bound is zero, since the bound stands for finite numbers.
+    /// The product. Zero times an infinite bound is zero, since the bound stands for finite
+    /// numbers.
     pub fn mul(&self, other: &Dyadic, bits: u32, round: Round) -> Dyadic {
         match (self, other) {
             (Finite(m, e), Finite(n, f)) => Dyadic::rounded(m * n, e + f, bits, round),
@@ -184,7 +191,7 @@ impl Dyadic {
         }
     }
 
-    /// For a nonzero number.
+    /// The reciprocal of a nonzero number.
     pub fn recip(&self, bits: u32, round: Round) -> Dyadic {
         if let Finite(m, e) = self {
             Dyadic::quotient(&BigInt::one(), m, -e, bits, round)
@@ -193,7 +200,7 @@ impl Dyadic {
         }
     }
 
-    /// For a nonnegative number.
+    /// A whole power of a nonnegative number, by repeated squaring.
     pub fn power(&self, exponent: u64, bits: u32, round: Round) -> Dyadic {
         (0..u64::BITS - exponent.leading_zeros())
             .rev()
@@ -207,7 +214,7 @@ impl Dyadic {
             })
     }
 
-    /// For a nonnegative number.
+    /// The square root of a nonnegative number.
     pub fn sqrt(&self, bits: u32, round: Round) -> Dyadic {
         let Finite(m, e) = self else { return Infinity };
         // The exponent is made even, and the mantissa long enough for its integer root.

@@ -11,6 +11,7 @@ use crate::language::Range;
 /// Larger integer exponents go through `exp` and `log`.
 const MAX_INTEGER_EXPONENT: i64 = 1 << 20;
 
+/// A closed interval that holds a real number. Each operation rounds outward, to `bits` bits.
 #[derive(Clone, Debug)]
 pub struct Enclosure {
     lo: Dyadic,
@@ -46,6 +47,7 @@ impl Enclosure {
         })
     }
 
+    /// An interval that holds the closure of a range.
     pub fn of_range(range: &Range, bits: u32) -> Enclosure {
         Enclosure::from_ends(bits, |round| {
             match if round == Down {
@@ -177,10 +179,12 @@ impl Enclosure {
         })
     }
 
+    /// A rational power. A fractional one is taken on the nonnegative part.
     pub fn power(&self, exponent: &Rat) -> Enclosure {
         if exponent.is_negative() {
             return self.power(&-exponent).recip();
         }
+
         let bits = self.bits;
         let small = |exponent: &Rat| {
             exponent
@@ -189,6 +193,7 @@ impl Enclosure {
                 .map(i64::unsigned_abs)
         };
         let through_log = |base: &Enclosure| base.log().scaled(exponent).exp();
+
         match small(exponent) {
             Some(1) => self.clone(),
             Some(n) => {
@@ -225,7 +230,7 @@ impl Enclosure {
     }
 }
 
-/// The lesser for `Down`, and the greater for `Up`.
+/// The lesser of two bounds for `Down`, and the greater for `Up`.
 fn outermost(a: Dyadic, b: Dyadic, round: Round) -> Dyadic {
     if a.compare(&b).is_lt() == (round == Down) {
         a

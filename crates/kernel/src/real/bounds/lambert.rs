@@ -10,6 +10,7 @@ const COST_OF_STEP: u64 = 200;
 const GUARD_BITS: u32 = 16;
 
 impl Enclosure {
+    /// An enclosure of W on one branch.
     pub fn lambert(&self, branch: Branch) -> Enclosure {
         // The principal branch increases, and the lower one decreases.
         Enclosure::from_ends(self.bits(), |round| {
@@ -28,6 +29,7 @@ impl Enclosure {
         let w = self.lambert(branch);
         let number = |value: &Rat| Enclosure::rational(value, self.bits());
         let one_more = w.add(&number(&Rat::ONE));
+
         // The coefficients of p_k / k!, lowest first.
         let mut polynomial = vec![Rat::ONE];
         let mut coefficients = vec![w.clone()];
@@ -41,6 +43,7 @@ impl Enclosure {
                     .mul(&one_more.power(&Rat::from(1 - 2 * k))),
             );
 
+            // The recurrence for p_k+1 / (k+1)!, coefficient by coefficient.
             let at = |i: i64| usize::try_from(i).ok().and_then(|i| polynomial.get(i));
             let part =
                 |i: i64, weight: i64| at(i).map_or(Rat::ZERO, |c| c * Rat::new(weight, k + 1));
@@ -64,9 +67,12 @@ fn bound(z: &Enclosure, branch: Branch, round: Round) -> Dyadic {
         };
         is_on_branch && if is_inward { excess.neg() } else { excess }.is_positive()
     };
+
     if branch == Branch::Principal && z.is_zero() {
         return Dyadic::ZERO;
     }
+
+    // The guess is widened until the defining equation confirms it as a bound.
     if let Some((w, error)) = guess(z, branch) {
         for growth in [4, 1 << 8, 1 << 24] {
             let outward = Rat::from(if round == Round::Up { growth } else { -growth });
@@ -76,6 +82,8 @@ fn bound(z: &Enclosure, branch: Branch, round: Round) -> Dyadic {
             }
         }
     }
+
+    // Failing that, the branch lies between -1 and an infinity.
     if is_inward {
         Dyadic::integer(-1)
     } else {
@@ -104,6 +112,7 @@ fn guess(z: &Enclosure, branch: Branch) -> Option<(Enclosure, Enclosure)> {
         .ok()?;
     let mut error = one.clone();
     let words = 1 + u64::from(z.bits()) / 256;
+
     for _ in 0..MAX_NEWTON_STEPS {
         // Without a guess the bound is a trivial one, and the caller stops at its own next charge.
         meter::charge(COST_OF_STEP * words * words).ok()?;

@@ -17,6 +17,7 @@ fn alternating(first: Enclosure, argument: &Enclosure, ratio: impl Fn(i64) -> Ra
         size(&first).saturating_sub(bits.into()),
         1 + u64::from(bits) / 256,
     );
+
     let (mut sum, mut term) = (Enclosure::zero(bits), first);
     for k in 1..=i64::from(bits) {
         // Any number of terms gives a bound, so the meter may cut this short.
@@ -26,6 +27,8 @@ fn alternating(first: Enclosure, argument: &Enclosure, ratio: impl Fn(i64) -> Ra
         sum = sum.add(&term);
         term = term.mul(argument).scaled(&ratio(k));
     }
+
+    // The remainder lies between the next term and its negative.
     sum.add(&term.hull(&term.neg()))
 }
 
@@ -41,8 +44,10 @@ impl Enclosure {
         if !ends.iter().all(is_modest) {
             return whole;
         }
+
         let quarter = Enclosure::pi(bits).scaled(&Rat::HALF);
         let ends = ends.map(|end| Enclosure::point(end, bits));
+
         // The angle is between these two numbers of quarter turns, where each has 1 added to it so
         // that it is not tiny.
         let count = |end: &Enclosure| {
@@ -53,6 +58,8 @@ impl Enclosure {
             return whole;
         };
         let below = |count: Rat| count.floor().to_i64().map_or(0, |whole| whole - 1);
+
+        // The value at an end, by Taylor's series about the nearest multiple of π/2.
         let at = |end: &Enclosure, count: &Rat| {
             let nearest = below(count + Rat::HALF);
             let rest = end.add(&quarter.scaled(&(-nearest).into()));
@@ -69,6 +76,7 @@ impl Enclosure {
                 value.neg()
             }
         };
+
         // Between its crests and troughs the sine is monotone.
         let mut range = at(&ends[0], &least).hull(&at(&ends[1], &most));
         let first = -below(-&least) - 2;
@@ -82,6 +90,7 @@ impl Enclosure {
         whole.meet(&range)
     }
 
+    /// An enclosure of the arctangent, which increases from -π/2 to π/2.
     pub fn atan(&self) -> Enclosure {
         let bits = self.bits() + GUARD_BITS;
         let one = Enclosure::rational(&Rat::ONE, bits);
@@ -104,7 +113,7 @@ impl Enclosure {
         })
     }
 
-    /// It decreases from 2 to 0.
+    /// An enclosure of erfc, which decreases from 2 to 0.
     pub fn erfc(&self) -> Enclosure {
         let number = |value: i64| Enclosure::rational(&value.into(), self.bits());
         let range = Enclosure::from_ends(self.bits(), |round| {
@@ -120,10 +129,12 @@ impl Enclosure {
     }
 }
 
+/// An enclosure of erfc(x), for x ≥ 0, to about `wanted` bits.
 fn erfc_of_positive(x: &Dyadic, wanted: u32) -> Enclosure {
     if matches!(x, Dyadic::Infinity) {
         return Enclosure::zero(wanted);
     }
+
     let wanted = wanted + GUARD_BITS;
     let square = x.mul(x, wanted, Round::Up);
     // The least term of the asymptotic series is near exp(-x²). Where that is too large, the power
@@ -134,6 +145,7 @@ fn erfc_of_positive(x: &Dyadic, wanted: u32) -> Enclosure {
     } else {
         wanted + (3 << square.top().clamp(0, 20))
     };
+
     let (x, root) = (
         Enclosure::point(x, bits),
         Enclosure::pi(bits).power(&-Rat::HALF),

@@ -91,6 +91,7 @@ impl Turn {
             known = known.plus(&part)?;
             rest = rest - Term::single(monomial.clone(), multiple.clone());
         }
+
         if rest.vanishes()? {
             return Ok(known);
         }
@@ -103,7 +104,7 @@ impl Turn {
         })
     }
 
-    /// For the angle kπ/12, where k is from 0 to 23 and is a multiple of 2 or of 3.
+    /// The turn by kπ/12, where k is from 0 to 23 and is a multiple of 2 or of 3.
     fn of_twelfths(region: &Region, k: i64) -> Result<Turn, Rejection> {
         let cosine = |k: i64| {
             // The cosine is even and has the period 24, and it changes sign from k to 12 - k.
@@ -124,7 +125,7 @@ impl Turn {
         })
     }
 
-    /// For the angle k atan(t), it is ((1 + it) / sqrt(1 + t²))^k.
+    /// The turn by k atan(t): cos + i sin = ((1 + it) / sqrt(1 + t²))^k.
     fn of_arctangent(region: &Region, t: &Term, k: i64) -> Result<Turn, Rejection> {
         let step = Turn {
             cos: Term::one(),
@@ -139,7 +140,7 @@ impl Turn {
         })
     }
 
-    /// The addition formulas.
+    /// The turn by the sum of two angles, from the addition formulas.
     fn plus(&self, other: &Turn) -> Result<Turn, Rejection> {
         Ok(Turn {
             cos: self.cos.times(&other.cos)? - self.sin.times(&other.sin)?,
@@ -148,13 +149,14 @@ impl Turn {
     }
 }
 
-/// Those of sin(u + turns π/2). Between 0 and π it is positive, and at those two it is 0.
+/// The signs of sin(u + turns π/2). The sine is positive between 0 and π, and 0 at those two.
 fn signs_of_sine(region: &Region, u: &Term, turns: i64) -> Result<Signs, Rejection> {
     let (lower, upper) = region.enclose(u, 96)?.sine(turns).signs();
     let enclosed = Signs::between(lower, upper);
     if enclosed.is_strict() {
         return Ok(enclosed);
     }
+
     let angle = u + pi_times(Rat::new(turns, 2));
     let (from_zero, to_pi) = (
         region.sign(&angle)?,
@@ -168,7 +170,8 @@ fn signs_of_sine(region: &Region, u: &Term, turns: i64) -> Result<Signs, Rejecti
     })
 }
 
-/// Each derivative is the one before it, a quarter turn further on.
+/// The Taylor coefficients of sin(u + turns π/2). Each derivative is the one before it, a quarter
+/// turn further on.
 fn wave_coefficients(u: &Enclosure, turns: i64, order: usize) -> Vec<Enclosure> {
     let mut coefficients = vec![u.sine(turns)];
     coefficients.extend((order > 0).then(|| u.sine(turns + 1)));
@@ -178,7 +181,7 @@ fn wave_coefficients(u: &Enclosure, turns: i64, order: usize) -> Vec<Enclosure> 
     coefficients
 }
 
-/// It is odd, and atan(1) is π/4.
+/// atan(u) in normal form. The arctangent is odd, and atan(1) is π/4.
 fn arctangent(_: &Region, u: &Term) -> Result<Term, Rejection> {
     if u.vanishes()? {
         return Ok(Term::zero());
@@ -192,7 +195,8 @@ fn arctangent(_: &Region, u: &Term) -> Result<Term, Rejection> {
     Ok(value.scaled(&orientation))
 }
 
-/// The coefficients g of 1/(1 + (u+d)²) in d have (1+u²) g_k + 2u g_k-1 + g_k-2 = 0.
+/// The Taylor coefficients of atan at u. The coefficients g of its derivative 1/(1 + (u+d)²), in
+/// powers of d, have (1+u²) g_k + 2u g_k-1 + g_k-2 = 0.
 fn arctangent_coefficients(u: &Enclosure, order: usize) -> Vec<Enclosure> {
     let one = Enclosure::rational(&Rat::ONE, u.bits());
     let slope = u.power(&2.into()).add(&one).power(&-Rat::ONE);
@@ -211,7 +215,7 @@ fn arctangent_coefficients(u: &Enclosure, order: usize) -> Vec<Enclosure> {
     coefficients
 }
 
-/// Toward an infinity, atan(u) is ±π/2 - atan(1/u).
+/// The expansion of atan(u). Toward an infinity, it is ±π/2 - atan(1/u).
 fn arctangent_series(expander: &Expander, u: Series) -> Result<Series, Rejection> {
     let Some(direction) = expander.infinity_of(&u)? else {
         return expander.analytic(Function::Atan, u);

@@ -22,7 +22,8 @@ pub const ERFC: Calculus = Calculus {
     series,
 };
 
-/// erfc(-u) is 2 - erfc(u). The positive argument is kept, since its value can be tiny.
+/// erfc(u) in normal form, by erfc(-u) = 2 - erfc(u). The positive argument is kept, since its
+/// value can be tiny.
 fn value(region: &Region, u: &Term) -> Result<Term, Rejection> {
     if u.vanishes()? {
         return Ok(Term::one());
@@ -43,7 +44,7 @@ fn over_root_of_pi() -> Result<Term, Exhausted> {
     Term::atom_power(Atom::Pi, &-Rat::HALF)
 }
 
-/// -2 exp(-u²) / sqrt(π), with one exponential for each summand, as in the normal form.
+/// erfc'(u) = -2 exp(-u²) / sqrt(π), with one exponential for each summand, as in the normal form.
 fn slope(u: &Term) -> Result<Term, Exhausted> {
     let mut product = over_root_of_pi()?.scaled(&Rat::from(-2));
     for (monomial, coefficient) in u.times(u)?.expanded()?.summands() {
@@ -53,7 +54,8 @@ fn slope(u: &Term) -> Result<Term, Exhausted> {
     Ok(product)
 }
 
-/// The coefficients g of that slope at u + d have k g_k = -2 (u g_k-1 + g_k-2).
+/// The Taylor coefficients of erfc at u. The coefficients g of erfc'(u + d), in powers of d, have
+/// k g_k = -2 (u g_k-1 + g_k-2).
 fn coefficients(u: &Enclosure, order: usize) -> Vec<Enclosure> {
     let density = u
         .power(&2.into())
@@ -76,6 +78,7 @@ fn series(expander: &Expander, u: Series) -> Result<Series, Rejection> {
     let Some(direction) = expander.infinity_of(&u)? else {
         return expander.analytic(Function::Erfc, u);
     };
+
     let mut coefficient = Rat::ONE;
     let near_one = expander.compose(&expander.power(&u, &Rat::from(-2))?, |k| {
         if k.is_positive() {
@@ -83,6 +86,7 @@ fn series(expander: &Expander, u: Series) -> Result<Series, Rejection> {
         }
         coefficient.clone()
     })?;
+
     let exponent = expander.product(&expander.product(&u, &u)?, &Series::constant(-Term::one()))?;
     let factors = [
         expander.exp(exponent)?,
@@ -92,6 +96,7 @@ fn series(expander: &Expander, u: Series) -> Result<Series, Rejection> {
     let tail = factors.iter().try_fold(near_one, |product, factor| {
         expander.product(&product, factor)
     })?;
+
     let limit = Rat::from(if direction.is_lt() { 2 } else { 0 });
     expander.sum([Series::constant(limit.into()), tail])
 }

@@ -51,7 +51,7 @@ pub fn along_branch(branch: Branch, w: &Term) -> Term {
     }
 }
 
-/// W(w e^w) is w, for a w on the branch.
+/// W(u) in normal form: W(w e^w) is w, for a w on the branch.
 fn lambert(region: &Region, branch: Branch, u: &Term) -> Result<Term, Rejection> {
     // If u has that form, w is the exponent in each of its summands.
     let factors = u
@@ -62,6 +62,7 @@ fn lambert(region: &Region, branch: Branch, u: &Term) -> Result<Term, Rejection>
         Some((Atom::Apply(Function::Exp, exponent), _)) => exponent,
         _ => Term::zero(),
     };
+
     let is_value = (u - w.times(&region.exp(&w)?)?).vanishes()?
         && Signs::NONNEGATIVE.includes(region.sign(&along_branch(branch, &w))?);
     Ok(if is_value {

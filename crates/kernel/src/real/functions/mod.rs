@@ -1,10 +1,9 @@
 //! The calculus of each function that stays in a term as an atom.
 //!
-//! The other functions of the language are defined from these, in `lower.rs` and in their own
-//! table. A function here is
-//! analytic on its domain, which is open; every rule relies on that. Besides its row, `log` and
-//! `exp` have the identities that turn products into sums, in `build.rs`, and W has its defining
-//! equation there.
+//! The other functions of the language are defined from these, in `real/lower.rs` and
+//! `language/names/functions.rs`. A function here is analytic on its domain, which is open; every
+//! rule relies on that. Besides their rows, `log` and `exp` have the identities that turn products
+//! into sums, in `real/build.rs`, and W has its defining equation there.
 
 mod calculus;
 mod circular;
@@ -18,7 +17,7 @@ pub use lambert::{along_branch, past_branch_point};
 use crate::language::Function;
 
 impl Calculus {
-    /// `None` if the function is defined from others, or is only evaluated.
+    /// The row of a function. `None` if it is defined from others, or is only evaluated.
     pub fn of(function: Function) -> Option<&'static Calculus> {
         match function {
             Function::Log => Some(&exponential::LOG),

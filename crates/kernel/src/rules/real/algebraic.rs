@@ -21,6 +21,7 @@ pub enum Through {
     Exp,
 }
 
+/// Closes the goal, if the evidence shows its sign.
 pub fn evident(goal: &Goal, evidence: &[Evidence]) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     ensure(!evidence.is_empty(), Rejection::NoEvidence)?;
@@ -50,19 +51,21 @@ pub fn factor(goal: &Goal, factor: &Expr, power: u32) -> Subgoals {
     let ([(monomial, content)], false) = (unit.summands(), core.is_empty()) else {
         return ensure(false, Rejection::ZeroFactor).map(|()| Vec::new());
     };
+
     // Exact division is tried first, since it leaves no denominator that must be shown nonzero.
-    let (own_unit, own_core) = term.cleared()?;
+    let (term_unit, term_core) = term.cleared()?;
     let exact = if core == Term::one() {
-        Some(own_core)
+        Some(term_core)
     } else {
-        own_core.divide_exactly(&core)?
+        term_core.divide_exactly(&core)?
     };
     let quotient = match exact {
-        Some(exact) if core != Term::one() => exact.times(&own_unit)?,
+        Some(exact) if core != Term::one() => exact.times(&term_unit)?,
         Some(_) => term.clone(),
         None => region.quotient(term, &core)?,
     };
     let quotient = quotient.over_monomial(monomial).scaled(&content.recip());
+
     // Where all three are defined, the formal identity between them is a true one.
     region.require_defined(&quotient)?;
     let of_factor = (strict || power % 2 == 1).then(|| Goal::sign(region, factor, strict));
@@ -72,8 +75,8 @@ pub fn factor(goal: &Goal, factor: &Expr, power: u32) -> Subgoals {
         .collect())
 }
 
-/// With the term written as a - b: `g(a) - g(b)` has the same sign, for an increasing g. A power
-/// is increasing for a ≥ 0, and if b < 0 there is nothing to prove.
+/// Writes the term as a - b, and leaves g(a) - g(b), which has the same sign for an increasing g. A
+/// power is increasing for a ≥ 0, and if b < 0 there is nothing to prove.
 pub fn compare(goal: &Goal, smaller: &Expr, through: Through) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let region = &goal.region;
@@ -85,6 +88,7 @@ pub fn compare(goal: &Goal, smaller: &Expr, through: Through) -> Subgoals {
         Through::Exp => region.exp(side),
     };
     ensure(through != Through::Power(0), Rejection::PowerNotPositive)?;
+
     // `log` has required both sides to be positive. A power needs the larger to be nonnegative.
     let difference = Goal::sign(region, image(&larger)? - image(&smaller)?, strict);
     let nonnegative =
@@ -92,8 +96,8 @@ pub fn compare(goal: &Goal, smaller: &Expr, through: Through) -> Subgoals {
     Ok(nonnegative.into_iter().chain([difference]).collect())
 }
 
-/// With the term written as W(z) - b, or as b - W(z) if b is to be an upper `bound`. On the branch,
-/// w e^w is strictly monotone, so b is compared with W(z) by comparing b e^b with z.
+/// Writes the term as W(z) - b, or as b - W(z) if b is to be an upper `bound`. On the branch, w e^w
+/// is strictly monotone, so b is compared with W(z) by comparing b e^b with z.
 pub fn lambert(goal: &Goal, of: &Expr, bound: Side) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let region = &goal.region;
@@ -104,6 +108,7 @@ pub fn lambert(goal: &Goal, of: &Expr, bound: Side) -> Subgoals {
         }
         _ => return Err(Rejection::NotLambert),
     };
+
     let b = if bound == Side::Lower {
         w - term
     } else {
@@ -144,6 +149,7 @@ pub fn squares(goal: &Goal, parts: &[Squares]) -> Subgoals {
             of_squares =
                 of_squares.plus(Signs::above_zero(is_nonzero).times(Signs::of(weight.sign())));
         }
+
         for factor in &part.factors {
             let factor = region.read(factor)?;
             product = product.times(&factor)?;
@@ -151,12 +157,14 @@ pub fn squares(goal: &Goal, parts: &[Squares]) -> Subgoals {
                 of_squares = of_squares.times(region.sign(&factor)?);
             }
         }
+
         ensure(
             Signs::NONNEGATIVE.includes(of_squares),
             Rejection::PartMayBeNegative,
         )?;
         (rest, signs) = (rest - product, signs.plus(of_squares));
     }
+
     Ok(vec![Goal::sign(
         region,
         rest,

@@ -40,6 +40,7 @@ pub(crate) fn segments(
     let range = free.range(var)?;
     ensure(range.as_point().is_none(), Rejection::FixedVariable)?;
     free.require_defined(term)?;
+
     let inside = if *range == range.interior() {
         free.clone()
     } else {
@@ -87,6 +88,7 @@ pub fn monotone(goal: &Goal, var: &str, from: Side, strictly: bool) -> Subgoals 
         from,
         strict && (closed || !strictly),
     )?;
+
     // Away from the upper end, the variable decreases.
     let slope = term.derivative(var)?;
     Ok(vec![
@@ -117,11 +119,13 @@ pub fn convex(goal: &Goal, var: &Name, at: &Expr) -> Subgoals {
     let (free, inside) = segments(&goal.region, term, var)?;
     let others = free.without(|name| name == &**var);
     let point = others.read(at)?;
+
     // Inside the range the term is analytic, so its formal derivative is its slope.
     others.require_within(&point, inside.range(var)?)?;
     let at_point = |term: &Term| others.substitute(term, &[(var.clone(), point.clone())]);
     let slope = term.derivative(var)?;
     ensure(at_point(&slope)?.vanishes()?, Rejection::NotStationary)?;
+
     Ok(vec![
         Goal::sign(&others, at_point(term)?, strict),
         Goal::sign(&inside, slope.derivative(var)?, false),

@@ -26,6 +26,7 @@ pub fn instance(goal: &Goal, lemma: &Expr, bindings: &[Instantiation], weight: &
     // The lemma is about its own variables alone, and holds whatever the others are.
     let mentioned = lemma.free_variables();
     let mut scope = region.without(|name| !mentioned.contains(name));
+
     let mut values = Vec::new();
     for Instantiation { var, range, value } in bindings {
         region.ensure_new(var)?;
@@ -34,9 +35,11 @@ pub fn instance(goal: &Goal, lemma: &Expr, bindings: &[Instantiation], weight: &
         region.require_within(&value, range)?;
         values.push((var.clone(), value));
     }
+
     let (lemma, weight) = (scope.read(lemma)?, region.read(weight)?);
     region.require(&weight, Signs::above_zero(strict))?;
     let used = weight.times(&region.substitute(&lemma, &values)?)?;
+
     Ok(vec![
         Goal::sign(&scope, lemma, strict),
         Goal::sign(region, term - used, false),
@@ -55,6 +58,7 @@ pub fn perturb(goal: &Goal, var: &Name, perturbed: &Expr) -> Subgoals {
     let limit = goal
         .region
         .substitute(&perturbed, &[(var.clone(), Term::zero())])?;
+
     Ok(vec![
         Goal::sign(&closed.narrowed(var, &Range::unit()), perturbed, false),
         Goal::sign(&goal.region, term - limit, false),

@@ -19,6 +19,7 @@ fn ensure_modest(order: usize, bits: u32) -> Result<(), Rejection> {
     )
 }
 
+/// The two ends of a variable's range, which must be finite.
 fn bounded<'a>(goal: &'a Goal, var: &str) -> Result<(&'a Rat, &'a Rat), Rejection> {
     goal.region
         .range(var)?
@@ -48,6 +49,8 @@ fn with_remainder(mut at_point: Jet, over_range: Jet) -> Jet {
 pub fn enclose(goal: &Goal, order: usize, bits: u32) -> Subgoals {
     ensure_modest(order, bits)?;
     let (term, _) = goal.as_sign()?;
+
+    // Every variable starts at the centre of its range.
     let mut values: Vec<(Name, Enclosure)> = Vec::new();
     let mut ranges = Vec::new();
     for var in term.variables() {
@@ -60,6 +63,7 @@ pub fn enclose(goal: &Goal, order: usize, bits: u32) -> Subgoals {
         ]);
     }
     ensure(!values.is_empty(), Rejection::NoVariable)?;
+
     // Each variable in turn moves from the centre through its range, with the earlier ones anywhere
     // in theirs.
     let mut total = Enclosure::zero(bits);
@@ -81,6 +85,7 @@ pub fn enclose(goal: &Goal, order: usize, bits: u32) -> Subgoals {
             bits,
         ));
     }
+
     ensure(total.is_positive(), Rejection::EnclosureNotPositive).map(|()| Vec::new())
 }
 
@@ -110,6 +115,7 @@ pub fn taylor(
         term.variables().into_iter().eq([var.clone()]),
         Rejection::NotOneVariable,
     )?;
+
     let region = goal.region.unconditional();
     let anchor = if from == Side::Lower { lo } else { hi };
     let jet = |range: Range, order| {
@@ -133,11 +139,13 @@ pub fn taylor(
             .step_by(2)
             .for_each(|c| *c = c.neg());
     }
+
     let distance = Enclosure::of_range(&Range::closed(Rat::ZERO, hi - lo), bits);
     ensure(
         series(&coefficients[zeros..], &distance, bits).is_positive(),
         Rejection::EnclosureNotPositive,
     )?;
+
     // An enclosure cannot show that a coefficient is 0. The exact expansion does.
     let exact = region
         .taylor(term, &var, anchor, from, zeros - 1)?
@@ -160,6 +168,7 @@ pub fn hessian(goal: &Goal, at: &[(Name, Rat)], bits: u32) -> Subgoals {
         !at.is_empty() && term.variables().iter().eq(at.iter().map(|(var, _)| var)),
         Rejection::PointMismatch,
     )?;
+
     let (mut ranges, mut point) = (Vec::new(), Vec::new());
     for (var, value) in at {
         let (lo, hi) = bounded(goal, var)?;
@@ -168,6 +177,8 @@ pub fn hessian(goal: &Goal, at: &[(Name, Rat)], bits: u32) -> Subgoals {
         ranges.push((var.clone(), Enclosure::of_range(&range, bits)));
         point.push((var.clone(), Term::from(value.clone())));
     }
+
+    // The Hessian is enclosed over the whole box.
     let slope = |term: &Term, var: &Name| {
         let mut jet = Jets::new(ranges.clone(), var, 1, bits).of(term)?;
         Ok::<_, Rejection>(jet.remove(1))
@@ -182,6 +193,7 @@ pub fn hessian(goal: &Goal, at: &[(Name, Rat)], bits: u32) -> Subgoals {
         gradient.push(derivative);
     }
     ensure(is_positive_definite(rows), Rejection::HessianNotDefinite)?;
+
     let region = goal.region.unconditional();
     for vanishing in gradient.iter().chain([term]) {
         let value = region.substitute(vanishing, &point)?;
@@ -190,7 +202,8 @@ pub fn hessian(goal: &Goal, at: &[(Name, Rat)], bits: u32) -> Subgoals {
     Ok(Vec::new())
 }
 
-/// Whether each symmetric matrix in these enclosures is: Gaussian elimination has positive pivots.
+/// Whether every symmetric matrix in these enclosures is positive definite, which it is if Gaussian
+/// elimination has positive pivots.
 fn is_positive_definite(mut rows: Vec<Vec<Enclosure>>) -> bool {
     while let Some(mut last) = rows.pop() {
         let Some(pivot) = last.pop().filter(Enclosure::is_positive) else {

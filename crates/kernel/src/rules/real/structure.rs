@@ -45,6 +45,7 @@ pub fn split(goal: &Goal, var: &str, ranges: &[Range]) -> Subgoals {
         ranges.iter().all(|range| !range.meet(whole).is_empty()),
         Rejection::RangeOutside,
     )?;
+
     ranges
         .iter()
         .map(|range| goal.within(goal.region.narrowed(var, range)))
@@ -114,6 +115,7 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
             (Extended::Finite(end.value.clone().into()), !end.closed)
         })
     };
+
     // Where the paths have come to, and whether that point needs no more covering.
     let mut reached = outer(Side::Lower, Extended::NegInfinity);
     let mut goals = Vec::new();
@@ -124,6 +126,7 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
         let value = region.read(&piece.value)?;
         // The path stays inside the old range, where the term is known to be defined.
         region.require_within(&value, whole)?;
+
         let end = |side: Side| -> Result<_, Rejection> {
             Ok((
                 super::calculus::end_value(&region, &value, &new, &Approach::end_of(&range, side))?,
@@ -139,6 +142,7 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
         };
         ensure(joins(&reached, &start)?, Rejection::PathsDoNotJoin)?;
         reached = stop;
+
         let values = [(var.clone(), value)];
         if let Some(region) = carry_facts(&goal.region, region, &values)? {
             goals.push(Goal::sign(
@@ -148,6 +152,7 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
             ));
         }
     }
+
     ensure(
         !pieces.is_empty() && joins(&reached, &outer(Side::Upper, Extended::Infinity))?,
         Rejection::PathsStopShort,
@@ -155,6 +160,7 @@ pub fn substitute(goal: &Goal, var: &str, new: &str, pieces: &[Piece]) -> Subgoa
     Ok(goals)
 }
 
+/// Whether two extended reals are the same infinity, or identical terms.
 fn same(a: &Extended, b: &Extended) -> Result<bool, Rejection> {
     Ok(if let (Extended::Finite(a), Extended::Finite(b)) = (a, b) {
         (a - b).vanishes()?
@@ -163,6 +169,7 @@ fn same(a: &Extended, b: &Extended) -> Result<bool, Rejection> {
     })
 }
 
+/// Whether two ends meet with no gap. Each is a point, with whether that point is covered.
 fn joins(a: &(Extended, bool), b: &(Extended, bool)) -> Result<bool, Rejection> {
     // The common point must be on one of the two paths, or be no point of the range.
     Ok((a.1 || b.1) && same(&a.0, &b.0)?)
@@ -213,6 +220,7 @@ pub fn solve(goal: &Goal, var: &Name, value: &Expr, new: Option<&Instantiation>)
         meaning.push((var.clone(), old.read(value)?));
         old.require_within(&meaning[0].1, range)?;
     }
+
     // The divergences of a pair stay those of that pair, so only the term changes.
     let keeps_region = old.is_of_laws() && new.is_none();
     let value = if keeps_region { old } else { &region }.read(value)?;
@@ -220,6 +228,7 @@ pub fn solve(goal: &Goal, var: &Name, value: &Expr, new: Option<&Instantiation>)
     for excess in [-&excess, excess] {
         old.require(&excess, Signs::NONNEGATIVE)?;
     }
+
     let values = [(var.clone(), value)];
     if keeps_region {
         return Ok(vec![Goal::sign(
@@ -228,6 +237,8 @@ pub fn solve(goal: &Goal, var: &Name, value: &Expr, new: Option<&Instantiation>)
             strict,
         )]);
     }
+
+    // The bounds of the old variable's range become conditions on its value.
     let range = old.range(var)?;
     for (end, direction) in [(&range.lo, 1), (&range.hi, -1)] {
         if let Some(end) = end {
@@ -238,6 +249,7 @@ pub fn solve(goal: &Goal, var: &Name, value: &Expr, new: Option<&Instantiation>)
             }
         }
     }
+
     // The new box may hold more than the image of the old one, so each fact is now a condition.
     let Some(region) = carry_facts(&old.with_conditions_only(), region, &values)? else {
         return Ok(Vec::new());
