@@ -32,18 +32,16 @@ impl Conclusion {
                 format!("f''(x)*({weight}) >= {offset}, where f(x) = {generator}")
             }
         };
+
         let region = &goal.region;
-        given.extend(
-            region
-                .facts()
-                .iter()
-                .map(|fact| format!("{} {}", fact.term, fact.signs)),
-        );
-        given.extend(
-            (!region.members().is_empty())
-                .then(|| "one pair, with P != Q and no zero mass".to_owned()),
-        );
+        for fact in region.facts() {
+            given.push(format!("{} {}", fact.term, fact.signs));
+        }
+        if !region.members().is_empty() {
+            given.push("one pair, with P != Q and no zero mass".to_owned());
+        }
         given.extend(region.indexed().iter().map(ToString::to_string));
+
         let domain = Domain {
             ranges: region
                 .ranges()

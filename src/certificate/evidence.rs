@@ -37,15 +37,20 @@ pub(super) fn supply_convexity(
     Ok(())
 }
 
+/// Takes the step, with evidence if it only calls a sign evident. Gives the number of goals that
+/// the step leaves.
 pub(super) fn take_with_evidence(proof: &mut Proof, step: Step) -> Result<usize, Rejection> {
     if step != Step::EVIDENT {
         return proof.take(step);
     }
-    let term = proof.goal()?.as_sign()?.0.clone();
+
+    let (term, _) = proof.goal()?.as_sign()?;
+    let term = term.clone();
     let mut take = |by: Vec<Evidence>| proof.take(Step::Evident { by });
     if let Ok(count) = take(vec![Evidence::Summands]) {
         return Ok(count);
     }
+
     let (_, core) = meter::within(MAX_STEP_WORK, None, || term.cleared())?;
     let var = main_variable(&core);
     // More precision helps only a constant, whose enclosure has no width of its own.
@@ -54,20 +59,21 @@ pub(super) fn take_with_evidence(proof: &mut Proof, step: Step) -> Result<usize,
     } else {
         &PRECISIONS[..1]
     };
+
     // The cheapest come first.
     let mut candidates = vec![Evidence::Fact, Evidence::Exponents];
-    candidates.extend(
-        var.into_iter()
-            .flat_map(|var| [Evidence::Basis, Evidence::Discriminant].map(|by| by(var.clone()))),
-    );
+    if let Some(var) = var {
+        candidates.push(Evidence::Basis(var.clone()));
+        candidates.push(Evidence::Discriminant(var.clone()));
+    }
     candidates.extend(precisions.iter().map(|bits| Evidence::Interval(*bits)));
     candidates.extend(var.cloned().map(Evidence::Sturm));
-    if let Some(count) = candidates
-        .iter()
-        .find_map(|candidate| take(vec![candidate.clone()]).ok())
-    {
-        return Ok(count);
+    for candidate in &candidates {
+        if let Ok(count) = take(vec![candidate.clone()]) {
+            return Ok(count);
+        }
     }
+
     // One piece may show that the term is not negative, and another that it is not 0.
     take([vec![Evidence::Summands], candidates].concat())
 }

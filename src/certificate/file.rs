@@ -28,7 +28,7 @@ pub struct Certificate {
     given: Vec<String>,
     #[serde(rename = "let", default)]
     definitions: Vec<String>,
-    /// From format 2.
+    /// The statement in the plain form, which format 1 does not have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     plain: Option<Plain>,
     steps: Vec<JsonObject>,
@@ -61,14 +61,17 @@ impl Plain {
     }
 
     fn states(&self, statement: &Parsed) -> bool {
+        if *self == Plain::of(statement) {
+            return true;
+        }
+
         // Other spacing or brackets do no harm. The count is compared first, to bound the work.
-        let read = || {
-            let mut text = Statement::new(&self.claim).domain(&self.domain);
-            text.given = self.given.clone();
-            text.parse_plain()
-        };
-        *self == Plain::of(statement)
-            || (self.given.len() == statement.given.len() && read().as_ref() == Ok(statement))
+        if self.given.len() != statement.given.len() {
+            return false;
+        }
+        let mut text = Statement::new(&self.claim).domain(&self.domain);
+        text.given = self.given.clone();
+        text.parse_plain().as_ref() == Ok(statement)
     }
 }
 
@@ -82,7 +85,8 @@ impl Certificate {
             definitions,
             ..
         } = typed.clone();
-        let (plain, steps) = (Some(Plain::of(proved.statement())), format2::write(proved)?);
+        let plain = Some(Plain::of(proved.statement()));
+        let steps = format2::write(proved)?;
         Ok(Certificate {
             format: FORMAT,
             claim,
@@ -116,12 +120,14 @@ impl Certificate {
             }
             None => return Err("it has no `format` number".into()),
         }
+
         // Only the text shows a repeated key: `json` has kept the last.
         let DistinctKeys = serde_json::from_str(text).map_err(|error| error.to_string())?;
         let certificate: Certificate =
             serde_json::from_str(text).map_err(|error| error.to_string())?;
         let understood = serde_json::to_value(&certificate).map_err(|error| error.to_string())?;
-        ensure_understood(json, &understood).map(|()| certificate)
+        ensure_understood(json, &understood)?;
+        Ok(certificate)
     }
 
     /// `supply` proves the goals that a rule has gained since the certificate was written.
@@ -139,6 +145,7 @@ impl Certificate {
             }
             (_, None) => return Err(Flaw::malformed("missing field `plain`")),
         };
+
         let mut proof = Proof::of(statement)?;
         take_steps(&mut proof, &self.steps, supply)?;
         Ok(proof.finish()?)

@@ -23,15 +23,17 @@ const WORDS: [&str; 7] = [
 
 pub fn replay(proof: &mut Proof, steps: &[JsonObject], supply: Supply) -> Result<(), Flaw> {
     for (number, fields) in (1..).zip(steps) {
-        let mut take = || {
-            let step = migrated(fields, proof.goal()?)?;
-            let is_closed_forms = step == Step::ClosedForms;
-            match take_with_evidence(proof, step)? {
-                left if is_closed_forms => supply_convexity(proof, left - 1, supply),
-                _ => Ok(()),
-            }
-        };
-        take().map_err(|flaw: Flaw| flaw.at_step(number))?;
+        take(proof, fields, supply).map_err(|flaw| flaw.at_step(number))?;
+    }
+    Ok(())
+}
+
+fn take(proof: &mut Proof, fields: &JsonObject, supply: Supply) -> Result<(), Flaw> {
+    let step = migrated(fields, proof.goal()?)?;
+    let is_closed_forms = step == Step::ClosedForms;
+    let goals_left = take_with_evidence(proof, step)?;
+    if is_closed_forms {
+        supply_convexity(proof, goals_left - 1, supply)?;
     }
     Ok(())
 }
@@ -51,18 +53,20 @@ fn migrated(fields: &JsonObject, goal: &Goal) -> Result<Step, Flaw> {
 }
 
 fn respell_fields(fields: &mut JsonObject, parser: &Parser) {
-    fields
-        .iter_mut()
-        .filter(|(key, _)| !WORDS.contains(&key.as_str()))
-        .for_each(|(_, value)| respell(value, parser));
+    for (key, value) in fields {
+        if !WORDS.contains(&key.as_str()) {
+            respell(value, parser);
+        }
+    }
 }
 
 fn respell(json: &mut Json, parser: &Parser) {
     match json {
         Json::String(text) => {
-            let range = read_range(text).map(|range| range.to_string());
-            if let Some(plain) = range.or_else(|| Some(parser.expression(text).ok()?.to_string())) {
-                *text = plain;
+            if let Some(range) = read_range(text) {
+                *text = range.to_string();
+            } else if let Ok(expression) = parser.expression(text) {
+                *text = expression.to_string();
             }
         }
         Json::Array(items) => items.iter_mut().for_each(|item| respell(item, parser)),

@@ -49,6 +49,7 @@ pub fn write(proved: &Proved) -> Result<Vec<JsonObject>, Rejection> {
             domain,
             given,
         } = Conclusion::of(&node.goal);
+
         let first = if shows.len() > LONG {
             *first_ids.entry(shows.clone()).or_insert(id)
         } else {
@@ -59,19 +60,21 @@ pub fn write(proved: &Proved) -> Result<Vec<JsonObject>, Rejection> {
         } else {
             Shows::SameAs(first)
         };
+
         let premises = node
             .children
             .iter()
             .map(|&index| index as u64 + 1)
             .collect();
-        match serde_json::to_value(WrittenStep {
+        let written = WrittenStep {
             id,
             shows,
             domain,
             given,
             rule: write_step(&node.step),
             premises,
-        }) {
+        };
+        match serde_json::to_value(written) {
             Ok(Json::Object(fields)) => steps.push(fields),
             _ => unreachable!("a step is an object of strings, integers and lists"),
         }
@@ -94,8 +97,11 @@ pub fn replay(proof: &mut Proof, steps: &[JsonObject], supply: Supply) -> Result
         if unused.insert(id, step).is_some() {
             return Err(Flaw::malformed(format!("two steps have the id {id}")));
         }
-        pending.extend((place == 1).then_some(id));
+        if place == 1 {
+            pending.push(id);
+        }
     }
+
     // Depth first, which is the order in which the kernel holds the goals.
     while let Some(id) = pending.pop() {
         let step = unused
@@ -104,11 +110,13 @@ pub fn replay(proof: &mut Proof, steps: &[JsonObject], supply: Supply) -> Result
         pending.extend(step.premises.iter().rev());
         take(proof, step, &texts, supply).map_err(|flaw| flaw.at_step(id))?;
     }
-    unused.keys().min().map_or(Ok(()), |id| {
-        Err(Flaw::malformed(format!(
+
+    match unused.keys().min() {
+        Some(id) => Err(Flaw::malformed(format!(
             "step {id} is a premise of no step"
-        )))
-    })
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// `texts` has the conclusions that are written out, by id.
@@ -123,6 +131,7 @@ fn take(
         Shows::Text(text) => Some(text),
         Shows::SameAs(id) => texts.get(id),
     };
+
     let differs = |what: &str, true_one: &str| {
         Err(Flaw::malformed(format!(
             "its {what} is not that of its goal, which is `{true_one:.300}`"
@@ -137,6 +146,7 @@ fn take(
     if step.given != goal.given {
         return differs("list of conditions", &goal.given.join("; "));
     }
+
     let rule = read_step(step.rule)?;
     let is_closed_forms = rule == Step::ClosedForms;
     match (proof.take(rule)?, step.premises.len()) {

@@ -29,18 +29,19 @@ pub fn read_step(fields: JsonObject) -> Result<Step, Flaw> {
 pub fn ensure_understood(written: &Json, understood: &Json) -> Result<(), String> {
     match (written, understood) {
         (Json::Object(written), Json::Object(understood)) => {
-            written.iter().try_for_each(|(key, value)| {
-                let known = understood
-                    .get(key)
-                    .ok_or_else(|| format!("unknown field `{key}`"))?;
-                ensure_understood(value, known)
-            })
+            for (key, value) in written {
+                let Some(known) = understood.get(key) else {
+                    return Err(format!("unknown field `{key}`"));
+                };
+                ensure_understood(value, known)?;
+            }
+            Ok(())
         }
         (Json::Array(written), Json::Array(understood)) if written.len() == understood.len() => {
-            written
-                .iter()
-                .zip(understood)
-                .try_for_each(|(item, known)| ensure_understood(item, known))
+            for (item, known) in written.iter().zip(understood) {
+                ensure_understood(item, known)?;
+            }
+            Ok(())
         }
         // A number or a term has many spellings.
         (Json::String(_), Json::String(_)) => Ok(()),

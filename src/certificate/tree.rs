@@ -22,21 +22,21 @@ pub fn nodes_of(proved: &Proved) -> Result<Vec<ProofNode>, Rejection> {
         if let Some(parent) = parent {
             nodes[parent].children.push(index);
         }
+
         // These steps leave nothing, and are the most of the work.
-        if !matches!(
+        let is_leaf = matches!(
             step,
             Step::Evident { .. }
                 | Step::Enclose { .. }
                 | Step::Taylor { .. }
                 | Step::Hessian { .. }
-        ) {
-            open.extend(
-                apply(&goal, step)?
-                    .into_iter()
-                    .rev()
-                    .map(|subgoal| (subgoal, Some(index))),
-            );
+        );
+        if !is_leaf {
+            for subgoal in apply(&goal, step)?.into_iter().rev() {
+                open.push((subgoal, Some(index)));
+            }
         }
+
         nodes.push(ProofNode {
             goal,
             step: step.clone(),
@@ -75,7 +75,8 @@ pub struct ProofStep {
 }
 
 pub fn steps_of(proved: &Proved) -> Result<Vec<ProofStep>, Rejection> {
-    let step = |(id, node): (usize, ProofNode)| {
+    let mut steps = Vec::new();
+    for (id, node) in (1..).zip(nodes_of(proved)?) {
         let Conclusion {
             shows,
             domain,
@@ -85,14 +86,14 @@ pub fn steps_of(proved: &Proved) -> Result<Vec<ProofStep>, Rejection> {
             .as_str()
             .unwrap_or_default()
             .to_owned();
-        ProofStep {
+        steps.push(ProofStep {
             id,
             rule,
             shows,
             domain,
             given,
             premises: node.children.iter().map(|index| index + 1).collect(),
-        }
-    };
-    Ok((1..).zip(nodes_of(proved)?).map(step).collect())
+        });
+    }
+    Ok(steps)
 }

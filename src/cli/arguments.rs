@@ -214,12 +214,13 @@ pub struct RandomInstances {
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| *seconds > 0.0)
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.ok_or_else(|| "expected a positive number of seconds".into())
+    if let Ok(seconds) = text.parse::<f64>()
+        && seconds > 0.0
+        && let Ok(duration) = Duration::try_from_secs_f64(seconds)
+    {
+        return Ok(duration);
+    }
+    Err("expected a positive number of seconds".into())
 }
 
 impl Arguments {
@@ -305,16 +306,21 @@ impl Arguments {
             .collect()
     }
 
-    /// With the time that is left now.
+    /// The library's options, with the time that is left now.
     pub fn options(&self) -> Options {
-        let options = self
-            .digits
-            .into_iter()
-            .fold(Options::default(), Options::digits);
-        let mut options = self.time_left().into_iter().fold(options, Options::timeout);
-        if let Command::Prove { using, .. } = &self.command {
-            options = using.iter().fold(options, Options::using);
+        let mut options = Options::default();
+        if let Some(digits) = self.digits {
+            options = options.digits(digits);
         }
+        if let Some(left) = self.time_left() {
+            options = options.timeout(left);
+        }
+        if let Command::Prove { using, .. } = &self.command {
+            for lemma in using {
+                options = options.using(lemma);
+            }
+        }
+
         match &self.command {
             Command::Prove { sampling, .. }
             | Command::Check { sampling, .. }
@@ -326,11 +332,14 @@ impl Arguments {
 
 impl Context {
     pub fn statement(&self, claim: &str) -> Statement {
-        let statement = self.given.iter().fold(
-            Statement::new(claim).domain(self.domain.join(", ")),
-            Statement::given,
-        );
-        self.definitions.iter().fold(statement, Statement::define)
+        let mut statement = Statement::new(claim).domain(self.domain.join(", "));
+        for hypothesis in &self.given {
+            statement = statement.given(hypothesis);
+        }
+        for definition in &self.definitions {
+            statement = statement.define(definition);
+        }
+        statement
     }
 }
 

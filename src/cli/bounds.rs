@@ -25,43 +25,57 @@ impl TableOutput {
     }
 }
 
+fn one_row(compute: impl FnOnce() -> Result<Bounds, Failure>) -> Result<BoundsTable, Failure> {
+    let bounds = output::patiently("computing the bounds", compute)?;
+    Ok(BoundsTable::One(Box::new(bounds)))
+}
+
 impl BoundsArguments {
     pub fn run(&self, shared: &Arguments, files: &mut Files) -> Answer {
-        let form = shared.form();
-        let generator = self.generator.as_deref();
-        let one = |compute: &dyn Fn() -> Result<_, Failure>| {
-            output::patiently("computing the bounds", compute)
-                .map(|bounds| BoundsTable::One(Box::new(bounds)))
-        };
         let table = match (&self.example, &self.file) {
-            (Some(Example::Bernoulli { n, p, p_test }), None) => tabulate(
-                shared,
-                self.format.csv,
-                [("n", n), ("p", p), ("p-test", p_test)],
-                |[n, p, p_test]| {
+            (Some(example), None) => self.of_example(example, shared)?,
+            (None, Some(file)) => one_row(|| {
+                let problem = Problem::open(file)?;
+                let generator = self.generator.as_deref();
+                Ok(crate::problem_bounds(
+                    &problem,
+                    generator,
+                    &shared.options(),
+                )?)
+            })?,
+            _ => return Err("give a problem file or an example, and not both".into()),
+        };
+        self.format.show(table, shared.form(), files)
+    }
+
+    fn of_example(&self, example: &Example, shared: &Arguments) -> Result<BoundsTable, Failure> {
+        let generator = self.generator.as_deref();
+        match example {
+            Example::Bernoulli { n, p, p_test } => {
+                let arguments = [("n", &**n), ("p", p), ("p-test", p_test)];
+                tabulate(shared, self.format.csv, arguments, |[n, p, p_test]| {
+                    let n = whole("n", n)?;
                     Ok(crate::bernoulli_bounds(
-                        whole("n", n)?,
+                        n,
                         p,
                         p_test,
                         generator,
                         &shared.options(),
                     )?)
-                },
-            )?,
-            (Some(Example::Gaussian { .. }), None) if generator.is_some() => {
-                return Err("--f needs a bounded loss, and the Gaussian example has none".into());
+                })
             }
-            (
-                Some(Example::Gaussian {
-                    n,
-                    dim,
-                    mean,
-                    var,
-                    mean_test,
-                    var_test,
-                }),
-                None,
-            ) => {
+
+            Example::Gaussian { .. } if generator.is_some() => {
+                Err("--f needs a bounded loss, and the Gaussian example has none".into())
+            }
+            Example::Gaussian {
+                n,
+                dim,
+                mean,
+                var,
+                mean_test,
+                var_test,
+            } => {
                 let arguments = [
                     ("n", &**n),
                     ("dim", dim),
@@ -70,35 +84,23 @@ impl BoundsArguments {
                     ("mean-test", mean_test),
                     ("var-test", var_test),
                 ];
-                tabulate(
-                    shared,
-                    self.format.csv,
-                    arguments,
-                    |[n, dim, mean, var, mean_test, var_test]| {
-                        Ok(crate::gaussian_bounds(
-                            whole("n", n)?,
-                            whole("dim", dim)?,
-                            [mean, var],
-                            [mean_test, var_test],
-                            &shared.options(),
-                        )?)
-                    },
-                )?
+                tabulate(shared, self.format.csv, arguments, |values| {
+                    let [n, dim, mean, var, mean_test, var_test] = values;
+                    Ok(crate::gaussian_bounds(
+                        whole("n", n)?,
+                        whole("dim", dim)?,
+                        [mean, var],
+                        [mean_test, var_test],
+                        &shared.options(),
+                    )?)
+                })
             }
-            (Some(Example::Shift { p, q, reading }), None) => one(&|| {
+
+            Example::Shift { p, q, reading } => one_row(|| {
                 let [p, q] = distributions(p, q, reading.entries())?;
                 Ok(crate::shift_bounds(&p, &q, generator, &shared.options())?)
-            })?,
-            (None, Some(file)) => one(&|| {
-                Ok(crate::problem_bounds(
-                    &Problem::open(file)?,
-                    generator,
-                    &shared.options(),
-                )?)
-            })?,
-            _ => return Err("give a problem file or an example, and not both".into()),
-        };
-        self.format.show(table, form, files)
+            }),
+        }
     }
 }
 
@@ -113,6 +115,7 @@ impl SgldArguments {
         };
         let alone = shown(None);
         watchdog::keep(|| (alone, NO_TIME.into()));
+
         let trials = self.trials.unwrap_or(run.default_trials());
         let simulate =
             || run.simulate_until(&run.clipped_linear(), trials, self.seed, shared.deadline());
@@ -127,6 +130,22 @@ impl SgldArguments {
         Ok((shown(simulation.as_ref()), 0))
     }
 
+    fn read_sampling(&self) -> Result<Sampling, Failure> {
+        match self.sampling.as_str() {
+            "replacement" => Ok(Sampling::Replacement),
+            "shuffle" | "shuffled" => Ok(Sampling::Shuffle),
+            path if files_named_in(path).next().is_some() => {
+                let (sampling, reading) = Sampling::read(path)?;
+                output::warn(&reading);
+                Ok(sampling)
+            }
+            other => Err(format!(
+                "--sampling is `replacement`, `shuffle` or a file, and `{other}` is none of these"
+            )
+            .into()),
+        }
+    }
+
     pub fn run(&self, shared: &Arguments, files: &mut Files) -> Answer {
         let form = shared.form();
         let schedule = match (&self.sigma, &self.beta) {
@@ -135,33 +154,14 @@ impl SgldArguments {
                 Schedule::with_temperature(&self.eta, beta.as_deref().unwrap_or_default())?
             }
         };
-        let sampling = match self.sampling.as_str() {
-            "replacement" => Sampling::Replacement,
-            "shuffle" | "shuffled" => Sampling::Shuffle,
-            path if files_named_in(path).next().is_some() => {
-                let (sampling, reading) = Sampling::read(path)?;
-                output::warn(&reading);
-                sampling
-            }
-            other => {
-                return Err(format!(
-                    "--sampling is `replacement`, `shuffle` or a file, and `{other}` is none of these"
-                )
-                .into());
-            }
+        let sampling = self.read_sampling()?;
+        let steps = match (&self.steps, schedule.length(), &sampling) {
+            (Some(steps), ..) => steps.clone(),
+            (_, Some(length), _) => length.to_string(),
+            (_, _, Sampling::Path(path)) => path.len().to_string(),
+            _ => return Err("--steps is needed, since no file gives the number".into()),
         };
-        let in_files = schedule
-            .length()
-            .or(if let Sampling::Path(path) = &sampling {
-                Some(path.len() as u64)
-            } else {
-                None
-            });
-        let steps = self
-            .steps
-            .clone()
-            .or(in_files.map(|steps| steps.to_string()))
-            .ok_or("--steps is needed, since no file gives the number")?;
+
         let arguments = [
             ("n", &*self.n),
             ("steps", &steps),
@@ -169,21 +169,17 @@ impl SgldArguments {
             ("shift", &self.shift),
         ];
         let run = |[n, steps, lipschitz, shift]: [&str; 4]| -> Result<Sgld, Failure> {
-            Ok(Sgld::new(
-                whole("n", n)?,
-                whole("steps", steps)?,
-                lipschitz,
-                schedule.clone(),
-                sampling.clone(),
-            )?
-            .shift(shift)?)
+            let (n, steps) = (whole("n", n)?, whole("steps", steps)?);
+            let run = Sgld::new(n, steps, lipschitz, schedule.clone(), sampling.clone())?;
+            Ok(run.shift(shift)?)
         };
-        match tabulate(shared, self.format.csv, arguments, |values| {
-            Ok(output::patiently(
-                "enclosing the mean over the paths",
-                || run(values).map(|run| run.bounds(&shared.options())),
-            )??)
-        })? {
+        let table = tabulate(shared, self.format.csv, arguments, |values| {
+            output::patiently("enclosing the mean over the paths", || {
+                Ok(run(values)?.bounds(&shared.options())?)
+            })
+        })?;
+
+        match table {
             BoundsTable::One(bounds) if self.simulate => {
                 self.with_simulation(&run(arguments.map(|(_, text)| text))?, &bounds, shared)
             }

@@ -1,6 +1,6 @@
 //! Runs each command, through the library's public interface.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::CommandFactory;
@@ -9,100 +9,38 @@ use pinsker_error::printable;
 use super::answer::{Answer, BAD_INPUT, OutputForm, shown, status};
 use super::arguments::{Arguments, Command, Context};
 use super::distributions::{alone, distributions};
+use super::failure::Failure;
 use super::files::Files;
 use super::output;
 use crate::{
-    At, Catalogue, Entries, Error, Expression, Figure, Law, Options, Outcome, Problem, Replay,
-    Suite, Verdict,
+    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Law, Options, Outcome,
+    Problem, Replay, Suite, Verdict,
 };
 
 pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
-    let (form, options) = (arguments.form(), &arguments.options());
+    let form = arguments.form();
+    let options = &arguments.options();
+
     match &arguments.command {
         Command::Prove {
             claim,
             context,
-            best: None,
+            best,
             witness,
             ..
-        } => {
-            let outcome = output::patiently("searching", || {
-                crate::prove(context.statement(claim), options)
-            })?;
-            let outcome = if context.explain {
-                outcome.shortened(options)
-            } else {
-                outcome
-            };
-            let found = outcome.witness().map(|found| {
-                found
-                    .to_problem_file()
-                    .unwrap_or_else(|| found.to_json() + "\n")
-            });
-            files.add_if_found(witness, found, "witness");
-            let text = shown!(form, outcome, context.explain);
-            let answer = (
-                with_proof(text, Some(&outcome), context, form, files),
-                status(outcome.verdict()),
-            );
-            files.add(&context.plot, move || Ok(outcome.plot()?.to_svg()));
-            Ok(answer)
-        }
-        Command::Prove {
-            claim,
-            context,
-            best: Some(name),
-            ..
-        } => {
-            let best = output::patiently("searching", || {
-                crate::best(context.statement(claim), name, options)
-            })?;
-            let [proved, refuted] =
-                [best.proved(), best.refuted()].map(|end| end.map(|(_, outcome)| outcome));
-            let drawn = proved.or(refuted).cloned();
-            files.add(&context.plot, || {
-                Ok(drawn
-                    .ok_or("no value was proved or refuted")?
-                    .plot()?
-                    .to_svg())
-            });
-            Ok((
-                with_proof(shown!(form, best), proved, context, form, files),
-                status(best.verdict()),
-            ))
-        }
+        } => match best {
+            None => prove(claim, context, witness, form, options, files),
+            Some(name) => best_constant(claim, name, context, form, options, files),
+        },
         Command::Check {
             generator,
             context,
             full,
             ..
-        } => {
-            let check = if *full {
-                crate::check_full
-            } else {
-                crate::check
-            };
-            let report =
-                output::patiently("examining", || check(context.statement(generator), options))?;
-            let outcome = report.condition34();
-            let answer = (
-                with_proof(shown!(form, report), Some(outcome), context, form, files),
-                status(outcome.verdict()),
-            );
-            if outcome.verdict() == Verdict::NotApplicable {
-                let figure = context.plot.as_ref().and_then(|_| report.plot().ok());
-                files.add_if_found(
-                    &context.plot,
-                    figure.map(|figure| figure.to_svg()),
-                    "(34) to draw",
-                );
-            } else {
-                files.add(&context.plot, move || Ok(report.plot()?.to_svg()));
-            }
-            Ok(answer)
-        }
+        } => check(generator, *full, context, form, options, files),
         Command::Bounds(bounds) => bounds.run(arguments, files),
         Command::Sgld(sgld) => sgld.run(arguments, files),
+
         Command::Eval {
             expression,
             p,
@@ -112,109 +50,215 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
             at,
             definitions,
         } => {
-            let witness = at
-                .as_deref()
-                .map(|text| match text.trim_start().starts_with('{') {
-                    true => At::Json(text),
-                    false => At::JsonFile(text.as_ref()),
-                });
-            let entries = reading.entries();
-            if entries != Entries::Masses && p.is_none() && q.is_none() {
-                return Err(
-                    "--normalize and --labels are for --p and --q; the laws of a witness or \
-                            a problem must sum to 1"
-                        .into(),
-                );
-            }
-            let laws = match (p, q) {
-                (Some(p), Some(q)) => Vec::from(distributions(p, q, entries)?),
-                (Some(p), None) => vec![alone("--p", p, entries)?],
-                (None, Some(q)) => vec![alone("--q", q, entries)?],
-                (None, None) => Vec::new(),
-            };
+            let laws = given_laws(p.as_deref(), q.as_deref(), reading.entries())?;
             let problem = problem.as_ref().map(Problem::open).transpose()?;
-            let at = match &laws[..] {
-                [p, q] => Some(At::Pair(p, q)),
-                [only] => Some(At::One(if p.is_some() { Law::P } else { Law::Q }, only)),
-                _ => problem.as_ref().map(At::Problem).or(witness),
+            let at = match (&laws[..], &problem, at) {
+                ([p, q], ..) => At::Pair(p, q),
+                ([only], ..) => At::One(if p.is_some() { Law::P } else { Law::Q }, only),
+                (_, Some(problem), _) => At::Problem(problem),
+                (_, _, Some(witness)) => at_witness(witness),
+                _ => At::Nothing,
             };
-            evaluated(
-                expression,
-                definitions,
-                at.unwrap_or(At::Nothing),
-                form,
-                &arguments.options(),
-            )
+            // Reading the laws took time, so the options are made afresh.
+            eval(expression, definitions, at, form, &arguments.options())
         }
+
         Command::Verify {
             targets,
             details,
             html,
             ..
-        } => {
-            let (suite, is_paper) = suite(targets)?;
-            let report = output::patiently("verifying", || suite.verify(options))?;
-            let text = if *details && form == OutputForm::Text {
-                format!("{report:#}")
-            } else {
-                shown!(form, report)
-            };
-            let mut status = u8::from(!report.passed());
-            for checked in report.claims() {
-                if let Some(error) = checked.refusal() {
-                    output::complain(&format!("claim `{}`: {error}", printable(checked.id())));
-                    status = BAD_INPUT;
-                }
-            }
-            let answer = (text, status);
-            let (has_figures, deadline) = (
-                is_paper && suite.ids().any(|id| id.starts_with("fig-")),
-                arguments.deadline(),
-            );
-            files.add(html, move || {
-                Ok(report.to_html(&if has_figures {
-                    figures_until(deadline)?
-                } else {
-                    Vec::new()
-                }))
-            });
-            Ok(answer)
-        }
-        Command::Recheck { file, explain } => {
-            let replay = crate::recheck_file(file, options)?;
-            let proof = if let Replay::Valid(outcome) = &replay {
-                Some(&**outcome)
-            } else {
-                None
-            };
-            let text = match (form, proof) {
-                (OutputForm::Json, _) => replay.to_json(),
-                (OutputForm::Latex, Some(outcome)) => {
-                    explained(outcome.to_latex(), proof.filter(|_| *explain), form)
-                }
-                _ => explained(replay.to_string(), proof.filter(|_| *explain), form),
-            };
-            Ok((text, u8::from(proof.is_none())))
-        }
+        } => verify(targets, *details, html, arguments, options, files),
+        Command::Recheck { file, explain } => recheck(file, *explain, form, options),
         Command::List => Ok((shown!(form, Catalogue::new()), 0)),
         Command::Figure { .. } | Command::Completions { .. } if form != OutputForm::Text => {
             Err("this command has no --json or --latex form".into())
         }
-        Command::Figure { label, plot } => {
-            let figure = Figure::of_paper(label)?;
-            let text = if plot.is_some() {
-                figure.caption().into()
-            } else {
-                figure.to_svg().trim_end().into()
-            };
-            files.add(plot, move || Ok(figure.to_svg()));
-            Ok((text, 0))
+        Command::Figure { label, plot } => figure(label, plot, files),
+        Command::Completions { shell } => Ok((completions(*shell), 0)),
+    }
+}
+
+fn prove(
+    claim: &str,
+    context: &Context,
+    witness_path: &Option<PathBuf>,
+    form: OutputForm,
+    options: &Options,
+    files: &mut Files,
+) -> Answer {
+    let mut outcome = output::patiently("searching", || {
+        crate::prove(context.statement(claim), options)
+    })?;
+    if context.explain {
+        outcome = outcome.shortened(options);
+    }
+
+    let witness = outcome
+        .witness()
+        .map(|witness| match witness.to_problem_file() {
+            Some(problem) => problem,
+            None => witness.to_json() + "\n",
+        });
+    files.add_if_found(witness_path, witness, "witness");
+
+    let text = shown!(form, outcome, context.explain);
+    let text = with_proof(text, Some(&outcome), context, form, files);
+    let status = status(outcome.verdict());
+    files.add(&context.plot, move || Ok(outcome.plot()?.to_svg()));
+    Ok((text, status))
+}
+
+/// `prove --best NAME`.
+fn best_constant(
+    claim: &str,
+    name: &str,
+    context: &Context,
+    form: OutputForm,
+    options: &Options,
+    files: &mut Files,
+) -> Answer {
+    let best = output::patiently("searching", || {
+        crate::best(context.statement(claim), name, options)
+    })?;
+    let proved = best.proved().map(|(_, outcome)| outcome);
+    let refuted = best.refuted().map(|(_, outcome)| outcome);
+
+    let drawn = proved.or(refuted).cloned();
+    files.add(&context.plot, || {
+        let outcome = drawn.ok_or("no value was proved or refuted")?;
+        Ok(outcome.plot()?.to_svg())
+    });
+
+    let text = with_proof(shown!(form, best), proved, context, form, files);
+    Ok((text, status(best.verdict())))
+}
+
+fn check(
+    generator: &str,
+    full: bool,
+    context: &Context,
+    form: OutputForm,
+    options: &Options,
+    files: &mut Files,
+) -> Answer {
+    let examine = if full {
+        crate::check_full
+    } else {
+        crate::check
+    };
+    let report = output::patiently("examining", || {
+        examine(context.statement(generator), options)
+    })?;
+    let outcome = report.condition34();
+    let verdict = outcome.verdict();
+    let text = with_proof(shown!(form, report), Some(outcome), context, form, files);
+
+    if verdict != Verdict::NotApplicable {
+        files.add(&context.plot, move || Ok(report.plot()?.to_svg()));
+    } else if context.plot.is_some() {
+        let svg = report.plot().ok().map(|figure| figure.to_svg());
+        files.add_if_found(&context.plot, svg, "(34) to draw");
+    }
+    Ok((text, status(verdict)))
+}
+
+fn verify(
+    targets: &[String],
+    details: bool,
+    html: &Option<PathBuf>,
+    arguments: &Arguments,
+    options: &Options,
+    files: &mut Files,
+) -> Answer {
+    let form = arguments.form();
+    let (suite, is_paper) = suite(targets)?;
+    let report = output::patiently("verifying", || suite.verify(options))?;
+    let text = if details && form == OutputForm::Text {
+        format!("{report:#}")
+    } else {
+        shown!(form, report)
+    };
+
+    let mut status = u8::from(!report.passed());
+    for checked in report.claims() {
+        if let Some(error) = checked.refusal() {
+            output::complain(&format!("claim `{}`: {error}", printable(checked.id())));
+            status = BAD_INPUT;
         }
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Arguments::command(), "pinsker", &mut script);
-            Ok((String::from_utf8_lossy(&script).into(), 0))
-        }
+    }
+
+    let has_figures = is_paper && suite.ids().any(|id| id.starts_with("fig-"));
+    let deadline = arguments.deadline();
+    files.add(html, move || {
+        let figures = if has_figures {
+            figures_until(deadline)?
+        } else {
+            Vec::new()
+        };
+        Ok(report.to_html(&figures))
+    });
+    Ok((text, status))
+}
+
+fn recheck(file: &Path, explain: bool, form: OutputForm, options: &Options) -> Answer {
+    let replay = crate::recheck_file(file, options)?;
+    let proof = match &replay {
+        Replay::Valid(outcome) => Some(&**outcome),
+        _ => None,
+    };
+
+    let to_explain = if explain { proof } else { None };
+    let text = match (form, proof) {
+        (OutputForm::Json, _) => replay.to_json(),
+        (OutputForm::Latex, Some(outcome)) => explained(outcome.to_latex(), to_explain, form),
+        _ => explained(replay.to_string(), to_explain, form),
+    };
+    Ok((text, u8::from(proof.is_none())))
+}
+
+fn figure(label: &str, plot: &Option<PathBuf>, files: &mut Files) -> Answer {
+    let figure = Figure::of_paper(label)?;
+    let text = if plot.is_some() {
+        figure.caption().into()
+    } else {
+        figure.to_svg().trim_end().into()
+    };
+    files.add(plot, move || Ok(figure.to_svg()));
+    Ok((text, 0))
+}
+
+fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "pinsker", &mut script);
+    String::from_utf8_lossy(&script).into()
+}
+
+/// The laws that `--p` and `--q` give: both, one or none.
+fn given_laws(
+    p: Option<&str>,
+    q: Option<&str>,
+    entries: Entries,
+) -> Result<Vec<Distribution>, Failure> {
+    match (p, q) {
+        (Some(p), Some(q)) => Ok(Vec::from(distributions(p, q, entries)?)),
+        (Some(p), None) => Ok(vec![alone("--p", p, entries)?]),
+        (None, Some(q)) => Ok(vec![alone("--q", q, entries)?]),
+        (None, None) if entries == Entries::Masses => Ok(Vec::new()),
+        (None, None) => Err(
+            "--normalize and --labels are for --p and --q; the laws of a witness or \
+             a problem must sum to 1"
+                .into(),
+        ),
+    }
+}
+
+/// The argument of `--at`, which is JSON or the name of a file.
+fn at_witness(text: &str) -> At<'_> {
+    if text.trim_start().starts_with('{') {
+        At::Json(text)
+    } else {
+        At::JsonFile(text.as_ref())
     }
 }
 
@@ -226,6 +270,7 @@ fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
     let figures: Vec<Figure> = in_time
         .map(|label| Figure::of_paper(label))
         .collect::<Result<_, _>>()?;
+
     if figures.len() < Figure::OF_PAPER.len() {
         output::warn(&format!(
             "the time ran out, so the page has {} of the {} figures",
@@ -236,13 +281,7 @@ fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
     Ok(figures)
 }
 
-fn evaluated(
-    text: &str,
-    definitions: &[String],
-    at: At,
-    form: OutputForm,
-    options: &Options,
-) -> Answer {
+fn eval(text: &str, definitions: &[String], at: At, form: OutputForm, options: &Options) -> Answer {
     let (expression, number) = Expression::evaluated(text, definitions, at, options)?;
     if !expression.is_plain() && form == OutputForm::Text {
         output::warn(&format!("read as {expression}"));
@@ -252,6 +291,7 @@ fn evaluated(
             "the enclosure is wider than was asked: more precision or time did not narrow it",
         );
     }
+
     let text = match form {
         OutputForm::Text => number.to_string(),
         OutputForm::Json if expression.is_plain() => number.to_json(),
@@ -261,13 +301,14 @@ fn evaluated(
     Ok((text, 0))
 }
 
-/// With the proof or the counterexample in words. In LaTeX, that takes the place of the bare claim.
+/// Adds the proof or the counterexample in words. In LaTeX, the words replace the bare claim.
 fn explained(text: String, outcome: Option<&Outcome>, form: OutputForm) -> String {
     let words = outcome.and_then(|outcome| match form {
         OutputForm::Text => outcome.explanation().or_else(|| outcome.example()),
         OutputForm::Latex => outcome.latex_explanation(),
         OutputForm::Json => None,
     });
+
     match words {
         Some(words) if text.starts_with('%') => {
             let comments = text.lines().filter(|line| line.starts_with('%'));
@@ -286,12 +327,12 @@ fn with_proof(
     form: OutputForm,
     files: &mut Files,
 ) -> String {
-    files.add_if_found(
-        &context.certificate,
-        outcome.and_then(Outcome::certificate).map(|c| c.to_json()),
-        "proof",
-    );
-    explained(text, outcome.filter(|_| context.explain), form)
+    let certificate = outcome.and_then(Outcome::certificate);
+    let json = certificate.map(|certificate| certificate.to_json());
+    files.add_if_found(&context.certificate, json, "proof");
+
+    let to_explain = if context.explain { outcome } else { None };
+    explained(text, to_explain, form)
 }
 
 /// The files among `targets`, or else the paper, narrowed to the ids among them; and whether it is
@@ -300,19 +341,18 @@ fn suite(targets: &[String]) -> Result<(Suite, bool), Error> {
     let (files, ids): (Vec<&String>, Vec<&String>) = targets
         .iter()
         .partition(|target| target.ends_with(".toml") || Path::new(target).is_file());
-    let suite = if files.is_empty() {
+    let is_paper = files.is_empty();
+
+    let mut suite = if is_paper {
         Suite::paper()
     } else {
-        files.iter().try_fold(Suite::default(), |suite, file| {
-            suite.join(Suite::open(file)?)
-        })?
+        Suite::default()
     };
-    Ok((
-        if ids.is_empty() {
-            suite
-        } else {
-            suite.select(&ids)?
-        },
-        files.is_empty(),
-    ))
+    for file in &files {
+        suite = suite.join(Suite::open(file)?)?;
+    }
+    if !ids.is_empty() {
+        suite = suite.select(&ids)?;
+    }
+    Ok((suite, is_paper))
 }

@@ -11,8 +11,12 @@ fn distribution(flag: &str, source: &str, entries: Entries) -> Result<Distributi
 /// One law. How it was read goes to standard error.
 pub fn alone(flag: &str, source: &str, entries: Entries) -> Result<Distribution, Failure> {
     let law = distribution(flag, source, entries)?;
-    law.reading().into_iter().for_each(output::warn);
-    law.notes().iter().for_each(|note| output::warn(note));
+    if let Some(reading) = law.reading() {
+        output::warn(reading);
+    }
+    for note in law.notes() {
+        output::warn(note);
+    }
     Ok(law)
 }
 
@@ -21,20 +25,20 @@ pub fn distributions(p: &str, q: &str, entries: Entries) -> Result<[Distribution
     let read = |flag: &str, source: &str| distribution(flag, source, entries);
     let (p, q) = std::thread::scope(|scope| {
         let q = scope.spawn(|| read("--q", q));
-        (
-            read("--p", p),
-            q.join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        )
+        let p = read("--p", p);
+        let q = q
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        (p, q)
     });
     let (p, q) = (p?, q?);
-    [&p, &q]
-        .into_iter()
-        .filter_map(Distribution::reading)
-        .for_each(output::warn);
+    for reading in [&p, &q].into_iter().filter_map(Distribution::reading) {
+        output::warn(reading);
+    }
+
     let laws = p.align(&q)?;
-    laws.iter()
-        .flat_map(Distribution::notes)
-        .for_each(|note| output::warn(note));
+    for note in laws.iter().flat_map(Distribution::notes) {
+        output::warn(note);
+    }
     Ok(laws)
 }

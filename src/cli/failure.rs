@@ -8,7 +8,7 @@ use pinsker_error::printable;
 pub struct Failure(String);
 
 impl Failure {
-    /// Says where it was met.
+    /// Prefixes the message with the place where the failure was met.
     pub fn within(self, place: impl fmt::Display) -> Failure {
         Failure(format!("{}: {}", printable(&place.to_string()), self.0))
     }

@@ -15,8 +15,8 @@ const START_BYTES: u64 = 1 << 20;
 
 type Contents = Box<dyn FnOnce() -> Result<String, Failure>>;
 
-/// They are made and written after the result is printed, so that a fault in one loses nothing
-/// else.
+/// The files that are still to be made and written. That is done after the result is printed, so
+/// that a fault in one loses nothing else.
 #[derive(Default)]
 pub struct Files(Vec<(PathBuf, Contents)>);
 
@@ -26,13 +26,12 @@ impl Files {
         path: &Option<PathBuf>,
         contents: impl FnOnce() -> Result<String, Failure> + 'static,
     ) {
-        self.0.extend(
-            path.clone()
-                .map(|path| (path, Box::new(contents) as Contents)),
-        );
+        if let Some(path) = path {
+            self.0.push((path.clone(), Box::new(contents)));
+        }
     }
 
-    /// It is no fault if there is no `what` to write.
+    /// Adds a file whose text is ready. If there is no `what` to write, it gives only a note.
     pub fn add_if_found(&mut self, path: &Option<PathBuf>, contents: Option<String>, what: &str) {
         match (path, contents) {
             // Text that is ready goes before any figure, which may yet run out of time.
@@ -47,13 +46,17 @@ impl Files {
 
     /// Whether every file was written. `time_left` is that of the command, if it has a limit.
     pub fn write(self, time_left: impl Fn() -> Option<std::time::Duration>) -> bool {
-        let write = |(path, contents): (PathBuf, Contents)| {
+        let mut all_written = true;
+        for (path, contents) in self.0 {
             let place = format!("{} could not be written", path.display());
             let written = watchdog::while_drawing(time_left(), &place, contents)
                 .and_then(|text| Ok(save(&path, &text)?));
-            written.map_err(|cause| complain(&cause.within(place)))
-        };
-        self.0.into_iter().map(write).filter(Result::is_err).count() == 0
+            if let Err(cause) = written {
+                complain(&cause.within(place));
+                all_written = false;
+            }
+        }
+        all_written
     }
 }
 
@@ -69,11 +72,13 @@ pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failu
         {
             return refuse("a file that this command reads".into());
         }
+
         // As in `verify --html claims.toml`, where the page's own name was forgotten.
         let sharing = outputs.iter().filter(|(_, other)| is_same(other, path));
         if holds_other_data(path, &Vec::from_iter(sharing.map(|(flag, _)| *flag))) {
             return refuse("a file of another kind; choose another name, or delete it".into());
         }
+
         // A claim has a certificate or a witness, and never both.
         let clashes = |(other, other_path): &&Output| {
             [*other, flag] != ["--certificate", "--witness"]
@@ -87,8 +92,8 @@ pub fn ensure_harmless(outputs: &[Output], inputs: &[&Path]) -> Result<(), Failu
     Ok(())
 }
 
-/// Whether the file is neither an earlier result of one of these flags, nor scratch under a name that
-/// suits one.
+/// Whether the file is neither an earlier result of one of these flags, nor scratch under a name
+/// that suits one.
 fn holds_other_data(path: &Path, flags: &[&str]) -> bool {
     let mut bytes = Vec::new();
     if path.is_file() && matches!(kind_of(path), FileKind::Replaced) {
@@ -101,14 +106,14 @@ fn holds_other_data(path: &Path, flags: &[&str]) -> bool {
     let ending = path.extension().map(|ending| ending.to_ascii_lowercase());
     let has_structure = start.starts_with(['{', '[', '<']) || start.contains("[[claim]]");
     let may_replace = |flag: &&str| {
-        let (usual_ending, is_own_result) = match *flag {
+        let (usual_ending, is_earlier_result) = match *flag {
             "--certificate" => ("json", is_certificate(start)),
             "--witness" => ("json", is_witness(start)),
             "--plot" => ("svg", start.starts_with("<svg")),
             _ => ("html", start.starts_with("<!DOCTYPE html>")),
         };
         match &ending {
-            _ if is_own_result => true,
+            _ if is_earlier_result => true,
             Some(ending) if ending != usual_ending => false,
             Some(_) if usual_ending != "json" => true,
             _ => !has_structure,
@@ -172,12 +177,14 @@ enum FileKind {
 }
 
 fn kind_of(path: &Path) -> FileKind {
-    let handle = path
-        .is_file()
-        .then(|| Handle::from_path(path).ok())
-        .flatten();
+    let handle = if path.is_file() {
+        Handle::from_path(path).ok()
+    } else {
+        None
+    };
     let is = |stream: io::Result<Handle>| handle.is_some() && stream.ok() == handle;
     let is_descriptor = path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd");
+
     if is(Handle::stdout()) {
         FileKind::StandardOutput
     } else if is(Handle::stderr()) {

@@ -30,23 +30,23 @@ pub fn main(words: &[OsString]) -> u8 {
         Ok(arguments) => arguments,
         Err(error) => return refuse_arguments(error, words),
     };
+
     let mut files = Files::default();
     watchdog::start(&arguments);
     let answer = files::ensure_harmless(&arguments.outputs(), &arguments.inputs())
         .and_then(|()| commands::run(&arguments, &mut files));
     watchdog::stop();
+
     let (text, status) = answer.unwrap_or_else(|error| {
         output::complain(&error);
-        let json = serde_json::json!({ "error": error.to_string() });
-        (
-            if arguments.form() == OutputForm::Json {
-                json.to_string()
-            } else {
-                String::new()
-            },
-            BAD_INPUT,
-        )
+        let text = if arguments.form() == OutputForm::Json {
+            serde_json::json!({ "error": error.to_string() }).to_string()
+        } else {
+            String::new()
+        };
+        (text, BAD_INPUT)
     });
+
     let printed = output::print(&text, arguments.form() == OutputForm::Text).is_ok();
     if files.write(|| arguments.time_left()) && printed {
         status
@@ -60,6 +60,7 @@ fn refuse_arguments(error: clap::Error, words: &[OsString]) -> u8 {
     if !error.use_stderr() {
         error.exit();
     }
+
     // The message quotes the arguments, so it is made again from their printable forms.
     let words: Vec<String> = words
         .iter()
@@ -67,6 +68,7 @@ fn refuse_arguments(error: clap::Error, words: &[OsString]) -> u8 {
         .collect();
     let error = Arguments::try_parse_from(&words).err().unwrap_or(error);
     let _ = error.print();
+
     if words
         .iter()
         .take_while(|word| *word != "--")

@@ -15,15 +15,13 @@ fn coloured(line: &str) -> String {
         ("tested", AnsiColor::Yellow),
         ("unknown", AnsiColor::Yellow),
     ];
-    let paint = |(word, colour): (&str, AnsiColor)| {
-        let style = colour.on_default().bold();
-        line.strip_prefix(word)
-            .map(|rest| format!("{style}{word}{style:#}{rest}"))
-    };
-    colours
-        .into_iter()
-        .find_map(paint)
-        .unwrap_or_else(|| line.into())
+    for (word, colour) in colours {
+        if let Some(rest) = line.strip_prefix(word) {
+            let style = colour.on_default().bold();
+            return format!("{style}{word}{style:#}{rest}");
+        }
+    }
+    line.into()
 }
 
 /// Text is coloured on a terminal, unless `NO_COLOR` is set. A reader that has closed the pipe has
@@ -32,11 +30,11 @@ pub fn print(text: &str, is_text: bool) -> io::Result<()> {
     let has_colour = is_text && AutoStream::choice(&io::stdout()) != ColorChoice::Never;
     let painted = has_colour.then(|| text.split_inclusive('\n').map(coloured).collect::<String>());
     let text = painted.as_deref().unwrap_or(text);
-    match if text.is_empty() {
-        Ok(())
-    } else {
-        writeln!(io::stdout().lock(), "{text}")
-    } {
+    if text.is_empty() {
+        return Ok(());
+    }
+
+    match writeln!(io::stdout().lock(), "{text}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             complain(&error);
             Err(error)

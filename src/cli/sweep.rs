@@ -24,11 +24,10 @@ fn number(text: &str) -> Result<BigRational, Failure> {
 
 pub fn whole(name: &str, text: &str) -> Result<u64, Failure> {
     let value = number(text).map_err(|cause| cause.within(format!("--{name}")))?;
-    value
-        .to_integer()
-        .to_u64()
-        .filter(|_| value.is_integer())
-        .ok_or_else(|| format!("--{name} must be a whole number, not {text}").into())
+    match value.to_integer().to_u64() {
+        Some(whole) if value.is_integer() => Ok(whole),
+        _ => Err(format!("--{name} must be a whole number, not {text}").into()),
+    }
 }
 
 /// A decimal if the value is a short one, else a fraction.
@@ -42,18 +41,18 @@ fn written(value: &BigRational) -> String {
 /// The values of `A..B`, `A..B:STEP` or `A,B,C`. `None` if the text is one value.
 fn values(text: &str, is_whole: bool) -> Result<Option<Vec<String>>, Failure> {
     let Some((first, rest)) = text.split_once("..") else {
-        return Ok(text.contains(',').then(|| {
-            text.split(',')
-                .map(|value| value.trim().to_owned())
-                .collect()
-        }));
+        if !text.contains(',') {
+            return Ok(None);
+        }
+        let listed = text.split(',').map(|value| value.trim().to_owned());
+        return Ok(Some(listed.collect()));
     };
-    let (last, step) = rest
-        .trim_start_matches('=')
-        .split_once(':')
-        .map_or((rest.trim_start_matches('='), None), |(last, step)| {
-            (last, Some(step))
-        });
+
+    let rest = rest.trim_start_matches('=');
+    let (last, step) = match rest.split_once(':') {
+        Some((last, step)) => (last, Some(step)),
+        None => (rest, None),
+    };
     let (first, last) = (number(first)?, number(last)?);
     let step = match step {
         Some(step) => number(step)?,
@@ -63,16 +62,17 @@ fn values(text: &str, is_whole: bool) -> Result<Option<Vec<String>>, Failure> {
     if !step.is_positive() || last < first {
         return Err(format!("the range `{text}` must go upward, by a positive step").into());
     }
+
     let count = ((last - &first) / &step).to_integer() + 1;
-    match ToPrimitive::to_usize(&count).filter(|count| *count <= MAX_ROWS) {
-        Some(count) => {
-            Ok(Some((0..count).map(|k| written(&(&first + &step * BigRational::from_integer(k.into())))).collect()))
-        }
-        None => Err(format!(
-            "the range `{text}` has {count} values, and the limit is {MAX_ROWS}; give a step, as in 1..1000:10"
+    let Some(rows) = ToPrimitive::to_usize(&count).filter(|rows| *rows <= MAX_ROWS) else {
+        return Err(format!(
+            "the range `{text}` has {count} values, and the limit is {MAX_ROWS}; \
+             give a step, as in 1..1000:10"
         )
-        .into()),
-    }
+        .into());
+    };
+    let value = |k: usize| written(&(&first + &step * BigRational::from_integer(k.into())));
+    Ok(Some((0..rows).map(value).collect()))
 }
 
 pub enum BoundsTable {
@@ -131,23 +131,32 @@ pub fn tabulate<const N: usize>(
     for (index, (name, text)) in arguments.into_iter().enumerate() {
         let found = values(text, ["n", "dim", "steps"].contains(&name))
             .map_err(|cause| cause.within(format!("--{name}")))?;
-        ranges.extend(found.map(|values| (index, name, values)));
+        if let Some(values) = found {
+            ranges.push((index, name, values));
+        }
     }
+
     match &ranges[..] {
         [] => Ok(BoundsTable::One(Box::new(compute(given)?))),
         [(index, name, values)] => {
             let progress = ProgressBar::new(values.len() as u64)
                 .with_finish(indicatif::ProgressFinish::AndClear);
-            let (rows, form, name, wanted) = (Rows::default(), shared.form(), *name, values.len());
+            let rows = Rows::default();
+            let form = shared.form();
+            let name = *name;
+            let wanted = values.len();
+
             for (done, value) in values.iter().enumerate().progress_with(progress) {
-                let row = compute(std::array::from_fn(|i| {
-                    if i == *index { value } else { given[i] }
-                }));
+                let mut texts = given;
+                texts[*index] = value;
+                let row = compute(texts);
                 if shared.is_late() && done > 0 {
                     output::warn(&rows.shortfall(wanted));
                     break;
                 }
-                rows.with(|rows| row.map(|row| rows.push((value.clone(), row))))?;
+                let row = row?;
+                rows.with(|rows| rows.push((value.clone(), row)));
+
                 let finished = rows.clone();
                 watchdog::keep(move || {
                     (

@@ -12,11 +12,11 @@ use super::arguments::{Arguments, Command};
 use super::failure::Failure;
 use super::output;
 
-/// What the command is given to end by itself.
+/// The time beyond the limit that the command is given to end by itself.
 const GRACE: Duration = Duration::from_millis(700);
 const REASON: &str = "the time ran out before there was a result; allow more with --timeout";
 
-/// What a page or a figure is given beyond the limit, once the result is printed.
+/// The time beyond the limit that a page or a figure is given, once the result is printed.
 const DRAWING: Duration = Duration::from_secs(5);
 
 static ANSWERED: AtomicBool = AtomicBool::new(false);
@@ -48,10 +48,8 @@ pub fn while_drawing<T>(left: Option<Duration>, place: &str, draw: impl FnOnce()
     draw()
 }
 
-pub fn start(arguments: &Arguments) {
-    let Some(limit) = arguments.time_limit() else {
-        return;
-    };
+/// The text and the exit status of a command that has no result when the time runs out.
+fn answer_without_result(arguments: &Arguments) -> (String, u8) {
     let unknown = json!({ "verdict": "unknown", "witness": null, "reason": REASON });
     let (document, word, status) = match arguments.command {
         Command::Prove { .. } => (unknown, Some("unknown"), 3),
@@ -67,11 +65,8 @@ pub fn start(arguments: &Arguments) {
                 "pinsker_constant",
             ]
             .map(|key| (key, json!(null)));
-            (
-                results.into_iter().chain(numbers).collect(),
-                Some("unknown"),
-                3,
-            )
+            let document = results.into_iter().chain(numbers).collect();
+            (document, Some("unknown"), 3)
         }
         Command::Recheck { .. } => (
             json!({ "valid": false, "reason": REASON }),
@@ -80,20 +75,32 @@ pub fn start(arguments: &Arguments) {
         ),
         _ => (json!({ "error": REASON }), None, BAD_INPUT),
     };
+
     let text = match arguments.form() {
         OutputForm::Json => format!("{document:#}"),
         OutputForm::Latex => word.map_or(String::new(), |word| format!("% {word}: {REASON}")),
         OutputForm::Text => word.map_or(String::new(), |word| format!("{word}: {REASON}")),
     };
+    (text, status)
+}
+
+/// Starts the thread that answers and ends the process, if the command overruns its limit.
+pub fn start(arguments: &Arguments) {
+    let Some(limit) = arguments.time_limit() else {
+        return;
+    };
+    let (text, status) = answer_without_result(arguments);
     let unwritten = arguments
         .outputs()
         .first()
         .map(|(_, path)| path.to_path_buf());
+
     std::thread::spawn(move || {
         std::thread::sleep(limit.saturating_add(GRACE));
         if ANSWERED.swap(true, Ordering::SeqCst) {
             return;
         }
+
         let (text, mut status) = match FINISHED.lock().ok().and_then(|mut kept| kept.take()) {
             Some(finished) => {
                 let (text, note) = finished();
@@ -102,21 +109,24 @@ pub fn start(arguments: &Arguments) {
             }
             None => (text, status),
         };
+
         if status == BAD_INPUT {
             output::complain(&REASON);
         }
-        if let Some(path) = unwritten.filter(|_| status == 0) {
+        if status == 0
+            && let Some(path) = unwritten
+        {
             output::complain(&Failure::from(format!(
                 "{} could not be written: the time ran out",
                 path.display()
             )));
             status = BAD_INPUT;
         }
-        std::process::exit(
-            output::print(&text, false)
-                .map_or(BAD_INPUT, |()| status)
-                .into(),
-        );
+
+        if output::print(&text, false).is_err() {
+            status = BAD_INPUT;
+        }
+        std::process::exit(status.into());
     });
 }
 

@@ -8,12 +8,14 @@ use pinsker_kernel::language::{
 /// The most ways in which one lemma is tried.
 const MAX_INSTANCES: usize = 6;
 
+/// The laws, channels and numbers that some of a lemma's names stand for.
 #[derive(Clone, Default, PartialEq)]
 struct Match {
     laws: Vec<(Name, LawTerm)>,
     values: Vec<(Name, Expr)>,
 }
 
+/// Binds the name to the value, and says whether that agrees with what was `bound` before.
 fn bind<T: Clone + PartialEq>(bound: &mut Vec<(Name, T)>, name: &Name, value: &T) -> bool {
     match bound.iter().find(|(known, _)| known == name) {
         Some((_, known)) => known == value,
@@ -25,7 +27,8 @@ fn bind<T: Clone + PartialEq>(bound: &mut Vec<(Name, T)>, name: &Name, value: &T
 }
 
 impl Match {
-    /// What is not a bare variable, such as `1-t`, is taken to agree.
+    /// Matches two numbers. A pattern with variables that is not a bare one, such as `1-t`, is
+    /// taken to agree.
     fn number(&mut self, pattern: &Expr, target: &Expr) -> bool {
         match pattern.kind() {
             Kind::Var(name) => bind(&mut self.values, name, target),
@@ -60,41 +63,50 @@ impl Match {
         }
     }
 
-    /// The extensions under which the pattern is the target.
+    /// The extensions of this match under which the pattern is the target.
     fn quantity(&self, pattern: &Expr, target: &Expr) -> Vec<Match> {
-        let extended = |agrees: &dyn Fn(&mut Match) -> bool| {
-            let mut attempt = self.clone();
-            agrees(&mut attempt).then_some(attempt)
-        };
         if let (Some(law), Some(other)) = (pattern.as_entropy(), target.as_entropy()) {
-            return Vec::from_iter(extended(&|found| found.law(&law, &other)));
+            let mut extended = self.clone();
+            if !extended.law(&law, &other) {
+                return Vec::new();
+            }
+            return vec![extended];
         }
-        let (Some((of_pattern, [p, q])), Some((other, [first, second]))) =
+
+        let (Some((of_pattern, [p, q])), Some((of_target, [first, second]))) =
             (pattern.as_between(), target.as_between())
         else {
             return Vec::new();
         };
-        let (Some((name, arguments)), Some((same, values))) =
-            (of_pattern.as_call(), other.as_call())
+        let (Some((name, arguments)), Some((target_name, values))) =
+            (of_pattern.as_call(), of_target.as_call())
         else {
             return Vec::new();
         };
-        let is_symmetric = matches!(name, Builtin::Divergence(named) if named.is_symmetric() || *of_pattern == Expr::divergence(Divergence::JensenShannon, []));
-        let orders = [[&first, &second], [&second, &first]]
-            .into_iter()
-            .take(1 + usize::from(is_symmetric));
-        let in_order = |[first, second]: [&LawTerm; 2]| {
-            extended(&|found| {
-                (name, arguments.len()) == (same, values.len())
-                    && arguments
-                        .iter()
-                        .zip(values)
-                        .all(|(a, b)| found.number(a, b))
-                    && found.law(&p, first)
-                    && found.law(&q, second)
-            })
-        };
-        orders.filter_map(in_order).collect()
+
+        let mut orders = vec![[&first, &second]];
+        if let Builtin::Divergence(named) = name
+            && (named.is_symmetric()
+                || *of_pattern == Expr::divergence(Divergence::JensenShannon, []))
+        {
+            orders.push([&second, &first]);
+        }
+
+        let mut found = Vec::new();
+        for [first, second] in orders {
+            let mut extended = self.clone();
+            if (name, arguments.len()) == (target_name, values.len())
+                && arguments
+                    .iter()
+                    .zip(values)
+                    .all(|(argument, value)| extended.number(argument, value))
+                && extended.law(&p, first)
+                && extended.law(&q, second)
+            {
+                found.push(extended);
+            }
+        }
+        found
     }
 }
 
@@ -115,44 +127,51 @@ pub fn quantities<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Ex
                 None if part.as_entropy().is_some() => part.clone(),
                 None => continue,
             };
-            found.extend((!found.contains(&usual)).then_some(usual));
+            if !found.contains(&usual) {
+                found.push(usual);
+            }
         }
     }
     found
 }
 
-/// Those in which some quantities of the lemma are among the `targets`, and so fix all its laws. A
-/// variable that they leave free stands for itself.
+/// The instances of the lemma in which some of its quantities are among the `targets`, and so fix
+/// all its laws. A variable that they leave free stands for itself.
 pub fn instances(lemma: &Parsed, targets: &[Expr]) -> Vec<Citation> {
     let explicit = Vec::from_iter(lemma.expressions().map(Expr::with_explicit_laws));
     let Ok(signature) = Signature::of(&explicit) else {
         return Vec::new();
     };
     let is_whole = |way: &Match| way.laws.len() == signature.laws.len() + signature.channels.len();
-    let (mut partial, mut found) = (vec![Match::default()], Vec::new());
+
+    let mut partial = vec![Match::default()];
+    let mut found = Vec::new();
     for pattern in quantities(&explicit) {
-        let ways = partial.iter().flat_map(|way| {
-            targets
-                .iter()
-                .flat_map(|target| way.quantity(&pattern, target))
-        });
-        for mut way in Vec::from_iter(ways) {
-            way.laws.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut ways = Vec::new();
+        for way in &partial {
+            for target in targets {
+                ways.extend(way.quantity(&pattern, target));
+            }
+        }
+        for mut way in ways {
+            way.laws.sort_by(|(a, _), (b, _)| a.cmp(b));
             let list = if is_whole(&way) {
                 &mut found
             } else {
                 &mut partial
             };
-            list.extend((!list.contains(&way)).then_some(way));
+            if !list.contains(&way) {
+                list.push(way);
+            }
         }
     }
-    // Such a lemma is about P and Q themselves.
-    if explicit
-        .iter()
-        .any(|side| side.calls(|name| matches!(name, Builtin::Quantity(_))))
-    {
+
+    // A lemma that names such a quantity is about P and Q themselves.
+    let is_quantity = |name| matches!(name, Builtin::Quantity(_));
+    if explicit.iter().any(|side| side.calls(is_quantity)) {
         found = vec![Match::default()];
     }
+
     let citation = |Match { mut laws, values }| {
         laws.retain(|(name, law)| *law != LawTerm::Named(name.clone()));
         let value = |name: Name| Expr::var(&name).substitute(&values);

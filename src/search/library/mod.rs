@@ -43,10 +43,12 @@ static LIBRARY: LazyLock<(Vec<String>, Vec<Parsed>)> = LazyLock::new(|| {
 });
 
 pub fn lemmas() -> &'static [Parsed] {
-    &LIBRARY.1
+    let (_, lemmas) = &*LIBRARY;
+    lemmas
 }
 
-/// Whether they differ at most in which side is written first, and in naming P and Q.
+/// Whether two weak inequalities differ at most in which side is written first, and in naming P
+/// and Q.
 pub fn says_the_same(first: &Comparison, second: &Comparison) -> bool {
     let sides = |comparison: &Comparison| {
         <[&Expr; 2]>::from(comparison.ordered()).map(Expr::with_explicit_laws)
@@ -69,9 +71,12 @@ pub fn title_of(goal: &Goal) -> Option<&'static str> {
                 .is_ok_and(|in_goal| in_goal.meet(range) == *in_goal)
         })
     };
-    let is_it = |lemma: &Parsed| says_the_same(&lemma.claim.links()[0], claim) && is_within(lemma);
-    lemmas()
-        .iter()
-        .position(is_it)
-        .map(|index| &*LIBRARY.0[index])
+
+    let (titles, lemmas) = &*LIBRARY;
+    for (title, lemma) in titles.iter().zip(lemmas) {
+        if says_the_same(&lemma.claim.links()[0], claim) && is_within(lemma) {
+            return Some(title);
+        }
+    }
+    None
 }

@@ -1,5 +1,7 @@
 //! Points of a range at which inequalities tend to be tight, or to fail.
 
+use std::cmp::Ordering;
+
 use pinsker_evaluate::interval::{from_rug, to_rug};
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::Range;
@@ -28,9 +30,21 @@ fn ten_to(exponent: i32) -> Rational {
     if exponent < 0 { power.recip() } else { power }
 }
 
+/// The points `centre ± scale·10^(direction·e)`, for each e of the `exponents`.
+fn around(centre: &Rational, scale: &Rational, exponents: &[i32], direction: i32) -> Vec<Rational> {
+    let mut points = Vec::new();
+    for &exponent in exponents {
+        for sign in [1, -1] {
+            points.push(ten_to(direction * exponent) * scale * sign + centre);
+        }
+    }
+    points
+}
+
 /// Increasing points of the range: evenly spaced, and on a log scale toward its ends, 0, 1 and
 /// `anchors`.
 pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Rational> {
+    // The number of even parts, and the e of the distances 10^-e from the ends and the anchors.
     let (parts, near_end, near_anchor): (u32, &[i32], &[i32]) = match density {
         Density::Minimal => (2, &[], &[]),
         Density::Sparse => (6, &[1, 3, 7], &[]),
@@ -46,31 +60,28 @@ pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Ration
             ],
         ),
     };
+
     // A logarithm passes a large constant only at a number with about so many digits.
-    let digits = anchors
-        .iter()
-        .filter_map(|anchor| anchor.clone().ceil().numer().to_i32());
-    let far = digits.filter(|digits| density == Density::Dense && FAR_DIGITS.contains(digits));
-    let near_end: &[i32] = &[near_end, &Vec::from_iter(far.max().map(|most| most + 1))].concat();
+    let mut near_end = near_end.to_vec();
+    if density == Density::Dense {
+        let digits = anchors
+            .iter()
+            .filter_map(|anchor| anchor.clone().ceil().numer().to_i32());
+        if let Some(most) = digits.filter(|digits| FAR_DIGITS.contains(digits)).max() {
+            near_end.push(most + 1);
+        }
+    }
+
     let (lo, hi) = (range.lower().map(to_rug), range.upper().map(to_rug));
     let mut points: Vec<Rational> = lo.iter().chain(&hi).cloned().collect();
-    let around =
-        |centre: &Rational, scale: &Rational, exponents: &[i32], direction: i32| -> Vec<Rational> {
-            exponents
-                .iter()
-                .flat_map(|&e| [1, -1].map(|sign| ten_to(direction * e) * scale * sign + centre))
-                .collect()
-        };
     let size = |value: &Rational| value.clone().abs().max(Rational::from(1));
     match (&lo, &hi) {
         (Some(lo), Some(hi)) => {
             let width = hi.clone() - lo;
             points.extend((1..parts).map(|k| width.clone() * k / parts + lo));
-            points.extend(
-                [lo, hi]
-                    .into_iter()
-                    .flat_map(|end| around(end, &width, near_end, -1)),
-            );
+            for end in [lo, hi] {
+                points.extend(around(end, &width, &near_end, -1));
+            }
             // Even spacing would miss everything of ordinary size.
             if width > 100 {
                 points.extend(grid(&Range::default(), density, &[]));
@@ -82,25 +93,26 @@ pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Ration
             let end = lo.clone().or(hi.clone()).unwrap_or_default();
             let odds = (1..parts).map(|k| Rational::from((k, parts - k)) * size(&end));
             points.extend(odds.flat_map(|offset| [end.clone() + &offset, end.clone() - offset]));
-            points.extend(
-                [1, -1]
-                    .into_iter()
-                    .flat_map(|direction| around(&end, &size(&end), near_end, direction)),
-            );
+            for direction in [1, -1] {
+                points.extend(around(&end, &size(&end), &near_end, direction));
+            }
         }
     }
+
     for anchor in [Rational::new(), Rational::from(1)].iter().chain(anchors) {
         points.push(anchor.clone());
         points.extend(around(anchor, &size(anchor), near_anchor, -1));
     }
+
     let inside = |point: &Rational, end: &Option<Rational>, closed: bool, sign| {
         end.as_ref()
             .is_none_or(|end| point.cmp(end) == sign || (closed && point == end))
     };
-    let closed = [&range.lo, &range.hi].map(|end| end.as_ref().is_some_and(|end| end.closed));
-    points.retain(|p| {
-        inside(p, &lo, closed[0], std::cmp::Ordering::Greater)
-            && inside(p, &hi, closed[1], std::cmp::Ordering::Less)
+    let [lo_is_closed, hi_is_closed] =
+        [&range.lo, &range.hi].map(|end| end.as_ref().is_some_and(|end| end.closed));
+    points.retain(|point| {
+        inside(point, &lo, lo_is_closed, Ordering::Greater)
+            && inside(point, &hi, hi_is_closed, Ordering::Less)
     });
     points.sort();
     points.dedup();
@@ -110,11 +122,10 @@ pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Ration
 /// A simple point well inside the range: near the geometric mean if the ends differ greatly in
 /// size.
 pub fn middle(range: &Range) -> Rat {
-    let mirrored =
-        |lo: Option<&Rat>, hi: Option<&Rat>| -middle(&Range::open(hi.map(|v| -v), lo.map(|v| -v)));
     let (lo, hi) = match (range.lower(), range.upper()) {
         (lo, Some(hi)) if !hi.is_positive() && lo.is_none_or(Rat::is_negative) => {
-            return mirrored(lo, Some(hi));
+            let mirrored = Range::open(Some(-hi), lo.map(|lo| -lo));
+            return -middle(&mirrored);
         }
         (Some(lo), Some(hi)) => (to_rug(lo), to_rug(hi)),
         (Some(lo), None) if !lo.is_negative() => {
@@ -127,9 +138,11 @@ pub fn middle(range: &Range) -> Rat {
         }
         _ => return Rat::ZERO,
     };
+
     if lo < 0 && hi > 0 && hi.clone() - &lo > 4 {
         return Rat::ZERO;
     }
+
     let floor = if lo == 0 {
         Rational::from(1)
     } else {
@@ -142,6 +155,7 @@ pub fn middle(range: &Range) -> Rat {
             .unwrap_or_default();
         return from_rug(&decimal_near(&mean, 2));
     }
+
     // The simplest fraction in the middle fifth.
     let part = (hi.clone() - &lo) * Rational::from((2, 5));
     from_rug(&simplest_between(&(lo + &part), &(hi - part)))

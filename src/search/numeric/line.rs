@@ -37,6 +37,7 @@ pub fn minimise<E>(
         if width == 0 || (fa - fb).max(fc - fb) <= 1e-11 * fb.abs() {
             break;
         }
+
         let left = ((b.clone() - a) / &width).to_f64();
         let right = ((c.clone() - b) / &width).to_f64();
         // The vertex of the parabola through the three points, from the middle one, as a share of
@@ -54,15 +55,13 @@ pub fn minimise<E>(
             shortened(jump.clone() + b, &jump)
         } else {
             // Once the parabolas have closed in from one side, a short step closes the other.
-            between(
-                b,
-                wider,
-                (3.0 * left.min(right) / left.max(right)).clamp(1e-3, 0.382),
-            )
+            let share = (3.0 * left.min(right) / left.max(right)).clamp(1e-3, 0.382);
+            between(b, wider, share)
         };
         if next <= *a || next >= *c || next == *b {
             continue;
         }
+
         let value = function(&next)?;
         // The three points that still bracket the minimum are kept.
         let outer = if next < *b { 0 } else { 2 };
@@ -85,8 +84,11 @@ pub fn bisect(
 ) -> Result<(Rational, Rational), Exhausted> {
     for _ in 0..steps {
         let middle = between(&yes, &no, 0.5);
-        let end = if test(&middle)? { &mut yes } else { &mut no };
-        *end = middle;
+        if test(&middle)? {
+            yes = middle;
+        } else {
+            no = middle;
+        }
     }
     Ok((yes, no))
 }

@@ -1,5 +1,6 @@
 //! Evaluates a term at sample points, to guess its sign before a proof is tried.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 
@@ -14,6 +15,7 @@ use rug::Rational;
 
 use super::grid;
 use super::grid::Density;
+use super::simple::longest_part;
 
 /// Samples taken in three or more variables.
 const SCATTERED: usize = 400;
@@ -21,6 +23,18 @@ const SCATTERED: usize = 400;
 /// Summands, as a coefficient and the indices of the slots that it multiplies.
 type Summands = Vec<(Constant, Vec<usize>)>;
 
+/// The value of each summand, from the `values` of the slots.
+fn summands<'a, N: Real>(sum: &'a Summands, values: &'a [N]) -> impl Iterator<Item = N> + 'a {
+    sum.iter().map(|(coefficient, slots)| {
+        let mut product = N::constant(coefficient);
+        for &slot in slots {
+            product = product.mul(&values[slot]);
+        }
+        product
+    })
+}
+
+/// One instruction of a probe: an atom, or a power of an earlier slot.
 enum Slot {
     Variable(usize),
     Pi,
@@ -56,7 +70,9 @@ impl Probe {
         known: &mut BTreeMap<(Atom, Rat), usize>,
     ) -> Summands {
         self.cost += term.summands().len() as u64 / 2;
-        let summand = |(monomial, coefficient): &(pinsker_kernel::terms::Monomial, Rat)| {
+
+        let mut compiled = Vec::new();
+        for (monomial, coefficient) in term.summands() {
             // The exponents are added first, since each exponential may overflow where their
             // product does not.
             let factors = monomial.with_one_exponential();
@@ -64,11 +80,12 @@ impl Probe {
                 .iter()
                 .map(|key| self.slot(key, variables, known))
                 .collect();
-            (to_rug(coefficient).into(), slots)
-        };
-        term.summands().iter().map(summand).collect()
+            compiled.push((to_rug(coefficient).into(), slots));
+        }
+        compiled
     }
 
+    /// The index of the slot for a power of an atom, which is added unless it is `known`.
     fn slot(
         &mut self,
         key: &(Atom, Rat),
@@ -78,17 +95,17 @@ impl Probe {
         if let Some(index) = known.get(key) {
             return *index;
         }
-        let slot = match &key.0 {
-            atom if key.1 != Rat::ONE => Slot::Power(
-                self.slot(&(atom.clone(), Rat::ONE), variables, known),
-                to_rug(&key.1).into(),
-            ),
-            Atom::Var(name) => Slot::Variable(
-                variables
-                    .iter()
-                    .position(|v| v == name)
-                    .expect("the variable is listed"),
-            ),
+
+        let (atom, exponent) = key;
+        let slot = match atom {
+            _ if *exponent != Rat::ONE => {
+                let base = self.slot(&(atom.clone(), Rat::ONE), variables, known);
+                Slot::Power(base, to_rug(exponent).into())
+            }
+            Atom::Var(name) => {
+                let index = variables.iter().position(|variable| variable == name);
+                Slot::Variable(index.expect("the variable is listed"))
+            }
             Atom::Pi => Slot::Pi,
             Atom::Base(inner) => Slot::Base(self.compile(inner, variables, known)),
             Atom::Abs(inner) => Slot::Abs(self.compile(inner, variables, known)),
@@ -96,6 +113,7 @@ impl Probe {
                 Slot::Apply(*function, self.compile(inner, variables, known))
             }
         };
+
         self.cost += 1;
         self.slots.push(slot);
         known.insert(key.clone(), self.slots.len() - 1);
@@ -104,19 +122,10 @@ impl Probe {
 
     /// The value, and the sum of the sizes of the summands.
     fn run<N: Real>(&self, point: &[N]) -> (N, N) {
-        fn summands<'a, N: Real>(
-            sum: &'a Summands,
-            values: &'a [N],
-        ) -> impl Iterator<Item = N> + 'a {
-            sum.iter().map(|(c, slots)| {
-                slots
-                    .iter()
-                    .fold(N::constant(c), |product, &slot| product.mul(&values[slot]))
-            })
-        }
         let mut values: Vec<N> = Vec::with_capacity(self.slots.len());
         for slot in &self.slots {
             let total = |sum| summands(sum, &values).fold(N::integer(0), |a, b| a.add(&b));
+
             let value = match slot {
                 Slot::Variable(index) => point[*index].clone(),
                 Slot::Pi => N::pi(),
@@ -145,17 +154,23 @@ impl Probe {
             };
             values.push(value);
         }
-        summands(&self.sum, &values).fold((N::integer(0), N::integer(0)), |(sum, size), next| {
-            (sum.add(&next), size.add(&next.abs()))
-        })
+
+        let (mut sum, mut size) = (N::integer(0), N::integer(0));
+        for summand in summands(&self.sum, &values) {
+            sum = sum.add(&summand);
+            size = size.add(&summand.abs());
+        }
+        (sum, size)
     }
 
     pub fn estimate(&self, point: &[Estimate]) -> Result<Estimate, Exhausted> {
-        meter::charge(self.cost).map(|()| self.run(point).0)
+        meter::charge(self.cost)?;
+        let (value, _) = self.run(point);
+        Ok(value)
     }
 
-    /// `read` of the value and the size: in `f64` if that gives it to `bits` bits, else on MPFR.
-    /// It is 0 if it cannot be told from 0, and NaN if the term seems undefined.
+    /// The value, or if `relative` its ratio to the size: in `f64` if that gives it to `bits` bits,
+    /// else on MPFR. It is 0 if it cannot be told from 0, and NaN if the term seems undefined.
     fn measure(&self, point: &[Rational], bits: u32, relative: bool) -> Result<f64, Exhausted> {
         fn read<N: Real>((value, size): (N, N), relative: bool) -> N {
             if relative && !value.is_zero() {
@@ -164,27 +179,19 @@ impl Probe {
                 value
             }
         }
+
         meter::charge(self.cost)?;
-        let estimate = read(
-            self.run(&point.iter().map(Estimate::rational).collect::<Vec<_>>()),
-            relative,
-        );
+        let rough: Vec<Estimate> = point.iter().map(Estimate::rational).collect();
+        let estimate = read(self.run(&rough), relative);
         if estimate.value.is_finite()
             && estimate.error * f64::from(bits).exp2() <= estimate.value.abs()
         {
             return Ok(estimate.value);
         }
-        let longest = point
-            .iter()
-            .map(|v| {
-                v.numer()
-                    .significant_bits()
-                    .max(v.denom().significant_bits())
-            })
-            .max()
-            .unwrap_or(0);
-        let mut last = f64::NAN;
+
         // Rounding has swamped the value, so MPFR takes over.
+        let longest = point.iter().map(longest_part).max().unwrap_or(0);
+        let mut last = f64::NAN;
         for precision in [192, 512 + 6 * longest.min(600)] {
             meter::charge(self.cost * (20 + u64::from(precision) / 12))?;
             let (value, accurate) = with_precision(precision, || {
@@ -196,6 +203,7 @@ impl Probe {
                 let accurate = value.is_accurate(bits);
                 (value, accurate)
             });
+
             match value.sign() {
                 // A value too small for `f64` keeps its sign.
                 Some(sign) if accurate => {
@@ -205,13 +213,8 @@ impl Probe {
                         value.rough()
                     });
                 }
-                _ => {
-                    last = if value.rough().is_finite() {
-                        0.0
-                    } else {
-                        f64::NAN
-                    }
-                }
+                _ if value.rough().is_finite() => last = 0.0,
+                _ => last = f64::NAN,
             }
         }
         Ok(last)
@@ -226,11 +229,12 @@ impl Probe {
         self.measure(point, bits, true)
     }
 
-    fn rough_sign(&self, point: &[Estimate]) -> Result<Option<std::cmp::Ordering>, Exhausted> {
-        meter::charge(self.cost)?;
-        Ok(Some(self.run(point).0)
-            .filter(|value| value.value.is_finite())
-            .and_then(|value| value.sign()))
+    fn rough_sign(&self, point: &[Estimate]) -> Result<Option<Ordering>, Exhausted> {
+        let estimate = self.estimate(point)?;
+        if !estimate.value.is_finite() {
+            return Ok(None);
+        }
+        Ok(estimate.sign())
     }
 }
 
@@ -261,6 +265,7 @@ impl Survey {
             .map(|fact| (Probe::new(&fact.term, &names), fact.signs))
             .collect();
         let probe = Probe::new(term, &names);
+
         let density = if names.len() == 1 {
             Density::Medium
         } else {
@@ -286,28 +291,23 @@ impl Survey {
                 .map(|(&i, axis)| axis[i].clone())
                 .collect()
         };
-        let note = |survey: &mut Survey, sign: std::cmp::Ordering, indices: &[usize]| match sign {
-            std::cmp::Ordering::Less => {
-                survey
-                    .negative
-                    .get_or_insert_with(|| names.iter().cloned().zip(exact(indices)).collect());
+        let note = |survey: &mut Survey, sign: Ordering, indices: &[usize]| match sign {
+            Ordering::Less if survey.negative.is_none() => {
+                survey.negative = Some(names.iter().cloned().zip(exact(indices)).collect());
             }
-            std::cmp::Ordering::Equal => survey.zero = true,
-            std::cmp::Ordering::Greater => survey.positive = true,
+            Ordering::Less => {}
+            Ordering::Equal => survey.zero = true,
+            Ordering::Greater => survey.positive = true,
         };
-        'samples: for indices in samples(&axes.iter().map(Vec::len).collect::<Vec<_>>()) {
+
+        for indices in samples(&axes.iter().map(Vec::len).collect::<Vec<_>>()) {
             let point: Vec<Estimate> = indices
                 .iter()
                 .zip(&rough)
                 .map(|(&i, axis)| axis[i])
                 .collect();
-            for (condition, signs) in &conditions {
-                if !condition
-                    .rough_sign(&point)?
-                    .is_some_and(|sign| signs.includes(Signs::of(sign)))
-                {
-                    continue 'samples;
-                }
+            if !seems_to_meet(&conditions, &point)? {
+                continue;
             }
             survey.inhabited = true;
             match probe.rough_sign(&point)? {
@@ -318,16 +318,15 @@ impl Survey {
                 None => unclear.push(indices),
             }
         }
+
         // Where `f64` cannot tell, some of the samples are taken again on MPFR.
         let wanted = if names.len() == 1 || unclear.len() > clear {
             16
         } else {
             4
         };
-        for indices in unclear
-            .iter()
-            .step_by(unclear.len().div_ceil(wanted).max(1))
-        {
+        let stride = unclear.len().div_ceil(wanted).max(1);
+        for indices in unclear.iter().step_by(stride) {
             if survey.is_mixed() {
                 break;
             }
@@ -339,26 +338,42 @@ impl Survey {
     }
 }
 
+/// Whether each condition has one of its signs at the point, as far as `f64` can tell.
+fn seems_to_meet(conditions: &[(Probe, Signs)], point: &[Estimate]) -> Result<bool, Exhausted> {
+    for (condition, signs) in conditions {
+        let sign = condition.rough_sign(point)?;
+        if !sign.is_some_and(|sign| signs.includes(Signs::of(sign))) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 /// Indices into axes of these lengths: all of them if they are few, else a fixed scattering.
 fn samples(lengths: &[usize]) -> Vec<Vec<usize>> {
     let all = lengths
         .iter()
         .try_fold(1usize, |count, &length| count.checked_mul(length))
         .filter(|count| *count <= SCATTERED);
+    // The digits of n, in the mixed radix of the lengths.
     let digits = |mut n: usize| {
-        lengths
-            .iter()
-            .map(|length| (n % length, n /= length).0)
-            .collect()
+        let mut digits = Vec::new();
+        for length in lengths {
+            digits.push(n % length);
+            n /= length;
+        }
+        digits
     };
-    let mut state = 1u64;
+
     // A linear congruential generator, so that the samples are the same on every run.
+    let mut state = 1u64;
     let mut scatter = |length: &usize| {
         state = state
             .wrapping_mul(6_364_136_223_846_793_005)
             .wrapping_add(1_442_695_040_888_963_407);
         (state >> 33) as usize % length
     };
+
     match all {
         Some(count) => (0..count).map(digits).collect(),
         None => (0..SCATTERED)

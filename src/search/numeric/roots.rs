@@ -3,15 +3,15 @@
 use pinsker_evaluate::interval::from_rug;
 use pinsker_kernel::Region;
 use pinsker_kernel::exact::{Exhausted, Rat};
-use pinsker_kernel::language::{Function, Name};
-use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::language::{Function, Name, Range};
+use pinsker_kernel::terms::{Atom, Monomial, Term};
 use rug::Rational;
 
 use super::grid;
 use super::grid::Density;
 use super::line::{bisect, minimise};
 use super::probe::Probe;
-use super::simple::simplifications;
+use super::simple::{longest_part, simplifications};
 
 /// The rational points inside the range of `var`, the term's only variable, at which it is exactly
 /// 0.
@@ -26,50 +26,29 @@ pub fn rational_roots(term: &Term, var: &Name, region: &Region) -> Result<Vec<Ra
             .filter(|root| range.contains(root))
             .collect());
     }
+
     let probe = Probe::new(term, std::slice::from_ref(var));
     let margin = |x: &Rational, bits| probe.margin(std::slice::from_ref(x), bits);
     let is_root = |x: &Rational| -> Result<bool, Exhausted> {
         let exact = || region.substitute_checked(term, &[(var.clone(), from_rug(x).into())]);
         Ok(margin(x, 1)? == 0.0 && exact().is_ok_and(|value| value.vanishes() == Ok(true)))
     };
+
     let mut points = grid(&range, Density::Medium, &[]);
-    points.retain(|x| {
-        x.numer()
-            .significant_bits()
-            .max(x.denom().significant_bits())
-            < 100
-            || points_are_long(&range)
-    });
+    if !has_long_end(&range) {
+        points.retain(|x| longest_part(x) < 100);
+    }
     let values: Vec<f64> = points
         .iter()
         .map(|x| margin(x, 4))
         .collect::<Result<_, _>>()?;
+
     let mut roots = Vec::new();
-    for (i, (x, &value)) in points.iter().zip(&values).enumerate() {
-        let (before, after) = (
-            i.checked_sub(1).map(|j| values[j]),
-            values.get(i + 1).copied(),
-        );
-        // A root shows as a change of sign, or as a dip that almost touches 0.
-        let near = match (before, after) {
-            _ if value == 0.0 => x.clone(),
-            (_, Some(after)) if after.signum() == -value.signum() && after != 0.0 => {
-                bisect(x.clone(), points[i + 1].clone(), 70, |x| {
-                    Ok(margin(x, 1)?.signum() == value.signum())
-                })?
-                .0
-            }
-            (Some(before), Some(after))
-                if value.abs() < 0.05 && before / value > 1.0 && after / value > 1.0 =>
-            {
-                let bracket = [i - 1, i, i + 1].map(|j| (points[j].clone(), values[j].abs()));
-                match minimise(bracket, 24, |x| margin(x, 20).map(f64::abs))? {
-                    (x, least) if least < 1e-6 * value.abs() => x,
-                    _ => continue,
-                }
-            }
-            _ => continue,
+    for i in 0..points.len() {
+        let Some(near) = approximate_root(&probe, &points, &values, i)? else {
+            continue;
         };
+
         // The simplest fractions near it are then checked exactly.
         let mut candidates: Vec<Rational> = [10, 16, 24, 36, 50]
             .into_iter()
@@ -84,12 +63,45 @@ pub fn rational_roots(term: &Term, var: &Name, region: &Region) -> Result<Vec<Ra
             }
         }
     }
+
     roots.sort();
     roots.dedup();
     Ok(roots)
 }
 
-fn points_are_long(range: &pinsker_kernel::language::Range) -> bool {
+/// A point near a root that the grid shows at its point `i`: as a zero, as a change of sign, or as
+/// a dip that almost touches 0. `values` holds the margins at the `points`.
+fn approximate_root(
+    probe: &Probe,
+    points: &[Rational],
+    values: &[f64],
+    i: usize,
+) -> Result<Option<Rational>, Exhausted> {
+    let margin = |x: &Rational, bits| probe.margin(std::slice::from_ref(x), bits);
+    let value = values[i];
+    if value == 0.0 {
+        return Ok(Some(points[i].clone()));
+    }
+    let Some(&after) = values.get(i + 1) else {
+        return Ok(None);
+    };
+
+    if after.signum() == -value.signum() && after != 0.0 {
+        let has_same_sign = |x: &Rational| Ok(margin(x, 1)?.signum() == value.signum());
+        let (near, _) = bisect(points[i].clone(), points[i + 1].clone(), 70, has_same_sign)?;
+        return Ok(Some(near));
+    }
+
+    let is_dip = i > 0 && value.abs() < 0.05 && values[i - 1] / value > 1.0 && after / value > 1.0;
+    if !is_dip {
+        return Ok(None);
+    }
+    let bracket = [i - 1, i, i + 1].map(|j| (points[j].clone(), values[j].abs()));
+    let (lowest, least) = minimise(bracket, 24, |x| margin(x, 20).map(f64::abs))?;
+    Ok((least < 1e-6 * value.abs()).then_some(lowest))
+}
+
+fn has_long_end(range: &Range) -> bool {
     range
         .lower()
         .into_iter()
@@ -100,7 +112,11 @@ fn points_are_long(range: &pinsker_kernel::language::Range) -> bool {
 /// A value of `var` at which the term is 0, if `var` can be isolated by undoing one function at a
 /// time.
 pub fn solve(term: &Term, var: &Name, region: &Region) -> Option<Term> {
-    isolate(term, var, region).or_else(|| isolate(&term.cleared().ok()?.1, var, region))
+    if let Some(root) = isolate(term, var, region) {
+        return Some(root);
+    }
+    let (_, core) = term.cleared().ok()?;
+    isolate(&core, var, region)
 }
 
 fn isolate(core: &Term, var: &Name, region: &Region) -> Option<Term> {
@@ -111,6 +127,8 @@ fn isolate(core: &Term, var: &Name, region: &Region) -> Option<Term> {
     let [(low, constant), (high, slope)] = &groups[..] else {
         return solve_logarithms(core, var, region);
     };
+
+    // The equation is constant·low + slope·high = 0, which gives high/low.
     let (ratio, scale) = high.over(low);
     let target = region.quotient(&-constant, &slope.scaled(&scale)).ok()?;
     let root = |exponent: &Rat| region.power(&target, &exponent.recip()).ok();
@@ -135,19 +153,27 @@ fn isolate(core: &Term, var: &Name, region: &Region) -> Option<Term> {
     }
 }
 
-/// For `c log(a) - c log(b) + d`, where only a and b mention `var`.
+/// Solves `c log(a) - c log(b) + d = 0`, where only a and b mention `var`, by exponentiating.
 fn solve_logarithms(core: &Term, var: &Name, region: &Region) -> Option<Term> {
     let groups = core.collect_by(|atom, _| atom.mentions(var));
-    let is_log = |m: &pinsker_kernel::terms::Monomial| matches!(m.factors(), [(Atom::Apply(Function::Log, _), one)] if *one == Rat::ONE);
-    let scale = groups.iter().find(|(m, _)| is_log(m)).map(|(_, c)| c)?;
-    groups
-        .iter()
-        .all(|(m, c)| m.is_one() || (is_log(m) && (c == scale || *c == -scale)))
-        .then_some(())?;
+    let is_log = |monomial: &Monomial| match monomial.factors() {
+        [(Atom::Apply(Function::Log, _), exponent)] => *exponent == Rat::ONE,
+        _ => false,
+    };
+    let (_, scale) = groups.iter().find(|(monomial, _)| is_log(monomial))?;
+    for (monomial, coefficient) in &groups {
+        let is_of_the_form = monomial.is_one()
+            || (is_log(monomial) && (coefficient == scale || *coefficient == -scale));
+        if !is_of_the_form {
+            return None;
+        }
+    }
+
     let product = region.exp(&region.quotient(core, scale).ok()?).ok()?;
-    product
-        .find_atom(&|atom| matches!(atom, Atom::Apply(Function::Log, _)) && atom.mentions(var))
-        .is_none()
-        .then_some(())?;
+    let is_log_of_var =
+        |atom: &Atom| matches!(atom, Atom::Apply(Function::Log, _)) && atom.mentions(var);
+    if product.find_atom(&is_log_of_var).is_some() {
+        return None;
+    }
     solve(&(product - Term::one()), var, region)
 }

@@ -14,6 +14,14 @@ pub fn from_float(value: f64) -> Rational {
     Rational::from_f64(value).unwrap_or_default()
 }
 
+/// The length in bits of the numerator or the denominator, whichever is longer.
+pub(super) fn longest_part(value: &Rational) -> u32 {
+    value
+        .numer()
+        .significant_bits()
+        .max(value.denom().significant_bits())
+}
+
 /// The fraction with the least denominator in `[lo, hi]`, by continued fractions.
 pub fn simplest_between(lo: &Rational, hi: &Rational) -> Rational {
     if *lo <= 0 && *hi >= 0 {
@@ -22,6 +30,7 @@ pub fn simplest_between(lo: &Rational, hi: &Rational) -> Rational {
     if *hi < 0 {
         return -simplest_between(&-hi.clone(), &-lo.clone());
     }
+
     let (mut lo, mut hi) = (lo.clone(), hi.clone());
     let mut wholes = Vec::new();
     // While no whole number lies between them, the ends share their next partial quotient.
@@ -30,10 +39,12 @@ pub fn simplest_between(lo: &Rational, hi: &Rational) -> Rational {
         (lo, hi) = ((hi - &whole).recip(), (lo - &whole).recip());
         wholes.push(whole);
     }
-    wholes
-        .into_iter()
-        .rev()
-        .fold(lo.ceil(), |tail, whole| whole + tail.recip())
+
+    let mut simplest = lo.ceil();
+    for whole in wholes.into_iter().rev() {
+        simplest = whole + simplest.recip();
+    }
+    simplest
 }
 
 /// The nearest number with about `digits` significant decimal digits.
@@ -49,10 +60,12 @@ pub fn decimal_near(value: &Rational, digits: u32) -> Rational {
 /// Two numbers within about 2^-bits of `value`, relatively: a decimal and a fraction.
 pub fn simplifications(value: &Rational, bits: u32) -> [Rational; 2] {
     let radius = value.clone().abs() >> bits;
-    let decimal = Some(decimal_near(value, 1 + bits * 3 / 10))
-        .filter(|d| !d.is_zero())
-        .unwrap_or_else(|| value.clone());
+    let mut decimal = decimal_near(value, 1 + bits * 3 / 10);
+    if decimal.is_zero() {
+        decimal = value.clone();
+    }
     let fraction = simplest_between(&(value.clone() - &radius), &(radius + value));
+
     // Beyond this, the simplest fraction is a long integer or its reciprocal.
     let extreme = value
         .numer()

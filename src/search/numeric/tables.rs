@@ -14,7 +14,7 @@ use super::roots::solve;
 use super::simple::float;
 
 const SAMPLES: usize = 120;
-/// With more letters than these, no sample is taken.
+/// No sample is taken of a region with more letters than these.
 const MAX_LETTERS: usize = 3;
 
 /// The values of all variables, at each cell: one value of every letter.
@@ -27,18 +27,16 @@ struct Sample<'a> {
 impl Sample<'_> {
     /// The first cell that differs from this one only in some letters.
     fn first(&self, mut cell: usize, forgotten: impl Fn(Letter) -> bool) -> usize {
-        for (place, _) in self
-            .letters
-            .iter()
-            .enumerate()
-            .filter(|(_, letter)| forgotten(**letter))
-        {
-            let stride = self.size.pow(place as u32);
-            cell -= cell / stride % self.size * stride;
+        for (place, &letter) in self.letters.iter().enumerate() {
+            if forgotten(letter) {
+                let stride = self.size.pow(place as u32);
+                cell -= cell / stride % self.size * stride;
+            }
         }
         cell
     }
 
+    /// At each cell, the sum of the `values` over these letters.
     fn sums(&self, values: &[Estimate], over: &Letters) -> Vec<Estimate> {
         let first = |cell| self.first(cell, |letter| over.contains(&letter));
         let mut sums = vec![Estimate::integer(0); values.len()];
@@ -48,7 +46,8 @@ impl Sample<'_> {
         (0..values.len()).map(|cell| sums[first(cell)]).collect()
     }
 
-    /// `probe` is that of the summand, or of the value at which an extreme is tight.
+    /// The values of a variable at each cell. `probe` is that of its summand, or of the value at
+    /// which an extreme is tight.
     fn values(
         &self,
         variable: &Indexed,
@@ -61,6 +60,8 @@ impl Sample<'_> {
                 .map(|cell| probe.estimate(cell))
                 .collect::<Result<Vec<_>, _>>()
         };
+
+        // Random odds, which depend on the variable's letters alone.
         let spread = [0.3, 2.0, 2.0, 8.0][rng.usize(..4)];
         let drawn = Vec::from_iter(
             self.cells
@@ -69,6 +70,7 @@ impl Sample<'_> {
         );
         let drawn = (0..drawn.len())
             .map(|cell| drawn[self.first(cell, |letter| !variable.letters.contains(&letter))]);
+
         Ok(match (&variable.role, probe) {
             (Role::Sum { over, .. }, Some(probe)) => self.sums(&computed(probe)?, over),
             (Role::Quantity { .. }, Some(probe)) => {
@@ -98,11 +100,45 @@ impl Sample<'_> {
     }
 }
 
-/// Whether it is negative at a point of the region that comes from laws on two or three letters.
+/// A probe of the summand of a sum, or of the value at which a quantity meets its bound.
+fn probe_of(variable: &Indexed, region: &Region, names: &[Name]) -> Option<Probe> {
+    let term = match variable.as_sum() {
+        Some((_, summand)) => summand.clone(),
+        None => solve(variable.bound()?, &variable.name, region)?,
+    };
+    Some(Probe::new(&term, names))
+}
+
+/// Whether the `goal` is negative at a cell that is within the `bounds` and meets the `facts`.
+fn fails_at(
+    cell: &[Estimate],
+    goal: &Probe,
+    bounds: &[[Option<f64>; 2]],
+    facts: &[(Probe, Signs)],
+) -> Result<bool, Exhausted> {
+    let is_inside = |(value, [lo, hi]): (&Estimate, &[Option<f64>; 2])| {
+        lo.is_none_or(|lo| lo <= value.value) && hi.is_none_or(|hi| value.value <= hi)
+    };
+    let is_negative = goal.estimate(cell)?.sign().is_some_and(|sign| sign.is_lt());
+    if !is_negative || !cell.iter().zip(bounds).all(is_inside) {
+        return Ok(false);
+    }
+
+    for (fact, signs) in facts {
+        let sign = fact.estimate(cell)?.sign();
+        if !sign.is_some_and(|sign| signs.includes(Signs::of(sign))) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Whether the term is negative at a point of the region that comes from laws on two or three
+/// letters.
 pub fn fails_at_some_laws(term: &Term, region: &Region) -> Result<bool, Exhausted> {
     let is_opaque =
-        |variable: &&Indexed| matches!(variable.role, Role::Quantity { bound: None, .. });
-    let is_clear = |term: &Term| !region.indexed_in(term).any(|variable| is_opaque(&variable));
+        |variable: &Indexed| matches!(variable.role, Role::Quantity { bound: None, .. });
+    let is_clear = |term: &Term| !region.indexed_in(term).any(is_opaque);
     let letters: Letters = region
         .indexed()
         .iter()
@@ -111,47 +147,41 @@ pub fn fails_at_some_laws(term: &Term, region: &Region) -> Result<bool, Exhauste
     if !is_clear(term) || letters.len() > MAX_LETTERS {
         return Ok(false);
     }
-    let parameters = region
-        .ranges()
-        .iter()
-        .filter(|(name, _)| region.indexed_as(name).is_none());
-    let (mut names, axes): (Vec<Name>, Vec<_>) = parameters
-        .map(|(name, range)| (name.clone(), grid(range, Density::Sparse, &[])))
-        .unzip();
-    names.extend(
-        region
-            .indexed()
+
+    // The parameters come first, each with a grid, and the indexed variables follow.
+    let mut names = Vec::new();
+    let mut axes = Vec::new();
+    for (name, range) in region.ranges() {
+        if region.indexed_as(name).is_none() {
+            names.push(name.clone());
+            axes.push(grid(range, Density::Sparse, &[]));
+        }
+    }
+    let indexed = region.indexed();
+    names.extend(indexed.iter().map(|variable| variable.name.clone()));
+
+    let probes = Vec::from_iter(
+        indexed
             .iter()
-            .map(|variable| variable.name.clone()),
+            .map(|variable| probe_of(variable, region, &names)),
     );
-    let probe_of = |variable: &Indexed| {
-        let tight = || solve(variable.bound()?, &variable.name, region);
-        Some(Probe::new(
-            &variable
-                .as_sum()
-                .map(|(_, summand)| summand.clone())
-                .or_else(tight)?,
-            &names,
-        ))
-    };
-    let probes = Vec::from_iter(region.indexed().iter().map(probe_of));
     // A fact that cannot be evaluated is a lemma, and holds.
     let facts = region.facts().iter().filter(|fact| is_clear(&fact.term));
     let facts = Vec::from_iter(facts.map(|fact| (Probe::new(&fact.term, &names), fact.signs)));
-    let (goal, letters, mut rng) = (
-        Probe::new(term, &names),
-        Vec::from_iter(letters),
-        Rng::with_seed(1),
-    );
-    let bounds = Vec::from_iter(names.iter().map(|name| {
-        [region.ranges()[name].lower(), region.ranges()[name].upper()].map(|end| end.map(float))
-    }));
+    let goal = Probe::new(term, &names);
+    let mut bounds = Vec::new();
+    for name in &names {
+        let range = &region.ranges()[name];
+        bounds.push([range.lower().map(float), range.upper().map(float)]);
+    }
+
+    let letters = Vec::from_iter(letters);
+    let mut rng = Rng::with_seed(1);
     for round in 0..SAMPLES {
-        let mut point = Vec::from_iter(
-            axes.iter()
-                .map(|axis| Estimate::rational(&axis[rng.usize(..axis.len())])),
-        );
-        let count = point.len();
+        let mut point = Vec::new();
+        for axis in &axes {
+            point.push(Estimate::rational(&axis[rng.usize(..axis.len())]));
+        }
         point.resize(names.len(), Estimate::integer(0));
         let size = if round % 3 == 2 && letters.len() < 2 {
             3
@@ -163,34 +193,19 @@ pub fn fails_at_some_laws(term: &Term, region: &Region) -> Result<bool, Exhauste
             size,
             cells: vec![point; size.pow(letters.len() as u32)],
         };
+
         meter::charge((sample.cells.len() * names.len()) as u64 / 2)?;
-        for (place, (variable, probe)) in region.indexed().iter().zip(&probes).enumerate() {
+        for (place, (variable, probe)) in indexed.iter().zip(&probes).enumerate() {
             let values = sample.values(variable, probe.as_ref(), &mut rng)?;
-            sample
-                .cells
-                .iter_mut()
-                .zip(values)
-                .for_each(|(cell, value)| cell[count + place] = value);
+            for (cell, value) in sample.cells.iter_mut().zip(values) {
+                cell[axes.len() + place] = value;
+            }
         }
-        'cells: for cell in &sample.cells {
-            let is_inside = |(value, [lo, hi]): (&Estimate, &[Option<f64>; 2])| {
-                lo.is_none_or(|lo| lo <= value.value) && hi.is_none_or(|hi| value.value <= hi)
-            };
-            if !goal.estimate(cell)?.sign().is_some_and(|sign| sign.is_lt())
-                || !cell.iter().zip(&bounds).all(is_inside)
-            {
-                continue;
+
+        for cell in &sample.cells {
+            if fails_at(cell, &goal, &bounds, &facts)? {
+                return Ok(true);
             }
-            for (fact, signs) in &facts {
-                if !fact
-                    .estimate(cell)?
-                    .sign()
-                    .is_some_and(|sign| signs.includes(Signs::of(sign)))
-                {
-                    continue 'cells;
-                }
-            }
-            return Ok(true);
         }
     }
     Ok(false)

@@ -7,7 +7,7 @@
 
 use pinsker_evaluate::{Graph, Shape};
 
-use super::climb::Climber;
+use super::climb::{Climber, Lowest};
 use super::coordinates::Coordinates;
 use super::refuter::{Refuter, Stop};
 
@@ -57,7 +57,7 @@ impl Refuter<'_> {
         let mut climber = Climber::of(self);
         for start in 0..starts {
             let mut chain = climber.refuter.draw_chain(start);
-            let mut best = (chain.net(&climber.refuter.draw().variables), f64::INFINITY);
+            let mut best = Lowest::starting_at(chain.net(&climber.refuter.draw().variables));
             for attempt in 0..DRAWS_PER_START + MOVES_PER_START {
                 let refuter = &mut *climber.refuter;
                 let (next, variables) = if attempt < DRAWS_PER_START {
@@ -65,7 +65,13 @@ impl Refuter<'_> {
                 } else {
                     let step = (-4.0 * refuter.rng.f64()).exp() * 2.0;
                     let mut moved = |coordinate: f64| coordinate + step * refuter.normal();
-                    let variables = best.0.variables.iter().copied().map(&mut moved).collect();
+                    let variables = best
+                        .point
+                        .variables
+                        .iter()
+                        .copied()
+                        .map(&mut moved)
+                        .collect();
                     (chain.map(moved), variables)
                 };
                 if climber.offer(&mut best, next.net(&variables))? {
@@ -80,13 +86,15 @@ impl Refuter<'_> {
     /// are equalities, from which no move leads down.
     fn draw_chain(&mut self, start: usize) -> Chain {
         let spread = [0.5, 1.5, 4.0][self.rng.usize(..3)];
-        let (rarity, ratio) = (-2.0 - 10.0 * self.rng.f64(), 2.0 * spread * self.normal());
+        let rarity = -2.0 - 10.0 * self.rng.f64();
+        let ratio = 2.0 * spread * self.normal();
         let [p, q] = [rarity + ratio.min(0.0), rarity - ratio.max(0.0)];
-        let mut chain = match start % 2 {
+        let centres = match start % 2 {
             0 => Chain::Rare([p, p, q, q, 0.0, 0.0]),
             _ => Chain::Mirrored([0.0; 5]),
-        }
-        .map(|centre| centre + spread * self.normal());
+        };
+        let mut chain = centres.map(|centre| centre + spread * self.normal());
+
         let (zero, sure) = (f64::NEG_INFINITY, f64::INFINITY);
         let mut sometimes = |number: &mut f64, value| {
             if self.rng.bool() {

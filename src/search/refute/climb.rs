@@ -17,11 +17,54 @@ pub(super) struct Climber<'a, 'b> {
     ends: Vec<[Option<f64>; 2]>,
 }
 
+/// The lowest point of a climb so far. Its height is the claim's margin there.
+pub(super) struct Lowest {
+    pub point: Coordinates,
+    height: f64,
+}
+
+impl Lowest {
+    /// A start that is not evaluated, and counts as infinitely high.
+    pub fn starting_at(point: Coordinates) -> Lowest {
+        Lowest {
+            point,
+            height: f64::INFINITY,
+        }
+    }
+}
+
+/// A vertex of the simplex: the finite coordinates of a point, and the height there.
+struct SimplexVertex {
+    position: Vec<f64>,
+    height: f64,
+}
+
+/// The point `from + share·(to - from)`.
+fn along(from: &[f64], to: &[f64], share: f64) -> Vec<f64> {
+    from.iter()
+        .zip(to)
+        .map(|(a, b)| a + share * (b - a))
+        .collect()
+}
+
+/// The `template`, with its finite coordinates replaced by those of `position`.
+fn placed(template: &Coordinates, position: &[f64]) -> Coordinates {
+    let mut point = template.clone();
+    let finite = point.all_mut().filter(|u| u.is_finite());
+    for (u, value) in finite.zip(position) {
+        *u = *value;
+    }
+    point
+}
+
 impl Refuter<'_> {
+    /// Runs the searches that suit the claim's setting, and then `starts` climbs of `moves`
+    /// random moves each.
     pub fn climb(&mut self, starts: usize, moves: usize) -> Result<(), Stop> {
         if self.axes().is_empty() || !self.can_draw() {
             return Ok(());
         }
+
         if self.evaluator.setting.has(Object::Net) {
             self.search_chains(starts.div_ceil(2))?;
         }
@@ -29,33 +72,34 @@ impl Refuter<'_> {
             self.search_codes(starts)?;
         }
         self.search_on_equations(starts.div_ceil(2))?;
+
         let mut climber = Climber::of(self);
         for start in 0..starts {
-            let mut best = (climber.refuter.draw(), f64::INFINITY);
+            let mut best = Lowest::starting_at(climber.refuter.draw());
             // The best of many draws is often just P near Q, so some starts take what comes.
-            for _ in 0..if start % 2 == 0 { DRAWS_PER_START } else { 1 } {
+            let draws = if start % 2 == 0 { DRAWS_PER_START } else { 1 };
+            for _ in 0..draws {
                 let drawn = climber.refuter.draw();
                 climber.offer(&mut best, drawn)?;
             }
-            let mut step = 1.0;
+
+            let mut step: f64 = 1.0;
             for _ in 0..moves {
-                let moved = climber.moved(&best.0, step);
+                let moved = climber.moved(&best.point, step);
                 // The step grows after a success and shrinks after a failure, so that about one
                 // move in seven succeeds.
-                step = (step
-                    * if climber.offer(&mut best, moved)? {
-                        1.6
-                    } else {
-                        0.92f64
-                    })
-                .clamp(1e-6, 30.0);
+                let is_lower = climber.offer(&mut best, moved)?;
+                let factor = if is_lower { 1.6 } else { 0.92 };
+                step = (step * factor).clamp(1e-6, 30.0);
             }
+
             if start % 3 == 0 {
                 climber.simplex(&mut best, 3 * moves)?;
             }
+
             // A margin that floats cannot tell from 0 is worth a certified look.
-            if best.1 < 1e-9 {
-                let instance = best.0.exact(&climber.refuter.evaluator.domain, 53);
+            if best.height < 1e-9 {
+                let instance = best.point.exact(&climber.refuter.evaluator.domain, 53);
                 climber.refuter.margin(&instance)?;
             }
         }
@@ -75,12 +119,8 @@ impl<'a, 'b> Climber<'a, 'b> {
     pub fn rough(&self, point: &Coordinates) -> Instance<Estimate> {
         let mut instance = point.estimate(&self.ends);
         for &place in &self.refuter.evaluator.whole {
-            instance.variables[place] = Estimate::of(
-                instance.variables[place]
-                    .value
-                    .round()
-                    .min(self.refuter.largest_whole(place)),
-            );
+            let whole = instance.variables[place].value.round();
+            instance.variables[place] = Estimate::of(whole.min(self.refuter.largest_whole(place)));
         }
         instance
     }
@@ -93,155 +133,143 @@ impl<'a, 'b> Climber<'a, 'b> {
     }
 
     /// Keeps the point if it is no higher than the best, and says whether it is lower.
-    pub fn offer(
-        &mut self,
-        best: &mut (Coordinates, f64),
-        point: Coordinates,
-    ) -> Result<bool, Stop> {
+    pub fn offer(&mut self, best: &mut Lowest, point: Coordinates) -> Result<bool, Stop> {
         let height = self.height(&point)?;
         // The first point that seems to violate the claim is certified at once.
-        if height < 0.0 && best.1 >= 0.0 {
+        if height < 0.0 && best.height >= 0.0 {
             self.refuter
                 .margin(&point.exact(&self.refuter.evaluator.domain, 53))?;
         }
-        let better = height < best.1;
-        if height <= best.1 {
-            *best = (point, height);
+
+        let is_lower = height < best.height;
+        if height <= best.height {
+            *best = Lowest { point, height };
         }
-        Ok(better)
+        Ok(is_lower)
     }
 
+    /// The point after one random move, whose size is about `step`.
     pub fn moved(&mut self, point: &Coordinates, step: f64) -> Coordinates {
         let mut point = point.clone();
-        let (count, twins) = (point.all_mut().count(), point.shape.twins());
+        let count = point.all_mut().count();
+        let twins = point.shape.twins();
         let refuter = &mut *self.refuter;
         let index = refuter.rng.usize(..count);
+
         // The moves: all coordinates, one afresh, one mass to 0, a pair of laws together, or one
         // coordinate.
         match refuter.rng.usize(..10) {
-            0..=2 => point.all_mut().for_each(|u| *u += step * refuter.normal()),
-            3 => point
-                .all_mut()
-                .skip(index)
-                .take(1)
-                .for_each(|u| *u = 3.0 * refuter.normal()),
-            4 if index >= point.variables.len() => point
-                .all_mut()
-                .skip(index)
-                .take(1)
-                .for_each(|u| *u = f64::NEG_INFINITY),
+            0..=2 => {
+                for u in point.all_mut() {
+                    *u += step * refuter.normal();
+                }
+            }
+            3 => point.change(index, |_| 3.0 * refuter.normal()),
+            4 if index >= point.variables.len() => point.change(index, |_| f64::NEG_INFINITY),
             kind @ (5 | 6) if !twins.is_empty() => {
                 let (a, b) = twins[refuter.rng.usize(..twins.len())];
-                let (letter, shift) = (
-                    refuter.rng.usize(..point.laws[a].len()),
-                    step * refuter.normal(),
-                );
+                let letter = refuter.rng.usize(..point.laws[a].len());
+                let shift = step * refuter.normal();
+
                 if kind == 5 {
                     // The ratio on this letter stays.
-                    [a, b]
-                        .into_iter()
-                        .for_each(|law| point.laws[law][letter] += shift);
+                    point.laws[a][letter] += shift;
+                    point.laws[b][letter] += shift;
                 } else {
                     // Every log-ratio is scaled, which moves P toward Q or away from it.
+                    let factor = shift.clamp(-3.0, 1.0).exp();
                     let scaled = |(p, q): (&f64, &f64)| {
                         if (p - q).is_finite() {
-                            q + (p - q) * shift.clamp(-3.0, 1.0).exp()
+                            q + (p - q) * factor
                         } else {
                             *p
                         }
                     };
-                    point.laws[a] = point.laws[a]
-                        .iter()
-                        .zip(&point.laws[b])
-                        .map(scaled)
-                        .collect();
+                    let log_weights = point.laws[a].iter().zip(&point.laws[b]);
+                    point.laws[a] = log_weights.map(scaled).collect();
                 }
             }
-            _ => point
-                .all_mut()
-                .skip(index)
-                .take(1)
-                .for_each(|u| *u += 2.0 * step * refuter.normal()),
+            _ => point.change(index, |u| u + 2.0 * step * refuter.normal()),
         }
         point
     }
 
-    /// Follows the narrow valleys that random moves cannot.
-    fn simplex(&mut self, best: &mut (Coordinates, f64), steps: usize) -> Result<(), Stop> {
-        let template = best.0.clone();
+    fn vertex(
+        &mut self,
+        template: &Coordinates,
+        position: Vec<f64>,
+    ) -> Result<SimplexVertex, Stop> {
+        let height = self.height(&placed(template, &position))?;
+        Ok(SimplexVertex { position, height })
+    }
+
+    /// The method of Nelder and Mead, which follows the narrow valleys that random moves cannot.
+    fn simplex(&mut self, best: &mut Lowest, steps: usize) -> Result<(), Stop> {
+        let template = best.point.clone();
         // Zero masses and closed ends stay as they are.
-        let origin: Vec<f64> = best
-            .0
-            .all_mut()
-            .map(|u| *u)
-            .filter(|u| u.is_finite())
-            .collect();
+        let coordinates = best.point.all_mut().map(|u| *u);
+        let origin: Vec<f64> = coordinates.filter(|u| u.is_finite()).collect();
         let n = origin.len();
         if !(1..=MAX_SIMPLEX_DIMENSION).contains(&n) {
             return Ok(());
         }
-        let place = |values: &[f64]| {
-            let mut point = template.clone();
-            point
-                .all_mut()
-                .filter(|u| u.is_finite())
-                .zip(values)
-                .for_each(|(u, value)| *u = *value);
-            point
-        };
-        let along = |from: &[f64], to: &[f64], share: f64| -> Vec<f64> {
-            from.iter()
-                .zip(to)
-                .map(|(a, b)| a + share * (b - a))
-                .collect()
-        };
-        let vertex = |this: &mut Self, values: Vec<f64>| {
-            Ok::<_, Stop>((this.height(&place(&values))?, values))
-        };
+
+        // The first simplex has a vertex along each axis, and the origin last.
         let mut vertices = Vec::new();
         for axis in 0..=n {
-            vertices.push(vertex(
-                self,
-                (0..n)
-                    .map(|i| origin[i] + if i == axis { 0.3 } else { 0.0 })
-                    .collect(),
-            )?);
+            let position = (0..n).map(|i| origin[i] + if i == axis { 0.3 } else { 0.0 });
+            vertices.push(self.vertex(&template, position.collect())?);
         }
+
         for _ in 0..steps {
-            vertices.sort_by(|a, b| a.0.total_cmp(&b.0));
-            if vertices[n].0 - vertices[0].0 <= 1e-12 * vertices[0].0.abs() {
+            vertices.sort_by(|a, b| a.height.total_cmp(&b.height));
+            if vertices[n].height - vertices[0].height <= 1e-12 * vertices[0].height.abs() {
                 break;
             }
-            let centre: Vec<f64> = (0..n)
-                .map(|i| vertices[..n].iter().map(|v| v.1[i]).sum::<f64>() / n as f64)
-                .collect();
-            // The worst vertex is reflected. That is extended if it is the new best, and contracted
-            // if it is still the worst.
-            let mut next = vertex(self, along(&centre, &vertices[n].1, -1.0))?;
-            if next.0 < vertices[0].0 || next.0 >= vertices[n - 1].0 {
-                let other = vertex(
-                    self,
-                    along(
-                        &centre,
-                        &vertices[n].1,
-                        if next.0 < vertices[0].0 { -2.0 } else { 0.5 },
-                    ),
-                )?;
-                next = if other.0 < next.0 { other } else { next };
-            }
-            if next.0 < vertices[n].0 {
-                vertices[n] = next;
-            } else {
-                // Nothing helped, so the simplex shrinks toward its best vertex.
-                for k in 1..=n {
-                    vertices[k] = vertex(self, along(&vertices[0].1, &vertices[k].1, 0.5))?;
-                }
+            self.simplex_step(&template, &mut vertices)?;
+        }
+
+        let lowest = vertices.iter().min_by(|a, b| a.height.total_cmp(&b.height));
+        let position = lowest.map_or(&origin, |vertex| &vertex.position);
+        self.offer(best, placed(&template, position))?;
+        Ok(())
+    }
+
+    /// Replaces the worst vertex, or shrinks the simplex. The `vertices` are sorted by height.
+    fn simplex_step(
+        &mut self,
+        template: &Coordinates,
+        vertices: &mut [SimplexVertex],
+    ) -> Result<(), Stop> {
+        let n = vertices.len() - 1;
+        let worst = &vertices[n];
+        let mut centre = Vec::new();
+        for i in 0..n {
+            let sum: f64 = vertices[..n].iter().map(|vertex| vertex.position[i]).sum();
+            centre.push(sum / n as f64);
+        }
+
+        // The worst vertex is reflected. That is extended if it is the new best, and contracted if
+        // it is still the worst.
+        let mut next = self.vertex(template, along(&centre, &worst.position, -1.0))?;
+        let is_best = next.height < vertices[0].height;
+        if is_best || next.height >= vertices[n - 1].height {
+            let share = if is_best { -2.0 } else { 0.5 };
+            let other = self.vertex(template, along(&centre, &worst.position, share))?;
+            if other.height < next.height {
+                next = other;
             }
         }
-        let lowest = vertices
-            .iter()
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or(&origin, |vertex| &vertex.1);
-        self.offer(best, place(lowest)).map(drop)
+
+        if next.height < worst.height {
+            vertices[n] = next;
+        } else {
+            // Nothing helped, so the simplex shrinks toward its best vertex.
+            for k in 1..=n {
+                let halfway = along(&vertices[0].position, &vertices[k].position, 0.5);
+                vertices[k] = self.vertex(template, halfway)?;
+            }
+        }
+        Ok(())
     }
 }

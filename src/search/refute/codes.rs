@@ -9,7 +9,7 @@ use std::f64::consts::LN_2;
 use pinsker_evaluate::interval::{Estimate, Real};
 use pinsker_evaluate::{Formula, Instance, Shape, VariablesShape};
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::{Comparison, Expr, Name, Relation, Subset, joint_entropies};
+use pinsker_kernel::language::{Expr, Name, Relation, Subset, joint_entropies};
 use rug::Rational;
 
 use super::refuter::{Refuter, Stop};
@@ -18,17 +18,21 @@ const MAX_BITS: u32 = 4;
 const MOVES: usize = 150;
 const ROUNDING: f64 = 1e-9;
 
-/// For each variable, two linear forms as masks of bits. The form 0 says nothing.
+/// Two linear forms for each variable, as masks of bits. The form 0 says nothing.
 type Code = Vec<[u32; 2]>;
 
+/// The rank over GF(2) of the forms of these variables, which is their joint entropy in bits.
 fn rank(code: &Code, set: Subset) -> i64 {
-    let mut basis = Vec::new();
+    let mut basis: Vec<u32> = Vec::new();
     for place in (0..code.len()).filter(|place| set >> place & 1 == 1) {
         for form in code[place] {
-            let reduced = basis
-                .iter()
-                .fold(form, |rest: u32, other| rest.min(rest ^ other));
-            basis.extend((reduced != 0).then_some(reduced));
+            let mut reduced = form;
+            for other in &basis {
+                reduced = reduced.min(reduced ^ other);
+            }
+            if reduced != 0 {
+                basis.push(reduced);
+            }
         }
     }
     basis.len() as i64
@@ -47,22 +51,24 @@ impl Ranked {
         let comparisons = [&evaluator.comparison]
             .into_iter()
             .chain(evaluator.hypotheses());
-        let (mut names, mut measures) = (Vec::from_iter(evaluator.domain.names()), Vec::new());
-        let mut compile = |comparison: &Comparison| {
+
+        let mut names = Vec::from_iter(evaluator.domain.names());
+        let mut measures = Vec::new();
+        let mut slacks = Vec::new();
+        for comparison in comparisons {
             let whole = comparison.slacks().swap_remove(0);
             let mut slack = whole.clone();
-            for (part, measure) in whole
-                .descendants()
-                .filter_map(|part| Some((part, part.as_measure()?)))
-            {
+            for part in whole.descendants() {
+                let Some(measure) = part.as_measure() else {
+                    continue;
+                };
                 let name: Name = format!("#{}", names.len()).into();
                 slack = slack.replaced(part, &Expr::var(&name));
                 measures.push(measure.subsets(&evaluator.signature.variables)?);
                 names.push(name);
             }
-            Some((Formula::new(&slack, &names).ok()?, comparison.relation))
-        };
-        let slacks = comparisons.map(&mut compile).collect::<Option<_>>()?;
+            slacks.push((Formula::new(&slack, &names).ok()?, comparison.relation));
+        }
         Some(Ranked { measures, slacks })
     }
 
@@ -79,13 +85,10 @@ impl Ranked {
                 Estimate::of(bits as f64 * LN_2)
             }
         };
-        let point = Instance::point(
-            parameters
-                .iter()
-                .copied()
-                .chain(self.measures.iter().map(value))
-                .collect(),
-        );
+        let mut values = parameters.to_vec();
+        values.extend(self.measures.iter().map(value));
+        let point = Instance::point(values);
+
         let mut margins = self.slacks.iter().map(|(slack, relation)| {
             let slack = slack
                 .at(&point)
@@ -97,6 +100,7 @@ impl Ranked {
                 (slack, _) => slack,
             }
         });
+
         let claim = margins.next().unwrap_or_default();
         [margins.map(|margin| (-margin).max(0.0)).sum(), claim]
     }
@@ -108,11 +112,14 @@ impl Refuter<'_> {
             return Ok(());
         };
         let count = self.evaluator.signature.variables.len();
+
         for start in 0..starts as u32 {
             let bits = 1 + start % MAX_BITS;
             let parameters = self.draw().exact(&self.evaluator.domain, 4).variables;
             let rough = Vec::from_iter(parameters.iter().map(Estimate::rational));
-            let (mut code, mut height) = (vec![[0; 2]; count], f64::INFINITY);
+
+            let mut code = vec![[0; 2]; count];
+            let mut height = f64::INFINITY;
             for _ in 0..MOVES * count {
                 meter::charge(2 + 2 * ranked.measures.len() as u64)?;
                 let mut moved = code.clone();
@@ -124,11 +131,13 @@ impl Refuter<'_> {
                     };
                     moved[self.rng.usize(..count)] = [self.rng.u32(..1 << bits), second];
                 }
+
                 let [hypotheses, claim] = ranked.distances(&moved, &rough);
                 if hypotheses < ROUNDING && claim < -ROUNDING {
                     self.certify(&self.uniform_on(&moved, bits, parameters))?;
                     break;
                 }
+
                 // A failing claim is worth a little more than one failing hypothesis, so that the
                 // walk does not rest where all variables are constant.
                 let penalty = hypotheses + 1.5 * claim.max(-LN_2);
@@ -140,18 +149,17 @@ impl Refuter<'_> {
         Ok(())
     }
 
+    /// The joint law of the code's variables, as functions of so many fair `bits`.
     fn uniform_on(&self, code: &Code, bits: u32, variables: Vec<Rational>) -> Instance<Rational> {
-        let shape = VariablesShape::new(
-            &self.evaluator.signature,
-            vec![2; bits as usize],
-            |letters| {
-                let word = letters.iter().fold(0, |word, bit| 2 * word + bit);
-                let parity = |form: u32| (form & word).count_ones() % 2;
-                code.iter()
-                    .map(|&[first, second]| parity(first) + 2 * parity(second))
-                    .collect()
-            },
-        );
+        let values = |letters: &[u32]| {
+            let word = letters.iter().fold(0, |word, bit| 2 * word + bit);
+            let parity = |form: u32| (form & word).count_ones() % 2;
+            code.iter()
+                .map(|&[first, second]| parity(first) + 2 * parity(second))
+                .collect()
+        };
+        let shape = VariablesShape::new(&self.evaluator.signature, vec![2; bits as usize], values);
+
         let laws = vec![vec![Rational::from((1, 2)); 2]; bits as usize];
         Instance {
             variables,

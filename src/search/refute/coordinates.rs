@@ -44,7 +44,14 @@ impl Coordinates {
             .chain(self.laws.iter_mut().flatten())
     }
 
-    /// `ends` holds the ends of each variable's range.
+    /// Changes the coordinate with this index in `all_mut`, if there is one.
+    pub fn change(&mut self, index: usize, change: impl FnOnce(f64) -> f64) {
+        if let Some(u) = self.all_mut().nth(index) {
+            *u = change(*u);
+        }
+    }
+
+    /// The instance in `f64`. `ends` holds the ends of each variable's range.
     pub fn estimate(&self, ends: &[[Option<f64>; 2]]) -> Instance<Estimate> {
         let rounded = |value: f64| Estimate {
             value,
@@ -58,12 +65,14 @@ impl Coordinates {
             [None, Some(hi)] => hi - (-u).exp(),
             [None, None] => u.sinh(),
         };
+
         let law = |law: &Vec<f64>| {
             let total: f64 = relative(law).map(f64::exp).sum();
             relative(law)
                 .map(|weight| rounded(weight.exp() / total))
                 .collect()
         };
+
         let variables = self
             .variables
             .iter()
@@ -85,6 +94,7 @@ impl Coordinates {
                 .to_rational()
                 .unwrap_or_default()
         };
+
         let variable = |(&u, (_, range)): (&f64, &(_, Range))| {
             let (lo, hi) = (range.lower().map(to_rug), range.upper().map(to_rug));
             let odds = short(clamped(u).exp());
@@ -97,12 +107,14 @@ impl Coordinates {
                 (None, None) => short(clamped(u).sinh()),
             }
         };
+
         let law = |law: &Vec<f64>| {
             let weights: Vec<Rational> = relative(law).map(|weight| short(weight.exp())).collect();
             // Exact division makes the masses sum to 1.
             let total: Rational = weights.iter().sum();
             weights.into_iter().map(|weight| weight / &total).collect()
         };
+
         let variables = self
             .variables
             .iter()
@@ -117,6 +129,7 @@ impl Coordinates {
     }
 }
 
+/// The lower and the upper end of each variable's range, where it is finite.
 pub fn ends(domain: &Domain) -> Vec<[Option<f64>; 2]> {
     domain
         .ranges

@@ -3,7 +3,7 @@
 
 use pinsker_evaluate::interval::to_rug;
 use pinsker_evaluate::{Instance, Shape};
-use pinsker_kernel::language::Object;
+use pinsker_kernel::language::{Object, Range};
 use rug::Rational;
 
 use super::coordinates::Coordinates;
@@ -14,33 +14,48 @@ use crate::search::numeric::{Density, grid, middle};
 fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
     let mut heads: Vec<Vec<u32>> = vec![Vec::new()];
     for _ in 1..letters {
-        heads = heads
-            .into_iter()
-            .flat_map(|head| {
-                (0..=parts - head.iter().sum::<u32>())
-                    .rev()
-                    .map(move |n| [&head[..], &[n]].concat())
-            })
-            .collect();
+        let mut longer = Vec::new();
+        for head in &heads {
+            let left = parts - head.iter().sum::<u32>();
+            for next in (0..=left).rev() {
+                longer.push([&head[..], &[next]].concat());
+            }
+        }
+        heads = longer;
     }
-    let complete = |head: Vec<u32>| {
-        head.iter()
-            .copied()
-            .chain([parts - head.iter().sum::<u32>()])
-            .map(|n| Rational::from((n, parts)))
-            .collect()
-    };
-    heads.into_iter().map(complete).collect()
+
+    // The last letter takes what is left.
+    let mut laws = Vec::new();
+    for mut counts in heads {
+        counts.push(parts - counts.iter().sum::<u32>());
+        laws.push(counts.iter().map(|&n| Rational::from((n, parts))).collect());
+    }
+    laws
+}
+
+/// The pairs (P, Q) on two or three letters whose masses are simple fractions, each in one order.
+fn simple_pairs(variables: &[Rational]) -> Vec<Instance<Rational>> {
+    let mut pairs = Vec::new();
+    for (letters, parts) in [(2, 2), (2, 3), (2, 4), (3, 2)] {
+        let laws = compositions(letters, parts);
+        for p in &laws {
+            for q in laws.iter().filter(|q| p >= *q) {
+                pairs.push(Instance::pair(variables.to_vec(), p.clone(), q.clone()));
+            }
+        }
+    }
+    pairs
 }
 
 impl Refuter<'_> {
     pub(super) fn simple_instances(&mut self) -> Vec<Instance<Rational>> {
         let ranges = self.evaluator.domain.ranges.iter().map(|(_, range)| range);
-        let centre = |range: &pinsker_kernel::language::Range| {
-            to_rug(&range.as_point().cloned().unwrap_or_else(|| middle(range)))
-        };
+        let centre =
+            |range: &Range| to_rug(&range.as_point().cloned().unwrap_or_else(|| middle(range)));
         let centres: Vec<Rational> = ranges.clone().map(centre).collect();
         let mut points = vec![centres.clone()];
+
+        // The middle of the domain is followed by random points of a sparse grid.
         let axes: Vec<Vec<Rational>> = ranges
             .map(|range| grid(range, Density::Sparse, &[]))
             .collect();
@@ -49,25 +64,21 @@ impl Refuter<'_> {
         } else {
             5
         };
-        points.extend((0..count).filter(|_| !axes.is_empty()).map(|_| {
-            axes.iter()
-                .map(|axis| axis[self.rng.usize(..axis.len())].clone())
-                .collect()
-        }));
-        let pairs = |point: &Vec<Rational>| {
-            let laws = [(2, 2), (2, 3), (2, 4), (3, 2)]
-                .map(|(letters, parts)| compositions(letters, parts));
-            let all = laws.iter().flat_map(|laws| {
-                laws.iter()
-                    .flat_map(|p| laws.iter().map(|q| (p.clone(), q.clone())))
-            });
-            all.filter(|(p, q)| p >= q)
-                .map(|(p, q)| Instance::pair(point.clone(), p, q))
-                .collect::<Vec<_>>()
-        };
+        if !axes.is_empty() {
+            for _ in 0..count {
+                let point = axes
+                    .iter()
+                    .map(|axis| axis[self.rng.usize(..axis.len())].clone());
+                points.push(point.collect());
+            }
+        }
+
         match self.evaluator.setting.main_object() {
             None => points.into_iter().map(Instance::point).collect(),
-            Some(Object::Laws) => points.iter().flat_map(pairs).collect(),
+            Some(Object::Laws) => points
+                .iter()
+                .flat_map(|point| simple_pairs(point))
+                .collect(),
             _ if self.axes().len() == centres.len() => points
                 .into_iter()
                 .map(|coordinates| self.point(coordinates))
@@ -76,7 +87,7 @@ impl Refuter<'_> {
         }
     }
 
-    /// Nearly normal, with variance 1.
+    /// A sum of three uniform numbers, which is nearly normal, with mean 0 and variance 1.
     pub(super) fn normal(&mut self) -> f64 {
         (0..3).map(|_| 2.0 * self.rng.f64() - 1.0).sum()
     }
@@ -90,39 +101,47 @@ impl Refuter<'_> {
     }
 
     pub(super) fn draw(&mut self) -> Coordinates {
-        let (shape, domain) = (
-            Shape::draw(&self.evaluator.signature, &mut self.rng),
-            &self.evaluator.domain,
-        );
+        let evaluator = self.evaluator;
+        let shape = Shape::draw(&evaluator.signature, &mut self.rng);
         // The coordinates are logarithms of weights, so a wide spread gives tiny masses, and -inf
         // gives 0.
         let spread = [0.5, 1.0, 1.0, 2.0, 2.0, 5.0, 30.0][self.rng.usize(..7)];
-        let zeros = [0.0, 0.0, 0.15, 0.4][self.rng.usize(..4)];
-        let closed = |end: &Option<pinsker_kernel::language::End>| {
-            end.as_ref().is_some_and(|end| end.closed)
-        };
-        let variable = |(_, range): &(_, pinsker_kernel::language::Range)| match (
-            self.normal() * spread * 1.5,
-            self.rng.f64() < zeros,
-        ) {
-            (u, true) if closed(if u < 0.0 { &range.lo } else { &range.hi }) => {
-                u.signum() * f64::INFINITY
+        let chance_of_zero = [0.0, 0.0, 0.15, 0.4][self.rng.usize(..4)];
+
+        let mut variables = Vec::new();
+        for (_, range) in &evaluator.domain.ranges {
+            let u = self.normal() * spread * 1.5;
+            let wants_end = self.rng.f64() < chance_of_zero;
+            let nearer_end = if u < 0.0 { &range.lo } else { &range.hi };
+            if wants_end && nearer_end.as_ref().is_some_and(|end| end.closed) {
+                variables.push(u.signum() * f64::INFINITY);
+            } else {
+                variables.push(u);
             }
-            (u, _) => u,
-        };
-        let variables = domain.ranges.iter().map(variable).collect();
+        }
+
         let mut weight = || {
-            if self.rng.f64() < zeros {
+            if self.rng.f64() < chance_of_zero {
                 f64::NEG_INFINITY
             } else {
                 self.normal() * spread
             }
         };
-        let mut laws: Vec<Vec<f64>> = shape
-            .law_sizes()
-            .into_iter()
-            .map(|size| (0..size).map(|_| weight()).collect())
-            .collect();
+        let mut laws: Vec<Vec<f64>> = Vec::new();
+        for size in shape.law_sizes() {
+            laws.push((0..size).map(|_| weight()).collect());
+        }
+
+        self.make_special(&shape, &mut laws);
+        Coordinates {
+            shape,
+            variables,
+            laws,
+        }
+    }
+
+    /// At random, brings P near Q, makes sources uniform, and makes rows deterministic.
+    fn make_special(&mut self, shape: &Shape, laws: &mut [Vec<f64>]) {
         // A quarter of the instances have P close to Q, where sharp constants are approached.
         if self.rng.usize(..4) == 0 {
             let distance = (-8.0 * self.rng.f64()).exp();
@@ -134,11 +153,17 @@ impl Refuter<'_> {
                     .collect();
             }
         }
+
         // A sum with a uniform source is independent of the other summand.
         if self.evaluator.setting.has(Object::Variables) {
             let share = self.rng.f64() * 1.2;
-            (laws.iter_mut().filter(|_| self.rng.f64() < share)).for_each(|law| law.fill(0.0));
+            for law in laws.iter_mut() {
+                if self.rng.f64() < share {
+                    law.fill(0.0);
+                }
+            }
         }
+
         // Deterministic rows, and functions that are 0 or 1, are where most bounds are tight.
         if let Some(free) = shape.first_point_mass()
             && self.rng.usize(..5) < 2
@@ -150,19 +175,9 @@ impl Refuter<'_> {
             };
             for law in laws.iter_mut().skip(first.max(free)) {
                 let kept = self.rng.usize(..law.len());
-                law.iter_mut().enumerate().for_each(|(place, weight)| {
-                    *weight = if place == kept {
-                        0.0
-                    } else {
-                        f64::NEG_INFINITY
-                    }
-                });
+                law.fill(f64::NEG_INFINITY);
+                law[kept] = 0.0;
             }
-        }
-        Coordinates {
-            shape,
-            variables,
-            laws,
         }
     }
 }

@@ -28,7 +28,7 @@ struct Solved {
 
 fn shifted(point: &Coordinates, axis: usize, step: f64) -> Coordinates {
     let mut point = point.clone();
-    point.all_mut().skip(axis).take(1).for_each(|u| *u += step);
+    point.change(axis, |u| u + step);
     point
 }
 
@@ -39,15 +39,24 @@ impl Refuter<'_> {
             let Comparison { left, right, .. } = &self.evaluator.hypotheses()[index];
             left.as_measure().is_some() && *right == Expr::integer(0)
         };
+        if self.evaluator.equations.iter().any(is_independence) {
+            return Ok(());
+        }
+
         let equation = match self.evaluator.equations[..] {
-            _ if self.evaluator.equations.iter().any(is_independence) => return Ok(()),
             [] => return Ok(()),
             [only] => only,
-            _ => return (0..MOVES * starts).try_for_each(|_| self.try_secants()),
+            _ => {
+                for _ in 0..MOVES * starts {
+                    self.try_secants()?;
+                }
+                return Ok(());
+            }
         };
         if self.evaluator.setting.is_real() {
             self.search_diagonal(equation)?;
         }
+
         let mut climber = Climber::of(self);
         for _ in 0..starts {
             let mut best: Option<Solved> = None;
@@ -61,12 +70,15 @@ impl Refuter<'_> {
                     }
                     None => climber.refuter.draw(),
                 };
-                let solved = climber.solved(equation, &point)?;
-                best = best
-                    .into_iter()
-                    .chain(solved)
-                    .min_by(|a, b| a.height.total_cmp(&b.height));
+                if let Some(solved) = climber.solved(equation, &point)?
+                    && best
+                        .as_ref()
+                        .is_none_or(|best| solved.height.total_cmp(&best.height).is_lt())
+                {
+                    best = Some(solved);
+                }
             }
+
             if let Some(best) = best.filter(|best| best.height < 0.0) {
                 climber.refuter.certify_near(equation, &best)?;
             }
@@ -76,32 +88,37 @@ impl Refuter<'_> {
 
     /// A symmetric claim is often tightest where all its variables are equal.
     fn search_diagonal(&mut self, equation: usize) -> Result<(), Stop> {
-        let (evaluator, domain) = (self.evaluator, &self.evaluator.domain.ranges);
+        let evaluator = self.evaluator;
+        let domain = &evaluator.domain.ranges;
         let common = domain
             .iter()
             .fold(Range::default(), |all, (_, range)| all.meet(range));
         if domain.len() < 2 || common.is_empty() {
             return Ok(());
         }
+
         let at = |value: &Rational| Instance::point(vec![value.clone(); domain.len()]);
         let sign = |value: &Rational| {
             let residual = evaluator.residual(equation, &at(value).map(Certified::rational))?;
             Ok::<_, Stop>(residual.and_then(|value| value.sign()))
         };
+
         for ends in grid(&common, Density::Sparse, &[]).windows(2) {
-            let (mut lo, mut hi, start) = (ends[0].clone(), ends[1].clone(), sign(&ends[0])?);
+            let (mut lo, mut hi) = (ends[0].clone(), ends[1].clone());
+            let start = sign(&lo)?;
             if start == sign(&hi)? {
                 continue;
             }
+
             for _ in 0..BISECTIONS {
                 let middle = (lo.clone() + &hi) / 2u8;
-                let end = if sign(&middle)? == start {
-                    &mut lo
+                if sign(&middle)? == start {
+                    lo = middle;
                 } else {
-                    &mut hi
-                };
-                *end = middle;
+                    hi = middle;
+                }
             }
+
             self.certify(&at(&simplest_between(&lo, &hi)))?;
             if let Some(violation) = evaluator.find_between([&at(&lo), &at(&hi)])? {
                 self.note(0.0, violation)?;
@@ -110,6 +127,7 @@ impl Refuter<'_> {
         Ok(())
     }
 
+    /// Makes a point exact: by a secant if one meets the equation, and else as a short segment.
     fn certify_near(&mut self, equation: usize, solved: &Solved) -> Result<(), Stop> {
         let evaluator = self.evaluator;
         let segments = LENGTHS.map(|bits| {
@@ -119,11 +137,13 @@ impl Refuter<'_> {
                 self.with_whole_numbers(end)
             })
         });
+
         for ends in &segments {
             if let Some(root) = self.secant(equation, ends)? {
                 self.certify(&root)?;
             }
         }
+
         for [first, last] in &segments {
             if let Some(violation) = evaluator.find_between([first, last])? {
                 return self.note(solved.height, violation);
@@ -132,13 +152,13 @@ impl Refuter<'_> {
         Ok(())
     }
 
-    /// With several equations, a random point is moved onto each in turn, along a variable of its
-    /// own.
+    /// Moves a random point onto each of several equations in turn, each along another variable.
     fn try_secants(&mut self) -> Result<(), Stop> {
         let evaluator = self.evaluator;
         let mut instance = self.draw().exact(&evaluator.domain, 4);
         let mut free: Vec<usize> = (0..instance.variables.len()).collect();
         self.rng.shuffle(&mut free);
+
         for (&equation, axis) in evaluator.equations.iter().zip(free) {
             let mut other = instance.clone();
             other.variables[axis] += Rational::from((1, 16));
@@ -165,10 +185,13 @@ impl Refuter<'_> {
         let (Some(start), Some(stop)) = (residual(&ends[0])?, residual(&ends[1])?) else {
             return Ok(None);
         };
+
         if start == stop {
             return Ok(None);
         }
-        let (share, mut last) = (start.clone() / (start - stop), ends[1].numbers());
+
+        let share = start.clone() / (start - stop);
+        let mut last = ends[1].numbers();
         let root =
             ends[0].map(|first| (last.next().unwrap_or(first).clone() - first) * &share + first);
         let is_root = root.is_of(&self.evaluator.signature)
@@ -181,39 +204,34 @@ impl Climber<'_, '_> {
     /// The point, with one random coordinate moved to where the equation changes sign.
     fn solved(&mut self, equation: usize, point: &Coordinates) -> Result<Option<Solved>, Stop> {
         let evaluator = self.refuter.evaluator;
-        let axis = self
-            .refuter
-            .rng
-            .usize(..point.clone().all_mut().count().max(1));
-        let is_above = |step: f64| {
-            let residual =
-                evaluator.residual(equation, &self.rough(&shifted(point, axis, step)))?;
-            Ok::<_, Stop>(
-                residual
-                    .map(|value| value.value)
-                    .filter(|value| value.is_finite())
-                    .map(|value| value > 0.0),
-            )
+        let count = point.clone().all_mut().count();
+        let axis = self.refuter.rng.usize(..count.max(1));
+        let is_above = |step: f64| -> Result<Option<bool>, Stop> {
+            let instance = self.rough(&shifted(point, axis, step));
+            Ok(match evaluator.residual(equation, &instance)? {
+                Some(residual) if residual.value.is_finite() => Some(residual.value > 0.0),
+                _ => None,
+            })
         };
+
         let Some(start) = is_above(0.0)? else {
             return Ok(None);
         };
-        for mut far in [0.1, 0.5, 2.0, 8.0, 30.0]
-            .into_iter()
-            .flat_map(|step| [step, -step])
-        {
+        for mut far in [0.1, -0.1, 0.5, -0.5, 2.0, -2.0, 8.0, -8.0, 30.0, -30.0] {
             if is_above(far)? != Some(!start) {
                 continue;
             }
+
             let mut near = 0.0;
             for _ in 0..BISECTIONS {
                 let middle = f64::midpoint(near, far);
-                *if is_above(middle)? == Some(start) {
-                    &mut near
+                if is_above(middle)? == Some(start) {
+                    near = middle;
                 } else {
-                    &mut far
-                } = middle;
+                    far = middle;
+                }
             }
+
             let point = shifted(point, axis, near);
             let margin = evaluator.estimate_without(&self.rough(&point), &[equation])?;
             // The point is on the equation only to within the last bisection.

@@ -60,17 +60,19 @@ impl Pattern {
 }
 
 impl Refuter<'_> {
-    /// Looks for a violation at each size. Of the `cases` instances that are counted as tested, up to
-    /// a tenth are then large ones.
+    /// Looks for a violation at each size. Of the `cases` instances that are counted as tested, up
+    /// to a tenth are then large ones.
     pub fn try_large(&mut self, cases: u64) -> Result<(), Stop> {
         if !self.can_draw() {
             return Ok(());
         }
+
         let cases_per_size = (cases as usize / 10 / SIZES.len()).min(COUNTED_VARIANTS);
         // The other searches go on from the same random numbers, however many are drawn here.
         let rng = self.rng.clone();
         // Each instance of a true identity is taken to the highest precision, and shows nothing.
         let work = WORK / if self.evaluator.is_identity() { 8 } else { 1 };
+
         let searched = meter::within(work, None, || {
             for size in SIZES {
                 for variant in 0..(256 / size).clamp(6, 18) {
@@ -82,6 +84,7 @@ impl Refuter<'_> {
             }
             Ok(())
         });
+
         self.rng = rng;
         self.tally.held = self.tally.held.min(cases);
         settled(searched)
@@ -96,6 +99,7 @@ impl Refuter<'_> {
         {
             return Ok(());
         }
+
         let Some(mut instance) = self.random_instance() else {
             return Ok(());
         };
@@ -108,6 +112,7 @@ impl Refuter<'_> {
             instance.laws = shape.law_sizes().into_iter().map(law).collect();
             instance.shape = shape;
         }
+
         // So many copies may be beyond the limit on letters, which is no fault of the claim.
         match evaluator.find(&instance)? {
             Finding::Violated { margin, violation } => self.note(margin, violation),
@@ -143,6 +148,7 @@ impl Refuter<'_> {
                 (shape, laws)
             }
         };
+
         let variables = self.draw_variables();
         Some(self.with_whole_numbers(Instance {
             variables,
@@ -194,6 +200,7 @@ impl Refuter<'_> {
             2 if size <= MAX_MEMORISED => (size, 3),
             _ => return None,
         };
+
         // First with no shift, and then with the largest.
         let (of_train, of_test) = match variant / 3 {
             0 => (Pattern::Uniform, None),
@@ -228,11 +235,18 @@ impl Refuter<'_> {
         for _ in &signature.variables {
             functions.push(choices[self.rng.usize(..choices.len()) * variant.min(1)]);
         }
+
         let values = |source: &[u32]| {
             let value = |&(divisor, modulus)| source[0] / divisor % modulus;
             functions.iter().map(value).collect()
         };
-        let shape = || Shape::Variables(VariablesShape::new(signature, vec![size], values));
-        (size <= MAX_OUTCOMES).then(shape)
+        if size > MAX_OUTCOMES {
+            return None;
+        }
+        Some(Shape::Variables(VariablesShape::new(
+            signature,
+            vec![size],
+            values,
+        )))
     }
 }

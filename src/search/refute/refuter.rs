@@ -47,8 +47,8 @@ pub(super) fn settled(result: Result<(), Stop>) -> Result<(), Stop> {
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub held: u64,
-    /// Of an identity, those that held only to within `TIE_WIDTH`. In an inequality these are
-    /// undecided.
+    /// The instances of an identity that held only to within `TIE_WIDTH`. In an inequality such
+    /// instances are undecided.
     pub tied: u64,
     pub undecided: u64,
     pub left_out: u64,
@@ -99,6 +99,7 @@ pub fn literals<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Rati
             other => Rational::from_f64(other.finite()?.rough()),
         },
     };
+
     let mut values: Vec<Rational> = expressions
         .into_iter()
         .flat_map(Expr::descendants)
@@ -109,6 +110,7 @@ pub fn literals<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Rati
     values.sort();
     values.dedup();
     values.truncate(12);
+
     values
         .into_iter()
         .flat_map(|value| [-value.clone(), value.clone().recip(), value])
@@ -139,23 +141,23 @@ impl<'a> Refuter<'a> {
     pub(super) fn margin(&mut self, instance: &Instance<Rational>) -> Result<f64, Stop> {
         let instance = &self.with_whole_numbers(instance.clone());
         let record = self.worst.as_ref().map_or(0.0, |(margin, _)| *margin);
-        match self.evaluator.estimate(&instance.map(Estimate::rational))? {
-            // Certifying is slow, so it is skipped where the estimate is clearly no violation.
-            Some(margin)
-                if margin.error < 1e-4 * margin.value.abs()
-                    && margin.value - margin.error > record =>
-            {
-                Ok(margin.value)
-            }
-            _ => Ok(match self.certify(instance)? {
-                Finding::Holds { margin } | Finding::Violated { margin, .. } => margin,
-                Finding::Tied
-                | Finding::Outside
-                | Finding::LeftOut
-                | Finding::Undefined(_)
-                | Finding::Undecided => NO_MARGIN,
-            }),
+
+        // Certifying is slow, so it is skipped where the estimate is clearly no violation.
+        if let Some(margin) = self.evaluator.estimate(&instance.map(Estimate::rational))?
+            && margin.error < 1e-4 * margin.value.abs()
+            && margin.value - margin.error > record
+        {
+            return Ok(margin.value);
         }
+
+        Ok(match self.certify(instance)? {
+            Finding::Holds { margin } | Finding::Violated { margin, .. } => margin,
+            Finding::Tied
+            | Finding::Outside
+            | Finding::LeftOut
+            | Finding::Undefined(_)
+            | Finding::Undecided => NO_MARGIN,
+        })
     }
 
     pub fn certify(&mut self, instance: &Instance<Rational>) -> Result<Finding, Stop> {
@@ -188,7 +190,8 @@ impl<'a> Refuter<'a> {
         mut instance: Instance<Rational>,
     ) -> Instance<Rational> {
         for &place in &self.evaluator.whole {
-            let (value, largest) = (&mut instance.variables[place], self.largest_whole(place));
+            let largest = self.largest_whole(place);
+            let value = &mut instance.variables[place];
             value.round_mut();
             if let Some(largest) = Rational::from_f64(largest).filter(|cap| cap < value) {
                 *value = largest;
@@ -197,11 +200,15 @@ impl<'a> Refuter<'a> {
         instance
     }
 
-    /// Many copies of a law take too long to evaluate.
+    /// The cap on a whole variable, since many copies of a law take too long to evaluate.
     pub(super) fn largest_whole(&self, place: usize) -> f64 {
-        let least = self.evaluator.domain.ranges[place].1.lower();
-        let least = least.filter(|_| self.evaluator.setting.has(Object::Several));
-        least.map_or(f64::INFINITY, |least| float(least).ceil() + MOST_COPIES)
+        let (_, range) = &self.evaluator.domain.ranges[place];
+        match range.lower() {
+            Some(least) if self.evaluator.setting.has(Object::Several) => {
+                float(least).ceil() + MOST_COPIES
+            }
+            _ => f64::INFINITY,
+        }
     }
 
     /// Whether any instance is within the limit on the entries of a law. None is for a law on the
@@ -259,20 +266,20 @@ impl<'a> Refuter<'a> {
             (3, 3) => &[&[Medium, Medium, Sparse]],
             _ => &[],
         };
+
         // One axis is scanned densely in the first round, and a constant has nothing to move.
         let is_scanned = self.axes().len() == 1 && round == 0;
         if !is_scanned && !self.axes().is_empty() {
             self.climb(12 << round.min(6), 100 << round.min(3))?;
         }
+
         for plan in plans {
-            for reversed in [false, true]
-                .into_iter()
-                .take(if self.evaluator.setting.is_real() {
-                    plan.len()
-                } else {
-                    1
-                })
-            {
+            let orders = if self.evaluator.setting.is_real() {
+                plan.len()
+            } else {
+                1
+            };
+            for reversed in [false, true].into_iter().take(orders) {
                 settled(Share::one_in(plans.len()).of_work(|| self.scan(plan, reversed)))?;
             }
         }
@@ -281,16 +288,21 @@ impl<'a> Refuter<'a> {
 
     /// A small instance, which need not meet the hypotheses.
     pub fn random_instance(&mut self) -> Option<Instance<Rational>> {
-        let drawn = self.can_draw().then(|| self.draw())?;
+        if !self.can_draw() {
+            return None;
+        }
+        let drawn = self.draw();
         Some(self.with_whole_numbers(drawn.exact(&self.evaluator.domain, 20)))
     }
 
     /// Certifies random instances until `cases` of them hold, or too many say nothing.
     pub fn sample(&mut self, cases: u64) -> Result<(), Stop> {
-        let attempts = match self.axes().is_empty() || self.is_beyond_limit() {
-            true => 1,
-            false => cases.saturating_mul(20),
+        let attempts = if self.axes().is_empty() || self.is_beyond_limit() {
+            1
+        } else {
+            cases.saturating_mul(20)
         };
+
         for _ in 0..attempts {
             let most_undecided = cases.saturating_add(4 * self.tally.held);
             if self.tally.held >= cases || self.tally.undecided >= most_undecided {
@@ -299,6 +311,7 @@ impl<'a> Refuter<'a> {
             let Some(instance) = self.random_instance() else {
                 break;
             };
+
             match self.certify(&instance)? {
                 // On one letter all laws are equal, so that the claim holds there says nothing.
                 _ if matches!(&instance.shape, Shape::Several(shape) if shape.is_trivial()) => {}
@@ -321,14 +334,17 @@ impl<'a> Refuter<'a> {
         for (name, size) in instance.shape.sizes() {
             self.tally.reach(name, size);
         }
+
         // A number of copies is capped, as an alphabet is.
         for &place in &self.evaluator.whole {
-            let copies = instance.variables[place].numer().to_usize();
-            if let Some(copies) = copies.filter(|_| self.largest_whole(place).is_finite()) {
-                self.tally
-                    .reach(&self.evaluator.domain.ranges[place].0, copies);
+            if let Some(copies) = instance.variables[place].numer().to_usize()
+                && self.largest_whole(place).is_finite()
+            {
+                let (name, _) = &self.evaluator.domain.ranges[place];
+                self.tally.reach(name, copies);
             }
         }
+
         let least = self.tally.tightest.as_ref().map(|(least, _)| *least);
         if margin > 0.0 && least.is_none_or(|least| margin < least) {
             self.tally.tightest = Some((margin, instance));

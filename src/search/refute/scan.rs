@@ -12,16 +12,12 @@ use crate::search::numeric::{Density, grid, minimise};
 const LONGEST_NESTED: u32 = 3400;
 
 impl Refuter<'_> {
-    /// The variables; then, for a pair on two letters, TV and the place of q in its range [0, 1 -
-    /// TV].
+    /// The ranges of the coordinates: the variables, and then, for a pair on two letters, TV and
+    /// q / (1 - TV).
     pub(super) fn axes(&self) -> Vec<Range> {
-        let mut axes: Vec<Range> = self
-            .evaluator
-            .domain
-            .ranges
-            .iter()
-            .map(|(_, range)| range.clone())
-            .collect();
+        let ranges = &self.evaluator.domain.ranges;
+        let mut axes: Vec<Range> = ranges.iter().map(|(_, range)| range.clone()).collect();
+
         match self.evaluator.setting.main_object() {
             None => {}
             // The members of a family have no coordinates but their parameters.
@@ -30,16 +26,15 @@ impl Refuter<'_> {
                     && self.evaluator.signature.channels.is_empty() => {}
             Some(Object::Laws) => {
                 let unit = Range::closed(Rat::ZERO, Rat::ONE);
-                axes.extend([
-                    Range {
-                        lo: Some(End {
-                            value: Rat::ZERO,
-                            closed: false,
-                        }),
-                        ..unit.clone()
-                    },
-                    unit,
-                ]);
+                let above_zero = End {
+                    value: Rat::ZERO,
+                    closed: false,
+                };
+                let of_tv = Range {
+                    lo: Some(above_zero),
+                    ..unit.clone()
+                };
+                axes.extend([of_tv, unit]);
             }
             // Too many to scan.
             _ => axes.resize(axes.len() + 8, Range::unit()),
@@ -54,33 +49,30 @@ impl Refuter<'_> {
         if reversed {
             axes.reverse();
         }
-        let level = |(axis, &density): (&Range, &Density)| {
-            let anchors = if density == Density::Dense && self.evaluator.setting.is_real() {
-                &self.anchors[..]
-            } else {
-                &[]
-            };
-            let mut points = grid(
-                axis,
-                density,
-                if axes.len() > 1 {
-                    &anchors[..anchors.len().min(3)]
-                } else {
-                    anchors
-                },
-            );
-            points.retain(|point| {
-                axes.len() == 1
-                    || point
-                        .numer()
-                        .significant_bits()
-                        .max(point.denom().significant_bits())
-                        < LONGEST_NESTED
-            });
-            points
-        };
-        let grids: Vec<Vec<Rational>> = axes.iter().zip(densities).map(level).collect();
-        self.least(&grids, &mut Vec::new(), reversed).map(drop)
+
+        let is_nested = axes.len() > 1;
+        let mut grids = Vec::new();
+        for (axis, &density) in axes.iter().zip(densities) {
+            let mut anchors: &[Rational] = &[];
+            if density == Density::Dense && self.evaluator.setting.is_real() {
+                anchors = &self.anchors;
+            }
+            if is_nested {
+                anchors = &anchors[..anchors.len().min(3)];
+            }
+
+            let mut points = grid(axis, density, anchors);
+            if is_nested {
+                points.retain(|point| {
+                    point.numer().significant_bits() < LONGEST_NESTED
+                        && point.denom().significant_bits() < LONGEST_NESTED
+                });
+            }
+            grids.push(points);
+        }
+
+        self.least(&grids, &mut Vec::new(), reversed)?;
+        Ok(())
     }
 
     /// The least margin with the outer coordinates `fixed`.
@@ -105,6 +97,7 @@ impl Refuter<'_> {
             fixed.pop();
             margin
         };
+
         // The long numbers cost the most, and come last in case the work runs out.
         let mut order: Vec<usize> = (0..points.len()).collect();
         order.sort_by_key(|&i| {
@@ -114,6 +107,8 @@ impl Refuter<'_> {
         for i in order {
             margins[i] = at(&points[i])?;
         }
+
+        // The lowest local minima of the grid are refined.
         let is_dip = |&i: &usize| {
             margins[i] < 2.0
                 && margins[i] <= margins[i - 1].min(margins[i + 1])
@@ -123,14 +118,9 @@ impl Refuter<'_> {
         dips.sort_by(|&a, &b| margins[a].total_cmp(&margins[b]));
         let mut least = margins.iter().copied().fold(NO_MARGIN, f64::min);
         for i in dips.into_iter().take(refinements) {
-            least = least.min(
-                minimise(
-                    [i - 1, i, i + 1].map(|j| (points[j].clone(), margins[j])),
-                    45,
-                    &mut at,
-                )?
-                .1,
-            );
+            let bracket = [i - 1, i, i + 1].map(|j| (points[j].clone(), margins[j]));
+            let (_, margin) = minimise(bracket, 45, &mut at)?;
+            least = least.min(margin);
         }
         Ok(least)
     }

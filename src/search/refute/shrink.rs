@@ -3,7 +3,7 @@
 use pinsker_evaluate::interval::from_rug;
 use pinsker_evaluate::{Evaluator, Finding, Instance, PairShape, Shape, Violation};
 use pinsker_kernel::exact::{Exhausted, meter};
-use pinsker_kernel::language::{Domain, Range};
+use pinsker_kernel::language::Domain;
 use rug::Rational;
 use rug::ops::Pow;
 
@@ -35,13 +35,17 @@ impl Refuter<'_> {
         let mut refuter = self.exhaustive();
         let _ = meter::within(work / 2, None, || refuter.climb(starts, 120));
         let shrunk = |violation| meter::within(work, None, || shrink(refuter.evaluator, violation));
-        let (first, worst) = (
-            shrunk(first),
-            refuter.worst.clone().map(|(_, worst)| shrunk(worst)),
-        );
-        worst
-            .filter(|worst| worst.instance().bits() <= first.instance().bits())
-            .unwrap_or(first)
+
+        let first = shrunk(first);
+        let Some((_, worst)) = refuter.worst.clone() else {
+            return first;
+        };
+        let worst = shrunk(worst);
+        if worst.instance().bits() <= first.instance().bits() {
+            worst
+        } else {
+            first
+        }
     }
 }
 
@@ -56,45 +60,51 @@ impl Shrinker<'_> {
                 fewer
             }))?;
         }
-        let accuracies = (0..12)
-            .chain((12..64).step_by(3))
-            .chain((6..12).map(|k| 1 << k));
-        // First all the numbers together: on a coarse grid, or else rounded as roughly as the
-        // violation survives.
-        let (start, domain) = (self.best.instance().clone(), &self.evaluator.domain);
-        self.first_of(
-            (1..=12)
-                .chain([16, 20, 25, 50, 100])
-                .filter_map(|parts| on_grid(&start, parts, domain)),
-        )?;
-        self.first_of(apart(&start))?;
-        for bits in accuracies.clone() {
-            if self.first_of((0..2).filter_map(|kind| simplified(&start, bits, kind, None)))? {
-                break;
-            }
-        }
+
+        let start = self.best.instance().clone();
+        self.round_together(&start)?;
+
         // Twice over, since moderating one variable may make room for another.
         for index in (0..start.variables.len()).chain(0..start.variables.len()) {
             self.first_of(moderate(&self.best.instance().clone(), index))?;
         }
-        // Then each variable and each law is rounded on its own.
         for part in 0..start.variables.len() + start.laws.len() {
-            let start = self.best.instance().clone();
-            let rounded = accuracies
-                .clone()
-                .flat_map(|bits| (0..2).map(move |kind| (bits, kind)));
-            self.first_of(
-                rounded.filter_map(|(bits, kind)| simplified(&start, bits, kind, Some(part))),
-            )?;
+            self.round_alone(part)?;
         }
+
         // Many laws seldom survive rounding together, so each is replaced alone until none can be.
         let mut changed = start.laws.len() > 2;
-        while std::mem::take(&mut changed) {
-            changed |= self.take_smaller_shape()?;
+        while changed {
+            changed = self.take_smaller_shape()?;
             for index in 0..self.best.instance().laws.len() {
                 changed |= self.first_of(with_plain_law(&self.best.instance().clone(), index))?;
             }
         }
+        Ok(())
+    }
+
+    /// Rounds all the numbers at once: to a coarse grid, or as roughly as the violation survives.
+    fn round_together(&mut self, start: &Instance<Rational>) -> Result<(), Exhausted> {
+        let domain = &self.evaluator.domain;
+        let denominators = (1..=12).chain([16, 20, 25, 50, 100]);
+        self.first_of(denominators.filter_map(|parts| on_grid(start, parts, domain)))?;
+        self.first_of(apart(start))?;
+
+        for bits in accuracies() {
+            if self.first_of((0..2).filter_map(|kind| simplified(start, bits, kind, None)))? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Rounds one variable or law. The parts are numbered with the variables first.
+    fn round_alone(&mut self, part: usize) -> Result<(), Exhausted> {
+        let start = self.best.instance().clone();
+        let roundings = accuracies().flat_map(|bits| [(bits, 0), (bits, 1)]);
+        self.first_of(
+            roundings.filter_map(|(bits, kind)| simplified(&start, bits, kind, Some(part))),
+        )?;
         Ok(())
     }
 
@@ -115,18 +125,25 @@ impl Shrinker<'_> {
         let mut last = None;
         for candidate in candidates {
             meter::charge(1 + candidate.numbers().count() as u64 / 4)?;
-            if size(&candidate) < size(self.best.instance())
-                && last
-                    .replace(candidate.clone())
-                    .is_none_or(|last| last != candidate)
-                && let Finding::Violated { violation, .. } = self.evaluator.find(&candidate)?
-            {
+            if size(&candidate) >= size(self.best.instance()) || last.as_ref() == Some(&candidate) {
+                continue;
+            }
+            last = Some(candidate.clone());
+
+            if let Finding::Violated { violation, .. } = self.evaluator.find(&candidate)? {
                 self.best = violation;
                 return Ok(true);
             }
         }
         Ok(false)
     }
+}
+
+/// The numbers of bits to which a counterexample is rounded, from the coarsest.
+fn accuracies() -> impl Iterator<Item = u32> {
+    (0..12)
+        .chain((12..64).step_by(3))
+        .chain((6..12).map(|k| 1 << k))
 }
 
 /// Rounds each mass but the largest, which takes what is left.
@@ -138,24 +155,24 @@ fn rounded_law(law: &[Rational], round: impl Fn(&Rational) -> Rational) -> Optio
     (!rounded[largest].is_negative()).then_some(rounded)
 }
 
+/// The instance with its numbers rounded to multiples of `1/parts`, within the domain.
 fn on_grid(
     instance: &Instance<Rational>,
     parts: u32,
     domain: &Domain,
 ) -> Option<Instance<Rational>> {
     let round = |value: &Rational| (value.clone() * parts).round() / parts;
-    let inside = |(value, (_, range)): (&Rational, &(_, Range))| {
-        [0, 1, -1]
-            .into_iter()
-            .map(|step| round(value) + Rational::from((step, parts)))
-            .find(|near| range.contains(&from_rug(near)))
-    };
-    let variables = instance
-        .variables
-        .iter()
-        .zip(&domain.ranges)
-        .map(inside)
-        .collect::<Option<_>>()?;
+
+    let mut variables = Vec::new();
+    for (value, (_, range)) in instance.variables.iter().zip(&domain.ranges) {
+        let neighbours = [0, 1, -1].map(|step| round(value) + Rational::from((step, parts)));
+        variables.push(
+            neighbours
+                .into_iter()
+                .find(|near| range.contains(&from_rug(near)))?,
+        );
+    }
+
     let laws = instance
         .laws
         .iter()
@@ -180,6 +197,7 @@ fn with_plain_law(
             .map(|place| u8::from(place == kept).into())
             .collect()
     });
+
     let grids = (2..=12)
         .chain([16, 20, 50, 100, 1000])
         .flat_map(|parts: u32| [(parts, 0u8), (parts, 1)]);
@@ -192,6 +210,7 @@ fn with_plain_law(
         };
         rounded_law(law, round)
     });
+
     points
         .chain([vec![Rational::from((1, law.len())); law.len()]])
         .chain(rounded)
@@ -221,49 +240,45 @@ fn moderate(
         Rational::new()
     };
     let offset = value.clone() - &centre;
+    let side = offset.cmp0() as i8;
+    let is_near = offset.abs() < 1;
+
     scales().map(move |scale| {
+        let distance = if is_near { scale.recip() } else { scale };
         let mut moved = instance.clone();
-        moved.variables[index] = if offset.clone().abs() < 1 {
-            scale.recip()
-        } else {
-            scale
-        } * (offset.cmp0() as i8)
-            + &centre;
+        moved.variables[index] = distance * side + &centre;
         moved
     })
 }
 
-/// For two letters with P next to Q: a simple Q, and P a power of ten away.
+/// Simpler forms of a pair on two letters with P next to Q: a simple Q, and P a power of ten away.
 fn apart(instance: &Instance<Rational>) -> Vec<Instance<Rational>> {
     let (Shape::Pair(PairShape { letters: 2 }), [p, q]) = (&instance.shape, &instance.laws[..])
     else {
         return Vec::new();
     };
     let distance = p[0].clone() - &q[0];
+    let side = distance.cmp0() as i8;
+    if distance.abs() >= 0.01 {
+        return Vec::new();
+    }
+
     let law = |first: Rational| {
         (0..=1)
             .contains(&first)
             .then(|| vec![first.clone(), 1u8 - first])
     };
-    let pairs = scales().take(12).flat_map(|scale| {
-        [1, 4].map(|bits| {
-            (
-                simplifications(&q[0], bits)[0].clone(),
-                scale.clone().recip(),
-            )
-        })
-    });
-    let pair = |(q, step): (Rational, Rational)| {
-        Some(Instance::pair(
-            instance.variables.clone(),
-            law(step * (distance.cmp0() as i8) + &q)?,
-            law(q)?,
-        ))
-    };
+    let mut pairs = Vec::new();
+    for scale in scales().take(12) {
+        for bits in [1, 4] {
+            let [simple_q, _] = simplifications(&q[0], bits);
+            let near_p = scale.clone().recip() * side + &simple_q;
+            if let (Some(p), Some(q)) = (law(near_p), law(simple_q)) {
+                pairs.push(Instance::pair(instance.variables.clone(), p, q));
+            }
+        }
+    }
     pairs
-        .filter(|_| distance.clone().abs() < 0.01)
-        .filter_map(pair)
-        .collect()
 }
 
 /// Rounds one variable or law, or all of them.
@@ -276,24 +291,23 @@ fn simplified(
     let round = |value: &Rational| simplifications(value, bits)[kind].clone();
     // A value next to 1 is told apart from it by its distance.
     let near_one = |value: &Rational| (value.clone() - 1u8).abs() < 0.01;
+    let is_chosen = |index: usize| only.is_none_or(|part| part == index);
+
     let mut result = instance.clone();
-    for (index, value) in result
-        .variables
-        .iter_mut()
-        .enumerate()
-        .filter(|(index, _)| only.is_none_or(|part| part == *index))
-    {
+    for (index, value) in result.variables.iter_mut().enumerate() {
+        if !is_chosen(index) {
+            continue;
+        }
         *value = if near_one(value) && bits > 0 {
             round(&(instance.variables[index].clone() - 1u8)) + 1u8
         } else {
             round(value)
         };
     }
-    for (_, law) in (instance.variables.len()..)
-        .zip(&mut result.laws)
-        .filter(|(index, _)| only.is_none_or(|part| part == *index))
-    {
-        *law = rounded_law(law, round)?;
+    for (index, law) in (instance.variables.len()..).zip(&mut result.laws) {
+        if is_chosen(index) {
+            *law = rounded_law(law, round)?;
+        }
     }
     Some(result)
 }

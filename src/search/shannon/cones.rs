@@ -11,10 +11,10 @@ const MAX_ELEMENTAL: usize = 12;
 const MAX_FAMILY: usize = 700;
 
 type Cone = Vec<[Subset; 3]>;
-/// From the sets that a problem mentions, and the number of variables.
+/// Builds a cone from the sets that a problem mentions, and the number of variables.
 type ConeBuilder = fn(&[Subset], usize) -> Result<Option<Cone>, Exhausted>;
 
-/// From the smallest. The first give the short proofs that people write.
+/// The cones to try, from the smallest. The first give the short proofs that people write.
 pub const STAGES: [ConeBuilder; 4] = [
     |sets, _| among(sets.iter().copied().collect()),
     |sets, count| among(prefixes(sets, count)),
@@ -28,17 +28,19 @@ pub const STAGES: [ConeBuilder; 4] = [
     |_, count| Ok((count <= MAX_ELEMENTAL).then(|| elemental(count))),
 ];
 
-/// Every Shannon-type inequality is a sum of these.
+/// The elemental inequalities, H(X_i | all others) >= 0 and I(X_i;X_j | X_K) >= 0. Every
+/// Shannon-type inequality is a sum of these.
 pub fn elemental(count: usize) -> Cone {
     let all: Subset = (1 << count) - 1;
     let mut cone =
         Vec::from_iter((0..count).map(|place| [1 << place, 1 << place, all ^ 1 << place]));
-    for (a, b) in (0..count).flat_map(|b| (0..b).map(move |a| (1 << a, 1 << b))) {
-        cone.extend(
-            (0..=all)
-                .filter(|given| given & (a | b) == 0)
-                .map(|given| [a, b, given]),
-        );
+    for second in 0..count {
+        for first in 0..second {
+            let (a, b) = (1 << first, 1 << second);
+            for given in (0..=all).filter(|given| given & (a | b) == 0) {
+                cone.push([a, b, given]);
+            }
+        }
     }
     cone
 }
@@ -54,10 +56,13 @@ fn prefixes(sets: &[Subset], count: usize) -> BTreeSet<Subset> {
 fn closure(sets: &[Subset]) -> Result<BTreeSet<Subset>, Exhausted> {
     let sets = BTreeSet::from_iter(sets);
     meter::charge((sets.len() * sets.len()) as u64)?;
-    Ok(sets
-        .iter()
-        .flat_map(|&a| sets.iter().flat_map(move |&b| [a | b, a & b]))
-        .collect())
+    let mut family = BTreeSet::new();
+    for &a in &sets {
+        for &b in &sets {
+            family.extend([a | b, a & b]);
+        }
+    }
+    Ok(family)
 }
 
 /// Monotonicity and submodularity within a family, without what is a sum of two others.
@@ -67,10 +72,13 @@ fn among(mut family: BTreeSet<Subset>) -> Result<Option<Cone>, Exhausted> {
         return Ok(None);
     }
     meter::charge((family.len() as u64).pow(2) * 4)?;
+
+    // The sets of the family that are strictly between two others.
     let between = |low: Subset, high: Subset| {
         let is_inside = move |set: &Subset| set & low == low && set & !high == 0 && *set != high;
         family.range(low + 1..=high).copied().filter(is_inside)
     };
+
     let mut cone = Vec::new();
     for &a in &family {
         for &b in family.range(a + 1..) {
@@ -79,7 +87,9 @@ fn among(mut family: BTreeSet<Subset>) -> Result<Option<Cone>, Exhausted> {
                 between(common, set).any(|part| family.contains(&(part | other)))
             };
             if common == a {
-                cone.extend(between(a, b).next().is_none().then_some([b ^ a, b ^ a, a]));
+                if between(a, b).next().is_none() {
+                    cone.push([b ^ a, b ^ a, a]);
+                }
             } else if family.contains(&common)
                 && family.contains(&(a | b))
                 && !splits(a, b)

@@ -12,24 +12,45 @@ const ROUNDING: f64 = 1e-7;
 fn replicas(variables: &[Name]) -> Vec<Replica> {
     let mut names = (1..).map(|number| Name::from(format!("Z{number}")));
     let new = Vec::from_iter(names.find(|name| !variables.contains(name)));
+
     let mut found = Vec::new();
     for size in [2, 3] {
         for over in (0u32..1 << variables.len()).filter(|set| set.count_ones() == size) {
             let (inside, outside): (Vec<_>, Vec<_>) =
                 (0..variables.len()).partition(|place| over >> place & 1 == 1);
-            found.extend(outside.into_iter().map(|of| {
-                Replica {
+            let over = Vec::from_iter(inside.iter().map(|&place| variables[place].clone()));
+            for place in outside {
+                found.push(Replica {
                     new: new.clone(),
-                    of: vec![variables[of].clone()],
-                    over: inside
-                        .iter()
-                        .map(|&index| variables[index].clone())
-                        .collect(),
-                }
-            }));
+                    of: vec![variables[place].clone()],
+                    over: over.clone(),
+                });
+            }
         }
     }
     found
+}
+
+/// The ways to copy one more variable after the `first`.
+fn with_second_copy(variables: &[Name], first: &Replica) -> Vec<Vec<Replica>> {
+    let seconds = replicas(&[variables, &first.new].concat());
+
+    // The two may be copied together, which keeps their joint law.
+    let mut ways = Vec::new();
+    for second in &seconds {
+        if second.over == first.over && second.of != first.of && second.of != first.new {
+            ways.push(vec![Replica {
+                new: [&first.new[..], &second.new].concat(),
+                of: [&first.of[..], &second.of].concat(),
+                over: first.over.clone(),
+            }]);
+        }
+    }
+
+    for second in seconds {
+        ways.push(vec![first.clone(), second]);
+    }
+    ways
 }
 
 /// `shortfall` says how far some copies leave the claim from a proof. A second copy is tried first
@@ -41,6 +62,7 @@ pub fn search(
     if !(4..MAX_VARIABLES).contains(&variables.len()) {
         return Ok(None);
     }
+
     let mut firsts = Vec::new();
     for first in replicas(variables) {
         let left = shortfall(std::slice::from_ref(&first))?;
@@ -49,26 +71,13 @@ pub fn search(
         }
         firsts.push(((left / ROUNDING).round(), first));
     }
-    firsts.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for (_, first) in firsts
-        .into_iter()
-        .filter(|_| variables.len() + 2 <= MAX_VARIABLES)
-    {
-        let mut seconds = replicas(&[variables, &first.new].concat());
-        // The two may also be copied together, which keeps their joint law.
-        let together = seconds
-            .iter()
-            .filter(|copy| copy.over == first.over && copy.of != first.of && copy.of != first.new);
-        let together = together.map(|copy| Replica {
-            new: [&first.new[..], &copy.new].concat(),
-            of: [&first.of[..], &copy.of].concat(),
-            over: first.over.clone(),
-        });
-        let together = Vec::from_iter(together.map(|copy| vec![copy]));
-        for copies in together
-            .into_iter()
-            .chain(seconds.drain(..).map(|second| vec![first.clone(), second]))
-        {
+
+    if variables.len() + 2 > MAX_VARIABLES {
+        return Ok(None);
+    }
+    firsts.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    for (_, first) in firsts {
+        for copies in with_second_copy(variables, &first) {
             if shortfall(&copies)? < ROUNDING {
                 return Ok(Some(copies));
             }

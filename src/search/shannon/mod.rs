@@ -55,6 +55,7 @@ fn columns(
             cost: if is_free { 0.0 } else { 1.0 },
         }
     };
+
     let cone = cone.iter().map(|sets| column(*sets, false));
     let independences = extension.independences().map(|sets| column(sets, true));
     cone.chain(independences)
@@ -62,6 +63,7 @@ fn columns(
         .collect()
 }
 
+/// The target as a combination of this cone, the copies' independences and the `others`.
 fn within(
     extension: &Extension,
     cone: Vec<[Subset; 3]>,
@@ -72,36 +74,35 @@ fn within(
         return Ok(None);
     };
     let further = weights.split_off(weights.len() - others.len());
-    let used = weights
-        .into_iter()
-        .zip(cone.into_iter().chain(extension.independences()));
-    let used = used.filter(|(weight, _)| !weight.is_zero());
+
+    let mut informations = Vec::new();
+    let all_sets = cone.into_iter().chain(extension.independences());
+    for (weight, sets) in weights.into_iter().zip(all_sets) {
+        if !weight.is_zero() {
+            informations.push((weight, measure(sets, &extension.variables)));
+        }
+    }
     Ok(Some(ShannonCombination {
-        informations: used
-            .map(|(weight, sets)| (weight, measure(sets, &extension.variables)))
-            .collect(),
+        informations,
         weights: further,
     }))
 }
 
-/// With Shannon's inequalities alone. The `others` are hypotheses, and what is known to have a sign.
+/// The target as a combination of Shannon's inequalities and the `others`, which are hypotheses
+/// and forms that are known to have a sign.
 pub fn combination(
     extension: &Extension,
     target: &LinearForm,
     others: &[LinearColumn],
 ) -> Result<Option<ShannonCombination>, Exhausted> {
-    let rows = others
-        .iter()
-        .map(|column| &column.form)
-        .chain([target])
-        .flat_map(LinearForm::keys);
-    let sets = Vec::from_iter(rows.filter_map(|row| {
+    let forms = others.iter().map(|column| &column.form).chain([target]);
+    let mut sets = Vec::new();
+    for row in forms.flat_map(LinearForm::keys) {
         if let LinearRow::Entropy(set) = row {
-            Some(*set)
-        } else {
-            None
+            sets.push(*set);
         }
-    }));
+    }
+
     for stage in cones::STAGES {
         if let Some(cone) = stage(&sets, extension.variables.len())?
             && let Some(found) = within(extension, cone, target, others)?
@@ -112,7 +113,7 @@ pub fn combination(
     Ok(None)
 }
 
-/// With one or two uses of the copy lemma.
+/// A combination for the target after one or two uses of the copy lemma, with those copies.
 pub fn with_copies(
     variables: &[Name],
     target: &LinearForm,
@@ -129,9 +130,11 @@ pub fn with_copies(
         }
         None => Ok(f64::INFINITY),
     };
-    let Some((copies, Some((extension, cone)))) = copies::search(variables, &shortfall)?
-        .map(|extension| (extension.clone(), whole_cone(&extension)))
-    else {
+
+    let Some(copies) = copies::search(variables, &shortfall)? else {
+        return Ok(None);
+    };
+    let Some((extension, cone)) = whole_cone(&copies) else {
         return Ok(None);
     };
     Ok(within(&extension, cone, target, others)?.map(|found| (copies, found)))

@@ -8,13 +8,14 @@ use super::tree::Tree;
 use crate::search::library::{lemmas, says_the_same};
 use crate::search::prove::{apply, combination, prove_goal};
 
-/// A proof of its own is better than a citation, unless it costs more than this.
+/// A direct proof is better than a citation, unless it costs more than this.
 const LONG: u64 = 18;
 /// The work for the arithmetic that joins the lemmas, and for the proof of each.
 const JOINING: u64 = 60_000;
 const LEMMA: u64 = 600_000;
 
-/// No lemma is cited in a proof of itself, which is the `statement`.
+/// A proof from one or two lemmas of the library. No lemma is cited in a proof of itself, which is
+/// the `statement`.
 pub fn by_library(
     tree: &Tree,
     statement: &Parsed,
@@ -23,7 +24,10 @@ pub fn by_library(
     let (Claim::Compare(claim), _) = tree.goal.as_statement().ok()? else {
         return None;
     };
-    (claim.setting() == Setting::PAIR && tree.cost() > LONG).then_some(())?;
+    if claim.setting() != Setting::PAIR || tree.cost() <= LONG {
+        return None;
+    }
+
     let is_circular = |lemma: &Comparison| {
         statement
             .claim
@@ -32,42 +36,56 @@ pub fn by_library(
             .chain([claim])
             .any(|link| says_the_same(link, lemma))
     };
-    let known = lemmas()
+    let mut known = Vec::new();
+    for lemma in lemmas() {
+        if lemma.setting() == Setting::PAIR && lemma.domain.ranges.is_empty() {
+            known.extend(lemma.claim.links().iter().filter(|link| !is_circular(link)));
+        }
+    }
+
+    // Each lemma alone, and then each pair.
+    let mut choices = Vec::from_iter(known.iter().map(|&only| vec![only]));
+    for (place, &second) in known.iter().enumerate() {
+        choices.extend(known[..place].iter().map(|&first| vec![first, second]));
+    }
+    choices
         .iter()
-        .filter(|lemma| lemma.setting() == Setting::PAIR && lemma.domain.ranges.is_empty());
-    let known = Vec::from_iter(
-        known
-            .flat_map(|lemma| lemma.claim.links())
-            .filter(|lemma| !is_circular(lemma)),
-    );
-    let pairs =
-        (0..known.len()).flat_map(|second| (0..second).map(move |first| vec![first, second]));
-    let mut choices = (0..known.len()).map(|only| vec![only]).chain(pairs);
-    let searched = |subgoal: &Goal, work| {
-        Tree::of(
-            subgoal.clone(),
-            &mut meter::within(work, None, || prove_goal(subgoal))
-                .ok()?
-                .iter(),
-        )
-    };
-    choices.find_map(|choice| {
-        let cited = Vec::from_iter(choice.iter().map(|&index| known[index].clone()));
-        let covers = claim
-            .parts()
-            .iter()
-            .all(|part| cited.iter().any(|lemma| lemma.parts().contains(part)));
-        let step = covers.then(|| combination(&tree.goal, cited))??;
-        let goals = apply(&tree.goal, &step).ok()?;
-        let mut ending = Some(shortened(searched(goals.last()?, JOINING)?))
-            .filter(|ending| ending.cost() + 3 < tree.cost());
-        ending.as_ref()?;
-        Tree::by(&tree.goal, step, |index, subgoal| {
-            if index + 1 == goals.len() {
-                ending.take()
-            } else {
-                searched(subgoal, LEMMA)
-            }
-        })
+        .find_map(|cited| by_lemmas(tree, claim, cited, shortened))
+}
+
+/// A proof from the `cited` lemmas, if they cover the claim's parts and it is clearly the shorter.
+fn by_lemmas(
+    tree: &Tree,
+    claim: &Comparison,
+    cited: &[&Comparison],
+    shortened: &dyn Fn(Tree) -> Tree,
+) -> Option<Tree> {
+    for part in &claim.parts() {
+        if !cited.iter().any(|lemma| lemma.parts().contains(part)) {
+            return None;
+        }
+    }
+    let step = combination(&tree.goal, cited.iter().copied().cloned().collect())?;
+    let goals = apply(&tree.goal, &step).ok()?;
+
+    // The last goal joins the lemmas. It decides the length, so it is proved first.
+    let ending = shortened(searched(goals.last()?, JOINING)?);
+    if ending.cost() + 3 >= tree.cost() {
+        return None;
+    }
+
+    let mut ending = Some(ending);
+    Tree::by(&tree.goal, step, |index, subgoal| {
+        if index + 1 == goals.len() {
+            ending.take()
+        } else {
+            searched(subgoal, LEMMA)
+        }
     })
+}
+
+/// The search's proof of the goal, within so much `work`.
+fn searched(goal: &Goal, work: u64) -> Option<Tree> {
+    let steps = meter::within(work, None, || prove_goal(goal)).ok()?;
+    Tree::of(goal.clone(), &mut steps.iter())
 }

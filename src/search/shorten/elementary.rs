@@ -1,7 +1,7 @@
 //! The proofs that a textbook would give of the sign of a term.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Comparison, Expr, Function, Name, Parsed, Side};
+use pinsker_kernel::language::{Comparison, Expr, Function, Parsed, Side};
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, Region, Signs, Step};
 
@@ -17,31 +17,37 @@ fn evident(goal: &Goal) -> Option<Tree> {
     Tree::by(goal, Step::EVIDENT, |_, _| None)
 }
 
-/// The sign is evident, perhaps once a square is taken out.
+/// A proof that the sign is evident, perhaps once a square is taken out.
 pub fn outright(goal: &Goal) -> Option<Tree> {
-    evident(goal).or_else(|| {
-        let factors = goal.as_sign().ok()?.0.cleared().ok()?.1.factors().ok()?;
-        let (factor, power) = factors.into_iter().find(|(_, power)| power % 2 == 0)?;
-        Tree::by(
-            goal,
-            Step::Factor {
-                factor: factor.written(),
-                power,
-            },
-            |_, subgoal| evident(subgoal),
-        )
-    })
+    if let Some(tree) = evident(goal) {
+        return Some(tree);
+    }
+
+    let (term, _) = goal.as_sign().ok()?;
+    let (_, core) = term.cleared().ok()?;
+    let factors = core.factors().ok()?;
+    let (factor, power) = factors.into_iter().find(|(_, power)| power % 2 == 0)?;
+    let step = Step::Factor {
+        factor: factor.written(),
+        power,
+    };
+    Tree::by(goal, step, |_, subgoal| evident(subgoal))
 }
 
-/// By one or two derivatives, whose sign is plain.
+/// A proof by monotonicity or convexity, in which the sign of the derivative is evident.
 pub fn by_calculus(goal: &Goal) -> Option<Tree> {
-    let variables = goal.as_sign().ok()?.0.variables();
+    let (term, strictly) = goal.as_sign().ok()?;
+    let variables = term.variables();
+    if variables.len() > 3 {
+        return None;
+    }
+
     let mut steps = Vec::new();
-    for var in variables.iter().filter(|_| variables.len() <= 3) {
+    for var in &variables {
         steps.extend(Side::BOTH.map(|from| Step::Monotone {
             var: var.clone(),
             from,
-            strictly: goal.as_sign().is_ok_and(|(_, strict)| strict),
+            strictly,
         }));
         let others = variables.iter().filter(|name| *name != var).map(Term::var);
         let points = [Rat::ZERO, Rat::ONE, Rat::HALF]
@@ -53,39 +59,45 @@ pub fn by_calculus(goal: &Goal) -> Option<Tree> {
             at: at.written(),
         }));
     }
+
     steps
         .into_iter()
         .find_map(|step| Tree::by(goal, step, |_, subgoal| outright(subgoal)))
 }
 
-/// By log y <= y - 1, or by 1 + y <= exp y. Neither may be the `statement` itself.
+/// A proof by log y <= y - 1, or by 1 + y <= exp y. Neither may be the `statement` itself.
 pub fn by_tangents(goal: &Goal, statement: &Parsed) -> Option<Tree> {
-    let is_it = |tangent: Tangent| {
-        let at = |(name, _): &(Name, _)| tangent.at(Expr::var(name));
-        let region = Region::new(&statement.domain);
-        let slack = |comparison: &Comparison| region.lower(&comparison.slacks()[0]).ok();
-        let mut slacks = statement
-            .domain
-            .ranges
-            .iter()
-            .filter_map(|var| slack(&at(var)));
-        slacks.any(|term| {
-            statement
-                .claim
-                .links()
-                .iter()
-                .any(|link| slack(link).as_ref() == Some(&term))
-        })
-    };
-    (!is_it(Tangent::Logarithm) && !is_it(Tangent::Exponential)).then_some(())?;
+    if states(statement, Tangent::Logarithm) || states(statement, Tangent::Exponential) {
+        return None;
+    }
     (1..=MAX_TANGENTS).find_map(|most| with_tangents(goal, most))
 }
 
+/// Whether a link of the statement is this tangent inequality, in one of its variables.
+fn states(statement: &Parsed, tangent: Tangent) -> bool {
+    let region = Region::new(&statement.domain);
+    let slack = |comparison: &Comparison| region.lower(&comparison.slacks()[0]).ok();
+
+    for (name, _) in &statement.domain.ranges {
+        let Some(of_tangent) = slack(&tangent.at(Expr::var(name))) else {
+            continue;
+        };
+        for link in statement.claim.links() {
+            if slack(link).as_ref() == Some(&of_tangent) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// A proof by `most` tangents in turn, after which the sign is evident.
 fn with_tangents(goal: &Goal, most: usize) -> Option<Tree> {
     let Some(fewer) = most.checked_sub(1) else {
         return outright(goal);
     };
-    let term = goal.as_sign().ok()?.0;
+
+    let (term, _) = goal.as_sign().ok()?;
     let mut candidates = of_logarithms(goal, term)
         .into_iter()
         .chain(of_exponentials(goal, term));
@@ -94,8 +106,9 @@ fn with_tangents(goal: &Goal, most: usize) -> Option<Tree> {
         let [_, rest] = &apply(goal, &step).ok()?[..] else {
             return None;
         };
-        let mut rest = with_tangents(rest, fewer);
-        rest.as_ref()?;
+
+        // The tangent inequality itself is proved only if the rest can be.
+        let mut rest = Some(with_tangents(rest, fewer)?);
         Tree::by(goal, step, |index, subgoal| match index {
             0 => Tree::of(subgoal.clone(), &mut prove_goal(subgoal).ok()?.iter()),
             _ => rest.take(),
@@ -110,44 +123,52 @@ type Use = (Tangent, Term, Term);
 fn of_logarithms(goal: &Goal, term: &Term) -> Vec<Use> {
     let mut groups = notation::logarithms(term, |weight| goal.region.is_negative(weight));
     groups.retain(|(weight, _)| goal.region.require(weight, Signs::NONNEGATIVE).is_ok());
+
     let mut uses = Vec::new();
     for (weight, members) in &groups {
-        let singly = members.chunks(1).filter(|_| members.len() == 2);
-        for members in [&members[..]].into_iter().chain(singly) {
+        // The whole group, and each alone if there are two.
+        let mut choices = vec![&members[..]];
+        if members.len() == 2 {
+            choices.extend(members.chunks(1));
+        }
+
+        for members in choices {
             let unit = members
                 .iter()
                 .map(|(multiple, _)| multiple.abs())
                 .min()
                 .unwrap_or(Rat::ONE);
             for scale in [Rat::ONE, Rat::from(2), Rat::HALF].map(|multiple| multiple * &unit) {
-                let point =
-                    members
-                        .iter()
-                        .try_fold(Term::one(), |product, (multiple, argument)| {
-                            product
-                                .times(
-                                    &goal
-                                        .region
-                                        .power(argument, &(-multiple * scale.recip()))
-                                        .ok()?,
-                                )
-                                .ok()
-                        });
-                uses.extend(point.map(|point| (Tangent::Logarithm, point, weight.scaled(&scale))));
+                if let Some(point) = product_of_powers(&goal.region, members, &scale) {
+                    uses.push((Tangent::Logarithm, point, weight.scaled(&scale)));
+                }
             }
         }
     }
     uses
 }
 
+/// The y for which Σ multiple·log(argument) = -scale·log y.
+fn product_of_powers(region: &Region, members: &[(Rat, Term)], scale: &Rat) -> Option<Term> {
+    let mut product = Term::one();
+    for (multiple, argument) in members {
+        let power = region.power(argument, &(-multiple * scale.recip())).ok()?;
+        product = product.times(&power).ok()?;
+    }
+    Some(product)
+}
+
+/// A use of 1 + y <= exp y for each exponential whose weight is nonnegative.
 fn of_exponentials(goal: &Goal, term: &Term) -> Vec<Use> {
     let parts = term.collect_by(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
-    let added = parts.into_iter().filter(|(monomial, weight)| {
-        !monomial.is_one() && goal.region.require(weight, Signs::NONNEGATIVE).is_ok()
-    });
-    let at_exponent = |(monomial, weight)| {
-        let exponent = goal.region.log(&Term::single(monomial, Rat::ONE)).ok()?;
-        Some((Tangent::Exponential, exponent, weight))
-    };
-    added.filter_map(at_exponent).collect()
+    let mut uses = Vec::new();
+    for (monomial, weight) in parts {
+        if !monomial.is_one()
+            && goal.region.require(&weight, Signs::NONNEGATIVE).is_ok()
+            && let Ok(exponent) = goal.region.log(&Term::single(monomial, Rat::ONE))
+        {
+            uses.push((Tangent::Exponential, exponent, weight));
+        }
+    }
+    uses
 }

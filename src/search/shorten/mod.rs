@@ -24,7 +24,7 @@ const SHORT: u64 = 3;
 /// Another proof of the same goal.
 type Idea<'a> = &'a dyn Fn(&Tree) -> Option<Tree>;
 
-/// `None` if it finds nothing better.
+/// Steps for the same statement that cost a reader less, if any are found.
 pub fn shorten(statement: &Parsed, steps: &[Step]) -> Option<Vec<Step>> {
     let tree = Tree::of(Goal::root(statement), &mut steps.iter())?;
     let before = tree.cost();
@@ -37,6 +37,7 @@ fn shortened(mut tree: Tree, statement: &Parsed) -> Tree {
     if tree.cost() <= SHORT || meter::remaining() < IDEA {
         return tree;
     }
+
     let goal = tree.goal.clone();
     let ideas: [Idea; 5] = [
         &|_| outright(&goal),
@@ -46,11 +47,13 @@ fn shortened(mut tree: Tree, statement: &Parsed) -> Tree {
         &|old| on_two_letters(old, statement),
     ];
     for idea in ideas {
-        let found = meter::within(IDEA, None, || idea(&tree));
-        tree = found
-            .filter(|candidate| candidate.cost() < tree.cost())
-            .unwrap_or(tree);
+        if let Some(candidate) = meter::within(IDEA, None, || idea(&tree))
+            && candidate.cost() < tree.cost()
+        {
+            tree = candidate;
+        }
     }
+
     tree.improve_premises(|premise| with_room(|| shortened(premise, statement)));
     citing::by_library(&tree, statement, &|premise| shortened(premise, statement)).unwrap_or(tree)
 }
@@ -65,19 +68,26 @@ fn without_its_step(tree: &Tree) -> Option<Tree> {
             | Step::Split { .. }
             | Step::Sum { .. }
     );
-    let mut premises = tree.premises.iter().rev().filter(|_| is_optional).take(3);
+    if !is_optional {
+        return None;
+    }
+
+    let mut premises = tree.premises.iter().rev().take(3);
     premises.find_map(|premise| Tree::of(tree.goal.clone(), &mut premise.steps().iter()))
 }
 
 /// Data processing is the textbook's way to an inequality of Pinsker's kind, and trusts nothing.
 fn on_two_letters(tree: &Tree, statement: &Parsed) -> Option<Tree> {
-    matches!(tree.step, Step::Gilardoni { .. }).then_some(())?;
-    let searched =
-        |subgoal: &Goal| Tree::of(subgoal.clone(), &mut prove_goal(subgoal).ok()?.iter());
-    let premise = |subgoal: &Goal| {
-        by_calculus(subgoal).or_else(|| Some(shortened(searched(subgoal)?, statement)))
-    };
+    if !matches!(tree.step, Step::Gilardoni { .. }) {
+        return None;
+    }
+
     Tree::by(&tree.goal, Step::DataProcessing, |_, subgoal| {
-        premise(subgoal)
+        if let Some(premise) = by_calculus(subgoal) {
+            return Some(premise);
+        }
+        let steps = prove_goal(subgoal).ok()?;
+        let searched = Tree::of(subgoal.clone(), &mut steps.iter())?;
+        Some(shortened(searched, statement))
     })
 }

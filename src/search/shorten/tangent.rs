@@ -6,12 +6,14 @@ use pinsker_kernel::{Goal, Instantiation, Step};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tangent {
+    /// log y <= y - 1.
     Logarithm,
+    /// 1 + y <= exp y.
     Exponential,
 }
 
 impl Tangent {
-    /// The one of which the step is an instance.
+    /// The tangent inequality of which the step is an instance.
     pub fn used_by(step: &Step) -> Option<Tangent> {
         let Step::Instance {
             lemma, bindings, ..

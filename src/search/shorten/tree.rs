@@ -38,6 +38,7 @@ impl Tree {
             Step::Combine(_) | Step::Laws { .. } | Step::Entropies(_) | Step::View(_)
         );
         let is_tangent = Tangent::used_by(&step).is_some();
+
         let mut premises = Vec::new();
         for (index, subgoal) in goals.iter().enumerate() {
             let is_cited = (is_tangent && index == 0) || (cites && title_of(subgoal).is_some());
@@ -55,20 +56,18 @@ impl Tree {
     }
 
     pub fn improve_premises(&mut self, improve: impl Fn(Tree) -> Tree) {
-        let premises = std::mem::take(&mut self.premises).into_iter();
-        self.premises = premises
-            .map(|premise| {
-                if premise.is_routine() {
-                    premise
-                } else {
-                    improve(premise)
-                }
-            })
-            .collect();
+        for premise in std::mem::take(&mut self.premises) {
+            if premise.is_routine() {
+                self.premises.push(premise);
+            } else {
+                self.premises.push(improve(premise));
+            }
+        }
     }
 
     pub fn steps(&self) -> Vec<Step> {
-        let (mut steps, mut pending) = (Vec::new(), vec![self]);
+        let mut steps = Vec::new();
+        let mut pending = vec![self];
         while let Some(next) = pending.pop() {
             steps.push(next.step.clone());
             pending.extend(next.premises.iter().rev());
@@ -87,7 +86,8 @@ impl Tree {
             )
     }
 
-    /// About three for each line, and more for what cannot be checked by hand.
+    /// The cost to a reader: about three for each line, and more for what cannot be checked by
+    /// hand.
     pub fn cost(&self) -> u64 {
         let of_step = match self.step {
             Step::Subtract
@@ -100,15 +100,13 @@ impl Tree {
             Step::Gilardoni { .. } | Step::ConvexHull => 12,
             _ => 3,
         };
+
         let length = self
             .goal
             .as_sign()
             .map_or(0, |(term, _)| term.summands().len() as u64 / 6);
         let premises = self.premises.iter().filter(|premise| !premise.is_routine());
-        of_step
-            + length
-            + premises
-                .map(|premise| with_room(|| premise.cost()))
-                .sum::<u64>()
+        let of_premises: u64 = premises.map(|premise| with_room(|| premise.cost())).sum();
+        of_step + length + of_premises
     }
 }

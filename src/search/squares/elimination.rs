@@ -21,11 +21,13 @@ impl Equation {
         let scale = at_pivot.clone() / &other.coefficients[&pivot];
         let words = 2 + u64::from(scale.denom().significant_bits()) / 32;
         meter::charge(4 * words * other.coefficients.len() as u64)?;
+
         for (unknown, coefficient) in &other.coefficients {
             let left =
                 self.coefficients.remove(unknown).unwrap_or_default() - scale.clone() * coefficient;
-            self.coefficients
-                .extend((!left.is_zero()).then_some((*unknown, left)));
+            if !left.is_zero() {
+                self.coefficients.insert(*unknown, left);
+            }
         }
         self.constant -= scale * &other.constant;
         Ok(())
@@ -38,7 +40,6 @@ pub struct Echelon(pub Vec<(usize, Equation)>);
 impl Echelon {
     /// The unknowns below `first` become pivots before any other. `None` if there is no solution.
     pub fn of(equations: Vec<Equation>, first: usize) -> Result<Option<Echelon>, Exhausted> {
-        let mut rows: Vec<(usize, Equation)> = Vec::new();
         let mut uses: BTreeMap<usize, usize> = BTreeMap::new();
         for unknown in equations
             .iter()
@@ -46,6 +47,8 @@ impl Echelon {
         {
             *uses.entry(*unknown).or_default() += 1;
         }
+
+        let mut rows: Vec<(usize, Equation)> = Vec::new();
         for mut equation in equations {
             for (pivot, row) in &rows {
                 equation.eliminate(*pivot, row)?;

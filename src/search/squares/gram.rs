@@ -25,10 +25,13 @@ pub struct GramBlock {
 
 /// The block, the row and the column of each unknown entry.
 fn entries(blocks: &[GramBlock]) -> Vec<[usize; 3]> {
-    let of_block = |(place, block): (usize, &GramBlock)| {
-        (0..block.basis.len()).flat_map(move |i| (0..=i).map(move |j| [place, i, j]))
-    };
-    blocks.iter().enumerate().flat_map(of_block).collect()
+    let mut entries = Vec::new();
+    for (place, block) in blocks.iter().enumerate() {
+        for i in 0..block.basis.len() {
+            entries.extend((0..=i).map(|j| [place, i, j]));
+        }
+    }
+    entries
 }
 
 /// Each of the problem's `zero` may be multiplied by any combination of its `multiples`. Those
@@ -53,6 +56,7 @@ pub fn solve(
         let Some(matrices) = in_floats(&echelon, &blocks, free)? else {
             return Ok(None);
         };
+
         for bits in ACCURACIES {
             let mut values = vec![Rational::new(); free];
             values.extend(rounded(&matrices, &blocks, bits));
@@ -62,6 +66,8 @@ pub fn solve(
                 return Ok(Some(identity));
             }
         }
+
+        // No rounding is positive semidefinite, as happens where the matrices are singular.
         if !remove_kernels(&mut blocks, &matrices) {
             break;
         }
@@ -69,7 +75,7 @@ pub fn solve(
     Ok(None)
 }
 
-/// One for each monomial of the identity.
+/// The equations for the unknowns, one for each monomial of the identity.
 fn equations(
     problem: &SquaresProblem,
     blocks: &[GramBlock],
@@ -87,6 +93,7 @@ fn equations(
             if i == j { 1 } else { 2 },
         )
     });
+
     for (unknown, (polynomial, count)) in of_zero.chain(of_blocks).enumerate() {
         meter::charge(30 * polynomial.len() as u64)?;
         for (monomial, coefficient) in polynomial.0 {
@@ -94,6 +101,7 @@ fn equations(
             equation.coefficients.insert(unknown, coefficient * count);
         }
     }
+
     for (monomial, coefficient) in &problem.target.0 {
         equations.entry(monomial.clone()).or_default().constant = coefficient.clone();
     }
@@ -109,13 +117,16 @@ fn remove_forced_zeros(blocks: &mut [GramBlock], equations: &[Equation], free: u
         .iter()
         .filter(|equation| equation.constant.is_zero())
     {
-        let row = |(unknown, coefficient): (&usize, &Rational)| {
+        let diagonal_row = |(unknown, coefficient): (&usize, &Rational)| {
             let [block, i, j] = places[unknown.checked_sub(free)?];
             (i == j && coefficient.is_positive()).then_some((block, i))
         };
-        let rows: Option<Vec<_>> = equation.coefficients.iter().map(row).collect();
-        zeros.extend(rows.unwrap_or_default());
+        let rows: Option<Vec<_>> = equation.coefficients.iter().map(diagonal_row).collect();
+        if let Some(rows) = rows {
+            zeros.extend(rows);
+        }
     }
+
     for &(block, i) in zeros.iter().rev() {
         blocks[block].basis.remove(i);
     }
@@ -132,22 +143,20 @@ fn in_floats(
     let rows = echelon.0.iter().filter(|(pivot, _)| *pivot >= free);
     let rows: Vec<&Equation> = rows.map(|(_, equation)| equation).collect();
     if rows.is_empty() {
-        return Ok(Some(
-            sizes
-                .iter()
-                .map(|&size| FloatMatrix::identity(size, size))
-                .collect(),
-        ));
+        let identity = |&size: &usize| FloatMatrix::identity(size, size);
+        return Ok(Some(sizes.iter().map(identity).collect()));
     }
-    let mut starts = vec![0];
-    starts.extend(sizes.iter().scan(0, |sum, size| {
-        *sum += size * size;
-        Some(*sum)
-    }));
-    let (places, mut coefficients) = (
-        entries(blocks),
-        FloatMatrix::zeros(starts[sizes.len()], rows.len()),
-    );
+
+    // The blocks are laid end to end, and each starts at one of these places.
+    let mut starts = Vec::new();
+    let mut length = 0;
+    for size in &sizes {
+        starts.push(length);
+        length += size * size;
+    }
+
+    let places = entries(blocks);
+    let mut coefficients = FloatMatrix::zeros(length, rows.len());
     for (column, equation) in rows.iter().enumerate() {
         for (unknown, coefficient) in &equation.coefficients {
             let [block, i, j] = places[unknown - free];
@@ -157,6 +166,7 @@ fn in_floats(
             }
         }
     }
+
     let constants =
         DVector::from_iterator(rows.len(), rows.iter().map(|row| row.constant.to_f64()));
     if !coefficients
@@ -188,28 +198,32 @@ fn rounded(matrices: &[FloatMatrix], blocks: &[GramBlock], bits: i32) -> Vec<Rat
     entries(blocks).into_iter().map(entry).collect()
 }
 
-/// `None` unless every block is positive semidefinite.
+/// The identity that these values of the unknowns give. `None` unless every block is positive
+/// semidefinite.
 fn identity(
     values: &[Rational],
     blocks: &[GramBlock],
     multiples: &[Vec<RationalPolynomial>],
 ) -> Option<Identity> {
     let mut values = values.iter();
-    let mut combination = |basis: &Vec<RationalPolynomial>| {
+    let mut multipliers = Vec::new();
+    for basis in multiples {
         let mut sum = RationalPolynomial::default();
         for (polynomial, value) in basis.iter().zip(values.by_ref()) {
             sum.add_multiple(value, polynomial);
         }
-        sum
-    };
-    let multipliers = multiples.iter().map(&mut combination).collect();
+        multipliers.push(sum);
+    }
+
     let mut parts = Vec::new();
     for block in blocks {
-        let rows =
-            (1..=block.basis.len()).map(|length| values.by_ref().take(length).cloned().collect());
+        let mut lower_triangle = Vec::new();
+        for length in 1..=block.basis.len() {
+            lower_triangle.push(values.by_ref().take(length).cloned().collect());
+        }
         parts.push(SquaresPart {
             factors: block.factors.clone(),
-            squares: completed_squares(rows.collect(), &block.basis)?,
+            squares: completed_squares(lower_triangle, &block.basis)?,
         });
     }
     parts.retain(|part| !part.squares.is_empty());
@@ -227,7 +241,11 @@ fn completed_squares(
         if column.iter().all(Rational::is_zero) {
             continue;
         }
-        let weight = Some(column[0].clone()).filter(|weight| weight.is_positive())?;
+        let weight = column[0].clone();
+        if !weight.is_positive() {
+            return None;
+        }
+
         let mut root = RationalPolynomial::default();
         for (offset, entry) in column.iter().enumerate() {
             let share = entry.clone() / &weight;
@@ -247,6 +265,7 @@ fn remove_kernels(blocks: &mut [GramBlock], matrices: &[FloatMatrix]) -> bool {
     let size = largest_entry(matrices);
     let count = |blocks: &[GramBlock]| blocks.iter().map(|block| block.basis.len()).sum::<usize>();
     let before = count(blocks);
+
     let diagonals = matrices
         .iter()
         .flat_map(|matrix| matrix.diagonal().data.as_vec().clone());
@@ -258,6 +277,7 @@ fn remove_kernels(blocks: &mut [GramBlock], matrices: &[FloatMatrix]) -> bool {
     if count(blocks) < before {
         return true;
     }
+
     let spectra = matrices
         .iter()
         .map(|matrix| (matrix / size).symmetric_eigen());
@@ -277,8 +297,8 @@ fn remove_kernels(blocks: &mut [GramBlock], matrices: &[FloatMatrix]) -> bool {
     count(blocks) < before
 }
 
-/// The greatest of the numbers that seem to be 0, being small and far below the next. With it comes
-/// the error to be expected in their eigenvectors.
+/// The greatest of the numbers that seem to be 0, being small and far below the next, and the error
+/// to be expected in their eigenvectors.
 fn gap(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
     let mut sorted: Vec<f64> = numbers.map(|number| number.max(1e-9)).collect();
     sorted.sort_by(f64::total_cmp);
@@ -286,9 +306,10 @@ fn gap(numbers: impl Iterator<Item = f64>) -> (f64, f64) {
         .windows(2)
         .filter(|pair| pair[0] < 1e-4 && pair[1] > 300.0 * pair[0]);
     let widest = steps.max_by(|a, b| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
-    widest.map_or((f64::NEG_INFINITY, 0.0), |pair| {
-        (pair[0], (3.0 * (pair[0] / pair[1]).sqrt()).min(0.01))
-    })
+    match widest {
+        Some(&[below, above]) => (below, (3.0 * (below / above).sqrt()).min(0.01)),
+        _ => (f64::NEG_INFINITY, 0.0),
+    }
 }
 
 /// A basis of the combinations that the kernel annuls, once that is rounded to simple fractions.
@@ -308,6 +329,7 @@ fn orthogonal_to(
         kernel[k] = unit;
         pivots.push(pivot);
     }
+
     let combination = |place: usize| {
         let mut sum = basis[place].clone();
         for (vector, pivot) in kernel.iter().zip(&pivots) {

@@ -25,14 +25,11 @@ const MAX_ENTRIES: usize = 2500;
 impl SquaresProblem {
     /// An identity in which no summand has a degree above `degree`.
     pub fn identity(&self, degree: usize) -> Result<Option<Identity>, Exhausted> {
-        let all = || {
-            self.nonnegative
-                .iter()
-                .chain(&self.zero)
-                .chain([&self.target])
-        };
         // In a homogeneous problem, only the summands of the target's own degree matter.
-        let is_homogeneous = all().all(RationalPolynomial::is_homogeneous);
+        let constraints = self.nonnegative.iter().chain(&self.zero);
+        let is_homogeneous = constraints
+            .chain([&self.target])
+            .all(RationalPolynomial::is_homogeneous);
         if is_homogeneous && degree != self.target.degree() {
             return Ok(None);
         }
@@ -42,17 +39,23 @@ impl SquaresProblem {
         if monomials(degree).is_none() {
             return Ok(None);
         }
-        let (mut blocks, mut entries) = (Vec::new(), 0);
+
+        let mut blocks = Vec::new();
+        let mut entries = 0;
         // The products of few factors come first, and are kept if there are too many.
         let mut products = VecDeque::from([(Vec::new(), RationalPolynomial::one(self.variables))]);
         while let Some((factors, product)) = products.pop_front() {
             let room = degree - product.degree();
-            let basis = monomials(room / 2).filter(|_| !is_homogeneous || room.is_multiple_of(2));
-            let basis = basis.unwrap_or_default();
+            let basis = if is_homogeneous && !room.is_multiple_of(2) {
+                Vec::new()
+            } else {
+                monomials(room / 2).unwrap_or_default()
+            };
             entries += (basis.len() * (basis.len() + 1) / 2).max(1);
             if entries > MAX_ENTRIES {
                 break;
             }
+
             let later = factors.last().map_or(0, |last: &usize| last + 1);
             for (place, factor) in self.nonnegative.iter().enumerate().skip(later) {
                 if factor.degree() <= room {
@@ -66,6 +69,7 @@ impl SquaresProblem {
                 basis,
             });
         }
+
         let multiples = |zero: &RationalPolynomial| {
             degree
                 .checked_sub(zero.degree())

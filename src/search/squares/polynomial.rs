@@ -6,7 +6,7 @@ use rug::Rational;
 
 pub type Exponents = Vec<usize>;
 
-/// No coefficient is 0.
+/// A polynomial, by its coefficients. None of them is 0.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RationalPolynomial(pub BTreeMap<Exponents, Rational>);
 
@@ -19,8 +19,8 @@ impl RationalPolynomial {
         RationalPolynomial::monomial(vec![0; variables])
     }
 
-    /// Those of at most this degree, or of `exactly` it, with the constant last. `None` if there
-    /// are more than `most`.
+    /// The monomials of at most this degree, or of `exactly` it, with the constant last. `None` if
+    /// there are more than `most`.
     pub fn monomials(
         variables: usize,
         degree: usize,
@@ -29,24 +29,21 @@ impl RationalPolynomial {
     ) -> Option<Vec<RationalPolynomial>> {
         let mut heads: Vec<Exponents> = vec![Vec::new()];
         for place in 0..variables {
-            let extended = |head: &Exponents| {
+            let mut longer = Vec::new();
+            for head in &heads {
                 let room = degree - head.iter().sum::<usize>();
-                let least = if exactly && place + 1 == variables {
-                    room
-                } else {
-                    0
-                };
-                Vec::from_iter(
-                    (least..=room)
-                        .rev()
-                        .map(|power| [&head[..], &[power]].concat()),
-                )
-            };
-            heads = heads.iter().flat_map(extended).take(most + 1).collect();
-            if heads.len() > most {
-                return None;
+                let is_last = place + 1 == variables;
+                let least = if exactly && is_last { room } else { 0 };
+                for power in (least..=room).rev() {
+                    longer.push([&head[..], &[power]].concat());
+                    if longer.len() > most {
+                        return None;
+                    }
+                }
             }
+            heads = longer;
         }
+
         Some(
             heads
                 .into_iter()
@@ -73,7 +70,9 @@ impl RationalPolynomial {
 
     fn add_summand(&mut self, exponents: Exponents, coefficient: Rational) {
         let sum = self.0.remove(&exponents).unwrap_or_default() + coefficient;
-        self.0.extend((!sum.is_zero()).then_some((exponents, sum)));
+        if !sum.is_zero() {
+            self.0.insert(exponents, sum);
+        }
     }
 
     pub fn add_multiple(&mut self, scale: &Rational, other: &RationalPolynomial) {

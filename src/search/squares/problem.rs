@@ -4,7 +4,7 @@ use rug::Rational;
 
 use super::polynomial::RationalPolynomial;
 
-/// That `target` is nonnegative where each of `nonnegative` is, and each of `zero` is 0.
+/// The claim that `target` is nonnegative where each of `nonnegative` is, and each of `zero` is 0.
 pub struct SquaresProblem {
     pub variables: usize,
     pub target: RationalPolynomial,

@@ -19,7 +19,7 @@ const FLOPS_PER_UNIT: usize = 100;
 /// The equations say that the entries of all the blocks, times `coefficients`, are `constants`.
 pub struct SemidefiniteProgram {
     pub sizes: Vec<usize>,
-    /// A column for each equation. It has each block's symmetric matrix of coefficients in turn.
+    /// A column for each equation, with each block's symmetric matrix of coefficients in turn.
     pub coefficients: FloatMatrix,
     pub constants: DVector<f64>,
 }
@@ -34,10 +34,12 @@ impl SemidefiniteProgram {
         self.sizes.iter().map(block).collect()
     }
 
+    /// A(X), the left side of each equation.
     fn left_sides(&self, blocks: &[FloatMatrix]) -> DVector<f64> {
         self.coefficients.tr_mul(&flattened(blocks))
     }
 
+    /// A*(y), the combination of the equations' matrices.
     fn combination(&self, multipliers: &DVector<f64>) -> Vec<FloatMatrix> {
         self.blocks((&self.coefficients * multipliers).as_slice())
     }
@@ -52,34 +54,32 @@ impl SemidefiniteProgram {
         })
     }
 
-    /// `None` if there seems to be no solution.
+    /// The blocks of a solution, or `None` if there seems to be none.
     pub fn solve(self) -> Result<Option<Vec<FloatMatrix>>, Exhausted> {
         let (entries, equations) = self.coefficients.shape();
         let cubes: usize = self.sizes.iter().map(|size| 4 * size.pow(3) + 1500).sum();
         let cost = ((entries * equations + cubes) * (equations + 20) / FLOPS_PER_UNIT) as u64;
         meter::charge(4 * cost)?;
+
         let Some(mut program) = self.orthonormal() else {
             return Ok(None);
         };
         let scale = program.constants.norm().max(f64::MIN_POSITIVE);
         program.constants /= scale;
-        let identity = || {
-            Vec::from_iter(
-                program
-                    .sizes
-                    .iter()
-                    .map(|&size| FloatMatrix::identity(size, size)),
-            )
-        };
-        let (mut primal, mut dual) = (identity(), identity());
+
+        let identity = |&size: &usize| FloatMatrix::identity(size, size);
+        let mut primal: Vec<FloatMatrix> = program.sizes.iter().map(identity).collect();
+        let mut dual = primal.clone();
         let mut multipliers = DVector::zeros(equations);
         let (mut best, mut least) = (None, NEARLY_SOLVED);
+
         for _ in 0..MAX_ITERATIONS {
             meter::charge(cost)?;
             let residual = (&program.constants - program.left_sides(&primal)).norm();
             if residual < least {
                 (best, least) = (Some(primal.clone()), residual);
             }
+
             // A dual solution that grows without bound shows that the equations cannot be met.
             let is_infeasible = program.constants.dot(&multipliers) > 1e4;
             if residual < SOLVED
@@ -91,6 +91,7 @@ impl SemidefiniteProgram {
                 break;
             }
         }
+
         Ok(best.map(|blocks| blocks.into_iter().map(|block| block * scale).collect()))
     }
 
@@ -109,12 +110,15 @@ impl SemidefiniteProgram {
             let products = blocks.into_iter().zip(primal.iter().zip(&inverses));
             Vec::from_iter(products.map(|(block, (x, inverse))| x * block * inverse))
         };
+
+        // The Schur complement is the matrix of y ↦ A(X A*(y) Z⁻¹).
         let columns = self.coefficients.column_iter();
         let columns: Vec<_> = columns
             .map(|column| flattened(&sandwiched(self.blocks(column.as_slice()))))
             .collect();
         let schur = (self.coefficients.transpose() * FloatMatrix::from_columns(&columns)).lu();
 
+        // The aim is a fifth of the present μ. The excess is A*(y) + Z.
         let size = self.sizes.iter().sum::<usize>() as f64;
         let mu = 0.2 * flattened(primal).dot(&flattened(dual)) / size;
         let excess: Vec<FloatMatrix> = self
@@ -127,6 +131,8 @@ impl SemidefiniteProgram {
             - self.left_sides(&inverses) * mu
             - self.left_sides(&sandwiched(excess.clone()));
         let change = schur.solve(&right)?;
+
+        // The change in y gives those in Z and in X.
         let of_dual: Vec<FloatMatrix> = self
             .combination(&change)
             .into_iter()
