@@ -18,16 +18,16 @@ pub struct Sweep {
     pub(super) rows: Vec<(String, Bounds)>,
 }
 
+/// Writes a gap and its bounds: the tightest first, and then by increasing value.
 fn column(
     f: &mut fmt::Formatter<'_>,
     heading: Option<(&str, &Number)>,
     bounds: &[Bound],
 ) -> fmt::Result {
     let mut sorted: Vec<&Bound> = bounds.iter().collect();
-    sorted.sort_by(|a, b| {
-        let key = |bound: &Bound| bound.value.as_ref().map_or(f64::NAN, Number::to_f64);
-        b.tightest.cmp(&a.tightest).then(key(a).total_cmp(&key(b)))
-    });
+    let key = |bound: &Bound| bound.value.as_ref().map_or(f64::NAN, Number::to_f64);
+    sorted.sort_by(|a, b| b.tightest.cmp(&a.tightest).then(key(a).total_cmp(&key(b))));
+
     let shown = |bound: &Bound| {
         bound
             .value
@@ -44,17 +44,20 @@ fn column(
         .map(|bound| shown(bound).chars().count())
         .max()
         .unwrap_or(0);
+
     writeln!(f)?;
-    heading
-        .iter()
-        .try_for_each(|(label, gap)| write!(f, "\n{label} = {gap}"))?;
-    sorted.into_iter().try_for_each(|bound| {
-        let remarks = [
-            Some(bound.source.as_str()).filter(|source| !source.is_empty()),
-            bound.note.as_deref(),
-            bound.tightest.then_some("tightest"),
-        ];
-        let remarks: Vec<&str> = remarks.into_iter().flatten().collect();
+    if let Some((label, gap)) = heading {
+        write!(f, "\n{label} = {gap}")?;
+    }
+    for bound in sorted {
+        let mut remarks = Vec::new();
+        if !bound.source.is_empty() {
+            remarks.push(bound.source.as_str());
+        }
+        remarks.extend(bound.note.as_deref());
+        if bound.tightest {
+            remarks.push("tightest");
+        }
         write!(
             f,
             "\n{} {:name_width$}  {}  {}",
@@ -62,8 +65,9 @@ fn column(
             bound.name,
             padded(&shown(bound), value_width),
             remarks.join("; ")
-        )
-    })
+        )?;
+    }
+    Ok(())
 }
 
 impl fmt::Display for Bounds {
@@ -81,16 +85,29 @@ impl fmt::Display for Bounds {
                 &self.pp_bounds,
             )?;
         }
-        let undecided = (!self.bounds.iter().any(|bound| bound.tightest)).then_some(
-            "no bound is marked as the tightest, since the least are infinite or their enclosures \
-             overlap",
-        );
-        self.notes
-            .iter()
-            .map(String::as_str)
-            .chain(undecided)
-            .try_for_each(|note| write!(f, "\nnote: {}", printable(note)))
+
+        for note in &self.notes {
+            write!(f, "\nnote: {}", printable(note))?;
+        }
+        if !self.bounds.iter().any(|bound| bound.tightest) {
+            f.write_str(
+                "\nnote: no bound is marked as the tightest, since the least are infinite or their \
+                 enclosures overlap",
+            )?;
+        }
+        Ok(())
     }
+}
+
+/// A JSON object from the name of each bound to its `field`, where it has one.
+fn by_name(bounds: &[Bound], field: fn(&Bound) -> Option<Json>) -> Json {
+    let mut object = Map::new();
+    for bound in bounds {
+        if let Some(value) = field(bound) {
+            object.insert(bound.name.to_owned(), value);
+        }
+    }
+    object.into()
 }
 
 impl Bounds {
@@ -99,81 +116,60 @@ impl Bounds {
         for (prefix, gap, bounds) in [
             ("", &self.gap, &self.bounds),
             ("pp_", &self.pp_gap, &self.pp_bounds),
-        ]
-        .into_iter()
-        .filter(|(.., bounds)| !bounds.is_empty())
-        {
-            let each = |read: fn(&Bound) -> Option<Json>| {
-                bounds
-                    .iter()
-                    .filter_map(|bound| Some((bound.name.to_owned(), read(bound)?)))
-                    .collect::<Map<_, _>>()
-                    .into()
-            };
-            fields.extend(gap.iter().map(|gap| (format!("{prefix}gap"), number(gap))));
-            fields.insert(
-                format!("{prefix}bounds"),
-                each(|bound| bound.value.as_ref().map(number)),
-            );
-            fields.insert(
-                format!("{prefix}tightest"),
-                bounds
-                    .iter()
-                    .filter(|bound| bound.tightest)
-                    .map(|bound| bound.name)
-                    .collect(),
-            );
-            fields.insert(
-                format!("{prefix}claims"),
-                each(|bound| bound.claim().map(Json::from)),
-            );
-            fields.insert(
-                format!("{prefix}reasons"),
-                each(|bound| bound.note.as_deref().map(Json::from)),
-            );
+        ] {
+            if bounds.is_empty() {
+                continue;
+            }
+            if let Some(gap) = gap {
+                fields.insert(format!("{prefix}gap"), number(gap));
+            }
+
+            let values = by_name(bounds, |bound| bound.value.as_ref().map(number));
+            let tightest = bounds
+                .iter()
+                .filter(|bound| bound.tightest)
+                .map(|bound| bound.name)
+                .collect();
+            let claims = by_name(bounds, |bound| bound.claim().map(Json::from));
+            let reasons = by_name(bounds, |bound| bound.note.as_deref().map(Json::from));
+            fields.insert(format!("{prefix}bounds"), values);
+            fields.insert(format!("{prefix}tightest"), tightest);
+            fields.insert(format!("{prefix}claims"), claims);
+            fields.insert(format!("{prefix}reasons"), reasons);
         }
         merged(fields.into(), json!({ "notes": self.notes }))
     }
 
     /// The document that `bounds --json` and `sgld --json` print.
     pub fn to_json(&self, simulation: Option<&Simulation>) -> String {
-        let simulated = |s: &Simulation| json!({ "simulation": { "gap": s.gap, "lo": s.gap - s.half_width, "hi": s.gap + s.half_width, "confidence": 0.95, "trials": s.trials } });
-        text(&merged(
-            self.json(),
-            simulation.map_or(Json::Null, simulated),
-        ))
+        let mut document = self.json();
+        if let Some(simulation) = simulation {
+            document["simulation"] = json!({
+                "gap": simulation.gap,
+                "lo": simulation.gap - simulation.half_width,
+                "hi": simulation.gap + simulation.half_width,
+                "confidence": 0.95,
+                "trials": simulation.trials,
+            });
+        }
+        text(&document)
     }
 
     /// The gaps and the bounds by name, with `pp_` before those about the gap (3).
     pub(super) fn named(&self) -> Vec<(String, Option<&Number>)> {
-        let part = |prefix: &str, gap, bounds: &'_ [Bound]| -> Vec<(String, Option<usize>)> {
-            let gap = Option::is_some(gap).then(|| (format!("{prefix}gap"), None));
-            gap.into_iter()
-                .chain(
-                    bounds
-                        .iter()
-                        .enumerate()
-                        .map(|(index, bound)| (format!("{prefix}{}", bound.name), Some(index))),
-                )
-                .collect()
-        };
-        let main = part("", &self.gap, &self.bounds)
-            .into_iter()
-            .map(|(name, index)| {
-                (
-                    name,
-                    index.map_or(self.gap.as_ref(), |i| self.bounds[i].value()),
-                )
-            });
-        let pp = part("pp_", &self.pp_gap, &self.pp_bounds)
-            .into_iter()
-            .map(|(name, index)| {
-                (
-                    name,
-                    index.map_or(self.pp_gap.as_ref(), |i| self.pp_bounds[i].value()),
-                )
-            });
-        main.chain(pp).collect()
+        let mut named = Vec::new();
+        for (prefix, gap, bounds) in [
+            ("", &self.gap, &self.bounds),
+            ("pp_", &self.pp_gap, &self.pp_bounds),
+        ] {
+            if gap.is_some() {
+                named.push((format!("{prefix}gap"), gap.as_ref()));
+            }
+            for bound in bounds {
+                named.push((format!("{prefix}{}", bound.name), bound.value()));
+            }
+        }
+        named
     }
 }
 
@@ -203,11 +199,11 @@ pub(super) fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::WriterBuilder::new()
         .flexible(true)
         .from_writer(Vec::new());
-    rows.into_iter().for_each(|row| {
+    for row in rows {
         writer
             .write_record(row.iter().map(|cell| csv_cell(cell)))
-            .expect("a vector takes any bytes")
-    });
+            .expect("a vector takes any bytes");
+    }
     String::from_utf8_lossy(&writer.into_inner().unwrap_or_default())
         .trim_end()
         .to_owned()
@@ -228,29 +224,27 @@ impl Sweep {
         keep: impl Fn(&str) -> bool,
         show: impl Fn(&Number) -> String,
     ) -> Vec<Vec<String>> {
-        let kept = |bounds| {
-            Bounds::named(bounds)
-                .into_iter()
-                .filter(|(name, _)| keep(name))
+        let Some((_, first)) = self.rows.first() else {
+            return Vec::new();
         };
-        let heading = self.rows.iter().take(1).map(|(_, bounds)| {
-            [printable(&self.argument).into()]
-                .into_iter()
-                .chain(kept(bounds).map(|(name, _)| name))
-                .collect()
-        });
-        let row = |(value, bounds): &'_ (String, Bounds)| {
-            let numbers = bounds
-                .named()
-                .into_iter()
-                .filter(|(name, _)| keep(name))
-                .map(|(_, number)| number.map(&show).unwrap_or_default());
-            [printable(value).into()]
-                .into_iter()
-                .chain(numbers)
-                .collect()
-        };
-        heading.chain(self.rows.iter().map(row)).collect()
+        let mut heading = vec![printable(&self.argument).into()];
+        for (name, _) in first.named() {
+            if keep(&name) {
+                heading.push(name);
+            }
+        }
+
+        let mut table = vec![heading];
+        for (value, bounds) in &self.rows {
+            let mut row = vec![printable(value).into()];
+            for (name, number) in bounds.named() {
+                if keep(&name) {
+                    row.push(number.map(&show).unwrap_or_default());
+                }
+            }
+            table.push(row);
+        }
+        table
     }
 
     /// Every gap and bound. Each cell is the upper end of its enclosure, so a bound stays a bound.
@@ -268,7 +262,7 @@ impl Sweep {
     }
 }
 
-/// The bounds that fit across a terminal.
+/// Whether this is one of the main bounds, which together fit across a terminal.
 pub(super) fn is_headline(name: &str) -> bool {
     let crowded = name.starts_with("pp_")
         || name.ends_with("mi") && name != "imi"
@@ -292,6 +286,7 @@ impl fmt::Display for Sweep {
         let widths: Vec<usize> = (0..cells.iter().map(Vec::len).max().unwrap_or(0))
             .map(width)
             .collect();
+
         for row in &cells {
             let line: Vec<String> = row
                 .iter()
@@ -300,11 +295,12 @@ impl fmt::Display for Sweep {
                 .collect();
             writeln!(f, "{}", line.join("  ").trim_end())?;
         }
-        self.rows
-            .iter()
-            .take(1)
-            .flat_map(|(_, bounds)| &bounds.notes)
-            .try_for_each(|note| writeln!(f, "note: {}", printable(note)))?;
+
+        if let Some((_, first)) = self.rows.first() {
+            for note in &first.notes {
+                writeln!(f, "note: {}", printable(note))?;
+            }
+        }
         write!(
             f,
             "each value is rounded up; --csv and --json have every bound, with more digits"

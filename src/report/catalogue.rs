@@ -12,10 +12,10 @@ struct CatalogueRow {
     name: Builtin,
     parameter: Option<&'static str>,
     title: &'static str,
-    /// Its formula, in the masses of the letters.
+    /// The formula, in the masses of the letters.
     sum: &'static str,
     range: &'static str,
-    /// What else books mean by the name.
+    /// Other normalisations in the literature, and related divergences.
     note: &'static str,
 }
 
@@ -86,7 +86,8 @@ const ROWS: [CatalogueRow; 13] = [
         title: "α-divergence",
         sum: "(Σ p^a q^(1-a) - 1)/(a(a-1))",
         range: "[0,inf]",
-        note: "RKL at 0, KL at 1, and at most 1/(a(1-a)) between; Tsallis' divergence is a*ALPHA(a)",
+        note: "RKL at 0, KL at 1, and at most 1/(a(1-a)) between; Tsallis' divergence is \
+               a*ALPHA(a)",
     },
     CatalogueRow {
         name: named(Divergence::HockeyStick),
@@ -161,8 +162,12 @@ impl Catalogue {
         let entry = |row: &CatalogueRow| {
             let (name, generator) = definition(row);
             json!({
-                "name": name.to_string(), "title": row.title, "generator": generator.map(|f| f.to_string()),
-                "definition": row.sum, "range": row.range, "note": row.note,
+                "name": name.to_string(),
+                "title": row.title,
+                "generator": generator.map(|f| f.to_string()),
+                "definition": row.sum,
+                "range": row.range,
+                "note": row.note,
             })
         };
         let lemma = |entry: &ClaimEntry| {
@@ -172,27 +177,29 @@ impl Catalogue {
                 statement,
                 ..
             } = entry;
-            json!({ "id": id, "title": title, "statement": statement.claim, "for": statement.domain })
+            json!({
+                "id": id,
+                "title": title,
+                "statement": statement.claim,
+                "for": statement.domain,
+            })
         };
+
         let lemmas: Json = Suite::library().entries().iter().map(lemma).collect();
-        super::json::text(
-            &json!({ "divergences": ROWS.iter().map(entry).collect::<Json>(), "lemmas": lemmas }),
-        )
+        let divergences: Json = ROWS.iter().map(entry).collect();
+        super::json::text(&json!({ "divergences": divergences, "lemmas": lemmas }))
     }
 
     /// The f-divergences with their generators, as a LaTeX `tabular`.
     pub fn to_latex(&self) -> String {
         let math = |expr: &Expr| format!("${}$", Layout::of_expression(expr).latex());
-        let row = |row: &CatalogueRow| {
-            let (name, generator) = definition(row);
-            Some(vec![text(row.title), math(&name), math(&generator?)])
-        };
-        table(
-            "lll",
-            [["divergence", "name", "$f(x)$"].map(String::from).to_vec()]
-                .into_iter()
-                .chain(ROWS.iter().filter_map(row)),
-        )
+        let mut rows = vec![["divergence", "name", "$f(x)$"].map(String::from).to_vec()];
+        for row in &ROWS {
+            if let (name, Some(generator)) = definition(row) {
+                rows.push(vec![text(row.title), math(&name), math(&generator)]);
+            }
+        }
+        table("lll", rows)
     }
 }
 
@@ -208,19 +215,20 @@ impl fmt::Display for Catalogue {
             } = row;
             let (name, generator) = definition(row);
             writeln!(f, "{:11}{title}: {sum}, in {range}", name.to_string())?;
-            generator
-                .iter()
-                .try_for_each(|generator| writeln!(f, "{:11}f(x) = {generator}", ""))?;
+            if let Some(generator) = generator {
+                writeln!(f, "{:11}f(x) = {generator}", "")?;
+            }
             writeln!(f, "{:11}{note}", "")?;
         }
+
         write!(
             f,
-            "\nLogarithms are natural. DF(f) is Σ q f(p/q) for any convex f with f(1) = 0, and rev(…) swaps P and Q.\n\nLemmas that a proof may cite:"
+            "\nLogarithms are natural. DF(f) is Σ q f(p/q) for any convex f with f(1) = 0, and \
+             rev(…) swaps P and Q.\n\nLemmas that a proof may cite:"
         )?;
-        let library = Suite::library();
-        library
-            .entries()
-            .iter()
-            .try_for_each(|lemma| write!(f, "\n  {}: {}", lemma.title, lemma.statement))
+        for lemma in Suite::library().entries() {
+            write!(f, "\n  {}: {}", lemma.title, lemma.statement)?;
+        }
+        Ok(())
     }
 }

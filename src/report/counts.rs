@@ -17,12 +17,12 @@ pub(super) const VERDICTS: [Verdict; 4] = [
 pub(super) struct Count {
     pub origin: Option<Origin>,
     pub scope: Option<Scope>,
-    /// In the order of `VERDICTS`.
+    /// The number with each verdict, in the order of `VERDICTS`.
     pub verdicts: [usize; 4],
 }
 
 impl Checked {
-    /// Its origin and its scope, as far as it has them.
+    /// The claim's origin and scope, as far as it has them.
     pub(super) fn labels(&self) -> Vec<&'static str> {
         self.origin()
             .map(Origin::as_str)
@@ -65,27 +65,26 @@ impl Report {
         let columns: Vec<usize> = (0..VERDICTS.len())
             .filter(|&column| counts.iter().any(|count| count.verdicts[column] > 0))
             .collect();
-        let heading = ["origin", "scope"]
-            .into_iter()
-            .chain(columns.iter().map(|&column| VERDICTS[column].as_str()));
-        let row = |count: &Count| {
-            let labels = [
-                count.origin.map_or("-", Origin::as_str),
-                count.scope.map_or("-", Scope::as_str),
+
+        let mut heading = vec!["origin".to_owned(), "scope".to_owned()];
+        heading.extend(
+            columns
+                .iter()
+                .map(|&column| VERDICTS[column].as_str().to_owned()),
+        );
+        let mut table = vec![heading];
+        for count in &counts {
+            let mut row = vec![
+                count.origin.map_or("-", Origin::as_str).to_owned(),
+                count.scope.map_or("-", Scope::as_str).to_owned(),
             ];
-            labels
-                .map(String::from)
-                .into_iter()
-                .chain(
-                    columns
-                        .iter()
-                        .map(|&column| count.verdicts[column].to_string()),
-                )
-                .collect()
-        };
-        [heading.map(String::from).collect()]
-            .into_iter()
-            .chain(counts.iter().map(row))
-            .collect()
+            row.extend(
+                columns
+                    .iter()
+                    .map(|&column| count.verdicts[column].to_string()),
+            );
+            table.push(row);
+        }
+        table
     }
 }

@@ -38,15 +38,15 @@ impl Expression {
         let definitions = Vec::from_iter(definitions.iter().map(AsRef::as_ref));
         let mut parser = Parser::default();
         parser.setting = Setting::of(Object::Problem);
-        definitions
-            .iter()
-            .try_for_each(|text| parser.define(text))?;
+        for definition in &definitions {
+            parser.define(definition)?;
+        }
         let expr = parser.expression(text)?;
         Ok(Expression::read_as(expr, text, &definitions, &parser))
     }
 
-    /// Reads an expression with abbreviations, and gives it with its value, as [`eval`](crate::eval)
-    /// does. It may use the variables of a witness.
+    /// Reads an expression with abbreviations, and gives it with its value, as
+    /// [`eval`](crate::eval) does. It may use the variables of a witness.
     pub fn evaluated(
         text: &str,
         definitions: &[impl AsRef<str>],
@@ -61,7 +61,9 @@ impl Expression {
 
     fn read_as(expr: Expr, text: &str, definitions: &[&str], parser: &Parser) -> Expression {
         let mut grammar = parser.grammar();
-        let defined = definitions.iter().try_for_each(|text| grammar.define(text));
+        let defined = definitions
+            .iter()
+            .try_for_each(|definition| grammar.define(definition));
         let strictly = defined.and_then(|()| grammar.expression(text));
         let is_plain = !parser.met_informal() && strictly.as_ref() == Ok(&expr);
         Expression { expr, is_plain }
@@ -79,9 +81,8 @@ impl Expression {
 
     /// The document that `eval --json` prints for its `value`.
     pub fn to_json(&self, value: &Number) -> String {
-        super::json::text(
-            &serde_json::json!({ "value": super::json::number(value), "read_as": self.to_string() }),
-        )
+        let value = super::json::number(value);
+        super::json::text(&serde_json::json!({ "value": value, "read_as": self.to_string() }))
     }
 }
 

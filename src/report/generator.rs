@@ -57,25 +57,24 @@ impl fmt::Display for Conjugate {
     }
 }
 
+/// Writes the `lines`, with the `label` beside the first. Without lines it writes nothing.
 fn row(
     f: &mut fmt::Formatter<'_>,
     label: &str,
     lines: impl IntoIterator<Item = String>,
 ) -> fmt::Result {
-    let labels = [label].into_iter().chain(std::iter::repeat(""));
-    labels
-        .zip(lines)
-        .try_for_each(|(label, line)| write!(f, "\n{label:19}{line}"))
+    for (index, line) in lines.into_iter().enumerate() {
+        let label = if index == 0 { label } else { "" };
+        write!(f, "\n{label:19}{line}")?;
+    }
+    Ok(())
 }
 
 fn verdict(outcome: &Outcome) -> Vec<String> {
-    [outcome.verdict().to_string()]
-        .into_iter()
-        .chain(outcome.details())
-        .collect()
+    [vec![outcome.verdict().to_string()], outcome.details()].concat()
 }
 
-/// For a property that gets only a short search.
+/// The verdict on a property that gets only a short search. `refuted` says what a witness shows.
 fn searched(outcome: &Outcome, refuted: &str) -> Vec<String> {
     match outcome.evidence() {
         Grounds::Open { tally, .. } if tally.held > 0 => {
@@ -86,10 +85,48 @@ fn searched(outcome: &Outcome, refuted: &str) -> Vec<String> {
         }
         Grounds::Open { reason, .. } => vec![format!("unknown: {reason}")],
         Grounds::Proved(_) | Grounds::NotApplicable(_) => verdict(outcome),
-        Grounds::Refuted(_) => [format!("refuted: {refuted}")]
-            .into_iter()
-            .chain(outcome.details())
-            .collect(),
+        Grounds::Refuted(_) => [vec![format!("refuted: {refuted}")], outcome.details()].concat(),
+    }
+}
+
+/// One line with `name = value` for each constant that is known, or `None` if none is.
+fn known_constants(constants: &[(&str, Option<&GeneratorConstant>)]) -> Option<String> {
+    let mut known = Vec::new();
+    for (name, constant) in constants {
+        if let Some(constant) = constant {
+            known.push(format!("{name} = {constant}"));
+        }
+    }
+    (!known.is_empty()).then(|| known.join(", "))
+}
+
+fn conjugate_lines(conjugate: &Conjugate) -> Vec<String> {
+    let values = conjugate
+        .values
+        .iter()
+        .map(|(y, value)| format!("f*({y}) = {value}"));
+    let values = Vec::from_iter(values).join(", ");
+    let mut lines = vec![conjugate.to_string()];
+    if !values.is_empty() {
+        lines.push(values);
+    }
+    lines
+}
+
+fn pinsker_lines(pinsker: &Pinsker) -> Vec<String> {
+    match pinsker {
+        Pinsker::Local(value, reason) => {
+            vec![format!("inf D_f/TV² = 2 f''(1) = {value}, {reason}")]
+        }
+        Pinsker::Enclosed(best) => {
+            let mut lines = vec![format!("inf D_f/TV² is in {}", best.ends())];
+            if let Some((_, outcome)) = best.refuted()
+                && let Some(witness) = outcome.witness()
+            {
+                lines.push(format!("nearly attained at {witness}"));
+            }
+            lines
+        }
     }
 }
 
@@ -108,17 +145,17 @@ impl fmt::Display for GeneratorReport {
             "known as",
             disguised.map(|known| format!("D_f = {}, proved", known.formula)),
         )?;
-        let named = |name: &str, quantity: Option<&GeneratorConstant>| {
-            quantity.map(|quantity| format!("{name} = {quantity}"))
-        };
-        let at_one = [("f(1)", 0), ("f''(1)", 2), ("f'''(1)", 3)]
-            .map(|(name, order)| named(name, self.at_one.get(order)));
-        let limits = [("f(0+)", 0), ("f'(inf)", 1)]
-            .map(|(name, side)| named(name, self.limits[side].as_ref()));
-        for (label, parts) in [("at 1", &at_one[..]), ("limits", &limits[..])] {
-            let known: Vec<&str> = parts.iter().flatten().map(String::as_str).collect();
-            row(f, label, (!known.is_empty()).then(|| known.join(", ")))?;
-        }
+
+        let at_one = [
+            ("f(1)", self.at_one.first()),
+            ("f''(1)", self.at_one.get(2)),
+            ("f'''(1)", self.at_one.get(3)),
+        ];
+        let [at_zero, slope_at_infinity] = self.limits.each_ref().map(Option::as_ref);
+        let limits = [("f(0+)", at_zero), ("f'(inf)", slope_at_infinity)];
+        row(f, "at 1", known_constants(&at_one))?;
+        row(f, "limits", known_constants(&limits))?;
+
         row(f, "convex", verdict(&self.convex))?;
         let mut condition = verdict(&self.condition34);
         if self.condition34.verdict() == Verdict::Proved {
@@ -130,48 +167,26 @@ impl fmt::Display for GeneratorReport {
             condition.push("gap <= mean of sqrt(2 σ_f² D_f(P_i‖Q)), for Q_W = P_W".into());
         }
         row(f, "condition (34)", condition)?;
+
+        let refuted = "on this problem, the gap exceeds sqrt(2 σ_f² D_f)";
+        row(f, "Lemma 3, any prior", searched(&self.lemma3, refuted))?;
         row(
             f,
-            "Lemma 3, any prior",
-            searched(
-                &self.lemma3,
-                "on this problem, the gap exceeds sqrt(2 σ_f² D_f)",
-            ),
+            "conjugate",
+            self.conjugate.iter().flat_map(conjugate_lines),
         )?;
-        let conjugate = self.conjugate.iter().flat_map(|conjugate| {
-            let values = conjugate
-                .values
-                .iter()
-                .map(|(y, value)| format!("f*({y}) = {value}"));
-            let values = Vec::from_iter(values).join(", ");
-            [conjugate.to_string(), values]
-                .into_iter()
-                .filter(|line| !line.is_empty())
-        });
-        row(f, "conjugate", conjugate)?;
-        let pinsker = self.pinsker.iter().flat_map(|pinsker| match pinsker {
-            Pinsker::Local(value, reason) => {
-                vec![format!("inf D_f/TV² = 2 f''(1) = {value}, {reason}")]
-            }
-            Pinsker::Enclosed(best) => {
-                let pair = best
-                    .refuted()
-                    .and_then(|(_, outcome)| outcome.witness())
-                    .map(|witness| format!("nearly attained at {witness}"));
-                [format!(
-                    "inf D_f/TV² is in [{}, {}]",
-                    best.enclosure().lo(),
-                    best.enclosure().hi()
-                )]
-                .into_iter()
-                .chain(pair)
-                .collect()
-            }
-        });
-        row(f, "Pinsker constant", pinsker)?;
+        row(
+            f,
+            "Pinsker constant",
+            self.pinsker.iter().flat_map(pinsker_lines),
+        )?;
         let refuted = "on this Bayes net, D_f exceeds its sum over the families";
         row(f, "sub-additive", searched(&self.subadditive, refuted))?;
-        self.full.iter().try_for_each(|full| full.fmt(f))
+
+        if let Some(full) = &self.full {
+            full.fmt(f)?;
+        }
+        Ok(())
     }
 }
 
@@ -193,9 +208,10 @@ impl fmt::Display for Extreme {
         if self.proof.is_some() {
             f.write_str(", proved")?;
         }
-        self.near
-            .iter()
-            .try_for_each(|near| write!(f, "; approached {near}"))
+        if let Some(near) = &self.near {
+            write!(f, "; approached {near}")?;
+        }
+        Ok(())
     }
 }
 
@@ -203,11 +219,9 @@ impl fmt::Display for Ranges {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let listed =
             |spans: Vec<Span>| Vec::from_iter(spans.iter().map(Span::to_string)).join(" or ");
-        let (name, holding, undecided) = (
-            &self.parameter,
-            listed(self.holding()),
-            listed(self.undecided()),
-        );
+        let name = &self.parameter;
+        let holding = listed(self.holding());
+        let undecided = listed(self.undecided());
         match (holding.is_empty(), undecided.is_empty()) {
             (true, true) => write!(f, "for no {name}"),
             (false, true) => write!(f, "exactly for {name} in {holding}"),
@@ -224,15 +238,17 @@ impl fmt::Display for Ranges {
 impl fmt::Display for Full {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for comparison in &self.comparisons {
-            let (name, words) = (comparison.name, ["inf", "sup"].into_iter());
-            let line = |(word, extreme)| format!("{word} D_f/{name} {extreme}");
-            row(
-                f,
-                &format!("against {name}"),
-                words.zip(&comparison.extremes).map(line),
-            )?;
+            let name = comparison.name;
+            let [lower, upper] = &comparison.extremes;
+            let lines = [
+                format!("inf D_f/{name} {lower}"),
+                format!("sup D_f/{name} {upper}"),
+            ];
+            row(f, &format!("against {name}"), lines)?;
         }
-        let bound = self.bound_in_tv.iter().map(|(proof, is_sharp)| {
+
+        let mut given_tv = Vec::new();
+        if let Some((proof, is_sharp)) = &self.bound_in_tv {
             let claim = &proof.statement().claim;
             let bound = claim
                 .split_once(" >= ")
@@ -242,15 +258,13 @@ impl fmt::Display for Full {
             } else {
                 ""
             };
-            format!("D_f >= {bound}, proved{sharp}")
-        });
-        let least =
-            |(tv, best): &(Rat, Best)| format!("at TV = {tv}, the least D_f is in {}", best.ends());
-        row(
-            f,
-            "given TV",
-            bound.chain(self.least_at_tv.iter().map(least)),
-        )?;
+            given_tv.push(format!("D_f >= {bound}, proved{sharp}"));
+        }
+        for (tv, best) in &self.least_at_tv {
+            given_tv.push(format!("at TV = {tv}, the least D_f is in {}", best.ends()));
+        }
+        row(f, "given TV", given_tv)?;
+
         let range = |ranges: &Ranges| {
             let property = match ranges.property {
                 Property::Convex => "convex",
@@ -260,6 +274,7 @@ impl fmt::Display for Full {
             format!("{property} {ranges}")
         };
         row(f, "ranges", self.ranges.iter().map(range))?;
+
         let member = |(value, best): &(Rat, Best)| {
             let name = &self.ranges[0].parameter;
             format!("for {name} = {value}, inf D_f/TV² is in {}", best.ends())

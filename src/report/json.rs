@@ -7,14 +7,15 @@ use pinsker_kernel::language::{Setting, Statement};
 use serde_json::{Value as Json, json};
 
 use super::counts::VERDICTS;
-use crate::decide::{Best, Beyond, Grounds, Outcome, Replay, Verdict};
-use crate::paper::generator::{Extreme, Full, GeneratorReport, Property, Ranges, Span};
-use crate::suite::{Origin, Report, Scope};
+use crate::decide::{Best, Beyond, Grounds, Outcome, Replay};
+use crate::paper::generator::{Conjugate, Extreme, Full, GeneratorReport, Property, Ranges, Span};
+use crate::suite::{Checked, Origin, Report, Scope};
 
 pub(super) fn text(json: &Json) -> String {
     format!("{json:#}")
 }
 
+/// The `object` with the keys of `more` added. `Json::Null` adds nothing.
 pub(super) fn merged(mut object: Json, more: Json) -> Json {
     if let (Some(object), Json::Object(more)) = (object.as_object_mut(), more) {
         object.extend(more);
@@ -27,58 +28,71 @@ pub(super) fn number(number: &Number) -> Json {
 }
 
 fn statement(typed: &Statement, reading: Option<&Statement>) -> Json {
-    merged(
-        json!({ "claim": typed.claim, "for": typed.domain, "given": typed.given, "let": typed.definitions }),
-        reading.map_or(Json::Null, |plain| json!({ "read_as": plain.to_string() })),
-    )
+    let mut fields = json!({
+        "claim": typed.claim,
+        "for": typed.domain,
+        "given": typed.given,
+        "let": typed.definitions,
+    });
+    if let Some(plain) = reading {
+        fields["read_as"] = json!(plain.to_string());
+    }
+    fields
 }
 
+/// The verdict, its evidence and the statement.
 fn result(outcome: &Outcome) -> Json {
-    let details = match outcome.evidence() {
+    let head = json!({ "verdict": outcome.verdict().as_str(), "witness": null });
+    let mut fields = merged(head, evidence(outcome));
+    if outcome.leaves_out {
+        fields["undefined_pairs_left_out"] = json!(true);
+    }
+    merged(fields, statement(outcome.statement(), outcome.reading()))
+}
+
+fn evidence(outcome: &Outcome) -> Json {
+    match outcome.evidence() {
         Grounds::Proved(proved) => {
-            let trusted = json!({ "trusted": proved.trusted().iter().map(|theorem| theorem.name()).collect::<Json>() });
-            let met = match &outcome.met {
-                Some(instance) => json!({ "met": instance.as_ref().map(Witness::fields) }),
-                None => Json::Null,
-            };
-            merged(
-                merged(trusted, met),
-                if outcome.setting == Setting::PAIR {
-                    json!({ "beyond_finite_alphabets": outcome.reaches_beyond_finite() })
-                } else {
-                    Json::Null
-                },
-            )
+            let trusted: Json = proved
+                .trusted()
+                .iter()
+                .map(|theorem| theorem.name())
+                .collect();
+            let mut fields = json!({ "trusted": trusted });
+            if let Some(instance) = &outcome.met {
+                fields["met"] = json!(instance.as_ref().map(Witness::fields));
+            }
+            if outcome.setting == Setting::PAIR {
+                fields["beyond_finite_alphabets"] = json!(outcome.reaches_beyond_finite());
+            }
+            fields
         }
+
         Grounds::Refuted(refutation) => {
             let side = |index: usize| refutation.sides().map(|sides| number(&sides[index]));
-            json!({ "witness": refutation.witness().fields(), "left": side(0), "right": side(1), "reason": refutation.reason() })
+            json!({
+                "witness": refutation.witness().fields(),
+                "left": side(0),
+                "right": side(1),
+                "reason": refutation.reason(),
+            })
         }
+
         Grounds::NotApplicable(reason) => json!({ "reason": reason }),
         Grounds::Open {
             tally,
             least_slack,
             reason,
         } => json!({
-            "instances": tally.held, "within_1e-100": tally.tied, "undecided": tally.undecided, "left_out": tally.left_out,
-            "sizes": tally.sizes, "least_slack": least_slack.as_ref().map(number), "reason": reason,
+            "instances": tally.held,
+            "within_1e-100": tally.tied,
+            "undecided": tally.undecided,
+            "left_out": tally.left_out,
+            "sizes": tally.sizes,
+            "least_slack": least_slack.as_ref().map(number),
+            "reason": reason,
         }),
-    };
-    let left_out = if outcome.leaves_out {
-        json!({ "undefined_pairs_left_out": true })
-    } else {
-        Json::Null
-    };
-    merged(
-        merged(
-            merged(
-                json!({ "verdict": outcome.verdict().as_str(), "witness": null }),
-                details,
-            ),
-            left_out,
-        ),
-        statement(outcome.statement(), outcome.reading()),
-    )
+    }
 }
 
 impl Outcome {
@@ -106,14 +120,14 @@ impl Best {
         let end = |end: Option<(&str, &Outcome)>| {
             end.map(|(value, outcome)| merged(json!({ "value": value }), result(outcome)))
         };
-        let holds_again = if let Beyond::HoldsAgain(value) = &self.beyond {
-            Some(value)
-        } else {
-            None
+        let holds_again = match &self.beyond {
+            Beyond::HoldsAgain(value) => Some(value),
+            _ => None,
         };
+        let witness = self.refuted().and_then(|(_, outcome)| outcome.witness());
         json!({
             "verdict": self.verdict().as_str(),
-            "witness": self.refuted().and_then(|(_, outcome)| outcome.witness()).map(Witness::fields),
+            "witness": witness.map(Witness::fields),
             "best": number(&self.enclosure),
             "name": self.name,
             "proved": end(self.proved()),
@@ -138,16 +152,7 @@ impl Replay {
 impl GeneratorReport {
     /// The document that `check --json` prints.
     pub fn to_json(&self) -> String {
-        let conjugate = self.conjugate.as_ref().map(|conjugate| {
-            let values = conjugate.values.iter();
-            let values =
-                values.map(|(y, value)| json!({ "y": y.to_string(), "value": number(value) }));
-            json!({
-                "formula": conjugate.formula,
-                "text": conjugate.to_string(),
-                "values": values.collect::<Json>(),
-            })
-        });
+        let conjugate = self.conjugate.as_ref().map(Conjugate::json);
         let known_by = self.known.as_ref().and_then(|known| known.subadditive_by);
         let quick = json!({
             "generator": self.statement.claim,
@@ -174,30 +179,49 @@ impl GeneratorReport {
     }
 }
 
+impl Conjugate {
+    fn json(&self) -> Json {
+        let values: Json = self
+            .values
+            .iter()
+            .map(|(y, value)| json!({ "y": y.to_string(), "value": number(value) }))
+            .collect();
+        json!({ "formula": self.formula, "text": self.to_string(), "values": values })
+    }
+}
+
+impl Extreme {
+    fn evidence_json(&self) -> Json {
+        json!({ "proof": self.proof.as_ref().map(result), "approached": self.near })
+    }
+}
+
+/// A list of best constants, each under `key` with the value at which it was found.
+fn constants(key: &str, found: &[(Rat, Best)]) -> Json {
+    found
+        .iter()
+        .map(|(at, best)| merged(json!({ key: at.to_string() }), best.json()))
+        .collect()
+}
+
 impl Full {
     fn json(&self) -> Json {
         let comparisons = self.comparisons.iter().map(|comparison| {
             let [lower, upper] = &comparison.extremes;
-            let evidence = |extreme: &Extreme| {
-                json!({ "proof": extreme.proof.as_ref().map(result), "approached": extreme.near })
-            };
             let both = json!({
                 "lower": number(&lower.number),
                 "upper": number(&upper.number),
-                "lower_evidence": evidence(lower),
-                "upper_evidence": evidence(upper),
+                "lower_evidence": lower.evidence_json(),
+                "upper_evidence": upper.evidence_json(),
             });
             (comparison.name, both)
         });
-        let constants = |key: &str, found: &[(Rat, Best)]| -> Json {
-            let one =
-                |(at, best): &(Rat, Best)| merged(json!({ key: at.to_string() }), best.json());
-            found.iter().map(one).collect()
-        };
-        let bound = self.bound_in_tv.as_ref();
+        let bound_in_tv =
+            |(proof, sharp): &(Outcome, bool)| merged(result(proof), json!({ "sharp": sharp }));
+
         json!({
             "comparisons": (!self.comparisons.is_empty()).then(|| comparisons.collect::<Json>()),
-            "bound_in_tv": bound.map(|(proof, sharp)| merged(result(proof), json!({ "sharp": sharp }))),
+            "bound_in_tv": self.bound_in_tv.as_ref().map(bound_in_tv),
             "least_at_tv": constants("tv", &self.least_at_tv),
             "ranges": (!self.ranges.is_empty()).then(|| self.ranges_json()),
             "pinsker_constants": constants("member", &self.pinsker),
@@ -214,55 +238,65 @@ impl Full {
             let [from, to] = span.ends.each_ref().map(number);
             json!({ "from": from, "to": to, "closed": span.is_closed })
         };
-        let holding = |ranges| {
-            (
-                key(ranges),
-                Ranges::holding(ranges)
-                    .into_iter()
-                    .map(span)
-                    .collect::<Json>(),
-            )
-        };
-        let undecided = self.ranges.iter().flat_map(|ranges| {
-            let part = move |part| merged(json!({ "property": key(ranges) }), span(part));
-            ranges.undecided().into_iter().map(part)
+
+        let mut undecided = Vec::new();
+        for ranges in &self.ranges {
+            for part in ranges.undecided() {
+                undecided.push(merged(json!({ "property": key(ranges) }), span(part)));
+            }
+        }
+
+        let mut fields = json!({});
+        for ranges in &self.ranges {
+            fields[key(ranges)] = ranges.holding().into_iter().map(span).collect();
+        }
+        merged(fields, json!({ "undecided": undecided }))
+    }
+}
+
+impl Checked {
+    fn json(&self) -> Json {
+        let entry = &self.entry;
+        let head = json!({
+            "id": entry.id,
+            "title": entry.title,
+            "origin": entry.origin.map(Origin::as_str),
+            "scope": entry.scope.map(Scope::as_str),
+            "same_as": entry.same_as,
+            "expected": entry.expected.as_str(),
+            "passed": self.passed(),
         });
-        let undecided = json!({ "undecided": undecided.collect::<Json>() });
-        merged(self.ranges.iter().map(holding).collect(), undecided)
+        let mut fields = merged(head, result(&self.outcome));
+        fields["note"] = json!(entry.note);
+        if let Some(error) = self.refusal() {
+            fields["error"] = json!(error.to_string());
+        }
+        fields
     }
 }
 
 impl Report {
     /// The document that `verify --json` prints.
     pub fn to_json(&self) -> String {
-        let claims = self.claims.iter().map(|checked| {
-            let entry = &checked.entry;
-            let head = json!({
-                "id": entry.id,
-                "title": entry.title,
-                "origin": entry.origin.map(Origin::as_str),
-                "scope": entry.scope.map(Scope::as_str),
-                "same_as": entry.same_as,
-                "expected": entry.expected.as_str(),
-                "passed": checked.passed(),
+        let mut counts = Vec::new();
+        for count in self.counts() {
+            let mut fields = json!({
+                "origin": count.origin.map(Origin::as_str),
+                "scope": count.scope.map(Scope::as_str),
             });
-            merged(
-                merged(head, result(&checked.outcome)),
-                merged(
-                    json!({ "note": entry.note }),
-                    (checked.refusal())
-                        .map_or(Json::Null, |error| json!({ "error": error.to_string() })),
-                ),
-            )
-        });
-        let counts = self.counts().into_iter().map(|count| {
-            let labels = json!({ "origin": count.origin.map(Origin::as_str), "scope": count.scope.map(Scope::as_str) });
-            merged(labels, VERDICTS.map(Verdict::as_str).into_iter().zip(count.verdicts).collect())
-        });
+            for (verdict, total) in VERDICTS.into_iter().zip(count.verdicts) {
+                fields[verdict.as_str()] = json!(total);
+            }
+            counts.push(fields);
+        }
+
         let results = self.results().into_iter();
         let results = results.map(|row| json!({ "id": row.stem, "status": row.status().as_str() }));
-        text(
-            &json!({ "claims": claims.collect::<Json>(), "results": results.collect::<Json>(), "counts": counts.collect::<Json>(), "passed": self.passed() }),
-        )
+        text(&json!({
+            "claims": self.claims.iter().map(Checked::json).collect::<Json>(),
+            "results": results.collect::<Json>(),
+            "counts": counts,
+            "passed": self.passed(),
+        }))
     }
 }

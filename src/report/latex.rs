@@ -28,12 +28,11 @@ fn statement(statement: &Statement) -> String {
 
 /// A number as it prints, for math mode.
 pub(super) fn digits(shown: &str) -> String {
-    let one = |number: &str| match number
-        .split_once('e')
-        .filter(|(digits, _)| !digits.is_empty())
-    {
-        Some((digits, exponent)) => format!("{digits} \\cdot 10^{{{exponent}}}"),
-        None => number.replace("inf", "\\infty"),
+    let one = |number: &str| match number.split_once('e') {
+        Some((digits, exponent)) if !digits.is_empty() => {
+            format!("{digits} \\cdot 10^{{{exponent}}}")
+        }
+        _ => number.replace("inf", "\\infty"),
     };
     match shown
         .strip_prefix('[')
@@ -101,6 +100,7 @@ impl GeneratorReport {
             Ok(expr) => format!("${}$", Layout::of_expression(&expr).latex()),
             Err(_) => format!("${}$", digits(plain)),
         };
+
         let quantities = [
             ("$f''(1)$", self.at_one.get(2)),
             ("$f'''(1)$", self.at_one.get(3)),
@@ -114,79 +114,83 @@ impl GeneratorReport {
             ("Lemma 3, any prior", &self.lemma3),
             ("sub-additive", &self.subadditive),
         ];
-        let domain = Some(&self.statement.domain).filter(|domain| !domain.trim().is_empty());
-        let rows = [("$f(x)$", formula(&self.formula))]
-            .into_iter()
-            .chain(domain.map(|domain| ("for", text(domain))))
-            .chain(
-                quantities
-                    .into_iter()
-                    .filter_map(|(label, found)| Some((label, formula(&found?.formula)))),
-            )
-            .chain(
-                self.pinsker_constant()
-                    .map(|constant| ("$\\inf D_f/\\mathrm{TV}^2$", cell(Some(constant)))),
-            )
-            .chain(outcomes.map(|(label, outcome)| (label, outcome.verdict().to_string())));
-        table("ll", rows.map(|(label, value)| vec![label.into(), value]))
+
+        let mut rows = vec![("$f(x)$", formula(&self.formula))];
+        if !self.statement.domain.trim().is_empty() {
+            rows.push(("for", text(&self.statement.domain)));
+        }
+        for (label, quantity) in quantities {
+            if let Some(quantity) = quantity {
+                rows.push((label, formula(&quantity.formula)));
+            }
+        }
+        if let Some(constant) = self.pinsker_constant() {
+            rows.push(("$\\inf D_f/\\mathrm{TV}^2$", cell(Some(constant))));
+        }
+        for (label, outcome) in outcomes {
+            rows.push((label, outcome.verdict().to_string()));
+        }
+        table(
+            "ll",
+            rows.into_iter()
+                .map(|(label, value)| vec![label.into(), value]),
+        )
     }
+}
+
+fn row_of_claim(checked: &Checked) -> Vec<String> {
+    let claim = format!("${}$", statement(checked.outcome.statement()));
+    let mut verdict = checked.outcome.verdict().to_string();
+    let labels = checked.labels().join(", ");
+    if !labels.is_empty() {
+        verdict += &format!(" ({labels})");
+    }
+    vec![text(checked.id()), verdict, claim]
 }
 
 impl Report {
     /// The claims with their verdicts, as one LaTeX `tabular` for each page.
     pub fn to_latex(&self) -> String {
-        let row = |checked: &Checked| {
-            let claim = format!("${}$", statement(checked.outcome.statement()));
-            let labels = Some(checked.labels().join(", ")).filter(|labels| !labels.is_empty());
-            let verdict = checked.outcome.verdict().to_string()
-                + &labels.map_or(String::new(), |labels| format!(" ({labels})"));
-            vec![text(checked.id()), verdict, claim]
+        let columns = if self.is_labelled() {
+            "lp{0.17\\linewidth}p{0.45\\linewidth}"
+        } else {
+            "llp{0.55\\linewidth}"
         };
-        let heading = ["claim", "verdict", "statement"].map(String::from).to_vec();
-        let page = |claims: &[Checked]| {
-            table(
-                if self.is_labelled() {
-                    "lp{0.17\\linewidth}p{0.45\\linewidth}"
-                } else {
-                    "llp{0.55\\linewidth}"
-                },
-                [heading.clone()].into_iter().chain(claims.iter().map(row)),
-            )
-        };
-        self.claims
-            .chunks(ROWS_TO_A_PAGE)
-            .map(page)
-            .collect::<Vec<_>>()
-            .join("\n\n")
+        let mut pages = Vec::new();
+        for claims in self.claims.chunks(ROWS_TO_A_PAGE) {
+            let mut rows = vec![["claim", "verdict", "statement"].map(String::from).to_vec()];
+            rows.extend(claims.iter().map(row_of_claim));
+            pages.push(table(columns, rows));
+        }
+        pages.join("\n\n")
     }
+}
+
+/// The row of a bound, or `None` if it has no value.
+fn row_of_bound(bound: &Bound) -> Option<Vec<String>> {
+    let value = bound.value()?;
+    let name = if bound.tightest {
+        format!("\\textbf{{{}}}", bound.name)
+    } else {
+        bound.name.into()
+    };
+    Some(vec![name, cell(Some(value)), text(&bound.source)])
 }
 
 impl Bounds {
     /// The gaps and the bounds that have a value, as a LaTeX `tabular`.
     pub fn to_latex(&self) -> String {
-        let row = |bound: &Bound| {
-            let name = if bound.tightest {
-                format!("\\textbf{{{}}}", bound.name)
-            } else {
-                bound.name.into()
-            };
-            bound
-                .value()
-                .map(|value| vec![name, cell(Some(value)), text(&bound.source)])
-        };
-        let part = |label: &str, gap: Option<&Number>, bounds: &[Bound]| -> Vec<Vec<String>> {
-            let gap = gap.map(|gap| vec![label.into(), cell(Some(gap)), "the true value".into()]);
-            gap.into_iter()
-                .chain(bounds.iter().filter_map(row))
-                .collect()
-        };
-        let heading = vec![["bound", "value", "source"].map(String::from).to_vec()];
-        let rows = [
-            heading,
-            part("\\emph{gap (2)}", self.gap(), &self.bounds),
-            part("\\hline \\emph{gap (3)}", self.pp_gap(), &self.pp_bounds),
-        ];
-        table("lll", rows.concat())
+        let mut rows = vec![["bound", "value", "source"].map(String::from).to_vec()];
+        for (label, gap, bounds) in [
+            ("\\emph{gap (2)}", self.gap(), &self.bounds),
+            ("\\hline \\emph{gap (3)}", self.pp_gap(), &self.pp_bounds),
+        ] {
+            if gap.is_some() {
+                rows.push(vec![label.into(), cell(gap), "the true value".into()]);
+            }
+            rows.extend(bounds.iter().filter_map(row_of_bound));
+        }
+        table("lll", rows)
     }
 }
 
@@ -196,10 +200,13 @@ impl Sweep {
         let mut rows = self.cells(is_headline, |number| {
             format!("${}$", digits(&number.rounded_up(4)))
         });
+        // The heading and the first column are text. The other cells are LaTeX already.
         for (index, row) in rows.iter_mut().enumerate() {
-            row.iter_mut()
-                .take(if index == 0 { usize::MAX } else { 1 })
-                .for_each(|cell| *cell = text(cell));
+            for (column, cell) in row.iter_mut().enumerate() {
+                if index == 0 || column == 0 {
+                    *cell = text(cell);
+                }
+            }
         }
         table(&"l".repeat(rows.first().map_or(1, Vec::len)), rows)
     }

@@ -31,6 +31,15 @@ impl Outcome {
         self.statement().given.is_empty()
     }
 
+    fn reach_in_words(&self) -> &'static str {
+        if self.reaches_beyond_finite() {
+            "it holds on every finite alphabet, and so by finite partitions on every measurable \
+             space"
+        } else {
+            "it holds on every finite alphabet; with hypotheses, nothing is said beyond those"
+        }
+    }
+
     /// The evidence, a sentence to a line.
     pub(super) fn details(&self) -> Vec<String> {
         let mut lines = Vec::new();
@@ -43,6 +52,7 @@ impl Outcome {
                 renaming.cause
             ));
         }
+
         match self.evidence() {
             Grounds::Proved(proved) => {
                 let trusted: Vec<&str> = proved
@@ -50,36 +60,27 @@ impl Outcome {
                     .iter()
                     .map(|theorem| theorem.name())
                     .collect();
-                lines.extend(
-                    (!trusted.is_empty())
-                        .then(|| format!("theorems taken on trust: {}", trusted.join(", "))),
-                );
-                lines.extend((self.setting == Setting::PAIR).then(|| {
-                    match self.reaches_beyond_finite() {
-                        true => "it holds on every finite alphabet, and so by finite partitions \
-                                 on every measurable space"
-                            .into(),
-                        false => "it holds on every finite alphabet; with hypotheses, nothing is \
-                                  said beyond those"
-                            .into(),
-                    }
-                }));
+                if !trusted.is_empty() {
+                    lines.push(format!("theorems taken on trust: {}", trusted.join(", ")));
+                }
+                if self.setting == Setting::PAIR {
+                    lines.push(self.reach_in_words().into());
+                }
                 if self.met == Some(None) {
                     lines.push("no instance that meets the hypotheses was found".into());
                 }
             }
+
             Grounds::Refuted(refutation) => {
-                lines.extend(
-                    (!refutation.witness().is_empty())
-                        .then(|| format!("witness: {}", refutation.witness())),
-                );
+                if !refutation.witness().is_empty() {
+                    lines.push(format!("witness: {}", refutation.witness()));
+                }
                 lines.extend(refutation.reason().map(String::from));
-                lines.extend(
-                    refutation
-                        .sides()
-                        .map(|[left, right]| format!("left side {left:#}, right side {right:#}")),
-                );
+                if let Some([left, right]) = refutation.sides() {
+                    lines.push(format!("left side {left:#}, right side {right:#}"));
+                }
             }
+
             Grounds::NotApplicable(reason) => lines.push(reason.clone()),
             Grounds::Open {
                 tally,
@@ -100,6 +101,7 @@ impl Outcome {
                         counted(tally.held, "certified instance")
                     ));
                 }
+
                 if !tally.sizes.is_empty() {
                     let sizes = tally
                         .sizes
@@ -108,15 +110,16 @@ impl Outcome {
                     let sizes = Vec::from_iter(sizes).join(", ");
                     lines.push(format!("the largest sizes among them: {sizes}"));
                 }
-                lines.extend((tally.tied > 0).then(|| {
-                    format!(
+                if tally.tied > 0 {
+                    lines.push(format!(
                         "on {} of them, the sides are only known to agree to within {TIE_WIDTH:e}",
                         tally.tied
-                    )
-                }));
+                    ));
+                }
                 lines.push(format!("no proof: {reason}"));
             }
         }
+
         if self.leaves_out && self.verdict() != Verdict::Refuted {
             lines.push(
                 "pairs that meet division by zero, log(0), inf-inf, 0*inf or inf/inf are left out"
@@ -130,12 +133,13 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.verdict(), self.statement())?;
-        self.reading()
-            .iter()
-            .try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;
-        self.details()
-            .iter()
-            .try_for_each(|line| write!(f, "\n  {line}"))
+        if let Some(plain) = self.reading() {
+            write!(f, "\n  read as: {plain}")?;
+        }
+        for line in self.details() {
+            write!(f, "\n  {line}")?;
+        }
+        Ok(())
     }
 }
 
@@ -152,7 +156,8 @@ impl Best {
     /// The value that is proved and the one that is refuted, each with its evidence, and what lies
     /// beyond.
     fn evidence(&self) -> Vec<String> {
-        let (name, mut lines) = (&self.name, Vec::new());
+        let name = &self.name;
+        let mut lines = Vec::new();
         for (value, outcome) in self.proved().into_iter().chain(self.refuted()) {
             let even = if self.verdict() == Verdict::Refuted {
                 "even "
@@ -162,15 +167,22 @@ impl Best {
             lines.push(format!("{} {even}for {name} = {value}", outcome.verdict()));
             lines.extend(outcome.details().iter().map(|line| format!("  {line}")));
         }
-        lines.extend(
-            (self.proved.is_none() && !self.found_none).then(|| "no value was proved".into()),
-        );
+        if self.proved.is_none() && !self.found_none {
+            lines.push("no value was proved".into());
+        }
+        lines.extend(self.beyond_in_words());
+        lines
+    }
+
+    /// A sentence on the values beyond the best one, unless all of them are refuted.
+    fn beyond_in_words(&self) -> Option<String> {
+        let name = &self.name;
         let side = if self.is_greatest {
             "larger"
         } else {
             "smaller"
         };
-        lines.extend(match &self.beyond {
+        match &self.beyond {
             _ if self.is_end_of_range => Some(format!(
                 "no value was refuted, and the range of {name} ends here"
             )),
@@ -190,8 +202,7 @@ impl Best {
                 "not every {side} value was refuted; this is the best if the claim is monotone in \
                  {name}"
             )),
-        });
-        lines
+        }
     }
 
     pub(super) fn ends(&self) -> String {
@@ -219,29 +230,28 @@ impl fmt::Display for Best {
             )?,
             (None, _) => write!(f, "the best {name} in {statement} is in {}", self.ends())?,
         }
-        self.reading
-            .iter()
-            .try_for_each(|plain| write!(f, "\n  read as: {plain}"))?;
+        if let Some(plain) = &self.reading {
+            write!(f, "\n  read as: {plain}")?;
+        }
+
         let Some(other) = self.other_end() else {
-            return self
-                .evidence()
-                .iter()
-                .try_for_each(|line| write!(f, "\n  {line}"));
+            for line in self.evidence() {
+                write!(f, "\n  {line}")?;
+            }
+            return Ok(());
         };
-        for end in if self.is_greatest {
+
+        let lower_then_upper = if self.is_greatest {
             [other, self]
         } else {
             [self, other]
-        } {
-            write!(
-                f,
-                "\n  the {} end is in {}",
-                if end.is_greatest { "upper" } else { "lower" },
-                end.ends()
-            )?;
-            end.evidence()
-                .iter()
-                .try_for_each(|line| write!(f, "\n    {line}"))?;
+        };
+        for end in lower_then_upper {
+            let which = if end.is_greatest { "upper" } else { "lower" };
+            write!(f, "\n  the {which} end is in {}", end.ends())?;
+            for line in end.evidence() {
+                write!(f, "\n    {line}")?;
+            }
         }
         Ok(())
     }

@@ -8,8 +8,13 @@ use pinsker_error::printable;
 use crate::decide::Verdict;
 use crate::suite::{Checked, Origin, Report, Scope};
 
-/// The kinds of numbered result, in the order of the table.
-const KINDS: [&str; 4] = ["theorem", "proposition", "lemma", "corollary"];
+/// The kinds of numbered result, singular and plural, in the order of the table.
+pub(super) const KINDS: [[&str; 2]; 4] = [
+    ["Theorem", "Theorems"],
+    ["Proposition", "Propositions"],
+    ["Lemma", "Lemmas"],
+    ["Corollary", "Corollaries"],
+];
 
 /// A suite with more results than this has only its numbered ones in the table.
 const MOST_ROWS: usize = 40;
@@ -17,7 +22,7 @@ const MOST_ROWS: usize = 40;
 /// The claims whose ids are the same up to the first `/`.
 pub(super) struct ResultRow<'a> {
     pub stem: &'a str,
-    /// The claim that decides it.
+    /// The claim that decides the result.
     pub main: &'a Checked,
     pub correction: Option<&'a Checked>,
 }
@@ -27,10 +32,10 @@ pub(super) struct ResultRow<'a> {
 pub(super) enum Status {
     /// A claim of full scope is proved.
     Proved,
-    /// It is false, and a correction of full scope is proved.
+    /// The result is false, and a correction of full scope is proved.
     Corrected,
     Refuted,
-    /// It is not refuted, and no claim of full scope proves it.
+    /// The result is not refuted, and no claim of full scope proves it.
     Partial,
 }
 
@@ -45,14 +50,17 @@ impl Status {
     }
 }
 
-/// The kind and the number in an id such as `lemma-3` or `theorem-2.1`.
+/// The index in `KINDS` and the number, for an id such as `lemma-3` or `theorem-2.1`.
 pub(super) fn numbered(stem: &str) -> Option<(usize, Vec<u64>)> {
     let (kind, number) = stem.split_once('-')?;
     let number = number
         .split('.')
         .map(|digits| digits.parse().ok())
         .collect::<Option<_>>()?;
-    Some((KINDS.iter().position(|known| *known == kind)?, number))
+    let kind = KINDS
+        .iter()
+        .position(|[singular, _]| singular.to_lowercase() == kind)?;
+    Some((kind, number))
 }
 
 fn stem(checked: &Checked) -> &str {
@@ -73,15 +81,17 @@ impl Report {
             if place == groups.len() {
                 groups.push((stem(checked), Vec::new()));
             }
-            groups[place].1.push(checked);
+            let (_, claims) = &mut groups[place];
+            claims.push(checked);
         }
+
         groups.sort_by_key(|(stem, _)| (numbered(stem).is_none(), numbered(stem)));
         let rows = groups.into_iter();
         rows.filter_map(|(stem, claims)| ResultRow::of(stem, &claims))
             .collect()
     }
 
-    /// That of the result which this claim decides.
+    /// The correction of the result that this claim decides.
     pub(super) fn correction_of<'a>(&'a self, checked: &'a Checked) -> Option<&'a Checked> {
         let claims = self
             .claims
@@ -106,12 +116,13 @@ impl Report {
 }
 
 impl<'a> ResultRow<'a> {
-    fn of(wanted: &'a str, claims: &[&'a Checked]) -> Option<ResultRow<'a>> {
+    fn of(stem: &'a str, claims: &[&'a Checked]) -> Option<ResultRow<'a>> {
         let claims = || claims.iter().copied();
         let is_correction = |checked: &&Checked| {
             checked.origin() == Some(Origin::Correction) || checked.id().ends_with("/corrected")
         };
         let is_false = |checked: &&Checked| checked.outcome.verdict() == Verdict::Refuted;
+
         // A case that is false makes the result false, whatever else is proved.
         let false_case = || {
             claims().filter(is_false).find(|checked| {
@@ -129,10 +140,12 @@ impl<'a> ResultRow<'a> {
             })
         };
         let main = claims()
-            .find(|checked| checked.id() == wanted)
+            .find(|checked| checked.id() == stem)
             .or_else(false_case)
             .or_else(weakest_in_full)
             .or_else(|| claims().next())?;
+
+        // Only a false result has a correction. A proved one is best, and then the widest.
         let corrections = claims()
             .filter(is_correction)
             .filter(|checked| checked.id() != main.id() && is_false(&main));
@@ -143,8 +156,9 @@ impl<'a> ResultRow<'a> {
                 checked.scope() != Some(Scope::Encoding),
             )
         });
+
         Some(ResultRow {
-            stem: wanted,
+            stem,
             main,
             correction,
         })
@@ -187,7 +201,10 @@ impl<'a> ResultRow<'a> {
             td { span.verdict.(verdict) { (verdict) } }
             td { (scope(self.main)) }
             td { @if let Some(correction) = self.correction {
-                a href={ "#claim-" (correction.id()) } { (printable(if correction.entry.title.is_empty() { correction.id() } else { &correction.entry.title })) }
+                @let title = &correction.entry.title;
+                a href={ "#claim-" (correction.id()) } {
+                    (printable(if title.is_empty() { correction.id() } else { title }))
+                }
                 " (" (correction.outcome.verdict()) " " (scope(correction)) ")"
             } }
         })

@@ -18,13 +18,14 @@ impl Checked {
         let Checked { entry, outcome, .. } = self;
         let subject = if entry.title.is_empty() {
             // With no title, the line may be all that is shown of what was decided.
-            let plain = outcome
-                .reading()
-                .map(|plain| format!(" (read as: {plain})"));
-            format!("{}{}", outcome.statement(), plain.unwrap_or_default())
+            match outcome.reading() {
+                Some(plain) => format!("{} (read as: {plain})", outcome.statement()),
+                None => outcome.statement().to_string(),
+            }
         } else {
             printable(&entry.title).into()
         };
+
         let mark = match (self.passed(), outcome.verdict()) {
             _ if self.refusal().is_some() => "  FAILED: the claim is in error".into(),
             (false, _) => format!("  FAILED: expected {}", entry.expected),
@@ -33,21 +34,17 @@ impl Checked {
             }
             _ => String::new(),
         };
-        let same = entry
-            .same_as
-            .iter()
-            .map(|first| format!("same as {}", printable(first)));
-        let labels: Vec<String> = self
-            .labels()
-            .into_iter()
-            .map(String::from)
-            .chain(same)
-            .collect();
+
+        let mut labels = Vec::from_iter(self.labels().into_iter().map(String::from));
+        if let Some(first) = &entry.same_as {
+            labels.push(format!("same as {}", printable(first)));
+        }
         let labels = if labels.is_empty() {
             String::new()
         } else {
             format!("[{}] ", labels.join(", "))
         };
+
         format!(
             "{:8} {}  {labels}{subject}{mark}",
             outcome.verdict(),
@@ -56,21 +53,55 @@ impl Checked {
     }
 }
 
-/// In full: the statement, the evidence and the note.
+/// The claim in full: its statement, its evidence and its note.
 impl fmt::Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}\n    {}", self.line(0), self.outcome.statement())?;
-        self.outcome
-            .reading()
-            .iter()
-            .try_for_each(|plain| write!(f, "\n    read as: {plain}"))?;
-        let note =
-            (!self.entry.note.is_empty()).then(|| format!("note: {}", printable(&self.entry.note)));
-        self.outcome
-            .details()
-            .into_iter()
-            .chain(note)
-            .try_for_each(|line| write!(f, "\n    {line}"))
+        if let Some(plain) = self.outcome.reading() {
+            write!(f, "\n    read as: {plain}")?;
+        }
+        for line in self.outcome.details() {
+            write!(f, "\n    {line}")?;
+        }
+        if !self.entry.note.is_empty() {
+            write!(f, "\n    note: {}", printable(&self.entry.note))?;
+        }
+        Ok(())
+    }
+}
+
+impl Report {
+    /// Writes the table of counts, and returns the words that refer to it in the last line.
+    fn write_counts(&self, f: &mut fmt::Formatter<'_>) -> Result<String, fmt::Error> {
+        for row in self.table_of_counts() {
+            write!(f, "\n{:12}{:10}", row[0], row[1])?;
+            for cell in &row[2..] {
+                write!(f, "{cell:>9}")?;
+            }
+        }
+        writeln!(f)?;
+
+        let distinct = self.distinct().len();
+        Ok(match self.claims.len() - distinct {
+            0 => "counted above".to_owned(),
+            repeats => format!("{distinct} counted above, and {repeats} the same as one of those"),
+        })
+    }
+
+    /// The number of claims with each verdict, as in "3 proved, 1 refuted".
+    fn counts_in_words(&self) -> String {
+        let mut counts = Vec::new();
+        for verdict in VERDICTS {
+            let count = self
+                .claims
+                .iter()
+                .filter(|checked| checked.outcome.verdict() == verdict)
+                .count();
+            if count > 0 {
+                counts.push(format!("{count} {verdict}"));
+            }
+        }
+        counts.join(", ")
     }
 }
 
@@ -93,35 +124,11 @@ impl fmt::Display for Report {
                 writeln!(f, "{}", checked.line(width))?
             }
         }
+
         let counts = if self.is_labelled() && self.claims.len() > FEW {
-            for row in self.table_of_counts() {
-                write!(f, "\n{:12}{:10}", row[0], row[1])?;
-                row[2..]
-                    .iter()
-                    .try_for_each(|cell| write!(f, "{cell:>9}"))?;
-            }
-            writeln!(f)?;
-            match self.claims.len() - self.distinct().len() {
-                0 => "counted above".to_owned(),
-                repeats => {
-                    format!(
-                        "{} counted above, and {repeats} the same as one of those",
-                        self.claims.len() - repeats
-                    )
-                }
-            }
+            self.write_counts(f)?
         } else {
-            let count = |verdict| {
-                self.claims
-                    .iter()
-                    .filter(|checked| checked.outcome.verdict() == verdict)
-                    .count()
-            };
-            let found = VERDICTS.into_iter().filter(|&verdict| count(verdict) > 0);
-            found
-                .map(|verdict| format!("{} {verdict}", count(verdict)))
-                .collect::<Vec<_>>()
-                .join(", ")
+            self.counts_in_words()
         };
         let failed: Vec<&str> = self
             .claims
@@ -134,6 +141,7 @@ impl fmt::Display for Report {
         } else {
             format!("not as expected: {}", printable(&failed.join(", ")))
         };
+
         if self.is_whole_paper {
             writeln!(f, "\n{}", self.summary())?;
         }

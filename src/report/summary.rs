@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::results::{ResultRow, Status, numbered};
+use super::results::{KINDS, ResultRow, Status, numbered};
 use crate::decide::Verdict;
 use crate::suite::{Checked, Origin, Report, Scope};
 
@@ -31,13 +31,6 @@ const CORE: [(&str, &[&str]); 5] = [
     ("sub-additivity of H² on Bayes nets", &["lemma-4"]),
 ];
 
-const KINDS: [[&str; 2]; 4] = [
-    ["Theorem", "Theorems"],
-    ["Proposition", "Propositions"],
-    ["Lemma", "Lemmas"],
-    ["Corollary", "Corollaries"],
-];
-
 /// What can become of a numbered result, in the order of the summary.
 const STANDINGS: [&str; 7] = [
     "proved as printed",
@@ -49,7 +42,7 @@ const STANDINGS: [&str; 7] = [
     "without a proof",
 ];
 
-/// Its place among the `STANDINGS`.
+/// The result's index among the `STANDINGS`.
 fn standing(row: &ResultRow) -> usize {
     let is_proved = |checked: &&Checked| checked.outcome.verdict() == Verdict::Proved;
     let proof = row.correction.or(Some(row.main)).filter(is_proved);
@@ -64,13 +57,18 @@ fn standing(row: &ResultRow) -> usize {
     }
 }
 
-/// As in "Theorem 2; Lemmas 4, 8, 10".
+/// The names of the results, as in "Theorem 2; Lemmas 4, 8, 10".
 fn listed(rows: &[&ResultRow]) -> String {
     let mut groups = Vec::new();
     for (kind, names) in KINDS.iter().enumerate() {
-        let places = rows.iter().filter_map(|row| numbered(row.stem));
-        let of_kind = places.filter(|(other, _)| *other == kind);
-        let numbers = Vec::from_iter(of_kind.map(|(_, number)| number[0].to_string()));
+        let mut numbers = Vec::new();
+        for row in rows {
+            if let Some((kind_of_row, number)) = numbered(row.stem)
+                && kind_of_row == kind
+            {
+                numbers.push(number[0].to_string());
+            }
+        }
         if !numbers.is_empty() {
             let name = names[usize::from(numbers.len() > 1)];
             groups.push(format!("{name} {}", numbers.join(", ")));
@@ -117,29 +115,28 @@ impl Report {
             .claims
             .iter()
             .flat_map(|checked| checked.outcome.trusted());
-        let names = BTreeSet::from_iter(trusted)
-            .into_iter()
-            .map(|theorem| theorem.name());
-        let names = Vec::from_iter(names).join(", ");
+        let trusted = BTreeSet::from_iter(trusted);
+        let names = Vec::from_iter(trusted.into_iter().map(|theorem| theorem.name())).join(", ");
         lines.push(format!("Theorems taken on trust: {names}"));
         lines.push(
-            "To read more: docs/errata.md; `pinsker verify ID --details`; `pinsker verify --html FILE`"
+            "To read more: docs/errata.md; `pinsker verify ID --details`; \
+             `pinsker verify --html FILE`"
                 .into(),
         );
         lines.join("\n")
     }
 
-    /// `proved` if all these claims are, and otherwise the verdict on the first that is not. Controls
-    /// do not count.
+    /// The verdict on the first claim that is not proved, or else `proved`, among those whose ids
+    /// have one of these `starts`. Controls do not count.
     fn least_verdict(&self, starts: &[&str]) -> Verdict {
-        let counts = |checked: &&Checked| {
+        let is_counted = |checked: &&Checked| {
             starts.iter().any(|start| checked.id().starts_with(start))
                 && checked.origin() != Some(Origin::Control)
         };
         let verdicts = self
             .claims
             .iter()
-            .filter(counts)
+            .filter(is_counted)
             .map(|checked| checked.outcome.verdict());
         let least = verdicts.min_by_key(|verdict| *verdict == Verdict::Proved);
         least.unwrap_or(Verdict::Unknown)

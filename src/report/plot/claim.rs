@@ -20,8 +20,8 @@ use crate::search::numeric::{float, from_float};
 const REACH: f64 = 4.0;
 
 impl Outcome {
-    /// For a claim about two divergences, their joint range against the claim. For one about a real
-    /// variable, its two sides. Any other claim is an error.
+    /// A figure of the claim: against the joint range if it is about two divergences, or its two
+    /// sides if it is about a real variable. Any other claim is an error.
     pub fn plot(&self) -> Result<Figure, Error> {
         Options::default().steps(u64::MAX).run(|| {
             let parsed = notation::parse(self.statement())?;
@@ -76,6 +76,7 @@ impl Outcome {
             0.02,
             false,
         );
+
         let in_range = |x: &Rational| range.contains(&pinsker_evaluate::interval::from_rug(x));
         // The witness is among the points, so that the curves pass through its marker.
         let mut points: Vec<Rational> = across
@@ -85,6 +86,7 @@ impl Outcome {
             .chain(witness.clone())
             .collect();
         points.sort();
+
         let mut series = Vec::new();
         for (index, side) in [(0, &claim.left), (2, &claim.right)] {
             let formula = Formula::new(side, std::slice::from_ref(name))?;
@@ -100,21 +102,19 @@ impl Outcome {
                 Style::Curve(index),
                 points.iter().map(at),
             ));
-            series.extend(
-                witness
-                    .iter()
-                    .filter(|_| index > 0)
-                    .map(|x| PlotSeries::new(self.witness_label(), Style::Marker, [at(x)])),
-            );
+            if index > 0
+                && let Some(x) = &witness
+            {
+                series.push(PlotSeries::new(
+                    self.witness_label(),
+                    Style::Marker,
+                    [at(x)],
+                ));
+            }
         }
-        Ok((
-            [
-                across,
-                Axis::around("value", coordinates(&series, 1), 0.04, false),
-            ],
-            series,
-            "The two sides of the claim.",
-        ))
+
+        let up = Axis::around("value", coordinates(&series, 1), 0.04, false);
+        Ok(([across, up], series, "The two sides of the claim."))
     }
 
     fn joint_range(
@@ -125,92 +125,21 @@ impl Outcome {
         let mut names = Vec::new();
         let [left, right] =
             [&claim.left, &claim.right].map(|side| abstracted(side, false, &mut names));
-        // TV, if it is there, goes on the horizontal axis.
-        let bounded_first = |name: &Expr| !name.calls(|f| f == Builtin::Divergence(Divergence::Tv));
-        let mut order: Vec<usize> = (0..names.len()).collect();
-        order.sort_by_key(|&index| bounded_first(&names[index]));
-        let (&[first, second], false) = (
-            &order[..],
-            names.iter().any(|name| {
-                name.calls(|f| matches!(f, Builtin::OfPair(OfPair::RatioMax | OfPair::RatioMin)))
-            }),
-        ) else {
-            let names: Vec<String> = names.iter().map(Expr::to_string).collect();
-            return Err(Error::new(format!(
-                "a plot needs exactly two divergences, without RMAX or RMIN, and the claim has {}",
-                names.join(", ")
-            )));
-        };
+        let [first, second] = order_of_axes(&names)?;
         let quantities = [
             AxisQuantity::new(&names[first])?,
             AxisQuantity::new(&names[second])?,
         ];
-        let shown = |point: Point| [0, 1].map(|axis| quantities[axis].shown(point[axis]));
-        let values = |pair: &Instance<Estimate>| {
-            quantities
-                .each_ref()
-                .map(|quantity| estimate(&quantity.linear, pair))
-        };
 
-        let hypotheses = hypotheses(parsed)?;
-        let is_allowed = |pair: &Instance<Estimate>| {
-            hypotheses
-                .estimate(pair)
-                .is_ok_and(|margin| margin.is_some_and(|m| m.value < 1.5))
-        };
-        let pairs: Vec<Point> = two_letter_pairs()
-            .filter(is_allowed)
-            .map(|pair| values(&pair))
-            .filter(|point| point.iter().all(|v| v.abs() < 1e100))
-            .collect();
         // Harremoës and Vajda: the joint range is the convex hull of its part on two letters.
-        let hull = convex_hull(pairs.clone());
-        // An edge is straight in the f-divergences, and may bend on the axes.
-        let shares = || (0..=40).map(|k| (f64::from(k) / 40.0).powi(4));
-        let edge = |ends: &[Point]| -> Vec<Point> {
-            let (a, b) = (ends[0], ends[1]);
-            let half = |from, to| shares().map(move |share| shown(between(from, to, share / 2.0)));
-            if quantities.iter().all(|quantity| quantity.order.is_none()) {
-                vec![shown(a)]
-            } else {
-                half(a, b)
-                    .chain(half(b, a).collect::<Vec<_>>().into_iter().rev())
-                    .collect()
-            }
-        };
-        let range: Vec<Point> = hull
-            .windows(2)
-            .flat_map(edge)
-            .filter(|point| point.iter().all(|v| v.is_finite()))
-            .collect();
-
-        let witness = self.witness().map(Witness::instance);
-        let witness = witness.map(|pair| {
-            let exact = |quantity: &AxisQuantity| {
-                quantity
-                    .linear
-                    .number(&pair.map(Certified::rational), 6, || meter::remaining() > 0)
-            };
-            shown(
-                quantities
-                    .each_ref()
-                    .map(|quantity| exact(quantity).map_or(f64::NAN, |number| number.to_f64())),
-            )
-        });
-        // An unbounded divergence is shown up to `REACH`, or a little past the witness.
+        let pairs = on_two_letters(&quantities, &hypotheses(parsed)?);
+        let range = boundary(&quantities, &convex_hull(pairs.clone()));
+        let witness = self.witness().map(|witness| point_of(&quantities, witness));
         let axes = [0, 1].map(|axis| {
-            let most = range.iter().map(|point| point[axis]).fold(0.0, f64::max);
-            let marked = witness
-                .map(|point| 1.1 * point[axis])
-                .filter(|value| value.is_finite())
-                .unwrap_or(0.0);
-            Axis::around(
-                quantities[axis].label.clone(),
-                [0.0, most.min(REACH.max(marked))],
-                0.03,
-                false,
-            )
+            let top = top_of_axis(axis, &range, witness);
+            Axis::around(quantities[axis].label.clone(), [0.0, top], 0.03, false)
         });
+
         // With its two divergences as variables, the claim can be tried at any point of the plane.
         let variables = [first, second].map(|index| Name::from(format!("#{index}")));
         let [left, right] = [
@@ -220,7 +149,8 @@ impl Outcome {
         let is_false = |point: Point| {
             let at = Instance::point(point.map(Estimate::of).into());
             let (left, right) = (estimate(&left, &at), estimate(&right, &at));
-            let (smaller, larger) = if claim.ordered().0 == &claim.left {
+            let (lesser_side, _) = claim.ordered();
+            let (smaller, larger) = if lesser_side == &claim.left {
                 (left, right)
             } else {
                 (right, left)
@@ -229,44 +159,34 @@ impl Outcome {
                 .partial_cmp(&smaller)
                 .is_some_and(|order| !claim.relation.allows(order))
         };
-        // One dot for each cell of a 50 by 50 grid keeps the file small.
-        let mut cells = std::collections::BTreeSet::new();
-        let is_new = |point: &Point| {
-            cells.insert([0, 1].map(|axis| (50.0 * point[axis] / axes[axis].range[1]) as i64))
+
+        let label = if parsed.given.is_empty() {
+            "all pairs"
+        } else {
+            "mixtures of the pairs below"
         };
+        let dots = thinned(
+            pairs.into_iter().map(|point| shown(&quantities, point)),
+            &axes,
+        );
         let mut series = vec![
-            PlotSeries::new(
-                if parsed.given.is_empty() {
-                    "all pairs"
-                } else {
-                    "mixtures of the pairs below"
-                },
-                Style::Area(6),
-                range,
-            ),
-            PlotSeries::new(
-                "pairs on two letters",
-                Style::Dots(1),
-                pairs.into_iter().map(shown).filter(is_new),
-            ),
+            PlotSeries::new(label, Style::Area(6), range),
+            PlotSeries::new("pairs on two letters", Style::Dots(1), dots),
             PlotSeries {
                 label: "the claim is false here".into(),
                 style: Style::Area(2),
                 parts: outline(&axes, is_false),
             },
         ];
-        series.extend(witness.map(|point| {
+        if let Some(point) = witness {
             let off = if point.iter().all(|value| value.is_finite()) {
                 ""
             } else {
                 "at infinity, the "
             };
-            PlotSeries::new(
-                format!("{off}{}", self.witness_label()),
-                Style::Marker,
-                [point],
-            )
-        }));
+            let label = format!("{off}{}", self.witness_label());
+            series.push(PlotSeries::new(label, Style::Marker, [point]));
+        }
         Ok((
             axes,
             series,
@@ -274,6 +194,115 @@ impl Outcome {
              clear of it.",
         ))
     }
+}
+
+/// The indices of the divergences on the horizontal and the vertical axis. TV, if it is there, goes
+/// on the horizontal one.
+fn order_of_axes(names: &[Expr]) -> Result<[usize; 2], Error> {
+    let is_tv = |builtin| builtin == Builtin::Divergence(Divergence::Tv);
+    let is_ratio = |builtin| {
+        matches!(
+            builtin,
+            Builtin::OfPair(OfPair::RatioMax | OfPair::RatioMin)
+        )
+    };
+    let mut order: Vec<usize> = (0..names.len()).collect();
+    order.sort_by_key(|&index| !names[index].calls(is_tv));
+
+    let has_ratio = names.iter().any(|name| name.calls(is_ratio));
+    if let [first, second] = order[..]
+        && !has_ratio
+    {
+        return Ok([first, second]);
+    }
+    let names: Vec<String> = names.iter().map(Expr::to_string).collect();
+    Err(Error::new(format!(
+        "a plot needs exactly two divergences, without RMAX or RMIN, and the claim has {}",
+        names.join(", ")
+    )))
+}
+
+/// A point in the coordinates of the axes, from its quantities that are linear in mixtures.
+fn shown(quantities: &[AxisQuantity; 2], linear: Point) -> Point {
+    [0, 1].map(|axis| quantities[axis].shown(linear[axis]))
+}
+
+/// The linear quantities of the pairs on two letters that the hypotheses allow.
+fn on_two_letters(quantities: &[AxisQuantity; 2], hypotheses: &Evaluator) -> Vec<Point> {
+    let mut points = Vec::new();
+    for pair in two_letter_pairs() {
+        if let Ok(Some(margin)) = hypotheses.estimate(&pair)
+            && margin.value < 1.5
+        {
+            let point = quantities
+                .each_ref()
+                .map(|quantity| estimate(&quantity.linear, &pair));
+            if point.iter().all(|value| value.abs() < 1e100) {
+                points.push(point);
+            }
+        }
+    }
+    points
+}
+
+/// The boundary of the `hull`, in the coordinates of the axes. An edge is straight in the
+/// f-divergences, and may bend on an axis for Rényi's.
+fn boundary(quantities: &[AxisQuantity; 2], hull: &[Point]) -> Vec<Point> {
+    let is_straight = quantities.iter().all(|quantity| quantity.order.is_none());
+    let shares = Vec::from_iter((0..=40).map(|k| (f64::from(k) / 40.0).powi(4)));
+
+    let mut points = Vec::new();
+    for edge in hull.windows(2) {
+        let (a, b) = (edge[0], edge[1]);
+        if is_straight {
+            points.push(shown(quantities, a));
+            continue;
+        }
+        // The points crowd at both ends of the edge.
+        for share in &shares {
+            points.push(shown(quantities, between(a, b, share / 2.0)));
+        }
+        for share in shares.iter().rev() {
+            points.push(shown(quantities, between(b, a, share / 2.0)));
+        }
+    }
+    points.retain(|point| point.iter().all(|value| value.is_finite()));
+    points
+}
+
+fn point_of(quantities: &[AxisQuantity; 2], witness: &Witness) -> Point {
+    let pair = witness.instance();
+    let has_work_left = || meter::remaining() > 0;
+    let linear = quantities.each_ref().map(|quantity| {
+        let exact = quantity
+            .linear
+            .number(&pair.map(Certified::rational), 6, has_work_left);
+        exact.map_or(f64::NAN, |number| number.to_f64())
+    });
+    shown(quantities, linear)
+}
+
+/// An unbounded divergence is shown up to `REACH`, or a little past the witness.
+fn top_of_axis(axis: usize, range: &[Point], witness: Option<Point>) -> f64 {
+    let most = range.iter().map(|point| point[axis]).fold(0.0, f64::max);
+    let marked = witness
+        .map(|point| 1.1 * point[axis])
+        .filter(|value| value.is_finite())
+        .unwrap_or(0.0);
+    most.min(REACH.max(marked))
+}
+
+/// The first point in each cell of a 50 by 50 grid, which keeps the file small.
+fn thinned(points: impl Iterator<Item = Point>, axes: &[Axis; 2]) -> Vec<Point> {
+    let mut cells = std::collections::BTreeSet::new();
+    let mut kept = Vec::new();
+    for point in points {
+        let cell = [0, 1].map(|axis| (50.0 * point[axis] / axes[axis].range[1]) as i64);
+        if cells.insert(cell) {
+            kept.push(point);
+        }
+    }
+    kept
 }
 
 /// A claim that holds exactly where the hypotheses do.
@@ -301,7 +330,9 @@ fn abstracted(expr: &Expr, reversed: bool, names: &mut Vec<Expr>) -> Expr {
                 .iter()
                 .position(|known| *known == name)
                 .unwrap_or(names.len());
-            names.extend((index == names.len()).then_some(name));
+            if index == names.len() {
+                names.push(name);
+            }
             Expr::var(&format!("#{index}"))
         }
         _ => expr.map_children(|child| abstracted(child, reversed, names)),
@@ -312,7 +343,7 @@ fn abstracted(expr: &Expr, reversed: bool, names: &mut Vec<Expr>) -> Expr {
 struct AxisQuantity {
     label: String,
     linear: Formula,
-    /// That of a Rényi divergence, unless it is 1.
+    /// The order of a Rényi divergence, unless it is 1.
     order: Option<f64>,
 }
 
@@ -330,9 +361,10 @@ impl AxisQuantity {
             .descendants()
             .filter_map(Expr::as_call)
             .find(|(function, _)| *function == Builtin::OfPair(OfPair::Renyi));
-        let order = renyi
-            .map(|(_, order)| Formula::new(&order[0], &[]).map(|order| value_at(&order, &[])))
-            .transpose()?;
+        let order = match renyi {
+            Some((_, arguments)) => Some(value_at(&Formula::new(&arguments[0], &[])?, &[])),
+            None => None,
+        };
         Ok(AxisQuantity {
             label: name.to_string(),
             linear: Formula::new(&linear(name), &[])?,
@@ -340,6 +372,7 @@ impl AxisQuantity {
         })
     }
 
+    /// Rényi's divergence of order a is log(1 + a(a-1) ALPHA(a))/(a-1).
     fn shown(&self, linear: f64) -> f64 {
         self.order
             .map_or(linear, |a| (a * (a - 1.0) * linear).ln_1p() / (a - 1.0))

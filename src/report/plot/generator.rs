@@ -29,36 +29,15 @@ impl GeneratorReport {
     fn sides_of_34(&self) -> Result<Figure, Error> {
         let (domain, parser) = notation::parser(&self.statement)?;
         let at_witness = |name: &str| self.condition34.witness()?.exact(name).cloned();
-        let member: Vec<(Name, Expr)> = domain
-            .ranges
-            .iter()
-            .map(|(name, range)| {
-                (
-                    name.clone(),
-                    Expr::rational(&at_witness(name).map_or(middle(range), |v| from_rug(&v))),
-                )
-            })
-            .collect();
+        let mut member: Vec<(Name, Expr)> = Vec::new();
+        for (name, range) in &domain.ranges {
+            let value = at_witness(name).map_or(middle(range), |value| from_rug(&value));
+            member.push((name.clone(), Expr::rational(&value)));
+        }
         let generator = parser.generator(&self.statement.claim)?.substitute(&member);
-        let [second, f2, f3] = derivatives(&formula_of(&generator)?)
-            .ok_or_else(|| {
-                Error::new("(34) has no sides to plot, since it needs f''(1) > 0 and f'''(1)")
-            })?
-            .map(|term| Expr::from(&term));
-        let x = Expr::var(GENERATOR_VARIABLE);
-        let bracket = Expr::integer(3) - (x.clone() - Expr::integer(1)) * f3 / f2.clone();
-        let log10 = |expr: Expr| {
-            let log = |expr| Expr::call(Function::Log, [expr]);
-            Formula::new(
-                &(log(expr) / log(Expr::integer(10))),
-                &[GENERATOR_VARIABLE.into()],
-            )
-        };
-        let sides = [
-            log10(second)?,
-            log10(Expr::integer(27) * f2 / bracket.pow(Expr::integer(3)))?,
-        ];
-        let (exponent, witness) = (log10(x)?, at_witness(GENERATOR_VARIABLE).map(|x| vec![x]));
+        let [larger, smaller] = log_sides(&generator)?;
+        let exponent = log10(Expr::var(GENERATOR_VARIABLE))?;
+        let witness = at_witness(GENERATOR_VARIABLE).map(|x| vec![x]);
 
         let place = witness.as_ref().map(|witness| value_at(&exponent, witness));
         let across = Axis::around("x", [-1.5, 1.5].into_iter().chain(place), 0.08, true);
@@ -71,47 +50,39 @@ impl GeneratorReport {
             .chain(witness.clone())
             .collect();
         points.sort();
+
         let at = |side: &Formula, point: &[Rational]| {
             [value_at(&exponent, point), value_at(side, point)]
         };
-        let labels = [
-            "f''(x), which must be the larger",
-            "27 f''(1) / (3 - (x-1) f'''(1)/f''(1))³",
-        ];
-        let curve = |k: usize| {
-            PlotSeries::new(
-                labels[k],
-                Style::Curve(2 * k),
-                points.iter().map(|x| at(&sides[k], x)),
-            )
+        let curve = |label: &str, style: Style, side: &Formula| {
+            PlotSeries::new(label, style, points.iter().map(|x| at(side, x)))
         };
-        let mut series = vec![curve(0), curve(1)];
-        let up = Axis::around(
-            "each side of (34)",
-            coordinates(&series[..1], 1).chain(
-                coordinates(&series[1..], 1).map(|v| v.min(value_at(&sides[0], &[1.into()]) + 3.0)),
+        let mut series = vec![
+            curve("f''(x), which must be the larger", Style::Curve(0), &larger),
+            curve(
+                "27 f''(1) / (3 - (x-1) f'''(1)/f''(1))³",
+                Style::Curve(2),
+                &smaller,
             ),
-            0.06,
-            true,
-        );
-        let label = self
-            .condition34
-            .witness()
-            .map(|witness| format!("witness: {witness}"));
-        series.extend(
-            label
-                .zip(witness)
-                .map(|(label, x)| PlotSeries::new(label, Style::Marker, [at(&sides[0], &x)])),
-        );
+        ];
+
+        // The smaller side has a pole where its bracket is 0, so it counts only up to 1000 f''(1).
+        let capped = coordinates(&series[1..], 1)
+            .map(|height| height.min(value_at(&larger, &[1.into()]) + 3.0));
+        let heights = coordinates(&series[..1], 1).chain(capped);
+        let up = Axis::around("each side of (34)", heights, 0.06, true);
+        if let (Some(whole), Some(x)) = (self.condition34.witness(), witness) {
+            let label = format!("witness: {whole}");
+            series.push(PlotSeries::new(label, Style::Marker, [at(&larger, &x)]));
+        }
+
         let verdict = self.condition34.verdict();
-        let title = format!(
-            "(34) {verdict}{}: {generator}",
-            if member.is_empty() {
-                ""
-            } else {
-                "; one member"
-            }
-        );
+        let remark = if member.is_empty() {
+            ""
+        } else {
+            "; one member"
+        };
+        let title = format!("(34) {verdict}{remark}: {generator}");
         Ok(Figure {
             title,
             caption: "The lower side is drawn where its bracket is positive.".into(),
@@ -121,7 +92,32 @@ impl GeneratorReport {
     }
 }
 
-/// f'', f''(1) and f'''(1).
+/// log₁₀ of an expression in x.
+fn log10(expr: Expr) -> Result<Formula, Error> {
+    let log = |expr| Expr::call(Function::Log, [expr]);
+    Formula::new(
+        &(log(expr) / log(Expr::integer(10))),
+        &[GENERATOR_VARIABLE.into()],
+    )
+}
+
+/// log₁₀ of each side of (34): f''(x) >= 27 f''(1) / (3 - (x-1) f'''(1)/f''(1))³.
+fn log_sides(generator: &Expr) -> Result<[Formula; 2], Error> {
+    let Some(terms) = derivatives(&formula_of(generator)?) else {
+        return Err(Error::new(
+            "(34) has no sides to plot, since it needs f''(1) > 0 and f'''(1)",
+        ));
+    };
+    let [second, f2, f3] = terms.map(|term| Expr::from(&term));
+    let x = Expr::var(GENERATOR_VARIABLE);
+    let bracket = Expr::integer(3) - (x - Expr::integer(1)) * f3 / f2.clone();
+    Ok([
+        log10(second)?,
+        log10(Expr::integer(27) * f2 / bracket.pow(Expr::integer(3)))?,
+    ])
+}
+
+/// f'', f''(1) and f'''(1), if they exist and f''(1) > 0.
 fn derivatives(formula: &Expr) -> Option<[Term; 3]> {
     let region = Region::default();
     let term = region.generator(formula).ok()?;

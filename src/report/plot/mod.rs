@@ -72,19 +72,21 @@ impl Axis {
         }
     }
 
-    /// It holds the finite `values`, with this share of its length to spare at each end.
+    /// An axis that holds the finite `values`, with this share of its length to spare at each end.
     fn around(
         label: impl Into<String>,
         values: impl IntoIterator<Item = f64>,
         spare: f64,
         is_log: bool,
     ) -> Axis {
-        let values = values.into_iter().filter(|value| value.abs() < 1e300);
-        let [lo, hi] = values
-            .fold(None, |ends: Option<Point>, v| {
-                ends.map(|[lo, hi]| [v.min(lo), v.max(hi)]).or(Some([v, v]))
-            })
-            .unwrap_or_default();
+        let mut values = values.into_iter().filter(|value| value.abs() < 1e300);
+        let first = values.next().unwrap_or(0.0);
+        let (mut lo, mut hi) = (first, first);
+        for value in values {
+            lo = value.min(lo);
+            hi = value.max(hi);
+        }
+
         let room = if hi - lo > 1e-9 * hi.abs() + 1e-200 {
             spare * (hi - lo)
         } else {
@@ -129,8 +131,11 @@ fn coordinates(series: &[PlotSeries], axis: usize) -> impl Iterator<Item = f64> 
 fn value_at(formula: &Formula, point: &[Rational]) -> f64 {
     let instance = Instance::point(point.iter().map(Certified::rational).collect());
     let at = |bits| match with_precision(bits, || formula.at(&instance)) {
-        Ok(Value::Finite(value)) => Some(value.rough())
-            .filter(|_| value.is_accurate(20) || value.abs().float_bounds()[1] < 1e-60),
+        Ok(Value::Finite(value)) => {
+            let rough = value.rough();
+            let is_reliable = value.is_accurate(20) || value.abs().float_bounds()[1] < 1e-60;
+            is_reliable.then_some(rough)
+        }
         _ => None,
     };
     at(64).or_else(|| at(1024)).unwrap_or(f64::NAN)

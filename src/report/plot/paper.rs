@@ -58,6 +58,7 @@ impl Figure {
                 "Eight dimensions, with test variance 1 + 1/√8, for a Frobenius error of 1. The \
                  χ² bound is the tighter one from n = 117.",
             ),
+
             "2a" => (
                 bernoulli("0.1")?,
                 "H², Jensen-Shannon and Le Cam beat KL, H² from n = 4. Total variation is the \
@@ -72,6 +73,7 @@ impl Figure {
                 "As the test probability falls to 0, the KL, α and χ² bounds pass 1 and say \
                  nothing. The others stay below it.",
             ),
+
             "3" => (
                 generators()?,
                 "Generators in standard form. A steeper one has a larger f-information, but also \
@@ -89,8 +91,9 @@ impl Figure {
                 )));
             }
         };
-        (figure.title, figure.caption) =
-            (format!("Fig. {label}. {}", figure.title), caption.into());
+
+        figure.title = format!("Fig. {label}. {}", figure.title);
+        figure.caption = caption.into();
         Ok(figure)
     }
 }
@@ -101,11 +104,12 @@ fn sweep(
     compute: impl Fn(&str, &Options) -> Result<Bounds, Error>,
 ) -> Result<Sweep, Error> {
     let options = Options::default().digits(5).steps(u64::MAX);
-    let row = |value: String| compute(&value, &options).map(|bounds| (value, bounds));
-    Ok(Sweep::new(
-        argument,
-        values.into_iter().map(row).collect::<Result<_, _>>()?,
-    ))
+    let mut rows = Vec::new();
+    for value in values {
+        let bounds = compute(&value, &options)?;
+        rows.push((value, bounds));
+    }
+    Ok(Sweep::new(argument, rows))
 }
 
 /// Bounds for sample sizes that are evenly spread on a logarithmic axis.
@@ -191,7 +195,8 @@ fn threshold() -> Result<Figure, Error> {
         Axis::linear("bound on total variation", [0.0, 1.5]),
     ];
     let formula = |text| Formula::new(&Parser::new(["x".into()]).expression(text)?, &["x".into()]);
-    let (pinsker, other) = (formula("sqrt(x)/2")?, formula("sqrt(1-exp(-x/2))")?);
+    let pinsker = formula("sqrt(x)/2")?;
+    let bretagnolle_huber = formula("sqrt(1-exp(-x/2))")?;
     let curve = |label, index, value: &dyn Fn(f64) -> f64| {
         // The curves are steep at 0, so the points crowd there.
         PlotSeries::new(
@@ -203,13 +208,14 @@ fn threshold() -> Result<Figure, Error> {
                 .map(|x| [x, value(x)]),
         )
     };
+
     let delta = value_at(&formula("4+2*lambertw(-2/e^2)")?, &[]);
     let series = vec![
         curve("Pinsker: √x/2", 1, &|x| {
             value_at(&pinsker, &[from_float(x)])
         }),
         curve("Bretagnolle-Huber: √(1-exp(-x/2))", 2, &|x| {
-            value_at(&other, &[from_float(x)])
+            value_at(&bretagnolle_huber, &[from_float(x)])
         }),
         curve("sharp", 0, &|x| {
             Curve::Sharp

@@ -103,12 +103,15 @@ impl ValueFormatter<f64> for Axis {
 }
 
 fn shortened(text: &str) -> String {
-    let kept = text
+    let mut kept: String = text
         .chars()
         .take(LONGEST_LABEL)
-        .map(|c| if c.is_control() { ' ' } else { c });
-    kept.chain((text.chars().count() > LONGEST_LABEL).then_some('…'))
-        .collect()
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .collect();
+    if text.chars().count() > LONGEST_LABEL {
+        kept.push('…');
+    }
+    kept
 }
 
 fn font(pixels: i32) -> (&'static str, i32) {
@@ -129,15 +132,11 @@ fn shapes<'a>(style: Style, points: Vec<(i32, i32)>) -> Vec<Shape<'a>> {
         Style::Curve(index) if points.len() == 1 => discs(2, colour(index)),
         Style::Curve(index) => {
             let stroke = colour(index).stroke_width(2 * SCALE as u32);
-            vec![match index
-                .checked_sub(1)
-                .map(|dashed| DASHES[dashed % DASHES.len()])
-            {
-                Some((dash, gap)) => {
-                    DashedPathElement::new(points, dash * SCALE, gap * SCALE, stroke).into_dyn()
-                }
-                None => PathElement::new(points, stroke).into_dyn(),
-            }]
+            if index == 0 {
+                return vec![PathElement::new(points, stroke).into_dyn()];
+            }
+            let (dash, gap) = DASHES[(index - 1) % DASHES.len()];
+            vec![DashedPathElement::new(points, dash * SCALE, gap * SCALE, stroke).into_dyn()]
         }
         Style::Area(index) => vec![Polygon::new(points, colour(index).mix(0.25)).into_dyn()],
         Style::Dots(index) => discs(1, colour(index)),
@@ -147,7 +146,8 @@ fn shapes<'a>(style: Style, points: Vec<(i32, i32)>) -> Vec<Shape<'a>> {
 
 /// What the legend shows of a series, to the right of the point `(x, y)`.
 fn sample<'a>(style: Style, (x, y): (i32, i32)) -> Shape<'a> {
-    let [half, length] = [6 * SCALE, 36 * SCALE];
+    let half = 6 * SCALE;
+    let length = 36 * SCALE;
     let points = match style {
         Style::Curve(_) => vec![(x, y), (x + length, y)],
         Style::Area(_) => vec![
@@ -188,18 +188,20 @@ impl Figure {
         let columns = ((WIDTH - 40) / (56 + 7 * widest)).clamp(1, 4) as usize;
         let rows = self.series.len().div_ceil(columns).max(1);
         let height = CHART_HEIGHT + LEGEND_LINE * rows as i32 + 12;
-        let size = ((WIDTH * SCALE) as u32, (height * SCALE) as u32);
+        let (full_width, full_height) = ((WIDTH * SCALE) as u32, (height * SCALE) as u32);
+
         let mut drawing = String::new();
         self.paint(
-            &SVGBackend::with_string(&mut drawing, size).into_drawing_area(),
+            &SVGBackend::with_string(&mut drawing, (full_width, full_height)).into_drawing_area(),
             [rows, columns],
         )
         .expect("a string takes any drawing");
+
+        // The opening tag is replaced by one that scales the drawing down to pixels.
         let body = drawing.split_once('>').map_or("", |(_, body)| body);
         let title = maud::html!(title { (shortened(&self.title)) }).into_string();
         let frame = format!(
-            r#"width="{WIDTH}" height="{height}" viewBox="0 0 {} {}""#,
-            size.0, size.1
+            r#"width="{WIDTH}" height="{height}" viewBox="0 0 {full_width} {full_height}""#
         );
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" role="img" {frame}>{title}{body}"#)
     }
@@ -210,10 +212,9 @@ impl Figure {
         let (above, below) = canvas.split_vertically(CHART_HEIGHT * SCALE);
         self.paint_chart(&above)?;
         let areas = below.margin(0, 0, 24 * SCALE, 0).split_evenly((1, columns));
-        areas
-            .iter()
-            .zip(self.series.chunks(rows))
-            .try_for_each(|(area, series)| paint_legend(area, series))?;
+        for (area, series) in areas.iter().zip(self.series.chunks(rows)) {
+            paint_legend(area, series)?;
+        }
         canvas.present()
     }
 
@@ -240,14 +241,15 @@ impl Figure {
             .x_desc(shortened(&self.axes[0].label))
             .y_desc(shortened(&self.axes[1].label))
             .draw()?;
+
         for series in &self.series {
             for part in self.visible(series) {
                 let mut points =
                     Vec::from_iter(part.iter().map(|[x, y]| chart.backend_coord(&(*x, *y))));
                 points.dedup();
-                shapes(series.style, points)
-                    .iter()
-                    .try_for_each(|shape| canvas.draw(shape))?;
+                for shape in shapes(series.style, points) {
+                    canvas.draw(&shape)?;
+                }
             }
         }
         Ok(())

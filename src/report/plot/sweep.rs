@@ -12,42 +12,66 @@ use crate::report::bounds::{Sweep, is_headline};
 /// An axis is logarithmic if its values are positive and span more than this factor.
 const WIDE: f64 = 60.0;
 
+fn least_bound(bounds: &Bounds) -> Option<f64> {
+    let values = bounds.bounds.iter().filter_map(Bound::value);
+    values.map(Number::to_f64).reduce(f64::min)
+}
+
+/// The value with this name in a row, or NaN if there is none.
+fn value_named(row: &[(String, Option<&Number>)], wanted: &str) -> f64 {
+    match row.iter().find(|(name, _)| name == wanted) {
+        Some((_, Some(number))) => number.to_f64(),
+        _ => f64::NAN,
+    }
+}
+
+/// The horizontal (0) or vertical (1) axis that holds the `series` up to `top`. If it is
+/// logarithmic, their coordinates along it are replaced by exponents.
+fn fit_axis(series: &mut [PlotSeries], axis: usize, label: &str, spare: f64, mut top: f64) -> Axis {
+    let [lo, hi] = Axis::around("", coordinates(series, axis), 0.0, false).range;
+    let is_log = lo > 0.0 && hi.min(top) > WIDE * lo;
+    if is_log {
+        for curve in series.iter_mut() {
+            for point in curve.parts.iter_mut().flatten() {
+                point[axis] = point[axis].log10();
+            }
+        }
+        top = top.log10();
+    }
+
+    let floor = (axis == 1 && !is_log && lo < hi / 4.0).then_some(0.0);
+    let shown = coordinates(series, axis)
+        .filter(|value| value.is_finite())
+        .map(|value| value.min(top));
+    Axis::around(label, shown.chain(floor), spare, is_log)
+}
+
 impl Sweep {
     /// The gap and the main bounds against the argument.
     pub fn plot(&self) -> Result<Figure, Error> {
         let title = self.rows.first().map_or("", |(_, bounds)| {
             bounds.title.split(':').next().unwrap_or_default()
         });
-        let names = self
+        let named = self
             .rows
             .first()
             .map_or(Vec::new(), |(_, bounds)| bounds.named());
-        let names = names
-            .iter()
-            .map(|(name, _)| (name.as_str(), name.as_str()))
-            .filter(|(name, _)| is_headline(name));
+        let mut curves = Vec::new();
+        for (name, _) in &named {
+            if is_headline(name) {
+                curves.push((name.as_str(), name.as_str()));
+            }
+        }
+
         // One loose bound must not flatten the others.
-        let values = |bounds: &Bounds| {
-            bounds
-                .bounds
-                .iter()
-                .filter_map(Bound::value)
-                .map(Number::to_f64)
-                .collect::<Vec<_>>()
-        };
-        let least = self
+        let highest_least = self
             .rows
             .iter()
-            .filter_map(|(_, bounds)| values(bounds).into_iter().reduce(f64::min));
-        let ceiling = least
+            .filter_map(|(_, bounds)| least_bound(bounds))
             .filter(|value| value.is_finite())
             .reduce(f64::max)
             .filter(|most| *most > 0.0);
-        self.figure(
-            title,
-            &names.collect::<Vec<_>>(),
-            ceiling.map(|most| 2.5 * most),
-        )
+        self.figure(title, &curves, highest_least.map(|most| 2.5 * most))
     }
 
     /// `curves` are names with their labels. Values above `ceiling` run off the top.
@@ -64,47 +88,22 @@ impl Sweep {
                 .map_or(f64::NAN, |x| x.rough());
             rows.push((x, bounds.named()));
         }
-        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+        rows.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+
+        // The first style, solid black, is kept for the gap.
         let has_gap = curves.first().is_some_and(|(name, _)| *name == "gap");
-        let curve = |(index, (name, label)): (usize, &(&str, &str))| {
-            let value = |row: &[(String, Option<&Number>)]| {
-                row.iter()
-                    .find(|cell| cell.0 == *name)?
-                    .1
-                    .map(Number::to_f64)
-            };
-            let points = rows
-                .iter()
-                .map(|(x, row)| [*x, value(row).unwrap_or(f64::NAN)]);
-            PlotSeries::new(*label, Style::Curve(index + usize::from(!has_gap)), points)
-        };
-        let mut series: Vec<PlotSeries> = curves.iter().enumerate().map(curve).collect();
+        let mut series = Vec::new();
+        for (index, (name, label)) in curves.iter().enumerate() {
+            let points = rows.iter().map(|(x, row)| [*x, value_named(row, name)]);
+            let style = Style::Curve(index + usize::from(!has_gap));
+            series.push(PlotSeries::new(*label, style, points));
+        }
+
+        let top = ceiling.unwrap_or(f64::INFINITY);
         let axes = [
-            (0, self.argument.as_str(), 0.0),
-            (1, "generalization gap", 0.04),
-        ]
-        .map(|(axis, label, spare)| {
-            let [lo, hi] = Axis::around("", coordinates(&series, axis), 0.0, false).range;
-            let top = ceiling.filter(|_| axis == 1).unwrap_or(f64::INFINITY);
-            let is_log = lo > 0.0 && hi.min(top) > WIDE * lo;
-            let points = series
-                .iter_mut()
-                .flat_map(|curve| curve.parts.iter_mut().flatten());
-            points
-                .filter(|_| is_log)
-                .for_each(|point| point[axis] = point[axis].log10());
-            let top = if is_log { top.log10() } else { top };
-            let floor = (axis == 1 && !is_log && lo < hi / 4.0).then_some(0.0);
-            Axis::around(
-                label,
-                coordinates(&series, axis)
-                    .filter(|v| v.is_finite())
-                    .map(|v| v.min(top))
-                    .chain(floor),
-                spare,
-                is_log,
-            )
-        });
+            fit_axis(&mut series, 0, &self.argument, 0.0, f64::INFINITY),
+            fit_axis(&mut series, 1, "generalization gap", 0.04, top),
+        ];
         let caption = format!(
             "The bounds against {}. A curve stops where its bound is infinite.",
             self.argument

@@ -30,7 +30,7 @@ impl<'a> Named<'a> {
         Named { place, var, letter }
     }
 
-    /// Such as φ''(x), or -φ'(1).
+    /// The function or a derivative at a point, such as φ''(x), or -φ'(1).
     fn at(&self, sign: &str, primes: &str, point: Math) -> Math {
         Math::symbols(&format!("{sign}{}{primes}", self.letter)).and(point.bracketed())
     }
@@ -48,7 +48,7 @@ impl<'a> Named<'a> {
         )
     }
 
-    /// Its value at a closed end, or its limit at an open one, which is that `premise`.
+    /// The function's value at a closed end, or its limit at an open one: the term of `premise`.
     fn at_end(&self, side: Side, premise: &Place) -> Phrase {
         let end = self
             .place
@@ -66,6 +66,7 @@ impl<'a> Named<'a> {
             .variable(self.var)
             .and(Math::arrow())
             .and(point.clone());
+
         match end {
             Some(end) if end.closed => equation(self.at("", "", point), premise),
             // The kernel puts 1 for a limit that is infinite.
@@ -103,20 +104,15 @@ fn equation(name: Math, premise: &Place) -> Phrase {
 
 /// The `facts` are the premises, in words, and `so` is what follows from them.
 fn concluded<'a>(place: &Place<'a>, function: &Named, facts: Vec<Phrase>, so: &str) -> Reason<'a> {
-    let mut open = Vec::from_iter(
-        place
-            .premises()
-            .into_iter()
-            .filter(|premise| premise.plainly().is_none()),
-    );
-    let (definition, facts, letter) = (
-        function.definition(),
-        Phrase::listed(facts, "and"),
-        Math::symbols(function.letter),
-    );
+    let mut open = place.premises();
+    open.retain(|premise| premise.plainly().is_none());
+    let definition = function.definition();
+    let facts = Phrase::listed(facts, "and");
+    let letter = Math::symbols(function.letter);
     if open.is_empty() {
         return Reason::closing(say!("{} Then {}, so {} {}.", definition, facts, letter, so));
     }
+
     let said = say!(
         "{} It is enough that {}, for then {} {}.",
         definition,
@@ -138,7 +134,8 @@ fn concluded<'a>(place: &Place<'a>, function: &Named, facts: Vec<Phrase>, so: &s
 }
 
 pub fn monotone<'a>(place: &Place<'a>, var: &str, from: Side) -> Reason<'a> {
-    let (function, premises) = (Named::new(place, var), place.premises());
+    let function = Named::new(place, var);
+    let premises = place.premises();
     let sign = if from == Side::Lower { "" } else { "-" };
     let facts = vec![
         function.at_end(from, &premises[0]),
@@ -148,7 +145,8 @@ pub fn monotone<'a>(place: &Place<'a>, var: &str, from: Side) -> Reason<'a> {
 }
 
 pub fn concave<'a>(place: &Place<'a>, var: &str) -> Reason<'a> {
-    let (function, premises) = (Named::new(place, var), place.premises());
+    let function = Named::new(place, var);
+    let premises = place.premises();
     let facts = vec![
         function.at_end(Side::Lower, &premises[0]),
         function.at_end(Side::Upper, &premises[1]),
@@ -158,7 +156,9 @@ pub fn concave<'a>(place: &Place<'a>, var: &str) -> Reason<'a> {
 }
 
 pub fn convex<'a>(place: &Place<'a>, var: &str, at: &Expr) -> Reason<'a> {
-    let (function, premises, point) = (Named::new(place, var), place.premises(), place.tidy(at));
+    let function = Named::new(place, var);
+    let premises = place.premises();
+    let point = place.tidy(at);
     let facts = vec![
         equation(function.at("", "", point.clone()), &premises[0]),
         function.at("", "'", point).then(" = 0").into(),

@@ -3,7 +3,7 @@
 use pinsker_evaluate::interval::{Certified, Number, Real};
 use pinsker_evaluate::specimens::SPECIMENS;
 use pinsker_evaluate::{Formula, Refutation};
-use pinsker_kernel::language::{Binding, Comparison, Expr, Grammar, Object, Quantity};
+use pinsker_kernel::language::{Binding, Expr, Grammar, Object, Quantity};
 use serde_json::Value as Json;
 
 use super::prose::{Math, Phrase, say};
@@ -27,18 +27,19 @@ pub fn write(outcome: &Outcome) -> Option<Vec<Phrase>> {
     let Grounds::Refuted(refutation) = outcome.evidence() else {
         return None;
     };
-    let (witness, mut paragraphs) = (refutation.witness(), Vec::new());
-    let fields = Vec::from_iter(
-        witness
-            .fields()
-            .into_iter()
-            .map(|(key, value)| field(&key, &value, outcome).into()),
-    );
+    let witness = refutation.witness();
+    let mut paragraphs = Vec::new();
+
+    let mut fields = Vec::new();
+    for (key, value) in witness.fields() {
+        fields.push(field(&key, &value, outcome).into());
+    }
     if witness.other_end().is_some() {
         paragraphs.push(format!("Take a point {witness}.").into());
     } else if !fields.is_empty() {
         paragraphs.push(say!("Take {}.", Phrase::listed(fields, "and")));
     }
+
     let values = Options::default()
         .steps(WORK)
         .run(|| Ok(values(refutation)))
@@ -46,28 +47,22 @@ pub fn write(outcome: &Outcome) -> Option<Vec<Phrase>> {
     if !values.is_empty() {
         paragraphs.push(say!("Then {}.", Phrase::listed(values, "and")));
     }
-    paragraphs.extend(
-        refutation
-            .reason()
-            .map(|reason| format!("Here {reason}.").into()),
-    );
+
+    if let Some(reason) = refutation.reason() {
+        paragraphs.push(format!("Here {reason}.").into());
+    }
     if let Some([left, right]) = refutation.sides() {
-        let holds = if refutation.statement().given.is_empty() {
-            "The"
+        let (opening, ending) = if refutation.statement().given.is_empty() {
+            ("The", ", so the claim fails")
         } else {
-            "The hypotheses hold, but the"
-        };
-        let so = if refutation.statement().given.is_empty() {
-            ", so the claim fails"
-        } else {
-            ""
+            ("The hypotheses hold, but the", "")
         };
         paragraphs.push(say!(
             "{} left side is {} and the right side is {}{}.",
-            holds,
+            opening,
             Math::number(left),
             Math::number(right),
-            so
+            ending
         ));
     }
     Some(paragraphs)
@@ -87,6 +82,7 @@ fn field(key: &str, value: &Json, outcome: &Outcome) -> Math {
             other => Math::symbols(other.to_string().trim_matches('"')),
         }
     }
+
     let is_part = outcome.setting.has(Object::Problem)
         && outcome
             .witness()
@@ -101,22 +97,25 @@ fn field(key: &str, value: &Json, outcome: &Outcome) -> Math {
     name.then(" = ").and(written(value))
 }
 
-/// Of the divergences and quantities in the statement, where the witness is one instance.
+/// The values of the statement's divergences and quantities, if the witness is one instance.
 fn values(refutation: &Refutation) -> Vec<Phrase> {
     let (statement, witness) = (refutation.statement(), refutation.witness());
     let mut parts: Vec<Expr> = Vec::new();
     let stated = statement.claim.links().iter().chain(&statement.given);
-    for part in stated
-        .filter(|comparison| !comparison.is_condition34())
-        .flat_map(Comparison::parts)
-        .flat_map(with_its_divergences)
-    {
-        parts.extend((!parts.contains(&part)).then_some(part));
+    for comparison in stated.filter(|comparison| !comparison.is_condition34()) {
+        for part in comparison
+            .parts()
+            .into_iter()
+            .flat_map(with_its_divergences)
+        {
+            if !parts.contains(&part) {
+                parts.push(part);
+            }
+        }
     }
-    let (names, instance) = (
-        Vec::from_iter(statement.domain.names()),
-        witness.instance().map(Certified::rational),
-    );
+
+    let names = Vec::from_iter(statement.domain.names());
+    let instance = witness.instance().map(Certified::rational);
     let specimen = SPECIMENS
         .iter()
         .find(|specimen| Some(specimen.formula) == witness.generator());
@@ -127,41 +126,38 @@ fn values(refutation: &Refutation) -> Vec<Phrase> {
             .number(&instance, DIGITS, || true)
             .ok()
     };
-    let shown = parts
-        .iter()
-        .filter(|_| witness.other_end().is_none())
-        .take(MOST_VALUES);
-    shown
-        .filter_map(|part| {
-            Some(say!(
-                "{} is {}",
-                Math::of(part),
-                Math::number(&value(part)?)
-            ))
-        })
-        .collect()
+
+    let mut values = Vec::new();
+    if witness.other_end().is_none() {
+        for part in parts.iter().take(MOST_VALUES) {
+            let name = Math::of(part);
+            if let Some(value) = value(part) {
+                values.push(say!("{} is {}", name, Math::number(&value)));
+            }
+        }
+    }
+    values
 }
 
 /// A quantity such as `mean(joint(sqrt(KL)))`, after the means of the divergences in it.
 fn with_its_divergences(part: &Expr) -> Vec<Expr> {
     let mut parts = Vec::new();
-    for inner_part in part.descendants() {
-        if let Some(name) = inner_part
-            .as_quantity()
-            .filter(|name| name.binds() == Binding::Pair && name.object() == Object::Problem)
-        {
-            let inner = inner_part.children()[0]
-                .parts()
-                .into_iter()
-                .filter(|divergence| divergence.is_f_divergence());
-            let of_laws = inner.map(|divergence| name.of(divergence.clone()));
-            parts.extend(of_laws.map(|of_laws| {
-                if name.needs() == Binding::Index {
+    for node in part.descendants() {
+        let Some(quantity) = node.as_quantity() else {
+            continue;
+        };
+        if quantity.binds() != Binding::Pair || quantity.object() != Object::Problem {
+            continue;
+        }
+        for divergence in node.children()[0].parts() {
+            if divergence.is_f_divergence() {
+                let of_laws = quantity.of(divergence.clone());
+                parts.push(if quantity.needs() == Binding::Index {
                     Quantity::Mean.of(of_laws)
                 } else {
                     of_laws
-                }
-            }));
+                });
+            }
         }
     }
     parts.push(part.clone());

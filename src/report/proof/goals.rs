@@ -43,7 +43,7 @@ impl<'a> Place<'a> {
         &self.nodes[self.index].step
     }
 
-    /// That of a goal about a sign, and otherwise 0.
+    /// The term whose sign is claimed, or 0 if the goal is of another kind.
     pub fn term(&self) -> Term {
         self.goal()
             .as_sign()
@@ -52,62 +52,57 @@ impl<'a> Place<'a> {
     }
 
     pub fn premises(&self) -> Vec<Place<'a>> {
-        // A lemma that these cite has variables of its own.
-        let keeps = !matches!(self.step(), Step::Laws { .. } | Step::Entropies(_));
-        let names_one = matches!(
+        // A lemma that these steps cite has other variables.
+        let keeps_aliases = !matches!(self.step(), Step::Laws { .. } | Step::Entropies(_));
+        let names_a_function = matches!(
             self.step(),
             Step::Monotone { .. } | Step::Concave { .. } | Step::Convex { .. }
         );
-        let premise = |&index: &usize| {
+
+        let mut premises = Vec::new();
+        for &index in &self.nodes[self.index].children {
             let region = &self.nodes[index].goal.region;
             let kept = self
                 .aliases
                 .iter()
-                .filter(|(name, _)| keeps && region.range(name).is_ok());
+                .filter(|(name, _)| keeps_aliases && region.range(name).is_ok());
             let members = region
                 .members()
                 .iter()
                 .map(|member| (member.name.clone(), member.divergence.clone()));
-            Place {
+            premises.push(Place {
                 nodes: self.nodes,
                 index,
                 aliases: members.chain(kept.cloned()).collect(),
-                functions: self.functions + usize::from(names_one),
-            }
-        };
-        self.nodes[self.index]
-            .children
-            .iter()
-            .map(premise)
-            .collect()
+                functions: self.functions + usize::from(names_a_function),
+            });
+        }
+        premises
     }
 
-    /// Past the steps that a reader takes without being told.
+    /// The first place past the steps that a reader takes without being told.
     pub fn settled(self) -> Place<'a> {
         // A lemma that is the goal, up to a positive number.
         if let (Step::Lemma { .. }, [lemma, rest]) = (self.step(), &self.premises()[..]) {
-            let [(first, core), (second, other)] =
-                [&self, lemma].map(|place| place.term().primitive());
-            if core == other
-                && first.sign() == second.sign()
+            let (scale, core) = self.term().primitive();
+            let (lemma_scale, lemma_core) = lemma.term().primitive();
+            if core == lemma_core
+                && scale.sign() == lemma_scale.sign()
                 && self.sign() == lemma.sign()
                 && rest.plainly().is_some()
             {
                 return lemma.clone().settled();
             }
         }
+
         let is_silent = matches!(
             self.step(),
             Step::Subtract | Step::Assume { .. } | Step::Abstract { .. } | Step::Abbreviate { .. }
         );
-        match <[Place; 1]>::try_from(if is_silent {
-            self.premises()
-        } else {
-            Vec::new()
-        }) {
-            Ok([only]) => only.settled(),
-            Err(_) => self,
+        if is_silent && let Ok([only]) = <[Place; 1]>::try_from(self.premises()) {
+            return only.settled();
         }
+        self
     }
 
     pub fn math(&self, expr: &Expr) -> Math {
@@ -129,7 +124,7 @@ impl<'a> Place<'a> {
             .map_or_else(|_| self.math(expr), |term| self.written(&term))
     }
 
-    /// The same, for a term in a variable that the step brings in.
+    /// The most readable form of a term in a variable that the step brings in.
     pub fn tidy_with(&self, new: &Name, range: &Range, expr: &Expr) -> Math {
         let region = self.region().with_variable(new, range.clone());
         self.math(
@@ -185,7 +180,7 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// Whether its goal is a number that is not negative.
+    /// Whether the goal is a number that is not negative.
     pub fn is_trivial(&self) -> bool {
         let settled = self.clone().settled();
         let is_number = settled.goal().as_sign().is_ok_and(|(term, _)| {
@@ -219,16 +214,15 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// Whether each factor of its term is a square, or has at most two summands.
+    /// Whether each factor of the term is a square, or has at most two summands.
     fn has_simple_factors(&self) -> bool {
-        let factors = self.term().cleared().and_then(|(_, core)| {
-            if core.summands().len() <= 2 {
-                Ok(Vec::new())
-            } else {
-                core.factors()
-            }
-        });
-        factors.is_ok_and(|factors| {
+        let Ok((_, core)) = self.term().cleared() else {
+            return false;
+        };
+        if core.summands().len() <= 2 {
+            return true;
+        }
+        core.factors().is_ok_and(|factors| {
             factors
                 .iter()
                 .all(|(factor, power)| power % 2 == 0 || factor.summands().len() <= 2)
@@ -237,10 +231,12 @@ impl<'a> Place<'a> {
 
     /// The term as it stands, unless its sign is plain and shows only when it is a product.
     pub fn plain_form(&self) -> Math {
-        let (term, region) = (self.term(), self.region());
+        let term = self.term();
+        let region = self.region();
         if self.plainly().is_none() {
             return self.written(&term);
         }
+
         let is_plain = |(monomial, coefficient): &(_, _)| {
             let summand = Term::single(Clone::clone(monomial), Clone::clone(coefficient));
             region.require(&summand, Signs::NONNEGATIVE).is_ok()
@@ -253,7 +249,7 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// Its goal, without its region.
+    /// The goal as a formula, without its region.
     pub fn claim(&self) -> Math {
         let region = self.region();
         match &self.goal().subject {
@@ -261,21 +257,25 @@ impl<'a> Place<'a> {
             Subject::Statement { claim, .. } => match claim {
                 Claim::Compare(link) => Math::comparison(&link.substitute(&self.aliases)),
                 Claim::Chain(links) => {
-                    links.iter().fold(self.math(&links[0].left), |chain, link| {
-                        chain
+                    let mut chain = self.math(&links[0].left);
+                    for link in links.iter() {
+                        chain = chain
                             .then(&format!(" {} ", link.relation.symbol()))
-                            .and(self.math(&link.right))
-                    })
+                            .and(self.math(&link.right));
+                    }
+                    chain
                 }
                 Claim::Convex(generator) => self.math(generator).and(Math::words(" is convex")),
                 Claim::Condition34(generator) => self
                     .math(generator)
                     .and(Math::words(" meets Gilardoni's condition")),
             },
+
             Subject::Sign { .. } if self.plainly().is_some() => self.plain_form().then(self.sign()),
             Subject::Sign { term, strict } => {
                 Math::comparison(&two_sided(region, term, *strict).substitute(&self.aliases))
             }
+
             Subject::Curvature { weight, offset, .. } => {
                 let second = Math::symbols("f''(x)");
                 let weighted = if *weight == Term::one() {
@@ -288,8 +288,23 @@ impl<'a> Place<'a> {
         }
     }
 
-    /// The ranges and the conditions of its goal that the `earlier` one did not have.
+    /// The ranges and the conditions of the goal that the `earlier` one did not have.
     pub fn novelties(&self, earlier: &Place) -> Phrase {
+        let ranges = self.new_ranges(earlier);
+        let conditions = self.new_conditions(earlier);
+
+        let mut phrase = Phrase::default();
+        if !ranges.is_empty() {
+            phrase.push(say!(" for {}", Phrase::listed(ranges, "and")));
+        }
+        if !conditions.is_empty() {
+            let conditions = conditions.into_iter().map(Phrase::from);
+            phrase.push(say!(" when {}", Phrase::listed(conditions, "and")));
+        }
+        phrase
+    }
+
+    fn new_ranges(&self, earlier: &Place) -> Vec<Phrase> {
         let (region, before) = (self.region(), earlier.region());
         let mentioned = match &self.goal().subject {
             Subject::Statement { claim, .. } => claim
@@ -300,6 +315,7 @@ impl<'a> Place<'a> {
             Subject::Sign { term, .. } => term.variables(),
             Subject::Curvature { generator, .. } => generator.variables(),
         };
+
         // The reader knows the range of a divergence, a mass or a sum.
         let is_known = |name: &Name| {
             let is_named = self.aliases.iter().any(|(alias, _)| alias == name)
@@ -307,47 +323,43 @@ impl<'a> Place<'a> {
             (before.range(name).is_err() && (is_named || region.indexed_as(name).is_some()))
                 || before.range(name).ok() == region.range(name).ok()
         };
-        let ranges = region
-            .ranges()
-            .iter()
-            .filter(|(name, _)| mentioned.contains(*name) && !is_known(name));
-        let ranges = Vec::from_iter(
-            ranges.map(|(name, range)| Phrase::from(Math::membership(self.variable(name), range))),
-        );
-        let is_new = |term: &Term, signs| {
-            !before
-                .facts()
-                .iter()
-                .any(|known| (&known.term, known.signs) == (term, signs))
-        };
-        let facts = region
-            .facts()
-            .iter()
-            .filter(|fact| !fact.everywhere && is_new(&fact.term, fact.signs));
-        let mut facts = Vec::from_iter(facts.map(|fact| {
-            self.written(&fact.term)
-                .then(&format!(" {}", fact.signs).replace("is not", "≠"))
-        }));
-        if let (Ok((_, given)), known) = (self.goal().as_statement(), earlier.goal().as_statement())
-        {
-            let new = given.iter().filter(|hypothesis| {
-                !known
+
+        let mut ranges = Vec::new();
+        for (name, range) in region.ranges() {
+            if mentioned.contains(name) && !is_known(name) {
+                ranges.push(Math::membership(self.variable(name), range).into());
+            }
+        }
+        ranges
+    }
+
+    /// The facts about signs and the hypotheses that the `earlier` goal did not have.
+    fn new_conditions(&self, earlier: &Place) -> Vec<Math> {
+        let mut conditions = Vec::new();
+        let known_facts = earlier.region().facts();
+        for fact in self.region().facts() {
+            if !fact.everywhere
+                && !known_facts
+                    .iter()
+                    .any(|known| known.term == fact.term && known.signs == fact.signs)
+            {
+                let sign = format!(" {}", fact.signs).replace("is not", "≠");
+                conditions.push(self.written(&fact.term).then(&sign));
+            }
+        }
+
+        if let Ok((_, given)) = self.goal().as_statement() {
+            let before = earlier.goal().as_statement();
+            for hypothesis in given.iter() {
+                if !before
                     .as_ref()
                     .is_ok_and(|(_, known)| known.contains(hypothesis))
-            });
-            facts.extend(new.map(Math::comparison));
+                {
+                    conditions.push(Math::comparison(hypothesis));
+                }
+            }
         }
-        let mut phrase = Phrase::default();
-        if !ranges.is_empty() {
-            phrase.push(say!(" for {}", Phrase::listed(ranges, "and")));
-        }
-        if !facts.is_empty() {
-            phrase.push(say!(
-                " when {}",
-                Phrase::listed(facts.into_iter().map(Phrase::from), "and")
-            ));
-        }
-        phrase
+        conditions
     }
 }
 

@@ -70,11 +70,13 @@ impl Outcome {
         let body = Vec::from_iter(paragraphs.iter().map(Phrase::latex))
             .join("\n")
             .replace("\nProof of (", "\n\nProof of (");
+
         let statement = self.in_a_sentence(is_proof);
         // A document that has such an environment keeps its own.
         let environment = |name: &str, heading: &str, body: &str| {
             format!(
-                "\\ifdefined\\{name}\\else\\newtheorem{{{name}}}{{{heading}}}\\fi\n\\begin{{{name}}}\n{body}\n\\end{{{name}}}"
+                "\\ifdefined\\{name}\\else\\newtheorem{{{name}}}{{{heading}}}\\fi\n\
+                 \\begin{{{name}}}\n{body}\n\\end{{{name}}}"
             )
         };
         Some(match is_proof {
@@ -86,7 +88,7 @@ impl Outcome {
         })
     }
 
-    /// What it ranges over, the claim on display, and its conditions.
+    /// The statement in LaTeX prose: what it ranges over, the claim on display, and its conditions.
     fn in_a_sentence(&self, is_true: bool) -> String {
         let parts = Layout::of_statement(self.statement());
         let Some((claim, conditions)) = parts.split_first() else {
@@ -94,6 +96,7 @@ impl Outcome {
         };
         let opening = objects::opening(self.setting, is_true).latex();
         let display = claim.display(None, if conditions.is_empty() { "." } else { "" });
+
         let conditions = Vec::from_iter(
             conditions
                 .iter()
@@ -109,6 +112,7 @@ impl Outcome {
         } else {
             ""
         };
+
         let sentences = format!(
             "{opening}\n{display}{ending}{proviso}\n{}",
             self.glossary().latex()
@@ -123,9 +127,11 @@ impl Outcome {
     }
 
     pub(super) fn html_glossary(&self) -> Option<Markup> {
-        Some(self.glossary())
-            .filter(|glossary| !glossary.is_empty())
-            .map(|glossary| html!(p.prose.legend { (glossary.html()) }))
+        let glossary = self.glossary();
+        if glossary.is_empty() {
+            return None;
+        }
+        Some(html!(p.prose.legend { (glossary.html()) }))
     }
 
     /// The proof or the counterexample, for a page.

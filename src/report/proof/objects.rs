@@ -148,7 +148,7 @@ pub fn unfold<'a>(place: &Place<'a>) -> Reason<'a> {
     if let Some(last) = left.last_mut() {
         let definitions = introduce(place, last);
         // On a net, each sum is a divergence of two marginals, which its letters name.
-        let is_plain = |part: &Expr| {
+        let needs_no_definition = |part: &Expr| {
             part.as_quantity()
                 .is_none_or(|name| name == Quantity::Families)
         };
@@ -156,7 +156,8 @@ pub fn unfold<'a>(place: &Place<'a>) -> Reason<'a> {
             let parts = Vec::from_iter(claim.expressions().into_iter().flat_map(Expr::descendants));
             let mut divergences = parts.iter().filter(|part| part.is_f_divergence());
             let first = divergences.next();
-            parts.iter().all(|part| is_plain(part)) && divergences.all(|part| Some(part) == first)
+            parts.iter().all(|part| needs_no_definition(part))
+                && divergences.all(|part| Some(part) == first)
         });
         said.push(match setting(place).main_object() {
             Some(Object::Net) if is_plain => {

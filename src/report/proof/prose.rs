@@ -6,9 +6,10 @@ use pinsker_kernel::language::{Comparison, Expr, Grammar, Range};
 
 use crate::report::typeset::{Layout, text};
 
-/// A formula that is longer than this as text, or wider when typeset, is displayed, and one beyond the limit is left out.
+/// A formula that is longer than this as text, or wider than the next when typeset, is displayed.
 const LONGEST_INLINE: usize = 70;
 const WIDEST_INLINE: usize = 36;
+/// A longer formula is left out.
 const LONGEST: usize = 1500;
 
 #[derive(Clone)]
@@ -23,17 +24,16 @@ impl Math {
     }
 
     pub fn of(expr: &Expr) -> Math {
-        let (mut layout, names) = (Layout::of_expression(expr), expr.free_variables());
+        let mut layout = Layout::of_expression(expr);
+        let names = expr.free_variables();
         layout.spell_greek(&|name| names.contains(name));
         Math::new(expr.to_string(), layout)
     }
 
     pub fn comparison(comparison: &Comparison) -> Math {
+        let sign = comparison.relation.symbol().replace("==", "=");
         Math::of(&comparison.left)
-            .then(&format!(
-                " {} ",
-                comparison.relation.symbol().replace("==", "=")
-            ))
+            .then(&format!(" {sign} "))
             .and(Math::of(&comparison.right))
     }
 
@@ -123,7 +123,7 @@ fn with_powers_of_ten(numbers: &str) -> String {
 enum Fragment {
     Words(String),
     Inline(Math),
-    /// With its number, if it is referred to, and the punctuation that follows it.
+    /// A displayed formula, its number if it is referred to, and the punctuation after it.
     Display(Math, Option<usize>, String),
 }
 
@@ -165,7 +165,8 @@ pub(super) use say;
 
 impl Phrase {
     pub fn filled(template: &str, parts: Vec<Phrase>) -> Phrase {
-        let (mut phrase, mut parts) = (Phrase::default(), parts.into_iter());
+        let mut phrase = Phrase::default();
+        let mut parts = parts.into_iter();
         for between in template.split("{}") {
             for (index, fragment) in between.split('$').enumerate() {
                 phrase.push(if index % 2 == 0 {
@@ -180,33 +181,28 @@ impl Phrase {
     }
 
     pub fn displayed(math: Math, number: Option<usize>) -> Phrase {
-        let omitted = || Math::words("[a long formula: see the certificate]");
-        Phrase(vec![Fragment::Display(
-            if math.length() > LONGEST {
-                omitted()
-            } else {
-                math
-            },
-            number,
-            String::new(),
-        )])
+        let shown = if math.length() > LONGEST {
+            Math::words("[a long formula: see the certificate]")
+        } else {
+            math
+        };
+        Phrase(vec![Fragment::Display(shown, number, String::new())])
     }
 
     pub fn push(&mut self, next: Phrase) {
-        for piece in next.0 {
-            match (self.0.last_mut(), piece) {
+        for fragment in next.0 {
+            match (self.0.last_mut(), fragment) {
                 (_, Fragment::Words(words)) if words.is_empty() => {}
                 (Some(Fragment::Words(before)), Fragment::Words(words)) => *before += &words,
                 // Punctuation stays with its display.
                 (Some(Fragment::Display(_, _, marks)), Fragment::Words(words)) => {
                     let rest = words.trim_start_matches([',', '.', ';', ':']);
                     *marks += &words[..words.len() - rest.len()];
-                    self.0.extend(
-                        (!rest.trim().is_empty())
-                            .then(|| Fragment::Words(rest.trim_start().into())),
-                    );
+                    if !rest.trim().is_empty() {
+                        self.0.push(Fragment::Words(rest.trim_start().into()));
+                    }
                 }
-                (_, piece) => self.0.push(piece),
+                (_, fragment) => self.0.push(fragment),
             }
         }
     }
@@ -215,9 +211,10 @@ impl Phrase {
         self.0.is_empty()
     }
 
-    /// As in "a, b and c", with that word for "and".
+    /// A list such as "a, b and c", with this `word` for "and".
     pub fn listed(items: impl IntoIterator<Item = Phrase>, word: &str) -> Phrase {
-        let (items, mut list) = (Vec::from_iter(items), Phrase::default());
+        let items = Vec::from_iter(items);
+        let mut list = Phrase::default();
         let count = items.len();
         for (index, item) in items.into_iter().enumerate() {
             match index {
@@ -231,7 +228,7 @@ impl Phrase {
     }
 
     pub fn text(&self) -> String {
-        let piece = |piece: &Fragment| match piece {
+        let written = |fragment: &Fragment| match fragment {
             Fragment::Words(words) => words.clone(),
             Fragment::Inline(math) => math.plain.clone(),
             Fragment::Display(math, None, marks) if math.length() <= LONGEST_INLINE => {
@@ -244,7 +241,7 @@ impl Phrase {
                 format!("\n{label:6}{}{marks}{ending}", math.plain)
             }
         };
-        let whole: String = self.0.iter().map(piece).collect();
+        let whole: String = self.0.iter().map(written).collect();
         Vec::from_iter(
             whole
                 .lines()
@@ -255,20 +252,20 @@ impl Phrase {
     }
 
     pub fn latex(&self) -> String {
-        let piece = |piece: &Fragment| match piece {
+        let written = |fragment: &Fragment| match fragment {
             Fragment::Words(words) => text(words),
             Fragment::Inline(math) => format!("\\({}\\)", math.layout.latex()),
             Fragment::Display(math, number, marks) => {
                 format!("\n{}\n", math.layout.display(*number, marks))
             }
         };
-        let whole: String = self.0.iter().map(piece).collect();
+        let whole: String = self.0.iter().map(written).collect();
         Vec::from_iter(whole.lines().map(str::trim).filter(|line| !line.is_empty())).join("\n")
     }
 
     pub fn html(&self) -> Markup {
-        html!(@for piece in &self.0 {
-            @match piece {
+        html!(@for fragment in &self.0 {
+            @match fragment {
                 Fragment::Words(words) => (words),
                 Fragment::Inline(math) => math { (math.layout.mathml()) },
                 Fragment::Display(math, number, marks) => span.display {

@@ -18,7 +18,7 @@ fn factored(region: &Region, term: &Term) -> Expr {
     notation::factored(term, |factor| region.is_negative(factor))
 }
 
-/// The shortest of its forms.
+/// The shorter of the term's two forms: factored, or with its logarithms joined.
 pub fn readable(region: &Region, term: &Term) -> Expr {
     let mut parts = Vec::new();
     signed_parts(&factored(region, term), false, &mut parts);
@@ -29,7 +29,7 @@ pub fn readable(region: &Region, term: &Term) -> Expr {
         .unwrap_or(plain)
 }
 
-/// That the term is positive, or nonnegative, with what it subtracts on the other side.
+/// The comparison term > 0 or term >= 0, with what the term subtracts moved to the right side.
 pub fn two_sided(region: &Region, term: &Term, strict: bool) -> Comparison {
     let relation = if strict {
         Relation::Above
@@ -58,9 +58,10 @@ fn signed_parts(expr: &Expr, negative: bool, parts: &mut Vec<SignedSummand>) {
         }
         Kind::Neg(inner) => signed_parts(inner, !negative, parts),
         _ if *expr == Expr::integer(0) => {}
-        _ => parts.push(
-            without_sign(expr).map_or((negative, expr.clone()), |unsigned| (!negative, unsigned)),
-        ),
+        _ => parts.push(match without_sign(expr) {
+            Some(unsigned) => (!negative, unsigned),
+            None => (negative, expr.clone()),
+        }),
     }
 }
 
@@ -77,71 +78,92 @@ fn without_sign(expr: &Expr) -> Option<Expr> {
 fn sum(parts: &[SignedSummand]) -> Expr {
     let mut parts = parts.to_vec();
     parts.sort_by_key(|(negative, _)| *negative);
-    let add = |sum: Option<Expr>, (negative, part): SignedSummand| match (sum, negative) {
-        (None, false) => Some(part),
-        (None, true) => Some(-part),
-        (Some(sum), false) => Some(sum + part),
-        (Some(sum), true) => Some(sum - part),
-    };
-    parts
-        .into_iter()
-        .fold(None, add)
-        .unwrap_or(Expr::integer(0))
+
+    let mut sum = None;
+    for (negative, part) in parts {
+        sum = Some(match (sum, negative) {
+            (None, false) => part,
+            (None, true) => -part,
+            (Some(sum), false) => sum + part,
+            (Some(sum), true) => sum - part,
+        });
+    }
+    sum.unwrap_or(Expr::integer(0))
 }
 
-/// With p log p - p log q as p log(p/q), and with log 2 + log 5 as log 10.
+/// The term's summands, with p log p - p log q as p log(p/q), and log 2 + log 5 as log 10.
 fn with_logarithms_joined(region: &Region, term: &Term) -> Option<Vec<SignedSummand>> {
-    (term.summands().len() <= MAX_SUMMANDS).then_some(())?;
+    if term.summands().len() > MAX_SUMMANDS {
+        return None;
+    }
+
     let groups = notation::logarithms(term, |weight| region.is_negative(weight));
-    let (mut parts, mut rest) = (Vec::new(), term.clone());
+    let mut parts = Vec::new();
+    let mut rest = term.clone();
     for (weight, members) in &groups {
         for (multiple, argument) in members {
             let logarithm = Term::atom(Atom::Apply(Function::Log, argument.clone()));
             rest = rest - weight.scaled(multiple).times(&logarithm).ok()?;
         }
-        let unit = members
-            .iter()
-            .fold(members[0].0.abs(), |unit, (multiple, _)| unit.gcd(multiple));
-        let negative = members.iter().all(|(multiple, _)| multiple.is_negative());
-        let side = |is_above: bool| {
-            let chosen = members
-                .iter()
-                .filter(|(multiple, _)| negative != (multiple.is_positive() == is_above));
-            product(chosen.map(|(multiple, argument)| (multiple.abs() * unit.recip(), argument)))
-        };
-        let (above, below) = (side(true)?, side(false)?);
-        let logarithm = Expr::call(
-            Function::Log,
-            [if below == Expr::integer(1) {
-                above
-            } else {
-                above / below
-            }],
-        );
-        let weight = weight.scaled(&unit);
-        parts.push((
-            negative,
-            if weight == Term::one() {
-                logarithm
-            } else {
-                factored(region, &weight) * logarithm
-            },
-        ));
+        parts.push(joined_logarithm(region, weight, members)?);
     }
     if !rest.is_empty() {
         signed_parts(&factored(region, &rest), false, &mut parts);
     }
+
     let is_same = (region.lower(&sum(&parts)).ok()? - term).vanishes().ok()?;
     (is_same && !groups.is_empty()).then_some(parts)
 }
 
-/// Of whole powers, with the numbers multiplied out. `None` if a power is large.
+/// weight · Σ mᵢ log aᵢ as ± weight · u · log Π aᵢ^(±mᵢ/u), where the `members` are the pairs
+/// (mᵢ, aᵢ) and u is the greatest common divisor of the mᵢ. The sign is minus if every mᵢ < 0.
+fn joined_logarithm(
+    region: &Region,
+    weight: &Term,
+    members: &[(Rat, Term)],
+) -> Option<SignedSummand> {
+    let (first_multiple, _) = &members[0];
+    let mut unit = first_multiple.abs();
+    for (multiple, _) in members {
+        unit = unit.gcd(multiple);
+    }
+    let negative = members.iter().all(|(multiple, _)| multiple.is_negative());
+
+    let side = |is_above: bool| {
+        let chosen = members
+            .iter()
+            .filter(|(multiple, _)| negative != (multiple.is_positive() == is_above));
+        product(chosen.map(|(multiple, argument)| (multiple.abs() * unit.recip(), argument)))
+    };
+    let (above, below) = (side(true)?, side(false)?);
+    let argument = if below == Expr::integer(1) {
+        above
+    } else {
+        above / below
+    };
+    let logarithm = Expr::call(Function::Log, [argument]);
+
+    let weight = weight.scaled(&unit);
+    let summand = if weight == Term::one() {
+        logarithm
+    } else {
+        factored(region, &weight) * logarithm
+    };
+    Some((negative, summand))
+}
+
+/// The product of whole powers, with the numbers multiplied out. `None` if a power is large.
 fn product<'a>(powers: impl Iterator<Item = (Rat, &'a Term)>) -> Option<Expr> {
-    let (mut number, mut factors) = (Rat::ONE, Vec::new());
+    let mut number = Rat::ONE;
+    let mut factors = Vec::new();
     for (power, base) in powers {
         let count = power.to_i64().filter(|count| *count <= 12)?;
         match base.as_rat() {
-            Some(value) => number = (0..count).fold(number, |product, _| product * &value),
+            Some(value) => {
+                for _ in 0..count {
+                    number = number * &value;
+                }
+            }
             None if count == 1 => factors.push(base.written()),
             None => factors.push(base.written().pow(Expr::integer(count))),
         }

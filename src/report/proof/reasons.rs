@@ -11,7 +11,9 @@ use crate::report::outcome::counted;
 use crate::search::shorten::Tangent;
 
 pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
-    if let Some(count) = boxes(place).filter(|_| place.plainly().is_none()) {
+    if let Some(count) = boxes(place)
+        && place.plainly().is_none()
+    {
         let pieces = counted(count, "piece");
         return Reason::closing(say!(
             "This is checked by interval arithmetic with Taylor's theorem, on {} of the range.",
@@ -28,23 +30,8 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
         Step::Concave { var } => calculus::concave(place, var),
         Step::Convex { var, at } => calculus::convex(place, var, at),
         Step::Letterwise { .. } => sums::term_by_term(place),
-        Step::Split { var, .. } => {
-            let (mut said, parts) = (sentence(place), parts_of_range(place, var));
-            let trivial = parts
-                .iter()
-                .filter(|part| part.is_trivial())
-                .filter_map(|part| part.region().range(var).ok());
-            let trivial = Vec::from_iter(
-                trivial.map(|range| Phrase::from(Math::membership(place.variable(var), range))),
-            );
-            if !trivial.is_empty() {
-                said.push(say!(
-                    " The claim is immediate for {}.",
-                    Phrase::listed(trivial, "and for")
-                ));
-            }
-            Reason::leaving(said, parts)
-        }
+        Step::Split { var, .. } => split(place, var),
+
         Step::Pair { .. } => objects::pair(place),
         Step::Unfold | Step::UnfoldJointly => objects::unfold(place),
         Step::Laws { cites, induct, .. } => objects::laws(place, cites, induct.as_ref()),
@@ -62,49 +49,18 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
             ),
             objects::premises(place),
         ),
-        Step::Margin { .. } => {
-            // That a side is bounded needs no proof where it is plain from the side's range.
-            let is_plain = |premise: &Place| {
-                premise.plainly().is_some()
-                    || (matches!(premise.step(), Step::Pair { .. })
-                        && premise
-                            .premises()
-                            .last()
-                            .is_some_and(|last| last.plainly().is_some()))
-            };
-            let left = premises
-                .into_iter()
-                .enumerate()
-                .filter(|(index, premise)| *index == 0 || !is_plain(premise));
-            Reason::leaving(sentence(place), left.map(|(_, premise)| premise).collect())
-        }
+
+        Step::Margin { .. } => margin(place, premises),
         Step::Instance {
             bindings, weight, ..
         } => instance(place, bindings, weight),
         Step::Pointwise { slope, .. } => pointwise(place, slope),
-        // A sign that is clear needs no mention, beside the goal that matters.
-        Step::Factor { .. } | Step::Compare { .. } | Step::Tangents { .. } => {
-            let kept =
-                premises
-                    .len()
-                    .saturating_sub(if matches!(place.step(), Step::Tangents { .. }) {
-                        2
-                    } else {
-                        1
-                    });
-            let is_needed = |(index, premise): &(usize, Place)| {
-                *index >= kept || premise.plainly() != Some(CLEAR)
-            };
-            let left = premises
-                .into_iter()
-                .enumerate()
-                .filter(is_needed)
-                .map(|(_, premise)| premise);
-            Reason::leaving(sentence(place), left.collect())
-        }
+        Step::Factor { .. } | Step::Compare { .. } => without_clear_signs(place, premises, 1),
+        Step::Tangents { .. } => without_clear_signs(place, premises, 2),
         Step::Jensen { .. } => {
             Reason::leaving(sentence(place), Vec::from_iter(premises.last().cloned()))
         }
+
         step if let Some(said) = objects::fixed(step) => {
             Reason::leaving(said, objects::premises(place))
         }
@@ -121,9 +77,71 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
     }
 }
 
+fn split<'a>(place: &Place<'a>, var: &str) -> Reason<'a> {
+    let mut said = sentence(place);
+    let parts = parts_of_range(place, var);
+    let mut trivial = Vec::new();
+    for part in &parts {
+        if part.is_trivial()
+            && let Ok(range) = part.region().range(var)
+        {
+            trivial.push(Phrase::from(Math::membership(place.variable(var), range)));
+        }
+    }
+    if !trivial.is_empty() {
+        said.push(say!(
+            " The claim is immediate for {}.",
+            Phrase::listed(trivial, "and for")
+        ));
+    }
+    Reason::leaving(said, parts)
+}
+
+fn margin<'a>(place: &Place<'a>, premises: Vec<Place<'a>>) -> Reason<'a> {
+    // That a side is bounded needs no proof where it is plain from the side's range.
+    let is_plain = |premise: &Place| {
+        premise.plainly().is_some()
+            || (matches!(premise.step(), Step::Pair { .. })
+                && premise
+                    .premises()
+                    .last()
+                    .is_some_and(|last| last.plainly().is_some()))
+    };
+
+    let said = sentence(place);
+    let mut left = Vec::new();
+    for (index, premise) in premises.into_iter().enumerate() {
+        if index == 0 || !is_plain(&premise) {
+            left.push(premise);
+        }
+    }
+    Reason::leaving(said, left)
+}
+
+/// The last `main_goals` premises always stay. Those before them are side conditions on signs,
+/// which need no mention if they are clear.
+fn without_clear_signs<'a>(
+    place: &Place<'a>,
+    premises: Vec<Place<'a>>,
+    main_goals: usize,
+) -> Reason<'a> {
+    let said = sentence(place);
+    let first_main = premises.len().saturating_sub(main_goals);
+    let mut left = Vec::new();
+    for (index, premise) in premises.into_iter().enumerate() {
+        if index >= first_main || premise.plainly() != Some(CLEAR) {
+            left.push(premise);
+        }
+    }
+    Reason::leaving(said, left)
+}
+
 /// The number of boxes, if the step is nothing but a bisection of one term.
 fn boxes(place: &Place) -> Option<u64> {
-    let is_same = |premise: &Place| matches!((place.goal().as_sign(), premise.goal().as_sign()), (Ok(a), Ok(b)) if a == b);
+    let is_same = |premise: &Place| match (place.goal().as_sign(), premise.goal().as_sign()) {
+        (Ok(whole), Ok(part)) => whole == part,
+        _ => false,
+    };
     let premises = place.premises();
     match place.step() {
         Step::Evident { .. } | Step::Enclose { .. } => Some(1),
@@ -138,19 +156,23 @@ fn boxes(place: &Place) -> Option<u64> {
     }
 }
 
-/// A range that is divided, and then divided again, is divided once.
+/// The parts into which the range of `var` is divided, with nested divisions flattened.
 fn parts_of_range<'a>(place: &Place<'a>, var: &str) -> Vec<Place<'a>> {
-    let parts = |part: Place<'a>| match part.step() {
-        Step::Split { var: again, .. } if **again == *var && boxes(&part).is_none() => {
-            parts_of_range(&part, var)
+    let mut parts = Vec::new();
+    for part in place.premises() {
+        match part.step() {
+            Step::Split { var: again, .. } if **again == *var && boxes(&part).is_none() => {
+                parts.extend(parts_of_range(&part, var));
+            }
+            _ => parts.push(part),
         }
-        _ => vec![part],
-    };
-    place.premises().into_iter().flat_map(parts).collect()
+    }
+    parts
 }
 
 fn instance<'a>(place: &Place<'a>, bindings: &[Instantiation], weight: &Expr) -> Reason<'a> {
-    let (mut left, is_scaled) = (place.premises(), *weight != Expr::integer(1));
+    let mut left = place.premises();
+    let is_scaled = *weight != Expr::integer(1);
     let values = Phrase::listed(
         bindings
             .iter()
@@ -158,6 +180,7 @@ fn instance<'a>(place: &Place<'a>, bindings: &[Instantiation], weight: &Expr) ->
         "and",
     );
     let is_whole = left[1].term().vanishes() == Ok(true);
+
     let said = match Tangent::used_by(place.step()) {
         Some(tangent) => {
             left.remove(0);
@@ -167,16 +190,12 @@ fn instance<'a>(place: &Place<'a>, bindings: &[Instantiation], weight: &Expr) ->
             } else {
                 Phrase::default()
             };
-            say!(
-                if is_whole {
-                    "This is {} at {}{}."
-                } else {
-                    "Use {} at {}{}."
-                },
-                known,
-                values,
-                times
-            )
+            let template = if is_whole {
+                "This is {} at {}{}."
+            } else {
+                "Use {} at {}{}."
+            };
+            say!(template, known, values, times)
         }
         None if bindings.is_empty() => say!("Take out the factor {}.", place.tidy(weight)),
         None if is_scaled => say!(
@@ -199,14 +218,14 @@ fn pointwise<'a>(place: &Place<'a>, slope: &Expr) -> Reason<'a> {
         .region()
         .read(slope)
         .is_ok_and(|slope| !slope.is_empty());
-    let mut said = say!(
-        if has_slope {
-            "The ratio $x = p/q$ has mean 1 under $Q$, so {}."
-        } else {
-            "With $x = p/q$, we have {}."
-        },
-        mean.then(" = ").and(Math::mean_under_q(inside)),
-    );
+
+    let template = if has_slope {
+        "The ratio $x = p/q$ has mean 1 under $Q$, so {}."
+    } else {
+        "With $x = p/q$, we have {}."
+    };
+    let mut said = say!(template, mean.then(" = ").and(Math::mean_under_q(inside)));
+
     said.push(match summand.plainly() {
         Some(why) => say!(
             " This is a mean of what is {}{}, {}.",

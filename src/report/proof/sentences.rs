@@ -1,7 +1,7 @@
 //! The words for the steps after which each premise is simply stated.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Claim, Expr};
+use pinsker_kernel::language::{Claim, Expr, Name, Side};
 use pinsker_kernel::{Piece, Signs, Squares, Step, Subject, Theorem, Through};
 
 use super::goals::Place;
@@ -15,12 +15,12 @@ fn by_theorem(name: &str, theorem: Theorem) -> Phrase {
     format!("{name} ({})", theorem.source()).into()
 }
 
+/// The sentence for the step at this `place`, or nothing if its words are elsewhere.
 pub fn sentence(place: &Place) -> Phrase {
-    let (math, tidy) = (
-        |expr: &Expr| place.math(expr),
-        |expr: &Expr| place.tidy(expr),
-    );
+    let math = |expr: &Expr| place.math(expr);
+    let tidy = |expr: &Expr| place.tidy(expr);
     let gilardoni = || by_theorem("Gilardoni's theorem", Theorem::Gilardoni);
+
     match place.step() {
         Step::Split { var, .. } => say!("Divide the range of {}.", place.variable(var)),
         Step::Cases { term } | Step::Trichotomy { term } => {
@@ -38,6 +38,7 @@ pub fn sentence(place: &Place) -> Phrase {
             "Put {}, which an equation in kl defines.",
             place.variable(var).then(" = ").and(math(of))
         ),
+
         Step::Subtract if place.premises().is_empty() => {
             "This holds because a side is infinite.".into()
         }
@@ -45,6 +46,7 @@ pub fn sentence(place: &Place) -> Phrase {
         Step::Maximum => "A maximum of convex functions is convex.".into(),
         Step::Pieces { joints } => pieces(place, joints),
         Step::Differentiate => say!("Work out $f''(x)$."),
+
         Step::Sum { part } => say!("Write the difference as {} plus the rest.", tidy(part)),
         Step::Squares { parts } => say!(
             "Take away {}, in which no part is negative.",
@@ -66,84 +68,19 @@ pub fn sentence(place: &Place) -> Phrase {
                 .then(" = ")
                 .and(place.tidy_with(&new.var, &new.range, value))
         ),
+
         Step::Factor { factor, power: 1 } => say!("Take out the factor {}.", tidy(factor)),
         Step::Factor { factor, power } => say!(
             "Take out the factor {}.",
             math(&factor.clone().pow(Expr::integer((*power).into())))
         ),
-        Step::Compare { smaller, through } => {
-            let action = match through {
-                Through::Power(2) => "square both sides".into(),
-                Through::Power(n) => format!("raise both sides to the power {n}"),
-                Through::Log => "take logarithms".to_owned(),
-                Through::Exp => "exponentiate".into(),
-            };
-            let caveat = if matches!(through, Through::Power(_))
-                && place
-                    .region()
-                    .read(smaller)
-                    .is_ok_and(|term| place.region().require(&term, Signs::NONNEGATIVE).is_err())
-            {
-                " If it is negative, there is nothing to show."
-            } else {
-                ""
-            };
-            say!(
-                "With {} alone on the smaller side, {}.{}",
-                tidy(smaller),
-                action,
-                caveat
-            )
-        }
+        Step::Compare { smaller, through } => comparison(place, smaller, through),
         Step::Lambert { of, .. } => say!(
             "Solve for {}, and apply $w e^w$, which is monotone on its branch, to both sides.",
             math(of)
         ),
-        Step::Substitute { var, new, pieces } => {
-            let premises = place.premises();
-            // The kernel leaves no goal for a piece that the conditions exclude.
-            let leads_to = |piece: &Piece, premise: &Place| {
-                let value = premise.region().read(&piece.value);
-                let term = value.and_then(|value| {
-                    premise
-                        .region()
-                        .substitute(&place.term(), &[(var.clone(), value)])
-                });
-                premise
-                    .region()
-                    .range(new)
-                    .is_ok_and(|range| piece.range.meet(range) == *range)
-                    && term.is_ok_and(|term| term == premise.term())
-            };
-            let mut kept = Vec::from_iter(
-                pieces
-                    .iter()
-                    .filter(|piece| premises.iter().any(|premise| leads_to(piece, premise))),
-            );
-            if kept.len() < premises.len() {
-                kept = pieces.iter().collect();
-            }
-            let ways = kept.iter().map(|piece| {
-                let range = Math::membership(Math::of(&Expr::var(new)), &piece.range);
-                say!(
-                    "{} with {}",
-                    place.variable(var).then(" = ").and(place.tidy_with(
-                        new,
-                        &piece.range,
-                        &piece.value
-                    )),
-                    range
-                )
-            });
-            match premises.len() {
-                0 => say!("No value of {} meets the conditions.", place.variable(var)),
-                count if count < pieces.len() => say!(
-                    "By the conditions, we may put {}.",
-                    Phrase::listed(ways, "or")
-                ),
-                _ => say!("Put {}.", Phrase::listed(ways, "or")),
-            }
-        }
+        Step::Substitute { var, new, pieces } => substitution(place, var, new, pieces),
+
         Step::Perturb { var, .. } => say!(
             "By continuity, we may perturb this by a small {}.",
             place.variable(var).then(" > 0")
@@ -164,24 +101,8 @@ pub fn sentence(place: &Place) -> Phrase {
             zeros,
             order,
             ..
-        } => {
-            let end = place
-                .region()
-                .range(var)
-                .ok()
-                .and_then(|range| from.of(range));
-            let end = Expr::rational(end.map_or(&Rat::ZERO, |end| &end.value));
-            let quotient = format!(
-                "Taylor's theorem of order {order}, in interval arithmetic, shows that the \
-                 quotient is positive"
-            );
-            say!(
-                "The difference has a zero of order {} at {}, and {}.",
-                zeros.to_string(),
-                assignment(place, var, &end),
-                quotient
-            )
-        }
+        } => taylor(place, var, *from, *zeros, *order),
+
         Step::Margin { margin, .. } => say!(
             "We show that it holds with a margin of {}, and that one side is bounded.",
             math(&Expr::rational(margin))
@@ -195,6 +116,7 @@ pub fn sentence(place: &Place) -> Phrase {
             tidy(low),
             Math::symbols("1-").and(place.variable("TV")),
         ),
+
         Step::Gilardoni { divergence } => {
             say!(
                 "By {}, his condition on the generator gives {}.",
@@ -216,6 +138,7 @@ pub fn sentence(place: &Place) -> Phrase {
                 Theorem::GaussianChannel
             )
         ),
+
         Step::DataProcessing => say!(
             "The difference grows with each divergence other than the total variation. Merging \
              the letters on each side of $p = q$ keeps that, and by data processing it raises \
@@ -226,6 +149,7 @@ pub fn sentence(place: &Place) -> Phrase {
              $Q = (q,1-q)$.",
             by_theorem("Harremoës and Vajda's theorem", Theorem::HarremoesVajda)
         ),
+
         Step::OrderZero { var, .. } => say!(
             "Rényi's divergence of order 0 is the limit of that of order {}, as this falls to 0.",
             place.variable(var)
@@ -238,6 +162,7 @@ pub fn sentence(place: &Place) -> Phrase {
                 Phrase::default()
             }
         ),
+
         Step::Summand { letter, .. } => say!(
             "A sum over {} with no negative term is at least each of its terms.",
             Math::symbols(&letter.to_string())
@@ -258,6 +183,7 @@ pub fn sentence(place: &Place) -> Phrase {
             place.variable(below),
             place.variable(above),
         ),
+
         Step::Cite {
             lemma,
             laws: [p, q],
@@ -274,6 +200,7 @@ pub fn sentence(place: &Place) -> Phrase {
         ),
         Step::ClosedForms => "Use the closed forms of the divergences in these families.".into(),
         Step::Jensen { shape } => say!("This is Jensen's inequality for {}.", math(shape)),
+
         // These are silent, or `reason` has their words.
         Step::Evident { .. }
         | Step::Enclose { .. }
@@ -303,15 +230,101 @@ pub fn sentence(place: &Place) -> Phrase {
     }
 }
 
-/// Of the divergences in the goal, other than the total variation.
-fn generators(place: &Place) -> Phrase {
-    let (term, mut said) = (place.term(), Phrase::default());
-    for member in place
+fn comparison(place: &Place, smaller: &Expr, through: &Through) -> Phrase {
+    let action = match through {
+        Through::Power(2) => "square both sides".into(),
+        Through::Power(n) => format!("raise both sides to the power {n}"),
+        Through::Log => "take logarithms".to_owned(),
+        Through::Exp => "exponentiate".into(),
+    };
+    let region = place.region();
+    let needs_caveat = matches!(through, Through::Power(_))
+        && region
+            .read(smaller)
+            .is_ok_and(|term| region.require(&term, Signs::NONNEGATIVE).is_err());
+    let caveat = if needs_caveat {
+        " If it is negative, there is nothing to show."
+    } else {
+        ""
+    };
+    say!(
+        "With {} alone on the smaller side, {}.{}",
+        place.tidy(smaller),
+        action,
+        caveat
+    )
+}
+
+fn substitution(place: &Place, var: &Name, new: &Name, pieces: &[Piece]) -> Phrase {
+    let premises = place.premises();
+    let leads_to = |piece: &Piece, premise: &Place| {
+        let region = premise.region();
+        let term = region
+            .read(&piece.value)
+            .and_then(|value| region.substitute(&place.term(), &[(var.clone(), value)]));
+        region
+            .range(new)
+            .is_ok_and(|range| piece.range.meet(range) == *range)
+            && term.is_ok_and(|term| term == premise.term())
+    };
+
+    // The kernel leaves no goal for a piece that the conditions exclude.
+    let mut kept = Vec::new();
+    for piece in pieces {
+        if premises.iter().any(|premise| leads_to(piece, premise)) {
+            kept.push(piece);
+        }
+    }
+    if kept.len() < premises.len() {
+        kept = pieces.iter().collect();
+    }
+
+    let ways = kept.iter().map(|piece| {
+        let range = Math::membership(Math::of(&Expr::var(new)), &piece.range);
+        let equation =
+            place
+                .variable(var)
+                .then(" = ")
+                .and(place.tidy_with(new, &piece.range, &piece.value));
+        say!("{} with {}", equation, range)
+    });
+    match premises.len() {
+        0 => say!("No value of {} meets the conditions.", place.variable(var)),
+        count if count < pieces.len() => say!(
+            "By the conditions, we may put {}.",
+            Phrase::listed(ways, "or")
+        ),
+        _ => say!("Put {}.", Phrase::listed(ways, "or")),
+    }
+}
+
+fn taylor(place: &Place, var: &str, from: Side, zeros: usize, order: usize) -> Phrase {
+    let end = place
         .region()
-        .members()
-        .iter()
-        .filter(|member| term.mentions(&member.name) && *member.name != *"TV")
-    {
+        .range(var)
+        .ok()
+        .and_then(|range| from.of(range));
+    let end = Expr::rational(end.map_or(&Rat::ZERO, |end| &end.value));
+    let quotient = format!(
+        "Taylor's theorem of order {order}, in interval arithmetic, shows that the quotient is \
+         positive"
+    );
+    say!(
+        "The difference has a zero of order {} at {}, and {}.",
+        zeros.to_string(),
+        assignment(place, var, &end),
+        quotient
+    )
+}
+
+/// A sentence with the generator of each divergence in the goal, other than the total variation.
+fn generators(place: &Place) -> Phrase {
+    let term = place.term();
+    let mut said = Phrase::default();
+    for member in place.region().members() {
+        if !term.mentions(&member.name) || *member.name == *"TV" {
+            continue;
+        }
         said.push(say!(
             "The generator of {} is {}. ",
             Math::of(&member.divergence),
@@ -330,6 +343,7 @@ fn pieces(place: &Place, joints: &[Rat]) -> Phrase {
         .region()
         .generator(claim.expressions()[0])
         .map(|term| place.written(&term));
+
     let mut said = formula.map_or(say!("Call the generator $f$."), |formula| {
         say!("Let {}.", Math::symbols("f(x) = ").and(formula))
     });
@@ -339,42 +353,51 @@ fn pieces(place: &Place, joints: &[Rat]) -> Phrase {
              $B = 3-(x-1) f'''(1)/f''(1)$."
         ));
     }
+
     if !joints.is_empty() {
-        let joints = Phrase::listed(
-            joints
-                .iter()
-                .map(|joint| Math::of(&Expr::rational(joint)).into()),
-            "and",
-        );
-        said.push(say!(
-            if is_of_34 {
-                " It is twice differentiable at {}."
-            } else {
-                " Its slope must not drop at {}."
-            },
-            joints
-        ));
+        let joints = joints
+            .iter()
+            .map(|joint| Math::of(&Expr::rational(joint)).into());
+        let template = if is_of_34 {
+            " It is twice differentiable at {}."
+        } else {
+            " Its slope must not drop at {}."
+        };
+        said.push(say!(template, Phrase::listed(joints, "and")));
     }
     said
 }
 
-fn sum_of_squares(parts: &[Squares]) -> Expr {
+/// The product of the factors that are not 1.
+fn product(factors: Vec<Expr>) -> Expr {
     let one = Expr::integer(1);
-    let product = |factors: Vec<Expr>| {
-        let factors = factors.into_iter().filter(|factor| *factor != one);
-        factors.reduce(|a, b| a * b).unwrap_or(one.clone())
-    };
-    let square = |(weight, root): &(Rat, Expr)| {
-        let square = Some(root.clone().pow(Expr::integer(2))).filter(|_| *root != one);
-        product([Expr::rational(weight)].into_iter().chain(square).collect())
-    };
-    let part = |part: &Squares| {
-        let sum = part.squares.iter().map(square).reduce(|a, b| a + b);
+    let factors = factors.into_iter().filter(|factor| *factor != one);
+    factors.reduce(|a, b| a * b).unwrap_or(one)
+}
+
+/// weight · root²
+fn weighted_square((weight, root): &(Rat, Expr)) -> Expr {
+    let square = root.clone().pow(Expr::integer(2));
+    let mut factors = vec![Expr::rational(weight)];
+    if *root != Expr::integer(1) {
+        factors.push(square);
+    }
+    product(factors)
+}
+
+/// The sum over the parts of Π factors · Σ weight · root².
+fn sum_of_squares(parts: &[Squares]) -> Expr {
+    let written = |part: &Squares| {
+        let sum = part
+            .squares
+            .iter()
+            .map(weighted_square)
+            .reduce(|a, b| a + b);
         product(part.factors.iter().cloned().chain(sum).collect())
     };
     parts
         .iter()
-        .map(part)
+        .map(written)
         .reduce(|a, b| a + b)
         .unwrap_or(Expr::integer(0))
 }

@@ -14,9 +14,9 @@ use crate::search::library::title_of;
 #[derive(Default)]
 struct Writer {
     paragraphs: Vec<Phrase>,
-    /// The goals that have been given a number.
+    /// How many goals have been given a number.
     numbered: usize,
-    /// The numbers of those that have been proved.
+    /// The number of each goal that has been proved, by its `key`.
     proved: HashMap<String, usize>,
 }
 
@@ -26,7 +26,7 @@ pub fn write(nodes: &[ProofNode]) -> Vec<Phrase> {
     writer.paragraphs
 }
 
-/// Tells apart any two goals that differ.
+/// A text that tells apart any two goals that differ.
 fn key(place: &Place) -> String {
     let region = place.region();
     let indexed = Vec::from_iter(region.indexed().iter().map(ToString::to_string));
@@ -39,51 +39,63 @@ fn key(place: &Place) -> String {
     )
 }
 
+/// Divides the premises into those that a phrase settles, in words, and those that need a proof.
+/// Trivial premises are dropped.
+fn plain_and_open<'a>(place: &Place, premises: Vec<Place<'a>>) -> (Vec<Phrase>, Vec<Place<'a>>) {
+    let cites = matches!(
+        place.step(),
+        Step::Combine(_) | Step::Laws { .. } | Step::Entropies(_) | Step::View(_)
+    );
+    let stated = |premise: &Place| say!("{}{}", premise.claim(), premise.novelties(place));
+
+    let mut plain = Vec::new();
+    let mut open = Vec::new();
+    for premise in premises {
+        if premise.is_trivial() {
+            continue;
+        }
+        match (title_of(premise.goal()), premise.plainly()) {
+            (Some(title), _) if cites => {
+                plain.push(say!("{}, which is classical ({})", stated(&premise), title))
+            }
+            (_, Some(why)) => plain.push(say!(
+                "{}, {}",
+                stated(&premise.clone().settled()),
+                premise.because(why)
+            )),
+            _ => open.push(premise),
+        }
+    }
+    (plain, open)
+}
+
 impl Writer {
-    /// For a goal that the reader has just been told. `opening` starts the first sentence's line.
+    /// Writes the proof of a goal that the reader has just been told. `opening` starts the first
+    /// sentence's line.
     fn prove(&mut self, place: Place, mut opening: Phrase) {
         let place = place.settled();
         let Reason { said, left, next } = reason(&place);
         opening.push(said);
-        let (mut plain, mut open) = (Vec::new(), Vec::new());
-        for premise in left.into_iter().filter(|premise| !premise.is_trivial()) {
-            let cites = matches!(
-                place.step(),
-                Step::Combine(_) | Step::Laws { .. } | Step::Entropies(_) | Step::View(_)
-            );
-            let stated = |premise: &Place| say!("{}{}", premise.claim(), premise.novelties(&place));
-            match (
-                title_of(premise.goal()).filter(|_| cites),
-                premise.plainly(),
-            ) {
-                (Some(title), _) => {
-                    plain.push(say!("{}, which is classical ({})", stated(&premise), title))
-                }
-                (_, Some(why)) => plain.push(say!(
-                    "{}, {}",
-                    stated(&premise.clone().settled()),
-                    premise.because(why)
-                )),
-                _ => open.push(premise),
-            }
-        }
+
+        let (plain, mut open) = plain_and_open(&place, left);
         // After other goals, the next one must be stated again.
         let is_interrupted = !plain.is_empty() || !open.is_empty();
+        if is_interrupted {
+            open.extend(next.clone());
+        }
         if !plain.is_empty() {
             let count = plain.len();
             opening.push(" This leaves ".into());
             for (index, premise) in plain.into_iter().enumerate() {
-                opening.push(say!(
-                    if index + 1 == count {
-                        "{}."
-                    } else {
-                        "{}; and "
-                    },
-                    premise
-                ));
+                let template = if index + 1 == count {
+                    "{}."
+                } else {
+                    "{}; and "
+                };
+                opening.push(say!(template, premise));
             }
         }
-        open.extend(next.clone().filter(|_| is_interrupted));
+
         match (next, &open[..]) {
             (Some(next), []) => self.then(opening, next),
             (_, []) => self.paragraphs.push(opening),
@@ -119,6 +131,7 @@ impl Writer {
             ));
         }
         self.paragraphs.push(paragraph);
+
         for (number, premise) in numbers.zip(open) {
             let key = key(&premise);
             match self.proved.get(&key) {

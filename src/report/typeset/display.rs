@@ -46,7 +46,7 @@ impl Layout {
         )
     }
 
-    /// Adds its items. What is too wide is opened up.
+    /// Appends the layout's items. What is too wide is opened up.
     fn items(&self, items: &mut Vec<Item>) {
         let bracketed = |inside: &Layout, [open, close]: [char; 2], items: &mut Vec<_>| {
             items.push(Item::new(format!("\\Bigl{open}"), 1, false));
@@ -56,7 +56,9 @@ impl Layout {
         let is_wide = self.width() > WIDTH * 2 / 3;
         match self {
             Layout::Row(row) if self.width() > WIDTH / 3 => {
-                row.iter().for_each(|item| item.items(items))
+                for item in row {
+                    item.items(items);
+                }
             }
             Layout::Fenced(brackets, inside) if is_wide => bracketed(inside, *brackets, items),
             Layout::Root(inside) if self.width() > WIDTH => {
@@ -76,16 +78,18 @@ impl Layout {
         }
     }
 
-    /// With its `number`, if it has one, and the punctuation that follows it.
+    /// The LaTeX display, with its `number` if it has one, and the punctuation that follows it.
     pub fn display(&self, number: Option<usize>, marks: &str) -> String {
         let tag = number.map_or(String::new(), |number| format!(" \\tag{{{number}}}"));
         if self.width() <= WIDTH {
             return format!("\\[ {}{marks}{tag} \\]", self.latex());
         }
+
         let mut items = Vec::new();
         self.items(&mut items);
         // A line ends before the run of items that would not fit on it.
-        let (mut lines, mut used) = (vec![String::new()], 0);
+        let mut lines = vec![String::new()];
+        let mut used = 0;
         for run in items.chunk_by(|_, next| !next.may_start_a_line) {
             let width: usize = run.iter().map(|item| item.width).sum();
             if used > 0 && used + width > WIDTH - 6 {

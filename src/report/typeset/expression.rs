@@ -9,19 +9,11 @@ use super::notation;
 
 impl Layout {
     pub fn of_expression(expr: &Expr) -> Layout {
-        let is_sum = |e: &Expr| matches!(e.kind(), Kind::Binary(Operator::Add | Operator::Sub, ..));
-        let operand = |e: &Expr| match Layout::of_expression(e) {
-            layout if is_sum(e) => layout.fenced(['(', ')']),
-            layout => layout,
-        };
-        let after_sign = |e: &Expr| match operand(e) {
-            layout if matches!(layout.edge(false), Sign(..)) => layout.fenced(['(', ')']),
-            layout => layout,
-        };
         match expr.kind() {
             Kind::Number(_) => number(&expr.to_string()),
             Kind::Var(name) => variable(name),
             Kind::Names(names) => Layout::joined(names.iter().map(|name| indexed(name)), &COMMA),
+
             Kind::Neg(inner) => Row(vec![MINUS, after_sign(inner)]),
             Kind::Binary(Operator::Add, a, b) => Row(vec![
                 Layout::of_expression(a),
@@ -31,44 +23,12 @@ impl Layout {
             Kind::Binary(Operator::Sub, a, b) => {
                 Row(vec![Layout::of_expression(a), MINUS, after_sign(b)])
             }
-            Kind::Binary(Operator::Mul, a, b) => {
-                let (left, right) = (operand(a), after_sign(b));
-                // Without a dot, these would read as one number, a mixed fraction or a call.
-                let needs_dot = matches!(
-                    (left.edge(true), right.edge(false)),
-                    (_, Layout::Number(_) | Layout::Fenced(['|', _], _))
-                        | (Layout::Number(_), Layout::Fraction(_))
-                        | (
-                            Layout::Name { .. } | Layout::Raised(_) | Letter('h' | 'σ' | 'α'),
-                            Layout::Fenced(..)
-                        )
-                );
-                Row(vec![
-                    left,
-                    if needs_dot {
-                        Sign("⋅", "\\cdot")
-                    } else {
-                        Sign("\u{2062}", "\\,")
-                    },
-                    right,
-                ])
-            }
+            Kind::Binary(Operator::Mul, a, b) => product(a, b),
             Kind::Binary(Operator::Div, a, b) => {
                 Layout::Fraction(Box::new([a, b].map(Layout::of_expression)))
             }
-            Kind::Binary(Operator::Pow, base, exponent) => {
-                let layout = Layout::of_expression(base);
-                let is_atom = !matches!(
-                    layout,
-                    Row(_) | Layout::Fraction(_) | Layout::Raised(_) | Layout::Root(_)
-                );
-                let base = if is_atom {
-                    layout
-                } else {
-                    layout.fenced(['(', ')'])
-                };
-                base.raised(Layout::of_expression(exponent))
-            }
+            Kind::Binary(Operator::Pow, base, exponent) => power(base, exponent),
+
             Kind::Call(..) if let Some(layout) = notation::of_call(expr) => layout,
             Kind::Call(Builtin::OfLaws(operation), arguments) => of_laws(*operation, arguments),
             Kind::Call(Builtin::Information, arguments) => information(arguments),
@@ -90,7 +50,54 @@ impl Layout {
     }
 }
 
-/// A literal without a sign, perhaps with an exponent.
+/// The layout of a factor, in brackets if it is a sum.
+fn operand(expr: &Expr) -> Layout {
+    let layout = Layout::of_expression(expr);
+    match expr.kind() {
+        Kind::Binary(Operator::Add | Operator::Sub, ..) => layout.fenced(['(', ')']),
+        _ => layout,
+    }
+}
+
+/// The layout of an operand that follows a sign, in brackets if it starts with another.
+fn after_sign(expr: &Expr) -> Layout {
+    match operand(expr) {
+        layout if matches!(layout.edge(false), Sign(..)) => layout.fenced(['(', ')']),
+        layout => layout,
+    }
+}
+
+fn product(a: &Expr, b: &Expr) -> Layout {
+    let (left, right) = (operand(a), after_sign(b));
+    // Without a dot, these would read as one number, a mixed fraction or a call.
+    let needs_dot = matches!(
+        (left.edge(true), right.edge(false)),
+        (_, Layout::Number(_) | Layout::Fenced(['|', _], _))
+            | (Layout::Number(_), Layout::Fraction(_))
+            | (
+                Layout::Name { .. } | Layout::Raised(_) | Letter('h' | 'σ' | 'α'),
+                Layout::Fenced(..)
+            )
+    );
+    let times = if needs_dot {
+        Sign("⋅", "\\cdot")
+    } else {
+        Sign("\u{2062}", "\\,")
+    };
+    Row(vec![left, times, right])
+}
+
+fn power(base: &Expr, exponent: &Expr) -> Layout {
+    let mut base = Layout::of_expression(base);
+    if matches!(
+        base,
+        Row(_) | Layout::Fraction(_) | Layout::Raised(_) | Layout::Root(_)
+    ) {
+        base = base.fenced(['(', ')']);
+    }
+    base.raised(Layout::of_expression(exponent))
+}
+
 fn of_laws(operation: OfLaws, arguments: &[Expr]) -> Layout {
     let part = |index: usize| Layout::of_expression(&arguments[index]);
     let (head, inside) = match operation {
@@ -108,10 +115,15 @@ fn information(arguments: &[Expr]) -> Layout {
     let part = |index: usize| Layout::of_expression(&arguments[index]);
     let has = |index: usize| !arguments[index].as_names().is_empty();
     let mut row = vec![Letter(if has(1) { 'I' } else { 'H' })];
-    row.extend((arguments.len() > 3).then(|| part(3).fenced(['(', ')'])));
+    if arguments.len() > 3 {
+        row.push(part(3).fenced(['(', ')']));
+    }
+
     let mut inside = vec![part(0)];
     for (index, mark) in [(1, Sign(";", ";")), (2, Sign("∣", "\\mid "))] {
-        inside.extend(has(index).then(|| Row(vec![mark, part(index)])));
+        if has(index) {
+            inside.push(Row(vec![mark, part(index)]));
+        }
     }
     row.push(Row(inside).fenced(['(', ')']));
     Row(row)

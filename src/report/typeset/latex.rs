@@ -30,19 +30,14 @@ const SYMBOLS: [(char, &str); 22] = [
 
 /// The command for a character that LaTeX has only in mathematics.
 fn math_symbol(character: char) -> Option<String> {
-    let greek = GREEK
-        .iter()
-        .find(|(_, letter)| *letter == character)
-        .map(|(name, _)| format!("\\{name}"));
-    greek.or_else(|| {
-        SYMBOLS
-            .iter()
-            .find(|(symbol, _)| *symbol == character)
-            .map(|(_, command)| (*command).into())
-    })
+    if let Some((name, _)) = GREEK.iter().find(|(_, letter)| *letter == character) {
+        return Some(format!("\\{name}"));
+    }
+    let (_, command) = SYMBOLS.iter().find(|(symbol, _)| *symbol == character)?;
+    Some((*command).into())
 }
 
-/// Text that stays text.
+/// Plain text, escaped for LaTeX.
 pub fn text(plain: &str) -> String {
     let escaped = |character: char| match character {
         '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{character}"),
@@ -87,15 +82,20 @@ pub(super) fn joined(before: String, after: String) -> String {
     before + space + &after
 }
 
+/// A word, escaped for math mode.
+fn in_math(word: &str) -> String {
+    let mut latex = String::new();
+    for character in word.chars() {
+        latex += &match math_symbol(character) {
+            Some(command) => command + " ",
+            None => text(&character.to_string()),
+        };
+    }
+    latex
+}
+
 impl Layout {
     pub fn latex(&self) -> String {
-        let in_math = |word: &str| -> String {
-            word.chars()
-                .map(|c| {
-                    math_symbol(c).map_or_else(|| text(&c.to_string()), |command| command + " ")
-                })
-                .collect()
-        };
         match self {
             Layout::Number(digits) => in_math(digits).trim_end().into(),
             Layout::Letter(letter) => math_symbol(*letter).unwrap_or(letter.to_string()),
@@ -111,12 +111,14 @@ impl Layout {
             } => format!("\\operatorname{{{}}}", in_math(text)),
             Layout::Name { text, .. } => format!("\\mathrm{{{}}}", in_math(text)),
             Layout::Words(words) => format!("\\text{{{words}}}"),
+
             Layout::Sign(_, command @ ("\\," | "," | "'" | "(" | ")" | "/")) => (*command).into(),
             Layout::Sign(_, command) => format!(" {command} "),
             Layout::Row(items) => match &items[..] {
                 [Layout::Sign(_, sign), only] => joined((*sign).into(), only.latex()),
                 _ => items.iter().map(Layout::latex).fold(String::new(), joined),
             },
+
             Layout::Fenced([open, close], inside) if inside.is_tall() || *open == '|' => {
                 format!("\\left{open}{}\\right{close}", inside.latex())
             }

@@ -5,15 +5,15 @@ use Layout::{Row, Sign};
 #[derive(Clone, Debug)]
 pub enum Layout {
     Number(String),
-    /// In italics.
+    /// A letter in italics.
     Letter(char),
-    /// Upright, and spaced as `log` is if it is a function.
+    /// An upright name, spaced as `log` is if it is a function.
     Name {
         text: String,
         is_function: bool,
     },
     Words(&'static str),
-    /// As Unicode, and as LaTeX.
+    /// A sign, as Unicode and as LaTeX.
     Sign(&'static str, &'static str),
     Row(Vec<Layout>),
     Fenced([char; 2], Box<Layout>),
@@ -36,11 +36,14 @@ impl Layout {
     }
 
     pub fn joined(parts: impl IntoIterator<Item = Layout>, between: &Layout) -> Layout {
-        Row(parts
-            .into_iter()
-            .flat_map(|part| [between.clone(), part])
-            .skip(1)
-            .collect())
+        let mut row = Vec::new();
+        for part in parts {
+            if !row.is_empty() {
+                row.push(between.clone());
+            }
+            row.push(part);
+        }
+        Row(row)
     }
 
     /// The first or the last item of a row.
@@ -54,6 +57,7 @@ impl Layout {
     }
 }
 
+/// A literal without a sign, perhaps with an exponent.
 pub fn number(text: &str) -> Layout {
     let Some((digits, exponent)) = text.split_once('e') else {
         return Layout::Number(text.into());

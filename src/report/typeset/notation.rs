@@ -40,7 +40,7 @@ impl Layout {
     }
 }
 
-/// `None` for what has no notation but its name.
+/// The usual notation for a call, or `None` if it has none but its name.
 pub fn of_call(expr: &Expr) -> Option<Layout> {
     let (quantity, arguments) = match expr.as_call()? {
         (Builtin::Quantity(quantity), arguments) => (quantity, arguments),
@@ -58,20 +58,28 @@ pub fn of_call(expr: &Expr) -> Option<Layout> {
         }
         _ => return None,
     };
+    match arguments.first() {
+        Some(argument) => with_argument(quantity, argument),
+        None => without_argument(quantity),
+    }
+}
+
+fn without_argument(quantity: Quantity) -> Option<Layout> {
     let risk = |index| lowered(Letter('L'), index);
-    let Some(argument) = arguments.first() else {
-        return Some(match quantity {
-            Quantity::Gap => upright("gen"),
-            Quantity::PpGap => lowered(upright("gen"), upright("PP")),
-            Quantity::TrainLoss => risk(upright("train")),
-            Quantity::TestLoss => risk(upright("test")),
-            Quantity::SampleLoss => risk(Letter('i')),
-            Quantity::SignalToNoise => {
-                Layout::Fraction(Box::new([symbols("η_t^2 L^2"), symbols("σ_t^2")]))
-            }
-            _ => return None,
-        });
-    };
+    Some(match quantity {
+        Quantity::Gap => upright("gen"),
+        Quantity::PpGap => lowered(upright("gen"), upright("PP")),
+        Quantity::TrainLoss => risk(upright("train")),
+        Quantity::TestLoss => risk(upright("test")),
+        Quantity::SampleLoss => risk(Letter('i')),
+        Quantity::SignalToNoise => {
+            Layout::Fraction(Box::new([symbols("η_t^2 L^2"), symbols("σ_t^2")]))
+        }
+        _ => return None,
+    })
+}
+
+fn with_argument(quantity: Quantity, argument: &Expr) -> Option<Layout> {
     let inside = || Layout::of_expression(argument);
     // The brackets keep what follows out of the sum.
     let summed = |sum: Layout| Row(vec![sum, inside().fenced(['[', ']'])]);
@@ -84,6 +92,7 @@ pub fn of_call(expr: &Expr) -> Option<Layout> {
             mean(condition, between(laws, None)?)
         })
     };
+
     Some(match quantity {
         Quantity::MeanUnderP => mean("P", inside()),
         Quantity::MeanUnderQ => mean("Q", inside()),
@@ -93,6 +102,7 @@ pub fn of_call(expr: &Expr) -> Option<Layout> {
         ])),
         Quantity::First => lowered(inside().fenced(['[', ']']), symbols("i=1")),
         Quantity::Updates => summed(Layout::sum("t∈T_i")),
+
         Quantity::Joint => between("P_i‖P_W⊗μ", None)?,
         Quantity::Prior => between("P_i‖Q_W⊗μ", None)?,
         Quantity::Info => between("P_i‖P_W⊗ν", Some("I(W;Z_i)"))?,
@@ -100,6 +110,7 @@ pub fn of_call(expr: &Expr) -> Option<Layout> {
         Quantity::Marginal => between("P_W‖Q_W", None)?,
         Quantity::SampleInfo => between("P_{W,Z^n}‖P_W⊗ν^n", Some("I(W;Z^n)"))?,
         Quantity::LossInfo => between("P_{Δ_i,R_i}‖P_{Δ_i}⊗P_{R_i}", Some("I(Δ_i;R_i)"))?,
+
         Quantity::Posterior => given("Z_i", "P_{W|Z_i}‖P_W", "I(W;Z_i)")?,
         Quantity::ConditionalInfo => given(
             "Z_i^±",
@@ -114,14 +125,19 @@ pub fn of_call(expr: &Expr) -> Option<Layout> {
     })
 }
 
-/// With these `laws` after each divergence. Their KL divergence may be an `information`.
+/// The expression with these `laws` after each divergence. KL is written as the mutual
+/// `information`, if one is given.
 fn of_laws(expr: &Expr, laws: &str, information: Option<&str>) -> Option<Layout> {
     // An abbreviation may hide a divergence, and `rev` swaps the laws.
     let is_folded = expr
         .free_variables()
         .iter()
         .any(|name| name.starts_with('@'));
-    (!is_folded && !expr.calls(|name| name == OfPair::Reverse.into())).then_some(())?;
+    if is_folded || expr.calls(|name| name == OfPair::Reverse.into()) {
+        return None;
+    }
+
+    // The variable `§k` holds the place of the k-th divergence while the rest is laid out.
     let mut divergences = Vec::new();
     let marked = expr.try_map_parts(&mut |part| {
         if !part.as_call().is_some_and(|(name, _)| name.compares_laws()) {
@@ -136,6 +152,7 @@ fn of_laws(expr: &Expr, laws: &str, information: Option<&str>) -> Option<Layout>
         });
         Ok(Expr::var(&format!("§{}", divergences.len() - 1)))
     });
+
     let mut layout = Layout::of_expression(&marked.ok()?);
     layout.replace(&|name| {
         divergences

@@ -36,77 +36,38 @@ impl Layout {
                 Row(vec![folder.layout(generator), Words(" satisfies (34)")])
             }
         }];
-        let with_one_range = |run: &[(Name, Range)]| {
-            let names = Layout::joined(run.iter().map(|(name, _)| variable(name)), &COMMA);
-            Row(vec![names, Layout::within(&run[0].1)])
-        };
-        let ranges = Vec::from_iter(
-            parsed
-                .domain
-                .ranges
-                .chunk_by(|a, b| a.1 == b.1)
-                .map(with_one_range),
-        );
-        parts.extend(
-            (!ranges.is_empty())
-                .then(|| Row(vec![Words("for "), Layout::joined(ranges, &Words(", "))])),
-        );
+
+        if !parsed.domain.ranges.is_empty() {
+            parts.push(domain(&parsed.domain.ranges));
+        }
         let generator = parsed.generator();
-        parts
-            .extend(generator.map(|name| Row(vec![Words("for every generator "), variable(name)])));
-        parts.extend(parsed.given.iter().map(|given| {
-            if let Some(name) = given.whole_variable() {
-                return Row(vec![Words("with "), variable(name), Words(" an integer")]);
-            }
-            if let Some(name) = generator.filter(|_| given.is_condition34()) {
-                return Row(vec![
+        if let Some(name) = generator {
+            parts.push(Row(vec![Words("for every generator "), variable(name)]));
+        }
+        for given in parsed.given.iter() {
+            parts.push(if let Some(name) = given.whole_variable() {
+                Row(vec![Words("with "), variable(name), Words(" an integer")])
+            } else if given.is_condition34()
+                && let Some(name) = generator
+            {
+                Row(vec![
                     Words("given that "),
                     variable(name),
                     Words(" satisfies (34)"),
-                ]);
-            }
-            Row(vec![
-                Words("given "),
-                folder.chain(std::slice::from_ref(given)),
-            ])
-        }));
-        while let Some(index) = folder.used.pop_last() {
-            let Definition {
-                name,
-                parameters,
-                spellings,
-                body,
-            } = &folder.definitions[index];
-            let values: Vec<(Name, Expr)> = parameters
-                .iter()
-                .cloned()
-                .zip(spellings.iter().map(|s| Expr::var(s)))
-                .collect();
-            // A parameter may be spelt like a variable that the body uses, and then it needs a
-            // prime.
-            let primed = |(parameter, typed): (Name, Expr)| match body
-                .free_variables()
-                .contains(&*typed.to_string())
-            {
-                true => (parameter, Expr::var(&format!("{typed}'"))),
-                false => (parameter, typed),
-            };
-            let values: Vec<(Name, Expr)> = values.into_iter().map(primed).collect();
-            let head = applied(
-                name,
-                values
-                    .iter()
-                    .map(|(_, value)| Layout::of_expression(value))
-                    .collect(),
-            );
-            folder.definitions = &folder.definitions[..index];
-            parts.push(Row(vec![
-                Words("where "),
-                head,
-                Sign("=", "="),
-                folder.layout(&body.substitute(&values)),
-            ]));
+                ])
+            } else {
+                Row(vec![
+                    Words("given "),
+                    folder.chain(std::slice::from_ref(given)),
+                ])
+            });
         }
+
+        // The latest abbreviation comes first, since its body may use earlier ones.
+        while let Some(index) = folder.used.pop_last() {
+            parts.push(folder.definition(index));
+        }
+
         for part in &mut parts {
             part.spell_greek(&|name| parsed.domain.range(name).is_some());
         }
@@ -131,22 +92,66 @@ impl Layout {
     pub(super) fn replace(&mut self, by: &impl Fn(&str) -> Option<Layout>) {
         match self {
             Layout::Name { text, .. } if let Some(replacement) = by(text) => *self = replacement,
-            Row(items) => items.iter_mut().for_each(|item| item.replace(by)),
+            Row(items) => {
+                for item in items {
+                    item.replace(by);
+                }
+            }
             Layout::Fenced(_, inside) | Layout::Root(inside) => inside.replace(by),
             Layout::Fraction(parts) | Layout::Raised(parts) | Layout::Lowered(parts) => {
-                parts.iter_mut().for_each(|part| part.replace(by))
+                for part in parts.iter_mut() {
+                    part.replace(by);
+                }
             }
             _ => {}
         }
     }
 }
 
+/// "for x, y ∈ A, z ∈ B": neighbours with the same range share it.
+fn domain(ranges: &[(Name, Range)]) -> Layout {
+    let mut groups = Vec::new();
+    for run in ranges.chunk_by(|(_, a), (_, b)| a == b) {
+        let names = Layout::joined(run.iter().map(|(name, _)| variable(name)), &COMMA);
+        let (_, range) = &run[0];
+        groups.push(Row(vec![names, Layout::within(range)]));
+    }
+    Row(vec![Words("for "), Layout::joined(groups, &Words(", "))])
+}
+
+/// Folds abbreviations back into expressions, and records which of them are used.
 struct Folder<'a> {
     definitions: &'a [Definition],
     used: BTreeSet<usize>,
 }
 
 impl Folder<'_> {
+    /// "where g(s) = …" for the abbreviation with this index. From here on, only earlier ones are
+    /// folded.
+    fn definition(&mut self, index: usize) -> Layout {
+        let Definition {
+            name,
+            parameters,
+            spellings,
+            body,
+        } = &self.definitions[index];
+        let mut values: Vec<(Name, Expr)> = Vec::new();
+        for (parameter, spelling) in parameters.iter().zip(spellings.iter()) {
+            // A parameter that is spelt like a variable of the body needs a prime.
+            let mut typed = Expr::var(spelling);
+            if body.free_variables().contains(&*typed.to_string()) {
+                typed = Expr::var(&format!("{typed}'"));
+            }
+            values.push((parameter.clone(), typed));
+        }
+        let arguments = values.iter().map(|(_, value)| Layout::of_expression(value));
+        let head = applied(name, arguments.collect());
+
+        self.definitions = &self.definitions[..index];
+        let body = self.layout(&body.substitute(&values));
+        Row(vec![Words("where "), head, Sign("=", "="), body])
+    }
+
     /// One comparison, or several that share their sides.
     fn chain(&mut self, links: &[Comparison]) -> Layout {
         let mut row = vec![self.layout(&links[0].left)];
@@ -177,34 +182,34 @@ impl Folder<'_> {
     /// Puts the variable `@k` for each instance of an abbreviation, whose layout is the k-th of
     /// `calls`.
     fn fold(&mut self, expr: &Expr, calls: &mut Vec<Layout>) -> Expr {
-        let instance = |(index, definition): (usize, &Definition)| {
-            let mut values = vec![None; definition.parameters.len()];
-            let fits = definition.body.size() >= SHORTEST_FOLDED
-                && is_instance(&definition.body, expr, &definition.parameters, &mut values);
-            Some((
-                index,
-                values
-                    .into_iter()
-                    .collect::<Option<Vec<Expr>>>()
-                    .filter(|_| fits)?,
-            ))
-        };
+        let instance = |(index, definition)| Some((index, arguments_of(definition, expr)?));
         let Some((index, arguments)) = self.definitions.iter().enumerate().rev().find_map(instance)
         else {
             return expr.map_children(|child| self.fold(child, calls));
         };
+
         self.used.insert(index);
-        calls.push(applied(
-            &self.definitions[index].name,
-            arguments
-                .iter()
-                .map(|argument| self.layout(argument))
-                .collect(),
-        ));
+        let arguments = arguments
+            .iter()
+            .map(|argument| self.layout(argument))
+            .collect();
+        calls.push(applied(&self.definitions[index].name, arguments));
         Expr::var(&format!("@{}", calls.len() - 1))
     }
 }
 
+/// The arguments at which the abbreviation is this expression, if it is long enough to fold.
+fn arguments_of(definition: &Definition, expr: &Expr) -> Option<Vec<Expr>> {
+    let mut values = vec![None; definition.parameters.len()];
+    if definition.body.size() < SHORTEST_FOLDED
+        || !is_instance(&definition.body, expr, &definition.parameters, &mut values)
+    {
+        return None;
+    }
+    values.into_iter().collect()
+}
+
+/// Whether `expr` is the `pattern` at some values of its `parameters`, which go into `values`.
 fn is_instance(
     pattern: &Expr,
     expr: &Expr,
@@ -253,12 +258,14 @@ fn range(range: &Range) -> Layout {
         Layout::of_expression(&if value.is_negative() { -size } else { size })
     };
     let infinity = || Layout::Number("∞".into());
-    let [lower, upper] =
+    let [has_lower, has_upper] =
         [&range.lo, &range.hi].map(|end| end.as_ref().is_some_and(|end| end.closed));
+    let open = if has_lower { '[' } else { '(' };
+    let close = if has_upper { ']' } else { ')' };
     Row(vec![
         range.lower().map_or(Row(vec![MINUS, infinity()]), end),
         COMMA,
         range.upper().map_or(infinity(), end),
     ])
-    .fenced([if lower { '[' } else { '(' }, if upper { ']' } else { ')' }])
+    .fenced([open, close])
 }

@@ -50,12 +50,11 @@ fn group(characters: &mut Peekable<Chars>) -> Layout {
     while let Some(character) = characters.next().filter(|character| *character != '}') {
         match (character, row.pop()) {
             (script @ ('_' | '^'), Some(base)) => {
-                let parts = Box::new([
-                    base,
-                    characters
-                        .next()
-                        .map_or(Row(Vec::new()), |first| item(first, characters)),
-                ]);
+                let index = match characters.next() {
+                    Some(first) => item(first, characters),
+                    None => Row(Vec::new()),
+                };
+                let parts = Box::new([base, index]);
                 row.push(if script == '_' {
                     Layout::Lowered(parts)
                 } else {
@@ -63,7 +62,10 @@ fn group(characters: &mut Peekable<Chars>) -> Layout {
                 });
             }
             (' ', last) => row.extend(last),
-            (_, last) => row.extend(last.into_iter().chain([item(character, characters)])),
+            (_, last) => {
+                row.extend(last);
+                row.push(item(character, characters));
+            }
         }
     }
     Row(row)
