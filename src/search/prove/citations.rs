@@ -12,6 +12,8 @@ use crate::search::library::{self, instances, quantities};
 
 /// The most lemmas that are cited, one in the proof of another.
 const MAX_NESTING: usize = 4;
+/// The most quantities that the schemes are tried on.
+const MAX_TARGETS: usize = 12;
 
 /// A claim in the variables of a statement, as a lemma that is cited at those variables.
 pub fn as_lemma(goal: &Goal, claim: Comparison, mut given: Vec<Comparison>) -> Citation {
@@ -20,18 +22,21 @@ pub fn as_lemma(goal: &Goal, claim: Comparison, mut given: Vec<Comparison>) -> C
         .chain([&claim])
         .flat_map(|comparison| [&comparison.left, &comparison.right]);
     let names: Vec<Name> = sides.flat_map(Expr::free_variables).collect();
+
     let hypotheses = goal
         .as_statement()
         .map(|(_, stated)| stated.to_vec())
         .unwrap_or_default();
-    let applies = |hypothesis: &Comparison| {
-        hypothesis.setting().is_real()
-            && hypothesis.slacks()[0]
-                .free_variables()
-                .iter()
-                .all(|name| names.contains(name))
-    };
-    given.extend(hypotheses.into_iter().filter(applies));
+    for hypothesis in hypotheses {
+        if !hypothesis.setting().is_real() {
+            continue;
+        }
+        let variables = hypothesis.slacks()[0].free_variables();
+        if variables.iter().all(|name| names.contains(name)) {
+            given.push(hypothesis);
+        }
+    }
+
     let ranges = goal
         .region
         .ranges()
@@ -76,13 +81,14 @@ pub fn data_processing(divergence: &Expr) -> Comparison {
 }
 
 /// What holds for every f-divergence, or for many: data processing, and for a product, that it is
-/// at least that of each factor, and at most their sum. The kernel itself expands the additive ones.
+/// at least that of each factor, and at most their sum. The kernel expands the additive ones.
 fn schemes(divergence: &Expr) -> Vec<Comparison> {
     let factors = [["P1", "Q1"], ["P2", "Q2"]].map(|names| names.map(LawTerm::named));
     let [p, q] = [0, 1].map(|law| LawTerm::product(factors.iter().map(|pair| pair[law].clone())));
     let whole = Expr::between(divergence.clone(), [&p, &q]);
     let [first, second] = factors.map(|pair| Expr::between(divergence.clone(), pair.each_ref()));
     let at_most = |a: &Expr, b: &Expr| Comparison::new(a.clone(), Relation::AtMost, b.clone());
+
     let mut schemes = vec![data_processing(divergence)];
     use Divergence::{Alpha, Chi2, Hellinger, Kl};
     if !divergence.calls(|name| matches!(name, Builtin::Divergence(Alpha | Chi2 | Hellinger | Kl)))
@@ -119,6 +125,7 @@ pub fn relevant_lemmas<'a>(
             [Quantity::Sum, Quantity::MassUnderP, Quantity::MassUnderQ].map(Builtin::Quantity),
         );
     }
+
     let classical = library::lemmas()
         .iter()
         .take_while(|lemma| !search.citing.contains(lemma));
@@ -134,82 +141,96 @@ pub fn relevant_lemmas<'a>(
     offered.chain(classical.filter(is_relevant))
 }
 
-/// For the claims that are `stated` in a goal.
-pub fn citations_for(search: &Search, goal: &Goal, stated: &[Comparison]) -> Vec<Citation> {
-    let sides = Vec::from_iter(
-        stated
-            .iter()
-            .flat_map(|comparison| [comparison.left.clone(), comparison.right.clone()]),
-    );
-    let (mut targets, mut cites) = (quantities(&sides), Vec::new());
-    // What a channel is applied to, and the factors of a product, may be made so in turn.
-    let mut next = 0;
-    while let Some(target) = targets.get(next).cloned().filter(|_| next < 12) {
-        next += 1;
+/// The quantities that a cited lemma speaks of, at the laws that it is cited for.
+fn quantities_of(citation: &Citation) -> Vec<Expr> {
+    let sides = citation.lemma.expressions();
+    let instance = sides.map(|side| side.with_explicit_laws().with_laws(&citation.laws));
+    quantities(&Vec::from_iter(instance))
+}
+
+/// The instances of the schemes that take a target apart. The parts become targets too: what a
+/// channel is applied to, and the factors of a product, may be made so in turn.
+fn cite_schemes(goal: &Goal, targets: &mut Vec<Expr>) -> Vec<Citation> {
+    let mut cites = Vec::new();
+    for next in 0..MAX_TARGETS {
+        let Some(target) = targets.get(next).cloned() else {
+            break;
+        };
         let Some((name, [p, q])) = target.as_between() else {
             continue;
         };
         let Some(divergence) = f_divergence(name) else {
             continue;
         };
+
         for scheme in schemes(&divergence) {
             let general = as_lemma(goal, scheme, Vec::new());
             let target = Expr::between(divergence.clone(), [&p, &q]);
-            for citation in instances(&general.lemma, &[target]).into_iter().take(1) {
-                let instance = citation
-                    .lemma
-                    .expressions()
-                    .map(|side| side.with_explicit_laws().with_laws(&citation.laws));
-                let instance = quantities(&Vec::from_iter(instance));
-                // The scheme must take the target apart, and not build on it.
-                let size = Expr::between(divergence.clone(), [&p, &q]).size();
-                if instance.iter().all(|other| other.size() <= size) {
-                    targets.extend(Vec::from_iter(
-                        instance
-                            .into_iter()
-                            .filter(|quantity| !targets.contains(quantity)),
-                    ));
-                    cites.push(citation);
-                }
+            let size = target.size();
+            let Some(citation) = instances(&general.lemma, &[target]).into_iter().next() else {
+                continue;
+            };
+            // The scheme must take the target apart, and not build on it.
+            let mut parts = quantities_of(&citation);
+            if parts.iter().all(|part| part.size() <= size) {
+                parts.retain(|part| !targets.contains(part));
+                targets.extend(parts);
+                cites.push(citation);
             }
         }
     }
+    cites
+}
+
+/// The instances of lemmas that may bear on the comparisons that are `stated` in a goal.
+pub fn citations_for(search: &Search, goal: &Goal, stated: &[Comparison]) -> Vec<Citation> {
+    let sides = Vec::from_iter(
+        stated
+            .iter()
+            .flat_map(|comparison| [comparison.left.clone(), comparison.right.clone()]),
+    );
+    let mut targets = quantities(&sides);
+    let mut cites = cite_schemes(goal, &mut targets);
+
     let longest = targets.iter().map(Expr::size).max().unwrap_or(0);
     for lemma in relevant_lemmas(search, &sides) {
-        let is_short = |citation: &Citation| {
-            let instance = lemma
-                .expressions()
-                .map(|side| side.with_explicit_laws().with_laws(&citation.laws));
-            quantities(&Vec::from_iter(instance))
-                .iter()
-                .all(|quantity| quantity.size() <= longest + 2)
-        };
-        cites.extend(instances(lemma, &targets).into_iter().filter(is_short));
+        for citation in instances(lemma, &targets) {
+            let parts = quantities_of(&citation);
+            if parts.iter().all(|part| part.size() <= longest + 2) {
+                cites.push(citation);
+            }
+        }
     }
+
     let mut distinct = Vec::new();
-    for citation in cites
-        .into_iter()
-        .filter(|citation| !search.citing.contains(&citation.lemma))
-    {
-        distinct.extend((!distinct.contains(&citation)).then_some(citation));
+    for citation in cites {
+        if !search.citing.contains(&citation.lemma) && !distinct.contains(&citation) {
+            distinct.push(citation);
+        }
     }
     distinct
 }
 
-/// A search of its own, which may cite what comes before the lemma.
+/// Proves a cited lemma by a search of its own, which may cite what comes before that lemma.
 pub fn prove_lemma(search: &Search, lemma: &Parsed) -> Found {
     if search.citing.len() > MAX_NESTING {
         return Err(Stuck::default());
     }
-    let earlier = search
-        .offered
-        .iter()
-        .take_while(|earlier| *earlier != lemma);
-    let is_offered = search.offered.contains(lemma) || !lemma.setting().is_within(Setting::PAIR);
+
+    let mut earlier = Vec::new();
+    if search.offered.contains(lemma) || !lemma.setting().is_within(Setting::PAIR) {
+        earlier.extend(
+            search
+                .offered
+                .iter()
+                .take_while(|offered| *offered != lemma)
+                .cloned(),
+        );
+    }
     search_within(
         search.methods,
         lemma,
-        &Vec::from_iter(earlier.filter(|_| is_offered).cloned()),
+        &earlier,
         &search.citing,
         &search.memory,
     )

@@ -25,14 +25,14 @@ pub fn supply(search: &Search, goal: &Goal, term: &Term, wanted: Signs, then: Th
     if !known || wanted.includes(goal.region.sign(term)?) {
         return Err(unmet());
     }
-    let (strict, survey) = (
-        !wanted.includes(Signs::ZERO),
-        Survey::of(term, &goal.region)?,
-    );
+
+    let strict = !wanted.includes(Signs::ZERO);
+    let survey = Survey::of(term, &goal.region)?;
     // No sample meets an equation, so each sign is tried, first the one that the box suggests.
     if !survey.inhabited && wanted.is_mixed() {
         let is_negative = !Survey::of(term, &goal.region.unconditional())?.positive;
-        let (mut failure, likely) = (unmet(), if is_negative { -term } else { term.clone() });
+        let mut failure = unmet();
+        let likely = if is_negative { -term } else { term.clone() };
         for side in [likely.clone(), -likely] {
             attempt!(
                 failure,
@@ -42,6 +42,7 @@ pub fn supply(search: &Search, goal: &Goal, term: &Term, wanted: Signs, then: Th
         }
         return dissect(search, goal, term, strict).map_err(|_| failure);
     }
+
     // If either sign would do, the samples choose.
     let negative =
         !wanted.includes(Signs::POSITIVE) || (wanted.includes(Signs::NEGATIVE) && !survey.positive);
@@ -50,18 +51,12 @@ pub fn supply(search: &Search, goal: &Goal, term: &Term, wanted: Signs, then: Th
     let has_zero = survey.zero
         || (under_abs(term) != term && Survey::of(under_abs(term), &goal.region)?.is_mixed());
     if is_about_pair(goal, term) || !(survey.is_mixed() || (strict && has_zero)) {
-        attempt!(
-            failure,
-            HALF,
-            with_lemma(
-                search,
-                goal,
-                &if negative { -term } else { term.clone() },
-                strict,
-                then
-            )
-        );
+        attempt!(failure, HALF, {
+            let side = if negative { -term } else { term.clone() };
+            with_lemma(search, goal, &side, strict, then)
+        });
     }
+
     // Failing a lemma, the zeros of the term get pieces of their own.
     if strict || wanted.is_mixed() {
         attempt!(failure, THE_REST, dissect(search, goal, term, strict));
@@ -69,6 +64,7 @@ pub fn supply(search: &Search, goal: &Goal, term: &Term, wanted: Signs, then: Th
     Err(failure)
 }
 
+/// Proves that `term` >= 0, or > 0 if `strict`, and goes on with `then`, which has that as a fact.
 pub fn with_lemma(search: &Search, goal: &Goal, term: &Term, strict: bool, then: Then) -> Found {
     let whole = goal.region.unconditional();
     let on_box = || {
@@ -78,6 +74,7 @@ pub fn with_lemma(search: &Search, goal: &Goal, term: &Term, strict: bool, then:
     // A fact about the whole box survives the rules that drop conditions.
     let everywhere =
         !goal.region.is_conditional() || (whole.require_defined(term).is_ok() && on_box());
+
     let step = Step::Lemma {
         term: term.written(),
         strict,
@@ -89,7 +86,7 @@ pub fn with_lemma(search: &Search, goal: &Goal, term: &Term, strict: bool, then:
     Ok([vec![step], search.prove(claim)?, then(informed)?].concat())
 }
 
-/// `None` if the term has no absolute value.
+/// Removes one absolute value from the term. `None` if it has none.
 pub fn resolve_absolute_value(search: &Search, goal: &Goal, term: &Term) -> Option<Found> {
     let atom = term.find_atom(&|atom| matches!(atom, Atom::Abs(_)))?;
     let inner = atom.argument()?;
@@ -97,56 +94,39 @@ pub fn resolve_absolute_value(search: &Search, goal: &Goal, term: &Term) -> Opti
         Some(_) => Err(Stuck::at(goal)),
         None => search.prove(goal),
     };
-    Some(
-        Survey::of(inner, &goal.region)
-            .map_err(Stuck::from)
-            .and_then(|survey| {
-                let mut failure = Stuck::at(goal);
-                if !survey.is_mixed() {
-                    attempt!(
-                        failure,
-                        HALF,
-                        with_lemma(
-                            search,
-                            goal,
-                            &if survey.positive {
-                                inner.clone()
-                            } else {
-                                -inner
-                            },
-                            false,
-                            &resolved
-                        )
-                    );
-                } else if is_about_pair(goal, inner) && inner.variables().len() > 1 {
-                    for side in [inner.clone(), -inner] {
-                        attempt!(
-                            failure,
-                            EIGHTH,
-                            with_lemma(search, goal, &side, false, &resolved)
-                        );
-                    }
-                }
-                attempt!(failure, THE_REST, dissect(search, goal, inner, false));
-                attempt!(
-                    failure,
-                    THE_REST,
-                    search.by_then(
-                        goal,
-                        Step::Cases {
-                            term: inner.written()
-                        },
-                        &|_, case| resolved(case)
-                    )
-                );
-                Err(failure)
-            }),
-    )
+    Some(with_sign_decided(search, goal, inner, &resolved))
 }
 
-/// Divides the region along zeros of `term`, which get pieces of their own if `isolate`.
-pub fn dissect(search: &Search, goal: &Goal, term: &Term, isolate: bool) -> Found {
-    let region = &goal.region;
+/// Goes on with `then` once `term` has one sign, by a lemma or by cases. Failing a lemma, it first
+/// tries to divide the region along the zeros of the term, and to prove each piece afresh.
+fn with_sign_decided(search: &Search, goal: &Goal, term: &Term, then: Then) -> Found {
+    let survey = Survey::of(term, &goal.region)?;
+    let mut failure = Stuck::at(goal);
+    if !survey.is_mixed() {
+        attempt!(failure, HALF, {
+            let side = if survey.positive { term.clone() } else { -term };
+            with_lemma(search, goal, &side, false, then)
+        });
+    } else if is_about_pair(goal, term) && term.variables().len() > 1 {
+        for side in [term.clone(), -term] {
+            attempt!(
+                failure,
+                EIGHTH,
+                with_lemma(search, goal, &side, false, then)
+            );
+        }
+    }
+
+    attempt!(failure, THE_REST, dissect(search, goal, term, false));
+    attempt!(failure, THE_REST, {
+        let term = term.written();
+        search.by_then(goal, Step::Cases { term }, &|_, case| then(case))
+    });
+    Err(failure)
+}
+
+/// The factors that may change the sign of `term`, and if `isolate`, those that may be 0.
+fn doubtful_factors(region: &Region, term: &Term, isolate: bool) -> Result<Vec<Term>, Stuck> {
     let mut doubtful = Vec::new();
     for (factor, odd) in factors_of(term)? {
         let signs = region.sign(&factor)?;
@@ -158,6 +138,15 @@ pub fn dissect(search: &Search, goal: &Goal, term: &Term, isolate: bool) -> Foun
             });
         }
     }
+    Ok(doubtful)
+}
+
+/// Divides the region along zeros of `term`, which get pieces of their own if `isolate`.
+pub fn dissect(search: &Search, goal: &Goal, term: &Term, isolate: bool) -> Found {
+    let region = &goal.region;
+    let doubtful = doubtful_factors(region, term, isolate)?;
+
+    // The simplest division is of one range: at rational roots, or else at its closed ends.
     for factor in &doubtful {
         if let [var] = &Vec::from_iter(factor.variables())[..] {
             let roots = rational_roots(factor, var, region)?;
@@ -166,15 +155,14 @@ pub fn dissect(search: &Search, goal: &Goal, term: &Term, isolate: bool) -> Foun
             }
         }
     }
-    for factor in doubtful.iter().filter(|_| isolate) {
-        if let Some(step) = factor
-            .variables()
-            .iter()
-            .find_map(|var| peel_closed_ends(region, var))
-        {
-            return search.by(goal, step);
+    if isolate {
+        for var in doubtful.iter().flat_map(Term::variables) {
+            if let Some(step) = peel_closed_ends(region, &var) {
+                return search.by(goal, step);
+            }
         }
     }
+
     let mut failure = Stuck::at(goal);
     for factor in &doubtful {
         let mut survey = Survey::of(factor, region)?;
@@ -185,29 +173,20 @@ pub fn dissect(search: &Search, goal: &Goal, term: &Term, isolate: bool) -> Foun
         if !(survey.is_mixed() || (isolate && survey.zero)) {
             continue;
         }
-        for var in factor
-            .variables()
-            .iter()
-            .filter(|_| goal.as_sign().is_ok() && region.members().is_empty())
-        {
-            if let Some(root) = solve(factor, var, region) {
-                attempt!(
-                    failure,
-                    HALF,
-                    cut_at(
-                        search,
-                        goal,
-                        var,
-                        &root,
-                        if isolate {
-                            Closed::NEITHER
-                        } else {
-                            Closed::BOTH
-                        }
-                    )
-                );
+
+        if goal.as_sign().is_ok() && region.members().is_empty() {
+            let closed = if isolate {
+                Closed::NEITHER
+            } else {
+                Closed::BOTH
+            };
+            for var in &factor.variables() {
+                if let Some(root) = solve(factor, var, region) {
+                    attempt!(failure, HALF, cut_at(search, goal, var, &root, closed));
+                }
             }
         }
+
         // A statement cannot change its coordinates, so its cases are conditions.
         if isolate && goal.as_statement().is_ok() {
             let term = factor.written();
@@ -219,16 +198,10 @@ pub fn dissect(search: &Search, goal: &Goal, term: &Term, isolate: bool) -> Foun
             && !region.members().is_empty()
             && !matches!(goal.subject, Subject::Curvature { .. })
         {
-            attempt!(
-                failure,
-                THE_REST,
-                search.by(
-                    goal,
-                    Step::Cases {
-                        term: factor.written()
-                    }
-                )
-            );
+            attempt!(failure, THE_REST, {
+                let term = factor.written();
+                search.by(goal, Step::Cases { term })
+            });
         }
     }
     Err(failure)

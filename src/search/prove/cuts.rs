@@ -6,6 +6,7 @@ use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{End, Expr, Name, Range};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Piece, Signs, Step};
+use rug::Rational;
 
 use super::search::{Search, nested};
 use super::stuck::{Found, Stuck};
@@ -44,7 +45,9 @@ pub fn split_at(var: &Name, range: &Range, points: &[Rat], isolate: bool) -> Ste
             lo: std::mem::replace(&mut lo, end.clone()),
             hi: end,
         });
-        ranges.extend(isolate.then(|| Range::point(point.clone())));
+        if isolate {
+            ranges.push(Range::point(point.clone()));
+        }
     }
     ranges.push(Range {
         lo,
@@ -59,23 +62,17 @@ pub fn split_at(var: &Name, range: &Range, points: &[Rat], isolate: bool) -> Ste
 /// Divides the range of `var` at a term in the other variables.
 pub fn cut_at(search: &Search, goal: &Goal, var: &Name, at: &Term, closed: Closed) -> Found {
     let range = goal.region.range(var)?;
+    let isolate = !closed.below && !closed.above;
     if let Some(point) = at.as_rat() {
-        let inside = range.interior().contains(&point);
-        return if inside {
-            search.by(
-                goal,
-                split_at(var, range, &[point], !closed.below && !closed.above),
-            )
-        } else {
-            Err(Stuck::at(goal))
-        };
+        if !range.interior().contains(&point) {
+            return Err(Stuck::at(goal));
+        }
+        return search.by(goal, split_at(var, range, &[point], isolate));
     }
+
     // The cut must lie inside the range, for all values of the other variables.
-    let rooms = [(&range.lo, 1), (&range.hi, -1)];
-    for (end, direction) in rooms
-        .into_iter()
-        .filter_map(|(end, direction)| Some((end.as_ref()?, direction)))
-    {
+    for (end, direction) in [(&range.lo, 1), (&range.hi, -1)] {
+        let Some(end) = end else { continue };
         let room = (at - Term::from(end.value.clone())).scaled(&direction.into());
         let wanted = Signs::above_zero(!(end.closed && (closed.below || closed.above)));
         if goal.region.require(&room, wanted).is_err() {
@@ -91,6 +88,7 @@ pub fn cut_at(search: &Search, goal: &Goal, var: &Name, at: &Term, closed: Close
             };
         }
     }
+
     let new = goal.region.fresh("s");
     let s = Term::var(&new);
     let end = |value: i64, closed: bool| {
@@ -99,6 +97,7 @@ pub fn cut_at(search: &Search, goal: &Goal, var: &Name, at: &Term, closed: Close
             closed,
         })
     };
+
     // Each side of the cut is a path in a new variable: linear on a bounded side, and a shift
     // or a multiple on an unbounded one.
     let below = match &range.lo {
@@ -117,6 +116,7 @@ pub fn cut_at(search: &Search, goal: &Goal, var: &Name, at: &Term, closed: Close
             },
         ),
     };
+
     let above = match &range.hi {
         Some(hi) => (
             at + (Term::from(hi.value.clone()) - at).times(&s)?,
@@ -144,19 +144,16 @@ pub fn cut_at(search: &Search, goal: &Goal, var: &Name, at: &Term, closed: Close
             },
         ),
     };
-    let on = (!closed.below && !closed.above).then(|| (at.clone(), Range::point(Rat::ZERO)));
-    by_substitution(
-        search,
-        goal,
-        var,
-        &new,
-        [Some(below), on, Some(above)]
-            .into_iter()
-            .flatten()
-            .collect(),
-    )
+
+    let mut pieces = vec![below];
+    if isolate {
+        pieces.push((at.clone(), Range::point(Rat::ZERO)));
+    }
+    pieces.push(above);
+    by_substitution(search, goal, var, &new, pieces)
 }
 
+/// Changes coordinates: on each piece, `var` is a term in `new`, which has the given range.
 pub fn by_substitution(
     search: &Search,
     goal: &Goal,
@@ -176,23 +173,29 @@ pub fn by_substitution(
         new: new.clone(),
         pieces: written,
     };
-    nested(&search.cuts, MAX_CUTS, || search.by(goal, step)).map_err(|mut stuck| {
-        // The lead is restated in the old variable, by the first piece that it fits.
-        if let Some(lead) = &mut stuck.lead {
-            let values: Vec<_> = lead
-                .iter()
-                .map(|(name, v)| (name.clone(), Expr::rational(&from_rug(v))))
-                .collect();
-            for (value, _) in &pieces {
-                if let Value::Finite(old) = constant_value(&Expr::from(value).substitute(&values)) {
-                    let old = old
-                        .exact()
-                        .cloned()
-                        .or_else(|| Certified::interval(&old).lo().to_rational());
-                    lead.extend(old.map(|old| (var.clone(), old)));
-                }
-            }
+
+    let mut found = nested(&search.cuts, MAX_CUTS, || search.by(goal, step));
+    if let Err(stuck) = &mut found
+        && let Some(lead) = &mut stuck.lead
+    {
+        restate_lead(lead, var, &pieces);
+    }
+    found
+}
+
+/// Adds to a lead the value of the old variable on each piece where it has one, in their order.
+fn restate_lead(lead: &mut Vec<(Name, Rational)>, var: &Name, pieces: &[(Term, Range)]) {
+    let values: Vec<_> = lead
+        .iter()
+        .map(|(name, value)| (name.clone(), Expr::rational(&from_rug(value))))
+        .collect();
+    for (value, _) in pieces {
+        if let Value::Finite(old) = constant_value(&Expr::from(value).substitute(&values)) {
+            let old = old
+                .exact()
+                .cloned()
+                .or_else(|| Certified::interval(&old).lo().to_rational());
+            lead.extend(old.map(|old| (var.clone(), old)));
         }
-        stuck
-    })
+    }
 }

@@ -52,6 +52,7 @@ fn of_sign(search: &Search, goal: &Goal, term: &Term) -> Found {
             of_sums(search, goal, term)
         };
     }
+
     // Absolute values go first, since the other methods need a smooth term.
     if let Some(found) = resolve_absolute_value(search, goal, term) {
         return found;
@@ -59,6 +60,7 @@ fn of_sign(search: &Search, goal: &Goal, term: &Term) -> Found {
     if is_about_pair(goal, term) {
         return of_pair(search, goal, term);
     }
+
     let mut failure = Stuck::at(goal);
     if let Some(w) = varying_lambert(term) {
         attempt!(failure, HALF, solve_for_lambert(search, goal, term, w));

@@ -35,16 +35,14 @@ pub fn shapes(
     let mut groups: BTreeMap<Monomial, Term> = BTreeMap::new();
     for (part, coefficient) in core.collect_by(|atom, _| varies(atom)) {
         let mut whole = Monomial::ONE;
-        for (atom, exponent) in part
-            .factors()
-            .iter()
-            .filter(|(atom, _)| matches!(atom, Atom::Var(_)))
-        {
-            whole = whole
-                .times(&Monomial::power(atom.clone(), &exponent.floor())?.0)
-                .0;
+        for (atom, exponent) in part.factors() {
+            if matches!(atom, Atom::Var(_)) {
+                let (power, _) = Monomial::power(atom.clone(), &exponent.floor())?;
+                (whole, _) = whole.times(&power);
+            }
         }
-        let group = groups.entry(part.over(&whole).0).or_default();
+        let (shape, _) = part.over(&whole);
+        let group = groups.entry(shape).or_default();
         *group = &*group + coefficient.times(&Term::single(whole, Rat::ONE))?;
     }
     Ok(groups)
@@ -89,16 +87,12 @@ pub fn without_content(term: &Term) -> Term {
 /// A product, written so that the kernel need not factor it again when it reads it.
 pub fn written_apart(product: &Term) -> Result<Expr, Stuck> {
     let is_sum = |atom: &Atom| matches!(atom, Atom::Base(_));
-    let ([(monomial, coefficient)], 2..) = (
-        product.summands(),
-        product
-            .atoms()
-            .into_iter()
-            .filter(|atom| is_sum(atom))
-            .count(),
-    ) else {
+    let atoms = product.atoms().into_iter();
+    let sum_count = atoms.filter(|atom| is_sum(atom)).count();
+    let ([(monomial, coefficient)], 2..) = (product.summands(), sum_count) else {
         return Ok(product.written());
     };
+
     let (sums, others) = monomial.partition(|atom, _| is_sum(atom));
     let mut written = Term::single(others, coefficient.clone()).written();
     for (atom, exponent) in sums.factors() {
@@ -140,6 +134,7 @@ pub fn is_about_pair(goal: &Goal, term: &Term) -> bool {
     })
 }
 
+/// The divergences of the pair that the term mentions.
 pub fn mentioned<'a>(goal: &'a Goal, term: &Term) -> Vec<&'a Member> {
     goal.region
         .members()
@@ -157,9 +152,10 @@ pub fn linear_part<'a>(goal: &'a Goal, term: &Term) -> Option<(Vec<(&'a Member, 
     let mut rest = term.clone();
     let mut weights = Vec::new();
     for &member in &others {
-        let (weight, remainder) = rest
-            .linear_in(&member.name)
-            .filter(|(w, _)| others.iter().all(|m| !w.mentions(&m.name)))?;
+        let (weight, remainder) = rest.linear_in(&member.name)?;
+        if others.iter().any(|other| weight.mentions(&other.name)) {
+            return None;
+        }
         weights.push((member, weight));
         rest = remainder;
     }

@@ -22,7 +22,7 @@ const MAX_DEPTH: usize = 70;
 /// A goal that is left open with less work than this may well be easy.
 const FAIR_WORK: u64 = 300_000;
 
-/// Returns the steps of the first method that works. Each gets its `share` of the work that is left.
+/// Returns the steps of the first method that works. Each gets its `share` of the work left.
 macro_rules! attempt {
     ($failure:ident, $share:expr, $method:expr) => {
         match $share.of_work(|| -> $crate::search::prove::stuck::Found { $method }) {
@@ -105,10 +105,10 @@ pub(super) fn search_within(
 ) -> Found {
     let is_alike =
         |lemma: &&Parsed| lemma.domain == statement.domain && lemma.given == statement.given;
+
+    let alike = offered.iter().filter(is_alike);
     let search = Search {
-        lemmas: offered
-            .iter()
-            .filter(is_alike)
+        lemmas: alike
             .flat_map(|lemma| lemma.claim.links().to_vec())
             .collect(),
         offered: offered.to_vec(),
@@ -182,6 +182,7 @@ impl Search {
         if apply(goal, &Step::EVIDENT).is_ok() {
             return Ok(Some(vec![Step::EVIDENT]));
         }
+
         // A sample of the box says nothing about divergences or sums, which fill only part of it.
         if !is_about_pair(goal, term) && quantities_in(&goal.region, term).is_empty() {
             let survey = Survey::of(term, &goal.region)?;
@@ -192,6 +193,7 @@ impl Search {
                 return Err(Stuck::at(goal));
             }
         }
+
         let has_quantities = !quantities_in(&goal.region, term).is_empty();
         if has_quantities && self.has_named_laws.get() && fails_at_some_laws(term, &goal.region)? {
             return Err(Stuck::at(goal));
@@ -204,6 +206,7 @@ impl Search {
         if let Some(steps) = self.memory.proof_of(goal) {
             return Ok(steps);
         }
+
         let before = meter::spent();
         let had_a_chance = meter::remaining() >= FAIR_WORK;
         let found = nested(&self.depth, MAX_DEPTH, || (self.methods.prove)(self, goal));
@@ -213,12 +216,14 @@ impl Search {
         if had_a_chance && found.as_ref().is_err_and(|stuck| stuck.lead.is_none()) {
             self.note_open(goal);
         }
+
         found.map_err(|stuck| Stuck {
             goal: stuck.goal.or_else(|| Some(Box::new(goal.clone()))),
             ..stuck
         })
     }
 
+    /// Records a goal that was left open, if it is the simplest so far in the user's variables.
     fn note_open(&self, goal: &Goal) {
         let size = |goal: &Goal| {
             goal.as_sign()
@@ -253,6 +258,7 @@ impl Search {
             }
             Err(rejection) => return Err(rejection.into()),
         };
+
         // All the subgoals are sampled before any is proved, so that a false one costs little.
         let screened: Vec<_> = subgoals
             .iter()
@@ -260,7 +266,10 @@ impl Search {
             .collect::<Result<_, _>>()?;
         let mut steps = vec![step];
         for (index, (subgoal, settled)) in subgoals.iter().zip(screened).enumerate() {
-            steps.extend(settled.map_or_else(|| next(index, subgoal), Ok)?);
+            match settled {
+                Some(evident) => steps.extend(evident),
+                None => steps.extend(next(index, subgoal)?),
+            }
         }
         Ok(steps)
     }

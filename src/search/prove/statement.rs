@@ -6,7 +6,7 @@ use pinsker_kernel::language::{
     Range, Relation, Setting, Side,
 };
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Evidence, Fact, Goal, Rejection, Signs, Step, singular_where_zero};
+use pinsker_kernel::{Evidence, Goal, Rejection, Signs, Step, singular_where_zero};
 
 use super::attempt::apply;
 use super::entropy::entropies::of_random_variables;
@@ -28,22 +28,24 @@ const MAX_CASES: usize = 5;
 /// The most values of whole variables that are taken one by one.
 const MAX_WHOLE_NUMBERS: usize = 10;
 
+/// Assumes the hypotheses about real variables, and then proves the claim.
 pub fn of_statement(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -> Found {
-    let (mut goal, mut steps) = (goal.clone(), Vec::new());
+    let mut goal = goal.clone();
+    let mut steps = Vec::new();
     let mut failure = Stuck::default();
-    for (index, hypothesis) in given
-        .iter()
-        .enumerate()
-        .filter(|(_, hypothesis)| hypothesis.setting().is_real())
-    {
+    for (index, hypothesis) in given.iter().enumerate() {
+        if !hypothesis.setting().is_real() {
+            continue;
+        }
+
         let step = Step::Assume { hypothesis: index };
         let then = |found: Found| Ok([steps.clone(), found?].concat());
         let mut assumed = match apply(&goal, &step) {
             Ok(assumed) => assumed,
             // The hypothesis may have a formula of its own at an end, as kl(0,q) does.
             Err(Rejection::NeedsSign { term, wanted }) => {
-                let supply =
-                    || search.supply(&goal, &term, wanted, &|informed| search.prove(informed));
+                let prove = |informed: &Goal| search.prove(informed);
+                let supply = || search.supply(&goal, &term, wanted, &prove);
                 attempt!(
                     failure,
                     HALF,
@@ -57,22 +59,26 @@ pub fn of_statement(search: &Search, goal: &Goal, claim: &Claim, given: &[Compar
         let Some(assumed) = assumed.pop() else {
             return then(Ok(vec![step]));
         };
+
+        // An absolute value in the hypothesis is removed by cases, before it is assumed.
         let mut new_facts = assumed
             .region
             .facts()
             .iter()
             .skip(goal.region.facts().len());
-        let kink =
-            new_facts.find_map(|fact| fact.term.find_atom(&|atom| matches!(atom, Atom::Abs(_))));
+        let is_abs = |atom: &Atom| matches!(atom, Atom::Abs(_));
+        let kink = new_facts.find_map(|fact| fact.term.find_atom(&is_abs));
         if let Some(term) = kink.and_then(Atom::argument).map(Term::written) {
             let cases = || search.by(&goal, Step::Cases { term });
             attempt!(failure, HALF, then(nested(&search.cases, MAX_CASES, cases)));
         }
+
         if !is_known(&goal, hypothesis, &assumed) {
             goal = assumed;
             steps.push(step);
         }
     }
+
     let last = of_claim(search, &goal, claim, given)
         .or_else(|stuck| by_whole_numbers(search, &goal, given).map_err(|_| stuck));
     let exhausted = failure.exhausted;
@@ -83,19 +89,22 @@ pub fn of_statement(search: &Search, goal: &Goal, claim: &Claim, given: &[Compar
     Ok(steps)
 }
 
-/// For a goal whose hypotheses about real variables have been assumed.
+/// Picks a method by the form of the claim. The hypotheses about real variables have been assumed.
 fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -> Found {
     // A hypothesis may have become a false statement about numbers.
-    let is_false = |fact: &&Fact| {
-        (fact.term.as_rat()).is_some_and(|value| !fact.signs.includes(Signs::of(value.sign())))
-    };
-    if let Some(fact) = goal.region.facts().iter().find(is_false) {
-        let (term, by) = (fact.term.written(), vec![Evidence::Fact]);
-        return Ok(vec![Step::Absurd { term }, Step::Evident { by }]);
+    for fact in goal.region.facts() {
+        if let Some(value) = fact.term.as_rat()
+            && !fact.signs.includes(Signs::of(value.sign()))
+        {
+            let term = fact.term.written();
+            let by = vec![Evidence::Fact];
+            return Ok(vec![Step::Absurd { term }, Step::Evident { by }]);
+        }
     }
     if let Some(steps) = by_opposite_facts(goal, claim) {
         return Ok(steps);
     }
+
     let has_variables = |comparison: &Comparison| comparison.setting().has(Object::Variables);
     match claim {
         Claim::Compare(comparison) if given.iter().chain([comparison]).any(has_variables) => {
@@ -116,9 +125,8 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
             all_pairs(search, goal, comparison, given)
         }
         Claim::Compare(comparison) if let Some(bound) = given.iter().find_map(bound_on_kl) => {
-            let (mut failure, direct) = (Stuck::at(goal), |subgoal: &Goal| {
-                of_comparison(search, subgoal, comparison)
-            });
+            let mut failure = Stuck::at(goal);
+            let direct = |subgoal: &Goal| of_comparison(search, subgoal, comparison);
             attempt!(failure, HALF, direct(goal));
             attempt!(
                 failure,
@@ -148,32 +156,29 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
 
 fn of_comparison(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
     // Each of the user's lemmas becomes a fact, unless it is one already.
-    for lemma in search
-        .lemmas
-        .iter()
-        .filter(|lemma| lemma.setting().is_real())
-    {
+    for lemma in &search.lemmas {
+        if !lemma.setting().is_real() {
+            continue;
+        }
         let strict = lemma.relation.is_strict();
         for side in lemma.slacks() {
-            let term = goal.region.lower(&side);
-            if term.is_ok_and(|term| {
-                goal.region
+            if let Ok(term) = goal.region.lower(&side)
+                && goal
+                    .region
                     .require(&term, Signs::above_zero(strict))
                     .is_ok()
-            }) {
+            {
                 continue;
             }
-            let everywhere = false;
-            return search.by(
-                goal,
-                Step::Lemma {
-                    term: side,
-                    strict,
-                    everywhere,
-                },
-            );
+            let step = Step::Lemma {
+                term: side,
+                strict,
+                everywhere: false,
+            };
+            return search.by(goal, step);
         }
     }
+
     if let Some(found) = apart_from_zero_of_lambert(search, goal, claim) {
         return found;
     }
@@ -191,27 +196,32 @@ fn of_comparison(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
 /// A claim that is false between whole numbers may hold at the first few, and from there on.
 fn by_whole_numbers(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
     let mut whole = given.iter().filter_map(Comparison::whole_variable);
-    let first = |var: &Name| {
-        let range = goal
-            .region
-            .range(var)
-            .ok()
-            .filter(|range| range.as_point().is_none())?;
-        let (least, mut others) = (range.lo.clone()?, range.clone());
-        others.lo = Some(End {
-            closed: false,
-            ..least.clone()
-        });
-        let ranges = vec![Range::point(least.value), others];
-        Some(Step::Split {
-            var: var.clone(),
-            ranges,
-        })
-    };
-    let split = whole.find_map(first).ok_or_else(Stuck::default)?;
+    let split = whole.find_map(|var| split_off_least(goal, var));
+    let split = split.ok_or_else(Stuck::default)?;
     nested(&search.solved, MAX_WHOLE_NUMBERS, || search.by(goal, split))
 }
 
+/// The step that gives the lower end of a range a piece of its own.
+fn split_off_least(goal: &Goal, var: &Name) -> Option<Step> {
+    let range = goal.region.range(var).ok()?;
+    if range.as_point().is_some() {
+        return None;
+    }
+
+    let least = range.lo.clone()?;
+    let mut others = range.clone();
+    others.lo = Some(End {
+        closed: false,
+        ..least.clone()
+    });
+    let ranges = vec![Range::point(least.value), others];
+    Some(Step::Split {
+        var: var.clone(),
+        ranges,
+    })
+}
+
+/// Proves a claim about the curvature of a generator, on each piece where it is smooth.
 fn pieces(search: &Search, goal: &Goal, generator: &Expr) -> Found {
     let region = goal.region.with_ratio();
     let mut joints: Vec<Rat> = Vec::new();
@@ -227,34 +237,36 @@ fn pieces(search: &Search, goal: &Goal, generator: &Expr) -> Found {
         Err(Rejection::NeedsSign { .. }) => {}
         Err(rejection) => return Err(rejection.into()),
     }
+
     joints.sort();
     joints.dedup();
     search.by(goal, Step::Pieces { joints })
 }
 
+/// Picks a method for a claim about laws, or another object, by the kind of that object.
 fn all_pairs(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
     let mut failure = Stuck::at(goal);
     // A strict inequality does not pass to the limit, but one with a margin does.
     if claim.relation.is_strict() {
-        for (margin, bounded) in [1000, 1_000_000_000_000]
-            .into_iter()
-            .flat_map(|margin| Side::BOTH.map(|side| (margin, side)))
-        {
-            attempt!(
-                failure,
-                HALF,
-                search.by(
-                    goal,
-                    Step::Margin {
-                        margin: Rat::new(1, margin),
-                        bounded,
-                        bound: 1_000_000_000.into()
-                    }
-                )
-            );
+        for denominator in [1000, 1_000_000_000_000] {
+            for bounded in Side::BOTH {
+                attempt!(failure, HALF, {
+                    let margin = Rat::new(1, denominator);
+                    let bound = 1_000_000_000.into();
+                    search.by(
+                        goal,
+                        Step::Margin {
+                            margin,
+                            bounded,
+                            bound,
+                        },
+                    )
+                });
+            }
         }
         return Err(failure);
     }
+
     match claim.setting().main_object() {
         Some(Object::Several) => of_several_laws(search, goal, claim, given),
         Some(Object::Function) => {
@@ -284,10 +296,11 @@ fn all_pairs(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparis
     }
 }
 
+/// Proves a claim about one pair of laws, with as many of its hypotheses as the kernel can use.
 fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
     let mut failure = Stuck::at(goal);
     let (goal, mut steps) = weakened(goal, given);
-    let given = goal.as_statement()?.1;
+    let (_, given) = goal.as_statement()?;
     let lemmas = search
         .lemmas
         .iter()
@@ -298,15 +311,7 @@ fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
         interior,
         lemmas: lemmas.clone(),
     };
-    let usable = |step: &Step| match apply(&goal, step) {
-        Ok(goals) => (goals
-            .iter()
-            .filter(|subgoal| subgoal.as_sign().is_ok() && !subgoal.region.is_of_laws()))
-        .all(|subgoal| search.prove(subgoal).is_ok()),
-        Err(rejection) => {
-            matches!(rejection, Rejection::NeedsSign { .. }) && !goal.region.ranges().is_empty()
-        }
-    };
+
     // Each hypothesis is kept if the kernel can use it together with those before it. The two
     // halves of an equation exclude each other, so both orders are tried.
     let forward: Vec<usize> = (0..given.len())
@@ -314,13 +319,12 @@ fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
         .collect();
     let mut candidates = Vec::new();
     for order in [forward.clone(), forward.into_iter().rev().collect()] {
-        let (mut step, mut kept) = (pair(&[], None), Vec::new());
+        let mut step = pair(&[], None);
+        let mut kept = Vec::new();
         for index in order {
             let hypotheses = [&kept[..], &[index]].concat();
-            if let Some(found) = interior_points()
-                .map(|point| pair(&hypotheses, point))
-                .find(usable)
-            {
+            let mut trials = interior_points().map(|point| pair(&hypotheses, point));
+            if let Some(found) = trials.find(|trial| is_usable(search, &goal, trial)) {
                 (step, kept) = (found, hypotheses);
             }
         }
@@ -332,6 +336,7 @@ fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
             break;
         }
     }
+
     let last = candidates.pop().expect("there is an order");
     for step in candidates {
         attempt!(
@@ -347,9 +352,24 @@ fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
     Ok(steps)
 }
 
-/// For a claim with no name, such as `1 <= 0`: one fact evidently denies another.
+/// Whether a step of the rule `pair` applies, with the signs that it leaves about real numbers
+/// proved, or lacks only the sign of a term in the parameters.
+fn is_usable(search: &Search, goal: &Goal, step: &Step) -> bool {
+    match apply(goal, step) {
+        Ok(subgoals) => subgoals
+            .iter()
+            .filter(|subgoal| subgoal.as_sign().is_ok() && !subgoal.region.is_of_laws())
+            .all(|subgoal| search.prove(subgoal).is_ok()),
+        Err(Rejection::NeedsSign { .. }) => !goal.region.ranges().is_empty(),
+        Err(_) => false,
+    }
+}
+
+/// Proves a claim with no name, such as `1 <= 0`, if one fact evidently denies another.
 fn by_opposite_facts(goal: &Goal, claim: &Claim) -> Option<Vec<Step>> {
-    claim.has_no_name().then_some(())?;
+    if !claim.has_no_name() {
+        return None;
+    }
     conditions(&goal.region).find_map(|fact| {
         let term = oriented(fact).written();
         let absurd = Step::Absurd { term };
@@ -363,10 +383,10 @@ fn by_opposite_facts(goal: &Goal, claim: &Claim) -> Option<Vec<Step>> {
 fn is_known(goal: &Goal, hypothesis: &Comparison, assumed: &Goal) -> bool {
     let wanted = Signs::above_zero(hypothesis.relation.is_strict());
     let is_evident = |slack: &Expr| {
-        let signs = goal
-            .region
-            .lower(slack)
-            .and_then(|term| goal.region.sign(&term));
+        let Ok(term) = goal.region.lower(slack) else {
+            return false;
+        };
+        let signs = goal.region.sign(&term);
         signs.is_ok_and(|signs| wanted.includes(signs))
     };
     goal.region.ranges() == assumed.region.ranges()
@@ -395,19 +415,22 @@ fn removal(goal: &Goal, claim: &Comparison) -> Option<Step> {
 /// The goal with the halves of each equation about the pair among its hypotheses, and with each
 /// bound on RENYI as one on ALPHA; and the steps that lead there.
 fn weakened(goal: &Goal, given: &[Comparison]) -> (Goal, Vec<Step>) {
-    let (mut goal, mut steps) = (goal.clone(), Vec::new());
-    for (hypothesis, stated) in given
-        .iter()
-        .enumerate()
-        .filter(|(_, stated)| stated.setting() == Setting::PAIR)
-    {
+    let mut goal = goal.clone();
+    let mut steps = Vec::new();
+    for (hypothesis, stated) in given.iter().enumerate() {
+        if stated.setting() != Setting::PAIR {
+            continue;
+        }
         let has_renyi = stated.slacks()[0].calls(|name| name == OfPair::Renyi.into());
-        for bound in Side::BOTH
-            .into_iter()
-            .filter(|_| has_renyi || stated.relation == Relation::Equal)
-        {
+        if !has_renyi && stated.relation != Relation::Equal {
+            continue;
+        }
+
+        for bound in Side::BOTH {
             let step = Step::Weaken { hypothesis, bound };
-            if let Some(weaker) = apply(&goal, &step).ok().and_then(|mut goals| goals.pop()) {
+            if let Ok(mut goals) = apply(&goal, &step)
+                && let Some(weaker) = goals.pop()
+            {
                 goal = weaker;
                 steps.push(step);
             }

@@ -75,10 +75,13 @@ impl std::fmt::Display for Stuck {
             (_, Some(goal)) => write!(f, "{cause} at {goal}")?,
             (_, None) => f.write_str(cause)?,
         }
-        let mut simplest = simplest
-            .into_iter()
-            .filter(|text| Some(text) != goal.as_ref());
-        simplest.try_for_each(|text| write!(f, "; the simplest open goal is {text}"))
+
+        if let Some(text) = &simplest
+            && simplest != goal
+        {
+            write!(f, "; the simplest open goal is {text}")?;
+        }
+        Ok(())
     }
 }
 

@@ -16,7 +16,7 @@ pub fn sums_in<'a>(region: &'a Region, term: &Term) -> Vec<&'a Indexed> {
         .collect()
 }
 
-/// Those, and the quantities of laws that are no sums.
+/// The sums in a term, and its quantities of laws that are not sums.
 pub fn quantities_in<'a>(region: &'a Region, term: &Term) -> Vec<&'a Indexed> {
     let is_quantity =
         |variable: &&Indexed| matches!(variable.role, Role::Sum { .. } | Role::Quantity { .. });
@@ -53,16 +53,18 @@ pub fn mean_of_function<'a>(region: &'a Region, law: &Name) -> Option<&'a Name> 
         .map(|variable| &variable.name)
 }
 
-/// Each letter comes after those that its laws are conditional on.
+/// The letters that have a law, each after those that its laws are conditional on.
 pub fn letters_in_order(region: &Region) -> Vec<Letter> {
     let mut letters = Vec::new();
     for letter in region.indexed().iter().filter_map(letter_of) {
-        letters.extend((!letters.contains(&letter)).then_some(letter));
+        if !letters.contains(&letter) {
+            letters.push(letter);
+        }
     }
     letters
 }
 
-/// The letter of which it is a mass.
+/// The letter whose mass the variable is, if it is a mass.
 pub fn letter_of(variable: &Indexed) -> Option<Letter> {
     match variable.role {
         Role::Mass(letter) => Some(letter),
@@ -78,7 +80,7 @@ pub struct Plane {
 }
 
 impl Plane {
-    /// For the first of `letters`, and the sums that are over none but these.
+    /// The plane in the sums that are over the first of `letters`, and over none but `letters`.
     pub fn of(region: &Region, term: &Term, letters: &[Letter]) -> Result<Plane, Stuck> {
         let mut plane = Plane {
             weights: Vec::new(),
@@ -105,7 +107,8 @@ impl Plane {
 pub fn flattened(region: &Region, name: &Name) -> Result<(Letters, Term), Stuck> {
     let sum = region.indexed_as(name).and_then(Indexed::as_sum);
     let (over, summand) = sum.ok_or_else(Stuck::default)?;
-    let (mut over, mut values) = (over.clone(), Vec::new());
+    let mut over = over.clone();
+    let mut values = Vec::new();
     for inner in sums_in(region, summand) {
         if !inner.letters.is_disjoint(&over) {
             let (more, value) = flattened(region, &inner.name)?;
@@ -138,26 +141,31 @@ pub fn equality_at(region: &Region, letter: Letter) -> Vec<(Name, Term)> {
     let dependent =
         || (region.indexed().iter()).filter(|variable| variable.letters.contains(&letter));
     let letters: Letters = dependent().filter_map(letter_of).collect();
-    let masses = (region.indexed().iter())
-        .filter(|variable| {
-            letter_of(variable).is_some_and(|its_letter| letters.contains(&its_letter))
-        })
-        .map(|mass| (mass.name.clone(), Term::one()));
-    let functions = dependent()
-        .filter(|variable| matches!(variable.role, Role::Entry))
-        .map(|function| (function.name.clone(), Rat::HALF.into()));
-    masses.chain(functions).collect()
+
+    let mut point = Vec::new();
+    for variable in region.indexed() {
+        if letter_of(variable).is_some_and(|its_letter| letters.contains(&its_letter)) {
+            point.push((variable.name.clone(), Term::one()));
+        }
+    }
+    for variable in dependent() {
+        if matches!(variable.role, Role::Entry) {
+            point.push((variable.name.clone(), Rat::HALF.into()));
+        }
+    }
+    point
 }
 
-/// The derivative in `law` of the plane's summand, at that point. It is a sum over the other
-/// letters: here is the summand for each set of them.
+/// The derivative in `law` of the plane's summand, at the point of `equality_at`. That is a sum
+/// over the other letters, and the result has the summand for each set of them.
 pub fn slope_at_equality(
     region: &Region,
     plane: &Plane,
     letter: Letter,
     law: &Name,
 ) -> Result<BTreeMap<Letters, Term>, Stuck> {
-    let (every, point) = (region.for_all_letters(), equality_at(region, letter));
+    let every = region.for_all_letters();
+    let point = equality_at(region, letter);
     let mut slopes: BTreeMap<Letters, Term> = BTreeMap::new();
     for (name, weight) in &plane.weights {
         let (over, summand) = flattened(region, name)?;

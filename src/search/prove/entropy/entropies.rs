@@ -44,7 +44,8 @@ fn measures_in<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Vec
         .collect()
 }
 
-/// A variable for each, named after it: `I_X_YZ` for I(X;Y,Z), and `H_X__Y` for H(X|Y).
+/// A variable for each distinct measure, named after it: `I_X_YZ` for I(X;Y,Z), and `H_X__Y` for
+/// H(X|Y).
 fn named(goal: &Goal, measures: Vec<Measure>, variables: &[Name]) -> Vec<(Name, Measure)> {
     let mut found: Vec<(Name, Measure)> = Vec::new();
     for mut measure in measures {
@@ -58,6 +59,7 @@ fn named(goal: &Goal, measures: Vec<Measure>, variables: &[Name]) -> Vec<(Name, 
         {
             continue;
         }
+
         let letter = if measure.with.is_empty() { "H" } else { "I" };
         let head = measure
             .divergence
@@ -70,7 +72,10 @@ fn named(goal: &Goal, measures: Vec<Measure>, variables: &[Name]) -> Vec<(Name, 
             ("_", &measure.with),
             ("__", &measure.given),
         ] {
-            stem.extend((!names.is_empty()).then(|| format!("{mark}{}", names.concat())));
+            if !names.is_empty() {
+                stem.push_str(mark);
+                stem.push_str(&names.concat());
+            }
         }
         while goal.region.range(&stem).is_ok() || found.iter().any(|(name, _)| **name == *stem) {
             stem.push('_');
@@ -88,18 +93,20 @@ fn brought_in(cited: &OfInformation) -> Vec<Measure> {
         .expressions()
         .flat_map(Expr::descendants);
     let names = calls.filter(|call| call.as_call().is_some_and(|(name, _)| name.compares_laws()));
-    let groups = [&cited.of.with, &cited.processed]
-        .into_iter()
-        .filter(|group| !group.is_empty());
-    let at = |name: &Expr| {
-        let measure = |with: &Vec<Name>| Measure {
-            with: with.clone(),
-            divergence: Some(name.clone()),
-            ..cited.of.clone()
-        };
-        Vec::from_iter(groups.clone().map(measure))
-    };
-    names.flat_map(at).collect()
+
+    let mut measures = Vec::new();
+    for name in names {
+        for group in [&cited.of.with, &cited.processed] {
+            if !group.is_empty() {
+                measures.push(Measure {
+                    with: group.clone(),
+                    divergence: Some(name.clone()),
+                    ..cited.of.clone()
+                });
+            }
+        }
+    }
+    measures
 }
 
 pub fn of_random_variables(
@@ -127,6 +134,7 @@ pub fn of_random_variables(
             &variables,
         )
     };
+
     let bare = Abstraction {
         measures: named(goal, stated.clone(), &variables),
         ..Abstraction::default()
@@ -137,13 +145,14 @@ pub fn of_random_variables(
             search.supply(goal, &term, wanted, &again)
         });
     }
-    if let Some(unknown) = measures_in([claim])
-        .iter()
-        .find(|measure| f_divergence(&name_of_pair(measure)).is_none())
-    {
-        return Err(Rejection::NoRuleFor(unknown.to_string()).into());
+    for measure in measures_in([claim]) {
+        if f_divergence(&name_of_pair(&measure)).is_none() {
+            return Err(Rejection::NoRuleFor(measure.to_string()).into());
+        }
     }
-    let (mut plain, mut failure) = (linear(&[])?, Stuck::at(goal));
+
+    let mut plain = linear(&[])?;
+    let mut failure = Stuck::at(goal);
     attempt!(failure, THE_REST, linearly(search, goal, &mut plain, false));
     let slack = plain.region.lower(&plain.claim.slacks()[0]);
     let is_linear = slack.is_ok_and(|slack| plain.is_linear(&slack)) && !claim.relation.is_strict();
@@ -161,18 +170,22 @@ pub fn of_random_variables(
             );
         }
     }
+
     attempt!(failure, THE_REST, linearly(search, goal, &mut plain, true));
     Err(failure)
 }
 
+/// Writes each slack of the claim as a sum of Shannon's inequalities and of hypotheses.
 fn linearly(search: &Search, goal: &Goal, linear: &mut Linear, may_copy: bool) -> Found {
     let mut step = Abstraction {
         measures: linear.measures.clone(),
         ..Abstraction::default()
     };
+
     for slack in linear.claim.slacks() {
         let term = linear.region.lower(&slack)?;
-        let (target, others) = (linear.form(&term), linear.columns()?);
+        let target = linear.form(&term);
+        let others = linear.columns()?;
         // Only one half of an identity is given copies.
         let mut found = None;
         if may_copy
@@ -184,6 +197,7 @@ fn linearly(search: &Search, goal: &Goal, linear: &mut Linear, may_copy: bool) -
         } else if !may_copy || !step.copies.is_empty() {
             found = shannon::combination(&linear.extension, &target, &others)?;
         }
+
         let reason = "it is no sum of Shannon's inequalities and the hypotheses";
         let found = found.ok_or_else(|| Stuck {
             reason: Some(reason.into()),
@@ -191,6 +205,7 @@ fn linearly(search: &Search, goal: &Goal, linear: &mut Linear, may_copy: bool) -
         })?;
         step.inequalities.push(linear.inequality(&term, found));
     }
+
     // A measure that only an unused hypothesis has is left out.
     let (claim, given) = goal.as_statement()?;
     let used = step
@@ -209,6 +224,55 @@ fn linearly(search: &Search, goal: &Goal, linear: &mut Linear, may_copy: bool) -
     search.by(goal, Step::Entropies(step))
 }
 
+/// The groups of variables of a measure, without its divergence.
+fn groups(measure: &Measure) -> Measure {
+    Measure {
+        divergence: None,
+        ..measure.clone()
+    }
+}
+
+/// The groups of I(X;Y|Z), and those of I(Y;X|Z).
+fn both_ways(measure: &Measure) -> [Measure; 2] {
+    let swapped = Measure {
+        of: measure.with.clone(),
+        with: measure.of.clone(),
+        ..groups(measure)
+    };
+    [groups(measure), swapped]
+}
+
+/// A lemma on pairs of laws, cited for the pair that an information compares.
+fn cite(citation: Citation, of: &Measure) -> OfInformation {
+    OfInformation {
+        citation,
+        of: groups(of),
+        processed: Vec::new(),
+    }
+}
+
+/// The instances of data processing from the information `input` to `output`: one for each way in
+/// which they share one group and the condition, and differ in the other group.
+fn processings(goal: &Goal, output: &Measure, input: &Measure) -> Vec<OfInformation> {
+    let mut found = Vec::new();
+    for to in both_ways(output) {
+        for from in both_ways(input) {
+            if let Some(divergence) = f_divergence(&name_of_pair(output))
+                && (&to.of, &to.given) == (&from.of, &from.given)
+                && to.with != from.with
+                && !from.with.is_empty()
+            {
+                let lemma = as_lemma(goal, data_processing(&divergence), Vec::new());
+                found.push(OfInformation {
+                    processed: to.with.clone(),
+                    ..cite(lemma, &from)
+                });
+            }
+        }
+    }
+    found
+}
+
 /// The sets of lemmas to try, the likeliest first.
 fn ways_to_cite(
     search: &Search,
@@ -217,29 +281,26 @@ fn ways_to_cite(
     stated: &[Measure],
     variables: &[Name],
 ) -> Vec<Vec<OfInformation>> {
-    let groups = |measure: &Measure| Measure {
-        divergence: None,
-        ..measure.clone()
-    };
     let mut informations: Vec<&Measure> = Vec::new();
     for measure in stated.iter().filter(|measure| measure.divergence.is_some()) {
-        informations.extend((!informations.contains(&measure)).then_some(measure));
+        if !informations.contains(&measure) {
+            informations.push(measure);
+        }
     }
     let Some(&first) = informations.first() else {
         return vec![Vec::new()];
     };
-    let cite = |citation: Citation, of: &Measure| OfInformation {
-        citation,
-        of: groups(of),
-        processed: Vec::new(),
-    };
-    let (mut ways, mut lemmas) = (Vec::new(), Vec::new());
+
+    // The claim itself may hold for every pair of laws.
     let in_claim = measures_in([claim]);
     let of_pair = claim.map(|side| {
-        in_claim.iter().fold(side.clone(), |side, measure| {
-            side.replaced(&measure.written(), &name_of_pair(measure))
-        })
+        let mut side = side.clone();
+        for measure in &in_claim {
+            side = side.replaced(&measure.written(), &name_of_pair(measure));
+        }
+        side
     });
+    let mut ways = Vec::new();
     let whole = |of: &Measure| cite(as_lemma(goal, of_pair.clone(), Vec::new()), of);
     if in_claim
         .iter()
@@ -247,46 +308,21 @@ fn ways_to_cite(
     {
         ways.push(vec![whole(first)]);
     }
+
     // Data processing, from each information to each other that shares a group with it.
-    let oriented = |measure: &Measure| {
-        [
-            groups(measure),
-            Measure {
-                of: measure.with.clone(),
-                with: measure.of.clone(),
-                ..groups(measure)
-            },
-        ]
-    };
-    for (output, input) in informations
-        .iter()
-        .flat_map(|&a| in_claim.iter().map(move |b| (a, b)))
-    {
-        for (to, from) in oriented(output)
-            .into_iter()
-            .flat_map(|a| oriented(input).map(|b| (a.clone(), b)))
-        {
-            let divergence = f_divergence(&name_of_pair(output));
-            if let Some(divergence) = divergence.filter(|_| {
-                (&to.of, &to.given) == (&from.of, &from.given)
-                    && to.with != from.with
-                    && !from.with.is_empty()
-            }) {
-                let lemma = as_lemma(goal, data_processing(&divergence), Vec::new());
-                let processing = OfInformation {
-                    processed: to.with,
-                    ..cite(lemma, &from)
-                };
-                ways.extend([vec![processing.clone()], vec![processing, whole(&from)]]);
+    for output in &informations {
+        for input in &in_claim {
+            for processing in processings(goal, output, input) {
+                let at_input = whole(&processing.of);
+                ways.extend([vec![processing.clone()], vec![processing, at_input]]);
             }
         }
     }
-    let names = Vec::from_iter(
-        informations
-            .iter()
-            .map(|measure| name_of_pair(measure))
-            .chain([Expr::divergence(Divergence::Kl, [])]),
-    );
+
+    // No lemma, and then each relevant one, cited at every information.
+    ways.push(Vec::new());
+    let mut names = Vec::from_iter(informations.iter().map(|measure| name_of_pair(measure)));
+    names.push(Expr::divergence(Divergence::Kl, []));
     let is_of_pair = |lemma: &&Parsed| {
         lemma.setting() == Setting::PAIR
             && lemma.domain.ranges.is_empty()
@@ -298,16 +334,16 @@ fn ways_to_cite(
             values: Vec::new(),
             laws: Vec::new(),
         };
-        lemmas.push(
-            informations
-                .iter()
-                .map(|measure| cite(citation.clone(), measure))
-                .collect(),
-        );
+        let at_each = informations
+            .iter()
+            .map(|measure| cite(citation.clone(), measure));
+        ways.push(at_each.collect());
     }
-    [ways, vec![Vec::new()], lemmas].concat()
+    ways
 }
 
+/// The method of cutting planes: while a sample violates the claim, adds an inequality of Shannon's
+/// that excludes the sample.
 fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInformation>) -> Found {
     let hypotheses = std::mem::take(&mut linear.hypotheses);
     let (straight, curved): (Vec<_>, Vec<_>) = hypotheses
@@ -321,6 +357,7 @@ fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInfo
         kept,
         ..Abstraction::default()
     };
+
     for _ in 0..MAX_CUTS {
         let mut region = apply(goal, &Step::Entropies(step.clone()))?
             .pop()
@@ -334,16 +371,24 @@ fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInfo
             point = point.or(Survey::of(&region.lower(&slack)?, &region)?.negative);
         }
         let Some(point) = point else { break };
-        let values = point
-            .into_iter()
-            .filter(|(name, _)| linear.shannon(name).is_some());
-        let values = Vec::from_iter(
-            values.map(|(name, value)| (Term::var(&name), value.to_f64().clamp(0.0, 1e100))),
-        );
-        step.inequalities
-            .push(excluding(&mut linear, values)?.ok_or_else(|| Stuck::at(goal))?);
+
+        let mut values = Vec::new();
+        for (name, value) in point {
+            if linear.shannon(&name).is_some() {
+                values.push((Term::var(&name), value.to_f64().clamp(0.0, 1e100)));
+            }
+        }
+        let cut = excluding(&mut linear, values)?.ok_or_else(|| Stuck::at(goal))?;
+        step.inequalities.push(cut);
     }
+
+    by_abstraction(search, goal, step)
+}
+
+/// Takes a step of the rule `entropies`, and proves what it leaves.
+fn by_abstraction(search: &Search, goal: &Goal, step: Abstraction) -> Found {
     let goals = apply(goal, &Step::Entropies(step.clone()))?;
+
     // The lemmas take longest, so they come last.
     let lemma_of = |subgoal: &Goal| {
         let (claim, _) = subgoal.as_statement().ok()?;
@@ -356,10 +401,10 @@ fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInfo
     let mut order = Vec::from_iter((0..goals.len()).rev());
     order.sort_by_key(|&place| lemma_of(&goals[place]).is_some());
     for place in order {
-        proofs[place] = lemma_of(&goals[place]).map_or_else(
-            || search.prove(&goals[place]),
-            |lemma| prove_lemma(search, lemma),
-        )?;
+        proofs[place] = match lemma_of(&goals[place]) {
+            Some(lemma) => prove_lemma(search, lemma)?,
+            None => search.prove(&goals[place])?,
+        };
     }
     Ok([vec![Step::Entropies(step)], proofs.concat()].concat())
 }
@@ -377,6 +422,7 @@ fn excluding(
     {
         values.push((Term::one(), 1.0));
     }
+
     let forms: Vec<(LinearForm, f64)> = values
         .iter()
         .map(|(term, value)| (linear.form(term), *value))

@@ -24,7 +24,7 @@ pub struct Linear {
     pub region: Region,
     /// The claim, in the variables of the measures.
     pub claim: Comparison,
-    /// Those that have a value wherever the measures are in their ranges.
+    /// The hypotheses that have a value wherever the measures are in their ranges.
     pub hypotheses: Vec<Hypothesis>,
     /// The summands that are no Shannon measures, in the order of their rows.
     others: Vec<Monomial>,
@@ -44,12 +44,13 @@ impl Linear {
             });
             apply(goal, &step)?.pop().ok_or_else(Stuck::default)
         };
-        let given = goal.as_statement()?.1;
+        let (_, given) = goal.as_statement()?;
         let mut kept =
             Vec::from_iter((0..given.len()).filter(|&index| !given[index].setting().is_real()));
         if abstracted(kept.clone()).is_err() {
             kept.retain(|&index| abstracted(vec![index]).is_ok());
         }
+
         let last = abstracted(kept.clone())?;
         let (claim, given) = last.as_statement()?;
         let hypothesis = |(&index, stated): (&usize, &Comparison)| {
@@ -90,13 +91,14 @@ impl Linear {
         }
     }
 
-    /// Whether it is a rational combination of Shannon measures, and a constant.
+    /// Whether a term is a rational combination of Shannon measures, plus a constant.
     pub fn is_linear(&self, term: &Term) -> bool {
         term.summands()
             .iter()
             .all(|(monomial, _)| monomial.is_one() || self.name_of(monomial).is_some())
     }
 
+    /// A term as a linear form in the joint entropies. Each other summand gets a row of its own.
     pub fn form(&mut self, term: &Term) -> LinearForm {
         let mut form = LinearForm::new();
         for (monomial, weight) in term.summands() {
@@ -104,23 +106,18 @@ impl Linear {
             if let Some(sets) =
                 measure.and_then(|measure| measure.subsets(&self.extension.variables))
             {
-                form_of(sets, weight)
-                    .iter()
-                    .for_each(|(row, entry)| add(&mut form, *row, entry));
+                for (row, entry) in &form_of(sets, weight) {
+                    add(&mut form, *row, entry);
+                }
                 continue;
             }
-            self.others
-                .extend((!self.others.contains(monomial)).then(|| monomial.clone()));
-            add(
-                &mut form,
-                LinearRow::Other(
-                    self.others
-                        .iter()
-                        .take_while(|other| *other != monomial)
-                        .count(),
-                ),
-                weight,
-            );
+
+            let known = self.others.iter().position(|other| other == monomial);
+            let row = known.unwrap_or(self.others.len());
+            if known.is_none() {
+                self.others.push(monomial.clone());
+            }
+            add(&mut form, LinearRow::Other(row), weight);
         }
         form
     }
@@ -129,16 +126,15 @@ impl Linear {
     pub fn columns(&mut self) -> Result<Vec<LinearColumn>, Stuck> {
         let mut columns = Vec::new();
         for place in 0..self.hypotheses.len() {
-            let (slack, is_free) = (
-                self.hypotheses[place].slack.clone(),
-                self.hypotheses[place].is_equation,
-            );
+            let slack = self.hypotheses[place].slack.clone();
+            let is_free = self.hypotheses[place].is_equation;
             columns.push(LinearColumn {
                 form: self.form(&slack),
                 is_free,
                 cost: if is_free { 0.0 } else { 0.5 },
             });
         }
+
         for (place, monomial) in self.others.iter().enumerate() {
             let signs = self
                 .region
@@ -149,27 +145,29 @@ impl Linear {
                 1
             });
             let form = LinearForm::from([(LinearRow::Other(place), sign)]);
-            columns.extend((!signs.is_mixed()).then_some(LinearColumn {
-                form,
-                is_free: false,
-                cost: 0.0,
-            }));
+            if !signs.is_mixed() {
+                columns.push(LinearColumn {
+                    form,
+                    is_free: false,
+                    cost: 0.0,
+                });
+            }
         }
         Ok(columns)
     }
 
-    /// What shows the term to be nonnegative, but for summands that evidently are.
+    /// The inequality that shows the term to be nonnegative, but for summands that evidently are.
     pub fn inequality(&self, term: &Term, found: ShannonCombination) -> Inequality {
-        let (mut rest, mut plus) = (term.clone(), Vec::new());
-        for (hypothesis, weight) in self
-            .hypotheses
-            .iter()
-            .zip(found.weights)
-            .filter(|(_, weight)| !weight.is_zero())
-        {
+        let mut rest = term.clone();
+        let mut plus = Vec::new();
+        for (hypothesis, weight) in self.hypotheses.iter().zip(found.weights) {
+            if weight.is_zero() {
+                continue;
+            }
             rest = rest - hypothesis.slack.scaled(&weight);
             plus.push((weight, hypothesis.index));
         }
+
         let named = |(monomial, weight): &(Monomial, Rat)| {
             Some((weight.clone(), self.name_of(monomial)?.clone()))
         };

@@ -46,7 +46,7 @@ pub fn scaled(factor: &Term, expr: &Expr) -> Expr {
     }
 }
 
-/// With `new` for `old`, but not inside a quantity, where it has another meaning.
+/// The expression with `new` for `old`, except inside a quantity, where `old` has another meaning.
 pub fn replaced(expr: &Expr, old: &Expr, new: &Expr) -> Expr {
     match expr {
         _ if expr == old => new.clone(),
@@ -57,7 +57,8 @@ pub fn replaced(expr: &Expr, old: &Expr, new: &Expr) -> Expr {
 
 /// The slope of an expression in one of its parts, if that is a number.
 pub fn slope(region: &Region, expr: &Expr, part: &Expr) -> Option<Term> {
-    let (mut region, mut named) = (region.clone(), expr.clone());
+    let mut region = region.clone();
+    let mut named = expr.clone();
     let mut variables: Vec<Name> = Vec::new();
     for quantity in [part].into_iter().chain(expr.parts()) {
         let name = region.fresh("u");
@@ -94,20 +95,22 @@ impl CombinePlan {
         if self.whole.contains(expr) || !expr.is_operation() {
             terms.push(expr.clone());
         } else {
-            expr.children()
-                .into_iter()
-                .for_each(|child| self.terms_in(child, terms));
+            for child in expr.children() {
+                self.terms_in(child, terms);
+            }
         }
     }
 
     fn step(&self, goal: &Goal) -> Result<Step, Stuck> {
         let (claim, given) = goal.as_statement()?;
         let kept = self.hypotheses.iter().map(|&index| &given[index]);
-        let (mut terms, mut region) = (Vec::new(), goal.region.clone());
+        let mut terms = Vec::new();
         for comparison in claim.links().iter().chain(kept).chain(&self.lemmas) {
             self.terms_in(&comparison.left, &mut terms);
             self.terms_in(&comparison.right, &mut terms);
         }
+
+        let mut region = goal.region.clone();
         let mut named = Vec::new();
         for term in terms {
             let name = region.fresh("u");
@@ -138,6 +141,7 @@ fn is_plainly_false(goal: &Goal) -> bool {
     let domain = Domain {
         ranges: goal.region.ranges().clone().into_iter().collect(),
     };
+
     Evaluator::new(claim, &given, &domain).is_ok_and(|evaluator| {
         let mut refuter = Refuter::new(&evaluator, Vec::new(), 0);
         let looked = meter::within(QUICK_LOOK, None, || refuter.try_simplest());
@@ -154,7 +158,8 @@ pub fn by_lemmas(search: &Search, goal: &Goal, plan: &CombinePlan) -> Found {
     by_lemmas_with(search, goal, plan, &|_, lemma| search.prove(lemma))
 }
 
-/// The claim about real numbers is the quickest, so it is tried before the lemmas.
+/// As `by_lemmas`, with `lemma` to prove each numbered lemma. The claim about real numbers is the
+/// quickest, so it is tried first.
 pub fn by_lemmas_with(
     search: &Search,
     goal: &Goal,
@@ -166,6 +171,7 @@ pub fn by_lemmas_with(
         let mut goals = apply(goal, &step)?;
         let last = goals.pop().expect("the claim is the last goal");
         let ending = search.with_named_laws(false, || search.prove(&last))?;
+
         let lemmas = goals.split_off(goals.len() - plan.lemmas.len());
         let mut steps = vec![step];
         for convexity in &goals {
@@ -192,7 +198,8 @@ pub fn through(search: &Search, goal: &Goal, claim: &Comparison, middle: &Expr) 
 
 /// Puts the smaller side of a lemma for its larger side, in the larger side of the claim.
 pub fn by_lowering(search: &Search, goal: &Goal, claim: &Comparison, lemma: &Comparison) -> Found {
-    let ((smaller, larger), (new, old)) = (claim.ordered(), lemma.ordered());
+    let (smaller, larger) = claim.ordered();
+    let (new, old) = lemma.ordered();
     let lowered = |piece: &Expr| replaced(piece, old, new);
     let mut pieces = summands(larger);
     if pieces.iter().all(|piece| lowered(piece) == *piece) {
@@ -204,6 +211,7 @@ pub fn by_lowering(search: &Search, goal: &Goal, claim: &Comparison, lemma: &Com
     if changed.is_empty() || (new == smaller && old == larger) {
         return Err(Stuck::default());
     }
+
     let after = Vec::from_iter(changed.iter().map(lowered));
     let mut lemmas = Vec::from_iter(
         after
@@ -211,26 +219,21 @@ pub fn by_lowering(search: &Search, goal: &Goal, claim: &Comparison, lemma: &Com
             .zip(&changed)
             .map(|(new, old)| at_most(new, old)),
     );
-    lemmas.push(at_most(
-        smaller,
-        &total([same.clone(), after.clone()].concat()),
-    ));
-    let plan = CombinePlan::of(
-        lemmas,
-        [vec![smaller.clone()], same, after, changed].concat(),
-    );
+    let middle = total([same.clone(), after.clone()].concat());
+    lemmas.push(at_most(smaller, &middle));
+    let whole = [vec![smaller.clone()], same, after, changed].concat();
+    let plan = CombinePlan::of(lemmas, whole);
+
+    // Each lowered piece is at most the old one, by monotonicity in what was replaced.
     let monotone = CombinePlan::of(vec![at_most(new, old)], [new.clone(), old.clone()]);
-    by_lemmas_with(
-        search,
-        goal,
-        &plan,
-        &|index, subgoal| match &plan.lemmas[index] {
-            bound if index + 1 == plan.lemmas.len() || *bound == monotone.lemmas[0] => {
-                search.prove(subgoal)
-            }
-            _ => by_lemmas(search, subgoal, &monotone),
-        },
-    )
+    by_lemmas_with(search, goal, &plan, &|index, subgoal| {
+        let is_last = index + 1 == plan.lemmas.len();
+        if is_last || plan.lemmas[index] == monotone.lemmas[0] {
+            search.prove(subgoal)
+        } else {
+            by_lemmas(search, subgoal, &monotone)
+        }
+    })
 }
 
 /// An absolute value or a maximum on the smaller side, or a minimum on the larger, makes a claim
@@ -239,12 +242,10 @@ pub fn by_halves(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
     let (smaller, larger) = claim.ordered();
     if let Some((Builtin::Real(Function::Min), cases)) = larger.as_call() {
         let lemmas = cases.iter().map(|case| at_most(smaller, case)).collect();
-        return by_lemmas(
-            search,
-            goal,
-            &CombinePlan::of(lemmas, cases.iter().chain([smaller]).cloned()),
-        );
+        let plan = CombinePlan::of(lemmas, cases.iter().chain([smaller]).cloned());
+        return by_lemmas(search, goal, &plan);
     }
+
     let (cases, whole) = match smaller.as_call() {
         Some((Builtin::Real(Function::Abs), [inner])) => {
             (vec![inner.clone(), -inner.clone()], vec![inner.clone()])
@@ -253,14 +254,11 @@ pub fn by_halves(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
         _ => return Err(Stuck::default()),
     };
     let lemmas = cases.iter().map(|case| at_most(case, larger)).collect();
-    by_lemmas(
-        search,
-        goal,
-        &CombinePlan::of(lemmas, [whole, vec![larger.clone()]].concat()),
-    )
+    let plan = CombinePlan::of(lemmas, [whole, vec![larger.clone()]].concat());
+    by_lemmas(search, goal, &plan)
 }
 
-/// For a claim about a function: what is tried before its means are written as sums.
+/// Reduces a claim about a function to simpler ones, before its means are written as sums.
 pub fn by_reduction(
     search: &Search,
     goal: &Goal,
@@ -286,7 +284,7 @@ pub fn by_reduction(
     Err(failure)
 }
 
-/// By arithmetic, from the user's lemmas and the hypotheses, whatever these bound.
+/// Derives the claim by arithmetic from the user's lemmas and the hypotheses, whatever these bound.
 pub fn by_offered(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
     let hypotheses =
         Vec::from_iter((0..given.len()).filter(|&index| !given[index].setting().is_real()));
@@ -297,18 +295,15 @@ pub fn by_offered(search: &Search, goal: &Goal, claim: &Comparison, given: &[Com
         .iter()
         .map(|&index| given[index].ordered().0.clone());
     let whole = Vec::from_iter(bounded.filter(|side| side.parts().len() > 1));
-    by_lemmas(
-        search,
-        goal,
-        &CombinePlan {
-            hypotheses,
-            ..CombinePlan::of(search.lemmas.clone(), whole)
-        },
-    )
+    let plan = CombinePlan {
+        hypotheses,
+        ..CombinePlan::of(search.lemmas.clone(), whole)
+    };
+    by_lemmas(search, goal, &plan)
 }
 
-/// For a claim about constants: the hypotheses about the object contradict each other by
-/// arithmetic, or one is denied by a lemma.
+/// Proves a claim about constants by contradiction: the hypotheses about the object contradict
+/// each other by arithmetic, or one is denied by a lemma.
 pub fn by_contradiction(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
     let mut failure = Stuck::at(goal);
     let is_about_object =
@@ -316,6 +311,7 @@ pub fn by_contradiction(search: &Search, goal: &Goal, given: &[Comparison]) -> F
     let mut hypotheses = Vec::from_iter((0..given.len()).filter(is_about_object));
     // An upper bound makes its quantity finite, which the other facts may need.
     hypotheses.sort_by_key(|&index| !given[index].ordered().1.is_number());
+
     let plan = |lemmas| CombinePlan {
         hypotheses: hypotheses.clone(),
         ..CombinePlan::of(lemmas, [])
@@ -338,11 +334,13 @@ pub fn by_bounded(
     index: usize,
     hypothesis: &Comparison,
 ) -> Found {
-    let ((smaller, _), (quantity, bound)) = (claim.ordered(), hypothesis.ordered());
+    let (smaller, _) = claim.ordered();
+    let (quantity, bound) = hypothesis.ordered();
     let sharper = claim.map(|side| replaced(side, bound, quantity));
     if quantity.is_number() || !matches!(bound.kind(), Kind::Var(_)) || sharper == *claim {
         return Err(Stuck::default());
     }
+
     let whole = [quantity, smaller]
         .into_iter()
         .filter(|part| replaced(part, bound, quantity) == **part);
@@ -350,12 +348,10 @@ pub fn by_bounded(
         hypotheses: vec![index],
         ..CombinePlan::of(vec![sharper], whole.cloned())
     };
+
     // Under a root, the quantity needs its sign.
-    if plan
-        .step(goal)
-        .and_then(|step| Ok(apply(goal, &step)?))
-        .is_err()
-    {
+    let applies = plan.step(goal).is_ok_and(|step| apply(goal, &step).is_ok());
+    if !applies {
         plan.lemmas.insert(0, at_most(&Expr::integer(0), quantity));
     }
     by_lemmas(search, goal, &plan)
@@ -369,10 +365,12 @@ fn total_variation(region: &Region, claim: &Comparison) -> Option<Expr> {
         Some((Builtin::Real(Function::Abs), [inner])) => inner,
         _ => smaller,
     };
+
     let means = [Quantity::MeanUnderP, Quantity::MeanUnderQ]
         .map(|mean| mean.of(Quantity::FunctionValue.value()));
     let [first, second] = means.each_ref().map(|mean| slope(region, inner, mean));
-    let (first, tv) = (first?, Expr::divergence(Divergence::Tv, []));
+    let first = first?;
+    let tv = Expr::divergence(Divergence::Tv, []);
     let is_difference =
         (&first + &second?).is_empty() && inner.parts().iter().all(|part| means.contains(part));
     let is_new =

@@ -53,6 +53,7 @@ pub fn for_every_generator(
         let (point, slope) = (point.clone(), slope.clone());
         return search.by(goal, Step::Young { point, slope });
     }
+
     let is_side_condition =
         |hypothesis: &Comparison| hypothesis.is_condition34() || is_below_recession(hypothesis);
     let is_fact =
@@ -60,6 +61,7 @@ pub fn for_every_generator(
     let hypotheses = Vec::from_iter((0..given.len()).filter(|&index| is_fact(&given[index])));
     let stated = Vec::from_iter(hypotheses.iter().map(|&index| &given[index]).chain([claim]));
 
+    // Young's inequality for each point and slope in the statement, with equality at a maximiser.
     let mut lemmas = Vec::new();
     let mut arguments = points(&stated, Generic::Value);
     for slope in points(&stated, Generic::Maximiser) {
@@ -69,13 +71,16 @@ pub fn for_every_generator(
         }
         lemmas.push(lemma);
         let point = Generic::Maximiser.of(generator, Some(slope));
-        arguments.extend((!arguments.contains(&point)).then_some(point));
+        if !arguments.contains(&point) {
+            arguments.push(point);
+        }
     }
     for point in arguments {
         for slope in points(&stated, Generic::Conjugate) {
             lemmas.push(young_bound(generator, &point, &slope));
         }
     }
+
     for (hypothesis, slope) in given.iter().map(recession_bounds).enumerate() {
         let Some(slope) = slope else { continue };
         attempt!(
@@ -90,6 +95,7 @@ pub fn for_every_generator(
             &(Expr::generic_divergence(generator) + conjugate),
         ));
     }
+
     if lemmas.is_empty() && claim.setting().has_structure() {
         attempt!(
             failure,
@@ -102,6 +108,7 @@ pub fn for_every_generator(
         });
         lemmas.push(quadratic_bounds(generator)[usize::from(has_sigma)].clone());
     }
+
     if !lemmas.contains(claim) {
         let plan = CombinePlan {
             hypotheses,
@@ -121,15 +128,13 @@ pub fn for_every_generator(
 }
 
 fn is_below_recession(hypothesis: &Comparison) -> bool {
-    matches!(
-        hypothesis.ordered().1.as_generic(),
-        Some((Generic::Recession, ..))
-    )
+    let (_, larger) = hypothesis.ordered();
+    matches!(larger.as_generic(), Some((Generic::Recession, ..)))
 }
 
 /// The h of a hypothesis `sup(h) <= recession(f)`.
 fn recession_bounds(hypothesis: &Comparison) -> Option<&Expr> {
-    let smaller = hypothesis.ordered().0;
+    let (smaller, _) = hypothesis.ordered();
     let is_bound = is_below_recession(hypothesis) && smaller.as_quantity()? == Quantity::Supremum;
     is_bound.then(|| smaller.children()[0])
 }

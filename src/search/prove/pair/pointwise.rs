@@ -8,7 +8,7 @@ use pinsker_kernel::{Approach, Extended, Goal, Signs, Step};
 use rug::Rational;
 
 use crate::budget::THE_REST;
-use crate::search::numeric::{Density, Probe, from_float, grid, minimise, simplest_between};
+use crate::search::numeric::{Density, Probe, from_float, grid, minimise, simplest_between, solve};
 use crate::search::prove::forms::{TV, linear_part, mentioned};
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
@@ -56,23 +56,23 @@ fn planes(goal: &Goal, term: &Term) -> Result<Vec<DivergencePlane>, Stuck> {
         tangent.constant = tangent.constant - weight.times(&Term::var(&member.name))?;
         tangent.weights.push((member.name.clone(), weight));
     }
+
     let mut planes = vec![tangent];
-    if let Some((weights, rest)) =
-        linear_part(goal, term).filter(|(_, rest)| rest.linear_in(&TV.into()).is_none())
+    if let Some((weights, rest)) = linear_part(goal, term)
+        && rest.linear_in(&TV.into()).is_none()
     {
         let mut weights: Vec<_> = weights
             .into_iter()
             .map(|(member, weight)| (member.name.clone(), weight))
             .collect();
-        weights.push((
-            TV.into(),
-            goal.region.quotient(&rest, &goal.region.variable(TV)?)?,
-        ));
+        let of_tv = goal.region.quotient(&rest, &goal.region.variable(TV)?)?;
+        weights.push((TV.into(), of_tv));
         planes.push(DivergencePlane {
             weights,
             constant: Term::zero(),
         });
     }
+
     planes.extend(cauchy_schwarz(goal, term)?);
     if let Ok(chord) = through_extremes(goal, term, &planes[0]) {
         planes.insert(0, chord);
@@ -94,6 +94,7 @@ fn through_extremes(
     else {
         return Err(Stuck::default());
     };
+
     let generator = generator_of(goal, &tangent.weights)?;
     let at =
         |end: &Term| region.substitute(&generator, &[(GENERATOR_VARIABLE.into(), end.clone())]);
@@ -118,8 +119,8 @@ fn generator_of(goal: &Goal, weights: &[(Name, Term)]) -> Result<Term, Stuck> {
     Ok(sum)
 }
 
-/// For α A B - β C², which is 1/A times the mean of the quadratic form β C² f_A - 2β A C f_C + α A²
-/// f_B.
+/// The plane for a term α A B - β C², which is 1/A times the mean of the quadratic form
+/// β C² f_A - 2β A C f_C + α A² f_B.
 fn cauchy_schwarz(goal: &Goal, term: &Term) -> Result<Option<DivergencePlane>, Stuck> {
     let (products, squares): (Vec<_>, Vec<_>) =
         term.summands().iter().partition(|(_, c)| c.is_positive());
@@ -134,6 +135,7 @@ fn cauchy_schwarz(goal: &Goal, term: &Term) -> Result<Option<DivergencePlane>, S
     if mentioned(goal, term).len() != 3 || [i, j, k] != [&Rat::ONE, &Rat::ONE, &Rat::from(2)] {
         return Ok(None);
     }
+
     let (first, third) = (Term::var(a), Term::var(c));
     let of_first = goal
         .region
@@ -150,21 +152,18 @@ fn cauchy_schwarz(goal: &Goal, term: &Term) -> Result<Option<DivergencePlane>, S
 
 /// Bounds on p/q that are not numbers: the extreme itself if the term mentions it, or a parameter.
 fn ratio_bounds(goal: &Goal, term: &Term) -> [Option<Term>; 2] {
-    ["RMIN", "RMAX"].map(Name::from).map(|extreme| {
-        let assumed = goal
-            .region
-            .facts()
-            .iter()
-            .filter(|fact| fact.term.mentions(&extreme));
-        let solved = assumed
-            .filter_map(|fact| crate::search::numeric::solve(&fact.term, &extreme, &goal.region))
-            .next();
+    let bound = |extreme: Name| {
+        let facts = goal.region.facts().iter();
+        let solved = facts
+            .filter(|fact| fact.term.mentions(&extreme))
+            .find_map(|fact| solve(&fact.term, &extreme, &goal.region));
         if term.mentions(&extreme) {
             Some(Term::var(&extreme))
         } else {
             solved
         }
-    })
+    };
+    ["RMIN", "RMAX"].map(Name::from).map(bound)
 }
 
 /// Slopes that make the inequality tight at x = 1 or at an end, and one found numerically.
@@ -173,20 +172,21 @@ fn slopes(
     plane: &DivergencePlane,
     bounds: &[Option<Term>; 2],
 ) -> Result<Vec<Term>, Stuck> {
-    let (region, x): (_, Name) = (&goal.region, GENERATOR_VARIABLE.into());
+    let region = &goal.region;
+    let x: Name = GENERATOR_VARIABLE.into();
     let combined = &plane.constant + generator_of(goal, &plane.weights)?;
+
     let mut slopes = Vec::new();
     // If the inequality is tight at x = 1, the slope is the derivative there, or between the two of
     // a kink.
     let at_one = Side::BOTH.map(|side| {
-        region
-            .taylor(&combined, &x, &Rat::ONE, side, 1)
-            .ok()
-            .and_then(|t| t.coefficients.get(1).cloned())
+        let taylor = region.taylor(&combined, &x, &Rat::ONE, side, 1).ok()?;
+        taylor.coefficients.get(1).cloned()
     });
     if let [Some(right), Some(left)] = &at_one {
         slopes.push((right + left).scaled(&Rat::HALF));
     }
+
     let range = Range {
         lo: region.range("RMIN")?.lo.clone(),
         hi: region.range("RMAX")?.hi.clone(),
@@ -195,9 +195,14 @@ fn slopes(
     // best.
     if let [Some(least), Some(most)] = bounds {
         let at = |end: &Term| region.substitute(&combined, &[(x.clone(), end.clone())]);
-        let rise = at(most).and_then(|high| Ok(high - at(least)?));
-        slopes.extend(rise.and_then(|rise| region.quotient(&rise, &(most - least))));
+        if let Ok(high) = at(most)
+            && let Ok(low) = at(least)
+            && let Ok(chord) = region.quotient(&(high - low), &(most - least))
+        {
+            slopes.push(chord);
+        }
     }
+
     // If it is tight at an end, the slope is that of the secant from 1.
     for (side, bound) in Side::BOTH.into_iter().zip(bounds) {
         let end = bound
@@ -213,18 +218,18 @@ fn slopes(
             }
             None => region.generator_limit(&combined, side),
         };
-        slopes.extend(if let Ok(Extended::Finite(slope)) = secant {
-            Some(slope)
-        } else {
-            None
-        });
+        if let Ok(Extended::Finite(slope)) = secant {
+            slopes.push(slope);
+        }
     }
+
     slopes.extend(at_one.into_iter().flatten());
     if combined.variables().into_iter().eq([x.clone()])
         && region.sign(&plane.constant)? != Signs::NEGATIVE
     {
         slopes.extend(between_secants(&combined, &x, &range)?.map(Term::from));
     }
+
     let mut distinct: Vec<Term> = Vec::new();
     for slope in slopes {
         if !distinct.contains(&slope) {
@@ -237,36 +242,28 @@ fn slopes(
 /// A simple number above g(x)/(x-1) for every x < 1, and below it for every x > 1.
 fn between_secants(term: &Term, x: &Name, range: &Range) -> Result<Option<Rat>, Stuck> {
     let probe = Probe::new(term, std::slice::from_ref(x));
+    let secant = |x: &Rational| -> Result<f64, Stuck> {
+        let slope = probe.value(std::slice::from_ref(x), 36)? / (x.clone() - 1u8).to_f64().abs();
+        Ok(if slope.is_nan() { f64::MAX } else { slope })
+    };
+
+    // The least of g(x)/|x-1| on each side of 1: on a grid, and then between its neighbours.
     let mut least = [0.0; 2];
-    for (least, part) in least
-        .iter_mut()
-        .zip([Range::unit(), Range::open(Some(Rat::ONE), None)])
-    {
-        let secant = |x: &Rational| {
-            Ok::<_, Stuck>(
-                Some(probe.value(std::slice::from_ref(x), 36)? / (x.clone() - 1u8).to_f64().abs())
-                    .filter(|v| !v.is_nan())
-                    .unwrap_or(f64::MAX),
-            )
-        };
+    let parts = [Range::unit(), Range::open(Some(Rat::ONE), None)];
+    for (least, part) in least.iter_mut().zip(parts) {
         let points = grid(&range.meet(&part), Density::Medium, &[]);
         let values: Vec<f64> = points.iter().map(secant).collect::<Result<_, _>>()?;
         let Some(i) = (0..points.len()).min_by(|&a, &b| values[a].total_cmp(&values[b])) else {
             return Ok(None);
         };
-        *least = match i.checked_sub(1).filter(|_| i + 1 < points.len()) {
-            Some(before) => {
-                minimise(
-                    [before, i, i + 1].map(|j| (points[j].clone(), values[j])),
-                    30,
-                    secant,
-                )?
-                .1
-            }
-            None => values[i],
+        let mut value = values[i];
+        if 0 < i && i + 1 < points.len() {
+            let bracket = [i - 1, i, i + 1].map(|j| (points[j].clone(), values[j]));
+            (_, value) = minimise(bracket, 30, secant)?;
         }
-        .min(1e9);
+        *least = value.min(1e9);
     }
+
     let (lo, hi) = (-least[0], least[1]);
     // A quarter of the room is kept at each side, against the error of the search.
     let room = (hi - lo) / 4.0;

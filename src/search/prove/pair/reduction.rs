@@ -1,8 +1,8 @@
 //! Chooses the reduction for a goal about the divergences of a pair.
 
-use pinsker_kernel::exact::Rat;
+use pinsker_kernel::exact::{Rat, meter};
 use pinsker_kernel::language::Function;
-use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Goal, Member, Signs, Step, Through};
 
 use super::pointwise::by_pointwise_comparison;
@@ -29,40 +29,46 @@ pub fn of_pair(search: &Search, goal: &Goal, term: &Term) -> Found {
     if on_box {
         attempt!(failure, QUARTER, on_whole_box(search, goal, term));
     }
+
     attempt!(failure, THE_REST, identify(search, goal, term));
     attempt!(failure, THIRD, by_orders(search, goal, term));
     if conditions(&goal.region).next().is_some() {
         attempt!(failure, SIXTH, by_squares(search, goal, term, 0));
     }
+
     let linear = linear_part(goal, term);
-    let rising = |weights: &[(&Member, Term)]| {
-        !weights.is_empty()
-            && weights.iter().all(|(_, weight)| {
-                Survey::of(weight, &goal.region).is_ok_and(|s| s.negative.is_none())
-            })
+    let may_rise = |(_, weight): &(&Member, Term)| {
+        Survey::of(weight, &goal.region).is_ok_and(|survey| survey.negative.is_none())
     };
     let lower_bound = linear.as_ref().filter(|(weights, rest)| {
-        rising(weights) && !rest.mentions("RMAX") && !rest.mentions("RMIN")
+        !weights.is_empty()
+            && weights.iter().all(may_rise)
+            && !rest.mentions("RMAX")
+            && !rest.mentions("RMIN")
     });
+
     // A supporting line of the joint range, with its slope as a parameter.
-    if lower_bound.is_some_and(|(_, rest)| {
-        is_transcendental(rest) && rest.mentions(TV) && rest.linear_in(&TV.into()).is_some()
-    }) {
+    if let Some((_, rest)) = lower_bound
+        && is_transcendental(rest)
+        && rest.mentions(TV)
+        && rest.linear_in(&TV.into()).is_some()
+    {
         attempt!(failure, HALF, search.by(goal, Step::DataProcessing));
     }
     // A lower bound that is curved in TV is of Pinsker's kind.
-    if let Some((weights, _)) = lower_bound.filter(|(_, rest)| rest.linear_in(&TV.into()).is_none())
+    if let Some((weights, rest)) = lower_bound
+        && rest.linear_in(&TV.into()).is_none()
     {
         for (member, _) in weights {
             attempt!(failure, QUARTER, gilardoni(search, goal, member));
         }
     }
+
     attempt!(failure, HALF, by_pointwise_comparison(search, goal, term));
     attempt!(failure, THIRD, by_multiplier(search, goal, term));
     if let Some((weights, _)) = lower_bound {
         // Two points give the shortest proofs, where their derivative has a plain sign.
-        let small =
-            |step| pinsker_kernel::exact::meter::within(60_000, None, || search.by(goal, step));
+        let small = |step| meter::within(60_000, None, || search.by(goal, step));
         if weights
             .iter()
             .all(|(member, _)| member.generator.size() < 12)
@@ -71,6 +77,7 @@ pub fn of_pair(search: &Search, goal: &Goal, term: &Term) -> Found {
         }
         attempt!(failure, THE_REST, by_two_tangents(search, goal, weights));
     }
+
     // The reductions above need the divergences to stand outside roots and logarithms.
     if linear.is_none()
         || term
@@ -86,6 +93,7 @@ pub fn of_pair(search: &Search, goal: &Goal, term: &Term) -> Found {
             nested(&search.cuts, MAX_REWRITES, || isolate(search, goal, term))
         );
     }
+
     // These take a theorem on trust and leave two variables, so they come late.
     attempt!(failure, HALF, search.by(goal, Step::DataProcessing));
     attempt!(failure, HALF, search.by(goal, Step::ConvexHull));
@@ -93,7 +101,7 @@ pub fn of_pair(search: &Search, goal: &Goal, term: &Term) -> Found {
     Err(failure)
 }
 
-/// What the theorem leaves must be true with no further help from the pair, or soon be.
+/// Applies Gilardoni's theorem, unless it leaves a term in TV alone that is false at a sample.
 fn gilardoni(search: &Search, goal: &Goal, member: &Member) -> Found {
     let step = Step::Gilardoni {
         divergence: member.name.clone(),
@@ -116,13 +124,11 @@ fn gilardoni(search: &Search, goal: &Goal, member: &Member) -> Found {
 /// fractions.
 fn isolate(search: &Search, goal: &Goal, term: &Term) -> Found {
     let mut failure = Stuck::at(goal);
-    let hides = |atom: &Atom| {
-        atom.argument()
-            .is_some_and(|inner| mentioned(goal, inner).iter().any(|m| *m.name != *TV))
-    };
+    let hides = |atom: &Atom| hides_divergence(goal, atom);
     if let Some(found) = factorise(search, goal, term)? {
         return found;
     }
+
     let (unit, _) = term.cleared()?;
     if unit
         .powers()
@@ -134,18 +140,12 @@ fn isolate(search: &Search, goal: &Goal, term: &Term) -> Found {
         } else {
             -unit
         };
-        attempt!(
-            failure,
-            HALF,
-            search.by(
-                goal,
-                Step::Factor {
-                    factor: factor.written(),
-                    power: 1
-                }
-            )
-        );
+        attempt!(failure, HALF, {
+            let factor = factor.written();
+            search.by(goal, Step::Factor { factor, power: 1 })
+        });
     }
+
     if term.powers().any(|(atom, exponent)| {
         !exponent.is_integer()
             && has_variable(atom)
@@ -160,49 +160,57 @@ fn isolate(search: &Search, goal: &Goal, term: &Term) -> Found {
     {
         attempt!(failure, THE_REST, compare_sides(search, goal, term, true));
     }
+
     // A logarithm is divided by its weight first, so that exponentiating leaves no power.
     let mut logarithms =
         term.collect_by(|atom, _| matches!(atom, Atom::Apply(Function::Log, _)) && hides(atom));
     logarithms.retain(|monomial, _| !monomial.is_one());
-    if let Some(weight) = logarithms
-        .values()
-        .next()
-        .filter(|weight| mentioned(goal, weight).is_empty())
+    if let Some(weight) = logarithms.values().next()
+        && mentioned(goal, weight).is_empty()
     {
         let size = goal.region.abs(weight)?;
         if size != Term::one() {
-            return search.by_then(
-                goal,
-                Step::Factor {
-                    factor: size.written(),
-                    power: 1,
-                },
-                &|index, subgoal| {
-                    if index == 0 {
-                        search.prove(subgoal)
-                    } else {
-                        exponentiate(search, subgoal, &hides)
-                    }
-                },
-            );
+            let divide = Step::Factor {
+                factor: size.written(),
+                power: 1,
+            };
+            return search.by_then(goal, divide, &|index, subgoal| match index {
+                0 => search.prove(subgoal),
+                _ => exponentiate(search, subgoal, &hides),
+            });
         }
         attempt!(failure, THE_REST, exponentiate(search, goal, &hides));
     }
     Err(failure)
 }
 
+/// Whether the argument of an atom mentions a divergence other than TV.
+fn hides_divergence(goal: &Goal, atom: &Atom) -> bool {
+    let Some(inner) = atom.argument() else {
+        return false;
+    };
+    mentioned(goal, inner)
+        .iter()
+        .any(|member| *member.name != *TV)
+}
+
 /// Puts the logarithms with a positive sign on one side, or else those with a negative sign.
 fn exponentiate(search: &Search, goal: &Goal, hides: &dyn Fn(&Atom) -> bool) -> Found {
     let term = goal.as_sign()?.0;
     let logarithms = |positive: bool| -> Term {
-        let wanted = |(monomial, c): &&(pinsker_kernel::terms::Monomial, Rat)| {
-            c.is_positive() == positive && monomial.factors().iter().any(|(a, _)| hides(a))
+        let wanted = |(monomial, coefficient): &&(Monomial, Rat)| {
+            coefficient.is_positive() == positive
+                && monomial.factors().iter().any(|(atom, _)| hides(atom))
         };
         term.summands().iter().filter(wanted).cloned().collect()
     };
-    let smaller = Some(logarithms(true))
-        .filter(|larger| !larger.is_empty())
-        .map_or_else(|| -logarithms(false), |larger| larger - term);
+
+    let larger = logarithms(true);
+    let smaller = if larger.is_empty() {
+        -logarithms(false)
+    } else {
+        larger - term
+    };
     search.by(
         goal,
         Step::Compare {

@@ -50,7 +50,7 @@ pub fn identify(search: &Search, goal: &Goal, term: &Term) -> Found {
     Err(Stuck::at(goal))
 }
 
-/// For two of Rényi's divergences: the term may be a multiple of their difference.
+/// A term in two of Rényi's divergences may be a multiple of their difference.
 pub fn by_orders(search: &Search, goal: &Goal, term: &Term) -> Found {
     let is_renyi = |member: &&Member| {
         matches!(
@@ -62,28 +62,21 @@ pub fn by_orders(search: &Search, goal: &Goal, term: &Term) -> Found {
     else {
         return Err(Stuck::at(goal));
     };
+
     let mut failure = Stuck::at(goal);
-    for ([lower, higher], swapped) in [[first, second], [second, first]]
-        .into_iter()
-        .flat_map(|ordered| [(ordered, false), (ordered, true)])
-    {
-        let divergences = [lower.name.clone(), higher.name.clone()];
-        let next = |index, subgoal: &Goal| match index {
-            0 => search.prove(subgoal),
-            _ => by_multiplier(search, subgoal, term),
-        };
-        attempt!(
-            failure,
-            HALF,
-            search.by_then(
-                goal,
-                Step::Orders {
-                    divergences,
-                    swapped
-                },
-                &next
-            )
-        );
+    let next = |index, subgoal: &Goal| match index {
+        0 => search.prove(subgoal),
+        _ => by_multiplier(search, subgoal, term),
+    };
+    for [lower, higher] in [[first, second], [second, first]] {
+        for swapped in [false, true] {
+            let divergences = [lower.name.clone(), higher.name.clone()];
+            let step = Step::Orders {
+                divergences,
+                swapped,
+            };
+            attempt!(failure, HALF, search.by_then(goal, step, &next));
+        }
     }
     Err(failure)
 }
@@ -158,17 +151,23 @@ fn slacks(goal: &Goal, term: &Term) -> Result<Vec<Term>, Stuck> {
         .filter(|fact| !mentioned(goal, &fact.term).is_empty())
         .map(oriented)
         .collect();
-    for member in goal
-        .region
-        .members()
-        .iter()
-        .filter(|member| !term.mentions(&member.name))
-    {
-        let (range, value) = (goal.region.range(&member.name)?, Term::var(&member.name));
-        let hi = range.upper().filter(|_| range.hi != member.natural.hi);
-        slacks.extend(hi.map(|hi| Term::from(hi.clone()) - &value));
-        let lo = range.lower().filter(|_| range.lo != member.natural.lo);
-        slacks.extend(lo.map(|lo| &value - Term::from(lo.clone())));
+
+    for member in goal.region.members() {
+        if term.mentions(&member.name) {
+            continue;
+        }
+        let range = goal.region.range(&member.name)?;
+        let value = Term::var(&member.name);
+        if let Some(hi) = range.upper()
+            && range.hi != member.natural.hi
+        {
+            slacks.push(Term::from(hi.clone()) - &value);
+        }
+        if let Some(lo) = range.lower()
+            && range.lo != member.natural.lo
+        {
+            slacks.push(&value - Term::from(lo.clone()));
+        }
     }
     Ok(slacks)
 }
@@ -178,77 +177,79 @@ fn slacks(goal: &Goal, term: &Term) -> Result<Vec<Term>, Stuck> {
 fn cancelling(goal: &Goal, term: &Term, slack: &Term) -> Vec<Term> {
     let is_function = |atom: &Atom, _: &Rat| matches!(atom, Atom::Apply(..)) && has_variable(atom);
     let by_function = term.collect_by(is_function);
-    let multiple = |(shape, coefficient): (_, Term)| {
-        let multiple = goal
-            .region
-            .quotient(by_function.get(&shape)?, &coefficient)
-            .ok()?;
-        let is_positive = goal.region.require(&multiple, Signs::NONNEGATIVE).is_ok();
-        (!shape.is_one() && is_positive && mentioned(goal, &multiple).is_empty())
-            .then_some(multiple)
-    };
-    let mut multiples: Vec<Term> = slack
-        .collect_by(is_function)
-        .into_iter()
-        .filter_map(multiple)
-        .collect();
+
+    let mut multiples = Vec::new();
+    for (shape, in_slack) in slack.collect_by(is_function) {
+        let Some(in_term) = by_function.get(&shape) else {
+            continue;
+        };
+        let Ok(multiple) = goal.region.quotient(in_term, &in_slack) else {
+            continue;
+        };
+        let is_nonnegative = goal.region.require(&multiple, Signs::NONNEGATIVE).is_ok();
+        if !shape.is_one() && is_nonnegative && mentioned(goal, &multiple).is_empty() {
+            multiples.push(multiple);
+        }
+    }
     multiples.dedup();
     multiples
 }
 
-/// For a term and a slack that are linear in the divergences, with no parameter: the m for which
-/// the least value of term - m slack on all pairs is greatest, as far as a grid of ratios shows.
-fn best_multiplier(goal: &Goal, term: &Term, slack: &Term) -> Option<Term> {
+/// A term that is linear in the divergences is the mean under Q of the same combination of their
+/// generators. Returns that combination at each ratio, if it has no parameter.
+fn values_at_ratios(goal: &Goal, term: &Term, ratios: &[Rational]) -> Option<Vec<f64>> {
     let x: Name = GENERATOR_VARIABLE.into();
+    let mut at_ratio = term.clone();
+    for member in mentioned(goal, term) {
+        let (weight, rest) = at_ratio.linear_in(&member.name)?;
+        if !weight.variables().is_empty() {
+            return None;
+        }
+        let generator = goal.region.generator(&member.generator).ok()?;
+        at_ratio = rest + weight.times(&generator).ok()?;
+    }
+    if at_ratio.variables().iter().any(|name| *name != x) {
+        return None;
+    }
+
+    let probe = Probe::new(&at_ratio, std::slice::from_ref(&x));
+    let value = |ratio| probe.value(std::slice::from_ref(ratio), 20).ok();
+    ratios.iter().map(value).collect()
+}
+
+/// The m for which the least value of term - m slack on all pairs is greatest, as far as a grid of
+/// ratios shows. Both must be linear in the divergences, with no parameter.
+fn best_multiplier(goal: &Goal, term: &Term, slack: &Term) -> Option<Term> {
     let ratios = (-160..=160)
         .filter(|k| *k != 0)
         .map(|k| from_float((f64::from(k) / 16.0).exp()));
     let ratios: Vec<Rational> = ratios
         .chain(grid(&Range::positive(), Density::Sparse, &[]))
         .collect();
-    // A linear term is the mean under Q of the same combination of the generators.
-    let values = |term: &Term| {
-        let mut at_ratio = term.clone();
-        for member in mentioned(goal, term) {
-            let (weight, rest) = at_ratio.linear_in(&member.name)?;
-            weight.variables().is_empty().then_some(())?;
-            at_ratio = rest
-                + weight
-                    .times(&goal.region.generator(&member.generator).ok()?)
-                    .ok()?;
-        }
-        at_ratio
-            .variables()
-            .iter()
-            .all(|name| *name == x)
-            .then_some(())?;
-        let probe = Probe::new(&at_ratio, std::slice::from_ref(&x));
-        let value = |ratio| probe.value(std::slice::from_ref(ratio), 20).ok();
-        ratios.iter().map(value).collect::<Option<Vec<f64>>>()
-    };
-    let (of_term, of_slack) = (values(term)?, values(slack)?);
+
+    let of_term = values_at_ratios(goal, term, &ratios)?;
+    let of_slack = values_at_ratios(goal, slack, &ratios)?;
     let distances: Vec<f64> = ratios.iter().map(|ratio| ratio.to_f64() - 1.0).collect();
+
     // With the best slope, the least of F(x) - slope (x-1) is the least mean of F.
-    let least_mean = |multiple: f64| {
-        let least = |slope: f64| {
-            let at = |((term, slack), distance): ((&f64, &f64), &f64)| {
-                term - multiple * slack - slope * distance
-            };
-            of_term
-                .iter()
-                .zip(&of_slack)
-                .zip(&distances)
-                .map(at)
-                .fold(f64::INFINITY, f64::min)
-        };
-        least(peak(|u| least(u.sinh())).sinh())
+    let least_value = |multiple: f64, slope: f64| {
+        let mut least = f64::INFINITY;
+        for ((term, slack), distance) in of_term.iter().zip(&of_slack).zip(&distances) {
+            least = least.min(term - multiple * slack - slope * distance);
+        }
+        least
     };
+    let least_mean = |multiple: f64| {
+        let slope = peak(|u| least_value(multiple, u.sinh())).sinh();
+        least_value(multiple, slope)
+    };
+
     meter::charge(100_000).ok()?;
     let best = peak(|u| least_mean(u.exp())).exp();
     let most = least_mean(best);
-    let shortened = (1..10).map(|digits| decimal_near(&from_float(best), digits));
-    let found = { shortened }
-        .find(|candidate| most > 0.0 && least_mean(candidate.to_f64()) > most / 2.0)?;
+    let mut shortened = (1..10).map(|digits| decimal_near(&from_float(best), digits));
+    let found =
+        shortened.find(|candidate| most > 0.0 && least_mean(candidate.to_f64()) > most / 2.0)?;
     Some(from_rug(&found).into())
 }
 

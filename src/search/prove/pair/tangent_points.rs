@@ -50,6 +50,7 @@ impl TangentPoints {
                 ratios(odds).map(|x| self.intercept.value(&[x, tv.clone()], digits * 10 / 3));
             Ok(high? < low?)
         };
+
         let extreme = Rational::from(1) << 60u32;
         let (odds, _) = bisect(
             extreme.clone().recip(),
@@ -57,6 +58,7 @@ impl TangentPoints {
             10 + digits as usize * 10 / 3,
             too_small,
         )?;
+
         let round = |x: Rational| {
             if x < 0.5 {
                 decimal_near(&x, digits)
@@ -83,29 +85,30 @@ impl TangentPoints {
             .coefficients
             .get(2..)
             .filter(|c| c.len() == degree && !c[0].is_empty());
-        let Some(coefficients) =
-            coefficients.filter(|c| c.iter().all(|c| c.variables().is_empty()))
-        else {
+        let Some(coefficients) = coefficients else {
             return Ok(None);
         };
+        if coefficients
+            .iter()
+            .any(|coefficient| !coefficient.variables().is_empty())
+        {
+            return Ok(None);
+        }
+
         // -A(1+u) is proportional to u² B(u).
         let mut b = vec![Rat::ONE];
         for (k, coefficient) in (2..).zip(&coefficients[1..]) {
             let ratio = region.quotient(coefficient, &coefficients[0])?;
-            let rounded = || {
-                Ok::<_, Stuck>(from_rug(&decimal_near(
-                    &from_float(Probe::new(&ratio, &[]).value(&[], 40)?),
-                    10,
-                )))
+            let ratio = match ratio.as_rat() {
+                Some(exact) if exact.bits() < 80 => exact,
+                _ => {
+                    let value = Probe::new(&ratio, &[]).value(&[], 40)?;
+                    from_rug(&decimal_near(&from_float(value), 10))
+                }
             };
-            b.push(
-                ratio
-                    .as_rat()
-                    .filter(|exact| exact.bits() < 80)
-                    .map_or_else(rounded, Ok)?
-                    * Rat::from(k),
-            );
+            b.push(ratio * Rat::from(k));
         }
+
         // high = 1 + TV (1+r) and low = 1 - TV (1 + 1/r), where r² = B(low-1) / B(high-1).
         let one = Truncated::constant(Rat::ONE, degree);
         let mut r = one.clone();
@@ -119,15 +122,13 @@ impl TangentPoints {
             let [low, high] = offsets(&r).map(|offset| offset.substituted_in(&b));
             r = r.plus(&low.over(&high).over(&r)).scaled(&Rat::HALF);
         }
-        let polynomial = |factor: Truncated, sign: i64| {
-            factor
-                .0
-                .iter()
-                .rev()
-                .try_fold(Term::zero(), |sum, c| {
-                    (sum + Term::from(c * Rat::from(sign))).times(tv)
-                })
-                .map(|sum| sum + Term::one())
+
+        let polynomial = |Truncated(factor): Truncated, sign: i64| -> Result<Term, Stuck> {
+            let mut sum = Term::zero();
+            for coefficient in factor.iter().rev() {
+                sum = (sum + Term::from(coefficient * Rat::from(sign))).times(tv)?;
+            }
+            Ok(sum + Term::one())
         };
         Ok(Some([
             polynomial(one.plus(&one.over(&r)), -1)?,
@@ -171,33 +172,36 @@ impl Truncated {
     }
 
     fn times(&self, other: &Truncated) -> Truncated {
-        Truncated(
-            (0..self.0.len())
-                .map(|n| (0..=n).fold(Rat::ZERO, |sum, k| sum + &self.0[k] * &other.0[n - k]))
-                .collect(),
-        )
+        let mut product = Vec::new();
+        for n in 0..self.0.len() {
+            let mut sum = Rat::ZERO;
+            for k in 0..=n {
+                sum = sum + &self.0[k] * &other.0[n - k];
+            }
+            product.push(sum);
+        }
+        Truncated(product)
     }
 
-    /// The divisor's constant term is not 0.
+    /// The quotient by a series whose constant term is not 0.
     fn over(&self, divisor: &Truncated) -> Truncated {
         let mut quotient: Vec<Rat> = Vec::new();
         for n in 0..self.0.len() {
-            quotient.push(
-                (0..n).fold(self.0[n].clone(), |rest, k| {
-                    rest - &quotient[k] * &divisor.0[n - k]
-                }) / &divisor.0[0],
-            );
+            let mut rest = self.0[n].clone();
+            for (k, known) in quotient.iter().enumerate() {
+                rest = rest - known * &divisor.0[n - k];
+            }
+            quotient.push(rest / &divisor.0[0]);
         }
         Truncated(quotient)
     }
 
     fn substituted_in(&self, polynomial: &[Rat]) -> Truncated {
         let constant = |c: &Rat| Truncated::constant(c.clone(), self.0.len());
-        polynomial
-            .iter()
-            .rev()
-            .fold(constant(&Rat::ZERO), |sum, c| {
-                sum.times(self).plus(&constant(c))
-            })
+        let mut sum = constant(&Rat::ZERO);
+        for coefficient in polynomial.iter().rev() {
+            sum = sum.times(self).plus(&constant(coefficient));
+        }
+        sum
     }
 }

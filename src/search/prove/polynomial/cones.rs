@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name, Range};
-use pinsker_kernel::terms::{Atom, Monomial, Term};
+use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, Instantiation, Signs, Squares, Step};
 
 use super::orthant::in_distances;
@@ -21,18 +21,18 @@ const MAX_ORDERED: usize = 5;
 
 /// The summands of a polynomial, by their degree in the variables.
 fn by_degree(polynomial: &Term) -> BTreeMap<Rat, Term> {
-    let degree = |monomial: &Monomial| {
-        let powers = monomial.factors().iter();
-        let of_variables = powers.filter(|(atom, _)| matches!(atom, Atom::Var(_)));
-        of_variables.fold(Rat::ZERO, |sum, (_, exponent)| sum + exponent)
-    };
     let mut parts: BTreeMap<Rat, Vec<_>> = BTreeMap::new();
-    for summand in polynomial.summands() {
-        parts
-            .entry(degree(&summand.0))
-            .or_default()
-            .push(summand.clone());
+    for (monomial, coefficient) in polynomial.summands() {
+        let mut degree = Rat::ZERO;
+        for (atom, exponent) in monomial.factors() {
+            if matches!(atom, Atom::Var(_)) {
+                degree = degree + exponent;
+            }
+        }
+        let summand = (monomial.clone(), coefficient.clone());
+        parts.entry(degree).or_default().push(summand);
     }
+
     let collected = |(degree, summands): (Rat, Vec<_>)| (degree, summands.into_iter().collect());
     parts.into_iter().map(collected).collect()
 }
@@ -46,8 +46,9 @@ fn is_in_orthant(goal: &Goal, var: &Name) -> bool {
 /// the term by powers of A/B gives them one degree, and the equation is then no longer needed.
 pub fn homogenise(search: &Search, goal: &Goal, term: &Term, equation: &Term) -> Found {
     let (unit, core) = term.cleared()?;
-    let relation = equation.cleared()?.1;
-    let (parts, sides) = (by_degree(&core), Vec::from_iter(by_degree(&relation)));
+    let (_, relation) = equation.cleared()?;
+    let parts = by_degree(&core);
+    let sides = Vec::from_iter(by_degree(&relation));
     let ([(low, minus_b), (high, a)], Some(top)) = (&sides[..], parts.keys().last()) else {
         return Err(Stuck::at(goal));
     };
@@ -59,23 +60,27 @@ pub fn homogenise(search: &Search, goal: &Goal, term: &Term, equation: &Term) ->
     {
         return Err(Stuck::at(goal));
     }
+
     if !unit.variables().is_empty() {
         return without_divisors(search, goal, term, &|subgoal, core| {
             homogenise(search, subgoal, core, equation)
         });
     }
+
     let (a, b) = match goal.region.sign(minus_b)? {
         Signs::NEGATIVE => (a.clone(), -minus_b),
         Signs::POSITIVE => (-a, minus_b.clone()),
         _ => return Err(Stuck::at(goal)),
     };
-    let (most, mut form) = (&shortfalls[0], Term::zero());
+    let most = &shortfalls[0];
+    let mut form = Term::zero();
     for (part, shortfall) in parts.values().zip(&shortfalls) {
         let scale = a
             .integer_power(shortfall)?
             .times(&b.integer_power(&(most - shortfall))?)?;
         form = form + part.times(&unit)?.times(&scale)?;
     }
+
     // The form is B^most times the term, less a multiple of the equation.
     let scale = b.integer_power(most)?;
     let excess = term.times(&scale)? - &form;
@@ -91,13 +96,11 @@ pub fn homogenise(search: &Search, goal: &Goal, term: &Term, equation: &Term) ->
         part(vec![form.written()]),
         part(vec![relation.written(), multiplier.written()]),
     ];
-    with_lemma(search, goal, &form, goal.as_sign()?.1, &|informed| {
-        search.by(
-            informed,
-            Step::Squares {
-                parts: parts.clone(),
-            },
-        )
+
+    let squares = Step::Squares { parts };
+    let (_, strict) = goal.as_sign()?;
+    with_lemma(search, goal, &form, strict, &|informed| {
+        search.by(informed, squares.clone())
     })
 }
 
@@ -164,7 +167,8 @@ fn in_each_order(
 /// Writes the greatest variable as the next plus a difference, and so on down.
 fn in_differences(search: &Search, goal: &Goal, sorted: &[Name], rounds: usize) -> Found {
     let [.., next, greatest] = sorted else {
-        let (term, mut failure) = (goal.as_sign()?.0, Stuck::at(goal));
+        let (term, _) = goal.as_sign()?;
+        let mut failure = Stuck::at(goal);
         attempt!(failure, HALF, in_distances(search, goal, term));
         attempt!(failure, THIRD, by_squares(search, goal, term, 0));
         attempt!(
@@ -174,6 +178,7 @@ fn in_differences(search: &Search, goal: &Goal, sorted: &[Name], rounds: usize) 
         );
         return Err(failure);
     };
+
     let difference = goal.region.fresh("s");
     let step = Step::Solve {
         var: greatest.clone(),
@@ -190,6 +195,7 @@ fn in_differences(search: &Search, goal: &Goal, sorted: &[Name], rounds: usize) 
             in_differences(search, subgoal, rest, rounds)
         });
     }
+
     // Until the last substitution there is nothing to see, so the goal is not screened.
     let mut steps = vec![step.clone()];
     for subgoal in apply(goal, &step)? {

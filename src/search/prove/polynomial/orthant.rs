@@ -30,23 +30,22 @@ pub fn in_orthant(search: &Search, goal: &Goal, term: &Term) -> Found {
     Err(failure)
 }
 
+/// Writes the polynomial in the distances from the ends, and covers its negative summands.
 pub fn in_distances(search: &Search, goal: &Goal, term: &Term) -> Found {
-    let (mut polynomial, mut distances) = (term.clone(), Vec::new());
+    let mut polynomial = term.clone();
+    let mut distances = Vec::new();
     for var in term.variables() {
         let range = goal.region.range(&var)?;
         // No user's variable has such a name.
         let mut distance = |side: Side| {
             let end = Term::from(side.of(range)?.value.clone());
-            let (name, offset): (Name, _) = (
-                format!("'{}", distances.len()).into(),
-                Term::var(&var) - &end,
-            );
-            distances.push((
-                name.clone(),
-                if side == Side::Lower { offset } else { -offset },
-            ));
+            let name: Name = format!("'{}", distances.len()).into();
+            let offset = Term::var(&var) - &end;
+            let distance = if side == Side::Lower { offset } else { -offset };
+            distances.push((name.clone(), distance));
             Some((end, Term::var(&name)))
         };
+
         // The variable is a quotient, whose denominator is 1 where the distances are its own.
         let (numer, denom) = match (distance(Side::Lower), distance(Side::Upper)) {
             (Some((lo, u)), None) => (lo + u, Term::one()),
@@ -62,16 +61,13 @@ pub fn in_distances(search: &Search, goal: &Goal, term: &Term) -> Found {
         };
         polynomial = homogenised(&polynomial, &var, &numer, &denom)?;
     }
+
     let squares = covering_squares(&polynomial)?.ok_or_else(|| Stuck::at(goal))?;
-    let in_variables = |square: &Term| goal.region.substitute(square, &distances);
-    by_parts(
-        search,
-        goal,
-        &squares
-            .iter()
-            .map(in_variables)
-            .collect::<Result<Vec<_>, _>>()?,
-    )
+    let mut parts = Vec::new();
+    for square in &squares {
+        parts.push(goal.region.substitute(square, &distances)?);
+    }
+    by_parts(search, goal, &parts)
 }
 
 /// Each part is proved by itself, and what they leave is evident.
@@ -92,15 +88,14 @@ pub fn by_parts(search: &Search, goal: &Goal, parts: &[Term]) -> Found {
 /// A polynomial at `var = numer/denom`, times `denom` to its degree. This is Horner's scheme.
 fn homogenised(term: &Term, var: &Name, numer: &Term, denom: &Term) -> Result<Term, Stuck> {
     let atom = Atom::Var(var.clone());
-    let groups = term.collect_by(|other, _| *other == atom).into_iter();
-    let by_degree = |(power, coefficient): (Monomial, Term)| {
-        Some((
-            power.exponent(&atom).to_i64().filter(|n| *n >= 0)?,
-            coefficient,
-        ))
-    };
-    let coefficients: Option<BTreeMap<i64, Term>> = groups.map(by_degree).collect();
-    let coefficients = coefficients.ok_or_else(Stuck::default)?;
+    let mut coefficients: BTreeMap<i64, Term> = BTreeMap::new();
+    for (power, coefficient) in term.collect_by(|other, _| *other == atom) {
+        let Some(degree @ 0..) = power.exponent(&atom).to_i64() else {
+            return Err(Stuck::default());
+        };
+        coefficients.insert(degree, coefficient);
+    }
+
     let (mut sum, mut scale) = (Term::zero(), Term::one());
     for degree in (0..=coefficients.keys().copied().max().unwrap_or(0)).rev() {
         let coefficient = coefficients.get(&degree).cloned().unwrap_or_default();
@@ -117,19 +112,24 @@ fn covering_squares(polynomial: &Term) -> Result<Option<Vec<Term>>, Stuck> {
     let mut funds: BTreeMap<Monomial, Rat> = funds.into_iter().collect();
     let mut squares = Vec::new();
     for (middle, debt) in debts {
-        let (square, mut debt) = (middle.times(&middle).0, -debt);
+        let (square, _) = middle.times(&middle);
+        let mut debt = -debt;
         while debt.is_positive() {
             meter::charge(4 * funds.len() as u64)?;
             // The pair with the largest product can pay the most.
             let pair = |(first, a): (&Monomial, &Rat)| {
-                let second = square.over(first).0;
+                let (second, _) = square.over(first);
                 let b = funds.get(&second).filter(|b| a <= *b)?;
                 Some((a * b, [(first.clone(), a.clone()), (second, b.clone())]))
             };
-            let richest = funds.iter().filter_map(pair).max_by(|a, b| a.0.cmp(&b.0));
+            let richest = funds
+                .iter()
+                .filter_map(pair)
+                .max_by(|(product, _), (other, _)| product.cmp(other));
             let Some((_, [(first, a), (second, b)])) = richest else {
                 return Ok(None);
             };
+
             // c m <= (c/2) (m1/t + t m2), for a whole t with t² <= b/a.
             let t = Rat::from((&b / &a).floor().numer().sqrt());
             let paid = (&a * &t * Rat::from(2)).min(debt.clone());
@@ -139,7 +139,9 @@ fn covering_squares(polynomial: &Term) -> Result<Option<Vec<Term>>, Stuck> {
             ];
             for (monomial, cost) in &costs {
                 let left = funds.remove(monomial).unwrap_or(Rat::ZERO) - cost;
-                funds.extend(left.is_positive().then(|| (monomial.clone(), left)));
+                if left.is_positive() {
+                    funds.insert(monomial.clone(), left);
+                }
             }
             debt = debt - &paid;
             squares.push(costs.into_iter().chain([(middle.clone(), -paid)]).collect());

@@ -21,7 +21,9 @@ const MAX_VARIABLES: usize = 12;
 const MAX_DEGREE: usize = 24;
 
 /// The atoms that stand for the variables of a polynomial, each to the power that is one unit.
-struct AtomTable(Vec<(Atom, Rat)>);
+struct AtomTable {
+    units: Vec<(Atom, Rat)>,
+}
 
 impl AtomTable {
     fn of<'a>(terms: impl IntoIterator<Item = &'a Term>) -> AtomTable {
@@ -30,18 +32,25 @@ impl AtomTable {
             let unit = units.entry(atom.clone()).or_insert(Rat::ONE);
             *unit = unit.gcd(exponent);
         }
-        AtomTable(units.into_iter().collect())
+        AtomTable {
+            units: units.into_iter().collect(),
+        }
     }
 
-    /// `None` for a negative or a very high power, or for an atom that is not in the alphabet.
+    /// The term as a polynomial in the units. `None` for a negative or a very high power, or for an
+    /// atom that is not in the table.
     fn encode(&self, term: &Term) -> Option<RationalPolynomial> {
         let mut polynomial = RationalPolynomial::default();
         for (monomial, coefficient) in term.summands() {
-            let mut exponents = vec![0; self.0.len()];
+            let mut exponents = vec![0; self.units.len()];
             for (atom, exponent) in monomial.factors() {
-                let place = self.0.iter().position(|(known, _)| known == atom)?;
-                let power = usize::try_from((exponent / &self.0[place].1).to_i64()?).ok()?;
-                exponents[place] = Some(power).filter(|power| *power <= MAX_DEGREE)?;
+                let place = self.units.iter().position(|(known, _)| known == atom)?;
+                let (_, unit) = &self.units[place];
+                let power = usize::try_from((exponent / unit).to_i64()?).ok()?;
+                if power > MAX_DEGREE {
+                    return None;
+                }
+                exponents[place] = power;
             }
             polynomial.add_multiple(
                 &to_rug(coefficient),
@@ -55,12 +64,10 @@ impl AtomTable {
         let mut summands = Vec::new();
         for (exponents, coefficient) in &polynomial.0 {
             let mut product = Term::from(from_rug(coefficient));
-            for ((atom, unit), power) in self
-                .0
-                .iter()
-                .zip(exponents)
-                .filter(|(_, power)| **power > 0)
-            {
+            for ((atom, unit), power) in self.units.iter().zip(exponents) {
+                if *power == 0 {
+                    continue;
+                }
                 let exponent = unit * Rat::from(*power as i64);
                 product = product.times(&Term::atom_power(atom.clone(), &exponent)?)?;
             }
@@ -69,7 +76,7 @@ impl AtomTable {
         Ok(summands.into_iter().sum())
     }
 
-    /// That a root to its degree is what it is the root of, and that |u|² is u².
+    /// The polynomials that vanish because (u^(1/n))^n = u and |u|² = u².
     fn relations(&self) -> Vec<RationalPolynomial> {
         let relation = |(place, (atom, unit)): (usize, &(Atom, Rat))| {
             let (value, exponent) = match atom {
@@ -77,21 +84,21 @@ impl AtomTable {
                 Atom::Abs(inner) => (inner.times(inner).ok()?, Rat::from(2) / unit),
                 Atom::Var(_) | Atom::Pi | Atom::Apply(..) => return None,
             };
-            let mut exponents = vec![0; self.0.len()];
+            let mut exponents = vec![0; self.units.len()];
             exponents[place] = usize::try_from(exponent.to_i64()?).ok()?;
             let mut relation = self.encode(&value)?;
             relation.add_multiple(&(-1).into(), &RationalPolynomial::monomial(exponents));
             Some(relation)
         };
-        self.0.iter().enumerate().filter_map(relation).collect()
+        self.units.iter().enumerate().filter_map(relation).collect()
     }
 
     /// Terms that are evidently nonnegative, from the range or the sign of each atom.
     fn bounds(&self, region: &Region) -> Result<Vec<Term>, Stuck> {
         let mut bounds = Vec::new();
-        for (atom, unit) in &self.0 {
+        for (atom, unit) in &self.units {
             let letter = Term::atom_power(atom.clone(), unit)?;
-            let ends = match atom {
+            let (lo, hi) = match atom {
                 Atom::Var(name) => {
                     let range = region.range(name)?;
                     (range.lower().cloned(), range.upper().cloned())
@@ -100,16 +107,20 @@ impl AtomTable {
                 // A constant is known to a few digits.
                 _ => region.enclose(&Term::atom(atom.clone()), 16)?.ends(),
             };
+
             let as_term = Term::atom(atom.clone());
-            let has_own_end = ends.0.is_some() && *unit == Rat::ONE;
-            bounds.extend(
-                ends.0
-                    .filter(|lo| has_own_end || lo.is_positive())
-                    .map(|lo| &as_term - Term::from(lo)),
-            );
-            bounds.extend(ends.1.map(|hi| Term::from(hi) - &as_term));
+            let has_lower_end = lo.is_some() && *unit == Rat::ONE;
+            if let Some(lo) = lo
+                && (has_lower_end || lo.is_positive())
+            {
+                bounds.push(&as_term - Term::from(lo));
+            }
+            if let Some(hi) = hi {
+                bounds.push(Term::from(hi) - &as_term);
+            }
+
             let sign = region.sign(&letter)?;
-            if !has_own_end
+            if !has_lower_end
                 && !sign.is_mixed()
                 && (*unit != Rat::ONE || !matches!(atom, Atom::Var(_)))
             {
@@ -148,7 +159,7 @@ pub fn without_divisors(
     })
 }
 
-/// The identity's degree is at most `extra` above the least that is possible.
+/// Proves the goal by a sum of squares, whose degree is at most `extra` above the least possible.
 pub fn by_squares(search: &Search, goal: &Goal, term: &Term, extra: usize) -> Found {
     let region = &goal.region;
     if !has_no_divisor(term) {
@@ -156,6 +167,7 @@ pub fn by_squares(search: &Search, goal: &Goal, term: &Term, extra: usize) -> Fo
             by_squares(search, subgoal, core, extra)
         });
     }
+
     let facts = region
         .facts()
         .iter()
@@ -166,8 +178,9 @@ pub fn by_squares(search: &Search, goal: &Goal, term: &Term, extra: usize) -> Fo
     let mut nonnegative: Vec<Term> = inequalities.into_iter().map(oriented).collect();
     zero.dedup();
     nonnegative.dedup();
+
     let outer = AtomTable::of(zero.iter().chain(&nonnegative).chain([term]));
-    let radicands = outer.0.iter().filter_map(|(atom, _)| match atom {
+    let radicands = outer.units.iter().filter_map(|(atom, _)| match atom {
         Atom::Base(inner) | Atom::Abs(inner) => Some(inner),
         Atom::Var(_) | Atom::Pi | Atom::Apply(..) => None,
     });
@@ -177,10 +190,11 @@ pub fn by_squares(search: &Search, goal: &Goal, term: &Term, extra: usize) -> Fo
             .chain([term])
             .chain(radicands),
     );
-    let target = alphabet
-        .encode(term)
-        .filter(|_| alphabet.0.len() <= MAX_VARIABLES);
-    let target = target.ok_or_else(|| Stuck::at(goal))?;
+    let target = match alphabet.encode(term) {
+        Some(target) if alphabet.units.len() <= MAX_VARIABLES => target,
+        _ => return Err(Stuck::at(goal)),
+    };
+
     nonnegative.extend(alphabet.bounds(region)?);
     for terms in [&mut zero, &mut nonnegative] {
         terms.retain(|term| alphabet.encode(term).is_some());
@@ -188,16 +202,17 @@ pub fn by_squares(search: &Search, goal: &Goal, term: &Term, extra: usize) -> Fo
     let encoded =
         |terms: &[Term]| Vec::from_iter(terms.iter().filter_map(|term| alphabet.encode(term)));
     let problem = SquaresProblem {
-        variables: alphabet.0.len(),
+        variables: alphabet.units.len(),
         nonnegative: encoded(&nonnegative),
         zero: [encoded(&zero), alphabet.relations()].concat(),
         target,
     };
+
     let mut failure = Stuck::at(goal);
-    let conditions = encoded(&zero)
-        .into_iter()
-        .map(|condition| condition.degree());
-    let least = conditions.fold(problem.target.degree(), usize::max);
+    let mut least = problem.target.degree();
+    for equation in encoded(&zero) {
+        least = least.max(equation.degree());
+    }
     for degree in least..=(least + extra).min(MAX_DEGREE) {
         attempt!(failure, THE_REST, {
             let identity = problem.identity(degree)?.ok_or_else(Stuck::default)?;
@@ -218,10 +233,11 @@ pub fn by_squares(search: &Search, goal: &Goal, term: &Term, extra: usize) -> Fo
 pub fn by_typed_squares(search: &Search, goal: &Goal, slack: &Expr) -> Found {
     let mut parts = Vec::new();
     for (summand, is_added) in operands(slack, [Operator::Add, Operator::Sub]) {
-        let (mut root, mut factors) = (
-            Expr::integer(1),
-            Vec::from_iter((!is_added).then(|| Expr::integer(-1))),
-        );
+        let mut root = Expr::integer(1);
+        let mut factors = Vec::new();
+        if !is_added {
+            factors.push(Expr::integer(-1));
+        }
         for (factor, is_above) in operands(summand, [Operator::Mul, Operator::Div]) {
             match factor.kind() {
                 Kind::Binary(Operator::Pow, base, power)
@@ -233,20 +249,19 @@ pub fn by_typed_squares(search: &Search, goal: &Goal, slack: &Expr) -> Found {
                 _ => factors.push(Expr::integer(1) / factor.clone()),
             }
         }
-        let sign = |factor: &Expr| {
-            goal.region
-                .lower(factor)
-                .and_then(|term| goal.region.sign(&term))
-        };
-        let signs = factors.iter().try_fold(Signs::POSITIVE, |all, factor| {
-            Ok::<_, Stuck>(all.times(sign(factor)?))
-        })?;
+
+        let mut signs = Signs::POSITIVE;
+        for factor in &factors {
+            let factor = goal.region.lower(factor)?;
+            signs = signs.times(goal.region.sign(&factor)?);
+        }
         let root = goal.region.lower(&root)?;
         if root.summands().len() > 1 && Signs::NONNEGATIVE.includes(signs) {
             let squares = vec![(Rat::ONE, root.written())];
             parts.push(Squares { factors, squares });
         }
     }
+
     if parts.is_empty() {
         return Err(Stuck::at(goal));
     }
@@ -259,19 +274,19 @@ pub fn by_typed_squares(search: &Search, goal: &Goal, slack: &Expr) -> Found {
 fn operands(expr: &Expr, [direct, inverse]: [Operator; 2]) -> Vec<(&Expr, bool)> {
     match expr.kind() {
         Kind::Binary(operator, left, right) if [direct, inverse].contains(operator) => {
-            let right = operands(right, [direct, inverse]).into_iter();
-            let right =
-                right.map(|(operand, is_direct)| (operand, is_direct == (*operator == direct)));
-            operands(left, [direct, inverse])
-                .into_iter()
-                .chain(right)
-                .collect()
+            let on_right = operands(right, [direct, inverse]);
+            let mut found = operands(left, [direct, inverse]);
+            for (operand, is_direct) in on_right {
+                found.push((operand, is_direct == (*operator == direct)));
+            }
+            found
         }
         _ => vec![(expr, true)],
     }
 }
 
-/// The relations of the alphabet need no part: their multiples vanish when they are multiplied out.
+/// The identity as the parts of a step. The relations of the alphabet need no part: their multiples
+/// vanish when they are multiplied out.
 fn written(
     identity: &Identity,
     alphabet: &AtomTable,
@@ -292,11 +307,11 @@ fn written(
             .collect();
         parts.push(Squares { factors, squares });
     }
-    for (zero, multiplier) in zero
-        .iter()
-        .zip(&identity.multipliers)
-        .filter(|(_, multiplier)| multiplier.len() > 0)
-    {
+
+    for (zero, multiplier) in zero.iter().zip(&identity.multipliers) {
+        if multiplier.len() == 0 {
+            continue;
+        }
         parts.push(Squares {
             factors: vec![zero.written(), alphabet.decode(multiplier)?.written()],
             squares: vec![(Rat::ONE, Expr::integer(1))],

@@ -19,13 +19,15 @@ const MAX_ROOT: i64 = 12;
 
 /// Takes out one factor. `None` if the term is as simple as this can make it.
 pub fn factorise(search: &Search, goal: &Goal, term: &Term) -> Result<Option<Found>, Stuck> {
-    let (region, strict) = (&goal.region, goal.as_sign()?.1);
+    let region = &goal.region;
+    let (_, strict) = goal.as_sign()?;
     let (unit, core) = term.cleared()?;
     let mut factors = if core.as_rat().is_some() {
         Vec::new()
     } else {
         core.factors()?
     };
+
     let is_product = factors.len() > 1 || factors.iter().any(|(_, count)| *count > 1);
     let signs = region.sign(&unit)?;
     let has_common_factor = unit
@@ -38,43 +40,39 @@ pub fn factorise(search: &Search, goal: &Goal, term: &Term) -> Result<Option<Fou
     {
         return Ok(None);
     }
+
     let take = |factor: &Term, power: u32| {
-        Ok(Some(search.by(
-            goal,
-            Step::Factor {
-                factor: written_apart(factor)?,
-                power,
-            },
-        )))
+        let factor = written_apart(factor)?;
+        Ok(Some(search.by(goal, Step::Factor { factor, power })))
     };
+
     if !unit.variables().is_empty() {
         if !signs.is_mixed() {
-            return take(
-                &without_content(&if signs.includes(Signs::NEGATIVE) {
-                    -unit
-                } else {
-                    unit
-                }),
-                1,
-            );
+            let nonnegative = if signs.includes(Signs::NEGATIVE) {
+                -unit
+            } else {
+                unit
+            };
+            return take(&without_content(&nonnegative), 1);
         }
-        let atoms = unit.powers().map(|(atom, e)| {
-            (
-                Term::atom(atom.clone()),
-                e.to_i64().and_then(|n| u32::try_from(n).ok()).unwrap_or(1),
-            )
-        });
-        factors.splice(
-            0..0,
-            atoms.filter(|(atom, _)| region.sign(atom).is_ok_and(Signs::is_mixed)),
-        );
+        let mut of_mixed_sign = Vec::new();
+        for (atom, exponent) in unit.powers() {
+            let factor = Term::atom(atom.clone());
+            let count = exponent.to_i64().and_then(|n| u32::try_from(n).ok());
+            if region.sign(&factor).is_ok_and(Signs::is_mixed) {
+                of_mixed_sign.push((factor, count.unwrap_or(1)));
+            }
+        }
+        factors.splice(0..0, of_mixed_sign);
     }
+
     // Even powers come first, since they need no sign.
     factors.sort_by_key(|(factor, count)| (count % 2, factor.weight()));
     for (factor, count) in &factors {
         if count % 2 == 0 && !strict {
             return take(factor, *count);
         }
+
         let survey = match region.sign(factor)? {
             signs if signs.is_mixed() => Survey::of(factor, region)?,
             signs => Survey {
@@ -83,38 +81,42 @@ pub fn factorise(search: &Search, goal: &Goal, term: &Term) -> Result<Option<Fou
             },
         };
         if !survey.is_mixed() {
-            return take(
-                &if survey.positive {
-                    factor.clone()
-                } else {
-                    -factor
-                },
-                *count,
-            );
+            let nonnegative = if survey.positive {
+                factor.clone()
+            } else {
+                -factor
+            };
+            return take(&nonnegative, *count);
         }
     }
+
     // Every factor changes sign, so the region is divided where one does.
-    Ok(factors
-        .first()
-        .map(|(factor, _)| search.dissect(goal, factor, false))
-        .filter(Result::is_ok))
+    let Some((factor, _)) = factors.first() else {
+        return Ok(None);
+    };
+    Ok(search.dissect(goal, factor, false).ok().map(Ok))
+}
+
+/// The gcd of 1 and of every exponent of `var`, inside functions too.
+fn gcd_of_exponents(term: &Term, var: &Name) -> Rat {
+    let mut common = Rat::ONE;
+    for (atom, exponent) in term.powers() {
+        if matches!(atom, Atom::Var(name) if name == var) {
+            common = common.gcd(exponent);
+        } else if let Some(inner) = atom.argument() {
+            common = common.gcd(&gcd_of_exponents(inner, var));
+        }
+    }
+    common
 }
 
 /// Puts `var = s^n`, where that makes all its exponents whole and keeps the ends rational.
 pub fn remove_roots_of(search: &Search, goal: &Goal, term: &Term, var: &Name) -> Option<Found> {
-    fn step(term: &Term, var: &Name) -> Rat {
-        term.powers()
-            .fold(Rat::ONE, |common, (atom, exponent)| match atom {
-                Atom::Var(name) if name == var => common.gcd(exponent),
-                _ => atom
-                    .argument()
-                    .map_or(common.clone(), |inner| common.gcd(&step(inner, var))),
-            })
-    }
-    let degree = step(term, var)
+    let degree = gcd_of_exponents(term, var)
         .recip()
         .to_i64()
         .filter(|n| (2..=MAX_ROOT).contains(n))?;
+
     let root = |end: &Option<End>| match end {
         None => Some(None),
         Some(end) => {
@@ -129,25 +131,36 @@ pub fn remove_roots_of(search: &Search, goal: &Goal, term: &Term, var: &Name) ->
             }))
         }
     };
+
     let range = goal
         .region
         .range(var)
         .ok()
         .filter(|range| range.lo.is_some())?;
-    let (new, range) = (
-        goal.region.fresh("s"),
-        Range {
-            lo: root(&range.lo)?,
-            hi: root(&range.hi)?,
-        },
-    );
+    let new = goal.region.fresh("s");
+    let range = Range {
+        lo: root(&range.lo)?,
+        hi: root(&range.hi)?,
+    };
+    let value = Term::var(&new).integer_power(&degree.into()).ok()?;
     Some(by_substitution(
         search,
         goal,
         var,
         &new,
-        vec![(Term::var(&new).integer_power(&degree.into()).ok()?, range)],
+        vec![(value, range)],
     ))
+}
+
+/// Whether a power is a root. A fractional power of exp(u) is only another exponential.
+fn is_root(atom: &Atom, exponent: &Rat) -> bool {
+    !exponent.is_integer() && !matches!(atom, Atom::Apply(Function::Exp, _))
+}
+
+/// The number of distinct products of roots that the summands have, counting the empty one.
+fn count_roots(term: &Term) -> usize {
+    term.collect_by(|atom, exponent| has_variable(atom) && is_root(atom, exponent))
+        .len()
 }
 
 /// Moves the negative summands to the other side, and raises both sides to a power that leaves
@@ -156,41 +169,36 @@ pub fn compare_sides(search: &Search, goal: &Goal, term: &Term, logarithms: bool
     let groups = shapes(&term.expanded()?, |atom| {
         has_variable(atom) && !matches!(atom, Atom::Apply(Function::Log, _))
     })?;
-    let is_root = |(atom, exponent): &(Atom, Rat)| {
-        !exponent.is_integer() && !matches!(atom, Atom::Apply(Function::Exp, _))
-    };
-    let roots = |term: &Term| {
-        term.collect_by(|atom, e| has_variable(atom) && is_root(&(atom.clone(), e.clone())))
-            .len()
-    };
-    let (mut smaller, mut degree) = (Term::zero(), Rat::ONE);
+
+    // A part is made of the summands that have the same roots.
+    let mut exponent_gcd = Rat::ONE;
     let mut parts: BTreeMap<Monomial, Term> = BTreeMap::new();
     for (shape, coefficient) in groups {
-        let kept = shape
-            .partition(|atom, e| {
-                is_root(&(atom.clone(), e.clone()))
-                    || (logarithms && matches!(atom, Atom::Apply(Function::Exp, _)))
-            })
-            .0;
-        degree = kept
-            .factors()
-            .iter()
-            .filter(|factor| is_root(factor))
-            .fold(degree, |step, (_, e)| step.gcd(e));
+        let (kept, _) = shape.partition(|atom, exponent| {
+            is_root(atom, exponent) || (logarithms && matches!(atom, Atom::Apply(Function::Exp, _)))
+        });
+        for (atom, exponent) in kept.factors() {
+            if is_root(atom, exponent) {
+                exponent_gcd = exponent_gcd.gcd(exponent);
+            }
+        }
         let part = parts.entry(kept).or_default();
         *part = &*part + coefficient.times(&Term::single(shape, Rat::ONE))?;
     }
+
     if !(2..=4).contains(&parts.len())
         || (logarithms && parts.len() > 2)
-        || (!logarithms && degree.recip() > MAX_ROOT.into())
+        || (!logarithms && exponent_gcd.recip() > MAX_ROOT.into())
     {
         return Err(Stuck::at(goal));
     }
+
     let surveys: Vec<Survey> = parts
         .values()
         .map(|part| Survey::of(part, &goal.region))
         .collect::<Result<_, _>>()?;
     // The parts that seem negative go to the other side.
+    let mut smaller = Term::zero();
     for (part, survey) in parts.values().zip(&surveys) {
         if survey.is_mixed() && parts.len() == 2 && !is_about_pair(goal, part) {
             return search.dissect(goal, part, false);
@@ -201,7 +209,8 @@ pub fn compare_sides(search: &Search, goal: &Goal, term: &Term, logarithms: bool
             smaller = smaller - part;
         }
     }
-    let through = match degree.recip().to_i64() {
+
+    let through = match exponent_gcd.recip().to_i64() {
         _ if smaller.is_empty() => {
             let part = parts.values().next().cloned().unwrap_or_default().written();
             return search.by(goal, Step::Sum { part });
@@ -209,19 +218,15 @@ pub fn compare_sides(search: &Search, goal: &Goal, term: &Term, logarithms: bool
         _ if logarithms => Through::Log,
         Some(n @ 2..=MAX_ROOT) => {
             let power = |side: &Term| side.integer_power(&n.into())?.expanded();
+            let (_, core) = (power(&(term + &smaller))? - power(&smaller)?).cleared()?;
             // The power is worth taking only if it leaves fewer roots.
-            if roots(&(power(&(term + &smaller))? - power(&smaller)?).cleared()?.1) >= parts.len() {
+            if count_roots(&core) >= parts.len() {
                 return Err(Stuck::at(goal));
             }
             Through::Power(n as u32)
         }
         _ => return Err(Stuck::at(goal)),
     };
-    search.by(
-        goal,
-        Step::Compare {
-            smaller: smaller.written(),
-            through,
-        },
-    )
+    let smaller = smaller.written();
+    search.by(goal, Step::Compare { smaller, through })
 }

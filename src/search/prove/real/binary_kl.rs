@@ -27,9 +27,11 @@ pub fn with_bound_on_kl(
 ) -> Found {
     let distance = q.clone() - p.clone();
     let slack = c.clone() - Expr::call(Function::BinaryKl, [p.clone(), q.clone()]);
+
     let in_case = |index: usize, case: &Goal| {
         let mut failure = Stuck::at(case);
         attempt!(failure, EIGHTH, then(case));
+
         let larger = if index == 0 { q } else { p };
         for scale in [
             Expr::integer(2) * larger.clone(),
@@ -44,24 +46,16 @@ pub fn with_bound_on_kl(
                 factors: vec![scale, slack.clone()],
                 squares: vec![(Rat::ONE, Expr::integer(1))],
             }];
+            let squares = Step::Squares { parts };
             let next = |index, subgoal: &Goal| match index {
-                0 => search.by(
-                    subgoal,
-                    Step::Squares {
-                        parts: parts.clone(),
-                    },
-                ),
+                0 => search.by(subgoal, squares.clone()),
                 _ => then(subgoal),
             };
             attempt!(failure, HALF, search.by_then(case, lemma, &next));
         }
         Err(failure)
     };
-    search.by_then(
-        goal,
-        Step::Cases {
-            term: distance.clone(),
-        },
-        &in_case,
-    )
+
+    let term = distance.clone();
+    search.by_then(goal, Step::Cases { term }, &in_case)
 }

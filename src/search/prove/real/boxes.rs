@@ -1,10 +1,12 @@
 //! Bisection, for a term that stays away from zero, or for a polynomial.
 
+use std::collections::BTreeSet;
+
 use pinsker_evaluate::interval::to_rug;
 use pinsker_kernel::exact::{Rat, with_room};
 use pinsker_kernel::language::{Name, Range};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, Region, Rejection, Signs, Step};
+use pinsker_kernel::{Goal, Rejection, Signs, Step};
 use rug::Rational;
 
 use crate::search::numeric::{Probe, middle};
@@ -41,35 +43,36 @@ fn touching_points(goal: &Goal, term: &Term) -> Result<Vec<Step>, Stuck> {
     if variables.len() > MAX_TOUCHING_VARIABLES {
         return Ok(Vec::new());
     }
+
     let mut points = vec![Vec::new()];
     for var in &variables {
         let Some((lo, hi)) = goal.region.range(var)?.bounds() else {
             return Ok(Vec::new());
         };
         let values = SIMPLE_VALUES.map(|(numer, denom)| Rat::new(numer, denom));
-        let values = values.iter().filter(|value| lo <= *value && *value <= hi);
-        let longer = |value: &Rat| {
-            Vec::from_iter(
-                points
-                    .iter()
-                    .map(|point| [point, &[value.clone()][..]].concat()),
-            )
-        };
-        points = values.flat_map(longer).collect();
+        let mut longer = Vec::new();
+        for value in values.iter().filter(|value| lo <= *value && *value <= hi) {
+            for point in &points {
+                longer.push([point, &[value.clone()][..]].concat());
+            }
+        }
+        points = longer;
     }
-    let (probe, mut touches) = (Probe::new(term, &variables), Vec::new());
+
+    let probe = Probe::new(term, &variables);
+    let mut touches = Vec::new();
     for point in points {
         if probe.margin(&Vec::from_iter(point.iter().map(to_rug)), 1)? == 0.0 {
             let at = variables.iter().cloned().zip(point).collect();
             touches.push(Step::Hessian { at, bits: 64 });
         }
     }
+
     // More would be a curve of zeros, along which the Hessian is singular.
-    Ok(if touches.len() <= 2 {
-        touches
-    } else {
-        Vec::new()
-    })
+    if touches.len() > 2 {
+        return Ok(Vec::new());
+    }
+    Ok(touches)
 }
 
 pub fn subdivide(search: &Search, goal: &Goal) -> Found {
@@ -83,19 +86,13 @@ pub fn around_touching_points(search: &Search, goal: &Goal, term: &Term) -> Foun
         let Step::Hessian { at, .. } = step else {
             return false;
         };
-        let fix = |region: Region, (var, value): &(Name, Rat)| {
-            region.narrowed(var, &Range::point(value.clone()))
-        };
-        let region = at.iter().fold(goal.region.clone(), fix);
-        apply(
-            &Goal {
-                region,
-                ..goal.clone()
-            },
-            step,
-        )
-        .is_ok()
+        let mut at_point = goal.clone();
+        for (var, value) in at {
+            at_point.region = at_point.region.narrowed(var, &Range::point(value.clone()));
+        }
+        apply(&at_point, step).is_ok()
     };
+
     if touches.is_empty() || !touches.iter().all(settles_point) {
         return Err(Stuck::at(goal));
     }
@@ -104,30 +101,25 @@ pub fn around_touching_points(search: &Search, goal: &Goal, term: &Term) -> Foun
 
 fn subdivide_around(_search: &Search, goal: &Goal, touches: Vec<Step>) -> Found {
     let term = goal.as_sign()?.0;
-    let facts =
-        goal.region.facts().iter().filter(|fact| {
-            !fact.everywhere && fact.term.variables().iter().any(|v| term.mentions(v))
-        });
-    let conditions: Vec<Term> = facts
+    let mut conditions = Vec::new();
+    for fact in goal.region.facts() {
+        if fact.everywhere || !fact.term.variables().iter().any(|var| term.mentions(var)) {
+            continue;
+        }
+        conditions.push(oriented(fact));
         // An equation is two conditions.
-        .flat_map(|fact| {
-            [
-                Some(oriented(fact)),
-                (fact.signs == Signs::ZERO).then(|| -&fact.term),
-            ]
-        })
-        .flatten()
-        .collect();
-    let variables = Vec::from_iter(
-        conditions
-            .iter()
-            .chain([term])
-            .flat_map(Term::variables)
-            .collect::<std::collections::BTreeSet<_>>(),
-    );
+        if fact.signs == Signs::ZERO {
+            conditions.push(-&fact.term);
+        }
+    }
+
+    let terms = conditions.iter().chain([term]);
+    let variables: BTreeSet<Name> = terms.flat_map(Term::variables).collect();
+    let variables = Vec::from_iter(variables);
     if variables.is_empty() {
         return Err(Stuck::at(goal));
     }
+
     let bisection = Bisection {
         probe: Probe::new(term, &variables),
         polynomial: is_polynomial(term),
@@ -136,10 +128,33 @@ fn subdivide_around(_search: &Search, goal: &Goal, touches: Vec<Step>) -> Found 
         touches,
     };
     let mut steps = Vec::new();
-    bisection.run(goal, 0, &mut steps).map(|()| steps)
+    bisection.run(goal, 0, &mut steps)?;
+    Ok(steps)
 }
 
 impl Bisection {
+    /// The steps that may settle a box, in the order to try them, given the margin at its centre.
+    fn closing_steps(&self, margin: f64, is_unbounded: bool) -> Vec<Step> {
+        let mut steps = Vec::new();
+        if self.polynomial || margin > 0.2 || is_unbounded {
+            steps.push(Step::EVIDENT);
+        }
+        if !self.polynomial {
+            // A smaller margin needs a higher order, or the pieces would be too many.
+            let order = match (self.variables.len(), margin) {
+                (2.., _) => 2,
+                (_, 0.05..) => 3,
+                (_, 1e-4..) => 6,
+                _ => 10,
+            };
+            let bits = bits_for(margin);
+            steps.push(Step::Enclose { order, bits });
+        }
+        steps.extend(self.touches.iter().cloned());
+        steps
+    }
+
+    /// Settles the goal's box, or else each half of it, and adds the proof to `steps`.
     fn run(&self, goal: &Goal, depth: usize, steps: &mut Vec<Step>) -> Result<(), Stuck> {
         let ranges: Vec<_> = self
             .variables
@@ -155,38 +170,21 @@ impl Bisection {
                 self.variables.iter().cloned().zip(point).collect(),
             ));
         }
-        // A smaller margin needs a higher order, or the pieces would be too many.
-        let order = match (self.variables.len(), margin) {
-            (2.., _) => 2,
-            (_, 0.05..) => 3,
-            (_, 1e-4..) => 6,
-            _ => 10,
-        };
-        let closing = if self.polynomial {
-            Step::EVIDENT
-        } else {
-            Step::Enclose {
-                order,
-                bits: bits_for(margin),
-            }
-        };
-        let plain = (!self.polynomial
-            && (margin > 0.2 || ranges.iter().any(|range| range.bounds().is_none())))
-        .then_some(Step::EVIDENT);
-        let closers = plain
-            .into_iter()
-            .chain([closing])
-            .chain(self.touches.iter().cloned());
-        for step in closers.filter(|_| margin >= 0.0) {
-            match apply(goal, &step) {
-                Ok(_) => {
-                    steps.push(step);
-                    return Ok(());
+
+        let is_unbounded = ranges.iter().any(|range| range.bounds().is_none());
+        if margin >= 0.0 {
+            for step in self.closing_steps(margin, is_unbounded) {
+                match apply(goal, &step) {
+                    Ok(_) => {
+                        steps.push(step);
+                        return Ok(());
+                    }
+                    Err(Rejection::Exhausted(exhausted)) => return Err(exhausted.into()),
+                    Err(_) => {}
                 }
-                Err(Rejection::Exhausted(exhausted)) => return Err(exhausted.into()),
-                Err(_) => {}
             }
         }
+
         // A box on which a condition fails holds no point of the region.
         for condition in &self.conditions {
             let absurd = Step::Absurd {
@@ -199,22 +197,22 @@ impl Bisection {
                 return Ok(());
             }
         }
-        let unbounded = ranges.iter().any(|range| range.bounds().is_none());
+
         // Pieces this small mean that the term touches 0, which is a lead for the other search.
-        if depth
-            > if unbounded {
-                11 * self.variables.len()
-            } else {
-                90 + 20 * self.variables.len()
-            }
-            || centre.iter().any(|c| c.bits() > 2000)
-        {
+        let dimension = self.variables.len();
+        let max_depth = if is_unbounded {
+            11 * dimension
+        } else {
+            90 + 20 * dimension
+        };
+        if depth > max_depth || centre.iter().any(|value| value.bits() > 2000) {
             return Err(Stuck {
                 lead: Some(self.variables.iter().cloned().zip(point).collect()),
                 ..Stuck::at(goal)
             });
         }
-        let axis = depth % self.variables.len();
+
+        let axis = depth % dimension;
         let step = split_at(
             &self.variables[axis],
             ranges[axis],
@@ -223,8 +221,9 @@ impl Bisection {
         );
         let halves = apply(goal, &step)?;
         steps.push(step);
-        halves
-            .iter()
-            .try_for_each(|half| with_room(|| self.run(half, depth + 1, steps)))
+        for half in &halves {
+            with_room(|| self.run(half, depth + 1, steps))?;
+        }
+        Ok(())
     }
 }

@@ -17,33 +17,39 @@ use crate::search::prove::cuts::{Closed, MAX_CUTS, cut_at};
 use crate::search::prove::forms::{conditions, is_polynomial, is_transcendental, oriented};
 use crate::search::prove::polynomial::cones::homogenise;
 use crate::search::prove::polynomial::squares::by_squares;
-use crate::search::prove::search::{Search, attempt, nested};
+use crate::search::prove::search::{Search, Then, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
-/// Each of these removes a condition, so a long chain of them is cheap.
+/// Solving for a variable removes a condition, so a long chain of such steps is cheap.
 const MAX_SOLVED: usize = 12;
 /// No more conditions than these are tried in each way.
 const MAX_TRIED: usize = 3;
 
+/// Tries the methods for a region with conditions in turn, and ends with those for a box.
 pub fn under_hypotheses(search: &Search, goal: &Goal, term: &Term) -> Found {
-    let (region, whole) = (&goal.region, goal.region.unconditional());
+    let region = &goal.region;
+    let whole = region.unconditional();
     let mut failure = Stuck::at(goal);
+
     // A variable that has been fixed is still in the conditions, which may now be false.
     for var in conditions(region).flat_map(|fact| fact.term.variables()) {
         if let Some(point) = region.range(&var)?.as_point() {
             return by_solving(search, goal, &var, &point.clone().into());
         }
     }
+
     let on_box = Survey::of(term, &whole)?;
-    let needs_conditions = on_box.negative.is_some() || (goal.as_sign()?.1 && on_box.zero);
+    let (_, strict) = goal.as_sign()?;
+    let needs_conditions = on_box.negative.is_some() || (strict && on_box.zero);
     if !needs_conditions {
+        let then = |informed: &Goal| search.prove(informed);
         attempt!(
             failure,
             THIRD,
-            with_lemma(search, goal, term, goal.as_sign()?.1, &|informed| search
-                .prove(informed))
+            with_lemma(search, goal, term, strict, &then)
         );
     }
+
     // The conditions that say something, those about the term's own variables first.
     let mut open = Vec::new();
     for fact in conditions(region).rev() {
@@ -54,21 +60,21 @@ pub fn under_hypotheses(search: &Search, goal: &Goal, term: &Term) -> Found {
     let is_related = |fact: &Fact| fact.term.variables().iter().any(|var| term.mentions(var));
     open.sort_by_key(|fact| !is_related(fact));
 
-    if goal.as_sign()?.1 && region.sign(term)? == Signs::NONNEGATIVE {
+    if strict && region.sign(term)? == Signs::NONNEGATIVE {
         // It remains to see that the conditions fail where the term is 0.
         attempt!(failure, THIRD, search.dissect(goal, term, true));
     }
+
     let equation = open.iter().find(|fact| fact.signs == Signs::ZERO);
     // With roots or functions, squares know little, and get only a glance at first.
-    let is_rational = is_polynomial(&term.cleared()?.1);
+    let (_, core) = term.cleared()?;
+    let is_rational = is_polynomial(&core);
     if !is_rational || open.len() > 2 {
         attempt!(failure, HALF, by_transitivity(search, goal, term));
     }
-    attempt!(
-        failure,
-        if is_rational { SIXTH } else { A_GLANCE },
-        by_squares(search, goal, term, 0)
-    );
+    let share = if is_rational { SIXTH } else { A_GLANCE };
+    attempt!(failure, share, by_squares(search, goal, term, 0));
+
     if let Some(fact) = equation {
         // Solving such an equation would bring its functions into the goal.
         if is_transcendental(&fact.term) && !is_transcendental(term) {
@@ -83,6 +89,7 @@ pub fn under_hypotheses(search: &Search, goal: &Goal, term: &Term) -> Found {
         }
         attempt!(failure, HALF, eliminate(search, goal, fact));
     }
+
     for var in term.variables() {
         if open.iter().all(|fact| !fact.term.mentions(&var))
             && region.range(&var)?.bounds().is_some()
@@ -93,12 +100,16 @@ pub fn under_hypotheses(search: &Search, goal: &Goal, term: &Term) -> Found {
     for fact in conditions(region) {
         attempt!(failure, QUARTER, contradict(search, goal, fact));
     }
-    if let Some(found) = factorise(search, goal, term)?.filter(|_| !is_transcendental(term)) {
+
+    if let Some(found) = factorise(search, goal, term)?
+        && !is_transcendental(term)
+    {
         attempt!(failure, THIRD, found);
     }
     if is_rational && equation.is_none() {
         attempt!(failure, THIRD, by_squares(search, goal, term, 2));
     }
+
     if needs_conditions && equation.is_none() && !is_transcendental(term) {
         attempt!(failure, QUARTER, contrapositive(search, goal, term));
     }
@@ -108,22 +119,18 @@ pub fn under_hypotheses(search: &Search, goal: &Goal, term: &Term) -> Found {
     if !is_rational {
         attempt!(failure, THIRD, by_squares(search, goal, term, 2));
     }
-    for fact in open
-        .iter()
-        .filter(|fact| fact.signs != Signs::ZERO)
-        .take(MAX_TRIED)
-    {
-        attempt!(
-            failure,
-            HALF,
-            with_slack(search, goal, &fact.term, &|informed| search
-                .prove_screened(informed))
-        );
+
+    let inequalities = open.iter().filter(|fact| fact.signs != Signs::ZERO);
+    for fact in inequalities.take(MAX_TRIED) {
+        let then = |informed: &Goal| search.prove_screened(informed);
+        attempt!(failure, HALF, with_slack(search, goal, &fact.term, &then));
     }
+
     if needs_conditions {
         // Where the term is negative, the conditions may be seen to fail.
         attempt!(failure, HALF, search.dissect(goal, term, true));
     }
+
     let last = if needs_conditions {
         subdivide(search, goal)
     } else {
@@ -137,6 +144,7 @@ pub fn under_hypotheses(search: &Search, goal: &Goal, term: &Term) -> Found {
     })
 }
 
+/// Puts `value` for `var`, in the goal and in its conditions.
 pub fn by_solving(search: &Search, goal: &Goal, var: &Name, value: &Term) -> Found {
     let step = Step::Solve {
         var: var.clone(),
@@ -148,27 +156,30 @@ pub fn by_solving(search: &Search, goal: &Goal, var: &Name, value: &Term) -> Fou
 
 /// The variables that a condition can be solved for, with the simplest values first.
 fn solutions(goal: &Goal, condition: &Term) -> Vec<(Name, Term)> {
-    let root = |var: Name| Some((solve(condition, &var, &goal.region)?, var));
-    let mut roots: Vec<_> = condition
-        .variables()
-        .into_iter()
-        .rev()
-        .filter_map(root)
-        .collect();
+    let mut roots = Vec::new();
+    for var in condition.variables().into_iter().rev() {
+        if let Some(root) = solve(condition, &var, &goal.region) {
+            roots.push((var, root));
+        }
+    }
+
     // Functions count against a value, and so do those of the goal that it would go into.
-    let functions = |term: &Term, var: Option<&Name>| {
-        let inner = term.atoms().into_iter().filter_map(Atom::argument);
-        inner
-            .filter(|argument| var.is_none_or(|var| argument.mentions(var)))
-            .count()
-    };
-    let in_goal = |var: &Name| {
-        goal.as_sign()
-            .map_or(0, |(term, _)| functions(term, Some(var)))
-    };
-    let cost = |(root, var): &(Term, Name)| (functions(root, None), in_goal(var));
-    roots.sort_by_key(cost);
-    roots.into_iter().map(|(root, var)| (var, root)).collect()
+    roots.sort_by_key(|(var, root)| {
+        let in_root = count_functions(root, None);
+        let in_goal = goal
+            .as_sign()
+            .map_or(0, |(term, _)| count_functions(term, Some(var)));
+        (in_root, in_goal)
+    });
+    roots
+}
+
+/// The number of atoms that have an argument, which must mention `var` if that is given.
+fn count_functions(term: &Term, var: Option<&Name>) -> usize {
+    let arguments = term.atoms().into_iter().filter_map(Atom::argument);
+    arguments
+        .filter(|argument| var.is_none_or(|var| argument.mentions(var)))
+        .count()
 }
 
 /// Solves an equation for one variable, which then leaves the goal.
@@ -177,28 +188,31 @@ fn eliminate(search: &Search, goal: &Goal, fact: &Fact) -> Found {
     for (var, root) in solutions(goal, &fact.term).into_iter().take(2) {
         let excess = Term::var(&var) - &root;
         let solved = |goal: &Goal| by_solving(search, goal, &var, &root);
-        // Each of the two signs follows from the equation, by a power if the root is one.
-        let shown = |goal: &Goal, side: &Term, then: &dyn Fn(&Goal) -> Found| {
-            if goal.region.require(side, Signs::NONNEGATIVE).is_ok() {
-                return then(goal);
-            }
-            let step = Step::Lemma {
-                term: side.written(),
-                strict: false,
-                everywhere: false,
-            };
-            search.by_then(goal, step, &|index, subgoal| match index {
-                0 => compare_sides(search, subgoal, side, is_transcendental(side)),
-                _ => then(subgoal),
-            })
-        };
+        let other_half = |half: &Goal| with_side_of_equation(search, half, &-&excess, &solved);
         attempt!(
             failure,
             THE_REST,
-            shown(goal, &excess, &|half| shown(half, &-&excess, &solved))
+            with_side_of_equation(search, goal, &excess, &other_half)
         );
     }
     Err(failure)
+}
+
+/// Shows that `side` >= 0, and goes on with `then`. The sign follows from an equation, by taking a
+/// power if the equation was solved by a root.
+fn with_side_of_equation(search: &Search, goal: &Goal, side: &Term, then: Then) -> Found {
+    if goal.region.require(side, Signs::NONNEGATIVE).is_ok() {
+        return then(goal);
+    }
+    let step = Step::Lemma {
+        term: side.written(),
+        strict: false,
+        everywhere: false,
+    };
+    search.by_then(goal, step, &|index, subgoal| match index {
+        0 => compare_sides(search, subgoal, side, is_transcendental(side)),
+        _ => then(subgoal),
+    })
 }
 
 /// Puts var = root ± s for an inequality that is linear in the variable, with s >= 0.
@@ -208,14 +222,17 @@ fn with_slack(
     condition: &Term,
     then: &dyn Fn(&Goal) -> Found,
 ) -> Found {
-    let (region, mut failure) = (&goal.region, Stuck::at(goal));
+    let region = &goal.region;
+    let mut failure = Stuck::at(goal);
     for (var, root) in solutions(goal, condition) {
         let excess = Term::var(&var) - &root;
         let signs = region.sign(&excess)?;
         if signs.is_mixed() || !goal.as_sign()?.0.mentions(&var) {
             continue;
         }
-        let (name, is_below) = (region.fresh("s"), signs.includes(Signs::NEGATIVE));
+
+        let name = region.fresh("s");
+        let is_below = signs.includes(Signs::NEGATIVE);
         let oriented = |term: Term| if is_below { -term } else { term };
         let slack = Instantiation {
             var: name.clone(),
@@ -227,6 +244,7 @@ fn with_slack(
             value: oriented(excess).written(),
         };
         let value = (root + oriented(Term::var(&name))).written();
+
         let step = Step::Solve {
             var,
             value,
@@ -255,6 +273,7 @@ fn contrapositive(search: &Search, goal: &Goal, term: &Term) -> Found {
         }
         _ => Err(Stuck::at(goal)),
     };
+
     let cases = Step::Cases {
         term: term.written(),
     };
@@ -264,13 +283,15 @@ fn contrapositive(search: &Search, goal: &Goal, term: &Term) -> Found {
     })
 }
 
-/// If no sample meets the conditions, this one may fail on the whole box.
+/// If no sample meets the conditions, the condition `fact` may fail on the whole box.
 fn contradict(search: &Search, goal: &Goal, fact: &Fact) -> Found {
-    let (whole, mut failure) = (goal.region.unconditional(), Stuck::at(goal));
+    let whole = goal.region.unconditional();
+    let mut failure = Stuck::at(goal);
     let is_false = whole.sign(&fact.term)?.meet(fact.signs) == Signs::NONE;
     if !is_false && Survey::of(&fact.term, &goal.region)?.inhabited {
         return Err(failure);
     }
+
     let sides = [oriented(fact), -oriented(fact)].into_iter();
     for side in sides.take(if fact.signs == Signs::ZERO { 2 } else { 1 }) {
         if Survey::of(&side, &whole)?.positive {
@@ -296,7 +317,8 @@ fn contradict(search: &Search, goal: &Goal, fact: &Fact) -> Found {
 /// Cutting along the boundary of a condition makes it a matter of ranges. Failing that, the
 /// term may be a multiple of the condition, plus a rest.
 fn along_boundary(search: &Search, goal: &Goal, term: &Term, fact: &Fact) -> Found {
-    let (slack, mut failure) = (oriented(fact), Stuck::at(goal));
+    let slack = oriented(fact);
+    let mut failure = Stuck::at(goal);
     for (var, root) in solutions(goal, &fact.term) {
         let rising = Survey::of(&slack.derivative(&var)?, &goal.region)?.positive;
         let weak = fact.signs.includes(Signs::ZERO) && fact.signs != Signs::ZERO;
@@ -306,20 +328,20 @@ fn along_boundary(search: &Search, goal: &Goal, term: &Term, fact: &Fact) -> Fou
         };
         attempt!(failure, HALF, cut_at(search, goal, &var, &root, closed));
     }
+
     let leading = term.summands().last().zip(slack.summands().last());
-    let cancelling = leading.map(|((_, in_term), (_, other))| (in_term / other).abs());
-    for multiple in cancelling
-        .filter(|multiple| *multiple != Rat::ONE)
-        .into_iter()
-        .chain([Rat::ONE])
-    {
+    let mut multiples = Vec::new();
+    if let Some(((_, in_term), (_, in_slack))) = leading {
+        let cancelling = (in_term / in_slack).abs();
+        if cancelling != Rat::ONE {
+            multiples.push(cancelling);
+        }
+    }
+    multiples.push(Rat::ONE);
+    for multiple in multiples {
         let part = slack.scaled(&multiple).written();
-        attempt!(
-            failure,
-            THIRD,
-            nested(&search.hypotheses, 2, || search
-                .by(goal, Step::Sum { part }))
-        );
+        let subtract = || search.by(goal, Step::Sum { part });
+        attempt!(failure, THIRD, nested(&search.hypotheses, 2, subtract));
     }
     Err(failure)
 }

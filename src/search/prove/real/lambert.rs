@@ -7,7 +7,7 @@ use pinsker_kernel::{Goal, Signs, Step};
 use crate::search::prove::search::Search;
 use crate::search::prove::stuck::{Found, Stuck};
 
-/// For a term that is linear in the value `w`, with a coefficient of one sign.
+/// Removes the value `w` of W from a term that is linear in it, with a coefficient of one sign.
 pub fn solve_for_lambert(search: &Search, goal: &Goal, term: &Term, w: &Atom) -> Found {
     let value = Term::atom(w.clone());
     let mut groups = term.collect_by(|atom, _| {
@@ -16,10 +16,13 @@ pub fn solve_for_lambert(search: &Search, goal: &Goal, term: &Term, w: &Atom) ->
             .is_some()
     });
     groups.remove(&Monomial::ONE);
-    let coefficient = groups.remove(&Monomial::of(w.clone()));
-    let Some(coefficient) = coefficient.filter(|_| groups.is_empty()) else {
+    let Some(coefficient) = groups.remove(&Monomial::of(w.clone())) else {
         return Err(Stuck::at(goal));
     };
+    if !groups.is_empty() {
+        return Err(Stuck::at(goal));
+    }
+
     let (size, bound) = match goal.region.sign(&coefficient)? {
         Signs::POSITIVE => (coefficient, Side::Lower),
         Signs::NEGATIVE => (-coefficient, Side::Upper),
@@ -32,6 +35,7 @@ pub fn solve_for_lambert(search: &Search, goal: &Goal, term: &Term, w: &Atom) ->
     if size == Term::one() {
         return search.by(goal, step);
     }
+
     let divide = Step::Factor {
         factor: size.written(),
         power: 1,
@@ -48,22 +52,25 @@ pub fn apart_from_zero_of_lambert(
     goal: &Goal,
     claim: &Comparison,
 ) -> Option<Found> {
-    let calls = |expr: &Expr, function: Function| {
-        let call = expr
-            .as_call()
-            .filter(|(name, _)| *name == Builtin::Real(function));
-        call.map(|(_, arguments)| arguments[0].clone())
-    };
     let parts = claim.left.descendants().chain(claim.right.descendants());
     let z = parts
-        .filter_map(|part| calls(part, Function::Exp))
-        .find_map(|exponent| {
-            let z = exponent
-                .descendants()
-                .find_map(|part| calls(part, Function::LambertW0))?;
-            let z = goal.region.lower(&z).ok()?;
-            let signs = goal.region.sign(&z).ok()?;
-            (!signs.is_strict() && signs != Signs::ZERO).then_some(z)
-        })?;
+        .filter_map(|part| argument_of(part, Function::Exp))
+        .find_map(|exponent| lambert_argument_with_zero(goal, &exponent))?;
     search.dissect(goal, &z, true).ok().map(Ok)
+}
+
+/// The z of the first W(z) in an expression, if z may be 0 but is not always 0.
+fn lambert_argument_with_zero(goal: &Goal, expr: &Expr) -> Option<Term> {
+    let z = expr
+        .descendants()
+        .find_map(|part| argument_of(part, Function::LambertW0))?;
+    let z = goal.region.lower(&z).ok()?;
+    let signs = goal.region.sign(&z).ok()?;
+    (!signs.is_strict() && signs != Signs::ZERO).then_some(z)
+}
+
+/// The u of an expression `function(u)`.
+fn argument_of(expr: &Expr, function: Function) -> Option<Expr> {
+    let (name, arguments) = expr.as_call()?;
+    (name == Builtin::Real(function)).then(|| arguments[0].clone())
 }

@@ -4,7 +4,7 @@
 use pinsker_evaluate::interval::to_rug;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{ArgumentSet, End, Function, Name, Range, Side};
-use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Goal, Rejection, Step};
 
 use super::algebraic::{compare_sides, factorise, remove_roots_of};
@@ -36,27 +36,22 @@ fn critical(term: &Term) -> Vec<Term> {
         .filter_map(Atom::argument)
         .flat_map(critical)
         .collect();
+
     for (atom, exponent) in term.powers() {
+        let is_plain_power = exponent.is_integer() && exponent.is_positive();
         match atom {
             Atom::Apply(Function::Exp, _) => {}
             Atom::Apply(function, _)
-                if function.arguments() == ArgumentSet::Real
-                    && exponent.is_integer()
-                    && exponent.is_positive() => {}
-            Atom::Apply(_, inner) | Atom::Abs(inner)
-                if exponent.is_integer() && exponent.is_positive() =>
-            {
-                found.push(inner.clone())
+                if function.arguments() == ArgumentSet::Real && is_plain_power => {}
+            Atom::Apply(_, inner) | Atom::Abs(inner) if is_plain_power => found.push(inner.clone()),
+            _ if is_plain_power => {}
+            _ => {
+                found.extend(atom.argument().cloned());
+                found.push(Term::atom(atom.clone()));
             }
-            _ if exponent.is_integer() && exponent.is_positive() => {}
-            _ => found.extend(
-                atom.argument()
-                    .cloned()
-                    .into_iter()
-                    .chain([Term::atom(atom.clone())]),
-            ),
         }
     }
+
     found.sort();
     found.dedup();
     found
@@ -73,6 +68,7 @@ fn behaviour(term: &Term, var: &Name, end: Option<&End>) -> Result<Behaviour, St
             return Ok(Behaviour::Singular);
         }
     }
+
     Ok(if at_end(term)? == 0.0 {
         Behaviour::Zero
     } else {
@@ -115,59 +111,63 @@ pub fn in_one_variable(search: &Search, goal: &Goal, term: &Term, var: &Name) ->
             search.by(goal, split_at(var, range, &roots, false))
         };
     }
+
     let mut failure = Stuck::at(goal);
-    if let Some(found) = (!is_transcendental(term))
-        .then(|| remove_roots_of(search, goal, term, var))
-        .flatten()
+    if !is_transcendental(term)
+        && let Some(found) = remove_roots_of(search, goal, term, var)
     {
         return found;
     }
-    if term.weight() <= if is_transcendental(term) { 6 } else { SMALL } {
+    let max_weight = if is_transcendental(term) { 6 } else { SMALL };
+    if term.weight() <= max_weight {
         attempt!(failure, QUARTER, compare_sides(search, goal, term, false));
     }
+
     let ends = [
         behaviour(term, var, range.lo.as_ref())?,
         behaviour(term, var, range.hi.as_ref())?,
     ];
     let regular = ends == [Behaviour::Positive; 2];
     // A narrow peak gets a piece of its own, away from the troublesome ends.
-    if let Some(centre) = sharp_centre(term, var, &range.interior()).filter(|_| !regular) {
+    if let Some(centre) = sharp_centre(term, var, &range.interior())
+        && !regular
+    {
         let around = [Side::Lower, Side::Upper].map(|side| middle(&near(range, side, &centre)));
         return search.by(goal, split_at(var, range, &around, false));
     }
+
     let small = term.weight() <= SMALL;
     let ways = if small {
         slopes(term, var, &goal.region)?
     } else {
         Vec::new()
     };
-    for slope in ways.iter().take(if regular { 0 } else { 2 }) {
-        attempt!(failure, THIRD, by_monotonicity(search, goal, var, slope));
+    if !regular {
+        for slope in ways.iter().take(2) {
+            attempt!(failure, THIRD, by_monotonicity(search, goal, var, slope));
+        }
     }
+
     // Without its denominators, a term such as 1 - sin(x)/x has a series at the end.
-    let is_log = |atom: &Atom| matches!(atom, Atom::Apply(Function::Log | Function::Exp, _));
+    let is_log_or_exp = |atom: &Atom| matches!(atom, Atom::Apply(Function::Log | Function::Exp, _));
     let divides = term
         .powers()
         .any(|(atom, exponent)| exponent.is_negative() && atom.mentions(var));
-    if !regular && divides && is_transcendental(term) && term.find_atom(&is_log).is_none() {
-        attempt!(
-            failure,
-            HALF,
-            without_divisors(search, goal, term, &|subgoal, _| search.prove(subgoal))
-        );
+    if !regular && divides && is_transcendental(term) && term.find_atom(&is_log_or_exp).is_none() {
+        let then = |subgoal: &Goal, _: &Term| search.prove(subgoal);
+        attempt!(failure, HALF, without_divisors(search, goal, term, &then));
     }
+
     // Each zero inside the range becomes an end of two pieces.
     let roots = rational_roots(term, var, &goal.region)?;
     if !roots.is_empty() {
         return search.by(goal, split_at(var, range, &roots, false));
     }
     if regular {
-        attempt!(
-            failure,
-            if small { HALF } else { THE_REST },
-            bisect_centred(search, goal, term, var)
-        );
+        let share = if small { HALF } else { THE_REST };
+        attempt!(failure, share, bisect_centred(search, goal, term, var));
     }
+
     if let Some(slope) = ways.first() {
         attempt!(
             failure,
@@ -176,6 +176,7 @@ pub fn in_one_variable(search: &Search, goal: &Goal, term: &Term, var: &Name) ->
         );
         attempt!(failure, QUARTER, by_concavity(search, goal, term, var));
     }
+
     // One troublesome end is peeled off. With two, the range is halved first.
     match ends {
         [Behaviour::Positive, Behaviour::Positive] => {}
@@ -197,11 +198,11 @@ pub fn in_one_variable(search: &Search, goal: &Goal, term: &Term, var: &Name) ->
             search.by(goal, split_at(var, range, &[middle(range)], false))
         ),
     }
-    if let Some(found) = if small || failure.exhausted {
-        None
-    } else {
-        factorise(search, goal, term)?
-    } {
+
+    if !small
+        && !failure.exhausted
+        && let Some(found) = factorise(search, goal, term)?
+    {
         attempt!(failure, THE_REST, found);
     }
     Err(failure)
@@ -222,52 +223,58 @@ fn peel(
     } else {
         None
     };
+
     let mut failure = Stuck::at(goal);
     let mut short = range.clone();
-    for round in 0..if taylor.is_some() { 40 } else { 9 } {
+    let rounds = if taylor.is_some() { 40 } else { 9 };
+    for round in 0..rounds {
         let part = Goal {
             region: goal.region.narrowed(var, &short),
             ..goal.clone()
         };
+
         let settled = HALF.of_work(|| match &taylor {
-            Some(step) => apply(&part, step)
-                .map(|_| vec![step.clone()])
-                .map_err(Stuck::from),
+            Some(step) => {
+                apply(&part, step)?;
+                Ok(vec![step.clone()])
+            }
             None => tail(search, &part, term, var),
         });
+
         match settled {
             Ok(steps) if round == 0 => return Ok(steps),
             Ok(steps) => {
-                let point = if side == Side::Lower {
+                let is_lower = side == Side::Lower;
+                let point = if is_lower {
                     short.upper()
                 } else {
                     short.lower()
                 };
                 let split = split_at(var, range, &Vec::from_iter(point.cloned()), false);
-                let rest = search.prove(&apply(goal, &split)?[usize::from(side == Side::Lower)])?;
-                return Ok(if side == Side::Lower {
-                    [vec![split], steps, rest]
+                let pieces = apply(goal, &split)?;
+                let rest = search.prove(&pieces[usize::from(is_lower)])?;
+                let (below, above) = if is_lower {
+                    (steps, rest)
                 } else {
-                    [vec![split], rest, steps]
-                }
-                .concat());
+                    (rest, steps)
+                };
+                return Ok([vec![split], below, above].concat());
             }
             Err(stuck) => {
                 failure.exhausted |= stuck.exhausted;
                 failure.lead = failure.lead.or(stuck.lead);
             }
         }
+
         // Toward a singular end, the distance shrinks faster and faster.
-        let halvings = if taylor.is_some() {
+        let halvings = if side.of(range).is_none() {
+            1 + usize::from(round == 1)
+        } else if taylor.is_some() {
             1 + round / 8
         } else {
             1 << round
         };
-        for _ in 0..if side.of(range).is_some() {
-            halvings
-        } else {
-            1 + usize::from(round == 1)
-        } {
+        for _ in 0..halvings {
             short = near(range, side, &middle(&short));
         }
     }
@@ -293,6 +300,7 @@ fn bisect_centred(search: &Search, goal: &Goal, term: &Term, var: &Name) -> Foun
     let Some(((lo, hi), centre)) = range.bounds().zip(sharp_centre(term, var, range)) else {
         return subdivide(search, goal);
     };
+
     let new = goal.region.fresh("s");
     let shifted = |end: &Option<End>, value: &Rat| {
         end.as_ref().map(|end| End {
@@ -310,29 +318,30 @@ fn bisect_centred(search: &Search, goal: &Goal, term: &Term, var: &Name) -> Foun
     by_substitution(search, goal, var, &new, vec![piece])
 }
 
+/// The vertex of a quadratic that is a critical term or an exponent, if the quadratic all but
+/// cancels there, and the vertex is in the range and not 0.
 fn sharp_centre(term: &Term, var: &Name, range: &Range) -> Option<Rat> {
-    let exponents = term.summands().iter().map(|(monomial, _)| {
-        let parts = monomial
-            .factors()
-            .iter()
-            .filter(|(atom, _)| matches!(atom, Atom::Apply(Function::Exp, _)));
-        parts
-            .filter_map(|(atom, exponent)| Some(atom.argument()?.scaled(exponent)))
-            .sum::<Term>()
-    });
-    critical(term)
-        .into_iter()
-        .chain(exponents)
-        .find_map(|inner| {
-            let (slope, constant) = inner.derivative(var).ok()?.linear_in(var)?;
-            let centre = -constant.as_rat()? / slope.as_rat().filter(|slope| !slope.is_zero())?;
-            let cancels = Probe::new(&inner, std::slice::from_ref(var))
-                .margin(&[to_rug(&centre)], 1)
-                .ok()?
-                .abs()
-                < 1e-3;
-            (cancels && !centre.is_zero() && range.contains(&centre)).then_some(centre)
-        })
+    let exponents = term
+        .summands()
+        .iter()
+        .map(|(monomial, _)| total_exponent(monomial));
+    let mut candidates = critical(term).into_iter().chain(exponents);
+    candidates.find_map(|inner| {
+        let (slope, constant) = inner.derivative(var).ok()?.linear_in(var)?;
+        let centre = -constant.as_rat()? / slope.as_rat().filter(|slope| !slope.is_zero())?;
+        let probe = Probe::new(&inner, std::slice::from_ref(var));
+        let cancels = probe.margin(&[to_rug(&centre)], 1).ok()?.abs() < 1e-3;
+        (cancels && !centre.is_zero() && range.contains(&centre)).then_some(centre)
+    })
+}
+
+/// The u for which exp(u) is the product of the exponentials in a monomial.
+fn total_exponent(monomial: &Monomial) -> Term {
+    let exponent = |(atom, power): &(Atom, Rat)| match atom {
+        Atom::Apply(Function::Exp, inner) => Some(inner.scaled(power)),
+        _ => None,
+    };
+    monomial.factors().iter().filter_map(exponent).sum()
 }
 
 /// Taylor's theorem at a zero, whose order is read off two values close to it.
@@ -351,22 +360,23 @@ fn taylor_step(
     } else {
         (hi, lo - hi)
     };
+
     let at = |halvings: u32| [to_rug(anchor) + (to_rug(&width) >> halvings)];
-    let order = |halvings| {
-        Ok::<_, Rejection>(
-            (probe.value(&at(halvings), 8)? / probe.value(&at(halvings + 1), 8)?)
-                .log2()
-                .round(),
-        )
-    };
     // Halving the distance divides the value by 2 to the order of the zero.
-    let zeros = Some(order(70)?)
-        .filter(|order| order.is_finite())
-        .map_or_else(|| order(20), Ok)?;
+    let order = |halvings| -> Result<f64, Rejection> {
+        let ratio = probe.value(&at(halvings), 8)? / probe.value(&at(halvings + 1), 8)?;
+        Ok(ratio.log2().round())
+    };
+    let mut zeros = order(70)?;
+    if !zeros.is_finite() {
+        zeros = order(20)?;
+    }
     if !(1.0..=MAX_ZEROS as f64).contains(&zeros) {
         return Ok(None);
     }
-    let (zeros, bits) = (zeros as usize, bits_for(probe.margin(&at(4), 2)?) + 32);
+
+    let zeros = zeros as usize;
+    let bits = bits_for(probe.margin(&at(4), 2)?) + 32;
     Ok(Some(Step::Taylor {
         var: var.clone(),
         from: side,

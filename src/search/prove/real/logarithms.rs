@@ -11,12 +11,14 @@ use crate::search::prove::stuck::{Found, Stuck};
 /// A longer term is unlikely to have this form, and is slow to check.
 const MAX_SUMMANDS: usize = 10;
 
-/// For a term that is y - 1 - log y, where y is a product of the arguments of its logarithms.
+/// Proves y - 1 - log y >= 0, where y is a product of the arguments of the term's logarithms.
 pub fn by_tangent_of_logarithm(search: &Search, goal: &Goal, term: &Term) -> Found {
     if term.summands().len() > MAX_SUMMANDS {
         return Err(Stuck::at(goal));
     }
-    let (mut product, mut rest) = (Term::one(), term.clone());
+
+    let mut product = Term::one();
+    let mut rest = term.clone();
     for (monomial, coefficient) in term.summands() {
         if let [(Atom::Apply(Function::Log, argument), power)] = monomial.factors()
             && *power == Rat::ONE
@@ -29,6 +31,7 @@ pub fn by_tangent_of_logarithm(search: &Search, goal: &Goal, term: &Term) -> Fou
     if rest == *term || !(rest - &product + Term::one()).vanishes()? {
         return Err(Stuck::at(goal));
     }
+
     let (var, range) = (goal.region.fresh("y"), Range::positive());
     let y = Expr::var(&var);
     let step = Step::Instance {

@@ -16,13 +16,13 @@ const MAX_DEGREE: i64 = 6;
 
 /// The least power of the monomial that has no root of a variable.
 fn degree(monomial: &Monomial) -> Rat {
-    let varying = monomial
-        .factors()
-        .iter()
-        .filter(|(atom, _)| has_variable(atom));
-    varying
-        .fold(Rat::ONE, |unit, (_, exponent)| unit.gcd(exponent))
-        .recip()
+    let mut unit = Rat::ONE;
+    for (atom, exponent) in monomial.factors() {
+        if has_variable(atom) {
+            unit = unit.gcd(exponent);
+        }
+    }
+    unit.recip()
 }
 
 /// The summands that are subtracted, and are roots.
@@ -33,8 +33,8 @@ fn subtracted_roots(term: &Term) -> Vec<&(Monomial, Rat)> {
     term.summands().iter().filter(is_root).collect()
 }
 
-/// For n w less n roots r of degree k. Each is below its tangent at w, as a function of r^k:
-/// r^k/(k w^(k-1)) + (k-1) w/k - r is (r-w)² times the sum of j r^(k-1-j) w^(j-1)/(k w^(k-1)).
+/// Proves n w - Σ r >= 0, for n roots r of degree k. Each is below its tangent at w, as a function
+/// of r^k: r^k/(k w^(k-1)) + (k-1) w/k - r = (r-w)² Σ_j j r^(k-1-j) w^(j-1)/(k w^(k-1)).
 pub fn by_power_mean(search: &Search, goal: &Goal, term: &Term) -> Found {
     let summands = subtracted_roots(term);
     if summands.len() < LEAST_ROOTS || is_transcendental(term) {
@@ -43,6 +43,7 @@ pub fn by_power_mean(search: &Search, goal: &Goal, term: &Term) -> Found {
     let k = summands.iter().map(|(monomial, _)| degree(monomial)).max();
     let k = k.and_then(|k| k.to_i64()).filter(|k| *k <= MAX_DEGREE);
     let k = k.ok_or_else(|| Stuck::at(goal))?;
+
     let roots = Vec::from_iter(
         summands
             .into_iter()
@@ -51,6 +52,7 @@ pub fn by_power_mean(search: &Search, goal: &Goal, term: &Term) -> Found {
     let bound = term + roots.iter().cloned().sum::<Term>();
     goal.region.require(&bound, Signs::POSITIVE)?;
     let w = bound.scaled(&Rat::new(1, roots.len() as i64));
+
     let mut parts = Vec::new();
     for r in &roots {
         let mut weight = Term::zero();
@@ -65,9 +67,9 @@ pub fn by_power_mean(search: &Search, goal: &Goal, term: &Term) -> Found {
             squares: vec![(Rat::ONE, (r - &w).written())],
         });
     }
+
+    let then = |subgoal: &Goal, _: &Term| search.prove(subgoal);
     search.by_then(goal, Step::Squares { parts }, &|_, rest| {
-        without_divisors(search, rest, rest.as_sign()?.0, &|subgoal, _| {
-            search.prove(subgoal)
-        })
+        without_divisors(search, rest, rest.as_sign()?.0, &then)
     })
 }

@@ -25,12 +25,12 @@ pub struct Slope {
 /// How hard a term is. The lesser is the easier, and the distance counts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
-    /// How far it is from being a polynomial.
+    /// How far the term is from being a polynomial.
     distance: usize,
     weight: u64,
 }
 
-/// Like the logarithm, these are lost by differentiating.
+/// Whether the atom is log, atan or erfc, which differentiating removes.
 fn is_integral(atom: &Atom) -> bool {
     matches!(
         atom,
@@ -38,6 +38,7 @@ fn is_integral(atom: &Atom) -> bool {
     )
 }
 
+/// The degree of a shape in log, atan and erfc. A fractional power counts as 2.
 fn logarithms(shape: &Monomial) -> usize {
     let degree = |(atom, exponent): &(Atom, Rat)| match atom {
         _ if is_integral(atom) => exponent.to_i64().map_or(2, |n| n.unsigned_abs() as usize),
@@ -47,7 +48,7 @@ fn logarithms(shape: &Monomial) -> usize {
 }
 
 fn rank(term: &Term, var: &Name) -> Result<Rank, Stuck> {
-    let core = term.cleared()?.1;
+    let (_, core) = term.cleared()?;
     let groups = shapes(&core, |atom| atom.mentions(var))?;
     Ok(Rank {
         distance: groups
@@ -56,6 +57,35 @@ fn rank(term: &Term, var: &Name) -> Result<Rank, Stuck> {
             .sum(),
         weight: core.weight(),
     })
+}
+
+/// The factors of `unit * coefficient * shape` that mention `var`, other than log, atan and erfc
+/// in the shape. Factors that are free of the variable would only add to the conditions.
+fn divisor_for(
+    shape: &Monomial,
+    coefficient: &Term,
+    unit: &Term,
+    var: &Name,
+) -> Result<Term, Stuck> {
+    let (kept, _) = shape.partition(|atom, _| !is_integral(atom));
+    let kept = Term::single(kept, Rat::ONE);
+
+    let mut divisor = Term::one();
+    for (factor, count) in coefficient.cleared()?.1.factors()? {
+        if factor.mentions(var) {
+            divisor = divisor.times(&factor.integer_power(&i64::from(count).into())?)?;
+        }
+    }
+
+    let monomial = coefficient.cleared()?.0.times(&kept)?.times(unit)?;
+    let moving = monomial
+        .collect_by(|atom, _| atom.mentions(var))
+        .into_keys()
+        .next()
+        .unwrap_or_default();
+    Ok(without_content(
+        &divisor.times(&Term::single(moving, Rat::ONE))?,
+    ))
 }
 
 /// The ways to differentiate, the most promising first.
@@ -71,6 +101,7 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
     if plain.rank.distance <= 1 {
         return Ok(vec![plain]);
     }
+
     let (unit, core) = term.cleared()?;
     let mut groups = Vec::from_iter(shapes(&core, |atom| atom.mentions(var))?);
     groups.sort_by_key(|(shape, coefficient)| {
@@ -78,31 +109,14 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
     });
     // Only the highest power of the logarithms is worth removing.
     let most = groups.first().map_or(0, |(shape, _)| logarithms(shape));
+
     let mut found: Vec<Slope> = Vec::new();
     for (shape, coefficient) in groups
         .into_iter()
         .filter(|(shape, _)| logarithms(shape) == most)
         .take(MAX_DIVISORS)
     {
-        let kept = Term::single(shape.partition(|atom, _| !is_integral(atom)).0, Rat::ONE);
-        // Factors that are free of the variable would only add to the conditions.
-        let mut divisor = Term::one();
-        for (factor, count) in coefficient
-            .cleared()?
-            .1
-            .factors()?
-            .into_iter()
-            .filter(|(factor, _)| factor.mentions(var))
-        {
-            divisor = divisor.times(&factor.integer_power(&i64::from(count).into())?)?;
-        }
-        let monomial = coefficient.cleared()?.0.times(&kept)?.times(&unit)?;
-        let moving = monomial
-            .collect_by(|atom, _| atom.mentions(var))
-            .into_keys()
-            .next()
-            .unwrap_or_default();
-        let divisor = without_content(&divisor.times(&Term::single(moving, Rat::ONE))?);
+        let divisor = divisor_for(&shape, &coefficient, &unit, var)?;
         let divisor = match inside.sign(&divisor)? {
             _ if !divisor.mentions(var) => continue,
             Signs::POSITIVE => divisor,
@@ -120,19 +134,15 @@ pub fn slopes(term: &Term, var: &Name, region: &Region) -> Result<Vec<Slope>, St
             });
         }
     }
+
     found.sort_by_key(|slope| slope.rank);
-    let place = match found.first() {
-        Some(best)
-            if plain.rank > best.rank
-                && (plain.rank.distance > starting_rank.distance
-                    || plain.rank.weight > best.rank.weight) =>
-        {
-            1
-        }
-        _ => 0,
-    };
+    let plain_is_second = found.first().is_some_and(|best| {
+        plain.rank > best.rank
+            && (plain.rank.distance > starting_rank.distance
+                || plain.rank.weight > best.rank.weight)
+    });
     if plain.rank.distance <= starting_rank.distance + 2 || found.is_empty() {
-        found.insert(place, plain);
+        found.insert(usize::from(plain_is_second), plain);
     }
     Ok(found)
 }
@@ -147,6 +157,7 @@ pub fn by_monotonicity(search: &Search, goal: &Goal, var: &Name, slope: &Slope) 
     if survey.is_mixed() {
         return Err(Stuck::at(goal));
     }
+
     // A decreasing term is least at its upper end.
     let from = if survey.negative.is_some() {
         Side::Upper
@@ -161,28 +172,25 @@ pub fn by_monotonicity(search: &Search, goal: &Goal, var: &Name, slope: &Slope) 
         };
         let mut failure = Stuck::at(goal);
         attempt!(failure, THE_REST, search.by(goal, step(false)));
-        if goal.as_sign()?.1 {
+        let (_, strict) = goal.as_sign()?;
+        if strict {
             attempt!(failure, THE_REST, search.by(goal, step(true)));
         }
         Err(failure)
     };
+
     nested(&search.derivatives, MAX_DERIVATIVES, || {
-        match &slope.divisor {
-            None => climb(goal),
-            Some(divisor) => {
-                let step = Step::Factor {
-                    factor: divisor.written(),
-                    power: 1,
-                };
-                search.by_then(goal, step, &|index, subgoal| {
-                    if index == 0 {
-                        search.prove(subgoal)
-                    } else {
-                        climb(subgoal)
-                    }
-                })
-            }
-        }
+        let Some(divisor) = &slope.divisor else {
+            return climb(goal);
+        };
+        let divide = Step::Factor {
+            factor: divisor.written(),
+            power: 1,
+        };
+        search.by_then(goal, divide, &|index, subgoal| match index {
+            0 => search.prove(subgoal),
+            _ => climb(subgoal),
+        })
     })
 }
 
@@ -198,13 +206,14 @@ pub fn split_at_turning_points(search: &Search, goal: &Goal, var: &Name, slope: 
             turning.push(factor);
         }
     }
+
     match turning.into_iter().min_by_key(Term::weight) {
         Some(factor) if factor.weight() <= 12 => search.dissect(goal, &factor, false),
         _ => Err(Stuck::at(goal)),
     }
 }
 
-/// For a term that is least where `var` is at a given place, if its curvature is algebraic.
+/// Proves by convexity a term that is least at `var = at`, if its second derivative is algebraic.
 pub fn from_minimum(search: &Search, goal: &Goal, term: &Term, var: &Name, at: &Term) -> Found {
     if is_transcendental(&term.derivative(var)?.derivative(var)?) {
         return Err(Stuck::at(goal));
@@ -215,13 +224,10 @@ pub fn from_minimum(search: &Search, goal: &Goal, term: &Term, var: &Name, at: &
     })
 }
 
+/// A term that is concave in `var` is least at an end of that variable's range.
 pub fn by_concavity(search: &Search, goal: &Goal, term: &Term, var: &Name) -> Found {
-    if Survey::of(
-        &term.derivative(var)?.derivative(var)?,
-        &goal.region.along(var),
-    )?
-    .positive
-    {
+    let curvature = term.derivative(var)?.derivative(var)?;
+    if Survey::of(&curvature, &goal.region.along(var))?.positive {
         return Err(Stuck::at(goal));
     }
     nested(&search.derivatives, MAX_DERIVATIVES, || {

@@ -8,7 +8,9 @@ use pinsker_kernel::{Goal, Squares, Step};
 use super::algebraic::{compare_sides, remove_roots_of};
 use super::boxes::{around_touching_points, subdivide};
 use super::logarithms::by_tangent_of_logarithm;
-use super::slopes::{by_concavity, by_monotonicity, from_minimum, slopes, split_at_turning_points};
+use super::slopes::{
+    Slope, by_concavity, by_monotonicity, from_minimum, slopes, split_at_turning_points,
+};
 use crate::budget::{EIGHTH, HALF, THE_REST, THIRD};
 use crate::search::numeric::{Survey, middle};
 use crate::search::prove::cuts::{Closed, cut_at, split_at};
@@ -32,6 +34,7 @@ pub fn in_several_variables(
         .iter()
         .map(|var| goal.region.range(var))
         .collect::<Result<_, _>>()?;
+
     if !is_transcendental(term)
         && !is_polynomial(term)
         && let Some(found) = variables
@@ -40,6 +43,7 @@ pub fn in_several_variables(
     {
         attempt!(failure, THE_REST, found);
     }
+
     if is_polynomial(term) && variables.len() > 2 {
         attempt!(failure, HALF, by_differences(search, goal, term, 2));
         // The other methods have little chance with a long polynomial.
@@ -55,6 +59,7 @@ pub fn in_several_variables(
     if is_polynomial(term) && !is_bounded && variables.len() > 2 {
         attempt!(failure, HALF, by_squares(search, goal, term, 1));
     }
+
     if !is_transcendental(term) || term.weight() <= 8 {
         attempt!(failure, HALF, compare_sides(search, goal, term, false));
     }
@@ -68,27 +73,12 @@ pub fn in_several_variables(
             );
         }
     }
-    let mut ways = Vec::new();
-    for var in variables {
-        ways.extend(
-            slopes(term, var, &goal.region)?
-                .into_iter()
-                .take(2)
-                .enumerate()
-                .map(|(place, slope)| (place, var, slope)),
-        );
-    }
-    // Rational derivatives are tried first, and small ones before large.
-    ways.sort_by_key(|(place, _, slope)| {
-        (
-            *place,
-            is_transcendental(&slope.derivative),
-            slope.derivative.weight(),
-        )
-    });
-    for (_, var, slope) in &ways {
+
+    let ways = ranked_slopes(goal, term, variables)?;
+    for (var, slope) in &ways {
         attempt!(failure, THIRD, by_monotonicity(search, goal, var, slope));
     }
+
     if is_bounded && !is_polynomial(term) && search.derivatives.get() == 0 {
         attempt!(failure, HALF, around_touching_points(search, goal, term));
     }
@@ -98,6 +88,7 @@ pub fn in_several_variables(
             attempt!(failure, HALF, with_multiplier(search, goal, term));
         }
     }
+
     // Where the term vanishes along a curve, it is often monotone on each side of it.
     for (var, curve) in curves_of_equality(goal, term, variables)? {
         attempt!(
@@ -106,29 +97,29 @@ pub fn in_several_variables(
             cut_at(search, goal, &var, &curve, Closed::BOTH)
         );
     }
-    for (_, var, slope) in &ways {
+    for (var, slope) in &ways {
         attempt!(
             failure,
             THIRD,
             split_at_turning_points(search, goal, var, slope)
         );
     }
+
     for var in variables {
         attempt!(failure, THIRD, by_concavity(search, goal, term, var));
     }
     for var in variables {
         attempt!(failure, THIRD, complete_square(search, goal, term, var));
     }
-    if term
-        .atoms()
-        .iter()
-        .any(|atom| matches!(atom, Atom::Apply(Function::Exp, _)))
-    {
+
+    let is_exponential = |atom: &Atom| matches!(atom, Atom::Apply(Function::Exp, _));
+    if term.atoms().into_iter().any(is_exponential) {
         attempt!(failure, THIRD, compare_sides(search, goal, term, true));
     }
     if is_polynomial(term) || is_bounded {
         attempt!(failure, THIRD, subdivide(search, goal));
     }
+
     // As a last resort a range is halved: a whole line first, and otherwise each in turn.
     let axis = ranges
         .iter()
@@ -146,6 +137,31 @@ pub fn in_several_variables(
         nested(&search.cuts, MAX_HALVINGS, || search.by(goal, halve))
     );
     Err(failure)
+}
+
+/// The two best ways to differentiate in each variable, with the best of each before the second.
+fn ranked_slopes<'a>(
+    goal: &Goal,
+    term: &Term,
+    variables: &'a [Name],
+) -> Result<Vec<(&'a Name, Slope)>, Stuck> {
+    let mut ways = Vec::new();
+    for var in variables {
+        let best = slopes(term, var, &goal.region)?.into_iter().take(2);
+        for (place, slope) in best.enumerate() {
+            ways.push((place, var, slope));
+        }
+    }
+
+    // Rational derivatives are tried first, and small ones before large.
+    ways.sort_by_key(|(place, _, slope)| {
+        let derivative = &slope.derivative;
+        (*place, is_transcendental(derivative), derivative.weight())
+    });
+    Ok(ways
+        .into_iter()
+        .map(|(_, var, slope)| (var, slope))
+        .collect())
 }
 
 /// A quadratic in one variable may be nonnegative on the whole line, whatever its coefficients.
@@ -181,17 +197,13 @@ fn curves_of_equality(
             .filter(|other| *other != var)
             .map(Term::var);
         let lines = others.flat_map(|other| [-&other, Term::one() - &other, other]);
-        for curve in [Rat::ZERO, Rat::ONE, Rat::HALF]
-            .map(Term::from)
-            .into_iter()
-            .chain(lines)
-        {
-            let crosses =
-                || Survey::of(&(Term::var(var) - &curve), region).map(|survey| survey.is_mixed());
+        let constants = [Rat::ZERO, Rat::ONE, Rat::HALF].map(Term::from);
+
+        for curve in constants.into_iter().chain(lines) {
             let vanishes = region
                 .substitute_checked(term, &[(var.clone(), curve.clone())])
-                .is_ok_and(|on| on.vanishes() == Ok(true));
-            if vanishes && crosses()? {
+                .is_ok_and(|on_curve| on_curve.vanishes() == Ok(true));
+            if vanishes && Survey::of(&(Term::var(var) - &curve), region)?.is_mixed() {
                 curves.push((var.clone(), curve));
             }
         }

@@ -36,20 +36,26 @@ fn complete(
     if links.len() == MAX_LINKS {
         return Ok(false);
     }
+
     for var in rest.variables() {
         let Some((slope, _)) = rest.linear_in(&var) else {
             continue;
         };
         let direction = region.sign(&slope)?;
-        for slack in slacks.iter().filter(|_| direction.is_strict()) {
+        if !direction.is_strict() {
+            continue;
+        }
+
+        for slack in slacks {
             meter::charge(20)?;
             let undoes = links.iter().any(|link| slack.mentions(&link.var));
-            let Some((in_slack, _)) = slack.linear_in(&var).filter(|_| !undoes) else {
+            let Some((in_slack, _)) = slack.linear_in(&var) else {
                 continue;
             };
-            if region.sign(&in_slack)? != direction {
+            if undoes || region.sign(&in_slack)? != direction {
                 continue;
             }
+
             let multiplier = region.quotient(&slope, &in_slack)?;
             let left = (rest - multiplier.times(slack)?).reduced()?;
             let (var, slack) = (var.clone(), slack.clone());
@@ -72,6 +78,7 @@ pub fn by_transitivity(search: &Search, goal: &Goal, term: &Term) -> Found {
         conditions(&goal.region).filter(|fact| fact.signs != Signs::ZERO && !fact.signs.is_mixed());
     let mut slacks = Vec::from_iter(inequalities.map(oriented));
     slacks.sort_by_key(Term::weight);
+
     let found = meter::within(WORK, None, || {
         let mut links = Vec::new();
         if !complete(&goal.region, &slacks, term, &mut links)? {
@@ -84,6 +91,6 @@ pub fn by_transitivity(search: &Search, goal: &Goal, term: &Term) -> Found {
         let parts = links.into_iter().map(part).collect();
         search.by(goal, Step::Squares { parts })
     });
-    // More work would not be given to it.
+    // The work is fixed, so a larger budget would not help: the failure is not exhaustion.
     found.map_err(|_| Stuck::default())
 }

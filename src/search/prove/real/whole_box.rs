@@ -10,19 +10,16 @@ use crate::search::prove::forms::{SMALL, is_polynomial};
 use crate::search::prove::search::Search;
 use crate::search::prove::stuck::{Found, Stuck};
 
-/// For a term that has its sign on the whole box.
+/// Proves a term that has its sign on the whole box, without using the conditions.
 pub fn on_whole_box(search: &Search, goal: &Goal, term: &Term) -> Found {
     let variables = Vec::from_iter(term.variables());
     // Clearing the denominators of a large term only makes it harder to enclose.
     let keep_whole =
         variables.len() == 1 && term.weight() > SMALL && !is_polynomial(&term.cleared()?.1);
-    if let Some(found) = if keep_whole {
-        None
-    } else {
-        factorise(search, goal, term)?
-    } {
+    if !keep_whole && let Some(found) = factorise(search, goal, term)? {
         return found;
     }
+
     match &variables[..] {
         [] => Err(Stuck::at(goal)),
         [var] => in_one_variable(search, goal, term, var),
