@@ -74,10 +74,8 @@ fn function(values: &str, law: &Distribution) -> Result<Vec<Rational>, Error> {
 /// The conjugate f*(y), the supremum of xy - f(x) over x > 0, at a rational `y`.
 pub fn conjugate(generator: &str, y: &str, options: &Options) -> Result<Number, Error> {
     options.run(|| {
-        let (generator, y) = (
-            convex(generator, options)?.1,
-            pinsker_evaluate::files::json_number(&y.into())?,
-        );
+        let (_, generator) = convex(generator, options)?;
+        let y = pinsker_evaluate::files::json_number(&y.into())?;
         refined(options, || {
             Ok(divergence::conjugate(&generator.fixed(), &y))
         })
@@ -88,7 +86,8 @@ pub fn conjugate(generator: &str, y: &str, options: &Options) -> Result<Number, 
 /// of Q. With that fix it is the supremum of E_P g - D_f(P‖Q) over every P.
 pub fn cgf(generator: &str, q: &Distribution, g: &str, options: &Options) -> Result<Number, Error> {
     options.run(|| {
-        let (generator, g) = (convex(generator, options)?.1, function(g, q)?);
+        let (_, generator) = convex(generator, options)?;
+        let g = function(g, q)?;
         refined(options, || {
             Ok(divergence::cgf(&generator.fixed(), q.masses(), &g))
         })
@@ -100,14 +99,15 @@ pub fn cgf(generator: &str, q: &Distribution, g: &str, options: &Options) -> Res
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Tail<'a> {
-    /// For KL, with variance proxy σ²: ψ(t) = σ²t²/2.
+    /// A sub-Gaussian tail with variance proxy σ², for KL: ψ(t) = σ²t²/2.
     SubGaussian(&'a str),
-    /// For KL, with σ² and the scale c of the lower tail of the loss: ψ(t) = σ²t²/(2(1-ct)) for t <
-    /// 1/c.
+    /// A sub-gamma lower tail of the loss with σ² and scale c, for KL: ψ(t) = σ²t²/(2(1-ct)) for
+    /// t < 1/c.
     SubGamma(&'a str, &'a str),
-    /// For χ², with variance σ²: ψ(t) = σ²t²/4.
+    /// A variance σ², for χ²: ψ(t) = σ²t²/4.
     Variance(&'a str),
-    /// For a generator that satisfies (34) and Q_W = P_W, with the width b - a: ψ(t) = σ_f²t²/2.
+    /// A generator that satisfies (34) and the width b - a of a bounded loss, for Q_W = P_W:
+    /// ψ(t) = σ_f²t²/2.
     Bounded(&'a str, &'a str),
 }
 
@@ -119,17 +119,16 @@ impl Tail<'_> {
             Tail::SubGamma(variance, scale) => (variance.to_owned(), scale),
             Tail::Variance(variance) => (format!("({variance})/2"), "0"),
             Tail::Bounded(generator, width) => {
-                match crate::decide::prove(format!("condition34({generator})"), options)?.verdict()
-                {
-                    Verdict::Proved => (format!("(({width})*sigma({generator}))^2"), "0"),
-                    _ => {
-                        return Err(Error::new(format!(
-                            "condition (34) is not proved for `{generator}`"
-                        )));
-                    }
+                let outcome = crate::decide::prove(format!("condition34({generator})"), options)?;
+                if outcome.verdict() != Verdict::Proved {
+                    return Err(Error::new(format!(
+                        "condition (34) is not proved for `{generator}`"
+                    )));
                 }
+                (format!("(({width})*sigma({generator}))^2"), "0")
             }
         };
+
         let parameters = [variance.as_str(), scale, argument].map(|text| format!("({text})"));
         for text in &parameters {
             if eval(text, At::Nothing, options)?.lo().starts_with('-') {
@@ -147,21 +146,17 @@ impl Tail<'_> {
         if room.hi().starts_with('-') || room.exact() == Some("0") {
             return at_one_point(options, || Ok(Value::INFINITY));
         }
-        eval(
-            &format!("{variance}*{t}^2/(2*(1-{scale}*{t}))"),
-            At::Nothing,
-            options,
-        )
+        let psi = format!("{variance}*{t}^2/(2*(1-{scale}*{t}))");
+        eval(&psi, At::Nothing, options)
     }
 
     /// (ψ*)⁻¹(y) = sqrt(2σ²y) + cy, for y ≥ 0: the bound on the gap when the divergence is y.
     pub fn inverse_dual(self, y: &str, options: &Options) -> Result<Number, Error> {
         let [variance, scale, y] = self.parameters(y, options)?;
         options.run(|| {
-            number_of(
-                &Parser::default().expression(&format!("sqrt(2*{variance}*{y})+{scale}*{y}"))?,
-                options.value_digits(),
-            )
+            let text = format!("sqrt(2*{variance}*{y})+{scale}*{y}");
+            let bound = Parser::default().expression(&text)?;
+            number_of(&bound, options.value_digits())
         })
     }
 }
@@ -199,13 +194,8 @@ fn over_class(
 }
 
 fn mean(law: &Distribution, g: &[Rational]) -> Value<Certified> {
-    Value::Finite(Certified::Exact(
-        law.masses()
-            .iter()
-            .zip(g)
-            .map(|(mass, g)| mass.clone() * g)
-            .sum(),
-    ))
+    let terms = law.masses().iter().zip(g).map(|(mass, g)| mass.clone() * g);
+    Value::Finite(Certified::Exact(terms.sum()))
 }
 
 /// The Γ-IPM: the largest E_P g - E_Q g over a finite class, or equally over its convex hull.
@@ -233,7 +223,7 @@ pub fn f_gamma_divergence(
 ) -> Result<Number, Error> {
     let [p, q] = p.align(q)?;
     options.run(|| {
-        let generator = convex(generator, options)?.1;
+        let (_, generator) = convex(generator, options)?;
         let objective = |g: &[Rational]| {
             // Λ is subtracted, so its upper end gives the lower end here.
             let [lo, hi] = divergence::cgf(&generator.fixed(), q.masses(), g);
@@ -260,17 +250,14 @@ pub fn mutual_information(
             "the channel needs one row for each input, all of one length",
         ));
     }
+
     options.run(|| {
-        let generator = convex(generator, options)?.1;
+        let (_, generator) = convex(generator, options)?;
         refined(options, || {
             // I_f is the divergence of the joint law from the product of its marginals.
-            let [joint, independent] = channel(
-                &certified(input.masses()),
-                &rows
-                    .iter()
-                    .map(|row| certified(row.masses()))
-                    .collect::<Vec<_>>(),
-            );
+            let input = certified(input.masses());
+            let rows: Vec<_> = rows.iter().map(|row| certified(row.masses())).collect();
+            let [joint, independent] = channel(&input, &rows);
             Ok([0, 1].map(|_| generator.divergence(&[], &joint, &independent)))
         })
     })

@@ -41,7 +41,7 @@ pub(super) struct SortedWitness {
 }
 
 impl SortedWitness {
-    /// `None` unless it is at a witness.
+    /// Reads the witness that `at` names. `None` if it names none.
     pub fn read(at: At) -> Result<Option<SortedWitness>, Error> {
         match at {
             At::Json(text) => SortedWitness::of(exact_json(text)?).map(Some),
@@ -64,6 +64,7 @@ impl SortedWitness {
                 "this witness is a segment, and no one point; give one of its two ends",
             ));
         }
+
         // In a learning problem, the number of samples is the last of `n`, `n_`, and so on.
         let is_problem = is_problem(&fields);
         let is_size = |key: &&String| is_problem && key.trim_end_matches('_') == "n";
@@ -76,10 +77,13 @@ impl SortedWitness {
                 continue;
             }
             let specimen = SPECIMENS.iter().find(|known| *value == known.formula);
-            if let Some(specimen) = specimen.filter(|_| is_generator_name(key)) {
+            if let Some(specimen) = specimen
+                && is_generator_name(key)
+            {
                 point.generator = Some((key.as_str().into(), specimen));
                 continue;
             }
+
             check_variable_name(key).map_err(Error::new)?;
             let number = json_number(value).map_err(|error| error.within(format!("`{key}`")))?;
             let value = Expr::rational(&from_rug(&number));
@@ -117,7 +121,7 @@ fn is_problem(fields: &Map<String, Json>) -> bool {
     fields.get("train").is_some_and(Json::is_array)
 }
 
-/// Those of a problem file, in which a witness has its variables as comments: `# t = "1/2"`.
+/// The fields of a problem file, in which a witness has its variables as comments: `# t = "1/2"`.
 fn problem_fields(text: &str) -> Result<Map<String, Json>, Error> {
     let mut fields = exact_toml(text)?;
     if let Some(key) = fields
@@ -128,6 +132,7 @@ fn problem_fields(text: &str) -> Result<Map<String, Json>, Error> {
             "`{key}` is no part of a witness; for a problem file, use --problem"
         )));
     }
+
     for comment in text.lines().filter_map(|line| line.strip_prefix("# ")) {
         for (name, value) in exact_toml(comment).unwrap_or_default() {
             if let Some(part) = fields.insert(name.clone(), value) {

@@ -32,7 +32,8 @@ impl Decision<'_> {
         obstacle: Option<String>,
     ) -> Result<Grounds, Error> {
         let links = self.parsed.claim.links();
-        let (mut steps, mut open) = (vec![Step::Links], None);
+        let mut steps = vec![Step::Links];
+        let mut least_tested: Option<Grounds> = None;
         for (index, link) in links.iter().enumerate() {
             let parsed = Parsed {
                 claim: Claim::Compare(link.clone()),
@@ -43,11 +44,12 @@ impl Decision<'_> {
                 parsed: &parsed,
                 ..*self
             };
-            let evidence =
-                Share::one_in(links.len() - index).of_work_and_time(|| match stored {
-                    Some(witness) => decision.at_stored_witness(&evaluator, witness),
-                    None => decision.comparison(evaluator, lemmas, obstacle.clone()),
-                })?;
+
+            let share = Share::one_in(links.len() - index);
+            let evidence = share.of_work_and_time(|| match stored {
+                Some(witness) => decision.at_stored_witness(&evaluator, witness),
+                None => decision.comparison(evaluator, lemmas, obstacle.clone()),
+            })?;
             match evidence {
                 Grounds::Proved(proved) if links.len() > 1 => {
                     steps.extend_from_slice(proved.steps())
@@ -55,19 +57,23 @@ impl Decision<'_> {
                 Grounds::Proved(_) | Grounds::Refuted(_) => return Ok(evidence),
                 // The chain is no better tested than its least tested link.
                 Grounds::Open { .. } | Grounds::NotApplicable(_) => {
-                    open = open
-                        .into_iter()
-                        .chain([evidence])
-                        .min_by_key(Grounds::instances)
+                    least_tested = match least_tested {
+                        Some(earlier) if earlier.instances() <= evidence.instances() => {
+                            Some(earlier)
+                        }
+                        _ => Some(evidence),
+                    };
                 }
             }
         }
-        Ok(
-            open.unwrap_or_else(|| match prove_by(self.parsed.clone(), steps) {
-                Ok(proved) => Grounds::Proved(proved),
-                Err(rejection) => Grounds::unknown(rejection.to_string()),
-            }),
-        )
+
+        if let Some(evidence) = least_tested {
+            return Ok(evidence);
+        }
+        Ok(match prove_by(self.parsed.clone(), steps) {
+            Ok(proved) => Grounds::Proved(proved),
+            Err(rejection) => Grounds::unknown(rejection.to_string()),
+        })
     }
 
     fn comparison(
@@ -76,24 +82,22 @@ impl Decision<'_> {
         lemmas: &Lemmas,
         obstacle: Option<String>,
     ) -> Result<Grounds, Error> {
-        let mut refuter = Refuter::new(
-            &evaluator,
-            literals(self.parsed.expressions()),
-            self.options.seed,
-        );
-        match Rounds::new(*self, &evaluator, &mut refuter, lemmas, obstacle).run()? {
+        let anchors = literals(self.parsed.expressions());
+        let mut refuter = Refuter::new(&evaluator, anchors, self.options.seed);
+        let ending = Rounds::new(*self, &evaluator, &mut refuter, lemmas, obstacle).run()?;
+
+        match ending {
             Ending::Proved(proved) => {
-                validate::hypotheses(self, &evaluator).map(|()| Grounds::Proved(proved))
+                validate::hypotheses(self, &evaluator)?;
+                Ok(Grounds::Proved(proved))
             }
             Ending::Violated(violation) => {
                 // A claim that is undefined somewhere is in error, even if it is false elsewhere.
                 validate::definedness(self, &evaluator)?;
                 let violation = self.simplest(&evaluator, refuter, *violation);
-                Ok(Grounds::Refuted(Refutation::new(
-                    &evaluator,
-                    &violation,
-                    self.options.value_digits(),
-                )))
+                let digits = self.options.value_digits();
+                let refutation = Refutation::new(&evaluator, &violation, digits);
+                Ok(Grounds::Refuted(refutation))
             }
             Ending::Open(stuck) => {
                 let mut reason = stuck.to_string();
@@ -136,12 +140,14 @@ impl Decision<'_> {
                 }
             }
         };
-        let refuted =
-            |violation| Refutation::new(evaluator, &violation, self.options.value_digits());
-        Ok(violation.map(refuted).map_or_else(
-            || Grounds::unknown("the stored witness is not a counterexample"),
-            Grounds::Refuted,
-        ))
+
+        let Some(violation) = violation else {
+            return Ok(Grounds::unknown(
+                "the stored witness is not a counterexample",
+            ));
+        };
+        let refutation = Refutation::new(evaluator, &violation, self.options.value_digits());
+        Ok(Grounds::Refuted(refutation))
     }
 
     /// A counterexample with few letters and short fractions.
@@ -170,13 +176,13 @@ fn least_slack(evaluator: &Evaluator, tally: &Tally) -> Result<Option<Number>, E
         &(larger.clone() - smaller.clone()),
         &Vec::from_iter(evaluator.domain.names()),
     )?;
-    let tightest = tally
-        .tightest
-        .as_ref()
-        .filter(|_| comparison.relation != Relation::Equal);
-    Ok(tightest.and_then(|(_, instance)| {
-        slack
-            .number(&instance.map(Certified::rational), 3, || true)
-            .ok()
-    }))
+
+    if comparison.relation == Relation::Equal {
+        return Ok(None);
+    }
+    let Some((_, tightest)) = &tally.tightest else {
+        return Ok(None);
+    };
+    let tightest = tightest.map(Certified::rational);
+    Ok(slack.number(&tightest, 3, || true).ok())
 }

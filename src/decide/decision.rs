@@ -23,7 +23,7 @@ pub(crate) fn try_proof(parsed: &Parsed, work: u64) -> Result<Proved, Stuck> {
     try_proof_using(parsed, &[], &Memory::default(), work)
 }
 
-/// The same, with lemmas that the search is to prove on the way, and what earlier searches proved.
+/// As `try_proof`, with lemmas to prove on the way, and the memory of what earlier searches proved.
 pub(super) fn try_proof_using(
     parsed: &Parsed,
     lemmas: &[Parsed],
@@ -31,9 +31,9 @@ pub(super) fn try_proof_using(
     work: u64,
 ) -> Result<Proved, Stuck> {
     // A quarter of what is left is kept for the kernel.
-    let steps = meter::within(work.min(meter::remaining() / 4 * 3), None, || {
-        find_proof(parsed, lemmas, memory)
-    })?;
+    let work = work.min(meter::remaining() / 4 * 3);
+    let steps = meter::within(work, None, || find_proof(parsed, lemmas, memory))?;
+
     prove_by(parsed.clone(), steps).map_err(|flaw| match flaw {
         Flaw::Rejected(Rejection::Exhausted(exhausted)) => exhausted.into(),
         _ => Stuck {

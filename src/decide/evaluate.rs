@@ -7,7 +7,7 @@ use pinsker_evaluate::divergence::{Distribution, MergedLetters};
 use pinsker_evaluate::interval::{Certified, Fault, Number, Real, Value, to_rug};
 use pinsker_evaluate::{Formula, Instance, LocatedFault, StoredWitness, quick_value};
 use pinsker_kernel::Region;
-use pinsker_kernel::exact::{Exhausted, meter};
+use pinsker_kernel::exact::{Exhausted, Rat, meter};
 use pinsker_kernel::language::{
     Builtin, Claim, Comparison, Domain, Expr, Law, LawTerm, Object, Parsed, Quantity, Relation,
     Setting, Signature, check_scopes,
@@ -38,7 +38,7 @@ pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error
     read_and_evaluate(expression, &[], at, options).map(|(.., number)| number)
 }
 
-/// The same with abbreviations. It also gives the expression as it was read, and its parser.
+/// As `eval`, with abbreviations. Also returns the expression as it was read, and its parser.
 pub(crate) fn read_and_evaluate(
     text: &str,
     definitions: &[&str],
@@ -47,16 +47,20 @@ pub(crate) fn read_and_evaluate(
 ) -> Result<(Expr, Parser, Number), Error> {
     options.run(|| {
         let point = SortedWitness::read(at)?;
-        let mut parser = point.as_ref().map_or_else(Parser::default, |point| {
-            let names = point.variables.iter().map(|(name, _)| name.clone());
-            Parser::new(names).with_generator(point.generator.as_ref().map(|(name, _)| name))
-        });
+        let mut parser = match &point {
+            Some(point) => {
+                let names = point.variables.iter().map(|(name, _)| name.clone());
+                let generator = point.generator.as_ref().map(|(name, _)| name);
+                Parser::new(names).with_generator(generator)
+            }
+            None => Parser::default(),
+        };
         if matches!(at, At::Problem(_)) || point.as_ref().is_some_and(SortedWitness::is_problem) {
             parser.setting = Setting::of(Object::Problem);
         }
-        definitions
-            .iter()
-            .try_for_each(|text| parser.define(text))?;
+        for definition in definitions {
+            parser.define(definition)?;
+        }
         let expr = parser.expression(text)?;
 
         let number = match (&point, at) {
@@ -93,20 +97,20 @@ fn ensure_only_about(law: Law, expr: &Expr) -> Result<(), Error> {
     Ok(())
 }
 
-/// `point` is the witness that `at` names, if it names one.
+/// The value of `expr` at `at`. `point` is the witness that `at` names, if it names one.
 fn value_of(
     expr: &Expr,
     at: At,
     point: Option<&SortedWitness>,
     options: &Options,
 ) -> Result<Number, Error> {
-    let problem = Setting::of(Object::Problem);
-    let realigned = if let At::Pair(p, q) = at {
-        (!p.is_aligned_with(q)).then(|| p.align(q)).transpose()?
-    } else {
-        None
+    let realigned = match at {
+        At::Pair(p, q) if !p.is_aligned_with(q) => Some(p.align(q)?),
+        _ => None,
     };
     let at = realigned.as_ref().map_or(at, |[p, q]| At::Pair(p, q));
+
+    // `at` must give a value to each name in the expression.
     let claim = Claim::Compare(Comparison::new(expr.clone(), Relation::Equal, expr.clone()));
     let parsed = Parsed {
         claim,
@@ -123,7 +127,7 @@ fn value_of(
         }
         (Some(Object::Laws), At::Pair(..)) => {}
         (Some(Object::Laws | Object::Problem), At::Problem(_)) => {
-            check_scopes(expr, problem).map_err(Error::new)?
+            check_scopes(expr, Setting::of(Object::Problem)).map_err(Error::new)?
         }
         (Some(Object::Laws), _) => {
             return Err(Error::new(
@@ -141,28 +145,37 @@ fn value_of(
             ));
         }
     }
+
     // The divergences are checked as they would be in a claim.
-    let unproved = HALF.of_work_and_time(|| {
-        validate::divergences(&Decision {
-            parsed: &parsed,
-            options,
-        })
-    })?;
-    if let Some(unproved) = unproved.filter(|unproved| unproved.affects_value) {
+    let decision = Decision {
+        parsed: &parsed,
+        options,
+    };
+    let unproved = HALF.of_work_and_time(|| validate::divergences(&decision))?;
+    if let Some(unproved) = unproved
+        && unproved.affects_value
+    {
         return Err(Error::new(unproved.reason));
     }
+
     let digits = options.value_digits();
     let quick = match at {
         At::Pair(p, q) => quick_value(expr, [p, q], digits),
         _ => None,
     };
-    if let Some(number) = quick.as_ref().filter(|number| number.is_accurate()) {
+    if let Some(number) = &quick
+        && number.is_accurate()
+    {
         return Ok(number.clone());
     }
-    let instance = has_instance
-        .then(|| instance_of(&parsed, at, point))
-        .transpose()?;
-    let (formula, go_on) = (Formula::new(expr, &[])?, || meter::remaining() > 0);
+
+    let instance = if has_instance {
+        Some(instance_of(&parsed, at, point)?)
+    } else {
+        None
+    };
+    let formula = Formula::new(expr, &[])?;
+    let go_on = || meter::remaining() > 0;
     let number = match at {
         _ if let Some(instance) = &instance => formula.number(instance, digits, go_on),
         At::Problem(problem) => {
@@ -182,11 +195,15 @@ fn value_of(
             unreachable!("a constant or an instance has been evaluated")
         }
     };
+
     // When the time runs out, a wide enclosure is better than none.
-    number.or_else(|located| quick.ok_or_else(|| failure(located)))
+    match (number, quick) {
+        (Ok(number), _) | (Err(_), Some(number)) => Ok(number),
+        (Err(located), None) => Err(failure(located)),
+    }
 }
 
-/// What an expression in several laws, or in random variables, is evaluated at.
+/// The instance at which an expression in several laws, or in random variables, is evaluated.
 fn instance_of(
     parsed: &Parsed,
     at: At,
@@ -198,20 +215,18 @@ fn instance_of(
         At::Pair(p, q) => Map::from_iter([("P".into(), listed(p)), ("Q".into(), listed(q))]),
         _ => Map::new(),
     };
-    let stored = point.map_or_else(
-        || StoredWitness::new(fields, &parsed.domain),
-        SortedWitness::stored,
-    );
-    let instance = Instance::read_parts(&stored, &signature);
-    let hint = "laws other than P and Q, channels, g and random variables are given as in a witness, with --at";
-    let instance = instance.map_err(|error| {
-        if point.is_some() {
-            error
-        } else {
-            Error::new(format!("{error}; {hint}"))
-        }
-    })?;
-    Ok(instance.map(Certified::rational))
+    let stored = match point {
+        Some(point) => point.stored(),
+        None => StoredWitness::new(fields, &parsed.domain),
+    };
+
+    let hint = "laws other than P and Q, channels, g and random variables are given as in a \
+                witness, with --at";
+    match Instance::read_parts(&stored, &signature) {
+        Ok(instance) => Ok(instance.map(Certified::rational)),
+        Err(error) if point.is_some() => Err(error),
+        Err(error) => Err(Error::new(format!("{error}; {hint}"))),
+    }
 }
 
 fn failure(located: LocatedFault) -> Error {
@@ -231,19 +246,20 @@ fn failure(located: LocatedFault) -> Error {
 /// The value of a constant. No precision shows that `log(4)-2*log(2)` is 0, but its normal form
 /// does.
 pub(crate) fn number_of(expr: &Expr, digits: usize) -> Result<Number, Error> {
+    let go_on = || meter::remaining() > 0;
     let evaluate = |expr: &Expr| {
-        let number = Formula::new(expr, &[])?.number(&Instance::point(Vec::new()), digits, || {
-            meter::remaining() > 0
-        });
+        let number = Formula::new(expr, &[])?.number(&Instance::point(Vec::new()), digits, go_on);
         number.map_err(failure)
     };
+
     let Ok(term) = meter::within(SIMPLIFYING, None, || Region::default().lower(expr)) else {
         return evaluate(expr);
     };
-    match term
-        .as_rat()
-        .or_else(|| (term.vanishes() == Ok(true)).then_some(pinsker_kernel::exact::Rat::ZERO))
-    {
+    let exact = match term.as_rat() {
+        None if term.vanishes() == Ok(true) => Some(Rat::ZERO),
+        rational => rational,
+    };
+    match exact {
         Some(value) => {
             let value = Value::Finite(Certified::Exact(to_rug(&value)));
             Ok(Number::between(&value, &value, digits))

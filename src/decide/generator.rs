@@ -31,25 +31,11 @@ impl Decision<'_> {
                 .stored(witness)
                 .map_err(|error| error.within("the witness"));
         }
-        // A formula must be defined for every x > 0. That is checked as for the claim f(x) == f(x).
+
         if generator.as_divergence() != *generator {
-            let identity = Comparison::new(generator.clone(), Relation::Equal, generator.clone());
-            let mut parsed = Parsed {
-                claim: Claim::Compare(identity.clone()),
-                ..self.parsed.clone()
-            };
-            parsed
-                .domain
-                .ranges
-                .push((GENERATOR_VARIABLE.into(), Range::positive()));
-            validate::definedness(
-                &Decision {
-                    parsed: &parsed,
-                    ..*self
-                },
-                &Evaluator::new(&identity, &parsed.given, &parsed.domain)?,
-            )?;
+            self.ensure_formula_is_defined(generator)?;
         }
+
         let mut stuck = Stuck {
             exhausted: true,
             ..Stuck::default()
@@ -62,13 +48,14 @@ impl Decision<'_> {
                 break;
             }
             if stuck.exhausted {
-                stuck = match (if round == 0 { HALF } else { THE_REST })
-                    .of_work_and_time(|| try_proof(self.parsed, FIRST_ROUND * GROWTH.pow(round)))
-                {
+                let share = if round == 0 { HALF } else { THE_REST };
+                let work = FIRST_ROUND * GROWTH.pow(round);
+                stuck = match share.of_work_and_time(|| try_proof(self.parsed, work)) {
                     Ok(proved) => return Ok(Grounds::Proved(proved)),
                     Err(stuck) => stuck,
                 };
             }
+
             let lead = stuck.lead.clone().unwrap_or_default();
             let members = if round < 2 {
                 self.members(&lead)?
@@ -87,13 +74,13 @@ impl Decision<'_> {
                 } else {
                     0
                 };
-                if let Some(refutation) = HALF.of_work_and_time(|| {
-                    self.examine(&member, &refuter, thorough, cases, &mut tally)
-                })? {
+                let search = || self.examine(&member, &refuter, thorough, cases, &mut tally);
+                if let Some(refutation) = HALF.of_work_and_time(search)? {
                     return Ok(Grounds::Refuted(refutation));
                 }
             }
         }
+
         Ok(Grounds::Open {
             tally,
             least_slack: None,
@@ -101,40 +88,60 @@ impl Decision<'_> {
         })
     }
 
+    /// A formula must be defined for every x > 0. That is checked as for the claim f(x) == f(x).
+    fn ensure_formula_is_defined(&self, generator: &Expr) -> Result<(), Error> {
+        let identity = Comparison::new(generator.clone(), Relation::Equal, generator.clone());
+        let mut parsed = Parsed {
+            claim: Claim::Compare(identity.clone()),
+            ..self.parsed.clone()
+        };
+        let positive_x = (GENERATOR_VARIABLE.into(), Range::positive());
+        parsed.domain.ranges.push(positive_x);
+
+        let decision = Decision {
+            parsed: &parsed,
+            ..*self
+        };
+        let evaluator = Evaluator::new(&identity, &parsed.given, &parsed.domain)?;
+        validate::definedness(&decision, &evaluator)
+    }
+
     /// Values of the parameters, the simplest first.
     fn members(&self, lead: &[(Name, Rational)]) -> Result<Vec<Vec<Rational>>, Error> {
         let domain = &self.parsed.domain.ranges;
         let size = |values: &Vec<Rational>| Instance::point(values.clone()).bits();
+        let density = if domain.len() == 1 {
+            Density::Medium
+        } else {
+            Density::Sparse
+        };
+
         let mut members = vec![Vec::new()];
         for (name, range) in domain {
-            let mut axis = grid(
-                range,
-                if domain.len() == 1 {
-                    Density::Medium
-                } else {
-                    Density::Sparse
-                },
-                &[],
-            );
-            axis.extend(
-                lead.iter()
-                    .filter(|(var, _)| var == name)
-                    .map(|(_, value)| value.clone()),
-            );
-            members = members
-                .iter()
-                .flat_map(|head| {
-                    axis.iter()
-                        .map(move |value| [&head[..], std::slice::from_ref(value)].concat())
-                })
-                .collect();
+            let mut axis = grid(range, density, &[]);
+            for (variable, value) in lead {
+                if variable == name {
+                    axis.push(value.clone());
+                }
+            }
+
+            let mut product = Vec::new();
+            for head in &members {
+                for value in &axis {
+                    product.push([&head[..], std::slice::from_ref(value)].concat());
+                }
+            }
             // The product of the axes is cut back after each one, so that it stays small.
+            members = product;
             members.sort_by_cached_key(size);
             members.truncate(MAX_MEMBERS);
         }
+
         let mut allowed = Vec::new();
         for values in members {
-            allowed.extend(FamilyMember::exists(self.parsed, &values)?.then_some(values));
+            if FamilyMember::exists(self.parsed, &values)? {
+                allowed.push(values);
+            }
         }
         Ok(allowed)
     }
@@ -156,26 +163,36 @@ impl Decision<'_> {
             Err(Stop::Violated(violation)) => {
                 Ok(member.refutation(&shrink(evaluator, *violation), self.options.value_digits()))
             }
-            Err(Stop::Undefined(found)) => Err(undefined_at(evaluator, &found.0, &found.1)),
+            Err(Stop::Undefined(undefined)) => {
+                let (located, instance) = *undefined;
+                Err(undefined_at(evaluator, &located, &instance))
+            }
             Ok(()) | Err(Stop::Exhausted) => Ok(None),
         };
+
         // The hypotheses of (34) come before its inequality: convexity, and then smoothness.
         let mut refutation = found(midpoint, refuter.convexity(midpoint, thorough && !is_of_34))?;
         if is_of_34 && refutation.is_none() {
-            let mut points = [Rat::ONE]
-                .into_iter()
-                .chain(std::iter::once_with(|| refuter.joints()).flatten());
-            refutation = points.find_map(|point| member.missing_hypothesis(&point));
+            refutation = member.missing_hypothesis(&Rat::ONE);
         }
-        if let Some((evaluator, pole)) = member.inequality_34().filter(|_| refutation.is_none()) {
+        if is_of_34 && refutation.is_none() {
+            let mut joints = refuter.joints().into_iter();
+            refutation = joints.find_map(|joint| member.missing_hypothesis(&joint));
+        }
+        if let Some((evaluator, pole)) = member.inequality_34()
+            && refutation.is_none()
+        {
             refutation = found(evaluator, refuter.condition_34(evaluator, pole, thorough))?;
         }
+
         let sampled = if is_of_34 {
             member.inequality_34().map(|(evaluator, _)| evaluator)
         } else {
             Some(midpoint)
         };
-        if let Some(evaluator) = sampled.filter(|_| refutation.is_none()) {
+        if let Some(evaluator) = sampled
+            && refutation.is_none()
+        {
             refutation = found(evaluator, refuter.sample(evaluator, cases, tally))?;
         }
         Ok(refutation)
@@ -186,11 +203,9 @@ impl Decision<'_> {
         let values =
             Instance::read(&parameters, &self.parsed.domain, &Default::default())?.variables;
         let is_chord = point.has_variable("y") || matches!(self.parsed.claim, Claim::Convex(_));
-        let point = Instance::read(
-            &point,
-            &Domain::positive(if is_chord { &["x", "y"] } else { &["x"] }),
-            &Default::default(),
-        )?;
+        let domain = Domain::positive(if is_chord { &["x", "y"] } else { &["x"] });
+        let point = Instance::read(&point, &domain, &Default::default())?;
+
         let refute = |member: FamilyMember| {
             let violated = |evaluator: &Evaluator| match evaluator.find(&point) {
                 Ok(Finding::Violated { violation, .. }) => {
@@ -202,14 +217,19 @@ impl Decision<'_> {
                 return violated(member.midpoint()?);
             }
             // A witness may also be the point at which a hypothesis of (34) fails.
-            member
-                .missing_hypothesis(&from_rug(&point.variables[0]))
-                .or_else(|| violated(&member.inequality_34()?.0))
+            let x = from_rug(&point.variables[0]);
+            if let Some(refutation) = member.missing_hypothesis(&x) {
+                return Some(refutation);
+            }
+            let (inequality, _) = member.inequality_34()?;
+            violated(inequality)
         };
-        let refutation = FamilyMember::new(self.parsed, &values)?.and_then(refute);
-        Ok(refutation.map_or_else(
-            || Grounds::unknown("the stored witness is not a counterexample"),
-            Grounds::Refuted,
-        ))
+
+        Ok(
+            match FamilyMember::new(self.parsed, &values)?.and_then(refute) {
+                Some(refutation) => Grounds::Refuted(refutation),
+                None => Grounds::unknown("the stored witness is not a counterexample"),
+            },
+        )
     }
 }

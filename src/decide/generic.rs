@@ -23,32 +23,36 @@ impl Decision<'_> {
     ) -> Result<Grounds, Error> {
         if let Some(witness) = stored {
             let (specimen, rest) = witness.specimen(generator)?;
-            let outside = || Grounds::unknown("the stored generator does not meet condition (34)");
-            return Ok(self
-                .at_specimen(specimen, Some(&rest))?
-                .unwrap_or_else(outside));
+            return Ok(match self.at_specimen(specimen, Some(&rest))? {
+                Some(evidence) => evidence,
+                None => Grounds::unknown("the stored generator does not meet condition (34)"),
+            });
         }
-        let (mut tally, mut reason) = (Tally::default(), String::new());
+
+        let mut tally = Tally::default();
+        let mut reason = String::new();
         let mut is_worth_more = true;
         for (stage, rounds) in ROUNDS.into_iter().enumerate() {
             for round in rounds {
-                let attempt = || {
-                    try_proof_using(
-                        self.parsed,
-                        &lemmas.proved,
-                        &lemmas.memory,
-                        FIRST_ROUND * GROWTH.pow(round),
-                    )
-                };
-                match is_worth_more.then(|| HALF.of_work_and_time(attempt)) {
-                    Some(Ok(proved)) => return Ok(Grounds::Proved(proved)),
-                    Some(Err(stuck)) => {
-                        (is_worth_more, reason) = (stuck.exhausted, stuck.to_string())
+                if !is_worth_more {
+                    break;
+                }
+                let work = FIRST_ROUND * GROWTH.pow(round);
+                let attempt = || try_proof_using(self.parsed, &lemmas.proved, &lemmas.memory, work);
+                match HALF.of_work_and_time(attempt) {
+                    Ok(proved) => return Ok(Grounds::Proved(proved)),
+                    Err(stuck) => {
+                        is_worth_more = stuck.exhausted;
+                        reason = stuck.to_string();
                     }
-                    None => {}
                 }
             }
-            for (index, specimen) in SPECIMENS.iter().enumerate().filter(|_| stage == 0) {
+
+            // The specimens are tried once, between the two stages.
+            if stage > 0 {
+                break;
+            }
+            for (index, specimen) in SPECIMENS.iter().enumerate() {
                 let share = Share::one_in(SPECIMENS.len() - index);
                 match share.of_work(|| self.at_specimen(specimen, None))? {
                     Some(refuted @ Grounds::Refuted(_)) => return Ok(refuted),
@@ -57,6 +61,7 @@ impl Decision<'_> {
                 }
             }
         }
+
         Ok(Grounds::Open {
             tally,
             least_slack: None,
@@ -81,8 +86,8 @@ impl Decision<'_> {
         }
     }
 
-    /// `None` if the hypotheses exclude it. A proof for one generator would say nothing, and none is
-    /// sought.
+    /// Tests the claim at one generator. `None` if the hypotheses exclude that generator. A proof
+    /// for one generator would say nothing, and none is sought.
     fn at_specimen(
         &self,
         specimen: &'static Specimen,
@@ -96,6 +101,7 @@ impl Decision<'_> {
             let error = self.in_users_terms(error, specimen);
             error.within(format!("for f(x) = {} ({ranges})", specimen.formula))
         };
+
         let decision = Decision {
             parsed: &case,
             ..*self
@@ -103,6 +109,7 @@ impl Decision<'_> {
         let found = decision
             .links(stored, &Lemmas::default(), Some(String::new()))
             .map_err(in_case)?;
+
         Ok(match found {
             Grounds::Refuted(refutation) => refutation
                 .for_every_generator(self.parsed, specimen)

@@ -24,6 +24,7 @@ pub(crate) fn examine(parsed: &Parsed, options: &Options) -> Result<Option<Witne
     if let Some(instance) = meter::aside(|| instance_meeting(parsed, None, options)) {
         return Ok(Some(instance));
     }
+
     for round in 0..ROUNDS {
         if !parsed.claim.has_no_name()
             && let Some(error) = HALF.of_work_and_time(|| contradiction(parsed, round))
@@ -38,7 +39,7 @@ pub(crate) fn examine(parsed: &Parsed, options: &Options) -> Result<Option<Witne
     Ok(None)
 }
 
-/// The same search for an instance, with none for a contradiction.
+/// The search of `examine` for an instance, without the one for a contradiction.
 pub(super) fn find_instance(parsed: &Parsed, options: &Options) -> Option<Witness> {
     let quick = meter::aside(|| instance_meeting(parsed, None, options));
     quick.or_else(|| instance_meeting(parsed, Some(0), options))
@@ -50,12 +51,14 @@ pub(super) fn seems_to_have_no_value(parsed: &Parsed, options: &Options) -> bool
         return false;
     }
     let leaves_out_some = |case: &Parsed| {
-        Evaluator::of_link(case, 0).is_ok_and(|evaluator| {
-            let mut refuter = Refuter::new(&evaluator, Vec::new(), options.seed);
-            let _ = meter::aside(|| meter::within(FIRST_ROUND, None, || refuter.sample(20)));
-            refuter.tally.left_out > 0
-        })
+        let Ok(evaluator) = Evaluator::of_link(case, 0) else {
+            return false;
+        };
+        let mut refuter = Refuter::new(&evaluator, Vec::new(), options.seed);
+        let _ = meter::aside(|| meter::within(FIRST_ROUND, None, || refuter.sample(20)));
+        refuter.tally.left_out > 0
     };
+
     let absurd = with_falsehood(parsed);
     let mut cases = SPECIMENS
         .iter()
@@ -66,7 +69,8 @@ pub(super) fn seems_to_have_no_value(parsed: &Parsed, options: &Options) -> bool
     }
 }
 
-/// The claim's links stay, so that an instance has all that they are about, and counts.
+/// The statement with `1 <= 0` as its first link. The claim's links stay, so that an instance has
+/// all that they are about, and counts.
 fn with_falsehood(parsed: &Parsed) -> Parsed {
     Parsed {
         claim: Claim::of_links([&[falsehood()], parsed.claim.links()].concat()),
@@ -78,7 +82,8 @@ fn falsehood() -> Comparison {
     Comparison::new(Expr::integer(1), Relation::AtMost, Expr::integer(0))
 }
 
-/// Such an instance is a counterexample to `1 <= 0`. With no `round`, the look is a quick one.
+/// An instance that meets the hypotheses, found as a counterexample to `1 <= 0`. With no `round`,
+/// the look is a quick one.
 fn instance_meeting(parsed: &Parsed, round: Option<u32>, options: &Options) -> Option<Witness> {
     let absurd = with_falsehood(parsed);
     let work = round.map_or(QUICK_LOOK, |round| FIRST_ROUND * GROWTH.pow(round) / 2);
@@ -102,6 +107,7 @@ fn counterexample(
     let evaluator = Evaluator::of_link(absurd, 0).ok()?;
     let anchors = literals(absurd.expressions());
     let mut refuter = Refuter::new(&evaluator, anchors, options.seed.wrapping_add(work));
+
     let searched = meter::within(work, None, || match round {
         None => refuter.try_simplest().and_then(|()| refuter.sample(2)),
         Some(round) => {
@@ -109,6 +115,7 @@ fn counterexample(
             refuter.search(round)
         }
     });
+
     let Err(Stop::Violated(violation)) = searched else {
         return None;
     };

@@ -19,7 +19,10 @@ pub fn may_leave_out_pairs(parsed: &Parsed) -> bool {
     if parsed.setting().is_real() {
         return false;
     }
-    let parameters = Parameters(Region::new(&parsed.domain));
+    let parameters = Parameters {
+        region: Region::new(&parsed.domain),
+    };
+
     // Under condition (34), f''(1) is a positive number.
     let smooth = parsed
         .given
@@ -33,6 +36,7 @@ pub fn may_leave_out_pairs(parsed: &Parsed) -> bool {
         ),
         None => expr.clone(),
     };
+
     let may_fail = || {
         parsed
             .expressions()
@@ -41,8 +45,8 @@ pub fn may_leave_out_pairs(parsed: &Parsed) -> bool {
     meter::aside(|| meter::within(WORK, None, may_fail))
 }
 
-/// Whether it is a sum that may have no term: no update need use a sample, and a trajectory or a
-/// net need have no step or node.
+/// Whether the quantity is a sum that may have no term: no update need use a sample, and a
+/// trajectory or a net need have no step or node.
 fn may_be_empty(quantity: Quantity) -> bool {
     use Quantity::{Families, Kernels, Nodes, Starts, Steps, Updates};
     matches!(
@@ -54,9 +58,9 @@ fn may_be_empty(quantity: Quantity) -> bool {
 /// A superset of the values of an expression, on the extended real line.
 #[derive(Clone, Copy)]
 struct Values {
-    /// The signs of all of them.
+    /// The signs of all the values.
     signs: Signs,
-    /// The signs of those that are infinite.
+    /// The signs of the infinite values.
     infinities: Signs,
 }
 
@@ -68,7 +72,7 @@ impl Values {
         }
     }
 
-    /// With +inf among them, if `may_be_infinite`.
+    /// Values of these signs, with +inf among them if `may_be_infinite`.
     fn up_to_infinity(signs: Signs, may_be_infinite: bool) -> Values {
         Values {
             signs,
@@ -105,7 +109,7 @@ impl Values {
             signs: self.signs.plus(other.signs),
             infinities: self.infinities.join(other.infinities),
         };
-        (!may_cancel).then_some(sum)
+        if may_cancel { None } else { Some(sum) }
     }
 
     fn times(self, other: Values) -> Option<Values> {
@@ -114,20 +118,24 @@ impl Values {
             .times(other.signs)
             .join(other.infinities.times(self.signs));
         // A zero among these is 0 * inf.
-        (!infinities.includes(Signs::ZERO)).then_some(Values {
-            signs: self.signs.times(other.signs),
-            infinities,
-        })
+        if infinities.includes(Signs::ZERO) {
+            return None;
+        }
+        let signs = self.signs.times(other.signs);
+        Some(Values { signs, infinities })
     }
 
     /// The reciprocal of an infinity is 0, so inf/inf fails as 0 * inf does.
     fn reciprocal(self) -> Option<Values> {
+        if self.may_be_zero() {
+            return None;
+        }
         let zero = if self.may_be_infinite() {
             Signs::ZERO
         } else {
             Signs::NONE
         };
-        (!self.may_be_zero()).then_some(Values::finite(self.signs.join(zero)))
+        Some(Values::finite(self.signs.join(zero)))
     }
 
     fn abs(self) -> Values {
@@ -158,17 +166,19 @@ impl Values {
     }
 
     fn power(self, exponent: Values) -> Option<Values> {
-        let [may_divide, may_multiply] =
-            [Signs::NEGATIVE, Signs::POSITIVE].map(|sign| exponent.signs.includes(sign));
+        let may_divide = exponent.signs.includes(Signs::NEGATIVE);
+        let may_multiply = exponent.signs.includes(Signs::POSITIVE);
         if self.may_be_zero() && may_divide {
             return None;
         }
+
         let may_vanish = self.may_be_zero()
             || exponent.may_be_infinite()
             || (self.may_be_infinite() && may_divide);
         let may_be_infinite =
             exponent.may_be_infinite() || (self.may_be_infinite() && may_multiply);
         let size = Values::up_to_infinity(Signs::above_zero(!may_vanish), may_be_infinite);
+
         // A whole power of a negative base has either sign.
         let sign = if self.signs.includes(Signs::NEGATIVE) {
             Signs::NONZERO
@@ -180,7 +190,9 @@ impl Values {
 }
 
 /// The region of the claim's real variables.
-struct Parameters(Region);
+struct Parameters {
+    region: Region,
+}
 
 impl Parameters {
     fn values(&self, expr: &Expr) -> Option<Values> {
@@ -208,7 +220,8 @@ impl Parameters {
             Kind::Binary(Operator::Pow, base, exponent) => {
                 let is_even = matches!(exponent.kind(), Kind::Number(value) if value.is_even());
                 let base = self.sharp_values(base)?;
-                if is_even { base.abs() } else { base }.power(self.sharp_values(exponent)?)
+                let base = if is_even { base.abs() } else { base };
+                base.power(self.sharp_values(exponent)?)
             }
             Kind::Call(function, arguments) => self.call(expr, *function, arguments),
         }
@@ -267,12 +280,14 @@ impl Parameters {
         let argument = || self.values(&arguments[0]);
         let all = || self.values_of_all(arguments);
         let reaches_infinity = |values: Values| values.infinities.includes(Signs::POSITIVE);
+
         Some(match function {
             Function::E | Function::Pi => Values::finite(Signs::POSITIVE),
             Function::Log => {
-                let argument = self
-                    .sharp_values(&arguments[0])
-                    .filter(|values| !values.may_be_zero())?;
+                let argument = self.sharp_values(&arguments[0])?;
+                if argument.may_be_zero() {
+                    return None;
+                }
                 Values::up_to_infinity(Signs::ANY, reaches_infinity(argument))
             }
             Function::Exp => {
@@ -289,13 +304,17 @@ impl Parameters {
                 .negated(),
             Function::Erf | Function::Tanh | Function::Atan => Values::finite(argument()?.signs),
             Function::Erfc | Function::Phi | Function::KlInverse => {
-                all().map(|_| Values::finite(Signs::NONNEGATIVE))?
+                all()?;
+                Values::finite(Signs::NONNEGATIVE)
             }
             Function::LambertW0 | Function::Sinh | Function::Asinh => argument()?,
             Function::Tan | Function::Atanh | Function::Log1p | Function::Expm1 => {
                 self.values(&function.definition(&arguments[0])?)?
             }
-            Function::BinaryEntropy => argument().map(|_| Values::finite(Signs::NONNEGATIVE))?,
+            Function::BinaryEntropy => {
+                argument()?;
+                Values::finite(Signs::NONNEGATIVE)
+            }
             Function::BinaryKl => {
                 all()?;
                 // It is infinite only where q is 0 or 1.
@@ -312,19 +331,23 @@ impl Parameters {
 
     /// A bound on a quantity of the pair, if it is known to have one.
     fn upper_bound(&self, quantity: &Expr) -> Option<Rat> {
-        match quantity.as_call()?.0 {
+        let (builtin, _) = quantity.as_call()?;
+        match builtin {
             Builtin::OfPair(OfPair::Bhattacharyya | OfPair::RatioMin) => Some(Rat::ONE),
             // D_f is at most f(0+) + f'(inf), its value on disjoint laws.
             Builtin::Divergence(_) => {
-                let generator = self.0.generator(quantity).ok()?;
+                let generator = self.region.generator(quantity).ok()?;
                 let [Ok(Extended::Finite(at_zero)), Ok(Extended::Finite(slope))] =
-                    Side::BOTH.map(|side| self.0.generator_limit(&generator, side))
+                    Side::BOTH.map(|side| self.region.generator_limit(&generator, side))
                 else {
                     return None;
                 };
                 let most = at_zero + slope;
-                most.as_rat()
-                    .or_else(|| self.0.enclose(&most, 64).ok()?.ends().1)
+                if let Some(exact) = most.as_rat() {
+                    return Some(exact);
+                }
+                let (_, upper) = self.region.enclose(&most, 64).ok()?.ends();
+                upper
             }
             Builtin::Real(_)
             | Builtin::OfGenerator(_)
@@ -344,17 +367,14 @@ impl Parameters {
     /// positive.
     fn sharpened(&self, expr: &Expr, values: Values) -> Values {
         let evident = || {
-            let mut region = self.0.clone();
+            let mut region = self.region.clone();
             let of_reals = self.with_variables(expr, &mut region)?;
             region.sign(&region.lower(&of_reals).ok()?).ok()
         };
         let is_open = !values.signs.is_strict() && meter::remaining() > 0;
-        Values {
-            signs: values
-                .signs
-                .meet(is_open.then(evident).flatten().unwrap_or(Signs::ANY)),
-            ..values
-        }
+        let known = if is_open { evident() } else { None };
+        let signs = values.signs.meet(known.unwrap_or(Signs::ANY));
+        Values { signs, ..values }
     }
 
     /// The expression with a new variable of `region` for each quantity, which is between 0 and its

@@ -14,22 +14,22 @@ use crate::search::prove::Memory;
 #[derive(Clone)]
 pub(crate) struct EarlierClaim {
     pub statement: Parsed,
-    /// Its proof, whose steps the search takes over. It has those of the claims that it cites.
+    /// Its proof, whose steps the search takes over, with the proofs of the claims that it cites.
     pub proof: Option<Proved>,
 }
 
 #[derive(Default)]
 pub(super) struct Lemmas {
-    /// Those that are proved, and the claims that are cited. A proof holds the proof of each that
-    /// it uses, which the search finds in its `memory`.
+    /// The lemmas that are proved, and the claims that are cited. A proof holds the proof of each
+    /// that it uses, which the search finds in its `memory`.
     pub proved: Vec<Parsed>,
     pub memory: Memory,
-    /// What became of the others.
+    /// What became of each lemma that was not proved.
     failures: Vec<String>,
 }
 
 impl Lemmas {
-    /// Each is decided in turn, and may use those before it.
+    /// Decides each lemma in turn. A lemma may use those before it.
     pub fn of(
         statement: &Statement,
         cited: &[EarlierClaim],
@@ -40,7 +40,9 @@ impl Lemmas {
         if options.lemmas.is_empty() && cited.is_empty() {
             return Ok(lemmas);
         }
-        let (parsed, mut texts) = (notation::parse(statement)?, Vec::new());
+
+        let parsed = notation::parse(statement)?;
+        let mut texts = Vec::new();
         for EarlierClaim { statement, proof } in cited {
             lemmas.add(statement);
             if let Some(proof) = proof {
@@ -59,28 +61,14 @@ impl Lemmas {
             }
         }
         texts.extend(options.lemmas.iter().cloned());
+
         for text in &texts {
             let lemma = statement.with_claim(text);
             let in_lemma = |error: Error| error.within("a lemma");
             let parsed_lemma = notation::parse(&lemma).map_err(|error| in_lemma(error.into()))?;
-            let (claim, allowed) = (
-                &parsed_lemma.claim,
-                [
-                    Object::Laws,
-                    Object::Function,
-                    Object::Several,
-                    Object::Problem,
-                    Object::Langevin,
-                ],
-            );
-            let setting: Setting = claim.links().iter().map(|link| link.setting()).collect();
-            if claim.is_of_generator()
-                || !setting.is_within(allowed.map(Setting::of).into_iter().collect())
-            {
-                return Err(Error::new(
-                    "a lemma is a comparison of real numbers, of the divergences and means of laws, or about a learning problem",
-                ));
-            }
+            let claim = &parsed_lemma.claim;
+            ensure_may_be_lemma(claim)?;
+
             let share = Share::one_in(2 * texts.len());
             let outcome = share
                 .of_work_and_time(|| decide(&lemma, &lemmas))
@@ -109,8 +97,9 @@ impl Lemmas {
                 claim: Claim::Compare(link.clone()),
                 ..lemma.clone()
             };
-            self.proved
-                .extend((!self.proved.contains(&link)).then_some(link));
+            if !self.proved.contains(&link) {
+                self.proved.push(link);
+            }
         }
     }
 
@@ -122,4 +111,23 @@ impl Lemmas {
                 .join("; ");
         }
     }
+}
+
+fn ensure_may_be_lemma(claim: &Claim) -> Result<(), Error> {
+    let objects = [
+        Object::Laws,
+        Object::Function,
+        Object::Several,
+        Object::Problem,
+        Object::Langevin,
+    ];
+    let allowed: Setting = objects.map(Setting::of).into_iter().collect();
+    let setting: Setting = claim.links().iter().map(|link| link.setting()).collect();
+    if claim.is_of_generator() || !setting.is_within(allowed) {
+        return Err(Error::new(
+            "a lemma is a comparison of real numbers, of the divergences and means of laws, or \
+             about a learning problem",
+        ));
+    }
+    Ok(())
 }

@@ -74,7 +74,8 @@ pub(crate) fn decide_with_lemmas(
     decide_using(statement, witness, &lemmas, options)
 }
 
-/// Under the limits in force. A stored `witness` is tried first, and must be a counterexample.
+/// Decides a statement under the limits in force. A stored `witness` is tried first, and must be a
+/// counterexample.
 pub(crate) fn decide(
     statement: &Statement,
     witness: Option<&StoredWitness>,
@@ -94,11 +95,13 @@ fn decide_using(
         parsed: &parsed,
         options,
     };
+
     if let Some(generator) = parsed.generator() {
         let mut evidence = decision.for_every_generator(generator, witness, lemmas)?;
         lemmas.explain(&mut evidence);
         return Ok(Outcome::new(statement, &parsed, evidence));
     }
+
     let unproved = validate::divergences(&decision)?;
     let mut evidence = match &parsed.claim {
         Claim::Compare(_) | Claim::Chain(_) => match unproved {

@@ -135,6 +135,7 @@ impl Options {
                 "the number of digits must be from 1 to {MAX_DIGITS}"
             )));
         }
+
         let (work, deadline) = match self.limit.unwrap_or(Limit::Time(Duration::from_secs(10))) {
             Limit::Time(timeout) => (
                 (timeout.as_secs_f64() * WORK_PER_SECOND) as u64,
@@ -142,13 +143,10 @@ impl Options {
             ),
             Limit::Steps(steps) => (steps, None),
         };
-        meter::start(
-            work,
-            &Cutoff {
-                deadline,
-                cancel: self.cancel.clone(),
-            },
-            || with_room(job),
-        )
+        let cutoff = Cutoff {
+            deadline,
+            cancel: self.cancel.clone(),
+        };
+        meter::start(work, &cutoff, || with_room(job))
     }
 }

@@ -95,11 +95,11 @@ pub struct Outcome {
     pub(crate) setting: Setting,
     /// Whether some pairs may meet an operation that has no value, and so not count.
     pub(crate) leaves_out: bool,
-    /// For a proved claim with hypotheses: an instance that meets them, or that none was found.
+    /// An instance that meets the hypotheses of a proved claim. `Some(None)` if none was found.
     pub(crate) met: Option<Option<Witness>>,
-    /// For a stored proof whose statement would now be refused.
+    /// The new names of a stored proof whose statement would now be refused.
     pub(crate) renaming: Option<Renaming>,
-    /// It is written when it is first asked for.
+    /// The certificate, which is written when it is first asked for.
     certificate: OnceLock<Option<Certificate>>,
 }
 
@@ -121,15 +121,19 @@ impl Outcome {
             Grounds::NotApplicable(_) | Grounds::Open { .. } => None,
         };
         // This ties a proof or a counterexample to the text that is printed beside its verdict.
-        let (read, reading) =
-            notation::read(statement).map_or((None, None), |(read, plain)| (Some(read), plain));
+        let (read, reading) = match notation::read(statement) {
+            Ok((read, plain)) => (Some(read), plain),
+            Err(_) => (None, None),
+        };
         let is_misplaced = subject.is_some() && subject != read.as_ref();
         let evidence = if is_misplaced {
             Grounds::unknown("what was found is about another statement")
         } else {
             evidence
         };
-        let (setting, leaves_out) = (parsed.setting(), may_leave_out_pairs(parsed));
+
+        let setting = parsed.setting();
+        let leaves_out = may_leave_out_pairs(parsed);
         Outcome {
             statement: statement.clone(),
             evidence,
@@ -142,7 +146,7 @@ impl Outcome {
         }
     }
 
-    /// For a certificate that has been replayed. It opens whatever its names and hypotheses are.
+    /// The outcome of a certificate that has been replayed, whatever its names and hypotheses are.
     pub(super) fn replayed(statement: &Statement, proved: Proved, options: &Options) -> Outcome {
         let parsed = proved.statement().clone();
         let mut outcome = Outcome::new(statement, &parsed, Grounds::Proved(proved));
@@ -155,6 +159,7 @@ impl Outcome {
                 cause: refusal.message().into(),
             });
         }
+
         if !parsed.given.is_empty() {
             let shown = notation::parse(outcome.statement()).unwrap_or(parsed);
             outcome.met = Some(hypotheses::find_instance(&shown, options));
@@ -162,7 +167,7 @@ impl Outcome {
         outcome
     }
 
-    /// With an instance that meets the hypotheses, where the verdict does not rest on one. It is an
+    /// Adds an instance that meets the hypotheses, where the verdict does not rest on one. It is an
     /// error if there is provably none.
     pub(crate) fn with_hypotheses_examined(mut self, options: &Options) -> Result<Outcome, Error> {
         match &self.evidence {
@@ -190,7 +195,7 @@ impl Outcome {
         Ok(self)
     }
 
-    /// For a statement that is not decided at all, for this reason.
+    /// The outcome of a statement that is not decided at all, for this reason.
     pub(crate) fn skipped(statement: &Statement, reason: &str) -> Outcome {
         Outcome {
             statement: statement.clone(),
@@ -212,7 +217,10 @@ impl Outcome {
     }
 
     pub(crate) fn reading(&self) -> Option<&Statement> {
-        self.reading.as_ref().filter(|_| self.renaming.is_none())
+        if self.renaming.is_some() {
+            return None;
+        }
+        self.reading.as_ref()
     }
 
     pub(crate) fn evidence(&self) -> &Grounds {
@@ -238,8 +246,11 @@ impl Outcome {
 
     /// The certificate of a proved claim.
     pub fn certificate(&self) -> Option<&Certificate> {
+        if self.verdict() != Verdict::Proved {
+            return None;
+        }
         let write = || self.with_proof(|proved| Certificate::of(&self.statement, proved));
-        (self.verdict() == Verdict::Proved).then(|| self.certificate.get_or_init(write).as_ref())?
+        self.certificate.get_or_init(write).as_ref()
     }
 
     /// The steps of its proof, each before those that it rests on. There are none unless it is
@@ -263,8 +274,8 @@ impl Outcome {
             .flatten()
     }
 
-    /// The same verdict, with a proof that is quicker to read if a brief search finds one. The kernel
-    /// checks the new proof, and the certificate is then of that.
+    /// The same verdict, with a proof that is quicker to read if a brief search finds one. The
+    /// kernel checks the new proof, and the certificate is then of that.
     #[must_use]
     pub fn shortened(self, options: &Options) -> Outcome {
         let Grounds::Proved(proved) = &self.evidence else {
@@ -308,7 +319,7 @@ impl Outcome {
         }
     }
 
-    /// For a proved claim with hypotheses, an instance that meets them, if one was found.
+    /// An instance that meets the hypotheses of a proved claim, if one was found.
     pub fn met(&self) -> Option<&Witness> {
         self.met.as_ref()?.as_ref()
     }

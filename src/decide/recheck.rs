@@ -17,9 +17,9 @@ const MAX_BYTES: usize = 8 << 20;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Replay {
-    /// It proves its statement.
+    /// The certificate proves its statement.
     Valid(Box<Outcome>),
-    /// It does not, for this reason. That says nothing about the statement.
+    /// The certificate is rejected, for this reason. That says nothing about the statement.
     Invalid(String),
 }
 
@@ -41,6 +41,7 @@ pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
             MAX_BYTES >> 20
         )));
     }
+
     options.run(|| {
         let text = json.trim_start_matches('\u{feff}');
         let json = serde_json::from_str(text)
@@ -49,6 +50,7 @@ pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
             Ok(certificate) => certificate,
             Err(reason) => return Ok(Replay::Invalid(reason)),
         };
+
         let statement = certificate.statement();
         Ok(match certificate.replay(&|goal| prove_goal(goal).ok()) {
             Ok(proved) => Replay::Valid(Box::new(Outcome::replayed(&statement, proved, options))),

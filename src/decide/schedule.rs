@@ -39,7 +39,7 @@ fn work_of(round: u32) -> u64 {
 pub(super) enum Ending {
     Proved(Proved),
     Violated(Box<Violation>),
-    /// With where the search for a proof was stuck.
+    /// Neither search succeeded. The search for a proof was stuck here.
     Open(Stuck),
 }
 
@@ -57,7 +57,7 @@ pub(super) struct Rounds<'a, 'b> {
 }
 
 impl<'a, 'b> Rounds<'a, 'b> {
-    /// With an `obstacle`, no proof is sought, and that is the reason given.
+    /// If there is an `obstacle`, no proof is sought, and the obstacle is the reason given.
     pub fn new(
         decision: Decision<'a>,
         evaluator: &'a Evaluator,
@@ -91,10 +91,12 @@ impl<'a, 'b> Rounds<'a, 'b> {
         {
             return Ok(Ending::Proved(proved));
         }
+
         let looked = meter::within(QUICK_LOOK, None, || self.refuter.try_simplest());
         if let Some(violation) = self.violation_in(looked)? {
             return Ok(Ending::Violated(violation));
         }
+
         let mut is_tested = false;
         for round in 0..MAX_ROUNDS {
             if meter::remaining() < QUICK_LOOK || (round >= LEAST_ROUNDS && !self.may_yet_prove()) {
@@ -113,6 +115,7 @@ impl<'a, 'b> Rounds<'a, 'b> {
                 }
             }
         }
+
         Ok(Ending::Open(self.stuck))
     }
 
@@ -144,17 +147,13 @@ impl<'a, 'b> Rounds<'a, 'b> {
         if !self.may_yet_prove() || is_too_brief {
             return None;
         }
+
         // The first round leaves half of the time, so that a claim can at least be tested.
         let share = if round == 0 { HALF } else { THE_REST };
         let before = meter::spent();
-        match share.of_work_and_time(|| {
-            try_proof_using(
-                self.decision.parsed,
-                self.lemmas,
-                &self.memory,
-                work_of(round),
-            )
-        }) {
+        let parsed = self.decision.parsed;
+        let attempt = || try_proof_using(parsed, self.lemmas, &self.memory, work_of(round));
+        match share.of_work_and_time(attempt) {
             Ok(proved) => return Some(proved),
             // A search that was cut off before it reached a goal says less than the one before it.
             Err(stuck) if stuck.goal.is_none() && stuck.reason.is_none() => {
@@ -162,18 +161,19 @@ impl<'a, 'b> Rounds<'a, 'b> {
             }
             Err(stuck) => self.stuck = stuck,
         }
+
         // A search that takes the same work when it is given more has met a limit on size.
         let work = meter::spent() - before;
-        self.is_at_limit = self.last_work.replace(work) == Some(work);
+        self.is_at_limit = self.last_work == Some(work);
+        self.last_work = Some(work);
         None
     }
 
     fn search_for_counterexample(&mut self, round: u32) -> Result<Option<Box<Violation>>, Error> {
-        let followed = self
-            .stuck
-            .lead
-            .as_ref()
-            .map_or(Ok(()), |lead| self.refuter.follow(lead));
+        let followed = match &self.stuck.lead {
+            Some(lead) => self.refuter.follow(lead),
+            None => Ok(()),
+        };
         let work = if self.is_brief() {
             BRIEF_ROUND
         } else {
@@ -193,6 +193,7 @@ impl<'a, 'b> Rounds<'a, 'b> {
         if let Some(violation) = self.violation_in(sampled)? {
             return Ok(Some(violation));
         }
+
         // A proof that may yet come keeps nearly all of the work.
         let work = meter::remaining() / if self.may_yet_prove() { 10 } else { 1 };
         let large =
@@ -205,8 +206,9 @@ impl<'a, 'b> Rounds<'a, 'b> {
         match searched {
             Ok(()) | Err(Stop::Exhausted) => Ok(None),
             Err(Stop::Violated(violation)) => Ok(Some(violation)),
-            Err(Stop::Undefined(found)) => {
-                Err(validate::undefined_at(self.evaluator, &found.0, &found.1))
+            Err(Stop::Undefined(undefined)) => {
+                let (located, instance) = *undefined;
+                Err(validate::undefined_at(self.evaluator, &located, &instance))
             }
         }
     }

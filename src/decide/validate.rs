@@ -65,6 +65,7 @@ impl Decision<'_> {
             // The main search looks for these itself.
             return Ok(SideCondition::Open);
         }
+
         let given = self
             .parsed
             .given
@@ -75,40 +76,41 @@ impl Decision<'_> {
             domain: self.parsed.domain.clone(),
             given: given.cloned().collect(),
         };
+
         // A proof settles it. Otherwise a short search may find where it fails.
         if try_proof(&parsed, WORK).is_ok() {
             return Ok(SideCondition::Holds);
         }
         let evaluator = Evaluator::new(&claim, &parsed.given, &parsed.domain)?;
         let mut refuter = Refuter::new(&evaluator, literals([left]), self.options.seed);
-        Ok(
-            match meter::within(WORK, None, || {
-                refuter.try_simplest().and_then(|()| refuter.search(0))
-            }) {
-                Err(Stop::Violated(violation)) => {
-                    let violation = meter::within(WORK, None, || shrink(&evaluator, *violation));
-                    SideCondition::Fails(Box::new(evaluator), violation)
-                }
-                Err(Stop::Undefined(found)) => {
-                    return Err(undefined_at(&evaluator, &found.0, &found.1));
-                }
-                _ => SideCondition::Open,
-            },
-        )
+        let searched = meter::within(WORK, None, || {
+            refuter.try_simplest()?;
+            refuter.search(0)
+        });
+        match searched {
+            Err(Stop::Violated(violation)) => {
+                let violation = meter::within(WORK, None, || shrink(&evaluator, *violation));
+                Ok(SideCondition::Fails(Box::new(evaluator), violation))
+            }
+            Err(Stop::Undefined(undefined)) => {
+                let (located, instance) = *undefined;
+                Err(undefined_at(&evaluator, &located, &instance))
+            }
+            Ok(()) | Err(Stop::Exhausted) => Ok(SideCondition::Open),
+        }
     }
-}
 
-impl Decision<'_> {
-    /// The ends of the range are whole numbers.
+    /// Decides whether `value` stays in `range`, whose ends are whole numbers.
     fn within(&self, value: &Expr, range: &Range) -> Result<SideCondition, Error> {
         let mut outcome = SideCondition::Holds;
-        for (end, relations) in [
+        for (end, [strict, weak]) in [
             (&range.lo, [Relation::Above, Relation::AtLeast]),
             (&range.hi, [Relation::Below, Relation::AtMost]),
         ] {
             let Some(end) = end else { continue };
             let bound = end.value.to_i64().unwrap_or(0);
-            match self.side_claim(value, relations[usize::from(end.closed)], bound)? {
+            let relation = if end.closed { weak } else { strict };
+            match self.side_claim(value, relation, bound)? {
                 SideCondition::Holds => {}
                 SideCondition::Open => outcome = SideCondition::Open,
                 failure @ SideCondition::Fails(..) => return Ok(failure),
@@ -120,7 +122,8 @@ impl Decision<'_> {
 
 /// Checks the weights of each mixture, and the parameters of each member of a family.
 fn laws(decision: &Decision) -> Result<Option<UnprovedCondition>, Error> {
-    let (mut seen, mut unproved) = (Vec::new(), None);
+    let mut seen = Vec::new();
+    let mut unproved = None;
     for law in decision.parsed.expressions().flat_map(Expr::laws) {
         if seen.contains(&law) {
             continue;
@@ -132,14 +135,14 @@ fn laws(decision: &Decision) -> Result<Option<UnprovedCondition>, Error> {
             ))),
             side => Ok(side),
         };
+
         if let LawTerm::Family(family, parameters) = &law {
             for (value, range) in parameters.iter().zip(family.ranges()) {
-                refuse(
-                    decision.within(value, &range)?,
-                    format!("`{value}` is outside {range}"),
-                )?;
+                let side = decision.within(value, &range)?;
+                refuse(side, format!("`{value}` is outside {range}"))?;
             }
         }
+
         if let LawTerm::Mixture(parts) = &law {
             let mut total = Expr::integer(0);
             for (weight, _) in parts {
@@ -156,6 +159,7 @@ fn laws(decision: &Decision) -> Result<Option<UnprovedCondition>, Error> {
                 });
             }
         }
+
         seen.push(law);
     }
     Ok(unproved)
@@ -170,17 +174,22 @@ fn place(evaluator: &Evaluator, violation: &Violation) -> String {
     }
 }
 
-/// Checks each law, each parameter against its range, and each `DF` for f(1) = 0 and convexity. It returns
-/// what could not be decided.
+/// Checks each law, each parameter against its range, and each `DF` for f(1) = 0 and convexity.
+/// Returns a condition that could not be decided, if there is one.
 pub fn divergences(decision: &Decision) -> Result<Option<UnprovedCondition>, Error> {
     let mut seen = Vec::new();
     let mut unproved = laws(decision)?;
     let of_generator = decision.parsed.claim.is_of_generator();
+
     for expr in decision.parsed.expressions().flat_map(Expr::descendants) {
-        let Some((function, [argument])) = expr.as_call().filter(|_| !seen.contains(&expr)) else {
+        let Some((function, [argument])) = expr.as_call() else {
             continue;
         };
+        if seen.contains(&expr) {
+            continue;
+        }
         seen.push(expr);
+
         if let Some(range) = function.parameter_range()
             && let SideCondition::Fails(evaluator, at) = decision.within(argument, &range)?
         {
@@ -188,16 +197,18 @@ pub fn divergences(decision: &Decision) -> Result<Option<UnprovedCondition>, Err
             let reason = format!("the argument of `{name}` is outside {range}{place}");
             return Err(Error::not_a_divergence(expr, reason));
         }
+
         if function == Builtin::Divergence(Divergence::Custom) && !of_generator {
-            let found =
-                custom_generator(decision, expr, argument).map_err(|error| match error {
-                    Error::NotADivergence { .. } => error,
-                    other => other.within(format!("`{expr}`")),
-                })?;
-            unproved = unproved
-                .into_iter()
-                .chain(found)
-                .max_by_key(|unproved: &UnprovedCondition| unproved.affects_value);
+            let found = match custom_generator(decision, expr, argument) {
+                Ok(found) => found,
+                Err(error @ Error::NotADivergence { .. }) => return Err(error),
+                Err(error) => return Err(error.within(format!("`{expr}`"))),
+            };
+            // The latest condition is reported, unless only an earlier one affects the value.
+            unproved = match (unproved, found) {
+                (Some(old), Some(new)) if old.affects_value && !new.affects_value => Some(old),
+                (old, new) => new.or(old),
+            };
         }
     }
     Ok(unproved)
@@ -217,6 +228,7 @@ fn custom_generator(
             format!("f(1) is not 0{}", place(evaluator, at)),
         ));
     }
+
     let given = decision
         .parsed
         .given
@@ -229,13 +241,12 @@ fn custom_generator(
         domain: decision.parsed.domain.clone(),
         given,
     };
-    match HALF.of_work_and_time(|| {
-        Decision {
-            parsed: &parsed,
-            ..*decision
-        }
-        .generator(generator, None)
-    })? {
+    let convexity = Decision {
+        parsed: &parsed,
+        ..*decision
+    };
+
+    match HALF.of_work_and_time(|| convexity.generator(generator, None))? {
         Grounds::Refuted(refutation) => Err(Error::not_a_divergence(
             divergence,
             format!(
@@ -248,30 +259,31 @@ fn custom_generator(
             reason: format!("it could not be shown that `{generator}` is 0 at 1"),
         })),
         Grounds::Proved(_) => Ok(None),
-        Grounds::NotApplicable(_) | Grounds::Open { .. } => Ok(Some(UnprovedCondition {
-            affects_value: !generator
-                .free_variables()
-                .iter()
-                .all(|name| **name == *GENERATOR_VARIABLE)
-                && parsed.given.iter().any(|hypothesis| {
-                    hypothesis.relation == Relation::Equal && hypothesis.whole_variable().is_none()
-                }),
-            reason: format!("it could not be shown that `{generator}` is convex"),
-        })),
+        Grounds::NotApplicable(_) | Grounds::Open { .. } => {
+            let variables = generator.free_variables();
+            let has_parameter = variables.iter().any(|name| **name != *GENERATOR_VARIABLE);
+            let is_equation = |hypothesis: &Comparison| {
+                hypothesis.relation == Relation::Equal && hypothesis.whole_variable().is_none()
+            };
+            Ok(Some(UnprovedCondition {
+                affects_value: has_parameter && parsed.given.iter().any(is_equation),
+                reason: format!("it could not be shown that `{generator}` is convex"),
+            }))
+        }
     }
 }
 
-/// The expressions outside generators, inner ones first.
+/// Adds to `found` the subexpressions outside generators, inner ones first.
 fn operations(expr: &Expr, found: &mut Vec<Expr>) {
-    let is_opaque = expr.as_call().is_some_and(|(f, _)| {
-        f.takes_generator()
-            || (f.setting().has_structure())
-            || f == Builtin::OfPair(OfPair::Reverse)
+    let is_opaque = expr.as_call().is_some_and(|(function, _)| {
+        function.takes_generator()
+            || function.setting().has_structure()
+            || function == Builtin::OfPair(OfPair::Reverse)
     });
     if !is_opaque {
-        expr.children()
-            .into_iter()
-            .for_each(|child| operations(child, found));
+        for child in expr.children() {
+            operations(child, found);
+        }
     }
     if !found.contains(expr) {
         found.push(expr.clone());
@@ -285,15 +297,9 @@ pub fn definedness(decision: &Decision, evaluator: &Evaluator) -> Result<(), Err
 
 /// The kernel has seen that a proved claim is defined, but it may have left hypotheses unused.
 pub fn hypotheses(decision: &Decision, evaluator: &Evaluator) -> Result<(), Error> {
-    undefined_among(
-        decision,
-        evaluator,
-        decision
-            .parsed
-            .given
-            .iter()
-            .flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]),
-    )
+    let given = decision.parsed.given.iter();
+    let sides = given.flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]);
+    undefined_among(decision, evaluator, sides)
 }
 
 fn undefined_among<'a>(
@@ -304,30 +310,36 @@ fn undefined_among<'a>(
     let region = Region::new(&decision.parsed.domain);
     // What the kernel can lower is defined on the whole domain, and needs no search.
     let mut all = Vec::new();
-    expressions
-        .filter(|expr| meter::within(WORK, None, || region.lower_extended(expr)).is_err())
-        .for_each(|expr| operations(expr, &mut all));
+    for expr in expressions {
+        if meter::within(WORK, None, || region.lower_extended(expr)).is_err() {
+            operations(expr, &mut all);
+        }
+    }
+
     // A side condition may fail where a hypothesis does too, so the claim itself must be undefined
     // there.
     let confirm = |instance: &Instance<Rational>| match evaluator.find(instance) {
         Ok(Finding::Undefined(located)) => Err(undefined_at(evaluator, &located, instance)),
         _ => Ok(()),
     };
+    // Says where `argument relation bound` fails, if such a place is found.
     let require =
         |argument: &Expr, relation, bound| match decision.side_claim(argument, relation, bound)? {
             SideCondition::Fails(side_evaluator, violation)
                 if side_evaluator.setting == evaluator.setting =>
             {
-                confirm(violation.instance()).map(|()| Some(place(&side_evaluator, &violation)))
+                confirm(violation.instance())?;
+                Ok::<_, Error>(Some(place(&side_evaluator, &violation)))
             }
             SideCondition::Fails(..) | SideCondition::Open | SideCondition::Holds => Ok(None),
         };
+
     let reals = evaluator.setting.is_real();
-    for expr in all
-        .iter()
-        .take(200)
-        .filter(|expr| !expr.free_variables().is_empty() || !expr.setting().is_real())
-    {
+    for expr in all.iter().take(200) {
+        if expr.free_variables().is_empty() && expr.setting().is_real() {
+            continue;
+        }
+
         // Each operation's own conditions are checked here. What is left is a divisor, which must
         // not be 0.
         let divisor = match expr.kind() {
@@ -341,18 +353,20 @@ fn undefined_among<'a>(
                     ArgumentSet::Probabilities => &[(Relation::AtLeast, 0), (Relation::AtMost, 1)],
                 };
                 for argument in arguments {
-                    bounds.iter().try_for_each(|&(relation, bound)| {
-                        require(argument, relation, bound).map(drop)
-                    })?;
+                    for &(relation, bound) in bounds {
+                        require(argument, relation, bound)?;
+                    }
                 }
                 None
             }
             Kind::Binary(Operator::Pow, base, exponent) => {
-                match region.lower(exponent).ok().and_then(|term| term.as_rat()) {
-                    Some(whole) if whole.is_integer() => whole.is_negative().then_some(base),
-                    power => require(base, Relation::AtLeast, 0)
-                        .map(|_| power.is_some_and(|p| p.is_negative()).then_some(base))?,
+                let power = region.lower(exponent).ok().and_then(|term| term.as_rat());
+                let is_whole = power.as_ref().is_some_and(|power| power.is_integer());
+                if !is_whole {
+                    require(base, Relation::AtLeast, 0)?;
                 }
+                let divides = power.is_some_and(|power| power.is_negative());
+                if divides { Some(base) } else { None }
             }
             Kind::Binary(Operator::Div, _, divisor) => Some(divisor),
             Kind::Number(_)
@@ -362,18 +376,20 @@ fn undefined_among<'a>(
             | Kind::Binary(..)
             | Kind::Call(..) => None,
         };
-        let Some(divisor) = divisor.filter(|divisor| reals && !divisor.free_variables().is_empty())
-        else {
+        let Some(divisor) = divisor else { continue };
+        if !reals || divisor.free_variables().is_empty() {
             continue;
-        };
+        }
+
         // A search would hardly hit a root exactly, so the rational ones are tried.
         if let ([(var, _)], Ok(term)) = (&evaluator.domain.ranges[..], region.lower(divisor)) {
             let roots = meter::within(WORK, None, || rational_roots(&term, var, &region))
                 .unwrap_or_default();
-            roots
-                .iter()
-                .try_for_each(|root| confirm(&Instance::point(vec![to_rug(root)])))?;
+            for root in &roots {
+                confirm(&Instance::point(vec![to_rug(root)]))?;
+            }
         }
+
         // A box is connected, so a divisor that takes both signs is 0, or undefined, somewhere
         // between.
         if let Some(negative) = require(divisor, Relation::Above, 0)?
@@ -381,7 +397,8 @@ fn undefined_among<'a>(
             && decision.parsed.given.is_empty()
         {
             return Err(Error::new(format!(
-                "`{expr}` is undefined where `{divisor}` is 0: that is negative{negative}, and positive{positive}"
+                "`{expr}` is undefined where `{divisor}` is 0: that is negative{negative}, and \
+                 positive{positive}"
             )));
         }
     }

@@ -101,31 +101,31 @@ impl From<OneOrMany> for Vec<String> {
 
 pub fn read(text: &str) -> Result<Vec<ClaimEntry>, Error> {
     // A later format may have keys that this one lacks, so its number is looked at first.
-    if let Some(other) = from_toml::<Version>(text)?
-        .format
-        .filter(|format| *format != FORMAT)
+    let Version { format } = from_toml(text)?;
+    if let Some(other) = format
+        && other != FORMAT
     {
         return Err(Error::new(format!(
             "it has format {other}, and this release reads format {FORMAT}"
         )));
     }
+
     let ClaimFile { claim: claims, .. } = from_toml(text)?;
     if claims.is_empty() {
         return Err(Error::new("it has no `[[claim]]`"));
     }
-    let entry = |(number, written): (usize, WrittenClaim)| {
+
+    let mut entries = Vec::new();
+    for (number, written) in (1usize..).zip(claims) {
         if written.id.is_empty() || written.id.contains(char::is_whitespace) {
             let rule = "an id is one word, such as `lemma-1` or `lemma-1/corrected`";
             return Err(Error::new(format!("claim {number}: {rule}")));
         }
         let place = format!("claim `{}`", written.id);
-        written.into_entry().map_err(|error| error.within(place))
-    };
-    let mut entries = Vec::new();
-    for written in (1..).zip(claims) {
-        let next_entry = entry(written)?;
-        let place = format!("claim `{}`", next_entry.id);
-        entries.push(with_citations(next_entry, &entries).map_err(|error| error.within(place))?);
+        let entry = written
+            .into_entry()
+            .and_then(|entry| with_citations(entry, &entries));
+        entries.push(entry.map_err(|error| error.within(place))?);
     }
     Ok(entries)
 }
@@ -153,8 +153,7 @@ fn with_citations(mut entry: ClaimEntry, earlier: &[ClaimEntry]) -> Result<Claim
 
 impl WrittenClaim {
     fn into_entry(self) -> Result<ClaimEntry, Error> {
-        let (claim, domain) = (self.statement, self.domain);
-        let mut statement = Statement::new(claim).domain(domain);
+        let mut statement = Statement::new(self.statement).domain(self.domain);
         statement.given = self.given.into();
         statement.definitions = self.definitions.into();
         let parsed = notation::parse(&statement)?;
@@ -179,10 +178,8 @@ impl WrittenClaim {
 }
 
 fn read_factor(factor: &Json) -> Result<Rat, Error> {
-    let factor = json_number(factor)
-        .ok()
-        .filter(|factor| *factor > 0 && *factor < 1);
-    factor
-        .map(|factor| from_rug(&factor))
-        .ok_or_else(|| Error::new("a `factor` is a number in (0,1)"))
+    match json_number(factor) {
+        Ok(factor) if factor > 0 && factor < 1 => Ok(from_rug(&factor)),
+        _ => Err(Error::new("a `factor` is a number in (0,1)")),
+    }
 }

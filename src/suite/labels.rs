@@ -10,14 +10,14 @@ use serde::Deserialize;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Origin {
-    /// The paper that is being checked claims it.
+    /// The paper that is being checked makes the claim.
     Paper,
-    /// It is a repair of something in the paper.
+    /// A repair of something in the paper.
     Correction,
     /// The paper does not claim it. It shows where a result ends, or that the search can fail a
     /// claim.
     Control,
-    /// It is a known result from elsewhere.
+    /// A known result from elsewhere.
     Classical,
 }
 
@@ -32,7 +32,7 @@ pub enum Scope {
     Instance,
     /// One step of its proof, or a stand-in for it.
     Step,
-    /// It stands for the result only through a step that is argued in its note.
+    /// A claim that stands for the result only through a step that is argued in its note.
     Encoding,
 }
 

@@ -25,7 +25,7 @@ const UNAIDED_STEPS: u64 = 5_000_000;
 /// A claim that has been decided.
 struct Decided<'a> {
     checked: Checked,
-    /// What a proof needs in order to cite it: the claims that its own was offered, and then itself.
+    /// What a proof needs in order to cite this claim: the claims offered to it, and then itself.
     needs: Vec<&'a ClaimEntry>,
 }
 
@@ -51,7 +51,8 @@ pub fn decide_all(
     };
 
     on_own_threads(|| {
-        let (mut waiting, mut done) = (with_those_cited(entries, unselected), Done::new());
+        let mut waiting = with_those_cited(entries, unselected);
+        let mut done = Done::new();
         while !waiting.is_empty() {
             // A claim cites only earlier ones, so some claim is always ready.
             let is_ready =
@@ -76,7 +77,8 @@ fn with_those_cited<'a>(
     unselected: &'a [ClaimEntry],
 ) -> Vec<&'a ClaimEntry> {
     let mut others: HashMap<_, _> = unselected.iter().map(|entry| (&entry.id, entry)).collect();
-    let (mut all, mut next) = (Vec::from_iter(entries), 0);
+    let mut all = Vec::from_iter(entries);
+    let mut next = 0;
     while let Some(&entry) = all.get(next) {
         all.extend(entry.cited.iter().filter_map(|id| others.remove(id)));
         next += 1;
@@ -158,6 +160,7 @@ fn with_citations<'a>(
             needs.push(needed);
         }
     }
+
     let mut cited = Vec::new();
     for needed in &needs {
         let Grounds::Proved(proof) = done[&*needed.id].checked.outcome.evidence() else {
@@ -172,7 +175,11 @@ fn with_citations<'a>(
         }
         cited.push(EarlierClaim {
             statement: proof.statement().clone(),
-            proof: entry.cited.contains(&needed.id).then(|| proof.clone()),
+            proof: if entry.cited.contains(&needed.id) {
+                Some(proof.clone())
+            } else {
+                None
+            },
         });
     }
 

@@ -72,8 +72,8 @@ impl Suite {
     /// Reads a claim file.
     pub fn open(path: impl AsRef<Path>) -> Result<Suite, Error> {
         let path = path.as_ref();
-        pinsker_evaluate::files::read_text(path)
-            .and_then(|text| Suite::parse(&text).map_err(|error| error.within(path.display())))
+        let text = pinsker_evaluate::files::read_text(path)?;
+        Suite::parse(&text).map_err(|error| error.within(path.display()))
     }
 
     /// The claims of both, whose ids must differ.
@@ -81,20 +81,25 @@ impl Suite {
         self.entries.extend(other.entries);
         self.unselected.extend(other.unselected);
         self.is_whole_paper = false;
+
         let mut by_id = HashMap::new();
-        if let Some(entry) = self
-            .entries
-            .iter()
-            .find(|entry| by_id.insert(entry.id.as_str(), *entry).is_some())
-        {
-            return Err(Error::new(format!("two claims have the id `{}`", entry.id)));
+        for entry in &self.entries {
+            if by_id.insert(entry.id.as_str(), entry).is_some() {
+                return Err(Error::new(format!("two claims have the id `{}`", entry.id)));
+            }
         }
+
         // The other claim may be in a file that is not among these.
-        let repeats = self
-            .entries
-            .iter()
-            .filter_map(|entry| Some((entry, *by_id.get(entry.same_as.as_deref()?)?)));
-        for (ClaimEntry { id, statement, .. }, first) in repeats {
+        for ClaimEntry {
+            id,
+            statement,
+            same_as,
+            ..
+        } in &self.entries
+        {
+            let Some(first) = same_as.as_deref().and_then(|first| by_id.get(first)) else {
+                continue;
+            };
             if first.statement != *statement || first.same_as.is_some() {
                 let rule =
                     "`same_as` names a claim with the same statement and no `same_as` of its own";
@@ -118,25 +123,31 @@ impl Suite {
             id.strip_prefix(wanted)
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        if let Some(missing) = ids
-            .iter()
-            .map(AsRef::as_ref)
-            .find(|wanted| !self.ids().any(|id| selects(wanted, id)))
-        {
-            let stems = self
-                .ids()
-                .flat_map(|id| [id.split('/').next().unwrap_or(id), id]);
-            // `lemma-13` is another lemma than `lemma-1`, and no misspelling of it.
-            let numbers = |id: &str| id.matches(char::is_numeric).collect::<String>();
-            let nearest = stems
-                .filter(|id| numbers(id) == numbers(missing))
-                .map(|id| (strsim::damerau_levenshtein(id, &missing.to_lowercase()), id))
-                .min()
-                .filter(|(distance, _)| *distance <= (missing.len() / 3).min(3));
-            let hint = nearest.map_or(String::new(), |(_, id)| format!("; did you mean `{id}`?"));
-            return Err(Error::new(format!("no claim has the id `{missing}`{hint}")));
+        for wanted in ids.iter().map(AsRef::as_ref) {
+            if !self.ids().any(|id| selects(wanted, id)) {
+                let hint = match self.nearest_id(wanted) {
+                    Some(id) => format!("; did you mean `{id}`?"),
+                    None => String::new(),
+                };
+                return Err(Error::new(format!("no claim has the id `{wanted}`{hint}")));
+            }
         }
         Ok(self.keeping(|id| ids.iter().any(|wanted| selects(wanted.as_ref(), id))))
+    }
+
+    /// The id, or the stem of one, of which `missing` may be a misspelling.
+    fn nearest_id(&self, missing: &str) -> Option<&str> {
+        let stems = self
+            .ids()
+            .flat_map(|id| [id.split('/').next().unwrap_or(id), id]);
+        // `lemma-13` is another lemma than `lemma-1`, and no misspelling of it.
+        let numbers = |id: &str| id.matches(char::is_numeric).collect::<String>();
+        let (distance, nearest) = stems
+            .filter(|id| numbers(id) == numbers(missing))
+            .map(|id| (strsim::damerau_levenshtein(id, &missing.to_lowercase()), id))
+            .min()?;
+        let is_near = distance <= (missing.len() / 3).min(3);
+        is_near.then_some(nearest)
     }
 
     fn keeping(self, is_kept: impl Fn(&str) -> bool) -> Suite {
@@ -165,13 +176,15 @@ impl Suite {
     pub fn overstated(self) -> Suite {
         let overstate = |entry: ClaimEntry| {
             let mut parsed = notation::parse(&entry.statement).ok()?;
-            let (setting, factor) = (parsed.setting(), Expr::rational(entry.factor.as_ref()?));
+            let factor = Expr::rational(entry.factor.as_ref()?);
+            let setting = parsed.setting();
             let Claim::Compare(comparison) = &mut parsed.claim else {
                 return None;
             };
             let (smaller, larger) = comparison.ordered();
             *comparison =
                 Comparison::new(smaller.clone(), Relation::AtMost, factor * larger.clone());
+
             let statement = match setting.main_object() {
                 Some(Object::Net) => parsed
                     .text()
@@ -189,6 +202,7 @@ impl Suite {
                 ..entry
             })
         };
+
         Suite {
             entries: self.entries.into_iter().filter_map(overstate).collect(),
             ..Suite::default()

@@ -33,17 +33,16 @@ impl ConstantSearch<'_> {
         rounds: u32,
     ) -> Result<Result<FailingValue, Violation>, Error> {
         let digits = self.digits;
-        let toward_good =
-            power_of_ten(-(digits as i32) - 2) * if *good < edge.value { -1 } else { 1 };
+        let direction = if *good < edge.value { -1 } else { 1 };
+        let toward_good = power_of_ten(-(digits as i32) - 2) * direction;
         let mut hypotheses = self.evaluator.hypotheses().iter();
         let is_in_hypothesis = hypotheses.any(|hypothesis| self.is_in(hypothesis));
         let mut holding = good.clone();
+
         for count in 0..MAX_COUNTEREXAMPLES {
             let is_violated = |value: &Rational| {
-                Ok(matches!(
-                    self.finding(edge.violation.instance(), value)?,
-                    Finding::Violated { .. }
-                ))
+                let finding = self.finding(edge.violation.instance(), value)?;
+                Ok(matches!(finding, Finding::Violated { .. }))
             };
             if is_violated(good) == Ok(true) {
                 return Ok(Err(edge.violation));
@@ -51,6 +50,7 @@ impl ConstantSearch<'_> {
             if self.restrictions.is_whole || self.ends_at_zero(good, &edge.value) {
                 break;
             }
+
             // The first bisection also has to find the order of magnitude.
             let magnitudes = self.tiny().denom().significant_bits() as usize;
             let halvings = 30 + 4 * digits + if count == 0 { magnitudes } else { 0 };
@@ -60,6 +60,7 @@ impl ConstantSearch<'_> {
                 break;
             };
             edge.value = last_violated;
+
             let beyond = edge.value.clone().abs() * &toward_good + &edge.value;
             let is_short_of_holding = match toward_good > 0 {
                 true => beyond < holding,
@@ -107,7 +108,7 @@ impl ConstantSearch<'_> {
         Ok((self.prove_near(good, &edge.value, true)?, edge))
     }
 
-    /// The same for a constant that is a whole number, by bisection down to two neighbours.
+    /// As `prove_up_to` for a constant that is a whole number, by bisection down to two neighbours.
     pub(super) fn prove_last_whole_number(
         &self,
         good: &Rational,
@@ -131,8 +132,8 @@ impl ConstantSearch<'_> {
         Ok((self.prove(&decimal(&good), meter::remaining())?, edge))
     }
 
-    /// Refutes a short decimal just past the edge, or else the edge itself. It also gives that
-    /// value.
+    /// Refutes a short decimal just past the edge, or else the edge itself. Also returns the value
+    /// that was tried last.
     pub(super) fn refute_past(
         &self,
         edge: &FailingValue,
@@ -147,13 +148,11 @@ impl ConstantSearch<'_> {
         } else {
             past
         };
-        Ok(match self.refute(&past, &edge.violation)? {
-            Some(refuted) => (past, Some(refuted)),
-            None => (
-                edge.value.clone(),
-                self.refute(&edge.value, &edge.violation)?,
-            ),
-        })
+        if let Some(refuted) = self.refute(&past, &edge.violation)? {
+            return Ok((past, Some(refuted)));
+        }
+        let refuted = self.refute(&edge.value, &edge.violation)?;
+        Ok((edge.value.clone(), refuted))
     }
 
     /// Proves a simple number at the edge if there is one, else a decimal just short of it. As a
@@ -171,33 +170,32 @@ impl ConstantSearch<'_> {
                 * if good < edge { -4 } else { 4 };
             decimal(&decimal_near(&(step + edge), places as u32 + 2))
         };
-        let mut values: Vec<String> = match last_resort {
-            _ if self.ends_at_zero(good, edge) => vec!["0".into()],
-            true => [digits, 4, 2, 0]
-                .into_iter()
-                .filter(|places| *places <= digits)
-                .map(short_by)
-                .chain([decimal(good)])
-                .collect(),
-            false => simple_numbers(edge, good < edge)
-                .into_iter()
-                .chain([short_by(digits)])
-                .collect(),
-        };
+
+        let mut values: Vec<String> = Vec::new();
+        if self.ends_at_zero(good, edge) {
+            values.push("0".into());
+        } else if last_resort {
+            for places in [digits, 4, 2, 0] {
+                if places <= digits {
+                    values.push(short_by(places));
+                }
+            }
+            values.push(decimal(good));
+        } else {
+            values.extend(simple_numbers(edge, good < edge));
+            values.push(short_by(digits));
+        }
         values.dedup();
+
         for (index, value) in values.iter().enumerate() {
-            let work = if index + 1 == values.len() || last_resort {
+            let is_last = index + 1 == values.len();
+            let work = if is_last || last_resort {
                 FIRST_ROUND * GROWTH.pow(2)
             } else {
                 FIRST_ROUND * 2
             };
-            if let Some(found) = (if index + 1 == values.len() {
-                THE_REST
-            } else {
-                HALF
-            })
-            .of_work_and_time(|| self.prove(value, work))?
-            {
+            let share = if is_last { THE_REST } else { HALF };
+            if let Some(found) = share.of_work_and_time(|| self.prove(value, work))? {
                 return Ok(Some(found));
             }
         }

@@ -57,7 +57,9 @@ impl ConstantSearch<'_> {
                 .fails_throughout(instance, ends)
                 .unwrap_or(false)
         };
-        let (mut step, mut searches) = (stop.clone() - &at, 0..MAX_SEARCHES);
+        let mut step = stop.clone() - &at;
+        let mut searches = 0;
+
         // The steps double, so a longer reach needs more of them.
         for _ in 0..MAX_RANGES + 4 * self.tiny().denom().significant_bits() as usize {
             let is_last = step.clone().abs() >= (stop.clone() - &at).abs();
@@ -66,11 +68,13 @@ impl ConstantSearch<'_> {
             } else {
                 short_of(&at, &step)
             };
+
             let mut is_covered = fails(instance, [&at, &next]);
             // If the instance serves at both ends, it is the enclosure that is too wide.
             let serves_at = |end: &Rational| fails(instance, [end, end]);
             let is_spent = !(is_covered || (serves_at(&at) && serves_at(&next)));
-            if is_spent && searches.next().is_some() {
+            if is_spent && searches < MAX_SEARCHES {
+                searches += 1;
                 let found = match self.trial(&next, 0)? {
                     Trial::SeemsToHold => return Ok(self.allowed_near(next)),
                     Trial::Violated(violation) => violation.instance().clone(),
@@ -81,6 +85,7 @@ impl ConstantSearch<'_> {
                     *instance = found;
                 }
             }
+
             match is_covered {
                 true if is_last => return Ok(Coverage::AllFail),
                 true => (at, step) = (next, step * 2u8),
@@ -88,25 +93,24 @@ impl ConstantSearch<'_> {
                 false => step /= 4u8,
             }
         }
+
         // The ranges shrink as they near values at which the claim only just holds, and may never
         // get there.
         let nearest = self.least_violated(instance, at, step, stop);
         let radius = nearest.clone().abs() >> 20u32;
         let simplest = simplest_between(&(nearest.clone() - &radius), &(radius + &nearest));
         let [least, most] = self.reach();
-        for value in [simplest, nearest]
-            .into_iter()
-            .filter(|value| least <= value && value <= most)
-        {
-            if matches!(self.trial(&value, 0)?, Trial::SeemsToHold) {
+        for value in [simplest, nearest] {
+            let is_within_reach = *least <= value && value <= *most;
+            if is_within_reach && matches!(self.trial(&value, 0)?, Trial::SeemsToHold) {
                 return Ok(self.allowed_near(value));
             }
         }
         Ok(Coverage::Unknown)
     }
 
-    /// For a value that seems to hold: that value, or a whole number next to it if the constant must
-    /// be one.
+    /// Reports a value that seems to hold, or a whole number next to it if the constant must be
+    /// whole.
     fn allowed_near(&self, value: Rational) -> Coverage {
         if self.restrictions.allow(&value) {
             return Coverage::SeemsToHold(value);
@@ -160,7 +164,8 @@ impl ConstantSearch<'_> {
 /// A decimal with few digits, between three quarters of the way from `at` to `at + step` and all of
 /// it.
 fn short_of(at: &Rational, step: &Rational) -> Rational {
-    let (target, room) = (at + step.clone() * 7u8 / 8u8, step.clone().abs() / 8u8);
+    let target = at + step.clone() * 7u8 / 8u8;
+    let room = step.clone().abs() / 8u8;
     let mut decimals = (1..60).map(|digits| decimal_near(&target, digits));
     decimals
         .find(|decimal| (decimal.clone() - &target).abs() <= room)

@@ -22,14 +22,18 @@ impl ConstantSearch<'_> {
             (Range::open(Some(-&tiny), Some(Rat::ZERO)), -&tiny),
             (Range::open(Some(Rat::ZERO), Some(tiny.clone())), tiny),
         ];
-        parts.into_iter().all(|(part, nearest)| {
+
+        for (part, nearest) in parts {
             let part = part.meet(&self.range);
             if part.is_empty() || self.fails_on(known, &part) {
-                return true;
+                continue;
             }
-            let found = self.counterexample(&to_rug(&nearest));
-            found.is_some_and(|instance| self.fails_on(&instance, &part))
-        })
+            match self.counterexample(&to_rug(&nearest)) {
+                Some(instance) if self.fails_on(&instance, &part) => {}
+                _ => return false,
+            }
+        }
+        true
     }
 
     fn fails_on(&self, instance: &Instance<Rational>, range: &Range) -> bool {
@@ -81,6 +85,7 @@ impl ConstantSearch<'_> {
                 Value::Infinite { .. } | Value::Fault(_) => return None,
             })
         };
+
         let mut side = |side: &Expr| {
             let fixed = side.substitute(&values);
             fixed

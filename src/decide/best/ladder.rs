@@ -31,8 +31,8 @@ pub(super) fn reach_for(numbers: &[Rational]) -> i32 {
     (2 * most + 6).clamp(USUAL_REACH, MAX_REACH)
 }
 
-/// The hypotheses that are about the constant alone. They are part of its range: a value that breaks
-/// one makes the claim empty, and not true.
+/// The hypotheses that are about the constant alone. They are part of its range: a value that
+/// breaks one makes the claim empty, and not true.
 pub(super) struct Restrictions {
     evaluator: Evaluator,
     pub is_whole: bool,
@@ -57,7 +57,7 @@ impl Restrictions {
         matches!(finding, Ok(Finding::Holds { .. }))
     }
 
-    /// Whether every value between these ends certainly breaks one.
+    /// Whether every value between these ends certainly breaks a restriction.
     pub fn exclude(&self, ends: [Option<&Rational>; 2]) -> bool {
         let point = Instance::point(Vec::new());
         let finding = meter::aside(|| self.evaluator.find_throughout(&point, ends));
@@ -140,14 +140,14 @@ fn unrestricted_ladder(range: &Range, reach: i32) -> Vec<Rational> {
     ];
     ladder.retain(|value| range.contains(&from_rug(value)));
     // An open end is approached to within a small part of the range.
+
     let margin = range.bounds().map_or(tiny.clone(), |(lo, hi)| {
         tiny.min(to_rug(&(hi - lo)) / 1000u32)
     });
     for (end, inward) in [(&range.lo, margin.clone()), (&range.hi, -margin)] {
-        ladder.extend(
-            end.as_ref()
-                .map(|end| to_rug(&end.value) + if end.closed { Rational::new() } else { inward }),
-        );
+        let Some(end) = end else { continue };
+        let offset = if end.closed { Rational::new() } else { inward };
+        ladder.push(to_rug(&end.value) + offset);
     }
     ladder
 }

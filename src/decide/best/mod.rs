@@ -51,11 +51,11 @@ pub struct Best {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Beyond {
-    /// All of them fail, as far as the search reaches.
+    /// All of these values fail, as far as the search reaches.
     Fail,
     /// No value was found to hold, and those between these two fail, but for some next to 0.
     FailWithin([String; 2]),
-    /// The claim is proved for this one.
+    /// The claim is proved for this value.
     HoldsAgain(String),
     Unknown,
 }
@@ -115,7 +115,11 @@ pub(crate) fn best_constant(
 ) -> Result<Best, Error> {
     let search = ConstantSearch::new(statement, name, options)?;
     search.ensure_meaningful()?;
-    let (mut holding, mut failures, mut error) = (Vec::new(), Vec::<FailingValue>::new(), None);
+
+    // The ladder is tried until one value seems to hold and another fails.
+    let mut holding = Vec::new();
+    let mut failures: Vec<FailingValue> = Vec::new();
+    let mut error = None;
     for value in &search.ladder {
         match search.trial(value, 0)? {
             Trial::SeemsToHold => holding.push(value.clone()),
@@ -125,6 +129,7 @@ pub(crate) fn best_constant(
             }),
             Trial::Undefined(_, cause) => error = error.or(Some(cause)),
         }
+
         let least_failure = failures
             .iter()
             .min_by_key(|failure| failure.value.clone().abs());
@@ -140,8 +145,9 @@ pub(crate) fn best_constant(
             }
         }
     }
+
     failures.sort_by(|a, b| a.value.cmp(&b.value));
-    if let Some((least, most)) = failures.first().zip(failures.last()) {
+    if let (Some(least), Some(most)) = (failures.first(), failures.last()) {
         return search.among_failures(least, most);
     }
     if holding.is_empty() {
@@ -163,26 +169,24 @@ impl ConstantSearch<'_> {
             .filter(|value| *value != good)
             .filter(is_opposite);
         let farthest = opposite.max_by_key(|value| (Rational::from(*value - good)).abs());
+
         let mut other_edge = None;
         if let Some(value) = farthest
             && let Trial::Violated(violation) = self.trial(value, 0)?
         {
-            other_edge = self
-                .narrow(
-                    good,
-                    FailingValue {
-                        value: value.clone(),
-                        violation: *violation,
-                    },
-                    1,
-                )?
-                .ok();
+            let failure = FailingValue {
+                value: value.clone(),
+                violation: *violation,
+            };
+            other_edge = self.narrow(good, failure, 1)?.ok();
         }
-        let best = (if other_edge.is_some() { HALF } else { THE_REST })
-            .of_work_and_time(|| self.end(good, edge))?;
-        let other_end = other_edge
-            .map(|edge| self.end(good, edge).map(Box::new))
-            .transpose()?;
+
+        let share = if other_edge.is_some() { HALF } else { THE_REST };
+        let best = share.of_work_and_time(|| self.end(good, edge))?;
+        let other_end = match other_edge {
+            Some(edge) => Some(Box::new(self.end(good, edge)?)),
+            None => None,
+        };
         Ok(Best { other_end, ..best })
     }
 
@@ -192,24 +196,33 @@ impl ConstantSearch<'_> {
             true => self.prove_last_whole_number(good, edge)?,
             false => self.prove_up_to(good, edge)?,
         };
+
         let (refuted_value, refuted) = self.refute_past(&edge, is_greatest)?;
-        let [least, most] = self.reach();
+
         // This is quick, and worth having even when the time is up.
-        let beyond = meter::aside(|| {
-            let coverage = self.cover(
-                &refuted_value,
-                if is_greatest { most } else { least },
-                &edge.violation,
-            )?;
-            Ok::<_, Error>(match coverage {
-                Coverage::AllFail => Beyond::Fail,
-                Coverage::SeemsToHold(value) => self
-                    .prove(&simple::decimal(&value), meter::remaining())?
-                    .map_or(Beyond::Unknown, |(value, _)| Beyond::HoldsAgain(value)),
-                Coverage::Unknown => Beyond::Unknown,
-            })
-        })?;
+        let beyond = meter::aside(|| self.beyond(&refuted_value, &edge, is_greatest))?;
         Ok(self.result(is_greatest, proved, refuted, beyond))
+    }
+
+    /// What is known of the values from `refuted` on, to the end of the search's reach.
+    fn beyond(
+        &self,
+        refuted: &Rational,
+        edge: &FailingValue,
+        is_greatest: bool,
+    ) -> Result<Beyond, Error> {
+        let [least, most] = self.reach();
+        let stop = if is_greatest { most } else { least };
+        Ok(match self.cover(refuted, stop, &edge.violation)? {
+            Coverage::AllFail => Beyond::Fail,
+            Coverage::SeemsToHold(value) => {
+                match self.prove(&simple::decimal(&value), meter::remaining())? {
+                    Some((value, _)) => Beyond::HoldsAgain(value),
+                    None => Beyond::Unknown,
+                }
+            }
+            Coverage::Unknown => Beyond::Unknown,
+        })
     }
 
     /// Every value that was tried fails, from `least` to `most`. Those between them may still hold.
@@ -221,6 +234,7 @@ impl ConstantSearch<'_> {
         {
             return self.ends(good, edge);
         }
+
         // The margin shows which way the claim gets weaker.
         let margin =
             |failure: &FailingValue| self.margin(least.violation.instance(), &failure.value);
@@ -233,6 +247,7 @@ impl ConstantSearch<'_> {
                 ..self.result(is_greatest, None, refuted, Beyond::Fail)
             });
         }
+
         // The refuted value is then no bound on the best one.
         let beyond = match coverage {
             Coverage::AllFail => Beyond::FailWithin([start, stop].map(simple::decimal)),
@@ -258,6 +273,7 @@ impl ConstantSearch<'_> {
         refuted: Option<DecidedValue>,
         beyond: Beyond,
     ) -> Best {
+        // An end that was not decided is that of the constant's range.
         let value = |decided: &Option<DecidedValue>, positive| {
             let expr = decided
                 .as_ref()
@@ -269,6 +285,7 @@ impl ConstantSearch<'_> {
             let expr = expr.or(end.map(Expr::rational));
             expr.map_or(Value::Infinite { positive }, |expr| constant_value(&expr))
         };
+
         let end = if is_greatest {
             &self.range.hi
         } else {
@@ -283,6 +300,7 @@ impl ConstantSearch<'_> {
             };
             Number::between(&value(below, false), &value(above, true), self.digits)
         });
+
         Best {
             statement: self.statement.clone(),
             reading: self.reading.clone(),

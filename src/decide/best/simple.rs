@@ -21,13 +21,10 @@ const MULTIPLIERS: [&str; 10] = [
     "1/log(2)^2",
 ];
 
-/// As a decimal if it is one, else as a fraction.
+/// The value as a decimal if it is a short one, else as a fraction.
 pub(super) fn decimal(value: &Rational) -> String {
-    let number = Number::between(
-        &Value::Finite(Certified::Exact(value.clone())),
-        &Value::Finite(Certified::Exact(value.clone())),
-        20,
-    );
+    let exact = Value::Finite(Certified::Exact(value.clone()));
+    let number = Number::between(&exact, &exact, 20);
     if number.lo() == number.hi() {
         number.lo()
     } else {
@@ -37,11 +34,12 @@ pub(super) fn decimal(value: &Rational) -> String {
 
 /// Closed forms within a hair of `edge`, on the side where the claim holds.
 pub(super) fn simple_numbers(edge: &Rational, below: bool) -> Vec<String> {
-    let size = |r: &Rational| r.numer().to_f64().abs() * r.denom().to_f64();
+    let size = |ratio: &Rational| ratio.numer().to_f64().abs() * ratio.denom().to_f64();
     let near = |value: Rational, hairs: u8| {
         let radius = value.clone().abs() * hairs / 20_000_000u32;
         simplest_between(&(value.clone() - &radius), &(radius + value))
     };
+
     let mut found = Vec::new();
     with_precision(128, || {
         let value_of = |text: &str| {
@@ -52,23 +50,25 @@ pub(super) fn simple_numbers(edge: &Rational, below: bool) -> Vec<String> {
                 .to_rational()
         };
         for multiplier in MULTIPLIERS {
-            let Some(ratio) = value_of(multiplier).map(|unit| near(edge.clone() / unit, 1)) else {
+            let Some(unit) = value_of(multiplier) else {
                 continue;
             };
+            let ratio = near(edge.clone() / unit, 1);
             let text = match (multiplier.strip_prefix('1'), ratio == 1) {
                 (Some(rest), _) => format!("{ratio}{rest}"),
                 (None, true) => multiplier.to_owned(),
                 (None, false) => format!("{ratio}*{multiplier}"),
             };
-            found.extend(
-                (size(&ratio) <= if multiplier == "1" { 100_000.0 } else { 500.0 }).then_some(text),
-            );
+            let largest = if multiplier == "1" { 100_000.0 } else { 500.0 };
+            if size(&ratio) <= largest {
+                found.push(text);
+            }
         }
+
         let square = near(edge.clone().square(), 2);
-        found.extend(
-            (*edge > 0 && size(&square) <= 500.0 && found.is_empty())
-                .then(|| format!("sqrt({square})")),
-        );
+        if *edge > 0 && size(&square) <= 500.0 && found.is_empty() {
+            found.push(format!("sqrt({square})"));
+        }
         found.retain(|text| value_of(text).is_some_and(|value| (value < *edge) == below));
     });
     found

@@ -24,13 +24,13 @@ pub(crate) type DecidedValue = (String, Outcome);
 const MAX_DIGITS: usize = 12;
 
 pub(super) struct ConstantSearch<'a> {
-    /// Without the constant in its domain.
+    /// The statement, without the constant in its domain.
     pub statement: Statement,
     /// Its plain form, if it was typed in another.
     pub reading: Option<Statement>,
-    /// With the constant as its last variable, and without the `restrictions`.
+    /// The claim, with the constant as its last variable, and without the `restrictions`.
     parsed: Parsed,
-    /// Of `parsed`.
+    /// The evaluator of `parsed`.
     pub evaluator: Evaluator,
     pub name: Name,
     pub range: Range,
@@ -62,20 +62,25 @@ impl<'a> ConstantSearch<'a> {
         name: &str,
         options: &'a Options,
     ) -> Result<ConstantSearch<'a>, Error> {
-        if statement.split_domain()?.0.is_some() {
+        let (generator, _) = statement.split_domain()?;
+        if generator.is_some() {
             return Err(Error::new(
                 "a best constant needs a formula for the generator, and no variable",
             ));
         }
+
         // A domain that is no simple box is first put in the plain form, if it declares the
         // constant.
         let simple = read_domain(&statement.domain);
-        let plain = notation::parse(statement).ok().filter(|_| simple.is_err());
-        let plain = plain
-            .filter(|parsed| parsed.domain.range(name).is_some())
-            .map(|parsed| parsed.text());
+        let plain = match notation::parse(statement) {
+            Ok(parsed) if simple.is_err() && parsed.domain.range(name).is_some() => {
+                Some(parsed.text())
+            }
+            _ => None,
+        };
         let statement = plain.as_ref().unwrap_or(statement);
-        let mut domain = notation::parser(&Statement::new("").domain(&statement.domain))?.0;
+
+        let (mut domain, _) = notation::parser(&Statement::new("").domain(&statement.domain))?;
         // The constant ranges over all reals unless the domain says otherwise.
         let range = domain.range(name).cloned().unwrap_or_default();
         let others = if domain.range(name).is_some() {
@@ -84,7 +89,8 @@ impl<'a> ConstantSearch<'a> {
         } else {
             statement.domain.clone()
         };
-        // It goes last, so that an instance of the claim is extended by pushing its value.
+
+        // The constant goes last, so that pushing its value extends an instance of the claim.
         let all = if domain.ranges.is_empty() {
             format!("{name} in {range}")
         } else {
@@ -101,6 +107,7 @@ impl<'a> ConstantSearch<'a> {
         {
             return Err(Error::new(format!("the claim does not mention `{name}`")));
         }
+
         let name = Name::from(name);
         let is_restriction = |hypothesis: &Comparison| {
             let slack = &hypothesis.slacks()[0];
@@ -166,19 +173,18 @@ impl<'a> ConstantSearch<'a> {
             parsed: &parsed,
             options: self.options,
         })?;
-        unproved
-            .filter(|unproved| unproved.affects_value)
-            .map_or(Ok(()), |unproved| Err(Error::new(unproved.reason)))
+        match unproved {
+            Some(unproved) if unproved.affects_value => Err(Error::new(unproved.reason)),
+            _ => Ok(()),
+        }
     }
 
     /// The statement with the constant defined as `value`.
     fn fixed(&self, value: &str) -> Result<(Statement, Parsed), Error> {
         let mut statement = self.statement.clone();
-        statement
-            .definitions
-            // As the first abbreviation it is known to all the others, and the claim keeps its
-            // text.
-            .insert(0, format!("{}={value}", self.name));
+        // As the first abbreviation it is known to all the others, and the claim keeps its text.
+        let definition = format!("{}={value}", self.name);
+        statement.definitions.insert(0, definition);
         let parsed = notation::parse(&statement)?;
         Ok((statement, parsed))
     }
@@ -197,37 +203,33 @@ impl<'a> ConstantSearch<'a> {
     /// search.
     pub fn trial(&self, value: &Rational, rounds: u32) -> Result<Trial, Error> {
         let evaluator = self.evaluator_at(value)?;
-        let refuter = Refuter::new(
-            &evaluator,
-            literals(self.parsed.expressions()),
-            self.options.seed,
-        );
-        let mut refuter = if rounds > 0 {
-            refuter.exhaustive()
-        } else {
-            refuter
-        };
-        let search = || {
-            refuter
-                .try_simplest()
-                .and_then(|()| (0..rounds).try_for_each(|round| refuter.search(round)))
-        };
-        Ok(
-            match meter::within(
-                (FIRST_ROUND * GROWTH.pow(rounds)).min(meter::remaining() / 4),
-                None,
-                search,
-            ) {
-                Err(Stop::Violated(violation)) => Trial::Violated(violation),
-                Err(Stop::Undefined(found)) => {
-                    let cause = validate::undefined_at(&evaluator, &found.0, &found.1);
-                    Trial::Undefined(found.1, cause)
-                }
-                _ => refuter.worst.map_or(Trial::SeemsToHold, |(_, violation)| {
-                    Trial::Violated(Box::new(violation))
-                }),
+        let anchors = literals(self.parsed.expressions());
+        let mut refuter = Refuter::new(&evaluator, anchors, self.options.seed);
+        if rounds > 0 {
+            refuter = refuter.exhaustive();
+        }
+
+        let work = (FIRST_ROUND * GROWTH.pow(rounds)).min(meter::remaining() / 4);
+        let searched = meter::within(work, None, || {
+            refuter.try_simplest()?;
+            for round in 0..rounds {
+                refuter.search(round)?;
+            }
+            Ok(())
+        });
+
+        Ok(match searched {
+            Err(Stop::Violated(violation)) => Trial::Violated(violation),
+            Err(Stop::Undefined(undefined)) => {
+                let (located, instance) = *undefined;
+                let cause = validate::undefined_at(&evaluator, &located, &instance);
+                Trial::Undefined(instance, cause)
+            }
+            Ok(()) | Err(Stop::Exhausted) => match refuter.worst {
+                Some((_, violation)) => Trial::Violated(Box::new(violation)),
+                None => Trial::SeemsToHold,
             },
-        )
+        })
     }
 
     /// What an instance shows for this value of the constant.
@@ -276,6 +278,7 @@ impl<'a> ConstantSearch<'a> {
         let Claim::Compare(comparison) = &parsed.claim else {
             unreachable!("the claim is a comparison")
         };
+
         let evaluator = Evaluator::new(comparison, &parsed.given, &parsed.domain)?;
         // A certified finding is quick, and worth having even when the time is up.
         let Ok(Finding::Violated { violation, .. }) =
@@ -283,14 +286,10 @@ impl<'a> ConstantSearch<'a> {
         else {
             return Ok(None);
         };
-        let refutation = Refutation::new(
-            &evaluator,
-            &meter::within(FIRST_ROUND, None, || shrink(&evaluator, violation)),
-            self.options.value_digits(),
-        );
-        Ok(Some((
-            text,
-            Outcome::new(&statement, &parsed, Grounds::Refuted(refutation)),
-        )))
+
+        let violation = meter::within(FIRST_ROUND, None, || shrink(&evaluator, violation));
+        let refutation = Refutation::new(&evaluator, &violation, self.options.value_digits());
+        let outcome = Outcome::new(&statement, &parsed, Grounds::Refuted(refutation));
+        Ok(Some((text, outcome)))
     }
 }

@@ -48,21 +48,27 @@ impl ConstantSearch<'_> {
         let slack = Formula::new(&comparison.slacks()[0], &names)?;
         let mut refuter = Refuter::new(&self.evaluator, Vec::new(), 0);
         let mut trends = Vec::new();
-        for _ in 0..if self.is_in(comparison) { INSTANCES } else { 0 } {
-            let Some(instance) = refuter.random_instance().filter(|_| !meter::is_late()) else {
+        if !self.is_in(comparison) {
+            return Ok(trends);
+        }
+
+        for _ in 0..INSTANCES {
+            let Some(instance) = refuter.random_instance() else {
                 break;
             };
+            if meter::is_late() {
+                break;
+            }
+
             let mut instance = instance.map(Certified::rational);
             let mut slacks = Vec::new();
             for value in values {
                 instance.variables[names.len() - 1] = Certified::rational(value);
                 slacks.extend(with_precision(128, || slack.at(&instance).ok()));
             }
-            trends.extend(
-                slacks
-                    .windows(2)
-                    .filter_map(|pair| pair[1].compare(&pair[0])),
-            );
+            for (before, after) in slacks.iter().zip(slacks.iter().skip(1)) {
+                trends.extend(after.compare(before));
+            }
         }
         Ok(trends)
     }

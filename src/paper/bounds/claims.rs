@@ -73,7 +73,7 @@ pub const SGLD: Claims = &[
     ("sgld-sharp", &["sharp"]),
 ];
 
-/// `None` for a row that is known not to apply.
+/// The id of the claim behind a row. `None` for a row that is known not to apply.
 pub fn behind(claims: Claims, row: &str) -> Option<&'static str> {
     claims
         .iter()

@@ -8,8 +8,9 @@ use pinsker_evaluate::{Formula, Learning};
 use pinsker_kernel::exact::{Exhausted, meter};
 use rug::Rational;
 
+use super::added::AddedGenerator;
 use super::claims;
-use super::finite::{AddedGenerator, Finite, ON_TV, PendingRow, lipschitz, pending, run};
+use super::finite::{Finite, PendingRow, bounds_on_tv, lipschitz, pending, run};
 use super::table::{BoundRow, BoundValue, Bounds, GapColumn};
 use crate::decide::Options;
 use crate::notation::Parser;
@@ -52,13 +53,16 @@ fn binomial(n: usize, p: &Certified) -> Vec<Certified> {
             .take(n + 1)
             .collect()
     };
-    let (of_p, of_q, mut coefficient) = (powers(p.clone()), powers(one.sub(p)), one.clone());
-    let mass = |k: usize| {
-        let mass = coefficient.mul(&of_p[k]).mul(&of_q[n - k]);
+    let of_p = powers(p.clone());
+    let of_q = powers(one.sub(p));
+
+    let mut coefficient = one.clone();
+    let mut masses = Vec::with_capacity(n + 1);
+    for k in 0..=n {
+        masses.push(coefficient.mul(&of_p[k]).mul(&of_q[n - k]));
         coefficient = coefficient.mul(&Certified::rational(&(n - k, k + 1).into()));
-        mass
-    };
-    (0..=n).map(mass).collect()
+    }
+    masses
 }
 
 /// Estimating the mean of Bern(`p`) by the sample mean of `n` draws, with squared loss, tested on
@@ -80,24 +84,20 @@ pub fn bernoulli_bounds(
     let probability = |name, text| {
         parameter(name, text, "in [0,1]", |p| (0..=1).contains(p)).map(Certified::Exact)
     };
-    let (title, [p, p_test]) = (
-        format!("Bernoulli mean: n = {n}, p = {p}, test p = {p_test}"),
-        [probability("p", p)?, probability("the test p", p_test)?],
-    );
-    let loss: Vec<Vec<Rational>> = (0..=n)
-        .map(|k| {
-            [k, n - k]
-                .map(|distance| Rational::from((distance, n)).square())
-                .into()
-        })
-        .collect();
+    let title = format!("Bernoulli mean: n = {n}, p = {p}, test p = {p_test}");
+    let p = probability("p", p)?;
+    let p_test = probability("the test p", p_test)?;
+
+    // The hypothesis k/n has the loss (k/n - z)² at z = 0 and at z = 1.
+    let squared = |distance: usize| Rational::from((distance, n)).square();
+    let loss: Vec<Vec<Rational>> = (0..=n).map(|k| vec![squared(k), squared(n - k)]).collect();
+
     let laws = || -> Result<Learning<Certified>, Exhausted> {
         meter::charge(100 * n as u64)?;
         let (zero, one) = (Certified::integer(0), Certified::integer(1));
-        let (train, test) = (
-            vec![one.sub(&p), p.clone()],
-            vec![one.sub(&p_test), p_test.clone()],
-        );
+        let train = vec![one.sub(&p), p.clone()];
+        let test = vec![one.sub(&p_test), p_test.clone()];
+
         // Given Z_i, the count is Z_i plus that of the other n - 1 samples.
         let others = binomial(n - 1, &p);
         let posterior = vec![
@@ -105,26 +105,33 @@ pub fn bernoulli_bounds(
             [std::slice::from_ref(&zero), &others[..]].concat(),
         ];
         let output = pinsker_evaluate::mixture(&train, &posterior);
+
         // W is a function of the sample, so all the mass off the diagonal can be one letter.
         let squares: Vec<Certified> = output.iter().map(|mass| mass.powi(2)).collect();
-        let rest = output
-            .iter()
-            .fold(zero.clone(), |sum, mass| sum.add(&mass.mul(&one.sub(mass))));
+        let mut rest = zero.clone();
+        for mass in &output {
+            rest = rest.add(&mass.mul(&one.sub(mass)));
+        }
         let whole = Some([
             [output.clone(), vec![zero]].concat(),
             [squares, vec![rest]].concat(),
         ]);
+
         let row = |sequence: usize| {
             (0..=n)
                 .map(|k| Certified::integer((k == sequence.count_ones() as usize).into()))
                 .collect()
         };
-        let algorithm = Learning::<Certified>::has_small_super_sample(n, 2, n + 1)
-            .then(|| (0..1 << n).map(row).collect());
+        let algorithm = if Learning::<Certified>::has_small_super_sample(n, 2, n + 1) {
+            Some((0..1 << n).map(row).collect())
+        } else {
+            None
+        };
         let loss = loss
             .iter()
             .map(|row| row.iter().map(Certified::rational).collect())
             .collect();
+
         Ok(Learning {
             n,
             train,
@@ -137,6 +144,7 @@ pub fn bernoulli_bounds(
             whole,
         })
     };
+
     options.run_patiently(|| {
         let metrics = [Metric::hamming(), Metric::hamming()];
         let finite = Finite {
@@ -162,25 +170,24 @@ pub fn gaussian_bounds(
     test: [&str; 2],
     options: &Options,
 ) -> Result<Bounds, Error> {
+    let ([train_mean, train_variance], [test_mean, test_variance]) = (train, test);
     let title = format!(
-        "Gaussian mean: n = {n}, d = {dimension}, training N({}, {}), test N({}, {})",
-        train[0], train[1], test[0], test[1]
+        "Gaussian mean: n = {n}, d = {dimension}, training N({train_mean}, {train_variance}), \
+         test N({test_mean}, {test_variance})"
     );
-    let (n, d) = (
-        count("n", n, 1 << 60)?,
-        count("the dimension", dimension, 1 << 40)?,
-    );
+    let n = count("n", n, 1 << 60)?;
+    let d = count("the dimension", dimension, 1 << 40)?;
     let read = |[mean, variance]: [&str; 2]| {
         Ok::<_, Error>((
             parameter("a mean", mean, "", |_| true)?,
             parameter("a variance", variance, "positive", |v| *v > 0)?,
         ))
     };
-    let ((mean, variance), (test_mean, test_variance)) = (read(train)?, read(test)?);
-    let (of_mean, shift) = (
-        variance.clone() / n,
-        (mean.clone() - &test_mean).square() * d,
-    );
+    let (mean, variance) = read(train)?;
+    let (test_mean, test_variance) = read(test)?;
+
+    let of_mean = variance.clone() / n;
+    let shift = (mean.clone() - &test_mean).square() * d;
     let spread = test_variance.clone() + &of_mean;
     let v = spread.clone().square() * 2u8 * d + spread * &shift * 4u8;
     let centred = test_variance.clone().square() * 2u8 * d
@@ -209,6 +216,7 @@ pub fn gaussian_bounds(
         .map(|(mean, variance)| Gaussian::from_parts(vec![mean], vec![vec![variance]]));
     let [nu, mu] = data;
     let (nu, mu) = (nu?, mu?);
+
     let column = |gap: Rational, p: Option<&Gaussian>, q: &Gaussian, claims| {
         let kl = p.map_or(Value::INFINITY, |p| p.kl(q) * exact(d.into()));
         let chi2 = p.map_or(Value::INFINITY, |p| {
@@ -219,6 +227,7 @@ pub fn gaussian_bounds(
         } else {
             "2Σ_Q - Σ_P is not positive definite"
         };
+
         let row = |name, source: &str, value: Value<Certified>| BoundRow {
             if_infinite,
             ..BoundRow::new(name, source, BoundValue::Value(value.root()))
@@ -242,6 +251,7 @@ pub fn gaussian_bounds(
             rows,
         }
     };
+
     let gap = of_mean * 2u8 * d + &pp_gap;
     options.run(|| {
         Bounds::compute(title, None, options, || {
@@ -260,51 +270,42 @@ pub fn shift_bounds(
     generator: Option<&str>,
     options: &Options,
 ) -> Result<Bounds, Error> {
-    let realigned = (!train.is_aligned_with(test))
-        .then(|| train.align(test))
-        .transpose()?;
+    let realigned = if train.is_aligned_with(test) {
+        None
+    } else {
+        Some(train.align(test)?)
+    };
     let [p, q] = realigned.as_ref().map_or([train, test], |[p, q]| [p, q]);
     let title = format!(
         "shift between two laws on {} values, for a loss in [0,1]",
         p.len()
     );
     let letters = MergedLetters::new([p, q]);
+
     options.run_patiently(|| {
         let added = AddedGenerator::new(generator, options)?;
         let mut bounds = Bounds::compute(title, Some(Value::integer(1)), options, || {
             let mut tasks: Vec<PendingRow> = Vec::new();
-            let named = ON_TV
-                .into_iter()
-                .map(|(name, label, text)| (name, label, Ok(text.to_owned())));
-            for (name, label, text) in named.chain(
-                added
-                    .iter()
-                    .map(|added| ("f", added.source.as_str(), added.on_tv.clone())),
-            ) {
-                let formula = text.map(|text| {
-                    Ok::<_, Error>(
-                        Formula::new(&Parser::default().expression(&text)?, &[])?
-                            .with_nonnegative_roots(),
-                    )
-                });
-                let formula = match formula {
-                    Ok(formula) => Ok(formula?),
+            for (name, label, text) in bounds_on_tv(added.as_ref()) {
+                let formula = match text {
+                    Ok(text) => {
+                        let expr = Parser::default().expression(&text)?;
+                        Ok(Formula::new(&expr, &[])?.with_nonnegative_roots())
+                    }
                     Err(reason) => Err(reason),
                 };
                 let letters = &letters;
                 let entry = move || match &formula {
-                    Ok(formula) => Ok(BoundValue::Value(
-                        formula
-                            .on_letters(letters)
-                            .unwrap_or_else(|located| Value::Fault(located.fault)),
-                    )),
+                    Ok(formula) => Ok(BoundValue::Value(match formula.on_letters(letters) {
+                        Ok(value) => value,
+                        Err(located) => Value::Fault(located.fault),
+                    })),
                     Err(reason) => Ok(BoundValue::Omitted(reason.clone())),
                 };
-                tasks.push((
-                    pending(name, format!("Table III, {label}")),
-                    Box::new(entry),
-                ));
+                let row = pending(name, format!("Table III, {label}"));
+                tasks.push((row, Box::new(entry)));
             }
+
             Ok([
                 GapColumn {
                     gap: None,
@@ -314,6 +315,7 @@ pub fn shift_bounds(
                 GapColumn::default(),
             ])
         })?;
+
         bounds.notes.push(
             "these bound the gap (3) between the two laws as given; for counts or labels those \
              are the empirical laws, and sampling error is not included"

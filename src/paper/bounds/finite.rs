@@ -1,28 +1,26 @@
-//! The bounds on a finite problem. Most are expressions of the learning setting, with `w` for b -
-//! a.
+//! The bounds on a finite problem. Most are expressions of the learning setting, with `w` for the
+//! width b - a.
 
 use pinsker_error::Error;
 use pinsker_evaluate::divergence::Metric;
 use pinsker_evaluate::interval::{Certified, Fault, Real, Value, precision, with_precision};
 use pinsker_evaluate::processor::parallel::on_all_cores;
 use pinsker_evaluate::{Formula, Learning, Problem, dot};
-use pinsker_kernel::Region;
 use pinsker_kernel::exact::{Exhausted, meter};
-use pinsker_kernel::language::{Expr, OfGenerator, Statement};
 use rayon::prelude::*;
 use rug::Rational;
 
+use super::added::AddedGenerator;
 use super::table::{BoundRow, BoundValue, Bounds, GapColumn};
 use super::{claims, interpolate};
-use crate::budget::{HALF, QUARTER, Share};
-use crate::decide::{Options, Verdict, best_constant, decide};
+use crate::decide::Options;
 use crate::notation::Parser;
 
 /// A name, its place in the paper, and its formula.
 type NamedFormula = (&'static str, &'static str, &'static str);
 
 /// The Pinsker-type bound of each generator in Table I on the total variation of a pair.
-pub(super) const ON_TV: [NamedFormula; 8] = [
+const ON_TV: [NamedFormula; 8] = [
     ("tv", "total variation", "TV"),
     ("kl", "KL", "sqrt(KL/2)"),
     ("reverse-kl", "reverse KL", "sqrt(RKL/2)"),
@@ -67,7 +65,7 @@ const ON_TAILS: [NamedFormula; 3] = [
     ("chi2-variance", "Corollary 6, (32)", "sqrt(loss_var*CHI2)"),
 ];
 
-/// These hold in distribution, so (44) adds the shift.
+/// Bounds that hold in distribution, so that (44) adds the shift.
 const IN_DISTRIBUTION: [NamedFormula; 9] = [
     ("tv-split", "(29)", "mean(info(TV))"),
     ("mi", "mutual information", "sqrt(sample_info(KL)/(2*n))"),
@@ -146,68 +144,18 @@ const NOT_WITH_PRIOR: [(&str, &str); 4] = [
     ),
 ];
 
-/// The user's generator, as a bound on the total variation of a pair.
-pub(super) struct AddedGenerator {
-    pub source: String,
-    pub on_tv: Result<String, String>,
-}
-
-impl AddedGenerator {
-    pub fn new(
-        generator: Option<&str>,
-        options: &Options,
-    ) -> Result<Option<AddedGenerator>, Error> {
-        let Some(text) = generator else {
-            return Ok(None);
-        };
-        let generator = Parser::default().generator(text)?;
-        let divergence = generator.as_divergence();
-        let is_proved = |share: Share, statement: &Statement| {
-            Ok::<_, Error>(
-                share
-                    .of_work_and_time(|| decide(statement, None, options))?
-                    .verdict()
-                    == Verdict::Proved,
-            )
-        };
-        let local = Expr::integer(2) * Expr::call(OfGenerator::F2, [divergence.clone()]);
-        // With (34) the Pinsker constant is 2 f''(1). Without it, the best constant is searched
-        // for.
-        let by_34 = is_proved(QUARTER, &format!("condition34({text})").into())?;
-        let factor = if by_34 { local.to_string() } else { "c".into() };
-        let statement = Statement::new(format!("{divergence} >= {factor}*TV^2"));
-        let constant = match by_34 {
-            true if is_proved(HALF, &statement)? => {
-                Region::default().lower(&local).ok().map(|c| c.to_string())
-            }
-            true => None,
-            false => HALF
-                .of_work_and_time(|| {
-                    best_constant(
-                        &statement,
-                        "c",
-                        &Options {
-                            digits: None,
-                            ..options.clone()
-                        },
-                    )
-                })?
-                .proved()
-                .map(|(value, _)| value.to_owned()),
-        };
-        Ok(Some(
-            match constant.filter(|constant| constant != "0" && !constant.starts_with('-')) {
-                Some(constant) => AddedGenerator {
-                    source: format!("f = {generator}, for which D_f >= {constant} TV² is proved"),
-                    on_tv: Ok(format!("sqrt({divergence}/({constant}))")),
-                },
-                None => AddedGenerator {
-                    source: format!("f = {generator}"),
-                    on_tv: Err("no positive Pinsker constant was proved for it".into()),
-                },
-            },
-        ))
+/// The rows of `ON_TV`, and then the user's: a name, a label, and a formula or why there is none.
+pub(super) fn bounds_on_tv(
+    added: Option<&AddedGenerator>,
+) -> Vec<(&'static str, &str, Result<String, String>)> {
+    let mut rows = Vec::new();
+    for (name, label, text) in ON_TV {
+        rows.push((name, label, Ok(text.to_owned())));
     }
+    if let Some(added) = added {
+        rows.push(("f", added.source.as_str(), added.on_tv.clone()));
+    }
+    rows
 }
 
 /// What a table needs to know of a problem besides its laws.
@@ -277,48 +225,58 @@ impl Finite {
                 ));
             }
         };
+
         let entry = move || {
-            Ok(match formula.on_problem(&[Certified::rational(&self.width)], laws) {
-                Ok(value) => BoundValue::Value(value),
-                Err(located) => match located.fault {
-                    Fault::OutOfDomain(reason) => BoundValue::Omitted(format!("left out: it is {reason}")),
-                    Fault::NoValue(_) => BoundValue::Omitted(
-                        "it does not apply: the loss is constant under μ, and the divergence is infinite".into(),
-                    ),
-                    Fault::Undecided => BoundValue::Value(Value::Fault(Fault::Undecided)),
-                },
+            let width = Certified::rational(&self.width);
+            let fault = match formula.on_problem(&[width], laws) {
+                Ok(value) => return Ok(BoundValue::Value(value)),
+                Err(located) => located.fault,
+            };
+            Ok(match fault {
+                Fault::OutOfDomain(reason) => {
+                    BoundValue::Omitted(format!("left out: it is {reason}"))
+                }
+                Fault::NoValue(_) => BoundValue::Omitted(
+                    "it does not apply: the loss is constant under μ, and the divergence is \
+                     infinite"
+                        .into(),
+                ),
+                Fault::Undecided => BoundValue::Value(Value::Fault(Fault::Undecided)),
             })
         };
         Ok((row, Box::new(entry)))
     }
 
     pub fn columns(&self, laws: &Learning<Certified>) -> Result<[GapColumn; 2], Error> {
-        let (mut main, mut pp): (Vec<PendingRow>, Vec<PendingRow>) = Default::default();
+        let [on_data, on_hypotheses] = &self.metrics;
+        let [in_data, in_hypothesis] = &self.lipschitz;
         fn scaled(constant: &Rational, distance: Certified) -> Certified {
             Certified::rational(constant).mul(&distance)
         }
+
         // By Kantorovich duality, the shift costs at most L_Z W1(ν, μ).
         let shift = move || {
-            self.metrics[0]
-                .wasserstein(&laws.train, &laws.test)
-                .map(|distance| scaled(&self.lipschitz[0], distance))
+            let distance = on_data.wasserstein(&laws.train, &laws.test);
+            distance.map(|distance| scaled(in_data, distance))
         };
+
         // Corollary 2 adds L_W times the mean distance of the posterior from P_W.
         let wasserstein = move || {
             let mut total = Certified::integer(0);
             for rows in &laws.posteriors {
                 let distances: Vec<Certified> = rows
                     .iter()
-                    .map(|row| self.metrics[1].wasserstein(row, &laws.output))
+                    .map(|row| on_hypotheses.wasserstein(row, &laws.output))
                     .collect::<Result<_, _>>()?;
                 total = total.add(&dot(&laws.train, &distances));
             }
-            let stability = scaled(
-                &self.lipschitz[1],
-                total.div(&Certified::integer(laws.posteriors.len() as i64)),
-            );
+            let mean = total.div(&Certified::integer(laws.posteriors.len() as i64));
+            let stability = scaled(in_hypothesis, mean);
             Ok(BoundValue::Value(Value::Finite(shift()?.add(&stability))))
         };
+
+        let mut main: Vec<PendingRow> = Vec::new();
+        let mut pp: Vec<PendingRow> = Vec::new();
         main.push((
             pending("interpolated", "Theorem 1, TV and χ², at the best η"),
             Box::new(|| Ok(interpolate::tv_and_chi2(laws, &self.width))),
@@ -328,9 +286,7 @@ impl Finite {
                 "interpolated-kl",
                 "Theorem 1, W1 and KL, at the best η found",
             ),
-            Box::new(|| {
-                interpolate::wasserstein_and_kl(laws, &self.metrics[0], &self.lipschitz[0])
-            }),
+            Box::new(|| interpolate::wasserstein_and_kl(laws, on_data, in_data)),
         ));
         main.push((pending("wasserstein", "Corollary 2"), Box::new(wasserstein)));
         pp.push((
@@ -338,124 +294,96 @@ impl Finite {
             Box::new(move || Ok(BoundValue::Value(Value::Finite(shift()?)))),
         ));
 
-        let added_rows = self
-            .added
-            .iter()
-            .map(|added| ("f", added.source.as_str(), added.on_tv.clone()));
-        for (name, label, on_tv) in ON_TV
-            .into_iter()
-            .map(|(name, label, text)| (name, label, Ok(text.to_owned())))
-            .chain(added_rows)
-        {
+        for (name, label, on_tv) in bounds_on_tv(self.added.as_ref()) {
             let (source, pp_source) = if name == "tv" {
                 ("(28)".into(), label.into())
             } else {
                 (format!("(35), {label}"), format!("Table III, {label}"))
             };
-            main.push(self.written(
-                laws,
-                pending(name, source),
-                on_tv.clone().map(|text| format!("w*mean(joint({text}))")),
-            )?);
-            pp.push(self.written(
-                laws,
-                pending(name, pp_source),
-                on_tv.map(|text| format!("w*shift({text})")),
-            )?);
+            let formula = on_tv.clone().map(|text| format!("w*mean(joint({text}))"));
+            main.push(self.written(laws, pending(name, source), formula)?);
+            let formula = on_tv.map(|text| format!("w*shift({text})"));
+            pp.push(self.written(laws, pending(name, pp_source), formula)?);
         }
+
         for (name, source, text) in ON_TAILS {
-            main.push(self.written(
-                laws,
-                pending(name, source),
-                Ok(format!("mean(joint({text}))")),
-            )?);
-            pp.push(self.written(
-                laws,
-                pending(name, "Corollary 8"),
-                Ok(format!("shift({text})")),
-            )?);
+            let formula = format!("mean(joint({text}))");
+            main.push(self.written(laws, pending(name, source), Ok(formula))?);
+            let formula = format!("shift({text})");
+            pp.push(self.written(laws, pending(name, "Corollary 8"), Ok(formula))?);
         }
+
         let chain = "mean(sqrt(loss_var*((1+worst_posterior(CHI2))*(1+shift(CHI2))-1)))";
         // With a prior, the same formula is among `WITH_PRIOR`.
         if !self.has_prior {
-            main.push(self.written(
-                laws,
-                pending("chi2-chain", "Corollary 6, (33)"),
-                Ok(chain.into()),
-            )?);
+            let row = pending("chi2-chain", "Corollary 6, (33)");
+            main.push(self.written(laws, row, Ok(chain.into()))?);
         }
+
         // Each of these is for a loss in [0,1] and no shift, so it is scaled by b - a, and TV(ν, μ)
         // is added.
         for (name, source, text) in IN_DISTRIBUTION {
-            main.push(self.written(
-                laws,
-                pending(name, source),
-                Ok(format!("w*(shift(TV)+{text})")),
-            )?);
+            let formula = format!("w*(shift(TV)+{text})");
+            main.push(self.written(laws, pending(name, source), Ok(formula))?);
         }
         if let Some(added) = &self.added {
             let formula = added
                 .on_tv
                 .clone()
                 .map(|text| format!("w*(shift(TV)+2*mean(cond_info({text})))"));
-            main.push(self.written(
-                laws,
-                pending("icimi-f", format!("Theorem 2, (45), {}", added.source)),
-                formula,
-            )?);
+            let row = pending("icimi-f", format!("Theorem 2, (45), {}", added.source));
+            main.push(self.written(laws, row, formula)?);
         }
+
         if self.has_prior {
-            let invalid = NOT_WITH_PRIOR
-                .map(|(name, reason)| (name, "", Err(format!("it does not apply: {reason}"))));
-            for (name, source, formula) in WITH_PRIOR
-                .map(|(name, source, text)| (name, source, Ok(text.to_owned())))
-                .into_iter()
-                .chain(invalid)
-            {
-                main.push(self.written(laws, pending(name, source), formula)?);
+            for (name, source, text) in WITH_PRIOR {
+                main.push(self.written(laws, pending(name, source), Ok(text.to_owned()))?);
+            }
+            for (name, reason) in NOT_WITH_PRIOR {
+                let reason = format!("it does not apply: {reason}");
+                main.push(self.written(laws, pending(name, ""), Err(reason))?);
             }
         }
-        Ok([
-            (laws.gap(), main, claims::ON_GAP),
-            (laws.pp_gap(), pp, claims::ON_SHIFT),
-        ]
-        .map(|(gap, tasks, claims)| GapColumn {
+
+        let column = |gap, tasks, claims| GapColumn {
             claims,
             gap: Some(Value::Finite(gap)),
             rows: run(tasks),
-        }))
+        };
+        let (gap, pp_gap) = (laws.gap(), laws.pp_gap());
+        Ok([
+            column(gap, main, claims::ON_GAP),
+            column(pp_gap, pp, claims::ON_SHIFT),
+        ])
     }
 
-    /// `laws` gives them at the precision in force.
+    /// The table of bounds. `laws` gives the problem's laws at the precision in force.
     pub fn bounds(
         &self,
         title: String,
         options: &Options,
         laws: impl Fn() -> Result<Learning<Certified>, Exhausted>,
     ) -> Result<Bounds, Error> {
-        Bounds::compute(
-            title,
-            Some(Value::Finite(Certified::rational(&self.width))),
-            options,
-            || {
-                let mut laws = laws()?;
-                if !self.has_prior {
-                    // Without a prior of the user's, Q_W is P_W, for which every bound is valid.
-                    laws.prior = laws.output.clone();
-                }
-                self.columns(&laws)
-            },
-        )
+        let width = Value::Finite(Certified::rational(&self.width));
+        Bounds::compute(title, Some(width), options, || {
+            let mut laws = laws()?;
+            if !self.has_prior {
+                // Without a prior of the user's, Q_W is P_W, for which every bound is valid.
+                laws.prior = laws.output.clone();
+            }
+            self.columns(&laws)
+        })
     }
 }
 
 /// The least Lipschitz constants of the loss in the data and in the hypothesis.
 pub(super) fn lipschitz(loss: &[Vec<Rational>], metrics: &[Metric; 2]) -> [Rational; 2] {
+    let [on_data, on_hypotheses] = metrics;
+    let column = |z: usize| -> Vec<&Rational> { loss.iter().map(|row| &row[z]).collect() };
     let in_data = loss
         .iter()
-        .map(|row| metrics[0].lipschitz(&Vec::from_iter(row)));
-    let in_hypothesis = (0..loss[0].len())
-        .map(|z| metrics[1].lipschitz(&loss.iter().map(|row| &row[z]).collect::<Vec<_>>()));
+        .map(|row| on_data.lipschitz(&Vec::from_iter(row)));
+    let in_hypothesis = (0..loss[0].len()).map(|z| on_hypotheses.lipschitz(&column(z)));
     [
         in_data.max().unwrap_or_default(),
         in_hypothesis.max().unwrap_or_default(),
@@ -480,10 +408,8 @@ pub fn problem_bounds(
     options: &Options,
 ) -> Result<Bounds, Error> {
     options.run_patiently(|| {
-        let (metrics, added) = (
-            problem.metrics.clone(),
-            AddedGenerator::new(generator, options)?,
-        );
+        let metrics = problem.metrics.clone();
+        let added = AddedGenerator::new(generator, options)?;
         let finite = Finite {
             width: problem.width.clone(),
             lipschitz: lipschitz(problem.loss(), &metrics),

@@ -38,7 +38,11 @@ type Window<'a> = &'a dyn Fn(f64) -> f64;
 fn threshold(mut lo: f64, mut hi: f64, steps: usize, is_low: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..steps {
         let middle = (lo + hi) / 2.0;
-        *if is_low(middle) { &mut lo } else { &mut hi } = middle;
+        if is_low(middle) {
+            lo = middle;
+        } else {
+            hi = middle;
+        }
     }
     hi
 }
@@ -98,12 +102,12 @@ impl<'a> SampleLaws<'a> {
     /// The mean over the rows of a function of a clipped ratio, the mass of P and that of μ, summed
     /// over the data.
     fn rough_mean(&self, window: Window, summand: impl Fn(f64, f64, f64) -> f64) -> f64 {
-        let row = |c: &Conditional| {
-            self.clipped(c, window)
+        let row = |conditional: &Conditional| {
+            self.clipped(conditional, window)
                 .iter()
-                .zip(&c.rough_row)
+                .zip(&conditional.rough_row)
                 .zip(&self.rough_test)
-                .map(|((r, p), mu)| summand(*r, *p, *mu))
+                .map(|((ratio, p), mu)| summand(*ratio, *p, *mu))
                 .sum::<f64>()
         };
         self.weighty()
@@ -111,7 +115,7 @@ impl<'a> SampleLaws<'a> {
             .sum()
     }
 
-    /// For each row, its clipped ratios as rationals, and the row of η that they give.
+    /// The clipped ratios of each row as rationals, and the row of η that they give.
     fn rounded(&self, window: Window) -> Vec<[Vec<Certified>; 2]> {
         let simple = |ratio: &f64| {
             Certified::Exact(simplest_between(
@@ -128,6 +132,7 @@ impl<'a> SampleLaws<'a> {
                     .collect(),
                 false => vec![Certified::integer(1); self.test.len()],
             };
+
             // Rounding has spoilt the sum, so the row is normalised exactly. Any such η gives a
             // valid bound.
             let total = dot(&ratios, self.test);
@@ -165,16 +170,16 @@ impl<'a> SampleLaws<'a> {
                 .collect(),
             vec![self.test; rounded.len()],
         ];
-        // 0 * inf, for a constant loss and an infinite divergence, is no bound.
-        candidates.iter().try_fold(Value::INFINITY, |least, rows| {
-            cost(rows).map(|cost| {
-                if matches!(cost, Value::Fault(_)) {
-                    least
-                } else {
-                    least.min(cost)
-                }
-            })
-        })
+
+        let mut least = Value::INFINITY;
+        for rows in &candidates {
+            match cost(rows)? {
+                // 0 * inf, for a constant loss and an infinite divergence, is no bound.
+                Value::Fault(_) => {}
+                cost => least = least.min(cost),
+            }
+        }
+        Ok(least)
     }
 
     /// The mean over the rows of the sum of `μ f(η/μ)`, for a generator that grows faster than
@@ -197,7 +202,7 @@ impl<'a> SampleLaws<'a> {
             .conditionals
             .iter()
             .zip(rows)
-            .map(|(c, row)| metric.wasserstein(&c.row, row))
+            .map(|(conditional, row)| metric.wasserstein(&conditional.row, row))
             .collect::<Result<_, _>>()?;
         Ok(self.mean(&distances, |_, distance| Value::Finite(distance.clone())))
     }
@@ -211,9 +216,11 @@ fn average(values: Vec<Enclosed>) -> Enclosed {
 /// The least `(b-a) TV(P_i, η) + sqrt(v χ²(η ‖ P_W × μ))`, between a dual bound and the cost of one
 /// η.
 pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> BoundValue {
-    let (variance, width) = (laws.loss_variance(), Certified::rational(width));
+    let variance = laws.loss_variance();
+    let width = Certified::rational(width);
     let ends = |sample: usize| {
         let sample = SampleLaws::new(laws, sample);
+
         // At the optimum, the clipped ratio times (b-a)/span has variance v under Q.
         let is_narrow = |log_span: f64| {
             let span = log_span.exp();
@@ -223,12 +230,11 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> BoundValue {
         };
         let span = threshold(-20.0, 200.0, 58, is_narrow).exp();
         let rounded = sample.rounded(&|lo| lo + span);
+
         let cost = |rows: &[&[Certified]]| {
             let chi2 = sample.divergence(rows, |ratio| ratio.sub(&Certified::integer(1)).powi(2));
-            Ok(
-                Value::Finite(width.clone()) * sample.distance(rows, &Metric::hamming())?
-                    + (Value::Finite(variance.clone()) * chi2).root(),
-            )
+            let tv = sample.distance(rows, &Metric::hamming())?;
+            Ok(Value::Finite(width.clone()) * tv + (Value::Finite(variance.clone()) * chi2).root())
         };
         let upper = sample
             .least(&rounded, cost)
@@ -242,22 +248,19 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> BoundValue {
         });
         let spread = sample.mean(&ratios, |_, u| {
             let mean = dot(sample.test, u);
-            Value::Finite(dot(
-                sample.test,
-                &u.iter().map(|u| u.sub(&mean).powi(2)).collect::<Vec<_>>(),
-            ))
+            let squares: Vec<_> = u.iter().map(|u| u.sub(&mean).powi(2)).collect();
+            Value::Finite(dot(sample.test, &squares))
         });
-        let extent = |u: &&Vec<Certified>| {
-            u.iter()
-                .fold(u[0].clone(), |a, b| a.max(b))
-                .add(&u.iter().fold(u[0].neg(), |a, b| a.max(&b.neg())))
-        };
-        let widest = Value::Finite(
-            ratios
+        let mut widest = Certified::integer(0);
+        for u in &ratios {
+            let most = u.iter().fold(u[0].clone(), |most, value| most.max(value));
+            let minus_least = u
                 .iter()
-                .map(extent)
-                .fold(Certified::integer(0), |a, b| a.max(&b)),
-        );
+                .fold(u[0].neg(), |most, value| most.max(&value.neg()));
+            widest = widest.max(&most.add(&minus_least));
+        }
+        let widest = Value::Finite(widest);
+
         // The clipped ratios are scaled down until they meet both conditions.
         let by_variance = if spread.sign().is_some_and(|sign| sign.is_eq()) {
             Value::integer(0)
@@ -268,6 +271,7 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> BoundValue {
             Value::Finite(lower) => Value::Finite(lower.max(&Certified::integer(0))),
             _ => Value::integer(0),
         };
+
         // The indicator of the values that μ never takes is such a u even when v = 0.
         let unseen: Vec<Certified> = sample
             .test
@@ -279,6 +283,7 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> BoundValue {
         });
         (lower.max(singular), upper)
     };
+
     let (lower, upper) = (0..laws.posteriors.len()).map(ends).unzip();
     BoundValue::Between([average(lower), average(upper)])
 }
@@ -290,9 +295,11 @@ pub fn wasserstein_and_kl(
     metric: &Metric,
     lipschitz: &Rational,
 ) -> Result<BoundValue, Exhausted> {
-    let (spread, swing) = (laws.loss_spread(), laws.hamming_lipschitz(true).rough());
+    let spread = laws.loss_spread();
+    let swing = laws.hamming_lipschitz(true).rough();
     let value = |sample: usize| {
         let sample = SampleLaws::new(laws, sample);
+
         // At the optimum, the log of the window's ratio is 4 swing sqrt(KL/2) / spread.
         let is_narrow = |log_span: f64| {
             let stretch = log_span.exp().exp();
@@ -302,6 +309,7 @@ pub fn wasserstein_and_kl(
             4.0 * swing * (kl.max(0.0) / 2.0).sqrt() > log_span.exp() * spread.rough()
         };
         let stretch = threshold(-8.0, 3.4, 30, is_narrow).exp().exp();
+
         sample.least(&sample.rounded(&|lo| lo * stretch), |rows| {
             // The generator x log x - x + 1, which is 1 at 0.
             let one = Certified::integer(1);
@@ -318,9 +326,9 @@ pub fn wasserstein_and_kl(
             )
         })
     };
+
+    let values = (0..laws.posteriors.len()).map(value);
     Ok(BoundValue::Value(average(
-        (0..laws.posteriors.len())
-            .map(value)
-            .collect::<Result<_, _>>()?,
+        values.collect::<Result<_, _>>()?,
     )))
 }

@@ -2,6 +2,7 @@
 //!
 //! A problem, an example or two laws go in, and an enclosure of each gap and bound comes out.
 
+mod added;
 pub(crate) mod claims;
 mod examples;
 mod finite;

@@ -168,43 +168,49 @@ impl GapColumn {
     ) -> (Option<Number>, Vec<Bound>) {
         // Certain, by a theorem or because the enclosures are in order. A row with no value is no
         // rival.
-        let is_at_most = |a: &BoundRow, b: &BoundRow| match (a.ends(), b.ends()) {
-            (Some([_, a_hi]), Some([b_lo, _])) => {
-                a.name == b.name
-                    || a.below.contains(&b.name)
-                    || a_hi.compare(b_lo).is_some_and(|order| order.is_le())
+        let is_at_most = |row: &BoundRow, other: &BoundRow| match (row.ends(), other.ends()) {
+            (Some([_, hi]), Some([other_lo, _])) => {
+                row.name == other.name
+                    || row.below.contains(&other.name)
+                    || hi.compare(other_lo).is_some_and(|order| order.is_le())
             }
             (first, _) => first.is_some(),
         };
+
         let bound = |row: &BoundRow| {
             let is_infinite = matches!(row.ends(), Some([Value::Infinite { .. }, _]));
             let note = match (&row.entry, row.ends()) {
                 (BoundValue::Omitted(reason), _) => Some(reason.clone()),
                 (_, None) => Some("it could not be evaluated".into()),
                 _ if is_infinite => Some(format!("vacuous: {}", row.if_infinite)),
-                (_, Some([lo, _])) => width
-                    .and_then(|width| lo.compare(width))
-                    .filter(|order| order.is_ge())
-                    .map(|_| "vacuous: no gap exceeds b - a".into()),
+                (_, Some([lo, _])) => match width.and_then(|width| lo.compare(width)) {
+                    Some(order) if order.is_ge() => Some("vacuous: no gap exceeds b - a".into()),
+                    _ => None,
+                },
             };
+
             let tightest = !is_infinite
                 && row.ends().is_some()
                 && self.rows.iter().all(|other| is_at_most(row, other));
+
             // A bound that is never below this one gives another upper end for its enclosure.
-            let above = self
-                .rows
-                .iter()
-                .filter(|other| row.below.contains(&other.name))
-                .filter_map(BoundRow::ends);
-            let least = |hi: &Value<Certified>| {
-                above.fold(hi.clone(), |least, [_, other]| least.min(other.clone()))
-            };
             let value = match &row.entry {
-                BoundValue::Between([lo, hi]) => Some(Number::between(lo, &least(hi), digits)),
+                BoundValue::Between([lo, hi]) => {
+                    let mut least = hi.clone();
+                    for other in &self.rows {
+                        if row.below.contains(&other.name)
+                            && let Some([_, other_hi]) = other.ends()
+                        {
+                            least = least.min(other_hi.clone());
+                        }
+                    }
+                    Some(Number::between(lo, &least, digits))
+                }
                 BoundValue::Value(_) | BoundValue::Omitted(_) => {
                     row.ends().map(|[lo, hi]| Number::between(lo, hi, digits))
                 }
             };
+
             Bound {
                 name: row.name,
                 source: row.source.clone(),
@@ -214,12 +220,12 @@ impl GapColumn {
                 tightest,
             }
         };
-        (
-            self.gap
-                .as_ref()
-                .map(|gap| Number::between(gap, gap, digits)),
-            self.rows.iter().map(bound).collect(),
-        )
+
+        let gap = self
+            .gap
+            .as_ref()
+            .map(|gap| Number::between(gap, gap, digits));
+        (gap, self.rows.iter().map(bound).collect())
     }
 }
 
@@ -233,36 +239,33 @@ impl Bounds {
         compute: impl Fn() -> Result<[GapColumn; 2], Error>,
     ) -> Result<Bounds, Error> {
         let digits = options.value_digits();
-        let finished = |[main, pp]: &[GapColumn; 2]| {
-            let ((gap, bounds), (pp_gap, pp_bounds)) = (
-                main.finish(width.as_ref(), digits),
-                pp.finish(width.as_ref(), digits),
-            );
-            (
-                Bounds {
-                    title: title.clone(),
-                    gap,
-                    bounds,
-                    pp_gap,
-                    pp_bounds,
-                    notes: Vec::new(),
-                },
-                main.is_settled(digits) && pp.is_settled(digits),
-            )
+        let table = || -> Result<(Bounds, bool), Error> {
+            let [main, pp] = compute()?;
+            let (gap, bounds) = main.finish(width.as_ref(), digits);
+            let (pp_gap, pp_bounds) = pp.finish(width.as_ref(), digits);
+            let table = Bounds {
+                title: title.clone(),
+                gap,
+                bounds,
+                pp_gap,
+                pp_bounds,
+                notes: Vec::new(),
+            };
+            Ok((table, main.is_settled(digits) && pp.is_settled(digits)))
         };
-        let at = |doublings: u32| {
-            with_precision(precision_for(digits) << doublings, || {
-                compute().map(|columns| finished(&columns))
-            })
-        };
-        let mut best = at(0)?;
+        let at = |doublings: u32| with_precision(precision_for(digits) << doublings, table);
+
+        let (mut best, mut is_settled) = at(0)?;
         for doublings in 1..=REFINEMENTS {
+            if is_settled || meter::remaining() == 0 {
+                break;
+            }
             // A round that ran out of steps may have left rows out, so the earlier table is kept.
-            match (!best.1 && meter::remaining() > 0).then(|| at(doublings)) {
-                Some(Ok(finer)) if meter::remaining() > 0 => best = finer,
+            match at(doublings) {
+                Ok(finer) if meter::remaining() > 0 => (best, is_settled) = finer,
                 _ => break,
             }
         }
-        Ok(best.0)
+        Ok(best)
     }
 }

@@ -37,11 +37,11 @@ pub(crate) struct BestConstants {
 #[derive(Clone, Debug)]
 pub(crate) struct Extreme {
     pub number: Number,
-    /// Its closed form, if it is known exactly.
+    /// The closed form, if it is known exactly.
     pub exact: Option<GeneratorConstant>,
     /// The pairs that come near it.
     pub near: Option<String>,
-    /// That it bounds D_f/D. The bounds 0 and inf need no proof.
+    /// The proof that it bounds D_f/D. The bounds 0 and inf need no proof.
     pub proof: Option<Outcome>,
 }
 
@@ -56,21 +56,24 @@ pub(super) fn comparisons(subject: &Examined, f: &Term) -> Result<Vec<BestConsta
     use Divergence::{Chi2, Hellinger, Kl, ReverseKl, Tv};
     let others = [Tv, Hellinger, Kl, ReverseKl, Chi2];
     let mut left = 2 * others.len() + 1;
-    let mut compare = |other: Divergence| {
+
+    let mut found = Vec::new();
+    for other in others {
         let divergence = Expr::divergence(other, []);
         let [lower, upper] = Side::BOTH.map(|side| {
             left -= 1;
-            Share::one_in(left.div_ceil(3))
-                .of_work_and_time(|| extreme(subject, f, &divergence, side))
+            let share = Share::one_in(left.div_ceil(3));
+            share.of_work_and_time(|| extreme(subject, f, &divergence, side))
         });
-        Ok(BestConstants {
+        found.push(BestConstants {
             name: other.name(),
             extremes: [lower?, upper?],
-        })
-    };
-    others.into_iter().map(&mut compare).collect()
+        });
+    }
+    Ok(found)
 }
 
+/// The infimum or the supremum of D_f/D, where D is `other`.
 fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Extreme, Error> {
     let (relation, outward) = if side == Side::Lower {
         (">=", -1.0)
@@ -83,19 +86,23 @@ fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Ext
             subject.generator.as_divergence()
         )
     };
+
     // The first of equal values is kept, since the limits come before the inner points.
     let is_beyond = |new: f64, old: f64| outward * (new - old) > 1e-11 * new.abs().min(old.abs());
-    let farthest = approached(f, other, outward)
-        .into_iter()
-        .reduce(|old, new| {
-            if is_beyond(new.rough, old.rough) {
-                new
-            } else {
-                old
-            }
-        });
+    let mut farthest: Option<Approached> = None;
+    for new in approached(f, other, outward) {
+        if farthest
+            .as_ref()
+            .is_none_or(|old| is_beyond(new.rough, old.rough))
+        {
+            farthest = Some(new);
+        }
+    }
+
     if let Some(Approached { value, rough, near }) = farthest {
-        let (exact, near) = (subject.extended(&value), Some(near));
+        // A value that pairs approach is sharp once it is proved a bound.
+        let exact = subject.extended(&value);
+        let near = Some(near);
         let found = |proof| {
             exact.number.clone().map(|number| Extreme {
                 number,
@@ -117,6 +124,7 @@ fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Ext
         if let Some(sharp) = sharp {
             return Ok(sharp);
         }
+
         // An extreme at an irrational point is a little beyond the value at a rational one.
         if let Extended::Finite(value) = &value {
             let looser = decimal_near(&from_float(rough * (1.0 + outward * 3e-8)), 9);
@@ -124,12 +132,12 @@ fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Ext
             if let Some(proof) =
                 HALF.of_work_and_time(|| subject.prove(claim(&looser.to_string()), WORK))?
             {
-                let mut ends = [looser, value.written()];
-                if side == Side::Upper {
-                    ends.reverse();
-                }
+                let (lower, upper) = match side {
+                    Side::Lower => (looser, value.written()),
+                    Side::Upper => (value.written(), looser),
+                };
                 let number = with_precision(256, || {
-                    Number::between(&constant_value(&ends[0]), &constant_value(&ends[1]), 7)
+                    Number::between(&constant_value(&lower), &constant_value(&upper), 7)
                 });
                 return Ok(Extreme {
                     number,
@@ -140,6 +148,7 @@ fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Ext
             }
         }
     }
+
     // With a kink at 1, the worst pair may have two letters that both matter.
     let statement = Statement::new(claim("c")).domain("c in [0,inf)");
     let best = best_constant(&statement, "c", subject.options)?;
@@ -152,14 +161,16 @@ fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Ext
     })
 }
 
-/// Those of the values that the kernel can work out. `outward` is 1 if large ones are sought, else
-/// -1.
+/// The values that D_f/D approaches, as far as the kernel can work them out. `outward` is 1 if
+/// large ones are sought, else -1.
 fn approached(f: &Term, other: &Expr, outward: f64) -> Vec<Approached> {
     let x: Name = GENERATOR_VARIABLE.into();
     let Ok(g) = Region::default().generator(other) else {
         return Vec::new();
     };
-    let (mut limits, mut inner) = (Vec::new(), Vec::new());
+
+    let mut limits = Vec::new();
+    let mut inner = Vec::new();
     for side in Side::BOTH {
         let Ok((region, quotient)) = quotient(f, &g, side) else {
             continue;
@@ -170,20 +181,24 @@ fn approached(f: &Term, other: &Expr, outward: f64) -> Vec<Approached> {
                 .of(half)
                 .map_or("inf".into(), |end| end.value.to_string());
             let limit = region.limit(&quotient, &x, &Approach::end_of(half, end));
-            limits.extend(limit.map(|value| (value, format!("as p/q → {point}"))));
+            if let Ok(value) = limit {
+                limits.push((value, format!("as p/q → {point}")));
+            }
         }
+
         if let Some(point) = peak(&quotient, half, outward) {
             let value = Region::default()
                 .substitute_checked(&quotient, &[(x.clone(), from_rug(&point).into())]);
-            inner.extend(value.map(|value| {
-                (
-                    Extended::Finite(value),
-                    format!("on a rare letter with p/q = {point}"),
-                )
-            }));
+            if let Ok(value) = value {
+                let near = format!("on a rare letter with p/q = {point}");
+                inner.push((Extended::Finite(value), near));
+            }
         }
     }
-    limits.extend(on_disjoint_laws(f, &g).map(|value| (value, "on disjoint laws".into())));
+    if let Some(value) = on_disjoint_laws(f, &g) {
+        limits.push((value, "on disjoint laws".into()));
+    }
+
     let measured = |(value, near): (Extended, String)| {
         let rough = match &value {
             Extended::Finite(term) => number_of(&term.written(), 15).ok()?.to_f64(),
@@ -212,10 +227,8 @@ fn quotient(f: &Term, g: &Term, side: Side) -> Result<(Region, Term), Rejection>
         let taylor = region.taylor(generator, &x, &Rat::ONE, side, 1)?;
         let slope = taylor.coefficients.get(1);
         let slope = slope.ok_or(Rejection::ExpansionTooShort)?;
-        region.substitute(
-            &(generator - slope.times(&(Term::var(&x) - Term::one()))?),
-            &[],
-        )
+        let tangent = slope.times(&(Term::var(&x) - Term::one()))?;
+        region.substitute(&(generator - tangent), &[])
     };
     let (f, g) = (above_tangent(f)?, above_tangent(g)?);
     // Each of the usual generators is strictly convex at 1, or has a kink there.
@@ -226,14 +239,12 @@ fn quotient(f: &Term, g: &Term, side: Side) -> Result<(Region, Term), Rejection>
 /// A divergence of disjoint laws is f(0+) + f'(inf).
 fn on_disjoint_laws(f: &Term, g: &Term) -> Option<Extended> {
     let region = Region::default();
-    let most = |generator: &Term| match Side::BOTH
-        .map(|side| region.generator_limit(generator, side).ok())
-    {
-        [
-            Some(Extended::Finite(at_zero)),
-            Some(Extended::Finite(slope)),
-        ] => Some(at_zero + slope),
-        _ => None,
+    let most = |generator: &Term| {
+        let limits = Side::BOTH.map(|side| region.generator_limit(generator, side));
+        match limits {
+            [Ok(Extended::Finite(at_zero)), Ok(Extended::Finite(slope))] => Some(at_zero + slope),
+            _ => None,
+        }
     };
     region
         .quotient(&most(f)?, &most(g)?)
@@ -249,17 +260,22 @@ fn peak(quotient: &Term, range: &Range, outward: f64) -> Option<Rational> {
             .value(std::slice::from_ref(x), 44)
             .map(|value| -outward * value)
     };
+
     let mut samples = Vec::new();
     for point in grid(range, Density::Medium, &[]) {
         let value = depth(&point).ok()?;
-        samples.extend(value.is_normal().then_some((point, value)));
+        if value.is_normal() {
+            samples.push((point, value));
+        }
     }
+
     let is_dip = |[(_, left), (_, middle), (_, right)]: &&[(Rational, f64); 3]| {
         middle < left && middle <= right
     };
     let dips = samples.array_windows().filter(is_dip);
     let dip = dips.min_by(|[_, (_, first), _], [_, (_, second), _]| first.total_cmp(second))?;
     let (point, least) = minimise(dip.clone(), 60, depth).ok()?;
+
     let is_as_good =
         |near: &Rational| depth(near).is_ok_and(|value| value <= least + 1e-10 * least.abs());
     let mut nearby = [4, 10, 16, 24, 36]

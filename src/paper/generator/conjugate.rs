@@ -30,7 +30,7 @@ pub(crate) struct Conjugate {
 }
 
 impl Conjugate {
-    /// For a convex generator, with its derivatives at 1 and its two limits.
+    /// The conjugate of a convex generator, given its derivatives at 1 and its two limits.
     pub fn of(
         region: &Region,
         generator: &Term,
@@ -52,53 +52,49 @@ impl Conjugate {
                 None
             }
         };
-        let (lowest, highest) = (
-            finite(&limit(&slope, Side::Lower)),
-            finite(&Some(limits[1].clone()?)),
-        );
+
+        let [at_zero, slope_at_inf] = limits;
+        let lowest = finite(&limit(&slope, Side::Lower));
+        let highest = finite(&Some(slope_at_inf.clone()?));
+
         // At y = f'(inf), xy - f(x) increases with x, so f*(y) is its limit.
         let upper = highest.as_ref().map(|highest| {
-            let at_end = highest
-                .times(&Term::var(&x))
-                .ok()
-                .and_then(|line| limit(&(line - generator), Side::Upper));
-            (
-                highest.to_string(),
-                at_end.map(|value| matches!(value, Extended::Finite(_))),
-            )
+            let at_end = match highest.times(&Term::var(&x)) {
+                Ok(line) => limit(&(line - generator), Side::Upper),
+                Err(_) => None,
+            };
+            let is_finite = at_end.map(|value| matches!(value, Extended::Finite(_)));
+            (highest.to_string(), is_finite)
         });
+
         // For y <= f'(0+), it decreases, so the supremum is at x = 0.
         let flat = lowest
             .as_ref()
-            .zip(finite(&limits[0]))
+            .zip(finite(at_zero))
             .map(|(lowest, at_zero)| (lowest.to_string(), (-at_zero).to_string()));
 
         // Between its two limits, y = f'(x) for one x, and f*(y) = xy - f(x).
         let mut between = region.with_variable(&y, Range::default());
-        for room in [
+        let rooms = [
             lowest.map(|lowest| Term::var(&y) - lowest),
             highest.map(|highest| highest - Term::var(&y)),
-        ]
-        .into_iter()
-        .flatten()
-        {
+        ];
+        for room in rooms.into_iter().flatten() {
             between = between.assuming(&room, Signs::POSITIVE).ok()?;
         }
-        let smooth = region.with_ratio().require_smooth(generator, &x).is_ok();
-        let forms = [Some(slope.clone()), integrated(region, &slope, at_one)]
-            .into_iter()
-            .flatten()
-            .filter(|_| smooth);
-        let formula = { forms }.find_map(|form| {
+
+        let is_smooth = region.with_ratio().require_smooth(generator, &x).is_ok();
+        let forms = [Some(slope.clone()), integrated(region, &slope, at_one)];
+        let by_inverting = |form: Term| {
             let point = solve(&(form - Term::var(&y)), &x, &between)?;
             // xy - f(x) is concave, so it is greatest where its derivative is 0.
             let slope_there = between
                 .substitute(&slope, &[(x.clone(), point.clone())])
                 .ok()?;
-            (slope_there - Term::var(&y))
-                .vanishes()
-                .ok()?
-                .then_some(())?;
+            if !(slope_there - Term::var(&y)).vanishes().ok()? {
+                return None;
+            }
+
             let value = between
                 .substitute(generator, &[(x.clone(), point.clone())])
                 .ok()?;
@@ -108,8 +104,14 @@ impl Conjugate {
                 .map(|form| notation::factored(&form, |_| false).to_string())
                 .into_iter()
                 .min_by_key(String::len)
-        });
+        };
+        let formula = if is_smooth {
+            forms.into_iter().flatten().find_map(by_inverting)
+        } else {
+            None
+        };
         let formula = formula.or_else(|| at_joints(region, generator, &slope, &y));
+
         Some(Conjugate {
             variable: y.to_string(),
             upper,
@@ -123,9 +125,13 @@ impl Conjugate {
     pub(super) fn with_values(self, subject: &Examined, is_generator: bool) -> Conjugate {
         let wanted = self.formula.is_none() && is_generator && subject.region.ranges().is_empty();
         let compiled = Compiled::new(&subject.generator.as_divergence(), &[]).ok();
-        let Some(compiled) = compiled.filter(|_| wanted) else {
+        let Some(compiled) = compiled else {
             return self;
         };
+        if !wanted {
+            return self;
+        }
+
         let at = |y: Rational| {
             let mut rounds = 0..2;
             let bounds = || Ok::<_, ()>(Some(conjugate(&compiled.fixed(), &y)));
@@ -136,12 +142,14 @@ impl Conjugate {
                 .filter(|value| value.to_f64().is_finite())?;
             Some((y, number))
         };
+
         // The points are on both sides of f'(1), where f*(y) is y.
         let slope = subject
             .at_one
             .get(1)
             .and_then(Term::as_rat)
             .unwrap_or(Rat::ZERO);
+
         let offsets = [-Rat::ONE, Rat::new(1, 10), Rat::ONE];
         let points = offsets.iter().map(|offset| to_rug(&(&slope + offset)));
         Conjugate {
@@ -160,13 +168,18 @@ fn integrated(region: &Region, slope: &Term, at_one: &[Term]) -> Option<Term> {
         .collect_by(|atom, _| atom.mentions(&x))
         .into_keys()
         .collect::<Vec<_>>();
-    let [(atom, exponent)] = moving.first().filter(|_| moving.len() == 1)?.factors() else {
+    if moving.len() != 1 {
+        return None;
+    }
+    let [(atom, exponent)] = moving[0].factors() else {
         return None;
     };
+
     // The integral of c u^r, for a linear u, is c u^(r+1)/((r+1) u'). The constant comes from
     // f'(1).
     let line = Term::atom(atom.clone());
-    let rate = line.linear_in(&x)?.0.scaled(&(exponent + Rat::ONE));
+    let (line_slope, _) = line.linear_in(&x)?;
+    let rate = line_slope.scaled(&(exponent + Rat::ONE));
     let primitive = second
         .times(&Term::atom_power(atom.clone(), &Rat::ONE).ok()?)
         .ok()?
@@ -175,22 +188,24 @@ fn integrated(region: &Region, slope: &Term, at_one: &[Term]) -> Option<Term> {
     Some(&primitive - region.substitute(&primitive, &[(x, Term::one())]).ok()? + at_one.get(1)?)
 }
 
-/// For a piecewise linear f, the supremum is at a joint.
+/// The conjugate of a piecewise linear f, for which the supremum is at a joint.
 fn at_joints(region: &Region, generator: &Term, slope: &Term, y: &Name) -> Option<String> {
-    let (x, region): (Name, _) = (GENERATOR_VARIABLE.into(), region.with_ratio());
-    slope.derivative(&x).ok()?.vanishes().ok()?.then_some(())?;
+    let x: Name = GENERATOR_VARIABLE.into();
+    let region = region.with_ratio();
+    let is_piecewise_linear = slope.derivative(&x).ok()?.vanishes().ok()?;
+    if !is_piecewise_linear {
+        return None;
+    }
+
     let mut lines = Vec::new();
     for (kink, _) in singular_where_zero(generator, &x) {
-        let joint = solve(&kink, &x, &region).filter(|joint| {
-            region
-                .sign(joint)
-                .is_ok_and(|signs| signs == Signs::POSITIVE)
-        })?;
-        lines.push(
-            (joint.times(&Term::var(y)).ok()?
-                - region.substitute(generator, &[(x.clone(), joint)]).ok()?)
-            .to_string(),
-        );
+        let joint = solve(&kink, &x, &region)?;
+        if region.sign(&joint).ok()? != Signs::POSITIVE {
+            return None;
+        }
+        let product = joint.times(&Term::var(y)).ok()?;
+        let value = region.substitute(generator, &[(x.clone(), joint)]).ok()?;
+        lines.push((product - value).to_string());
     }
     if lines.len() > 1 {
         Some(format!("max({})", lines.join(",")))

@@ -68,13 +68,16 @@ fn without_singular_members(
         Ok(basics) => return report(&subject, basics, extent),
         Err(error) => error,
     };
+
     // A family is often typed with a formula that a few members lack. Those are left out.
     let left_out = singular_divisors(&subject.region, &subject.generator);
     if left_out.is_empty() {
         return Err(error);
     }
-    let nonzero = |divisor| format!("({divisor})^2 > 0");
-    let narrower = (left_out.iter().map(nonzero)).fold(statement.clone(), Statement::given);
+    let mut narrower = statement.clone();
+    for divisor in &left_out {
+        narrower = narrower.given(format!("({divisor})^2 > 0"));
+    }
     let subject = Examined::new(&narrower, options)?;
     Ok(GeneratorReport {
         left_out: left_out.iter().map(Expr::to_string).collect(),
@@ -96,21 +99,26 @@ fn report(
     } = subject;
     let obstacle = basics.obstacle.as_deref();
     let limits = Side::BOTH.map(|side| region.generator_limit(subject.term.as_ref()?, side).ok());
+
     // What follows is for a true generator only, and σ_f needs f''(1) > 0.
-    let term = subject.term.as_ref().filter(|_| obstacle.is_none());
-    let is_positive = |second: &&Term| {
+    let term = match obstacle {
+        None => subject.term.as_ref(),
+        Some(_) => None,
+    };
+    let is_positive = |term: &Term| {
         region
-            .sign(second)
+            .sign(term)
             .is_ok_and(|signs| signs == Signs::POSITIVE)
     };
-    let curvature = at_one
-        .get(2)
-        .filter(is_positive)
-        .filter(|_| obstacle.is_none());
+    let curvature = match at_one.get(2) {
+        Some(second) if is_positive(second) && obstacle.is_none() => Some(second),
+        _ => None,
+    };
     let inverse_root = curvature.and_then(|second| region.power(second, &-Rat::HALF).ok());
     let is_generator = basics.is_zero_at_one && basics.convex.verdict() == Verdict::Proved;
     let conjugate = term.and_then(|term| Conjugate::of(region, term, at_one, &limits));
     let conjugate = conjugate.map(|conjugate| conjugate.with_values(subject, is_generator));
+
     Ok(GeneratorReport {
         statement: subject.statement.clone(),
         left_out: Vec::new(),
@@ -122,10 +130,14 @@ fn report(
             Some(reason) => Outcome::skipped(&subject.about("sub-additivity"), reason),
             None => subadditivity::examine(subject)?,
         },
-        known: term.map_or(Ok(None), |term| KnownDivergence::of(subject, term))?,
-        full: (extent == Thoroughness::Full)
-            .then(|| Full::of(subject, is_generator, basics.is_zero_at_one))
-            .transpose()?,
+        known: match term {
+            Some(term) => KnownDivergence::of(subject, term)?,
+            None => None,
+        },
+        full: match extent {
+            Thoroughness::Full => Some(Full::of(subject, is_generator, basics.is_zero_at_one)?),
+            Thoroughness::Quick => None,
+        },
         conjugate,
         limits: limits.map(|limit| Some(subject.extended(&limit?))),
         at_one: at_one.iter().map(|value| subject.quantity(value)).collect(),
@@ -144,20 +156,24 @@ impl Examined<'_> {
         if condition34.verdict() == Verdict::Proved && convex.verdict() != Verdict::Proved {
             convex = condition34.clone();
         }
+
         // A named generator is 0 at 1 by its definition.
         let generator = &self.generator;
         let is_named = generator.as_divergence() == *generator
             && !generator.calls(|name| name.takes_generator());
         let at_one = formula(&self.region, generator).at(Expr::integer(1));
-        let zero_at_one = (!is_named)
-            .then(|| self.decide(format!("{at_one} == 0"), QUARTER))
-            .transpose()?;
+        let zero_at_one = if is_named {
+            None
+        } else {
+            Some(self.decide(format!("{at_one} == 0"), QUARTER)?)
+        };
         let is_zero_at_one = zero_at_one
             .as_ref()
             .is_none_or(|outcome| outcome.verdict() == Verdict::Proved);
 
         let nonzero = zero_at_one.and_then(|outcome| failure(&outcome, "f(1) is not 0"));
         let obstacle = nonzero.or_else(|| failure(&convex, "f is not convex"));
+
         let failed_hypothesis = match condition34.evidence() {
             Grounds::Refuted(refutation) if refutation.is_of_hypothesis() => refutation
                 .reason()
@@ -173,6 +189,7 @@ impl Examined<'_> {
                 "it could not be shown that f(1) = 0",
             );
         }
+
         Ok(Basics {
             convex,
             condition34,
@@ -199,6 +216,7 @@ impl Examined<'_> {
             _ if !self.region.ranges().is_empty() || !basics.is_zero_at_one => return Ok(None),
             _ => {}
         }
+
         let claim = Statement::new(format!("{} >= c*TV^2", self.generator.as_divergence()));
         let best = THE_REST.of_work_and_time(|| best_constant(&claim, "c", self.options))?;
         let proved = best

@@ -31,28 +31,25 @@ pub enum GeneratorFailure {
 }
 
 impl GeneratorFailure {
-    /// That of a member, for its convexity, for (34) or for sub-additivity.
+    /// The failure in an outcome on one member: on its convexity, on (34) or on sub-additivity.
     pub fn of(outcome: &Outcome) -> Option<GeneratorFailure> {
         let Grounds::Refuted(refutation) = outcome.evidence() else {
             return None;
         };
         let witness = refutation.witness();
         let point = |name| witness.exact(name).map(from_rug);
+        let instance = witness.instance();
+
         Some(
-            match (
-                point(GENERATOR_VARIABLE),
-                point("y"),
-                &witness.instance().shape,
-            ) {
+            match (point(GENERATOR_VARIABLE), point("y"), &instance.shape) {
                 (Some(x), Some(y), _) => GeneratorFailure::Chord([x, y]),
                 (Some(x), None, _) if refutation.is_of_hypothesis() => {
                     GeneratorFailure::Hypothesis(x)
                 }
                 (Some(x), None, _) => GeneratorFailure::Inequality(x),
-                (None, _, Shape::Net(graph)) => GeneratorFailure::of_net(
-                    graph,
-                    &witness.instance().map(Certified::rational).laws,
-                )?,
+                (None, _, Shape::Net(graph)) => {
+                    GeneratorFailure::of_net(graph, &instance.map(Certified::rational).laws)?
+                }
                 (None, ..) => return None,
             },
         )
@@ -92,12 +89,11 @@ impl GeneratorFailure {
 
     /// Expressions in the parameter. Where all are positive, this is a counterexample.
     fn excesses(&self, region: &Region, generator: &Expr) -> Option<Vec<Expr>> {
-        let (f, term) = (
-            formula(region, generator),
-            region.generator(generator).ok()?,
-        );
+        let f = formula(region, generator);
+        let term = region.generator(generator).ok()?;
         let at = |x: &Rat| f.at(Expr::rational(x));
         let derivatives = |x: &Rat, order| region.derivatives(&term, x, order).ok();
+
         match self {
             GeneratorFailure::Chord([x, y]) => {
                 let middle = at(&((x + y) * Rat::HALF));
@@ -108,13 +104,18 @@ impl GeneratorFailure {
                 let is_one = *x == Rat::ONE;
                 let taylor = derivatives(x, if is_one { 3 } else { 2 })?;
                 let is_flat = is_one && taylor.coefficients.get(2).is_some_and(Term::is_empty);
-                (taylor.broken || is_flat).then(Vec::new)
+                if taylor.broken || is_flat {
+                    Some(Vec::new())
+                } else {
+                    None
+                }
             }
             // The bracket is positive, and f''(x) times its cube is below 27 f''(1).
             GeneratorFailure::Inequality(x) => {
                 let (at_one, at_x) = (derivatives(&Rat::ONE, 3)?, derivatives(x, 2)?);
                 let [second, third] = [2, 3].map(|k| at_one.coefficients.get(k).map(Term::written));
-                let (second, there) = (second?, at_x.coefficients.get(2)?.written());
+                let second = second?;
+                let there = at_x.coefficients.get(2)?.written();
                 let bracket =
                     Expr::integer(3) - Expr::rational(&(x - Rat::ONE)) * third? / second.clone();
                 let product = there * bracket.clone().pow(Expr::integer(3));
@@ -131,11 +132,16 @@ impl GeneratorFailure {
                     (false, true) => Some(Expr::rational(p) * limit(Side::Upper)?),
                     (false, false) => Some(Expr::rational(q) * at(&(p / q))),
                 };
-                let add = |sum: Expr, masses| Some(sum + letter(masses)?);
-                let whole = joint.iter().try_fold(Expr::integer(0), add)?;
-                Some(vec![
-                    whole - families.iter().flatten().try_fold(Expr::integer(0), add)?,
-                ])
+
+                let mut whole = Expr::integer(0);
+                for masses in joint {
+                    whole = whole + letter(masses)?;
+                }
+                let mut parts = Expr::integer(0);
+                for masses in families.iter().flatten() {
+                    parts = parts + letter(masses)?;
+                }
+                Some(vec![whole - parts])
             }
         }
     }

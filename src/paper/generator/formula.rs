@@ -9,14 +9,13 @@ use crate::search::numeric::rational_roots;
 
 /// The formula in `x`. That of a named family is the one for its ordinary members.
 pub fn formula(region: &Region, generator: &Expr) -> Expr {
-    region
-        .formula_of(generator)
-        .unwrap_or_else(|_| match generator.as_call() {
-            Some((Builtin::Divergence(named), arguments)) => {
-                named.generator(arguments.first(), None)
-            }
-            _ => generator.clone(),
-        })
+    if let Ok(formula) = region.formula_of(generator) {
+        return formula;
+    }
+    match generator.as_call() {
+        Some((Builtin::Divergence(named), arguments)) => named.generator(arguments.first(), None),
+        _ => generator.clone(),
+    }
 }
 
 /// The derivatives at 1 of `ALPHA(a)` are polynomials in a, which hold at a = 0 and 1 by
@@ -25,12 +24,15 @@ pub fn alpha_at_one(region: &Region, generator: &Expr) -> Option<Vec<Term>> {
     let (Builtin::Divergence(Divergence::Alpha), [order]) = generator.as_call()? else {
         return None;
     };
+
     // They are worked out for an order above 1, where the formula is regular.
-    let (name, ordinary) = ("a".into(), Range::open(Some(Rat::ONE), None));
+    let name = "a".into();
+    let ordinary = Range::open(Some(Rat::ONE), None);
     let generic = Region::default().with_variable(&name, ordinary);
     let term = generic
         .generator(&Expr::divergence(Divergence::Alpha, [Expr::var(&name)]))
         .ok()?;
+
     let values = [(name, region.lower(order).ok()?)];
     generic
         .derivatives(&term, &Rat::ONE, 3)
@@ -48,6 +50,7 @@ pub fn between_roots_at_one(region: &Region, generator: &Expr) -> Option<Vec<Ter
     let ((parameter, whole), None) = (ranges.next()?, ranges.next()) else {
         return None;
     };
+
     let mut cuts = vec![whole.lower().cloned()];
     for divisor in singular_divisors(region, generator) {
         let roots = rational_roots(&region.lower(&divisor).ok()?, parameter, region).ok()?;
@@ -56,21 +59,22 @@ pub fn between_roots_at_one(region: &Region, generator: &Expr) -> Option<Vec<Ter
     cuts[1..].sort();
     cuts.dedup();
     cuts.push(whole.upper().cloned());
-    let at_one = |ends: &[Option<Rat>]| {
-        let piece = region.narrowed(parameter, &Range::open(ends[0].clone(), ends[1].clone()));
+
+    let mut pieces = Vec::new();
+    for [lower, upper] in cuts.array_windows() {
+        let piece = region.narrowed(parameter, &Range::open(lower.clone(), upper.clone()));
         let taylor = piece.derivatives(&piece.generator(generator).ok()?, &Rat::ONE, 3);
-        Some(taylor.ok()?.coefficients)
-    };
-    let mut pieces: Vec<Vec<Term>> = cuts.windows(2).map(at_one).collect::<Option<_>>()?;
+        pieces.push(taylor.ok()?.coefficients);
+    }
     pieces.dedup();
-    let is_defined = |terms: &Vec<Term>| {
-        terms
-            .iter()
-            .all(|term| region.require_defined(term).is_ok())
-    };
-    pieces
-        .pop()
-        .filter(|piece| pieces.is_empty() && is_defined(piece))
+
+    let terms = pieces.pop()?;
+    let is_defined = |term: &Term| region.require_defined(term).is_ok();
+    if pieces.is_empty() && terms.iter().all(is_defined) {
+        Some(terms)
+    } else {
+        None
+    }
 }
 
 /// The divisors in a typed formula that depend on the parameters alone, and may be 0.

@@ -73,6 +73,7 @@ impl Full {
             let of_property = || Ranges::of(subject, parameter, property, is_zero_at_one);
             ranges.push(share.of_work_and_time(of_property)?);
         }
+
         // The Pinsker constant is that of a divergence, so the member must be convex.
         let [convex, condition34, _] = &ranges[..] else {
             unreachable!("there are three properties")
@@ -81,6 +82,7 @@ impl Full {
         members.retain(|value| convex.holds_at(value));
         members.truncate(MAX_MEMBERS);
         members.sort();
+
         let pinsker = |value: &Rat| {
             let member = subject
                 .generator
@@ -101,21 +103,21 @@ fn best_constants(
     values: &[Rat],
     statement: impl Fn(&Rat) -> Statement,
 ) -> Result<Vec<(Rat, Best)>, Error> {
-    let best = |(index, value): (usize, &Rat)| {
+    let mut found = Vec::new();
+    for (index, value) in values.iter().enumerate() {
+        let share = Share::one_in(values.len() - index);
         let search = || best_constant(&statement(value), "c", subject.options);
-        Ok((
-            value.clone(),
-            Share::one_in(values.len() - index).of_work_and_time(search)?,
-        ))
-    };
-    values.iter().enumerate().map(best).collect()
+        found.push((value.clone(), share.of_work_and_time(search)?));
+    }
+    Ok(found)
 }
 
 /// The divergence of ((1+TV)/2, (1-TV)/2) from its mirror image, which is sharp where it is a
 /// bound. Failing that, f°(1+TV) + f°(1-TV) with f°(t) = t f(1/t), which for KL is Bretagnolle and
 /// Huber's.
 fn bound_in_tv(subject: &Examined) -> Result<Option<(Outcome, bool)>, Error> {
-    let (one, tv) = (Expr::integer(1), Expr::var("v"));
+    let one = Expr::integer(1);
+    let tv = Expr::var("v");
     let (above, below) = (one.clone() + tv.clone(), one.clone() - tv);
     let f = formula(&subject.region, &subject.generator);
     let letter = |p: &Expr, q: &Expr| {
@@ -124,6 +126,7 @@ fn bound_in_tv(subject: &Examined) -> Result<Option<(Outcome, bool)>, Error> {
     let mirrored = (letter(&above, &below) + letter(&below, &above)) / Expr::integer(2);
     let classical = letter(&one, &above) + letter(&one, &below);
     let region = Region::default().with_variable(&"v".into(), Range::unit());
+
     for (bound, is_sharp) in [(mirrored, true), (classical, false)] {
         let Ok(term) = region.lower(&bound) else {
             continue;
@@ -140,6 +143,7 @@ fn bound_in_tv(subject: &Examined) -> Result<Option<(Outcome, bool)>, Error> {
         let bound = shortest
             .unwrap_or(bound)
             .substitute(&[("v".into(), Expr::divergence(Divergence::Tv, []))]);
+
         let claim = format!("{} >= {bound}", subject.generator.as_divergence());
         if let Some(proof) = HALF.of_work_and_time(|| subject.prove(claim, WORK))? {
             return Ok(Some((proof, is_sharp)));

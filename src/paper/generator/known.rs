@@ -81,6 +81,7 @@ fn candidates(subject: &Examined, term: &Term) -> Vec<Candidate> {
             subadditive_by: None,
         })
     };
+
     let chain_rule = Some("the chain rule for KL");
     let mut all = vec![
         named(Kl, None, chain_rule),
@@ -90,17 +91,19 @@ fn candidates(subject: &Examined, term: &Term) -> Vec<Candidate> {
         named(LeCam, None, None),
         named(Tv, None, None),
     ];
+
     // Jeffreys' divergence.
-    all.extend(
-        formula(&all[0])
-            .zip(formula(&all[1]))
-            .map(|(f, g)| Candidate {
-                divergence: all[0].divergence.clone() + all[1].divergence.clone(),
-                generator: f + g,
-                subadditive_by: None,
-            }),
-    );
+    let (kl, reverse_kl) = (&all[0], &all[1]);
+    if let (Some(f), Some(g)) = (formula(kl), formula(reverse_kl)) {
+        let divergence = kl.divergence.clone() + reverse_kl.divergence.clone();
+        all.push(Candidate {
+            divergence,
+            generator: f + g,
+            subadditive_by: None,
+        });
+    }
     all.extend(reversed(named(Chi2, None, None)));
+
     // f'''(1)/f''(1) is a - 2 for ALPHA(a), and -1 - t for JS(t). Reversed, each is in its family.
     if let [_, _, second, third] = &subject.at_one[..]
         && let Ok(skew) = region.quotient(third, second)
@@ -108,23 +111,24 @@ fn candidates(subject: &Examined, term: &Term) -> Vec<Candidate> {
         let order = &skew + Term::from(Rat::from(2));
         let is_in_unit = region.require_within(&order, &Range::closed(Rat::ZERO, Rat::ONE));
         let hellinger = "ab >= a + b - 1, applied to the conditional Hellinger integrals";
-        all.push(named(
-            Alpha,
-            Some(&order),
-            is_in_unit.is_ok().then_some(hellinger),
-        ));
+        let subadditive_by = is_in_unit.is_ok().then_some(hellinger);
+        all.push(named(Alpha, Some(&order), subadditive_by));
+
         let weight = Some(-skew - Term::one()).filter(|t| t.as_rat() != Some(Rat::HALF));
         let information = Some("the chain rule for mutual information");
         all.push(named(JensenShannon, weight.as_ref(), information));
     }
-    let kinks = singular_where_zero(term, GENERATOR_VARIABLE).into_iter();
-    for (kink, _) in kinks.filter(|(_, wanted)| *wanted == Signs::NONZERO) {
+
+    // A hockey-stick divergence has its kink at its parameter.
+    for (kink, wanted) in singular_where_zero(term, GENERATOR_VARIABLE) {
+        if wanted != Signs::NONZERO {
+            continue;
+        }
         if let Some(joint) = solve(&kink, &GENERATOR_VARIABLE.into(), &region.with_ratio()) {
             all.push(named(HockeyStick, Some(&joint), None));
-            let reciprocal = region.power(&joint, &-Rat::ONE).ok();
-            all.extend(
-                reciprocal.and_then(|gamma| reversed(named(HockeyStick, Some(&gamma), None))),
-            );
+            if let Ok(gamma) = region.power(&joint, &-Rat::ONE) {
+                all.extend(reversed(named(HockeyStick, Some(&gamma), None)));
+            }
         }
     }
     all
@@ -140,6 +144,7 @@ fn scale(subject: &Examined, f: &Term, generator: &Expr) -> Option<Term> {
         let at = |point: Rat| region.substitute(term, &[(x.clone(), point.into())]).ok();
         Some(at(Rat::new(1, k))?.scaled(&k.into()) + at(k.into())?)
     };
+
     let of_curvature = subject
         .at_one
         .get(2)
@@ -148,6 +153,7 @@ fn scale(subject: &Examined, f: &Term, generator: &Expr) -> Option<Term> {
             let at_one = region.derivatives(&g, &Rat::ONE, 2).ok()?.coefficients;
             region.quotient(second, at_one.get(2)?).ok()
         });
+
     let far = 1 << 20;
     let scale = of_curvature.or_else(|| region.quotient(&bend(f, far)?, &bend(&g, far)?).ok())?;
     let rest = f - scale.times(&g).ok()?;

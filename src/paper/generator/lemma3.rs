@@ -39,10 +39,12 @@ pub(super) fn examine(subject: &Examined, second: &Term) -> Result<Outcome, Erro
     if let Some(proved) = subject.prove(statement.claim.clone(), 5 * WORK)? {
         return Ok(proved);
     }
+
     let mut parsed = notation::parse(&subject.without_abbreviations()?)?;
     let formula = formula(&subject.region, generator);
     let [prior, posterior, test0, test1, train0, train1] = UNKNOWNS.map(Expr::var);
     let not = |p: &Expr| Expr::integer(1) - p.clone();
+
     // The divergence is a sum over four cells: each hypothesis, with loss 1 and with loss 0.
     let cell = |p: Expr, q: Expr| q.clone() * formula.at(p / q);
     let row = |p: Expr, q: Expr, train: &Expr, test: &Expr| {
@@ -58,6 +60,7 @@ pub(super) fn examine(subject: &Examined, second: &Term) -> Result<Outcome, Erro
         Relation::AtMost,
         Expr::call(Function::Sqrt, [divergence / (Expr::integer(2) * second)]),
     );
+
     let parameters = parsed.domain.ranges.len();
     parsed
         .domain
@@ -71,22 +74,20 @@ pub(super) fn examine(subject: &Examined, second: &Term) -> Result<Outcome, Erro
     let (Some(violation), Claim::Compare(claim)) = (violation, &parsed.claim) else {
         return Ok(Outcome::new(&statement, &parsed, evidence));
     };
+
     let (values, unknowns) = violation.instance().variables.split_at(parameters);
     let evaluator = Evaluator::new(claim, &parsed.given, &parsed.domain)?;
     let simple = meter::within(5 * WORK, None, || in_small_fractions(&evaluator, values));
     let violation =
         simple.or_else(|| meter::aside(|| violation_at(&evaluator, &problem(values, unknowns))));
-    let evidence = violation.map_or_else(
-        || Grounds::unknown("a likely counterexample could not be certified"),
-        |violation| {
+    let evidence = match violation {
+        Some(violation) => {
             let violation = meter::within(WORK, None, || shrink(&evaluator, violation));
-            Grounds::Refuted(Refutation::new(
-                &evaluator,
-                &violation,
-                options.value_digits(),
-            ))
-        },
-    );
+            let digits = options.value_digits();
+            Grounds::Refuted(Refutation::new(&evaluator, &violation, digits))
+        }
+        None => Grounds::unknown("a likely counterexample could not be certified"),
+    };
     Ok(Outcome::new(&statement, &parsed, evidence))
 }
 
@@ -129,12 +130,11 @@ fn problem(parameters: &[Rational], unknowns: &[Rational]) -> Instance<Rational>
         unreachable!("there are six unknowns")
     };
     let not = |p: &Rational| 1u8 - p.clone();
-    let (least, most) = (
-        test[0].clone().min(test[1].clone()),
-        test[0].clone().max(test[1].clone()),
-    );
+    let least = test[0].clone().min(test[1].clone());
+    let most = test[0].clone().max(test[1].clone());
     let mu = vec![least.clone(), most.clone() - least, not(&most)];
     let loses = |w: usize, z: usize| z == 0 || (z == 1 && test[w] > test[1 - w]);
+
     let joint = |w: usize, z: usize| {
         let (weight, train) = [(posterior.clone(), train0), (not(posterior), train1)][w].clone();
         let (p, q) = match loses(w, z) {
@@ -148,22 +148,25 @@ fn problem(parameters: &[Rational], unknowns: &[Rational]) -> Instance<Rational>
         };
         weight * p * share
     };
+
     let nu: Vec<Rational> = (0..mu.len()).map(|z| joint(0, z) + joint(1, z)).collect();
-    let letters = 0..mu.len();
-    let algorithm = letters.clone().map(|z| match nu[z].is_zero() {
-        // The algorithm never sees this value, so any row will do.
-        true => vec![Rational::from(1), Rational::new()],
-        false => vec![joint(0, z) / &nu[z], joint(1, z) / &nu[z]],
-    });
-    let entry = |is_one: bool| {
-        vec![
-            Rational::from(u8::from(is_one)),
-            Rational::from(u8::from(!is_one)),
-        ]
-    };
-    let loss = (0..2)
-        .flat_map(|w| letters.clone().map(move |z| (w, z)))
-        .map(|(w, z)| entry(loses(w, z)));
+    let mut algorithm = Vec::new();
+    for (z, mass) in nu.iter().enumerate() {
+        algorithm.push(match mass.is_zero() {
+            // The algorithm never sees this value, so any row will do.
+            true => vec![Rational::from(1), Rational::new()],
+            false => vec![joint(0, z) / mass, joint(1, z) / mass],
+        });
+    }
+
+    let mut loss = Vec::new();
+    for w in 0..2 {
+        for z in 0..mu.len() {
+            let is_one = u8::from(loses(w, z));
+            loss.push(vec![Rational::from(is_one), Rational::from(1 - is_one)]);
+        }
+    }
+
     let marginals = [nu.clone(), mu.clone(), vec![prior.clone(), not(prior)]];
     Instance {
         variables: parameters.to_vec(),

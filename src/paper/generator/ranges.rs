@@ -107,12 +107,14 @@ impl Ranges {
             property,
             parsed,
         };
+
         // The other two are properties of a divergence.
         let mut found = if property == Property::Convex || is_zero_at_one {
             family.partition(&whole)?
         } else {
             vec![(whole, PropertyStatus::Undecided)]
         };
+
         found.sort_by_key(|(range, _)| range.lo.clone().map(|end| (end.value, !end.closed)));
         let mut parts: Vec<(Range, PropertyStatus)> = Vec::new();
         for (range, status) in found {
@@ -121,6 +123,7 @@ impl Ranges {
                 _ => parts.push((range, status)),
             }
         }
+
         Ok(Ranges {
             property,
             parameter: parameter.clone(),
@@ -144,7 +147,7 @@ impl Ranges {
         (before != after && is_narrow(range)).then_some(range)
     }
 
-    /// The property is proved in each of these.
+    /// The spans on which the property is proved.
     pub fn holding(&self) -> Vec<Span> {
         let span = |(index, range): (usize, &Range)| {
             let neighbours = [index.checked_sub(1), Some(index + 1)];
@@ -166,7 +169,8 @@ impl Ranges {
             .any(|(_, range)| range.contains(value))
     }
 
-    /// Some values at which it fails: the small whole numbers, and the middle of a part with none.
+    /// Some values at which the property fails: the small whole numbers, and the middle of a part
+    /// with none.
     pub(super) fn simplest_failures(&self) -> Vec<Rat> {
         let mut values = Vec::new();
         for (_, range) in self.with(PropertyStatus::Fails) {
@@ -174,8 +178,10 @@ impl Ranges {
                 .map(Rat::from)
                 .filter(|n| range.contains(n))
                 .collect();
-            let inside = || range.as_point().cloned().unwrap_or_else(|| middle(range));
-            values.extend(whole.is_empty().then(inside).into_iter().chain(whole));
+            if whole.is_empty() {
+                values.push(range.as_point().cloned().unwrap_or_else(|| middle(range)));
+            }
+            values.extend(whole);
         }
         values.sort_by_key(Rat::abs);
         values
@@ -214,29 +220,25 @@ fn is_narrow(range: &Range) -> bool {
 
 /// The range of the parameter, cut down by the hypotheses that are bounds on it.
 fn assumed_range(parsed: &Parsed, parameter: &Name) -> Range {
-    let assume = |goal: Goal, hypothesis| {
-        let assumed = apply(&goal, &Step::Assume { hypothesis });
-        assumed
-            .ok()
-            .and_then(|mut goals| goals.pop())
-            .unwrap_or(goal)
-    };
-    let goal = (0..parsed.given.len()).fold(Goal::root(parsed), assume);
+    let mut goal = Goal::root(parsed);
+    for hypothesis in 0..parsed.given.len() {
+        if let Ok(mut goals) = apply(&goal, &Step::Assume { hypothesis })
+            && let Some(assumed) = goals.pop()
+        {
+            goal = assumed;
+        }
+    }
     goal.region.ranges()[parameter].clone()
 }
 
 /// A simple number that is not very near either end.
 fn cut_of(range: &Range) -> Rat {
-    range.bounds().map_or_else(
-        || middle(range),
-        |(lo, hi)| {
-            let margin = (hi - lo) * Rat::new(1, 5);
-            from_rug(&simplest_between(
-                &to_rug(&(lo + &margin)),
-                &to_rug(&(hi - &margin)),
-            ))
-        },
-    )
+    let Some((lo, hi)) = range.bounds() else {
+        return middle(range);
+    };
+    let margin = (hi - lo) * Rat::new(1, 5);
+    let (from, to) = (to_rug(&(lo + &margin)), to_rug(&(hi - &margin)));
+    from_rug(&simplest_between(&from, &to))
 }
 
 impl GeneratorFamily<'_> {
@@ -244,6 +246,7 @@ impl GeneratorFamily<'_> {
         if self.holds_on(whole) {
             return Ok(vec![(whole.clone(), PropertyStatus::Holds)]);
         }
+
         let mut parts = Vec::new();
         let mut member_at = |end: Option<&End>| {
             let Some(end) = end.filter(|end| end.closed) else {
@@ -256,14 +259,18 @@ impl GeneratorFamily<'_> {
                 MemberAtCut::Undecided => Some(PropertyStatus::Undecided),
                 MemberAtCut::Absent => None,
             };
-            parts.extend(status.map(|status| (Range::point(end.value.clone()), status)));
+            if let Some(status) = status {
+                parts.push((Range::point(end.value.clone()), status));
+            }
             Ok::<_, Error>(member)
         };
         let ends = [member_at(whole.lo.as_ref())?, member_at(whole.hi.as_ref())?];
+
         // The widest parts come first, so that what is left when the time is up is small.
         let mut open = VecDeque::from([(whole.interior(), ends)]);
         open.retain(|(range, _)| !range.is_empty());
-        let (mut between, mut cuts) = (Vec::new(), 0..MAX_CUTS);
+        let mut between = Vec::new();
+        let mut cuts = 0;
         while let Some((range, ends)) = open.pop_front() {
             let status = THIRD.of_work_and_time(|| self.status_on(&range, &ends));
             let is_hopeless = matches!(ends, [MemberAtCut::Undecided, MemberAtCut::Undecided]);
@@ -272,22 +279,20 @@ impl GeneratorFamily<'_> {
                 || is_narrow(&range)
                 || is_hopeless
                 || is_late
-                || cuts.next().is_none()
+                || cuts == MAX_CUTS
             {
                 between.push((range, status));
                 continue;
             }
+
+            cuts += 1;
             let cut = cut_of(&range);
             let member = member_at(Range::point(cut.clone()).lo.as_ref())?;
             let [first, last] = ends;
-            open.push_back((
-                Range::open(range.lower().cloned(), Some(cut.clone())),
-                [first, member.clone()],
-            ));
-            open.push_back((
-                Range::open(Some(cut), range.upper().cloned()),
-                [member, last],
-            ));
+            let below = Range::open(range.lower().cloned(), Some(cut.clone()));
+            let above = Range::open(Some(cut), range.upper().cloned());
+            open.push_back((below, [first, member.clone()]));
+            open.push_back((above, [member, last]));
         }
         Ok([parts, between].concat())
     }
@@ -305,7 +310,7 @@ impl GeneratorFamily<'_> {
         THIRD.of_work_and_time(|| try_proof(&self.narrowed(range), WORK).is_ok())
     }
 
-    /// For an open range, with the members at its ends.
+    /// The status of the property on an open range, given the members at its ends.
     fn status_on(&self, range: &Range, ends: &[MemberAtCut; 2]) -> PropertyStatus {
         let mut failures = ends.iter().filter_map(|member| match member {
             MemberAtCut::Fails(failure) => failure.as_ref(),
@@ -330,11 +335,13 @@ impl GeneratorFamily<'_> {
         let family = self.parsed.with(self.parameter, &Expr::rational(value));
         let decided = |claim: &Claim| {
             let mut member = family.clone();
-            (member.claim, member.given) = (claim.clone(), Vec::new());
+            member.claim = claim.clone();
+            member.given = Vec::new();
             meter::within(WORK, None, || {
                 decide(&member.text(), None, self.subject.options)
             })
         };
+
         // A member that is not convex has no divergence, so that is asked first.
         let generator = self
             .subject
@@ -344,6 +351,7 @@ impl GeneratorFamily<'_> {
         if self.property != Property::Convex && outcome.verdict() != Verdict::Refuted {
             outcome = decided(&family.claim)?;
         }
+
         Ok(match outcome.verdict() {
             Verdict::Proved => MemberAtCut::Holds,
             Verdict::Refuted => MemberAtCut::Fails(GeneratorFailure::of(&outcome)),

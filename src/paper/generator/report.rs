@@ -12,12 +12,14 @@ use crate::decide::{Best, Outcome};
 /// The sharp constant inf D_f/TV².
 #[derive(Clone, Debug)]
 pub(crate) enum Pinsker {
-    /// It is 2 f''(1), the limit of the ratio as P tends to Q = (1/2, 1/2), for this reason.
+    /// The constant is 2 f''(1), the limit of the ratio as P tends to Q = (1/2, 1/2), for this
+    /// reason.
     Local(GeneratorConstant, &'static str),
     Enclosed(Box<Best>),
 }
 
-/// All that [`check`](crate::check) finds out about a generator. It prints as the `check` command does.
+/// All that [`check`](crate::check) finds out about a generator. It prints as the `check` command
+/// does.
 #[derive(Clone, Debug)]
 pub struct GeneratorReport {
     pub(crate) statement: Statement,
@@ -73,12 +75,14 @@ impl GeneratorReport {
 
     /// The limit of f at 0.
     pub fn f_at_0(&self) -> Option<&Number> {
-        self.limits[0].as_ref()?.number.as_ref()
+        let [at_zero, _] = &self.limits;
+        at_zero.as_ref()?.number.as_ref()
     }
 
     /// The limit of f(x)/x at infinity.
     pub fn slope_at_inf(&self) -> Option<&Number> {
-        self.limits[1].as_ref()?.number.as_ref()
+        let [_, slope] = &self.limits;
+        slope.as_ref()?.number.as_ref()
     }
 
     /// σ_f = 1/(2 sqrt(f''(1))), for a loss in [0, 1].
@@ -86,8 +90,8 @@ impl GeneratorReport {
         self.sigma.as_ref()?.number.as_ref()
     }
 
-    /// After [`check_full`](crate::check_full): the infimum and the supremum of D_f/D, where D is `TV`, `H2`, `KL`,
-    /// `RKL` or `CHI2`.
+    /// After [`check_full`](crate::check_full): the infimum and the supremum of D_f/D, where D is
+    /// `TV`, `H2`, `KL`, `RKL` or `CHI2`.
     pub fn comparison(&self, name: &str) -> Option<[&Number; 2]> {
         let mut comparisons = self.full.as_ref()?.comparisons.iter();
         let found = comparisons.find(|comparison| comparison.name == name)?;

@@ -21,29 +21,21 @@ pub(super) fn search(
 ) -> Result<(Grounds, Option<Violation>), Error> {
     let evaluator = Evaluator::new(claim, &parsed.given, &parsed.domain)?;
     let mut refuter = Refuter::new(&evaluator, Vec::new(), options.seed);
+
     let mut stop = meter::within(WORK, None, || refuter.sample(options.cases.min(MAX_CASES)));
     if matches!(stop, Ok(()) | Err(Stop::Exhausted)) {
         stop = meter::within(4 * WORK, None, || refuter.climb(starts, 120));
     }
-    Ok(match stop {
-        Err(Stop::Violated(violation)) => {
-            let violation = refuter.plainest(*violation, starts, WORK / 2);
-            (
-                Grounds::Refuted(Refutation::new(
-                    &evaluator,
-                    &violation,
-                    options.value_digits(),
-                )),
-                Some(violation),
-            )
-        }
-        _ => (
-            Grounds::Open {
-                tally: refuter.tally,
-                least_slack: None,
-                reason: "a short search found no proof".into(),
-            },
-            None,
-        ),
-    })
+
+    if let Err(Stop::Violated(violation)) = stop {
+        let violation = refuter.plainest(*violation, starts, WORK / 2);
+        let refutation = Refutation::new(&evaluator, &violation, options.value_digits());
+        return Ok((Grounds::Refuted(refutation), Some(violation)));
+    }
+    let open = Grounds::Open {
+        tally: refuter.tally,
+        least_slack: None,
+        reason: "a short search found no proof".into(),
+    };
+    Ok((open, None))
 }

@@ -23,6 +23,7 @@ pub fn examine(subject: &Examined) -> Result<Outcome, Error> {
     if let Some(proved) = subject.prove(claim.to_string(), WORK)? {
         return Ok(proved);
     }
+
     let mut parsed = notation::parse(&subject.without_abbreviations()?)?;
     parsed.claim = Claim::Compare(claim.clone());
     let (evidence, _) = search(&claim, &parsed, 90, subject.options)?;

@@ -18,7 +18,7 @@ pub struct Examined<'a> {
     pub statement: &'a Statement,
     pub options: &'a Options,
     pub generator: Expr,
-    /// Of its parameters.
+    /// The region of its parameters.
     pub region: Region,
     /// A family whose formula is singular for some members, as ALPHA is, has no single term.
     pub term: Option<Term>,
@@ -38,6 +38,7 @@ impl<'a> Examined<'a> {
                 "`{generator}` has only parameters; {rule}"
             )));
         }
+
         let region = Region::new(&domain);
         // This must not use up the time of the claims that come next.
         let (term, at_one) = QUARTER.of_work_and_time(|| {
@@ -52,6 +53,7 @@ impl<'a> Examined<'a> {
             };
             (term, at_one.unwrap_or_default())
         });
+
         Ok(Examined {
             statement,
             options,
@@ -67,7 +69,7 @@ impl<'a> Examined<'a> {
         self.statement.with_claim(claim)
     }
 
-    /// Decides it in one `parts`-th of the time that is left.
+    /// Decides a claim about the generator, on this share of the work and the time that remain.
     pub fn decide(&self, claim: String, share: Share) -> Result<Outcome, Error> {
         share.of_work_and_time(|| decide(&self.about(claim), None, self.options))
     }
@@ -87,10 +89,14 @@ impl<'a> Examined<'a> {
 
     pub fn quantity(&self, term: &Term) -> GeneratorConstant {
         let is_constant = term.variables().is_empty();
-        let number = is_constant.then(|| number_of(&term.into(), self.options.value_digits()).ok());
+        let number = if is_constant {
+            number_of(&term.into(), self.options.value_digits()).ok()
+        } else {
+            None
+        };
         GeneratorConstant {
             formula: notation::factored(term, |factor| self.region.is_negative(factor)).to_string(),
-            number: number.flatten(),
+            number,
         }
     }
 

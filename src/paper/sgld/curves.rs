@@ -53,11 +53,13 @@ impl Curve {
         match self {
             Curve::Imi => root(sum).div(&two),
             // The lesser of Pinsker's bound and Bretagnolle and Huber's.
-            Curve::Theorem3 => root(sum)
-                .div(&two)
-                .neg()
-                .max(&root(&decayed(&sum.div(&two))).neg())
-                .neg(),
+            Curve::Theorem3 => {
+                let pinsker = root(sum).div(&two);
+                pinsker
+                    .neg()
+                    .max(&root(&decayed(&sum.div(&two))).neg())
+                    .neg()
+            }
             Curve::Theorem4 => sum.mul(&two),
             Curve::Theorem5 => root(sum).mul(&two),
             Curve::Sharp => largest_tv(&sum.div(&two)),
@@ -95,8 +97,11 @@ fn decayed(x: &Certified) -> Certified {
 fn boundary<N: Real>(s: &N) -> (N, N) {
     let (one, two) = (N::integer(1), N::integer(2));
     let double = s.mul(&two);
-    let (decay, rest) = (double.neg().exp(), one.sub(&double.neg().exp()));
-    let (r, ratio) = (decay.div(&rest), double.div(&rest));
+    let decay = double.neg().exp();
+    let rest = one.sub(&double.neg().exp());
+    let r = decay.div(&rest);
+    let ratio = double.div(&rest);
+
     let kl = ratio
         .log()
         .add(&double.mul(&r))
@@ -105,9 +110,32 @@ fn boundary<N: Real>(s: &N) -> (N, N) {
     (kl, s.mul(&gap).mul(&two.sub(&gap)).div(&two))
 }
 
+/// A first guess at the parameter s at which the boundary has this KL.
+fn rough_parameter(kl: &Certified) -> Rational {
+    // KL is about s²/2 for a small s, and log(2s) for a large one. Between, floats bisect log s.
+    match kl.rough() {
+        ..1e-4 => root(&kl.add(kl)).nearby(),
+        30.0.. => kl.exp().nearby() / 2u8,
+        rough => {
+            let (mut lo, mut hi) = (-6.0f64, 31.0f64);
+            for _ in 0..50 {
+                let middle = (lo + hi) / 2.0;
+                let (kl_at_middle, _) = boundary(&Estimate::of(middle.exp()));
+                if kl_at_middle.value < rough {
+                    lo = middle;
+                } else {
+                    hi = middle;
+                }
+            }
+            from_float(lo.exp())
+        }
+    }
+}
+
 /// The largest total variation of a pair whose KL divergence is at most `kl`.
 pub(crate) fn largest_tv(kl: &Certified) -> Certified {
-    let (bits, one) = (precision(), Certified::integer(1));
+    let bits = precision();
+    let one = Certified::integer(1);
     // Always: TV² <= KL/2, and the pair P = (1,0), Q = (exp(-KL), …) has TV = 1 - exp(-KL).
     let crude = || {
         decayed(kl).up_to(
@@ -117,31 +145,22 @@ pub(crate) fn largest_tv(kl: &Certified) -> Certified {
                 .neg(),
         )
     };
-    if kl.is_zero() || !kl.sign().is_some_and(|sign| sign.is_gt()) || kl.rough() > f64::from(bits) {
-        return if kl.is_zero() { kl.clone() } else { crude() };
+    if kl.is_zero() {
+        return kl.clone();
     }
+    if !kl.sign().is_some_and(|sign| sign.is_gt()) || kl.rough() > f64::from(bits) {
+        return crude();
+    }
+
     with_precision(bits + 32 + 2 * cancelled(kl), || {
-        let excess = |s: &Certified| boundary(s).0.sub(kl).nearby();
-        // KL is about s²/2 for a small s, and log(2s) for a large one. Between, floats bisect.
-        let mut guess = match kl.rough() {
-            ..1e-4 => root(&kl.add(kl)).nearby(),
-            30.0.. => kl.exp().nearby() / 2u8,
-            rough => from_float(
-                (0..50)
-                    .fold((-6.0f64, 31.0f64), |(lo, hi), _| {
-                        let middle = (lo + hi) / 2.0;
-                        if boundary(&Estimate::of(middle.exp())).0.value < rough {
-                            (middle, hi)
-                        } else {
-                            (lo, middle)
-                        }
-                    })
-                    .0
-                    .exp(),
-            ),
+        let excess = |s: &Certified| {
+            let (kl_at_s, _) = boundary(s);
+            kl_at_s.sub(kl).nearby()
         };
         let point =
             |s: &Rational| Certified::Within(Certified::rational(s).interval().into_owned());
+        let mut guess = rough_parameter(kl);
+
         // Secant steps, each of which multiplies the number of correct digits by 1.6.
         let mut last = guess.clone() + (guess.clone() >> 24u32);
         let mut last_excess = excess(&point(&last));
@@ -150,22 +169,29 @@ pub(crate) fn largest_tv(kl: &Certified) -> Certified {
             if now == last_excess || (guess.clone() - &last).abs() << bits < guess {
                 break;
             }
-            let next = point(
-                &(guess.clone() - (guess.clone() - &last) * &now / (now.clone() - &last_excess)),
-            )
-            .nearby();
-            (last, last_excess) = (std::mem::replace(&mut guess, next), now);
+            let step = (guess.clone() - &last) * &now / (now.clone() - &last_excess);
+            let next = point(&(guess.clone() - step)).nearby();
+            last = guess;
+            last_excess = now;
+            guess = next;
         }
+
         // The guess is not trusted. Two parameters whose KL certainly straddle `kl` enclose the TV.
-        let brackets = (0..=bits / 8)
-            .map(|widening| guess.clone() >> (bits + 2 - 8 * widening))
-            .find_map(|radius| {
-                let [below, above] = [guess.clone() - &radius, guess.clone() + radius]
-                    .map(|s| (s > 0).then(|| boundary(&point(&s))));
-                let (below, above) = (below?, above?);
-                (below.0.sub(kl).sign()?.is_lt() && above.0.sub(kl).sign()?.is_gt())
-                    .then(|| below.1.up_to(&above.1))
-            });
-        brackets.unwrap_or_else(crude)
+        let enclosure = |radius: Rational| {
+            let on_boundary = |s: Rational| (s > 0).then(|| boundary(&point(&s)));
+            let below = on_boundary(guess.clone() - &radius);
+            let above = on_boundary(guess.clone() + radius);
+            let (kl_below, tv_below) = below?;
+            let (kl_above, tv_above) = above?;
+            let straddles = kl_below.sub(kl).sign()?.is_lt() && kl_above.sub(kl).sign()?.is_gt();
+            straddles.then(|| tv_below.up_to(&tv_above))
+        };
+        for widening in 0..=bits / 8 {
+            let radius = guess.clone() >> (bits + 2 - 8 * widening);
+            if let Some(tv) = enclosure(radius) {
+                return tv;
+            }
+        }
+        crude()
     })
 }

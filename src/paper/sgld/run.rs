@@ -31,28 +31,27 @@ impl Sampling {
     /// As `open`, with a sentence that says how the file was read.
     pub fn read(path: impl AsRef<Path>) -> Result<(Sampling, String), Error> {
         let path = path.as_ref();
-        let source = path
-            .to_str()
-            .map_or_else(|| Ok(Source::whole(path)), Source::parse)?;
+        let source = match path.to_str() {
+            Some(text) => Source::parse(text)?,
+            None => Source::whole(path),
+        };
         let sample = |value: &Rational| {
             value
                 .numer()
                 .to_u64()
                 .filter(|whole| value.is_integer() && *whole > 0)
         };
-        let check = |value: &Rational| {
-            sample(value)
-                .is_none()
-                .then(|| format!("samples are numbered from 1, and this is {value}"))
+        let check = |value: &Rational| match sample(value) {
+            Some(_) => None,
+            None => Some(format!("samples are numbered from 1, and this is {value}")),
         };
+
         let file = source.path.display();
         let series = read_series(&source, SAMPLE, "the sample", check)
             .map_err(|error| error.within(&file))?;
         let reading = printable(&format!("{file}: {}", series.reading)).into();
-        Ok((
-            Sampling::Path(series.values.iter().filter_map(sample).collect()),
-            reading,
-        ))
+        let samples = series.values.iter().filter_map(sample).collect();
+        Ok((Sampling::Path(samples), reading))
     }
 }
 
@@ -86,6 +85,7 @@ impl Sgld {
     ) -> Result<Sgld, Error> {
         let lipschitz = json_number(&lipschitz.into())
             .map_err(|error| error.within("the Lipschitz constant"))?;
+
         let fault = match &sampling {
             _ if !(1..=MAX_STEPS).contains(&n) || !(1..=MAX_STEPS).contains(&steps) => {
                 format!("n and the number of steps must be from 1 to the limit of {MAX_STEPS}")

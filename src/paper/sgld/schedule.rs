@@ -59,36 +59,30 @@ fn source(
     // A missing file should be reported as that, and not as an expression that makes no sense.
     let has_extension = |known: &&str| text.split(':').any(|part| part.ends_with(known));
     let names_file = files::Source::file_in(text).is_some_and(|(path, _)| !path.is_dir());
-    if !names_file
-        && ![".csv", ".tsv", ".txt", ".json", ".npy"]
-            .iter()
-            .any(has_extension)
-    {
-        return Ok((
-            ScheduleSource::Formula(formula(what, text)?),
-            reading(symbol, text),
-        ));
+    let extensions = [".csv", ".tsv", ".txt", ".json", ".npy"];
+    if !names_file && !extensions.iter().any(has_extension) {
+        let expr = formula(what, text)?;
+        return Ok((ScheduleSource::Formula(expr), reading(symbol, text)));
     }
+
     let file = files::Source::parse(text)?;
     let series = read_series(&file, words, what, |_| None)
         .map_err(|error| error.within(file.path.display()))?;
-    Ok((
-        ScheduleSource::Listed(series.values),
-        Some(format!(
-            "{symbol} is from {}: {}",
-            file.path.display(),
-            series.reading
-        )),
-    ))
+    let note = format!(
+        "{symbol} is from {}: {}",
+        file.path.display(),
+        series.reading
+    );
+    Ok((ScheduleSource::Listed(series.values), Some(note)))
 }
 
 /// How an expression was read, if it is not in the plain form.
 fn reading(symbol: &str, text: &str) -> Option<String> {
     let parser = Parser::new(["t".into()]);
-    let plain = parser
-        .expression(text)
-        .ok()
-        .filter(|_| parser.met_informal())?;
+    let plain = parser.expression(text).ok()?;
+    if !parser.met_informal() {
+        return None;
+    }
     Some(format!("{symbol} was read as {plain}"))
 }
 
@@ -110,13 +104,16 @@ impl Schedule {
                 ScheduleSource::Listed(sigmas.into_iter().map(Rational::square).collect())
             }
         };
+
         let (eta, eta_reading) = source(ETA, eta)?;
         match (&eta, &variance) {
-            (ScheduleSource::Listed(a), ScheduleSource::Listed(b)) if a.len() != b.len() => {
+            (ScheduleSource::Listed(sizes), ScheduleSource::Listed(levels))
+                if sizes.len() != levels.len() =>
+            {
                 Err(Error::new(format!(
                     "there are {} step sizes and {} noise levels",
-                    a.len(),
-                    b.len()
+                    sizes.len(),
+                    levels.len()
                 )))
             }
             _ => Ok(Schedule {
@@ -141,36 +138,34 @@ impl Schedule {
 
     /// The number of steps, if a file gives it.
     pub fn length(&self) -> Option<u64> {
-        [&self.eta, &self.variance].into_iter().find_map(|source| {
-            if let ScheduleSource::Listed(values) = source {
+        match (&self.eta, &self.variance) {
+            (ScheduleSource::Listed(values), _) | (_, ScheduleSource::Listed(values)) => {
                 Some(values.len() as u64)
-            } else {
-                None
             }
-        })
+            _ => None,
+        }
     }
 
     /// The weight as a constant expression, if it is the same at every step.
     pub(super) fn constant_weight(&self, lipschitz: &Rational) -> Result<Option<Expr>, Error> {
         let fixed = |source: &ScheduleSource| match source {
-            ScheduleSource::Formula(expr) => {
-                Some(expr.clone()).filter(|expr| !expr.free_variables().contains("t"))
+            ScheduleSource::Formula(expr) if !expr.free_variables().contains("t") => {
+                Some(expr.clone())
             }
-            ScheduleSource::Listed(values) => values
-                .iter()
-                .all(|value| *value == values[0])
-                .then(|| Expr::rational(&from_rug(&values[0]))),
+            ScheduleSource::Listed(values) if values.iter().all(|value| *value == values[0]) => {
+                Some(Expr::rational(&from_rug(&values[0])))
+            }
+            _ => None,
         };
-        let Some((eta, variance)) = fixed(&self.eta).zip(fixed(&self.variance)) else {
+        let (Some(eta), Some(variance)) = (fixed(&self.eta), fixed(&self.variance)) else {
             return Ok(None);
         };
-        if self
-            .compiled()?
-            .weight(1, 1, lipschitz)?
-            .is_some_and(|weight| weight.is_zero())
-        {
+
+        let first_weight = self.compiled()?.weight(1, 1, lipschitz)?;
+        if first_weight.is_some_and(|weight| weight.is_zero()) {
             return Ok(Some(Expr::integer(0)));
         }
+
         let variance = variance.substitute(&[("eta".into(), eta.clone())]);
         Ok(Some(
             (eta * Expr::rational(&from_rug(lipschitz))).pow(Expr::integer(2)) / variance,
@@ -201,29 +196,31 @@ pub(super) struct CompiledSchedule<'a> {
 impl CompiledSchedule<'_> {
     /// η and σ² for `t`, which may be an enclosure of several steps if no file is involved.
     fn at<N: Real>(&self, step: u64, t: N) -> Result<[N; 2], String> {
-        let value =
-            |which: usize, source: &ScheduleSource, eta: N| match (source, &self.formulas[which]) {
-                (ScheduleSource::Listed(values), _) => Ok(N::rational(&values[step as usize - 1])),
-                (_, formula) => match formula
-                    .as_ref()
-                    .map(|formula| formula.at(&Instance::point(vec![t.clone(), eta])))
-                {
-                    Some(Ok(Value::Finite(value))) => Ok(value),
-                    Some(Err(located)) => Err(Error::from(located).to_string()),
-                    _ => Err("it is infinite".into()),
-                },
-            };
+        let value = |source: &ScheduleSource, formula: &Option<Formula>, eta: N| {
+            if let ScheduleSource::Listed(values) = source {
+                return Ok(N::rational(&values[step as usize - 1]));
+            }
+            let point = Instance::point(vec![t.clone(), eta]);
+            match formula.as_ref().map(|formula| formula.at(&point)) {
+                Some(Ok(Value::Finite(value))) => Ok(value),
+                Some(Err(located)) => Err(Error::from(located).to_string()),
+                _ => Err("it is infinite".into()),
+            }
+        };
+
         // η goes first, because the variance may be written in terms of it.
-        let eta = value(0, &self.schedule.eta, N::integer(0))?;
-        Ok([eta.clone(), value(1, &self.schedule.variance, eta)?])
+        let [of_eta, of_variance] = &self.formulas;
+        let eta = value(&self.schedule.eta, of_eta, N::integer(0))?;
+        let variance = value(&self.schedule.variance, of_variance, eta.clone())?;
+        Ok([eta, variance])
     }
 
     /// η and σ as floats, for the simulator.
     pub fn rough(&self, step: u64) -> [f64; 2] {
-        self.at(step, Estimate::of(step as f64))
-            .map_or([0.0; 2], |[eta, variance]| {
-                [eta.value, variance.value.sqrt()]
-            })
+        match self.at(step, Estimate::of(step as f64)) {
+            Ok([eta, variance]) => [eta.value, variance.value.sqrt()],
+            Err(_) => [0.0; 2],
+        }
     }
 
     /// Encloses the weights of the steps from `first` to `last`. `None` if the range must be
@@ -249,6 +246,7 @@ impl CompiledSchedule<'_> {
                         .div(&variance)),
                     _ => Err("the noise must be positive".into()),
                 });
+
         match weight {
             Ok(weight) => Ok(Some(weight)),
             // The fault may come only from the width of the interval.
@@ -259,13 +257,14 @@ impl CompiledSchedule<'_> {
 
     /// All the steps, in order.
     pub fn blocks(&self, steps: u64, lipschitz: &Rational) -> Result<Vec<StepBlock>, Error> {
-        let (mut blocks, mut first, mut length): (Vec<StepBlock>, _, u64) = (Vec::new(), 1, 1);
+        let mut blocks = Vec::new();
+        let mut first = 1;
+        let mut length: u64 = 1;
+
         while first <= steps {
             let last = (first + length - 1).min(steps);
-            match self
-                .weight(first, last, lipschitz)?
-                .map(|weight| weight.float_bounds())
-            {
+            let weight = self.weight(first, last, lipschitz)?;
+            match weight.map(|weight| weight.float_bounds()) {
                 Some([_, hi]) if first == last && hi > 1e100 => {
                     return Err(Error::beyond_limit(format!(
                         "at step {first}: η²L²/σ² is beyond the limit of 1e100"
@@ -275,31 +274,15 @@ impl CompiledSchedule<'_> {
                 Some(weight @ [lo, hi])
                     if first == last || (hi <= lo * BLOCK_RATIO && hi <= 1e100) || hi < 1e-250 =>
                 {
-                    // It joins the block before it, if the two together are still narrow.
-                    match blocks.last_mut() {
-                        Some(block)
-                            if block.weight[1].max(hi) <= block.weight[0].min(lo) * BLOCK_RATIO =>
-                        {
-                            *block = StepBlock {
-                                steps: block.steps + last + 1 - first,
-                                weight: [block.weight[0].min(lo), block.weight[1].max(hi)],
-                            };
-                        }
-                        _ => blocks.push(StepBlock {
-                            steps: last + 1 - first,
-                            weight,
-                        }),
-                    }
+                    let steps = last + 1 - first;
+                    append(&mut blocks, StepBlock { steps, weight });
+                    first = last + 1;
                     // After a success try a longer run, but a file's values are taken one at a
                     // time.
-                    (first, length) = (
-                        last + 1,
-                        if self.schedule.length().is_some() {
-                            1
-                        } else {
-                            length + length / 4 + 1
-                        },
-                    );
+                    length = match self.schedule.length() {
+                        Some(_) => 1,
+                        None => length + length / 4 + 1,
+                    };
                 }
                 // Too wide: try half as many steps.
                 _ => length = length.div_ceil(2),
@@ -307,4 +290,18 @@ impl CompiledSchedule<'_> {
         }
         Ok(blocks)
     }
+}
+
+/// Adds a block at the end. It joins the block before it, if the two together are still narrow.
+fn append(blocks: &mut Vec<StepBlock>, block: StepBlock) {
+    if let Some(last) = blocks.last_mut() {
+        let ([last_lo, last_hi], [lo, hi]) = (last.weight, block.weight);
+        let (lo, hi) = (last_lo.min(lo), last_hi.max(hi));
+        if hi <= lo * BLOCK_RATIO {
+            last.steps += block.steps;
+            last.weight = [lo, hi];
+            return;
+        }
+    }
+    blocks.push(block);
 }

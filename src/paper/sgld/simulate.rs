@@ -22,7 +22,7 @@ pub trait Task {
     /// Draws one example. Each call of `uniform` gives a new number in [0, 1).
     fn draw(&self, uniform: &mut dyn FnMut() -> f64) -> Self::Datum;
 
-    /// The bounds need it to be in [0, 1].
+    /// The loss of the weights on one example. The bounds need it to be in [0, 1].
     fn loss(&self, weights: &[f64], datum: &Self::Datum) -> f64;
 
     /// Writes the gradient of the loss in the weights. The bounds need its norm to be at most L.
@@ -45,12 +45,14 @@ impl Task for ClippedLinear {
     }
 
     fn loss(&self, weights: &[f64], z: &f64) -> f64 {
-        (0.5 - self.0 * weights[0] * z).clamp(0.0, 1.0)
+        let ClippedLinear(lipschitz) = self;
+        (0.5 - lipschitz * weights[0] * z).clamp(0.0, 1.0)
     }
 
     fn gradient(&self, weights: &[f64], z: &f64, gradient: &mut [f64]) {
-        gradient[0] = if (self.0 * weights[0]).abs() < 0.5 {
-            -self.0 * z
+        let ClippedLinear(lipschitz) = self;
+        gradient[0] = if (lipschitz * weights[0]).abs() < 0.5 {
+            -lipschitz * z
         } else {
             0.0
         };
@@ -69,7 +71,7 @@ pub struct Simulation {
     pub trials: u64,
 }
 
-/// By Box and Muller's method.
+/// A standard normal draw, by Box and Muller's method.
 fn normal(rng: &mut Rng) -> f64 {
     (-2.0 * (1.0 - rng.f64()).ln()).sqrt() * (std::f64::consts::TAU * rng.f64()).cos()
 }
@@ -104,15 +106,18 @@ impl Sgld {
         let work = trials.saturating_mul(self.steps + 2 * self.n);
         if trials < 2 || work > MAX_WORK || self.steps.max(self.n) > MAX_STEPS {
             let limits = format!(
-                "at least 2 trials, at most {MAX_STEPS} steps and samples in each, and at most {MAX_WORK} in all"
+                "at least 2 trials, at most {MAX_STEPS} steps and samples in each, and at most \
+                 {MAX_WORK} in all"
             );
             return Err(Error::new(format!(
                 "{trials} trials would take {work} steps and samples; a simulation has {limits}"
             )));
         }
+
         let schedule = self.schedule.compiled()?;
         schedule.blocks(self.steps, &self.lipschitz)?;
         let schedule: Vec<[f64; 2]> = (1..=self.steps).map(|step| schedule.rough(step)).collect();
+
         let mut rng = Rng::with_seed(seed);
         // Welford's updates of the mean and of the sum of squares about it, which need no list of
         // the trials.
@@ -124,10 +129,14 @@ impl Sgld {
             gap += deviation / done as f64;
             squares += deviation * (one - gap);
         }
-        let half_width = || 1.96 * (squares / (done - 1) as f64 / done as f64).sqrt();
-        Ok((done >= 2).then(|| Simulation {
+
+        if done < 2 {
+            return Ok(None);
+        }
+        let half_width = 1.96 * (squares / (done - 1) as f64 / done as f64).sqrt();
+        Ok(Some(Simulation {
             gap,
-            half_width: half_width(),
+            half_width,
             trials: done,
         }))
     }
@@ -139,6 +148,7 @@ impl Sgld {
         let mut weights = task.start();
         let mut gradient = vec![0.0; weights.len()];
         let mut order: Vec<usize> = (0..n).collect();
+
         for (step, [eta, sigma]) in schedule.iter().enumerate() {
             let sample = match &self.sampling {
                 Sampling::Replacement => rng.usize(..n),
@@ -149,11 +159,11 @@ impl Sgld {
                 }
             };
             task.gradient(&weights, &train[sample], &mut gradient);
-            weights
-                .iter_mut()
-                .zip(&gradient)
-                .for_each(|(weight, slope)| *weight += sigma * normal(rng) - eta * slope);
+            for (weight, slope) in weights.iter_mut().zip(&gradient) {
+                *weight += sigma * normal(rng) - eta * slope;
+            }
         }
+
         test.iter()
             .zip(train)
             .map(|(fresh, seen)| task.loss(&weights, fresh) - task.loss(&weights, seen))

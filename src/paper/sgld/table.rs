@@ -22,6 +22,7 @@ impl Sgld {
             "SGLD: n = {}, {} steps {sampling}, for a loss in [0,1]",
             self.n, self.steps
         );
+
         options.run_patiently(|| {
             let level = self.schedule.constant_weight(&self.lipschitz)?;
             let varying = if level.is_none() {
@@ -29,42 +30,50 @@ impl Sgld {
             } else {
                 None
             };
+
             let mut bounds = Bounds::compute(title, Some(Value::integer(1)), options, || {
                 let entries = match (&level, &varying) {
                     (Some(weight), _) => constant::expectations(self, &constant_value(weight))?
                         .map(BoundValue::Value),
                     (_, entries) => entries.clone().expect("one of the two is set"),
                 };
-                let shifted = |value| value + Value::Finite(Certified::Exact(self.shift.clone()));
-                let row = |(curve, entry): (Curve, BoundValue)| {
-                    let entry = match entry {
-                        BoundValue::Value(value) => BoundValue::Value(shifted(value)),
-                        BoundValue::Between(ends) => BoundValue::Between(ends.map(shifted)),
-                        omitted => omitted,
-                    };
-                    let below: &[&str] = if curve == Curve::Sharp {
-                        &["imi", "theorem-3", "theorem-4", "theorem-5"]
-                    } else {
-                        &[]
-                    };
-                    BoundRow {
-                        below,
-                        ..BoundRow::new(curve.name(), curve.source(), entry)
-                    }
-                };
+                let curves = Curve::ALL.into_iter().zip(entries);
+                let rows = curves.map(|(curve, entry)| self.row(curve, entry));
                 Ok([
                     GapColumn {
                         gap: None,
                         claims: claims::SGLD,
-                        rows: Curve::ALL.into_iter().zip(entries).map(row).collect(),
+                        rows: rows.collect(),
                     },
                     GapColumn::default(),
                 ])
             })?;
-            let width = varying.map(|_| varying::note_on_width(&bounds));
-            bounds.notes.extend(width);
+
+            if varying.is_some() {
+                let note = varying::note_on_width(&bounds);
+                bounds.notes.push(note);
+            }
             bounds.notes.extend(self.schedule.readings.iter().cloned());
             Ok(bounds)
         })
+    }
+
+    /// The row of one bound, with the shift added to it.
+    fn row(&self, curve: Curve, entry: BoundValue) -> BoundRow {
+        let shifted = |value| value + Value::Finite(Certified::Exact(self.shift.clone()));
+        let entry = match entry {
+            BoundValue::Value(value) => BoundValue::Value(shifted(value)),
+            BoundValue::Between(ends) => BoundValue::Between(ends.map(shifted)),
+            omitted => omitted,
+        };
+        let below: &[&str] = if curve == Curve::Sharp {
+            &["imi", "theorem-3", "theorem-4", "theorem-5"]
+        } else {
+            &[]
+        };
+        BoundRow {
+            below,
+            ..BoundRow::new(curve.name(), curve.source(), entry)
+        }
     }
 }

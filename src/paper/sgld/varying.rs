@@ -40,14 +40,20 @@ fn level(value: f64, ratio: f64) -> i32 {
     (value.ln() / ratio.ln()).floor() as i32
 }
 
+/// The mass in one cell of the grid, and its first moment.
+#[derive(Clone, Copy, Default)]
+struct MassInCell {
+    mass: f64,
+    moment: f64,
+}
+
 /// One side of the enclosure, for one kind of summand.
 struct EnclosureSide {
     upper: bool,
     law: ValueLaw,
     /// The probability that was dropped.
     lost: f64,
-    /// The mass and the first moment in each cell of the grid.
-    cells: Vec<[f64; 2]>,
+    cells: Vec<MassInCell>,
     /// Increasing from 0 to beyond the largest sum.
     grid: Vec<f64>,
 }
@@ -58,15 +64,18 @@ impl EnclosureSide {
         // must not share the first cell with 0, where the bounds are so steep that merging would
         // cost much.
         let first = if upper { least / GRID_RATIO } else { least };
-        let powers = std::iter::successors(Some(first), |node| {
-            (*node <= most * 1.01).then_some(node * GRID_RATIO)
-        });
-        let grid: Vec<f64> = [0.0].into_iter().chain(powers).collect();
+        let mut grid = vec![0.0, first];
+        let mut node = first;
+        while node <= most * 1.01 {
+            node *= GRID_RATIO;
+            grid.push(node);
+        }
+
         EnclosureSide {
             upper,
             law: vec![(0.0, 1.0)],
             lost: 0.0,
-            cells: vec![[0.0; 2]; grid.len() + 1],
+            cells: vec![MassInCell::default(); grid.len() + 1],
             grid,
         }
     }
@@ -74,47 +83,45 @@ impl EnclosureSide {
     /// Puts the sum of `law` and an independent `other` on the grid.
     fn add(&mut self, law: &ValueLaw, other: &ValueLaw) -> Result<ValueLaw, Exhausted> {
         meter::charge((law.len() * other.len()) as u64 / 16 + 8)?;
+
         let (mut first, mut last) = (usize::MAX, 0);
         for &(offset, weight) in other {
             // The law is sorted, so its sums with this offset pass through the cells in order.
-            let mut cell = self.grid.partition_point(|node| *node <= law[0].0 + offset) - 1;
+            let (least, _) = law[0];
+            let mut cell = self.grid.partition_point(|node| *node <= least + offset) - 1;
             first = first.min(cell);
             for &(value, mass) in law {
                 let (value, mass) = (value + offset, mass * weight);
                 while self.grid.get(cell + 1).is_some_and(|next| *next <= value) {
                     cell += 1;
                 }
-                match self.grid.get(cell + 1).filter(|_| !self.upper) {
-                    Some(next) => {
+                match self.grid.get(cell + 1) {
+                    Some(next) if !self.upper => {
                         // The lower side splits the mass between the two nodes, so as to keep its
                         // mean.
                         let width = next - self.grid[cell];
-                        self.cells[cell][0] += mass * ((next - value) / width);
-                        self.cells[cell + 1][0] += mass * ((value - self.grid[cell]) / width);
+                        self.cells[cell].mass += mass * ((next - value) / width);
+                        self.cells[cell + 1].mass += mass * ((value - self.grid[cell]) / width);
                     }
-                    None => {
+                    _ => {
                         // The upper side keeps the mass and the moment, to merge them later.
-                        self.cells[cell] = [
-                            self.cells[cell][0] + mass,
-                            self.cells[cell][1] + mass * value,
-                        ]
+                        self.cells[cell].mass += mass;
+                        self.cells[cell].moment += mass * value;
                     }
                 }
             }
             last = last.max(cell + 1);
         }
+
         let mut sum = ValueLaw::new();
         for cell in first..=last {
-            match std::mem::take(&mut self.cells[cell]) {
-                [mass, _] if mass < NEGLIGIBLE => self.lost += mass,
-                [mass, moment] => sum.push((
-                    if self.upper {
-                        moment / mass
-                    } else {
-                        self.grid[cell]
-                    },
-                    mass,
-                )),
+            let MassInCell { mass, moment } = std::mem::take(&mut self.cells[cell]);
+            if mass < NEGLIGIBLE {
+                self.lost += mass;
+            } else if self.upper {
+                sum.push((moment / mass, mass));
+            } else {
+                sum.push((self.grid[cell], mass));
             }
         }
         Ok(sum)
@@ -137,32 +144,26 @@ impl EnclosureSide {
         let mode = steps / n;
         // Outward from the mode, the ratios only fall, so a tail is at most `steps` times its first
         // term.
-        let walk = |step: &dyn Fn(u64) -> Option<(u64, f64)>| {
-            let next = |&(k, mass): &(u64, f64)| {
-                step(k)
-                    .map(|(k, ratio)| (k, mass * ratio))
-                    .filter(|(_, mass)| *mass > NEGLIGIBLE)
-            };
-            std::iter::successors(Some((mode, 1.0)), next)
-                .skip(1)
-                .collect::<Vec<_>>()
-        };
-        let below =
-            walk(&|k| (k > 0).then(|| (k - 1, k as f64 * (n - 1) as f64 / (steps - k + 1) as f64)));
-        let above = walk(&|k| {
-            (k < steps).then(|| {
-                (
-                    k + 1,
-                    (steps - k) as f64 / ((k + 1) as f64 * (n - 1) as f64),
-                )
-            })
-        });
-        let terms: Vec<(u64, f64)> = below
-            .into_iter()
-            .rev()
-            .chain([(mode, 1.0)])
-            .chain(above)
-            .collect();
+        let mut terms: Vec<(u64, f64)> = vec![(mode, 1.0)];
+        let mut mass = 1.0;
+        for k in (1..=mode).rev() {
+            mass *= k as f64 * (n - 1) as f64 / (steps - k + 1) as f64;
+            if mass <= NEGLIGIBLE {
+                break;
+            }
+            terms.push((k - 1, mass));
+        }
+        terms.reverse();
+
+        let mut mass = 1.0;
+        for k in mode..steps {
+            mass *= (steps - k) as f64 / ((k + 1) as f64 * (n - 1) as f64);
+            if mass <= NEGLIGIBLE {
+                break;
+            }
+            terms.push((k + 1, mass));
+        }
+
         // The walk has given the masses relative to the mode.
         let total: f64 = terms.iter().map(|(_, mass)| mass).sum();
         self.lost += 2.0 * steps as f64 * NEGLIGIBLE;
@@ -213,7 +214,9 @@ fn law_of_sum(
         .map(|(_, value)| *value)
         .filter(|value| *value > 0.0)
         .fold(total.max(1e-300), f64::min);
-    let (mut side, share) = (EnclosureSide::new(upper, least, total), 1.0 / run.n as f64);
+    let mut side = EnclosureSide::new(upper, least, total);
+
+    let share = 1.0 / run.n as f64;
     // Nonnegative floats are ordered as their bits are.
     let law = |counts: BTreeMap<u64, u64>| {
         counts
@@ -221,6 +224,7 @@ fn law_of_sum(
             .map(|(bits, count)| (f64::from_bits(bits), count as f64 * share))
             .collect::<ValueLaw>()
     };
+
     match &run.sampling {
         Sampling::Path(path) => {
             // The path is fixed, and the sample is uniform. One that is never used has the sum 0.
@@ -228,22 +232,26 @@ fn law_of_sum(
             let values = summands
                 .iter()
                 .flat_map(|&(steps, value)| std::iter::repeat_n(value, steps as usize));
-            path.iter()
-                .zip(values)
-                .for_each(|(sample, value)| *sums.entry(*sample).or_default() += value);
+            for (sample, value) in path.iter().zip(values) {
+                *sums.entry(*sample).or_default() += value;
+            }
+
             let mut counts = BTreeMap::from([(0, run.n - sums.len() as u64)]);
-            sums.values()
-                .for_each(|sum| *counts.entry(sum.to_bits()).or_default() += 1);
+            for sum in sums.values() {
+                *counts.entry(sum.to_bits()).or_default() += 1;
+            }
             side.include(&law(counts))?;
         }
         Sampling::Replacement if run.n > 1 => {
             // The steps with one value are used a binomial number of times, independently of the
             // others.
             let mut counts: BTreeMap<u64, u64> = BTreeMap::new();
-            summands
-                .iter()
-                .filter(|(_, value)| *value > 0.0)
-                .for_each(|(steps, value)| *counts.entry(value.to_bits()).or_default() += steps);
+            for &(steps, value) in summands {
+                if value > 0.0 {
+                    *counts.entry(value.to_bits()).or_default() += steps;
+                }
+            }
+
             for (bits, steps) in counts {
                 let factor = side.binomial(steps, run.n, f64::from_bits(bits));
                 side.include(&factor)?;
@@ -252,28 +260,33 @@ fn law_of_sum(
         Sampling::Replacement | Sampling::Shuffle => {
             // A pass uses the sample once, at a uniform place. Passes within one block add a
             // constant.
-            let (mut pass, mut room, mut certain) = (BTreeMap::new(), run.n, 0.0);
+            let mut pass = BTreeMap::new();
+            let mut room = run.n;
+            let mut certain = 0.0;
             for &(mut steps, value) in summands {
                 while steps > 0 {
                     let whole = if room == run.n { steps / run.n } else { 0 };
-                    (certain, steps) = (certain + whole as f64 * value, steps - whole * run.n);
+                    certain += whole as f64 * value;
+                    steps -= whole * run.n;
+
                     let taken = steps.min(room);
                     *pass.entry(value.to_bits()).or_default() += taken;
-                    (steps, room) = (steps - taken, room - taken);
+                    steps -= taken;
+                    room -= taken;
                     if room == 0 {
                         side.include(&law(std::mem::take(&mut pass)))?;
                         room = run.n;
                     }
                 }
             }
+
             // The last pass may end before it reaches the sample.
             *pass.entry(0).or_default() += room;
-            side.include(
-                &law(pass)
-                    .into_iter()
-                    .map(|(value, mass)| (value + certain, mass))
-                    .collect(),
-            )?;
+            let mut last_pass = law(pass);
+            for (value, _) in &mut last_pass {
+                *value += certain;
+            }
+            side.include(&last_pass)?;
         }
     }
     Ok((side, total))
@@ -291,20 +304,18 @@ fn ends(
         .iter()
         .map(|block| block.weight[1])
         .fold(0.0, f64::max);
-    let floor = (largest.min(1.0) * 1e-7
-        / (run.steps as f64
-            * if curves == [Curve::Theorem4] {
-                run.steps
-            } else {
-                run.n
-            } as f64))
-        .max(1e-280);
-    let summands = summands(blocks, curves[0], upper, floor);
-    let loosened = |value: f64| {
-        Certified::Exact(from_float(
-            value * if upper { 1.0 + SLACK } else { 1.0 - SLACK },
-        ))
+    let spread = if curves == [Curve::Theorem4] {
+        run.steps
+    } else {
+        run.n
     };
+    let floor = (largest.min(1.0) * 1e-7 / (run.steps as f64 * spread as f64)).max(1e-280);
+
+    let summands = summands(blocks, curves[0], upper, floor);
+    let slack = if upper { 1.0 + SLACK } else { 1.0 - SLACK };
+    let loosened = |value: f64| Certified::Exact(from_float(value * slack));
+
+    // Theorem 4 is linear in the sum, so the mean of the sum is enough.
     if curves == [Curve::Theorem4] {
         let total: f64 = summands
             .iter()
@@ -314,14 +325,14 @@ fn ends(
             Curve::Theorem4.of_sum(&loosened(total / run.n as f64)),
         )]);
     }
+
     let (side, total) = law_of_sum(run, &summands, upper)?;
     // For the upper end, what was dropped counts at the largest sum.
-    let atoms: ValueLaw = side
-        .law
-        .iter()
-        .copied()
-        .chain(upper.then_some((total, side.lost + NEGLIGIBLE)))
-        .collect();
+    let mut atoms = side.law;
+    if upper {
+        atoms.push((total, side.lost + NEGLIGIBLE));
+    }
+
     let mean = |curve: &Curve| {
         atoms
             .iter()
@@ -345,6 +356,7 @@ pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[BoundValue;
         .into_iter()
         .flat_map(|curves| [(curves, false), (curves, true)])
         .collect();
+
     let cutoff = meter::cutoff();
     let job = |&(curves, upper): &(&[Curve], bool)| {
         meter::start(u64::MAX, &cutoff, || ends(run, &blocks, curves, upper))
@@ -355,6 +367,7 @@ pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[BoundValue;
             .map(job)
             .collect::<Result<_, _>>()
     })?;
+
     let between = |group: usize, place: usize| {
         BoundValue::Between([0, 1].map(|side| found[2 * group + side][place].clone()))
     };
@@ -363,18 +376,16 @@ pub(super) fn expectations(run: &Sgld, options: &Options) -> Result<[BoundValue;
         theorem_4 = with_precision(precision_for(options.value_digits()), || {
             let mut total = Certified::integer(0);
             for step in 1..=run.steps {
-                total = schedule
-                    .weight(step, step, &run.lipschitz)?
-                    .iter()
-                    .fold(total, |total, weight| {
-                        total.add(&Curve::Theorem4.summand(weight))
-                    });
+                if let Some(weight) = schedule.weight(step, step, &run.lipschitz)? {
+                    total = total.add(&Curve::Theorem4.summand(&weight));
+                }
             }
-            Ok::<_, Error>(BoundValue::Value(Value::Finite(
-                Curve::Theorem4.of_sum(&total.div(&Certified::Exact(Rational::from(run.n)))),
-            )))
+            let mean = total.div(&Certified::Exact(Rational::from(run.n)));
+            let bound = Curve::Theorem4.of_sum(&mean);
+            Ok::<_, Error>(BoundValue::Value(Value::Finite(bound)))
         })?;
     }
+
     Ok([
         between(0, 0),
         between(0, 1),
