@@ -1,12 +1,10 @@
-.PHONY: verify test test-browser test-latex test-python wheel certificates peers arb pandas lint-python tools
+.PHONY: verify test bench test-browser test-latex test-python wheel certificates peers arb pandas lint-python tools
 
 PYTHON = target/python/bin
 LINTERS = target/linters/bin
 PSITIP = target/psitip/bin
 WHEEL = target/wheel/bin
 INSTALL_WHEEL = install --quiet --disable-pip-version-check --force-reinstall --no-deps target/wheels/*.whl
-# The commit of version 0.1.0, which `verify` is timed against.
-FIRST_RELEASE = 419b56b
 
 verify: tools
 	cargo run -- verify
@@ -17,12 +15,12 @@ test: tools
 # Lays out the HTML report in Chromium.
 test-browser: tools
 	@sh scripts/install-tools.sh browser
-	cargo test --test report -- --ignored
+	cargo test --test product report:: -- --ignored
 
 # Compiles each stored certificate's proof with LaTeX.
 test-latex: tools
 	@sh scripts/install-tools.sh latex
-	cargo test --test proofs -- --ignored
+	cargo test --test product proofs:: -- --ignored
 
 # Stores a certificate for each proved claim of the paper that has none.
 certificates: tools
@@ -37,19 +35,16 @@ test-python: wheel
 	$(WHEEL)/pip $(INSTALL_WHEEL)
 	$(WHEEL)/pytest --quiet python/tests
 
-# Times us against SciPy, NumPy, python-flint, SymPy, z3, cvc5, psitip and the first release.
-peers: wheel $(PYTHON)/installed $(PSITIP)/complete target/first-release/pinsker
+bench: tools
+	cargo bench --package pinsker-benches
+
+# Times us against SciPy, NumPy, python-flint, SymPy, z3, cvc5 and psitip.
+peers: wheel $(PYTHON)/installed $(PSITIP)/complete
 	$(PYTHON)/pip $(INSTALL_WHEEL)
 	$(PYTHON)/python benches/peers.py
-	$(PYTHON)/python benches/arrays.py target/release/pinsker target/first-release/pinsker
+	$(PYTHON)/python benches/arrays.py target/release/pinsker
 	$(PYTHON)/python benches/algebraic.py target/release/pinsker
 	$(PSITIP)/python benches/entropies.py
-
-target/first-release/pinsker:
-	mkdir -p $(@D)
-	git archive $(FIRST_RELEASE) | tar -x -C $(@D)
-	cargo build --release --locked --manifest-path $(@D)/Cargo.toml --target-dir $(@D)/target
-	cp $(@D)/target/release/pinsker $@
 
 arb: wheel $(PYTHON)/installed
 	cargo build --release

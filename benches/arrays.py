@@ -1,8 +1,8 @@
-"""Times certified divergences of long arrays beside SciPy and NumPy, and `verify` beside the first release.
+"""Times certified divergences of long arrays beside SciPy and NumPy.
 
 Run it with `make peers`. Each time is the least of several runs, taken in turn with those of the peer.
 
-usage: arrays.py BINARY [RELEASED_BINARY]
+usage: arrays.py BINARY
 """
 
 import json
@@ -55,7 +55,7 @@ print(entropy(*map(load, sys.argv[1:])), time.perf_counter() - start)
 def in_turn(runs: int, *jobs: Callable[[], Timing]) -> list[Timing]:
     """Load on the machine then slows all alike."""
     rounds = [[job() for job in jobs] for _ in range(runs)]
-    return [min(own, key=lambda timing: timing.wall) for own in zip(*rounds, strict=True)]
+    return [min(timings, key=lambda timing: timing.wall) for timings in zip(*rounds, strict=True)]
 
 
 def once(job: Callable[..., Any], *arguments: Any, **keywords: Any) -> Callable[[], Timing]:
@@ -85,20 +85,20 @@ def by_arb(name: str, p: Any, q: Any) -> arb:
 def from_arrays(letters: int) -> None:
     p, q, near = laws(letters)
     for name, (peer, formula) in FORMULAS.items():
-        own, other, close, default = in_turn(
+        ours, other, close, default = in_turn(
             15 if letters <= 10**6 else 5,
             once(pinsker.eval, name, p, q, digits=12),
             once(formula, p, q),
             once(pinsker.eval, name, p, near, digits=12),
             once(pinsker.eval, name, p, q),
         )
-        assert own.result.accurate and close.result.accurate and true_digits(other.result, own.result) >= 9, name
+        assert ours.result.accurate and close.result.accurate and true_digits(other.result, ours.result) >= 9, name
         if letters <= 10**6:
             assert arb(str(close.result.lo)) <= by_arb(name, p, near) <= arb(str(close.result.hi)), name
         print(
-            f"| {name} | {letters:,} | {own.wall * 1e3:.1f} | {peer} | {other.wall * 1e3:.1f} "
-            f"| {own.wall / other.wall:.2f} | {close.wall / own.wall:.2f} "
-            f"| {true_digits(formula(p, near), close.result)} | {default.wall / own.wall:.2f} |",
+            f"| {name} | {letters:,} | {ours.wall * 1e3:.1f} | {peer} | {other.wall * 1e3:.1f} "
+            f"| {ours.wall / other.wall:.2f} | {close.wall / ours.wall:.2f} "
+            f"| {true_digits(formula(p, near), close.result)} | {default.wall / ours.wall:.2f} |",
             flush=True,
         )
 
@@ -109,16 +109,17 @@ def from_files(binary: str, letters: int, kind: str) -> None:
         paths = [Path(folder, f"{name}.{kind}") for name in "pq"]
         WRITERS[kind](paths[0], p)
         WRITERS[kind](paths[1], q)
-        own, other = in_turn(
+        ours, other = in_turn(
             5,
             partial(process, binary, "eval", "KL", "--p", paths[0], "--q", paths[1], "--digits", 12, "--json"),
             partial(process, sys.executable, "-c", READERS[kind] + PROGRAM, *paths),
         )
     value, after_imports = map(float, other.result.split())
-    assert math.isclose(float(json.loads(own.result)["value"]["lo"]), value, rel_tol=1e-9)
+    assert math.isclose(float(json.loads(ours.result)["value"]["lo"]), value, rel_tol=1e-9)
     print(
-        f"| `.{kind}` | {letters:,} | {own.wall * 1e3:.0f} | {other.wall * 1e3:.0f} | {own.wall / other.wall:.2f} "
-        f"| {own.wall / after_imports:.2f} | {own.peak_mib:.0f} | {own.peak_mib * 2**20 / (p.nbytes + q.nbytes):.2f} |",
+        f"| `.{kind}` | {letters:,} | {ours.wall * 1e3:.0f} | {other.wall * 1e3:.0f} | {ours.wall / other.wall:.2f} "
+        f"| {ours.wall / after_imports:.2f} | {ours.peak_mib:.0f} "
+        f"| {ours.peak_mib * 2**20 / (p.nbytes + q.nbytes):.2f} |",
         flush=True,
     )
 
@@ -145,11 +146,6 @@ def main() -> None:
     for letters in sizes:
         for kind in WRITERS:
             from_files(binary, letters, kind)
-    if len(sys.argv) > 2:
-        own, released = in_turn(3, partial(process, binary, "verify"), partial(process, sys.argv[2], "verify"))
-        assert "all as expected" in own.result
-        ratio = released.wall / own.wall
-        print(f"\n`verify` takes {own.wall:.1f} s, and {released.wall:.1f} s in the first release: {ratio:.2f} times.")
 
 
 if __name__ == "__main__":

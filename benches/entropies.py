@@ -31,7 +31,7 @@ class Term:
     given: Sequence[int] = ()
 
     def __str__(self) -> str:
-        first, second, given = (",".join(f"X{i + 1}" for i in own) for own in [self.first, self.second, self.given])
+        first, second, given = (",".join(f"X{i + 1}" for i in side) for side in [self.first, self.second, self.given])
         weight, condition = f"{self.weight}*" if self.weight != 1 else "", f"|{given}" if given else ""
         return f"{weight}I({first};{second}{condition})" if second else f"{weight}H({first}{condition})"
 
@@ -80,8 +80,8 @@ def random_sum(n: int, count: int) -> Claim:
             weights[frozenset(group)] += sign * weight
 
     def side(sign: int) -> list[Term]:
-        own = [(sign * weight, sorted(group)) for group, weight in weights.items() if group and sign * weight > 0]
-        return [Term(weight, draw.sample(group, len(group))) for weight, group in draw.sample(own, len(own))]
+        part = [(sign * weight, sorted(group)) for group, weight in weights.items() if group and sign * weight > 0]
+        return [Term(weight, draw.sample(group, len(group))) for weight, group in draw.sample(part, len(part))]
 
     return Claim(f"a random sum of {count}", side(-1), side(1))
 
@@ -97,9 +97,9 @@ Answer = float | str
 
 def our_side() -> str:
     """The program that times pinsker in its own process, as psitip is timed in its own."""
-    command = ["cargo", "build", "--release", "--bench", "peers", "--message-format", "json"]
+    command = ["cargo", "build", "--release", "-p", "pinsker-benches", "--bench", "peers", "--message-format", "json"]
     built = map(json.loads, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines())
-    return next(str(own["executable"]) for own in built if own.get("target", {}).get("name") == "peers")
+    return next(str(unit["executable"]) for unit in built if unit.get("target", {}).get("name") == "peers")
 
 
 def by_pinsker(program: str, claim: Claim, n: int) -> Answer:
@@ -117,7 +117,7 @@ def solve(claim: Claim, n: int, parent: Connection) -> None:
 
     def value(term: Term) -> Any:
         a, b, c = (
-            sum((variables[i] for i in own), psitip.Comp.empty()) for own in [term.first, term.second, term.given]
+            sum((variables[i] for i in side), psitip.Comp.empty()) for side in [term.first, term.second, term.given]
         )
         return term.weight * (psitip.Expr.Ic(a, b, c) if term.second else psitip.Expr.Hc(a, c))
 
@@ -143,7 +143,7 @@ def main() -> None:
     for n in SIZES:
         for claim in claims(n):
             ours, theirs = by_pinsker(program, claim, n), by_psitip(claim, n)
-            cells = [own if isinstance(own, str) else f"{own * 1e3:.1f}" for own in [ours, theirs]]
+            cells = [cell if isinstance(cell, str) else f"{cell * 1e3:.1f}" for cell in [ours, theirs]]
             ratio = "" if isinstance(ours, str) or isinstance(theirs, str) else f"{theirs / ours:.2f}"
             print(f"| {claim.name} | {n} | {' | '.join(cells)} | {ratio} |", flush=True)
             if isinstance(ours, str) or not isinstance(theirs, str) and theirs < ours:

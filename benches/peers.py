@@ -66,7 +66,8 @@ def process(*command: object) -> Timing:
 
 
 def build() -> dict[str, str]:
-    command = ["cargo", "build", "--release", "--bin", "pinsker", "--bench", "peers", "--message-format", "json"]
+    targets = ["-p", "pinsker", "--bin", "pinsker", "-p", "pinsker-benches", "--bench", "peers"]
+    command = ["cargo", "build", "--release", *targets, "--message-format", "json"]
     lines = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout.splitlines()
     return {built["target"]["name"]: built["executable"] for built in map(json.loads, lines) if built.get("executable")}
 
@@ -137,18 +138,18 @@ def arb_delta(digits: int) -> str:
     return str((4 + 2 * (-2 / arb(2).exp()).lambertw()).str(digits))
 
 
-def row(work: str, own: Timing, peer: str = "", other: Timing | None = None) -> None:
+def row(work: str, mine: Timing, peer: str = "", other: Timing | None = None) -> None:
     versus = (
-        f"{peer} | {other.wall * 1e3:.1f} | {other.cpu * 1e3:.1f} | {other.wall / own.wall:.2f}" if other else "| | |"
+        f"{peer} | {other.wall * 1e3:.1f} | {other.cpu * 1e3:.1f} | {other.wall / mine.wall:.2f}" if other else "| | |"
     )
-    print(f"| {work} | {own.wall * 1e3:.1f} | {own.cpu * 1e3:.1f} | {own.peak_mib:.0f} | {versus} |", flush=True)
+    print(f"| {work} | {mine.wall * 1e3:.1f} | {mine.cpu * 1e3:.1f} | {mine.peak_mib:.0f} | {versus} |", flush=True)
 
 
-def against_arb(work: str, own: Timing, other: Timing, bits: int) -> None:
+def against_arb(work: str, mine: Timing, other: Timing, bits: int) -> None:
     ctx.prec = bits + 64
-    lo, hi = map(arb, own.result.split())
+    lo, hi = map(arb, mine.result.split())
     assert lo.union(hi).overlaps(arb(other.result)), work
-    row(work, own, f"Arb, {bits:,} bits", other)
+    row(work, mine, f"Arb, {bits:,} bits", other)
 
 
 def divergences(built: dict[str, str], letters: int, unrelated: bool) -> None:
@@ -174,7 +175,7 @@ def claims(binary: str) -> None:
         for claim in tomllib.loads((ROOT / "proofs" / f"{name}.toml").read_text())["claim"]:
             values = {key: claim.get(key, []) for key in ["for", "given", "let"]}
             flags = [
-                f"--{key}={one}" for key, own in values.items() for one in ([own] if isinstance(own, str) else own)
+                f"--{key}={one}" for key, arg in values.items() for one in ([arg] if isinstance(arg, str) else arg)
             ]
             times.append(process(binary, "prove", claim["statement"], *flags))
             assert times[-1].result.startswith(claim["expected"]), claim["id"]
@@ -188,11 +189,11 @@ def claims(binary: str) -> None:
 def main() -> None:
     built = build()
     print("| Work | Wall, ms | CPU, ms | Peak, MiB | Peer | Wall, ms | CPU, ms | Times faster |\n" + "|---" * 8 + "|")
-    own = ours(built["peers"], "condition34", 21, *GENERATORS)
+    mine = ours(built["peers"], "condition34", 21, *GENERATORS)
     goals = [sides_of_34(formula) for formula in GENERATORS.values()]
     for name, other in [("cvc5", timed(5, lambda: by_cvc5(goals))), ("SymPy", timed(5, by_sympy))]:
-        assert int(own.result) == other.result == len(GENERATORS), name
-        row("(34) for seven generators", own, name, other)
+        assert int(mine.result) == other.result == len(GENERATORS), name
+        row("(34) for seven generators", mine, name, other)
     claims(built["pinsker"])
     for digits, runs in [(100_000, 25), (1_000_000, 1)]:
         peer = timed(runs, lambda: arb_delta(digits))  # noqa: B023 (called at once)

@@ -63,9 +63,9 @@ def divergence(generator: Callable[[arb], arb], at_zero: arb, slope: arb) -> Qua
 
     def total(letters: Letters) -> arb:
         terms = [(term(p, q), count) for p, q, count in letters]
-        if any(own is INFINITY for own, _ in terms):
+        if any(value is INFINITY for value, _ in terms):
             return INFINITY
-        return sum((own * count for own, count in terms), arb(0))
+        return sum((value * count for value, count in terms), arb(0))
 
     return total
 
@@ -143,9 +143,9 @@ def compare(seed: int) -> tuple[str, str]:
     counts[-1] += max(0, LONG_LAW - sum(counts))
     arrays = np.repeat(np.array(pairs), counts, axis=0)
     totals = [
-        sum((exact(pair[side]) * own for pair, own in zip(pairs, counts, strict=True)), fmpq(0)) for side in (0, 1)
+        sum((exact(pair[side]) * times for pair, times in zip(pairs, counts, strict=True)), fmpq(0)) for side in (0, 1)
     ]
-    letters = [(exact(p) / totals[0], exact(q) / totals[1], own) for (p, q), own in zip(pairs, counts, strict=True)]
+    letters = [(exact(p) / totals[0], exact(q) / totals[1], times) for (p, q), times in zip(pairs, counts, strict=True)]
     state, digits = draw.getrandbits(64), draw.choice([12, 12, 15, 26])
     name, _ = quantity(random.Random(state))
     value = pinsker.eval(name, arrays[:, 0], arrays[:, 1], normalize=True, digits=digits, timeout=60)

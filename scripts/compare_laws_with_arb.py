@@ -210,17 +210,17 @@ class TooLarge(Exception):
 
 
 def copies(law: Term, count: Any) -> Term:
-    def masses(own: Masses, count: fmpq) -> Masses:
-        if count * len(own) > 40:
+    def masses(source: Masses, count: fmpq) -> Masses:
+        if count * len(source) > 40:
             raise TooLarge
-        return reduce(tensor, [own] * int(count))
+        return reduce(tensor, [source] * int(count))
 
     return apply("{}^{}", masses, law, count)
 
 
 def image(law: Term) -> Term:
-    def masses(rows: list[Masses], own: Masses) -> Masses:
-        return [average(own, column) for column in zip(*rows, strict=True)]
+    def masses(rows: list[Masses], source: Masses) -> Masses:
+        return [average(source, column) for column in zip(*rows, strict=True)]
 
     return apply("{}({})", masses, named("K"), law)
 
@@ -293,8 +293,8 @@ def renyi(a: fmpq) -> Divergence:
 
 
 def ratios(first: Masses, second: Masses) -> list[Value]:
-    own = [a / b if b else INF for a, b in zip(first, second, strict=True) if a or b]
-    return sorted(own, key=lambda a: (True, ZERO) if is_infinite(a) else (False, a))
+    quotients = [a / b if b else INF for a, b in zip(first, second, strict=True) if a or b]
+    return sorted(quotients, key=lambda a: (True, ZERO) if is_infinite(a) else (False, a))
 
 
 TV = generated("TV", absolute(x - 1) / 2, HALF, HALF)
@@ -348,7 +348,9 @@ def closed_forms(laws: str, parameters: list[Any], cumulant: Callable[..., Value
         *((f"RENYI({order})", cumulant_at(order) / (order - 1)) for order in [HALF, a]),
         (f"ALPHA({a})", (exp(cumulant_at(a)) - 1) / (a * (a - 1))),
     ]
-    return [Term(name + laws.format(*(term(own).text for own in parameters)), form.at) for name, form in forms]
+    return [
+        Term(name + laws.format(*(term(parameter).text for parameter in parameters)), form.at) for name, form in forms
+    ]
 
 
 def normal_hockey_stick(level: fmpq, m: fmpq, u: fmpq, v: fmpq) -> Value:
@@ -375,18 +377,18 @@ def listed(*groups: str, given: str) -> str:
     return ";".join(map(",".join, groups)) + ("|" + ",".join(given) if given else "")
 
 
-def joint_entropy(own: str, given: str = "") -> Term:
+def joint_entropy(group: str, given: str = "") -> Term:
     def at(point: Point) -> Value:
-        return shannon(list(marginal(point, own + given).values())) - shannon(list(marginal(point, given).values()))
+        return shannon(list(marginal(point, group + given).values())) - shannon(list(marginal(point, given).values()))
 
-    return Term(f"H({listed(own, given=given)})", at)
+    return Term(f"H({listed(group, given=given)})", at)
 
 
 def information(first: str, second: str, given: str = "", kind: Divergence = KL) -> Term:
     """The divergence of the joint law from the one that makes the two independent given the third."""
 
     def at(point: Point) -> Value:
-        joint, left, right, base = (marginal(point, given + own) for own in [first + second, first, second, ""])
+        joint, left, right, base = (marginal(point, given + group) for group in [first + second, first, second, ""])
         k = len(given)
         cells = [(a, b) for a in left for b in right if a[:k] == b[:k] and base[a[:k]]]
         return kind.of([joint[a + b[k:]] for a, b in cells], [left[a] * right[b] / base[a[:k]] for a, b in cells])
@@ -575,17 +577,17 @@ def families(draw: Random) -> list[Claim]:
     shift, tv, coins = normal(spread, spread), shifted("TV", ONE), (bernoulli(r), bernoulli(bias))
     kl = v * log(v / rate) - v + rate
     poisson = closed_forms("(Poisson({})||Poisson({}))", [v, rate], poisson_cumulant, kl, a)
-    own = draw.choice([shift, normal(v, rate), poisson])
+    chosen = draw.choice([shift, normal(v, rate), poisson])
     return [
         identity(shift[4], term(a) * (m - u) ** 2 / (2 * spread)),
         identity(poisson[3], (sqrt(v) - sqrt(rate)) ** 2),
         sharp(poisson[0], (v - rate) ** 2 / rate) if rate is w else bound(poisson[0], (v - 2) ** 2),
         bound(2 * tv**2, shift[0]),
         bound(shifted(f"EGAMMA({level})", level), tv),
-        bound(own[1], own[0]),
-        bound(own[0], log(1 + own[2])),
-        bound(own[4], own[0]) if a < 1 else bound(own[0], own[4]),
-        guess(draw, own),
+        bound(chosen[1], chosen[0]),
+        bound(chosen[0], log(1 + chosen[2])),
+        bound(chosen[4], chosen[0]) if a < 1 else bound(chosen[0], chosen[4]),
+        guess(draw, chosen),
         sharp(2 * (r - bias) ** 2, KL(*coins)),
         identity(CHI2(*coins), (r - bias) ** 2 / (bias * (1 - bias))),
         guess(draw, [d(*coins), f_divergence(draw)(*coins), absolute(r - bias), entropy(coins[0])]),
@@ -595,7 +597,7 @@ def families(draw: Random) -> list[Claim]:
 def means(draw: Random) -> list[Claim]:
     c = term(fmpq(draw.randint(1, 12), 4))
     gap, variance = mean("P", g) - mean("Q", g), mean("Q", g**2) - mean("Q", g) ** 2
-    moments = [mean(law, own) for law in "PQ" for own in [g, g**2, sqrt(g), g * (1 - g)]]
+    moments = [mean(law, function) for law in "PQ" for function in [g, g**2, sqrt(g), g * (1 - g)]]
     return [
         sharp(absolute(gap), TV()),
         sharp(2 * gap**2, draw.choice([KL, RKL])()),
@@ -633,9 +635,9 @@ def hypotheses(draw: Random) -> list[Claim]:
 
 def groups(draw: Random, variables: str) -> tuple[str, str, str]:
     """Two sets of variables and a condition, which now and then overlap."""
-    own = "".join(draw.sample(variables, draw.randint(2, len(variables))))
-    i, j = sorted(draw.sample(range(1, len(own) + 1), 2))
-    return own[:i], own[i - (draw.random() < 0.1) : j], own[j:]
+    drawn = "".join(draw.sample(variables, draw.randint(2, len(variables))))
+    i, j = sorted(draw.sample(range(1, len(drawn) + 1), 2))
+    return drawn[:i], drawn[i - (draw.random() < 0.1) : j], drawn[j:]
 
 
 def shannon_term(draw: Random, variables: str) -> Term:
@@ -651,8 +653,8 @@ def within(net: Net, claims: list[Claim], given: Sequence[Relation] = ()) -> lis
     return [replace(claim, net=net, given=given) for claim in claims]
 
 
-def vanishes(own: Term) -> Relation:
-    return Relation(own, "==", term(0))
+def vanishes(quantity: Term) -> Relation:
+    return Relation(quantity, "==", term(0))
 
 
 def on_chain(variables: str, claims: list[Claim]) -> list[Claim]:
@@ -666,9 +668,9 @@ def expanded(draw: Random, triples: list[tuple[str, str, str]]) -> tuple[Term, T
     sides: tuple[list[Term], list[Term]] = [term(0)], [term(0)]
     for a, b, c in triples:
         weight = draw.randint(1, 3)
-        for side, own in [(0, a + b + c), (0, c), (1, a + c), (1, b + c)]:
-            if own:
-                sides[side].append(weight * joint_entropy("".join(draw.sample(sorted(set(own)), len(set(own))))))
+        for side, group in [(0, a + b + c), (0, c), (1, a + c), (1, b + c)]:
+            if group:
+                sides[side].append(weight * joint_entropy("".join(draw.sample(sorted(set(group)), len(set(group))))))
     return total(sides[0]), total(sides[1])
 
 
@@ -696,13 +698,13 @@ def on_random_net(draw: Random, variables: str) -> Claim:
     zeros = []
     for i, name in enumerate(variables):
         parents = "".join(draw.sample(variables[:i], draw.randint(0, min(i, 2))))
-        others = "".join(own for own in variables[:i] if own not in parents)
+        others = "".join(name for name in variables[:i] if name not in parents)
         net[name] = parents, bool(parents) and draw.random() < 0.35
         zeros += [joint_entropy(name, parents)] if net[name][1] else [information(name, others, parents)] * bool(others)
     smaller, larger = expanded(draw, [groups(draw, variables)])
     consequence = bound(total([smaller, *draw.sample(zeros, min(2, len(zeros)))]), larger)
     other = bound(shannon_term(draw, variables), shannon_term(draw, variables))
-    return replace(draw.choice([consequence, other]), net=net, given=[vanishes(own) for own in zeros])
+    return replace(draw.choice([consequence, other]), net=net, given=[vanishes(zero) for zero in zeros])
 
 
 def f_informations(draw: Random) -> list[Claim]:
@@ -752,17 +754,17 @@ KINDS += [linear, f_informations, nonlinear]
 
 def disturbed(draw: Random, claim: Claim) -> Claim:
     """The claim as it is, or strict, reversed, rescaled, or moved by a hair."""
-    own, hair = claim.relation, tiny(draw)
-    symbol = draw.choice(["==", "<="]) if own.symbol == "==" else own.symbol
+    stated, hair = claim.relation, tiny(draw)
+    symbol = draw.choice(["==", "<="]) if stated.symbol == "==" else stated.symbol
     relation, is_false = draw.choice(
-        [(own, claim.is_false)] * 7
-        + [(Relation(term(1 + hair) * own.left, symbol, own.right), claim.is_sharp)] * 3
+        [(stated, claim.is_false)] * 7
+        + [(Relation(term(1 + hair) * stated.left, symbol, stated.right), claim.is_sharp)] * 3
         + [
-            (Relation(term(1 - hair) * own.left, "<=", own.right), False),
-            (Relation(own.left + hair, symbol, own.right), False),
-            (Relation(draw.choice([term(HALF), term(2)]) * own.left, "<=", own.right), False),
-            (replace(own, symbol="<"), False),
-            (replace(own, symbol=">="), False),
+            (Relation(term(1 - hair) * stated.left, "<=", stated.right), False),
+            (Relation(stated.left + hair, symbol, stated.right), False),
+            (Relation(draw.choice([term(HALF), term(2)]) * stated.left, "<=", stated.right), False),
+            (replace(stated, symbol="<"), False),
+            (replace(stated, symbol=">="), False),
         ]
     )
     return replace(claim, relation=relation, is_false=is_false)
@@ -820,20 +822,20 @@ def instance(draw: Random, claim: Claim) -> Point:
     def moved(share: fmpq) -> Point:
         return point | {"P": blend(share, point["P"], point["Q"])}
 
-    if all(own.holds(point) for own in claim.given):
+    if all(hypothesis.holds(point) for hypothesis in claim.given):
         return point
     if claim.given[0].symbol == "==":
         return moved(min(ONE, claim.given[0].right.at({}) / (TV().at(point) or ONE)))
     share = ZERO
     for step in (HALF**k for k in range(1, 12)):
-        share += step * int(all(own.holds(moved(share + step)) for own in claim.given))
+        share += step * int(all(hypothesis.holds(moved(share + step)) for hypothesis in claim.given))
     return moved(share)
 
 
 def holds_at(claim: Claim, point: Point) -> bool | None:
     """None if the point does not count."""
     try:
-        return claim.relation.holds(point) if all(own.holds(point) for own in claim.given) else None
+        return claim.relation.holds(point) if all(hypothesis.holds(point) for hypothesis in claim.given) else None
     except NoValue:
         return None
 
@@ -842,15 +844,15 @@ def holds_at(claim: Claim, point: Point) -> bool | None:
 
 
 def exact(value: Any) -> Any:
-    return [exact(own) for own in value] if isinstance(value, list) else fmpq(value)
+    return [exact(item) for item in value] if isinstance(value, list) else fmpq(value)
 
 
 def read(witness: dict[str, Any]) -> Point:
-    return {key: own if key in ("variables", "outcomes") else exact(own) for key, own in witness.items()}
+    return {key: item if key in ("variables", "outcomes") else exact(item) for key, item in witness.items()}
 
 
 def is_admissible(point: Point) -> bool:
-    laws = [own for key, own in point.items() if key[0] in "PQR" or key == "masses"] + point.get("K", [])
+    laws = [item for key, item in point.items() if key[0] in "PQR" or key == "masses"] + point.get("K", [])
     return (
         all(sum(law) == 1 and min(law) >= 0 for law in laws)
         and all(0 <= value <= 1 for value in point.get("g", []))
@@ -868,10 +870,14 @@ def refutes(witness: dict[str, Any], claim: Claim) -> bool:
     if "between" not in witness:
         return is_admissible(read(witness)) and holds_at(claim, read(witness)) is False
     a, b = map(read, witness["between"])
-    crossed = [own for own in claim.given if own.symbol == "==" and own.order(a) * own.order(b) < 0]
-    rest = replace(claim, given=[own for own in claim.given if own not in crossed])
+    crossed = [
+        hypothesis
+        for hypothesis in claim.given
+        if hypothesis.symbol == "==" and hypothesis.order(a) * hypothesis.order(b) < 0
+    ]
+    rest = replace(claim, given=[hypothesis for hypothesis in claim.given if hypothesis not in crossed])
     segment = [{key: between(fmpq(k, 8), a[key], b[key]) for key in a} for k in range(9)]
-    return len(crossed) == 1 and all(is_admissible(own) and holds_at(rest, own) is False for own in segment)
+    return len(crossed) == 1 and all(is_admissible(between) and holds_at(rest, between) is False for between in segment)
 
 
 # The comparison
@@ -906,9 +912,9 @@ def judge(binary: str, draw: Random, claim: Claim, answer: dict[str, Any], certi
 
 
 def check_claim(binary: str, draw: Random, claim: Claim) -> tuple[str, str]:
-    names = names_in(" ".join(own.text for own in [claim.relation, *claim.given]))
+    names = names_in(" ".join(comparison.text for comparison in [claim.relation, *claim.given]))
     domain = ", ".join(f"{name} in {values}" for name, (values, _) in DOMAINS.items() if name in names)
-    given = [word for own in claim.given for word in ["--given", own.text]]
+    given = [word for comparison in claim.given for word in ["--given", comparison.text]]
     command = ["prove", claim.relation.text, "--for", domain, *given, "--timeout", "1", "--cases", "20"]
     with tempfile.TemporaryDirectory() as folder:
         certificate = f"{folder}/certificate.json"
@@ -920,7 +926,7 @@ def check_claim(binary: str, draw: Random, claim: Claim) -> tuple[str, str]:
 def check_value(binary: str, draw: Random, claim: Claim) -> tuple[str, str]:
     side, point = draw.choice([claim.relation.left, claim.relation.right]), instance(draw, claim)
     text = re.sub(r"\w+", lambda name: term(point[name[0]]).text if name[0] in DOMAINS else name[0], side.text)
-    witness = {key: own for key, own in point.items() if claim.net or key in names_in(text) | {"P", "Q"}}
+    witness = {key: item for key, item in point.items() if claim.net or key in names_in(text) | {"P", "Q"}}
     command = ["eval", text, "--at", json.dumps(witness, default=str), "--digits", "30", "--timeout", "1"]
     answer = ask(binary, *command)
     case = f"{shlex.join(command)}: {answer}"

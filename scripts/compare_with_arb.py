@@ -128,8 +128,8 @@ def divergence(name: str, generator: Callable[[arb], arb], at_zero: Any, slope: 
 
 
 DIVERGENCES = {
-    own.text: own
-    for own in [
+    item.text: item
+    for item in [
         divergence("TV", lambda x: abs(x - 1) / 2, lambda: 0.5, lambda: 0.5),
         divergence("KL", lambda x: x * x.log() - x + 1, lambda: 1, lambda: INFINITY),
         divergence("RKL", lambda x: x - 1 - x.log(), lambda: INFINITY, lambda: 1),

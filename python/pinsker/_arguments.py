@@ -107,14 +107,16 @@ def several(value: Any) -> list[Any]:
 
 
 def definitions(let: Any) -> list[str]:
-    return [f"{text(own[0])}={text(own[1])}" if isinstance(own, tuple) else text(own) for own in abbreviations(let)]
+    return [
+        f"{text(item[0])}={text(item[1])}" if isinstance(item, tuple) else text(item) for item in abbreviations(let)
+    ]
 
 
 def abbreviations(let: Any) -> list[Any]:
     """Each is text, or a name with its value."""
     if isinstance(let, Mapping):
         return list(let.items())
-    return [own.args if is_from("sympy", "Eq", own) else own for own in several(let)]
+    return [item.args if is_from("sympy", "Eq", item) else item for item in several(let)]
 
 
 def declared_in(domain: str) -> set[str]:
@@ -129,19 +131,19 @@ def statement(claim: object, domain: Any, given: Any, let: Any, bound: Iterable[
     if isinstance(domain, Mapping):
         raise InputError("write the domain as text, such as 'x in (0,1), y > 0'")
     # SymPy turns what follows from a symbol's assumptions into True.
-    stated, assumed = ([own for own in several(part) if not is_evident(own)] for part in (domain, given))
-    ranges, hypotheses, defined = [text(own) for own in stated], [text(own) for own in assumed], definitions(let)
-    values = [own[1] for own in abbreviations(let) if isinstance(own, tuple)]
+    stated, assumed = ([item for item in several(part) if not is_evident(item)] for part in (domain, given))
+    ranges, hypotheses, defined = [text(item) for item in stated], [text(item) for item in assumed], definitions(let)
+    values = [item[1] for item in abbreviations(let) if isinstance(item, tuple)]
     symbolic = [part for part in [claim, *stated, *assumed, *values] if is_symbolic(part)]
     if any(map(is_evident, [*several(domain), *several(given)])):
         ensure_assumptions_kept(claim, symbolic, declared_in(" ".join(ranges)))
     if symbolic:
         from ._sympy import assumptions
 
-        hidden = {*bound, *(own.split("=")[0].strip() for own in defined)}
+        hidden = {*bound, *(definition.split("=")[0].strip() for definition in defined)}
         own_ranges, conditions = assumptions(symbolic, hidden, declared_in(" ".join(ranges)))
         ranges = own_ranges + ranges
-        hypotheses += [own for own in conditions if not holds_on(", ".join(ranges), own)]
+        hypotheses += [condition for condition in conditions if not holds_on(", ".join(ranges), condition)]
     return Typed(text(claim), ", ".join(ranges), hypotheses, defined)
 
 

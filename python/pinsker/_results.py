@@ -192,7 +192,7 @@ class Report(Shown, Sequence[Checked]):
 
     def __init__(self, shown: tuple[str, str, str], outcomes: list[_native.Outcome]) -> None:
         super().__init__(shown)
-        self._claims = [Checked(*own) for own in zip(outcomes, self.data["claims"], strict=True)]
+        self._claims = [Checked(*pair) for pair in zip(outcomes, self.data["claims"], strict=True)]
         self.passed: bool = self.data["passed"]
 
     @overload

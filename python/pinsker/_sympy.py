@@ -79,7 +79,7 @@ def is_divergence(symbol: Any) -> bool:
 
 def assumptions(exprs: list[Any], hidden: set[str], declared: set[str]) -> tuple[list[str], list[str]]:
     """What the symbols were made with: the ranges of those that are not `declared`, and hypotheses on the others."""
-    symbols = sorted({own for expr in exprs for own in expr.free_symbols if own.name not in hidden}, key=str)
+    symbols = sorted({symbol for expr in exprs for symbol in expr.free_symbols if symbol.name not in hidden}, key=str)
     names, ranges, hypotheses = [symbol.name for symbol in symbols], [], []
     for symbol in symbols:
         name = written(symbol)
@@ -96,19 +96,21 @@ def assumptions(exprs: list[Any], hidden: set[str], declared: set[str]) -> tuple
         if not found:
             raise InputError(f"the assumptions on `{name}` are no range; make it without them, and use domain=")
         if name in declared:
-            hypotheses += [own.format(name) for own in found[0][2]]
+            hypotheses += [template.format(name) for template in found[0][2]]
         else:
             ranges.append(f"{name} in {found[0][1]}")
     return ranges, hypotheses
 
 
 def in_x(generator: Any, parameters: set[str]) -> Any:
-    has_x = any(own.name == "x" for own in generator.free_symbols)
+    has_x = any(symbol.name == "x" for symbol in generator.free_symbols)
     if isinstance(generator, sympy.Lambda):
         if has_x or len(generator.variables) != 1:
             raise InputError("a generator has one variable, and no parameter named x")
         return generator(sympy.Symbol("x", positive=True))
-    variables = {own for own in generator.free_symbols if own.name not in parameters and not is_divergence(own)}
+    variables = {
+        symbol for symbol in generator.free_symbols if symbol.name not in parameters and not is_divergence(symbol)
+    }
     if has_x or len(variables) != 1:
         return generator
     return generator.xreplace({variables.pop(): sympy.Symbol("x", positive=True)})

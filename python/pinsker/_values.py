@@ -83,21 +83,21 @@ def bounds(
     for names, fault in [(set(given) - needed - optional, "does not take"), (needed - set(given), "needs")]:
         if names:
             raise InputError(f"`{problem}` {fault} {', '.join(f'{name}=' for name in sorted(names))}")
-    own = None if given.get("f") is None else text(generator(given["f"]))
+    added = None if given.get("f") is None else text(generator(given["f"]))
     allowed = limits(timeout, digits)
     if problem == "bernoulli":
         chances = [text(given["p"]), text(given["p_test"])]
-        return Bounds(_native.bernoulli_bounds(whole("n", given["n"]), chances, own, allowed))
+        return Bounds(_native.bernoulli_bounds(whole("n", given["n"]), chances, added, allowed))
     if problem == "gaussian":
         train, test = ([text(given[f"mean{of}"]), text(given[f"var{of}"])] for of in ["", "_test"])
         n, dim = whole("n", given["n"]), whole("dim", given.get("dim", 1))
         return Bounds(_native.gaussian_bounds(n, dim, train, test, allowed))
     if problem == "shift":
         laws = pair(given["p"], given["q"], given.get("normalize", False), given.get("labels", False))
-        table = Bounds(*_native.shift_bounds(laws, own, allowed))
+        table = Bounds(*_native.shift_bounds(laws, added, allowed))
         warn_of_position(table.notes)
         return table
-    return Bounds(_native.problem_bounds(path(problem), own, allowed))
+    return Bounds(_native.problem_bounds(path(problem), added, allowed))
 
 
 def sgld(
@@ -169,5 +169,5 @@ def schedule(values: Any, file: Path) -> str:
 
         numpy.save(file.with_suffix(".npy"), flat(values))
         return str(file.with_suffix(".npy"))
-    file.with_suffix(".json").write_text(json.dumps([exact(place, own) for place, own in enumerate(values, 1)]))
+    file.with_suffix(".json").write_text(json.dumps([exact(place, value) for place, value in enumerate(values, 1)]))
     return str(file.with_suffix(".json"))

@@ -13,7 +13,7 @@ pub fn goal_text(goal: &Goal) -> String {
 }
 
 fn write_goal(goal: &Goal, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let shown = |term: &Term| factored::factored(term, |factor| goal.region.is_negative(factor));
+    let shown = |term: &Term| factored::factored(term, |factor| goal.region.is_nonpositive(factor));
     let mut variables = match &goal.subject {
         Subject::Statement { claim, .. } => {
             write!(f, "{claim}")?;

@@ -145,12 +145,17 @@ fn main() {
     let overstated = search("overstated", paper.suite.clone().overstated(), false);
     let with_factor = BTreeSet::from_iter(overstated.suite.ids());
 
-    let mut trials = vec![Trial::test("files::every_file_is_run", every_file_is_run)];
+    // The two long searches come first, so that they run side by side.
+    let whole = paper.clone();
+    let mut trials = vec![Trial::test(SNAPSHOT, move || {
+        common::assert_snapshot("verify", &format!("{:#}", whole.report()));
+        Ok(())
+    })];
     for (prefix, search, is_stored) in [
+        ("overstated", &overstated, false),
         ("claim", &paper, true),
         ("claim", &library, true),
         ("claim", &classical, false),
-        ("overstated", &overstated, false),
     ] {
         for id in search.suite.ids().map(String::from) {
             let (search, has_factor) = (search.clone(), with_factor.contains(&*id));
@@ -169,9 +174,6 @@ fn main() {
         let name = format!("certificate::{}", path.file_stem().unwrap().display());
         trials.push(Trial::test(name, move || replay(&path)));
     }
-    trials.push(Trial::test(SNAPSHOT, move || {
-        common::assert_snapshot("verify", &format!("{:#}", paper.report()));
-        Ok(())
-    }));
+    trials.push(Trial::test("files::every_file_is_run", every_file_is_run));
     libtest_mimic::run(&arguments, trials).exit();
 }

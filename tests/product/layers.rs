@@ -200,7 +200,8 @@ fn imports_go_down_the_layers() {
     let place = |route: &Route| LAYERS.iter().position(|layer| *layer == route[0]).unwrap();
     let uses = Crate::read(&in_project("src")).uses();
     assert!(uses.len() > 500, "only {} imports were found", uses.len());
-    for (user, used) in uses {
+    // The root has only the names of the other crates, which are below every layer.
+    for (user, used) in uses.into_iter().filter(|(_, used)| !used.is_empty()) {
         assert!(place(&user) <= place(&used), "{user:?} imports {used:?}");
     }
 }

@@ -138,7 +138,7 @@ fn bound_in_tv(subject: &Examined) -> Result<Option<(Outcome, bool)>, Error> {
             .into_iter()
             .flatten();
         let shortest = forms
-            .map(|form| notation::factored(&form, |factor| region.is_negative(factor)))
+            .map(|form| notation::factored(&form, |factor| region.is_nonpositive(factor)))
             .min_by_key(Expr::size);
         let bound = shortest
             .unwrap_or(bound)

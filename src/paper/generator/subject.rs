@@ -95,7 +95,8 @@ impl<'a> Examined<'a> {
             None
         };
         GeneratorConstant {
-            formula: notation::factored(term, |factor| self.region.is_negative(factor)).to_string(),
+            formula: notation::factored(term, |factor| self.region.is_nonpositive(factor))
+                .to_string(),
             number,
         }
     }

@@ -128,5 +128,5 @@ fn derivatives(formula: &Expr) -> Option<[Term; 3]> {
         .ok()?
         .derivative(GENERATOR_VARIABLE)
         .ok()?;
-    region.is_negative(&-&f2).then_some([second, f2, f3])
+    region.is_nonpositive(&-&f2).then_some([second, f2, f3])
 }

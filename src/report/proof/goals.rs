@@ -241,7 +241,7 @@ impl<'a> Place<'a> {
             let summand = Term::single(Clone::clone(monomial), Clone::clone(coefficient));
             region.require(&summand, Signs::NONNEGATIVE).is_ok()
         };
-        match notation::product(&term, &|factor| region.is_negative(factor)) {
+        match notation::product(&term, &|factor| region.is_nonpositive(factor)) {
             Some((negative, product)) if !term.summands().iter().all(is_plain) => {
                 self.math(&if negative { -product } else { product })
             }

@@ -15,7 +15,7 @@ fn length(expr: &Expr) -> usize {
 }
 
 fn factored(region: &Region, term: &Term) -> Expr {
-    notation::factored(term, |factor| region.is_negative(factor))
+    notation::factored(term, |factor| region.is_nonpositive(factor))
 }
 
 /// The shorter of the term's two forms: factored, or with its logarithms joined.
@@ -97,7 +97,7 @@ fn with_logarithms_joined(region: &Region, term: &Term) -> Option<Vec<SignedSumm
         return None;
     }
 
-    let groups = notation::logarithms(term, |weight| region.is_negative(weight));
+    let groups = notation::logarithms(term, |weight| region.is_nonpositive(weight));
     let mut parts = Vec::new();
     let mut rest = term.clone();
     for (weight, members) in &groups {

@@ -121,7 +121,7 @@ type Use = (Tangent, Term, Term);
 
 /// Logarithms whose coefficients are proportional are one logarithm, perhaps of a root or a square.
 fn of_logarithms(goal: &Goal, term: &Term) -> Vec<Use> {
-    let mut groups = notation::logarithms(term, |weight| goal.region.is_negative(weight));
+    let mut groups = notation::logarithms(term, |weight| goal.region.is_nonpositive(weight));
     groups.retain(|(weight, _)| goal.region.require(weight, Signs::NONNEGATIVE).is_ok());
 
     let mut uses = Vec::new();

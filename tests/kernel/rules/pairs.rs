@@ -387,7 +387,7 @@ fn pointwise_leaves_the_ratios_bounds_the_letter_and_the_rest() {
     assert!(
         ["TV/2-x", "x-9*CHI2"]
             .iter()
-            .all(|term| scope.is_negative(&scope.parse(term).unwrap()))
+            .all(|term| scope.is_nonpositive(&scope.parse(term).unwrap()))
     );
 }
 

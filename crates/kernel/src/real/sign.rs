@@ -57,8 +57,8 @@ impl Region {
         Ok(signs.meet(recorded))
     }
 
-    /// Whether the term is evidently at most 0. It need not be strictly negative.
-    pub fn is_negative(&self, term: &Term) -> bool {
+    /// Whether the term is evidently at most 0.
+    pub fn is_nonpositive(&self, term: &Term) -> bool {
         self.sign(term)
             .is_ok_and(|signs| Signs::NONPOSITIVE.includes(signs))
     }
