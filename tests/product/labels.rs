@@ -2,8 +2,9 @@
 //! states.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
-use pinsker::{Options, Origin, Scope, Suite, Verdict};
+use pinsker::{Options, Origin, Report, Scope, Suite, Verdict};
 use serde_json::{Value, json};
 
 const CLAIMS: &str = r#"
@@ -15,10 +16,13 @@ claim = [
   { id = "plain", statement = "0 < 2", expected = "proved" },
 ]"#;
 
+/// The paper's claims with their labels. No work is allowed, so most are not decided.
+static LISTED: LazyLock<Report> =
+    LazyLock::new(|| Suite::paper().verify(&Options::default().steps(0)).unwrap());
+
 #[test]
 fn every_claim_of_the_paper_is_labelled_and_no_repeat_is_hidden() {
-    // With no work allowed this only lists the claims.
-    let report = Suite::paper().verify(&Options::default().steps(0)).unwrap();
+    let report = &*LISTED;
     let document: Value = serde_json::from_str(&report.to_json()).unwrap();
     let mut first_with = HashMap::new();
     for claim in document["claims"].as_array().unwrap() {
@@ -46,7 +50,7 @@ fn every_claim_of_the_paper_is_labelled_and_no_repeat_is_hidden() {
 /// The README and the errata have this count. An encoding is not the result.
 #[test]
 fn six_results_are_proved_in_full() {
-    let report = Suite::paper().verify(&Options::default().steps(0)).unwrap();
+    let report = &*LISTED;
     let is_full = |id: &str, origin| {
         let mut claims = report.claims().iter().filter(|checked| checked.id() == id);
         claims.any(|checked| {
@@ -94,7 +98,7 @@ fn six_results_are_proved_in_full() {
 /// `tests/paper.rs` checks that each claim has the verdict that it expects.
 #[test]
 fn every_repair_in_the_errata_is_a_proved_claim() {
-    let report = Suite::paper().verify(&Options::default().steps(0)).unwrap();
+    let report = &*LISTED;
     let claim = |id: &str| {
         let found = report.claims().iter().find(|checked| checked.id() == id);
         found.unwrap_or_else(|| panic!("no claim has the id {id}"))

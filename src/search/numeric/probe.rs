@@ -122,9 +122,14 @@ impl Probe {
 
     /// The value, and the sum of the sizes of the summands.
     fn run<N: Real>(&self, point: &[N]) -> (N, N) {
-        let mut values: Vec<N> = Vec::with_capacity(self.slots.len());
+        self.run_in(point, &mut Vec::with_capacity(self.slots.len()))
+    }
+
+    /// As `run`, with room for the `values` of the slots that the caller can use again.
+    fn run_in<N: Real>(&self, point: &[N], values: &mut Vec<N>) -> (N, N) {
+        values.clear();
         for slot in &self.slots {
-            let total = |sum| summands(sum, &values).fold(N::integer(0), |a, b| a.add(&b));
+            let total = |sum| summands(sum, values).fold(N::integer(0), |a, b| a.add(&b));
 
             let value = match slot {
                 Slot::Variable(index) => point[*index].clone(),
@@ -156,7 +161,7 @@ impl Probe {
         }
 
         let (mut sum, mut size) = (N::integer(0), N::integer(0));
-        for summand in summands(&self.sum, &values) {
+        for summand in summands(&self.sum, values) {
             sum = sum.add(&summand);
             size = size.add(&summand.abs());
         }
@@ -229,8 +234,13 @@ impl Probe {
         self.measure(point, bits, true)
     }
 
-    fn rough_sign(&self, point: &[Estimate]) -> Result<Option<Ordering>, Exhausted> {
-        let estimate = self.estimate(point)?;
+    fn rough_sign(
+        &self,
+        point: &[Estimate],
+        room: &mut Vec<Estimate>,
+    ) -> Result<Option<Ordering>, Exhausted> {
+        meter::charge(self.cost)?;
+        let (estimate, _) = self.run_in(point, room);
         if !estimate.value.is_finite() {
             return Ok(None);
         }
@@ -300,20 +310,20 @@ impl Survey {
             Ordering::Greater => survey.positive = true,
         };
 
-        for indices in samples(&axes.iter().map(Vec::len).collect::<Vec<_>>()) {
-            let point: Vec<Estimate> = indices
-                .iter()
-                .zip(&rough)
-                .map(|(&i, axis)| axis[i])
-                .collect();
-            if !seems_to_meet(&conditions, &point)? {
+        let (mut point, mut room) = (Vec::new(), Vec::new());
+        let (count, all_indices) = samples(&Vec::from_iter(axes.iter().map(Vec::len)));
+        for sample in 0..count {
+            let indices = &all_indices[sample * axes.len()..][..axes.len()];
+            point.clear();
+            point.extend(indices.iter().zip(&rough).map(|(&i, axis)| axis[i]));
+            if !seems_to_meet(&conditions, &point, &mut room)? {
                 continue;
             }
             survey.inhabited = true;
-            match probe.rough_sign(&point)? {
+            match probe.rough_sign(&point, &mut room)? {
                 Some(sign) => {
                     clear += 1;
-                    note(&mut survey, sign, &indices);
+                    note(&mut survey, sign, indices);
                 }
                 None => unclear.push(indices),
             }
@@ -339,9 +349,13 @@ impl Survey {
 }
 
 /// Whether each condition has one of its signs at the point, as far as `f64` can tell.
-fn seems_to_meet(conditions: &[(Probe, Signs)], point: &[Estimate]) -> Result<bool, Exhausted> {
+fn seems_to_meet(
+    conditions: &[(Probe, Signs)],
+    point: &[Estimate],
+    room: &mut Vec<Estimate>,
+) -> Result<bool, Exhausted> {
     for (condition, signs) in conditions {
-        let sign = condition.rough_sign(point)?;
+        let sign = condition.rough_sign(point, room)?;
         if !sign.is_some_and(|sign| signs.includes(Signs::of(sign))) {
             return Ok(false);
         }
@@ -349,35 +363,35 @@ fn seems_to_meet(conditions: &[(Probe, Signs)], point: &[Estimate]) -> Result<bo
     Ok(true)
 }
 
-/// Indices into axes of these lengths: all of them if they are few, else a fixed scattering.
-fn samples(lengths: &[usize]) -> Vec<Vec<usize>> {
-    let all = lengths
+/// The number of samples, and their indices into axes of these lengths, one sample after another.
+/// They are the whole grid if it is small, and otherwise a fixed scattering.
+fn samples(lengths: &[usize]) -> (usize, Vec<usize>) {
+    let whole_grid = lengths
         .iter()
         .try_fold(1usize, |count, &length| count.checked_mul(length))
         .filter(|count| *count <= SCATTERED);
-    // The digits of n, in the mixed radix of the lengths.
-    let digits = |mut n: usize| {
-        let mut digits = Vec::new();
-        for length in lengths {
-            digits.push(n % length);
-            n /= length;
+
+    let mut indices = Vec::new();
+    if let Some(count) = whole_grid {
+        // The digits of each number, in the mixed radix of the lengths.
+        for mut number in 0..count {
+            for length in lengths {
+                indices.push(number % length);
+                number /= length;
+            }
         }
-        digits
-    };
+        return (count, indices);
+    }
 
     // A linear congruential generator, so that the samples are the same on every run.
     let mut state = 1u64;
-    let mut scatter = |length: &usize| {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % length
-    };
-
-    match all {
-        Some(count) => (0..count).map(digits).collect(),
-        None => (0..SCATTERED)
-            .map(|_| lengths.iter().map(&mut scatter).collect())
-            .collect(),
+    for _ in 0..SCATTERED {
+        for length in lengths {
+            state = state
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1_442_695_040_888_963_407);
+            indices.push((state >> 33) as usize % length);
+        }
     }
+    (SCATTERED, indices)
 }

@@ -1,6 +1,7 @@
 //! Polynomials over the rationals, in numbered variables.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use rug::Rational;
 
@@ -69,9 +70,15 @@ impl RationalPolynomial {
     }
 
     fn add_summand(&mut self, exponents: Exponents, coefficient: Rational) {
-        let sum = self.0.remove(&exponents).unwrap_or_default() + coefficient;
-        if !sum.is_zero() {
-            self.0.insert(exponents, sum);
+        match self.0.entry(exponents) {
+            Entry::Vacant(_) if coefficient.is_zero() => {}
+            Entry::Vacant(place) => _ = place.insert(coefficient),
+            Entry::Occupied(mut place) => {
+                *place.get_mut() += coefficient;
+                if place.get().is_zero() {
+                    place.remove();
+                }
+            }
         }
     }
 

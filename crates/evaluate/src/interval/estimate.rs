@@ -16,11 +16,13 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    #[inline]
     pub fn of(value: f64) -> Estimate {
         Estimate { value, error: 0.0 }
     }
 
     /// The result of one more rounded operation. Arithmetic on small integers stays exact.
+    #[inline]
     pub(super) fn rounded(value: f64, inherited: f64, exact: bool) -> Estimate {
         if exact && inherited == 0.0 {
             return Estimate::of(value);
@@ -43,11 +45,13 @@ impl Estimate {
         Estimate::rounded(value, inherited, self.is_zero() && value.fract() == 0.0)
     }
 
+    #[inline]
     fn is_whole(self) -> bool {
         self.error == 0.0 && self.value.abs() < 1e7 && f64::from(self.value as i32) == self.value
     }
 
     /// The error relative to the least size that the value may have.
+    #[inline]
     fn relative_error(self) -> f64 {
         if self.error < self.value.abs() {
             self.error / (self.value.abs() - self.error)
@@ -57,13 +61,16 @@ impl Estimate {
     }
 }
 
+// The searches call the short operations in their inner loops, from another crate.
 impl Real for Estimate {
     const LETTER_COST: u64 = 1;
 
+    #[inline]
     fn integer(value: i64) -> Estimate {
         Estimate::of(value as f64)
     }
 
+    #[inline]
     fn constant(value: &Constant) -> Estimate {
         Estimate::rounded(
             value.nearest,
@@ -81,6 +88,7 @@ impl Real for Estimate {
         Estimate::rounded(std::f64::consts::PI, 0.0, false)
     }
 
+    #[inline]
     fn sign(&self) -> Option<Ordering> {
         (self.value.abs() > self.error || self.error == 0.0)
             .then(|| self.value.partial_cmp(&0.0))
@@ -104,6 +112,7 @@ impl Real for Estimate {
         (self.value - self.value.round()).abs() <= self.error
     }
 
+    #[inline]
     fn neg(&self) -> Estimate {
         Estimate {
             value: -self.value,
@@ -111,6 +120,7 @@ impl Real for Estimate {
         }
     }
 
+    #[inline]
     fn add(&self, other: &Estimate) -> Estimate {
         let sum = self.value + other.value;
         Estimate::rounded(
@@ -121,6 +131,7 @@ impl Real for Estimate {
         )
     }
 
+    #[inline]
     fn mul(&self, other: &Estimate) -> Estimate {
         let inherited =
             self.value.abs() * other.error + (other.value.abs() + other.error) * self.error;
@@ -129,6 +140,7 @@ impl Real for Estimate {
         Estimate::rounded(self.value * other.value, inherited, exact)
     }
 
+    #[inline]
     fn div(&self, other: &Estimate) -> Estimate {
         let value = self.value / other.value;
         let inherited = self.error / other.value.abs()
@@ -140,6 +152,7 @@ impl Real for Estimate {
         )
     }
 
+    #[inline]
     fn abs(&self) -> Estimate {
         Estimate {
             value: self.value.abs(),
