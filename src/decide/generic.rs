@@ -50,7 +50,7 @@ impl Decision<'_> {
 
             // The specimens are tried once, between the two stages.
             if stage > 0 {
-                break;
+                continue;
             }
             for (index, specimen) in SPECIMENS.iter().enumerate() {
                 let share = Share::one_in(SPECIMENS.len() - index);

@@ -60,8 +60,8 @@ fn slips(typed: &str, name: &str) -> Option<usize> {
 }
 
 impl Cursor<'_> {
-    /// The name that was probably meant. Only names that fit are offered: those that take arguments
-    /// if some follow, and those that take none otherwise.
+    /// The name that was probably meant. A function or an abbreviation is offered only if it takes
+    /// arguments and some follow, or takes none and none follow.
     fn meant(&self, word: &str, is_called: bool) -> Option<&str> {
         let mut names: Vec<&str> = self.variables().map(|(name, _)| &**name).collect();
         for definition in &self.parser.definitions {

@@ -85,6 +85,7 @@ fn check_stored(checked: &Checked) -> Result<(), Failed> {
     if !path.exists() && std::env::var_os("PINSKER_STORE_CERTIFICATES").is_some() {
         let certificate = outcome.certificate().ok_or("it has no certificate")?;
         std::fs::write(&path, certificate.to_json())?;
+        replay(&path)?;
     }
 
     let stored = std::fs::read_to_string(&path)
@@ -111,6 +112,10 @@ fn replay(path: &Path) -> Result<(), Failed> {
 
 /// Each claim file is built in, as part of the paper or as the library, or is `classical.toml`.
 fn every_file_is_run() -> Result<(), Failed> {
+    // Joining fails if two claims have one id.
+    let classical = Suite::open(proofs().join("classical.toml"))?;
+    Suite::paper().join(Suite::library())?.join(classical)?;
+
     let mut in_files = BTreeSet::new();
     for path in files(&proofs(), "toml") {
         if !path.ends_with("library.toml") && !path.ends_with("classical.toml") {

@@ -206,6 +206,24 @@ fn imports_go_down_the_layers() {
     }
 }
 
+/// In each crate, these modules are at the bottom, in this order from the top down.
+#[test]
+fn the_lowest_modules_of_a_crate_import_nothing_above_them() {
+    for (source, lowest) in [
+        ("crates/kernel/src", &["language", "exact"][..]),
+        ("crates/evaluate/src", &["files", "gmp", "processor"]),
+    ] {
+        let place = |route: &Route| {
+            lowest
+                .iter()
+                .position(|name| route.first().is_some_and(|first| first == name))
+        };
+        for (user, used) in Crate::read(&in_project(source)).uses() {
+            assert!(place(&user) <= place(&used), "{user:?} imports {used:?}");
+        }
+    }
+}
+
 #[test]
 fn no_folder_has_a_circle_of_imports() {
     let mut circles = Crate::read(&in_project("src")).circles();
@@ -230,7 +248,6 @@ fn the_command_uses_only_the_public_library() {
     }
 }
 
-/// Clippy keeps floats out of it.
 #[test]
 fn the_kernel_links_no_other_arithmetic() {
     let lock = std::fs::read_to_string(in_project("Cargo.lock")).unwrap();
@@ -249,14 +266,21 @@ fn the_kernel_links_no_other_arithmetic() {
         }
     }
     assert!(linked.contains("num-bigint"));
-    for banned in ["rug", "gmp-mpfr-sys", "libm"] {
+    for banned in ["rug", "gmp-mpfr-sys", "libm", "serde_json"] {
         assert!(!linked.contains(banned), "{banned}");
     }
 }
 
 #[test]
-fn no_rule_reads_text() {
-    let banned = ["Grammar", "parse", "parse_plain", "parse_rational"];
+fn no_rule_reads_text_or_has_floats() {
+    let banned = [
+        "f32",
+        "f64",
+        "Grammar",
+        "parse",
+        "parse_plain",
+        "parse_rational",
+    ];
     let Crate(modules) = Crate::read(&in_project("crates/kernel/src"));
     for (module, code) in modules {
         if module.first().is_some_and(|folder| folder != "language") {

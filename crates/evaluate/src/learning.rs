@@ -182,7 +182,8 @@ impl<N: Real> Learning<N> {
         self.risk(&shift)
     }
 
-    /// The centred loss E_μ ℓ(w,Z) - ℓ(w,z), with a row for each hypothesis w.
+    /// The centred loss E_μ ℓ(w,Z) - ℓ(w,z), with a row for each hypothesis w. Where
+    /// μ(z) = 0, the entry is 0.
     pub fn centred(&self) -> impl Iterator<Item = Vec<N>> {
         let centre = |row: &Vec<N>| {
             let mean = dot(&self.test, row);

@@ -139,8 +139,8 @@ fn unrestricted_ladder(range: &Range, reach: i32) -> Vec<Rational> {
         (-1).into(),
     ];
     ladder.retain(|value| range.contains(&from_rug(value)));
-    // An open end is approached to within a small part of the range.
 
+    // An open end is approached to within a small part of the range.
     let margin = range.bounds().map_or(tiny.clone(), |(lo, hi)| {
         tiny.min(to_rug(&(hi - lo)) / 1000u32)
     });

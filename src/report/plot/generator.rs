@@ -117,7 +117,7 @@ fn log_sides(generator: &Expr) -> Result<[Formula; 2], Error> {
     ])
 }
 
-/// f'', f''(1) and f'''(1), if they exist and f''(1) > 0.
+/// f'', f''(1) and f'''(1), if they exist and f''(1) is evidently not negative.
 fn derivatives(formula: &Expr) -> Option<[Term; 3]> {
     let region = Region::default();
     let term = region.generator(formula).ok()?;

@@ -15,7 +15,7 @@ use crate::certificate::nodes_of;
 const WORTH_KEEPING: u64 = 10_000;
 const MAX_KEPT: usize = 500;
 
-/// The goals proved so far, with their proofs. Clones share one store.
+/// The proofs that are worth keeping, with their proofs. Clones share one store.
 #[derive(Clone, Default)]
 pub struct Memory {
     found: Rc<RefCell<Vec<ProvedGoal>>>,

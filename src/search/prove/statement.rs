@@ -353,7 +353,7 @@ fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
 }
 
 /// Whether a step of the rule `pair` applies, with the signs that it leaves about real numbers
-/// proved, or lacks only the sign of a term in the parameters.
+/// proved, or lacks only a sign, in a goal with parameters.
 fn is_usable(search: &Search, goal: &Goal, step: &Step) -> bool {
     match apply(goal, step) {
         Ok(subgoals) => subgoals

@@ -123,7 +123,7 @@ pub(super) fn heading_or_data(table: &Table, row: usize, data: &str) -> Error {
         row,
         format!(
             "{cells} can be read as a heading (FILE:heading=yes) or as {data} (FILE:heading=no); \
-         write the one that you mean"
+             write the one that you mean"
         ),
     )
 }

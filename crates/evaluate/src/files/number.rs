@@ -133,7 +133,7 @@ impl Numeral<'_> {
         })
     }
 
-    /// The sum of the sizes of those exponents that no float can have.
+    /// The sum of the sizes of the exponents that are far beyond the range of floats.
     fn long_exponents(&self) -> u64 {
         let mut sum = 0;
         for part in self.size.split('/') {

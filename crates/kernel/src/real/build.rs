@@ -33,7 +33,7 @@ impl Region {
         self.power_with(base, exponent, self.require(base, wanted)?)
     }
 
-    /// `numer / denom`, where `denom` must evidently be positive or evidently be negative.
+    /// `numer / denom`, where `denom` must be evidently nonzero.
     pub fn quotient(&self, numer: &Term, denom: &Term) -> BuiltTerm {
         Ok(numer.times(&self.power(denom, &-Rat::ONE)?)?.reduced()?)
     }

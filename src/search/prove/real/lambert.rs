@@ -59,7 +59,7 @@ pub fn apart_from_zero_of_lambert(
     search.dissect(goal, &z, true).ok().map(Ok)
 }
 
-/// The z of the first W(z) in an expression, if z may be 0 but is not always 0.
+/// The z of the first W(z) in an expression, if z has no one evident sign.
 fn lambert_argument_with_zero(goal: &Goal, expr: &Expr) -> Option<Term> {
     let z = expr
         .descendants()

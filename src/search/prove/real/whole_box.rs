@@ -10,7 +10,7 @@ use crate::search::prove::forms::{SMALL, is_polynomial};
 use crate::search::prove::search::Search;
 use crate::search::prove::stuck::{Found, Stuck};
 
-/// Proves a term that has its sign on the whole box, without using the conditions.
+/// Proves a term that has its sign on the whole box.
 pub fn on_whole_box(search: &Search, goal: &Goal, term: &Term) -> Found {
     let variables = Vec::from_iter(term.variables());
     // Clearing the denominators of a large term only makes it harder to enclose.
