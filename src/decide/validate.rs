@@ -298,7 +298,7 @@ pub fn definedness(decision: &Decision, evaluator: &Evaluator) -> Result<(), Err
 /// The kernel has seen that a proved claim is defined, but it may have left hypotheses unused.
 pub fn hypotheses(decision: &Decision, evaluator: &Evaluator) -> Result<(), Error> {
     let given = decision.parsed.given.iter();
-    let sides = given.flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]);
+    let sides = given.flat_map(Comparison::sides);
     undefined_among(decision, evaluator, sides)
 }
 

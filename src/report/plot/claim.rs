@@ -123,8 +123,9 @@ impl Outcome {
         parsed: &Parsed,
     ) -> Result<([Axis; 2], Vec<PlotSeries>, &str), Error> {
         let mut names = Vec::new();
-        let [left, right] =
-            [&claim.left, &claim.right].map(|side| abstracted(side, false, &mut names));
+        let [left, right] = claim
+            .sides()
+            .map(|side| abstracted(side, false, &mut names));
         let [first, second] = order_of_axes(&names)?;
         let quantities = [
             AxisQuantity::new(&names[first])?,

@@ -17,10 +17,7 @@ const MAX_TARGETS: usize = 12;
 
 /// A claim in the variables of a statement, as a lemma that is cited at those variables.
 pub fn as_lemma(goal: &Goal, claim: Comparison, mut given: Vec<Comparison>) -> Citation {
-    let sides = given
-        .iter()
-        .chain([&claim])
-        .flat_map(|comparison| [&comparison.left, &comparison.right]);
+    let sides = given.iter().chain([&claim]).flat_map(Comparison::sides);
     let names: Vec<Name> = sides.flat_map(Expr::free_variables).collect();
 
     let hypotheses = goal

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pinsker_kernel::exact::{Exhausted, Rat};
-use pinsker_kernel::language::{Branch, Expr, Range};
+use pinsker_kernel::language::{Branch, Comparison, Expr, Range};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Fact, Goal, Member, Region, Signs};
 
@@ -72,6 +72,11 @@ pub fn oriented(fact: &Fact) -> Term {
 /// The facts that exclude some points of the box.
 pub fn conditions(region: &Region) -> impl DoubleEndedIterator<Item = &Fact> {
     region.facts().iter().filter(|fact| !fact.everywhere)
+}
+
+/// The indices of the hypotheses that are about laws or another object, and not about reals alone.
+pub fn hypotheses_about_object(given: &[Comparison]) -> impl Iterator<Item = usize> {
+    (0..given.len()).filter(|&index| !given[index].setting().is_real())
 }
 
 /// The term without its positive numerical factor.

@@ -187,7 +187,7 @@ impl Evaluator {
         let all = || given.iter().chain([claim]);
         let nodes = || {
             all()
-                .flat_map(|comparison| [&comparison.left, &comparison.right])
+                .flat_map(Comparison::sides)
                 .flat_map(Expr::descendants)
         };
         let literal_bits = nodes()

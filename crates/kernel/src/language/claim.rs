@@ -74,6 +74,11 @@ impl Comparison {
         }
     }
 
+    /// The left side and the right side.
+    pub fn sides(&self) -> [&Expr; 2] {
+        [&self.left, &self.right]
+    }
+
     /// The side that is said to be smaller, then the other.
     pub fn ordered(&self) -> (&Expr, &Expr) {
         match self.relation {
@@ -187,7 +192,7 @@ impl Claim {
             Claim::Convex(generator) | Claim::Condition34(generator) => vec![generator],
             Claim::Compare(_) | Claim::Chain(_) => {
                 let links = self.links().iter();
-                links.flat_map(|link| [&link.left, &link.right]).collect()
+                links.flat_map(Comparison::sides).collect()
             }
         }
     }

@@ -141,11 +141,10 @@ pub struct Parsed {
 
 impl Parsed {
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
-        self.claim.expressions().into_iter().chain(
-            self.given
-                .iter()
-                .flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]),
-        )
+        self.claim
+            .expressions()
+            .into_iter()
+            .chain(self.given.iter().flat_map(Comparison::sides))
     }
 
     /// The variable that stands for any generator, if it has one.
@@ -190,7 +189,7 @@ impl Parsed {
                     "a claim about a generator has no distributions".to_owned(),
                 ));
             }
-            let sides = [&comparison.left, &comparison.right];
+            let sides = comparison.sides();
             sides
                 .into_iter()
                 .try_for_each(|side| check_scopes(side, setting))

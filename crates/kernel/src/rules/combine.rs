@@ -99,7 +99,7 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
         // That covers the finite values. It passes to the infinite ones by continuity.
         let is_infinite = |term: &&Expr| rising.contains(term) && !unbounded.contains(term);
         let reaches_infinity = |expr: &Expr| terms.within(expr).iter().any(is_infinite);
-        for side in [&claim.left, &claim.right] {
+        for side in claim.sides() {
             ensure_continuous(side, &terms, &reaches_infinity)?;
             if setting.is_real() && reaches_infinity(side) {
                 ensure(
@@ -223,7 +223,7 @@ impl Terms {
     }
 
     fn in_all<'a>(&self, comparisons: impl Iterator<Item = &'a Comparison>) -> Vec<&Expr> {
-        let sides = comparisons.flat_map(|own| [&own.left, &own.right]);
+        let sides = comparisons.flat_map(Comparison::sides);
         sides.flat_map(|side| self.within(side)).collect()
     }
 

@@ -65,10 +65,7 @@ pub fn entropies(goal: &Goal, step: &Abstraction) -> Subgoals {
         !parameters.is_of_laws() && parameters.range(GENERATOR_VARIABLE).is_err(),
         Rejection::AlreadyApplied,
     )?;
-    let sides = given
-        .iter()
-        .chain([claim])
-        .flat_map(|own| [&own.left, &own.right]);
+    let sides = given.iter().chain([claim]).flat_map(Comparison::sides);
     let variables = Signature::of(sides)
         .map_err(Rejection::IllFormed)?
         .variables;

@@ -36,10 +36,7 @@ pub fn closed_forms(goal: &Goal) -> Subgoals {
     let stated = goal.as_statement()?.1;
     let changed = stated.iter().zip(&given).filter(|(old, new)| old != new);
     for original in changed.map(|(old, _)| old).chain([claim]) {
-        for formula in [&original.left, &original.right]
-            .into_iter()
-            .flat_map(custom_generators)
-        {
+        for formula in original.sides().into_iter().flat_map(custom_generators) {
             let convexity = Goal::statement(region, Claim::Convex(formula));
             if !goals.contains(&convexity) {
                 goals.push(convexity);

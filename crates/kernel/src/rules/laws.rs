@@ -128,7 +128,7 @@ pub fn laws(
 fn signature_of<'a>(
     comparisons: impl Iterator<Item = &'a Comparison>,
 ) -> Result<Signature, Rejection> {
-    let signature = Signature::of(comparisons.flat_map(|own| [&own.left, &own.right]));
+    let signature = Signature::of(comparisons.flat_map(Comparison::sides));
     let signature = signature.map_err(Rejection::IllFormed)?;
     let objects = [Object::Laws, Object::Function, Object::Several].map(Setting::of);
     ensure(

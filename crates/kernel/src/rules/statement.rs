@@ -197,7 +197,7 @@ pub fn order_zero(goal: &Goal, order: &Expr, var: &Name) -> Subgoals {
         .region
         .extended(var, Range::open(Some(Rat::ZERO), Some(Rat::new(1, 1000))))?;
     let [zero, small] = [order.clone(), Expr::var(var)].map(|a| Expr::call(OfPair::Renyi, [a]));
-    let [left, right] = [&claim.left, &claim.right].map(|side| side.replaced(&zero, &small));
+    let [left, right] = claim.sides().map(|side| side.replaced(&zero, &small));
     for side in [&left, &right] {
         expand(&region, side, Pair::USUAL, &mut |leaf, _| Ok(leaf.clone()))?;
     }

@@ -35,9 +35,7 @@ fn name_of_pair(measure: &Measure) -> Expr {
 }
 
 fn measures_in<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Vec<Measure> {
-    let sides = comparisons
-        .into_iter()
-        .flat_map(|comparison| [&comparison.left, &comparison.right]);
+    let sides = comparisons.into_iter().flat_map(Comparison::sides);
     sides
         .flat_map(Expr::descendants)
         .filter_map(Expr::as_measure)
@@ -115,10 +113,7 @@ pub fn of_random_variables(
     claim: &Comparison,
     given: &[Comparison],
 ) -> Found {
-    let sides = given
-        .iter()
-        .chain([claim])
-        .flat_map(|comparison| [&comparison.left, &comparison.right]);
+    let sides = given.iter().chain([claim]).flat_map(Comparison::sides);
     let variables = Signature::of(sides)
         .map_err(Rejection::IllFormed)?
         .variables;

@@ -6,6 +6,7 @@ use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Abstraction, Extension, Goal, Inequality, Region, Signs, Step};
 
 use crate::search::prove::attempt::apply;
+use crate::search::prove::forms::hypotheses_about_object;
 use crate::search::prove::stuck::Stuck;
 use crate::search::shannon::{
     LinearColumn, LinearForm, LinearRow, ShannonCombination, add, form_of,
@@ -45,8 +46,7 @@ impl Linear {
             apply(goal, &step)?.pop().ok_or_else(Stuck::default)
         };
         let (_, given) = goal.as_statement()?;
-        let mut kept =
-            Vec::from_iter((0..given.len()).filter(|&index| !given[index].setting().is_real()));
+        let mut kept = Vec::from_iter(hypotheses_about_object(given));
         if abstracted(kept.clone()).is_err() {
             kept.retain(|&index| abstracted(vec![index]).is_ok());
         }

@@ -11,7 +11,7 @@ use pinsker_kernel::{Combination, Goal, Region, Signs, Step};
 
 use crate::budget::{HALF, QUARTER, Share, THE_REST};
 use crate::search::prove::attempt::apply;
-use crate::search::prove::forms::{conditions, oriented};
+use crate::search::prove::forms::{conditions, hypotheses_about_object, oriented};
 use crate::search::prove::search::{Search, attempt, mostly, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 use crate::search::refute::{Refuter, Stop};
@@ -286,8 +286,7 @@ pub fn by_reduction(
 
 /// Derives the claim by arithmetic from the user's lemmas and the hypotheses, whatever these bound.
 pub fn by_offered(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
-    let hypotheses =
-        Vec::from_iter((0..given.len()).filter(|&index| !given[index].setting().is_real()));
+    let hypotheses = Vec::from_iter(hypotheses_about_object(given));
     if hypotheses.is_empty() || search.lemmas.contains(claim) || search.reductions.get() > 0 {
         return Err(Stuck::default());
     }

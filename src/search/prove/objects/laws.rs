@@ -6,6 +6,7 @@ use pinsker_kernel::{Citation, Goal, Rejection, Step};
 use crate::budget::{HALF, THE_REST};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::citations::{as_lemma, citations_for, prove_lemma};
+use crate::search::prove::forms::hypotheses_about_object;
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
@@ -153,7 +154,7 @@ pub fn of_several_laws(
         }
         other => drop(other?),
     }
-    for index in (0..given.len()).filter(|&index| !given[index].setting().is_real()) {
+    for index in hypotheses_about_object(given) {
         plan.hypotheses.push(index);
         if plan.goals(goal).is_err() {
             plan.hypotheses.pop();

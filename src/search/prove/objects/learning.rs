@@ -12,6 +12,7 @@ use super::combining::{
 };
 use crate::budget::{HALF, THE_REST};
 use crate::search::prove::attempt::apply;
+use crate::search::prove::forms::hypotheses_about_object;
 use crate::search::prove::search::{Search, attempt, mostly};
 use crate::search::prove::stuck::{Found, Stuck};
 
@@ -55,15 +56,11 @@ fn pairs(names: &[Quantity]) -> Vec<Quantity> {
 
 /// The ways to see the claim as one about two laws and a function. The kernel refuses the wrong ones.
 fn views(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Vec<Step> {
-    let names = quantities([&claim.left, &claim.right]);
+    let names = quantities(claim.sides());
     let has = |quantity| names.contains(&quantity);
     let mut compared = pairs(&names);
     if compared.is_empty() {
-        compared = pairs(&quantities(
-            given
-                .iter()
-                .flat_map(|hypothesis| [&hypothesis.left, &hypothesis.right]),
-        ));
+        compared = pairs(&quantities(given.iter().flat_map(Comparison::sides)));
         compared.push(Quantity::Joint);
     }
     let function = match compared[0] {
@@ -86,7 +83,7 @@ fn views(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Vec<Step> {
         let Some(mut view) = [false, true].map(view).into_iter().find(applies) else {
             continue;
         };
-        for index in (0..given.len()).filter(|&index| !given[index].setting().is_real()) {
+        for index in hypotheses_about_object(given) {
             view.hypotheses.push(index);
             if !applies(&view) {
                 view.hypotheses.pop();
@@ -99,7 +96,7 @@ fn views(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Vec<Step> {
 
 /// The restatements in which the problem is gone, the likeliest first.
 fn restatements(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Vec<Step> {
-    let names = quantities([&claim.left, &claim.right]);
+    let names = quantities(claim.sides());
     let mut steps = views(goal, claim, given);
     if let Some(average) = claim
         .ordered()

@@ -67,7 +67,7 @@ pub fn informations(goal: &Goal) -> Subgoals {
         extents: Extents::new(&goal.region, given),
         telescopes: has_mean,
     };
-    for side in [&claim.left, &claim.right].into_iter().filter(|_| has_mean) {
+    for side in claim.sides().into_iter().filter(|_| has_mean) {
         let is_unknown = |own: &Expr| own.as_quantity().is_some_and(Quantity::is_of_all_samples);
         ensure(
             !claim.relation.is_strict() && is_affine(&mut translation.extents, side, &is_unknown)?,

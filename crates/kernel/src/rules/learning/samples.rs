@@ -19,7 +19,7 @@ pub fn each_sample(goal: &Goal) -> Subgoals {
         Rejection::NotWeakAboutAllSamples,
     )?;
     let mut extents = Extents::new(&goal.region, given);
-    for side in [&claim.left, &claim.right] {
+    for side in claim.sides() {
         ensure(
             is_affine(&mut extents, side, &|own| own.for_one_sample().is_some())?,
             Rejection::NotAffineInSampleMeans,

@@ -35,7 +35,7 @@ pub fn view(goal: &Goal, view: &View) -> Subgoals {
         kept.iter().copied().chain([claim]),
     )?;
     if view.conditional {
-        for side in [&claim.left, &claim.right] {
+        for side in claim.sides() {
             let is_unknown = |own: &Expr| {
                 own.as_quantity()
                     .is_some_and(|name| name == view.of || name.is_risk())
