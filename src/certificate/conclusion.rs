@@ -42,13 +42,13 @@ impl Conclusion {
         }
         given.extend(region.indexed().iter().map(ToString::to_string));
 
-        let domain = Domain {
-            ranges: region
+        let domain = Domain::of_reals(
+            region
                 .ranges()
                 .iter()
                 .map(|(name, range)| (name.clone(), range.clone()))
                 .collect(),
-        };
+        );
         Conclusion {
             shows,
             domain: domain.to_string(),

@@ -108,12 +108,7 @@ impl SortedWitness {
     pub fn stored(&self) -> StoredWitness {
         let ranges = self.variables.iter();
         let ranges = ranges.map(|(name, _)| (name.clone(), Range::default()));
-        StoredWitness::new(
-            self.fields.clone(),
-            &Domain {
-                ranges: ranges.collect(),
-            },
-        )
+        StoredWitness::new(self.fields.clone(), &Domain::of_reals(ranges.collect()))
     }
 }
 

@@ -199,7 +199,7 @@ impl Parameters {
         match expr.kind() {
             Kind::Number(value) => Some(Values::finite(Signs::of(value.sign()))),
             Kind::Var(_) => Some(self.sharpened(expr, Values::finite(Signs::ANY))),
-            Kind::Names(_) => None,
+            Kind::Names(_) | Kind::Form(..) => None,
             Kind::Neg(inner) => Some(self.values(inner)?.negated()),
             Kind::Binary(Operator::Add, left, right) => {
                 self.values(left)?.plus(self.values(right)?)

@@ -374,7 +374,8 @@ fn undefined_among<'a>(
             | Kind::Names(_)
             | Kind::Neg(_)
             | Kind::Binary(..)
-            | Kind::Call(..) => None,
+            | Kind::Call(..)
+            | Kind::Form(..) => None,
         };
         let Some(divisor) = divisor else { continue };
         if !reals || divisor.free_variables().is_empty() {

@@ -70,7 +70,7 @@ fn write_goal(goal: &Goal, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     }
 
     if !ranges.is_empty() {
-        write!(f, " for {}", Domain { ranges })?;
+        write!(f, " for {}", Domain::of_reals(ranges))?;
     }
     for fact in conditions {
         write!(f, ", given {} {}", fact.term, fact.signs)?;

@@ -390,6 +390,7 @@ fn with_names(parsed: &Parsed, pairs: &[[Name; 2]]) -> Parsed {
         claim: Claim::of_links(parsed.claim.links().iter().map(comparison).collect()),
         domain: Domain {
             ranges: ranges.collect(),
+            declared: parsed.domain.declared.clone(),
         },
         given: parsed.given.iter().map(comparison).collect(),
     }

@@ -56,7 +56,9 @@ impl Formula {
                     .rposition(|known| known == name)
                     .ok_or_else(|| Error::new(format!("`{name}` has no value")))?,
             ),
-            Kind::Names(_) => return Err(Error::new(format!("`{expr}` is not a number"))),
+            Kind::Names(_) | Kind::Form(..) => {
+                return Err(Error::new(format!("`{expr}` is not a number")));
+            }
             Kind::Call(Builtin::Generic(_), _) => {
                 return Err(Error::new(format!(
                     "`{expr}` has no one value, since its generator is a variable"

@@ -10,6 +10,7 @@
 //! | `replay`, `step`, `rules`, `goal` | a proof in the making, its steps, and the goals that each rule leaves |
 //! | [`real`] | regions, and the signs, limits, series and enclosures of terms on them |
 //! | [`terms`] | the normal form of terms |
+//! | [`logic`] | what a statement means: terms over tables, with the prelude's definitions |
 //! | [`language`] | syntax trees, the tables of names, the strict grammar and the printer |
 //! | [`exact`] | rationals, and the meter of work |
 //!
@@ -21,6 +22,7 @@
 pub mod exact;
 mod goal;
 pub mod language;
+pub mod logic;
 pub mod real;
 mod rejection;
 mod replay;

@@ -95,7 +95,7 @@ impl ConstantSearch<'_> {
         let (left, right) = (side(&comparison.left)?, side(&comparison.right)?);
         Some(Parsed {
             claim: Claim::Compare(Comparison::new(left, comparison.relation, right)),
-            domain: Domain { ranges },
+            domain: Domain::of_reals(ranges),
             given: Vec::new(),
         })
     }

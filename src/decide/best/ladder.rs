@@ -42,9 +42,7 @@ impl Restrictions {
     pub fn new(name: &Name, range: &Range, given: &[Comparison]) -> Result<Restrictions, Error> {
         let one = Expr::integer(1);
         let truth = Comparison::new(one.clone(), Relation::Equal, one);
-        let domain = Domain {
-            ranges: vec![(name.clone(), range.clone())],
-        };
+        let domain = Domain::of_reals(vec![(name.clone(), range.clone())]);
         let evaluator = Evaluator::new(&truth, given, &domain)?;
         Ok(Restrictions {
             is_whole: !evaluator.whole.is_empty(),

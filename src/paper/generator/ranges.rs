@@ -299,9 +299,7 @@ impl GeneratorFamily<'_> {
 
     fn narrowed(&self, range: &Range) -> Parsed {
         Parsed {
-            domain: Domain {
-                ranges: vec![(self.parameter.clone(), range.clone())],
-            },
+            domain: Domain::of_reals(vec![(self.parameter.clone(), range.clone())]),
             ..self.parsed.clone()
         }
     }

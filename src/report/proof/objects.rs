@@ -33,6 +33,7 @@ pub fn opening(setting: Setting, is_true: bool) -> Phrase {
             "all laws $P$ and $Q$ on a finite alphabet, and every function $g$ from it to $[0,1]$"
         }
         Some(Object::Several) => "all laws on finite alphabets",
+        Some(Object::Declared) => "all finite alphabets",
         Some(Object::Variables) => "all random variables with finitely many values",
         Some(Object::Net) => "all laws $P$ and $Q$ that are Markov on one finite Bayes net",
         Some(Object::Trajectory) => {

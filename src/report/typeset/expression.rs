@@ -14,6 +14,7 @@ impl Layout {
             Kind::Var(name) => variable(name),
             Kind::Names(names) => Layout::joined(names.iter().map(|name| indexed(name)), &COMMA),
 
+            Kind::Form(..) => indexed(&expr.to_string()),
             Kind::Neg(inner) => Row(vec![MINUS, after_sign(inner)]),
             Kind::Binary(Operator::Add, a, b) => Row(vec![
                 Layout::of_expression(a),

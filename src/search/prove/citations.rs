@@ -39,11 +39,11 @@ pub fn as_lemma(goal: &Goal, claim: Comparison, mut given: Vec<Comparison>) -> C
         .ranges()
         .iter()
         .filter(|(name, _)| names.contains(name));
-    let domain = Domain {
-        ranges: ranges
+    let domain = Domain::of_reals(
+        ranges
             .map(|(name, range)| (name.clone(), range.clone()))
             .collect(),
-    };
+    );
     Citation {
         values: domain.names().map(|name| Expr::var(&name)).collect(),
         lemma: Parsed {

@@ -47,7 +47,7 @@ fn value(expr: &Expr, point: &[Float; 2]) -> Float {
         _ if !parts.iter().all(Float::is_finite) => Float::with_val(BITS, f64::NAN),
         Kind::Number(number) => float(number),
         Kind::Var(name) => point[usize::from(&**name == "y")].clone(),
-        Kind::Names(_) => unreachable!("no law is drawn"),
+        Kind::Names(_) | Kind::Form(..) => unreachable!("no law is drawn"),
         Kind::Neg(_) => -part(0),
         Kind::Binary(Operator::Add, ..) => part(0) + part(1),
         Kind::Binary(Operator::Sub, ..) => part(0) - part(1),

@@ -113,7 +113,7 @@ macro_rules! shapes {
 }
 
 shapes! {
-    None => Reals(Reals),
+    None | Some(Object::Declared) => Reals(Reals),
     Some(Object::Laws) => Pair(PairShape),
     Some(Object::Net) => Net(Graph),
     Some(Object::Function) => Function(FunctionShape),

@@ -1,8 +1,8 @@
 //! Claims: comparisons, and properties of a generator.
 
-use std::cmp::Ordering;
 use std::fmt;
 
+use super::names::forms::{Form, Link, Relation};
 use super::names::functions::Function;
 use super::names::setting::Setting;
 use super::tree::{Expr, Kind, Name};
@@ -12,50 +12,6 @@ pub const CLAIM_WORDS: [&str; 2] = ["convex", "condition34"];
 
 /// The most comparisons in one chain.
 pub const MAX_LINKS: usize = 64;
-
-/// The relation between the two sides of a comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
-    AtMost,
-    Below,
-    AtLeast,
-    Above,
-    Equal,
-}
-
-impl Relation {
-    /// A symbol comes before those that it starts with.
-    pub const ALL: [Relation; 5] = [
-        Relation::AtMost,
-        Relation::AtLeast,
-        Relation::Equal,
-        Relation::Below,
-        Relation::Above,
-    ];
-
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Relation::AtMost => "<=",
-            Relation::Below => "<",
-            Relation::AtLeast => ">=",
-            Relation::Above => ">",
-            Relation::Equal => "==",
-        }
-    }
-
-    pub fn is_strict(self) -> bool {
-        matches!(self, Relation::Below | Relation::Above)
-    }
-
-    /// Whether the relation holds when the side that should be larger compares so with the other.
-    pub fn allows(self, larger_to_smaller: Ordering) -> bool {
-        match larger_to_smaller {
-            Ordering::Less => false,
-            Ordering::Equal => !self.is_strict(),
-            Ordering::Greater => self != Relation::Equal,
-        }
-    }
-}
 
 /// An inequality or an equation between two expressions.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,6 +71,36 @@ impl Comparison {
 
     pub fn setting(&self) -> Setting {
         self.left.setting().union(self.right.setting())
+    }
+
+    /// The claim or hypothesis that a condition holds. It is stored as `condition >= 1`.
+    pub fn that(condition: Expr) -> Comparison {
+        Comparison::new(condition, Relation::AtLeast, Expr::integer(1))
+    }
+
+    /// The quantifier or the `!=` that the comparison stands for, if it is of that kind.
+    pub fn as_condition(&self) -> Option<&Expr> {
+        (self.left.is_condition() && *self == Comparison::that(self.left.clone()))
+            .then_some(&self.left)
+    }
+
+    /// The comparisons that make up a condition. The error is a sentence.
+    pub fn links_of(condition: &Expr) -> Result<Vec<Comparison>, &'static str> {
+        let Kind::Form(Form::Chain(links), sides) = condition.kind() else {
+            let claim = condition
+                .is_condition()
+                .then(|| Comparison::that(condition.clone()));
+            return Ok(vec![claim.ok_or("expected a comparison")?]);
+        };
+        if sides.iter().any(Expr::is_condition) {
+            return Err("a condition is not a number; `ind(…)` makes it 1 or 0");
+        }
+
+        let link = |(link, sides): (&Link, &[Expr])| match link {
+            Link::Is(relation) => Comparison::new(sides[0].clone(), *relation, sides[1].clone()),
+            Link::Differs => Comparison::that(Expr::form(Form::Chain(vec![*link]), sides)),
+        };
+        Ok(links.iter().zip(sides.windows(2)).map(link).collect())
     }
 
     /// The hypothesis that a variable is a whole number.
@@ -200,7 +186,7 @@ impl Claim {
 
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_condition34() {
+        if self.is_condition34() || self.as_condition().is_some() {
             return self.left.fmt(f);
         }
         write!(f, "{} {} {}", self.left, self.relation.symbol(), self.right)

@@ -26,6 +26,7 @@ impl Definition {
             ));
         }
 
+        let body = self.body.bound_apart_from(&arguments);
         let values: Vec<(Name, Expr)> = self.parameters.iter().cloned().zip(arguments).collect();
         // An argument that mentions `x` must not land inside a generator, where `x` is bound.
         let generators = self
@@ -43,7 +44,7 @@ impl Definition {
             }
         }
 
-        let expanded = self.body.substitute(&values);
+        let expanded = body.substitute(&values);
         // The arguments may be of a kind that the body cannot take. The caller refuses what is too
         // large.
         if expanded.size() <= MAX_SIZE {

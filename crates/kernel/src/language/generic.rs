@@ -1,9 +1,10 @@
 //! A generator as a variable: any convex function on (0,inf) that is 0 at 1.
 
-use super::claim::{CLAIM_WORDS, Comparison, Relation};
+use super::claim::{CLAIM_WORDS, Comparison};
 use super::domain::check_variable_name;
 use super::names::builtin::Builtin;
 use super::names::divergences::{Divergence, GENERATOR_VARIABLE, Generic};
+use super::names::forms::Relation;
 use super::names::operations::{Family, is_channel_name, is_law_name};
 use super::tree::{Expr, Name};
 

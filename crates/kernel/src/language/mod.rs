@@ -15,16 +15,18 @@ mod laws;
 mod literal;
 mod names;
 mod parts;
+pub mod prelude;
 mod print;
 mod range;
+mod renaming;
 mod scopes;
 mod signature;
 mod statement;
 mod tree;
 
-pub use claim::{CLAIM_WORDS, Claim, Comparison, MAX_LINKS, Relation};
+pub use claim::{CLAIM_WORDS, Claim, Comparison, MAX_LINKS};
 pub use definitions::{Definition, parameter};
-pub use domain::{Domain, check_variable_name};
+pub use domain::{Domain, check_variable_name, is_set_of_tables};
 pub use expansions::closed_forms::ClosedForm;
 pub use expansions::meanings::{Laws, Letter, Meaning, TRAINING_LAW};
 pub use expansions::samples::independences;
@@ -37,11 +39,15 @@ pub use names::builtin::Builtin;
 pub use names::divergences::{
     Divergence, GENERATOR_VARIABLE, Generic, Law, OfGenerator, OfPair, Pair,
 };
+pub use names::forms::{Binder, Form, Link, Mark, PRIMITIVES, Relation};
 pub use names::functions::{ArgumentSet, Branch, Function, Printed};
 pub use names::operations::{Family, OfLaws, is_channel_name, is_law_name, is_random_variable};
 pub use names::quantities::{Binding, Object, Quantity, Sign};
+pub use names::sets::{SETS_OF_TABLES, Set, alphabet_name, split_outside_brackets};
 pub use names::setting::Setting;
+pub use names::user::is_name;
 pub use range::{End, Range, Side};
+pub use renaming::BoundNames;
 pub use scopes::{check_call, check_generator, check_scopes, is_whole};
 pub use signature::{Factor, Signature, free_factors};
 pub use statement::{Parsed, Statement};

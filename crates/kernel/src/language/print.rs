@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 
 use super::names::builtin::Builtin;
 use super::names::divergences::Generic;
+use super::names::forms::Form;
 use super::names::operations::OfLaws;
 use super::tree::{Expr, Kind, Operator};
 use crate::exact::Rat;
@@ -13,6 +14,7 @@ use crate::exact::Rat;
 /// How tightly an expression binds, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Precedence {
+    Condition,
     Sum,
     Product,
     Signed,
@@ -26,7 +28,10 @@ fn binding(expr: &Expr) -> Precedence {
         Kind::Binary(Operator::Mul | Operator::Div, ..) => Precedence::Product,
         Kind::Neg(_) => Precedence::Signed,
         Kind::Binary(Operator::Pow, ..) => Precedence::Power,
-        Kind::Number(_) | Kind::Var(_) | Kind::Names(_) | Kind::Call(..) => Precedence::Primary,
+        Kind::Form(Form::Chain(_), _) => Precedence::Condition,
+        Kind::Number(_) | Kind::Var(_) | Kind::Names(_) | Kind::Call(..) | Kind::Form(..) => {
+            Precedence::Primary
+        }
     }
 }
 
@@ -78,6 +83,7 @@ impl fmt::Display for Expr {
                 )
             }
 
+            Kind::Form(form, children) => of_form(f, form, children),
             Kind::Call(..) if let Some(measure) = self.as_measure() => measure.fmt(f),
             Kind::Call(..) if let Some((generic, name, point)) = self.as_generic() => {
                 match generic {
@@ -98,6 +104,35 @@ impl fmt::Display for Expr {
                 let arguments: Vec<String> = arguments.iter().map(Expr::to_string).collect();
                 write!(f, "{}({})", function.name(), arguments.join(","))
             }
+        }
+    }
+}
+
+fn of_form(f: &mut fmt::Formatter<'_>, form: &Form, children: &[Expr]) -> fmt::Result {
+    match form {
+        Form::Named(name) | Form::Member(name, None) => f.write_str(name),
+        Form::Member(name, Some(set)) => write!(f, "{name} in {set}"),
+        Form::Drawn(names) if names.len() == 1 => write!(f, "{} ~ {}", names[0], children[0]),
+        Form::Drawn(names) => write!(f, "({}) ~ {}", names.join(","), children[0]),
+        Form::Apply(marks) => {
+            operand(f, &children[0], Precedence::Primary)?;
+            write!(f, "({}", children[1])?;
+            for (mark, argument) in marks.iter().zip(&children[2..]) {
+                write!(f, "{}{argument}", mark.symbol())?;
+            }
+            f.write_str(")")
+        }
+        Form::Chain(links) => {
+            write!(f, "{}", children[0])?;
+            for (link, side) in links.iter().zip(&children[1..]) {
+                write!(f, " {} {side}", link.symbol())?;
+            }
+            Ok(())
+        }
+        Form::Bind(binder) => {
+            let (body, items) = children.split_last().expect("a binder has a body");
+            let items = Vec::from_iter(items.iter().map(Expr::to_string));
+            write!(f, "{}({}: {body})", binder.name(), items.join(", "))
         }
     }
 }

@@ -28,14 +28,14 @@ impl Side {
 }
 
 /// A finite end of a range.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct End {
     pub value: Rat,
     pub closed: bool,
 }
 
 /// An interval. A missing end is infinite.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Range {
     pub lo: Option<End>,
     pub hi: Option<End>,

@@ -34,7 +34,11 @@ pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
 
     let fits = |argument: &Expr| match builtin {
         Builtin::OfGenerator(_) => check_generator(argument).is_ok(),
-        _ => argument.setting().is_within(builtin.argument_setting()),
+        _ if builtin.takes_generator() => argument.setting().is_real(),
+        _ => {
+            let allowed = builtin.argument_setting().union(Setting::DECLARED);
+            argument.setting().is_within(allowed)
+        }
     };
     if arguments.iter().all(fits) {
         Ok(())
@@ -112,6 +116,8 @@ pub fn count_of_arguments(count: usize) -> String {
 /// Checks that each name stands where it has a value. `setting` is that of the whole statement.
 pub fn check_scopes(expr: &Expr, setting: Setting) -> Result<(), String> {
     match setting.main_object() {
+        // Such a statement has its scopes checked when it is turned into terms.
+        Some(Object::Declared) => Ok(()),
         Some(object) => check(
             expr,
             object,

@@ -23,7 +23,7 @@ use crate::exact::Rat;
 pub struct Statement {
     /// The claim, such as `KL >= 2*TV^2`.
     pub claim: String,
-    /// The ranges of its variables, such as `x in (0,inf), t in [0,1]`.
+    /// Its declarations, such as `P, Q in laws(X), t in [0,1]`.
     pub domain: String,
     /// The hypotheses, such as `RMAX <= 2`.
     pub given: Vec<String>,
@@ -40,7 +40,7 @@ impl Statement {
         }
     }
 
-    /// Sets the ranges of the variables.
+    /// Sets the declarations: the ranges of the variables, and the sets of the tables.
     #[must_use]
     pub fn domain(mut self, domain: impl Into<String>) -> Statement {
         self.domain = domain.into();
@@ -84,7 +84,7 @@ impl Statement {
         let domain = Domain::parse(&ranges)?;
 
         // The domain declares the variables, and each abbreviation may use those before it.
-        let mut grammar = Grammar::new(domain.names()).with_generator(generator);
+        let mut grammar = Grammar::of(&domain).with_generator(generator);
         self.definitions
             .iter()
             .try_for_each(|text| grammar.define(text))?;
@@ -155,7 +155,13 @@ impl Parsed {
     /// What the statement ranges over, besides the variables of its domain.
     pub fn setting(&self) -> Setting {
         match self.claim {
-            Claim::Compare(_) | Claim::Chain(_) => self.expressions().map(Expr::setting).collect(),
+            Claim::Compare(_) | Claim::Chain(_) => {
+                let declared = self.domain.declared.iter().map(|_| Setting::DECLARED);
+                self.expressions()
+                    .map(Expr::setting)
+                    .chain(declared)
+                    .collect()
+            }
             Claim::Convex(_) | Claim::Condition34(_) => Setting::REALS,
         }
     }
@@ -230,14 +236,24 @@ impl Parsed {
         }
     }
 
-    /// Checks that each power of a law has a whole number of copies, and that the alphabets match.
-    fn check_laws(&self) -> Result<(), String> {
+    /// The variables that the domain and the hypotheses make whole numbers from 1.
+    pub fn whole_numbers(&self) -> Vec<Name> {
         let is_positive = |name: &&Name| {
             let least = self.domain.range(name).and_then(|range| range.lower());
             least.is_some_and(Rat::is_positive)
         };
         let whole = self.given.iter().filter_map(Comparison::whole_variable);
-        let whole: Vec<&Name> = whole.filter(is_positive).collect();
+        whole.filter(is_positive).cloned().collect()
+    }
+
+    /// Checks that each power of a law has a whole number of copies, and that the alphabets match.
+    fn check_laws(&self) -> Result<(), String> {
+        if self.setting().is_declared() {
+            return Ok(());
+        }
+
+        let whole = self.whole_numbers();
+        let whole = Vec::from_iter(&whole);
 
         for law in self.expressions().flat_map(Expr::laws) {
             if let LawTerm::Power(_, copies) = &law
@@ -254,6 +270,11 @@ impl Parsed {
     /// Checks the variables and the calls, as the grammar does. A statement may also be built by
     /// hand, and the kernel must not then take a variable for a built-in name.
     fn check_names(&self, is_of_generator: bool) -> Result<(), String> {
+        self.domain.check_declared()?;
+        if is_of_generator && !self.domain.declared.is_empty() {
+            return Err("a claim about a generator has no tables".into());
+        }
+
         let names: BTreeSet<Name> = self.domain.names().collect();
         names
             .iter()
@@ -295,15 +316,9 @@ impl Parsed {
             Claim::Condition34(generator) => Claim::Condition34(generator.substitute(&values)),
         };
 
-        let domain = Domain {
-            ranges: self
-                .domain
-                .ranges
-                .iter()
-                .filter(|(name, _)| name != var)
-                .cloned()
-                .collect(),
-        };
+        let mut domain = self.domain.clone();
+        domain.ranges.retain(|(name, _)| name != var);
+
         Parsed {
             claim,
             domain,

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use super::literal::{MAX_DIGITS, MAX_LITERAL_BITS};
 use super::names::builtin::Builtin;
 use super::names::divergences::{Divergence, GENERATOR_VARIABLE};
+use super::names::forms::{Form, Mark};
+use super::names::quantities::Object;
 use super::names::setting::Setting;
+pub use super::names::user::Name;
 use crate::exact::Rat;
 
 /// The most operations in one chain, and in all, that a text may stand for.
 pub const MAX_HEIGHT: usize = 400;
 pub const MAX_SIZE: usize = 200_000;
-
-/// The name of a real variable.
-pub type Name = Arc<str>;
 
 /// An immutable expression that is cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,7 @@ pub enum Kind {
     Neg(Expr),
     Binary(Operator, Expr, Expr),
     Call(Builtin, Vec<Expr>),
+    Form(Form, Vec<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +57,7 @@ impl Kind {
             Kind::Number(_) | Kind::Var(_) | Kind::Names(_) => Vec::new(),
             Kind::Neg(inner) => vec![inner],
             Kind::Binary(_, left, right) => vec![left, right],
-            Kind::Call(_, arguments) => arguments.iter().collect(),
+            Kind::Call(_, arguments) | Kind::Form(_, arguments) => arguments.iter().collect(),
         }
     }
 }
@@ -76,7 +77,8 @@ impl Expr {
         let inside: Setting = children.iter().map(|child| child.setting()).collect();
         let setting = match &kind {
             // In `f2(KL)`, the name stands for its generator, and for no divergence of two laws.
-            Kind::Call(Builtin::OfGenerator(_), _) => Setting::REALS,
+            Kind::Call(Builtin::OfGenerator(_), _) if !inside.is_declared() => Setting::REALS,
+            Kind::Form(..) => Setting::DECLARED.union(inside),
             Kind::Call(builtin, _) => builtin.setting().union(inside),
             Kind::Number(_) | Kind::Var(_) | Kind::Names(_) | Kind::Neg(_) | Kind::Binary(..) => {
                 inside
@@ -97,6 +99,46 @@ impl Expr {
 
     pub fn names(names: impl Into<Vec<Name>>) -> Expr {
         Expr::new(Kind::Names(names.into()))
+    }
+
+    pub fn form(form: Form, children: impl Into<Vec<Expr>>) -> Expr {
+        Expr::new(Kind::Form(form, children.into()))
+    }
+
+    pub fn named(name: &str) -> Expr {
+        Expr::form(Form::Named(name.into()), [])
+    }
+
+    /// The expression with these arguments after it, and commas between them.
+    pub fn applied_to(self, arguments: impl IntoIterator<Item = Expr>) -> Expr {
+        let children = Vec::from_iter([self].into_iter().chain(arguments));
+        Expr::form(Form::Apply(vec![Mark::Comma; children.len() - 2]), children)
+    }
+
+    pub fn as_named(&self) -> Option<&Name> {
+        match self.kind() {
+            Kind::Form(Form::Named(name), _) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a chain of comparisons, or a quantifier.
+    pub fn is_condition(&self) -> bool {
+        match self.kind() {
+            Kind::Form(Form::Bind(binder), _) => binder.is_quantifier(),
+            kind => matches!(kind, Kind::Form(Form::Chain(_), _)),
+        }
+    }
+
+    /// Whether a bracket after it may hold its arguments. A parameter may stand for a table.
+    pub fn may_be_table(&self) -> bool {
+        let is_parameter = matches!(self.kind(), Kind::Var(name) if name.starts_with('#'));
+        is_parameter || self.setting().is_declared() || self.setting().has(Object::Several)
+    }
+
+    /// Whether the two are one node, and not merely equal.
+    pub fn is_same_node(&self, other: &Expr) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub fn as_names(&self) -> &[Name] {
@@ -211,6 +253,10 @@ impl Expr {
     pub fn map_children(&self, mut change: impl FnMut(&Expr) -> Expr) -> Expr {
         Expr::new(match self.kind() {
             Kind::Number(_) | Kind::Var(_) | Kind::Names(_) => return self.clone(),
+            Kind::Form(_, children) if children.is_empty() => return self.clone(),
+            Kind::Form(form, children) => {
+                Kind::Form(form.clone(), children.iter().map(change).collect())
+            }
             Kind::Neg(inner) => Kind::Neg(change(inner)),
             Kind::Binary(operator, left, right) => {
                 Kind::Binary(*operator, change(left), change(right))

@@ -57,7 +57,8 @@ impl Region {
                 Err(Rejection::NoRuleFor(builtin.name().into()))
             }
             Kind::Call(Builtin::OfLaws(_) | Builtin::Information | Builtin::Generic(_), _)
-            | Kind::Names(_) => Err(Rejection::NotATerm(expr.clone())),
+            | Kind::Names(_)
+            | Kind::Form(..) => Err(Rejection::NotATerm(expr.clone())),
         }
     }
 
@@ -243,6 +244,10 @@ impl Region {
 /// An expression that a certificate could not hold is refused in a step too.
 pub(crate) fn ensure_well_formed(expr: &Expr) -> Result<(), Rejection> {
     ensure(expr.reads_back(), Rejection::TermTooLarge)?;
+    ensure(
+        !expr.setting().is_declared(),
+        Rejection::NotATerm(expr.clone()),
+    )?;
     let mut calls = expr.descendants().filter_map(Expr::as_call);
     calls
         .try_for_each(|(builtin, arguments)| check_call(builtin, arguments))

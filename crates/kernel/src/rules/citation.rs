@@ -46,6 +46,13 @@ pub(super) fn whole_variables(goal: &Goal) -> Result<Vec<&Name>, Rejection> {
     Ok(whole.filter(is_positive).collect())
 }
 
+/// The rules are for the short forms. None may take a binder or a declared table for a quantity
+/// that it knows.
+pub(crate) fn ensure_no_binders(statement: &Parsed) -> Result<(), Rejection> {
+    let no_rule = Rejection::NoRuleFor("declarations and binders".into());
+    ensure(!statement.setting().is_declared(), no_rule)
+}
+
 impl Citation {
     /// The values are in the variables of `goal`, which is a statement.
     pub(super) fn instance(&self, goal: &Goal) -> Result<Cited, Rejection> {
@@ -57,6 +64,7 @@ impl Citation {
         lemma
             .check()
             .map_err(|(_, cause)| Rejection::IllFormed(cause))?;
+        ensure_no_binders(lemma)?;
         lemma.expressions().try_for_each(ensure_well_formed)?;
         let Claim::Compare(claim) = &lemma.claim else {
             return Err(Rejection::LemmaNotAComparison);

@@ -79,6 +79,7 @@ pub(super) fn expand(
         | Kind::Number(_)
         | Kind::Var(_)
         | Kind::Names(_)
+        | Kind::Form(..)
         | Kind::Neg(_)
         | Kind::Binary(..) => {}
     }

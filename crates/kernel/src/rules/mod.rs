@@ -37,3 +37,4 @@ use crate::goal::Goal;
 use crate::rejection::Rejection;
 
 type Subgoals = Result<Vec<Goal>, Rejection>;
+pub(crate) use citation::ensure_no_binders;

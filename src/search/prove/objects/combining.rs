@@ -138,9 +138,7 @@ fn is_plainly_false(goal: &Goal) -> bool {
         Comparison::new(oriented(fact).written(), relation, Expr::integer(0))
     });
     let given = Vec::from_iter(given.iter().cloned().chain(assumed));
-    let domain = Domain {
-        ranges: goal.region.ranges().clone().into_iter().collect(),
-    };
+    let domain = Domain::of_reals(goal.region.ranges().clone().into_iter().collect());
 
     Evaluator::new(claim, &given, &domain).is_ok_and(|evaluator| {
         let mut refuter = Refuter::new(&evaluator, Vec::new(), 0);

@@ -124,7 +124,7 @@ impl Object {
             Object::Net | Object::Trajectory => GROWING,
             Object::Problem => PROBLEM,
             // The statement says what these consist of, and each has a rule of its own.
-            Object::Several | Object::Variables | Object::Langevin => &[],
+            Object::Several | Object::Variables | Object::Langevin | Object::Declared => &[],
         }
     }
 
@@ -145,7 +145,8 @@ impl Object {
             | Object::Problem
             | Object::Langevin
             | Object::Several
-            | Object::Variables => None,
+            | Object::Variables
+            | Object::Declared => None,
         }
     }
 

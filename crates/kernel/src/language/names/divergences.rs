@@ -47,37 +47,22 @@ pub enum Divergence {
     Custom,
 }
 
-struct DivergenceRow(
-    Divergence,
-    &'static str,
-    RangeInclusive<usize>,
-    &'static str,
-);
+struct DivergenceRow(Divergence, &'static str, RangeInclusive<usize>);
 
-/// Each divergence with its name, its number of arguments, and its generator, in which `t` is the
-/// argument.
-const TABLE: &[DivergenceRow] = {
-    use Divergence::{
-        Alpha, Chi2, Custom, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv,
-    };
-    &[
-        DivergenceRow(Tv, "TV", 0..=0, "abs(x-1)/2"),
-        DivergenceRow(Kl, "KL", 0..=0, "x*log(x)-x+1"),
-        DivergenceRow(ReverseKl, "RKL", 0..=0, "x-1-log(x)"),
-        DivergenceRow(Chi2, "CHI2", 0..=0, "(x-1)^2"),
-        DivergenceRow(Hellinger, "H2", 0..=0, "(sqrt(x)-1)^2"),
-        DivergenceRow(LeCam, "LC", 0..=0, "(x-1)^2/(4*(x+1))"),
-        DivergenceRow(
-            JensenShannon,
-            "JS",
-            0..=1,
-            "t*x*log(x)-(t*x+1-t)*log(t*x+1-t)",
-        ),
-        DivergenceRow(Alpha, "ALPHA", 1..=1, "(x^t-t*x+t-1)/(t*(t-1))"),
-        DivergenceRow(HockeyStick, "EGAMMA", 1..=1, "max(x-t,0)"),
-        DivergenceRow(Custom, "DF", 1..=1, "t"),
-    ]
-};
+/// Each divergence that the rules know, with its name and its number of arguments. The prelude has
+/// its generator.
+const TABLE: &[DivergenceRow] = &[
+    DivergenceRow(Divergence::Tv, "TV", 0..=0),
+    DivergenceRow(Divergence::Kl, "KL", 0..=0),
+    DivergenceRow(Divergence::ReverseKl, "RKL", 0..=0),
+    DivergenceRow(Divergence::Chi2, "CHI2", 0..=0),
+    DivergenceRow(Divergence::Hellinger, "H2", 0..=0),
+    DivergenceRow(Divergence::LeCam, "LC", 0..=0),
+    DivergenceRow(Divergence::JensenShannon, "JS", 0..=1),
+    DivergenceRow(Divergence::Alpha, "ALPHA", 1..=1),
+    DivergenceRow(Divergence::HockeyStick, "EGAMMA", 1..=1),
+    DivergenceRow(Divergence::Custom, "DF", 1..=1),
+];
 
 impl Divergence {
     pub fn all() -> impl Iterator<Item = Divergence> {
@@ -102,10 +87,6 @@ impl Divergence {
     /// As for a `Function`: a name that is added after `DF` is hidden by the user's own.
     pub(crate) fn is_reserved(self) -> bool {
         self as usize <= Divergence::Custom as usize
-    }
-
-    pub(crate) fn written_generator(self) -> &'static str {
-        self.row().3
     }
 
     /// The values of the argument for which the generator is convex, if not all are.

@@ -1,6 +1,6 @@
 //! The objects that a claim can range over, and the quantities of each.
 //!
-//! `evaluate/objects/` has their values.
+//! The prelude defines each of them.
 
 use std::fmt;
 
@@ -22,10 +22,12 @@ pub enum Object {
     Variables,
     /// A learning problem whose hypothesis is a function of the iterates of noisy gradient descent.
     Langevin,
+    /// Declared alphabets and tables, or whatever else a binder or a condition is about.
+    Declared,
 }
 
 impl Object {
-    pub const ALL: [Object; 8] = [
+    pub const ALL: [Object; 9] = [
         Object::Laws,
         Object::Net,
         Object::Function,
@@ -34,6 +36,7 @@ impl Object {
         Object::Langevin,
         Object::Several,
         Object::Variables,
+        Object::Declared,
     ];
 
     pub fn noun(self) -> &'static str {
@@ -46,6 +49,7 @@ impl Object {
             Object::Langevin => "a run of SGLD",
             Object::Several => "several laws",
             Object::Variables => "random variables",
+            Object::Declared => "declared tables",
         }
     }
 
@@ -53,7 +57,11 @@ impl Object {
     pub fn has_pair(self) -> bool {
         match self {
             Object::Laws | Object::Net | Object::Function | Object::Several => true,
-            Object::Trajectory | Object::Problem | Object::Langevin | Object::Variables => false,
+            Object::Trajectory
+            | Object::Problem
+            | Object::Langevin
+            | Object::Variables
+            | Object::Declared => false,
         }
     }
 
@@ -89,7 +97,7 @@ pub enum Sign {
     Positive,
 }
 
-/// The names that belong to an object. `docs/language.md` says what each one means.
+/// The names that belong to an object. The prelude says what each one means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quantity {
     Families,

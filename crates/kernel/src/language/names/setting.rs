@@ -11,6 +11,8 @@ impl Setting {
     pub const REALS: Setting = Setting(0);
     /// One pair of laws, and nothing else.
     pub const PAIR: Setting = Setting::of(Object::Laws);
+    /// Declared tables, binders or conditions.
+    pub const DECLARED: Setting = Setting::of(Object::Declared);
     pub const EVERYTHING: Setting = Setting(u32::MAX);
 
     pub const fn of(object: Object) -> Setting {
@@ -27,6 +29,10 @@ impl Setting {
 
     pub fn has(self, object: Object) -> bool {
         Setting::of(object).is_within(self)
+    }
+
+    pub fn is_declared(self) -> bool {
+        self.has(Object::Declared)
     }
 
     pub fn is_real(self) -> bool {

@@ -1,37 +1,45 @@
 //! The strict grammar of the plain form. It is the only reader that a verdict trusts.
 //!
 //! ```text
-//! claim      = ("convex" | "condition34") "(" sum ")" | comparison {relation sum}
-//! hypothesis = "condition34" "(" name ")" | comparison
+//! claim      = ("convex" | "condition34") "(" sum ")" | operand
+//! hypothesis = "condition34" "(" name ")" | operand
 //! comparison = sum relation sum
 //! relation   = "<=" | ">=" | "==" | "<" | ">"
 //! definition = name ["(" name {"," name} ")"] "=" sum
 //! sum        = product {("+" | "-") product}
 //! product    = signed {("*" | "/") signed}
-//! signed     = "-" signed | primary ["^" signed]
+//! signed     = "-" signed | applied ["^" signed]
 //! generic    = ["conjugate" "("] name [")"] "(" sum ")" | "recession" "(" name ")"
-//! primary    = number | "(" sum ")" | measure | generic | name ["(" sum {"," sum} ")"] [laws]
+//! primary    = number | "(" sum ")" | binder | measure | generic
+//!            | name ["(" sum {"," sum} ")"] [laws]
 //! laws       = "(" sum ("||" | ",") sum ")"
 //! measure    = ("H" "(" names | "I" ["(" sum ")"] "(" names ";" names) ["|" names] ")"
 //! ```
 //!
-//! A name without arguments is the first of these that exists: a generator's `x`, a parameter, a
-//! variable, an abbreviation, a built-in name. With arguments it is one of the last two.
+//! `binders.rs` has the other productions. A name without arguments is the first of these that
+//! exists: a generator's `x`, a bound name, a parameter, a declared name, an abbreviation, a
+//! built-in name. With arguments it is no real variable.
+
+mod binders;
 
 use pinsker_error::SyntaxError;
 
-use super::claim::{CLAIM_WORDS, Claim, Comparison, MAX_LINKS, Relation};
-use super::definitions::{Definition, parameter};
-use super::domain::check_variable_name;
-use super::generic::is_generator_name;
-use super::information::Measure;
-use super::laws::LawTerm;
-use super::literal::{MAX_LITERAL_BITS, literal_length, parse_decimal};
-use super::names::builtin::Builtin;
-use super::names::divergences::{GENERATOR_VARIABLE, Generic};
-use super::names::operations::{Family, OfLaws, is_channel_name, is_law_name, is_random_variable};
-use super::scopes::{check_call, check_generator};
-use super::tree::{Expr, Kind, MAX_HEIGHT, Name, Operator};
+use crate::language::claim::{CLAIM_WORDS, Claim, Comparison};
+use crate::language::definitions::{Definition, parameter};
+use crate::language::domain::{Domain, check_variable_name};
+use crate::language::generic::is_generator_name;
+use crate::language::information::Measure;
+use crate::language::laws::LawTerm;
+use crate::language::literal::{MAX_LITERAL_BITS, literal_length, parse_decimal};
+use crate::language::names::builtin::Builtin;
+use crate::language::names::divergences::{GENERATOR_VARIABLE, Generic};
+use crate::language::names::forms::Relation;
+use crate::language::names::operations::{
+    Family, OfLaws, is_channel_name, is_law_name, is_random_variable,
+};
+use crate::language::renaming::BoundNames;
+use crate::language::scopes::{check_call, check_generator};
+use crate::language::tree::{Expr, Kind, MAX_HEIGHT, Name, Operator};
 
 type PlainParse<T> = Result<T, SyntaxError>;
 
@@ -40,6 +48,8 @@ type PlainParse<T> = Result<T, SyntaxError>;
 pub struct Grammar {
     /// `None` lets every name that is not reserved be a variable.
     variables: Option<Vec<Name>>,
+    /// The tables and letters.
+    declared: Vec<Name>,
     definitions: Vec<Definition>,
     /// Whether `P` is a law, and the `X` in `H(X)` a random variable, whatever else they may be.
     prefers_laws: bool,
@@ -51,6 +61,7 @@ impl Grammar {
     /// The grammar for the terms in a proof, whose variables the kernel looks up in each goal.
     pub const OPEN: Grammar = Grammar {
         variables: None,
+        declared: Vec::new(),
         definitions: Vec::new(),
         prefers_laws: false,
         generator: None,
@@ -59,6 +70,7 @@ impl Grammar {
     /// The grammar for the laws and the information measures in a proof.
     pub const OF_LAWS: Grammar = Grammar {
         variables: None,
+        declared: Vec::new(),
         definitions: Vec::new(),
         prefers_laws: true,
         generator: None,
@@ -67,10 +79,21 @@ impl Grammar {
     pub fn new(variables: impl IntoIterator<Item = Name>) -> Grammar {
         Grammar {
             variables: Some(variables.into_iter().collect()),
+            declared: Vec::new(),
             definitions: Vec::new(),
             prefers_laws: false,
             generator: None,
         }
+    }
+
+    pub fn of(domain: &Domain) -> Grammar {
+        Grammar::new(domain.names()).with_declared(domain.declared_names())
+    }
+
+    #[must_use]
+    pub fn with_declared(self, names: impl IntoIterator<Item = Name>) -> Grammar {
+        let declared = names.into_iter().collect();
+        Grammar { declared, ..self }
     }
 
     #[must_use]
@@ -111,6 +134,7 @@ impl Grammar {
             text,
             rest: text,
             parameters: Vec::new(),
+            bound: BoundNames::default(),
             in_generator: false,
             depth: 0,
             bits: 0,
@@ -129,6 +153,19 @@ impl Grammar {
             None if self.prefers_laws && is_law_name(name) => false,
             None => check_variable_name(name).is_ok(),
         }
+    }
+
+    /// The terms of a proof have no binders.
+    fn has_binders(&self) -> bool {
+        self.variables.is_some()
+    }
+
+    fn is_table_or_letter(&self, name: &str) -> bool {
+        self.declared.iter().any(|declared| **declared == *name)
+    }
+
+    fn is_declared(&self, name: &str) -> bool {
+        self.is_variable(name) || self.is_table_or_letter(name) || self.is_generator(name)
     }
 
     fn is_generator(&self, name: &str) -> bool {
@@ -150,6 +187,7 @@ struct Reader<'a> {
     rest: &'a str,
     /// The parameters of the definition that is being read.
     parameters: Vec<Name>,
+    bound: BoundNames,
     in_generator: bool,
     depth: usize,
     /// The length in bits of the numbers so far.
@@ -246,7 +284,10 @@ impl<'a> Reader<'a> {
             ));
         }
         self.rest = self.text;
-        self.comparison()
+        match &self.links()?[..] {
+            [only] => Ok(only.clone()),
+            _ => Err(self.error("expected one comparison")),
+        }
     }
 
     fn generator_in_brackets(&mut self) -> PlainParse<Name> {
@@ -272,21 +313,14 @@ impl<'a> Reader<'a> {
     }
 
     fn links(&mut self) -> PlainParse<Vec<Comparison>> {
-        let mut links = vec![self.comparison()?];
-        while links.len() < MAX_LINKS
-            && let Some(relation) = self.relation()
-        {
-            let left = links[links.len() - 1].right.clone();
-            links.push(Comparison::new(left, relation, self.sum()?));
-        }
-        Ok(links)
+        let condition = self.operand()?;
+        Comparison::links_of(&condition).map_err(|cause| self.error(cause))
     }
 
     fn definition(&mut self) -> PlainParse<Definition> {
         let name = self.new_name()?;
-        let is_taken = self.grammar.is_variable(&name)
-            || self.grammar.is_generator(&name)
-            || self.grammar.abbreviation(&name).is_some();
+        let is_taken =
+            self.grammar.is_declared(&name) || self.grammar.abbreviation(&name).is_some();
         if is_taken || Builtin::reserved(&name).is_some() || CLAIM_WORDS.contains(&&*name) {
             return Err(self.error(format!("`{name}` already has a meaning")));
         }
@@ -352,7 +386,7 @@ impl<'a> Reader<'a> {
         let expr = if self.eat("-") {
             -self.signed()?
         } else {
-            let base = self.primary()?;
+            let base = self.applied()?;
             if self.eat("^") {
                 // So -x^2 is -(x^2), and x^y^z is x^(y^z).
                 base.pow(self.signed()?)
@@ -388,24 +422,41 @@ impl<'a> Reader<'a> {
 
     /// Reads what starts with `name`, trying its meanings in their order of precedence.
     fn named(&mut self, name: &str) -> PlainParse<Expr> {
-        if !self.rest.trim_start().starts_with('(') {
-            if self.in_generator && name == GENERATOR_VARIABLE {
-                return Ok(Expr::var(name));
-            }
-            if let Some(index) = self
-                .parameters
-                .iter()
-                .position(|parameter| **parameter == *name)
-            {
-                return Ok(Expr::var(&parameter(index)));
-            }
-            if self.grammar.is_variable(name) {
-                return Ok(Expr::var(name));
-            }
+        let is_called = self.rest.trim_start().starts_with('(');
+        if self.in_generator && !is_called && name == GENERATOR_VARIABLE {
+            return Ok(Expr::var(name));
+        }
+        if self.grammar.has_binders()
+            && let Some(binder) = self.binder(name)?
+        {
+            return Ok(binder);
+        }
+        if let Some(bound) = self.bound.get(name) {
+            return Ok(Expr::named(bound));
+        }
+
+        // A parameter may be spelt like a function, and a bracket then means the function.
+        let is_function =
+            Builtin::named(name).is_some() || self.grammar.abbreviation(name).is_some();
+        let position = self
+            .parameters
+            .iter()
+            .position(|parameter| **parameter == *name);
+        if let Some(index) = position.filter(|_| !(is_called && is_function)) {
+            return Ok(Expr::var(&parameter(index)));
+        }
+        if self.grammar.is_table_or_letter(name) {
+            return Ok(Expr::named(name));
+        }
+        if !is_called && self.grammar.is_variable(name) {
+            return Ok(Expr::var(name));
         }
 
         if let Some(definition) = self.grammar.abbreviation(name) {
-            let arguments = self.list(Reader::sum)?;
+            let arguments = match definition.parameters.is_empty() {
+                true => Vec::new(),
+                false => self.list(Reader::operand)?,
+            };
             return definition
                 .apply(arguments)
                 .map_err(|cause| self.error(cause));
@@ -462,6 +513,7 @@ impl<'a> Reader<'a> {
             "H" => (OfLaws::Entropy, Vec::new()),
             _ if is_channel_name(name) => (OfLaws::Through, vec![Expr::names([name.into()])]),
             _ if let Some(family) = Family::named(name) => (OfLaws::Family(family), Vec::new()),
+            _ if let Some(expr) = self.of_prelude(name)? => return Ok(expr),
             _ => return Err(self.error(format!("unknown name `{name}`"))),
         };
         let arguments = self.arguments()?;
@@ -487,6 +539,8 @@ impl<'a> Reader<'a> {
         while names.is_empty() || self.eat(",") {
             let name = self.name().unwrap_or_default();
             let is_taken = (self.grammar.is_variable(name) && !self.grammar.prefers_laws)
+                || self.grammar.is_table_or_letter(name)
+                || self.bound.get(name).is_some()
                 || self.grammar.abbreviation(name).is_some()
                 || self.parameters.iter().any(|parameter| **parameter == *name);
             if is_taken || !is_random_variable(name) {

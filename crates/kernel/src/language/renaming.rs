@@ -1,0 +1,116 @@
+//! Bound names in syntax trees: how they are chosen, and changed so that they capture nothing.
+
+use std::collections::BTreeSet;
+
+use super::names::forms::Form;
+use super::tree::{Expr, Kind, Name};
+
+/// The names that the binders around a place have bound, the innermost last. Each is kept as it was
+/// typed, and as it stands in the tree.
+#[derive(Clone, Debug, Default)]
+pub struct BoundNames(Vec<[Name; 2]>);
+
+/// The first of `x`, `x_1`, `x_2` and so on that is not taken.
+fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> Name {
+    let numbered = (1..).map(|number| format!("{stem}_{number}"));
+    let mut names = [stem.to_owned()].into_iter().chain(numbered);
+    let name = names.find(|name| !is_taken(name));
+    name.expect("there is no end to the names").into()
+}
+
+impl BoundNames {
+    /// Binds a name, and returns the one that stands for it in the tree. That is never a declared
+    /// name, which the body of an abbreviation may mention.
+    pub fn bind(&mut self, typed: &str, is_declared: impl Fn(&str) -> bool) -> Name {
+        let stands_for_another = |name: &str| {
+            let mut bound = self.0.iter();
+            bound.any(|[other, chosen]| **chosen == *name && **other != *typed)
+        };
+        let name = unused(typed, |name| is_declared(name) || stands_for_another(name));
+        self.0.push([typed.into(), name.clone()]);
+        name
+    }
+
+    pub fn get(&self, typed: &str) -> Option<&Name> {
+        let [_, name] = self.0.iter().rfind(|[other, _]| **other == *typed)?;
+        Some(name)
+    }
+
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Forgets the names that were bound after the first `depth`.
+    pub fn leave(&mut self, depth: usize) {
+        self.0.truncate(depth);
+    }
+}
+
+impl Expr {
+    /// The names of all its variables, letters and tables, whether they are bound or free.
+    fn all_names(&self) -> impl Iterator<Item = Name> {
+        self.descendants().flat_map(|part| match part.kind() {
+            Kind::Var(name) | Kind::Form(Form::Named(name), _) => vec![name.clone()],
+            Kind::Form(form, _) => form.bound_names().to_vec(),
+            _ => Vec::new(),
+        })
+    }
+
+    /// The same expression, with no bound name that one of the `others` has.
+    pub(super) fn bound_apart_from(&self, others: &[Expr]) -> Expr {
+        if !self.setting().is_declared() {
+            return self.clone();
+        }
+
+        let avoided = BTreeSet::from_iter(others.iter().flat_map(Expr::all_names));
+        let mut taken = BTreeSet::from_iter(self.all_names().chain(avoided.iter().cloned()));
+        self.renamed(&mut BoundNames::default(), &mut |name, _| {
+            if !avoided.contains(name) {
+                return name.clone();
+            }
+            let new = unused(name, |candidate| taken.contains(candidate));
+            taken.insert(new.clone());
+            new
+        })
+    }
+
+    /// Whether the two differ at most in their bound names.
+    pub fn is_same_up_to_bound_names(&self, other: &Expr) -> bool {
+        let by_depth = |expr: &Expr| {
+            let mut number = |_: &Name, depth: usize| Name::from(format!("'{depth}"));
+            expr.renamed(&mut BoundNames::default(), &mut number)
+        };
+        by_depth(self) == by_depth(other)
+    }
+
+    /// Changes each bound name to the one that `choose` gives for it and for its depth.
+    fn renamed(
+        &self,
+        bound: &mut BoundNames,
+        choose: &mut dyn FnMut(&Name, usize) -> Name,
+    ) -> Expr {
+        let depth = bound.depth();
+        let expr = self.map_children(|child| child.renamed(bound, choose));
+        let Kind::Form(form, children) = expr.kind() else {
+            return expr;
+        };
+
+        // An item's names stay bound until its binder ends.
+        let mut bind = |name: &Name| {
+            let new = choose(name, bound.depth());
+            bound.0.push([name.clone(), new.clone()]);
+            new
+        };
+        let form = match form {
+            Form::Member(name, set) => Form::Member(bind(name), set.clone()),
+            Form::Drawn(names) => Form::Drawn(names.iter().map(bind).collect()),
+            Form::Named(name) => Form::Named(bound.get(name).unwrap_or(name).clone()),
+            Form::Bind(_) => {
+                bound.leave(depth);
+                return expr;
+            }
+            Form::Apply(_) | Form::Chain(_) => return expr,
+        };
+        Expr::form(form, children.clone())
+    }
+}
