@@ -14,11 +14,11 @@
 //! ```
 
 use pinsker_error::Error;
-use pinsker_evaluate::divergence::{self, Distribution, list};
+use pinsker_evaluate::divergence::{self, Distribution, Generator, list};
 use pinsker_evaluate::interval::{Certified, Number, Real, Value};
-use pinsker_evaluate::{Compiled, channel};
+use pinsker_evaluate::{CompiledGenerator, channel};
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::Expr;
+
 use rug::Rational;
 
 use crate::decide::{At, Options, Verdict, eval, number_of};
@@ -46,8 +46,8 @@ fn at_one_point(
     options.run(|| refined(options, || compute().map(|value| [value.clone(), value])))
 }
 
-/// The generator as a divergence, once it is proved convex with f(1) = 0.
-fn convex(generator: &str, options: &Options) -> Result<(Expr, Compiled), Error> {
+/// The generator, once it is proved convex with f(1) = 0.
+fn convex(generator: &str, options: &Options) -> Result<CompiledGenerator, Error> {
     let divergence = Parser::default().generator(generator)?.as_divergence();
     // The kernel's rule `pair` proves both facts on the way to D >= 0.
     let outcome = crate::decide::decide(&format!("{divergence} >= 0").into(), None, options)?;
@@ -56,7 +56,7 @@ fn convex(generator: &str, options: &Options) -> Result<(Expr, Compiled), Error>
             "it could not be shown that `{generator}` is convex and 0 at 1"
         )));
     }
-    Ok((divergence.clone(), Compiled::new(&divergence, &[])?))
+    CompiledGenerator::new(&divergence)
 }
 
 fn function(values: &str, law: &Distribution) -> Result<Vec<Rational>, Error> {
@@ -74,11 +74,9 @@ fn function(values: &str, law: &Distribution) -> Result<Vec<Rational>, Error> {
 /// The conjugate f*(y), the supremum of xy - f(x) over x > 0, at a rational `y`.
 pub fn conjugate(generator: &str, y: &str, options: &Options) -> Result<Number, Error> {
     options.run(|| {
-        let (_, generator) = convex(generator, options)?;
+        let generator = convex(generator, options)?;
         let y = pinsker_evaluate::files::json_number(&y.into())?;
-        refined(options, || {
-            Ok(divergence::conjugate(&generator.fixed(), &y))
-        })
+        refined(options, || Ok(divergence::conjugate(&generator, &y)))
     })
 }
 
@@ -86,11 +84,9 @@ pub fn conjugate(generator: &str, y: &str, options: &Options) -> Result<Number, 
 /// of Q. With that fix it is the supremum of E_P g - D_f(P‖Q) over every P.
 pub fn cgf(generator: &str, q: &Distribution, g: &str, options: &Options) -> Result<Number, Error> {
     options.run(|| {
-        let (_, generator) = convex(generator, options)?;
+        let generator = convex(generator, options)?;
         let g = function(g, q)?;
-        refined(options, || {
-            Ok(divergence::cgf(&generator.fixed(), q.masses(), &g))
-        })
+        refined(options, || Ok(divergence::cgf(&generator, q.masses(), &g)))
     })
 }
 
@@ -223,10 +219,10 @@ pub fn f_gamma_divergence(
 ) -> Result<Number, Error> {
     let [p, q] = p.align(q)?;
     options.run(|| {
-        let (_, generator) = convex(generator, options)?;
+        let generator = convex(generator, options)?;
         let objective = |g: &[Rational]| {
             // Λ is subtracted, so its upper end gives the lower end here.
-            let [lo, hi] = divergence::cgf(&generator.fixed(), q.masses(), g);
+            let [lo, hi] = divergence::cgf(&generator, q.masses(), g);
             [mean(&p, g) - hi, mean(&p, g) - lo]
         };
         refined(options, || over_class(class, &p, objective))
@@ -252,13 +248,14 @@ pub fn mutual_information(
     }
 
     options.run(|| {
-        let (_, generator) = convex(generator, options)?;
+        let generator = convex(generator, options)?;
         refined(options, || {
             // I_f is the divergence of the joint law from the product of its marginals.
             let input = certified(input.masses());
             let rows: Vec<_> = rows.iter().map(|row| certified(row.masses())).collect();
             let [joint, independent] = channel(&input, &rows);
-            Ok([0, 1].map(|_| generator.divergence(&[], &joint, &independent)))
+            let value = generator.divergence(joint, independent);
+            Ok([value.clone(), value])
         })
     })
 }

@@ -1,13 +1,11 @@
 //! Decides a comparison: from a stored witness, or by both searches.
 
 use pinsker_error::Error;
-use pinsker_evaluate::interval::{Certified, Number, Real};
-use pinsker_evaluate::{
-    Evaluator, Finding, Formula, Instance, Refutation, StoredWitness, Violation,
-};
+use pinsker_evaluate::interval::Number;
+use pinsker_evaluate::{Evaluator, Finding, Refutation, StoredWitness, Violation};
 use pinsker_kernel::Step;
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::{Claim, Parsed, Relation};
+use pinsker_kernel::language::{Claim, Parsed};
 
 use super::decision::Decision;
 use super::lemmas::Lemmas;
@@ -39,7 +37,10 @@ impl Decision<'_> {
                 claim: Claim::Compare(link.clone()),
                 ..self.parsed.clone()
             };
-            let evaluator = Evaluator::of_link(self.parsed, index)?;
+            let evaluator = match stored {
+                Some(witness) => Evaluator::for_witness(self.parsed, index, witness)?,
+                None => Evaluator::of_link(self.parsed, index)?,
+            };
             let decision = Decision {
                 parsed: &parsed,
                 ..*self
@@ -105,7 +106,7 @@ impl Decision<'_> {
                     reason += "; no instance counts, since on two letters a law or a channel \
                                would be beyond the limit of 65,536 entries";
                 }
-                let least_slack = least_slack(&evaluator, &refuter.tally)?;
+                let least_slack = least_slack(&evaluator, &refuter.tally);
                 Ok(Grounds::Open {
                     tally: refuter.tally,
                     least_slack,
@@ -121,10 +122,11 @@ impl Decision<'_> {
         witness: &StoredWitness,
     ) -> Result<Grounds, Error> {
         let read = |witness: &StoredWitness| {
-            let instance = Instance::read(witness, &evaluator.domain, &evaluator.signature);
-            instance.map_err(|error| error.within("the witness"))
+            evaluator
+                .read(witness)
+                .map_err(|error| error.within("the witness"))
         };
-        let violation = match witness.ends(&evaluator.domain) {
+        let violation = match witness.ends(&self.parsed.domain) {
             Some([first, last]) => evaluator
                 .find_between([&read(&first)?, &read(&last)?])
                 .ok()
@@ -160,7 +162,7 @@ impl Decision<'_> {
             .numbers()
             .any(|number| *number.denom() > 1000);
         let is_in_suite = matches!(self.options.limit, Some(Limit::Steps(_)));
-        if evaluator.setting.has_structure() && is_long && !is_in_suite {
+        if self.parsed.setting().has_structure() && is_long && !is_in_suite {
             refuter.plainest(shrunk, 2000, 4 * SHRINKING)
         } else {
             shrunk
@@ -169,20 +171,10 @@ impl Decision<'_> {
 }
 
 /// The difference of the two sides, at the tested instance where an inequality was tightest.
-fn least_slack(evaluator: &Evaluator, tally: &Tally) -> Result<Option<Number>, Error> {
-    let comparison = &evaluator.comparison;
-    let (smaller, larger) = comparison.ordered();
-    let slack = Formula::new(
-        &(larger.clone() - smaller.clone()),
-        &Vec::from_iter(evaluator.domain.names()),
-    )?;
-
-    if comparison.relation == Relation::Equal {
-        return Ok(None);
-    }
-    let Some((_, tightest)) = &tally.tightest else {
-        return Ok(None);
-    };
-    let tightest = tightest.map(Certified::rational);
-    Ok(slack.number(&tightest, 3, || true).ok())
+fn least_slack(evaluator: &Evaluator, tally: &Tally) -> Option<Number> {
+    let (_, tightest) = tally
+        .tightest
+        .as_ref()
+        .filter(|_| !evaluator.is_identity())?;
+    evaluator.slack_at(tightest, 3)
 }

@@ -1,7 +1,5 @@
 //! The value of an expression, to any number of digits.
 
-use std::sync::Arc;
-
 use pinsker_error::Error;
 use pinsker_evaluate::divergence::{Distribution, MergedLetters};
 use pinsker_evaluate::interval::{Certified, Fault, Number, Real, Value, to_rug};
@@ -10,7 +8,7 @@ use pinsker_kernel::Region;
 use pinsker_kernel::exact::{Exhausted, Rat, meter};
 use pinsker_kernel::language::{
     Builtin, Claim, Comparison, Domain, Expr, Law, LawTerm, Object, Parsed, Quantity, Relation,
-    Setting, Signature, check_scopes,
+    Setting, check_scopes,
 };
 use serde_json::Map;
 
@@ -169,12 +167,12 @@ fn value_of(
         return Ok(number.clone());
     }
 
+    let formula = Formula::new(expr, &[])?;
     let instance = if has_instance {
-        Some(instance_of(&parsed, at, point)?)
+        Some(instance_of(&formula, at, point)?)
     } else {
         None
     };
-    let formula = Formula::new(expr, &[])?;
     let go_on = || meter::remaining() > 0;
     let number = match at {
         _ if let Some(instance) = &instance => formula.number(instance, digits, go_on),
@@ -205,11 +203,10 @@ fn value_of(
 
 /// The instance at which an expression in several laws, or in random variables, is evaluated.
 fn instance_of(
-    parsed: &Parsed,
+    formula: &Formula,
     at: At,
     point: Option<&SortedWitness>,
 ) -> Result<Instance<Certified>, Error> {
-    let signature = Arc::new(Signature::of(parsed.expressions()).map_err(Error::new)?);
     let listed = |law: &Distribution| law.masses().iter().map(ToString::to_string).collect();
     let fields = match at {
         At::Pair(p, q) => Map::from_iter([("P".into(), listed(p)), ("Q".into(), listed(q))]),
@@ -217,12 +214,12 @@ fn instance_of(
     };
     let stored = match point {
         Some(point) => point.stored(),
-        None => StoredWitness::new(fields, &parsed.domain),
+        None => StoredWitness::new(fields, &Domain::default()),
     };
 
     let hint = "laws other than P and Q, channels, g and random variables are given as in a \
                 witness, with --at";
-    match Instance::read_parts(&stored, &signature) {
+    match Instance::read_parts(&stored, &formula.layout()?) {
         Ok(instance) => Ok(instance.map(Certified::rational)),
         Err(error) if point.is_some() => Err(error),
         Err(error) => Err(Error::new(format!("{error}; {hint}"))),

@@ -84,7 +84,7 @@ impl<'a, 'b> Rounds<'a, 'b> {
 
     pub fn run(mut self) -> Result<Ending, Error> {
         // A small linear program takes less time than the quick look does.
-        if self.evaluator.setting.has(Object::Variables)
+        if self.decision.parsed.setting().has(Object::Variables)
             && self.may_yet_prove()
             && let Ok(proved) =
                 try_proof_using(self.decision.parsed, self.lemmas, &self.memory, QUICK_LOOK)
@@ -130,7 +130,7 @@ impl<'a, 'b> Rounds<'a, 'b> {
 
     /// A limit in steps is for suites, where a claim that cannot be proved must not take all of it.
     fn is_brief(&self) -> bool {
-        self.evaluator.setting.has_structure()
+        self.decision.parsed.setting().has_structure()
             && matches!(self.decision.options.limit, Some(Limit::Steps(_)))
     }
 

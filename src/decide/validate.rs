@@ -326,7 +326,7 @@ fn undefined_among<'a>(
     let require =
         |argument: &Expr, relation, bound| match decision.side_claim(argument, relation, bound)? {
             SideCondition::Fails(side_evaluator, violation)
-                if side_evaluator.setting == evaluator.setting =>
+                if side_evaluator.layout == evaluator.layout =>
             {
                 confirm(violation.instance())?;
                 Ok::<_, Error>(Some(place(&side_evaluator, &violation)))
@@ -334,7 +334,7 @@ fn undefined_among<'a>(
             SideCondition::Fails(..) | SideCondition::Open | SideCondition::Holds => Ok(None),
         };
 
-    let reals = evaluator.setting.is_real();
+    let reals = decision.parsed.setting().is_real();
     for expr in all.iter().take(200) {
         if expr.free_variables().is_empty() && expr.setting().is_real() {
             continue;

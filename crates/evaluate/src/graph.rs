@@ -14,7 +14,7 @@ pub struct Graph {
 impl Graph {
     /// The number of rows in a node's table: one for each value of its parents, the first most
     /// significant.
-    pub fn rows(&self, node: usize) -> usize {
+    pub fn parent_states(&self, node: usize) -> usize {
         self.parents[node]
             .iter()
             .map(|&parent| self.sizes[parent])
@@ -24,7 +24,7 @@ impl Graph {
     /// The length of each row of all the tables of one law, in order.
     pub fn row_sizes(&self) -> impl Iterator<Item = usize> {
         (0..self.sizes.len())
-            .flat_map(|node| std::iter::repeat_n(self.sizes[node], self.rows(node)))
+            .flat_map(|node| std::iter::repeat_n(self.sizes[node], self.parent_states(node)))
     }
 
     /// Each graph with one node or one edge less, and the rows of the tables that it keeps: those
@@ -47,14 +47,14 @@ impl Graph {
                         .map(|&p| self.sizes[p])
                         .product::<usize>()
                 });
-                let kept = (0..self.rows(node)).filter(|row| {
+                let kept = (0..self.parent_states(node)).filter(|row| {
                     stride.is_none_or(|stride| row / stride % self.sizes[parent] == value)
                 });
                 rows.extend(
                     kept.filter(|_| only_child.is_some() || node != parent)
                         .map(|row| first_row + row),
                 );
-                first_row += self.rows(node);
+                first_row += self.parent_states(node);
                 place.map(|place| graph.parents[node].remove(place));
             }
 
@@ -106,7 +106,7 @@ impl Graph {
         // select.
         for node in 0..self.sizes.len() {
             let table;
-            (table, rows) = rows.split_at(self.rows(node));
+            (table, rows) = rows.split_at(self.parent_states(node));
             let row = |state| &table[self.project(state, node, self.parents[node].iter().copied())];
             joint = joint
                 .iter()

@@ -13,44 +13,47 @@
 
 pub mod divergence;
 mod evaluator;
+mod expansions;
 mod fault;
 pub mod files;
 mod formula;
 mod generator;
 pub mod gmp;
 mod graph;
-mod information;
-mod instance;
+
 pub mod interval;
-mod laws;
+
 mod learning;
 mod member;
-mod objects;
+
 mod problem;
 pub mod processor;
+mod program;
 mod quick;
 mod refutation;
-mod renyi;
-mod scope;
+mod row;
+
 pub mod specimens;
 mod stored;
 mod symmetric;
+mod tables;
 mod witness;
 
 pub use evaluator::{Evaluator, Finding, TIE_WIDTH, Violation};
+pub use expansions::{ProblemShape, Structure, VariablesShape};
 pub use fault::LocatedFault;
 pub use formula::{Formula, constant_value};
-pub use generator::formula_of;
+pub use generator::{CompiledGenerator, formula_of};
 pub use graph::Graph;
-pub use instance::Instance;
+
 pub use learning::{Learning, channel, dot, mixture};
 pub use member::{FamilyMember, smooth_at_x};
-pub use objects::{PairShape, ProblemShape, SeveralShape, Shape, VariablesShape};
+
 pub use problem::{Problem, WITNESS_KEYS};
+pub use program::Arithmetic;
 pub use quick::quick_value;
 pub use refutation::Refutation;
+pub use row::{Row, RowKind, Span};
 pub use stored::StoredWitness;
+pub use tables::{Instance, Layout, Shape};
 pub use witness::Witness;
-
-/// A divergence's generator, ready to be evaluated.
-pub type Compiled = generator::CompiledGenerator<Formula>;

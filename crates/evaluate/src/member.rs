@@ -13,9 +13,9 @@ use rug::Rational;
 
 use crate::evaluator::{Evaluator, Finding, Violation};
 use crate::generator::formula_of;
-use crate::instance::Instance;
 use crate::interval::{from_rug, to_rug};
 use crate::refutation::Refutation;
+use crate::tables::Instance;
 use crate::witness::Witness;
 
 /// A generator with a value for each parameter, and the tests that may refute a claim about it.

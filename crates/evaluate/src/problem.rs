@@ -239,7 +239,7 @@ impl Problem {
         &self.loss
     }
 
-    /// The sizes [n, |Z|, |W|], whether the algorithm is ERM, and the vectors in the order of
+    /// The sizes [n, |Z|, |W|], whether the algorithm is ERM, and the rows in the order of
     /// `ProblemShape`. `None` for the Gibbs algorithm.
     pub(super) fn into_laws(self) -> Option<([usize; 3], bool, NumberRows<Rational>)> {
         let prior = self.prior_or_uniform();
@@ -250,19 +250,13 @@ impl Problem {
         };
         let sizes = [self.n, self.train.len(), self.loss.len()];
 
-        // An entry l of the loss is stored as the law (l, 1 - l), so that every part is a law.
-        let entries = self
-            .loss
-            .concat()
-            .into_iter()
-            .map(|loss| vec![loss.clone(), 1u8 - loss]);
         Some((
             sizes,
             is_erm,
             [self.train, self.test, prior]
                 .into_iter()
                 .chain(rows)
-                .chain(entries)
+                .chain(self.loss)
                 .collect(),
         ))
     }

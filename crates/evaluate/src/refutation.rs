@@ -6,9 +6,9 @@ use pinsker_kernel::language::Parsed;
 use rug::Rational;
 
 use crate::evaluator::{Evaluator, Violation};
-use crate::instance::Instance;
 use crate::interval::Number;
 use crate::specimens::Specimen;
+use crate::tables::Instance;
 use crate::witness::Witness;
 
 /// A certified counterexample. Only this crate can make one: from a [`Violation`] here, and for
@@ -26,14 +26,22 @@ impl Refutation {
     /// `evaluator` found the violation, and gives the two sides at it to this many `digits`.
     pub fn new(evaluator: &Evaluator, violation: &Violation, digits: usize) -> Refutation {
         let statement = violation.statement().clone();
-        let witness = |instance: &Instance<Rational>| instance.witness(&statement.domain);
+        let witness = |instance: &Instance<Rational>| instance.witness(violation.domain());
         let other_end = violation.other_end().map(witness);
         let crossing = "the equation holds somewhere between these, and the claim fails all the way; \
                         its sides are those at the first";
         let link = (statement.claim.links().len() > 1)
             .then(|| format!("the link {} fails", evaluator.comparison));
+        let opened = evaluator.opened().join(", ");
+        let point = format!("at the witness's {opened}, where these are its sides");
+        let place = match link {
+            _ if opened.is_empty() => link,
+            Some(link) => Some(format!("{link} {point}")),
+            None => Some(format!("the claim fails {point}")),
+        };
+
         Refutation {
-            reason: other_end.is_some().then(|| crossing.into()).or(link),
+            reason: other_end.is_some().then(|| crossing.into()).or(place),
             witness: witness(violation.instance()).up_to(other_end),
             sides: evaluator
                 .has_found(violation)

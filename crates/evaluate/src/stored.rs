@@ -1,7 +1,7 @@
 //! A witness as a claim file stores it, before it is known what it must be a witness of.
 
 use pinsker_error::Error;
-use pinsker_kernel::language::Domain;
+use pinsker_kernel::language::{Domain, Name};
 use rug::Rational;
 use serde_json::{Map, Value as Json};
 
@@ -51,6 +51,16 @@ impl StoredWitness {
             variables,
             parts: others.into_iter().map(under_usual_key).collect(),
         }
+    }
+
+    /// The witness as one of this domain, without the parts that are `ignored`.
+    pub(super) fn under(&self, domain: &Domain, ignored: &[Name]) -> StoredWitness {
+        let mut fields = Map::from_iter(
+            self.keys()
+                .zip(self.variables.values().chain(self.parts.values()).cloned()),
+        );
+        fields.retain(|key, _| !ignored.iter().any(|name| **name == **key));
+        StoredWitness::new(fields, domain)
     }
 
     /// The two ends, if the witness is a segment.

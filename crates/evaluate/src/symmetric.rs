@@ -45,7 +45,7 @@ fn total(numbers: &[Certified]) -> Certified {
 pub fn exact_erm<N: Real>(
     n: usize,
     [train, test, prior]: [&[N]; 3],
-    loss: &NumberRows<N>,
+    loss: &[Vec<N>],
 ) -> Option<Learning<N>> {
     fn exact<N: Real>(row: &[N]) -> Option<Vec<Rational>> {
         row.iter().map(|number| number.exact().cloned()).collect()
@@ -68,7 +68,7 @@ pub fn exact_erm<N: Real>(
         train: train.to_vec(),
         test: test.to_vec(),
         prior: prior.to_vec(),
-        loss: loss.clone(),
+        loss: loss.to_vec(),
         output: row(&found.output)?,
         posteriors: vec![table(&found.posteriors[0])?],
         algorithm: found.algorithm.as_deref().and_then(table),

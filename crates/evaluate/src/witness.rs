@@ -4,17 +4,19 @@ use std::fmt;
 use std::sync::Arc;
 
 use pinsker_error::Error;
-use pinsker_kernel::language::{Domain, Law, Name, Signature, is_law_name};
+use pinsker_kernel::language::{Domain, Law, Name};
 use rug::Rational;
 use serde_json::{Map, Value as Json};
 
 use crate::divergence::Distribution;
-use crate::instance::Instance;
+use crate::expansions::Structure;
 use crate::interval::{Fraction, to_fraction};
-use crate::objects::Shape;
+
 use crate::problem::Problem;
+use crate::row::RowKind;
 use crate::specimens::Specimen;
 use crate::stored::{BETWEEN, StoredWitness, key_of};
+use crate::tables::{Instance, Layout};
 
 /// The exact point at which a claim is false: its variables, and its distributions, net or problem.
 ///
@@ -41,11 +43,11 @@ impl Instance<Rational> {
         Witness::new(domain.names().collect(), self.clone(), domain.ranges.len())
     }
 
-    /// Reads a stored witness, which must be a point of the setting and of the domain.
+    /// Reads a stored witness, which must be a point of the domain, with the tables of the layout.
     pub fn read(
         stored: &StoredWitness,
         domain: &Domain,
-        signature: &Arc<Signature>,
+        layout: &Arc<Layout>,
     ) -> Result<Instance<Rational>, Error> {
         let variables = domain
             .names()
@@ -53,7 +55,7 @@ impl Instance<Rational> {
             .collect::<Result<_, _>>()?;
         let instance = Instance {
             variables,
-            ..Instance::read_parts(stored, signature)?
+            ..Instance::read_parts(stored, layout)?
         };
 
         let expected = instance.witness(domain).fields();
@@ -65,28 +67,6 @@ impl Instance<Rational> {
 
         instance
             .is_in(domain)
-            .then_some(instance)
-            .ok_or_else(|| Error::new("it is outside the domain"))
-    }
-
-    /// The object alone, without variables. What else is stored is passed over.
-    pub fn read_parts(
-        stored: &StoredWitness,
-        signature: &Arc<Signature>,
-    ) -> Result<Instance<Rational>, Error> {
-        let (shape, laws) = Shape::read(signature, stored)?;
-        if !laws.iter().map(Vec::len).eq(shape.law_sizes()) {
-            return Err(Error::new(
-                "its distributions do not have the lengths that it calls for",
-            ));
-        }
-        let instance = Instance {
-            variables: Vec::new(),
-            shape,
-            laws,
-        };
-        instance
-            .is_of(signature)
             .then_some(instance)
             .ok_or_else(|| Error::new("it is outside the domain"))
     }
@@ -174,7 +154,7 @@ impl Witness {
     }
 
     fn parts(&self) -> Vec<(&str, Json)> {
-        self.instance.shape.parts(&self.instance.laws)
+        self.instance.parts()
     }
 
     /// The variables and then the parts, as they are written.
@@ -206,7 +186,7 @@ impl Witness {
 
     #[doc(hidden)]
     pub fn is_empty(&self) -> bool {
-        self.instance.numbers().next().is_none() && self.generator.is_none()
+        self.own_fields().is_empty() && self.generator.is_none()
     }
 
     /// The value of a real variable, as the text of a fraction.
@@ -232,15 +212,12 @@ impl Witness {
         self.named_law(if law == Law::P { "P" } else { "Q" })
     }
 
-    /// A law by its name in the claim, such as `R` or `Q2`.
+    /// A law by its name in the claim, such as `R` or `mu`. One on several alphabets has its masses
+    /// in one list, with the first alphabet the most significant.
     pub fn named_law(&self, name: &str) -> Option<Distribution> {
-        let has_names = matches!(
-            self.instance.shape,
-            Shape::Pair(_) | Shape::Function(_) | Shape::Several(_)
-        );
-        // In these shapes the named laws come first, each with one vector.
-        let place = self.parts().iter().position(|(key, _)| *key == name)?;
-        let masses = (has_names && is_law_name(name)).then(|| &self.instance.laws[place])?;
+        let place = self.instance.shape.rows_of(name)?.start;
+        let is_law = self.instance.shape.rows()[place].kind == RowKind::Law;
+        let masses = is_law.then(|| &self.instance.rows[place])?;
         Distribution::from_fractions(masses.iter().map(to_fraction)).ok()
     }
 
@@ -254,7 +231,9 @@ impl Witness {
     }
 
     fn problem_parts(&self) -> Option<Vec<(&str, Json)>> {
-        matches!(self.instance.shape, Shape::Problem(_)).then(|| self.parts())
+        let shape = &self.instance.shape;
+        let is_alone = shape.layout().names().next().is_none();
+        (is_alone && matches!(shape.structure(), Some(Structure::Problem(_)))).then(|| self.parts())
     }
 
     /// The witness as a JSON object, with its rationals as strings.

@@ -69,7 +69,11 @@ impl ConstantSearch<'_> {
         let mut ranges = vec![(self.name.clone(), range.clone())];
 
         let mut enclosed = |quantity: &Expr| {
-            let formula = Formula::new(quantity, &[]).ok()?;
+            let tables = Domain {
+                ranges: Vec::new(),
+                ..(*self.evaluator.domain).clone()
+            };
+            let formula = Formula::under(quantity, &tables).ok()?;
             Some(match with_precision(128, || formula.at(&exact)).ok()? {
                 Value::Finite(Certified::Exact(value)) => Expr::rational(&from_rug(&value)),
                 Value::Finite(Certified::Within(interval)) => {

@@ -44,13 +44,13 @@ impl ConstantSearch<'_> {
 
     /// The ways in which the slack of a comparison is seen to move as the constant grows.
     fn trends(&self, comparison: &Comparison, values: &[Rational]) -> Result<Vec<Ordering>, Error> {
-        let names = Vec::from_iter(self.evaluator.domain.names());
-        let slack = Formula::new(&comparison.slacks()[0], &names)?;
+        if !self.is_in(comparison) || comparison.as_condition().is_some() {
+            return Ok(Vec::new());
+        }
+        let place = self.evaluator.domain.ranges.len() - 1;
+        let slack = Formula::under(&comparison.slacks()[0], &self.evaluator.domain)?;
         let mut refuter = Refuter::new(&self.evaluator, Vec::new(), 0);
         let mut trends = Vec::new();
-        if !self.is_in(comparison) {
-            return Ok(trends);
-        }
 
         for _ in 0..INSTANCES {
             let Some(instance) = refuter.random_instance() else {
@@ -63,7 +63,7 @@ impl ConstantSearch<'_> {
             let mut instance = instance.map(Certified::rational);
             let mut slacks = Vec::new();
             for value in values {
-                instance.variables[names.len() - 1] = Certified::rational(value);
+                instance.variables[place] = Certified::rational(value);
                 slacks.extend(with_precision(128, || slack.at(&instance).ok()));
             }
             for (before, after) in slacks.iter().zip(slacks.iter().skip(1)) {

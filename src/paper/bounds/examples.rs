@@ -290,7 +290,7 @@ pub fn shift_bounds(
                 let formula = match text {
                     Ok(text) => {
                         let expr = Parser::default().expression(&text)?;
-                        Ok(Formula::new(&expr, &[])?.with_nonnegative_roots())
+                        Ok(Formula::with_nonnegative_roots(&expr, &[])?)
                     }
                     Err(reason) => Err(reason),
                 };

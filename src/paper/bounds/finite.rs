@@ -7,6 +7,7 @@ use pinsker_evaluate::interval::{Certified, Fault, Real, Value, precision, with_
 use pinsker_evaluate::processor::parallel::on_all_cores;
 use pinsker_evaluate::{Formula, Learning, Problem, dot};
 use pinsker_kernel::exact::{Exhausted, meter};
+use pinsker_kernel::language::Quantity;
 use rayon::prelude::*;
 use rug::Rational;
 
@@ -216,8 +217,10 @@ impl Finite {
         formula: Result<String, String>,
     ) -> Result<PendingRow<'a>, Error> {
         let formula = match formula {
-            Ok(text) => Formula::new(&Parser::new(["w".into()]).expression(&text)?, &["w".into()])?
-                .with_nonnegative_roots(),
+            Ok(text) => Formula::with_nonnegative_roots(
+                &Parser::new(["w".into()]).expression(&text)?,
+                &["w".into()],
+            )?,
             Err(reason) => {
                 return Ok((
                     row,
@@ -347,10 +350,10 @@ impl Finite {
 
         let column = |gap, tasks, claims| GapColumn {
             claims,
-            gap: Some(Value::Finite(gap)),
+            gap: Some(gap),
             rows: run(tasks),
         };
-        let (gap, pp_gap) = (laws.gap(), laws.pp_gap());
+        let (gap, pp_gap) = (laws.quantity(Quantity::Gap), laws.quantity(Quantity::PpGap));
         Ok([
             column(gap, main, claims::ON_GAP),
             column(pp_gap, pp, claims::ON_SHIFT),

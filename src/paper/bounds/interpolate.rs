@@ -7,9 +7,10 @@
 //! certified.
 
 use pinsker_evaluate::divergence::Metric;
-use pinsker_evaluate::interval::{Certified, Real, Value};
+use pinsker_evaluate::interval::{Certified, Fault, Real, Value};
 use pinsker_evaluate::{Learning, dot};
 use pinsker_kernel::exact::Exhausted;
+use pinsker_kernel::language::Quantity;
 use rug::Rational;
 
 use super::table::BoundValue;
@@ -216,7 +217,9 @@ fn average(values: Vec<Enclosed>) -> Enclosed {
 /// The least `(b-a) TV(P_i, η) + sqrt(v χ²(η ‖ P_W × μ))`, between a dual bound and the cost of one
 /// η.
 pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> BoundValue {
-    let variance = laws.loss_variance();
+    let Value::Finite(variance) = laws.quantity(Quantity::LossVariance) else {
+        return BoundValue::Value(Value::Fault(Fault::Undecided));
+    };
     let width = Certified::rational(width);
     let ends = |sample: usize| {
         let sample = SampleLaws::new(laws, sample);
@@ -238,7 +241,7 @@ pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> BoundValue {
         };
         let upper = sample
             .least(&rounded, cost)
-            .unwrap_or(Value::Fault(pinsker_evaluate::interval::Fault::Undecided));
+            .unwrap_or(Value::Fault(Fault::Undecided));
 
         // For u with range at most b-a on each row and variance at most v under Q, every η costs at
         // least E_P u - E_Q u: the first part by TV's dual form, and the second by Cauchy-Schwarz.
@@ -295,8 +298,12 @@ pub fn wasserstein_and_kl(
     metric: &Metric,
     lipschitz: &Rational,
 ) -> Result<BoundValue, Exhausted> {
-    let spread = laws.loss_spread();
-    let swing = laws.hamming_lipschitz(true).rough();
+    let [Value::Finite(spread), Value::Finite(swing)] =
+        [Quantity::LossSpread, Quantity::LipschitzInData].map(|name| laws.quantity(name))
+    else {
+        return Err(Exhausted);
+    };
+    let swing = swing.rough();
     let value = |sample: usize| {
         let sample = SampleLaws::new(laws, sample);
 

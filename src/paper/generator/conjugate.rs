@@ -1,6 +1,6 @@
 //! The conjugate f*(y) = sup over x > 0 of xy - f(x).
 
-use pinsker_evaluate::Compiled;
+use pinsker_evaluate::CompiledGenerator;
 use pinsker_evaluate::divergence::conjugate;
 use pinsker_evaluate::interval::{Number, to_rug};
 use pinsker_kernel::exact::Rat;
@@ -124,7 +124,7 @@ impl Conjugate {
     /// Adds certified values if there is no formula. Their bounds rest on the convexity of f.
     pub(super) fn with_values(self, subject: &Examined, is_generator: bool) -> Conjugate {
         let wanted = self.formula.is_none() && is_generator && subject.region.ranges().is_empty();
-        let compiled = Compiled::new(&subject.generator.as_divergence(), &[]).ok();
+        let compiled = CompiledGenerator::new(&subject.generator.as_divergence()).ok();
         let Some(compiled) = compiled else {
             return self;
         };
@@ -134,7 +134,7 @@ impl Conjugate {
 
         let at = |y: Rational| {
             let mut rounds = 0..2;
-            let bounds = || Ok::<_, ()>(Some(conjugate(&compiled.fixed(), &y)));
+            let bounds = || Ok::<_, ()>(Some(conjugate(&compiled, &y)));
             let number = Number::refine_bounds(VALUE_DIGITS, || rounds.next().is_some(), bounds);
             let number = number
                 .ok()

@@ -1,7 +1,7 @@
 //! A counterexample to one member of a family, and the proof that it is one to its neighbours too.
 
 use pinsker_evaluate::interval::{Certified, Real, from_rug};
-use pinsker_evaluate::{Graph, Shape};
+use pinsker_evaluate::{Graph, Structure};
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
     Claim, Comparison, Expr, GENERATOR_VARIABLE, Parsed, Relation, Side,
@@ -41,14 +41,18 @@ impl GeneratorFailure {
         let instance = witness.instance();
 
         Some(
-            match (point(GENERATOR_VARIABLE), point("y"), &instance.shape) {
+            match (
+                point(GENERATOR_VARIABLE),
+                point("y"),
+                instance.shape.structure(),
+            ) {
                 (Some(x), Some(y), _) => GeneratorFailure::Chord([x, y]),
                 (Some(x), None, _) if refutation.is_of_hypothesis() => {
                     GeneratorFailure::Hypothesis(x)
                 }
                 (Some(x), None, _) => GeneratorFailure::Inequality(x),
-                (None, _, Shape::Net(graph)) => {
-                    GeneratorFailure::of_net(graph, &instance.map(Certified::rational).laws)?
+                (None, _, Some(Structure::Net(graph))) => {
+                    GeneratorFailure::of_net(graph, &instance.map(Certified::rational).rows)?
                 }
                 (None, ..) => return None,
             },

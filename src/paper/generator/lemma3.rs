@@ -7,7 +7,9 @@
 
 use pinsker_error::Error;
 use pinsker_evaluate::interval::{Estimate, Real};
-use pinsker_evaluate::{Evaluator, Finding, Instance, ProblemShape, Refutation, Shape, Violation};
+use pinsker_evaluate::{
+    Evaluator, Finding, Instance, ProblemShape, Refutation, Structure, Violation,
+};
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Claim, Comparison, Expr, Function, Range, Relation};
 use pinsker_kernel::terms::Term;
@@ -161,21 +163,20 @@ fn problem(parameters: &[Rational], unknowns: &[Rational]) -> Instance<Rational>
 
     let mut loss = Vec::new();
     for w in 0..2 {
-        for z in 0..mu.len() {
-            let is_one = u8::from(loses(w, z));
-            loss.push(vec![Rational::from(is_one), Rational::from(1 - is_one)]);
-        }
+        loss.push(
+            (0..mu.len())
+                .map(|z| u8::from(loses(w, z)).into())
+                .collect(),
+        );
     }
 
     let marginals = [nu.clone(), mu.clone(), vec![prior.clone(), not(prior)]];
-    Instance {
-        variables: parameters.to_vec(),
-        shape: Shape::Problem(ProblemShape {
-            n: 1,
-            values: mu.len(),
-            hypotheses: 2,
-            is_erm: false,
-        }),
-        laws: marginals.into_iter().chain(algorithm).chain(loss).collect(),
-    }
+    let shape = ProblemShape {
+        n: 1,
+        values: mu.len(),
+        hypotheses: 2,
+        is_erm: false,
+    };
+    let rows = marginals.into_iter().chain(algorithm).chain(loss).collect();
+    Instance::of_structure(parameters.to_vec(), Structure::Problem(shape), rows)
 }

@@ -3,7 +3,7 @@
 use pinsker_error::Error;
 use pinsker_evaluate::files::{self, NOISE, STEP_SIZE, Words, read_series};
 use pinsker_evaluate::interval::{Certified, Estimate, Real, Value, from_rug};
-use pinsker_evaluate::{Formula, Instance};
+use pinsker_evaluate::{Arithmetic, Formula, Instance};
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Expr, Function, Name};
 use rug::Rational;
@@ -195,7 +195,7 @@ pub(super) struct CompiledSchedule<'a> {
 
 impl CompiledSchedule<'_> {
     /// η and σ² for `t`, which may be an enclosure of several steps if no file is involved.
-    fn at<N: Real>(&self, step: u64, t: N) -> Result<[N; 2], String> {
+    fn at<N: Arithmetic>(&self, step: u64, t: N) -> Result<[N; 2], String> {
         let value = |source: &ScheduleSource, formula: &Option<Formula>, eta: N| {
             if let ScheduleSource::Listed(values) = source {
                 return Ok(N::rational(&values[step as usize - 1]));

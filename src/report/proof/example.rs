@@ -114,14 +114,13 @@ fn values(refutation: &Refutation) -> Vec<Phrase> {
         }
     }
 
-    let names = Vec::from_iter(statement.domain.names());
     let instance = witness.instance().map(Certified::rational);
     let specimen = SPECIMENS
         .iter()
         .find(|specimen| Some(specimen.formula) == witness.generator());
     let value = |part: &Expr| -> Option<Number> {
         let part = specimen.map_or(part.clone(), |specimen| specimen.put_in(part));
-        Formula::new(&part, &names)
+        Formula::under(&part, &statement.domain)
             .ok()?
             .number(&instance, DIGITS, || true)
             .ok()

@@ -5,7 +5,7 @@
 //! five parameters. The first node has one law under both P and Q, and selects a. The first value
 //! of the middle node has the ratio r·a, and after it the last node has the ratio b.
 
-use pinsker_evaluate::{Graph, Shape};
+use pinsker_evaluate::{Graph, Structure};
 
 use super::climb::{Climber, Lowest};
 use super::coordinates::Coordinates;
@@ -27,19 +27,22 @@ enum Chain {
 }
 
 impl Chain {
-    fn net(self, variables: &[f64]) -> Coordinates {
+    /// The net, with the variables and the other tables of `rest`.
+    fn net(self, rest: &Coordinates) -> Coordinates {
         let rows = match self {
             Chain::Rare([p0, p1, q0, q1, p, q]) => [[0.0, p0, p1, p, 0.0], [0.0, q0, q1, q, 0.0]],
             Chain::Mirrored([x, p0, p1, p, q]) => [[x, p0, p1, p, q], [x, -p0, -p1, q, p]],
         };
         let law = |log_odds: &f64| vec![log_odds.min(0.0), (-log_odds).min(0.0)];
+        let graph = Graph {
+            sizes: vec![2; 3],
+            parents: vec![vec![], vec![0], vec![1]],
+        };
+        let others = rest.rows[..rest.shape.start_of_structure()].iter().cloned();
         Coordinates {
-            shape: Shape::Net(Graph {
-                sizes: vec![2; 3],
-                parents: vec![vec![], vec![0], vec![1]],
-            }),
-            variables: variables.to_vec(),
-            laws: rows.as_flattened().iter().map(law).collect(),
+            shape: rest.shape.with_structure(Structure::Net(graph)),
+            variables: rest.variables.clone(),
+            rows: others.chain(rows.as_flattened().iter().map(law)).collect(),
         }
     }
 
@@ -57,24 +60,21 @@ impl Refuter<'_> {
         let mut climber = Climber::of(self);
         for start in 0..starts {
             let mut chain = climber.refuter.draw_chain(start);
-            let mut best = Lowest::starting_at(chain.net(&climber.refuter.draw().variables));
+            let mut best = Lowest::starting_at(chain.net(&climber.refuter.draw()));
             for attempt in 0..DRAWS_PER_START + MOVES_PER_START {
                 let refuter = &mut *climber.refuter;
-                let (next, variables) = if attempt < DRAWS_PER_START {
-                    (refuter.draw_chain(start), refuter.draw().variables)
+                let (next, rest) = if attempt < DRAWS_PER_START {
+                    (refuter.draw_chain(start), refuter.draw())
                 } else {
                     let step = (-4.0 * refuter.rng.f64()).exp() * 2.0;
                     let mut moved = |coordinate: f64| coordinate + step * refuter.normal();
-                    let variables = best
-                        .point
-                        .variables
-                        .iter()
-                        .copied()
-                        .map(&mut moved)
-                        .collect();
-                    (chain.map(moved), variables)
+                    let mut rest = best.point.clone();
+                    for coordinate in &mut rest.variables {
+                        *coordinate = moved(*coordinate);
+                    }
+                    (chain.map(moved), rest)
                 };
-                if climber.offer(&mut best, next.net(&variables))? {
+                if climber.offer(&mut best, next.net(&rest))? {
                     chain = next;
                 }
             }

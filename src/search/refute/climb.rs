@@ -1,11 +1,10 @@
 //! Local search in any number of dimensions: random moves, then the simplex method of Nelder and
 //! Mead.
 
-use pinsker_evaluate::Instance;
 use pinsker_evaluate::interval::Estimate;
-use pinsker_kernel::language::Object;
+use pinsker_evaluate::{Instance, RowKind, Span};
 
-use super::coordinates::{Coordinates, ends};
+use super::coordinates::{Coordinates, spans, toward_end};
 use super::refuter::{NO_MARGIN, Refuter, Stop};
 
 /// Draws made for each start, of which the best is kept.
@@ -14,7 +13,7 @@ const MAX_SIMPLEX_DIMENSION: usize = 12;
 
 pub(super) struct Climber<'a, 'b> {
     pub refuter: &'a mut Refuter<'b>,
-    ends: Vec<[Option<f64>; 2]>,
+    spans: Vec<Span>,
 }
 
 /// The lowest point of a climb so far. Its height is the claim's margin there.
@@ -58,18 +57,17 @@ fn placed(template: &Coordinates, position: &[f64]) -> Coordinates {
 }
 
 impl Refuter<'_> {
-    /// Runs the searches that suit the claim's setting, and then `starts` climbs of `moves`
+    /// Runs the searches that suit the claim's expansion, and then `starts` climbs of `moves`
     /// random moves each.
     pub fn climb(&mut self, starts: usize, moves: usize) -> Result<(), Stop> {
         if self.axes().is_empty() || !self.can_draw() {
             return Ok(());
         }
 
-        if self.evaluator.setting.has(Object::Net) {
-            self.search_chains(starts.div_ceil(2))?;
-        }
-        if self.evaluator.setting.has(Object::Variables) {
-            self.search_codes(starts)?;
+        match self.evaluator.layout.expansion {
+            Some("net") => self.search_chains(starts.div_ceil(2))?,
+            Some("variables") => self.search_codes(starts)?,
+            _ => {}
         }
         self.search_on_equations(starts.div_ceil(2))?;
 
@@ -110,14 +108,14 @@ impl Refuter<'_> {
 impl<'a, 'b> Climber<'a, 'b> {
     pub fn of(refuter: &'a mut Refuter<'b>) -> Self {
         Climber {
-            ends: ends(&refuter.evaluator.domain),
+            spans: spans(&refuter.evaluator.domain),
             refuter,
         }
     }
 
     /// The instance in `f64`.
     pub fn rough(&self, point: &Coordinates) -> Instance<Estimate> {
-        let mut instance = point.estimate(&self.ends);
+        let mut instance = point.estimate(&self.spans);
         for &place in &self.refuter.evaluator.whole {
             let whole = instance.variables[place].value.round();
             instance.variables[place] = Estimate::of(whole.min(self.refuter.largest_whole(place)));
@@ -154,9 +152,12 @@ impl<'a, 'b> Climber<'a, 'b> {
         let count = point.all_mut().count();
         let twins = point.shape.twins();
         let refuter = &mut *self.refuter;
+        if count == 0 {
+            return refuter.draw();
+        }
         let index = refuter.rng.usize(..count);
 
-        // The moves: all coordinates, one afresh, one mass to 0, a pair of laws together, or one
+        // The moves: all coordinates, one afresh, one to an extreme, two rows together, or one
         // coordinate.
         match refuter.rng.usize(..10) {
             0..=2 => {
@@ -165,16 +166,23 @@ impl<'a, 'b> Climber<'a, 'b> {
                 }
             }
             3 => point.change(index, |_| 3.0 * refuter.normal()),
-            4 if index >= point.variables.len() => point.change(index, |_| f64::NEG_INFINITY),
+            4 if let Some(kind) = point.kind_at(index) => {
+                let extreme = match kind {
+                    RowKind::Values(span) => toward_end(span, refuter.normal()),
+                    RowKind::Event | RowKind::Letter => 3.0 * refuter.normal(),
+                    RowKind::Law | RowKind::ConditionalLaw => f64::NEG_INFINITY,
+                };
+                point.change(index, |_| extreme);
+            }
             kind @ (5 | 6) if !twins.is_empty() => {
                 let (a, b) = twins[refuter.rng.usize(..twins.len())];
-                let letter = refuter.rng.usize(..point.laws[a].len());
+                let letter = refuter.rng.usize(..point.rows[a].len());
                 let shift = step * refuter.normal();
 
                 if kind == 5 {
                     // The ratio on this letter stays.
-                    point.laws[a][letter] += shift;
-                    point.laws[b][letter] += shift;
+                    point.rows[a][letter] += shift;
+                    point.rows[b][letter] += shift;
                 } else {
                     // Every log-ratio is scaled, which moves P toward Q or away from it.
                     let factor = shift.clamp(-3.0, 1.0).exp();
@@ -185,8 +193,8 @@ impl<'a, 'b> Climber<'a, 'b> {
                             *p
                         }
                     };
-                    let log_weights = point.laws[a].iter().zip(&point.laws[b]);
-                    point.laws[a] = log_weights.map(scaled).collect();
+                    let log_weights = point.rows[a].iter().zip(&point.rows[b]);
+                    point.rows[a] = log_weights.map(scaled).collect();
                 }
             }
             _ => point.change(index, |u| u + 2.0 * step * refuter.normal()),

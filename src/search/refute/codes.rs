@@ -7,7 +7,7 @@
 use std::f64::consts::LN_2;
 
 use pinsker_evaluate::interval::{Estimate, Real};
-use pinsker_evaluate::{Formula, Instance, Shape, VariablesShape};
+use pinsker_evaluate::{Formula, Instance, Structure, VariablesShape};
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Expr, Name, Relation, Subset, joint_entropies};
 use rug::Rational;
@@ -53,6 +53,9 @@ impl Ranked {
             .chain(evaluator.hypotheses());
 
         let mut names = Vec::from_iter(evaluator.domain.names());
+        if evaluator.layout.names().next().is_some() {
+            return None;
+        }
         let mut measures = Vec::new();
         let mut slacks = Vec::new();
         for comparison in comparisons {
@@ -64,7 +67,7 @@ impl Ranked {
                 };
                 let name: Name = format!("#{}", names.len()).into();
                 slack = slack.replaced(part, &Expr::var(&name));
-                measures.push(measure.subsets(&evaluator.signature.variables)?);
+                measures.push(measure.subsets(&evaluator.layout.random_variables)?);
                 names.push(name);
             }
             slacks.push((Formula::new(&slack, &names).ok()?, comparison.relation));
@@ -111,12 +114,12 @@ impl Refuter<'_> {
         let Some(ranked) = Ranked::of(self) else {
             return Ok(());
         };
-        let count = self.evaluator.signature.variables.len();
+        let count = self.evaluator.layout.random_variables.len();
 
         for start in 0..starts as u32 {
             let bits = 1 + start % MAX_BITS;
-            let parameters = self.draw().exact(&self.evaluator.domain, 4).variables;
-            let rough = Vec::from_iter(parameters.iter().map(Estimate::rational));
+            let drawn = self.draw().exact(&self.evaluator.domain, 4);
+            let rough = Vec::from_iter(drawn.variables.iter().map(Estimate::rational));
 
             let mut code = vec![[0; 2]; count];
             let mut height = f64::INFINITY;
@@ -134,7 +137,7 @@ impl Refuter<'_> {
 
                 let [hypotheses, claim] = ranked.distances(&moved, &rough);
                 if hypotheses < ROUNDING && claim < -ROUNDING {
-                    self.certify(&self.uniform_on(&moved, bits, parameters))?;
+                    self.certify(&self.uniform_on(&moved, bits, drawn))?;
                     break;
                 }
 
@@ -150,7 +153,7 @@ impl Refuter<'_> {
     }
 
     /// The joint law of the code's variables, as functions of so many fair `bits`.
-    fn uniform_on(&self, code: &Code, bits: u32, variables: Vec<Rational>) -> Instance<Rational> {
+    fn uniform_on(&self, code: &Code, bits: u32, rest: Instance<Rational>) -> Instance<Rational> {
         let values = |letters: &[u32]| {
             let word = letters.iter().fold(0, |word, bit| 2 * word + bit);
             let parity = |form: u32| (form & word).count_ones() % 2;
@@ -158,13 +161,13 @@ impl Refuter<'_> {
                 .map(|&[first, second]| parity(first) + 2 * parity(second))
                 .collect()
         };
-        let shape = VariablesShape::new(&self.evaluator.signature, vec![2; bits as usize], values);
+        let shape = VariablesShape::new(
+            &self.evaluator.layout.random_variables,
+            vec![2; bits as usize],
+            values,
+        );
 
         let laws = vec![vec![Rational::from((1, 2)); 2]; bits as usize];
-        Instance {
-            variables,
-            shape: Shape::Variables(shape),
-            laws,
-        }
+        rest.with_structure(Structure::Variables(shape), laws)
     }
 }

@@ -1,47 +1,24 @@
-//! Unconstrained coordinates on a log scale, in which instances are drawn and moved.
+//! The unconstrained coordinates in which instances are drawn and moved.
 
-use pinsker_evaluate::interval::{Estimate, to_rug};
-use pinsker_evaluate::{Instance, Shape};
-use pinsker_kernel::language::{Domain, Range};
-use rug::{Float, Rational};
+use pinsker_evaluate::interval::Estimate;
+use pinsker_evaluate::{Instance, RowKind, Shape, Span};
+use pinsker_kernel::language::Domain;
+use rug::Rational;
 
-use crate::search::numeric::float;
-
-/// No coordinate goes further, which keeps witnesses to a few hundred digits.
-const LIMIT: f64 = 650.0;
-
-/// A variable is a logit or a logarithm within its range, and a mass is a log-weight. An infinite
+/// A number is a logit or a logarithm within its range, and a mass is a log-weight. An infinite
 /// coordinate is a closed end, or a zero mass.
 #[derive(Clone, Debug)]
 pub struct Coordinates {
     pub shape: Shape,
     pub variables: Vec<f64>,
-    pub laws: Vec<Vec<f64>>,
-}
-
-fn clamped(coordinate: f64) -> f64 {
-    coordinate.clamp(-LIMIT, LIMIT)
-}
-
-/// Log-weights relative to the largest. A law with no weight at all is taken as uniform.
-fn relative(law: &[f64]) -> impl Iterator<Item = f64> {
-    let most = law.iter().copied().fold(f64::MIN, f64::max);
-    law.iter().map(move |weight| {
-        if most == f64::MIN {
-            0.0
-        } else if weight.is_finite() {
-            clamped(weight - most)
-        } else {
-            *weight
-        }
-    })
+    pub rows: Vec<Vec<f64>>,
 }
 
 impl Coordinates {
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut f64> {
         self.variables
             .iter_mut()
-            .chain(self.laws.iter_mut().flatten())
+            .chain(self.rows.iter_mut().flatten())
     }
 
     /// Changes the coordinate with this index in `all_mut`, if there is one.
@@ -51,89 +28,63 @@ impl Coordinates {
         }
     }
 
-    /// The instance in `f64`. `ends` holds the ends of each variable's range.
-    pub fn estimate(&self, ends: &[[Option<f64>; 2]]) -> Instance<Estimate> {
-        let rounded = |value: f64| Estimate {
-            value,
-            error: 2.0 * f64::EPSILON * value.abs(),
-        };
-        let variable = |(&u, ends): (&f64, &[Option<f64>; 2])| match *ends {
-            // The logistic function, measured from the nearer end so that nothing cancels.
-            [Some(lo), Some(hi)] if u <= 0.0 => lo + (hi - lo) / (1.0 + (-u).exp()),
-            [Some(lo), Some(hi)] => hi - (hi - lo) / (1.0 + u.exp()),
-            [Some(lo), None] => lo + u.exp(),
-            [None, Some(hi)] => hi - (-u).exp(),
-            [None, None] => u.sinh(),
-        };
+    /// The kind of the row that has the coordinate with this index. `None` for a variable.
+    pub fn kind_at(&self, index: usize) -> Option<&RowKind> {
+        let mut place = index.checked_sub(self.variables.len())?;
+        for row in self.shape.rows() {
+            if place < row.length {
+                return Some(&row.kind);
+            }
+            place -= row.length;
+        }
+        None
+    }
 
-        let law = |law: &Vec<f64>| {
-            let total: f64 = relative(law).map(f64::exp).sum();
-            relative(law)
-                .map(|weight| rounded(weight.exp() / total))
-                .collect()
-        };
-
-        let variables = self
-            .variables
-            .iter()
-            .zip(ends)
-            .map(variable)
-            .map(rounded)
-            .collect();
+    /// The instance in `f64`, for variables with these ranges.
+    pub fn estimate(&self, spans: &[Span]) -> Instance<Estimate> {
+        let rows = self.shape.rows().iter().zip(&self.rows);
         Instance {
-            variables,
+            variables: spans
+                .iter()
+                .zip(&self.variables)
+                .map(|(span, &u)| span.estimate(u))
+                .collect(),
             shape: self.shape.clone(),
-            laws: self.laws.iter().map(law).collect(),
+            rows: rows
+                .map(|(row, coordinates)| row.kind.estimate(coordinates))
+                .collect(),
         }
     }
 
     /// The instance, with each weight rounded to `bits` bits.
     pub fn exact(&self, domain: &Domain, bits: u32) -> Instance<Rational> {
-        let short = |value: f64| {
-            Float::with_val(bits, value)
-                .to_rational()
-                .unwrap_or_default()
-        };
-
-        let variable = |(&u, (_, range)): (&f64, &(_, Range))| {
-            let (lo, hi) = (range.lower().map(to_rug), range.upper().map(to_rug));
-            let odds = short(clamped(u).exp());
-            match (lo, hi) {
-                (Some(lo), _) if u == f64::NEG_INFINITY => lo,
-                (_, Some(hi)) if u == f64::INFINITY => hi,
-                (Some(lo), Some(hi)) => (hi * &odds + lo) / (odds + 1u8),
-                (Some(lo), None) => lo + odds,
-                (None, Some(hi)) => hi - odds.recip(),
-                (None, None) => short(clamped(u).sinh()),
-            }
-        };
-
-        let law = |law: &Vec<f64>| {
-            let weights: Vec<Rational> = relative(law).map(|weight| short(weight.exp())).collect();
-            // Exact division makes the masses sum to 1.
-            let total: Rational = weights.iter().sum();
-            weights.into_iter().map(|weight| weight / &total).collect()
-        };
-
-        let variables = self
-            .variables
-            .iter()
-            .zip(&domain.ranges)
-            .map(variable)
-            .collect();
+        let variables = spans(domain).into_iter().zip(&self.variables);
+        let rows = self.shape.rows().iter().zip(&self.rows);
         Instance {
-            variables,
+            variables: variables.map(|(span, &u)| span.exact(u, bits)).collect(),
             shape: self.shape.clone(),
-            laws: self.laws.iter().map(law).collect(),
+            rows: rows
+                .map(|(row, coordinates)| row.kind.exact(coordinates, bits))
+                .collect(),
         }
     }
 }
 
-/// The lower and the upper end of each variable's range, where it is finite.
-pub fn ends(domain: &Domain) -> Vec<[Option<f64>; 2]> {
+/// The range of each variable.
+pub fn spans(domain: &Domain) -> Vec<Span> {
     domain
         .ranges
         .iter()
-        .map(|(_, range)| [range.lower().map(float), range.upper().map(float)])
+        .map(|(_, range)| Span::new(range))
         .collect()
+}
+
+/// The coordinate of the end on one side of a range, if that is closed. For an open end, it is
+/// that of a plain number on the same side.
+pub fn toward_end(span: &Span, side: f64) -> f64 {
+    if span.is_closed_toward(side) {
+        side.signum() * f64::INFINITY
+    } else {
+        side.signum()
+    }
 }

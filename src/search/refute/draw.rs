@@ -2,11 +2,11 @@
 //! Q.
 
 use pinsker_evaluate::interval::to_rug;
-use pinsker_evaluate::{Instance, Shape};
-use pinsker_kernel::language::{Object, Range};
+use pinsker_evaluate::{Instance, RowKind, Shape, Span};
+use pinsker_kernel::language::Range;
 use rug::Rational;
 
-use super::coordinates::Coordinates;
+use super::coordinates::{Coordinates, toward_end};
 use super::refuter::Refuter;
 use crate::search::numeric::{Density, grid, middle};
 
@@ -59,11 +59,8 @@ impl Refuter<'_> {
         let axes: Vec<Vec<Rational>> = ranges
             .map(|range| grid(range, Density::Sparse, &[]))
             .collect();
-        let count = if self.evaluator.setting.is_real() {
-            100
-        } else {
-            5
-        };
+        let layout = &self.evaluator.layout;
+        let count = if layout.is_empty() { 100 } else { 5 };
         if !axes.is_empty() {
             for _ in 0..count {
                 let point = axes
@@ -73,17 +70,15 @@ impl Refuter<'_> {
             }
         }
 
-        match self.evaluator.setting.main_object() {
-            None => points.into_iter().map(Instance::point).collect(),
-            Some(Object::Laws) => points
+        if layout.is_empty() {
+            points.into_iter().map(Instance::point).collect()
+        } else if layout.is_pair() {
+            points
                 .iter()
                 .flat_map(|point| simple_pairs(point))
-                .collect(),
-            _ if self.axes().len() == centres.len() => points
-                .into_iter()
-                .map(|coordinates| self.point(coordinates))
-                .collect(),
-            _ => Vec::new(),
+                .collect()
+        } else {
+            Vec::new()
         }
     }
 
@@ -92,17 +87,9 @@ impl Refuter<'_> {
         (0..3).map(|_| 2.0 * self.rng.f64() - 1.0).sum()
     }
 
-    pub(super) fn draw_variables(&mut self) -> Vec<Rational> {
-        let point = Coordinates {
-            laws: Vec::new(),
-            ..self.draw()
-        };
-        point.exact(&self.evaluator.domain, 8).variables
-    }
-
     pub(super) fn draw(&mut self) -> Coordinates {
         let evaluator = self.evaluator;
-        let shape = Shape::draw(&evaluator.signature, &mut self.rng);
+        let shape = Shape::draw(&evaluator.layout, evaluator.most_letters, &mut self.rng);
         // The coordinates are logarithms of weights, so a wide spread gives tiny masses, and -inf
         // gives 0.
         let spread = [0.5, 1.0, 1.0, 2.0, 2.0, 5.0, 30.0][self.rng.usize(..7)];
@@ -120,33 +107,50 @@ impl Refuter<'_> {
             }
         }
 
-        let mut weight = || {
-            if self.rng.f64() < chance_of_zero {
-                f64::NEG_INFINITY
-            } else {
-                self.normal() * spread
+        let mut rows = Vec::new();
+        for row in shape.rows() {
+            let mut coordinates = Vec::new();
+            for _ in 0..row.length {
+                let is_extreme = self.rng.f64() < chance_of_zero;
+                coordinates.push(match &row.kind {
+                    RowKind::Law | RowKind::ConditionalLaw if is_extreme => f64::NEG_INFINITY,
+                    RowKind::Values(span) => self.draw_value(span, spread, is_extreme),
+                    _ => self.normal() * spread,
+                });
             }
-        };
-        let mut laws: Vec<Vec<f64>> = Vec::new();
-        for size in shape.law_sizes() {
-            laws.push((0..size).map(|_| weight()).collect());
+            rows.push(coordinates);
         }
-
-        self.make_special(&shape, &mut laws);
+        self.make_special(&shape, &mut rows);
         Coordinates {
             shape,
             variables,
-            laws,
+            rows,
+        }
+    }
+
+    /// A value of a function, which is often exponentiated, and so is of a moderate size.
+    fn draw_value(&mut self, span: &Span, spread: f64, is_extreme: bool) -> f64 {
+        let is_bounded = span.range.bounds().is_some();
+        let u = self.normal()
+            * if is_bounded {
+                1.4 * spread
+            } else {
+                spread.min(3.0)
+            };
+        match is_extreme {
+            true if span.is_closed_toward(u) => toward_end(span, u),
+            true => 0.0,
+            false => u,
         }
     }
 
     /// At random, brings P near Q, makes sources uniform, and makes rows deterministic.
-    fn make_special(&mut self, shape: &Shape, laws: &mut [Vec<f64>]) {
+    fn make_special(&mut self, shape: &Shape, rows: &mut [Vec<f64>]) {
         // A quarter of the instances have P close to Q, where sharp constants are approached.
         if self.rng.usize(..4) == 0 {
             let distance = (-8.0 * self.rng.f64()).exp();
             for (near, law) in shape.twins() {
-                laws[near] = laws[law]
+                rows[near] = rows[law]
                     .clone()
                     .into_iter()
                     .map(|weight| weight + distance * self.normal())
@@ -155,28 +159,33 @@ impl Refuter<'_> {
         }
 
         // A sum with a uniform source is independent of the other summand.
-        if self.evaluator.setting.has(Object::Variables) {
+        if self.evaluator.layout.expansion == Some("variables") {
             let share = self.rng.f64() * 1.2;
-            for law in laws.iter_mut() {
+            for law in &mut rows[shape.start_of_structure()..] {
                 if self.rng.f64() < share {
                     law.fill(0.0);
                 }
             }
         }
 
-        // Deterministic rows, and functions that are 0 or 1, are where most bounds are tight.
-        if let Some(free) = shape.first_point_mass()
-            && self.rng.usize(..5) < 2
-        {
-            let first = if self.rng.bool() {
-                free
-            } else {
-                laws.len() - laws.iter().rev().take_while(|law| law.len() == 2).count()
-            };
-            for law in laws.iter_mut().skip(first.max(free)) {
-                let kept = self.rng.usize(..law.len());
-                law.fill(f64::NEG_INFINITY);
-                law[kept] = 0.0;
+        // Deterministic rows, and functions that have two values, are where most bounds are tight.
+        let may_be_extreme =
+            |kind: &RowKind| matches!(kind, RowKind::ConditionalLaw | RowKind::Values(_));
+        let has_extremes =
+            rows.is_empty() || shape.rows().iter().any(|row| may_be_extreme(&row.kind));
+        if !has_extremes || self.rng.usize(..5) >= 2 {
+            return;
+        }
+
+        let with_channels = self.rng.bool();
+        for (row, coordinates) in shape.rows().iter().zip(rows) {
+            match &row.kind {
+                RowKind::ConditionalLaw if with_channels => {
+                    coordinates.fill(f64::NEG_INFINITY);
+                    coordinates[self.rng.usize(..row.length)] = 0.0;
+                }
+                RowKind::Values(span) => coordinates.fill_with(|| toward_end(span, self.normal())),
+                _ => {}
             }
         }
     }

@@ -53,7 +53,7 @@ impl Refuter<'_> {
                 return Ok(());
             }
         };
-        if self.evaluator.setting.is_real() {
+        if self.evaluator.layout.is_empty() {
             self.search_diagonal(equation)?;
         }
 
@@ -194,7 +194,7 @@ impl Refuter<'_> {
         let mut last = ends[1].numbers();
         let root =
             ends[0].map(|first| (last.next().unwrap_or(first).clone() - first) * &share + first);
-        let is_root = root.is_of(&self.evaluator.signature)
+        let is_root = root.is_of(&self.evaluator.layout)
             && residual(&root)?.is_some_and(|value| value.is_zero());
         Ok(is_root.then_some(root))
     }

@@ -1,11 +1,14 @@
 //! Large instances with structure: uniform laws on many letters, one heavy letter among light ones,
 //! learners that memorise, and long samples. Small random instances show none of these.
 
-use pinsker_evaluate::{Finding, Instance, ProblemShape, Shape, VariablesShape};
+use pinsker_evaluate::{
+    Finding, Instance, ProblemShape, Row, RowKind, Shape, Structure, VariablesShape,
+};
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::Object;
+
 use rug::Rational;
 
+use super::coordinates::toward_end;
 use super::refuter::{Refuter, Stop, settled};
 
 /// In increasing order, so that the first counterexample is a small one.
@@ -57,6 +60,26 @@ impl Pattern {
         law.rotate_right(first % letters);
         law
     }
+
+    /// A row of any kind. A function is large, and an event holds, where the law has its larger masses.
+    fn row(self, row: &Row, first: usize) -> Vec<Rational> {
+        let law = self.law(row.length, first);
+        let most = law.iter().max().cloned().unwrap_or_default();
+        let coordinate = |mass: &Rational| {
+            let side = (mass.clone() / &most).to_f64() - 0.5;
+            match &row.kind {
+                RowKind::Values(span) if side.abs() == 0.5 => toward_end(span, side),
+                _ => 4.0 * side,
+            }
+        };
+
+        match row.kind.is_law() {
+            true => law,
+            false => row
+                .kind
+                .exact(&Vec::from_iter(law.iter().map(coordinate)), 4),
+        }
+    }
 }
 
 impl Refuter<'_> {
@@ -93,10 +116,7 @@ impl Refuter<'_> {
     /// `P^n` on two letters, with more copies than the other searches take.
     fn try_many_copies(&mut self, copies: usize) -> Result<(), Stop> {
         let evaluator = self.evaluator;
-        if !evaluator.setting.has(Object::Several)
-            || evaluator.whole.is_empty()
-            || copies > MAX_SAMPLES
-        {
+        if !evaluator.has_powers() || evaluator.whole.is_empty() || copies > MAX_SAMPLES {
             return Ok(());
         }
 
@@ -106,10 +126,9 @@ impl Refuter<'_> {
         for &place in &evaluator.whole {
             instance.variables[place] = copies.into();
         }
-        if let Some(shape) = Shape::large(&evaluator.signature, 2) {
-            let law =
-                |letters| Pattern::ALL[self.rng.usize(4..8)].law(letters, self.rng.usize(..2));
-            instance.laws = shape.law_sizes().into_iter().map(law).collect();
+        if let Some(shape) = Shape::large(&evaluator.layout, 2) {
+            let draw = |row| Pattern::ALL[self.rng.usize(4..8)].row(row, self.rng.usize(..2));
+            instance.rows = shape.rows().iter().map(draw).collect();
             instance.shape = shape;
         }
 
@@ -121,7 +140,8 @@ impl Refuter<'_> {
     }
 
     fn examine_large(&mut self, instance: Instance<Rational>, counts: bool) -> Result<(), Stop> {
-        let is_erm = matches!(&instance.shape, Shape::Problem(shape) if shape.is_erm);
+        let is_erm =
+            matches!(instance.shape.structure(), Some(Structure::Problem(shape)) if shape.is_erm);
         if !counts && !is_erm {
             return self.margin(&instance).map(drop);
         }
@@ -136,55 +156,65 @@ impl Refuter<'_> {
     }
 
     fn large_instance(&mut self, size: usize, variant: usize) -> Option<Instance<Rational>> {
-        let signature = &self.evaluator.signature;
-        let (shape, laws) = match signature.setting.main_object()? {
-            Object::Problem => self.large_problem(size, variant)?,
-            object => {
-                let shape = match object {
-                    Object::Variables => self.functions_of_one_source(size, variant)?,
-                    _ => Shape::large(signature, size)?,
+        let layout = &self.evaluator.layout;
+        let drawn = self.draw().exact(&self.evaluator.domain, 8);
+
+        let instance = match layout.expansion {
+            Some("sample") => {
+                let (structure, rows) = self.large_problem(size, variant)?;
+                drawn.with_structure(structure, rows)
+            }
+            expansion => {
+                let shape = match expansion {
+                    Some("variables") => drawn
+                        .shape
+                        .with_structure(self.functions_of_one_source(size, variant)?),
+                    None if size > self.evaluator.most_letters => return None,
+                    _ => Shape::large(layout, size)?,
                 };
-                let laws = self.patterned_laws(&shape, variant);
-                (shape, laws)
+                Instance {
+                    rows: self.patterned_rows(&shape, variant),
+                    shape,
+                    ..drawn
+                }
             }
         };
-
-        let variables = self.draw_variables();
-        Some(self.with_whole_numbers(Instance {
-            variables,
-            shape,
-            laws,
-        }))
+        Some(self.with_whole_numbers(instance))
     }
 
     fn any_pattern(&mut self) -> Pattern {
         Pattern::ALL[self.rng.usize(..Pattern::ALL.len())]
     }
 
-    /// The fixed variants have channels that keep their input. Their laws are uniform, or disjoint,
-    /// or one half of them has a heavy letter.
-    fn patterned_laws(&mut self, shape: &Shape, variant: usize) -> Vec<Vec<Rational>> {
-        let sizes = shape.law_sizes();
-        let first_row = shape.first_point_mass().unwrap_or(sizes.len());
-        let of_rows = match variant {
+    /// The fixed variants have channels that keep their input. Their other rows are uniform, or
+    /// disjoint, or one half of them has a heavy letter.
+    fn patterned_rows(&mut self, shape: &Shape, variant: usize) -> Vec<Vec<Rational>> {
+        let is_of_channel = |row: &Row| row.kind == RowKind::ConditionalLaw;
+        let count = shape
+            .rows()
+            .iter()
+            .filter(|row| !is_of_channel(row))
+            .count();
+        let of_channels = match variant {
             ..FIXED_VARIANTS => Pattern::PointMass,
             _ => self.any_pattern(),
         };
 
-        let mut laws = Vec::new();
-        for (index, letters) in sizes.into_iter().enumerate() {
-            let is_early = 2 * index < first_row;
-            let (pattern, first) = match (index.checked_sub(first_row), variant, is_early) {
-                // The rows of a table are shifts of one law.
-                (Some(row), ..) => (of_rows, row),
-                (_, 1, _) => (Pattern::PointMass, usize::from(is_early)),
-                (_, 2, true) | (_, 3, false) => (Pattern::OneHeavy, 0),
-                (_, ..FIXED_VARIANTS, _) => (Pattern::Uniform, 0),
-                _ => (self.any_pattern(), self.rng.usize(..2) * letters / 2),
+        let (mut rows, mut inputs) = (Vec::new(), 0);
+        for (index, row) in shape.rows().iter().enumerate() {
+            let is_early = 2 * (index - inputs) < count;
+            let (pattern, first) = match (variant, is_early) {
+                // The rows of a channel are shifts of one law.
+                _ if is_of_channel(row) => (of_channels, inputs),
+                (1, _) => (Pattern::PointMass, usize::from(is_early)),
+                (2, true) | (3, false) => (Pattern::OneHeavy, 0),
+                (..FIXED_VARIANTS, _) => (Pattern::Uniform, 0),
+                _ => (self.any_pattern(), self.rng.usize(..2) * row.length / 2),
             };
-            laws.push(pattern.law(letters, first));
+            inputs += usize::from(is_of_channel(row));
+            rows.push(pattern.row(row, first));
         }
-        laws
+        rows
     }
 
     /// ERM for the 0/1 loss, which gives the most frequent value: of a long sample of few values,
@@ -193,7 +223,7 @@ impl Refuter<'_> {
         &mut self,
         size: usize,
         variant: usize,
-    ) -> Option<(Shape, Vec<Vec<Rational>>)> {
+    ) -> Option<(Structure, Vec<Vec<Rational>>)> {
         let (n, values) = match variant % 3 {
             0 if size <= MAX_SAMPLES => (size, 2),
             1 if size <= MAX_MEMORISED => (1, size),
@@ -215,8 +245,11 @@ impl Refuter<'_> {
 
         let mut laws = vec![train, test, Pattern::Uniform.law(values, 0)];
         for hypothesis in 0..values {
-            let loss = |value| Pattern::PointMass.law(2, usize::from(value == hypothesis));
-            laws.extend((0..values).map(loss));
+            laws.push(
+                (0..values)
+                    .map(|value| u8::from(value != hypothesis).into())
+                    .collect(),
+            );
         }
         let shape = ProblemShape {
             n,
@@ -224,15 +257,15 @@ impl Refuter<'_> {
             hypotheses: values,
             is_erm: true,
         };
-        Some((Shape::Problem(shape), laws))
+        Some((Structure::Problem(shape), laws))
     }
 
     /// Each random variable is the source, or a quotient or a remainder of it.
-    fn functions_of_one_source(&mut self, size: usize, variant: usize) -> Option<Shape> {
-        let (signature, root) = (&self.evaluator.signature, size.isqrt() as u32);
+    fn functions_of_one_source(&mut self, size: usize, variant: usize) -> Option<Structure> {
+        let (variables, root) = (&self.evaluator.layout.random_variables, size.isqrt() as u32);
         let choices = [(1, u32::MAX), (1, root), (root, u32::MAX), (1, 2), (1, 1)];
         let mut functions = Vec::new();
-        for _ in &signature.variables {
+        for _ in variables.iter() {
             functions.push(choices[self.rng.usize(..choices.len()) * variant.min(1)]);
         }
 
@@ -243,8 +276,8 @@ impl Refuter<'_> {
         if size > MAX_OUTCOMES {
             return None;
         }
-        Some(Shape::Variables(VariablesShape::new(
-            signature,
+        Some(Structure::Variables(VariablesShape::new(
+            variables,
             vec![size],
             values,
         )))

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use pinsker_evaluate::interval::{Certified, Estimate, Real, Value, to_rug};
-use pinsker_evaluate::{
-    Evaluator, Finding, Instance, LocatedFault, SeveralShape, Shape, Violation, constant_value,
-};
+use pinsker_evaluate::{Evaluator, Finding, Instance, LocatedFault, Violation, constant_value};
 use pinsker_kernel::exact::Exhausted;
-use pinsker_kernel::language::{Expr, Kind, Name, Object};
+use pinsker_kernel::language::{Expr, Kind, Name};
 use rug::Rational;
 
 use crate::budget::Share;
@@ -91,9 +89,7 @@ pub struct Refuter<'a> {
 pub fn literals<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Rational> {
     let value = |expr: &Expr| match expr.kind() {
         Kind::Number(value) => Some(to_rug(value)),
-        _ if expr.size() > 5 || !expr.setting().is_real() || !expr.free_variables().is_empty() => {
-            None
-        }
+        _ if expr.size() > 5 || !expr.is_number() || !expr.free_variables().is_empty() => None,
         _ => match constant_value(expr) {
             Value::Finite(Certified::Exact(value)) => Some(value),
             other => Rational::from_f64(other.finite()?.rough()),
@@ -204,9 +200,7 @@ impl<'a> Refuter<'a> {
     pub(super) fn largest_whole(&self, place: usize) -> f64 {
         let (_, range) = &self.evaluator.domain.ranges[place];
         match range.lower() {
-            Some(least) if self.evaluator.setting.has(Object::Several) => {
-                float(least).ceil() + MOST_COPIES
-            }
+            Some(least) if self.evaluator.has_powers() => float(least).ceil() + MOST_COPIES,
             _ => f64::INFINITY,
         }
     }
@@ -214,12 +208,12 @@ impl<'a> Refuter<'a> {
     /// Whether any instance is within the limit on the entries of a law. None is for a law on the
     /// alphabet of `Ber(p)^40`.
     pub(super) fn can_draw(&self) -> bool {
-        SeveralShape::is_within_limit(&self.evaluator.signature, 1)
+        self.evaluator.layout.is_within_limit(1)
     }
 
     /// Whether an instance with two letters in each alphabet is beyond that limit.
     pub fn is_beyond_limit(&self) -> bool {
-        !SeveralShape::is_within_limit(&self.evaluator.signature, 2)
+        !self.evaluator.layout.is_within_limit(2)
     }
 
     /// A few milliseconds on the simplest instances.
@@ -247,7 +241,7 @@ impl<'a> Refuter<'a> {
                 .map(|(_, value)| value.clone())
         };
         match self.evaluator.domain.names().map(value).collect() {
-            Some(point) if self.evaluator.setting.is_real() => {
+            Some(point) if self.evaluator.layout.is_empty() => {
                 self.margin(&Instance::point(point)).map(drop)
             }
             _ => Ok(()),
@@ -274,7 +268,7 @@ impl<'a> Refuter<'a> {
         }
 
         for plan in plans {
-            let orders = if self.evaluator.setting.is_real() {
+            let orders = if self.evaluator.layout.is_empty() {
                 plan.len()
             } else {
                 1
@@ -314,7 +308,7 @@ impl<'a> Refuter<'a> {
 
             match self.certify(&instance)? {
                 // On one letter all laws are equal, so that the claim holds there says nothing.
-                _ if matches!(&instance.shape, Shape::Several(shape) if shape.is_trivial()) => {}
+                _ if instance.shape.is_trivial() => {}
                 Finding::Holds { margin } => self.count(instance, margin),
                 Finding::Tied if self.evaluator.is_identity() => {
                     self.tally.tied += 1;

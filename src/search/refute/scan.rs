@@ -1,8 +1,8 @@
 //! Nested searches along exact coordinates, for violations far below the precision of `f64`.
 
-use pinsker_evaluate::{Instance, Shape};
+use pinsker_evaluate::Instance;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{End, Object, Range, Setting};
+use pinsker_kernel::language::{End, Range};
 use rug::Rational;
 
 use super::refuter::{NO_MARGIN, Refuter, Stop};
@@ -18,26 +18,20 @@ impl Refuter<'_> {
         let ranges = &self.evaluator.domain.ranges;
         let mut axes: Vec<Range> = ranges.iter().map(|(_, range)| range.clone()).collect();
 
-        match self.evaluator.setting.main_object() {
-            None => {}
-            // The members of a family have no coordinates but their parameters.
-            Some(Object::Several)
-                if self.evaluator.signature.laws.is_empty()
-                    && self.evaluator.signature.channels.is_empty() => {}
-            Some(Object::Laws) => {
-                let unit = Range::closed(Rat::ZERO, Rat::ONE);
-                let above_zero = End {
-                    value: Rat::ZERO,
-                    closed: false,
-                };
-                let of_tv = Range {
-                    lo: Some(above_zero),
-                    ..unit.clone()
-                };
-                axes.extend([of_tv, unit]);
-            }
+        if self.evaluator.layout.is_pair() {
+            let unit = Range::closed(Rat::ZERO, Rat::ONE);
+            let above_zero = End {
+                value: Rat::ZERO,
+                closed: false,
+            };
+            let of_tv = Range {
+                lo: Some(above_zero),
+                ..unit.clone()
+            };
+            axes.extend([of_tv, unit]);
+        } else if !self.evaluator.layout.is_empty() {
             // Too many to scan.
-            _ => axes.resize(axes.len() + 8, Range::unit()),
+            axes.resize(axes.len() + 8, Range::unit());
         }
         axes
     }
@@ -54,7 +48,7 @@ impl Refuter<'_> {
         let mut grids = Vec::new();
         for (axis, &density) in axes.iter().zip(densities) {
             let mut anchors: &[Rational] = &[];
-            if density == Density::Dense && self.evaluator.setting.is_real() {
+            if density == Density::Dense && self.evaluator.layout.is_empty() {
                 anchors = &self.anchors;
             }
             if is_nested {
@@ -126,23 +120,14 @@ impl Refuter<'_> {
     }
 
     fn instance(&self, coordinates: &[Rational], reversed: bool) -> Instance<Rational> {
-        match (self.evaluator.setting, coordinates) {
-            (Setting::PAIR, [variables @ .., tv, place]) => {
+        match coordinates {
+            [variables @ .., tv, place] if self.evaluator.layout.is_pair() => {
                 let q = (Rational::from(1) - tv) * place;
                 let law = |first: Rational| vec![first.clone(), 1u8 - first];
                 Instance::pair(variables.to_vec(), law(q.clone() + tv), law(q))
             }
-            _ if reversed => self.point(coordinates.iter().rev().cloned().collect()),
-            _ => self.point(coordinates.to_vec()),
-        }
-    }
-
-    /// An instance of a claim that ranges over its variables alone.
-    pub(super) fn point(&self, variables: Vec<Rational>) -> Instance<Rational> {
-        let shape = Shape::draw(&self.evaluator.signature, &mut self.rng.clone());
-        Instance {
-            shape,
-            ..Instance::point(variables)
+            _ if reversed => Instance::point(coordinates.iter().rev().cloned().collect()),
+            _ => Instance::point(coordinates.to_vec()),
         }
     }
 }

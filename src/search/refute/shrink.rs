@@ -1,7 +1,7 @@
 //! Makes a counterexample small: fewer letters and nodes first, then shorter fractions.
 
 use pinsker_evaluate::interval::from_rug;
-use pinsker_evaluate::{Evaluator, Finding, Instance, PairShape, Shape, Violation};
+use pinsker_evaluate::{Evaluator, Finding, Instance, RowKind, Violation};
 use pinsker_kernel::exact::{Exhausted, meter};
 use pinsker_kernel::language::Domain;
 use rug::Rational;
@@ -68,16 +68,16 @@ impl Shrinker<'_> {
         for index in (0..start.variables.len()).chain(0..start.variables.len()) {
             self.first_of(moderate(&self.best.instance().clone(), index))?;
         }
-        for part in 0..start.variables.len() + start.laws.len() {
+        for part in 0..start.variables.len() + start.rows.len() {
             self.round_alone(part)?;
         }
 
-        // Many laws seldom survive rounding together, so each is replaced alone until none can be.
-        let mut changed = start.laws.len() > 2;
+        // Many rows seldom survive rounding together, so each is replaced alone until none can be.
+        let mut changed = !start.rows.is_empty() && !self.evaluator.layout.is_pair();
         while changed {
             changed = self.take_smaller_shape()?;
-            for index in 0..self.best.instance().laws.len() {
-                changed |= self.first_of(with_plain_law(&self.best.instance().clone(), index))?;
+            for index in 0..self.best.instance().rows.len() {
+                changed |= self.first_of(with_plain_row(&self.best.instance().clone(), index))?;
             }
         }
         Ok(())
@@ -98,7 +98,7 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Rounds one variable or law. The parts are numbered with the variables first.
+    /// Rounds one variable or row. The parts are numbered with the variables first.
     fn round_alone(&mut self, part: usize) -> Result<(), Exhausted> {
         let start = self.best.instance().clone();
         let roundings = accuracies().flat_map(|bits| [(bits, 0), (bits, 1)]);
@@ -146,10 +146,31 @@ fn accuracies() -> impl Iterator<Item = u32> {
         .chain((6..12).map(|k| 1 << k))
 }
 
-/// Rounds each mass but the largest, which takes what is left.
-fn rounded_law(law: &[Rational], round: impl Fn(&Rational) -> Rational) -> Option<Vec<Rational>> {
-    let largest = (0..law.len()).max_by_key(|&i| &law[i])?;
-    let mut rounded: Vec<Rational> = law.iter().map(round).collect();
+/// Rounds the values of a function. Of a law, it rounds each mass but the largest, which takes what
+/// is left.
+fn rounded_row(
+    kind: &RowKind,
+    row: &[Rational],
+    round: impl Fn(&Rational) -> Rational,
+) -> Option<Vec<Rational>> {
+    match kind {
+        RowKind::Event | RowKind::Letter => return Some(row.to_vec()),
+        RowKind::Values(_) => {
+            // A value that would leave its range stays as it is.
+            let within = |value: &Rational| {
+                Some(round(value)).filter(|near| kind.admits(std::slice::from_ref(near)))
+            };
+            return Some(
+                row.iter()
+                    .map(|value| within(value).unwrap_or(value.clone()))
+                    .collect(),
+            );
+        }
+        RowKind::Law | RowKind::ConditionalLaw => {}
+    }
+
+    let largest = (0..row.len()).max_by_key(|&i| &row[i])?;
+    let mut rounded: Vec<Rational> = row.iter().map(round).collect();
     rounded[largest] = Rational::new();
     rounded[largest] = 1u8 - rounded.iter().sum::<Rational>();
     (!rounded[largest].is_negative()).then_some(rounded)
@@ -173,50 +194,74 @@ fn on_grid(
         );
     }
 
-    let laws = instance
-        .laws
-        .iter()
-        .map(|law| rounded_law(law, round))
+    let rows = instance.shape.rows().iter().zip(&instance.rows);
+    let rows = rows
+        .map(|(row, numbers)| rounded_row(&row.kind, numbers, round))
         .collect::<Option<_>>()?;
     Some(Instance {
         variables,
-        laws,
+        rows,
         shape: instance.shape.clone(),
     })
 }
 
-/// One law replaced by a point mass, by the uniform law, or by itself on a grid, with or without
-/// its tiny masses.
-fn with_plain_law(
+/// A law replaced by a point mass, by the uniform law, or by itself on a grid, with or without its
+/// tiny masses.
+fn plain_laws(law: &[Rational]) -> Vec<Vec<Rational>> {
+    let mut laws = Vec::new();
+    for kept in 0..law.len() {
+        laws.push(
+            (0..law.len())
+                .map(|place| u8::from(place == kept).into())
+                .collect(),
+        );
+    }
+    laws.push(vec![Rational::from((1, law.len())); law.len()]);
+
+    for parts in (2..=12u32).chain([16, 20, 50, 100, 1000]) {
+        for least in [0u8, 1] {
+            let round = |mass: &Rational| {
+                (mass.clone() * parts)
+                    .round()
+                    .max((least * u8::from(*mass > 0)).into())
+                    / parts
+            };
+            laws.extend(rounded_row(&RowKind::Law, law, round));
+        }
+    }
+    laws
+}
+
+/// A function with one value replaced by 0, by ±1, or by itself on a grid.
+fn plain_functions(values: &[Rational]) -> Vec<Vec<Rational>> {
+    let mut functions = Vec::new();
+    for (place, value) in values.iter().enumerate() {
+        let on_grids =
+            [1u32, 2, 3, 4, 5, 10, 100].map(|parts| (value.clone() * parts).round() / parts);
+        for plain in [0, 1, -1].map(Rational::from).into_iter().chain(on_grids) {
+            functions.push([&values[..place], &[plain], &values[place + 1..]].concat());
+        }
+    }
+    functions
+}
+
+/// The instance with one row made plainer.
+fn with_plain_row(
     instance: &Instance<Rational>,
     index: usize,
 ) -> impl Iterator<Item = Instance<Rational>> {
-    let law = &instance.laws[index];
-    let points = (0..law.len()).map(|kept| {
-        (0..law.len())
-            .map(|place| u8::from(place == kept).into())
-            .collect()
-    });
+    let (kind, row) = (&instance.shape.rows()[index].kind, &instance.rows[index]);
+    let rows = match kind {
+        RowKind::Law | RowKind::ConditionalLaw => plain_laws(row),
+        RowKind::Values(_) if row.len() <= MAX_MERGED => plain_functions(row),
+        _ => Vec::new(),
+    };
 
-    let grids = (2..=12)
-        .chain([16, 20, 50, 100, 1000])
-        .flat_map(|parts: u32| [(parts, 0u8), (parts, 1)]);
-    let rounded = grids.filter_map(|(parts, least)| {
-        let round = |mass: &Rational| {
-            (mass.clone() * parts)
-                .round()
-                .max((least * u8::from(*mass > 0)).into())
-                / parts
-        };
-        rounded_law(law, round)
-    });
-
-    points
-        .chain([vec![Rational::from((1, law.len())); law.len()]])
-        .chain(rounded)
-        .map(move |law| {
+    rows.into_iter()
+        .filter(|row| kind.admits(row))
+        .map(move |row| {
             let mut plain = instance.clone();
-            plain.laws[index] = law;
+            plain.rows[index] = row;
             plain
         })
 }
@@ -253,9 +298,9 @@ fn moderate(
 
 /// Simpler forms of a pair on two letters with P next to Q: a simple Q, and P a power of ten away.
 fn apart(instance: &Instance<Rational>) -> Vec<Instance<Rational>> {
-    let (Shape::Pair(PairShape { letters: 2 }), [p, q]) = (&instance.shape, &instance.laws[..])
-    else {
-        return Vec::new();
+    let (p, q) = match &instance.rows[..] {
+        [p, q] if p.len() == 2 && instance.shape.layout().is_pair() => (p, q),
+        _ => return Vec::new(),
     };
     let distance = p[0].clone() - &q[0];
     let side = distance.cmp0() as i8;
@@ -281,7 +326,7 @@ fn apart(instance: &Instance<Rational>) -> Vec<Instance<Rational>> {
     pairs
 }
 
-/// Rounds one variable or law, or all of them.
+/// Rounds one variable or row, or all of them.
 fn simplified(
     instance: &Instance<Rational>,
     bits: u32,
@@ -304,9 +349,9 @@ fn simplified(
             round(value)
         };
     }
-    for (index, law) in (instance.variables.len()..).zip(&mut result.laws) {
-        if is_chosen(index) {
-            *law = rounded_law(law, round)?;
+    for (place, row) in result.rows.iter_mut().enumerate() {
+        if is_chosen(instance.variables.len() + place) {
+            *row = rounded_row(&instance.shape.rows()[place].kind, row, round)?;
         }
     }
     Some(result)

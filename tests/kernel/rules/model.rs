@@ -120,15 +120,9 @@ fn evaluated(quantity: &str, witness: Json) -> Option<f64> {
         unreachable!("the claim is a comparison, and the witness is an object")
     };
     let stored = StoredWitness::new(fields, &Domain::default());
-    let instance = Instance::read(
-        &stored,
-        &Domain::default(),
-        &std::sync::Arc::new(statement.setting().into()),
-    )
-    .unwrap();
-    let value = Formula::new(&claim.left, &[])
-        .unwrap()
-        .at(&instance.map(Certified::rational));
+    let formula = Formula::new(&claim.left, &[]).unwrap();
+    let instance = Instance::read(&stored, &Domain::default(), &formula.layout().unwrap()).unwrap();
+    let value = formula.at(&instance.map(Certified::rational));
     value.unwrap().finite().map(Certified::rough)
 }
 

@@ -6,7 +6,7 @@
 use pinsker_kernel::language::Side;
 use rug::Rational;
 
-use super::sum::Generator;
+use super::generator::Generator;
 use crate::interval::{Certified, Real, Value, precision};
 
 type CertifiedValue = Value<Certified>;
@@ -215,6 +215,6 @@ pub fn cgf(f: &impl Generator<Certified>, q: &[Rational], g: &[Rational]) -> [Ce
 
     let certified = |law: &[Rational]| law.iter().map(Certified::rational).collect::<Vec<_>>();
     let lower = exact(&p.iter().zip(g).map(|(p, g)| p.clone() * g).sum())
-        - super::f_divergence(f, &certified(&p), &certified(q));
+        - f.divergence(certified(&p), certified(q));
     [lower, upper_lo.min(upper_hi)]
 }

@@ -1,13 +1,11 @@
-//! The letters of two aligned distributions, a block at a time, so that memory does not grow with
-//! them.
+//! The letters of two aligned distributions, whose masses are made one at a time, so that
+//! memory does not grow with them.
 
 use foldhash::HashMap;
 use rug::Rational;
 
 use super::distribution::Distribution;
 use crate::interval::Certified;
-
-const BLOCK: usize = 1 << 14;
 
 /// Letters with the same two masses are merged, which changes no divergence and no ratio p/q.
 pub struct MergedLetters<'a> {
@@ -65,22 +63,16 @@ impl<'a> MergedLetters<'a> {
         }
     }
 
-    /// The masses of P and of Q in one block. `None` past the last.
-    pub fn block(&self, index: usize) -> Option<[Vec<Certified>; 2]> {
-        let index = match (&self.unshared, index) {
-            (Some([p, q]), 0) => {
-                let masses = [[p.clone(), Rational::new()], [Rational::new(), q.clone()]];
-                return Some(masses.map(|law| law.map(Certified::Exact).into()));
-            }
-            (Some(_), _) => index - 1,
-            (None, _) => index,
-        };
-        let kinds = self.kinds.chunks(BLOCK).nth(index)?;
-        Some(self.laws.map(|law| {
-            kinds
-                .iter()
-                .map(|&(letter, count)| Certified::Exact(law.mass(letter as usize) * count))
-                .collect()
-        }))
+    pub fn len(&self) -> usize {
+        self.kinds.len() + self.unshared.iter().flatten().count()
+    }
+
+    /// The mass of a letter under P, which is the law 0, or under Q.
+    pub fn mass(&self, law: usize, letter: usize) -> Certified {
+        Certified::Exact(match (self.kinds.get(letter), &self.unshared) {
+            (Some(&(first, count)), _) => self.laws[law].mass(first as usize) * count,
+            (None, Some(masses)) if letter - self.kinds.len() == law => masses[law].clone(),
+            (None, _) => Rational::new(),
+        })
     }
 }

@@ -7,14 +7,14 @@ mod alignment;
 mod distribution;
 mod duality;
 mod gaussian;
+mod generator;
 mod letters;
-mod sum;
 mod transport;
 
 pub(crate) use distribution::checked_law;
 pub use distribution::{Distribution, Entries, list};
 pub use duality::{cgf, conjugate};
 pub use gaussian::Gaussian;
+pub use generator::Generator;
 pub use letters::MergedLetters;
-pub use sum::{Generator, f_divergence, ratios};
 pub use transport::Metric;

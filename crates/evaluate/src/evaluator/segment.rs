@@ -4,14 +4,16 @@ use pinsker_kernel::exact::Exhausted;
 use pinsker_kernel::language::{Comparison, Expr, Function};
 use rug::Rational;
 
-use super::{Evaluator, FIRST_PRECISION, PRECISION_CAP, Test, Violation};
-use crate::instance::Instance;
+use super::test::Test;
+use super::{Evaluator, FIRST_PRECISION, PRECISION_CAP, Violation};
 use crate::interval::{Certified, Real, with_precision};
-use crate::scope::{Environment, Evaluable};
+use crate::program::{Arithmetic, Machine};
+use crate::tables::Instance;
 
 impl Evaluator {
-    /// The difference of the two sides of a hypothesis, if both are finite.
-    pub fn residual<N: Real>(
+    /// The difference of the two sides of a hypothesis, if both are finite and neither is an
+    /// optimum or meets an undecided condition, where it might jump.
+    pub fn residual<N: Arithmetic>(
         &self,
         hypothesis: usize,
         instance: &Instance<N>,
@@ -20,10 +22,14 @@ impl Evaluator {
         let Test {
             smaller, larger, ..
         } = &self.given[hypothesis];
-        Ok(instance.enter(|scope| {
-            let difference = larger.value(scope).ok()? - smaller.value(scope).ok()?;
-            difference.finite().cloned()
-        }))
+        let difference = self.program.run_at(instance, |machine| {
+            let difference = machine.value(larger)? - machine.value(smaller)?;
+            Ok(difference
+                .finite()
+                .filter(|_| N::IS_GUESS || !machine.has_hedged)
+                .cloned())
+        });
+        Ok(difference.ok().flatten())
     }
 
     /// A violation somewhere on the segment between two instances. One equation changes sign from
@@ -35,10 +41,10 @@ impl Evaluator {
     ) -> Result<Option<Violation>, Exhausted> {
         let [first, last] = ends;
         let is_instance =
-            |end: &&Instance<Rational>| end.is_in(&self.domain) && end.is_of(&self.signature);
+            |end: &&Instance<Rational>| end.is_in(&self.domain) && end.is_of(&self.layout);
         // With the same zero masses, only `floor` can jump.
         let zeros = |end: &Instance<Rational>| {
-            end.laws
+            end.rows
                 .concat()
                 .iter()
                 .map(Rational::is_zero)
@@ -63,7 +69,7 @@ impl Evaluator {
                             .and_then(|residual: Certified| residual.sign()))
                     };
                     let crosses = matches!((sign(&first)?, sign(&last)?), (Some(a), Some(b)) if a.is_ne() && a == b.reverse());
-                    let Comparison { left, right, .. } = &self.statement.given[equation];
+                    let Comparison { left, right, .. } = &self.hypotheses()[equation];
                     let jumps = |side: &Expr| side.calls(|name| name == Function::Floor.into());
                     if !crosses
                         || jumps(left)
@@ -73,23 +79,19 @@ impl Evaluator {
                         continue;
                     }
 
-                    let holds = |test: &Test, scope: &Environment<Certified>| {
-                        test.run(scope)
-                            .ok()?
-                            .0
-                            .map(|order| test.relation.allows(order))
+                    let is_violated = |machine: &mut Machine<Certified>| {
+                        for hypothesis in self.hypotheses_without(&[equation]) {
+                            if hypothesis.run(machine)?.0 != Some(true) {
+                                return Ok(false);
+                            }
+                        }
+                        for link in &self.others {
+                            link.run(machine)?;
+                        }
+                        Ok(self.claim.run(machine)?.0 == Some(false))
                     };
-                    let is_violated = hull.enter(|scope| {
-                        self.hypotheses_without(&[equation])
-                            .all(|test| holds(test, scope) == Some(true))
-                            && self.others.iter().all(|link| link.run(scope).is_ok())
-                            && holds(&self.claim, scope) == Some(false)
-                    });
-                    return Ok(is_violated.then(|| Violation {
-                        statement: self.statement.clone(),
-                        instance: ends[0].clone(),
-                        other_end: Some(Box::new(ends[1].clone())),
-                    }));
+                    let is_violated = self.program.run_at(&hull, is_violated).unwrap_or(false);
+                    return Ok(is_violated.then(|| self.violation(ends[0], Some(ends[1]))));
                 }
                 Ok(None)
             },

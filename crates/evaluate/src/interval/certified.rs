@@ -70,6 +70,17 @@ impl Certified {
         }
     }
 
+    /// A number that is known only to be between two ends, either of which may be missing.
+    pub fn from_ends([lower, upper]: [Option<&Rational>; 2]) -> Certified {
+        let any_size = || Within(Interval::entire()).abs();
+        match (lower, upper) {
+            (Some(lo), Some(hi)) => Certified::rational(lo).up_to(&Certified::rational(hi)),
+            (Some(lo), None) => Certified::rational(lo).add(&any_size()),
+            (None, Some(hi)) => Certified::rational(hi).sub(&any_size()),
+            (None, None) => Within(Interval::entire()),
+        }
+    }
+
     /// The number of ways to choose `k` of `n`.
     pub fn binomial(n: u64, k: u64) -> Certified {
         if k.min(n - k) <= 1000 {

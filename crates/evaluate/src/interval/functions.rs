@@ -10,7 +10,7 @@ impl<N: Real> Value<N> {
     pub fn call<E>(
         function: Function,
         count: usize,
-        argument: impl Fn(usize) -> Result<Value<N>, E>,
+        mut argument: impl FnMut(usize) -> Result<Value<N>, E>,
     ) -> Result<Value<N>, E> {
         Ok(match function {
             Function::E => Value::integer(1).exp(),

@@ -9,12 +9,15 @@ mod enclosure;
 mod estimate;
 mod fixed_log;
 mod functions;
+mod growth;
 mod kl_inverse;
 mod lambert;
 mod long_exp;
 mod real;
 mod refine;
+mod sloped;
 mod special;
+mod symbolic;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -23,8 +26,11 @@ pub use certified::Certified;
 pub use decimal::Number;
 pub use enclosure::{Interval, precision, with_precision};
 pub use estimate::Estimate;
+pub use growth::Growth;
 pub use real::{Constant, Real};
 pub use refine::precision_for;
+pub use sloped::Sloped;
+pub use symbolic::Symbolic;
 pub use value::{Fault, Value};
 
 pub use crate::gmp::{Fraction, from_rug, to_fraction, to_rug};

@@ -51,6 +51,15 @@ impl<N: Real> Value<N> {
         }
     }
 
+    /// The same value, in another arithmetic.
+    pub fn converted<M>(&self, convert: impl FnOnce(&N) -> M) -> Value<M> {
+        match self {
+            Finite(number) => Finite(convert(number)),
+            &Infinite { positive } => Infinite { positive },
+            &Value::Fault(fault) => Value::Fault(fault),
+        }
+    }
+
     pub fn sign(&self) -> Option<Ordering> {
         match self {
             Finite(number) => number.sign(),

@@ -16,8 +16,8 @@ use super::terms::{
 };
 use crate::divergence::{Distribution, MergedLetters};
 use crate::formula::{Formula, constant_value};
-use crate::instance::Instance;
 use crate::interval::{Certified, Interval, Real, Value};
+use crate::tables::Instance;
 
 /// The arithmetic of the terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

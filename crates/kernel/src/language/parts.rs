@@ -23,6 +23,11 @@ impl Expr {
         self.setting().is_real() && self.generators().next().is_none()
     }
 
+    /// Whether it has a declared name, a binder or a condition.
+    pub fn has_forms(&self) -> bool {
+        self.setting().is_declared()
+    }
+
     /// Whether the expression applies an operator or a real function to its children.
     pub fn is_operation(&self) -> bool {
         matches!(

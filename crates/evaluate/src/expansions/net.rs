@@ -4,64 +4,61 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use pinsker_error::Error;
-use pinsker_kernel::language::{Quantity, Signature};
+use pinsker_kernel::language::{Measure, Name};
 use rug::Rational;
 use serde_json::{Value as Json, json};
 
-use super::form::{Form, MAX_STATES, ProbabilityVectors, Recipe, keep, small, table};
+use super::form::{DerivedRows, Expansion, Form, MAX_STATES, Recipe, keep, one_row, small, table};
 use crate::graph::Graph;
-use crate::interval::Real;
-use crate::scope::{Call, Environment, Valued, World};
+use crate::interval::{Fault, Real};
+use crate::row::Row;
 use crate::stored::StoredWitness;
 
 const MAX_DRAWN_NODES: usize = 5;
 
-/// Its vectors are the rows of all the tables of P, and then those of Q.
+/// Its rows are those of all the tables of P, and then those of Q.
 impl Form for Graph {
-    fn law_sizes(&self) -> Vec<usize> {
-        self.row_sizes().chain(self.row_sizes()).collect()
+    const KEYS: &[&str] = &["sizes", "parents", "P", "Q"];
+
+    fn rows(&self) -> Vec<Row> {
+        self.row_sizes()
+            .chain(self.row_sizes())
+            .map(Row::law)
+            .collect()
     }
 
-    fn enter<N: Real, T>(
-        &self,
-        laws: &[Vec<N>],
-        scope: &Environment<N>,
-        job: impl FnOnce(&Environment<N>) -> T,
-    ) -> T {
-        let (p_rows, q_rows) = laws.split_at(laws.len() / 2);
-        let net = Net {
+    fn expand<'a, N: Real>(
+        &'a self,
+        rows: &'a [Vec<N>],
+    ) -> Result<Box<dyn Expansion<N> + 'a>, Fault> {
+        let (of_p, of_q) = rows.split_at(rows.len() / 2);
+        Ok(Box::new(Net {
             graph: self,
-            rows: [p_rows, q_rows],
-            joint: [self.joint(p_rows), self.joint(q_rows)],
-        };
-        job(&scope
-            .with_laws(&net.joint[0], &net.joint[1])
-            .with_world(&net))
+            rows: [of_p, of_q],
+            joint: [self.joint(of_p), self.joint(of_q)],
+        }))
     }
 
-    fn parts(&self, laws: &[Vec<Rational>]) -> Vec<(&str, Json)> {
-        let mut rest = laws;
+    fn parts(&self, rows: &[Vec<Rational>]) -> Vec<Json> {
+        let mut rest = rows;
         let mut tables = || {
             (0..self.sizes.len())
-                .map(|node| table(rest.split_off(..self.rows(node)).unwrap_or_default()))
+                .map(|node| {
+                    table(
+                        rest.split_off(..self.parent_states(node))
+                            .unwrap_or_default(),
+                    )
+                })
                 .collect()
         };
-        vec![
-            ("sizes", json!(self.sizes)),
-            ("parents", json!(self.parents)),
-            ("P", tables()),
-            ("Q", tables()),
-        ]
+        vec![json!(self.sizes), json!(self.parents), tables(), tables()]
     }
 
-    fn read(
-        stored: &StoredWitness,
-        _: &Arc<Signature>,
-    ) -> Result<(Graph, ProbabilityVectors<Rational>), Error> {
+    fn read(stored: &StoredWitness, _: &Arc<[Name]>) -> Result<(Graph, Vec<Vec<Rational>>), Error> {
         Ok((read_graph(stored)?, stored.pair(2)?))
     }
 
-    fn draw(rng: &mut Rng, _: &Arc<Signature>) -> Graph {
+    fn draw(rng: &mut Rng, _: &Arc<[Name]>) -> Graph {
         let nodes = small(rng, 2, MAX_DRAWN_NODES);
         let sizes = (0..nodes)
             .map(|_| if nodes <= 3 { small(rng, 2, 3) } else { 2 })
@@ -73,7 +70,7 @@ impl Form for Graph {
         Graph { sizes, parents }
     }
 
-    fn large(_: &Arc<Signature>, size: usize) -> Option<Graph> {
+    fn large(size: usize) -> Option<Graph> {
         // A chain of many binary nodes, or of two with many values.
         let sizes = match size {
             ..=8 => vec![2; size],
@@ -95,10 +92,6 @@ impl Form for Graph {
     fn twins(&self) -> Vec<(usize, usize)> {
         let rows = self.row_sizes().count();
         (0..rows).map(|row| (row, rows + row)).collect()
-    }
-
-    fn first_point_mass(&self) -> Option<usize> {
-        None
     }
 
     fn smaller(&self) -> Vec<(Graph, Vec<Recipe>)> {
@@ -153,30 +146,49 @@ struct Net<'a, N> {
     joint: [Vec<N>; 2],
 }
 
-impl<N: Real> World<N> for Net<'_, N> {
-    fn value(&self, quantity: Quantity, call: &Call<N>) -> Valued<N> {
-        let Net {
-            graph,
-            rows: [p_rows, q_rows],
-            joint: [p, q],
-        } = self;
-        let nodes = 0..graph.sizes.len();
-        match quantity {
-            Quantity::Families => nodes
-                .map(|node| call.of(&graph.family(p, node), &graph.family(q, node)))
-                .sum(),
-            Quantity::Nodes => nodes.map(|node| call.at(node)).sum(),
-            Quantity::GivenParents => {
-                // The node's table has a row for each value of its parents, which P weights.
-                let node = call.scope.index;
-                let first_row: usize = (0..node).map(|earlier| graph.rows(earlier)).sum();
-                let weights = graph.marginal(p, &graph.parents[node]).into_iter();
-                let conditional = |(weight, row): (N, usize)| {
-                    (weight, [p_rows[row].clone(), q_rows[row].clone()])
-                };
-                call.mean_over(weights.zip(first_row..).map(conditional))
+/// Gives all the rows the length of the longest, by letters that have no mass.
+fn padded<N: Real>(mut rows: Vec<Vec<N>>) -> Vec<Vec<N>> {
+    let length = rows.iter().map(Vec::len).max().unwrap_or(0);
+    for row in &mut rows {
+        row.resize(length, N::integer(0));
+    }
+    rows
+}
+
+impl<N: Real> Expansion<N> for Net<'_, N> {
+    fn size(&self, alphabet: &str) -> Option<usize> {
+        (alphabet == "V").then_some(self.graph.sizes.len())
+    }
+
+    fn table(&self, name: &str, _: Option<&Measure>) -> DerivedRows<'_, N> {
+        let (graph, law) = (self.graph, usize::from(name.starts_with('Q')));
+        let (nodes, joint) = (0..graph.sizes.len(), &self.joint[law]);
+
+        let rows = match &name[1..] {
+            "" => return one_row(joint.clone()),
+            "_F" => nodes.map(|node| graph.family(joint, node)).collect(),
+            "_C" => nodes
+                .map(|node| graph.marginal(joint, &graph.parents[node]))
+                .collect(),
+            "_V" => {
+                // A node with fewer states of its parents gets empty rows, which `P_C` never picks.
+                let most = nodes
+                    .clone()
+                    .map(|node| graph.parent_states(node))
+                    .max()
+                    .unwrap_or(0);
+                let (mut rows, mut rest) = (Vec::new(), self.rows[law]);
+                for node in nodes {
+                    rows.extend_from_slice(
+                        rest.split_off(..graph.parent_states(node))
+                            .unwrap_or_default(),
+                    );
+                    rows.resize((node + 1) * most, Vec::new());
+                }
+                rows
             }
-            other => unreachable!("`{}` is not of a net", other.name()),
-        }
+            _ => unreachable!("a net has no table `{name}`"),
+        };
+        Ok(padded(rows).into())
     }
 }

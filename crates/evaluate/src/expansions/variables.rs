@@ -8,22 +8,23 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use pinsker_error::Error;
-use pinsker_kernel::language::{Quantity, Signature};
+use pinsker_kernel::language::Name;
 use rug::Rational;
 use serde_json::Value as Json;
 
-use super::form::{Form, ProbabilityVectors, Recipe, keep, list, merges, small};
-use crate::information::Joint;
-use crate::interval::Real;
-use crate::scope::{Call, Environment, Valued, World};
+use super::form::{Expansion, Form, Recipe, keep, list, merges, small};
+use super::information::Joint;
+use crate::interval::{Fault, Real};
+use crate::learning::product;
+use crate::row::Row;
 use crate::stored::StoredWitness;
 
 const MAX_DRAWN_SOURCES: usize = 5;
 
-/// Its vectors are the laws of the sources.
+/// Its rows are the laws of the sources.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VariablesShape {
-    signature: Arc<Signature>,
+    variables: Arc<[Name]>,
     /// The number of letters of each source.
     sources: Vec<usize>,
     /// The values of the variables at each letter of the sources, the first most significant.
@@ -33,33 +34,19 @@ pub struct VariablesShape {
 impl VariablesShape {
     /// `values` gives those of the variables, from the letters of the sources.
     pub fn new(
-        signature: &Arc<Signature>,
+        variables: &Arc<[Name]>,
         sources: Vec<usize>,
         mut values: impl FnMut(&[u32]) -> Vec<u32>,
     ) -> Self {
         let outcome = |row| {
             let mut outcome = values(&letters_at(&sources, row));
-            outcome.resize(signature.variables.len(), 0);
+            outcome.resize(variables.len(), 0);
             outcome
         };
         VariablesShape {
-            signature: signature.clone(),
+            variables: variables.clone(),
             outcomes: (0..sources.iter().product()).map(outcome).collect(),
             sources,
-        }
-    }
-
-    pub(crate) fn joint<N: Real>(&self, laws: &[Vec<N>]) -> Joint<'_, N> {
-        let times = |whole: Vec<N>, law: &Vec<N>| {
-            whole
-                .iter()
-                .flat_map(|a| law.iter().map(|b| a.mul(b)))
-                .collect()
-        };
-        Joint {
-            variables: &self.signature.variables,
-            outcomes: &self.outcomes,
-            masses: laws.iter().fold(vec![N::integer(1)], times),
         }
     }
 
@@ -83,8 +70,8 @@ fn letters_at(sources: &[usize], mut row: usize) -> Vec<u32> {
 }
 
 /// Each variable, in turn, is a simple function of two sources or earlier variables.
-fn draw_equations(rng: &mut Rng, signature: &Arc<Signature>) -> VariablesShape {
-    let count = signature.variables.len();
+fn draw_equations(rng: &mut Rng, variables: &Arc<[Name]>) -> VariablesShape {
+    let count = variables.len();
     let sources = rng.usize(1..=count.clamp(2, MAX_DRAWN_SOURCES));
     let (mut order, is_chain) = (Vec::from_iter(0..count), rng.bool());
     if !is_chain || rng.bool() {
@@ -104,7 +91,7 @@ fn draw_equations(rng: &mut Rng, signature: &Arc<Signature>) -> VariablesShape {
     let sizes = (0..sources)
         .map(|place| if place < 2 { small(rng, 2, 3) } else { 2 })
         .collect();
-    VariablesShape::new(signature, sizes, |letters| {
+    VariablesShape::new(variables, sizes, |letters| {
         let (mut inputs, mut values) = (letters.to_vec(), vec![0; count]);
         for (&variable, &(operation, [a, b])) in order.iter().zip(&equations) {
             let (a, b) = (inputs[a], inputs[b]);
@@ -125,29 +112,36 @@ fn draw_equations(rng: &mut Rng, signature: &Arc<Signature>) -> VariablesShape {
 }
 
 impl Form for VariablesShape {
-    fn law_sizes(&self) -> Vec<usize> {
-        self.sources.clone()
+    const KEYS: &[&str] = &["variables", "outcomes", "masses"];
+
+    fn rows(&self) -> Vec<Row> {
+        self.sources.iter().copied().map(Row::law).collect()
     }
 
-    fn enter<N: Real, T>(
-        &self,
-        laws: &[Vec<N>],
-        scope: &Environment<N>,
-        job: impl FnOnce(&Environment<N>) -> T,
-    ) -> T {
-        job(&scope.with_world(&self.joint(laws)))
+    fn expand<'a, N: Real>(
+        &'a self,
+        rows: &'a [Vec<N>],
+    ) -> Result<Box<dyn Expansion<N> + 'a>, Fault> {
+        let masses = rows
+            .iter()
+            .fold(vec![N::integer(1)], |whole, law| product(&whole, law));
+        Ok(Box::new(Joint::new(
+            &self.variables,
+            &self.outcomes,
+            masses,
+        )))
     }
 
-    fn parts(&self, laws: &[Vec<Rational>]) -> Vec<(&str, Json)> {
+    fn parts(&self, laws: &[Vec<Rational>]) -> Vec<Json> {
         // Each variable's values are renumbered in the order in which they are met.
-        let mut seen = vec![Vec::new(); self.signature.variables.len()];
+        let mut seen = vec![Vec::new(); self.variables.len()];
         let mut table: BTreeMap<Vec<usize>, Rational> = BTreeMap::new();
         for (row, outcome) in self.outcomes.iter().enumerate() {
             let letters = letters_at(&self.sources, row).into_iter().zip(laws);
             let mass: Rational = letters.map(|(letter, law)| &law[letter as usize]).product();
             let number = |(value, seen): (&u32, &mut Vec<u32>)| {
                 seen.extend((!seen.contains(value)).then_some(*value));
-                seen.iter().take_while(|own| *own != value).count()
+                seen.iter().take_while(|known| *known != value).count()
             };
             if !mass.is_zero() {
                 *table
@@ -156,23 +150,16 @@ impl Form for VariablesShape {
             }
         }
         vec![
-            (
-                "variables",
-                self.signature
-                    .variables
-                    .iter()
-                    .map(|name| &**name)
-                    .collect(),
-            ),
-            ("outcomes", table.keys().cloned().collect()),
-            ("masses", list(&Vec::from_iter(table.into_values()))),
+            self.variables.iter().map(|name| &**name).collect(),
+            table.keys().cloned().collect(),
+            list(&Vec::from_iter(table.into_values())),
         ]
     }
 
     fn read(
         stored: &StoredWitness,
-        signature: &Arc<Signature>,
-    ) -> Result<(Self, ProbabilityVectors<Rational>), Error> {
+        variables: &Arc<[Name]>,
+    ) -> Result<(Self, Vec<Vec<Rational>>), Error> {
         let misread = |key: &str, form: &str| Error::new(format!("`{key}` must be {form}"));
         let names: Vec<String> = serde_json::from_value(stored.field("variables")?.clone())
             .map_err(|_| misread("variables", "a list of names"))?;
@@ -186,7 +173,7 @@ impl Form for VariablesShape {
             ));
         }
         let mut columns = Vec::new();
-        for name in &signature.variables {
+        for name in variables.iter() {
             match Vec::from_iter((0..names.len()).filter(|&column| *names[column] == **name))[..] {
                 [column] => columns.push(column),
                 _ => {
@@ -202,7 +189,7 @@ impl Form for VariablesShape {
             let next = numbers.len() as u32;
             *numbers.entry(value).or_insert(next)
         };
-        let shape = VariablesShape::new(signature, vec![rows.len()], |row| {
+        let shape = VariablesShape::new(variables, vec![rows.len()], |row| {
             columns
                 .iter()
                 .map(|&column| number(rows[row[0] as usize][column]))
@@ -211,23 +198,19 @@ impl Form for VariablesShape {
         Ok((shape, laws))
     }
 
-    fn is_for(&self, signature: &Signature) -> bool {
-        self.signature.variables == signature.variables
-    }
-
-    fn draw(rng: &mut Rng, signature: &Arc<Signature>) -> VariablesShape {
-        let count = signature.variables.len();
+    fn draw(rng: &mut Rng, variables: &Arc<[Name]>) -> VariablesShape {
+        let count = variables.len();
         match rng.usize(..6) {
-            0 if count <= 4 => VariablesShape::new(signature, vec![1 << count], |row| {
+            0 if count <= 4 => VariablesShape::new(variables, vec![1 << count], |row| {
                 (0..count).map(|place| row[0] >> place & 1).collect()
             }),
             0 | 1 => {
                 let (rows, values) = (rng.usize(2..=9), rng.u32(2..=3));
-                VariablesShape::new(signature, vec![rows], |_| {
+                VariablesShape::new(variables, vec![rows], |_| {
                     (0..count).map(|_| rng.u32(..values)).collect()
                 })
             }
-            _ => draw_equations(rng, signature),
+            _ => draw_equations(rng, variables),
         }
     }
 
@@ -239,35 +222,21 @@ impl Form for VariablesShape {
         Vec::new()
     }
 
-    fn first_point_mass(&self) -> Option<usize> {
-        None
-    }
-
     fn smaller(&self) -> Vec<(VariablesShape, Vec<Recipe>)> {
         let (count, mut smaller) = (self.sources.len(), Vec::new());
         for (source, &letters) in self.sources.iter().enumerate() {
             for fixed in (0..letters as u32).filter(|_| count > 1) {
                 let mut shape = self.restricted(source, |letter| letter == fixed);
                 shape.sources.remove(source);
-                smaller.push((shape, keep((0..count).filter(|own| *own != source))));
+                smaller.push((shape, keep((0..count).filter(|other| *other != source))));
             }
             for merge @ (_, gone) in merges(letters).filter(|_| letters > 2) {
                 let mut shape = self.restricted(source, |letter| letter != gone as u32);
                 shape.sources[source] -= 1;
-                let recipe = |own| (own, (own == source).then_some(merge));
+                let recipe = |place| (place, (place == source).then_some(merge));
                 smaller.push((shape, (0..count).map(recipe).collect()));
             }
         }
         smaller
-    }
-}
-
-impl<N: Real> World<N> for Joint<'_, N> {
-    fn value(&self, quantity: Quantity, _: &Call<N>) -> Valued<N> {
-        unreachable!("`{}` is not of random variables", quantity.name())
-    }
-
-    fn joint(&self) -> Option<&Joint<'_, N>> {
-        Some(self)
     }
 }

@@ -1,0 +1,35 @@
+//! The one evaluator of terms.
+//!
+//! A term of the kernel's `logic` goes in. It is compiled once, with the prelude's definitions
+//! written out, and then run at many instances, in any arithmetic.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `node` | the compiled form |
+//! | `compile`, `compile_binders`, `compile_calls` | from terms to nodes |
+//! | `inputs` | finds the tables and the sizes that a program reads |
+//! | `machine`, `binders`, `tables` | the values of numbers, of binders and conditions, and of laws |
+//! | `worked` | what the kernel works out, such as the limits of a generator |
+//! | `special` | sums over types, and large powers, which the general sums could not afford |
+//! | `bounds`, `ascent`, `boxes` | the two ends of an optimum: a point that is found, and an enclosure |
+//! | `arithmetic` | what differs from one arithmetic to another |
+
+mod arithmetic;
+mod ascent;
+mod binders;
+mod bounds;
+mod boxes;
+mod compile;
+mod compile_binders;
+mod compile_calls;
+mod inputs;
+mod machine;
+mod node;
+mod special;
+mod tables;
+mod worked;
+
+pub use compile::{Root, Style};
+pub use inputs::{Inputs, MAX_TERMS};
+pub use machine::{Arithmetic, Machine, Valued};
+pub use node::{Program, Shared, Worked};
