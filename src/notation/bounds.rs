@@ -9,7 +9,7 @@ use pinsker_kernel::language::{
     Builtin, Comparison, Domain, End, Expr, Kind, Name, Range, Relation, Side, check_variable_name,
 };
 
-use super::domains::{as_list, ensure_one_reading, read_domain};
+use super::domains::{as_list, ensure_one_reading, items, read_ranges};
 use super::parser::{Parse, Parser};
 
 const WORK: u64 = 1_000_000;
@@ -20,16 +20,6 @@ pub struct DomainConditions {
     /// Comparisons, as text.
     comparisons: Vec<String>,
     whole: Vec<Name>,
-}
-
-/// The items between the commas that no bracket encloses. A range may open and close differently.
-fn items(text: &str) -> Vec<&str> {
-    let mut depth = 0;
-    let is_separator = |c: char| {
-        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
-        c == ',' && depth == 0
-    };
-    text.split(is_separator).map(str::trim).collect()
 }
 
 /// Whether the word can only be meant as a new variable.
@@ -83,7 +73,7 @@ impl DomainConditions {
             }
         }
 
-        let domain = read_domain(&declared.join(", ")).ok()?;
+        let domain = read_ranges(&declared.join(", ")).ok()?;
         if !waiting.is_empty() {
             return None;
         }
@@ -96,7 +86,7 @@ impl DomainConditions {
             self.whole.push(name.into());
             return Some("[1,inf)".into());
         }
-        if read_domain(&format!("{name} in {range}")).is_ok() {
+        if read_ranges(&format!("{name} in {range}")).is_ok() {
             return Some(range.into());
         }
 
@@ -104,7 +94,7 @@ impl DomainConditions {
         let [lo, hi] = items(inside)[..] else {
             return None;
         };
-        let simple_domain = |range: String| read_domain(&format!("{name} in {range}")).ok();
+        let simple_domain = |range: String| read_ranges(&format!("{name} in {range}")).ok();
         let ends = [
             simple_domain(format!("({lo},inf)")),
             simple_domain(format!("(-inf,{hi})")),

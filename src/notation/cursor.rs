@@ -1,19 +1,33 @@
 //! A position among the tokens, and what is in scope there.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use pinsker_error::SyntaxError;
-use pinsker_kernel::language::{Builtin, Expr, MAX_HEIGHT, MAX_SIZE, Name, Setting};
+use pinsker_kernel::language::{
+    BoundNames, Builtin, Expr, MAX_HEIGHT, MAX_SIZE, Name, Set, Setting,
+};
 
-use super::lexer::{Token, tokens};
-use super::parser::{Parse, Parser};
+use super::lexer::{Token, has_binder, tokens};
+use super::parser::{Parse, Parser, Place};
 
 const MAX_NESTING: usize = 100;
 const MAX_WORK: usize = 2_000_000;
 
+/// A name that an enclosing binder has bound.
+pub struct Member {
+    pub spelling: Name,
+    /// The name that stands for it in the tree.
+    pub name: Name,
+    /// `None` for a letter whose alphabet is not written.
+    pub set: Option<Set>,
+}
+
 pub struct Cursor<'a> {
     pub parser: &'a Parser,
     text: &'a str,
+    /// The text, for the places in it to share.
+    shared_text: Arc<str>,
     /// The tokens that are left, the next one last. `End` is never taken.
     ahead: Vec<(Token, Range<usize>)>,
     /// Where the last token that was taken ends.
@@ -23,6 +37,12 @@ pub struct Cursor<'a> {
     pub mentioned: Setting,
     /// The parameters of the enclosing definition, if there is one.
     pub parameters: Option<Vec<Name>>,
+    pub bound: BoundNames,
+    /// The bound names with their sets, the innermost last.
+    pub members: Vec<Member>,
+    /// Whether the statement has declarations or binders. Without them, `a(b)` is a product even if
+    /// `a` is a parameter or a law.
+    pub expects_tables: bool,
     /// How the variable of the innermost generator is spelt.
     pub ratio: Option<Name>,
     /// Whether the next `|` closes an absolute value.
@@ -53,11 +73,15 @@ impl<'a> Cursor<'a> {
         let cursor = Cursor {
             parser,
             text,
+            shared_text: parser.places.as_ref().map_or("", |_| text).into(),
             ahead,
             end: 0,
             nesting: 0,
             mentioned,
             parameters: None,
+            bound: BoundNames::default(),
+            members: Vec::new(),
+            expects_tables: parser.has_binders || !parser.declared.is_empty() || has_binder(text),
             ratio: None,
             in_bars: false,
         };
@@ -175,6 +199,18 @@ impl<'a> Cursor<'a> {
         )
     }
 
+    /// Records that the expression is what has been read since `start`.
+    pub fn placed(&self, start: usize, expr: Expr) -> Expr {
+        if let Some(places) = &self.parser.places {
+            places.borrow_mut().push(Place {
+                expr: expr.clone(),
+                text: self.shared_text.clone(),
+                span: start..self.end.max(start),
+            });
+        }
+        expr
+    }
+
     pub fn limited(&self, expr: Expr) -> Parse<Expr> {
         if !expr.is_within_limits() {
             let limits = format!("{MAX_HEIGHT} operations in a chain, or {MAX_SIZE} in all");
@@ -191,9 +227,31 @@ impl<'a> Cursor<'a> {
             )));
         }
         self.nesting += 1;
+        let start = self.start();
         let expr = read(self)?;
         self.nesting -= 1;
-        self.limited(expr)
+        self.limited(self.placed(start, expr))
+    }
+
+    /// The offsets of the tokens in the bracket at `offset` that no further bracket encloses.
+    pub fn directly_in_bracket(&self, offset: usize) -> Vec<usize> {
+        let mut found = Vec::new();
+        if *self.peek_at(offset) != Token::Symbol('(') {
+            return found;
+        }
+
+        let mut depth = 0;
+        for at in offset + 1.. {
+            match self.peek_at(at) {
+                Token::End => break,
+                Token::Symbol(')') if depth == 0 => break,
+                Token::Symbol(')') => depth -= 1,
+                Token::Symbol('(') => depth += 1,
+                _ if depth == 0 => found.push(at),
+                _ => {}
+            }
+        }
+        found
     }
 
     /// Reads what is between the next `(` and its `)`.

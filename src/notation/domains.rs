@@ -5,13 +5,29 @@ use pinsker_kernel::language::{Domain, Range, parse_rational};
 
 use super::symbols::{command, symbol};
 
-pub fn read_domain(text: &str) -> Result<Domain, SyntaxError> {
+/// Reads a domain of real variables alone.
+pub(super) fn read_ranges(text: &str) -> Result<Domain, SyntaxError> {
     let plain = plain_domain(text).map_err(|cause| SyntaxError::new(text, 0..text.len(), cause))?;
     Domain::parse(&plain)
 }
 
 pub fn read_range(text: &str) -> Option<Range> {
-    Range::parse(&with_plain_infinities(&without_notation(text))).ok()
+    Range::parse(&plain_set(text)).ok()
+}
+
+/// A range or another set, in the plain form.
+pub(super) fn plain_set(text: &str) -> String {
+    with_plain_infinities(&without_notation(text))
+}
+
+/// The items between the commas that no bracket encloses. A range may open and close differently.
+pub(super) fn items(text: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let is_separator = |c: char| {
+        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
+        c == ',' && depth == 0
+    };
+    text.split(is_separator).map(str::trim).collect()
 }
 
 /// `inf` for `oo`, `Infinity`, `+inf` and the like, where they end a range.

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use pinsker_error::SyntaxError;
 use pinsker_kernel::exact::with_room;
 use pinsker_kernel::language::{
-    Binding, Builtin, Claim, Comparison, Domain, Expr, Kind, Measure, Name, Object, Parsed,
+    Binding, Builtin, Claim, Comparison, Domain, Expr, Kind, Measure, Name, Object, OfLaws, Parsed,
     Quantity, Setting, Statement, is_law_name,
 };
 
@@ -307,9 +307,30 @@ impl HidingSearch<'_> {
     /// built-in law.
     fn implicit_law(&self, name: &str) -> Option<&'static str> {
         let law = ["P", "Q"].into_iter().find(|law| *law == name)?;
+        if self.setting.is_declared() {
+            return self
+                .parsed
+                .expressions()
+                .any(has_implicit_pair)
+                .then_some(law);
+        }
+
         let mut parts = self.parsed.expressions().flat_map(Expr::parts);
         let is_implicit = |part: &Expr| part.as_between().is_none() && part.as_entropy().is_none();
         (self.has_pair() && parts.any(is_implicit)).then_some(law)
+    }
+}
+
+/// Whether a name in the expression is about P and Q without naming them.
+fn has_implicit_pair(expr: &Expr) -> bool {
+    match expr.as_call() {
+        Some((Builtin::OfLaws(OfLaws::Between), [_, laws @ ..])) => {
+            laws.iter().any(has_implicit_pair)
+        }
+        Some((Builtin::Divergence(_) | Builtin::OfPair(_), _)) => true,
+        Some((Builtin::Quantity(quantity), _)) => quantity.object().has_pair(),
+        Some((Builtin::OfGenerator(_) | Builtin::Information, _)) => false,
+        _ => expr.children().into_iter().any(has_implicit_pair),
     }
 }
 
@@ -317,8 +338,13 @@ impl HidingSearch<'_> {
 fn mean_of_constant(parsed: &Parsed) -> Option<Expr> {
     let all = || parsed.expressions().flat_map(Expr::descendants);
     let is_needed = |binding| {
+        // A declared function varies with the letter too.
+        let is_of_table = |expr: &Expr| {
+            let binds_letter = expr.as_quantity().map(Quantity::binds) == Some(Binding::Letter);
+            binding == Binding::Letter && binds_letter && expr.setting().is_declared()
+        };
         let mut quantities = all().filter_map(Expr::as_quantity);
-        quantities.any(|quantity| quantity.needs() == binding)
+        quantities.any(|quantity| quantity.needs() == binding) || all().any(is_of_table)
     };
     let is_of_constant = |expr: &&Expr| {
         expr.as_quantity().is_some_and(|quantity| {

@@ -1,28 +1,17 @@
 //! Laws, channels, random variables and Markov chains.
 
 use pinsker_kernel::language::{
-    Builtin, Comparison, Expr, Family, LawTerm, Measure, Name, Object, OfLaws, Relation,
+    Builtin, Comparison, Expr, Family, Function, LawTerm, Measure, Name, Object, OfLaws, Relation,
     check_call, is_channel_name, is_law_name, is_random_variable,
 };
 
 use super::cursor::Cursor;
 use super::lexer::Token;
 use super::parser::Parse;
+use super::spellings::unlowered;
 
 /// How far ahead the parts of one bracket are sought.
 const LOOKAHEAD: usize = 2000;
-
-/// `P1` for `P_1` or `P₁`.
-fn unlowered(word: &str) -> String {
-    let level = |character: char| match ('₀'..='₉').position(|digit| digit == character) {
-        Some(value) => char::from_digit(value as u32, 10).unwrap_or(character),
-        None => character,
-    };
-    match word.split_once('_') {
-        Some((stem, index)) if !index.is_empty() => format!("{stem}{index}"),
-        _ => word.chars().map(level).collect(),
-    }
-}
 
 fn family(word: &str) -> Option<Family> {
     match &*word.to_lowercase() {
@@ -47,11 +36,15 @@ impl Cursor<'_> {
         match (self.free_word(offset), self.peek_at(offset).word()) {
             (Some(word), _) => {
                 is_law_name(&word)
+                    || self.is_law_of_prelude(&word)
                     || (is_called && (is_channel_name(&word) || family(&word).is_some()))
             }
-            (None, word) => word
-                .and_then(|word| self.abbreviation(word))
-                .is_some_and(|definition| is_law(&definition.body)),
+            (None, word) => {
+                word.and_then(|word| self.abbreviation(word))
+                    .is_some_and(|definition| {
+                        is_law(&definition.body) || self.is_declared_law(&definition.body)
+                    })
+            }
         }
     }
 
@@ -92,6 +85,14 @@ impl Cursor<'_> {
 
     /// Whether the bracket at `offset` holds two laws. In an abbreviation they may be `parameters`.
     pub fn at_two_laws(&self, offset: usize, parameters: bool) -> bool {
+        let is_bar = |at| *self.peek_at(at) == Token::Symbol('|');
+        // A law may then start with any word, and the two in `kl(P(A),Q(A))` are numbers.
+        if self.expects_tables {
+            let is_comma = |at| parameters && *self.peek_at(at) == Token::Symbol(',');
+            let mut inside = self.directly_in_bracket(offset).into_iter();
+            return inside.any(|at| is_comma(at) || (is_bar(at) && is_bar(at + 1)));
+        }
+
         let inside = self.in_bracket(offset);
         let is_parameter = |at| {
             let mut names = self.parameters.iter().flatten();
@@ -101,7 +102,6 @@ impl Cursor<'_> {
             .iter()
             .any(|&(at, _)| self.starts_law(at) || is_parameter(at));
 
-        let is_bar = |at| *self.peek_at(at) == Token::Symbol('|');
         let is_double_bar = |&(at, _): &(usize, usize)| is_bar(at) && is_bar(at + 1);
         has_law && (self.is_marked(&inside, &[',']) || inside.iter().any(is_double_bar))
     }
@@ -134,6 +134,7 @@ impl Cursor<'_> {
             _ if !is_called => return Ok(None),
             "I" => return self.measure(true).map(Some),
             "H" if self.at_random_variables() => return self.measure(false).map(Some),
+            "H" if self.expects_tables => return self.entropy().map(Some),
             "H" if self
                 .in_bracket(1)
                 .iter()
@@ -153,15 +154,53 @@ impl Cursor<'_> {
 
         let arguments = match operation {
             OfLaws::Named => vec![Expr::names([name.into()])],
-            OfLaws::Through => vec![Expr::names([name.into()]), self.bracketed(Self::sum)?],
+            OfLaws::Through => vec![Expr::names([name.into()]), self.input_of_channel(name)?],
             _ => self.arguments(None)?,
         };
         check_call(operation.into(), &arguments).map_err(|cause| self.error_since(start, cause))?;
         Ok(Some(Expr::call(operation, arguments)))
     }
 
+    /// Reads the bracket after a channel that is not declared.
+    fn input_of_channel(&mut self, name: &str) -> Parse<Expr> {
+        let inside = self.directly_in_bracket(0).into_iter();
+        let bars = inside.filter(|&at| *self.peek_at(at) == Token::Symbol('|'));
+        if bars.count() == 1 {
+            return Err(self.error(format!(
+                "the masses of `{name}` need its declaration, such as `{name} in channels(X,Y)`"
+            )));
+        }
+        self.bracketed(Self::sum)
+    }
+
+    /// Reads `H(…)` among tables: the entropy of a law, or the binary entropy of a number.
+    fn entropy(&mut self) -> Parse<Expr> {
+        let start = self.start();
+        self.skip(1);
+        let arguments = self.arguments(None)?;
+        check_call(OfLaws::Entropy.into(), &arguments)
+            .map_err(|cause| self.error_since(start, cause))?;
+
+        if self.brackets(&arguments[0]) > 0 {
+            return Ok(Expr::call(OfLaws::Entropy, arguments));
+        }
+        self.mark_informal();
+        Ok(Expr::call(Function::BinaryEntropy, arguments))
+    }
+
+    /// The column of observations that the word at `offset` names.
+    fn column(&self, offset: usize) -> Option<Name> {
+        let word = self.peek_at(offset).word()?;
+        let mut columns = self.parser.columns.iter();
+        columns.find(|column| ***column == *word).cloned()
+    }
+
     /// Whether random variables follow the `H` that comes next. `H(R)` alone is of a law.
     fn at_random_variables(&self) -> bool {
+        if self.column(2).is_some() {
+            return matches!(self.peek_at(3), Token::Symbol(')' | ',' | '|' | ';'));
+        }
+
         let first = self.free_word(2).filter(|word| is_random_variable(word));
         first.is_some_and(|first| match self.peek_at(3) {
             Token::Symbol(')') => {
@@ -186,8 +225,19 @@ impl Cursor<'_> {
                 continue;
             }
 
+            if let Some(column) = self.column(0) {
+                self.skip(1);
+                names.push(column);
+                continue;
+            }
+
             let Some(name) = self.free_word(0).filter(|word| is_random_variable(word)) else {
                 return Err(self.error(match self.peek().word() {
+                    _ if !self.parser.columns.is_empty() => {
+                        let columns = &self.parser.columns;
+                        let shown = columns[..columns.len().min(12)].join("`, `");
+                        format!("expected a random variable: a column, such as `{shown}`")
+                    }
                     Some(word) if self.is_user_defined(word) => {
                         format!("`{word}` already has a meaning, and cannot name a random variable")
                     }

@@ -16,9 +16,14 @@ const MAX_LENGTH: usize = 1_000_000;
 pub enum Token {
     Number(Rat),
     Word(String),
-    /// One of `+ - * / ^ ( ) , ; = |`. Every kind of bracket is round here.
+    /// One of `+ - * / ^ ( ) , ; = | : ~`. Every kind of bracket is round here.
     Symbol(char),
     Relation(Relation),
+    /// `!=`.
+    Differs,
+    /// What follows the `in` of a binder's item, as it was typed. Its brackets need not match, as
+    /// in `[0,1)`.
+    Set(String),
     /// `\frac`.
     Fraction,
     /// `->`, in a Markov chain.
@@ -53,6 +58,7 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
     let mut open_brackets = Vec::new();
     let mut bits = 0;
     let mut start = 0;
+    let last_colon = last_colon(text);
     while let Some(first) = text[start..].chars().next() {
         let fail = |(length, message)| SyntaxError::new(text, start..start + length, message);
         let (found, length) = match informal_token(&text[start..]).map_err(fail)? {
@@ -79,10 +85,47 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
             tokens.push((token, span.clone()));
         }
         start += length;
+
+        let is_in_item = !open_brackets.is_empty() && start < last_colon.unwrap_or(0);
+        if is_in_item && tokens.last().and_then(|(token, _)| token.word()) == Some("in") {
+            let written = &text[start..start + set_length(&text[start..])];
+            let end = start + written.trim_end().len();
+            let set = written.trim();
+            tokens.push((Token::Set(set.into()), end - set.len()..end));
+            start += written.len();
+        }
     }
 
     tokens.push((Token::End, start..start));
     Ok((tokens, informal))
+}
+
+/// Where the last colon stands that is no part of `:=` or of LaTeX's space `\:`.
+fn last_colon(text: &str) -> Option<usize> {
+    let mut colons = text.rmatch_indices(':').map(|(at, _)| at);
+    colons.find(|&at| !text[..at].ends_with('\\') && !text[at..].starts_with(":="))
+}
+
+/// Whether the text has a binder, judging by its colon.
+pub fn has_binder(text: &str) -> bool {
+    last_colon(text).is_some()
+}
+
+/// The length of the set that starts `text`. It ends with its item.
+fn set_length(text: &str) -> usize {
+    let mut depth = 0;
+    for (at, character) in text.char_indices() {
+        match character {
+            // These are LaTeX's spaces.
+            ',' | ':' if text[..at].ends_with('\\') => {}
+            ':' => return at,
+            ',' | ')' | ']' | '}' if depth == 0 => return at,
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth -= 1,
+            _ => {}
+        }
+    }
+    text.len()
 }
 
 /// Makes every kind of bracket round, once it is seen to match its partner among those `open`.
@@ -136,7 +179,9 @@ fn plain_token(rest: &str, first: char) -> Lexed<(Vec<Token>, usize)> {
         .find(|relation| rest.starts_with(relation.symbol()))
     {
         (Token::Relation(relation), relation.symbol().len())
-    } else if "+-*/^(),;=[]{}|".contains(first) {
+    } else if rest.starts_with("!=") {
+        (Token::Differs, "!=".len())
+    } else if "+-*/^(),;=[]{}|:~".contains(first) {
         (Token::Symbol(first), 1)
     } else {
         return Err((first.len_utf8(), format!("{first:?} has no meaning here")));

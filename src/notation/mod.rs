@@ -19,16 +19,20 @@ mod reading;
 mod spellings;
 mod statements;
 mod symbols;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod texts;
 mod unknown;
 mod words;
 
-pub use domains::{read_domain, read_range};
+pub use domains::read_range;
 pub use factored::{factored, logarithms, product};
 pub use goals::goal_text;
 pub use hiding::{ensure_no_entropy_of_two_laws, parse_question, renamed};
 pub use parser::Parser;
+#[cfg_attr(not(test), allow(unused_imports))]
+pub(crate) use reading::locate;
 pub use reading::{parse, parser, read, reading};
 pub use symbols::GREEK;
+pub use tables::read_domain;

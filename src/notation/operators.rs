@@ -13,6 +13,7 @@ pub fn grouped(expr: &Expr) -> Expr {
 
 impl Cursor<'_> {
     pub fn sum(&mut self) -> Parse<Expr> {
+        let start = self.start();
         let mut left = self.product()?;
         loop {
             let operator = if self.eat('+') {
@@ -23,7 +24,8 @@ impl Cursor<'_> {
                 return Ok(left);
             };
             let right = self.product()?;
-            left = self.limited(Expr::new(Kind::Binary(operator, left, right)))?;
+            let next = Expr::new(Kind::Binary(operator, left, right));
+            left = self.limited(self.placed(start, next))?;
         }
     }
 
@@ -48,7 +50,7 @@ impl Cursor<'_> {
             } else {
                 return Ok(left);
             };
-            left = self.limited(next)?;
+            left = self.limited(self.placed(start, next))?;
         }
     }
 
@@ -159,7 +161,7 @@ impl Cursor<'_> {
 
     fn power(&mut self) -> Parse<Expr> {
         let start = self.start();
-        let base = self.primary()?;
+        let base = self.applied()?;
         if !self.eat('^') {
             return Ok(base);
         }

@@ -4,27 +4,44 @@
 //! of a plain form that every result then shows after "read as". So a fault in this folder can give
 //! a verdict on the wrong statement only by printing that statement beside it.
 
+use std::cell::RefCell;
+
 use pinsker_error::SyntaxError;
 use pinsker_kernel::exact::with_room;
 use pinsker_kernel::language::{Domain, Expr, Name, Parsed, Statement};
 
 use super::bounds::DomainConditions;
-use super::domains::read_domain;
-use super::parser::Parser;
+use super::domains::read_ranges;
+use super::lexer::has_binder;
+use super::parser::{Parser, Place};
+use super::tables::{Declarations, check_kinds, place_like};
 
-/// The domain, and a parser that knows its variables and the abbreviations.
+/// The domain, and a parser that knows its declarations and the abbreviations.
 pub fn parser(statement: &Statement) -> Result<(Domain, Parser), SyntaxError> {
-    let (generator, ranges) = statement.split_domain()?;
-    let (simple, bounds) = match read_domain(&ranges) {
+    parser_recording(statement, false)
+}
+
+/// As `parser`. If it `has_places`, the parser records where each expression stands.
+fn parser_recording(
+    statement: &Statement,
+    has_places: bool,
+) -> Result<(Domain, Parser), SyntaxError> {
+    let (generator, others) = statement.split_domain()?;
+    let declarations = Declarations::of(&others)?;
+    let (simple, bounds) = match read_ranges(&declarations.ranges) {
         Ok(domain) => (domain, None),
         Err(error) => {
-            let (domain, bounds) = DomainConditions::of(&ranges).ok_or(error)?;
+            let (domain, bounds) = DomainConditions::of(&declarations.ranges).ok_or(error)?;
             (domain, Some(bounds))
         }
     };
+    let simple = declarations.beside(simple)?;
 
-    let mut parser = Parser::new(simple.names());
+    let mut parser = Parser::of(&simple);
+    let mut comparisons = statement.given.iter().chain([&statement.claim]);
+    parser.has_binders = comparisons.any(|text| has_binder(text));
     parser.generator = generator;
+    parser.places = has_places.then(RefCell::default);
     for text in &statement.definitions {
         parser.define(text)?;
     }
@@ -51,6 +68,17 @@ pub fn read(statement: &Statement) -> Result<(Parsed, Option<Statement>), Syntax
     with_room(|| read_twice(statement))
 }
 
+/// An error that points at the part of the claim, of a hypothesis or of an abbreviation that reads
+/// as `place`. If an abbreviation's parameters make it up, that is the use of the abbreviation.
+#[cfg_attr(not(test), allow(dead_code))]
+pub(crate) fn locate(statement: &Statement, place: &Expr, message: String) -> Option<SyntaxError> {
+    with_room(|| {
+        let places = read_forgivingly(statement, true).ok()?.places;
+        let found = place_like(&places, place)?;
+        Some(SyntaxError::new(&found.text, found.span.clone(), message))
+    })
+}
+
 /// The random variables that a first reading finds. Beside `I(X;R)`, `H(R)` is not of a law.
 fn random_variables(statement: &Statement, parser: &Parser) -> Vec<Name> {
     let parser = parser.clone();
@@ -74,15 +102,21 @@ fn random_variables(statement: &Statement, parser: &Parser) -> Vec<Name> {
     names
 }
 
-/// Reads with the forgiving reader and then with the strict grammar, and checks that they agree.
-fn read_twice(statement: &Statement) -> Result<(Parsed, Option<Statement>), SyntaxError> {
-    // The forgiving reader goes first, since it has the limits on size and the helpful errors.
-    let (domain, mut parser) = parser(statement)?;
+/// What the forgiving reader makes of a statement.
+struct Reading {
+    meant: Parsed,
+    /// The statement with one text for each hypothesis of `meant`, for the sake of errors.
+    sources: Statement,
+    is_informal: bool,
+    places: Vec<Place>,
+}
+
+fn read_forgivingly(statement: &Statement, has_places: bool) -> Result<Reading, SyntaxError> {
+    let (domain, mut parser) = parser_recording(statement, has_places)?;
     parser.random = random_variables(statement, &parser);
     let claim = parser.claim(&statement.claim)?;
     parser.setting = claim.expressions().into_iter().map(Expr::setting).collect();
 
-    // Each comparison is kept with the text that it came from, for the sake of errors.
     let mut given = parser.conditions.clone();
     let mut sources = statement.clone();
     sources.given = vec![statement.domain.clone(); given.len()];
@@ -90,15 +124,39 @@ fn read_twice(statement: &Statement) -> Result<(Parsed, Option<Statement>), Synt
         given.extend(parser.links(text)?);
         sources.given.resize(given.len(), text.clone());
     }
-    let meant = sources.checked(Parsed {
-        claim,
-        domain,
-        given,
-    })?;
+
+    Ok(Reading {
+        meant: sources.checked(Parsed {
+            claim,
+            domain,
+            given,
+        })?,
+        sources,
+        is_informal: parser.met_informal(),
+        places: parser.places.unwrap_or_default().into_inner(),
+    })
+}
+
+/// Reads with the forgiving reader and then with the strict grammar, and checks that they agree.
+fn read_twice(statement: &Statement) -> Result<(Parsed, Option<Statement>), SyntaxError> {
+    // The forgiving reader goes first, since it has the limits on size and the helpful errors.
+    let Reading {
+        meant,
+        sources,
+        is_informal,
+        ..
+    } = read_forgivingly(statement, false)?;
+
+    // Places are recorded only when there is an error to point at.
+    if let Err(error) = check_kinds(&meant, &sources, &[]) {
+        let again = read_forgivingly(statement, true)?;
+        check_kinds(&again.meant, &sources, &again.places)?;
+        return Err(error);
+    }
 
     if let Ok(parsed) = statement.parse_plain()
         && parsed == meant
-        && !parser.met_informal()
+        && !is_informal
     {
         return Ok((parsed, None));
     }

@@ -61,6 +61,18 @@ pub fn builtin_spelt(word: &str, called: bool) -> Option<Builtin> {
         .filter(|function| !is_divergence || matches!(function, Builtin::Divergence(_)))
 }
 
+/// `P1` for `P_1` or `P₁`.
+pub fn unlowered(word: &str) -> String {
+    let level = |character: char| match ('₀'..='₉').position(|digit| digit == character) {
+        Some(value) => char::from_digit(value as u32, 10).unwrap_or(character),
+        None => character,
+    };
+    match word.split_once('_') {
+        Some((stem, index)) if !index.is_empty() => format!("{stem}{index}"),
+        _ => word.chars().map(level).collect(),
+    }
+}
+
 /// The two things that books mean by `word`.
 pub fn two_meanings(word: &str) -> Option<[&'static str; 2]> {
     let lower = word.to_lowercase();

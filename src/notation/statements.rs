@@ -1,8 +1,8 @@
 //! Claims, abbreviations and generators.
 
 use pinsker_kernel::language::{
-    Builtin, CLAIM_WORDS, Claim, Comparison, Definition, Expr, GENERATOR_VARIABLE, MAX_LINKS, Name,
-    Relation, check_generator, check_variable_name, parameter,
+    Builtin, CLAIM_WORDS, Claim, Comparison, Definition, Expr, Form, GENERATOR_VARIABLE, Link,
+    MAX_LINKS, Name, Relation, check_generator, check_variable_name,
 };
 
 use super::cursor::Cursor;
@@ -42,46 +42,65 @@ impl Cursor<'_> {
         self.links()
     }
 
-    /// One comparison, or a chain such as `a <= b < c`.
+    /// One comparison, a chain such as `a <= b < c`, or a quantifier.
     fn links(&mut self) -> Parse<Vec<Comparison>> {
         let start = self.start();
-        let first = self.sum()?;
-        let mut links = vec![self.comparison_with(first)?];
-        while matches!(self.peek(), Token::Relation(_) | Token::Symbol('=')) {
+        let condition = self.operand()?;
+        if !condition.is_condition() {
+            return Err(self.error(match self.peek() {
+                Token::End => "a claim needs one of `<=`, `>=`, `<`, `>` and `==`",
+                _ => "an operator is missing before this",
+            }));
+        }
+        Comparison::links_of(&condition).map_err(|cause| self.error_since(start, cause))
+    }
+
+    /// A sum, or a condition if a relation follows it.
+    pub fn operand(&mut self) -> Parse<Expr> {
+        let start = self.start();
+        let mut sides = vec![self.sum()?];
+        let mut links = Vec::new();
+        while let Some(link) = self.next_link() {
             if links.len() == MAX_LINKS {
                 return Err(self.error(format!("a chain has at most {MAX_LINKS} comparisons")));
             }
-            links.push(self.comparison_with(links[links.len() - 1].right.clone())?);
+            links.push(link);
+            self.skip(1);
+            sides.push(self.sum()?);
+        }
+        if links.is_empty() {
+            return Ok(sides.remove(0));
         }
 
-        let has = |some: [Relation; 2]| links.iter().any(|link| some.contains(&link.relation));
+        let has = |some: [Relation; 2]| some.iter().any(|one| links.contains(&Link::Is(*one)));
         if has([Relation::AtMost, Relation::Below]) && has([Relation::AtLeast, Relation::Above]) {
             return Err(self.error_since(start, "a chain must not both rise and fall"));
         }
-        Ok(links)
+        if links.windows(2).any(|pair| pair == [Link::Differs; 2]) {
+            let readings = "this can be read as saying that neighbours differ or that all differ; \
+                            write each `!=` as a condition of its own";
+            return Err(self.error_since(start, readings));
+        }
+        Ok(self.placed(start, Expr::form(Form::Chain(links), sides)))
     }
 
-    fn comparison_with(&mut self, left: Expr) -> Parse<Comparison> {
-        let relation = match self.peek() {
-            Token::Relation(relation) => *relation,
+    /// The link that the next token stands for, if it is a sign of comparison.
+    fn next_link(&self) -> Option<Link> {
+        match self.peek() {
+            Token::Relation(relation) => Some(Link::Is(*relation)),
+            Token::Differs => Some(Link::Differs),
             Token::Symbol('=') => {
                 self.mark_informal();
-                Relation::Equal
+                Some(Link::Is(Relation::Equal))
             }
-            Token::End => {
-                return Err(self.error("a claim needs one of `<=`, `>=`, `<`, `>` and `==`"));
-            }
-            _ => return Err(self.error("an operator is missing before this")),
-        };
-        self.skip(1);
-        Ok(Comparison::new(left, relation, self.sum()?))
+            _ => None,
+        }
     }
 
     pub fn definition(&mut self) -> Parse<Definition> {
         let start = self.start();
         let name = self.new_name()?;
-        let taken = self.parser.variables.contains(&name)
-            || self.parser.generator.as_ref() == Some(&name)
+        let taken = self.parser.is_declared(&name)
             || self
                 .parser
                 .definitions
@@ -93,14 +112,8 @@ impl Cursor<'_> {
 
         let names = self.parameter_names()?;
         self.expect('=')?;
-        let parameters = (0..names.len()).map(parameter).collect();
         self.parameters = Some(names.clone());
-        Ok(Definition {
-            name,
-            parameters,
-            spellings: names,
-            body: self.sum()?,
-        })
+        Ok(Definition::new(name, names, self.sum()?))
     }
 
     /// Reads the `(x,y)` after the name of an abbreviation, if it has parameters.
@@ -125,7 +138,7 @@ impl Cursor<'_> {
         Ok(names)
     }
 
-    fn new_name(&mut self) -> Parse<Name> {
+    pub fn new_name(&mut self) -> Parse<Name> {
         let word = self
             .peek()
             .word()

@@ -28,7 +28,7 @@ pub const GREEK: [(&str, char); 24] = [
 ];
 
 /// Several spellings, separated by spaces, and what they all stand for.
-const COMMANDS: [(&str, &str); 22] = [
+const COMMANDS: [(&str, &str); 26] = [
     ("left| lvert bigl| Bigl|", "abs("),
     ("right| rvert bigr| Bigr|", ")"),
     ("left\\lvert", "abs("),
@@ -42,6 +42,10 @@ const COMMANDS: [(&str, &str); 22] = [
     ("lt", "<"),
     ("gt", ">"),
     ("equiv", "=="),
+    ("ne neq", "!="),
+    ("in", "in"),
+    ("sim", "~"),
+    ("infty", "inf"),
     ("{", "{"),
     ("}", "}"),
     ("| Vert parallel", "||"),
@@ -78,6 +82,10 @@ pub fn symbol(typed: char) -> Option<&'static str> {
         '÷' | '∕' | '⁄' => "/",
         '≤' | '⩽' | '≦' => "<=",
         '≥' | '⩾' | '≧' => ">=",
+        '≠' => "!=",
+        '∈' => "in",
+        '∼' => "~",
+        '∞' => "inf",
         '√' => "sqrt",
         '‖' | '∥' => "||",
         '½' => "0.5",

@@ -38,7 +38,10 @@ impl Parser {
         match cursor.peek() {
             Token::End => Ok(result),
             Token::Symbol(')') => Err(cursor.error("this bracket closes nothing")),
-            Token::Relation(_) | Token::Symbol('=') => {
+            Token::Symbol(':' | '~') => {
+                Err(cursor.error("this belongs in the bracket of a binder, as in `E(x ~ P: u(x))`"))
+            }
+            Token::Relation(_) | Token::Differs | Token::Symbol('=') => {
                 Err(cursor.error("no further comparison can stand here"))
             }
             _ => Err(cursor.error("an operator is missing before this")),

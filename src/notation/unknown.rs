@@ -111,6 +111,7 @@ impl Cursor<'_> {
         let define = format!("an abbreviation can define it, as in --let '{word}(x)=…'");
 
         self.error(match self.meant(&word, is_called) {
+            _ if let Some(hint) = self.hint_about_binders(&word) => hint,
             _ if word != "for" && is_among(&word, PROSE) => format!(
                 "`{word}` is a word, and no part of a formula; give one claim at a time, its \
                  domain after --for, and each hypothesis after --given"
@@ -130,6 +131,7 @@ impl Cursor<'_> {
             _ if mentions("for") => {
                 format!("unknown name `{word}`; the domain goes apart from the claim, after --for")
             }
+            _ if self.expects_tables => self.hint_to_declare(&word),
             _ if is_called && word.chars().count() > 1 => {
                 format!("unknown function `{word}`; {define}")
             }

@@ -1,15 +1,16 @@
 //! What a word stands for: a variable, an abbreviation, or a built-in name with its arguments.
 
+use pinsker_error::SyntaxError;
 use pinsker_kernel::language::{
-    Builtin, Definition, Divergence, Expr, Function, GENERATOR_VARIABLE, Name, Object, OfPair,
-    Setting, check_call, parameter,
+    Builtin, Definition, Divergence, Expr, Form, Function, GENERATOR_VARIABLE, Kind, Name, Object,
+    OfPair, Setting, check_call, parameter,
 };
 
 use super::cursor::Cursor;
 use super::elementary::{ELEMENTARY, base_of_logarithm};
 use super::lexer::Token;
 use super::parser::Parse;
-use super::spellings::builtin_spelt;
+use super::spellings::{builtin_spelt, unlowered};
 use super::symbols::GREEK;
 use super::unknown::{is_foreign, is_infinity};
 
@@ -33,30 +34,38 @@ fn is_function_before_bracket(builtin: Builtin) -> bool {
 }
 
 impl Cursor<'_> {
-    /// Each spelling in scope with the variable that it stands for, the innermost first.
-    pub fn variables(&self) -> impl Iterator<Item = (&Name, Name)> {
-        let ratio = self
-            .ratio
-            .iter()
-            .map(|name| (name, GENERATOR_VARIABLE.into()));
-        let parameters = self.parameters.iter().flatten().zip((0..).map(parameter));
-        let declared = self
-            .parser
-            .variables
-            .iter()
-            .map(|name| (name, name.clone()));
-        ratio.chain(parameters).chain(declared)
+    /// Each spelling in scope with the variable, table or letter that it stands for, the innermost
+    /// first.
+    pub fn variables(&self) -> impl Iterator<Item = (&Name, Kind)> {
+        let named = |name: &Name| Kind::Form(Form::Named(name.clone()), Vec::new());
+
+        let ratio = self.ratio.iter();
+        let ratio = ratio.map(|name| (name, Kind::Var(GENERATOR_VARIABLE.into())));
+        let bound = self.members.iter().rev();
+        let bound = bound.map(move |member| (&member.spelling, named(&member.name)));
+        let parameters = self.parameters.iter().flatten().enumerate();
+        let parameters = parameters.map(|(index, name)| (name, Kind::Var(parameter(index))));
+        let tables = self.parser.declared.iter();
+        let tables = tables.map(move |(name, _)| (name, named(name)));
+        let reals = self.parser.variables.iter();
+        let reals = reals.map(|name| (name, Kind::Var(name.clone())));
+
+        ratio
+            .chain(bound)
+            .chain(parameters)
+            .chain(tables)
+            .chain(reals)
     }
 
-    fn variable(&self, word: &str) -> Option<Name> {
-        let (_, name) = self
-            .variables()
-            .find(|(spelling, _)| ***spelling == *word)
-            .or_else(|| {
-                self.variables()
-                    .find(|(spelling, _)| is_same(spelling, word))
-            })?;
-        Some(name)
+    /// What the word stands for. An exact spelling comes first, and `P_1` may be a table `P1`.
+    fn variable(&self, word: &str) -> Option<Expr> {
+        let is_alike = |(spelling, kind): &(&Name, Kind)| {
+            let is_named = matches!(kind, Kind::Form(..));
+            is_same(spelling, word) || (is_named && ***spelling == unlowered(word))
+        };
+        let exact = self.variables().find(|(spelling, _)| ***spelling == *word);
+        let (_, kind) = exact.or_else(|| self.variables().find(is_alike))?;
+        Some(Expr::new(kind))
     }
 
     pub fn is_variable(&self, word: &str) -> bool {
@@ -88,6 +97,14 @@ impl Cursor<'_> {
     pub fn word(&mut self, word: &str) -> Parse<Expr> {
         let start = self.start();
         let called = *self.peek_at(1) == Token::Symbol('(');
+        if let Some(binder) = self.binder(word)? {
+            return Ok(binder);
+        }
+
+        let variable = self.variable(word);
+        if let Some(named) = variable.as_ref().filter(|found| found.as_named().is_some()) {
+            return self.bound_or_declared(word, named);
+        }
         let definition = self.abbreviation(word).cloned();
 
         // A variable may be spelt like a function, as `h` is. A bracket after it then means the
@@ -95,9 +112,9 @@ impl Cursor<'_> {
         let is_call = called
             && (definition.is_some()
                 || Builtin::named(word).is_some_and(is_function_before_bracket));
-        if !is_call && let Some(name) = self.variable(word) {
+        if !is_call && let Some(variable) = variable {
             self.skip(1);
-            return Ok(Expr::var(&name));
+            return Ok(variable);
         }
         if is_call
             && definition.is_none()
@@ -106,10 +123,7 @@ impl Cursor<'_> {
         {
             self.mark_informal();
             if self.in_next_bracket(|inner| is_same(inner, word)) {
-                return Err(self.error(format!(
-                    "this can be read as `{word}*(…)` or as the function `{word}`; write the `*`, \
-                     or rename the variable"
-                )));
+                return Err(self.factor_or_function(word));
             }
         }
 
@@ -134,25 +148,53 @@ impl Cursor<'_> {
         self.builtin_or_product(start, word, called)
     }
 
+    /// Reads a table, a letter or a bound number, which hides any other meaning of its word.
+    fn bound_or_declared(&mut self, word: &str, named: &Expr) -> Parse<Expr> {
+        let is_function = word == "H"
+            || Builtin::named(word).is_some_and(|builtin| *builtin.arity().end() > 0)
+            || self
+                .abbreviation(word)
+                .is_some_and(|found| !found.parameters.is_empty());
+        if is_function && *self.peek_at(1) == Token::Symbol('(') && self.brackets(named) == 0 {
+            return Err(self.factor_or_function(word));
+        }
+        self.skip(1);
+        Ok(named.clone())
+    }
+
+    fn factor_or_function(&self, word: &str) -> SyntaxError {
+        self.error(format!(
+            "this can be read as `{word}*(…)` or as the function `{word}`; write the `*`, or \
+             rename the variable"
+        ))
+    }
+
     /// Reads an abbreviation with its arguments, and substitutes them in its body.
     fn expand_abbreviation(&mut self, start: usize, definition: &Definition) -> Parse<Expr> {
         self.skip(1);
         let arguments = if definition.parameters.is_empty() {
             Vec::new()
         } else {
-            self.arguments(None)?
+            self.list(Self::operand)?
         };
 
         let expanded = definition
-            .apply(arguments)
+            .apply(arguments, |name| self.parser.is_declared(name))
             .map_err(|cause| self.error_since(start, cause))?;
         let expanded = self.limited(expanded)?;
         self.charge(expanded.size())?;
+        if expanded.setting().is_declared() {
+            self.mentioned = self.mentioned.union(Setting::DECLARED);
+        }
         Ok(expanded)
     }
 
     /// Reads a built-in name in any spelling, or else a product that is run together, as `pq` is.
     fn builtin_or_product(&mut self, start: usize, word: &str, called: bool) -> Parse<Expr> {
+        if let Some(expr) = self.of_prelude(word)? {
+            return Ok(expr);
+        }
+
         let has_laws = self.pair_of_laws(1).is_some() || self.at_two_laws(1, word != "kl");
         if word == "D" && has_laws {
             self.mark_informal();
@@ -255,6 +297,8 @@ impl Cursor<'_> {
         let swapped = match (first?, second?) {
             // In a sum over the letters, these are two masses.
             ("p" | "q", _) if between == 1 && self.mentioned.has(Object::Several) => return None,
+            // Among tables, these are two laws like any others.
+            ("P" | "Q", _) if self.expects_tables && (between == 2 || is(2, ',')) => return None,
             ("P", "Q") | ("p", "q") => false,
             ("Q", "P") | ("q", "p") => true,
             _ => return None,
@@ -350,20 +394,25 @@ impl Cursor<'_> {
     }
 
     pub fn arguments(&mut self, function: Option<Builtin>) -> Parse<Vec<Expr>> {
+        self.list(|inside| match function {
+            Some(function) if function.takes_generator() => {
+                inside.generator(function.setting().is_real())
+            }
+            _ => inside.sum(),
+        })
+    }
+
+    /// The items of a list in brackets, or none if no bracket follows.
+    fn list(&mut self, item: impl Fn(&mut Self) -> Parse<Expr>) -> Parse<Vec<Expr>> {
         if !self.at('(') {
             return Ok(Vec::new());
         }
         self.bracketed(|inside| {
-            let mut arguments = Vec::new();
-            while arguments.is_empty() || inside.eat(',') {
-                arguments.push(match function {
-                    Some(function) if function.takes_generator() => {
-                        inside.generator(function.setting().is_real())?
-                    }
-                    _ => inside.sum()?,
-                });
+            let mut items = Vec::new();
+            while items.is_empty() || inside.eat(',') {
+                items.push(item(inside)?);
             }
-            Ok(arguments)
+            Ok(items)
         })
     }
 }

@@ -1,6 +1,7 @@
 //! What people type reads as its plain form, or is refused with both readings.
 
 mod syntax;
+mod tables;
 
 use super::Parser;
 

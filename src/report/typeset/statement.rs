@@ -134,6 +134,7 @@ impl Folder<'_> {
             parameters,
             spellings,
             body,
+            ..
         } = &self.definitions[index];
         let mut values: Vec<(Name, Expr)> = Vec::new();
         for (parameter, spelling) in parameters.iter().zip(spellings.iter()) {

@@ -125,10 +125,8 @@ impl<'de> Deserialize<'de> for Parsed {
         } = StatementText::deserialize(deserializer)?;
 
         // Each text is paid for before the next is read.
-        let grammar = Grammar::new(
-            Domain::parse(&domain)
-                .map_err(|error| D::Error::custom(error.message()))?
-                .names(),
+        let grammar = Grammar::of(
+            &Domain::parse(&domain).map_err(|error| D::Error::custom(error.message()))?,
         );
         for text in given.iter().chain([&claim]) {
             let read = grammar

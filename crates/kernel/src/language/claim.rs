@@ -198,13 +198,14 @@ impl fmt::Display for Claim {
         match self {
             Claim::Compare(comparison) => comparison.fmt(f),
             Claim::Chain(links) => {
-                links
-                    .iter()
-                    .enumerate()
-                    .try_for_each(|(index, link)| match index {
-                        0 => link.fmt(f),
-                        _ => write!(f, " {} {}", link.relation.symbol(), link.right),
-                    })
+                links[0].fmt(f)?;
+                for link in &links[1..] {
+                    match link.as_condition().map(Expr::children).as_deref() {
+                        Some([_, right]) => write!(f, " {} {right}", Link::Differs.symbol())?,
+                        _ => write!(f, " {} {}", link.relation.symbol(), link.right)?,
+                    }
+                }
+                Ok(())
             }
             Claim::Convex(generator) => write!(f, "convex({generator})"),
             Claim::Condition34(generator) => write!(f, "condition34({generator})"),

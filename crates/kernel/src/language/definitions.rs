@@ -1,5 +1,7 @@
 //! The user's own abbreviations, which are expanded as they are read.
 
+use std::collections::BTreeSet;
+
 use super::names::divergences::GENERATOR_VARIABLE;
 use super::scopes::{check_call, count_of_arguments};
 use super::tree::{Expr, MAX_SIZE, Name};
@@ -12,11 +14,33 @@ pub struct Definition {
     /// The parameters as they were typed.
     pub spellings: Vec<Name>,
     pub body: Expr,
+    built_in_names: BTreeSet<Name>,
 }
 
 impl Definition {
-    /// The body with `arguments` for the parameters. The error is a sentence.
-    pub fn apply(&self, arguments: Vec<Expr>) -> Result<Expr, String> {
+    /// In the body, parameters stand by position, so that their names capture no argument.
+    pub fn new(name: Name, spellings: Vec<Name>, body: Expr) -> Definition {
+        Definition {
+            name,
+            parameters: (0..spellings.len()).map(parameter).collect(),
+            spellings,
+            built_in_names: body.built_in_names(),
+            body,
+        }
+    }
+
+    /// Whether the body has this built-in name, which no binder around a use may then hide.
+    pub fn relies_on(&self, name: &str) -> bool {
+        self.built_in_names.contains(name)
+    }
+
+    /// The body with `arguments` for the parameters. A bound name that would capture one of theirs
+    /// is changed, and never to a name that `is_declared`. The error is a sentence.
+    pub fn apply(
+        &self,
+        arguments: Vec<Expr>,
+        is_declared: impl Fn(&str) -> bool,
+    ) -> Result<Expr, String> {
         if arguments.len() != self.parameters.len() {
             return Err(format!(
                 "`{}` takes {}, not {}",
@@ -26,7 +50,7 @@ impl Definition {
             ));
         }
 
-        let body = self.body.bound_apart_from(&arguments);
+        let body = self.body.bound_apart_from(&arguments, is_declared);
         let values: Vec<(Name, Expr)> = self.parameters.iter().cloned().zip(arguments).collect();
         // An argument that mentions `x` must not land inside a generator, where `x` is bound.
         let generators = self

@@ -5,6 +5,9 @@
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
+use super::names::builtin::Builtin;
+use super::names::forms::PRIMITIVES;
+use super::names::operations::Family;
 use super::names::sets::split_outside_brackets;
 
 /// Entries that share some declarations.
@@ -99,6 +102,13 @@ pub fn entry(name: &str) -> Option<&'static Entry> {
 /// The entry that a user means by this name, if it is one that has a definition.
 pub fn defined(name: &str) -> Option<&'static Entry> {
     entry(name).filter(|entry| entry.body.is_some() && !entry.is_private())
+}
+
+/// Whether a text may use this name although no table in Rust has it: whether it is a primitive, or
+/// an entry with no syntax of its own.
+pub fn is_word(name: &str) -> bool {
+    let is_in_rust = name == "H" || Builtin::named(name).is_some() || Family::named(name).is_some();
+    !is_in_rust && (PRIMITIVES.contains(&name) || defined(name).is_some())
 }
 
 /// Reads more entries, as if the prelude ended with this text, for this thread alone. An earlier

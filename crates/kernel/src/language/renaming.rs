@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::names::builtin::Builtin;
 use super::names::forms::Form;
+use super::names::operations::OfLaws;
+use super::prelude;
 use super::tree::{Expr, Kind, Name};
 
 /// The names that the binders around a place have bound, the innermost last. Each is kept as it was
@@ -19,14 +22,14 @@ fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> Name {
 }
 
 impl BoundNames {
-    /// Binds a name, and returns the one that stands for it in the tree. That is never a declared
-    /// name, which the body of an abbreviation may mention.
-    pub fn bind(&mut self, typed: &str, is_declared: impl Fn(&str) -> bool) -> Name {
+    /// Binds a name, and returns the one that stands for it in the tree. That is never a name
+    /// that `is_taken`: one that the body of an abbreviation may mention.
+    pub fn bind(&mut self, typed: &str, is_taken: impl Fn(&str) -> bool) -> Name {
         let stands_for_another = |name: &str| {
             let mut bound = self.0.iter();
             bound.any(|[other, chosen]| **chosen == *name && **other != *typed)
         };
-        let name = unused(typed, |name| is_declared(name) || stands_for_another(name));
+        let name = unused(typed, |name| is_taken(name) || stands_for_another(name));
         self.0.push([typed.into(), name.clone()]);
         name
     }
@@ -47,28 +50,58 @@ impl BoundNames {
 }
 
 impl Expr {
-    /// The names of all its variables, letters and tables, whether they are bound or free.
-    fn all_names(&self) -> impl Iterator<Item = Name> {
-        self.descendants().flat_map(|part| match part.kind() {
-            Kind::Var(name) | Kind::Form(Form::Named(name), _) => vec![name.clone()],
-            Kind::Form(form, _) => form.bound_names().to_vec(),
-            _ => Vec::new(),
-        })
+    /// The words in its text that need no declaration, such as `log`, `ind` and an implicit `P`.
+    pub(super) fn built_in_names(&self) -> BTreeSet<Name> {
+        let mut names = BTreeSet::new();
+        for part in self.descendants() {
+            match part.kind() {
+                Kind::Names(list) => names.extend(list.iter().cloned()),
+                // These are written with the names of their children alone.
+                Kind::Call(
+                    Builtin::OfLaws(OfLaws::Named | OfLaws::Through | OfLaws::Between),
+                    _,
+                ) => {}
+                Kind::Call(Builtin::Information, _) => names.extend(["H".into(), "I".into()]),
+                Kind::Call(builtin, _) => names.extend([builtin.name().into()]),
+                Kind::Form(Form::Named(name), _) if prelude::is_word(name) => {
+                    names.extend([name.clone()]);
+                }
+                _ => {}
+            }
+        }
+        names
+    }
+
+    /// All the names in its text, whether they are bound, declared or built in.
+    fn all_names(&self) -> BTreeSet<Name> {
+        let mut names = self.built_in_names();
+        for part in self.descendants() {
+            match part.kind() {
+                Kind::Var(name) | Kind::Form(Form::Named(name), _) => names.extend([name.clone()]),
+                Kind::Form(form, _) => names.extend(form.bound_names().iter().cloned()),
+                _ => {}
+            }
+        }
+        names
     }
 
     /// The same expression, with no bound name that one of the `others` has.
-    pub(super) fn bound_apart_from(&self, others: &[Expr]) -> Expr {
+    pub(super) fn bound_apart_from(
+        &self,
+        others: &[Expr],
+        is_declared: impl Fn(&str) -> bool,
+    ) -> Expr {
         if !self.setting().is_declared() {
             return self.clone();
         }
 
         let avoided = BTreeSet::from_iter(others.iter().flat_map(Expr::all_names));
-        let mut taken = BTreeSet::from_iter(self.all_names().chain(avoided.iter().cloned()));
+        let mut taken = &self.all_names() | &avoided;
         self.renamed(&mut BoundNames::default(), &mut |name, _| {
             if !avoided.contains(name) {
                 return name.clone();
             }
-            let new = unused(name, |candidate| taken.contains(candidate));
+            let new = unused(name, |other| taken.contains(other) || is_declared(other));
             taken.insert(new.clone());
             new
         })

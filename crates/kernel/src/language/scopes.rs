@@ -5,9 +5,11 @@ use super::generic::is_generator_name;
 use super::laws::LawTerm;
 use super::names::builtin::Builtin;
 use super::names::divergences::GENERATOR_VARIABLE;
+use super::names::forms::Form;
 use super::names::operations::OfLaws;
 use super::names::quantities::{Binding, Object, Quantity};
 use super::names::setting::Setting;
+use super::prelude;
 use super::tree::{Expr, Kind, Name, Operator};
 
 /// Checks the number and the kinds of a call's arguments. A divergence cannot stand inside a
@@ -69,9 +71,10 @@ fn check_own_syntax(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> 
         (Builtin::Information, [of, with, given, divergence @ ..]) => {
             [of, with, given].into_iter().all(is_list)
                 && !of.as_names().is_empty()
-                && divergence
-                    .iter()
-                    .all(|name| compares(name) && !with.as_names().is_empty())
+                && divergence.iter().all(|name| {
+                    (compares(name) || is_divergence_of_prelude(name))
+                        && !with.as_names().is_empty()
+                })
         }
         _ => !arguments.iter().any(is_list),
     };
@@ -79,6 +82,16 @@ fn check_own_syntax(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> 
     let name = builtin.name();
     let cause = || format!("`{name}` needs the name of one divergence, and then what that is of");
     is_well_formed.then_some(()).ok_or_else(cause)
+}
+
+/// Whether the expression names an entry of the prelude that compares two laws, and omits them.
+fn is_divergence_of_prelude(expr: &Expr) -> bool {
+    let (head, brackets) = match expr.kind() {
+        Kind::Form(Form::Apply(_), children) => (&children[0], 1),
+        _ => (expr, 0),
+    };
+    let entry = head.as_named().and_then(|name| prelude::defined(name));
+    entry.is_some_and(|entry| entry.compares_laws() && brackets < entry.groups())
 }
 
 /// Whether `expr` is made of whole numbers from 1, and of these variables, by sums and products.

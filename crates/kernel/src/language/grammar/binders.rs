@@ -10,8 +10,7 @@
 use super::{PlainParse, Reader};
 use crate::language::claim::MAX_LINKS;
 use crate::language::domain::check_variable_name;
-use crate::language::names::builtin::Builtin;
-use crate::language::names::forms::{Binder, Form, Link, Mark, PRIMITIVES};
+use crate::language::names::forms::{Binder, Form, Link, Mark};
 use crate::language::names::sets::{Set, split_outside_brackets};
 use crate::language::prelude;
 use crate::language::tree::{Expr, Name};
@@ -47,16 +46,17 @@ impl<'a> Reader<'a> {
         let start = self.rest;
         let is_tuple = self.eat("(");
         let mut names = Vec::from_iter(self.name());
-        while self.eat(",") {
-            names.extend(self.name());
+        while !names.is_empty() && self.eat(",") {
+            match self.name() {
+                Some(name) => names.push(name),
+                None => names.clear(),
+            }
         }
 
-        let is_drawn = if is_tuple {
-            self.eat(")")
-        } else {
-            names.len() == 1
-        };
-        if is_drawn && !names.is_empty() && self.eat("~") {
+        if !names.is_empty() && (!is_tuple || self.eat(")")) && self.eat("~") {
+            if !is_tuple && names.len() > 1 {
+                return Err(self.error("several letters from one law stand in brackets"));
+            }
             let law = self.sum()?;
             let names = names.iter().map(|name| self.bind(name));
             let names = names.collect::<PlainParse<_>>()?;
@@ -93,7 +93,11 @@ impl<'a> Reader<'a> {
     fn bind(&mut self, name: &str) -> PlainParse<Name> {
         check_variable_name(name).map_err(|cause| self.error(cause))?;
         let grammar = self.grammar;
-        Ok(self.bound.bind(name, |other| grammar.is_declared(other)))
+        let is_taken = |other: &str| {
+            let mut definitions = grammar.definitions.iter();
+            grammar.is_declared(other) || definitions.any(|definition| definition.relies_on(other))
+        };
+        Ok(self.bound.bind(name, is_taken))
     }
 
     /// A sum, or a condition if a relation follows it.
@@ -133,7 +137,7 @@ impl<'a> Reader<'a> {
 
     /// Reads a name that no table in Rust has: a primitive, or an entry of the prelude.
     pub(super) fn of_prelude(&mut self, word: &str) -> PlainParse<Option<Expr>> {
-        if !self.grammar.has_binders() || Builtin::named(word).is_some() {
+        if !self.grammar.has_binders() || self.grammar.is_declared(word) {
             return Ok(None);
         }
 
@@ -145,7 +149,6 @@ impl<'a> Reader<'a> {
             self.expect(")")?;
             return Ok(Some(Expr::named(word).applied_to([Expr::named(alphabet)])));
         }
-        let is_known = word == "inf" || PRIMITIVES.contains(&word);
-        Ok((is_known || prelude::defined(word).is_some()).then(|| Expr::named(word)))
+        Ok((word == "inf" || prelude::is_word(word)).then(|| Expr::named(word)))
     }
 }

@@ -332,14 +332,7 @@ impl<'a> Reader<'a> {
         }
 
         self.expect("=")?;
-        // In the body, parameters stand by position, so that no argument can be captured by their
-        // names.
-        Ok(Definition {
-            name,
-            parameters: (0..spellings.len()).map(parameter).collect(),
-            spellings,
-            body: self.sum()?,
-        })
+        Ok(Definition::new(name, spellings, self.sum()?))
     }
 
     fn new_name(&mut self) -> PlainParse<Name> {
@@ -458,7 +451,7 @@ impl<'a> Reader<'a> {
                 false => self.list(Reader::operand)?,
             };
             return definition
-                .apply(arguments)
+                .apply(arguments, |name| self.grammar.is_declared(name))
                 .map_err(|cause| self.error(cause));
         }
 

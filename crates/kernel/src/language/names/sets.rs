@@ -39,6 +39,8 @@ pub fn alphabet_name(word: &str) -> Result<Name, String> {
     match word.trim() {
         "R" => Err("`R` is the set of real numbers, and cannot name an alphabet".into()),
         "N" => Err("`N` is the set of whole numbers, and cannot name an alphabet".into()),
+        "generators" => Err("a generator is declared in the domain alone".into()),
+        word if SETS_OF_TABLES.contains(&word) => Err(Set::EXPECTED.into()),
         name if is_name(name) => Ok(name.into()),
         other => Err(format!("expected the name of an alphabet, not `{other}`")),
     }

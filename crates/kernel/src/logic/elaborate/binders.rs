@@ -3,7 +3,7 @@
 use super::{Checked, Elaborator, Meaning, Misuse};
 use crate::language::{Binder, Expr, Form, Kind, Name, Operator, Relation, Set};
 use crate::logic::term::{
-    Declaration, Formula, Gather, Item, Letter, Sort, Table, Term, TermKind, Variable,
+    Declaration, Formula, Gather, Item, Letter, Sort, Table, TableKind, Term, TermKind, Variable,
 };
 
 fn binary(operator: Operator, left: Term, right: Term) -> Term {
@@ -32,6 +32,7 @@ impl Elaborator {
         self.looks_at_letters = true;
         let (body, items) = children.split_last().expect("a binder has a body");
         check_items(binder, items)?;
+        check_letters_are_used(children)?;
 
         let gather = match binder {
             Binder::Max | Binder::Sup => Gather::Sup,
@@ -60,6 +61,8 @@ impl Elaborator {
     pub(super) fn quantifier(&mut self, binder: Binder, children: &[Expr]) -> Checked<Formula> {
         self.looks_at_letters = true;
         let (body, items) = children.split_last().expect("a binder has a body");
+        check_letters_are_used(children)?;
+
         let (items, body) = self.within(items, |inside| inside.formula(body))?;
         Ok(match binder {
             Binder::ForAll => Formula::All(items, body.into()),
@@ -88,6 +91,9 @@ impl Elaborator {
     fn item(&mut self, item: &Expr, read: &mut Vec<Item>) -> Checked<Option<Term>> {
         match item.kind() {
             Kind::Form(Form::Member(name, set), _) => {
+                for alphabet in set.iter().flat_map(Set::alphabets) {
+                    self.ensure_may_be_alphabet(&alphabet, item)?;
+                }
                 let declaration = match set {
                     Some(set) => self.declaration(set),
                     None => Declaration::Letter(self.context.unknown_sort()),
@@ -102,6 +108,22 @@ impl Elaborator {
                 Ok(None)
             }
         }
+    }
+
+    /// `x in A`, for an event A, must not introduce an alphabet of that name.
+    fn ensure_may_be_alphabet(&mut self, name: &Name, item: &Expr) -> Checked<()> {
+        if self.is_in_prelude() {
+            return Ok(());
+        }
+        let hint = match self.variable(name) {
+            None => return Ok(()),
+            Some((_, Declaration::Table(of))) if of.kind == TableKind::Event => {
+                format!("; for the letters of an event, add the condition `{name}(x) == 1`")
+            }
+            Some(_) => String::new(),
+        };
+        let message = format!("`{name}` is declared, and cannot name an alphabet{hint}");
+        Err(Misuse::at(item, message))
     }
 
     /// Binds the letters of `(x,y) ~ J` where their mass is positive, and returns that mass.
@@ -193,6 +215,21 @@ impl Elaborator {
         };
         Ok(Meaning::law(law, sorts))
     }
+}
+
+/// A letter without a set takes its alphabet from its uses, so it must have one.
+fn check_letters_are_used(children: &[Expr]) -> Checked<()> {
+    for (place, item) in children.iter().enumerate() {
+        let Kind::Form(Form::Member(name, None), _) = item.kind() else {
+            continue;
+        };
+        let mut later = children[place + 1..].iter().flat_map(Expr::descendants);
+        if !later.any(|part| part.as_named() == Some(name)) {
+            let message = format!("nothing shows the alphabet of `{name}`; write `{name} in X`");
+            return Err(Misuse::at(item, message));
+        }
+    }
+    Ok(())
 }
 
 /// Checks that each item is of a kind that the binder takes.

@@ -284,7 +284,11 @@ impl Elaborator {
             _ if !of.inputs.is_empty() && inner_type.is_law() => ("output_", &of.inputs),
             TableKind::Event if of.is_law() => ("chance_", &of.outputs),
             _ => {
-                return Err(self.mismatch(argument, &Meaning::Table(inner, inner_type), "a letter"));
+                return Err(self.mismatch(
+                    argument,
+                    &Meaning::Table(inner, inner_type),
+                    "a letter",
+                ));
             }
         };
 

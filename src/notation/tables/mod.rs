@@ -1,0 +1,11 @@
+//! Declared tables and letters, binders, and the errors of a name that stands in the wrong place.
+
+mod applications;
+mod binders;
+mod declarations;
+mod hints;
+mod places;
+mod words;
+
+pub use declarations::{Declarations, read_domain};
+pub use places::{check_kinds, place_like};
