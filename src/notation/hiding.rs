@@ -1,6 +1,6 @@
 //! Refuses a statement that has a plain reading, but not the one that its author is likely to mean.
 //!
-//! In `EP(g)-EQ(g) <= TV` for `g in [-1,1]`, the range makes g a constant, and the claim trivial.
+//! In `sum(p*q) >= 0` for `p, q in (0,1)`, the ranges make p and q constants, and the claim trivial.
 //! A verdict on that would answer a question that nobody asked.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -93,7 +93,7 @@ fn doubts(statement: &Statement, parsed: &Parsed) -> Vec<Doubt> {
     }
     let search = HidingSearch { parsed, setting };
 
-    // A name with a meaning everywhere is hidden even if it is only declared, as by `n >= 100`.
+    // A name with a meaning everywhere is hidden even if it is only declared, as by `gap > 0`.
     for name in parsed.domain.names().chain(constants.iter().cloned()) {
         doubts.extend(search.hidden_by(&name, &[]));
     }
@@ -119,6 +119,14 @@ fn doubts(statement: &Statement, parsed: &Parsed) -> Vec<Doubt> {
     for side in marked_sides(statement, parsed) {
         search.inside(&side, &[], &mut doubts);
     }
+    // A variable that was read as the built-in name hides nothing.
+    doubts.retain(|doubt| match doubt {
+        Doubt::Hides(name, _) => {
+            !parser.variables.contains(name) || parsed.domain.range(name).is_some()
+        }
+        Doubt::OfConstant(_) | Doubt::OfTwoLaws(_) => true,
+    });
+
     doubts.extend(mean_of_constant(parsed).map(Doubt::OfConstant));
     doubts.extend(entropies_of_two_laws(parsed.expressions()).map(Doubt::OfTwoLaws));
     doubts

@@ -14,7 +14,7 @@ use super::bounds::DomainConditions;
 use super::domains::read_ranges;
 use super::lexer::has_binder;
 use super::parser::{Parser, Place};
-use super::tables::{Declarations, check_kinds, place_like};
+use super::tables::{Declarations, check_kinds, has_range_on_built_in, place_like, restated};
 
 /// The domain, and a parser that knows its declarations and the abbreviations.
 pub fn parser(statement: &Statement) -> Result<(Domain, Parser), SyntaxError> {
@@ -66,6 +66,28 @@ pub fn reading(statement: &Statement) -> Option<Statement> {
 /// The results of both `parse` and `reading`, from one pass.
 pub fn read(statement: &Statement) -> Result<(Parsed, Option<Statement>), SyntaxError> {
     with_room(|| read_twice(statement))
+}
+
+/// The statement of a certificate, to be read as the release that wrote it did. That release took a
+/// range on `g` or `n` for a real variable if its `plain_domain` still has the range, or if it
+/// stored no plain form.
+#[cfg_attr(not(test), allow(dead_code))]
+pub(crate) fn as_stored(mut statement: Statement, plain_domain: Option<&str>) -> Statement {
+    let stored = parser(&Statement::new("").domain(plain_domain.unwrap_or(&statement.domain)));
+    let Some((stored, _)) = stored
+        .ok()
+        .filter(|(domain, _)| has_range_on_built_in(domain))
+    else {
+        return statement;
+    };
+
+    statement.hides_built_in_names = with_room(|| match read_forgivingly(&statement, false) {
+        Ok(Reading { meant, .. }) => {
+            meant.domain.names().eq(stored.names()) && restated(&meant).is_some()
+        }
+        Err(_) => false,
+    });
+    statement
 }
 
 /// An error that points at the part of the claim, of a hypothesis or of an abbreviation that reads
@@ -152,6 +174,14 @@ fn read_twice(statement: &Statement) -> Result<(Parsed, Option<Statement>), Synt
         let again = read_forgivingly(statement, true)?;
         check_kinds(&again.meant, &sources, &again.places)?;
         return Err(error);
+    }
+
+    if !statement.hides_built_in_names
+        && let Some(parsed) = restated(&meant)
+    {
+        let plain = parsed.text();
+        check_kinds(&parsed, &plain, &[])?;
+        return Ok((parsed, Some(plain)));
     }
 
     if let Ok(parsed) = statement.parse_plain()

@@ -6,7 +6,7 @@ use pinsker_kernel::language::{
 use pinsker_kernel::logic::{Definition, Elaborator};
 use quickcheck::Gen;
 
-use crate::notation::{Parser, locate, parse, parse_question, read, read_domain};
+use crate::notation::{Parser, as_stored, locate, parse, parse_question, read, read_domain};
 
 const TABLES: &str = "P, Q, mu in laws(X), J in laws(X,Y), M in laws(Y), K in channels(X,Y), \
                       L in channels((X,Y),Z), u in functions(X), w in functions((X,Y),[0,1)), \
@@ -391,6 +391,59 @@ fn a_part_is_located_in_the_text_that_has_it() {
     }
     assert_eq!(parts, ["law(x in X: u(x))", "T(2)", "law(x ∈ X: 3)"]);
     assert!(locate(&statement, &Expr::integer(7), String::new()).is_none());
+}
+
+#[test]
+fn a_range_on_the_function_or_on_the_samples_is_about_the_built_in_one() {
+    for (claim, domain, plain) in [
+        ("EP(g)-EQ(u) <= TV", "g in [0,1]", "EP(g)-EQ(g^2) <= TV"),
+        (
+            "EP(g)-EQ(u) <= X*TV(P,R)",
+            "-1 <= g <= 1, X > 0",
+            "EP(g)-EQ(g^2) <= X*TV(P||R) for P in laws(X1), Q in laws(X1), g in \
+             functions(X1,[-1,1]), X in (0,inf)",
+        ),
+        (
+            "sup(g) >= EQ(g)",
+            "Q in laws(U,V), g in R",
+            "sup(g) >= EQ(g) for Q in laws(U,V), P in laws(U,V), g in functions((U,V))",
+        ),
+        (
+            "EGAMMA(g) <= 1+EP(0)",
+            "g >= 1",
+            "EGAMMA(g) <= 1+EP(0) for g in [1,inf)",
+        ),
+        ("gap <= 1/n", "n in N", "gap <= 1/n"),
+        ("gap <= 1", "n >= 100", "gap <= 1, given n >= 100"),
+        (
+            "gap <= k/n",
+            "1 < k <= n <= 9",
+            "gap <= k/n for k in (1,9], given n > 1 and n <= 9 and k <= n",
+        ),
+        ("TV <= n", "n >= 100", "TV <= n for n in [100,inf)"),
+    ] {
+        let mut statement = Statement::new(claim).domain(domain);
+        if claim.contains("(u)") {
+            statement = statement.define("u=g^2");
+        }
+        assert_eq!(round_trip(&statement).text().to_string(), plain);
+    }
+
+    for (claim, domain) in [("EP(g) <= g", "g in [-1,1]"), ("gap <= 1/n", "n in R")] {
+        let (_, message) = fault(&Statement::new(claim).domain(domain));
+        assert!(message.contains("hides the built-in"), "{message}");
+    }
+}
+
+#[test]
+fn a_stored_statement_keeps_its_reading() {
+    let typed = Statement::new("EP(g) <= n").domain("g in [0,1], n >= 1");
+    for older in [Some("g in [0,1], n in [1,inf)"), None] {
+        let stored = as_stored(typed.clone(), older);
+        assert!(parse(&stored).unwrap().domain.range("g").is_some());
+        assert!(parse_question(&stored).is_err());
+    }
+    assert_eq!(as_stored(typed.clone(), Some("n in [1,inf)")), typed);
 }
 
 #[test]

@@ -29,6 +29,10 @@ pub struct Statement {
     pub given: Vec<String>,
     /// The abbreviations, such as `g(x)=x*log(x)`. Each may use those before it.
     pub definitions: Vec<String>,
+    /// Whether a range on `g` or `n` declares a real variable even where it hides the built-in name,
+    /// as it does in the certificates of earlier releases.
+    #[doc(hidden)]
+    pub hides_built_in_names: bool,
 }
 
 impl Statement {
