@@ -104,7 +104,7 @@ impl Certificate {
         let mut statement = Statement::new(&self.claim).domain(domain);
         statement.given = self.given.clone();
         statement.definitions = self.definitions.clone();
-        statement
+        notation::as_stored(statement, self.plain.as_ref().map(|plain| &*plain.domain))
     }
 
     /// Reads `text`, which is JSON and has the value `json`. Nothing in it may be passed over,

@@ -71,7 +71,6 @@ pub fn read(statement: &Statement) -> Result<(Parsed, Option<Statement>), Syntax
 /// The statement of a certificate, to be read as the release that wrote it did. That release took a
 /// range on `g` or `n` for a real variable if its `plain_domain` still has the range, or if it
 /// stored no plain form.
-#[cfg_attr(not(test), allow(dead_code))]
 pub(crate) fn as_stored(mut statement: Statement, plain_domain: Option<&str>) -> Statement {
     let stored = parser(&Statement::new("").domain(plain_domain.unwrap_or(&statement.domain)));
     let Some((stored, _)) = stored

@@ -189,7 +189,7 @@ fn a_claim_in_error_exits_2_after_the_others_are_decided() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("claims.toml").display().to_string();
     let claims = r#"claim = [
-      { id = "hides", statement = "EP(g) <= EQ(g)", for = "g in [0,1]", expected = "proved" },
+      { id = "hides", statement = "EP(g) <= g", for = "g in [0,1]", expected = "proved" },
       { id = "sound", statement = "H2 <= KL", expected = "proved" },
     ]"#;
     std::fs::write(&path, claims).unwrap();

@@ -13,10 +13,8 @@ fn document(row: &str) -> Value {
 #[test]
 fn a_range_on_a_name_that_has_a_meaning_there_is_an_error() {
     for (row, name) in [
-        ("EP(g)-EQ(g) <= TV | g in [-1,1]", "g"),
-        ("sup(g) <= 1 | g in [0,1]", "g"),
-        ("gap <= shift(TV)+sqrt(sample_info(KL)/(2*n)) | n in N", "n"),
-        ("gap <= shift(TV)+1/10 | n in [100,inf)", "n"),
+        ("EP(g) <= g | g in [-1,1]", "g"),
+        ("gap <= shift(TV)+1/n | n in R", "n"),
         ("train_loss <= 1+gap | gap in [0,1]", "gap"),
         (
             "mean(sample_loss) <= mean(info(TV)) | sample_loss in [0,1]",
@@ -41,6 +39,20 @@ fn a_range_on_a_name_that_has_a_meaning_there_is_an_error() {
         error.to_string().contains("hides the built-in `n`"),
         "{error}"
     );
+}
+
+#[test]
+fn a_range_on_the_function_or_on_the_samples_is_about_the_built_in_one() {
+    for row in [
+        "EP(g)-EQ(g) <= TV | g in [0,1]",
+        "gap <= shift(TV)+sqrt(sample_info(KL)/(2*n)) | n in N",
+    ] {
+        let outcome = decide(row);
+        assert_eq!(outcome.verdict(), Verdict::Proved, "{row}");
+        let stored = outcome.certificate().unwrap().to_json();
+        assert!(matches!(recheck(&stored, &options()), Ok(Replay::Valid(_))));
+    }
+    all(Verdict::Refuted, &["gap <= shift(TV)+1/10 | n >= 2"]);
 }
 
 #[test]
@@ -135,7 +147,7 @@ fn a_stored_certificate_opens_with_its_variable_renamed() {
 fn a_claim_file_opens_whole_beside_a_claim_in_error() {
     let suite = Suite::parse(
         r#"claim = [
-          { id = "hides", statement = "EP(g) <= EQ(g)", for = "g in [0,1]", expected = "proved" },
+          { id = "hides", statement = "EP(g) <= g", for = "g in [0,1]", expected = "proved" },
           { id = "empty", statement = "gap <= -5", given = "train_loss >= 2", expected = "unknown" },
           { id = "sound", statement = "H2 <= KL", expected = "proved" },
         ]"#,

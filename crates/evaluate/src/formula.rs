@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pinsker_error::Error;
-use pinsker_kernel::language::{Domain, Expr, Name, Quantity, Range};
+use pinsker_kernel::language::{Builtin, Domain, Expr, Name, Quantity, Range};
 use pinsker_kernel::logic::Context;
 
 use crate::divergence::MergedLetters;
@@ -212,7 +212,7 @@ fn refined(
 impl Learning<Certified> {
     /// The value of a name that has no argument, such as `gap`.
     pub fn quantity(&self, name: Quantity) -> Value<Certified> {
-        value_of(&Expr::call(name, []), |formula| {
+        value_of(&Expr::call(Builtin::Quantity(name), []), |formula| {
             formula.on_problem(&[], self)
         })
     }
