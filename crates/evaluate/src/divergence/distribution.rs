@@ -12,7 +12,7 @@ use pinsker_kernel::exact::Rat;
 use rug::Rational;
 
 use crate::files::{
-    Labels, MAX_LETTERS, Masses, Source, Weight, Weights, exact_number, read_masses,
+    CopiedFloats, Labels, MAX_LETTERS, Masses, Source, Weight, Weights, exact_number, read_masses,
     read_observations, too_many_letters, total,
 };
 use crate::interval::{Fraction, to_fraction, to_rug};
@@ -39,6 +39,8 @@ pub struct Distribution {
 pub(super) struct WeightedLaw {
     weights: Weights,
     total: Rational,
+    /// Whether the weights are known to be all above 0, which saves a pass over them.
+    are_positive: bool,
     masses: OnceLock<Vec<Rational>>,
 }
 
@@ -48,6 +50,7 @@ impl WeightedLaw {
         Arc::new(WeightedLaw {
             weights,
             total: self.total.clone(),
+            are_positive: false,
             masses: OnceLock::new(),
         })
     }
@@ -122,30 +125,25 @@ impl Distribution {
         if weights.len() > MAX_LETTERS {
             return Err(too_many_letters());
         }
-        Distribution::normalised(weights)
+        let sum = weights.sum();
+        Distribution::scaled(Masses::of(weights), sum, Entries::Counts)
     }
 
     /// The law whose masses are the exact values of these floats. If they miss a sum of 1 only by
     /// rounding, they are rescaled exactly, and a [note](Distribution::notes) says so.
     pub fn from_floats(masses: &[f64]) -> Result<Distribution, Error> {
-        Distribution::from_rounded(Masses::of(floats(masses)?))
+        Distribution::from_rounded(floats(masses)?, None)
     }
 
     /// The same for floats of single precision, whose rounding is larger.
     pub fn from_singles(masses: &[f32]) -> Result<Distribution, Error> {
-        Distribution::from_rounded(Masses {
-            precision: Some(f32::MANTISSA_DIGITS - 1),
-            ..Masses::of(floats(masses)?)
-        })
+        Distribution::from_rounded(floats(masses)?, Some(f32::MANTISSA_DIGITS - 1))
     }
 
     /// The same for floats of half precision, which are given by their bits.
     pub fn from_halves(bits: &[u16]) -> Result<Distribution, Error> {
         let masses = Vec::from_iter(bits.iter().copied().map(f16::from_bits));
-        Distribution::from_rounded(Masses {
-            precision: Some(f16::MANTISSA_DIGITS - 1),
-            ..Masses::of(floats(&masses)?)
-        })
+        Distribution::from_rounded(floats(&masses)?, Some(f16::MANTISSA_DIGITS - 1))
     }
 
     /// The exact values of these floats, divided by their exact sum.
@@ -158,17 +156,25 @@ impl Distribution {
         Distribution::normalised(floats(weights)?)
     }
 
-    fn normalised(weights: Weights) -> Result<Distribution, Error> {
-        let sum = weights.sum();
-        Distribution::scaled(Masses::of(weights), sum, Entries::Counts)
+    fn normalised(copy: CopiedFloats) -> Result<Distribution, Error> {
+        let masses = Masses {
+            are_positive: copy.are_positive,
+            ..Masses::of(copy.weights)
+        };
+        Distribution::scaled(masses, copy.sum, Entries::Counts)
     }
 
-    fn from_rounded(mut masses: Masses) -> Result<Distribution, Error> {
-        let sum = masses.weights.sum();
-        if sum != 1 && !undo_rounding(&mut masses, &sum) {
-            return Err(wrong_sum(&sum));
+    /// The floats had `precision` bits after the point, if they were narrower than `f64`.
+    fn from_rounded(copy: CopiedFloats, precision: Option<u32>) -> Result<Distribution, Error> {
+        let mut masses = Masses {
+            precision,
+            are_positive: copy.are_positive,
+            ..Masses::of(copy.weights)
+        };
+        if copy.sum != 1 && !undo_rounding(&mut masses, &copy.sum) {
+            return Err(wrong_sum(&copy.sum));
         }
-        Distribution::scaled(masses, sum, Entries::Counts)
+        Distribution::scaled(masses, copy.sum, Entries::Counts)
     }
 
     /// Gives each mass a label, by which the law is [aligned](Distribution::align) with another.
@@ -232,6 +238,7 @@ impl Distribution {
             reading,
             notes,
             starts_with_zero,
+            are_positive,
             ..
         } = masses;
 
@@ -257,6 +264,7 @@ impl Distribution {
             law: Arc::new(WeightedLaw {
                 weights,
                 total: sum,
+                are_positive,
                 masses: OnceLock::new(),
             }),
             labels: labels.map(Arc::new),
@@ -281,6 +289,11 @@ impl Distribution {
     #[doc(hidden)]
     pub fn total(&self) -> &Rational {
         &self.law.total
+    }
+
+    /// Whether no mass is 0, if that is known without a pass over them.
+    pub(crate) fn is_known_positive(&self) -> bool {
+        self.law.are_positive
     }
 
     #[doc(hidden)]
@@ -328,11 +341,11 @@ impl PartialEq for Distribution {
 
 impl Eq for Distribution {}
 
-fn floats(all: &[impl Widen]) -> Result<Weights, Error> {
+fn floats(all: &[impl Widen]) -> Result<CopiedFloats, Error> {
     if all.len() > MAX_LETTERS {
         return Err(too_many_letters());
     }
-    Weights::of_floats(all)
+    CopiedFloats::of(all)
         .map_err(|index| Error::new(format!("mass {} is {}", index + 1, all[index].widened())))
 }
 

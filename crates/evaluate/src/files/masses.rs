@@ -38,6 +38,8 @@ pub struct Masses {
     /// Whether the first row is a lone `0`, which may be pandas' heading. It is kept as a letter
     /// with no mass, which changes no divergence if the other file has it too.
     pub starts_with_zero: bool,
+    /// Whether the weights are known to be all above 0.
+    pub are_positive: bool,
 }
 
 impl Masses {

@@ -42,6 +42,7 @@ pub use labels::{Labels, Standing};
 pub use limits::{MAX_LETTERS, too_many_letters};
 pub use masses::{Masses, read_masses};
 pub use observations::read_observations;
+pub use packed::float_copy::CopiedFloats;
 pub use packed::total::total;
 pub use packed::weight::Weight;
 pub use packed::weights::Weights;

@@ -41,6 +41,15 @@ impl DoubleColumn {
     pub fn set(&mut self, place: usize, value: Double) {
         (self.hi[place], self.lo[place]) = (value.hi, value.lo);
     }
+
+    /// Stores a number that will be read as an `N`, and so may need no low part.
+    #[inline(always)]
+    pub fn store<N: Float>(&mut self, place: usize, value: N) {
+        self.hi[place] = value.rough();
+        if N::HAS_LOW_PART {
+            self.lo[place] = value.widened().lo;
+        }
+    }
 }
 
 /// A law whose masses are its weights times `power` times `factor`.
@@ -70,12 +79,16 @@ impl<'a> Scaled<'a> {
     }
 
     /// A weight is within 16u², so a mass in the safe range is within 23u², which is below 2^-101.
+    /// Returns the bits that are set in the `doubt` of any of the masses.
     #[inline(always)]
-    fn load(&self, letters: Range<usize>, masses: &mut DoubleColumn) {
+    fn load(&self, letters: Range<usize>, masses: &mut DoubleColumn) -> u64 {
+        let mut doubts = 0;
         match self.law.weights() {
             Weights::Floats(floats) => {
                 for (place, float) in (0..BLOCK).zip(&floats[letters]) {
-                    masses.set(place, Double::exactly(float * self.power) * self.factor);
+                    let mass = self.factor.times(float * self.power);
+                    masses.set(place, mass);
+                    doubts |= doubt(mass.hi);
                 }
             }
             weights => {
@@ -84,11 +97,23 @@ impl<'a> Scaled<'a> {
                     masses.set(place, approximated(&weights.get(letter), powers));
                 }
                 for place in 0..BLOCK {
-                    masses.set(place, masses.get(place).scaled(self.power) * self.factor);
+                    let mass = masses.get(place).scaled(self.power) * self.factor;
+                    masses.set(place, mass);
+                    doubts |= doubt(mass.hi);
                 }
             }
         }
+        doubts
     }
+}
+
+/// A word whose top bit is clear just if the mass is in the safe range, from `LEAST_MASS` to 2.
+/// Positive floats are in the order of their bits, and all others have greater bits than 2 has.
+/// Vector instructions gather these words more quickly than they do truth values.
+#[inline(always)]
+fn doubt(mass: f64) -> u64 {
+    let bits = mass.to_bits();
+    bits.wrapping_sub(LEAST_MASS.to_bits()) | 2f64.to_bits().wrapping_sub(bits)
 }
 
 static POWERS_OF_10: LazyLock<Vec<Double>> = LazyLock::new(|| {
@@ -118,6 +143,7 @@ pub struct LetterBlock {
     /// Both are 1 where there is no regular letter, and every term is 0 there.
     pub masses: [DoubleColumn; 2],
     pub is_regular: [bool; BLOCK],
+    pub are_all_regular: bool,
 }
 
 impl LetterBlock {
@@ -125,6 +151,7 @@ impl LetterBlock {
         letters: 0..0,
         masses: [DoubleColumn::ZEROS, DoubleColumn::ZEROS],
         is_regular: [false; BLOCK],
+        are_all_regular: false,
     };
 
     /// Takes the next letters before `end`, and says whether there were any. Those that are not
@@ -138,18 +165,18 @@ impl LetterBlock {
         }
 
         let [p, q] = &mut self.masses;
-        laws[0].load(start..start + count, p);
-        laws[1].load(start..start + count, q);
+        let p_doubts = laws[0].load(start..start + count, p);
+        let q_doubts = laws[1].load(start..start + count, q);
 
-        let mut are_all_regular = true;
-        for place in 0..BLOCK {
-            let is_safe = |mass: f64| (LEAST_MASS..=2.0).contains(&mass);
-            let is_regular = (place < count) & is_safe(p.hi[place]) & is_safe(q.hi[place]);
-            self.is_regular[place] = is_regular;
-            are_all_regular &= is_regular;
-        }
-        if are_all_regular {
+        self.are_all_regular = count == BLOCK && (p_doubts | q_doubts) >> 63 == 0;
+        if self.are_all_regular {
+            self.is_regular = [true; BLOCK];
             return true;
+        }
+
+        for place in 0..BLOCK {
+            let doubts = doubt(p.hi[place]) | doubt(q.hi[place]);
+            self.is_regular[place] = (place < count) & (doubts >> 63 == 0);
         }
 
         let one = Double::exactly(1.0);

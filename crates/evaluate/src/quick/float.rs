@@ -21,11 +21,16 @@ pub trait Float:
     + Neg<Output = Self>
 {
     const UNIT: f64;
+    /// Whether the `lo` of a `widened` number can be other than 0.
+    const HAS_LOW_PART: bool;
 
     fn exactly(value: f64) -> Self;
     /// The nearest number of this type, with one rounding.
     fn nearest(value: Double) -> Self;
     fn widened(self) -> Double;
+    /// p - q for positive p and q, with one rounding. `f64` may first err by 3u²(p + q), for
+    /// u = 2^-53, and by only u²(p + q) where neither `hi` is more than twice the other.
+    fn difference(p: Double, q: Double) -> Self;
     /// The square root of a positive number.
     fn sqrt(self) -> Self;
     /// The product with a power of 2, which is exact.
@@ -51,6 +56,7 @@ pub const fn power_of_2(exponent: i64) -> f64 {
 
 impl Float for f64 {
     const UNIT: f64 = power_of_2(-53);
+    const HAS_LOW_PART: bool = false;
 
     #[inline(always)]
     fn exactly(value: f64) -> f64 {
@@ -65,6 +71,14 @@ impl Float for f64 {
     #[inline(always)]
     fn widened(self) -> Double {
         Double::exactly(self)
+    }
+
+    /// The two inner sums are rounded, and are at most u(p + q) and 2u(p + q). By Sterbenz's lemma
+    /// `upper.lo` is 0 within a factor of 2, and the second of them is then exact.
+    #[inline(always)]
+    fn difference(p: Double, q: Double) -> f64 {
+        let upper = two_sum(p.hi, -q.hi);
+        upper.hi + (upper.lo + (p.lo - q.lo))
     }
 
     #[inline(always)]
@@ -150,6 +164,14 @@ impl Double {
         ordered_sum(f64::from(upper) * power_of_2(32), f64::from(lower))
     }
 
+    /// The product with an `f64`, within 2u², by Algorithm 9.
+    #[inline(always)]
+    pub fn times(self, factor: f64) -> Double {
+        let product = self.hi * factor;
+        let rounded_off = self.hi.mul_add(factor, -product);
+        ordered_sum(product, self.lo.mul_add(factor, rounded_off))
+    }
+
     /// A rational, within 2u². It is NaN for 0, and for a size outside 2^±960, where `lo` could
     /// underflow.
     pub fn of(value: &Rational) -> Double {
@@ -227,6 +249,7 @@ impl Div for Double {
 impl Float for Double {
     /// 16u².
     const UNIT: f64 = power_of_2(-102);
+    const HAS_LOW_PART: bool = true;
 
     #[inline(always)]
     fn exactly(value: f64) -> Double {
@@ -241,6 +264,11 @@ impl Float for Double {
     #[inline(always)]
     fn widened(self) -> Double {
         self
+    }
+
+    #[inline(always)]
+    fn difference(p: Double, q: Double) -> Double {
+        p - q
     }
 
     #[inline(always)]

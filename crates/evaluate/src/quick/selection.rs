@@ -101,6 +101,10 @@ pub fn largest_ratios(laws: [Scaled; 2]) -> Vec<u32> {
 
 /// The mass that each law has where the other has none.
 pub fn unshared(laws: [Scaled; 2]) -> [Rational; 2] {
+    if laws.iter().all(|side| side.law.is_known_positive()) {
+        return Default::default();
+    }
+
     let chunks = in_chunks(laws[0].law.len(), |letters| {
         [0, 1].map(|side| {
             let zeros = laws[1 - side].law.weights().zeros(letters.clone());

@@ -7,7 +7,9 @@
 //! 2. **The masses** are known to 2^-101, and the roundings are counted from the masses as they are
 //!    held. A divergence's term is homogeneous, so a common error moves it in proportion, and the
 //!    rest is an error of 2^-100 in p; that of entropy depends on p alone. To first order, each
-//!    moves by less than 2^-99 times its `slope`.
+//!    moves by less than 2^-99 times its `slope`. The masses use 46u² of that 2^-100, which is
+//!    64u². Where p and q are within a factor of 2, the error of `Float::difference` is 3u² more in
+//!    p. Elsewhere it is 9u² of p - q, which is a negligible part of a rounding.
 //! 3. **The rest.** Where p = q the slope is 0, and the second order is below 2^-198 (p + q). An
 //!    underflow loses 2^-1074. In a weight, a mass, or the remainder of a quotient or a root, that
 //!    acts as an error below 2^-140 in a mass. In any later step it is magnified by at most 2^60,
@@ -75,23 +77,31 @@ fn of_chunk<N: Float>(term: &impl FloatTerm, laws: &[Scaled; 2], letters: Range<
     let (mut chunk, mut block) = (Chunk::default(), LetterBlock::before(letters.start));
     let (mut values, mut errors) = (DoubleColumn::ZEROS, [0.0; BLOCK]);
     while block.advance(laws, letters.end, &mut chunk.left_out) {
+        // The processor overlaps more letters in two short loops than in one long one.
+        let [p, q] = &block.masses;
+        for place in 0..BLOCK {
+            values.store(place, N::difference(p.get(place), q.get(place)));
+        }
         for (place, error) in errors.iter_mut().enumerate() {
-            let (p, q) = (block.masses[0].get(place), block.masses[1].get(place));
             let summand = term.at(MassPair {
-                p: N::nearest(p),
-                q: N::nearest(q),
-                excess: N::nearest(p - q),
+                p: N::nearest(p.get(place)),
+                q: N::nearest(q.get(place)),
+                excess: N::nearest(values.get(place)),
             });
-            values.set(place, summand.value.widened());
-            let bound = ROUNDINGS * N::UNIT * summand.size + PERTURBATION * summand.slope;
-            *error = f64::choose(block.is_regular[place], bound, 0.0);
+            values.store(place, summand.value);
+            *error = ROUNDINGS * N::UNIT * summand.size + PERTURBATION * summand.slope;
+        }
+        if !block.are_all_regular {
+            for (error, is_regular) in errors.iter_mut().zip(block.is_regular) {
+                *error = f64::choose(is_regular, *error, 0.0);
+            }
         }
 
         // Pairwise summation leaves the block's sum, and its error, in the first place.
         macro_rules! in_pairs {
             ($($half:literal)*) => { $(for place in 0..$half {
                 let pair = N::nearest(values.get(place)) + N::nearest(values.get(place + $half));
-                values.set(place, pair.widened());
+                values.store(place, pair);
                 errors[place] += errors[place + $half];
             })* };
         }

@@ -54,7 +54,7 @@ fn assert_within_its_roundings<N: Float>(term: &impl FloatTerm, name: &str) {
         let summand = term.at(MassPair {
             p: N::nearest(p),
             q: N::nearest(q),
-            excess: N::nearest(p - q),
+            excess: N::difference(p, q),
         });
         let Some(value) = summand.value.widened().to_rational() else {
             continue;

@@ -3,14 +3,12 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 use rug::Rational;
 
 use super::float_sum::sum_of_floats;
 use super::total::total;
 use super::weight::{Weight, decimal};
-use crate::processor::float_mode::{Widen, bits_of_mass};
-use crate::processor::parallel::{CHUNK, in_chunks, on_all_cores, vectorised};
+use crate::processor::parallel::{in_chunks, vectorised};
 
 /// Numbers that must be unpacked are added up this many at a time.
 const MIXED_BLOCK: usize = 1 << 20;
@@ -38,36 +36,6 @@ impl Default for Weights {
 }
 
 impl Weights {
-    /// The floats as weights. The error is the place of the first that is negative or not finite.
-    pub fn of_floats<T: Widen>(all: &[T]) -> Result<Weights, usize> {
-        let unsigned = |float: &T| f64::from_bits(bits_of_mass(*float));
-        let floats: Vec<f64> = match all.len() {
-            ..=CHUNK => all.iter().map(unsigned).collect(),
-            _ => on_all_cores(|| all.par_iter().with_min_len(CHUNK).map(unsigned).collect()),
-        };
-
-        // In the order of their bits, infinity, NaN and the negative floats come after all others.
-        let is_mass = |bits: u64| bits < f64::INFINITY.to_bits();
-        let highest = in_chunks(floats.len(), |range| {
-            vectorised(
-                #[inline(always)]
-                || {
-                    floats[range]
-                        .iter()
-                        .fold(0, |most, float| float.to_bits().max(most))
-                },
-            )
-        });
-
-        match highest.into_iter().all(is_mass) {
-            true => Ok(Weights::Floats(floats)),
-            false => Err(floats
-                .iter()
-                .take_while(|float| is_mass(float.to_bits()))
-                .count()),
-        }
-    }
-
     pub fn len(&self) -> usize {
         match self {
             Weights::Floats(floats) => floats.len(),
