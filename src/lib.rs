@@ -39,7 +39,8 @@ mod suite;
 
 pub use certificate::{Certificate, ProofStep};
 pub use decide::{
-    At, Best, Options, Outcome, Replay, Verdict, best, eval, prove, recheck, recheck_file,
+    At, Best, Observations, Options, Outcome, Replay, Verdict, best, eval, prove, recheck,
+    recheck_file,
 };
 pub use paper::bounds::{
     Bound, Bounds, bernoulli_bounds, gaussian_bounds, problem_bounds, shift_bounds,

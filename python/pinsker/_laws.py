@@ -13,6 +13,8 @@ from typing import Any
 from ._arguments import fraction, is_from, is_symbolic, text
 from ._native import InputError, Law
 
+DOUBTS = ("by position", "counted as a label", "counted as two labels", "as its weight")
+
 
 class Spellings(dict[Any, str]):
     """The text of each label of two laws. Labels that are equal in Python have one text."""
@@ -75,9 +77,10 @@ def named_law(name: str, masses: Any, normalize: bool, labels: bool, spellings: 
         raise InputError(f"{name}: {error}{'; for weights, pass normalize=True' if is_sum else ''}") from None
 
 
-def warn_of_position(notes: list[str]) -> None:
+def warn_of_doubts(notes: list[str]) -> None:
+    """Warns with each note that says that the input may have been meant in another way."""
     for note in notes:
-        if "by position" in note:
+        if any(doubt in note for doubt in DOUBTS):
             warnings.warn(note, stacklevel=3)
 
 

@@ -11,8 +11,9 @@ from typing import Any
 
 from . import _native
 from ._arguments import Run, definitions, generator, is_symbolic, limits, text, whole
-from ._laws import exact, flat, is_series, one_or_two, pair, warn_of_position
+from ._laws import exact, flat, is_series, one_or_two, pair, warn_of_doubts
 from ._native import InputError
+from ._observations import Column, is_table, named_columns
 from ._results import Bounds, Number
 
 # The keywords that each example needs, and those that it may have.
@@ -31,7 +32,7 @@ def eval(
     normalize: bool = False,
     labels: bool = False,
     problem: str | os.PathLike[str] | None = None,
-    at: Mapping[str, Any] | str | os.PathLike[str] | None = None,
+    at: Any = None,
     let: Any = None,
     digits: int | None = None,
     timeout: float | None = None,
@@ -40,22 +41,32 @@ def eval(
 
     `p` and `q` are lists, arrays or files, or series or mappings, which are matched by label. With `normalize` they
     are counts or weights, and with `labels` raw observations. Or else the names in the expression are those of a
-    `problem` file, or of a witness `at`.
+    `problem` file, or of `at`: a witness, or observations whose columns are the random variables, as a data frame, a
+    mapping or a CSV file.
     """
     has_laws = p is not None or q is not None
     if has_laws + (problem is not None) + (at is not None) > 1:
         raise InputError("give p= and q=, or problem=, or at=, and only one of these")
-    witness = None if at is None else json.dumps(dict(at), default=listed) if isinstance(at, Mapping) else path(at)
     if (normalize or labels) and not has_laws:
         raise InputError("normalize= and labels= are for p= and q=; the laws of a witness or a problem must sum to 1")
     laws = one_or_two(p, q, normalize, labels)
     file = None if problem is None else path(problem)
-    shown, notes = _native.evaluate(text(expression), definitions(let), laws, file, witness, limits(timeout, digits))
+    typed, defined = text(expression), definitions(let)
+    shown, notes = _native.evaluate(typed, defined, laws, file, point(at, typed, defined), limits(timeout, digits))
     value = Number(json.loads(shown[0])["value"], *shown[1:], notes)
-    warn_of_position(notes)
+    warn_of_doubts(notes)
     if not value.accurate:
         warnings.warn("the enclosure is wider than was asked: more precision or time did not narrow it", stacklevel=2)
     return value
+
+
+def point(at: Any, expression: str, defined: list[str]) -> str | list[Column] | None:
+    """The columns that the expression names, a witness as JSON, or the name of a file."""
+    if at is None:
+        return None
+    if is_table(at, expression, defined):
+        return named_columns(at, expression, defined)
+    return json.dumps(dict(at), default=listed) if isinstance(at, Mapping) else path(at)
 
 
 def listed(value: Any) -> Any:
@@ -95,7 +106,7 @@ def bounds(
     if problem == "shift":
         laws = pair(given["p"], given["q"], given.get("normalize", False), given.get("labels", False))
         table = Bounds(*_native.shift_bounds(laws, added, allowed))
-        warn_of_position(table.notes)
+        warn_of_doubts(table.notes)
         return table
     return Bounds(_native.problem_bounds(path(problem), added, allowed))
 

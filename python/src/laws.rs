@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
-use pinsker::{At, Distribution, Entries, Error, Expression, Options, Problem};
+use pinsker::{At, Distribution, Entries, Error, Expression, Observations, Options, Problem};
 use pyo3::prelude::*;
 
 use crate::call::{Limits, Shown, interruptibly, raised};
+use crate::observations::Point;
 
 #[pyclass(frozen, from_py_object, module = "pinsker._native")]
 #[derive(Clone)]
@@ -92,7 +93,8 @@ fn notes_on(name: &str, law: &Distribution) -> Vec<String> {
     notes.map(|note| format!("{name}: {note}")).collect()
 }
 
-/// At one law or two, at a problem file, at a witness as JSON, or at nothing. With the notes on the laws.
+/// At one law or two, at a problem file, at a witness, at observations, or at nothing. With the
+/// notes on how they were read.
 #[pyfunction]
 pub fn evaluate(
     py: Python,
@@ -100,7 +102,7 @@ pub fn evaluate(
     definitions: Vec<String>,
     laws: [Option<Law>; 2],
     problem: Option<PathBuf>,
-    witness: Option<String>,
+    point: Option<Point>,
     limits: Limits,
 ) -> PyResult<(Shown, Vec<String>)> {
     interruptibly(py, limits.options()?, move |options| {
@@ -114,13 +116,20 @@ pub fn evaluate(
             }
         };
         let problem = problem.map(Problem::open).transpose()?;
-        let at = match (&laws, &problem, &witness) {
+        let observations = match &point {
+            Some(point) => point.observations(&text, &definitions)?,
+            None => None,
+        };
+        notes.extend(observations.iter().flat_map(Observations::notes).cloned());
+
+        let at = match (&laws, &problem, &point) {
+            _ if let Some(table) = &observations => At::Observations(table),
             ([Some(p), Some(q)], ..) => At::Pair(p, q),
             ([Some(p), None], ..) => At::One(pinsker::Law::P, p),
             ([None, Some(q)], ..) => At::One(pinsker::Law::Q, q),
             (_, Some(problem), _) => At::Problem(problem),
-            (.., Some(json)) if json.trim_start().starts_with('{') => At::Json(json),
-            (.., Some(path)) => At::JsonFile(path.as_ref()),
+            (.., Some(Point::Text(json))) if json.trim_start().starts_with('{') => At::Json(json),
+            (.., Some(Point::Text(path))) => At::JsonFile(path.as_ref()),
             _ => At::Nothing,
         };
         let (expression, number) = Expression::evaluated(&text, &definitions, at, options)?;

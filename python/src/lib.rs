@@ -6,6 +6,7 @@ mod bounds;
 mod call;
 mod claims;
 mod laws;
+mod observations;
 
 use pyo3::prelude::*;
 
@@ -26,6 +27,8 @@ mod _native {
     use crate::claims::{Outcome, best, check, prove, recheck, recheck_file, verify};
     #[pymodule_export]
     use crate::laws::{Law, evaluate, is_expression};
+    #[pymodule_export]
+    use crate::observations::variables_in;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

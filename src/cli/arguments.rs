@@ -113,7 +113,8 @@ pub enum Command {
         /// values
         #[arg(long, value_name = "FILE", conflicts_with_all = ["p", "q"])]
         problem: Option<PathBuf>,
-        /// A witness, with variables, laws, channels or random variables: JSON, or a file
+        /// A witness, with variables, laws, channels or random variables: JSON, or a file. Or a CSV
+        /// file of observations, whose columns are the random variables
         #[arg(long, value_name = "JSON|FILE", conflicts_with_all = ["p", "q", "problem"])]
         at: Option<String>,
         /// An abbreviation, such as 'g(x)=x*log(x)'; may be repeated

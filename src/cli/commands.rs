@@ -13,8 +13,8 @@ use super::failure::Failure;
 use super::files::Files;
 use super::output;
 use crate::{
-    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Law, Options, Outcome,
-    Problem, Replay, Suite, Verdict,
+    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Law, Observations, Options,
+    Outcome, Problem, Replay, Suite, Verdict,
 };
 
 pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
@@ -52,7 +52,9 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
         } => {
             let laws = given_laws(p.as_deref(), q.as_deref(), reading.entries())?;
             let problem = problem.as_ref().map(Problem::open).transpose()?;
+            let observations = given_observations(at.as_deref(), expression, definitions)?;
             let at = match (&laws[..], &problem, at) {
+                _ if let Some(table) = &observations => At::Observations(table),
                 ([p, q], ..) => At::Pair(p, q),
                 ([only], ..) => At::One(if p.is_some() { Law::P } else { Law::Q }, only),
                 (_, Some(problem), _) => At::Problem(problem),
@@ -251,6 +253,23 @@ fn given_laws(
                 .into(),
         ),
     }
+}
+
+/// The columns that the expression names, if `--at` is a table. How it was read goes to standard
+/// error.
+fn given_observations(
+    at: Option<&str>,
+    expression: &str,
+    definitions: &[String],
+) -> Result<Option<Observations>, Failure> {
+    let Some(path) = at.filter(|path| Observations::is_table(path)) else {
+        return Ok(None);
+    };
+    let table = Observations::open_for(path, expression, definitions)?;
+    for note in table.notes() {
+        output::warn(note);
+    }
+    Ok(Some(table))
 }
 
 /// The argument of `--at`, which is JSON or the name of a file.

@@ -1,4 +1,4 @@
-//! What the names in an expression refer to: laws, a problem, or a witness.
+//! What the names in an expression refer to: laws, a problem, a witness, or observations.
 
 use std::path::Path;
 
@@ -9,9 +9,11 @@ use pinsker_evaluate::interval::from_rug;
 use pinsker_evaluate::specimens::{SPECIMENS, Specimen};
 use pinsker_evaluate::{Problem, StoredWitness, WITNESS_KEYS};
 use pinsker_kernel::language::{
-    Domain, Expr, Law, Name, Range, check_variable_name, is_generator_name,
+    Domain, Expr, Law, Name, Range, Signature, check_variable_name, is_generator_name,
 };
 use serde_json::{Map, Value as Json};
+
+use super::observations::Observations;
 
 /// What the names in an expression refer to.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +32,8 @@ pub enum At<'a> {
     Json(&'a str),
     /// The same, from a file of any witness that `prove --witness` writes.
     JsonFile(&'a Path),
+    /// The random variables are these columns, under the empirical law of the rows.
+    Observations(&'a Observations),
 }
 
 /// A witness, with its keys sorted by what they give a value to.
@@ -37,6 +41,8 @@ pub enum At<'a> {
 pub(super) struct SortedWitness {
     pub variables: Vec<(Name, Expr)>,
     pub generator: Option<(Name, &'static Specimen)>,
+    /// The names of the random variables, if they are the columns of a table.
+    pub columns: Vec<Name>,
     fields: Map<String, Json>,
 }
 
@@ -49,11 +55,19 @@ impl SortedWitness {
                 let text = read_text(path)?;
                 let fields = match text.trim_start().starts_with(['{', '[']) {
                     true => exact_json(&text),
-                    false => problem_fields(&text),
+                    false if path.is_file() => problem_fields(&text),
+                    false => problem_fields(&text).map_err(|error| {
+                        error.within("a pipe is read as a witness, and never as observations")
+                    }),
                 };
                 let point = fields.and_then(SortedWitness::of).map(Some);
                 point.map_err(|error| error.within(path.display()))
             }
+            At::Observations(table) => Ok(Some(SortedWitness {
+                columns: table.names().collect(),
+                fields: table.witness_fields(),
+                ..SortedWitness::default()
+            })),
             At::Nothing | At::One(..) | At::Pair(..) | At::Problem(_) => Ok(None),
         }
     }
@@ -94,6 +108,21 @@ impl SortedWitness {
 
     pub fn is_problem(&self) -> bool {
         is_problem(&self.fields)
+    }
+
+    /// Refuses a random variable that is none of the columns, if the witness is of a table.
+    pub fn ensure_has_columns(&self, expr: &Expr) -> Result<(), Error> {
+        if self.columns.is_empty() {
+            return Ok(());
+        }
+        let variables = Signature::of([expr]).map_err(Error::new)?.variables;
+        match variables.iter().find(|name| !self.columns.contains(name)) {
+            None => Ok(()),
+            Some(name) => Err(Error::new(format!(
+                "there is no column `{name}`; the observations have `{}`",
+                self.columns.join("`, `")
+            ))),
+        }
     }
 
     /// The expression with the values of the variables and the generator in it.

@@ -51,7 +51,9 @@ pub(crate) fn read_and_evaluate(
             Some(point) => {
                 let names = point.variables.iter().map(|(name, _)| name.clone());
                 let generator = point.generator.as_ref().map(|(name, _)| name);
-                Parser::new(names).with_generator(generator)
+                Parser::new(names)
+                    .with_generator(generator)
+                    .with_columns(point.columns.clone())
             }
             None => Parser::default(),
         };
@@ -64,7 +66,10 @@ pub(crate) fn read_and_evaluate(
         let expr = parser.expression(text)?;
 
         let number = match (&point, at) {
-            (Some(point), _) => value_of(&point.put_in(&expr), at, Some(point), options)?,
+            (Some(point), _) => {
+                point.ensure_has_columns(&expr)?;
+                value_of(&point.put_in(&expr), at, Some(point), options)?
+            }
             (None, At::One(law, masses)) => {
                 ensure_no_entropy_of_two_laws(text, &expr)?;
                 ensure_only_about(law, &expr)?;
@@ -121,7 +126,7 @@ fn value_of(
     match (expr.setting().main_object(), at) {
         (None, _) => return number_of(expr, options.value_digits()),
         (Some(Object::Several | Object::Variables | Object::Function), _)
-        | (_, At::Json(_) | At::JsonFile(_)) => {
+        | (_, At::Json(_) | At::JsonFile(_) | At::Observations(_)) => {
             parsed.check().map_err(|(_, cause)| Error::new(cause))?;
             has_instance = true;
         }
@@ -191,7 +196,7 @@ fn value_of(
             let letters = MergedLetters::new([p, q]);
             formula.refined(digits, go_on, || formula.on_letters(&letters))
         }
-        At::Nothing | At::One(..) | At::Json(_) | At::JsonFile(_) => {
+        At::Nothing | At::One(..) | At::Json(_) | At::JsonFile(_) | At::Observations(_) => {
             unreachable!("a constant or an instance has been evaluated")
         }
     };

@@ -10,6 +10,7 @@
 //!    their labels.
 //!
 //! A long file with nothing unusual in it is never held whole: see `stream`, and `formats::npy`.
+//! Nor is a table whose columns are random variables: see `joint`.
 
 mod body;
 mod columns;
@@ -17,6 +18,7 @@ mod distinct_keys;
 mod exact;
 mod formats;
 mod heading;
+mod joint;
 mod labels;
 mod limits;
 mod masses;
@@ -38,6 +40,9 @@ pub use distinct_keys::DistinctKeys;
 pub use exact::{
     exact_json, exact_number, exact_toml, from_toml, json_items, json_number, json_numbers,
 };
+pub use joint::counts::JointCounts;
+pub use joint::kind::is_table_of_labels;
+pub use joint::reader::{count_columns, count_file};
 pub use labels::{Labels, Standing};
 pub use limits::{MAX_LETTERS, too_many_letters};
 pub use masses::{Masses, read_masses};

@@ -174,6 +174,20 @@ impl Table {
         (0..self.width(row)).map(move |column| self.cell(row, column))
     }
 
+    /// The cells of a row as it is written, whichever columns count.
+    pub fn written_row(
+        &self,
+        row: usize,
+    ) -> impl ExactSizeIterator<Item = &str> + DoubleEndedIterator {
+        self.places(row).map(|place| self.cells.get(place))
+    }
+
+    /// One of those cells, which is empty if the row is too short to have it.
+    pub fn written_cell(&self, row: usize, column: usize) -> &str {
+        let place = self.places(row).nth(column);
+        place.map_or("", |place| self.cells.get(place))
+    }
+
     pub fn look(&self, row: usize) -> Look {
         self.looks.get(row).copied().unwrap_or_default()
     }

@@ -1,5 +1,6 @@
 //! From a file to bytes, and from bytes to text.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::path::Path;
@@ -49,6 +50,11 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 
 pub(super) fn decode(bytes: &[u8]) -> Result<String, Error> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    with_plain_lines(text, is_malformed)
+}
+
+/// What a decoder gave, if it is text, with every line ending in `\n` alone.
+pub(super) fn with_plain_lines(text: Cow<str>, is_malformed: bool) -> Result<String, Error> {
     if is_malformed || text.contains('\0') {
         return Err(Error::new(
             "it is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8, and \

@@ -24,18 +24,21 @@ pub(crate) fn shows_separator(text: &str) -> bool {
 }
 
 pub(crate) fn table(text: &str, source: &Source, purpose: Purpose) -> Result<Table, Error> {
+    split(text, 1, separator(text, source, purpose)?, purpose)
+}
+
+pub(crate) fn separator(text: &str, source: &Source, purpose: Purpose) -> Result<u8, Error> {
     let mut lines = telling_lines(text).peekable();
     // Excel takes the separator from a first line such as `sep=;`.
     let declared = lines
         .next_if(|line| declared_separator(line).is_some())
         .and_then(declared_separator);
     let lines: Vec<&str> = lines.collect();
-    let separator = match (declared, purpose) {
-        (Some(separator), _) => separator,
-        (None, Purpose::Observations) => separator_of_labels(&lines, source),
-        (None, _) => separator_of_numbers(&lines, source, purpose)?,
-    };
-    split(text, separator, purpose)
+    match (declared, purpose) {
+        (Some(separator), _) => Ok(separator),
+        (None, Purpose::Observations) => Ok(separator_of_labels(&lines, source)),
+        (None, _) => separator_of_numbers(&lines, source, purpose),
+    }
 }
 
 fn declared_separator(line: &str) -> Option<u8> {
@@ -245,12 +248,33 @@ fn is_spaced(lines: &[&str], source: &Source) -> bool {
         || (is_even && (rows.len() == 1 || names_column || are_numbered || has_quotes))
 }
 
-fn split(text: &str, separator: u8, purpose: Purpose) -> Result<Table, Error> {
+/// The length of some first rows of the text that are whole, whatever follows it.
+pub(crate) fn length_of_whole_rows(text: &str, separator: u8) -> usize {
+    if !text.contains('"') {
+        return text.rfind('\n').map_or(0, |end| end + 1);
+    }
+
+    // A line may end inside quotes, so the last row is held back.
+    let (mut reader, mut record) = (reader(text, separator), csv::ByteRecord::new());
+    let mut last_start = 0;
+    while let Ok(true) = reader.read_byte_record(&mut record) {
+        last_start = record.position().map_or(0, csv::Position::byte);
+    }
+    last_start as usize
+}
+
+/// The rows of a text that starts on the line `first_line` of its file.
+pub(crate) fn split(
+    text: &str,
+    first_line: u32,
+    separator: u8,
+    purpose: Purpose,
+) -> Result<Table, Error> {
     let mut table = Table::new(Format::Delimited(separator), Heading::Unknown);
     let mut reader = reader(text, separator);
     let mut record = csv::StringRecord::new();
     let mut start = 0;
-    let mut next_line = 1;
+    let mut next_line = first_line;
     while reader
         .read_record(&mut record)
         .map_err(|cause| Error::new(cause.to_string()))?
@@ -260,12 +284,12 @@ fn split(text: &str, separator: u8, purpose: Purpose) -> Result<Table, Error> {
         let written = consumed.trim_start_matches('\n');
         let line = next_line + (consumed.len() - written.len()) as u32;
         start += consumed.len();
-        next_line = reader.position().line() as u32;
+        next_line = first_line + (reader.position().line() as u32 - 1);
         let written = written.trim();
         ensure_quotes_close(written, &record)
             .map_err(|error| error.within(format!("line {line}")))?;
 
-        let is_first = table.len() == 0;
+        let is_first = first_line == 1 && table.len() == 0;
         // Among raw labels a lone `#` is one, unless it continues the comments at the top.
         let is_empty_comment = written == "#"
             && (purpose != Purpose::Observations || (is_first && !table.comments.is_empty()));
