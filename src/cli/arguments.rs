@@ -98,7 +98,7 @@ pub enum Command {
   pinsker eval '4+2*lambertw(-2/e^2)' --digits 40
   pinsker eval KL --p 1/2,1/2 --q 0.25,0.75")]
     Eval {
-        /// A constant, or an expression in divergences or in the names of a learning problem
+        /// A constant, or an expression in laws, in other tables or in random variables
         #[arg(allow_hyphen_values = true)]
         expression: String,
         /// The distribution P: a list such as 1/2,0.25,0.25, or a file
@@ -117,6 +117,14 @@ pub enum Command {
         /// file of observations, whose columns are the random variables
         #[arg(long, value_name = "JSON|FILE", conflicts_with_all = ["p", "q", "problem"])]
         at: Option<String>,
+        /// What the witness's keys are, such as 'P in laws(X), a in X'; their uses often tell
+        #[arg(
+            long = "for",
+            value_name = "DOMAIN",
+            allow_hyphen_values = true,
+            requires = "at"
+        )]
+        domain: Vec<String>,
         /// An abbreviation, such as 'g(x)=x*log(x)'; may be repeated
         #[arg(long = "let", value_name = "DEFINITION")]
         definitions: Vec<String>,
@@ -184,7 +192,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Context {
-    /// The ranges of the variables, such as 'x in (0,inf), t in [0,1]'
+    /// The declarations, such as 'P, Q in laws(X), t in [0,1]'
     #[arg(long = "for", value_name = "DOMAIN", allow_hyphen_values = true)]
     domain: Vec<String>,
     /// A hypothesis; may be repeated

@@ -48,6 +48,7 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
             reading,
             problem,
             at,
+            domain,
             definitions,
         } => {
             let laws = given_laws(p.as_deref(), q.as_deref(), reading.entries())?;
@@ -62,7 +63,14 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
                 _ => At::Nothing,
             };
             // Reading the laws took time, so the options are made afresh.
-            eval(expression, definitions, at, form, &arguments.options())
+            let evaluated = Expression::evaluated_for(
+                expression,
+                &domain.join(", "),
+                definitions,
+                at,
+                &arguments.options(),
+            )?;
+            shown_value(evaluated, form)
         }
 
         Command::Verify {
@@ -300,8 +308,7 @@ fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
     Ok(figures)
 }
 
-fn eval(text: &str, definitions: &[String], at: At, form: OutputForm, options: &Options) -> Answer {
-    let (expression, number) = Expression::evaluated(text, definitions, at, options)?;
+fn shown_value((expression, number): (Expression, crate::Number), form: OutputForm) -> Answer {
     if !expression.is_plain() && form == OutputForm::Text {
         output::warn(&format!("read as {expression}"));
     }

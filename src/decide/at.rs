@@ -9,7 +9,7 @@ use pinsker_evaluate::interval::from_rug;
 use pinsker_evaluate::specimens::{SPECIMENS, Specimen};
 use pinsker_evaluate::{Problem, StoredWitness, WITNESS_KEYS};
 use pinsker_kernel::language::{
-    Domain, Expr, Law, Name, Range, Signature, check_variable_name, is_generator_name,
+    Domain, Expr, Law, Name, Range, Set, Signature, check_variable_name, is_generator_name,
 };
 use serde_json::{Map, Value as Json};
 
@@ -37,13 +37,15 @@ pub enum At<'a> {
 }
 
 /// A witness, with its keys sorted by what they give a value to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct SortedWitness {
     pub variables: Vec<(Name, Expr)>,
     pub generator: Option<(Name, &'static Specimen)>,
     /// The names of the random variables, if they are the columns of a table.
     pub columns: Vec<Name>,
-    fields: Map<String, Json>,
+    /// The tables and the letters that are declared.
+    pub declared: Vec<(Name, Set)>,
+    pub fields: Map<String, Json>,
 }
 
 impl SortedWitness {
@@ -106,6 +108,32 @@ impl SortedWitness {
         Ok(SortedWitness { fields, ..point })
     }
 
+    /// The witness with these tables and letters. They and their alphabets are no real variables.
+    pub fn declaring(&self, declared: Vec<(Name, Set)>, alphabets: &[Name]) -> SortedWitness {
+        let mut point = self.clone();
+        point.variables.retain(|(name, _)| {
+            !alphabets.contains(name) && !declared.iter().any(|(other, _)| other == name)
+        });
+        SortedWitness { declared, ..point }
+    }
+
+    /// The keys that belong to a net, a learning problem or the like.
+    pub fn keys_of_expansion(&self) -> &'static [&'static str] {
+        pinsker_evaluate::keys_among(|key| self.fields.contains_key(key))
+    }
+
+    /// The real variables, with no ranges, and the tables.
+    pub fn domain(&self) -> Domain {
+        let ranges = self
+            .variables
+            .iter()
+            .map(|(name, _)| (name.clone(), Range::default()));
+        Domain {
+            ranges: ranges.collect(),
+            declared: self.declared.clone(),
+        }
+    }
+
     pub fn is_problem(&self) -> bool {
         is_problem(&self.fields)
     }
@@ -135,9 +163,7 @@ impl SortedWitness {
     }
 
     pub fn stored(&self) -> StoredWitness {
-        let ranges = self.variables.iter();
-        let ranges = ranges.map(|(name, _)| (name.clone(), Range::default()));
-        StoredWitness::new(self.fields.clone(), &Domain::of_reals(ranges.collect()))
+        StoredWitness::new(self.fields.clone(), &self.domain())
     }
 }
 

@@ -2,22 +2,23 @@
 
 use pinsker_error::Error;
 use pinsker_evaluate::divergence::{Distribution, MergedLetters};
-use pinsker_evaluate::interval::{Certified, Fault, Number, Real, Value, to_rug};
+use pinsker_evaluate::interval::{Certified, Fault, Number, Real, Value, from_rug, to_rug};
 use pinsker_evaluate::{Formula, Instance, LocatedFault, StoredWitness, quick_value};
 use pinsker_kernel::Region;
 use pinsker_kernel::exact::{Exhausted, Rat, meter};
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Domain, Expr, Law, LawTerm, Object, Parsed, Quantity, Relation,
-    Setting, check_scopes,
+    Builtin, Claim, Comparison, Domain, Expr, Law, LawTerm, Name, Object, Parsed, Quantity,
+    Relation, Setting, Statement, check_scopes, is_channel_name, is_law_name,
 };
 use serde_json::Map;
 
 use super::at::{At, SortedWitness};
 use super::decision::Decision;
+use super::inference::{Readings, Role};
 use super::options::Options;
 use super::validate;
 use crate::budget::HALF;
-use crate::notation::{Parser, ensure_no_entropy_of_two_laws};
+use crate::notation::{self, Parser, ensure_no_entropy_of_two_laws};
 
 /// The work allowed for showing that a constant is exactly rational.
 const SIMPLIFYING: u64 = 200_000;
@@ -33,53 +34,152 @@ const SIMPLIFYING: u64 = 200_000;
 /// # Ok::<(), pinsker::Error>(())
 /// ```
 pub fn eval(expression: &str, at: At, options: &Options) -> Result<Number, Error> {
-    read_and_evaluate(expression, &[], at, options).map(|(.., number)| number)
+    let question = Question {
+        text: expression,
+        domain: "",
+        definitions: &[],
+    };
+    read_and_evaluate(question, at, options).map(|(.., number)| number)
 }
 
-/// As `eval`, with abbreviations. Also returns the expression as it was read, and its parser.
+/// An expression, with the declarations and the abbreviations that it may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Question<'a> {
+    pub text: &'a str,
+    pub domain: &'a str,
+    pub definitions: &'a [&'a str],
+}
+
+/// The expression as it was read, its parser, and its value.
+type Evaluated = (Expr, Parser, Number);
+
 pub(crate) fn read_and_evaluate(
-    text: &str,
-    definitions: &[&str],
+    question: Question,
     at: At,
     options: &Options,
-) -> Result<(Expr, Parser, Number), Error> {
+) -> Result<Evaluated, Error> {
     options.run(|| {
         let point = SortedWitness::read(at)?;
-        let mut parser = match &point {
+        let (domain, _) = notation::parser(&Statement::new("").domain(question.domain))?;
+        match point {
+            Some(point) if domain == Domain::default() => {
+                at_undeclared_witness(question, at, &point, options)
+            }
             Some(point) => {
-                let names = point.variables.iter().map(|(name, _)| name.clone());
+                let point = declared_by(&domain, &point)?;
+                at_witness(question.read(at, Some(&point))?, at, &point, options)
+            }
+            None if domain == Domain::default() => without_witness(question, at, options),
+            None => Err(Error::new(
+                "declarations need a witness that gives their values, as with --at",
+            )),
+        }
+    })
+}
+
+impl Question<'_> {
+    fn read(self, at: At, point: Option<&SortedWitness>) -> Result<(Expr, Parser), Error> {
+        let mut parser = match point {
+            Some(point) => {
                 let generator = point.generator.as_ref().map(|(name, _)| name);
-                Parser::new(names)
+                Parser::of(&point.domain())
                     .with_generator(generator)
                     .with_columns(point.columns.clone())
             }
             None => Parser::default(),
         };
-        if matches!(at, At::Problem(_)) || point.as_ref().is_some_and(SortedWitness::is_problem) {
+        if matches!(at, At::Problem(_)) || point.is_some_and(SortedWitness::is_problem) {
             parser.setting = Setting::of(Object::Problem);
         }
-        for definition in definitions {
-            parser.define(definition)?;
-        }
-        let expr = parser.expression(text)?;
 
-        let number = match (&point, at) {
-            (Some(point), _) => {
-                point.ensure_has_columns(&expr)?;
-                value_of(&point.put_in(&expr), at, Some(point), options)?
+        let domain = point.map(SortedWitness::domain).unwrap_or_default();
+        let expr = notation::lone_expression(self.text, self.definitions, &domain, &mut parser)?;
+        Ok((expr, parser))
+    }
+}
+
+fn without_witness(question: Question, at: At, options: &Options) -> Result<Evaluated, Error> {
+    let (expr, parser) = question.read(at, None)?;
+    ensure_no_entropy_of_two_laws(question.text, &expr)?;
+
+    let number = match at {
+        At::One(law, masses) if !expr.has_forms() => {
+            ensure_only_about(law, &expr)?;
+            value_of(&expr, At::Pair(masses, masses), None, options)?
+        }
+        _ => value_of(&expr, at, None, options)?,
+    };
+    Ok((expr, parser, number))
+}
+
+fn at_witness(
+    (expr, parser): (Expr, Parser),
+    at: At,
+    point: &SortedWitness,
+    options: &Options,
+) -> Result<Evaluated, Error> {
+    point.ensure_has_columns(&expr)?;
+    let number = value_of(&point.put_in(&expr), at, Some(point), options)?;
+    Ok((expr, parser, number))
+}
+
+/// The witness under these declarations, if its real variables are in their ranges.
+fn declared_by(domain: &Domain, point: &SortedWitness) -> Result<SortedWitness, Error> {
+    let stored = point.stored();
+    for (name, range) in &domain.ranges {
+        if !range.contains(&from_rug(&stored.variable(name)?)) {
+            return Err(Error::new(format!(
+                "the witness's `{name}` is outside {range}"
+            )));
+        }
+    }
+
+    let alphabets = Vec::from_iter(domain.declared.iter().flat_map(|(_, set)| set.alphabets()));
+    Ok(point.declaring(domain.declared.clone(), &alphabets))
+}
+
+/// The keys are those of the short forms, if the expression can be read so. Otherwise their numbers
+/// and their uses say what they are.
+fn at_undeclared_witness(
+    question: Question,
+    at: At,
+    point: &SortedWitness,
+    options: &Options,
+) -> Result<Evaluated, Error> {
+    let texts = [&[question.text], question.definitions].concat();
+    let readings = Readings::of(&point.fields, &texts, point.keys_of_expansion());
+
+    let is_short_form = |name: &Name| is_law_name(name) || is_channel_name(name) || **name == *"g";
+    let mut failure = None;
+    if readings.tables().all(is_short_form) {
+        let read = question.read(at, Some(point));
+        let is_read = read.is_ok();
+        match read.and_then(|read| at_witness(read, at, point, options)) {
+            Err(error) if !readings.is_empty() => failure = is_read.then_some(error),
+            result => return result,
+        }
+    }
+
+    for reading in readings.all() {
+        let (mut declared, mut alphabets) = (Vec::new(), Vec::new());
+        for (name, role) in reading {
+            match role {
+                Role::Number => {}
+                Role::Alphabet => alphabets.push(name),
+                Role::Member(set) => declared.push((name, set)),
             }
-            (None, At::One(law, masses)) => {
-                ensure_no_entropy_of_two_laws(text, &expr)?;
-                ensure_only_about(law, &expr)?;
-                value_of(&expr, At::Pair(masses, masses), None, options)?
+        }
+
+        let point = point.declaring(declared, &alphabets);
+        match question.read(at, Some(&point)) {
+            Ok(read) => {
+                return at_witness(read, at, &point, options)
+                    .map_err(|error| failure.unwrap_or(error));
             }
-            (None, _) => {
-                ensure_no_entropy_of_two_laws(text, &expr)?;
-                value_of(&expr, at, None, options)?
-            }
-        };
-        Ok((expr, parser, number))
-    })
+            Err(error) => failure = failure.or(Some(error)),
+        }
+    }
+    Err(failure.expect("there is a reading"))
 }
 
 /// Refuses an expression that needs the other law of the pair.
@@ -117,13 +217,26 @@ fn value_of(
     let claim = Claim::Compare(Comparison::new(expr.clone(), Relation::Equal, expr.clone()));
     let parsed = Parsed {
         claim,
-        domain: Domain::default(),
+        domain: Domain {
+            ranges: Vec::new(),
+            ..point.map(SortedWitness::domain).unwrap_or_default()
+        },
         given: Vec::new(),
     };
     let mut has_instance = false;
     match (expr.setting().main_object(), at) {
         (None, _) => return number_of(expr, options.value_digits()),
-        (Some(Object::Several | Object::Variables | Object::Function), _)
+        (Some(Object::Declared), At::Problem(_)) => {
+            let layout = Formula::new(expr, &[])?.layout()?;
+            if layout.names().next().is_some()
+                || layout.expansion.is_some_and(|name| name != "sample")
+            {
+                return Err(Error::new(
+                    "a problem file has no tables but those of the learning setting",
+                ));
+            }
+        }
+        (Some(Object::Several | Object::Variables | Object::Function | Object::Declared), _)
         | (_, At::Json(_) | At::JsonFile(_) | At::Observations(_)) => {
             parsed.check().map_err(|(_, cause)| Error::new(cause))?;
             has_instance = true;
@@ -163,7 +276,7 @@ fn value_of(
 
     let digits = options.value_digits();
     let quick = match at {
-        At::Pair(p, q) => quick_value(expr, [p, q], digits),
+        At::Pair(p, q) if !expr.has_forms() => quick_value(expr, [p, q], digits),
         _ => None,
     };
     if let Some(number) = &quick
@@ -172,12 +285,15 @@ fn value_of(
         return Ok(number.clone());
     }
 
-    let formula = Formula::new(expr, &[])?;
+    let formula = Formula::under(expr, &parsed.domain)?;
     let instance = if has_instance {
         Some(instance_of(&formula, at, point)?)
     } else {
         None
     };
+    if let Some(instance) = &instance {
+        formula.ensure_affordable_at(instance)?;
+    }
     let go_on = || meter::remaining() > 0;
     let number = match at {
         _ if let Some(instance) = &instance => formula.number(instance, digits, go_on),
@@ -215,6 +331,8 @@ fn instance_of(
     let listed = |law: &Distribution| law.masses().iter().map(ToString::to_string).collect();
     let fields = match at {
         At::Pair(p, q) => Map::from_iter([("P".into(), listed(p)), ("Q".into(), listed(q))]),
+        At::One(Law::P, p) => Map::from_iter([("P".into(), listed(p))]),
+        At::One(_, q) => Map::from_iter([("Q".into(), listed(q))]),
         _ => Map::new(),
     };
     let stored = match point {

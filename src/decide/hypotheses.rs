@@ -125,6 +125,15 @@ fn counterexample(
 
 /// The error, if the kernel accepts a proof that some hypothesis fails wherever the others hold.
 fn contradiction(parsed: &Parsed, round: u32) -> Option<Error> {
+    // The kernel has rules for the hypotheses about reals, whatever else the statement declares.
+    let mut parsed = parsed.clone();
+    if parsed.setting().is_declared() {
+        parsed
+            .given
+            .retain(|hypothesis| hypothesis.setting().is_real());
+        parsed.domain.declared.clear();
+    }
+
     let mut attempts = Vec::new();
     for (place, hypothesis) in parsed.given.iter().enumerate().rev() {
         if hypothesis.whole_variable().is_some() || hypothesis.is_condition34() {

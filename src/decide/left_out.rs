@@ -6,8 +6,8 @@
 
 use pinsker_kernel::exact::{Rat, meter};
 use pinsker_kernel::language::{
-    Builtin, Expr, Function, Kind, Name, OfGenerator, OfLaws, OfPair, Operator, Parsed, Quantity,
-    Range, Side, Sign,
+    Binder, Builtin, Expr, Form, Function, Kind, Name, OfGenerator, OfLaws, OfPair, Operator,
+    Parsed, Quantity, Range, Set, Side, Sign, prelude,
 };
 use pinsker_kernel::{Extended, Region, Signs};
 
@@ -19,6 +19,11 @@ pub fn may_leave_out_pairs(parsed: &Parsed) -> bool {
     if parsed.setting().is_real() {
         return false;
     }
+    // What is known of `g` here is for its usual range.
+    if parsed.domain.set("g").is_some() {
+        return true;
+    }
+
     let parameters = Parameters {
         region: Region::new(&parsed.domain),
     };
@@ -199,7 +204,8 @@ impl Parameters {
         match expr.kind() {
             Kind::Number(value) => Some(Values::finite(Signs::of(value.sign()))),
             Kind::Var(_) => Some(self.sharpened(expr, Values::finite(Signs::ANY))),
-            Kind::Names(_) | Kind::Form(..) => None,
+            Kind::Names(_) => None,
+            Kind::Form(form, children) => self.form(form, children),
             Kind::Neg(inner) => Some(self.values(inner)?.negated()),
             Kind::Binary(Operator::Add, left, right) => {
                 self.values(left)?.plus(self.values(right)?)
@@ -227,7 +233,80 @@ impl Parameters {
         }
     }
 
+    fn form(&self, form: &Form, children: &[Expr]) -> Option<Values> {
+        let finite = Values::finite(Signs::ANY);
+        let head = children
+            .first()
+            .and_then(Expr::as_named)
+            .map(|name| &**name);
+
+        Some(match form {
+            Form::Named(name) if **name == *"inf" => Values::up_to_infinity(Signs::POSITIVE, true),
+            Form::Named(name)
+                if Builtin::named(name).is_none() && prelude::defined(name).is_some() =>
+            {
+                return None;
+            }
+            // A binder over reals or tables skips the points at which its body has no value.
+            Form::Member(_, Some(set)) if !matches!(set, Set::Letters(_) | Set::Events(_)) => {
+                return None;
+            }
+
+            Form::Apply(_) if head == Some("size") => Values::finite(Signs::POSITIVE),
+            Form::Apply(_) if head == Some("ind") => self
+                .values(&children[1])
+                .map(|_| Values::finite(Signs::NONNEGATIVE))?,
+            Form::Apply(_) if head == Some("if") => {
+                let [_, first, second] = self.values_of_all(&children[1..])?[..] else {
+                    return None;
+                };
+                Values {
+                    signs: first.signs.join(second.signs),
+                    infinities: first.infinities.join(second.infinities),
+                }
+            }
+
+            Form::Bind(binder) => {
+                let body = self.values_of_all(children)?.pop()?;
+                let may_be_empty = children.iter().rev().skip(1).any(Expr::is_condition);
+                let (mut total, empty) = match binder {
+                    Binder::Sum | Binder::Mean => (body.plus(body)?, Values::finite(Signs::ZERO)),
+                    Binder::Max | Binder::Sup => (
+                        body,
+                        Values::up_to_infinity(Signs::POSITIVE, true).negated(),
+                    ),
+                    Binder::Min | Binder::Inf => {
+                        (body, Values::up_to_infinity(Signs::POSITIVE, true))
+                    }
+                    Binder::Variance if body.may_be_infinite() => return None,
+                    Binder::Variance | Binder::Probability => {
+                        return Some(Values::finite(Signs::NONNEGATIVE));
+                    }
+                    Binder::Law | Binder::ForAll | Binder::Exists => return Some(finite),
+                };
+                if may_be_empty {
+                    total.signs = total.signs.join(empty.signs);
+                    total.infinities = total.infinities.join(empty.infinities);
+                }
+                total
+            }
+
+            // Entries are finite, and the others are no numbers.
+            Form::Named(_)
+            | Form::Apply(_)
+            | Form::Chain(_)
+            | Form::Member(..)
+            | Form::Drawn(_) => self.values_of_all(children).map(|_| finite)?,
+        })
+    }
+
     fn call(&self, expr: &Expr, builtin: Builtin, arguments: &[Expr]) -> Option<Values> {
+        if let Builtin::OfLaws(_) = builtin {
+            for law in arguments.iter().filter(|law| law.has_forms()) {
+                self.values(law)?;
+            }
+        }
+
         Some(match builtin {
             Builtin::Real(function) => self.function(function, arguments)?,
             Builtin::OfGenerator(OfGenerator::Sigma) => Values::finite(Signs::POSITIVE),

@@ -11,6 +11,7 @@ mod evaluate;
 mod generator;
 mod generic;
 mod hypotheses;
+mod inference;
 mod left_out;
 mod lemmas;
 mod observations;
@@ -25,7 +26,7 @@ pub use best::{Best, best};
 pub(crate) use best::{Beyond, best_constant};
 pub(crate) use decision::{Decision, try_proof};
 pub use evaluate::eval;
-pub(crate) use evaluate::{number_of, read_and_evaluate};
+pub(crate) use evaluate::{Question, number_of, read_and_evaluate};
 pub(crate) use hypotheses::examine as examine_hypotheses;
 pub(crate) use lemmas::EarlierClaim;
 pub use observations::Observations;
@@ -110,7 +111,11 @@ fn decide_using(
             // If f(1) may not be 0, even the values are in doubt, so nothing can be refuted or
             // tested.
             Some(unproved) if unproved.affects_value => Grounds::unknown(unproved.reason),
-            _ => decision.links(witness, lemmas, unproved.map(|unproved| unproved.reason))?,
+            _ => {
+                let found =
+                    decision.links(witness, lemmas, unproved.map(|unproved| unproved.reason));
+                found.map_err(|error| validate::pointing_at_law(error, statement, &parsed))?
+            }
         },
         Claim::Convex(generator) | Claim::Condition34(generator) => {
             decision.generator(generator, witness)?

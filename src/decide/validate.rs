@@ -7,19 +7,24 @@ use pinsker_evaluate::{Evaluator, Finding, Instance, LocatedFault, Violation};
 use pinsker_kernel::Region;
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{
-    ArgumentSet, Builtin, Claim, Comparison, Divergence, Expr, GENERATOR_VARIABLE, Kind, LawTerm,
-    OfPair, Operator, Parsed, Range, Relation, Setting,
+    ArgumentSet, Binder, Builtin, Claim, Comparison, Divergence, Domain, Expr, Form,
+    GENERATOR_VARIABLE, Kind, LawTerm, OfPair, Operator, Parsed, Range, Relation, Setting,
+    Statement,
 };
 use rug::Rational;
 
 use super::decision::{Decision, try_proof};
 use super::outcome::Grounds;
 use crate::budget::HALF;
+use crate::notation;
 use crate::search::numeric::rational_roots;
 use crate::search::refute::{Refuter, Stop, literals, shrink};
 
 /// The work spent on each side condition.
 const WORK: u64 = 400_000;
+
+/// The instances at which a claim with binders is seen to be defined.
+const SAMPLES: u64 = 40;
 
 pub fn undefined_at(
     evaluator: &Evaluator,
@@ -32,6 +37,24 @@ pub fn undefined_at(
     } else {
         error.within(format!("at {}", instance.witness(&evaluator.domain)))
     }
+}
+
+/// The error with a caret under the `law(…)` that it is about, if it is about one.
+pub fn pointing_at_law(error: Error, statement: &Statement, parsed: &Parsed) -> Error {
+    let Error::Undefined { term, reason, .. } = error.innermost() else {
+        return error;
+    };
+    let is_it = |part: &&Expr| {
+        matches!(part.kind(), Kind::Form(Form::Bind(Binder::Law), _)) && part.to_string() == *term
+    };
+    let law = parsed.expressions().flat_map(Expr::descendants).find(is_it);
+
+    let message = match &error {
+        Error::Within { place, .. } => format!("{place}, this is {reason}"),
+        _ => format!("this is {reason}"),
+    };
+    law.and_then(|law| notation::locate(statement, law, message))
+        .map_or(error, Error::from)
 }
 
 /// A condition on a generator that could not be decided.
@@ -73,7 +96,7 @@ impl Decision<'_> {
             .filter(|hypothesis| hypothesis.setting().is_within(claim.setting()));
         let parsed = Parsed {
             claim: Claim::Compare(claim.clone()),
-            domain: self.parsed.domain.clone(),
+            domain: Domain::of_reals(self.parsed.domain.ranges.clone()),
             given: given.cloned().collect(),
         };
 
@@ -238,7 +261,7 @@ fn custom_generator(
         .collect();
     let parsed = Parsed {
         claim: Claim::Convex(generator.clone()),
-        domain: decision.parsed.domain.clone(),
+        domain: Domain::of_reals(decision.parsed.domain.ranges.clone()),
         given,
     };
     let convexity = Decision {
@@ -292,7 +315,16 @@ fn operations(expr: &Expr, found: &mut Vec<Expr>) {
 
 /// Looks for a point of the domain at which the statement is undefined.
 pub fn definedness(decision: &Decision, evaluator: &Evaluator) -> Result<(), Error> {
-    undefined_among(decision, evaluator, decision.parsed.expressions())
+    if !decision.parsed.setting().is_declared() {
+        return undefined_among(decision, evaluator, decision.parsed.expressions());
+    }
+
+    // No side condition can be taken out from under a binder, so the whole claim is sampled.
+    let mut refuter = Refuter::new(evaluator, Vec::new(), decision.options.seed).exhaustive();
+    match meter::within(WORK, None, || refuter.sample(SAMPLES)) {
+        Err(Stop::Undefined(undefined)) => Err(undefined_at(evaluator, &undefined.0, &undefined.1)),
+        _ => Ok(()),
+    }
 }
 
 /// The kernel has seen that a proved claim is defined, but it may have left hypotheses unused.

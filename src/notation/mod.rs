@@ -31,8 +31,8 @@ pub use factored::{factored, logarithms, product};
 pub use goals::goal_text;
 pub use hiding::{ensure_no_entropy_of_two_laws, parse_question, renamed};
 pub use parser::Parser;
-#[cfg_attr(not(test), allow(unused_imports))]
+
 pub(crate) use reading::{as_stored, locate};
-pub use reading::{parse, parser, read, reading};
+pub use reading::{lone_expression, parse, parser, read, reading};
 pub use symbols::GREEK;
 pub use tables::read_domain;

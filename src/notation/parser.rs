@@ -61,7 +61,7 @@ impl Parser {
 
     /// Takes these names for random variables inside `H(…)` and `I(…)`.
     #[must_use]
-    #[cfg_attr(not(test), allow(dead_code))]
+
     pub fn with_columns(self, names: impl IntoIterator<Item = Name>) -> Parser {
         Parser {
             columns: names.into_iter().collect(),

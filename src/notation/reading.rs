@@ -8,7 +8,9 @@ use std::cell::RefCell;
 
 use pinsker_error::SyntaxError;
 use pinsker_kernel::exact::with_room;
-use pinsker_kernel::language::{Domain, Expr, Name, Parsed, Statement};
+use pinsker_kernel::language::{
+    Claim, Comparison, Domain, Expr, Name, Parsed, Relation, Statement,
+};
 
 use super::bounds::DomainConditions;
 use super::domains::read_ranges;
@@ -68,6 +70,37 @@ pub fn read(statement: &Statement) -> Result<(Parsed, Option<Statement>), Syntax
     with_room(|| read_twice(statement))
 }
 
+/// Reads one expression with its abbreviations, and checks the kinds of the names in it. The
+/// `parser` knows the names of the `domain`.
+pub fn lone_expression(
+    text: &str,
+    definitions: &[&str],
+    domain: &Domain,
+    parser: &mut Parser,
+) -> Result<Expr, SyntaxError> {
+    parser.has_binders = has_binder(text);
+    parser.places = (parser.has_binders || !domain.declared.is_empty()).then(RefCell::default);
+    for definition in definitions {
+        parser.define(definition)?;
+    }
+    let expr = parser.expression(text)?;
+
+    let places = parser.places.take().unwrap_or_default().into_inner();
+    if expr.has_forms() || !domain.declared.is_empty() {
+        let parsed = Parsed {
+            claim: Claim::Compare(Comparison::new(
+                expr.clone(),
+                Relation::AtLeast,
+                Expr::integer(0),
+            )),
+            domain: domain.clone(),
+            given: Vec::new(),
+        };
+        check_kinds(&parsed, &Statement::new(text), &places)?;
+    }
+    Ok(expr)
+}
+
 /// The statement of a certificate, to be read as the release that wrote it did. That release took a
 /// range on `g` or `n` for a real variable if its `plain_domain` still has the range, or if it
 /// stored no plain form.
@@ -91,7 +124,7 @@ pub(crate) fn as_stored(mut statement: Statement, plain_domain: Option<&str>) ->
 
 /// An error that points at the part of the claim, of a hypothesis or of an abbreviation that reads
 /// as `place`. If an abbreviation's parameters make it up, that is the use of the abbreviation.
-#[cfg_attr(not(test), allow(dead_code))]
+
 pub(crate) fn locate(statement: &Statement, place: &Expr, message: String) -> Option<SyntaxError> {
     with_room(|| {
         let places = read_forgivingly(statement, true).ok()?.places;

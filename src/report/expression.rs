@@ -7,7 +7,7 @@ use pinsker_evaluate::interval::Number;
 use pinsker_kernel::exact::with_room;
 use pinsker_kernel::language::{Expr, Object, Setting};
 
-use crate::decide::{At, Options, read_and_evaluate};
+use crate::decide::{At, Options, Question, read_and_evaluate};
 use crate::notation::Parser;
 
 /// An expression as it was read. It prints in the plain form, whatever form it was typed in.
@@ -53,8 +53,37 @@ impl Expression {
         at: At,
         options: &Options,
     ) -> Result<(Expression, Number), Error> {
+        Expression::evaluated_for(text, "", definitions, at, options)
+    }
+
+    /// As [`evaluated`](Expression::evaluated), for a witness that has what `domain` declares.
+    ///
+    /// ```
+    /// use pinsker::{At, Expression, Options};
+    ///
+    /// let at = At::Json(r#"{"X": 2, "P": ["1/4", "3/4"], "u": [0, 4]}"#);
+    /// let domain = "P in laws(X), u in functions(X)";
+    /// let (_, variance) = Expression::evaluated_for("Var(x ~ P: u(x))", domain, &[""; 0], at, &Options::default())?;
+    /// assert_eq!(variance.exact(), Some("3"));
+    /// # Ok::<(), pinsker::Error>(())
+    /// ```
+    pub fn evaluated_for(
+        text: &str,
+        domain: &str,
+        definitions: &[impl AsRef<str>],
+        at: At,
+        options: &Options,
+    ) -> Result<(Expression, Number), Error> {
         let definitions = Vec::from_iter(definitions.iter().map(AsRef::as_ref));
-        let (expr, parser, number) = read_and_evaluate(text, &definitions, at, options)?;
+        let (expr, parser, number) = read_and_evaluate(
+            Question {
+                text,
+                domain,
+                definitions: &definitions,
+            },
+            at,
+            options,
+        )?;
         let expression = with_room(|| Expression::read_as(expr, text, &definitions, &parser));
         Ok((expression, number))
     }

@@ -40,7 +40,7 @@ mod tables;
 mod witness;
 
 pub use evaluator::{Evaluator, Finding, TIE_WIDTH, Violation};
-pub use expansions::{ProblemShape, Structure, VariablesShape};
+pub use expansions::{ProblemShape, Structure, VariablesShape, keys_among};
 pub use fault::LocatedFault;
 pub use formula::{Formula, constant_value};
 pub use generator::{CompiledGenerator, formula_of};

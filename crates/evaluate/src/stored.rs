@@ -101,7 +101,7 @@ impl StoredWitness {
         self.variables.contains_key(name)
     }
 
-    pub(super) fn variable(&self, name: &str) -> Result<Rational, Error> {
+    pub fn variable(&self, name: &str) -> Result<Rational, Error> {
         let value = self
             .variables
             .get(name)

@@ -4,7 +4,9 @@ use pinsker_error::Error;
 use pinsker_evaluate::interval::{from_rug, to_rug};
 use pinsker_evaluate::{Evaluator, Finding, Instance, Refutation, Violation};
 use pinsker_kernel::exact::{Exhausted, meter};
-use pinsker_kernel::language::{Claim, Comparison, Expr, Kind, Name, Parsed, Range, Statement};
+use pinsker_kernel::language::{
+    Claim, Comparison, Domain, Expr, Kind, Name, Parsed, Range, Statement,
+};
 use rug::Rational;
 
 use super::ladder::{Restrictions, power_of_ten, reach_for};
@@ -91,7 +93,7 @@ impl<'a> ConstantSearch<'a> {
         };
 
         // The constant goes last, so that pushing its value extends an instance of the claim.
-        let all = if domain.ranges.is_empty() {
+        let all = if domain == Domain::default() {
             format!("{name} in {range}")
         } else {
             format!("{others}, {name} in {range}")

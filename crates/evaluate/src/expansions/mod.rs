@@ -47,6 +47,13 @@ macro_rules! structures {
             }
         }
 
+        /// The keys of the expansion that a witness is of, if it has all those of one.
+pub fn keys_among(has_key: impl Fn(&str) -> bool) -> &'static [&'static str] {
+            let all = [$($form::KEYS,)*].into_iter();
+            let present = all.filter(|keys| keys.iter().all(|key| has_key(key)));
+            present.max_by_key(|keys| keys.len()).unwrap_or_default()
+        }
+
         impl Structure {
             /// The name by which the prelude knows the expansion.
             pub fn name(&self) -> &'static str {

@@ -32,6 +32,7 @@ pub use expansions::meanings::{Laws, Letter, Meaning, TRAINING_LAW};
 pub use expansions::samples::independences;
 pub use generic::is_generator_name;
 pub use grammar::Grammar;
+pub use grammar::entries::ParameterKind;
 pub use information::{MAX_RANDOM_VARIABLES, Measure, Subset, joint_entropies, subset};
 pub use laws::LawTerm;
 pub use literal::{MAX_LITERAL_BITS, literal_length, parse_decimal, parse_rational};

@@ -21,6 +21,7 @@
 //! built-in name. With arguments it is no real variable.
 
 mod binders;
+pub mod entries;
 
 use pinsker_error::SyntaxError;
 

@@ -2,7 +2,7 @@
 
 use super::{Checked, Elaborator, Meaning, Misuse};
 use crate::language::prelude::{self, Entry};
-use crate::language::{Expr, Form, Grammar, Kind, Mark, PRIMITIVES};
+use crate::language::{Expr, Form, Kind, Mark, PRIMITIVES};
 use crate::logic::term::{
     Argument, Body, Call, Declaration, Declared, Definition, Letter, Origin, Sort, Table,
     TableKind, TableType, TermKind,
@@ -98,10 +98,9 @@ impl Elaborator {
         let is_complete =
             |given: usize| given == count || (entry.compares_laws() && given + 2 == count);
         if !is_complete(written.len())
-            && let Some(default) = entry.field("default")
+            && let Some(default) = entry.default_argument()
         {
-            let default = Grammar::new([]).expression(default);
-            written.insert(0, default.map_err(|error| error.message().to_owned())?);
+            written.insert(0, default?);
         }
         if !is_complete(written.len()) {
             return Err(format!("`{name}` is called as in `{}`", entry.head).into());
@@ -236,10 +235,10 @@ impl Elaborator {
                 Argument::Table(table)
             }
             Declaration::OfLetter(name, sort) => {
-                let letter = Declaration::Letter(sort);
-                Argument::OfLetter(
-                    self.under(&format!("#{name}"), letter, |inside| inside.number(expr))?,
-                )
+                let letter = Declaration::Letter(sort.clone());
+                let body = self.under(&format!("#{name}"), letter, |inside| inside.number(expr))?;
+                self.take_to_be_of_the_pair(&sort);
+                Argument::OfLetter(body)
             }
             Declaration::OfPair => {
                 let alphabet = self

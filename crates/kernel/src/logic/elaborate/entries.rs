@@ -5,37 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use super::{Checked, Elaborator, Meaning};
 use crate::language::prelude::{self, Entry, Section};
-use crate::language::{Builtin, Grammar, Name, Set, Setting, split_outside_brackets};
+use crate::language::{Builtin, Name, ParameterKind, Setting};
 use crate::logic::term::{Body, Context, Declaration, Definition, Formula, Origin, Variable};
-
-/// Each name that a `for` declares, with the text of its set.
-fn declarations(text: Option<&str>) -> Vec<(&str, &str)> {
-    let (mut declared, mut waiting) = (Vec::new(), Vec::new());
-    for item in split_outside_brackets(text.unwrap_or_default(), ",") {
-        match item.split_once(" in ") {
-            Some((name, set)) => {
-                declared.extend(
-                    waiting
-                        .drain(..)
-                        .chain([name])
-                        .map(|name| (name.trim(), set)),
-                );
-            }
-            None => waiting.push(item),
-        }
-    }
-    declared
-}
-
-/// The grammar of a section, with these real variables and these further names.
-fn grammar(section: &Section, reals: Vec<Name>, mut names: Vec<Name>) -> Grammar {
-    let of_section = declarations(section.field("for"));
-    names.extend(of_section.into_iter().map(|(name, _)| name.into()));
-    let private = prelude::entries().filter(|entry| entry.is_private());
-    names.extend(private.map(|entry| entry.name.into()));
-    names.retain(|name| !reals.contains(name));
-    Grammar::new(reals).with_declared(names)
-}
 
 impl Definition {
     pub fn named(name: &str) -> Checked<&'static Definition> {
@@ -72,8 +43,7 @@ impl Elaborator {
 
     /// A `fact` of a section: a claim about the tables of its expansion.
     pub fn fact(section: &'static Section, text: &str) -> Checked<(Context, Formula)> {
-        let claim = grammar(section, Vec::new(), Vec::new()).hypothesis(text);
-        let claim = claim.map_err(|error| error.message().to_owned())?;
+        let claim = section.read_fact(text)?;
         let mut elaborator = Elaborator::in_section(section);
         let formula = elaborator.comparison(&claim)?;
         Ok((elaborator.context, formula))
@@ -82,9 +52,7 @@ impl Elaborator {
     /// Declares a name of the section, when a definition first mentions it.
     pub(super) fn of_section(&mut self, name: &Name) -> Option<(Variable, Declaration)> {
         let section = self.section?;
-        let mut shared = declarations(section.field("for")).into_iter();
-        let (_, set) = shared.find(|(declared, _)| **declared == **name)?;
-        let declaration = self.declaration(&Set::parse(set).ok()?);
+        let declaration = self.declaration(&section.set_of(name)?);
         if section.field("expansion").is_some() {
             return Some(self.of_expansion(name, declaration));
         }
@@ -97,49 +65,25 @@ impl Elaborator {
         })
     }
 
-    /// What a parameter is, from the way in which the head writes it and from the `for` lines.
-    fn parameter(&mut self, entry: &Entry, written: &str) -> Checked<Declaration> {
-        let (name, inside) = match written.split_once('(') {
-            Some((_, "P||Q)")) => return Ok(Declaration::OfPair),
-            Some((_, letter)) => (letter.trim_end_matches(')'), true),
-            None => (written, false),
-        };
-
-        let all = [entry.field("for"), entry.section.field("for")]
-            .map(declarations)
-            .concat();
-        let found = all.into_iter().find(|(declared, _)| *declared == name);
-        let (_, set) = found.ok_or_else(|| format!("`{name}` is not declared"))?;
-        Ok(match set {
-            "generators" => Declaration::Generator,
-            "conditions" => Declaration::Condition,
-            _ => match self.declaration(&Set::parse(set)?) {
-                Declaration::Letter(sort) if inside => Declaration::OfLetter(name.into(), sort),
-                declaration => declaration,
-            },
-        })
-    }
-
     fn definition(entry: &'static Entry) -> Checked<Definition> {
-        let text = entry
-            .body
-            .as_ref()
-            .ok_or_else(|| format!("it is called as in `{}`", entry.head))?;
+        let (parameters, expr) = entry.read_definition()?;
         let mut elaborator = Elaborator::in_section(entry.section);
 
-        let (mut reals, mut others) = (Vec::new(), Vec::new());
-        for written in entry.parameters() {
-            let name = Name::from(written.split('(').next().unwrap_or_default());
-            let declaration = elaborator.parameter(entry, written)?;
-            let is_real = matches!(declaration, Declaration::Real(_));
+        for (name, kind) in parameters {
+            let declaration = match kind {
+                ParameterKind::Member(set) => elaborator.declaration(&set),
+                ParameterKind::Generator => Declaration::Generator,
+                ParameterKind::Condition => Declaration::Condition,
+                ParameterKind::OfLetter(letter, alphabet) => {
+                    Declaration::OfLetter(letter, elaborator.sort(&alphabet))
+                }
+                ParameterKind::OfPair => Declaration::OfPair,
+            };
             elaborator
                 .context
                 .declare(&name, declaration, Origin::Explicit);
-            if is_real { &mut reals } else { &mut others }.push(name);
         }
 
-        let expr = grammar(entry.section, reals, others).expression(text);
-        let expr = expr.map_err(|error| error.message().to_owned())?;
         let body = match elaborator.meaning(&expr)? {
             Meaning::Number(term) => Body::Number(term),
             _ => {

@@ -7,7 +7,7 @@ use crate::language::{
     Builtin, Expr, Family, Kind, LawTerm, Name, Object, OfLaws, Operator, Range, Relation, Setting,
 };
 use crate::logic::term::{
-    Declaration, Declared, Definition, Formula, Origin, Table, TableKind, TableType, Term,
+    Declaration, Declared, Definition, Formula, Origin, Sort, Table, TableKind, TableType, Term,
     TermKind, Variable,
 };
 
@@ -47,6 +47,17 @@ impl Elaborator {
                 self.context
                     .declare(&name.into(), Declaration::Table(table), Origin::Implicit);
             }
+        }
+    }
+
+    /// The letters of `sum(1)`, which no table in it determines, are those of P.
+    pub(super) fn take_to_be_of_the_pair(&mut self, sort: &Sort) {
+        let is_open = matches!(self.context.resolved(sort), Sort::Alphabet(index) if self.context.alphabets[*index].name.is_none());
+        if is_open
+            && !self.is_in_prelude()
+            && let Some((_, Declaration::Table(law))) = self.declared("P", |_, _| true)
+        {
+            self.context.unify(sort, &Sort::product(&law.outputs));
         }
     }
 
