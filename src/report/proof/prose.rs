@@ -25,12 +25,17 @@ impl Math {
 
     pub fn of(expr: &Expr) -> Math {
         let mut layout = Layout::of_expression(expr);
-        let names = expr.free_variables();
+        let mut names = expr.free_variables();
+        names.extend(expr.descendants().filter_map(Expr::as_named).cloned());
         layout.spell_greek(&|name| names.contains(name));
         Math::new(expr.to_string(), layout)
     }
 
     pub fn comparison(comparison: &Comparison) -> Math {
+        if let Some(condition) = comparison.as_condition() {
+            return Math::of(condition);
+        }
+
         let sign = comparison.relation.symbol().replace("==", "=");
         Math::of(&comparison.left)
             .then(&format!(" {sign} "))

@@ -23,6 +23,11 @@ impl Item {
     }
 }
 
+/// The width of a sign such as ∑, with the items that stand under it in smaller type.
+fn width_of_sign([sign, items, _]: &[Layout; 3]) -> usize {
+    1 + sign.width().max(items.width().div_ceil(2))
+}
+
 impl Layout {
     pub fn width(&self) -> usize {
         match self {
@@ -36,13 +41,14 @@ impl Layout {
             Layout::Raised(parts) | Layout::Lowered(parts) => {
                 parts[0].width() + parts[1].width().div_ceil(2)
             }
+            Layout::Scoped(parts) => width_of_sign(parts) + parts[2].width(),
         }
     }
 
     fn may_start_a_line(&self) -> bool {
         matches!(
             self,
-            Layout::Sign("+" | "−" | "=" | "≤" | "≥" | "<" | ">" | "⋅", _)
+            Layout::Sign("+" | "−" | "=" | "≠" | "≤" | "≥" | "<" | ">" | "⋅", _)
         )
     }
 
@@ -61,6 +67,19 @@ impl Layout {
                 }
             }
             Layout::Fenced(brackets, inside) if is_wide => bracketed(inside, *brackets, items),
+            Layout::Scoped(parts) if is_wide => {
+                let [sign, below, body] = &**parts;
+                let latex = format!("{}_{{{}}} ", sign.latex().trim(), below.latex());
+                items.push(Item::new(latex, width_of_sign(parts), false));
+                body.items(items);
+            }
+            Layout::Lowered(parts)
+                if is_wide && matches!(parts[0], Layout::Fenced(['(', _], _)) =>
+            {
+                parts[0].items(items);
+                let index = format!("_{{{}}}", parts[1].latex());
+                items.push(Item::new(index, parts[1].width().div_ceil(2), false));
+            }
             Layout::Root(inside) if self.width() > WIDTH => {
                 bracketed(inside, ['(', ')'], items);
                 items.push(Item::new("^{1/2}".into(), 2, false));

@@ -1,11 +1,12 @@
 //! The layout of an expression.
 
-use pinsker_kernel::language::{Builtin, Expr, Generic, Kind, OfLaws, Operator};
+use pinsker_kernel::language::{Builtin, Expr, Form, Generic, Kind, OfLaws, Operator, prelude};
 
+use super::forms::of_form;
 use super::layout::Layout::{self, Letter, Row, Sign};
-use super::layout::{COMMA, MINUS, number, upright};
+use super::layout::{AGAINST, COMMA, MINUS, THIN_SPACE, number, upright};
 use super::names::{call, indexed, variable};
-use super::notation;
+use super::notation::{self, as_call_of_entry};
 
 impl Layout {
     pub fn of_expression(expr: &Expr) -> Layout {
@@ -14,23 +15,20 @@ impl Layout {
             Kind::Var(name) => variable(name),
             Kind::Names(names) => Layout::joined(names.iter().map(|name| indexed(name)), &COMMA),
 
-            Kind::Form(..) => indexed(&expr.to_string()),
             Kind::Neg(inner) => Row(vec![MINUS, after_sign(inner)]),
-            Kind::Binary(Operator::Add, a, b) => Row(vec![
-                Layout::of_expression(a),
-                Sign("+", "+"),
-                after_sign(b),
-            ]),
-            Kind::Binary(Operator::Sub, a, b) => {
-                Row(vec![Layout::of_expression(a), MINUS, after_sign(b)])
-            }
+            Kind::Binary(Operator::Add, a, b) => sum(a, Sign("+", "+"), b),
+            Kind::Binary(Operator::Sub, a, b) => sum(a, MINUS, b),
             Kind::Binary(Operator::Mul, a, b) => product(a, b),
             Kind::Binary(Operator::Div, a, b) => {
                 Layout::Fraction(Box::new([a, b].map(Layout::of_expression)))
             }
             Kind::Binary(Operator::Pow, base, exponent) => power(base, exponent),
 
-            Kind::Call(..) if let Some(layout) = notation::of_call(expr) => layout,
+            Kind::Call(..) if let Some(layout) = notation::of_generator_variable(expr) => layout,
+            _ if let Some((entry, arguments)) = as_call_of_entry(expr) => {
+                notation::of_call(entry, &arguments)
+            }
+            Kind::Form(form, children) => of_form(form, children),
             Kind::Call(Builtin::OfLaws(operation), arguments) => of_laws(*operation, arguments),
             Kind::Call(Builtin::Information, arguments) => information(arguments),
             Kind::Call(..) if let Some((generic, name, point)) = expr.as_generic() => {
@@ -68,8 +66,17 @@ fn after_sign(expr: &Expr) -> Layout {
     }
 }
 
+fn sum(a: &Expr, sign: Layout, b: &Expr) -> Layout {
+    let (mut left, right) = (Layout::of_expression(a), after_sign(b));
+    // In ∑a + ∑b, the second sign shows that the first sum has ended.
+    if !matches!(right, Layout::Scoped(_)) {
+        left = left.with_scope_closed();
+    }
+    Row(vec![left, sign, right])
+}
+
 fn product(a: &Expr, b: &Expr) -> Layout {
-    let (left, right) = (operand(a), after_sign(b));
+    let (left, right) = (operand(a).with_scope_closed(), after_sign(b));
     // Without a dot, these would read as one number, a mixed fraction or a call.
     let needs_dot = matches!(
         (left.edge(true), right.edge(false)),
@@ -83,17 +90,22 @@ fn product(a: &Expr, b: &Expr) -> Layout {
     let times = if needs_dot {
         Sign("⋅", "\\cdot")
     } else {
-        Sign("\u{2062}", "\\,")
+        THIN_SPACE
     };
     Row(vec![left, times, right])
 }
 
 fn power(base: &Expr, exponent: &Expr) -> Layout {
+    // The square of a mass is P(x)².
+    let is_entry_of_table =
+        matches!(base.kind(), Kind::Form(Form::Apply(_), _)) && as_call_of_entry(base).is_none();
+
     let mut base = Layout::of_expression(base);
-    if matches!(
+    let is_compound = matches!(
         base,
-        Row(_) | Layout::Fraction(_) | Layout::Raised(_) | Layout::Root(_)
-    ) {
+        Row(_) | Layout::Fraction(_) | Layout::Raised(_) | Layout::Root(_) | Layout::Scoped(_)
+    );
+    if is_compound && !is_entry_of_table {
         base = base.fenced(['(', ')']);
     }
     base.raised(Layout::of_expression(exponent))
@@ -103,10 +115,12 @@ fn of_laws(operation: OfLaws, arguments: &[Expr]) -> Layout {
     let part = |index: usize| Layout::of_expression(&arguments[index]);
     let (head, inside) = match operation {
         OfLaws::Named => return part(0),
-        OfLaws::Family(_) => return call(operation.into(), arguments),
+        OfLaws::Family(_) | OfLaws::Entropy => {
+            let entry = prelude::entry(Builtin::from(operation).name());
+            return notation::of_call(entry.expect("the prelude has these names"), arguments);
+        }
         OfLaws::Through => (part(0), part(1)),
-        OfLaws::Between => (part(0), Row(vec![part(1), Sign("‖", "\\|"), part(2)])),
-        OfLaws::Entropy => (Letter('H'), part(0)),
+        OfLaws::Between => (part(0), Row(vec![part(1), AGAINST, part(2)])),
     };
     Row(vec![head, inside.fenced(['(', ')'])])
 }

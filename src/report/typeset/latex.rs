@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use crate::notation::GREEK;
 
-const SYMBOLS: [(char, &str); 22] = [
+pub(super) const SYMBOLS: [(char, &str); 24] = [
     ('²', "{}^2"),
     ('³', "{}^3"),
     ('⁴', "{}^4"),
@@ -20,6 +20,8 @@ const SYMBOLS: [(char, &str); 22] = [
     ('±', "\\pm"),
     ('‖', "\\|"),
     ('ℓ', "\\ell"),
+    ('ℕ', "\\mathbf{N}"),
+    ('𝟏', "\\mathbf{1}"),
     ('Σ', "\\Sigma"),
     ('√', "\\surd"),
     ('<', "<"),
@@ -102,7 +104,7 @@ impl Layout {
             Layout::Name {
                 text,
                 is_function: true,
-            } if ["log", "exp", "min", "max", "sup"].contains(&&**text) => {
+            } if ["log", "exp", "min", "max", "inf", "sup"].contains(&&**text) => {
                 format!("\\{text}")
             }
             Layout::Name {
@@ -112,7 +114,9 @@ impl Layout {
             Layout::Name { text, .. } => format!("\\mathrm{{{}}}", in_math(text)),
             Layout::Words(words) => format!("\\text{{{words}}}"),
 
-            Layout::Sign(_, command @ ("\\," | "," | "'" | "(" | ")" | "/")) => (*command).into(),
+            Layout::Sign(_, command @ ("\\," | "," | ",\\," | "'" | "(" | ")" | "/")) => {
+                (*command).into()
+            }
             Layout::Sign(_, command) => format!(" {command} "),
             Layout::Row(items) => match &items[..] {
                 [Layout::Sign(_, sign), only] => joined((*sign).into(), only.latex()),
@@ -129,6 +133,10 @@ impl Layout {
             Layout::Root(inside) => format!("\\sqrt{{{}}}", inside.latex()),
             Layout::Raised(parts) => format!("{}^{{{}}}", parts[0].latex(), parts[1].latex()),
             Layout::Lowered(parts) => format!("{}_{{{}}}", parts[0].latex(), parts[1].latex()),
+            Layout::Scoped(parts) => {
+                let [sign, items, body] = parts.each_ref().map(Layout::latex);
+                format!("{}_{{{items}}} {body}", sign.trim())
+            }
         }
     }
 }

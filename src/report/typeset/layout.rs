@@ -21,10 +21,16 @@ pub enum Layout {
     Root(Box<Layout>),
     Raised(Box<[Layout; 2]>),
     Lowered(Box<[Layout; 2]>),
+    /// A sign such as ∑ or max, the items under it, and its body. Nothing marks the body's end.
+    Scoped(Box<[Layout; 3]>),
 }
 
 pub const MINUS: Layout = Sign("−", "-");
 pub const COMMA: Layout = Sign(",", ",");
+pub const THIN_SPACE: Layout = Sign("\u{2062}", "\\,");
+pub const GIVEN: Layout = Sign("∣", "\\mid");
+pub const AGAINST: Layout = Sign("‖", "\\|");
+pub const SUM: Layout = Sign("∑", "\\sum");
 
 impl Layout {
     pub fn fenced(self, brackets: [char; 2]) -> Layout {
@@ -33,6 +39,24 @@ impl Layout {
 
     pub fn raised(self, exponent: Layout) -> Layout {
         Layout::Raised(Box::new([self, exponent]))
+    }
+
+    pub fn lowered(self, index: Layout) -> Layout {
+        Layout::Lowered(Box::new([self, index]))
+    }
+
+    /// The layout with brackets around a sum or an extreme at its end, which would otherwise seem
+    /// to take in what follows.
+    pub fn with_scope_closed(self) -> Layout {
+        match self {
+            Layout::Scoped(_) => self.fenced(['(', ')']),
+            Row(mut items) => {
+                let last = items.pop().map(Layout::with_scope_closed);
+                items.extend(last);
+                Row(items)
+            }
+            _ => self,
+        }
     }
 
     pub fn joined(parts: impl IntoIterator<Item = Layout>, between: &Layout) -> Layout {
@@ -76,6 +100,14 @@ pub fn number(text: &str) -> Layout {
             Sign("⋅", "\\cdot"),
             power,
         ])
+    }
+}
+
+/// A name that is spaced as `log` is.
+pub fn operator_name(text: &str) -> Layout {
+    Layout::Name {
+        text: text.into(),
+        is_function: true,
     }
 }
 

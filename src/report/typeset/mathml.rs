@@ -27,13 +27,17 @@ impl Layout {
             Layout::Root(inside) => html!(msqrt { (inside.mathml()) }),
             Layout::Raised(parts) => html!(msup { (parts[0].mathml()) (parts[1].mathml()) }),
             Layout::Lowered(parts) => html!(msub { (parts[0].mathml()) (parts[1].mathml()) }),
+            Layout::Scoped(parts) => {
+                let [sign, items, body] = parts.each_ref().map(Layout::mathml);
+                html!(mrow { munder { (sign) (items) } mspace width="0.17em" {} (body) })
+            }
         }
     }
 
     /// Whether brackets around it must grow.
     pub fn is_tall(&self) -> bool {
         match self {
-            Layout::Fraction(_) => true,
+            Layout::Fraction(_) | Layout::Scoped(_) => true,
             Layout::Row(items) => items.iter().any(Layout::is_tall),
             Layout::Fenced(_, inside) | Layout::Root(inside) => inside.is_tall(),
             Layout::Raised(parts) => parts[0].is_tall(),

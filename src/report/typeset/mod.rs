@@ -4,13 +4,18 @@
 
 mod display;
 mod expression;
+mod forms;
 mod latex;
 mod layout;
 mod mathml;
 mod names;
 mod notation;
+mod sets;
 mod statement;
 mod symbols;
+mod template;
+#[cfg(test)]
+mod tests;
 
 pub(super) use latex::{table, text};
 

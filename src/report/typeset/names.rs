@@ -1,8 +1,8 @@
-//! The layout of variables, and of built-in names with their arguments.
+//! The layout of variables, and of real functions with their arguments.
 
-use pinsker_kernel::language::{Builtin, Divergence, Expr, Printed};
+use pinsker_kernel::language::{Builtin, Expr, Printed};
 
-use super::layout::Layout::{self, Letter, Row};
+use super::layout::Layout::{self, Letter};
 use super::layout::{COMMA, upright};
 use crate::notation::GREEK;
 
@@ -20,7 +20,7 @@ pub fn variable(name: &str) -> Layout {
         _ if let Some(divergence @ Builtin::Divergence(_)) =
             Builtin::reserved(name).filter(|builtin| builtin.arity().contains(&0)) =>
         {
-            call(divergence, &[])
+            Layout::of_expression(&Expr::call(divergence, []))
         }
         _ if let (stem, digits) =
             name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len())
@@ -44,30 +44,18 @@ pub fn indexed(name: &str) -> Layout {
     }
 }
 
+/// A call of a name that has no entry in the prelude, such as a real function.
 pub fn call(function: Builtin, arguments: &[Expr]) -> Layout {
-    let inside = Layout::joined(arguments.iter().map(Layout::of_expression), &COMMA);
-    let squared = |letter| Letter(letter).raised(Layout::Number("2".into()));
+    let arguments = Vec::from_iter(arguments.iter().map(Layout::of_expression));
     let printed = if let Builtin::Real(function) = function {
         function.printed()
     } else {
         Printed::ByName
     };
     match printed {
-        Printed::Root => Layout::Root(Box::new(inside)),
-        Printed::Bars => inside.fenced(['|', '|']),
+        Printed::Root => Layout::Root(Box::new(Layout::joined(arguments, &COMMA))),
+        Printed::Bars => Layout::joined(arguments, &COMMA).fenced(['|', '|']),
         Printed::Letter(letter) => Letter(letter),
-        Printed::ByName if function == Builtin::Divergence(Divergence::Chi2) => squared('χ'),
-        Printed::ByName if function == Builtin::Divergence(Divergence::Hellinger) => squared('H'),
-        Printed::ByName if arguments.is_empty() => function
-            .name()
-            .parse()
-            .map_or_else(|_| upright(function.name()), Letter),
-        Printed::ByName => Row(vec![
-            Layout::Name {
-                text: function.name().into(),
-                is_function: true,
-            },
-            inside.fenced(['(', ')']),
-        ]),
+        Printed::ByName => Layout::by_name(function.name(), &arguments),
     }
 }

@@ -1,133 +1,157 @@
-//! The quantities of learning problems and of functions, in the notation of papers.
+//! Calls of built-in names, each in the notation that its entry in the prelude gives it.
 
+use pinsker_kernel::language::prelude::{self, Entry};
 use pinsker_kernel::language::{
-    Builtin, Divergence, Expr, Generic, Kind, OfGenerator, OfPair, Operator, Quantity,
+    Builtin, Divergence, Expr, Form, Generic, Kind, OfGenerator, OfPair, Operator, PRIMITIVES,
 };
 
-use super::layout::Layout::{Letter, Row, Sign};
-use super::layout::{Layout, upright};
+use super::layout::Layout::{Letter, Row};
+use super::layout::{AGAINST, Layout, SUM, upright};
 use super::names::variable;
-
-fn symbols(text: &str) -> Layout {
-    Layout::of_symbols(text)
-}
-
-fn lowered(base: Layout, index: Layout) -> Layout {
-    Layout::Lowered(Box::new([base, index]))
-}
-
-fn is_sum(expr: &Expr) -> bool {
-    matches!(
-        expr.kind(),
-        Kind::Neg(_) | Kind::Binary(Operator::Add | Operator::Sub, ..)
-    )
-}
-
-fn mean(over: &str, inside: Layout) -> Layout {
-    Row(vec![
-        lowered(upright("E"), symbols(over)),
-        inside.fenced(['[', ']']),
-    ])
-}
 
 impl Layout {
     pub fn mean_under_q(self) -> Layout {
-        mean("Q", self)
+        let sign = upright("E").lowered(Letter('Q'));
+        Row(vec![sign, self.fenced(['[', ']'])])
     }
 
     pub fn sum(over: &str) -> Layout {
-        lowered(Sign("∑", "\\sum"), symbols(over))
+        SUM.lowered(Layout::of_symbols(over))
+    }
+
+    /// An entry's name at its parameters, as the left side of its definition.
+    pub fn of_head(entry: &'static Entry) -> Layout {
+        let mut arguments = Vec::new();
+        for parameter in entry.parameters() {
+            // The parameters `e(x)` and `D(P||Q)` are shown as e and D.
+            let mut name = variable(parameter.split('(').next().unwrap_or_default());
+            if let Some(laws) = entry.field("laws") {
+                name = Row(vec![
+                    name,
+                    Layout::of_template(laws, &[]).fenced(['(', ')']),
+                ]);
+            }
+            arguments.push(name);
+        }
+        at_arguments(entry, &arguments)
     }
 }
 
-/// The usual notation for a call, or `None` if it has none but its name.
-pub fn of_call(expr: &Expr) -> Option<Layout> {
-    let (quantity, arguments) = match expr.as_call()? {
-        (Builtin::Quantity(quantity), arguments) => (quantity, arguments),
-        (name, [formula])
-            if let Some((Generic::Value, f, _)) = formula.as_generic()
-                && *formula == Expr::generic_formula(f) =>
-        {
-            let f = variable(f);
-            return match name {
-                Builtin::Divergence(Divergence::Custom) => Some(lowered(Letter('D'), f)),
-                Builtin::OfGenerator(OfGenerator::F2) => Some(Row(vec![f, symbols("''(1)")])),
-                Builtin::OfGenerator(OfGenerator::Sigma) => Some(lowered(Letter('σ'), f)),
-                _ => None,
-            };
-        }
-        _ => return None,
+/// The entry that a `Form::Named` stands for, unless the user's own name hides it. A name that is
+/// in a table in Rust is parsed as a call, and so is always the user's here.
+pub fn entry_of_name(name: &str) -> Option<&'static Entry> {
+    let entry = prelude::entry(name).filter(|_| Builtin::named(name).is_none())?;
+    (entry.body.is_some() || PRIMITIVES.contains(&name)).then_some(entry)
+}
+
+/// The entry that an expression calls, and the arguments in all its brackets.
+pub fn as_call_of_entry(expr: &Expr) -> Option<(&'static Entry, Vec<Expr>)> {
+    if let Some((builtin, arguments)) = expr.as_call() {
+        let has_entry = matches!(
+            builtin,
+            Builtin::Divergence(_) | Builtin::OfPair(_) | Builtin::Quantity(_)
+        );
+        let entry = prelude::entry(builtin.name()).filter(|_| has_entry)?;
+        return Some((entry, arguments.to_vec()));
+    }
+
+    let (mut head, mut arguments, mut groups) = (expr, Vec::new(), 0);
+    while let Kind::Form(Form::Apply(_), children) = head.kind() {
+        arguments.splice(..0, children[1..].iter().cloned());
+        (head, groups) = (&children[0], groups + 1);
+    }
+    let entry = entry_of_name(head.as_named()?)?;
+
+    // In `size(H)`, a name without the arguments that its entry takes is the user's.
+    let needed = entry.parameters().len() - 2 * usize::from(entry.compares_laws());
+    let given = count_before_laws(entry, arguments.len());
+    let is_complete = given == needed || (given + 1 == needed && entry.field("default").is_some());
+    (is_complete && groups <= entry.groups()).then_some((entry, arguments))
+}
+
+/// `D_f`, `f''(1)` or `σ_f`, if the call is one of these for a generator that is a variable.
+pub fn of_generator_variable(expr: &Expr) -> Option<Layout> {
+    let (name, [formula]) = expr.as_call()? else {
+        return None;
     };
-    match arguments.first() {
-        Some(argument) => with_argument(quantity, argument),
-        None => without_argument(quantity),
+    let (Generic::Value, f, _) = formula.as_generic()? else {
+        return None;
+    };
+    if *formula != Expr::generic_formula(f) {
+        return None;
+    }
+
+    let f = variable(f);
+    match name {
+        Builtin::Divergence(Divergence::Custom) => Some(Letter('D').lowered(f)),
+        Builtin::OfGenerator(OfGenerator::F2) => Some(Row(vec![f, Layout::of_symbols("''(1)")])),
+        Builtin::OfGenerator(OfGenerator::Sigma) => Some(Letter('σ').lowered(f)),
+        _ => None,
     }
 }
 
-fn without_argument(quantity: Quantity) -> Option<Layout> {
-    let risk = |index| lowered(Letter('L'), index);
-    Some(match quantity {
-        Quantity::Gap => upright("gen"),
-        Quantity::PpGap => lowered(upright("gen"), upright("PP")),
-        Quantity::TrainLoss => risk(upright("train")),
-        Quantity::TestLoss => risk(upright("test")),
-        Quantity::SampleLoss => risk(Letter('i')),
-        Quantity::SignalToNoise => {
-            Layout::Fraction(Box::new([symbols("η_t^2 L^2"), symbols("σ_t^2")]))
-        }
-        _ => return None,
-    })
+pub fn of_call(entry: &'static Entry, arguments: &[Expr]) -> Layout {
+    if let (Some(laws), [argument]) = (entry.field("laws"), arguments) {
+        return of_provided_laws(entry, laws, argument);
+    }
+
+    let arguments = Vec::from_iter(arguments.iter().map(Layout::of_expression));
+    at_arguments(entry, &arguments)
 }
 
-fn with_argument(quantity: Quantity, argument: &Expr) -> Option<Layout> {
-    let inside = || Layout::of_expression(argument);
-    // The brackets keep what follows out of the sum.
-    let summed = |sum: Layout| Row(vec![sum, inside().fenced(['[', ']'])]);
-    let between = |laws: &str, information: Option<&str>| of_laws(argument, laws, information);
-    let given = |condition: &str, laws: &str, information: &str| {
-        let shannon = *argument == Expr::divergence(Divergence::Kl, []);
-        Some(if shannon {
-            symbols(information)
-        } else {
-            mean(condition, between(laws, None)?)
-        })
-    };
+/// The entry's notation, and after it the two last laws if they are among the arguments.
+fn at_arguments(entry: &'static Entry, arguments: &[Layout]) -> Layout {
+    let (parameters, laws) = arguments.split_at(count_before_laws(entry, arguments.len()));
+    let name = Layout::of_entry(entry, parameters);
+    if laws.is_empty() {
+        return name;
+    }
+    let laws = Layout::joined(laws.iter().cloned(), &AGAINST);
+    Row(vec![name, laws.fenced(['(', ')'])])
+}
 
-    Some(match quantity {
-        Quantity::MeanUnderP => mean("P", inside()),
-        Quantity::MeanUnderQ => mean("Q", inside()),
-        Quantity::Mean => summed(Row(vec![
-            Layout::Fraction(Box::new([symbols("1"), Letter('n')])),
-            Layout::sum("i"),
-        ])),
-        Quantity::First => lowered(inside().fenced(['[', ']']), symbols("i=1")),
-        Quantity::Updates => summed(Layout::sum("t∈T_i")),
+/// How many of the `written` arguments come before the two last laws, which may be left out.
+fn count_before_laws(entry: &Entry, written: usize) -> usize {
+    let all = entry.parameters().len();
+    let lacks_first = entry.field("default").is_some() && written + 1 == all;
+    if entry.compares_laws() && (written == all || lacks_first) {
+        written - 2
+    } else {
+        written
+    }
+}
 
-        Quantity::Joint => between("P_i‖P_W⊗μ", None)?,
-        Quantity::Prior => between("P_i‖Q_W⊗μ", None)?,
-        Quantity::Info => between("P_i‖P_W⊗ν", Some("I(W;Z_i)"))?,
-        Quantity::Shift => between("ν‖μ", None)?,
-        Quantity::Marginal => between("P_W‖Q_W", None)?,
-        Quantity::SampleInfo => between("P_{W,Z^n}‖P_W⊗ν^n", Some("I(W;Z^n)"))?,
-        Quantity::LossInfo => between("P_{Δ_i,R_i}‖P_{Δ_i}⊗P_{R_i}", Some("I(Δ_i;R_i)"))?,
+/// A name such as `info`, which provides the two `laws` for each divergence in its argument.
+fn of_provided_laws(entry: &'static Entry, laws: &'static str, argument: &Expr) -> Layout {
+    let shannon = entry.field("shannon");
+    if let Some(information) = shannon
+        && is_kl(argument)
+    {
+        return Layout::of_template(information, &[]);
+    }
 
-        Quantity::Posterior => given("Z_i", "P_{W|Z_i}‖P_W", "I(W;Z_i)")?,
-        Quantity::ConditionalInfo => given(
-            "Z_i^±",
-            "P_{W,R_i|Z_i^±}‖P_{W|Z_i^±}⊗P_{R_i}",
-            "I(W;R_i|Z_i^±)",
-        )?,
-        Quantity::ConditionalInfoGivenAll => {
-            given("Z^±", "P_{W,R_i|Z^±}‖P_{W|Z^±}⊗P_{R_i}", "I(W;R_i|Z^±)")?
-        }
-        Quantity::SuperInfo => given("Z^±", "P_{W,R^n|Z^±}‖P_{W|Z^±}⊗P_{R^n}", "I(W;R^n|Z^±)")?,
-        _ => return None,
+    // Under a mean, as in `posterior`, the KL inside a larger expression is not the information.
+    let shannon = shannon.filter(|_| entry.field("latex") == Some("#1"));
+    match with_laws(argument, laws, shannon) {
+        Some(inside) => Layout::of_entry(entry, &[inside]),
+        None => Layout::by_name(entry.name, &[Layout::of_expression(argument)]),
+    }
+}
+
+fn is_kl(expr: &Expr) -> bool {
+    *expr == Expr::divergence(Divergence::Kl, [])
+}
+
+/// Whether the expression is a divergence whose two laws are left out.
+fn lacks_its_laws(expr: &Expr) -> bool {
+    as_call_of_entry(expr).is_some_and(|(entry, arguments)| {
+        entry.compares_laws() && count_before_laws(entry, arguments.len()) == arguments.len()
     })
 }
 
 /// The expression with these `laws` after each divergence. KL is written as the mutual
 /// `information`, if one is given.
-fn of_laws(expr: &Expr, laws: &str, information: Option<&str>) -> Option<Layout> {
+fn with_laws(expr: &Expr, laws: &'static str, information: Option<&'static str>) -> Option<Layout> {
     // An abbreviation may hide a divergence, and `rev` swaps the laws.
     let is_folded = expr
         .free_variables()
@@ -140,14 +164,17 @@ fn of_laws(expr: &Expr, laws: &str, information: Option<&str>) -> Option<Layout>
     // The variable `§k` holds the place of the k-th divergence while the rest is laid out.
     let mut divergences = Vec::new();
     let marked = expr.try_map_parts(&mut |part| {
-        if !part.as_call().is_some_and(|(name, _)| name.compares_laws()) {
-            return Ok::<_, ()>(part.clone());
+        if !lacks_its_laws(part) {
+            // A divergence under a binder would be shown without its laws.
+            let is_form = matches!(part.kind(), Kind::Form(..));
+            let hides_one = is_form && part.descendants().any(lacks_its_laws);
+            return if hides_one { Err(()) } else { Ok(part.clone()) };
         }
         divergences.push(match information {
-            Some(notation) if *part == Expr::divergence(Divergence::Kl, []) => symbols(notation),
+            Some(notation) if is_kl(part) => Layout::of_template(notation, &[]),
             _ => Row(vec![
                 Layout::of_expression(part),
-                symbols(laws).fenced(['(', ')']),
+                Layout::of_template(laws, &[]).fenced(['(', ')']),
             ]),
         });
         Ok(Expr::var(&format!("§{}", divergences.len() - 1)))
@@ -159,9 +186,8 @@ fn of_laws(expr: &Expr, laws: &str, information: Option<&str>) -> Option<Layout>
             .get(name.strip_prefix('§')?.parse::<usize>().ok()?)
             .cloned()
     });
-    Some(if is_sum(expr) {
-        layout.fenced(['(', ')'])
-    } else {
-        layout
+    Some(match expr.kind() {
+        Kind::Neg(_) | Kind::Binary(Operator::Add | Operator::Sub, ..) => layout.fenced(['(', ')']),
+        _ => layout,
     })
 }

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use num_bigint::BigInt;
-use num_traits::Zero;
-use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Claim, Comparison, Definition, Expr, Kind, Name, Range, Relation, Statement,
+    Claim, Comparison, Definition, Expr, Form, Kind, Link, Name, Parsed, Statement,
 };
 
+use super::forms::{sign_of, with_users_name};
 use super::layout::Layout::{Row, Sign, Words};
-use super::layout::{COMMA, Layout, MINUS};
+use super::layout::{COMMA, Layout};
 use super::names::variable;
+use super::sets::of_domain;
 use crate::notation;
 
 /// A shorter abbreviation is clearer written out.
@@ -25,8 +24,13 @@ impl Layout {
         else {
             return Vec::new();
         };
+        Layout::of_parsed(&parsed, parser.definitions())
+    }
+
+    pub(super) fn of_parsed(parsed: &Parsed, definitions: &[Definition]) -> Vec<Layout> {
         let mut folder = Folder {
-            definitions: parser.definitions(),
+            definitions,
+            declared: parsed.domain.declared_names().collect(),
             used: BTreeSet::new(),
         };
         let mut parts = vec![match &parsed.claim {
@@ -37,9 +41,7 @@ impl Layout {
             }
         }];
 
-        if !parsed.domain.ranges.is_empty() {
-            parts.push(domain(&parsed.domain.ranges));
-        }
+        parts.extend(of_domain(&parsed.domain));
         let generator = parsed.generator();
         if let Some(name) = generator {
             parts.push(Row(vec![Words("for every generator "), variable(name)]));
@@ -68,8 +70,12 @@ impl Layout {
             parts.push(folder.definition(index));
         }
 
+        let mut names = BTreeSet::from_iter(parsed.domain.names().chain(folder.declared));
+        for expr in parsed.expressions() {
+            names.extend(expr.descendants().filter_map(Expr::as_named).cloned());
+        }
         for part in &mut parts {
-            part.spell_greek(&|name| parsed.domain.range(name).is_some());
+            part.spell_greek(&|name| names.contains(name));
         }
         parts
     }
@@ -81,12 +87,6 @@ impl Layout {
                 self.replace(&|name| (name == short).then_some(Layout::Letter(letter)));
             }
         }
-    }
-
-    /// `∈` and the range.
-    pub fn within(interval: &Range) -> Layout {
-        // A row of a sign and one item would be spaced as a leading minus is.
-        Row(vec![Row(Vec::new()), Sign("∈", "\\in"), range(interval)])
     }
 
     pub(super) fn replace(&mut self, by: &impl Fn(&str) -> Option<Layout>) {
@@ -103,25 +103,21 @@ impl Layout {
                     part.replace(by);
                 }
             }
+            Layout::Scoped(parts) => {
+                for part in parts.iter_mut() {
+                    part.replace(by);
+                }
+            }
             _ => {}
         }
     }
 }
 
-/// "for x, y ∈ A, z ∈ B": neighbours with the same range share it.
-fn domain(ranges: &[(Name, Range)]) -> Layout {
-    let mut groups = Vec::new();
-    for run in ranges.chunk_by(|(_, a), (_, b)| a == b) {
-        let names = Layout::joined(run.iter().map(|(name, _)| variable(name)), &COMMA);
-        let (_, range) = &run[0];
-        groups.push(Row(vec![names, Layout::within(range)]));
-    }
-    Row(vec![Words("for "), Layout::joined(groups, &Words(", "))])
-}
-
 /// Folds abbreviations back into expressions, and records which of them are used.
 struct Folder<'a> {
     definitions: &'a [Definition],
+    /// The tables and letters of the domain.
+    declared: Vec<Name>,
     used: BTreeSet<usize>,
 }
 
@@ -139,7 +135,8 @@ impl Folder<'_> {
         for (parameter, spelling) in parameters.iter().zip(spellings.iter()) {
             // A parameter that is spelt like a variable of the body needs a prime.
             let mut typed = Expr::var(spelling);
-            if body.free_variables().contains(&*typed.to_string()) {
+            let names_it = |part: &Expr| part.as_named() == Some(spelling);
+            if body.free_variables().contains(spelling) || body.descendants().any(names_it) {
                 typed = Expr::var(&format!("{typed}'"));
             }
             values.push((parameter.clone(), typed));
@@ -152,25 +149,38 @@ impl Folder<'_> {
         Row(vec![Words("where "), head, Sign("=", "="), body])
     }
 
-    /// One comparison, or several that share their sides.
+    /// One condition, or several comparisons that share their sides.
     fn chain(&mut self, links: &[Comparison]) -> Layout {
-        let mut row = vec![self.layout(&links[0].left)];
-        for link in links {
-            row.push(match link.relation {
-                Relation::AtMost => Sign("≤", "\\le"),
-                Relation::Below => Sign("<", "<"),
-                Relation::AtLeast => Sign("≥", "\\ge"),
-                Relation::Above => Sign(">", ">"),
-                Relation::Equal => Sign("=", "="),
-            });
-            row.push(self.layout(&link.right));
+        let mut row = Vec::new();
+        for comparison in links {
+            let (left, link, right) = match comparison.as_condition().map(Expr::kind) {
+                None => (
+                    &comparison.left,
+                    Link::Is(comparison.relation),
+                    &comparison.right,
+                ),
+                Some(Kind::Form(Form::Chain(signs), sides)) if signs.len() == 1 => {
+                    (&sides[0], signs[0], &sides[1])
+                }
+                Some(_) => return self.layout(&comparison.left),
+            };
+
+            if row.is_empty() {
+                row.push(self.layout(left));
+            }
+            row.extend([sign_of(link), self.layout(right)]);
         }
         Row(row)
     }
 
     fn layout(&mut self, expr: &Expr) -> Layout {
         let mut calls = Vec::new();
-        let mut layout = Layout::of_expression(&self.fold(expr, &mut calls));
+        let mut folded = self.fold(expr, &mut calls);
+        for name in &self.declared {
+            folded = with_users_name(&folded, name);
+        }
+
+        let mut layout = Layout::of_expression(&folded);
         layout.replace(&|name| {
             calls
                 .get(name.strip_prefix('@')?.parse::<usize>().ok()?)
@@ -206,7 +216,16 @@ fn arguments_of(definition: &Definition, expr: &Expr) -> Option<Vec<Expr>> {
     {
         return None;
     }
-    values.into_iter().collect()
+    let arguments: Vec<Expr> = values.into_iter().collect::<Option<_>>()?;
+
+    // The match ignores bound names, and no argument may mention one that the body binds.
+    if definition.body.setting().is_declared() {
+        let expanded = definition.apply(arguments.clone()).ok()?;
+        return expanded
+            .is_same_up_to_bound_names(expr)
+            .then_some(arguments);
+    }
+    Some(arguments)
 }
 
 /// Whether `expr` is the `pattern` at some values of its `parameters`, which go into `values`.
@@ -225,6 +244,9 @@ fn is_instance(
         (Kind::Neg(_), Kind::Neg(_)) => true,
         (Kind::Binary(a, ..), Kind::Binary(b, ..)) => a == b,
         (Kind::Call(a, first), Kind::Call(b, second)) => a == b && first.len() == second.len(),
+        (Kind::Form(a, first), Kind::Form(b, second)) => {
+            is_same_but_for_names(a, b) && first.len() == second.len()
+        }
         _ => return pattern == expr,
     };
     has_same_head
@@ -233,6 +255,15 @@ fn is_instance(
             .iter()
             .zip(expr.children())
             .all(|(a, b)| is_instance(a, b, parameters, values))
+}
+
+fn is_same_but_for_names(first: &Form, second: &Form) -> bool {
+    match (first, second) {
+        (Form::Named(_), Form::Named(_))
+        | (Form::Member(..), Form::Member(..))
+        | (Form::Drawn(_), Form::Drawn(_)) => true,
+        _ => first == second,
+    }
 }
 
 fn applied(name: &str, arguments: Vec<Layout>) -> Layout {
@@ -244,28 +275,4 @@ fn applied(name: &str, arguments: Vec<Layout>) -> Layout {
             Layout::joined(arguments, &COMMA).fenced(['(', ')']),
         ])
     }
-}
-
-fn range(range: &Range) -> Layout {
-    let end = |value: &Rat| {
-        let is_decimal =
-            (BigInt::from(10).pow(40) % value.denom()).is_zero() && value.denom() > BigInt::from(4);
-        let size = if is_decimal {
-            Expr::new(Kind::Number(value.abs()))
-        } else {
-            Expr::rational(&value.abs())
-        };
-        Layout::of_expression(&if value.is_negative() { -size } else { size })
-    };
-    let infinity = || Layout::Number("∞".into());
-    let [has_lower, has_upper] =
-        [&range.lo, &range.hi].map(|end| end.as_ref().is_some_and(|end| end.closed));
-    let open = if has_lower { '[' } else { '(' };
-    let close = if has_upper { ']' } else { ')' };
-    Row(vec![
-        range.lower().map_or(Row(vec![MINUS, infinity()]), end),
-        COMMA,
-        range.upper().map_or(infinity(), end),
-    ])
-    .fenced([open, close])
 }

@@ -6,7 +6,8 @@ use std::str::Chars;
 use super::layout::Layout;
 use super::layout::Layout::{Letter, Row, Sign};
 
-const SIGNS: [(char, &str, &str); 24] = [
+/// Each sign as it is typed, as Unicode and as LaTeX.
+pub const SIGNS: [(char, &str, &str); 28] = [
     ('≤', "≤", "\\le"),
     ('≥', "≥", "\\ge"),
     ('≠', "≠", "\\ne"),
@@ -24,6 +25,10 @@ const SIGNS: [(char, &str, &str); 24] = [
     ('⊗', "⊗", "\\otimes"),
     ('±', "±", "\\pm"),
     ('∈', "∈", "\\in"),
+    ('∼', "∼", "\\sim"),
+    ('∣', "∣", "\\mid"),
+    ('×', "×", "\\times"),
+    ('∑', "∑", "\\sum"),
     ('→', "→", "\\to"),
     ('…', "…", "\\ldots"),
     ('\'', "′", "'"),
