@@ -9,7 +9,7 @@
 //! | [`Sgld::bounds`], [`Sgld::simulate`] | `sgld` | the same for Langevin dynamics |
 //! | [`recheck`], [`recheck_file`] | `recheck` | replays a certificate |
 //! | [`Suite::verify`] | `verify` | runs a file of claims, or those of the paper |
-//! | [`Figure::of_paper`], [`Catalogue`] | `figure`, `list` | draws the paper's figures; lists the divergences |
+//! | [`Figure::of_paper`], [`Catalogue`] | `figure`, `list` | draws the paper's figures; lists and defines the built-in names |
 //!
 //! An [`Outcome`] has its [`Witness`] and the [`ProofStep`]s of its proof as values. A
 //! [`Distribution`] comes from text, a file or numbers. [`Options`] limit a call, and a [`Cancel`]
@@ -51,7 +51,7 @@ pub use pinsker_evaluate::divergence::Entries;
 pub use pinsker_evaluate::interval::{Fraction, Number};
 pub use pinsker_kernel::Theorem;
 pub use pinsker_kernel::language::Law;
-pub use report::{Catalogue, Expression, Figure, Sweep};
+pub use report::{Catalogue, Definition, Expression, Figure, Sweep};
 pub use suite::{Checked, Origin, Report, Scope, Suite, assert_verified};
 
 // These examples stand here, since they use the whole library.

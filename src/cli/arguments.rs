@@ -158,9 +158,12 @@ pub enum Command {
         #[arg(long)]
         explain: bool,
     },
-    /// List the named divergences, with the normalisation of each
-    #[command(after_help = "Example:\n  pinsker list --latex")]
-    List,
+    /// List the named divergences, or print the definition of one built-in name
+    #[command(after_help = "Examples:\n  pinsker list --latex\n  pinsker list RENYI")]
+    List {
+        /// Any built-in name, such as KL, gap or klinv
+        name: Option<String>,
+    },
     /// Recompute one of the paper's figures, as SVG
     #[command(after_help = "Example:\n  pinsker figure 2a --plot bernoulli.svg")]
     Figure {
@@ -242,7 +245,7 @@ impl Arguments {
             | Command::Recheck { .. } => Some(10),
             Command::Bounds(_) | Command::Sgld(_) => Some(120),
             Command::Verify { .. }
-            | Command::List
+            | Command::List { .. }
             | Command::Figure { .. }
             | Command::Completions { .. } => None,
         };
@@ -297,7 +300,7 @@ impl Arguments {
             Command::Figure { plot, .. } => vec![("--plot", plot)],
             Command::Eval { .. }
             | Command::Recheck { .. }
-            | Command::List
+            | Command::List { .. }
             | Command::Completions { .. } => Vec::new(),
         };
         asked

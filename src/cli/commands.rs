@@ -70,7 +70,10 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
             ..
         } => verify(targets, *details, html, arguments, options, files),
         Command::Recheck { file, explain } => recheck(file, *explain, form, options),
-        Command::List => Ok((shown!(form, Catalogue::new()), 0)),
+        Command::List { name: None } => Ok((shown!(form, Catalogue::new()), 0)),
+        Command::List { name: Some(name) } => {
+            Ok((shown!(form, Catalogue::new().definition(name)?), 0))
+        }
         Command::Figure { .. } | Command::Completions { .. } if form != OutputForm::Text => {
             Err("this command has no --json or --latex form".into())
         }

@@ -1,137 +1,75 @@
-//! The named divergences, with the normalisation of each.
+//! The built-in names: the divergences with the normalisation of each, and every name's definition.
 
 use std::fmt;
 
-use pinsker_kernel::language::{Builtin, Divergence, Expr, OfPair};
+use pinsker_error::Error;
+use pinsker_kernel::language::prelude::{self, Entry};
+use pinsker_kernel::language::{Builtin, Divergence, Expr, Form, Kind, OfLaws};
 use serde_json::{Value as Json, json};
 
+use super::definition::{Definition, grammar_of, read_body};
+use super::primitives::{SECTIONS, SYMBOLS};
 use super::typeset::{Layout, table, text};
+use crate::notation::Parser;
 use crate::suite::{ClaimEntry, Suite};
 
+/// An error quotes no more of an unknown name than this many characters.
+const LONGEST_QUOTED: usize = 40;
+
+/// A divergence whose entry in the prelude has a `title`.
 struct CatalogueRow {
-    name: Builtin,
-    parameter: Option<&'static str>,
+    entry: &'static Entry,
+    /// The name with its parameters, and without its laws.
+    name: &'static str,
     title: &'static str,
     /// The formula, in the masses of the letters.
     sum: &'static str,
     range: &'static str,
     /// Other normalisations in the literature, and related divergences.
     note: &'static str,
+    generator: Option<Expr>,
 }
 
-const fn named(divergence: Divergence) -> Builtin {
-    Builtin::Divergence(divergence)
+fn rows() -> Vec<CatalogueRow> {
+    let mut rows = Vec::new();
+    for entry in prelude::entries() {
+        let Some(title) = entry.field("title") else {
+            continue;
+        };
+        rows.push(CatalogueRow {
+            entry,
+            name: entry.head.strip_suffix("(P||Q)").unwrap_or(entry.head),
+            title,
+            sum: entry.field("sum").unwrap_or_default(),
+            range: entry.field("range").unwrap_or_default(),
+            note: entry.field("note").unwrap_or_default(),
+            generator: read_body(entry).as_ref().and_then(generator_in),
+        });
+    }
+    rows
 }
 
-const ROWS: [CatalogueRow; 13] = [
-    CatalogueRow {
-        name: named(Divergence::Tv),
-        parameter: None,
-        title: "total variation",
-        sum: "Σ |p-q|/2",
-        range: "[0,1]",
-        note: "the L1 distance, often called V, is 2*TV",
-    },
-    CatalogueRow {
-        name: named(Divergence::Kl),
-        parameter: None,
-        title: "Kullback-Leibler",
-        sum: "Σ p log(p/q)",
-        range: "[0,inf]",
-        note: "in bits it is KL/log(2)",
-    },
-    CatalogueRow {
-        name: named(Divergence::ReverseKl),
-        parameter: None,
-        title: "reverse KL",
-        sum: "Σ q log(q/p)",
-        range: "[0,inf]",
-        note: "Jeffreys' divergence is KL+RKL",
-    },
-    CatalogueRow {
-        name: named(Divergence::Chi2),
-        parameter: None,
-        title: "Pearson's χ²",
-        sum: "Σ (p-q)²/q",
-        range: "[0,inf]",
-        note: "Neyman's is rev(CHI2)",
-    },
-    CatalogueRow {
-        name: named(Divergence::Hellinger),
-        parameter: None,
-        title: "squared Hellinger",
-        sum: "Σ (√p-√q)²",
-        range: "[0,2]",
-        note: "many books halve it, which is H2/2; the distance is sqrt(H2)",
-    },
-    CatalogueRow {
-        name: named(Divergence::LeCam),
-        parameter: None,
-        title: "Le Cam",
-        sum: "Σ (p-q)²/(4(p+q))",
-        range: "[0,1/2]",
-        note: "many books have 2*LC; triangular discrimination is 4*LC",
-    },
-    CatalogueRow {
-        name: named(Divergence::JensenShannon),
-        parameter: Some("t"),
-        title: "Jensen-Shannon",
-        sum: "t KL(P‖M) + (1-t) KL(Q‖M), M = tP + (1-t)Q",
-        range: "[0,h(t)]",
-        note: "JS is JS(1/2); without the two halves it is 2*JS",
-    },
-    CatalogueRow {
-        name: named(Divergence::Alpha),
-        parameter: Some("a"),
-        title: "α-divergence",
-        sum: "(Σ p^a q^(1-a) - 1)/(a(a-1))",
-        range: "[0,inf]",
-        note: "RKL at 0, KL at 1, and at most 1/(a(1-a)) between; Tsallis' divergence is \
-               a*ALPHA(a)",
-    },
-    CatalogueRow {
-        name: named(Divergence::HockeyStick),
-        parameter: Some("g"),
-        title: "hockey stick",
-        sum: "Σ max(p-gq,0), for g ≥ 1",
-        range: "[0,1]",
-        note: "at g = exp(ε) it is the δ of differential privacy",
-    },
-    CatalogueRow {
-        name: Builtin::OfPair(OfPair::Renyi),
-        parameter: Some("a"),
-        title: "Rényi",
-        sum: "log(Σ p^a q^(1-a))/(a-1)",
-        range: "[0,inf]",
-        note: "KL at 1",
-    },
-    CatalogueRow {
-        name: Builtin::OfPair(OfPair::Bhattacharyya),
-        parameter: None,
-        title: "Bhattacharyya coefficient",
-        sum: "Σ √(pq)",
-        range: "[0,1]",
-        note: "the distance is -log(BC)",
-    },
-    CatalogueRow {
-        name: Builtin::OfPair(OfPair::RatioMax),
-        parameter: None,
-        title: "largest ratio",
-        sum: "max p/q",
-        range: "[1,inf]",
-        note: "the max-divergence is log(RMAX)",
-    },
-    CatalogueRow {
-        name: Builtin::OfPair(OfPair::RatioMin),
-        parameter: None,
-        title: "smallest ratio",
-        sum: "min p/q",
-        range: "[0,1]",
-        note: "it is 1/rev(RMAX)",
-    },
-];
+/// The f of a formula that is `DF(f)(P||Q)`, perhaps after some special cases, as that of `ALPHA`
+/// is.
+fn generator_in(formula: &Expr) -> Option<Expr> {
+    let divergence = match formula.kind() {
+        Kind::Form(Form::Apply(_), children) if children[0] == Expr::named("if") => {
+            return generator_in(children.last()?);
+        }
+        Kind::Call(Builtin::OfLaws(OfLaws::Between), arguments)
+            if arguments[1..] == ["P", "Q"].map(Expr::named) =>
+        {
+            &arguments[0]
+        }
+        _ => formula,
+    };
+    match divergence.as_call()? {
+        (Builtin::Divergence(Divergence::Custom), [generator]) => Some(generator.clone()),
+        _ => None,
+    }
+}
 
-/// The named divergences, and the library of lemmas. It prints as the `list` command does.
+/// The built-in names, and the library of lemmas. It prints as the `list` command does.
 ///
 /// ```
 /// assert!(pinsker::Catalogue::new().to_string().contains("(sqrt(x)-1)^2"));
@@ -140,31 +78,86 @@ const ROWS: [CatalogueRow; 13] = [
 #[non_exhaustive]
 pub struct Catalogue;
 
-/// The name with its parameter, and the generator if it has one.
-fn definition(row: &CatalogueRow) -> (Expr, Option<Expr>) {
-    let parameter = row.parameter.map(Expr::var);
-    let generator = if let Builtin::Divergence(divergence) = row.name {
-        Some(divergence.generator(parameter.as_ref(), None))
-    } else {
-        None
-    };
-    (Expr::call(row.name, Vec::from_iter(parameter)), generator)
-}
-
 impl Catalogue {
     /// The catalogue of this release.
     pub fn new() -> Catalogue {
         Catalogue
     }
 
+    /// Every meaning of every built-in name, each by itself.
+    pub fn definitions(&self) -> Vec<Definition> {
+        let mut definitions = Vec::new();
+        for (section, primitives) in SECTIONS {
+            for primitive in primitives {
+                definitions.push(Definition::of_primitive(section, primitive));
+            }
+        }
+        definitions.extend(prelude::entries().map(Definition::of_entry));
+        definitions
+    }
+
+    /// The definition that `list NAME` prints. The name may be spelt as in a claim, such as `χ²` or
+    /// `ln`. For an unknown one, the error suggests the nearest.
+    pub fn definition(&self, name: &str) -> Result<Definition, Error> {
+        let name = name.trim();
+        let mut meanings = self.meanings(name);
+        if meanings.is_empty()
+            && let Some(usual) = usual_spelling(name)
+        {
+            meanings = self.meanings(usual);
+        }
+        if meanings.is_empty() {
+            return Err(self.unknown(name));
+        }
+
+        let first = meanings.remove(0);
+        Ok(first.with_other_meanings(meanings))
+    }
+
+    /// The definitions that have this name, or that are written with it as `I(A;B|C)` is with `I`.
+    fn meanings(&self, name: &str) -> Vec<Definition> {
+        let mut meanings = self.definitions();
+        meanings.retain(|definition| {
+            let written = definition.written().and_then(|call| call.split('(').next());
+            definition.name() == name || written == Some(name)
+        });
+        meanings
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let name = String::from_iter(name.chars().take(LONGEST_QUOTED));
+        let definitions = self.definitions();
+
+        // In a name of one or two letters, a slip makes a different word.
+        let most_slips = match name.chars().count() {
+            ..=2 => 0,
+            3..=6 => 1,
+            7.. => 2,
+        };
+        let mut candidates = Vec::new();
+        for known in definitions.iter().map(Definition::name) {
+            let slips = strsim::damerau_levenshtein(&known.to_lowercase(), &name.to_lowercase());
+            if slips <= most_slips {
+                candidates.push((slips, known));
+            }
+        }
+
+        Error::new(match candidates.into_iter().min() {
+            Some((_, nearest)) => format!("unknown name `{name}`; did you mean `{nearest}`?"),
+            None => format!(
+                "unknown name `{name}`; `pinsker list` shows the divergences, and docs/names.md \
+                 every built-in name"
+            ),
+        })
+    }
+
     /// The document that `list --json` prints.
     pub fn to_json(&self) -> String {
         let entry = |row: &CatalogueRow| {
-            let (name, generator) = definition(row);
             json!({
-                "name": name.to_string(),
+                "name": row.name,
                 "title": row.title,
-                "generator": generator.map(|f| f.to_string()),
+                "generator": row.generator.as_ref().map(Expr::to_string),
                 "definition": row.sum,
                 "range": row.range,
                 "note": row.note,
@@ -186,49 +179,78 @@ impl Catalogue {
         };
 
         let lemmas: Json = Suite::library().entries().iter().map(lemma).collect();
-        let divergences: Json = ROWS.iter().map(entry).collect();
+        let divergences: Json = rows().iter().map(entry).collect();
         super::json::text(&json!({ "divergences": divergences, "lemmas": lemmas }))
     }
 
     /// The f-divergences with their generators, as a LaTeX `tabular`.
     pub fn to_latex(&self) -> String {
         let math = |expr: &Expr| format!("${}$", Layout::of_expression(expr).latex());
-        let mut rows = vec![["divergence", "name", "$f(x)$"].map(String::from).to_vec()];
-        for row in &ROWS {
-            if let (name, Some(generator)) = definition(row) {
-                rows.push(vec![text(row.title), math(&name), math(&generator)]);
+        let mut lines = vec![["divergence", "name", "$f(x)$"].map(String::from).to_vec()];
+        for row in rows() {
+            if let Some(generator) = &row.generator
+                && let Some(grammar) = grammar_of(row.entry)
+                && let Ok(name) = grammar.expression(row.name)
+            {
+                lines.push(vec![text(row.title), math(&name), math(generator)]);
             }
         }
-        table("lll", rows)
+        table("lll", lines)
     }
 }
 
 impl fmt::Display for Catalogue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for row in &ROWS {
+        for row in rows() {
             let CatalogueRow {
+                name,
+                generator,
                 title,
                 sum,
                 range,
                 note,
                 ..
             } = row;
-            let (name, generator) = definition(row);
-            writeln!(f, "{:11}{title}: {sum}, in {range}", name.to_string())?;
+            writeln!(f, "{name:10} {title}: {sum}, in {range}")?;
             if let Some(generator) = generator {
                 writeln!(f, "{:11}f(x) = {generator}", "")?;
             }
-            writeln!(f, "{:11}{note}", "")?;
+            if !note.is_empty() {
+                writeln!(f, "{:11}{note}", "")?;
+            }
         }
 
         write!(
             f,
             "\nLogarithms are natural. DF(f) is Σ q f(p/q) for any convex f with f(1) = 0, and \
-             rev(…) swaps P and Q.\n\nLemmas that a proof may cite:"
+             rev(…) swaps P and Q.\n`pinsker list NAME` prints the definition of any built-in \
+             name.\n\nLemmas that a proof may cite:"
         )?;
         for lemma in Suite::library().entries() {
             write!(f, "\n  {}: {}", lemma.title, lemma.statement)?;
         }
         Ok(())
     }
+}
+
+/// The built-in name that a book's symbol stands for, or that a claim would be read as having.
+fn usual_spelling(typed: &str) -> Option<&'static str> {
+    if let Some((_, name)) = SYMBOLS.iter().find(|(symbol, _)| *symbol == typed) {
+        return Some(name);
+    }
+
+    for brackets in ["", "(7)"] {
+        let Ok(expr) = Parser::default().expression(&format!("{typed}{brackets}")) else {
+            continue;
+        };
+        let (builtin, arguments) = expr.as_call()?;
+        // `D_{KL}(Q||P)` is read as a call of `rev`, which is not the name that was typed.
+        if arguments
+            .iter()
+            .all(|argument| *argument == Expr::integer(7))
+        {
+            return Some(builtin.name());
+        }
+    }
+    None
 }

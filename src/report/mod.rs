@@ -5,6 +5,7 @@
 mod bounds;
 mod catalogue;
 mod counts;
+mod definition;
 mod expression;
 mod generator;
 mod html;
@@ -12,6 +13,7 @@ mod json;
 mod latex;
 mod outcome;
 mod plot;
+mod primitives;
 mod proof;
 mod results;
 mod suite;
@@ -20,5 +22,6 @@ mod typeset;
 
 pub use bounds::Sweep;
 pub use catalogue::Catalogue;
+pub use definition::Definition;
 pub use expression::Expression;
 pub use plot::Figure;
