@@ -33,10 +33,10 @@ fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
     laws
 }
 
-/// The pairs (P, Q) on two or three letters whose masses are simple fractions, each in one order.
+/// The pairs (P, Q) on up to three letters whose masses are simple fractions, each in one order.
 fn simple_pairs(variables: &[Rational]) -> Vec<Instance<Rational>> {
     let mut pairs = Vec::new();
-    for (letters, parts) in [(2, 2), (2, 3), (2, 4), (3, 2)] {
+    for (letters, parts) in [(2, 2), (2, 3), (2, 4), (3, 2), (1, 1)] {
         let laws = compositions(letters, parts);
         for p in &laws {
             for q in laws.iter().filter(|q| p >= *q) {

@@ -10,6 +10,16 @@ use crate::interval::{Certified, Estimate, Growth, Real, Sloped, Symbolic, Value
 /// A coordinate beyond this is also tried at its closed end, or as a zero mass.
 const FAR: f64 = 12.0;
 
+fn move_to_ends(coordinates: &mut [f64], is_law: bool) {
+// The weights of a law are relative to the largest.
+let origin = if is_law { coordinates.iter().copied().fold(f64::MIN, f64::max) } else { 0.0 };
+for coordinate in coordinates {
+if (*coordinate - origin).abs() > FAR {
+*coordinate = (*coordinate - origin) * f64::INFINITY;
+}
+}
+}
+
 impl Arithmetic for Estimate {
     const IS_GUESS: bool = true;
 
@@ -58,13 +68,13 @@ impl Arithmetic for Certified {
         let mut best = -Value::INFINITY;
         if let Some((found, _)) = guessing.ascend(optimum, SWEEPS_OF_A_BOUND) {
             let mut at_ends = found.clone();
-            for coordinate in at_ends.iter_mut().flatten().flatten() {
-                if coordinate.abs() > FAR {
-                    *coordinate *= f64::INFINITY;
-                }
-            }
+for (unknown, rows) in optimum.unknowns.iter().zip(&mut at_ends) {
+for row in rows {
+move_to_ends(row, unknown.kind.is_law());
+}
+}
 
-            for (point, bits) in [(&found, 53), (&at_ends, 53), (&at_ends, 6)] {
+for (point, bits) in [(&found, 53), (&at_ends, 53), (&at_ends, 6)] {
                 let unknowns = optimum.unknowns.iter().zip(point);
                 let tables =
                     unknowns.map(|(unknown, coordinates)| unknown.exact(coordinates, bits));

@@ -72,7 +72,15 @@ impl Layout {
 }
 
 impl Shape {
-    pub(super) fn new(layout: &Arc<Layout>, sizes: Sizes, structure: Option<Structure>) -> Shape {
+    pub(super) fn new(layout: &Arc<Layout>, mut sizes: Sizes, structure: Option<Structure>) -> Shape {
+// Shapes with the same rows are equal, so a number of copies that nothing depends on is 1.
+let copies = std::mem::replace(&mut sizes.copies, 1);
+let mut axes = layout.tables.iter().flat_map(StoredTable::axes);
+if copies > 1 && axes.any(|axis| Sizes { copies, ..sizes.clone() }.of_axis(axis) != sizes.of_axis(axis)) {
+sizes.copies = copies;
+}
+
+
         let (mut rows, mut starts) = (Vec::new(), vec![0]);
         for table in &layout.tables {
             let row = Row {
