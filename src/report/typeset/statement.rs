@@ -221,7 +221,7 @@ fn arguments_of(definition: &Definition, expr: &Expr) -> Option<Vec<Expr>> {
 
     // The match ignores bound names, and no argument may mention one that the body binds.
     if definition.body.setting().is_declared() {
-        let expanded = definition.apply(arguments.clone()).ok()?;
+        let expanded = definition.apply(arguments.clone(), |_| false).ok()?;
         return expanded
             .is_same_up_to_bound_names(expr)
             .then_some(arguments);
