@@ -27,7 +27,7 @@ pub struct Readings(Vec<(Name, Vec<Role>)>);
 fn flattened(json: &Json) -> Option<(Vec<Rational>, Vec<usize>)> {
     let (mut level, mut lengths) = (vec![json], Vec::new());
     while let Json::Array(first) = level.first()? {
-        lengths.push(first.len());
+        lengths.push(Some(first.len()).filter(|length| *length > 0)?);
         let lists = level.iter().map(|list| list.as_array());
         level = lists
             .collect::<Option<Vec<_>>>()?

@@ -7,7 +7,7 @@
 use pinsker_kernel::exact::{Rat, meter};
 use pinsker_kernel::language::{
     Binder, Builtin, Expr, Form, Function, Kind, Name, OfGenerator, OfLaws, OfPair, Operator,
-    Parsed, Quantity, Range, Set, Side, Sign, prelude,
+    Parsed, Quantity, Range, Side, Sign, prelude,
 };
 use pinsker_kernel::{Extended, Region, Signs};
 
@@ -247,12 +247,10 @@ impl Parameters {
             {
                 return None;
             }
-            // A binder over reals or tables skips the points at which its body has no value.
-            Form::Member(_, Some(set)) if !matches!(set, Set::Letters(_) | Set::Events(_)) => {
-                return None;
-            }
+            // Such a binder skips the points at which its body has no value.
+Form::Bind(_) if children.iter().any(Expr::is_infinite_range) => Values { signs: Signs::ANY, infinities: Signs::NONZERO },
 
-            Form::Apply(_) if head == Some("size") => Values::finite(Signs::POSITIVE),
+Form::Apply(_) if head == Some("size") => Values::finite(Signs::POSITIVE),
             Form::Apply(_) if head == Some("ind") => self
                 .values(&children[1])
                 .map(|_| Values::finite(Signs::NONNEGATIVE))?,

@@ -6,7 +6,7 @@ use pinsker_error::Error;
 use pinsker_evaluate::interval::Number;
 use pinsker_evaluate::{Refutation, Witness};
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::{Name, Parsed, Setting, Statement};
+use pinsker_kernel::language::{Expr, Name, Parsed, Setting, Statement};
 use pinsker_kernel::{Proved, Rejection, Theorem};
 use serde::Deserialize;
 
@@ -95,6 +95,8 @@ pub struct Outcome {
     pub(crate) setting: Setting,
     /// Whether some pairs may meet an operation that has no value, and so not count.
     pub(crate) leaves_out: bool,
+/// Whether it has a binder over reals or tables, which skips the points that have no value.
+pub(crate) skips_points: bool,
     /// An instance that meets the hypotheses of a proved claim. `Some(None)` if none was found.
     pub(crate) met: Option<Option<Witness>>,
     /// The new names of a stored proof whose statement would now be refused.
@@ -140,6 +142,7 @@ impl Outcome {
             reading,
             setting,
             leaves_out,
+skips_points: parsed.expressions().flat_map(Expr::descendants).any(Expr::is_infinite_range),
             met: None,
             renaming: None,
             certificate: OnceLock::new(),
@@ -202,7 +205,7 @@ impl Outcome {
             evidence: Grounds::unknown(reason),
             reading: notation::reading(statement),
             setting: Setting::REALS,
-            leaves_out: false,
+            leaves_out: false, skips_points: false,
             met: None,
             renaming: None,
             certificate: OnceLock::new(),

@@ -44,7 +44,10 @@ fn statement(typed: &Statement, reading: Option<&Statement>) -> Json {
 fn result(outcome: &Outcome) -> Json {
     let head = json!({ "verdict": outcome.verdict().as_str(), "witness": null });
     let mut fields = merged(head, evidence(outcome));
-    if outcome.leaves_out {
+    if outcome.skips_points {
+fields.insert("skips_points".into(), true.into());
+}
+if outcome.leaves_out {
         fields["undefined_pairs_left_out"] = json!(true);
     }
     merged(fields, statement(outcome.statement(), outcome.reading()))

@@ -121,11 +121,12 @@ impl Outcome {
         }
 
         if self.leaves_out && self.verdict() != Verdict::Refuted {
-            lines.push(
-                "pairs that meet division by zero, log(0), inf-inf, 0*inf or inf/inf are left out"
-                    .into(),
-            );
-        }
+            let instances = if self.setting.is_declared() { "instances" } else { "pairs" };
+lines.push(format!("{instances} that meet division by zero, log(0), inf-inf, 0*inf or inf/inf are left out"));
+}
+if self.skips_points {
+lines.push("a binder over reals or tables skips any point at which its body has no value".into());
+}
         lines
     }
 }

@@ -26,5 +26,6 @@ mod questions;
 mod released;
 mod report;
 mod soundness;
+mod tables;
 mod values;
 mod witnesses;

@@ -106,14 +106,10 @@ fn a_statement_shows_its_declarations_and_conditions() {
 #[test]
 fn an_abbreviation_is_folded_only_where_it_captures_nothing() {
     let body = read("sum(x in X: t*P(x))");
-    let definitions = [Definition {
-        name: "S".into(),
-        parameters: vec![parameter(0)],
-        spellings: vec!["t".into()],
-        body: body.substitute(&[("t".into(), Expr::var(&parameter(0)))]),
-    }];
+    let body = body.substitute(&[("t".into(), Expr::var(&parameter(0)))]);
+let definitions = [Definition::new("S".into(), vec!["t".into()], body)];
 
-    let claim = "sum(x in X: Q(x)*P(x)) <= sum(z in X: 2*P(z))";
+let claim = "sum(x in X: Q(x)*P(x)) <= sum(z in X: 2*P(z))";
     let parts = parts(&Statement::new(claim).domain(DOMAIN), &definitions);
     assert_eq!(parts[0], r"\sum_{x \in X} Q(x)\,P(x) \le S(2)");
     assert_eq!(parts[2], r"\text{where }S(t) = \sum_{x \in X} t\,P(x)");

@@ -26,13 +26,7 @@ pub struct Opened {
 
 /// Whether the expression has a binder over reals, laws or functions.
 fn has_optimum(expr: &Expr) -> bool {
-    expr.descendants().any(
-        |part| matches!(part.kind(), Kind::Form(Form::Member(_, Some(set)), _) if !is_finite(set)),
-    )
-}
-
-fn is_finite(set: &Set) -> bool {
-    matches!(set, Set::Letters(_) | Set::Events(_))
+    expr.descendants().any(Expr::is_infinite_range)
 }
 
 fn is_positive_number(expr: &Expr) -> bool {
@@ -159,7 +153,7 @@ impl Opened {
                 tables => statement.domain.declared.push((name.clone(), tables)),
             }
             names.push(name.clone());
-            finite.push(is_finite(set.as_ref()?));
+            finite.push(!item.is_infinite_range());
         }
 
         if finite.iter().all(|is_finite| *is_finite) {

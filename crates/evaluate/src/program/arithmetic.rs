@@ -11,13 +11,17 @@ use crate::interval::{Certified, Estimate, Growth, Real, Sloped, Symbolic, Value
 const FAR: f64 = 12.0;
 
 fn move_to_ends(coordinates: &mut [f64], is_law: bool) {
-// The weights of a law are relative to the largest.
-let origin = if is_law { coordinates.iter().copied().fold(f64::MIN, f64::max) } else { 0.0 };
-for coordinate in coordinates {
-if (*coordinate - origin).abs() > FAR {
-*coordinate = (*coordinate - origin) * f64::INFINITY;
-}
-}
+    // The weights of a law are relative to the largest.
+    let origin = if is_law {
+        coordinates.iter().copied().fold(f64::MIN, f64::max)
+    } else {
+        0.0
+    };
+    for coordinate in coordinates {
+        if (*coordinate - origin).abs() > FAR {
+            *coordinate = (*coordinate - origin) * f64::INFINITY;
+        }
+    }
 }
 
 impl Arithmetic for Estimate {
@@ -68,13 +72,13 @@ impl Arithmetic for Certified {
         let mut best = -Value::INFINITY;
         if let Some((found, _)) = guessing.ascend(optimum, SWEEPS_OF_A_BOUND) {
             let mut at_ends = found.clone();
-for (unknown, rows) in optimum.unknowns.iter().zip(&mut at_ends) {
-for row in rows {
-move_to_ends(row, unknown.kind.is_law());
-}
-}
+            for (unknown, rows) in optimum.unknowns.iter().zip(&mut at_ends) {
+                for row in rows {
+                    move_to_ends(row, unknown.kind.is_law());
+                }
+            }
 
-for (point, bits) in [(&found, 53), (&at_ends, 53), (&at_ends, 6)] {
+            for (point, bits) in [(&found, 53), (&at_ends, 53), (&at_ends, 6)] {
                 let unknowns = optimum.unknowns.iter().zip(point);
                 let tables =
                     unknowns.map(|(unknown, coordinates)| unknown.exact(coordinates, bits));

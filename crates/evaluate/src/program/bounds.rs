@@ -56,8 +56,12 @@ impl<N: Arithmetic> Machine<'_, N> {
         let bounds = match &node.kind {
             NodeKind::Supremum(optimum) => {
                 self.has_hedged = true;
-                N::supremum(self, optimum)
-            }
+                
+// A point that may have no value is no lower bound.
+let was_lenient = std::mem::take(&mut self.is_lenient);
+let bounds = N::supremum(self, optimum);
+self.is_lenient = was_lenient;
+bounds }
             NodeKind::Cached(_, inner) if node.has_optimum => self.bounds(inner)?,
             NodeKind::Neg(inner) if node.has_optimum => negated(self.bounds(inner)?),
             NodeKind::Binary(operator, operands) if node.has_optimum => {

@@ -35,7 +35,9 @@ struct Region {
 
 struct BranchAndBound<'a, 'b> {
     machine: &'a mut Machine<'b, Certified>,
-    sloped: Machine<'static, Sloped>,
+    /// The machine for enclosures on a box, which passes over the points that have no value.
+lenient: Machine<'static, Certified>,
+sloped: Machine<'static, Sloped>,
     growing: Machine<'static, Growth>,
     optimum: &'a Optimum,
     ranges: Vec<&'a Range>,
@@ -103,8 +105,9 @@ impl<'b> Machine<'b, Certified> {
         }
 
         let (sloped, growing) = (self.converted(Sloped::fixed), self.converted(Growth::fixed));
-        let mut search = BranchAndBound {
-            machine: self,
+        let mut lenient = self.converted(Certified::clone);
+lenient.is_lenient = true;
+let mut search = BranchAndBound { machine: self, lenient,
             sloped,
             growing,
             optimum,
@@ -213,20 +216,19 @@ impl BranchAndBound<'_, '_> {
 
     /// The bound from the enclosure of the body, and whether the conditions hold on all the box.
     fn enclosed(&mut self, sides: &[Side]) -> (Value<Certified>, bool) {
-        self.machine
-            .assign_reals(self.optimum, sides.iter().map(enclosure));
+        self.lenient.assign_reals(self.optimum, sides.iter().map(enclosure));
+self.lenient.has_hedged = false;
 
         // A fault that is certain is met at every point, and so every point is skipped.
         let mut is_inside = true;
         for condition in &self.optimum.conditions {
-            match self.machine.holds(condition) {
-                Ok(Some(true)) => {}
+            match self.lenient.holds(condition) { Ok(Some(true)) => is_inside &= !self.lenient.has_hedged,
                 Ok(Some(false)) => return (-Value::INFINITY, false),
                 Err(fault) if is_certain(&fault) => return (-Value::INFINITY, false),
                 Ok(None) | Err(_) => is_inside = false,
             }
         }
-        match self.machine.bounds(&self.optimum.body) {
+        match self.lenient.bounds(&self.optimum.body) {
             Ok([_, upper]) => (upper, is_inside),
             Err(fault) => (
                 Value::Infinite {

@@ -197,7 +197,7 @@ impl Compiler {
             }
         }
 
-        // An alphabet without a name is measured by a table that is on it alone.
+        // An alphabet without a name is measured by the first table that is on it.
         let mut declared = Vec::new();
         let mut tables = Vec::new();
         for variable in &context.declarations {
@@ -215,17 +215,18 @@ impl Compiler {
                     continue;
                 }
             };
-            for sort in sorts.iter().copied().flatten() {
-                if let Sort::Alphabet(index) = context.resolved(sort)
-                    && !sizes[*index].is_known()
-                {
-                    sizes[*index] = Size::Alphabet(self.new_cell());
-                }
-            }
+            let mut measures = Vec::new();
+for (axis, sort) in sorts.iter().copied().flatten().enumerate() {
+if let Sort::Alphabet(index) = context.resolved(sort) && !sizes[*index].is_known() {
+let cell = self.new_cell();
+sizes[*index] = Size::Alphabet(cell);
+measures.push((cell, axis));
+}
+}
 
-            let cell = self.new_cell();
+let cell = self.new_cell();
             let meaning = Meaning::Table(TableNode::Held(cell).into());
-            tables.push((declared.len(), variable, cell, sorts));
+            tables.push((declared.len(), variable, cell, sorts, measures));
             declared.push(Binding {
                 meaning,
                 reads: Vec::new(),
@@ -238,7 +239,7 @@ impl Compiler {
             bound: Vec::new(),
             sizes: sizes.into(),
         };
-        for (index, variable, cell, [inputs, outputs]) in tables {
+        for (index, variable, cell, [inputs, outputs], measures) in tables {
             let sizes = [
                 self.product(inputs, &names)?,
                 self.product(outputs, &names)?,
@@ -269,8 +270,7 @@ impl Compiler {
                 is_letter,
                 is_derived,
                 measure,
-                sizes,
-                place: None,
+                sizes, measures, place: None,
             });
         }
         names.declared = declared.into();

@@ -101,7 +101,7 @@ impl Program {
         job: impl FnOnce(&mut Machine<N>) -> Result<T, LocatedFault>,
     ) -> Result<T, LocatedFault> {
         let mut machine = Machine::new(inputs.variables.into(), self.cells, self.is_metered);
-        if self.tables.is_empty() && self.cells == 0 {
+        if self.cells == 0 {
             return job(&mut machine);
         }
         self.load(inputs, &mut machine)?;
@@ -139,25 +139,25 @@ impl Program {
             machine.cells[input.cell].held = table;
         }
 
-        // The other alphabets are measured by the tables that are on them alone.
-        for input in &self.tables {
-            let dimensions = machine.cells[input.cell]
-                .held
-                .dimensions()
-                .unwrap_or_default();
-            for (size, letters) in input.sizes.iter().zip(dimensions) {
-                if let Size::Alphabet(cell) = size
-                    && let unknown @ Held::Nothing = &mut machine.cells[*cell].held
-                {
-                    *unknown = Held::Alphabet {
-                        letters,
-                        repeats: 1,
-                    };
-                }
-            }
-        }
+        // The other alphabets are measured by the tables that are on them.
+for input in &self.tables {
+let dimensions = machine.cells[input.cell].held.dimensions().unwrap_or_default();
+for (size, letters) in input.sizes.iter().zip(dimensions) {
+if let Size::Alphabet(cell) = size && let unknown @ Held::Nothing = &mut machine.cells[*cell].held {
+*unknown = Held::Alphabet { letters, repeats: 1 };
+}
+}
 
-        for input in &self.tables {
+for &(cell, axis) in &input.measures {
+if let unknown @ Held::Nothing = &mut machine.cells[cell].held
+&& let Some(letters) = inputs.stored.and_then(|(shape, _)| shape.size_along(&input.name, axis))
+{
+*unknown = Held::Alphabet { letters, repeats: 1 };
+}
+}
+}
+
+for input in &self.tables {
             let place = self.place_of(input);
             let wanted = [
                 machine.size(&input.sizes[0], place)?,

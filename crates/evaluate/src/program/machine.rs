@@ -57,7 +57,9 @@ pub struct Machine<'a, N: Clone> {
     /// Whether it has met an optimum, or a condition that it could not decide. If it has not, the
     /// values so far are continuous in the enclosures of the instance, but for `floor`.
     pub has_hedged: bool,
-}
+/// Whether a value need only hold for the points of an enclosure that have one. A root or a
+/// logarithm then passes over the part of its argument that is below 0.
+pub(super) is_lenient: bool, }
 
 pub(super) struct Stamped<'a, N: Clone> {
     /// For a variable, the time of its assignment. For a cache, that of the variable it depends on.
@@ -107,7 +109,7 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
             clock: 1,
             terms: 0,
             is_metered,
-            has_hedged: false,
+            has_hedged: false, is_lenient: false,
         }
     }
 
@@ -211,6 +213,7 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
 
             NodeKind::Neg(inner) => -self.value(inner)?,
             NodeKind::Root(inner) => self.value(inner)?.root(),
+NodeKind::Binary(Operator::Pow, _) | NodeKind::Apply(Function::Sqrt | Function::Log, _) if self.is_lenient => self.where_defined(&node.kind)?,
             NodeKind::Binary(operator, [left, right]) => {
                 operate(*operator, self.value(left)?, self.value(right)?)
             }
@@ -258,7 +261,34 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
         }
     }
 
-    /// q f(p/q), with q f(0+) where p = 0, p f'(inf) where q = 0, and 0 where both are.
+    /// A power, a root or a logarithm, at the points of its argument where it has a value.
+fn where_defined(&mut self, operation: &NodeKind) -> Valued<N> {
+let (argument, exponent) = match operation {
+NodeKind::Binary(_, [base, exponent]) => (self.value(base)?, Some(self.value(exponent)?)),
+NodeKind::Apply(Function::Sqrt, root) => (self.value(&root[0])?, Some(Value::integer(1) / Value::integer(2))),
+NodeKind::Apply(_, logarithm) => (self.value(&logarithm[0])?, None),
+_ => unreachable!("the operation has a restricted domain"),
+};
+
+// A negative base has its whole powers.
+let is_fractional = |power: &N| power.sign() == Some(Ordering::Greater) && !power.may_be_integer();
+let is_restricted = exponent.as_ref().is_none_or(|power| power.finite().is_some_and(is_fractional));
+let (Value::Finite(number), None, true) = (&argument, argument.sign(), is_restricted) else {
+return Ok(match exponent {
+Some(exponent) => argument.pow(exponent),
+None => argument.log(),
+});
+};
+
+self.has_hedged = true;
+let logarithm = Value::Finite(number.max(&N::integer(0)).log());
+Ok(match exponent {
+Some(exponent) => (logarithm * exponent).exp(),
+None => logarithm,
+})
+}
+
+/// q f(p/q), with q f(0+) where p = 0, p f'(inf) where q = 0, and 0 where both are.
     fn perspective(&mut self, generator: &GeneratorNode, [p, q]: &[Shared; 2]) -> Valued<N> {
         let (Value::Finite(p), Value::Finite(q)) = (self.value(p)?, self.value(q)?) else {
             return Ok(Value::Fault(Fault::OutOfDomain("an infinite mass")));

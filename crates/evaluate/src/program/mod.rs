@@ -27,6 +27,8 @@ mod machine;
 mod node;
 mod special;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod worked;
 
 pub use compile::{Root, Style};

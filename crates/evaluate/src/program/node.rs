@@ -49,7 +49,9 @@ pub(super) struct TableInput {
     pub measure: Option<Measure>,
     /// The number of rows, and their length.
     pub sizes: [Size; 2],
-    /// The first expression that needs it.
+    /// The alphabets without names that it measures, each with its place among its alphabets.
+pub measures: Vec<(Cell, usize)>,
+/// The first expression that needs it.
     pub place: Option<Expr>,
 }
 

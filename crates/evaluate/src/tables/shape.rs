@@ -72,14 +72,26 @@ impl Layout {
 }
 
 impl Shape {
-    pub(super) fn new(layout: &Arc<Layout>, mut sizes: Sizes, structure: Option<Structure>) -> Shape {
-// Shapes with the same rows are equal, so a number of copies that nothing depends on is 1.
-let copies = std::mem::replace(&mut sizes.copies, 1);
-let mut axes = layout.tables.iter().flat_map(StoredTable::axes);
-if copies > 1 && axes.any(|axis| Sizes { copies, ..sizes.clone() }.of_axis(axis) != sizes.of_axis(axis)) {
-sizes.copies = copies;
-}
-
+    pub(super) fn new(
+        layout: &Arc<Layout>,
+        mut sizes: Sizes,
+        structure: Option<Structure>,
+    ) -> Shape {
+        // Shapes with the same rows are equal, so a number of copies that nothing depends on is 1.
+        let copies = std::mem::replace(&mut sizes.copies, 1);
+        let mut axes = layout.tables.iter().flat_map(StoredTable::axes);
+        if copies > 1
+            && axes.any(|axis| {
+                Sizes {
+                    copies,
+                    ..sizes.clone()
+                }
+                .of_axis(axis)
+                    != sizes.of_axis(axis)
+            })
+        {
+            sizes.copies = copies;
+        }
 
         let (mut rows, mut starts) = (Vec::new(), vec![0]);
         for table in &layout.tables {
@@ -145,7 +157,13 @@ sizes.copies = copies;
         Some(places)
     }
 
-    /// The place of the structure's first row.
+    /// The size of one of a table's alphabets, by its place among them.
+pub fn size_along(&self, name: &str, axis: usize) -> Option<usize> {
+let (table, _) = self.tables().find(|(table, _)| *table.name == *name)?;
+Some(self.0.sizes.of_axis(table.axes().nth(axis)?))
+}
+
+/// The place of the structure's first row.
     pub fn start_of_structure(&self) -> usize {
         self.0.starts[self.layout().tables.len()]
     }

@@ -4,6 +4,7 @@ use super::claim::Comparison;
 use super::names::builtin::Builtin;
 use super::names::divergences::OfPair;
 use super::names::quantities::Quantity;
+use super::names::forms::Form;
 use super::tree::{Expr, Kind};
 
 impl Quantity {
@@ -28,7 +29,12 @@ impl Expr {
         self.setting().is_declared()
     }
 
-    /// Whether the expression applies an operator or a real function to its children.
+    /// Whether it is the item of a binder over reals, whole numbers, laws or functions.
+pub fn is_infinite_range(&self) -> bool {
+matches!(self.kind(), Kind::Form(Form::Member(_, Some(set)), _) if !set.is_finite())
+}
+
+/// Whether the expression applies an operator or a real function to its children.
     pub fn is_operation(&self) -> bool {
         matches!(
             self.kind(),

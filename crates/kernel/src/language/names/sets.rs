@@ -93,7 +93,11 @@ impl Set {
     pub const EXPECTED: &str = "a set reads like `laws(X)`, `channels(X,Y)`, `channels((X,Y),Z)`, \
                                 `functions((X,Y),[0,1])`, `events(X)`, `X` or `(0,inf)`";
 
-    pub fn is_of_numbers(&self) -> bool {
+    pub fn is_finite(&self) -> bool {
+matches!(self, Set::Letters(_) | Set::Events(_))
+}
+
+pub fn is_of_numbers(&self) -> bool {
         matches!(self, Set::Reals(_) | Set::Whole)
     }
 
