@@ -18,6 +18,7 @@ mod learning;
 mod lemmas;
 mod limits;
 mod manual;
+mod observations;
 mod outputs;
 mod proofs;
 mod prover;
