@@ -81,6 +81,8 @@ fn a_file_as_people_save_it_reads_as_the_clean_one() {
     for text in texts {
         assert_eq!(value(&text, "I(CHI2)(X;Y)"), "1/3", "{text}");
     }
+    let one_column = "A survey\nof May\n\nX\na\nb\n";
+    assert_eq!(value(one_column, "H(X)"), constant("log(2)"));
     assert_eq!(value(in_utf16(CLEAN), "I(CHI2)(X;Y)"), "1/3");
 }
 
@@ -123,6 +125,7 @@ fn a_fault_is_named_with_its_line() {
             "X,Y\na,1,5\na,2,5\n",
             "line 2: it has 3 cells, and the heading has 2",
         ),
+        ("X,Y\n1,2\nn/a,3\n#DIV/0!,4\n", "line 3: the value of `X`"),
         ("X,Y,X\na,b,c\n", "columns 1 and 3 are both named `X`"),
         (
             "X,y\na,b\n",
@@ -178,14 +181,14 @@ fn columns_in_memory_are_held_to_the_same_rules() {
 fn the_command_tells_a_table_from_a_witness() {
     let witness = r#"{"variables": ["X", "Y"], "outcomes": [[0, 0], [1, 0], [1, 1]],
                       "masses": ["1/2", "1/4", "1/4"]}"#;
-    let in_toml = "# t = \"1\"\nP = [\"1/2\", \"1/2\"]\nQ = [\"1/4\", \"3/4\"]\n";
+    let in_toml = "# t = \"1/3\"\nn = 1\ntrain = [1, 0]\ntest = [0, 1]\nloss = [[0, 1]]\nalgorithm = [[1], [1]]\n";
     let folder = tempfile::tempdir().unwrap();
     for (name, text, expression) in [
         ("data.csv", CLEAN, "I(CHI2)(X;Y)"),
         ("data.txt", CLEAN, "I(CHI2)(X;Y)"),
         ("witness.csv", witness, "I(CHI2)(X;Y)"),
         ("witness", witness, "I(CHI2)(X;Y)"),
-        ("witness.txt", in_toml, "t*CHI2"),
+        ("witness.txt", in_toml, "t*gap"),
     ] {
         std::fs::write(folder.path().join(name), text).unwrap();
         let output = Command::new(insta_cmd::get_cargo_bin("pinsker"))

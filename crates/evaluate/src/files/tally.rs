@@ -39,35 +39,19 @@ impl LabelCounts {
         Ok(letter)
     }
 
-    /// The number of different labels.
-    pub fn len(&self) -> usize {
-        self.counts.len()
-    }
-
+    /// The different labels.
     pub fn texts(&self) -> &Texts {
         &self.texts
     }
 
-    /// A word for a missing value, if all labels but such words are numbers.
-    pub fn missing_among_numbers(&self) -> Option<&'static str> {
-        let word = self.word_for_missing()?;
-        let is_datum = |label| NOT_AVAILABLE.contains(&label) || is_number(label);
-        self.texts.iter().all(is_datum).then_some(word)
-    }
-
-    fn word_for_missing(&self) -> Option<&'static str> {
-        let is_counted = |word: &&str| self.letters.contains_key(*word);
-        NOT_AVAILABLE.into_iter().find(is_counted)
-    }
-
     /// The error is a word for a missing value, which among numbers can be nothing else.
     pub fn into_masses(self) -> Result<Masses, &'static str> {
-        if let Some(missing) = self.missing_among_numbers() {
-            return Err(missing);
-        }
-
         let mut notes = Vec::new();
-        if let Some(missing) = self.word_for_missing() {
+        let is_counted = |word: &&str| self.letters.contains_key(*word);
+        if let Some(missing) = NOT_AVAILABLE.into_iter().find(is_counted) {
+            if (self.texts.iter()).all(|label| label == missing || is_number(label)) {
+                return Err(missing);
+            }
             notes.push(format!(
                 "`{missing}` was counted as a label, and not as a missing value"
             ));

@@ -2,8 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 use pinsker_error::Error;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::files::limits::MAX_LETTERS;
+use crate::files::number::is_number;
 use crate::files::tally::LabelCounts;
 use crate::files::text::MAX_BYTES;
 use crate::files::texts::{Texts, quoted};
@@ -24,8 +26,16 @@ pub struct JointCounts {
 struct ColumnTally {
     name: String,
     labels: LabelCounts,
-    /// Each label that may stand for a missing value, with the place where it first came.
-    doubtful: Vec<(String, u64)>,
+    /// The first label that may stand for a missing value, with its place.
+    first_doubtful: Option<(String, u64)>,
+}
+
+impl ColumnTally {
+    /// Whether the labels that may stand for missing values can be nothing else.
+    fn has_gaps_among_numbers(&self) -> bool {
+        let mut labels = self.labels.texts().iter();
+        labels.all(|label| is_number(label) || may_be_missing(label))
+    }
 }
 
 pub(super) struct RowCounter {
@@ -44,7 +54,7 @@ impl RowCounter {
         let column = |name| ColumnTally {
             name,
             labels: LabelCounts::default(),
-            doubtful: Vec::new(),
+            first_doubtful: None,
         };
         RowCounter {
             columns: names.into_iter().map(column).collect(),
@@ -68,12 +78,12 @@ impl RowCounter {
                 return Err(Error::beyond_limit(limit));
             }
 
-            let known_labels = column.labels.len();
+            let known_labels = column.labels.texts().len();
             let letter = column.labels.add(label)?;
             if letter == known_labels {
                 self.label_bytes += label.len() as u64;
-                if MISSING.has(label) {
-                    column.doubtful.push((label.to_owned(), place));
+                if column.first_doubtful.is_none() && may_be_missing(label) {
+                    column.first_doubtful = Some((label.to_owned(), place));
                 }
             }
             self.outcome.push(letter as u32);
@@ -99,25 +109,19 @@ impl RowCounter {
         let (mut names, mut sizes, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for column in self.columns {
             let name = quoted(&column.name);
-            sizes.push(format!("{} in {name}", column.labels.len()));
+            sizes.push(format!("{} in {name}", column.labels.texts().len()));
             notes.extend(two_spellings(column.labels.texts()).map(|[first, second]| {
                 format!("in {name}, {first} and {second} were counted as two labels")
             }));
 
-            let missing = column.labels.missing_among_numbers();
-            let first_missing = column
-                .doubtful
-                .iter()
-                .find(|(label, _)| Some(&**label) == missing);
-            if let Some((label, place)) = first_missing {
-                let fault = format!("the value of {name} is missing: it is `{label}`");
-                return Err(Error::new(fault).within(format!("{} {place}", self.unit)));
-            }
-            if let Some((label, place)) = column.doubtful.first() {
+            if let Some((label, place)) = &column.first_doubtful {
+                let (label, place) = (quoted(label), format!("{} {place}", self.unit));
+                if column.has_gaps_among_numbers() {
+                    let fault = format!("the value of {name} is missing: it is {label}");
+                    return Err(Error::new(fault).within(place));
+                }
                 notes.push(format!(
-                    "{} {place}: in {name}, {} was counted as a label, and not as a missing value",
-                    self.unit,
-                    quoted(label)
+                    "{place}: in {name}, {label} was counted as a label, and not as a missing value"
                 ));
             }
             names.push(column.name);
@@ -140,11 +144,26 @@ impl RowCounter {
     }
 }
 
+/// Whether the label is a program's word for a missing value, or a spreadsheet's error such as
+/// `#DIV/0!`. In lower case, `none` is an answer like any other.
+fn may_be_missing(label: &str) -> bool {
+    let is_spreadsheet_error = label.starts_with('#') && label.ends_with(['!', '?']);
+    is_spreadsheet_error || (label != "none" && MISSING.has(label))
+}
+
 /// Two labels that may be meant as one, such as `1` and `1.0`, or `yes` and `Yes`.
 fn two_spellings(labels: &Texts) -> Option<[String; 2]> {
-    let plain = |label: &str| label.strip_suffix(".0").unwrap_or(label).to_lowercase();
     let mut seen = HashSet::default();
     let second = labels.iter().find(|label| !seen.insert(plain(label)))?;
     let first = labels.iter().find(|label| plain(label) == plain(second))?;
     Some([quoted(first), quoted(second)])
+}
+
+/// The label without its case, the width of its characters, or a last `.` or `.0`.
+fn plain(label: &str) -> String {
+    let stem = label.strip_suffix(".0").or(label.strip_suffix('.'));
+    stem.unwrap_or(label)
+        .nfkc()
+        .flat_map(char::to_lowercase)
+        .collect()
 }

@@ -35,13 +35,14 @@ impl ColumnNames {
         // If no row will do, the fault to report is that of the first row that is wide enough.
         let mut faults = Vec::new();
         for row in 0..top.len().min(MAX_PREAMBLE) {
-            let is_narrow = widths[row] == 1 && usual_width > 1;
+            let is_phrase = top.written_cell(row, 0).contains(' ');
+            let is_lone_title = widths[row] == 1 && (usual_width > 1 || is_phrase);
             let is_set_apart = top.has_gap_below(row) || is_above_plainer_row(top, row);
             match ColumnNames::in_row(top, row, choose) {
                 Ok(names) => return Ok(names),
                 Err(fault) => faults.push((widths[row] < usual_width.min(2), fault)),
             }
-            if !is_narrow && !is_set_apart {
+            if !is_lone_title && !is_set_apart {
                 break;
             }
         }
