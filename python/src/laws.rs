@@ -138,7 +138,8 @@ pub fn evaluate(
             number.to_string(),
             expression.to_latex(&number),
         );
-        notes.extend((!expression.is_plain()).then(|| format!("read as {expression}")));
+        let is_as_typed = expression.is_plain() || expression.to_string() == text;
+        notes.extend((!is_as_typed).then(|| format!("read as {expression}")));
         Ok((shown, notes))
     })
 }

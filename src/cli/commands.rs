@@ -302,7 +302,9 @@ fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
 
 fn eval(text: &str, definitions: &[String], at: At, form: OutputForm, options: &Options) -> Answer {
     let (expression, number) = Expression::evaluated(text, definitions, at, options)?;
-    if !expression.is_plain() && form == OutputForm::Text {
+    // The plain form has no names of columns, which are read just as they are typed.
+    let is_as_typed = expression.is_plain() || expression.to_string() == text;
+    if !is_as_typed && form == OutputForm::Text {
         output::warn(&format!("read as {expression}"));
     }
     if !number.is_accurate() {

@@ -81,7 +81,7 @@ fn a_file_as_people_save_it_reads_as_the_clean_one() {
     for text in texts {
         assert_eq!(value(&text, "I(CHI2)(X;Y)"), "1/3", "{text}");
     }
-    let one_column = "A survey\nof May\n\nX\na\nb\n";
+    let one_column = "A survey\nof May\n\"\"\nX\na\nb\n";
     assert_eq!(value(one_column, "H(X)"), constant("log(2)"));
     assert_eq!(value(in_utf16(CLEAN), "I(CHI2)(X;Y)"), "1/3");
 }

@@ -34,13 +34,15 @@ impl ColumnNames {
 
         // If no row will do, the fault to report is that of the first row that is wide enough.
         let mut faults = Vec::new();
-        for row in 0..top.len().min(MAX_PREAMBLE) {
+        for (row, &width) in widths.iter().enumerate().take(MAX_PREAMBLE) {
             let is_phrase = top.written_cell(row, 0).contains(' ');
-            let is_lone_title = widths[row] == 1 && (usual_width > 1 || is_phrase);
-            let is_set_apart = top.has_gap_below(row) || is_above_plainer_row(top, row);
+            let is_lone_title = width == 1 && (usual_width > 1 || is_phrase);
+            // A spreadsheet of one column writes a blank line as `""`.
+            let is_set_apart =
+                width == 0 || top.has_gap_below(row) || is_above_plainer_row(top, row);
             match ColumnNames::in_row(top, row, choose) {
                 Ok(names) => return Ok(names),
-                Err(fault) => faults.push((widths[row] < usual_width.min(2), fault)),
+                Err(fault) => faults.push((width < usual_width.min(2), fault)),
             }
             if !is_lone_title && !is_set_apart {
                 break;
