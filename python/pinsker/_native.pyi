@@ -42,7 +42,7 @@ def verify(files: Sequence[_Path], ids: Sequence[str], limits: Limits) -> tuple[
 def recheck(certificate: str, limits: Limits) -> tuple[str, Outcome | None]: ...
 def recheck_file(path: _Path, limits: Limits) -> tuple[str, Outcome | None]: ...
 def evaluate(
-    text: str,
+    texts: tuple[str, str],
     definitions: Sequence[str],
     laws: Sequence[Law | None],
     problem: _Path | None,

@@ -33,6 +33,7 @@ def eval(
     labels: bool = False,
     problem: str | os.PathLike[str] | None = None,
     at: Any = None,
+    domain: str = "",
     let: Any = None,
     digits: int | None = None,
     timeout: float | None = None,
@@ -42,7 +43,7 @@ def eval(
     `p` and `q` are lists, arrays or files, or series or mappings, which are matched by label. With `normalize` they
     are counts or weights, and with `labels` raw observations. Or else the names in the expression are those of a
     `problem` file, or of `at`: a witness, or observations whose columns are the random variables, as a data frame, a
-    mapping or a CSV file.
+    mapping or a CSV file. `domain` declares the keys of a witness, as in `prove`; their uses often tell without it.
     """
     has_laws = p is not None or q is not None
     if has_laws + (problem is not None) + (at is not None) > 1:
@@ -52,7 +53,8 @@ def eval(
     laws = one_or_two(p, q, normalize, labels)
     file = None if problem is None else path(problem)
     typed, defined = text(expression), definitions(let)
-    shown, notes = _native.evaluate(typed, defined, laws, file, point(at, typed, defined), limits(timeout, digits))
+    where = point(at, typed, defined)
+    shown, notes = _native.evaluate((typed, text(domain)), defined, laws, file, where, limits(timeout, digits))
     value = Number(json.loads(shown[0])["value"], *shown[1:], notes)
     warn_of_doubts(notes)
     if not value.accurate:

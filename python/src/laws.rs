@@ -94,17 +94,18 @@ fn notes_on(name: &str, law: &Distribution) -> Vec<String> {
 }
 
 /// At one law or two, at a problem file, at a witness, at observations, or at nothing. With the
-/// notes on how they were read.
+/// notes on how they were read. The `texts` are the expression and its declarations.
 #[pyfunction]
 pub fn evaluate(
     py: Python,
-    text: String,
+    texts: [String; 2],
     definitions: Vec<String>,
     laws: [Option<Law>; 2],
     problem: Option<PathBuf>,
     point: Option<Point>,
     limits: Limits,
 ) -> PyResult<(Shown, Vec<String>)> {
+    let [text, domain] = texts;
     interruptibly(py, limits.options()?, move |options| {
         let (laws, mut notes) = match laws {
             [Some(p), Some(q)] => aligned(&[p, q]).map(|(laws, notes)| (laws.map(Some), notes))?,
@@ -132,13 +133,15 @@ pub fn evaluate(
             (.., Some(Point::Text(path))) => At::JsonFile(path.as_ref()),
             _ => At::Nothing,
         };
-        let (expression, number) = Expression::evaluated(&text, &definitions, at, options)?;
+        let (expression, number) =
+            Expression::evaluated_for(&text, &domain, &definitions, at, options)?;
         let shown = (
             number.to_json(),
             number.to_string(),
             expression.to_latex(&number),
         );
-        notes.extend((!expression.is_plain()).then(|| format!("read as {expression}")));
+        let is_as_typed = expression.is_plain() || expression.to_string() == text;
+        notes.extend((!is_as_typed).then(|| format!("read as {expression}")));
         Ok((shown, notes))
     })
 }

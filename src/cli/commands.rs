@@ -13,8 +13,8 @@ use super::failure::Failure;
 use super::files::Files;
 use super::output;
 use crate::{
-    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Law, Observations, Options,
-    Outcome, Problem, Replay, Suite, Verdict,
+    At, Catalogue, Distribution, Entries, Error, Expression, Figure, Law, Number, Observations,
+    Options, Outcome, Problem, Replay, Suite, Verdict,
 };
 
 pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
                 at,
                 &arguments.options(),
             )?;
-            shown_value(evaluated, form)
+            shown_value(expression, evaluated, form)
         }
 
         Command::Verify {
@@ -311,8 +311,15 @@ fn figures_until(deadline: Option<Instant>) -> Result<Vec<Figure>, Error> {
     Ok(figures)
 }
 
-fn shown_value((expression, number): (Expression, crate::Number), form: OutputForm) -> Answer {
-    if !expression.is_plain() && form == OutputForm::Text {
+/// `typed` is the text of the expression.
+fn shown_value(
+    typed: &str,
+    (expression, number): (Expression, Number),
+    form: OutputForm,
+) -> Answer {
+    // The plain form has no names of columns, which are read just as they are typed.
+    let is_as_typed = expression.is_plain() || expression.to_string() == typed;
+    if !is_as_typed && form == OutputForm::Text {
         output::warn(&format!("read as {expression}"));
     }
     if !number.is_accurate() {

@@ -248,9 +248,12 @@ impl Parameters {
                 return None;
             }
             // Such a binder skips the points at which its body has no value.
-Form::Bind(_) if children.iter().any(Expr::is_infinite_range) => Values { signs: Signs::ANY, infinities: Signs::NONZERO },
+            Form::Bind(_) if children.iter().any(Expr::is_infinite_range) => Values {
+                signs: Signs::ANY,
+                infinities: Signs::NONZERO,
+            },
 
-Form::Apply(_) if head == Some("size") => Values::finite(Signs::POSITIVE),
+            Form::Apply(_) if head == Some("size") => Values::finite(Signs::POSITIVE),
             Form::Apply(_) if head == Some("ind") => self
                 .values(&children[1])
                 .map(|_| Values::finite(Signs::NONNEGATIVE))?,

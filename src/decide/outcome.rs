@@ -95,8 +95,8 @@ pub struct Outcome {
     pub(crate) setting: Setting,
     /// Whether some pairs may meet an operation that has no value, and so not count.
     pub(crate) leaves_out: bool,
-/// Whether it has a binder over reals or tables, which skips the points that have no value.
-pub(crate) skips_points: bool,
+    /// Whether it has a binder over reals or tables, which skips the points that have no value.
+    pub(crate) skips_points: bool,
     /// An instance that meets the hypotheses of a proved claim. `Some(None)` if none was found.
     pub(crate) met: Option<Option<Witness>>,
     /// The new names of a stored proof whose statement would now be refused.
@@ -142,7 +142,10 @@ impl Outcome {
             reading,
             setting,
             leaves_out,
-skips_points: parsed.expressions().flat_map(Expr::descendants).any(Expr::is_infinite_range),
+            skips_points: parsed
+                .expressions()
+                .flat_map(Expr::descendants)
+                .any(Expr::is_infinite_range),
             met: None,
             renaming: None,
             certificate: OnceLock::new(),
@@ -205,7 +208,8 @@ skips_points: parsed.expressions().flat_map(Expr::descendants).any(Expr::is_infi
             evidence: Grounds::unknown(reason),
             reading: notation::reading(statement),
             setting: Setting::REALS,
-            leaves_out: false, skips_points: false,
+            leaves_out: false,
+            skips_points: false,
             met: None,
             renaming: None,
             certificate: OnceLock::new(),

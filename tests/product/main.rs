@@ -19,6 +19,7 @@ mod lemmas;
 mod limits;
 mod manual;
 mod names;
+mod observations;
 mod outputs;
 mod proofs;
 mod prover;

@@ -216,15 +216,17 @@ impl Compiler {
                 }
             };
             let mut measures = Vec::new();
-for (axis, sort) in sorts.iter().copied().flatten().enumerate() {
-if let Sort::Alphabet(index) = context.resolved(sort) && !sizes[*index].is_known() {
-let cell = self.new_cell();
-sizes[*index] = Size::Alphabet(cell);
-measures.push((cell, axis));
-}
-}
+            for (axis, sort) in sorts.iter().copied().flatten().enumerate() {
+                if let Sort::Alphabet(index) = context.resolved(sort)
+                    && !sizes[*index].is_known()
+                {
+                    let cell = self.new_cell();
+                    sizes[*index] = Size::Alphabet(cell);
+                    measures.push((cell, axis));
+                }
+            }
 
-let cell = self.new_cell();
+            let cell = self.new_cell();
             let meaning = Meaning::Table(TableNode::Held(cell).into());
             tables.push((declared.len(), variable, cell, sorts, measures));
             declared.push(Binding {
@@ -270,7 +272,9 @@ let cell = self.new_cell();
                 is_letter,
                 is_derived,
                 measure,
-                sizes, measures, place: None,
+                sizes,
+                measures,
+                place: None,
             });
         }
         names.declared = declared.into();

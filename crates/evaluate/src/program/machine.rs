@@ -57,9 +57,10 @@ pub struct Machine<'a, N: Clone> {
     /// Whether it has met an optimum, or a condition that it could not decide. If it has not, the
     /// values so far are continuous in the enclosures of the instance, but for `floor`.
     pub has_hedged: bool,
-/// Whether a value need only hold for the points of an enclosure that have one. A root or a
-/// logarithm then passes over the part of its argument that is below 0.
-pub(super) is_lenient: bool, }
+    /// Whether a value need only hold for the points of an enclosure that have one. A root or a
+    /// logarithm then passes over the part of its argument that is below 0.
+    pub(super) is_lenient: bool,
+}
 
 pub(super) struct Stamped<'a, N: Clone> {
     /// For a variable, the time of its assignment. For a cache, that of the variable it depends on.
@@ -109,7 +110,8 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
             clock: 1,
             terms: 0,
             is_metered,
-            has_hedged: false, is_lenient: false,
+            has_hedged: false,
+            is_lenient: false,
         }
     }
 
@@ -213,7 +215,12 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
 
             NodeKind::Neg(inner) => -self.value(inner)?,
             NodeKind::Root(inner) => self.value(inner)?.root(),
-NodeKind::Binary(Operator::Pow, _) | NodeKind::Apply(Function::Sqrt | Function::Log, _) if self.is_lenient => self.where_defined(&node.kind)?,
+            NodeKind::Binary(Operator::Pow, _)
+            | NodeKind::Apply(Function::Sqrt | Function::Log, _)
+                if self.is_lenient =>
+            {
+                self.where_defined(&node.kind)?
+            }
             NodeKind::Binary(operator, [left, right]) => {
                 operate(*operator, self.value(left)?, self.value(right)?)
             }
@@ -262,33 +269,42 @@ NodeKind::Binary(Operator::Pow, _) | NodeKind::Apply(Function::Sqrt | Function::
     }
 
     /// A power, a root or a logarithm, at the points of its argument where it has a value.
-fn where_defined(&mut self, operation: &NodeKind) -> Valued<N> {
-let (argument, exponent) = match operation {
-NodeKind::Binary(_, [base, exponent]) => (self.value(base)?, Some(self.value(exponent)?)),
-NodeKind::Apply(Function::Sqrt, root) => (self.value(&root[0])?, Some(Value::integer(1) / Value::integer(2))),
-NodeKind::Apply(_, logarithm) => (self.value(&logarithm[0])?, None),
-_ => unreachable!("the operation has a restricted domain"),
-};
+    fn where_defined(&mut self, operation: &NodeKind) -> Valued<N> {
+        let (argument, exponent) = match operation {
+            NodeKind::Binary(_, [base, exponent]) => {
+                (self.value(base)?, Some(self.value(exponent)?))
+            }
+            NodeKind::Apply(Function::Sqrt, root) => (
+                self.value(&root[0])?,
+                Some(Value::integer(1) / Value::integer(2)),
+            ),
+            NodeKind::Apply(_, logarithm) => (self.value(&logarithm[0])?, None),
+            _ => unreachable!("the operation has a restricted domain"),
+        };
 
-// A negative base has its whole powers.
-let is_fractional = |power: &N| power.sign() == Some(Ordering::Greater) && !power.may_be_integer();
-let is_restricted = exponent.as_ref().is_none_or(|power| power.finite().is_some_and(is_fractional));
-let (Value::Finite(number), None, true) = (&argument, argument.sign(), is_restricted) else {
-return Ok(match exponent {
-Some(exponent) => argument.pow(exponent),
-None => argument.log(),
-});
-};
+        // A negative base has its whole powers.
+        let is_fractional =
+            |power: &N| power.sign() == Some(Ordering::Greater) && !power.may_be_integer();
+        let is_restricted = exponent
+            .as_ref()
+            .is_none_or(|power| power.finite().is_some_and(is_fractional));
+        let (Value::Finite(number), None, true) = (&argument, argument.sign(), is_restricted)
+        else {
+            return Ok(match exponent {
+                Some(exponent) => argument.pow(exponent),
+                None => argument.log(),
+            });
+        };
 
-self.has_hedged = true;
-let logarithm = Value::Finite(number.max(&N::integer(0)).log());
-Ok(match exponent {
-Some(exponent) => (logarithm * exponent).exp(),
-None => logarithm,
-})
-}
+        self.has_hedged = true;
+        let logarithm = Value::Finite(number.max(&N::integer(0)).log());
+        Ok(match exponent {
+            Some(exponent) => (logarithm * exponent).exp(),
+            None => logarithm,
+        })
+    }
 
-/// q f(p/q), with q f(0+) where p = 0, p f'(inf) where q = 0, and 0 where both are.
+    /// q f(p/q), with q f(0+) where p = 0, p f'(inf) where q = 0, and 0 where both are.
     fn perspective(&mut self, generator: &GeneratorNode, [p, q]: &[Shared; 2]) -> Valued<N> {
         let (Value::Finite(p), Value::Finite(q)) = (self.value(p)?, self.value(q)?) else {
             return Ok(Value::Fault(Fault::OutOfDomain("an infinite mass")));
@@ -305,8 +321,16 @@ None => logarithm,
             return Ok(Value::Finite(p) * self.value(&generator.limits[1])?);
         }
 
+        // Where q may be 0, the value may be infinite. Where p may be, the formula must reach to 0.
+        if q.sign().is_none() && !N::IS_GUESS {
+            return Ok(Value::Fault(Fault::Undecided));
+        }
         self.assign(generator.ratio, Held::Number(Value::Finite(p.div(&q))));
-        Ok(match self.value(&generator.body) {
+        let was_lenient = std::mem::take(&mut self.is_lenient);
+        let at_ratio = self.value(&generator.body);
+        self.is_lenient = was_lenient;
+
+        Ok(match at_ratio {
             Ok(value) => Value::Finite(q) * value,
             Err(located) if located.fault == Fault::Undecided => Value::Fault(Fault::Undecided),
             Err(_) => Value::Fault(Fault::OutOfDomain(

@@ -50,8 +50,8 @@ pub(super) struct TableInput {
     /// The number of rows, and their length.
     pub sizes: [Size; 2],
     /// The alphabets without names that it measures, each with its place among its alphabets.
-pub measures: Vec<(Cell, usize)>,
-/// The first expression that needs it.
+    pub measures: Vec<(Cell, usize)>,
+    /// The first expression that needs it.
     pub place: Option<Expr>,
 }
 

@@ -158,12 +158,12 @@ impl Shape {
     }
 
     /// The size of one of a table's alphabets, by its place among them.
-pub fn size_along(&self, name: &str, axis: usize) -> Option<usize> {
-let (table, _) = self.tables().find(|(table, _)| *table.name == *name)?;
-Some(self.0.sizes.of_axis(table.axes().nth(axis)?))
-}
+    pub fn size_along(&self, name: &str, axis: usize) -> Option<usize> {
+        let (table, _) = self.tables().find(|(table, _)| *table.name == *name)?;
+        Some(self.0.sizes.of_axis(table.axes().nth(axis)?))
+    }
 
-/// The place of the structure's first row.
+    /// The place of the structure's first row.
     pub fn start_of_structure(&self) -> usize {
         self.0.starts[self.layout().tables.len()]
     }
