@@ -142,6 +142,9 @@ pub fn evaluate(
         );
         let is_as_typed = expression.is_plain() || expression.to_string() == text;
         notes.extend((!is_as_typed).then(|| format!("read as {expression}")));
+        let skipped =
+            "a binder over reals or tables has skipped points at which its body has no value";
+        notes.extend(number.skips_points().then(|| skipped.into()));
         Ok((shown, notes))
     })
 }

@@ -322,6 +322,11 @@ fn shown_value(
     if !is_as_typed && form == OutputForm::Text {
         output::warn(&format!("read as {expression}"));
     }
+    if number.skips_points() {
+        output::warn(
+            "a binder over reals or tables has skipped points at which its body has no value",
+        );
+    }
     if !number.is_accurate() {
         output::warn(
             "the enclosure is wider than was asked: more precision or time did not narrow it",

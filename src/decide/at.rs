@@ -117,6 +117,17 @@ impl SortedWitness {
         SortedWitness { declared, ..point }
     }
 
+    /// The witness with a letter of each of these alphabets, which makes their names known.
+    pub fn naming(mut self, alphabets: &[Name]) -> SortedWitness {
+        for alphabet in alphabets {
+            let letter = format!("first_letter_of_{alphabet}");
+            self.declared
+                .push((letter.as_str().into(), Set::Letters(alphabet.clone())));
+            self.fields.insert(letter, 0.into());
+        }
+        self
+    }
+
     /// The keys that belong to a net, a learning problem or the like.
     pub fn keys_of_expansion(&self) -> &'static [&'static str] {
         pinsker_evaluate::keys_among(|key| self.fields.contains_key(key))

@@ -2,15 +2,17 @@
 
 use pinsker_error::Error;
 use pinsker_evaluate::divergence::{Distribution, MergedLetters};
-use pinsker_evaluate::interval::{Certified, Fault, Number, Real, Value, from_rug, to_rug};
-use pinsker_evaluate::{Formula, Instance, LocatedFault, StoredWitness, quick_value};
+use pinsker_evaluate::interval::{Certified, Fault, Number, Real, Value, to_rug};
+use pinsker_evaluate::{
+    Evaluator, Finding, Formula, Instance, LocatedFault, StoredWitness, quick_value,
+};
 use pinsker_kernel::Region;
 use pinsker_kernel::exact::{Exhausted, Rat, meter};
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Domain, Expr, Law, LawTerm, Name, Object, Parsed, Quantity,
-    Relation, Setting, Statement, check_scopes, is_channel_name, is_law_name,
+    Builtin, Claim, Comparison, Domain, Expr, Function, Law, LawTerm, Name, Object, Parsed,
+    Quantity, Relation, Set, Setting, Statement, check_scopes, is_channel_name, is_law_name,
 };
-use serde_json::Map;
+use serde_json::{Map, Value as Json};
 
 use super::at::{At, SortedWitness};
 use super::decision::Decision;
@@ -66,7 +68,7 @@ pub(crate) fn read_and_evaluate(
                 at_undeclared_witness(question, at, &point, options)
             }
             Some(point) => {
-                let point = declared_by(&domain, &point)?;
+                let point = declared_by(question.domain, &point)?;
                 at_witness(question.read(at, Some(&point))?, at, &point, options)
             }
             None if domain == Domain::default() => without_witness(question, at, options),
@@ -123,19 +125,40 @@ fn at_witness(
     Ok((expr, parser, number))
 }
 
-/// The witness under these declarations, if its real variables are in their ranges.
-fn declared_by(domain: &Domain, point: &SortedWitness) -> Result<SortedWitness, Error> {
-    let stored = point.stored();
-    for (name, range) in &domain.ranges {
-        if !range.contains(&from_rug(&stored.variable(name)?)) {
-            return Err(Error::new(format!(
-                "the witness's `{name}` is outside {range}"
-            )));
-        }
+/// The witness under these declarations, if its real variables meet them.
+fn declared_by(declarations: &str, point: &SortedWitness) -> Result<SortedWitness, Error> {
+    let mut statement = notation::parse(&Statement::new("0 <= 1").domain(declarations))?;
+    let domain = &mut statement.domain;
+
+    // A range on `g` is that of the function, if the witness has one.
+    if let Some(range) = domain.range("g").cloned()
+        && point.fields.get("g").is_some_and(Json::is_array)
+    {
+        domain.ranges.retain(|(name, _)| **name != *"g");
+        domain
+            .declared
+            .push(("g".into(), Set::Functions(vec!["".into()], range)));
     }
 
-    let alphabets = Vec::from_iter(domain.declared.iter().flat_map(|(_, set)| set.alphabets()));
-    Ok(point.declaring(domain.declared.clone(), &alphabets))
+    let (reals, stored) = (
+        Domain::of_reals(domain.ranges.clone()),
+        StoredWitness::new(point.fields.clone(), domain),
+    );
+    let values = reals
+        .names()
+        .map(|name| stored.variable(&name))
+        .collect::<Result<_, _>>()?;
+    let evaluator = Evaluator::new(&statement.claim.links()[0], &statement.given, &reals)?;
+    if !matches!(
+        evaluator.find(&Instance::point(values))?,
+        Finding::Holds { .. }
+    ) {
+        return Err(Error::new("the witness is outside the domain"));
+    }
+
+    let declared = statement.domain.declared;
+    let alphabets = Vec::from_iter(declared.iter().flat_map(|(_, set)| set.alphabets()));
+    Ok(point.declaring(declared, &alphabets))
 }
 
 /// The keys are those of the short forms, if the expression can be read so. Otherwise their numbers
@@ -160,6 +183,8 @@ fn at_undeclared_witness(
         }
     }
 
+    let mut candidates = Vec::new();
+    let mut misreading = None;
     for reading in readings.all() {
         let (mut declared, mut alphabets) = (Vec::new(), Vec::new());
         for (name, role) in reading {
@@ -170,16 +195,32 @@ fn at_undeclared_witness(
             }
         }
 
-        let point = point.declaring(declared, &alphabets);
+        let point = point.declaring(declared, &alphabets).naming(&alphabets);
         match question.read(at, Some(&point)) {
             Ok(read) => {
-                return at_witness(read, at, &point, options)
-                    .map_err(|error| failure.unwrap_or(error));
+                // `H` of a number is read as `h`, so a reading in which that is a law comes first.
+                let calls = read.0.descendants().filter_map(Expr::as_call);
+                let binary_entropies = calls
+                    .filter(|(name, _)| *name == Function::BinaryEntropy.into())
+                    .count();
+                candidates.push((binary_entropies, read, point));
+                if binary_entropies == 0 {
+                    break;
+                }
             }
-            Err(error) => failure = failure.or(Some(error)),
+            Err(error) => misreading = misreading.or(Some(error)),
         }
     }
-    Err(failure.expect("there is a reading"))
+
+    match candidates
+        .into_iter()
+        .min_by_key(|(binary_entropies, ..)| *binary_entropies)
+    {
+        Some((_, read, point)) => {
+            at_witness(read, at, &point, options).map_err(|error| failure.unwrap_or(error))
+        }
+        None => Err(failure.or(misreading).expect("there is a reading")),
+    }
 }
 
 /// Refuses an expression that needs the other law of the pair.

@@ -1,8 +1,8 @@
 //! What the keys of a witness are, where no declarations say so.
 //!
 //! `[1, 0]` may be a law, an event or a function, and `2` a number, an alphabet or a letter. Each
-//! reading that the numbers allow is tried. An expression has the same value under all those that it
-//! makes sense in, since a name means its numbers.
+//! reading that the numbers allow is tried. A name means its numbers in each of them, so the
+//! choice decides only whether the expression makes sense, and whether `H(…)` is of a law.
 
 use pinsker_evaluate::files::json_number;
 use pinsker_kernel::language::{Name, Range, Set};

@@ -61,7 +61,6 @@ impl Parser {
 
     /// Takes these names for random variables inside `H(…)` and `I(…)`.
     #[must_use]
-
     pub fn with_columns(self, names: impl IntoIterator<Item = Name>) -> Parser {
         Parser {
             columns: names.into_iter().collect(),

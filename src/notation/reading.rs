@@ -124,7 +124,6 @@ pub(crate) fn as_stored(mut statement: Statement, plain_domain: Option<&str>) ->
 
 /// An error that points at the part of the claim, of a hypothesis or of an abbreviation that reads
 /// as `place`. If an abbreviation's parameters make it up, that is the use of the abbreviation.
-
 pub(crate) fn locate(statement: &Statement, place: &Expr, message: String) -> Option<SyntaxError> {
     with_room(|| {
         let places = read_forgivingly(statement, true).ok()?.places;

@@ -15,7 +15,7 @@ pub struct LocatedFault {
 impl From<LocatedFault> for Error {
     fn from(located: LocatedFault) -> Error {
         match located.fault {
-            Fault::NoValue(reason) | Fault::OutOfDomain(reason) => {
+            Fault::NoValue(reason) | Fault::OutOfDomain(reason) | Fault::NoLaw(reason) => {
                 Error::undefined(&located.place, reason)
             }
             Fault::Undecided => Error::new(format!(

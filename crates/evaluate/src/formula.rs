@@ -1,5 +1,6 @@
 //! One expression, compiled for evaluation at many instances.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use pinsker_error::Error;
@@ -175,22 +176,44 @@ pub(crate) fn number_at(
     digits: usize,
     go_on: impl Fn() -> bool,
 ) -> Result<Number, Option<LocatedFault>> {
-    let bounds = || match program.run_at(instance, |machine| machine.bounds(node)) {
+    let has_skipped = Cell::new(false);
+    let bounds = || {
+        let found = bounds_at(program, node, instance, &has_skipped);
+
         // A condition may be an equality, and the masses of a law must sum to exactly 1.
-        Err(located) if located.fault == Fault::Undecided && style.is_declared => {
-            let bounds =
-                program.run_at(&instance.map(Symbolic::of), |machine| machine.bounds(node))?;
-            Ok(bounds.map(|bound| bound.converted(|number| number.value.clone())))
+        let may_be_exact = match &found {
+            Ok((_, has_hedged)) => *has_hedged && !program.has_optimum,
+            Err(located) => located.fault == Fault::Undecided,
+        };
+        if !may_be_exact || !style.is_declared {
+            return found.map(|(bounds, _)| bounds);
         }
-        result => result,
+        let (bounds, _) = bounds_at(program, node, &instance.map(Symbolic::of), &has_skipped)?;
+        Ok(bounds.map(|bound| bound.converted(|number| number.value.clone())))
     };
 
     let mut doublings = 0..DOUBLINGS_FOR_AN_OPTIMUM;
-    refined(
+    let mut number = refined(
         digits,
         || go_on() && (!program.has_optimum || doublings.next().is_some()),
         bounds,
-    )
+    )?;
+    number.skips_points = has_skipped.get();
+    Ok(number)
+}
+
+/// The bounds on a node, and whether a condition was left undecided.
+fn bounds_at<N: Arithmetic>(
+    program: &Program,
+    node: &Shared,
+    instance: &Instance<N>,
+    has_skipped: &Cell<bool>,
+) -> Result<([Value<N>; 2], bool), LocatedFault> {
+    program.run_at(instance, |machine| {
+        let bounds = machine.bounds(node);
+        has_skipped.set(machine.has_skipped);
+        Ok((bounds?, machine.has_hedged))
+    })
 }
 
 fn refined(

@@ -236,7 +236,7 @@ impl Finite {
                 Err(located) => located.fault,
             };
             Ok(match fault {
-                Fault::OutOfDomain(reason) => {
+                Fault::OutOfDomain(reason) | Fault::NoLaw(reason) => {
                     BoundValue::Omitted(format!("left out: it is {reason}"))
                 }
                 Fault::NoValue(_) => BoundValue::Omitted(

@@ -104,6 +104,28 @@ fn a_variable_that_the_claim_is_about_for_all_values_is_a_key() {
 }
 
 #[test]
+fn a_bound_variable_keeps_apart_from_the_names_around_it() {
+    // `x` is also the variable of the generator.
+    for row in [
+        "forall(x in [1,2]: EGAMMA(x) >= TV-(x-1))",
+        "TV <= inf(x in [1,2]: EGAMMA(x)+x-1)",
+    ] {
+        assert_eq!(decide(row).verdict(), Verdict::Tested, "{row}");
+    }
+
+    // `p` is also a mass, which a key of that name would hide.
+    assert!(
+        witness_of(&decide("sum(p*q) <= inf(p in [1/4,1/2]: p)"))
+            .get("p")
+            .is_none()
+    );
+    assert_eq!(
+        decide("log(size(X)) >= sup(M in laws(X): H(M))").verdict(),
+        Verdict::Tested
+    );
+}
+
+#[test]
 fn an_optimum_on_its_own_side_is_refuted_by_its_enclosure() {
     for row in [
         "inf(t in (0,inf): a*t+1/t) <= 1.99*sqrt(a) | a in [1,2]",

@@ -38,6 +38,9 @@ fn an_optimum_over_one_or_two_reals_is_enclosed() {
         ("sup(t in (0,1): t)", "1"),
         ("sup(t in R, t^2 < 2: t)", "sqrt(2)"),
         ("sup(t in R: sqrt(1-t^2)+t)", "sqrt(2)"),
+        ("sup(t in [0,1]: h(t))", "log(2)"),
+        ("sup(p in [0,1]: p-kl(p,1/4))", "log(3/4+e/4)"),
+        ("sup(t in [0,2]: t^(1/3)-t/3)", "2/3"),
         ("inf(n in N: n+10/n)", "19/3"),
         ("inf(c in R: E(x ~ Q: (u(x)-c)^2))", "3/4"),
         ("inf(s in [-3,3], t in [-3,3]: (s-1)^2+(s+t)^2+t^2)", "1/3"),
@@ -88,4 +91,35 @@ fn a_supremum_that_is_not_attained_meets_no_condition() {
     assert_eq!(holds("forall(t in R: exp(t) >= t)"), [1.0, 1.0]);
     assert_eq!(holds("forall(t in [0,1]: t > 0)"), [0.0, 0.0]);
     assert_eq!(holds("exists(t in (0,1): t >= 1)")[0], 0.0);
+}
+
+#[test]
+fn a_mass_that_may_be_zero_may_make_a_divergence_infinite() {
+    assert_eq!(
+        ends(&value(
+            "sup(t in [0,1/2]: ind(CHI2(Ber(1/2)||Ber((t-1/7)^2)) == inf))"
+        ))[1],
+        1.0
+    );
+    assert_eq!(
+        value("ind(CHI2(Ber(1/2)||Ber(abs(log(6)-log(2)-log(3)))) < inf)").exact(),
+        Some("0")
+    );
+}
+
+#[test]
+fn a_skipped_point_is_reported_and_a_law_that_is_none_is_an_error() {
+    assert!(value("sup(t in [-1,1]: log(t))").skips_points());
+    assert!(!value("sup(t in [1,2]: log(t))").skips_points());
+
+    let error = eval(
+        "sup(t in [1/4,1/2]: H(t*Ber(1/2)+Ber(1/3)))",
+        At::Nothing,
+        &options(),
+    )
+    .unwrap_err();
+    assert!(
+        error.to_string().contains("weights do not sum to 1"),
+        "{error}"
+    );
 }

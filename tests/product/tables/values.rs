@@ -40,7 +40,8 @@ fn binders_have_their_values_with_and_without_declarations() {
         ("mu(A)-P(A)", "1/4"),
         ("max(B in events(X): P(B)-mu(B))", "1/2"),
         ("TV(t*P+(1-t)*mu,mu)", "1/4"),
-        ("TV(J,P*K(P))", "1/3"),
+        ("TV(J,P*K(P))", "1/4"),
+        ("size(X)*size(Y)", "6"),
         ("CHI2(law(x in X: 1/size(X))||mu)", "1/9"),
         ("sum(x in X: if(P(x) > 0, mu(x)/P(x), 10))", "11"),
         ("ind(forall(x in X: exists(y in Y: w(x,y) > 1)))", "1"),
@@ -134,6 +135,40 @@ fn a_witness_must_be_what_is_declared() {
         let error = result.expect_err(witness).to_string();
         assert!(error.contains(cause), "{witness}: {error}");
     }
+}
+
+#[test]
+fn a_channel_with_one_row_is_not_taken_for_a_joint_law() {
+    let at = At::Json(r#"{"X": 1, "Y": 3, "W": [["1/2", "1/4", "1/4"]], "a": 0}"#);
+    for text in ["H(W(a))", "max(x: H(W(x)))"] {
+        let entropy = eval(text, at, &options()).unwrap().to_f64();
+        assert!((entropy - 1.5 * 2f64.ln()).abs() < 1e-14, "{text}");
+    }
+}
+
+#[test]
+fn the_reals_of_a_witness_meet_their_declarations() {
+    for (domain, value) in [
+        ("t in N", "3/2"),
+        ("t in [0,pi/2]", "1.58"),
+        ("t in (0,1)", "1"),
+    ] {
+        let witness = format!(r#"{{"t": "{value}"}}"#);
+        let result =
+            Expression::evaluated_for("t", domain, &[""; 0], At::Json(&witness), &options());
+        assert!(
+            result
+                .unwrap_err()
+                .to_string()
+                .contains("outside the domain"),
+            "{domain}"
+        );
+    }
+
+    let at = At::Json(r#"{"P": [1], "Q": [1], "g": [-1]}"#);
+    let (_, mean) =
+        Expression::evaluated_for("EP(g)", "g in [-1,1]", &[""; 0], at, &options()).unwrap();
+    assert_eq!(mean.exact(), Some("-1"));
 }
 
 #[test]

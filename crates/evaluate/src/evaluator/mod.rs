@@ -502,6 +502,7 @@ impl Evaluator {
         let mut skipping = self.opened.skipping.iter().flat_map(Expr::descendants);
         match located.fault {
             Fault::Undecided => (Finding::Undecided, self.program.has_optimum),
+            Fault::NoLaw(_) => (Finding::Undefined(located), true),
             _ if skipping.any(|part| *part == located.place) => (Finding::LeftOut, true),
             // An instance that meets inf - inf or the like does not count.
             Fault::NoValue(_) if !self.is_about_numbers => (Finding::LeftOut, true),

@@ -58,6 +58,15 @@ impl Opened {
             .taken
             .extend(layout.keys_of_expansion().iter().map(|&key| key.into()));
 
+        // As a key of the witness, the name would hide a built-in one that the statement uses.
+        let calls = statement
+            .expressions()
+            .flat_map(Expr::descendants)
+            .filter_map(Expr::as_call);
+        opened
+            .taken
+            .extend(calls.map(|(builtin, _)| builtin.name().into()));
+
         while let Some(quantifier) = opened.link.as_condition().cloned()
             && let Kind::Form(Form::Bind(Binder::ForAll), _) = quantifier.kind()
             && let Some(body) = opened.open(&quantifier)

@@ -30,6 +30,7 @@ pub struct Number {
     exact: Option<String>,
     digits: usize,
     accurate: bool,
+    pub(crate) skips_points: bool,
 }
 
 /// `0.digits * 10^point`. Infinity has no point.
@@ -169,7 +170,15 @@ impl Number {
             fields["exact"] = exact.into();
         }
         fields["accurate"] = self.is_accurate().into();
+        if self.skips_points {
+            fields["undefined_points_skipped"] = true.into();
+        }
         fields
+    }
+
+    /// Whether an `inf` or a `sup` in the expression was seen to skip points that have no value.
+    pub fn skips_points(&self) -> bool {
+        self.skips_points
     }
 
     /// The same enclosure, as the answer to a request for more `digits` than it was made with.
@@ -230,6 +239,7 @@ impl Number {
             exact: exact.map(Rational::to_string),
             digits,
             accurate,
+            skips_points: false,
         }
     }
 

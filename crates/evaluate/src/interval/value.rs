@@ -14,6 +14,8 @@ pub enum Fault {
     NoValue(&'static str),
     /// An argument is outside the function's domain, which is an error in the input.
     OutOfDomain(&'static str),
+    /// Masses or weights are no law. That is an error even where a binder skips other faults.
+    NoLaw(&'static str),
     /// The precision is too low to tell.
     Undecided,
 }
@@ -198,7 +200,7 @@ impl<N: Real> Value<N> {
     }
 
     /// `p log(p/q)`, which is 0 at p = 0 and infinite at q = 0.
-    fn relative_entropy(p: Value<N>, q: Value<N>) -> Value<N> {
+    pub fn relative_entropy(p: Value<N>, q: Value<N>) -> Value<N> {
         p.by_sign(|p, p_sign| {
             q.by_sign(|q, q_sign| match (p_sign, q_sign) {
                 (Less, _) | (_, Less) => Value::out_of_domain("a probability outside [0,1]"),

@@ -95,6 +95,7 @@ impl Arithmetic for Certified {
                 }
             }
         }
+        machine.has_skipped |= guessing.has_skipped;
         machine.enclose(optimum, best)
     }
 }
@@ -118,10 +119,10 @@ impl Arithmetic for Symbolic {
     }
 
     fn supremum(machine: &mut Machine<Symbolic>, optimum: &Optimum) -> [Value<Symbolic>; 2] {
-        let bounds = Certified::supremum(
-            &mut machine.converted(|number| number.value.clone()),
-            optimum,
-        );
+        let mut enclosing = machine.converted(|number| number.value.clone());
+        let bounds = Certified::supremum(&mut enclosing, optimum);
+        machine.has_skipped |= enclosing.has_skipped;
+        machine.no_law = enclosing.no_law;
         bounds.map(|bound| bound.converted(Symbolic::of))
     }
 }

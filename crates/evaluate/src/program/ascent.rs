@@ -2,12 +2,14 @@
 //! verdict trusts this search.
 
 use fastrand::Rng;
-use pinsker_kernel::exact::meter;
+
 use rug::Rational;
 
 use super::machine::{Arithmetic, Held, Machine};
 use super::node::{Optimum, Unknown};
-use crate::interval::{Estimate, Value};
+use crate::expansions::MAX_STATES;
+use crate::fault::LocatedFault;
+use crate::interval::{Estimate, Fault, Value};
 
 /// Each coordinate is moved in turn, this many times: to steer a search, and to bound an optimum.
 pub const SWEEPS_OF_A_GUESS: usize = 24;
@@ -46,10 +48,25 @@ impl<N: Arithmetic> Machine<'_, N> {
     pub(super) fn attained(&mut self, optimum: &Optimum) -> Option<Value<N>> {
         self.count(TERMS_OF_A_POINT, &optimum.body.place).ok()?;
         for condition in &optimum.conditions {
-            self.holds(condition).ok()??.then_some(())?;
+            self.holds(condition)
+                .map_err(|fault| self.skip(fault))
+                .ok()??
+                .then_some(())?;
         }
-        let [lower, _] = self.bounds(&optimum.body).ok()?;
+        let [lower, _] = self
+            .bounds(&optimum.body)
+            .map_err(|fault| self.skip(fault))
+            .ok()?;
         Some(lower)
+    }
+
+    /// Takes note of a fault at a point of an optimum's range.
+    pub(super) fn skip(&mut self, located: LocatedFault) {
+        match located.fault {
+            Fault::NoValue(_) | Fault::OutOfDomain(_) => self.has_skipped = true,
+            Fault::NoLaw(_) => self.no_law = Some(located),
+            Fault::Undecided => {}
+        }
     }
 }
 
@@ -80,7 +97,10 @@ impl Machine<'_, Estimate> {
             let place = &optimum.body.place;
             point.push(match &unknown.sizes {
                 Some([rows, length]) => {
-                    vec![vec![0.0; self.size(length, place).ok()?]; self.size(rows, place).ok()?]
+                    let (rows, length) =
+                        (self.size(rows, place).ok()?, self.size(length, place).ok()?);
+                    (rows.saturating_mul(length) <= MAX_STATES)
+                        .then(|| vec![vec![0.0; length]; rows])?
                 }
                 None => vec![vec![0.0]],
             });
@@ -110,11 +130,13 @@ impl Machine<'_, Estimate> {
 
         // A coordinate's step doubles after a success, and turns back and halves after a failure.
         let mut steps = vec![1.0; point.iter().flatten().flatten().count()];
+        let copying = steps.len() as u64 / 8;
         for _ in 0..sweeps {
-            if height.is_infinite() || meter::remaining() == 0 {
-                break;
-            }
             for (axis, step) in steps.iter_mut().enumerate() {
+                if height.is_infinite() || self.count(copying, &optimum.body.place).is_err() {
+                    return Some((point, height));
+                }
+
                 let mut moved = point.clone();
                 let coordinate = moved.iter_mut().flatten().flatten().nth(axis)?;
                 *coordinate = (*coordinate + *step).clamp(-LIMIT, LIMIT);

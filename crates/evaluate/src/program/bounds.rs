@@ -61,7 +61,7 @@ impl<N: Arithmetic> Machine<'_, N> {
                 let was_lenient = std::mem::take(&mut self.is_lenient);
                 let bounds = N::supremum(self, optimum);
                 self.is_lenient = was_lenient;
-                bounds
+                self.no_law.take().map_or(Ok(bounds), Err)?
             }
             NodeKind::Cached(_, inner) if node.has_optimum => self.bounds(inner)?,
             NodeKind::Neg(inner) if node.has_optimum => negated(self.bounds(inner)?),

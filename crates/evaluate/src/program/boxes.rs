@@ -45,8 +45,9 @@ struct BranchAndBound<'a, 'b> {
     best: Value<Certified>,
 }
 
-fn is_certain(fault: &LocatedFault) -> bool {
-    fault.fault != Fault::Undecided
+/// Whether every point of a box meets the fault, and is skipped.
+fn is_skipped(located: &LocatedFault) -> bool {
+    matches!(located.fault, Fault::NoValue(_) | Fault::OutOfDomain(_))
 }
 
 fn enclosure([lo, hi]: &Side) -> Certified {
@@ -162,7 +163,12 @@ impl BranchAndBound<'_, '_> {
                     .count(TERMS_OF_A_POINT, &self.optimum.body.place)
                     .is_err();
             parts = self.halves(&highest);
-            if is_blind || is_spent || parts.is_empty() || self.is_close_to_best(&highest.upper) {
+            if is_blind
+                || is_spent
+                || parts.is_empty()
+                || self.machine.no_law.is_some()
+                || self.is_close_to_best(&highest.upper)
+            {
                 // Its upper end bounds every box that is left.
                 return match regions.is_empty() {
                     true => highest.upper,
@@ -222,25 +228,25 @@ impl BranchAndBound<'_, '_> {
             .assign_reals(self.optimum, sides.iter().map(enclosure));
         self.lenient.has_hedged = false;
 
-        // A fault that is certain is met at every point, and so every point is skipped.
         let mut is_inside = true;
         for condition in &self.optimum.conditions {
             match self.lenient.holds(condition) {
                 Ok(Some(true)) => is_inside &= !self.lenient.has_hedged,
                 Ok(Some(false)) => return (-Value::INFINITY, false),
-                Err(fault) if is_certain(&fault) => return (-Value::INFINITY, false),
+                Err(fault) if is_skipped(&fault) => return self.skipped(fault),
                 Ok(None) | Err(_) => is_inside = false,
             }
         }
         match self.lenient.bounds(&self.optimum.body) {
             Ok([_, upper]) => (upper, is_inside),
-            Err(fault) => (
-                Value::Infinite {
-                    positive: !is_certain(&fault),
-                },
-                is_inside,
-            ),
+            Err(fault) if is_skipped(&fault) => self.skipped(fault),
+            Err(_) => (Value::INFINITY, is_inside),
         }
+    }
+
+    fn skipped(&mut self, fault: LocatedFault) -> (Value<Certified>, bool) {
+        self.machine.skip(fault);
+        (-Value::INFINITY, false)
     }
 
     fn upper_bound(&mut self, sides: &[Side]) -> Value<Certified> {

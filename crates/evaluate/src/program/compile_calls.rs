@@ -231,6 +231,10 @@ impl Compiler {
             let Meaning::Number(node, written) = self.number_as_written(term, names)? else {
                 unreachable!("a parameter is a number")
             };
+
+            // The generator's own `x` would capture a variable of that name.
+            let written =
+                written.filter(|expr| !expr.free_variables().contains(GENERATOR_VARIABLE));
             let new_name = Name::from(format!("'{name}"));
             images.push((
                 name.clone(),

@@ -12,12 +12,15 @@ use crate::tables::{Instance, Shape};
 /// The most terms that the binders of a statement may have, in one evaluation.
 pub const MAX_TERMS: f64 = 1e8;
 
+/// The mass of a letter, which is made when it is asked for.
+type MassAt<'a, N> = &'a dyn Fn(usize) -> N;
+
 /// Where a program finds its variables and its tables.
 pub struct Inputs<'a, N> {
     variables: &'a [N],
     stored: Option<(&'a Shape, &'a [Vec<N>])>,
     /// The number of letters, and the masses of P and of Q at each.
-    pub streamed: Option<(usize, [&'a dyn Fn(usize) -> N; 2])>,
+    pub streamed: Option<(usize, [MassAt<'a, N>; 2])>,
     pub expansion: Option<&'a dyn Expansion<N>>,
 }
 

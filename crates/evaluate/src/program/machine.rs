@@ -60,6 +60,10 @@ pub struct Machine<'a, N: Clone> {
     /// Whether a value need only hold for the points of an enclosure that have one. A root or a
     /// logarithm then passes over the part of its argument that is below 0.
     pub(super) is_lenient: bool,
+    /// Whether an optimum has met a point at which its body or a condition has no value.
+    pub has_skipped: bool,
+    /// The fault, if it has met one at which masses or weights are no law.
+    pub(super) no_law: Option<LocatedFault>,
 }
 
 pub(super) struct Stamped<'a, N: Clone> {
@@ -112,6 +116,8 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
             is_metered,
             has_hedged: false,
             is_lenient: false,
+            has_skipped: false,
+            no_law: None,
         }
     }
 
@@ -215,11 +221,12 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
 
             NodeKind::Neg(inner) => -self.value(inner)?,
             NodeKind::Root(inner) => self.value(inner)?.root(),
-            NodeKind::Binary(Operator::Pow, _)
-            | NodeKind::Apply(Function::Sqrt | Function::Log, _)
-                if self.is_lenient =>
-            {
-                self.where_defined(&node.kind)?
+            NodeKind::Binary(Operator::Pow, [base, exponent]) if self.is_lenient => {
+                let (base, exponent) = (self.value(base)?, self.value(exponent)?);
+                self.lenient_power(base, exponent)
+            }
+            NodeKind::Apply(function, arguments) if self.is_lenient => {
+                self.lenient_call(*function, arguments)?
             }
             NodeKind::Binary(operator, [left, right]) => {
                 operate(*operator, self.value(left)?, self.value(right)?)
@@ -266,42 +273,6 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
             Held::Number(value) => value.clone(),
             _ => unreachable!("the cell holds a number"),
         }
-    }
-
-    /// A power, a root or a logarithm, at the points of its argument where it has a value.
-    fn where_defined(&mut self, operation: &NodeKind) -> Valued<N> {
-        let (argument, exponent) = match operation {
-            NodeKind::Binary(_, [base, exponent]) => {
-                (self.value(base)?, Some(self.value(exponent)?))
-            }
-            NodeKind::Apply(Function::Sqrt, root) => (
-                self.value(&root[0])?,
-                Some(Value::integer(1) / Value::integer(2)),
-            ),
-            NodeKind::Apply(_, logarithm) => (self.value(&logarithm[0])?, None),
-            _ => unreachable!("the operation has a restricted domain"),
-        };
-
-        // A negative base has its whole powers.
-        let is_fractional =
-            |power: &N| power.sign() == Some(Ordering::Greater) && !power.may_be_integer();
-        let is_restricted = exponent
-            .as_ref()
-            .is_none_or(|power| power.finite().is_some_and(is_fractional));
-        let (Value::Finite(number), None, true) = (&argument, argument.sign(), is_restricted)
-        else {
-            return Ok(match exponent {
-                Some(exponent) => argument.pow(exponent),
-                None => argument.log(),
-            });
-        };
-
-        self.has_hedged = true;
-        let logarithm = Value::Finite(number.max(&N::integer(0)).log());
-        Ok(match exponent {
-            Some(exponent) => (logarithm * exponent).exp(),
-            None => logarithm,
-        })
     }
 
     /// q f(p/q), with q f(0+) where p = 0, p f'(inf) where q = 0, and 0 where both are.

@@ -12,6 +12,7 @@
 //! | `worked` | what the kernel works out, such as the limits of a generator |
 //! | `special` | sums over types, and large powers, which the general sums could not afford |
 //! | `bounds`, `ascent`, `boxes` | the two ends of an optimum: a point that is found, and an enclosure |
+//! | `lenient` | enclosures on a box that has points without a value |
 //! | `arithmetic` | what differs from one arithmetic to another |
 
 mod arithmetic;
@@ -23,6 +24,7 @@ mod compile;
 mod compile_binders;
 mod compile_calls;
 mod inputs;
+mod lenient;
 mod machine;
 mod node;
 mod special;

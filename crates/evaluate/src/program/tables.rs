@@ -43,7 +43,7 @@ impl BuiltLaw {
             Value::Finite(share) if !self.is_written || share.is_nonnegative() => Ok(share),
             Value::Finite(share) if share.sign().is_none() && N::IS_GUESS => Ok(share),
             Value::Finite(share) if share.sign().is_none() => Err(self.fault(Fault::Undecided)),
-            _ => Err(self.fault(Fault::OutOfDomain(reason))),
+            _ => Err(self.fault(Fault::NoLaw(reason))),
         }
     }
 
@@ -60,7 +60,7 @@ impl BuiltLaw {
             .iter()
             .fold(N::integer(-1), |sum, share| sum.add(share));
         match excess.sign() {
-            Some(sign) if sign.is_ne() => Err(self.fault(Fault::OutOfDomain(reason))),
+            Some(sign) if sign.is_ne() => Err(self.fault(Fault::NoLaw(reason))),
             None if !self.is_normalised && !N::IS_GUESS => Err(self.fault(Fault::Undecided)),
             Some(_) | None => Ok(()),
         }

@@ -112,6 +112,11 @@ pub fn check_generator(generator: &Expr) -> Result<(), String> {
     if is_named && generator.free_variables().contains(GENERATOR_VARIABLE) {
         return Err("`x` is the generator's variable, and cannot be its parameter".into());
     }
+    if !is_named && generator.has_forms() {
+        return Err(
+            "a generator may have parameters from the domain, and no bound name or binder".into(),
+        );
+    }
     if !is_named && !generator.setting().is_real() {
         return Err("a generator is an expression in `x`, or the name of one divergence".into());
     }

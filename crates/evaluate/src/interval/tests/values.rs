@@ -37,7 +37,7 @@ fn show(value: Extended) -> String {
         Value::Finite(enclosed) => format!("~{:.2}", enclosed.rough()),
         Value::Infinite { positive } => if positive { "inf" } else { "-inf" }.into(),
         Value::Fault(Fault::NoValue(_)) => "none".into(),
-        Value::Fault(Fault::OutOfDomain(_)) => "error".into(),
+        Value::Fault(Fault::OutOfDomain(_) | Fault::NoLaw(_)) => "error".into(),
         Value::Fault(Fault::Undecided) => "undecided".into(),
     }
 }

@@ -95,7 +95,15 @@ impl Elaborator {
                 .declare(name, declaration, Origin::Explicit);
         }
 
+        // A binder's set introduces its alphabets for the whole statement.
         let expressions = Vec::from_iter(expressions);
+        let with_forms = expressions.iter().filter(|expr| expr.has_forms());
+        for part in with_forms.flat_map(|expr| expr.descendants()) {
+            if let Kind::Form(Form::Member(_, Some(set)), _) = part.kind() {
+                elaborator.declaration(set);
+            }
+        }
+
         let declared = domain.declared.iter().map(|_| Setting::DECLARED);
         let setting = expressions
             .iter()

@@ -189,7 +189,14 @@ impl Elaborator {
             None => copies.is_number(),
         };
         if !is_allowed {
-            let rule = "the number of copies must be a whole number from 1, as with `n in N` in the domain";
+            let rule = match copies.has_forms() {
+                true => {
+                    "the number of copies cannot depend on a bound name; declare `n in N` in the domain"
+                }
+                false => {
+                    "the number of copies must be a whole number from 1, as with `n in N` in the domain"
+                }
+            };
             return Err(format!("in `{expr}`, {rule}").into());
         }
 
