@@ -53,6 +53,7 @@ arb: wheel $(PYTHON)/installed
 	$(PYTHON)/python scripts/compare_with_arb.py target/release/pinsker values 110000
 	$(PYTHON)/python scripts/compare_with_arb.py target/release/pinsker claims 10000
 	$(PYTHON)/python scripts/compare_laws_with_arb.py target/release/pinsker 2400
+	$(PYTHON)/python scripts/compare_binders_with_arb.py target/release/pinsker 4000
 
 # Reads the files that NumPy and pandas write.
 pandas: tools $(PYTHON)/installed
