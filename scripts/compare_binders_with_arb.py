@@ -390,7 +390,7 @@ class Grammar:
         """A new abbreviation of a number and a law. Its body binds the same few names as its caller does."""
         alphabet = self.draw.choice("XY")
         body = body_in(DECLARED | {"c": "R", "W": f"laws({alphabet})"})
-        number, law = self.number(scope, 0), self.law(scope, alphabet, depth - 1)
+        number, law = self.number(scope, self.draw.choice([0, depth - 1])), self.law(scope, alphabet, depth - 1)
         name = f"G{len(self.abbreviations)}"
         self.abbreviations.append(f"{name}(c,W)={body.text}")
 
@@ -466,6 +466,30 @@ class Grammar:
         kinds = ["draw"] if word in ("E", "Var", "Pr") else ["letters"] * 4 + ["events"]
         items, inner = self.items(scope, depth, kinds + ["draw"] * (word in ("max", "min")), word != "Var")
         return binder(word, items, self.condition(inner, depth - 1) if word == "Pr" else self.number(inner, depth - 1))
+
+    def singular_number(self, scope: Scope, depth: int) -> Term:
+        """Its body has no value at a zero mass, which a draw, a condition or a branch may keep out."""
+        draw, alphabet = self.draw, self.draw.choice("XY")
+        law = self.name(scope, f"laws({alphabet})")
+        names, inner = self.new_letters(scope, alphabet)
+        mass = entry("{}({})", draw.choice([law, self.law(inner, alphabet, 0)]), named(names[0]))
+        body = draw.choice([log(mass), mass**-1]) * self.number(inner, depth - 1)
+        letters, has_mass = ranging(names[0], alphabet), comparison(mass, ">", 0)
+        word = draw.choice(["sum", "max", "min"])
+        return draw.choice(
+            [
+                binder(draw.choice(["E", "Var", "max", "min"]), [drawn(names, alphabet, law)], body),
+                binder(word, [letters, restricting(has_mass)], body),
+                binder(word, [letters], branch(has_mass, body, self.atom(inner))),
+                binder(word, [letters], body),
+                indicator(binder(draw.choice(["forall", "exists"]), [letters], comparison(body, "<", 0))),
+            ]
+        )
+
+    def hiding_call(self, scope: Scope, depth: int) -> Term:
+        """The caller hides the declared letters, which the abbreviation may use."""
+        call = self.call(scope, depth, lambda inner: self.bound_number(inner, depth - 1) + self.atom(inner))
+        return binder("sum", [ranging("a", "X"), ranging("b", "Y")], call)
 
     def of_laws(self, scope: Scope, depth: int) -> Term:
         draw, alphabets = self.draw, self.draw.choice(["X", "X", "Y", "Y", "XY", "XX"])
@@ -554,7 +578,8 @@ def judge_value(answer: dict[str, Any], value: Value | None, digits: int) -> str
 
 def terms(binary: str, draw: Random) -> list[Result]:
     grammar, point, digits = Grammar(draw), instance(draw, DECLARED), draw.choice([6, 15, 40])
-    quantity = draw.choice([grammar.bound_number, grammar.number])(DECLARED, draw.choice([1, 2, 2, 3, 3, 4]))
+    forms = [grammar.bound_number, grammar.number] * 3 + [grammar.singular_number, grammar.hiding_call]
+    quantity = draw.choice(forms)(DECLARED, draw.choice([1, 2, 2, 3, 3, 4]))
     scope, abbreviations = grammar.options(quantity.text)
     value = value_or_none(quantity, point)
     command = ["eval", quantity.text, *abbreviations, *at_witness(point, scope), f"--digits={digits}", "--timeout=2"]
