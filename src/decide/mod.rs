@@ -17,6 +17,7 @@ mod lemmas;
 mod observations;
 mod options;
 mod outcome;
+mod question;
 mod recheck;
 mod schedule;
 mod validate;
@@ -25,8 +26,8 @@ pub use at::At;
 pub use best::{Best, best};
 pub(crate) use best::{Beyond, best_constant};
 pub(crate) use decision::{Decision, try_proof};
-pub use evaluate::eval;
-pub(crate) use evaluate::{Question, number_of, read_and_evaluate};
+
+pub(crate) use evaluate::number_of;
 pub(crate) use hypotheses::examine as examine_hypotheses;
 pub(crate) use lemmas::EarlierClaim;
 pub use observations::Observations;
@@ -34,6 +35,8 @@ pub(crate) use options::Limit;
 pub use options::Options;
 pub(crate) use outcome::Grounds;
 pub use outcome::{Outcome, Verdict};
+pub use question::eval;
+pub(crate) use question::{Question, read_and_evaluate};
 pub use recheck::{Replay, recheck, recheck_file};
 
 use pinsker_error::Error;

@@ -1,6 +1,8 @@
 //! Instances to start from: the simplest ones, and random ones with zeros, tiny masses and P near
 //! Q.
 
+use std::f64::consts::LN_2;
+
 use pinsker_evaluate::interval::to_rug;
 use pinsker_evaluate::{Instance, RowKind, Shape, Span};
 use pinsker_kernel::language::Range;
@@ -9,6 +11,9 @@ use rug::Rational;
 use super::coordinates::{Coordinates, toward_end};
 use super::refuter::Refuter;
 use crate::search::numeric::{Density, grid, middle};
+
+/// The instances with ties that a claim with binders is first tried at.
+const TIED_INSTANCES: usize = 36;
 
 /// Every way to write 1 as `letters` multiples of `1/parts`.
 fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
@@ -77,8 +82,33 @@ impl Refuter<'_> {
                 .iter()
                 .flat_map(|point| simple_pairs(point))
                 .collect()
+        } else if self.evaluator.is_declared() && self.evaluator.most_letters > 2 {
+            (0..TIED_INSTANCES)
+                .map(|index| self.with_ties(&points[index % points.len()]))
+                .collect()
         } else {
             Vec::new()
+        }
+    }
+
+    /// An instance with these variables, in which many entries are equal. A condition changes there.
+    fn with_ties(&mut self, variables: &[Rational]) -> Instance<Rational> {
+        let mut drawn = self.draw();
+        for coordinate in drawn
+            .rows
+            .iter_mut()
+            .flatten()
+            .filter(|coordinate| coordinate.is_finite())
+        {
+            *coordinate = if coordinate.abs() < 1.0 {
+                0.0
+            } else {
+                coordinate.signum() * LN_2
+            };
+        }
+        Instance {
+            variables: variables.to_vec(),
+            ..drawn.exact(&self.evaluator.domain, 1)
         }
     }
 

@@ -143,6 +143,16 @@ fn an_optimum_on_its_own_side_is_refuted_by_its_enclosure() {
 }
 
 #[test]
+fn a_claim_that_fails_only_at_a_tie_is_refuted() {
+    for row in [
+        "P(a) != r | P in laws(X), a in X, r in R",
+        "exists(x in X: u(x) != 2*r) | u in functions(X), r in R",
+    ] {
+        assert_eq!(decide(row).verdict(), Verdict::Refuted, "{row}");
+    }
+}
+
+#[test]
 fn an_instance_counts_only_if_every_letter_has_a_value() {
     // Where a mass is 0, its logarithm has no value. So that is no counterexample.
     let outcome =

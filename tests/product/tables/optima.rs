@@ -78,6 +78,9 @@ fn any_other_optimum_is_bounded_on_one_side() {
     assert_eq!(found.hi(), "inf");
     assert!(ends(&found)[0] > value(gibbs).to_f64() - 1e-9, "{found}");
 
+    let on_a_support = value("sup(M in laws(X): -KL(M||law(x in X: u(x)/2)))");
+    assert_eq!(ends(&on_a_support), [0.0, f64::INFINITY]);
+
     let found = value("1-2*sup(v in functions(X,[0,1]): E(x ~ Q: v(x)*(1-u(x))))");
     assert_eq!(ends(&found), [f64::NEG_INFINITY, 0.5]);
     assert!(!found.is_accurate());

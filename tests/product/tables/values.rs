@@ -83,10 +83,12 @@ fn an_abbreviation_captures_nothing() {
     let definitions = [
         "above(c)=sum(x in X, u(x) > c: 1)",
         "mean(L,v)=E(x ~ L: v(x))",
+        "chance(L,M)=((L+M)/2)(A)",
     ];
     let value = |text| value_for(text, DOMAIN, &definitions).unwrap();
     assert_eq!(value("sum(x in X: above(u(x)))").exact(), Some("3"));
     assert_eq!(value("sum(x in X: u(x)*mean(mu,u))").exact(), Some("36"));
+    assert_eq!(value("chance(P,mu)").exact(), Some("5/8"));
 }
 
 #[test]

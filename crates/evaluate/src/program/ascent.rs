@@ -128,8 +128,27 @@ impl Machine<'_, Estimate> {
             }
         }
 
+        // A divergence from a law with zero masses is finite only on its support, so point masses
+        // are tried too.
+        let letters = point.iter().flatten().map(Vec::len).max().unwrap_or(0);
+        for letter in 0..letters {
+            if height > f64::NEG_INFINITY
+                || self.count(letters as u64, &optimum.body.place).is_err()
+            {
+                break;
+            }
+            for (unknown, rows) in optimum.unknowns.iter().zip(&mut point) {
+                for row in rows.iter_mut().filter(|_| unknown.kind.is_law()) {
+                    let kept = letter % row.len();
+                    row.fill(f64::NEG_INFINITY);
+                    row[kept] = 0.0;
+                }
+            }
+            height = self.height(optimum, &point);
+        }
+
         // A coordinate's step doubles after a success, and turns back and halves after a failure.
-        let mut steps = vec![1.0; point.iter().flatten().flatten().count()];
+        let mut steps = vec![1.0f64; point.iter().flatten().flatten().count()];
         let copying = steps.len() as u64 / 8;
         for _ in 0..sweeps {
             for (axis, step) in steps.iter_mut().enumerate() {
@@ -139,7 +158,14 @@ impl Machine<'_, Estimate> {
 
                 let mut moved = point.clone();
                 let coordinate = moved.iter_mut().flatten().flatten().nth(axis)?;
-                *coordinate = (*coordinate + *step).clamp(-LIMIT, LIMIT);
+
+                // A zero mass is tried with less and less weight.
+                let target = if coordinate.is_finite() {
+                    *coordinate + *step
+                } else {
+                    step.abs().ln()
+                };
+                *coordinate = target.clamp(-LIMIT, LIMIT);
 
                 let moved_height = self.height(optimum, &moved);
                 *step *= if moved_height > height { 2.0 } else { -0.5 };

@@ -7,9 +7,9 @@ use std::cmp::Ordering;
 use pinsker_kernel::language::{Expr, Relation};
 use pinsker_kernel::logic::Gather;
 
-use super::compile::ordered;
 use super::machine::{Arithmetic, Held, Machine, Valued, between, located};
 use super::node::{Condition, Loop, Node, Shared};
+use super::operations::ordered;
 use crate::fault::LocatedFault;
 use crate::interval::{Fault, Value};
 

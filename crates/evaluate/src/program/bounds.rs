@@ -9,9 +9,9 @@ use pinsker_kernel::language::{Expr, Function, Operator, Relation};
 use pinsker_kernel::logic::Gather;
 
 use super::binders::{joined, of_nothing};
-use super::compile::operate;
 use super::machine::{Arithmetic, Machine, between, located};
 use super::node::{Node, NodeKind, Shared};
+use super::operations::operate;
 use crate::fault::LocatedFault;
 use crate::interval::{Fault, Value};
 

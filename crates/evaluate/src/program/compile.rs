@@ -7,27 +7,18 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use pinsker_error::Error;
-use pinsker_kernel::language::{Builtin, Domain, Expr, Function, Name, Operator, Relation};
-use pinsker_kernel::logic::{
-    Context, Declaration, Elaborator, Formula, Gather, Letter, Origin, Sort, Term, TermKind,
-    Variable,
-};
+use pinsker_kernel::language::{Builtin, Expr, Function, Name, Relation};
+use pinsker_kernel::logic::{Context, Formula, Gather, Letter, Sort, Term, TermKind, Variable};
 
 use super::node::{
-    AlphabetInput, Cache, Cell, Condition, GeneratorNode, LetterIndex, LetterNode, Node, NodeKind,
-    Program, Shared, Size, TableInput, TableNode,
+    Cache, Cell, Condition, GeneratorNode, LetterIndex, LetterNode, Node, NodeKind, Program,
+    Shared, Size, TableNode,
 };
-use crate::interval::{Certified, Real, Value, to_rug};
+use super::operations::folded;
+use crate::interval::{Real, to_rug};
 
 /// The most nodes that a statement may have, with its definitions written out.
 const MAX_NODES: usize = 2_000_000;
-
-/// Something to be compiled.
-pub enum Root<'a> {
-    Number(&'a Term),
-    /// A number that is at least 0 exactly where the formula holds. The expression is its text.
-    Slack(&'a Formula, &'a Expr),
-}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
@@ -78,8 +69,8 @@ pub(super) struct Compiler {
     /// For each binder so far, those of the `loops` around its body that it is evaluated anew in.
     pub nests: Vec<Vec<(Cell, Size)>>,
     /// The bound variables that have been read.
-    reads: Vec<Cell>,
-    nodes: usize,
+    pub reads: Vec<Cell>,
+    pub nodes: usize,
 }
 
 /// What was met while one part of a term was compiled.
@@ -88,73 +79,6 @@ pub(super) struct Trace {
     pub reads: Vec<Cell>,
     first_cell: Cell,
     first_nest: usize,
-}
-
-impl Program {
-    /// Compiles some terms of one context. `place` is the text of the first.
-    pub fn compile(
-        context: &Context,
-        roots: &[Root],
-        place: &Expr,
-        style: Style,
-    ) -> Result<(Program, Vec<Shared>), Error> {
-        let program = Program {
-            cells: 0,
-            alphabets: Vec::new(),
-            tables: Vec::new(),
-            nests: Vec::new(),
-            is_metered: style.is_declared
-                || context.expansion.is_some_and(|name| name != "variables"),
-            place: place.clone(),
-            has_optimum: false,
-            has_powers: false,
-        };
-        let mut compiler = Compiler {
-            program,
-            style,
-            reals: Vec::new(),
-            place: place.clone(),
-            loops: Vec::new(),
-            nests: Vec::new(),
-            reads: Vec::new(),
-            nodes: 0,
-        };
-        let names = compiler.declare(context)?;
-
-        let mut nodes = Vec::new();
-        for root in roots {
-            nodes.push(match root {
-                Root::Number(term) => compiler.number(term, &names)?,
-                Root::Slack(formula, text) => {
-                    compiler.place = (*text).clone();
-                    let condition = compiler.condition(formula, &names)?;
-                    compiler.slack(condition)
-                }
-            });
-        }
-
-        let sizes = |nest: Vec<(Cell, Size)>| nest.into_iter().map(|(_, size)| size).collect();
-        compiler.program.nests = compiler.nests.into_iter().map(sizes).collect();
-        Ok((compiler.program, nodes))
-    }
-
-    /// Compiles one expression, and also gives the context that it declares.
-    pub fn of_expression(
-        expr: &Expr,
-        domain: &Domain,
-        style: Style,
-    ) -> Result<(Program, Shared, Context), Error> {
-        let mut elaborator = Elaborator::new(domain, [expr]);
-        let term = elaborator
-            .number(expr)
-            .map_err(|misuse| Error::new(misuse.message))?;
-        let context = elaborator
-            .finish()
-            .map_err(|misuse| Error::new(misuse.message))?;
-
-        let (program, mut nodes) = Program::compile(&context, &[Root::Number(&term)], expr, style)?;
-        Ok((program, nodes.remove(0), context))
-    }
 }
 
 impl<'a> Names<'a> {
@@ -177,108 +101,6 @@ impl Compiler {
 
     pub fn integer(&self, value: i64) -> Shared {
         self.node(NodeKind::Constant(rug::Rational::from(value).into()))
-    }
-
-    /// Gives each alphabet and each table of the statement a cell.
-    fn declare<'a>(&mut self, context: &'a Context) -> Result<Names<'a>, Error> {
-        let mut sizes = vec![Size::Unknown; context.alphabets.len()];
-        for (alphabet, size) in context.alphabets.iter().zip(&mut sizes) {
-            if let Some(name) = &alphabet.name
-                && alphabet.origin != Origin::Implicit
-            {
-                let (name, cell) = (name.clone(), self.new_cell());
-                let is_derived = alphabet.origin != Origin::Explicit;
-                self.program.alphabets.push(AlphabetInput {
-                    name,
-                    cell,
-                    is_derived,
-                });
-                *size = Size::Alphabet(cell);
-            }
-        }
-
-        // An alphabet without a name is measured by the first table that is on it.
-        let mut declared = Vec::new();
-        let mut tables = Vec::new();
-        for variable in &context.declarations {
-            let sorts = match &variable.declaration {
-                Declaration::Table(table) => [&table.inputs[..], &table.outputs],
-                Declaration::Letter(sort) => [&[], std::slice::from_ref(sort)],
-                _ => {
-                    let node = self.node(NodeKind::Variable(self.reals.len()));
-                    let meaning = Meaning::Number(node, Some(Expr::var(&variable.name)));
-                    self.reals.push(variable.name.clone());
-                    declared.push(Binding {
-                        meaning,
-                        reads: Vec::new(),
-                    });
-                    continue;
-                }
-            };
-            let mut measures = Vec::new();
-            for (axis, sort) in sorts.iter().copied().flatten().enumerate() {
-                if let Sort::Alphabet(index) = context.resolved(sort)
-                    && !sizes[*index].is_known()
-                {
-                    let cell = self.new_cell();
-                    sizes[*index] = Size::Alphabet(cell);
-                    measures.push((cell, axis));
-                }
-            }
-
-            let cell = self.new_cell();
-            let meaning = Meaning::Table(TableNode::Held(cell).into());
-            tables.push((declared.len(), variable, cell, sorts, measures));
-            declared.push(Binding {
-                meaning,
-                reads: Vec::new(),
-            });
-        }
-
-        let mut names = Names {
-            context,
-            declared: declared.clone().into(),
-            bound: Vec::new(),
-            sizes: sizes.into(),
-        };
-        for (index, variable, cell, [inputs, outputs], measures) in tables {
-            let sizes = [
-                self.product(inputs, &names)?,
-                self.product(outputs, &names)?,
-            ];
-            if !sizes.iter().all(Size::is_known) {
-                let name = &variable.name;
-                return Err(Error::new(format!(
-                    "the alphabets of `{name}` cannot be told; declare it"
-                )));
-            }
-
-            let is_letter = matches!(variable.declaration, Declaration::Letter(_));
-            if is_letter {
-                let (index_of_letter, among) = (LetterIndex::Held(cell), sizes[1].clone());
-                declared[index].meaning = Meaning::Letter(LetterNode {
-                    index: index_of_letter,
-                    among,
-                });
-            }
-            let (is_derived, measure) = match &variable.origin {
-                Origin::Expansion(measure) => (true, measure.clone()),
-                Origin::Explicit | Origin::Implicit => (false, None),
-            };
-            let name = variable.name.clone();
-            self.program.tables.push(TableInput {
-                name,
-                cell,
-                is_letter,
-                is_derived,
-                measure,
-                sizes,
-                measures,
-                place: None,
-            });
-        }
-        names.declared = declared.into();
-        Ok(names)
     }
 
     pub fn meaning<'a>(&mut self, variable: Variable, names: &Names<'a>) -> Meaning<'a> {
@@ -564,7 +386,7 @@ impl Compiler {
         })
     }
 
-    fn slack(&self, condition: Condition) -> Shared {
+    pub fn slack(&self, condition: Condition) -> Shared {
         match condition {
             Condition::Compare(slack, Relation::AtLeast, zero)
                 if zero
@@ -575,64 +397,5 @@ impl Compiler {
             }
             other => self.node(NodeKind::Slack(other)),
         }
-    }
-}
-
-impl Node {
-    /// Its value, if that is a rational or is infinite whatever the instance.
-    pub(super) fn as_fixed(&self) -> Option<Value<Certified>> {
-        match &self.kind {
-            NodeKind::Constant(value) => Some(Value::Finite(Certified::constant(value))),
-            NodeKind::Infinity => Some(Value::INFINITY),
-            NodeKind::Neg(inner) if matches!(inner.kind, NodeKind::Infinity) => {
-                Some(-Value::INFINITY)
-            }
-            _ => None,
-        }
-    }
-}
-
-impl Condition {
-    pub(super) fn as_fixed(&self) -> Option<bool> {
-        let Condition::Compare(left, relation, right) = self else {
-            return None;
-        };
-        let [smaller, larger] = ordered([left, right], *relation);
-        Some(relation.allows(larger.as_fixed()?.compare(&smaller.as_fixed()?)?))
-    }
-}
-
-/// The side that the relation says is smaller, and then the other.
-pub(super) fn ordered<T>([left, right]: [T; 2], relation: Relation) -> [T; 2] {
-    match relation {
-        Relation::AtLeast | Relation::Above => [right, left],
-        Relation::AtMost | Relation::Below | Relation::Equal => [left, right],
-    }
-}
-
-pub(super) fn operate<N: Real>(operator: Operator, left: Value<N>, right: Value<N>) -> Value<N> {
-    match operator {
-        Operator::Add => left + right,
-        Operator::Sub => left - right,
-        Operator::Mul => left * right,
-        Operator::Div => left / right,
-        Operator::Pow => left.pow(right),
-    }
-}
-
-/// Folds an operation on constants into one constant. Only an exact result is kept, since an
-/// enclosure depends on the precision.
-fn folded(kind: NodeKind) -> NodeKind {
-    let value = match &kind {
-        NodeKind::Neg(inner) => inner.as_fixed().map(|value| -value),
-        NodeKind::Binary(operator, [left, right]) => left
-            .as_fixed()
-            .zip(right.as_fixed())
-            .map(|(left, right)| operate(*operator, left, right)),
-        _ => None,
-    };
-    match value {
-        Some(Value::Finite(Certified::Exact(value))) => NodeKind::Constant(value.into()),
-        _ => kind,
     }
 }

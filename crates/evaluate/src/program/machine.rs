@@ -6,8 +6,8 @@ use std::cmp::Ordering;
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Expr, Function, Kind, Operator};
 
-use super::compile::operate;
 use super::node::{Cache, Cell, GeneratorNode, Node, NodeKind, Optimum, Shared};
+use super::operations::operate;
 use crate::fault::LocatedFault;
 use crate::interval::{Fault, Real, Value};
 

@@ -5,8 +5,8 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `node` | the compiled form |
-//! | `compile`, `compile_binders`, `compile_calls` | from terms to nodes |
+//! | `node`, `operations` | the compiled form, and its operators |
+//! | `compile_roots`, `compile`, `compile_binders`, `compile_calls` | from terms to nodes |
 //! | `inputs` | finds the tables and the sizes that a program reads |
 //! | `machine`, `binders`, `tables` | the values of numbers, of binders and conditions, and of laws |
 //! | `worked` | what the kernel works out, such as the limits of a generator |
@@ -23,17 +23,20 @@ mod boxes;
 mod compile;
 mod compile_binders;
 mod compile_calls;
+mod compile_roots;
 mod inputs;
 mod lenient;
 mod machine;
 mod node;
+mod operations;
 mod special;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod worked;
 
-pub use compile::{Root, Style};
+pub use compile::Style;
+pub use compile_roots::Root;
 pub use inputs::{Inputs, MAX_TERMS};
 pub use machine::{Arithmetic, Machine, Valued};
 pub use node::{Program, Shared, Worked};

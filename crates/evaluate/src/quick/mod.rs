@@ -96,7 +96,7 @@ impl EnclosedQuantities {
 
         let one = || Expr::integer(1);
         match expr.as_call() {
-            _ if expr.setting().is_real() => Some(expr.clone()),
+            _ if expr.is_number() => Some(expr.clone()),
             None | Some((Builtin::Real(_), _)) => expr
                 .try_map_children(|child| self.abstracted(child, pair).ok_or(()))
                 .ok(),
@@ -106,9 +106,7 @@ impl EnclosedQuantities {
                 self.reversed(inner, pair)
             }
             Some((Builtin::Divergence(_) | Builtin::OfPair(_), arguments))
-                if arguments
-                    .iter()
-                    .all(|argument| argument.setting().is_real())
+                if arguments.iter().all(|argument| argument.is_number())
                     && pair.is_settled_by_supports(expr)? =>
             {
                 Some(expr.clone())

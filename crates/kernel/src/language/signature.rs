@@ -44,15 +44,6 @@ pub struct Signature {
     pub variables: Vec<Name>,
 }
 
-impl From<Setting> for Signature {
-    fn from(setting: Setting) -> Signature {
-        Signature {
-            setting,
-            ..Signature::default()
-        }
-    }
-}
-
 impl Signature {
     /// The signature of some expressions that have passed `check_scopes`.
     pub fn of<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Result<Signature, String> {

@@ -132,8 +132,13 @@ impl Expr {
 
     /// Whether a bracket after it may hold its arguments. A parameter may stand for a table.
     pub fn may_be_table(&self) -> bool {
-        let is_parameter = matches!(self.kind(), Kind::Var(name) if name.starts_with('#'));
-        is_parameter || self.setting().is_declared() || self.setting().has(Object::Several)
+        let is_parameter =
+            |part: &Expr| matches!(part.kind(), Kind::Var(name) if name.starts_with('#'));
+        let is_of_parameters = match self.kind() {
+            Kind::Binary(..) => self.descendants().any(is_parameter),
+            _ => is_parameter(self),
+        };
+        is_of_parameters || self.setting().is_declared() || self.setting().has(Object::Several)
     }
 
     /// Whether the two are one node, and not merely equal.

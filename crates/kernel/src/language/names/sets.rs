@@ -97,10 +97,6 @@ impl Set {
         matches!(self, Set::Letters(_) | Set::Events(_))
     }
 
-    pub fn is_of_numbers(&self) -> bool {
-        matches!(self, Set::Reals(_) | Set::Whole)
-    }
-
     /// The alphabets that it names, in order and with repeats.
     pub fn alphabets(&self) -> Vec<Name> {
         match self {

@@ -117,13 +117,6 @@ impl Elaborator {
         elaborator
     }
 
-    /// Reads the expressions as parts of a statement that has this expansion, if it has one.
-    #[must_use]
-    pub fn with_expansion(mut self, expansion: Option<&'static str>) -> Elaborator {
-        self.context.expansion = expansion.or(self.context.expansion);
-        self
-    }
-
     /// Requires each power of a law to have a whole number of copies, given these `whole` variables.
     #[must_use]
     pub fn with_whole_numbers(self, whole: Vec<Name>) -> Elaborator {
