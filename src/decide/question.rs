@@ -1,10 +1,5 @@
 //! Reads an expression that is to be evaluated, with the names that a witness gives it.
 
-use super::at::{At, SortedWitness};
-use super::evaluate::value_of;
-use super::inference::{Readings, Role};
-use super::options::Options;
-use crate::notation::{self, Parser, ensure_no_entropy_of_two_laws};
 use pinsker_error::Error;
 use pinsker_evaluate::interval::Number;
 use pinsker_evaluate::{Evaluator, Finding, Instance, StoredWitness};
@@ -13,6 +8,12 @@ use pinsker_kernel::language::{
     is_channel_name, is_law_name,
 };
 use serde_json::Value as Json;
+
+use super::at::{At, SortedWitness};
+use super::evaluate::value_of;
+use super::inference::{Readings, Role};
+use super::options::Options;
+use crate::notation::{self, Parser, ensure_no_entropy_of_two_laws};
 
 /// Evaluates an expression.
 ///

@@ -22,6 +22,28 @@ pub struct Refutation {
     pub(super) is_of_hypothesis: bool,
 }
 
+/// The link that fails, and the bound variables that the witness has values for, if there are any.
+fn what_fails(evaluator: &Evaluator, statement: &Parsed, has_sides: bool) -> Option<String> {
+    let link =
+        (statement.claim.links().len() > 1).then(|| format!("the link {}", evaluator.comparison));
+    if evaluator.opened().is_empty() {
+        return Some(format!("{} fails", link?));
+    }
+
+    let (subject, names) = (
+        link.unwrap_or("the claim".into()),
+        evaluator.opened().join(" and "),
+    );
+    let sides = if has_sides {
+        ", where the two sides are taken"
+    } else {
+        ""
+    };
+    Some(format!(
+        "{subject} is about every {names}, and fails at this {names}{sides}"
+    ))
+}
+
 impl Refutation {
     /// `evaluator` found the violation, and gives the two sides at it to this many `digits`.
     pub fn new(evaluator: &Evaluator, violation: &Violation, digits: usize) -> Refutation {
@@ -30,23 +52,18 @@ impl Refutation {
         let other_end = violation.other_end().map(witness);
         let crossing = "the equation holds somewhere between these, and the claim fails all the way; \
                         its sides are those at the first";
-        let link = (statement.claim.links().len() > 1)
-            .then(|| format!("the link {} fails", evaluator.comparison));
-        let opened = evaluator.opened().join(", ");
-        let point = format!("at the witness's {opened}, where these are its sides");
-        let place = match link {
-            _ if opened.is_empty() => link,
-            Some(link) => Some(format!("{link} {point}")),
-            None => Some(format!("the claim fails {point}")),
-        };
+        let sides = evaluator
+            .has_found(violation)
+            .then(|| evaluator.sides(violation, digits))
+            .flatten();
 
         Refutation {
-            reason: other_end.is_some().then(|| crossing.into()).or(place),
+            reason: match other_end {
+                Some(_) => Some(crossing.into()),
+                None => what_fails(evaluator, &statement, sides.is_some()),
+            },
             witness: witness(violation.instance()).up_to(other_end),
-            sides: evaluator
-                .has_found(violation)
-                .then(|| evaluator.sides(violation, digits))
-                .flatten(),
+            sides,
             statement,
             is_of_hypothesis: false,
         }

@@ -1,16 +1,17 @@
 //! Compiles a link of a claim, with its hypotheses.
 
+use std::sync::Arc;
+
+use pinsker_error::Error;
+use pinsker_kernel::language::{Claim, Comparison, Domain, Expr, Kind, Name, Parsed, Relation};
+
 use super::Evaluator;
 use super::opening::Opened;
 use super::test::Test;
 use crate::formula::ensure_affordable;
-use crate::interval::Real;
 use crate::program::Style;
 use crate::stored::StoredWitness;
 use crate::tables::Layout;
-use pinsker_error::Error;
-use pinsker_kernel::language::{Claim, Comparison, Domain, Expr, Kind, Name, Parsed, Relation};
-use std::sync::Arc;
 
 /// The terms of one evaluation, up to which a search may make the alphabets large.
 const AFFORDABLE_TERMS: f64 = 100_000.0;

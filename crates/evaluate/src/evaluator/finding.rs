@@ -1,13 +1,14 @@
 //! The certified finding at one instance, or for a range of one variable.
 
+use pinsker_kernel::exact::Exhausted;
+use pinsker_kernel::language::Expr;
+use rug::Rational;
+
 use super::{Evaluator, FIRST_PRECISION, Finding, PRECISION_CAP, TIE_WIDTH, Violation};
 use crate::fault::LocatedFault;
 use crate::interval::{Certified, Fault, Real, Symbolic, precision, with_precision};
 use crate::program::{Arithmetic, MAX_TERMS, Machine};
 use crate::tables::Instance;
-use pinsker_kernel::exact::Exhausted;
-use pinsker_kernel::language::Expr;
-use rug::Rational;
 
 /// An instance with longer numbers has a tie only by design, and then its ratios are exactly 1.
 const MAX_BITS_OF_A_TIE: u32 = 400;

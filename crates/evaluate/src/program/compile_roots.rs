@@ -1,13 +1,14 @@
 //! Starts a program: gives the statement's alphabets and tables their cells, and compiles its terms.
 
+use pinsker_error::Error;
+use pinsker_kernel::language::{Domain, Expr};
+use pinsker_kernel::logic::{Context, Declaration, Elaborator, Formula, Origin, Sort, Term};
+
 use super::compile::{Binding, Compiler, Meaning, Names, Style};
 use super::node::{
     AlphabetInput, Cell, LetterIndex, LetterNode, NodeKind, Program, Shared, Size, TableInput,
     TableNode,
 };
-use pinsker_error::Error;
-use pinsker_kernel::language::{Domain, Expr};
-use pinsker_kernel::logic::{Context, Declaration, Elaborator, Formula, Origin, Sort, Term};
 
 /// Something to be compiled.
 pub enum Root<'a> {

@@ -1,8 +1,9 @@
 //! Operators and relations on values, and on the nodes that are constants.
 
+use pinsker_kernel::language::{Operator, Relation};
+
 use super::node::{Condition, Node, NodeKind};
 use crate::interval::{Certified, Real, Value};
-use pinsker_kernel::language::{Operator, Relation};
 
 impl Node {
     /// Its value, if that is a rational or is infinite whatever the instance.
