@@ -3,7 +3,7 @@
 
 use std::f64::consts::LN_2;
 
-use pinsker_evaluate::interval::to_rug;
+use pinsker_evaluate::interval::{from_rug, to_rug};
 use pinsker_evaluate::{Instance, RowKind, Shape, Span};
 use pinsker_kernel::language::Range;
 use rug::Rational;
@@ -13,7 +13,7 @@ use super::refuter::Refuter;
 use crate::search::numeric::{Density, grid, middle};
 
 /// The instances with ties that a claim with binders is first tried at.
-const TIED_INSTANCES: usize = 36;
+const TIED_INSTANCES: usize = 60;
 
 /// Every way to write 1 as `letters` multiples of `1/parts`.
 fn compositions(letters: usize, parts: u32) -> Vec<Vec<Rational>> {
@@ -84,15 +84,15 @@ impl Refuter<'_> {
                 .collect()
         } else if self.evaluator.is_declared() && self.evaluator.most_letters > 2 {
             (0..TIED_INSTANCES)
-                .map(|index| self.with_ties(&points[index % points.len()]))
+                .map(|_| self.with_ties(&centres))
                 .collect()
         } else {
             Vec::new()
         }
     }
 
-    /// An instance with these variables, in which many entries are equal. A condition changes there.
-    fn with_ties(&mut self, variables: &[Rational]) -> Instance<Rational> {
+    /// An instance in which many numbers are equal. A condition changes there.
+    fn with_ties(&mut self, centres: &[Rational]) -> Instance<Rational> {
         let mut drawn = self.draw();
         for coordinate in drawn
             .rows
@@ -106,10 +106,17 @@ impl Refuter<'_> {
                 coordinate.signum() * LN_2
             };
         }
-        Instance {
-            variables: variables.to_vec(),
-            ..drawn.exact(&self.evaluator.domain, 1)
+
+        let mut instance = drawn.exact(&self.evaluator.domain, 1);
+        for (place, (_, range)) in self.evaluator.domain.ranges.iter().enumerate() {
+            let plain = Rational::from((self.rng.u8(..=2), 2u8));
+            instance.variables[place] = if range.contains(&from_rug(&plain)) {
+                plain
+            } else {
+                centres[place].clone()
+            };
         }
+        instance
     }
 
     /// A sum of three uniform numbers, which is nearly normal, with mean 0 and variance 1.

@@ -98,11 +98,9 @@ fn a_supremum_that_is_not_attained_meets_no_condition() {
 
 #[test]
 fn a_mass_that_may_be_zero_may_make_a_divergence_infinite() {
-    assert_eq!(
-        ends(&value(
-            "sup(t in [0,1/2]: ind(CHI2(Ber(1/2)||Ber((t-1/7)^2)) == inf))"
-        ))[1],
-        1.0
+    assert_encloses(
+        "sup(t in [0,1/2]: ind(CHI2(Ber(1/2)||Ber((t-1/7)^2)) == inf))",
+        "1",
     );
     assert_eq!(
         value("ind(CHI2(Ber(1/2)||Ber(abs(log(6)-log(2)-log(3)))) < inf)").exact(),

@@ -90,8 +90,7 @@ impl Elaborator {
         written: &[Expr],
         expr: &Expr,
     ) -> Checked<Meaning> {
-        let definition = Definition::of(entry)?;
-        let (name, count) = (entry.name, entry.parameters().len());
+        let count = entry.parameters().len();
 
         // A first parameter may have a default, and two last laws may be left out.
         let mut written = written.to_vec();
@@ -102,9 +101,11 @@ impl Elaborator {
         {
             written.insert(0, default?);
         }
-        if !is_complete(written.len()) {
-            return Err(format!("`{name}` is called as in `{}`", entry.head).into());
+        if !is_complete(written.len()) || entry.body.is_none() {
+            return Err(format!("`{}` is called as in `{}`", entry.name, entry.head).into());
         }
+
+        let definition = Definition::of(entry)?;
 
         let sorts = self.instantiate(definition)?;
         let (explicit, implicit) = definition.context.declarations.split_at(written.len());
