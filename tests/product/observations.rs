@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use pinsker::{At, Error, Observations, eval};
+use pinsker::{At, Error, Expression, Observations, eval};
 
 use crate::common::options;
 
@@ -53,6 +53,23 @@ fn a_column_may_have_any_name_that_is_a_word() {
     let table = CLEAN.replace("X,Y", "age,smoker");
     assert_eq!(value(&table, "I(CHI2)(age;smoker)"), "1/3");
     assert_eq!(value("P\na\nb\nc\n", "H(P)"), constant("log(3)"));
+}
+
+#[test]
+fn latex_keeps_the_name_of_a_column() {
+    let table = CLEAN
+        .replace("X,Y", "age,blood_type")
+        .replace('\n', ",X2\n");
+    let text = "I(age;blood_type|X2)";
+    let table = read(table, text).unwrap();
+    let at = At::Observations(&table);
+    let (expression, number) =
+        Expression::evaluated_for(text, "", NO_DEFINITIONS, at, &options()).unwrap();
+
+    let latex = expression.to_latex(&number);
+    for name in [r"\mathrm{age}", r"\mathrm{blood\_type}", "X_{2}"] {
+        assert!(latex.contains(name), "{latex}");
+    }
 }
 
 #[test]

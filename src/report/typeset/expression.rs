@@ -5,7 +5,7 @@ use pinsker_kernel::language::{Builtin, Expr, Form, Generic, Kind, OfLaws, Opera
 use super::forms::of_form;
 use super::layout::Layout::{self, Letter, Row, Sign};
 use super::layout::{AGAINST, COMMA, MINUS, THIN_SPACE, number, upright};
-use super::names::{call, indexed, variable};
+use super::names::{call, random_variable, variable};
 use super::notation::{self, as_call_of_entry};
 
 impl Layout {
@@ -13,7 +13,9 @@ impl Layout {
         match expr.kind() {
             Kind::Number(_) => number(&expr.to_string()),
             Kind::Var(name) => variable(name),
-            Kind::Names(names) => Layout::joined(names.iter().map(|name| indexed(name)), &COMMA),
+            Kind::Names(names) => {
+                Layout::joined(names.iter().map(|name| random_variable(name)), &COMMA)
+            }
 
             Kind::Neg(inner) => Row(vec![MINUS, after_sign(inner)]),
             Kind::Binary(Operator::Add, a, b) => sum(a, Sign("+", "+"), b),

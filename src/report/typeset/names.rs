@@ -36,11 +36,14 @@ pub fn variable(name: &str) -> Layout {
     }
 }
 
-/// A capital letter, with its digits below it.
-pub fn indexed(name: &str) -> Layout {
-    match name.split_at(1) {
-        (letter, "") => variable(letter),
-        (letter, digits) => variable(&format!("{letter}_{digits}")),
+/// A letter, with its digits below it. Any other name is that of a column, and is kept as it is.
+pub fn random_variable(name: &str) -> Layout {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let digits = &name[stem.len()..];
+    match stem.as_bytes() {
+        [letter] if letter.is_ascii_alphabetic() && digits.is_empty() => variable(stem),
+        [letter] if letter.is_ascii_alphabetic() => variable(&format!("{stem}_{digits}")),
+        _ => upright(name),
     }
 }
 
