@@ -78,6 +78,21 @@ impl<'a> Scaled<'a> {
         })
     }
 
+    /// The weights of some letters, if they are floats.
+    #[inline(always)]
+    pub fn floats(&self, letters: Range<usize>) -> Option<&'a [f64]> {
+        match self.law.weights() {
+            Weights::Floats(floats) => Some(&floats[letters]),
+            _ => None,
+        }
+    }
+
+    /// The mass that has this weight. In the safe range it has less than 3 roundings of `f64`.
+    #[inline(always)]
+    pub fn rough_mass(&self, weight: f64) -> f64 {
+        weight * self.power * self.factor.hi
+    }
+
     /// A weight is within 16u², so a mass in the safe range is within 23u², which is below 2^-101.
     /// Returns the bits that are set in the `doubt` of any of the masses.
     #[inline(always)]
@@ -111,7 +126,7 @@ impl<'a> Scaled<'a> {
 /// Positive floats are in the order of their bits, and all others have greater bits than 2 has.
 /// Vector instructions gather these words more quickly than they do truth values.
 #[inline(always)]
-fn doubt(mass: f64) -> u64 {
+pub fn doubt(mass: f64) -> u64 {
     let bits = mass.to_bits();
     bits.wrapping_sub(LEAST_MASS.to_bits()) | 2f64.to_bits().wrapping_sub(bits)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rug::Rational;
 
-use super::blocks::{BLOCK, LetterBlock, Scaled};
+use super::blocks::{BLOCK, LetterBlock, Scaled, doubt};
 use super::float::{Double, power_of_2};
 use super::sum::Partial;
 use crate::files::total;
@@ -13,6 +13,8 @@ use crate::processor::parallel::{in_chunks, vectorised};
 
 /// The error in p - γq is below 2^-99 (p + γq), so a difference of this share has the right sign.
 const SURE_MARGIN: f64 = power_of_2(-95);
+/// In `f64`, p and γq have less than 5 roundings each, so this share is wide enough for them.
+const PLAIN_MARGIN: f64 = power_of_2(-49);
 /// A ratio of two masses in `f64` has 3 roundings, so one below this share of another is less.
 const SURELY_LESS: f64 = 1.0 - power_of_2(-49);
 
@@ -48,7 +50,15 @@ fn above(gamma: Double, laws: &[Scaled; 2], letters: Range<usize>) -> (Vec<bool>
     );
     let have_one_total = laws[0].law.total() == laws[1].law.total();
 
-    while block.advance(laws, letters.end, &mut left_out) {
+    for start in letters.clone().step_by(BLOCK) {
+        let whole = start..start + BLOCK;
+        if whole.end <= letters.end && is_plain(gamma.hi, laws, whole, &mut is_above) {
+            all.extend_from_slice(&is_above);
+            continue;
+        }
+
+        block.letters = start..start;
+        block.advance(laws, letters.end, &mut left_out);
         let mut is_any_open = false;
         for place in 0..BLOCK {
             let (p, q) = (
@@ -72,6 +82,33 @@ fn above(gamma: Double, laws: &[Scaled; 2], letters: Range<usize>) -> (Vec<bool>
         }
     }
     (all, left_out)
+}
+
+/// Whether `f64` tells at each letter of a block if p > γq, as in most blocks of floats. If it does,
+/// the answers are in `is_above`.
+#[inline(always)]
+fn is_plain(
+    gamma: f64,
+    [p_law, q_law]: &[Scaled; 2],
+    letters: Range<usize>,
+    is_above: &mut [bool; BLOCK],
+) -> bool {
+    let (Some(p_weights), Some(q_weights)) = (p_law.floats(letters.clone()), q_law.floats(letters))
+    else {
+        return false;
+    };
+
+    let mut doubts = 0;
+    for ((is_above, p), q) in is_above.iter_mut().zip(p_weights).zip(q_weights) {
+        let (p, q) = (p_law.rough_mass(*p), q_law.rough_mass(*q));
+        let threshold = gamma * q;
+        *is_above = p > threshold;
+
+        // The top bit is the sign, which is set where the difference is within the margin.
+        let clearance = (p - threshold).abs() - PLAIN_MARGIN * (p + threshold);
+        doubts |= doubt(p) | doubt(q) | clearance.to_bits();
+    }
+    doubts >> 63 == 0
 }
 
 /// The letters at which neither mass is 0, less some at which p/q is surely not the largest.

@@ -2,14 +2,16 @@
 
 use fastrand::Rng;
 use pinsker_kernel::language::{Expr, Grammar, parse_rational};
+use rug::Rational;
 
+use super::blocks::BLOCK;
 use super::elementary::MassPair;
 use super::float::{Double, Float};
 use super::pair::{LongPair, Tier};
 use super::terms::{
     Alpha, ChiSquared, FloatTerm, Hellinger, JensenShannon, KullbackLeibler, LeCam, TERM_ROUNDINGS,
 };
-use super::{LONG_LAW, enclosed};
+use super::{LONG_LAW, enclosed, quick_value};
 use crate::divergence::{Distribution, Entries, MergedLetters};
 use crate::interval::{Certified, Real, Value, to_rug, with_precision};
 use crate::{Formula, Instance};
@@ -182,4 +184,41 @@ fn each_enclosure_has_the_general_sum() {
     }
     // An enclosure that is always wide would pass the rest.
     assert!(10 * accurate >= 8 * all, "{accurate} of {all}");
+}
+
+#[test]
+fn a_hockey_stick_is_exact_where_masses_differ_in_their_last_bits() {
+    let mut rng = Rng::with_seed(3);
+    for (gamma, name) in [((1, 1), "TV"), ((4, 3), "EGAMMA(4/3)")] {
+        let gamma = Rational::from(gamma);
+        // Half the letters are about at the threshold: some bits from it, on either side.
+        for distance in [0, 2, 30, 1 << 20] {
+            let q = Vec::from_iter((0..4 * BLOCK).map(|_| 1.0 + rng.f64()));
+            let (near, far) = q.split_at(2 * BLOCK);
+            let spare = 1.0 - (gamma.to_f64() - 1.0) * sum_of(near) / sum_of(far);
+            let mut p = Vec::new();
+            for weight in near {
+                let bits = (3.0 * gamma.to_f64() * weight).to_bits();
+                p.push(f64::from_bits(bits - distance + rng.u64(..=2 * distance)));
+            }
+            p.extend(far.iter().map(|weight| 3.0 * spare * weight));
+
+            let [p, q] = [p, q].map(|weights| Distribution::from_weights(&weights).unwrap());
+            let excesses = (0..4 * BLOCK).map(|letter| p.mass(letter) - q.mass(letter) * &gamma);
+            let truth: Rational = excesses.filter(|excess| *excess > 0).sum();
+            let number = quick_value(&parsed(name), [&p, &q], 60).unwrap();
+            let [lo, hi] =
+                [number.lo(), number.hi()].map(|end| to_rug(&parse_rational(&end).unwrap()));
+            assert!(number.is_accurate(), "{name}, {distance}");
+            assert!(lo <= truth && truth <= hi, "{name}, {distance}");
+        }
+    }
+}
+
+/// The sum, rounded once.
+fn sum_of(floats: &[f64]) -> f64 {
+    let exact = floats
+        .iter()
+        .map(|float| Rational::from_f64(*float).unwrap());
+    exact.sum::<Rational>().to_f64()
 }

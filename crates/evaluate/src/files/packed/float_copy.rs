@@ -81,17 +81,21 @@ impl CopiedFloats {
 /// The floats with -0 as 0, and with zeros after them to fill a block.
 #[inline(always)]
 fn copied_block<T: Widen>(floats: &[T]) -> ([f64; RUN], Option<BlockSum>) {
-    let mut block = [0.0; RUN];
-    let sum = vectorised(
+    let copy_of = |float: T| f64::from_bits(bits_of_mass(float));
+    vectorised(
         #[inline(always)]
         || {
-            for (copy, float) in block.iter_mut().zip(floats) {
-                *copy = f64::from_bits(bits_of_mass(*float));
-            }
-            BlockSum::of(&block[..floats.len()])
+            let block = match floats.as_array::<RUN>() {
+                // A whole block is written once, with no test of its length.
+                Some(whole) => std::array::from_fn(|place| copy_of(whole[place])),
+                None => {
+                    std::array::from_fn(|place| floats.get(place).copied().map_or(0.0, copy_of))
+                }
+            };
+            let sum = BlockSum::of(&block[..floats.len()]);
+            (block, sum)
         },
-    );
-    (block, sum)
+    )
 }
 
 #[test]
