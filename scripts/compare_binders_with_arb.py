@@ -924,15 +924,16 @@ def sampled_optima(binary: str, draw: Random) -> list[Result]:
     body = grammar.number(inner, draw.randint(1, 3))
     while "s" not in names_in(body.text):
         body = grammar.number(inner, draw.randint(1, 3))
-    restrictions = [restricting(grammar.condition(inner, 0))] if draw.random() < 0.3 else []
-    text = f"{word}({', '.join([f's in {span.text}', *(item.text for item in restrictions)])}: {body.text})"
+    conditions = [grammar.condition(inner, 0)] if draw.random() < 0.3 else []
+    text = f"{word}({', '.join([f's in {span.text}', *(condition.text for condition in conditions)])}: {body.text})"
     scope, abbreviations = grammar.options(text)
     samples = [fraction(draw) + draw.choice([0, 0, 1, -1]) * laws.tiny(draw) for _ in range(SAMPLES)]
     samples += [
         end + step * laws.tiny(draw) for end in [span.lo, span.hi] if not is_infinite(end) for step in [-1, 0, 1]
     ]
-    restricted = binder(word, restrictions, body)
-    values = [value_or_none(restricted, point | {"s": sample}) for sample in filter(span.contains, samples)]
+    points = [point | {"s": sample} for sample in filter(span.contains, samples)]
+    admitted = [near for near in points if all(value_or_none(condition, near) for condition in conditions)]
+    values = [value_or_none(body, near) for near in admitted]
     best = EXTREMES[word](value for value in values if value is not None)
     has_value = any(value is not None for value in values)
 
