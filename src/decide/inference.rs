@@ -2,7 +2,8 @@
 //!
 //! `[1, 0]` may be a law, an event or a function, and `2` a number, an alphabet or a letter. Each
 //! reading that the numbers allow is tried. A name means its numbers in each of them, so the
-//! choice decides only whether the expression makes sense, and whether `H(…)` is of a law.
+//! choice decides only whether the expression makes sense, whether `H(…)` is of a law, and whether a
+//! bracket is an argument or a factor.
 
 use pinsker_evaluate::files::json_number;
 use pinsker_kernel::language::{Name, Range, Set};
@@ -48,8 +49,10 @@ fn roles_of_list(json: &Json) -> Vec<Role> {
         !row.iter().any(Rational::is_negative) && row.iter().sum::<Rational>() == 1
     };
 
+    // A channel with one row is also a joint law, for which `K(x)(b)` would be a product. So the
+    // reading with the most inputs comes first.
     let mut sets = Vec::new();
-    for inputs in 0..lengths.len() {
+    for inputs in (0..lengths.len()).rev() {
         let outputs = unnamed(lengths.len() - inputs);
         if numbers
             .chunks(lengths[inputs..].iter().product())

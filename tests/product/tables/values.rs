@@ -149,6 +149,32 @@ fn a_channel_with_one_row_is_not_taken_for_a_joint_law() {
 }
 
 #[test]
+fn an_argument_is_not_taken_for_a_factor() {
+    let one_row = r#"{"a": 0, "b": 1, "c": 0, "W": [["1/4", "3/4"]], "L": [[["1/3", "2/3"]]]}"#;
+    let rows = [
+        ("W(a)(c)", "1/4"),
+        ("sum(x: W(x)(b))", "3/4"),
+        ("sum(x: L(a)(x)(b))", "2/3"),
+        // These make sense for joint laws alone.
+        ("W(a,b)", "3/4"),
+        ("sum(z: W(z)^2)", "5/8"),
+        ("L(a)(a,b)", "2/3"),
+    ];
+    for (text, expected) in rows {
+        let value = eval(text, At::Json(one_row), &options());
+        let value = value.unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!(value.exact(), Some(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_letter_of_a_witness_is_not_taken_for_a_pair() {
+    for text in ["w(a)", "w(a)(a)", "J(a)", "Pr(z ~ J: z == a)", "(P^2)(a)"] {
+        assert!(value_for(text, "", &[]).is_err(), "{text}");
+    }
+}
+
+#[test]
 fn the_reals_of_a_witness_meet_their_declarations() {
     for (domain, value) in [
         ("t in N", "3/2"),

@@ -135,7 +135,25 @@ impl Elaborator {
     /// The declarations of all that has been read.
     pub fn finish(self) -> Checked<Context> {
         self.check_short_forms()?;
+        self.check_letters()?;
         Ok(self.context)
+    }
+
+    /// A letter of a witness is on the alphabet that its uses call for, which may not be a product.
+    fn check_letters(&self) -> Checked<()> {
+        for declared in &self.context.declarations {
+            if let (Declaration::Letter(sort), Origin::Explicit) =
+                (&declared.declaration, &declared.origin)
+                && matches!(
+                    self.context.resolved(sort),
+                    Sort::Product(_) | Sort::Power(..)
+                )
+            {
+                let name = &declared.name;
+                return Err(format!("`{name}` is one letter, and stands for several").into());
+            }
+        }
+        Ok(())
     }
 
     fn is_in_prelude(&self) -> bool {
