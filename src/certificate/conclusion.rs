@@ -1,6 +1,5 @@
 //! What a step shows, as a certificate states it.
 
-use pinsker_kernel::language::Domain;
 use pinsker_kernel::{Goal, Signs, Subject};
 
 /// A goal in the plain form, with its terms in normal form. Unlike the wording for readers, this is
@@ -42,17 +41,38 @@ impl Conclusion {
         }
         given.extend(region.indexed().iter().map(ToString::to_string));
 
-        let domain = Domain::of_reals(
-            region
-                .ranges()
-                .iter()
-                .map(|(name, range)| (name.clone(), range.clone()))
-                .collect(),
-        );
+        given.extend(about_tables(goal));
+
+        let mut domain = region.domain();
+        if goal.as_statement().is_err() {
+            domain.declared.clear();
+        }
         Conclusion {
             shows,
             domain: domain.to_string(),
             given,
         }
     }
+}
+
+/// The letters of a goal, what it knows for all values, and the symbols that it is written in.
+fn about_tables(goal: &Goal) -> Vec<String> {
+    let region = &goal.region;
+    let mut lines = Vec::new();
+    for letter in region.letters() {
+        lines.push(format!("{} in {}", letter.name, letter.alphabet));
+    }
+    lines.extend(
+        region
+            .universals()
+            .iter()
+            .map(|universal| universal.text.clone()),
+    );
+
+    let mut terms = Vec::from_iter(region.facts().iter().map(|fact| &fact.term));
+    terms.extend(goal.as_sign().map(|(term, _)| term));
+    for (name, symbol) in region.symbols().used_by(&terms) {
+        lines.push(format!("{name}{symbol}"));
+    }
+    lines
 }

@@ -30,13 +30,6 @@ pub(super) fn try_proof_using(
     memory: &Memory,
     work: u64,
 ) -> Result<Proved, Stuck> {
-    if parsed.setting().is_declared() {
-        return Err(Stuck {
-            reason: Some("the kernel has no rules for declarations and binders".into()),
-            ..Stuck::default()
-        });
-    }
-
     // A quarter of what is left is kept for the kernel.
     let work = work.min(meter::remaining() / 4 * 3);
     let steps = meter::within(work, None, || find_proof(parsed, lemmas, memory))?;

@@ -8,6 +8,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `replay`, `step`, `rules`, `goal` | a proof in the making, its steps, and the goals that each rule leaves |
+//! | `sums` | what a statement about tables comes to, case by case; the normal form of sums |
 //! | [`real`] | regions, and the signs, limits, series and enclosures of terms on them |
 //! | [`terms`] | the normal form of terms |
 //! | [`logic`] | what a statement means: terms over tables, with the prelude's definitions |
@@ -29,10 +30,12 @@ mod replay;
 mod rules;
 mod signs;
 mod step;
+mod sums;
 pub mod terms;
 
 pub use goal::{Goal, Subject};
 pub use real::build::singular_where_zero;
+pub use real::environment::Universal;
 pub use real::evidence::Evidence;
 pub use real::extended::Extended;
 pub use real::indexed::Indexed;
@@ -42,12 +45,16 @@ pub use real::limit::Approach;
 pub use real::polynomial_sign::main_variable;
 pub use real::region::{Fact, Member, Region};
 pub use real::sign::PRECISIONS;
+pub use real::symbols::{
+    Application, NamedLetter, Symbol, SymbolRole, Symbols, numerals, stem, variable_name,
+};
 pub use rejection::Rejection;
 pub use replay::{Proof, Proved};
 pub use rules::{
-    Abstraction, Citation, Combination, Extension, Inequality, Instantiation, Loss, OfInformation,
-    Piece, Replica, Squares, Through, View, channel_bound, quadratic_bounds, young_bound,
-    young_equality,
+    Abstraction, Citation, Combination, Extension, Inequality, Instantiation, Invocation, Loss,
+    OfInformation, Part, Piece, Replica, Squares, Through, View, at_any_point, channel_bound,
+    elaborated, quadratic_bounds, young_bound, young_equality,
 };
 pub use signs::Signs;
 pub use step::{MAX_STEP_WORK, Step, Theorem, apply, charge_for_step};
+pub use sums::Choice;

@@ -179,6 +179,20 @@ pub enum Rejection {
     #[error("the rule needs a strict claim and a positive margin")]
     NoMargin,
 
+    // Tables, letters and sums.
+    #[error("the sign of {0} cannot be settled by cases")]
+    SignUnsettled(Term),
+    #[error("the letter `{0}` is not new, or its name is not letters and digits")]
+    LetterNotFresh(Name),
+    #[error("an alphabet has no name")]
+    NoSuchAlphabet,
+    #[error("`{0}` is not at letters of this goal that are on its alphabets")]
+    NotAtItsLetters(Name),
+    #[error("the chosen values, letters or alphabets are not of the kinds that are declared")]
+    ChoiceMismatch,
+    #[error("`{0}` is no extreme, and no sum of which the rule can take a term")]
+    NoTermsOf(Name),
+
     // Generators.
     #[error("the rule is for the convexity of a maximum")]
     NotAMaximum,

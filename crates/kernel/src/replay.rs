@@ -6,7 +6,6 @@ use crate::exact::{Exhausted, meter};
 use crate::goal::Goal;
 use crate::language::Parsed;
 use crate::rejection::Rejection;
-use crate::rules::ensure_no_binders;
 use crate::step::{Step, Theorem, apply};
 
 /// Work is drawn from a credit that each step tops up, so a short certificate cannot take long.
@@ -34,7 +33,6 @@ impl Proof {
             .check()
             .map_err(|(_, cause)| Rejection::IllFormed(cause))?;
 
-        ensure_no_binders(&statement)?;
         let root = Goal::root(&statement);
         Ok(Proof {
             statement,

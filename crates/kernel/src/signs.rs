@@ -37,7 +37,7 @@ impl Signs {
     }
 
     /// The signs of the numbers in a range.
-    pub(crate) fn of_range(range: &Range) -> Signs {
+    pub fn of_range(range: &Range) -> Signs {
         // The range reaches below 0 if its lower end does, whether that is open or closed.
         let negative = range.lower().is_none_or(Rat::is_negative);
         let positive = range.upper().is_none_or(Rat::is_positive);
@@ -81,6 +81,11 @@ impl Signs {
     /// The intersection.
     pub fn meet(self, other: Signs) -> Signs {
         Signs(self.0 & other.0)
+    }
+
+    /// The other signs.
+    pub fn complement(self) -> Signs {
+        Signs(7 - self.0)
     }
 
     /// The union.

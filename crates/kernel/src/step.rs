@@ -4,15 +4,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::exact::{Exhausted, Rat, meter};
 use crate::goal::Goal;
-use crate::language::{Expr, Letter, Name, Range, Side};
+use crate::language::{Comparison, Expr, Letter, Name, Range, Side};
 use crate::real::evidence::Evidence;
+use crate::real::symbols::NamedLetter;
 use crate::rejection::{Rejection, ensure};
 use crate::rules::learning::{informations, langevin, samples, views};
 use crate::rules::real::{algebraic, calculus, generalise, numeric, structure};
 use crate::rules::{
-    Abstraction, Citation, Combination, Instantiation, Piece, Squares, Through, View, combine,
-    entropies, families, generator, generic, laws, pair, reduction, statement, sums, unfold,
+    Abstraction, Citation, Combination, Instantiation, Invocation, Part, Piece, Squares, Through,
+    View, combine, entropies, families, generator, generic, laws, letters, pair, reduction,
+    statement, sums, unfold,
 };
+use crate::sums::Choice;
 
 /// The most work that one step may take, so that a hostile certificate is refused quickly.
 pub const MAX_STEP_WORK: u64 = 8_000_000;
@@ -131,6 +134,33 @@ pub enum Step {
         order: usize,
         bits: u32,
     },
+
+    // For tables.
+    Expand {
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        hypotheses: Vec<usize>,
+    },
+    Termwise {
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        letters: Vec<NamedLetter>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        parts: Vec<Part>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        at: Option<Vec<Name>>,
+    },
+    Member {
+        of: Name,
+        at: Vec<Name>,
+    },
+    Obtain {
+        of: Name,
+        letters: Vec<NamedLetter>,
+    },
+    Take {
+        universal: usize,
+        values: Vec<Choice>,
+    },
+    Invoke(Invocation),
 
     // For pairs of distributions.
     Margin {
@@ -295,66 +325,7 @@ impl Step {
             Step::ConvexHull => Some(Theorem::HarremoesVajda),
             Step::Gilardoni { .. } | Step::Quadratic => Some(Theorem::Gilardoni),
             Step::GaussianChannel => Some(Theorem::GaussianChannel),
-            Step::Split { .. }
-            | Step::Cases { .. }
-            | Step::Trichotomy { .. }
-            | Step::Lemma { .. }
-            | Step::Absurd { .. }
-            | Step::Assume { .. }
-            | Step::Weaken { .. }
-            | Step::Links
-            | Step::Invert { .. }
-            | Step::Subtract
-            | Step::Maximum
-            | Step::Pieces { .. }
-            | Step::Differentiate
-            | Step::Evident { .. }
-            | Step::Sum { .. }
-            | Step::Squares { .. }
-            | Step::Solve { .. }
-            | Step::Factor { .. }
-            | Step::Compare { .. }
-            | Step::Lambert { .. }
-            | Step::Substitute { .. }
-            | Step::Monotone { .. }
-            | Step::Concave { .. }
-            | Step::Convex { .. }
-            | Step::Instance { .. }
-            | Step::Perturb { .. }
-            | Step::Enclose { .. }
-            | Step::Taylor { .. }
-            | Step::Hessian { .. }
-            | Step::Margin { .. }
-            | Step::Pair { .. }
-            | Step::Pointwise { .. }
-            | Step::Tangents { .. }
-            | Step::OrderZero { .. }
-            | Step::Orders { .. }
-            | Step::DataProcessing
-            | Step::Unfold
-            | Step::Summand { .. }
-            | Step::Attained { .. }
-            | Step::Letterwise { .. }
-            | Step::Chords { .. }
-            | Step::Abbreviate { .. }
-            | Step::Abstract { .. }
-            | Step::Parameter { .. }
-            | Step::Laws { .. }
-            | Step::ClosedForms
-            | Step::Entropies(_)
-            | Step::Combine(_)
-            | Step::EachSample
-            | Step::AnySample
-            | Step::Jensen { .. }
-            | Step::View(_)
-            | Step::FourLaws
-            | Step::Informations
-            | Step::UnfoldJointly
-            | Step::EachUpdate
-            | Step::Young { .. }
-            | Step::Maximiser { .. }
-            | Step::YoungAtLetters { .. }
-            | Step::Cite { .. } => None,
+            _ => None,
         }
     }
 
@@ -391,6 +362,9 @@ impl Step {
                 .len()
                 .max(combination.hypotheses.len())
                 .max(combination.lemmas.len()),
+            Step::Expand { hypotheses } => hypotheses.len(),
+            Step::Termwise { parts, .. } => parts.len(),
+            Step::Take { values, .. } | Step::Invoke(Invocation { values, .. }) => values.len(),
             Step::View(view) => view.hypotheses.len(),
             _ => 0,
         }
@@ -402,8 +376,53 @@ pub fn apply(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
     meter::within(MAX_STEP_WORK, None, || {
         charge_for_step(goal)?;
         ensure(step.longest_list() <= MAX_LIST, Rejection::ListTooLong)?;
+        ensure_fits(goal, step)?;
         dispatch(goal, step)
     })
+}
+
+/// A rule for a short form must not take a binder or a declared table for a quantity that it knows,
+/// and must not meet symbols.
+fn ensure_fits(goal: &Goal, step: &Step) -> Result<(), Rejection> {
+    let Ok((claim, given)) = goal.as_statement() else {
+        let is_for_short_forms = matches!(
+            step,
+            Step::Pointwise { .. }
+                | Step::Tangents { .. }
+                | Step::Gilardoni { .. }
+                | Step::DataProcessing
+                | Step::ConvexHull
+                | Step::Orders { .. }
+                | Step::Letterwise { .. }
+                | Step::Summand { .. }
+                | Step::Attained { .. }
+                | Step::Chords { .. }
+                | Step::Abbreviate { .. }
+                | Step::Cite { .. }
+        );
+        let no_rule = Rejection::NoRuleFor("declarations and binders".into());
+        return ensure(!(is_for_short_forms && goal.region.has_symbols()), no_rule);
+    };
+
+    let mut sides = claim
+        .expressions()
+        .into_iter()
+        .chain(given.iter().flat_map(Comparison::sides));
+    let is_declared =
+        !goal.region.scope.declared.is_empty() || sides.any(|side| side.setting().is_declared());
+    let is_general = matches!(
+        step,
+        Step::Expand { .. }
+            | Step::Links
+            | Step::Split { .. }
+            | Step::Cases { .. }
+            | Step::Trichotomy { .. }
+            | Step::Lemma { .. }
+            | Step::Absurd { .. }
+            | Step::Assume { .. }
+    );
+    let no_rule = Rejection::NoRuleFor("declarations and binders".into());
+    ensure(is_general || !is_declared, no_rule)
 }
 
 /// Charges the meter for copying the goal, which most rules do.
@@ -472,6 +491,14 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
             order,
             bits,
         } => numeric::taylor(goal, var, *from, *zeros, *order, *bits),
+        Step::Expand { hypotheses } => letters::expand(goal, hypotheses),
+        Step::Termwise { letters, parts, at } => {
+            letters::termwise(goal, letters, parts, at.as_deref())
+        }
+        Step::Member { of, at } => letters::member(goal, of, at),
+        Step::Obtain { of, letters } => letters::obtain(goal, of, letters),
+        Step::Take { universal, values } => letters::take(goal, *universal, values),
+        Step::Invoke(invocation) => letters::invoke(goal, invocation),
         Step::Pair {
             hypotheses,
             interior,

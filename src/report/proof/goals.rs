@@ -6,6 +6,7 @@ use pinsker_kernel::{Evidence, Goal, Region, Signs, Step, Subject};
 
 use super::prose::{Math, Phrase, say};
 use super::readable::{readable, two_sided};
+use super::tables::aliases;
 use crate::certificate::ProofNode;
 use crate::notation;
 
@@ -73,7 +74,10 @@ impl<'a> Place<'a> {
             premises.push(Place {
                 nodes: self.nodes,
                 index,
-                aliases: members.chain(kept.cloned()).collect(),
+                aliases: members
+                    .chain(aliases(region))
+                    .chain(kept.cloned())
+                    .collect(),
                 functions: self.functions + usize::from(names_a_function),
             });
         }

@@ -2,10 +2,11 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Claim, Expr, Name, Side};
-use pinsker_kernel::{Piece, Signs, Squares, Step, Subject, Theorem, Through};
+use pinsker_kernel::{Invocation, Piece, Signs, Squares, Step, Subject, Theorem, Through};
 
 use super::goals::Place;
 use super::prose::{Math, Phrase, say};
+use super::tables;
 
 pub fn assignment(place: &Place, var: &str, value: &Expr) -> Math {
     place.variable(var).then(" = ").and(place.tidy(value))
@@ -102,6 +103,22 @@ pub fn sentence(place: &Place) -> Phrase {
             order,
             ..
         } => taylor(place, var, *from, *zeros, *order),
+
+        Step::Expand { .. } => tables::expand(place.premises().len()),
+        Step::Termwise { letters, parts, at } => {
+            tables::termwise(place.region(), letters, parts, at.as_deref())
+        }
+        Step::Member { of, at } => tables::member(place.region(), of, at),
+        Step::Obtain { of, letters } => tables::obtain(place.region(), of, letters),
+        Step::Take { values, .. } => say!(
+            "What holds at every point holds at {}.",
+            tables::choices(place.region(), values)
+        ),
+        Step::Invoke(Invocation { lemma, values, .. }) => say!(
+            "Use {} for {}.",
+            Math::comparison(&lemma.claim.links()[0]),
+            tables::choices(place.region(), values)
+        ),
 
         Step::Margin { margin, .. } => say!(
             "We show that it holds with a margin of {}, and that one side is bounded.",

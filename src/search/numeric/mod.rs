@@ -8,6 +8,7 @@ mod grid;
 mod line;
 mod probe;
 mod roots;
+mod samples;
 mod simple;
 mod tables;
 
@@ -15,5 +16,6 @@ pub use grid::{Density, grid, middle};
 pub use line::{bisect, minimise};
 pub use probe::{Probe, Survey};
 pub use roots::{rational_roots, solve};
+pub use samples::{Samples, constraints};
 pub use simple::{decimal_near, float, from_float, simplest_between, simplifications};
 pub use tables::fails_at_some_laws;

@@ -18,6 +18,7 @@ use super::stuck::{Found, Stuck};
 use super::summands::quantities_in;
 use super::sums::letters::of_sums;
 use super::sums::named_sums::of_named_laws;
+use super::tables::of_tables;
 use crate::budget::HALF;
 
 static METHODS: Methods = Methods {
@@ -45,6 +46,9 @@ fn by_form(search: &Search, goal: &Goal) -> Found {
 }
 
 fn of_sign(search: &Search, goal: &Goal, term: &Term) -> Found {
+    if goal.region.has_symbols() {
+        return of_tables(search, goal, term);
+    }
     if !quantities_in(&goal.region, term).is_empty() {
         return if search.has_named_laws.get() {
             of_named_laws(search, goal, term)

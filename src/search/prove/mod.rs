@@ -21,6 +21,7 @@ mod statement;
 mod stuck;
 mod summands;
 mod sums;
+mod tables;
 
 pub use attempt::apply;
 pub use dispatch::{find_proof, prove_goal};

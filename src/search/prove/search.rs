@@ -16,7 +16,7 @@ use super::forms::is_about_pair;
 use super::memory::Memory;
 use super::stuck::{Found, Stuck};
 use super::summands::quantities_in;
-use crate::search::numeric::{Survey, fails_at_some_laws};
+use crate::search::numeric::{Samples, Survey, fails_at_some_laws};
 
 const MAX_DEPTH: usize = 70;
 /// A goal that is left open with less work than this may well be easy.
@@ -65,6 +65,11 @@ pub struct Search {
     pub closed_forms: Cell<usize>,
     /// The claims that have been reduced to others about the same object.
     pub reductions: Cell<usize>,
+    /// The steps about tables on the way to the current goal.
+    pub of_tables: Cell<usize>,
+    /// The instances of universal facts, and the lemmas, that have been taken on the way.
+    pub instances: Cell<usize>,
+    pub cited: Cell<usize>,
     /// The quantities for which bounds have been put.
     pub replaced: RefCell<Vec<Name>>,
     /// Whether the sums are those of named laws, and not of a net or its like.
@@ -139,6 +144,9 @@ impl Search {
             discriminants: Cell::new(0),
             closed_forms: Cell::new(0),
             reductions: Cell::new(0),
+            of_tables: Cell::new(0),
+            instances: Cell::new(0),
+            cited: Cell::new(0),
             replaced: RefCell::default(),
             has_named_laws: Cell::new(false),
             offered: Vec::new(),
@@ -181,6 +189,16 @@ impl Search {
         };
         if apply(goal, &Step::EVIDENT).is_ok() {
             return Ok(Some(vec![Step::EVIDENT]));
+        }
+
+        if goal.region.has_symbols() {
+            let is_false =
+                goal.region.universals().is_empty() && Samples::of(goal)?.refute(term)?;
+            return if is_false {
+                Err(Stuck::at(goal))
+            } else {
+                Ok(None)
+            };
         }
 
         // A sample of the box says nothing about divergences or sums, which fill only part of it.

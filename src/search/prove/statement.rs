@@ -20,6 +20,7 @@ use super::real::binary_kl::{bound_on_kl, with_bound_on_kl};
 use super::real::lambert::apart_from_zero_of_lambert;
 use super::search::{Search, attempt, mostly, nested};
 use super::stuck::{Found, Stuck};
+use super::tables::{by_expanding, has_tables};
 use crate::budget::{HALF, QUARTER, THE_REST};
 use crate::search::numeric::rational_roots;
 
@@ -107,6 +108,9 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
 
     let has_variables = |comparison: &Comparison| comparison.setting().has(Object::Variables);
     match claim {
+        Claim::Compare(comparison) if has_tables(goal, comparison, given) => {
+            by_expanding(search, goal, given)
+        }
         Claim::Compare(comparison) if given.iter().chain([comparison]).any(has_variables) => {
             of_random_variables(search, goal, comparison, given)
         }

@@ -193,7 +193,7 @@ pub enum Argument {
 #[derive(Debug)]
 pub struct Definition {
     pub entry: &'static Entry,
-    pub context: Context,
+    pub context: Arc<Context>,
     pub body: Body,
     /// Whether its value stays when letters of equal likelihood ratio are merged, as that of an
     /// f-divergence does. The laws that an expansion derives have their letters merged so.

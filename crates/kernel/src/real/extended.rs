@@ -9,3 +9,15 @@ pub enum Extended {
     Finite(Term),
     Infinity,
 }
+
+impl std::ops::Neg for Extended {
+    type Output = Extended;
+
+    fn neg(self) -> Extended {
+        match self {
+            Extended::NegInfinity => Extended::Infinity,
+            Extended::Finite(term) => Extended::Finite(-term),
+            Extended::Infinity => Extended::NegInfinity,
+        }
+    }
+}

@@ -37,7 +37,7 @@ impl Region {
         match expr.kind() {
             Kind::Number(value) => Ok(Finite(value.clone().into())),
             Kind::Var(name) => self.variable(name).map(Finite),
-            Kind::Neg(inner) => self.lower_extended(inner).map(negate),
+            Kind::Neg(inner) => self.lower_extended(inner).map(|value| -value),
             Kind::Binary(operator, left, right) => {
                 let (left, right) = (self.lower_extended(left)?, self.lower_extended(right)?);
                 self.binary(*operator, left, right)
@@ -65,7 +65,7 @@ impl Region {
     /// An arithmetic operation on the extended reals.
     fn binary(&self, operator: Operator, left: Extended, right: Extended) -> Lowered {
         Ok(match (operator, left, right) {
-            (Operator::Sub, a, b) => return self.binary(Operator::Add, a, negate(b)),
+            (Operator::Sub, a, b) => return self.binary(Operator::Add, a, -b),
             (Operator::Add, Finite(a), Finite(b)) => Finite(a + b),
             (Operator::Mul, Finite(a), Finite(b)) => Finite(a.times(&b)?),
             (Operator::Div, Finite(a), Finite(b)) => Finite(self.quotient(&a, &b)?),
@@ -79,7 +79,7 @@ impl Region {
             (Operator::Mul | Operator::Div, infinite, Finite(term))
             | (Operator::Mul, Finite(term), infinite) => match self.sign(&term)? {
                 Signs::POSITIVE => infinite,
-                Signs::NEGATIVE => negate(infinite),
+                Signs::NEGATIVE => -infinite,
                 _ => {
                     return Err(Rejection::NeedsSign {
                         term,
@@ -121,10 +121,10 @@ impl Region {
             },
             Function::Max => (0..arguments.len())
                 .try_fold(NegInfinity, |most, i| self.max(most, argument(i)?))?,
-            Function::Min => negate(
-                (0..arguments.len())
-                    .try_fold(NegInfinity, |most, i| self.max(most, negate(argument(i)?)))?,
-            ),
+            Function::Min => {
+                -((0..arguments.len())
+                    .try_fold(NegInfinity, |most, i| self.max(most, -argument(i)?))?)
+            }
             Function::BinaryEntropy => {
                 let p = self.lower(&arguments[0])?;
                 Finite(-(self.x_log_x(&p)? + self.x_log_x(&(Term::one() - p))?))
@@ -252,12 +252,4 @@ pub(crate) fn ensure_well_formed(expr: &Expr) -> Result<(), Rejection> {
     calls
         .try_for_each(|(builtin, arguments)| check_call(builtin, arguments))
         .map_err(Rejection::IllFormed)
-}
-
-fn negate(value: Extended) -> Extended {
-    match value {
-        NegInfinity => Infinity,
-        Finite(term) => Finite(-term),
-        Infinity => NegInfinity,
-    }
 }

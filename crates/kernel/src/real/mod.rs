@@ -3,6 +3,7 @@
 pub mod bounds;
 pub(crate) mod build;
 mod derivative;
+pub(crate) mod environment;
 pub(crate) mod evidence;
 mod expansion;
 pub(crate) mod extended;
@@ -16,3 +17,4 @@ pub(crate) mod polynomial_sign;
 pub(crate) mod region;
 mod series;
 pub(crate) mod sign;
+pub(crate) mod symbols;

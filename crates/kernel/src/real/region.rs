@@ -4,9 +4,13 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use super::environment::Universal;
 use super::indexed::Indexed;
+use super::symbols::{NamedLetter, Symbols};
 use crate::exact::meter;
-use crate::language::{Domain, End, Expr, GENERATOR_VARIABLE, Name, Range, check_variable_name};
+use crate::language::{
+    Domain, End, Expr, GENERATOR_VARIABLE, Name, Range, Set, check_variable_name,
+};
 use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 use crate::terms::Term;
@@ -22,8 +26,20 @@ pub struct Region {
     /// The quantities of the pair that the `pair` rule has made variables, each with its variable.
     of_pair: Rc<[(Expr, Name)]>,
     indexed: Rc<[Indexed]>,
+    pub(crate) scope: Scope,
     /// Signs worked out so far. A region that differs gets a new one.
     pub(crate) memo: Rc<RefCell<HashMap<Term, Signs>>>,
+}
+
+/// What a goal knows of tables. With symbols, the region has only the points that come from some
+/// tables on finite alphabets, none of them empty, and from one value of each letter.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Scope {
+    /// The tables and letters that a statement declares.
+    pub declared: Rc<[(Name, Set)]>,
+    pub symbols: Rc<Symbols>,
+    pub letters: Vec<NamedLetter>,
+    pub universals: Vec<Rc<Universal>>,
 }
 
 /// The signs that have been worked out make no difference.
@@ -35,6 +51,7 @@ impl PartialEq for Region {
             members,
             of_pair,
             indexed,
+            scope,
             memo: _,
         } = other;
         (
@@ -43,7 +60,8 @@ impl PartialEq for Region {
             &self.members,
             &self.of_pair,
             &self.indexed,
-        ) == (ranges, facts, members, of_pair, indexed)
+            &self.scope,
+        ) == (ranges, facts, members, of_pair, indexed, scope)
     }
 }
 
@@ -72,6 +90,10 @@ impl Region {
     pub fn new(domain: &Domain) -> Region {
         Region {
             ranges: domain.ranges.iter().cloned().collect(),
+            scope: Scope {
+                declared: domain.declared.as_slice().into(),
+                ..Scope::default()
+            },
             ..Region::default()
         }
     }
@@ -100,6 +122,46 @@ impl Region {
 
     pub fn indexed(&self) -> &[Indexed] {
         &self.indexed
+    }
+
+    /// The declarations of a statement on this region.
+    pub fn domain(&self) -> Domain {
+        Domain {
+            ranges: self.ranges.clone().into_iter().collect(),
+            declared: self.scope.declared.to_vec(),
+        }
+    }
+
+    pub fn symbols(&self) -> &Symbols {
+        &self.scope.symbols
+    }
+
+    pub fn letters(&self) -> &[NamedLetter] {
+        &self.scope.letters
+    }
+
+    pub fn letter(&self, name: &str) -> Option<&NamedLetter> {
+        self.letters().iter().find(|letter| *letter.name == *name)
+    }
+
+    /// What is known for all values of some reals or tables.
+    pub fn universals(&self) -> &[Rc<Universal>] {
+        &self.scope.universals
+    }
+
+    /// Gives a variable this range, unless it has one. The caller knows that the range holds it.
+    pub(crate) fn mention(&mut self, var: &Name, range: &Range) {
+        if !self.ranges.contains_key(var) {
+            self.ranges.insert(var.clone(), range.clone());
+        }
+    }
+
+    pub(crate) fn with_no_signs_remembered(&self) -> Region {
+        self.changed(|_| {})
+    }
+
+    pub(crate) fn without_facts_about(&self, var: &str) -> Region {
+        self.changed(|region| region.facts.retain(|fact| !fact.term.mentions(var)))
     }
 
     pub fn range(&self, var: &str) -> Result<&Range, Rejection> {
@@ -135,7 +197,7 @@ impl Region {
         });
         names
             .map(Name::from)
-            .find(|name| !self.ranges.contains_key(name))
+            .find(|name| !self.ranges.contains_key(name) && self.symbols().role(name).is_none())
             .expect("the names do not run out")
     }
 
@@ -157,7 +219,7 @@ impl Region {
             region
                 .facts
                 .retain(|fact| !fact.term.variables().iter().any(|name| gone(name)));
-            (region.members, region.indexed) = Default::default();
+            (region.members, region.indexed, region.scope) = Default::default();
         })
     }
 
@@ -170,7 +232,9 @@ impl Region {
 
     pub(crate) fn ensure_new(&self, var: &str) -> Result<(), Rejection> {
         ensure(
-            check_variable_name(var).is_ok() && !self.ranges.contains_key(var),
+            check_variable_name(var).is_ok()
+                && !self.ranges.contains_key(var)
+                && self.symbols().role(var).is_none(),
             Rejection::NameTaken,
         )
     }
@@ -262,7 +326,18 @@ impl Region {
 
     /// Whether some variables stand for divergences, masses or sums.
     pub fn is_of_laws(&self) -> bool {
-        !self.members.is_empty() || !self.indexed.is_empty()
+        !self.members.is_empty() || !self.indexed.is_empty() || self.has_symbols()
+    }
+
+    /// Whether the region comes from a statement whose names have been expanded.
+    pub fn has_symbols(&self) -> bool {
+        let Scope {
+            symbols,
+            letters,
+            universals,
+            ..
+        } = &self.scope;
+        symbols.iter().next().is_some() || !letters.is_empty() || !universals.is_empty()
     }
 
     /// A superset that has only the chosen facts, and forgets what the variables stand for.
@@ -272,7 +347,7 @@ impl Region {
         }
         self.changed(|region| {
             region.facts.retain(keep);
-            (region.members, region.indexed) = Default::default();
+            (region.members, region.indexed, region.scope) = Default::default();
         })
     }
 

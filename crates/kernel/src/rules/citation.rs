@@ -48,7 +48,7 @@ pub(super) fn whole_variables(goal: &Goal) -> Result<Vec<&Name>, Rejection> {
 
 /// The rules are for the short forms. None may take a binder or a declared table for a quantity
 /// that it knows.
-pub(crate) fn ensure_no_binders(statement: &Parsed) -> Result<(), Rejection> {
+fn ensure_no_binders(statement: &Parsed) -> Result<(), Rejection> {
     let no_rule = Rejection::NoRuleFor("declarations and binders".into());
     ensure(!statement.setting().is_declared(), no_rule)
 }

@@ -75,6 +75,11 @@ impl Monomial {
         Monomial(vec![(atom, Rat::ONE)])
     }
 
+    /// A factor of a monomial, alone.
+    pub(super) fn raw_power(atom: Atom, exponent: Rat) -> Monomial {
+        Monomial(vec![(atom, exponent)])
+    }
+
     pub fn factors(&self) -> &[(Atom, Rat)] {
         &self.0
     }

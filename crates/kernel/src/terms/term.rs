@@ -87,6 +87,48 @@ impl Term {
         }
     }
 
+    /// The name of the variable that the term is, if it is one.
+    pub fn as_variable(&self) -> Option<&Name> {
+        match self.summands() {
+            [(monomial, coefficient)] if *coefficient == Rat::ONE => match monomial.factors() {
+                [(Atom::Var(name), exponent)] if *exponent == Rat::ONE => Some(name),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The term with other names for its variables.
+    pub fn renamed(&self, new_name: &dyn Fn(&Name) -> Name) -> Term {
+        let mut summands = Vec::new();
+        for (monomial, coefficient) in self.summands() {
+            let mut product = Monomial::ONE;
+            for (atom, exponent) in monomial.factors() {
+                let atom = match atom {
+                    Atom::Var(name) => Atom::Var(new_name(name)),
+                    Atom::Pi => Atom::Pi,
+                    Atom::Base(inner) => Atom::Base(inner.renamed(new_name)),
+                    Atom::Apply(function, inner) => Atom::Apply(*function, inner.renamed(new_name)),
+                    // The sign inside the bars depends on the order of the names.
+                    Atom::Abs(inner) => {
+                        let inner = inner.renamed(new_name);
+                        Atom::Abs(if inner.primitive().0.is_negative() {
+                            -inner
+                        } else {
+                            inner
+                        })
+                    }
+                };
+                // The roots of numbers are distinct and keep their names, so no scale comes out.
+                product = product
+                    .times(&Monomial::raw_power(atom, exponent.clone()))
+                    .0;
+            }
+            summands.push((product, coefficient.clone()));
+        }
+        summands.into_iter().collect()
+    }
+
     /// Each outermost atom with its exponent, once for every summand that has it.
     pub fn powers(&self) -> impl Iterator<Item = &(Atom, Rat)> {
         self.0.iter().flat_map(|(monomial, _)| monomial.factors())

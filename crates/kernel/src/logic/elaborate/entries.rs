@@ -98,7 +98,7 @@ impl Elaborator {
             entry,
             body,
             is_divergence: is_of_pair || !elaborator.looks_at_letters,
-            context: elaborator.context,
+            context: elaborator.context.into(),
         })
     }
 }

@@ -1,0 +1,105 @@
+//! What the variables of a statement or of a definition stand for, in terms of a goal's symbols.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::extended::Extended;
+use crate::language::Name;
+use crate::logic::{self, Context, Formula, Item, Sort, Variable};
+use crate::rejection::Rejection;
+use crate::terms::Term;
+
+/// The alphabet {0,1} and its letters. No text can name them.
+pub const BIT: &str = "{0,1}";
+pub const BITS: [&str; 2] = ["#0", "#1"];
+
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub context: Arc<Context>,
+    /// The factors of each alphabet of the context. None of them is a product.
+    pub alphabets: Rc<Vec<Vec<Name>>>,
+    pub declared: Rc<Vec<Value>>,
+    /// The innermost is the last.
+    pub bound: Vec<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Number(Extended),
+    /// One letter for each factor of its alphabet.
+    Letter(Vec<Name>),
+    Table(Rc<TableValue>),
+    /// A term that is worked out where it is used: a generator, an expression in a letter, or the
+    /// other side of a comparison.
+    Delayed(Rc<(logic::Term, Environment)>),
+    /// An expression in two laws, which are on this alphabet of its context.
+    OfPair(usize, Rc<(logic::Term, Environment)>),
+    Condition(Rc<(Formula, Environment)>),
+}
+
+/// How to find the entry of a table, given a letter for each factor of its inputs and outputs.
+#[derive(Debug)]
+pub enum TableValue {
+    Symbol(Name),
+    /// A total term in these letters.
+    Total(Vec<Name>, Term),
+    /// A channel with its first inputs fixed.
+    Rows(Rc<TableValue>, Vec<Name>),
+    /// A term that binds letters with these numbers of factors.
+    Masses(Vec<usize>, logic::Term, Environment),
+    Mixture(Vec<(Term, Rc<TableValue>)>),
+    /// Each law, with the number of its factors.
+    Product(Vec<(usize, Rc<TableValue>)>),
+}
+
+/// The knowledge that a formula holds at each point of a range, if it has a value there.
+#[derive(Debug)]
+pub struct Universal {
+    pub items: Vec<Item>,
+    pub body: Formula,
+    pub environment: Environment,
+    pub text: String,
+}
+
+/// Only the search compares goals, so the text is enough.
+impl PartialEq for Universal {
+    fn eq(&self, other: &Universal) -> bool {
+        self.text == other.text
+    }
+}
+
+impl Environment {
+    pub fn value(&self, variable: Variable) -> &Value {
+        match variable {
+            Variable::Declared(index) => &self.declared[index],
+            Variable::Bound(index) => &self.bound[self.bound.len() - 1 - index],
+        }
+    }
+
+    pub fn with(&self, value: Value) -> Environment {
+        let mut inner = self.clone();
+        inner.bound.push(value);
+        inner
+    }
+
+    /// A declared variable is not counted from a binder, so it can stand under any.
+    pub fn declare(&mut self, value: Value) -> Variable {
+        Rc::make_mut(&mut self.declared).push(value);
+        Variable::Declared(self.declared.len() - 1)
+    }
+
+    /// The factors of a product of sorts.
+    pub fn factors(&self, sorts: &[Sort]) -> Result<Vec<Name>, Rejection> {
+        let mut factors = Vec::new();
+        for sort in self.context.factors(sorts) {
+            match sort {
+                Sort::Alphabet(index) => factors.extend_from_slice(&self.alphabets[index]),
+                Sort::Bit => factors.push(BIT.into()),
+                Sort::Product(_) | Sort::Power(..) => {
+                    return Err(Rejection::NoRuleFor("the copies of a law".into()));
+                }
+            }
+        }
+        Ok(factors)
+    }
+}

@@ -1,0 +1,250 @@
+//! Tables and their entries. A law that a statement writes out is checked to be one.
+
+use std::rc::Rc;
+
+use super::binders::Outcome;
+use super::meaning::{letters_of, refreshed, require_within};
+use super::operations::finite;
+use super::totals::AS_WRITTEN;
+use super::workspace::{Missing, Workspace, has_sign};
+use crate::exact::Rat;
+use crate::language::{Name, Range};
+use crate::logic::{Body, Sort, Table, TableKind, TableType};
+use crate::real::environment::{BIT, Environment, TableValue, Value};
+use crate::real::extended::Extended::{Finite, Infinity};
+use crate::real::region::Region;
+use crate::real::symbols::{NamedLetter, Symbol, SymbolRole, variable_name};
+use crate::rejection::{Rejection, ensure};
+use crate::signs::Signs;
+use crate::terms::Term;
+
+/// The alphabets of a table's inputs and then of its outputs, and the number of the former.
+pub fn alphabets_of(of: &TableType, within: &Environment) -> Result<(Vec<Name>, usize), Rejection> {
+    let (inputs, outputs) = (within.factors(&of.inputs)?, within.factors(&of.outputs)?);
+    let alphabets = [&inputs[..], &outputs].concat();
+    let is_named = alphabets.iter().all(|alphabet| **alphabet != *BIT);
+    ensure(is_named, Rejection::NoRuleFor("a table on {0,1}".into()))?;
+    Ok((alphabets, inputs.len()))
+}
+
+impl Workspace {
+    /// A table of this type, about which nothing else is known.
+    pub(super) fn any_table(
+        &mut self,
+        name: &str,
+        of: &TableType,
+        environment: &Environment,
+    ) -> Result<Rc<TableValue>, Rejection> {
+        let (alphabets, inputs) = alphabets_of(of, environment)?;
+        let unit = Range::closed(Rat::ZERO, Rat::ONE);
+        let (natural, role) = match &of.kind {
+            TableKind::Law => (unit, SymbolRole::Mass { inputs }),
+            TableKind::Function(range) => (range.clone(), SymbolRole::Function),
+            TableKind::Event => (unit, SymbolRole::Event),
+        };
+        let symbol = Symbol {
+            alphabets,
+            natural,
+            role,
+        };
+        Ok(TableValue::Symbol(self.new_table(name, symbol)).into())
+    }
+
+    pub(super) fn table(
+        &mut self,
+        region: &mut Region,
+        table: &Table,
+        environment: &Environment,
+    ) -> Result<Rc<TableValue>, Missing> {
+        Ok(self.table_with_width(region, table, environment)?.0)
+    }
+
+    /// A table, and the number of letters that an entry of it takes.
+    fn table_with_width(
+        &mut self,
+        region: &mut Region,
+        table: &Table,
+        environment: &Environment,
+    ) -> Result<(Rc<TableValue>, usize), Missing> {
+        let value = match table {
+            Table::Variable(variable) => match environment.value(*variable) {
+                Value::Table(table) => table.clone(),
+                _ => return Err(Rejection::IllFormed("expected a table".into()).into()),
+            },
+            Table::Rows(channel, inputs) => {
+                let channel = self.table(region, channel, environment)?;
+                TableValue::Rows(channel, letters_of(region, inputs, environment)?).into()
+            }
+            Table::Defined(call, _) => {
+                let Body::Law(body, _) = &call.definition.body else {
+                    return Err(Rejection::IllFormed("expected a law".into()).into());
+                };
+                let inside = self.enter(region, call, environment)?;
+                self.table(region, body, &inside)?
+            }
+            Table::Law {
+                sorts,
+                mass,
+                source,
+                ..
+            } => {
+                let mut widths = Vec::new();
+                for sort in sorts {
+                    widths.push(environment.factors(std::slice::from_ref(sort))?.len());
+                }
+                let law = Rc::new(TableValue::Masses(
+                    widths,
+                    mass.clone(),
+                    environment.clone(),
+                ));
+                // A law of the prelude is one by its definition.
+                if source.is_some() {
+                    self.require_written_law(region, &law, sorts, environment)?;
+                }
+                law
+            }
+            Table::Mixture(parts, _) => {
+                let (mut mixed, mut excess) = (Vec::new(), -Term::one());
+                for (weight, law) in parts {
+                    let weight = self.number(region, weight, environment)?;
+                    require_within(region, &weight, &Range::nonnegative())?;
+                    let weight = finite(weight)?;
+                    excess = excess + &weight;
+                    mixed.push((weight, self.table(region, law, environment)?));
+                }
+                self.require_zero(region, &excess)?;
+                TableValue::Mixture(mixed).into()
+            }
+            Table::Product(factors, _) => {
+                let mut laws = Vec::new();
+                for factor in factors {
+                    let (law, width) = self.table_with_width(region, factor, environment)?;
+                    laws.push((width, law));
+                }
+                TableValue::Product(laws).into()
+            }
+            Table::Power(..) => {
+                return Err(Rejection::NoRuleFor("the copies of a law".into()).into());
+            }
+        };
+        let width = self.width(&value);
+        Ok((value, width))
+    }
+
+    fn width(&self, table: &TableValue) -> usize {
+        match table {
+            TableValue::Symbol(name) => self.symbols.0[name].alphabets.len(),
+            TableValue::Total(letters, _) => letters.len(),
+            TableValue::Rows(channel, inputs) => self.width(channel) - inputs.len(),
+            TableValue::Masses(widths, ..) => widths.iter().sum(),
+            TableValue::Mixture(parts) => self.width(&parts[0].1),
+            TableValue::Product(factors) => factors.iter().map(|(width, _)| width).sum(),
+        }
+    }
+
+    pub(super) fn entry(
+        &mut self,
+        region: &mut Region,
+        table: &TableValue,
+        mut letters: &[Name],
+    ) -> Result<Term, Missing> {
+        if letters.len() != self.width(table) {
+            return Err(Rejection::IllFormed("a table is on other alphabets".into()).into());
+        }
+
+        Ok(match table {
+            TableValue::Symbol(name) => self.variable(region, &variable_name(name, letters))?,
+            TableValue::Total(formal, term) => self.total(region, term, (formal, letters))?,
+            TableValue::Rows(channel, inputs) => {
+                self.entry(region, channel, &[inputs, letters].concat())?
+            }
+            TableValue::Masses(widths, mass, environment) => {
+                let mut inside = environment.clone();
+                for width in widths {
+                    let (first, rest) = letters.split_at(*width);
+                    inside.bound.push(Value::Letter(first.to_vec()));
+                    letters = rest;
+                }
+                let mass = finite(self.number(region, mass, &inside)?)?;
+                self.in_moments(region, &mass)?
+            }
+            TableValue::Mixture(parts) => {
+                let mut mass = Term::zero();
+                for (weight, law) in parts {
+                    let part = self.entry(region, law, letters)?;
+                    mass = mass + refreshed(region, weight)?.times(&part)?;
+                }
+                mass
+            }
+            TableValue::Product(factors) => {
+                let mut mass = Term::one();
+                for (width, law) in factors {
+                    let (first, rest) = letters.split_at(*width);
+                    mass = mass.times(&self.entry(region, law, first)?)?;
+                    letters = rest;
+                }
+                mass
+            }
+        })
+    }
+
+    fn require_zero(&self, region: &mut Region, term: &Term) -> Result<(), Missing> {
+        let term = self.in_moments(region, term)?;
+        match term.vanishes()? || has_sign(region, &term, Signs::ZERO)? {
+            true => Ok(()),
+            false => Err(Missing::Error),
+        }
+    }
+
+    fn require_written_law(
+        &mut self,
+        region: &mut Region,
+        law: &TableValue,
+        sorts: &[Sort],
+        environment: &Environment,
+    ) -> Result<(), Missing> {
+        let of = TableType::law(sorts.to_vec());
+        let (mut inner, mut letters) = (region.clone(), Vec::new());
+        for alphabet in alphabets_of(&of, environment)?.0 {
+            letters.push(self.new_letter(&mut inner, "", &alphabet)?);
+        }
+        self.require_of_kind(region, law, (&inner, &letters), (&of.kind, 0))
+    }
+
+    /// A table must be of its kind at all letters. `inner` is the region with new ones for it, of
+    /// which the first `inputs` are those of a channel.
+    pub(super) fn require_of_kind(
+        &mut self,
+        region: &mut Region,
+        table: &TableValue,
+        (inner, letters): (&Region, &[NamedLetter]),
+        (kind, inputs): (&TableKind, usize),
+    ) -> Result<(), Missing> {
+        let names = Vec::from_iter(letters.iter().map(|letter| letter.name.clone()));
+        let entries = self.tabulate(inner, letters, &|workspace, region| {
+            let entry = Finite(workspace.entry(region, table, &names)?);
+            match (kind, &entry) {
+                (TableKind::Function(range), _) => require_within(region, &entry, range)?,
+                (TableKind::Law, _) => require_within(region, &entry, &Range::nonnegative())?,
+                (_, Finite(term)) if term.is_empty() || *term == Term::one() => {}
+                _ => return Ok(Some(Infinity)),
+            }
+            Ok(Some(entry))
+        })?;
+        self.ensure_valued(region, &entries)?;
+        if self.occurs(region, &entries, Outcome::Infinity)? {
+            return Err(Missing::Error);
+        }
+        if *kind != TableKind::Law {
+            return Ok(());
+        }
+
+        // Each row sums to 1.
+        let excess = self.sum(&letters[inputs..], &entries.total)? - Term::one();
+        let rows = self.tabulate(inner, &letters[..inputs], &|workspace, region| {
+            let excess = workspace.total(region, &excess, AS_WRITTEN)?;
+            workspace.require_zero(region, &excess).map(|()| None)
+        })?;
+        self.ensure_valued(region, &rows)
+    }
+}

@@ -1,0 +1,519 @@
+//! Random tables on a few letters that meet the facts of a goal, and the values of terms at them.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use pinsker_kernel::exact::{Exhausted, Rat, meter};
+use pinsker_kernel::language::{Function, Name, Range, Side};
+use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::{Goal, Region, Signs, Symbol, SymbolRole, numerals, stem};
+
+use super::simple::float;
+
+const MAX_DRAWS: usize = 400;
+const WANTED: usize = 30;
+/// The most values of a goal's letters that are tried at one draw.
+const MAX_LETTERINGS: usize = 81;
+/// A value that is this small beside its summands is taken for 0.
+const ROUNDING: f64 = 1e-9;
+
+/// A term whose variables are places in tables. A letter is an index into a list of values.
+struct Compiled(Vec<(f64, Vec<(Factor, f64)>)>);
+
+enum Factor {
+    Real(usize),
+    Entry(usize, Vec<usize>),
+    Number(f64),
+    Base(Compiled),
+    Abs(Compiled),
+    Apply(Function, Compiled),
+}
+
+/// The symbols and the real variables of a region.
+struct Model {
+    symbols: Vec<(Name, Symbol)>,
+    definitions: Vec<OnceCell<Vec<Compiled>>>,
+    reals: Vec<(Name, Range)>,
+    letters: Vec<Name>,
+}
+
+/// One point of a region. Every alphabet has `size` letters.
+#[derive(Clone)]
+pub struct Sample {
+    pub size: usize,
+    tables: Vec<OnceCell<Rc<[f64]>>>,
+    reals: Vec<f64>,
+    letters: Vec<usize>,
+}
+
+pub struct Samples {
+    model: Rc<Model>,
+    pub points: Vec<Sample>,
+}
+
+/// Calls `visit` with each way to fill the last `count` places of `letters`.
+fn each_lettering(
+    letters: &mut Vec<usize>,
+    count: usize,
+    size: usize,
+    visit: &mut dyn FnMut(&[usize]),
+) {
+    if count == 0 {
+        return visit(letters);
+    }
+    for letter in 0..size {
+        letters.push(letter);
+        each_lettering(letters, count - 1, size, visit);
+        letters.pop();
+    }
+}
+
+/// The sign of a value, given the sum of the sizes of its summands.
+fn sign((value, scale): (f64, f64)) -> Signs {
+    match value {
+        _ if value.is_nan() => Signs::NONE,
+        _ if value.abs() <= ROUNDING * scale => Signs::ZERO,
+        _ => Signs::of(value.total_cmp(&0.0)),
+    }
+}
+
+fn draw_in(range: &Range, spread: f64, random: &mut fastrand::Rng) -> f64 {
+    let size = (spread * (2.0 * random.f64() - 1.0)).exp();
+    let ends = [&range.lo, &range.hi].map(|end| end.as_ref().map(|end| float(&end.value)));
+    let closed = [&range.lo, &range.hi][random.usize(..2)]
+        .as_ref()
+        .filter(|end| end.closed);
+    match ends {
+        _ if spread > 2.0
+            && random.f64() < 0.3
+            && let Some(end) = closed =>
+        {
+            float(&end.value)
+        }
+        [Some(lo), Some(hi)] => lo + (hi - lo) * size / (1.0 + size),
+        [Some(lo), None] => lo + size,
+        [None, Some(hi)] => hi - size,
+        [None, None] if random.bool() => size.min(8.0),
+        [None, None] => -size.min(8.0),
+    }
+}
+
+impl Model {
+    fn of(region: &Region) -> Model {
+        let symbols = region.symbols();
+        let mut reals = Vec::new();
+        for (name, range) in region.ranges() {
+            if symbols.role(name).is_none() {
+                reals.push((name.clone(), range.clone()));
+            }
+        }
+        Model {
+            symbols: symbols
+                .iter()
+                .map(|(name, symbol)| (name.clone(), symbol.clone()))
+                .collect(),
+            definitions: symbols.iter().map(|_| OnceCell::new()).collect(),
+            reals,
+            letters: region
+                .letters()
+                .iter()
+                .map(|letter| letter.name.clone())
+                .collect(),
+        }
+    }
+
+    fn place_of(&self, variable: &str) -> Option<usize> {
+        self.symbols
+            .binary_search_by(|(name, _)| (**name).cmp(stem(variable)))
+            .ok()
+    }
+
+    fn compile(&self, term: &Term, letters: &[Name]) -> Compiled {
+        let mut summands = Vec::new();
+        for (monomial, coefficient) in term.summands() {
+            let mut factors = Vec::new();
+            for (atom, exponent) in monomial.with_one_exponential() {
+                let factor = match &atom {
+                    Atom::Var(name) => self.compile_variable(name, letters),
+                    Atom::Pi => Factor::Number(std::f64::consts::PI),
+                    Atom::Base(inner) => Factor::Base(self.compile(inner, letters)),
+                    Atom::Abs(inner) => Factor::Abs(self.compile(inner, letters)),
+                    Atom::Apply(function, inner) => {
+                        Factor::Apply(*function, self.compile(inner, letters))
+                    }
+                };
+                factors.push((factor, float(&exponent)));
+            }
+            summands.push((float(coefficient), factors));
+        }
+        Compiled(summands)
+    }
+
+    fn compile_variable(&self, name: &Name, letters: &[Name]) -> Factor {
+        let place = |letter: &str| letters.iter().position(|known| **known == *letter);
+        let found = match self.place_of(name) {
+            Some(symbol) => {
+                let places: Option<Vec<usize>> = name.split('_').skip(1).map(place).collect();
+                places.map(|places| Factor::Entry(symbol, places))
+            }
+            None => self
+                .reals
+                .iter()
+                .position(|(known, _)| known == name)
+                .map(Factor::Real),
+        };
+        found.unwrap_or(Factor::Number(f64::NAN))
+    }
+
+    /// The value and the sum of the sizes of the summands. In a total term, NaN counts as 0.
+    fn run(
+        &self,
+        term: &Compiled,
+        sample: &Sample,
+        letters: &[usize],
+        is_total: bool,
+    ) -> (f64, f64) {
+        let (mut sum, mut scale) = (0.0, 0.0);
+        for (coefficient, factors) in &term.0 {
+            let mut product = *coefficient;
+            for (factor, exponent) in factors {
+                let base = self.factor(factor, sample, letters);
+                product *= match *exponent {
+                    1.0 => base,
+                    _ if base == 0.0 && *exponent < 0.0 => f64::NAN,
+                    _ => base.powf(*exponent),
+                };
+            }
+            if !(is_total && product.is_nan()) {
+                (sum, scale) = (sum + product, scale + product.abs());
+            }
+        }
+        (sum, scale)
+    }
+
+    fn factor(&self, factor: &Factor, sample: &Sample, letters: &[usize]) -> f64 {
+        let inner = |term: &Compiled| {
+            let value = self.run(term, sample, letters, false);
+            if sign(value) == Signs::ZERO {
+                0.0
+            } else {
+                value.0
+            }
+        };
+        match factor {
+            Factor::Real(index) => sample.reals[*index],
+            Factor::Number(value) => *value,
+            Factor::Entry(symbol, places) => {
+                let index = places
+                    .iter()
+                    .fold(0, |index, &place| index * sample.size + letters[place]);
+                self.table(*symbol, sample)[index]
+            }
+            Factor::Base(term) if inner(term) < 0.0 => f64::NAN,
+            Factor::Base(term) => inner(term),
+            Factor::Abs(term) => inner(term).abs(),
+            Factor::Apply(function, term) => match (function, inner(term)) {
+                (Function::Log, value) if value > 0.0 => value.ln(),
+                (Function::Exp, value) => value.exp(),
+                (Function::Sin, value) => value.sin(),
+                (Function::Cos, value) => value.cos(),
+                (Function::Atan, value) => value.atan(),
+                _ => f64::NAN,
+            },
+        }
+    }
+
+    /// The values of a symbol at all letters, which are worked out when they are first needed.
+    fn table<'a>(&self, index: usize, sample: &'a Sample) -> &'a Rc<[f64]> {
+        sample.tables[index].get_or_init(|| {
+            let symbol = &self.symbols[index].1;
+            let count = symbol.alphabets.len() + symbol.role.over().len();
+            let terms = self.definitions[index].get_or_init(|| {
+                let compile = |term| self.compile(term, &numerals(count));
+                symbol.role.terms().into_iter().map(compile).collect()
+            });
+            let summands: usize = terms.iter().map(|term| term.0.len()).sum();
+            // The search stops at its next charge.
+            let _ = meter::charge(1 + (sample.size.pow(count as u32) * summands / 4) as u64);
+
+            let mut values = Vec::new();
+            each_lettering(
+                &mut Vec::new(),
+                symbol.alphabets.len(),
+                sample.size,
+                &mut |letters| {
+                    values.push(self.defined_value(&symbol.role, terms, sample, letters));
+                },
+            );
+            values.into()
+        })
+    }
+
+    fn defined_value(
+        &self,
+        role: &SymbolRole,
+        terms: &[Compiled],
+        sample: &Sample,
+        letters: &[usize],
+    ) -> f64 {
+        let mut values = Vec::new();
+        if !role.over().is_empty() {
+            each_lettering(
+                &mut letters.to_vec(),
+                role.over().len(),
+                sample.size,
+                &mut |all| {
+                    if terms.len() == 1 || self.run(&terms[0], sample, all, true).0 > 0.0 {
+                        values.push(self.run(&terms[terms.len() - 1], sample, all, true));
+                    }
+                },
+            );
+        }
+
+        let plain = values.iter().map(|(value, _)| *value);
+        match role {
+            SymbolRole::Size(_) => sample.size as f64,
+            SymbolRole::Same => f64::from(letters[0] == letters[1]),
+            SymbolRole::Indicator { signs, .. } => f64::from(
+                signs.meet(sign(self.run(&terms[0], sample, letters, false))) != Signs::NONE,
+            ),
+            SymbolRole::Extreme {
+                side: Side::Upper, ..
+            } => plain.reduce(f64::max).unwrap_or(0.0),
+            SymbolRole::Extreme { .. } => plain.reduce(f64::min).unwrap_or(0.0),
+            _ => {
+                let sum = (plain.sum(), values.iter().map(|(_, scale)| scale).sum());
+                if sign(sum) == Signs::ZERO { 0.0 } else { sum.0 }
+            }
+        }
+    }
+
+    /// The draws differ in their size, in how far their entries spread, and in having zeros.
+    fn draw(&self, round: usize, random: &mut fastrand::Rng) -> Sample {
+        let size = [2, 3, 2, 2, 3][round % 5];
+        let spread = [1.0, 2.5, 0.3, 4.0][round % 4];
+        let mut tables = Vec::new();
+        for (_, symbol) in &self.symbols {
+            let length = size_of_table(size, symbol.alphabets.len());
+            let mut entries = Vec::new();
+            match symbol.role {
+                SymbolRole::Function => {
+                    entries.extend((0..length).map(|_| draw_in(&symbol.natural, spread, random)));
+                }
+                SymbolRole::Event => entries.extend((0..length).map(|_| f64::from(random.bool()))),
+                SymbolRole::Mass { inputs } => {
+                    for _ in 0..size_of_table(size, inputs) {
+                        let width = size_of_table(size, symbol.alphabets.len() - inputs);
+                        entries.extend(draw_law(width, spread, round % 3 == 2, random));
+                    }
+                }
+                _ => {}
+            }
+            tables.push(match entries.is_empty() {
+                true => OnceCell::new(),
+                false => OnceCell::from(Rc::from(entries)),
+            });
+        }
+
+        let reals = self
+            .reals
+            .iter()
+            .map(|(_, range)| draw_in(range, spread.clamp(1.0, 2.0), random));
+        Sample {
+            size,
+            tables,
+            reals: reals.collect(),
+            letters: Vec::new(),
+        }
+    }
+}
+
+fn size_of_table(size: usize, letters: usize) -> usize {
+    size.pow(letters as u32)
+}
+
+fn draw_law(width: usize, spread: f64, has_zeros: bool, random: &mut fastrand::Rng) -> Vec<f64> {
+    let mut weights =
+        Vec::from_iter((0..width).map(|_| draw_in(&Range::positive(), spread, random)));
+    let kept = random.usize(..width);
+    for (place, weight) in weights.iter_mut().enumerate() {
+        if has_zeros && place != kept && random.f64() < 0.5 {
+            *weight = 0.0;
+        }
+    }
+    let total: f64 = weights.iter().sum();
+    weights.iter().map(|weight| weight / total).collect()
+}
+
+/// What a region says beyond the natural ranges of its symbols, as signs of terms.
+pub fn constraints(region: &Region) -> Vec<(Term, Signs)> {
+    let mut found = Vec::new();
+    for (name, range) in region.ranges() {
+        let Some(applied) = region.symbols().application(name) else {
+            continue;
+        };
+        if let Some(point) = range.as_point() {
+            found.push((Term::var(name) - Term::from(point.clone()), Signs::ZERO));
+            continue;
+        }
+        for (side, direction) in [(Side::Lower, Rat::ONE), (Side::Upper, -Rat::ONE)] {
+            if let Some(end) = side.of(range)
+                && side.of(&applied.symbol.natural) != Some(end)
+            {
+                let distance = Term::var(name) - Term::from(end.value.clone());
+                found.push((distance.scaled(&direction), Signs::above_zero(!end.closed)));
+            }
+        }
+    }
+    found.extend(
+        region
+            .facts()
+            .iter()
+            .map(|fact| (fact.term.clone(), fact.signs)),
+    );
+    found
+}
+
+impl Samples {
+    /// Points of the goal's region. If there are none, the goal may deny one of its own conditions,
+    /// and those about its term are then left out.
+    pub fn of(goal: &Goal) -> Result<Samples, Exhausted> {
+        let mut conditions = constraints(&goal.region);
+        let samples = Samples::meeting(&goal.region, &conditions)?;
+        let Ok((term, _)) = goal.as_sign() else {
+            return Ok(samples);
+        };
+
+        let (count, negative) = (conditions.len(), -term);
+        conditions.retain(|(other, _)| other.primitive().1 != negative.primitive().1);
+        if samples.points.is_empty() && conditions.len() < count {
+            return Samples::meeting(&goal.region, &conditions);
+        }
+        Ok(samples)
+    }
+
+    fn meeting(region: &Region, conditions: &[(Term, Signs)]) -> Result<Samples, Exhausted> {
+        let model = Model::of(region);
+        let compile = |(term, signs): &(Term, Signs)| (model.compile(term, &model.letters), *signs);
+        let (with_letters, without): (Vec<_>, Vec<_>) = conditions
+            .iter()
+            .cloned()
+            .partition(|(term, _)| !region.symbols().letters_in(term).is_empty());
+        let [with_letters, without] =
+            [with_letters, without].map(|all| Vec::from_iter(all.iter().map(compile)));
+        let all_hold = |conditions: &[(Compiled, Signs)], sample: &Sample| {
+            conditions.iter().all(|(term, signs)| {
+                signs.meet(sign(model.run(term, sample, &sample.letters, false))) != Signs::NONE
+            })
+        };
+
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut points = Vec::new();
+        for round in 0..MAX_DRAWS {
+            // A region that has given no point so far most likely has none.
+            if points.len() == WANTED || (points.is_empty() && round == MAX_DRAWS / 3) {
+                break;
+            }
+            meter::charge(4 + model.symbols.len() as u64 / 2)?;
+            let mut sample = model.draw(round, &mut random);
+            if !all_hold(&without, &sample) {
+                continue;
+            }
+
+            let count = model.letters.len();
+            let letterings = sample.size.saturating_pow(count as u32);
+            let start = random.usize(..letterings);
+            for offset in 0..letterings.min(MAX_LETTERINGS) {
+                meter::charge(1)?;
+                let digit =
+                    |place| (start + offset) / size_of_table(sample.size, place) % sample.size;
+                sample.letters = (0..count).map(digit).collect();
+                if all_hold(&with_letters, &sample) {
+                    points.push(sample);
+                    break;
+                }
+            }
+        }
+        Ok(Samples {
+            model: model.into(),
+            points,
+        })
+    }
+
+    /// For each point, the values of a total term at all values of some further letters, each with
+    /// the sum of the sizes of its summands. The first letter changes most slowly.
+    pub fn values(&self, term: &Term, further: &[Name]) -> Result<Vec<Vec<(f64, f64)>>, Exhausted> {
+        let compiled = self
+            .model
+            .compile(term, &[&self.model.letters, further].concat());
+        let mut all = Vec::new();
+        for sample in &self.points {
+            let count = size_of_table(sample.size, further.len());
+            meter::charge(1 + (count * term.summands().len() / 4) as u64)?;
+            let mut values = Vec::with_capacity(count);
+            each_lettering(
+                &mut sample.letters.clone(),
+                further.len(),
+                sample.size,
+                &mut |letters| {
+                    values.push(self.model.run(&compiled, sample, letters, true));
+                },
+            );
+            all.push(values);
+        }
+        Ok(all)
+    }
+
+    /// The signs that a term was seen to have.
+    pub fn signs(&self, term: &Term) -> Result<Signs, Exhausted> {
+        let mut seen = Signs::NONE;
+        for values in self.values(term, &[])? {
+            // A sum has been rounded before it came into the term.
+            let (value, scale) = values[0];
+            if value.is_finite() {
+                seen = seen.join(sign((value, 100.0 * scale + 1e-3)));
+            }
+        }
+        Ok(seen)
+    }
+
+    pub fn refute(&self, term: &Term) -> Result<bool, Exhausted> {
+        Ok(self.signs(term)?.includes(Signs::NEGATIVE))
+    }
+
+    /// The same tables with other values for some sums, so that a summand which holds only by what
+    /// those sums are is seen to fail.
+    pub fn detached(&self, sums: &[Name]) -> Samples {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut points = Vec::new();
+        for sample in &self.points {
+            let mut detached = sample.clone();
+            for (index, (name, symbol)) in self.model.symbols.iter().enumerate() {
+                if sums.iter().any(|sum| stem(sum) == &**name) {
+                    let scale = (2.0 * random.f64() - 1.0).exp();
+                    let [lo, hi] =
+                        [symbol.natural.lower(), symbol.natural.upper()].map(|end| end.map(float));
+                    let moved = |value: &f64| match value * scale {
+                        moved
+                            if lo.is_some_and(|lo| moved < lo)
+                                || hi.is_some_and(|hi| moved > hi) =>
+                        {
+                            *value
+                        }
+                        moved => moved,
+                    };
+                    let table: Rc<[f64]> =
+                        self.model.table(index, sample).iter().map(moved).collect();
+                    detached.tables[index] = table.into();
+                } else if !symbol.role.terms().is_empty() {
+                    detached.tables[index] = OnceCell::new();
+                }
+            }
+            points.push(detached);
+        }
+        Samples {
+            model: self.model.clone(),
+            points,
+        }
+    }
+}

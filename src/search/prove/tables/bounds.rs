@@ -1,0 +1,297 @@
+//! Puts a bound in place of a sum or an extreme: one of its own terms, or what a fact says of it.
+
+use pinsker_kernel::language::{Name, Side};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Goal, Region, Signs, Step, SymbolRole};
+
+use super::reals::{apart_from_zero, as_real_numbers};
+use super::shapes::{bound_alphabets, extremes_in, letterings, new_letters, sums_in, term_at};
+use crate::budget::{HALF, THIRD};
+use crate::search::numeric::{Samples, constraints, solve};
+use crate::search::prove::attempt::apply;
+use crate::search::prove::search::{Search, Then, attempt};
+use crate::search::prove::stuck::{Found, Stuck};
+
+const MAX_MEMBERS: usize = 8;
+
+/// The signs that the slope of a term in a variable was seen to have.
+fn slope_signs(term: &Term, var: &Name, samples: &Samples) -> Result<Signs, Stuck> {
+    Ok(samples.signs(&term.derivative(var)?)?)
+}
+
+/// Whether an equation already names letters at which the extreme is attained.
+fn is_attained(region: &Region, extreme: &Name) -> bool {
+    let mut facts = region.facts().iter();
+    facts.any(|fact| fact.signs == Signs::ZERO && fact.term.mentions(extreme))
+}
+
+/// An extreme of the term that must be bounded from outside, as a maximum on the smaller side must.
+pub fn extreme_to_attain(goal: &Goal, samples: &Samples) -> Result<Option<Name>, Stuck> {
+    let (region, term) = (&goal.region, goal.as_sign()?.0);
+    for extreme in extremes_in(region, term) {
+        let is_maximum = matches!(
+            region.symbols().role(&extreme),
+            Some(SymbolRole::Extreme {
+                side: Side::Upper,
+                ..
+            })
+        );
+        let harmful = if is_maximum {
+            Signs::NEGATIVE
+        } else {
+            Signs::POSITIVE
+        };
+        let evident = region.sign(&term.derivative(&extreme)?)?;
+        let signs = if evident.is_mixed() {
+            slope_signs(term, &extreme, samples)?
+        } else {
+            evident
+        };
+        if signs.includes(harmful) && !is_attained(region, &extreme) {
+            return Ok(Some(extreme));
+        }
+    }
+    Ok(None)
+}
+
+/// An extreme that only the facts speak of.
+pub fn extreme_of_facts(goal: &Goal) -> Option<Name> {
+    let region = &goal.region;
+    let conditions = constraints(region);
+    let mut extremes = conditions
+        .iter()
+        .flat_map(|(term, _)| extremes_in(region, term));
+    extremes.find(|extreme| {
+        !is_attained(region, extreme)
+            && goal
+                .as_sign()
+                .is_ok_and(|(term, _)| !term.mentions(extreme))
+    })
+}
+
+/// Names the letters at which an extreme is attained, and puts its term there for it.
+pub fn where_attained(search: &Search, goal: &Goal, extreme: &Name) -> Found {
+    let letters = new_letters(&goal.region, &bound_alphabets(&goal.region, extreme));
+    let of = extreme.clone();
+    search.by_then(goal, Step::Obtain { of, letters }, &|_, case| {
+        let mut facts = case.region.facts().iter().rev();
+        let equation = facts.find(|fact| fact.signs == Signs::ZERO && fact.term.mentions(extreme));
+        let value = equation.and_then(|fact| solve(&fact.term, extreme, &case.region));
+        match value.filter(|_| case.as_sign().is_ok_and(|(term, _)| term.mentions(extreme))) {
+            Some(value) => {
+                let (var, value) = (extreme.clone(), value.written());
+                search.by(
+                    case,
+                    Step::Solve {
+                        var,
+                        value,
+                        new: None,
+                    },
+                )
+            }
+            None => search.prove_screened(case),
+        }
+    })
+}
+
+/// The steps that bound a variable by one of its terms, at the letters of the goal.
+fn members(region: &Region, var: &Name) -> Vec<(Step, Term)> {
+    let has_members = region.symbols().application(var).is_some_and(|applied| {
+        applied.symbol.nonnegative_summand().is_some()
+            || matches!(applied.symbol.role, SymbolRole::Extreme { .. })
+    });
+    let mut found = Vec::new();
+    for at in letterings(region.letters(), &bound_alphabets(region, var))
+        .into_iter()
+        .rev()
+    {
+        if has_members {
+            let term = term_at(region, var, &at);
+            found.push((
+                Step::Member {
+                    of: var.clone(),
+                    at,
+                },
+                term,
+            ));
+        }
+    }
+    found
+}
+
+/// Proves the goal with `bound` for the variable, and then that this has only made it harder.
+fn with_bound(search: &Search, goal: &Goal, var: &Name, bound: &Term) -> Found {
+    let term = goal.as_sign()?.0;
+    let harder = match goal
+        .region
+        .substitute_checked(term, &[(var.clone(), bound.clone())])
+    {
+        Ok(harder) => harder,
+        Err(_) => {
+            let split = apart_from_zero(&goal.region, bound).ok_or_else(|| Stuck::at(goal))?;
+            return search.by(goal, split);
+        }
+    };
+    let part = harder.written();
+    search.by_then(goal, Step::Sum { part }, &|index, subgoal| match index {
+        0 => search.prove_screened(subgoal),
+        _ => as_real_numbers(search, subgoal),
+    })
+}
+
+/// Whether the goal with `bound` for the variable is harder, and yet holds, on the samples.
+fn may_replace(goal: &Goal, var: &Name, bound: &Term, samples: &Samples) -> Result<bool, Stuck> {
+    let term = goal.as_sign()?.0;
+    let Some(harder) = formally_with(term, var, bound, &goal.region) else {
+        return Ok(false);
+    };
+    Ok(!samples.refute(&harder)? && !samples.refute(&(term - &harder))?)
+}
+
+/// The term with a value that may be undefined in places, or have variables that the region lacks.
+fn formally_with(term: &Term, var: &Name, value: &Term, region: &Region) -> Option<Term> {
+    let mut generic = region.without(|_| false);
+    for name in value.variables() {
+        let natural = region
+            .symbols()
+            .application(&name)
+            .map(|applied| applied.symbol.natural.clone());
+        if let Some(natural) = natural.filter(|_| region.range(&name).is_err()) {
+            generic = generic.with_variable(&name, natural.interior());
+        }
+    }
+    generic
+        .substitute(term, &[(var.clone(), value.clone())])
+        .ok()
+}
+
+/// Replaces an extreme, or a sum with no negative term, by one of its terms.
+pub fn by_one_term(search: &Search, goal: &Goal, samples: &Samples) -> Found {
+    let (region, term) = (&goal.region, goal.as_sign()?.0);
+    let mut failure = Stuck::at(goal);
+    for var in [extremes_in(region, term), sums_in(region, term)].concat() {
+        for (step, bound) in members(region, &var) {
+            if !may_replace(goal, &var, &bound, samples)? {
+                continue;
+            }
+
+            // Each case has its own value of the term, which is in its new fact.
+            let known = constraints(region);
+            let next = |_, case: &Goal| {
+                let mut facts = constraints(&case.region).into_iter().rev();
+                let fact = facts.find(|fact| fact.0.mentions(&var) && !known.contains(fact));
+                match fact.and_then(|(fact, _)| solve(&fact, &var, &case.region)) {
+                    Some(bound) => with_bound(search, case, &var, &bound),
+                    None if case.region != *region => search.prove_screened(case),
+                    None => Err(Stuck::at(case)),
+                }
+            };
+            attempt!(failure, HALF, search.by_then(goal, step, &next));
+        }
+    }
+    Err(failure)
+}
+
+/// Adds all that the terms at the goal's letters say of its extremes and sums, and goes on.
+pub fn with_all_terms(search: &Search, goal: &Goal, then: Then) -> Found {
+    let (region, term) = (&goal.region, goal.as_sign()?.0);
+    let mut variables = [extremes_in(region, term), sums_in(region, term)].concat();
+    for (condition, _) in constraints(region) {
+        let extremes = extremes_in(region, &condition);
+        variables.extend(
+            extremes
+                .into_iter()
+                .filter(|extreme| !term.mentions(extreme)),
+        );
+    }
+
+    let mut steps: Vec<Step> = Vec::new();
+    for (step, _) in variables.iter().flat_map(|var| members(region, var)) {
+        if !steps.contains(&step) && steps.len() < MAX_MEMBERS {
+            steps.push(step);
+        }
+    }
+    if steps.is_empty() {
+        return Err(Stuck::at(goal));
+    }
+    in_turn(search, goal, &steps, then)
+}
+
+fn in_turn(search: &Search, goal: &Goal, steps: &[Step], then: Then) -> Found {
+    match steps.split_first() {
+        Some((first, rest)) => search.by_then(goal, first.clone(), &|_, case| {
+            in_turn(search, case, rest, then)
+        }),
+        None => then(goal),
+    }
+}
+
+/// Replaces a sum or an extreme by the bound that one of these facts gives.
+pub fn by_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], samples: &Samples) -> Found {
+    let (region, term) = (&goal.region, goal.as_sign()?.0);
+    let mut failure = Stuck::at(goal);
+    for (fact, _) in facts
+        .iter()
+        .rev()
+        .filter(|(fact, _)| fact.as_variable().is_none())
+    {
+        for var in [sums_in(region, term), extremes_in(region, term)].concat() {
+            if fact.mentions(&var)
+                && let Some(bound) = solve(fact, &var, region)
+                && may_replace(goal, &var, &bound, samples)?
+            {
+                attempt!(failure, HALF, with_bound(search, goal, &var, &bound));
+            }
+        }
+    }
+    Err(failure)
+}
+
+/// Solves the goal for one of its sums, and proves that bound on the sum.
+pub fn by_isolating(search: &Search, goal: &Goal, samples: &Samples, prove: Then) -> Found {
+    let (region, (term, strict)) = (&goal.region, goal.as_sign()?);
+    let mut failure = Stuck::at(goal);
+    for var in sums_in(region, term) {
+        let slope = term.linear_in(&var).map(|(slope, _)| slope);
+        if slope.is_some_and(|slope| sums_in(region, &slope).is_empty()) {
+            continue;
+        }
+        let Some(root) = solve(term, &var, region) else {
+            // The root may need a logarithm or a quotient of the other sums.
+            if let Some(split) = apart_from_zero(region, term)
+                && search.cases.get() == 0
+            {
+                attempt!(failure, THIRD, search.by(goal, split));
+                return Err(failure);
+            }
+            continue;
+        };
+
+        let excess = Term::var(&var) - root;
+        let excess = if samples.refute(&excess)? {
+            -excess
+        } else {
+            excess
+        };
+        if samples.refute(&excess)? {
+            continue;
+        }
+        let step = Step::Lemma {
+            term: excess.written(),
+            strict,
+            everywhere: false,
+        };
+        if apply(goal, &step).is_err()
+            && let Some(split) = apart_from_zero(region, &excess)
+        {
+            attempt!(failure, HALF, search.by(goal, split));
+            continue;
+        }
+        let next = |index, subgoal: &Goal| match index {
+            0 => prove(subgoal),
+            _ => as_real_numbers(search, subgoal),
+        };
+        attempt!(failure, HALF, search.by_then(goal, step, &next));
+    }
+    Err(failure)
+}

@@ -1,0 +1,154 @@
+//! Chooses the point at which a universal fact is used: where it says the most.
+//!
+//! That is a stationary point for a real variable, and for a table the same at each letter. An
+//! event, or a bounded function in which the fact is linear, follows the sign of its coefficient.
+
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Expr, Function, Name};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Choice, Goal, Region, Step, Symbol, SymbolRole, at_any_point, variable_name};
+
+use super::shapes::{bound_alphabets, in_moments, names_of, new_letters, sums_in, term_at};
+use crate::budget::HALF;
+use crate::search::numeric::{constraints, solve};
+use crate::search::prove::attempt::apply;
+use crate::search::prove::forms::oriented;
+use crate::search::prove::search::{Search, attempt, nested};
+use crate::search::prove::stuck::{Found, Stuck};
+
+/// The most instances of universal facts, one after another.
+const MAX_INSTANCES: usize = 2;
+
+pub fn by_choosing(search: &Search, goal: &Goal) -> Found {
+    let mut failure = Stuck::at(goal);
+    for universal in 0..goal.region.universals().len() {
+        for value in choices(goal, universal).unwrap_or_default() {
+            let step = Step::Take {
+                universal,
+                values: vec![value],
+            };
+            // A value that is outside the range, or that has been taken, tells nothing.
+            let is_new = |case: &Goal| constraints(&case.region) != constraints(&goal.region);
+            if apply(goal, &step).is_ok_and(|cases| cases.iter().all(is_new)) {
+                let take = || search.by(goal, step);
+                attempt!(
+                    failure,
+                    HALF,
+                    nested(&search.instances, MAX_INSTANCES, take)
+                );
+            }
+        }
+    }
+    Err(failure)
+}
+
+fn choices(goal: &Goal, universal: usize) -> Result<Vec<Choice>, Stuck> {
+    let old = &goal.region;
+    let cases = at_any_point(goal, universal)?;
+    let is_generic = |case: &&Goal| case.region.facts().len() > old.facts().len();
+    let case = cases.iter().rfind(is_generic).ok_or_else(Stuck::default)?;
+
+    // The fact of the instance is the first of the last ones that are multiples of one another.
+    let facts = &case.region.facts()[old.facts().len()..];
+    let last = facts[facts.len() - 1].term.cleared()?.1;
+    let is_it =
+        |fact: &&pinsker_kernel::Fact| fact.term.cleared().is_ok_and(|(_, core)| core == last);
+    let fact = oriented(facts.iter().find(is_it).ok_or_else(Stuck::default)?);
+    let Goal { region, subject } = in_moments(&case.region, &-fact)?;
+    let fact = -Goal {
+        region: region.clone(),
+        subject,
+    }
+    .as_sign()?
+    .0;
+
+    let is_table = |symbol: &Symbol| {
+        matches!(
+            symbol.role,
+            SymbolRole::Mass { .. } | SymbolRole::Function | SymbolRole::Event
+        )
+    };
+    for (name, symbol) in region.symbols().iter() {
+        if is_table(symbol) && old.symbols().role(name).is_none() {
+            return of_table(goal, &region, &fact, (name, symbol));
+        }
+    }
+
+    let mut found = Vec::new();
+    for var in fact.variables() {
+        if old.range(&var).is_err() && region.symbols().role(&var).is_none() {
+            let slope = fact.derivative(&var)?;
+            for equation in [slope.cleared()?.1, slope] {
+                found.extend(
+                    solve(&equation, &var, &region).map(|root| Choice::Number(root.written())),
+                );
+            }
+        }
+    }
+    found.dedup();
+    Ok(found)
+}
+
+/// The choices for a table, from the slope of the fact in its entry at one letter.
+fn of_table(
+    goal: &Goal,
+    region: &Region,
+    fact: &Term,
+    (name, symbol): (&Name, &Symbol),
+) -> Result<Vec<Choice>, Stuck> {
+    let letters = names_of(&new_letters(region, &symbol.alphabets));
+    let entry = variable_name(name, &letters);
+
+    // A sum that depends on the table and stands in the slope is a normalising constant.
+    let (mut slope, mut constants) = (Term::zero(), Vec::new());
+    for sum in sums_in(region, fact) {
+        let summand = term_at(region, &sum, &letters);
+        if bound_alphabets(region, &sum) == symbol.alphabets && summand.mentions(&entry) {
+            slope = slope + fact.derivative(&sum)?.times(&summand.derivative(&entry)?)?;
+            constants.push((sum, Term::one()));
+        }
+    }
+    let mut generic = region.without(|_| false);
+    for name in slope.variables() {
+        if let Some(applied) = region.symbols().application(&name) {
+            generic = generic.with_variable(&name, applied.symbol.natural.interior());
+        }
+    }
+    let slope = generic.substitute(&slope, &constants)?;
+
+    let table = |entry: Expr, positive: Option<Expr>| Choice::Table {
+        letters: letters.clone(),
+        entry,
+        positive,
+    };
+    let falling = (-&slope).written();
+    if symbol.role == SymbolRole::Event {
+        return Ok(vec![table(Expr::integer(1), Some(falling))]);
+    }
+    if !slope.mentions(&entry) {
+        let (lo, hi) = symbol.natural.bounds().ok_or_else(Stuck::default)?;
+        let [middle, half] = [hi + lo, hi - lo].map(|twice| Expr::rational(&(twice * Rat::HALF)));
+        let sign = half * Expr::call(Function::Abs, [falling.clone()]) / falling;
+        return Ok(vec![table(middle + sign, None)]);
+    }
+
+    let root = solve(&slope, &entry, &generic).ok_or_else(Stuck::default)?;
+    if symbol.role == SymbolRole::Function {
+        return Ok(vec![table(root.written(), None)]);
+    }
+
+    // Lagrange's multiplier is a factor, which one of the goal's sums may supply.
+    let varying = |atom: &_, _: &Rat| {
+        let alone = Term::single(
+            pinsker_kernel::terms::Monomial::of(Clone::clone(atom)),
+            Rat::ONE,
+        );
+        !region.symbols().letters_in(&alone).is_empty()
+    };
+    let shapes = root.collect_by(varying).into_keys();
+    let weight: Term = shapes.map(|shape| Term::single(shape, Rat::ONE)).sum();
+    let totals = sums_in(&goal.region, goal.as_sign()?.0).into_iter();
+    Ok(totals
+        .map(|total| table(weight.written() / Expr::var(&total), None))
+        .collect())
+}

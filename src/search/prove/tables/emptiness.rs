@@ -1,0 +1,94 @@
+//! Shows that a case cannot occur.
+
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Goal, Part, Signs, Step, SymbolRole, variable_name};
+
+use super::reals::as_real_numbers;
+use super::shapes::{extremes_in, names_of, new_letters, sums_in};
+use crate::budget::{HALF, THIRD};
+use crate::search::numeric::constraints;
+use crate::search::prove::search::{Search, attempt};
+use crate::search::prove::stuck::{Found, Stuck};
+
+/// Tries to deny each condition of the region by the others.
+pub fn by_emptiness(search: &Search, goal: &Goal) -> Found {
+    let region = &goal.region;
+    let mut failure = Stuck::at(goal);
+    let conditions = constraints(region);
+
+    for (term, signs) in conditions.iter().rev() {
+        let is_of_tables =
+            !sums_in(region, term).is_empty() || !extremes_in(region, term).is_empty();
+        if is_of_tables && *signs != Signs::ZERO && !signs.is_mixed() {
+            let term = if signs.includes(Signs::POSITIVE) {
+                term.written()
+            } else {
+                (-term).written()
+            };
+            attempt!(failure, THIRD, search.by(goal, Step::Absurd { term }));
+        }
+    }
+
+    if conditions
+        .iter()
+        .any(|(term, signs)| *signs == Signs::ZERO && term.as_variable().is_some())
+    {
+        attempt!(failure, HALF, at_a_letter_with_mass(search, goal));
+    }
+    attempt!(failure, HALF, as_real_numbers(search, goal));
+    Err(failure)
+}
+
+/// What holds at all letters may be impossible at one that a law gives mass to.
+fn at_a_letter_with_mass(search: &Search, goal: &Goal) -> Found {
+    let region = &goal.region;
+    let mut failure = Stuck::at(goal);
+    for (name, symbol) in region.symbols().iter() {
+        if symbol.role != (SymbolRole::Mass { inputs: 0 }) {
+            continue;
+        }
+        let letters = new_letters(region, &symbol.alphabets);
+        let of = variable_name(name, &names_of(&letters));
+        let step = Step::Obtain {
+            of: of.clone(),
+            letters: letters.clone(),
+        };
+
+        // A term that is positive at all letters cannot have the mean 0.
+        let by_mean = |_, case: &Goal| {
+            let mut failure = Stuck::at(case);
+            for (term, signs) in constraints(&case.region) {
+                if signs.is_strict() && case.region.symbols().depends_on(&term, &letters) {
+                    let positive = if signs == Signs::POSITIVE {
+                        term
+                    } else {
+                        -term
+                    };
+                    let here = positive.times(&Term::var(&of))?;
+                    let others = new_letters(&case.region, &symbol.alphabets);
+                    let summand = case.region.symbols().relettered(
+                        &here,
+                        &names_of(&letters),
+                        &names_of(&others),
+                    );
+                    let member = Step::Termwise {
+                        letters: others,
+                        parts: vec![Part {
+                            over: Vec::new(),
+                            term: summand.written(),
+                        }],
+                        at: Some(names_of(&letters)),
+                    };
+                    let absurd = Step::Absurd {
+                        term: here.written(),
+                    };
+                    let next = |_, denial: &Goal| search.by(denial, member.clone());
+                    attempt!(failure, HALF, search.by_then(case, absurd, &next));
+                }
+            }
+            Err(failure)
+        };
+        attempt!(failure, HALF, search.by_then(goal, step, &by_mean));
+    }
+    Err(failure)
+}

@@ -1,0 +1,117 @@
+//! What a goal about tables is made of: its sums and extremes, their terms, and its letters.
+
+use pinsker_kernel::language::Name;
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Goal, NamedLetter, Region, Step, SymbolRole, numerals};
+
+use crate::search::prove::attempt::apply;
+use crate::search::prove::stuck::Stuck;
+
+/// Whether the variable is a sum over letters. The size of an alphabet is the sum of 1.
+pub fn is_sum(region: &Region, variable: &str) -> bool {
+    let role = region.symbols().role(variable);
+    role.is_some_and(|role| role.summand().is_some() || matches!(role, SymbolRole::Size(_)))
+}
+
+pub fn is_extreme(region: &Region, variable: &str) -> bool {
+    matches!(
+        region.symbols().role(variable),
+        Some(SymbolRole::Extreme { .. })
+    )
+}
+
+pub fn sums_in(region: &Region, term: &Term) -> Vec<Name> {
+    Vec::from_iter(
+        term.variables()
+            .into_iter()
+            .filter(|name| is_sum(region, name)),
+    )
+}
+
+pub fn extremes_in(region: &Region, term: &Term) -> Vec<Name> {
+    Vec::from_iter(
+        term.variables()
+            .into_iter()
+            .filter(|name| is_extreme(region, name)),
+    )
+}
+
+/// The alphabets of the letters that a sum or an extreme binds.
+pub fn bound_alphabets(region: &Region, variable: &str) -> Vec<Name> {
+    match region.symbols().role(variable) {
+        Some(SymbolRole::Size(alphabet)) => vec![alphabet.clone()],
+        Some(role) => role.over().to_vec(),
+        None => Vec::new(),
+    }
+}
+
+/// The term of a sum or an extreme at some letters.
+pub fn term_at(region: &Region, variable: &str, letters: &[Name]) -> Term {
+    let symbols = region.symbols();
+    let Some(applied) = symbols.application(variable) else {
+        return Term::one();
+    };
+    let all = [&applied.letters, letters].concat();
+    match applied.symbol.role.terms().last() {
+        Some(term) => symbols.relettered(term, &numerals(all.len()), &all),
+        None => Term::one(),
+    }
+}
+
+/// New letters on these alphabets, each named after its alphabet where it can be.
+pub fn new_letters(region: &Region, alphabets: &[Name]) -> Vec<NamedLetter> {
+    let mut letters: Vec<NamedLetter> = Vec::new();
+    for alphabet in alphabets {
+        let stem: String = alphabet
+            .chars()
+            .take(1)
+            .flat_map(char::to_lowercase)
+            .collect();
+        let numbered = (1..).map(|number| format!("{stem}{number}"));
+        let mut names = [stem.clone()].into_iter().chain(numbered).map(Name::from);
+        let is_new = |name: &Name| {
+            region.letter(name).is_none() && letters.iter().all(|letter| letter.name != *name)
+        };
+        let name = names.find(is_new).expect("the names do not run out");
+        let alphabet = alphabet.clone();
+        letters.push(NamedLetter { name, alphabet });
+    }
+    letters
+}
+
+pub fn names_of(letters: &[NamedLetter]) -> Vec<Name> {
+    Vec::from_iter(letters.iter().map(|letter| letter.name.clone()))
+}
+
+/// Each list of the `known` letters that is on these alphabets.
+pub fn letterings(known: &[NamedLetter], alphabets: &[Name]) -> Vec<Vec<Name>> {
+    let mut lists = vec![Vec::new()];
+    for alphabet in alphabets {
+        let mut longer = Vec::new();
+        for list in &lists {
+            for letter in known.iter().filter(|letter| letter.alphabet == *alphabet) {
+                longer.push([list, std::slice::from_ref(&letter.name)].concat());
+            }
+        }
+        lists = longer;
+    }
+    lists
+}
+
+/// The step that puts each sum of a goal in normal form, and does nothing else.
+pub const IN_MOMENTS: Step = Step::Termwise {
+    letters: Vec::new(),
+    parts: Vec::new(),
+    at: None,
+};
+
+/// A term with its sums in normal form, and a region that has their variables. The term is 0 if it
+/// is evidently nonnegative.
+pub fn in_moments(region: &Region, term: &Term) -> Result<Goal, Stuck> {
+    let mut goals = apply(&Goal::sign(region, term.clone(), false), &IN_MOMENTS)?;
+    match goals.len() {
+        0 => Ok(Goal::sign(region, Term::zero(), false)),
+        1 => Ok(goals.remove(0)),
+        _ => Err(Stuck::default()),
+    }
+}

@@ -1,0 +1,246 @@
+//! The ways to write each part of a goal as a sum over the same letters.
+
+use pinsker_kernel::exact::{Exhausted, Rat};
+use pinsker_kernel::language::Name;
+use pinsker_kernel::terms::{Atom, Monomial, Term};
+use pinsker_kernel::{NamedLetter, Region, SymbolRole, variable_name};
+
+use super::shapes::{bound_alphabets, is_sum, letterings, names_of, sums_in, term_at};
+use crate::search::numeric::Samples;
+
+const MAX_LAWS: usize = 8;
+const MAX_WAYS: usize = 12;
+
+/// How a product or a function of sums becomes a sum.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Opening {
+    /// One factor is opened, and the others are its coefficient.
+    OneFactor,
+    /// Each factor is opened at letters of its own, as in Lagrange's identity.
+    AllFactors,
+    /// By its tangent plane at the sums themselves, as in Jensen's and Hölder's inequalities.
+    Tangent,
+}
+
+/// A coefficient times some sums, which are to be opened.
+#[derive(Clone)]
+pub struct Piece {
+    pub coefficient: Term,
+    pub opened: Vec<Name>,
+}
+
+impl Piece {
+    pub fn whole(coefficient: Term) -> Piece {
+        let opened = Vec::new();
+        Piece {
+            coefficient,
+            opened,
+        }
+    }
+
+    pub fn alphabets(&self, region: &Region) -> Vec<Name> {
+        Vec::from_iter(
+            self.opened
+                .iter()
+                .flat_map(|sum| bound_alphabets(region, sum)),
+        )
+    }
+}
+
+/// The sums that are factors of a monomial, with repeats.
+fn sum_factors(region: &Region, monomial: &Monomial) -> Vec<Name> {
+    let mut factors = Vec::new();
+    for (atom, exponent) in monomial.factors() {
+        if let Atom::Var(name) = atom
+            && is_sum(region, name)
+            && let Some(count @ 1..=4) = exponent.to_i64()
+        {
+            factors.extend(vec![name.clone(); count as usize]);
+        }
+    }
+    factors
+}
+
+fn opening(product: &Term, opened: Vec<Name>) -> Piece {
+    let mut coefficient = product.clone();
+    for name in &opened {
+        coefficient = coefficient.over_monomial(&Monomial::of(Atom::Var(name.clone())));
+    }
+    Piece {
+        coefficient,
+        opened,
+    }
+}
+
+/// The parts of a term. Each has one or more pieces, any of which is equal to it.
+pub fn parts(region: &Region, term: &Term, how: Opening) -> Result<Vec<Vec<Piece>>, Exhausted> {
+    let mut parts = Vec::new();
+    let mut rest = term.clone();
+    if how == Opening::Tangent {
+        for sum in sums_in(region, term) {
+            let coefficient = term.derivative(&sum)?;
+            rest = rest - coefficient.times(&Term::var(&sum))?;
+            let opened = vec![sum];
+            parts.push(vec![Piece {
+                coefficient,
+                opened,
+            }]);
+        }
+        rest = if rest.vanishes()? {
+            Term::zero()
+        } else {
+            rest.reduced()?
+        };
+    }
+
+    for (monomial, coefficient) in rest.summands() {
+        let product = Term::single(monomial.clone(), coefficient.clone());
+        let mut factors = sum_factors(region, monomial);
+        parts.push(match how {
+            Opening::AllFactors => vec![opening(&product, factors)],
+            Opening::OneFactor if !factors.is_empty() => {
+                factors.dedup();
+                Vec::from_iter(factors.into_iter().map(|sum| opening(&product, vec![sum])))
+            }
+            _ => vec![Piece::whole(product)],
+        });
+    }
+    Ok(parts)
+}
+
+/// A function that sums to 1 over its `drawn` letters, whatever the `given` ones are.
+struct Kernel {
+    mass: Term,
+    drawn: Vec<Name>,
+    given: Vec<Name>,
+}
+
+/// The letters of a summand, and the laws that they can be drawn from.
+pub struct Summation<'a> {
+    region: &'a Region,
+    pub letters: Vec<NamedLetter>,
+    kernels: Vec<Kernel>,
+}
+
+impl<'a> Summation<'a> {
+    /// The laws are those among the symbols that `terms` are written in.
+    pub fn new(
+        region: &'a Region,
+        letters: Vec<NamedLetter>,
+        terms: &[&Term],
+        samples: &Samples,
+    ) -> Result<Summation<'a>, Exhausted> {
+        let (names, known) = (names_of(&letters), [region.letters(), &letters].concat());
+        let mut kernels = Vec::new();
+        for (name, symbol) in region.symbols().used_by(terms) {
+            if let SymbolRole::Size(alphabet) = &symbol.role {
+                for letter in letters.iter().filter(|letter| letter.alphabet == *alphabet) {
+                    kernels.push(Kernel {
+                        mass: Term::var(name).integer_power(&-Rat::ONE)?,
+                        drawn: vec![letter.name.clone()],
+                        given: Vec::new(),
+                    });
+                }
+            }
+
+            for arguments in letterings(&known, &symbol.alphabets) {
+                let mass = Term::var(&variable_name(name, &arguments));
+                let outputs = match symbol.role {
+                    SymbolRole::Mass { inputs } => vec![arguments[inputs..].to_vec()],
+                    SymbolRole::Moment { .. } => {
+                        Vec::from_iter(arguments.iter().map(|letter| vec![letter.clone()]))
+                    }
+                    _ => Vec::new(),
+                };
+                for drawn in outputs {
+                    let mut given = arguments.clone();
+                    given.retain(|letter| !drawn.contains(letter));
+                    let is_law = drawn.iter().all(|letter| names.contains(letter))
+                        && given.len() + drawn.len() == arguments.len()
+                        && (1..drawn.len()).all(|end| !drawn[..end].contains(&drawn[end]))
+                        && (symbol.role.summand().is_none()
+                            || sums_to_one(samples, &mass, &drawn[0], &names)?);
+                    if is_law {
+                        let mass = mass.clone();
+                        kernels.push(Kernel { mass, drawn, given });
+                    }
+                }
+            }
+        }
+        Ok(Summation {
+            region,
+            letters,
+            kernels,
+        })
+    }
+
+    /// Products of kernels that sum to 1 over the `undrawn` letters.
+    pub fn laws(&self, undrawn: &[Name]) -> Result<Vec<Term>, Exhausted> {
+        if undrawn.is_empty() {
+            return Ok(vec![Term::one()]);
+        }
+        let mut laws = Vec::new();
+        for Kernel { mass, drawn, given } in &self.kernels {
+            let fits = drawn.iter().all(|letter| undrawn.contains(letter))
+                && !given.iter().any(|letter| undrawn.contains(letter));
+            if !fits {
+                continue;
+            }
+            let mut others = undrawn.to_vec();
+            others.retain(|letter| !drawn.contains(letter));
+            for rest in self.laws(&others)? {
+                let law = mass.times(&rest)?;
+                if !laws.contains(&law) && laws.len() < MAX_LAWS {
+                    laws.push(law);
+                }
+            }
+        }
+        Ok(laws)
+    }
+
+    /// Summands whose sum over all the letters is the piece.
+    pub fn ways(&self, piece: &Piece) -> Result<Vec<Term>, Exhausted> {
+        let mut ways = Vec::new();
+        for places in letterings(&self.letters, &piece.alphabets(self.region)) {
+            if (1..places.len()).any(|end| places[..end].contains(&places[end])) {
+                continue;
+            }
+
+            let (mut product, mut unused) = (piece.coefficient.clone(), &places[..]);
+            for sum in &piece.opened {
+                let (first, rest) = unused.split_at(bound_alphabets(self.region, sum).len());
+                product = product.times(&term_at(self.region, sum, first))?;
+                unused = rest;
+            }
+
+            let mut missing = names_of(&self.letters);
+            missing.retain(|letter| !places.contains(letter));
+            for law in self.laws(&missing)? {
+                let way = product.times(&law)?;
+                if !ways.contains(&way) && ways.len() < MAX_WAYS {
+                    ways.push(way);
+                }
+            }
+        }
+        Ok(ways)
+    }
+}
+
+/// Whether the samples have the sum 1 over one of the letters, whatever the others are.
+fn sums_to_one(
+    samples: &Samples,
+    mass: &Term,
+    drawn: &Name,
+    all: &[Name],
+) -> Result<bool, Exhausted> {
+    let mut order = all.to_vec();
+    order.sort_by_key(|letter| letter == drawn);
+    let is_one =
+        |row: &[(f64, f64)]| (row.iter().map(|(value, _)| value).sum::<f64>() - 1.0).abs() < 1e-9;
+    let mut values = samples
+        .values(mass, &order)?
+        .into_iter()
+        .zip(&samples.points);
+    Ok(!samples.points.is_empty()
+        && values.all(|(values, point)| values.chunks(point.size).all(is_one)))
+}
