@@ -11,9 +11,11 @@ use pinsker_kernel::{Goal, Region, Signs, Symbol, SymbolRole, numerals, stem};
 use super::simple::float;
 
 const MAX_DRAWS: usize = 400;
-const WANTED: usize = 30;
+const WANTED: usize = 48;
 /// The most values of a goal's letters that are tried at one draw.
 const MAX_LETTERINGS: usize = 81;
+/// The spread that stands for a few round values. Inequalities are often tight where entries agree.
+const TIES: f64 = 0.0;
 /// A value that is this small beside its summands is taken for 0.
 const ROUNDING: f64 = 1e-9;
 
@@ -49,6 +51,8 @@ pub struct Sample {
 pub struct Samples {
     model: Rc<Model>,
     pub points: Vec<Sample>,
+    /// Whether they may break equations of the region, which random tables do not meet.
+    pub is_loose: bool,
 }
 
 /// Calls `visit` with each way to fill the last `count` places of `letters`.
@@ -77,14 +81,26 @@ fn sign((value, scale): (f64, f64)) -> Signs {
     }
 }
 
+/// As `sign`, for a term whose sums have already been rounded.
+fn rough_sign((value, scale): (f64, f64)) -> Signs {
+    if value.is_finite() {
+        sign((value, 100.0 * scale + 1e-3))
+    } else {
+        Signs::NONE
+    }
+}
+
 fn draw_in(range: &Range, spread: f64, random: &mut fastrand::Rng) -> f64 {
-    let size = (spread * (2.0 * random.f64() - 1.0)).exp();
+    let size = match spread {
+        TIES => [0.5, 1.0, 1.0, 2.0][random.usize(..4)],
+        _ => (spread * (2.0 * random.f64() - 1.0)).exp(),
+    };
     let ends = [&range.lo, &range.hi].map(|end| end.as_ref().map(|end| float(&end.value)));
     let closed = [&range.lo, &range.hi][random.usize(..2)]
         .as_ref()
         .filter(|end| end.closed);
     match ends {
-        _ if spread > 2.0
+        _ if (spread > 2.0 || spread == TIES)
             && random.f64() < 0.3
             && let Some(end) = closed =>
         {
@@ -291,7 +307,7 @@ impl Model {
     /// The draws differ in their size, in how far their entries spread, and in having zeros.
     fn draw(&self, round: usize, random: &mut fastrand::Rng) -> Sample {
         let size = [2, 3, 2, 2, 3][round % 5];
-        let spread = [1.0, 2.5, 0.3, 4.0][round % 4];
+        let spread = [1.0, 2.5, TIES, 0.3, 4.0, TIES, 1.5][round % 7];
         let mut tables = Vec::new();
         for (_, symbol) in &self.symbols {
             let length = size_of_table(size, symbol.alphabets.len());
@@ -315,10 +331,17 @@ impl Model {
             });
         }
 
-        let reals = self
-            .reals
-            .iter()
-            .map(|(_, range)| draw_in(range, spread.clamp(1.0, 2.0), random));
+        let reals = self.reals.iter().map(|(_, range)| {
+            draw_in(
+                range,
+                if spread == TIES {
+                    TIES
+                } else {
+                    spread.clamp(1.0, 2.0)
+                },
+                random,
+            )
+        });
         Sample {
             size,
             tables,
@@ -379,15 +402,25 @@ impl Samples {
     /// and those about its term are then left out.
     pub fn of(goal: &Goal) -> Result<Samples, Exhausted> {
         let mut conditions = constraints(&goal.region);
-        let samples = Samples::meeting(&goal.region, &conditions)?;
+        let mut samples = Samples::meeting(&goal.region, &conditions)?;
         let Ok((term, _)) = goal.as_sign() else {
             return Ok(samples);
         };
 
-        let (count, negative) = (conditions.len(), -term);
-        conditions.retain(|(other, _)| other.primitive().1 != negative.primitive().1);
+        let (count, core) = (conditions.len(), term.primitive().1);
+        conditions.retain(|(other, _)| other.primitive().1 != core);
         if samples.points.is_empty() && conditions.len() < count {
-            return Samples::meeting(&goal.region, &conditions);
+            samples = Samples::meeting(&goal.region, &conditions)?;
+        }
+
+        let count = conditions.len();
+        let is_hypothesis = |term: &Term| {
+            term.as_variable().is_none() && goal.region.symbols().letters_in(term).is_empty()
+        };
+        conditions.retain(|(term, signs)| *signs != Signs::ZERO || !is_hypothesis(term));
+        if samples.points.is_empty() && conditions.len() < count {
+            samples = Samples::meeting(&goal.region, &conditions)?;
+            samples.is_loose = true;
         }
         Ok(samples)
     }
@@ -437,6 +470,7 @@ impl Samples {
         Ok(Samples {
             model: model.into(),
             points,
+            is_loose: false,
         })
     }
 
@@ -464,36 +498,52 @@ impl Samples {
         Ok(all)
     }
 
+    /// The sign of a term at each point. It has none where it overflows.
+    pub fn each_sign(&self, term: &Term) -> Result<Vec<Signs>, Exhausted> {
+        Ok(self
+            .values(term, &[])?
+            .iter()
+            .map(|values| rough_sign(values[0]))
+            .collect())
+    }
+
     /// The signs that a term was seen to have.
     pub fn signs(&self, term: &Term) -> Result<Signs, Exhausted> {
-        let mut seen = Signs::NONE;
-        for values in self.values(term, &[])? {
-            // A sum has been rounded before it came into the term.
-            let (value, scale) = values[0];
-            if value.is_finite() {
-                seen = seen.join(sign((value, 100.0 * scale + 1e-3)));
-            }
-        }
-        Ok(seen)
+        Ok(self
+            .each_sign(term)?
+            .into_iter()
+            .fold(Signs::NONE, Signs::join))
+    }
+
+    /// Whether a total term was never seen to be negative, at any value of the further letters.
+    pub fn is_nonnegative(&self, term: &Term, further: &[Name]) -> Result<bool, Exhausted> {
+        let values = self.values(term, further)?.into_iter().flatten();
+        Ok(values.map(rough_sign).all(|sign| sign != Signs::NEGATIVE))
     }
 
     pub fn refute(&self, term: &Term) -> Result<bool, Exhausted> {
-        Ok(self.signs(term)?.includes(Signs::NEGATIVE))
+        Ok(!self.is_loose && self.signs(term)?.includes(Signs::NEGATIVE))
     }
 
     /// The same tables with other values for some sums, so that a summand which holds only by what
     /// those sums are is seen to fail.
-    pub fn detached(&self, sums: &[Name]) -> Samples {
-        let mut random = fastrand::Rng::with_seed(1);
+    pub fn detached(&self, sums: &[Name], spread: f64, seed: u64) -> Samples {
+        let mut random = fastrand::Rng::with_seed(seed);
         let mut points = Vec::new();
         for sample in &self.points {
             let mut detached = sample.clone();
             for (index, (name, symbol)) in self.model.symbols.iter().enumerate() {
                 if sums.iter().any(|sum| stem(sum) == &**name) {
-                    let scale = (2.0 * random.f64() - 1.0).exp();
+                    // A sum that may have either sign is shifted too.
+                    let scale = (spread * (2.0 * random.f64() - 1.0)).exp();
                     let [lo, hi] =
                         [symbol.natural.lower(), symbol.natural.upper()].map(|end| end.map(float));
-                    let moved = |value: &f64| match value * scale {
+                    let shift = if lo.or(hi).is_none() {
+                        spread * (random.f64() - 0.5) / 2.0
+                    } else {
+                        0.0
+                    };
+                    let moved = |value: &f64| match value * scale + shift {
                         moved
                             if lo.is_some_and(|lo| moved < lo)
                                 || hi.is_some_and(|hi| moved > hi) =>
@@ -514,6 +564,7 @@ impl Samples {
         Samples {
             model: self.model.clone(),
             points,
+            is_loose: self.is_loose,
         }
     }
 }

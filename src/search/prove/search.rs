@@ -70,6 +70,9 @@ pub struct Search {
     /// The instances of universal facts, and the lemmas, that have been taken on the way.
     pub instances: Cell<usize>,
     pub cited: Cell<usize>,
+    pub comparisons: Cell<usize>,
+    /// The cases that are being shown to be empty.
+    pub denials: Cell<usize>,
     /// The quantities for which bounds have been put.
     pub replaced: RefCell<Vec<Name>>,
     /// Whether the sums are those of named laws, and not of a net or its like.
@@ -147,6 +150,8 @@ impl Search {
             of_tables: Cell::new(0),
             instances: Cell::new(0),
             cited: Cell::new(0),
+            comparisons: Cell::new(0),
+            denials: Cell::new(0),
             replaced: RefCell::default(),
             has_named_laws: Cell::new(false),
             offered: Vec::new(),

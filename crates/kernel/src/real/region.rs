@@ -156,6 +156,20 @@ impl Region {
         }
     }
 
+    /// The same points, with a variable for each sum that the expression names at the region's letters.
+    pub(crate) fn meeting(&self, expr: &Expr) -> Region {
+        let mut region = self.clone();
+        for name in expr.free_variables() {
+            if let Some(applied) = self.symbols().application(&name)
+                && applied.is_at(self.letters())
+                && !applied.symbol.role.is_zero_or_one()
+            {
+                region.mention(&name, &applied.symbol.natural);
+            }
+        }
+        region
+    }
+
     pub(crate) fn with_no_signs_remembered(&self) -> Region {
         self.changed(|_| {})
     }

@@ -126,6 +126,19 @@ pub struct Application<'a> {
     pub letters: Vec<Name>,
 }
 
+impl Application<'_> {
+    /// Whether each argument is one of these letters, and on the symbol's alphabet.
+    pub fn is_at(&self, known: &[NamedLetter]) -> bool {
+        let is_known = |(name, alphabet): (&Name, &Name)| {
+            known
+                .iter()
+                .any(|letter| letter.name == *name && letter.alphabet == *alphabet)
+        };
+        let alphabets = &self.symbol.alphabets;
+        self.letters.len() == alphabets.len() && self.letters.iter().zip(alphabets).all(is_known)
+    }
+}
+
 /// The symbols by name. No name has a `_`, and none is the stem of a variable that is no symbol's.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Symbols(pub(crate) BTreeMap<Name, Symbol>);

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Subgoals;
 use super::statement::{comparison, hypothesis};
+use crate::exact::Rat;
 use crate::goal::Goal;
-use crate::language::{Comparison, Domain, Expr, Name, Parsed, Side, is_name};
+use crate::language::{Comparison, Domain, Expr, Name, Parsed, Range, Side, is_name};
 use crate::logic::{Context, Elaborator, Formula, Misuse};
 use crate::real::environment::Environment;
 use crate::real::extended::Extended::Finite;
@@ -126,29 +127,41 @@ pub fn termwise(
     for Part { over, term } in parts {
         let mut innermost = inner.clone();
         workspace.add_letters(&mut innermost, over)?;
-        let value = |workspace: &mut Workspace, region: &mut Region| {
-            Ok(Some(Finite(workspace.written_total(region, term)?)))
-        };
-        let table = workspace.tabulate(&innermost, &[letters, over].concat(), &value)?;
-        summand = summand + workspace.sum(over, &table.total)?;
+        let term = workspace.read_total(&innermost, term)?;
+        summand = summand + workspace.sum(over, &term)?;
     }
 
     if let Some(inner) = workspace.with_consequences(inner)? {
         leave_in_cases(&mut workspace, inner, false, &|workspace, region| {
-            Ok(workspace.total(region, &summand, AS_WRITTEN)?)
+            let value = workspace.total(region, &summand, AS_WRITTEN)?;
+
+            // What follows from a sum that is 0 depends on which masses are.
+            let is_zero = |range: &Range| range.as_point().is_some_and(Rat::is_zero);
+            let mut ranges = region.ranges().iter();
+            if ranges.any(|(name, range)| is_zero(range) && workspace.is_sum(name))
+                && !Signs::NONNEGATIVE.includes(region.sign(&value)?)
+            {
+                for name in value.variables() {
+                    let variable = Term::var(&name);
+                    if region.sign(&variable)? == Signs::NONNEGATIVE
+                        && workspace.symbols.depends_on(&variable, letters)
+                    {
+                        has_sign(region, &variable, Signs::POSITIVE)?;
+                    }
+                }
+            }
+            Ok(value)
         })?;
     }
 
     let sum = workspace.sum(letters, &summand)?;
     let names = Vec::from_iter(letters.iter().map(|letter| letter.name.clone()));
     leave_in_cases(&mut workspace, region, strict, &|workspace, region| {
-        let term = refreshed(region, term)?;
-        let mut rest = workspace.in_moments(region, &term)?;
-        rest = rest - workspace.total(region, &sum, AS_WRITTEN)?;
+        let mut rest = refreshed(region, term)? - workspace.total(region, &sum, AS_WRITTEN)?;
         if let Some(at) = at {
             rest = rest + workspace.total(region, &summand, (&names, at))?;
         }
-        Ok(rest.reduced()?)
+        Ok(workspace.in_moments(region, &rest)?.reduced()?)
     })?;
     Ok(workspace.finish())
 }

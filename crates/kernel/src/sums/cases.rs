@@ -105,7 +105,13 @@ impl Workspace {
             let may_vanish = |range: &Range| Signs::of_range(range) == Signs::NONNEGATIVE;
             region.range(name).is_ok_and(may_vanish)
         });
-        doubtful.sort_by_key(|name| self.symbols.depends_on(&Term::var(name), bound));
+        doubtful.sort_by_key(|name| {
+            let variable = Term::var(name);
+            (
+                self.symbols.depends_on(&variable, bound),
+                self.symbols.letters_in(&variable).len(),
+            )
+        });
         if let Some(name) = doubtful.first() {
             return Ok(is_positive_or_zero(name));
         }

@@ -1,18 +1,16 @@
-//! The terms that a step writes, and the values that it chooses for the variables of a binder.
+//! The values that a step chooses for the variables of a binder.
 
 use serde::{Deserialize, Serialize};
 
 use super::formulas::Source;
 use super::meaning::require_within;
-use super::operations::{finite, lowered};
 use super::tables::alphabets_of;
-use super::workspace::{Missing, Workspace, has_sign};
-use crate::exact::Rat;
-use crate::language::{Expr, Kind, Name, Operator};
+use super::totals::AS_WRITTEN;
+use super::workspace::{Missing, Workspace};
+use crate::language::{Expr, Name};
 use crate::logic::{Declaration, Formula, Item};
 use crate::real::environment::{Environment, TableValue, Value};
 use crate::real::extended::Extended::Finite;
-use crate::real::lower::ensure_well_formed;
 use crate::real::region::Region;
 use crate::real::symbols::NamedLetter;
 use crate::rejection::{Rejection, ensure};
@@ -35,67 +33,12 @@ pub enum Choice {
     },
 }
 
-/// The summands of an expression, each with its sign.
-fn summands(expr: &Expr, sign: Rat, found: &mut Vec<(Expr, Rat)>) {
-    match expr.kind() {
-        Kind::Binary(operator @ (Operator::Add | Operator::Sub), left, right) => {
-            summands(left, sign.clone(), found);
-            summands(
-                right,
-                if *operator == Operator::Sub {
-                    -sign
-                } else {
-                    sign
-                },
-                found,
-            );
-        }
-        Kind::Neg(inner) => summands(inner, -sign, found),
-        _ => found.push((expr.clone(), sign)),
-    }
-}
-
 impl Workspace {
-    /// A variable that a step names must be a symbol at the goal's letters, or a plain one.
-    pub fn ensure_in_scope(&self, region: &Region, variable: &Name) -> Result<(), Rejection> {
-        let Some(applied) = self.symbols.application(variable) else {
-            return region.range(variable).map(drop);
-        };
-        let alphabet = |name: &Name| region.letter(name).map(|letter| letter.alphabet.clone());
-        let alphabets: Option<Vec<Name>> = applied.letters.iter().map(alphabet).collect();
-        ensure(
-            alphabets.as_ref() == Some(&applied.symbol.alphabets),
-            Rejection::NotAtItsLetters(variable.clone()),
-        )
-    }
-
-    /// The value of an expression that a step has written.
+    /// The value of a number that a step has written. It is an `Error` where that is undefined.
     fn written(&self, region: &mut Region, expr: &Expr) -> Result<Term, Missing> {
-        ensure_well_formed(expr)?;
-        ensure(expr.setting().is_real(), Rejection::NotATerm(expr.clone()))?;
-
-        let mut values = Vec::new();
-        for name in expr.free_variables() {
-            self.ensure_in_scope(region, &name)?;
-            values.push((name.clone(), self.variable(region, &name)?.written()));
-        }
-        finite(lowered(region, &expr.substitute(&values))?)
-    }
-
-    /// As `written`, where a summand that is undefined counts as 0.
-    pub fn written_total(&self, region: &mut Region, expr: &Expr) -> Result<Term, Missing> {
-        let mut parts = Vec::new();
-        summands(expr, Rat::ONE, &mut parts);
-
-        let mut total = Term::zero();
-        for (part, sign) in parts {
-            match self.written(region, &part) {
-                Ok(value) => total = total + value.scaled(&sign),
-                Err(Missing::Error) => {}
-                Err(other) => return Err(other),
-            }
-        }
-        Ok(total)
+        let term = self.read_total(region, expr)?;
+        self.strict(region, &term, AS_WRITTEN)?
+            .ok_or(Missing::Error)
     }
 
     /// The chosen value. It is an `Error` where that is outside the declared set.
@@ -146,16 +89,12 @@ impl Workspace {
                 let mut inner = region.clone();
                 self.add_letters(&mut inner, &letters)?;
 
-                let entries = self.tabulate(&inner, &letters, &|workspace, region| {
-                    if let Some(positive) = positive {
-                        let positive = workspace.written_total(region, positive)?;
-                        if !has_sign(region, &positive, Signs::POSITIVE)? {
-                            return Ok(Some(Finite(Term::zero())));
-                        }
-                    }
-                    Ok(Some(Finite(workspace.written_total(region, entry)?)))
-                })?;
-                let table = TableValue::Total(names.clone(), entries.total);
+                let mut entry = self.read_total(&inner, entry)?;
+                if let Some(positive) = positive {
+                    let positive = self.read_total(&inner, positive)?;
+                    entry = entry.times(&self.indicator(&positive, Signs::POSITIVE)?)?;
+                }
+                let table = TableValue::Total(names.clone(), entry);
                 self.require_of_kind(region, &table, (&inner, &letters), (&of.kind, inputs))?;
                 Ok(Value::Table(table.into()))
             }

@@ -14,7 +14,7 @@
 //! | `binders.rs` | sums, extremes and quantifiers over letters |
 //! | `meaning.rs`, `tables.rs` | terms, tables and calls of definitions |
 //! | `formulas.rs` | what it takes to prove a formula, and what is learnt from one |
-//! | `choices.rs` | the values that a proof chooses for variables |
+//! | `written.rs`, `choices.rs` | the terms that a step writes, and the values that it chooses |
 
 mod binders;
 mod cases;
@@ -26,6 +26,7 @@ mod operations;
 mod tables;
 mod totals;
 mod workspace;
+mod written;
 
 pub use choices::Choice;
 pub(crate) use formulas::Source;

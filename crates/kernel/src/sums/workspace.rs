@@ -12,7 +12,7 @@ use crate::real::region::Region;
 use crate::real::symbols::{NamedLetter, Symbol, SymbolRole, Symbols, stem};
 use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
-use crate::terms::Term;
+use crate::terms::{Atom, Term};
 
 const MAX_SYMBOLS: usize = 1000;
 const MAX_GOALS: usize = 1000;
@@ -115,6 +115,12 @@ impl Workspace {
             goal.region.scope.symbols = symbols.clone();
         }
         self.goals
+    }
+
+    pub fn is_sum(&self, variable: &str) -> bool {
+        self.symbols
+            .role(variable)
+            .is_some_and(|role| role.summand().is_some())
     }
 
     /// A name like `wish` that is the stem of no variable.
@@ -238,7 +244,21 @@ impl Workspace {
             return Ok(natural.sign_of_summands(term)?.join(Signs::ZERO).range());
         }
 
-        let mut range = natural.sign(term)?.range();
+        let mut signs = natural.sign(term)?;
+        if let Some(kink) = term
+            .find_atom(&|atom| matches!(atom, Atom::Abs(_)))
+            .and_then(Atom::argument)
+        {
+            // On each side of its kink, max(p-q,0) has an evident sign.
+            let mut on_both = Signs::NONE;
+            for side in [Signs::NONNEGATIVE, Signs::NONPOSITIVE] {
+                let half = natural.assuming(kink, side)?;
+                on_both = on_both.join(half.sign(&half.substitute(term, &[])?)?);
+            }
+            signs = signs.meet(on_both);
+        }
+
+        let mut range = signs.range();
         let is_polynomial = term.powers().all(|(atom, _)| atom.argument().is_none());
         if let [(monomial, _)] = term.summands()
             && is_polynomial

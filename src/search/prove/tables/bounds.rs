@@ -1,7 +1,8 @@
 //! Puts a bound in place of a sum or an extreme: one of its own terms, or what a fact says of it.
 
+use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Name, Side};
-use pinsker_kernel::terms::Term;
+use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Goal, Region, Signs, Step, SymbolRole};
 
 use super::reals::{apart_from_zero, as_real_numbers};
@@ -9,10 +10,12 @@ use super::shapes::{bound_alphabets, extremes_in, letterings, new_letters, sums_
 use crate::budget::{HALF, THIRD};
 use crate::search::numeric::{Samples, constraints, solve};
 use crate::search::prove::attempt::apply;
-use crate::search::prove::search::{Search, Then, attempt};
+use crate::search::prove::search::{Search, Then, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
 const MAX_MEMBERS: usize = 8;
+/// The most facts that are put into a goal, one after another.
+const MAX_FACTS: usize = 2;
 
 /// The signs that the slope of a term in a variable was seen to have.
 fn slope_signs(term: &Term, var: &Name, samples: &Samples) -> Result<Signs, Stuck> {
@@ -58,9 +61,11 @@ pub fn extreme_to_attain(goal: &Goal, samples: &Samples) -> Result<Option<Name>,
 pub fn extreme_of_facts(goal: &Goal) -> Option<Name> {
     let region = &goal.region;
     let conditions = constraints(region);
-    let mut extremes = conditions
+    // That an extreme is positive is a case, which seldom matters.
+    let comparisons = conditions
         .iter()
-        .flat_map(|(term, _)| extremes_in(region, term));
+        .filter(|(term, _)| term.as_variable().is_none());
+    let mut extremes = comparisons.flat_map(|(term, _)| extremes_in(region, term));
     extremes.find(|extreme| {
         !is_attained(region, extreme)
             && goal
@@ -119,33 +124,38 @@ fn members(region: &Region, var: &Name) -> Vec<(Step, Term)> {
     found
 }
 
-/// Proves the goal with `bound` for the variable, and then that this has only made it harder.
-fn with_bound(search: &Search, goal: &Goal, var: &Name, bound: &Term) -> Found {
+/// Proves the goal with `bound` for the variable in one part of it, and then that this has only made
+/// it harder.
+fn with_bound(search: &Search, goal: &Goal, part: &Term, var: &Name, bound: &Term) -> Found {
     let term = goal.as_sign()?.0;
-    let harder = match goal
+    let Ok(changed) = goal
         .region
-        .substitute_checked(term, &[(var.clone(), bound.clone())])
-    {
-        Ok(harder) => harder,
-        Err(_) => {
-            let split = apart_from_zero(&goal.region, bound).ok_or_else(|| Stuck::at(goal))?;
-            return search.by(goal, split);
-        }
+        .substitute_checked(part, &[(var.clone(), bound.clone())])
+    else {
+        let split = apart_from_zero(&goal.region, bound).ok_or_else(|| Stuck::at(goal))?;
+        return search.by(goal, split);
     };
-    let part = harder.written();
+    let part = (term - part + changed).written();
     search.by_then(goal, Step::Sum { part }, &|index, subgoal| match index {
         0 => search.prove_screened(subgoal),
         _ => as_real_numbers(search, subgoal),
     })
 }
 
-/// Whether the goal with `bound` for the variable is harder, and yet holds, on the samples.
-fn may_replace(goal: &Goal, var: &Name, bound: &Term, samples: &Samples) -> Result<bool, Stuck> {
-    let term = goal.as_sign()?.0;
-    let Some(harder) = formally_with(term, var, bound, &goal.region) else {
+/// Whether the goal with `bound` for the variable in that part is harder, and yet holds, on the
+/// samples.
+fn may_replace(
+    goal: &Goal,
+    part: &Term,
+    var: &Name,
+    bound: &Term,
+    samples: &Samples,
+) -> Result<bool, Stuck> {
+    let Some(changed) = formally_with(part, var, bound, &goal.region) else {
         return Ok(false);
     };
-    Ok(!samples.refute(&harder)? && !samples.refute(&(term - &harder))?)
+    let loss = part - changed;
+    Ok(!samples.refute(&loss)? && !samples.refute(&(goal.as_sign()?.0 - &loss))?)
 }
 
 /// The term with a value that may be undefined in places, or have variables that the region lacks.
@@ -171,7 +181,7 @@ pub fn by_one_term(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     let mut failure = Stuck::at(goal);
     for var in [extremes_in(region, term), sums_in(region, term)].concat() {
         for (step, bound) in members(region, &var) {
-            if !may_replace(goal, &var, &bound, samples)? {
+            if !may_replace(goal, term, &var, &bound, samples)? {
                 continue;
             }
 
@@ -181,7 +191,7 @@ pub fn by_one_term(search: &Search, goal: &Goal, samples: &Samples) -> Found {
                 let mut facts = constraints(&case.region).into_iter().rev();
                 let fact = facts.find(|fact| fact.0.mentions(&var) && !known.contains(fact));
                 match fact.and_then(|(fact, _)| solve(&fact, &var, &case.region)) {
-                    Some(bound) => with_bound(search, case, &var, &bound),
+                    Some(bound) => with_bound(search, case, case.as_sign()?.0, &var, &bound),
                     None if case.region != *region => search.prove_screened(case),
                     None => Err(Stuck::at(case)),
                 }
@@ -226,21 +236,50 @@ fn in_turn(search: &Search, goal: &Goal, steps: &[Step], then: Then) -> Found {
     }
 }
 
-/// Replaces a sum or an extreme by the bound that one of these facts gives.
+/// Replaces a variable by the bound that one of these facts gives: everywhere, or only inside the
+/// functions that it stands in.
 pub fn by_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], samples: &Samples) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let mut failure = Stuck::at(goal);
-    for (fact, _) in facts
-        .iter()
-        .rev()
-        .filter(|(fact, _)| fact.as_variable().is_none())
-    {
-        for var in [sums_in(region, term), extremes_in(region, term)].concat() {
-            if fact.mentions(&var)
-                && let Some(bound) = solve(fact, &var, region)
-                && may_replace(goal, &var, &bound, samples)?
+    let mut tried = Vec::new();
+    for (fact, _) in facts.iter().filter(|(fact, _)| fact.summands().len() > 1) {
+        if sums_in(region, fact).is_empty() && extremes_in(region, fact).is_empty() {
+            continue;
+        }
+        for var in term
+            .variables()
+            .into_iter()
+            .filter(|var| fact.mentions(var))
+        {
+            let Some(bound) = solve(fact, &var, region) else {
+                continue;
+            };
+            let is_nonlinear = |(monomial, _): &(Monomial, Rat)| {
+                monomial.exponent(&Atom::Var(var.clone())) != Rat::ONE
+            };
+            let nonlinear: Term = term
+                .summands()
+                .iter()
+                .cloned()
+                .filter(is_nonlinear)
+                .collect();
+
+            for part in [term, &nonlinear]
+                .into_iter()
+                .filter(|part| part.mentions(&var))
             {
-                attempt!(failure, HALF, with_bound(search, goal, &var, &bound));
+                let replacement =
+                    (formally_with(part, &var, &bound, region)).map(|changed| changed - part);
+                if !tried.contains(&replacement) && may_replace(goal, part, &var, &bound, samples)?
+                {
+                    tried.push(replacement);
+                    let replace = || with_bound(search, goal, part, &var, &bound);
+                    attempt!(
+                        failure,
+                        HALF,
+                        nested(&search.hypotheses, MAX_FACTS, replace)
+                    );
+                }
             }
         }
     }

@@ -128,7 +128,7 @@ fn of_table(
     if !slope.mentions(&entry) {
         let (lo, hi) = symbol.natural.bounds().ok_or_else(Stuck::default)?;
         let [middle, half] = [hi + lo, hi - lo].map(|twice| Expr::rational(&(twice * Rat::HALF)));
-        let sign = half * Expr::call(Function::Abs, [falling.clone()]) / falling;
+        let sign = half * falling.clone() / Expr::call(Function::Abs, [falling]);
         return Ok(vec![table(middle + sign, None)]);
     }
 

@@ -7,11 +7,15 @@ use super::reals::as_real_numbers;
 use super::shapes::{extremes_in, names_of, new_letters, sums_in};
 use crate::budget::{HALF, THIRD};
 use crate::search::numeric::constraints;
-use crate::search::prove::search::{Search, attempt};
+use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
 /// Tries to deny each condition of the region by the others.
 pub fn by_emptiness(search: &Search, goal: &Goal) -> Found {
+    nested(&search.denials, 1, || by_denial(search, goal))
+}
+
+fn by_denial(search: &Search, goal: &Goal) -> Found {
     let region = &goal.region;
     let mut failure = Stuck::at(goal);
     let conditions = constraints(region);

@@ -7,6 +7,7 @@ use pinsker_kernel::{Choice, Goal, Invocation, NamedLetter, Region, Step, Symbol
 use super::bounds::by_facts;
 use super::reals::as_real_numbers;
 use super::shapes::{bound_alphabets, names_of, new_letters, sums_in, term_at};
+use super::termwise::term_by_term;
 use crate::budget::{HALF, THIRD};
 use crate::search::library;
 use crate::search::numeric::{Samples, constraints};
@@ -97,11 +98,9 @@ pub fn by_lemmas(search: &Search, goal: &Goal) -> Found {
                 let mut facts = constraints(&case.region);
                 facts.retain(|fact| !known.contains(fact));
                 attempt!(failure, THIRD, as_real_numbers(search, case));
-                attempt!(
-                    failure,
-                    HALF,
-                    by_facts(search, case, &facts, &Samples::of(case)?)
-                );
+                let samples = Samples::of(case)?;
+                attempt!(failure, HALF, term_by_term(search, case, &samples));
+                attempt!(failure, HALF, by_facts(search, case, &facts, &samples));
                 Err(failure)
             };
 

@@ -5,6 +5,7 @@
 
 mod bounds;
 mod choices;
+mod comparisons;
 mod emptiness;
 mod lemmas;
 mod reals;

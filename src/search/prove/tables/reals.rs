@@ -8,7 +8,7 @@ use pinsker_kernel::{Goal, Instantiation, Region, Signs, Step, SymbolRole};
 use crate::budget::{HALF, THE_REST, THIRD};
 use crate::search::numeric::Survey;
 use crate::search::prove::attempt::apply;
-use crate::search::prove::forms::is_polynomial;
+use crate::search::prove::forms::{is_polynomial, oriented};
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
 
@@ -16,6 +16,23 @@ use crate::search::prove::stuck::{Found, Stuck};
 pub fn as_real_numbers(search: &Search, goal: &Goal) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let mut failure = Stuck::at(goal);
+    if let Some(side) = side_of_absolute_bound(region)? {
+        let lemma = Step::Lemma {
+            term: side.0.written(),
+            strict: false,
+            everywhere: false,
+        };
+        return search.by_then(goal, lemma, &|index, subgoal| match index {
+            0 => search.by_then(
+                subgoal,
+                Step::Sum {
+                    part: side.1.written(),
+                },
+                &|_, rest| search.by(rest, Step::Abstract { kept: Vec::new() }),
+            ),
+            _ => as_real_numbers(search, subgoal),
+        });
+    }
 
     // Each round keeps the facts about the variables that are kept so far.
     let mut kept: Vec<Name> = Vec::new();
@@ -53,6 +70,30 @@ pub fn as_real_numbers(search: &Search, goal: &Goal) -> Found {
     })
 }
 
+/// From a fact that |z| <= b: b - z or b + z, if that is not yet known to be nonnegative, and b - |z|.
+fn side_of_absolute_bound(region: &Region) -> Result<Option<(Term, Term)>, Stuck> {
+    for fact in region.facts().iter().filter(|fact| !fact.signs.is_mixed()) {
+        let slack = oriented(fact);
+        for (monomial, coefficient) in slack.summands() {
+            if let [(Atom::Abs(inner), exponent)] = monomial.factors()
+                && *exponent == Rat::ONE
+                && coefficient.is_negative()
+            {
+                let bound = &slack - Term::single(monomial.clone(), coefficient.clone());
+                for side in [
+                    &bound + inner.scaled(coefficient),
+                    &bound - inner.scaled(coefficient),
+                ] {
+                    if !Signs::NONNEGATIVE.includes(region.sign(&side)?) {
+                        return Ok(Some((side, slack)));
+                    }
+                }
+            }
+        }
+    }
+    Ok(None)
+}
+
 /// The step that gives a variable's value 0 a case of its own, if the term has one that may be 0.
 pub fn apart_from_zero(region: &Region, term: &Term) -> Option<Step> {
     term.variables().into_iter().find_map(|var| {
@@ -66,7 +107,11 @@ pub fn apart_from_zero(region: &Region, term: &Term) -> Option<Step> {
 /// proves Gibbs' inequality and the weighted inequality of the means at one letter.
 fn by_tangent_lines(search: &Search, goal: &Goal, term: &Term) -> Found {
     let region = &goal.region;
-    if is_polynomial(term) {
+    let negatives = term
+        .summands()
+        .iter()
+        .filter(|(_, weight)| weight.is_negative());
+    if is_polynomial(term) && (negatives.count() > 1 || term.summands().len() < 4) {
         return Err(Stuck::at(goal));
     }
 
@@ -84,14 +129,16 @@ fn by_tangent_lines(search: &Search, goal: &Goal, term: &Term) -> Found {
             shape.partition(|atom, _| matches!(atom, Atom::Apply(Function::Log, _)));
         let plain = Term::single(plain, Rat::ONE);
         let sign = region.sign(&weight)?;
-        let size = if sign == Signs::NEGATIVE {
+        let size = if Signs::NONPOSITIVE.includes(sign) {
             -weight
         } else {
             weight
         };
         match sign {
             _ if region.sign(&plain)?.is_mixed() => {}
-            Signs::POSITIVE if logarithms.is_one() => positive.push((size, plain)),
+            Signs::POSITIVE | Signs::NONNEGATIVE if logarithms.is_one() => {
+                positive.push((size, plain))
+            }
             _ => negative.push((size, plain)),
         }
     }
@@ -101,7 +148,10 @@ fn by_tangent_lines(search: &Search, goal: &Goal, term: &Term) -> Found {
         .chain(&negative)
         .map(|(_, shape)| shape.clone());
     if let Some(split) = apart_from_zero(region, &shapes.sum()) {
-        return search.by(goal, split);
+        return search.by_then(goal, split, &|index, case| match index {
+            0 => as_real_numbers(search, case),
+            _ => by_tangent_lines(search, case, case.as_sign()?.0),
+        });
     }
 
     let mut failure = Stuck::at(goal);
@@ -111,8 +161,14 @@ fn by_tangent_lines(search: &Search, goal: &Goal, term: &Term) -> Found {
         let mut tangents = Vec::new();
         for (weight, shape) in &others {
             // With one summand to bound, its weight may belong to the ratio.
-            let scale = if others.len() == 1 { size } else { weight }.times(base)?;
-            tangents.push((region.quotient(&weight.times(shape)?, &scale)?, scale));
+            let mut ratio = region.quotient(shape, base)?;
+            if others.len() == 1 {
+                ratio = region.quotient(&ratio.times(weight)?, size)?;
+            }
+            tangents.push((
+                ratio,
+                if others.len() == 1 { size } else { weight }.times(base)?,
+            ));
         }
         attempt!(failure, HALF, with_tangents(search, goal, &tangents));
     }

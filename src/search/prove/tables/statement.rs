@@ -9,7 +9,17 @@ use crate::search::prove::stuck::Found;
 
 /// Whether the statement has declarations or binders.
 pub fn has_tables(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> bool {
-    let is_declared = |comparison: &Comparison| comparison.setting().is_declared();
+    let is_declared = |comparison: &Comparison| {
+        use pinsker_kernel::language::Object;
+        let moved = std::env::var("MOVED").unwrap_or_default();
+        comparison.setting().is_declared()
+            || (comparison.generator().is_none()
+                && match comparison.setting().main_object() {
+                    Some(Object::Several | Object::Function) => moved.contains('l'),
+                    Some(Object::Laws) => moved.contains('p'),
+                    _ => false,
+                })
+    };
     !goal.region.domain().declared.is_empty() || given.iter().chain([claim]).any(is_declared)
 }
 

@@ -8,10 +8,11 @@ use super::bounds::{
     with_all_terms,
 };
 use super::choices::by_choosing;
+use super::comparisons::by_comparisons;
 use super::emptiness::by_emptiness;
 use super::lemmas::by_lemmas;
 use super::reals::as_real_numbers;
-use super::shapes::{IN_MOMENTS, extremes_in, in_moments, sums_in};
+use super::shapes::{IN_MOMENTS, extremes_in, sums_in};
 use super::termwise::term_by_term;
 use crate::budget::{HALF, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints};
@@ -62,6 +63,11 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         as_real_numbers(search, goal)
     );
 
+    if has_sums && apply(goal, &IN_MOMENTS).is_ok_and(|left| left[0].subject != goal.subject) {
+        let next = |_, normal: &Goal| as_real_numbers(search, normal);
+        attempt!(failure, THIRD, search.by_then(goal, IN_MOMENTS, &next));
+    }
+
     if let Some(inner) = kink_of_sums(goal, term) {
         return search.by(
             goal,
@@ -74,10 +80,21 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(failure, THE_REST, where_attained(search, goal, &extreme));
     }
 
-    attempt!(failure, HALF, by_one_term(search, goal, &samples));
+    if samples.points.is_empty() {
+        attempt!(
+            failure,
+            HALF,
+            with_all_terms(search, goal, &|informed| as_real_numbers(search, informed))
+        );
+        attempt!(failure, HALF, by_emptiness(search, goal));
+        return Err(failure);
+    }
+
+    attempt!(failure, THIRD, by_one_term(search, goal, &samples));
     if has_sums {
-        attempt!(failure, HALF, as_one_sum(search, goal, &samples));
-        let prove = |bound: &Goal| as_one_sum(search, bound, &Samples::of(bound)?);
+        attempt!(failure, HALF, term_by_term(search, goal, &samples));
+        attempt!(failure, HALF, by_comparisons(search, goal, &samples));
+        let prove = |bound: &Goal| term_by_term(search, bound, &Samples::of(bound)?);
         attempt!(failure, HALF, by_isolating(search, goal, &samples, &prove));
     }
     attempt!(
@@ -90,9 +107,7 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         HALF,
         with_all_terms(search, goal, &|informed| as_real_numbers(search, informed))
     );
-    if samples.points.is_empty() && search.of_tables.get() == 1 {
-        attempt!(failure, HALF, by_emptiness(search, goal));
-    }
+
     attempt!(failure, HALF, by_choosing(search, goal));
     attempt!(failure, THE_REST, by_lemmas(search, goal));
     Err(failure)
@@ -105,24 +120,4 @@ fn kink_of_sums<'a>(goal: &Goal, term: &'a Term) -> Option<&'a Term> {
         |inner: &Term| !sums_in(region, inner).is_empty() || !extremes_in(region, inner).is_empty();
     let is_kink = |atom: &Atom| matches!(atom, Atom::Abs(inner) if has_sums(inner));
     term.find_atom(&is_kink)?.argument()
-}
-
-/// Term by term, with the sums as they are written, and then in their normal form.
-fn as_one_sum(search: &Search, goal: &Goal, samples: &Samples) -> Found {
-    let term = goal.as_sign()?.0;
-    let mut failure = Stuck::at(goal);
-    attempt!(failure, HALF, term_by_term(search, goal, samples));
-
-    if in_moments(&goal.region, term)?.as_sign()?.0 != term {
-        let next = |_, normal: &Goal| {
-            let mut failure = Stuck::at(normal);
-            let samples = Samples::of(normal)?;
-            attempt!(failure, THIRD, as_real_numbers(search, normal));
-            attempt!(failure, HALF, by_one_term(search, normal, &samples));
-            attempt!(failure, THE_REST, term_by_term(search, normal, &samples));
-            Err(failure)
-        };
-        attempt!(failure, THE_REST, search.by_then(goal, IN_MOMENTS, &next));
-    }
-    Err(failure)
 }

@@ -3,13 +3,13 @@
 use pinsker_kernel::exact::{Exhausted, Rat};
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::{Atom, Monomial, Term};
-use pinsker_kernel::{NamedLetter, Region, SymbolRole, variable_name};
+use pinsker_kernel::{NamedLetter, Region, Signs, SymbolRole, variable_name};
 
 use super::shapes::{bound_alphabets, is_sum, letterings, names_of, sums_in, term_at};
 use crate::search::numeric::Samples;
 
 const MAX_LAWS: usize = 8;
-const MAX_WAYS: usize = 12;
+const MAX_WAYS: usize = 16;
 
 /// How a product or a function of sums becomes a sum.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,6 +108,13 @@ pub fn parts(region: &Region, term: &Term, how: Opening) -> Result<Vec<Vec<Piece
     Ok(parts)
 }
 
+/// A summand. `absent` has a bit for each of the letters that it is not summed over.
+#[derive(Clone, PartialEq)]
+pub struct Way {
+    pub term: Term,
+    pub absent: u32,
+}
+
 /// A function that sums to 1 over its `drawn` letters, whatever the `given` ones are.
 struct Kernel {
     mass: Term,
@@ -138,6 +145,25 @@ impl<'a> Summation<'a> {
                     kernels.push(Kernel {
                         mass: Term::var(name).integer_power(&-Rat::ONE)?,
                         drawn: vec![letter.name.clone()],
+                        given: Vec::new(),
+                    });
+                }
+            }
+
+            // The terms of a positive sum, over that sum, are a law.
+            let is_positive = region
+                .range(name)
+                .is_ok_and(|range| Signs::of_range(range) == Signs::POSITIVE);
+            if is_positive
+                && symbol.nonnegative_summand().is_some()
+                && terms.iter().all(|term| !term.mentions(name))
+            {
+                for drawn in letterings(&letters, symbol.role.over()).into_iter().take(1) {
+                    let mass = term_at(region, name, &drawn)
+                        .over_monomial(&Monomial::of(Atom::Var(name.clone())));
+                    kernels.push(Kernel {
+                        mass,
+                        drawn,
                         given: Vec::new(),
                     });
                 }
@@ -198,8 +224,9 @@ impl<'a> Summation<'a> {
         Ok(laws)
     }
 
-    /// Summands whose sum over all the letters is the piece.
-    pub fn ways(&self, piece: &Piece) -> Result<Vec<Term>, Exhausted> {
+    /// Summands whose sum is the piece.
+    pub fn ways(&self, piece: &Piece) -> Result<Vec<Way>, Exhausted> {
+        let names = names_of(&self.letters);
         let mut ways = Vec::new();
         for places in letterings(&self.letters, &piece.alphabets(self.region)) {
             if (1..places.len()).any(|end| places[..end].contains(&places[end])) {
@@ -213,16 +240,49 @@ impl<'a> Summation<'a> {
                 unused = rest;
             }
 
-            let mut missing = names_of(&self.letters);
-            missing.retain(|letter| !places.contains(letter));
-            for law in self.laws(&missing)? {
-                let way = product.times(&law)?;
-                if !ways.contains(&way) && ways.len() < MAX_WAYS {
-                    ways.push(way);
+            // Each letter that the piece lacks is drawn from a law, or is not summed over.
+            for absent in 0..1u32 << names.len() {
+                let (mut undrawn, mut is_possible) = (Vec::new(), true);
+                for (place, name) in names.iter().enumerate() {
+                    match (places.contains(name), absent >> place & 1 == 1) {
+                        (true, true) => is_possible = false,
+                        (false, false) => undrawn.push(name.clone()),
+                        _ => {}
+                    }
+                }
+                if is_possible && absent + 1 < 1 << names.len() {
+                    self.add_ways(&mut ways, &product, &undrawn, absent)?;
                 }
             }
         }
         Ok(ways)
+    }
+
+    fn add_ways(
+        &self,
+        ways: &mut Vec<Way>,
+        product: &Term,
+        undrawn: &[Name],
+        absent: u32,
+    ) -> Result<(), Exhausted> {
+        let mut left_out = self.letters.clone();
+        let mut places = 0..;
+        left_out.retain(|_| places.next().is_some_and(|place| absent >> place & 1 == 1));
+
+        for law in self.laws(undrawn)? {
+            let way = Way {
+                term: product.times(&law)?,
+                absent,
+            };
+            let count = ways.iter().filter(|known| known.absent == absent).count();
+            if count < MAX_WAYS
+                && !ways.contains(&way)
+                && !self.region.symbols().depends_on(&law, &left_out)
+            {
+                ways.push(way);
+            }
+        }
+        Ok(())
     }
 }
 

@@ -4,12 +4,14 @@
 //! may be added. A linear program picks the weights, so that the summand is nonnegative on random
 //! tables. Where no summand in all the letters is, some letters are summed first.
 
+use std::collections::BTreeMap;
+
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole};
 
-use super::shapes::{is_sum, names_of, new_letters, sums_in};
-use super::summands::{Opening, Piece, Summation, parts};
+use super::shapes::{in_moments, is_sum, names_of, new_letters, sums_in};
+use super::summands::{Opening, Piece, Summation, Way, parts};
 use super::weights::{Total, Weighing};
 use crate::budget::HALF;
 use crate::search::numeric::{Samples, constraints};
@@ -23,37 +25,63 @@ const MAX_MULTIPLIERS: usize = 5;
 /// Summands that are weighed together.
 struct Group {
     total: Total,
-    summands: Vec<Term>,
+    ways: Vec<Way>,
+    /// Whether the part is nonnegative, and so may be left out of the sum.
+    is_spare: bool,
 }
 
-/// The candidates for a summand, with their values on the samples.
+/// The candidates for a summand.
 struct Candidates {
     letters: Vec<NamedLetter>,
     groups: Vec<Group>,
-    /// The size of each sample, and the values of each summand at it.
-    sizes: Vec<usize>,
-    values: Vec<Vec<Vec<(f64, f64)>>>,
+    /// Their values where every sum is any number, and where only those of the goal are.
+    values: [Values; 2],
 }
 
+/// For each way, sample and value of the letters: a value, and the size of its summands.
+struct Values {
+    sizes: Vec<usize>,
+    columns: Vec<Vec<Vec<(f64, f64)>>>,
+}
+
+/// Tries the sums as they are written, and in their normal form. A summand in all the letters comes
+/// before one with inner sums, and one that holds whatever the sums in it are before the others.
 pub fn term_by_term(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let mut failure = Stuck::at(goal);
+    let mut forms = vec![term.clone(), in_moments(region, term)?.as_sign()?.0.clone()];
+    forms.dedup();
 
     let mut all: Vec<Candidates> = Vec::new();
+    let mut tried: Vec<Step> = Vec::new();
+    let mut try_with = |candidates: &Candidates, inner: u32, detached: usize| -> Found {
+        let step = candidates.step(inner, &candidates.values[detached])?;
+        let step = step
+            .filter(|step| !tried.contains(step))
+            .ok_or_else(Stuck::default)?;
+        tried.push(step.clone());
+        search.by_then(goal, step, &|_, subgoal| match subgoal == goal {
+            true => Err(Stuck::at(goal)),
+            false => search.prove_screened(subgoal),
+        })
+    };
+
     for how in [Opening::OneFactor, Opening::Tangent, Opening::AllFactors] {
-        if how == Opening::OneFactor || !is_linear(region, term) {
-            all.extend(Candidates::of(goal, samples, how)?);
+        for form in &forms {
+            if (how == Opening::OneFactor || !is_linear(region, form))
+                && let Some(candidates) = Candidates::of(region, form, samples, how)?
+            {
+                attempt!(failure, HALF, try_with(&candidates, 0, 0));
+                all.push(candidates);
+            }
         }
     }
 
-    let most = all.iter().map(|candidates| candidates.letters.len()).max();
-    for summed_first in 0..most.unwrap_or(0) as u32 {
+    for (summed_first, detached) in [(1, 0), (2, 0), (0, 1), (1, 1), (2, 1), (3, 1)] {
         for candidates in &all {
             let count = candidates.letters.len();
             for inner in (0..(1u32 << count) - 1).filter(|set| set.count_ones() == summed_first) {
-                if let Some(step) = candidates.step(inner)? {
-                    attempt!(failure, HALF, search.by(goal, step));
-                }
+                attempt!(failure, HALF, try_with(candidates, inner, detached));
             }
         }
     }
@@ -68,17 +96,16 @@ fn is_linear(region: &Region, term: &Term) -> bool {
     })
 }
 
-/// The conditions of the region that are linear in its sums, as nonnegative terms.
-fn linear_facts(region: &Region) -> Vec<Term> {
-    let mut facts = Vec::new();
+/// The conditions of the region that are about sums, as nonnegative terms.
+fn facts_about_sums(region: &Region) -> Result<Vec<Term>, Stuck> {
+    let (mut facts, mut cores) = (Vec::new(), Vec::new());
     for (term, signs) in constraints(region) {
         // That a sum is 0 or positive is a case, and the kernel draws its consequences.
-        if term.as_variable().is_some()
-            || sums_in(region, &term).is_empty()
-            || !is_linear(region, &term)
-        {
+        let core = term.cleared()?.1;
+        if core.as_rat().is_some() || sums_in(region, &term).is_empty() || cores.contains(&core) {
             continue;
         }
+        cores.push(core);
         if Signs::NONNEGATIVE.includes(signs) {
             facts.push(term.clone());
         }
@@ -86,7 +113,7 @@ fn linear_facts(region: &Region) -> Vec<Term> {
             facts.push(-term);
         }
     }
-    facts
+    Ok(facts)
 }
 
 /// As many letters of each alphabet as any piece needs.
@@ -105,144 +132,175 @@ fn alphabets_for<'a>(region: &Region, pieces: impl Iterator<Item = &'a Piece>) -
 }
 
 impl Candidates {
-    fn of(goal: &Goal, samples: &Samples, how: Opening) -> Result<Option<Candidates>, Stuck> {
-        let (region, term) = (&goal.region, goal.as_sign()?.0);
+    fn of(
+        region: &Region,
+        term: &Term,
+        samples: &Samples,
+        how: Opening,
+    ) -> Result<Option<Candidates>, Stuck> {
         let of_goal = parts(region, term, how)?;
         let alphabets = alphabets_for(region, of_goal.iter().flatten());
         if alphabets.is_empty() || alphabets.len() > MAX_LETTERS {
             return Ok(None);
         }
 
-        let facts = linear_facts(region);
+        let facts = facts_about_sums(region)?;
         let terms = Vec::from_iter(facts.iter().chain([term]));
         let summation = Summation::new(region, new_letters(region, &alphabets), &terms, samples)?;
-        let Some(mut groups) = groups_of(&summation, region, &of_goal, Total::One)? else {
-            return Ok(None);
-        };
+        let mut groups = groups_of(&summation, region, &of_goal, Total::One)?;
         for (index, fact) in facts.iter().enumerate() {
             let of_fact = parts(region, &-fact, Opening::OneFactor)?;
-            groups.extend(
-                groups_of(&summation, region, &of_fact, Total::Multiple(index))?
-                    .into_iter()
-                    .flatten(),
-            );
+            groups.extend(groups_of(
+                &summation,
+                region,
+                &of_fact,
+                Total::Multiple(index),
+            )?);
         }
-        let columns: usize = groups.iter().map(|group| group.summands.len()).sum();
+
+        let ways = groups.iter().flat_map(|group| &group.ways);
+        let mut nested = Vec::from_iter(ways.flat_map(|way| sums_in(region, &way.term)));
+        let columns: usize = groups.iter().map(|group| group.ways.len()).sum();
         let zeros = zero_sums(&summation, region, term, &groups)?;
-        for summand in zeros.into_iter().take(MAX_COLUMNS.saturating_sub(columns)) {
+        for term in zeros.into_iter().take(MAX_COLUMNS.saturating_sub(columns)) {
             groups.push(Group {
                 total: Total::Any,
-                summands: vec![summand],
+                ways: vec![Way { term, absent: 0 }],
+                is_spare: true,
             });
         }
 
-        // A sum about which there is a fact keeps its value, so that the fact still holds.
-        let mut free = sums_in(region, term);
-        free.retain(|sum| region.facts().iter().all(|fact| !fact.term.mentions(sum)));
-        let samples = samples.detached(&free);
-        let names = names_of(&summation.letters);
-        let mut values = Vec::new();
-        for summand in groups.iter().flat_map(|group| &group.summands) {
-            values.push(samples.values(summand, &names)?);
-        }
+        // A sum that a condition is about keeps its value, so that the condition still holds.
+        let mut outer = sums_in(region, term);
+        nested.extend(outer.clone());
+        let is_free = |sum: &Name| {
+            region.facts().iter().all(|fact| !fact.term.mentions(sum))
+                && !matches!(region.symbols().role(sum), Some(SymbolRole::Size(_)))
+        };
+        outer.retain(is_free);
+        nested.retain(is_free);
 
+        let names = names_of(&summation.letters);
+        let values = |sums: &[Name]| -> Result<Values, Stuck> {
+            let samples = samples.detached(sums, 1.0, 1);
+            let mut columns = Vec::new();
+            for way in groups.iter().flat_map(|group| &group.ways) {
+                columns.push(samples.values(&way.term, &names)?);
+            }
+            let sizes = samples.points.iter().map(|point| point.size).collect();
+            Ok(Values { sizes, columns })
+        };
+        let values = [values(&nested)?, values(&outer)?];
         Ok(Some(Candidates {
             letters: summation.letters,
             groups,
-            sizes: samples.points.iter().map(|point| point.size).collect(),
             values,
         }))
     }
 
+    /// The letters that have a bit in the set.
+    fn letters_in(&self, set: u32) -> Vec<NamedLetter> {
+        let chosen = self
+            .letters
+            .iter()
+            .enumerate()
+            .filter(|(place, _)| set >> place & 1 == 1);
+        chosen.map(|(_, letter)| letter.clone()).collect()
+    }
+
     /// The step with a nonnegative summand, if the samples show one. `inner` has a bit for each
     /// letter that is summed first.
-    fn step(&self, inner: u32) -> Result<Option<Step>, Stuck> {
-        let groups = self
-            .groups
-            .iter()
-            .map(|group| (group.total, group.summands.len()));
-        let weighing = Weighing {
-            groups: groups.collect(),
-            rows: self.rows(inner),
-        };
-        let Some(weights) = weighing.solve()? else {
+    fn step(&self, inner: u32, values: &Values) -> Result<Option<Step>, Stuck> {
+        let (mut groups, mut ways, mut columns) = (Vec::new(), Vec::new(), values.columns.iter());
+        for group in &self.groups {
+            let before = ways.len();
+            let all = group.ways.iter().zip(columns.by_ref());
+            ways.extend(all.filter(|(way, _)| way.absent & !inner == 0));
+
+            // A fact with a part that cannot be written gets the multiple 0.
+            match (ways.len() - before, group.total) {
+                (0, _) if group.is_spare => {}
+                (0, Total::One) => return Ok(None),
+                (count, total) => groups.push((total, count)),
+            }
+        }
+
+        let rows = rows(&ways, &values.sizes, self.letters.len(), inner);
+        let Some(weights) = (Weighing { groups, rows }).solve()? else {
             return Ok(None);
         };
 
-        let summands = self.groups.iter().flat_map(|group| &group.summands);
-        let summand: Term = summands
-            .zip(&weights)
-            .map(|(way, weight)| way.scaled(weight))
-            .sum();
-        let (mut letters, mut over) = (Vec::new(), Vec::new());
-        for (place, letter) in self.letters.iter().enumerate() {
-            let side = if inner >> place & 1 == 1 {
-                &mut over
-            } else {
-                &mut letters
-            };
-            side.push(letter.clone());
+        let mut summands: BTreeMap<u32, Term> = BTreeMap::new();
+        for ((way, _), weight) in ways.iter().zip(&weights) {
+            let summand = summands.entry(way.absent).or_default();
+            *summand = &*summand + way.term.scaled(weight);
         }
-
-        let term = summand.written();
-        Ok((!summand.is_empty()).then(|| Step::Termwise {
-            letters,
-            parts: vec![Part { over, term }],
+        let mut parts = Vec::new();
+        for (absent, summand) in summands.iter().filter(|(_, summand)| !summand.is_empty()) {
+            parts.push(Part {
+                over: self.letters_in(inner & !absent),
+                term: summand.written(),
+            });
+        }
+        Ok((!parts.is_empty()).then(|| Step::Termwise {
+            letters: self.letters_in(!inner),
+            parts,
             at: None,
         }))
     }
-
-    /// One row for each sample and each value of the outer letters.
-    fn rows(&self, inner: u32) -> Vec<Vec<f64>> {
-        let count = self.letters.len();
-        let mut rows = Vec::new();
-        for (sample, &size) in self.sizes.iter().enumerate() {
-            let length = size.pow(count as u32 - inner.count_ones());
-            let mut sums = vec![(vec![0.0; self.values.len()], 0.0); length];
-            for lettering in 0..size.pow(count as u32) {
-                let mut outer = 0;
-                for place in (0..count).filter(|place| inner >> place & 1 == 0) {
-                    outer = outer * size + lettering / size.pow((count - 1 - place) as u32) % size;
-                }
-                let (row, scale) = &mut sums[outer];
-                for (entry, column) in row.iter_mut().zip(&self.values) {
-                    let (value, size) = column[sample][lettering];
-                    (*entry, *scale) = (*entry + value, f64::max(*scale, size));
-                }
-            }
-
-            for (row, scale) in sums {
-                if scale > 0.0 && scale.is_finite() {
-                    rows.push(Vec::from_iter(row.iter().map(|entry| entry / scale)));
-                }
-            }
-        }
-        rows
-    }
 }
 
-/// The ways to write each part. One that has none is left out of the sum, if it is nonnegative.
+/// A way, and its values.
+type Column<'a> = (&'a Way, &'a Vec<Vec<(f64, f64)>>);
+
+/// One row for each sample and each value of the outer letters.
+fn rows(columns: &[Column], sizes: &[usize], count: usize, inner: u32) -> Vec<Vec<f64>> {
+    let mut rows = Vec::new();
+    for (sample, &size) in sizes.iter().enumerate() {
+        let length = size.pow(count as u32 - inner.count_ones());
+        let mut sums = vec![(vec![0.0; columns.len()], 0.0); length];
+        for lettering in 0..size.pow(count as u32) {
+            let mut outer = 0;
+            for place in (0..count).filter(|place| inner >> place & 1 == 0) {
+                outer = outer * size + lettering / size.pow((count - 1 - place) as u32) % size;
+            }
+            let (row, scale) = &mut sums[outer];
+            for (entry, (way, values)) in row.iter_mut().zip(columns) {
+                let (value, magnitude) = values[sample][lettering];
+                *entry += value / size.pow(way.absent.count_ones()) as f64;
+                *scale = f64::max(*scale, magnitude);
+            }
+        }
+
+        for (row, scale) in sums {
+            if scale > 0.0 && scale.is_finite() {
+                rows.push(Vec::from_iter(row.iter().map(|entry| entry / scale)));
+            }
+        }
+    }
+    rows
+}
+
 fn groups_of(
     summation: &Summation,
     region: &Region,
     parts: &[Vec<Piece>],
     total: Total,
-) -> Result<Option<Vec<Group>>, Stuck> {
+) -> Result<Vec<Group>, Stuck> {
     let mut groups = Vec::new();
     for part in parts {
-        let mut summands = Vec::new();
+        let mut ways = Vec::new();
         for piece in part {
-            summands.extend(summation.ways(piece)?);
+            ways.extend(summation.ways(piece)?);
         }
-
         let is_spare = part[0].opened.is_empty() && region.is_nonpositive(&-&part[0].coefficient);
-        match summands.is_empty() {
-            true if is_spare => {}
-            true => return Ok(None),
-            false => groups.push(Group { total, summands }),
-        }
+        groups.push(Group {
+            total,
+            ways,
+            is_spare,
+        });
     }
-    Ok(Some(groups))
+    Ok(groups)
 }
 
 /// Summands whose sum is 0: differences of two laws, and deviations from a mean. Each is multiplied
@@ -260,7 +318,8 @@ fn zero_sums(
     let mut constants: Vec<Name> = Vec::new();
     for summand in groups
         .iter()
-        .flat_map(|group| &group.summands)
+        .flat_map(|group| &group.ways)
+        .map(|way| &way.term)
         .chain([term])
     {
         for name in summand.variables() {
@@ -284,7 +343,7 @@ fn zero_sums(
                 .take(1)
                 .flat_map(|way| laws.iter().map(move |law| (way, law)))
             {
-                zeros.push(way - law.times(&Term::var(name))?);
+                zeros.push(&way.term - law.times(&Term::var(name))?);
             }
         }
     }

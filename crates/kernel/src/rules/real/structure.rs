@@ -74,6 +74,10 @@ pub fn trichotomy(goal: &Goal, term: &Expr) -> Subgoals {
 
 /// The sign of a term is proved first, on the region or on its whole box, and is then evident.
 pub fn lemma(goal: &Goal, term: &Expr, strict: bool, everywhere: bool) -> Subgoals {
+    let goal = &Goal {
+        region: goal.region.meeting(term),
+        subject: goal.subject.clone(),
+    };
     let scope = if everywhere {
         goal.region.unconditional()
     } else {
