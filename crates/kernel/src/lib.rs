@@ -46,14 +46,14 @@ pub use real::polynomial_sign::main_variable;
 pub use real::region::{Fact, Member, Region};
 pub use real::sign::PRECISIONS;
 pub use real::symbols::{
-    Application, NamedLetter, Symbol, SymbolRole, Symbols, numerals, stem, variable_name,
+    Application, Copies, NamedLetter, Symbol, SymbolRole, Symbols, numerals, stem, variable_name,
 };
 pub use rejection::Rejection;
 pub use replay::{Proof, Proved};
 pub use rules::{
-    Abstraction, Citation, Combination, Extension, Inequality, Instantiation, Invocation, Loss,
-    OfInformation, Part, Piece, Replica, Squares, Through, View, at_any_point, channel_bound,
-    elaborated, quadratic_bounds, young_bound, young_equality,
+    Abstraction, Citation, Combination, Expansion, Extension, Inequality, Instantiation,
+    Invocation, Loss, OfInformation, Part, Piece, Replica, Squares, Through, View, at_any_point,
+    channel_bound, elaborated, quadratic_bounds, young_bound, young_equality,
 };
 pub use signs::Signs;
 pub use step::{MAX_STEP_WORK, Step, Theorem, apply, charge_for_step};

@@ -11,9 +11,9 @@ use crate::rejection::{Rejection, ensure};
 use crate::rules::learning::{informations, langevin, samples, views};
 use crate::rules::real::{algebraic, calculus, generalise, numeric, structure};
 use crate::rules::{
-    Abstraction, Citation, Combination, Instantiation, Invocation, Part, Piece, Squares, Through,
-    View, combine, entropies, families, generator, generic, laws, letters, pair, reduction,
-    statement, sums, unfold,
+    Abstraction, Citation, Combination, Expansion, Instantiation, Invocation, Part, Piece, Squares,
+    Through, View, combine, entropies, families, generator, generic, laws, letters, pair,
+    reduction, statement, sums, unfold,
 };
 use crate::sums::Choice;
 
@@ -136,9 +136,10 @@ pub enum Step {
     },
 
     // For tables.
-    Expand {
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        hypotheses: Vec<usize>,
+    Expand(Expansion),
+    Induct {
+        var: Name,
+        using: Expansion,
     },
     Termwise {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -362,7 +363,9 @@ impl Step {
                 .len()
                 .max(combination.hypotheses.len())
                 .max(combination.lemmas.len()),
-            Step::Expand { hypotheses } => hypotheses.len(),
+            Step::Expand(using) | Step::Induct { using, .. } => {
+                using.hypotheses.len().max(using.nonnegative.len())
+            }
             Step::Termwise { parts, .. } => parts.len(),
             Step::Take { values, .. } | Step::Invoke(Invocation { values, .. }) => values.len(),
             Step::View(view) => view.hypotheses.len(),
@@ -413,6 +416,7 @@ fn ensure_fits(goal: &Goal, step: &Step) -> Result<(), Rejection> {
     let is_general = matches!(
         step,
         Step::Expand { .. }
+            | Step::Induct { .. }
             | Step::Links
             | Step::Split { .. }
             | Step::Cases { .. }
@@ -491,7 +495,8 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
             order,
             bits,
         } => numeric::taylor(goal, var, *from, *zeros, *order, *bits),
-        Step::Expand { hypotheses } => letters::expand(goal, hypotheses),
+        Step::Induct { var, using } => letters::induct(goal, var, using),
+        Step::Expand(using) => letters::expand(goal, using),
         Step::Termwise { letters, parts, at } => {
             letters::termwise(goal, letters, parts, at.as_deref())
         }

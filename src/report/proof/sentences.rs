@@ -105,6 +105,10 @@ pub fn sentence(place: &Place) -> Phrase {
         } => taylor(place, var, *from, *zeros, *order),
 
         Step::Expand { .. } => tables::expand(place.premises().len()),
+        Step::Induct { var, .. } => say!(
+            "Use induction on {}, and write out the definitions.",
+            place.variable(var)
+        ),
         Step::Termwise { letters, parts, at } => {
             tables::termwise(place.region(), letters, parts, at.as_deref())
         }

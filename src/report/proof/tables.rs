@@ -218,19 +218,16 @@ pub fn choices(region: &Region, values: &[Choice]) -> Phrase {
     let choice = |value: &Choice| match value {
         Choice::Number(expr) => spelt(expr).into(),
         Choice::Letter(letters) => listed(letters.clone()),
-        Choice::Table {
-            entry,
-            positive: None,
-            ..
-        } => say!("the table {}", spelt(entry)),
-        Choice::Table {
-            entry,
-            positive: Some(positive),
+        Choice::Table { entry, .. } => say!("the table {}", spelt(entry)),
+        Choice::TwoValues {
+            positive,
+            values: [first, second],
             ..
         } => say!(
-            "the table that is {} where {}, and 0 elsewhere",
-            spelt(entry),
-            spelt(positive).then(" > 0")
+            "the table that is {} where {}, and {} elsewhere",
+            Math::of(&Expr::rational(first)),
+            spelt(positive).then(" > 0"),
+            Math::of(&Expr::rational(second))
         ),
     };
     Phrase::listed(values.iter().map(choice), "and")

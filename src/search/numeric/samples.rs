@@ -117,10 +117,22 @@ fn draw_in(range: &Range, spread: f64, random: &mut fastrand::Rng) -> f64 {
 impl Model {
     fn of(region: &Region) -> Model {
         let symbols = region.symbols();
+        let copies = symbols
+            .iter()
+            .filter_map(|(_, symbol)| symbol.copies.as_ref());
+        let counts = Vec::from_iter(copies.map(|copies| &copies.count));
         let mut reals = Vec::new();
         for (name, range) in region.ranges() {
             if symbols.role(name).is_none() {
-                reals.push((name.clone(), range.clone()));
+                let is_count = counts.contains(&&Term::var(name));
+                reals.push((
+                    name.clone(),
+                    if is_count {
+                        Range::point(Rat::ONE)
+                    } else {
+                        range.clone()
+                    },
+                ));
             }
         }
         Model {
@@ -246,7 +258,14 @@ impl Model {
             let count = symbol.alphabets.len() + symbol.role.over().len();
             let terms = self.definitions[index].get_or_init(|| {
                 let compile = |term| self.compile(term, &numerals(count));
-                symbol.role.terms().into_iter().map(compile).collect()
+                let of_one_copy = symbol.copies.iter().map(|copies| &copies.mass);
+                symbol
+                    .role
+                    .terms()
+                    .into_iter()
+                    .chain(of_one_copy)
+                    .map(compile)
+                    .collect()
             });
             let summands: usize = terms.iter().map(|term| term.0.len()).sum();
             // The search stops at its next charge.
@@ -288,6 +307,8 @@ impl Model {
 
         let plain = values.iter().map(|(value, _)| *value);
         match role {
+            // A sample has one copy of a law.
+            SymbolRole::Mass { .. } => self.run(&terms[0], sample, letters, true).0,
             SymbolRole::Size(_) => sample.size as f64,
             SymbolRole::Same => f64::from(letters[0] == letters[1]),
             SymbolRole::Indicator { signs, .. } => f64::from(
@@ -317,10 +338,15 @@ impl Model {
                     entries.extend((0..length).map(|_| draw_in(&symbol.natural, spread, random)));
                 }
                 SymbolRole::Event => entries.extend((0..length).map(|_| f64::from(random.bool()))),
-                SymbolRole::Mass { inputs } => {
+                SymbolRole::Mass { inputs } if symbol.copies.is_none() => {
                     for _ in 0..size_of_table(size, inputs) {
                         let width = size_of_table(size, symbol.alphabets.len() - inputs);
-                        entries.extend(draw_law(width, spread, round % 3 == 2, random));
+                        entries.extend(draw_law(
+                            width,
+                            spread,
+                            round % 3 == 2 && (round % 2 == 0 || random.bool()),
+                            random,
+                        ));
                     }
                 }
                 _ => {}
@@ -351,6 +377,17 @@ impl Model {
     }
 }
 
+/// Whether a law of copies is not like the one copy that a sample has.
+fn needs_more_copies(region: &Region, symbol: &Symbol) -> bool {
+    symbol.copies.as_ref().is_some_and(|copies| {
+        let range = copies
+            .count
+            .as_variable()
+            .and_then(|count| region.range(count).ok());
+        copies.alphabets.len() > 1 || !range.is_some_and(|range| range.contains(&Rat::ONE))
+    })
+}
+
 fn size_of_table(size: usize, letters: usize) -> usize {
     size.pow(letters as u32)
 }
@@ -360,7 +397,7 @@ fn draw_law(width: usize, spread: f64, has_zeros: bool, random: &mut fastrand::R
         Vec::from_iter((0..width).map(|_| draw_in(&Range::positive(), spread, random)));
     let kept = random.usize(..width);
     for (place, weight) in weights.iter_mut().enumerate() {
-        if has_zeros && place != kept && random.f64() < 0.5 {
+        if has_zeros && place != kept && random.f64() < 0.6 {
             *weight = 0.0;
         }
     }
@@ -470,7 +507,10 @@ impl Samples {
         Ok(Samples {
             model: model.into(),
             points,
-            is_loose: false,
+            is_loose: region
+                .symbols()
+                .iter()
+                .any(|(_, symbol)| needs_more_copies(region, symbol)),
         })
     }
 
@@ -519,6 +559,21 @@ impl Samples {
     pub fn is_nonnegative(&self, term: &Term, further: &[Name]) -> Result<bool, Exhausted> {
         let values = self.values(term, further)?.into_iter().flatten();
         Ok(values.map(rough_sign).all(|sign| sign != Signs::NEGATIVE))
+    }
+
+    /// Whether a term was always seen to sum to 1 over the last `count` of the further letters.
+    pub fn sums_to_one(
+        &self,
+        mass: &Term,
+        further: &[Name],
+        count: usize,
+    ) -> Result<bool, Exhausted> {
+        let is_one = |row: &[(f64, f64)]| {
+            (row.iter().map(|(value, _)| value).sum::<f64>() - 1.0).abs() < 1e-9
+        };
+        let mut values = self.values(mass, further)?.into_iter().zip(&self.points);
+        Ok(values
+            .all(|(values, point)| values.chunks(size_of_table(point.size, count)).all(is_one)))
     }
 
     pub fn refute(&self, term: &Term) -> Result<bool, Exhausted> {

@@ -116,6 +116,9 @@ pub fn relevant_lemmas<'a>(
 ) -> impl Iterator<Item = &'a Parsed> {
     let mut known = vocabulary(expressions.iter().chain(&quantities(expressions)));
     known.push(Builtin::Divergence(Divergence::Tv));
+    if known.contains(&Builtin::Divergence(Divergence::Hellinger)) {
+        known.push(OfPair::Bhattacharyya.into());
+    }
     // The least mass bounds a sum of squares.
     if known.contains(&Builtin::Quantity(Quantity::LeastMass)) {
         known.extend(

@@ -25,7 +25,19 @@ const FAIR_WORK: u64 = 300_000;
 /// Returns the steps of the first method that works. Each gets its `share` of the work left.
 macro_rules! attempt {
     ($failure:ident, $share:expr, $method:expr) => {
-        match $share.of_work(|| -> $crate::search::prove::stuck::Found { $method }) {
+        match {
+            let b = pinsker_kernel::exact::meter::spent();
+            let r = $share.of_work(|| -> $crate::search::prove::stuck::Found { $method });
+            let w = (pinsker_kernel::exact::meter::spent() - b) / 1000;
+            if r.is_err() && std::env::var("TRACE").is_ok_and(|f| file!().contains(&f)) {
+                eprintln!(
+                    "NO   .. {w}k {:.20} {}",
+                    stringify!($method),
+                    r.as_ref().err().unwrap()
+                );
+            }
+            r
+        } {
             Ok(steps) => return Ok(steps),
             Err(stuck) => {
                 $failure.exhausted |= stuck.exhausted;
@@ -65,11 +77,14 @@ pub struct Search {
     pub closed_forms: Cell<usize>,
     /// The claims that have been reduced to others about the same object.
     pub reductions: Cell<usize>,
+    /// The claim and the hypotheses of each statement whose names have been expanded on the way.
+    pub statements: RefCell<Vec<Vec<Comparison>>>,
     /// The steps about tables on the way to the current goal.
     pub of_tables: Cell<usize>,
     /// The instances of universal facts, and the lemmas, that have been taken on the way.
     pub instances: Cell<usize>,
     pub cited: Cell<usize>,
+    pub bounds: Cell<usize>,
     pub comparisons: Cell<usize>,
     /// The cases that are being shown to be empty.
     pub denials: Cell<usize>,
@@ -150,6 +165,8 @@ impl Search {
             of_tables: Cell::new(0),
             instances: Cell::new(0),
             cited: Cell::new(0),
+            statements: RefCell::default(),
+            bounds: Cell::new(0),
             comparisons: Cell::new(0),
             denials: Cell::new(0),
             replaced: RefCell::default(),

@@ -109,7 +109,7 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
     let has_variables = |comparison: &Comparison| comparison.setting().has(Object::Variables);
     match claim {
         Claim::Compare(comparison) if has_tables(goal, comparison, given) => {
-            by_expanding(search, goal, given)
+            by_expanding(search, goal, comparison, given)
         }
         Claim::Compare(comparison) if given.iter().chain([comparison]).any(has_variables) => {
             of_random_variables(search, goal, comparison, given)

@@ -4,8 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::extended::Extended;
+use super::symbols::NamedLetter;
 use crate::language::Name;
-use crate::logic::{self, Context, Formula, Item, Sort, Variable};
+use crate::logic::{self, Context, Formula, Item, Sort, TermKind, Variable};
 use crate::rejection::Rejection;
 use crate::terms::Term;
 
@@ -42,14 +43,13 @@ pub enum Value {
 pub enum TableValue {
     Symbol(Name),
     /// A total term in these letters.
-    Total(Vec<Name>, Term),
+    Total(Vec<NamedLetter>, Term),
     /// A channel with its first inputs fixed.
     Rows(Rc<TableValue>, Vec<Name>),
-    /// A term that binds letters with these numbers of factors.
-    Masses(Vec<usize>, logic::Term, Environment),
+    /// A term that binds letters on alphabets with these factors.
+    Masses(Vec<Vec<Name>>, logic::Term, Environment),
     Mixture(Vec<(Term, Rc<TableValue>)>),
-    /// Each law, with the number of its factors.
-    Product(Vec<(usize, Rc<TableValue>)>),
+    Product(Vec<Rc<TableValue>>),
 }
 
 /// The knowledge that a formula holds at each point of a range, if it has a value there.
@@ -66,6 +66,38 @@ impl PartialEq for Universal {
     fn eq(&self, other: &Universal) -> bool {
         self.text == other.text
     }
+}
+
+/// The number of copies in a power of a law, which must be a variable or a number.
+pub fn count_of_copies(count: &logic::Term, environment: &Environment) -> Result<Term, Rejection> {
+    let value = match &*count.kind {
+        TermKind::Number(value) => Some(value.clone().into()),
+        TermKind::Variable(variable @ Variable::Declared(_)) => {
+            match environment.value(*variable) {
+                Value::Number(Extended::Finite(term)) => Some(term.clone()),
+                _ => None,
+            }
+        }
+        _ => None,
+    };
+    let is_simple =
+        |term: &Term| term.as_variable().is_some() || term.as_rat().is_some_and(|n| n.is_integer());
+    value
+        .filter(is_simple)
+        .ok_or_else(|| Rejection::NoRuleFor("this number of copies".into()))
+}
+
+/// The name of the alphabet of words. No other has it: each part stands after its length.
+pub fn words(factors: &[Name], count: &Term) -> Name {
+    let mut name = "W".to_owned();
+    for part in factors
+        .iter()
+        .map(ToString::to_string)
+        .chain([count.to_string()])
+    {
+        name += &format!("_{}_{part}", part.len());
+    }
+    name.into()
 }
 
 impl Environment {
@@ -95,8 +127,12 @@ impl Environment {
             match sort {
                 Sort::Alphabet(index) => factors.extend_from_slice(&self.alphabets[index]),
                 Sort::Bit => factors.push(BIT.into()),
-                Sort::Product(_) | Sort::Power(..) => {
-                    return Err(Rejection::NoRuleFor("the copies of a law".into()));
+                Sort::Product(inner) => factors.extend(self.factors(&inner)?),
+                Sort::Power(base, count) => {
+                    factors.push(words(
+                        &self.factors(&[*base])?,
+                        &count_of_copies(&count, self)?,
+                    ));
                 }
             }
         }

@@ -40,6 +40,8 @@ pub(crate) struct Scope {
     pub symbols: Rc<Symbols>,
     pub letters: Vec<NamedLetter>,
     pub universals: Vec<Rc<Universal>>,
+    /// The variables that are whole numbers.
+    pub whole: Vec<Name>,
 }
 
 /// The signs that have been worked out make no difference.

@@ -31,6 +31,16 @@ pub struct Symbol {
     /// A range that holds the value at all letters.
     pub natural: Range,
     pub role: SymbolRole,
+    /// For a law on words, what it is the copies of.
+    pub copies: Option<Copies>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Copies {
+    pub alphabets: Vec<Name>,
+    /// The mass of one copy, as a total term in letters on those alphabets.
+    pub mass: Term,
+    pub count: Term,
 }
 
 /// What a symbol is. In a definition the letters are numerals: the arguments from 0, and after
@@ -141,7 +151,12 @@ impl Application<'_> {
 
 /// The symbols by name. No name has a `_`, and none is the stem of a variable that is no symbol's.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Symbols(pub(crate) BTreeMap<Name, Symbol>);
+pub struct Symbols {
+    pub(crate) by_name: BTreeMap<Name, Symbol>,
+    /// The masses p and q of each perspective that was worked out, and the letters that were in
+    /// scope there. No rule reads this: it tells the search which laws a lemma may be cited for.
+    pub compared: Vec<([Term; 2], Vec<NamedLetter>)>,
+}
 
 /// A variable's name up to its first `_`.
 pub fn stem(variable: &str) -> &str {
@@ -165,12 +180,12 @@ pub fn numerals(count: usize) -> Vec<Name> {
 
 impl Symbols {
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Symbol)> {
-        self.0.iter()
+        self.by_name.iter()
     }
 
     /// What a variable stands for. `None` if it is a plain real variable.
     pub fn application(&self, variable: &str) -> Option<Application<'_>> {
-        let (name, symbol) = self.0.get_key_value(stem(variable))?;
+        let (name, symbol) = self.by_name.get_key_value(stem(variable))?;
         let letters = variable.split('_').skip(1).map(Name::from).collect();
         Some(Application {
             name,
@@ -180,7 +195,7 @@ impl Symbols {
     }
 
     pub fn role(&self, variable: &str) -> Option<&SymbolRole> {
-        self.0.get(stem(variable)).map(|symbol| &symbol.role)
+        self.by_name.get(stem(variable)).map(|symbol| &symbol.role)
     }
 
     /// The letters that the value of a term depends on, in the order of their names.
@@ -238,7 +253,7 @@ impl Symbols {
 
     fn collect<'a>(&'a self, term: &Term, used: &mut Vec<(&'a Name, &'a Symbol)>) {
         for variable in term.variables() {
-            let Some((name, symbol)) = self.0.get_key_value(stem(&variable)) else {
+            let Some((name, symbol)) = self.by_name.get_key_value(stem(&variable)) else {
                 continue;
             };
             if used.iter().all(|(known, _)| *known != name) {
@@ -265,6 +280,9 @@ impl fmt::Display for Symbol {
 
         let over = listed(self.role.over(), self.alphabets.len());
         match &self.role {
+            _ if let Some(Copies { mass, count, .. }) = &self.copies => {
+                write!(f, " is the law of {count} copies of {mass}")
+            }
             SymbolRole::Mass { inputs: 0 } => write!(f, " is a law"),
             SymbolRole::Mass { inputs } => write!(f, " is a channel from its first {inputs}"),
             SymbolRole::Function => write!(f, " is a function"),

@@ -29,7 +29,7 @@ pub use entropies::{Abstraction, Inequality, OfInformation};
 pub use generic::{quadratic_bounds, young_bound, young_equality};
 pub use learning::langevin::channel_bound;
 pub use learning::risks::{Loss, View};
-pub use letters::{Invocation, Part, at_any_point, elaborated};
+pub use letters::{Expansion, Invocation, Part, at_any_point, elaborated};
 pub use real::algebraic::{Squares, Through};
 pub use real::generalise::Instantiation;
 pub use real::structure::Piece;

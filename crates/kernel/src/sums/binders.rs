@@ -8,13 +8,13 @@ use super::cases::{Fork, MAX_DEPTH};
 use super::operations::{Valued, binary, larger};
 use super::totals::AS_WRITTEN;
 use super::workspace::{Missing, Workspace, has_sign};
-use crate::exact::{Exhausted, with_room};
+use crate::exact::{Exhausted, Rat, with_room};
 use crate::language::{Operator, Side};
 use crate::logic::{self, Declaration, Formula, Gather, Item};
 use crate::real::environment::{BIT, BITS, Environment, Value};
 use crate::real::extended::Extended::{self, Finite, Infinity, NegInfinity};
 use crate::real::region::Region;
-use crate::real::symbols::{NamedLetter, SymbolRole};
+use crate::real::symbols::{NamedLetter, SymbolRole, numerals};
 use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 use crate::terms::Term;
@@ -38,6 +38,8 @@ pub struct Tabulated {
     letters: Vec<NamedLetter>,
     /// Its value, wherever that is finite.
     pub total: Term,
+    /// The signs of its finite values, on the region that it was worked out on.
+    signs: Signs,
     /// Each case: its outcome, and the signs that lead to it.
     cases: Vec<(Outcome, Vec<(Term, Signs)>)>,
 }
@@ -68,6 +70,7 @@ impl Workspace {
         let mut table = Tabulated {
             letters: letters.to_vec(),
             total: Term::zero(),
+            signs: Signs::NONE,
             cases: Vec::new(),
         };
         if let Some(region) = self.with_consequences(region.clone())? {
@@ -92,13 +95,15 @@ impl Workspace {
         let outcome = body(self, &mut region).and_then(|value| {
             Ok(match value {
                 Some(Finite(value)) => {
-                    let value = self.in_moments(&mut region, &value)?;
+                    let signs = region.sign(&value)?;
+                    let value = self.in_moments(&mut region, &value.expanded()?)?;
                     let excess = value - self.total(&mut region, guess, AS_WRITTEN)?;
                     correction = Some(if excess.vanishes()? {
                         Term::zero()
                     } else {
                         excess
                     });
+                    table.signs = table.signs.join(signs);
                     Outcome::Finite
                 }
                 Some(Infinity) => Outcome::Infinity,
@@ -212,6 +217,48 @@ impl Workspace {
             let count = self.total(region, &count, AS_WRITTEN)?;
             if has_sign(region, &count, Signs::POSITIVE)? {
                 return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a moment is said to be positive, although the other facts make each of its terms 0.
+    pub(super) fn is_contradictory(&mut self, region: &Region) -> Result<bool, Rejection> {
+        for (name, range) in region.ranges() {
+            let Some(applied) = self.symbols.application(name) else {
+                continue;
+            };
+            let (SymbolRole::Moment { over, monomial }, mut names) =
+                (applied.symbol.role.clone(), applied.letters)
+            else {
+                continue;
+            };
+            if Signs::of_range(range) != Signs::POSITIVE
+                || !applied.symbol.natural.contains(&Rat::ZERO)
+            {
+                continue;
+            }
+
+            let (mut inner, mut letters) = (region.clone(), Vec::new());
+            for alphabet in &over {
+                letters.push(self.new_letter(&mut inner, "", alphabet)?);
+            }
+            names.extend(letters.iter().map(|letter| letter.name.clone()));
+            let terms = self.tabulate(&inner, &letters, &|workspace, region| {
+                let term = workspace.total(region, &monomial, (&numerals(names.len()), &names))?;
+                Ok(has_sign(region, &term, Signs::POSITIVE)?.then_some(Infinity))
+            });
+            match terms {
+                Ok(terms)
+                    if terms
+                        .cases
+                        .iter()
+                        .all(|(outcome, _)| *outcome == Outcome::OutOfRange) =>
+                {
+                    return Ok(true);
+                }
+                Err(exhausted @ Rejection::Exhausted(_)) => return Err(exhausted),
+                _ => {}
             }
         }
         Ok(false)
@@ -343,7 +390,7 @@ impl Workspace {
 
         let normal = self.sum(&table.letters, &table.total)?;
         let sum = self.whole_sum(&table.letters, &table.total, normal)?;
-        Ok(Finite(self.total(region, &sum, AS_WRITTEN)?))
+        self.with_signs(region, &sum, table.signs)
     }
 
     fn extreme_over(
@@ -388,7 +435,16 @@ impl Workspace {
             let guard: Term = self.weights(range, Outcome::Finite)?.into_iter().sum();
             extreme = self.extreme(side, &table.letters, &guard, &extreme)?;
         }
-        Ok(Finite(self.total(region, &extreme, AS_WRITTEN)?))
+        self.with_signs(region, &extreme, table.signs)
+    }
+
+    /// The value of a sum or an extreme, which is not negative in this case if none of its terms is.
+    fn with_signs(&self, region: &mut Region, total: &Term, of_terms: Signs) -> Valued {
+        let value = self.total(region, total, AS_WRITTEN)?;
+        if Signs::NONNEGATIVE.includes(of_terms) && region.sign(&value)?.is_mixed() {
+            *region = region.assuming(&value, Signs::NONNEGATIVE)?;
+        }
+        Ok(Finite(value))
     }
 
     /// Whether a formula has this truth value at some letters of a range.

@@ -7,7 +7,7 @@ use super::workspace::{Missing, Workspace};
 use crate::exact::{Exhausted, Rat, meter, with_room};
 use crate::language::{Name, Range};
 use crate::real::region::Region;
-use crate::real::symbols::{NamedLetter, SymbolRole, numerals};
+use crate::real::symbols::{NamedLetter, Symbol, SymbolRole, numerals};
 use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 use crate::terms::{Atom, Monomial, Term};
@@ -105,6 +105,27 @@ impl Workspace {
             let may_vanish = |range: &Range| Signs::of_range(range) == Signs::NONNEGATIVE;
             region.range(name).is_ok_and(may_vanish)
         });
+        let is_weak = matches!(wanted, Signs::NONNEGATIVE | Signs::NONPOSITIVE);
+        if is_weak
+            && region.sign(&core)?.is_mixed()
+            && region.require_defined(&core).is_ok()
+            && !region.sign(&unit)?.is_mixed()
+        {
+            let first = wanted.times(region.sign(&unit)?);
+            if first != Signs::ZERO {
+                return Ok(Fork {
+                    term: core,
+                    branches: vec![first, first.complement()],
+                });
+            }
+        }
+        let mut inside = region.clone();
+        for name in &doubtful {
+            inside = inside.narrowed(name, &Range::positive());
+        }
+        if !inside.sign(&term)?.is_strict() {
+            doubtful.retain(|name| unit.mentions(name));
+        }
         doubtful.sort_by_key(|name| {
             let variable = Term::var(name);
             (
@@ -156,8 +177,21 @@ impl Workspace {
             return Ok((signs != Signs::NONE).then(|| region.clone()));
         }
 
+        if let ([(monomial, _)], Signs::ZERO) = (term.summands(), signs)
+            && let [(Atom::Abs(inner), _)] = monomial.factors()
+        {
+            return self.assuming(region, inner, signs);
+        }
+
+        let (unit, core) = term.cleared()?;
         let Some((name, root)) = root_of(term) else {
-            return region.knowing(term, signs, false).map(Some);
+            let of_unit = region.sign(&unit)?;
+            return match root_of(&core) {
+                Some(_) if of_unit.is_strict() => {
+                    self.assuming(region, &core, signs.times(of_unit))
+                }
+                _ => region.knowing(term, signs, false).map(Some),
+            };
         };
         let is_zero_or_one = self
             .symbols
@@ -190,7 +224,15 @@ impl Workspace {
                 None => return Ok(None),
             }
         }
-        Ok(Some(restated))
+
+        // The normal form of a sum has its value too.
+        let is_whole = matches!(self.symbols.role(&name), Some(SymbolRole::Sum { .. }));
+        match self.in_moments(&mut restated, &Term::var(&name)) {
+            Ok(normal) if is_whole => {
+                self.assuming(&restated, &(normal - &values[0].1), Signs::ZERO)
+            }
+            _ => Ok(Some(restated)),
+        }
     }
 
     /// A sum that is 0, and has no negative term, has the term 0 at all letters.
@@ -208,16 +250,17 @@ impl Workspace {
     }
 
     fn next_consequence(&self, region: &mut Region) -> Result<Option<(Term, Signs)>, Rejection> {
-        let zero = Range::point(Rat::ZERO);
-        let mut vanishing = Vec::new();
+        let mut fixed = Vec::new();
         for (name, range) in region.ranges() {
-            if *range == zero {
-                vanishing.extend(self.symbols.application(name));
-            }
+            fixed.extend(
+                self.symbols
+                    .application(name)
+                    .zip(range.as_point().cloned()),
+            );
         }
 
-        for applied in vanishing {
-            let Some(summand) = applied.symbol.nonnegative_summand() else {
+        for (applied, value) in fixed {
+            let Some(summand) = self.vanishing_summand(applied.symbol, &value)? else {
                 continue;
             };
 
@@ -227,9 +270,16 @@ impl Workspace {
                 let letters = [&applied.letters[..], &bound].concat();
                 let found = match summand.summands() {
                     [(monomial, _)] => self.of_zero_product(region, monomial, &formal, &letters)?,
-                    _ => match self.total(region, summand, (&formal, &letters)) {
-                        Ok(value) if region.sign(&value)? == Signs::ZERO => None,
-                        Ok(value) => Some((value, Signs::ZERO)),
+                    _ => match self.total(region, &summand, (&formal, &letters)) {
+                        Ok(value) => {
+                            let (unit, core) = value.cleared()?;
+                            let zero = if region.sign(&unit)?.is_strict() {
+                                core
+                            } else {
+                                value
+                            };
+                            (region.sign(&zero)? != Signs::ZERO).then_some((zero, Signs::ZERO))
+                        }
                         Err(Rejection::NeedsSign { .. }) => None,
                         Err(rejection) => return Err(rejection),
                     },
@@ -240,6 +290,31 @@ impl Workspace {
             }
         }
         Ok(None)
+    }
+
+    /// A term that is 0 at all letters if the sum has this value: the summand itself, or for a mean at
+    /// the top of its range, the law times the distance from that.
+    fn vanishing_summand(&self, symbol: &Symbol, value: &Rat) -> Result<Option<Term>, Rejection> {
+        let SymbolRole::Moment { over, monomial } = &symbol.role else {
+            return Ok(symbol
+                .nonnegative_summand()
+                .filter(|_| value.is_zero())
+                .cloned());
+        };
+        if value.is_zero() {
+            return Ok(symbol.nonnegative_summand().cloned());
+        }
+
+        let names = numerals(symbol.alphabets.len() + over.len()).split_off(symbol.alphabets.len());
+        let bound = names.into_iter().zip(over.iter().cloned());
+        let bound = Vec::from_iter(bound.map(|(name, alphabet)| NamedLetter { name, alphabet }));
+        match self.averaged(&bound, monomial) {
+            Some(averaged) if self.natural_range(&averaged)?.upper() == Some(value) => {
+                let law = monomial.over_monomial(&averaged.summands()[0].0);
+                Ok(Some(law.scaled(value) - monomial))
+            }
+            _ => Ok(None),
+        }
     }
 
     /// What is new if a total monomial is 0: the one factor that may be 0 is. If none may, 1 is 0.

@@ -7,6 +7,7 @@ use super::meaning::require_within;
 use super::tables::alphabets_of;
 use super::totals::AS_WRITTEN;
 use super::workspace::{Missing, Workspace};
+use crate::exact::Rat;
 use crate::language::{Expr, Name};
 use crate::logic::{Declaration, Formula, Item};
 use crate::real::environment::{Environment, TableValue, Value};
@@ -24,12 +25,16 @@ pub enum Choice {
     Number(Expr),
     /// One of the goal's letters for each factor of the alphabet.
     Letter(Vec<Name>),
-    /// The entry at some new letters, as a total term. It is 0 where `positive` is not.
+    /// The entry at some new letters, as a total term.
     Table {
         letters: Vec<Name>,
         entry: Expr,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        positive: Option<Expr>,
+    },
+    /// A table that has the first value where a term is positive, and the second elsewhere.
+    TwoValues {
+        letters: Vec<Name>,
+        positive: Expr,
+        values: [Rat; 2],
     },
 }
 
@@ -76,8 +81,12 @@ impl Workspace {
                 Declaration::Table(of),
                 Choice::Table {
                     letters: names,
-                    entry,
-                    positive,
+                    entry: term,
+                }
+                | Choice::TwoValues {
+                    letters: names,
+                    positive: term,
+                    ..
                 },
             ) => {
                 let (alphabets, inputs) = alphabets_of(of, environment)?;
@@ -89,12 +98,16 @@ impl Workspace {
                 let mut inner = region.clone();
                 self.add_letters(&mut inner, &letters)?;
 
-                let mut entry = self.read_total(&inner, entry)?;
-                if let Some(positive) = positive {
-                    let positive = self.read_total(&inner, positive)?;
-                    entry = entry.times(&self.indicator(&positive, Signs::POSITIVE)?)?;
+                let mut entry = self.read_total(&inner, term)?;
+                if let Choice::TwoValues {
+                    values: [first, second],
+                    ..
+                } = choice
+                {
+                    let is_positive = self.indicator(&entry, Signs::POSITIVE)?;
+                    entry = is_positive.scaled(&(first - second)) + Term::from(second.clone());
                 }
-                let table = TableValue::Total(names.clone(), entry);
+                let table = TableValue::Total(letters.clone(), entry);
                 self.require_of_kind(region, &table, (&inner, &letters), (&of.kind, inputs))?;
                 Ok(Value::Table(table.into()))
             }

@@ -8,11 +8,11 @@ use std::rc::Rc;
 use std::slice::from_ref;
 
 use super::binders::is_over_letters;
-use super::meaning::{Compared, first_letter};
+use super::meaning::Compared;
 use super::workspace::{Missing, Workspace};
 use crate::exact::{Rat, with_room};
 use crate::language::{End, Expr, Name, Range, Relation};
-use crate::logic::{self, Context, Declaration, Formula, Gather, Item, Origin, TermKind};
+use crate::logic::{self, Context, Declaration, Formula, Gather, Item, TermKind};
 use crate::real::environment::{BIT, Environment, Universal, Value};
 use crate::real::extended::Extended::Finite;
 use crate::real::region::Region;
@@ -124,25 +124,19 @@ impl Workspace {
         region: &mut Region,
         context: Context,
     ) -> Result<Environment, Rejection> {
+        // An alphabet that has been found to be another is never looked up, and needs no name.
         let mut names: Vec<Name> = Vec::new();
         for alphabet in &context.alphabets {
-            let name = alphabet.name.as_deref().unwrap_or("X").replace('_', "");
-            let mut candidates = (0..).map(|count| Name::from(name.clone() + &"o".repeat(count)));
-            let is_free = |name: &Name| alphabet.value.is_some() || !names.contains(name);
-            let name = candidates.find(is_free).expect("the names do not run out");
-            names.push(if alphabet.value.is_some() {
-                "".into()
-            } else {
-                name
-            });
-        }
-
-        // The tables of an expansion are taken to be any of their kinds, which asks for more.
-        let is_expanded = |origin: &Origin| matches!(origin, Origin::Expansion(_));
-        for (alphabet, name) in context.alphabets.iter().zip(&names) {
-            if is_expanded(&alphabet.origin) && matches!(&**name, "I") {
-                self.add_letters(region, &[first_letter(name)])?;
-            }
+            let stated = alphabet.name.iter().map(|name| name.replace('_', ""));
+            let spare = ["X", "Y", "Z"].map(String::from).into_iter();
+            let mut candidates = stated
+                .chain(spare)
+                .chain((1..).map(|number| format!("X{number}")));
+            let is_free = |name: &String| !names.iter().any(|taken| **taken == *name);
+            let name = candidates
+                .find(is_free)
+                .filter(|_| alphabet.value.is_none());
+            names.push(name.unwrap_or_default().into());
         }
 
         let mut environment = Environment {
@@ -352,7 +346,7 @@ impl Workspace {
             Formula::And(parts) => parts,
             _ => from_ref(formula),
         };
-        self.cases(region, &|workspace, region| {
+        let cases = self.cases(region, &|workspace, region| {
             let mut compared = Vec::new();
             for part in parts {
                 compared.push(match part {
@@ -363,7 +357,19 @@ impl Workspace {
                 });
             }
             Ok(compared)
-        })
+        })?;
+
+        let mut possible = Vec::new();
+        for (case, compared) in cases {
+            let is_settled = matches!(
+                compared.as_deref(),
+                Err(Missing::NoValue) | Ok([Compared::Decided(true)])
+            );
+            if is_settled || !self.is_contradictory(&case)? {
+                possible.push((case, compared));
+            }
+        }
+        Ok(possible)
     }
 
     /// Regions that cover the points at which the formula is true, and for an instance also those

@@ -7,13 +7,12 @@ use super::operations::{Valued, binary, call, finite, lowered};
 use super::totals::AS_WRITTEN;
 use super::workspace::{Missing, Workspace, has_sign, sign_of};
 use crate::exact::{Rat, meter, with_room};
-use crate::language::{Name, Operator, Range, Relation, Side};
+use crate::language::{GENERATOR_VARIABLE, Name, Operator, Range, Relation, Side};
 use crate::logic::{self, Argument, Body, Call, Declaration, Formula, Letter, TermKind};
 use crate::real::environment::{BIT, BITS, Environment, Value};
 use crate::real::extended::Extended::{self, Finite, Infinity, NegInfinity};
 use crate::real::limit::Approach;
 use crate::real::region::Region;
-use crate::real::symbols::NamedLetter;
 use crate::rejection::Rejection;
 use crate::signs::Signs;
 use crate::terms::Term;
@@ -28,14 +27,6 @@ pub enum Compared {
 /// The elaborator has checked the kind of each variable.
 fn ill_sorted() -> Missing {
     Rejection::IllFormed("a name stands for a value of another kind".into()).into()
-}
-
-/// The letter 0 of an alphabet, which a statement about an expansion has among its letters.
-pub fn first_letter(alphabet: &Name) -> NamedLetter {
-    NamedLetter {
-        name: format!("first{alphabet}").into(),
-        alphabet: alphabet.clone(),
-    }
 }
 
 /// The value must be finite and in the range.
@@ -101,7 +92,7 @@ impl Workspace {
             }
             TermKind::Entry(table, letters) => {
                 let table = self.table(region, table, environment)?;
-                Finite(self.entry(region, &table, &letters_of(region, letters, environment)?)?)
+                Finite(self.entry(region, &table, &letters_of(letters, environment)?)?)
             }
 
             TermKind::Neg(inner) => -self.number(region, inner, environment)?,
@@ -126,11 +117,10 @@ impl Workspace {
                 self.perspective(region, generator, p, q)?
             }
             TermKind::OfGenerator(expr, parameters) => {
-                // The generator's `x` can capture nothing, since no variable here has that name.
                 let mut values = Vec::new();
                 for (name, parameter) in parameters {
                     let value = finite(self.number(region, parameter, environment)?)?;
-                    if value.mentions("x") {
+                    if value.mentions(GENERATOR_VARIABLE) {
                         return Err(Rejection::CapturesRatio.into());
                     }
                     values.push((name.clone(), value.written()));
@@ -163,7 +153,7 @@ impl Workspace {
                 let Value::Delayed(template) = environment.value(*variable) else {
                     return Err(ill_sorted());
                 };
-                let letter = letters_of(region, std::slice::from_ref(letter), environment)?;
+                let letter = letters_of(std::slice::from_ref(letter), environment)?;
                 self.number(region, &template.0, &template.1.with(Value::Letter(letter)))?
             }
             TermKind::AtPair(variable, sort, laws) => {
@@ -208,7 +198,7 @@ impl Workspace {
                     Value::Number(value)
                 }
                 Argument::Letter(letter) => {
-                    Value::Letter(letters_of(region, std::slice::from_ref(letter), outer)?)
+                    Value::Letter(letters_of(std::slice::from_ref(letter), outer)?)
                 }
                 Argument::Table(table) => Value::Table(self.table(region, table, outer)?),
                 Argument::Generator(generator) => Value::Delayed(delayed(&generator.body)),
@@ -240,9 +230,30 @@ impl Workspace {
             [Less, _] | [_, Less] => return Err(Missing::Error),
             [Equal, Equal] => return Ok(Finite(Term::zero())),
             [Greater, Greater] => {
-                let ratio = Value::Number(Finite(region.quotient(&p, &q)?));
-                let value = self.number(region, body, &environment.with(ratio))?;
-                return Ok(Finite(finite(value)?.times(&q)?.reduced()?));
+                let masses = [p.clone(), q.clone()];
+                if self
+                    .symbols
+                    .compared
+                    .iter()
+                    .all(|(known, _)| *known != masses)
+                {
+                    self.symbols
+                        .compared
+                        .push((masses, region.letters().to_vec()));
+                }
+
+                let ratio = region.quotient(&p, &q)?;
+                let inside = environment.with(Value::Number(Finite(ratio.clone())));
+                let value = finite(self.number(region, body, &inside)?)?;
+                let term = value.times(&q)?.reduced()?;
+                for generator in &self.nonnegative {
+                    let known =
+                        region.substitute(generator, &[(GENERATOR_VARIABLE.into(), ratio.clone())]);
+                    if known.is_ok_and(|known| (known - &value).vanishes() == Ok(true)) {
+                        *region = region.knowing(&term, Signs::NONNEGATIVE, false)?;
+                    }
+                }
+                return Ok(Finite(term));
             }
             [Equal, Greater] => (q, Side::Lower),
             [Greater, Equal] => (p, Side::Upper),
@@ -314,8 +325,8 @@ impl Workspace {
                 }
             }
             Formula::Same(first, second) => {
-                let first = letters_of(region, std::slice::from_ref(first), environment)?;
-                let second = letters_of(region, std::slice::from_ref(second), environment)?;
+                let first = letters_of(std::slice::from_ref(first), environment)?;
+                let second = letters_of(std::slice::from_ref(second), environment)?;
                 for (a, b) in first.iter().zip(&second).filter(|(a, b)| a != b) {
                     let [Some(a), Some(b)] = [a, b].map(|name| region.letter(name).cloned()) else {
                         return Ok(false); // They are the two bits.
@@ -349,11 +360,7 @@ impl Workspace {
 }
 
 /// One letter for each factor of each of these.
-pub fn letters_of(
-    region: &Region,
-    letters: &[Letter],
-    environment: &Environment,
-) -> Result<Vec<Name>, Missing> {
+pub fn letters_of(letters: &[Letter], environment: &Environment) -> Result<Vec<Name>, Missing> {
     let mut names = Vec::new();
     for letter in letters {
         match letter {
@@ -362,14 +369,12 @@ pub fn letters_of(
                 _ => return Err(ill_sorted()),
             },
             Letter::Index(index, sort) => {
-                for alphabet in environment.factors(std::slice::from_ref(sort))? {
-                    let first = first_letter(&alphabet);
-                    if *alphabet == *BIT {
-                        names.push(BITS[*index].into());
-                    } else if *index == 0 && region.letters().contains(&first) {
-                        names.push(first.name);
-                    } else {
-                        return Err(ill_sorted());
+                match &environment.factors(std::slice::from_ref(sort))?[..] {
+                    [alphabet] if **alphabet == *BIT => names.push(BITS[*index].into()),
+                    _ => {
+                        return Err(
+                            Rejection::NoRuleFor("the first letter of an alphabet".into()).into(),
+                        );
                     }
                 }
             }

@@ -12,13 +12,14 @@
 //! | `normal.rs` | the normal form of a sum: linearity, the order of summation, and Σp = 1 |
 //! | `operations.rs` | arithmetic on the extended reals |
 //! | `binders.rs` | sums, extremes and quantifiers over letters |
-//! | `meaning.rs`, `tables.rs` | terms, tables and calls of definitions |
+//! | `meaning.rs`, `tables.rs`, `copies.rs` | terms, tables and calls of definitions |
 //! | `formulas.rs` | what it takes to prove a formula, and what is learnt from one |
 //! | `written.rs`, `choices.rs` | the terms that a step writes, and the values that it chooses |
 
 mod binders;
 mod cases;
 mod choices;
+mod copies;
 mod formulas;
 mod meaning;
 mod normal;

@@ -94,6 +94,7 @@ impl Workspace {
             alphabets: alphabets(arguments),
             natural,
             role,
+            copies: None,
         };
         let name = self.defined(stem, symbol)?;
         Ok(Term::var(&variable_name(&name, &names(arguments))))
@@ -158,7 +159,10 @@ impl Workspace {
     ) -> Result<Term, Rejection> {
         let arguments = self.symbols.letters_in(&normal);
         let is_known = |letter: &NamedLetter| bound.contains(letter) || arguments.contains(letter);
-        if normal.summands().len() < 2 || !self.symbols.letters_in(summand).iter().all(is_known) {
+        if bound.is_empty()
+            || normal.summands().len() < 2
+            || !self.symbols.letters_in(summand).iter().all(is_known)
+        {
             return Ok(normal);
         }
 
@@ -326,7 +330,7 @@ impl Workspace {
 
     /// What is left of a monomial without masses that make a law of the bound letters, if it has
     /// those. The inputs of each are fixed, or have been drawn by the masses before it.
-    fn averaged(&self, bound: &[NamedLetter], monomial: &Term) -> Option<Term> {
+    pub(super) fn averaged(&self, bound: &[NamedLetter], monomial: &Term) -> Option<Term> {
         let mut undrawn = names(bound);
         let mut rest = monomial.clone();
         while !undrawn.is_empty() {

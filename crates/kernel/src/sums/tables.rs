@@ -46,6 +46,7 @@ impl Workspace {
             alphabets,
             natural,
             role,
+            copies: None,
         };
         Ok(TableValue::Symbol(self.new_table(name, symbol)).into())
     }
@@ -56,24 +57,14 @@ impl Workspace {
         table: &Table,
         environment: &Environment,
     ) -> Result<Rc<TableValue>, Missing> {
-        Ok(self.table_with_width(region, table, environment)?.0)
-    }
-
-    /// A table, and the number of letters that an entry of it takes.
-    fn table_with_width(
-        &mut self,
-        region: &mut Region,
-        table: &Table,
-        environment: &Environment,
-    ) -> Result<(Rc<TableValue>, usize), Missing> {
-        let value = match table {
+        Ok(match table {
             Table::Variable(variable) => match environment.value(*variable) {
                 Value::Table(table) => table.clone(),
                 _ => return Err(Rejection::IllFormed("expected a table".into()).into()),
             },
             Table::Rows(channel, inputs) => {
                 let channel = self.table(region, channel, environment)?;
-                TableValue::Rows(channel, letters_of(region, inputs, environment)?).into()
+                TableValue::Rows(channel, letters_of(inputs, environment)?).into()
             }
             Table::Defined(call, _) => {
                 let Body::Law(body, _) = &call.definition.body else {
@@ -88,12 +79,12 @@ impl Workspace {
                 source,
                 ..
             } => {
-                let mut widths = Vec::new();
+                let mut factors = Vec::new();
                 for sort in sorts {
-                    widths.push(environment.factors(std::slice::from_ref(sort))?.len());
+                    factors.push(environment.factors(std::slice::from_ref(sort))?);
                 }
                 let law = Rc::new(TableValue::Masses(
-                    widths,
+                    factors,
                     mass.clone(),
                     environment.clone(),
                 ));
@@ -118,27 +109,30 @@ impl Workspace {
             Table::Product(factors, _) => {
                 let mut laws = Vec::new();
                 for factor in factors {
-                    let (law, width) = self.table_with_width(region, factor, environment)?;
-                    laws.push((width, law));
+                    laws.push(self.table(region, factor, environment)?);
                 }
                 TableValue::Product(laws).into()
             }
-            Table::Power(..) => {
-                return Err(Rejection::NoRuleFor("the copies of a law".into()).into());
+            Table::Power(law, count, _) => {
+                let law = self.table(region, law, environment)?;
+                self.copies(region, (&law, &self.alphabets(&law)), count, environment)?
+                    .into()
             }
-        };
-        let width = self.width(&value);
-        Ok((value, width))
+        })
     }
 
-    fn width(&self, table: &TableValue) -> usize {
+    /// The alphabets of the letters that an entry takes.
+    fn alphabets(&self, table: &TableValue) -> Vec<Name> {
         match table {
-            TableValue::Symbol(name) => self.symbols.0[name].alphabets.len(),
-            TableValue::Total(letters, _) => letters.len(),
-            TableValue::Rows(channel, inputs) => self.width(channel) - inputs.len(),
-            TableValue::Masses(widths, ..) => widths.iter().sum(),
-            TableValue::Mixture(parts) => self.width(&parts[0].1),
-            TableValue::Product(factors) => factors.iter().map(|(width, _)| width).sum(),
+            TableValue::Symbol(name) => self.symbols.by_name[name].alphabets.clone(),
+            TableValue::Total(letters, _) => letters
+                .iter()
+                .map(|letter| letter.alphabet.clone())
+                .collect(),
+            TableValue::Rows(channel, inputs) => self.alphabets(channel).split_off(inputs.len()),
+            TableValue::Masses(factors, ..) => factors.concat(),
+            TableValue::Mixture(parts) => self.alphabets(&parts[0].1),
+            TableValue::Product(laws) => laws.iter().flat_map(|law| self.alphabets(law)).collect(),
         }
     }
 
@@ -148,20 +142,28 @@ impl Workspace {
         table: &TableValue,
         mut letters: &[Name],
     ) -> Result<Term, Missing> {
-        if letters.len() != self.width(table) {
+        let alphabet = |name: &Name| {
+            region
+                .letter(name)
+                .map_or(BIT.into(), |known| known.alphabet.clone())
+        };
+        if Vec::from_iter(letters.iter().map(alphabet)) != self.alphabets(table) {
             return Err(Rejection::IllFormed("a table is on other alphabets".into()).into());
         }
 
         Ok(match table {
             TableValue::Symbol(name) => self.variable(region, &variable_name(name, letters))?,
-            TableValue::Total(formal, term) => self.total(region, term, (formal, letters))?,
+            TableValue::Total(formal, term) => {
+                let formal = Vec::from_iter(formal.iter().map(|letter| letter.name.clone()));
+                self.total(region, term, (&formal, letters))?
+            }
             TableValue::Rows(channel, inputs) => {
                 self.entry(region, channel, &[inputs, letters].concat())?
             }
-            TableValue::Masses(widths, mass, environment) => {
+            TableValue::Masses(factors, mass, environment) => {
                 let mut inside = environment.clone();
-                for width in widths {
-                    let (first, rest) = letters.split_at(*width);
+                for alphabets in factors {
+                    let (first, rest) = letters.split_at(alphabets.len());
                     inside.bound.push(Value::Letter(first.to_vec()));
                     letters = rest;
                 }
@@ -178,8 +180,8 @@ impl Workspace {
             }
             TableValue::Product(factors) => {
                 let mut mass = Term::one();
-                for (width, law) in factors {
-                    let (first, rest) = letters.split_at(*width);
+                for law in factors {
+                    let (first, rest) = letters.split_at(self.alphabets(law).len());
                     mass = mass.times(&self.entry(region, law, first)?)?;
                     letters = rest;
                 }

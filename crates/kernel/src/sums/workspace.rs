@@ -47,6 +47,8 @@ pub struct Workspace {
     /// The ranges of the plain real variables, which hold in every case of the step.
     parameters: Vec<(Name, Range)>,
     goals: Vec<Goal>,
+    /// Generators in `x` that are shown elsewhere to be nonnegative.
+    pub nonnegative: Vec<Term>,
     /// The limits of the generators that have no parameter.
     pub(super) limits: HashMap<(Term, bool), Extended>,
 }
@@ -89,6 +91,7 @@ impl Workspace {
             symbols,
             parameters,
             goals: Vec::new(),
+            nonnegative: Vec::new(),
             limits: HashMap::new(),
         };
         // Another step on this goal may have given the new names other meanings.
@@ -151,13 +154,13 @@ impl Workspace {
     /// A new table, about which nothing is known but its kind.
     pub(super) fn new_table(&mut self, wish: &str, symbol: Symbol) -> Name {
         let name = self.new_name(wish, false);
-        self.symbols.0.insert(name.clone(), symbol);
+        self.symbols.by_name.insert(name.clone(), symbol);
         name
     }
 
     /// The name of the symbol that has this definition. It is a new one unless there is one.
     pub(super) fn defined(&mut self, wish: &str, symbol: Symbol) -> Result<Name, Rejection> {
-        meter::charge(4 + self.symbols.0.len() as u64 / 8)?;
+        meter::charge(4 + self.symbols.by_name.len() as u64 / 8)?;
         for (name, known) in self.symbols.iter() {
             // Two sums are one function if they have one normal form.
             let is_same = match (&known.role, &symbol.role) {
@@ -166,14 +169,14 @@ impl Workspace {
                 }
                 (role, other) => role == other,
             };
-            if is_same && known.alphabets == symbol.alphabets {
+            if is_same && known.alphabets == symbol.alphabets && known.copies == symbol.copies {
                 return Ok(name.clone());
             }
         }
 
-        ensure(self.symbols.0.len() < MAX_SYMBOLS, Exhausted.into())?;
+        ensure(self.symbols.by_name.len() < MAX_SYMBOLS, Exhausted.into())?;
         let name = self.new_name(wish, true);
-        self.symbols.0.insert(name.clone(), symbol);
+        self.symbols.by_name.insert(name.clone(), symbol);
         Ok(name)
     }
 

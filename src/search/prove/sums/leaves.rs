@@ -6,11 +6,12 @@ use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, Indexed, Region, Role, Signs, Step};
 
 use super::abstraction::abstractly;
-use super::ratios::{Lemma, by_convexity, constant_roots};
+use super::ratios::constant_roots;
 use crate::budget::{HALF, THE_REST};
 use crate::search::numeric::{Survey, solve};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::is_polynomial;
+use crate::search::prove::real::ratios::{Lemma, by_convexity};
 use crate::search::prove::real::slopes::by_concavity;
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};

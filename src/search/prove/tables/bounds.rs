@@ -3,10 +3,14 @@
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Name, Side};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
-use pinsker_kernel::{Goal, Region, Signs, Step, SymbolRole};
+use pinsker_kernel::{Goal, Part, Region, Signs, Step, SymbolRole};
 
-use super::reals::{apart_from_zero, as_real_numbers};
-use super::shapes::{bound_alphabets, extremes_in, letterings, new_letters, sums_in, term_at};
+use super::comparisons::by_comparisons;
+use super::reals::as_real_numbers;
+use super::shapes::{
+    apart_from_zero, bound_alphabets, extremes_in, generic_box, letterings, names_of, new_letters,
+    sums_in, term_at,
+};
 use crate::budget::{HALF, THIRD};
 use crate::search::numeric::{Samples, constraints, solve};
 use crate::search::prove::attempt::apply;
@@ -15,7 +19,7 @@ use crate::search::prove::stuck::{Found, Stuck};
 
 const MAX_MEMBERS: usize = 8;
 /// The most facts that are put into a goal, one after another.
-const MAX_FACTS: usize = 2;
+const MAX_FACTS: usize = 4;
 
 /// The signs that the slope of a term in a variable was seen to have.
 fn slope_signs(term: &Term, var: &Name, samples: &Samples) -> Result<Signs, Stuck> {
@@ -74,6 +78,66 @@ pub fn extreme_of_facts(goal: &Goal) -> Option<Name> {
     })
 }
 
+/// That an extreme of the term is at least 1, or at most 1, if the samples say so and it is not known.
+/// A largest or least ratio of two laws is so.
+pub fn side_of_one(goal: &Goal, samples: &Samples) -> Result<Option<Term>, Stuck> {
+    let region = &goal.region;
+    for extreme in extremes_in(region, goal.as_sign()?.0) {
+        let excess = Term::var(&extreme) - Term::one();
+        let signs = samples.signs(&excess)?;
+        if region.letters().is_empty() && region.sign(&excess)?.is_mixed() && !signs.is_mixed() {
+            return Ok(Some(if signs.includes(Signs::NEGATIVE) {
+                -excess
+            } else {
+                excess
+            }));
+        }
+    }
+    Ok(None)
+}
+
+/// Proves such a fact first. If the extreme M is that of p/q, then Mq - p has one sign, and its sum
+/// is M - 1.
+pub fn with_side_of_one(search: &Search, goal: &Goal, side: &Term) -> Found {
+    let region = &goal.region;
+    let extreme = side.variables().pop_first().ok_or_else(Stuck::default)?;
+    let letters = new_letters(region, &bound_alphabets(region, &extreme));
+    let ratio = term_at(region, &extreme, &names_of(&letters));
+    let [(monomial, _)] = ratio.summands() else {
+        return Err(Stuck::at(goal));
+    };
+    let (above, below) = monomial.partition(|_, power| power.is_positive());
+    let law = Term::one().over_monomial(&below);
+
+    let summand = side.linear_in(&extreme).ok_or_else(Stuck::default)?.0;
+    let summand =
+        summand.times(&(Term::var(&extreme).times(&law)? - Term::single(above, Rat::ONE)))?;
+    let parts = vec![Part {
+        over: Vec::new(),
+        term: summand.written(),
+    }];
+    let (term, strict, everywhere) = (side.written(), false, false);
+    search.by_then(
+        goal,
+        Step::Lemma {
+            term,
+            strict,
+            everywhere,
+        },
+        &|index, subgoal| match index {
+            0 => search.by(
+                subgoal,
+                Step::Termwise {
+                    letters: letters.clone(),
+                    parts: parts.clone(),
+                    at: None,
+                },
+            ),
+            _ => search.prove_screened(subgoal),
+        },
+    )
+}
+
 /// Names the letters at which an extreme is attained, and puts its term there for it.
 pub fn where_attained(search: &Search, goal: &Goal, extreme: &Name) -> Found {
     let letters = new_letters(&goal.region, &bound_alphabets(&goal.region, extreme));
@@ -124,9 +188,46 @@ fn members(region: &Region, var: &Name) -> Vec<(Step, Term)> {
     found
 }
 
+/// If the sum is that of |d|, and d sums to 0, it is at least 2d and -2d at each letter. Each such
+/// bound, with the step that proves it.
+fn halves(region: &Region, sum: &Name) -> Vec<(Term, Step)> {
+    let alphabets = bound_alphabets(region, sum);
+    let letters = new_letters(region, &alphabets);
+    let summand = term_at(region, sum, &names_of(&letters));
+    let [(monomial, _)] = summand.summands() else {
+        return Vec::new();
+    };
+    let [(Atom::Abs(difference), _)] = monomial.factors() else {
+        return Vec::new();
+    };
+
+    let mut found = Vec::new();
+    for at in letterings(region.letters(), &alphabets) {
+        for difference in [difference.clone(), -difference] {
+            let here = region
+                .symbols()
+                .relettered(&difference, &names_of(&letters), &at);
+            let part = Part {
+                over: Vec::new(),
+                term: (&summand + difference).written(),
+            };
+            let (letters, at) = (letters.clone(), Some(at.clone()));
+            found.push((
+                here.scaled(&Rat::from(2)),
+                Step::Termwise {
+                    letters,
+                    parts: vec![part],
+                    at,
+                },
+            ));
+        }
+    }
+    found
+}
+
 /// Proves the goal with `bound` for the variable in one part of it, and then that this has only made
 /// it harder.
-fn with_bound(search: &Search, goal: &Goal, part: &Term, var: &Name, bound: &Term) -> Found {
+pub fn with_bound(search: &Search, goal: &Goal, part: &Term, var: &Name, bound: &Term) -> Found {
     let term = goal.as_sign()?.0;
     let Ok(changed) = goal
         .region
@@ -135,16 +236,24 @@ fn with_bound(search: &Search, goal: &Goal, part: &Term, var: &Name, bound: &Ter
         let split = apart_from_zero(&goal.region, bound).ok_or_else(|| Stuck::at(goal))?;
         return search.by(goal, split);
     };
-    let part = (term - part + changed).written();
+    search.replaced.borrow_mut().push(var.clone());
+    let found = by_harder_goal(search, goal, &(term - part + changed));
+    search.replaced.borrow_mut().pop();
+    found
+}
+
+fn by_harder_goal(search: &Search, goal: &Goal, harder: &Term) -> Found {
+    let part = harder.written();
     search.by_then(goal, Step::Sum { part }, &|index, subgoal| match index {
         0 => search.prove_screened(subgoal),
-        _ => as_real_numbers(search, subgoal),
+        _ => as_real_numbers(search, subgoal)
+            .or_else(|_| by_comparisons(search, subgoal, &Samples::of(subgoal)?)),
     })
 }
 
 /// Whether the goal with `bound` for the variable in that part is harder, and yet holds, on the
 /// samples.
-fn may_replace(
+pub fn may_replace(
     goal: &Goal,
     part: &Term,
     var: &Name,
@@ -160,16 +269,7 @@ fn may_replace(
 
 /// The term with a value that may be undefined in places, or have variables that the region lacks.
 fn formally_with(term: &Term, var: &Name, value: &Term, region: &Region) -> Option<Term> {
-    let mut generic = region.without(|_| false);
-    for name in value.variables() {
-        let natural = region
-            .symbols()
-            .application(&name)
-            .map(|applied| applied.symbol.natural.clone());
-        if let Some(natural) = natural.filter(|_| region.range(&name).is_err()) {
-            generic = generic.with_variable(&name, natural.interior());
-        }
-    }
+    let generic = generic_box(region, &[term, value]);
     generic
         .substitute(term, &[(var.clone(), value.clone())])
         .ok()
@@ -197,6 +297,21 @@ pub fn by_one_term(search: &Search, goal: &Goal, samples: &Samples) -> Found {
                 }
             };
             attempt!(failure, HALF, search.by_then(goal, step, &next));
+        }
+
+        for (bound, proof) in halves(region, &var) {
+            if may_replace(goal, term, &var, &bound, samples)? {
+                let lemma = Step::Lemma {
+                    term: (Term::var(&var) - &bound).written(),
+                    strict: false,
+                    everywhere: false,
+                };
+                let next = |index, subgoal: &Goal| match index {
+                    0 => search.by(subgoal, proof.clone()),
+                    _ => with_bound(search, subgoal, term, &var, &bound),
+                };
+                attempt!(failure, HALF, search.by_then(goal, lemma, &next));
+            }
         }
     }
     Err(failure)
@@ -243,9 +358,25 @@ pub fn by_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], samples: 
     let mut failure = Stuck::at(goal);
     let mut tried = Vec::new();
     for (fact, _) in facts.iter().filter(|(fact, _)| fact.summands().len() > 1) {
-        if sums_in(region, fact).is_empty() && extremes_in(region, fact).is_empty() {
+        // A variable that has been replaced does not come back.
+        let is_used = search
+            .replaced
+            .borrow()
+            .iter()
+            .any(|var| fact.mentions(var) && !term.mentions(var));
+        if is_used || (sums_in(region, fact).is_empty() && extremes_in(region, fact).is_empty()) {
             continue;
         }
+        if let Some(harder) = with_functions_bounded(term, fact)?
+            && !tried.contains(&Some(&harder - term))
+            && !samples.refute(&harder)?
+            && !samples.refute(&(term - &harder))?
+        {
+            tried.push(Some(&harder - term));
+            let replace = || by_harder_goal(search, goal, &harder);
+            attempt!(failure, HALF, nested(&search.bounds, MAX_FACTS, replace));
+        }
+
         for var in term
             .variables()
             .into_iter()
@@ -274,16 +405,32 @@ pub fn by_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], samples: 
                 {
                     tried.push(replacement);
                     let replace = || with_bound(search, goal, part, &var, &bound);
-                    attempt!(
-                        failure,
-                        HALF,
-                        nested(&search.hypotheses, MAX_FACTS, replace)
-                    );
+                    attempt!(failure, HALF, nested(&search.bounds, MAX_FACTS, replace));
                 }
             }
         }
     }
     Err(failure)
+}
+
+/// The term with what a fact makes of its one product of functions, such as (1-t)^n, put for that.
+fn with_functions_bounded(term: &Term, fact: &Term) -> Result<Option<Term>, Stuck> {
+    let is_function = |atom: &Atom, _: &Rat| {
+        matches!(atom, Atom::Apply(..)) && !Term::atom(atom.clone()).variables().is_empty()
+    };
+    let mut of_fact = fact.collect_by(is_function);
+    let plain = of_fact.remove(&Monomial::ONE).unwrap_or_default();
+    let (Some((product, weight)), true) = (of_fact.pop_first(), of_fact.is_empty()) else {
+        return Ok(None);
+    };
+    let (Some(weight), Some(multiple)) = (
+        weight.as_rat(),
+        term.collect_by(is_function).remove(&product),
+    ) else {
+        return Ok(None);
+    };
+    let gain = Term::single(product, Rat::ONE) + plain.scaled(&weight.recip());
+    Ok(Some(term - multiple.times(&gain)?))
 }
 
 /// Solves the goal for one of its sums, and proves that bound on the sum.

@@ -4,11 +4,13 @@
 //! event, or a bounded function in which the fact is linear, follows the sign of its coefficient.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Expr, Function, Name};
+use pinsker_kernel::language::{Expr, Name};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Choice, Goal, Region, Step, Symbol, SymbolRole, at_any_point, variable_name};
 
-use super::shapes::{bound_alphabets, in_moments, names_of, new_letters, sums_in, term_at};
+use super::shapes::{
+    bound_alphabets, generic_box, in_moments, names_of, new_letters, sums_in, term_at,
+};
 use crate::budget::HALF;
 use crate::search::numeric::{constraints, solve};
 use crate::search::prove::attempt::apply;
@@ -108,33 +110,26 @@ fn of_table(
             constants.push((sum, Term::one()));
         }
     }
-    let mut generic = region.without(|_| false);
-    for name in slope.variables() {
-        if let Some(applied) = region.symbols().application(&name) {
-            generic = generic.with_variable(&name, applied.symbol.natural.interior());
-        }
-    }
+    let generic = generic_box(region, &[&slope]);
     let slope = generic.substitute(&slope, &constants)?;
 
-    let table = |entry: Expr, positive: Option<Expr>| Choice::Table {
+    let table = |entry: Expr| Choice::Table {
         letters: letters.clone(),
         entry,
-        positive,
     };
     let falling = (-&slope).written();
-    if symbol.role == SymbolRole::Event {
-        return Ok(vec![table(Expr::integer(1), Some(falling))]);
-    }
     if !slope.mentions(&entry) {
         let (lo, hi) = symbol.natural.bounds().ok_or_else(Stuck::default)?;
-        let [middle, half] = [hi + lo, hi - lo].map(|twice| Expr::rational(&(twice * Rat::HALF)));
-        let sign = half * falling.clone() / Expr::call(Function::Abs, [falling]);
-        return Ok(vec![table(middle + sign, None)]);
+        return Ok(vec![Choice::TwoValues {
+            letters,
+            positive: falling,
+            values: [hi.clone(), lo.clone()],
+        }]);
     }
 
     let root = solve(&slope, &entry, &generic).ok_or_else(Stuck::default)?;
     if symbol.role == SymbolRole::Function {
-        return Ok(vec![table(root.written(), None)]);
+        return Ok(vec![table(root.written())]);
     }
 
     // Lagrange's multiplier is a factor, which one of the goal's sums may supply.
@@ -149,6 +144,6 @@ fn of_table(
     let weight: Term = shapes.map(|shape| Term::single(shape, Rat::ONE)).sum();
     let totals = sums_in(&goal.region, goal.as_sign()?.0).into_iter();
     Ok(totals
-        .map(|total| table(weight.written() / Expr::var(&total), None))
+        .map(|total| table(weight.written() / Expr::var(&total)))
         .collect())
 }

@@ -222,6 +222,20 @@ fn true_at_each_letter(
         }
     }
 
+    // Many divergences are at most 1 or 2.
+    for sum in sums.iter().map(Term::var) {
+        for most in [Rat::HALF, Rat::ONE, Rat::from(2)] {
+            let room = Term::from(most) - &sum;
+            if !facts.contains(&room)
+                && !region.is_nonpositive(&-&room)
+                && samples.is_nonnegative(&room, &[])?
+            {
+                facts.push(room);
+                break;
+            }
+        }
+    }
+
     for law in all.iter().filter(|law| law.total == Term::one()) {
         for product in products_of_bounds(region, &law.letters, &all)? {
             let part = Part {

@@ -23,7 +23,9 @@ fn by_denial(search: &Search, goal: &Goal) -> Found {
     for (term, signs) in conditions.iter().rev() {
         let is_of_tables =
             !sums_in(region, term).is_empty() || !extremes_in(region, term).is_empty();
-        if is_of_tables && *signs != Signs::ZERO && !signs.is_mixed() {
+        // The sign of a sum that has no negative term cannot be denied.
+        let is_natural = term.as_variable().is_some() && *signs == Signs::NONNEGATIVE;
+        if is_of_tables && !is_natural && *signs != Signs::ZERO && !signs.is_mixed() {
             let term = if signs.includes(Signs::POSITIVE) {
                 term.written()
             } else {

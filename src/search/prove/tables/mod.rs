@@ -6,8 +6,11 @@
 mod bounds;
 mod choices;
 mod comparisons;
+mod discriminant;
 mod emptiness;
+mod leaves;
 mod lemmas;
+mod means;
 mod reals;
 mod shapes;
 mod statement;
@@ -15,6 +18,7 @@ mod strategy;
 mod summands;
 mod termwise;
 mod weights;
+mod zeros;
 
 pub use statement::{by_expanding, has_tables};
 pub use strategy::of_tables;

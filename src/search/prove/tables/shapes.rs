@@ -1,8 +1,9 @@
 //! What a goal about tables is made of: its sums and extremes, their terms, and its letters.
 
-use pinsker_kernel::language::Name;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Name, Range};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, NamedLetter, Region, Step, SymbolRole, numerals};
+use pinsker_kernel::{Goal, NamedLetter, Region, Signs, Step, SymbolRole, numerals, variable_name};
 
 use crate::search::prove::attempt::apply;
 use crate::search::prove::stuck::Stuck;
@@ -114,4 +115,64 @@ pub fn in_moments(region: &Region, term: &Term) -> Result<Goal, Stuck> {
         1 => Ok(goals.remove(0)),
         _ => Err(Stuck::default()),
     }
+}
+
+/// The step that gives a variable's value 0 a case of its own, if the term has one that may be 0.
+pub fn apart_from_zero(region: &Region, term: &Term) -> Option<Step> {
+    term.variables().into_iter().find_map(|var| {
+        let range = region.range(&var).ok()?;
+        let ranges = vec![Range::point(Rat::ZERO), range.meet(&Range::positive())];
+        (Signs::of_range(range) == Signs::NONNEGATIVE).then_some(Step::Split { var, ranges })
+    })
+}
+
+/// A box in which each variable of the terms is inside its range, so that formulas in them can be
+/// worked out as they are where no mass is 0.
+pub fn generic_box(region: &Region, terms: &[&Term]) -> Region {
+    let mut generic = region.without(|_| false);
+    for name in terms.iter().flat_map(|term| term.variables()) {
+        let natural = region
+            .symbols()
+            .application(&name)
+            .map(|applied| &applied.symbol.natural);
+        match (region.range(&name), natural) {
+            (Ok(range), _) if range.as_point().is_none() => {
+                generic = generic.narrowed(&name, &range.interior());
+            }
+            (Err(_), Some(natural)) => generic = generic.with_variable(&name, natural.interior()),
+            _ => {}
+        }
+    }
+    generic
+}
+
+/// The mean of a function under a law, if the goal has a symbol for it. Both are at one letter.
+pub fn mean_of(
+    region: &Region,
+    function: &Term,
+    law: &Term,
+    letters: &[NamedLetter],
+) -> Option<Term> {
+    let (summand, names) = (function.times(law).ok()?, names_of(letters));
+    let alphabets = Vec::from_iter(letters.iter().map(|letter| letter.alphabet.clone()));
+    for (name, symbol) in region
+        .symbols()
+        .iter()
+        .filter(|(_, symbol)| symbol.role.over() == alphabets)
+    {
+        for arguments in letterings(region.letters(), &symbol.alphabets) {
+            let mean = variable_name(name, &arguments);
+            if is_sum(region, &mean) && term_at(region, &mean, &names) == summand {
+                return Some(Term::var(&mean));
+            }
+        }
+    }
+    None
+}
+
+pub fn has_copies(region: &Region) -> bool {
+    region
+        .symbols()
+        .iter()
+        .any(|(_, symbol)| symbol.copies.is_some())
 }

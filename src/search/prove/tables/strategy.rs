@@ -4,35 +4,59 @@ use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, Step};
 
 use super::bounds::{
-    by_facts, by_isolating, by_one_term, extreme_of_facts, extreme_to_attain, where_attained,
-    with_all_terms,
+    by_facts, by_isolating, by_one_term, extreme_of_facts, extreme_to_attain, side_of_one,
+    where_attained, with_all_terms, with_side_of_one,
 };
 use super::choices::by_choosing;
 use super::comparisons::by_comparisons;
+use super::discriminant::{by_discriminant, without_roots};
 use super::emptiness::by_emptiness;
-use super::lemmas::by_lemmas;
+use super::lemmas::{Cited, by_lemmas};
+use super::means::by_means;
 use super::reals::as_real_numbers;
-use super::shapes::{IN_MOMENTS, extremes_in, sums_in};
-use super::termwise::term_by_term;
-use crate::budget::{HALF, THE_REST, THIRD};
+use super::shapes::{IN_MOMENTS, extremes_in, has_copies, sums_in};
+use super::termwise::{Sums, term_by_term};
+use crate::budget::{HALF, MOST, QUARTER, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints};
 use crate::search::prove::attempt::apply;
-use crate::search::prove::search::{Search, attempt, nested};
+use crate::search::prove::search::{Search, attempt, mostly, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
 /// The most goals about tables, each left by the one before it.
 const MAX_NESTED: usize = 12;
 
 pub fn of_tables(search: &Search, goal: &Goal, term: &Term) -> Found {
+    let before = pinsker_kernel::exact::meter::spent();
     let found = nested(&search.of_tables, MAX_NESTED, || {
         by_each_method(search, goal, term)
     });
     if std::env::var_os("TRACE").is_some() {
         eprintln!(
-            "{}{} {} {:?}",
+            "{}{} {}k {} {:?}",
             " ".repeat(search.of_tables.get() * 2),
             if found.is_ok() { "OK" } else { "NO" },
-            crate::notation::goal_text(goal),
+            (pinsker_kernel::exact::meter::spent() - before) / 1000,
+            format!(
+                "{} ## {}",
+                crate::notation::goal_text(goal),
+                if search.of_tables.get() == 0 {
+                    Vec::from_iter(
+                        constraints(&goal.region)
+                            .iter()
+                            .map(|(t, s)| format!("{t} {s}")),
+                    )
+                    .join("; ")
+                        + &Vec::from_iter(
+                            goal.region
+                                .symbols()
+                                .iter()
+                                .map(|(n, s)| format!(" {n}{s}")),
+                        )
+                        .join(";")
+                } else {
+                    String::new()
+                }
+            ),
             found.as_ref().err().and_then(|stuck| stuck.reason.clone())
         );
     }
@@ -49,21 +73,37 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         return by_choosing(search, goal);
     }
     if term.as_rat().is_some() {
-        return by_emptiness(search, goal);
+        attempt!(failure, HALF, by_emptiness(search, goal));
+        attempt!(failure, THE_REST, by_lemmas(search, goal, Cited::OfCopies));
+        return Err(failure);
     }
 
     let has_sums = !sums_in(region, term).is_empty();
-    if has_sums && apply(goal, &IN_MOMENTS).is_ok_and(|left| left.is_empty()) {
+    let normal = if has_sums {
+        apply(goal, &IN_MOMENTS).ok()
+    } else {
+        None
+    };
+    if normal.as_ref().is_some_and(Vec::is_empty) {
         return Ok(vec![IN_MOMENTS]);
     }
-    let is_last_resort = !has_sums && extremes_in(region, term).is_empty();
-    attempt!(
-        failure,
-        if is_last_resort { THE_REST } else { THIRD },
-        as_real_numbers(search, goal)
-    );
 
-    if has_sums && apply(goal, &IN_MOMENTS).is_ok_and(|left| left[0].subject != goal.subject) {
+    // With several kinks, cases are quicker than the changes of variable that the other methods make.
+    let kinks = Vec::from_iter(
+        term.atoms()
+            .into_iter()
+            .filter(|atom| matches!(atom, Atom::Abs(_))),
+    );
+    if let [Atom::Abs(inner), _, ..] = kinks[..] {
+        return search.by(
+            goal,
+            Step::Cases {
+                term: inner.written(),
+            },
+        );
+    }
+    attempt!(failure, THE_REST, mostly(|| as_real_numbers(search, goal)));
+    if normal.is_some_and(|left| left[0].subject != goal.subject) {
         let next = |_, normal: &Goal| as_real_numbers(search, normal);
         attempt!(failure, THIRD, search.by_then(goal, IN_MOMENTS, &next));
     }
@@ -80,44 +120,59 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(failure, THE_REST, where_attained(search, goal, &extreme));
     }
 
+    let with_all_terms =
+        || with_all_terms(search, goal, &|informed| as_real_numbers(search, informed));
     if samples.points.is_empty() {
-        attempt!(
-            failure,
-            HALF,
-            with_all_terms(search, goal, &|informed| as_real_numbers(search, informed))
-        );
+        attempt!(failure, HALF, with_all_terms());
         attempt!(failure, HALF, by_emptiness(search, goal));
+        attempt!(failure, HALF, by_lemmas(search, goal, Cited::OfCopies));
         return Err(failure);
     }
 
-    attempt!(failure, THIRD, by_one_term(search, goal, &samples));
-    if has_sums {
-        attempt!(failure, HALF, term_by_term(search, goal, &samples));
-        attempt!(failure, HALF, by_comparisons(search, goal, &samples));
-        let prove = |bound: &Goal| term_by_term(search, bound, &Samples::of(bound)?);
-        attempt!(failure, HALF, by_isolating(search, goal, &samples, &prove));
+    if let Some(side) = side_of_one(goal, &samples)? {
+        attempt!(failure, MOST, with_side_of_one(search, goal, &side));
     }
+    attempt!(failure, THIRD, by_one_term(search, goal, &samples));
     attempt!(
         failure,
-        HALF,
+        if has_copies(region) { MOST } else { QUARTER },
         by_facts(search, goal, &constraints(region), &samples)
     );
+    attempt!(failure, MOST, by_lemmas(search, goal, Cited::OfCopies));
+    attempt!(failure, MOST, by_discriminant(search, goal));
+    attempt!(
+        failure,
+        MOST,
+        term_by_term(search, goal, &samples, Sums::AreAnyNumbers)
+    );
+    attempt!(failure, HALF, by_means(search, goal, &samples));
+    attempt!(failure, HALF, by_lemmas(search, goal, Cited::AsBounds));
+    attempt!(failure, MOST, without_roots(search, goal));
+    attempt!(failure, THIRD, by_comparisons(search, goal, &samples));
+    attempt!(failure, HALF, with_all_terms());
+
+    let as_one_sum =
+        |bound: &Goal| term_by_term(search, bound, &Samples::of(bound)?, Sums::AreAnyNumbers);
     attempt!(
         failure,
         HALF,
-        with_all_terms(search, goal, &|informed| as_real_numbers(search, informed))
+        by_isolating(search, goal, &samples, &as_one_sum)
     );
-
+    attempt!(
+        failure,
+        HALF,
+        term_by_term(search, goal, &samples, Sums::HaveTheirValues)
+    );
     attempt!(failure, HALF, by_choosing(search, goal));
-    attempt!(failure, THE_REST, by_lemmas(search, goal));
+    attempt!(failure, THE_REST, by_lemmas(search, goal, Cited::AsFacts));
     Err(failure)
 }
 
-/// What stands in an absolute value that has a sum or an extreme.
+/// What stands in an absolute value that has a sum or an extreme, or that stands beside a sum.
 fn kink_of_sums<'a>(goal: &Goal, term: &'a Term) -> Option<&'a Term> {
     let region = &goal.region;
     let has_sums =
         |inner: &Term| !sums_in(region, inner).is_empty() || !extremes_in(region, inner).is_empty();
-    let is_kink = |atom: &Atom| matches!(atom, Atom::Abs(inner) if has_sums(inner));
+    let is_kink = |atom: &Atom| matches!(atom, Atom::Abs(inner) if has_sums(inner) || !sums_in(region, term).is_empty());
     term.find_atom(&is_kink)?.argument()
 }

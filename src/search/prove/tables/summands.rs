@@ -124,7 +124,7 @@ struct Kernel {
 
 /// The letters of a summand, and the laws that they can be drawn from.
 pub struct Summation<'a> {
-    region: &'a Region,
+    pub region: &'a Region,
     pub letters: Vec<NamedLetter>,
     kernels: Vec<Kernel>,
 }
@@ -185,7 +185,7 @@ impl<'a> Summation<'a> {
                         && given.len() + drawn.len() == arguments.len()
                         && (1..drawn.len()).all(|end| !drawn[..end].contains(&drawn[end]))
                         && (symbol.role.summand().is_none()
-                            || sums_to_one(samples, &mass, &drawn[0], &names)?);
+                            || samples.sums_to_one(&mass, &last(&names, &drawn[0]), 1)?);
                     if is_law {
                         let mass = mass.clone();
                         kernels.push(Kernel { mass, drawn, given });
@@ -286,21 +286,9 @@ impl<'a> Summation<'a> {
     }
 }
 
-/// Whether the samples have the sum 1 over one of the letters, whatever the others are.
-fn sums_to_one(
-    samples: &Samples,
-    mass: &Term,
-    drawn: &Name,
-    all: &[Name],
-) -> Result<bool, Exhausted> {
-    let mut order = all.to_vec();
-    order.sort_by_key(|letter| letter == drawn);
-    let is_one =
-        |row: &[(f64, f64)]| (row.iter().map(|(value, _)| value).sum::<f64>() - 1.0).abs() < 1e-9;
-    let mut values = samples
-        .values(mass, &order)?
-        .into_iter()
-        .zip(&samples.points);
-    Ok(!samples.points.is_empty()
-        && values.all(|(values, point)| values.chunks(point.size).all(is_one)))
+/// The letters, with this one at the end.
+fn last(letters: &[Name], last: &Name) -> Vec<Name> {
+    let mut order = letters.to_vec();
+    order.sort_by_key(|letter| letter == last);
+    order
 }

@@ -10,17 +10,17 @@ use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole};
 
-use super::shapes::{in_moments, is_sum, names_of, new_letters, sums_in};
+use super::shapes::{in_moments, names_of, new_letters, sums_in};
 use super::summands::{Opening, Piece, Summation, Way, parts};
 use super::weights::{Total, Weighing};
-use crate::budget::HALF;
+use super::zeros::zero_sums;
+use crate::budget::{HALF, MOST};
 use crate::search::numeric::{Samples, constraints};
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
 
 const MAX_LETTERS: usize = 4;
 const MAX_COLUMNS: usize = 150;
-const MAX_MULTIPLIERS: usize = 5;
 
 /// Summands that are weighed together.
 struct Group {
@@ -34,8 +34,7 @@ struct Group {
 struct Candidates {
     letters: Vec<NamedLetter>,
     groups: Vec<Group>,
-    /// Their values where every sum is any number, and where only those of the goal are.
-    values: [Values; 2],
+    values: Values,
 }
 
 /// For each way, sample and value of the letters: a value, and the size of its summands.
@@ -44,9 +43,18 @@ struct Values {
     columns: Vec<Vec<Vec<(f64, f64)>>>,
 }
 
+/// What a summand may rely on, to be nonnegative.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sums {
+    /// Nothing about the sums that stand in it, so the methods for real numbers can finish.
+    AreAnyNumbers,
+    /// What those sums are, so that the search over sums must go on at the new letters.
+    HaveTheirValues,
+}
+
 /// Tries the sums as they are written, and in their normal form. A summand in all the letters comes
-/// before one with inner sums, and one that holds whatever the sums in it are before the others.
-pub fn term_by_term(search: &Search, goal: &Goal, samples: &Samples) -> Found {
+/// before one with inner sums.
+pub fn term_by_term(search: &Search, goal: &Goal, samples: &Samples, sums: Sums) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let mut failure = Stuck::at(goal);
     let mut forms = vec![term.clone(), in_moments(region, term)?.as_sign()?.0.clone()];
@@ -54,8 +62,8 @@ pub fn term_by_term(search: &Search, goal: &Goal, samples: &Samples) -> Found {
 
     let mut all: Vec<Candidates> = Vec::new();
     let mut tried: Vec<Step> = Vec::new();
-    let mut try_with = |candidates: &Candidates, inner: u32, detached: usize| -> Found {
-        let step = candidates.step(inner, &candidates.values[detached])?;
+    let mut try_with = |candidates: &Candidates, inner: u32| -> Found {
+        let step = candidates.step(inner)?;
         let step = step
             .filter(|step| !tried.contains(step))
             .ok_or_else(Stuck::default)?;
@@ -69,19 +77,27 @@ pub fn term_by_term(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     for how in [Opening::OneFactor, Opening::Tangent, Opening::AllFactors] {
         for form in &forms {
             if (how == Opening::OneFactor || !is_linear(region, form))
-                && let Some(candidates) = Candidates::of(region, form, samples, how)?
+                && let Some(candidates) = Candidates::of(region, form, samples, how, sums)?
             {
-                attempt!(failure, HALF, try_with(&candidates, 0, 0));
+                attempt!(
+                    failure,
+                    if sums == Sums::AreAnyNumbers {
+                        MOST
+                    } else {
+                        HALF
+                    },
+                    try_with(&candidates, 0)
+                );
                 all.push(candidates);
             }
         }
     }
 
-    for (summed_first, detached) in [(1, 0), (2, 0), (0, 1), (1, 1), (2, 1), (3, 1)] {
+    for summed_first in 1..MAX_LETTERS as u32 {
         for candidates in &all {
             let count = candidates.letters.len();
             for inner in (0..(1u32 << count) - 1).filter(|set| set.count_ones() == summed_first) {
-                attempt!(failure, HALF, try_with(candidates, inner, detached));
+                attempt!(failure, HALF, try_with(candidates, inner));
             }
         }
     }
@@ -137,8 +153,14 @@ impl Candidates {
         term: &Term,
         samples: &Samples,
         how: Opening,
+        sums: Sums,
     ) -> Result<Option<Candidates>, Stuck> {
         let of_goal = parts(region, term, how)?;
+
+        // A goal that is spread over a law, and nothing more, would come back at the letter.
+        if sums == Sums::HaveTheirValues && region.letters().len() >= MAX_LETTERS / 2 {
+            return Ok(None);
+        }
         let alphabets = alphabets_for(region, of_goal.iter().flatten());
         if alphabets.is_empty() || alphabets.len() > MAX_LETTERS {
             return Ok(None);
@@ -161,7 +183,20 @@ impl Candidates {
         let ways = groups.iter().flat_map(|group| &group.ways);
         let mut nested = Vec::from_iter(ways.flat_map(|way| sums_in(region, &way.term)));
         let columns: usize = groups.iter().map(|group| group.ways.len()).sum();
-        let zeros = zero_sums(&summation, region, term, &groups)?;
+        let firsts = Vec::from_iter(
+            groups
+                .iter()
+                .filter(|group| group.total == Total::One)
+                .filter_map(|group| group.ways.first())
+                .map(|way| &way.term),
+        );
+        let all = Vec::from_iter(
+            groups
+                .iter()
+                .flat_map(|group| &group.ways)
+                .map(|way| &way.term),
+        );
+        let zeros = zero_sums(&summation, term, &of_goal, &firsts, &all)?;
         for term in zeros.into_iter().take(MAX_COLUMNS.saturating_sub(columns)) {
             groups.push(Group {
                 total: Total::Any,
@@ -171,26 +206,23 @@ impl Candidates {
         }
 
         // A sum that a condition is about keeps its value, so that the condition still holds.
-        let mut outer = sums_in(region, term);
-        nested.extend(outer.clone());
-        let is_free = |sum: &Name| {
-            region.facts().iter().all(|fact| !fact.term.mentions(sum))
+        nested.extend(sums_in(region, term));
+        nested.retain(|sum| {
+            sums == Sums::AreAnyNumbers
+                && region.facts().iter().all(|fact| !fact.term.mentions(sum))
                 && !matches!(region.symbols().role(sum), Some(SymbolRole::Size(_)))
-        };
-        outer.retain(is_free);
-        nested.retain(is_free);
+        });
 
-        let names = names_of(&summation.letters);
-        let values = |sums: &[Name]| -> Result<Values, Stuck> {
-            let samples = samples.detached(sums, 1.0, 1);
-            let mut columns = Vec::new();
-            for way in groups.iter().flat_map(|group| &group.ways) {
-                columns.push(samples.values(&way.term, &names)?);
-            }
-            let sizes = samples.points.iter().map(|point| point.size).collect();
-            Ok(Values { sizes, columns })
-        };
-        let values = [values(&nested)?, values(&outer)?];
+        let (names, samples) = (
+            names_of(&summation.letters),
+            samples.detached(&nested, 1.0, 1),
+        );
+        let mut columns = Vec::new();
+        for way in groups.iter().flat_map(|group| &group.ways) {
+            columns.push(samples.values(&way.term, &names)?);
+        }
+        let sizes = samples.points.iter().map(|point| point.size).collect();
+        let values = Values { sizes, columns };
         Ok(Some(Candidates {
             letters: summation.letters,
             groups,
@@ -210,7 +242,8 @@ impl Candidates {
 
     /// The step with a nonnegative summand, if the samples show one. `inner` has a bit for each
     /// letter that is summed first.
-    fn step(&self, inner: u32, values: &Values) -> Result<Option<Step>, Stuck> {
+    fn step(&self, inner: u32) -> Result<Option<Step>, Stuck> {
+        let values = &self.values;
         let (mut groups, mut ways, mut columns) = (Vec::new(), Vec::new(), values.columns.iter());
         for group in &self.groups {
             let before = ways.len();
@@ -301,58 +334,4 @@ fn groups_of(
         });
     }
     Ok(groups)
-}
-
-/// Summands whose sum is 0: differences of two laws, and deviations from a mean. Each is multiplied
-/// by 1, and by each variable that the other summands are written in.
-fn zero_sums(
-    summation: &Summation,
-    region: &Region,
-    term: &Term,
-    groups: &[Group],
-) -> Result<Vec<Term>, Stuck> {
-    let symbols = region.symbols();
-    let laws = summation.laws(&names_of(&summation.letters))?;
-    let mut zeros = Vec::from_iter(laws.iter().skip(1).map(|law| law - &laws[0]));
-
-    let mut constants: Vec<Name> = Vec::new();
-    for summand in groups
-        .iter()
-        .flat_map(|group| &group.ways)
-        .map(|way| &way.term)
-        .chain([term])
-    {
-        for name in summand.variables() {
-            let is_free = !symbols.depends_on(&Term::var(&name), &summation.letters);
-            let is_in_summand = summand != term || !is_sum(region, &name);
-            if is_free && is_in_summand && !constants.contains(&name) {
-                constants.push(name);
-            }
-        }
-    }
-
-    for name in &constants {
-        if matches!(symbols.role(name), Some(SymbolRole::Moment { .. })) && !term.mentions(name) {
-            let (coefficient, opened) = (Term::one(), vec![name.clone()]);
-            let ways = summation.ways(&Piece {
-                coefficient,
-                opened,
-            })?;
-            for (way, law) in ways
-                .iter()
-                .take(1)
-                .flat_map(|way| laws.iter().map(move |law| (way, law)))
-            {
-                zeros.push(&way.term - law.times(&Term::var(name))?);
-            }
-        }
-    }
-
-    let mut multiples = zeros.clone();
-    for name in constants.iter().take(MAX_MULTIPLIERS) {
-        for zero in &zeros {
-            multiples.push(zero.times(&Term::var(name))?);
-        }
-    }
-    Ok(multiples)
 }
