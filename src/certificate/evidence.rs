@@ -3,7 +3,7 @@
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::Parsed;
 use pinsker_kernel::{
-    Evidence, Goal, MAX_STEP_WORK, PRECISIONS, Proof, Proved, Rejection, Step, main_variable,
+    Evidence, MAX_STEP_WORK, PRECISIONS, Proof, Proved, Rejection, Step, main_variable,
 };
 
 use super::flaw::Flaw;
@@ -16,25 +16,6 @@ pub fn prove_by(statement: Parsed, steps: impl IntoIterator<Item = Step>) -> Res
             .map_err(|rejection| Flaw::from(rejection).at_step(number))?;
     }
     Ok(proof.finish()?)
-}
-
-/// A search for the steps that prove a goal.
-pub type Supply<'a> = &'a dyn Fn(&Goal) -> Option<Vec<Step>>;
-
-/// Proves the next `count` goals. `closed-forms` leaves the convexity of each `DF` first, and a
-/// stored certificate may have no steps for that.
-pub(super) fn supply_convexity(
-    proof: &mut Proof,
-    count: usize,
-    supply: Supply,
-) -> Result<(), Flaw> {
-    for _ in 0..count {
-        let unproved = || Flaw::malformed("a generator could not be shown to be convex");
-        for step in supply(proof.goal()?).ok_or_else(unproved)? {
-            take_with_evidence(proof, step)?;
-        }
-    }
-    Ok(())
 }
 
 /// Takes the step, with evidence if it only calls a sign evident. Gives the number of goals that

@@ -6,14 +6,14 @@ use pinsker_kernel::{Proof, Proved, Rejection};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::evidence::Supply;
 use super::flaw::Flaw;
 use super::json::{JsonObject, ensure_understood};
-use super::{format1, format2};
+use super::retired::Prover;
+use super::{format1, steps};
 use crate::notation;
 
 /// The version of the format that this release writes. It reads every earlier one.
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
 
 /// A statement as it was typed, and steps that are meant to prove it. It is trusted only once it
 /// has been replayed, by [`recheck`](crate::recheck).
@@ -86,7 +86,7 @@ impl Certificate {
             ..
         } = typed.clone();
         let plain = Some(Plain::of(proved.statement()));
-        let steps = format2::write(proved)?;
+        let steps = steps::write(proved)?;
         Ok(Certificate {
             format: FORMAT,
             claim,
@@ -115,7 +115,7 @@ impl Certificate {
             Some(1..=FORMAT) => {}
             Some(other) => {
                 return Err(format!(
-                    "it has format {other}, and this release reads formats 1 and {FORMAT}"
+                    "it has format {other}, and this release reads formats 1 to {FORMAT}"
                 ));
             }
             None => return Err("it has no `format` number".into()),
@@ -130,25 +130,28 @@ impl Certificate {
         Ok(certificate)
     }
 
-    /// `supply` proves the goals that a rule has gained since the certificate was written.
-    pub(crate) fn replay(&self, supply: Supply) -> Result<Proved, Flaw> {
+    /// Also gives the retired rules whose goals `prover` has proved again.
+    pub(crate) fn replay(&self, prover: Prover) -> Result<(Proved, Vec<&'static str>), Flaw> {
         let statement =
             notation::parse(&self.statement()).map_err(|error| Flaw::malformed(error.message()))?;
-        let take_steps = match (self.format, &self.plain) {
-            (1, None) => format1::replay,
-            (1, Some(_)) => return Err(Flaw::malformed("unknown field `plain`")),
-            (_, Some(plain)) if plain.states(&statement) => format2::replay,
-            (_, Some(_)) => {
-                return Err(Flaw::malformed(
-                    "its plain form is not that of its statement",
-                ));
-            }
-            (_, None) => return Err(Flaw::malformed("missing field `plain`")),
+        let flaw = match (self.format, &self.plain) {
+            (1, None) => None,
+            (1, Some(_)) => Some("unknown field `plain`"),
+            (_, Some(plain)) if plain.states(&statement) => None,
+            (_, Some(_)) => Some("its plain form is not that of its statement"),
+            (_, None) => Some("missing field `plain`"),
         };
+        if let Some(flaw) = flaw {
+            return Err(Flaw::malformed(flaw));
+        }
 
         let mut proof = Proof::of(statement)?;
-        take_steps(&mut proof, &self.steps, supply)?;
-        Ok(proof.finish()?)
+        let retired = match self.format {
+            1 => format1::replay(&mut proof, &self.steps, prover)?,
+            2 => steps::replay(&mut proof, &self.steps, Some(prover))?,
+            _ => steps::replay(&mut proof, &self.steps, None)?,
+        };
+        Ok((proof.finish()?, retired))
     }
 
     /// The file's text, with one step to a line.

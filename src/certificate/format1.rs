@@ -5,9 +5,10 @@
 use pinsker_kernel::{Goal, Proof, Step};
 use serde_json::Value as Json;
 
-use super::evidence::{Supply, supply_convexity, take_with_evidence};
+use super::evidence::take_with_evidence;
 use super::flaw::Flaw;
 use super::json::{JsonObject, read_step};
+use super::retired::{Prover, cited_by, prove_again, retired_rule};
 use crate::notation::{Parser, read_range};
 
 /// The fields whose strings are words, and neither terms nor ranges.
@@ -21,21 +22,32 @@ const WORDS: [&str; 7] = [
     "divergence",
 ];
 
-pub fn replay(proof: &mut Proof, steps: &[JsonObject], supply: Supply) -> Result<(), Flaw> {
-    for (number, fields) in (1..).zip(steps) {
-        take(proof, fields, supply).map_err(|flaw| flaw.at_step(number))?;
+/// Gives the retired rule that was met, if one was.
+pub fn replay(
+    proof: &mut Proof,
+    steps: &[JsonObject],
+    prover: Prover,
+) -> Result<Vec<&'static str>, Flaw> {
+    for (index, fields) in steps.iter().enumerate() {
+        let at_step = |flaw: Flaw| flaw.at_step(index as u64 + 1);
+
+        // Nothing tells which of the later steps are for its premises, so none of them is used.
+        if let Some(rule) = retired_rule(fields) {
+            let lemmas = cited_by(steps[index..].iter());
+            prove_again(proof, rule, &lemmas, prover).map_err(at_step)?;
+            while proof.goal().is_ok() {
+                prove_again(proof, rule, &lemmas, prover).map_err(at_step)?;
+            }
+            return Ok(vec![rule]);
+        }
+        take(proof, fields).map_err(at_step)?;
     }
-    Ok(())
+    Ok(Vec::new())
 }
 
-fn take(proof: &mut Proof, fields: &JsonObject, supply: Supply) -> Result<(), Flaw> {
+fn take(proof: &mut Proof, fields: &JsonObject) -> Result<usize, Flaw> {
     let step = migrated(fields, proof.goal()?)?;
-    let is_closed_forms = step == Step::ClosedForms;
-    let goals_left = take_with_evidence(proof, step)?;
-    if is_closed_forms {
-        supply_convexity(proof, goals_left - 1, supply)?;
-    }
-    Ok(())
+    Ok(take_with_evidence(proof, step)?)
 }
 
 fn migrated(fields: &JsonObject, goal: &Goal) -> Result<Step, Flaw> {

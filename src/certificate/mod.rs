@@ -1,4 +1,4 @@
-//! Proofs as files: format 2, and the migration of format 1.
+//! Proofs as files: format 3, and the migration of formats 1 and 2.
 //!
 //! JSON goes in, and is fed to the kernel one typed step at a time; a `Proved` comes back out as
 //! JSON. None of this is trusted, since the kernel works out every goal itself. The checks here are
@@ -9,8 +9,9 @@ mod evidence;
 mod file;
 mod flaw;
 mod format1;
-mod format2;
 mod json;
+mod retired;
+mod steps;
 mod tree;
 
 pub use evidence::prove_by;

@@ -46,6 +46,40 @@ pub fn nodes_of(proved: &Proved) -> Result<Vec<ProofNode>, Rejection> {
     Ok(nodes)
 }
 
+/// As `nodes_of`, with one node for each statement that is proved more than once.
+pub(super) fn distinct_nodes_of(proved: &Proved) -> Result<Vec<ProofNode>, Rejection> {
+    let all = nodes_of(proved)?;
+    // The nodes of a subproof are consecutive, and end with those of its last premise.
+    let mut ends = Vec::from_iter(1..=all.len());
+    for (index, node) in all.iter().enumerate().rev() {
+        ends[index] = node.children.last().map_or(index + 1, |&last| ends[last]);
+    }
+
+    let (mut places, mut is_kept) = (vec![0; all.len()], vec![false; all.len()]);
+    let mut statements: Vec<usize> = Vec::new();
+    let (mut index, mut count) = (0, 0);
+    while let Some(ProofNode { goal, .. }) = all.get(index) {
+        if goal.as_statement().is_ok() {
+            let is_it = |earlier: &&usize| ends[**earlier] <= index && all[**earlier].goal == *goal;
+            if let Some(&earlier) = statements.iter().find(is_it) {
+                places[index] = places[earlier];
+                index = ends[index];
+                continue;
+            }
+            statements.push(index);
+        }
+        (places[index], is_kept[index]) = (count, true);
+        (index, count) = (index + 1, count + 1);
+    }
+
+    let mut distinct = Vec::new();
+    for (mut node, _) in all.into_iter().zip(is_kept).filter(|(_, is_kept)| *is_kept) {
+        node.children = node.children.iter().map(|&child| places[child]).collect();
+        distinct.push(node);
+    }
+    Ok(distinct)
+}
+
 /// One step of a proof: by its rule, its premises imply its conclusion.
 ///
 /// ```
@@ -70,13 +104,13 @@ pub struct ProofStep {
     pub domain: String,
     /// The conditions under which it holds.
     pub given: Vec<String>,
-    /// The ids of the steps that it rests on.
+    /// The ids of the steps that it rests on. A lemma may be a premise of several steps.
     pub premises: Vec<usize>,
 }
 
 pub fn steps_of(proved: &Proved) -> Result<Vec<ProofStep>, Rejection> {
     let mut steps = Vec::new();
-    for (id, node) in (1..).zip(nodes_of(proved)?) {
+    for (id, node) in (1..).zip(distinct_nodes_of(proved)?) {
         let Conclusion {
             shows,
             domain,

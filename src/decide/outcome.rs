@@ -21,6 +21,8 @@ use crate::search::shorten::shorten;
 /// The work of the search for a shorter proof: a few tenths of a second.
 const SHORTENING: u64 = 12_000_000;
 
+pub(super) const NO_VALUE: &str = "no instance was found at which it has a value";
+
 /// What is known of a claim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -101,6 +103,8 @@ pub struct Outcome {
     pub(crate) met: Option<Option<Witness>>,
     /// The new names of a stored proof whose statement would now be refused.
     pub(crate) renaming: Option<Renaming>,
+    /// The rules of a stored proof that the kernel no longer has. Their goals were proved again.
+    pub(crate) retired_rules: Vec<&'static str>,
     /// The certificate, which is written when it is first asked for.
     certificate: OnceLock<Option<Certificate>>,
 }
@@ -148,6 +152,7 @@ impl Outcome {
                 .any(Expr::is_infinite_range),
             met: None,
             renaming: None,
+            retired_rules: Vec::new(),
             certificate: OnceLock::new(),
         }
     }
@@ -189,16 +194,19 @@ impl Outcome {
             _ => {}
         }
 
-        // A proof leaves out the instances at which the claim has no value, which may be all.
-        if let Grounds::Proved(proved) = &self.evidence
-            && self.leaves_out
-            && !matches!(self.met, Some(Some(_)))
-            && hypotheses::seems_to_have_no_value(proved.statement(), options)
-        {
-            self.evidence = Grounds::unknown("no instance was found at which it has a value");
+        if self.seems_vacuous(options) {
+            self.evidence = Grounds::unknown(NO_VALUE);
             self.met = None;
         }
         Ok(self)
+    }
+
+    /// A proof leaves out the instances at which the claim has no value, which may be all.
+    pub(super) fn seems_vacuous(&self, options: &Options) -> bool {
+        matches!(&self.evidence, Grounds::Proved(proved)
+            if self.leaves_out
+                && !matches!(self.met, Some(Some(_)))
+                && hypotheses::seems_to_have_no_value(proved.statement(), options))
     }
 
     /// The outcome of a statement that is not decided at all, for this reason.
@@ -212,6 +220,7 @@ impl Outcome {
             skips_points: false,
             met: None,
             renaming: None,
+            retired_rules: Vec::new(),
             certificate: OnceLock::new(),
         }
     }
@@ -298,6 +307,7 @@ impl Outcome {
             Ok(Some(shorter)) => Outcome {
                 met: self.met.clone(),
                 renaming: self.renaming.clone(),
+                retired_rules: self.retired_rules.clone(),
                 ..Outcome::new(
                     &self.statement,
                     proved.statement(),

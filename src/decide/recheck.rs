@@ -4,14 +4,18 @@ use std::path::Path;
 
 use pinsker_error::Error;
 use pinsker_evaluate::files::read_text;
-use pinsker_kernel::Rejection;
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::Parsed;
+use pinsker_kernel::{Goal, Rejection, Step};
 
+use super::decision::{FIRST_ROUND, GROWTH};
 use super::options::Options;
-use super::outcome::Outcome;
+use super::outcome::{NO_VALUE, Outcome};
 use crate::certificate::{Certificate, Flaw};
-use crate::search::prove::prove_goal;
+use crate::search::prove::{Memory, prove_goal_using};
 
 const MAX_BYTES: usize = 8 << 20;
+const MAX_ROUNDS: u32 = 8;
 
 /// What the kernel makes of a certificate.
 #[derive(Clone, Debug)]
@@ -52,14 +56,36 @@ pub fn recheck(json: &str, options: &Options) -> Result<Replay, Error> {
         };
 
         let statement = certificate.statement();
-        Ok(match certificate.replay(&|goal| prove_goal(goal).ok()) {
-            Ok(proved) => Replay::Valid(Box::new(Outcome::replayed(&statement, proved, options))),
+        Ok(match certificate.replay(&prove_again) {
+            Ok((proved, retired)) => {
+                let mut outcome = Outcome::replayed(&statement, proved, options);
+                outcome.retired_rules = retired;
+                match outcome.seems_vacuous(options) {
+                    true => Replay::Invalid(NO_VALUE.into()),
+                    false => Replay::Valid(Box::new(outcome)),
+                }
+            }
             Err(Flaw::Rejected(Rejection::Exhausted(_))) => {
                 Replay::Invalid("replaying it is beyond the limit on time, work or size".into())
             }
             Err(flaw) => Replay::Invalid(flaw.to_string()),
         })
     })
+}
+
+/// Seeks a proof of a goal in rounds, as `prove` does. The work of each round is fixed, so the
+/// result does not depend on the machine unless the time runs out.
+fn prove_again(goal: &Goal, lemmas: &[Parsed]) -> Option<Vec<Step>> {
+    let memory = Memory::default();
+    for round in 0..MAX_ROUNDS {
+        let work = FIRST_ROUND * GROWTH.pow(round);
+        match meter::within(work, None, || prove_goal_using(goal, lemmas, &memory)) {
+            Ok(steps) => return Some(steps),
+            Err(stuck) if stuck.exhausted => {}
+            Err(_) => break,
+        }
+    }
+    None
 }
 
 /// Replays the certificate in a file.

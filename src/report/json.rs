@@ -146,7 +146,13 @@ impl Replay {
     /// The document that `recheck --json` prints.
     pub fn to_json(&self) -> String {
         text(&match self {
-            Replay::Valid(outcome) => merged(json!({ "valid": true }), result(outcome)),
+            Replay::Valid(outcome) => {
+                let proved_again = !outcome.retired_rules.is_empty();
+                merged(
+                    json!({ "valid": true, "proved_again": proved_again }),
+                    result(outcome),
+                )
+            }
             Replay::Invalid(reason) => json!({ "valid": false, "reason": reason }),
         })
     }

@@ -43,6 +43,12 @@ impl Outcome {
     /// The evidence, a sentence to a line.
     pub(super) fn details(&self) -> Vec<String> {
         let mut lines = Vec::new();
+        for rule in &self.retired_rules {
+            lines.push(format!(
+                "proved again: the rule `{rule}` is retired, so the stored steps from there on \
+                 were not checked, and the kernel has accepted a new proof"
+            ));
+        }
         if let Some(renaming) = &self.renaming {
             for [old, new] in &renaming.names {
                 lines.push(format!("the certificate's variable {old} is renamed {new}"));

@@ -132,8 +132,6 @@ pub enum Rejection {
     LemmaValuesMismatch,
     #[error("a variable has the name of a law")]
     VariableNamedAsLaw,
-    #[error("a mean or a sum is under P and Q, and no other law can stand for these")]
-    MeanUnderOtherLaw,
     #[error("the lemma is for whole numbers")]
     LemmaNeedsWholeNumbers,
     #[error("the rule is for a statement as it was typed")]
@@ -238,30 +236,14 @@ pub enum Rejection {
     Discontinuous(&'static str),
     #[error("f(1) is not 0")]
     NotZeroAtOne,
-    #[error("the laws are of two families")]
-    TwoFamilies,
-    #[error("only one mean can be kept fixed")]
-    TwoFixedMeans,
-    #[error("a lemma or a step of the induction is not on the alphabets of the claim")]
-    OtherAlphabets,
-    #[error("the laws do not share the alphabets that a lemma's do")]
-    AlphabetsNotShared,
-    #[error("the rule is for laws and means")]
-    NotAboutLaws,
     #[error("induction is on a whole variable, from a whole number")]
     InductionNotOnWholeNumbers,
     #[error("a hypothesis mentions the variable of the induction")]
     HypothesisVariesInInduction,
-    #[error("the hypothesis may fail on the way to the limit")]
-    HypothesisLostAtLimit,
+    #[error("a table or a letter is on words, whose length the induction would change")]
+    TableVariesInInduction,
     #[error("the kernel has no rule for `{0}` in this place")]
     NoRuleHere(Expr),
-    #[error("no divergence is named")]
-    NoDivergence,
-    #[error("means and sums are over one free alphabet")]
-    NoFreeAlphabet,
-    #[error("a coefficient depends on the letter")]
-    CoefficientDependsOnLetter,
     #[error("a claim about RMAX or RMIN needs P = Q as the interior point")]
     RatioNeedsEqualLaws,
     #[error("the claim is not about one pair")]
@@ -296,10 +278,6 @@ pub enum Rejection {
     WeightDependsOnLetter,
     #[error("`{0}` is no mass of `{1}`, and no sum over it")]
     NotOverLetter(Name, Letter),
-    #[error("`{0}` is no extreme")]
-    NotAnExtreme(Name),
-    #[error("the term depends on a letter")]
-    TermDependsOnLetter,
     #[error("the rule is not for a strict goal")]
     StrictGoal,
     #[error("the laws depend on a letter that is summed")]
@@ -312,14 +290,6 @@ pub enum Rejection {
     LemmaMentionsSums,
     #[error("`{0}` is not an f-divergence")]
     NotAnFDivergence(Expr),
-    #[error("the output of a channel comes back to its input")]
-    ChannelLoop,
-    #[error("`{0}` has no closed form here")]
-    NoClosedForm(Expr),
-    #[error("the rule is not for a channel inside a product")]
-    ChannelInProduct,
-    #[error("the number of copies is not whole")]
-    CopiesNotWhole,
     #[error("the claim has no laws")]
     NoLaws,
     #[error("the rule is not for `kl`, which may be infinite")]

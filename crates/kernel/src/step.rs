@@ -9,11 +9,11 @@ use crate::real::evidence::Evidence;
 use crate::real::symbols::NamedLetter;
 use crate::rejection::{Rejection, ensure};
 use crate::rules::learning::{informations, langevin, samples, views};
+use crate::rules::letters::{expansion, instances, terms};
 use crate::rules::real::{algebraic, calculus, generalise, numeric, structure};
 use crate::rules::{
-    Abstraction, Citation, Combination, Expansion, Instantiation, Invocation, Part, Piece, Squares,
-    Through, View, combine, entropies, families, generator, generic, laws, letters, pair,
-    reduction, statement, sums, unfold,
+    Abstraction, Combination, Expansion, Instantiation, Invocation, Part, Piece, Squares, Through,
+    View, combine, entropies, generator, generic, pair, reduction, statement, sums, unfold,
 };
 use crate::sums::Choice;
 
@@ -205,13 +205,6 @@ pub enum Step {
         letter: Letter,
         weights: Vec<(Name, Expr)>,
     },
-    Summand {
-        letter: Letter,
-        weights: Vec<(Name, Expr)>,
-    },
-    Attained {
-        extreme: Name,
-    },
     Chords {
         weights: Vec<(Name, Expr)>,
         laws: [Name; 2],
@@ -235,16 +228,7 @@ pub enum Step {
         lemma: Expr,
     },
 
-    // For several laws, and for random variables.
-    Laws {
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        hypotheses: Vec<usize>,
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        cites: Vec<Citation>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        induct: Option<Name>,
-    },
-    ClosedForms,
+    // For random variables.
     Entropies(Abstraction),
     // For a statement about any one object.
     Combine(Combination),
@@ -345,13 +329,9 @@ impl Step {
             } => hypotheses.len().max(lemmas.len()),
             Step::Pointwise { weights, .. }
             | Step::Letterwise { weights, .. }
-            | Step::Summand { weights, .. }
             | Step::Chords { weights, .. } => weights.len(),
             Step::Abbreviate { over, .. } => over.len(),
             Step::Abstract { kept } => kept.len(),
-            Step::Laws {
-                hypotheses, cites, ..
-            } => hypotheses.len().max(cites.len()),
             Step::Entropies(abstraction) => abstraction
                 .measures
                 .len()
@@ -397,8 +377,6 @@ fn ensure_fits(goal: &Goal, step: &Step) -> Result<(), Rejection> {
                 | Step::ConvexHull
                 | Step::Orders { .. }
                 | Step::Letterwise { .. }
-                | Step::Summand { .. }
-                | Step::Attained { .. }
                 | Step::Chords { .. }
                 | Step::Abbreviate { .. }
                 | Step::Cite { .. }
@@ -495,15 +473,15 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
             order,
             bits,
         } => numeric::taylor(goal, var, *from, *zeros, *order, *bits),
-        Step::Induct { var, using } => letters::induct(goal, var, using),
-        Step::Expand(using) => letters::expand(goal, using),
+        Step::Induct { var, using } => expansion::induct(goal, var, using),
+        Step::Expand(using) => expansion::expand(goal, using),
         Step::Termwise { letters, parts, at } => {
-            letters::termwise(goal, letters, parts, at.as_deref())
+            terms::termwise(goal, letters, parts, at.as_deref())
         }
-        Step::Member { of, at } => letters::member(goal, of, at),
-        Step::Obtain { of, letters } => letters::obtain(goal, of, letters),
-        Step::Take { universal, values } => letters::take(goal, *universal, values),
-        Step::Invoke(invocation) => letters::invoke(goal, invocation),
+        Step::Member { of, at } => terms::member(goal, of, at),
+        Step::Obtain { of, letters } => terms::obtain(goal, of, letters),
+        Step::Take { universal, values } => instances::take(goal, *universal, values),
+        Step::Invoke(invocation) => instances::invoke(goal, invocation),
         Step::Pair {
             hypotheses,
             interior,
@@ -519,8 +497,6 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
         Step::Gilardoni { divergence } => reduction::gilardoni(goal, divergence),
         Step::DataProcessing => reduction::data_processing(goal),
         Step::ConvexHull => reduction::convex_hull(goal),
-        Step::Summand { letter, weights } => sums::summand(goal, *letter, weights),
-        Step::Attained { extreme } => sums::attained(goal, extreme),
         Step::Unfold => unfold::unfold(goal, false),
         Step::UnfoldJointly => unfold::unfold(goal, true),
         Step::Letterwise { letter, weights } => sums::letterwise(goal, *letter, weights),
@@ -537,12 +513,6 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
         Step::Cite { lemma, laws } => sums::cite(goal, lemma, laws),
         Step::Abstract { kept } => generalise::abstracted(goal, kept),
         Step::Parameter { binding, lemma } => generalise::parameter(goal, binding, lemma),
-        Step::Laws {
-            hypotheses,
-            cites,
-            induct,
-        } => laws::laws(goal, hypotheses, cites, induct.as_ref()),
-        Step::ClosedForms => families::closed_forms(goal),
         Step::Entropies(abstraction) => entropies::entropies(goal, abstraction),
         Step::Combine(combination) => combine::combine(goal, combination),
         Step::AnySample => samples::any_sample(goal),

@@ -54,7 +54,7 @@ impl<'a> Place<'a> {
 
     pub fn premises(&self) -> Vec<Place<'a>> {
         // A lemma that these steps cite has other variables.
-        let keeps_aliases = !matches!(self.step(), Step::Laws { .. } | Step::Entropies(_));
+        let keeps_aliases = !matches!(self.step(), Step::Entropies(_));
         let names_a_function = matches!(
             self.step(),
             Step::Monotone { .. } | Step::Concave { .. } | Step::Convex { .. }

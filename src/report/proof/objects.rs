@@ -2,8 +2,7 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Divergence, Expr, LawTerm, Name, Object, OfPair, Quantity,
-    Relation, Setting,
+    Builtin, Claim, Comparison, Divergence, Expr, Object, OfPair, Quantity, Relation, Setting,
 };
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
@@ -181,13 +180,7 @@ fn cited(place: &Place, citation: &Citation) -> Phrase {
         .domain
         .names()
         .zip(citation.values.iter().cloned());
-    let laws = citation
-        .laws
-        .iter()
-        .map(|(name, law)| (name.clone(), law.written()));
-    let changed = values
-        .chain(laws)
-        .filter(|(name, value)| **name != *value.to_string());
+    let changed = values.filter(|(name, value)| **name != *value.to_string());
     let changes =
         Vec::from_iter(changed.map(|(name, value)| {
             say!("{} for {}", place.math(&value), Math::of(&Expr::var(&name)))
@@ -204,42 +197,6 @@ fn cited(place: &Place, citation: &Citation) -> Phrase {
     match changes.is_empty() {
         true => say!(" Use {}", lemma),
         false => say!(" Use {}, with {}", lemma, Phrase::listed(changes, "and")),
-    }
-}
-
-pub fn laws<'a>(place: &Place<'a>, cites: &[Citation], induct: Option<&Name>) -> Reason<'a> {
-    let of_function = if setting(place).has(Object::Function) {
-        say!(", and that $0 < g < 1$")
-    } else {
-        Phrase::default()
-    };
-    let mut said = say!(
-        "By continuity, we may assume that no mass is 0{}. Small letters are the masses at a \
-         letter $x$.",
-        of_function
-    );
-    let has_law = |wanted: fn(&LawTerm) -> bool| has(place, |part| part.laws().iter().any(wanted));
-    if has_law(|law| matches!(law, LawTerm::Through(..))) {
-        said.push(" A channel's small letter is its matrix.".into());
-    }
-    if has_law(|law| matches!(law, LawTerm::Product(..) | LawTerm::Power(..))) {
-        said.push(say!(" Over independent factors, KL and entropy add, and the sums of $p^a q^{1-a}$ multiply; $1-H^2/2$ and $1+χ^2$ are such sums."));
-    }
-    if let Some(var) = induct {
-        said.push(say!(" Use induction on {}.", place.variable(var)));
-    }
-    for citation in cites {
-        said.push(say!("{}.", cited(place, citation)));
-    }
-    let mut left = premises(place);
-    let definitions = Vec::from_iter(left.iter_mut().map(|premise| introduce(place, premise)));
-    let definitions = definitions.last().cloned().unwrap_or_default();
-    let is_as_typed = definitions.is_empty() && induct.is_none();
-    said.push(definitions);
-    if is_as_typed {
-        restated(said, left)
-    } else {
-        Reason::leaving(said, left)
     }
 }
 

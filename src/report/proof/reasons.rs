@@ -34,7 +34,6 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
 
         Step::Pair { .. } => objects::pair(place),
         Step::Unfold | Step::UnfoldJointly => objects::unfold(place),
-        Step::Laws { cites, induct, .. } => objects::laws(place, cites, induct.as_ref()),
         Step::Entropies(step) => objects::entropies(place, step),
         Step::Combine(step) => objects::combine(place, step),
         Step::View(view) => Reason::leaving(

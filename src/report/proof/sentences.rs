@@ -184,14 +184,6 @@ pub fn sentence(place: &Place) -> Phrase {
             }
         ),
 
-        Step::Summand { letter, .. } => say!(
-            "A sum over {} with no negative term is at least each of its terms.",
-            Math::symbols(&letter.to_string())
-        ),
-        Step::Attained { extreme } => say!(
-            "Take a letter at which {} is attained.",
-            place.variable(extreme)
-        ),
         Step::Chords {
             laws: [p, q],
             ends: [below, above],
@@ -219,7 +211,6 @@ pub fn sentence(place: &Place) -> Phrase {
             Math::membership(place.variable(&binding.var), &binding.range),
             assignment(place, &binding.var, &binding.value),
         ),
-        Step::ClosedForms => "Use the closed forms of the divergences in these families.".into(),
         Step::Jensen { shape } => say!("This is Jensen's inequality for {}.", math(shape)),
 
         // These are silent, or `reason` has their words.
@@ -234,7 +225,6 @@ pub fn sentence(place: &Place) -> Phrase {
         | Step::Pair { .. }
         | Step::Unfold
         | Step::UnfoldJointly
-        | Step::Laws { .. }
         | Step::Entropies(_)
         | Step::Combine(_)
         | Step::View(_)

@@ -2,7 +2,7 @@
 
 use pinsker_kernel::language::{Builtin, Expr, LawTerm, Letter, Name, Quantity};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Indexed, Letters, Role, Step};
+use pinsker_kernel::{Indexed, Letters, Step};
 
 use super::goals::{CLEAR, Place, Reason};
 use super::prose::{Math, Phrase, say};
@@ -14,10 +14,7 @@ fn letters(over: impl IntoIterator<Item = Letter>) -> String {
 
 /// What the user would write for a variable: `EP(g)`, or `H2(P||R)` for a sum in p and r alone.
 fn alias(variable: &Indexed) -> Option<Expr> {
-    let (_, summand) = match &variable.role {
-        Role::Quantity { of, .. } => return Some(of.clone()),
-        _ => variable.as_sum()?,
-    };
+    let (_, summand) = variable.as_sum()?;
     for (mean, mass) in [(Quantity::MeanUnderP, "p"), (Quantity::MeanUnderQ, "q")] {
         if let Some((function, rest)) = summand.linear_in(&mass.into())
             && rest.is_empty()

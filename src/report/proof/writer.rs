@@ -44,7 +44,7 @@ fn key(place: &Place) -> String {
 fn plain_and_open<'a>(place: &Place, premises: Vec<Place<'a>>) -> (Vec<Phrase>, Vec<Place<'a>>) {
     let cites = matches!(
         place.step(),
-        Step::Combine(_) | Step::Laws { .. } | Step::Entropies(_) | Step::View(_) | Step::Invoke(_)
+        Step::Combine(_) | Step::Entropies(_) | Step::View(_) | Step::Invoke(_)
     );
     let stated = |premise: &Place| say!("{}{}", premise.claim(), premise.novelties(place));
 

@@ -10,7 +10,6 @@ mod probe;
 mod roots;
 mod samples;
 mod simple;
-mod tables;
 
 pub use grid::{Density, grid, middle};
 pub use line::{bisect, minimise};
@@ -18,4 +17,3 @@ pub use probe::{Probe, Survey};
 pub use roots::{rational_roots, solve};
 pub use samples::{Samples, constraints};
 pub use simple::{decimal_near, float, from_float, simplest_between, simplifications};
-pub use tables::fails_at_some_laws;

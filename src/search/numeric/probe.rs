@@ -168,12 +168,6 @@ impl Probe {
         (sum, size)
     }
 
-    pub fn estimate(&self, point: &[Estimate]) -> Result<Estimate, Exhausted> {
-        meter::charge(self.cost)?;
-        let (value, _) = self.run(point);
-        Ok(value)
-    }
-
     /// The value, or if `relative` its ratio to the size: in `f64` if that gives it to `bits` bits,
     /// else on MPFR. It is 0 if it cannot be told from 0, and NaN if the term seems undefined.
     fn measure(&self, point: &[Rational], bits: u32, relative: bool) -> Result<f64, Exhausted> {

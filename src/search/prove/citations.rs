@@ -8,12 +8,10 @@ use pinsker_kernel::{Citation, Goal};
 
 use super::search::{Search, search_within};
 use super::stuck::{Found, Stuck};
-use crate::search::library::{self, instances, quantities};
+use crate::search::library;
 
 /// The most lemmas that are cited, one in the proof of another.
 const MAX_NESTING: usize = 4;
-/// The most quantities that the schemes are tried on.
-const MAX_TARGETS: usize = 12;
 
 /// A claim in the variables of a statement, as a lemma that is cited at those variables.
 pub fn as_lemma(goal: &Goal, claim: Comparison, mut given: Vec<Comparison>) -> Citation {
@@ -51,7 +49,6 @@ pub fn as_lemma(goal: &Goal, claim: Comparison, mut given: Vec<Comparison>) -> C
             domain,
             given,
         },
-        laws: Vec::new(),
     }
 }
 
@@ -77,28 +74,6 @@ pub fn data_processing(divergence: &Expr) -> Comparison {
     )
 }
 
-/// What holds for every f-divergence, or for many: data processing, and for a product, that it is
-/// at least that of each factor, and at most their sum. The kernel expands the additive ones.
-fn schemes(divergence: &Expr) -> Vec<Comparison> {
-    let factors = [["P1", "Q1"], ["P2", "Q2"]].map(|names| names.map(LawTerm::named));
-    let [p, q] = [0, 1].map(|law| LawTerm::product(factors.iter().map(|pair| pair[law].clone())));
-    let whole = Expr::between(divergence.clone(), [&p, &q]);
-    let [first, second] = factors.map(|pair| Expr::between(divergence.clone(), pair.each_ref()));
-    let at_most = |a: &Expr, b: &Expr| Comparison::new(a.clone(), Relation::AtMost, b.clone());
-
-    let mut schemes = vec![data_processing(divergence)];
-    use Divergence::{Alpha, Chi2, Hellinger, Kl};
-    if !divergence.calls(|name| matches!(name, Builtin::Divergence(Alpha | Chi2 | Hellinger | Kl)))
-    {
-        schemes.extend([
-            at_most(&first, &whole),
-            at_most(&second, &whole),
-            at_most(&whole, &(first + second)),
-        ]);
-    }
-    schemes
-}
-
 /// The names of pairs and of objects in some expressions.
 fn vocabulary<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Builtin> {
     let calls = expressions
@@ -114,10 +89,17 @@ pub fn relevant_lemmas<'a>(
     search: &'a Search,
     expressions: &[Expr],
 ) -> impl Iterator<Item = &'a Parsed> {
-    let mut known = vocabulary(expressions.iter().chain(&quantities(expressions)));
+    let mut known = vocabulary(expressions);
     known.push(Builtin::Divergence(Divergence::Tv));
-    if known.contains(&Builtin::Divergence(Divergence::Hellinger)) {
-        known.push(OfPair::Bhattacharyya.into());
+    if known.contains(&Builtin::Divergence(Divergence::ReverseKl)) {
+        known.push(Builtin::Divergence(Divergence::Kl));
+    }
+    let affinities = [
+        Builtin::Divergence(Divergence::Hellinger),
+        OfPair::Bhattacharyya.into(),
+    ];
+    if affinities.iter().any(|name| known.contains(name)) {
+        known.extend(affinities);
     }
     // The least mass bounds a sum of squares.
     if known.contains(&Builtin::Quantity(Quantity::LeastMass)) {
@@ -139,76 +121,6 @@ pub fn relevant_lemmas<'a>(
         .iter()
         .filter(|lemma| !lemma.setting().is_real());
     offered.chain(classical.filter(is_relevant))
-}
-
-/// The quantities that a cited lemma speaks of, at the laws that it is cited for.
-fn quantities_of(citation: &Citation) -> Vec<Expr> {
-    let sides = citation.lemma.expressions();
-    let instance = sides.map(|side| side.with_explicit_laws().with_laws(&citation.laws));
-    quantities(&Vec::from_iter(instance))
-}
-
-/// The instances of the schemes that take a target apart. The parts become targets too: what a
-/// channel is applied to, and the factors of a product, may be made so in turn.
-fn cite_schemes(goal: &Goal, targets: &mut Vec<Expr>) -> Vec<Citation> {
-    let mut cites = Vec::new();
-    for next in 0..MAX_TARGETS {
-        let Some(target) = targets.get(next).cloned() else {
-            break;
-        };
-        let Some((name, [p, q])) = target.as_between() else {
-            continue;
-        };
-        let Some(divergence) = f_divergence(name) else {
-            continue;
-        };
-
-        for scheme in schemes(&divergence) {
-            let general = as_lemma(goal, scheme, Vec::new());
-            let target = Expr::between(divergence.clone(), [&p, &q]);
-            let size = target.size();
-            let Some(citation) = instances(&general.lemma, &[target]).into_iter().next() else {
-                continue;
-            };
-            // The scheme must take the target apart, and not build on it.
-            let mut parts = quantities_of(&citation);
-            if parts.iter().all(|part| part.size() <= size) {
-                parts.retain(|part| !targets.contains(part));
-                targets.extend(parts);
-                cites.push(citation);
-            }
-        }
-    }
-    cites
-}
-
-/// The instances of lemmas that may bear on the comparisons that are `stated` in a goal.
-pub fn citations_for(search: &Search, goal: &Goal, stated: &[Comparison]) -> Vec<Citation> {
-    let sides = Vec::from_iter(
-        stated
-            .iter()
-            .flat_map(|comparison| [comparison.left.clone(), comparison.right.clone()]),
-    );
-    let mut targets = quantities(&sides);
-    let mut cites = cite_schemes(goal, &mut targets);
-
-    let longest = targets.iter().map(Expr::size).max().unwrap_or(0);
-    for lemma in relevant_lemmas(search, &sides) {
-        for citation in instances(lemma, &targets) {
-            let parts = quantities_of(&citation);
-            if parts.iter().all(|part| part.size() <= longest + 2) {
-                cites.push(citation);
-            }
-        }
-    }
-
-    let mut distinct = Vec::new();
-    for citation in cites {
-        if !search.citing.contains(&citation.lemma) && !distinct.contains(&citation) {
-            distinct.push(citation);
-        }
-    }
-    distinct
 }
 
 /// Proves a cited lemma by a search of its own, which may cite what comes before that lemma.

@@ -15,9 +15,8 @@ use super::real::whole_box::on_whole_box;
 use super::search::{Methods, Search, attempt, search_within};
 use super::statement::of_statement;
 use super::stuck::{Found, Stuck};
-use super::summands::quantities_in;
+use super::summands::sums_in;
 use super::sums::letters::of_sums;
-use super::sums::named_sums::of_named_laws;
 use super::tables::of_tables;
 use crate::budget::HALF;
 
@@ -37,6 +36,13 @@ pub fn prove_goal(goal: &Goal) -> Found {
     Search::new(&METHODS).prove(goal)
 }
 
+/// As `prove_goal`, with lemmas that may be cited.
+pub fn prove_goal_using(goal: &Goal, offered: &[Parsed], memory: &Memory) -> Found {
+    let mut search = Search::new(&METHODS);
+    (search.offered, search.memory) = (offered.to_vec(), memory.clone());
+    search.prove(goal)
+}
+
 fn by_form(search: &Search, goal: &Goal) -> Found {
     match &goal.subject {
         Subject::Statement { claim, given } => of_statement(search, goal, claim, given),
@@ -49,12 +55,8 @@ fn of_sign(search: &Search, goal: &Goal, term: &Term) -> Found {
     if goal.region.has_symbols() {
         return of_tables(search, goal, term);
     }
-    if !quantities_in(&goal.region, term).is_empty() {
-        return if search.has_named_laws.get() {
-            of_named_laws(search, goal, term)
-        } else {
-            of_sums(search, goal, term)
-        };
+    if !sums_in(&goal.region, term).is_empty() {
+        return of_sums(search, goal, term);
     }
 
     // Absolute values go first, since the other methods need a smooth term.

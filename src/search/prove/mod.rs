@@ -24,7 +24,7 @@ mod sums;
 mod tables;
 
 pub use attempt::apply;
-pub use dispatch::{find_proof, prove_goal};
+pub use dispatch::{find_proof, prove_goal, prove_goal_using};
 pub use memory::Memory;
 pub use objects::combining::combination;
 pub use stuck::Stuck;

@@ -15,8 +15,8 @@ use super::attempt::apply;
 use super::forms::is_about_pair;
 use super::memory::Memory;
 use super::stuck::{Found, Stuck};
-use super::summands::quantities_in;
-use crate::search::numeric::{Samples, Survey, fails_at_some_laws};
+use super::summands::sums_in;
+use crate::search::numeric::{Samples, Survey};
 
 const MAX_DEPTH: usize = 70;
 /// A goal that is left open with less work than this may well be easy.
@@ -25,19 +25,7 @@ const FAIR_WORK: u64 = 300_000;
 /// Returns the steps of the first method that works. Each gets its `share` of the work left.
 macro_rules! attempt {
     ($failure:ident, $share:expr, $method:expr) => {
-        match {
-            let b = pinsker_kernel::exact::meter::spent();
-            let r = $share.of_work(|| -> $crate::search::prove::stuck::Found { $method });
-            let w = (pinsker_kernel::exact::meter::spent() - b) / 1000;
-            if r.is_err() && std::env::var("TRACE").is_ok_and(|f| file!().contains(&f)) {
-                eprintln!(
-                    "NO   .. {w}k {:.20} {}",
-                    stringify!($method),
-                    r.as_ref().err().unwrap()
-                );
-            }
-            r
-        } {
+        match $share.of_work(|| -> $crate::search::prove::stuck::Found { $method }) {
             Ok(steps) => return Ok(steps),
             Err(stuck) => {
                 $failure.exhausted |= stuck.exhausted;
@@ -70,11 +58,9 @@ pub struct Search {
     /// The variables that have been solved for, and the cases that hypotheses have been split into.
     pub solved: Cell<usize>,
     pub cases: Cell<usize>,
-    /// The absolute values, roots, products and families of laws that have been taken apart.
-    pub kinks: Cell<usize>,
+    /// The roots and the products that have been taken apart.
     pub squarings: Cell<usize>,
     pub discriminants: Cell<usize>,
-    pub closed_forms: Cell<usize>,
     /// The claims that have been reduced to others about the same object.
     pub reductions: Cell<usize>,
     /// The claim and the hypotheses of each statement whose names have been expanded on the way.
@@ -90,8 +76,6 @@ pub struct Search {
     pub denials: Cell<usize>,
     /// The quantities for which bounds have been put.
     pub replaced: RefCell<Vec<Name>>,
-    /// Whether the sums are those of named laws, and not of a net or its like.
-    pub has_named_laws: Cell<bool>,
     /// What the user offers, and those of its claims that are on the statement's own domain.
     pub offered: Vec<Parsed>,
     pub lemmas: Vec<Comparison>,
@@ -157,10 +141,8 @@ impl Search {
             hypotheses: Cell::new(0),
             solved: Cell::new(0),
             cases: Cell::new(0),
-            kinks: Cell::new(0),
             squarings: Cell::new(0),
             discriminants: Cell::new(0),
-            closed_forms: Cell::new(0),
             reductions: Cell::new(0),
             of_tables: Cell::new(0),
             instances: Cell::new(0),
@@ -170,7 +152,6 @@ impl Search {
             comparisons: Cell::new(0),
             denials: Cell::new(0),
             replaced: RefCell::default(),
-            has_named_laws: Cell::new(false),
             offered: Vec::new(),
             lemmas: Vec::new(),
             citing: Vec::new(),
@@ -197,13 +178,6 @@ impl Search {
         }
     }
 
-    pub fn with_named_laws(&self, has_them: bool, job: impl FnOnce() -> Found) -> Found {
-        let outer = self.has_named_laws.replace(has_them);
-        let found = job();
-        self.has_named_laws.set(outer);
-        found
-    }
-
     /// Settles at once a goal that is evident, or false at a sample point.
     fn screen(&self, goal: &Goal) -> Result<Option<Vec<Step>>, Stuck> {
         let Subject::Sign { term, strict } = &goal.subject else {
@@ -224,7 +198,7 @@ impl Search {
         }
 
         // A sample of the box says nothing about divergences or sums, which fill only part of it.
-        if !is_about_pair(goal, term) && quantities_in(&goal.region, term).is_empty() {
+        if !is_about_pair(goal, term) && sums_in(&goal.region, term).is_empty() {
             let survey = Survey::of(term, &goal.region)?;
             if let Some(point) = survey.negative {
                 return Err(Stuck::false_at(goal, point));
@@ -232,11 +206,6 @@ impl Search {
             if *strict && term.vanishes()? && !goal.region.is_conditional() {
                 return Err(Stuck::at(goal));
             }
-        }
-
-        let has_quantities = !quantities_in(&goal.region, term).is_empty();
-        if has_quantities && self.has_named_laws.get() && fails_at_some_laws(term, &goal.region)? {
-            return Err(Stuck::at(goal));
         }
         Ok(None)
     }

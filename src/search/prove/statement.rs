@@ -13,7 +13,6 @@ use super::entropy::entropies::of_random_variables;
 use super::forms::{conditions, oriented};
 use super::objects::combining::{by_contradiction, by_reduction};
 use super::objects::generic::for_every_generator;
-use super::objects::laws::of_several_laws;
 use super::objects::learning::of_learning_problem;
 use super::polynomial::squares::by_typed_squares;
 use super::real::binary_kl::{bound_on_kl, with_bound_on_kl};
@@ -109,7 +108,7 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
     let has_variables = |comparison: &Comparison| comparison.setting().has(Object::Variables);
     match claim {
         Claim::Compare(comparison) if has_tables(goal, comparison, given) => {
-            by_expanding(search, goal, comparison, given)
+            of_tables(search, goal, comparison, given)
         }
         Claim::Compare(comparison) if given.iter().chain([comparison]).any(has_variables) => {
             of_random_variables(search, goal, comparison, given)
@@ -156,6 +155,22 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
             .or_else(|_| pieces(search, goal, generator)),
         Claim::Convex(generator) | Claim::Condition34(generator) => pieces(search, goal, generator),
     }
+}
+
+/// A claim about a function may follow from simpler ones, before its means are written as sums.
+fn of_tables(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
+    let mut failure = Stuck::at(goal);
+    if claim.setting().main_object() == Some(Object::Function) && !claim.relation.is_strict() {
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| by_reduction(search, goal, claim, given))
+        );
+    }
+    by_expanding(search, goal, claim, given).map_err(|stuck| Stuck {
+        exhausted: stuck.exhausted || failure.exhausted,
+        ..stuck
+    })
 }
 
 fn of_comparison(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
@@ -272,27 +287,11 @@ fn all_pairs(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparis
     }
 
     match claim.setting().main_object() {
-        Some(Object::Several) => of_several_laws(search, goal, claim, given),
-        Some(Object::Function) => {
-            attempt!(
-                failure,
-                THE_REST,
-                mostly(|| by_reduction(search, goal, claim, given))
-            );
-            of_several_laws(search, goal, claim, given).map_err(|stuck| Stuck {
-                exhausted: stuck.exhausted || failure.exhausted,
-                ..stuck
-            })
-        }
         Some(Object::Problem | Object::Langevin) => of_learning_problem(search, goal, claim, given),
         // A lemma of the user's may apply under a substitution.
         Some(Object::Laws) if !search.offered.is_empty() => {
             attempt!(failure, HALF, one_pair(search, goal, given));
-            attempt!(
-                failure,
-                THE_REST,
-                of_several_laws(search, goal, claim, given)
-            );
+            attempt!(failure, THE_REST, by_expanding(search, goal, claim, given));
             Err(failure)
         }
         Some(Object::Laws) => one_pair(search, goal, given),

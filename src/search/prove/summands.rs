@@ -16,41 +16,15 @@ pub fn sums_in<'a>(region: &'a Region, term: &Term) -> Vec<&'a Indexed> {
         .collect()
 }
 
-/// The sums in a term, and its quantities of laws that are not sums.
-pub fn quantities_in<'a>(region: &'a Region, term: &Term) -> Vec<&'a Indexed> {
-    let is_quantity =
-        |variable: &&Indexed| matches!(variable.role, Role::Sum { .. } | Role::Quantity { .. });
-    region.indexed_in(term).filter(is_quantity).collect()
-}
-
-/// The summands that are added, and have the square root of a quantity as a factor.
+/// The summands that are added, and have the square root of a sum as a factor.
 pub fn added_roots(region: &Region, term: &Term) -> Term {
     let is_root = |(atom, exponent): &(Atom, Rat)| {
-        *exponent == Rat::HALF && !quantities_in(region, &Term::atom(atom.clone())).is_empty()
+        *exponent == Rat::HALF && !sums_in(region, &Term::atom(atom.clone())).is_empty()
     };
     let is_added = |(monomial, coefficient): &&(Monomial, Rat)| {
         coefficient.is_positive() && monomial.factors().iter().any(is_root)
     };
     term.summands().iter().filter(is_added).cloned().collect()
-}
-
-/// The variable for the mean of the function under a law, if there is one.
-pub fn mean_of_function<'a>(region: &'a Region, law: &Name) -> Option<&'a Name> {
-    let function = region
-        .indexed()
-        .iter()
-        .find(|variable| matches!(variable.role, Role::Entry))?;
-    let product = Term::var(law).times(&Term::var(&function.name)).ok()?;
-    let is_mean = |variable: &&Indexed| {
-        variable
-            .as_sum()
-            .is_some_and(|(_, summand)| *summand == product)
-    };
-    region
-        .indexed()
-        .iter()
-        .find(is_mean)
-        .map(|variable| &variable.name)
 }
 
 /// The letters that have a law, each after those that its laws are conditional on.
@@ -68,7 +42,7 @@ pub fn letters_in_order(region: &Region) -> Vec<Letter> {
 pub fn letter_of(variable: &Indexed) -> Option<Letter> {
     match variable.role {
         Role::Mass(letter) => Some(letter),
-        Role::Entry | Role::Sum { .. } | Role::Quantity { .. } => None,
+        Role::Entry | Role::Sum { .. } => None,
     }
 }
 

@@ -35,7 +35,7 @@ impl Tree {
         let goals = apply(goal, &step).ok()?;
         let cites = matches!(
             step,
-            Step::Combine(_) | Step::Laws { .. } | Step::Entropies(_) | Step::View(_)
+            Step::Combine(_) | Step::Invoke(_) | Step::Entropies(_) | Step::View(_)
         );
         let is_tangent = Tangent::used_by(&step).is_some();
 

@@ -96,6 +96,24 @@ impl Declaration {
 }
 
 impl Context {
+    /// Whether some table or letter is declared on an alphabet of words, whose length may vary.
+    pub fn declares_on_words(&self) -> bool {
+        let mut sorts = Vec::new();
+        for declared in &self.declarations {
+            match &declared.declaration {
+                Declaration::Letter(sort) => sorts.push(sort.clone()),
+                Declaration::Table(of) => {
+                    sorts.extend(of.inputs.iter().chain(&of.outputs).cloned())
+                }
+                _ => {}
+            }
+        }
+        let factors = self.factors(&sorts);
+        factors
+            .iter()
+            .any(|sort| matches!(sort, Sort::Power(..) | Sort::Product(_)))
+    }
+
     pub(super) fn new_alphabet(&mut self, name: Option<Name>, origin: Origin) -> usize {
         self.alphabets.push(Alphabet {
             name,

@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::language::{Expr, Letter, Name, Range};
+use crate::language::{Letter, Name, Range};
 use crate::terms::Term;
 
 pub type Letters = BTreeSet<Letter>;
@@ -32,9 +32,6 @@ pub enum Role {
     Entry,
     /// A sum over letters, whose summand is defined at every letter.
     Sum { over: Letters, summand: Term },
-    /// The value of an expression that is no sum over the letters. If it is an extreme, the `bound`
-    /// is nonnegative at every letter.
-    Quantity { of: Expr, bound: Option<Term> },
 }
 
 impl Indexed {
@@ -42,17 +39,10 @@ impl Indexed {
         matches!(self.role, Role::Mass(over) if over == letter)
     }
 
-    pub fn bound(&self) -> Option<&Term> {
-        match &self.role {
-            Role::Quantity { bound, .. } => bound.as_ref(),
-            Role::Mass(_) | Role::Entry | Role::Sum { .. } => None,
-        }
-    }
-
     pub fn as_sum(&self) -> Option<(&Letters, &Term)> {
         match &self.role {
             Role::Sum { over, summand } => Some((over, summand)),
-            Role::Mass(_) | Role::Entry | Role::Quantity { .. } => None,
+            Role::Mass(_) | Role::Entry => None,
         }
     }
 }
@@ -72,7 +62,6 @@ impl fmt::Display for Indexed {
             },
             Role::Entry if letters.is_empty() => write!(f, "{name} is the sum so far"),
             Role::Entry => write!(f, "{name} is a function of {}", listed(letters)),
-            Role::Quantity { of, .. } => write!(f, "{name} is {of}"),
             Role::Sum { over, summand } => {
                 write!(f, "{name} is the sum over {} of {summand}", listed(over))
             }

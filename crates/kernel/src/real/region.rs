@@ -213,8 +213,13 @@ impl Region {
         });
         names
             .map(Name::from)
-            .find(|name| !self.ranges.contains_key(name) && self.symbols().role(name).is_none())
+            .find(|name| !self.ranges.contains_key(name) && !self.symbols().has_name(name))
             .expect("the names do not run out")
+    }
+
+    /// A superset, in which `var` has a range that holds its present one.
+    pub(crate) fn widened(&self, var: &Name, range: &Range) -> Region {
+        self.changed(|region| drop(region.ranges.insert(var.clone(), range.clone())))
     }
 
     /// The points at which `var` is also in `range`.
@@ -250,7 +255,7 @@ impl Region {
         ensure(
             check_variable_name(var).is_ok()
                 && !self.ranges.contains_key(var)
-                && self.symbols().role(var).is_none(),
+                && !self.symbols().has_name(var),
             Rejection::NameTaken,
         )
     }
@@ -274,8 +279,7 @@ impl Region {
         Ok(region)
     }
 
-    /// Forgets all that is known of the chosen indexed variables, except what they stand for, and
-    /// the bounds that hold at every letter.
+    /// Forgets all that is known of the chosen indexed variables, except what they stand for.
     pub(crate) fn released(&self, chosen: impl Fn(&Indexed) -> bool) -> Region {
         self.changed(|region| {
             for variable in self.indexed.iter().filter(|variable| chosen(variable)) {
@@ -285,22 +289,6 @@ impl Region {
                 region
                     .facts
                     .retain(|fact| !fact.term.mentions(&variable.name));
-            }
-
-            for bound in self.indexed.iter().filter_map(Indexed::bound) {
-                let (content, term) = bound.primitive();
-                let signs = Signs::NONNEGATIVE.times(Signs::of(content.sign()));
-                if !region
-                    .facts
-                    .iter()
-                    .any(|fact| fact.term == term && fact.signs == signs)
-                {
-                    region.facts.push(Fact {
-                        term,
-                        signs,
-                        everywhere: false,
-                    });
-                }
             }
         })
     }
@@ -337,7 +325,9 @@ impl Region {
 
     /// Whether the region may be smaller than its box.
     pub fn is_conditional(&self) -> bool {
-        self.is_of_laws() || self.facts.iter().any(|fact| !fact.everywhere)
+        self.is_of_laws()
+            || !self.scope.whole.is_empty()
+            || self.facts.iter().any(|fact| !fact.everywhere)
     }
 
     /// Whether some variables stand for divergences, masses or sums.
@@ -358,7 +348,7 @@ impl Region {
 
     /// A superset that has only the chosen facts, and forgets what the variables stand for.
     fn keeping(&self, keep: impl Fn(&Fact) -> bool) -> Region {
-        if !self.is_of_laws() && self.facts.iter().all(&keep) {
+        if !self.is_of_laws() && self.scope.whole.is_empty() && self.facts.iter().all(&keep) {
             return self.clone();
         }
         self.changed(|region| {

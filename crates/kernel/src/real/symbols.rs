@@ -7,7 +7,7 @@
 //! The terms in a definition are *total*: a monomial counts as 0 wherever it is undefined. So
 //! `P_x*log(P_x)` has a value at a zero mass, and a symbol has one at all letters.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crate::language::{Name, Range, Side};
@@ -153,6 +153,9 @@ impl Application<'_> {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Symbols {
     pub(crate) by_name: BTreeMap<Name, Symbol>,
+    /// The plain variables that a definition may mention. A goal may lack some of them, and must
+    /// not give their names another meaning.
+    pub(crate) reals: BTreeSet<Name>,
     /// The masses p and q of each perspective that was worked out, and the letters that were in
     /// scope there. No rule reads this: it tells the search which laws a lemma may be cited for.
     pub compared: Vec<([Term; 2], Vec<NamedLetter>)>,
@@ -179,6 +182,11 @@ pub fn numerals(count: usize) -> Vec<Name> {
 }
 
 impl Symbols {
+    /// Whether a new variable with this name would be taken for a symbol, or be captured by one.
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        self.role(name).is_some() || self.reals.contains(name)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Symbol)> {
         self.by_name.iter()
     }

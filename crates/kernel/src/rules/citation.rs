@@ -4,9 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::exact::Rat;
 use crate::goal::Goal;
-use crate::language::{
-    Builtin, Claim, Comparison, Expr, LawTerm, Name, Parsed, Relation, is_law_name, is_whole,
-};
+use crate::language::{Claim, Comparison, Expr, Name, Parsed, Relation, is_law_name, is_whole};
 use crate::real::lower::ensure_well_formed;
 use crate::real::region::Region;
 use crate::rejection::{Rejection, ensure};
@@ -20,9 +18,6 @@ pub struct Citation {
     /// What stands for each of its variables, in the order of its domain.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub values: Vec<Expr>,
-    /// What stands for some of its laws and channels. The others stand for themselves.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub laws: Vec<(Name, LawTerm)>,
 }
 
 /// The claim holds wherever it has a value, if the conditions do.
@@ -56,11 +51,7 @@ fn ensure_no_binders(statement: &Parsed) -> Result<(), Rejection> {
 impl Citation {
     /// The values are in the variables of `goal`, which is a statement.
     pub(super) fn instance(&self, goal: &Goal) -> Result<Cited, Rejection> {
-        let Citation {
-            lemma,
-            values,
-            laws,
-        } = self;
+        let Citation { lemma, values } = self;
         lemma
             .check()
             .map_err(|(_, cause)| Rejection::IllFormed(cause))?;
@@ -78,24 +69,13 @@ impl Citation {
             !goal.region.ranges().keys().any(|name| is_law_name(name)),
             Rejection::VariableNamedAsLaw,
         )?;
-        let has_means = |side: &Expr| side.calls(|name| matches!(name, Builtin::Quantity(_)));
-        ensure(
-            laws.is_empty() || !lemma.expressions().any(has_means),
-            Rejection::MeanUnderOtherLaw,
-        )?;
         for ((_, range), value) in lemma.domain.ranges.iter().zip(values) {
             goal.region
                 .require_within(&goal.region.read(value)?, range)?;
         }
         let values: Vec<(Name, Expr)> = lemma.domain.names().zip(values.clone()).collect();
-        // The values go in first, so that the lemma's variables capture none in the laws.
-        let instance = |own: &Comparison| {
-            own.map(|side| {
-                side.with_explicit_laws()
-                    .substitute(&values)
-                    .with_laws(laws)
-            })
-        };
+        let instance =
+            |stated: &Comparison| stated.map(|side| side.with_explicit_laws().substitute(&values));
         let (whole, mut conditions) = (whole_variables(goal)?, Vec::new());
         for hypothesis in &lemma.given {
             if hypothesis.whole_variable().is_none() {
@@ -108,8 +88,8 @@ impl Citation {
             }
         }
         let claim = instance(claim);
-        for own in conditions.iter().chain([&claim]) {
-            own.slacks().iter().try_for_each(ensure_well_formed)?;
+        for stated in conditions.iter().chain([&claim]) {
+            stated.slacks().iter().try_for_each(ensure_well_formed)?;
         }
         Ok(Cited {
             lemma: Goal::root(lemma),

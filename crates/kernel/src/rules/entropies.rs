@@ -105,10 +105,7 @@ pub fn entropies(goal: &Goal, step: &Abstraction) -> Subgoals {
     } in &step.cites
     {
         let cited = citation.instance(goal)?;
-        ensure(
-            citation.laws.is_empty() && !of.with.is_empty(),
-            Rejection::LemmaNotOfAnInformation,
-        )?;
+        ensure(!of.with.is_empty(), Rejection::LemmaNotOfAnInformation)?;
         let output = Measure {
             with: processed.clone(),
             ..of.clone()

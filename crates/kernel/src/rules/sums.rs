@@ -72,7 +72,7 @@ impl SumCombination {
                     }
                     (inner, every.variable(name)?)
                 }
-                Role::Mass(_) | Role::Entry | Role::Sum { .. } | Role::Quantity { .. } => {
+                Role::Mass(_) | Role::Entry | Role::Sum { .. } => {
                     return Err(Rejection::NotOverLetter(name.clone(), letter));
                 }
             };
@@ -102,38 +102,6 @@ pub fn letterwise(goal: &Goal, letter: Letter, weights: &[(Name, Expr)]) -> Subg
         Goal::sign(&every, every.substitute(&summand, &[])?, strict),
         Goal::sign(&goal.region, term - total, false),
     ])
-}
-
-/// If a summand is nonnegative at every letter, the one at the present letter is at most the sum.
-pub fn summand(goal: &Goal, letter: Letter, weights: &[(Name, Expr)]) -> Subgoals {
-    let (term, strict) = goal.as_sign()?;
-    let SumCombination {
-        region,
-        summand,
-        total,
-    } = SumCombination::of(&goal.region, letter, weights, |own| Ok(own.clone()))?;
-    let informed = region.knowing(&(total - &summand), Signs::NONNEGATIVE, false)?;
-    Ok(vec![
-        Goal::sign(&region.for_every(letter), summand, false),
-        Goal::sign(&informed, term.clone(), strict),
-    ])
-}
-
-/// The bound that an extreme gives is 0 at some letter. A term that depends on no letter may be
-/// looked at there.
-pub fn attained(goal: &Goal, extreme: &Name) -> Subgoals {
-    let (term, strict) = goal.as_sign()?;
-    let bound = indexed(&goal.region, extreme)?.bound();
-    let bound = bound.ok_or_else(|| Rejection::NotAnExtreme(extreme.clone()))?;
-    ensure(
-        goal.region.letters_of(term).is_empty(),
-        Rejection::TermDependsOnLetter,
-    )?;
-    let region = goal
-        .region
-        .for_all_letters()
-        .knowing(bound, Signs::ZERO, false)?;
-    Ok(vec![Goal::sign(&region, term.clone(), strict)])
 }
 
 /// For a sum of q F(p/q), with two laws p and q. If every chord of F from below 1 to above 1 is

@@ -44,6 +44,14 @@ pub struct Tabulated {
     cases: Vec<(Outcome, Vec<(Term, Signs)>)>,
 }
 
+impl Tabulated {
+    fn is_finite(&self) -> bool {
+        self.cases
+            .iter()
+            .all(|(outcome, _)| *outcome == Outcome::Finite)
+    }
+}
+
 /// The letters of a binder, and one choice of its bits.
 struct Opened {
     region: Region,
@@ -377,7 +385,23 @@ impl Workspace {
             workspace.number(region, body, inner)
         };
         let outside = Some(Finite(Term::zero()));
-        let table = self.tabulate_under(opened, items, environment, &value, outside)?;
+        let mut table = self.tabulate_under(opened, items, environment, &value, outside.clone())?;
+
+        // A summand that is finite whichever sums are 0 keeps one formula, and so one symbol, in
+        // all the cases of a proof.
+        if let Some(region) = self.without_fixed_sums(&opened.region) {
+            let (letters, values) = (opened.letters.clone(), opened.values.clone());
+            let wider = Opened {
+                region,
+                letters,
+                values,
+            };
+            match self.tabulate_under(&wider, items, environment, &value, outside) {
+                Ok(general) if general.is_finite() => table.total = general.total,
+                Err(exhausted @ Rejection::Exhausted(_)) => return Err(exhausted.into()),
+                _ => {}
+            }
+        }
 
         self.ensure_valued(region, &table)?;
         let rises = self.occurs(region, &table, Outcome::Infinity)?;

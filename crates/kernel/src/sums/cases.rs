@@ -249,6 +249,21 @@ impl Workspace {
         Ok(Some(region))
     }
 
+    /// A superset of the region in which no sum is known to have one value, if some are.
+    pub(super) fn without_fixed_sums(&self, region: &Region) -> Option<Region> {
+        let mut wider = None;
+        for (name, range) in region.ranges() {
+            if let Some(applied) = self.symbols.application(name)
+                && range.as_point().is_some()
+                && self.is_sum(name)
+            {
+                let so_far = wider.as_ref().unwrap_or(region);
+                wider = Some(so_far.widened(name, &applied.symbol.natural));
+            }
+        }
+        wider
+    }
+
     fn next_consequence(&self, region: &mut Region) -> Result<Option<(Term, Signs)>, Rejection> {
         let mut fixed = Vec::new();
         for (name, range) in region.ranges() {

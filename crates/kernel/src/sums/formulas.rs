@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::slice::from_ref;
 
 use super::binders::is_over_letters;
-use super::meaning::Compared;
+use super::meaning::{Compared, each};
 use super::workspace::{Missing, Workspace};
 use crate::exact::{Rat, with_room};
 use crate::language::{End, Expr, Name, Range, Relation};
@@ -347,16 +347,14 @@ impl Workspace {
             _ => from_ref(formula),
         };
         let cases = self.cases(region, &|workspace, region| {
-            let mut compared = Vec::new();
-            for part in parts {
-                compared.push(match part {
-                    Formula::Compare(left, relation, right) => {
-                        workspace.compare(region, (left, *relation, right), environment)?
-                    }
-                    _ => Compared::Decided(workspace.holds(region, part, environment)?),
-                });
-            }
-            Ok(compared)
+            each(parts, |part| match part {
+                Formula::Compare(left, relation, right) => {
+                    workspace.compare(region, (left, *relation, right), environment)
+                }
+                _ => workspace
+                    .holds(region, part, environment)
+                    .map(Compared::Decided),
+            })
         })?;
 
         let mut possible = Vec::new();

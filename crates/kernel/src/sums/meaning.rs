@@ -29,6 +29,25 @@ fn ill_sorted() -> Missing {
     Rejection::IllFormed("a name stands for a value of another kind".into()).into()
 }
 
+/// Works out all the parts, so that one with no value does not hide an error in a later one.
+pub fn each<Part, T>(
+    parts: impl IntoIterator<Item = Part>,
+    mut value_of: impl FnMut(Part) -> Result<T, Missing>,
+) -> Result<Vec<T>, Missing> {
+    let (mut values, mut has_value) = (Vec::new(), true);
+    for part in parts {
+        match value_of(part) {
+            Err(Missing::NoValue) => has_value = false,
+            other => values.push(other?),
+        }
+    }
+    if has_value {
+        Ok(values)
+    } else {
+        Err(Missing::NoValue)
+    }
+}
+
 /// The value must be finite and in the range.
 pub fn require_within(region: &Region, value: &Extended, range: &Range) -> Result<(), Missing> {
     let value = finite(value.clone())?;
@@ -65,6 +84,16 @@ impl Workspace {
         with_room(|| self.number_of_kind(region, &term.kind, environment))
     }
 
+    fn both(
+        &mut self,
+        region: &mut Region,
+        terms: [&logic::Term; 2],
+        environment: &Environment,
+    ) -> Result<[Extended; 2], Missing> {
+        let values = each(terms, |term| self.number(region, term, environment))?;
+        Ok(values.try_into().expect("there are two"))
+    }
+
     fn number_of_kind(
         &mut self,
         region: &mut Region,
@@ -97,15 +126,13 @@ impl Workspace {
 
             TermKind::Neg(inner) => -self.number(region, inner, environment)?,
             TermKind::Binary(operator, left, right) => {
-                let left = self.number(region, left, environment)?;
-                let right = self.number(region, right, environment)?;
+                let [left, right] = self.both(region, [left, right], environment)?;
                 binary(region, *operator, left, right)?
             }
             TermKind::Apply(function, arguments) => {
-                let mut values = Vec::new();
-                for argument in arguments {
-                    values.push(self.number(region, argument, environment)?);
-                }
+                let values = each(arguments, |argument| {
+                    self.number(region, argument, environment)
+                })?;
                 call(region, *function, values)?
             }
             TermKind::Perspective { generator, p, q } => {
@@ -292,8 +319,7 @@ impl Workspace {
         (left, relation, right): (&logic::Term, Relation, &logic::Term),
         environment: &Environment,
     ) -> Result<Compared, Missing> {
-        let mut smaller = self.number(region, left, environment)?;
-        let mut larger = self.number(region, right, environment)?;
+        let [mut smaller, mut larger] = self.both(region, [left, right], environment)?;
         if matches!(relation, Relation::AtLeast | Relation::Above) {
             std::mem::swap(&mut smaller, &mut larger);
         }
@@ -341,11 +367,7 @@ impl Workspace {
             Formula::Not(inner) => !self.holds(region, inner, environment)?,
             Formula::And(parts) => {
                 // Each part must have a value, even if another is false.
-                let mut all = true;
-                for part in parts {
-                    all &= self.holds(region, part, environment)?;
-                }
-                all
+                !each(parts, |part| self.holds(region, part, environment))?.contains(&false)
             }
             Formula::All(items, body) => !self.is_met(region, (items, body, false), environment)?,
             Formula::Some(items, body) => self.is_met(region, (items, body, true), environment)?,

@@ -79,11 +79,12 @@ pub(super) fn sign_of(region: &Region, term: &Term) -> Result<Ordering, Rejectio
 impl Workspace {
     /// Starts a step on a region, and returns the copy of it that the step works on.
     pub fn on(region: &Region) -> (Workspace, Region) {
-        let symbols = region.symbols().clone();
+        let mut symbols = region.symbols().clone();
         let mut parameters = Vec::new();
         for (name, range) in region.ranges() {
             if symbols.role(name).is_none() {
                 parameters.push((name.clone(), range.clone()));
+                symbols.reals.insert(name.clone());
             }
         }
 
@@ -135,7 +136,7 @@ impl Workspace {
                 _ => format!("{wish}{number}"),
             };
             let is_taken = self.symbols.role(&name).is_some()
-                || self.parameters.iter().any(|(used, _)| stem(used) == name);
+                || self.symbols.reals.iter().any(|used| stem(used) == name);
             if !is_taken && name != "x" && check_variable_name(&name).is_ok() {
                 return name.into();
             }
@@ -147,6 +148,7 @@ impl Workspace {
     pub(super) fn new_real(&mut self, region: &mut Region, wish: &str, range: Range) -> Name {
         let name = self.new_name(wish, false);
         self.parameters.push((name.clone(), range.clone()));
+        self.symbols.reals.insert(name.clone());
         region.mention(&name, &range);
         name
     }

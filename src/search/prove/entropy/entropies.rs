@@ -327,7 +327,6 @@ fn ways_to_cite(
         let citation = Citation {
             lemma: lemma.clone(),
             values: Vec::new(),
-            laws: Vec::new(),
         };
         let at_each = informations
             .iter()

@@ -168,7 +168,7 @@ pub fn by_lemmas_with(
         let step = plan.step(goal)?;
         let mut goals = apply(goal, &step)?;
         let last = goals.pop().expect("the claim is the last goal");
-        let ending = search.with_named_laws(false, || search.prove(&last))?;
+        let ending = search.prove(&last)?;
 
         let lemmas = goals.split_off(goals.len() - plan.lemmas.len());
         let mut steps = vec![step];

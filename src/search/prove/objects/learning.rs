@@ -147,7 +147,7 @@ pub fn of_learning_problem(
             mostly(|| search.by(goal, Step::AnySample))
         );
     }
-    let by = |step: &Step| search.with_named_laws(false, || search.by(goal, step.clone()));
+    let by = |step: &Step| search.by(goal, step.clone());
     let steps = restatements(goal, claim, given);
     for step in &steps {
         match steps.len() {

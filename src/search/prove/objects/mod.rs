@@ -2,5 +2,4 @@
 
 pub mod combining;
 pub mod generic;
-pub mod laws;
 pub mod learning;

@@ -236,19 +236,44 @@ pub fn with_bound(search: &Search, goal: &Goal, part: &Term, var: &Name, bound: 
         let split = apart_from_zero(&goal.region, bound).ok_or_else(|| Stuck::at(goal))?;
         return search.by(goal, split);
     };
-    search.replaced.borrow_mut().push(var.clone());
-    let found = by_harder_goal(search, goal, &(term - part + changed));
-    search.replaced.borrow_mut().pop();
+    by_harder_goal(search, goal, &(term - part + changed), Some(var))
+}
+
+/// The variable `gone`, and each that the harder goal lacks, is not brought back by a fact.
+fn by_harder_goal(search: &Search, goal: &Goal, harder: &Term, gone: Option<&Name>) -> Found {
+    let mut lost = goal.as_sign()?.0.variables();
+    lost.retain(|var| !harder.mentions(var) && gone.is_none());
+    let before = search.replaced.borrow().len();
+    search
+        .replaced
+        .borrow_mut()
+        .extend(lost.into_iter().chain(gone.cloned()));
+
+    let part = harder.written();
+    let found = search.by_then(goal, Step::Sum { part }, &|index, subgoal| match index {
+        0 => search.prove_screened(subgoal),
+        _ => as_multiple_of_fact(subgoal)
+            .or_else(|_| as_real_numbers(search, subgoal))
+            .or_else(|_| by_comparisons(search, subgoal, &Samples::of(subgoal)?)),
+    });
+    search.replaced.borrow_mut().truncate(before);
     found
 }
 
-fn by_harder_goal(search: &Search, goal: &Goal, harder: &Term) -> Found {
-    let part = harder.written();
-    search.by_then(goal, Step::Sum { part }, &|index, subgoal| match index {
-        0 => search.prove_screened(subgoal),
-        _ => as_real_numbers(search, subgoal)
-            .or_else(|_| by_comparisons(search, subgoal, &Samples::of(subgoal)?)),
-    })
+/// Proves a goal whose term is a fact times a factor of evident sign.
+fn as_multiple_of_fact(goal: &Goal) -> Found {
+    let term = goal.as_sign()?.0;
+    for (factor, _) in term.cleared()?.1.factors()? {
+        for factor in [factor.written(), (-factor).written()] {
+            let step = Step::Factor { factor, power: 1 };
+            if let Ok(goals) = apply(goal, &step)
+                && goals.iter().all(|left| apply(left, &Step::EVIDENT).is_ok())
+            {
+                return Ok([vec![step], vec![Step::EVIDENT; goals.len()]].concat());
+            }
+        }
+    }
+    Err(Stuck::default())
 }
 
 /// Whether the goal with `bound` for the variable in that part is harder, and yet holds, on the
@@ -367,13 +392,14 @@ pub fn by_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], samples: 
         if is_used || (sums_in(region, fact).is_empty() && extremes_in(region, fact).is_empty()) {
             continue;
         }
-        if let Some(harder) = with_functions_bounded(term, fact)?
+        if let Some(harder) =
+            with_functions_bounded(term, fact)?.or_else(|| with_product_bounded(term, fact))
             && !tried.contains(&Some(&harder - term))
             && !samples.refute(&harder)?
             && !samples.refute(&(term - &harder))?
         {
             tried.push(Some(&harder - term));
-            let replace = || by_harder_goal(search, goal, &harder);
+            let replace = || by_harder_goal(search, goal, &harder, None);
             attempt!(failure, HALF, nested(&search.bounds, MAX_FACTS, replace));
         }
 
@@ -431,6 +457,22 @@ fn with_functions_bounded(term: &Term, fact: &Term) -> Result<Option<Term>, Stuc
     };
     let gain = Term::single(product, Rat::ONE) + plain.scaled(&weight.recip());
     Ok(Some(term - multiple.times(&gain)?))
+}
+
+/// The term less the multiple of a fact that cancels its one product of variables, such as n KL.
+fn with_product_bounded(term: &Term, fact: &Term) -> Option<Term> {
+    let mut products = fact
+        .summands()
+        .iter()
+        .filter(|(monomial, _)| monomial.factors().len() > 1);
+    let ((product, weight), None) = (products.next()?, products.next()) else {
+        return None;
+    };
+    let (_, multiple) = term
+        .summands()
+        .iter()
+        .find(|(monomial, _)| monomial == product)?;
+    Some(term - fact.scaled(&(multiple / weight)))
 }
 
 /// Solves the goal for one of its sums, and proves that bound on the sum.

@@ -8,10 +8,11 @@ use pinsker_kernel::{Goal, Instantiation, Region, Signs, Squares, Step, Through}
 
 use super::reals::as_real_numbers;
 use super::shapes::sums_in;
-use super::termwise::{Sums, term_by_term};
+use super::summands::Opening;
+use super::termwise::{Sums, by_openings, term_by_term};
 use crate::budget::MOST;
 use crate::search::numeric::Samples;
-use crate::search::prove::search::{Search, attempt, nested};
+use crate::search::prove::search::{Search, Then, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
 pub fn by_discriminant(search: &Search, goal: &Goal) -> Found {
@@ -37,13 +38,59 @@ pub fn by_discriminant(search: &Search, goal: &Goal) -> Found {
     Err(failure)
 }
 
+/// Squares away the roots of sums, and tries only the two methods that most often finish then.
+pub fn by_squaring(search: &Search, goal: &Goal) -> Found {
+    let term = goal.as_sign()?.0;
+    let roots = added_roots(&goal.region, term);
+    if roots.is_empty() {
+        return Err(Stuck::default());
+    }
+
+    squared(search, goal, [&roots, &(&roots - term)], &|squares| {
+        let mut failure = Stuck::at(squares);
+        attempt!(failure, MOST, by_discriminant(search, squares));
+        smoothed(search, squares, &|smooth| {
+            let samples = Samples::of(smooth)?;
+            by_openings(
+                search,
+                smooth,
+                &samples,
+                Sums::AreAnyNumbers,
+                &[Opening::Tangent],
+            )
+        })
+    })
+}
+
+/// A root has no tangent at 0, so each sum under one is first moved away from 0.
+fn smoothed(search: &Search, goal: &Goal, then: Then) -> Found {
+    let (region, term) = (&goal.region, goal.as_sign()?.0);
+    let shift = region.fresh("eps");
+    let mut shifted = Vec::new();
+    for sum in sums_in(region, term) {
+        if region.require_smooth(term, &sum).is_err() {
+            shifted.push((sum.clone(), Term::var(&sum) + Term::var(&shift)));
+        }
+    }
+    if shifted.is_empty() {
+        return then(goal);
+    }
+
+    let wider = region.extended(&shift, Range::closed(Rat::ZERO, Rat::ONE))?;
+    let term = wider.substitute(term, &shifted)?.written();
+    search.by_then(goal, Step::Perturb { var: shift, term }, &|_, smooth| {
+        then(smooth)
+    })
+}
+
 /// Squares away the roots of sums, or clears the denominators that have sums.
 pub fn without_roots(search: &Search, goal: &Goal) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let mut failure = Stuck::at(goal);
     let roots = added_roots(region, term);
     if !roots.is_empty() {
-        let square = || squared(search, goal, &roots, &(&roots - term));
+        let any = |subgoal: &Goal| search.prove_screened(subgoal);
+        let square = || squared(search, goal, [&roots, &(&roots - term)], &any);
         attempt!(failure, MOST, nested(&search.squarings, 2, square));
     }
 
@@ -82,22 +129,20 @@ fn added_roots(region: &Region, term: &Term) -> Term {
 }
 
 /// Squares both sides of `larger >= smaller`. If the smaller is negative, there is nothing to show.
-fn squared(search: &Search, goal: &Goal, larger: &Term, smaller: &Term) -> Found {
+fn squared(search: &Search, goal: &Goal, [larger, smaller]: [&Term; 2], then: Then) -> Found {
     if goal.region.require(smaller, Signs::NONNEGATIVE).is_ok() {
         let (smaller, through) = (smaller.written(), Through::Power(2));
-        return search.by(goal, Step::Compare { smaller, through });
+        let step = Step::Compare { smaller, through };
+        return search.by_then(goal, step, &|index, subgoal| match index {
+            0 => search.prove_screened(subgoal),
+            _ => then(subgoal),
+        });
     }
-    let cases = Step::Cases {
-        term: smaller.written(),
-    };
-    search.by_then(goal, cases, &|index, case| match index {
-        0 => squared(search, case, larger, smaller),
-        _ => search.by(
-            case,
-            Step::Sum {
-                part: larger.written(),
-            },
-        ),
+
+    let (term, part) = (smaller.written(), larger.written());
+    search.by_then(goal, Step::Cases { term }, &|index, case| match index {
+        0 => squared(search, case, [larger, smaller], then),
+        _ => search.by(case, Step::Sum { part: part.clone() }),
     })
 }
 

@@ -1,14 +1,18 @@
 //! Shows that a case cannot occur.
 
+use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Part, Signs, Step, SymbolRole, variable_name};
 
 use super::reals::as_real_numbers;
-use super::shapes::{extremes_in, names_of, new_letters, sums_in};
+use super::shapes::{bound_alphabets, extremes_in, is_sum, names_of, new_letters, sums_in};
 use crate::budget::{HALF, THIRD};
 use crate::search::numeric::constraints;
+use crate::search::prove::attempt::apply;
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
+
+const MAX_WITNESSES: usize = 2;
 
 /// Tries to deny each condition of the region by the others.
 pub fn by_emptiness(search: &Search, goal: &Goal) -> Found {
@@ -19,6 +23,7 @@ fn by_denial(search: &Search, goal: &Goal) -> Found {
     let region = &goal.region;
     let mut failure = Stuck::at(goal);
     let conditions = constraints(region);
+    attempt!(failure, THIRD, at_witnesses(goal, &[]));
 
     for (term, signs) in conditions.iter().rev() {
         let is_of_tables =
@@ -42,6 +47,59 @@ fn by_denial(search: &Search, goal: &Goal) -> Found {
         attempt!(failure, HALF, at_a_letter_with_mass(search, goal));
     }
     attempt!(failure, HALF, as_real_numbers(search, goal));
+    Err(failure)
+}
+
+/// Names a letter for each positive sum, and one with mass for each law, until a sum that is 0 would
+/// have a positive term. The kernel then leaves no goal. `named` have their letters already.
+fn at_witnesses(goal: &Goal, named: &[Name]) -> Found {
+    let region = &goal.region;
+    let (mut has_zero_sum, mut candidates) = (false, Vec::new());
+    for (name, range) in region
+        .ranges()
+        .iter()
+        .filter(|(name, _)| is_sum(region, name))
+    {
+        match Signs::of_range(range) {
+            Signs::ZERO => has_zero_sum = true,
+            Signs::POSITIVE if !bound_alphabets(region, name).is_empty() => {
+                let letters = new_letters(region, &bound_alphabets(region, name));
+                candidates.push((name.clone(), name.clone(), letters));
+            }
+            _ => {}
+        }
+    }
+    for (name, symbol) in region.symbols().iter() {
+        let has_letter = |alphabet: &Name| {
+            region
+                .letters()
+                .iter()
+                .any(|letter| letter.alphabet == *alphabet)
+        };
+        let is_law = symbol.role == SymbolRole::Mass { inputs: 0 };
+        if is_law && !named.is_empty() && !symbol.alphabets.iter().all(has_letter) {
+            let letters = new_letters(region, &symbol.alphabets);
+            candidates.push((
+                name.clone(),
+                variable_name(name, &names_of(&letters)),
+                letters,
+            ));
+        }
+    }
+    candidates
+        .retain(|(name, ..)| has_zero_sum && named.len() < MAX_WITNESSES && !named.contains(name));
+
+    let mut failure = Stuck::at(goal);
+    for (name, of, letters) in candidates {
+        let (step, named) = (Step::Obtain { of, letters }, [named, &[name]].concat());
+        attempt!(failure, HALF, {
+            let mut steps = vec![step.clone()];
+            for case in apply(goal, &step)? {
+                steps.extend(at_witnesses(&case, &named)?);
+            }
+            Ok(steps)
+        });
+    }
     Err(failure)
 }
 

@@ -1,5 +1,7 @@
 //! Cites a lemma of the library, or of the user, for two laws that the goal compares.
 
+use std::cmp::Reverse;
+
 use pinsker_kernel::language::{Comparison, Expr, Name, Parsed};
 use pinsker_kernel::logic::{Declaration, TableKind};
 use pinsker_kernel::terms::Term;
@@ -12,10 +14,10 @@ use super::bounds::by_facts;
 use super::comparisons::by_comparisons;
 use super::reals::as_real_numbers;
 use super::shapes::{
-    bound_alphabets, has_copies, letterings, names_of, new_letters, sums_in, term_at,
+    bound_alphabets, letterings, names_of, new_letters, relates_copies, sums_in, term_at,
 };
 use super::termwise::{Sums, term_by_term};
-use crate::budget::{HALF, THE_REST, THIRD};
+use crate::budget::{HALF, MOST, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::citations::{prove_lemma, relevant_lemmas};
@@ -129,7 +131,7 @@ fn of_one_copy(region: &Region, pair: &Pair) -> Option<Pair> {
 /// and each of the goal's parameters for its parameter.
 fn invocations(region: &Region, lemma: &Parsed, pair: &Pair) -> Option<Vec<Step>> {
     let whole = lemma.whole_numbers();
-    let comparisons = Vec::from_iter(lemma.given.iter().chain(lemma.claim.links()));
+    let comparisons = Vec::from_iter(lemma.claim.links().iter().chain(&lemma.given));
     let (context, _) = elaborated(&lemma.domain, &comparisons).ok()?;
     let alphabets = context
         .alphabets
@@ -213,7 +215,7 @@ pub enum Cited {
 
 pub fn by_lemmas(search: &Search, goal: &Goal, how: Cited) -> Found {
     let is_wanted = match how {
-        Cited::OfCopies => has_copies(&goal.region),
+        Cited::OfCopies => relates_copies(goal),
         Cited::AsBounds => search.denials.get() == 0,
         Cited::AsFacts => search.denials.get() == 0 && search.cited.get() == 0,
     };
@@ -240,39 +242,57 @@ fn by_each_lemma(search: &Search, goal: &Goal, how: Cited) -> Found {
 
     let mut lemmas = Vec::from_iter(relevant_lemmas(search, &sides));
     lemmas.retain(|lemma| lemma.whole_numbers().is_empty() != (how == Cited::OfCopies));
-    let mut tried = Vec::new();
+    let new_facts = |case: &Goal| {
+        let mut facts = constraints(&case.region);
+        facts.retain(|fact| !known.contains(fact) && fact.0.summands().len() > 1);
+        facts
+    };
+
+    // The lemma is proved last, and so only if it has helped.
+    let (mut useful, mut seen) = (Vec::new(), Vec::new());
     for lemma in lemmas {
-        for step in pairs
+        let steps = pairs
             .iter()
-            .filter_map(|pair| invocations(region, lemma, pair))
-            .flatten()
-        {
-            let Ok(goals) = apply(goal, &step) else {
+            .filter_map(|pair| invocations(region, lemma, pair));
+        for step in steps.flatten() {
+            let Ok(mut cases) = apply(goal, &step) else {
                 continue;
             };
-            let new_facts = |case: &Goal| {
-                let mut facts = constraints(&case.region);
-                facts.retain(|fact| !known.contains(fact) && fact.0.summands().len() > 1);
-                facts
-            };
-            let facts = Vec::from_iter(goals[1..].iter().flat_map(new_facts));
-            let is_related = facts
-                .iter()
-                .any(|(fact, _)| sums_in(region, term).iter().any(|sum| fact.mentions(sum)));
-            if goals.len() > 1 && (!is_related || tried.contains(&facts)) {
+            cases.remove(0);
+            if cases.is_empty() {
+                attempt!(
+                    failure,
+                    MOST,
+                    Ok([vec![step], prove_lemma(search, lemma)?].concat())
+                );
                 continue;
             }
-            tried.push(facts);
 
-            // The lemma is proved last, and so only if it has helped.
-            attempt!(failure, HALF, {
-                let mut steps = Vec::new();
-                for case in goals[1..].iter().rev() {
-                    steps.splice(..0, with_facts(search, case, &new_facts(case), how)?);
-                }
-                Ok([vec![step], prove_lemma(search, lemma)?, steps].concat())
-            });
+            let facts = Vec::from_iter(cases.iter().flat_map(new_facts));
+            let is_shared = |sum: &Name| facts.iter().any(|(fact, _)| fact.mentions(sum));
+            let shared = sums_in(region, term).into_iter().filter(is_shared).count();
+            if shared > 0 && !seen.contains(&facts) {
+                useful.push((Reverse(shared), lemma, step, cases));
+                seen.push(facts);
+            }
         }
+    }
+
+    useful.sort_by_key(|(shared, .., cases)| (*shared, cases.len()));
+    for (_, lemma, step, cases) in useful {
+        attempt!(failure, HALF, {
+            // The cases in which the lemma says something are the likeliest to fail.
+            let mut proofs = vec![Vec::new(); cases.len()];
+            for is_informed in [true, false] {
+                for (case, proof) in cases.iter().zip(&mut proofs) {
+                    let facts = new_facts(case);
+                    if facts.is_empty() != is_informed {
+                        *proof = with_facts(search, case, &facts, how)?;
+                    }
+                }
+            }
+            Ok([vec![step], prove_lemma(search, lemma)?, proofs.concat()].concat())
+        });
     }
     Err(failure)
 }

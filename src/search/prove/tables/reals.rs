@@ -49,7 +49,7 @@ pub fn as_real_numbers(search: &Search, goal: &Goal) -> Found {
             if region.letters().is_empty() {
                 attempt!(failure, THIRD, search.by(goal, step));
             } else {
-                if is_polynomial(&term.cleared()?.1) || term.variables().len() < 3 {
+                if is_piecewise_polynomial(&term.cleared()?.1) || term.variables().len() < 3 {
                     attempt!(failure, THIRD, search.by(goal, step.clone()));
                 }
                 attempt!(failure, THE_REST, mostly(|| at_one_letter(search, goal)));
@@ -78,6 +78,14 @@ pub fn as_real_numbers(search: &Search, goal: &Goal) -> Found {
         lead: None,
         ..failure
     })
+}
+
+fn is_piecewise_polynomial(term: &Term) -> bool {
+    term.powers().all(|(atom, exponent)| match atom {
+        Atom::Var(_) => exponent.is_integer(),
+        Atom::Abs(inner) => is_polynomial(inner),
+        _ => false,
+    }) || is_polynomial(term)
 }
 
 /// Whether the term is negative at some values of the sums that no fact is about. A sample of a box

@@ -170,9 +170,23 @@ pub fn mean_of(
     None
 }
 
-pub fn has_copies(region: &Region) -> bool {
-    region
-        .symbols()
-        .iter()
-        .any(|(_, symbol)| symbol.copies.is_some())
+/// Whether the goal is about the copies of some laws, or their number, and about something else too.
+pub fn relates_copies(goal: &Goal) -> bool {
+    let (symbols, Ok((term, _))) = (goal.region.symbols(), goal.as_sign()) else {
+        return false;
+    };
+    let counts = Vec::from_iter(
+        symbols
+            .iter()
+            .filter_map(|(_, symbol)| Some(&symbol.copies.as_ref()?.count)),
+    );
+
+    let (mut has_copies, mut has_others) = (false, false);
+    for variable in term.variables().iter().map(Term::var) {
+        let used = symbols.used_by(&[&variable]);
+        let is_of_copies = used.iter().any(|(_, symbol)| symbol.copies.is_some());
+        has_copies |= is_of_copies || counts.contains(&&variable);
+        has_others |= !is_of_copies;
+    }
+    (has_copies && has_others) || (!counts.is_empty() && term.as_rat().is_some())
 }

@@ -1,6 +1,8 @@
 //! The first step for a statement about tables: its names become their definitions.
 
-use pinsker_kernel::language::{Builtin, Comparison, Expr, Kind, Name, Operator, Parsed, Relation};
+use pinsker_kernel::language::{
+    Builtin, Comparison, Expr, Kind, Name, Object, Operator, Parsed, Relation,
+};
 use pinsker_kernel::{Expansion, Goal, Step};
 
 use crate::budget::MOST;
@@ -10,20 +12,15 @@ use crate::search::prove::forms::hypotheses_about_object;
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
 
-/// Whether the statement has declarations or binders.
+/// Whether the statement has declarations or binders, or is about several laws or a function.
 pub fn has_tables(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> bool {
-    let is_declared = |comparison: &Comparison| {
-        use pinsker_kernel::language::Object;
-        let moved = std::env::var("MOVED").unwrap_or_default();
-        comparison.setting().is_declared()
-            || (comparison.generator().is_none()
-                && match comparison.setting().main_object() {
-                    Some(Object::Several | Object::Function) => moved.contains('l'),
-                    Some(Object::Laws) => moved.contains('p'),
-                    _ => false,
-                })
-    };
-    !goal.region.domain().declared.is_empty() || given.iter().chain([claim]).any(is_declared)
+    let object = claim.setting().main_object();
+    let is_short_form =
+        claim.generator().is_none() && matches!(object, Some(Object::Several | Object::Function));
+    let is_declared = |comparison: &Comparison| comparison.setting().is_declared();
+    is_short_form
+        || !goal.region.domain().declared.is_empty()
+        || given.iter().chain([claim]).any(is_declared)
 }
 
 pub fn by_expanding(

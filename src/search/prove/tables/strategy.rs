@@ -9,14 +9,14 @@ use super::bounds::{
 };
 use super::choices::by_choosing;
 use super::comparisons::by_comparisons;
-use super::discriminant::{by_discriminant, without_roots};
+use super::discriminant::{by_discriminant, by_squaring, without_roots};
 use super::emptiness::by_emptiness;
 use super::lemmas::{Cited, by_lemmas};
 use super::means::by_means;
 use super::reals::as_real_numbers;
-use super::shapes::{IN_MOMENTS, extremes_in, has_copies, sums_in};
+use super::shapes::{IN_MOMENTS, extremes_in, relates_copies, sums_in};
 use super::termwise::{Sums, term_by_term};
-use crate::budget::{HALF, MOST, QUARTER, THE_REST, THIRD};
+use crate::budget::{HALF, MOST, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::search::{Search, attempt, mostly, nested};
@@ -26,41 +26,9 @@ use crate::search::prove::stuck::{Found, Stuck};
 const MAX_NESTED: usize = 12;
 
 pub fn of_tables(search: &Search, goal: &Goal, term: &Term) -> Found {
-    let before = pinsker_kernel::exact::meter::spent();
-    let found = nested(&search.of_tables, MAX_NESTED, || {
+    nested(&search.of_tables, MAX_NESTED, || {
         by_each_method(search, goal, term)
-    });
-    if std::env::var_os("TRACE").is_some() {
-        eprintln!(
-            "{}{} {}k {} {:?}",
-            " ".repeat(search.of_tables.get() * 2),
-            if found.is_ok() { "OK" } else { "NO" },
-            (pinsker_kernel::exact::meter::spent() - before) / 1000,
-            format!(
-                "{} ## {}",
-                crate::notation::goal_text(goal),
-                if search.of_tables.get() == 0 {
-                    Vec::from_iter(
-                        constraints(&goal.region)
-                            .iter()
-                            .map(|(t, s)| format!("{t} {s}")),
-                    )
-                    .join("; ")
-                        + &Vec::from_iter(
-                            goal.region
-                                .symbols()
-                                .iter()
-                                .map(|(n, s)| format!(" {n}{s}")),
-                        )
-                        .join(";")
-                } else {
-                    String::new()
-                }
-            ),
-            found.as_ref().err().and_then(|stuck| stuck.reason.clone())
-        );
-    }
-    found
+    })
 }
 
 fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
@@ -123,8 +91,8 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
     let with_all_terms =
         || with_all_terms(search, goal, &|informed| as_real_numbers(search, informed));
     if samples.points.is_empty() {
-        attempt!(failure, HALF, with_all_terms());
         attempt!(failure, HALF, by_emptiness(search, goal));
+        attempt!(failure, HALF, with_all_terms());
         attempt!(failure, HALF, by_lemmas(search, goal, Cited::OfCopies));
         return Err(failure);
     }
@@ -133,18 +101,23 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(failure, MOST, with_side_of_one(search, goal, &side));
     }
     attempt!(failure, THIRD, by_one_term(search, goal, &samples));
-    attempt!(
-        failure,
-        if has_copies(region) { MOST } else { QUARTER },
-        by_facts(search, goal, &constraints(region), &samples)
-    );
-    attempt!(failure, MOST, by_lemmas(search, goal, Cited::OfCopies));
+    attempt!(failure, HALF, by_squaring(search, goal));
+    let by_facts = || by_facts(search, goal, &constraints(region), &samples);
+    if relates_copies(goal) {
+        attempt!(failure, MOST, by_facts());
+        attempt!(failure, MOST, by_lemmas(search, goal, Cited::OfCopies));
+        // The samples have one copy, and so cannot tell that a summand fails for more.
+        attempt!(failure, MOST, by_lemmas(search, goal, Cited::AsBounds));
+    }
     attempt!(failure, MOST, by_discriminant(search, goal));
     attempt!(
         failure,
         MOST,
         term_by_term(search, goal, &samples, Sums::AreAnyNumbers)
     );
+    if !relates_copies(goal) {
+        attempt!(failure, HALF, by_facts());
+    }
     attempt!(failure, HALF, by_means(search, goal, &samples));
     attempt!(failure, HALF, by_lemmas(search, goal, Cited::AsBounds));
     attempt!(failure, MOST, without_roots(search, goal));

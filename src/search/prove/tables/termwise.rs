@@ -55,6 +55,17 @@ pub enum Sums {
 /// Tries the sums as they are written, and in their normal form. A summand in all the letters comes
 /// before one with inner sums.
 pub fn term_by_term(search: &Search, goal: &Goal, samples: &Samples, sums: Sums) -> Found {
+    let openings = [Opening::OneFactor, Opening::Tangent, Opening::AllFactors];
+    by_openings(search, goal, samples, sums, &openings)
+}
+
+pub fn by_openings(
+    search: &Search,
+    goal: &Goal,
+    samples: &Samples,
+    sums: Sums,
+    openings: &[Opening],
+) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let mut failure = Stuck::at(goal);
     let mut forms = vec![term.clone(), in_moments(region, term)?.as_sign()?.0.clone()];
@@ -74,7 +85,7 @@ pub fn term_by_term(search: &Search, goal: &Goal, samples: &Samples, sums: Sums)
         })
     };
 
-    for how in [Opening::OneFactor, Opening::Tangent, Opening::AllFactors] {
+    for &how in openings {
         for form in &forms {
             if (how == Opening::OneFactor || !is_linear(region, form))
                 && let Some(candidates) = Candidates::of(region, form, samples, how, sums)?
@@ -205,18 +216,16 @@ impl Candidates {
             });
         }
 
-        // A sum that a condition is about keeps its value, so that the condition still holds.
         nested.extend(sums_in(region, term));
         nested.retain(|sum| {
             sums == Sums::AreAnyNumbers
-                && region.facts().iter().all(|fact| !fact.term.mentions(sum))
                 && !matches!(region.symbols().role(sum), Some(SymbolRole::Size(_)))
         });
-
         let (names, samples) = (
             names_of(&summation.letters),
-            samples.detached(&nested, 1.0, 1),
+            loosened(region, samples, &nested)?,
         );
+
         let mut columns = Vec::new();
         for way in groups.iter().flat_map(|group| &group.ways) {
             columns.push(samples.values(&way.term, &names)?);
@@ -281,6 +290,31 @@ impl Candidates {
             at: None,
         }))
     }
+}
+
+/// The samples with other values for these sums, at which the facts still hold.
+fn loosened(region: &Region, samples: &Samples, sums: &[Name]) -> Result<Samples, Stuck> {
+    let mut free = sums.to_vec();
+    free.retain(|sum| region.facts().iter().all(|fact| !fact.term.mentions(sum)));
+    let mut loosened = samples.detached(&free, 1.0, 1);
+    if free.len() == sums.len() {
+        return Ok(loosened);
+    }
+
+    let moved = samples.detached(sums, 1.5, 2);
+    let mut is_kept = vec![true; moved.points.len()];
+    for fact in region.facts() {
+        for (is_kept, sign) in is_kept.iter_mut().zip(moved.each_sign(&fact.term)?) {
+            *is_kept &= sign != Signs::NONE && fact.signs.includes(sign);
+        }
+    }
+    let kept = moved
+        .points
+        .into_iter()
+        .zip(is_kept)
+        .filter(|(_, is_kept)| *is_kept);
+    loosened.points.extend(kept.map(|(point, _)| point));
+    Ok(loosened)
 }
 
 /// A way, and its values.

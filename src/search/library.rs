@@ -1,8 +1,4 @@
-//! The classical lemmas, and the ways in which one may apply to a claim.
-//!
-//! Claims go in, and citations come out. A lemma is proved afresh wherever it is cited.
-
-mod matching;
+//! The classical lemmas. A lemma is proved afresh wherever it is cited.
 
 use std::sync::LazyLock;
 
@@ -10,14 +6,12 @@ use serde::Deserialize;
 
 use crate::notation;
 
-pub use matching::{instances, quantities};
-
 use pinsker_evaluate::files::from_toml;
 use pinsker_kernel::Goal;
 use pinsker_kernel::language::{Claim, Comparison, Expr, Parsed, Statement};
 
 /// The claim file.
-pub const TEXT: &str = include_str!("../../../proofs/library.toml");
+pub const TEXT: &str = include_str!("../../proofs/library.toml");
 
 #[derive(Deserialize)]
 struct LibraryFile {

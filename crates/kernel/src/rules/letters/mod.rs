@@ -1,0 +1,7 @@
+//! The rules for tables: sums, extremes, quantifiers, definitions and citation.
+//!
+//! None of them knows a quantity by name. Each leaves one goal for each case that is not evident.
+
+pub mod expansion;
+pub mod instances;
+pub mod terms;
