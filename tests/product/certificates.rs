@@ -1,4 +1,4 @@
-//! Format 2 says what the kernel saw, and the stored certificates use every rule.
+//! A certificate says what the kernel saw, and the stored certificates use every rule.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -114,6 +114,66 @@ fn a_long_conclusion_is_written_once() {
         text.contains(r#""shows":2,"#) && matches!(replay(&text), Replay::Valid(_)),
         "{text}"
     );
+}
+
+/// Each link cites Pinsker's inequality, which stands once.
+fn with_shared_lemma() -> Value {
+    let claim = "0 <= sqrt(KL(P||R)/2)-TV(P,R) <= sqrt(KL(P||R)/2)+sqrt(KL(Q||R)/2)-TV(P,R)-TV(Q,R)";
+    let outcome = prove(claim, &Options::default().steps(60_000_000)).unwrap();
+    serde_json::from_str(&outcome.certificate().unwrap().to_json()).unwrap()
+}
+
+#[test]
+fn a_lemma_stands_once_in_format_3() {
+    let mut certificate = with_shared_lemma();
+    let steps = certificate["steps"].as_array().unwrap();
+    let lemmas = Vec::from_iter(steps.iter().filter(|step| step["shows"] == "2*TV^2 <= KL"));
+    let [lemma] = lemmas[..] else { panic!("{certificate}") };
+    let uses = steps.iter().filter(|step| step["premises"][0] == lemma["id"]);
+    assert_eq!(uses.count(), 2);
+    assert!(matches!(replay(&certificate.to_string()), Replay::Valid(_)));
+
+    certificate["format"] = 2.into();
+    let refused = replay(&certificate.to_string()).to_string();
+    assert!(refused.contains("used twice"), "{refused}");
+}
+
+#[test]
+fn a_step_cannot_rest_on_itself() {
+    let mut certificate = by_hand();
+    certificate["format"] = 3.into();
+    certificate["steps"][2]["premises"] = json!([7]);
+    let refused = replay(&certificate.to_string()).to_string();
+    assert!(refused.contains("rest on themselves"), "{refused}");
+}
+
+#[test]
+fn the_goal_of_a_retired_rule_is_proved_again() {
+    let stored = |format: u64, claim: &str| {
+        let step = json!({ "id": 1, "shows": claim, "rule": "laws" });
+        json!({ "format": format, "claim": claim, "plain": { "claim": claim }, "steps": [step] })
+    };
+    let replayed = replay(&stored(2, "TV(P||R) <= TV+TV(Q||R)").to_string());
+    assert!(matches!(replayed, Replay::Valid(_)), "{replayed}");
+    assert!(replayed.to_string().contains("proved again"), "{replayed}");
+    assert!(replayed.to_json().contains(r#""proved_again": true"#));
+
+    for (certificate, reason) in [
+        (stored(2, "TV(P||R) <= TV"), "no other proof of its goal was found"),
+        (stored(3, "TV(P||R) <= TV+TV(Q||R)"), "unknown variant `laws`"),
+    ] {
+        let refused = replay(&certificate.to_string());
+        assert!(matches!(&refused, Replay::Invalid(found) if found.contains(reason)), "{refused}");
+    }
+}
+
+#[test]
+fn a_proof_of_a_claim_with_no_value_is_invalid() {
+    let certificate = json!({
+        "format": 1, "claim": "sum(x: log(0*P(x))) <= 0", "for": "P in laws(X)", "steps": [{ "rule": "expand" }],
+    });
+    let refused = replay(&certificate.to_string());
+    assert!(matches!(&refused, Replay::Invalid(found) if found.contains("no instance")), "{refused}");
 }
 
 /// The rules and the kinds of evidence are those that an unknown one is told it could have been.

@@ -245,7 +245,7 @@ fn a_certificate_replays_only_for_its_own_statement() {
     let text = std::fs::read_to_string(&path).unwrap();
     for (old, new) in [
         ("RMAX <= 2", "RMAX <= 2.1"),
-        ("\"format\":2", "\"format\":99"),
+        ("\"format\":3", "\"format\":99"),
         ("pointwise", "by-magic"),
     ] {
         std::fs::write(&path, text.replace(old, new)).unwrap();

@@ -248,7 +248,7 @@ fn a_certificate_carries_what_it_cites() {
     assert_eq!(outcome.trusted(), []);
     let shown = Vec::from_iter(outcome.steps().into_iter().map(|step| step.shows));
     assert!(
-        shown.iter().any(|goal| goal == "TV(K(P)||K(Q)) <= TV"),
+        shown.iter().any(|goal| goal == "TV <= sqrt(H2*(1-H2/4))"),
         "{shown:?}"
     );
     assert!(

@@ -161,10 +161,10 @@ fn every_proof_and_counterexample_compiles() {
 fn no_step_is_taken_in_silence() {
     for (row, words) in [
         ("gap^2 <= mean(joint(KL))/2", "Draw the index i uniformly"),
-        ("kl(EP(g),EQ(g)) <= CHI2", "0 < g < 1"),
+        ("kl(EP(g),EQ(g)) <= CHI2", "EP(g) = 0"),
         (
             "H2(P1*P2,Q1*Q2) <= H2(P1,Q1)+H2(P2,Q2)",
-            "Over independent factors",
+            "Since each law has mass 1",
         ),
         (
             "h(p) >= 4*log(2)*p*(1-p) | p in [0,1]",

@@ -139,7 +139,10 @@ fn a_stored_certificate_opens_with_its_variable_renamed() {
         };
         assert!(outcome.to_string().contains(shown), "{outcome}");
         let again = recheck(&outcome.certificate().unwrap().to_json(), &options()).unwrap();
-        assert_eq!(again.to_string(), outcome.to_string());
+        let is_of_old_steps = |line: &&str| line.contains("proved again");
+        let text = outcome.to_string();
+        let lasting = Vec::from_iter(text.lines().filter(|line| !is_of_old_steps(line)));
+        assert_eq!(again.to_string(), lasting.join("\n"));
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::common::{options, pair, rough_options, seeded};
 
 /// Each claim is true with C = 1 and false for every C > 1, since it is sharp.
-const SHARP: [(&str, &str); 21] = [
+const SHARP: [(&str, &str); 31] = [
     ("KL >= C*2*TV^2", ""),
     ("C*TV <= sqrt(1-exp(-KL))", ""),
     ("C*LC <= JS", ""),
@@ -35,6 +35,16 @@ const SHARP: [(&str, &str); 21] = [
     ("C*sqrt(H2) <= nodes(sqrt(given_parents(H2)))", ""),
     ("C*path(KL) <= steps(KL)-starts(KL)", ""),
     ("C*gap <= mean(prior(sqrt(CHI2/4)))", ""),
+    ("C*TV(P,R) <= TV+TV(Q,R)", ""),
+    ("C*KL(K(P)||K(Q)) <= KL", ""),
+    ("C*KL(P^n||Q^n) <= n*KL", "n in N"),
+    ("C*KL(Normal(m,1)||Normal(0,1)) <= m^2/2", "m in R"),
+    ("C*2*TV(P,R)^2 <= KL(P||R)", ""),
+    ("C*sum(x: u(x)*v(x))^2 <= sum(x: u(x)^2)*sum(x: v(x)^2)", "u, v in functions(X)"),
+    ("C*max(x: u(x)) <= sum(x: u(x))", "u in functions(X,[0,inf))"),
+    ("C*TV(P,Q) <= sup(A in events(X): P(A)-Q(A))", "P, Q in laws(X)"),
+    ("C*inf(t in (0,inf): a*t+1/t) <= 2*sqrt(a)", "a in (0,inf)"),
+    ("C*I(X;Y) <= H(X)", ""),
 ];
 
 static CERTIFICATES: LazyLock<Vec<Value>> = LazyLock::new(|| {
@@ -59,12 +69,18 @@ fn bare(certificate: &str) -> Value {
     let mut certificate: Value = serde_json::from_str(certificate).unwrap();
     certificate["format"] = 1.into();
     certificate.as_object_mut().unwrap().remove("plain");
-    for step in certificate["steps"].as_array_mut().unwrap() {
+
+    // A lemma that stands once is written out wherever it is used.
+    let (mut steps, mut pending) = (Vec::new(), vec![1]);
+    while let Some(id) = pending.pop() {
+        let mut step = certificate["steps"][id - 1].clone();
+        let premises = step["premises"].as_array().into_iter().flatten();
+        pending.extend(premises.rev().map(|id| id.as_u64().unwrap() as usize));
         let stated = ["id", "shows", "for", "given", "premises", "by"];
-        step.as_object_mut()
-            .unwrap()
-            .retain(|key, _| !stated.contains(&key.as_str()));
+        step.as_object_mut().unwrap().retain(|key, _| !stated.contains(&key.as_str()));
+        steps.push(step);
     }
+    certificate["steps"] = steps.into();
     certificate
 }
 

@@ -6,11 +6,14 @@ use pinsker_kernel::{Evidence, Goal, Region, Signs, Step, Subject};
 
 use super::prose::{Math, Phrase, say};
 use super::readable::{readable, two_sided};
-use super::tables::aliases;
+use super::symbols::{Quantity, Speller};
 use crate::certificate::ProofNode;
 use crate::notation;
+use crate::search::numeric::constraints;
 
 pub const CLEAR: &str = "which is clear";
+/// A sum that takes more characters to write out keeps its name.
+const SHORT_SUM: usize = 20;
 
 /// A step of the proof, with what is written for the kernel's variables there.
 #[derive(Clone)]
@@ -18,6 +21,9 @@ pub struct Place<'a> {
     nodes: &'a [ProofNode],
     index: usize,
     pub aliases: Vec<(Name, Expr)>,
+    quantities: Vec<Quantity>,
+    /// The sums that have been given names on the way here.
+    pub named: Vec<Name>,
     /// The functions that have been given names on the way here.
     pub functions: usize,
 }
@@ -28,6 +34,8 @@ impl<'a> Place<'a> {
             nodes,
             index: 0,
             aliases: Vec::new(),
+            quantities: Vec::new(),
+            named: Vec::new(),
             functions: 0,
         }
     }
@@ -63,25 +71,60 @@ impl<'a> Place<'a> {
         let mut premises = Vec::new();
         for &index in &self.nodes[self.index].children {
             let region = &self.nodes[index].goal.region;
-            let kept = self
-                .aliases
-                .iter()
-                .filter(|(name, _)| keeps_aliases && region.range(name).is_ok());
-            let members = region
-                .members()
-                .iter()
-                .map(|member| (member.name.clone(), member.divergence.clone()));
-            premises.push(Place {
-                nodes: self.nodes,
-                index,
-                aliases: members
-                    .chain(aliases(region))
-                    .chain(kept.cloned())
-                    .collect(),
-                functions: self.functions + usize::from(names_a_function),
-            });
+            let is_kept = |name: &Name| keeps_aliases && region.range(name).is_ok();
+            let mut premise = Place { index, ..self.clone() };
+            premise.functions += usize::from(names_a_function);
+            premise.aliases.retain(|(name, _)| is_kept(name));
+            premise.quantities.retain(|known| is_kept(&known.variable));
+            premise.named.retain(is_kept);
+
+            let members = region.members().iter();
+            let members = members.map(|member| (member.name.clone(), member.divergence.clone()));
+            premise.aliases.splice(..0, members);
+            if region.has_symbols() {
+                premise.spell_symbols();
+            }
+            premises.push(premise);
         }
         premises
+    }
+
+    /// A symbol keeps the form that the reader has seen. A new one gets a name if it is long.
+    fn spell_symbols(&mut self) {
+        self.quantities = Quantity::all_of(self.region().symbols());
+        let mut mentioned = self.term().variables();
+        for (condition, _) in constraints(self.region()) {
+            mentioned.extend(condition.variables());
+        }
+
+        for name in mentioned {
+            let is_long = self.speller().expr(&Expr::var(&name)).to_string().len() > SHORT_SUM;
+            let is_seen = self.aliases.iter().any(|(seen, _)| *seen == name)
+                || self.quantities.iter().any(|known| known.variable == name);
+            if is_long && !is_seen {
+                self.named.push(name.clone());
+            }
+            let alias = self.speller().aliases([&name].into_iter());
+            self.aliases.retain(|(seen, _)| *seen != name);
+            self.aliases.extend(alias);
+        }
+    }
+
+    pub fn speller(&self) -> Speller<'_> {
+        Speller::new(self.region(), &self.quantities, &self.named)
+    }
+
+    /// The term in the statement's quantities, with its region and what is written for its variables.
+    fn in_quantities(&self, term: &Term) -> (Region, Term, Vec<(Name, Expr)>) {
+        let (mut region, mut term, mut aliases) = (self.region().clone(), term.clone(), self.aliases.clone());
+        for quantity in &self.quantities {
+            if let Some(rewritten) = quantity.put_into(&region, &term) {
+                (region, term) = rewritten;
+                aliases.retain(|(name, _)| *name != quantity.variable);
+                aliases.push((quantity.variable.clone(), quantity.written.clone()));
+            }
+        }
+        (region, term, aliases)
     }
 
     /// The first place past the steps that a reader takes without being told.
@@ -110,7 +153,7 @@ impl<'a> Place<'a> {
     }
 
     pub fn math(&self, expr: &Expr) -> Math {
-        Math::of(&expr.substitute(&self.aliases))
+        Math::of(&self.speller().expr(&expr.substitute(&self.aliases)))
     }
 
     pub fn variable(&self, name: &str) -> Math {
@@ -118,7 +161,8 @@ impl<'a> Place<'a> {
     }
 
     pub fn written(&self, term: &Term) -> Math {
-        self.math(&readable(self.region(), term))
+        let (region, term, aliases) = self.in_quantities(term);
+        Math::of(&self.speller().expr(&readable(&region, &term).substitute(&aliases)))
     }
 
     /// A term of a step, in its most readable form.
@@ -255,7 +299,6 @@ impl<'a> Place<'a> {
 
     /// The goal as a formula, without its region.
     pub fn claim(&self) -> Math {
-        let region = self.region();
         match &self.goal().subject {
             _ if matches!(self.step(), Step::Absurd { .. }) => Math::words("no point exists"),
             Subject::Statement { claim, .. } => match claim {
@@ -277,7 +320,8 @@ impl<'a> Place<'a> {
 
             Subject::Sign { .. } if self.plainly().is_some() => self.plain_form().then(self.sign()),
             Subject::Sign { term, strict } => {
-                Math::comparison(&two_sided(region, term, *strict).substitute(&self.aliases))
+                let (region, term, aliases) = self.in_quantities(term);
+                Math::comparison(&two_sided(&region, &term, *strict).substitute(&aliases))
             }
 
             Subject::Curvature { weight, offset, .. } => {
@@ -321,20 +365,37 @@ impl<'a> Place<'a> {
         };
 
         // The reader knows the range of a divergence, a mass or a sum.
-        let is_known = |name: &Name| {
+        let is_known = |name: &Name, range: &Range| {
             let is_named = self.aliases.iter().any(|(alias, _)| alias == name)
-                || Builtin::reserved(name).is_some();
-            (before.range(name).is_err() && (is_named || region.indexed_as(name).is_some()))
-                || before.range(name).ok() == region.range(name).ok()
+                || Builtin::reserved(name).is_some()
+                || region.indexed_as(name).is_some();
+            match (before.range(name), region.symbols().application(name)) {
+                (Ok(earlier), _) => earlier == range,
+                (_, Some(applied)) => applied.symbol.natural == *range || *range == Range::nonnegative(),
+                _ => is_named,
+            }
         };
 
         let mut ranges = Vec::new();
         for (name, range) in region.ranges() {
-            if mentioned.contains(name) && !is_known(name) {
-                ranges.push(Math::membership(self.variable(name), range).into());
+            // A case may be one of a sum that its goal does not have.
+            let matters = mentioned.contains(name) || region.symbols().role(name).is_some();
+            if matters && !is_known(name, range) {
+                ranges.push(self.membership(name, range).into());
             }
         }
         ranges
+    }
+
+    fn membership(&self, name: &Name, range: &Range) -> Math {
+        let (variable, range) = match self.quantities.iter().find(|known| known.variable == *name) {
+            Some(quantity) => (Math::of(&quantity.written), quantity.range(range)),
+            None => (self.variable(name), range.clone()),
+        };
+        match range.as_point().filter(|_| self.region().symbols().role(name).is_some()) {
+            Some(value) => variable.then(" = ").and(Math::of(&Expr::rational(value))),
+            None => Math::membership(variable, &range),
+        }
     }
 
     /// The facts about signs and the hypotheses that the `earlier` goal did not have.

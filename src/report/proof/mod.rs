@@ -13,6 +13,7 @@ mod readable;
 mod reasons;
 mod sentences;
 mod sums;
+mod symbols;
 mod tables;
 mod writer;
 

@@ -6,7 +6,7 @@ use pinsker_kernel::{Instantiation, Step};
 use super::goals::{CLEAR, Place, Reason};
 use super::prose::{Math, Phrase, say};
 use super::sentences::{assignment, sentence};
-use super::{calculus, objects, sums};
+use super::{calculus, objects, sums, tables};
 use crate::report::outcome::counted;
 use crate::search::shorten::Tangent;
 
@@ -31,6 +31,11 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
         Step::Convex { var, at } => calculus::convex(place, var, at),
         Step::Letterwise { .. } => sums::term_by_term(place),
         Step::Split { var, .. } => split(place, var),
+
+        Step::Expand(using) => tables::expand(place, using, None),
+        Step::Induct { var, using } => tables::expand(place, using, Some(var)),
+        Step::Termwise { letters, parts, at } => tables::termwise(place, letters, parts, at.as_deref()),
+        Step::Invoke(invocation) => tables::invoke(place, invocation),
 
         Step::Pair { .. } => objects::pair(place),
         Step::Unfold | Step::UnfoldJointly => objects::unfold(place),

@@ -2,7 +2,7 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Claim, Expr, Name, Side};
-use pinsker_kernel::{Invocation, Piece, Signs, Squares, Step, Subject, Theorem, Through};
+use pinsker_kernel::{Piece, Signs, Squares, Step, Subject, Theorem, Through};
 
 use super::goals::Place;
 use super::prose::{Math, Phrase, say};
@@ -104,25 +104,9 @@ pub fn sentence(place: &Place) -> Phrase {
             ..
         } => taylor(place, var, *from, *zeros, *order),
 
-        Step::Expand { .. } => tables::expand(place.premises().len()),
-        Step::Induct { var, .. } => say!(
-            "Use induction on {}, and write out the definitions.",
-            place.variable(var)
-        ),
-        Step::Termwise { letters, parts, at } => {
-            tables::termwise(place.region(), letters, parts, at.as_deref())
-        }
-        Step::Member { of, at } => tables::member(place.region(), of, at),
-        Step::Obtain { of, letters } => tables::obtain(place.region(), of, letters),
-        Step::Take { values, .. } => say!(
-            "What holds at every point holds at {}.",
-            tables::choices(place.region(), values)
-        ),
-        Step::Invoke(Invocation { lemma, values, .. }) => say!(
-            "Use {} for {}.",
-            Math::comparison(&lemma.claim.links()[0]),
-            tables::choices(place.region(), values)
-        ),
+        Step::Member { of, at } => tables::member(place, of, at),
+        Step::Obtain { of, letters } => tables::obtain(place, of, letters),
+        Step::Take { universal, values } => tables::take(place, *universal, values),
 
         Step::Margin { margin, .. } => say!(
             "We show that it holds with a margin of {}, and that one side is bounded.",
@@ -222,6 +206,7 @@ pub fn sentence(place: &Place) -> Phrase {
         | Step::Concave { .. }
         | Step::Convex { .. }
         | Step::Letterwise { .. }
+| Step::Expand(_) | Step::Induct { .. } | Step::Termwise { .. } | Step::Invoke(_)
         | Step::Pair { .. }
         | Step::Unfold
         | Step::UnfoldJointly

@@ -8,6 +8,7 @@ use pinsker_kernel::exact::with_room;
 use super::goals::{Place, Reason};
 use super::prose::{Phrase, say};
 use super::reasons::reason;
+use super::tables::definitions;
 use crate::certificate::ProofNode;
 use crate::search::library::title_of;
 
@@ -76,6 +77,7 @@ impl Writer {
         let place = place.settled();
         let Reason { said, left, next } = reason(&place);
         opening.push(said);
+        opening.push(definitions(&place));
 
         let (plain, mut open) = plain_and_open(&place, left);
         // After other goals, the next one must be stated again.

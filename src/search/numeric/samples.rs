@@ -462,7 +462,12 @@ impl Samples {
         Ok(samples)
     }
 
-    fn meeting(region: &Region, conditions: &[(Term, Signs)]) -> Result<Samples, Exhausted> {
+    /// Whether the conditions have left too few points to tell summands apart.
+    pub fn is_scarce(&self) -> bool {
+        self.points.len() < WANTED && !self.is_loose
+    }
+
+    pub fn meeting(region: &Region, conditions: &[(Term, Signs)]) -> Result<Samples, Exhausted> {
         let model = Model::of(region);
         let compile = |(term, signs): &(Term, Signs)| (model.compile(term, &model.letters), *signs);
         let (with_letters, without): (Vec<_>, Vec<_>) = conditions

@@ -8,6 +8,7 @@ use pinsker_kernel::{Citation, Goal};
 
 use super::search::{Search, search_within};
 use super::stuck::{Found, Stuck};
+use crate::budget::HALF;
 use crate::search::library;
 
 /// The most lemmas that are cited, one in the proof of another.
@@ -139,11 +140,20 @@ pub fn prove_lemma(search: &Search, lemma: &Parsed) -> Found {
                 .cloned(),
         );
     }
-    search_within(
-        search.methods,
-        lemma,
-        &earlier,
-        &search.citing,
-        &search.memory,
-    )
+    let found = search_within(search.methods, lemma, &earlier, &search.citing, &search.memory);
+    let mut wanted = search.memory.wanted.borrow_mut();
+    if found.as_ref().is_err_and(|stuck| stuck.exhausted) && !wanted.contains(lemma) {
+        wanted.push(lemma.clone());
+    }
+    found
+}
+
+/// Deep in a search a lemma gets a small share of the work. So one that has run out of it there is
+/// proved at the start of the next round, and the memory keeps its proof.
+pub fn prove_wanted_lemmas(search: &Search) {
+    if search.citing.len() <= 1 {
+        for lemma in search.memory.wanted.take() {
+            let _ = HALF.of_work(|| prove_lemma(search, &lemma));
+        }
+    }
 }

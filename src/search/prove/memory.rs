@@ -6,6 +6,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use pinsker_kernel::language::Parsed;
 use pinsker_kernel::{Goal, Proved, Step, Subject};
 
 use super::attempt::apply;
@@ -21,6 +22,8 @@ pub struct Memory {
     found: Rc<RefCell<Vec<ProvedGoal>>>,
     /// From the proofs of lemmas. A lemma is cited on a region with more facts than its own.
     learnt: Rc<RefCell<Vec<ProvedGoal>>>,
+    /// The lemmas that would have finished a proof, had there been the work to prove them.
+    pub(super) wanted: Rc<RefCell<Vec<Parsed>>>,
 }
 
 struct ProvedGoal {

@@ -72,6 +72,8 @@ pub struct Search {
     pub cited: Cell<usize>,
     pub bounds: Cell<usize>,
     pub comparisons: Cell<usize>,
+    /// The summands on the way that were chosen to hold whatever their sums are.
+    pub leaves: Cell<usize>,
     /// The cases that are being shown to be empty.
     pub denials: Cell<usize>,
     /// The quantities for which bounds have been put.
@@ -150,6 +152,7 @@ impl Search {
             statements: RefCell::default(),
             bounds: Cell::new(0),
             comparisons: Cell::new(0),
+            leaves: Cell::new(0),
             denials: Cell::new(0),
             replaced: RefCell::default(),
             offered: Vec::new(),

@@ -19,7 +19,7 @@ mod generators;
 mod generic;
 mod hypotheses;
 mod lambert;
-mod laws;
+
 mod learning;
 mod misplaced;
 mod model;
@@ -27,6 +27,7 @@ mod pairs;
 mod random;
 mod structure;
 mod sums;
+mod tables;
 mod unfold;
 
 use pinsker_kernel::language::{Parsed, Statement};
@@ -129,10 +130,15 @@ fn accepts(rows: &[(&str, &str)]) {
 /// Each row has a label, a statement, its steps, and how they must fail.
 #[track_caller]
 fn rejects(rows: &[(&str, &str, &str, Expected)]) {
+    let mut faults = Vec::new();
     for (label, statement, steps, is_expected) in rows {
-        let stop = replay(statement, steps).expect_err(label);
-        assert!(is_expected(&stop), "{label}: {stop:?}");
+        match replay(statement, steps) {
+            Err(stop) if is_expected(&stop) => {}
+            Err(stop) => faults.push(format!("{label}: {stop:?}")),
+            Ok(_) => faults.push(format!("{label}: it is accepted")),
+        }
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]

@@ -36,10 +36,10 @@ const SHARP: [&str; 12] = [
 ];
 
 #[test]
-fn a_sharp_inequality_is_tested_and_its_overstatement_is_refuted() {
+fn a_sharp_inequality_is_proved_and_its_overstatement_is_refuted() {
     for row in SHARP {
         let theorem = decide(&row.replace('#', "1"));
-        assert_eq!(theorem.verdict(), Verdict::Tested, "{theorem}");
+        assert_eq!(theorem.verdict(), Verdict::Proved, "{theorem}");
         let overstated = decide(&row.replace('#', "1.01"));
         assert_eq!(overstated.verdict(), Verdict::Refuted, "{overstated}");
     }
@@ -110,7 +110,7 @@ fn a_bound_variable_keeps_apart_from_the_names_around_it() {
         "forall(x in [1,2]: EGAMMA(x) >= TV-(x-1))",
         "TV <= inf(x in [1,2]: EGAMMA(x)+x-1)",
     ] {
-        assert_eq!(decide(row).verdict(), Verdict::Tested, "{row}");
+        assert_eq!(decide(row).verdict(), Verdict::Proved, "{row}");
     }
 
     // `p` is also a mass, which a key of that name would hide.
@@ -191,13 +191,14 @@ fn binders_that_are_too_deep_for_two_letters_are_refused() {
 }
 
 #[test]
-fn the_best_constant_of_a_claim_with_tables_is_refuted_from_beyond() {
+fn the_best_constant_of_a_claim_with_tables_is_proved_and_refuted_from_beyond() {
     let claim =
         Statement::new("Var(x ~ P: u(x)) <= c").domain("P in laws(X), u in functions(X,[0,1])");
     let found = best(claim, "c", &Options::default().steps(60_000_000)).unwrap();
     let refuted: f64 = found.refuted().unwrap().0.parse().unwrap();
     assert!((0.2499..0.25).contains(&refuted), "{found}");
-    assert!(found.proved().is_none());
+    let proved: f64 = found.proved().unwrap().0.parse().unwrap();
+    assert!((0.25..0.2501).contains(&proved), "{found}");
 }
 
 #[test]
@@ -208,6 +209,6 @@ fn the_short_forms_take_the_ranges_that_are_given() {
     );
     assert_eq!(
         decide("EP(g)-EQ(g) <= 2*TV | g in [-1,1]").verdict(),
-        Verdict::Tested
+        Verdict::Proved
     );
 }

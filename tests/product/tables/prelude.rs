@@ -45,7 +45,7 @@ fn a_new_entry_is_evaluated_refuted_and_typeset() {
     );
 
     for (claim, domain, expected) in [
-        ("VAJDA(3) >= 8*TV^3", "", Verdict::Tested),
+        ("VAJDA(3) >= 8*TV^3", "", Verdict::Proved),
         ("VAJDA(3) >= 9*TV^3", "", Verdict::Refuted),
         ("shift(VAJDA(k)) <= 2", "k in [1,2]", Verdict::Refuted),
         (

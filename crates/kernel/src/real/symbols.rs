@@ -10,7 +10,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use crate::language::{Name, Range, Side};
+use crate::language::{Expr, Name, Range, Side};
 use crate::signs::Signs;
 use crate::terms::Term;
 
@@ -156,6 +156,8 @@ pub struct Symbols {
     /// The plain variables that a definition may mention. A goal may lack some of them, and must
     /// not give their names another meaning.
     pub(crate) reals: BTreeSet<Name>,
+    /// Each quantity of the statement with its value. No rule reads this: it is for the proof's text.
+    pub quantities: Vec<(Expr, Term)>,
     /// The masses p and q of each perspective that was worked out, and the letters that were in
     /// scope there. No rule reads this: it tells the search which laws a lemma may be cited for.
     pub compared: Vec<([Term; 2], Vec<NamedLetter>)>,

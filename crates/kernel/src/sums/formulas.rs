@@ -145,6 +145,7 @@ impl Workspace {
             declared: Rc::default(),
             bound: Vec::new(),
         };
+        self.context = Some(environment.context.clone());
         for declared in &environment.context.clone().declarations {
             let value = match &declared.declaration {
                 Declaration::Real(_) => Value::Number(Finite(region.variable(&declared.name)?)),

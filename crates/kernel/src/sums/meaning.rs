@@ -2,13 +2,14 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::operations::{Valued, binary, call, finite, lowered};
 use super::totals::AS_WRITTEN;
 use super::workspace::{Missing, Workspace, has_sign, sign_of};
 use crate::exact::{Rat, meter, with_room};
 use crate::language::{GENERATOR_VARIABLE, Name, Operator, Range, Relation, Side};
-use crate::logic::{self, Argument, Body, Call, Declaration, Formula, Letter, TermKind};
+use crate::logic::{self, Argument, Body, Call, Context, Declaration, Formula, Letter, TermKind};
 use crate::real::environment::{BIT, BITS, Environment, Value};
 use crate::real::extended::Extended::{self, Finite, Infinity, NegInfinity};
 use crate::real::limit::Approach;
@@ -81,7 +82,20 @@ impl Workspace {
         environment: &Environment,
     ) -> Valued {
         meter::charge(6)?;
-        with_room(|| self.number_of_kind(region, &term.kind, environment))
+        let value = with_room(|| self.number_of_kind(region, &term.kind, environment))?;
+
+        let is_of_statement = |context: &Arc<Context>| Arc::ptr_eq(context, &environment.context);
+        if let (Some(source), Finite(value)) = (&term.source, &value)
+            && matches!(*term.kind, TermKind::Defined(_) | TermKind::Bind(..))
+            && environment.bound.is_empty()
+            && self.context.as_ref().is_some_and(is_of_statement)
+        {
+            let quantity = (source.clone(), value.clone());
+            if !self.symbols.quantities.contains(&quantity) {
+                self.symbols.quantities.push(quantity);
+            }
+        }
+        Ok(value)
     }
 
     fn both(

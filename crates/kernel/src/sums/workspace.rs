@@ -3,10 +3,12 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::exact::{Exhausted, meter};
 use crate::goal::Goal;
 use crate::language::{Domain, Name, Range, Side, check_variable_name, is_name};
+use crate::logic::Context;
 use crate::real::extended::Extended;
 use crate::real::region::Region;
 use crate::real::symbols::{NamedLetter, Symbol, SymbolRole, Symbols, stem};
@@ -47,6 +49,8 @@ pub struct Workspace {
     /// The ranges of the plain real variables, which hold in every case of the step.
     parameters: Vec<(Name, Range)>,
     goals: Vec<Goal>,
+    /// That of the statement which is being expanded, if one is.
+    pub(super) context: Option<Arc<Context>>,
     /// Generators in `x` that are shown elsewhere to be nonnegative.
     pub nonnegative: Vec<Term>,
     /// The limits of the generators that have no parameter.
@@ -92,6 +96,7 @@ impl Workspace {
             symbols,
             parameters,
             goals: Vec::new(),
+            context: None,
             nonnegative: Vec::new(),
             limits: HashMap::new(),
         };

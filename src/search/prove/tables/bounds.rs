@@ -11,7 +11,7 @@ use super::shapes::{
     apart_from_zero, bound_alphabets, extremes_in, generic_box, letterings, names_of, new_letters,
     sums_in, term_at,
 };
-use crate::budget::{HALF, THIRD};
+use crate::budget::{HALF, MOST, THIRD};
 use crate::search::numeric::{Samples, constraints, solve};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::search::{Search, Then, attempt, nested};
@@ -400,7 +400,7 @@ pub fn by_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], samples: 
         {
             tried.push(Some(&harder - term));
             let replace = || by_harder_goal(search, goal, &harder, None);
-            attempt!(failure, HALF, nested(&search.bounds, MAX_FACTS, replace));
+            attempt!(failure, MOST, nested(&search.bounds, MAX_FACTS, replace));
         }
 
         for var in term

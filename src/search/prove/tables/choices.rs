@@ -79,16 +79,31 @@ fn choices(goal: &Goal, universal: usize) -> Result<Vec<Choice>, Stuck> {
     let mut found = Vec::new();
     for var in fact.variables() {
         if old.range(&var).is_err() && region.symbols().role(&var).is_none() {
-            let slope = fact.derivative(&var)?;
-            for equation in [slope.cleared()?.1, slope] {
-                found.extend(
-                    solve(&equation, &var, &region).map(|root| Choice::Number(root.written())),
-                );
+            for value in of_real(&region, &fact, &var)? {
+                found.push(Choice::Number(value.written()));
             }
         }
     }
     found.dedup();
     Ok(found)
+}
+
+/// The stationary points of the fact, the ends of the range, and a point on each side of its root.
+fn of_real(region: &Region, fact: &Term, var: &Name) -> Result<Vec<Term>, Stuck> {
+    let slope = fact.derivative(var)?;
+    let mut values = Vec::new();
+    for equation in [slope.cleared()?.1, slope] {
+        values.extend(solve(&equation, var, region));
+    }
+
+    let range = region.range(var)?;
+    for end in [&range.lo, &range.hi].into_iter().flatten().filter(|end| end.closed) {
+        values.push(end.value.clone().into());
+    }
+    if let Some(root) = solve(fact, var, region).filter(|_| values.is_empty()) {
+        values.extend([&root + Term::one(), root - Term::one()]);
+    }
+    Ok(values)
 }
 
 /// The choices for a table, from the slope of the fact in its entry at one letter.

@@ -2,8 +2,8 @@
 //! and that is linear in the sums.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Expr, Range};
-use pinsker_kernel::terms::Term;
+use pinsker_kernel::language::{Expr, Function, Range};
+use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, Instantiation, Region, Signs, Squares, Step, Through};
 
 use super::reals::as_real_numbers;
@@ -49,16 +49,22 @@ pub fn by_squaring(search: &Search, goal: &Goal) -> Found {
     squared(search, goal, [&roots, &(&roots - term)], &|squares| {
         let mut failure = Stuck::at(squares);
         attempt!(failure, MOST, by_discriminant(search, squares));
-        smoothed(search, squares, &|smooth| {
-            let samples = Samples::of(smooth)?;
-            by_openings(
-                search,
-                smooth,
-                &samples,
-                Sums::AreAnyNumbers,
-                &[Opening::Tangent],
-            )
-        })
+        smoothed(search, squares, &|smooth| by_slopes(search, smooth))
+    })
+}
+
+/// Takes the linear part of the tangent plane term by term, and the rest as real numbers.
+fn by_slopes(search: &Search, goal: &Goal) -> Found {
+    let term = goal.as_sign()?.0;
+    let mut linear = Term::zero();
+    for sum in sums_in(&goal.region, term) {
+        linear = linear + term.derivative(&sum)?.times(&Term::var(&sum))?;
+    }
+
+    let part = linear.written();
+    search.by_then(goal, Step::Sum { part }, &|index, subgoal| match index {
+        0 => by_openings(search, subgoal, &Samples::of(subgoal)?, Sums::AreAnyNumbers, &[Opening::OneFactor]),
+        _ => as_real_numbers(search, subgoal),
     })
 }
 
@@ -112,6 +118,33 @@ pub fn without_roots(search: &Search, goal: &Goal) -> Found {
         attempt!(failure, MOST, nested(&search.squarings, 1, clear));
     }
     Err(failure)
+}
+
+/// Compares two sums in place of their logarithms.
+pub fn without_logarithms(search: &Search, goal: &Goal) -> Found {
+    let (region, term) = (&goal.region, goal.as_sign()?.0);
+    let is_logarithm = |atom: &Atom, _: &Rat| {
+        matches!(atom, Atom::Apply(Function::Log, inner) if !sums_in(region, inner).is_empty())
+    };
+    let logarithms = Vec::from_iter(term.collect_by(is_logarithm));
+    let [(first, weight), (second, other)] = &logarithms[..] else {
+        return Err(Stuck::default());
+    };
+    if first.is_one() || second.is_one() || !(weight + other).vanishes()? {
+        return Err(Stuck::default());
+    }
+
+    let is_first_smaller = region.is_nonpositive(weight);
+    let (smaller, factor) = if is_first_smaller { (first, other) } else { (second, weight) };
+    let raise = Step::Compare {
+        smaller: Term::single(smaller.clone(), Rat::ONE).written(),
+        through: Through::Exp,
+    };
+    let divide = Step::Factor { factor: factor.written(), power: 1 };
+    search.by_then(goal, divide, &|_, rest| match rest.as_sign()?.0.summands().len() {
+        2 => search.by(rest, raise.clone()),
+        _ => search.prove_screened(rest),
+    })
 }
 
 /// The positive summands that have a square root of sums.

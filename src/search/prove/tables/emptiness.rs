@@ -2,10 +2,10 @@
 
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, Part, Signs, Step, SymbolRole, variable_name};
+use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole, variable_name};
 
 use super::reals::as_real_numbers;
-use super::shapes::{bound_alphabets, extremes_in, is_sum, names_of, new_letters, sums_in};
+use super::shapes::{bound_alphabets, extremes_in, is_sum, letterings, names_of, new_letters, sums_in};
 use crate::budget::{HALF, THIRD};
 use crate::search::numeric::constraints;
 use crate::search::prove::attempt::apply;
@@ -54,44 +54,32 @@ fn by_denial(search: &Search, goal: &Goal) -> Found {
 /// have a positive term. The kernel then leaves no goal. `named` have their letters already.
 fn at_witnesses(goal: &Goal, named: &[Name]) -> Found {
     let region = &goal.region;
-    let (mut has_zero_sum, mut candidates) = (false, Vec::new());
-    for (name, range) in region
-        .ranges()
-        .iter()
-        .filter(|(name, _)| is_sum(region, name))
-    {
-        match Signs::of_range(range) {
-            Signs::ZERO => has_zero_sum = true,
-            Signs::POSITIVE if !bound_alphabets(region, name).is_empty() => {
-                let letters = new_letters(region, &bound_alphabets(region, name));
-                candidates.push((name.clone(), name.clone(), letters));
+    let zero_sums = sums_with(region, Signs::ZERO);
+    for of in &zero_sums {
+        for at in letterings(region.letters(), &bound_alphabets(region, of)) {
+            let step = Step::Member { of: of.clone(), at };
+            if apply(goal, &step).is_ok_and(|cases| cases.is_empty()) {
+                return Ok(vec![step]);
             }
-            _ => {}
         }
     }
-    for (name, symbol) in region.symbols().iter() {
-        let has_letter = |alphabet: &Name| {
-            region
-                .letters()
-                .iter()
-                .any(|letter| letter.alphabet == *alphabet)
-        };
-        let is_law = symbol.role == SymbolRole::Mass { inputs: 0 };
-        if is_law && !named.is_empty() && !symbol.alphabets.iter().all(has_letter) {
-            let letters = new_letters(region, &symbol.alphabets);
-            candidates.push((
-                name.clone(),
-                variable_name(name, &names_of(&letters)),
-                letters,
-            ));
-        }
-    }
-    candidates
-        .retain(|(name, ..)| has_zero_sum && named.len() < MAX_WITNESSES && !named.contains(name));
 
     let mut failure = Stuck::at(goal);
-    for (name, of, letters) in candidates {
-        let (step, named) = (Step::Obtain { of, letters }, [named, &[name]].concat());
+    if zero_sums.is_empty() || named.len() == MAX_WITNESSES {
+        return Err(failure);
+    }
+    let mut candidates = Vec::new();
+    for sum in sums_with(region, Signs::POSITIVE) {
+        let letters = new_letters(region, &bound_alphabets(region, &sum));
+        candidates.push((sum, letters));
+    }
+    if !named.is_empty() {
+        candidates.extend(masses_at_new_letters(region));
+    }
+
+    for (of, letters) in candidates.into_iter().filter(|(of, _)| !named.contains(of)) {
+        let named = [named, std::slice::from_ref(&of)].concat();
+        let step = Step::Obtain { of, letters };
         attempt!(failure, HALF, {
             let mut steps = vec![step.clone()];
             for case in apply(goal, &step)? {
@@ -101,6 +89,35 @@ fn at_witnesses(goal: &Goal, named: &[Name]) -> Found {
         });
     }
     Err(failure)
+}
+
+/// The sums whose ranges have exactly these signs.
+fn sums_with(region: &Region, signs: Signs) -> Vec<Name> {
+    let mut sums = Vec::new();
+    for (name, range) in region.ranges() {
+        if is_sum(region, name) && Signs::of_range(range) == signs {
+            sums.push(name.clone());
+        }
+    }
+    sums
+}
+
+/// The masses of laws, and of rows at the goal's letters, on alphabets of which it has no letter yet.
+fn masses_at_new_letters(region: &Region) -> Vec<(Name, Vec<NamedLetter>)> {
+    let mut masses = Vec::new();
+    for (name, symbol) in region.symbols().iter() {
+        let SymbolRole::Mass { inputs } = symbol.role else {
+            continue;
+        };
+        let (inputs, outputs) = symbol.alphabets.split_at(inputs);
+        if letterings(region.letters(), outputs).is_empty() {
+            let letters = new_letters(region, outputs);
+            for given in letterings(region.letters(), inputs) {
+                masses.push((variable_name(name, &[given, names_of(&letters)].concat()), letters.clone()));
+            }
+        }
+    }
+    masses
 }
 
 /// What holds at all letters may be impossible at one that a law gives mass to.

@@ -7,6 +7,8 @@ use pinsker_kernel::{Goal, Region, Signs, Step, SymbolRole};
 
 use super::shapes::{apart_from_zero, is_extreme, is_sum};
 use crate::search::numeric::solve;
+use crate::search::prove::attempt::apply;
+use crate::search::prove::forms::is_transcendental;
 use crate::search::prove::real::least_point::at_least_point;
 use crate::search::prove::real::ratios::Lemma;
 use crate::search::prove::search::Search;
@@ -22,6 +24,15 @@ struct Reduced {
 }
 
 impl Reduced {
+    fn of(goal: &Goal) -> Result<Reduced, Stuck> {
+        Ok(Reduced {
+            lemma: Lemma::on(goal),
+            term: goal.as_sign()?.0.clone(),
+            weight: Term::one(),
+            ratios: Vec::new(),
+        })
+    }
+
     fn put(&mut self, values: &[(Name, Term)]) -> Result<(), Stuck> {
         self.term = self.lemma.region.substitute(&self.term, values)?;
         Ok(())
@@ -121,6 +132,25 @@ impl Reduced {
         ])
     }
 
+    /// The term, with a new variable for each root of a positive sum of sums.
+    fn with_roots_named(&mut self, region: &Region) -> Result<Expr, Stuck> {
+        let is_constant = |name: &Name| is_sum(region, name) || is_parameter(region, name);
+        let mut written = self.term.written();
+        for (atom, _) in self.term.powers().filter(|(_, power)| !power.is_integer()) {
+            if let Atom::Base(inner) = atom
+                && !inner.variables().is_empty()
+                && inner.variables().iter().all(is_constant)
+                && region.sign(inner)? == Signs::POSITIVE
+                && written.descendants().any(|part| *part == inner.written())
+            {
+                let root = Term::atom_power(atom.clone(), &Rat::HALF)?.written();
+                let square = Expr::var(&self.lemma.bind("k", root)?).pow(Expr::integer(2));
+                written = written.replaced(&inner.written(), &square);
+            }
+        }
+        Ok(written)
+    }
+
     /// A new variable for a value, on the least range that it is evidently in.
     fn bind_enclosed(&mut self, value: Expr) -> Result<Name, Stuck> {
         let region = &self.lemma.region;
@@ -145,6 +175,10 @@ impl Reduced {
         };
         self.lemma.bind_within("u", range, value)
     }
+}
+
+fn is_parameter(region: &Region, name: &Name) -> bool {
+    region.range(name).is_ok() && region.symbols().role(name).is_none()
 }
 
 /// Whether a variable is a mass, or a sum that depends on a letter and is not negative.
@@ -177,8 +211,41 @@ fn families(region: &Region, term: &Term) -> Vec<Vec<Name>> {
     families
 }
 
+/// A term that has a square for a factor, once its roots have names, needs no case for a zero mass.
+fn as_square(search: &Search, goal: &Goal) -> Found {
+    let mut leaf = Reduced::of(goal)?;
+    if is_transcendental(&leaf.term) {
+        return Err(Stuck::default());
+    }
+
+    let written = leaf.with_roots_named(&goal.region)?;
+    match written == leaf.term.written() {
+        true => without_squares(goal),
+        false => search.by_then(goal, leaf.lemma.step(written, &leaf.weight), &|_, lemma| without_squares(lemma)),
+    }
+}
+
+/// Takes out square factors until the sign is evident.
+fn without_squares(goal: &Goal) -> Found {
+    if apply(goal, &Step::EVIDENT).is_ok() {
+        return Ok(vec![Step::EVIDENT]);
+    }
+    let factors = goal.as_sign()?.0.cleared()?.1.factors()?;
+    let square = factors.iter().find(|(_, power)| *power == 2);
+    let factor = square.ok_or_else(Stuck::default)?.0.written();
+
+    let mut steps = vec![Step::Factor { factor, power: 2 }];
+    for rest in apply(goal, &steps[0])? {
+        steps.extend(without_squares(&rest)?);
+    }
+    Ok(steps)
+}
+
 pub fn at_one_letter(search: &Search, goal: &Goal) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
+    if let Ok(steps) = as_square(search, goal) {
+        return Ok(steps);
+    }
     let masses = families(region, term).concat().iter().map(Term::var).sum();
     if let Some(split) = apart_from_zero(region, &masses) {
         return search.by_then(goal, split, &|index, case| match index {
@@ -187,12 +254,7 @@ pub fn at_one_letter(search: &Search, goal: &Goal) -> Found {
         });
     }
 
-    let mut leaf = Reduced {
-        lemma: Lemma::on(goal),
-        term: term.clone(),
-        weight: Term::one(),
-        ratios: Vec::new(),
-    };
+    let mut leaf = Reduced::of(goal)?;
     // One bound may bring in the mass that another is about, so each has a second turn.
     let mut bounds = Vec::from_iter(region.facts().iter().map(|fact| &fact.term));
     bounds.retain(|fact| fact.variables().iter().any(|name| is_extreme(region, name)));
@@ -225,25 +287,7 @@ pub fn at_one_letter(search: &Search, goal: &Goal) -> Found {
         });
     }
 
-    // The root of a positive sum of sums is as good as any positive number.
-    let mut written = leaf.term.written();
-    for (atom, _) in leaf.term.powers().filter(|(_, power)| !power.is_integer()) {
-        if let Atom::Base(inner) = atom
-            && !inner.variables().is_empty()
-            && inner.variables().iter().all(|name| {
-                is_sum(region, name)
-                    || region.range(name).is_ok() && region.symbols().role(name).is_none()
-            })
-            && region.sign(inner)? == Signs::POSITIVE
-            && written.descendants().any(|part| *part == inner.written())
-        {
-            let root = leaf
-                .lemma
-                .bind("k", Term::atom_power(atom.clone(), &Rat::HALF)?.written())?;
-            written = written.replaced(&inner.written(), &Expr::var(&root).pow(Expr::integer(2)));
-        }
-    }
-
+    let written = leaf.with_roots_named(region)?;
     let next = |index, subgoal: &Goal| match index {
         0 => at_least_point(search, subgoal, &leaf.ratios),
         // An absolute value may be written in two ways.

@@ -304,11 +304,11 @@ fn with_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], how: Cited)
     }
 
     let mut failure = Stuck::at(goal);
+    attempt!(failure, THIRD, as_real_numbers(search, goal));
     if how != Cited::AsFacts {
         attempt!(failure, THE_REST, by_facts(search, goal, facts, &samples));
     }
     if how != Cited::AsBounds {
-        attempt!(failure, THIRD, as_real_numbers(search, goal));
         attempt!(
             failure,
             HALF,

@@ -8,6 +8,7 @@ use pinsker_kernel::{Expansion, Goal, Step};
 use crate::budget::MOST;
 use crate::search::library;
 use crate::search::prove::attempt::apply;
+use crate::search::prove::citations::prove_wanted_lemmas;
 use crate::search::prove::forms::hypotheses_about_object;
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
@@ -29,13 +30,22 @@ pub fn by_expanding(
     claim: &Comparison,
     given: &[Comparison],
 ) -> Found {
+    prove_wanted_lemmas(search);
     search
         .statements
         .borrow_mut()
         .push([given, std::slice::from_ref(claim)].concat());
     let found = with_hypotheses(search, goal, claim, given);
     search.statements.borrow_mut().pop();
-    found
+
+    // The user has not seen the names of the sums, so a goal that is written in them tells nothing.
+    found.map_err(|stuck| match &stuck.goal {
+        Some(open) if open.region.has_symbols() => Stuck {
+            goal: Some(Box::new(goal.clone())),
+            ..stuck
+        },
+        _ => stuck,
+    })
 }
 
 /// Uses each hypothesis that the kernel can read. Those about real variables have been assumed.

@@ -9,7 +9,7 @@ use super::bounds::{
 };
 use super::choices::by_choosing;
 use super::comparisons::by_comparisons;
-use super::discriminant::{by_discriminant, by_squaring, without_roots};
+use super::discriminant::{by_discriminant, by_squaring, without_logarithms, without_roots};
 use super::emptiness::by_emptiness;
 use super::lemmas::{Cited, by_lemmas};
 use super::means::by_means;
@@ -42,6 +42,7 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
     }
     if term.as_rat().is_some() {
         attempt!(failure, HALF, by_emptiness(search, goal));
+        attempt!(failure, HALF, by_choosing(search, goal));
         attempt!(failure, THE_REST, by_lemmas(search, goal, Cited::OfCopies));
         return Err(failure);
     }
@@ -101,6 +102,14 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(failure, MOST, with_side_of_one(search, goal, &side));
     }
     attempt!(failure, THIRD, by_one_term(search, goal, &samples));
+    if search.leaves.get() > 0 {
+        attempt!(failure, THE_REST, with_all_terms());
+        return Err(failure);
+    }
+    attempt!(failure, MOST, without_logarithms(search, goal));
+    if !search.offered.is_empty() {
+        attempt!(failure, HALF, by_lemmas(search, goal, Cited::AsBounds));
+    }
     attempt!(failure, HALF, by_squaring(search, goal));
     let by_facts = || by_facts(search, goal, &constraints(region), &samples);
     if relates_copies(goal) {

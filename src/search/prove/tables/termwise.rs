@@ -4,19 +4,19 @@
 //! may be added. A linear program picks the weights, so that the summand is nonnegative on random
 //! tables. Where no summand in all the letters is, some letters are summed first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole};
 
-use super::shapes::{in_moments, names_of, new_letters, sums_in};
+use super::shapes::{in_moments, is_sum, names_of, new_letters, sums_in};
 use super::summands::{Opening, Piece, Summation, Way, parts};
 use super::weights::{Total, Weighing};
 use super::zeros::zero_sums;
 use crate::budget::{HALF, MOST};
 use crate::search::numeric::{Samples, constraints};
-use crate::search::prove::search::{Search, attempt};
+use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
 const MAX_LETTERS: usize = 4;
@@ -79,9 +79,15 @@ pub fn by_openings(
             .filter(|step| !tried.contains(step))
             .ok_or_else(Stuck::default)?;
         tried.push(step.clone());
-        search.by_then(goal, step, &|_, subgoal| match subgoal == goal {
-            true => Err(Stuck::at(goal)),
-            false => search.prove_screened(subgoal),
+        search.by_then(goal, step, &|_, subgoal| {
+            let is_at_letter = subgoal.region.letters().len() > region.letters().len();
+            if subgoal == goal {
+                Err(Stuck::at(goal))
+            } else if is_at_letter && inner == 0 && sums == Sums::AreAnyNumbers {
+                nested(&search.leaves, 1, || search.prove_screened(subgoal))
+            } else {
+                search.prove_screened(subgoal)
+            }
         })
     };
 
@@ -192,7 +198,7 @@ impl Candidates {
         }
 
         let ways = groups.iter().flat_map(|group| &group.ways);
-        let mut nested = Vec::from_iter(ways.flat_map(|way| sums_in(region, &way.term)));
+        let mut inside = Vec::from_iter(ways.flat_map(|way| sums_in(region, &way.term)));
         let columns: usize = groups.iter().map(|group| group.ways.len()).sum();
         let firsts = Vec::from_iter(
             groups
@@ -208,6 +214,7 @@ impl Candidates {
                 .map(|way| &way.term),
         );
         let zeros = zero_sums(&summation, term, &of_goal, &firsts, &all)?;
+        let used = BTreeSet::from_iter(all.into_iter().chain(&zeros).flat_map(Term::variables));
         for term in zeros.into_iter().take(MAX_COLUMNS.saturating_sub(columns)) {
             groups.push(Group {
                 total: Total::Any,
@@ -216,15 +223,15 @@ impl Candidates {
             });
         }
 
-        nested.extend(sums_in(region, term));
-        nested.retain(|sum| {
+        inside.extend(sums_in(region, term));
+        inside.retain(|sum| {
             sums == Sums::AreAnyNumbers
                 && !matches!(region.symbols().role(sum), Some(SymbolRole::Size(_)))
         });
-        let (names, samples) = (
-            names_of(&summation.letters),
-            loosened(region, samples, &nested)?,
-        );
+        let names = names_of(&summation.letters);
+        let more = samples.is_scarce().then(|| with_fewer_conditions(region, &used)).transpose()?;
+        let more = more.filter(|more| more.points.len() > samples.points.len());
+        let samples = loosened(region, more.as_ref().unwrap_or(samples), &inside)?;
 
         let mut columns = Vec::new();
         for way in groups.iter().flat_map(|group| &group.ways) {
@@ -290,6 +297,17 @@ impl Candidates {
             at: None,
         }))
     }
+}
+
+/// Samples that need not meet a bound on sums that stand in no summand. Such a bound can only help
+/// through a multiple of its own terms.
+fn with_fewer_conditions(region: &Region, used: &BTreeSet<Name>) -> Result<Samples, Stuck> {
+    let mut conditions = constraints(region);
+    conditions.retain(|(term, signs)| {
+        let is_idle = |name: &Name| is_sum(region, name) && !used.contains(name);
+        *signs == Signs::ZERO || !term.variables().iter().all(is_idle)
+    });
+    Ok(Samples::meeting(region, &conditions)?)
 }
 
 /// The samples with other values for these sums, at which the facts still hold.

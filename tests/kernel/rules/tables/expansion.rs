@@ -1,0 +1,122 @@
+//! `expand` and `induct`.
+
+use super::super::{Expected, accepts, rejects};
+use super::{LAW, LAWS};
+
+const WHOLE: &str = "n in [1,inf) | floor(n) == n";
+
+#[test]
+fn expand_accepts() {
+    accepts(&[
+        (&format!("sum(x: P(x)^2) <= 1 | {LAW}"), "expand"),
+        (&format!("sum(x: P(x)-Q(x)) == 0 | {LAWS}"), "expand"),
+        ("KL(P1*P2,Q1*Q2) <= inf", "expand"),
+        ("H(P^n) == n*H(P) | n in [1,inf) | floor(n) == n", "expand"),
+        ("EQ(g) <= 1/2 | | EQ(g) == 1/2", "expand 'hypotheses':[0]"),
+        ("KL(Normal(1,1),Normal(0,1)) == 1/2", "expand"),
+        ("TV(Ber(0),Ber(1)) == 1", "expand"),
+    ]);
+}
+
+/// Each of these is false, or is in error, at some instance. So a goal must stay open.
+#[test]
+fn expand_leaves_a_goal_for_a_false_claim() {
+    let claims = [
+        // Zero masses.
+        format!("sum(x: ind(P(x) > 0)) == size(X) | {LAW}"),
+        format!("min(x: P(x)) > 0 | {LAW}"),
+        format!("sum(x, Q(x) > 0: P(x)) == 1 | {LAWS}"),
+        format!("sum(x, Q(x) > 0: Q(x)*(P(x)/Q(x))) == 1 | {LAWS}"),
+        "RENYI(0)(P,R) <= 0".into(),
+        "KL(Ber(t),Ber(0)) <= 9 | t in [0,1]".into(),
+        // Infinite values.
+        "KL(P,R) < inf".into(),
+        "exp(-KL(P,R)) > 0".into(),
+        "min(KL(P,R),1) >= min(KL(R,P),1)".into(),
+        "CHI2(Normal(0,3),Normal(0,1)) <= 9".into(),
+        // An empty range, and an optimum that is not attained.
+        format!("max(x, P(x) > 1/2: P(x)) >= 0 | {LAW}"),
+        format!("exists(x in X: P(x) > 1/2) | {LAW}"),
+        "sup(t in (0,1), t > 2: t) >= 0".into(),
+        "exists(t in (0,1): t <= 0)".into(),
+        // Letters that may be one, or two.
+        format!("P(a)+P(b) <= 1 | {LAW}, a, b in X"),
+        format!("sum(x, y in X: ind(x == y)*P(x)*P(y)) == 1 | {LAW}"),
+        "sum(x, y: K(y|x)) == 1 | K in channels(X,Y)".into(),
+        "sum(x: K(x|x)) == 1 | K in channels(X,X)".into(),
+        // What is in error.
+        "sqrt(sum(x: u(x))) >= 0 | u in functions(X)".into(),
+        "1/0 >= sqrt(u(a)) | u in functions(X), a in X".into(),
+        "TV(2*P-Q,Q) >= 0".into(),
+        "TV(P+Q,Q) >= 0".into(),
+        "TV(t*P+(1-t)*Q,Q) >= 0 | t in [0,2]".into(),
+        "KL(Normal(0,-1),Normal(1,-1)) <= 0".into(),
+        "TV(Ber(2),Ber(0)) >= 0".into(),
+        "DF(sqrt(x)-1)(P,R) <= inf".into(),
+        // A hypothesis that is not named is not used.
+        "EQ(g) <= 1/2 | | EQ(g) == 1/2".into(),
+    ];
+    let is_open: Expected = at_step!(2, GoalsOpen);
+    rejects(&claims.each_ref().map(|claim| (&**claim, &**claim, "expand", is_open)));
+}
+
+#[test]
+fn expand_rejects() {
+    rejects(&[
+        ("a sign", "TV(P,R) <= 1/2", "expand; expand", at_step!(2, NotAStatement)),
+        ("a net", "families(KL) >= 0", "expand", at_step!(1, NoRuleFor)),
+        ("random variables", "H(X) >= 0", "expand", at_step!(1, NoRuleFor)),
+        ("no such hypothesis", "TV(P,R) >= 0", "expand 'hypotheses':[0]", at_step!(1, NoSuchHypothesis)),
+        ("a strict bound on a supremum", "sup(t in (0,1): t) < 1", "expand", at_step!(1, StrictAtLimit)),
+        (
+            "a generator that is negative",
+            "DF(1-x)(P,R) <= inf",
+            "expand 'nonnegative':['1-x']; SMOOTH; evident",
+            at_step!(5, NeedsSign),
+        ),
+        (
+            "a rule for a short form",
+            &format!("sum(x: P(x)) <= 0 | {LAW}"),
+            "PAIR",
+            at_step!(1, NoRuleFor),
+        ),
+    ]);
+}
+
+#[test]
+fn induct() {
+    let induct = "induct 'var':'n','using':{}";
+    let entropy = |claim: &str| format!("{claim} | {WHOLE}");
+    accepts(&[(&entropy("sum(w: (P^n)(w)) <= n"), induct)]);
+
+    rejects(&[
+        ("false at first", &entropy("n*H(P) >= 2*H(P)"), induct, at_step!(2, GoalsOpen)),
+        ("false at a step", &entropy("H(P^n) <= H(P)"), induct, at_step!(2, GoalsOpen)),
+        ("a real variable", "n*H(P) >= 0 | n in [1,inf)", induct, at_step!(1, InductionNotOnWholeNumbers)),
+        (
+            "no first value",
+            "n*H(P) >= 0 | n in [1/2,inf) | floor(n) == n",
+            induct,
+            at_step!(1, InductionNotOnWholeNumbers),
+        ),
+        (
+            "a hypothesis about n",
+            &format!("KL(P^n,Q^n) <= 1 | {WHOLE} | KL <= 1/n"),
+            "induct 'var':'n','using':{'hypotheses':[1]}",
+            at_step!(1, HypothesisVariesInInduction),
+        ),
+        (
+            "a condition on n",
+            "H(P^n) >= 0 | n, t in [1,inf) | floor(n) == n | t <= n",
+            &format!("assume 'hypothesis':1; {induct}"),
+            at_step!(2, HypothesisVariesInInduction),
+        ),
+        // R is on the words of length n, so it cannot be the same law at n + 1.
+        (
+            "a law whose alphabet an unused hypothesis ties to n",
+            &format!("sum(w: ind((P^n)(w) >= 0)) >= sum(r: ind(R(r) >= 0)) | {WHOLE} | KL(R,P^n) >= 0"),
+            induct,
+            at_step!(1, TableVariesInInduction),
+        ),
+    ]);
+}
