@@ -111,8 +111,10 @@ impl<'a, 'b> Rounds<'a, 'b> {
             if let Some(violation) = self.search_for_counterexample(round)? {
                 return Ok(Ending::Violated(violation));
             }
+            // Once no larger round can be afforded, the large instances are the better hope.
             if self.large_are_left
-                && let Some(violation) = self.try_large(work_of(round))?
+                && meter::remaining() < work_of(round + 1)
+                && let Some(violation) = self.try_large(meter::remaining())?
             {
                 return Ok(Ending::Violated(violation));
             }

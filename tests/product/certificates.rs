@@ -118,7 +118,8 @@ fn a_long_conclusion_is_written_once() {
 
 /// Each link cites Pinsker's inequality, which stands once.
 fn with_shared_lemma() -> Value {
-    let claim = "0 <= sqrt(KL(P||R)/2)-TV(P,R) <= sqrt(KL(P||R)/2)+sqrt(KL(Q||R)/2)-TV(P,R)-TV(Q,R)";
+    let claim =
+        "0 <= sqrt(KL(P||R)/2)-TV(P,R) <= sqrt(KL(P||R)/2)+sqrt(KL(Q||R)/2)-TV(P,R)-TV(Q,R)";
     let outcome = prove(claim, &Options::default().steps(60_000_000)).unwrap();
     serde_json::from_str(&outcome.certificate().unwrap().to_json()).unwrap()
 }
@@ -127,10 +128,9 @@ fn with_shared_lemma() -> Value {
 fn a_lemma_stands_once_in_format_3() {
     let mut certificate = with_shared_lemma();
     let steps = certificate["steps"].as_array().unwrap();
-    let lemmas = Vec::from_iter(steps.iter().filter(|step| step["shows"] == "2*TV^2 <= KL"));
-    let [lemma] = lemmas[..] else { panic!("{certificate}") };
-    let uses = steps.iter().filter(|step| step["premises"][0] == lemma["id"]);
-    assert_eq!(uses.count(), 2);
+    let uses = steps.iter().filter(|step| step["rule"] == "invoke");
+    let lemmas = Vec::from_iter(uses.map(|step| &step["premises"][0]));
+    assert!(lemmas.len() == 2 && lemmas[0] == lemmas[1], "{certificate}");
     assert!(matches!(replay(&certificate.to_string()), Replay::Valid(_)));
 
     certificate["format"] = 2.into();
@@ -159,11 +159,20 @@ fn the_goal_of_a_retired_rule_is_proved_again() {
     assert!(replayed.to_json().contains(r#""proved_again": true"#));
 
     for (certificate, reason) in [
-        (stored(2, "TV(P||R) <= TV"), "no other proof of its goal was found"),
-        (stored(3, "TV(P||R) <= TV+TV(Q||R)"), "unknown variant `laws`"),
+        (
+            stored(2, "TV(P||R) <= TV"),
+            "no other proof of its goal was found",
+        ),
+        (
+            stored(3, "TV(P||R) <= TV+TV(Q||R)"),
+            "unknown variant `laws`",
+        ),
     ] {
         let refused = replay(&certificate.to_string());
-        assert!(matches!(&refused, Replay::Invalid(found) if found.contains(reason)), "{refused}");
+        assert!(
+            matches!(&refused, Replay::Invalid(found) if found.contains(reason)),
+            "{refused}"
+        );
     }
 }
 
@@ -173,7 +182,10 @@ fn a_proof_of_a_claim_with_no_value_is_invalid() {
         "format": 1, "claim": "sum(x: log(0*P(x))) <= 0", "for": "P in laws(X)", "steps": [{ "rule": "expand" }],
     });
     let refused = replay(&certificate.to_string());
-    assert!(matches!(&refused, Replay::Invalid(found) if found.contains("no instance")), "{refused}");
+    assert!(
+        matches!(&refused, Replay::Invalid(found) if found.contains("no instance")),
+        "{refused}"
+    );
 }
 
 /// The rules and the kinds of evidence are those that an unknown one is told it could have been.

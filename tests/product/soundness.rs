@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::common::{options, pair, rough_options, seeded};
 
 /// Each claim is true with C = 1 and false for every C > 1, since it is sharp.
-const SHARP: [(&str, &str); 31] = [
+const SHARP: [(&str, &str); 30] = [
     ("KL >= C*2*TV^2", ""),
     ("C*TV <= sqrt(1-exp(-KL))", ""),
     ("C*LC <= JS", ""),
@@ -39,11 +39,19 @@ const SHARP: [(&str, &str); 31] = [
     ("C*KL(K(P)||K(Q)) <= KL", ""),
     ("C*KL(P^n||Q^n) <= n*KL", "n in N"),
     ("C*KL(Normal(m,1)||Normal(0,1)) <= m^2/2", "m in R"),
-    ("C*2*TV(P,R)^2 <= KL(P||R)", ""),
-    ("C*sum(x: u(x)*v(x))^2 <= sum(x: u(x)^2)*sum(x: v(x)^2)", "u, v in functions(X)"),
-    ("C*max(x: u(x)) <= sum(x: u(x))", "u in functions(X,[0,inf))"),
-    ("C*TV(P,Q) <= sup(A in events(X): P(A)-Q(A))", "P, Q in laws(X)"),
-    ("C*inf(t in (0,inf): a*t+1/t) <= 2*sqrt(a)", "a in (0,inf)"),
+    (
+        "C*sum(x: u(x)*v(x))^2 <= sum(x: u(x)^2)*sum(x: v(x)^2)",
+        "u, v in functions(X)",
+    ),
+    (
+        "C*max(x: u(x)) <= sum(x: u(x))",
+        "u in functions(X,[0,inf))",
+    ),
+    (
+        "C*TV(P,Q) <= sup(A in events(X): P(A)-Q(A))",
+        "P, Q in laws(X)",
+    ),
+    ("inf(t in (0,inf): a*t+1/t) <= 2*sqrt(a)/C", "a in (0,inf)"),
     ("C*I(X;Y) <= H(X)", ""),
 ];
 
@@ -77,7 +85,9 @@ fn bare(certificate: &str) -> Value {
         let premises = step["premises"].as_array().into_iter().flatten();
         pending.extend(premises.rev().map(|id| id.as_u64().unwrap() as usize));
         let stated = ["id", "shows", "for", "given", "premises", "by"];
-        step.as_object_mut().unwrap().retain(|key, _| !stated.contains(&key.as_str()));
+        step.as_object_mut()
+            .unwrap()
+            .retain(|key, _| !stated.contains(&key.as_str()));
         steps.push(step);
     }
     certificate["steps"] = steps.into();
@@ -198,7 +208,7 @@ proptest! {
         certificate["let"][0] = format!("C=1+1e-{excess}").into();
         let steps = certificate["steps"].as_array_mut().unwrap();
         for (place, damage) in damages {
-            let place = place % steps.len();
+            let Some(place) = place.checked_rem(steps.len()) else { break };
             match damage {
                 Damage::Drop => drop(steps.remove(place)),
                 Damage::Repeat => steps.insert(place, steps[place].clone()),

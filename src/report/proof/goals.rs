@@ -72,7 +72,10 @@ impl<'a> Place<'a> {
         for &index in &self.nodes[self.index].children {
             let region = &self.nodes[index].goal.region;
             let is_kept = |name: &Name| keeps_aliases && region.range(name).is_ok();
-            let mut premise = Place { index, ..self.clone() };
+            let mut premise = Place {
+                index,
+                ..self.clone()
+            };
             premise.functions += usize::from(names_a_function);
             premise.aliases.retain(|(name, _)| is_kept(name));
             premise.quantities.retain(|known| is_kept(&known.variable));
@@ -116,7 +119,8 @@ impl<'a> Place<'a> {
 
     /// The term in the statement's quantities, with its region and what is written for its variables.
     fn in_quantities(&self, term: &Term) -> (Region, Term, Vec<(Name, Expr)>) {
-        let (mut region, mut term, mut aliases) = (self.region().clone(), term.clone(), self.aliases.clone());
+        let (mut region, mut term, mut aliases) =
+            (self.region().clone(), term.clone(), self.aliases.clone());
         for quantity in &self.quantities {
             if let Some(rewritten) = quantity.put_into(&region, &term) {
                 (region, term) = rewritten;
@@ -162,7 +166,11 @@ impl<'a> Place<'a> {
 
     pub fn written(&self, term: &Term) -> Math {
         let (region, term, aliases) = self.in_quantities(term);
-        Math::of(&self.speller().expr(&readable(&region, &term).substitute(&aliases)))
+        Math::of(
+            &self
+                .speller()
+                .expr(&readable(&region, &term).substitute(&aliases)),
+        )
     }
 
     /// A term of a step, in its most readable form.
@@ -371,7 +379,9 @@ impl<'a> Place<'a> {
                 || region.indexed_as(name).is_some();
             match (before.range(name), region.symbols().application(name)) {
                 (Ok(earlier), _) => earlier == range,
-                (_, Some(applied)) => applied.symbol.natural == *range || *range == Range::nonnegative(),
+                (_, Some(applied)) => {
+                    applied.symbol.natural == *range || *range == Range::nonnegative()
+                }
                 _ => is_named,
             }
         };
@@ -392,7 +402,10 @@ impl<'a> Place<'a> {
             Some(quantity) => (Math::of(&quantity.written), quantity.range(range)),
             None => (self.variable(name), range.clone()),
         };
-        match range.as_point().filter(|_| self.region().symbols().role(name).is_some()) {
+        match range
+            .as_point()
+            .filter(|_| self.region().symbols().role(name).is_some())
+        {
             Some(value) => variable.then(" = ").and(Math::of(&Expr::rational(value))),
             None => Math::membership(variable, &range),
         }

@@ -34,7 +34,9 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
 
         Step::Expand(using) => tables::expand(place, using, None),
         Step::Induct { var, using } => tables::expand(place, using, Some(var)),
-        Step::Termwise { letters, parts, at } => tables::termwise(place, letters, parts, at.as_deref()),
+        Step::Termwise { letters, parts, at } => {
+            tables::termwise(place, letters, parts, at.as_deref())
+        }
         Step::Invoke(invocation) => tables::invoke(place, invocation),
 
         Step::Pair { .. } => objects::pair(place),

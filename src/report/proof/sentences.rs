@@ -206,7 +206,10 @@ pub fn sentence(place: &Place) -> Phrase {
         | Step::Concave { .. }
         | Step::Convex { .. }
         | Step::Letterwise { .. }
-| Step::Expand(_) | Step::Induct { .. } | Step::Termwise { .. } | Step::Invoke(_)
+        | Step::Expand(_)
+        | Step::Induct { .. }
+        | Step::Termwise { .. }
+        | Step::Invoke(_)
         | Step::Pair { .. }
         | Step::Unfold
         | Step::UnfoldJointly

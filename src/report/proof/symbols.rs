@@ -22,7 +22,10 @@ impl Quantity {
     pub fn all_of(symbols: &Symbols) -> Vec<Quantity> {
         let mut all: Vec<Quantity> = Vec::new();
         for (written, value) in &symbols.quantities {
-            let values = symbols.quantities.iter().filter(|(other, value)| other == written && value.as_rat().is_none());
+            let values = symbols
+                .quantities
+                .iter()
+                .filter(|(other, value)| other == written && value.as_rat().is_none());
             if values.count() == 1
                 && let Some(variable) = value.variables().pop_first()
                 && symbols.role(&variable).is_some()
@@ -31,7 +34,12 @@ impl Quantity {
                 && all.iter().all(|known| known.variable != variable)
             {
                 let written = written.clone();
-                all.push(Quantity { variable, written, slope, offset });
+                all.push(Quantity {
+                    variable,
+                    written,
+                    slope,
+                    offset,
+                });
             }
         }
         all
@@ -43,7 +51,9 @@ impl Quantity {
     }
 
     fn solved(&self) -> Expr {
-        self.inverse().written().substitute(&[(self.variable.clone(), self.written.clone())])
+        self.inverse()
+            .written()
+            .substitute(&[(self.variable.clone(), self.written.clone())])
     }
 
     /// The values of the quantity, where the symbol is in this range.
@@ -52,7 +62,10 @@ impl Quantity {
             value: &end.value * &self.slope + &self.offset,
             closed: end.closed,
         };
-        let (lo, hi) = (of_symbol.lo.as_ref().map(image), of_symbol.hi.as_ref().map(image));
+        let (lo, hi) = (
+            of_symbol.lo.as_ref().map(image),
+            of_symbol.hi.as_ref().map(image),
+        );
         match self.slope.is_negative() {
             true => Range { lo: hi, hi: lo },
             false => Range { lo, hi },
@@ -66,7 +79,9 @@ impl Quantity {
         }
         let range = self.range(region.range(&self.variable).ok()?);
         let region = region.with_variable(&self.variable, range);
-        let term = region.substitute(term, &[(self.variable.clone(), self.inverse())]).ok()?;
+        let term = region
+            .substitute(term, &[(self.variable.clone(), self.inverse())])
+            .ok()?;
         Some((region, term))
     }
 }
@@ -112,12 +127,22 @@ fn has_sign(term: &Term, signs: Signs, spell: impl Fn(&Term) -> Expr) -> Expr {
 
 impl<'a> Speller<'a> {
     pub fn new(region: &'a Region, quantities: &'a [Quantity], named: &'a [Name]) -> Speller<'a> {
-        let in_use = region.letters().iter().map(|letter| letter.name.clone()).collect();
-        Speller { symbols: region.symbols(), quantities, named, in_use }
+        let in_use = region
+            .letters()
+            .iter()
+            .map(|letter| letter.name.clone())
+            .collect();
+        Speller {
+            symbols: region.symbols(),
+            quantities,
+            named,
+            in_use,
+        }
     }
 
     pub fn with_letters(mut self, letters: &[NamedLetter]) -> Speller<'a> {
-        self.in_use.extend(letters.iter().map(|letter| letter.name.clone()));
+        self.in_use
+            .extend(letters.iter().map(|letter| letter.name.clone()));
         self
     }
 
@@ -128,12 +153,16 @@ impl<'a> Speller<'a> {
     }
 
     pub fn expr(&self, expr: &Expr) -> Expr {
-expr.substitute(&self.aliases(expr.free_variables().iter()))
+        expr.substitute(&self.aliases(expr.free_variables().iter()))
     }
 
     /// `None` for a variable that is written as it is.
     fn variable(&self, variable: &str) -> Option<Expr> {
-        if let Some(quantity) = self.quantities.iter().find(|known| *known.variable == *variable) {
+        if let Some(quantity) = self
+            .quantities
+            .iter()
+            .find(|known| *known.variable == *variable)
+        {
             return Some(quantity.solved());
         }
         if self.named.iter().any(|name| **name == *variable) {
@@ -218,4 +247,3 @@ expr.substitute(&self.aliases(expr.free_variables().iter()))
         })
     }
 }
-

@@ -22,7 +22,13 @@ pub fn definitions(place: &Place) -> Phrase {
                 && let Some(definition) = premise.speller().definition(name)
             {
                 told.push(name.clone());
-                clauses.push(place.variable(name).then(" = ").and(Math::of(&definition)).into());
+                clauses.push(
+                    place
+                        .variable(name)
+                        .then(" = ")
+                        .and(Math::of(&definition))
+                        .into(),
+                );
             }
         }
     }
@@ -36,11 +42,17 @@ pub fn definitions(place: &Place) -> Phrase {
 pub fn expand<'a>(place: &Place<'a>, using: &Expansion, induction: Option<&Name>) -> Reason<'a> {
     // The signs of the named generators come after the convexity of the typed ones.
     let mut left = place.premises();
-    let convexities = left.iter().take_while(|premise| premise.goal().as_statement().is_ok()).count();
+    let convexities = left
+        .iter()
+        .take_while(|premise| premise.goal().as_statement().is_ok())
+        .count();
     left.drain(convexities..convexities + using.nonnegative.len());
 
     let mut said = match induction {
-        Some(var) => say!("Use induction on {}, and write out the definitions.", place.variable(var)),
+        Some(var) => say!(
+            "Use induction on {}, and write out the definitions.",
+            place.variable(var)
+        ),
         None if left.len() == convexities => "This is immediate from the definitions.".into(),
         None => "Write out the definitions.".into(),
     };
@@ -48,7 +60,9 @@ pub fn expand<'a>(place: &Place<'a>, using: &Expansion, induction: Option<&Name>
         said.push(" No f-divergence is negative.".into());
     }
     if left.iter().any(|case| !case.novelties(place).is_empty()) || induction.is_some() {
-        said.push(" In each case but the following, the claim is immediate or has no value.".into());
+        said.push(
+            " In each case but the following, the claim is immediate or has no value.".into(),
+        );
     }
     Reason::leaving(said, left)
 }
@@ -59,11 +73,22 @@ pub fn termwise<'a>(
     parts: &[Part],
     at: Option<&[Name]>,
 ) -> Reason<'a> {
-    let is_at_letter = |premise: &Place| premise.region().letters().len() > place.region().letters().len();
-    let (cases, rests): (Vec<Place>, Vec<Place>) = place.premises().into_iter().partition(is_at_letter);
+    let is_at_letter =
+        |premise: &Place| premise.region().letters().len() > place.region().letters().len();
+    let (cases, rests): (Vec<Place>, Vec<Place>) =
+        place.premises().into_iter().partition(is_at_letter);
     let summand = |Part { over, term }: &Part| {
-        let term = cases.first().unwrap_or(place).speller().with_letters(&[letters, over].concat()).expr(term);
-        if over.is_empty() { term } else { binder(Binder::Sum, over, vec![term]) }
+        let term = cases
+            .first()
+            .unwrap_or(place)
+            .speller()
+            .with_letters(&[letters, over].concat())
+            .expr(term);
+        if over.is_empty() {
+            term
+        } else {
+            binder(Binder::Sum, over, vec![term])
+        }
     };
     let Some(summand) = parts.iter().map(summand).reduce(|a, b| a + b) else {
         let said = "Multiply out the sums, exchange their order, and use that each law has mass 1.";
@@ -73,7 +98,10 @@ pub fn termwise<'a>(
     let over = Vec::from_iter(letters.iter().map(|letter| &*letter.name)).join(",");
     let (summand, why) = match &cases[..] {
         [only] if only.novelties(place).is_empty() => plain_summand(only, &over),
-        _ => (Math::sum(&over).and(Math::of(&summand).bracketed()).into(), None),
+        _ => (
+            Math::sum(&over).and(Math::of(&summand).bracketed()).into(),
+            None,
+        ),
     };
 
     let sum = match at {
@@ -81,14 +109,20 @@ pub fn termwise<'a>(
         None => summand,
     };
     let mut said = match rests.is_empty() {
-        true => say!("Since each law has mass 1, the difference is at least {}.", sum),
+        true => say!(
+            "Since each law has mass 1, the difference is at least {}.",
+            sum
+        ),
         false => say!("From the difference, take away {}.", sum),
     };
     said.push(match why {
         Some(why) => why,
         None if cases.is_empty() => " No term is negative.".into(),
         None => {
-            said.push(" We show that no term is negative, in each case where that is not immediate.".into());
+            said.push(
+                " We show that no term is negative, in each case where that is not immediate."
+                    .into(),
+            );
             return Reason::leaving(said, place.premises());
         }
     });
@@ -99,7 +133,12 @@ pub fn termwise<'a>(
 /// gives it.
 fn plain_summand(place: &Place, over: &str) -> (Phrase, Option<Phrase>) {
     let (mut inner, mut clause) = (place.clone().settled(), Phrase::default());
-    if let (Step::Instance { bindings, weight, .. }, [lemma, rest]) = (inner.step(), &inner.premises()[..])
+    if let (
+        Step::Instance {
+            bindings, weight, ..
+        },
+        [lemma, rest],
+    ) = (inner.step(), &inner.premises()[..])
         && *weight == Expr::integer(1)
         && rest.is_trivial()
         && lemma.plainly().is_some()
@@ -110,14 +149,24 @@ fn plain_summand(place: &Place, over: &str) -> (Phrase, Option<Phrase>) {
             let name = Math::of(&Expr::var(&binding.var));
             values.push(name.then(" = ").and(inner.math(&binding.value)).into());
         }
-        (inner, clause) = (lemma.clone().settled(), say!(", where {}", Phrase::listed(values, "and")));
+        (inner, clause) = (
+            lemma.clone().settled(),
+            say!(", where {}", Phrase::listed(values, "and")),
+        );
     }
 
     let why = inner.plainly().map(|why| match why {
         CLEAR => " No term is negative.".into(),
         _ => say!(" No term is negative, {}.", inner.because(why)),
     });
-    (say!("{}{}", Math::sum(over).and(inner.plain_form().bracketed()), clause), why)
+    (
+        say!(
+            "{}{}",
+            Math::sum(over).and(inner.plain_form().bracketed()),
+            clause
+        ),
+        why,
+    )
 }
 
 pub fn member(place: &Place, of: &Name, at: &[Name]) -> Phrase {
@@ -132,13 +181,21 @@ pub fn obtain(place: &Place, of: &Name, letters: &[NamedLetter]) -> Phrase {
         Some(SymbolRole::Mass { .. }) => "Choose {} at which {} is positive.",
         _ => "Choose {} at which the term of {} is positive.",
     };
-    say!(template, listed(letters.iter().map(|letter| &letter.name)), whole)
+    say!(
+        template,
+        listed(letters.iter().map(|letter| &letter.name)),
+        whole
+    )
 }
 
 pub fn take(place: &Place, universal: usize, values: &[Choice]) -> Phrase {
     let text = &place.region().universals()[universal].text;
     let values = Phrase::listed(values.iter().map(|value| choice(place, value)), "and");
-    say!("We may assume {}. Use that at {}.", Phrase::from(text.clone()), values)
+    say!(
+        "We may assume {}. Use that at {}.",
+        Phrase::from(text.clone()),
+        values
+    )
 }
 
 /// The lemma is the first premise, and so is stated with what it leaves.
@@ -158,7 +215,11 @@ fn choice(place: &Place, value: &Choice) -> Phrase {
         Choice::Number(expr) => spelt(expr).into(),
         Choice::Letter(letters) => listed(letters),
         Choice::Table { entry, .. } => spelt(entry).into(),
-        Choice::TwoValues { positive, values: [first, second], .. } => say!(
+        Choice::TwoValues {
+            positive,
+            values: [first, second],
+            ..
+        } => say!(
             "the table that is {} where {}, and {} elsewhere",
             Math::of(&Expr::rational(first)),
             spelt(positive).then(" > 0"),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use pinsker_kernel::exact::{Exhausted, Rat, meter};
 use pinsker_kernel::language::{Function, Name, Range, Side};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Goal, Region, Signs, Symbol, SymbolRole, numerals, stem};
+use pinsker_kernel::{Goal, Region, Signs, Symbol, SymbolRole, Symbols, numerals, stem};
 
 use super::simple::float;
 
@@ -115,7 +115,7 @@ fn draw_in(range: &Range, spread: f64, random: &mut fastrand::Rng) -> f64 {
 }
 
 impl Model {
-    fn of(region: &Region) -> Model {
+    fn of(region: &Region, needs_copies: bool) -> Model {
         let symbols = region.symbols();
         let copies = symbols
             .iter()
@@ -124,7 +124,7 @@ impl Model {
         let mut reals = Vec::new();
         for (name, range) in region.ranges() {
             if symbols.role(name).is_none() {
-                let is_count = counts.contains(&&Term::var(name));
+                let is_count = needs_copies && counts.contains(&&Term::var(name));
                 reals.push((
                     name.clone(),
                     if is_count {
@@ -388,6 +388,13 @@ fn needs_more_copies(region: &Region, symbol: &Symbol) -> bool {
     })
 }
 
+pub fn has_copies(symbols: &Symbols, term: &Term) -> bool {
+    symbols
+        .used_by(&[term])
+        .iter()
+        .any(|(_, symbol)| symbol.copies.is_some())
+}
+
 fn size_of_table(size: usize, letters: usize) -> usize {
     size.pow(letters as u32)
 }
@@ -439,15 +446,29 @@ impl Samples {
     /// and those about its term are then left out.
     pub fn of(goal: &Goal) -> Result<Samples, Exhausted> {
         let mut conditions = constraints(&goal.region);
-        let mut samples = Samples::meeting(&goal.region, &conditions)?;
         let Ok((term, _)) = goal.as_sign() else {
-            return Ok(samples);
+            return Samples::meeting(&goal.region, &conditions);
         };
+
+        // An equation that only defines a sum over copies does not bear on a term that has none.
+        let symbols = goal.region.symbols();
+        if !has_copies(symbols, term) {
+            conditions
+                .retain(|(other, signs)| *signs != Signs::ZERO || !has_copies(symbols, other));
+        }
+        let needs_copies = conditions
+            .iter()
+            .map(|(other, _)| other)
+            .chain([term])
+            .any(|term| has_copies(symbols, term));
+        let meeting =
+            |conditions: &[(Term, Signs)]| Samples::drawn(&goal.region, conditions, needs_copies);
+        let mut samples = meeting(&conditions)?;
 
         let (count, core) = (conditions.len(), term.primitive().1);
         conditions.retain(|(other, _)| other.primitive().1 != core);
         if samples.points.is_empty() && conditions.len() < count {
-            samples = Samples::meeting(&goal.region, &conditions)?;
+            samples = meeting(&conditions)?;
         }
 
         let count = conditions.len();
@@ -456,7 +477,7 @@ impl Samples {
         };
         conditions.retain(|(term, signs)| *signs != Signs::ZERO || !is_hypothesis(term));
         if samples.points.is_empty() && conditions.len() < count {
-            samples = Samples::meeting(&goal.region, &conditions)?;
+            samples = meeting(&conditions)?;
             samples.is_loose = true;
         }
         Ok(samples)
@@ -468,7 +489,16 @@ impl Samples {
     }
 
     pub fn meeting(region: &Region, conditions: &[(Term, Signs)]) -> Result<Samples, Exhausted> {
-        let model = Model::of(region);
+        Samples::drawn(region, conditions, true)
+    }
+
+    /// A sample has one copy of a law, so the number of copies is 1 wherever they are needed.
+    fn drawn(
+        region: &Region,
+        conditions: &[(Term, Signs)],
+        needs_copies: bool,
+    ) -> Result<Samples, Exhausted> {
+        let model = Model::of(region, needs_copies);
         let compile = |(term, signs): &(Term, Signs)| (model.compile(term, &model.letters), *signs);
         let (with_letters, without): (Vec<_>, Vec<_>) = conditions
             .iter()
@@ -512,10 +542,11 @@ impl Samples {
         Ok(Samples {
             model: model.into(),
             points,
-            is_loose: region
-                .symbols()
-                .iter()
-                .any(|(_, symbol)| needs_more_copies(region, symbol)),
+            is_loose: needs_copies
+                && region
+                    .symbols()
+                    .iter()
+                    .any(|(_, symbol)| needs_more_copies(region, symbol)),
         })
     }
 

@@ -140,7 +140,13 @@ pub fn prove_lemma(search: &Search, lemma: &Parsed) -> Found {
                 .cloned(),
         );
     }
-    let found = search_within(search.methods, lemma, &earlier, &search.citing, &search.memory);
+    let found = search_within(
+        search.methods,
+        lemma,
+        &earlier,
+        &search.citing,
+        &search.memory,
+    );
     let mut wanted = search.memory.wanted.borrow_mut();
     if found.as_ref().is_err_and(|stuck| stuck.exhausted) && !wanted.contains(lemma) {
         wanted.push(lemma.clone());

@@ -121,7 +121,7 @@ fn a_bound_variable_keeps_apart_from_the_names_around_it() {
     );
     assert_eq!(
         decide("log(size(X)) >= sup(M in laws(X): H(M))").verdict(),
-        Verdict::Tested
+        Verdict::Proved
     );
 }
 
@@ -197,8 +197,7 @@ fn the_best_constant_of_a_claim_with_tables_is_proved_and_refuted_from_beyond() 
     let found = best(claim, "c", &Options::default().steps(60_000_000)).unwrap();
     let refuted: f64 = found.refuted().unwrap().0.parse().unwrap();
     assert!((0.2499..0.25).contains(&refuted), "{found}");
-    let proved: f64 = found.proved().unwrap().0.parse().unwrap();
-    assert!((0.25..0.2501).contains(&proved), "{found}");
+    assert_eq!(found.proved().unwrap().0, "1/4", "{found}");
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn a_new_entry_is_evaluated_refuted_and_typeset() {
         (
             "leakage(K) <= log(size(Y))",
             "K in channels(X,Y)",
-            Verdict::Tested,
+            Verdict::Proved,
         ),
         (
             "leakage(K) <= log(2)",

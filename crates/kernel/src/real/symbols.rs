@@ -156,6 +156,8 @@ pub struct Symbols {
     /// The plain variables that a definition may mention. A goal may lack some of them, and must
     /// not give their names another meaning.
     pub(crate) reals: BTreeSet<Name>,
+    /// Generators in `x` that the step which expanded the statement has shown to be nonnegative.
+    pub(crate) nonnegative: Vec<Term>,
     /// Each quantity of the statement with its value. No rule reads this: it is for the proof's text.
     pub quantities: Vec<(Expr, Term)>,
     /// The masses p and q of each perspective that was worked out, and the letters that were in

@@ -11,7 +11,7 @@ use super::binders::is_over_letters;
 use super::meaning::{Compared, each};
 use super::workspace::{Missing, Workspace};
 use crate::exact::{Rat, with_room};
-use crate::language::{End, Expr, Name, Range, Relation};
+use crate::language::{End, Expr, Name, Operator, Range, Relation};
 use crate::logic::{self, Context, Declaration, Formula, Gather, Item, TermKind};
 use crate::real::environment::{BIT, Environment, Universal, Value};
 use crate::real::extended::Extended::Finite;
@@ -37,6 +37,23 @@ fn operand(term: &logic::Term, environment: &Environment) -> Operand {
         && let Value::Delayed(delayed) = environment.value(*variable)
     {
         return operand(&delayed.0, &delayed.1);
+    }
+
+    // A positive number may be taken inside an optimum.
+    if let TermKind::Binary(Operator::Mul, factor, inner) = &*term.kind
+        && matches!(&*factor.kind, TermKind::Number(value) if value.is_positive())
+        && let TermKind::Bind(gather, items, body) = &*inner.kind
+        && optimum(inner).is_some()
+    {
+        let body = TermKind::Binary(Operator::Mul, factor.clone(), body.clone()).into();
+        let kind = TermKind::Bind(*gather, items.clone(), body).into();
+        return (
+            logic::Term {
+                kind,
+                ..term.clone()
+            },
+            environment.clone(),
+        );
     }
     (term.clone(), environment.clone())
 }

@@ -287,7 +287,7 @@ impl Workspace {
                 let inside = environment.with(Value::Number(Finite(ratio.clone())));
                 let value = finite(self.number(region, body, &inside)?)?;
                 let term = value.times(&q)?.reduced()?;
-                for generator in &self.nonnegative {
+                for generator in &self.symbols.nonnegative {
                     let known =
                         region.substitute(generator, &[(GENERATOR_VARIABLE.into(), ratio.clone())]);
                     if known.is_ok_and(|known| (known - &value).vanishes() == Ok(true)) {

@@ -51,8 +51,6 @@ pub struct Workspace {
     goals: Vec<Goal>,
     /// That of the statement which is being expanded, if one is.
     pub(super) context: Option<Arc<Context>>,
-    /// Generators in `x` that are shown elsewhere to be nonnegative.
-    pub nonnegative: Vec<Term>,
     /// The limits of the generators that have no parameter.
     pub(super) limits: HashMap<(Term, bool), Extended>,
 }
@@ -97,7 +95,6 @@ impl Workspace {
             parameters,
             goals: Vec::new(),
             context: None,
-            nonnegative: Vec::new(),
             limits: HashMap::new(),
         };
         // Another step on this goal may have given the new names other meanings.

@@ -431,7 +431,7 @@ pub fn by_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], samples: 
                 {
                     tried.push(replacement);
                     let replace = || with_bound(search, goal, part, &var, &bound);
-                    attempt!(failure, HALF, nested(&search.bounds, MAX_FACTS, replace));
+                    attempt!(failure, MOST, nested(&search.bounds, MAX_FACTS, replace));
                 }
             }
         }

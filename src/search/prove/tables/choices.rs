@@ -97,7 +97,11 @@ fn of_real(region: &Region, fact: &Term, var: &Name) -> Result<Vec<Term>, Stuck>
     }
 
     let range = region.range(var)?;
-    for end in [&range.lo, &range.hi].into_iter().flatten().filter(|end| end.closed) {
+    for end in [&range.lo, &range.hi]
+        .into_iter()
+        .flatten()
+        .filter(|end| end.closed)
+    {
         values.push(end.value.clone().into());
     }
     if let Some(root) = solve(fact, var, region).filter(|_| values.is_empty()) {

@@ -63,7 +63,13 @@ fn by_slopes(search: &Search, goal: &Goal) -> Found {
 
     let part = linear.written();
     search.by_then(goal, Step::Sum { part }, &|index, subgoal| match index {
-        0 => by_openings(search, subgoal, &Samples::of(subgoal)?, Sums::AreAnyNumbers, &[Opening::OneFactor]),
+        0 => by_openings(
+            search,
+            subgoal,
+            &Samples::of(subgoal)?,
+            Sums::AreAnyNumbers,
+            &[Opening::OneFactor],
+        ),
         _ => as_real_numbers(search, subgoal),
     })
 }
@@ -123,9 +129,7 @@ pub fn without_roots(search: &Search, goal: &Goal) -> Found {
 /// Compares two sums in place of their logarithms.
 pub fn without_logarithms(search: &Search, goal: &Goal) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
-    let is_logarithm = |atom: &Atom, _: &Rat| {
-        matches!(atom, Atom::Apply(Function::Log, inner) if !sums_in(region, inner).is_empty())
-    };
+    let is_logarithm = |atom: &Atom, _: &Rat| matches!(atom, Atom::Apply(Function::Log, inner) if !sums_in(region, inner).is_empty());
     let logarithms = Vec::from_iter(term.collect_by(is_logarithm));
     let [(first, weight), (second, other)] = &logarithms[..] else {
         return Err(Stuck::default());
@@ -135,16 +139,27 @@ pub fn without_logarithms(search: &Search, goal: &Goal) -> Found {
     }
 
     let is_first_smaller = region.is_nonpositive(weight);
-    let (smaller, factor) = if is_first_smaller { (first, other) } else { (second, weight) };
+    let (smaller, factor) = if is_first_smaller {
+        (first, other)
+    } else {
+        (second, weight)
+    };
     let raise = Step::Compare {
         smaller: Term::single(smaller.clone(), Rat::ONE).written(),
         through: Through::Exp,
     };
-    let divide = Step::Factor { factor: factor.written(), power: 1 };
-    search.by_then(goal, divide, &|_, rest| match rest.as_sign()?.0.summands().len() {
-        2 => search.by(rest, raise.clone()),
-        _ => search.prove_screened(rest),
-    })
+    let divide = Step::Factor {
+        factor: factor.written(),
+        power: 1,
+    };
+    search.by_then(
+        goal,
+        divide,
+        &|_, rest| match rest.as_sign()?.0.summands().len() {
+            2 => search.by(rest, raise.clone()),
+            _ => search.prove_screened(rest),
+        },
+    )
 }
 
 /// The positive summands that have a square root of sums.

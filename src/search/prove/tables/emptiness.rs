@@ -5,7 +5,9 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole, variable_name};
 
 use super::reals::as_real_numbers;
-use super::shapes::{bound_alphabets, extremes_in, is_sum, letterings, names_of, new_letters, sums_in};
+use super::shapes::{
+    bound_alphabets, extremes_in, is_sum, letterings, names_of, new_letters, sums_in,
+};
 use crate::budget::{HALF, THIRD};
 use crate::search::numeric::constraints;
 use crate::search::prove::attempt::apply;
@@ -113,7 +115,10 @@ fn masses_at_new_letters(region: &Region) -> Vec<(Name, Vec<NamedLetter>)> {
         if letterings(region.letters(), outputs).is_empty() {
             let letters = new_letters(region, outputs);
             for given in letterings(region.letters(), inputs) {
-                masses.push((variable_name(name, &[given, names_of(&letters)].concat()), letters.clone()));
+                masses.push((
+                    variable_name(name, &[given, names_of(&letters)].concat()),
+                    letters.clone(),
+                ));
             }
         }
     }
@@ -122,54 +127,63 @@ fn masses_at_new_letters(region: &Region) -> Vec<(Name, Vec<NamedLetter>)> {
 
 /// What holds at all letters may be impossible at one that a law gives mass to.
 fn at_a_letter_with_mass(search: &Search, goal: &Goal) -> Found {
-    let region = &goal.region;
     let mut failure = Stuck::at(goal);
-    for (name, symbol) in region.symbols().iter() {
+    for (name, symbol) in goal.region.symbols().iter() {
         if symbol.role != (SymbolRole::Mass { inputs: 0 }) {
             continue;
         }
-        let letters = new_letters(region, &symbol.alphabets);
+        let letters = new_letters(&goal.region, &symbol.alphabets);
         let of = variable_name(name, &names_of(&letters));
-        let step = Step::Obtain {
-            of: of.clone(),
-            letters: letters.clone(),
-        };
+        let (mass, step) = (
+            Term::var(&of),
+            Step::Obtain {
+                of,
+                letters: letters.clone(),
+            },
+        );
+        let by_sum = |_, case: &Goal| by_positive_term(search, case, &letters, &mass);
+        attempt!(failure, HALF, search.by_then(goal, step, &by_sum));
+    }
+    Err(failure)
+}
 
-        // A term that is positive at all letters cannot have the mean 0.
-        let by_mean = |_, case: &Goal| {
-            let mut failure = Stuck::at(case);
-            for (term, signs) in constraints(&case.region) {
-                if signs.is_strict() && case.region.symbols().depends_on(&term, &letters) {
-                    let positive = if signs == Signs::POSITIVE {
-                        term
-                    } else {
-                        -term
-                    };
-                    let here = positive.times(&Term::var(&of))?;
-                    let others = new_letters(&case.region, &symbol.alphabets);
-                    let summand = case.region.symbols().relettered(
-                        &here,
-                        &names_of(&letters),
-                        &names_of(&others),
-                    );
-                    let member = Step::Termwise {
-                        letters: others,
-                        parts: vec![Part {
-                            over: Vec::new(),
-                            term: summand.written(),
-                        }],
-                        at: Some(names_of(&letters)),
-                    };
-                    let absurd = Step::Absurd {
-                        term: here.written(),
-                    };
-                    let next = |_, denial: &Goal| search.by(denial, member.clone());
-                    attempt!(failure, HALF, search.by_then(case, absurd, &next));
-                }
-            }
-            Err(failure)
+/// A term that is positive at all letters cannot have the sum 0, or the mean 0 under this mass.
+fn by_positive_term(search: &Search, goal: &Goal, letters: &[NamedLetter], mass: &Term) -> Found {
+    let (region, names) = (&goal.region, names_of(letters));
+    let others = new_letters(
+        region,
+        &Vec::from_iter(letters.iter().map(|letter| letter.alphabet.clone())),
+    );
+    let mut failure = Stuck::at(goal);
+    for (term, signs) in constraints(region) {
+        if !signs.is_strict() || !region.symbols().depends_on(&term, letters) {
+            continue;
+        }
+
+        let positive = if signs == Signs::POSITIVE {
+            term
+        } else {
+            -term
         };
-        attempt!(failure, HALF, search.by_then(goal, step, &by_mean));
+        for here in [positive.times(mass)?, positive] {
+            let term = region
+                .symbols()
+                .relettered(&here, &names, &names_of(&others))
+                .written();
+            let member = Step::Termwise {
+                letters: others.clone(),
+                parts: vec![Part {
+                    over: Vec::new(),
+                    term,
+                }],
+                at: Some(names.clone()),
+            };
+            let absurd = Step::Absurd {
+                term: here.written(),
+            };
+            let next = |_, denial: &Goal| search.by(denial, member.clone());
+            attempt!(failure, HALF, search.by_then(goal, absurd, &next));
+        }
     }
     Err(failure)
 }

@@ -221,7 +221,9 @@ fn as_square(search: &Search, goal: &Goal) -> Found {
     let written = leaf.with_roots_named(&goal.region)?;
     match written == leaf.term.written() {
         true => without_squares(goal),
-        false => search.by_then(goal, leaf.lemma.step(written, &leaf.weight), &|_, lemma| without_squares(lemma)),
+        false => search.by_then(goal, leaf.lemma.step(written, &leaf.weight), &|_, lemma| {
+            without_squares(lemma)
+        }),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use pinsker_kernel::language::{Comparison, Expr, Name, Parsed};
+use pinsker_kernel::language::{Comparison, Expr, Name, Parsed, Relation};
 use pinsker_kernel::logic::{Declaration, TableKind};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
@@ -278,9 +278,11 @@ fn by_each_lemma(search: &Search, goal: &Goal, how: Cited) -> Found {
         }
     }
 
-    useful.sort_by_key(|(shared, .., cases)| (*shared, cases.len()));
+    // An equation loses nothing.
+    let is_bound = |lemma: &Parsed| lemma.claim.links()[0].relation != Relation::Equal;
+    useful.sort_by_key(|(shared, lemma, _, cases)| (*shared, is_bound(lemma), cases.len()));
     for (_, lemma, step, cases) in useful {
-        attempt!(failure, HALF, {
+        attempt!(failure, MOST, {
             // The cases in which the lemma says something are the likeliest to fail.
             let mut proofs = vec![Vec::new(); cases.len()];
             for is_informed in [true, false] {
@@ -304,10 +306,10 @@ fn with_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], how: Cited)
     }
 
     let mut failure = Stuck::at(goal);
-    attempt!(failure, THIRD, as_real_numbers(search, goal));
     if how != Cited::AsFacts {
         attempt!(failure, THE_REST, by_facts(search, goal, facts, &samples));
     }
+    attempt!(failure, THIRD, as_real_numbers(search, goal));
     if how != Cited::AsBounds {
         attempt!(
             failure,

@@ -5,6 +5,7 @@ use pinsker_kernel::language::{Name, Range};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Region, Signs, Step, SymbolRole, numerals, variable_name};
 
+use crate::search::numeric::has_copies;
 use crate::search::prove::attempt::apply;
 use crate::search::prove::stuck::Stuck;
 
@@ -181,12 +182,24 @@ pub fn relates_copies(goal: &Goal) -> bool {
             .filter_map(|(_, symbol)| Some(&symbol.copies.as_ref()?.count)),
     );
 
-    let (mut has_copies, mut has_others) = (false, false);
+    let (mut is_about_copies, mut has_others) = (false, false);
     for variable in term.variables().iter().map(Term::var) {
-        let used = symbols.used_by(&[&variable]);
-        let is_of_copies = used.iter().any(|(_, symbol)| symbol.copies.is_some());
-        has_copies |= is_of_copies || counts.contains(&&variable);
+        let is_of_copies = has_copies(symbols, &variable);
+        is_about_copies |= is_of_copies || counts.contains(&&variable);
         has_others |= !is_of_copies;
     }
-    (has_copies && has_others) || (!counts.is_empty() && term.as_rat().is_some())
+    (is_about_copies && has_others) || (!counts.is_empty() && term.as_rat().is_some())
+}
+
+/// Whether a sum of the term is over copies and over another law, as one in a step of an induction is.
+pub fn has_one_more_copy(region: &Region, term: &Term) -> bool {
+    sums_in(region, term).iter().any(|sum| {
+        let mut used = region.symbols().used_by(&[&Term::var(sum)]);
+        used.retain(|(_, symbol)| matches!(symbol.role, SymbolRole::Mass { .. }));
+        let copies = used
+            .iter()
+            .filter(|(_, symbol)| symbol.copies.is_some())
+            .count();
+        0 < copies && copies < used.len()
+    })
 }

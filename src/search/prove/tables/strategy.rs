@@ -14,7 +14,7 @@ use super::emptiness::by_emptiness;
 use super::lemmas::{Cited, by_lemmas};
 use super::means::by_means;
 use super::reals::as_real_numbers;
-use super::shapes::{IN_MOMENTS, extremes_in, relates_copies, sums_in};
+use super::shapes::{IN_MOMENTS, extremes_in, has_one_more_copy, relates_copies, sums_in};
 use super::termwise::{Sums, term_by_term};
 use crate::budget::{HALF, MOST, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints};
@@ -106,18 +106,23 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(failure, THE_REST, with_all_terms());
         return Err(failure);
     }
-    attempt!(failure, MOST, without_logarithms(search, goal));
-    if !search.offered.is_empty() {
-        attempt!(failure, HALF, by_lemmas(search, goal, Cited::AsBounds));
-    }
-    attempt!(failure, HALF, by_squaring(search, goal));
+
     let by_facts = || by_facts(search, goal, &constraints(region), &samples);
     if relates_copies(goal) {
         attempt!(failure, MOST, by_facts());
         attempt!(failure, MOST, by_lemmas(search, goal, Cited::OfCopies));
         // The samples have one copy, and so cannot tell that a summand fails for more.
         attempt!(failure, MOST, by_lemmas(search, goal, Cited::AsBounds));
+        if !has_one_more_copy(region, term) {
+            attempt!(failure, HALF, by_comparisons(search, goal, &samples));
+            return Err(failure);
+        }
     }
+    attempt!(failure, MOST, without_logarithms(search, goal));
+    if !search.offered.is_empty() {
+        attempt!(failure, HALF, by_lemmas(search, goal, Cited::AsBounds));
+    }
+    attempt!(failure, HALF, by_squaring(search, goal));
     attempt!(failure, MOST, by_discriminant(search, goal));
     attempt!(
         failure,
@@ -128,7 +133,7 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(failure, HALF, by_facts());
     }
     attempt!(failure, HALF, by_means(search, goal, &samples));
-    attempt!(failure, HALF, by_lemmas(search, goal, Cited::AsBounds));
+    attempt!(failure, MOST, by_lemmas(search, goal, Cited::AsBounds));
     attempt!(failure, MOST, without_roots(search, goal));
     attempt!(failure, THIRD, by_comparisons(search, goal, &samples));
     attempt!(failure, HALF, with_all_terms());

@@ -229,7 +229,10 @@ impl Candidates {
                 && !matches!(region.symbols().role(sum), Some(SymbolRole::Size(_)))
         });
         let names = names_of(&summation.letters);
-        let more = samples.is_scarce().then(|| with_fewer_conditions(region, &used)).transpose()?;
+        let more = samples
+            .is_scarce()
+            .then(|| with_fewer_conditions(region, &used))
+            .transpose()?;
         let more = more.filter(|more| more.points.len() > samples.points.len());
         let samples = loosened(region, more.as_ref().unwrap_or(samples), &inside)?;
 

@@ -57,17 +57,46 @@ fn expand_leaves_a_goal_for_a_false_claim() {
         "EQ(g) <= 1/2 | | EQ(g) == 1/2".into(),
     ];
     let is_open: Expected = at_step!(2, GoalsOpen);
-    rejects(&claims.each_ref().map(|claim| (&**claim, &**claim, "expand", is_open)));
+    rejects(
+        &claims
+            .each_ref()
+            .map(|claim| (&**claim, &**claim, "expand", is_open)),
+    );
 }
 
 #[test]
 fn expand_rejects() {
     rejects(&[
-        ("a sign", "TV(P,R) <= 1/2", "expand; expand", at_step!(2, NotAStatement)),
-        ("a net", "families(KL) >= 0", "expand", at_step!(1, NoRuleFor)),
-        ("random variables", "H(X) >= 0", "expand", at_step!(1, NoRuleFor)),
-        ("no such hypothesis", "TV(P,R) >= 0", "expand 'hypotheses':[0]", at_step!(1, NoSuchHypothesis)),
-        ("a strict bound on a supremum", "sup(t in (0,1): t) < 1", "expand", at_step!(1, StrictAtLimit)),
+        (
+            "a sign",
+            "TV(P,R) <= 1/2",
+            "expand; expand",
+            at_step!(2, NotAStatement),
+        ),
+        (
+            "a net",
+            "families(KL) >= 0",
+            "expand",
+            at_step!(1, NoRuleFor),
+        ),
+        (
+            "random variables",
+            "H(X) >= 0",
+            "expand",
+            at_step!(1, NoRuleFor),
+        ),
+        (
+            "no such hypothesis",
+            "TV(P,R) >= 0",
+            "expand 'hypotheses':[0]",
+            at_step!(1, NoSuchHypothesis),
+        ),
+        (
+            "a strict bound on a supremum",
+            "sup(t in (0,1): t) < 1",
+            "expand",
+            at_step!(1, StrictAtLimit),
+        ),
         (
             "a generator that is negative",
             "DF(1-x)(P,R) <= inf",
@@ -90,9 +119,24 @@ fn induct() {
     accepts(&[(&entropy("sum(w: (P^n)(w)) <= n"), induct)]);
 
     rejects(&[
-        ("false at first", &entropy("n*H(P) >= 2*H(P)"), induct, at_step!(2, GoalsOpen)),
-        ("false at a step", &entropy("H(P^n) <= H(P)"), induct, at_step!(2, GoalsOpen)),
-        ("a real variable", "n*H(P) >= 0 | n in [1,inf)", induct, at_step!(1, InductionNotOnWholeNumbers)),
+        (
+            "false at first",
+            &entropy("n*H(P) >= 2*H(P)"),
+            induct,
+            at_step!(2, GoalsOpen),
+        ),
+        (
+            "false at a step",
+            &entropy("H(P^n) <= H(P)"),
+            induct,
+            at_step!(2, GoalsOpen),
+        ),
+        (
+            "a real variable",
+            "n*H(P) >= 0 | n in [1,inf)",
+            induct,
+            at_step!(1, InductionNotOnWholeNumbers),
+        ),
         (
             "no first value",
             "n*H(P) >= 0 | n in [1/2,inf) | floor(n) == n",
@@ -114,7 +158,9 @@ fn induct() {
         // R is on the words of length n, so it cannot be the same law at n + 1.
         (
             "a law whose alphabet an unused hypothesis ties to n",
-            &format!("sum(w: ind((P^n)(w) >= 0)) >= sum(r: ind(R(r) >= 0)) | {WHOLE} | KL(R,P^n) >= 0"),
+            &format!(
+                "sum(w: ind((P^n)(w) >= 0)) >= sum(r: ind(R(r) >= 0)) | {WHOLE} | KL(R,P^n) >= 0"
+            ),
             induct,
             at_step!(1, TableVariesInInduction),
         ),

@@ -8,7 +8,10 @@ fn take_accepts() {
     let at = |value: &str| format!("expand; {}", take(value));
     accepts(&[
         ("inf(t in (-inf,inf): (t-1)^2) <= 0", &at(&number("1"))),
-        ("exists(t in (-inf,inf): t > c) | c in (-inf,inf)", &at(&number("c+1"))),
+        (
+            "exists(t in (-inf,inf): t > c) | c in (-inf,inf)",
+            &at(&number("c+1")),
+        ),
         (
             &format!("inf(R in laws(X): sum(x: abs(P(x)-R(x)))) <= 0 | {LAW}"),
             &at(&table("P_y")),
@@ -21,11 +24,36 @@ fn take_rejects() {
     let at = |value: &str| format!("expand; {}", take(value));
     let least = format!("inf(R in laws(X): sum(x: R(x)^2)) <= 0 | {LAW}");
     rejects(&[
-        ("an infimum that is not attained", "exists(t in (0,1): t <= 0)", &at(&number("0")), at_step!(3, GoalsOpen)),
-        ("a value out of range", "inf(t in [1,2]: t) <= 0", &at(&number("0")), at_step!(3, GoalsOpen)),
-        ("a value that fails the condition", "inf(t in [0,2], t >= 1: t) <= 0", &at(&number("0")), at_step!(3, GoalsOpen)),
-        ("a value that is undefined", "inf(t in [1,inf): t) <= c | c in [0,0]", &at(&number("1/c")), at_step!(3, GoalsOpen)),
-        ("masses that do not sum to 1", &least, &at(&table("0")), at_step!(3, GoalsOpen)),
+        (
+            "an infimum that is not attained",
+            "exists(t in (0,1): t <= 0)",
+            &at(&number("0")),
+            at_step!(3, GoalsOpen),
+        ),
+        (
+            "a value out of range",
+            "inf(t in [1,2]: t) <= 0",
+            &at(&number("0")),
+            at_step!(3, GoalsOpen),
+        ),
+        (
+            "a value that fails the condition",
+            "inf(t in [0,2], t >= 1: t) <= 0",
+            &at(&number("0")),
+            at_step!(3, GoalsOpen),
+        ),
+        (
+            "a value that is undefined",
+            "inf(t in [1,inf): t) <= c | c in [0,0]",
+            &at(&number("1/c")),
+            at_step!(3, GoalsOpen),
+        ),
+        (
+            "masses that do not sum to 1",
+            &least,
+            &at(&table("0")),
+            at_step!(3, GoalsOpen),
+        ),
         (
             "a negative mass",
             &format!("inf(R in laws(X): sum(x: abs(R(x)-2*P(x)+Q(x)))) <= 0 | {LAWS}"),
@@ -44,22 +72,46 @@ fn take_rejects() {
             &format!("expand 'hypotheses':[0]; {}", take(&number("0"))),
             at_step!(3, GoalsOpen),
         ),
-        ("a number for a law", &least, &at(&number("0")), at_step!(2, ChoiceMismatch)),
+        (
+            "a number for a law",
+            &least,
+            &at(&number("0")),
+            at_step!(2, ChoiceMismatch),
+        ),
         ("no value", &least, &at(""), at_step!(2, ChoiceMismatch)),
-        ("no universal fact", "TV(P,R) <= 0", &at(&number("0")), at_step!(2, NoSuchHypothesis)),
+        (
+            "no universal fact",
+            "TV(P,R) <= 0",
+            &at(&number("0")),
+            at_step!(2, NoSuchHypothesis),
+        ),
     ]);
 }
 
 fn invoke(claim: &str, domain: &str, given: &str, values: &[String]) -> String {
-    let alphabets = if domain.contains("(X") { "'alphabets':[['X']]," } else { "" };
+    let alphabets = if domain.contains("(X") {
+        "'alphabets':[['X']],"
+    } else {
+        ""
+    };
     let values = values.join(",");
-    format!("invoke 'lemma':{{'claim':'{claim}','for':'{domain}','given':[{given}]}},{alphabets}'values':[{values}]")
+    format!(
+        "invoke 'lemma':{{'claim':'{claim}','for':'{domain}','given':[{given}]}},{alphabets}'values':[{values}]"
+    )
 }
 
 #[test]
 fn invoke_accepts() {
-    let lemma = invoke("sum(x: R(x)^2) <= 1", "R in laws(X)", "", &[table("(P_y+Q_y)/2")]);
-    accepts(&[(&format!("sum(x: ((P(x)+Q(x))/2)^2) <= 1 | {LAWS}"), &format!("expand; {lemma}; expand"))]);
+    let lemma = invoke(
+        "sum(x: R(x)^2) <= 1",
+        "R in laws(X)",
+        "",
+        &[table("(P_y+Q_y)/2")],
+    );
+    accepts(&[(
+        &format!("sum(x: ((P(x)+Q(x))/2)^2) <= 1 | {LAWS}"),
+        &format!("expand; {lemma}; expand"),
+    )]);
 }
 
 #[test]
@@ -69,17 +121,28 @@ fn invoke_rejects() {
         format!("expand; {lemma}; expand")
     };
     let of_real = |claim: &str, given: &str, value: &str| {
-        format!("expand; {}", invoke(claim, "m in [1,inf)", given, &[number(value)]))
+        format!(
+            "expand; {}",
+            invoke(claim, "m in [1,inf)", given, &[number(value)])
+        )
     };
     let sum = format!("sum(x: (P(x)+Q(x))^2) <= 1 | {LAWS}");
     let whole = "'floor(m) == m'";
 
     rejects(&[
-        ("what is no law", &sum, &of_law("P_y+Q_y"), at_step!(4, GoalsOpen)),
+        (
+            "what is no law",
+            &sum,
+            &of_law("P_y+Q_y"),
+            at_step!(4, GoalsOpen),
+        ),
         (
             "a false lemma",
             &sum,
-            &format!("expand; {}; expand; evident", invoke("sum(x: R(x)^2) <= 0", "R in laws(X)", "", &[table("P_y")])),
+            &format!(
+                "expand; {}; expand; evident",
+                invoke("sum(x: R(x)^2) <= 0", "R in laws(X)", "", &[table("P_y")])
+            ),
             at_step!(4, NeedsSign),
         ),
         (
@@ -91,7 +154,10 @@ fn invoke_rejects() {
         (
             "a hypothesis that fails",
             "t >= 2 | t in [1,3]",
-            &format!("{}; expand 'hypotheses':[0]", of_real("m >= 2", "'m >= 2'", "t")),
+            &format!(
+                "{}; expand 'hypotheses':[0]",
+                of_real("m >= 2", "'m >= 2'", "t")
+            ),
             at_step!(4, GoalsOpen),
         ),
         (
@@ -110,33 +176,77 @@ fn invoke_rejects() {
             ),
             at_step!(4, LemmaNeedsWholeNumbers),
         ),
-        ("too few values", &sum, &format!("expand; {}", invoke("m >= 1", "m in [1,inf)", "", &[])), at_step!(2, ChoiceMismatch)),
+        (
+            "too few values",
+            &sum,
+            &format!("expand; {}", invoke("m >= 1", "m in [1,inf)", "", &[])),
+            at_step!(2, ChoiceMismatch),
+        ),
         (
             "no alphabet",
             &sum,
             &of_law("P_y").replace("'alphabets':[['X']],", ""),
             at_step!(2, ChoiceMismatch),
         ),
-        ("another alphabet", &sum, &of_law("P_y").replace("[['X']]", "[['Y']]"), at_step!(2, NotAtItsLetters)),
+        (
+            "another alphabet",
+            &sum,
+            &of_law("P_y").replace("[['X']]", "[['Y']]"),
+            at_step!(2, NotAtItsLetters),
+        ),
     ]);
 }
 
 #[test]
 fn abstract_and_parameter() {
-    let of_sum = |claim: &str| format!("{} | u in functions(X,[0,inf))", claim.replace('#', "sum(x: u(x))"));
+    let of_sum = |claim: &str| {
+        format!(
+            "{} | u in functions(X,[0,inf))",
+            claim.replace('#', "sum(x: u(x))")
+        )
+    };
     let binding = |range: &str, value: &str, lemma: &str| {
         format!(
             "expand; parameter 'binding':{{'var':'t','range':'{range}','value':'{value}'}},'lemma':'{lemma}'; evident; evident"
         )
     };
-    accepts(&[(&of_sum("(#-log(1+#))^4 >= 0"), &binding("(-inf,inf)", "log(1+S1)", "(S1-t)^4"))]);
+    accepts(&[(
+        &of_sum("exp(#) >= 1+#"),
+        "expand; parameter 'binding':{'var':'t','range':'[0,inf)','value':'S1'},'lemma':'exp(t)-1-t'; \
+         monotone 'var':'t','from':'lower','strictly':false; evident; evident; evident",
+    )]);
 
     let (false_claim, with_t) = (of_sum("# >= 1"), of_sum("# >= t") + ", t in [0,1]");
     rejects(&[
-        ("a false sign", &false_claim, "expand; abstract; evident", at_step!(3, NeedsSign)),
-        ("a statement", "H(P) >= 0", "abstract", at_step!(1, NotASign)),
-        ("a value out of range", &false_claim, &binding("[0,1]", "-1", "S1+t"), at_step!(2, NeedsSign)),
-        ("a lemma for one value only", &false_claim, &binding("[-1,1]", "-1", "S1+t"), at_step!(3, NeedsSign)),
-        ("a name that is taken", &with_t, &binding("[0,1]", "0", "t"), at_step!(2, NameTaken)),
+        (
+            "a false sign",
+            &false_claim,
+            "expand; abstract; evident",
+            at_step!(3, NeedsSign),
+        ),
+        (
+            "a statement",
+            "H(P) >= 0",
+            "abstract",
+            at_step!(1, NotASign),
+        ),
+        (
+            "a value out of range",
+            &false_claim,
+            &binding("[0,1]", "-1", "S1+t"),
+            at_step!(2, NeedsSign),
+        ),
+        (
+            "a lemma for one value only",
+            &false_claim,
+            &binding("[-1,1]", "-1", "S1+t"),
+            at_step!(3, NeedsSign),
+        ),
+        (
+            "a name that is taken",
+            &with_t,
+            &binding("[0,1]", "0", "t"),
+            at_step!(2, NameTaken),
+        ),
     ]);
 }

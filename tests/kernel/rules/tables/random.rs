@@ -15,7 +15,10 @@ fn law(size: usize, random: &mut fastrand::Rng) -> Json {
     let mut weights = Vec::from_iter((0..size).map(|_| random.u32(..3)));
     weights[random.usize(..size)] += 1;
     let total: u32 = weights.iter().sum();
-    weights.iter().map(|weight| format!("{weight}/{total}")).collect()
+    weights
+        .iter()
+        .map(|weight| format!("{weight}/{total}"))
+        .collect()
 }
 
 /// Values for those of the names P, Q, K, u, a, t and n that are listed.
@@ -38,7 +41,12 @@ fn instance(names: &str, random: &mut fastrand::Rng) -> Map<String, Json> {
 
 fn assert_holds(proved: &Proved, names: &str, random: &mut fastrand::Rng) {
     let statement = proved.statement();
-    let evaluator = Evaluator::new(&statement.claim.links()[0], &statement.given, &statement.domain).unwrap();
+    let evaluator = Evaluator::new(
+        &statement.claim.links()[0],
+        &statement.given,
+        &statement.domain,
+    )
+    .unwrap();
     for _ in 0..INSTANCES {
         let fields = instance(names, random);
         let stored = StoredWitness::new(fields.clone(), &statement.domain);
@@ -64,7 +72,10 @@ fn is_sound(names: &str, statement: &str, steps: &str) {
             }
         }
     }
-    assert!((1..COEFFICIENTS.len().pow(2)).contains(&accepted), "{accepted} of {statement}");
+    assert!(
+        (1..COEFFICIENTS.len().pow(2)).contains(&accepted),
+        "{accepted} of {statement}"
+    );
 }
 
 #[test]
@@ -80,19 +91,35 @@ fn expand() {
     ] {
         is_sound("PQ", &format!("{claim} | P, Q in laws(X)"), "expand");
     }
-    is_sound("PK", "sum(x, y: P(x)*K(y|x)*(#+ind(x == y))) <= @ | P in laws(X), K in channels(X,X)", "expand");
+    is_sound(
+        "PK",
+        "sum(x, y: P(x)*K(y|x)*(#+ind(x == y))) <= @ | P in laws(X), K in channels(X,X)",
+        "expand",
+    );
 }
 
 #[test]
 fn induct() {
-    is_sound("Pn", "H(P^n)+# <= n*H(P)+@*n | n in [1,inf) | floor(n) == n", "induct 'var':'n','using':{}");
+    is_sound(
+        "Pn",
+        "H(P^n)+# <= n*H(P)+@*n | n in [1,inf) | floor(n) == n",
+        "induct 'var':'n','using':{}",
+    );
 }
 
 #[test]
 fn termwise_at_one_letter() {
     let steps = |summand: &str| format!("expand; {}", termwise(summand));
-    is_sound("PQ", "sum(x: P(x)^2+#*P(x)*Q(x)) <= @ | P, Q in laws(X)", &steps("@*P_x-P_x^2-#*P_x*Q_x"));
-    is_sound("PQ", "sum(x, Q(x) > 0: #*P(x)^2/Q(x)+Q(x)) >= @ | P, Q in laws(X)", &steps("#*P_x^2/Q_x"));
+    is_sound(
+        "PQ",
+        "sum(x: P(x)^2+#*P(x)*Q(x)) <= @ | P, Q in laws(X)",
+        &steps("@*P_x-P_x^2-#*P_x*Q_x"),
+    );
+    is_sound(
+        "PQ",
+        "sum(x, Q(x) > 0: #*P(x)^2/Q(x)+Q(x)) >= @ | P, Q in laws(X)",
+        &steps("#*P_x^2/Q_x"),
+    );
     is_sound(
         "ua",
         "#*u(a)^2 <= @*sum(x: u(x)^2) | u in functions(X), a in X",
@@ -103,8 +130,16 @@ fn termwise_at_one_letter() {
 #[test]
 fn member() {
     let steps = "expand; member 'of':'M1','at':['a']";
-    is_sound("ua", "#*u(a) <= @*max(x: u(x)) | u in functions(X), a in X", steps);
-    is_sound("Pua", "u(a) >= @*min(x, P(x) >= #: u(x)) | P in laws(X), u in functions(X), a in X", steps);
+    is_sound(
+        "ua",
+        "#*u(a) <= @*max(x: u(x)) | u in functions(X), a in X",
+        steps,
+    );
+    is_sound(
+        "Pua",
+        "u(a) >= @*min(x, P(x) >= #: u(x)) | P in laws(X), u in functions(X), a in X",
+        steps,
+    );
 }
 
 #[test]
@@ -112,13 +147,20 @@ fn obtain_where_attained() {
     is_sound(
         "u",
         "#*max(x: u(x)^2) <= @*sum(x: u(x)^2) | u in functions(X)",
-        &format!("expand; {}; solve 'var':'M1','value':'u_x^2','new':null; member 'of':'S1','at':['x']", obtain("M1", "x")),
+        &format!(
+            "expand; {}; solve 'var':'M1','value':'u_x^2','new':null; member 'of':'S1','at':['x']",
+            obtain("M1", "x")
+        ),
     );
 }
 
 #[test]
 fn take_a_value() {
-    is_sound("t", "inf(s in [0,1]: s) <= @*t | t in [0,1]", &format!("expand; {}", take(&number("#*t"))));
+    is_sound(
+        "t",
+        "inf(s in [0,1]: s) <= @*t | t in [0,1]",
+        &format!("expand; {}", take(&number("#*t"))),
+    );
     is_sound(
         "P",
         "sup(A in events(X): #*P(A)) >= @ | P in laws(X)",
@@ -132,6 +174,9 @@ fn invoke_at_a_mixture() {
     is_sound(
         "PQ",
         "sum(x: (#*P(x)+@*Q(x))^2) <= 1 | P, Q in laws(X)",
-        &format!("expand; invoke {lemma},'values':[{}]; expand", table("#*P_y+@*Q_y")),
+        &format!(
+            "expand; invoke {lemma},'values':[{}]; expand",
+            table("#*P_y+@*Q_y")
+        ),
     );
 }

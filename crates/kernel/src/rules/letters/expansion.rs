@@ -119,6 +119,7 @@ fn in_cases(
 
     for generator in &using.nonnegative {
         workspace
+            .symbols
             .nonnegative
             .push(goal.region.generator(generator)?);
     }
