@@ -54,8 +54,6 @@ pub(super) struct Rounds<'a, 'b> {
     last_work: Option<u64>,
     /// Whether that search has met a limit on size, which more work does not lift.
     is_at_limit: bool,
-    /// Whether the large instances were cut short for the sake of a proof.
-    large_are_left: bool,
 }
 
 impl<'a, 'b> Rounds<'a, 'b> {
@@ -81,7 +79,6 @@ impl<'a, 'b> Rounds<'a, 'b> {
             stuck,
             last_work: None,
             is_at_limit: false,
-            large_are_left: false,
         }
     }
 
@@ -109,13 +106,6 @@ impl<'a, 'b> Rounds<'a, 'b> {
                 return Ok(Ending::Proved(proved));
             }
             if let Some(violation) = self.search_for_counterexample(round)? {
-                return Ok(Ending::Violated(violation));
-            }
-            // Once no larger round can be afforded, the large instances are the better hope.
-            if self.large_are_left
-                && meter::remaining() < work_of(round + 1)
-                && let Some(violation) = self.try_large(meter::remaining())?
-            {
                 return Ok(Ending::Violated(violation));
             }
             if !is_tested && !self.can_test_wait(round) {
@@ -205,14 +195,9 @@ impl<'a, 'b> Rounds<'a, 'b> {
         }
 
         // A proof that may yet come keeps nearly all of the work.
-        self.try_large(meter::remaining() / if self.may_yet_prove() { 10 } else { 1 })
-    }
-
-    fn try_large(&mut self, work: u64) -> Result<Option<Box<Violation>>, Error> {
-        let cases = self.decision.options.cases;
+        let work = meter::remaining() / if self.may_yet_prove() { 10 } else { 1 };
         let large =
             HALF.of_work_and_time(|| meter::within(work, None, || self.refuter.try_large(cases)));
-        self.large_are_left = matches!(large, Err(Stop::Exhausted)) && self.may_yet_prove();
         self.violation_in(large)
     }
 

@@ -97,13 +97,16 @@ impl Refuter<'_> {
         let work = WORK / if self.evaluator.is_identity() { 8 } else { 1 };
 
         let searched = meter::within(work, None, || {
+            // Many copies of two letters cost less than a few copies of many.
+            for size in SIZES {
+                self.try_many_copies(size)?;
+            }
             for size in SIZES {
                 for variant in 0..(256 / size).clamp(6, 18) {
                     if let Some(instance) = self.large_instance(size, variant) {
                         self.examine_large(instance, variant < cases_per_size)?;
                     }
                 }
-                self.try_many_copies(size)?;
             }
             Ok(())
         });

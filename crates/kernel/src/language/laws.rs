@@ -238,27 +238,6 @@ impl Expr {
         explicit(self, Pair::USUAL)
     }
 
-    /// Puts laws for named laws, and channels for channels, all at once. A channel is given as a
-    /// law of its name.
-    pub fn with_laws(&self, laws: &[(Name, LawTerm)]) -> Expr {
-        let image = |name: &Expr| {
-            laws.iter()
-                .find(|(law_name, _)| *law_name == name.as_names()[0])
-        };
-        match self.as_call() {
-            Some((Builtin::OfLaws(OfLaws::Named), [name])) if let Some((_, law)) = image(name) => {
-                law.written()
-            }
-            Some((Builtin::OfLaws(OfLaws::Through), [name, input]))
-                if let Some((_, LawTerm::Named(channel))) = image(name) =>
-            {
-                let channel = Expr::names([channel.clone()]);
-                Expr::call(OfLaws::Through, [channel, input.with_laws(laws)])
-            }
-            _ => self.map_children(|child| child.with_laws(laws)),
-        }
-    }
-
     /// The laws whose divergences and entropies the expression takes, and all that they are made
     /// from.
     pub fn laws(&self) -> Vec<LawTerm> {

@@ -50,6 +50,6 @@ pub use names::user::is_name;
 pub use range::{End, Range, Side};
 pub use renaming::BoundNames;
 pub use scopes::{check_call, check_generator, check_scopes, is_whole};
-pub use signature::{Factor, Signature, free_factors};
+pub use signature::Signature;
 pub use statement::{Parsed, Statement};
 pub use tree::{Expr, Kind, MAX_HEIGHT, MAX_SIZE, Name, Operator};

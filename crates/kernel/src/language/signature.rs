@@ -141,7 +141,7 @@ impl Signature {
 }
 
 /// The free alphabets in a product, in order and with repeats.
-pub fn free_factors(alphabet: &[Factor]) -> Vec<usize> {
+fn free_factors(alphabet: &[Factor]) -> Vec<usize> {
     let inside = |factor: &Factor| match factor {
         Factor::Free(index) => vec![*index],
         Factor::Binary => Vec::new(),

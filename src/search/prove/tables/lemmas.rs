@@ -269,8 +269,13 @@ fn by_each_lemma(search: &Search, goal: &Goal, how: Cited) -> Found {
             }
 
             let facts = Vec::from_iter(cases.iter().flat_map(new_facts));
-            let is_shared = |sum: &Name| facts.iter().any(|(fact, _)| fact.mentions(sum));
-            let shared = sums_in(region, term).into_iter().filter(is_shared).count();
+            let sums = sums_in(region, term);
+            let shared_with = |fact: &Term| sums.iter().filter(|sum| fact.mentions(sum)).count();
+            let shared = facts
+                .iter()
+                .map(|(fact, _)| shared_with(fact))
+                .max()
+                .unwrap_or(0);
             if shared > 0 && !seen.contains(&facts) {
                 useful.push((Reverse(shared), lemma, step, cases));
                 seen.push(facts);
