@@ -344,7 +344,7 @@ impl Model {
                         entries.extend(draw_law(
                             width,
                             spread,
-                            round % 3 == 2 && (round % 2 == 0 || random.bool()),
+                            round % 3 == 2 && (round.is_multiple_of(2) || random.bool()),
                             random,
                         ));
                     }

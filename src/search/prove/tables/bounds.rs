@@ -411,14 +411,14 @@ pub fn by_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], samples: 
             let Some(bound) = solve(fact, &var, region) else {
                 continue;
             };
-            let is_nonlinear = |(monomial, _): &(Monomial, Rat)| {
+            let is_nonlinear = |(monomial, _): &&(Monomial, Rat)| {
                 monomial.exponent(&Atom::Var(var.clone())) != Rat::ONE
             };
             let nonlinear: Term = term
                 .summands()
                 .iter()
-                .cloned()
                 .filter(is_nonlinear)
+                .cloned()
                 .collect();
 
             for part in [term, &nonlinear]

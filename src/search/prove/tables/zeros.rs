@@ -135,7 +135,7 @@ fn at_one_letter(
     }
 
     // A kink has no slope there, and is taken to have the mean of its two.
-    let is_smooth = |(monomial, _): &(Monomial, Rat)| {
+    let is_smooth = |(monomial, _): &&(Monomial, Rat)| {
         monomial
             .factors()
             .iter()
@@ -144,8 +144,8 @@ fn at_one_letter(
     let smooth: Term = summand
         .summands()
         .iter()
-        .cloned()
         .filter(is_smooth)
+        .cloned()
         .collect();
     let values = point.iter().map(|(_, value)| value);
     let generic = generic_box(region, &Vec::from_iter(values.chain([summand]).chain(laws)));
