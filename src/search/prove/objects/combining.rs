@@ -126,7 +126,7 @@ impl CombinePlan {
 }
 
 /// Whether a quick look finds a counterexample to a statement, under all that its region assumes.
-fn is_plainly_false(goal: &Goal) -> bool {
+pub fn is_plainly_false(goal: &Goal) -> bool {
     let Ok((Claim::Compare(claim), given)) = goal.as_statement() else {
         return false;
     };

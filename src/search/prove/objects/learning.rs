@@ -7,8 +7,8 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Loss, Step, View, channel_bound};
 
 use super::combining::{
-    CombinePlan, at_most, by_bounded, by_halves, by_lemmas, by_lowering, by_offered, replaced,
-    scaled, slope, summands, total,
+    CombinePlan, at_most, by_bounded, by_halves, by_lemmas, by_lowering, by_offered,
+    is_plainly_false, replaced, scaled, slope, summands, total,
 };
 use crate::budget::{HALF, THE_REST};
 use crate::search::prove::attempt::apply;
@@ -147,7 +147,15 @@ pub fn of_learning_problem(
             mostly(|| search.by(goal, Step::AnySample))
         );
     }
-    let by = |step: &Step| search.by(goal, step.clone());
+    // A restatement forgets how the problem's constants are tied, and so may be false.
+    let unless_false = |_, restated: &Goal| match is_plainly_false(restated) {
+        true => Err(Stuck::at(restated)),
+        false => search.prove_screened(restated),
+    };
+    let by = |step: &Step| match step {
+        Step::View(_) => search.by_then(goal, step.clone(), &unless_false),
+        _ => search.by(goal, step.clone()),
+    };
     let steps = restatements(goal, claim, given);
     for step in &steps {
         match steps.len() {
