@@ -49,7 +49,8 @@ pub fn prove_again(
 ) -> Result<(), Flaw> {
     let Some(steps) = prover(proof.goal()?, lemmas) else {
         return Err(Flaw::malformed(format!(
-            "the rule `{rule}` is retired, and no other proof of its goal was found"
+            "the rule `{rule}` is retired, and no other proof of its goal was found within the \
+             limits on time and work"
         )));
     };
     for step in steps {

@@ -179,6 +179,22 @@ fn no_step_is_taken_in_silence() {
 }
 
 #[test]
+fn a_proof_about_tables_defines_each_name_that_it_makes_up() {
+    let of_channel = proof("KL(K(P)||K(Q)) <= KL | P, Q in laws(X), K in channels(X,Y)");
+    for (name, law) in [("S1_y", "P"), ("S2_y", "Q")] {
+        let definition = format!("{name} = sum(x in X: K(y|x)*{law}(x))");
+        assert!(of_channel.contains(&definition), "{of_channel}");
+    }
+
+    let of_copies = proof("KL(P^n||Q^n) == n*KL | n in N");
+    assert!(of_copies.contains("(P^n)(w)"), "{of_copies}");
+    assert!(
+        !of_copies.contains("C1") && !of_copies.contains("W_1"),
+        "{of_copies}"
+    );
+}
+
+#[test]
 fn a_lemma_says_what_its_names_mean() {
     let latex = short("gap <= mean(joint(sqrt(loss_var*CHI2)))")
         .latex_explanation()

@@ -6,7 +6,9 @@ use pinsker_kernel::language::{
     Binder, End, Expr, Form, Link, Mark, Name, Range, Relation, Set, Side,
 };
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{NamedLetter, Region, Signs, SymbolRole, Symbols, numerals};
+use pinsker_kernel::{Copies, NamedLetter, Region, Signs, SymbolRole, Symbols, numerals};
+
+use crate::search::prove::letter_for;
 
 /// A quantity of the statement that is `slope` times a symbol, plus `offset`. TV is half of a sum.
 #[derive(Clone, Debug)]
@@ -97,8 +99,9 @@ pub struct Speller<'a> {
 
 pub fn binder(binder: Binder, letters: &[NamedLetter], rest: Vec<Expr>) -> Expr {
     let member = |letter: &NamedLetter| {
-        let set = Set::Letters(letter.alphabet.clone());
-        Expr::form(Form::Member(letter.name.clone(), Some(set)), [])
+        // An alphabet of words has no name that the reader knows, and the letter's use tells it.
+        let set = (!letter.alphabet.contains('_')).then(|| Set::Letters(letter.alphabet.clone()));
+        Expr::form(Form::Member(letter.name.clone(), set), [])
     };
     Expr::form(
         Form::Bind(binder),
@@ -171,19 +174,48 @@ impl<'a> Speller<'a> {
         self.definition(variable)
     }
 
+    /// The law P^n.
+    fn copies(
+        &self,
+        Copies {
+            alphabets,
+            mass,
+            count,
+        }: &Copies,
+    ) -> Expr {
+        let (mut in_use, mut letters) = (self.in_use.clone(), Vec::new());
+        for alphabet in alphabets.iter().cloned() {
+            let name = letter_for(&alphabet, |name| in_use.contains(name));
+            in_use.push(name.clone());
+            letters.push(NamedLetter { name, alphabet });
+        }
+
+        let names = &in_use[self.in_use.len()..];
+        let mass = self.symbols.relettered(mass, &numerals(names.len()), names);
+        let applied = mass
+            .as_variable()
+            .and_then(|name| self.symbols.application(name));
+        let law = match applied {
+            Some(law)
+                if law.letters == names && law.symbol.role == (SymbolRole::Mass { inputs: 0 }) =>
+            {
+                Expr::named(law.name)
+            }
+            _ => binder(
+                Binder::Law,
+                &letters,
+                vec![Speller { in_use, ..*self }.expr(&mass.written())],
+            ),
+        };
+        law.pow(count.written())
+    }
+
     pub fn definition(&self, variable: &str) -> Option<Expr> {
         let applied = self.symbols.application(variable)?;
         let role = &applied.symbol.role;
         let (mut in_use, mut bound) = (self.in_use.clone(), Vec::new());
         for alphabet in role.over() {
-            let stem: String = alphabet
-                .chars()
-                .take(1)
-                .flat_map(char::to_lowercase)
-                .collect();
-            let numbered = (1..).map(|number| format!("{stem}{number}"));
-            let mut names = [stem.clone()].into_iter().chain(numbered).map(Name::from);
-            let name = names.find(|name| !in_use.contains(name))?;
+            let name = letter_for(alphabet, |name| in_use.contains(name));
             in_use.push(name.clone());
             let alphabet = alphabet.clone();
             bound.push(NamedLetter { name, alphabet });
@@ -207,6 +239,7 @@ impl<'a> Speller<'a> {
         );
         let indicator = |condition: Expr| Expr::named("ind").applied_to([condition]);
         Some(match role {
+            _ if let Some(copies) = &applied.symbol.copies => inside.copies(copies).applied_to(at),
             SymbolRole::Mass { inputs } if *inputs > 0 => {
                 let mut marks = vec![Mark::Comma; at.len() - 1];
                 marks[at.len() - inputs - 1] = Mark::Given;

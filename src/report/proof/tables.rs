@@ -1,7 +1,8 @@
 //! The words for the steps about tables.
 
-use pinsker_kernel::language::{Binder, Expr, Name};
-use pinsker_kernel::{Choice, Expansion, Invocation, NamedLetter, Part, Step, SymbolRole};
+use pinsker_kernel::language::{Binder, Expr, Function, Name};
+use pinsker_kernel::terms::Atom;
+use pinsker_kernel::{Choice, Expansion, Invocation, NamedLetter, Part, Region, Step, SymbolRole};
 
 use super::goals::{CLEAR, Place, Reason};
 use super::prose::{Math, Phrase, say};
@@ -23,8 +24,7 @@ pub fn definitions(place: &Place) -> Phrase {
             {
                 told.push(name.clone());
                 clauses.push(
-                    place
-                        .variable(name)
+                    Math::of(&Expr::var(name))
                         .then(" = ")
                         .and(Math::of(&definition))
                         .into(),
@@ -56,6 +56,9 @@ pub fn expand<'a>(place: &Place<'a>, using: &Expansion, induction: Option<&Name>
         None if left.len() == convexities => "This is immediate from the definitions.".into(),
         None => "Write out the definitions.".into(),
     };
+    if left.iter().any(|case| has_partial_terms(case.region())) {
+        said.push(" In a sum, a product counts as 0 where it is undefined.".into());
+    }
     if !using.nonnegative.is_empty() {
         said.push(" No f-divergence is negative.".into());
     }
@@ -65,6 +68,20 @@ pub fn expand<'a>(place: &Place<'a>, using: &Expansion, induction: Option<&Name>
         );
     }
     Reason::leaving(said, left)
+}
+
+/// Whether some sum has a logarithm or a quotient in its terms.
+fn has_partial_terms(region: &Region) -> bool {
+    let mut summands = region
+        .symbols()
+        .iter()
+        .filter_map(|(_, symbol)| symbol.role.summand());
+    summands.any(|summand| {
+        let mut powers = summand.powers();
+        powers.any(|(atom, power)| {
+            power.is_negative() || matches!(atom, Atom::Apply(Function::Log, _))
+        })
+    })
 }
 
 pub fn termwise<'a>(
@@ -214,7 +231,9 @@ fn choice(place: &Place, value: &Choice) -> Phrase {
     match value {
         Choice::Number(expr) => spelt(expr).into(),
         Choice::Letter(letters) => listed(letters),
-        Choice::Table { entry, .. } => spelt(entry).into(),
+        Choice::Table { letters, entry } => {
+            say!("the table {} in {}", spelt(entry), listed(letters))
+        }
         Choice::TwoValues {
             positive,
             values: [first, second],

@@ -28,3 +28,4 @@ pub use dispatch::{find_proof, prove_goal, prove_goal_using};
 pub use memory::Memory;
 pub use objects::combining::combination;
 pub use stuck::Stuck;
+pub use tables::letter_for;

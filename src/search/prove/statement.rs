@@ -294,6 +294,16 @@ fn all_pairs(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparis
             attempt!(failure, THE_REST, by_expanding(search, goal, claim, given));
             Err(failure)
         }
+        // The rule `pair` argues by continuity, which only some hypotheses survive.
+        Some(Object::Laws) if given.iter().any(|stated| stated.setting() == Setting::PAIR) => {
+            one_pair(search, goal, given).or_else(|stuck| match stuck.exhausted {
+                true => Err(stuck),
+                false => by_expanding(search, goal, claim, given).map_err(|later| Stuck {
+                    exhausted: later.exhausted,
+                    ..stuck
+                }),
+            })
+        }
         Some(Object::Laws) => one_pair(search, goal, given),
         _ => search.by(goal, Step::Unfold),
     }

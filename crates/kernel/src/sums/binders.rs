@@ -5,6 +5,7 @@
 //! divergence, that of the mass of P on the letters where Q is 0.
 
 use super::cases::{Fork, MAX_DEPTH};
+use super::meaning::each;
 use super::operations::{Valued, binary, larger};
 use super::totals::AS_WRITTEN;
 use super::workspace::{Missing, Workspace, has_sign};
@@ -354,26 +355,26 @@ impl Workspace {
         (gather, items, body): (Gather, &[Item], &logic::Term),
         environment: &Environment,
     ) -> Valued {
+        let binder = (items, body, environment);
+        let parts = each(
+            self.opened(region, items, environment)?,
+            |opened| match gather {
+                Gather::Sum => self.sum_over(region, &opened, binder),
+                Gather::Sup => self.extreme_over(region, Side::Upper, &opened, binder),
+                Gather::Inf => self.extreme_over(region, Side::Lower, &opened, binder),
+            },
+        )?;
+
         let mut so_far = match gather {
             Gather::Sum => Finite(Term::zero()),
             Gather::Sup => NegInfinity,
             Gather::Inf => Infinity,
         };
-        for opened in self.opened(region, items, environment)? {
-            let binder = (items, body, environment);
+        for part in parts {
             so_far = match gather {
-                Gather::Sum => {
-                    let sum = self.sum_over(region, &opened, binder)?;
-                    binary(region, Operator::Add, so_far, sum)?
-                }
-                Gather::Sup => {
-                    let most = self.extreme_over(region, Side::Upper, &opened, binder)?;
-                    larger(region, so_far, most)?
-                }
-                Gather::Inf => {
-                    let least = self.extreme_over(region, Side::Lower, &opened, binder)?;
-                    -larger(region, -so_far, -least)?
-                }
+                Gather::Sum => binary(region, Operator::Add, so_far, part)?,
+                Gather::Sup => larger(region, so_far, part)?,
+                Gather::Inf => -larger(region, -so_far, -part)?,
             };
         }
         Ok(so_far)
@@ -484,13 +485,12 @@ impl Workspace {
             Ok(if is_it { Infinity } else { NegInfinity })
         };
 
-        let mut is_met = false;
-        for opened in self.opened(region, items, environment)? {
+        let found = each(self.opened(region, items, environment)?, |opened| {
             let table = self.tabulate_under(&opened, items, environment, &mark, None)?;
             self.ensure_valued(region, &table)?;
-            is_met = is_met || self.occurs(region, &table, Outcome::Infinity)?;
-        }
-        Ok(is_met)
+            Ok(self.occurs(region, &table, Outcome::Infinity)?)
+        })?;
+        Ok(found.contains(&true))
     }
 }
 

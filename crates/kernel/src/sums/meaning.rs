@@ -228,9 +228,9 @@ impl Workspace {
         }
 
         let delayed = |term: &logic::Term| Rc::new((term.clone(), outer.clone()));
-        let mut declared = Vec::new();
-        for (argument, parameter) in call.arguments.iter().zip(&context.declarations) {
-            declared.push(match argument {
+        let arguments = call.arguments.iter().zip(&context.declarations);
+        let declared = each(arguments, |(argument, parameter)| {
+            Ok(match argument {
                 Argument::Number(term) => {
                     let value = self.number(region, term, outer)?;
                     if let Declaration::Real(range) = &parameter.declaration {
@@ -248,8 +248,8 @@ impl Workspace {
                 Argument::Condition(formula) => {
                     Value::Condition(Rc::new((formula.clone(), outer.clone())))
                 }
-            });
-        }
+            })
+        })?;
 
         Ok(Environment {
             context: context.clone(),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::binders::Outcome;
-use super::meaning::{letters_of, refreshed, require_within};
+use super::meaning::{each, letters_of, refreshed, require_within};
 use super::operations::finite;
 use super::totals::AS_WRITTEN;
 use super::workspace::{Missing, Workspace, has_sign};
@@ -95,22 +95,27 @@ impl Workspace {
                 law
             }
             Table::Mixture(parts, _) => {
-                let (mut mixed, mut excess) = (Vec::new(), -Term::one());
-                for (weight, law) in parts {
+                let weights = each(parts, |(weight, _)| {
                     let weight = self.number(region, weight, environment)?;
                     require_within(region, &weight, &Range::nonnegative())?;
-                    let weight = finite(weight)?;
-                    excess = excess + &weight;
-                    mixed.push((weight, self.table(region, law, environment)?));
-                }
-                self.require_zero(region, &excess)?;
+                    finite(weight)
+                });
+                let weights = weights.and_then(|weights| {
+                    let total: Term = weights.iter().cloned().sum();
+                    self.require_zero(region, &(total - Term::one()))
+                        .map(|()| weights)
+                });
+                let laws = each(parts, |(_, law)| self.table(region, law, environment));
+                let mixed = match (weights, laws) {
+                    (Ok(weights), Ok(laws)) => weights.into_iter().zip(laws).collect(),
+                    (Err(Missing::NoValue) | Ok(_), Err(missing)) | (Err(missing), _) => {
+                        return Err(missing);
+                    }
+                };
                 TableValue::Mixture(mixed).into()
             }
             Table::Product(factors, _) => {
-                let mut laws = Vec::new();
-                for factor in factors {
-                    laws.push(self.table(region, factor, environment)?);
-                }
+                let laws = each(factors, |factor| self.table(region, factor, environment))?;
                 TableValue::Product(laws).into()
             }
             Table::Power(law, count, _) => {

@@ -12,6 +12,7 @@ mod leaves;
 mod lemmas;
 mod means;
 mod reals;
+mod roots;
 mod shapes;
 mod statement;
 mod strategy;
@@ -20,5 +21,6 @@ mod termwise;
 mod weights;
 mod zeros;
 
+pub use shapes::letter_for;
 pub use statement::{by_expanding, has_tables};
 pub use strategy::of_tables;

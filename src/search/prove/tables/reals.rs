@@ -217,7 +217,11 @@ fn with_tangents(search: &Search, goal: &Goal, tangents: &[(Term, Term)]) -> Fou
     let Some(((ratio, scale), others)) = tangents.split_first() else {
         return Err(Stuck::at(goal));
     };
-    let var = goal.region.fresh("y");
+    let var = goal.region.fresh(if goal.region.letter("y").is_some() {
+        "w"
+    } else {
+        "y"
+    });
     let y = Expr::var(&var);
     let step = Step::Instance {
         lemma: y.clone() - Expr::integer(1) - Expr::call(Function::Log, [y]),

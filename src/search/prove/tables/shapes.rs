@@ -60,21 +60,28 @@ pub fn term_at(region: &Region, variable: &str, letters: &[Name]) -> Term {
     }
 }
 
-/// New letters on these alphabets, each named after its alphabet where it can be.
+/// A name for a letter, after its alphabet: x for X, and then x1.
+pub fn letter_for(alphabet: &str, is_taken: impl Fn(&Name) -> bool) -> Name {
+    let stem: String = alphabet
+        .chars()
+        .take(1)
+        .flat_map(char::to_lowercase)
+        .collect();
+    let numbered = (1..).map(|number| format!("{stem}{number}"));
+    let mut names = [stem.clone()].into_iter().chain(numbered).map(Name::from);
+    names
+        .find(|name| !is_taken(name))
+        .expect("the names do not run out")
+}
+
+/// New letters on these alphabets.
 pub fn new_letters(region: &Region, alphabets: &[Name]) -> Vec<NamedLetter> {
     let mut letters: Vec<NamedLetter> = Vec::new();
     for alphabet in alphabets {
-        let stem: String = alphabet
-            .chars()
-            .take(1)
-            .flat_map(char::to_lowercase)
-            .collect();
-        let numbered = (1..).map(|number| format!("{stem}{number}"));
-        let mut names = [stem.clone()].into_iter().chain(numbered).map(Name::from);
-        let is_new = |name: &Name| {
-            region.letter(name).is_none() && letters.iter().all(|letter| letter.name != *name)
+        let is_taken = |name: &Name| {
+            region.letter(name).is_some() || letters.iter().any(|letter| letter.name == *name)
         };
-        let name = names.find(is_new).expect("the names do not run out");
+        let name = letter_for(alphabet, is_taken);
         let alphabet = alphabet.clone();
         letters.push(NamedLetter { name, alphabet });
     }

@@ -9,11 +9,12 @@ use super::bounds::{
 };
 use super::choices::by_choosing;
 use super::comparisons::by_comparisons;
-use super::discriminant::{by_discriminant, by_squaring, without_logarithms, without_roots};
+use super::discriminant::by_discriminant;
 use super::emptiness::by_emptiness;
 use super::lemmas::{Cited, by_lemmas};
 use super::means::by_means;
 use super::reals::as_real_numbers;
+use super::roots::{by_squaring, without_logarithms, without_roots};
 use super::shapes::{IN_MOMENTS, extremes_in, has_one_more_copy, relates_copies, sums_in};
 use super::termwise::{Sums, term_by_term};
 use crate::budget::{HALF, MOST, THE_REST, THIRD};
@@ -89,11 +90,9 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(failure, THE_REST, where_attained(search, goal, &extreme));
     }
 
-    let with_all_terms =
-        || with_all_terms(search, goal, &|informed| as_real_numbers(search, informed));
     if samples.points.is_empty() {
         attempt!(failure, HALF, by_emptiness(search, goal));
-        attempt!(failure, HALF, with_all_terms());
+        attempt!(failure, HALF, by_all_terms(search, goal));
         attempt!(failure, HALF, by_lemmas(search, goal, Cited::OfCopies));
         return Err(failure);
     }
@@ -103,18 +102,27 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
     }
     attempt!(failure, THIRD, by_one_term(search, goal, &samples));
     if search.leaves.get() > 0 {
-        attempt!(failure, THE_REST, with_all_terms());
+        attempt!(failure, THE_REST, by_all_terms(search, goal));
         return Err(failure);
     }
 
-    let by_facts = || by_facts(search, goal, &constraints(region), &samples);
+    attempt!(failure, THE_REST, by_opening_sums(search, goal, &samples));
+    Err(failure)
+}
+
+/// The methods that look inside the sums, the quickest first.
+fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
+    let (region, term) = (&goal.region, goal.as_sign()?.0);
+    let mut failure = Stuck::at(goal);
+
+    let by_facts = || by_facts(search, goal, &constraints(region), samples);
     if relates_copies(goal) {
         attempt!(failure, MOST, by_facts());
         attempt!(failure, MOST, by_lemmas(search, goal, Cited::OfCopies));
         // The samples have one copy, and so cannot tell that a summand fails for more.
         attempt!(failure, MOST, by_lemmas(search, goal, Cited::AsBounds));
         if !has_one_more_copy(region, term) {
-            attempt!(failure, HALF, by_comparisons(search, goal, &samples));
+            attempt!(failure, HALF, by_comparisons(search, goal, samples));
             return Err(failure);
         }
     }
@@ -127,32 +135,36 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
     attempt!(
         failure,
         MOST,
-        term_by_term(search, goal, &samples, Sums::AreAnyNumbers)
+        term_by_term(search, goal, samples, Sums::AreAnyNumbers)
     );
     if !relates_copies(goal) {
         attempt!(failure, HALF, by_facts());
     }
-    attempt!(failure, HALF, by_means(search, goal, &samples));
+    attempt!(failure, HALF, by_means(search, goal, samples));
     attempt!(failure, MOST, by_lemmas(search, goal, Cited::AsBounds));
     attempt!(failure, MOST, without_roots(search, goal));
-    attempt!(failure, THIRD, by_comparisons(search, goal, &samples));
-    attempt!(failure, HALF, with_all_terms());
+    attempt!(failure, THIRD, by_comparisons(search, goal, samples));
+    attempt!(failure, HALF, by_all_terms(search, goal));
 
     let as_one_sum =
         |bound: &Goal| term_by_term(search, bound, &Samples::of(bound)?, Sums::AreAnyNumbers);
     attempt!(
         failure,
         HALF,
-        by_isolating(search, goal, &samples, &as_one_sum)
+        by_isolating(search, goal, samples, &as_one_sum)
     );
     attempt!(
         failure,
         HALF,
-        term_by_term(search, goal, &samples, Sums::HaveTheirValues)
+        term_by_term(search, goal, samples, Sums::HaveTheirValues)
     );
     attempt!(failure, HALF, by_choosing(search, goal));
     attempt!(failure, THE_REST, by_lemmas(search, goal, Cited::AsFacts));
     Err(failure)
+}
+
+fn by_all_terms(search: &Search, goal: &Goal) -> Found {
+    with_all_terms(search, goal, &|informed| as_real_numbers(search, informed))
 }
 
 /// What stands in an absolute value that has a sum or an extreme, or that stands beside a sum.
@@ -160,6 +172,9 @@ fn kink_of_sums<'a>(goal: &Goal, term: &'a Term) -> Option<&'a Term> {
     let region = &goal.region;
     let has_sums =
         |inner: &Term| !sums_in(region, inner).is_empty() || !extremes_in(region, inner).is_empty();
-    let is_kink = |atom: &Atom| matches!(atom, Atom::Abs(inner) if has_sums(inner) || !sums_in(region, term).is_empty());
+    let is_kink = |atom: &Atom| match atom {
+        Atom::Abs(inner) => has_sums(inner) || !sums_in(region, term).is_empty(),
+        _ => false,
+    };
     term.find_atom(&is_kink)?.argument()
 }

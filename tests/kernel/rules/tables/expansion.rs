@@ -47,6 +47,9 @@ fn expand_leaves_a_goal_for_a_false_claim() {
         // What is in error.
         "sqrt(sum(x: u(x))) >= 0 | u in functions(X)".into(),
         "1/0 >= sqrt(u(a)) | u in functions(X), a in X".into(),
+        format!("TV(law(x: P(x)/0),law(x: 2*P(x))) >= 0 | {LAW}"),
+        format!("H(law(x: P(x)/0)*law(x: 2*P(x))) >= 0 | {LAW}"),
+        format!("H(law(x: P(x)/0)/2+law(x: 2*P(x))/2) >= 0 | {LAW}"),
         "TV(2*P-Q,Q) >= 0".into(),
         "TV(P+Q,Q) >= 0".into(),
         "TV(t*P+(1-t)*Q,Q) >= 0 | t in [0,2]".into(),
