@@ -47,6 +47,7 @@ fn laws_are_multiplied() {
             "TV(P^n,Q^n) <= min(n*TV,sqrt(n*KL/2)) | n in N",
             "JS(P^n,Q^n) <= n*JS | n in N",
             "1-TV(P^n,Q^n) >= exp(-n*KL)/2 | n in N",
+            "TV(P^n,Q^n) <= 1/2 | n in N | KL <= 1/(2*n)",
         ],
     );
 }
@@ -103,6 +104,9 @@ fn measures_are_changed() {
             "(EP(g)-EQ(g))^2 <= 2*H2*(EP(g^2)+EQ(g^2))",
             "EQ(exp(l*g)) <= 1+l*EQ(g)+(e-2)*l^2*EQ(g^2) | l in (0,1)",
             "EP(log(1+t*(2*g-1))) <= KL | t in (-1,1) | EQ(g) == 1/2",
+            "EP(g) <= EQ(g)+sqrt(2*EQ(g)*KL)+KL",
+            "EQ(g) <= EP(g)+sqrt(2*EP(g)*KL)+2*KL",
+            "BC <= sqrt(EP(g))+sqrt(1-EQ(g))",
             "EP(g) <= 2*EQ(g) | | RMAX <= 2",
             "EP(g) <= EQ(g)+1/2 | | KL <= 1/2",
         ],

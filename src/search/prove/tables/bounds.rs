@@ -459,13 +459,19 @@ fn with_functions_bounded(term: &Term, fact: &Term) -> Result<Option<Term>, Stuc
     Ok(Some(term - multiple.times(&gain)?))
 }
 
-/// The term less the multiple of a fact that cancels its one product of variables, such as n KL.
+/// The term less the multiple of a fact that cancels its one product, such as n KL or TV².
 fn with_product_bounded(term: &Term, fact: &Term) -> Option<Term> {
-    let mut products = fact
-        .summands()
-        .iter()
-        .filter(|(monomial, _)| monomial.factors().len() > 1);
-    let ((product, weight), None) = (products.next()?, products.next()) else {
+    let summands = fact.summands().iter();
+    let mut products = Vec::from_iter(
+        summands
+            .clone()
+            .filter(|(monomial, _)| monomial.factors().len() > 1),
+    );
+    if products.is_empty() {
+        let is_square = |monomial: &Monomial| matches!(monomial.factors(), [(_, power)] if *power == Rat::from(2));
+        products.extend(summands.filter(|(monomial, _)| is_square(monomial)));
+    }
+    let [(product, weight)] = products[..] else {
         return None;
     };
     let (_, multiple) = term

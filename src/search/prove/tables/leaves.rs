@@ -243,6 +243,32 @@ fn without_squares(goal: &Goal) -> Found {
     Ok(steps)
 }
 
+/// Where a mean is at an end of its range, a fact fixes the function at each letter that has mass.
+fn value_of_function(goal: &Goal, term: &Term) -> Option<Step> {
+    let region = &goal.region;
+    for fact in region
+        .facts()
+        .iter()
+        .filter(|fact| fact.signs == Signs::ZERO)
+    {
+        for var in fact.term.variables() {
+            if term.mentions(&var)
+                && region.symbols().role(&var) == Some(&SymbolRole::Function)
+                && let Some(value) = solve(&fact.term, &var, region)
+                && value.as_rat().is_some()
+            {
+                let value = value.written();
+                return Some(Step::Solve {
+                    var,
+                    value,
+                    new: None,
+                });
+            }
+        }
+    }
+    None
+}
+
 pub fn at_one_letter(search: &Search, goal: &Goal) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     if let Ok(steps) = as_square(search, goal) {
@@ -254,6 +280,10 @@ pub fn at_one_letter(search: &Search, goal: &Goal) -> Found {
             0 => search.prove_screened(case),
             _ => at_one_letter(search, case),
         });
+    }
+
+    if let Some(step) = value_of_function(goal, term) {
+        return search.by(goal, step);
     }
 
     let mut leaf = Reduced::of(goal)?;

@@ -13,6 +13,7 @@ use pinsker_kernel::{
 use super::bounds::by_facts;
 use super::comparisons::by_comparisons;
 use super::reals::as_real_numbers;
+use super::roots::by_squaring_sum;
 use super::shapes::{
     bound_alphabets, letterings, names_of, new_letters, relates_copies, sums_in, term_at,
 };
@@ -315,6 +316,12 @@ fn with_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], how: Cited)
         attempt!(failure, THE_REST, by_facts(search, goal, facts, &samples));
     }
     attempt!(failure, THIRD, as_real_numbers(search, goal));
+    let by_same_facts = |squares: &Goal| by_facts(search, squares, facts, &samples);
+    attempt!(
+        failure,
+        MOST,
+        by_squaring_sum(search, goal, facts, &by_same_facts)
+    );
     if how != Cited::AsBounds {
         attempt!(
             failure,

@@ -30,6 +30,14 @@ pub fn by_squaring(search: &Search, goal: &Goal) -> Found {
     })
 }
 
+/// Bounds the roots of sums by their tangent plane, where squaring would leave a product of sums.
+pub fn by_tangents_of_roots(search: &Search, goal: &Goal) -> Found {
+    if added_roots(&goal.region, goal.as_sign()?.0).is_empty() {
+        return Err(Stuck::default());
+    }
+    smoothed(search, goal, &|smooth| by_slopes(search, smooth))
+}
+
 /// Takes the linear part of the tangent plane term by term, and the rest as real numbers.
 fn by_slopes(search: &Search, goal: &Goal) -> Found {
     let term = goal.as_sign()?.0;
@@ -154,6 +162,26 @@ fn added_roots(region: &Region, term: &Term) -> Term {
         }
     }
     roots.into_iter().collect()
+}
+
+/// Squares a constant bound on one sum, where a fact bounds the square of that sum.
+pub fn by_squaring_sum(search: &Search, goal: &Goal, facts: &[(Term, Signs)], then: Then) -> Found {
+    let term = goal.as_sign()?.0;
+    let [sum] = &sums_in(&goal.region, term)[..] else {
+        return Err(Stuck::default());
+    };
+    let slope = term.derivative(sum)?;
+    let smaller = -slope.times(&Term::var(sum))?;
+    let larger = term + &smaller;
+
+    let mut is_square_bounded = false;
+    for (fact, _) in facts {
+        is_square_bounded |= fact.derivative(sum)?.mentions(sum);
+    }
+    if !is_square_bounded || larger.as_rat().is_none() {
+        return Err(Stuck::default());
+    }
+    squared(search, goal, [&larger, &smaller], then)
 }
 
 /// Squares both sides of `larger >= smaller`. If the smaller is negative, there is nothing to show.

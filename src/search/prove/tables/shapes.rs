@@ -178,7 +178,8 @@ pub fn mean_of(
     None
 }
 
-/// Whether the goal is about the copies of some laws, or their number, and about something else too.
+/// Whether the goal is about the copies of some laws, or their number, and it or a fact
+/// is about something else too.
 pub fn relates_copies(goal: &Goal) -> bool {
     let (symbols, Ok((term, _))) = (goal.region.symbols(), goal.as_sign()) else {
         return false;
@@ -194,6 +195,10 @@ pub fn relates_copies(goal: &Goal) -> bool {
         let is_of_copies = has_copies(symbols, &variable);
         is_about_copies |= is_of_copies || counts.contains(&&variable);
         has_others |= !is_of_copies;
+    }
+    for fact in goal.region.facts() {
+        let sums = sums_in(&goal.region, &fact.term);
+        has_others |= sums.iter().any(|sum| !has_copies(symbols, &Term::var(sum)));
     }
     (is_about_copies && has_others) || (!counts.is_empty() && term.as_rat().is_some())
 }

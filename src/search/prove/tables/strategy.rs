@@ -14,7 +14,7 @@ use super::emptiness::by_emptiness;
 use super::lemmas::{Cited, by_lemmas};
 use super::means::by_means;
 use super::reals::as_real_numbers;
-use super::roots::{by_squaring, without_logarithms, without_roots};
+use super::roots::{by_squaring, by_tangents_of_roots, without_logarithms, without_roots};
 use super::shapes::{IN_MOMENTS, extremes_in, has_one_more_copy, relates_copies, sums_in};
 use super::termwise::{Sums, term_by_term};
 use crate::budget::{HALF, MOST, THE_REST, THIRD};
@@ -132,6 +132,7 @@ fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     }
     attempt!(failure, HALF, by_squaring(search, goal));
     attempt!(failure, MOST, by_discriminant(search, goal));
+    attempt!(failure, THIRD, by_tangents_of_roots(search, goal));
     attempt!(
         failure,
         MOST,
