@@ -121,6 +121,7 @@ fn every_proof_and_counterexample_compiles() {
         [
             "θ_1*a_b_c <= 1 | θ_1, a_b_c in [0,1]",
             "x*y_2^2 <= 1e-30 | x, y_2 in [0,1]",
+            "x1_2*x2_a <= 1 | x1_2, x2_a in [0,1]",
         ]
         .map(short),
     );

@@ -41,8 +41,16 @@ impl Layout {
         Layout::Raised(Box::new([self, exponent]))
     }
 
+    /// A second index joins the first, since TeX refuses a double subscript.
     pub fn lowered(self, index: Layout) -> Layout {
-        Layout::Lowered(Box::new([self, index]))
+        let parts = match self {
+            Layout::Lowered(parts) => {
+                let [base, first] = *parts;
+                [base, Layout::Row(vec![first, COMMA, index])]
+            }
+            base => [base, index],
+        };
+        Layout::Lowered(Box::new(parts))
     }
 
     /// The layout with brackets around a sum or an extreme at its end, which would otherwise seem

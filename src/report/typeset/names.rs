@@ -14,7 +14,7 @@ pub fn variable(name: &str) -> Layout {
     match name.split_once('_') {
         Some(_) if Builtin::named(name).is_some() => upright(name),
         Some((stem, index)) if !index.is_empty() && !index.contains('_') => {
-            Layout::Lowered(Box::new([variable(stem), variable(index)]))
+            variable(stem).lowered(variable(index))
         }
         // These stand for divergences, and no user's variable has their names.
         _ if let Some(divergence @ Builtin::Divergence(_)) =
@@ -27,7 +27,7 @@ pub fn variable(name: &str) -> Layout {
             && stem.parse().is_ok_and(char::is_alphabetic)
             && !digits.is_empty() =>
         {
-            Layout::Lowered(Box::new([variable(stem), variable(digits)]))
+            variable(stem).lowered(variable(digits))
         }
         _ if name.bytes().all(|byte| byte.is_ascii_digit()) => Layout::Number(name.into()),
         _ => greek
