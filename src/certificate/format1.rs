@@ -45,9 +45,10 @@ pub fn replay(
     Ok(Vec::new())
 }
 
-fn take(proof: &mut Proof, fields: &JsonObject) -> Result<usize, Flaw> {
+fn take(proof: &mut Proof, fields: &JsonObject) -> Result<(), Flaw> {
     let step = migrated(fields, proof.goal()?)?;
-    Ok(take_with_evidence(proof, step)?)
+    take_with_evidence(proof, step)?;
+    Ok(())
 }
 
 fn migrated(fields: &JsonObject, goal: &Goal) -> Result<Step, Flaw> {

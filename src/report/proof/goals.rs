@@ -117,7 +117,8 @@ impl<'a> Place<'a> {
         Speller::new(self.region(), &self.quantities, &self.named)
     }
 
-    /// The term in the statement's quantities, with its region and what is written for its variables.
+    /// The term in the statement's quantities, with its region and what is written for its
+    /// variables.
     fn in_quantities(&self, term: &Term) -> (Region, Term, Vec<(Name, Expr)>) {
         let (mut region, mut term, mut aliases) =
             (self.region().clone(), term.clone(), self.aliases.clone());

@@ -146,8 +146,8 @@ pub fn termwise<'a>(
     Reason::leaving(said, rests)
 }
 
-/// The sum in the form in which the sign of its terms shows, and the reason for that sign if a phrase
-/// gives it.
+/// The sum in the form in which the sign of its terms shows, and the reason for that sign if a
+/// phrase gives it.
 fn plain_summand(place: &Place, over: &str) -> (Phrase, Option<Phrase>) {
     let (mut inner, mut clause) = (place.clone().settled(), Phrase::default());
     if let (

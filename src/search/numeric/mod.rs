@@ -6,6 +6,7 @@
 
 mod grid;
 mod line;
+mod model;
 mod probe;
 mod roots;
 mod samples;

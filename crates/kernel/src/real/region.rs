@@ -158,7 +158,8 @@ impl Region {
         }
     }
 
-    /// The same points, with a variable for each sum that the expression names at the region's letters.
+    /// The same points, with a variable for each sum that the expression names at the region's
+    /// letters.
     pub(crate) fn meeting(&self, expr: &Expr) -> Region {
         let mut region = self.clone();
         for name in expr.free_variables() {

@@ -75,7 +75,8 @@ pub enum SymbolRole {
         normal: Term,
     },
     /// The least or the greatest value of the term, at the letters where the guard is positive.
-    /// The guard is never negative. Where it is 0 throughout, the value is any in the natural range.
+    /// The guard is never negative. Where it is 0 throughout, the value is any in the natural
+    /// range.
     Extreme {
         side: Side,
         over: Vec<Name>,
@@ -158,7 +159,8 @@ pub struct Symbols {
     pub(crate) reals: BTreeSet<Name>,
     /// Generators in `x` that the step which expanded the statement has shown to be nonnegative.
     pub(crate) nonnegative: Vec<Term>,
-    /// Each quantity of the statement with its value. No rule reads this: it is for the proof's text.
+    /// Each quantity of the statement with its value. No rule reads this: it is for the proof's
+    /// text.
     pub quantities: Vec<(Expr, Term)>,
     /// The masses p and q of each perspective that was worked out, and the letters that were in
     /// scope there. No rule reads this: it tells the search which laws a lemma may be cited for.

@@ -463,7 +463,8 @@ impl Workspace {
         self.with_signs(region, &extreme, table.signs)
     }
 
-    /// The value of a sum or an extreme, which is not negative in this case if none of its terms is.
+    /// The value of a sum or an extreme, which is not negative in this case if none of its terms
+    /// is.
     fn with_signs(&self, region: &mut Region, total: &Term, of_terms: Signs) -> Valued {
         let value = self.total(region, total, AS_WRITTEN)?;
         if Signs::NONNEGATIVE.includes(of_terms) && region.sign(&value)?.is_mixed() {

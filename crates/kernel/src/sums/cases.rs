@@ -307,8 +307,8 @@ impl Workspace {
         Ok(None)
     }
 
-    /// A term that is 0 at all letters if the sum has this value: the summand itself, or for a mean at
-    /// the top of its range, the law times the distance from that.
+    /// A term that is 0 at all letters if the sum has this value: the summand itself, or for a mean
+    /// at the top of its range, the law times the distance from that.
     fn vanishing_summand(&self, symbol: &Symbol, value: &Rat) -> Result<Option<Term>, Rejection> {
         let SymbolRole::Moment { over, monomial } = &symbol.role else {
             return Ok(symbol

@@ -115,8 +115,8 @@ impl Workspace {
         }
     }
 
-    /// Regions that cover this one, in which the formula is learnt at the point that `choose` gives.
-    /// Nothing is learnt where it gives none.
+    /// Regions that cover this one, in which the formula is learnt at the point that `choose`
+    /// gives. Nothing is learnt where it gives none.
     pub fn learn_at(
         &mut self,
         region: Region,

@@ -1,8 +1,8 @@
 //! What it takes to prove a formula, and what is learnt from one.
 //!
 //! A supremum over reals or tables is a least upper bound, and nothing more: `sup(t: e) <= b` says
-//! that e <= b for all t, and `a <= sup(t: e)` that a is at most each upper bound. So it need not be
-//! attained, and its range may be empty.
+//! that e <= b for all t, and `a <= sup(t: e)` that a is at most each upper bound. So it need not
+//! be attained, and its range may be empty.
 
 use std::rc::Rc;
 use std::slice::from_ref;

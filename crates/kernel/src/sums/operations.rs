@@ -1,4 +1,5 @@
-//! Arithmetic on the extended reals in one case. `docs/language.md` has the table that this follows.
+//! Arithmetic on the extended reals in one case. `docs/language.md` has the table that this
+//! follows.
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 

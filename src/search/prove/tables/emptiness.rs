@@ -52,8 +52,8 @@ fn by_denial(search: &Search, goal: &Goal) -> Found {
     Err(failure)
 }
 
-/// Names a letter for each positive sum, and one with mass for each law, until a sum that is 0 would
-/// have a positive term. The kernel then leaves no goal. `named` have their letters already.
+/// Names a letter for each positive sum, and one with mass for each law, until a sum that is 0
+/// would have a positive term. The kernel then leaves no goal. `named` have their letters already.
 fn at_witnesses(goal: &Goal, named: &[Name]) -> Found {
     let region = &goal.region;
     let zero_sums = sums_with(region, Signs::ZERO);
@@ -104,7 +104,8 @@ fn sums_with(region: &Region, signs: Signs) -> Vec<Name> {
     sums
 }
 
-/// The masses of laws, and of rows at the goal's letters, on alphabets of which it has no letter yet.
+/// The masses of laws, and of rows at the goal's letters, on alphabets of which it has no letter
+/// yet.
 fn masses_at_new_letters(region: &Region) -> Vec<(Name, Vec<NamedLetter>)> {
     let mut masses = Vec::new();
     for (name, symbol) in region.symbols().iter() {

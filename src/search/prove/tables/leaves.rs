@@ -118,8 +118,8 @@ impl Reduced {
         Ok(Some((deviation, value)))
     }
 
-    /// If the term depends on a variable, which has this value, and on a parameter only through their
-    /// product.
+    /// If the term depends on a variable, which has this value, and on a parameter only through
+    /// their product.
     fn scaled(&mut self, (var, value): &(Name, Expr), parameter: &Name) -> Result<(), Stuck> {
         let stretch = |var: &Name| self.term.derivative(var)?.times(&Term::var(var));
         if !self.term.mentions(var) || !(stretch(var)? - stretch(parameter)?).vanishes()? {

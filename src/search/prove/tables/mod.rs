@@ -8,6 +8,7 @@ mod choices;
 mod comparisons;
 mod discriminant;
 mod emptiness;
+mod extremes;
 mod leaves;
 mod lemmas;
 mod means;

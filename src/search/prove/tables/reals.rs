@@ -97,7 +97,8 @@ fn needs_free_sums(goal: &Goal) -> Result<bool, Stuck> {
     Ok(!free.is_empty() && Samples::of(goal)?.detached(&free, 1.0, 0).refute(term)?)
 }
 
-/// From a fact that |z| <= b: b - z or b + z, if that is not yet known to be nonnegative, and b - |z|.
+/// From a fact that |z| <= b: b - z or b + z, if that is not yet known to be nonnegative, and b -
+/// |z|.
 fn side_of_absolute_bound(region: &Region) -> Result<Option<(Term, Term)>, Stuck> {
     for fact in region.facts().iter().filter(|fact| !fact.signs.is_mixed()) {
         let slack = oriented(fact);

@@ -203,7 +203,8 @@ pub fn relates_copies(goal: &Goal) -> bool {
     (is_about_copies && has_others) || (!counts.is_empty() && term.as_rat().is_some())
 }
 
-/// Whether a sum of the term is over copies and over another law, as one in a step of an induction is.
+/// Whether a sum of the term is over copies and over another law, as one in a step of an induction
+/// is.
 pub fn has_one_more_copy(region: &Region, term: &Term) -> bool {
     sums_in(region, term).iter().any(|sum| {
         let mut used = region.symbols().used_by(&[&Term::var(sum)]);

@@ -3,14 +3,14 @@
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, Step};
 
-use super::bounds::{
-    by_facts, by_isolating, by_one_term, extreme_of_facts, extreme_to_attain, side_of_one,
-    where_attained, with_all_terms, with_side_of_one,
-};
+use super::bounds::{by_facts, by_isolating, by_one_term, with_all_terms};
 use super::choices::by_choosing;
 use super::comparisons::by_comparisons;
 use super::discriminant::by_discriminant;
 use super::emptiness::by_emptiness;
+use super::extremes::{
+    extreme_of_facts, extreme_to_attain, side_of_one, where_attained, with_side_of_one,
+};
 use super::lemmas::{Cited, by_lemmas};
 use super::means::by_means;
 use super::reals::as_real_numbers;
@@ -58,7 +58,8 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         return Ok(vec![IN_MOMENTS]);
     }
 
-    // With several kinks, cases are quicker than the changes of variable that the other methods make.
+    // With several kinks, cases are quicker than the changes of variable that the other methods
+    // make.
     let kinks = Vec::from_iter(
         term.atoms()
             .into_iter()

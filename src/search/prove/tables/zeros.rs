@@ -88,8 +88,9 @@ pub fn zero_sums(
     Ok(multiples)
 }
 
-/// What makes the summand stationary at each letter in turn. The multiples for one letter may depend
-/// on the others. `choice` counts the laws from the last, to find the one that the others are put equal to.
+/// What makes the summand stationary at each letter in turn. The multiples for one letter may
+/// depend on the others. `choice` counts the laws from the last, to find the one that the others
+/// are put equal to.
 fn to_stationary(summation: &Summation, summand: &Term, choice: usize) -> Result<Term, Stuck> {
     let mut correction = Term::zero();
     for letter in &summation.letters {

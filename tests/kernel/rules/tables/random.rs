@@ -1,5 +1,5 @@
-//! Each rule on claims with random coefficients. Whatever the kernel accepts, the evaluator must find
-//! true on random tables, in which about a third of the masses are 0.
+//! Each rule on claims with random coefficients. Whatever the kernel accepts, the evaluator must
+//! find true on random tables, in which about a third of the masses are 0.
 
 use pinsker_evaluate::{Evaluator, Finding, StoredWitness};
 use pinsker_kernel::Proved;

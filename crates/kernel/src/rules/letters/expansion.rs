@@ -157,7 +157,8 @@ fn of_generators(goal: &Goal, using: &Expansion) -> Subgoals {
         .flat_map(Comparison::sides)
         .flat_map(Expr::descendants)
     {
-        if matches!(part.as_call(), Some((name @ Builtin::Divergence(_), _)) if name.takes_generator())
+        if let Some((name @ Builtin::Divergence(_), _)) = part.as_call()
+            && name.takes_generator()
         {
             let formula = NormalisedGenerator::of(&parameters, part, false)?.formula;
             let goal = Goal::statement(&parameters, Claim::Convex(formula));

@@ -37,8 +37,8 @@ pub fn take(goal: &Goal, index: usize, values: &[Choice]) -> Subgoals {
     restate(workspace, goal, cases)
 }
 
-/// The goal in each case of a new point at which a universal statement holds. This is no rule, since
-/// the range may be empty: it shows the search what there is to choose.
+/// The goal in each case of a new point at which a universal statement holds. This is no rule,
+/// since the range may be empty: it shows the search what there is to choose.
 pub fn at_any_point(goal: &Goal, index: usize) -> Subgoals {
     let universal = goal.region.universals().get(index);
     let universal = universal.ok_or(Rejection::NoSuchHypothesis)?;
