@@ -36,9 +36,6 @@ impl Conclusion {
         for fact in region.facts() {
             given.push(format!("{} {}", fact.term, fact.signs));
         }
-        if !region.members().is_empty() {
-            given.push("one pair, with P != Q and no zero mass".to_owned());
-        }
         given.extend(region.indexed().iter().map(ToString::to_string));
 
         given.extend(about_tables(goal));

@@ -148,8 +148,7 @@ impl Certificate {
         let mut proof = Proof::of(statement)?;
         let retired = match self.format {
             1 => format1::replay(&mut proof, &self.steps, prover)?,
-            2 => steps::replay(&mut proof, &self.steps, Some(prover))?,
-            _ => steps::replay(&mut proof, &self.steps, None)?,
+            format => steps::replay(&mut proof, &self.steps, format > 2, prover)?,
         };
         Ok((proof.finish()?, retired))
     }

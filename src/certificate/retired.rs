@@ -1,4 +1,4 @@
-//! Steps of formats 1 and 2 by rules that the kernel no longer has. Their goals are proved again.
+//! Steps by rules that the kernel no longer has. Their goals are proved again.
 //!
 //! Such a step is not checked, and neither are those that it rests on. All that is taken from them
 //! is the lemmas that they cite, which the search may use once it has proved them.
@@ -12,7 +12,16 @@ use super::evidence::take_with_evidence;
 use super::flaw::Flaw;
 use super::json::JsonObject;
 
-const RETIRED: [&str; 4] = ["attained", "closed-forms", "laws", "summand"];
+const RETIRED: [&str; 8] = [
+    "attained",
+    "closed-forms",
+    "laws",
+    "margin",
+    "order-zero",
+    "pair",
+    "summand",
+    "weaken",
+];
 
 /// A search for the steps that prove a goal, which may cite some lemmas.
 pub type Prover<'a> = &'a dyn Fn(&Goal, &[Parsed]) -> Option<Vec<Step>>;

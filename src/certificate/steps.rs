@@ -91,15 +91,16 @@ pub fn write(proved: &Proved) -> Result<Vec<JsonObject>, Rejection> {
 /// The steps of a file, by id.
 struct Steps(HashMap<u64, WrittenStep>);
 
-/// The first step shows the statement, and the others may be in any order. `prover` is for format
-/// 2, which may have retired rules and shares no lemma. Gives the retired rules that were met.
+/// The first step shows the statement, and the others may be in any order. Format 2 shares no
+/// lemma. Gives the retired rules that were met.
 pub fn replay(
     proof: &mut Proof,
     written: &[JsonObject],
-    prover: Option<Prover>,
+    may_share: bool,
+    prover: Prover,
 ) -> Result<Vec<&'static str>, Flaw> {
     let (steps, first) = Steps::read(written)?;
-    let order = steps.depth_first(first, prover.is_none())?;
+    let order = steps.depth_first(first, may_share)?;
 
     let (mut retired, mut next) = (BTreeSet::new(), 0);
     while let Some(&(id, is_shared)) = order.get(next) {
@@ -112,9 +113,9 @@ pub fn replay(
             )));
         }
 
-        match prover.zip(retired_rule(&step.rule)) {
-            Some((prover, rule)) => {
-                let skipped = steps.depth_first(Some(id), false)?;
+        match retired_rule(&step.rule) {
+            Some(rule) => {
+                let skipped = steps.depth_first(Some(id), may_share)?;
                 let lemmas = cited_by(skipped.iter().map(|(id, _)| &steps.0[id].rule));
                 prove_again(proof, rule, &lemmas, prover).map_err(at_step)?;
                 retired.insert(rule);

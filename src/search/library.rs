@@ -66,6 +66,10 @@ pub fn title_of(goal: &Goal) -> Option<&'static str> {
         })
     };
 
+    if let Some(title) = title_of_scheme(claim) {
+        return Some(title);
+    }
+
     let (titles, lemmas) = &*LIBRARY;
     for (title, lemma) in titles.iter().zip(lemmas) {
         if says_the_same(&lemma.claim.links()[0], claim) && is_within(lemma) {
@@ -73,4 +77,24 @@ pub fn title_of(goal: &Goal) -> Option<&'static str> {
         }
     }
     None
+}
+
+/// That TV is the gap on the event where P is the larger.
+pub const VARIATION: &str = "TV == sum(x, P(x) > Q(x): P(x))-sum(x, P(x) > Q(x): Q(x))";
+
+/// That merging the letters of an event, and the others, does not raise a divergence.
+pub fn merging(divergence: &Expr) -> String {
+    format!("{divergence}(Ber(P(A))||Ber(Q(A))) <= {divergence}")
+}
+
+/// The name of a lemma that the search states anew for each generator.
+fn title_of_scheme(claim: &Comparison) -> Option<&'static str> {
+    let text = claim.to_string();
+    if text == VARIATION {
+        Some("the definition of the total variation")
+    } else if text == merging(&claim.right) {
+        Some("data processing")
+    } else {
+        None
+    }
 }

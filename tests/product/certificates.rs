@@ -118,8 +118,7 @@ fn a_long_conclusion_is_written_once() {
 
 /// Each link cites Pinsker's inequality, which stands once.
 fn with_shared_lemma() -> Value {
-    let claim =
-        "0 <= sqrt(KL(P||R)/2)-TV(P,R) <= sqrt(KL(P||R)/2)+sqrt(KL(Q||R)/2)-TV(P,R)-TV(Q,R)";
+    let claim = "TV(K(P),R)+TV(K(Q),R) <= sqrt(KL(K(P)||R)/2)+sqrt(KL(K(Q)||R)/2)";
     let outcome = prove(claim, &Options::default().steps(60_000_000)).unwrap();
     serde_json::from_str(&outcome.certificate().unwrap().to_json()).unwrap()
 }
@@ -164,8 +163,8 @@ fn the_goal_of_a_retired_rule_is_proved_again() {
             "no other proof of its goal was found",
         ),
         (
-            stored(3, "TV(P||R) <= TV+TV(Q||R)"),
-            "unknown variant `laws`",
+            stored(3, "TV(P||R) <= TV"),
+            "no other proof of its goal was found",
         ),
     ] {
         let refused = replay(&certificate.to_string());

@@ -246,7 +246,7 @@ fn a_certificate_replays_only_for_its_own_statement() {
     for (old, new) in [
         ("RMAX <= 2", "RMAX <= 2.1"),
         ("\"format\":3", "\"format\":99"),
-        ("pointwise", "by-magic"),
+        ("termwise", "by-magic"),
     ] {
         std::fs::write(&path, text.replace(old, new)).unwrap();
         assert_eq!(run(&["recheck", file]).0, 1, "{new}");

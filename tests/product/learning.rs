@@ -80,7 +80,7 @@ fn only_a_proof_about_sgld_trusts_the_gaussian_channel() {
     let trusted = |row| decide(row).trusted().to_vec();
     assert_eq!(
         trusted("gap-pp_gap <= mean(sqrt(updates(snr)))/2"),
-        [Theorem::Gilardoni, Theorem::GaussianChannel]
+        [Theorem::GaussianChannel]
     );
     assert_eq!(
         trusted("mean(updates(1-exp(-snr))) <= mean(updates(snr))"),

@@ -171,8 +171,14 @@ fn no_step_is_taken_in_silence() {
             "h(p) >= 4*log(2)*p*(1-p) | p in [0,1]",
             "immediate for p in [0,0] and for p in [1,1]",
         ),
-        ("RENYI(1/2) <= KL", "is a function of ALPHA(a)"),
-        ("TV <= sqrt(1-exp(-KL))", "The generator of KL is"),
+        (
+            "RENYI(1/2) <= KL",
+            "S2 = sum(x in X: sqrt(P(x))*sqrt(Q(x)))",
+        ),
+        (
+            "TV <= sqrt(1-exp(-KL))",
+            "The generator is above its tangent at v where p > q",
+        ),
     ] {
         let proof = proof(row);
         assert!(proof.contains(words), "{row}:\n{proof}");

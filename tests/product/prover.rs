@@ -129,9 +129,12 @@ fn a_witness_has_as_many_letters_as_the_claim_needs() {
 #[test]
 fn a_proof_names_the_theorems_that_it_trusts() {
     assert_eq!(prove("H2 <= KL", &options()).unwrap().trusted(), []);
+    assert_eq!(prove("KL >= 2*TV^2", &options()).unwrap().trusted(), []);
     assert_eq!(
-        prove("KL >= 2*TV^2", &options()).unwrap().trusted(),
-        [Theorem::Gilardoni]
+        prove("4*TV^2 <= 2*CHI2*rev(CHI2)/(CHI2+rev(CHI2))", &options())
+            .unwrap()
+            .trusted(),
+        [Theorem::HarremoesVajda]
     );
     assert_eq!(
         prove("TV <= sqrt(H2*(1-H2/4))", &options())

@@ -43,7 +43,7 @@ pub use real::indexed::Letters;
 pub use real::indexed::Role;
 pub use real::limit::Approach;
 pub use real::polynomial_sign::main_variable;
-pub use real::region::{Fact, Member, Region};
+pub use real::region::{Fact, Region};
 pub use real::sign::PRECISIONS;
 pub use real::symbols::{
     Application, Copies, NamedLetter, Symbol, SymbolRole, Symbols, numerals, stem, variable_name,

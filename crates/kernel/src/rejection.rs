@@ -162,20 +162,14 @@ pub enum Rejection {
     HypothesisAboutLaws,
     #[error("the rule is for a chain")]
     NotAChain,
-    #[error("the hypothesis is no bound on that side")]
-    NoBoundOnThatSide,
     #[error("the rule is for a value of `klinv`")]
     NotKlInverse,
     #[error("the rule is for real numbers")]
     NotAboutReals,
     #[error("the rule is not for a claim with a generator")]
     HasGenerator,
-    #[error("the rule is for RENYI(0) of one pair")]
-    NotRenyiOfOrderZero,
     #[error("the comparison fails for an infinite side")]
     FailsAtInfinity,
-    #[error("the rule needs a strict claim and a positive margin")]
-    NoMargin,
 
     // Tables, letters and sums.
     #[error("the sign of {0} cannot be settled by cases")]
@@ -244,30 +238,6 @@ pub enum Rejection {
     TableVariesInInduction,
     #[error("the kernel has no rule for `{0}` in this place")]
     NoRuleHere(Expr),
-    #[error("a claim about RMAX or RMIN needs P = Q as the interior point")]
-    RatioNeedsEqualLaws,
-    #[error("the claim is not about one pair")]
-    NotAboutOnePair,
-    #[error("a divergence has the name of a variable")]
-    DivergenceNamedAsVariable,
-    #[error("an identity has no interior point")]
-    IdentityWithInteriorPoint,
-    #[error("the hypothesis is not affine with a bounded side")]
-    HypothesisNotAffine,
-    #[error("a bound on p/q must not depend on the pair")]
-    RatioBoundDependsOnPair,
-    #[error("the interior point needs 0 < q <= p < 1")]
-    InteriorPointOutOfRange,
-    #[error("`{0}` is not a divergence of this goal")]
-    NotADivergence(Name),
-    #[error("the rule is not for RMIN or RMAX")]
-    HasExtremeRatio,
-    #[error("the term is not linear")]
-    NotLinear,
-    #[error("f''(1) does not exist")]
-    NoSecondDerivative,
-    #[error("the rule is for members of ALPHA")]
-    NotAlpha,
     #[error("`{0}` is no mass or sum of this goal")]
     NotAMassOrSum(Name),
     #[error("the laws are not two masses of one letter")]

@@ -9,11 +9,11 @@ use crate::real::evidence::Evidence;
 use crate::real::symbols::NamedLetter;
 use crate::rejection::{Rejection, ensure};
 use crate::rules::learning::{informations, langevin, samples, views};
-use crate::rules::letters::{expansion, instances, terms};
+use crate::rules::letters::{expansion, instances, terms, two_letters};
 use crate::rules::real::{algebraic, calculus, generalise, numeric, structure};
 use crate::rules::{
     Abstraction, Combination, Expansion, Instantiation, Invocation, Part, Piece, Squares, Through,
-    View, combine, entropies, generator, generic, pair, reduction, statement, sums, unfold,
+    View, combine, entropies, generator, generic, statement, sums, unfold,
 };
 use crate::sums::Choice;
 
@@ -48,10 +48,6 @@ pub enum Step {
     // On a statement.
     Assume {
         hypothesis: usize,
-    },
-    Weaken {
-        hypothesis: usize,
-        bound: Side,
     },
     Links,
     Invert {
@@ -162,41 +158,10 @@ pub enum Step {
         values: Vec<Choice>,
     },
     Invoke(Invocation),
-
-    // For pairs of distributions.
-    Margin {
-        margin: Rat,
-        bounded: Side,
-        bound: Rat,
-    },
-    Pair {
-        hypotheses: Vec<usize>,
-        interior: Option<[Rat; 2]>,
+    TwoLetters {
+        laws: [Name; 2],
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        lemmas: Vec<Expr>,
-    },
-    Pointwise {
-        weights: Vec<(Name, Expr)>,
-        constant: Expr,
-        slope: Expr,
-        ratio: [Option<Expr>; 2],
-    },
-    Tangents {
-        low: Expr,
-        high: Expr,
-    },
-    Gilardoni {
-        divergence: Name,
-    },
-    DataProcessing,
-    ConvexHull,
-    OrderZero {
-        order: Expr,
-        var: Name,
-    },
-    Orders {
-        divergences: [Name; 2],
-        swapped: bool,
+        ranges: Vec<(Name, Range)>,
     },
 
     // For sums over letters.
@@ -307,8 +272,8 @@ impl Step {
     /// The theorem that the step's rule takes on trust, if any.
     pub fn theorem(&self) -> Option<Theorem> {
         match self {
-            Step::ConvexHull => Some(Theorem::HarremoesVajda),
-            Step::Gilardoni { .. } | Step::Quadratic => Some(Theorem::Gilardoni),
+            Step::TwoLetters { .. } => Some(Theorem::HarremoesVajda),
+            Step::Quadratic => Some(Theorem::Gilardoni),
             Step::GaussianChannel => Some(Theorem::GaussianChannel),
             _ => None,
         }
@@ -324,12 +289,8 @@ impl Step {
             Step::Squares { parts } => parts.len(),
             Step::Hessian { at, .. } => at.len(),
             Step::Instance { bindings, .. } => bindings.len(),
-            Step::Pair {
-                hypotheses, lemmas, ..
-            } => hypotheses.len().max(lemmas.len()),
-            Step::Pointwise { weights, .. }
-            | Step::Letterwise { weights, .. }
-            | Step::Chords { weights, .. } => weights.len(),
+            Step::TwoLetters { ranges, .. } => ranges.len(),
+            Step::Letterwise { weights, .. } | Step::Chords { weights, .. } => weights.len(),
             Step::Abbreviate { over, .. } => over.len(),
             Step::Abstract { kept } => kept.len(),
             Step::Entropies(abstraction) => abstraction
@@ -370,13 +331,7 @@ fn ensure_fits(goal: &Goal, step: &Step) -> Result<(), Rejection> {
     let Ok((claim, given)) = goal.as_statement() else {
         let is_for_short_forms = matches!(
             step,
-            Step::Pointwise { .. }
-                | Step::Tangents { .. }
-                | Step::Gilardoni { .. }
-                | Step::DataProcessing
-                | Step::ConvexHull
-                | Step::Orders { .. }
-                | Step::Letterwise { .. }
+            Step::Letterwise { .. }
                 | Step::Chords { .. }
                 | Step::Abbreviate { .. }
                 | Step::Cite { .. }
@@ -427,22 +382,11 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
         Step::Substitute { var, new, pieces } => structure::substitute(goal, var, new, pieces),
         Step::Absurd { term } => structure::absurd(goal, term),
         Step::Assume { hypothesis } => statement::assume(goal, *hypothesis),
-        Step::Weaken { hypothesis, bound } => statement::weaken(goal, *hypothesis, *bound),
         Step::Links => statement::links(goal),
         Step::Invert { of, var } => statement::invert(goal, of, var),
-        Step::OrderZero { order, var } => statement::order_zero(goal, order, var),
-        Step::Orders {
-            divergences,
-            swapped,
-        } => reduction::orders(goal, divergences, *swapped),
         Step::Squares { parts } => algebraic::squares(goal, parts),
         Step::Solve { var, value, new } => structure::solve(goal, var, value, new.as_ref()),
         Step::Subtract => statement::subtract(goal),
-        Step::Margin {
-            margin,
-            bounded,
-            bound,
-        } => statement::margin(goal, margin, *bounded, bound),
         Step::Maximum => generator::maximum(goal),
         Step::Pieces { joints } => generator::pieces(goal, joints),
         Step::Differentiate => generator::differentiate(goal),
@@ -482,21 +426,7 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
         Step::Obtain { of, letters } => terms::obtain(goal, of, letters),
         Step::Take { universal, values } => instances::take(goal, *universal, values),
         Step::Invoke(invocation) => instances::invoke(goal, invocation),
-        Step::Pair {
-            hypotheses,
-            interior,
-            lemmas,
-        } => pair::pair(goal, hypotheses, interior.as_ref(), lemmas),
-        Step::Pointwise {
-            weights,
-            constant,
-            slope,
-            ratio,
-        } => reduction::pointwise(goal, weights, constant, slope, ratio),
-        Step::Tangents { low, high } => reduction::tangents(goal, low, high),
-        Step::Gilardoni { divergence } => reduction::gilardoni(goal, divergence),
-        Step::DataProcessing => reduction::data_processing(goal),
-        Step::ConvexHull => reduction::convex_hull(goal),
+        Step::TwoLetters { laws, ranges } => two_letters::two_letters(goal, laws, ranges),
         Step::Unfold => unfold::unfold(goal, false),
         Step::UnfoldJointly => unfold::unfold(goal, true),
         Step::Letterwise { letter, weights } => sums::letterwise(goal, *letter, weights),

@@ -38,7 +38,7 @@ pub(super) fn examine(subject: &Examined, second: &Term) -> Result<Outcome, Erro
         "gap <= mean(prior(sqrt({}/(2*f2({generator})))))",
         generator.as_divergence()
     ));
-    if let Some(proved) = subject.prove(statement.claim.clone(), 5 * WORK)? {
+    if let Some(proved) = subject.prove(statement.claim.clone(), 12 * WORK)? {
         return Ok(proved);
     }
 

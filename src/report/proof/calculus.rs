@@ -127,6 +127,7 @@ fn concluded<'a>(place: &Place<'a>, function: &Named, facts: Vec<Phrase>, so: &s
         .is_some_and(|premise| premise.plainly().is_none());
     let next = (open.len() == 1 && is_last).then(|| open.remove(0));
     Reason {
+        is_brief: false,
         said,
         left: open,
         next,

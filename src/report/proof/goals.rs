@@ -11,6 +11,7 @@ use crate::certificate::ProofNode;
 use crate::notation;
 use crate::search::numeric::constraints;
 
+const BY_CASES: &str = "which is clear in each case";
 pub const CLEAR: &str = "which is clear";
 /// A sum that takes more characters to write out keeps its name.
 const SHORT_SUM: usize = 20;
@@ -26,6 +27,8 @@ pub struct Place<'a> {
     pub named: Vec<Name>,
     /// The functions that have been given names on the way here.
     pub functions: usize,
+    /// Whether the reader has just been told the one fact that holds for all values.
+    pub has_cited_universal: bool,
 }
 
 impl<'a> Place<'a> {
@@ -37,6 +40,7 @@ impl<'a> Place<'a> {
             quantities: Vec::new(),
             named: Vec::new(),
             functions: 0,
+            has_cited_universal: false,
         }
     }
 
@@ -81,9 +85,6 @@ impl<'a> Place<'a> {
             premise.quantities.retain(|known| is_kept(&known.variable));
             premise.named.retain(is_kept);
 
-            let members = region.members().iter();
-            let members = members.map(|member| (member.name.clone(), member.divergence.clone()));
-            premise.aliases.splice(..0, members);
             if region.has_symbols() {
                 premise.spell_symbols();
             }
@@ -165,6 +166,14 @@ impl<'a> Place<'a> {
         self.math(&Expr::var(name))
     }
 
+    /// The quantity that a variable is a multiple of, or else the variable.
+    pub fn quantity_of(&self, name: &Name) -> Math {
+        match self.quantities.iter().find(|known| known.variable == *name) {
+            Some(quantity) => Math::of(&quantity.written),
+            None => self.variable(name),
+        }
+    }
+
     pub fn written(&self, term: &Term) -> Math {
         let (region, term, aliases) = self.in_quantities(term);
         Math::of(
@@ -197,14 +206,6 @@ impl<'a> Place<'a> {
             " > 0"
         } else {
             " >= 0"
-        }
-    }
-
-    pub fn sign_in_words(&self) -> &'static str {
-        if self.sign() == " > 0" {
-            "positive"
-        } else {
-            "not negative"
         }
     }
 
@@ -243,7 +244,67 @@ impl<'a> Place<'a> {
         let is_number = settled.goal().as_sign().is_ok_and(|(term, _)| {
             term.vanishes() == Ok(true) || term.as_rat().is_some_and(|value| value.is_positive())
         });
-        is_number && matches!(settled.step(), Step::Evident { .. })
+        (is_number && matches!(settled.step(), Step::Evident { .. })) || self.is_out_of_range()
+    }
+
+    /// Whether the case is denied by a bound that one sum or extreme always meets, such as TV <= 1.
+    pub fn is_out_of_range(&self) -> bool {
+        let (Step::Absurd { .. }, [denial]) = (self.step(), &self.premises()[..]) else {
+            return false;
+        };
+        denial.is_bound_on_sum()
+    }
+
+    /// Whether the goal bounds one sum or extreme by a number, term by term.
+    pub fn is_bound_on_sum(&self) -> bool {
+        let term = self.term();
+        let is_bound = match &Vec::from_iter(term.variables())[..] {
+            [only] => {
+                term.linear_in(only).is_some() && self.region().symbols().role(only).is_some()
+            }
+            _ => false,
+        };
+        let is_by_terms = match self.step() {
+            Step::Termwise { at: None, .. } => self
+                .premises()
+                .iter()
+                .all(|case| !case.region().letters().is_empty()),
+            step => matches!(step, Step::Evident { .. }),
+        };
+        is_bound && is_by_terms
+    }
+
+    /// Whether the case is empty because, at a letter that has mass, a sum that is 0 has a positive
+    /// term.
+    pub fn has_positive_term(&self) -> bool {
+        let (Step::Obtain { .. }, [at_letter]) = (self.step(), &self.premises()[..]) else {
+            return false;
+        };
+        let denial = match (at_letter.step(), &at_letter.premises()[..]) {
+            (Step::Lemma { .. }, [positive, informed]) if positive.plainly().is_some() => {
+                informed.clone()
+            }
+            _ => at_letter.clone(),
+        };
+        matches!(denial.step(), Step::Absurd { .. })
+            && matches!(
+                denial.premises()[0].step(),
+                Step::Termwise { at: Some(_), .. }
+            )
+    }
+
+    /// Whether the goal is a multiple of a known fact, once the sums are multiplied out.
+    pub fn is_known(&self) -> bool {
+        let is_normal = |premise: &Place| {
+            matches!(premise.step(), Step::Termwise { parts, .. } if parts.is_empty())
+                && premise.premises().is_empty()
+        };
+        match (self.step(), &self.premises()[..]) {
+            (Step::Sum { .. }, [part, rest]) => {
+                part.plainly().is_some() && (rest.is_trivial() || is_normal(rest))
+            }
+            _ => self.plainly().is_some(),
+        }
     }
 
     /// Why the sign needs no further step, if it does not.
@@ -266,6 +327,15 @@ impl<'a> Place<'a> {
                     .all(|premise| premise.plainly() == Some(CLEAR)) =>
             {
                 Some(CLEAR)
+            }
+            Step::Obtain { .. } if settled.has_positive_term() => {
+                Some("since at a letter that has mass, a sum that is 0 would have a positive term")
+            }
+            Step::Cases { .. } | Step::Split { .. } if !settled.region().letters().is_empty() => {
+                let is_clear = |case: &Place| {
+                    case.is_trivial() || matches!(case.plainly(), Some(CLEAR | BY_CASES))
+                };
+                settled.premises().iter().all(is_clear).then_some(BY_CASES)
             }
             _ => None,
         }
@@ -309,7 +379,9 @@ impl<'a> Place<'a> {
     /// The goal as a formula, without its region.
     pub fn claim(&self) -> Math {
         match &self.goal().subject {
-            _ if matches!(self.step(), Step::Absurd { .. }) => Math::words("no point exists"),
+            _ if matches!(self.step(), Step::Absurd { .. }) || self.has_positive_term() => {
+                Math::words("no point exists")
+            }
             Subject::Statement { claim, .. } => match claim {
                 Claim::Compare(link) => Math::comparison(&link.substitute(&self.aliases)),
                 Claim::Chain(links) => {
@@ -398,7 +470,7 @@ impl<'a> Place<'a> {
         ranges
     }
 
-    fn membership(&self, name: &Name, range: &Range) -> Math {
+    pub fn membership(&self, name: &Name, range: &Range) -> Math {
         let (variable, range) = match self.quantities.iter().find(|known| known.variable == *name) {
             Some(quantity) => (Math::of(&quantity.written), quantity.range(range)),
             None => (self.variable(name), range.clone()),
@@ -449,6 +521,8 @@ pub struct Reason<'a> {
     pub left: Vec<Place<'a>>,
     /// A premise that has just been stated, and whose proof comes next.
     pub next: Option<Place<'a>>,
+    /// Whether that proof goes on in the same paragraph.
+    pub is_brief: bool,
 }
 
 impl<'a> Reason<'a> {
@@ -456,11 +530,22 @@ impl<'a> Reason<'a> {
         Reason::leaving(said, Vec::new())
     }
 
+    /// For a step that leaves the same claim, which is not stated again.
+    pub fn going_on(said: Phrase, next: Place<'a>) -> Reason<'a> {
+        Reason {
+            said,
+            left: Vec::new(),
+            next: Some(next),
+            is_brief: true,
+        }
+    }
+
     pub fn leaving(said: Phrase, left: Vec<Place<'a>>) -> Reason<'a> {
         Reason {
             said,
             left,
             next: None,
+            is_brief: false,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Divergence, Expr, Object, OfPair, Quantity, Relation, Setting,
+    Builtin, Claim, Comparison, Divergence, Expr, Object, Quantity, Relation, Setting,
 };
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
@@ -88,36 +88,8 @@ pub fn premises<'a>(place: &Place<'a>) -> Vec<Place<'a>> {
     )
 }
 
-/// The last premise is the claim itself in the kernel's variables, and need not be stated again.
-fn restated<'a>(said: Phrase, mut left: Vec<Place<'a>>) -> Reason<'a> {
-    let next = left.pop();
-    Reason { said, left, next }
-}
-
 fn has(place: &Place, wanted: impl Fn(&Expr) -> bool) -> bool {
     sides(place).flat_map(Expr::descendants).any(wanted)
-}
-
-pub fn pair<'a>(place: &Place<'a>) -> Reason<'a> {
-    let mut said = say!("By continuity, we may assume that $P ≠ Q$ and that no mass is 0.");
-    if has(place, |part| {
-        part.as_call()
-            .is_some_and(|(name, _)| name == OfPair::Renyi.into())
-    }) {
-        let (order, alpha) = (Expr::var("a"), Divergence::Alpha);
-        let generator = alpha.generator(Some(&order), None);
-        let named = Expr::divergence(alpha, [order]);
-        said.push(say!(
-            " Rényi's divergence of order $a$ is a function of {}, which has the generator {}.",
-            Math::of(&named),
-            Math::of(&generator)
-        ));
-        return Reason::leaving(
-            said,
-            Vec::from_iter(premises(place).into_iter().map(Place::settled)),
-        );
-    }
-    restated(said, premises(place))
 }
 
 pub fn unfold<'a>(place: &Place<'a>) -> Reason<'a> {

@@ -73,13 +73,6 @@ impl Math {
         Math::new(format!("Σ_{index} "), Layout::sum(over))
     }
 
-    pub fn mean_under_q(inside: Math) -> Math {
-        Math::new(
-            format!("E_Q[{}]", inside.plain),
-            inside.layout.mean_under_q(),
-        )
-    }
-
     pub fn number(value: &Number) -> Math {
         let plain = format!("{value:#}");
         let layout = match Grammar::OPEN.expression(&plain) {

@@ -26,6 +26,7 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
             Ok(true) => "The two sides are equal.".into(),
             _ => say!("That is, {}, {}.", place.claim(), place.because(why)),
         }),
+        _ if let Some(reason) = tables::take_in_both(place) => reason,
         Step::Monotone { var, from, .. } => calculus::monotone(place, var, *from),
         Step::Concave { var } => calculus::concave(place, var),
         Step::Convex { var, at } => calculus::convex(place, var, at),
@@ -37,9 +38,9 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
         Step::Termwise { letters, parts, at } => {
             tables::termwise(place, letters, parts, at.as_deref())
         }
+        Step::Take { universal, values } => tables::take(place, *universal, values),
         Step::Invoke(invocation) => tables::invoke(place, invocation),
 
-        Step::Pair { .. } => objects::pair(place),
         Step::Unfold | Step::UnfoldJointly => objects::unfold(place),
         Step::Entropies(step) => objects::entropies(place, step),
         Step::Combine(step) => objects::combine(place, step),
@@ -56,13 +57,10 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
             objects::premises(place),
         ),
 
-        Step::Margin { .. } => margin(place, premises),
         Step::Instance {
             bindings, weight, ..
         } => instance(place, bindings, weight),
-        Step::Pointwise { slope, .. } => pointwise(place, slope),
         Step::Factor { .. } | Step::Compare { .. } => without_clear_signs(place, premises, 1),
-        Step::Tangents { .. } => without_clear_signs(place, premises, 2),
         Step::Jensen { .. } => {
             Reason::leaving(sentence(place), Vec::from_iter(premises.last().cloned()))
         }
@@ -86,13 +84,27 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
 fn split<'a>(place: &Place<'a>, var: &str) -> Reason<'a> {
     let mut said = sentence(place);
     let parts = parts_of_range(place, var);
-    let mut trivial = Vec::new();
-    for part in &parts {
-        if part.is_trivial()
-            && let Ok(range) = part.region().range(var)
-        {
-            trivial.push(Phrase::from(Math::membership(place.variable(var), range)));
-        }
+    let range_of = |part: &Place| {
+        let range = part.region().range(var).ok()?;
+        Some(Phrase::from(place.membership(&var.into(), range)))
+    };
+    let is_immediate = |part: &&Place| part.is_trivial() && !part.is_out_of_range();
+    let trivial = Vec::from_iter(parts.iter().filter(is_immediate).filter_map(range_of));
+
+    // For a mass or a sum, one part is often all that matters.
+    if let [main] = Vec::from_iter(parts.iter().filter(|part| !part.is_trivial()))[..]
+        && place.region().symbols().role(var).is_some()
+    {
+        let range = range_of(main).unwrap_or_default();
+        let said = match trivial.is_empty() {
+            true => say!("As always, {}.", range),
+            false => say!(
+                "The claim is immediate for {}, so let {}.",
+                Phrase::listed(trivial, "and for"),
+                range
+            ),
+        };
+        return Reason::going_on(said, main.clone());
     }
     if !trivial.is_empty() {
         said.push(say!(
@@ -101,27 +113,6 @@ fn split<'a>(place: &Place<'a>, var: &str) -> Reason<'a> {
         ));
     }
     Reason::leaving(said, parts)
-}
-
-fn margin<'a>(place: &Place<'a>, premises: Vec<Place<'a>>) -> Reason<'a> {
-    // That a side is bounded needs no proof where it is plain from the side's range.
-    let is_plain = |premise: &Place| {
-        premise.plainly().is_some()
-            || (matches!(premise.step(), Step::Pair { .. })
-                && premise
-                    .premises()
-                    .last()
-                    .is_some_and(|last| last.plainly().is_some()))
-    };
-
-    let said = sentence(place);
-    let mut left = Vec::new();
-    for (index, premise) in premises.into_iter().enumerate() {
-        if index == 0 || !is_plain(&premise) {
-            left.push(premise);
-        }
-    }
-    Reason::leaving(said, left)
 }
 
 /// The last `main_goals` premises always stay. Those before them are side conditions on signs,
@@ -212,42 +203,4 @@ fn instance<'a>(place: &Place<'a>, bindings: &[Instantiation], weight: &Expr) ->
         None => say!("Put {}.", values),
     };
     Reason::leaving(said, left)
-}
-
-fn pointwise<'a>(place: &Place<'a>, slope: &Expr) -> Reason<'a> {
-    let mut left = place.premises();
-    let summand = left.remove(left.len() - 2);
-    let rest = left.last().map(Place::term).unwrap_or_default();
-    let mean = place.written(&(place.term() - &rest));
-    let inside = summand.plain_form();
-    let has_slope = place
-        .region()
-        .read(slope)
-        .is_ok_and(|slope| !slope.is_empty());
-
-    let template = if has_slope {
-        "The ratio $x = p/q$ has mean 1 under $Q$, so {}."
-    } else {
-        "With $x = p/q$, we have {}."
-    };
-    let mut said = say!(template, mean.then(" = ").and(Math::mean_under_q(inside)));
-
-    said.push(match summand.plainly() {
-        Some(why) => say!(
-            " This is a mean of what is {}{}, {}.",
-            summand.sign_in_words(),
-            summand.novelties(place),
-            summand.because(why)
-        ),
-        None => say!(
-            " We show that {}{}.",
-            summand.claim(),
-            summand.novelties(place)
-        ),
-    });
-    Reason {
-        said,
-        left,
-        next: summand.plainly().is_none().then_some(summand),
-    }
 }

@@ -23,7 +23,7 @@ pub fn sentence(place: &Place) -> Phrase {
     let gilardoni = || by_theorem("Gilardoni's theorem", Theorem::Gilardoni);
 
     match place.step() {
-        Step::Split { var, .. } => say!("Divide the range of {}.", place.variable(var)),
+        Step::Split { var, .. } => say!("Divide the range of {}.", place.quantity_of(var)),
         Step::Cases { term } | Step::Trichotomy { term } => {
             say!("Consider the sign of {}.", tidy(term))
         }
@@ -33,7 +33,6 @@ pub fn sentence(place: &Place) -> Phrase {
         ),
         Step::Absurd { term } => say!("Such a point would have {}.", tidy(term).then(" >= 0")),
         Step::Assume { .. } => "No point meets the hypotheses.".into(),
-        Step::Weaken { .. } => "Weaken a hypothesis.".into(),
         Step::Links => "Take each link of the chain in turn.".into(),
         Step::Invert { of, var } => say!(
             "Put {}, which an equation in kl defines.",
@@ -106,32 +105,7 @@ pub fn sentence(place: &Place) -> Phrase {
 
         Step::Member { of, at } => tables::member(place, of, at),
         Step::Obtain { of, letters } => tables::obtain(place, of, letters),
-        Step::Take { universal, values } => tables::take(place, *universal, values),
 
-        Step::Margin { margin, .. } => say!(
-            "We show that it holds with a margin of {}, and that one side is bounded.",
-            math(&Expr::rational(margin))
-        ),
-        Step::Tangents { low, high } => say!(
-            "{}Bound the generator below by its tangent at {} where $p > q$, and at {} \
-             elsewhere. The mean under $Q$ is then affine in $Q(p > q)$, so take that at its \
-             ends, 0 and {}.",
-            generators(place),
-            tidy(high),
-            tidy(low),
-            Math::symbols("1-").and(place.variable("TV")),
-        ),
-
-        Step::Gilardoni { divergence } => {
-            say!(
-                "By {}, his condition on the generator gives {}.",
-                gilardoni(),
-                place
-                    .variable(divergence)
-                    .then(" >= 2 f''(1) ")
-                    .and(math(&Expr::var("TV").pow(Expr::integer(2))))
-            )
-        }
         Step::Quadratic => say!(
             "This is {}, since the generator meets his condition.",
             gilardoni()
@@ -144,28 +118,10 @@ pub fn sentence(place: &Place) -> Phrase {
             )
         ),
 
-        Step::DataProcessing => say!(
-            "The difference grows with each divergence other than the total variation. Merging \
-             the letters on each side of $p = q$ keeps that, and by data processing it raises \
-             none. So take $P = (p,1-p)$ and $Q = (q,1-q)$."
-        ),
-        Step::ConvexHull => say!(
+        Step::TwoLetters { .. } => say!(
             "The difference is concave in the divergences, so by {} take $P = (p,1-p)$ and \
              $Q = (q,1-q)$.",
             by_theorem("Harremoës and Vajda's theorem", Theorem::HarremoesVajda)
-        ),
-
-        Step::OrderZero { var, .. } => say!(
-            "Rényi's divergence of order 0 is the limit of that of order {}, as this falls to 0.",
-            place.variable(var)
-        ),
-        Step::Orders { swapped, .. } => say!(
-            "By Jensen's inequality, Rényi's divergence{} increases with its order.",
-            if *swapped {
-                say!(" of $Q$ from $P$")
-            } else {
-                Phrase::default()
-            }
         ),
 
         Step::Chords {
@@ -209,15 +165,14 @@ pub fn sentence(place: &Place) -> Phrase {
         | Step::Expand(_)
         | Step::Induct { .. }
         | Step::Termwise { .. }
+        | Step::Take { .. }
         | Step::Invoke(_)
-        | Step::Pair { .. }
         | Step::Unfold
         | Step::UnfoldJointly
         | Step::Entropies(_)
         | Step::Combine(_)
         | Step::View(_)
         | Step::Instance { .. }
-        | Step::Pointwise { .. }
         | Step::EachSample
         | Step::AnySample
         | Step::FourLaws
@@ -314,23 +269,6 @@ fn taylor(place: &Place, var: &str, from: Side, zeros: usize, order: usize) -> P
         assignment(place, var, &end),
         quotient
     )
-}
-
-/// A sentence with the generator of each divergence in the goal, other than the total variation.
-fn generators(place: &Place) -> Phrase {
-    let term = place.term();
-    let mut said = Phrase::default();
-    for member in place.region().members() {
-        if !term.mentions(&member.name) || *member.name == *"TV" {
-            continue;
-        }
-        said.push(say!(
-            "The generator of {} is {}. ",
-            Math::of(&member.divergence),
-            Math::of(&member.generator)
-        ));
-    }
-    said
 }
 
 fn pieces(place: &Place, joints: &[Rat]) -> Phrase {

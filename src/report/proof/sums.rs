@@ -167,6 +167,7 @@ pub fn term_by_term<'a>(place: &Place<'a>) -> Reason<'a> {
         said.push(" Take this sum away.".into());
     }
     Reason {
+        is_brief: false,
         said,
         left,
         next: inner.plainly().is_none().then_some(inner),

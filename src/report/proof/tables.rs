@@ -1,12 +1,16 @@
 //! The words for the steps about tables.
 
 use pinsker_kernel::language::{Binder, Expr, Function, Name};
+use pinsker_kernel::logic::Item;
 use pinsker_kernel::terms::Atom;
-use pinsker_kernel::{Choice, Expansion, Invocation, NamedLetter, Part, Region, Step, SymbolRole};
+use pinsker_kernel::{
+    Choice, Expansion, Invocation, NamedLetter, Part, Region, Step, SymbolRole, stem, variable_name,
+};
 
 use super::goals::{CLEAR, Place, Reason};
 use super::prose::{Math, Phrase, say};
 use super::symbols::binder;
+use crate::search::library::title_of;
 use crate::search::shorten::Tangent;
 
 fn listed<'a>(letters: impl IntoIterator<Item = &'a Name>) -> Phrase {
@@ -47,6 +51,14 @@ pub fn expand<'a>(place: &Place<'a>, using: &Expansion, induction: Option<&Name>
         .take_while(|premise| premise.goal().as_statement().is_ok())
         .count();
     left.drain(convexities..convexities + using.nonnegative.len());
+
+    // Beside the main case, one that needs no more than the range of a quantity is immediate.
+    if left
+        .iter()
+        .any(|case| !case.is_bound_on_sum() && case.goal().as_sign().is_ok())
+    {
+        left.retain(|case| !case.is_bound_on_sum());
+    }
 
     let mut said = match induction {
         Some(var) => say!(
@@ -205,25 +217,148 @@ pub fn obtain(place: &Place, of: &Name, letters: &[NamedLetter]) -> Phrase {
     )
 }
 
-pub fn take(place: &Place, universal: usize, values: &[Choice]) -> Phrase {
-    let text = &place.region().universals()[universal].text;
-    let values = Phrase::listed(values.iter().map(|value| choice(place, value)), "and");
-    say!(
-        "We may assume {}. Use that at {}.",
-        Phrase::from(text.clone()),
-        values
-    )
+pub fn take<'a>(place: &Place<'a>, universal: usize, values: &[Choice]) -> Reason<'a> {
+    let values = Phrase::listed(taken(place, universal, values), "and");
+    let text = Phrase::from(place.region().universals()[universal].text.clone());
+    let mut said = match place.has_cited_universal {
+        true => say!("Use the lemma at {}.", values),
+        false => say!("We may assume {}. Use that at {}.", text, values),
+    };
+
+    let Some((renaming, rest)) = after_instance(place) else {
+        return Reason::leaving(said, place.premises());
+    };
+    said.push(renaming);
+    Reason::leaving(said, vec![rest])
 }
 
-/// The lemma is the first premise, and so is stated with what it leaves.
-pub fn invoke<'a>(place: &Place<'a>, invocation: &Invocation) -> Reason<'a> {
-    let values = invocation.values.iter().map(|value| choice(place, value));
+/// For the two cases of which intercept is the lower, each of which takes the lemma on two tangents.
+pub fn take_in_both<'a>(place: &Place<'a>) -> Option<Reason<'a>> {
+    let (Step::Cases { .. }, [first, second]) = (place.step(), &place.premises()[..]) else {
+        return None;
+    };
+    let (Step::Take { universal, values }, Step::Take { values: others, .. }) =
+        (first.step(), second.step())
+    else {
+        return None;
+    };
+    if !place.has_cited_universal || values.get(..2) != others.get(..2) {
+        return None;
+    }
+
+    let ((renaming, low), (_, high)) = (after_instance(first)?, after_instance(second)?);
+    let points = Phrase::listed(taken(first, *universal, &values[..2]), "and");
     let said = say!(
-        "Use {} for {}.",
-        Math::comparison(&invocation.lemma.claim.links()[0]),
-        Phrase::listed(values, "and")
+        "Use the lemma at {}, with the greatest $c$ that it allows.{}",
+        points,
+        renaming
     );
-    Reason::leaving(said, place.premises())
+    Some(Reason::leaving(said, vec![low, high]))
+}
+
+fn taken(place: &Place, universal: usize, values: &[Choice]) -> Vec<Phrase> {
+    let mut names = Vec::new();
+    for item in &place.region().universals()[universal].items {
+        if let Item::Declare(name, _) = item {
+            names.push(Math::of(&Expr::named(name)));
+        }
+    }
+
+    let mut clauses = Vec::new();
+    for (name, value) in names.into_iter().zip(values) {
+        clauses.push(match value {
+            Choice::Number(expr) => name.then(" = ").and(place.tidy(expr)).into(),
+            _ => say!("{} for {}", choice(place, value), name),
+        });
+    }
+    clauses
+}
+
+/// If the fact that a `take` gives is simply taken from the difference: a sentence on the names of
+/// what remains, and that.
+fn after_instance<'a>(take: &Place<'a>) -> Option<(Phrase, Place<'a>)> {
+    let [informed] = &take.premises()[..] else {
+        return None;
+    };
+    let (Step::Instance { bindings, .. }, [rest, known]) =
+        (informed.step(), &informed.premises()[..])
+    else {
+        return None;
+    };
+
+    let mut renaming = Phrase::default();
+    for binding in bindings {
+        let name = Math::of(&Expr::var(&binding.var));
+        renaming.push(say!(
+            " Put {}.",
+            name.then(" = ").and(informed.tidy(&binding.value))
+        ));
+    }
+    known.is_known().then(|| (renaming, rest.clone()))
+}
+
+/// The lemma is the first premise. One that is classical, or is derived in a sentence, is not proved.
+pub fn invoke<'a>(place: &Place<'a>, invocation: &Invocation) -> Reason<'a> {
+    let claim = Math::comparison(&invocation.lemma.claim.links()[0]);
+    let mut left = place.premises();
+
+    // A lemma about P and Q, for the laws of those names, needs no list of values.
+    let is_as_stated = |value: &Choice| match value {
+        Choice::Number(expr) => expr.free_variables().len() == 1 && expr.size() == 1,
+        Choice::Table { letters, entry } => {
+            let is_entry = |law| *entry == Expr::var(&variable_name(law, letters));
+            is_entry("P") || is_entry("Q")
+        }
+        _ => false,
+    };
+    let mut values = Phrase::default();
+    if !invocation.values.iter().all(is_as_stated) || is_swapped(invocation) {
+        let each = invocation.values.iter().map(|value| choice(place, value));
+        values = say!(" for {}", Phrase::listed(each, "and"));
+    }
+
+    let said = if is_of_two_tangents(&left[0]) {
+        left.remove(0);
+        left.iter_mut()
+            .for_each(|case| case.has_cited_universal = true);
+        say!(
+            "The generator is above its tangent at $v$ where $p > q$, and above that at $u$ \
+             elsewhere. Summing over the letters gives the lemma {}{}.",
+            claim,
+            values
+        )
+    } else if let Some(title) = title_of(left[0].goal()) {
+        left.remove(0);
+        say!("Use {}{}, which is classical ({}).", claim, values, title)
+    } else {
+        return Reason::leaving(say!("Use {}{}.", claim, values), left);
+    };
+    match &left[..] {
+        [only] if only.term() == place.term() && only.plainly().is_none() => {
+            Reason::going_on(said, only.clone())
+        }
+        _ => Reason::leaving(said, left),
+    }
+}
+
+/// Whether the first law of a lemma is not the one called P.
+fn is_swapped(invocation: &Invocation) -> bool {
+    let first = invocation.values.iter().find_map(|value| match value {
+        Choice::Table { entry, .. } => entry.free_variables().pop_first(),
+        _ => None,
+    });
+    first.is_some_and(|mass| stem(&mass) != "P")
+}
+
+/// Whether a lemma bounds divergences by a multiple of TV, for all points u and v and each height c.
+fn is_of_two_tangents(lemma: &Place) -> bool {
+    let text = lemma
+        .goal()
+        .as_statement()
+        .map(|(claim, _)| claim.to_string());
+    text.is_ok_and(|text| {
+        text.starts_with("forall(u") && text.contains(" in R, c") && text.ends_with("*TV)")
+    })
 }
 
 fn choice(place: &Place, value: &Choice) -> Phrase {

@@ -59,6 +59,9 @@ fn plain_and_open<'a>(place: &Place, premises: Vec<Place<'a>>) -> (Vec<Phrase>, 
             (Some(title), _) if cites => {
                 plain.push(say!("{}, which is classical ({})", stated(&premise), title))
             }
+            (_, Some(why)) if premise.has_positive_term() => {
+                plain.push(say!("no point{}, {}", premise.novelties(place), why))
+            }
             (_, Some(why)) => plain.push(say!(
                 "{}, {}",
                 stated(&premise.clone().settled()),
@@ -75,7 +78,12 @@ impl Writer {
     /// sentence's line.
     fn prove(&mut self, place: Place, mut opening: Phrase) {
         let place = place.settled();
-        let Reason { said, left, next } = reason(&place);
+        let Reason {
+            said,
+            left,
+            next,
+            is_brief,
+        } = reason(&place);
         opening.push(said);
         opening.push(definitions(&place));
 
@@ -99,6 +107,10 @@ impl Writer {
         }
 
         match (next, &open[..]) {
+            (Some(next), []) if is_brief => {
+                opening.push(" ".into());
+                with_room(|| self.prove(next, opening));
+            }
             (Some(next), []) => self.then(opening, next),
             (_, []) => self.paragraphs.push(opening),
             (_, [only]) => {

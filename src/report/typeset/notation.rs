@@ -6,15 +6,10 @@ use pinsker_kernel::language::{
 };
 
 use super::layout::Layout::{Letter, Row};
-use super::layout::{AGAINST, Layout, SUM, upright};
+use super::layout::{AGAINST, Layout, SUM};
 use super::names::variable;
 
 impl Layout {
-    pub fn mean_under_q(self) -> Layout {
-        let sign = upright("E").lowered(Letter('Q'));
-        Row(vec![sign, self.fenced(['[', ']'])])
-    }
-
     pub fn sum(over: &str) -> Layout {
         SUM.lowered(Layout::of_symbols(over))
     }

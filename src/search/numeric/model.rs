@@ -8,6 +8,7 @@ use pinsker_kernel::language::{Function, Name, Range, Side};
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Region, Signs, Symbol, SymbolRole, numerals, stem};
 
+use super::probe::Probe;
 use super::simple::float;
 
 /// The spread that stands for a few round values. Inequalities are often tight where entries agree.
@@ -146,6 +147,10 @@ impl Model {
                     Atom::Pi => Factor::Number(std::f64::consts::PI),
                     Atom::Base(inner) => Factor::Base(self.compile(inner, letters)),
                     Atom::Abs(inner) => Factor::Abs(self.compile(inner, letters)),
+                    Atom::Apply(_, inner) if inner.variables().is_empty() => {
+                        let constant = Probe::new(&Term::atom(atom.clone()), &[]);
+                        Factor::Number(constant.value(&[], 50).unwrap_or(f64::NAN))
+                    }
                     Atom::Apply(function, inner) => {
                         Factor::Apply(*function, self.compile(inner, letters))
                     }
@@ -222,11 +227,13 @@ impl Model {
             Factor::Abs(term) => inner(term).abs(),
             Factor::Apply(function, term) => match (function, inner(term)) {
                 (Function::Log, value) if value > 0.0 => value.ln(),
+                (Function::Log, _) => f64::NAN,
                 (Function::Exp, value) => value.exp(),
                 (Function::Sin, value) => value.sin(),
                 (Function::Cos, value) => value.cos(),
                 (Function::Atan, value) => value.atan(),
-                _ => f64::NAN,
+                // The value is unknown, and like one that overflows, it then decides nothing.
+                _ => f64::INFINITY,
             },
         }
     }

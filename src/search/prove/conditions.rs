@@ -2,11 +2,11 @@
 
 use pinsker_kernel::language::{End, Name, Range};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Goal, Region, Signs, Step, Subject};
+use pinsker_kernel::{Goal, Region, Signs, Step};
 
 use super::attempt::apply;
 use super::cuts::{Closed, MAX_CUTS, cut_at, split_at};
-use super::forms::{factors_of, is_about_pair};
+use super::forms::{factors_of, has_whole_sums};
 use super::search::{Search, Then, attempt, nested};
 use super::stuck::{Found, Stuck};
 use crate::budget::{EIGHTH, HALF, THE_REST};
@@ -50,7 +50,7 @@ pub fn supply(search: &Search, goal: &Goal, term: &Term, wanted: Signs, then: Th
     // Samples miss the zeros of |u|, but not a change in the sign of u.
     let has_zero = survey.zero
         || (under_abs(term) != term && Survey::of(under_abs(term), &goal.region)?.is_mixed());
-    if is_about_pair(goal, term) || !(survey.is_mixed() || (strict && has_zero)) {
+    if has_whole_sums(goal, term) || !(survey.is_mixed() || (strict && has_zero)) {
         attempt!(failure, HALF, {
             let side = if negative { -term } else { term.clone() };
             with_lemma(search, goal, &side, strict, then)
@@ -107,7 +107,7 @@ fn with_sign_decided(search: &Search, goal: &Goal, term: &Term, then: Then) -> F
             let side = if survey.positive { term.clone() } else { -term };
             with_lemma(search, goal, &side, false, then)
         });
-    } else if is_about_pair(goal, term) && term.variables().len() > 1 {
+    } else if has_whole_sums(goal, term) && term.variables().len() > 1 {
         for side in [term.clone(), -term] {
             attempt!(
                 failure,
@@ -174,7 +174,7 @@ pub fn dissect(search: &Search, goal: &Goal, term: &Term, isolate: bool) -> Foun
             continue;
         }
 
-        if goal.as_sign().is_ok() && region.members().is_empty() {
+        if goal.as_sign().is_ok() && !has_whole_sums(goal, factor) {
             let closed = if isolate {
                 Closed::NEITHER
             } else {
@@ -193,11 +193,7 @@ pub fn dissect(search: &Search, goal: &Goal, term: &Term, isolate: bool) -> Foun
             let cases = || search.by(goal, Step::Trichotomy { term });
             attempt!(failure, THE_REST, nested(&search.cases, MAX_CUTS, cases));
         }
-        if survey.is_mixed()
-            && !isolate
-            && !region.members().is_empty()
-            && !matches!(goal.subject, Subject::Curvature { .. })
-        {
+        if survey.is_mixed() && !isolate && has_whole_sums(goal, factor) {
             attempt!(failure, THE_REST, {
                 let term = factor.written();
                 search.by(goal, Step::Cases { term })

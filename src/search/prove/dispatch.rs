@@ -5,9 +5,8 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Step, Subject};
 
 use super::conditions::{dissect, resolve_absolute_value, supply};
-use super::forms::{conditions, is_about_pair, varying_lambert};
+use super::forms::{conditions, varying_lambert};
 use super::memory::Memory;
-use super::pair::reduction::of_pair;
 use super::real::hypotheses::under_hypotheses;
 use super::real::lambert::solve_for_lambert;
 use super::real::power_mean::by_power_mean;
@@ -62,9 +61,6 @@ fn of_sign(search: &Search, goal: &Goal, term: &Term) -> Found {
     // Absolute values go first, since the other methods need a smooth term.
     if let Some(found) = resolve_absolute_value(search, goal, term) {
         return found;
-    }
-    if is_about_pair(goal, term) {
-        return of_pair(search, goal, term);
     }
 
     let mut failure = Stuck::at(goal);

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use pinsker_kernel::exact::{Exhausted, Rat};
-use pinsker_kernel::language::{Branch, Comparison, Expr, Range};
+use pinsker_kernel::language::{Branch, Comparison, Expr, Name};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
-use pinsker_kernel::{Fact, Goal, Member, Region, Signs};
+use pinsker_kernel::{Fact, Goal, Region, Signs};
 
 use super::stuck::Stuck;
-
-pub const TV: &str = "TV";
 
 /// Beyond this size, a chain of derivatives costs more than Taylor's theorem.
 pub const SMALL: u64 = 30;
@@ -122,47 +120,10 @@ pub fn factors_of(term: &Term) -> Result<Vec<(Term, bool)>, Stuck> {
         .collect())
 }
 
-/// Whether the joint range of the divergences can matter to the sign of `term`.
-pub fn is_about_pair(goal: &Goal, term: &Term) -> bool {
+/// Whether the term has sums or extremes over all the letters, whose joint range is less than their
+/// box.
+pub fn has_whole_sums(goal: &Goal, term: &Term) -> bool {
     let region = &goal.region;
-    let narrowed =
-        |name: &str, natural: &Range| region.range(name).is_ok_and(|range| range != natural);
-    let restricted = region.facts().iter().any(|fact| !fact.everywhere)
-        || region
-            .members()
-            .iter()
-            .any(|member| *member.name != *TV && narrowed(&member.name, &member.natural))
-        || narrowed("RMIN", &Range::unit())
-        || narrowed("RMAX", &Range::open(Some(Rat::ONE), None));
-    mentioned(goal, term).iter().any(|member| {
-        *member.name != *TV || restricted || term.mentions("RMAX") || term.mentions("RMIN")
-    })
-}
-
-/// The divergences of the pair that the term mentions.
-pub fn mentioned<'a>(goal: &'a Goal, term: &Term) -> Vec<&'a Member> {
-    goal.region
-        .members()
-        .iter()
-        .filter(|member| term.mentions(&member.name))
-        .collect()
-}
-
-/// The term as weights for the divergences other than TV, and a rest, none of which mention those.
-pub fn linear_part<'a>(goal: &'a Goal, term: &Term) -> Option<(Vec<(&'a Member, Term)>, Term)> {
-    let others: Vec<&Member> = mentioned(goal, term)
-        .into_iter()
-        .filter(|member| *member.name != *TV)
-        .collect();
-    let mut rest = term.clone();
-    let mut weights = Vec::new();
-    for &member in &others {
-        let (weight, remainder) = rest.linear_in(&member.name)?;
-        if others.iter().any(|other| weight.mentions(&other.name)) {
-            return None;
-        }
-        weights.push((member, weight));
-        rest = remainder;
-    }
-    Some((weights, rest))
+    let is_symbol = |name: &Name| region.symbols().role(name).is_some();
+    region.letters().is_empty() && term.variables().iter().any(is_symbol)
 }

@@ -13,7 +13,6 @@ mod entropy;
 mod forms;
 mod memory;
 mod objects;
-mod pair;
 mod polynomial;
 mod real;
 mod search;

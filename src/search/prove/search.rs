@@ -12,7 +12,6 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Rejection, Signs, Step, Subject};
 
 use super::attempt::apply;
-use super::forms::is_about_pair;
 use super::memory::Memory;
 use super::stuck::{Found, Stuck};
 use super::summands::sums_in;
@@ -61,6 +60,10 @@ pub struct Search {
     /// The roots and the products that have been taken apart.
     pub squarings: Cell<usize>,
     pub discriminants: Cell<usize>,
+    /// The functions that the divergences of a pair have been brought out from under.
+    pub rewrites: Cell<usize>,
+    /// The summands on the way that are known to hold, so that their cases need no samples.
+    pub derivations: Cell<usize>,
     /// The claims that have been reduced to others about the same object.
     pub reductions: Cell<usize>,
     /// The claim and the hypotheses of each statement whose names have been expanded on the way.
@@ -145,6 +148,8 @@ impl Search {
             cases: Cell::new(0),
             squarings: Cell::new(0),
             discriminants: Cell::new(0),
+            rewrites: Cell::new(0),
+            derivations: Cell::new(0),
             reductions: Cell::new(0),
             of_tables: Cell::new(0),
             instances: Cell::new(0),
@@ -191,8 +196,9 @@ impl Search {
         }
 
         if goal.region.has_symbols() {
-            let is_false =
-                goal.region.universals().is_empty() && Samples::of(goal)?.refute(term)?;
+            let is_false = self.derivations.get() == 0
+                && goal.region.universals().is_empty()
+                && Samples::of(goal)?.refute(term)?;
             return if is_false {
                 Err(Stuck::at(goal))
             } else {
@@ -200,8 +206,8 @@ impl Search {
             };
         }
 
-        // A sample of the box says nothing about divergences or sums, which fill only part of it.
-        if !is_about_pair(goal, term) && sums_in(&goal.region, term).is_empty() {
+        // A sample of the box says nothing about sums, which fill only part of it.
+        if sums_in(&goal.region, term).is_empty() {
             let survey = Survey::of(term, &goal.region)?;
             if let Some(point) = survey.negative {
                 return Err(Stuck::false_at(goal, point));

@@ -2,8 +2,7 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, End, Expr, Function, GENERATOR_VARIABLE, Name, Object, OfPair,
-    Range, Relation, Setting, Side,
+    Builtin, Claim, Comparison, End, Expr, Function, GENERATOR_VARIABLE, Name, Object, Range,
 };
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Evidence, Goal, Rejection, Signs, Step, singular_where_zero};
@@ -107,6 +106,12 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
 
     let has_variables = |comparison: &Comparison| comparison.setting().has(Object::Variables);
     match claim {
+        Claim::Compare(comparison)
+            if let Some(step) = removal(goal, comparison)
+                && apply(goal, &step).is_ok() =>
+        {
+            search.by(goal, step)
+        }
         Claim::Compare(comparison) if has_tables(goal, comparison, given) => {
             of_tables(search, goal, comparison, given)
         }
@@ -122,10 +127,8 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
         Claim::Compare(comparison) if let Some(step) = removal(goal, comparison) => {
             search.by(goal, step)
         }
-        Claim::Compare(comparison)
-            if !comparison.setting().is_real() && goal.region.members().is_empty() =>
-        {
-            all_pairs(search, goal, comparison, given)
+        Claim::Compare(comparison) if !comparison.setting().is_real() => {
+            of_object(search, goal, comparison, given)
         }
         Claim::Compare(comparison) if let Some(bound) = given.iter().find_map(bound_on_kl) => {
             let mut failure = Stuck::at(goal);
@@ -139,8 +142,7 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
             Err(failure)
         }
         Claim::Compare(comparison)
-            if goal.region.members().is_empty()
-                && claim.has_no_name()
+            if claim.has_no_name()
                 && given
                     .iter()
                     .any(|hypothesis| !hypothesis.parts().is_empty()) =>
@@ -262,119 +264,11 @@ fn pieces(search: &Search, goal: &Goal, generator: &Expr) -> Found {
     search.by(goal, Step::Pieces { joints })
 }
 
-/// Picks a method for a claim about laws, or another object, by the kind of that object.
-fn all_pairs(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
-    let mut failure = Stuck::at(goal);
-    // A strict inequality does not pass to the limit, but one with a margin does.
-    if claim.relation.is_strict() {
-        for denominator in [1000, 1_000_000_000_000] {
-            for bounded in Side::BOTH {
-                attempt!(failure, HALF, {
-                    let margin = Rat::new(1, denominator);
-                    let bound = 1_000_000_000.into();
-                    search.by(
-                        goal,
-                        Step::Margin {
-                            margin,
-                            bounded,
-                            bound,
-                        },
-                    )
-                });
-            }
-        }
-        return Err(failure);
-    }
-
+/// Picks a method for a claim about an object that has no fixed size.
+fn of_object(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
     match claim.setting().main_object() {
         Some(Object::Problem | Object::Langevin) => of_learning_problem(search, goal, claim, given),
-        // A lemma of the user's may apply under a substitution.
-        Some(Object::Laws) if !search.offered.is_empty() => {
-            attempt!(failure, HALF, one_pair(search, goal, given));
-            attempt!(failure, THE_REST, by_expanding(search, goal, claim, given));
-            Err(failure)
-        }
-        // The rule `pair` argues by continuity, which only some hypotheses survive.
-        Some(Object::Laws) if given.iter().any(|stated| stated.setting() == Setting::PAIR) => {
-            one_pair(search, goal, given).or_else(|stuck| match stuck.exhausted {
-                true => Err(stuck),
-                false => by_expanding(search, goal, claim, given).map_err(|later| Stuck {
-                    exhausted: later.exhausted,
-                    ..stuck
-                }),
-            })
-        }
-        Some(Object::Laws) => one_pair(search, goal, given),
         _ => search.by(goal, Step::Unfold),
-    }
-}
-
-/// Proves a claim about one pair of laws, with as many of its hypotheses as the kernel can use.
-fn one_pair(search: &Search, goal: &Goal, given: &[Comparison]) -> Found {
-    let mut failure = Stuck::at(goal);
-    let (goal, mut steps) = weakened(goal, given);
-    let (_, given) = goal.as_statement()?;
-    let lemmas = search
-        .lemmas
-        .iter()
-        .filter(|lemma| lemma.setting() == Setting::PAIR);
-    let lemmas: Vec<Expr> = lemmas.flat_map(Comparison::slacks).collect();
-    let pair = |hypotheses: &[usize], interior| Step::Pair {
-        hypotheses: hypotheses.to_vec(),
-        interior,
-        lemmas: lemmas.clone(),
-    };
-
-    // Each hypothesis is kept if the kernel can use it together with those before it. The two
-    // halves of an equation exclude each other, so both orders are tried.
-    let forward: Vec<usize> = (0..given.len())
-        .filter(|&index| given[index].setting() == Setting::PAIR)
-        .collect();
-    let mut candidates = Vec::new();
-    for order in [forward.clone(), forward.into_iter().rev().collect()] {
-        let mut step = pair(&[], None);
-        let mut kept = Vec::new();
-        for index in order {
-            let hypotheses = [&kept[..], &[index]].concat();
-            let mut trials = interior_points().map(|point| pair(&hypotheses, point));
-            if let Some(found) = trials.find(|trial| is_usable(search, &goal, trial)) {
-                (step, kept) = (found, hypotheses);
-            }
-        }
-        candidates.push(step);
-        if !given
-            .iter()
-            .any(|hypothesis| hypothesis.relation == Relation::Equal)
-        {
-            break;
-        }
-    }
-
-    let last = candidates.pop().expect("there is an order");
-    for step in candidates {
-        attempt!(
-            failure,
-            HALF,
-            Ok([steps.clone(), search.by(&goal, step)?].concat())
-        );
-    }
-    steps.extend(search.by(&goal, last).map_err(|stuck| Stuck {
-        exhausted: stuck.exhausted || failure.exhausted,
-        ..stuck
-    })?);
-    Ok(steps)
-}
-
-/// Whether a step of the rule `pair` applies, with the signs that it leaves about real numbers
-/// proved, or lacks only a sign, in a goal with parameters.
-fn is_usable(search: &Search, goal: &Goal, step: &Step) -> bool {
-    match apply(goal, step) {
-        Ok(subgoals) => subgoals
-            .iter()
-            .filter(|subgoal| subgoal.as_sign().is_ok() && !subgoal.region.is_of_laws())
-            .all(|subgoal| search.prove(subgoal).is_ok()),
-        Err(Rejection::NeedsSign { .. }) => !goal.region.ranges().is_empty(),
-        Err(_) => false,
     }
 }
 
@@ -406,59 +300,17 @@ fn is_known(goal: &Goal, hypothesis: &Comparison, assumed: &Goal) -> bool {
         && (hypothesis.whole_variable().is_some() || hypothesis.slacks().iter().all(is_evident))
 }
 
-/// The step that removes a value of `klinv`, or RENYI(0).
+/// The step that removes a value of `klinv`.
 fn removal(goal: &Goal, claim: &Comparison) -> Option<Step> {
-    let region = &goal.region;
     let mut parts = claim.left.descendants().chain(claim.right.descendants());
-    parts.find_map(|part| match part.as_call()? {
-        (Builtin::Real(Function::KlInverse), _) => Some(Step::Invert {
-            of: part.clone(),
-            var: region.fresh("q"),
-        }),
-        (Builtin::OfPair(OfPair::Renyi), [order]) if region.lower(order).ok()?.is_empty() => {
-            Some(Step::OrderZero {
-                order: order.clone(),
-                var: region.fresh("a"),
-            })
-        }
-        _ => None,
+    let is_inverse = |part: &&Expr| {
+        matches!(
+            part.as_call(),
+            Some((Builtin::Real(Function::KlInverse), _))
+        )
+    };
+    Some(Step::Invert {
+        of: parts.find(is_inverse)?.clone(),
+        var: goal.region.fresh("q"),
     })
-}
-
-/// The goal with the halves of each equation about the pair among its hypotheses, and with each
-/// bound on RENYI as one on ALPHA; and the steps that lead there.
-fn weakened(goal: &Goal, given: &[Comparison]) -> (Goal, Vec<Step>) {
-    let mut goal = goal.clone();
-    let mut steps = Vec::new();
-    for (hypothesis, stated) in given.iter().enumerate() {
-        if stated.setting() != Setting::PAIR {
-            continue;
-        }
-        let has_renyi = stated.slacks()[0].calls(|name| name == OfPair::Renyi.into());
-        if !has_renyi && stated.relation != Relation::Equal {
-            continue;
-        }
-
-        for bound in Side::BOTH {
-            let step = Step::Weaken { hypothesis, bound };
-            if let Ok(mut goals) = apply(&goal, &step)
-                && let Some(weaker) = goals.pop()
-            {
-                goal = weaker;
-                steps.push(step);
-            }
-        }
-    }
-    (goal, steps)
-}
-
-/// P = Q, and then two-point pairs from far apart to near.
-fn interior_points() -> impl Iterator<Item = Option<[Rat; 2]>> {
-    let spread = [
-        499_999, 490_000, 400_000, 330_000, 270_000, 220_000, 170_000, 120_000, 70_000, 30_000,
-        10_000,
-    ];
-    let pair =
-        |offset: i64| Some([500_000 + offset, 500_000 - offset].map(|n| Rat::new(n, 1_000_000)));
-    [None].into_iter().chain(spread.map(pair))
 }

@@ -11,7 +11,6 @@ use elementary::{by_calculus, by_tangents, outright};
 pub use tangent::Tangent;
 use tree::Tree;
 
-use super::prove::prove_goal;
 use pinsker_kernel::exact::{meter, with_room};
 use pinsker_kernel::language::Parsed;
 use pinsker_kernel::{Goal, Step};
@@ -39,12 +38,11 @@ fn shortened(mut tree: Tree, statement: &Parsed) -> Tree {
     }
 
     let goal = tree.goal.clone();
-    let ideas: [Idea; 5] = [
+    let ideas: [Idea; 4] = [
         &|_| outright(&goal),
         &without_its_step,
         &|_| by_tangents(&goal, statement),
         &|_| by_calculus(&goal),
-        &|old| on_two_letters(old, statement),
     ];
     for idea in ideas {
         if let Some(candidate) = meter::within(IDEA, None, || idea(&tree))
@@ -74,20 +72,4 @@ fn without_its_step(tree: &Tree) -> Option<Tree> {
 
     let mut premises = tree.premises.iter().rev().take(3);
     premises.find_map(|premise| Tree::of(tree.goal.clone(), &mut premise.steps().iter()))
-}
-
-/// Data processing is the textbook's way to an inequality of Pinsker's kind, and trusts nothing.
-fn on_two_letters(tree: &Tree, statement: &Parsed) -> Option<Tree> {
-    if !matches!(tree.step, Step::Gilardoni { .. }) {
-        return None;
-    }
-
-    Tree::by(&tree.goal, Step::DataProcessing, |_, subgoal| {
-        if let Some(premise) = by_calculus(subgoal) {
-            return Some(premise);
-        }
-        let steps = prove_goal(subgoal).ok()?;
-        let searched = Tree::of(subgoal.clone(), &mut steps.iter())?;
-        Some(shortened(searched, statement))
-    })
 }

@@ -95,9 +95,9 @@ impl Tree {
             | Step::Abstract { .. }
             | Step::Abbreviate { .. } => 0,
             Step::Evident { .. } | Step::Factor { .. } => 1,
-            Step::Substitute { .. } | Step::Tangents { .. } => 5,
+            Step::Substitute { .. } => 5,
             Step::Enclose { .. } | Step::Taylor { .. } | Step::Hessian { .. } => 8,
-            Step::Gilardoni { .. } | Step::ConvexHull => 12,
+            Step::TwoLetters { .. } => 12,
             _ => 3,
         };
 

@@ -109,12 +109,6 @@ fn perturb() {
             "subtract; perturb 'var':'a','term':'a'",
             at_step!(2, NameTaken),
         ),
-        (
-            "the variable of generators, which `pointwise` would capture",
-            "1 <= 0",
-            "PAIR; CONVEX_TV; subtract; perturb 'var':'x','term':'x-1'",
-            at_step!(9, CapturesRatio),
-        ),
     ]);
 }
 

@@ -1,6 +1,6 @@
 //! The rules that use hypotheses, remove functions, or take out squares.
 
-use super::{accepts, left_by, rejects, replay};
+use super::{accepts, rejects, replay};
 
 #[test]
 fn squares() {
@@ -185,42 +185,6 @@ fn a_whole_variable_moves_to_whole_ends() {
 }
 
 #[test]
-fn weaken() {
-    let left = left_by(
-        "TV <= 1 | | RENYI(2) <= log(3)",
-        "weaken 'hypothesis':0,'bound':'lower'",
-    );
-    let added = left[0].as_statement().unwrap().1[1].to_string();
-    assert!(added.starts_with("ALPHA(2) <= "), "{added}");
-    rejects(&[
-        (
-            "the other side",
-            "TV <= 0 | | KL >= 1",
-            "weaken 'hypothesis':0,'bound':'lower'",
-            at_step!(1, NoBoundOnThatSide),
-        ),
-        (
-            "order 1",
-            "TV <= 0 | | RENYI(1) <= 1",
-            "weaken 'hypothesis':0,'bound':'lower'",
-            at_step!(1, NeedsSign),
-        ),
-        (
-            "order 0",
-            "TV <= 0 | | RENYI(0) <= 1",
-            "weaken 'hypothesis':0,'bound':'lower'",
-            at_step!(1, NeedsSign),
-        ),
-        (
-            "no hypothesis",
-            "TV <= 0",
-            "weaken 'hypothesis':0,'bound':'lower'",
-            at_step!(1, NoSuchHypothesis),
-        ),
-    ]);
-}
-
-#[test]
 fn invert() {
     accepts(&[(
         "klinv(p,c) >= p | p in (0,1), c in (0,inf)",
@@ -250,80 +214,6 @@ fn invert() {
             "klinv(1/2,KL) < 1",
             "invert 'of':'klinv(1/2,KL)','var':'q'",
             at_step!(1, NotAboutReals),
-        ),
-    ]);
-}
-
-#[test]
-fn order_zero() {
-    let left = left_by("RENYI(0) <= KL", "order-zero 'order':'0','var':'a'");
-    assert_eq!(
-        left[0].as_statement().unwrap().0.to_string(),
-        "RENYI(a) <= KL"
-    );
-    rejects(&[
-        (
-            "a strict claim",
-            "RENYI(0) > 0",
-            "order-zero 'order':'0','var':'a'",
-            at_step!(1, StrictAtLimit),
-        ),
-        (
-            "another order",
-            "RENYI(2) <= KL",
-            "order-zero 'order':'2','var':'a'",
-            at_step!(1, NotRenyiOfOrderZero),
-        ),
-        (
-            "a jump",
-            "floor(-RENYI(0)) <= -1",
-            "order-zero 'order':'0','var':'a'",
-            at_step!(1, Discontinuous),
-        ),
-        (
-            "a variable that is not new",
-            "RENYI(0) >= RENYI(a) | a in (0,1)",
-            "order-zero 'order':'0','var':'a'",
-            at_step!(1, NameTaken),
-        ),
-    ]);
-}
-
-#[test]
-fn orders() {
-    let steps = |[lower, higher]: [&str; 2], swapped: bool| {
-        format!(
-            "PAIR; CONVEX_TV; SMOOTH; SMOOTH; subtract; \
-             orders 'divergences':['{lower}','{higher}'],'swapped':{swapped}; evident; evident"
-        )
-    };
-    let (rising, falling) = (["ALPHA(2)", "ALPHA(3)"], ["ALPHA(3)", "ALPHA(2)"]);
-    let (true_claim, false_claim) = ("RENYI(2) <= RENYI(3)", "RENYI(3) <= RENYI(2)");
-    accepts(&[(true_claim, &steps(rising, false))]);
-    rejects(&[
-        (
-            "falling orders",
-            false_claim,
-            &steps(falling, false),
-            at_step!(16, NeedsSign),
-        ),
-        (
-            "the other inequality",
-            false_claim,
-            &steps(rising, false),
-            at_step!(17, NeedsSign),
-        ),
-        (
-            "negative orders",
-            false_claim,
-            &steps(falling, true),
-            at_step!(15, NeedsSign),
-        ),
-        (
-            "no member of ALPHA",
-            false_claim,
-            &steps(["TV", "ALPHA(2)"], false),
-            at_step!(15, NotAlpha),
         ),
     ]);
 }

@@ -1,5 +1,8 @@
 //! A rule for real variables, at a goal that is not of its kind, or with data that do not fit.
 
+use pinsker_kernel::language::{Claim, Comparison, Domain, Expr, Function, Parsed, Relation};
+use pinsker_kernel::{Proof, Step};
+
 use super::rejects;
 
 #[test]
@@ -61,4 +64,25 @@ fn data_that_do_not_fit() {
             at_step!(2, NotOneVariable),
         ),
     ]);
+}
+
+/// No text gives these trees, but the kernel must not rely on that.
+#[test]
+fn a_tree_that_was_built_by_hand_is_checked() {
+    let at_least_one = |expr: Expr, names: &[&str]| Parsed {
+        claim: Claim::Compare(Comparison::new(expr, Relation::AtLeast, Expr::integer(1))),
+        domain: Domain::positive(names),
+        given: Vec::new(),
+    };
+    let malformed = Expr::call(Function::Log, []);
+    for statement in [
+        at_least_one(Expr::var("RMAX"), &["RMAX"]),
+        at_least_one(Expr::var("RMAX"), &[]),
+        at_least_one(Expr::var("y"), &["y", "y"]),
+        at_least_one(malformed.clone(), &[]),
+    ] {
+        assert!(Proof::of(statement).is_err());
+    }
+    let mut proof = Proof::of(at_least_one(Expr::var("y"), &["y"])).unwrap();
+    assert!(proof.take(Step::Cases { term: malformed }).is_err());
 }

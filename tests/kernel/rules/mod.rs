@@ -23,7 +23,6 @@ mod lambert;
 mod learning;
 mod misplaced;
 mod model;
-mod pairs;
 mod random;
 mod structure;
 mod sums;
@@ -102,8 +101,7 @@ fn read(statement: &str, steps: &str) -> (Parsed, Vec<Step>) {
     };
     let steps = steps
         .replace("CONVEX_TV", CONVEX_TV)
-        .replace("SMOOTH", SMOOTH)
-        .replace("PAIR", PAIR);
+        .replace("SMOOTH", SMOOTH);
     (
         parts
             .fold(statement, Statement::given)
@@ -113,7 +111,6 @@ fn read(statement: &str, steps: &str) -> (Parsed, Vec<Step>) {
     )
 }
 
-const PAIR: &str = "pair 'hypotheses':[],'interior':null";
 const CONVEX_TV: &str =
     "pieces 'joints':['1']; evident; differentiate; evident; differentiate; evident";
 const SMOOTH: &str = "pieces 'joints':[]; differentiate; evident";

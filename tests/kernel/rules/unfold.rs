@@ -31,12 +31,6 @@ fn unfold() {
             at_step!(5, NoLaws),
         ),
         (
-            "after `pair`",
-            "KL >= 0",
-            "PAIR; CONVEX_TV; SMOOTH; unfold",
-            at_step!(11, AlreadyApplied),
-        ),
-        (
             "f(1) is not 0",
             "DF(x^2-2) >= 0",
             "unfold",

@@ -5,6 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::claim::Comparison;
 use super::domain::Domain;
+use super::generic::split_domain;
 use super::grammar::Grammar;
 use super::information::Measure;
 use super::laws::LawTerm;
@@ -125,12 +126,12 @@ impl<'de> Deserialize<'de> for Parsed {
         } = StatementText::deserialize(deserializer)?;
 
         // Each text is paid for before the next is read.
-        let grammar = Grammar::of(
-            &Domain::parse(&domain).map_err(|error| D::Error::custom(error.message()))?,
-        );
+        let (generator, ranges) = split_domain(&domain).map_err(D::Error::custom)?;
+        let ranges = Domain::parse(&ranges).map_err(|error| D::Error::custom(error.message()))?;
+        let grammar = Grammar::of(&ranges).with_generator(generator);
         for text in given.iter().chain([&claim]) {
             let read = grammar
-                .comparison(text)
+                .hypothesis(text)
                 .map_err(|error| D::Error::custom(error.message()))?;
             meter::charge(100 + words_of_term(&(read.left - read.right)))
                 .map_err(D::Error::custom)?;

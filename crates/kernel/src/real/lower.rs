@@ -51,7 +51,7 @@ impl Region {
                 }))
             }
             Kind::Call(Builtin::Divergence(_) | Builtin::OfPair(_), _) => {
-                self.variable_for(expr).map(Finite)
+                Err(Rejection::NoRange(expr.clone()))
             }
             Kind::Call(builtin @ Builtin::Quantity(_), _) => {
                 Err(Rejection::NoRuleFor(builtin.name().into()))

@@ -15,16 +15,12 @@ use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 use crate::terms::Term;
 
-/// The points of a box that satisfy some facts. Where there are `members`, only those points whose
-/// coordinates are the divergences of one pair P ≠ Q with no zero mass. Where there are `indexed`
+/// The points of a box that satisfy some facts. Where there are `indexed`
 /// variables, only those points at which each has the value that it stands for.
 #[derive(Clone, Debug, Default)]
 pub struct Region {
     ranges: BTreeMap<Name, Range>,
     facts: Vec<Fact>,
-    members: Rc<[Member]>,
-    /// The quantities of the pair that the `pair` rule has made variables, each with its variable.
-    of_pair: Rc<[(Expr, Name)]>,
     indexed: Rc<[Indexed]>,
     pub(crate) scope: Scope,
     /// Signs worked out so far. A region that differs gets a new one.
@@ -50,20 +46,11 @@ impl PartialEq for Region {
         let Region {
             ranges,
             facts,
-            members,
-            of_pair,
             indexed,
             scope,
             memo: _,
         } = other;
-        (
-            &self.ranges,
-            &self.facts,
-            &self.members,
-            &self.of_pair,
-            &self.indexed,
-            &self.scope,
-        ) == (ranges, facts, members, of_pair, indexed, scope)
+        (&self.ranges, &self.facts, &self.indexed, &self.scope) == (ranges, facts, indexed, scope)
     }
 }
 
@@ -75,17 +62,6 @@ pub struct Fact {
     pub signs: Signs,
     /// Whether the fact holds on the whole box, and so excludes no point.
     pub everywhere: bool,
-}
-
-/// A variable that stands for an f-divergence.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Member {
-    pub name: Name,
-    /// The divergence, of P from Q or inside `rev`.
-    pub divergence: Expr,
-    pub generator: Expr,
-    /// A range that holds the divergence of every pair P ≠ Q with no zero mass.
-    pub natural: Range,
 }
 
 impl Region {
@@ -116,10 +92,6 @@ impl Region {
 
     pub fn facts(&self) -> &[Fact] {
         &self.facts
-    }
-
-    pub fn members(&self) -> &[Member] {
-        &self.members
     }
 
     pub fn indexed(&self) -> &[Indexed] {
@@ -195,14 +167,6 @@ impl Region {
             .map_or_else(|| Term::var(&var.into()), |point| point.clone().into()))
     }
 
-    /// The variable that stands for a divergence, or for an extreme of p/q.
-    pub(crate) fn variable_for(&self, quantity: &Expr) -> Result<Term, Rejection> {
-        match self.of_pair.iter().find(|(known, _)| known == quantity) {
-            Some((_, name)) => self.variable(name),
-            None => Err(Rejection::NoRange(quantity.clone())),
-        }
-    }
-
     /// `stem`, with a number after it if that name is taken.
     pub fn fresh(&self, stem: &str) -> Name {
         let names = (0..).map(|n| {
@@ -241,7 +205,7 @@ impl Region {
             region
                 .facts
                 .retain(|fact| !fact.term.variables().iter().any(|name| gone(name)));
-            (region.members, region.indexed, region.scope) = Default::default();
+            (region.indexed, region.scope) = Default::default();
         })
     }
 
@@ -294,16 +258,6 @@ impl Region {
         })
     }
 
-    /// Makes the region's variables those of a pair: the `members`, and the `ratios` for the
-    /// extremes of p/q.
-    pub(crate) fn of_a_pair(&self, members: Vec<Member>, ratios: [(Expr, Name); 2]) -> Region {
-        let divergences = members
-            .iter()
-            .map(|member| (member.divergence.clone(), member.name.clone()));
-        let of_pair = divergences.chain(ratios).collect();
-        self.changed(|region| (region.members, region.of_pair) = (members.into(), of_pair))
-    }
-
     /// The same points, with no fact said to hold on the whole box.
     pub(crate) fn with_conditions_only(&self) -> Region {
         self.changed(|region| {
@@ -331,9 +285,9 @@ impl Region {
             || self.facts.iter().any(|fact| !fact.everywhere)
     }
 
-    /// Whether some variables stand for divergences, masses or sums.
+    /// Whether some variables stand for masses or sums.
     pub fn is_of_laws(&self) -> bool {
-        !self.members.is_empty() || !self.indexed.is_empty() || self.has_symbols()
+        !self.indexed.is_empty() || self.has_symbols()
     }
 
     /// Whether the region comes from a statement whose names have been expanded.
@@ -354,7 +308,7 @@ impl Region {
         }
         self.changed(|region| {
             region.facts.retain(keep);
-            (region.members, region.indexed, region.scope) = Default::default();
+            (region.indexed, region.scope) = Default::default();
         })
     }
 

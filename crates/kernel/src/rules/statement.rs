@@ -3,12 +3,10 @@
 use std::rc::Rc;
 
 use super::Subgoals;
-use super::divergence::expand;
 use crate::exact::Rat;
 use crate::goal::{Goal, Subject};
 use crate::language::{
-    Builtin, Claim, Comparison, Divergence, End, Expr, Function, GENERATOR_VARIABLE, Name, OfPair,
-    Pair, Range, Relation, Setting, Side,
+    Builtin, Claim, Comparison, End, Expr, Function, GENERATOR_VARIABLE, Name, Range, Relation,
 };
 use crate::real::extended::Extended::{Finite, Infinity, NegInfinity};
 use crate::real::lower::ensure_well_formed;
@@ -95,42 +93,6 @@ pub fn links(goal: &Goal) -> Subgoals {
     Ok(claim.links().iter().map(link).collect())
 }
 
-/// Adds a consequence of a hypothesis: that its left side is a `bound` on its right, if it says so
-/// or is an equation. A bound on RENYI(a) is put as the same bound on ALPHA(a).
-pub fn weaken(goal: &Goal, index: usize, bound: Side) -> Subgoals {
-    let (claim, known) = (comparison(goal)?, hypothesis(goal, index)?);
-    let (smaller, larger) = match bound {
-        Side::Lower => (&known.left, &known.right),
-        Side::Upper => (&known.right, &known.left),
-    };
-    ensure(
-        known.relation == Relation::Equal || known.ordered() == (smaller, larger),
-        Rejection::NoBoundOnThatSide,
-    )?;
-
-    let mut sides = [smaller.clone(), larger.clone()];
-    for (renyi, other) in [(0, 1), (1, 0)] {
-        if let Some((Builtin::OfPair(OfPair::Renyi), [order])) = sides[renyi].as_call()
-            && sides[other].setting().is_real()
-        {
-            // For a > 0 other than 1, ALPHA(a) is (exp((a-1) RENYI(a)) - 1) / (a (a-1)), which
-            // increases with RENYI(a), also where that is infinite.
-            let (order, below) = (order.clone(), order.clone() - Expr::integer(1));
-            goal.region
-                .require(&goal.region.lower(&order)?, Signs::POSITIVE)?;
-            let growth = Expr::call(Function::Exp, [below.clone() * sides[other].clone()]);
-            sides[other] = (growth - Expr::integer(1)) / (order.clone() * below);
-            goal.region.lower(&sides[other])?;
-            sides[renyi] = Expr::divergence(Divergence::Alpha, [order]);
-        }
-    }
-
-    let [smaller, larger] = sides;
-    let weaker = Comparison::new(smaller, Relation::AtMost, larger);
-    let given = goal.as_statement()?.1.iter().cloned().chain([weaker]);
-    Ok(vec![restated(&goal.region, claim, given.collect())])
-}
-
 /// Replaces klinv(p,c) by a new variable q. For p in [0,1) and c >= 0, klinv(p,c) is a q in [p,1)
 /// with kl(p,q) = c, and the claim is proved for every such q.
 pub fn invert(goal: &Goal, of: &Expr, var: &Name) -> Subgoals {
@@ -180,35 +142,6 @@ pub fn invert(goal: &Goal, of: &Expr, var: &Name) -> Subgoals {
     )])
 }
 
-/// RENYI(0) is the limit of RENYI(a) as a falls to 0, at every pair. So a weak inequality whose
-/// operations are continuous holds for it if it holds for all small a, the new variable.
-pub fn order_zero(goal: &Goal, order: &Expr, var: &Name) -> Subgoals {
-    let claim = comparison(goal)?;
-    ensure(!claim.relation.is_strict(), Rejection::StrictAtLimit)?;
-    ensure(
-        goal.region.read(order)?.vanishes()?
-            && claim.setting() == Setting::PAIR
-            && claim.generator().is_none()
-            && **var != *GENERATOR_VARIABLE,
-        Rejection::NotRenyiOfOrderZero,
-    )?;
-
-    let region = goal
-        .region
-        .extended(var, Range::open(Some(Rat::ZERO), Some(Rat::new(1, 1000))))?;
-    let [zero, small] = [order.clone(), Expr::var(var)].map(|a| Expr::call(OfPair::Renyi, [a]));
-    let [left, right] = claim.sides().map(|side| side.replaced(&zero, &small));
-    for side in [&left, &right] {
-        expand(&region, side, Pair::USUAL, &mut |leaf, _| Ok(leaf.clone()))?;
-    }
-    let claim = Comparison::new(left, claim.relation, right);
-    Ok(vec![restated(
-        &region,
-        &claim,
-        goal.as_statement()?.1.clone(),
-    )])
-}
-
 /// Both sides are defined, and their difference has the right sign. An identity needs both signs.
 pub fn subtract(goal: &Goal) -> Subgoals {
     let (comparison, region) = (comparison(goal)?, &goal.region);
@@ -233,35 +166,4 @@ pub fn subtract(goal: &Goal) -> Subgoals {
             ensure(holds, Rejection::FailsAtInfinity).map(|()| Vec::new())
         }
     }
-}
-
-/// If `a + margin <= b` with a positive margin, and one of the sides is bounded, then `a < b`.
-pub fn margin(goal: &Goal, margin: &Rat, bounded: Side, bound: &Rat) -> Subgoals {
-    let comparison = comparison(goal)?;
-    let bound = Expr::rational(bound);
-    ensure(
-        margin.is_positive() && comparison.relation.is_strict(),
-        Rejection::NoMargin,
-    )?;
-
-    let (smaller, larger) = comparison.ordered();
-    let side = if bounded == Side::Lower {
-        smaller
-    } else {
-        larger
-    };
-    let given = goal.as_statement()?.1;
-    let at_most = |a: Expr, b: Expr| {
-        restated(
-            &goal.region,
-            &Comparison::new(a, Relation::AtMost, b),
-            given.clone(),
-        )
-    };
-    Ok(vec![
-        at_most(smaller.clone() + Expr::rational(margin), larger.clone()),
-        // One side is finite, so the two are not the same infinity.
-        at_most(-bound.clone(), side.clone()),
-        at_most(side.clone(), bound),
-    ])
 }

@@ -129,11 +129,20 @@ pub fn call(region: &Region, function: Function, arguments: Vec<Extended>) -> Va
         _ => {
             let mut written = Vec::new();
             for argument in arguments {
-                written.push(finite(argument)?.written());
+                written.push(match argument {
+                    Finite(term) => term.written(),
+                    Infinity => infinity(),
+                    NegInfinity => -infinity(),
+                });
             }
             return lowered(region, &Expr::call(function, written));
         }
     })
+}
+
+/// An expression over the reals whose value is +inf.
+fn infinity() -> Expr {
+    Expr::call(Function::BinaryKl, [Expr::integer(1), Expr::integer(0)])
 }
 
 /// The value of an expression over the reals. It is in error where it is evidently undefined.
@@ -142,9 +151,13 @@ pub fn lowered(region: &Region, expr: &Expr) -> Valued {
         Err(Rejection::NeedsSign { term, wanted })
             if region.sign(&term)?.meet(wanted) == Signs::NONE =>
         {
+            // Some functions have a formula of their own at 0, so that is a case apart.
+            has_sign(region, &term, Signs::ZERO)?;
             Err(Missing::Error)
         }
-        Err(Rejection::IndeterminateForm | Rejection::Infinite(_)) => Err(Missing::Error),
+        Err(Rejection::IndeterminateForm | Rejection::Infinite(_) | Rejection::NoLimit(_)) => {
+            Err(Missing::Error)
+        }
         other => Ok(other?),
     }
 }

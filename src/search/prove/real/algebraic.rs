@@ -10,7 +10,7 @@ use pinsker_kernel::{Goal, Signs, Step, Through};
 use crate::search::numeric::Survey;
 use crate::search::prove::cuts::by_substitution;
 use crate::search::prove::forms::{
-    has_variable, is_about_pair, is_transcendental, shapes, without_content, written_apart,
+    has_variable, has_whole_sums, is_transcendental, shapes, without_content, written_apart,
 };
 use crate::search::prove::search::Search;
 use crate::search::prove::stuck::{Found, Stuck};
@@ -200,7 +200,7 @@ pub fn compare_sides(search: &Search, goal: &Goal, term: &Term, logarithms: bool
     // The parts that seem negative go to the other side.
     let mut smaller = Term::zero();
     for (part, survey) in parts.values().zip(&surveys) {
-        if survey.is_mixed() && parts.len() == 2 && !is_about_pair(goal, part) {
+        if survey.is_mixed() && parts.len() == 2 && !has_whole_sums(goal, part) {
             return search.dissect(goal, part, false);
         }
         // No sample meets an equation, so there the evident sign decides.

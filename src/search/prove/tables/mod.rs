@@ -12,6 +12,7 @@ mod extremes;
 mod leaves;
 mod lemmas;
 mod means;
+mod pair;
 mod reals;
 mod roots;
 mod shapes;

@@ -1,23 +1,29 @@
 //! The first step for a statement about tables: its names become their definitions.
 
+use pinsker_kernel::exact::{Rat, meter};
 use pinsker_kernel::language::{
     Builtin, Comparison, Expr, Kind, Name, Object, Operator, Parsed, Relation,
 };
-use pinsker_kernel::{Expansion, Goal, Step};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Expansion, Goal, Rejection, Signs, Step};
 
-use crate::budget::MOST;
+use crate::budget::{MOST, QUARTER};
 use crate::search::library;
+use crate::search::numeric::Survey;
 use crate::search::prove::attempt::apply;
 use crate::search::prove::citations::prove_wanted_lemmas;
-use crate::search::prove::forms::hypotheses_about_object;
+use crate::search::prove::forms::{conditions, hypotheses_about_object, oriented};
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
 
-/// Whether the statement has declarations or binders, or is about several laws or a function.
+/// Whether the statement has declarations or binders, or is about laws or a function.
 pub fn has_tables(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> bool {
     let object = claim.setting().main_object();
-    let is_short_form =
-        claim.generator().is_none() && matches!(object, Some(Object::Several | Object::Function));
+    let is_short_form = claim.generator().is_none()
+        && matches!(
+            object,
+            Some(Object::Laws | Object::Several | Object::Function)
+        );
     let is_declared = |comparison: &Comparison| comparison.setting().is_declared();
     is_short_form
         || !goal.region.domain().declared.is_empty()
@@ -41,11 +47,44 @@ pub fn by_expanding(
     // The user has not seen the names of the sums, so a goal that is written in them tells nothing.
     found.map_err(|stuck| match &stuck.goal {
         Some(open) if open.region.has_symbols() => Stuck {
-            goal: Some(Box::new(goal.clone())),
+            goal: Some(Box::new(
+                meter::aside(|| in_quantities(open)).unwrap_or_else(|| goal.clone()),
+            )),
             ..stuck
         },
         _ => stuck,
     })
+}
+
+/// The goal with a variable for each of the statement's quantities, if its sums are multiples of
+/// those. Each variable is named by its quantity's text.
+fn in_quantities(goal: &Goal) -> Option<Goal> {
+    let (term, strict) = goal.as_sign().ok()?;
+    let symbols = goal.region.symbols();
+    let mut region = goal.region.without(|name| symbols.role(name).is_some());
+    let mut values = Vec::new();
+    for var in term
+        .variables()
+        .into_iter()
+        .filter(|var| symbols.role(var).is_some())
+    {
+        let (quantity, scale) = symbols.quantities.iter().find_map(|(quantity, value)| {
+            let (scale, _) = value.linear_in(&var).filter(|(_, rest)| rest.is_empty())?;
+            Some((quantity, scale.as_rat().filter(Rat::is_positive)?))
+        })?;
+
+        let (name, mut range) = (
+            Name::from(quantity.to_string()),
+            goal.region.range(&var).ok()?.clone(),
+        );
+        for end in range.lo.iter_mut().chain(&mut range.hi) {
+            end.value = &end.value * &scale;
+        }
+        region = region.with_variable(&name, range);
+        values.push((var, Term::var(&name).scaled(&scale.recip())));
+    }
+    let term = region.substitute(term, &values).ok()?;
+    (!values.is_empty()).then(|| Goal::sign(&region, term, strict))
 }
 
 /// Uses each hypothesis that the kernel can read. Those about real variables have been assumed.
@@ -62,10 +101,10 @@ fn with_hypotheses(
     };
     let expand = |hypotheses: &[usize]| Step::Expand(using(hypotheses));
     let mut usable = Vec::from_iter(hypotheses_about_object(given));
-    if !usable.is_empty() && apply(goal, &expand(&usable)).is_err() {
+    if !usable.is_empty() && !may_apply(apply(goal, &expand(&usable))) {
         for index in std::mem::take(&mut usable) {
             usable.push(index);
-            if apply(goal, &expand(&usable)).is_err() {
+            if !may_apply(apply(goal, &expand(&usable))) {
                 usable.pop();
             }
         }
@@ -74,7 +113,7 @@ fn with_hypotheses(
     let mut whole = given.iter().filter_map(Comparison::whole_variable);
     let Some(var) = whole.find(|var| claim.sides().into_iter().any(|side| has_copies(side, var)))
     else {
-        return search.by(goal, expand(&usable));
+        return with_signs_settled(search, goal, &expand(&usable));
     };
 
     // An equation, or a lemma of the library, is the first thing to be known of the copies. Another
@@ -95,6 +134,60 @@ fn with_hypotheses(
         attempt!(failure, MOST, search.by(goal, step));
     }
     Err(failure)
+}
+
+/// Whether the kernel lacks no more than a sign, which the search can supply.
+fn may_apply<T>(result: Result<T, Rejection>) -> bool {
+    matches!(result, Ok(_) | Err(Rejection::NeedsSign { .. }))
+}
+
+/// The kernel divides by each sign that is not evident. One that the real variables always have is
+/// proved first, so that it makes no empty case and is no condition in the others.
+fn with_signs_settled(search: &Search, goal: &Goal, expand: &Step) -> Found {
+    let has_reals = !goal.region.ranges().is_empty();
+    let cases = if has_reals {
+        apply(goal, expand).unwrap_or_default()
+    } else {
+        Vec::new()
+    };
+    let whole = goal.region.unconditional();
+
+    let mut seen = Vec::new();
+    for fact in cases.iter().flat_map(|case| conditions(&case.region)) {
+        let term = oriented(fact);
+        if fact.signs.is_mixed()
+            || fact.signs == Signs::ZERO
+            || seen.contains(&fact)
+            || goal.region.facts().contains(fact)
+            || !term
+                .variables()
+                .iter()
+                .all(|name| whole.range(name).is_ok())
+            || whole.require_defined(&term).is_err()
+        {
+            continue;
+        }
+        seen.push(fact);
+
+        let (survey, strict) = (Survey::of(&term, &whole)?, fact.signs.is_strict());
+        let is_new = goal
+            .region
+            .require(&term, Signs::above_zero(strict))
+            .is_err();
+        if is_new && survey.negative.is_none() && !(strict && survey.zero) {
+            let lemma = Step::Lemma {
+                term: term.written(),
+                strict,
+                everywhere: true,
+            };
+            let goals = apply(goal, &lemma)?;
+            if let Ok(proof) = QUARTER.of_work(|| search.prove(&goals[0])) {
+                let rest = with_signs_settled(search, &goals[1], expand)?;
+                return Ok([vec![lemma], proof, rest].concat());
+            }
+        }
+    }
+    search.by(goal, expand.clone())
 }
 
 /// Whether a law is raised to a power that depends on the variable.
@@ -120,7 +213,7 @@ fn generators_with_signs<'a>(
         if let Some((name @ Builtin::Divergence(_), _)) = part.as_call()
             && !name.takes_generator()
             && !generators.contains(part)
-            && goal.region.generator(part).is_ok()
+            && may_apply(goal.region.generator(part))
         {
             generators.push(part.clone());
         }

@@ -13,6 +13,7 @@ use super::extremes::{
 };
 use super::lemmas::{Cited, by_lemmas};
 use super::means::by_means;
+use super::pair::{Pair, by_ratios};
 use super::reals::as_real_numbers;
 use super::roots::{by_squaring, by_tangents_of_roots, without_logarithms, without_roots};
 use super::shapes::{IN_MOMENTS, extremes_in, has_one_more_copy, relates_copies, sums_in};
@@ -20,6 +21,7 @@ use super::termwise::{Sums, term_by_term};
 use crate::budget::{HALF, MOST, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints};
 use crate::search::prove::attempt::apply;
+use crate::search::prove::forms::conditions;
 use crate::search::prove::search::{Search, attempt, mostly, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
@@ -35,6 +37,14 @@ pub fn of_tables(search: &Search, goal: &Goal, term: &Term) -> Found {
 fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
     let region = &goal.region;
     let mut failure = Stuck::at(goal);
+    if let Some(pair) = Pair::of(goal) {
+        // The other methods get a pair's goal as it was, and none of its rewritings.
+        let has_conditions = conditions(&pair.bounding_box).next().is_some();
+        if search.rewrites.get() > 0 && term.as_rat().is_none() && !has_conditions {
+            return by_ratios(search, goal, &pair);
+        }
+        attempt!(failure, THE_REST, mostly(|| by_ratios(search, goal, &pair)));
+    }
     let samples = Samples::of(goal)?;
 
     // The samples know nothing of universal facts, so a goal that fails on them needs one.

@@ -109,7 +109,7 @@ fn expand_rejects() {
         (
             "a rule for a short form",
             &format!("sum(x: P(x)) <= 0 | {LAW}"),
-            "PAIR",
+            "unfold",
             at_step!(1, NoRuleFor),
         ),
     ]);

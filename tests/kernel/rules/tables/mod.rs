@@ -5,6 +5,7 @@ mod expansion;
 mod instances;
 mod random;
 mod terms;
+mod two_letters;
 
 const LAW: &str = "P in laws(X)";
 const LAWS: &str = "P, Q in laws(X)";

@@ -180,3 +180,11 @@ fn invoke_at_a_mixture() {
         ),
     );
 }
+
+#[test]
+fn two_letters() {
+    for claim in ["#*TV^2 <= @", "#*TV <= @*TV^2+1/2"] {
+        let statement = format!("{claim} | P, Q in laws(X)");
+        is_sound("PQ", &statement, "expand; two-letters 'laws':['P','Q']");
+    }
+}

@@ -106,24 +106,6 @@ impl Divergence {
             Tv | Kl | ReverseKl | Chi2 | Hellinger | LeCam | Alpha | Custom => None,
         }
     }
-
-    /// Whether it is known to be positive whenever P differs from Q. That is so if f is strictly
-    /// convex at 1, or has a kink there.
-    pub fn separates(self) -> bool {
-        use Divergence::{Alpha, Chi2, Hellinger, JensenShannon, Kl, LeCam, ReverseKl, Tv};
-        matches!(
-            self,
-            Tv | Kl | ReverseKl | Chi2 | Hellinger | LeCam | JensenShannon | Alpha
-        )
-    }
-
-    /// Whether swapping P and Q is known never to change the value.
-    pub fn is_symmetric(self) -> bool {
-        matches!(
-            self,
-            Divergence::Tv | Divergence::Hellinger | Divergence::LeCam
-        )
-    }
 }
 
 /// What can be said of a generator that is a variable. The first argument is always its name.

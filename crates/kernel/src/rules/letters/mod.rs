@@ -5,3 +5,4 @@
 pub mod expansion;
 pub mod instances;
 pub mod terms;
+pub mod two_letters;

@@ -23,7 +23,7 @@ pub struct Instantiation {
 pub fn instance(goal: &Goal, lemma: &Expr, bindings: &[Instantiation], weight: &Expr) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let region = &goal.region;
-    // The lemma is about its own variables alone, and holds whatever the others are.
+    // The lemma keeps the facts about its variables, and holds whatever the others are.
     let mentioned = lemma.free_variables();
     let mut scope = region.without(|name| !mentioned.contains(name));
 

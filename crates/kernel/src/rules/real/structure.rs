@@ -225,7 +225,7 @@ pub fn solve(goal: &Goal, var: &Name, value: &Expr, new: Option<&Instantiation>)
         old.require_within(&meaning[0].1, range)?;
     }
 
-    // The divergences of a pair stay those of that pair, so only the term changes.
+    // The sums stay those of the same tables, so only the term changes.
     let keeps_region = old.is_of_laws() && new.is_none();
     let value = if keeps_region { old } else { &region }.read(value)?;
     let excess = old.variable(var)? - old.substitute(&value, &meaning)?;

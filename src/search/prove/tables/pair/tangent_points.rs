@@ -11,8 +11,10 @@ use pinsker_kernel::terms::Term;
 use rug::Rational;
 
 use crate::search::numeric::{Probe, bisect, decimal_near, from_float};
-use crate::search::prove::forms::TV;
 use crate::search::prove::stuck::Stuck;
+
+/// The variable for TV in a generator, which no text can name.
+pub const TV: &str = "#TV";
 
 pub struct TangentPoints {
     generator: Term,
