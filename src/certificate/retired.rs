@@ -12,15 +12,20 @@ use super::evidence::take_with_evidence;
 use super::flaw::Flaw;
 use super::json::JsonObject;
 
-const RETIRED: [&str; 8] = [
+const RETIRED: [&str; 13] = [
     "attained",
     "closed-forms",
+    "gaussian-channel",
     "laws",
     "margin",
+    "maximiser",
     "order-zero",
     "pair",
+    "quadratic",
     "summand",
     "weaken",
+    "young",
+    "young-at-letters",
 ];
 
 /// A search for the steps that prove a goal, which may cite some lemmas.

@@ -2,6 +2,7 @@
 
 use pinsker_evaluate::Evaluator;
 use pinsker_evaluate::specimens::SPECIMENS;
+use pinsker_kernel::axioms;
 use pinsker_kernel::language::{Object, Parsed, Statement};
 use rayon::prelude::*;
 
@@ -54,6 +55,30 @@ fn each_proved_claim_holds_on_random_instances() {
             };
             assert!(held >= 300, "`{id}` held on {held} instances");
         });
+}
+
+#[test]
+fn no_axiom_is_refuted() {
+    for axiom in axioms() {
+        let cases = match axiom.statement.generator() {
+            Some(_) => Vec::from_iter(
+                SPECIMENS
+                    .iter()
+                    .filter_map(|specimen| specimen.case_of(&axiom.statement)),
+            ),
+            None => vec![axiom.statement.clone()],
+        };
+        for case in cases {
+            let evaluator = Evaluator::of_link(&case, 0).unwrap();
+            let mut refuter = Refuter::new(&evaluator, literals(case.expressions()), 0);
+            let stop = refuter
+                .try_simplest()
+                .and_then(|()| refuter.sample(300))
+                .and_then(|()| refuter.climb(8, 60));
+            assert!(stop.is_ok(), "`{}`: {stop:?}", axiom.id);
+            assert!(refuter.tally.held >= 50, "`{}`: {}", axiom.id, case.claim);
+        }
+    }
 }
 
 /// In a decision, the counterexample comes first, and would hide a proof of these.

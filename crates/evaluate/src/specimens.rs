@@ -92,6 +92,15 @@ fn read(text: &str) -> Expr {
 }
 
 impl Specimen {
+    /// The formula, with the value f(0+) at 0. A logarithm has no value there.
+    fn value(&self) -> &'static str {
+        match self.formula {
+            "x-1-log(x)" => "x-1+pole(1-x)",
+            "x*log(x)-x+1" => "log(min(x,1)^x)+x*log(max(x,1))-x+1",
+            formula => formula,
+        }
+    }
+
     /// The expression, with this for its generator variable.
     pub fn put_in(&self, expr: &Expr) -> Expr {
         let Some((generic, _, point)) = expr.as_generic() else {
@@ -115,7 +124,7 @@ impl Specimen {
 
         let value = match generic {
             // A formula may have values below 0, where a generator has none.
-            Generic::Value => read(self.formula) + read("0*sqrt(min(x,0))"),
+            Generic::Value => read(self.value()) + read("0*sqrt(min(x,0))"),
             Generic::Conjugate => read(self.conjugate),
             Generic::Maximiser => read(self.maximiser),
             Generic::Recession => read(self.recession),

@@ -34,6 +34,7 @@ mod sums;
 pub mod terms;
 
 pub use goal::{Goal, Subject};
+pub use language::axioms::{Axiom, Theorem, axiom_named, axioms};
 pub use real::build::singular_where_zero;
 pub use real::environment::Universal;
 pub use real::evidence::Evidence;
@@ -46,15 +47,16 @@ pub use real::polynomial_sign::main_variable;
 pub use real::region::{Fact, Region};
 pub use real::sign::PRECISIONS;
 pub use real::symbols::{
-    Application, Copies, NamedLetter, Symbol, SymbolRole, Symbols, numerals, stem, variable_name,
+    Application, Copies, NamedLetter, Symbol, SymbolRole, Symbols, Unknown, numerals, stem,
+    variable_name,
 };
 pub use rejection::Rejection;
 pub use replay::{Proof, Proved};
 pub use rules::{
     Abstraction, Citation, Combination, Expansion, Extension, Inequality, Instantiation,
     Invocation, Loss, OfInformation, Part, Piece, Replica, Squares, Through, View, at_any_point,
-    channel_bound, elaborated, quadratic_bounds, young_bound, young_equality,
+    elaborated,
 };
 pub use signs::Signs;
-pub use step::{MAX_STEP_WORK, Step, Theorem, apply, charge_for_step};
+pub use step::{MAX_STEP_WORK, Step, apply, charge_for_step};
 pub use sums::Choice;

@@ -200,26 +200,10 @@ pub enum Rejection {
     NoThirdDerivative,
     #[error("the rule is for a piece of a generator")]
     NotAPiece,
-    #[error("the rule is for a generator variable")]
-    NoGeneratorVariable,
-    #[error("the claim is not Gilardoni's inequality, or condition (34) is no hypothesis")]
-    NotGilardoni,
-    #[error("the claim is not the Fenchel-Young inequality at these points")]
-    NotFenchelYoung,
-    #[error("the claim is not what defines `argmax`")]
-    NotTheMaximiser,
+    #[error("the goal is not the axiom `{0}`")]
+    NotTheAxiom(String),
     #[error("`{0}` is no hypothesis")]
     MissingHypothesis(Box<Comparison>),
-    #[error("the hypothesis is not `sup(…) <= recession(f)`")]
-    NotBoundedByRecession,
-    #[error("the rule is for a weak comparison about a function")]
-    NotWeakAboutFunction,
-    #[error("the claim is not plain where `{0}` is infinite")]
-    UnsettledAtInfinity(Expr),
-    #[error("the claim is not affine in its sums")]
-    NotAffineInSums,
-    #[error("`{0}` has no value at one letter")]
-    NoValueAtOneLetter(Expr),
 
     // Laws, and sums over letters.
     #[error("a power of one divergence to another is not continuous")]
@@ -308,8 +292,6 @@ pub enum Rejection {
     MeanOfSeveralSamples,
     #[error("an average is not affine in its divergences")]
     AverageNotAffine,
-    #[error("the claim is not the bound on a Gaussian channel")]
-    NotGaussianChannel,
     #[error("the claim is not about sums over updates alone")]
     NotAboutUpdates,
     #[error("the rule is for a learning problem")]

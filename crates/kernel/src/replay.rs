@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use crate::exact::{Exhausted, meter};
 use crate::goal::Goal;
 use crate::language::Parsed;
+use crate::language::axioms::Theorem;
 use crate::rejection::Rejection;
-use crate::step::{Step, Theorem, apply};
+use crate::step::{Step, apply};
 
 /// Work is drawn from a credit that each step tops up, so a short certificate cannot take long.
 const MAX_CREDIT: u64 = 10_000_000;

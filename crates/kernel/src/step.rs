@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::exact::{Exhausted, Rat, meter};
 use crate::goal::Goal;
+use crate::language::axioms::{Theorem, axiom_named};
 use crate::language::{Comparison, Expr, Letter, Name, Range, Side};
 use crate::real::evidence::Evidence;
 use crate::real::symbols::NamedLetter;
@@ -13,7 +14,7 @@ use crate::rules::letters::{expansion, instances, terms, two_letters};
 use crate::rules::real::{algebraic, calculus, generalise, numeric, structure};
 use crate::rules::{
     Abstraction, Combination, Expansion, Instantiation, Invocation, Part, Piece, Squares, Through,
-    View, combine, entropies, generator, generic, statement, sums, unfold,
+    View, axiom, combine, entropies, generator, statement, sums, unfold,
 };
 use crate::sums::Choice;
 
@@ -207,62 +208,11 @@ pub enum Step {
     FourLaws,
     Informations,
     UnfoldJointly,
-    GaussianChannel,
     EachUpdate,
-    // For a generator that is a variable.
-    Quadratic,
-    Young {
-        point: Expr,
-        slope: Expr,
+    // For a statement that is taken on trust.
+    Axiom {
+        name: String,
     },
-    Maximiser {
-        slope: Expr,
-    },
-    YoungAtLetters {
-        hypothesis: usize,
-    },
-}
-
-/// A published theorem that a proof relies on. The kernel checks its hypotheses, not the theorem.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Theorem {
-    /// Merging letters does not increase an f-divergence. No proof takes this on trust: it is the
-    /// convexity of the generator, which the proof shows.
-    DataProcessing,
-    /// The joint range of f-divergences is the convex hull of its two-point part.
-    HarremoesVajda,
-    /// Condition (34) implies D_f >= 2 f''(1) TV².
-    Gilardoni,
-    /// Noisy gradient descent learns at most η²L²/(2σ²) nats of a sample in each update that uses
-    /// it.
-    GaussianChannel,
-}
-
-impl Theorem {
-    /// The usual name of the theorem.
-    pub fn name(self) -> &'static str {
-        match self {
-            Theorem::DataProcessing => "data processing",
-            Theorem::HarremoesVajda => "Harremoës-Vajda",
-            Theorem::Gilardoni => "Gilardoni",
-            Theorem::GaussianChannel => "Bu-Zou-Veeravalli",
-        }
-    }
-
-    /// Where the theorem is published.
-    pub fn source(self) -> &'static str {
-        match self {
-            Theorem::DataProcessing => "by Jensen's inequality",
-            Theorem::HarremoesVajda => "Joint range of f-divergences, arXiv:1001.4432",
-            Theorem::Gilardoni => {
-                "On Pinsker's and Vajda's type inequalities for Csiszár's f-divergences, 2010"
-            }
-            Theorem::GaussianChannel => {
-                "Tightening mutual information-based bounds on generalization error, 2020"
-            }
-        }
-    }
 }
 
 impl Step {
@@ -273,8 +223,7 @@ impl Step {
     pub fn theorem(&self) -> Option<Theorem> {
         match self {
             Step::TwoLetters { .. } => Some(Theorem::HarremoesVajda),
-            Step::Quadratic => Some(Theorem::Gilardoni),
-            Step::GaussianChannel => Some(Theorem::GaussianChannel),
+            Step::Axiom { name } => Some(axiom_named(name)?.theorem),
             _ => None,
         }
     }
@@ -449,12 +398,8 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
         Step::EachSample => samples::each_sample(goal),
         Step::Jensen { shape } => samples::jensen(goal, shape),
         Step::View(view) => views::view(goal, view),
-        Step::GaussianChannel => langevin::gaussian_channel(goal),
         Step::EachUpdate => langevin::induct(goal),
-        Step::Maximiser { slope } => generic::maximiser(goal, slope),
-        Step::Quadratic => generic::quadratic(goal),
-        Step::Young { point, slope } => generic::young(goal, point, slope),
-        Step::YoungAtLetters { hypothesis } => generic::young_at_letters(goal, *hypothesis),
+        Step::Axiom { name } => axiom::axiom(goal, name),
         Step::FourLaws => views::four_laws(goal),
         Step::Informations => informations::informations(goal),
     }

@@ -105,7 +105,10 @@ impl<'a> Place<'a> {
             let is_long = self.speller().expr(&Expr::var(&name)).to_string().len() > SHORT_SUM;
             let is_seen = self.aliases.iter().any(|(seen, _)| *seen == name)
                 || self.quantities.iter().any(|known| known.variable == name);
-            if is_long && !is_seen {
+            let range = self.region().range(&name);
+            let is_condition = !self.term().mentions(&name)
+                && range.is_ok_and(|range| self.speller().as_condition(&name, range).is_some());
+            if is_long && !is_seen && !is_condition {
                 self.named.push(name.clone());
             }
             let alias = self.speller().aliases([&name].into_iter());
@@ -471,6 +474,9 @@ impl<'a> Place<'a> {
     }
 
     pub fn membership(&self, name: &Name, range: &Range) -> Math {
+        if let Some(condition) = self.speller().as_condition(name, range) {
+            return condition;
+        }
         let (variable, range) = match self.quantities.iter().find(|known| known.variable == *name) {
             Some(quantity) => (Math::of(&quantity.written), quantity.range(range)),
             None => (self.variable(name), range.clone()),

@@ -426,12 +426,6 @@ pub fn fixed(step: &Step) -> Option<Phrase> {
         Step::EachUpdate =>
             "Use induction on the updates. Write $S$ for a sum so far, and $s$ for the next \
              ratio of signal to noise.",
-        Step::Young { .. } => "This is the Fenchel-Young inequality, which defines the conjugate.",
-        Step::Maximiser { .. } => "This holds by the definition of the maximiser.",
-        Step::YoungAtLetters { .. } =>
-            "Take one letter, with masses $p$ and $q$. Let it add $F$ to the divergence, and $C$ \
-             or $q c$ to the mean of the conjugate. The Fenchel-Young inequality bounds their \
-             sum from below.",
         _ => return None,
     }))
 }

@@ -6,21 +6,16 @@ use pinsker_kernel::{Piece, Signs, Squares, Step, Subject, Theorem, Through};
 
 use super::goals::Place;
 use super::prose::{Math, Phrase, say};
-use super::tables;
+use super::tables::{self, cited};
 
 pub fn assignment(place: &Place, var: &str, value: &Expr) -> Math {
     place.variable(var).then(" = ").and(place.tidy(value))
-}
-
-fn by_theorem(name: &str, theorem: Theorem) -> Phrase {
-    format!("{name} ({})", theorem.source()).into()
 }
 
 /// The sentence for the step at this `place`, or nothing if its words are elsewhere.
 pub fn sentence(place: &Place) -> Phrase {
     let math = |expr: &Expr| place.math(expr);
     let tidy = |expr: &Expr| place.tidy(expr);
-    let gilardoni = || by_theorem("Gilardoni's theorem", Theorem::Gilardoni);
 
     match place.step() {
         Step::Split { var, .. } => say!("Divide the range of {}.", place.quantity_of(var)),
@@ -106,22 +101,14 @@ pub fn sentence(place: &Place) -> Phrase {
         Step::Member { of, at } => tables::member(place, of, at),
         Step::Obtain { of, letters } => tables::obtain(place, of, letters),
 
-        Step::Quadratic => say!(
-            "This is {}, since the generator meets his condition.",
-            gilardoni()
+        Step::Axiom { .. } => say!(
+            "This is {}.",
+            place.step().theorem().map(cited).unwrap_or_default()
         ),
-        Step::GaussianChannel => say!(
-            "Each update that uses the sample is a Gaussian channel, and this is {}.",
-            by_theorem(
-                "the bound of Bu, Zou and Veeravalli",
-                Theorem::GaussianChannel
-            )
-        ),
-
         Step::TwoLetters { .. } => say!(
             "The difference is concave in the divergences, so by {} take $P = (p,1-p)$ and \
              $Q = (q,1-q)$.",
-            by_theorem("Harremoës and Vajda's theorem", Theorem::HarremoesVajda)
+            cited(Theorem::HarremoesVajda)
         ),
 
         Step::Chords {
@@ -177,10 +164,7 @@ pub fn sentence(place: &Place) -> Phrase {
         | Step::AnySample
         | Step::FourLaws
         | Step::Informations
-        | Step::EachUpdate
-        | Step::Young { .. }
-        | Step::Maximiser { .. }
-        | Step::YoungAtLetters { .. } => Phrase::default(),
+        | Step::EachUpdate => Phrase::default(),
     }
 }
 

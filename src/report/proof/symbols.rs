@@ -3,11 +3,12 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Binder, End, Expr, Form, Link, Mark, Name, Range, Relation, Set, Side,
+    Binder, End, Expr, Form, Generic, Link, Mark, Name, Range, Relation, Set, Side,
 };
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Copies, NamedLetter, Region, Signs, SymbolRole, Symbols, numerals};
+use pinsker_kernel::{Copies, NamedLetter, Region, Signs, SymbolRole, Symbols, Unknown, numerals};
 
+use super::prose::Math;
 use crate::search::prove::letter_for;
 
 /// A quantity of the statement that is `slope` times a symbol, plus `offset`. TV is half of a sum.
@@ -174,6 +175,83 @@ impl<'a> Speller<'a> {
         self.definition(variable)
     }
 
+    fn generator(&self) -> Name {
+        self.symbols.generator.clone().unwrap_or("f".into())
+    }
+
+    /// What it means that a variable is in this range, if the variable only tells cases apart: that
+    /// one law is absolutely continuous with respect to another, or that a value is infinite.
+    pub fn as_condition(&self, variable: &str, range: &Range) -> Option<Math> {
+        let is_zero = match Signs::of_range(range) {
+            Signs::ZERO => true,
+            Signs::POSITIVE => false,
+            _ => return None,
+        };
+
+        let applied = self.symbols.application(variable)?;
+        match &applied.symbol.role {
+            SymbolRole::OfGenerator {
+                what: Unknown::IsInfinite(name),
+                point,
+            } => {
+                let point = self.symbols.relettered(
+                    point,
+                    &numerals(applied.letters.len()),
+                    &applied.letters,
+                );
+                let value =
+                    Unknown::Value(*name).written(&self.generator(), self.expr(&point.written()));
+                Some(
+                    Math::of(&value)
+                        .then(if is_zero { " < " } else { " = " })
+                        .and(Math::infinity("")),
+                )
+            }
+            SymbolRole::OfGenerator {
+                what: Unknown::Value(Generic::Condition34),
+                ..
+            } => {
+                let verb = if is_zero {
+                    " failing Gilardoni's condition"
+                } else {
+                    " meeting Gilardoni's condition"
+                };
+                Some(Math::of(&Expr::named(&self.generator())).and(Math::words(verb)))
+            }
+            SymbolRole::Moment { monomial, .. } if is_zero && applied.letters.is_empty() => {
+                let [law, reference] = self
+                    .mass_outside_support(monomial)?
+                    .map(|name| Math::of(&Expr::named(&name)));
+                Some(law.then(" ≪ ").and(reference))
+            }
+            _ => None,
+        }
+    }
+
+    /// The laws P and Q of a summand P(x) ind(Q(x) = 0).
+    fn mass_outside_support(&self, summand: &Term) -> Option<[Name; 2]> {
+        let law_of = |variable: &Name| {
+            let applied = self.symbols.application(variable)?;
+            let is_law = applied.symbol.role == SymbolRole::Mass { inputs: 0 }
+                && applied.symbol.copies.is_none();
+            (is_law && applied.letters == numerals(1)).then(|| applied.name.clone())
+        };
+
+        let [first, second] = <[Name; 2]>::try_from(Vec::from_iter(summand.variables())).ok()?;
+        for (mass, indicator) in [(&first, &second), (&second, &first)] {
+            if let Some(SymbolRole::Indicator {
+                term,
+                signs: Signs::ZERO,
+            }) = self.symbols.role(indicator)
+                && indicator.ends_with("_0")
+                && Term::var(mass).times(&Term::var(indicator)).as_ref() == Ok(summand)
+            {
+                return Some([law_of(mass)?, law_of(term.as_variable()?)?]);
+            }
+        }
+        None
+    }
+
     /// The law P^n.
     fn copies(
         &self,
@@ -257,6 +335,9 @@ impl<'a> Speller<'a> {
                 Link::Is(Relation::Equal),
                 at[1].clone(),
             )),
+            SymbolRole::OfGenerator { what, point } => {
+                what.written(&self.generator(), spell(point))
+            }
             SymbolRole::Indicator { term, signs } => indicator(has_sign(term, *signs, spell)),
             SymbolRole::Moment { monomial: term, .. } | SymbolRole::Sum { summand: term, .. } => {
                 binder(Binder::Sum, &bound, vec![spell(term)])

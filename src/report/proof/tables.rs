@@ -4,7 +4,8 @@ use pinsker_kernel::language::{Binder, Expr, Function, Name};
 use pinsker_kernel::logic::Item;
 use pinsker_kernel::terms::Atom;
 use pinsker_kernel::{
-    Choice, Expansion, Invocation, NamedLetter, Part, Region, Step, SymbolRole, stem, variable_name,
+    Choice, Expansion, Invocation, NamedLetter, Part, Region, Step, SymbolRole, Theorem, stem,
+    variable_name,
 };
 
 use super::goals::{CLEAR, Place, Reason};
@@ -16,6 +17,18 @@ use crate::search::shorten::Tangent;
 fn listed<'a>(letters: impl IntoIterator<Item = &'a Name>) -> Phrase {
     let letter = |name: &Name| Math::of(&Expr::named(name)).into();
     Phrase::listed(letters.into_iter().map(letter), "and")
+}
+
+/// A theorem in the words that a paper would use, with its source.
+pub fn cited(theorem: Theorem) -> Phrase {
+    let name = match theorem {
+        Theorem::HarremoesVajda => "Harremoës and Vajda's theorem",
+        Theorem::Gilardoni => "Gilardoni's theorem",
+        Theorem::GaussianChannel => "the bound of Bu, Zou and Veeravalli for a Gaussian channel",
+        Theorem::FenchelYoung => "the Fenchel-Young inequality",
+        other => other.name(),
+    };
+    format!("{name} ({})", theorem.source()).into()
 }
 
 /// Says what each sum is that the premises are the first to speak of by name.
@@ -327,6 +340,13 @@ pub fn invoke<'a>(place: &Place<'a>, invocation: &Invocation) -> Reason<'a> {
             claim,
             values
         )
+    } else if let Some(theorem) = left[0]
+        .step()
+        .theorem()
+        .filter(|_| left[0].premises().is_empty())
+    {
+        left.remove(0);
+        say!("Use {}{}, which is {}.", claim, values, cited(theorem))
     } else if let Some(title) = title_of(left[0].goal()) {
         left.remove(0);
         say!("Use {}{}, which is classical ({}).", claim, values, title)

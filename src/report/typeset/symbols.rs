@@ -7,7 +7,8 @@ use super::layout::Layout;
 use super::layout::Layout::{Letter, Row, Sign};
 
 /// Each sign as it is typed, as Unicode and as LaTeX.
-pub const SIGNS: [(char, &str, &str); 28] = [
+pub const SIGNS: [(char, &str, &str); 29] = [
+    ('≪', "≪", "\\ll"),
     ('≤', "≤", "\\le"),
     ('≥', "≥", "\\ge"),
     ('≠', "≠", "\\ne"),

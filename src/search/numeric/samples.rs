@@ -6,7 +6,7 @@ use std::rc::Rc;
 use pinsker_kernel::exact::{Exhausted, Rat, meter};
 use pinsker_kernel::language::{Name, Side};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, Region, Signs, Symbol, Symbols, stem};
+use pinsker_kernel::{Goal, Region, Signs, Symbol, SymbolRole, Symbols, stem};
 
 use super::model::{Compiled, Model, Sample, each_lettering, sign, size_of_table};
 use super::simple::float;
@@ -48,6 +48,11 @@ pub fn has_copies(symbols: &Symbols, term: &Term) -> bool {
         .used_by(&[term])
         .iter()
         .any(|(_, symbol)| symbol.copies.is_some())
+}
+
+pub fn has_generator(region: &Region) -> bool {
+    let mut symbols = region.symbols().iter();
+    symbols.any(|(_, symbol)| matches!(symbol.role, SymbolRole::OfGenerator { .. }))
 }
 
 /// What a region says beyond the natural ranges of its symbols, as signs of terms.
@@ -152,7 +157,9 @@ impl Samples {
 
         let mut random = fastrand::Rng::with_seed(0);
         let mut points = Vec::new();
-        for round in 0..MAX_DRAWS {
+        // The model has no values for a generator that is a variable.
+        let draws = if has_generator(region) { 0 } else { MAX_DRAWS };
+        for round in 0..draws {
             // A region that has given no point so far most likely has none.
             if points.len() == WANTED || (points.is_empty() && round == MAX_DRAWS / 3) {
                 break;

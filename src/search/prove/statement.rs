@@ -5,7 +5,7 @@ use pinsker_kernel::language::{
     Builtin, Claim, Comparison, End, Expr, Function, GENERATOR_VARIABLE, Name, Object, Range,
 };
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Evidence, Goal, Rejection, Signs, Step, singular_where_zero};
+use pinsker_kernel::{Evidence, Goal, Rejection, Signs, Step, axioms, singular_where_zero};
 
 use super::attempt::apply;
 use super::entropy::entropies::of_random_variables;
@@ -19,7 +19,7 @@ use super::real::lambert::apart_from_zero_of_lambert;
 use super::search::{Search, attempt, mostly, nested};
 use super::stuck::{Found, Stuck};
 use super::tables::{by_expanding, has_tables};
-use crate::budget::{HALF, QUARTER, THE_REST};
+use crate::budget::{HALF, MOST, QUARTER, THE_REST};
 use crate::search::numeric::rational_roots;
 
 /// The most cases, one inside another, that hypotheses are split into.
@@ -102,6 +102,15 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
     }
     if let Some(steps) = by_opposite_facts(goal, claim) {
         return Ok(steps);
+    }
+
+    for axiom in axioms() {
+        let step = Step::Axiom {
+            name: axiom.id.clone(),
+        };
+        if axiom.statement.claim == *claim && apply(goal, &step).is_ok() {
+            return Ok(vec![step]);
+        }
     }
 
     let has_variables = |comparison: &Comparison| comparison.setting().has(Object::Variables);
@@ -268,7 +277,13 @@ fn pieces(search: &Search, goal: &Goal, generator: &Expr) -> Found {
 fn of_object(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
     match claim.setting().main_object() {
         Some(Object::Problem | Object::Langevin) => of_learning_problem(search, goal, claim, given),
-        _ => search.by(goal, Step::Unfold),
+        _ => {
+            // Induction ties the whole to its parts. Without it, hypotheses and lemmas can be used.
+            let mut failure = Stuck::at(goal);
+            attempt!(failure, MOST, search.by(goal, Step::Unfold));
+            attempt!(failure, THE_REST, by_expanding(search, goal, claim, given));
+            Err(failure)
+        }
     }
 }
 

@@ -255,10 +255,6 @@ fn only_shannon_information_adds_up_over_the_samples() {
 
 #[test]
 fn updates() {
-    accepts(&[(
-        "mean(2*info(KL)) <= mean(updates(snr))",
-        "each-sample; gaussian-channel",
-    )]);
     assert_eq!(
         claims_left(
             "first(updates(snr^2)) <= first(updates(snr))^2",
@@ -267,12 +263,6 @@ fn updates() {
         ["0 <= 0^2", "S+s^2 <= (S1+s)^2"]
     );
     rejects(&[
-        (
-            "another constant",
-            "mean(4*info(KL)) <= mean(updates(snr))",
-            "each-sample; gaussian-channel",
-            at_step!(2, NotGaussianChannel),
-        ),
         (
             "an infinite summand",
             "first(exp(-updates(kl(1,0*snr)))) >= 1",

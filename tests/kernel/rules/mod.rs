@@ -16,7 +16,6 @@ mod calculus;
 mod entropies;
 mod generalise;
 mod generators;
-mod generic;
 mod hypotheses;
 mod lambert;
 

@@ -236,6 +236,15 @@ impl Compiler {
                 ),
                 _ => unreachable!("the variable is a generator"),
             },
+            TermKind::Generic(name, _) => {
+                let call = term
+                    .source
+                    .as_ref()
+                    .map_or(name.name().into(), Expr::to_string);
+                return Err(Error::new(format!(
+                    "`{call}` has no one value, since its generator is a variable"
+                )));
+            }
             TermKind::OfGenerator(expr, _)
                 if expr.calls(|name| matches!(name, Builtin::Generic(_))) =>
             {

@@ -4,6 +4,7 @@
 //! `proved` and `refuted` trust this folder.
 
 mod as_text;
+pub(crate) mod axioms;
 mod claim;
 mod definitions;
 mod domain;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::exact::Rat;
 use crate::language::prelude::Entry;
-use crate::language::{Expr, Function, Measure, Name, Operator, Range, Relation};
+use crate::language::{Expr, Function, Generic, Measure, Name, Operator, Range, Relation};
 
 /// The alphabet of a letter.
 #[derive(Clone, Debug)]
@@ -92,8 +92,10 @@ pub enum TermKind {
         p: Term,
         q: Term,
     },
-    /// A call such as `f2(G)` or `conjugate(f)(y)`, with the values of its variables.
+    /// A call such as `f2(G)`, with the values of its variables.
     OfGenerator(Expr, Vec<(Name, Term)>),
+    /// A call such as `conjugate(f)(y)` on the generator variable, with its point if it takes one.
+    Generic(Generic, Option<Term>),
     Bind(Gather, Vec<Item>, Term),
     /// The value of the branch that is taken. The other need have none.
     If(Formula, Term, Term),

@@ -50,6 +50,8 @@ pub enum TableValue {
     Masses(Vec<Vec<Name>>, logic::Term, Environment),
     Mixture(Vec<(Term, Rc<TableValue>)>),
     Product(Vec<Rc<TableValue>>),
+    /// One table for each value of the bit that is the letter in this place.
+    ByBit(usize, [Rc<TableValue>; 2]),
 }
 
 /// The knowledge that a formula holds at each point of a range, if it has a value there.

@@ -10,7 +10,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use crate::language::{Expr, Name, Range, Side};
+use crate::language::{Expr, Form, Generic, Link, Name, OfGenerator, Range, Relation, Side};
 use crate::signs::Signs;
 use crate::terms::Term;
 
@@ -83,6 +83,37 @@ pub enum SymbolRole {
         guard: Term,
         term: Term,
     },
+    /// A number that the statement's generator variable has at a point, which is a total term.
+    /// Where that number is infinite or does not exist, the value is 1.
+    OfGenerator {
+        what: Unknown,
+        point: Term,
+    },
+}
+
+/// What is asked of a generator that is a variable. A truth value is 1 or 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unknown {
+    Value(Generic),
+    IsInfinite(Generic),
+    /// f''(1), under condition (34).
+    Curvature,
+}
+
+impl Unknown {
+    /// The value, in the language of claims.
+    pub fn written(self, generator: &Name, point: Expr) -> Expr {
+        let of = |name: Generic| name.of(generator, name.takes_point().then_some(point));
+        match self {
+            Unknown::Value(name) => of(name),
+            Unknown::IsInfinite(name) => {
+                let is_equal = Form::Chain(vec![Link::Is(Relation::Equal)]);
+                let condition = Expr::form(is_equal, [of(name), Expr::named("inf")]);
+                Expr::named("ind").applied_to([condition])
+            }
+            Unknown::Curvature => Expr::call(OfGenerator::F2, [Expr::generic_formula(generator)]),
+        }
+    }
 }
 
 impl SymbolRole {
@@ -113,6 +144,7 @@ impl SymbolRole {
     pub fn terms(&self) -> Vec<&Term> {
         match self {
             SymbolRole::Indicator { term, .. } => vec![term],
+            SymbolRole::OfGenerator { point, .. } => vec![point],
             SymbolRole::Moment { monomial, .. } => vec![monomial],
             SymbolRole::Sum { summand, .. } => vec![summand],
             SymbolRole::Extreme { guard, term, .. } => vec![guard, term],
@@ -162,6 +194,8 @@ pub struct Symbols {
     /// Each quantity of the statement with its value. No rule reads this: it is for the proof's
     /// text.
     pub quantities: Vec<(Expr, Term)>,
+    /// The name of the generator variable. No rule reads this, since a statement has at most one.
+    pub generator: Option<Name>,
     /// The masses p and q of each perspective that was worked out, and the letters that were in
     /// scope there. No rule reads this: it tells the search which laws a lemma may be cited for.
     pub compared: Vec<([Term; 2], Vec<NamedLetter>)>,
@@ -302,6 +336,9 @@ impl fmt::Display for Symbol {
             SymbolRole::Function => write!(f, " is a function"),
             SymbolRole::Event => write!(f, " is an event"),
             SymbolRole::Size(alphabet) => write!(f, " = size({alphabet})"),
+            SymbolRole::OfGenerator { what, point } => {
+                write!(f, " = {}", what.written(&"f".into(), point.written()))
+            }
             SymbolRole::Same => write!(f, " = ind(0 is 1)"),
             SymbolRole::Indicator { term, signs } => write!(f, " = ind({term} {signs})"),
             SymbolRole::Moment { monomial: term, .. } | SymbolRole::Sum { summand: term, .. } => {

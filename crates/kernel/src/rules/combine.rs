@@ -44,12 +44,12 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
         .map(Comparison::setting)
         .collect();
     let read = |expr: &Expr| read(parameters, setting, expr);
-    let lemmas = step.lemmas.iter().map(|own| own.try_map(read));
+    let lemmas = step.lemmas.iter().map(|lemma| lemma.try_map(read));
     let lemmas = lemmas.collect::<Result<Vec<_>, _>>()?;
     let terms = step
         .terms
         .iter()
-        .map(|(name, own)| Ok((name.clone(), read(own)?)));
+        .map(|(name, term)| Ok((name.clone(), read(term)?)));
     let terms = Terms(terms.collect::<Result<_, Rejection>>()?);
 
     // What stands in the claim or in a hypothesis has a value, at an instance that counts. Of real
@@ -88,7 +88,7 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
             !terms
                 .in_all([*fact].into_iter())
                 .iter()
-                .any(|own| rising.contains(own))
+                .any(|term| rising.contains(term))
         };
         let mut sure = region.clone();
         for fact in facts.iter().chain(&lemmas).filter(is_of_finite) {
@@ -116,7 +116,7 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
             !terms
                 .within(larger)
                 .iter()
-                .any(|own| unbounded.contains(own)),
+                .any(|term| unbounded.contains(term)),
             may_be_infinite(),
         )?;
         for term in terms.within(smaller) {
@@ -124,7 +124,7 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
             let is_bounded =
                 term == smaller || (index < facts.len() && extents.rises_with(smaller, term)?);
             ensure(is_bounded || !unbounded.contains(&term), may_be_infinite())?;
-            unbounded.retain(|own| *own != term);
+            unbounded.retain(|other| *other != term);
         }
         region = informed(&region, &fact.try_map(|side| terms.named(side))?)?;
     }
@@ -135,7 +135,7 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
     goals.extend(
         lemmas
             .iter()
-            .map(|own| restated(parameters, own, given.clone())),
+            .map(|lemma| restated(parameters, lemma, given.clone())),
     );
     goals.push(Goal::statement(&region, Claim::Compare(named)));
     Ok(goals)
@@ -183,9 +183,9 @@ pub(super) fn read(region: &Region, setting: Setting, expr: &Expr) -> Result<Exp
     for name in expr
         .free_variables()
         .into_iter()
-        .filter(|own| !is_variable(own))
+        .filter(|name| !is_variable(name))
     {
-        let quantity = Builtin::named(&name).filter(|own| own.arity().contains(&0));
+        let quantity = Builtin::named(&name).filter(|builtin| builtin.arity().contains(&0));
         let quantity = quantity.ok_or_else(|| Rejection::NoRange(Expr::var(&name)))?;
         built_in.push((name, Expr::call(quantity, [])));
     }
@@ -215,9 +215,11 @@ impl Terms {
     fn within(&self, expr: &Expr) -> Vec<&Expr> {
         match self.find(expr) {
             Some((_, term)) => vec![term],
-            None if expr.is_operation() => {
-                Vec::from_iter(expr.children().into_iter().flat_map(|own| self.within(own)))
-            }
+            None if expr.is_operation() => Vec::from_iter(
+                expr.children()
+                    .into_iter()
+                    .flat_map(|child| self.within(child)),
+            ),
             None => Vec::new(),
         }
     }

@@ -95,15 +95,15 @@ pub(super) struct NormalisedGenerator {
 impl NormalisedGenerator {
     /// That of a divergence, or of the same with its laws swapped.
     pub fn of(parameters: &Region, divergence: &Expr, reversed: bool) -> Result<Self, Rejection> {
-        let (x, own) = (
+        let (x, formula) = (
             Expr::var(GENERATOR_VARIABLE),
             parameters.formula_of(divergence)?,
         );
         // Swapping the laws turns f(x) into x f(1/x).
         let formula = if reversed {
-            x.clone() * own.at(Expr::integer(1) / x)
+            x.clone() * formula.at(Expr::integer(1) / x)
         } else {
-            own
+            formula
         };
         let term = parameters.generator(&formula)?;
         let at_one = parameters.substitute(&term, &[(GENERATOR_VARIABLE.into(), Term::one())])?;

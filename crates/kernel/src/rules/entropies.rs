@@ -81,7 +81,7 @@ pub fn entropies(goal: &Goal, step: &Abstraction) -> Subgoals {
     for Inequality { sum, by, plus } in &step.inequalities {
         let (mut term, mut measures) = (Term::zero(), Vec::new());
         for (weight, name) in sum {
-            let found = step.measures.iter().find(|(own, _)| own == name);
+            let found = step.measures.iter().find(|(known, _)| known == name);
             let (_, measure) = found.ok_or_else(|| Rejection::NotAMeasure(name.clone()))?;
             measures.push((weight.clone(), measure));
             term = term + Term::var(name).scaled(weight);
@@ -110,7 +110,7 @@ pub fn entropies(goal: &Goal, step: &Abstraction) -> Subgoals {
             with: processed.clone(),
             ..of.clone()
         };
-        let at_laws = |own: &Comparison| own.try_map(|side| names.of_laws(side, of, &output));
+        let at_laws = |stated: &Comparison| stated.try_map(|side| names.of_laws(side, of, &output));
         goals.push(cited.lemma);
         if !processed.is_empty() {
             // Then Z is drawn from B and C by one channel, under both laws.
@@ -200,13 +200,13 @@ impl Names<'_> {
         let mut measure = measure.clone();
         measure
             .divergence
-            .take_if(|own| *own == Expr::divergence(Divergence::Kl, []));
+            .take_if(|divergence| *divergence == Expr::divergence(Divergence::Kl, []));
         let measure = &measure;
         let key = self.key(measure)?;
         let found = self
             .measures
             .iter()
-            .find(|(_, own)| self.key(own).is_ok_and(|own| own == key));
+            .find(|(_, measure)| self.key(measure).is_ok_and(|measure| measure == key));
         let (name, _) = found.ok_or_else(|| Rejection::NotAbstracted(measure.written()))?;
         Ok(Expr::var(name))
     }
@@ -221,8 +221,8 @@ impl Names<'_> {
         })
     }
 
-    fn comparison(&self, own: &Comparison) -> Result<Comparison, Rejection> {
-        own.try_map(|side| self.expression(side))
+    fn comparison(&self, stated: &Comparison) -> Result<Comparison, Rejection> {
+        stated.try_map(|side| self.expression(side))
     }
 
     fn expression(&self, expr: &Expr) -> Result<Expr, Rejection> {

@@ -33,7 +33,7 @@ impl Extents {
         Extents {
             known: given
                 .iter()
-                .filter(|own| own.generator().is_some())
+                .filter(|hypothesis| hypothesis.generator().is_some())
                 .cloned()
                 .collect(),
             divergences: Divergences::on(region),
@@ -65,9 +65,9 @@ impl Extents {
         let mut region = self.divergences.parameters.clone();
         let mut are_finite = true;
         let named = expr.try_map_parts(&mut |part| {
-            let (own, name) = (self.between(part, laws)?, region.fresh("u"));
-            are_finite &= own.is_finite() && !own.has_gaps && !own.may_err;
-            region = region.extended(&name, own.signs.join(Signs::POSITIVE).range())?;
+            let (extent, name) = (self.between(part, laws)?, region.fresh("u"));
+            are_finite &= extent.is_finite() && !extent.has_gaps && !extent.may_err;
+            region = region.extended(&name, extent.signs.join(Signs::POSITIVE).range())?;
             Ok::<_, Rejection>(Expr::var(&name))
         })?;
         match are_finite.then(|| region.sign(&region.lower(&named)?)) {
@@ -111,7 +111,9 @@ impl Extents {
             Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => {
                 let order = order.iter().all(Expr::is_number).then(|| of(&order[0]));
                 match order.transpose()? {
-                    Some(own) if own.is_nonnegative() => Extent::up_to_infinity(Signs::NONNEGATIVE),
+                    Some(quantity) if quantity.is_nonnegative() => {
+                        Extent::up_to_infinity(Signs::NONNEGATIVE)
+                    }
                     _ => Extent::UNKNOWN,
                 }
             }
@@ -135,7 +137,7 @@ impl Extents {
             return Ok(None);
         };
         let Some((generic, _, point)) = expr.as_generic() else {
-            let is_curvature = matches!(expr.as_call(), Some((Builtin::OfGenerator(_), [own])) if *own == Expr::generic_formula(name));
+            let is_curvature = matches!(expr.as_call(), Some((Builtin::OfGenerator(_), [formula])) if *formula == Expr::generic_formula(name));
             return Ok(if *expr == Expr::generic_divergence(name) {
                 Some(Extent::up_to_infinity(Signs::NONNEGATIVE))
             } else {
@@ -154,7 +156,7 @@ impl Extents {
                 .contains(&Comparison::below_recession(name, point));
         let is_maximiser = point
             .as_generic()
-            .is_some_and(|(own, ..)| own == Generic::Maximiser);
+            .is_some_and(|(generic, ..)| generic == Generic::Maximiser);
         let point = self.sharpened(point, laws)?;
         let any = Extent {
             signs: Signs::ANY,
@@ -234,7 +236,9 @@ impl Extents {
                 }
             }
             Kind::Call(Builtin::Real(function), arguments) => {
-                let rises = arguments.iter().map(|own| self.rises_with(own, part));
+                let rises = arguments
+                    .iter()
+                    .map(|argument| self.rises_with(argument, part));
                 let rises = rises.collect::<Result<Vec<_>, _>>()?;
                 use Function::{Abs, Exp, Log, Max, Min, Sqrt};
                 match function {

@@ -1,13 +1,13 @@
 //! The proof rules. Each takes a goal and the data of a step, and returns goals that together imply
 //! it.
 
+pub mod axiom;
 mod citation;
 pub mod combine;
 mod divergence;
 pub mod entropies;
 mod extent;
 pub mod generator;
-pub mod generic;
 pub mod learning;
 pub mod letters;
 pub mod real;
@@ -20,8 +20,6 @@ mod values;
 pub use citation::Citation;
 pub use combine::Combination;
 pub use entropies::{Abstraction, Inequality, OfInformation};
-pub use generic::{quadratic_bounds, young_bound, young_equality};
-pub use learning::langevin::channel_bound;
 pub use learning::risks::{Loss, View};
 pub use letters::expansion::{Expansion, elaborated};
 pub use letters::instances::{Invocation, at_any_point};

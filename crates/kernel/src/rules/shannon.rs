@@ -89,7 +89,7 @@ impl Extension {
     pub fn independences(&self) -> impl Iterator<Item = [Subset; 3]> {
         self.copies
             .iter()
-            .map(|own| [own.new, own.earlier & !own.over, own.over])
+            .map(|copy| [copy.new, copy.earlier & !copy.over, copy.over])
     }
 
     /// Requires that the first sum is the second, as a combination of joint entropies, and that no
@@ -119,7 +119,10 @@ impl Extension {
         for (weight, measure) in by {
             let sets = add(weight, measure)?;
             ensure(
-                !weight.is_negative() || self.independences().any(|own| own == sets),
+                !weight.is_negative()
+                    || self
+                        .independences()
+                        .any(|independence| independence == sets),
                 Rejection::NegativeInformationWeight,
             )?;
         }

@@ -23,7 +23,7 @@ fn indexed<'a>(region: &'a Region, name: &str) -> Result<&'a Indexed, Rejection>
 /// The letter that two different laws are of.
 fn letter_of(region: &Region, [p, q]: &[Name; 2]) -> Result<Letter, Rejection> {
     match (&indexed(region, p)?.role, &indexed(region, q)?.role) {
-        (Role::Mass(own), Role::Mass(other)) if own == other && p != q => Ok(*own),
+        (Role::Mass(letter), Role::Mass(other)) if letter == other && p != q => Ok(*letter),
         _ => Err(Rejection::NotTwoMasses),
     }
 }
@@ -60,7 +60,9 @@ impl SumCombination {
                 Rejection::WeightDependsOnLetter,
             )?;
             let (at_letter, whole) = match &indexed(&every, name)?.role {
-                Role::Mass(own) if *own == letter => (change(&Term::var(name))?, Term::one()),
+                Role::Mass(of_mass) if *of_mass == letter => {
+                    (change(&Term::var(name))?, Term::one())
+                }
                 Role::Sum { over, summand } if over.contains(&letter) => {
                     // Finite sums may be taken in any order, so this letter's can be the outermost.
                     let others = over - &Letters::from([letter]);
@@ -95,7 +97,7 @@ pub fn letterwise(goal: &Goal, letter: Letter, weights: &[(Name, Expr)]) -> Subg
         region,
         summand,
         total,
-    } = SumCombination::of(&goal.region, letter, weights, |own| Ok(own.clone()))?;
+    } = SumCombination::of(&goal.region, letter, weights, |term| Ok(term.clone()))?;
     // The letter is a fresh one: nothing that is known of the present one may be used.
     let every = region.for_every(letter);
     Ok(vec![
@@ -123,13 +125,15 @@ pub fn chords(
     for (name, _) in weights {
         let over = indexed(&goal.region, name)?.as_sum().map(|(over, _)| over);
         ensure(
-            over.is_none_or(|over| over.intersection(&given).all(|own| *own == letter)),
+            over.is_none_or(|over| over.intersection(&given).all(|shared| *shared == letter)),
             Rejection::LawsDependOnSummedLetter,
         )?;
     }
     let every = wider.for_all_letters();
     let chord = |summand: &Term| {
-        let is_other = |own: &Indexed| own.letters.contains(&letter) && !laws.contains(&own.name);
+        let is_other = |variable: &Indexed| {
+            variable.letters.contains(&letter) && !laws.contains(&variable.name)
+        };
         let at = |ratio: &Term| {
             let values = [(p.clone(), ratio.clone()), (q.clone(), Term::one())];
             every.substitute_checked(summand, &values)

@@ -244,8 +244,8 @@ impl Unfolding {
         place: UnfoldPlace,
     ) -> Result<Expr, Rejection> {
         let generator = self.sums.generator(expr, order)?;
-        let own = self.object.own_laws();
-        let laws = match place.inside.or(own.as_ref()) {
+        let of_object = self.object.own_laws();
+        let laws = match place.inside.or(of_object.as_ref()) {
             // Two equal laws, on one letter or on the first state.
             Some(Meaning::OfWhole(_)) if place.stage == Stage::Empty => {
                 return Ok(Expr::integer(0));
@@ -354,7 +354,7 @@ impl Unfolding {
 
     /// The sum of the earlier terms, each of which was once the `last`, and has its signs.
     fn running(&mut self, expr: &Expr, quantity: Quantity, last: &Expr) -> Result<Name, Rejection> {
-        if let Some((_, name)) = self.running.iter().find(|(own, _)| own == expr) {
+        if let Some((_, name)) = self.running.iter().find(|(known, _)| known == expr) {
             return Ok(name.clone());
         }
         let region = &self.sums.region;

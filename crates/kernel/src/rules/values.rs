@@ -162,11 +162,11 @@ pub(super) fn of_function(function: Function, arguments: &[Extent]) -> Extent {
             ..any
         },
         Function::Min => Extent {
-            rises: all(|own| own.rises),
+            rises: all(|extent| extent.rises),
             ..any
         },
         Function::Max => Extent {
-            falls: all(|own| own.falls),
+            falls: all(|extent| extent.falls),
             ..any
         },
         Function::BinaryKl => Extent {

@@ -376,7 +376,10 @@ impl Workspace {
         })?;
 
         let mut possible = Vec::new();
-        for (case, compared) in cases {
+        for (case, mut compared) in cases {
+            if self.needs_value && matches!(compared, Err(Missing::NoValue)) {
+                compared = Err(Missing::Error);
+            }
             let is_settled = matches!(
                 compared.as_deref(),
                 Err(Missing::NoValue) | Ok([Compared::Decided(true)])

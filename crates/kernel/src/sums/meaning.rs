@@ -8,7 +8,9 @@ use super::operations::{Valued, binary, call, finite, lowered};
 use super::totals::AS_WRITTEN;
 use super::workspace::{Missing, Workspace, has_sign, sign_of};
 use crate::exact::{Rat, meter, with_room};
-use crate::language::{GENERATOR_VARIABLE, Name, Operator, Range, Relation, Side};
+use crate::language::{
+    Builtin, Expr, GENERATOR_VARIABLE, Generic, Name, Operator, Range, Relation, Side,
+};
 use crate::logic::{self, Argument, Body, Call, Context, Declaration, Formula, Letter, TermKind};
 use crate::real::environment::{BIT, BITS, Environment, Value};
 use crate::real::extended::Extended::{self, Finite, Infinity, NegInfinity};
@@ -28,6 +30,14 @@ pub enum Compared {
 /// The elaborator has checked the kind of each variable.
 fn ill_sorted() -> Missing {
     Rejection::IllFormed("a name stands for a value of another kind".into()).into()
+}
+
+/// Whether a formula in `x` is the generator variable itself.
+fn is_generator_variable(formula: &Expr) -> bool {
+    let mut names = formula.generators();
+    names
+        .next()
+        .is_some_and(|name| *formula == Expr::generic_formula(name))
 }
 
 /// Works out all the parts, so that one with no value does not hide an error in a later one.
@@ -156,6 +166,19 @@ impl Workspace {
                 let p = finite(self.number(region, p, environment)?)?;
                 let q = finite(self.number(region, q, environment)?)?;
                 self.perspective(region, generator, p, q)?
+            }
+            TermKind::Generic(name, point) => {
+                let point = match point {
+                    Some(point) => finite(self.number(region, point, environment)?)?,
+                    None => Term::zero(),
+                };
+                self.generic(region, *name, &point)?
+            }
+            TermKind::OfGenerator(expr, _)
+                if let Some((Builtin::OfGenerator(name), [formula])) = expr.as_call()
+                    && is_generator_variable(formula) =>
+            {
+                self.curvature(region, name)?
             }
             TermKind::OfGenerator(expr, parameters) => {
                 let mut values = Vec::new();
@@ -299,6 +322,14 @@ impl Workspace {
             [Equal, Greater] => (q, Side::Lower),
             [Greater, Equal] => (p, Side::Upper),
         };
+
+        if body.source.as_ref().is_some_and(is_generator_variable) {
+            let limit = match side {
+                Side::Lower => Generic::Value,
+                Side::Upper => Generic::Recession,
+            };
+            return self.at_zero_mass(region, weight, limit);
+        }
 
         let (ratio, mut wider) = (Name::from("#ratio"), region.clone());
         wider.mention(&ratio, &Range::positive());

@@ -13,6 +13,7 @@
 //! | `operations.rs` | arithmetic on the extended reals |
 //! | `binders.rs` | sums, extremes and quantifiers over letters |
 //! | `meaning.rs`, `tables.rs`, `copies.rs` | terms, tables and calls of definitions |
+//! | `generator.rs` | the values of a generator that is a variable |
 //! | `formulas.rs` | what it takes to prove a formula, and what is learnt from one |
 //! | `written.rs`, `choices.rs` | the terms that a step writes, and the values that it chooses |
 
@@ -21,6 +22,7 @@ mod cases;
 mod choices;
 mod copies;
 mod formulas;
+mod generator;
 mod meaning;
 mod normal;
 mod operations;

@@ -6,7 +6,7 @@
 use super::workspace::Workspace;
 use crate::exact::{Rat, meter};
 use crate::language::{End, Name, Range, Side};
-use crate::real::symbols::{NamedLetter, Symbol, SymbolRole, numerals, variable_name};
+use crate::real::symbols::{NamedLetter, Symbol, SymbolRole, Unknown, numerals, variable_name};
 use crate::rejection::Rejection;
 use crate::signs::Signs;
 use crate::terms::{Atom, Monomial, Term};
@@ -125,6 +125,26 @@ impl Workspace {
 
         let unit = Range::closed(Rat::ZERO, Rat::ONE);
         self.applied("I", &arguments, unit, SymbolRole::Indicator { term, signs })
+    }
+
+    pub(super) fn of_generator(
+        &mut self,
+        what: Unknown,
+        point: &Term,
+        natural: Range,
+    ) -> Result<Term, Rejection> {
+        let Canonical {
+            arguments,
+            mut terms,
+            ..
+        } = self.canonical(&[], &[point])?;
+        let point = terms.remove(0);
+        self.applied(
+            "F",
+            &arguments,
+            natural,
+            SymbolRole::OfGenerator { what, point },
+        )
     }
 
     pub(super) fn extreme(

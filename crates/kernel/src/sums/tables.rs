@@ -7,13 +7,13 @@ use super::meaning::{each, letters_of, refreshed, require_within};
 use super::operations::finite;
 use super::totals::AS_WRITTEN;
 use super::workspace::{Missing, Workspace, has_sign};
-use crate::exact::Rat;
+use crate::exact::{Rat, meter};
 use crate::language::{Name, Range};
 use crate::logic::{Body, Sort, Table, TableKind, TableType};
-use crate::real::environment::{BIT, Environment, TableValue, Value};
+use crate::real::environment::{BIT, BITS, Environment, TableValue, Value};
 use crate::real::extended::Extended::{Finite, Infinity};
 use crate::real::region::Region;
-use crate::real::symbols::{NamedLetter, Symbol, SymbolRole, variable_name};
+use crate::real::symbols::{NamedLetter, Symbol, SymbolRole, numerals, variable_name};
 use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 use crate::terms::Term;
@@ -35,9 +35,61 @@ impl Workspace {
         of: &TableType,
         environment: &Environment,
     ) -> Result<Rc<TableValue>, Rejection> {
-        let (alphabets, inputs) = alphabets_of(of, environment)?;
+        let (inputs, outputs) = (
+            environment.factors(&of.inputs)?,
+            environment.factors(&of.outputs)?,
+        );
+        self.any_table_on(
+            name,
+            &of.kind,
+            [&inputs[..], &outputs].concat(),
+            inputs.len(),
+        )
+    }
+
+    /// No symbol has a bit for an argument, so each value of a bit gets a table of its own.
+    fn any_table_on(
+        &mut self,
+        name: &str,
+        kind: &TableKind,
+        mut alphabets: Vec<Name>,
+        inputs: usize,
+    ) -> Result<Rc<TableValue>, Rejection> {
+        meter::charge(100)?;
         let unit = Range::closed(Rat::ZERO, Rat::ONE);
-        let (natural, role) = match &of.kind {
+        if let Some(place) = alphabets.iter().position(|alphabet| **alphabet == *BIT) {
+            alphabets.remove(place);
+            if *kind != TableKind::Law || place < inputs {
+                let inputs = inputs - usize::from(place < inputs);
+                let mut at = |bit: u8| {
+                    self.any_table_on(&format!("{name}{bit}"), kind, alphabets.clone(), inputs)
+                };
+                return Ok(TableValue::ByBit(place, [at(0)?, at(1)?]).into());
+            }
+
+            // A law on {0,1} is its mass at 1.
+            ensure(
+                alphabets.len() == inputs,
+                Rejection::NoRuleFor("a law on a product with {0,1}".into()),
+            )?;
+            let one = self.any_table_on(
+                &format!("{name}1"),
+                &TableKind::Function(unit),
+                alphabets.clone(),
+                0,
+            )?;
+            let TableValue::Symbol(symbol) = &*one else {
+                unreachable!("no other letter is a bit")
+            };
+            let formal = numerals(inputs);
+            let rest = Term::one() - Term::var(&variable_name(symbol, &formal));
+            let letters = formal.into_iter().zip(alphabets);
+            let letters = letters.map(|(name, alphabet)| NamedLetter { name, alphabet });
+            let zero = TableValue::Total(letters.collect(), rest);
+            return Ok(TableValue::ByBit(place, [zero.into(), one]).into());
+        }
+
+        let (natural, role) = match kind {
             TableKind::Law => (unit, SymbolRole::Mass { inputs }),
             TableKind::Function(range) => (range.clone(), SymbolRole::Function),
             TableKind::Event => (unit, SymbolRole::Event),
@@ -138,6 +190,11 @@ impl Workspace {
             TableValue::Masses(factors, ..) => factors.concat(),
             TableValue::Mixture(parts) => self.alphabets(&parts[0].1),
             TableValue::Product(laws) => laws.iter().flat_map(|law| self.alphabets(law)).collect(),
+            TableValue::ByBit(place, [part, _]) => {
+                let mut alphabets = self.alphabets(part);
+                alphabets.insert(*place, BIT.into());
+                alphabets
+            }
         }
     }
 
@@ -191,6 +248,15 @@ impl Workspace {
                     letters = rest;
                 }
                 mass
+            }
+            TableValue::ByBit(place, [at_zero, at_one]) => {
+                let mut others = letters.to_vec();
+                let part = if *others.remove(*place) == *BITS[0] {
+                    at_zero
+                } else {
+                    at_one
+                };
+                self.entry(region, part, &others)?
             }
         })
     }

@@ -51,6 +51,8 @@ pub struct Workspace {
     goals: Vec<Goal>,
     /// That of the statement which is being expanded, if one is.
     pub(super) context: Option<Arc<Context>>,
+    /// Whether a case in which the claim has no value must be excluded, as one in error is.
+    pub needs_value: bool,
     /// The limits of the generators that have no parameter.
     pub(super) limits: HashMap<(Term, bool), Extended>,
 }
@@ -95,6 +97,7 @@ impl Workspace {
             parameters,
             goals: Vec::new(),
             context: None,
+            needs_value: false,
             limits: HashMap::new(),
         };
         // Another step on this goal may have given the new names other meanings.

@@ -1,15 +1,41 @@
 //! A claim about every generator: from Fenchel and Young's inequality, or from Gilardoni's.
 
+use pinsker_kernel::Goal;
 use pinsker_kernel::language::{
-    Comparison, Expr, Generic, Kind, Name, OfGenerator, Operator, Quantity,
+    Comparison, Divergence, Expr, Generic, Name, OfGenerator, Quantity, Relation,
 };
-use pinsker_kernel::{Goal, Step, quadratic_bounds, young_bound, young_equality};
 
 use super::combining::{CombinePlan, at_most, by_halves, by_lemmas, by_reduction, replaced};
 use crate::budget::{HALF, THE_REST};
-use crate::search::prove::attempt::apply;
 use crate::search::prove::search::{Search, attempt, mostly};
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::by_expanding;
+
+/// Gilardoni's inequality: with f''(1), or with σ² = 1/(4 f''(1)).
+fn quadratic_bounds(generator: &Name) -> [Comparison; 2] {
+    let [second, sigma] = [OfGenerator::F2, OfGenerator::Sigma]
+        .map(|name| Expr::call(name, [Expr::generic_formula(generator)]));
+    let (two, divergence) = (|| Expr::integer(2), Expr::generic_divergence(generator));
+    let squared = Expr::divergence(Divergence::Tv, []).pow(two());
+    [
+        at_most(&(two() * second * squared.clone()), &divergence),
+        at_most(&squared, &(two() * sigma.pow(two()) * divergence)),
+    ]
+}
+
+fn young_bound(generator: &Name, point: &Expr, slope: &Expr) -> Comparison {
+    let value = Generic::Value.of(generator, Some(point.clone()));
+    let conjugate = Generic::Conjugate.of(generator, Some(slope.clone()));
+    at_most(&(point.clone() * slope.clone()), &(value + conjugate))
+}
+
+fn young_equality(generator: &Name, slope: &Expr) -> Comparison {
+    let point = Generic::Maximiser.of(generator, Some(slope.clone()));
+    Comparison {
+        relation: Relation::Equal,
+        ..young_bound(generator, &point, slope)
+    }
+}
 
 /// The points at which the statement takes the generator, or its conjugate.
 fn points(stated: &[&Comparison], wanted: Generic) -> Vec<Expr> {
@@ -44,16 +70,6 @@ pub fn for_every_generator(
     generator: &Name,
 ) -> Found {
     let mut failure = Stuck::at(goal);
-    if apply(goal, &Step::Quadratic).is_ok() {
-        return Ok(vec![Step::Quadratic]);
-    }
-    if let Kind::Binary(Operator::Mul, point, slope) = claim.left.kind()
-        && *claim == young_bound(generator, point, slope)
-    {
-        let (point, slope) = (point.clone(), slope.clone());
-        return search.by(goal, Step::Young { point, slope });
-    }
-
     let is_side_condition =
         |hypothesis: &Comparison| hypothesis.is_condition34() || is_below_recession(hypothesis);
     let is_fact =
@@ -61,14 +77,16 @@ pub fn for_every_generator(
     let hypotheses = Vec::from_iter((0..given.len()).filter(|&index| is_fact(&given[index])));
     let stated = Vec::from_iter(hypotheses.iter().map(|&index| &given[index]).chain([claim]));
 
+    // A hypothesis that bounds a mean is most likely to be chained with a lemma.
+    if hypotheses.is_empty() {
+        attempt!(failure, HALF, by_expanding(search, goal, claim, given));
+    }
+
     // Young's inequality for each point and slope in the statement, with equality at a maximiser.
     let mut lemmas = Vec::new();
     let mut arguments = points(&stated, Generic::Value);
     for slope in points(&stated, Generic::Maximiser) {
         let lemma = young_equality(generator, &slope);
-        if lemma == *claim {
-            return search.by(goal, Step::Maximiser { slope });
-        }
         lemmas.push(lemma);
         let point = Generic::Maximiser.of(generator, Some(slope));
         if !arguments.contains(&point) {
@@ -81,13 +99,7 @@ pub fn for_every_generator(
         }
     }
 
-    for (hypothesis, slope) in given.iter().map(recession_bounds).enumerate() {
-        let Some(slope) = slope else { continue };
-        attempt!(
-            failure,
-            HALF,
-            search.by(goal, Step::YoungAtLetters { hypothesis })
-        );
+    for slope in given.iter().filter_map(recession_bounds) {
         let conjugate =
             Quantity::MeanUnderQ.of(Generic::Conjugate.of(generator, Some(slope.clone())));
         lemmas.push(at_most(
@@ -111,7 +123,7 @@ pub fn for_every_generator(
 
     if !lemmas.contains(claim) {
         let plan = CombinePlan {
-            hypotheses,
+            hypotheses: hypotheses.clone(),
             ..CombinePlan::of(lemmas.clone(), [])
         };
         attempt!(failure, HALF, by_lemmas(search, goal, &plan));
@@ -122,6 +134,9 @@ pub fn for_every_generator(
                 by_lemmas(search, goal, &CombinePlan::of(lemmas, []))
             );
         }
+    }
+    if !hypotheses.is_empty() {
+        attempt!(failure, THE_REST, by_expanding(search, goal, claim, given));
     }
     attempt!(failure, THE_REST, by_halves(search, goal, claim));
     Err(failure)

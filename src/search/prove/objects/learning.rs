@@ -4,7 +4,7 @@ use pinsker_kernel::language::{
     Binding, Comparison, Divergence, Expr, GENERATOR_VARIABLE, Grammar, Quantity, Relation,
 };
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, Loss, Step, View, channel_bound};
+use pinsker_kernel::{Goal, Loss, Step, View};
 
 use super::combining::{
     CombinePlan, at_most, by_bounded, by_halves, by_lemmas, by_lowering, by_offered,
@@ -115,7 +115,8 @@ fn restatements(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Vec<St
     if names.contains(&Quantity::Prior) && !names.iter().any(|quantity| quantity.is_constant()) {
         steps.push(Step::Unfold);
     }
-    steps.extend([Step::GaussianChannel, Step::EachUpdate]);
+    let name = "gaussian-channel".into();
+    steps.extend([Step::Axiom { name }, Step::EachUpdate]);
     steps.retain(|step| apply(goal, step).is_ok());
     steps
 }
@@ -129,7 +130,11 @@ fn of_updates(claim: &Comparison) -> Option<Comparison> {
         .filter(|part| part.as_quantity() == Some(Quantity::Updates));
     match sums.clone().find(|sum| **sum != total) {
         Some(sum) => Some(at_most(&replaced(sum.children()[0], &snr, &total), sum)),
-        None => sums.next().map(|_| channel_bound()),
+        None => {
+            let information = Quantity::Info.of(Expr::divergence(Divergence::Kl, []));
+            sums.next()
+                .map(|_| at_most(&(Expr::integer(2) * information), &total))
+        }
     }
 }
 

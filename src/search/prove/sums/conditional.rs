@@ -50,7 +50,7 @@ impl Parts {
         let is_function = |role: &Role| matches!(role, Role::Entry);
         let mut functions = region
             .indexed_in(&summand)
-            .filter(|own| is_function(&own.role));
+            .filter(|variable| is_function(&variable.role));
         let function = functions.next().ok_or_else(Stuck::default)?;
         let (difference, divergence) = summand
             .linear_in(&function.name)

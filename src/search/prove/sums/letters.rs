@@ -75,12 +75,12 @@ fn by_every_letter(search: &Search, goal: &Goal, term: &Term) -> Found {
         .region
         .indexed()
         .iter()
-        .skip_while(|own| own.as_sum().is_none());
-    if after_a_sum.any(|own| letter_of(own).is_some()) {
+        .skip_while(|variable| variable.as_sum().is_none());
+    if after_a_sum.any(|variable| letter_of(variable).is_some()) {
         letters.reverse();
     }
-    smoothed(search, goal, term, &|own| {
-        over_letters(search, own, &letters)
+    smoothed(search, goal, term, &|smooth| {
+        over_letters(search, smooth, &letters)
     })
 }
 
@@ -194,7 +194,7 @@ pub fn by_chords(
 ) -> Found {
     // Each such letter costs two variables. More than one is within reach only for polynomials.
     let is_rational = |(name, _): &(Name, Term)| {
-        let core = flattened(&goal.region, name).and_then(|(_, own)| Ok(own.cleared()?.1));
+        let core = flattened(&goal.region, name).and_then(|(_, summand)| Ok(summand.cleared()?.1));
         core.is_ok_and(|core| is_polynomial(&core))
     };
     if inner.len() > usize::from(plane.weights.iter().all(is_rational)) {

@@ -19,7 +19,9 @@ pub fn in_ratios(search: &Search, goal: &Goal, term: &Term) -> Found {
     let (mut lemma, mut weight) = (Lemma::on(goal), Term::one());
     let (mut values, mut ratios) = (Vec::new(), Vec::new());
     for (letter, stem) in letters_in_order(region).into_iter().zip(RATIOS) {
-        let masses = region.indexed_in(term).filter(|own| own.is_mass_of(letter));
+        let masses = region
+            .indexed_in(term)
+            .filter(|variable| variable.is_mass_of(letter));
         let masses: Vec<Name> = masses.map(|mass| mass.name.clone()).collect();
         let Some((reference, others)) = masses.split_last() else {
             continue;
@@ -51,7 +53,7 @@ pub fn constant_roots(region: &Region, term: &Term) -> Vec<(Expr, Expr)> {
     let is_constant = |inner: &Term| {
         let mut variables = region.indexed_in(inner).peekable();
         variables.peek().is_some()
-            && variables.all(|own| own.letters.is_empty())
+            && variables.all(|variable| variable.letters.is_empty())
             && inner
                 .variables()
                 .iter()

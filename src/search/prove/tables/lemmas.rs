@@ -138,7 +138,10 @@ fn invocations(region: &Region, lemma: &Parsed, pair: &Pair) -> Option<Vec<Step>
         .alphabets
         .iter()
         .filter(|alphabet| alphabet.value.is_none());
-    if alphabets.count() != 1 || whole.is_empty() != pair.copies.is_none() {
+    if context.expansion.is_some()
+        || alphabets.count() != 1
+        || whole.is_empty() != pair.copies.is_none()
+    {
         return None;
     }
 

@@ -9,6 +9,7 @@ mod comparisons;
 mod discriminant;
 mod emptiness;
 mod extremes;
+mod generator;
 mod leaves;
 mod lemmas;
 mod means;

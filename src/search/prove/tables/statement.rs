@@ -100,7 +100,11 @@ fn with_hypotheses(
         nonnegative: nonnegative.clone(),
     };
     let expand = |hypotheses: &[usize]| Step::Expand(using(hypotheses));
-    let mut usable = Vec::from_iter(hypotheses_about_object(given));
+    let is_of_generator =
+        |index: &usize| given[*index].setting().is_real() && given[*index].generator().is_some();
+    let of_generator =
+        (0..given.len()).filter(|index| claim.generator().is_some() && is_of_generator(index));
+    let mut usable = Vec::from_iter(of_generator.chain(hypotheses_about_object(given)));
     if !usable.is_empty() && !may_apply(apply(goal, &expand(&usable))) {
         for index in std::mem::take(&mut usable) {
             usable.push(index);

@@ -11,6 +11,7 @@ use super::emptiness::by_emptiness;
 use super::extremes::{
     extreme_of_facts, extreme_to_attain, side_of_one, where_attained, with_side_of_one,
 };
+use super::generator::by_axioms;
 use super::lemmas::{Cited, by_lemmas};
 use super::means::by_means;
 use super::pair::{Pair, by_ratios};
@@ -19,7 +20,7 @@ use super::roots::{by_squaring, by_tangents_of_roots, without_logarithms, withou
 use super::shapes::{IN_MOMENTS, extremes_in, has_one_more_copy, relates_copies, sums_in};
 use super::termwise::{Sums, term_by_term};
 use crate::budget::{HALF, MOST, THE_REST, THIRD};
-use crate::search::numeric::{Samples, constraints};
+use crate::search::numeric::{Samples, constraints, has_generator};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::conditions;
 use crate::search::prove::search::{Search, attempt, mostly, nested};
@@ -37,6 +38,9 @@ pub fn of_tables(search: &Search, goal: &Goal, term: &Term) -> Found {
 fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
     let region = &goal.region;
     let mut failure = Stuck::at(goal);
+    if has_generator(region) {
+        return by_axioms(search, goal);
+    }
     if let Some(pair) = Pair::of(goal) {
         // The other methods get a pair's goal as it was, and none of its rewritings.
         let has_conditions = conditions(&pair.bounding_box).next().is_some();

@@ -15,6 +15,7 @@ fn expand_accepts() {
         ("EQ(g) <= 1/2 | | EQ(g) == 1/2", "expand 'hypotheses':[0]"),
         ("KL(Normal(1,1),Normal(0,1)) == 1/2", "expand"),
         ("TV(Ber(0),Ber(1)) == 1", "expand"),
+        ("nodes(1) >= 1", "expand"),
     ]);
 }
 
@@ -56,6 +57,14 @@ fn expand_leaves_a_goal_for_a_false_claim() {
         "KL(Normal(0,-1),Normal(1,-1)) <= 0".into(),
         "TV(Ber(2),Ber(0)) >= 0".into(),
         "DF(sqrt(x)-1)(P,R) <= inf".into(),
+        // A law on {0,1}, and tables that take a bit.
+        "TV(P,Ber(1/2)) <= 1/4".into(),
+        "TV(P,Ber(0)) == TV(P,Ber(1))".into(),
+        "path(TV) <= 0".into(),
+        "kernels(TV) <= 0".into(),
+        // The parts of a net are not known to be those of its laws.
+        "TV <= families(TV)".into(),
+        "nodes(1) <= 1".into(),
         // A hypothesis that is not named is not used.
         "EQ(g) <= 1/2 | | EQ(g) == 1/2".into(),
     ];
@@ -77,14 +86,14 @@ fn expand_rejects() {
             at_step!(2, NotAStatement),
         ),
         (
-            "a net",
-            "families(KL) >= 0",
+            "an alphabet that may be empty",
+            "first(updates(1)) >= 0",
             "expand",
             at_step!(1, NoRuleFor),
         ),
         (
-            "random variables",
-            "H(X) >= 0",
+            "a law on a product with a bit",
+            "KL(P,Ber(1/2)*Q) >= 0",
             "expand",
             at_step!(1, NoRuleFor),
         ),

@@ -114,6 +114,18 @@ fn invoke_accepts() {
     )]);
 }
 
+/// For tables that no net gives, the families may have no divergence although the laws have.
+#[test]
+fn a_lemma_about_a_net_is_not_for_any_tables() {
+    let lemma = invoke("KL <= families(KL)", "", "", &[]);
+    rejects(&[(
+        "a net",
+        &format!("KL <= 0 | {LAWS}"),
+        &format!("expand; {lemma}"),
+        at_step!(2, NoRuleFor),
+    )]);
+}
+
 #[test]
 fn invoke_rejects() {
     let of_law = |entry: &str| {

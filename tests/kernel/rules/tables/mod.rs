@@ -2,6 +2,7 @@
 //! then checks on tables with zero masses.
 
 mod expansion;
+mod generator;
 mod instances;
 mod random;
 mod terms;

@@ -195,11 +195,12 @@ impl Elaborator {
                 let arguments = arguments.iter().map(|argument| self.number(argument));
                 Ok(TermKind::Apply(function, arguments.collect::<Checked<_>>()?).into())
             }
-            Builtin::Generic(_) => {
-                for point in &arguments[1..] {
-                    self.number(point)?;
-                }
-                Ok(TermKind::OfGenerator(expr.clone(), Vec::new()).into())
+            Builtin::Generic(name) => {
+                let point = arguments
+                    .get(1)
+                    .map(|point| self.number(point))
+                    .transpose()?;
+                Ok(TermKind::Generic(name, point).into())
             }
             Builtin::OfGenerator(_) if expr.setting().is_declared() => {
                 Err("a generator may have parameters from the domain, and no bound name".into())

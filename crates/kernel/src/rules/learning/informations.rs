@@ -15,9 +15,9 @@ use crate::rules::extent::{Extents, is_affine};
 use crate::rules::statement::restated;
 
 fn measure(groups: [&str; 3], divergence: &Expr) -> Expr {
-    let [of, with, given] =
-        groups.map(|own| Vec::from_iter(own.chars().map(|own| Name::from(own.to_string()))));
-    let divergence = Some(divergence.clone()).filter(|own| *own != shannon());
+    let [of, with, given] = groups
+        .map(|group| Vec::from_iter(group.chars().map(|letter| Name::from(letter.to_string()))));
+    let divergence = Some(divergence.clone()).filter(|divergence| *divergence != shannon());
     Measure {
         of,
         with,
@@ -55,7 +55,7 @@ pub fn informations(goal: &Goal) -> Subgoals {
             .any(wanted)
     };
     let (has_mean, has_all) = (
-        has(|own| own == Quantity::Mean),
+        has(|quantity| quantity == Quantity::Mean),
         has(Quantity::is_of_all_samples),
     );
     ensure(
@@ -68,7 +68,7 @@ pub fn informations(goal: &Goal) -> Subgoals {
         telescopes: has_mean,
     };
     for side in claim.sides().into_iter().filter(|_| has_mean) {
-        let is_unknown = |own: &Expr| own.as_quantity().is_some_and(Quantity::is_of_all_samples);
+        let is_unknown = |part: &Expr| part.as_quantity().is_some_and(Quantity::is_of_all_samples);
         ensure(
             !claim.relation.is_strict() && is_affine(&mut translation.extents, side, &is_unknown)?,
             Rejection::NotAffineInInformations,
@@ -82,12 +82,12 @@ pub fn informations(goal: &Goal) -> Subgoals {
         measures
             .iter()
             .flat_map(Measure::names)
-            .any(|own| **own == *letter)
+            .any(|name| **name == *letter)
     };
     let known = independences(is_mentioned);
     let hypotheses = given
         .iter()
-        .filter(|own| own.setting().is_real())
+        .filter(|hypothesis| hypothesis.setting().is_real())
         .cloned()
         .chain(known);
     let mut goals = translation.extents.convexity();
@@ -135,7 +135,8 @@ impl InformationTranslation {
             return Ok(size * (measure(with, expr) - measure(without, expr)));
         }
         // A conditional f-information is the mean of the f-informations given each value.
-        let is_divergence = |own: &Expr| matches!(own.as_call(), Some((Builtin::Divergence(_), _)));
+        let is_divergence =
+            |part: &Expr| matches!(part.as_call(), Some((Builtin::Divergence(_), _)));
         ensure(
             !name.is_conditional() || is_affine(&mut self.extents, expr, &is_divergence)?,
             Rejection::AverageNotAffine,

@@ -2,29 +2,12 @@
 
 use super::{claim_of, no_place_for};
 use crate::goal::Goal;
-use crate::language::{Claim, Comparison, Divergence, Expr, Quantity, Range, Relation};
+use crate::language::{Claim, Expr, Quantity, Range};
 use crate::rejection::{Rejection, ensure};
 use crate::rules::Subgoals;
 use crate::rules::citation::informed;
 use crate::rules::extent::Extents;
 use crate::signs::Signs;
-
-/// The bound on what Gaussian noise lets through, as the rule `gaussian-channel` takes it.
-pub fn channel_bound() -> Comparison {
-    let information = Quantity::Info.of(Expr::divergence(Divergence::Kl, []));
-    let total = Quantity::Updates.of(Quantity::SignalToNoise.value());
-    Comparison::new(Expr::integer(2) * information, Relation::AtMost, total)
-}
-
-/// Given the other samples, an update that does not use a sample says nothing more about it, and one
-/// that does is a Gaussian channel, which passes at most snr/2 (Bu, Zou and Veeravalli, 2020).
-pub fn gaussian_channel(goal: &Goal) -> Subgoals {
-    ensure(
-        *claim_of(goal)? == channel_bound(),
-        Rejection::NotGaussianChannel,
-    )?;
-    Ok(Vec::new())
-}
 
 /// Induction on the number of updates, for a claim about sums over them and nothing else. It holds
 /// when the sums are empty; and if it holds for some values, it holds with one more term in each.
@@ -39,7 +22,7 @@ pub fn induct(goal: &Goal) -> Subgoals {
             sum.as_quantity() == Some(Quantity::Updates),
             Rejection::NotAboutUpdates,
         )?;
-        if sums.iter().all(|(own, ..)| *own != sum) {
+        if sums.iter().all(|(known, ..)| *known != sum) {
             let summand = at_update(sum.children()[0], &Expr::var(&snr))?;
             // Each summand is finite, so each sum is.
             region.lower(&summand)?;
@@ -52,7 +35,7 @@ pub fn induct(goal: &Goal) -> Subgoals {
     let with = |value: &dyn Fn(&Expr, &Expr) -> Expr| {
         let found = |part: &Expr| {
             sums.iter()
-                .find(|(own, ..)| *own == part)
+                .find(|(known, ..)| *known == part)
                 .map(|(_, sum, next)| value(sum, next))
         };
         claim.map(|side| side.map_parts(&|part| found(part).expect("each part is a sum")))

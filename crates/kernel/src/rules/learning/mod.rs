@@ -20,7 +20,7 @@ fn claim_of(goal: &Goal) -> Result<&Comparison, Rejection> {
     let claim = comparison(goal)?;
     let object = claim.setting().main_object();
     ensure(
-        object.is_some_and(|own| own.includes(Object::Problem))
+        object.is_some_and(|object| object.includes(Object::Problem))
             && !goal.region.is_of_laws()
             && goal.region.range(GENERATOR_VARIABLE).is_err(),
         Rejection::NotALearningProblem,
@@ -41,7 +41,7 @@ impl Free {
     }
 
     fn variable(&mut self, number: &Expr, stem: &str, range: Range) -> Result<Expr, Rejection> {
-        if let Some((_, name)) = self.variables.iter().find(|(own, _)| own == number) {
+        if let Some((_, name)) = self.variables.iter().find(|(known, _)| known == number) {
             return Ok(Expr::var(name));
         }
         let name = self.region.fresh(stem);
@@ -53,11 +53,11 @@ impl Free {
     /// For a constant of the problem, such as `n` or `loss_var`.
     fn constant(&mut self, expr: &Expr) -> Result<Expr, Rejection> {
         match expr.as_call() {
-            Some((Builtin::Quantity(own), arguments)) if own.is_constant() => {
+            Some((Builtin::Quantity(quantity), arguments)) if quantity.is_constant() => {
                 for argument in arguments {
                     self.region.lower(argument)?;
                 }
-                self.variable(expr, own.name(), own.range())
+                self.variable(expr, quantity.name(), quantity.range())
             }
             _ => Err(no_place_for(expr)),
         }

@@ -68,7 +68,7 @@ impl View {
     pub(super) fn means(&self, free: &mut Free) -> Result<Means, Rejection> {
         use Quantity::{ConditionalInfo, ConditionalInfoGivenAll, SuperInfo};
         use Quantity::{Info, Joint, LossInfo, Posterior, Prior, SampleInfo, Shift};
-        let [first, second] = [Quantity::MeanUnderP, Quantity::MeanUnderQ].map(|own| own.of(g()));
+        let [first, second] = [Quantity::MeanUnderP, Quantity::MeanUnderQ].map(|mean| mean.of(g()));
         let twice = |value: Expr| Expr::integer(2) * value;
         Ok(match (self.function, self.of) {
             (Loss::Plain, Joint | Info | Posterior | SampleInfo | Shift) => {
@@ -108,7 +108,7 @@ pub(super) fn as_difference(expr: &Expr) -> Option<[Risk; 2]> {
     } else if gaps.contains(expr) {
         Some([Risk::Test, Risk::Own])
     } else {
-        let in_distribution = gaps.map(|own| own - shifted.clone());
+        let in_distribution = gaps.map(|gap| gap - shifted.clone());
         in_distribution
             .contains(expr)
             .then_some([Risk::Fresh, Risk::Own])

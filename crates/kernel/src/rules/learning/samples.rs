@@ -21,12 +21,12 @@ pub fn each_sample(goal: &Goal) -> Subgoals {
     let mut extents = Extents::new(&goal.region, given);
     for side in claim.sides() {
         ensure(
-            is_affine(&mut extents, side, &|own| own.for_one_sample().is_some())?,
+            is_affine(&mut extents, side, &|part| part.for_one_sample().is_some())?,
             Rejection::NotAffineInSampleMeans,
         )?;
     }
     let at_sample =
-        claim.map(|side| side.map_parts(&|own| own.for_one_sample().unwrap_or(own.clone())));
+        claim.map(|side| side.map_parts(&|part| part.for_one_sample().unwrap_or(part.clone())));
     let mut goals = extents.convexity();
     goals.push(restated(
         &goal.region,
@@ -44,29 +44,29 @@ pub fn any_sample(goal: &Goal) -> Subgoals {
         claim.parts().into_iter().any(is_first) && !claim.is_of_one_sample(),
         Rejection::NotAboutFirstSample,
     )?;
-    let opened = |own: &Comparison| {
-        own.map(|side| {
-            side.map_parts(&|part| {
-                if is_first(part) {
-                    part.children()[0]
-                } else {
-                    part
-                }
-                .clone()
-            })
-        })
-    };
-    let given = of_no_sample(given).map(|own| opened(&own));
+    let given = of_no_sample(given).map(|hypothesis| of_any_sample(&hypothesis));
     Ok(vec![restated(
         &goal.region,
-        &opened(claim),
+        &of_any_sample(claim),
         given.collect(),
     )])
 }
 
+/// The comparison without `first`.
+pub fn of_any_sample(comparison: &Comparison) -> Comparison {
+    let opened = |part: &Expr| match part.as_quantity() {
+        Some(Quantity::First) => part.children()[0].clone(),
+        _ => part.clone(),
+    };
+    comparison.map(|side| side.map_parts(&opened))
+}
+
 /// A new sample is being taken, and what was known of another must be forgotten.
 fn of_no_sample(given: &[Comparison]) -> impl Iterator<Item = Comparison> {
-    given.iter().filter(|own| !own.is_of_one_sample()).cloned()
+    given
+        .iter()
+        .filter(|hypothesis| !hypothesis.is_of_one_sample())
+        .cloned()
 }
 
 /// Jensen's inequality: the average of φ(X) is at most φ of the average of X, if X >= 0 and φ is
@@ -77,8 +77,8 @@ pub fn jensen(goal: &Goal, shape: &Expr) -> Subgoals {
     let (smaller, larger) = claim.ordered();
     let mismatch = || Rejection::NotJensen;
     let is_instance = |average: &&Expr| match average.as_call() {
-        Some((Builtin::Quantity(own), [inner])) if own.is_average() => {
-            *smaller == own.of(shape.at(inner.clone())) && *larger == shape.at((*average).clone())
+        Some((Builtin::Quantity(mean), [inner])) if mean.is_average() => {
+            *smaller == mean.of(shape.at(inner.clone())) && *larger == shape.at((*average).clone())
         }
         _ => false,
     };

@@ -43,10 +43,13 @@ impl<'a> Translation<'a> {
         stated: impl IntoIterator<Item = &'b Comparison>,
     ) -> Result<Self, Rejection> {
         let (stated, given) = (Vec::from_iter(stated), goal.as_statement()?.1);
-        let is_of_all = |own: &&Comparison| own.parts().into_iter().any(Expr::is_of_all_samples);
+        let is_of_all =
+            |stated: &&Comparison| stated.parts().into_iter().any(Expr::is_of_all_samples);
         let has_all = matches!(target, Target::Function(view) if view.of.is_of_all_samples());
         ensure(
-            !(stated.iter().any(|own| own.is_of_one_sample())
+            !(stated
+                .iter()
+                .any(|comparison| comparison.is_of_one_sample())
                 && (has_all || stated.iter().any(is_of_all))),
             Rejection::LawsOfMixedSamples,
         )?;
@@ -64,12 +67,12 @@ impl<'a> Translation<'a> {
         goals
     }
 
-    pub(super) fn comparison(&mut self, own: &Comparison) -> Result<Comparison, Rejection> {
-        let left = self.outside(&own.left)?;
+    pub(super) fn comparison(&mut self, stated: &Comparison) -> Result<Comparison, Rejection> {
+        let left = self.outside(&stated.left)?;
         Ok(Comparison::new(
             left,
-            own.relation,
-            self.outside(&own.right)?,
+            stated.relation,
+            self.outside(&stated.right)?,
         ))
     }
 
@@ -81,7 +84,7 @@ impl<'a> Translation<'a> {
             return self.difference(larger, smaller);
         } else if expr.is_operation() {
             let translated = expr.try_map_children(|child| self.outside(child))?;
-            let is_risk = |own: &Expr| own.as_quantity().is_some_and(Quantity::is_risk);
+            let is_risk = |part: &Expr| part.as_quantity().is_some_and(Quantity::is_risk);
             let is_of_risks = expr.parts().into_iter().all(is_risk)
                 && is_affine(&mut self.extents, expr, &is_risk)?;
             return if is_of_risks {
@@ -110,7 +113,7 @@ impl<'a> Translation<'a> {
     fn as_one_mean(&self, expr: Expr) -> Result<Expr, Rejection> {
         let (mut region, mut named) = (self.free.region.clone(), expr.clone());
         let mut means = Vec::new();
-        for mean in [Quantity::MeanUnderP, Quantity::MeanUnderQ].map(|own| own.of(g())) {
+        for mean in [Quantity::MeanUnderP, Quantity::MeanUnderQ].map(|mean| mean.of(g())) {
             let name = region.fresh("m");
             region = region.extended(&name, Range::default())?;
             named = named.replaced(&mean, &Expr::var(&name));
@@ -119,7 +122,7 @@ impl<'a> Translation<'a> {
         let total = region.lower(&named)?;
         Ok(means
             .into_iter()
-            .find(|(own, _)| *own == total)
+            .find(|(known, _)| *known == total)
             .map_or(expr, |(_, mean)| mean))
     }
 
@@ -127,12 +130,12 @@ impl<'a> Translation<'a> {
     fn averaged(&mut self, expr: &Expr, name: Option<Quantity>) -> Result<Expr, Rejection> {
         let is_conditional = matches!(self.target, Target::Function(view) if view.conditional);
         ensure(!is_conditional, Rejection::ConditionalOfSeveralSamples)?;
-        let varies = |own: &Expr| {
-            !own.setting().is_real() && !own.as_quantity().is_some_and(Quantity::is_constant)
+        let varies = |part: &Expr| {
+            !part.setting().is_real() && !part.as_quantity().is_some_and(Quantity::is_constant)
         };
         ensure(
-            is_affine(&mut self.extents, expr, &|own| {
-                !own.is_operation() && varies(own)
+            is_affine(&mut self.extents, expr, &|part| {
+                !part.is_operation() && varies(part)
             })?,
             Rejection::AverageNotAffine,
         )?;
@@ -140,8 +143,8 @@ impl<'a> Translation<'a> {
             &mut |part| match (name, part.as_quantity(), part.children().first()) {
                 _ if !varies(part) => self.outside(part),
                 (Some(name), ..) if part.is_f_divergence() => self.inside(part, name),
-                (None, Some(own), Some(inner)) if own.binds() == Binding::Pair => {
-                    self.averaged(inner, Some(own))
+                (None, Some(quantity), Some(inner)) if quantity.binds() == Binding::Pair => {
+                    self.averaged(inner, Some(quantity))
                 }
                 _ => Err(no_place_for(part)),
             },
@@ -151,11 +154,11 @@ impl<'a> Translation<'a> {
     /// For an expression in the laws of a name.
     fn inside(&mut self, expr: &Expr, name: Quantity) -> Result<Expr, Rejection> {
         // Given Z_i, the laws of `info` are those of `posterior`.
-        let pooled = |own| {
-            if own == Quantity::Posterior {
+        let pooled = |quantity| {
+            if quantity == Quantity::Posterior {
                 Quantity::Info
             } else {
-                own
+                quantity
             }
         };
         let laws = match self.target {
@@ -216,7 +219,7 @@ impl<'a> Translation<'a> {
 /// Whether it says that the total variation between ν and μ is 0, or their KL divergence.
 fn denies_shift(hypothesis: &Comparison) -> bool {
     let (smaller, larger) = hypothesis.ordered();
-    let shifts =
-        [Divergence::Tv, Divergence::Kl].map(|own| Quantity::Shift.of(Expr::divergence(own, [])));
+    let shifts = [Divergence::Tv, Divergence::Kl]
+        .map(|divergence| Quantity::Shift.of(Expr::divergence(divergence, [])));
     shifts.contains(smaller) && *larger == Expr::integer(0)
 }

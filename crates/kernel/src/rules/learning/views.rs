@@ -36,8 +36,8 @@ pub fn view(goal: &Goal, view: &View) -> Subgoals {
     )?;
     if view.conditional {
         for side in claim.sides() {
-            let is_unknown = |own: &Expr| {
-                own.as_quantity()
+            let is_unknown = |part: &Expr| {
+                part.as_quantity()
                     .is_some_and(|name| name == view.of || name.is_risk())
             };
             ensure(
@@ -57,10 +57,14 @@ pub fn view(goal: &Goal, view: &View) -> Subgoals {
         )?;
     }
     let claim = translation.comparison(claim)?;
-    let mut hypotheses =
-        Vec::from_iter(given.iter().filter(|own| own.setting().is_real()).cloned());
-    for own in kept {
-        hypotheses.push(translation.comparison(own)?);
+    let mut hypotheses = Vec::from_iter(
+        given
+            .iter()
+            .filter(|hypothesis| hypothesis.setting().is_real())
+            .cloned(),
+    );
+    for hypothesis in kept {
+        hypotheses.push(translation.comparison(hypothesis)?);
     }
     if view.function == Loss::Centred {
         hypotheses.extend(moments(&translation.free));
@@ -73,7 +77,7 @@ fn rises_with_kl(extents: &mut Extents, expr: &Expr, name: Quantity) -> Result<b
     for part in expr.parts() {
         let rises = match (part.as_quantity(), part.children().first()) {
             (Some(Quantity::Mean), Some(inner)) => rises_with_kl(extents, inner, name)?,
-            (Some(own), Some(inner)) if own == name => {
+            (Some(quantity), Some(inner)) if quantity == name => {
                 extents.rises_with(inner, &Expr::divergence(Divergence::Kl, []))?
             }
             _ => false,
@@ -112,6 +116,8 @@ pub fn four_laws(goal: &Goal) -> Subgoals {
     let (claim, given) = (claim_of(goal)?, goal.as_statement()?.1);
     let mut translation = Translation::new(goal, Target::FourLaws, [claim])?;
     let claim = translation.comparison(claim)?;
-    let hypotheses = given.iter().filter(|own| own.setting().is_real());
+    let hypotheses = given
+        .iter()
+        .filter(|hypothesis| hypothesis.setting().is_real());
     Ok(translation.goals(&claim, hypotheses.cloned().collect()))
 }

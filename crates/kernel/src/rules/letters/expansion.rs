@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::goal::Goal;
+use crate::language::prelude::{self, Entry};
 use crate::language::{Builtin, Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Name};
 use crate::logic::{Context, Elaborator, Formula, Misuse};
 use crate::real::lower::ensure_well_formed;
@@ -37,16 +38,23 @@ pub fn elaborated(
         formulas.push(elaborator.comparison(comparison).map_err(ill_formed)?);
     }
 
-    // The tables of an expansion are not free, and no rule knows how they are tied.
     let context = elaborator.finish().map_err(ill_formed)?;
+
+    // Every rule takes it that an alphabet has a letter.
+    let may_be_empty = |entry: &Entry| {
+        entry.section.field("expansion") == context.expansion
+            && entry.section.field("empty").is_some()
+    };
     match context.expansion {
-        Some(expansion) => Err(Rejection::NoRuleFor(expansion.into())),
-        None => Ok((context, formulas)),
+        Some(expansion) if prelude::entries().any(may_be_empty) => {
+            Err(Rejection::NoRuleFor(expansion.into()))
+        }
+        _ => Ok((context, formulas)),
     }
 }
 
 /// Each name is its definition. The goals are those about generators, and the claim in each case in
-/// which the chosen hypotheses hold.
+/// which the chosen hypotheses hold. The tables that an expansion derives are taken to be any.
 pub fn expand(goal: &Goal, using: &Expansion) -> Subgoals {
     let claim = comparison(goal)?;
     Ok([
@@ -110,6 +118,10 @@ fn in_cases(
     )?;
 
     let (mut workspace, mut region) = Workspace::on(&goal.region);
+    workspace.symbols.generator = comparisons
+        .iter()
+        .find_map(|stated| stated.generator())
+        .cloned();
     region.scope.whole = given
         .iter()
         .filter_map(Comparison::whole_variable)
@@ -136,6 +148,10 @@ fn in_cases(
         }
         cases = next;
     }
+    // Of real numbers alone, every instance counts.
+    let is_real = |comparison: &&Comparison| comparison.setting().is_real();
+    workspace.needs_value =
+        comparisons.iter().all(is_real) && goal.region.domain().declared.is_empty();
     for case in cases {
         workspace.prove(case, claim, &environment)?;
     }
@@ -159,6 +175,9 @@ fn of_generators(goal: &Goal, using: &Expansion) -> Subgoals {
     {
         if let Some((name @ Builtin::Divergence(_), _)) = part.as_call()
             && name.takes_generator()
+            && !part
+                .generators()
+                .any(|name| *part == Expr::generic_divergence(name))
         {
             let formula = NormalisedGenerator::of(&parameters, part, false)?.formula;
             let goal = Goal::statement(&parameters, Claim::Convex(formula));

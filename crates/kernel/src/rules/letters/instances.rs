@@ -72,6 +72,10 @@ pub fn invoke(goal: &Goal, invocation: &Invocation) -> Subgoals {
 
     let comparisons = Vec::from_iter([claim].into_iter().chain(&lemma.given));
     let (context, formulas) = elaborated(&lemma.domain, &comparisons)?;
+    if let Some(expansion) = context.expansion {
+        // Such a lemma holds for tables that are tied to each other, and the chosen ones need not be.
+        return Err(Rejection::NoRuleFor(expansion.into()));
+    }
     for (declared, choice) in context.declarations.iter().zip(values) {
         if lemma.given.contains(&Comparison::is_whole(&declared.name)) {
             let known = Vec::from_iter(&goal.region.scope.whole);
