@@ -226,6 +226,7 @@ impl Model {
             Factor::Base(term) => inner(term),
             Factor::Abs(term) => inner(term).abs(),
             Factor::Apply(function, term) => match (function, inner(term)) {
+                (Function::Log, value) if (value - 1.0).abs() <= ROUNDING => 0.0,
                 (Function::Log, value) if value > 0.0 => value.ln(),
                 (Function::Log, _) => f64::NAN,
                 (Function::Exp, value) => value.exp(),

@@ -79,6 +79,8 @@ pub struct Search {
     pub leaves: Cell<usize>,
     /// The cases that are being shown to be empty.
     pub denials: Cell<usize>,
+    /// Comparisons of two of Rényi's divergences.
+    pub orders: Cell<usize>,
     /// The quantities for which bounds have been put.
     pub replaced: RefCell<Vec<Name>>,
     /// What the user offers, and those of its claims that are on the statement's own domain.
@@ -159,6 +161,7 @@ impl Search {
             comparisons: Cell::new(0),
             leaves: Cell::new(0),
             denials: Cell::new(0),
+            orders: Cell::new(0),
             replaced: RefCell::default(),
             offered: Vec::new(),
             lemmas: Vec::new(),

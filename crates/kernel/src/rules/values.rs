@@ -50,6 +50,16 @@ impl Extent {
         Signs::NONNEGATIVE.includes(self.signs)
     }
 
+    /// The signs of the infinite values that it may have.
+    fn infinities(self) -> Signs {
+        match (self.rises, self.falls) {
+            (true, true) => Signs::NONZERO,
+            (true, false) => Signs::POSITIVE,
+            (false, true) => Signs::NEGATIVE,
+            (false, false) => Signs::NONE,
+        }
+    }
+
     fn may_vanish(self) -> bool {
         self.signs.includes(Signs::ZERO)
     }
@@ -86,10 +96,13 @@ impl Extent {
     pub fn times(self, other: Extent) -> Extent {
         let (both, signs) = (self.or(other), self.signs.times(other.signs));
         let meets_zero = |a: Extent, b: Extent| !a.is_finite() && b.may_vanish();
+        let [first, second] =
+            [(self, other), (other, self)].map(|(a, b)| a.infinities().times(b.signs));
+        let infinities = first.join(second);
         Extent {
             signs,
-            rises: !both.is_finite() && signs.includes(Signs::POSITIVE),
-            falls: !both.is_finite() && signs.includes(Signs::NEGATIVE),
+            rises: infinities.includes(Signs::POSITIVE),
+            falls: infinities.includes(Signs::NEGATIVE),
             has_gaps: both.has_gaps || meets_zero(self, other) || meets_zero(other, self),
             ..both
         }

@@ -11,6 +11,7 @@ use super::shapes::{
 use crate::budget::{HALF, THIRD};
 use crate::search::numeric::constraints;
 use crate::search::prove::attempt::apply;
+use crate::search::prove::forms::{conditions, oriented};
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
@@ -185,6 +186,19 @@ fn by_positive_term(search: &Search, goal: &Goal, letters: &[NamedLetter], mass:
             let next = |_, denial: &Goal| search.by(denial, member.clone());
             attempt!(failure, HALF, search.by_then(goal, absurd, &next));
         }
+    }
+    Err(failure)
+}
+
+/// Shows that the region is empty, since its other facts deny one of them.
+pub fn against_a_fact(search: &Search, goal: &Goal) -> Found {
+    let mut failure = Stuck::at(goal);
+    for fact in conditions(&goal.region).filter(|fact| !fact.signs.is_mixed()) {
+        let step = Step::Absurd {
+            term: oriented(fact).written(),
+        };
+        let next = |_, denial: &Goal| as_real_numbers(search, denial);
+        attempt!(failure, HALF, search.by_then(goal, step, &next));
     }
     Err(failure)
 }

@@ -3,16 +3,18 @@
 use pinsker_kernel::language::{Generic, Name};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
-    Choice, Goal, Invocation, NamedLetter, Part, Region, Signs, Step, SymbolRole, Unknown,
-    axiom_named, numerals,
+    Choice, Goal, Invocation, NamedLetter, Part, Region, Step, SymbolRole, Unknown, axiom_named,
+    numerals,
 };
 
 use super::bounds::with_all_terms;
+use super::emptiness::against_a_fact;
 use super::reals::as_real_numbers;
-use super::shapes::{IN_MOMENTS, bound_alphabets, is_sum, names_of, new_letters, sums_in, term_at};
+use super::shapes::{
+    IN_MOMENTS, bound_alphabets, names_of, new_letters, sums_in, term_at, witnesses,
+};
 use crate::budget::{HALF, MOST, THE_REST};
 use crate::search::prove::attempt::apply;
-use crate::search::prove::forms::{conditions, oriented};
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
 
@@ -29,16 +31,9 @@ pub fn by_axioms(search: &Search, goal: &Goal) -> Found {
 
     // A case in which some letter makes a sum infinite is excluded at that letter.
     if term.as_rat().is_some() {
-        for (of, range) in region.ranges() {
-            if is_sum(region, of) && Signs::of_range(range) == Signs::POSITIVE {
-                let letters = new_letters(region, &bound_alphabets(region, of));
-                let step = Step::Obtain {
-                    of: of.clone(),
-                    letters,
-                };
-                let next = |_, case: &Goal| at_letter(search, case);
-                attempt!(failure, HALF, search.by_then(goal, step, &next));
-            }
+        for step in witnesses(region) {
+            let next = |_, case: &Goal| at_letter(search, case);
+            attempt!(failure, HALF, search.by_then(goal, step, &next));
         }
         return Err(failure);
     }
@@ -202,7 +197,10 @@ fn with_instances(search: &Search, goal: &Goal) -> Found {
             vec![number(&slope)],
         ));
     }
-    for slope in points(Generic::Conjugate) {
+    let mut slopes = [points(Generic::Conjugate), points(Generic::Maximiser)].concat();
+    slopes.sort();
+    slopes.dedup();
+    for slope in slopes {
         // Below recession(f), the equality shows that the conjugate is finite.
         if term.as_rat().is_some() {
             steps.push(invocation(
@@ -283,19 +281,6 @@ fn in_turn(search: &Search, goal: &Goal, instances: &[[Step; 2]]) -> Found {
             );
             break;
         }
-    }
-    Err(failure)
-}
-
-/// Shows that the region is empty, since its other facts deny one of them.
-fn against_a_fact(search: &Search, goal: &Goal) -> Found {
-    let mut failure = Stuck::at(goal);
-    for fact in conditions(&goal.region).filter(|fact| !fact.signs.is_mixed()) {
-        let step = Step::Absurd {
-            term: oriented(fact).written(),
-        };
-        let next = |_, denial: &Goal| as_real_numbers(search, denial);
-        attempt!(failure, HALF, search.by_then(goal, step, &next));
     }
     Err(failure)
 }

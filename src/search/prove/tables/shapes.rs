@@ -107,6 +107,25 @@ pub fn letterings(known: &[NamedLetter], alphabets: &[Name]) -> Vec<Vec<Name>> {
     lists
 }
 
+/// For each sum that is positive in this case alone, the step that names a letter with a positive term.
+pub fn witnesses(region: &Region) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for (of, range) in region.ranges() {
+        if let Some(applied) = region.symbols().application(of)
+            && applied.symbol.role.summand().is_some()
+            && applied.symbol.natural != *range
+            && Signs::of_range(range) == Signs::POSITIVE
+        {
+            let letters = new_letters(region, applied.symbol.role.over());
+            steps.push(Step::Obtain {
+                of: of.clone(),
+                letters,
+            });
+        }
+    }
+    steps
+}
+
 /// The step that puts each sum of a goal in normal form, and does nothing else.
 pub const IN_MOMENTS: Step = Step::Termwise {
     letters: Vec::new(),

@@ -17,7 +17,9 @@ use super::means::by_means;
 use super::pair::{Pair, by_ratios};
 use super::reals::as_real_numbers;
 use super::roots::{by_squaring, by_tangents_of_roots, without_logarithms, without_roots};
-use super::shapes::{IN_MOMENTS, extremes_in, has_one_more_copy, relates_copies, sums_in};
+use super::shapes::{
+    IN_MOMENTS, extremes_in, has_one_more_copy, relates_copies, sums_in, witnesses,
+};
 use super::termwise::{Sums, term_by_term};
 use crate::budget::{HALF, MOST, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints, has_generator};
@@ -101,6 +103,9 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
             },
         );
     }
+    if region.letters().is_empty() && !extremes_in(region, term).is_empty() {
+        attempt!(failure, THIRD, at_zero_mass(search, goal));
+    }
     if let Some(extreme) = extreme_to_attain(goal, &samples)?.or_else(|| extreme_of_facts(goal)) {
         attempt!(failure, THE_REST, where_attained(search, goal, &extreme));
     }
@@ -176,6 +181,16 @@ fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     );
     attempt!(failure, HALF, by_choosing(search, goal));
     attempt!(failure, THE_REST, by_lemmas(search, goal, Cited::AsFacts));
+    Err(failure)
+}
+
+/// Where a divergence is infinite, some letter has a zero mass, and that may settle an extreme.
+fn at_zero_mass(search: &Search, goal: &Goal) -> Found {
+    let mut failure = Stuck::at(goal);
+    for step in witnesses(&goal.region) {
+        let next = |_, case: &Goal| by_all_terms(search, case);
+        attempt!(failure, HALF, search.by_then(goal, step, &next));
+    }
     Err(failure)
 }
 

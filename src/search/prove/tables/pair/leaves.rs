@@ -12,6 +12,7 @@ use crate::search::prove::attempt::apply;
 use crate::search::prove::real::ratios::Lemma;
 use crate::search::prove::search::{Search, Then, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::emptiness::against_a_fact;
 use crate::search::prove::tables::reals::as_real_numbers;
 use crate::search::prove::tables::shapes::{apart_from_zero, names_of};
 
@@ -258,6 +259,9 @@ fn in_one_ratio(search: &Search, goal: &Goal, pair: &Pair, how: Ratios, then: Th
         }
     }
 
+    if range.is_empty() {
+        return against_a_fact(search, goal);
+    }
     if !has_conditions {
         let mut lemma = Lemma::on(goal);
         let var = lemma.bind_within("r", range, value)?;

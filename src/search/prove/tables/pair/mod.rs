@@ -8,6 +8,7 @@ mod isolate;
 mod leaves;
 mod lemmas;
 mod members;
+mod orders;
 mod pinsker;
 mod pointwise;
 mod ranges;
@@ -32,6 +33,7 @@ use ends::at_an_end;
 use isolate::isolate;
 use members::Member;
 pub use members::Pair;
+use orders::by_orders;
 use pinsker::by_quadratic_bound;
 use pointwise::by_pointwise_comparison;
 use ranges::{apart_from_end, gap_above_tangent, missing_bounds, with_bounds};
@@ -189,6 +191,7 @@ fn on_ranges(search: &Search, goal: &Goal, pair: &Pair) -> Found {
         Err(failure)
     };
     attempt!(failure, HALF, by_one_summand(search, goal, pair));
+    attempt!(failure, MOST, by_orders(search, goal, pair));
     attempt!(failure, THIRD, by_multiplier(search, goal, pair, &directly));
     attempt!(failure, THE_REST, by_lower_bounds(search, goal, pair));
 
