@@ -8,7 +8,7 @@ use pinsker_kernel::{Goal, Signs, Step, Through};
 use super::members::Pair;
 use super::ranges::apart_from_end;
 use crate::budget::{HALF, THE_REST};
-use crate::search::prove::forms::has_variable;
+use crate::search::prove::forms::{has_variable, is_transcendental};
 use crate::search::prove::real::algebraic::{compare_sides, factorise};
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
@@ -46,6 +46,23 @@ fn rewritten(search: &Search, goal: &Goal, pair: &Pair) -> Found {
         });
     }
 
+    // A root that stands alone on the larger side is gone once both sides are squared.
+    let is_root = |(atom, exponent): &(Atom, Rat)| *exponent == Rat::HALF && hides(atom);
+    let roots = term
+        .summands()
+        .iter()
+        .filter(|(monomial, _)| monomial.factors().iter().any(is_root));
+    if let [root @ (_, weight)] = Vec::from_iter(roots)[..]
+        && weight.is_positive()
+        && is_transcendental(term)
+    {
+        let smaller = (Term::from_iter([root.clone()]) - term).written();
+        let square = Step::Compare {
+            smaller,
+            through: Through::Power(2),
+        };
+        attempt!(failure, HALF, search.by(goal, square));
+    }
     if term.powers().any(|(atom, exponent)| {
         !exponent.is_integer()
             && has_variable(atom)
