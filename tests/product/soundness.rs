@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::common::{options, pair, rough_options, seeded};
 
 /// Each claim is true with C = 1 and false for every C > 1, since it is sharp.
-const SHARP: [(&str, &str); 30] = [
+const SHARP: [(&str, &str); 35] = [
     ("KL >= C*2*TV^2", ""),
     ("C*TV <= sqrt(1-exp(-KL))", ""),
     ("C*LC <= JS", ""),
@@ -53,6 +53,14 @@ const SHARP: [(&str, &str); 30] = [
     ),
     ("inf(t in (0,inf): a*t+1/t) <= 2*sqrt(a)/C", "a in (0,inf)"),
     ("C*I(X;Y) <= H(X)", ""),
+    (
+        "C*r*y <= f(r)+conjugate(f)(y)",
+        "f in generators, r in (0,inf), y in R",
+    ),
+    ("C*EQ(g) <= EQ(conjugate(f)(g))", "f in generators"),
+    ("C*path(2*TV^2) <= path(KL)", ""),
+    ("C*(log(2)-H(P)) <= KL(P||Ber(1/2))", ""),
+    ("C*(gap-pp_gap) <= mean(info(TV))", ""),
 ];
 
 static CERTIFICATES: LazyLock<Vec<Value>> = LazyLock::new(|| {

@@ -11,7 +11,7 @@ fn axiom(id: &str) -> String {
 }
 
 /// The steps that use Young's inequality at a point and a slope.
-fn young_at(point: &str, slope: &str) -> String {
+pub fn young_at(point: &str, slope: &str) -> String {
     let lemma =
         format!("{{'claim':'{YOUNG}','for':'f in generators, r in [0,inf), y in (-inf,inf)'}}");
     let values = [point, slope].map(number).join(",");

@@ -1,11 +1,14 @@
 //! Each rule on claims with random coefficients. Whatever the kernel accepts, the evaluator must
 //! find true on random tables, in which about a third of the masses are 0.
 
+use pinsker_evaluate::specimens::SPECIMENS;
 use pinsker_evaluate::{Evaluator, Finding, StoredWitness};
 use pinsker_kernel::Proved;
+use pinsker_kernel::language::Parsed;
 use serde_json::{Map, Value as Json, json};
 
 use super::super::replay;
+use super::generator::young_at;
 use super::{number, obtain, table, take, termwise};
 
 const COEFFICIENTS: [&str; 5] = ["(-1)", "0", "(1/2)", "1", "2"];
@@ -41,6 +44,18 @@ fn instance(names: &str, random: &mut fastrand::Rng) -> Map<String, Json> {
 
 fn assert_holds(proved: &Proved, names: &str, random: &mut fastrand::Rng) {
     let statement = proved.statement();
+    if statement.generator().is_none() {
+        return assert_case_holds(statement, names, random);
+    }
+    for case in SPECIMENS
+        .iter()
+        .filter_map(|specimen| specimen.case_of(statement))
+    {
+        assert_case_holds(&case, names, random);
+    }
+}
+
+fn assert_case_holds(statement: &Parsed, names: &str, random: &mut fastrand::Rng) {
     let evaluator = Evaluator::new(
         &statement.claim.links()[0],
         &statement.given,
@@ -187,4 +202,24 @@ fn two_letters() {
         let statement = format!("{claim} | P, Q in laws(X)");
         is_sound("PQ", &statement, "expand; two-letters 'laws':['P','Q']");
     }
+}
+
+#[test]
+fn a_generator_variable() {
+    for claim in [
+        "#*DF(f) <= @*DF(f)",
+        "sum(x, Q(x) > #: Q(x)*f(P(x)/Q(x)))+sum(x, Q(x) == 0, P(x) > 0: P(x)*recession(f)) == DF(f)+@",
+        "E(x ~ P: conjugate(f)(#*Q(x))) <= E(x ~ P: conjugate(f)(@*Q(x)))",
+    ] {
+        is_sound(
+            "PQ",
+            &format!("{claim} | f in generators, P, Q in laws(X)"),
+            "expand",
+        );
+    }
+    is_sound(
+        "t",
+        "f(t+1)+conjugate(f)(#) >= @*(t+1) | f in generators, t in [0,1]",
+        &format!("expand; {}", young_at("t+1", "#")),
+    );
 }
