@@ -58,7 +58,7 @@ const SHARP: [(&str, &str); 35] = [
         "f in generators, r in (0,inf), y in R",
     ),
     ("C*EQ(g) <= EQ(conjugate(f)(g))", "f in generators"),
-    ("C*path(2*TV^2) <= path(KL)", ""),
+    ("C*path(TV) <= 1/2", ""),
     ("C*(log(2)-H(P)) <= KL(P||Ber(1/2))", ""),
     ("C*(gap-pp_gap) <= mean(info(TV))", ""),
 ];
