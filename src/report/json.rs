@@ -7,6 +7,7 @@ use pinsker_kernel::language::{Setting, Statement};
 use serde_json::{Value as Json, json};
 
 use super::counts::VERDICTS;
+use super::reach;
 use crate::decide::{Best, Beyond, Grounds, Outcome, Replay};
 use crate::paper::generator::{Conjugate, Extreme, Full, GeneratorReport, Property, Ranges, Span};
 use crate::suite::{Checked, Origin, Report, Scope};
@@ -66,7 +67,8 @@ fn evidence(outcome: &Outcome) -> Json {
                 fields["met"] = json!(instance.as_ref().map(Witness::fields));
             }
             if outcome.setting == Setting::PAIR {
-                fields["beyond_finite_alphabets"] = json!(outcome.reaches_beyond_finite());
+                fields["beyond_finite_alphabets"] =
+                    json!(reach::obstacle(proved.statement()).is_none());
             }
             fields
         }

@@ -15,6 +15,7 @@ mod outcome;
 mod plot;
 mod primitives;
 mod proof;
+mod reach;
 mod results;
 mod suite;
 mod summary;

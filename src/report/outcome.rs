@@ -4,8 +4,9 @@ use std::fmt;
 
 use pinsker_error::printable;
 use pinsker_evaluate::TIE_WIDTH;
-use pinsker_kernel::language::Setting;
+use pinsker_kernel::language::{Parsed, Setting};
 
+use super::reach;
 use crate::decide::{Best, Beyond, Grounds, Outcome, Replay, Verdict};
 
 impl fmt::Display for Verdict {
@@ -23,23 +24,14 @@ pub(super) fn padded(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(text.chars().count()))
 }
 
+fn reach_in_words(statement: &Parsed) -> String {
+    match reach::obstacle(statement) {
+        None => "it holds on every finite alphabet, and so by finite partitions on every measurable space".into(),
+        Some(why) => format!("it holds on every finite alphabet; {why}, nothing is said beyond those"),
+    }
+}
+
 impl Outcome {
-    /// An f-divergence on any space is the supremum over its finite partitions, so a weak
-    /// inequality between them passes to the limit. A hypothesis need not survive a partition,
-    /// unless it is an upper bound, and that is not examined here.
-    pub(super) fn reaches_beyond_finite(&self) -> bool {
-        self.statement().given.is_empty()
-    }
-
-    fn reach_in_words(&self) -> &'static str {
-        if self.reaches_beyond_finite() {
-            "it holds on every finite alphabet, and so by finite partitions on every measurable \
-             space"
-        } else {
-            "it holds on every finite alphabet; with hypotheses, nothing is said beyond those"
-        }
-    }
-
     /// The evidence, a sentence to a line.
     pub(super) fn details(&self) -> Vec<String> {
         let mut lines = Vec::new();
@@ -70,7 +62,7 @@ impl Outcome {
                     lines.push(format!("theorems taken on trust: {}", trusted.join(", ")));
                 }
                 if self.setting == Setting::PAIR {
-                    lines.push(self.reach_in_words().into());
+                    lines.push(reach_in_words(proved.statement()));
                 }
                 if self.met == Some(None) {
                     lines.push("no instance that meets the hypotheses was found".into());

@@ -440,3 +440,22 @@ fn a_cited_claim_is_proved_once() {
         assert!(report.passed(), "{report}");
     }
 }
+
+/// On a countable alphabet, KL may be log 2 while χ² is infinite.
+#[test]
+fn only_a_weak_claim_with_continuous_operations_is_said_to_hold_on_every_space() {
+    for (claim, carries_over) in [
+        ("exp(-CHI2)+(exp(-KL)-1/2)^2 > 0", false),
+        ("exp(-CHI2)+(exp(-KL)-1/2)^2 >= 0", true),
+        ("kl(TV/2,1/2) >= 0", false),
+        ("2^H2 >= 1", true),
+    ] {
+        let outcome = prove(claim, &options()).unwrap();
+        assert_eq!(outcome.verdict(), Verdict::Proved, "{outcome}");
+        assert_eq!(
+            outcome.to_string().contains("every measurable space"),
+            carries_over,
+            "{outcome}"
+        );
+    }
+}
