@@ -70,7 +70,7 @@ pub fn by_ratios(search: &Search, goal: &Goal, pair: &Pair) -> Found {
 }
 
 /// The term as a sum of members that each raise it, and a rest in TV.
-fn lower_bound<'a>(pair: &'a Pair) -> Option<(Vec<(&'a Member, Term)>, Term)> {
+fn lower_bound(pair: &Pair) -> Option<(Vec<(&Member, Term)>, Term)> {
     let (weights, rest) = pair.linear_part()?;
     grows_with(pair, &weights).then_some((weights, rest))
 }
