@@ -25,10 +25,11 @@ pub(super) fn padded(text: &str, width: usize) -> String {
 }
 
 fn reach_in_words(statement: &Parsed) -> String {
-    match reach::obstacle(statement) {
-        None => "it holds on every finite alphabet, and so by finite partitions on every measurable space".into(),
-        Some(why) => format!("it holds on every finite alphabet; {why}, nothing is said beyond those"),
-    }
+    let beyond = match reach::obstacle(statement) {
+        None => ", and so by finite partitions on every measurable space".into(),
+        Some(why) => format!("; {why}, nothing is said beyond those"),
+    };
+    format!("it holds on every finite alphabet{beyond}")
 }
 
 impl Outcome {

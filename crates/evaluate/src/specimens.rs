@@ -104,17 +104,11 @@ impl Specimen {
     /// The expression, with this for its generator variable.
     pub fn put_in(&self, expr: &Expr) -> Expr {
         let Some((generic, _, point)) = expr.as_generic() else {
-            let is_bare = |argument: &Expr| {
-                argument
-                    .generators()
-                    .next()
-                    .is_some_and(|name| *argument == Expr::generic_formula(name))
-            };
             let binds_x = expr
                 .as_call()
                 .is_some_and(|(builtin, _)| builtin.takes_generator());
             return expr.map_children(|child| {
-                if binds_x && is_bare(child) {
+                if binds_x && child.is_generic_formula() {
                     read(self.formula)
                 } else {
                     self.put_in(child)

@@ -24,6 +24,12 @@ impl Expr {
         Generic::Value.of(generator, Some(Expr::var(GENERATOR_VARIABLE)))
     }
 
+    /// Whether a formula in `x` is the generator variable itself.
+    pub fn is_generic_formula(&self) -> bool {
+        self.as_generic()
+            .is_some_and(|(_, name, _)| *self == Expr::generic_formula(name))
+    }
+
     pub fn generic_divergence(generator: &Name) -> Expr {
         Expr::divergence(Divergence::Custom, [Expr::generic_formula(generator)])
     }

@@ -111,7 +111,7 @@ impl Extents {
             Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => {
                 let order = order.iter().all(Expr::is_number).then(|| of(&order[0]));
                 match order.transpose()? {
-                    Some(quantity) if quantity.is_nonnegative() => {
+                    Some(order) if order.is_nonnegative() => {
                         Extent::up_to_infinity(Signs::NONNEGATIVE)
                     }
                     _ => Extent::UNKNOWN,
@@ -137,7 +137,12 @@ impl Extents {
             return Ok(None);
         };
         let Some((generic, _, point)) = expr.as_generic() else {
-            let is_curvature = matches!(expr.as_call(), Some((Builtin::OfGenerator(_), [formula])) if *formula == Expr::generic_formula(name));
+            let is_curvature = match expr.as_call() {
+                Some((Builtin::OfGenerator(_), [formula])) => {
+                    *formula == Expr::generic_formula(name)
+                }
+                _ => false,
+            };
             return Ok(if *expr == Expr::generic_divergence(name) {
                 Some(Extent::up_to_infinity(Signs::NONNEGATIVE))
             } else {

@@ -32,14 +32,6 @@ fn ill_sorted() -> Missing {
     Rejection::IllFormed("a name stands for a value of another kind".into()).into()
 }
 
-/// Whether a formula in `x` is the generator variable itself.
-fn is_generator_variable(formula: &Expr) -> bool {
-    let mut names = formula.generators();
-    names
-        .next()
-        .is_some_and(|name| *formula == Expr::generic_formula(name))
-}
-
 /// Works out all the parts, so that one with no value does not hide an error in a later one.
 pub fn each<Part, T>(
     parts: impl IntoIterator<Item = Part>,
@@ -176,7 +168,7 @@ impl Workspace {
             }
             TermKind::OfGenerator(expr, _)
                 if let Some((Builtin::OfGenerator(name), [formula])) = expr.as_call()
-                    && is_generator_variable(formula) =>
+                    && formula.is_generic_formula() =>
             {
                 self.curvature(region, name)?
             }
@@ -323,7 +315,7 @@ impl Workspace {
             [Greater, Equal] => (p, Side::Upper),
         };
 
-        if body.source.as_ref().is_some_and(is_generator_variable) {
+        if body.source.as_ref().is_some_and(Expr::is_generic_formula) {
             let limit = match side {
                 Side::Lower => Generic::Value,
                 Side::Upper => Generic::Recession,
