@@ -36,8 +36,6 @@ impl Conclusion {
         for fact in region.facts() {
             given.push(format!("{} {}", fact.term, fact.signs));
         }
-        given.extend(region.indexed().iter().map(ToString::to_string));
-
         given.extend(about_tables(goal));
 
         let mut domain = region.domain();

@@ -12,10 +12,16 @@ use super::evidence::take_with_evidence;
 use super::flaw::Flaw;
 use super::json::JsonObject;
 
-const RETIRED: [&str; 13] = [
+const RETIRED: [&str; 22] = [
+    "any-sample",
     "attained",
     "closed-forms",
+    "each-sample",
+    "each-update",
+    "four-laws",
     "gaussian-channel",
+    "informations",
+    "jensen",
     "laws",
     "margin",
     "maximiser",
@@ -23,6 +29,9 @@ const RETIRED: [&str; 13] = [
     "pair",
     "quadratic",
     "summand",
+    "unfold",
+    "unfold-jointly",
+    "view",
     "weaken",
     "young",
     "young-at-letters",

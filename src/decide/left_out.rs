@@ -4,11 +4,14 @@
 //! expression we bound the signs and the infinities that it can take. The bounds err on one side
 //! only: a claim is said to leave nothing out only when that is certain.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::{Rat, meter};
+use pinsker_kernel::gathering;
 use pinsker_kernel::language::{
     Binder, Builtin, Expr, Form, Function, Kind, Name, OfGenerator, OfLaws, OfPair, Operator,
-    Parsed, Quantity, Range, Side, Sign, prelude,
+    Parsed, Quantity, Range, Side, prelude,
 };
+use pinsker_kernel::logic::Gathering;
 use pinsker_kernel::{Extended, Region, Signs};
 
 /// The work that the kernel may spend on sharper signs.
@@ -53,11 +56,7 @@ pub fn may_leave_out_pairs(parsed: &Parsed) -> bool {
 /// Whether the quantity is a sum that may have no term: no update need use a sample, and a
 /// trajectory or a net need have no step or node.
 fn may_be_empty(quantity: Quantity) -> bool {
-    use Quantity::{Families, Kernels, Nodes, Starts, Steps, Updates};
-    matches!(
-        quantity,
-        Updates | Steps | Starts | Kernels | Nodes | Families
-    )
+    gathering(quantity) == Some(Gathering::Sum) && quantity != names::SUM
 }
 
 /// A superset of the values of an expression, on the extended real line.
@@ -312,10 +311,9 @@ impl Parameters {
             Builtin::Real(function) => self.function(function, arguments)?,
             Builtin::OfGenerator(OfGenerator::Sigma) => Values::finite(Signs::POSITIVE),
             Builtin::OfGenerator(OfGenerator::F2) => Values::finite(Signs::ANY),
-            Builtin::OfPair(OfPair::Reverse) => self.values(&arguments[0])?,
-            Builtin::OfPair(OfPair::RatioMax) => Values::up_to_infinity(Signs::POSITIVE, true),
-            Builtin::Divergence(_)
-            | Builtin::OfPair(OfPair::Renyi | OfPair::Bhattacharyya | OfPair::RatioMin) => {
+            Builtin::OfPair(OfPair::REVERSE) => self.values(&arguments[0])?,
+            Builtin::OfPair(names::RMAX) => Values::up_to_infinity(Signs::POSITIVE, true),
+            Builtin::Divergence(_) | Builtin::OfPair(_) => {
                 // The argument of `DF` is a generator, and any other is a number.
                 if !builtin.takes_generator() {
                     self.values_of_all(arguments)?;
@@ -328,13 +326,10 @@ impl Parameters {
                 self.values(divergence)?
             }
             Builtin::OfLaws(_) | Builtin::Information => Values::finite(Signs::NONNEGATIVE),
-            Builtin::Quantity(quantity) => match quantity.sign() {
-                Some(Sign::Any) => Values::finite(Signs::ANY),
-                Some(Sign::Nonnegative) => Values::finite(Signs::NONNEGATIVE),
-                Some(Sign::Positive) => Values::finite(Signs::POSITIVE),
-                None if quantity == Quantity::LossCumulant => {
-                    self.values(&arguments[0])?;
-                    Values::finite(Signs::NONNEGATIVE)
+            Builtin::Quantity(quantity) => match quantity.entry().range() {
+                Some((range, _)) => {
+                    self.values_of_all(arguments)?;
+                    Values::finite(Signs::of_range(&range))
                 }
                 // A sum, a mean with positive weights, or a maximum, of values of the argument.
                 None => {
@@ -413,7 +408,7 @@ impl Parameters {
     fn upper_bound(&self, quantity: &Expr) -> Option<Rat> {
         let (builtin, _) = quantity.as_call()?;
         match builtin {
-            Builtin::OfPair(OfPair::Bhattacharyya | OfPair::RatioMin) => Some(Rat::ONE),
+            Builtin::OfPair(names::BC | names::RMIN) => Some(Rat::ONE),
             // D_f is at most f(0+) + f'(inf), its value on disjoint laws.
             Builtin::Divergence(_) => {
                 let generator = self.region.generator(quantity).ok()?;

@@ -2,9 +2,10 @@
 
 use pinsker_error::Error;
 use pinsker_evaluate::interval::Number;
+use pinsker_evaluate::names;
 use pinsker_evaluate::{Evaluator, Finding, Instance, StoredWitness};
 use pinsker_kernel::language::{
-    Builtin, Domain, Expr, Function, Law, LawTerm, Name, Object, Quantity, Set, Setting, Statement,
+    Builtin, Domain, Expr, Function, Law, LawTerm, Name, Object, Set, Setting, Statement,
     is_channel_name, is_law_name,
 };
 use serde_json::Value as Json;
@@ -219,9 +220,9 @@ fn at_undeclared_witness(
 /// Refuses an expression that needs the other law of the pair.
 fn ensure_only_about(law: Law, expr: &Expr) -> Result<(), Error> {
     let (other, flag, of_other) = if law == Law::P {
-        ("Q", "--q", &[Quantity::MassUnderQ, Quantity::LeastMass][..])
+        ("Q", "--q", &[names::MASS_UNDER_Q, names::LEAST_MASS][..])
     } else {
-        ("P", "--p", &[Quantity::MassUnderP][..])
+        ("P", "--p", &[names::MASS_UNDER_P][..])
     };
     let is_of_other =
         |name: Builtin| matches!(name, Builtin::Quantity(quantity) if of_other.contains(&quantity));

@@ -221,7 +221,7 @@ pub fn divergences(decision: &Decision) -> Result<Option<UnprovedCondition>, Err
             return Err(Error::not_a_divergence(expr, reason));
         }
 
-        if function == Builtin::Divergence(Divergence::Custom) && !of_generator {
+        if function == Builtin::Divergence(Divergence::CUSTOM) && !of_generator {
             let found = match custom_generator(decision, expr, argument) {
                 Ok(found) => found,
                 Err(error @ Error::NotADivergence { .. }) => return Err(error),
@@ -301,7 +301,7 @@ fn operations(expr: &Expr, found: &mut Vec<Expr>) {
     let is_opaque = expr.as_call().is_some_and(|(function, _)| {
         function.takes_generator()
             || function.setting().has_structure()
-            || function == Builtin::OfPair(OfPair::Reverse)
+            || function == Builtin::OfPair(OfPair::REVERSE)
     });
     if !is_opaque {
         for child in expr.children() {

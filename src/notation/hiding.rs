@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pinsker_error::SyntaxError;
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::with_room;
 use pinsker_kernel::language::{
     Binding, Builtin, Claim, Comparison, Domain, Expr, Kind, Measure, Name, Object, OfLaws, Parsed,
@@ -108,7 +109,7 @@ fn doubts(statement: &Statement, parsed: &Parsed) -> Vec<Doubt> {
             .chain(&statement.given);
         let mut later_texts = later_texts.chain([&statement.claim]);
         if let Some(quantity) = search.quantity_named(&definition.name)
-            && quantity.sign().is_none()
+            && quantity.takes_argument()
             && definition.parameters.len() <= 1
             && later_texts.any(|text| is_called_in(text, &definition.name))
         {
@@ -208,8 +209,8 @@ fn refusal(statement: &Statement, doubt: &Doubt) -> SyntaxError {
         }
         Doubt::OfConstant(mean) => {
             let varying = match mean.as_quantity() {
-                Some(Quantity::Sum) => "the masses `p` and `q`",
-                Some(Quantity::Mean | Quantity::First) => "a sample, as `info(KL)` is",
+                Some(names::SUM) => "the masses `p` and `q`",
+                Some(names::MEAN | names::FIRST) => "a sample, as `info(KL)` is",
                 _ => "`g`, which is any function with values in [0,1]",
             };
             let message = format!(
@@ -265,7 +266,7 @@ impl HidingSearch<'_> {
             return None;
         };
         let is_present = match quantity {
-            Quantity::LeastMass => self.has_pair(),
+            names::LEAST_MASS => self.has_pair(),
             _ if quantity.object() == Object::Problem => {
                 self.setting.has(Object::Problem) || self.setting.has(Object::Langevin)
             }
@@ -348,16 +349,16 @@ fn mean_of_constant(parsed: &Parsed) -> Option<Expr> {
     let is_needed = |binding| {
         // A declared function varies with the letter too.
         let is_of_table = |expr: &Expr| {
-            let binds_letter = expr.as_quantity().map(Quantity::binds) == Some(Binding::Letter);
-            binding == Binding::Letter && binds_letter && expr.setting().is_declared()
+            let binds_letter = expr.as_quantity().map(Quantity::binds) == Some(names::SUM.binds());
+            binding == names::SUM.binds() && binds_letter && expr.setting().is_declared()
         };
         let mut quantities = all().filter_map(Expr::as_quantity);
         quantities.any(|quantity| quantity.needs() == binding) || all().any(is_of_table)
     };
     let is_of_constant = |expr: &&Expr| {
         expr.as_quantity().is_some_and(|quantity| {
-            let is_mean = quantity.binds() == Binding::Letter
-                || matches!(quantity, Quantity::Mean | Quantity::First);
+            let is_mean = quantity.binds() == names::SUM.binds()
+                || matches!(quantity, names::MEAN | names::FIRST);
             is_mean && !expr.free_variables().is_empty() && !is_needed(quantity.binds())
         })
     };

@@ -1,6 +1,7 @@
 //! What a word stands for: a variable, an abbreviation, or a built-in name with its arguments.
 
 use pinsker_error::SyntaxError;
+use pinsker_evaluate::names;
 use pinsker_kernel::language::{
     Builtin, Definition, Divergence, Expr, Form, Function, GENERATOR_VARIABLE, Kind, Name, Object,
     OfPair, Setting, check_call, parameter,
@@ -199,7 +200,7 @@ impl Cursor<'_> {
         if word == "D" && has_laws {
             self.mark_informal();
             self.skip(1);
-            return self.call(start, Builtin::Divergence(Divergence::Kl));
+            return self.call(start, Builtin::Divergence(Divergence::KL));
         }
 
         // In `KL(P,Q)` the bracket names the laws, and holds no argument.
@@ -254,8 +255,8 @@ impl Cursor<'_> {
     /// Takes `χ^2` or `H²`, which are names and not powers.
     fn squared(&mut self, word: &str) -> Option<Divergence> {
         let divergence = match word {
-            "χ" | "chi" | "Chi" | "CHI" => Divergence::Chi2,
-            "H" => Divergence::Hellinger,
+            "χ" | "chi" | "Chi" | "CHI" => names::CHI2,
+            "H" => names::H2,
             _ => return None,
         };
 
@@ -314,14 +315,14 @@ impl Cursor<'_> {
 
         // D_∞(P‖Q) = log max dP/dQ.
         let is_infinite = self.peek_at(1).word().is_some_and(is_infinity);
-        if function == OfPair::Renyi.into()
+        if function == names::RENYI.into()
             && self.at('(')
             && is_infinite
             && *self.peek_at(2) == Token::Symbol(')')
         {
             self.mark_informal();
             self.skip(3);
-            let largest_ratio = self.of_laws(Expr::call(OfPair::RatioMax, []))?;
+            let largest_ratio = self.of_laws(Expr::call(names::RMAX, []))?;
             return Ok(Expr::call(Function::Log, [largest_ratio]));
         }
 
@@ -373,7 +374,7 @@ impl Cursor<'_> {
             self.mark_informal();
             self.skip(length);
             return Ok(if swapped {
-                Expr::call(OfPair::Reverse, [name])
+                Expr::call(OfPair::REVERSE, [name])
             } else {
                 name
             });

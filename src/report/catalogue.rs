@@ -64,7 +64,7 @@ fn generator_in(formula: &Expr) -> Option<Expr> {
         _ => formula,
     };
     match divergence.as_call()? {
-        (Builtin::Divergence(Divergence::Custom), [generator]) => Some(generator.clone()),
+        (Builtin::Divergence(Divergence::CUSTOM), [generator]) => Some(generator.clone()),
         _ => None,
     }
 }

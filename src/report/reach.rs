@@ -4,7 +4,8 @@
 //! between continuous functions of divergences passes to the limit. A strict one need not: on a
 //! finite alphabet, χ² is infinite only if KL is. A hypothesis need not survive a partition.
 
-use pinsker_kernel::language::{Builtin, Expr, Function, Kind, OfPair, Operator, Parsed};
+use pinsker_evaluate::names;
+use pinsker_kernel::language::{Builtin, Expr, Function, Kind, Operator, Parsed};
 
 /// Why nothing is said beyond finite alphabets, in the words of a result.
 pub fn obstacle(statement: &Parsed) -> Option<&'static str> {
@@ -36,7 +37,7 @@ fn may_jump(expr: &Expr) -> bool {
             matches!(function, BinaryKl | Floor | KlInverse | LambertWm1)
                 && operands.iter().any(varies)
         }
-        Kind::Call(Builtin::Divergence(_) | Builtin::OfPair(OfPair::Renyi), parameters) => {
+        Kind::Call(Builtin::Divergence(_) | Builtin::OfPair(names::RENYI), parameters) => {
             parameters.iter().any(varies)
         }
         _ => false,

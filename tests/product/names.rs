@@ -28,7 +28,11 @@ fn page() -> String {
     let definitions = Catalogue::new().definitions();
     let mut titles: Vec<&str> = Vec::new();
     for title in definitions.iter().map(Definition::section) {
-        if !titles.contains(&title) {
+        // A section for the kernel alone is left out.
+        let is_public = |definition: &Definition| {
+            definition.section() == title && !definition.name().ends_with('_')
+        };
+        if !titles.contains(&title) && definitions.iter().any(is_public) {
             titles.push(title);
         }
     }

@@ -161,7 +161,10 @@ fn every_proof_and_counterexample_compiles() {
 #[test]
 fn no_step_is_taken_in_silence() {
     for (row, words) in [
-        ("gap^2 <= mean(joint(KL))/2", "Draw the index i uniformly"),
+        (
+            "gap^2 <= mean(joint(KL))/2",
+            "Both sides are means over the samples",
+        ),
         ("kl(EP(g),EQ(g)) <= CHI2", "EP(g) = 0"),
         (
             "H2(P1*P2,Q1*Q2) <= H2(P1,Q1)+H2(P2,Q2)",

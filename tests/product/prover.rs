@@ -342,7 +342,10 @@ fn false_generalization_bounds_are_refuted_unaided() {
 fn a_name_outside_its_scope_is_an_error() {
     for (claim, cause) in [
         ("gap <= joint(TV)", "only inside `mean(…)`"),
-        ("gap <= KL", "only inside `joint(…)`"),
+        (
+            "gap <= KL",
+            "only inside `shift(…)` or `marginal(…)` or `joint(…)`",
+        ),
         ("gap <= families(KL)", "is about a Bayes net"),
         ("g <= EP(g)", "only inside `EP(…)`"),
         ("path(gap) >= 0", "is about a trajectory"),

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::common::{options, pair, rough_options, seeded};
 
 /// Each claim is true with C = 1 and false for every C > 1, since it is sharp.
-const SHARP: [(&str, &str); 35] = [
+const SHARP: [(&str, &str); 41] = [
     ("KL >= C*2*TV^2", ""),
     ("C*TV <= sqrt(1-exp(-KL))", ""),
     ("C*LC <= JS", ""),
@@ -61,6 +61,12 @@ const SHARP: [(&str, &str); 35] = [
     ("C*path(TV) <= 1/2", ""),
     ("C*(log(2)-H(P)) <= KL(P||Ber(1/2))", ""),
     ("C*(gap-pp_gap) <= mean(info(TV))", ""),
+    ("C*LC <= families(LC)", ""),
+    ("C*path(H2) <= steps(H2)", ""),
+    ("C*mean(sqrt(info(TV))) <= sqrt(mean(info(TV)))", ""),
+    ("C*mean(info(TV)) <= sample_info(TV)", ""),
+    ("C*first(updates(snr^2)) <= first(updates(snr))^2", ""),
+    ("C*shift(H2) <= mean(joint(H2))", ""),
 ];
 
 static CERTIFICATES: LazyLock<Vec<Value>> = LazyLock::new(|| {

@@ -25,6 +25,7 @@ pub mod interval;
 
 mod learning;
 mod member;
+pub mod names;
 
 mod problem;
 pub mod processor;

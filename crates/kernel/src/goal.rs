@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use crate::language::{Claim, Comparison, Parsed};
-use crate::real::indexed::Indexed;
 use crate::real::region::Region;
 use crate::rejection::Rejection;
 use crate::terms::Term;
@@ -84,9 +83,7 @@ impl Goal {
     pub(super) fn weight(&self) -> u64 {
         let facts = self.region.facts().iter().map(|fact| fact.term.weight());
         let term = self.as_sign().map_or(0, |(term, _)| term.weight());
-        let sums = self.region.indexed().iter().filter_map(Indexed::as_sum);
-        let summands: u64 = sums.map(|(_, summand)| summand.weight()).sum();
-        4 + term + facts.sum::<u64>() + summands + self.region.ranges().len() as u64
+        4 + term + facts.sum::<u64>() + self.region.ranges().len() as u64
     }
 
     /// The same subject on a subset of the region, simplified for it.

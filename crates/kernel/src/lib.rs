@@ -39,9 +39,6 @@ pub use real::build::singular_where_zero;
 pub use real::environment::Universal;
 pub use real::evidence::Evidence;
 pub use real::extended::Extended;
-pub use real::indexed::Indexed;
-pub use real::indexed::Letters;
-pub use real::indexed::Role;
 pub use real::limit::Approach;
 pub use real::polynomial_sign::main_variable;
 pub use real::region::{Fact, Region};
@@ -53,9 +50,9 @@ pub use real::symbols::{
 pub use rejection::Rejection;
 pub use replay::{Proof, Proved};
 pub use rules::{
-    Abstraction, Citation, Combination, Expansion, Extension, Inequality, Instantiation,
-    Invocation, Loss, OfInformation, Part, Piece, Replica, Squares, Through, View, at_any_point,
-    elaborated,
+    Abstraction, Chords, Citation, Combination, Expansion, Extension, Inequality, Instantiation,
+    Invocation, LemmaAt, OfInformation, Part, Piece, Replica, Squares, Through, Zeros,
+    at_any_point, elaborated, gathering,
 };
 pub use signs::Signs;
 pub use step::{MAX_STEP_WORK, Step, apply, charge_for_step};

@@ -1,7 +1,7 @@
 //! Why the kernel does not accept a step.
 
 use crate::exact::Exhausted;
-use crate::language::{Comparison, Expr, Letter, Name};
+use crate::language::{Comparison, Expr, Name};
 use crate::signs::Signs;
 use crate::terms::Term;
 
@@ -40,8 +40,6 @@ pub enum Rejection {
     NoRange(Expr),
     #[error("the box may hold a singular point")]
     MaybeSingular,
-    #[error("a sum is over letters of the goal")]
-    SumOverNoLetter,
     #[error("`{0}` is infinite")]
     Infinite(Expr),
     #[error("`{0}` is no term of this goal")]
@@ -206,12 +204,6 @@ pub enum Rejection {
     MissingHypothesis(Box<Comparison>),
 
     // Laws, and sums over letters.
-    #[error("a power of one divergence to another is not continuous")]
-    DiscontinuousPower,
-    #[error("kl of two divergences is not continuous")]
-    DiscontinuousKl,
-    #[error("`{0}` of a divergence is not continuous")]
-    Discontinuous(&'static str),
     #[error("f(1) is not 0")]
     NotZeroAtOne,
     #[error("induction is on a whole variable, from a whole number")]
@@ -220,42 +212,12 @@ pub enum Rejection {
     HypothesisVariesInInduction,
     #[error("a table or a letter is on words, whose length the induction would change")]
     TableVariesInInduction,
-    #[error("the kernel has no rule for `{0}` in this place")]
-    NoRuleHere(Expr),
-    #[error("`{0}` is no mass or sum of this goal")]
-    NotAMassOrSum(Name),
     #[error("the laws are not two masses of one letter")]
     NotTwoMasses,
-    #[error("the rule needs weights, each for a different name")]
-    WeightsMismatch,
-    #[error("a weight depends on the letter")]
-    WeightDependsOnLetter,
-    #[error("`{0}` is no mass of `{1}`, and no sum over it")]
-    NotOverLetter(Name, Letter),
-    #[error("the rule is not for a strict goal")]
-    StrictGoal,
-    #[error("the laws depend on a letter that is summed")]
-    LawsDependOnSummedLetter,
     #[error("a summand is not q times a function of p/q")]
     NotAPerspective,
-    #[error("a weight depends on the chord")]
-    WeightDependsOnChord,
-    #[error("the lemma may mention only parameters")]
-    LemmaMentionsSums,
     #[error("`{0}` is not an f-divergence")]
     NotAnFDivergence(Expr),
-    #[error("the claim has no laws")]
-    NoLaws,
-    #[error("the rule is not for `kl`, which may be infinite")]
-    HasBinaryKl,
-    #[error("the claim is not affine in `gap` and `mean`")]
-    NotAffineInGap,
-    #[error("the claim is about one sample, or about all")]
-    MixedSamples,
-    #[error("the divergence of `{0}` may jump where masses vanish")]
-    MayJumpAtZeroMass(Expr),
-    #[error("a conditional mean is not affine in its divergences")]
-    ConditionalMeanNotAffine,
 
     // Random variables.
     #[error("`{0}` is no measure")]
@@ -283,47 +245,17 @@ pub enum Rejection {
     #[error("the two sums are not the same combination of entropies")]
     EntropiesDiffer,
 
-    // Learning problems.
-    #[error("the variables are those of one sample, or of all")]
-    VariablesOfMixedSamples,
-    #[error("the claim is not a weak one that is affine in the informations")]
-    NotAffineInInformations,
-    #[error("a mean is of one sample's quantities")]
-    MeanOfSeveralSamples,
-    #[error("an average is not affine in its divergences")]
-    AverageNotAffine,
-    #[error("the claim is not about sums over updates alone")]
-    NotAboutUpdates,
-    #[error("the rule is for a learning problem")]
-    NotALearningProblem,
-    #[error("the restatement has no place for `{0}`")]
-    NotRestated(Expr),
-    #[error("this function does not give the risks under these laws")]
-    WrongRisks,
-    #[error("the rule is for a weak inequality about all the samples")]
-    NotWeakAboutAllSamples,
-    #[error("the claim is not affine in the means over the samples")]
-    NotAffineInSampleMeans,
-    #[error("the rule is for a claim about the first sample")]
-    NotAboutFirstSample,
-    #[error("the claim is not Jensen's inequality for this function")]
-    NotJensen,
+    // Inside a name.
+    #[error("`{0}` is no mean or sum that stands in the claim")]
+    NotAMeanOrSum(&'static str),
+    #[error("the claim is not affine in `{0}`, or is not linear in that sum")]
+    NotAffineIn(&'static str),
+    #[error("`{0}` may change from one term to the next")]
+    NotConstant(Expr),
+    #[error("the scheme of induction has no place for `{0}`")]
+    NoScheme(Expr),
     #[error("the rule is for a weak inequality")]
     NotWeak,
-    #[error("the argument may be negative, or infinite where the function is not")]
-    ArgumentOutOfRange,
-    #[error("the laws are those of one sample, or of all")]
-    LawsOfMixedSamples,
-    #[error("conditional laws are those of one sample")]
-    ConditionalOfSeveralSamples,
-    #[error("the name does not compare two laws")]
-    NotAPairOfLaws,
-    #[error("only a weak inequality, with no hypothesis, is the mean of conditional ones")]
-    NotAMeanOfConditionals,
-    #[error("the claim is not affine in the conditional means")]
-    NotAffineInConditionalMeans,
-    #[error("the claim is not plain where KL is infinite")]
-    UnsettledAtInfiniteKl,
 }
 
 pub fn ensure(condition: bool, otherwise: Rejection) -> Result<(), Rejection> {

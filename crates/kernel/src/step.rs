@@ -5,16 +5,15 @@ use serde::{Deserialize, Serialize};
 use crate::exact::{Exhausted, Rat, meter};
 use crate::goal::Goal;
 use crate::language::axioms::{Theorem, axiom_named};
-use crate::language::{Comparison, Expr, Letter, Name, Range, Side};
+use crate::language::{Comparison, Expr, Name, Quantity, Range, Side};
 use crate::real::evidence::Evidence;
 use crate::real::symbols::NamedLetter;
 use crate::rejection::{Rejection, ensure};
-use crate::rules::learning::{informations, langevin, samples, views};
-use crate::rules::letters::{expansion, instances, terms, two_letters};
+use crate::rules::letters::{chords, expansion, induction, instances, terms, two_letters};
 use crate::rules::real::{algebraic, calculus, generalise, numeric, structure};
 use crate::rules::{
-    Abstraction, Combination, Expansion, Instantiation, Invocation, Part, Piece, Squares, Through,
-    View, axiom, combine, entropies, generator, statement, sums, unfold,
+    Abstraction, Chords, Combination, Expansion, Instantiation, Invocation, Part, Piece, Squares,
+    Through, Zeros, axiom, combine, entropies, generator, pointwise, statement,
 };
 use crate::sums::Choice;
 
@@ -135,7 +134,8 @@ pub enum Step {
     // For tables.
     Expand(Expansion),
     Induct {
-        var: Name,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        var: Option<Name>,
         using: Expansion,
     },
     Termwise {
@@ -145,6 +145,8 @@ pub enum Step {
         parts: Vec<Part>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         at: Option<Vec<Name>>,
+        #[serde(default, skip_serializing_if = "Zeros::is_divided")]
+        zeros: Zeros,
     },
     Member {
         of: Name,
@@ -164,27 +166,7 @@ pub enum Step {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         ranges: Vec<(Name, Range)>,
     },
-
-    // For sums over letters.
-    Unfold,
-    Letterwise {
-        letter: Letter,
-        weights: Vec<(Name, Expr)>,
-    },
-    Chords {
-        weights: Vec<(Name, Expr)>,
-        laws: [Name; 2],
-        ends: [Name; 2],
-    },
-    Abbreviate {
-        name: Name,
-        over: Vec<Letter>,
-        summand: Expr,
-    },
-    Cite {
-        lemma: Expr,
-        laws: [Name; 2],
-    },
+    Chords(Chords),
     Abstract {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         kept: Vec<Name>,
@@ -198,17 +180,13 @@ pub enum Step {
     Entropies(Abstraction),
     // For a statement about any one object.
     Combine(Combination),
-    // For learning problems.
-    EachSample,
-    AnySample,
-    Jensen {
-        shape: Expr,
+    Rewrite {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        as_mean: Option<Quantity>,
     },
-    View(View),
-    FourLaws,
-    Informations,
-    UnfoldJointly,
-    EachUpdate,
+    Pointwise {
+        of: Quantity,
+    },
     // For a statement that is taken on trust.
     Axiom {
         name: String,
@@ -218,6 +196,8 @@ pub enum Step {
 impl Step {
     /// An evident sign whose evidence is yet to be found. The kernel rejects it as it stands.
     pub const EVIDENT: Step = Step::Evident { by: Vec::new() };
+
+    pub const REWRITE: Step = Step::Rewrite { as_mean: None };
 
     /// The theorem that the step's rule takes on trust, if any.
     pub fn theorem(&self) -> Option<Theorem> {
@@ -239,8 +219,6 @@ impl Step {
             Step::Hessian { at, .. } => at.len(),
             Step::Instance { bindings, .. } => bindings.len(),
             Step::TwoLetters { ranges, .. } => ranges.len(),
-            Step::Letterwise { weights, .. } | Step::Chords { weights, .. } => weights.len(),
-            Step::Abbreviate { over, .. } => over.len(),
             Step::Abstract { kept } => kept.len(),
             Step::Entropies(abstraction) => abstraction
                 .measures
@@ -252,13 +230,13 @@ impl Step {
                 .terms
                 .len()
                 .max(combination.hypotheses.len())
-                .max(combination.lemmas.len()),
+                .max(combination.lemmas.len())
+                .max(combination.instances.len()),
             Step::Expand(using) | Step::Induct { using, .. } => {
                 using.hypotheses.len().max(using.nonnegative.len())
             }
             Step::Termwise { parts, .. } => parts.len(),
             Step::Take { values, .. } | Step::Invoke(Invocation { values, .. }) => values.len(),
-            Step::View(view) => view.hypotheses.len(),
             _ => 0,
         }
     }
@@ -274,19 +252,10 @@ pub fn apply(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
     })
 }
 
-/// A rule for a short form must not take a binder or a declared table for a quantity that it knows,
-/// and must not meet symbols.
+/// A rule for a short form must not take a binder or a declared table for a quantity that it knows.
 fn ensure_fits(goal: &Goal, step: &Step) -> Result<(), Rejection> {
     let Ok((claim, given)) = goal.as_statement() else {
-        let is_for_short_forms = matches!(
-            step,
-            Step::Letterwise { .. }
-                | Step::Chords { .. }
-                | Step::Abbreviate { .. }
-                | Step::Cite { .. }
-        );
-        let no_rule = Rejection::NoRuleFor("declarations and binders".into());
-        return ensure(!(is_for_short_forms && goal.region.has_symbols()), no_rule);
+        return Ok(());
     };
 
     let mut sides = claim
@@ -366,41 +335,29 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
             order,
             bits,
         } => numeric::taylor(goal, var, *from, *zeros, *order, *bits),
-        Step::Induct { var, using } => expansion::induct(goal, var, using),
+        Step::Induct { var, using } => match var {
+            Some(var) => induction::on_whole_number(goal, var, using),
+            None => induction::on_growth(goal, using),
+        },
         Step::Expand(using) => expansion::expand(goal, using),
-        Step::Termwise { letters, parts, at } => {
-            terms::termwise(goal, letters, parts, at.as_deref())
-        }
+        Step::Termwise {
+            letters,
+            parts,
+            at,
+            zeros,
+        } => terms::termwise(goal, letters, parts, at.as_deref(), *zeros),
         Step::Member { of, at } => terms::member(goal, of, at),
         Step::Obtain { of, letters } => terms::obtain(goal, of, letters),
         Step::Take { universal, values } => instances::take(goal, *universal, values),
         Step::Invoke(invocation) => instances::invoke(goal, invocation),
         Step::TwoLetters { laws, ranges } => two_letters::two_letters(goal, laws, ranges),
-        Step::Unfold => unfold::unfold(goal, false),
-        Step::UnfoldJointly => unfold::unfold(goal, true),
-        Step::Letterwise { letter, weights } => sums::letterwise(goal, *letter, weights),
-        Step::Abbreviate {
-            name,
-            over,
-            summand,
-        } => sums::abbreviate(goal, name, over, summand),
-        Step::Chords {
-            weights,
-            laws,
-            ends,
-        } => sums::chords(goal, weights, laws, ends),
-        Step::Cite { lemma, laws } => sums::cite(goal, lemma, laws),
+        Step::Chords(step) => chords::chords(goal, step),
         Step::Abstract { kept } => generalise::abstracted(goal, kept),
         Step::Parameter { binding, lemma } => generalise::parameter(goal, binding, lemma),
         Step::Entropies(abstraction) => entropies::entropies(goal, abstraction),
         Step::Combine(combination) => combine::combine(goal, combination),
-        Step::AnySample => samples::any_sample(goal),
-        Step::EachSample => samples::each_sample(goal),
-        Step::Jensen { shape } => samples::jensen(goal, shape),
-        Step::View(view) => views::view(goal, view),
-        Step::EachUpdate => langevin::induct(goal),
+        Step::Rewrite { as_mean } => pointwise::rewrite(goal, *as_mean),
+        Step::Pointwise { of } => pointwise::pointwise(goal, *of),
         Step::Axiom { name } => axiom::axiom(goal, name),
-        Step::FourLaws => views::four_laws(goal),
-        Step::Informations => informations::informations(goal),
     }
 }

@@ -1,5 +1,6 @@
 //! Tells a table's arguments from a factor: `K(x)(y)` is a mass, and `P(x)(1-P(x))` a product.
 
+use pinsker_kernel::language::is_word_of_prelude;
 use pinsker_kernel::language::prelude::{self, Entry};
 use pinsker_kernel::language::{Binder, Builtin, Expr, Form, Kind, Mark, Set};
 use pinsker_kernel::logic::{Body, Definition};
@@ -97,7 +98,7 @@ impl Cursor<'_> {
     }
 
     pub fn is_law_of_prelude(&self, word: &str) -> bool {
-        prelude::is_word(word) && prelude::defined(word).is_some_and(is_law)
+        is_word_of_prelude(word) && prelude::defined(word).is_some_and(is_law)
     }
 
     /// `None` if the name in the tree is neither bound nor declared, and otherwise its written set.

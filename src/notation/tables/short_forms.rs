@@ -3,10 +3,10 @@
 //! The statement is first read with a real variable of that name. Its text is then read again
 //! without the variable, so that the name has its built-in meaning.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Binding, Comparison, Domain, End, Expr, Kind, Name, Object, Parsed, Quantity, Range, Relation,
-    Set,
+    Comparison, Domain, End, Expr, Kind, Name, Object, Parsed, Quantity, Range, Relation, Set,
 };
 
 const FUNCTION: &str = "g";
@@ -63,7 +63,7 @@ fn about_function(parsed: &Parsed) -> Option<Parsed> {
 fn has_function_outside_means(expr: &Expr) -> bool {
     match expr.kind() {
         Kind::Var(name) => **name == *FUNCTION,
-        _ if expr.as_quantity().map(Quantity::binds) == Some(Binding::Letter) => false,
+        _ if expr.as_quantity().map(Quantity::binds) == Some(names::SUM.binds()) => false,
         _ => expr.children().into_iter().any(has_function_outside_means),
     }
 }

@@ -1,6 +1,7 @@
 //! The words that no table in Rust has: `inf`, the primitives, and the prelude's other entries.
 
-use pinsker_kernel::language::{Expr, Setting, prelude};
+use pinsker_kernel::language::is_word_of_prelude;
+use pinsker_kernel::language::{Expr, Setting};
 
 use crate::notation::cursor::Cursor;
 use crate::notation::lexer::Token;
@@ -39,7 +40,7 @@ impl Cursor<'_> {
 
     /// With no tables about, every other reading comes first: `ind` may be a product of variables.
     fn is_word_of_prelude(&self, word: &str) -> bool {
-        if !prelude::is_word(word) {
+        if !is_word_of_prelude(word) {
             return false;
         }
         let is_product = !is_foreign(word) && self.run_together(word).is_some();

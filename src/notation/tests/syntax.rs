@@ -1,5 +1,6 @@
 //! The laws of the syntax.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
     Builtin, Domain, Expr, Function, Grammar, Kind, OfPair, Operator, Statement, parse_rational,
@@ -30,7 +31,7 @@ fn tree(g: &mut Gen, depth: u32) -> Expr {
             *g.choose(&[
                 Builtin::Real(Function::E),
                 Builtin::Real(Function::Pi),
-                Builtin::OfPair(OfPair::RatioMax),
+                Builtin::OfPair(names::RMAX),
             ])
             .unwrap(),
             [],
@@ -40,7 +41,7 @@ fn tree(g: &mut Gen, depth: u32) -> Expr {
             *g.choose(&[
                 Builtin::Real(Function::Log),
                 Builtin::Real(Function::Sqrt),
-                Builtin::OfPair(OfPair::Reverse),
+                Builtin::OfPair(OfPair::REVERSE),
             ])
             .unwrap(),
             [child(g)],

@@ -4,10 +4,10 @@
 use pinsker_error::Error;
 use pinsker_evaluate::divergence::Metric;
 use pinsker_evaluate::interval::{Certified, Fault, Real, Value, precision, with_precision};
+use pinsker_evaluate::names;
 use pinsker_evaluate::processor::parallel::on_all_cores;
 use pinsker_evaluate::{Formula, Learning, Problem, dot};
 use pinsker_kernel::exact::{Exhausted, meter};
-use pinsker_kernel::language::Quantity;
 use rayon::prelude::*;
 use rug::Rational;
 
@@ -353,7 +353,7 @@ impl Finite {
             gap: Some(gap),
             rows: run(tasks),
         };
-        let (gap, pp_gap) = (laws.quantity(Quantity::Gap), laws.quantity(Quantity::PpGap));
+        let (gap, pp_gap) = (laws.quantity(names::GAP), laws.quantity(names::PP_GAP));
         Ok([
             column(gap, main, claims::ON_GAP),
             column(pp_gap, pp, claims::ON_SHIFT),

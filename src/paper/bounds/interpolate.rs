@@ -8,9 +8,9 @@
 
 use pinsker_evaluate::divergence::Metric;
 use pinsker_evaluate::interval::{Certified, Fault, Real, Value};
+use pinsker_evaluate::names;
 use pinsker_evaluate::{Learning, dot};
 use pinsker_kernel::exact::Exhausted;
-use pinsker_kernel::language::Quantity;
 use rug::Rational;
 
 use super::table::BoundValue;
@@ -217,7 +217,7 @@ fn average(values: Vec<Enclosed>) -> Enclosed {
 /// The least `(b-a) TV(P_i, η) + sqrt(v χ²(η ‖ P_W × μ))`, between a dual bound and the cost of one
 /// η.
 pub fn tv_and_chi2(laws: &Learning<Certified>, width: &Rational) -> BoundValue {
-    let Value::Finite(variance) = laws.quantity(Quantity::LossVariance) else {
+    let Value::Finite(variance) = laws.quantity(names::LOSS_VARIANCE) else {
         return BoundValue::Value(Value::Fault(Fault::Undecided));
     };
     let width = Certified::rational(width);
@@ -299,7 +299,7 @@ pub fn wasserstein_and_kl(
     lipschitz: &Rational,
 ) -> Result<BoundValue, Exhausted> {
     let [Value::Finite(spread), Value::Finite(swing)] =
-        [Quantity::LossSpread, Quantity::LipschitzInData].map(|name| laws.quantity(name))
+        [names::LOSS_SPREAD, names::LIPSCHITZ_IN_DATA].map(|name| laws.quantity(name))
     else {
         return Err(Exhausted);
     };

@@ -9,6 +9,7 @@
 use pinsker_error::Error;
 use pinsker_evaluate::constant_value;
 use pinsker_evaluate::interval::{Number, from_rug, with_precision};
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
     Divergence, Expr, GENERATOR_VARIABLE, Name, Range, Side, Statement,
@@ -53,8 +54,13 @@ struct Approached {
 }
 
 pub(super) fn comparisons(subject: &Examined, f: &Term) -> Result<Vec<BestConstants>, Error> {
-    use Divergence::{Chi2, Hellinger, Kl, ReverseKl, Tv};
-    let others = [Tv, Hellinger, Kl, ReverseKl, Chi2];
+    let others = [
+        names::TV,
+        names::H2,
+        Divergence::KL,
+        names::RKL,
+        names::CHI2,
+    ];
     let mut left = 2 * others.len() + 1;
 
     let mut found = Vec::new();

@@ -1,7 +1,8 @@
 //! The formula of a generator, also for a family in which some members have none.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Builtin, Divergence, Expr, Kind, Operator, Range};
+use pinsker_kernel::language::{Builtin, Expr, Kind, Operator, Range};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Region, Signs};
 
@@ -21,7 +22,7 @@ pub fn formula(region: &Region, generator: &Expr) -> Expr {
 /// The derivatives at 1 of `ALPHA(a)` are polynomials in a, which hold at a = 0 and 1 by
 /// continuity.
 pub fn alpha_at_one(region: &Region, generator: &Expr) -> Option<Vec<Term>> {
-    let (Builtin::Divergence(Divergence::Alpha), [order]) = generator.as_call()? else {
+    let (Builtin::Divergence(names::ALPHA), [order]) = generator.as_call()? else {
         return None;
     };
 
@@ -30,7 +31,7 @@ pub fn alpha_at_one(region: &Region, generator: &Expr) -> Option<Vec<Term>> {
     let ordinary = Range::open(Some(Rat::ONE), None);
     let generic = Region::default().with_variable(&name, ordinary);
     let term = generic
-        .generator(&Expr::divergence(Divergence::Alpha, [Expr::var(&name)]))
+        .generator(&Expr::divergence(names::ALPHA, [Expr::var(&name)]))
         .ok()?;
 
     let values = [(name, region.lower(order).ok()?)];

@@ -1,9 +1,10 @@
 //! The parts of the report that take longer, which `check --full` adds.
 
 use pinsker_error::Error;
+use pinsker_evaluate::names;
 use pinsker_kernel::Region;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, Range, Statement};
+use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Name, Range, Statement};
 use pinsker_kernel::terms::Term;
 
 use super::comparisons::{BestConstants, comparisons};
@@ -142,7 +143,7 @@ fn bound_in_tv(subject: &Examined) -> Result<Option<(Outcome, bool)>, Error> {
             .min_by_key(Expr::size);
         let bound = shortest
             .unwrap_or(bound)
-            .substitute(&[("v".into(), Expr::divergence(Divergence::Tv, []))]);
+            .substitute(&[("v".into(), Expr::divergence(names::TV, []))]);
 
         let claim = format!("{} >= {bound}", subject.generator.as_divergence());
         if let Some(proof) = HALF.of_work_and_time(|| subject.prove(claim, WORK))? {

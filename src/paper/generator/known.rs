@@ -1,6 +1,7 @@
 //! Whether a generator is that of a named divergence in disguise.
 
 use pinsker_error::Error;
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, OfPair, Range};
 use pinsker_kernel::terms::Term;
@@ -60,9 +61,6 @@ impl KnownDivergence {
 
 /// The named divergences, with the members of each family that have the generator's shape.
 fn candidates(subject: &Examined, term: &Term) -> Vec<Candidate> {
-    use Divergence::{
-        Alpha, Chi2, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv,
-    };
     let region = &subject.region;
     let named = |divergence: Divergence, argument: Option<&Term>, subadditive_by| {
         let divergence = Expr::divergence(divergence, Vec::from_iter(argument.map(Term::written)));
@@ -77,19 +75,19 @@ fn candidates(subject: &Examined, term: &Term) -> Vec<Candidate> {
     let reversed = |candidate: Candidate| {
         Some(Candidate {
             generator: x() * formula(&candidate)?.at(Expr::integer(1) / x()),
-            divergence: Expr::call(OfPair::Reverse, [candidate.divergence]),
+            divergence: Expr::call(OfPair::REVERSE, [candidate.divergence]),
             subadditive_by: None,
         })
     };
 
     let chain_rule = Some("the chain rule for KL");
     let mut all = vec![
-        named(Kl, None, chain_rule),
-        named(ReverseKl, None, chain_rule),
-        named(Hellinger, None, Some("the paper's Lemma 4")),
-        named(Chi2, None, None),
-        named(LeCam, None, None),
-        named(Tv, None, None),
+        named(Divergence::KL, None, chain_rule),
+        named(names::RKL, None, chain_rule),
+        named(names::H2, None, Some("the paper's Lemma 4")),
+        named(names::CHI2, None, None),
+        named(names::LC, None, None),
+        named(names::TV, None, None),
     ];
 
     // Jeffreys' divergence.
@@ -102,7 +100,7 @@ fn candidates(subject: &Examined, term: &Term) -> Vec<Candidate> {
             subadditive_by: None,
         });
     }
-    all.extend(reversed(named(Chi2, None, None)));
+    all.extend(reversed(named(names::CHI2, None, None)));
 
     // f'''(1)/f''(1) is a - 2 for ALPHA(a), and -1 - t for JS(t). Reversed, each is in its family.
     if let [_, _, second, third] = &subject.at_one[..]
@@ -112,11 +110,11 @@ fn candidates(subject: &Examined, term: &Term) -> Vec<Candidate> {
         let is_in_unit = region.require_within(&order, &Range::closed(Rat::ZERO, Rat::ONE));
         let hellinger = "ab >= a + b - 1, applied to the conditional Hellinger integrals";
         let subadditive_by = is_in_unit.is_ok().then_some(hellinger);
-        all.push(named(Alpha, Some(&order), subadditive_by));
+        all.push(named(names::ALPHA, Some(&order), subadditive_by));
 
         let weight = Some(-skew - Term::one()).filter(|t| t.as_rat() != Some(Rat::HALF));
         let information = Some("the chain rule for mutual information");
-        all.push(named(JensenShannon, weight.as_ref(), information));
+        all.push(named(names::JS, weight.as_ref(), information));
     }
 
     // A hockey-stick divergence has its kink at its parameter.
@@ -125,9 +123,9 @@ fn candidates(subject: &Examined, term: &Term) -> Vec<Candidate> {
             continue;
         }
         if let Some(joint) = solve(&kink, &GENERATOR_VARIABLE.into(), &region.with_ratio()) {
-            all.push(named(HockeyStick, Some(&joint), None));
+            all.push(named(names::EGAMMA, Some(&joint), None));
             if let Ok(gamma) = region.power(&joint, &-Rat::ONE) {
-                all.extend(reversed(named(HockeyStick, Some(&gamma), None)));
+                all.extend(reversed(named(names::EGAMMA, Some(&gamma), None)));
             }
         }
     }

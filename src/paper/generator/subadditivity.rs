@@ -1,7 +1,8 @@
 //! Sub-additivity on Bayes nets.
 
 use pinsker_error::Error;
-use pinsker_kernel::language::{Builtin, Claim, Comparison, Expr, Quantity, Relation};
+use pinsker_evaluate::names;
+use pinsker_kernel::language::{Builtin, Claim, Comparison, Expr, Relation};
 
 use super::sampling::{WORK, search};
 use super::subject::Examined;
@@ -14,7 +15,7 @@ const LONGER_PROOF: u64 = 60 * WORK;
 
 pub fn claim(generator: &Expr) -> Comparison {
     let divergence = generator.as_divergence();
-    let families = Expr::call(Builtin::Quantity(Quantity::Families), [divergence.clone()]);
+    let families = Expr::call(Builtin::Quantity(names::FAMILIES), [divergence.clone()]);
     Comparison::new(divergence, Relation::AtMost, families)
 }
 

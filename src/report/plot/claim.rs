@@ -3,10 +3,11 @@
 
 use pinsker_error::Error;
 use pinsker_evaluate::interval::{Certified, Estimate, Real, Value};
+use pinsker_evaluate::names;
 use pinsker_evaluate::{Evaluator, Finding, Formula, Instance, Witness};
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Divergence, Expr, Name, OfPair, Parsed, Range, Relation, Setting,
+    Builtin, Claim, Comparison, Expr, Name, OfPair, Parsed, Range, Relation, Setting,
 };
 use rug::Rational;
 
@@ -200,13 +201,8 @@ impl Outcome {
 /// The indices of the divergences on the horizontal and the vertical axis. TV, if it is there, goes
 /// on the horizontal one.
 fn order_of_axes(names: &[Expr]) -> Result<[usize; 2], Error> {
-    let is_tv = |builtin| builtin == Builtin::Divergence(Divergence::Tv);
-    let is_ratio = |builtin| {
-        matches!(
-            builtin,
-            Builtin::OfPair(OfPair::RatioMax | OfPair::RatioMin)
-        )
-    };
+    let is_tv = |builtin| builtin == Builtin::Divergence(names::TV);
+    let is_ratio = |builtin| matches!(builtin, Builtin::OfPair(names::RMAX | names::RMIN));
     let mut order: Vec<usize> = (0..names.len()).collect();
     order.sort_by_key(|&index| !names[index].calls(is_tv));
 
@@ -320,10 +316,10 @@ fn hypotheses(parsed: &Parsed) -> Result<Evaluator, Error> {
 fn abstracted(expr: &Expr, reversed: bool, names: &mut Vec<Expr>) -> Expr {
     match expr.as_call() {
         _ if expr.setting().is_real() => expr.clone(),
-        Some((Builtin::OfPair(OfPair::Reverse), [inner])) => abstracted(inner, !reversed, names),
+        Some((Builtin::OfPair(OfPair::REVERSE), [inner])) => abstracted(inner, !reversed, names),
         Some((function, _)) if function.setting() == Setting::PAIR => {
             let name = if reversed {
-                Expr::call(OfPair::Reverse, [expr.clone()])
+                Expr::call(OfPair::REVERSE, [expr.clone()])
             } else {
                 expr.clone()
             };
@@ -352,8 +348,8 @@ impl AxisQuantity {
     fn new(name: &Expr) -> Result<AxisQuantity, Error> {
         fn linear(expr: &Expr) -> Expr {
             match expr.as_call() {
-                Some((Builtin::OfPair(OfPair::Renyi), order)) => {
-                    Expr::divergence(Divergence::Alpha, order)
+                Some((Builtin::OfPair(names::RENYI), order)) => {
+                    Expr::divergence(names::ALPHA, order)
                 }
                 _ => expr.map_children(linear),
             }
@@ -361,7 +357,7 @@ impl AxisQuantity {
         let renyi = name
             .descendants()
             .filter_map(Expr::as_call)
-            .find(|(function, _)| *function == Builtin::OfPair(OfPair::Renyi));
+            .find(|(function, _)| *function == Builtin::OfPair(names::RENYI));
         let order = match renyi {
             Some((_, arguments)) => Some(value_at(&Formula::new(&arguments[0], &[])?, &[])),
             None => None,

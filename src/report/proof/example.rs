@@ -1,9 +1,10 @@
 //! A counterexample, with the values that make up its two sides.
 
 use pinsker_evaluate::interval::{Certified, Number, Real};
+use pinsker_evaluate::names;
 use pinsker_evaluate::specimens::SPECIMENS;
 use pinsker_evaluate::{Formula, Refutation};
-use pinsker_kernel::language::{Binding, Expr, Grammar, Object, Quantity};
+use pinsker_kernel::language::{Binding, Builtin, Expr, Grammar, Object, OfPair};
 use serde_json::Value as Json;
 
 use super::prose::{Math, Phrase, say};
@@ -149,10 +150,10 @@ fn with_its_divergences(part: &Expr) -> Vec<Expr> {
             continue;
         }
         for divergence in node.children()[0].parts() {
-            if divergence.is_f_divergence() {
+            if is_f_divergence(&divergence) {
                 let of_laws = quantity.of(divergence.clone());
-                parts.push(if quantity.needs() == Binding::Index {
-                    Quantity::Mean.of(of_laws)
+                parts.push(if quantity.needs() == names::MEAN.binds() {
+                    names::MEAN.of(of_laws)
                 } else {
                     of_laws
                 });
@@ -161,4 +162,13 @@ fn with_its_divergences(part: &Expr) -> Vec<Expr> {
     }
     parts.push(part.clone());
     parts
+}
+
+/// Whether this is an f-divergence of P and Q, in either order, or an affine function of one.
+fn is_f_divergence(expr: &Expr) -> bool {
+    match expr.as_call() {
+        Some((Builtin::OfPair(OfPair::REVERSE), [inner])) => is_f_divergence(inner),
+        Some((Builtin::Divergence(_) | Builtin::OfPair(names::BC), _)) => true,
+        _ => false,
+    }
 }

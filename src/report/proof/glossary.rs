@@ -1,7 +1,8 @@
 //! What the names in a statement mean, for a reader who has not seen the manual.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::language::{
-    Builtin, Divergence, Expr, Function, OfGenerator, OfLaws, OfPair, Parsed, Quantity,
+    Builtin, Divergence, Expr, Function, OfGenerator, OfLaws, OfPair, Parsed,
 };
 
 use super::prose::{Math, Phrase, say};
@@ -26,11 +27,11 @@ pub fn glossary(statement: &Parsed) -> Phrase {
 
 fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
     let words = match name {
-        Builtin::Divergence(Divergence::Kl | Divergence::Chi2) => return None,
-        Builtin::Divergence(Divergence::Custom) if expr.generators().next().is_some() => {
+        Builtin::Divergence(Divergence::KL | names::CHI2) => return None,
+        Builtin::Divergence(Divergence::CUSTOM) if expr.generators().next().is_some() => {
             return None;
         }
-        Builtin::Divergence(Divergence::Custom) => "is the $f$-divergence with that generator",
+        Builtin::Divergence(Divergence::CUSTOM) => "is the $f$-divergence with that generator",
         Builtin::Divergence(named) => {
             let argument = expr.children().first().copied();
             // At the orders 0 and 1, the formula for ALPHA is a limit.
@@ -46,15 +47,15 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
         Builtin::OfGenerator(OfGenerator::F2) => "is $f''(1)$",
         Builtin::OfGenerator(OfGenerator::Sigma) => "is $(4 f''(1))^{-1/2}$",
 
-        Builtin::OfPair(OfPair::Renyi) => "is Rényi's divergence of that order",
-        Builtin::OfPair(OfPair::Bhattacharyya) => "is the Bhattacharyya coefficient",
-        Builtin::OfPair(OfPair::RatioMax) => {
+        Builtin::OfPair(names::RENYI) => "is Rényi's divergence of that order",
+        Builtin::OfPair(names::BC) => "is the Bhattacharyya coefficient",
+        Builtin::OfPair(names::RMAX) => {
             "is the largest ratio of the first law's mass to the second's"
         }
-        Builtin::OfPair(OfPair::RatioMin) => {
+        Builtin::OfPair(names::RMIN) => {
             "is the least ratio of the first law's mass to the second's"
         }
-        Builtin::OfPair(OfPair::Reverse) => "has the two laws swapped",
+        Builtin::OfPair(OfPair::REVERSE) => "has the two laws swapped",
 
         Builtin::OfLaws(OfLaws::Through) => "is the output law of a channel",
         Builtin::Information if expr.children().len() > 3 => {
@@ -66,38 +67,38 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
         }
 
         Builtin::Quantity(quantity) => match quantity {
-            Quantity::Sum => "is the sum over the letters, with masses $p$ and $q$",
-            Quantity::LeastMass => "is the least mass of $Q$",
-            Quantity::Families => "is its sum over each node together with its parents",
+            names::SUM => "is the sum over the letters, with masses $p$ and $q$",
+            names::LEAST_MASS => "is the least mass of $Q$",
+            names::FAMILIES => "is its sum over each node together with its parents",
 
-            Quantity::Gap => "is the test loss less the training loss",
-            Quantity::PpGap => {
+            names::GAP => "is the test loss less the training loss",
+            names::PP_GAP => {
                 "is the mean loss under the test law $μ$ less that under the training law $ν$"
             }
-            Quantity::Joint | Quantity::Prior => {
+            names::JOINT | names::PRIOR => {
                 return Some(say!(
                     "$P_i$ is the law of the hypothesis $W$ and the sample $Z_i$"
                 ));
             }
 
-            Quantity::LossVariance => "is the largest variance of a hypothesis's loss under $μ$",
-            Quantity::LossSpread => {
+            names::LOSS_VARIANCE => "is the largest variance of a hypothesis's loss under $μ$",
+            names::LOSS_SPREAD => {
                 "is the largest range of a hypothesis's loss on the support of $μ$"
             }
-            Quantity::LossDrop => {
+            names::LOSS_DROP => {
                 "is the most by which a hypothesis's loss falls below its mean under $μ$"
             }
-            Quantity::LossCumulant => {
+            names::LOSS_CUMULANT => {
                 "is the largest cumulant generating function of a hypothesis's mean loss less its \
                  loss, under $μ$"
             }
-            Quantity::LipschitzInData => {
+            names::LIPSCHITZ_IN_DATA => {
                 "is the loss's Lipschitz constant in the data, for the Hamming metric"
             }
-            Quantity::LipschitzInHypothesis => {
+            names::LIPSCHITZ_IN_HYPOTHESIS => {
                 "is the loss's Lipschitz constant in the hypothesis, for the Hamming metric"
             }
-            Quantity::Updates => {
+            names::UPDATES => {
                 return Some(say!(
                     "$T_i$ is the set of updates that use the sample $Z_i$"
                 ));

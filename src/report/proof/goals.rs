@@ -153,7 +153,7 @@ impl<'a> Place<'a> {
 
         let is_silent = matches!(
             self.step(),
-            Step::Subtract | Step::Assume { .. } | Step::Abstract { .. } | Step::Abbreviate { .. }
+            Step::Subtract | Step::Rewrite { .. } | Step::Assume { .. } | Step::Abstract { .. }
         );
         if is_silent && let Ok([only]) = <[Place; 1]>::try_from(self.premises()) {
             return only.settled();
@@ -451,8 +451,7 @@ impl<'a> Place<'a> {
         // The reader knows the range of a divergence, a mass or a sum.
         let is_known = |name: &Name, range: &Range| {
             let is_named = self.aliases.iter().any(|(alias, _)| alias == name)
-                || Builtin::reserved(name).is_some()
-                || region.indexed_as(name).is_some();
+                || Builtin::reserved(name).is_some();
             match (before.range(name), region.symbols().application(name)) {
                 (Ok(earlier), _) => earlier == range,
                 (_, Some(applied)) => {

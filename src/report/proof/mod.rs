@@ -12,7 +12,6 @@ mod prose;
 mod readable;
 mod reasons;
 mod sentences;
-mod sums;
 mod symbols;
 mod tables;
 mod writer;

@@ -1,17 +1,16 @@
 //! The words for the steps that turn a claim about laws, or their like, into simpler ones.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Divergence, Expr, Object, Quantity, Relation, Setting,
+    Binding, Builtin, Claim, Comparison, Divergence, Expr, Object, Quantity, Relation, Setting,
 };
+use pinsker_kernel::logic::Gathering;
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{
-    Abstraction, Citation, Combination, Inequality, Loss, Replica, Step, Subject, View,
-};
+use pinsker_kernel::{Abstraction, Citation, Combination, Inequality, Replica, Subject, gathering};
 
 use super::goals::{Place, Reason};
 use super::prose::{Math, Phrase, say};
-use super::sums::introduce;
 
 /// A term that is no larger than this is written out, and gets no letter.
 const SMALL_TERM: usize = 3;
@@ -66,7 +65,7 @@ fn setting(place: &Place) -> Setting {
 /// Without the convexity of the named generators, which is well known.
 pub fn premises<'a>(place: &Place<'a>) -> Vec<Place<'a>> {
     let has_typed_generator = has(place, |part| match part.as_call() {
-        Some((Builtin::Divergence(Divergence::Custom), [formula])) => {
+        Some((Builtin::Divergence(Divergence::CUSTOM), [formula])) => {
             formula.as_generic().is_none()
         }
         _ => false,
@@ -92,58 +91,19 @@ fn has(place: &Place, wanted: impl Fn(&Expr) -> bool) -> bool {
     sides(place).flat_map(Expr::descendants).any(wanted)
 }
 
-pub fn unfold<'a>(place: &Place<'a>) -> Reason<'a> {
-    let letters = match setting(place).main_object() {
-        Some(Object::Net) => {
-            " Use induction on the nodes. Let $z$ be the last, $y$ its parents and $x$ the \
-             others, so that $P = p_y p_x p_z$, where $p_x$ and $p_z$ are conditional on $y$; \
-             and likewise for $Q$."
-        }
-        Some(Object::Trajectory) => {
-            " Use induction on the steps. Let $z$ be the last state, $y$ the one before it and \
-             $x$ the earlier ones. Given $R = 0$ the path has the law $p_y p_x p_z$, where $p_x$ \
-             and $p_z$ are conditional on $y$; given $R = 1$, write $q$ for $p$."
-        }
-        Some(Object::Problem) => {
-            " Take one sample $z$. With the hypothesis $w$ it has the law $p_w p_z$, where $p_z$ \
-             is conditional on $w$, and the prior is $q_w$."
-        }
-        _ => " Let $p$ and $q$ be the masses of a letter $x$.",
-    };
-    let (mut said, mut left) = (
-        say!(
-            "By continuity, we may assume that no mass is 0.{}",
-            say!(letters)
-        ),
-        premises(place),
-    );
-    if let Some(last) = left.last_mut() {
-        let definitions = introduce(place, last);
-        // On a net, each sum is a divergence of two marginals, which its letters name.
-        let needs_no_definition = |part: &Expr| {
-            part.as_quantity()
-                .is_none_or(|name| name == Quantity::Families)
-        };
-        let is_plain = place.goal().as_statement().is_ok_and(|(claim, _)| {
-            let parts = Vec::from_iter(claim.expressions().into_iter().flat_map(Expr::descendants));
-            let mut divergences = parts.iter().filter(|part| part.is_f_divergence());
-            let first = divergences.next();
-            parts.iter().all(|part| needs_no_definition(part))
-                && divergences.all(|part| Some(part) == first)
-        });
-        said.push(match setting(place).main_object() {
-            Some(Object::Net) if is_plain => {
-                " A subscript on the divergence names the nodes whose laws it compares.".into()
-            }
-            _ => definitions,
-        });
-        // After an induction the claim has changed, and is best seen with what cancels gone.
-        if setting(place).main_object().is_some_and(Object::grows) {
-            *last = last.clone().settled();
-            said.push(" The claim must hold at the start, and the last addition must not lessen its slack.".into());
-        }
-    }
-    Reason::leaving(said, left)
+/// What the tables are, in an induction on the nodes or the steps.
+pub fn growth(place: &Place) -> Phrase {
+    say!(match setting(place).main_object() {
+        Some(Object::Trajectory) =>
+            "Use induction on the steps. Let $z$ be the last state, $y$ the one before it and $x$ \
+             the earlier ones. Given $R = 0$ the path has the law $PY(y) PX(x|y) PZ(z|y)$; given \
+             $R = 1$, write $Q$ for $P$. A subscript names the variables of a law, and $s$ is a sum \
+             over the earlier steps.",
+        _ =>
+            "Use induction on the nodes. Let $z$ be the last, $y$ its parents and $x$ the others, \
+             so that $P = PY(y) PX(x|y) PZ(z|y)$, and likewise for $Q$. A subscript names the \
+             variables of a law, and $s$ is a sum over the other nodes.",
+    })
 }
 
 fn cited(place: &Place, citation: &Citation) -> Phrase {
@@ -327,6 +287,13 @@ pub fn combine<'a>(place: &Place<'a>, step: &Combination) -> Reason<'a> {
         );
     }
     let mut said = Phrase::from("We may assume that each quantity is finite.");
+    for at in step.instances.iter().flat_map(|instance| &instance.at) {
+        let value = Math::of(&at.value.substitute(&step.terms));
+        said.push(say!(
+            " Use a lemma at {}.",
+            Math::of(&Expr::var(&at.var)).then(" = ").and(value)
+        ));
+    }
     if let Some(last) = left.last_mut() {
         last.aliases = step.terms.clone();
         if !is_linear(last) {
@@ -350,82 +317,18 @@ pub fn combine<'a>(place: &Place<'a>, step: &Combination) -> Reason<'a> {
     by_arithmetic(said, left)
 }
 
-/// With `mean`, the laws are those of all the samples at once.
-pub fn pooled(place: &Place) -> Phrase {
-    let is_pooled = has(place, |part| {
-        matches!(
-            part.as_quantity(),
-            Some(Quantity::Mean | Quantity::Gap | Quantity::TrainLoss)
-        )
-    });
-    match is_pooled {
-        true => say!(
-            "Draw the index $i$ uniformly, and make it part of the letter, so that each mean and \
-             each divergence is the mean of those given $i$. "
-        ),
-        false => Phrase::default(),
-    }
-}
-
-pub fn view(view: &View) -> Phrase {
-    let laws = match view.of {
-        Quantity::Joint => "$P_i$ and $P_W ⊗ μ$",
-        Quantity::Prior => "$P_i$ and $Q_W ⊗ μ$",
-        Quantity::Info | Quantity::Posterior => "$P_i$ and $P_W ⊗ ν$",
-        Quantity::Shift => "$P_W ⊗ ν$ and $P_W ⊗ μ$",
-        Quantity::Marginal => "$P_W$ and $Q_W$",
-        _ => "the joint law and the product law of this information",
+pub fn pointwise<'a>(place: &Place<'a>, of: Quantity) -> Reason<'a> {
+    let said = match (of.binds(), gathering(of)) {
+        (Binding::Pair, Some(Gathering::OneValue)) => {
+            say!("Call the two laws $P$ and $Q$.")
+        }
+        (Binding::Pair, _) => {
+            say!("Argue term by term, and call the two laws of a term $P$ and $Q$.")
+        }
+        _ if of == names::MEAN => {
+            "Both sides are means over the samples, so it is enough to take one sample.".into()
+        }
+        _ => "Argue term by term.".into(),
     };
-    let function = match view.function {
-        Loss::Plain if view.of == Quantity::LossInfo => {
-            "$(1+d)/2$, where $d$ is the loss on the unused value less that on the used one"
-        }
-        Loss::Plain => "the loss",
-        Loss::Centred => {
-            "$(1+h)/2$, where $h$ is the mean loss of the hypothesis under $μ$, less its loss"
-        }
-        Loss::PerHypothesis => {
-            "the loss less the least loss of the hypothesis, divided by its Lipschitz constant \
-             in the data"
-        }
-        Loss::PerValue => {
-            "the loss less the least loss at the value, divided by its Lipschitz constant in the \
-             hypothesis"
-        }
-        Loss::OnSupport => {
-            "the loss less the least loss of the hypothesis on the support of $μ$, divided by \
-             its spread there"
-        }
-    };
-    let given = if view.conditional {
-        ", for one value of what it is conditional on"
-    } else if view.of.is_conditional() {
-        ", with what it is conditional on as part of the letter"
-    } else {
-        ""
-    };
-    say!(
-        "Let $P$ and $Q$ be {}{}, and let $g$ be {}.",
-        say!(laws),
-        given,
-        say!(function)
-    )
-}
-
-/// For the steps about a learning problem or a generator variable that have one wording.
-pub fn fixed(step: &Step) -> Option<Phrase> {
-    Some(say!(match step {
-        Step::EachSample =>
-            "Both sides are means over the samples, so it is enough to take one sample.",
-        Step::AnySample => "Take any one sample.",
-        Step::FourLaws => "Let $P = P_i$, $Q = P_W ⊗ ν$, $R = P_W ⊗ μ$ and $S = Q_W ⊗ μ$.",
-        Step::Informations =>
-            "Let $Z$ be the sample that the sign $R$ picks from the pair $S$. Let $E$ and $B$ be \
-             the earlier samples and signs, $O$ the other pairs, and $D$ the difference of the \
-             two losses.",
-        Step::EachUpdate =>
-            "Use induction on the updates. Write $S$ for a sum so far, and $s$ for the next \
-             ratio of signal to noise.",
-        _ => return None,
-    }))
+    Reason::leaving(said, premises(place))
 }

@@ -6,7 +6,7 @@ use pinsker_kernel::{Instantiation, Step};
 use super::goals::{CLEAR, Place, Reason};
 use super::prose::{Math, Phrase, say};
 use super::sentences::{assignment, sentence};
-use super::{calculus, objects, sums, tables};
+use super::{calculus, objects, tables};
 use crate::report::outcome::counted;
 use crate::search::shorten::Tangent;
 
@@ -30,54 +30,28 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
         Step::Monotone { var, from, .. } => calculus::monotone(place, var, *from),
         Step::Concave { var } => calculus::concave(place, var),
         Step::Convex { var, at } => calculus::convex(place, var, at),
-        Step::Letterwise { .. } => sums::term_by_term(place),
         Step::Split { var, .. } => split(place, var),
 
-        Step::Expand(using) => tables::expand(place, using, None),
-        Step::Induct { var, using } => tables::expand(place, using, Some(var)),
-        Step::Termwise { letters, parts, at } => {
-            tables::termwise(place, letters, parts, at.as_deref())
-        }
+        Step::Expand(using) | Step::Induct { using, .. } => tables::expand(place, using),
+        Step::Termwise {
+            letters,
+            parts,
+            at,
+            zeros,
+        } => tables::termwise(place, letters, parts, at.as_deref(), *zeros),
         Step::Take { universal, values } => tables::take(place, *universal, values),
         Step::Invoke(invocation) => tables::invoke(place, invocation),
 
-        Step::Unfold | Step::UnfoldJointly => objects::unfold(place),
         Step::Entropies(step) => objects::entropies(place, step),
         Step::Combine(step) => objects::combine(place, step),
-        Step::View(view) => Reason::leaving(
-            say!("{}{}", objects::pooled(place), objects::view(view)),
-            objects::premises(place),
-        ),
-        Step::FourLaws => Reason::leaving(
-            say!(
-                "{}{}",
-                objects::pooled(place),
-                objects::fixed(place.step()).unwrap_or_default()
-            ),
-            objects::premises(place),
-        ),
+        Step::Pointwise { of } => objects::pointwise(place, *of),
+        Step::Axiom { .. } => Reason::leaving(sentence(place), objects::premises(place)),
 
         Step::Instance {
             bindings, weight, ..
         } => instance(place, bindings, weight),
         Step::Factor { .. } | Step::Compare { .. } => without_clear_signs(place, premises, 1),
-        Step::Jensen { .. } => {
-            Reason::leaving(sentence(place), Vec::from_iter(premises.last().cloned()))
-        }
-
-        step if let Some(said) = objects::fixed(step) => {
-            Reason::leaving(said, objects::premises(place))
-        }
-        _ => {
-            let mut said = sentence(place);
-            if let Some(last) = premises
-                .iter()
-                .max_by_key(|premise| premise.region().indexed().len())
-            {
-                said.push(sums::with_definitions(place, last));
-            }
-            Reason::leaving(said, premises)
-        }
+        _ => Reason::leaving(sentence(place), premises),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Claim, Expr, Name, Side};
-use pinsker_kernel::{Piece, Signs, Squares, Step, Subject, Theorem, Through};
+use pinsker_kernel::{Chords, Piece, Signs, Squares, Step, Subject, Theorem, Through};
 
 use super::goals::Place;
 use super::prose::{Math, Phrase, say};
@@ -111,11 +111,11 @@ pub fn sentence(place: &Place) -> Phrase {
             cited(Theorem::HarremoesVajda)
         ),
 
-        Step::Chords {
+        Step::Chords(Chords {
             laws: [p, q],
             ends: [below, above],
             ..
-        } => say!(
+        }) => say!(
             "This is a mean under {} of a function of {}, so it is enough that this ratio takes \
              two values, {} and {}.",
             place.variable(q),
@@ -124,47 +124,29 @@ pub fn sentence(place: &Place) -> Phrase {
             place.variable(above),
         ),
 
-        Step::Cite {
-            lemma,
-            laws: [p, q],
-        } => say!(
-            "Use {} for the laws {} and {}.",
-            Math::of(lemma).then(" >= 0"),
-            place.variable(p),
-            place.variable(q)
-        ),
         Step::Parameter { binding, .. } => say!(
             "Prove a lemma for every {}, and use it at {}.",
             Math::membership(place.variable(&binding.var), &binding.range),
             assignment(place, &binding.var, &binding.value),
         ),
-        Step::Jensen { shape } => say!("This is Jensen's inequality for {}.", math(shape)),
+        Step::Rewrite { .. } => "Write out the definitions.".into(),
 
         // These are silent, or `reason` has their words.
         Step::Evident { .. }
         | Step::Enclose { .. }
         | Step::Abstract { .. }
-        | Step::Abbreviate { .. }
         | Step::Monotone { .. }
         | Step::Concave { .. }
         | Step::Convex { .. }
-        | Step::Letterwise { .. }
         | Step::Expand(_)
         | Step::Induct { .. }
         | Step::Termwise { .. }
         | Step::Take { .. }
         | Step::Invoke(_)
-        | Step::Unfold
-        | Step::UnfoldJointly
         | Step::Entropies(_)
         | Step::Combine(_)
-        | Step::View(_)
         | Step::Instance { .. }
-        | Step::EachSample
-        | Step::AnySample
-        | Step::FourLaws
-        | Step::Informations
-        | Step::EachUpdate => Phrase::default(),
+        | Step::Pointwise { .. } => Phrase::default(),
     }
 }
 

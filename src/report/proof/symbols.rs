@@ -3,7 +3,8 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Binder, End, Expr, Form, Generic, Link, Mark, Name, Range, Relation, Set, Side,
+    Binder, End, Expr, Form, Generic, Kind, LawTerm, Link, Mark, Name, Range, Relation, Set, Side,
+    prelude,
 };
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Copies, NamedLetter, Region, Signs, SymbolRole, Symbols, Unknown, numerals};
@@ -36,7 +37,7 @@ impl Quantity {
                 && let (Some(slope), Some(offset)) = (slope.as_rat(), offset.as_rat())
                 && all.iter().all(|known| known.variable != variable)
             {
-                let written = written.clone();
+                let written = as_shown(written).unwrap_or_else(|| written.clone());
                 all.push(Quantity {
                     variable,
                     written,
@@ -87,6 +88,21 @@ impl Quantity {
             .ok()?;
         Some((region, term))
     }
+}
+
+/// A private name of the prelude, at one divergence, in the words that the user has.
+fn as_shown(quantity: &Expr) -> Option<Expr> {
+    let Kind::Form(Form::Apply(_), children) = quantity.kind() else {
+        return None;
+    };
+    let [head, divergence] = &children[..] else {
+        return None;
+    };
+    let shown = prelude::entry(head.as_named()?)?.field("shown")?;
+    let law = |text: &str| LawTerm::product(text.split('*').map(LawTerm::named));
+    let (first, second) = shown.split_once("||")?;
+    let (name, _) = divergence.as_call()?;
+    (name.compares_laws()).then(|| Expr::between(divergence.clone(), [&law(first), &law(second)]))
 }
 
 /// Writes symbols out, with letters for their sums that hide none of those in use.

@@ -4,11 +4,12 @@ use pinsker_kernel::language::{Binder, Expr, Function, Name};
 use pinsker_kernel::logic::Item;
 use pinsker_kernel::terms::Atom;
 use pinsker_kernel::{
-    Choice, Expansion, Invocation, NamedLetter, Part, Region, Step, SymbolRole, Theorem, stem,
-    variable_name,
+    Choice, Expansion, Invocation, NamedLetter, Part, Region, Step, SymbolRole, Theorem, Zeros,
+    stem, variable_name,
 };
 
 use super::goals::{CLEAR, Place, Reason};
+use super::objects::growth;
 use super::prose::{Math, Phrase, say};
 use super::symbols::binder;
 use crate::search::library::title_of;
@@ -55,8 +56,8 @@ pub fn definitions(place: &Place) -> Phrase {
     }
 }
 
-/// For `expand`, and for `induct` on a variable.
-pub fn expand<'a>(place: &Place<'a>, using: &Expansion, induction: Option<&Name>) -> Reason<'a> {
+/// For `expand` and `induct`.
+pub fn expand<'a>(place: &Place<'a>, using: &Expansion) -> Reason<'a> {
     // The signs of the named generators come after the convexity of the typed ones.
     let mut left = place.premises();
     let convexities = left
@@ -73,13 +74,14 @@ pub fn expand<'a>(place: &Place<'a>, using: &Expansion, induction: Option<&Name>
         left.retain(|case| !case.is_bound_on_sum());
     }
 
-    let mut said = match induction {
-        Some(var) => say!(
+    let mut said = match place.step() {
+        Step::Induct { var: Some(var), .. } => say!(
             "Use induction on {}, and write out the definitions.",
             place.variable(var)
         ),
-        None if left.len() == convexities => "This is immediate from the definitions.".into(),
-        None => "Write out the definitions.".into(),
+        Step::Induct { var: None, .. } => growth(place),
+        _ if left.len() == convexities => "This is immediate from the definitions.".into(),
+        _ => "Write out the definitions.".into(),
     };
     if left.iter().any(|case| has_partial_terms(case.region())) {
         said.push(" In a sum, a product counts as 0 where it is undefined.".into());
@@ -87,7 +89,9 @@ pub fn expand<'a>(place: &Place<'a>, using: &Expansion, induction: Option<&Name>
     if !using.nonnegative.is_empty() {
         said.push(" No f-divergence is negative.".into());
     }
-    if left.iter().any(|case| !case.novelties(place).is_empty()) || induction.is_some() {
+    if left.iter().any(|case| !case.novelties(place).is_empty())
+        || matches!(place.step(), Step::Induct { .. })
+    {
         said.push(
             " In each case but the following, the claim is immediate or has no value.".into(),
         );
@@ -114,6 +118,7 @@ pub fn termwise<'a>(
     letters: &[NamedLetter],
     parts: &[Part],
     at: Option<&[Name]>,
+    zeros: Zeros,
 ) -> Reason<'a> {
     let is_at_letter =
         |premise: &Place| premise.region().letters().len() > place.region().letters().len();
@@ -157,6 +162,12 @@ pub fn termwise<'a>(
         ),
         false => say!("From the difference, take away {}.", sum),
     };
+    if zeros == Zeros::Limits {
+        said.push(
+            " Where a term is continuous at a zero mass, we may take that mass to be positive."
+                .into(),
+        );
+    }
     said.push(match why {
         Some(why) => why,
         None if cases.is_empty() => " No term is negative.".into(),

@@ -30,9 +30,8 @@ pub fn write(nodes: &[ProofNode]) -> Vec<Phrase> {
 /// A text that tells apart any two goals that differ.
 fn key(place: &Place) -> String {
     let region = place.region();
-    let indexed = Vec::from_iter(region.indexed().iter().map(ToString::to_string));
     format!(
-        "{:?} {:?} {:?} {indexed:?} {:?}",
+        "{:?} {:?} {:?} {:?}",
         place.goal().subject,
         region.ranges(),
         region.facts(),
@@ -45,7 +44,7 @@ fn key(place: &Place) -> String {
 fn plain_and_open<'a>(place: &Place, premises: Vec<Place<'a>>) -> (Vec<Phrase>, Vec<Place<'a>>) {
     let cites = matches!(
         place.step(),
-        Step::Combine(_) | Step::Entropies(_) | Step::View(_) | Step::Invoke(_)
+        Step::Combine(_) | Step::Entropies(_) | Step::Pointwise { .. } | Step::Invoke(_)
     );
     let stated = |premise: &Place| say!("{}{}", premise.claim(), premise.novelties(place));
 

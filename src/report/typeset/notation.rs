@@ -78,7 +78,7 @@ pub fn of_generator_variable(expr: &Expr) -> Option<Layout> {
 
     let f = variable(f);
     match name {
-        Builtin::Divergence(Divergence::Custom) => Some(Letter('D').lowered(f)),
+        Builtin::Divergence(Divergence::CUSTOM) => Some(Letter('D').lowered(f)),
         Builtin::OfGenerator(OfGenerator::F2) => Some(Row(vec![f, Layout::of_symbols("''(1)")])),
         Builtin::OfGenerator(OfGenerator::Sigma) => Some(Letter('σ').lowered(f)),
         _ => None,
@@ -134,7 +134,7 @@ fn of_provided_laws(entry: &'static Entry, laws: &'static str, argument: &Expr) 
 }
 
 fn is_kl(expr: &Expr) -> bool {
-    *expr == Expr::divergence(Divergence::Kl, [])
+    *expr == Expr::divergence(Divergence::KL, [])
 }
 
 /// Whether the expression is a divergence whose two laws are left out.
@@ -152,7 +152,7 @@ fn with_laws(expr: &Expr, laws: &'static str, information: Option<&'static str>)
         .free_variables()
         .iter()
         .any(|name| name.starts_with('@'));
-    if is_folded || expr.calls(|name| name == OfPair::Reverse.into()) {
+    if is_folded || expr.calls(|name| name == OfPair::REVERSE.into()) {
         return None;
     }
 

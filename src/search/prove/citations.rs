@@ -1,8 +1,8 @@
 //! The lemmas that may bear on a claim about laws, and the proof of one that is cited.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Divergence, Domain, Expr, LawTerm, Name, OfPair, Parsed, Quantity,
-    Relation, Setting,
+    Builtin, Claim, Comparison, Divergence, Domain, Expr, LawTerm, Name, Parsed, Relation, Setting,
 };
 use pinsker_kernel::{Citation, Goal};
 
@@ -57,10 +57,8 @@ pub fn as_lemma(goal: &Goal, claim: Comparison, mut given: Vec<Comparison>) -> C
 pub fn f_divergence(name: &Expr) -> Option<Expr> {
     match name.as_call()? {
         (Builtin::Divergence(_), _) => Some(name.clone()),
-        (Builtin::OfPair(OfPair::Renyi), order) => Some(Expr::divergence(Divergence::Alpha, order)),
-        (Builtin::OfPair(OfPair::Bhattacharyya), _) => {
-            Some(Expr::divergence(Divergence::Hellinger, []))
-        }
+        (Builtin::OfPair(names::RENYI), order) => Some(Expr::divergence(names::ALPHA, order)),
+        (Builtin::OfPair(names::BC), _) => Some(Expr::divergence(names::H2, [])),
         _ => None,
     }
 }
@@ -91,22 +89,17 @@ pub fn relevant_lemmas<'a>(
     expressions: &[Expr],
 ) -> impl Iterator<Item = &'a Parsed> {
     let mut known = vocabulary(expressions);
-    known.push(Builtin::Divergence(Divergence::Tv));
-    if known.contains(&Builtin::Divergence(Divergence::ReverseKl)) {
-        known.push(Builtin::Divergence(Divergence::Kl));
+    known.push(Builtin::Divergence(names::TV));
+    if known.contains(&Builtin::Divergence(names::RKL)) {
+        known.push(Builtin::Divergence(Divergence::KL));
     }
-    let affinities = [
-        Builtin::Divergence(Divergence::Hellinger),
-        OfPair::Bhattacharyya.into(),
-    ];
+    let affinities = [Builtin::Divergence(names::H2), names::BC.into()];
     if affinities.iter().any(|name| known.contains(name)) {
         known.extend(affinities);
     }
     // The least mass bounds a sum of squares.
-    if known.contains(&Builtin::Quantity(Quantity::LeastMass)) {
-        known.extend(
-            [Quantity::Sum, Quantity::MassUnderP, Quantity::MassUnderQ].map(Builtin::Quantity),
-        );
+    if known.contains(&Builtin::Quantity(names::LEAST_MASS)) {
+        known.extend([names::SUM, names::MASS_UNDER_P, names::MASS_UNDER_Q].map(Builtin::Quantity));
     }
 
     let classical = library::lemmas()

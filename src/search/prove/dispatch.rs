@@ -14,8 +14,6 @@ use super::real::whole_box::on_whole_box;
 use super::search::{Methods, Search, attempt, search_within};
 use super::statement::of_statement;
 use super::stuck::{Found, Stuck};
-use super::summands::sums_in;
-use super::sums::letters::of_sums;
 use super::tables::of_tables;
 use crate::budget::HALF;
 
@@ -53,9 +51,6 @@ fn by_form(search: &Search, goal: &Goal) -> Found {
 fn of_sign(search: &Search, goal: &Goal, term: &Term) -> Found {
     if goal.region.has_symbols() {
         return of_tables(search, goal, term);
-    }
-    if !sums_in(&goal.region, term).is_empty() {
-        return of_sums(search, goal, term);
     }
 
     // Absolute values go first, since the other methods need a smooth term.

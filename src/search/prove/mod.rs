@@ -18,8 +18,6 @@ mod real;
 mod search;
 mod statement;
 mod stuck;
-mod summands;
-mod sums;
 mod tables;
 
 pub use attempt::apply;

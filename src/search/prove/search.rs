@@ -14,7 +14,6 @@ use pinsker_kernel::{Goal, Rejection, Signs, Step, Subject};
 use super::attempt::apply;
 use super::memory::Memory;
 use super::stuck::{Found, Stuck};
-use super::summands::sums_in;
 use crate::search::numeric::{Samples, Survey};
 
 const MAX_DEPTH: usize = 70;
@@ -209,31 +208,21 @@ impl Search {
             };
         }
 
-        // A sample of the box says nothing about sums, which fill only part of it.
-        if sums_in(&goal.region, term).is_empty() {
-            let survey = Survey::of(term, &goal.region)?;
-            if let Some(point) = survey.negative {
-                return Err(Stuck::false_at(goal, point));
-            }
-            if *strict && term.vanishes()? && !goal.region.is_conditional() {
-                return Err(Stuck::at(goal));
-            }
+        let survey = Survey::of(term, &goal.region)?;
+        if let Some(point) = survey.negative {
+            return Err(Stuck::false_at(goal, point));
+        }
+        if *strict && term.vanishes()? && !goal.region.is_conditional() {
+            return Err(Stuck::at(goal));
         }
         Ok(None)
     }
 
     pub fn prove_screened(&self, goal: &Goal) -> Found {
         meter::charge(50)?;
-        if let Some(steps) = self.memory.proof_of(goal) {
-            return Ok(steps);
-        }
-
-        let before = meter::spent();
         let had_a_chance = meter::remaining() >= FAIR_WORK;
-        let found = nested(&self.depth, MAX_DEPTH, || (self.methods.prove)(self, goal));
-        if let Ok(steps) = &found {
-            self.memory.keep(goal, steps, meter::spent() - before);
-        }
+        let method = || nested(&self.depth, MAX_DEPTH, || (self.methods.prove)(self, goal));
+        let found = self.remembering(goal, &method);
         if had_a_chance && found.as_ref().is_err_and(|stuck| stuck.lead.is_none()) {
             self.note_open(goal);
         }
@@ -242,6 +231,17 @@ impl Search {
             goal: stuck.goal.or_else(|| Some(Box::new(goal.clone()))),
             ..stuck
         })
+    }
+
+    /// The proof of the goal that the memory has, or else the one that `method` finds.
+    pub fn remembering(&self, goal: &Goal, method: &dyn Fn() -> Found) -> Found {
+        if let Some(steps) = self.memory.proof_of(goal) {
+            return Ok(steps);
+        }
+        let before = meter::spent();
+        let steps = method()?;
+        self.memory.keep(goal, &steps, meter::spent() - before);
+        Ok(steps)
     }
 
     /// Records a goal that was left open, if it is the simplest so far in the user's variables.
@@ -263,6 +263,19 @@ impl Search {
     /// Takes `step`, supplies its side conditions, and proves what it leaves.
     pub fn by(&self, goal: &Goal, step: Step) -> Found {
         self.by_then(goal, step, &|_, subgoal| self.prove_screened(subgoal))
+    }
+
+    /// Takes `step`, and leaves each subgoal that is not evident to `next`. None is sampled.
+    pub fn by_all(&self, goal: &Goal, step: Step, next: Then) -> Found {
+        let subgoals = apply(goal, &step)?;
+        let mut steps = vec![step];
+        for subgoal in &subgoals {
+            match apply(subgoal, &Step::EVIDENT) {
+                Ok(_) => steps.push(Step::EVIDENT),
+                Err(_) => steps.extend(next(subgoal)?),
+            }
+        }
+        Ok(steps)
     }
 
     /// As `by`, with `next` for each numbered subgoal that is neither evident nor plainly false.

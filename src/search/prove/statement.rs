@@ -11,6 +11,7 @@ use super::attempt::apply;
 use super::entropy::entropies::of_random_variables;
 use super::forms::{conditions, oriented};
 use super::objects::combining::{by_contradiction, by_reduction};
+use super::objects::gathered::by_one_term;
 use super::objects::generic::for_every_generator;
 use super::objects::learning::of_learning_problem;
 use super::polynomial::squares::by_typed_squares;
@@ -18,7 +19,7 @@ use super::real::binary_kl::{bound_on_kl, with_bound_on_kl};
 use super::real::lambert::apart_from_zero_of_lambert;
 use super::search::{Search, attempt, mostly, nested};
 use super::stuck::{Found, Stuck};
-use super::tables::{by_expanding, has_tables};
+use super::tables::{by_expanding, by_growing, has_tables};
 use crate::budget::{HALF, MOST, QUARTER, THE_REST};
 use crate::search::numeric::rational_roots;
 
@@ -104,12 +105,14 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
         return Ok(steps);
     }
 
+    let is_of_problem = |link: &Comparison| link.setting().has(Object::Problem);
     for axiom in axioms() {
         let step = Step::Axiom {
             name: axiom.id.clone(),
         };
-        if axiom.statement.claim == *claim && apply(goal, &step).is_ok() {
-            return Ok(vec![step]);
+        let may_fit = axiom.statement.claim == *claim || claim.links().iter().any(is_of_problem);
+        if may_fit && apply(goal, &step).is_ok() {
+            return search.by(goal, step);
         }
     }
 
@@ -280,7 +283,8 @@ fn of_object(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparis
         _ => {
             // Induction ties the whole to its parts. Without it, hypotheses and lemmas can be used.
             let mut failure = Stuck::at(goal);
-            attempt!(failure, MOST, search.by(goal, Step::Unfold));
+            attempt!(failure, HALF, by_one_term(search, goal, claim));
+            attempt!(failure, MOST, by_growing(search, goal, claim));
             attempt!(failure, THE_REST, by_expanding(search, goal, claim, given));
             Err(failure)
         }

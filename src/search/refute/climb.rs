@@ -5,7 +5,7 @@ use pinsker_evaluate::interval::Estimate;
 use pinsker_evaluate::{Instance, RowKind, Span};
 
 use super::coordinates::{Coordinates, spans, toward_end};
-use super::refuter::{NO_MARGIN, Refuter, Stop};
+use super::refuter::{FIRST_STARTS, NO_MARGIN, Refuter, Stop};
 
 /// Draws made for each start, of which the best is kept.
 const DRAWS_PER_START: usize = 12;
@@ -77,7 +77,11 @@ impl Refuter<'_> {
             // The best of many draws is often just P near Q, so some starts take what comes.
             let draws = if start % 2 == 0 { DRAWS_PER_START } else { 1 };
             for _ in 0..draws {
-                let drawn = climber.refuter.draw();
+                // With few coordinates, a climb is quick, and finds a narrow valley.
+                let drawn = match starts > FIRST_STARTS && start % 6 == 0 {
+                    true => climber.refuter.draw_small(),
+                    false => climber.refuter.draw(),
+                };
                 climber.offer(&mut best, drawn)?;
             }
 

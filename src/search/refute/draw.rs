@@ -165,6 +165,16 @@ impl Refuter<'_> {
         }
     }
 
+    /// Of a few draws, one with the fewest coordinates, and with more than one letter if any has.
+    pub(super) fn draw_small(&mut self) -> Coordinates {
+        let size = |drawn: &Coordinates| {
+            let coordinates: usize = drawn.rows.iter().map(Vec::len).sum();
+            (drawn.shape.is_trivial(), coordinates)
+        };
+        let draws = (0..8).map(|_| self.draw());
+        draws.min_by_key(size).expect("there are some draws")
+    }
+
     /// A value of a function, which is often exponentiated, and so is of a moderate size.
     fn draw_value(&mut self, span: &Span, spread: f64, is_extreme: bool) -> f64 {
         let is_bounded = span.range.bounds().is_some();

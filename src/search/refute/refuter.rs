@@ -16,6 +16,9 @@ use crate::search::numeric::float;
 /// The margin of an instance at which the claim says nothing.
 pub(super) const NO_MARGIN: f64 = 4.0;
 
+/// The climbs of the first round.
+pub(super) const FIRST_STARTS: usize = 12;
+
 const MOST_COPIES: f64 = 15.0;
 
 /// Why a search ended early.
@@ -264,7 +267,7 @@ impl<'a> Refuter<'a> {
         // One axis is scanned densely in the first round, and a constant has nothing to move.
         let is_scanned = self.axes().len() == 1 && round == 0;
         if !is_scanned && !self.axes().is_empty() {
-            self.climb(12 << round.min(6), 100 << round.min(3))?;
+            self.climb(FIRST_STARTS << round.min(6), 100 << round.min(3))?;
         }
 
         for plan in plans {

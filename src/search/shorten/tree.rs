@@ -35,7 +35,7 @@ impl Tree {
         let goals = apply(goal, &step).ok()?;
         let cites = matches!(
             step,
-            Step::Combine(_) | Step::Invoke(_) | Step::Entropies(_) | Step::View(_)
+            Step::Combine(_) | Step::Invoke(_) | Step::Entropies(_) | Step::Pointwise { .. }
         );
         let is_tangent = Tangent::used_by(&step).is_some();
 
@@ -90,10 +90,9 @@ impl Tree {
     /// hand.
     pub fn cost(&self) -> u64 {
         let of_step = match self.step {
-            Step::Subtract
-            | Step::Assume { .. }
-            | Step::Abstract { .. }
-            | Step::Abbreviate { .. } => 0,
+            Step::Subtract | Step::Assume { .. } | Step::Abstract { .. } | Step::Rewrite { .. } => {
+                0
+            }
             Step::Evident { .. } | Step::Factor { .. } => 1,
             Step::Substitute { .. } => 5,
             Step::Enclose { .. } | Step::Taylor { .. } | Step::Hessian { .. } => 8,

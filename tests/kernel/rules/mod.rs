@@ -13,20 +13,17 @@ macro_rules! at_step {
 
 mod algebraic;
 mod calculus;
+mod combine;
 mod entropies;
 mod generalise;
 mod generators;
 mod hypotheses;
 mod lambert;
-
-mod learning;
 mod misplaced;
-mod model;
+mod objects;
 mod random;
 mod structure;
-mod sums;
 mod tables;
-mod unfold;
 
 use pinsker_kernel::language::{Parsed, Statement};
 use pinsker_kernel::{
@@ -84,6 +81,20 @@ fn left_by(statement: &str, steps: &str) -> Vec<Goal> {
         open.extend(left.iter().rev().cloned());
     }
     left
+}
+
+/// The claims that the last step leaves, as text.
+fn claims_left(statement: &str, steps: &str) -> Vec<String> {
+    let goals = left_by(statement, steps);
+    let claims = goals.iter().map(|goal| goal.as_statement().unwrap());
+    let written = claims.map(|(claim, given)| {
+        given.iter().fold(claim.to_string(), |text, hypothesis| {
+            format!("{text} | {hypothesis}")
+        })
+    });
+    written
+        .filter(|claim| !claim.starts_with("convex"))
+        .collect()
 }
 
 fn read(statement: &str, steps: &str) -> (Parsed, Vec<Step>) {

@@ -26,7 +26,8 @@ pub fn elaborate(
     let mut elaborator = Elaborator::new(
         domain,
         comparisons.iter().flat_map(|comparison| comparison.sides()),
-    );
+    )
+    .with_free_letters();
     let formulas = comparisons
         .iter()
         .map(|comparison| elaborator.comparison(comparison));

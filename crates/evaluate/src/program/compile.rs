@@ -71,6 +71,8 @@ pub(super) struct Compiler {
     /// The bound variables that have been read.
     pub reads: Vec<Cell>,
     pub nodes: usize,
+    /// Whether this is inside the argument of a square root.
+    pub is_under_root: bool,
 }
 
 /// What was met while one part of a term was compiled.
@@ -214,10 +216,14 @@ impl Compiler {
                 folded(NodeKind::Binary(*operator, operands))
             }
             TermKind::Apply(function, arguments) => {
+                let was_under_root = self.is_under_root;
+                self.is_under_root |= *function == Function::Sqrt;
                 let arguments = arguments
                     .iter()
                     .map(|argument| self.number(argument, names));
                 let mut arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+                self.is_under_root = was_under_root;
+
                 match function {
                     Function::Sqrt if self.style.trusts_roots => {
                         NodeKind::Root(arguments.remove(0))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pinsker_error::Error;
 use pinsker_kernel::Region;
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Name, Range, Relation, Side};
+use pinsker_kernel::language::{Expr, Function, GENERATOR_VARIABLE, Name, Range, Relation, Side};
 use pinsker_kernel::logic::{
     Argument, Body, Call, Declaration, Generator, Letter, Sort, Table, Term, TermKind, Variable,
 };
@@ -28,7 +28,17 @@ impl Compiler {
         };
         let (inside, requirement) = self.enter(call, names)?;
 
-        let value = self.number(body, &inside)?;
+        let mut value = self.number(body, &inside)?;
+
+        // Between equal laws, an enclosure of a divergence reaches below 0, where it has no root.
+        let entry = call.definition.entry;
+        let is_nonnegative = entry
+            .field("range")
+            .is_some_and(|range| range.starts_with("[0,"));
+        if self.is_under_root && entry.compares_laws() && is_nonnegative {
+            let zero = self.node(NodeKind::Constant(rug::Rational::new().into()));
+            value = self.node(NodeKind::Apply(Function::Max, vec![value, zero]));
+        }
         Ok(match requirement {
             Some(condition) => self.node(NodeKind::Requires(condition, OUTSIDE_ITS_RANGE, value)),
             None => value,

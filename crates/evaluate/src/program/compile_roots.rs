@@ -45,6 +45,7 @@ impl Program {
             nests: Vec::new(),
             reads: Vec::new(),
             nodes: 0,
+            is_under_root: false,
         };
         let names = compiler.declare(context)?;
 

@@ -228,6 +228,12 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
             NodeKind::Apply(function, arguments) if self.is_lenient => {
                 self.lenient_call(*function, arguments)?
             }
+            NodeKind::Apply(Function::Sqrt, arguments) => match self.value(&arguments[0])? {
+                Value::Finite(inner) if inner.sign().is_none() && inner.is_nonnegative() => {
+                    Value::Finite(inner).root()
+                }
+                inner => N::call(Function::Sqrt, 1, |_| Ok(inner.clone()))?,
+            },
             NodeKind::Binary(operator, [left, right]) => {
                 operate(*operator, self.value(left)?, self.value(right)?)
             }

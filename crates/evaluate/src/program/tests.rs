@@ -1,5 +1,6 @@
 //! The expansions against the prelude's facts, and the special cases against the general sums.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -8,7 +9,7 @@ use pinsker_kernel::logic::Elaborator;
 
 use super::{Program, Root, Style};
 use crate::formula::Formula;
-use crate::interval::{Certified, Real, Value, with_precision};
+use crate::interval::{Certified, Real, Value, to_rug, with_precision};
 use crate::tables::{Instance, Layout, Shape};
 
 /// An instance in which a third of the masses are 0.
@@ -121,4 +122,70 @@ fn a_large_power_is_taken_out_of_its_sum() {
         "RENYI(1501)(P||Q)",
         "if(RMAX(P||Q) == inf, inf, log(sum(x in X, P(x) > 0: P(x)^1501/Q(x)^1500))/1500)",
     );
+}
+
+/// The rules rely on these fields, and the evaluator on the definitions alone.
+#[test]
+fn a_divergence_is_what_its_fields_say() {
+    let mut checked = 0;
+    for entry in prelude::built_in().filter(|entry| entry.compares_laws()) {
+        let with_laws = |formula: &str| {
+            let formula = Grammar::new([]).expression(formula).unwrap();
+            format!("if(BC(P||Q) > 0, {}, 0)", formula.with_explicit_laws())
+        };
+        let mut pairs = Vec::new();
+        for value in ["0", "1"] {
+            let limit = entry.field(&format!("at {value}"));
+            pairs.extend(limit.map(|limit| [format!("{}({value})", entry.name), limit.into()]));
+        }
+        if let Some(formula) = entry.field("through") {
+            for order in ["(1/3)", "(5/2)"] {
+                let name = entry.head.replace("(P||Q)", "");
+                pairs.push([&*name, formula].map(|text| text.replace('a', order)));
+            }
+        }
+        for [name, formula] in pairs {
+            assert_agree(&with_laws(&name), &with_laws(&formula));
+            checked += 1;
+        }
+    }
+    assert!(checked >= 7, "only {checked} fields were found");
+}
+
+#[test]
+fn each_name_is_in_its_range() {
+    let (mut rng, mut checked) = (Rng::with_seed(34), 0);
+    for entry in prelude::built_in() {
+        let Some((range, may_be_infinite)) = entry.range() else {
+            continue;
+        };
+        let mut text = entry.name.to_owned();
+        if entry.groups() > usize::from(entry.compares_laws()) {
+            text += "(2)";
+        }
+        text = match entry.field("inside") {
+            Some("i") => format!("first({text})"),
+            Some("t") => format!("first(updates({text}))"),
+            Some(_) => format!("EP({text})"),
+            None => text,
+        };
+        let expr = Grammar::new([]).expression(&text).unwrap();
+        let formula = Formula::under(&expr, &Domain::default()).unwrap();
+
+        let layout = formula.layout().unwrap();
+        for _ in 0..40 {
+            let instance = random_instance(&layout, &mut rng);
+            let is_inside = match with_precision(128, || formula.at(&instance)).unwrap() {
+                Value::Finite(value) => {
+                    let ([lo, hi], float) = (value.float_bounds(), |end| to_rug(end).to_f64());
+                    range.lower().is_none_or(|end| hi >= float(end))
+                        && range.upper().is_none_or(|end| lo <= float(end))
+                }
+                infinite => may_be_infinite && infinite.sign() == Some(Ordering::Greater),
+            };
+            assert!(is_inside, "{text} at {instance:?}");
+        }
+        checked += 1;
+    }
+    assert!(checked >= 25, "only {checked} ranges were found");
 }

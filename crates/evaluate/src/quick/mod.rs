@@ -25,7 +25,8 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
-use pinsker_kernel::language::{Builtin, Divergence, Expr, Function, LawTerm, Name, OfPair};
+use crate::names;
+use pinsker_kernel::language::{Builtin, Expr, Function, LawTerm, Name, OfPair};
 
 use crate::divergence::Distribution;
 use crate::formula::{Formula, constant_value};
@@ -102,7 +103,7 @@ impl EnclosedQuantities {
                 .ok(),
 
             // Inside `rev`, the names P and Q keep their meaning.
-            Some((Builtin::OfPair(OfPair::Reverse), [inner])) if !names_laws(inner) => {
+            Some((Builtin::OfPair(OfPair::REVERSE), [inner])) if !names_laws(inner) => {
                 self.reversed(inner, pair)
             }
             Some((Builtin::Divergence(_) | Builtin::OfPair(_), arguments))
@@ -115,19 +116,19 @@ impl EnclosedQuantities {
             Some((Builtin::Divergence(named), arguments)) => {
                 Some(self.variable(pair.divergence(named, arguments)?))
             }
-            Some((Builtin::OfPair(extreme @ (OfPair::RatioMax | OfPair::RatioMin)), _)) => {
+            Some((Builtin::OfPair(extreme @ (names::RMAX | names::RMIN)), _)) => {
                 Some(self.variable(pair.extreme_ratio(extreme)?))
             }
-            Some((Builtin::OfPair(OfPair::Bhattacharyya), _)) => {
-                let hellinger = self.variable(pair.divergence(Divergence::Hellinger, &[])?);
+            Some((Builtin::OfPair(names::BC), _)) => {
+                let hellinger = self.variable(pair.divergence(names::H2, &[])?);
                 Some(one() - hellinger / Expr::integer(2))
             }
-            Some((Builtin::OfPair(OfPair::Renyi), arguments @ [order])) => {
+            Some((Builtin::OfPair(names::RENYI), arguments @ [order])) => {
                 let whole = constant_value(order).finite()?.as_integer();
                 if whole == Some(0) {
                     return Some(expr.clone());
                 }
-                let alpha = self.variable(pair.divergence(Divergence::Alpha, arguments)?);
+                let alpha = self.variable(pair.divergence(names::ALPHA, arguments)?);
                 if whole == Some(1) {
                     return Some(alpha);
                 }
@@ -142,7 +143,7 @@ impl EnclosedQuantities {
     /// As `abstracted`, for `rev(expr)`.
     fn reversed(&mut self, expr: &Expr, pair: &LongPair) -> Option<Expr> {
         let inner = self.abstracted(expr, &pair.swapped())?;
-        Some(Expr::call(Builtin::OfPair(OfPair::Reverse), [inner]))
+        Some(Expr::call(Builtin::OfPair(OfPair::REVERSE), [inner]))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering::Greater;
 
+use crate::names;
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Builtin, Divergence, Expr, OfPair};
 use rug::Rational;
@@ -117,28 +118,26 @@ impl<'a> LongPair<'a> {
 
         let partial = match named {
             // Both laws sum to 1, so half the sum of |p - q| is the sum of its positive part.
-            Divergence::Tv => return self.divergence(Divergence::HockeyStick, &[Expr::integer(1)]),
-            Divergence::ReverseKl => return self.swapped().divergence(Divergence::Kl, &[]),
-            Divergence::Kl if self.tier == Tier::Wide => return self.kl_in_fixed_point(),
-            Divergence::Kl => self.sum(&KullbackLeibler)?,
+            names::TV => return self.divergence(names::EGAMMA, &[Expr::integer(1)]),
+            names::RKL => return self.swapped().divergence(Divergence::KL, &[]),
+            Divergence::KL if self.tier == Tier::Wide => return self.kl_in_fixed_point(),
+            Divergence::KL => self.sum(&KullbackLeibler)?,
 
-            Divergence::Chi2
-                if !has_floats && let Some(value) = chi_squared(self.distributions()) =>
-            {
+            names::CHI2 if !has_floats && let Some(value) = chi_squared(self.distributions()) => {
                 // A sum encloses a fraction that is too long to keep.
                 return Some(Certified::Exact(value).add(&Certified::integer(0)));
             }
-            Divergence::LeCam
+            names::LC
                 if !has_floats
                     && let Some(letters) = MergedLetters::few(self.distributions(), FEW_KINDS) =>
             {
                 return general(&name, &letters);
             }
 
-            Divergence::Chi2 => self.sum(&ChiSquared)?,
-            Divergence::LeCam => self.sum(&LeCam)?,
-            Divergence::Hellinger => self.sum(&Hellinger)?,
-            Divergence::JensenShannon => {
+            names::CHI2 => self.sum(&ChiSquared)?,
+            names::LC => self.sum(&LeCam)?,
+            names::H2 => self.sum(&Hellinger)?,
+            names::JS => {
                 let weight = match arguments {
                     [] => one.div(&Certified::integer(2)),
                     _ => parameter()?,
@@ -148,13 +147,13 @@ impl<'a> LongPair<'a> {
                 self.sum(&JensenShannon { weights })?
             }
 
-            Divergence::Alpha => {
+            names::ALPHA => {
                 let order = parameter()?;
                 if order.is_zero() {
-                    return self.divergence(Divergence::ReverseKl, &[]);
+                    return self.divergence(names::RKL, &[]);
                 }
                 if order.as_integer() == Some(2) {
-                    return Some(self.divergence(Divergence::Chi2, &[])?.div(&order));
+                    return Some(self.divergence(names::CHI2, &[])?.div(&order));
                 }
                 // Swapping the laws takes the order a to 1 - a.
                 if order.add(&order).sub(&one).sign()? == Greater {
@@ -167,11 +166,11 @@ impl<'a> LongPair<'a> {
                 })?
             }
 
-            Divergence::HockeyStick => {
+            names::EGAMMA => {
                 let gamma = parameter().filter(|gamma| gamma.float_bounds()[0] >= 1.0)?;
                 hockey_stick(&gamma, moderate(&gamma)?, self.laws)
             }
-            Divergence::Custom => return None,
+            _ => return None,
         };
 
         Some(partial.sum.add(&self.on_the_rest(&name, partial.left_out)?))
@@ -190,7 +189,7 @@ impl<'a> LongPair<'a> {
     /// `RMAX` or `RMIN`, where it is finite.
     pub fn extreme_ratio(&self, extreme: OfPair) -> Option<Certified> {
         let laws = match extreme {
-            OfPair::RatioMax => self.laws,
+            names::RMAX => self.laws,
             _ => [self.laws[1], self.laws[0]],
         };
         let name = Expr::call(Builtin::OfPair(extreme), []);

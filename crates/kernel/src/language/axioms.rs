@@ -11,8 +11,9 @@ use crate::exact::meter;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[non_exhaustive]
 pub enum Theorem {
-    /// Merging letters does not increase an f-divergence. No proof takes this on trust: it is the
-    /// convexity of the generator, which the proof shows.
+    /// Merging letters does not increase an f-divergence. It is taken on trust only for the laws of
+    /// a whole sample.
+    #[serde(rename = "data processing")]
     DataProcessing,
     /// The joint range of f-divergences is the convex hull of its two-point part.
     HarremoesVajda,
@@ -25,6 +26,9 @@ pub enum Theorem {
     /// xy <= f(x) + f*(y), with equality where x attains the conjugate.
     #[serde(rename = "Fenchel-Young")]
     FenchelYoung,
+    /// The chain rule of mutual information, for the laws of a whole sample.
+    #[serde(rename = "chain rule")]
+    ChainRule,
 }
 
 impl Theorem {
@@ -36,6 +40,7 @@ impl Theorem {
             Theorem::Gilardoni => "Gilardoni",
             Theorem::GaussianChannel => "Bu-Zou-Veeravalli",
             Theorem::FenchelYoung => "Fenchel-Young",
+            Theorem::ChainRule => "chain rule",
         }
     }
 
@@ -43,7 +48,6 @@ impl Theorem {
     pub fn source(self) -> &'static str {
         match axioms().iter().find(|axiom| axiom.theorem == self) {
             Some(axiom) => &axiom.source,
-            None if self == Theorem::DataProcessing => "by Jensen's inequality",
             None => "Joint range of f-divergences, arXiv:1001.4432",
         }
     }

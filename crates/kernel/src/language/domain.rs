@@ -4,8 +4,9 @@ use std::fmt;
 
 use pinsker_error::SyntaxError;
 
+use super::brackets::split_outside_brackets;
 use super::names::builtin::Builtin;
-use super::names::sets::{SETS_OF_TABLES, Set, split_outside_brackets};
+use super::names::sets::{SETS_OF_TABLES, Set};
 use super::names::user::is_name;
 use super::range::Range;
 use super::tree::Name;

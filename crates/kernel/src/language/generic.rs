@@ -31,7 +31,13 @@ impl Expr {
     }
 
     pub fn generic_divergence(generator: &Name) -> Expr {
-        Expr::divergence(Divergence::Custom, [Expr::generic_formula(generator)])
+        Expr::divergence(Divergence::CUSTOM, [Expr::generic_formula(generator)])
+    }
+
+    /// Whether this is `DF(f)` itself. A formula that merely has f need not be a generator.
+    pub fn is_generic_divergence(&self) -> bool {
+        self.generators()
+            .any(|name| *self == Expr::generic_divergence(name))
     }
 
     /// The kind of a call on a generator variable, the name of the generator, and the point if any.

@@ -54,7 +54,7 @@ impl Measure {
         let divergence = self
             .divergence
             .clone()
-            .unwrap_or(Expr::divergence(Divergence::Kl, []));
+            .unwrap_or(Expr::divergence(Divergence::KL, []));
         Some(([a.min(b), a.max(b), c], divergence))
     }
 

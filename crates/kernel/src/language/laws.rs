@@ -189,7 +189,7 @@ fn power(law: LawTerm, copies: &Expr) -> LawTerm {
 impl Builtin {
     /// Whether two laws may follow the name, as in `KL(P||R)`.
     pub fn compares_laws(self) -> bool {
-        self.setting() == Setting::PAIR && self != OfPair::Reverse.into()
+        self.setting() == Setting::PAIR && self != OfPair::REVERSE.into()
     }
 }
 
@@ -220,7 +220,7 @@ impl Expr {
             match expr.as_call() {
                 _ if expr.setting().is_real() => expr.clone(),
                 Some((Builtin::OfLaws(_) | Builtin::Information, _)) => expr.clone(),
-                Some((Builtin::OfPair(OfPair::Reverse), [inner])) => {
+                Some((Builtin::OfPair(OfPair::REVERSE), [inner])) => {
                     explicit(inner, pair.swapped())
                 }
                 Some((name, _)) if name.compares_laws() => {

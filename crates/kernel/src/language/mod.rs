@@ -5,6 +5,7 @@
 
 mod as_text;
 pub(crate) mod axioms;
+mod brackets;
 mod claim;
 mod definitions;
 mod domain;
@@ -25,32 +26,30 @@ mod signature;
 mod statement;
 mod tree;
 
+pub use brackets::split_outside_brackets;
 pub use claim::{CLAIM_WORDS, Claim, Comparison, MAX_LINKS};
 pub use definitions::{Definition, parameter};
 pub use domain::{Domain, check_variable_name, is_set_of_tables};
-pub use expansions::closed_forms::ClosedForm;
-pub use expansions::meanings::{Laws, Letter, Meaning, TRAINING_LAW};
-pub use expansions::samples::independences;
 pub use generic::is_generator_name;
 pub use grammar::Grammar;
 pub use grammar::entries::ParameterKind;
 pub use information::{MAX_RANDOM_VARIABLES, Measure, Subset, joint_entropies, subset};
 pub use laws::LawTerm;
 pub use literal::{MAX_LITERAL_BITS, literal_length, parse_decimal, parse_rational};
-pub use names::builtin::Builtin;
+pub use names::builtin::{Builtin, is_word_of_prelude};
 pub use names::divergences::{
     Divergence, GENERATOR_VARIABLE, Generic, Law, OfGenerator, OfPair, Pair,
 };
 pub use names::forms::{Binder, Form, Link, Mark, PRIMITIVES, Relation};
 pub use names::functions::{ArgumentSet, Branch, Function, Printed};
 pub use names::operations::{Family, OfLaws, is_channel_name, is_law_name, is_random_variable};
-pub use names::quantities::{Binding, Object, Quantity, Sign};
-pub use names::sets::{SETS_OF_TABLES, Set, alphabet_name, split_outside_brackets};
+pub use names::quantities::{Binding, Object, Quantity};
+pub use names::sets::{SETS_OF_TABLES, Set, alphabet_name};
 pub use names::setting::Setting;
 pub use names::user::is_name;
 pub use range::{End, Range, Side};
 pub use renaming::BoundNames;
-pub use scopes::{check_call, check_generator, check_scopes, is_whole};
+pub use scopes::{check_call, check_generator, check_scopes, check_scopes_of_goal, is_whole};
 pub use signature::Signature;
 pub use statement::{Parsed, Statement};
 pub use tree::{Expr, Kind, MAX_HEIGHT, MAX_SIZE, Name, Operator};

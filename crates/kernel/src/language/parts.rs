@@ -2,9 +2,8 @@
 
 use super::claim::Comparison;
 use super::names::builtin::Builtin;
-use super::names::divergences::OfPair;
 use super::names::forms::Form;
-use super::names::quantities::Quantity;
+use super::names::quantities::{Binding, Quantity};
 use super::tree::{Expr, Kind};
 
 impl Quantity {
@@ -49,17 +48,24 @@ impl Expr {
         }
     }
 
-    /// Whether the expression names an f-divergence of P and Q, in either order, or an affine
-    /// function of one.
-    pub fn is_f_divergence(&self) -> bool {
-        match self.as_call() {
-            Some((Builtin::OfPair(OfPair::Reverse), [inner])) => inner.is_f_divergence(),
-            Some((name, _)) => matches!(
-                name,
-                Builtin::Divergence(_) | Builtin::OfPair(OfPair::Bhattacharyya)
-            ),
-            None => false,
+    /// Whether its value may change with a pair or a letter that nothing in it binds.
+    pub fn depends_on(&self, binding: Binding) -> bool {
+        let (needs, binds) = match self.as_call() {
+            _ if self.setting().is_real() => return false,
+            Some((name, _)) => name.bindings(),
+            None => (Binding::Nothing, Binding::Nothing),
+        };
+        let mut children = self.children().into_iter();
+        match binds == binding {
+            true => binding != Binding::Pair && self.has_first_letter(),
+            false => needs == binding || children.any(|child| child.depends_on(binding)),
         }
+    }
+
+    /// Whether a name in it is its argument at the first letter, whatever encloses it.
+    pub fn has_first_letter(&self) -> bool {
+        let mut names = self.descendants().filter_map(Expr::as_quantity);
+        names.any(Quantity::is_at_first_letter)
     }
 
     /// The parts that are not numbers, from left to right and with repeats.

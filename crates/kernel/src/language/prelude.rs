@@ -5,10 +5,8 @@
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
-use super::names::builtin::Builtin;
-use super::names::forms::PRIMITIVES;
-use super::names::operations::Family;
-use super::names::sets::split_outside_brackets;
+use super::brackets::split_outside_brackets;
+use super::range::Range;
 
 /// Entries that share some declarations.
 #[derive(Debug, Default)]
@@ -55,6 +53,13 @@ impl Entry {
         self.fields.all(key).next()
     }
 
+    /// Its finite values, and whether it may be +inf too, if its `range` is an interval.
+    pub fn range(&self) -> Option<(Range, bool)> {
+        let text = self.field("range")?;
+        let finite = Range::parse(&text.replace("inf]", "inf)")).ok()?;
+        Some((finite, text.ends_with("inf]")))
+    }
+
     /// Whether only other entries may use it.
     pub fn is_private(&self) -> bool {
         self.name.ends_with('_')
@@ -89,7 +94,12 @@ static BUILT_IN: LazyLock<Vec<Entry>> = LazyLock::new(|| read(include_str!("../.
 
 thread_local!(static ADDED: RefCell<Vec<&'static Entry>> = const { RefCell::new(Vec::new()) });
 
-/// Every entry, in the order of the text.
+/// The entries of `prelude.txt`, in order.
+pub fn built_in() -> impl Iterator<Item = &'static Entry> {
+    BUILT_IN.iter()
+}
+
+/// Those, and the ones that have been appended.
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     BUILT_IN.iter().chain(ADDED.with_borrow(Clone::clone))
 }
@@ -102,13 +112,6 @@ pub fn entry(name: &str) -> Option<&'static Entry> {
 /// The entry that a user means by this name, if it is one that has a definition.
 pub fn defined(name: &str) -> Option<&'static Entry> {
     entry(name).filter(|entry| entry.body.is_some() && !entry.is_private())
-}
-
-/// Whether a text may use this name although no table in Rust has it: whether it is a primitive, or
-/// an entry with no syntax of its own.
-pub fn is_word(name: &str) -> bool {
-    let is_in_rust = name == "H" || Builtin::named(name).is_some() || Family::named(name).is_some();
-    !is_in_rust && (PRIMITIVES.contains(&name) || defined(name).is_some())
 }
 
 /// Reads more entries, as if the prelude ended with this text, for this thread alone. An earlier

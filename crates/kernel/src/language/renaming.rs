@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::names::builtin::Builtin;
+use super::names::builtin::is_word_of_prelude;
 use super::names::forms::Form;
 use super::names::operations::OfLaws;
-use super::prelude;
 use super::tree::{Expr, Kind, Name};
 
 /// The names that the binders around a place have bound, the innermost last. Each is kept as it was
@@ -63,7 +63,7 @@ impl Expr {
                 ) => {}
                 Kind::Call(Builtin::Information, _) => names.extend(["H".into(), "I".into()]),
                 Kind::Call(builtin, _) => names.extend([builtin.name().into()]),
-                Kind::Form(Form::Named(name), _) if prelude::is_word(name) => {
+                Kind::Form(Form::Named(name), _) if is_word_of_prelude(name) => {
                     names.extend([name.clone()]);
                 }
                 _ => {}

@@ -7,7 +7,7 @@ use super::names::builtin::Builtin;
 use super::names::divergences::GENERATOR_VARIABLE;
 use super::names::forms::Form;
 use super::names::operations::OfLaws;
-use super::names::quantities::{Binding, Object, Quantity};
+use super::names::quantities::{Binding, Object};
 use super::names::setting::Setting;
 use super::prelude;
 use super::tree::{Expr, Kind, Name, Operator};
@@ -27,11 +27,18 @@ pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
     }
 
     check_own_syntax(builtin, arguments)?;
-    let is_foreign = |called: Builtin| {
-        called == builtin || !called.setting().is_within(builtin.argument_setting())
-    };
-    if builtin == Builtin::Quantity(Quantity::Updates) && arguments[0].calls(is_foreign) {
-        return Err("the argument of `updates` may have only `snr` and real variables".into());
+    if let Builtin::Quantity(quantity) = builtin
+        && quantity.object() == Object::Langevin
+        && let Some(argument) = arguments.first()
+    {
+        let is_its_own = |called: Builtin| called.bindings().0 == quantity.binds();
+        if argument.calls(|called| !is_its_own(called) && !called.setting().is_real()) {
+            let allowed = Builtin::all().filter(|other| is_its_own(*other));
+            let allowed = Vec::from_iter(allowed.map(Builtin::name)).join("`, `");
+            return Err(format!(
+                "the argument of `{name}` may have only `{allowed}` and real variables"
+            ));
+        }
     }
 
     let fits = |argument: &Expr| match builtin {
@@ -133,18 +140,27 @@ pub fn count_of_arguments(count: usize) -> String {
 
 /// Checks that each name stands where it has a value. `setting` is that of the whole statement.
 pub fn check_scopes(expr: &Expr, setting: Setting) -> Result<(), String> {
+    check_scopes_under(expr, setting, Vec::new())
+}
+
+/// The same for a goal inside a proof, where a letter that nothing binds is the first.
+pub fn check_scopes_of_goal(expr: &Expr, setting: Setting) -> Result<(), String> {
+    let calls = expr.descendants().filter_map(Expr::as_quantity);
+    check_scopes_under(expr, setting, calls.map(|name| name.needs()).collect())
+}
+
+fn check_scopes_under(
+    expr: &Expr,
+    setting: Setting,
+    mut bound: Vec<Binding>,
+) -> Result<(), String> {
     match setting.main_object() {
         // Such a statement has its scopes checked when it is turned into terms.
         Some(Object::Declared) => Ok(()),
-        Some(object) => check(
-            expr,
-            object,
-            if object.has_pair() {
-                &[Binding::Pair]
-            } else {
-                &[]
-            },
-        ),
+        Some(object) => {
+            bound.extend(object.has_pair().then_some(Binding::Pair));
+            check(expr, object, &bound)
+        }
         None => Ok(()),
     }
 }

@@ -165,7 +165,7 @@ impl Expr {
     pub fn as_divergence(&self) -> Expr {
         match self.as_call() {
             Some((Builtin::Divergence(_), _)) => self.clone(),
-            _ => Expr::divergence(Divergence::Custom, [self.clone()]),
+            _ => Expr::divergence(Divergence::CUSTOM, [self.clone()]),
         }
     }
 

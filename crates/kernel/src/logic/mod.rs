@@ -6,9 +6,11 @@
 
 mod context;
 mod elaborate;
+mod gathering;
 mod term;
 
 pub use elaborate::{Elaborator, Misuse};
+pub use gathering::Gathering;
 pub use term::{
     Alphabet, Argument, Body, Call, Context, Declaration, Declared, Definition, Formula, Gather,
     Generator, Item, Letter, Origin, Sort, Table, TableKind, TableType, Term, TermKind, Variable,

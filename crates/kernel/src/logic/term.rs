@@ -215,6 +215,8 @@ pub struct Context {
     pub declarations: Vec<Declared>,
     /// The name of the expansion that derives some of the tables, if one does.
     pub expansion: Option<&'static str>,
+    /// The alphabets whose first letters are spoken of.
+    pub with_first_letter: Vec<Sort>,
 }
 
 #[derive(Clone, Debug)]

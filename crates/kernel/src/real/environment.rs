@@ -19,6 +19,8 @@ pub struct Environment {
     pub context: Arc<Context>,
     /// The factors of each alphabet of the context. None of them is a product.
     pub alphabets: Rc<Vec<Vec<Name>>>,
+    /// The alphabets whose first letter the goal has. Of any other, a binder could take its name.
+    pub with_first_letter: Rc<[Name]>,
     pub declared: Rc<Vec<Value>>,
     /// The innermost is the last.
     pub bound: Vec<Value>,
@@ -100,6 +102,11 @@ pub fn words(factors: &[Name], count: &Term) -> Name {
         name += &format!("_{}_{part}", part.len());
     }
     name.into()
+}
+
+/// The name of the first letter of an alphabet. A proof knows nothing more of it than of any other.
+pub fn first_letter(alphabet: &str) -> Name {
+    alphabet.to_lowercase().into()
 }
 
 impl Environment {

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use super::environment::Universal;
-use super::indexed::Indexed;
 use super::symbols::{NamedLetter, Symbols};
 use crate::exact::meter;
 use crate::language::{
@@ -15,13 +14,11 @@ use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 use crate::terms::Term;
 
-/// The points of a box that satisfy some facts. Where there are `indexed`
-/// variables, only those points at which each has the value that it stands for.
+/// The points of a box that satisfy some facts.
 #[derive(Clone, Debug, Default)]
 pub struct Region {
     ranges: BTreeMap<Name, Range>,
     facts: Vec<Fact>,
-    indexed: Rc<[Indexed]>,
     pub(crate) scope: Scope,
     /// Signs worked out so far. A region that differs gets a new one.
     pub(crate) memo: Rc<RefCell<HashMap<Term, Signs>>>,
@@ -46,11 +43,10 @@ impl PartialEq for Region {
         let Region {
             ranges,
             facts,
-            indexed,
             scope,
             memo: _,
         } = other;
-        (&self.ranges, &self.facts, &self.indexed, &self.scope) == (ranges, facts, indexed, scope)
+        (&self.ranges, &self.facts, &self.scope) == (ranges, facts, scope)
     }
 }
 
@@ -92,10 +88,6 @@ impl Region {
 
     pub fn facts(&self) -> &[Fact] {
         &self.facts
-    }
-
-    pub fn indexed(&self) -> &[Indexed] {
-        &self.indexed
     }
 
     /// The declarations of a statement on this region.
@@ -205,7 +197,7 @@ impl Region {
             region
                 .facts
                 .retain(|fact| !fact.term.variables().iter().any(|name| gone(name)));
-            (region.indexed, region.scope) = Default::default();
+            region.scope = Scope::default();
         })
     }
 
@@ -231,31 +223,11 @@ impl Region {
         ensure(!range.is_empty(), Rejection::EmptyNewRange)?;
         // The rules about laws put generators into the goal, which would capture it.
         ensure(
-            !(self.is_of_laws() && **var == *GENERATOR_VARIABLE),
+            !(self.has_symbols() && **var == *GENERATOR_VARIABLE),
             Rejection::CapturesRatio,
         )?;
         meter::charge(8 * (self.ranges.len() + self.facts.len()) as u64)?;
         Ok(self.changed(|region| drop(region.ranges.insert(var.clone(), range))))
-    }
-
-    pub(crate) fn with_indexed(&self, variable: Indexed) -> Result<Region, Rejection> {
-        let mut region = self.extended(&variable.name, variable.natural.clone())?;
-        region.indexed = self.indexed.iter().cloned().chain([variable]).collect();
-        Ok(region)
-    }
-
-    /// Forgets all that is known of the chosen indexed variables, except what they stand for.
-    pub(crate) fn released(&self, chosen: impl Fn(&Indexed) -> bool) -> Region {
-        self.changed(|region| {
-            for variable in self.indexed.iter().filter(|variable| chosen(variable)) {
-                region
-                    .ranges
-                    .insert(variable.name.clone(), variable.natural.clone());
-                region
-                    .facts
-                    .retain(|fact| !fact.term.mentions(&variable.name));
-            }
-        })
     }
 
     /// The same points, with no fact said to hold on the whole box.
@@ -280,14 +252,9 @@ impl Region {
 
     /// Whether the region may be smaller than its box.
     pub fn is_conditional(&self) -> bool {
-        self.is_of_laws()
+        self.has_symbols()
             || !self.scope.whole.is_empty()
             || self.facts.iter().any(|fact| !fact.everywhere)
-    }
-
-    /// Whether some variables stand for masses or sums.
-    pub fn is_of_laws(&self) -> bool {
-        !self.indexed.is_empty() || self.has_symbols()
     }
 
     /// Whether the region comes from a statement whose names have been expanded.
@@ -303,12 +270,12 @@ impl Region {
 
     /// A superset that has only the chosen facts, and forgets what the variables stand for.
     fn keeping(&self, keep: impl Fn(&Fact) -> bool) -> Region {
-        if !self.is_of_laws() && self.scope.whole.is_empty() && self.facts.iter().all(&keep) {
+        if !self.has_symbols() && self.scope.whole.is_empty() && self.facts.iter().all(&keep) {
             return self.clone();
         }
         self.changed(|region| {
             region.facts.retain(keep);
-            (region.indexed, region.scope) = Default::default();
+            region.scope = Scope::default();
         })
     }
 

@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::Subgoals;
 use super::citation::{informed, slack};
 use super::extent::Extents;
+use super::real::generalise::Instantiation;
 use super::statement::{comparison, hypothesis, restated};
 use crate::goal::Goal;
 use crate::language::{
     Builtin, Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, Kind, Name, Object, Operator,
-    Quantity, Relation, Setting, check_scopes,
+    Relation, Setting, check_scopes_of_goal,
 };
 use crate::real::lower::ensure_well_formed;
 use crate::real::region::Region;
@@ -26,6 +27,16 @@ pub struct Combination {
     /// Each has the variables and the hypotheses of the goal.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lemmas: Vec<Comparison>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub instances: Vec<LemmaAt>,
+}
+
+/// A lemma that has more real variables. It is used at values that the terms give.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LemmaAt {
+    pub lemma: Comparison,
+    pub at: Vec<Instantiation>,
 }
 
 /// The last goal covers the instances at which every term is finite. At any other, the larger side
@@ -33,7 +44,7 @@ pub struct Combination {
 /// the smaller side of a hypothesis or a lemma whose other terms are finite.
 pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
     let (claim, given, parameters) = (comparison(goal)?, goal.as_statement()?.1, &goal.region);
-    ensure(!parameters.is_of_laws(), Rejection::NotTheTypedStatement)?;
+    ensure(!parameters.has_symbols(), Rejection::NotTheTypedStatement)?;
     let mut facts = Vec::new();
     for &index in &step.hypotheses {
         facts.push(hypothesis(goal, index)?.clone());
@@ -75,8 +86,10 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
         }
         ensure(**name != *GENERATOR_VARIABLE, Rejection::CapturesRatio)?;
         let mut range = extent.signs.join(Signs::POSITIVE).range();
-        if let Some((Builtin::Quantity(quantity), [])) = term.as_call() {
-            range = range.meet(&quantity.range());
+        if let Some((Builtin::Quantity(quantity), [])) = term.as_call()
+            && let Some((listed, _)) = quantity.entry().range()
+        {
+            range = range.meet(&listed);
         }
         region = region.extended(name, range)?;
     }
@@ -137,6 +150,23 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
             .iter()
             .map(|lemma| restated(parameters, lemma, given.clone())),
     );
+
+    // These facts are of use only where every term is finite.
+    for LemmaAt { lemma, at } in &step.instances {
+        let (mut wider, mut values) = (parameters.clone(), Vec::new());
+        for Instantiation { var, range, value } in at {
+            region.ensure_new(var)?;
+            ensure(**var != *GENERATOR_VARIABLE, Rejection::CapturesRatio)?;
+            wider = wider.extended(var, range.clone())?;
+            region.require_within(&region.read(value)?, range)?;
+            values.push((var.clone(), value.clone()));
+        }
+
+        let lemma = lemma.try_map(|side| self::read(&wider, setting, side))?;
+        goals.push(restated(&wider, &lemma, given.clone()));
+        let fact = lemma.try_map(|side| terms.named(side))?;
+        region = informed(&region, &fact.substitute(&values))?;
+    }
     goals.push(Goal::statement(&region, Claim::Compare(named)));
     Ok(goals)
 }
@@ -191,16 +221,13 @@ pub(super) fn read(region: &Region, setting: Setting, expr: &Expr) -> Result<Exp
     }
     let expr = expr.substitute(&built_in);
     ensure_well_formed(&expr)?;
-    let scoped = match setting.main_object() {
-        // It may be about one sample.
-        Some(object) if object.includes(Object::Problem) => Quantity::Mean.of(expr.clone()),
-        Some(Object::Laws | Object::Function) => expr.clone(),
-        _ if expr.setting().is_real() => expr.clone(),
-        _ => {
-            return Err(Rejection::NoObjectToCombine);
-        }
-    };
-    check_scopes(&scoped, setting).map_err(Rejection::IllFormed)?;
+    // A lemma could give a law or a random variable another alphabet.
+    let has_names = setting.has(Object::Several) || setting.has(Object::Variables);
+    ensure(
+        expr.setting().is_real() || !(has_names || setting.is_real()),
+        Rejection::NoObjectToCombine,
+    )?;
+    check_scopes_of_goal(&expr, setting).map_err(Rejection::IllFormed)?;
     Ok(expr)
 }
 

@@ -1,89 +1,39 @@
-//! What the rules about laws share: a claim in terms of f-divergences, and their generators.
+//! The generators of f-divergences, whose convexity the rules leave as goals.
 
 use crate::exact::Rat;
-use crate::language::{
-    Builtin, Divergence, Expr, Function, GENERATOR_VARIABLE, Kind, OfPair, Operator, Pair, Side,
-};
+use crate::goal::Goal;
+use crate::language::{Builtin, Claim, Expr, GENERATOR_VARIABLE, Pair, Side};
 use crate::real::extended::Extended;
 use crate::real::region::Region;
 use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 use crate::terms::Term;
 
-/// What to put for a divergence, an extreme of p/q or a quantity, given the order of the laws.
-pub(super) type Leaf<'a> = dyn FnMut(&Expr, Pair) -> Result<Expr, Rejection> + 'a;
+/// What to put for an f-divergence, or for any other name that has no formula in those.
+pub(super) type Leaf<'a> = dyn FnMut(&Expr) -> Result<Expr, Rejection> + 'a;
 
-/// Rewrites an expression by the definitions of `rev`, `BC` and `RENYI`, and by `leaf`. It refuses
-/// the operations that are not continuous on the extended reals.
-pub(super) fn expand(
-    parameters: &Region,
-    expr: &Expr,
-    laws: Pair,
-    leaf: &mut Leaf,
-) -> Result<Expr, Rejection> {
-    let varies = |expr: &Expr| !expr.setting().is_real();
-    if !varies(expr) {
+/// Rewrites an expression by the prelude's formulas in f-divergences, and by `leaf`.
+pub(super) fn expand(parameters: &Region, expr: &Expr, leaf: &mut Leaf) -> Result<Expr, Rejection> {
+    if expr.setting().is_real() {
         return Ok(expr.clone());
     }
-    let one = || Expr::integer(1);
-    let mut again = |expr: &Expr| expand(parameters, expr, laws, leaf);
-    match expr.kind() {
-        Kind::Call(
-            Builtin::Divergence(_)
-            | Builtin::OfPair(OfPair::RatioMax | OfPair::RatioMin)
-            | Builtin::Quantity(_)
-            | Builtin::OfLaws(_)
-            | Builtin::Generic(_)
-            | Builtin::Information,
-            _,
-        ) => return leaf(expr, laws),
-        Kind::Call(Builtin::OfPair(OfPair::Reverse), inner) => {
-            return expand(parameters, &inner[0], laws.swapped(), leaf);
-        }
-        Kind::Call(Builtin::OfPair(OfPair::Bhattacharyya), _) => {
-            return again(
-                &(one() - Expr::divergence(Divergence::Hellinger, []) / Expr::integer(2)),
-            );
-        }
-        Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => {
-            // Rényi's divergence is KL at order 1, and otherwise log(1 + a(a-1) ALPHA(a))/(a-1).
-            // At order 0 it jumps where a mass vanishes.
-            let value = parameters.lower(&order[0])?;
-            parameters.require(&value, Signs::POSITIVE)?;
-            if value == Term::one() {
-                return again(&Expr::divergence(Divergence::Kl, []));
-            }
-            let (a, below) = (order[0].clone(), order[0].clone() - one());
-            let integral =
-                one() + a.clone() * below.clone() * Expr::divergence(Divergence::Alpha, [a]);
-            return again(&(Expr::call(Function::Log, [integral]) / below));
-        }
-        Kind::Binary(Operator::Pow, base, exponent) if varies(exponent) => {
-            // 0^D jumps at D = 0, so the base must be a positive constant.
-            ensure(!varies(base), Rejection::DiscontinuousPower)?;
-            parameters.require(&parameters.lower(base)?, Signs::POSITIVE)?;
-        }
-        Kind::Call(Builtin::Real(Function::BinaryKl), arguments) if varies(&arguments[0]) => {
-            // kl(D,q) jumps at the corners, where q is 0 or 1.
-            ensure(!varies(&arguments[1]), Rejection::DiscontinuousKl)?;
-            let q = parameters.lower(&arguments[1])?;
-            parameters.require(&q, Signs::POSITIVE)?;
-            parameters.require(&(Term::one() - q), Signs::POSITIVE)?;
-        }
-        // The domain of the first is open at 0, which the limit may reach, and the second jumps.
-        Kind::Call(Builtin::Real(function @ (Function::LambertWm1 | Function::Floor)), _) => {
-            let name = function.name();
-            return Err(Rejection::Discontinuous(name));
-        }
-        Kind::Call(Builtin::Real(_) | Builtin::OfGenerator(_), _)
-        | Kind::Number(_)
-        | Kind::Var(_)
-        | Kind::Names(_)
-        | Kind::Form(..)
-        | Kind::Neg(_)
-        | Kind::Binary(..) => {}
+    if expr.is_operation() {
+        return expr.try_map_children(|child| expand(parameters, child, leaf));
     }
-    expr.try_map_children(again)
+    let (Some(mut formula), Some((name, arguments))) =
+        (expr.through_f_divergences(), expr.as_call())
+    else {
+        return leaf(expr);
+    };
+
+    if let [order] = arguments {
+        let value = parameters.lower(order)?;
+        parameters.require(&value, Signs::POSITIVE)?;
+        if let Some(limit) = value.as_rat().and_then(|value| name.limit_at(&value)) {
+            formula = Expr::divergence(limit, []);
+        }
+    }
+    expand(parameters, &formula, leaf)
 }
 
 /// A generator that is 0 at 1. The caller leaves its convexity as a goal.
@@ -127,13 +77,41 @@ impl NormalisedGenerator {
     }
 }
 
-/// The term of one letter in a divergence: q f(p/q), for positive masses.
-pub(super) fn perspective(
-    region: &Region,
-    generator: &Term,
-    p: &Term,
-    q: &Term,
-) -> Result<Term, Rejection> {
-    let ratio = [(GENERATOR_VARIABLE.into(), region.quotient(p, q)?)];
-    Ok(q.times(&region.substitute(generator, &ratio)?)?)
+/// The generators that a step has relied on.
+pub(super) struct Generators {
+    pub parameters: Region,
+    formulas: Vec<Expr>,
+}
+
+impl Generators {
+    pub fn on(region: &Region) -> Generators {
+        Generators {
+            parameters: region.without(|_| false),
+            formulas: Vec::new(),
+        }
+    }
+
+    /// The generator of a divergence whose laws are in this order.
+    pub fn generator(
+        &mut self,
+        divergence: &Expr,
+        order: Pair,
+    ) -> Result<NormalisedGenerator, Rejection> {
+        ensure(
+            matches!(divergence.as_call(), Some((Builtin::Divergence(_), _))),
+            Rejection::NotAnFDivergence(divergence.clone()),
+        )?;
+        let generator =
+            NormalisedGenerator::of(&self.parameters, divergence, order != Pair::USUAL)?;
+        if !self.formulas.contains(&generator.formula) {
+            self.formulas.push(generator.formula.clone());
+        }
+        Ok(generator)
+    }
+
+    pub fn convexity(&self) -> Vec<Goal> {
+        let convex =
+            |formula: &Expr| Goal::statement(&self.parameters, Claim::Convex(formula.clone()));
+        self.formulas.iter().map(convex).collect()
+    }
 }

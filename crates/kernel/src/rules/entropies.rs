@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Subgoals;
 use super::citation::{Citation, informed, slack};
+use super::divergence::Generators;
 use super::divergence::expand;
 use super::shannon::{Extension, Replica};
 use super::statement::{comparison, hypothesis, restated};
-use super::sums::Divergences;
 use crate::exact::Rat;
 use crate::goal::Goal;
 use crate::language::{
@@ -62,7 +62,7 @@ pub struct Abstraction {
 pub fn entropies(goal: &Goal, step: &Abstraction) -> Subgoals {
     let (claim, given, parameters) = (comparison(goal)?, goal.as_statement()?.1, &goal.region);
     ensure(
-        !parameters.is_of_laws() && parameters.range(GENERATOR_VARIABLE).is_err(),
+        !parameters.has_symbols() && parameters.range(GENERATOR_VARIABLE).is_err(),
         Rejection::AlreadyApplied,
     )?;
     let sides = given.iter().chain([claim]).flat_map(Comparison::sides);
@@ -165,7 +165,7 @@ impl Names<'_> {
     /// With the convexity of each generator, on which the ranges rest.
     fn region(&self) -> Result<(Region, Vec<Goal>), Rejection> {
         let (mut region, mut generators) =
-            (self.parameters.clone(), Divergences::on(self.parameters));
+            (self.parameters.clone(), Generators::on(self.parameters));
         for (name, measure) in self.measures {
             ensure_well_formed(&measure.written())?;
             self.key(measure)?;
@@ -200,7 +200,7 @@ impl Names<'_> {
         let mut measure = measure.clone();
         measure
             .divergence
-            .take_if(|divergence| *divergence == Expr::divergence(Divergence::Kl, []));
+            .take_if(|divergence| *divergence == Expr::divergence(Divergence::KL, []));
         let measure = &measure;
         let key = self.key(measure)?;
         let found = self
@@ -213,7 +213,7 @@ impl Names<'_> {
 
     /// For a name of a pair, at the laws that an information compares.
     fn between(&self, name: &Expr, groups: &Measure) -> Result<Expr, Rejection> {
-        expand(self.parameters, name, Pair::USUAL, &mut |divergence, _| {
+        expand(self.parameters, name, &mut |divergence| {
             self.variable(&Measure {
                 divergence: Some(divergence.clone()),
                 ..groups.clone()
@@ -232,7 +232,7 @@ impl Names<'_> {
                 let name = measure
                     .divergence
                     .clone()
-                    .unwrap_or(Expr::divergence(Divergence::Kl, []));
+                    .unwrap_or(Expr::divergence(Divergence::KL, []));
                 self.between(&name, &measure)
             }
             None if expr
@@ -252,17 +252,12 @@ impl Names<'_> {
         let images = pair
             .clone()
             .map(|law| LawTerm::Through("K".into(), Box::new(law)));
-        expand(
-            self.parameters,
-            side,
-            Pair::USUAL,
-            &mut |leaf, _| match leaf.as_between() {
-                Some((name, laws)) if laws == pair => self.between(name, input),
-                Some((name, laws)) if laws == images && !output.with.is_empty() => {
-                    self.between(name, output)
-                }
-                _ => Err(Rejection::NotAnInformation(leaf.clone())),
-            },
-        )
+        expand(self.parameters, side, &mut |leaf| match leaf.as_between() {
+            Some((name, laws)) if laws == pair => self.between(name, input),
+            Some((name, laws)) if laws == images && !output.with.is_empty() => {
+                self.between(name, output)
+            }
+            _ => Err(Rejection::NotAnInformation(leaf.clone())),
+        })
     }
 }

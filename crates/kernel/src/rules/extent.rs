@@ -1,13 +1,15 @@
 //! What the form of an expression says about its values, which may be infinite or missing.
 
-use super::sums::Divergences;
+use super::divergence::Generators;
 use super::values::{Extent, of_function};
 use crate::exact::meter;
 use crate::goal::Goal;
+use crate::language::prelude::{self, Entry};
 use crate::language::{
-    Builtin, Comparison, Expr, Function, Generic, Kind, OfPair, Operator, Pair, Quantity, Side,
-    Sign,
+    Binding, Builtin, Comparison, Expr, Function, Generic, Kind, OfPair, Operator, Pair, Quantity,
+    Side,
 };
+use crate::logic::{Definition, Gathering};
 use crate::real::extended::Extended;
 use crate::real::region::Region;
 use crate::rejection::Rejection;
@@ -22,7 +24,7 @@ struct ComparedLaws {
 }
 
 pub(super) struct Extents {
-    divergences: Divergences,
+    generators: Generators,
     /// The hypotheses about a generator variable.
     known: Vec<Comparison>,
 }
@@ -36,13 +38,13 @@ impl Extents {
                 .filter(|hypothesis| hypothesis.generator().is_some())
                 .cloned()
                 .collect(),
-            divergences: Divergences::on(region),
+            generators: Generators::on(region),
         }
     }
 
     /// The signs of the divergences rest on these goals.
     pub fn convexity(&self) -> Vec<Goal> {
-        self.divergences.convexity()
+        self.generators.convexity()
     }
 
     pub fn of(&mut self, expr: &Expr) -> Result<Extent, Rejection> {
@@ -62,7 +64,7 @@ impl Extents {
         if !expr.is_operation() || expr.is_number() {
             return Ok(extent);
         }
-        let mut region = self.divergences.parameters.clone();
+        let mut region = self.generators.parameters.clone();
         let mut are_finite = true;
         let named = expr.try_map_parts(&mut |part| {
             let (extent, name) = (self.between(part, laws)?, region.fresh("u"));
@@ -82,7 +84,7 @@ impl Extents {
         if let Some(extent) = self.of_generator_variable(expr, laws)? {
             return Ok(extent);
         } else if expr.is_number() {
-            let region = &self.divergences.parameters;
+            let region = &self.generators.parameters;
             return Ok(Extent::finite(region.sign(&region.lower(expr)?)?));
         }
         let mut of = |inner: &Expr| self.between(inner, laws);
@@ -104,25 +106,17 @@ impl Extents {
                 of_function(*function, &extents)
             }
             Kind::Call(Builtin::Divergence(_), _) => self.divergence(expr, laws)?,
-            Kind::Call(Builtin::OfPair(OfPair::Reverse), inner) => {
+            Kind::Call(Builtin::OfPair(OfPair::REVERSE), inner) => {
                 let order = laws.order.swapped();
                 self.between(&inner[0], ComparedLaws { order, ..laws })?
             }
-            Kind::Call(Builtin::OfPair(OfPair::Renyi), order) => {
-                let order = order.iter().all(Expr::is_number).then(|| of(&order[0]));
-                match order.transpose()? {
-                    Some(order) if order.is_nonnegative() => {
-                        Extent::up_to_infinity(Signs::NONNEGATIVE)
-                    }
-                    _ => Extent::UNKNOWN,
-                }
+            Kind::Call(Builtin::Quantity(quantity), inner)
+                if quantity.binds() != Binding::Nothing =>
+            {
+                self.gathered(*quantity, &inner[0])?
             }
-            Kind::Call(Builtin::OfPair(OfPair::RatioMax), _) => {
-                Extent::up_to_infinity(Signs::POSITIVE)
-            }
-            Kind::Call(Builtin::OfPair(_), _) => Extent::finite(Signs::NONNEGATIVE),
-            Kind::Call(Builtin::Quantity(quantity), arguments) => {
-                self.quantity(*quantity, arguments)?
+            Kind::Call(name @ (Builtin::OfPair(_) | Builtin::Quantity(_)), parameters) => {
+                self.listed(*name, parameters)?
             }
             _ => Extent::UNKNOWN,
         })
@@ -183,9 +177,9 @@ impl Extents {
 
     /// Each letter gives q f(p/q), which is finite unless it is q f(0+) or p f'(inf).
     fn divergence(&mut self, divergence: &Expr, laws: ComparedLaws) -> Result<Extent, Rejection> {
-        let generator = self.divergences.generator(divergence, laws.order)?;
+        let generator = self.generators.generator(divergence, laws.order)?;
         let is_finite = |side| match self
-            .divergences
+            .generators
             .parameters
             .generator_limit(&generator.term, side)
         {
@@ -198,30 +192,38 @@ impl Extents {
         })
     }
 
-    fn quantity(&mut self, quantity: Quantity, arguments: &[Expr]) -> Result<Extent, Rejection> {
-        if let Some(sign) = quantity.sign() {
-            return Ok(Extent::finite(match sign {
-                Sign::Any => Signs::ANY,
-                Sign::Nonnegative => Signs::NONNEGATIVE,
-                Sign::Positive => Signs::POSITIVE,
-            }));
-        }
-        let (order, is_dominated) = (Pair::USUAL, quantity.is_information());
-        let inner = self.sharpened(
-            &arguments[0],
-            ComparedLaws {
-                order,
-                is_dominated,
-            },
-        )?;
-        Ok(match quantity {
-            Quantity::LossCumulant if arguments[0].is_number() => {
-                Extent::finite(Signs::NONNEGATIVE)
+    /// The prelude gives the range of a name, where its parameter is in range.
+    fn listed(&self, name: Builtin, parameters: &[Expr]) -> Result<Extent, Rejection> {
+        let region = &self.generators.parameters;
+        for parameter in parameters {
+            let allowed = name.parameter_range().unwrap_or_default();
+            if !parameter.is_number()
+                || (region.require_within(&region.lower(parameter)?, &allowed)).is_err()
+            {
+                return Ok(Extent::UNKNOWN);
             }
-            Quantity::LossCumulant => Extent::UNKNOWN,
-            // A sum, a mean or a maximum of values of its argument. A sum may be empty.
-            _ => inner.plus(inner).or(inner).or(Extent::finite(Signs::ZERO)),
+        }
+
+        Ok(match prelude::entry(name.name()).and_then(Entry::range) {
+            Some((range, rises)) => Extent {
+                rises,
+                ..Extent::finite(Signs::of_range(&range))
+            },
+            None => Extent::UNKNOWN,
         })
+    }
+
+    /// A sum, a mean or a maximum of values of its argument. A sum may be empty.
+    fn gathered(&mut self, quantity: Quantity, argument: &Expr) -> Result<Extent, Rejection> {
+        if gathering(quantity).is_none() {
+            return Ok(Extent::UNKNOWN);
+        }
+        let laws = ComparedLaws {
+            order: Pair::USUAL,
+            is_dominated: quantity.entry().field("dominated").is_some(),
+        };
+        let inner = self.sharpened(argument, laws)?;
+        Ok(inner.plus(inner).or(inner).or(Extent::finite(Signs::ZERO)))
     }
 
     /// Whether the expression is +inf, or has no value, wherever this `part` of it is +inf.
@@ -257,26 +259,6 @@ impl Extents {
     }
 }
 
-/// Whether it is a sum of unknowns times finite coefficients, and of a constant, as it is written.
-pub(super) fn is_affine(
-    extents: &mut Extents,
-    expr: &Expr,
-    is_unknown: &dyn Fn(&Expr) -> bool,
-) -> Result<bool, Rejection> {
-    let is_constant = |expr: &Expr| !expr.parts().into_iter().any(is_unknown);
-    let (factor, coefficient) = match expr.kind() {
-        _ if is_unknown(expr) || is_constant(expr) => return Ok(true),
-        Kind::Neg(inner) => return is_affine(extents, inner, is_unknown),
-        Kind::Binary(Operator::Add | Operator::Sub, left, right) => {
-            return Ok(
-                is_affine(extents, left, is_unknown)? && is_affine(extents, right, is_unknown)?
-            );
-        }
-        Kind::Binary(Operator::Mul, left, right) if is_constant(left) => (right, left),
-        Kind::Binary(Operator::Mul | Operator::Div, left, right) if is_constant(right) => {
-            (left, right)
-        }
-        _ => return Ok(false),
-    };
-    Ok(extents.of(coefficient)?.is_finite() && is_affine(extents, factor, is_unknown)?)
+pub fn gathering(quantity: Quantity) -> Option<Gathering> {
+    Definition::of(quantity.entry()).ok()?.gathering()
 }

@@ -18,7 +18,7 @@ use crate::real::region::Region;
 use crate::real::symbols::{NamedLetter, SymbolRole, numerals};
 use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
-use crate::terms::Term;
+use crate::terms::{Monomial, Term};
 
 /// What a body gives in one case.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -221,14 +221,39 @@ impl Workspace {
         table: &Tabulated,
         wanted: Outcome,
     ) -> Result<bool, Rejection> {
+        let mut counts = Vec::new();
         for weight in self.weights(table, wanted)? {
             let count = self.sum(&table.letters, &weight)?;
-            let count = self.total(region, &count, AS_WRITTEN)?;
+            counts.push(self.total(region, &count, AS_WRITTEN)?);
+        }
+
+        // Which kind of letter it is most often makes no difference, so that is asked last.
+        let all: Term = counts.iter().cloned().sum();
+        if self.is_count(region, &all) {
+            counts = vec![all];
+        }
+        for count in counts {
             if has_sign(region, &count, Signs::POSITIVE)? {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// Whether a term of the statement that is being expanded, under no binder, is a sum of several
+    /// moments, none of which has a negative term.
+    pub(super) fn is_count(&self, region: &Region, term: &Term) -> bool {
+        let is_moment = |(monomial, weight): &(Monomial, Rat)| {
+            let part = Term::single(monomial.clone(), Rat::ONE);
+            let applied = part
+                .as_variable()
+                .and_then(|name| self.symbols.application(name));
+            weight.is_positive()
+                && applied.is_some_and(|applied| applied.symbol.nonnegative_summand().is_some())
+        };
+        self.letters_of_statement == Some(region.letters().len())
+            && term.summands().len() > 1
+            && term.summands().iter().all(is_moment)
     }
 
     /// Whether a moment is said to be positive, although the other facts make each of its terms 0.

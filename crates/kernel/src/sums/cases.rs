@@ -88,6 +88,11 @@ impl Workspace {
             }
         }
 
+        if wanted == Signs::POSITIVE && self.is_count(region, term) {
+            let (term, branches) = (term.clone(), vec![Signs::POSITIVE, Signs::ZERO]);
+            return Ok(Fork { term, branches });
+        }
+
         // The term may come from a smaller case, and so may be undefined in parts of this one.
         let term = match self.strict(region, term, AS_WRITTEN) {
             Ok(value) => value.ok_or_else(unmet)?,
@@ -181,6 +186,15 @@ impl Workspace {
             && let [(Atom::Abs(inner), _)] = monomial.factors()
         {
             return self.assuming(region, inner, signs);
+        }
+
+        if signs == Signs::ZERO && self.is_count(region, term) {
+            let mut smaller = Some(region.clone());
+            for moment in term.variables() {
+                let Some(so_far) = smaller else { break };
+                smaller = self.assuming(&so_far, &Term::var(&moment), signs)?;
+            }
+            return Ok(smaller);
         }
 
         let (unit, core) = term.cleared()?;

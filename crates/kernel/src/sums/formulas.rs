@@ -4,18 +4,20 @@
 //! that e <= b for all t, and `a <= sup(t: e)` that a is at most each upper bound. So it need not
 //! be attained, and its range may be empty.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::slice::from_ref;
 
 use super::binders::is_over_letters;
 use super::meaning::{Compared, each};
-use super::workspace::{Missing, Workspace};
+use super::workspace::{Missing, Workspace, has_sign};
 use crate::exact::{Rat, with_room};
 use crate::language::{End, Expr, Name, Operator, Range, Relation};
 use crate::logic::{self, Context, Declaration, Formula, Gather, Item, TermKind};
-use crate::real::environment::{BIT, Environment, Universal, Value};
+use crate::real::environment::{BIT, Environment, Universal, Value, first_letter};
 use crate::real::extended::Extended::Finite;
 use crate::real::region::Region;
+use crate::real::symbols::NamedLetter;
 use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 use crate::terms::Term;
@@ -159,10 +161,19 @@ impl Workspace {
         let mut environment = Environment {
             context: context.into(),
             alphabets: Rc::new(names.into_iter().map(|name| vec![name]).collect()),
+            with_first_letter: Rc::default(),
             declared: Rc::default(),
             bound: Vec::new(),
         };
         self.context = Some(environment.context.clone());
+        let mut alphabets = environment.factors(&environment.context.with_first_letter)?;
+        alphabets.retain(|alphabet| **alphabet != *BIT);
+        environment.with_first_letter = alphabets.clone().into();
+        for alphabet in BTreeSet::from_iter(alphabets) {
+            let name = first_letter(&alphabet);
+            self.add_letters(region, &[NamedLetter { name, alphabet }])?;
+        }
+
         for declared in &environment.context.clone().declarations {
             let value = match &declared.declaration {
                 Declaration::Real(_) => Value::Number(Finite(region.variable(&declared.name)?)),
@@ -170,6 +181,7 @@ impl Workspace {
             };
             environment.declare(value);
         }
+        self.letters_of_statement = Some(region.letters().len());
         Ok(environment)
     }
 
@@ -354,7 +366,7 @@ impl Workspace {
 
     /// The comparisons that make up a formula, in each case. Any other part is decided.
     #[expect(clippy::type_complexity, reason = "it is a list of `Case`")]
-    fn read(
+    pub fn read(
         &mut self,
         region: Region,
         formula: &Formula,
@@ -364,27 +376,45 @@ impl Workspace {
             Formula::And(parts) => parts,
             _ => from_ref(formula),
         };
+        let is_settled = |compared: &Result<Vec<Compared>, Missing>| {
+            matches!(
+                compared.as_deref(),
+                Err(Missing::NoValue) | Ok([Compared::Decided(true)])
+            )
+        };
         let cases = self.cases(region, &|workspace, region| {
-            each(parts, |part| match part {
+            let mut compared = each(parts, |part| match part {
                 Formula::Compare(left, relation, right) => {
                     workspace.compare(region, (left, *relation, right), environment)
                 }
                 _ => workspace
                     .holds(region, part, environment)
                     .map(Compared::Decided),
-            })
+            });
+            if workspace.needs_value && matches!(compared, Err(Missing::NoValue)) {
+                compared = Err(Missing::Error);
+            }
+
+            // A case that is left to the proof says which of the moments in a count is positive.
+            if !is_settled(&compared) && !matches!(compared, Err(Missing::Rejected(_))) {
+                for fact in region
+                    .facts()
+                    .iter()
+                    .filter(|fact| workspace.is_count(region, &fact.term))
+                {
+                    for moment in fact.term.variables() {
+                        if has_sign(region, &Term::var(&moment), Signs::POSITIVE)? {
+                            break;
+                        }
+                    }
+                }
+            }
+            compared
         })?;
 
         let mut possible = Vec::new();
-        for (case, mut compared) in cases {
-            if self.needs_value && matches!(compared, Err(Missing::NoValue)) {
-                compared = Err(Missing::Error);
-            }
-            let is_settled = matches!(
-                compared.as_deref(),
-                Err(Missing::NoValue) | Ok([Compared::Decided(true)])
-            );
-            if is_settled || !self.is_contradictory(&case)? {
+        for (case, compared) in cases {
+            if is_settled(&compared) || !self.is_contradictory(&case)? {
                 possible.push((case, compared));
             }
         }

@@ -12,7 +12,7 @@ use crate::language::{
     Builtin, Expr, GENERATOR_VARIABLE, Generic, Name, Operator, Range, Relation, Side,
 };
 use crate::logic::{self, Argument, Body, Call, Context, Declaration, Formula, Letter, TermKind};
-use crate::real::environment::{BIT, BITS, Environment, Value};
+use crate::real::environment::{BIT, BITS, Environment, Value, first_letter};
 use crate::real::extended::Extended::{self, Finite, Infinity, NegInfinity};
 use crate::real::limit::Approach;
 use crate::real::region::Region;
@@ -269,6 +269,7 @@ impl Workspace {
         Ok(Environment {
             context: context.clone(),
             alphabets: alphabets.into(),
+            with_first_letter: outer.with_first_letter.clone(),
             declared: declared.into(),
             bound: Vec::new(),
         })
@@ -430,11 +431,12 @@ pub fn letters_of(letters: &[Letter], environment: &Environment) -> Result<Vec<N
             Letter::Index(index, sort) => {
                 match &environment.factors(std::slice::from_ref(sort))?[..] {
                     [alphabet] if **alphabet == *BIT => names.push(BITS[*index].into()),
-                    _ => {
-                        return Err(
-                            Rejection::NoRuleFor("the first letter of an alphabet".into()).into(),
-                        );
+                    [alphabet]
+                        if *index == 0 && environment.with_first_letter.contains(alphabet) =>
+                    {
+                        names.push(first_letter(alphabet))
                     }
+                    _ => return Err(Rejection::NoRuleFor("a numbered letter".into()).into()),
                 }
             }
         }

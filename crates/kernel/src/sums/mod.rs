@@ -33,6 +33,6 @@ mod written;
 
 pub use choices::Choice;
 pub(crate) use formulas::Source;
-pub(crate) use meaning::refreshed;
+pub(crate) use meaning::{Compared, refreshed};
 pub(crate) use totals::AS_WRITTEN;
 pub(crate) use workspace::{Missing, Workspace, has_sign};

@@ -127,9 +127,16 @@ pub fn call(region: &Region, function: Function, arguments: Vec<Extended>) -> Va
             oriented(most)
         }
         _ => {
-            let mut written = Vec::new();
+            let (mut written, is_kl) = (Vec::new(), function == Function::BinaryKl);
             for argument in arguments {
                 written.push(match argument {
+                    // A fact may have put a probability at an end, where kl has another formula.
+                    Finite(term) if is_kl && region.sign(&term)? == Signs::ZERO => Expr::integer(0),
+                    Finite(term)
+                        if is_kl && region.sign(&(Term::one() - &term))? == Signs::ZERO =>
+                    {
+                        Expr::integer(1)
+                    }
                     Finite(term) => term.written(),
                     Infinity => infinity(),
                     NegInfinity => -infinity(),

@@ -51,6 +51,8 @@ pub struct Workspace {
     goals: Vec<Goal>,
     /// That of the statement which is being expanded, if one is.
     pub(super) context: Option<Arc<Context>>,
+    /// The number of letters that this statement speaks of outside its binders.
+    pub(super) letters_of_statement: Option<usize>,
     /// Whether a case in which the claim has no value must be excluded, as one in error is.
     pub needs_value: bool,
     /// The limits of the generators that have no parameter.
@@ -97,6 +99,7 @@ impl Workspace {
             parameters,
             goals: Vec::new(),
             context: None,
+            letters_of_statement: None,
             needs_value: false,
             limits: HashMap::new(),
         };

@@ -31,7 +31,7 @@ fn name_of_pair(measure: &Measure) -> Expr {
     measure
         .divergence
         .clone()
-        .unwrap_or(Expr::divergence(Divergence::Kl, []))
+        .unwrap_or(Expr::divergence(Divergence::KL, []))
 }
 
 fn measures_in<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Vec<Measure> {
@@ -50,7 +50,7 @@ fn named(goal: &Goal, measures: Vec<Measure>, variables: &[Name]) -> Vec<(Name, 
         measure.divergence = measure.divergence.as_ref().and_then(f_divergence);
         measure
             .divergence
-            .take_if(|named| *named == Expr::divergence(Divergence::Kl, []));
+            .take_if(|named| *named == Expr::divergence(Divergence::KL, []));
         if found
             .iter()
             .any(|(_, known)| known.key(variables) == measure.key(variables))
@@ -317,7 +317,7 @@ fn ways_to_cite(
     // No lemma, and then each relevant one, cited at every information.
     ways.push(Vec::new());
     let mut names = Vec::from_iter(informations.iter().map(|measure| name_of_pair(measure)));
-    names.push(Expr::divergence(Divergence::Kl, []));
+    names.push(Expr::divergence(Divergence::KL, []));
     let is_of_pair = |lemma: &&Parsed| {
         lemma.setting() == Setting::PAIR
             && lemma.domain.ranges.is_empty()

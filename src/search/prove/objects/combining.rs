@@ -1,23 +1,23 @@
 //! Claims that follow from others about the same object: through a middle term, or from hypotheses.
 
 use pinsker_evaluate::Evaluator;
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Divergence, Domain, Expr, Function, Kind, Name, Operator, Quantity,
-    Range, Relation,
+    Builtin, Claim, Comparison, Domain, Expr, Function, Kind, Name, Operator, Range, Relation,
 };
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Combination, Goal, Region, Signs, Step};
+use pinsker_kernel::{Combination, Goal, LemmaAt, Region, Rejection, Signs, Step};
 
 use crate::budget::{HALF, QUARTER, Share, THE_REST};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::{conditions, hypotheses_about_object, oriented};
-use crate::search::prove::search::{Search, attempt, mostly, nested};
+use crate::search::prove::search::{Search, Then, attempt, mostly, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 use crate::search::refute::{Refuter, Stop};
 
 /// The most claims that are reduced to others, one after another.
-const MAX_REDUCTIONS: usize = 8;
+const MAX_REDUCTIONS: usize = 12;
 const QUICK_LOOK: u64 = 60_000;
 
 pub fn at_most(smaller: &Expr, larger: &Expr) -> Comparison {
@@ -77,6 +77,8 @@ pub struct CombinePlan {
     pub whole: Vec<Expr>,
     pub hypotheses: Vec<usize>,
     pub lemmas: Vec<Comparison>,
+    /// A lemma with more variables. Their values are written in the terms, and not in their names.
+    pub instance: Option<LemmaAt>,
 }
 
 impl CombinePlan {
@@ -101,6 +103,10 @@ impl CombinePlan {
         }
     }
 
+    pub fn applies(&self, goal: &Goal) -> bool {
+        self.step(goal).is_ok_and(|step| apply(goal, &step).is_ok())
+    }
+
     fn step(&self, goal: &Goal) -> Result<Step, Stuck> {
         let (claim, given) = goal.as_statement()?;
         let kept = self.hypotheses.iter().map(|&index| &given[index]);
@@ -108,6 +114,13 @@ impl CombinePlan {
         for comparison in claim.links().iter().chain(kept).chain(&self.lemmas) {
             self.terms_in(&comparison.left, &mut terms);
             self.terms_in(&comparison.right, &mut terms);
+        }
+        for side in self
+            .instance
+            .iter()
+            .flat_map(|instance| instance.lemma.sides())
+        {
+            self.terms_in(side, &mut terms);
         }
 
         let mut region = goal.region.clone();
@@ -117,11 +130,23 @@ impl CombinePlan {
             region = region.extended(&name, Range::default())?;
             named.push((name, term));
         }
+        let mut instances = Vec::from_iter(self.instance.clone());
+        for at in instances.iter_mut().flat_map(|instance| &mut instance.at) {
+            at.value = with_names(&at.value, &named);
+        }
         Ok(Step::Combine(Combination {
+            instances,
             terms: named,
             hypotheses: self.hypotheses.clone(),
             lemmas: self.lemmas.clone(),
         }))
+    }
+}
+
+fn with_names(expr: &Expr, named: &[(Name, Expr)]) -> Expr {
+    match named.iter().find(|(_, term)| term == expr) {
+        Some((name, _)) => Expr::var(name),
+        None => expr.map_children(|child| with_names(child, named)),
     }
 }
 
@@ -152,6 +177,11 @@ pub fn combination(goal: &Goal, lemmas: Vec<Comparison>) -> Option<Step> {
     CombinePlan::of(lemmas, []).step(goal).ok()
 }
 
+/// Proves a claim that holds whatever its quantities are.
+pub fn by_arithmetic(search: &Search, goal: &Goal) -> Found {
+    by_lemmas(search, goal, &CombinePlan::default())
+}
+
 pub fn by_lemmas(search: &Search, goal: &Goal, plan: &CombinePlan) -> Found {
     by_lemmas_with(search, goal, plan, &|_, lemma| search.prove(lemma))
 }
@@ -164,13 +194,30 @@ pub fn by_lemmas_with(
     plan: &CombinePlan,
     lemma: &dyn Fn(usize, &Goal) -> Found,
 ) -> Found {
+    by_plan(search, goal, plan, lemma, &|reals| search.prove(reals))
+}
+
+/// As `by_lemmas_with`, with `ending` to prove the claim about real numbers.
+pub fn by_plan(
+    search: &Search,
+    goal: &Goal,
+    plan: &CombinePlan,
+    lemma: &dyn Fn(usize, &Goal) -> Found,
+    ending: Then,
+) -> Found {
     nested(&search.reductions, MAX_REDUCTIONS, || {
         let step = plan.step(goal)?;
-        let mut goals = apply(goal, &step)?;
+        let mut goals = match apply(goal, &step) {
+            // A divergence may have a formula of its own at some values of its parameter.
+            Err(Rejection::NeedsSign { term, wanted }) if is_in_parameters(goal, &term) => {
+                return search.supply(goal, &term, wanted, &|case| search.prove(case));
+            }
+            goals => goals?,
+        };
         let last = goals.pop().expect("the claim is the last goal");
-        let ending = search.prove(&last)?;
+        let ending = ending(&last)?;
 
-        let lemmas = goals.split_off(goals.len() - plan.lemmas.len());
+        let lemmas = goals.split_off(goals.len() - plan.lemmas.len() - plan.instance.iter().len());
         let mut steps = vec![step];
         for convexity in &goals {
             steps.extend(search.prove(convexity)?);
@@ -180,6 +227,11 @@ pub fn by_lemmas_with(
         }
         Ok([steps, ending].concat())
     })
+}
+
+fn is_in_parameters(goal: &Goal, term: &Term) -> bool {
+    let names = term.variables();
+    !names.is_empty() && names.iter().all(|name| goal.region.range(name).is_ok())
 }
 
 /// The smaller side is at most `middle`, and that is at most the larger.
@@ -271,6 +323,17 @@ pub fn by_reduction(
             mostly(|| through(search, goal, claim, &middle))
         );
     }
+    if let (smaller, larger) = claim.ordered()
+        && let Kind::Binary(Operator::Pow, base, exponent) = smaller.kind()
+        && *exponent == Expr::integer(2)
+        && let size = Expr::call(Function::Abs, [base.clone()])
+        && let Some(middle) = total_variation(&goal.region, &at_most(&size, larger))
+    {
+        let square = middle.clone().pow(exponent.clone());
+        let lemmas = vec![at_most(&square, larger), at_most(&size, &middle)];
+        let plan = CombinePlan::of(lemmas, [base.clone(), larger.clone()]);
+        attempt!(failure, HALF, by_lemmas(search, goal, &plan));
+    }
     attempt!(failure, HALF, by_offered(search, goal, claim, given));
     for (index, hypothesis) in given.iter().enumerate() {
         attempt!(
@@ -347,8 +410,7 @@ pub fn by_bounded(
     };
 
     // Under a root, the quantity needs its sign.
-    let applies = plan.step(goal).is_ok_and(|step| apply(goal, &step).is_ok());
-    if !applies {
+    if !plan.applies(goal) {
         plan.lemmas.insert(0, at_most(&Expr::integer(0), quantity));
     }
     by_lemmas(search, goal, &plan)
@@ -363,11 +425,11 @@ fn total_variation(region: &Region, claim: &Comparison) -> Option<Expr> {
         _ => smaller,
     };
 
-    let means = [Quantity::MeanUnderP, Quantity::MeanUnderQ]
-        .map(|mean| mean.of(Quantity::FunctionValue.value()));
+    let means = [names::MEAN_UNDER_P, names::MEAN_UNDER_Q]
+        .map(|mean| mean.of(names::FUNCTION_VALUE.value()));
     let [first, second] = means.each_ref().map(|mean| slope(region, inner, mean));
     let first = first?;
-    let tv = Expr::divergence(Divergence::Tv, []);
+    let tv = Expr::divergence(names::TV, []);
     let is_difference =
         (&first + &second?).is_empty() && inner.parts().iter().all(|part| means.contains(part));
     let is_new =

@@ -1,9 +1,8 @@
 //! A claim about every generator: from Fenchel and Young's inequality, or from Gilardoni's.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::Goal;
-use pinsker_kernel::language::{
-    Comparison, Divergence, Expr, Generic, Name, OfGenerator, Quantity, Relation,
-};
+use pinsker_kernel::language::{Comparison, Expr, Generic, Name, OfGenerator, Relation};
 
 use super::combining::{CombinePlan, at_most, by_halves, by_lemmas, by_reduction, replaced};
 use crate::budget::{HALF, THE_REST};
@@ -16,7 +15,7 @@ fn quadratic_bounds(generator: &Name) -> [Comparison; 2] {
     let [second, sigma] = [OfGenerator::F2, OfGenerator::Sigma]
         .map(|name| Expr::call(name, [Expr::generic_formula(generator)]));
     let (two, divergence) = (|| Expr::integer(2), Expr::generic_divergence(generator));
-    let squared = Expr::divergence(Divergence::Tv, []).pow(two());
+    let squared = Expr::divergence(names::TV, []).pow(two());
     [
         at_most(&(two() * second * squared.clone()), &divergence),
         at_most(&squared, &(two() * sigma.pow(two()) * divergence)),
@@ -55,11 +54,11 @@ fn points(stated: &[&Comparison], wanted: Generic) -> Vec<Expr> {
 /// these.
 fn mean_of(slope: &Expr, stated: &[&Comparison]) -> Expr {
     let parts = stated.iter().flat_map(|comparison| comparison.parts());
-    let means = parts.filter(|part| part.as_quantity() == Some(Quantity::MeanUnderP));
-    let g = Quantity::FunctionValue.value();
+    let means = parts.filter(|part| part.as_quantity() == Some(names::MEAN_UNDER_P));
+    let g = names::FUNCTION_VALUE.value();
     let mut written = means.map(|mean| replaced(slope, mean.children()[0], mean));
     let found = written.find(|candidate| !candidate.parts().contains(&&g));
-    found.unwrap_or_else(|| Quantity::MeanUnderP.of(slope.clone()))
+    found.unwrap_or_else(|| names::MEAN_UNDER_P.of(slope.clone()))
 }
 
 pub fn for_every_generator(
@@ -101,7 +100,7 @@ pub fn for_every_generator(
 
     for slope in given.iter().filter_map(recession_bounds) {
         let conjugate =
-            Quantity::MeanUnderQ.of(Generic::Conjugate.of(generator, Some(slope.clone())));
+            names::MEAN_UNDER_Q.of(Generic::Conjugate.of(generator, Some(slope.clone())));
         lemmas.push(at_most(
             &mean_of(slope, &stated),
             &(Expr::generic_divergence(generator) + conjugate),
@@ -150,6 +149,6 @@ fn is_below_recession(hypothesis: &Comparison) -> bool {
 /// The h of a hypothesis `sup(h) <= recession(f)`.
 fn recession_bounds(hypothesis: &Comparison) -> Option<&Expr> {
     let (smaller, _) = hypothesis.ordered();
-    let is_bound = is_below_recession(hypothesis) && smaller.as_quantity()? == Quantity::Supremum;
+    let is_bound = is_below_recession(hypothesis) && smaller.as_quantity()? == names::SUPREMUM;
     is_bound.then(|| smaller.children()[0])
 }

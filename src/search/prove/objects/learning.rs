@@ -1,20 +1,28 @@
 //! A claim about a learning problem: which laws it is about, or which simpler claims give it.
 
+use pinsker_evaluate::names;
+use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Binding, Comparison, Divergence, Expr, GENERATOR_VARIABLE, Grammar, Quantity, Relation,
+    Builtin, Comparison, Divergence, Expr, GENERATOR_VARIABLE, Grammar, Quantity, Relation,
 };
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, Loss, Step, View};
+use pinsker_kernel::{Goal, Step};
 
 use super::combining::{
-    CombinePlan, at_most, by_bounded, by_halves, by_lemmas, by_lowering, by_offered,
-    is_plainly_false, replaced, scaled, slope, summands, total,
+    CombinePlan, at_most, by_arithmetic, by_bounded, by_halves, by_lemmas, by_lemmas_with,
+    by_lowering, by_offered, replaced, scaled, slope, summands, total,
 };
-use crate::budget::{HALF, THE_REST};
+use super::gathered::{by_jensen, by_one_term, is_pointwise, pointwise};
+use super::risks::{
+    RISKS, as_two_laws, by_change_of_measure, is_affine_in_risks, pairs, quantities,
+};
+use crate::budget::{HALF, MOST, THE_REST};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::hypotheses_about_object;
 use crate::search::prove::search::{Search, attempt, mostly};
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::derive::against_mixture;
+use crate::search::prove::tables::{by_derivation, by_expanding};
 
 /// Informations that are at most others. The larger one in a claim may give way to the smaller.
 const ORDER: [&str; 12] = [
@@ -32,106 +40,86 @@ const ORDER: [&str; 12] = [
     "cond_info(KL) <= info(KL)",
 ];
 
-fn quantities<'a>(sides: impl IntoIterator<Item = &'a Expr>) -> Vec<Quantity> {
-    let mut names = Vec::new();
-    for quantity in sides
-        .into_iter()
-        .flat_map(Expr::descendants)
-        .filter_map(Expr::as_quantity)
-    {
-        names.extend((!names.contains(&quantity)).then_some(quantity));
-    }
-    names
-}
+/// Each information of the whole sample or of all the pairs, and the next that is no larger.
+const FORGETTING: [(Quantity, Quantity); 4] = [
+    (names::SAMPLE_INFO, names::INFO),
+    (names::SUPER_INFO, names::CONDITIONAL_INFO_GIVEN_ALL),
+    (names::CONDITIONAL_INFO_GIVEN_ALL, names::CONDITIONAL_INFO),
+    (names::CONDITIONAL_INFO, names::LOSS_INFO),
+];
 
-/// The names that compare two laws.
-fn pairs(names: &[Quantity]) -> Vec<Quantity> {
-    Vec::from_iter(
-        names
+/// For each information of a divergence on the larger side, the lemma that bounds it below.
+fn forgetting(claim: &Comparison) -> Vec<Comparison> {
+    let stated = quantities(claim.sides());
+    let mut lemmas = Vec::new();
+    for part in claim.ordered().1.parts() {
+        let found = FORGETTING
             .iter()
-            .copied()
-            .filter(|quantity| quantity.binds() == Binding::Pair),
-    )
-}
-
-/// The ways to see the claim as one about two laws and a function. The kernel refuses the wrong ones.
-fn views(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Vec<Step> {
-    let names = quantities(claim.sides());
-    let has = |quantity| names.contains(&quantity);
-    let mut compared = pairs(&names);
-    if compared.is_empty() {
-        compared = pairs(&quantities(given.iter().flat_map(Comparison::sides)));
-        compared.push(Quantity::Joint);
-    }
-    let function = match compared[0] {
-        _ if has(Quantity::LossVariance) || has(Quantity::LossCumulant) => Loss::Centred,
-        _ if has(Quantity::LossSpread) => Loss::OnSupport,
-        _ if has(Quantity::LipschitzInData) => Loss::PerHypothesis,
-        _ if has(Quantity::LipschitzInHypothesis) => Loss::PerValue,
-        Quantity::Prior => Loss::Centred,
-        _ => Loss::Plain,
-    };
-    let applies = |view: &View| apply(goal, &Step::View(view.clone())).is_ok();
-    let mut steps = Vec::new();
-    for of in compared {
-        let view = |conditional| View {
-            of,
-            function,
-            conditional,
-            hypotheses: Vec::new(),
-        };
-        let Some(mut view) = [false, true].map(view).into_iter().find(applies) else {
+            .find(|(name, _)| part.as_quantity() == Some(*name));
+        let Some(&(name, less)) = found else { continue };
+        let argument = part.children()[0];
+        if !matches!(argument.as_call(), Some((Builtin::Divergence(_), _)))
+            || (less == names::LOSS_INFO && !stated.contains(&less))
+        {
             continue;
-        };
-        for index in hypotheses_about_object(given) {
-            view.hypotheses.push(index);
-            if !applies(&view) {
-                view.hypotheses.pop();
-            }
         }
-        steps.push(Step::View(view));
+
+        let mut smaller = less.of(argument.clone());
+        let sample = names::MEAN.binds();
+        if name.needs() != sample && !claim.ordered().0.depends_on(sample) {
+            smaller = names::MEAN.of(smaller);
+        }
+        lemmas.push(at_most(&smaller, part));
     }
-    steps
+    lemmas
 }
 
-/// The restatements in which the problem is gone, the likeliest first.
-fn restatements(goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Vec<Step> {
-    let names = quantities(claim.sides());
-    let mut steps = views(goal, claim, given);
-    if let Some(average) = claim
-        .ordered()
-        .1
-        .parts()
-        .into_iter()
-        .find(|part| part.as_quantity().is_some_and(Quantity::is_average))
-    {
-        let shape = replaced(claim.ordered().1, average, &Expr::var(GENERATOR_VARIABLE));
-        steps.insert(0, Step::Jensen { shape });
-    }
-    if !names.iter().any(|quantity| quantity.is_risk()) && pairs(&names).len() > 1 {
-        steps.extend([Step::Informations, Step::FourLaws, Step::UnfoldJointly]);
-    }
-    // The sums over letters know that the loss of each hypothesis has a range of 1.
-    if names.contains(&Quantity::Prior) && !names.iter().any(|quantity| quantity.is_constant()) {
-        steps.push(Step::Unfold);
-    }
-    let name = "gaussian-channel".into();
-    steps.extend([Step::Axiom { name }, Step::EachUpdate]);
-    steps.retain(|step| apply(goal, step).is_ok());
-    steps
+/// Under a prior, the proofs are for the α-divergences, so a typed one gives way to its name.
+fn by_name(goal: &Goal, claim: &Comparison) -> Option<Comparison> {
+    let mut parts = claim.ordered().1.parts().into_iter();
+    let part = parts.find(|part| part.as_quantity() == Some(names::PRIOR))?;
+    let (Builtin::Divergence(Divergence::CUSTOM), [formula]) = part.children()[0].as_call()? else {
+        return None;
+    };
+
+    // Such a generator has f''(x) = c x^(a-2).
+    let (region, x) = (goal.region.with_ratio(), GENERATOR_VARIABLE);
+    let generator = goal.region.generator(formula).ok()?;
+    let second = generator.derivative(x).ok()?.derivative(x).ok()?;
+    let scaled_third = second
+        .derivative(x)
+        .ok()?
+        .times(&Term::var(&x.into()))
+        .ok()?;
+    let order = region
+        .quotient(&scaled_third, &second)
+        .ok()?
+        .reduced()
+        .ok()?
+        .as_rat()?
+        + Rat::from(2);
+    let factor = region
+        .substitute(&second, &[(x.into(), Term::one())])
+        .ok()?;
+
+    let named = match order == Rat::ONE {
+        true => Expr::divergence(Divergence::KL, []),
+        false => Expr::divergence(names::ALPHA, [Expr::rational(&order)]),
+    };
+    Some(at_most(&scaled(&factor, &names::PRIOR.of(named)), part))
 }
 
 /// A sum over the updates may give way to one term at the total `snr`, and that to the information.
 fn of_updates(claim: &Comparison) -> Option<Comparison> {
-    let (snr, parts) = (Quantity::SignalToNoise.value(), claim.ordered().1.parts());
-    let total = Quantity::Updates.of(snr.clone());
+    let (snr, parts) = (names::SIGNAL_TO_NOISE.value(), claim.ordered().1.parts());
+    let total = names::UPDATES.of(snr.clone());
     let mut sums = parts
         .into_iter()
-        .filter(|part| part.as_quantity() == Some(Quantity::Updates));
+        .filter(|part| part.as_quantity() == Some(names::UPDATES));
     match sums.clone().find(|sum| **sum != total) {
         Some(sum) => Some(at_most(&replaced(sum.children()[0], &snr, &total), sum)),
         None => {
-            let information = Quantity::Info.of(Expr::divergence(Divergence::Kl, []));
+            let information = names::INFO.of(Expr::divergence(Divergence::KL, []));
             sums.next()
                 .map(|_| at_most(&(Expr::integer(2) * information), &total))
         }
@@ -144,67 +132,166 @@ pub fn of_learning_problem(
     claim: &Comparison,
     given: &[Comparison],
 ) -> Found {
+    let hides_mean = claim
+        .parts()
+        .iter()
+        .any(|part| matches!(part.as_quantity(), Some(names::GAP | names::TRAIN_LOSS)));
+    let has_first = claim.sides().into_iter().any(Expr::has_first_letter);
+    if (has_first || !hides_mean) && apply(goal, &Step::REWRITE).is_ok() {
+        return search.by(goal, Step::REWRITE);
+    }
+
     let mut failure = Stuck::at(goal);
-    if apply(goal, &Step::AnySample).is_ok() {
-        attempt!(
-            failure,
-            THE_REST,
-            mostly(|| search.by(goal, Step::AnySample))
-        );
-    }
-    // A restatement forgets how the problem's constants are tied, and so may be false.
-    let unless_false = |_, restated: &Goal| match is_plainly_false(restated) {
-        true => Err(Stuck::at(restated)),
-        false => search.prove_screened(restated),
-    };
-    let by = |step: &Step| match step {
-        Step::View(_) => search.by_then(goal, step.clone(), &unless_false),
-        _ => search.by(goal, step.clone()),
-    };
-    let steps = restatements(goal, claim, given);
-    for step in &steps {
-        match steps.len() {
-            1 => attempt!(failure, THE_REST, mostly(|| by(step))),
-            _ => attempt!(failure, HALF, by(step)),
-        }
-    }
-    if claim.relation != Relation::Equal {
-        attempt!(failure, THE_REST, mostly(|| by_halves(search, goal, claim)));
-        attempt!(
-            failure,
-            THE_REST,
-            mostly(|| apart_from_shift(search, goal, claim, given))
-        );
-        attempt!(
-            failure,
-            THE_REST,
-            mostly(|| by_cumulants(search, goal, claim, given))
-        );
-        for lemma in orders(search, claim) {
-            attempt!(
-                failure,
-                THE_REST,
-                mostly(|| by_lowering(search, goal, claim, &lemma))
-            );
-        }
+    let stated = quantities(claim.sides());
+    let has = |name: Quantity| stated.contains(&name);
+    let has_risks = RISKS.into_iter().any(has);
+    let has_whole_sample = has(names::SAMPLE_INFO) || has(names::SUPER_INFO);
+    let has_mean = [names::MEAN, names::GAP, names::TRAIN_LOSS]
+        .into_iter()
+        .any(has);
+
+    if let Some(found) = of_two_divergences(search, goal, claim) {
+        return found;
     }
     for (index, hypothesis) in given.iter().enumerate() {
         attempt!(
             failure,
-            HALF,
+            MOST,
             by_bounded(search, goal, claim, index, hypothesis)
         );
     }
-    attempt!(failure, HALF, by_offered(search, goal, claim, given));
-    if steps.is_empty() && apply(goal, &Step::EachSample).is_ok() {
+    if !has_risks {
         attempt!(
             failure,
             THE_REST,
-            mostly(|| search.by(goal, Step::EachSample))
+            mostly(|| by_one_term(search, goal, claim))
         );
     }
-    if !steps.contains(&Step::Unfold) {
-        attempt!(failure, THE_REST, by(&Step::Unfold));
+
+    // Unless it leaves a hypothesis or a whole sample behind, one sample says as much as all do.
+    if has_mean && !has_whole_sample && is_pointwise(goal, names::MEAN) {
+        if hypotheses_about_object(given).next().is_none() && search.lemmas.is_empty() {
+            return pointwise(search, goal, names::MEAN);
+        }
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| pointwise(search, goal, names::MEAN))
+        );
+    }
+    if claim.relation != Relation::Equal {
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| by_simpler_claims(search, goal, claim, given))
+        );
+    }
+
+    attempt!(failure, HALF, by_arithmetic(search, goal));
+    attempt!(failure, HALF, by_offered(search, goal, claim, given));
+    if has_mean && has_whole_sample {
+        attempt!(failure, HALF, pointwise(search, goal, names::MEAN));
+    }
+    if has_risks && (search.reductions.get() == 0 || !is_affine_in_risks(goal, claim)) {
+        attempt!(failure, THE_REST, as_two_laws(search, goal, claim, given));
+    }
+
+    // The search over sums does not find the functions that tie risks to divergences.
+    if !has_risks || pairs(&stated).is_empty() {
+        attempt!(failure, THE_REST, by_expanding(search, goal, claim, given));
+    }
+    Err(failure)
+}
+
+/// Two of the known orders have proofs of their own.
+fn of_two_divergences(search: &Search, goal: &Goal, claim: &Comparison) -> Option<Found> {
+    let of = |name: Quantity| name.of(Expr::divergence(Divergence::KL, []));
+    let is = |smaller, larger| {
+        claim.ordered() == (&of(smaller), &of(larger)) && claim.relation != Relation::Equal
+    };
+    if is(names::CONDITIONAL_INFO, names::INFO) {
+        return Some(by_derivation(search, goal, &|case| {
+            against_mixture(search, case)
+        }));
+    }
+
+    // The chain rule.
+    let middle = of(names::JOINT) + of(names::MARGINAL);
+    is(names::JOINT, names::PRIOR).then(|| {
+        let lemmas = vec![
+            at_most(&middle, &of(names::PRIOR)),
+            at_most(&of(names::JOINT), &middle),
+        ];
+        by_lemmas_with(
+            search,
+            goal,
+            &CombinePlan::of(lemmas, [middle.clone()]),
+            &|index, lemma| match index {
+                0 => by_derivation(search, lemma, &|case| search.prove(case)),
+                _ => by_arithmetic(search, lemma),
+            },
+        )
+    })
+}
+
+/// The ways to derive an inequality from others about the same problem, the likeliest first.
+fn by_simpler_claims(
+    search: &Search,
+    goal: &Goal,
+    claim: &Comparison,
+    given: &[Comparison],
+) -> Found {
+    let mut failure = Stuck::default();
+    attempt!(failure, THE_REST, mostly(|| by_halves(search, goal, claim)));
+    attempt!(
+        failure,
+        THE_REST,
+        mostly(|| apart_from_shift(search, goal, claim, given))
+    );
+    attempt!(
+        failure,
+        THE_REST,
+        mostly(|| by_cumulants(search, goal, claim, given))
+    );
+
+    // With the number of samples beside it, an information of them all gives way to one of each.
+    let stated = quantities(claim.sides());
+    let is_per_sample = stated.contains(&names::SAMPLE_SIZE)
+        && [names::SAMPLE_INFO, names::SUPER_INFO]
+            .iter()
+            .any(|name| stated.contains(name));
+    if !is_per_sample {
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| by_change_of_measure(search, goal, claim, given))
+        );
+    }
+    for lemma in orders(search, claim)
+        .into_iter()
+        .chain(by_name(goal, claim))
+    {
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| by_lowering(search, goal, claim, &lemma))
+        );
+    }
+
+    attempt!(failure, THE_REST, mostly(|| by_jensen(search, goal, claim)));
+    if is_per_sample {
+        attempt!(
+            failure,
+            HALF,
+            by_change_of_measure(search, goal, claim, given)
+        );
+    }
+    for lemma in forgetting(claim) {
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| by_lowering(search, goal, claim, &lemma))
+        );
     }
     Err(failure)
 }
@@ -214,21 +301,32 @@ fn orders(search: &Search, claim: &Comparison) -> Vec<Comparison> {
     let offered = search.offered.iter().flat_map(|lemma| lemma.claim.links());
     let offered = offered
         .filter(|lemma| lemma.relation != Relation::Equal && lemma.setting().has_structure());
-    let for_sample =
-        |side: &Expr| side.map_parts(&|part| part.for_one_sample().unwrap_or(part.clone()));
-    let offered = offered.map(|lemma| {
-        if claim.is_of_one_sample() {
-            lemma.map(for_sample)
-        } else {
-            lemma.clone()
-        }
+    let for_sample = |part: &Expr| match part.as_quantity() {
+        Some(names::MEAN) => part.children()[0].clone(),
+        Some(names::GAP) => names::TEST_LOSS.value() - names::SAMPLE_LOSS.value(),
+        _ => part.clone(),
+    };
+    let is_of_one = claim
+        .sides()
+        .iter()
+        .any(|side| side.depends_on(names::MEAN.binds()));
+    let offered = offered.map(|lemma| match is_of_one {
+        true => lemma.map(|side| side.map_parts(&for_sample)),
+        false => lemma.clone(),
     });
     let known = ORDER.map(|text| {
         Grammar::new([])
             .comparison(text)
             .expect("the table is well formed")
     });
-    offered.chain(known).chain(of_updates(claim)).collect()
+    // An information of a sign gives no better bound on a risk than that of a sample.
+    let has_sign = quantities([claim.ordered().0]).contains(&names::CONDITIONAL_INFO);
+    let is_useful =
+        |lemma: &Comparison| has_sign || lemma.left.as_quantity() != Some(names::CONDITIONAL_INFO);
+    offered
+        .chain(known.into_iter().filter(is_useful))
+        .chain(of_updates(claim))
+        .collect()
 }
 
 /// The gap is the gap in distribution plus `pp_gap`, which the terms in the shift must bound.
@@ -239,7 +337,7 @@ fn apart_from_shift(
     given: &[Comparison],
 ) -> Found {
     let (smaller, larger) = claim.ordered();
-    let is_of_shift = |piece: &Expr| pairs(&quantities([piece])) == [Quantity::Shift];
+    let is_of_shift = |piece: &Expr| pairs(&quantities([piece])) == [names::SHIFT];
     let (shifted, others): (Vec<Expr>, Vec<Expr>) =
         summands(larger).into_iter().partition(is_of_shift);
     let is_bounded = !shifted.is_empty()
@@ -248,22 +346,17 @@ fn apart_from_shift(
             .any(|hypothesis| is_of_shift(&hypothesis.slacks()[0]));
     // This is how much the claim depends on μ.
     let difference = smaller.clone() - total(others.clone());
-    let slopes = [Quantity::Gap, Quantity::PpGap, Quantity::TestLoss]
+    let slopes = [names::GAP, names::PP_GAP, names::TEST_LOSS]
         .map(|risk| slope(&goal.region, &difference, &risk.value()));
     let weight = slopes
         .into_iter()
         .sum::<Option<Term>>()
         .filter(|weight| !weight.is_empty());
-    let (Some(weight), true) = (
-        weight,
-        is_bounded
-            && quantities(&others)
-                .iter()
-                .any(|quantity| quantity.binds() != Binding::Nothing),
-    ) else {
+    let Some(weight) = weight.filter(|_| is_bounded && !quantities(&others).is_empty()) else {
         return Err(Stuck::default());
     };
-    let between_laws = scaled(&weight, &Quantity::PpGap.value());
+
+    let between_laws = scaled(&weight, &names::PP_GAP.value());
     let lemmas = vec![
         at_most(&between_laws, &total(shifted.clone())),
         at_most(&(smaller.clone() - between_laws), &total(others.clone())),
@@ -286,8 +379,8 @@ fn by_cumulants(search: &Search, goal: &Goal, claim: &Comparison, given: &[Compa
             .find(|(_, side)| wanted(side))
             .ok_or_else(Stuck::default)
     };
-    let kl = Expr::divergence(Divergence::Kl, []);
-    let (first, cumulant) = bounded(&|side| side.as_quantity() == Some(Quantity::LossCumulant))?;
+    let kl = Expr::divergence(Divergence::KL, []);
+    let (first, cumulant) = bounded(&|side| side.as_quantity() == Some(names::LOSS_CUMULANT))?;
     let (second, information) = bounded(&|side| side.descendants().any(|part| *part == kl))?;
     let (smaller, larger) = claim.ordered();
     if !larger.is_number() {

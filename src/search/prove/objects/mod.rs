@@ -1,5 +1,7 @@
-//! Claims about several laws, a learning problem, or every generator.
+//! Claims about an object or about every generator, derived from simpler claims about it.
 
 pub mod combining;
+pub mod gathered;
 pub mod generic;
 pub mod learning;
+mod risks;

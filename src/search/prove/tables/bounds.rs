@@ -1,5 +1,6 @@
 //! Puts a bound in place of a sum or an extreme: one of its own terms, or what a fact says of it.
 
+use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::{Atom, Monomial, Term};
@@ -72,6 +73,7 @@ fn halves(region: &Region, sum: &Name) -> Vec<(Term, Step)> {
                     letters,
                     parts: vec![part],
                     at,
+                    zeros: Zeros::Divided,
                 },
             ));
         }

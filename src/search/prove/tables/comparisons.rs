@@ -4,14 +4,15 @@
 //! the normal forms of sums. Enough of them are chosen to exclude each sample at which the goal
 //! would fail if its sums were any numbers.
 
+use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole};
 
+use super::linear::summands::Summation;
 use super::reals::as_real_numbers;
 use super::shapes::{bound_alphabets, in_moments, names_of, new_letters, sums_in, term_at};
-use super::summands::Summation;
 use crate::search::numeric::{Samples, constraints};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::search::{Search, nested};
@@ -273,6 +274,7 @@ fn products_of_bounds(
                 term: (-value.times(&value)? - Term::one()).written(),
             }],
             at: None,
+            zeros: Zeros::Divided,
         };
         let cases = apply(&Goal::sign(region, Term::zero(), false), &probe)?;
         let Some(at_letter) = cases.first().map(|case| &case.region) else {
@@ -312,6 +314,7 @@ fn sum_of(region: &Region, letters: &[NamedLetter], part: Part) -> Option<Term> 
         letters: letters.to_vec(),
         parts: vec![part],
         at: None,
+        zeros: Zeros::Divided,
     };
     let rest = apply(&Goal::sign(region, Term::zero(), false), &step)
         .ok()?

@@ -6,9 +6,9 @@ use pinsker_kernel::language::{Expr, Range};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Instantiation, Region, Signs, Squares, Step};
 
+use super::linear::termwise::{Sums, term_by_term};
 use super::reals::as_real_numbers;
 use super::shapes::sums_in;
-use super::termwise::{Sums, term_by_term};
 use crate::budget::MOST;
 use crate::search::numeric::Samples;
 use crate::search::prove::search::{Search, attempt, nested};

@@ -1,5 +1,6 @@
 //! Shows that a case cannot occur.
 
+use pinsker_kernel::Zeros;
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole, variable_name};
@@ -179,6 +180,7 @@ fn by_positive_term(search: &Search, goal: &Goal, letters: &[NamedLetter], mass:
                     term,
                 }],
                 at: Some(names.clone()),
+                zeros: Zeros::Divided,
             };
             let absurd = Step::Absurd {
                 term: here.written(),

@@ -1,5 +1,6 @@
 //! Maxima and minima over letters: where they are attained, and on which side of 1 they lie.
 
+use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Name, Side};
 use pinsker_kernel::terms::Term;
@@ -116,6 +117,7 @@ pub fn with_side_of_one(search: &Search, goal: &Goal, side: &Term) -> Found {
                     letters: letters.clone(),
                     parts: parts.clone(),
                     at: None,
+                    zeros: Zeros::Divided,
                 },
             ),
             _ => search.prove_screened(subgoal),

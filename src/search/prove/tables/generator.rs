@@ -1,5 +1,6 @@
 //! Goals about a generator that is a variable. All that is known of it comes from the axioms.
 
+use pinsker_kernel::Zeros;
 use pinsker_kernel::language::{Generic, Name};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
@@ -112,6 +113,7 @@ fn termwise(letters: &[NamedLetter], summand: &Term) -> Step {
             term: summand.written(),
         }],
         at: None,
+        zeros: Zeros::Divided,
     }
 }
 

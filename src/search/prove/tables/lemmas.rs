@@ -12,12 +12,12 @@ use pinsker_kernel::{
 
 use super::bounds::by_facts;
 use super::comparisons::by_comparisons;
+use super::linear::termwise::{Sums, term_by_term};
 use super::reals::as_real_numbers;
 use super::roots::by_squaring_sum;
 use super::shapes::{
     bound_alphabets, letterings, names_of, new_letters, relates_copies, sums_in, term_at,
 };
-use super::termwise::{Sums, term_by_term};
 use crate::budget::{HALF, MOST, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints};
 use crate::search::prove::attempt::apply;

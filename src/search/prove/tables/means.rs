@@ -6,10 +6,10 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Region, Step, SymbolRole, variable_name};
 
 use super::bounds::{may_replace, with_bound};
+use super::linear::termwise::{Sums, term_by_term};
 use super::shapes::{
     bound_alphabets, generic_box, mean_of, names_of, new_letters, sums_in, term_at,
 };
-use super::termwise::{Sums, term_by_term};
 use crate::budget::MOST;
 use crate::search::numeric::Samples;
 use crate::search::prove::attempt::apply;

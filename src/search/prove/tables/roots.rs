@@ -6,10 +6,10 @@ use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, Region, Signs, Step, Through};
 
 use super::discriminant::by_discriminant;
+use super::linear::summands::Opening;
+use super::linear::termwise::{Sums, by_openings};
 use super::reals::as_real_numbers;
 use super::shapes::sums_in;
-use super::summands::Opening;
-use super::termwise::{Sums, by_openings};
 use crate::budget::MOST;
 use crate::search::numeric::Samples;
 use crate::search::prove::search::{Search, Then, attempt, nested};

@@ -1,5 +1,6 @@
 //! What a goal about tables is made of: its sums and extremes, their terms, and its letters.
 
+use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Name, Range};
 use pinsker_kernel::terms::Term;
@@ -131,6 +132,7 @@ pub const IN_MOMENTS: Step = Step::Termwise {
     letters: Vec::new(),
     parts: Vec::new(),
     at: None,
+    zeros: Zeros::Divided,
 };
 
 /// A term with its sums in normal form, and a region that has their variables. The term is 0 if it

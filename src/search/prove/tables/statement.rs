@@ -7,13 +7,14 @@ use pinsker_kernel::language::{
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Expansion, Goal, Rejection, Signs, Step};
 
-use crate::budget::{MOST, QUARTER};
+use super::stationary::by_stationary_summand;
+use crate::budget::{MOST, QUARTER, THE_REST};
 use crate::search::library;
 use crate::search::numeric::Survey;
 use crate::search::prove::attempt::apply;
 use crate::search::prove::citations::prove_wanted_lemmas;
 use crate::search::prove::forms::{conditions, hypotheses_about_object, oriented};
-use crate::search::prove::search::{Search, attempt};
+use crate::search::prove::search::{Search, Then, attempt, mostly};
 use crate::search::prove::stuck::{Found, Stuck};
 
 /// Whether the statement has declarations or binders, or is about laws or a function.
@@ -36,12 +37,22 @@ pub fn by_expanding(
     claim: &Comparison,
     given: &[Comparison],
 ) -> Found {
+    let stated = [given, std::slice::from_ref(claim)].concat();
+    expanding(search, goal, stated, &|| {
+        with_hypotheses(search, goal, claim, given)
+    })
+}
+
+/// Runs a method that expands the names in some comparisons.
+fn expanding(
+    search: &Search,
+    goal: &Goal,
+    stated: Vec<Comparison>,
+    method: &dyn Fn() -> Found,
+) -> Found {
     prove_wanted_lemmas(search);
-    search
-        .statements
-        .borrow_mut()
-        .push([given, std::slice::from_ref(claim)].concat());
-    let found = with_hypotheses(search, goal, claim, given);
+    search.statements.borrow_mut().push(stated);
+    let found = method();
     search.statements.borrow_mut().pop();
 
     // The user has not seen the names of the sums, so a goal that is written in them tells nothing.
@@ -126,7 +137,7 @@ fn with_hypotheses(
     let mut steps = [
         expand(&usable),
         Step::Induct {
-            var: var.clone(),
+            var: Some(var.clone()),
             using: using(&usable),
         },
     ];
@@ -137,6 +148,94 @@ fn with_hypotheses(
     for step in steps {
         attempt!(failure, MOST, search.by(goal, step));
     }
+    Err(failure)
+}
+
+/// Expands a claim with no hypothesis, and has `derive` prove the cases in which it is finite.
+pub fn by_derivation(search: &Search, goal: &Goal, derive: Then) -> Found {
+    by_derivation_given(
+        search,
+        goal,
+        Vec::new(),
+        &|case| match case.as_sign()?.0.as_rat() {
+            Some(_) => search.prove(case),
+            None => derive(case),
+        },
+    )
+}
+
+/// With these hypotheses. `derive` also gets the cases that must be shown to be empty.
+pub fn by_derivation_given(
+    search: &Search,
+    goal: &Goal,
+    hypotheses: Vec<usize>,
+    derive: Then,
+) -> Found {
+    let claim = goal.as_statement()?.0.links();
+    let nonnegative = generators_with_signs(goal, claim.iter());
+    let step = Step::Expand(Expansion {
+        hypotheses,
+        nonnegative,
+    });
+    expanding(search, goal, claim.to_vec(), &|| {
+        search.by_all(
+            goal,
+            step.clone(),
+            &|case| match case.region.has_symbols() {
+                true => derive(case),
+                false => search.prove(case),
+            },
+        )
+    })
+}
+
+/// Induction on the nodes of a net, or on the steps of a trajectory.
+pub fn by_growing(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
+    let using = Expansion {
+        hypotheses: Vec::new(),
+        nonnegative: generators_with_signs(goal, [claim].into_iter()),
+    };
+    let step = Step::Induct { var: None, using };
+    expanding(search, goal, vec![claim.clone()], &|| {
+        search.by_then(goal, step.clone(), &|_, case| {
+            without_running_sums(search, case)
+        })
+    })
+}
+
+/// The claim for the smaller object is taken from the goal. The sums so far then most often cancel.
+fn without_running_sums(search: &Search, goal: &Goal) -> Found {
+    let Ok((term, _)) = goal.as_sign() else {
+        return search.prove_screened(goal);
+    };
+    let region = &goal.region;
+    let is_plain = |name: &Name| region.symbols().role(name).is_none();
+    let plain_in = |term: &Term| term.variables().into_iter().filter(is_plain).count();
+
+    for fact in conditions(region).filter(|fact| !fact.signs.is_mixed()) {
+        for var in fact.term.variables().into_iter().filter(is_plain) {
+            let slope = |term: &Term| term.linear_in(&var)?.0.as_rat();
+            let Some((wanted, known)) = slope(term).zip(slope(&fact.term)) else {
+                continue;
+            };
+            let part = fact.term.scaled(&(wanted / known));
+            if plain_in(&(term - &part)) < plain_in(term) && region.is_nonpositive(&-&part) {
+                let part = part.written();
+                return search.by_all(goal, Step::Sum { part }, &|rest| of_one_step(search, rest));
+            }
+        }
+    }
+    of_one_step(search, goal)
+}
+
+fn of_one_step(search: &Search, goal: &Goal) -> Found {
+    let mut failure = Stuck::at(goal);
+    attempt!(
+        failure,
+        THE_REST,
+        mostly(|| by_stationary_summand(search, goal))
+    );
+    attempt!(failure, THE_REST, search.prove(goal));
     Err(failure)
 }
 
@@ -238,6 +337,9 @@ fn is_linear(expr: &Expr) -> bool {
         }
         Kind::Binary(Operator::Mul, left, right) if is_constant(left) => is_linear(right),
         Kind::Binary(..) | Kind::Call(Builtin::Real(_), _) => false,
+        Kind::Call(Builtin::Quantity(name), inner) if !name.object().includes(Object::Function) => {
+            inner.iter().all(is_linear)
+        }
         _ => true,
     }
 }

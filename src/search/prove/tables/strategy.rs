@@ -13,6 +13,7 @@ use super::extremes::{
 };
 use super::generator::by_axioms;
 use super::lemmas::{Cited, by_lemmas};
+use super::linear::termwise::{Sums, term_by_term};
 use super::means::by_means;
 use super::pair::{Pair, by_ratios};
 use super::reals::as_real_numbers;
@@ -20,7 +21,9 @@ use super::roots::{by_squaring, by_tangents_of_roots, without_logarithms, withou
 use super::shapes::{
     IN_MOMENTS, extremes_in, has_one_more_copy, relates_copies, sums_in, witnesses,
 };
-use super::termwise::{Sums, term_by_term};
+use super::stationary::by_stationary_summand;
+use super::subadditive::by_subadditivity;
+use super::triangle::by_triangle;
 use crate::budget::{HALF, MOST, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints, has_generator};
 use crate::search::prove::attempt::apply;
@@ -82,6 +85,7 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
             .filter(|atom| matches!(atom, Atom::Abs(_))),
     );
     if let [Atom::Abs(inner), _, ..] = kinks[..] {
+        attempt!(failure, HALF, by_triangle(search, goal));
         return search.by(
             goal,
             Step::Cases {
@@ -150,6 +154,7 @@ fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     if !search.offered.is_empty() {
         attempt!(failure, HALF, by_lemmas(search, goal, Cited::AsBounds));
     }
+    attempt!(failure, HALF, by_subadditivity(search, goal));
     attempt!(failure, HALF, by_squaring(search, goal));
     attempt!(failure, MOST, by_discriminant(search, goal));
     attempt!(failure, THIRD, by_tangents_of_roots(search, goal));
@@ -161,6 +166,7 @@ fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     if !relates_copies(goal) {
         attempt!(failure, HALF, by_facts());
     }
+    attempt!(failure, HALF, by_stationary_summand(search, goal));
     attempt!(failure, HALF, by_means(search, goal, samples));
     attempt!(failure, MOST, by_lemmas(search, goal, Cited::AsBounds));
     attempt!(failure, MOST, without_roots(search, goal));

@@ -86,10 +86,10 @@ fn expand_rejects() {
             at_step!(2, NotAStatement),
         ),
         (
-            "an alphabet that may be empty",
-            "first(updates(1)) >= 0",
-            "expand",
-            at_step!(1, NoRuleFor),
+            "a sample that no update uses",
+            "first(updates(1)) > 0",
+            "expand; evident",
+            at_step!(2, NeedsSign),
         ),
         (
             "a law on a product with a bit",
@@ -118,7 +118,7 @@ fn expand_rejects() {
         (
             "a rule for a short form",
             &format!("sum(x: P(x)) <= 0 | {LAW}"),
-            "unfold",
+            "rewrite",
             at_step!(1, NoRuleFor),
         ),
     ]);

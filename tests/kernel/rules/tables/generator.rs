@@ -34,7 +34,7 @@ fn axiom_accepts() {
         ),
         (
             "mean(2*info(KL)) <= mean(updates(snr))",
-            &format!("each-sample; {}", axiom("gaussian-channel")),
+            &format!("pointwise 'of':'mean'; {}", axiom("gaussian-channel")),
         ),
     ]);
 }
@@ -87,9 +87,42 @@ fn axiom_rejects() {
             at_step!(1, MissingHypothesis),
         ),
         (
+            "a formula in f that need not be a generator",
+            "mean(info(DF(-f(x)))) <= sample_info(DF(-f(x))) | f in generators",
+            &format!(
+                "pointwise 'of':'mean'; {}",
+                axiom("samples/data-processing")
+            ),
+            at_step!(2, NotATerm),
+        ),
+        (
+            "a concave generator",
+            "first(info(DF(-(x-1)^2))) <= sample_info(DF(-(x-1)^2))",
+            &format!("rewrite; {}; SMOOTH", axiom("samples/data-processing")),
+            at_step!(5, NeedsSign),
+        ),
+        (
+            "a divergence that is no f-divergence",
+            "first(info(BC)) <= sample_info(BC)",
+            &format!("rewrite; {}", axiom("samples/data-processing")),
+            at_step!(2, NotTheAxiom),
+        ),
+        (
+            "two divergences",
+            "first(info(KL)) <= sample_info(TV)",
+            &format!("rewrite; {}", axiom("samples/data-processing")),
+            at_step!(2, NotTheAxiom),
+        ),
+        (
+            "the chain rule for χ²",
+            "n*mean(info(CHI2)) <= sample_info(CHI2)",
+            &axiom("samples/chain-rule"),
+            at_step!(1, NotTheAxiom),
+        ),
+        (
             "half the noise",
             "mean(4*info(KL)) <= mean(updates(snr))",
-            &format!("each-sample; {}", axiom("gaussian-channel")),
+            &format!("pointwise 'of':'mean'; {}", axiom("gaussian-channel")),
             at_step!(2, NotTheAxiom),
         ),
         (

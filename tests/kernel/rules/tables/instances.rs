@@ -262,3 +262,18 @@ fn abstract_and_parameter() {
         ),
     ]);
 }
+
+/// As a goal of its own the lemma is true, since `p` is P at the first letter.
+#[test]
+fn a_binder_does_not_capture_the_first_letter_of_a_lemma() {
+    let lemma = "'lemma':{'claim':'max(x in X: p) <= min(x in X: p)','for':'P in laws(X)'}";
+    rejects(&[(
+        "a capture",
+        "max(x in X: P(x)) <= min(x in X: P(x)) | P in laws(X)",
+        &format!(
+            "expand; invoke {lemma},'alphabets':[['X']],'values':[{}]; expand",
+            table("P_y")
+        ),
+        at_step!(2, NoRuleFor),
+    )]);
+}

@@ -1,6 +1,7 @@
 //! The rules for tables. Each is given true goals, false ones, and random ones that the evaluator
 //! then checks on tables with zero masses.
 
+mod chords;
 mod expansion;
 mod generator;
 mod instances;

@@ -8,6 +8,7 @@ use pinsker_kernel::language::Parsed;
 use serde_json::{Map, Value as Json, json};
 
 use super::super::replay;
+use super::chords::{at_limits, chords};
 use super::generator::young_at;
 use super::{number, obtain, table, take, termwise};
 
@@ -24,8 +25,40 @@ fn law(size: usize, random: &mut fastrand::Rng) -> Json {
         .collect()
 }
 
-/// Values for those of the names P, Q, K, u, a, t and n that are listed.
+fn rows(count: usize, random: &mut fastrand::Rng) -> Json {
+    (0..count).map(|_| law(2, random)).collect()
+}
+
+/// A learning problem, a Bayes net or a trajectory, in which each variable has two values.
+fn object(name: &str, random: &mut fastrand::Rng) -> Option<Json> {
+    let count = random.usize(1..=3);
+    Some(match name {
+        "problem" => json!({
+            "n": count, "train": law(2, random), "test": law(2, random), "prior": law(2, random),
+            "loss": rows(2, random), "algorithm": rows(1 << count, random),
+        }),
+        "net" => {
+            let parents = Vec::from_iter(
+                (0..count).map(|node| Vec::from_iter((0..node).filter(|_| random.bool()))),
+            );
+            let mut conditionals =
+                || Json::from_iter(parents.iter().map(|of| rows(1 << of.len(), random)));
+            json!({"sizes": vec![2; count], "parents": parents, "P": conditionals(), "Q": conditionals()})
+        }
+        "trajectory" => {
+            let kernels =
+                Json::from_iter((0..count).map(|_| json!([rows(2, random), rows(2, random)])));
+            json!({"start": law(2, random), "kernels": kernels})
+        }
+        _ => return None,
+    })
+}
+
+/// Values for an `object`, or for those of the names P, Q, K, u, a, t and n that are listed.
 fn instance(names: &str, random: &mut fastrand::Rng) -> Map<String, Json> {
+    if let Some(Json::Object(fields)) = object(names, random) {
+        return fields;
+    }
     let size = random.usize(1..=3);
     let mut fields = Map::new();
     for name in names.chars() {
@@ -222,4 +255,49 @@ fn a_generator_variable() {
         "f(t+1)+conjugate(f)(#) >= @*(t+1) | f in generators, t in [0,1]",
         &format!("expand; {}", young_at("t+1", "#")),
     );
+}
+
+#[test]
+fn chords_and_limits() {
+    is_sound(
+        "PQ",
+        "#*sum(x, P(x)+Q(x) > 0: P(x)*Q(x)/(P(x)+Q(x))) <= @ | P, Q in laws(X)",
+        &chords("@*(P_x+Q_x)/2-#*P_x*Q_x/(P_x+Q_x)"),
+    );
+    is_sound(
+        "PQ",
+        "sum(x, Q(x) > 0: #*P(x)^2/Q(x)+Q(x)) >= @ | P, Q in laws(X)",
+        &at_limits("#*P_x^2/Q_x"),
+    );
+}
+
+#[test]
+fn rewrite_and_pointwise() {
+    is_sound(
+        "problem",
+        "#*train_loss <= @*mean(sample_loss^2)+1/2",
+        "rewrite; pointwise 'of':'mean'; combine 'terms':[['a','sample_loss']]; subtract",
+    );
+    for (object, of) in [
+        ("net", "families"),
+        ("trajectory", "kernels"),
+        ("problem", "super_info"),
+    ] {
+        is_sound(
+            object,
+            &format!("#*{of}(BC) <= {of}(@*BC^2+1/2)"),
+            &format!("pointwise 'of':'{of}'; combine 'terms':[['a','BC']]; subtract"),
+        );
+    }
+}
+
+#[test]
+fn induct_on_nodes_and_steps() {
+    for (object, claim) in [
+        ("net", "#*families(TV)+TV >= @"),
+        ("net", "#*nodes(given_parents(TV)) <= @*families(TV)"),
+        ("trajectory", "#*steps(TV)+path(TV) >= @*starts(TV)"),
+    ] {
+        is_sound(object, claim, "induct 'using':{}");
+    }
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use crate::exact::Rat;
 use crate::language::grammar::Grammar;
+use crate::language::names::builtin::Builtin;
 use crate::language::names::divergences::Divergence;
 use crate::language::names::functions::Function;
 use crate::language::prelude;
@@ -14,19 +15,19 @@ use crate::language::tree::{Expr, Name};
 const ARGUMENT: &str = "t";
 
 impl Divergence {
-    /// The generator. `value` is that of the argument, where it is a known rational: the formula
-    /// for `ALPHA` divides by zero at 0 and 1, where the name means its limits.
+    /// The generator. `value` is that of the argument, where it is a known rational: a formula may
+    /// divide by zero at a value where the name means its limit.
     pub fn generator(self, argument: Option<&Expr>, value: Option<&Rat>) -> Expr {
-        let named = match (self, value) {
-            (Divergence::Alpha, Some(order)) if order.is_zero() => Divergence::ReverseKl,
-            (Divergence::Alpha, Some(order)) if *order == Rat::ONE => Divergence::Kl,
-            _ => self,
+        let name = Builtin::Divergence(self);
+        let named = value.and_then(|value| name.limit_at(value)).unwrap_or(self);
+        let default = || {
+            Grammar::new([])
+                .expression(name.entry().field("default")?)
+                .ok()
         };
-        // A bare `JS` is `JS(1/2)`.
-        let argument = argument
-            .cloned()
-            .unwrap_or_else(|| Expr::rational(&Rat::HALF));
-        if named == Divergence::Custom {
+        let argument = argument.cloned().or_else(default);
+        let argument = argument.unwrap_or(Expr::var(ARGUMENT));
+        if named == Divergence::CUSTOM {
             return argument;
         }
 
@@ -35,6 +36,31 @@ impl Divergence {
             Divergence::all().filter_map(with_generator).collect()
         });
         GENERATORS[&named].substitute(&[(ARGUMENT.into(), argument)])
+    }
+}
+
+impl Builtin {
+    /// The f-divergence that a name of two laws is at this value of its parameter, if it is another.
+    pub(crate) fn limit_at(self, value: &Rat) -> Option<Divergence> {
+        match Builtin::named(self.entry().field(&format!("at {value}"))?)? {
+            Builtin::Divergence(named) => Some(named),
+            _ => None,
+        }
+    }
+}
+
+impl Expr {
+    /// The value in f-divergences of a name of two laws that is not one. A parameter must be
+    /// positive, and not one at which the name is a limit.
+    pub fn through_f_divergences(&self) -> Option<Expr> {
+        let (name @ Builtin::OfPair(_), arguments) = self.as_call()? else {
+            return None;
+        };
+        let entry = name.entry();
+        let parameter = Name::from(*entry.parameters().first()?);
+        let formula = Grammar::new([parameter.clone()]).expression(entry.field("through")?);
+        let values = arguments.first().map(|value| (parameter, value.clone()));
+        Some(formula.ok()?.substitute(values.as_slice()))
     }
 }
 

@@ -1,6 +1,4 @@
-//! What the built-in names stand for, as expressions.
+//! What names come to as formulas: generators, and the closed forms of families.
 
 pub mod closed_forms;
 pub mod generators;
-pub mod meanings;
-pub mod samples;

@@ -8,11 +8,12 @@
 //! ```
 
 use super::{PlainParse, Reader};
+use crate::language::brackets::split_outside_brackets;
 use crate::language::claim::MAX_LINKS;
 use crate::language::domain::check_variable_name;
+use crate::language::names::builtin::is_word_of_prelude;
 use crate::language::names::forms::{Binder, Form, Link, Mark};
-use crate::language::names::sets::{Set, split_outside_brackets};
-use crate::language::prelude;
+use crate::language::names::sets::Set;
 use crate::language::tree::{Expr, Name};
 
 impl<'a> Reader<'a> {
@@ -149,6 +150,6 @@ impl<'a> Reader<'a> {
             self.expect(")")?;
             return Ok(Some(Expr::named(word).applied_to([Expr::named(alphabet)])));
         }
-        Ok((word == "inf" || prelude::is_word(word)).then(|| Expr::named(word)))
+        Ok((word == "inf" || is_word_of_prelude(word)).then(|| Expr::named(word)))
     }
 }

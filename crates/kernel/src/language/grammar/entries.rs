@@ -4,8 +4,9 @@
 use pinsker_error::SyntaxError;
 
 use super::Grammar;
+use crate::language::brackets::split_outside_brackets;
 use crate::language::claim::Comparison;
-use crate::language::names::sets::{Set, split_outside_brackets};
+use crate::language::names::sets::Set;
 use crate::language::prelude::{self, Entry, Section};
 use crate::language::tree::{Expr, Name};
 

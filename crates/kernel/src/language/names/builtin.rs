@@ -5,10 +5,12 @@ use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use super::divergences::{Divergence, Generic, OfGenerator, OfPair};
+use super::forms::PRIMITIVES;
 use super::functions::Function;
-use super::operations::OfLaws;
+use super::operations::{Family, OfLaws};
 use super::quantities::{Binding, Object, Quantity};
 use super::setting::Setting;
+use crate::language::prelude::{self, Entry};
 use crate::language::range::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +38,7 @@ impl Builtin {
         (Function::all().map(Builtin::Real))
             .chain([OfGenerator::F2, OfGenerator::Sigma].map(Builtin::OfGenerator))
             .chain(Divergence::all().map(Builtin::Divergence))
-            .chain(OfPair::ALL.map(Builtin::OfPair))
+            .chain(OfPair::all().map(Builtin::OfPair))
             .chain(Quantity::all().map(Builtin::Quantity))
     }
 
@@ -53,8 +55,11 @@ impl Builtin {
     pub fn reserved(name: &str) -> Option<Builtin> {
         Builtin::named(name).filter(|builtin| match builtin {
             Builtin::Real(function) => function.is_reserved(),
-            Builtin::Divergence(divergence) => divergence.is_reserved(),
-            Builtin::OfGenerator(_) | Builtin::OfPair(_) => true,
+            Builtin::Divergence(_) | Builtin::OfPair(_) => {
+                let listed = builtin.entry().section.field("reserved");
+                listed.is_some_and(|listed| listed.split(' ').any(|word| word == name))
+            }
+            Builtin::OfGenerator(_) => true,
             Builtin::Quantity(_)
             | Builtin::OfLaws(_)
             | Builtin::Information
@@ -68,7 +73,7 @@ impl Builtin {
             Builtin::OfGenerator(OfGenerator::F2) => "f2",
             Builtin::OfGenerator(OfGenerator::Sigma) => "sigma",
             Builtin::Divergence(divergence) => divergence.name(),
-            Builtin::OfPair(of_pair) => of_pair.written().0,
+            Builtin::OfPair(of_pair) => of_pair.name(),
             Builtin::Quantity(quantity) => quantity.name(),
             Builtin::OfLaws(OfLaws::Family(family)) => family.name(),
             Builtin::OfLaws(OfLaws::Named) => "P",
@@ -85,9 +90,12 @@ impl Builtin {
         match self {
             Builtin::Real(function) => function.arity(),
             Builtin::OfGenerator(_) => exactly(1),
-            Builtin::Divergence(divergence) => divergence.arity(),
-            Builtin::OfPair(of_pair) => exactly(of_pair.written().1),
-            Builtin::Quantity(quantity) => exactly(usize::from(quantity.sign().is_none())),
+            Builtin::Divergence(_) | Builtin::OfPair(_) => {
+                let entry = self.entry();
+                let most = entry.groups() - usize::from(entry.compares_laws());
+                most - usize::from(entry.field("default").is_some())..=most
+            }
+            Builtin::Quantity(quantity) => exactly(usize::from(quantity.takes_argument())),
             Builtin::OfLaws(OfLaws::Family(family)) => exactly(family.ranges().len()),
             Builtin::OfLaws(OfLaws::Named | OfLaws::Entropy) => exactly(1),
             Builtin::OfLaws(OfLaws::Through) => exactly(2),
@@ -114,7 +122,7 @@ impl Builtin {
     pub fn takes_generator(self) -> bool {
         matches!(
             self,
-            Builtin::OfGenerator(_) | Builtin::Divergence(Divergence::Custom)
+            Builtin::OfGenerator(_) | Builtin::Divergence(Divergence::CUSTOM)
         )
     }
 
@@ -132,34 +140,43 @@ impl Builtin {
     /// What its arguments may depend on.
     pub fn argument_setting(self) -> Setting {
         match self {
-            Builtin::OfPair(OfPair::Reverse) => Setting::PAIR,
-            Builtin::Quantity(quantity) if quantity.hides_its_object() => Setting::PAIR,
-            Builtin::OfLaws(OfLaws::Family(_)) | Builtin::Quantity(Quantity::LossCumulant) => {
-                Setting::REALS
-            }
-            Builtin::Quantity(Quantity::Updates) => Setting::of(Object::Langevin),
+            Builtin::OfPair(OfPair::REVERSE) => Setting::PAIR,
+            Builtin::OfLaws(OfLaws::Family(_)) => Setting::REALS,
+            Builtin::Quantity(quantity) => match (quantity.binds(), quantity.object()) {
+                (Binding::Nothing, _) => Setting::REALS,
+                // A bare divergence would be of the two laws that it provides, or of the object's.
+                (Binding::Pair, object) if object.has_pair() => Setting::PAIR,
+                (_, Object::Langevin) => Setting::of(Object::Langevin),
+                _ => Setting::EVERYTHING,
+            },
             Builtin::Information => Setting::PAIR,
-            Builtin::Real(_) | Builtin::Quantity(_) | Builtin::OfLaws(_) | Builtin::Generic(_) => {
-                Setting::EVERYTHING
-            }
+            Builtin::Real(_) | Builtin::OfLaws(_) | Builtin::Generic(_) => Setting::EVERYTHING,
             Builtin::OfGenerator(_) | Builtin::Divergence(_) | Builtin::OfPair(_) => Setting::REALS,
         }
     }
 
-    /// The values that its parameter may take, if not all may be taken.
+    /// The values that the parameter of a name of two laws may take, if not all may be taken.
     pub fn parameter_range(self) -> Option<Range> {
-        match self {
-            Builtin::Divergence(divergence) => divergence.parameter_range(),
-            Builtin::OfPair(OfPair::Renyi) => Some(Range::nonnegative()),
-            Builtin::Real(_)
-            | Builtin::OfGenerator(_)
-            | Builtin::OfPair(_)
-            | Builtin::Quantity(_)
-            | Builtin::OfLaws(_)
-            | Builtin::Information
-            | Builtin::Generic(_) => None,
+        if !matches!(self, Builtin::Divergence(_) | Builtin::OfPair(_)) {
+            return None;
         }
+        let (_, range) = self.entry().field("for")?.split_once(" in ")?;
+        Range::parse(range)
+            .ok()
+            .filter(|range| *range != Range::default())
     }
+
+    /// That of a name of two laws.
+    pub(crate) fn entry(self) -> &'static Entry {
+        prelude::entry(self.name()).expect("the names of two laws are read from the prelude")
+    }
+}
+
+/// Whether a text may use this name although it is no `Builtin`: whether it is a primitive, or
+/// an entry with no syntax of its own.
+pub fn is_word_of_prelude(name: &str) -> bool {
+    let is_in_rust = name == "H" || Builtin::named(name).is_some() || Family::named(name).is_some();
+    !is_in_rust && (PRIMITIVES.contains(&name) || prelude::defined(name).is_some())
 }
 
 impl From<Function> for Builtin {

@@ -1,9 +1,6 @@
 //! Laws, the named f-divergences of two of them, and the other names of a pair or of a generator.
 
-use std::ops::RangeInclusive;
-
-use crate::exact::Rat;
-use crate::language::range::{End, Range};
+use crate::language::prelude::{self, Entry};
 
 /// The variable of every generator.
 pub const GENERATOR_VARIABLE: &str = "x";
@@ -32,80 +29,38 @@ impl Pair {
     }
 }
 
+/// An f-divergence of the prelude: `DF`, or an entry that is defined by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Divergence {
-    Tv,
-    Kl,
-    ReverseKl,
-    Chi2,
-    Hellinger,
-    LeCam,
-    JensenShannon,
-    Alpha,
-    HockeyStick,
-    /// `DF(f)`.
-    Custom,
-}
-
-struct DivergenceRow(Divergence, &'static str, RangeInclusive<usize>);
-
-/// Each divergence that the rules know, with its name and its number of arguments. The prelude has
-/// its generator.
-const TABLE: &[DivergenceRow] = &[
-    DivergenceRow(Divergence::Tv, "TV", 0..=0),
-    DivergenceRow(Divergence::Kl, "KL", 0..=0),
-    DivergenceRow(Divergence::ReverseKl, "RKL", 0..=0),
-    DivergenceRow(Divergence::Chi2, "CHI2", 0..=0),
-    DivergenceRow(Divergence::Hellinger, "H2", 0..=0),
-    DivergenceRow(Divergence::LeCam, "LC", 0..=0),
-    DivergenceRow(Divergence::JensenShannon, "JS", 0..=1),
-    DivergenceRow(Divergence::Alpha, "ALPHA", 1..=1),
-    DivergenceRow(Divergence::HockeyStick, "EGAMMA", 1..=1),
-    DivergenceRow(Divergence::Custom, "DF", 1..=1),
-];
+pub struct Divergence(&'static str);
 
 impl Divergence {
-    pub fn all() -> impl Iterator<Item = Divergence> {
-        TABLE.iter().map(|row| row.0)
+    /// `DF(f)`.
+    pub const CUSTOM: Divergence = Divergence("DF");
+    /// The one that an information without a divergence has.
+    pub const KL: Divergence = Divergence("KL");
+
+    /// The prelude must have this name.
+    pub const fn new(name: &'static str) -> Divergence {
+        Divergence(name)
     }
 
-    fn row(self) -> &'static DivergenceRow {
-        TABLE
-            .iter()
-            .find(|row| row.0 == self)
-            .expect("every divergence is in the table")
+    pub fn all() -> impl Iterator<Item = Divergence> {
+        let named = of_two_laws().filter(|entry| is_f_divergence(entry));
+        named.map(|entry| Divergence(entry.name))
     }
 
     pub fn name(self) -> &'static str {
-        self.row().1
+        self.0
     }
+}
 
-    pub fn arity(self) -> RangeInclusive<usize> {
-        self.row().2.clone()
-    }
+fn of_two_laws() -> impl Iterator<Item = &'static Entry> {
+    prelude::built_in().filter(|entry| entry.section.title == "Divergences")
+}
 
-    /// As for a `Function`: a name that is added after `DF` is hidden by the user's own.
-    pub(crate) fn is_reserved(self) -> bool {
-        self as usize <= Divergence::Custom as usize
-    }
-
-    /// The values of the argument for which the generator is convex, if not all are.
-    pub fn parameter_range(self) -> Option<Range> {
-        use Divergence::{
-            Alpha, Chi2, Custom, Hellinger, HockeyStick, JensenShannon, Kl, LeCam, ReverseKl, Tv,
-        };
-        match self {
-            JensenShannon => Some(Range::unit()),
-            HockeyStick => Some(Range {
-                lo: Some(End {
-                    value: Rat::ONE,
-                    closed: true,
-                }),
-                hi: None,
-            }),
-            Tv | Kl | ReverseKl | Chi2 | Hellinger | LeCam | Alpha | Custom => None,
-        }
-    }
+fn is_f_divergence(entry: &Entry) -> bool {
+    let has_generator = |body: &String| body.contains("DF(");
+    entry.name == Divergence::CUSTOM.0 || entry.body.as_ref().is_some_and(has_generator)
 }
 
 /// What can be said of a generator that is a variable. The first argument is always its name.
@@ -152,33 +107,24 @@ impl Generic {
 
 /// The names of a pair that are not f-divergences.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum OfPair {
-    Renyi,
-    Bhattacharyya,
-    RatioMax,
-    RatioMin,
-    /// Its argument, with the two laws swapped.
-    Reverse,
-}
+pub struct OfPair(&'static str);
 
 impl OfPair {
-    pub const ALL: [OfPair; 5] = [
-        OfPair::Renyi,
-        OfPair::Bhattacharyya,
-        OfPair::RatioMax,
-        OfPair::RatioMin,
-        OfPair::Reverse,
-    ];
+    /// Its argument, with the two laws swapped.
+    pub const REVERSE: OfPair = OfPair("rev");
 
-    /// Its name, and its number of arguments.
-    pub(crate) fn written(self) -> (&'static str, usize) {
-        match self {
-            OfPair::Renyi => ("RENYI", 1),
-            OfPair::Bhattacharyya => ("BC", 0),
-            OfPair::RatioMax => ("RMAX", 0),
-            OfPair::RatioMin => ("RMIN", 0),
-            OfPair::Reverse => ("rev", 1),
-        }
+    /// The prelude must have this name.
+    pub const fn new(name: &'static str) -> OfPair {
+        OfPair(name)
+    }
+
+    pub fn all() -> impl Iterator<Item = OfPair> {
+        let named = of_two_laws().filter(|entry| !is_f_divergence(entry));
+        named.map(|entry| OfPair(entry.name))
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0
     }
 }
 

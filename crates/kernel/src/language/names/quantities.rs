@@ -2,10 +2,11 @@
 //!
 //! The prelude defines each of them.
 
+use std::collections::HashMap;
 use std::fmt;
+use std::sync::LazyLock;
 
-use crate::exact::Rat;
-use crate::language::range::{End, Range};
+use crate::language::prelude::{self, Entry};
 
 /// Something that a claim ranges over, besides its real variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +54,21 @@ impl Object {
         }
     }
 
+    /// Its name in the prelude, under `object` or `expansion`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Object::Laws => "pair",
+            Object::Net => "net",
+            Object::Function => "function",
+            Object::Trajectory => "trajectory",
+            Object::Problem => "sample",
+            Object::Langevin => "langevin",
+            Object::Several => "laws",
+            Object::Variables => "variables",
+            Object::Declared => "declared",
+        }
+    }
+
     /// Whether it has two laws of its own, which a bare divergence compares.
     pub fn has_pair(self) -> bool {
         match self {
@@ -81,274 +97,89 @@ pub enum Binding {
     Nothing,
     /// Two laws, for the divergences.
     Pair,
-    /// One sample of a learning problem, or one node of a net.
-    Index,
-    /// One letter, for `g`, `p` and `q`.
-    Letter,
-    /// One update of SGLD.
-    Update,
+    /// The letter of this name, such as the sample `i` of a learning problem.
+    Letter(&'static str),
 }
 
-/// What is known of the sign of a quantity that has no argument. Each such quantity is finite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
-    Any,
-    Nonnegative,
-    Positive,
-}
-
-/// The names that belong to an object. The prelude says what each one means.
+/// A name of the prelude that belongs to an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Quantity {
-    Families,
-    Nodes,
-    GivenParents,
-    MeanUnderP,
-    MeanUnderQ,
-    Supremum,
-    SupremumUnderQ,
-    FunctionValue,
-    Sum,
-    MassUnderP,
-    MassUnderQ,
-    LeastMass,
-    Path,
-    Steps,
-    Starts,
-    Kernels,
-    Markov,
-    Gap,
-    PpGap,
-    TrainLoss,
-    TestLoss,
-    SampleLoss,
-    SampleSize,
-    LossVariance,
-    LossDrop,
-    LossSpread,
-    LossJump,
-    LossCumulant,
-    LipschitzInData,
-    LipschitzInHypothesis,
-    Mean,
-    First,
-    Joint,
-    Prior,
-    Info,
-    Shift,
-    Marginal,
-    Posterior,
-    WorstPosterior,
-    SampleInfo,
-    ConditionalInfo,
-    ConditionalInfoGivenAll,
-    SuperInfo,
-    LossInfo,
-    Updates,
-    SignalToNoise,
+pub struct Quantity(&'static str);
+
+struct QuantityRow {
+    entry: &'static Entry,
+    object: Object,
+    binds: Binding,
 }
 
-#[derive(Clone, Copy)]
-enum QuantityForm {
-    Number(Sign),
-    /// A finite function of one real number.
-    OfNumber,
-    /// A sum, a mean with positive weights, or a maximum, of its argument under this binding.
-    Binds(Binding),
+impl QuantityRow {
+    fn of(entry: &'static Entry) -> Option<QuantityRow> {
+        let section = entry.section;
+        let key = (entry.field("object"))
+            .or(section.field("object"))
+            .or(section.field("expansion"))?;
+        let object = Object::ALL.into_iter().find(|object| object.key() == key)?;
+
+        let binds = match entry.parameters()[..] {
+            ["D(P||Q)"] => Binding::Pair,
+            [parameter] if let Some(letter) = parameter.strip_prefix("e(") => {
+                Binding::Letter(letter.trim_end_matches(')'))
+            }
+            _ => Binding::Nothing,
+        };
+        (!entry.is_private()).then_some(QuantityRow {
+            entry,
+            object,
+            binds,
+        })
+    }
 }
 
-struct QuantityRow(Quantity, &'static str, Object, Binding, QuantityForm);
-
-/// Each quantity with its name, its object, what must enclose it, and its form.
-const TABLE: &[QuantityRow] = {
-    use Binding::{Index, Letter, Nothing, Pair, Update};
-    use Object::{Function, Langevin, Net, Problem, Several, Trajectory};
-    use Quantity as Q;
-    use QuantityForm::{Binds, Number, OfNumber};
-    use Sign::{Any, Nonnegative, Positive};
-    &[
-        QuantityRow(Q::Families, "families", Net, Nothing, Binds(Pair)),
-        QuantityRow(Q::Nodes, "nodes", Net, Nothing, Binds(Index)),
-        QuantityRow(Q::GivenParents, "given_parents", Net, Index, Binds(Pair)),
-        QuantityRow(Q::MeanUnderP, "EP", Function, Nothing, Binds(Letter)),
-        QuantityRow(Q::MeanUnderQ, "EQ", Function, Nothing, Binds(Letter)),
-        QuantityRow(Q::Supremum, "sup", Function, Nothing, Binds(Letter)),
-        QuantityRow(Q::SupremumUnderQ, "supQ", Function, Nothing, Binds(Letter)),
-        QuantityRow(Q::FunctionValue, "g", Function, Letter, Number(Nonnegative)),
-        QuantityRow(Q::Sum, "sum", Several, Nothing, Binds(Letter)),
-        QuantityRow(Q::MassUnderP, "p", Several, Letter, Number(Nonnegative)),
-        QuantityRow(Q::MassUnderQ, "q", Several, Letter, Number(Nonnegative)),
-        QuantityRow(Q::LeastMass, "QMIN", Several, Nothing, Number(Nonnegative)),
-        QuantityRow(Q::Path, "path", Trajectory, Nothing, Binds(Pair)),
-        QuantityRow(Q::Steps, "steps", Trajectory, Nothing, Binds(Pair)),
-        QuantityRow(Q::Starts, "starts", Trajectory, Nothing, Binds(Pair)),
-        QuantityRow(Q::Kernels, "kernels", Trajectory, Nothing, Binds(Pair)),
-        QuantityRow(Q::Markov, "markov", Trajectory, Nothing, Binds(Pair)),
-        QuantityRow(Q::Gap, "gap", Problem, Nothing, Number(Any)),
-        QuantityRow(Q::PpGap, "pp_gap", Problem, Nothing, Number(Any)),
-        QuantityRow(
-            Q::TrainLoss,
-            "train_loss",
-            Problem,
-            Nothing,
-            Number(Nonnegative),
-        ),
-        QuantityRow(
-            Q::TestLoss,
-            "test_loss",
-            Problem,
-            Nothing,
-            Number(Nonnegative),
-        ),
-        QuantityRow(
-            Q::SampleLoss,
-            "sample_loss",
-            Problem,
-            Index,
-            Number(Nonnegative),
-        ),
-        QuantityRow(Q::LossCumulant, "loss_cgf", Problem, Nothing, OfNumber),
-        QuantityRow(Q::SampleSize, "n", Problem, Nothing, Number(Positive)),
-        QuantityRow(
-            Q::LossVariance,
-            "loss_var",
-            Problem,
-            Nothing,
-            Number(Nonnegative),
-        ),
-        QuantityRow(
-            Q::LossDrop,
-            "loss_drop",
-            Problem,
-            Nothing,
-            Number(Nonnegative),
-        ),
-        QuantityRow(
-            Q::LossSpread,
-            "loss_spread",
-            Problem,
-            Nothing,
-            Number(Nonnegative),
-        ),
-        QuantityRow(
-            Q::LipschitzInData,
-            "lip_z",
-            Problem,
-            Nothing,
-            Number(Nonnegative),
-        ),
-        QuantityRow(
-            Q::LipschitzInHypothesis,
-            "lip_w",
-            Problem,
-            Nothing,
-            Number(Nonnegative),
-        ),
-        QuantityRow(
-            Q::LossJump,
-            "loss_jump",
-            Problem,
-            Index,
-            Number(Nonnegative),
-        ),
-        QuantityRow(Q::Mean, "mean", Problem, Nothing, Binds(Index)),
-        QuantityRow(Q::First, "first", Problem, Nothing, Binds(Index)),
-        QuantityRow(Q::Joint, "joint", Problem, Index, Binds(Pair)),
-        QuantityRow(Q::Prior, "prior", Problem, Index, Binds(Pair)),
-        QuantityRow(Q::Info, "info", Problem, Index, Binds(Pair)),
-        QuantityRow(Q::Posterior, "posterior", Problem, Index, Binds(Pair)),
-        QuantityRow(
-            Q::WorstPosterior,
-            "worst_posterior",
-            Problem,
-            Index,
-            Binds(Pair),
-        ),
-        QuantityRow(Q::ConditionalInfo, "cond_info", Problem, Index, Binds(Pair)),
-        QuantityRow(
-            Q::ConditionalInfoGivenAll,
-            "cond_info_all",
-            Problem,
-            Index,
-            Binds(Pair),
-        ),
-        QuantityRow(Q::LossInfo, "loss_info", Problem, Index, Binds(Pair)),
-        QuantityRow(Q::Shift, "shift", Problem, Nothing, Binds(Pair)),
-        QuantityRow(Q::Marginal, "marginal", Problem, Nothing, Binds(Pair)),
-        QuantityRow(Q::SampleInfo, "sample_info", Problem, Nothing, Binds(Pair)),
-        QuantityRow(Q::SuperInfo, "super_info", Problem, Nothing, Binds(Pair)),
-        QuantityRow(Q::Updates, "updates", Langevin, Index, Binds(Update)),
-        QuantityRow(
-            Q::SignalToNoise,
-            "snr",
-            Langevin,
-            Update,
-            Number(Nonnegative),
-        ),
-    ]
-};
+static ROWS: LazyLock<HashMap<&str, QuantityRow>> = LazyLock::new(|| {
+    let rows = prelude::built_in().filter_map(QuantityRow::of);
+    rows.map(|row| (row.entry.name, row)).collect()
+});
 
 impl Quantity {
-    pub fn all() -> impl Iterator<Item = Quantity> {
-        TABLE.iter().map(|row| row.0)
+    /// The prelude must have this name, in the section of an object.
+    pub const fn new(name: &'static str) -> Quantity {
+        Quantity(name)
     }
 
-    fn row(self) -> &'static QuantityRow {
-        TABLE
-            .iter()
-            .find(|row| row.0 == self)
-            .expect("every quantity is in the table")
+    pub fn all() -> impl Iterator<Item = Quantity> {
+        let names = prelude::built_in().map(|entry| entry.name);
+        names.filter(|name| ROWS.contains_key(name)).map(Quantity)
     }
 
     pub fn name(self) -> &'static str {
-        self.row().1
+        self.0
+    }
+
+    pub fn entry(self) -> &'static Entry {
+        ROWS[self.0].entry
     }
 
     pub fn object(self) -> Object {
-        self.row().2
+        ROWS[self.0].object
     }
 
     /// What must enclose it.
     pub fn needs(self) -> Binding {
-        self.row().3
+        let letter = self.entry().field("inside");
+        letter.map_or(Binding::Nothing, Binding::Letter)
     }
 
     /// What it provides to its argument.
     pub fn binds(self) -> Binding {
-        match self.row().4 {
-            QuantityForm::Binds(binding) => binding,
-            QuantityForm::Number(_) | QuantityForm::OfNumber => Binding::Nothing,
-        }
+        ROWS[self.0].binds
     }
 
-    /// `None` if it takes an argument.
-    pub fn sign(self) -> Option<Sign> {
-        match self.row().4 {
-            QuantityForm::Number(sign) => Some(sign),
-            QuantityForm::Binds(_) | QuantityForm::OfNumber => None,
-        }
+    pub fn takes_argument(self) -> bool {
+        self.entry().groups() > 0
     }
 
-    /// For one that binds nothing, a range that holds its values.
-    pub fn range(self) -> Range {
-        use Quantity::{SampleLoss, SampleSize, TestLoss, TrainLoss};
-        match (self, self.sign()) {
-            (TrainLoss | TestLoss | SampleLoss, _) => Range::closed(Rat::ZERO, Rat::ONE),
-            (SampleSize, _) => Range {
-                lo: Some(End {
-                    value: Rat::ONE,
-                    closed: true,
-                }),
-                hi: None,
-            },
-            (_, Some(Sign::Nonnegative)) | (Quantity::LossCumulant, _) => Range::nonnegative(),
-            _ => Range::default(),
-        }
-    }
-
-    /// Whether its argument is about the two laws that it provides, and about no other object.
-    pub fn hides_its_object(self) -> bool {
-        matches!(self, Quantity::Families | Quantity::GivenParents)
+    /// Whether it is its argument at the first letter.
+    pub fn is_at_first_letter(self) -> bool {
+        self.entry().body.as_deref() == Some("e(0)")
     }
 }
 

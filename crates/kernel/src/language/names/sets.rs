@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::user::{Name, is_name};
+use crate::language::brackets::split_outside_brackets;
 use crate::language::range::Range;
 
 /// The words that make a set of tables.
@@ -19,19 +20,6 @@ pub enum Set {
     Channels(Vec<Name>, Vec<Name>),
     Functions(Vec<Name>, Range),
     Events(Vec<Name>),
-}
-
-/// The parts of a text between those of its `separators` that no bracket encloses. A range may open
-/// and close with different brackets.
-pub fn split_outside_brackets<'a>(
-    text: &'a str,
-    separators: &'a str,
-) -> impl Iterator<Item = &'a str> {
-    let mut depth = 0;
-    text.split(move |c: char| {
-        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
-        depth < 0 || (depth == 0 && separators.contains(c))
-    })
 }
 
 /// Reads the name of an alphabet. The error is a sentence.

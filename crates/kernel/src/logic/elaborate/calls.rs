@@ -160,6 +160,8 @@ impl Elaborator {
 
     fn called(&mut self, call: Call, expr: &Expr) -> Meaning {
         self.looks_at_letters |= !call.definition.is_divergence;
+        let inside = &call.definition.context.with_first_letter;
+        (self.context.with_first_letter).extend(Sort::instances(inside, &call.sorts));
         match &call.definition.body {
             Body::Number(_) => TermKind::Defined(call).into(),
             Body::Law(_, on) => {
@@ -262,6 +264,18 @@ impl Elaborator {
         sorts: &[Sort],
     ) -> Checked<Argument> {
         let wanted = declared.declaration.instance(sorts);
+        if let Declaration::Letter(sort) = &wanted
+            && !self.is_in_prelude()
+            && self.bound(&format!("#{}", declared.name)).is_none()
+        {
+            if definition.entry.field("inside").is_some() && !self.has_free_letters {
+                let (caller, binders) = (definition.entry.name, providers(&declared.name));
+                return Err(format!("`{caller}` has a value only inside {binders}").into());
+            }
+            self.context.with_first_letter.push(sort.clone());
+            return Ok(Argument::Letter(Letter::Index(0, sort.clone())));
+        }
+
         let (variable, found) = self.implicit_variable(definition, declared, &wanted)?;
         let name = Expr::named(&declared.name);
 
@@ -277,4 +291,11 @@ impl Elaborator {
             _ => Err(format!("`{}` needs another kind of `{name}`", definition.entry.name).into()),
         }
     }
+}
+
+/// The names that bind the letter which the short forms know as `letter`, for an error.
+fn providers(letter: &str) -> String {
+    let binds_it = |entry: &&Entry| entry.head.ends_with(&format!("(e({letter}))"));
+    let names = prelude::entries().filter(binds_it).take(4);
+    Vec::from_iter(names.map(|entry| format!("`{}(…)`", entry.name))).join(" or ")
 }

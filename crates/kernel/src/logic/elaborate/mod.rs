@@ -62,6 +62,8 @@ pub struct Elaborator {
     whole: Option<Vec<Name>>,
     /// Whether anything so far depends on more than the likelihood ratios of two laws.
     looks_at_letters: bool,
+    /// Whether a name such as `joint` may stand outside `mean`. It is then of the first letter.
+    has_free_letters: bool,
     nodes: usize,
 }
 
@@ -124,6 +126,13 @@ impl Elaborator {
         Elaborator { whole, ..self }
     }
 
+    /// For a goal inside a proof, where a letter that nothing binds is the first.
+    #[must_use]
+    pub fn with_free_letters(mut self) -> Elaborator {
+        self.has_free_letters = true;
+        self
+    }
+
     /// A claim or a hypothesis.
     pub fn comparison(&mut self, comparison: &Comparison) -> Checked<Formula> {
         match comparison.as_condition() {
@@ -163,7 +172,7 @@ impl Elaborator {
     /// The alphabet of this name, which is introduced by being named.
     fn sort(&mut self, name: &Name) -> Sort {
         match self.section {
-            Some(_) if **name == *"Bit" => Sort::Bit,
+            _ if **name == *"Bit" => Sort::Bit,
             Some(section) if section.field("expansion").is_some() => {
                 self.context.alphabet(name, Origin::Expansion(None))
             }

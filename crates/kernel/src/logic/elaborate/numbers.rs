@@ -57,6 +57,7 @@ impl Elaborator {
         match meaning {
             Meaning::Letter(letter, sort) if self.context.unify(&sort, wanted) => Ok(letter),
             _ if *expr == Expr::integer(0) && (is_bit || self.is_in_prelude()) => {
+                self.context.with_first_letter.push(wanted.clone());
                 Ok(Letter::Index(0, wanted.clone()))
             }
             _ if *expr == Expr::integer(1) && is_bit => Ok(Letter::Index(1, Sort::Bit)),
@@ -119,7 +120,9 @@ impl Elaborator {
                 self.looks_at_letters = true;
                 let known = self.context.find_alphabet(name, &Origin::Explicit);
                 match known {
-                    _ if self.is_in_prelude() => TermKind::Size(self.sort(name)),
+                    _ if self.is_in_prelude() || **name == *"Bit" => {
+                        TermKind::Size(self.sort(name))
+                    }
                     Some(sort) => TermKind::Size(sort),
                     None => {
                         let message = format!("`{name}` is no alphabet: no declaration names it");

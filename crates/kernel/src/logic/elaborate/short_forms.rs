@@ -19,17 +19,10 @@ impl Elaborator {
     /// Declares what a statement is about even if no name in it looks at that. The witness of a
     /// claim about `EP(g)` has Q too, and beside `families`, a bare `KL` is that of the net.
     pub(super) fn declare_short_forms(&mut self, setting: Setting, has_sums: bool) {
-        let expansions = [
-            (Object::Net, "net"),
-            (Object::Trajectory, "trajectory"),
-            (Object::Problem, "sample"),
-            (Object::Langevin, "langevin"),
-            (Object::Variables, "variables"),
-        ];
-        let mut present = expansions
-            .into_iter()
-            .filter(|(object, _)| setting.has(*object));
-        self.context.expansion = present.next_back().map(|(_, expansion)| expansion);
+        use Object::{Langevin, Net, Problem, Trajectory, Variables};
+        let derived = [Net, Trajectory, Problem, Langevin, Variables].into_iter();
+        let mut present = derived.filter(|object| setting.has(*object));
+        self.context.expansion = present.next_back().map(Object::key);
 
         let has_function = setting.has(Object::Function);
         if (has_function || has_sums) && !setting.is_declared() {
@@ -152,9 +145,6 @@ impl Elaborator {
                 .into());
             }
             return Ok(found);
-        }
-        if is_letter && !self.is_in_prelude() {
-            return Err(format!("`{caller}` has a value only inside {}", providers(name)).into());
         }
         if is_of_expansion {
             return Ok(self.of_expansion(name, wanted.clone()));
@@ -280,18 +270,8 @@ impl Elaborator {
     }
 
     fn closed_form(&mut self, family: Family, name: &Expr, laws: [&[Expr]; 2]) -> Checked<Term> {
-        let form = family.closed_form(name, laws)?;
+        let value = self.number(&family.closed_form(name, laws)?)?;
         let zero = Expr::integer(0);
-
-        let mut value = self.number(&form.value)?;
-        if let Some(margin) = &form.finite_where {
-            let is_finite = self.compare(margin, Relation::Above, &zero)?;
-            value = TermKind::If(is_finite, value, TermKind::Infinity.into()).into();
-        }
-        for [condition, exception] in form.exceptions.iter().rev() {
-            let applies = self.compare(condition, Relation::Equal, &zero)?;
-            value = TermKind::If(applies, self.number(exception)?, value).into();
-        }
 
         // The last parameter is a variance or a rate.
         let mut positive = Vec::new();
@@ -332,11 +312,4 @@ impl Elaborator {
         self.measure = None;
         meaning
     }
-}
-
-/// The names that bind the letter which the short forms know as `letter`, for an error.
-fn providers(letter: &str) -> String {
-    let binds_it = |entry: &&Entry| entry.head.ends_with(&format!("(e({letter}))"));
-    let names = prelude::entries().filter(binds_it).take(4);
-    Vec::from_iter(names.map(|entry| format!("`{}(…)`", entry.name))).join(" or ")
 }

@@ -1,12 +1,13 @@
-//! From a statement to signs of terms in symbols: `expand` and `induct`.
+//! From a statement to signs of terms in symbols: `expand`.
 
 use serde::{Deserialize, Serialize};
 
 use crate::goal::Goal;
-use crate::language::prelude::{self, Entry};
-use crate::language::{Builtin, Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE, Name};
+use crate::language::{Builtin, Claim, Comparison, Domain, Expr, GENERATOR_VARIABLE};
 use crate::logic::{Context, Elaborator, Formula, Misuse};
+use crate::real::environment::Environment;
 use crate::real::lower::ensure_well_formed;
+use crate::real::region::Region;
 use crate::rejection::{Rejection, ensure};
 use crate::rules::Subgoals;
 use crate::rules::divergence::NormalisedGenerator;
@@ -32,25 +33,13 @@ pub fn elaborated(
 ) -> Result<(Context, Vec<Formula>), Rejection> {
     let ill_formed = |misuse: Misuse| Rejection::IllFormed(misuse.message);
     let sides = comparisons.iter().flat_map(|comparison| comparison.sides());
-    let mut elaborator = Elaborator::new(domain, sides);
+    let mut elaborator = Elaborator::new(domain, sides).with_free_letters();
     let mut formulas = Vec::new();
     for comparison in comparisons {
         formulas.push(elaborator.comparison(comparison).map_err(ill_formed)?);
     }
 
-    let context = elaborator.finish().map_err(ill_formed)?;
-
-    // Every rule takes it that an alphabet has a letter.
-    let may_be_empty = |entry: &Entry| {
-        entry.section.field("expansion") == context.expansion
-            && entry.section.field("empty").is_some()
-    };
-    match context.expansion {
-        Some(expansion) if prelude::entries().any(may_be_empty) => {
-            Err(Rejection::NoRuleFor(expansion.into()))
-        }
-        _ => Ok((context, formulas)),
-    }
+    Ok((elaborator.finish().map_err(ill_formed)?, formulas))
 }
 
 /// Each name is its definition. The goals are those about generators, and the claim in each case in
@@ -64,64 +53,28 @@ pub fn expand(goal: &Goal, using: &Expansion) -> Subgoals {
     .concat())
 }
 
-/// The claim holds at the least value of a whole variable, and at n + 1 wherever it does at n.
-pub fn induct(goal: &Goal, var: &Name, using: &Expansion) -> Subgoals {
-    let (claim, given) = (comparison(goal)?, goal.as_statement()?.1);
-    let range = goal.region.range(var)?;
-    let least = range
-        .lo
-        .as_ref()
-        .filter(|end| end.closed && end.value.is_integer());
-    let (Some(least), true) = (least, given.contains(&Comparison::is_whole(var))) else {
-        return Err(Rejection::InductionNotOnWholeNumbers);
-    };
-
-    let mut varies = goal
-        .region
-        .facts()
-        .iter()
-        .any(|fact| fact.term.mentions(var));
-    for index in &using.hypotheses {
-        let sides = hypothesis(goal, *index)?.sides();
-        varies |= sides.iter().any(|side| side.free_variables().contains(var));
-    }
-    ensure(!varies, Rejection::HypothesisVariesInInduction)?;
-
-    let at = |value: Expr| claim.substitute(&[(var.clone(), value)]);
-    let start = in_cases(goal, using, None, &at(Expr::rational(&least.value)))?;
-    let step = in_cases(
-        goal,
-        using,
-        Some(claim),
-        &at(Expr::var(var) + Expr::integer(1)),
-    )?;
-    Ok([of_generators(goal, using)?, start, step].concat())
+/// A step in the making, with a symbol for each table of the statement.
+pub(super) struct Opened {
+    pub workspace: Workspace,
+    pub region: Region,
+    pub environment: Environment,
+    pub formulas: Vec<Formula>,
 }
 
-/// What is left of a claim, given some hypotheses, and a comparison that holds if it has a value.
-fn in_cases(
+pub(super) fn opened(
     goal: &Goal,
     using: &Expansion,
-    known: Option<&Comparison>,
-    claim: &Comparison,
-) -> Subgoals {
-    ensure(!goal.region.is_of_laws(), Rejection::AlreadyApplied)?;
-    let given = goal.as_statement()?.1;
-
-    // All the hypotheses are read, since each may say which alphabets are one.
-    let comparisons = Vec::from_iter([claim].into_iter().chain(given.iter()).chain(known));
-    let (context, formulas) = elaborated(&goal.region.domain(), &comparisons)?;
-    let (claim, hypotheses) = formulas.split_first().expect("there is a claim");
-    ensure(
-        known.is_none() || !context.declares_on_words(),
-        Rejection::TableVariesInInduction,
-    )?;
+    comparisons: &[&Comparison],
+) -> Result<Opened, Rejection> {
+    ensure(!goal.region.has_symbols(), Rejection::AlreadyApplied)?;
+    let (context, formulas) = elaborated(&goal.region.domain(), comparisons)?;
 
     let (mut workspace, mut region) = Workspace::on(&goal.region);
     workspace.symbols.generator = comparisons
         .iter()
         .find_map(|stated| stated.generator())
         .cloned();
+    let given = goal.as_statement()?.1;
     region.scope.whole = given
         .iter()
         .filter_map(Comparison::whole_variable)
@@ -130,11 +83,38 @@ fn in_cases(
     let environment = workspace.environment(&mut region, context)?;
 
     for generator in &using.nonnegative {
-        workspace
-            .symbols
-            .nonnegative
-            .push(goal.region.generator(generator)?);
+        let generator = goal.region.generator(generator)?;
+        workspace.symbols.nonnegative.push(generator);
     }
+    Ok(Opened {
+        workspace,
+        region,
+        environment,
+        formulas,
+    })
+}
+
+/// What is left of a claim, given some hypotheses, and a comparison that holds if it has a value.
+pub(super) fn in_cases(
+    goal: &Goal,
+    using: &Expansion,
+    known: Option<&Comparison>,
+    claim: &Comparison,
+) -> Subgoals {
+    // All the hypotheses are read, since each may say which alphabets are one.
+    let given = goal.as_statement()?.1;
+    let comparisons = Vec::from_iter([claim].into_iter().chain(given.iter()).chain(known));
+    let Opened {
+        mut workspace,
+        region,
+        environment,
+        formulas,
+    } = opened(goal, using, &comparisons)?;
+    let (claim, hypotheses) = formulas.split_first().expect("there is a claim");
+    ensure(
+        known.is_none() || !environment.context.declares_on_words(),
+        Rejection::TableVariesInInduction,
+    )?;
 
     let assumed = using
         .hypotheses
@@ -160,7 +140,7 @@ fn in_cases(
 
 /// A statement is in error unless each generator that it writes out is convex, and 0 at 1. After
 /// those goals come the signs of the generators that the step names.
-fn of_generators(goal: &Goal, using: &Expansion) -> Subgoals {
+pub(super) fn of_generators(goal: &Goal, using: &Expansion) -> Subgoals {
     let mut comparisons = vec![comparison(goal)?];
     for index in &using.hypotheses {
         comparisons.push(hypothesis(goal, *index)?);
@@ -175,9 +155,7 @@ fn of_generators(goal: &Goal, using: &Expansion) -> Subgoals {
     {
         if let Some((name @ Builtin::Divergence(_), _)) = part.as_call()
             && name.takes_generator()
-            && !part
-                .generators()
-                .any(|name| *part == Expr::generic_divergence(name))
+            && !part.is_generic_divergence()
         {
             let formula = NormalisedGenerator::of(&parameters, part, false)?.formula;
             let goal = Goal::statement(&parameters, Claim::Convex(formula));

@@ -107,6 +107,7 @@ pub fn invoke(goal: &Goal, invocation: &Invocation) -> Subgoals {
     let blank = Environment {
         context: context.into(),
         alphabets: images.into(),
+        with_first_letter: Rc::default(),
         declared: Rc::default(),
         bound: Vec::new(),
     };

@@ -6,6 +6,7 @@ use crate::exact::Rat;
 use crate::goal::Goal;
 use crate::language::{Expr, Name, Range, Side};
 use crate::real::extended::Extended::Finite;
+use crate::real::limit::Approach;
 use crate::real::region::Region;
 use crate::real::symbols::{NamedLetter, SymbolRole, numerals};
 use crate::rejection::{Rejection, ensure};
@@ -23,8 +24,82 @@ pub struct Part {
     pub term: Expr,
 }
 
+/// What becomes of the letters at which a mass is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Zeros {
+    /// They are cases where the summand needs that, or where some sum is 0.
+    #[default]
+    Divided,
+    /// They are cases only where the summand needs that.
+    Undivided,
+    /// A case is left only if the summand there is not its limit from positive masses.
+    Limits,
+}
+
+impl Zeros {
+    pub fn is_divided(&self) -> bool {
+        *self == Zeros::Divided
+    }
+}
+
+/// A summand where each mass is any positive number, whatever the sums are.
+struct Generic {
+    region: Region,
+    masses: Vec<Name>,
+    value: Term,
+}
+
+impl Generic {
+    fn of(workspace: &Workspace, inner: &Region, summand: &Term) -> Result<Generic, Rejection> {
+        let is_symbol = |name: &str| workspace.symbols.role(name).is_some();
+        let (mut region, mut masses) = (inner.without(is_symbol), Vec::new());
+        for name in summand.variables() {
+            if let Some(applied) = workspace.symbols.application(&name)
+                && !applied.symbol.role.is_zero_or_one()
+                && Signs::of_range(&applied.symbol.natural) == Signs::NONNEGATIVE
+            {
+                region = region.with_variable(&name, Range::positive());
+                masses.push(name);
+            }
+        }
+        let value = workspace.total(&mut region, summand, AS_WRITTEN)?;
+        Ok(Generic {
+            region,
+            masses,
+            value,
+        })
+    }
+
+    /// Whether the value in a case is the limit as its zero masses tend to 0, one after another.
+    fn has_limit(&self, case: &Region, value: &Term) -> Result<bool, Rejection> {
+        let (mut limit, to_zero) = (
+            self.value.clone(),
+            Approach::end_of(&Range::positive(), Side::Lower),
+        );
+        let mut zeros = Vec::new();
+        for mass in self.masses.iter().filter(|mass| case.range(mass).is_ok()) {
+            if !has_sign(case, &case.variable(mass)?, Signs::POSITIVE)? {
+                zeros.push(mass);
+            }
+        }
+        for mass in zeros {
+            match self.region.limit(&limit, mass, &to_zero) {
+                Ok(Finite(nearer)) => limit = nearer,
+                Err(exhausted @ Rejection::Exhausted(_)) => return Err(exhausted),
+                _ => return Ok(false),
+            }
+        }
+        let is_known = limit
+            .variables()
+            .iter()
+            .all(|name| case.range(name).is_ok());
+        Ok(is_known && (limit - value).vanishes()?)
+    }
+}
+
 /// Leaves the sign of a term in each case of a region.
-fn leave_in_cases(
+pub(super) fn leave_in_cases(
     workspace: &mut Workspace,
     region: Region,
     strict: bool,
@@ -47,6 +122,7 @@ pub fn termwise(
     letters: &[NamedLetter],
     parts: &[Part],
     at: Option<&[Name]>,
+    zeros: Zeros,
 ) -> Subgoals {
     let (term, strict) = goal.as_sign()?;
     let (mut workspace, region) = Workspace::on(&goal.region);
@@ -64,14 +140,26 @@ pub fn termwise(
         summand = summand + workspace.sum(over, &term)?;
     }
 
+    let mut generic = None;
+    if zeros == Zeros::Limits {
+        generic = Some(Generic::of(&workspace, &inner, &summand)?);
+    }
     if let Some(inner) = workspace.with_consequences(inner)? {
         leave_in_cases(&mut workspace, inner, false, &|workspace, region| {
             let value = workspace.total(region, &summand, AS_WRITTEN)?;
 
+            if let Some(generic) = &generic
+                && !value.vanishes()?
+                && generic.has_limit(region, &value)?
+            {
+                return Ok(Term::zero());
+            }
+
             // What follows from a sum that is 0 depends on which masses are.
             let is_zero = |range: &Range| range.as_point().is_some_and(Rat::is_zero);
             let mut ranges = region.ranges().iter();
-            if ranges.any(|(name, range)| is_zero(range) && workspace.is_sum(name))
+            if zeros != Zeros::Undivided
+                && ranges.any(|(name, range)| is_zero(range) && workspace.is_sum(name))
                 && !Signs::NONNEGATIVE.includes(region.sign(&value)?)
             {
                 for name in value.variables() {
@@ -96,7 +184,9 @@ pub fn termwise(
         }
         Ok(workspace.in_moments(region, &rest)?.reduced()?)
     })?;
-    Ok(workspace.finish())
+
+    let positive = generic.map(|generic| Goal::sign(&generic.region, generic.value, false));
+    Ok(positive.into_iter().chain(workspace.finish()).collect())
 }
 
 /// The letters must be those of the goal, and on these alphabets.

@@ -226,7 +226,7 @@ pub fn solve(goal: &Goal, var: &Name, value: &Expr, new: Option<&Instantiation>)
     }
 
     // The sums stay those of the same tables, so only the term changes.
-    let keeps_region = old.is_of_laws() && new.is_none();
+    let keeps_region = old.has_symbols() && new.is_none();
     let value = if keeps_region { old } else { &region }.read(value)?;
     let excess = old.variable(var)? - old.substitute(&value, &meaning)?;
     for excess in [-&excess, excess] {

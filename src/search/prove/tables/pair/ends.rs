@@ -3,6 +3,7 @@
 //! It is least where the laws are equal, and greatest where they have no common letter. Either way
 //! each member has one value, since the summand of that bound is 0 at every letter.
 
+use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Part, Signs, Step};
@@ -113,6 +114,7 @@ impl Vanishing<'_> {
                 term: summand.written(),
             }],
             at: Some(here),
+            zeros: Zeros::Divided,
         };
 
         // The kernel tells the value of the total term at these letters.

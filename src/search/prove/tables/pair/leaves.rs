@@ -1,5 +1,6 @@
 //! Takes a sum over the pair's letters from the goal, and reads its term as one in the ratio p/q.
 
+use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{End, Expr, Name, Range, Side};
 use pinsker_kernel::terms::{Atom, Term};
@@ -58,6 +59,7 @@ pub fn by_summand(
             term: summand.written(),
         }],
         at: None,
+        zeros: Zeros::Divided,
     };
     let next = |_, subgoal: &Goal| {
         if subgoal.region.letters().len() > goal.region.letters().len() {

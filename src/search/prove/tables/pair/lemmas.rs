@@ -74,7 +74,7 @@ fn as_divergence(goal: &Goal, member: &Member, sign: &Rat) -> Result<(Expr, Term
         }
     }
     Ok((
-        Expr::divergence(Divergence::Custom, [generator.written()]),
+        Expr::divergence(Divergence::CUSTOM, [generator.written()]),
         generator,
     ))
 }

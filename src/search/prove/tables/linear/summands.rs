@@ -5,8 +5,10 @@ use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{NamedLetter, Region, Signs, SymbolRole, variable_name};
 
-use super::shapes::{bound_alphabets, is_sum, letterings, names_of, sums_in, term_at};
 use crate::search::numeric::Samples;
+use crate::search::prove::tables::shapes::{
+    bound_alphabets, is_sum, letterings, names_of, sums_in, term_at,
+};
 
 const MAX_LAWS: usize = 8;
 const MAX_WAYS: usize = 16;

@@ -6,11 +6,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pinsker_kernel::Zeros;
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole};
 
-use super::shapes::{in_moments, is_sum, names_of, new_letters, sums_in};
 use super::summands::{Opening, Piece, Summation, Way, parts};
 use super::weights::{Total, Weighing};
 use super::zeros::zero_sums;
@@ -18,6 +18,7 @@ use crate::budget::{HALF, MOST};
 use crate::search::numeric::{Samples, constraints};
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::shapes::{in_moments, is_sum, names_of, new_letters, sums_in};
 
 const MAX_LETTERS: usize = 4;
 const MAX_COLUMNS: usize = 150;
@@ -298,6 +299,7 @@ impl Candidates {
             letters: self.letters_in(!inner),
             parts,
             at: None,
+            zeros: Zeros::Divided,
         }))
     }
 }

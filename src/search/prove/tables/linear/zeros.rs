@@ -8,9 +8,9 @@ use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{NamedLetter, Region, SymbolRole};
 
-use super::shapes::{generic_box, mean_of, names_of};
 use super::summands::{Piece, Summation};
 use crate::search::prove::stuck::Stuck;
+use crate::search::prove::tables::shapes::{generic_box, mean_of, names_of};
 
 const MAX_MULTIPLIERS: usize = 6;
 

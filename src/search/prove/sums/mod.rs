@@ -1,5 +1,0 @@
-//! Goals about sums over letters.
-
-pub mod conditional;
-pub mod letters;
-pub mod ratios;

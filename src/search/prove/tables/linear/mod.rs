@@ -1,0 +1,6 @@
+//! One sum with a nonnegative summand, whose weights a linear program finds.
+
+pub mod summands;
+pub mod termwise;
+pub mod weights;
+mod zeros;
