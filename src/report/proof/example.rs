@@ -150,7 +150,7 @@ fn with_its_divergences(part: &Expr) -> Vec<Expr> {
             continue;
         }
         for divergence in node.children()[0].parts() {
-            if is_f_divergence(&divergence) {
+            if is_f_divergence(divergence) {
                 let of_laws = quantity.of(divergence.clone());
                 parts.push(if quantity.needs() == names::MEAN.binds() {
                     names::MEAN.of(of_laws)
