@@ -9,7 +9,7 @@ use pinsker_evaluate::interval::from_rug;
 use pinsker_evaluate::specimens::{SPECIMENS, Specimen};
 use pinsker_evaluate::{Problem, StoredWitness, WITNESS_KEYS};
 use pinsker_kernel::language::{
-    Domain, Expr, Law, Name, Range, Set, Signature, check_variable_name, is_generator_name,
+    Domain, Expr, Law, Name, Range, Set, check_variable_name, is_generator_name, random_variables,
 };
 use serde_json::{Map, Value as Json};
 
@@ -154,7 +154,7 @@ impl SortedWitness {
         if self.columns.is_empty() {
             return Ok(());
         }
-        let variables = Signature::of([expr]).map_err(Error::new)?.variables;
+        let variables = random_variables([expr]).map_err(Error::new)?;
         match variables.iter().find(|name| !self.columns.contains(name)) {
             None => Ok(()),
             Some(name) => Err(Error::new(format!(

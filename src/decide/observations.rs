@@ -5,7 +5,7 @@ use std::path::Path;
 use pinsker_error::Error;
 use pinsker_evaluate::files::{JointCounts, count_columns, count_file, is_table_of_labels};
 use pinsker_kernel::exact::with_room;
-use pinsker_kernel::language::{Name, Signature};
+use pinsker_kernel::language::{Name, random_variables};
 use serde_json::{Map, Value as Json};
 
 use crate::notation::Parser;
@@ -71,10 +71,8 @@ impl Observations {
             }
             let expr = parser.expression(expression)?;
 
-            let signature = Signature::of([&expr]).map_err(Error::new)?;
-            Ok(Vec::from_iter(
-                signature.variables.iter().map(Name::to_string),
-            ))
+            let variables = random_variables([&expr]).map_err(Error::new)?;
+            Ok(Vec::from_iter(variables.iter().map(Name::to_string)))
         })
     }
 

@@ -194,17 +194,23 @@ fn a_best_constant_is_found() {
 #[test]
 fn what_is_no_law_is_refused() {
     for (row, cause) in [
-        ("KL(P*Q||P) >= 0", "cannot be matched"),
-        ("TV(P1*P2,Ber(1/2)) >= 0", "cannot be matched"),
-        ("KL(P1*P2*R||Q1*Q2) >= 0", "cannot be matched"),
+        (
+            "KL(P*Q||P) >= 0",
+            "`P` is on one alphabet, and a product of 2 alphabets is needed",
+        ),
+        ("TV(P1*P2,Ber(1/2)) >= 0", "`Ber(1/2)` is on {0,1}"),
+        (
+            "KL(P1*P2*R||Q1*Q2) >= 0",
+            "a product of 3 alphabets is needed",
+        ),
         // Whichever comes first, P1 is on the alphabet of Q1, and so R1*R2 is on that of R1.
         (
             "KL(P1*P2||Q1*Q2) >= -TV(P1,R1*R2)-TV(Q1,R1)",
-            "cannot be matched",
+            "`R1` is on one alphabet",
         ),
         (
             "TV(P1,R1*R2)+TV(Q1,R1) >= -KL(P1*P2||Q1*Q2)",
-            "cannot be matched",
+            "`Q1*Q2` is on a product of 2 alphabets",
         ),
         ("KL(P||Normal(0,1)) >= 0", "on no finite alphabet"),
         ("TV(Normal(0,1),Normal(0,2)) >= 0", "different variances"),

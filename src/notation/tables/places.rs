@@ -1,15 +1,16 @@
 //! Finds the place in the typed text of an expression that is at fault.
 
 use pinsker_error::SyntaxError;
-use pinsker_kernel::language::{Expr, Parsed, Statement};
+use pinsker_kernel::language::{Expr, Object, Parsed, Statement};
 use pinsker_kernel::logic::{Elaborator, Misuse};
 
 use crate::notation::parser::{Parse, Place};
 
-/// Checks that each name of a statement with declarations or binders stands where its kind may.
-/// `sources` has one text for each hypothesis, and the error points at one of the `places` if it can.
+/// Checks that each name of a statement with declarations, binders or named laws stands where its
+/// kind may, and that the alphabets match. `sources` has one text for each hypothesis, and the error points at one of the `places` if it can.
 pub fn check_kinds(parsed: &Parsed, sources: &Statement, places: &[Place]) -> Parse<()> {
-    if !parsed.setting().is_declared() {
+    let setting = parsed.setting();
+    if !setting.is_declared() && !setting.has(Object::Several) {
         return Ok(());
     }
 

@@ -8,6 +8,7 @@ mod example;
 mod glossary;
 mod goals;
 mod objects;
+mod plainness;
 mod prose;
 mod readable;
 mod reasons;

@@ -3,7 +3,8 @@
 use pinsker_kernel::language::Expr;
 use pinsker_kernel::{Instantiation, Step};
 
-use super::goals::{CLEAR, Place, Reason};
+use super::goals::{Place, Reason};
+use super::plainness::CLEAR;
 use super::prose::{Math, Phrase, say};
 use super::sentences::{assignment, sentence};
 use super::{calculus, objects, tables};

@@ -8,8 +8,9 @@ use pinsker_kernel::{
     stem, variable_name,
 };
 
-use super::goals::{CLEAR, Place, Reason};
+use super::goals::{Place, Reason};
 use super::objects::growth;
+use super::plainness::CLEAR;
 use super::prose::{Math, Phrase, say};
 use super::symbols::binder;
 use crate::search::library::title_of;

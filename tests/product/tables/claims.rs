@@ -20,7 +20,7 @@ fn witness_of(outcome: &Outcome) -> Value {
 
 /// Textbook inequalities. In each, `#` is a factor that is 1 in the theorem, and that is then raised
 /// on the smaller side.
-const SHARP: [&str; 18] = [
+const SHARP: [&str; 19] = [
     "#*sum(x in X: u(x)*v(x))^2 <= sum(x in X: u(x)^2)*sum(x in X: v(x)^2) | u, v in functions(X)",
     "#*t*Pr(x ~ P: u(x) >= t) <= E(x ~ P: u(x)) | P in laws(X), u: X -> [0,inf), t in (0,inf)",
     "#*Var(x ~ P: u(x)) <= 1 | P in laws(X), u in functions(X,[-1,1])",
@@ -33,6 +33,7 @@ const SHARP: [&str; 18] = [
     "exists(x in X: #*P(x) <= 1/size(X)) | P in laws(X)",
     "#*2*sqrt(a*b) <= inf(t in (0,inf): a*t+b/t) | a, b in (0,inf)",
     "#*sup(M in laws(X): H(M)) <= log(size(X))",
+    "#*Var(x ~ P: u(x)) <= (b-a)^2/4 | P in laws(X), u in functions(X), a, b in R | forall(x in X: a <= u(x) <= b)",
     "#*H(P) <= log(2) | P in laws(Bit)",
     "#/size(Bit) <= max(b in Bit: P(b))",
     "#*(log(2)-H(P)) <= KL(P||Ber(1/2))",

@@ -108,3 +108,24 @@ impl fmt::Display for Measure {
         f.write_str(")")
     }
 }
+
+/// The random variables of some expressions, in the order X, X1, X2, X10, Y.
+pub fn random_variables<'a>(
+    expressions: impl IntoIterator<Item = &'a Expr>,
+) -> Result<Vec<Name>, String> {
+    let mut variables = Vec::new();
+    let parts = expressions.into_iter().flat_map(Expr::descendants);
+    for measure in parts.filter_map(Expr::as_measure) {
+        variables.extend(measure.names().cloned());
+    }
+    variables.sort_by_key(|name| (name.bytes().next(), name.len(), name.clone()));
+    variables.dedup();
+
+    let count = variables.len();
+    if count > MAX_RANDOM_VARIABLES {
+        return Err(format!(
+            "{count} random variables are beyond the limit of {MAX_RANDOM_VARIABLES}"
+        ));
+    }
+    Ok(variables)
+}

@@ -22,7 +22,6 @@ mod print;
 mod range;
 mod renaming;
 mod scopes;
-mod signature;
 mod statement;
 mod tree;
 
@@ -33,7 +32,9 @@ pub use domain::{Domain, check_variable_name, is_set_of_tables};
 pub use generic::is_generator_name;
 pub use grammar::Grammar;
 pub use grammar::entries::ParameterKind;
-pub use information::{MAX_RANDOM_VARIABLES, Measure, Subset, joint_entropies, subset};
+pub use information::{
+    MAX_RANDOM_VARIABLES, Measure, Subset, joint_entropies, random_variables, subset,
+};
 pub use laws::LawTerm;
 pub use literal::{MAX_LITERAL_BITS, literal_length, parse_decimal, parse_rational};
 pub use names::builtin::{Builtin, is_word_of_prelude};
@@ -50,6 +51,5 @@ pub use names::user::is_name;
 pub use range::{End, Range, Side};
 pub use renaming::BoundNames;
 pub use scopes::{check_call, check_generator, check_scopes, check_scopes_of_goal, is_whole};
-pub use signature::Signature;
 pub use statement::{Parsed, Statement};
 pub use tree::{Expr, Kind, MAX_HEIGHT, MAX_SIZE, Name, Operator};

@@ -9,11 +9,11 @@ use super::claim::{Claim, Comparison};
 use super::domain::{Domain, check_variable_name};
 use super::generic::{declaration, split_domain};
 use super::grammar::Grammar;
+use super::information::random_variables;
 use super::laws::LawTerm;
 use super::names::divergences::GENERATOR_VARIABLE;
 use super::names::setting::Setting;
 use super::scopes::{check_call, check_scopes, is_whole};
-use super::signature::Signature;
 use super::tree::{Expr, Name};
 use crate::exact::Rat;
 
@@ -250,7 +250,7 @@ impl Parsed {
         whole.filter(is_positive).cloned().collect()
     }
 
-    /// Checks that each power of a law has a whole number of copies, and that the alphabets match.
+    /// Checks that each power of a law has a whole number of copies, and counts the random variables.
     fn check_laws(&self) -> Result<(), String> {
         if self.setting().is_declared() {
             return Ok(());
@@ -268,7 +268,7 @@ impl Parsed {
                 ));
             }
         }
-        Signature::of(self.expressions()).map(drop)
+        random_variables(self.expressions()).map(drop)
     }
 
     /// Checks the variables and the calls, as the grammar does. A statement may also be built by

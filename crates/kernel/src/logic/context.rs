@@ -240,8 +240,13 @@ impl Context {
             },
             Sort::Bit => "{0,1}".into(),
             Sort::Product(factors) => {
-                let factors = factors.iter().take(8).map(|factor| self.describe(factor));
-                format!("({})", Vec::from_iter(factors).join(","))
+                let names = factors.iter().take(8).map(|factor| self.describe(factor));
+                match Vec::from_iter(names).join(",") {
+                    names if names.contains("alphabet") => {
+                        format!("a product of {} alphabets", factors.len())
+                    }
+                    names => format!("({names})"),
+                }
             }
             Sort::Power(base, copies) => {
                 let copies = copies.source.as_ref().map(ToString::to_string);

@@ -12,7 +12,7 @@ use crate::exact::Rat;
 use crate::goal::Goal;
 use crate::language::{
     Claim, Comparison, Divergence, End, Expr, GENERATOR_VARIABLE, Kind, LawTerm, Measure, Name,
-    Operator, Pair, Range, Relation, Side, Signature, Subset,
+    Operator, Pair, Range, Relation, Side, Subset, random_variables,
 };
 use crate::real::extended::Extended;
 use crate::real::lower::ensure_well_formed;
@@ -66,9 +66,7 @@ pub fn entropies(goal: &Goal, step: &Abstraction) -> Subgoals {
         Rejection::AlreadyApplied,
     )?;
     let sides = given.iter().chain([claim]).flat_map(Comparison::sides);
-    let variables = Signature::of(sides)
-        .map_err(Rejection::IllFormed)?
-        .variables;
+    let variables = random_variables(sides).map_err(Rejection::IllFormed)?;
     let names = Names {
         parameters,
         variables: &variables,

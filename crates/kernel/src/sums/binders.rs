@@ -196,8 +196,20 @@ impl Workspace {
 
     /// For each case with this outcome, a monomial that is positive in it and 0 outside it.
     fn weights(&mut self, table: &Tabulated, wanted: Outcome) -> Result<Vec<Term>, Rejection> {
-        let mut weights = Vec::new();
+        // A path ends as soon as its outcome is certain.
+        let is_certain = |start: &&[(Term, Signs)]| {
+            let mut cases = table.cases.iter();
+            cases.all(|(outcome, path)| *outcome == wanted || !path.starts_with(start))
+        };
+        let mut paths = Vec::new();
         for (_, path) in table.cases.iter().filter(|(outcome, _)| *outcome == wanted) {
+            let shortest = (1..path.len()).map(|end| &path[..end]).find(is_certain);
+            paths.push(shortest.unwrap_or(path));
+        }
+        paths.dedup();
+
+        let mut weights = Vec::new();
+        for path in paths {
             let mut weight = Term::one();
             for (term, signs) in path {
                 let weighs_itself = *signs == Signs::POSITIVE

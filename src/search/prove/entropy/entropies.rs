@@ -6,7 +6,7 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Claim, Comparison, Divergence, Expr, Measure, Name, Parsed, Setting, Signature,
+    Claim, Comparison, Divergence, Expr, Measure, Name, Parsed, Setting, random_variables,
 };
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
@@ -114,9 +114,7 @@ pub fn of_random_variables(
     given: &[Comparison],
 ) -> Found {
     let sides = given.iter().chain([claim]).flat_map(Comparison::sides);
-    let variables = Signature::of(sides)
-        .map_err(Rejection::IllFormed)?
-        .variables;
+    let variables = random_variables(sides).map_err(Rejection::IllFormed)?;
     let stated = measures_in([claim].into_iter().chain(given));
     let linear = |cites: &[OfInformation]| {
         let measures = stated

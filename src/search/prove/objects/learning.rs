@@ -8,14 +8,13 @@ use pinsker_kernel::language::{
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Step};
 
+use super::any_function::{as_two_laws, is_affine_in_risks};
 use super::combining::{
     CombinePlan, at_most, by_arithmetic, by_bounded, by_halves, by_lemmas, by_lemmas_with,
     by_lowering, by_offered, replaced, scaled, slope, summands, total,
 };
 use super::gathered::{by_jensen, by_one_term, is_pointwise, pointwise};
-use super::risks::{
-    RISKS, as_two_laws, by_change_of_measure, is_affine_in_risks, pairs, quantities,
-};
+use super::risks::{RISKS, by_change_of_measure, pairs, quantities};
 use crate::budget::{HALF, MOST, THE_REST};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::hypotheses_about_object;

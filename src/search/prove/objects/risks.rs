@@ -4,24 +4,22 @@
 use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Binding, Builtin, Claim, Comparison, Expr, Function, Kind, Operator, Parsed, Quantity, Range,
+    Binding, Builtin, Comparison, Expr, Function, Kind, Operator, Quantity, Range,
 };
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Instantiation, LemmaAt, Step};
 
 use super::combining::{
-    CombinePlan, at_most, by_lemmas, by_lemmas_with, by_plan, is_plainly_false, replaced, scaled,
-    slope,
+    CombinePlan, at_most, by_lemmas, by_lemmas_with, by_plan, replaced, scaled, slope,
 };
 use super::gathered::{by_one_term, pointwise, pointwise_then, under_root};
 use crate::budget::THE_REST;
-use crate::search::prove::forms::hypotheses_about_object;
 use crate::search::prove::search::{Search, attempt, mostly};
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::by_derivation;
 use crate::search::prove::tables::derive::{
-    Spread, by_cumulant, by_pair_lemma, by_variance, by_variation, given_hypothesis,
+    Spread, by_cumulant, by_variance, by_variation, given_hypothesis,
 };
-use crate::search::prove::tables::{by_derivation, by_derivation_given};
 
 pub const RISKS: [Quantity; 5] = [
     names::GAP,
@@ -431,77 +429,4 @@ fn through_conditional_laws(search: &Search, goal: &Goal, shape: &Shape) -> Foun
             given_hypothesis(search, case, &bound, &order, &point)
         })
     })
-}
-
-/// Any other claim about the risks and one pair of laws is one about any function under two laws.
-pub fn as_two_laws(
-    search: &Search,
-    goal: &Goal,
-    claim: &Comparison,
-    given: &[Comparison],
-) -> Found {
-    let stated = quantities(claim.sides());
-    let [name] = pairs(&stated)[..] else {
-        return Err(Stuck::default());
-    };
-    let [own, other] = [names::MEAN_UNDER_P, names::MEAN_UNDER_Q]
-        .map(|mean| mean.of(names::FUNCTION_VALUE.value()));
-    let fresh = match name {
-        names::JOINT | names::INFO | names::POSTERIOR => other,
-        names::CONDITIONAL_INFO => Expr::integer(2) * other - own.clone(),
-        _ => return Err(Stuck::default()),
-    };
-
-    let lemma = claim.map(|side| for_any_function(side, name, &own, &fresh));
-    let used = Vec::from_iter(lemma.sides().into_iter().flat_map(Expr::free_variables));
-    let mut domain = goal.region.domain();
-    domain.ranges.retain(|(name, _)| used.contains(name));
-    let lemma = Parsed {
-        claim: Claim::Compare(lemma),
-        domain,
-        given: Vec::new(),
-    };
-    if lemma.check().is_err() || is_plainly_false(&Goal::root(&lemma)) {
-        return Err(Stuck::default());
-    }
-
-    let is_pooled = [names::MEAN, names::GAP, names::TRAIN_LOSS]
-        .iter()
-        .any(|name| stated.contains(name));
-    let by_lemma = |goal: &Goal| {
-        let hypotheses = hypotheses_about_object(given).collect();
-        let derive = |case: &Goal| by_pair_lemma(search, case, &lemma, name, is_pooled);
-        by_derivation_given(search, goal, hypotheses, &derive)
-    };
-    match is_pooled {
-        true => search.by_all(
-            goal,
-            Step::Rewrite {
-                as_mean: Some(names::MEAN),
-            },
-            &by_lemma,
-        ),
-        false => by_lemma(goal),
-    }
-}
-
-/// With the two means of g for the risks. The shift is taken to cancel, or to be 0.
-fn for_any_function(expr: &Expr, name: Quantity, own: &Expr, fresh: &Expr) -> Expr {
-    expr.map_parts(&|part| match part.as_quantity() {
-        Some(names::TRAIN_LOSS | names::SAMPLE_LOSS) => own.clone(),
-        Some(names::TEST_LOSS) => fresh.clone(),
-        Some(names::GAP) => fresh.clone() - own.clone(),
-        Some(names::PP_GAP) => Expr::integer(0),
-        Some(found) if found == name || found == names::MEAN => {
-            for_any_function(part.children()[0], name, own, fresh)
-        }
-        _ => part.clone(),
-    })
-}
-
-pub fn is_affine_in_risks(goal: &Goal, claim: &Comparison) -> bool {
-    let excess = claim.left.clone() - claim.right.clone();
-    RISKS
-        .iter()
-        .all(|risk| slope(&goal.region, &excess, &risk.value()).is_some())
 }
