@@ -3,7 +3,7 @@
 use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Builtin, Comparison, Divergence, Expr, GENERATOR_VARIABLE, Grammar, Quantity, Relation,
+    Builtin, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Grammar, Quantity, Relation,
 };
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Step};
@@ -20,7 +20,7 @@ use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::hypotheses_about_object;
 use crate::search::prove::search::{Search, attempt, mostly};
 use crate::search::prove::stuck::{Found, Stuck};
-use crate::search::prove::tables::derive::against_mixture;
+use crate::search::prove::tables::derive::{against_mixture, by_marginals};
 use crate::search::prove::tables::{by_derivation, by_expanding};
 
 /// Informations that are at most others. The larger one in a claim may give way to the smaller.
@@ -178,6 +178,9 @@ pub fn of_learning_problem(
             mostly(|| pointwise(search, goal, names::MEAN))
         );
     }
+    if has_exponential_of_mean(claim) {
+        attempt!(failure, HALF, as_two_laws(search, goal, claim, given));
+    }
     if claim.relation != Relation::Equal {
         attempt!(
             failure,
@@ -197,9 +200,36 @@ pub fn of_learning_problem(
 
     // The search over sums does not find the functions that tie risks to divergences.
     if !has_risks || pairs(&stated).is_empty() {
+        attempt!(failure, HALF, by_data_processing(search, goal, claim));
         attempt!(failure, THE_REST, by_expanding(search, goal, claim, given));
     }
     Err(failure)
+}
+
+/// A divergence of the laws of the sample alone, or of the hypothesis, is at most that of both.
+fn by_data_processing(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
+    let (smaller, larger) = claim.ordered();
+    let (Some(part), Some(whole @ (names::JOINT | names::PRIOR))) =
+        (smaller.as_quantity(), larger.as_quantity())
+    else {
+        return Err(Stuck::default());
+    };
+    if ![names::SHIFT, names::MARGINAL].contains(&part) || smaller.children() != larger.children() {
+        return Err(Stuck::default());
+    }
+    let divergence = larger.children()[0];
+    by_derivation(search, goal, &|case| {
+        by_marginals(search, case, whole, divergence, part == names::SHIFT)
+    })
+}
+
+/// The exponential of an infinite mean may be finite, and Jensen's inequality by tangents then fails.
+fn has_exponential_of_mean(claim: &Comparison) -> bool {
+    let mut parts = claim.sides().into_iter().flat_map(Expr::descendants);
+    parts.any(|part| match part.as_call() {
+        Some((Builtin::Real(Function::Exp), [inner])) => quantities([inner]).contains(&names::MEAN),
+        _ => false,
+    })
 }
 
 /// Two of the known orders have proofs of their own.

@@ -13,5 +13,5 @@ mod variation;
 pub use conditional::given_hypothesis;
 pub use information::against_mixture;
 pub use moments::{by_cumulant, by_variance};
-pub use two_laws::by_pair_lemma;
+pub use two_laws::{by_marginals, by_pair_lemma};
 pub use variation::{Spread, by_variation};

@@ -8,7 +8,7 @@ use std::slice::from_ref;
 use pinsker_evaluate::names;
 use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Expr, Name, Parsed, Quantity, Statement};
+use pinsker_kernel::language::{Expr, Name, Object, Parsed, Quantity, Setting, Statement};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
     Choice, Fact, Goal, Invocation, NamedLetter, Part, Region, Signs, Step, SymbolRole, stem,
@@ -36,13 +36,11 @@ pub fn by_pair_lemma(
     is_pooled: bool,
 ) -> Found {
     let cite = |goal: &Goal, lemma: &Parsed, then: Then| {
-        let step = Step::Invoke(invocation(goal, lemma, name, is_pooled)?);
-        let mut steps = Vec::new();
-        for case in &apply(goal, &step)?[1..] {
-            steps.extend(then(case)?);
-        }
-        Ok([vec![step], prove_lemma(search, lemma)?, steps].concat())
+        by_invoking(search, goal, invocation(goal, lemma, name, is_pooled)?, then)
     };
+    if lemma.setting() == Setting::PAIR {
+        return cite(goal, lemma, &|case| with_lemma(search, goal, case));
+    }
 
     // A lemma that says nothing gives the two means their symbols, for the facts to speak of.
     let means = Statement::new("0 <= EP(g)+EQ(g)")
@@ -57,6 +55,37 @@ pub fn by_pair_lemma(
         };
         Ok([steps, rest].concat())
     })
+}
+
+/// Data processing: the laws that `name` compares are on W and Z, and one of these is summed out.
+pub fn by_marginals(
+    search: &Search,
+    goal: &Goal,
+    name: Quantity,
+    divergence: &Expr,
+    forgets_hypothesis: bool,
+) -> Found {
+    let (kept, summed) = if forgets_hypothesis { ("z", "w") } else { ("w", "z") };
+    let [first, second] = ["P", "Q"].map(|law| format!("law({kept}: sum({summed}: {law}(w,z)))"));
+    let lemma = Statement::new(format!("{divergence}({first}||{second}) <= {divergence}(P||Q)"))
+        .domain("P, Q in laws(W,Z)")
+        .parse_plain()
+        .map_err(|_| Stuck::default())?;
+
+    let Invocation { values, alphabets, .. } = invocation(goal, &lemma, name, false)?;
+    let alphabets = Vec::from_iter(alphabets.concat().into_iter().map(|factor| vec![factor]));
+    let invocation = Invocation { lemma, alphabets, values };
+    by_invoking(search, goal, invocation, &|case| with_lemma(search, goal, case))
+}
+
+/// The lemma is proved last, and so only if it has helped.
+fn by_invoking(search: &Search, goal: &Goal, invocation: Invocation, then: Then) -> Found {
+    let lemma = invocation.lemma.clone();
+    let (step, mut steps) = (Step::Invoke(invocation), Vec::new());
+    for case in &apply(goal, &step)?[1..] {
+        steps.extend(then(case)?);
+    }
+    Ok([vec![step], prove_lemma(search, &lemma)?, steps].concat())
 }
 
 /// Bounds each sum of losses by the number of samples. Writes the risk under the test law as the one
@@ -295,7 +324,9 @@ fn invocation(
             .names()
             .map(|name| Choice::Number(Expr::var(&name))),
     );
-    for entry in masses.iter().chain([&problem.loss(Z)?]) {
+    let has_function = lemma.setting().has(Object::Function);
+    let loss = has_function.then(|| problem.loss(Z)).transpose()?;
+    for entry in masses.iter().chain(&loss) {
         values.push(Choice::Table {
             letters: names_of(&at),
             entry: entry.written(),
