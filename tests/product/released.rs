@@ -30,7 +30,7 @@ fn unlimited() -> Options {
 fn certificates_open() {
     let paths = [
         files("419b56b/certificates", 77),
-        files("7d8fed4/certificates", 26),
+        files("7d8fed4/certificates", 29),
     ];
     for path in paths.concat() {
         let text = std::fs::read_to_string(&path).unwrap();

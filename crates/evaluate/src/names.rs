@@ -17,6 +17,8 @@ pub const RMAX: OfPair = OfPair::new("RMAX");
 pub const RMIN: OfPair = OfPair::new("RMIN");
 
 pub const FAMILIES: Quantity = Quantity::new("families");
+pub const NODES: Quantity = Quantity::new("nodes");
+pub const GIVEN_PARENTS: Quantity = Quantity::new("given_parents");
 pub const MEAN_UNDER_P: Quantity = Quantity::new("EP");
 pub const MEAN_UNDER_Q: Quantity = Quantity::new("EQ");
 pub const SUPREMUM: Quantity = Quantity::new("sup");

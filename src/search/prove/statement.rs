@@ -11,7 +11,7 @@ use super::attempt::apply;
 use super::entropy::entropies::of_random_variables;
 use super::forms::{conditions, oriented};
 use super::objects::combining::{by_contradiction, by_reduction};
-use super::objects::gathered::by_one_term;
+use super::objects::gathered::{by_chain_rule, by_one_term};
 use super::objects::generic::for_every_generator;
 use super::objects::learning::of_learning_problem;
 use super::polynomial::squares::by_typed_squares;
@@ -284,6 +284,7 @@ fn of_object(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparis
             // Induction ties the whole to its parts. Without it, hypotheses and lemmas can be used.
             let mut failure = Stuck::at(goal);
             attempt!(failure, HALF, by_one_term(search, goal, claim));
+            attempt!(failure, MOST, by_chain_rule(search, goal, claim));
             attempt!(failure, MOST, by_growing(search, goal, claim));
             attempt!(failure, THE_REST, by_expanding(search, goal, claim, given));
             Err(failure)

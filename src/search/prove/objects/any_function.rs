@@ -6,6 +6,7 @@ use pinsker_kernel::{Goal, Step};
 
 use super::combining::{is_plainly_false, slope};
 use super::risks::{RISKS, pairs, quantities};
+use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::hypotheses_about_object;
 use crate::search::prove::search::Search;
 use crate::search::prove::stuck::{Found, Stuck};
@@ -51,14 +52,11 @@ pub fn as_two_laws(
         let derive = |case: &Goal| by_pair_lemma(search, case, &lemma, name, is_pooled);
         by_derivation_given(search, goal, hypotheses, &derive)
     };
-    match is_pooled {
-        true => search.by_all(
-            goal,
-            Step::Rewrite {
-                as_mean: Some(names::MEAN),
-            },
-            &by_lemma,
-        ),
+    let rewrite = Step::Rewrite {
+        as_mean: Some(names::MEAN),
+    };
+    match is_pooled && apply(goal, &rewrite).is_ok() {
+        true => search.by_all(goal, rewrite, &by_lemma),
         false => by_lemma(goal),
     }
 }

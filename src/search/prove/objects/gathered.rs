@@ -1,6 +1,7 @@
 //! Claims about a name that is a mean or a sum of its argument: term by term, and by Jensen's
 //! inequality.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::language::{
     Builtin, Claim, Comparison, Expr, Function, Kind, Operator, Quantity, Range, Setting,
 };
@@ -8,7 +9,8 @@ use pinsker_kernel::logic::Gathering;
 use pinsker_kernel::{Goal, Instantiation, LemmaAt, Step, gathering};
 
 use super::combining::{
-    CombinePlan, at_most, by_arithmetic, by_lemmas_with, by_lowering, is_plainly_false, replaced,
+    CombinePlan, at_most, by_arithmetic, by_lemmas, by_lemmas_with, by_lowering, is_plainly_false,
+    replaced,
 };
 use crate::budget::THE_REST;
 use crate::search::prove::attempt::apply;
@@ -28,6 +30,26 @@ pub fn by_one_term(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
         [Some(of)] => pointwise(search, goal, of),
         _ => Err(Stuck::default()),
     }
+}
+
+/// The total variation of a net is at most the sum of its conditional ones. Those, unlike it, can
+/// be compared with the families one node at a time.
+pub fn by_chain_rule(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
+    let (variation, (smaller, larger)) = (Expr::divergence(names::TV, []), claim.ordered());
+    let has_families = |part: &&Expr| part.as_quantity() == Some(names::FAMILIES);
+    let is_in_variation = larger.parts().iter().any(has_families)
+        && larger.descendants().any(|part| *part == variation);
+    if !smaller.parts().contains(&&variation) || !is_in_variation {
+        return Err(Stuck::default());
+    }
+
+    let conditional = names::NODES.of(names::GIVEN_PARENTS.of(variation.clone()));
+    let raised = smaller.map_parts(&|part| match *part == variation {
+        true => conditional.clone(),
+        false => part.clone(),
+    });
+    let lemmas = vec![at_most(&raised, larger), at_most(&variation, &conditional)];
+    by_lemmas(search, goal, &CombinePlan::of(lemmas, [larger.clone()]))
 }
 
 /// The names that hide a mean or a sum are written out first.

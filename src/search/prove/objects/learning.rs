@@ -3,7 +3,8 @@
 use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Builtin, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Grammar, Quantity, Relation,
+    Builtin, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Grammar, Quantity,
+    Relation,
 };
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Step};

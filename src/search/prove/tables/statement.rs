@@ -196,10 +196,16 @@ pub fn by_growing(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
         nonnegative: generators_with_signs(goal, [claim].into_iter()),
     };
     let step = Step::Induct { var: None, using };
-    expanding(search, goal, vec![claim.clone()], &|| {
+    let found = expanding(search, goal, vec![claim.clone()], &|| {
         search.by_then(goal, step.clone(), &|_, case| {
             without_running_sums(search, case)
         })
+    });
+
+    // The user has not seen the names of the scheme.
+    found.map_err(|stuck| Stuck {
+        goal: Some(Box::new(goal.clone())),
+        ..stuck
     })
 }
 

@@ -10,8 +10,9 @@ use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Chords, Goal, NamedLetter, Part, Region, Step, SymbolRole, numerals};
+use pinsker_kernel::{Chords, Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole, numerals};
 
+use super::reals::as_real_numbers;
 use super::shapes::{
     apart_from_zero, bound_alphabets, generic_box, names_of, new_letters, sums_in, term_at,
 };
@@ -122,6 +123,34 @@ impl OneSum {
         self.drawn.iter().filter(is_last).collect()
     }
 
+    /// The tangent, at each of those letters, of the absolute values that are not 0 where its laws
+    /// agree. It sums to 0.
+    fn tangent_of_kinks(&self, region: &Region) -> Result<Term, Stuck> {
+        let is_kink = |atom: &Atom, power: &Rat| matches!(atom, Atom::Abs(_)) && *power == Rat::ONE;
+        let (generic, mut tangent) = (generic_box(region, &[&self.summand]), Term::zero());
+        for (kink, weight) in self.summand.collect_by(is_kink) {
+            for drawn in self.last_drawn(region) {
+                let ([(Atom::Abs(inner), _)], [p, q]) = (kink.factors(), &drawn.masses[..]) else {
+                    continue;
+                };
+                let equal = [p, q].map(|mass| (mass.clone(), Term::one()));
+                let there = generic.substitute(inner, &equal)?;
+                if there.is_empty() {
+                    continue;
+                }
+
+                let size = generic.abs(&there)?;
+                let apart = generic.assuming(&there, Signs::NONZERO)?;
+                let slope = weight.times(&inner.derivative(p)?)?;
+                let slope = generic
+                    .substitute(&slope, &equal)?
+                    .times(&apart.quotient(&there, &size)?)?;
+                tangent = tangent + slope.times(&(Term::var(p) - Term::var(q)))?;
+            }
+        }
+        Ok(tangent)
+    }
+
     /// The summand less its tangent at each of those letters, which sums to 0.
     fn stationary(&self, region: &Region) -> Result<Term, Stuck> {
         let mut summand = self.summand.clone();
@@ -189,6 +218,22 @@ pub fn by_stationary_summand(search: &Search, goal: &Goal) -> Found {
         return Err(Stuck::at(goal));
     }
     if !samples.is_nonnegative(&summand, &names_of(&letters))? {
+        // Beside a kink at which the laws agree, half of the others' tangent may do.
+        let partial = &sum.summand - sum.tangent_of_kinks(region)?.scaled(&Rat::HALF);
+        if partial != sum.summand && samples.is_nonnegative(&partial, &names_of(&letters))? {
+            let term = partial.written();
+            let parts = vec![Part {
+                over: Vec::new(),
+                term,
+            }];
+            let step = Step::Termwise {
+                letters,
+                parts,
+                at: None,
+                zeros: Zeros::Undivided,
+            };
+            return search.by_all(goal, step, &|case| as_real_numbers(search, case));
+        }
         return by_chords(search, goal, &sum);
     }
 

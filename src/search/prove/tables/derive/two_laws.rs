@@ -36,7 +36,12 @@ pub fn by_pair_lemma(
     is_pooled: bool,
 ) -> Found {
     let cite = |goal: &Goal, lemma: &Parsed, then: Then| {
-        by_invoking(search, goal, invocation(goal, lemma, name, is_pooled)?, then)
+        by_invoking(
+            search,
+            goal,
+            invocation(goal, lemma, name, is_pooled)?,
+            then,
+        )
     };
     if lemma.setting() == Setting::PAIR {
         return cite(goal, lemma, &|case| with_lemma(search, goal, case));
@@ -65,17 +70,31 @@ pub fn by_marginals(
     divergence: &Expr,
     forgets_hypothesis: bool,
 ) -> Found {
-    let (kept, summed) = if forgets_hypothesis { ("z", "w") } else { ("w", "z") };
+    let (kept, summed) = if forgets_hypothesis {
+        ("z", "w")
+    } else {
+        ("w", "z")
+    };
     let [first, second] = ["P", "Q"].map(|law| format!("law({kept}: sum({summed}: {law}(w,z)))"));
-    let lemma = Statement::new(format!("{divergence}({first}||{second}) <= {divergence}(P||Q)"))
-        .domain("P, Q in laws(W,Z)")
-        .parse_plain()
-        .map_err(|_| Stuck::default())?;
+    let lemma = Statement::new(format!(
+        "{divergence}({first}||{second}) <= {divergence}(P||Q)"
+    ))
+    .domain("P, Q in laws(W,Z)")
+    .parse_plain()
+    .map_err(|_| Stuck::default())?;
 
-    let Invocation { values, alphabets, .. } = invocation(goal, &lemma, name, false)?;
+    let Invocation {
+        values, alphabets, ..
+    } = invocation(goal, &lemma, name, false)?;
     let alphabets = Vec::from_iter(alphabets.concat().into_iter().map(|factor| vec![factor]));
-    let invocation = Invocation { lemma, alphabets, values };
-    by_invoking(search, goal, invocation, &|case| with_lemma(search, goal, case))
+    let invocation = Invocation {
+        lemma,
+        alphabets,
+        values,
+    };
+    by_invoking(search, goal, invocation, &|case| {
+        with_lemma(search, goal, case)
+    })
 }
 
 /// The lemma is proved last, and so only if it has helped.
@@ -342,18 +361,64 @@ fn invocation(
 
 /// The goal is the lemma, or else the two have been read in cases that exclude each other.
 fn with_lemma(search: &Search, before: &Goal, goal: &Goal) -> Found {
+    if let Some(found) = by_new_fact(search, before, goal) {
+        return found;
+    }
+    let (steps, known) = with_pooled_sums(search, before, goal)?;
+    let rest = by_new_fact(search, before, &known).unwrap_or_else(|| search.prove(&known));
+    Ok([steps, rest?].concat())
+}
+
+fn by_new_fact(search: &Search, before: &Goal, goal: &Goal) -> Option<Found> {
     let is_new = |fact: &&Fact| !before.region.facts().contains(fact) && !fact.signs.is_mixed();
     let mut facts = conditions(&goal.region).filter(is_new).rev();
-    match facts.find_map(|fact| multiple_in(goal, &oriented(fact))) {
-        Some(part) => search.by_all(
-            goal,
-            Step::Sum {
-                part: part.written(),
-            },
-            &|rest| search.by(rest, IN_MOMENTS),
-        ),
-        None => search.prove(goal),
+    let part = facts.find_map(|fact| multiple_in(goal, &oriented(fact)))?;
+    let step = Step::Sum {
+        part: part.written(),
+    };
+    Some(search.by_all(goal, step, &|rest| search.by(rest, IN_MOMENTS)))
+}
+
+/// Writes each sum of the goal as one of a pooled lemma, times the number of samples.
+fn with_pooled_sums(
+    search: &Search,
+    before: &Goal,
+    goal: &Goal,
+) -> Result<(Vec<Step>, Goal), Stuck> {
+    let (mut steps, mut known) = (Vec::new(), goal.clone());
+    let Ok(count) = size(&goal.region) else {
+        return Ok((steps, known));
+    };
+    let sums = goal
+        .region
+        .ranges()
+        .keys()
+        .filter(|sum| is_sum(&goal.region, sum));
+    let (old, new): (Vec<&Name>, Vec<&Name>) =
+        sums.partition(|sum| before.region.range(sum).is_ok());
+
+    let is_zero = |sign: &Goal| search.by_all(sign, IN_MOMENTS, &nothing_more);
+    for var in old {
+        for sum in &new {
+            let value = Term::var(sum).times(&count)?;
+            let (excess, mut informed) = (Term::var(var) - &value, known.clone());
+            let Ok(above) = add_fact(&mut informed, &excess, &is_zero) else {
+                continue;
+            };
+            let below = add_fact(&mut informed, &-excess, &is_zero)?;
+
+            let (var, value) = (var.clone(), value.written());
+            let solve = Step::Solve {
+                var,
+                value,
+                new: None,
+            };
+            known = apply(&informed, &solve)?.pop().ok_or_else(Stuck::default)?;
+            steps.extend([above, below, vec![solve]].concat());
+            break;
+        }
     }
+    Ok((steps, known))
 }
 
 /// Excludes a case in which the facts about sums deny a condition, one alone or two together.
