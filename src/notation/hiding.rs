@@ -1,7 +1,7 @@
 //! Refuses a statement that has a plain reading, but not the one that its author is likely to mean.
 //!
-//! In `sum(p*q) >= 0` for `p, q in (0,1)`, the ranges make p and q constants, and the claim trivial.
-//! A verdict on that would answer a question that nobody asked.
+//! In `sum(p*q) >= 0` for `p, q in (0,1)`, the ranges make p and q constants, and the claim
+//! trivial. A verdict on that would answer a question that nobody asked.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -25,7 +25,8 @@ fn unlimited() -> Options {
     Options::default().steps(u64::MAX)
 }
 
-/// Each proves its statement, and so does the certificate that the library now writes for its proof.
+/// Each proves its statement, and so does the certificate that the library now writes for its
+/// proof.
 #[test]
 fn certificates_open() {
     let paths = [

@@ -7,7 +7,8 @@ use pinsker_kernel::logic::{Elaborator, Misuse};
 use crate::notation::parser::{Parse, Place};
 
 /// Checks that each name of a statement with declarations, binders or named laws stands where its
-/// kind may, and that the alphabets match. `sources` has one text for each hypothesis, and the error points at one of the `places` if it can.
+/// kind may, and that the alphabets match. `sources` has one text for each hypothesis, and the
+/// error points at one of the `places` if it can.
 pub fn check_kinds(parsed: &Parsed, sources: &Statement, places: &[Place]) -> Parse<()> {
     let setting = parsed.setting();
     if !setting.is_declared() && !setting.has(Object::Several) {

@@ -257,7 +257,8 @@ pub fn take<'a>(place: &Place<'a>, universal: usize, values: &[Choice]) -> Reaso
     Reason::leaving(said, vec![rest])
 }
 
-/// For the two cases of which intercept is the lower, each of which takes the lemma on two tangents.
+/// For the two cases of which intercept is the lower, each of which takes the lemma on two
+/// tangents.
 pub fn take_in_both<'a>(place: &Place<'a>) -> Option<Reason<'a>> {
     let (Step::Cases { .. }, [first, second]) = (place.step(), &place.premises()[..]) else {
         return None;
@@ -322,7 +323,8 @@ fn after_instance<'a>(take: &Place<'a>) -> Option<(Phrase, Place<'a>)> {
     known.is_known().then(|| (renaming, rest.clone()))
 }
 
-/// The lemma is the first premise. One that is classical, or is derived in a sentence, is not proved.
+/// The lemma is the first premise. One that is classical, or is derived in a sentence, is not
+/// proved.
 pub fn invoke<'a>(place: &Place<'a>, invocation: &Invocation) -> Reason<'a> {
     let claim = Math::comparison(&invocation.lemma.claim.links()[0]);
     let mut left = place.premises();
@@ -382,7 +384,8 @@ fn is_swapped(invocation: &Invocation) -> bool {
     first.is_some_and(|mass| stem(&mass) != "P")
 }
 
-/// Whether a lemma bounds divergences by a multiple of TV, for all points u and v and each height c.
+/// Whether a lemma bounds divergences by a multiple of TV, for all points u and v and each height
+/// c.
 fn is_of_two_tangents(lemma: &Place) -> bool {
     let text = lemma
         .goal()

@@ -1,7 +1,7 @@
 //! The untrusted search for proofs. It proposes steps, and the kernel says what they leave.
 //!
-//! A statement goes in, and steps come out, or the goal at which it was stuck. `dispatch.rs` picks a
-//! method by the form of the goal. A method is a function that takes one step or a few, and hands
+//! A statement goes in, and steps come out, or the goal at which it was stuck. `dispatch.rs` picks
+//! a method by the form of the goal. A method is a function that takes one step or a few, and hands
 //! the goals that they leave back to `search.rs`.
 
 mod attempt;

@@ -18,8 +18,8 @@ fn witness_of(outcome: &Outcome) -> Value {
     serde_json::from_str(&witness.to_json()).unwrap()
 }
 
-/// Textbook inequalities. In each, `#` is a factor that is 1 in the theorem, and that is then raised
-/// on the smaller side.
+/// Textbook inequalities. In each, `#` is a factor that is 1 in the theorem, and that is then
+/// raised on the smaller side.
 const SHARP: [&str; 19] = [
     "#*sum(x in X: u(x)*v(x))^2 <= sum(x in X: u(x)^2)*sum(x in X: v(x)^2) | u, v in functions(X)",
     "#*t*Pr(x ~ P: u(x) >= t) <= E(x ~ P: u(x)) | P in laws(X), u: X -> [0,inf), t in (0,inf)",

@@ -1,4 +1,5 @@
-//! Starts a program: gives the statement's alphabets and tables their cells, and compiles its terms.
+//! Starts a program: gives the statement's alphabets and tables their cells, and compiles its
+//! terms.
 
 use pinsker_error::Error;
 use pinsker_kernel::language::{Domain, Expr};

@@ -29,8 +29,8 @@ pub struct Statement {
     pub given: Vec<String>,
     /// The abbreviations, such as `g(x)=x*log(x)`. Each may use those before it.
     pub definitions: Vec<String>,
-    /// Whether a range on `g` or `n` declares a real variable even where it hides the built-in name,
-    /// as it does in the certificates of earlier releases.
+    /// Whether a range on `g` or `n` declares a real variable even where it hides the built-in
+    /// name, as it does in the certificates of earlier releases.
     #[doc(hidden)]
     pub hides_built_in_names: bool,
 }
@@ -250,7 +250,8 @@ impl Parsed {
         whole.filter(is_positive).cloned().collect()
     }
 
-    /// Checks that each power of a law has a whole number of copies, and counts the random variables.
+    /// Checks that each power of a law has a whole number of copies, and counts the random
+    /// variables.
     fn check_laws(&self) -> Result<(), String> {
         if self.setting().is_declared() {
             return Ok(());

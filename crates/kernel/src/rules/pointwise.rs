@@ -50,7 +50,8 @@ pub(super) fn spelt_out(comparison: &Comparison) -> Comparison {
 fn definition(part: &Expr) -> Expr {
     let body = match part.as_call() {
         Some((Builtin::Quantity(name), [inner])) if name.is_at_first_letter() => inner.clone(),
-        // A name that takes its argument at one pair of laws takes each divergence in it at that pair.
+        // A name that takes its argument at one pair of laws takes each divergence in it at that
+        // pair.
         Some((Builtin::Quantity(name), [inner]))
             if name.binds() == Binding::Pair && gathering(name) == Some(Gathering::OneValue) =>
         {
@@ -171,7 +172,8 @@ fn is_affine(
     Ok(again(factor)? && extents.of(coefficient)?.is_finite())
 }
 
-/// A claim about any two laws has no place for the rest of the object, which becomes real variables.
+/// A claim about any two laws has no place for the rest of the object, which becomes real
+/// variables.
 struct Constants<'a> {
     region: Region,
     extents: &'a mut Extents,

@@ -116,8 +116,8 @@ pub fn under_root(expr: &Expr) -> Option<&Expr> {
     }
 }
 
-/// The function of a mean that goes inside it next: a root of what is affine in it, or else all that
-/// is under the innermost root.
+/// The function of a mean that goes inside it next: a root of what is affine in it, or else all
+/// that is under the innermost root.
 fn function_of<'a>(expr: &'a Expr, mean: &Expr) -> &'a Expr {
     let has_root = |inner: &&Expr| {
         let mut roots = inner.descendants().filter_map(under_root);

@@ -224,7 +224,8 @@ fn by_data_processing(search: &Search, goal: &Goal, claim: &Comparison) -> Found
     })
 }
 
-/// The exponential of an infinite mean may be finite, and Jensen's inequality by tangents then fails.
+/// The exponential of an infinite mean may be finite, and Jensen's inequality by tangents then
+/// fails.
 fn has_exponential_of_mean(claim: &Comparison) -> bool {
     let mut parts = claim.sides().into_iter().flat_map(Expr::descendants);
     parts.any(|part| match part.as_call() {

@@ -64,8 +64,8 @@ pub fn extreme_of_facts(goal: &Goal) -> Option<Name> {
     })
 }
 
-/// That an extreme of the term is at least 1, or at most 1, if the samples say so and it is not known.
-/// A largest or least ratio of two laws is so.
+/// That an extreme of the term is at least 1, or at most 1, if the samples say so and it is not
+/// known. A largest or least ratio of two laws is so.
 pub fn side_of_one(goal: &Goal, samples: &Samples) -> Result<Option<Term>, Stuck> {
     let region = &goal.region;
     for extreme in extremes_in(region, goal.as_sign()?.0) {

@@ -108,7 +108,8 @@ pub fn letterings(known: &[NamedLetter], alphabets: &[Name]) -> Vec<Vec<Name>> {
     lists
 }
 
-/// For each sum that is positive in this case alone, the step that names a letter with a positive term.
+/// For each sum that is positive in this case alone, the step that names a letter with a positive
+/// term.
 pub fn witnesses(region: &Region) -> Vec<Step> {
     let mut steps = Vec::new();
     for (of, range) in region.ranges() {

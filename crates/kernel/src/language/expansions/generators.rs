@@ -40,7 +40,8 @@ impl Divergence {
 }
 
 impl Builtin {
-    /// The f-divergence that a name of two laws is at this value of its parameter, if it is another.
+    /// The f-divergence that a name of two laws is at this value of its parameter, if it is
+    /// another.
     pub(crate) fn limit_at(self, value: &Rat) -> Option<Divergence> {
         match Builtin::named(self.entry().field(&format!("at {value}"))?)? {
             Builtin::Divergence(named) => Some(named),

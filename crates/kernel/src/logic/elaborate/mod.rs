@@ -119,7 +119,8 @@ impl Elaborator {
         elaborator
     }
 
-    /// Requires each power of a law to have a whole number of copies, given these `whole` variables.
+    /// Requires each power of a law to have a whole number of copies, given these `whole`
+    /// variables.
     #[must_use]
     pub fn with_whole_numbers(self, whole: Vec<Name>) -> Elaborator {
         let whole = Some(whole);

@@ -73,7 +73,8 @@ pub fn invoke(goal: &Goal, invocation: &Invocation) -> Subgoals {
     let comparisons = Vec::from_iter([claim].into_iter().chain(&lemma.given));
     let (context, formulas) = elaborated(&lemma.domain, &comparisons)?;
     if let Some(expansion) = context.expansion {
-        // Such a lemma holds for tables that are tied to each other, and the chosen ones need not be.
+        // Such a lemma holds for tables that are tied to each other, and the chosen ones need not
+        // be.
         return Err(Rejection::NoRuleFor(expansion.into()));
     }
     for (declared, choice) in context.declarations.iter().zip(values) {

@@ -1,9 +1,9 @@
 //! The gap against a divergence from the prior: Pinsker's inequality given the hypothesis.
 //!
-//! Let the hypothesis have the masses p and q. Given it, let D be the divergence of the sample's law
-//! from the test law, and Δ the difference of the two mean losses. For the generator of order a,
-//! the divergence has the term F(p,q) + p^a q^(1-a) D there. The goal is 2 s E_p[Δ] - s² <= k times
-//! that divergence, and follows from Δ² <= k D by completing a square.
+//! Let the hypothesis have the masses p and q. Given it, let D be the divergence of the sample's
+//! law from the test law, and Δ the difference of the two mean losses. For the generator of order
+//! a, the divergence has the term F(p,q) + p^a q^(1-a) D there. The goal is 2 s E_p[Δ] - s² <= k
+//! times that divergence, and follows from Δ² <= k D by completing a square.
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Claim, Comparison, Domain, Expr, Parsed, Range, Relation};

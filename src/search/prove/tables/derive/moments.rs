@@ -87,8 +87,8 @@ pub fn by_variance(search: &Search, goal: &Goal, name: Quantity, [a, b]: &[Term;
     )
 }
 
-/// The goal is the mean of `slack`. Given the hypothesis, that is not negative, by the definition of
-/// the `maximum`.
+/// The goal is the mean of `slack`. Given the hypothesis, that is not negative, by the definition
+/// of the `maximum`.
 fn by_worst_hypothesis(
     search: &Search,
     goal: &Goal,

@@ -1,7 +1,7 @@
 //! Cites a claim about any two laws and any function, for two laws of the problem and its loss.
 //!
-//! For a claim about all the samples, the index of a uniform sample is part of the letter. Each mean
-//! and each f-divergence is then the mean of those of the samples.
+//! For a claim about all the samples, the index of a uniform sample is part of the letter. Each
+//! mean and each f-divergence is then the mean of those of the samples.
 
 use std::slice::from_ref;
 
@@ -107,8 +107,8 @@ fn by_invoking(search: &Search, goal: &Goal, invocation: Invocation, then: Then)
     Ok([vec![step], prove_lemma(search, &lemma)?, steps].concat())
 }
 
-/// Bounds each sum of losses by the number of samples. Writes the risk under the test law as the one
-/// under the training law, which the lemma has, and the shift between them.
+/// Bounds each sum of losses by the number of samples. Writes the risk under the test law as the
+/// one under the training law, which the lemma has, and the shift between them.
 fn with_facts_about_risks(
     search: &Search,
     goal: &Goal,

@@ -48,7 +48,10 @@ impl Between {
         let (region, widest) = (problem.0, problem.variable_for(constant)?);
         let extremes = term_at(region, &widest, &[outer.into()]).variables();
         let extreme = |wanted: Side| {
-            let is_it = |name: &&Name| matches!(region.symbols().role(name), Some(SymbolRole::Extreme { side, .. }) if *side == wanted);
+            let is_it = |name: &&Name| match region.symbols().role(name) {
+                Some(SymbolRole::Extreme { side, .. }) => *side == wanted,
+                _ => false,
+            };
             extremes
                 .iter()
                 .find(is_it)

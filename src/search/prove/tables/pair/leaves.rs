@@ -172,8 +172,8 @@ pub enum Ratios {
     All,
 }
 
-/// Proves a goal at the pair's letters. Where both masses are positive, `in_ratio` gets its quotient
-/// by q, as a term in p/q.
+/// Proves a goal at the pair's letters. Where both masses are positive, `in_ratio` gets its
+/// quotient by q, as a term in p/q.
 pub fn at_ratio(search: &Search, goal: &Goal, pair: &Pair, how: Ratios, in_ratio: Then) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let again = |_, case: &Goal| at_ratio(search, case, pair, how, in_ratio);
