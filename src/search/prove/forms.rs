@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::{Exhausted, Rat};
 use pinsker_kernel::language::{Branch, Comparison, Expr, Name};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
@@ -126,4 +127,9 @@ pub fn has_whole_sums(goal: &Goal, term: &Term) -> bool {
     let region = &goal.region;
     let is_symbol = |name: &Name| region.symbols().role(name).is_some();
     region.letters().is_empty() && term.variables().iter().any(is_symbol)
+}
+
+/// `EP(g)` and `EQ(g)`.
+pub fn means_of_function() -> [Expr; 2] {
+    [names::MEAN_UNDER_P, names::MEAN_UNDER_Q].map(|mean| mean.of(names::FUNCTION_VALUE.value()))
 }

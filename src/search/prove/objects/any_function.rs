@@ -7,7 +7,7 @@ use pinsker_kernel::{Goal, Step};
 use super::combining::{is_plainly_false, slope};
 use super::risks::{RISKS, pairs, quantities};
 use crate::search::prove::attempt::apply;
-use crate::search::prove::forms::hypotheses_about_object;
+use crate::search::prove::forms::{hypotheses_about_object, means_of_function};
 use crate::search::prove::search::Search;
 use crate::search::prove::stuck::{Found, Stuck};
 use crate::search::prove::tables::by_derivation_given;
@@ -23,8 +23,7 @@ pub fn as_two_laws(
     let [name] = pairs(&stated)[..] else {
         return Err(Stuck::default());
     };
-    let [seen, other] = [names::MEAN_UNDER_P, names::MEAN_UNDER_Q]
-        .map(|mean| mean.of(names::FUNCTION_VALUE.value()));
+    let [seen, other] = means_of_function();
     let fresh = match name {
         names::JOINT | names::INFO | names::POSTERIOR => other,
         names::CONDITIONAL_INFO => Expr::integer(2) * other - seen.clone(),

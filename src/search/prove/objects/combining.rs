@@ -11,7 +11,9 @@ use pinsker_kernel::{Combination, Goal, LemmaAt, Region, Rejection, Signs, Step}
 
 use crate::budget::{HALF, QUARTER, Share, THE_REST};
 use crate::search::prove::attempt::apply;
-use crate::search::prove::forms::{conditions, hypotheses_about_object, oriented};
+use crate::search::prove::forms::{
+    conditions, hypotheses_about_object, means_of_function, oriented,
+};
 use crate::search::prove::search::{Search, Then, attempt, mostly, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 use crate::search::refute::{Refuter, Stop};
@@ -425,8 +427,7 @@ fn total_variation(region: &Region, claim: &Comparison) -> Option<Expr> {
         _ => smaller,
     };
 
-    let means = [names::MEAN_UNDER_P, names::MEAN_UNDER_Q]
-        .map(|mean| mean.of(names::FUNCTION_VALUE.value()));
+    let means = means_of_function();
     let [first, second] = means.each_ref().map(|mean| slope(region, inner, mean));
     let first = first?;
     let tv = Expr::divergence(names::TV, []);

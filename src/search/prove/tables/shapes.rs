@@ -4,7 +4,9 @@ use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Name, Range};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, NamedLetter, Region, Signs, Step, SymbolRole, numerals, variable_name};
+use pinsker_kernel::{
+    Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole, numerals, variable_name,
+};
 
 use crate::search::numeric::has_copies;
 use crate::search::prove::attempt::apply;
@@ -135,6 +137,25 @@ pub const IN_MOMENTS: Step = Step::Termwise {
     at: None,
     zeros: Zeros::Divided,
 };
+
+/// The step that takes one sum from the goal. At each of the `letters`, the summand is first summed
+/// `over` some more.
+pub fn one_sum(
+    letters: &[NamedLetter],
+    over: &[NamedLetter],
+    summand: &Term,
+    zeros: Zeros,
+) -> Step {
+    Step::Termwise {
+        letters: letters.to_vec(),
+        parts: vec![Part {
+            over: over.to_vec(),
+            term: summand.written(),
+        }],
+        at: None,
+        zeros,
+    }
+}
 
 /// A term with its sums in normal form, and a region that has their variables. The term is 0 if it
 /// is evidently nonnegative.

@@ -5,16 +5,17 @@
 //! agree. It is then most often convex in each ratio p/q.
 
 use std::cmp::Ordering;
+use std::slice::from_ref;
 
 use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Chords, Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole, numerals};
+use pinsker_kernel::{Chords, Goal, NamedLetter, Region, Signs, Step, SymbolRole, numerals};
 
 use super::reals::as_real_numbers;
 use super::shapes::{
-    apart_from_zero, bound_alphabets, generic_box, names_of, new_letters, sums_in, term_at,
+    apart_from_zero, bound_alphabets, generic_box, names_of, new_letters, one_sum, sums_in, term_at,
 };
 use crate::search::numeric::Samples;
 use crate::search::prove::forms::is_polynomial;
@@ -113,7 +114,7 @@ impl OneSum {
                 .drawn
                 .iter()
                 .filter(|other| other.letter != drawn.letter);
-            let letter = std::slice::from_ref(&drawn.letter);
+            let letter = from_ref(&drawn.letter);
             others.all(|other| {
                 !region
                     .symbols()
@@ -221,32 +222,13 @@ pub fn by_stationary_summand(search: &Search, goal: &Goal) -> Found {
         // Beside a kink at which the laws agree, half of the others' tangent may do.
         let partial = &sum.summand - sum.tangent_of_kinks(region)?.scaled(&Rat::HALF);
         if partial != sum.summand && samples.is_nonnegative(&partial, &names_of(&letters))? {
-            let term = partial.written();
-            let parts = vec![Part {
-                over: Vec::new(),
-                term,
-            }];
-            let step = Step::Termwise {
-                letters,
-                parts,
-                at: None,
-                zeros: Zeros::Undivided,
-            };
+            let step = one_sum(&letters, &[], &partial, Zeros::Undivided);
             return search.by_all(goal, step, &|case| as_real_numbers(search, case));
         }
         return by_chords(search, goal, &sum);
     }
 
-    let parts = vec![Part {
-        over: Vec::new(),
-        term: summand.written(),
-    }];
-    let step = Step::Termwise {
-        letters,
-        parts,
-        at: None,
-        zeros: Zeros::Limits,
-    };
+    let step = one_sum(&letters, &[], &summand, Zeros::Limits);
     search.by_all(
         goal,
         step,
@@ -318,21 +300,20 @@ fn by_chords(search: &Search, goal: &Goal, sum: &OneSum) -> Found {
         return Err(Stuck::at(goal));
     }
 
-    let term = sum.summand.written();
     let step = match &first.masses[..] {
         [p, q] if sum.last_drawn(region).len() == sum.drawn.len() => Step::Chords(Chords {
             letter: first.letter.clone(),
             laws: [p.clone(), q.clone()],
-            term,
+            term: sum.summand.written(),
             over,
             ends: ["low", "high"].map(|stem| region.fresh(stem)),
         }),
-        _ => Step::Termwise {
-            letters: vec![first.letter.clone()],
-            parts: vec![Part { over, term }],
-            at: None,
-            zeros: Zeros::Undivided,
-        },
+        _ => one_sum(
+            from_ref(&first.letter),
+            &over,
+            &sum.summand,
+            Zeros::Undivided,
+        ),
     };
     search.by_all(goal, step, &|case| {
         with_fewer_letters(search, case, sum.drawn.len())

@@ -4,9 +4,11 @@ use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Range};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, Part, Step};
+use pinsker_kernel::{Goal, Step};
 
-use super::shapes::{apart_from_zero, bound_alphabets, names_of, new_letters, sums_in, term_at};
+use super::shapes::{
+    apart_from_zero, bound_alphabets, names_of, new_letters, one_sum, sums_in, term_at,
+};
 use crate::search::numeric::Samples;
 use crate::search::prove::real::ratios::Lemma;
 use crate::search::prove::search::Search;
@@ -46,10 +48,6 @@ pub fn by_subadditivity(search: &Search, goal: &Goal) -> Found {
         });
     }
 
-    let parts = vec![Part {
-        over: Vec::new(),
-        term: summand.written(),
-    }];
     let member = Step::Member {
         of: total.clone(),
         at,
@@ -86,12 +84,7 @@ pub fn by_subadditivity(search: &Search, goal: &Goal) -> Found {
     };
     search.by_all(
         goal,
-        Step::Termwise {
-            letters,
-            parts,
-            at: None,
-            zeros: Zeros::Divided,
-        },
+        one_sum(&letters, &[], &summand, Zeros::Divided),
         &|case| search.by_all(case, member.clone(), &below_chord),
     )
 }

@@ -10,12 +10,10 @@ use pinsker_kernel::language::{Claim, Comparison, Domain, Expr, Parsed, Range, R
 use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Choice, Goal, Invocation, Signs, Step};
 
-use pinsker_evaluate::names;
-
-use super::problem::{Problem, W, Z, by_instance, letters, nothing_more, product, take_sum};
-use crate::search::prove::attempt::apply;
-use crate::search::prove::citations::prove_lemma;
-use crate::search::prove::forms::oriented;
+use super::problem::{
+    Problem, W, Z, by_instance, by_invoking, letters, nothing_more, product, take_sum,
+};
+use crate::search::prove::forms::{means_of_function, oriented};
 use crate::search::prove::real::ratios::{Lemma, by_convexity};
 use crate::search::prove::search::Search;
 use crate::search::prove::stuck::{Found, Stuck};
@@ -94,21 +92,16 @@ impl Conditional<'_> {
             );
         }
 
-        let invocation = self.pinsker(goal)?;
-        let (lemma, step) = (invocation.lemma.clone(), Step::Invoke(invocation));
-        let mut steps = Vec::new();
-        for case in &apply(goal, &step)?[1..] {
-            steps.extend(self.complete_square(search, case)?);
-        }
-        Ok([vec![step], prove_lemma(search, &lemma)?, steps].concat())
+        by_invoking(search, goal, self.pinsker(goal)?, &|case| {
+            self.complete_square(search, case)
+        })
     }
 
     /// The bound on Δ², for the two laws of the sample given the hypothesis.
     fn pinsker(&self, goal: &Goal) -> Result<Invocation, Stuck> {
         let problem = Problem(&goal.region);
         let square = |expr: Expr| expr.pow(Expr::integer(2));
-        let [first, second] = [names::MEAN_UNDER_P, names::MEAN_UNDER_Q]
-            .map(|mean| mean.of(names::FUNCTION_VALUE.value()));
+        let [first, second] = means_of_function();
         let mut bound = self.bound.clone();
         if self.is_hellinger {
             bound = bound.clone() - square(bound) / Expr::integer(4);

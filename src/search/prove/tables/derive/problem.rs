@@ -5,12 +5,16 @@ use pinsker_kernel::Zeros;
 use pinsker_kernel::language::{Expr, Function, Name, Quantity, Range};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
-    Goal, Instantiation, NamedLetter, Part, Region, Step, SymbolRole, variable_name,
+    Goal, Instantiation, Invocation, NamedLetter, Region, Step, SymbolRole, variable_name,
 };
 
+use crate::search::prove::attempt::apply;
+use crate::search::prove::citations::prove_lemma;
 use crate::search::prove::search::{Search, Then};
 use crate::search::prove::stuck::{Found, Stuck};
-use crate::search::prove::tables::shapes::{bound_alphabets, letterings, names_of, term_at};
+use crate::search::prove::tables::shapes::{
+    bound_alphabets, letterings, names_of, one_sum, term_at,
+};
 
 /// The hypothesis, its sample, and a second value of a sample.
 pub const W: &str = "w";
@@ -189,19 +193,12 @@ pub fn take_sum(
     at_letters: Then,
     rest: Then,
 ) -> Found {
-    let step = Step::Termwise {
-        letters: letters.to_vec(),
-        parts: vec![Part {
-            over: over.to_vec(),
-            term: summand.written(),
-        }],
-        at: None,
-        zeros: if over.is_empty() {
-            Zeros::Divided
-        } else {
-            Zeros::Undivided
-        },
+    let zeros = if over.is_empty() {
+        Zeros::Divided
+    } else {
+        Zeros::Undivided
     };
+    let step = one_sum(letters, over, summand, zeros);
     search.by_all(
         goal,
         step,
@@ -235,6 +232,16 @@ pub fn by_instance(
         true => rest(subgoal),
         false => search.prove(subgoal),
     })
+}
+
+/// The lemma is proved last, and so only if it has helped.
+pub fn by_invoking(search: &Search, goal: &Goal, invocation: Invocation, then: Then) -> Found {
+    let lemma = invocation.lemma.clone();
+    let (step, mut steps) = (Step::Invoke(invocation), Vec::new());
+    for case in &apply(goal, &step)?[1..] {
+        steps.extend(then(case)?);
+    }
+    Ok([vec![step], prove_lemma(search, &lemma)?, steps].concat())
 }
 
 /// For what should have been evident.

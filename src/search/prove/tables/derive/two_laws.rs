@@ -11,20 +11,21 @@ use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name, Object, Parsed, Quantity, Setting, Statement};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
-    Choice, Fact, Goal, Invocation, NamedLetter, Part, Region, Signs, Step, SymbolRole, stem,
+    Choice, Fact, Goal, Invocation, NamedLetter, Region, Signs, Step, SymbolRole, stem,
 };
 
-use super::problem::{Problem, SAMPLE, W, Y, Z, letters, nothing_more, product, take_sum};
+use super::problem::{
+    Problem, SAMPLE, W, Y, Z, by_invoking, letters, nothing_more, product, take_sum,
+};
 use crate::budget::HALF;
 use crate::search::numeric::constraints;
 use crate::search::prove::attempt::apply;
-use crate::search::prove::citations::prove_lemma;
 use crate::search::prove::forms::{conditions, oriented};
 use crate::search::prove::search::{Search, Then, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
 use crate::search::prove::tables::reals::as_real_numbers;
 use crate::search::prove::tables::shapes::{
-    IN_MOMENTS, bound_alphabets, in_moments, is_sum, names_of, new_letters, term_at,
+    IN_MOMENTS, bound_alphabets, in_moments, is_sum, names_of, new_letters, one_sum, term_at,
 };
 
 /// The lemma's real variables are those of the goal.
@@ -97,16 +98,6 @@ pub fn by_marginals(
     })
 }
 
-/// The lemma is proved last, and so only if it has helped.
-fn by_invoking(search: &Search, goal: &Goal, invocation: Invocation, then: Then) -> Found {
-    let lemma = invocation.lemma.clone();
-    let (step, mut steps) = (Step::Invoke(invocation), Vec::new());
-    for case in &apply(goal, &step)?[1..] {
-        steps.extend(then(case)?);
-    }
-    Ok([vec![step], prove_lemma(search, &lemma)?, steps].concat())
-}
-
 /// Bounds each sum of losses by the number of samples. Writes the risk under the test law as the
 /// one under the training law, which the lemma has, and the shift between them.
 fn with_facts_about_risks(
@@ -161,16 +152,8 @@ fn with_facts_about_risks(
             }
         }
         if is_pooled {
-            let parts = vec![Part {
-                over: Vec::new(),
-                term: scale.times(&(mass - summand))?.written(),
-            }];
-            let proof = Step::Termwise {
-                letters,
-                parts,
-                at: None,
-                zeros: Zeros::Undivided,
-            };
+            let unused = scale.times(&(mass - summand))?;
+            let proof = one_sum(&letters, &[], &unused, Zeros::Undivided);
             let room = size(region)? - total;
             steps.extend(add_fact(&mut goal, &room, &|bound| {
                 search.by(bound, proof.clone())
