@@ -69,6 +69,9 @@ pub enum Command {
             conflicts_with = "best"
         )]
         using: Vec<String>,
+        /// A value for a variable that the proof must choose, such as 't=sqrt(2*y)'; may be repeated
+        #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+        take: Vec<String>,
         /// Write the witness to this file: a problem file for a learning problem, else JSON
         #[arg(long, value_name = "FILE", conflicts_with = "best")]
         witness: Option<PathBuf>,
@@ -327,7 +330,8 @@ impl Arguments {
         if let Some(left) = self.time_left() {
             options = options.timeout(left);
         }
-        if let Command::Prove { using, .. } = &self.command {
+        if let Command::Prove { using, take, .. } = &self.command {
+            options = take.iter().fold(options, Options::take);
             for lemma in using {
                 options = options.using(lemma);
             }

@@ -1,37 +1,44 @@
-//! Decides a claim about every generator: by one proof, or at a specimen for which it fails.
+//! Decides a claim about every generator or every real function: by one proof, or at formulas for
+//! which it fails.
 
 use pinsker_error::Error;
-use pinsker_evaluate::StoredWitness;
-use pinsker_evaluate::specimens::{SPECIMENS, Specimen};
-use pinsker_kernel::language::{Expr, Name};
+use pinsker_evaluate::specimens::Specimen;
+use pinsker_evaluate::{Case, Choices, StoredWitness};
+use pinsker_kernel::language::{Expr, Parsed};
 
-use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof_using};
+use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof, try_proof_using};
 use super::lemmas::Lemmas;
 use super::outcome::Grounds;
 use crate::budget::{HALF, Share};
 use crate::search::refute::Tally;
 
-/// The rounds of the search for a proof, before the specimens are tried and after.
+/// The rounds of the search for a proof, before the formulas are tried and after.
 const ROUNDS: [std::ops::Range<u32>; 2] = [0..2, 2..5];
 
+/// The statement at these formulas, if they meet what it asks of them.
+pub(super) fn case_of(statement: &Parsed, choices: Choices) -> Option<Case> {
+    Case::new(statement, choices, &|wanted| try_proof(wanted, FIRST_ROUND).ok())
+}
+
 impl Decision<'_> {
-    pub(super) fn for_every_generator(
+    pub(super) fn for_every_formula(
         &self,
-        generator: &Name,
         stored: Option<&StoredWitness>,
         lemmas: &Lemmas,
     ) -> Result<Grounds, Error> {
         if let Some(witness) = stored {
-            let (specimen, rest) = witness.specimen(generator)?;
-            return Ok(match self.at_specimen(specimen, Some(&rest))? {
-                Some(evidence) => evidence,
-                None => Grounds::unknown("the stored generator does not meet condition (34)"),
-            });
+            let (choices, rest) = witness.choices(self.parsed)?;
+            let reason = match choices.functions.is_empty() {
+                true => "the stored generator does not meet condition (34)",
+                false => "the stored formulas are not shown to be in their sets",
+            };
+            let evidence = self.at_formulas(choices, Some(&rest))?;
+            return Ok(evidence.unwrap_or_else(|| Grounds::unknown(reason)));
         }
 
         let mut tally = Tally::default();
         let mut reason = String::new();
-        let mut is_worth_more = true;
+        let mut is_worth_more = !self.options.is_test_only;
         for (stage, rounds) in ROUNDS.into_iter().enumerate() {
             for round in rounds {
                 if !is_worth_more {
@@ -48,13 +55,13 @@ impl Decision<'_> {
                 }
             }
 
-            // The specimens are tried once, between the two stages.
+            // The formulas are tried once, between the two stages.
             if stage > 0 {
                 continue;
             }
-            for (index, specimen) in SPECIMENS.iter().enumerate() {
-                let share = Share::one_in(SPECIMENS.len() - index);
-                match share.of_work(|| self.at_specimen(specimen, None))? {
+            let all = Choices::all_for(self.parsed);
+            for (left, choices) in (1..=all.len()).rev().zip(all) {
+                match Share::one_in(left).of_work(|| self.at_formulas(choices, None))? {
                     Some(refuted @ Grounds::Refuted(_)) => return Ok(refuted),
                     Some(Grounds::Open { tally: found, .. }) => tally.absorb(found),
                     _ => {}
@@ -86,24 +93,30 @@ impl Decision<'_> {
         }
     }
 
-    /// Tests the claim at one generator. `None` if the hypotheses exclude that generator. A proof
-    /// for one generator would say nothing, and none is sought.
-    fn at_specimen(
+    /// Tests the claim at some formulas. `None` if the hypotheses exclude them. A proof for one
+    /// formula would say nothing, and none is sought.
+    fn at_formulas(
         &self,
-        specimen: &'static Specimen,
+        choices: Choices,
         stored: Option<&StoredWitness>,
     ) -> Result<Option<Grounds>, Error> {
-        let Some(case) = specimen.case_of(self.parsed) else {
+        let Some(case) = case_of(self.parsed, choices) else {
             return Ok(None);
         };
-        let in_case = |error: Error| {
-            let ranges = "f(y) needs y > 0, and argmax(f)(y) needs y < recession(f)";
-            let error = self.in_users_terms(error, specimen);
-            error.within(format!("for f(x) = {} ({ranges})", specimen.formula))
+        let in_case = |mut error: Error| {
+            if let Some(specimen) = case.choices().generator {
+                let ranges = "f(y) needs y > 0, and argmax(f)(y) needs y < recession(f)";
+                error = self.in_users_terms(error, specimen);
+                error = error.within(format!("for f(x) = {} ({ranges})", specimen.formula));
+            }
+            for (name, formula) in &case.choices().functions {
+                error = error.within(format!("for {name}(x) = {formula}, which has no value outside its domain"));
+            }
+            error
         };
 
         let decision = Decision {
-            parsed: &case,
+            parsed: case.statement(),
             ..*self
         };
         let found = decision
@@ -111,9 +124,7 @@ impl Decision<'_> {
             .map_err(in_case)?;
 
         Ok(match found {
-            Grounds::Refuted(refutation) => refutation
-                .for_every_generator(self.parsed, specimen)
-                .map(Grounds::Refuted),
+            Grounds::Refuted(refutation) => refutation.in_general(&case)                .map(Grounds::Refuted),
             Grounds::Open { .. } => Some(found),
             Grounds::Proved(_) | Grounds::NotApplicable(_) => None,
         })

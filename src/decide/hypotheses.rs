@@ -2,13 +2,13 @@
 //! `proved` would say nothing.
 
 use pinsker_error::Error;
-use pinsker_evaluate::specimens::SPECIMENS;
-use pinsker_evaluate::{Evaluator, Refutation, Witness};
+use pinsker_evaluate::{Choices, Evaluator, Finding, Refutation, StoredWitness, Witness};
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Builtin, Claim, Comparison, Expr, Function, Parsed, Relation};
 
 use super::decision::{FIRST_ROUND, GROWTH, try_proof};
-use super::options::Options;
+use super::generic::case_of;
+use super::options::{Limit, Options};
 use crate::budget::HALF;
 use crate::search::refute::{Refuter, Stop, literals, shrink};
 
@@ -20,16 +20,27 @@ const ROUNDS: u32 = 2;
 /// An instance that meets the hypotheses, if one is found. It is an error if they are proved to
 /// contradict each other, unless the claim asks for exactly that.
 pub(crate) fn examine(parsed: &Parsed, options: &Options) -> Result<Option<Witness>, Error> {
+    if let Some(stored) = &options.met {
+        return stored_instance(parsed, stored).map(Some);
+    }
+
     // The quick look has an allowance of its own, since a proof may have used up the time.
     if let Some(instance) = meter::aside(|| instance_meeting(parsed, None, options)) {
         return Ok(Some(instance));
     }
 
+    // An optimum in a hypothesis makes each instance slow, and a suite may store one.
+    let has_optimum = |side: &Expr| side.descendants().any(Expr::is_infinite_range);
+    let is_slow = parsed.given.iter().flat_map(Comparison::sides).any(has_optimum);
+    let is_brief = is_slow && matches!(options.limit, Some(Limit::Steps(_)));
     for round in 0..ROUNDS {
         if !parsed.claim.has_no_name()
             && let Some(error) = HALF.of_work_and_time(|| contradiction(parsed, round))
         {
             return Err(error);
+        }
+        if is_brief {
+            break;
         }
         let search = || instance_meeting(parsed, Some(round), options);
         if let Some(instance) = HALF.of_work_and_time(search) {
@@ -37,6 +48,21 @@ pub(crate) fn examine(parsed: &Parsed, options: &Options) -> Result<Option<Witne
         }
     }
     Ok(None)
+}
+
+fn stored_instance(parsed: &Parsed, stored: &StoredWitness) -> Result<Witness, Error> {
+    let fails = || Error::new("`met` is not shown to meet the hypotheses");
+    let absurd = with_falsehood(parsed);
+    let (choices, rest) = stored.choices(&absurd)?;
+    let case = case_of(&absurd, choices).ok_or_else(fails)?;
+
+    let evaluator = Evaluator::for_witness(case.statement(), 0, &rest)?;
+    let instance = evaluator.read(&rest).map_err(|error| error.within("`met`"))?;
+    let Ok(Finding::Violated { violation, .. }) = evaluator.find(&instance) else {
+        return Err(fails());
+    };
+    let refutation = Refutation::new(&evaluator, &violation, 1).in_general(&case);
+    Ok(refutation.ok_or_else(fails)?.witness().clone())
 }
 
 /// The search of `examine` for an instance, without the one for a contradiction.
@@ -60,13 +86,12 @@ pub(super) fn seems_to_have_no_value(parsed: &Parsed, options: &Options) -> bool
     };
 
     let absurd = with_falsehood(parsed);
-    let mut cases = SPECIMENS
-        .iter()
-        .filter_map(|specimen| specimen.case_of(&absurd));
-    match absurd.generator() {
-        None => leaves_out_some(&absurd),
-        Some(_) => cases.any(|case| leaves_out_some(&case)),
+    let all = Choices::all_for(&absurd);
+    if all.is_empty() {
+        return leaves_out_some(&absurd);
     }
+    let mut cases = all.into_iter().filter_map(|choices| case_of(&absurd, choices));
+    cases.any(|case| leaves_out_some(case.statement()))
 }
 
 /// The statement with `1 <= 0` as its first link. The claim's links stay, so that an instance has
@@ -87,13 +112,15 @@ fn falsehood() -> Comparison {
 fn instance_meeting(parsed: &Parsed, round: Option<u32>, options: &Options) -> Option<Witness> {
     let absurd = with_falsehood(parsed);
     let work = round.map_or(QUICK_LOOK, |round| FIRST_ROUND * GROWTH.pow(round) / 2);
-    if absurd.generator().is_none() {
+    let all = Choices::all_for(&absurd);
+    if all.is_empty() {
         let refutation = counterexample(&absurd, round, work, options)?;
         return Some(refutation.witness().clone());
     }
-    SPECIMENS.iter().find_map(|specimen| {
-        let refutation = counterexample(&specimen.case_of(&absurd)?, round, work / 4, options)?;
-        let general = refutation.for_every_generator(&absurd, specimen)?;
+    all.into_iter().find_map(|choices| {
+        let case = case_of(&absurd, choices)?;
+        let refutation = counterexample(case.statement(), round, work / 4, options)?;
+        let general = refutation.in_general(&case)?;
         Some(general.witness().clone())
     })
 }

@@ -1,8 +1,8 @@
 //! The lemmas that a user offers to a proof.
 
-use pinsker_error::Error;
+use pinsker_error::{Error, printable};
 use pinsker_kernel::Proved;
-use pinsker_kernel::language::{Claim, Object, Parsed, Setting, Statement};
+use pinsker_kernel::language::{Claim, Expr, Name, Object, Parsed, Setting, Statement, is_name};
 
 use super::options::Options;
 use super::outcome::{Grounds, Outcome, Verdict};
@@ -37,6 +37,8 @@ impl Lemmas {
         decide: impl Fn(&Statement, &Lemmas) -> Result<Outcome, Error>,
     ) -> Result<Lemmas, Error> {
         let mut lemmas = Lemmas::default();
+        let values = options.values.iter().map(|text| offered_value(statement, text));
+        lemmas.memory.offered_values = values.collect::<Result<_, _>>()?;
         if options.lemmas.is_empty() && cited.is_empty() {
             return Ok(lemmas);
         }
@@ -55,6 +57,7 @@ impl Lemmas {
             let fits = names.all(|name| parsed.domain.range(&name).is_some());
             let is_plain = statement.setting().is_within(parsed.setting())
                 && !parsed.setting().has_structure()
+                && !parsed.setting().is_declared()
                 && !statement.claim.is_of_generator();
             if fits && is_plain && !is_alike {
                 texts.push(statement.claim.to_string());
@@ -113,6 +116,18 @@ impl Lemmas {
     }
 }
 
+/// Reads `name=value`. The value may use the names and the abbreviations of the statement.
+fn offered_value(statement: &Statement, text: &str) -> Result<(Name, Expr), Error> {
+    let in_value = |error: Error| error.within(format!("the value `{}`", printable(text)));
+    match text.split_once('=') {
+        Some((name, value)) if is_name(name.trim()) => {
+            let value = notation::parse_term(statement, value).map_err(|error| in_value(error.into()))?;
+            Ok((name.trim().into(), value))
+        }
+        _ => Err(in_value(Error::new("a value reads like `t=sqrt(2*y)`"))),
+    }
+}
+
 fn ensure_may_be_lemma(claim: &Claim) -> Result<(), Error> {
     let objects = [
         Object::Laws,
@@ -120,6 +135,7 @@ fn ensure_may_be_lemma(claim: &Claim) -> Result<(), Error> {
         Object::Several,
         Object::Problem,
         Object::Langevin,
+        Object::Declared,
     ];
     let allowed: Setting = objects.map(Setting::of).into_iter().collect();
     let setting: Setting = claim.links().iter().map(|link| link.setting()).collect();

@@ -40,7 +40,7 @@ pub(crate) use question::{Question, read_and_evaluate};
 pub use recheck::{Replay, recheck, recheck_file};
 
 use pinsker_error::Error;
-use pinsker_evaluate::StoredWitness;
+use pinsker_evaluate::{StoredWitness, real_functions};
 use pinsker_kernel::language::{Claim, Statement};
 
 use crate::notation;
@@ -102,8 +102,8 @@ fn decide_using(
         options,
     };
 
-    if let Some(generator) = parsed.generator() {
-        let mut evidence = decision.for_every_generator(generator, witness, lemmas)?;
+    if parsed.generator().is_some() || !real_functions(&parsed).is_empty() {
+        let mut evidence = decision.for_every_formula(witness, lemmas)?;
         lemmas.explain(&mut evidence);
         return Ok(Outcome::new(statement, &parsed, evidence));
     }
@@ -115,8 +115,9 @@ fn decide_using(
             // tested.
             Some(unproved) if unproved.affects_value => Grounds::unknown(unproved.reason),
             _ => {
-                let found =
-                    decision.links(witness, lemmas, unproved.map(|unproved| unproved.reason));
+                let obstacle = unproved.map(|unproved| unproved.reason);
+                let obstacle = obstacle.or(options.is_test_only.then(String::new));
+                let found = decision.links(witness, lemmas, obstacle);
                 found.map_err(|error| validate::pointing_at_law(error, statement, &parsed))?
             }
         },

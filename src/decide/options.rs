@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use pinsker_error::Error;
+use pinsker_evaluate::StoredWitness;
 use pinsker_kernel::exact::meter::{self, Cancel, Cutoff};
 use pinsker_kernel::exact::with_room;
 
@@ -19,6 +20,7 @@ const WORK_PER_SECOND: f64 = 60e6;
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(crate) lemmas: Vec<String>,
+    pub(crate) values: Vec<String>,
     pub(crate) limit: Option<Limit>,
     pub(crate) digits: Option<usize>,
     pub(crate) seed: u64,
@@ -26,6 +28,10 @@ pub struct Options {
     pub(crate) cancel: Option<Cancel>,
     /// The steps that a claim file sets aside for this claim, because it is hard.
     pub(crate) expected_steps: u64,
+    /// An instance that a claim file has stored, to show that the hypotheses can be met.
+    pub(crate) met: Option<StoredWitness>,
+    /// Whether no proof is sought, so that a true claim is tested.
+    pub(crate) is_test_only: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,17 +44,28 @@ impl Default for Options {
     fn default() -> Options {
         Options {
             lemmas: Vec::new(),
+            values: Vec::new(),
             limit: None,
             digits: None,
             seed: 0,
             cases: 1000,
             cancel: None,
             expected_steps: 0,
+            met: None,
+            is_test_only: false,
         }
     }
 }
 
 impl Options {
+    /// Offers a value, such as `t=sqrt(2*y)`, for a variable that a proof must choose: that of an
+    /// optimum, of a `forall` hypothesis or of a lemma.
+    #[must_use]
+    pub fn take(mut self, value: impl Into<String>) -> Options {
+        self.values.push(value.into());
+        self
+    }
+
     /// Bounds the whole call, which then reports what it has. The default is 10 seconds, and 120
     /// for tables of bounds.
     #[must_use]

@@ -59,6 +59,13 @@ pub fn parse(statement: &Statement) -> Result<Parsed, SyntaxError> {
     read(statement).map(|(parsed, _)| parsed)
 }
 
+/// Reads an expression in the names and the abbreviations of a statement.
+pub fn parse_term(statement: &Statement, text: &str) -> Result<Expr, SyntaxError> {
+    let (_, mut parser) = parser(statement)?;
+    parser.has_binders |= has_binder(text);
+    with_room(|| parser.expression(text))
+}
+
 /// The plain form, with its abbreviations expanded, if the statement was typed in another.
 pub fn reading(statement: &Statement) -> Option<Statement> {
     let (_, plain) = read(statement).ok()?;

@@ -113,7 +113,7 @@ impl Cursor<'_> {
         let names = self.parameter_names()?;
         self.expect('=')?;
         self.parameters = Some(names.clone());
-        Ok(Definition::new(name, names, self.sum()?))
+        Ok(Definition::new(name, names, self.operand()?))
     }
 
     /// Reads the `(x,y)` after the name of an abbreviation, if it has parameters.

@@ -127,6 +127,7 @@ impl Report {
         let claims = self.claims.par_iter().map(shortened).collect();
         Report {
             claims,
+            head: self.head.clone(),
             is_whole_paper: self.is_whole_paper,
         }
         .page(figures)

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use pinsker_error::Error;
 
 use super::file::ClaimEntry;
+use super::head::Head;
 use super::labels::{Origin, Scope};
 use crate::decide::{Outcome, Verdict};
 
@@ -20,6 +21,7 @@ pub struct Checked {
 #[derive(Clone, Debug)]
 pub struct Report {
     pub(crate) claims: Vec<Checked>,
+    pub(crate) head: Head,
     pub(crate) is_whole_paper: bool,
 }
 

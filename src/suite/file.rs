@@ -9,6 +9,7 @@ use pinsker_kernel::language::Statement;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
+use super::head::{Cause, Head, Highlight, Shared, SharedDefinition};
 use super::labels::{Origin, Scope};
 use crate::decide::Verdict;
 use crate::notation;
@@ -28,10 +29,18 @@ pub struct ClaimEntry {
     pub lemmas: Vec<String>,
     /// The ids of the earlier claims that it may cite.
     pub cited: Vec<String>,
+    /// The values that are offered to its proof.
+    pub values: Vec<String>,
+    /// The source's formula, in LaTeX.
+    pub printed: Option<String>,
+    /// The id of the reason for which it fails.
+    pub cause: Option<String>,
     /// The work that it may take, if that is not the usual.
     pub steps: Option<u64>,
     pub expected: Verdict,
     pub witness: Option<StoredWitness>,
+    /// An instance that meets its hypotheses.
+    pub met: Option<StoredWitness>,
     /// The claim is known to be false once its larger side is multiplied by this.
     pub factor: Option<Rat>,
     pub note: String,
@@ -47,6 +56,22 @@ struct Version {
 struct ClaimFile {
     #[serde(rename = "format")]
     _format: Option<u64>,
+    #[serde(default)]
+    title: String,
+    #[serde(default)]
+    source: String,
+    #[serde(default)]
+    note: String,
+    #[serde(default, rename = "for")]
+    domain: OneOrMany,
+    #[serde(default, rename = "let")]
+    abbreviations: OneOrMany,
+    #[serde(default)]
+    definition: Vec<SharedDefinition>,
+    #[serde(default)]
+    highlight: Vec<Highlight>,
+    #[serde(default)]
+    cause: Vec<Cause>,
     #[serde(default)]
     claim: Vec<WrittenClaim>,
 }
@@ -69,9 +94,14 @@ struct WrittenClaim {
     definitions: OneOrMany,
     #[serde(default)]
     using: OneOrMany,
+    #[serde(default)]
+    take: OneOrMany,
+    printed: Option<String>,
+    cause: Option<String>,
     steps: Option<u64>,
     expected: Verdict,
     witness: Option<Map<String, Json>>,
+    met: Option<Map<String, Json>>,
     factor: Option<Json>,
     #[serde(default)]
     note: String,
@@ -99,7 +129,7 @@ impl From<OneOrMany> for Vec<String> {
     }
 }
 
-pub fn read(text: &str) -> Result<Vec<ClaimEntry>, Error> {
+pub fn read(text: &str) -> Result<(Head, Vec<ClaimEntry>), Error> {
     // A later format may have keys that this one lacks, so its number is looked at first.
     let Version { format } = from_toml(text)?;
     if let Some(other) = format
@@ -110,24 +140,41 @@ pub fn read(text: &str) -> Result<Vec<ClaimEntry>, Error> {
         )));
     }
 
-    let ClaimFile { claim: claims, .. } = from_toml(text)?;
-    if claims.is_empty() {
+    let file: ClaimFile = from_toml(text)?;
+    if file.claim.is_empty() {
         return Err(Error::new("it has no `[[claim]]`"));
     }
 
+    let plain = |text| SharedDefinition { text, ..SharedDefinition::default() };
+    let abbreviations = Vec::from(file.abbreviations).into_iter().map(plain);
+    let head = Head {
+        title: file.title,
+        source: file.source,
+        note: file.note.trim().into(),
+        highlights: file.highlight,
+        causes: file.cause,
+        definitions: abbreviations.chain(file.definition).collect(),
+    };
+    let shared = Shared::new(&Vec::from(file.domain).join(", "), &head.definitions);
+    let shared = shared.map_err(|error| error.within("the file's `for`"))?;
+
     let mut entries = Vec::new();
-    for (number, written) in (1usize..).zip(claims) {
+    for (number, written) in (1usize..).zip(file.claim) {
         if written.id.is_empty() || written.id.contains(char::is_whitespace) {
             let rule = "an id is one word, such as `lemma-1` or `lemma-1/corrected`";
             return Err(Error::new(format!("claim {number}: {rule}")));
         }
         let place = format!("claim `{}`", written.id);
         let entry = written
-            .into_entry()
+            .into_entry(&shared)
             .and_then(|entry| with_citations(entry, &entries));
         entries.push(entry.map_err(|error| error.within(place))?);
     }
-    Ok(entries)
+    Ok((head, entries))
+}
+
+fn is_formula(text: &str) -> bool {
+    text.contains(|sign: char| "<>=≤≥\\(".contains(sign))
 }
 
 /// A lemma that compares nothing is the id of an earlier claim.
@@ -140,7 +187,7 @@ fn with_citations(mut entry: ClaimEntry, earlier: &[ClaimEntry]) -> Result<Claim
                     "it uses `{text}`, which is not expected to be proved"
                 )));
             }
-            None if text.contains(|c: char| "<>=≤≥\\".contains(c)) => entry.lemmas.push(text),
+            None if is_formula(&text) => entry.lemmas.push(text),
             None => {
                 return Err(Error::new(format!(
                     "it uses `{text}`, which is no comparison, and no earlier claim has that id"
@@ -152,10 +199,14 @@ fn with_citations(mut entry: ClaimEntry, earlier: &[ClaimEntry]) -> Result<Claim
 }
 
 impl WrittenClaim {
-    fn into_entry(self) -> Result<ClaimEntry, Error> {
+    fn into_entry(self, shared: &Shared) -> Result<ClaimEntry, Error> {
         let mut statement = Statement::new(self.statement).domain(self.domain);
         statement.given = self.given.into();
         statement.definitions = self.definitions.into();
+        let (lemmas, values): (Vec<String>, Vec<String>) = (self.using.into(), self.take.into());
+        let hints = lemmas.iter().chain(&values).filter(|text| is_formula(text));
+        let statement = shared.completed(statement, &Vec::from_iter(hints.cloned()))?;
+
         let parsed = notation::parse(&statement)?;
         Ok(ClaimEntry {
             id: self.id,
@@ -164,13 +215,17 @@ impl WrittenClaim {
             scope: self.scope,
             same_as: self.same_as,
             statement,
-            lemmas: self.using.into(),
+            lemmas,
+            values,
+            printed: self.printed,
+            cause: self.cause,
             cited: Vec::new(),
             steps: self.steps,
             expected: self.expected,
             witness: self
                 .witness
                 .map(|fields| StoredWitness::new(fields, &parsed.domain)),
+            met: self.met.map(|fields| StoredWitness::new(fields, &parsed.domain)),
             factor: self.factor.as_ref().map(read_factor).transpose()?,
             note: self.note.trim().replace('\n', " "),
         })

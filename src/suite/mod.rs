@@ -5,6 +5,7 @@
 
 mod checked;
 mod file;
+mod head;
 mod labels;
 mod order;
 mod run;
@@ -13,5 +14,6 @@ mod tests;
 
 pub use checked::{Checked, Report};
 pub(crate) use file::ClaimEntry;
+pub(crate) use head::{Head, defined_name};
 pub use labels::{Origin, Scope};
 pub use run::{Suite, assert_verified};

@@ -118,6 +118,8 @@ impl SuiteRun<'_> {
         let steps = entry.steps.unwrap_or(self.steps);
         let mut options = self.options.clone().steps(steps);
         options.lemmas.extend(entry.lemmas.iter().cloned());
+        options.values.extend(entry.values.iter().cloned());
+        options.met = entry.met.clone();
         options.expected_steps = entry.steps.unwrap_or(0);
         let search = || {
             let (outcome, needs) = with_citations(entry, done, &options)?;
@@ -145,7 +147,8 @@ fn with_citations<'a>(
     options: &Options,
 ) -> Result<(Outcome, Vec<&'a ClaimEntry>), Error> {
     let (statement, witness) = (&entry.statement, entry.witness.as_ref());
-    if !entry.cited.is_empty() && entry.lemmas.is_empty() {
+    let has_binders = notation::parse(statement)?.setting().is_declared();
+    if !entry.cited.is_empty() && entry.lemmas.is_empty() && !has_binders {
         let unaided = meter::within(UNAIDED_STEPS, None, || decide(statement, witness, options));
         if let Ok(outcome) = unaided
             && outcome.verdict() == Verdict::Proved

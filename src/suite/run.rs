@@ -8,6 +8,7 @@ use pinsker_kernel::language::{Claim, Comparison, Expr, Object, Relation};
 
 use super::checked::Report;
 use super::file::{self, ClaimEntry};
+use super::head::Head;
 use super::order::decide_all;
 use crate::decide::{Options, Verdict};
 use crate::notation;
@@ -36,20 +37,19 @@ pub struct Suite {
     entries: Vec<ClaimEntry>,
     /// The claims that a selection has left out, which the others may still cite.
     unselected: Vec<ClaimEntry>,
+    head: Head,
     is_whole_paper: bool,
 }
 
 impl Suite {
     /// The claims of the paper, which are built in.
     pub fn paper() -> Suite {
-        let entries = PAPER.iter().flat_map(|text| {
-            file::read(text).unwrap_or_else(|error| panic!("a built-in claim file: {error}"))
-        });
-        Suite {
-            entries: entries.collect(),
-            unselected: Vec::new(),
-            is_whole_paper: true,
+        let files = PAPER.map(Suite::parse);
+        let mut paper = Suite::default();
+        for file in files {
+            paper = file.and_then(|file| paper.join(file)).unwrap_or_else(|error| panic!("a built-in claim file: {error}"));
         }
+        Suite { is_whole_paper: true, ..paper }
     }
 
     /// The classical lemmas that proofs cite, which are built in.
@@ -63,8 +63,10 @@ impl Suite {
 
     /// Reads the text of a claim file.
     pub fn parse(text: &str) -> Result<Suite, Error> {
+        let (head, entries) = file::read(text)?;
         Suite::default().join(Suite {
-            entries: file::read(text)?,
+            entries,
+            head,
             ..Suite::default()
         })
     }
@@ -80,6 +82,7 @@ impl Suite {
     pub fn join(mut self, other: Suite) -> Result<Suite, Error> {
         self.entries.extend(other.entries);
         self.unselected.extend(other.unselected);
+        self.head.join(other.head);
         self.is_whole_paper = false;
 
         let mut by_id = HashMap::new();
@@ -156,6 +159,7 @@ impl Suite {
         Suite {
             entries,
             unselected: [self.unselected, others].concat(),
+            head: self.head,
             is_whole_paper: false,
         }
     }
@@ -196,9 +200,11 @@ impl Suite {
                 statement,
                 expected: Verdict::Refuted,
                 witness: None,
+                met: None,
                 factor: None,
                 steps: None,
                 cited: Vec::new(),
+                values: Vec::new(),
                 ..entry
             })
         };
@@ -215,6 +221,7 @@ impl Suite {
     pub fn verify(&self, options: &Options) -> Result<Report, Error> {
         Ok(Report {
             claims: decide_all(&self.entries, &self.unselected, options)?,
+            head: self.head.clone(),
             is_whole_paper: self.is_whole_paper,
         })
     }

@@ -11,6 +11,7 @@
     reason = "no caller asks whether a list is empty"
 )]
 
+mod case;
 pub mod divergence;
 mod evaluator;
 mod expansions;
@@ -40,6 +41,7 @@ mod symmetric;
 mod tables;
 mod witness;
 
+pub use case::{Case, Choices, real_functions};
 pub use evaluator::{Evaluator, Finding, TIE_WIDTH, Violation};
 pub use expansions::{ProblemShape, Structure, VariablesShape, keys_among};
 pub use fault::LocatedFault;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use pinsker_kernel::language::Parsed;
 use rug::Rational;
 
+use crate::case::Case;
 use crate::evaluator::{Evaluator, Violation};
 use crate::interval::Number;
-use crate::specimens::Specimen;
 use crate::tables::Instance;
 use crate::witness::Witness;
 
@@ -69,17 +69,12 @@ impl Refutation {
         }
     }
 
-    /// What is false for one generator is false for a variable in its place. `None` unless this
-    /// refutes that case of the `general` statement.
-    pub fn for_every_generator(
-        self,
-        general: &Parsed,
-        specimen: &'static Specimen,
-    ) -> Option<Refutation> {
-        let name = general.generator()?;
-        (specimen.case_of(general)? == *self.statement).then(|| Refutation {
-            statement: Arc::new(general.clone()),
-            witness: self.witness.with_generator(name, specimen),
+    /// What is false for some formulas is false for variables in their place. `None` unless this
+    /// refutes that case.
+    pub fn in_general(self, case: &Case) -> Option<Refutation> {
+        (*case.statement() == *self.statement).then(|| Refutation {
+            statement: Arc::new(case.general.clone()),
+            witness: self.witness.with_choices(case.general.generator(), &case.choices),
             ..self
         })
     }

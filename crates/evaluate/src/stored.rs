@@ -1,13 +1,14 @@
 //! A witness as a claim file stores it, before it is known what it must be a witness of.
 
 use pinsker_error::Error;
-use pinsker_kernel::language::{Domain, Name};
+use pinsker_kernel::language::{Domain, Expr, GENERATOR_VARIABLE, Grammar, Name, Parsed};
 use rug::Rational;
 use serde_json::{Map, Value as Json};
 
+use crate::case::{Choices, real_functions};
 use crate::divergence::checked_law;
 use crate::files::{json_items, json_number, json_numbers};
-use crate::specimens::{SPECIMENS, Specimen};
+use crate::specimens::SPECIMENS;
 
 /// The fields of a stored witness, sorted into variables and parts.
 #[derive(Clone, Debug)]
@@ -81,20 +82,29 @@ impl StoredWitness {
         })
     }
 
-    /// The specimen that stands for a generator variable, and the rest of the witness.
-    pub fn specimen(&self, name: &str) -> Result<(&'static Specimen, StoredWitness), Error> {
-        let (formula, mut rest) = (self.field(name)?.as_str(), self.clone());
-        rest.parts.shift_remove(name);
-        let found = SPECIMENS
-            .iter()
-            .find(|specimen| Some(specimen.formula) == formula);
-        found.map(|specimen| (specimen, rest)).ok_or_else(|| {
-            let known = SPECIMENS
-                .each_ref()
-                .map(|specimen| specimen.formula)
-                .join(", ");
-            Error::new(format!("in a witness, `{name}` is one of {known}"))
-        })
+    /// The formulas for the statement's generator and real functions, and the rest of the witness.
+    pub fn choices(&self, statement: &Parsed) -> Result<(Choices, StoredWitness), Error> {
+        let (mut choices, mut rest) = (Choices::default(), self.clone());
+        if let Some(name) = statement.generator() {
+            let formula = self.field(name)?.as_str();
+            rest.parts.shift_remove(&**name);
+            choices.generator = SPECIMENS.iter().find(|specimen| Some(specimen.formula) == formula);
+            if choices.generator.is_none() {
+                let known = SPECIMENS.each_ref().map(|specimen| specimen.formula).join(", ");
+                return Err(Error::new(format!("in a witness, `{name}` is one of {known}")));
+            }
+        }
+
+        let grammar = Grammar::new([GENERATOR_VARIABLE.into()]);
+        for (name, ..) in real_functions(statement) {
+            let read = self.field(name)?.as_str().and_then(|text| grammar.expression(text).ok());
+            let formula = read.filter(Expr::is_number).ok_or_else(|| {
+                Error::new(format!("in a witness, `{name}` is a formula in `x`, such as \"x^2\""))
+            })?;
+            rest.parts.shift_remove(&**name);
+            choices.functions.push((name.clone(), formula));
+        }
+        Ok((choices, rest))
     }
 
     pub fn has_variable(&self, name: &str) -> bool {

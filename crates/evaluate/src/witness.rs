@@ -4,10 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use pinsker_error::Error;
-use pinsker_kernel::language::{Domain, Law, Name};
+use pinsker_kernel::language::{Expr, Domain, Law, Name};
 use rug::Rational;
 use serde_json::{Map, Value as Json};
 
+use crate::case::Choices;
 use crate::divergence::Distribution;
 use crate::expansions::Structure;
 use crate::interval::{Fraction, to_fraction};
@@ -36,6 +37,8 @@ pub struct Witness {
     other_end: Option<Box<Witness>>,
     /// The generator variable, and what stands for it.
     generator: Option<(Name, &'static Specimen)>,
+    /// Each real function that is a variable, and the formula in `x` that stands for it.
+    functions: Vec<(Name, Expr)>,
 }
 
 impl Instance<Rational> {
@@ -81,12 +84,14 @@ impl Witness {
             parameters,
             other_end: None,
             generator: None,
+            functions: Vec::new(),
         }
     }
 
-    pub(super) fn with_generator(self, name: &Name, specimen: &'static Specimen) -> Witness {
+    pub(super) fn with_choices(self, generator: Option<&Name>, choices: &Choices) -> Witness {
         Witness {
-            generator: Some((name.clone(), specimen)),
+            generator: generator.cloned().zip(choices.generator),
+            functions: choices.functions.clone(),
             ..self
         }
     }
@@ -171,7 +176,9 @@ impl Witness {
             .generator
             .iter()
             .map(|(name, specimen)| (name.to_string(), specimen.formula.into()));
-        generator.chain(fields).collect()
+        let functions = self.functions.iter();
+        let functions = functions.map(|(name, formula)| (name.to_string(), formula.to_string().into()));
+        generator.chain(functions).chain(fields).collect()
     }
 
     fn own_fields(&self) -> Map<String, Json> {
@@ -186,7 +193,7 @@ impl Witness {
 
     #[doc(hidden)]
     pub fn is_empty(&self) -> bool {
-        self.own_fields().is_empty() && self.generator.is_none()
+        self.own_fields().is_empty() && self.generator.is_none() && self.functions.is_empty()
     }
 
     /// The value of a real variable, as the text of a fraction.
@@ -306,13 +313,16 @@ impl fmt::Display for Witness {
                 .join(", ")
         };
 
+        let mut formulas = Vec::new();
         if let Some((name, specimen)) = &self.generator {
-            let comma = if self.own_fields().is_empty() {
-                ""
-            } else {
-                ", "
-            };
-            write!(f, "{name}(x) = {}{comma}", specimen.formula)?;
+            formulas.push(format!("{name}(x) = {}", specimen.formula));
+        }
+        for (name, formula) in &self.functions {
+            formulas.push(format!("{name}(x) = {formula}"));
+        }
+        if !formulas.is_empty() {
+            let comma = if self.own_fields().is_empty() { "" } else { ", " };
+            write!(f, "{}{comma}", formulas.join(", "))?;
         }
         match self.other_end() {
             Some(other) => write!(f, "between ({}) and ({})", listed(self), listed(other)),

@@ -49,6 +49,7 @@ pub use real::symbols::{
 };
 pub use rejection::Rejection;
 pub use replay::{Proof, Proved};
+pub use rules::binders::{Generalisation, Premise, Reference, Stated, Universe};
 pub use rules::{
     Abstraction, Chords, Citation, Combination, Expansion, Extension, Inequality, Instantiation,
     Invocation, LemmaAt, OfInformation, Part, Piece, Replica, Squares, Through, Zeros,

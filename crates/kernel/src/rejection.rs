@@ -245,6 +245,16 @@ pub enum Rejection {
     #[error("the two sums are not the same combination of entropies")]
     EntropiesDiffer,
 
+    // Binders.
+    #[error("the rule is for a statement whose tables and alphabets all have names")]
+    NotExplicit,
+    #[error("`{0}` may be in error, or may have no value")]
+    MayLackValue(Expr),
+    #[error("there is no such binder in a place where it can be opened")]
+    NoSuchBinder,
+    #[error("the claim is not that instance")]
+    NotTheInstance,
+
     // Inside a name.
     #[error("`{0}` is no mean or sum that stands in the claim")]
     NotAMeanOrSum(&'static str),

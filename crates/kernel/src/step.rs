@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::exact::{Exhausted, Rat, meter};
 use crate::goal::Goal;
+use crate::rules::binders::{Generalisation, Reference, cite, facts, fix, letterwise};
 use crate::language::axioms::{Theorem, axiom_named};
 use crate::language::{Comparison, Expr, Name, Quantity, Range, Side};
 use crate::real::evidence::Evidence;
@@ -176,6 +177,19 @@ pub enum Step {
         lemma: Expr,
     },
 
+    // For a statement with declarations or binders.
+    Fix {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        hypothesis: Option<usize>,
+        place: usize,
+    },
+    Letterwise {
+        place: usize,
+    },
+    Cite(Reference),
+    Deny,
+    Generalise(Generalisation),
+
     // For random variables.
     Entropies(Abstraction),
     // For a statement about any one object.
@@ -235,6 +249,10 @@ impl Step {
             Step::Expand(using) | Step::Induct { using, .. } => {
                 using.hypotheses.len().max(using.nonnegative.len())
             }
+            Step::Generalise(step) => (step.terms.len())
+                .max(step.lemmas.len())
+                .max(step.hypotheses.len()),
+            Step::Cite(step) => step.values.len().max(step.alphabets.len()),
             Step::Termwise { parts, .. } => parts.len(),
             Step::Take { values, .. } | Step::Invoke(Invocation { values, .. }) => values.len(),
             _ => 0,
@@ -275,6 +293,12 @@ fn ensure_fits(goal: &Goal, step: &Step) -> Result<(), Rejection> {
             | Step::Lemma { .. }
             | Step::Absurd { .. }
             | Step::Assume { .. }
+            | Step::Axiom { .. }
+            | Step::Fix { .. }
+            | Step::Letterwise { .. }
+            | Step::Cite(_)
+            | Step::Deny
+            | Step::Generalise(_)
     );
     let no_rule = Rejection::NoRuleFor("declarations and binders".into());
     ensure(is_general || !is_declared, no_rule)
@@ -354,6 +378,11 @@ fn dispatch(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
         Step::Chords(step) => chords::chords(goal, step),
         Step::Abstract { kept } => generalise::abstracted(goal, kept),
         Step::Parameter { binding, lemma } => generalise::parameter(goal, binding, lemma),
+        Step::Fix { hypothesis, place } => fix::fix(goal, *hypothesis, *place),
+        Step::Letterwise { place } => letterwise::letterwise(goal, *place),
+        Step::Cite(reference) => cite::cite(goal, reference),
+        Step::Deny => facts::deny(goal),
+        Step::Generalise(step) => facts::generalise(goal, step),
         Step::Entropies(abstraction) => entropies::entropies(goal, abstraction),
         Step::Combine(combination) => combine::combine(goal, combination),
         Step::Rewrite { as_mean } => pointwise::rewrite(goal, *as_mean),

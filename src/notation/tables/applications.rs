@@ -77,7 +77,8 @@ impl Cursor<'_> {
             Kind::Var(name) if name.starts_with('#') => ANY_NUMBER,
             Kind::Binary(_, left, right) => self.brackets(left).max(self.brackets(right)).min(1),
             Kind::Call(Builtin::OfLaws(operation), _) => operation.gives_law().into(),
-            Kind::Form(Form::Bind(Binder::Law), _) => 1,
+            Kind::Form(Form::Bind(Binder::Law | Binder::Function), _) => 1,
+            Kind::Neg(inner) => self.brackets(inner).min(1),
             Kind::Form(Form::Apply(marks), _) if marks.contains(&Mark::Given) => 0,
             Kind::Form(Form::Apply(_), children) => self.brackets(&children[0]).saturating_sub(1),
             Kind::Form(Form::Named(_), _) if let Some(entry) = self.entry(expr) => {
@@ -85,7 +86,7 @@ impl Cursor<'_> {
             }
             Kind::Form(Form::Named(name), _) => match self.set_of(name) {
                 Some(Some(Set::Channels(inputs, _))) => inputs.len() + 1,
-                Some(Some(Set::Laws(_) | Set::Functions(..) | Set::Events(_))) => 1,
+                Some(Some(Set::Laws(_) | Set::Functions(..) | Set::Events(_) | Set::RealFunctions(..))) => 1,
                 _ => 0,
             },
             _ => 0,

@@ -95,6 +95,9 @@ fn declaration(item: &str) -> Option<(&str, Result<Set, String>)> {
 
 /// The functions from `X`, `(X,Y)` or `X×Y` to a range.
 fn functions(over: &str, values: &str) -> Result<Set, String> {
+    if let Ok(Set::Reals(over)) = Set::parse(&plain_set(over)) {
+        return Set::parse(&format!("functions({over},{})", plain_set(values)));
+    }
     let inside = over
         .strip_prefix('(')
         .and_then(|rest| rest.strip_suffix(')'));

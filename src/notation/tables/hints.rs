@@ -18,7 +18,7 @@ impl Cursor<'_> {
 
         let item = match Binder::named(word)? {
             Binder::Mean | Binder::Variance | Binder::Probability => "x ~ P",
-            Binder::Law | Binder::ForAll | Binder::Exists => "x in X",
+            Binder::Law | Binder::Function | Binder::ForAll | Binder::Exists => "x in X",
             Binder::Sum | Binder::Max | Binder::Min | Binder::Sup | Binder::Inf => return None,
         };
         (*self.peek_at(1) == Token::Symbol('(')).then(|| {

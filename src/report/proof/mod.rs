@@ -3,6 +3,7 @@
 //! The steps that the kernel accepted go in, and sentences come out. Each formula in them is a goal
 //! that the kernel worked out, or a part of a step, so the text cannot drift from the certificate.
 
+mod binders;
 mod calculus;
 mod example;
 mod glossary;

@@ -7,7 +7,7 @@ use super::goals::{Place, Reason};
 use super::plainness::CLEAR;
 use super::prose::{Math, Phrase, say};
 use super::sentences::{assignment, sentence};
-use super::{calculus, objects, tables};
+use super::{binders, calculus, objects, tables};
 use crate::report::outcome::counted;
 use crate::search::shorten::Tangent;
 
@@ -42,6 +42,12 @@ pub fn reason<'a>(place: &Place<'a>) -> Reason<'a> {
         } => tables::termwise(place, letters, parts, at.as_deref(), *zeros),
         Step::Take { universal, values } => tables::take(place, *universal, values),
         Step::Invoke(invocation) => tables::invoke(place, invocation),
+
+        Step::Fix { hypothesis, .. } => binders::fix(place, *hypothesis),
+        Step::Letterwise { .. } => binders::letterwise(place),
+        Step::Cite(reference) => binders::cite(place, reference),
+        Step::Deny => Reason::going_on("Suppose not.".into(), premises[0].clone()),
+        Step::Generalise(step) => binders::generalise(place, step),
 
         Step::Entropies(step) => objects::entropies(place, step),
         Step::Combine(step) => objects::combine(place, step),

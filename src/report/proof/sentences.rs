@@ -145,6 +145,11 @@ pub fn sentence(place: &Place) -> Phrase {
         | Step::Invoke(_)
         | Step::Entropies(_)
         | Step::Combine(_)
+        | Step::Fix { .. }
+        | Step::Letterwise { .. }
+        | Step::Cite(_)
+        | Step::Deny
+        | Step::Generalise(_)
         | Step::Instance { .. }
         | Step::Pointwise { .. } => Phrase::default(),
     }

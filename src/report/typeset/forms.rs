@@ -101,7 +101,7 @@ fn bound(binder: Binder, children: &[Expr]) -> Layout {
             let sign = upright(binder.name()).lowered(items);
             return Row(vec![sign, inside.fenced(['[', ']'])]);
         }
-        Binder::Law => return inside.fenced(['(', ')']).lowered(items),
+        Binder::Law | Binder::Function => return inside.fenced(['(', ')']).lowered(items),
         Binder::ForAll => return quantified(Sign("∀", "\\forall"), items, inside),
         Binder::Exists => return quantified(Sign("∃", "\\exists"), items, inside),
         Binder::Sum => SUM,

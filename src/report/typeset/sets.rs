@@ -63,6 +63,9 @@ fn of_set(set: &Set) -> Layout {
         Set::Channels(inputs, outputs) => {
             Layout::by_name("channels", &[product(inputs), product(outputs)])
         }
+        Set::RealFunctions(over, values) => {
+            Layout::by_name("functions", &[range(over), range(values)])
+        }
         Set::Functions(over, values) if *values == Range::default() => {
             Layout::by_name("functions", &[product(over)])
         }

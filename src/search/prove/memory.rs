@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use pinsker_kernel::language::Parsed;
+use pinsker_kernel::language::{Expr, Name, Parsed};
 use pinsker_kernel::{Goal, Proved, Step, Subject};
 
 use super::attempt::apply;
@@ -24,6 +24,8 @@ pub struct Memory {
     learnt: Rc<RefCell<Vec<ProvedGoal>>>,
     /// The lemmas that would have finished a proof, had there been the work to prove them.
     pub(super) wanted: Rc<RefCell<Vec<Parsed>>>,
+    /// The values that the user offers for the variables that a proof must choose.
+    pub offered_values: Rc<[(Name, Expr)]>,
 }
 
 struct ProvedGoal {
@@ -34,12 +36,17 @@ struct ProvedGoal {
 impl Memory {
     pub fn proof_of(&self, goal: &Goal) -> Option<Vec<Step>> {
         let (found, learnt) = (self.found.borrow(), self.learnt.borrow());
-        let same = found.iter().find(|solved| solved.goal == *goal);
+        let same = found.iter().chain(learnt.iter()).find(|solved| solved.goal == *goal);
         let serves = |solved: &&ProvedGoal| {
             solved.goal.subject == goal.subject && proves(&solved.steps, goal)
         };
         let solved = same.or_else(|| learnt.iter().find(serves))?;
         Some(solved.steps.clone())
+    }
+
+    pub fn has_learnt(&self, goal: &Goal) -> bool {
+        let learnt = self.learnt.borrow();
+        learnt.iter().any(|solved| solved.goal == *goal)
     }
 
     pub fn keep(&self, goal: &Goal, steps: &[Step], work: u64) {

@@ -5,6 +5,7 @@
 //! the goals that they leave back to `search.rs`.
 
 mod attempt;
+mod binders;
 mod citations;
 mod conditions;
 mod cuts;

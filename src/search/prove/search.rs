@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use pinsker_kernel::exact::{meter, with_room};
-use pinsker_kernel::language::{Comparison, Name, Parsed};
+use pinsker_kernel::language::{Comparison, Expr, Name, Parsed};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Rejection, Signs, Step, Subject};
 
@@ -80,11 +80,15 @@ pub struct Search {
     pub denials: Cell<usize>,
     /// Comparisons of two of Rényi's divergences.
     pub orders: Cell<usize>,
+    /// The steps on the way that have left statements with binders.
+    pub arguments: Cell<usize>,
     /// The quantities for which bounds have been put.
     pub replaced: RefCell<Vec<Name>>,
     /// What the user offers, and those of its claims that are on the statement's own domain.
     pub offered: Vec<Parsed>,
     pub lemmas: Vec<Comparison>,
+    /// The values that the user offers for the variables that a proof must choose.
+    pub offered_values: Vec<(Name, Expr)>,
     /// The statement, after those whose proofs cite it.
     pub citing: Vec<Parsed>,
     /// The smallest goal that seemed true and was not proved, of those in the user's variables.
@@ -125,6 +129,7 @@ pub(super) fn search_within(
             .flat_map(|lemma| lemma.claim.links().to_vec())
             .collect(),
         offered: offered.to_vec(),
+        offered_values: memory.offered_values.to_vec(),
         citing: [citing, std::slice::from_ref(statement)].concat(),
         variables: statement.domain.names().collect(),
         memory: memory.clone(),
@@ -161,6 +166,8 @@ impl Search {
             leaves: Cell::new(0),
             denials: Cell::new(0),
             orders: Cell::new(0),
+            arguments: Cell::new(0),
+            offered_values: Vec::new(),
             replaced: RefCell::default(),
             offered: Vec::new(),
             lemmas: Vec::new(),

@@ -8,6 +8,7 @@ use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Evidence, Goal, Rejection, Signs, Step, axioms, singular_where_zero};
 
 use super::attempt::apply;
+use super::binders::{by_argument, needs_argument};
 use super::entropy::entropies::of_random_variables;
 use super::forms::{conditions, oriented};
 use super::objects::combining::{by_contradiction, by_reduction};
@@ -174,6 +175,9 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
 /// A claim about a function may follow from simpler ones, before its means are written as sums.
 fn of_tables(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
     let mut failure = Stuck::at(goal);
+    if needs_argument(search, goal) {
+        attempt!(failure, THE_REST, mostly(|| by_argument(search, goal)));
+    }
     if claim.setting().main_object() == Some(Object::Function) && !claim.relation.is_strict() {
         attempt!(
             failure,

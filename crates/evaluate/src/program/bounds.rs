@@ -53,6 +53,7 @@ impl<N: Arithmetic> Machine<'_, N> {
     }
 
     pub fn bounds(&mut self, node: &Node) -> Result<Bounds<N>, LocatedFault> {
+        let is_split = node.has_optimum || self.splits_at_infinity;
         let bounds = match &node.kind {
             NodeKind::Supremum(optimum) => {
                 self.has_hedged = true;
@@ -63,15 +64,21 @@ impl<N: Arithmetic> Machine<'_, N> {
                 self.is_lenient = was_lenient;
                 self.no_law.take().map_or(Ok(bounds), Err)?
             }
-            NodeKind::Cached(_, inner) if node.has_optimum => self.bounds(inner)?,
-            NodeKind::Neg(inner) if node.has_optimum => negated(self.bounds(inner)?),
-            NodeKind::Binary(operator, operands) if node.has_optimum => {
+            NodeKind::Cached(_, inner) if is_split => self.bounds(inner)?,
+            NodeKind::Neg(inner) if is_split => negated(self.bounds(inner)?),
+            NodeKind::Apply(Function::BinaryKl, _) if self.splits_at_infinity && !node.has_optimum => {
+                match self.value(node) {
+                    Err(LocatedFault { fault: Fault::Undecided, .. }) => [Value::integer(0), Value::INFINITY],
+                    value => [value.clone()?, value?],
+                }
+            }
+            NodeKind::Binary(operator, operands) if node.has_optimum || is_split && *operator != Operator::Pow => {
                 self.bounds_of_operation(*operator, operands)?
             }
             NodeKind::Apply(function, arguments) if node.has_optimum => {
                 self.bounds_of_call(*function, arguments, &node.place)?
             }
-            NodeKind::Gather(gather, loops, body) if node.has_optimum => {
+            NodeKind::Gather(gather, loops, body) if is_split => {
                 let mut total = [of_nothing(*gather), of_nothing(*gather)];
                 self.each(loops, true, &node.place, &mut |machine, is_sure| {
                     let ([lower, upper], term) = (total.clone(), machine.bounds(body)?);

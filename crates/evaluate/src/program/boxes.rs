@@ -237,7 +237,15 @@ impl BranchAndBound<'_, '_> {
                 Ok(None) | Err(_) => is_inside = false,
             }
         }
-        match self.lenient.bounds(&self.optimum.body) {
+
+        // A term that is infinite on a part of the box has no enclosure, and still has bounds.
+        let mut bounds = self.lenient.bounds(&self.optimum.body);
+        if bounds.as_ref().is_err_and(|located| located.fault == Fault::Undecided) {
+            self.lenient.splits_at_infinity = true;
+            bounds = self.lenient.bounds(&self.optimum.body);
+            self.lenient.splits_at_infinity = false;
+        }
+        match bounds {
             Ok([_, upper]) => (upper, is_inside),
             Err(fault) if is_skipped(&fault) => self.skipped(fault),
             Err(_) => (Value::INFINITY, is_inside),

@@ -242,6 +242,9 @@ impl Compiler {
                 ),
                 _ => unreachable!("the variable is a generator"),
             },
+            TermKind::OfRealFunction(name) => {
+                return Err(Error::new(format!("`{name}` is any function, and has no one value")));
+            }
             TermKind::Generic(name, _) => {
                 let call = term
                     .source

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pinsker_error::Error;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{End, Expr, Range};
-use pinsker_kernel::logic::{Declaration, Gather, Item, Sort, Table, TableKind};
+use pinsker_kernel::logic::{Term, Declaration, Gather, Item, Sort, Table, TableKind};
 
 use super::compile::{Binding, Compiler, Meaning, Names};
 use super::node::{
@@ -222,17 +222,16 @@ impl Compiler {
                 is_normalised,
                 source,
             } => self.built(source.as_ref(), *is_normalised, |inner| {
-                let (depth, mut inside, mut loops) = (inner.loops.len(), names.clone(), Vec::new());
-                for sort in sorts {
-                    let (binding, letters) = inner.bound_letter(sort, names)?;
-                    inside.bound.push(binding);
-                    loops.push(letters);
-                }
-                inner.nests.push(inner.loops.clone());
-
-                let mass = inner.number(mass, &inside)?;
-                inner.loops.truncate(depth);
+                let (loops, mass) = inner.at_each_letter(sorts, mass, names)?;
                 Ok(LawRecipe::Masses(loops, mass))
+            }),
+            Table::Function {
+                sorts,
+                value,
+                source,
+            } => self.built(source.as_ref(), true, |inner| {
+                let (loops, value) = inner.at_each_letter(sorts, value, names)?;
+                Ok(LawRecipe::Values(loops, value))
             }),
             Table::Mixture(parts, source) => {
                 self.built(source.as_ref(), !self.style.is_declared, |inner| {
@@ -255,6 +254,25 @@ impl Compiler {
                 ))
             }),
         }
+    }
+
+    fn at_each_letter(
+        &mut self,
+        sorts: &[Sort],
+        entry: &Term,
+        names: &Names,
+    ) -> Result<(Vec<Loop>, Shared), Error> {
+        let (depth, mut inside, mut loops) = (self.loops.len(), names.clone(), Vec::new());
+        for sort in sorts {
+            let (binding, letters) = self.bound_letter(sort, names)?;
+            inside.bound.push(binding);
+            loops.push(letters);
+        }
+        self.nests.push(self.loops.clone());
+
+        let entry = self.number(entry, &inside)?;
+        self.loops.truncate(depth);
+        Ok((loops, entry))
     }
 
     fn built(

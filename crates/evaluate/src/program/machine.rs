@@ -60,6 +60,8 @@ pub struct Machine<'a, N: Clone> {
     /// Whether a value need only hold for the points of an enclosure that have one. A root or a
     /// logarithm then passes over the part of its argument that is below 0.
     pub(super) is_lenient: bool,
+    /// Whether each term gets two bounds, so that one may be infinite where the other is not.
+    pub(super) splits_at_infinity: bool,
     /// Whether an optimum has met a point at which its body or a condition has no value.
     pub has_skipped: bool,
     /// The fault, if it has met one at which masses or weights are no law.
@@ -116,6 +118,7 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
             is_metered,
             has_hedged: false,
             is_lenient: false,
+            splits_at_infinity: false,
             has_skipped: false,
             no_law: None,
         }

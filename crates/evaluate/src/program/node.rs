@@ -165,6 +165,8 @@ pub(super) struct BuiltLaw {
 #[derive(Debug)]
 pub(super) enum LawRecipe {
     Masses(Vec<Loop>, Shared),
+    /// The entries of a function, which may have any sign and any sum.
+    Values(Vec<Loop>, Shared),
     Mixture(Vec<(Shared, Arc<TableNode>)>),
     Product(Vec<Arc<TableNode>>),
     Power(Arc<TableNode>, Shared),

@@ -235,6 +235,15 @@ impl<N: Arithmetic> Machine<'_, N> {
                 })?;
                 law.ensure_sum_is_one(&masses, "a law whose masses do not sum to 1")?;
             }
+            LawRecipe::Values(loops, value) => {
+                self.each(loops, true, place, &mut |machine, _| {
+                    let Value::Finite(value) = machine.value(value)? else {
+                        return Err(law.fault(Fault::OutOfDomain("a function with an infinite value")));
+                    };
+                    masses.push(value);
+                    (masses.len() <= MAX_STATES).then_some(()).ok_or_else(|| law.fault(Fault::Undecided))
+                })?;
+            }
             LawRecipe::Mixture(parts) => {
                 let (mut weights, mut rows) = (Vec::new(), Vec::new());
                 for (weight, part) in parts {

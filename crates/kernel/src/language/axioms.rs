@@ -29,6 +29,12 @@ pub enum Theorem {
     /// The chain rule of mutual information, for the laws of a whole sample.
     #[serde(rename = "chain rule")]
     ChainRule,
+    /// A generator is the conjugate of its conjugate.
+    #[serde(rename = "Fenchel-Moreau")]
+    FenchelMoreau,
+    /// The generalized cumulant generating function is the conjugate of the f-divergence.
+    #[serde(rename = "Ben-Tal-Teboulle")]
+    BenTalTeboulle,
 }
 
 impl Theorem {
@@ -41,6 +47,8 @@ impl Theorem {
             Theorem::GaussianChannel => "Bu-Zou-Veeravalli",
             Theorem::FenchelYoung => "Fenchel-Young",
             Theorem::ChainRule => "chain rule",
+            Theorem::FenchelMoreau => "Fenchel-Moreau",
+            Theorem::BenTalTeboulle => "Ben-Tal-Teboulle",
         }
     }
 

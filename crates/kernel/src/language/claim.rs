@@ -69,6 +69,21 @@ impl Comparison {
         }
     }
 
+    /// Whether it is the other comparison but for bound names, or a weaker one of the same sides.
+    pub fn is_implied_by(&self, other: &Comparison) -> bool {
+        let ((smaller, larger), (first, second)) = (self.ordered(), other.ordered());
+        let has_sides = |low: &Expr, high: &Expr| {
+            smaller.is_same_up_to_bound_names(low) && larger.is_same_up_to_bound_names(high)
+        };
+        match (self.relation, other.relation) {
+            (wanted, Relation::Equal) => {
+                !wanted.is_strict() && (has_sides(first, second) || has_sides(second, first))
+            }
+            (Relation::Equal, _) => false,
+            (wanted, known) => (known.is_strict() || !wanted.is_strict()) && has_sides(first, second),
+        }
+    }
+
     pub fn setting(&self) -> Setting {
         self.left.setting().union(self.right.setting())
     }

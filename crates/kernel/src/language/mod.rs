@@ -49,7 +49,7 @@ pub use names::sets::{SETS_OF_TABLES, Set, alphabet_name};
 pub use names::setting::Setting;
 pub use names::user::is_name;
 pub use range::{End, Range, Side};
-pub use renaming::BoundNames;
+pub use renaming::{BoundNames, unused};
 pub use scopes::{check_call, check_generator, check_scopes, check_scopes_of_goal, is_whole};
 pub use statement::{Parsed, Statement};
 pub use tree::{Expr, Kind, MAX_HEIGHT, MAX_SIZE, Name, Operator};

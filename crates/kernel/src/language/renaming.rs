@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::domain::check_variable_name;
 use super::names::builtin::Builtin;
 use super::names::builtin::is_word_of_prelude;
-use super::names::forms::Form;
+use super::names::forms::{Binder, Form};
 use super::names::operations::OfLaws;
+use super::names::sets::Set;
 use super::tree::{Expr, Kind, Name};
 
 /// The names that the binders around a place have bound, the innermost last. Each is kept as it was
@@ -14,7 +16,7 @@ use super::tree::{Expr, Kind, Name};
 pub struct BoundNames(Vec<[Name; 2]>);
 
 /// The first of `x`, `x_1`, `x_2` and so on that is not taken.
-fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> Name {
+pub fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> Name {
     let numbered = (1..).map(|number| format!("{stem}_{number}"));
     let mut names = [stem.to_owned()].into_iter().chain(numbered);
     let name = names.find(|name| !is_taken(name));
@@ -51,7 +53,7 @@ impl BoundNames {
 
 impl Expr {
     /// The words in its text that need no declaration, such as `log`, `ind` and an implicit `P`.
-    pub(super) fn built_in_names(&self) -> BTreeSet<Name> {
+    pub fn built_in_names(&self) -> BTreeSet<Name> {
         let mut names = BTreeSet::new();
         for part in self.descendants() {
             match part.kind() {
@@ -107,13 +109,86 @@ impl Expr {
         })
     }
 
+    /// The same expression, in which no bound name is `taken` or hides another.
+    pub fn bound_apart(&self, taken: &BTreeSet<Name>) -> Expr {
+        let (built_in, mut around) = (self.built_in_names(), Vec::new());
+        self.renamed(&mut BoundNames::default(), &mut |name, depth| {
+            around.truncate(depth);
+            let stem = name.split('_').next().unwrap_or(name);
+            let new = unused(stem, |other| {
+                let other = Name::from(other);
+                check_variable_name(&other).is_err() || taken.contains(&other) || built_in.contains(&other) || around.contains(&other)
+            });
+            around.push(new.clone());
+            new
+        })
+    }
+
+    /// Replaces some names and alphabets, all at once. The caller has made the bound names differ
+    /// from those and from the free names of the values. `None` if a letter or a size would be of
+    /// several alphabets.
+    pub fn instance(
+        &self,
+        values: &[(Expr, Expr)],
+        alphabets: &[(Name, Vec<Name>)],
+    ) -> Option<Expr> {
+        if let Some((_, value)) = values.iter().find(|(name, _)| name == self) {
+            return Some(value.clone());
+        }
+        if let Some(alphabet) = self.as_size() {
+            let [image] = &Set::Letters(alphabet.clone()).on(alphabets)?.alphabets()[..] else {
+                return None;
+            };
+            return Some(Expr::named("size").applied_to([Expr::named(image)]));
+        }
+        match self.kind() {
+            Kind::Form(Form::Member(name, Some(set)), _) => {
+                let member = Form::Member(name.clone(), Some(set.on(alphabets)?));
+                Some(Expr::form(member, []))
+            }
+            _ => self
+                .try_map_children(|child| child.instance(values, alphabets).ok_or(()))
+                .ok(),
+        }
+    }
+
+    /// The alphabet X, if this is `size(X)`.
+    pub fn as_size(&self) -> Option<&Name> {
+        match self.kind() {
+            Kind::Form(Form::Apply(_), children)
+                if let [head, alphabet] = &children[..]
+                    && head.as_named().is_some_and(|name| **name == *"size") =>
+            {
+                alphabet.as_named()
+            }
+            _ => None,
+        }
+    }
+
+    /// The kind of a binder, its items and its body.
+    pub fn as_binder(&self) -> Option<(Binder, &[Expr], &Expr)> {
+        let Kind::Form(Form::Bind(binder), children) = self.kind() else {
+            return None;
+        };
+        let (body, items) = children.split_last()?;
+        Some((*binder, items, body))
+    }
+
+    /// Whether the name stands in the expression, bound or not.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.descendants().any(|part| match part.kind() {
+            Kind::Var(other) | Kind::Form(Form::Named(other), _) => **other == *name,
+            _ => false,
+        })
+    }
+
     /// Whether the two differ at most in their bound names.
     pub fn is_same_up_to_bound_names(&self, other: &Expr) -> bool {
         let by_depth = |expr: &Expr| {
             let mut number = |_: &Name, depth: usize| Name::from(format!("'{depth}"));
             expr.renamed(&mut BoundNames::default(), &mut number)
         };
-        by_depth(self) == by_depth(other)
+        self.size() == other.size() && by_depth(self) == by_depth(other)
     }
 
     /// Changes each bound name to the one that `choose` gives for it and for its depth.

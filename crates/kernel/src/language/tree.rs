@@ -135,7 +135,7 @@ impl Expr {
         let is_parameter =
             |part: &Expr| matches!(part.kind(), Kind::Var(name) if name.starts_with('#'));
         let is_of_parameters = match self.kind() {
-            Kind::Binary(..) => self.descendants().any(is_parameter),
+            Kind::Neg(_) | Kind::Binary(..) => self.descendants().any(is_parameter),
             _ => is_parameter(self),
         };
         is_of_parameters || self.setting().is_declared() || self.setting().has(Object::Several)

@@ -96,6 +96,11 @@ impl Declaration {
 }
 
 impl Context {
+    /// Whether nothing has yet shown what this sort is.
+    pub(super) fn is_open(&self, sort: &Sort) -> bool {
+        matches!(self.resolved(sort), Sort::Alphabet(index) if self.alphabets[*index].name.is_none())
+    }
+
     /// Whether some table or letter is declared on an alphabet of words, whose length may vary.
     pub fn declares_on_words(&self) -> bool {
         let mut sorts = Vec::new();

@@ -43,6 +43,8 @@ pub enum Declaration {
     Whole,
     Letter(Sort),
     Table(TableType),
+    /// A function of a real number. Only a domain declares one.
+    RealFunction,
     Generator,
     Condition,
     /// An expression in a letter, which the short forms inside it know by this name.
@@ -96,6 +98,9 @@ pub enum TermKind {
     OfGenerator(Expr, Vec<(Name, Term)>),
     /// A call such as `conjugate(f)(y)` on the generator variable, with its point if it takes one.
     Generic(Generic, Option<Term>),
+    /// The value of a real function that is a variable. It is never worked out: a proof takes it
+    /// for a number, and a test first puts a formula for the function.
+    OfRealFunction(Name),
     Bind(Gather, Vec<Item>, Term),
     /// The value of the branch that is taken. The other need have none.
     If(Formula, Term, Term),
@@ -136,6 +141,12 @@ pub enum Table {
         mass: Term,
         /// Whether the masses are known to sum to 1, wherever they have values.
         is_normalised: bool,
+        source: Option<Expr>,
+    },
+    /// Binds a letter of each sort in `value`, which must be finite.
+    Function {
+        sorts: Vec<Sort>,
+        value: Term,
         source: Option<Expr>,
     },
     Mixture(Vec<(Term, Table)>, Option<Expr>),
@@ -217,6 +228,10 @@ pub struct Context {
     pub expansion: Option<&'static str>,
     /// The alphabets whose first letters are spoken of.
     pub with_first_letter: Vec<Sort>,
+    /// Whether a name such as `KL` has been given a table that is not written beside it.
+    pub has_short_forms: bool,
+    /// Whether there is a `law(…)`, a mixture or a power, which may turn out to be no law.
+    pub has_written_laws: bool,
 }
 
 #[derive(Clone, Debug)]

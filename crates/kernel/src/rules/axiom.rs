@@ -13,7 +13,13 @@ use crate::rejection::{Rejection, ensure};
 pub fn axiom(goal: &Goal, id: &str) -> Subgoals {
     let differs = || Rejection::NotTheAxiom(id.into());
     let axiom = &axiom_named(id).ok_or_else(differs)?.statement;
+    if *goal == Goal::root(axiom) {
+        return Ok(Vec::new());
+    }
+
     let (claim, given) = (comparison(goal)?, goal.as_statement()?.1);
+    let has_binders = |stated: &Comparison| stated.setting().is_declared();
+    ensure(!given.iter().chain([claim]).any(has_binders), differs())?;
     ensure(!goal.region.has_symbols(), Rejection::NotTheTypedStatement)?;
 
     let (mut stated, mut generators) =

@@ -2,6 +2,7 @@
 //! it.
 
 pub mod axiom;
+pub mod binders;
 mod citation;
 pub mod combine;
 mod divergence;

@@ -166,6 +166,9 @@ impl Workspace {
                 };
                 self.generic(region, *name, &point)?
             }
+            TermKind::OfRealFunction(name) => {
+                return Err(Rejection::NoRuleFor(name.to_string()).into());
+            }
             TermKind::OfGenerator(expr, _)
                 if let Some((Builtin::OfGenerator(name), [formula])) = expr.as_call()
                     && formula.is_generic_formula() =>

@@ -9,7 +9,7 @@ use super::totals::AS_WRITTEN;
 use super::workspace::{Missing, Workspace, has_sign};
 use crate::exact::{Rat, meter};
 use crate::language::{Name, Range};
-use crate::logic::{Body, Sort, Table, TableKind, TableType};
+use crate::logic::{Body, Table, TableKind, TableType};
 use crate::real::environment::{BIT, BITS, Environment, TableValue, Value};
 use crate::real::extended::Extended::{Finite, Infinity};
 use crate::real::region::Region;
@@ -127,24 +127,30 @@ impl Workspace {
             }
             Table::Law {
                 sorts,
-                mass,
+                mass: entry,
                 source,
                 ..
+            }
+            | Table::Function {
+                sorts,
+                value: entry,
+                source,
             } => {
                 let mut factors = Vec::new();
                 for sort in sorts {
                     factors.push(environment.factors(std::slice::from_ref(sort))?);
                 }
-                let law = Rc::new(TableValue::Masses(
-                    factors,
-                    mass.clone(),
-                    environment.clone(),
-                ));
+                let written = TableValue::Masses(factors, entry.clone(), environment.clone());
+
                 // A law of the prelude is one by its definition.
-                if source.is_some() {
-                    self.require_written_law(region, &law, sorts, environment)?;
+                let mut of = TableType::law(sorts.clone());
+                if matches!(table, Table::Function { .. }) {
+                    of.kind = TableKind::Function(Range::default());
                 }
-                law
+                if source.is_some() {
+                    self.require_written(region, &written, &of, environment)?;
+                }
+                written.into()
             }
             Table::Mixture(parts, _) => {
                 let weights = each(parts, |(weight, _)| {
@@ -269,19 +275,18 @@ impl Workspace {
         }
     }
 
-    fn require_written_law(
+    fn require_written(
         &mut self,
         region: &mut Region,
-        law: &TableValue,
-        sorts: &[Sort],
+        table: &TableValue,
+        of: &TableType,
         environment: &Environment,
     ) -> Result<(), Missing> {
-        let of = TableType::law(sorts.to_vec());
         let (mut inner, mut letters) = (region.clone(), Vec::new());
-        for alphabet in alphabets_of(&of, environment)?.0 {
+        for alphabet in alphabets_of(of, environment)?.0 {
             letters.push(self.new_letter(&mut inner, "", &alphabet)?);
         }
-        self.require_of_kind(region, law, (&inner, &letters), (&of.kind, 0))
+        self.require_of_kind(region, table, (&inner, &letters), (&of.kind, 0))
     }
 
     /// A table must be of its kind at all letters. `inner` is the region with new ones for it, of

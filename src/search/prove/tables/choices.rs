@@ -88,7 +88,7 @@ fn choices(goal: &Goal, universal: usize) -> Result<Vec<Choice>, Stuck> {
     Ok(found)
 }
 
-/// The stationary points of the fact, the ends of the range, and a point on each side of its root.
+/// The stationary points of the fact, the ends of the range, and points on each side of its root.
 fn of_real(region: &Region, fact: &Term, var: &Name) -> Result<Vec<Term>, Stuck> {
     let slope = fact.derivative(var)?;
     let mut values = Vec::new();
@@ -105,6 +105,9 @@ fn of_real(region: &Region, fact: &Term, var: &Name) -> Result<Vec<Term>, Stuck>
         values.push(end.value.clone().into());
     }
     if let Some(root) = solve(fact, var, region).filter(|_| values.is_empty()) {
+        for end in range.lower().into_iter().chain(range.upper()) {
+            values.push((&root + Term::from(end.clone())).scaled(&Rat::HALF));
+        }
         values.extend([&root + Term::one(), root - Term::one()]);
     }
     Ok(values)

@@ -28,3 +28,4 @@ mod triangle;
 pub use shapes::letter_for;
 pub use statement::{by_derivation, by_derivation_given, by_expanding, by_growing, has_tables};
 pub use strategy::of_tables;
+pub(super) use shapes::{IN_MOMENTS, in_moments};

@@ -5,7 +5,7 @@
 //! hypothesis = "condition34" "(" name ")" | operand
 //! comparison = sum relation sum
 //! relation   = "<=" | ">=" | "==" | "<" | ">"
-//! definition = name ["(" name {"," name} ")"] "=" sum
+//! definition = name ["(" name {"," name} ")"] "=" operand
 //! sum        = product {("+" | "-") product}
 //! product    = signed {("*" | "/") signed}
 //! signed     = "-" signed | applied ["^" signed]
@@ -333,7 +333,7 @@ impl<'a> Reader<'a> {
         }
 
         self.expect("=")?;
-        Ok(Definition::new(name, spellings, self.sum()?))
+        Ok(Definition::new(name, spellings, self.operand()?))
     }
 
     fn new_name(&mut self) -> PlainParse<Name> {

@@ -116,11 +116,12 @@ pub enum Binder {
     Variance,
     Probability,
     Law,
+    Function,
     ForAll,
     Exists,
 }
 
-const BINDERS: [(Binder, &str); 11] = [
+const BINDERS: [(Binder, &str); 12] = [
     (Binder::Sum, "sum"),
     (Binder::Max, "max"),
     (Binder::Min, "min"),
@@ -130,6 +131,7 @@ const BINDERS: [(Binder, &str); 11] = [
     (Binder::Variance, "Var"),
     (Binder::Probability, "Pr"),
     (Binder::Law, "law"),
+    (Binder::Function, "function"),
     (Binder::ForAll, "forall"),
     (Binder::Exists, "exists"),
 ];

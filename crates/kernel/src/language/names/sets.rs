@@ -1,6 +1,7 @@
 //! The sets that a name can be declared in, such as `laws(X,Y)`.
 
 use std::fmt;
+use std::slice::from_ref;
 
 use super::user::{Name, is_name};
 use crate::language::brackets::split_outside_brackets;
@@ -20,6 +21,8 @@ pub enum Set {
     Channels(Vec<Name>, Vec<Name>),
     Functions(Vec<Name>, Range),
     Events(Vec<Name>),
+    /// All functions from the first interval to the second.
+    RealFunctions(Range, Range),
 }
 
 /// Reads the name of an alphabet. The error is a sentence.
@@ -72,6 +75,12 @@ impl Set {
             ("laws", _) => Set::Laws(product(inside)?),
             ("events", _) => Set::Events(product(inside)?),
             ("channels", [inputs, outputs]) => Set::Channels(product(inputs)?, product(outputs)?),
+            ("functions", [over]) if let Ok(over) = range(over) => {
+                Set::RealFunctions(over, Range::default())
+            }
+            ("functions", [over, values]) if let Ok(over) = range(over) => {
+                Set::RealFunctions(over, range(values)?)
+            }
             ("functions", [over]) => Set::Functions(product(over)?, Range::default()),
             ("functions", [over, values]) => Set::Functions(product(over)?, range(values)?),
             _ => return Err(Set::EXPECTED.into()),
@@ -79,7 +88,8 @@ impl Set {
     }
 
     pub const EXPECTED: &str = "a set reads like `laws(X)`, `channels(X,Y)`, `channels((X,Y),Z)`, \
-                                `functions((X,Y),[0,1])`, `events(X)`, `X` or `(0,inf)`";
+                                `functions((X,Y),[0,1])`, `functions([0,inf))`, `events(X)`, `X` \
+                                or `(0,inf)`";
 
     pub fn is_finite(&self) -> bool {
         matches!(self, Set::Letters(_) | Set::Events(_))
@@ -88,11 +98,34 @@ impl Set {
     /// The alphabets that it names, in order and with repeats.
     pub fn alphabets(&self) -> Vec<Name> {
         match self {
-            Set::Reals(_) | Set::Whole => Vec::new(),
+            Set::Reals(_) | Set::Whole | Set::RealFunctions(..) => Vec::new(),
             Set::Letters(alphabet) => vec![alphabet.clone()],
             Set::Laws(over) | Set::Events(over) | Set::Functions(over, _) => over.clone(),
             Set::Channels(inputs, outputs) => [&inputs[..], outputs].concat(),
         }
+    }
+
+    /// The set on other alphabets. `None` if a letter would stand for several.
+    pub fn on(&self, images: &[(Name, Vec<Name>)]) -> Option<Set> {
+        let image = |names: &[Name]| {
+            let mut factors = Vec::new();
+            for name in names {
+                let found = images.iter().find(|(alphabet, _)| alphabet == name);
+                factors.extend_from_slice(found.map_or(from_ref(name), |(_, image)| image));
+            }
+            factors
+        };
+        Some(match self {
+            Set::Letters(alphabet) => match &image(from_ref(alphabet))[..] {
+                [only] => Set::Letters(only.clone()),
+                _ => return None,
+            },
+            Set::Laws(over) => Set::Laws(image(over)),
+            Set::Events(over) => Set::Events(image(over)),
+            Set::Channels(inputs, outputs) => Set::Channels(image(inputs), image(outputs)),
+            Set::Functions(over, range) => Set::Functions(image(over), range.clone()),
+            Set::Reals(_) | Set::Whole | Set::RealFunctions(..) => self.clone(),
+        })
     }
 }
 
@@ -117,6 +150,7 @@ impl fmt::Display for Set {
                 write!(f, "functions({})", grouped(over))
             }
             Set::Functions(over, range) => write!(f, "functions({},{range})", grouped(over)),
+            Set::RealFunctions(over, range) => write!(f, "functions({over},{range})"),
         }
     }
 }

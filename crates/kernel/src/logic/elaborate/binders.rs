@@ -1,9 +1,9 @@
 //! Binders: sums, extremes, means, laws and quantifiers.
 
 use super::{Checked, Elaborator, Meaning, Misuse};
-use crate::language::{Binder, Expr, Form, Kind, Name, Operator, Relation, Set};
+use crate::language::{Binder, Expr, Form, Kind, Name, Operator, Range, Relation, Set};
 use crate::logic::term::{
-    Declaration, Formula, Gather, Item, Letter, Sort, Table, TableKind, Term, TermKind, Variable,
+    Declaration, Formula, Gather, Item, Letter, Sort, Table, TableKind, TableType, Term, TermKind, Variable,
 };
 
 fn binary(operator: Operator, left: Term, right: Term) -> Term {
@@ -39,6 +39,7 @@ impl Elaborator {
             Binder::Min | Binder::Inf => Gather::Inf,
             Binder::Sum => Gather::Sum,
             Binder::Law => return self.law_of_masses(items, body, expr),
+            Binder::Function => return self.function_of_values(items, body, expr),
             Binder::Variance => return self.variance(items, body).map(Meaning::Number),
             Binder::Probability => {
                 let indicator = |inside: &mut Self| {
@@ -90,6 +91,10 @@ impl Elaborator {
     /// Adds what one item stands for to those that are `read`. For `x ~ P`, it returns P(x).
     fn item(&mut self, item: &Expr, read: &mut Vec<Item>) -> Checked<Option<Term>> {
         match item.kind() {
+            Kind::Form(Form::Member(_, Some(Set::RealFunctions(..))), _) => {
+                let message = "a function of a real number is declared in the domain alone";
+                Err(Misuse::at(item, message.into()))
+            }
             Kind::Form(Form::Member(name, set), _) => {
                 for alphabet in set.iter().flat_map(Set::alphabets) {
                     self.ensure_may_be_alphabet(&alphabet, item)?;
@@ -198,15 +203,31 @@ impl Elaborator {
         })
     }
 
-    fn law_of_masses(&mut self, items: &[Expr], body: &Expr, expr: &Expr) -> Checked<Meaning> {
-        let (read, mass) = self.within(items, |inside| inside.number(body))?;
+    /// The sorts of the letters of `law(…)` or `function(…)`, and the entry at them.
+    fn entry_at_letters(&mut self, items: &[Expr], body: &Expr) -> Checked<(Vec<Sort>, Term)> {
+        let (read, entry) = self.within(items, |inside| inside.number(body))?;
         let mut sorts = Vec::new();
         for item in read {
             if let Item::Declare(_, Declaration::Letter(sort)) = item {
                 sorts.push(sort);
             }
         }
+        Ok((sorts, entry))
+    }
 
+    fn function_of_values(&mut self, items: &[Expr], body: &Expr, expr: &Expr) -> Checked<Meaning> {
+        let (sorts, value) = self.entry_at_letters(items, body)?;
+        let of = TableType {
+            kind: TableKind::Function(Range::default()),
+            ..TableType::law(sorts.clone())
+        };
+        let source = self.source(expr);
+        Ok(Meaning::Table(Table::Function { sorts, value, source }, of))
+    }
+
+    fn law_of_masses(&mut self, items: &[Expr], body: &Expr, expr: &Expr) -> Checked<Meaning> {
+        self.context.has_written_laws = true;
+        let (sorts, mass) = self.entry_at_letters(items, body)?;
         let law = Table::Law {
             sorts: sorts.clone(),
             mass,
@@ -234,7 +255,7 @@ fn check_letters_are_used(children: &[Expr]) -> Checked<()> {
 
 /// Checks that each item is of a kind that the binder takes.
 fn check_items(binder: Binder, items: &[Expr]) -> Checked<()> {
-    use Binder::{Inf, Law, Max, Mean, Min, Probability, Sum, Sup, Variance};
+    use Binder::{Function, Inf, Law, Max, Mean, Min, Probability, Sum, Sup, Variance};
     let name = binder.name();
 
     for item in items {
@@ -259,6 +280,7 @@ fn check_items(binder: Binder, items: &[Expr]) -> Checked<()> {
             Mean | Probability if is_member => "takes its letters from laws, as in `x ~ P`",
             Variance if !is_drawn => "takes its letters from laws, as in `x ~ P`, and no condition",
             Law if !is_letter => "has a mass for every letter, as in `law(x in X: …)`",
+            Function if !is_letter => "has a value at every letter, as in `function(x in X: …)`",
             _ => continue,
         };
         return Err(Misuse::at(item, format!("`{name}` {rule}")));

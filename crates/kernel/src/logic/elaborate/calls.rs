@@ -27,6 +27,13 @@ impl Elaborator {
                     let (laws, sort) = self.two_laws(first, second)?;
                     return Ok(TermKind::AtPair(parameter, sort, laws).into());
                 }
+                (Some((_, Declaration::RealFunction)), [point]) => {
+                    self.number(point)?;
+                    return Ok(TermKind::OfRealFunction(name.clone()).into());
+                }
+                (Some((_, Declaration::RealFunction)), _) => {
+                    return Err(format!("`{name}` takes one number").into());
+                }
                 (None, _) if PRIMITIVES.contains(&&**name) => {
                     return self.primitive(name, arguments);
                 }
@@ -36,6 +43,12 @@ impl Elaborator {
 
         if let Some((entry, written)) = self.as_entry(expr) {
             return self.call(entry, &written, expr);
+        }
+        if matches!(head.kind(), Kind::Neg(_) | Kind::Binary(..)) {
+            let at_letters = self.distributed(head, marks, arguments)?;
+            if at_letters != *head {
+                return self.meaning(&at_letters);
+            }
         }
         match self.meaning(head)? {
             Meaning::Number(_) => Err(format!(
@@ -47,6 +60,20 @@ impl Elaborator {
                 self.table_at(table, marks, arguments, expr)
             }
         }
+    }
+
+    /// Arithmetic on functions is pointwise: `(t*g)(x)` is `t*g(x)`.
+    fn distributed(&mut self, head: &Expr, marks: &[Mark], letters: &[Expr]) -> Checked<Expr> {
+        if matches!(head.kind(), Kind::Neg(_) | Kind::Binary(..)) {
+            return head.try_map_children(|operand| self.distributed(operand, marks, letters));
+        }
+        Ok(match self.meaning(head)? {
+            Meaning::Table(_, of) if matches!(of.kind, TableKind::Function(_)) => {
+                let children = [std::slice::from_ref(head), letters].concat();
+                Expr::form(Form::Apply(marks.to_vec()), children)
+            }
+            _ => head.clone(),
+        })
     }
 
     /// The entry that an expression calls, and the arguments in all its brackets.
@@ -230,6 +257,7 @@ impl Elaborator {
         Ok(match wanted {
             Declaration::Real(_) | Declaration::Whole => Argument::Number(self.number(expr)?),
             Declaration::Letter(sort) => Argument::Letter(self.letter(expr, &sort)?),
+            Declaration::RealFunction => unreachable!("no definition takes one"),
             Declaration::Generator => Argument::Generator(self.generator(expr)?),
             Declaration::Condition => Argument::Condition(self.formula(expr)?),
             Declaration::Table(wanted) => {

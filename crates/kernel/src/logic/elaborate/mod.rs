@@ -188,6 +188,7 @@ impl Elaborator {
         let (kind, inputs) = match set {
             Set::Reals(range) => return Declaration::Real(range.clone()),
             Set::Whole => return Declaration::Whole,
+            Set::RealFunctions(..) => return Declaration::RealFunction,
             Set::Letters(_) => return Declaration::Letter(outputs.remove(0)),
             Set::Laws(_) => (TableKind::Law, 0),
             Set::Channels(inputs, _) => (TableKind::Law, inputs.len()),

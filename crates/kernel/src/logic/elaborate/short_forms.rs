@@ -45,8 +45,7 @@ impl Elaborator {
 
     /// The letters of `sum(1)`, which no table in it determines, are those of P.
     pub(super) fn take_to_be_of_the_pair(&mut self, sort: &Sort) {
-        let is_open = matches!(self.context.resolved(sort), Sort::Alphabet(index) if self.context.alphabets[*index].name.is_none());
-        if is_open
+        if self.context.is_open(sort)
             && !self.is_in_prelude()
             && let Some((_, Declaration::Table(law))) = self.declared("P", |_, _| true)
         {
@@ -96,6 +95,7 @@ impl Elaborator {
 
     /// The table of this name that the statement declares, or else a new one of the `wanted` kind.
     fn statements_table(&mut self, name: &Name, wanted: Declaration) -> (Variable, Declaration) {
+        self.context.has_short_forms = true;
         if self.context.expansion == Some("net") && ["P", "Q"].contains(&&**name) {
             let states = self.context.alphabet(&"X".into(), Origin::Expansion(None));
             return self.of_expansion(name, Declaration::Table(TableType::law(vec![states])));

@@ -65,6 +65,7 @@ impl Elaborator {
             return Ok(self.product(parts.remove(0).factors, expr));
         }
 
+        self.context.has_written_laws = true;
         let mut mixed = Vec::new();
         let mut common: Option<Vec<Sort>> = None;
         for WeightedProduct { weight, factors } in parts {
@@ -212,6 +213,7 @@ impl Elaborator {
                 Ok(factors)
             }
             _ => {
+                self.context.has_written_laws = true;
                 let copies = self.number(copies)?;
                 let words = Sort::Power(Sort::product(sorts).into(), copies.clone());
                 Ok(vec![(
@@ -322,6 +324,17 @@ impl Elaborator {
             };
             let found = given.iter().map(sort_of).collect::<Option<Vec<_>>>();
             let whole = Sort::product(sorts);
+
+            // If one letter alone has no alphabet yet, it takes those that the others leave.
+            if let Some(found) = &found
+                && let [open] = Vec::from_iter((0..found.len()).filter(|at| self.context.is_open(&found[*at])))[..]
+            {
+                let [before, after] = [&found[..open], &found[open + 1..]].map(|others| self.context.factors(others).len());
+                if before + after < wanted.len() {
+                    let left = Sort::product(&wanted[before..wanted.len() - after]);
+                    self.context.unify(&found[open], &left);
+                }
+            }
             match found {
                 Some(found) if self.context.unify(&Sort::product(&found), &whole) => wanted = found,
                 _ => {

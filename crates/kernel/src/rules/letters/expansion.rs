@@ -48,7 +48,7 @@ pub fn expand(goal: &Goal, using: &Expansion) -> Subgoals {
     let claim = comparison(goal)?;
     Ok([
         of_generators(goal, using)?,
-        in_cases(goal, using, None, claim)?,
+        in_cases(goal, using, &[], claim)?,
     ]
     .concat())
 }
@@ -94,11 +94,11 @@ pub(super) fn opened(
     })
 }
 
-/// What is left of a claim, given some hypotheses, and a comparison that holds if it has a value.
-pub(super) fn in_cases(
+/// What is left of a claim, given some hypotheses, and comparisons that hold if they have values.
+pub(in crate::rules) fn in_cases(
     goal: &Goal,
     using: &Expansion,
-    known: Option<&Comparison>,
+    known: &[Comparison],
     claim: &Comparison,
 ) -> Subgoals {
     // All the hypotheses are read, since each may say which alphabets are one.
@@ -112,7 +112,7 @@ pub(super) fn in_cases(
     } = opened(goal, using, &comparisons)?;
     let (claim, hypotheses) = formulas.split_first().expect("there is a claim");
     ensure(
-        known.is_none() || !environment.context.declares_on_words(),
+        known.is_empty() || !environment.context.declares_on_words(),
         Rejection::TableVariesInInduction,
     )?;
 
@@ -121,7 +121,8 @@ pub(super) fn in_cases(
         .iter()
         .map(|index| (*index, Source::Assumed));
     let mut cases = vec![region];
-    for (index, source) in assumed.chain(known.map(|_| (given.len(), Source::Instance))) {
+    let instances = (given.len()..hypotheses.len()).map(|index| (index, Source::Instance));
+    for (index, source) in assumed.chain(instances) {
         let mut next = Vec::new();
         for case in cases {
             next.extend(workspace.learn(case, &hypotheses[index], &environment, source)?);
@@ -140,7 +141,7 @@ pub(super) fn in_cases(
 
 /// A statement is in error unless each generator that it writes out is convex, and 0 at 1. After
 /// those goals come the signs of the generators that the step names.
-pub(super) fn of_generators(goal: &Goal, using: &Expansion) -> Subgoals {
+pub(in crate::rules) fn of_generators(goal: &Goal, using: &Expansion) -> Subgoals {
     let mut comparisons = vec![comparison(goal)?];
     for index in &using.hypotheses {
         comparisons.push(hypothesis(goal, *index)?);

@@ -38,11 +38,11 @@ pub fn on_whole_number(goal: &Goal, var: &Name, using: &Expansion) -> Subgoals {
     ensure(!varies, Rejection::HypothesisVariesInInduction)?;
 
     let at = |value: Expr| claim.substitute(&[(var.clone(), value)]);
-    let start = in_cases(goal, using, None, &at(Expr::rational(&least.value)))?;
+    let start = in_cases(goal, using, &[], &at(Expr::rational(&least.value)))?;
     let step = in_cases(
         goal,
         using,
-        Some(claim),
+        std::slice::from_ref(claim),
         &at(Expr::var(var) + Expr::integer(1)),
     )?;
     Ok([of_generators(goal, using)?, start, step].concat())
@@ -108,7 +108,7 @@ pub fn on_growth(goal: &Goal, using: &Expansion) -> Subgoals {
     goals.extend(in_cases(
         &goal,
         using,
-        None,
+        &[],
         &at_stage(claim, "start", &sums, &zeros)?,
     )?);
 
@@ -118,7 +118,7 @@ pub fn on_growth(goal: &Goal, using: &Expansion) -> Subgoals {
         let with_last = Vec::from_iter(so_far.iter().cloned().zip(terms).map(|(a, b)| a + b));
         let before = at_stage(claim, "before", &sums, &so_far)?;
         let after = at_stage(claim, "after", &sums, &with_last)?;
-        goals.extend(in_cases(&goal, using, Some(&before), &after)?);
+        goals.extend(in_cases(&goal, using, std::slice::from_ref(&before), &after)?);
     }
     Ok(goals)
 }

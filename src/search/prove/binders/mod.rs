@@ -1,0 +1,18 @@
+//! Proofs that leave the large terms of a statement as they are written.
+//!
+//! They open quantifiers and optima, compare sums term by term, and join what the offered lemmas
+//! say of the claim's terms. A claim file can so give a proof as a chain of short claims.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `matching.rs` | the values at which one expression is another |
+//! | `premises.rs` | the instances of lemmas, hypotheses and optima that bear on a goal |
+//! | `linear.rs` | a sign from a combination of facts |
+//! | `argue.rs` | the order in which the rules are tried |
+
+mod argue;
+mod linear;
+mod matching;
+mod premises;
+
+pub use argue::{by_argument, needs_argument};

@@ -1,0 +1,154 @@
+//! What the claims of a file share: its source, its declarations and its definitions.
+
+use std::collections::BTreeSet;
+
+use pinsker_error::Error;
+use pinsker_kernel::language::{Expr, Name, Statement};
+use serde::Deserialize;
+
+use crate::notation;
+
+/// The part of a claim file that comes before the claims.
+#[derive(Clone, Debug, Default)]
+pub struct Head {
+    pub title: String,
+    pub source: String,
+    /// What a reader must know of how the claims stand to their source.
+    pub note: String,
+    /// The ids of the results that a report shows first.
+    pub highlights: Vec<Highlight>,
+    pub causes: Vec<Cause>,
+    pub definitions: Vec<SharedDefinition>,
+}
+
+/// An abbreviation that every claim of the file may use.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SharedDefinition {
+    #[serde(rename = "let")]
+    pub text: String,
+    #[serde(default)]
+    pub title: String,
+    /// The source's formula, in LaTeX.
+    pub printed: Option<String>,
+    /// How a use of it is typeset, with #1, #2 and so on for its arguments.
+    pub latex: Option<String>,
+}
+
+/// One reason for which several claims of the source fail.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cause {
+    pub id: String,
+    pub title: String,
+    #[serde(default)]
+    pub note: String,
+}
+
+/// A main result, which may be spread over several claims.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Highlight {
+    pub title: String,
+    pub claims: Vec<String>,
+}
+
+/// The declarations and the definitions that a claim may draw on.
+pub struct Shared<'a> {
+    /// Each name, and the text that declares it.
+    declarations: Vec<(Name, String)>,
+    definitions: &'a [SharedDefinition],
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.split(|sign: char| !sign.is_alphanumeric() && sign != '_');
+    parts.filter(|word| !word.is_empty())
+}
+
+/// The name that an abbreviation defines.
+pub fn defined_name(text: &str) -> &str {
+    words(text).next().unwrap_or_default()
+}
+
+/// The words of an abbreviation's body that are not its parameters.
+fn words_of_body(text: &str) -> Vec<&str> {
+    let (head, body) = text.split_once('=').unwrap_or((text, ""));
+    Vec::from_iter(words(body).filter(|word| words(head).all(|other| other != *word)))
+}
+
+impl Head {
+    /// That of several files: the first that has a title gives it.
+    pub fn join(&mut self, other: Head) {
+        if self.title.is_empty() && self.source.is_empty() {
+            (self.title, self.source) = (other.title, other.source);
+        }
+        self.note = [&*self.note, &*other.note].join("\n\n").trim().into();
+        self.highlights.extend(other.highlights);
+        self.causes.extend(other.causes);
+        self.definitions.extend(other.definitions);
+    }
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(domain: &str, definitions: &'a [SharedDefinition]) -> Result<Shared<'a>, Error> {
+        let whole = Statement::new("0 <= 0").domain(domain);
+        let parsed = notation::parse(&whole)?;
+        if !parsed.given.is_empty() {
+            let rule = "a shared range has rational ends; any other bound is a claim's `given`";
+            return Err(Error::new(rule));
+        }
+
+        let mut declarations = Vec::new();
+        if let (Some(name), _) = whole.split_domain()? {
+            declarations.push((name.clone(), format!("{name} in generators")));
+        }
+        for (name, set) in &parsed.domain.declared {
+            declarations.push((name.clone(), format!("{name} in {set}")));
+        }
+        for (name, range) in &parsed.domain.ranges {
+            declarations.push((name.clone(), format!("{name} in {range}")));
+        }
+        Ok(Shared { declarations, definitions })
+    }
+
+    /// The statement with the shared names that it or the `hints` use, unless it gives them
+    /// meanings of its own.
+    pub fn completed(&self, own: Statement, hints: &[String]) -> Result<Statement, Error> {
+        if self.declarations.is_empty() && self.definitions.is_empty() {
+            return Ok(own);
+        }
+        let mut hidden = BTreeSet::from_iter(own.definitions.iter().map(|text| Name::from(defined_name(text))));
+        if let Ok((domain, _)) = notation::parser(&Statement::new("").domain(&own.domain)) {
+            hidden.extend(domain.names().chain(domain.declared_names()));
+            hidden.extend(own.split_domain()?.0);
+        }
+
+        // A definition uses only those before it.
+        let texts = [&own.claim].into_iter().chain(&own.given).chain(hints);
+        let mut used = BTreeSet::from_iter(texts.flat_map(|text| words(text)));
+        used.extend(own.definitions.iter().flat_map(|text| words_of_body(text)));
+        let mut statement = own.clone();
+        for SharedDefinition { text, .. } in self.definitions.iter().rev() {
+            if used.contains(defined_name(text)) && !hidden.contains(defined_name(text)) {
+                used.extend(words_of_body(text));
+                statement.definitions.insert(0, text.clone());
+            }
+        }
+
+        // A word may be a bound name, and only a reading tells.
+        let mut declarations = Vec::from_iter(&self.declarations);
+        declarations.retain(|(name, _)| used.contains(&**name) && !hidden.contains(name));
+        let with = |declarations: &[&(Name, String)]| {
+            let mut texts = Vec::from_iter(declarations.iter().map(|(_, text)| &**text));
+            texts.extend(Some(own.domain.trim()).filter(|text| !text.is_empty()));
+            statement.clone().domain(texts.join(", "))
+        };
+        let wide = with(&declarations);
+        let (parsed, (_, parser)) = (notation::parse(&wide)?, notation::parser(&wide)?);
+        let bodies = parser.definitions().iter().map(|definition| &definition.body);
+        let read: Vec<&Expr> = parsed.expressions().chain(bodies).collect();
+        let has = |name: &Name, expr: &Expr| expr.mentions(name) || expr.generators().any(|other| other == name);
+        declarations.retain(|(name, _)| read.iter().any(|expr| has(name, expr)));
+        Ok(with(&declarations))
+    }
+}
