@@ -30,6 +30,10 @@ pub(super) fn try_proof_using(
     memory: &Memory,
     work: u64,
 ) -> Result<Proved, Stuck> {
+    // Lemmas with binders are the steps of an argument, which a brief attempt would only begin.
+    let is_argued = lemmas.iter().any(|lemma| lemma.setting().is_declared());
+    let work = if is_argued { work.max(FIRST_ROUND * GROWTH) } else { work };
+
     // A quarter of what is left is kept for the kernel.
     let work = work.min(meter::remaining() / 4 * 3);
     let steps = meter::within(work, None, || find_proof(parsed, lemmas, memory))?;

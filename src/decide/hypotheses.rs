@@ -61,7 +61,7 @@ fn stored_instance(parsed: &Parsed, stored: &StoredWitness) -> Result<Witness, E
     let Ok(Finding::Violated { violation, .. }) = evaluator.find(&instance) else {
         return Err(fails());
     };
-    let refutation = Refutation::new(&evaluator, &violation, 1).in_general(&case);
+    let refutation = Refutation::without_sides(&evaluator, &violation).in_general(&case);
     Ok(refutation.ok_or_else(fails)?.witness().clone())
 }
 
@@ -147,7 +147,7 @@ fn counterexample(
         return None;
     };
     let violation = meter::within(QUICK_LOOK, None, || shrink(&evaluator, *violation));
-    Some(Refutation::new(&evaluator, &violation, 1))
+    Some(Refutation::without_sides(&evaluator, &violation))
 }
 
 /// The error, if the kernel accepts a proof that some hypothesis fails wherever the others hold.

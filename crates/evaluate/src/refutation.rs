@@ -47,15 +47,21 @@ fn what_fails(evaluator: &Evaluator, statement: &Parsed, has_sides: bool) -> Opt
 impl Refutation {
     /// `evaluator` found the violation, and gives the two sides at it to this many `digits`.
     pub fn new(evaluator: &Evaluator, violation: &Violation, digits: usize) -> Refutation {
+        let sides = evaluator.has_found(violation).then(|| evaluator.sides(violation, digits));
+        Refutation::with_sides(evaluator, violation, sides.flatten())
+    }
+
+    /// For a caller that wants the witness alone.
+    pub fn without_sides(evaluator: &Evaluator, violation: &Violation) -> Refutation {
+        Refutation::with_sides(evaluator, violation, None)
+    }
+
+    fn with_sides(evaluator: &Evaluator, violation: &Violation, sides: Option<[Number; 2]>) -> Refutation {
         let statement = violation.statement().clone();
         let witness = |instance: &Instance<Rational>| instance.witness(violation.domain());
         let other_end = violation.other_end().map(witness);
         let crossing = "the equation holds somewhere between these, and the claim fails all the way; \
                         its sides are those at the first";
-        let sides = evaluator
-            .has_found(violation)
-            .then(|| evaluator.sides(violation, digits))
-            .flatten();
 
         Refutation {
             reason: match other_end {

@@ -22,6 +22,7 @@ pub struct Memory {
     found: Rc<RefCell<Vec<ProvedGoal>>>,
     /// From the proofs of lemmas. A lemma is cited on a region with more facts than its own.
     learnt: Rc<RefCell<Vec<ProvedGoal>>>,
+    cited: Rc<RefCell<Vec<Parsed>>>,
     /// The lemmas that would have finished a proof, had there been the work to prove them.
     pub(super) wanted: Rc<RefCell<Vec<Parsed>>>,
     /// The values that the user offers for the variables that a proof must choose.
@@ -44,9 +45,9 @@ impl Memory {
         Some(solved.steps.clone())
     }
 
-    pub fn has_learnt(&self, goal: &Goal) -> bool {
-        let learnt = self.learnt.borrow();
-        learnt.iter().any(|solved| solved.goal == *goal)
+    /// Whether the lemma was offered with its proof, and is not merely used in that of another.
+    pub fn is_cited(&self, lemma: &Parsed) -> bool {
+        self.cited.borrow().contains(lemma)
     }
 
     pub fn keep(&self, goal: &Goal, steps: &[Step], work: u64) {
@@ -59,6 +60,13 @@ impl Memory {
 
     /// Keeps the proof of a lemma, and of each goal that one of its statements leaves.
     pub fn learn(&self, proof: &Proved) {
+        // A proof about tables with names is cited whole, and so need not be taken apart.
+        self.cited.borrow_mut().push(proof.statement().clone());
+        if proof.statement().setting().is_declared() && proof.statement().claim.links().len() == 1 {
+            let (goal, steps) = (Goal::root(proof.statement()), proof.steps().to_vec());
+            return self.learnt.borrow_mut().push(ProvedGoal { goal, steps });
+        }
+
         let Ok(nodes) = nodes_of(proof) else { return };
         // The steps of a goal are consecutive, and end with those of its last subgoal.
         let mut ends = Vec::from_iter(1..=nodes.len());

@@ -1,14 +1,13 @@
 //! The order in which the rules for a statement with binders are tried.
 
-use pinsker_kernel::language::{Binder, Builtin, Claim, Comparison, Expr, Kind, OfLaws, Relation, Set};
-use pinsker_kernel::{Generalisation, Goal, Premise, Reference, Rejection, Stated, Step, Subject};
+use pinsker_kernel::language::{Binder, Comparison, Expr, Relation, Set};
+use pinsker_kernel::{Generalisation, Goal, Stated, Step};
 
-use super::linear::by_combining_facts;
-use super::premises::{Instance, Premises, add_terms, is_infinite_binder};
-use crate::budget::{HALF, MOST, QUARTER, THE_REST};
+use super::facts::{Effort, Facts, by_citing, is_denial};
+use super::premises::{Premises, add_terms, is_infinite_binder};
+use crate::budget::{HALF, MOST, THE_REST};
 use crate::search::prove::attempt::apply;
-use crate::search::prove::forms::{conditions, oriented};
-use crate::search::prove::search::{Search, attempt, nested};
+use crate::search::prove::search::{Search, attempt, mostly, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
 /// The most steps that leave statements, one after another.
@@ -39,8 +38,9 @@ pub fn by_argument(search: &Search, goal: &Goal) -> Found {
 fn by_each_rule(search: &Search, goal: &Goal, stated: &Stated) -> Found {
     let mut failure = Stuck::at(goal);
     let mut premises = Premises::of(search, stated);
+if std::env::var("TRACE").is_ok() { eprintln!("{}GOAL {} [{}]", " ".repeat(search.arguments.get()), stated.claim, pinsker_kernel::exact::meter::remaining()/1000); } //TRACE
     for reference in premises.for_claim() {
-        attempt!(failure, MOST, by_citing(search, goal, stated, &reference));
+        attempt!(failure, THE_REST, mostly(|| by_citing(search, goal, stated, &reference)));
     }
 
     // These two steps lose nothing.
@@ -55,30 +55,39 @@ fn by_each_rule(search: &Search, goal: &Goal, stated: &Stated) -> Found {
         }
     }
 
-    attempt!(failure, HALF, by_facts(search, goal, stated, &mut premises));
+    // What is quick to rule out goes first. A step that loses nothing then gets the most work.
+    let facts = Facts::about(goal, stated, &mut premises);
+    attempt!(failure, THE_REST, mostly(|| facts.prove(search, goal, Effort::Linear)));
+    if let Some(step) = termwise_step(goal, stated) {
+        attempt!(failure, THE_REST, mostly(|| search.by(goal, step)));
+    }
     if let Some(step) = optimum_to_open(goal, stated, &premises) {
-        attempt!(failure, MOST, search.by(goal, step));
+        attempt!(failure, THE_REST, mostly(|| search.by(goal, step)));
     }
-    for (index, known) in stated.given.iter().enumerate() {
-        if matches!(known.left.as_binder(), Some((Binder::Exists, ..))) {
-            attempt!(failure, HALF, search.by(goal, Step::Fix { hypothesis: Some(index), place: 0 }));
-            break;
-        }
+    let is_promise = |known: &Comparison| matches!(known.left.as_binder(), Some((Binder::Exists, ..)));
+    if let Some(index) = stated.given.iter().position(is_promise) {
+        attempt!(failure, MOST, search.by(goal, Step::Fix { hypothesis: Some(index), place: 0 }));
     }
-
-    let mut tried = Vec::new();
-    for place in 0..MAX_PLACES {
-        let step = Step::Letterwise { place };
-        if let Ok(terms) = apply(goal, &step) && !tried.contains(&terms) {
-            tried.push(terms);
-            attempt!(failure, HALF, search.by(goal, step));
-        }
-    }
+    attempt!(failure, HALF, facts.prove(search, goal, Effort::Full));
 
     if stated.claim.relation == Relation::Equal {
         attempt!(failure, MOST, in_both_directions(search, goal, stated));
     }
     Err(failure)
+}
+
+/// The step to the terms of some sums, if they are all the sums of the claim, and are compared.
+fn termwise_step(goal: &Goal, stated: &Stated) -> Option<Step> {
+    let is_sum = |part: &&Expr| matches!(part.as_binder(), Some((Binder::Sum | Binder::Mean, ..)));
+    let sums = Vec::from_iter(stated.claim.parts().into_iter().filter(is_sum));
+    let step = Step::Letterwise { place: 0 };
+    let terms = apply(goal, &step).ok()?.remove(0);
+
+    let kept = terms.as_statement().ok()?.0.links()[0].parts();
+    let is_kept = |sum: &&&Expr| kept.iter().any(|other| other.is_same_up_to_bound_names(sum));
+    let opened = sums.len() - sums.iter().filter(is_kept).count();
+    let is_alone = stated.claim.sides().into_iter().any(|side| is_sum(&side));
+    (opened == sums.len() && (opened > 1 || is_alone)).then_some(step)
 }
 
 /// The first optimum of the claim of which no lemma speaks, or else the first.
@@ -98,37 +107,6 @@ fn optimum_to_open(goal: &Goal, stated: &Stated, premises: &Premises) -> Option<
     steps.into_iter().next()
 }
 
-fn is_denial(stated: &Stated, known: &Comparison) -> bool {
-    stated.claim.denials().iter().any(|denial| denial.is_implied_by(known))
-}
-
-/// Cites a premise. Its conditions may hold only where the claim fails: a divergence, for one, is
-/// finite there.
-fn by_citing(search: &Search, goal: &Goal, stated: &Stated, reference: &Reference) -> Found {
-    let step = Step::Cite(reference.clone());
-    let goals = apply(goal, &step)?;
-    let side_conditions = &goals[usize::from(matches!(reference.of, Premise::Lemma(_)))..];
-
-    let mut has_infinite_value = false;
-    for condition in side_conditions {
-        let claim = &condition.as_statement()?.0.links()[0];
-        if stated.claim.is_implied_by(claim) {
-            return Err(Stuck::at(goal));
-        }
-        has_infinite_value |= claim.right.mentions("inf") && claim.right.size() <= 2;
-    }
-    let is_denied = stated.given.iter().any(|known| is_denial(stated, known));
-    let mut failure = Stuck::at(goal);
-    if !has_infinite_value || is_denied {
-        attempt!(failure, MOST, search.by(goal, step.clone()));
-    }
-    if !side_conditions.is_empty() && !is_denied {
-        let denied = |denied: &Goal| search.by(denied, step.clone());
-        attempt!(failure, THE_REST, search.by_all(goal, Step::Deny, &denied));
-    }
-    Err(failure)
-}
-
 fn in_both_directions(search: &Search, goal: &Goal, stated: &Stated) -> Found {
     let [left, right] = stated.claim.sides();
     let at_most = |smaller: &Expr, larger: &Expr| {
@@ -144,172 +122,3 @@ fn in_both_directions(search: &Search, goal: &Goal, stated: &Stated) -> Found {
     search.by(goal, Step::Generalise(step))
 }
 
-/// Which terms become numbers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Opaque {
-    All,
-    /// The optima, the divergences, and what has them. The other sums are written out.
-    Large,
-}
-
-/// A claim, with the hypotheses and the instances that may give it.
-#[derive(Clone)]
-struct Facts<'a> {
-    stated: &'a Stated,
-    hypotheses: Vec<usize>,
-    instances: Vec<Instance>,
-    opaque: Opaque,
-}
-
-/// Takes the terms for numbers, and joins what the hypotheses and the premises say of them.
-fn by_facts(search: &Search, goal: &Goal, stated: &Stated, premises: &mut Premises) -> Found {
-    let (mut hypotheses, mut terms) = (Vec::new(), Vec::new());
-    add_terms(&stated.claim, &mut terms);
-    for (index, known) in stated.given.iter().enumerate() {
-        if known.as_condition().is_none() && !known.sides().into_iter().all(Expr::is_number) {
-            hypotheses.push(index);
-            add_terms(known, &mut terms);
-        }
-    }
-    let mut instances = premises.for_terms(terms);
-    instances.retain(|instance| {
-        let cited = stated_goal(goal, &instance.comparison);
-        cited.is_some_and(|cited| apply(&cited, &Step::Cite(instance.reference.clone())).is_ok())
-    });
-
-    let mut failure = Stuck::at(goal);
-    for opaque in [Opaque::All, Opaque::Large] {
-        let facts = Facts { stated, hypotheses: hypotheses.clone(), instances: instances.clone(), opaque };
-        if opaque == Opaque::All || facts.terms() != (Facts { opaque: Opaque::All, ..facts.clone() }).terms() {
-            attempt!(failure, MOST, facts.prove(search, goal));
-        }
-    }
-    Err(failure)
-}
-
-/// The goal with another claim.
-fn stated_goal(goal: &Goal, claim: &Comparison) -> Option<Goal> {
-    let mut other = goal.clone();
-    let Subject::Statement { claim: stated, .. } = &mut other.subject else {
-        return None;
-    };
-    *stated = Claim::Compare(claim.clone());
-    Some(other)
-}
-
-impl Facts<'_> {
-    fn terms(&self) -> Vec<Expr> {
-        let mut terms = Vec::new();
-        add_terms(&self.stated.claim, &mut terms);
-        for index in &self.hypotheses {
-            add_terms(&self.stated.given[*index], &mut terms);
-        }
-        for instance in &self.instances {
-            add_terms(&instance.comparison, &mut terms);
-        }
-
-        let domain = self.stated.region.domain();
-        let is_large = |part: &Expr| match part.kind() {
-            Kind::Call(Builtin::OfLaws(OfLaws::Between), _) => true,
-            _ if let Some((Binder::Max | Binder::Min | Binder::Sup | Binder::Inf, ..)) = part.as_binder() => true,
-            _ => matches!(part.as_named().and_then(|name| domain.set(name)), Some(Set::RealFunctions(..))),
-        };
-        terms.retain(|term| self.opaque == Opaque::All || term.descendants().any(is_large));
-        terms
-    }
-
-    /// The step, and the goals that it leaves. A term that may have no value is written out.
-    fn step(&self, goal: &Goal) -> Result<(Step, Vec<Goal>), Stuck> {
-        let mut terms = self.terms();
-        loop {
-            let lemmas = self.instances.iter().map(|instance| instance.comparison.to_string());
-            let step = Step::Generalise(Generalisation {
-                terms: Vec::from_iter(terms.iter().map(Expr::to_string)),
-                hypotheses: self.hypotheses.clone(),
-                lemmas: lemmas.collect(),
-            });
-            match apply(goal, &step) {
-                Ok(goals) => return Ok((step, goals)),
-                Err(Rejection::MayLackValue(term)) if terms.iter().any(|other| other.is_same_up_to_bound_names(&term)) => {
-                    terms.retain(|other| !other.is_same_up_to_bound_names(&term));
-                }
-                Err(rejection) => return Err(rejection.into()),
-            }
-        }
-    }
-
-    /// The proofs of the cases, which follow those of the instances.
-    fn cases(&self, search: &Search, goal: &Goal, is_brief: bool) -> Found {
-        let (_, goals) = self.step(goal)?;
-        let mut steps = Vec::new();
-        for case in goals[self.instances.len()..].iter().rev() {
-            steps.splice(..0, of_case(search, case, is_brief)?);
-        }
-        Ok(steps)
-    }
-
-    fn prove(mut self, search: &Search, goal: &Goal) -> Found {
-        loop {
-            let brief = HALF.of_work(|| self.cases(search, goal, true));
-            let is_brief = brief.is_ok();
-            let cases = brief.or_else(|_| HALF.of_work(|| self.cases(search, goal, false)))?;
-            let (fewest, cases) = self.clone().without_idle_facts(search, goal, cases, is_brief);
-
-            // An instance whose conditions are not shown is given up, and another may do.
-            let (step, goals) = fewest.step(goal)?;
-            let mut steps = vec![step];
-            let mut failed = None;
-            for (instance, lemma) in fewest.instances.iter().zip(&goals) {
-                let stated = Stated::of(lemma)?;
-                match HALF.of_work(|| by_citing(search, lemma, &stated, &instance.reference)) {
-                    Ok(proof) => steps.extend(proof),
-                    Err(stuck) if stuck.exhausted => return Err(stuck),
-                    Err(_) => {
-                        failed = Some(instance);
-                        break;
-                    }
-                }
-            }
-            match failed {
-                Some(instance) => self.instances.retain(|other| other.reference != instance.reference),
-                None => return Ok([steps, cases].concat()),
-            }
-        }
-    }
-
-    /// Drops each instance and each hypothesis that the cases can do without.
-    fn without_idle_facts(mut self, search: &Search, goal: &Goal, mut cases: Vec<Step>, is_brief: bool) -> (Self, Vec<Step>) {
-        for place in (0..self.hypotheses.len() + self.instances.len()).rev() {
-            let mut fewer = self.clone();
-            match place.checked_sub(self.hypotheses.len()) {
-                Some(index) => drop(fewer.instances.remove(index)),
-                None => drop(fewer.hypotheses.remove(place)),
-            }
-            let share = if is_brief { HALF } else { QUARTER };
-            if let Ok(shorter) = share.of_work(|| fewer.cases(search, goal, is_brief)) {
-                (self, cases) = (fewer, shorter);
-            }
-        }
-        (self, cases)
-    }
-}
-
-/// A case is most often a sum of the facts, or contradicts one of them.
-fn of_case(search: &Search, case: &Goal, is_brief: bool) -> Found {
-    let Ok((term, _)) = case.as_sign() else {
-        return search.prove(case);
-    };
-    let mut failure = Stuck::at(case);
-    if term.as_rat().is_none() {
-        attempt!(failure, HALF, by_combining_facts(case));
-    } else {
-        for fact in conditions(&case.region) {
-            let absurd = Step::Absurd { term: oriented(fact).written() };
-            attempt!(failure, HALF, search.by_all(case, absurd, &by_combining_facts));
-        }
-    }
-    if !is_brief {
-        attempt!(failure, THE_REST, search.prove(case));
-    }
-    Err(failure)
-}

@@ -29,6 +29,20 @@ impl<'a> Matching<'a> {
         })
     }
 
+    /// Whether two laws have one value. Such an instance seldom says anything.
+    pub fn repeats_a_law(&self) -> bool {
+        let mut tables = Vec::new();
+        for ((_, set), value) in self.variables.iter().zip(&self.values) {
+            if let Some(value) = value && matches!(set, Set::Laws(_)) {
+                if tables.contains(&value) {
+                    return true;
+                }
+                tables.push(value);
+            }
+        }
+        false
+    }
+
     /// These values, and those that make the pattern the target.
     pub fn with(&self, pattern: &Expr, target: &Expr) -> Option<Matching<'a>> {
         let mut more = self.clone();

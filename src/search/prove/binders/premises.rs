@@ -2,14 +2,14 @@
 
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Binder, Comparison, Domain, Expr, Kind, Name, Set};
-use pinsker_kernel::{Goal, Premise, Reference, Stated, Universe, axioms};
+use pinsker_kernel::{Premise, Reference, Stated, Universe, axioms};
 
 use super::matching::Matching;
 use crate::search::prove::search::Search;
 
 /// The most instances of one premise for the same terms, and of all premises.
 const MAX_OF_ONE: usize = 4;
-const MAX_INSTANCES: usize = 10;
+const MAX_INSTANCES: usize = 12;
 /// An instance brings new terms, for which more instances are sought this many times.
 const ROUNDS: usize = 3;
 
@@ -65,7 +65,7 @@ impl<'a> Premises<'a> {
             }
         }
         for lemma in &search.offered {
-            if search.memory.has_learnt(&Goal::root(lemma)) {
+            if search.memory.is_cited(lemma) {
                 premises.add(Premise::Lemma(lemma.clone().into()), false);
             }
         }
@@ -119,12 +119,7 @@ impl<'a> Premises<'a> {
 
             let before = found.len();
             for source in &self.sources {
-                for instance in self.triggered(source, &terms) {
-                    let is_new = |other: &Instance| !instance.comparison.is_implied_by(&other.comparison);
-                    if found.len() < MAX_INSTANCES && found.iter().all(is_new) {
-                        found.push(instance);
-                    }
-                }
+                self.add_triggered(source, &terms, &mut found);
             }
             for instance in &found[before..] {
                 add_terms(&instance.comparison, &mut terms);
@@ -136,9 +131,8 @@ impl<'a> Premises<'a> {
         found
     }
 
-    /// The instances that have as many of the terms as any has.
-    fn triggered(&self, source: &Source, terms: &[Expr]) -> Vec<Instance> {
-        let mut found = Vec::new();
+    /// Adds the new instances that have as many of the terms as any has.
+    fn add_triggered(&self, source: &Source, terms: &[Expr], found: &mut Vec<Instance>) {
         for conclusion in &source.universe.conclusions {
             let mut patterns = Vec::new();
             add_terms(conclusion, &mut patterns);
@@ -153,29 +147,36 @@ impl<'a> Premises<'a> {
             for pattern in &patterns {
                 for (size, matching) in matchings.clone() {
                     if meter::charge((terms.len() * pattern.size()) as u64 / 8).is_err() {
-                        return found;
+                        return;
                     }
                     let longer = terms.iter().filter_map(|term| matching.with(pattern, term));
                     matchings.extend(longer.map(|longer| (size + pattern.size(), longer)));
                 }
             }
 
-            // A hypothesis may be wanted at an offered value, even with none of the terms.
+            // An axiom must have all its optima among the terms. A hypothesis may be wanted at an
+            // offered value, even with none of them.
             let is_hypothesis = matches!(source.premise, Premise::Hypothesis(_));
-            matchings.retain(|(size, _)| *size > 0 || is_hypothesis);
+            let least = match source.is_axiom {
+                true => patterns.iter().map(Expr::size).sum::<usize>().max(1),
+                false => usize::from(!is_hypothesis),
+            };
+            matchings.retain(|(size, matching)| *size >= least && !matching.repeats_a_law());
             matchings.sort_by_key(|(size, _)| std::cmp::Reverse(*size));
             let (mut best, start) = (0, found.len());
             for (size, matching) in matchings {
                 if size < best || found.len() >= start + MAX_OF_ONE {
                     break;
                 }
-                found.extend(self.completed(source, conclusion, matching));
-                if found.len() > start {
-                    best = size;
+                for instance in self.completed(source, conclusion, matching) {
+                    let is_new = |other: &Instance| !instance.comparison.is_implied_by(&other.comparison);
+                    if found.len() < MAX_INSTANCES && found.iter().all(is_new) {
+                        found.push(instance);
+                        best = size;
+                    }
                 }
             }
         }
-        found
     }
 
     /// The instances in which the other variables come from the hypotheses, or else are guessed.
@@ -235,8 +236,15 @@ impl<'a> Premises<'a> {
             guesses.extend(matches!(set, Set::Reals(_)).then(|| Expr::var(&other)));
         }
         for (other, of_other) in &self.domain.declared {
-            if if is_lemma { other == name } else { of_other == set } {
-                guesses.push(Expr::named(other));
+            match (set, of_other) {
+                // A number may be the entry of a function of that name, at the goal's letter.
+                (Set::Reals(_), Set::Functions(over, _)) if other == name => {
+                    let mut letters = self.domain.declared.iter().filter(|(_, set)| matches!(set, Set::Letters(_)) && set.alphabets() == *over);
+                    guesses.extend(letters.next().map(|(letter, _)| Expr::named(other).applied_to([Expr::named(letter)])));
+                }
+                (Set::Reals(_), _) => {}
+                _ if is_lemma && other == name || !is_lemma && of_other == set => guesses.push(Expr::named(other)),
+                _ => {}
             }
         }
         guesses

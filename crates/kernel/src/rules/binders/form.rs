@@ -1,6 +1,6 @@
 //! What the form of a term with binders says about its values, where the hypotheses hold.
 
-use super::stated::{Stated, conditions_in, explicit, has_value};
+use super::stated::{Stated, conditions_in, explicit, has_value, links_of};
 use crate::exact::with_room;
 use crate::language::{
     Binder, Builtin, Comparison, Expr, Form, Generic, Kind, Name, OfLaws, Operator, Range,
@@ -253,6 +253,7 @@ impl Surroundings<'_> {
             }
             inside.bind(item)?;
         }
+        inside.known.extend(self.known_at_each(items)?);
         let term = after(inside.of(body)?, of_items);
         let may_be_empty = items.iter().any(Expr::is_condition);
 
@@ -278,6 +279,21 @@ impl Surroundings<'_> {
             Binder::Probability | Binder::ForAll | Binder::Exists => after(MASS, term),
             Binder::Law => Extent::UNKNOWN,
         })
+    }
+
+    /// What is known for each letter that one law draws, under the same name as in these items.
+    fn known_at_each(&self, items: &[Expr]) -> Result<Vec<Comparison>, Rejection> {
+        let mut known = Vec::new();
+        for hypothesis in &self.known {
+            if let Some((Binder::ForAll, [other], body)) = hypothesis.as_condition().and_then(Expr::as_binder)
+                && let [item] = items
+                && matches!(item.kind(), Kind::Form(Form::Drawn(_), _))
+                && item == other
+            {
+                known.extend(links_of(body)?);
+            }
+        }
+        Ok(known)
     }
 
     /// Goes past one item. What was known of a name that it hides is forgotten.
