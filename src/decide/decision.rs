@@ -32,7 +32,11 @@ pub(super) fn try_proof_using(
 ) -> Result<Proved, Stuck> {
     // Lemmas with binders are the steps of an argument, which a brief attempt would only begin.
     let is_argued = lemmas.iter().any(|lemma| lemma.setting().is_declared());
-    let work = if is_argued { work.max(FIRST_ROUND * GROWTH) } else { work };
+    let work = if is_argued {
+        work.max(FIRST_ROUND * GROWTH)
+    } else {
+        work
+    };
 
     // A quarter of what is left is kept for the kernel.
     let work = work.min(meter::remaining() / 4 * 3);

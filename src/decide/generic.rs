@@ -17,7 +17,9 @@ const ROUNDS: [std::ops::Range<u32>; 2] = [0..2, 2..5];
 
 /// The statement at these formulas, if they meet what it asks of them.
 pub(super) fn case_of(statement: &Parsed, choices: Choices) -> Option<Case> {
-    Case::new(statement, choices, &|wanted| try_proof(wanted, FIRST_ROUND).ok())
+    Case::new(statement, choices, &|wanted| {
+        try_proof(wanted, FIRST_ROUND).ok()
+    })
 }
 
 impl Decision<'_> {
@@ -110,7 +112,9 @@ impl Decision<'_> {
                 error = error.within(format!("for f(x) = {} ({ranges})", specimen.formula));
             }
             for (name, formula) in &case.choices().functions {
-                error = error.within(format!("for {name}(x) = {formula}, which has no value outside its domain"));
+                error = error.within(format!(
+                    "for {name}(x) = {formula}, which has no value outside its domain"
+                ));
             }
             error
         };
@@ -124,7 +128,7 @@ impl Decision<'_> {
             .map_err(in_case)?;
 
         Ok(match found {
-            Grounds::Refuted(refutation) => refutation.in_general(&case)                .map(Grounds::Refuted),
+            Grounds::Refuted(refutation) => refutation.in_general(&case).map(Grounds::Refuted),
             Grounds::Open { .. } => Some(found),
             Grounds::Proved(_) | Grounds::NotApplicable(_) => None,
         })

@@ -31,7 +31,11 @@ pub(crate) fn examine(parsed: &Parsed, options: &Options) -> Result<Option<Witne
 
     // An optimum in a hypothesis makes each instance slow, and a suite may store one.
     let has_optimum = |side: &Expr| side.descendants().any(Expr::is_infinite_range);
-    let is_slow = parsed.given.iter().flat_map(Comparison::sides).any(has_optimum);
+    let is_slow = parsed
+        .given
+        .iter()
+        .flat_map(Comparison::sides)
+        .any(has_optimum);
     let is_brief = is_slow && matches!(options.limit, Some(Limit::Steps(_)));
     for round in 0..ROUNDS {
         if !parsed.claim.has_no_name()
@@ -57,7 +61,9 @@ fn stored_instance(parsed: &Parsed, stored: &StoredWitness) -> Result<Witness, E
     let case = case_of(&absurd, choices).ok_or_else(fails)?;
 
     let evaluator = Evaluator::for_witness(case.statement(), 0, &rest)?;
-    let instance = evaluator.read(&rest).map_err(|error| error.within("`met`"))?;
+    let instance = evaluator
+        .read(&rest)
+        .map_err(|error| error.within("`met`"))?;
     let Ok(Finding::Violated { violation, .. }) = evaluator.find(&instance) else {
         return Err(fails());
     };
@@ -90,7 +96,9 @@ pub(super) fn seems_to_have_no_value(parsed: &Parsed, options: &Options) -> bool
     if all.is_empty() {
         return leaves_out_some(&absurd);
     }
-    let mut cases = all.into_iter().filter_map(|choices| case_of(&absurd, choices));
+    let mut cases = all
+        .into_iter()
+        .filter_map(|choices| case_of(&absurd, choices));
     cases.any(|case| leaves_out_some(case.statement()))
 }
 

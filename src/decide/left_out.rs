@@ -282,7 +282,9 @@ impl Parameters {
                     Binder::Variance | Binder::Probability => {
                         return Some(Values::finite(Signs::NONNEGATIVE));
                     }
-                    Binder::Law | Binder::Function | Binder::ForAll | Binder::Exists => return Some(finite),
+                    Binder::Law | Binder::Function | Binder::ForAll | Binder::Exists => {
+                        return Some(finite);
+                    }
                 };
                 if may_be_empty {
                     total.signs = total.signs.join(empty.signs);

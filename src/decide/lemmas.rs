@@ -37,7 +37,10 @@ impl Lemmas {
         decide: impl Fn(&Statement, &Lemmas) -> Result<Outcome, Error>,
     ) -> Result<Lemmas, Error> {
         let mut lemmas = Lemmas::default();
-        let values = options.values.iter().map(|text| offered_value(statement, text));
+        let values = options
+            .values
+            .iter()
+            .map(|text| offered_value(statement, text));
         lemmas.memory.offered_values = values.collect::<Result<_, _>>()?;
         if options.lemmas.is_empty() && cited.is_empty() {
             return Ok(lemmas);
@@ -121,7 +124,8 @@ fn offered_value(statement: &Statement, text: &str) -> Result<(Name, Expr), Erro
     let in_value = |error: Error| error.within(format!("the value `{}`", printable(text)));
     match text.split_once('=') {
         Some((name, value)) if is_name(name.trim()) => {
-            let value = notation::parse_term(statement, value).map_err(|error| in_value(error.into()))?;
+            let value =
+                notation::parse_term(statement, value).map_err(|error| in_value(error.into()))?;
             Ok((name.trim().into(), value))
         }
         _ => Err(in_value(Error::new("a value reads like `t=sqrt(2*y)`"))),

@@ -33,6 +33,6 @@ pub use hiding::{ensure_no_entropy_of_two_laws, parse_question, renamed};
 pub use parser::Parser;
 
 pub(crate) use reading::{as_stored, locate};
-pub use reading::{parse_term, lone_expression, parse, parser, read, reading};
+pub use reading::{lone_expression, parse, parse_term, parser, read, reading};
 pub use symbols::GREEK;
 pub use tables::read_domain;

@@ -145,7 +145,10 @@ pub fn read(text: &str) -> Result<(Head, Vec<ClaimEntry>), Error> {
         return Err(Error::new("it has no `[[claim]]`"));
     }
 
-    let plain = |text| SharedDefinition { text, ..SharedDefinition::default() };
+    let plain = |text| SharedDefinition {
+        text,
+        ..SharedDefinition::default()
+    };
     let abbreviations = Vec::from(file.abbreviations).into_iter().map(plain);
     let head = Head {
         title: file.title,
@@ -225,7 +228,9 @@ impl WrittenClaim {
             witness: self
                 .witness
                 .map(|fields| StoredWitness::new(fields, &parsed.domain)),
-            met: self.met.map(|fields| StoredWitness::new(fields, &parsed.domain)),
+            met: self
+                .met
+                .map(|fields| StoredWitness::new(fields, &parsed.domain)),
             factor: self.factor.as_ref().map(read_factor).transpose()?,
             note: self.note.trim().replace('\n', " "),
         })

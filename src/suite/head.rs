@@ -108,7 +108,10 @@ impl<'a> Shared<'a> {
         for (name, range) in &parsed.domain.ranges {
             declarations.push((name.clone(), format!("{name} in {range}")));
         }
-        Ok(Shared { declarations, definitions })
+        Ok(Shared {
+            declarations,
+            definitions,
+        })
     }
 
     /// The statement with the shared names that it or the `hints` use, unless it gives them
@@ -117,7 +120,11 @@ impl<'a> Shared<'a> {
         if self.declarations.is_empty() && self.definitions.is_empty() {
             return Ok(own);
         }
-        let mut hidden = BTreeSet::from_iter(own.definitions.iter().map(|text| Name::from(defined_name(text))));
+        let mut hidden = BTreeSet::from_iter(
+            own.definitions
+                .iter()
+                .map(|text| Name::from(defined_name(text))),
+        );
         if let Ok((domain, _)) = notation::parser(&Statement::new("").domain(&own.domain)) {
             hidden.extend(domain.names().chain(domain.declared_names()));
             hidden.extend(own.split_domain()?.0);
@@ -145,9 +152,14 @@ impl<'a> Shared<'a> {
         };
         let wide = with(&declarations);
         let (parsed, (_, parser)) = (notation::parse(&wide)?, notation::parser(&wide)?);
-        let bodies = parser.definitions().iter().map(|definition| &definition.body);
+        let bodies = parser
+            .definitions()
+            .iter()
+            .map(|definition| &definition.body);
         let read: Vec<&Expr> = parsed.expressions().chain(bodies).collect();
-        let has = |name: &Name, expr: &Expr| expr.mentions(name) || expr.generators().any(|other| other == name);
+        let has = |name: &Name, expr: &Expr| {
+            expr.mentions(name) || expr.generators().any(|other| other == name)
+        };
         declarations.retain(|(name, _)| read.iter().any(|expr| has(name, expr)));
         Ok(with(&declarations))
     }

@@ -47,9 +47,14 @@ impl Suite {
         let files = PAPER.map(Suite::parse);
         let mut paper = Suite::default();
         for file in files {
-            paper = file.and_then(|file| paper.join(file)).unwrap_or_else(|error| panic!("a built-in claim file: {error}"));
+            paper = file
+                .and_then(|file| paper.join(file))
+                .unwrap_or_else(|error| panic!("a built-in claim file: {error}"));
         }
-        Suite { is_whole_paper: true, ..paper }
+        Suite {
+            is_whole_paper: true,
+            ..paper
+        }
     }
 
     /// The classical lemmas that proofs cite, which are built in.

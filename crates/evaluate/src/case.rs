@@ -10,7 +10,17 @@ use crate::specimens::{SPECIMENS, Specimen};
 
 /// The formulas in `x` that are put for a real function: convex, concave, rising and falling ones.
 const FORMULAS: [&str; 11] = [
-    "x^2/2", "x^2", "exp(x)-1-x", "x^2/16", "x", "0", "1-exp(-x)", "-x", "exp(x)", "x^3", "1/(1+x^2)",
+    "x^2/2",
+    "x^2",
+    "exp(x)-1-x",
+    "x^2/16",
+    "x",
+    "0",
+    "1-exp(-x)",
+    "-x",
+    "exp(x)",
+    "x^3",
+    "1/(1+x^2)",
 ];
 
 /// What stands for the generator variable and for each real function.
@@ -41,7 +51,8 @@ pub fn real_functions(statement: &Parsed) -> Vec<(&Name, &Range, &Range)> {
 impl Choices {
     /// The choices at which a statement is tested. There are none if it needs no formula.
     pub fn all_for(statement: &Parsed) -> Vec<Choices> {
-        let (functions, has_generator) = (real_functions(statement), statement.generator().is_some());
+        let (functions, has_generator) =
+            (real_functions(statement), statement.generator().is_some());
         let count = match (has_generator, functions.is_empty()) {
             (false, true) => 0,
             (true, true) => SPECIMENS.len(),
@@ -73,9 +84,17 @@ impl Case {
     ///
     /// No enclosure can show that a formula is convex. So `prove` is asked for each hypothesis that
     /// is about the formulas alone, and one that it proves is left out.
-    pub fn new(general: &Parsed, choices: Choices, prove: &dyn Fn(&Parsed) -> Option<Proved>) -> Option<Case> {
+    pub fn new(
+        general: &Parsed,
+        choices: Choices,
+        prove: &dyn Fn(&Parsed) -> Option<Proved>,
+    ) -> Option<Case> {
         let is_proved = |claim: Claim, domain: Domain| {
-            let wanted = Parsed { claim, domain, given: Vec::new() };
+            let wanted = Parsed {
+                claim,
+                domain,
+                given: Vec::new(),
+            };
             prove(&wanted).is_some_and(|proved| *proved.statement() == wanted)
         };
         let mut statement = match choices.generator {
@@ -87,12 +106,18 @@ impl Case {
             let (_, formula) = choices.functions.iter().find(|(other, _)| other == name)?;
             let domain = Domain::of_reals(vec![(GENERATOR_VARIABLE.into(), over.clone())]);
             // A proof that a real formula is below itself plus 1 shows that it is defined and finite.
-            let is_finite = Comparison::new(formula.clone(), Relation::Below, formula.clone() + Expr::integer(1));
+            let is_finite = Comparison::new(
+                formula.clone(),
+                Relation::Below,
+                formula.clone() + Expr::integer(1),
+            );
             for claim in [is_finite].into_iter().chain(within(formula, values)) {
                 is_proved(Claim::Compare(claim), domain.clone()).then_some(())?;
             }
 
-            let put = |comparison: &Comparison| comparison.map(|side| with_formula(side, name, over, formula));
+            let put = |comparison: &Comparison| {
+                comparison.map(|side| with_formula(side, name, over, formula))
+            };
             statement.claim = Claim::of_links(statement.claim.links().iter().map(put).collect());
             statement.given = statement.given.iter().map(put).collect();
             statement.domain.declared.retain(|(other, _)| other != name);
@@ -101,10 +126,15 @@ impl Case {
         if !choices.functions.is_empty() {
             let domain = statement.domain.clone();
             statement.given.retain(|hypothesis| {
-                !(is_sentence(hypothesis, &domain) && is_proved(Claim::Compare(hypothesis.clone()), Domain::default()))
+                !(is_sentence(hypothesis, &domain)
+                    && is_proved(Claim::Compare(hypothesis.clone()), Domain::default()))
             });
         }
-        Some(Case { general: general.clone(), choices, statement })
+        Some(Case {
+            general: general.clone(),
+            choices,
+            statement,
+        })
     }
 
     pub fn statement(&self) -> &Parsed {
@@ -128,7 +158,10 @@ fn is_sentence(hypothesis: &Comparison, domain: &Domain) -> bool {
         let mut names = domain.names().chain(domain.declared_names());
         !names.any(|name| side.mentions(&name)) && !side.descendants().any(has_alphabet)
     };
-    hypothesis.sides().into_iter().all(|side| has_value(side) && is_closed(side))
+    hypothesis
+        .sides()
+        .into_iter()
+        .all(|side| has_value(side) && is_closed(side))
 }
 
 fn within(term: &Expr, range: &Range) -> Vec<Comparison> {
@@ -139,7 +172,11 @@ fn within(term: &Expr, range: &Range) -> Vec<Comparison> {
     ] {
         if let Some(end) = end {
             let relation = if end.closed { weak } else { strict };
-            conditions.push(Comparison::new(term.clone(), relation, Expr::rational(&end.value)));
+            conditions.push(Comparison::new(
+                term.clone(),
+                relation,
+                Expr::rational(&end.value),
+            ));
         }
     }
     conditions
@@ -157,12 +194,21 @@ fn with_formula(expr: &Expr, name: &Name, over: &Range, formula: &Expr) -> Expr 
 
     let mut conditions = within(point, over);
     let mut parts = point.descendants();
-    if parts.any(|part| !part.is_operation() && part.as_named().is_none_or(|name| **name == *"inf") && !part.is_number()) {
+    if parts.any(|part| {
+        !part.is_operation()
+            && part.as_named().is_none_or(|name| **name == *"inf")
+            && !part.is_number()
+    }) {
         let size = Expr::call(Function::Abs, [point.clone()]);
         conditions.push(Comparison::new(size, Relation::Below, Expr::named("inf")));
     }
     let mut value = formula.at(point.clone());
-    for Comparison { left, relation, right } in conditions {
+    for Comparison {
+        left,
+        relation,
+        right,
+    } in conditions
+    {
         let error = Expr::call(Function::Sqrt, [-Expr::integer(1)]);
         let is_inside = Expr::form(Form::Chain(vec![Link::Is(relation)]), [left, right]);
         value = Expr::named("if").applied_to([is_inside, value, error]);

@@ -39,6 +39,7 @@ pub const LOSS_CUMULANT: Quantity = Quantity::new("loss_cgf");
 pub const LIPSCHITZ_IN_DATA: Quantity = Quantity::new("lip_z");
 pub const LIPSCHITZ_IN_HYPOTHESIS: Quantity = Quantity::new("lip_w");
 pub const MEAN: Quantity = Quantity::new("mean");
+pub const PATH_MEAN: Quantity = Quantity::new("path_mean");
 pub const FIRST: Quantity = Quantity::new("first");
 pub const JOINT: Quantity = Quantity::new("joint");
 pub const PRIOR: Quantity = Quantity::new("prior");

@@ -47,7 +47,9 @@ fn what_fails(evaluator: &Evaluator, statement: &Parsed, has_sides: bool) -> Opt
 impl Refutation {
     /// `evaluator` found the violation, and gives the two sides at it to this many `digits`.
     pub fn new(evaluator: &Evaluator, violation: &Violation, digits: usize) -> Refutation {
-        let sides = evaluator.has_found(violation).then(|| evaluator.sides(violation, digits));
+        let sides = evaluator
+            .has_found(violation)
+            .then(|| evaluator.sides(violation, digits));
         Refutation::with_sides(evaluator, violation, sides.flatten())
     }
 
@@ -56,7 +58,11 @@ impl Refutation {
         Refutation::with_sides(evaluator, violation, None)
     }
 
-    fn with_sides(evaluator: &Evaluator, violation: &Violation, sides: Option<[Number; 2]>) -> Refutation {
+    fn with_sides(
+        evaluator: &Evaluator,
+        violation: &Violation,
+        sides: Option<[Number; 2]>,
+    ) -> Refutation {
         let statement = violation.statement().clone();
         let witness = |instance: &Instance<Rational>| instance.witness(violation.domain());
         let other_end = violation.other_end().map(witness);
@@ -80,7 +86,9 @@ impl Refutation {
     pub fn in_general(self, case: &Case) -> Option<Refutation> {
         (*case.statement() == *self.statement).then(|| Refutation {
             statement: Arc::new(case.general.clone()),
-            witness: self.witness.with_choices(case.general.generator(), &case.choices),
+            witness: self
+                .witness
+                .with_choices(case.general.generator(), &case.choices),
             ..self
         })
     }

@@ -88,18 +88,30 @@ impl StoredWitness {
         if let Some(name) = statement.generator() {
             let formula = self.field(name)?.as_str();
             rest.parts.shift_remove(&**name);
-            choices.generator = SPECIMENS.iter().find(|specimen| Some(specimen.formula) == formula);
+            choices.generator = SPECIMENS
+                .iter()
+                .find(|specimen| Some(specimen.formula) == formula);
             if choices.generator.is_none() {
-                let known = SPECIMENS.each_ref().map(|specimen| specimen.formula).join(", ");
-                return Err(Error::new(format!("in a witness, `{name}` is one of {known}")));
+                let known = SPECIMENS
+                    .each_ref()
+                    .map(|specimen| specimen.formula)
+                    .join(", ");
+                return Err(Error::new(format!(
+                    "in a witness, `{name}` is one of {known}"
+                )));
             }
         }
 
         let grammar = Grammar::new([GENERATOR_VARIABLE.into()]);
         for (name, ..) in real_functions(statement) {
-            let read = self.field(name)?.as_str().and_then(|text| grammar.expression(text).ok());
+            let read = self
+                .field(name)?
+                .as_str()
+                .and_then(|text| grammar.expression(text).ok());
             let formula = read.filter(Expr::is_number).ok_or_else(|| {
-                Error::new(format!("in a witness, `{name}` is a formula in `x`, such as \"x^2\""))
+                Error::new(format!(
+                    "in a witness, `{name}` is a formula in `x`, such as \"x^2\""
+                ))
             })?;
             rest.parts.shift_remove(&**name);
             choices.functions.push((name.clone(), formula));

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use pinsker_error::Error;
-use pinsker_kernel::language::{Expr, Domain, Law, Name};
+use pinsker_kernel::language::{Domain, Expr, Law, Name};
 use rug::Rational;
 use serde_json::{Map, Value as Json};
 
@@ -177,7 +177,8 @@ impl Witness {
             .iter()
             .map(|(name, specimen)| (name.to_string(), specimen.formula.into()));
         let functions = self.functions.iter();
-        let functions = functions.map(|(name, formula)| (name.to_string(), formula.to_string().into()));
+        let functions =
+            functions.map(|(name, formula)| (name.to_string(), formula.to_string().into()));
         generator.chain(functions).chain(fields).collect()
     }
 
@@ -321,7 +322,11 @@ impl fmt::Display for Witness {
             formulas.push(format!("{name}(x) = {formula}"));
         }
         if !formulas.is_empty() {
-            let comma = if self.own_fields().is_empty() { "" } else { ", " };
+            let comma = if self.own_fields().is_empty() {
+                ""
+            } else {
+                ", "
+            };
             write!(f, "{}{comma}", formulas.join(", "))?;
         }
         match self.other_end() {

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::exact::{Exhausted, Rat, meter};
 use crate::goal::Goal;
-use crate::rules::binders::{Generalisation, Reference, cite, facts, fix, letterwise};
 use crate::language::axioms::{Theorem, axiom_named};
 use crate::language::{Comparison, Expr, Name, Quantity, Range, Side};
 use crate::real::evidence::Evidence;
 use crate::real::symbols::NamedLetter;
 use crate::rejection::{Rejection, ensure};
+use crate::rules::binders::{Generalisation, Reference, cite, facts, fix, letterwise};
 use crate::rules::letters::{chords, expansion, induction, instances, terms, two_letters};
 use crate::rules::real::{algebraic, calculus, generalise, numeric, structure};
 use crate::rules::{

@@ -86,7 +86,9 @@ impl Cursor<'_> {
             }
             Kind::Form(Form::Named(name), _) => match self.set_of(name) {
                 Some(Some(Set::Channels(inputs, _))) => inputs.len() + 1,
-                Some(Some(Set::Laws(_) | Set::Functions(..) | Set::Events(_) | Set::RealFunctions(..))) => 1,
+                Some(Some(
+                    Set::Laws(_) | Set::Functions(..) | Set::Events(_) | Set::RealFunctions(..),
+                )) => 1,
                 _ => 0,
             },
             _ => 0,

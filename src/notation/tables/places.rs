@@ -1,7 +1,7 @@
 //! Finds the place in the typed text of an expression that is at fault.
 
 use pinsker_error::SyntaxError;
-use pinsker_kernel::language::{Expr, Object, Parsed, Statement};
+use pinsker_kernel::language::{Builtin, Expr, Object, Parsed, Quantity, Statement};
 use pinsker_kernel::logic::{Elaborator, Misuse};
 
 use crate::notation::parser::{Parse, Place};
@@ -10,6 +10,27 @@ use crate::notation::parser::{Parse, Place};
 /// kind may, and that the alphabets match. `sources` has one text for each hypothesis, and the
 /// error points at one of the `places` if it can.
 pub fn check_kinds(parsed: &Parsed, sources: &Statement, places: &[Place]) -> Parse<()> {
+    // Beside a mean over the paths, a name outside it could be of one path or of the algorithm.
+    for outer in Quantity::with_varying_tables() {
+        let has_it = parsed
+            .expressions()
+            .any(|side| side.calls(|name| name == Builtin::Quantity(outer)));
+        if let Some(name) = parsed
+            .expressions()
+            .filter(|_| has_it)
+            .find_map(|side| side.varying_outside(outer))
+        {
+            let cause = format!(
+                "`{name}` depends on the path, so beside `{outer}(…)` it stands inside one too"
+            );
+            return Err(SyntaxError::new(
+                &sources.claim,
+                0..sources.claim.len(),
+                cause,
+            ));
+        }
+    }
+
     let setting = parsed.setting();
     if !setting.is_declared() && !setting.has(Object::Several) {
         return Ok(());

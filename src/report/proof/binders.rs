@@ -19,15 +19,32 @@ fn read(stated: &Stated, text: &str) -> Expr {
 fn novelties(before: &Stated, after: &Stated) -> Phrase {
     let (old, new) = (before.region.domain(), after.region.domain());
     let mut names = Vec::new();
-    for (name, set) in new.declared.iter().filter(|(name, _)| old.set(name).is_none()) {
-        names.push(Math::of(&Expr::form(Form::Member(name.clone(), Some(set.clone())), [])).into());
+    for (name, set) in new
+        .declared
+        .iter()
+        .filter(|(name, _)| old.set(name).is_none())
+    {
+        names.push(
+            Math::of(&Expr::form(
+                Form::Member(name.clone(), Some(set.clone())),
+                [],
+            ))
+            .into(),
+        );
     }
-    for (name, range) in new.ranges.iter().filter(|(name, _)| old.range(name).is_none()) {
+    for (name, range) in new
+        .ranges
+        .iter()
+        .filter(|(name, _)| old.range(name).is_none())
+    {
         names.push(Math::membership(Math::of(&Expr::var(name)), range).into());
     }
 
     let mut said = Phrase::listed(names, "and");
-    let added = after.given.iter().filter(|known| !before.given.contains(known));
+    let added = after
+        .given
+        .iter()
+        .filter(|known| !before.given.contains(known));
     let added = Vec::from_iter(added.map(|known| Phrase::from(Math::comparison(known))));
     if !added.is_empty() {
         said.push(say!(" with {}", Phrase::listed(added, "and")));
@@ -43,7 +60,11 @@ pub fn fix<'a>(place: &Place<'a>, hypothesis: Option<usize>) -> Reason<'a> {
     let new = novelties(&before, &after);
     let said = match hypothesis {
         Some(_) => say!("By the hypothesis, there is {}.", new),
-        None => say!("Take any {}. It is enough to show that {}.", new, next.claim()),
+        None => say!(
+            "Take any {}. It is enough to show that {}.",
+            new,
+            next.claim()
+        ),
     };
     Reason::going_on(said, next)
 }
@@ -51,7 +72,11 @@ pub fn fix<'a>(place: &Place<'a>, hypothesis: Option<usize>) -> Reason<'a> {
 pub fn letterwise<'a>(place: &Place<'a>) -> Reason<'a> {
     let next = place.premises().remove(0);
     let new = novelties(&stated(place), &stated(&next));
-    let said = say!("Compare the terms: for {}, it is enough to show that {}.", new, next.claim());
+    let said = say!(
+        "Compare the terms: for {}, it is enough to show that {}.",
+        new,
+        next.claim()
+    );
     Reason::going_on(said, next)
 }
 
@@ -61,15 +86,26 @@ pub fn cite<'a>(place: &Place<'a>, reference: &Reference) -> Reason<'a> {
     let mut values = Vec::new();
     for ((variable, _), text) in universe.variables.iter().zip(&reference.values) {
         if variable.to_string() != *text {
-            values.push(Math::of(variable).then(" = ").and(Math::of(&read(&stated, text))).into());
+            values.push(
+                Math::of(variable)
+                    .then(" = ")
+                    .and(Math::of(&read(&stated, text)))
+                    .into(),
+            );
         }
     }
 
     let mut said = match &reference.of {
         Premise::Lemma(lemma) if lemma.given.is_empty() => say!("This is the lemma below"),
         Premise::Lemma(lemma) => {
-            let given = lemma.given.iter().map(|known: &Comparison| Math::comparison(known).into());
-            say!("This is the lemma below, which assumes {}", Phrase::listed(given, "and"))
+            let given = lemma
+                .given
+                .iter()
+                .map(|known: &Comparison| Math::comparison(known).into());
+            say!(
+                "This is the lemma below, which assumes {}",
+                Phrase::listed(given, "and")
+            )
         }
         Premise::Hypothesis(_) => say!("This is the hypothesis"),
         Premise::Optimum(_) => say!("The optimum is a bound at each point of its range, and so"),
@@ -97,10 +133,16 @@ pub fn generalise<'a>(place: &Place<'a>, step: &Generalisation) -> Reason<'a> {
     }
 
     let is_sum_of_facts = |case: &Place| {
-        matches!(case.step(), Step::Squares { .. } | Step::Absurd { .. } | Step::Evident { .. })
+        matches!(
+            case.step(),
+            Step::Squares { .. } | Step::Absurd { .. } | Step::Evident { .. }
+        )
     };
     cases.retain(|case| !is_sum_of_facts(case));
-    let used = step.hypotheses.iter().map(|index| Math::comparison(&stated.given[*index]).into());
+    let used = step
+        .hypotheses
+        .iter()
+        .map(|index| Math::comparison(&stated.given[*index]).into());
     let used = Phrase::listed(used, "and");
     let said = match (step.lemmas.is_empty(), used.is_empty()) {
         (true, true) => say!("Write out the sums."),

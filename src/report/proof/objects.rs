@@ -328,6 +328,9 @@ pub fn pointwise<'a>(place: &Place<'a>, of: Quantity) -> Reason<'a> {
         _ if of == names::MEAN => {
             "Both sides are means over the samples, so it is enough to take one sample.".into()
         }
+        _ if of == names::PATH_MEAN => {
+            "Both sides are means over the path, so it is enough to fix one.".into()
+        }
         _ => "Argue term by term.".into(),
     };
     Reason::leaving(said, premises(place))

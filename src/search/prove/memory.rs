@@ -37,7 +37,10 @@ struct ProvedGoal {
 impl Memory {
     pub fn proof_of(&self, goal: &Goal) -> Option<Vec<Step>> {
         let (found, learnt) = (self.found.borrow(), self.learnt.borrow());
-        let same = found.iter().chain(learnt.iter()).find(|solved| solved.goal == *goal);
+        let same = found
+            .iter()
+            .chain(learnt.iter())
+            .find(|solved| solved.goal == *goal);
         let serves = |solved: &&ProvedGoal| {
             solved.goal.subject == goal.subject && proves(&solved.steps, goal)
         };

@@ -1,5 +1,6 @@
 //! The first steps: from a statement to signs of terms.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
     Builtin, Claim, Comparison, End, Expr, Function, GENERATOR_VARIABLE, Name, Object, Range,
@@ -283,6 +284,19 @@ fn pieces(search: &Search, goal: &Goal, generator: &Expr) -> Found {
 /// Picks a method for a claim about an object that has no fixed size.
 fn of_object(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparison]) -> Found {
     match claim.setting().main_object() {
+        Some(Object::Langevin)
+            if claim
+                .parts()
+                .iter()
+                .any(|part| part.as_quantity() == Some(names::PATH_MEAN)) =>
+        {
+            search.by(
+                goal,
+                Step::Pointwise {
+                    of: names::PATH_MEAN,
+                },
+            )
+        }
         Some(Object::Problem | Object::Langevin) => of_learning_problem(search, goal, claim, given),
         _ => {
             // Induction ties the whole to its parts. Without it, hypotheses and lemmas can be used.

@@ -207,6 +207,17 @@ impl Evaluator {
 
     /// The left and the right side at a violation, with enough digits to tell them apart.
     pub(super) fn sides(&self, violation: &Violation, digits: usize) -> Option<[Number; 2]> {
+        // An optimum inside another is slow, and most often has a bound on one side alone.
+        let is_optimum = |part: &Expr| part.children().into_iter().any(Expr::is_infinite_range);
+        let mut optima = self
+            .comparison
+            .sides()
+            .into_iter()
+            .flat_map(Expr::descendants)
+            .filter(|part| is_optimum(part));
+        let is_nested = optima.any(|optimum| optimum.descendants().skip(1).any(is_optimum));
+        let digits = if is_nested { digits.min(4) } else { digits };
+
         if self.claim.is_condition {
             return None;
         }
@@ -223,7 +234,10 @@ impl Evaluator {
         // A small margin needs more digits before the two sides can be told apart.
         let digits = digits.max((3.0 - margin.log10()).min(60.0) as usize);
         let [left, right] = sides.map(|side| {
-            number_at(&self.program, side, self.style, &instance, digits, || true).ok()
+            number_at(&self.program, side, self.style, &instance, digits, || {
+                !is_nested
+            })
+            .ok()
         });
         Some([left?, right?])
     }

@@ -2,7 +2,8 @@
 //!
 //! Update t moves coordinate t by -η_t L γ_t(z) + σ_t ξ, where z is its sample, |γ_t| <= 1 and ξ is
 //! standard normal. So it moves down with probability Φ(r_t γ_t(z)), where r_t = η_t L / σ_t. The
-//! hypothesis is drawn from a table, by which of the updates moved down.
+//! hypothesis is drawn from a table, by which of the updates moved down. A random path is the given
+//! one or its reverse, with equal chances.
 
 use std::sync::Arc;
 
@@ -43,6 +44,29 @@ struct RunParts<'a, N> {
 }
 
 impl LangevinShape {
+    /// The learning problem of one path. `moves` has the law of each update's direction, for each
+    /// value of its sample. Given the samples, the updates are independent.
+    fn along<N: Real>(
+        &self,
+        path: &[usize],
+        rows: &[Vec<N>],
+        moves: &[Vec<Vec<N>>],
+    ) -> Learning<N> {
+        let parts = self.split(rows);
+        let mut algorithm = Vec::new();
+        for sequence in 0..self.values.pow(self.n as u32) {
+            let mut directions = vec![N::integer(1)];
+            for (laws, &sample) in moves.iter().zip(path) {
+                let value = sequence / self.values.pow((self.n - 1 - sample) as u32) % self.values;
+                directions = product(&directions, &laws[value]);
+            }
+            algorithm.push(mixture(&directions, parts.readout));
+        }
+
+        let laws = [0, 1, 2].map(|law| rows[law].clone());
+        Learning::from_table(self.n, laws, parts.loss.to_vec(), algorithm)
+    }
+
     fn split<'a, N>(&self, rows: &'a [Vec<N>]) -> RunParts<'a, N> {
         let (readout, rest) = rows[3..].split_at(1 << self.path.len());
         let (loss, rest) = rest.split_at(self.hypotheses);
@@ -127,21 +151,11 @@ impl Form for LangevinShape {
             moves.push(laws.ok_or(Fault::Undecided)?);
         }
 
-        // Given the samples, the updates are independent.
-        let mut algorithm = Vec::new();
-        for sequence in 0..self.values.pow(self.n as u32) {
-            let mut directions = vec![N::integer(1)];
-            for (laws, &sample) in moves.iter().zip(&self.path) {
-                let value = sequence / self.values.pow((self.n - 1 - sample) as u32) % self.values;
-                directions = product(&directions, &laws[value]);
-            }
-            algorithm.push(mixture(&directions, parts.readout));
-        }
-
-        let laws = [0, 1, 2].map(|law| rows[law].clone());
         Ok(Box::new(Run {
-            learning: Learning::from_table(self.n, laws, parts.loss.to_vec(), algorithm),
-            path: &self.path,
+            learning: self.along(&self.path, rows, &moves),
+            shape: self,
+            rows,
+            moves,
             ratios,
         }))
     }
@@ -266,23 +280,40 @@ impl Form for LangevinShape {
 
 struct Run<'a, N> {
     learning: Learning<N>,
-    path: &'a [usize],
+    shape: &'a LangevinShape,
+    rows: &'a [Vec<N>],
+    moves: Vec<Vec<Vec<N>>>,
     ratios: Vec<N>,
 }
 
 impl<N: Real> Expansion<N> for Run<'_, N> {
     fn size(&self, alphabet: &str) -> Option<usize> {
         match alphabet {
-            "T" => Some(self.path.len()),
+            "T" => Some(self.shape.path.len()),
+            "Routes" => Some(2),
             _ => self.learning.size(alphabet),
         }
     }
 
     fn table(&self, name: &str, measure: Option<&Measure>) -> DerivedRows<'_, N> {
-        let uses = |update: usize, sample| self.path[update] == sample;
+        let path = &self.shape.path;
+        let reversed = || Vec::from_iter(path.iter().rev().copied());
+        let uses = |path: &[usize]| {
+            indicator(path.len(), self.learning.n, |update, sample| {
+                path[update] == sample
+            })
+            .concat()
+        };
         match name {
-            "uses" => one_row(indicator(self.path.len(), self.learning.n, uses).concat()),
+            "uses" => one_row(uses(path)),
             "ratio" => one_row(self.ratios.clone()),
+            "route" => one_row(vec![N::integer(1).div(&N::integer(2)); 2]),
+            "uses_path_mean" => Ok(vec![uses(path), uses(&reversed())].into()),
+            "A_path_mean" => {
+                let other = self.shape.along(&reversed(), self.rows, &self.moves);
+                let rows = [self.learning.table("A", None)?, other.table("A", None)?];
+                Ok(rows.concat().into())
+            }
             _ => self.learning.table(name, measure),
         }
     }

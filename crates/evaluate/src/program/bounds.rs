@@ -66,13 +66,20 @@ impl<N: Arithmetic> Machine<'_, N> {
             }
             NodeKind::Cached(_, inner) if is_split => self.bounds(inner)?,
             NodeKind::Neg(inner) if is_split => negated(self.bounds(inner)?),
-            NodeKind::Apply(Function::BinaryKl, _) if self.splits_at_infinity && !node.has_optimum => {
+            NodeKind::Apply(Function::BinaryKl, _)
+                if self.splits_at_infinity && !node.has_optimum =>
+            {
                 match self.value(node) {
-                    Err(LocatedFault { fault: Fault::Undecided, .. }) => [Value::integer(0), Value::INFINITY],
+                    Err(LocatedFault {
+                        fault: Fault::Undecided,
+                        ..
+                    }) => [Value::integer(0), Value::INFINITY],
                     value => [value.clone()?, value?],
                 }
             }
-            NodeKind::Binary(operator, operands) if node.has_optimum || is_split && *operator != Operator::Pow => {
+            NodeKind::Binary(operator, operands)
+                if node.has_optimum || is_split && *operator != Operator::Pow =>
+            {
                 self.bounds_of_operation(*operator, operands)?
             }
             NodeKind::Apply(function, arguments) if node.has_optimum => {

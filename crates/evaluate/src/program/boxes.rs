@@ -240,7 +240,10 @@ impl BranchAndBound<'_, '_> {
 
         // A term that is infinite on a part of the box has no enclosure, and still has bounds.
         let mut bounds = self.lenient.bounds(&self.optimum.body);
-        if bounds.as_ref().is_err_and(|located| located.fault == Fault::Undecided) {
+        if bounds
+            .as_ref()
+            .is_err_and(|located| located.fault == Fault::Undecided)
+        {
             self.lenient.splits_at_infinity = true;
             bounds = self.lenient.bounds(&self.optimum.body);
             self.lenient.splits_at_infinity = false;

@@ -243,7 +243,9 @@ impl Compiler {
                 _ => unreachable!("the variable is a generator"),
             },
             TermKind::OfRealFunction(name) => {
-                return Err(Error::new(format!("`{name}` is any function, and has no one value")));
+                return Err(Error::new(format!(
+                    "`{name}` is any function, and has no one value"
+                )));
             }
             TermKind::Generic(name, _) => {
                 let call = term

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pinsker_error::Error;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{End, Expr, Range};
-use pinsker_kernel::logic::{Term, Declaration, Gather, Item, Sort, Table, TableKind};
+use pinsker_kernel::logic::{Declaration, Gather, Item, Sort, Table, TableKind, Term};
 
 use super::compile::{Binding, Compiler, Meaning, Names};
 use super::node::{

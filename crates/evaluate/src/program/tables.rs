@@ -238,10 +238,14 @@ impl<N: Arithmetic> Machine<'_, N> {
             LawRecipe::Values(loops, value) => {
                 self.each(loops, true, place, &mut |machine, _| {
                     let Value::Finite(value) = machine.value(value)? else {
-                        return Err(law.fault(Fault::OutOfDomain("a function with an infinite value")));
+                        return Err(
+                            law.fault(Fault::OutOfDomain("a function with an infinite value"))
+                        );
                     };
                     masses.push(value);
-                    (masses.len() <= MAX_STATES).then_some(()).ok_or_else(|| law.fault(Fault::Undecided))
+                    (masses.len() <= MAX_STATES)
+                        .then_some(())
+                        .ok_or_else(|| law.fault(Fault::Undecided))
                 })?;
             }
             LawRecipe::Mixture(parts) => {

@@ -80,7 +80,9 @@ impl Comparison {
                 !wanted.is_strict() && (has_sides(first, second) || has_sides(second, first))
             }
             (Relation::Equal, _) => false,
-            (wanted, known) => (known.is_strict() || !wanted.is_strict()) && has_sides(first, second),
+            (wanted, known) => {
+                (known.is_strict() || !wanted.is_strict()) && has_sides(first, second)
+            }
         }
     }
 

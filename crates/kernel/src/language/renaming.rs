@@ -117,7 +117,10 @@ impl Expr {
             let stem = name.split('_').next().unwrap_or(name);
             let new = unused(stem, |other| {
                 let other = Name::from(other);
-                check_variable_name(&other).is_err() || taken.contains(&other) || built_in.contains(&other) || around.contains(&other)
+                check_variable_name(&other).is_err()
+                    || taken.contains(&other)
+                    || built_in.contains(&other)
+                    || around.contains(&other)
             });
             around.push(new.clone());
             new

@@ -29,6 +29,7 @@ pub fn check_call(builtin: Builtin, arguments: &[Expr]) -> Result<(), String> {
     check_own_syntax(builtin, arguments)?;
     if let Builtin::Quantity(quantity) = builtin
         && quantity.object() == Object::Langevin
+        && quantity.entry().field("varies").is_none()
         && let Some(argument) = arguments.first()
     {
         let is_its_own = |called: Builtin| called.bindings().0 == quantity.binds();

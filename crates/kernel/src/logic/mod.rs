@@ -8,6 +8,7 @@ mod context;
 mod elaborate;
 mod gathering;
 mod term;
+mod varying;
 
 pub use elaborate::{Elaborator, Misuse};
 pub use gathering::Gathering;

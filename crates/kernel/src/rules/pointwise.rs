@@ -120,19 +120,29 @@ pub fn pointwise(goal: &Goal, of: Quantity) -> Subgoals {
                 !claim.setting().has(Object::Several),
                 Rejection::NoObjectToCombine,
             )?;
+            let varies =
+                |expr: &Expr| expr.depends_on(letter) || expr.varying_outside(of).is_some();
             for part in claim.parts() {
-                ensure(
-                    !part.depends_on(letter),
-                    Rejection::NotConstant(part.clone()),
-                )?;
+                ensure(!varies(part), Rejection::NotConstant(part.clone()))?;
             }
             let opened = |part: &Expr| match is_of_it(part) {
                 true => part.children()[0].clone(),
                 false => part.clone(),
             };
-            let varies = |side: &Expr| side.depends_on(letter);
-            let is_constant = |stated: &&Comparison| !stated.sides().into_iter().any(varies);
+            // The premise is about one run, which is no mean of runs.
+            let has_rows = of.entry().field("varies").is_some();
+            let is_of_all = |side: &Expr| has_rows && side.descendants().any(is_of_it);
+            let is_constant = |stated: &&Comparison| {
+                !stated
+                    .sides()
+                    .into_iter()
+                    .any(|side| varies(side) || is_of_all(side))
+            };
             let inside = claim.map(|side| side.map_parts(&opened));
+            ensure(
+                !inside.sides().into_iter().any(is_of_all),
+                Rejection::NotAffineIn(of.name()),
+            )?;
             (
                 goal.region.clone(),
                 inside,

@@ -24,7 +24,10 @@ pub fn needs_argument(search: &Search, goal: &Goal) -> bool {
     let mut sides = stated.comparisons().into_iter().flat_map(Comparison::sides);
     let mut sets = goal.region.domain().declared.into_iter();
     search.arguments.get() > 0
-        || search.offered.iter().any(|lemma| lemma.setting().is_declared())
+        || search
+            .offered
+            .iter()
+            .any(|lemma| lemma.setting().is_declared())
         || !search.offered_values.is_empty()
         || sets.any(|(_, set)| matches!(set, Set::RealFunctions(..)))
         || sides.any(is_inside)
@@ -32,24 +35,39 @@ pub fn needs_argument(search: &Search, goal: &Goal) -> bool {
 
 pub fn by_argument(search: &Search, goal: &Goal) -> Found {
     let stated = Stated::of(goal)?;
-    nested(&search.arguments, MAX_NESTED, || by_each_rule(search, goal, &stated))
+    nested(&search.arguments, MAX_NESTED, || {
+        by_each_rule(search, goal, &stated)
+    })
 }
 
 fn by_each_rule(search: &Search, goal: &Goal, stated: &Stated) -> Found {
     let mut failure = Stuck::at(goal);
     let mut premises = Premises::of(search, stated);
-if std::env::var("TRACE").is_ok() { eprintln!("{}GOAL {} [{}]", " ".repeat(search.arguments.get()), stated.claim, pinsker_kernel::exact::meter::remaining()/1000); } //TRACE
     for reference in premises.for_claim() {
-        attempt!(failure, THE_REST, mostly(|| by_citing(search, goal, stated, &reference)));
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| by_citing(search, goal, stated, &reference))
+        );
     }
 
     // These two steps lose nothing.
     if matches!(stated.claim.left.as_binder(), Some((Binder::ForAll, ..))) {
-        return search.by(goal, Step::Fix { hypothesis: None, place: 0 });
+        return search.by(
+            goal,
+            Step::Fix {
+                hypothesis: None,
+                place: 0,
+            },
+        );
     }
     for (index, known) in stated.given.iter().enumerate() {
-        let step = Step::Fix { hypothesis: Some(index), place: 0 };
-        let is_promise = known.as_condition().is_none() && known.sides().into_iter().any(is_infinite_binder);
+        let step = Step::Fix {
+            hypothesis: Some(index),
+            place: 0,
+        };
+        let is_promise =
+            known.as_condition().is_none() && known.sides().into_iter().any(is_infinite_binder);
         if is_promise && !is_denial(stated, known) && apply(goal, &step).is_ok() {
             return search.by(goal, step);
         }
@@ -57,16 +75,31 @@ if std::env::var("TRACE").is_ok() { eprintln!("{}GOAL {} [{}]", " ".repeat(searc
 
     // What is quick to rule out goes first. A step that loses nothing then gets the most work.
     let facts = Facts::about(goal, stated, &mut premises);
-    attempt!(failure, THE_REST, mostly(|| facts.prove(search, goal, Effort::Linear)));
+    attempt!(
+        failure,
+        THE_REST,
+        mostly(|| facts.prove(search, goal, Effort::Linear))
+    );
     if let Some(step) = termwise_step(goal, stated) {
         attempt!(failure, THE_REST, mostly(|| search.by(goal, step)));
     }
     if let Some(step) = optimum_to_open(goal, stated, &premises) {
         attempt!(failure, THE_REST, mostly(|| search.by(goal, step)));
     }
-    let is_promise = |known: &Comparison| matches!(known.left.as_binder(), Some((Binder::Exists, ..)));
+    let is_promise =
+        |known: &Comparison| matches!(known.left.as_binder(), Some((Binder::Exists, ..)));
     if let Some(index) = stated.given.iter().position(is_promise) {
-        attempt!(failure, MOST, search.by(goal, Step::Fix { hypothesis: Some(index), place: 0 }));
+        attempt!(
+            failure,
+            MOST,
+            search.by(
+                goal,
+                Step::Fix {
+                    hypothesis: Some(index),
+                    place: 0
+                }
+            )
+        );
     }
     attempt!(failure, HALF, facts.prove(search, goal, Effort::Full));
 
@@ -84,7 +117,10 @@ fn termwise_step(goal: &Goal, stated: &Stated) -> Option<Step> {
     let terms = apply(goal, &step).ok()?.remove(0);
 
     let kept = terms.as_statement().ok()?.0.links()[0].parts();
-    let is_kept = |sum: &&&Expr| kept.iter().any(|other| other.is_same_up_to_bound_names(sum));
+    let is_kept = |sum: &&&Expr| {
+        kept.iter()
+            .any(|other| other.is_same_up_to_bound_names(sum))
+    };
     let opened = sums.len() - sums.iter().filter(is_kept).count();
     let is_alone = stated.claim.sides().into_iter().any(|side| is_sum(&side));
     (opened == sums.len() && (opened > 1 || is_alone)).then_some(step)
@@ -94,11 +130,20 @@ fn termwise_step(goal: &Goal, stated: &Stated) -> Option<Step> {
 fn optimum_to_open(goal: &Goal, stated: &Stated, premises: &Premises) -> Option<Step> {
     let mut steps = Vec::new();
     for place in 0..MAX_PLACES {
-        let step = Step::Fix { hypothesis: None, place };
-        let Ok(opened) = apply(goal, &step) else { break };
+        let step = Step::Fix {
+            hypothesis: None,
+            place,
+        };
+        let Ok(opened) = apply(goal, &step) else {
+            break;
+        };
         let kept = opened[0].as_statement().ok()?.0.links()[0].parts();
         let mut lost = stated.claim.parts();
-        lost.retain(|term| !kept.iter().any(|other| other.is_same_up_to_bound_names(term)));
+        lost.retain(|term| {
+            !kept
+                .iter()
+                .any(|other| other.is_same_up_to_bound_names(term))
+        });
         if !lost.into_iter().any(|term| premises.has_lemma_about(term)) {
             return Some(step);
         }
@@ -121,4 +166,3 @@ fn in_both_directions(search: &Search, goal: &Goal, stated: &Stated) -> Found {
     };
     search.by(goal, Step::Generalise(step))
 }
-

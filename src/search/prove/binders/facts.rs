@@ -34,14 +34,17 @@ pub struct Facts<'a> {
 }
 
 pub fn is_denial(stated: &Stated, known: &Comparison) -> bool {
-    stated.claim.denials().iter().any(|denial| denial.is_implied_by(known))
+    stated
+        .claim
+        .denials()
+        .iter()
+        .any(|denial| denial.is_implied_by(known))
 }
 
 /// Cites a premise. Its conditions may hold only where the claim fails: a divergence, for one, is
 /// finite there.
 pub fn by_citing(search: &Search, goal: &Goal, stated: &Stated, reference: &Reference) -> Found {
     let step = Step::Cite(reference.clone());
-if std::env::var("TRACE").is_ok() { eprintln!("   cite {:?} {:?}", reference.values, apply(goal,&step).map(|g| g.len()).map_err(|e| e.to_string())); } //TRACE
     let goals = apply(goal, &step)?;
     let side_conditions = &goals[usize::from(matches!(reference.of, Premise::Lemma(_)))..];
 
@@ -81,10 +84,15 @@ impl<'a> Facts<'a> {
         // A hypothesis bears on the claim through a term or a real variable.
         let (mut hypotheses, mut terms) = (Vec::new(), of_claim.clone());
         for (index, known) in stated.given.iter().enumerate() {
-            let is_shared = |part: &Expr| of_claim.iter().any(|term| term.is_same_up_to_bound_names(part));
+            let is_shared = |part: &Expr| {
+                of_claim
+                    .iter()
+                    .any(|term| term.is_same_up_to_bound_names(part))
+            };
             let has_variable = !known.slacks()[0].free_variables().is_empty();
             let is_assumed = known.sides().into_iter().all(Expr::is_number);
-            let is_related = has_variable || known.is_condition34() || known.parts().into_iter().any(is_shared);
+            let is_related =
+                has_variable || known.is_condition34() || known.parts().into_iter().any(is_shared);
             if is_related && !is_assumed && known.as_condition().is_none() {
                 hypotheses.push(index);
                 add_terms(known, &mut terms);
@@ -95,7 +103,6 @@ impl<'a> Facts<'a> {
         let mut instances = Vec::new();
         for instance in premises.for_terms(terms) {
             let step = Step::Cite(instance.reference.clone());
-if std::env::var("TRACE").is_ok() { eprintln!("   inst {} :: {:?}", instance.comparison, apply(&with_claim(goal,&instance.comparison), &step).map(|g| g.len()).map_err(|e| e.to_string())); } //TRACE
             if let Ok(goals) = apply(&with_claim(goal, &instance.comparison), &step) {
                 let is_lemma = matches!(instance.reference.of, Premise::Lemma(_));
                 instances.push((goals.len() - usize::from(is_lemma), instance));
@@ -112,8 +119,15 @@ if std::env::var("TRACE").is_ok() { eprintln!("   inst {} :: {:?}", instance.com
 
     pub fn prove(&self, search: &Search, goal: &Goal, effort: Effort) -> Found {
         let mut failure = Stuck::at(goal);
-        let opened = Facts { opens_sums: true, ..self.clone() };
-        attempt!(failure, THE_REST, mostly(|| self.clone().with_fewest(search, goal, effort)));
+        let opened = Facts {
+            opens_sums: true,
+            ..self.clone()
+        };
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| self.clone().with_fewest(search, goal, effort))
+        );
         if opened.terms() != self.terms() {
             attempt!(failure, THE_REST, opened.with_fewest(search, goal, effort));
         }
@@ -134,7 +148,10 @@ if std::env::var("TRACE").is_ok() { eprintln!("   inst {} :: {:?}", instance.com
         let is_large = |part: &Expr| match (part.kind(), part.as_binder()) {
             (Kind::Call(Builtin::OfLaws(OfLaws::Between), _), _) => true,
             (_, Some((Binder::Max | Binder::Min | Binder::Sup | Binder::Inf, ..))) => true,
-            _ => matches!(part.as_named().and_then(|name| domain.set(name)), Some(Set::RealFunctions(..))),
+            _ => matches!(
+                part.as_named().and_then(|name| domain.set(name)),
+                Some(Set::RealFunctions(..))
+            ),
         };
         terms.retain(|term| !self.opens_sums || term.descendants().any(is_large));
         terms
@@ -144,17 +161,21 @@ if std::env::var("TRACE").is_ok() { eprintln!("   inst {} :: {:?}", instance.com
     fn step(&self, goal: &Goal) -> Result<(Step, Vec<Goal>), Stuck> {
         let mut terms = self.terms();
         loop {
-            let lemmas = self.instances.iter().map(|instance| instance.comparison.to_string());
+            let lemmas = self
+                .instances
+                .iter()
+                .map(|instance| instance.comparison.to_string());
             let step = Step::Generalise(Generalisation {
                 terms: Vec::from_iter(terms.iter().map(Expr::to_string)),
                 hypotheses: self.hypotheses.clone(),
                 lemmas: lemmas.collect(),
             });
             let count = terms.len();
-if std::env::var("TRACE").is_ok() { if let Err(e) = apply(goal,&step) { eprintln!("      rej {e}"); } } //TRACE
             match apply(goal, &step) {
                 Ok(goals) => return Ok((step, goals)),
-                Err(Rejection::MayLackValue(term)) => terms.retain(|other| !other.is_same_up_to_bound_names(&term)),
+                Err(Rejection::MayLackValue(term)) => {
+                    terms.retain(|other| !other.is_same_up_to_bound_names(&term))
+                }
                 Err(rejection) => return Err(rejection.into()),
             }
             if terms.len() == count {
@@ -178,7 +199,10 @@ if std::env::var("TRACE").is_ok() { if let Err(e) = apply(goal,&step) { eprintln
         let mut exhausted = false;
         'again: loop {
             let cases = HALF.of_work(|| self.cases(search, goal, effort));
-            let cases = cases.map_err(|stuck| Stuck { exhausted: exhausted || stuck.exhausted, ..stuck })?;
+            let cases = cases.map_err(|stuck| Stuck {
+                exhausted: exhausted || stuck.exhausted,
+                ..stuck
+            })?;
             let (fewest, cases) = self.clone().without_idle_facts(search, goal, cases, effort);
 
             let (step, goals) = fewest.step(goal)?;
@@ -189,7 +213,8 @@ if std::env::var("TRACE").is_ok() { if let Err(e) = apply(goal,&step) { eprintln
                     Ok(proof) => steps.extend(proof),
                     Err(stuck) => {
                         exhausted |= stuck.exhausted;
-                        self.instances.retain(|other| other.reference != instance.reference);
+                        self.instances
+                            .retain(|other| other.reference != instance.reference);
                         continue 'again;
                     }
                 }
@@ -199,14 +224,21 @@ if std::env::var("TRACE").is_ok() { if let Err(e) = apply(goal,&step) { eprintln
     }
 
     /// Drops each instance and each hypothesis that the cases can do without.
-    fn without_idle_facts(mut self, search: &Search, goal: &Goal, mut cases: Vec<Step>, effort: Effort) -> (Self, Vec<Step>) {
+    fn without_idle_facts(
+        mut self,
+        search: &Search,
+        goal: &Goal,
+        mut cases: Vec<Step>,
+        effort: Effort,
+    ) -> (Self, Vec<Step>) {
         for place in (0..self.hypotheses.len() + self.instances.len()).rev() {
             let mut fewer = self.clone();
             match place.checked_sub(self.hypotheses.len()) {
                 Some(index) => drop(fewer.instances.remove(index)),
                 None => drop(fewer.hypotheses.remove(place)),
             }
-            let without = || meter::within(WORK_TO_DROP, None, || fewer.cases(search, goal, effort));
+            let without =
+                || meter::within(WORK_TO_DROP, None, || fewer.cases(search, goal, effort));
             if let Ok(shorter) = QUARTER.of_work(without) {
                 (self, cases) = (fewer, shorter);
             }
@@ -221,13 +253,18 @@ fn of_case(search: &Search, case: &Goal, effort: Effort) -> Found {
         return search.prove(case);
     };
     let mut failure = Stuck::at(case);
-if std::env::var("TRACE").is_ok() { if by_combining_facts(case).is_err() { eprintln!("      case {} full={} {:?}", term, effort==Effort::Full, case.region.facts().iter().map(|f| format!("{} {}", f.term, f.signs)).collect::<Vec<_>>()); } } //TRACE
     if term.as_rat().is_none() {
         attempt!(failure, HALF, by_combining_facts(case));
     } else {
         for fact in conditions(&case.region) {
-            let absurd = Step::Absurd { term: oriented(fact).written() };
-            attempt!(failure, HALF, search.by_all(case, absurd, &by_combining_facts));
+            let absurd = Step::Absurd {
+                term: oriented(fact).written(),
+            };
+            attempt!(
+                failure,
+                HALF,
+                search.by_all(case, absurd, &by_combining_facts)
+            );
         }
     }
     if effort == Effort::Full {

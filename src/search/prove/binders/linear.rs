@@ -37,15 +37,28 @@ pub fn by_combining_facts(goal: &Goal) -> Found {
     };
 
     let mut facts = Vec::new();
-    for fact in goal.region.facts().iter().filter(|fact| !fact.signs.is_mixed()) {
+    for fact in goal
+        .region
+        .facts()
+        .iter()
+        .filter(|fact| !fact.signs.is_mixed())
+    {
         let written = oriented(fact);
         if let Ok(normal) = normalised(&written) {
-            facts.push(Known { written, normal, signs: fact.signs });
+            facts.push(Known {
+                written,
+                normal,
+                signs: fact.signs,
+            });
         }
     }
     let rest = normalised(term)?;
 
-    let mut elimination = Elimination { region, facts, taken: Vec::new() };
+    let mut elimination = Elimination {
+        region,
+        facts,
+        taken: Vec::new(),
+    };
     if !elimination.settles(&rest, strict)? {
         return Err(Stuck::at(goal));
     }
@@ -53,7 +66,10 @@ pub fn by_combining_facts(goal: &Goal) -> Found {
     let mut parts = Vec::new();
     for (index, multiplier) in &elimination.taken {
         parts.push(Squares {
-            factors: vec![elimination.facts[*index].written.written(), multiplier.written()],
+            factors: vec![
+                elimination.facts[*index].written.written(),
+                multiplier.written(),
+            ],
             squares: vec![(Rat::ONE, Expr::integer(1))],
         });
     }
@@ -87,7 +103,8 @@ impl Elimination {
             }
             for multiplier in self.multipliers(rest, &self.facts[index])? {
                 let fact = &self.facts[index];
-                let is_positive = fact.signs.is_strict() && self.region.sign(&multiplier)? == Signs::POSITIVE;
+                let is_positive =
+                    fact.signs.is_strict() && self.region.sign(&multiplier)? == Signs::POSITIVE;
                 let smaller = (rest - multiplier.times(&fact.normal)?).reduced()?;
                 self.taken.push((index, multiplier));
                 if self.settles(&smaller, strict && !is_positive)? {
@@ -103,15 +120,22 @@ impl Elimination {
     fn multipliers(&self, term: &Term, fact: &Known) -> Result<Vec<Term>, Stuck> {
         let mut found = Vec::new();
         for var in fact.normal.variables() {
-            let (Some((wanted, _)), Some((known, _))) = (term.linear_in(&var), fact.normal.linear_in(&var)) else {
+            let (Some((wanted, _)), Some((known, _))) =
+                (term.linear_in(&var), fact.normal.linear_in(&var))
+            else {
                 continue;
             };
             let Ok(multiplier) = self.region.quotient(&wanted, &known) else {
                 continue;
             };
             let is_plain = |name: &str| self.region.symbols().role(name).is_none();
-            let has_sign = fact.signs == Signs::ZERO || Signs::NONNEGATIVE.includes(self.region.sign(&multiplier)?);
-            if !multiplier.is_empty() && has_sign && multiplier.variables().iter().all(|name| is_plain(name)) && !found.contains(&multiplier) {
+            let has_sign = fact.signs == Signs::ZERO
+                || Signs::NONNEGATIVE.includes(self.region.sign(&multiplier)?);
+            if !multiplier.is_empty()
+                && has_sign
+                && multiplier.variables().iter().all(|name| is_plain(name))
+                && !found.contains(&multiplier)
+            {
                 found.push(multiplier);
             }
         }

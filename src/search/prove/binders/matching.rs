@@ -33,7 +33,9 @@ impl<'a> Matching<'a> {
     pub fn repeats_a_law(&self) -> bool {
         let mut tables = Vec::new();
         for ((_, set), value) in self.variables.iter().zip(&self.values) {
-            if let Some(value) = value && matches!(set, Set::Laws(_)) {
+            if let Some(value) = value
+                && matches!(set, Set::Laws(_))
+            {
                 if tables.contains(&value) {
                     return true;
                 }
@@ -81,7 +83,11 @@ impl<'a> Matching<'a> {
 
     /// `bound` pairs the names that the binders around the two have bound.
     fn unify(&mut self, pattern: &Expr, target: &Expr, bound: &mut Vec<[Name; 2]>) -> bool {
-        if let Some(place) = self.variables.iter().position(|(variable, _)| variable == pattern) {
+        if let Some(place) = self
+            .variables
+            .iter()
+            .position(|(variable, _)| variable == pattern)
+        {
             let is_closed = bound.iter().all(|[_, name]| !is_free_in(name, target));
             let value = self.values[place].get_or_insert_with(|| target.clone());
             return is_closed && value.is_same_up_to_bound_names(target);
@@ -94,16 +100,25 @@ impl<'a> Matching<'a> {
         let (first, second) = (pattern.children(), target.children());
         let has_same_head = match (pattern.kind(), target.kind()) {
             (Kind::Form(Form::Named(one), _), Kind::Form(Form::Named(other), _)) => {
-                match bound.iter().rfind(|[left, right]| left == one || right == other) {
+                match bound
+                    .iter()
+                    .rfind(|[left, right]| left == one || right == other)
+                {
                     Some([left, right]) => left == one && right == other,
                     None => one == other,
                 }
             }
-            (Kind::Form(Form::Member(_, Some(one)), _), Kind::Form(Form::Member(_, Some(other)), _)) => {
-                self.on(&one.alphabets(), &other.alphabets()) && one.on(&self.alphabets).as_ref() == Some(other)
+            (
+                Kind::Form(Form::Member(_, Some(one)), _),
+                Kind::Form(Form::Member(_, Some(other)), _),
+            ) => {
+                self.on(&one.alphabets(), &other.alphabets())
+                    && one.on(&self.alphabets).as_ref() == Some(other)
             }
             (Kind::Form(Form::Member(_, None), _), Kind::Form(Form::Member(_, None), _)) => true,
-            (Kind::Form(Form::Drawn(one), _), Kind::Form(Form::Drawn(other), _)) => one.len() == other.len(),
+            (Kind::Form(Form::Drawn(one), _), Kind::Form(Form::Drawn(other), _)) => {
+                one.len() == other.len()
+            }
             (Kind::Form(one, _), Kind::Form(other, _)) => one == other,
             (Kind::Call(one, _), Kind::Call(other, _)) => one == other,
             (Kind::Binary(one, ..), Kind::Binary(other, ..)) => one == other,
@@ -136,7 +151,9 @@ impl<'a> Matching<'a> {
         for (place, alphabet) in alphabets.iter().enumerate() {
             let image_of = |name: &Name| self.alphabets.iter().find(|(known, _)| known == name);
             let later = alphabets[place + 1..].iter();
-            let needed: usize = later.map(|name| image_of(name).map_or(1, |(_, image)| image.len())).sum();
+            let needed: usize = later
+                .map(|name| image_of(name).map_or(1, |(_, image)| image.len()))
+                .sum();
             let image = match image_of(alphabet) {
                 Some((_, image)) => image.clone(),
                 None if factors.len() > needed => {
@@ -160,21 +177,28 @@ impl<'a> Matching<'a> {
         let mut tables = Vec::new();
         for ((_, set), value) in self.variables.iter().zip(&self.values) {
             if !set.alphabets().is_empty() {
-                tables.extend(alphabets_of(value.as_ref()?, domain).map(|found| (set.alphabets(), found)));
+                tables.extend(
+                    alphabets_of(value.as_ref()?, domain).map(|found| (set.alphabets(), found)),
+                );
             }
         }
         tables.sort_by_key(|(alphabets, _)| alphabets.len());
         for (alphabets, factors) in tables {
             self.on(&alphabets, &factors).then_some(())?;
         }
-        self.alphabets.retain(|(alphabet, image)| from_ref(alphabet) != &image[..]);
+        self.alphabets
+            .retain(|(alphabet, image)| from_ref(alphabet) != &image[..]);
         Some(self)
     }
 }
 
 fn is_free_in(name: &Name, expr: &Expr) -> bool {
     let Some((_, items, body)) = expr.as_binder() else {
-        return expr.as_named() == Some(name) || expr.children().into_iter().any(|child| is_free_in(name, child));
+        return expr.as_named() == Some(name)
+            || expr
+                .children()
+                .into_iter()
+                .any(|child| is_free_in(name, child));
     };
     for item in items {
         if is_free_in(name, item) {
@@ -193,10 +217,12 @@ fn alphabets_of(table: &Expr, domain: &Domain) -> Option<Vec<Name>> {
     let found = match table.kind() {
         Kind::Form(Form::Named(name), _) => domain.set(name)?.alphabets(),
         Kind::Neg(inner) => alphabets_of(inner, domain)?,
-        Kind::Binary(_, left, right) => match [left, right].map(|operand| alphabets_of(operand, domain)) {
-            [Some(first), Some(second)] if is_law(left, domain) => [first, second].concat(),
-            [first, second] => first.or(second)?,
-        },
+        Kind::Binary(_, left, right) => {
+            match [left, right].map(|operand| alphabets_of(operand, domain)) {
+                [Some(first), Some(second)] if is_law(left, domain) => [first, second].concat(),
+                [first, second] => first.or(second)?,
+            }
+        }
         Kind::Form(Form::Bind(Binder::Function), children) => {
             let mut alphabets = Vec::new();
             for item in &children[..children.len() - 1] {
@@ -225,6 +251,8 @@ fn alphabets_of(table: &Expr, domain: &Domain) -> Option<Vec<Name>> {
 }
 
 fn is_law(table: &Expr, domain: &Domain) -> bool {
-    let mut sets = table.descendants().filter_map(|part| domain.set(part.as_named()?));
+    let mut sets = table
+        .descendants()
+        .filter_map(|part| domain.set(part.as_named()?));
     matches!(sets.next(), Some(Set::Laws(_) | Set::Channels(..)))
 }

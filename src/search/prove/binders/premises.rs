@@ -35,17 +35,24 @@ pub struct Premises<'a> {
 
 /// Whether it is an optimum over reals or tables, or a quantifier over those.
 pub fn is_infinite_binder(expr: &Expr) -> bool {
-    expr.as_binder().is_some_and(|(_, items, _)| items.iter().any(Expr::is_infinite_range))
+    expr.as_binder()
+        .is_some_and(|(_, items, _)| items.iter().any(Expr::is_infinite_range))
 }
 
 fn is_among(term: &Expr, terms: &[Expr]) -> bool {
-    terms.iter().any(|other| other.is_same_up_to_bound_names(term))
+    terms
+        .iter()
+        .any(|other| other.is_same_up_to_bound_names(term))
 }
 
 /// Adds the terms of a comparison, outside which it has only arithmetic.
 pub fn add_terms(comparison: &Comparison, terms: &mut Vec<Expr>) {
     for part in comparison.parts() {
-        if part.as_named().is_none() && !part.is_condition() && !comparison.is_condition34() && !is_among(part, terms) {
+        if part.as_named().is_none()
+            && !part.is_condition()
+            && !comparison.is_condition34()
+            && !is_among(part, terms)
+        {
             terms.push(part.clone());
         }
     }
@@ -79,15 +86,26 @@ impl<'a> Premises<'a> {
 
     fn add(&mut self, premise: Premise, is_axiom: bool) {
         if let Ok(universe) = Universe::of(&premise, self.stated) {
-            self.sources.push(Source { premise, universe, is_axiom });
+            self.sources.push(Source {
+                premise,
+                universe,
+                is_axiom,
+            });
         }
     }
 
     pub fn has_lemma_about(&self, term: &Expr) -> bool {
-        let mut lemmas = self.sources.iter().filter(|source| !source.is_axiom && matches!(source.premise, Premise::Lemma(_)));
+        let mut lemmas = self
+            .sources
+            .iter()
+            .filter(|source| !source.is_axiom && matches!(source.premise, Premise::Lemma(_)));
         lemmas.any(|Source { universe, .. }| {
             let mut patterns = universe.conclusions.iter().flat_map(Comparison::parts);
-            patterns.any(|pattern| Matching::new(&universe.variables).with(pattern, term).is_some())
+            patterns.any(|pattern| {
+                Matching::new(&universe.variables)
+                    .with(pattern, term)
+                    .is_some()
+            })
         })
     }
 
@@ -169,7 +187,8 @@ impl<'a> Premises<'a> {
                     break;
                 }
                 for instance in self.completed(source, conclusion, matching) {
-                    let is_new = |other: &Instance| !instance.comparison.is_implied_by(&other.comparison);
+                    let is_new =
+                        |other: &Instance| !instance.comparison.is_implied_by(&other.comparison);
                     if found.len() < MAX_INSTANCES && found.iter().all(is_new) {
                         found.push(instance);
                         best = size;
@@ -180,13 +199,22 @@ impl<'a> Premises<'a> {
     }
 
     /// The instances in which the other variables come from the hypotheses, or else are guessed.
-    fn completed(&self, source: &Source, conclusion: &Comparison, matching: Matching) -> Vec<Instance> {
+    fn completed(
+        &self,
+        source: &Source,
+        conclusion: &Comparison,
+        matching: Matching,
+    ) -> Vec<Instance> {
         let mut matchings = vec![matching];
         for condition in &source.universe.conditions {
             let mut next = Vec::new();
             for matching in matchings {
                 let before = next.len();
-                if condition.sides().into_iter().any(|side| matching.is_open(side)) {
+                if condition
+                    .sides()
+                    .into_iter()
+                    .any(|side| matching.is_open(side))
+                {
                     for known in &self.stated.given {
                         next.extend(matching.implying(known, condition, false));
                     }
@@ -225,32 +253,53 @@ impl<'a> Premises<'a> {
             _ => variable.as_named().expect("a variable is a name"),
         };
         let stem = |name: &Name| name.split('_').next().map(String::from);
-        let offered = self.search.offered_values.iter().filter(|(other, _)| stem(other) == stem(name));
+        let offered = self
+            .search
+            .offered_values
+            .iter()
+            .filter(|(other, _)| stem(other) == stem(name));
         let mut guesses = Vec::from_iter(offered.map(|(_, value)| value.clone()));
         if !guesses.is_empty() {
             return guesses;
         }
 
         let is_lemma = matches!(source.premise, Premise::Lemma(_));
-        for other in self.domain.names().filter(|other| stem(other) == stem(name)) {
+        for other in self
+            .domain
+            .names()
+            .filter(|other| stem(other) == stem(name))
+        {
             guesses.extend(matches!(set, Set::Reals(_)).then(|| Expr::var(&other)));
         }
         for (other, of_other) in &self.domain.declared {
             match (set, of_other) {
                 // A number may be the entry of a function of that name, at the goal's letter.
                 (Set::Reals(_), Set::Functions(over, _)) if other == name => {
-                    let mut letters = self.domain.declared.iter().filter(|(_, set)| matches!(set, Set::Letters(_)) && set.alphabets() == *over);
-                    guesses.extend(letters.next().map(|(letter, _)| Expr::named(other).applied_to([Expr::named(letter)])));
+                    let mut letters = self.domain.declared.iter().filter(|(_, set)| {
+                        matches!(set, Set::Letters(_)) && set.alphabets() == *over
+                    });
+                    guesses.extend(
+                        letters.next().map(|(letter, _)| {
+                            Expr::named(other).applied_to([Expr::named(letter)])
+                        }),
+                    );
                 }
                 (Set::Reals(_), _) => {}
-                _ if is_lemma && other == name || !is_lemma && of_other == set => guesses.push(Expr::named(other)),
+                _ if is_lemma && other == name || !is_lemma && of_other == set => {
+                    guesses.push(Expr::named(other))
+                }
                 _ => {}
             }
         }
         guesses
     }
 
-    fn instance(&self, source: &Source, conclusion: &Comparison, matching: Matching) -> Option<Instance> {
+    fn instance(
+        &self,
+        source: &Source,
+        conclusion: &Comparison,
+        matching: Matching,
+    ) -> Option<Instance> {
         let matching = matching.with_alphabets_of_values(&self.domain)?;
         let (mut values, mut taken) = (Vec::new(), self.stated.names());
         for ((variable, _), value) in matching.variables.iter().zip(&matching.values) {
@@ -258,7 +307,11 @@ impl<'a> Premises<'a> {
             values.push((variable.clone(), value.clone()?));
         }
 
-        let at_values = |side: &Expr| side.bound_apart(&taken).instance(&values, &matching.alphabets).ok_or(());
+        let at_values = |side: &Expr| {
+            side.bound_apart(&taken)
+                .instance(&values, &matching.alphabets)
+                .ok_or(())
+        };
         Some(Instance {
             comparison: conclusion.try_map(at_values).ok()?,
             reference: Reference {

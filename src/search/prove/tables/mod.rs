@@ -26,6 +26,6 @@ mod subadditive;
 mod triangle;
 
 pub use shapes::letter_for;
+pub(super) use shapes::{IN_MOMENTS, in_moments};
 pub use statement::{by_derivation, by_derivation_given, by_expanding, by_growing, has_tables};
 pub use strategy::of_tables;
-pub(super) use shapes::{IN_MOMENTS, in_moments};

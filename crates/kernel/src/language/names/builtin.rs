@@ -146,7 +146,9 @@ impl Builtin {
                 (Binding::Nothing, _) => Setting::REALS,
                 // A bare divergence would be of the two laws that it provides, or of the object's.
                 (Binding::Pair, object) if object.has_pair() => Setting::PAIR,
-                (_, Object::Langevin) => Setting::of(Object::Langevin),
+                (_, Object::Langevin) if quantity.entry().field("varies").is_none() => {
+                    Setting::of(Object::Langevin)
+                }
                 _ => Setting::EVERYTHING,
             },
             Builtin::Information => Setting::PAIR,

@@ -177,6 +177,22 @@ impl Quantity {
         self.entry().groups() > 0
     }
 
+    /// The names inside which some tables depend on the letter that they bind.
+    pub fn with_varying_tables() -> impl Iterator<Item = Quantity> {
+        static NAMES: LazyLock<Vec<Quantity>> = LazyLock::new(|| {
+            Quantity::all()
+                .filter(|name| name.entry().field("varies").is_some())
+                .collect()
+        });
+        NAMES.iter().copied()
+    }
+
+    /// Whether this field of its entry lists the table.
+    pub fn lists(self, field: &str, table: &str) -> bool {
+        let tables = self.entry().field(field).unwrap_or_default();
+        tables.split_whitespace().any(|listed| listed == table)
+    }
+
     /// Whether it is its argument at the first letter.
     pub fn is_at_first_letter(self) -> bool {
         self.entry().body.as_deref() == Some("e(0)")

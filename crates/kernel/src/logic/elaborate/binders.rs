@@ -3,7 +3,8 @@
 use super::{Checked, Elaborator, Meaning, Misuse};
 use crate::language::{Binder, Expr, Form, Kind, Name, Operator, Range, Relation, Set};
 use crate::logic::term::{
-    Declaration, Formula, Gather, Item, Letter, Sort, Table, TableKind, TableType, Term, TermKind, Variable,
+    Declaration, Formula, Gather, Item, Letter, Sort, Table, TableKind, TableType, Term, TermKind,
+    Variable,
 };
 
 fn binary(operator: Operator, left: Term, right: Term) -> Term {
@@ -222,7 +223,14 @@ impl Elaborator {
             ..TableType::law(sorts.clone())
         };
         let source = self.source(expr);
-        Ok(Meaning::Table(Table::Function { sorts, value, source }, of))
+        Ok(Meaning::Table(
+            Table::Function {
+                sorts,
+                value,
+                source,
+            },
+            of,
+        ))
     }
 
     fn law_of_masses(&mut self, items: &[Expr], body: &Expr, expr: &Expr) -> Checked<Meaning> {

@@ -304,6 +304,12 @@ impl Elaborator {
             return Ok(Argument::Letter(Letter::Index(0, sort.clone())));
         }
 
+        if let Declaration::Table(of) = &wanted
+            && let Some(row) = self.row_at_bound_letter(definition, declared, of)?
+        {
+            return Ok(Argument::Table(row));
+        }
+
         let (variable, found) = self.implicit_variable(definition, declared, &wanted)?;
         let name = Expr::named(&declared.name);
 

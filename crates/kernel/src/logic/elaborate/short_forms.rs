@@ -4,11 +4,12 @@ use super::{Checked, Elaborator, Meaning};
 use crate::exact::Rat;
 use crate::language::prelude::{self, Entry};
 use crate::language::{
-    Builtin, Expr, Family, Kind, LawTerm, Name, Object, OfLaws, Operator, Range, Relation, Setting,
+    Binding, Builtin, Expr, Family, Kind, LawTerm, Name, Object, OfLaws, Operator, Quantity, Range,
+    Relation, Setting,
 };
 use crate::logic::term::{
-    Declaration, Declared, Definition, Formula, Origin, Sort, Table, TableKind, TableType, Term,
-    TermKind, Variable,
+    Declaration, Declared, Definition, Formula, Letter, Origin, Sort, Table, TableKind, TableType,
+    Term, TermKind, Variable,
 };
 
 fn entry(name: &str) -> Checked<&'static Entry> {
@@ -121,6 +122,44 @@ impl Elaborator {
                 let index = self.context.declare(name, wanted.clone(), origin);
                 (Variable::Declared(index), wanted)
             })
+    }
+
+    /// Inside a name such as `path_mean`, a table that `varies` is one row of a larger table.
+    pub(super) fn row_at_bound_letter(
+        &mut self,
+        definition: &Definition,
+        declared: &Declared,
+        of: &TableType,
+    ) -> Checked<Option<Table>> {
+        let is_of_expansion =
+            matches!(declared.origin, Origin::Expansion(_)) && !self.is_in_prelude();
+        for outer in Quantity::with_varying_tables().filter(|_| is_of_expansion) {
+            let Binding::Letter(letter) = outer.binds() else {
+                continue;
+            };
+            let Some((letter, Declaration::Letter(sort))) = self.bound(&format!("#{letter}"))
+            else {
+                continue;
+            };
+            if outer.lists("fixed", &declared.name) {
+                continue;
+            }
+            if !outer.lists("varies", &declared.name) {
+                return Err(
+                    format!("`{}` has no value inside `{outer}`", definition.entry.name).into(),
+                );
+            }
+
+            let mut larger = of.clone();
+            larger.inputs.insert(0, sort);
+            let name = format!("{}_{outer}", declared.name).into();
+            let (table, _) = self.of_expansion(&name, Declaration::Table(larger));
+            return Ok(Some(Table::Rows(
+                Table::Variable(table).into(),
+                vec![Letter::Variable(letter)],
+            )));
+        }
+        Ok(None)
     }
 
     /// What an implicit parameter is taken from: an enclosing short form, or else the statement.

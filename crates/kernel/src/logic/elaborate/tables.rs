@@ -327,9 +327,12 @@ impl Elaborator {
 
             // If one letter alone has no alphabet yet, it takes those that the others leave.
             if let Some(found) = &found
-                && let [open] = Vec::from_iter((0..found.len()).filter(|at| self.context.is_open(&found[*at])))[..]
+                && let [open] =
+                    Vec::from_iter((0..found.len()).filter(|at| self.context.is_open(&found[*at])))
+                        [..]
             {
-                let [before, after] = [&found[..open], &found[open + 1..]].map(|others| self.context.factors(others).len());
+                let [before, after] = [&found[..open], &found[open + 1..]]
+                    .map(|others| self.context.factors(others).len());
                 if before + after < wanted.len() {
                     let left = Sort::product(&wanted[before..wanted.len() - after]);
                     self.context.unify(&found[open], &left);

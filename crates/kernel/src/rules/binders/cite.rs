@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::stated::{Stated, at_values, bind, conditions_in, explicit, has_value, links_of};
 use crate::goal::Goal;
 use crate::language::{
-    Binder, Claim, Comparison, Expr, Form, Kind, Link, Name, OfLaws, Parsed, Range,
-    Relation, Set, is_name, unused,
+    Binder, Claim, Comparison, Expr, Form, Kind, Link, Name, OfLaws, Parsed, Range, Relation, Set,
+    is_name, unused,
 };
 use crate::rejection::{Rejection, ensure};
 use crate::rules::Subgoals;
@@ -49,9 +49,16 @@ impl Universe {
         match premise {
             Premise::Lemma(lemma) => Universe::of_lemma(lemma, stated),
             Premise::Hypothesis(index) => {
-                let known = stated.given.get(*index).ok_or(Rejection::NoSuchHypothesis)?;
-                let condition = known.as_condition().map(|condition| condition.bound_apart(&stated.names()));
-                let Some((Binder::ForAll, items, body)) = condition.as_ref().and_then(Expr::as_binder) else {
+                let known = stated
+                    .given
+                    .get(*index)
+                    .ok_or(Rejection::NoSuchHypothesis)?;
+                let condition = known
+                    .as_condition()
+                    .map(|condition| condition.bound_apart(&stated.names()));
+                let Some((Binder::ForAll, items, body)) =
+                    condition.as_ref().and_then(Expr::as_binder)
+                else {
                     return Err(Rejection::NoSuchBinder);
                 };
                 Universe::of_items(stated, items, body, links_of(body)?)
@@ -67,7 +74,12 @@ impl Universe {
 
                 // In the conclusion the optimum binds other names than those of its body.
                 let mut taken = stated.names();
-                taken.extend(stated.sets_of(items, &has_value(body))?.into_iter().map(|(name, _)| name));
+                taken.extend(
+                    stated
+                        .sets_of(items, &has_value(body))?
+                        .into_iter()
+                        .map(|(name, _)| name),
+                );
                 let bound = Comparison::new(optimum.bound_apart(&taken), relation, body.clone());
                 Universe::of_items(stated, items, &has_value(body), vec![bound])
             }
@@ -89,9 +101,17 @@ impl Universe {
     }
 
     fn of_lemma(lemma: &Parsed, stated: &Stated) -> Result<Universe, Rejection> {
-        lemma.check().map_err(|(_, cause)| Rejection::IllFormed(cause))?;
-        ensure(lemma.expressions().all(Expr::reads_back), Rejection::TermTooLarge)?;
-        ensure(!lemma.claim.is_of_generator(), Rejection::LemmaNotAComparison)?;
+        lemma
+            .check()
+            .map_err(|(_, cause)| Rejection::IllFormed(cause))?;
+        ensure(
+            lemma.expressions().all(Expr::reads_back),
+            Rejection::TermTooLarge,
+        )?;
+        ensure(
+            !lemma.claim.is_of_generator(),
+            Rejection::LemmaNotAComparison,
+        )?;
         let comparisons = Vec::from_iter(lemma.claim.links().iter().chain(&lemma.given));
         explicit(&lemma.domain, &comparisons)?;
 
@@ -125,9 +145,16 @@ impl Universe {
 /// is in its set, and each condition that is no hypothesis.
 pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
     let stated = Stated::of(goal)?;
-    let Reference { of, alphabets, values: texts } = reference;
+    let Reference {
+        of,
+        alphabets,
+        values: texts,
+    } = reference;
     let universe = Universe::of(of, &stated)?;
-    ensure(texts.len() == universe.variables.len(), Rejection::ChoiceMismatch)?;
+    ensure(
+        texts.len() == universe.variables.len(),
+        Rejection::ChoiceMismatch,
+    )?;
 
     let mut goals = Vec::new();
     match of {
@@ -140,7 +167,10 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
     }
     for (alphabet, image) in alphabets {
         let is_product = !image.is_empty() && image.iter().all(|name| is_name(name));
-        ensure(is_product && **alphabet != *"Bit", Rejection::NoSuchAlphabet)?;
+        ensure(
+            is_product && **alphabet != *"Bit",
+            Rejection::NoSuchAlphabet,
+        )?;
     }
 
     let (mut values, mut conditions) = (Vec::new(), Vec::new());
@@ -154,7 +184,12 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
     // A value may have a built-in name that the premise uses as a bound one.
     let mut taken = stated.names();
     for (variable, value) in &values {
-        taken.extend(value.built_in_names().into_iter().chain(variable.as_named().cloned()));
+        taken.extend(
+            value
+                .built_in_names()
+                .into_iter()
+                .chain(variable.as_named().cloned()),
+        );
     }
     let instance = |comparison: &Comparison| {
         comparison.try_map(|side| {
@@ -172,7 +207,11 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
         conditions.push(instance(condition)?);
     }
     for condition in conditions {
-        if stated.given.iter().any(|known| condition.is_implied_by(known)) {
+        if stated
+            .given
+            .iter()
+            .any(|known| condition.is_implied_by(known))
+        {
             continue;
         }
         // A goal is shown only to be true where it has a value.
@@ -202,7 +241,10 @@ fn membership(stated: &Stated, value: &Expr, set: &Set) -> Result<Vec<Comparison
         for alphabet in alphabets {
             let name = new_name("x");
             letters.push(Expr::named(&name));
-            items.push(Expr::form(Form::Member(name, Some(Set::Letters(alphabet.clone()))), []));
+            items.push(Expr::form(
+                Form::Member(name, Some(Set::Letters(alphabet.clone()))),
+                [],
+            ));
         }
         (items, letters)
     };
@@ -215,7 +257,12 @@ fn membership(stated: &Stated, value: &Expr, set: &Set) -> Result<Vec<Comparison
             let extent = stated.total(&bind(Binder::Max, &items, entry.clone()))?;
 
             let mut conditions = Vec::new();
-            for Comparison { left, relation, right } in within(&entry, extent, range) {
+            for Comparison {
+                left,
+                relation,
+                right,
+            } in within(&entry, extent, range)
+            {
                 let link = Form::Chain(vec![Link::Is(relation)]);
                 let everywhere = bind(Binder::ForAll, &items, Expr::form(link, [left, right]));
                 conditions.push(Comparison::that(everywhere));
@@ -229,20 +276,33 @@ fn membership(stated: &Stated, value: &Expr, set: &Set) -> Result<Vec<Comparison
 
     // Each row must be a law that can be compared with one on these alphabets.
     let (mut items, letters) = letters_of(inputs);
-    let row = if letters.is_empty() { value.clone() } else { value.clone().applied_to(letters) };
+    let row = if letters.is_empty() {
+        value.clone()
+    } else {
+        value.clone().applied_to(letters)
+    };
     let other = new_name("P");
-    items.push(Expr::form(Form::Member(other.clone(), Some(Set::Laws(outputs.clone()))), []));
+    items.push(Expr::form(
+        Form::Member(other.clone(), Some(Set::Laws(outputs.clone()))),
+        [],
+    ));
     let divergence = Expr::generic_divergence(stated.generator().unwrap_or(&"f".into()));
     let divergence = Expr::call(OfLaws::Between, [divergence, row, Expr::named(&other)]);
     stated.total(&bind(Binder::Sup, &items, divergence))?;
-    ensure(is_built_from_tables(value), Rejection::MayLackValue(value.clone()))?;
+    ensure(
+        is_built_from_tables(value),
+        Rejection::MayLackValue(value.clone()),
+    )?;
     Ok(Vec::new())
 }
 
 /// Whether a law has no number in it, and so has a value wherever its tables and letters do.
 fn is_built_from_tables(law: &Expr) -> bool {
     law.descendants().all(|part| {
-        matches!(part.kind(), Kind::Binary(..) | Kind::Form(Form::Named(_) | Form::Apply(_), _))
+        matches!(
+            part.kind(),
+            Kind::Binary(..) | Kind::Form(Form::Named(_) | Form::Apply(_), _)
+        )
     })
 }
 
@@ -252,12 +312,35 @@ fn within(term: &Expr, extent: Extent, range: &Range) -> Vec<Comparison> {
     let evident = extent.signs.range();
     let mut conditions = Vec::new();
     for (end, evident, may_be_infinite, weak, strict, beyond) in [
-        (&range.lo, &evident.lo, extent.falls, Relation::AtLeast, Relation::Above, -infinity.clone()),
-        (&range.hi, &evident.hi, extent.rises, Relation::AtMost, Relation::Below, infinity.clone()),
+        (
+            &range.lo,
+            &evident.lo,
+            extent.falls,
+            Relation::AtLeast,
+            Relation::Above,
+            -infinity.clone(),
+        ),
+        (
+            &range.hi,
+            &evident.hi,
+            extent.rises,
+            Relation::AtMost,
+            Relation::Below,
+            infinity.clone(),
+        ),
     ] {
         let (relation, bound) = match end {
-            Some(end) if evident.as_ref().is_some_and(|known| known.value == end.value && (end.closed || !known.closed)) => continue,
-            Some(end) => (if end.closed { weak } else { strict }, Expr::rational(&end.value)),
+            Some(end)
+                if evident.as_ref().is_some_and(|known| {
+                    known.value == end.value && (end.closed || !known.closed)
+                }) =>
+            {
+                continue;
+            }
+            Some(end) => (
+                if end.closed { weak } else { strict },
+                Expr::rational(&end.value),
+            ),
             None if may_be_infinite => (strict, beyond),
             None => continue,
         };

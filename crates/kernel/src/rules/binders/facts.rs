@@ -48,14 +48,27 @@ pub fn generalise(goal: &Goal, step: &Generalisation) -> Subgoals {
         lemmas.push(lemma);
     }
     for index in &step.hypotheses {
-        given.push(stated.given.get(*index).ok_or(Rejection::NoSuchHypothesis)?.clone());
+        given.push(
+            stated
+                .given
+                .get(*index)
+                .ok_or(Rejection::NoSuchHypothesis)?
+                .clone(),
+        );
     }
 
     let (mut general, mut numbers) = (stated.clone(), Vec::new());
-    for (text, name) in step.terms.iter().zip(stated.names_of_numbers(step.terms.len())) {
+    for (text, name) in step
+        .terms
+        .iter()
+        .zip(stated.names_of_numbers(step.terms.len()))
+    {
         let term = stated.term(text)?;
         let stands_in = |comparison: &Comparison| {
-            comparison.parts().into_iter().any(|part| part.is_same_up_to_bound_names(&term))
+            comparison
+                .parts()
+                .into_iter()
+                .any(|part| part.is_same_up_to_bound_names(&term))
         };
 
         // Where a term of the claim has no value the instance does not count. A term of a true
@@ -64,9 +77,15 @@ pub fn generalise(goal: &Goal, step: &Generalisation) -> Subgoals {
         let is_assumed = given.iter().any(stands_in);
         let has_value = !extent.has_gaps || is_assumed || stands_in(&stated.claim);
         let is_sound = !extent.may_err || is_assumed || lemmas.iter().any(stands_in);
-        ensure(has_value && is_sound && !term.is_condition(), Rejection::MayLackValue(term.clone()))?;
+        ensure(
+            has_value && is_sound && !term.is_condition(),
+            Rejection::MayLackValue(term.clone()),
+        )?;
 
-        let mut number = general.declare(&name, Set::Reals(extent.signs.join(Signs::POSITIVE).range()))?;
+        let mut number = general.declare(
+            &name,
+            Set::Reals(extent.signs.join(Signs::POSITIVE).range()),
+        )?;
         let infinity = Expr::named("inf");
         for (may_be, value) in [(extent.rises, infinity.clone()), (extent.falls, -infinity)] {
             if may_be {
@@ -82,7 +101,9 @@ pub fn generalise(goal: &Goal, step: &Generalisation) -> Subgoals {
     }
 
     let as_number = |part: &Expr| {
-        let found = numbers.iter().find(|(term, _)| term.is_same_up_to_bound_names(part));
+        let found = numbers
+            .iter()
+            .find(|(term, _)| term.is_same_up_to_bound_names(part));
         found.map_or(part, |(_, number)| number).clone()
     };
     let in_numbers = |comparison: &Comparison| comparison.map(|side| side.map_parts(&as_number));
@@ -98,7 +119,12 @@ pub fn generalise(goal: &Goal, step: &Generalisation) -> Subgoals {
         nonnegative: Vec::new(),
     };
     goals.extend(of_generators(&general, &using)?);
-    goals.extend(in_cases(&general, &using, &lemmas, &in_numbers(&stated.claim))?);
+    goals.extend(in_cases(
+        &general,
+        &using,
+        &lemmas,
+        &in_numbers(&stated.claim),
+    )?);
     Ok(goals)
 }
 
@@ -115,7 +141,9 @@ impl Stated {
         let sides = Vec::from_iter(self.comparisons().into_iter().flat_map(Comparison::sides));
         let is_used = |name: &str| sides.iter().any(|side| side.mentions(name));
         let mut declared = self.region.scope.declared.to_vec();
-        declared.retain(|(name, set)| is_used(name) || set.alphabets().iter().any(|name| is_used(name)));
+        declared.retain(|(name, set)| {
+            is_used(name) || set.alphabets().iter().any(|name| is_used(name))
+        });
         self.region.scope.declared = declared.into();
     }
 }

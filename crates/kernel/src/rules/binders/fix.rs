@@ -30,7 +30,12 @@ pub fn fix(goal: &Goal, hypothesis: Option<usize>, place: usize) -> Subgoals {
             let values = stated.enter(items, body)?;
             links_of(&at_values(body, &values))?
         }
-        None => vec![at_a_point(&mut stated, &opened, hypothesis.is_some(), place)?],
+        None => vec![at_a_point(
+            &mut stated,
+            &opened,
+            hypothesis.is_some(),
+            place,
+        )?],
     };
 
     let claim = match hypothesis {
@@ -58,7 +63,10 @@ fn at_a_point(
 
     // An infimum is opened on the side that is shown to be large, or known to be small.
     let is_left_smaller = matches!(relation, Relation::AtMost | Relation::Below);
-    let mut walk = Walk { stated, to_pass: Some(place) };
+    let mut walk = Walk {
+        stated,
+        to_pass: Some(place),
+    };
     let left = walk.opened(&comparison.left, is_left_smaller == is_hypothesis)?;
     let right = walk.opened(&comparison.right, is_left_smaller != is_hypothesis)?;
     ensure(walk.to_pass.is_none(), Rejection::NoSuchBinder)?;
@@ -142,7 +150,9 @@ impl Walk<'_> {
                 letters.push(Expr::named(&letter));
                 alphabets.extend(set.alphabets());
             }
-            let function = self.stated.declare(name, Set::Functions(alphabets, range.clone()))?;
+            let function = self
+                .stated
+                .declare(name, Set::Functions(alphabets, range.clone()))?;
             let values = [(Expr::named(name), function.applied_to(letters))];
             return Ok(bind(binder, items, at_values(value, &values)));
         }
@@ -152,7 +162,11 @@ impl Walk<'_> {
 
 impl Stated {
     /// The items of a binder become hypotheses, in which an error would go unseen.
-    pub(super) fn ensure_items_in_no_error(&self, items: &[Expr], condition: &Expr) -> Result<(), Rejection> {
+    pub(super) fn ensure_items_in_no_error(
+        &self,
+        items: &[Expr],
+        condition: &Expr,
+    ) -> Result<(), Rejection> {
         // Without the body, a letter needs its alphabet written out.
         let mut sets = self.sets_of(items, condition)?.into_iter();
         let mut written = Vec::new();

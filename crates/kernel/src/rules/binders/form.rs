@@ -24,7 +24,11 @@ struct Surroundings<'a> {
 impl Stated {
     /// The extent of a term, of the entries of a table, or of a condition taken as 0 or 1.
     pub(super) fn extent(&self, expr: &Expr) -> Result<Extent, Rejection> {
-        let condition = if expr.is_condition() { expr.clone() } else { has_value(expr) };
+        let condition = if expr.is_condition() {
+            expr.clone()
+        } else {
+            has_value(expr)
+        };
         let read = Comparison::that(condition);
         let mut comparisons = vec![&read];
         if expr.descendants().any(|part| part.as_size().is_some()) {
@@ -153,7 +157,13 @@ impl Surroundings<'_> {
                     Operator::Div => first.times(second.reciprocal()),
                     Operator::Pow if *right == Expr::integer(2) => {
                         let signs = Signs::above_zero(!first.signs.includes(Signs::ZERO));
-                        after(Extent { rises: !first.is_finite(), ..Extent::finite(signs) }, first)
+                        after(
+                            Extent {
+                                rises: !first.is_finite(),
+                                ..Extent::finite(signs)
+                            },
+                            first,
+                        )
                     }
                     Operator::Pow => Extent::UNKNOWN,
                 }
@@ -189,7 +199,10 @@ impl Surroundings<'_> {
                 let Some((range, rises)) = range else {
                     return Ok(Extent::UNKNOWN);
                 };
-                let divergence = Extent { rises, ..Extent::finite(Signs::of_range(&range)) };
+                let divergence = Extent {
+                    rises,
+                    ..Extent::finite(Signs::of_range(&range))
+                };
                 after(divergence, self.of_any(laws)?)
             }
 
@@ -225,8 +238,13 @@ impl Surroundings<'_> {
                 let (region, extent) = (&self.stated.region, self.of(point)?);
                 let evident = extent.signs.range();
                 let is_inside = evident.meet(&over) == evident
-                    || region.lower(point).is_ok_and(|term| region.require_within(&term, &over).is_ok());
-                let value = Extent { may_err: !is_inside, ..Extent::finite(Signs::of_range(&values)) };
+                    || region
+                        .lower(point)
+                        .is_ok_and(|term| region.require_within(&term, &over).is_ok());
+                let value = Extent {
+                    may_err: !is_inside,
+                    ..Extent::finite(Signs::of_range(&values))
+                };
                 at_real(value, extent)
             }
             (Some(_), _, _) => after(self.of(head)?, self.of_any(arguments)?),
@@ -235,7 +253,9 @@ impl Surroundings<'_> {
                 after(self.of_any(branches)?, self.of(condition)?)
             }
             // Its value is a law or an indicator, if all its arguments are of their kinds.
-            (None, _, _) if prelude::entry(name).is_some_and(|entry| entry.field("total").is_some()) => {
+            (None, _, _)
+                if prelude::entry(name).is_some_and(|entry| entry.field("total").is_some()) =>
+            {
                 after(MASS, self.of_any(arguments)?)
             }
             _ => Extent::UNKNOWN,
@@ -263,13 +283,19 @@ impl Surroundings<'_> {
             return Ok(match is_nonnegative {
                 _ if binder.is_quantifier() => MASS,
                 true => Extent::up_to_infinity(Signs::NONNEGATIVE),
-                false => Extent { rises: true, falls: true, ..REAL },
+                false => Extent {
+                    rises: true,
+                    falls: true,
+                    ..REAL
+                },
             });
         }
 
         let infinity = Extent::up_to_infinity(Signs::POSITIVE);
         Ok(match binder {
-            Binder::Sum | Binder::Mean if may_be_empty => term.plus(term).or(Extent::finite(Signs::ZERO)),
+            Binder::Sum | Binder::Mean if may_be_empty => {
+                term.plus(term).or(Extent::finite(Signs::ZERO))
+            }
             Binder::Sum | Binder::Mean => term.plus(term),
             Binder::Max | Binder::Sup if may_be_empty => term.or(infinity.negated()),
             Binder::Min | Binder::Inf if may_be_empty => term.or(infinity),
@@ -285,7 +311,8 @@ impl Surroundings<'_> {
     fn known_at_each(&self, items: &[Expr]) -> Result<Vec<Comparison>, Rejection> {
         let mut known = Vec::new();
         for hypothesis in &self.known {
-            if let Some((Binder::ForAll, [other], body)) = hypothesis.as_condition().and_then(Expr::as_binder)
+            if let Some((Binder::ForAll, [other], body)) =
+                hypothesis.as_condition().and_then(Expr::as_binder)
                 && let [item] = items
                 && matches!(item.kind(), Kind::Form(Form::Drawn(_), _))
                 && item == other
@@ -301,7 +328,8 @@ impl Surroundings<'_> {
         let mut conditions = conditions_in(std::slice::from_ref(item))?;
         if let Kind::Form(form, law) = item.kind() {
             for name in form.bound_names() {
-                let has_it = |known: &Comparison| known.sides().iter().any(|side| side.mentions(name));
+                let has_it =
+                    |known: &Comparison| known.sides().iter().any(|side| side.mentions(name));
                 self.known.retain(|known| !has_it(known));
                 if law.iter().any(|law| law.mentions(name)) {
                     conditions.clear();

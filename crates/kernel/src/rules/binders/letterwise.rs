@@ -27,14 +27,20 @@ impl Gathered<'_> {
             (Binder::Mean, _, None) => !items.iter().any(Expr::is_condition),
             (Binder::Sum, _, None) => false,
             (Binder::Sum, [item], Some(over))
-                if let Kind::Form(Form::Member(_, Some(Set::Letters(alphabet))), _) = item.kind()
+                if let Kind::Form(Form::Member(_, Some(Set::Letters(alphabet))), _) =
+                    item.kind()
                     && alphabet == over =>
             {
                 true
             }
             _ => return None,
         };
-        Some(Gathered { binder, items, body, is_mean })
+        Some(Gathered {
+            binder,
+            items,
+            body,
+            is_mean,
+        })
     }
 
     fn has_weights_of(&self, other: &Gathered) -> bool {
@@ -121,7 +127,8 @@ impl Opening<'_> {
             return Ok(at_values(sum.body, &values));
         }
 
-        let is_factor = |factor: &Expr| self.is_constant(factor) && self.outside.is_real_number(factor);
+        let is_factor =
+            |factor: &Expr| self.is_constant(factor) && self.outside.is_real_number(factor);
         match expr.kind() {
             Kind::Neg(_) | Kind::Binary(Operator::Add | Operator::Sub, ..) => {
                 expr.try_map_children(|operand| self.term_of(operand))
@@ -129,8 +136,14 @@ impl Opening<'_> {
             Kind::Binary(Operator::Mul, left, right) if is_factor(left) => {
                 Ok(left.clone() * self.term_of(right)?)
             }
-            Kind::Binary(operator @ (Operator::Mul | Operator::Div), left, right) if is_factor(right) => {
-                Ok(Expr::new(Kind::Binary(*operator, self.term_of(left)?, right.clone())))
+            Kind::Binary(operator @ (Operator::Mul | Operator::Div), left, right)
+                if is_factor(right) =>
+            {
+                Ok(Expr::new(Kind::Binary(
+                    *operator,
+                    self.term_of(left)?,
+                    right.clone(),
+                )))
             }
             _ => Err(not_linear),
         }

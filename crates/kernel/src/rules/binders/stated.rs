@@ -106,7 +106,9 @@ impl Stated {
     }
 
     pub fn generator(&self) -> Option<&Name> {
-        self.comparisons().into_iter().find_map(Comparison::generator)
+        self.comparisons()
+            .into_iter()
+            .find_map(Comparison::generator)
     }
 
     /// The grammar of the texts in a step. A statement that has no generator variable holds for

@@ -118,7 +118,12 @@ pub fn on_growth(goal: &Goal, using: &Expansion) -> Subgoals {
         let with_last = Vec::from_iter(so_far.iter().cloned().zip(terms).map(|(a, b)| a + b));
         let before = at_stage(claim, "before", &sums, &so_far)?;
         let after = at_stage(claim, "after", &sums, &with_last)?;
-        goals.extend(in_cases(&goal, using, std::slice::from_ref(&before), &after)?);
+        goals.extend(in_cases(
+            &goal,
+            using,
+            std::slice::from_ref(&before),
+            &after,
+        )?);
     }
     Ok(goals)
 }
