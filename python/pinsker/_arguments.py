@@ -26,6 +26,7 @@ class Limits(NamedTuple):
     seed: int
     cases: int
     using: list[str]
+    take: list[str]
 
 
 class Run(NamedTuple):
@@ -55,7 +56,9 @@ def whole(name: str, value: object, least: int = 0) -> int:
     return int(number)
 
 
-def limits(timeout: object, digits: object = None, seed: object = 0, cases: object = 1000, using: Any = ()) -> Limits:
+def limits(
+    timeout: object, digits: object = None, seed: object = 0, cases: object = 1000, using: Any = (), take: Any = ()
+) -> Limits:
     if not (timeout is None or isinstance(timeout, numbers.Real)):
         raise InputError("the timeout must be a positive number of seconds")
     return Limits(
@@ -64,6 +67,7 @@ def limits(timeout: object, digits: object = None, seed: object = 0, cases: obje
         whole("seed", seed),
         whole("cases", cases, 1),
         [text(lemma) for lemma in several(using)],
+        [text(value) for value in several(take)],
     )
 
 

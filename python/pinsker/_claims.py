@@ -19,6 +19,7 @@ def prove(
     given: Any = None,
     let: Any = None,
     using: Any = None,
+    take: Any = None,
     timeout: float | None = None,
     digits: int | None = None,
     seed: int = 0,
@@ -27,9 +28,11 @@ def prove(
     """Proves the claim, or refutes it with an exact witness, within 10 seconds unless `timeout` says otherwise.
 
     `domain` gives the ranges of the variables, as in "x in (0,inf)". `given` has the hypotheses, `let` the
-    abbreviations, as "c=2" or {"c": 2}, and `using` lemmas, which are proved first. Each is one item or a list.
+    abbreviations, as "c=2" or {"c": 2}, `using` lemmas, which are proved first, and `take` values for the variables
+    that a proof must choose, as "t=sqrt(2*y)". Each is one item or a list.
     """
-    return Result(_native.prove(statement(claim, domain, given, let), limits(timeout, digits, seed, cases, using)))
+    typed = statement(claim, domain, given, let)
+    return Result(_native.prove(typed, limits(timeout, digits, seed, cases, using, take)))
 
 
 def best(

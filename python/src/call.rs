@@ -20,7 +20,7 @@ pyo3::create_exception!(
 );
 
 /// The options of the commands, and the keywords that take their place.
-const KEYWORDS: [(&str, &str); 14] = [
+const KEYWORDS: [(&str, &str); 15] = [
     ("--normalize", "normalize=True"),
     ("--labels", "labels=True"),
     ("--timeout", "timeout="),
@@ -29,6 +29,7 @@ const KEYWORDS: [(&str, &str); 14] = [
     ("--given", "given="),
     ("--let", "let="),
     ("--using", "using="),
+    ("--take", "take="),
     ("--steps", "steps="),
     ("--problem", "problem="),
     ("--best", "pinsker.best"),
@@ -58,6 +59,7 @@ pub struct Limits {
     seed: u64,
     cases: u64,
     using: Vec<String>,
+    take: Vec<String>,
 }
 
 impl Limits {
@@ -65,6 +67,7 @@ impl Limits {
         let mut options = Options::default().seed(self.seed).cases(self.cases);
         options = self.digits.into_iter().fold(options, Options::digits);
         options = self.using.iter().fold(options, Options::using);
+        options = self.take.iter().fold(options, Options::take);
         let Some(seconds) = self.timeout else {
             return Ok(options);
         };

@@ -24,6 +24,15 @@ def test_hypotheses_and_abbreviations(let):
     assert pinsker.prove("KL <= c*TV", let=let).verdict == "refuted"
 
 
+@pytest.mark.parametrize("take", ["t=sqrt(2*y)", ["t=sqrt(2*y)"]])
+def test_a_value_is_offered_to_the_proof(take):
+    claim = "inf(t in (0,inf): (y+psi(t))/t) <= sqrt(2*y)"
+    domain, given = "psi in functions([0,inf)), y in (0,inf)", "forall(s in [0,inf): psi(s) <= s^2/2)"
+    assert pinsker.prove(claim, domain=domain, given=given, take=take)
+    with pytest.raises(pinsker.InputError, match="a value reads like"):
+        pinsker.prove(claim, domain=domain, given=given, take="t")
+
+
 def test_a_witness_is_in_fractions():
     witness = pinsker.prove("x^2 >= x", domain="x in (0,inf)").witness
     assert isinstance(witness["x"], Fraction) and 0 < witness["x"] < 1
