@@ -1,10 +1,11 @@
 //! The verification suite: one named test for each claim in `proofs/`, and for each stored
-//! certificate.
+//! certificate. `numerical` adds one for each of the paper's numbered results.
 //!
 //! The claims that a run asks for are searched together, and once.
 
 #[path = "../common/mod.rs"]
 mod common;
+mod numerical;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -180,5 +181,6 @@ fn main() {
         trials.push(Trial::test(name, move || replay(&path)));
     }
     trials.push(Trial::test("files::every_file_is_run", every_file_is_run));
+    trials.extend(numerical::trials());
     libtest_mimic::run(&arguments, trials).exit();
 }
