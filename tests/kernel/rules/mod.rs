@@ -12,6 +12,7 @@ macro_rules! at_step {
 }
 
 mod algebraic;
+mod binders;
 mod calculus;
 mod combine;
 mod entropies;

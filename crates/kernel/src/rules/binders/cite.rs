@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::stated::{Stated, at_values, bind, conditions_in, explicit, has_value, links_of};
+use super::stated::{
+    Stated, at_values, bind, conditions_in, explicit, has_value, is_of_reals, links_of,
+};
 use crate::goal::Goal;
 use crate::language::{
     Binder, Claim, Comparison, Expr, Form, Kind, Link, Name, OfLaws, Parsed, Range, Relation, Set,
@@ -86,6 +88,14 @@ impl Universe {
         }
     }
 
+    fn has_operand(&self, variable: &Expr) -> bool {
+        let comparisons = self.conditions.iter().chain(&self.conclusions);
+        let sides = comparisons.flat_map(Comparison::sides);
+        sides
+            .flat_map(Expr::descendants)
+            .any(|part| part.is_operation() && part.children().contains(&variable))
+    }
+
     fn of_items(
         stated: &Stated,
         items: &[Expr],
@@ -158,7 +168,15 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
 
     let mut goals = Vec::new();
     match of {
-        Premise::Lemma(lemma) => goals.push(Goal::root(lemma)),
+        Premise::Lemma(lemma) => {
+            if !is_of_reals(
+                &lemma.domain,
+                lemma.claim.links().iter().chain(&lemma.given),
+            ) {
+                stated.ensure_defined_if_real()?;
+            }
+            goals.push(Goal::root(lemma));
+        }
         // A binder over reals or tables says nothing of a point at which its body is in error.
         _ => {
             ensure(alphabets.is_empty(), Rejection::ChoiceMismatch)?;
@@ -178,6 +196,14 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
         let value = stated.term(text)?;
         let set = set.on(alphabets).ok_or(Rejection::ChoiceMismatch)?;
         conditions.extend(membership(&stated, &value, &set)?);
+        // A law may stand for a function, but not in arithmetic: `P*Q` is not pointwise.
+        if matches!(set, Set::Functions(..)) && universe.has_operand(variable) {
+            let as_function = membership(&stated, &-value.clone(), &set);
+            as_function.map_err(|cause| match cause {
+                Rejection::IllFormed(_) => Rejection::ChoiceMismatch,
+                other => other,
+            })?;
+        }
         values.push((variable.clone(), value));
     }
 
@@ -197,11 +223,24 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
             instance.ok_or(Rejection::ChoiceMismatch)
         })
     };
-    let mut is_instance = false;
-    for conclusion in &universe.conclusions {
-        is_instance |= stated.claim.is_implied_by(&instance(conclusion)?);
-    }
+    let links = universe.conclusions.iter().map(instance);
+    let links = links.collect::<Result<Vec<_>, _>>()?;
+    let is_instance = links.iter().any(|link| stated.claim.is_implied_by(link));
     ensure(is_instance, Rejection::NotTheInstance)?;
+
+    // A binder over reals or tables skips a point at which any link of its chain has no value.
+    let may_skip = universe.variables.iter().any(|(_, set)| !set.is_finite());
+    if may_skip && matches!(of, Premise::Hypothesis(_)) {
+        let claimed = stated.claim.sides();
+        for side in links.iter().flat_map(Comparison::sides) {
+            if !claimed
+                .iter()
+                .any(|own| own.is_same_up_to_bound_names(side))
+            {
+                stated.total(side)?;
+            }
+        }
+    }
 
     for condition in &universe.conditions {
         conditions.push(instance(condition)?);

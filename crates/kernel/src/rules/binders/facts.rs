@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::stated::Stated;
+use super::stated::{Stated, is_of_reals};
 use crate::goal::Goal;
 use crate::language::{Claim, Comparison, Expr, Form, Link, Name, Range, Relation, Set, unused};
 use crate::rejection::{Rejection, ensure};
@@ -31,6 +31,7 @@ pub fn deny(goal: &Goal) -> Subgoals {
         return Err(Rejection::NotWeak);
     };
     stated.ensure_no_error(&stated.claim)?;
+    stated.ensure_defined_if_real()?;
 
     stated.given.push(denial.clone());
     Ok(vec![stated.leaving(Claim::Compare(stated.claim.clone()))?])
@@ -46,6 +47,9 @@ pub fn generalise(goal: &Goal, step: &Generalisation) -> Subgoals {
         let lemma = read.map_err(|error| Rejection::IllFormed(error.message().into()))?;
         goals.push(stated.leaving(Claim::Compare(lemma.clone()))?);
         lemmas.push(lemma);
+    }
+    if !is_of_reals(&stated.region.domain(), &lemmas) {
+        stated.ensure_defined_if_real()?;
     }
     for index in &step.hypotheses {
         given.push(

@@ -1,6 +1,6 @@
 //! What the form of a term with binders says about its values, where the hypotheses hold.
 
-use super::stated::{Stated, conditions_in, explicit, has_value, links_of};
+use super::stated::{Stated, conditions_in, explicit, has_value, is_of_reals, links_of};
 use crate::exact::with_room;
 use crate::language::{
     Binder, Builtin, Comparison, Expr, Form, Generic, Kind, Name, OfLaws, Operator, Range,
@@ -64,6 +64,17 @@ impl Stated {
         Ok(())
     }
 
+    /// A statement of real numbers alone says that its claim is defined at every point. A step must
+    /// show that itself if the goals that it leaves would not.
+    pub(super) fn ensure_defined_if_real(&self) -> Result<(), Rejection> {
+        if is_of_reals(&self.region.domain(), self.comparisons()) {
+            for side in self.claim.sides() {
+                self.total(side)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Whether the form of the term shows that it is always a real number.
     pub fn is_real_number(&self, expr: &Expr) -> bool {
         self.total(expr).is_ok_and(Extent::is_finite)
@@ -95,6 +106,14 @@ fn after(extent: Extent, earlier: Extent) -> Extent {
 fn at_real(extent: Extent, argument: Extent) -> Extent {
     let may_err = extent.may_err || !argument.is_finite();
     after(Extent { may_err, ..extent }, argument)
+}
+
+/// The same for a call on a generator, whose formula may also give an infinite argument a value.
+fn of_generator_at(mut extent: Extent, argument: Extent) -> Extent {
+    if !argument.is_finite() {
+        (extent.rises, extent.falls) = (true, true);
+    }
+    at_real(extent, argument)
 }
 
 impl Surroundings<'_> {
@@ -212,7 +231,7 @@ impl Surroundings<'_> {
             (Builtin::Generic(Generic::Condition34), _) => MASS,
             (Builtin::Generic(Generic::Recession), _) => Extent::up_to_infinity(Signs::ANY),
             (Builtin::Generic(Generic::Conjugate), [_, slope]) => {
-                at_real(Extent::up_to_infinity(Signs::ANY), self.of(slope)?)
+                of_generator_at(Extent::up_to_infinity(Signs::ANY), self.of(slope)?)
             }
             (Builtin::Generic(Generic::Value), [_, point]) => {
                 let point = self.of(point)?;
@@ -221,7 +240,7 @@ impl Surroundings<'_> {
                     may_err: !point.is_nonnegative(),
                     ..REAL
                 };
-                at_real(value, point)
+                of_generator_at(value, point)
             }
             _ => Extent::UNKNOWN,
         })
@@ -301,7 +320,11 @@ impl Surroundings<'_> {
             Binder::Min | Binder::Inf if may_be_empty => term.or(infinity),
             Binder::Max | Binder::Sup | Binder::Min | Binder::Inf => term,
             Binder::Function => at_real(Extent::finite(term.signs), term),
-            Binder::Variance => at_real(MASS, term),
+            // An infinite term meets inf-inf.
+            Binder::Variance => {
+                let has_gaps = !term.is_finite();
+                after(Extent { has_gaps, ..MASS }, term)
+            }
             Binder::Probability | Binder::ForAll | Binder::Exists => after(MASS, term),
             Binder::Law => Extent::UNKNOWN,
         })

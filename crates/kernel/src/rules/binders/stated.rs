@@ -53,6 +53,15 @@ pub(super) fn explicit(
     Ok((context, formulas))
 }
 
+/// Whether every instance counts, so that a claim with no value at one is in error.
+pub(super) fn is_of_reals<'a>(
+    domain: &Domain,
+    comparisons: impl IntoIterator<Item = &'a Comparison>,
+) -> bool {
+    let is_real = |comparison: &Comparison| comparison.setting().is_real();
+    domain.declared.is_empty() && comparisons.into_iter().all(is_real)
+}
+
 /// The condition `term <= inf`, which says no more than that the term has a value.
 pub(super) fn has_value(term: &Expr) -> Expr {
     let at_most = Form::Chain(vec![Link::Is(Relation::AtMost)]);
