@@ -40,7 +40,7 @@ impl Decision<'_> {
 
         let mut tally = Tally::default();
         let mut reason = String::new();
-        let mut is_worth_more = !self.options.is_test_only;
+        let mut is_worth_more = true;
         for (stage, rounds) in ROUNDS.into_iter().enumerate() {
             for round in rounds {
                 if !is_worth_more {

@@ -116,7 +116,6 @@ fn decide_using(
             Some(unproved) if unproved.affects_value => Grounds::unknown(unproved.reason),
             _ => {
                 let obstacle = unproved.map(|unproved| unproved.reason);
-                let obstacle = obstacle.or(options.is_test_only.then(String::new));
                 let found = decision.links(witness, lemmas, obstacle);
                 found.map_err(|error| validate::pointing_at_law(error, statement, &parsed))?
             }

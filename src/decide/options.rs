@@ -30,8 +30,6 @@ pub struct Options {
     pub(crate) expected_steps: u64,
     /// An instance that a claim file has stored, to show that the hypotheses can be met.
     pub(crate) met: Option<StoredWitness>,
-    /// Whether no proof is sought, so that a true claim is tested.
-    pub(crate) is_test_only: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,7 +50,6 @@ impl Default for Options {
             cancel: None,
             expected_steps: 0,
             met: None,
-            is_test_only: false,
         }
     }
 }

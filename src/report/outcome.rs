@@ -19,6 +19,8 @@ pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+pub(super) const TRUSTED: &str = "theorems taken on trust: ";
+
 /// `format!` panics on a width beyond 65,535, and a number may have more digits than that.
 pub(super) fn padded(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(text.chars().count()))
@@ -60,7 +62,7 @@ impl Outcome {
                     .map(|theorem| theorem.name())
                     .collect();
                 if !trusted.is_empty() {
-                    lines.push(format!("theorems taken on trust: {}", trusted.join(", ")));
+                    lines.push(format!("{TRUSTED}{}", trusted.join(", ")));
                 }
                 if self.setting == Setting::PAIR {
                     lines.push(reach_in_words(proved.statement()));

@@ -1,8 +1,7 @@
-//! The table that opens a report: each result once, with its verdict, scope and correction.
+//! Each result once, with its verdict, scope and correction.
 
 use std::collections::HashMap;
 
-use maud::{Markup, html};
 use pinsker_error::printable;
 
 use crate::decide::Verdict;
@@ -16,12 +15,10 @@ pub(super) const KINDS: [[&str; 2]; 4] = [
     ["Corollary", "Corollaries"],
 ];
 
-/// A suite with more results than this has only its numbered ones in the table.
-const MOST_ROWS: usize = 40;
-
 /// The claims whose ids are the same up to the first `/`.
 pub(super) struct ResultRow<'a> {
     pub stem: &'a str,
+    pub claims: Vec<&'a Checked>,
     /// The claim that decides the result.
     pub main: &'a Checked,
     pub correction: Option<&'a Checked>,
@@ -67,10 +64,6 @@ fn stem(checked: &Checked) -> &str {
     checked.id().split('/').next().unwrap_or_default()
 }
 
-pub(super) fn link(checked: &Checked) -> Markup {
-    html!(a href={ "#claim-" (checked.id()) } { (checked.id()) })
-}
-
 impl Report {
     /// The numbered results in their order, and then the others.
     pub(super) fn results(&self) -> Vec<ResultRow<'_>> {
@@ -91,27 +84,37 @@ impl Report {
             .collect()
     }
 
-    /// The correction of the result that this claim decides.
+    /// The correction of a refuted claim that is no control: its own, or that of its result.
     pub(super) fn correction_of<'a>(&'a self, checked: &'a Checked) -> Option<&'a Checked> {
-        let claims = self
+        let is_fault = checked.outcome.verdict() == Verdict::Refuted
+            && checked.origin() != Some(Origin::Control);
+        is_fault.then_some(())?;
+
+        let of_result = self
             .claims
             .iter()
             .filter(|other| stem(other) == stem(checked));
-        ResultRow::of(stem(checked), &Vec::from_iter(claims))
-            .filter(|row| row.main.id() == checked.id())?
-            .correction
+        let of_result = Vec::from_iter(of_result);
+        let row = ResultRow::of(stem(checked), &of_result)?;
+        if row.main.id() == checked.id() {
+            return row.correction;
+        }
+        [checked.id(), row.stem].into_iter().find_map(|id| {
+            let wanted = format!("{id}/corrected");
+            of_result.iter().copied().find(|other| other.id() == wanted)
+        })
     }
 
-    pub(super) fn html_results(&self) -> Markup {
-        // If some results are numbered, the equations and remarks are left to the sections.
-        let mut rows = self.results();
-        if rows.len() > MOST_ROWS && numbered(rows[0].stem).is_some() {
-            rows.retain(|row| numbered(row.stem).is_some());
+    /// The first verdict that is not `proved` among the claims with these ids, or else `proved`.
+    pub(super) fn least_verdict(&self, ids: &[String]) -> Verdict {
+        for id in ids {
+            let checked = self.claims.iter().find(|checked| checked.id() == id);
+            let verdict = checked.map_or(Verdict::Unknown, |checked| checked.outcome.verdict());
+            if verdict != Verdict::Proved {
+                return verdict;
+            }
         }
-        html!(table.results {
-            thead { tr { th { "Result" } th { "Verdict" } th { "Scope" } th { "Correction" } } }
-            tbody { @for row in rows { (row.html()) } }
-        })
+        Verdict::Proved
     }
 }
 
@@ -159,6 +162,7 @@ impl<'a> ResultRow<'a> {
 
         Some(ResultRow {
             stem,
+            claims: claims().collect(),
             main,
             correction,
         })
@@ -176,37 +180,12 @@ impl<'a> ResultRow<'a> {
         }
     }
 
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         match (numbered(self.stem), self.stem.split_once('-')) {
             (Some(_), Some((kind, number))) => {
                 format!("{}{} {number}", kind[..1].to_uppercase(), &kind[1..])
             }
             _ => printable(self.stem).into(),
         }
-    }
-
-    fn html(&self) -> Markup {
-        let verdict = self.main.outcome.verdict();
-        let scope = |checked: &Checked| match (checked.scope(), checked.outcome.verdict()) {
-            (Some(Scope::Full), _) => "in full",
-            (Some(Scope::Instance), Verdict::Refuted) => "by a special case",
-            (Some(Scope::Instance), _) => "in a special case",
-            (Some(Scope::Step), Verdict::Refuted) => "in a step or a stand-in",
-            (Some(Scope::Step), _) => "in part",
-            (Some(Scope::Encoding), _) => "in an encoding",
-            (None, _) => "as stated",
-        };
-        html!(tr {
-            td { a href={ "#claim-" (self.main.id()) } { (self.name()) } }
-            td { span.verdict.(verdict) { (verdict) } }
-            td { (scope(self.main)) }
-            td { @if let Some(correction) = self.correction {
-                @let title = &correction.entry.title;
-                a href={ "#claim-" (correction.id()) } {
-                    (printable(if title.is_empty() { correction.id() } else { title }))
-                }
-                " (" (correction.outcome.verdict()) " " (scope(correction)) ")"
-            } }
-        })
     }
 }

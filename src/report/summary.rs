@@ -4,11 +4,7 @@ use std::collections::BTreeSet;
 
 use super::results::{KINDS, ResultRow, Status, numbered};
 use crate::decide::Verdict;
-use crate::suite::{Checked, Origin, Report, Scope};
-
-pub(super) const PAPER: &str = "W. Liu, G. Yu, L. Wang and R. Liao, \"An Information-Theoretic \
-    Framework for Out-of-Distribution Generalization with Applications to Stochastic Gradient \
-    Langevin Dynamics\"";
+use crate::suite::{Checked, Report, Scope};
 
 pub(super) const HEADING: &str = "The claims about the paper. Each line has a verdict, an id, \
     [who claims it, how much of the result it states]\nand a title. A refuted control is no error \
@@ -16,25 +12,10 @@ pub(super) const HEADING: &str = "The claims about the paper. Each line has a ve
 
 const WIDTH: usize = 96;
 
-/// Each core result, with the starts of the ids of the claims that make it up.
-const CORE: [(&str, &[&str]); 5] = [
-    (
-        "Pinsker-type inequalities, (36) with b - a on the left",
-        &["eq-36/corrected", "pinsker"],
-    ),
-    ("the Bretagnolle-Huber inequality", &["bretagnolle-huber"]),
-    ("the threshold δ of Fig. 4", &["fig-4/"]),
-    (
-        "condition (34), for each generator of Table I",
-        &["table-1/"],
-    ),
-    ("sub-additivity of H² on Bayes nets", &["lemma-4"]),
-];
-
 /// What can become of a numbered result, in the order of the summary.
 const STANDINGS: [&str; 7] = [
     "proved as printed",
-    "refuted, and proved as corrected",
+    "proved with a correction",
     "refuted, and a correction is proved in an encoding",
     "refuted, and a correction is proved in part",
     "proved in an encoding",
@@ -66,7 +47,7 @@ fn listed(rows: &[&ResultRow]) -> String {
             if let Some((kind_of_row, number)) = numbered(row.stem)
                 && kind_of_row == kind
             {
-                numbers.push(number[0].to_string());
+                numbers.push(Vec::from_iter(number.iter().map(u64::to_string)).join("."));
             }
         }
         if !numbers.is_empty() {
@@ -89,26 +70,34 @@ fn wrapped(text: &str) -> Vec<String> {
 }
 
 impl Report {
-    pub(super) fn summary(&self) -> String {
-        let mut lines = wrapped(&format!("Summary of {PAPER}"));
-
-        lines.push("The five core results:".into());
-        for (name, starts) in CORE {
-            lines.push(format!("  {:8} {name}", self.least_verdict(starts)));
-        }
-
+    /// A line for each standing that some numbered result has, as in "2 proved in part: Lemmas 9, 11".
+    pub(super) fn standings(&self) -> Vec<String> {
         let mut rows = self.results();
         rows.retain(|row| numbered(row.stem).is_some());
-        lines.push(format!(
-            "The {} numbered results. An encoding leaves one step to a note, which is not checked:",
-            rows.len()
-        ));
+
+        let mut lines = Vec::new();
         for (place, words) in STANDINGS.iter().enumerate() {
             let group = Vec::from_iter(rows.iter().filter(|row| standing(row) == place));
             if !group.is_empty() {
-                let line = format!("{} {words}: {}", group.len(), listed(&group));
-                lines.push(format!("  {}", wrapped(&line).join("\n    ")));
+                lines.push(format!("{} {words}: {}", group.len(), listed(&group)));
             }
+        }
+        lines
+    }
+
+    pub(super) fn summary(&self) -> String {
+        let mut lines = wrapped(&format!("Summary of \"{}\"", self.head.title));
+        lines.extend(wrapped(&self.head.source));
+
+        lines.push("The core results:".into());
+        for highlight in &self.head.highlights {
+            let verdict = self.least_verdict(&highlight.claims);
+            lines.push(format!("  {verdict:8} {}", highlight.title));
+        }
+
+        lines.push("The numbered results:".into());
+        for line in self.standings() {
+            lines.push(format!("  {}", wrapped(&line).join("\n    ")));
         }
 
         let trusted = self
@@ -117,28 +106,12 @@ impl Report {
             .flat_map(|checked| checked.outcome.trusted());
         let trusted = BTreeSet::from_iter(trusted);
         let names = Vec::from_iter(trusted.into_iter().map(|theorem| theorem.name())).join(", ");
-        lines.push(format!("Theorems taken on trust: {names}"));
+        lines.extend(wrapped(&format!("Theorems taken on trust: {names}")));
         lines.push(
             "To read more: docs/errata.md; `pinsker verify ID --details`; \
              `pinsker verify --html FILE`"
                 .into(),
         );
         lines.join("\n")
-    }
-
-    /// The verdict on the first claim that is not proved, or else `proved`, among those whose ids
-    /// have one of these `starts`. Controls do not count.
-    fn least_verdict(&self, starts: &[&str]) -> Verdict {
-        let is_counted = |checked: &&Checked| {
-            starts.iter().any(|start| checked.id().starts_with(start))
-                && checked.origin() != Some(Origin::Control)
-        };
-        let verdicts = self
-            .claims
-            .iter()
-            .filter(is_counted)
-            .map(|checked| checked.outcome.verdict());
-        let least = verdicts.min_by_key(|verdict| *verdict == Verdict::Proved);
-        least.unwrap_or(Verdict::Unknown)
     }
 }

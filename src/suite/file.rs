@@ -9,7 +9,7 @@ use pinsker_kernel::language::Statement;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use super::head::{Cause, Head, Highlight, Shared, SharedDefinition};
+use super::head::{Cause, Head, Highlight, Shared, SharedDefinition, check_latex};
 use super::labels::{Origin, Scope};
 use crate::decide::Verdict;
 use crate::notation;
@@ -158,6 +158,7 @@ pub fn read(text: &str) -> Result<(Head, Vec<ClaimEntry>), Error> {
         causes: file.cause,
         definitions: abbreviations.chain(file.definition).collect(),
     };
+    head.check()?;
     let shared = Shared::new(&Vec::from(file.domain).join(", "), &head.definitions);
     let shared = shared.map_err(|error| error.within("the file's `for`"))?;
 
@@ -210,6 +211,7 @@ impl WrittenClaim {
         let hints = lemmas.iter().chain(&values).filter(|text| is_formula(text));
         let statement = shared.completed(statement, &Vec::from_iter(hints.cloned()))?;
 
+        check_latex(self.printed.as_deref())?;
         let parsed = notation::parse(&statement)?;
         Ok(ClaimEntry {
             id: self.id,

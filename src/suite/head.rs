@@ -8,6 +8,8 @@ use serde::Deserialize;
 
 use crate::notation;
 
+const LONGEST_LATEX: usize = 1000;
+
 /// The part of a claim file that comes before the claims.
 #[derive(Clone, Debug, Default)]
 pub struct Head {
@@ -76,7 +78,35 @@ fn words_of_body(text: &str) -> Vec<&str> {
     Vec::from_iter(words(body).filter(|word| words(head).all(|other| other != *word)))
 }
 
+/// Refuses LaTeX that is too long for a report, whose readers of it are recursive.
+pub fn check_latex(latex: Option<&str>) -> Result<(), Error> {
+    match latex.map_or(0, str::len) {
+        0..=LONGEST_LATEX => Ok(()),
+        length => Err(Error::new(format!(
+            "a formula in LaTeX has {length} bytes, and at most {LONGEST_LATEX} are allowed"
+        ))),
+    }
+}
+
 impl Head {
+    pub fn check(&self) -> Result<(), Error> {
+        for definition in &self.definitions {
+            check_latex(definition.printed.as_deref())?;
+            check_latex(definition.latex.as_deref())?;
+        }
+        match self
+            .highlights
+            .iter()
+            .find(|highlight| highlight.claims.is_empty())
+        {
+            Some(empty) => Err(Error::new(format!(
+                "the highlight `{}` has no `claims`",
+                empty.title
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// That of several files: the first that has a title gives it.
     pub fn join(&mut self, other: Head) {
         if self.title.is_empty() && self.source.is_empty() {

@@ -14,6 +14,6 @@ mod tests;
 
 pub use checked::{Checked, Report};
 pub(crate) use file::ClaimEntry;
-pub(crate) use head::{Head, defined_name};
+pub(crate) use head::{SharedDefinition, defined_name};
 pub use labels::{Origin, Scope};
 pub use run::{Suite, assert_verified};

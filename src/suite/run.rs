@@ -161,10 +161,12 @@ impl Suite {
     fn keeping(self, is_kept: impl Fn(&str) -> bool) -> Suite {
         let (entries, others): (Vec<_>, Vec<_>) =
             (self.entries.into_iter()).partition(|entry| is_kept(&entry.id));
+        let mut head = self.head;
+        (head.highlights).retain(|highlight| highlight.claims.iter().all(|id| is_kept(id)));
         Suite {
             entries,
             unselected: [self.unselected, others].concat(),
-            head: self.head,
+            head,
             is_whole_paper: false,
         }
     }

@@ -12,10 +12,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use libtest_mimic::{Arguments, Failed, Trial};
-use pinsker::{Certificate, Checked, Options, Replay, Report, Suite, Verdict, recheck};
+use pinsker::{
+    Certificate, Checked, Options, Origin, Replay, Report, Scope, Suite, Verdict, recheck,
+};
 
 /// The test that compares the output of `verify --details` with its snapshot.
 const SNAPSHOT: &str = "snapshot::verify";
+
+/// The test that compares the README and the errata with the output of `verify`.
+const COUNTS: &str = "docs::counts";
 
 /// The claims of one suite, with their verdicts once a test has asked for any.
 struct Search {
@@ -111,6 +116,70 @@ fn replay(path: &Path) -> Result<(), Failed> {
     }
 }
 
+/// The errata have the standings of the summary, row for row, and both documents have its totals.
+/// Each claim that the errata list as a fault is refuted, and each fault of full scope is listed.
+fn check_counts(report: &Report) -> Result<(), Failed> {
+    let [readme, errata] = [
+        include_str!("../../README.md"),
+        include_str!("../../docs/errata.md"),
+    ];
+    let text = report.to_string().replace("\n    ", " ");
+    let (_, summary) = text
+        .split_once("The numbered results:\n")
+        .ok_or("there is no summary")?;
+
+    let mut table = String::from("| Standing | Results |\n|---|---|\n");
+    let mut counts = Vec::new();
+    for line in summary.lines().map_while(|line| line.strip_prefix("  ")) {
+        table += &format!("| {} |\n", line.replacen(": ", " | ", 1));
+        counts.push(
+            line.split(' ')
+                .next()
+                .unwrap_or_default()
+                .parse::<usize>()?,
+        );
+    }
+    let (all, printed, corrected) = (counts.iter().sum::<usize>(), counts[0], counts[1]);
+    let in_full = printed + corrected;
+    for (document, sentence) in [
+        (errata, table + "\n"),
+        (
+            errata,
+            format!("has {all} numbered results, and {in_full} of them are proved in full"),
+        ),
+        (
+            readme,
+            format!(
+                "its {all} numbered results, {printed} are proved as printed, and {corrected} with a correction"
+            ),
+        ),
+        (readme, format!("The other {} are", all - in_full)),
+    ] {
+        if !document.contains(&sentence) {
+            return Err(format!("the README or the errata should say: {sentence}").into());
+        }
+    }
+
+    let mut listed = BTreeSet::new();
+    for row in errata.lines().filter(|line| line.starts_with("| `")) {
+        let first_cell = row.split(" | ").next().unwrap_or_default();
+        listed.extend(first_cell.split('`').skip(1).step_by(2));
+    }
+    for checked in report.claims() {
+        let is_refuted = checked.outcome().verdict() == Verdict::Refuted;
+        let is_whole =
+            (checked.origin(), checked.scope()) == (Some(Origin::Paper), Some(Scope::Full));
+        let is_listed = listed.remove(checked.id());
+        if is_listed != is_refuted && (is_listed || is_whole) {
+            return Err(format!("the errata disagree with {checked}").into());
+        }
+    }
+    match listed.first() {
+        Some(id) => Err(format!("the errata list `{id}`, which is no claim").into()),
+        None => Ok(()),
+    }
+}
+
 /// Each claim file is built in, as part of the paper or as the library, or is `classical.toml`.
 fn every_file_is_run() -> Result<(), Failed> {
     // Joining fails if two claims have one id.
@@ -144,7 +213,11 @@ fn main() {
         })
     };
 
-    let paper = search("claim", Suite::paper(), is_wanted(SNAPSHOT));
+    let paper = search(
+        "claim",
+        Suite::paper(),
+        is_wanted(SNAPSHOT) || is_wanted(COUNTS),
+    );
     let library = search("claim", Suite::library(), false);
     let classical = Suite::open(proofs().join("classical.toml")).unwrap();
     let classical = search("claim", classical, false);
@@ -157,6 +230,8 @@ fn main() {
         common::assert_snapshot("verify", &format!("{:#}", whole.report()));
         Ok(())
     })];
+    let whole = paper.clone();
+    trials.push(Trial::test(COUNTS, move || check_counts(whole.report())));
     for (prefix, search, is_stored) in [
         ("overstated", &overstated, false),
         ("claim", &paper, true),

@@ -1,8 +1,10 @@
 //! Each row of a table of bounds names a proved claim, and has the value of that claim's formula.
 
+use std::time::Duration;
+
 use pinsker::{
-    At, Bound, Bounds, Problem, Sampling, Schedule, Sgld, Suite, Verdict, eval, gaussian_bounds,
-    problem_bounds, shift_bounds,
+    At, Bound, Bounds, Expression, Problem, Sampling, Schedule, Sgld, Statement, Suite, Verdict,
+    eval, gaussian_bounds, problem_bounds, shift_bounds,
 };
 
 use crate::common::options;
@@ -21,25 +23,28 @@ const GENERATORS: [(&str, &str); 7] = [
     ("alpha-3/2", "ALPHA(3/2)"),
 ];
 
-/// The two sides of the row's claim. `paper.rs` has it proved.
-fn sides(row: &Bound) -> [String; 2] {
+/// The row's claim. The suite `paper` has it proved.
+fn claim(row: &Bound) -> Statement {
     let id = row
         .claim()
         .unwrap_or_else(|| panic!("`{}` names no claim", row.name()));
-    let report = Suite::paper()
-        .only(id)
-        .unwrap()
-        .verify(&options().steps(1))
-        .unwrap();
+    let suite = Suite::paper().only(id).unwrap();
+    let report = suite.verify(&options().timeout(Duration::ZERO)).unwrap();
     let checked = &report.claims()[0];
     assert_eq!(checked.expected(), Verdict::Proved, "{id}");
-    let (smaller, larger) = checked
-        .outcome()
-        .statement()
-        .claim
-        .split_once(" <= ")
-        .unwrap();
-    [smaller, larger].map(str::to_owned)
+    checked.outcome().statement().clone()
+}
+
+/// The two sides of the first link of the row's claim.
+fn sides(row: &Bound) -> [String; 2] {
+    let statement = claim(row);
+    let mut sides = statement.claim.split(" <= ");
+    [(); 2].map(|()| sides.next().unwrap().to_owned())
+}
+
+/// Whether the claim declares the laws and the loss as tables.
+fn is_in_tables(row: &Bound) -> bool {
+    claim(row).domain.contains("laws(")
 }
 
 /// With a value for each of these names.
@@ -74,8 +79,8 @@ fn assert_is(row: &Bound, expected: f64, tolerance: f64) {
     );
 }
 
-/// The claim's bound, with what the row puts for its variables. `pair` is the name of its two laws.
-fn formula(row: &Bound, pair: fn(&str) -> String) -> String {
+/// The claim's bound, with what the row puts for its variables.
+fn formula(row: &Bound) -> String {
     let (name, [smaller, larger]) = (row.name(), sides(row));
     let divergence = GENERATORS
         .iter()
@@ -85,10 +90,6 @@ fn formula(row: &Bound, pair: fn(&str) -> String) -> String {
         .replace("DF(f)", divergence)
         .replace("f2(f)", &format!("f2({divergence})"));
     match name {
-        "kl-sub-gamma" => pair(&put(
-            &larger,
-            &[("v", "loss_var"), ("c", "loss_drop/3"), ("k", "KL")],
-        )),
         // Jeffreys' divergence is at least 4 TV².
         "f" | "icimi-f" => larger
             .replace("cond_info(TV)", "cond_info(sqrt((KL+RKL)/4))")
@@ -104,60 +105,106 @@ fn on_a_problem() {
         let problem = Problem::parse(&format!("{PROBLEM}{prior}")).unwrap();
         let bounds = problem_bounds(&problem, Some("(x-1)*log(x)"), &options()).unwrap();
         let at = At::Problem(&problem);
-        for row in bounds.bounds().iter().filter(|row| row.value().is_some()) {
-            let formula = formula(row, |inner| format!("mean(joint({inner}))"));
-            match row.name() {
-                // These are the least values over η, and have a test of their own.
-                "interpolated" | "interpolated-kl" => {
-                    assert_eq!(row.claim(), Some("theorem-1/corrected"))
-                }
-                // (33) weakens (32).
-                "chi2-chain" | "chi2-chain-prior" => {
-                    let formula = if prior.is_empty() {
-                        formula.replace("prior", "joint")
-                    } else {
-                        formula
-                    };
-                    assert!(row.value().unwrap().to_f64() >= number(&formula, at));
-                }
-                _ => assert_is(row, number(&formula, at), 1e-12),
+        for row in bounds.bounds() {
+            if row.value().is_some() && !is_in_tables(row) {
+                assert_is(row, number(&formula(row), at), 1e-12);
             }
         }
-        for row in bounds.pp_bounds() {
+        for row in bounds.pp_bounds().iter().filter(|row| !is_in_tables(row)) {
             let formula = match row.name() {
                 "f" => sides(row)[1].replace("TV", "sqrt((KL+RKL)/4)"),
-                _ => formula(row, |inner| format!("shift({inner})")),
+                _ => formula(row),
             };
             assert_is(row, number(&formula, at), 1e-12);
         }
     }
 }
 
-/// Here the best η is (1/4, 3/4, 0), for either bound. It is at distance 1/4 from ν.
+/// The larger side of the row's claim, after these replacements, at the tables of a witness.
+fn at_tables(row: &Bound, replacements: &[(&str, &str)], tables: &str) -> f64 {
+    let [_, mut larger] = sides(row);
+    for (old, new) in replacements {
+        larger = larger.replace(old, new);
+    }
+
+    let statement = claim(row);
+    let (domain, definitions) = (&statement.domain, &statement.definitions);
+    match Expression::evaluated_for(&larger, domain, definitions, At::Json(tables), &options()) {
+        Ok((_, value)) => value.to_f64(),
+        Err(error) => panic!("`{}`: {error}", row.name()),
+    }
+}
+
+/// Under μ, the first hypothesis's loss has the mean 1/2 and the variance 1/4, and no variance or
+/// fall below a mean is larger. With Hamming's metric, W1 is TV and both Lipschitz constants are 1.
+#[test]
+fn on_a_problem_in_tables() {
+    let text = "n = 1\ntrain = [0.75, 0.25]\ntest = [0.5, 0.5]\nloss = [[0, 1], [0.5, 0]]\n\
+                algorithm = [[0.75, 0.25], [0.25, 0.75]]\n";
+    let replacements = [
+        ("W1_Z(d_Z,nu,mu)", "TV(nu||mu)"),
+        ("W1_W(d_W,A(i,z),P_W(i))", "TV(A(i,z)||P_W(i))"),
+    ];
+
+    let mut checked = Vec::new();
+    for (prior, reference) in [("", "[0.625, 0.375]"), ("prior = [0.4, 0.6]", "[0.4, 0.6]")] {
+        let tables = format!(
+            r#"{{"nu": [0.75, 0.25], "mu": [0.5, 0.5], "loss": [[0, 1], [0.5, 0]], "Q_W": {reference},
+                "A": [[[0.75, 0.25], [0.25, 0.75]]], "sigma": 0.5, "c": "1/6", "L_Z": 1, "L_W": 1}}"#
+        );
+        let problem = Problem::parse(&format!("{text}{prior}")).unwrap();
+        let bounds = problem_bounds(&problem, None, &options()).unwrap();
+        for row in bounds.bounds().iter().chain(bounds.pp_bounds()) {
+            if row.value().is_some() && is_in_tables(row) && !row.name().starts_with("interpolated")
+            {
+                assert_is(row, at_tables(row, &replacements, &tables), 1e-12);
+                checked.push(row.name().to_owned());
+            }
+        }
+    }
+    for name in [
+        "wasserstein",
+        "kl-sub-gamma",
+        "chi2-chain",
+        "chi2-chain-prior",
+        "chi2-variance-prior",
+    ] {
+        assert!(checked.iter().any(|found| found == name), "{name}");
+    }
+}
+
+/// Here the best η is (1/4, 3/4, 0), for either bound. The variance of the loss under μ is 1/64,
+/// and so is Hoeffding's σ².
 #[test]
 fn between_the_two_laws() {
     let text = "n = 1\ntrain = [0, 0.75, 0.25]\ntest = [0.5, 0.5, 0]\nloss = [[1, 0.75, 0]]\nalgorithm = 'erm'";
     let bounds = problem_bounds(&Problem::parse(text).unwrap(), None, &options()).unwrap();
-    // The variance of the loss under μ is 1/64, and so is Hoeffding's σ².
-    for (name, divergence, psi, t) in [
-        ("interpolated", "1/4", "t^2/256", "8"),
-        (
-            "interpolated-kl",
-            "kl(1/4,1/2)",
-            "t^2/128",
-            "sqrt(128*kl(1/4,1/2))",
-        ),
-    ] {
+    let tables = r#"{"P": [0, 0.75, 0.25], "eta": [0.25, 0.75, 0], "mu": [0.5, 0.5, 0],
+                     "a": 0, "b": 1, "L_Z": 1, "sigma": 0.125}"#;
+
+    // With one sample and one hypothesis, only the body of the infimum is left.
+    let replacements = [
+        ("P_(i)", "P"),
+        ("P_W(i)*mu", "mu"),
+        ("E(w ~ V: W1_Z(d_Z,B(i)(w),K(w)))", "TV(P||eta)"),
+        ("E(w ~ V: KL(K(w)||mu))", "KL(eta||mu)"),
+    ];
+    for name in ["interpolated", "interpolated-kl"] {
         let row = bounds
             .bounds()
             .iter()
             .find(|row| row.name() == name)
             .unwrap();
-        let formula = put(
-            &sides(row)[1].replace("DF(f)", divergence),
-            &[("w", "1/4"), ("psi", psi)],
-        );
-        assert_is(row, number(&put(&formula, &[("t", t)]), At::Nothing), 1e-6);
+        let [_, mut larger] = sides(row);
+        for (old, new) in replacements {
+            larger = larger.replace(old, new);
+        }
+        let (_, body) = larger
+            .strip_suffix("))/n")
+            .unwrap()
+            .rsplit_once(": ")
+            .unwrap();
+        assert_is(row, number(body, At::Json(tables)), 1e-6);
     }
 }
 
@@ -168,7 +215,7 @@ fn on_a_shift_alone() {
         "1/4,1/4,1/2".parse().unwrap(),
     );
     for row in shift_bounds(&p, &q, None, &options()).unwrap().bounds() {
-        let formula = formula(row, str::to_owned).replace("shift", "");
+        let formula = formula(row).replace("shift", "");
         assert_is(row, number(&formula, At::Pair(&p, &q)), 1e-12);
     }
 }
@@ -178,14 +225,11 @@ fn on_a_shift_alone() {
 fn on_the_gaussian_example() {
     let bounds = gaussian_bounds(5, 1, ["0", "1"], ["0", "1"], &options()).unwrap();
     let variance = "2*(1+1/5)^2";
-    let values = [
-        ("v", variance),
-        ("k", "log(5/4)/2"),
-        ("CHI2", "1/4"),
-        ("loss_var", "2+4/5"),
-    ];
+    let values = [("CHI2", "1/4"), ("loss_var", "2+4/5")];
     for row in bounds.bounds() {
         let larger = sides(row)[1]
+            .replace("sigma^2", variance)
+            .replace("KL(P||Q)", "log(5/4)/2")
             .replace("EQ(g^2)-EQ(g)^2", variance)
             .replace("mean(joint", "(");
         assert_is(row, number(&put(&larger, &values), At::Nothing), 1e-12);
@@ -215,7 +259,10 @@ fn on_sgld() {
             .replace("shift(TV)", "1/10")
             .replace("updates", "3*")
             .replace("snr", "(1/4)");
-        let larger = larger.replace("mean", "").replace("first", "");
+        let larger = larger
+            .replace("path_mean", "")
+            .replace("mean", "")
+            .replace("first", "");
         if row.name() == "sharp" {
             let slopes = (150..200).map(|step| f64::from(step) / 100.0);
             let bound = |u: f64| {

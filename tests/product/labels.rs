@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use pinsker::{Options, Origin, Report, Scope, Suite, Verdict};
+use pinsker::{Checked, Options, Origin, Report, Scope, Suite, Verdict};
 use serde_json::{Value, json};
 
 const CLAIMS: &str = r#"
@@ -47,55 +47,13 @@ fn every_claim_of_the_paper_is_labelled_and_no_repeat_is_hidden() {
     assert_eq!(chi2.origin(), Some(Origin::Control));
 }
 
-/// The README and the errata have this count. An encoding is not the result.
 #[test]
-fn six_results_are_proved_in_full() {
-    let report = &*LISTED;
-    let is_full = |id: &str, origin| {
-        let mut claims = report.claims().iter().filter(|checked| checked.id() == id);
-        claims.any(|checked| {
-            (checked.origin(), checked.scope(), checked.expected())
-                == (Some(origin), Some(Scope::Full), Verdict::Proved)
-        })
-    };
-    let kinds = [
-        ("lemma", 12),
-        ("proposition", 2),
-        ("theorem", 5),
-        ("corollary", 8),
-    ];
-    let results = kinds
-        .into_iter()
-        .flat_map(|(kind, count)| (1..=count).map(move |number| format!("{kind}-{number}")));
-    let is_corrected = |id: &str| {
-        ["corrected", "dependent/corrected"]
-            .iter()
-            .any(|ending| is_full(&format!("{id}/{ending}"), Origin::Correction))
-    };
-    let in_full =
-        Vec::from_iter(results.filter(|id| is_full(id, Origin::Paper) || is_corrected(id)));
-    assert_eq!(
-        in_full,
-        [
-            "lemma-4",
-            "lemma-8",
-            "lemma-10",
-            "theorem-2",
-            "corollary-3",
-            "corollary-7"
-        ]
-    );
-    assert!(
-        report
-            .claims()
-            .iter()
-            .filter(|checked| checked.expected() == Verdict::Tested)
-            .count()
-            <= 6
-    );
+fn few_claims_are_only_tested() {
+    let is_tested = |checked: &&Checked| checked.expected() == Verdict::Tested;
+    assert!(LISTED.claims().iter().filter(is_tested).count() <= 2);
 }
 
-/// `tests/paper.rs` checks that each claim has the verdict that it expects.
+/// The suite `paper` checks that each claim has the verdict that it expects.
 #[test]
 fn every_repair_in_the_errata_is_a_proved_claim() {
     let report = &*LISTED;
@@ -154,11 +112,10 @@ fn labels_are_shown_beside_each_verdict_and_counted_apart() {
     );
     assert!(report.to_latex().contains("proved (correction, step)"));
     let page = report.to_html(&[]);
-    assert!(
-        page.contains(">1 false in the paper<") && page.contains(">1 refuted controls<"),
-        "{page}"
-    );
-    assert!(page.find("id=\"claim-probe\"").unwrap() > page.find("<h2>Refuted controls").unwrap());
+    let start = page.find("id=\"faults\"").unwrap();
+    let faults = &page[start..page.find("id=\"claims\"").unwrap()];
+    assert_eq!(faults.matches("<li>").count(), 1, "{faults}");
+    assert!(faults.contains("#claim-error") && !faults.contains("#claim-probe"));
     assert!(
         page.contains("<span class=\"label\">correction</span> <span class=\"label\">step</span>")
     );

@@ -6,12 +6,26 @@ use std::process::Command;
 use pinsker::{Figure, Options, Statement, Suite, Sweep, bernoulli_bounds, check, prove};
 
 const CLAIMS: &str = r#"
+source = "<b>A. Author</b>"
+
+[[definition]]
+title = "<img src=x>"
+let = "root(x)=sqrt(x)"
+printed = '\text{</math><script>run()</script>} \sqrt{x}'
+latex = '\text{<b>}(#1)'
+
+[[cause]]
+id = "constant"
+title = "<b>A constant"
+note = "<script>"
+
 [[claim]]
 id = "true"
 origin = "correction"
 scope = "instance"
 title = "</h3><script>document.title='run'</script> 100% & $5_"
-statement = "sqrt(x)/2 <= (1+x)/4"
+printed = '\nosuch <b>'
+statement = "root(x)/2 <= (1+x)/4"
 for = "x in [0,inf)"
 expected = "proved"
 note = "<img src=x onerror=alert(1)>"
@@ -19,6 +33,7 @@ note = "<img src=x onerror=alert(1)>"
 [[claim]]
 id = "\"><b>false"
 statement = "KL >= 3*TV^2+TV^4/1+TV^6/2+TV^8/3+TV^10/4+TV^12/5+TV^14/6+TV^16/7+TV^18/8"
+cause = "constant"
 expected = "refuted"
 "#;
 
@@ -39,12 +54,12 @@ fn page() -> String {
 }
 
 #[test]
-fn the_page_opens_with_what_is_false_and_fetches_nothing() {
+fn the_page_keeps_text_as_text_and_fetches_nothing() {
     let page = page();
     assert!(
-        page.find("witness: P = ").unwrap()
-            < page.find("<msqrt><mrow><mi>x</mi></mrow></msqrt>").unwrap()
+        page.contains("witness: P = ") && page.contains("<msqrt><mrow><mi>x</mi></mrow></msqrt>")
     );
+    assert!(page.contains("<pre>\\nosuch &lt;b&gt;</pre>") && page.contains("cannot be typeset"));
     assert!(
         page.contains("&lt;script&gt;")
             && page.contains("&lt;img")
@@ -210,9 +225,9 @@ fn the_page_opens_with_a_table_of_results_in_the_notation_of_papers() {
     let rows = Vec::from_iter(table.split("<tr>").skip(1));
     let expected = [
         ["Theorem 2", ">proved<", "in full"],
-        ["Lemma 6", ">refuted<", "#claim-lemma-6/corrected"],
-        ["Lemma 9", ">proved<", "in part"],
-        ["Corollary 7", ">refuted<", "#claim-corollary-7/corrected"],
+        ["Lemma 6", ">corrected<", "#claim-lemma-6/corrected"],
+        ["Lemma 9", ">partial<", "in part"],
+        ["Corollary 7", ">corrected<", "#claim-corollary-7/corrected"],
     ];
     assert_eq!(rows.len(), expected.len());
     for (row, cells) in rows.iter().zip(expected) {
@@ -227,4 +242,74 @@ fn the_page_opens_with_a_table_of_results_in_the_notation_of_papers() {
     for unwanted in [">EP<", ">lam<", ">mean<", ">prior<", "§", "@"] {
         assert!(!formulas.contains(unwanted), "{unwanted}");
     }
+}
+
+const NOTES: &str = r#"
+title = "Notes on Pinsker's inequality"
+source = "Typed from a scan."
+highlight = [
+  { title = "The main bound", claims = ["theorem-1"] },
+  { title = "A slip of the pen", claims = ["theorem-1", "theorem-9"] },
+]
+cause = [{ id = "bits", title = "Bits for nats", note = "The constant is that for bits." }]
+
+[[claim]]
+id = "lemma-1"
+cause = "bits"
+statement = "KL >= 2*TV^2/log(2)"
+expected = "refuted"
+
+[[claim]]
+id = "theorem-1"
+printed = 'D_f \ge 2 \delta^2'
+statement = "DF(f) >= 2*f2(f)*TV^2"
+for = "f in generators"
+given = "condition34(f)"
+expected = "proved"
+"#;
+
+#[test]
+fn a_file_s_page_leads_with_its_source_and_with_what_holds() {
+    let report = Suite::parse(NOTES).unwrap().verify(&options()).unwrap();
+    let page = report.to_html(&[]);
+    let mut rest = page.as_str();
+    for expected in [
+        "<title>Verification report: Notes on Pinsker",
+        "Typed from a scan.",
+        ">proved</span> <a href=\"#claim-theorem-1\">The main bound",
+        // No claim has the id `theorem-9`.
+        ">unknown</span> <a href=\"#claim-theorem-1\">A slip of the pen",
+        "Bits for nats",
+        "#claim-lemma-1",
+        "id=\"claim-theorem-1\"",
+        "<dt>Printed</dt>",
+        "<mi>δ</mi>",
+        "<dt>Claim</dt>",
+        "href=\"#theorem-Gilardoni\"",
+        "id=\"claim-lemma-1\"",
+        "id=\"theorem-Gilardoni\"",
+    ] {
+        rest = rest
+            .split_once(expected)
+            .unwrap_or_else(|| panic!("{expected}"))
+            .1;
+    }
+}
+
+#[test]
+fn latex_may_be_nested_as_deeply_as_its_length_allows() {
+    let file = |latex: &str| {
+        format!(
+            "[[definition]]\nlet = 'g(x)=x+1'\nlatex = '{latex}'\nprinted = '{latex}'\n\
+             [[claim]]\nid = 'one'\nstatement = 'g(0) > 0'\nexpected = 'proved'"
+        )
+    };
+    for opening in ["{", "x^{", "\\sqrt{"] {
+        let depth = 1000 / (opening.len() + 1);
+        let suite = Suite::parse(&file(&(opening.repeat(depth) + &"}".repeat(depth)))).unwrap();
+        let page = suite.verify(&options()).unwrap().to_html(&[]);
+        assert!(page.contains("<dt>Printed</dt>"));
+    }
+    let error = Suite::parse(&file(&"x".repeat(1001))).unwrap_err();
+    assert!(error.to_string().contains("at most 1000"), "{error}");
 }

@@ -27,7 +27,7 @@ const FORMULAS: [&str; 11] = [
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
     pub generator: Option<&'static Specimen>,
-    pub functions: Vec<(Name, Expr)>,
+    pub functions: Vec<(Name, Operator, Expr)>,
 }
 
 /// A special case. What refutes it refutes the general statement.
@@ -182,7 +182,16 @@ fn within(term: &Expr, range: &Range) -> Vec<Comparison> {
     conditions
 }
 
-/// Outside its domain, the function is in error, as the root of a negative number is.
+/// A term that is made of such parts alone is a real number everywhere.
+fn is_polynomial_part(part: &Expr) -> bool {
+    match part.kind() {
+        Kind::Neg(_) | Kind::Binary(Operator::Add | Operator::Sub | Operator::Mul, ..) => true,
+        _ => part.is_number() || part.as_named().is_some_and(|name| **name != *"inf"),
+    }
+}
+
+/// Outside its domain, the function is in error, as the root of a negative number is. Where
+/// its argument has no value it has none, even if the formula ignores the argument.
 fn with_formula(expr: &Expr, name: &Name, over: &Range, formula: &Expr) -> Expr {
     let expr = expr.map_children(|child| with_formula(child, name, over, formula));
     let Kind::Form(Form::Apply(_), children) = expr.kind() else {
@@ -193,12 +202,7 @@ fn with_formula(expr: &Expr, name: &Name, over: &Range, formula: &Expr) -> Expr 
     };
 
     let mut conditions = within(point, over);
-    let mut parts = point.descendants();
-    if parts.any(|part| {
-        !part.is_operation()
-            && part.as_named().is_none_or(|name| **name == *"inf")
-            && !part.is_number()
-    }) {
+    if !point.descendants().all(is_polynomial_part) {
         let size = Expr::call(Function::Abs, [point.clone()]);
         conditions.push(Comparison::new(size, Relation::Below, Expr::named("inf")));
     }

@@ -16,16 +16,15 @@ const PINSKER_TYPE: &[&str] = &[
 
 /// For a user's generator, a Pinsker constant is proved beside the claim about total variation.
 pub const ON_GAP: Claims = &[
-    ("theorem-1/corrected", &["interpolated", "interpolated-kl"]),
+    ("corollary-1/variation", &["interpolated"]),
+    ("corollary-1/transport", &["interpolated-kl"]),
     ("corollary-2", &["wasserstein"]),
     ("corollary-3", &["tv", "f"]),
     ("corollary-3/information", &["tv-split"]),
     ("corollary-4/range", &["kl-sub-gaussian"]),
-    ("corollary-5", &["kl-sub-gamma"]),
-    (
-        "corollary-6",
-        &["chi2-variance-prior", "chi2-chain", "chi2-chain-prior"],
-    ),
+    ("corollary-5/bernstein", &["kl-sub-gamma"]),
+    ("corollary-6", &["chi2-variance-prior"]),
+    ("corollary-6/support", &["chi2-chain", "chi2-chain-prior"]),
     ("corollary-6/marginal", &["chi2-variance"]),
     ("corollary-7/corrected", PINSKER_TYPE),
     ("lemma-3/kl", &["kl-prior"]),
@@ -48,7 +47,7 @@ pub const ON_SHIFT: Claims = &[
     ("corollary-2/shift", &["wasserstein"]),
     ("table-3/tv", &["tv", "f"]),
     ("table-3/bounded", PINSKER_TYPE),
-    ("table-3/tails", &["kl-sub-gamma"]),
+    ("table-3/tails/bernstein", &["kl-sub-gamma"]),
     ("table-3/variance", &["chi2-variance"]),
     ("eq-38", &["kl-sub-gaussian"]),
 ];

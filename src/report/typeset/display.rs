@@ -31,9 +31,11 @@ fn width_of_sign([sign, items, _]: &[Layout; 3]) -> usize {
 impl Layout {
     pub fn width(&self) -> usize {
         match self {
-            Layout::Number(text) | Layout::Name { text, .. } => text.chars().count(),
+            Layout::Number(text) | Layout::Text(text) | Layout::Name { text, .. } => {
+                text.chars().count()
+            }
             Layout::Words(text) => text.len(),
-            Layout::Letter(_) => 1,
+            Layout::Letter(_) | Layout::Barred(_) => 1,
             Layout::Sign(..) => 1 + usize::from(self.may_start_a_line()),
             Layout::Row(items) => items.iter().map(Layout::width).sum(),
             Layout::Fenced(_, inside) | Layout::Root(inside) => 2 + inside.width(),
@@ -45,7 +47,7 @@ impl Layout {
         }
     }
 
-    fn may_start_a_line(&self) -> bool {
+    pub(super) fn may_start_a_line(&self) -> bool {
         matches!(
             self,
             Layout::Sign("+" | "−" | "=" | "≠" | "≤" | "≥" | "<" | ">" | "⋅", _)

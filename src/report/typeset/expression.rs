@@ -21,9 +21,7 @@ impl Layout {
             Kind::Binary(Operator::Add, a, b) => sum(a, Sign("+", "+"), b),
             Kind::Binary(Operator::Sub, a, b) => sum(a, MINUS, b),
             Kind::Binary(Operator::Mul, a, b) => product(a, b),
-            Kind::Binary(Operator::Div, a, b) => {
-                Layout::Fraction(Box::new([a, b].map(Layout::of_expression)))
-            }
+            Kind::Binary(Operator::Div, a, b) => quotient(a, b),
             Kind::Binary(Operator::Pow, base, exponent) => power(base, exponent),
 
             Kind::Call(..) if let Some(layout) = notation::of_generator_variable(expr) => layout,
@@ -95,6 +93,17 @@ fn product(a: &Expr, b: &Expr) -> Layout {
         THIN_SPACE
     };
     Row(vec![left, times, right])
+}
+
+/// A sum over letters stands beside its factor, as in (1/n) ∑.
+fn quotient(a: &Expr, b: &Expr) -> Layout {
+    match [a, b].map(Layout::of_expression) {
+        [sum @ Layout::Scoped(_), count] if count.width() <= 3 => {
+            let factor = Layout::Fraction(Box::new([number("1"), count]));
+            Row(vec![factor, THIN_SPACE, sum])
+        }
+        parts => Layout::Fraction(Box::new(parts)),
+    }
 }
 
 fn power(base: &Expr, exponent: &Expr) -> Layout {

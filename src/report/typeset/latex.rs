@@ -112,6 +112,8 @@ impl Layout {
                 is_function: true,
             } => format!("\\operatorname{{{}}}", in_math(text)),
             Layout::Name { text, .. } => format!("\\mathrm{{{}}}", in_math(text)),
+            Layout::Barred(letter) => format!("\\bar{{{}}}", Layout::Letter(*letter).latex()),
+            Layout::Text(words) => format!("\\text{{{}}}", text(words)),
             Layout::Words(words) => format!("\\text{{{words}}}"),
 
             Layout::Sign(_, command @ ("\\," | "," | ",\\," | "'" | "(" | ")" | "/")) => {

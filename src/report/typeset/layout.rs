@@ -7,12 +7,16 @@ pub enum Layout {
     Number(String),
     /// A letter in italics.
     Letter(char),
+    /// A letter with a bar over it.
+    Barred(char),
     /// An upright name, spaced as `log` is if it is a function.
     Name {
         text: String,
         is_function: bool,
     },
     Words(&'static str),
+    /// The words of a template, which may be a user's.
+    Text(String),
     /// A sign, as Unicode and as LaTeX.
     Sign(&'static str, &'static str),
     Row(Vec<Layout>),

@@ -4,13 +4,18 @@ use maud::{Markup, html};
 
 use super::layout::Layout;
 
+/// A row of more characters than this may be broken.
+const WIDEST_RUN: usize = 24;
+
 impl Layout {
     pub fn mathml(&self) -> Markup {
         match self {
             Layout::Number(digits) => html!(mn { (digits) }),
             Layout::Letter(letter) => html!(mi { (letter) }),
+            Layout::Barred(letter) => html!(mover accent="true" { mi { (letter) } mo { "¯" } }),
             Layout::Name { text, .. } => html!(mi mathvariant="normal" { (text) }),
             Layout::Words(words) => html!(mtext { (words.replace(' ', "\u{a0}")) }),
+            Layout::Text(words) => html!(mtext { (words.replace(' ', "\u{a0}")) }),
             Layout::Sign(sign @ "\u{2062}", _) => html!(mo rspace="0.17em" { (sign) }),
             Layout::Sign(sign @ ("(" | ")" | "[" | "]" | "′" | "|" | "/"), _) => {
                 html!(mo stretchy="false" lspace="0" rspace="0" { (sign) })
@@ -31,6 +36,37 @@ impl Layout {
                 let [sign, items, body] = parts.each_ref().map(Layout::mathml);
                 html!(mrow { munder { (sign) (items) } mspace width="0.17em" {} (body) })
             }
+        }
+    }
+
+    /// The layout in pieces, between which a line may break.
+    pub fn runs(&self) -> Vec<Layout> {
+        let mut items = Vec::new();
+        self.open_into(&mut items);
+
+        // A row of a sign and one item would be spaced as a leading minus is.
+        let mut runs = Vec::new();
+        for run in items.chunk_by(|last, next| !next.may_start_a_line() && !last.ends_a_run()) {
+            let before = (!runs.is_empty()).then(|| Layout::Row(Vec::new()));
+            runs.push(Layout::Row(
+                before.into_iter().chain(run.to_vec()).collect(),
+            ));
+        }
+        runs
+    }
+
+    fn ends_a_run(&self) -> bool {
+        matches!(self, Layout::Words(words) if words.ends_with(", "))
+    }
+
+    fn open_into(&self, items: &mut Vec<Layout>) {
+        match self {
+            Layout::Row(row) if self.width() > WIDEST_RUN => {
+                for item in row {
+                    item.open_into(items);
+                }
+            }
+            _ => items.push(self.clone()),
         }
     }
 

@@ -4,6 +4,7 @@
 
 mod display;
 mod expression;
+mod folding;
 mod forms;
 mod latex;
 mod layout;

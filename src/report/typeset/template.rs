@@ -1,7 +1,7 @@
-//! The notation that the prelude gives a name: a little LaTeX, with `#1`, `#2` for the arguments.
+//! The notation that the prelude or a claim file gives a name: a little LaTeX, with `#1`, `#2` for the arguments.
 //!
 //! It has letters, digits, scripts, brackets, the signs of `symbols.rs`, Greek letters, `\frac`,
-//! `\sqrt`, `\mathrm`, `\operatorname` and `\text`. Other fonts come out upright, since our
+//! `\sqrt`, `\bar`, `\mathrm`, `\operatorname` and `\text`. Other fonts come out upright, since our
 //! documents load only `amsmath`. Any other command is shown as its name.
 
 use pinsker_kernel::language::prelude::Entry;
@@ -40,7 +40,7 @@ impl Layout {
         Row(vec![operator_name(name), inside.fenced(['(', ')'])])
     }
 
-    pub fn of_template(latex: &'static str, arguments: &[Layout]) -> Layout {
+    pub fn of_template(latex: &str, arguments: &[Layout]) -> Layout {
         let mut reader = TemplateReader {
             rest: latex,
             arguments,
@@ -50,11 +50,11 @@ impl Layout {
 }
 
 struct TemplateReader<'a> {
-    rest: &'static str,
+    rest: &'a str,
     arguments: &'a [Layout],
 }
 
-impl TemplateReader<'_> {
+impl<'a> TemplateReader<'a> {
     /// Consumes `symbol` if it comes next, and says whether it did.
     fn eat(&mut self, symbol: &str) -> bool {
         let after = self.rest.trim_start().strip_prefix(symbol);
@@ -142,13 +142,17 @@ impl TemplateReader<'_> {
             "sqrt" => Layout::Root(Box::new(self.item())),
             "mathrm" => upright(&self.braced().replace("\\_", "_")),
             "operatorname" => operator_name(&self.braced().replace("\\_", "_")),
-            "text" => Layout::Words(self.braced()),
+            "text" => Layout::Text(self.braced().into()),
             "left" if self.eat("|") => self.row_until("\\right|").fenced(['|', '|']),
             // Other brackets grow by themselves.
             "left" | "right" => Row(Vec::new()),
             // Only a number can be the indicator's 1, since a product puts a dot before a number.
             "mathbf" if self.eat("{1}") => Layout::Number("𝟏".into()),
             "mathbf" | "mathbb" | "mathsf" | "mathcal" => upright(self.braced()),
+            "bar" => match self.item() {
+                Letter(letter) => Layout::Barred(letter),
+                other => Row(vec![operator_name(word), other]),
+            },
             "," => THIN_SPACE,
             _ if let Some(sign) = sign(&command) => sign,
             _ if let Some((_, letter)) = GREEK.iter().find(|(name, _)| *name == word) => {
@@ -162,7 +166,7 @@ impl TemplateReader<'_> {
     }
 
     /// The text between the braces that come next.
-    fn braced(&mut self) -> &'static str {
+    fn braced(&mut self) -> &'a str {
         self.eat("{");
         let (inside, rest) = self.rest.split_once('}').unwrap_or((self.rest, ""));
         self.rest = rest;

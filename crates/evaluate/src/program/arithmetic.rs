@@ -70,7 +70,11 @@ impl Arithmetic for Certified {
 
         // The point is tried as it was found, and in short numbers, at which it may be exact.
         let mut best = -Value::INFINITY;
-        if let Some((found, _)) = guessing.ascend(optimum, SWEEPS_OF_A_BOUND) {
+        let sweeps = match machine.is_nested {
+            true => SWEEPS_OF_A_GUESS,
+            false => SWEEPS_OF_A_BOUND,
+        };
+        if let Some((found, _)) = guessing.ascend(optimum, sweeps) {
             let mut at_ends = found.clone();
             for (unknown, rows) in optimum.unknowns.iter().zip(&mut at_ends) {
                 for row in rows {

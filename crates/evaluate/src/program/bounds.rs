@@ -60,8 +60,10 @@ impl<N: Arithmetic> Machine<'_, N> {
 
                 // A point that may have no value is no lower bound.
                 let was_lenient = std::mem::take(&mut self.is_lenient);
+                let was_nested = self.is_nested;
+                self.is_nested |= optimum.has_inner_optimum;
                 let bounds = N::supremum(self, optimum);
-                self.is_lenient = was_lenient;
+                (self.is_lenient, self.is_nested) = (was_lenient, was_nested);
                 self.no_law.take().map_or(Ok(bounds), Err)?
             }
             NodeKind::Cached(_, inner) if is_split => self.bounds(inner)?,

@@ -21,6 +21,9 @@ use crate::row::RowKind;
 /// The most boxes for each bit of precision, in one dimension and in two.
 const BOXES_PER_BIT: [u32; 2] = [8, 40];
 
+/// Nested optima are sought to this many times fewer bits, since their numbers of boxes multiply.
+const NESTED_COARSENESS: u32 = 16;
+
 /// A box on which nothing is known after this many splits has a pole, or a jump, in it.
 const MOST_BLIND_SPLITS: u32 = 60;
 
@@ -157,7 +160,7 @@ impl BranchAndBound<'_, '_> {
             };
             let is_blind = rank(&highest.upper).as_float().is_infinite()
                 && highest.splits >= MOST_BLIND_SPLITS;
-            let is_spent = count >= BOXES_PER_BIT[self.ranges.len() - 1] * precision()
+            let is_spent = count >= BOXES_PER_BIT[self.ranges.len() - 1] * self.bits()
                 || self
                     .machine
                     .count(TERMS_OF_A_POINT, &self.optimum.body.place)
@@ -180,13 +183,21 @@ impl BranchAndBound<'_, '_> {
         }
     }
 
+    /// The precision that is aimed at.
+    fn bits(&self) -> u32 {
+        match self.machine.is_nested {
+            true => precision() / NESTED_COARSENESS,
+            false => precision(),
+        }
+    }
+
     /// Whether the two agree to three quarters of the precision.
     fn is_close_to_best(&self, upper: &Value<Certified>) -> bool {
         let Value::Finite(best) = &self.best else {
             return is_at_most(upper, &self.best);
         };
         let (upper, best) = (rank(upper), best.interval().hi().clone());
-        let bits = precision() / 4 * 3;
+        let bits = self.bits() / 4 * 3;
         let scale = best
             .clone()
             .abs()

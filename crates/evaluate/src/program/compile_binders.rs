@@ -139,6 +139,7 @@ impl Compiler {
             .iter()
             .flatten()
             .any(|(_, variation)| matches!(variation, Variation::Infinite(_)));
+        let has_earlier_optimum = std::mem::take(&mut self.program.has_optimum);
         let mut names = names.clone();
         let (mut loops, mut unknowns, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
         for (item, variable) in items.iter().zip(variables) {
@@ -161,6 +162,8 @@ impl Compiler {
         }
         let mut body = body(self, &names)?;
         self.loops.truncate(depth);
+        let has_inner_optimum = self.program.has_optimum;
+        self.program.has_optimum |= has_earlier_optimum;
 
         if is_optimum {
             // An infimum is the negative of the supremum of the negative.
@@ -175,6 +178,7 @@ impl Compiler {
                 unknowns,
                 conditions,
                 body: signed(body),
+                has_inner_optimum,
             };
             body = signed(self.node(NodeKind::Supremum(optimum)));
             self.program.has_optimum = true;

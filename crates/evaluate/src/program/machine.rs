@@ -60,6 +60,8 @@ pub struct Machine<'a, N: Clone> {
     /// Whether a value need only hold for the points of an enclosure that have one. A root or a
     /// logarithm then passes over the part of its argument that is below 0.
     pub(super) is_lenient: bool,
+    /// Whether it is inside an optimum that has another in it, where the costs multiply.
+    pub(super) is_nested: bool,
     /// Whether each term gets two bounds, so that one may be infinite where the other is not.
     pub(super) splits_at_infinity: bool,
     /// Whether an optimum has met a point at which its body or a condition has no value.
@@ -118,6 +120,7 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
             is_metered,
             has_hedged: false,
             is_lenient: false,
+            is_nested: false,
             splits_at_infinity: false,
             has_skipped: false,
             no_law: None,
@@ -132,6 +135,7 @@ impl<'a, N: Arithmetic> Machine<'a, N> {
         let row = |numbers: &[N]| Vec::from_iter(numbers.iter().map(&convert));
         let mut machine = Machine::new(row(&self.variables).into(), 0, true);
         machine.clock = self.clock;
+        machine.is_nested = self.is_nested;
 
         for Stamped { stamp, held } in &self.cells {
             let held = match held {

@@ -209,6 +209,7 @@ pub struct Optimum {
     pub(super) unknowns: Vec<Unknown>,
     pub(super) conditions: Vec<Condition>,
     pub(super) body: Shared,
+    pub(super) has_inner_optimum: bool,
 }
 
 #[derive(Debug)]
