@@ -3,7 +3,7 @@
 use pinsker_kernel::Proved;
 use pinsker_kernel::language::{
     Claim, Comparison, Domain, Expr, Form, Function, GENERATOR_VARIABLE, Grammar, Kind, Link, Name,
-    Parsed, Range, Relation, Set,
+    Operator, Parsed, Range, Relation, Set,
 };
 
 use crate::specimens::{SPECIMENS, Specimen};
@@ -27,7 +27,7 @@ const FORMULAS: [&str; 11] = [
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
     pub generator: Option<&'static Specimen>,
-    pub functions: Vec<(Name, Operator, Expr)>,
+    pub functions: Vec<(Name, Expr)>,
 }
 
 /// A special case. What refutes it refutes the general statement.
