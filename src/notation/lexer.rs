@@ -43,6 +43,17 @@ impl Token {
 
 type Tokens = Vec<(Token, Range<usize>)>;
 
+/// The words of a text as a parser reads them, so that `2λ²` has `lambda`. A text that cannot be
+/// split has none.
+pub fn words_of(text: &str) -> Vec<String> {
+    let (found, _) = tokens(text).unwrap_or_default();
+    Vec::from_iter(
+        found
+            .iter()
+            .filter_map(|(token, _)| token.word().map(String::from)),
+    )
+}
+
 /// The tokens, and whether any of them was not in the plain form.
 pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
     if text.len() > MAX_LENGTH {

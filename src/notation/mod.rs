@@ -30,6 +30,7 @@ pub use domains::read_range;
 pub use factored::{factored, logarithms, product};
 pub use goals::goal_text;
 pub use hiding::{ensure_no_entropy_of_two_laws, parse_question, renamed};
+pub use lexer::words_of;
 pub use parser::Parser;
 
 pub(crate) use reading::{as_stored, locate};

@@ -13,14 +13,16 @@ pub(super) const HEADING: &str = "The claims about the paper. Each line has a ve
 const WIDTH: usize = 96;
 
 /// What can become of a numbered result, in the order of the summary.
-const STANDINGS: [&str; 7] = [
+const STANDINGS: [&str; 9] = [
     "proved as printed",
     "proved with a correction",
     "refuted, and a correction is proved in an encoding",
     "refuted, and a correction is proved in part",
+    "refuted only in a step or a stand-in",
     "proved in an encoding",
     "proved in part",
     "without a proof",
+    "refuted",
 ];
 
 /// The result's index among the `STANDINGS`.
@@ -30,11 +32,13 @@ fn standing(row: &ResultRow) -> usize {
     match (row.status(), proof.map(Checked::scope)) {
         (Status::Proved, _) => 0,
         (Status::Corrected, _) => 1,
+        (Status::Refuted, _) if row.main.scope() == Some(Scope::Step) => 4,
         (Status::Refuted, Some(Some(Scope::Encoding))) => 2,
         (Status::Refuted, Some(_)) => 3,
-        (Status::Partial, Some(Some(Scope::Encoding))) => 4,
-        (Status::Partial, Some(_)) => 5,
-        (_, None) => 6,
+        (Status::Partial, Some(Some(Scope::Encoding))) => 5,
+        (Status::Partial, Some(_)) => 6,
+        (Status::Partial, None) => 7,
+        (Status::Refuted, None) => 8,
     }
 }
 

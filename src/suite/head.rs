@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pinsker_error::Error;
-use pinsker_kernel::language::{Expr, Name, Statement};
+use pinsker_kernel::language::{Expr, Name, Object, Statement};
 use serde::Deserialize;
 
 use crate::notation;
@@ -62,20 +62,26 @@ pub struct Shared<'a> {
     definitions: &'a [SharedDefinition],
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+fn runs_of_letters(text: &str) -> impl Iterator<Item = &str> {
     let parts = text.split(|sign: char| !sign.is_alphanumeric() && sign != '_');
     parts.filter(|word| !word.is_empty())
 }
 
+/// Every name that a text may use. The lexer finds `c` in `2c²`, and keeps a binder's set whole.
+fn words(text: &str) -> BTreeSet<String> {
+    let typed = runs_of_letters(text).map(String::from);
+    typed.chain(notation::words_of(text)).collect()
+}
+
 /// The name that an abbreviation defines.
 pub fn defined_name(text: &str) -> &str {
-    words(text).next().unwrap_or_default()
+    runs_of_letters(text).next().unwrap_or_default()
 }
 
 /// The words of an abbreviation's body that are not its parameters.
-fn words_of_body(text: &str) -> Vec<&str> {
+fn words_of_body(text: &str) -> BTreeSet<String> {
     let (head, body) = text.split_once('=').unwrap_or((text, ""));
-    Vec::from_iter(words(body).filter(|word| words(head).all(|other| other != *word)))
+    &words(body) - &words(head)
 }
 
 /// Refuses LaTeX that is too long for a report, whose readers of it are recursive.
@@ -166,15 +172,23 @@ impl<'a> Shared<'a> {
         used.extend(own.definitions.iter().flat_map(|text| words_of_body(text)));
         let mut statement = own.clone();
         for SharedDefinition { text, .. } in self.definitions.iter().rev() {
-            if used.contains(defined_name(text)) && !hidden.contains(defined_name(text)) {
+            let name = defined_name(text);
+            if !used.is_disjoint(&words(name)) && !hidden.contains(name) {
                 used.extend(words_of_body(text));
                 statement.definitions.insert(0, text.clone());
             }
         }
 
+        // A short form such as `KL` has P and Q without naming them, and only `Bit` narrows those.
+        let is_binary_pair = |(name, text): &(Name, String)| {
+            ["P", "Q"].contains(&&**name) && words(text).contains("Bit")
+        };
+
         // A word may be a bound name, and only a reading tells.
         let mut declarations = Vec::from_iter(&self.declarations);
-        declarations.retain(|(name, _)| used.contains(&**name) && !hidden.contains(name));
+        declarations.retain(|declared @ (name, _)| {
+            (used.contains(&**name) || is_binary_pair(declared)) && !hidden.contains(name)
+        });
         let with = |declarations: &[&(Name, String)]| {
             let mut texts = Vec::from_iter(declarations.iter().map(|(_, text)| &**text));
             texts.extend(Some(own.domain.trim()).filter(|text| !text.is_empty()));
@@ -190,7 +204,12 @@ impl<'a> Shared<'a> {
         let has = |name: &Name, expr: &Expr| {
             expr.mentions(name) || expr.generators().any(|other| other == name)
         };
-        declarations.retain(|(name, _)| read.iter().any(|expr| has(name, expr)));
+        let has_pair =
+            |expr: &&Expr| expr.setting().has(Object::Laws) || expr.setting().has(Object::Function);
+        declarations.retain(|declared @ (name, _)| {
+            read.iter().any(|expr| has(name, expr))
+                || is_binary_pair(declared) && read.iter().any(has_pair)
+        });
         Ok(with(&declarations))
     }
 }

@@ -81,7 +81,7 @@ fn every_repair_in_the_errata_is_a_proved_claim() {
             _ => panic!("{row}"),
         }
     }
-    assert_eq!((repairs, controls), (19, 4));
+    assert_eq!((repairs, controls), (18, 5));
 }
 
 #[test]
@@ -158,4 +158,23 @@ fn a_claim_with_no_title_shows_how_it_was_read() {
         report.contains("ln 2 < 5 (read as: log(2) < 5)"),
         "{report}"
     );
+}
+
+/// `gap` is also a built-in name, and `QMIN` is about P and Q.
+#[test]
+fn a_shared_name_is_found_however_it_is_written() {
+    for (head, claim, expected) in [
+        ("let = 'gap=5'", "2gap <= 2", "refuted"),
+        ("let = 'gap=5'", "gap² <= 1", "refuted"),
+        ("for = 'lambda in [0,1]'", "λ² <= λ", "proved"),
+        ("for = 'P, Q in laws(Bit)'", "QMIN*0+sum(1) <= 2", "proved"),
+    ] {
+        let text =
+            format!("{head}\n[[claim]]\nid = 'a'\nstatement = '{claim}'\nexpected = '{expected}'");
+        let report = Suite::parse(&text)
+            .unwrap()
+            .verify(&Options::default())
+            .unwrap();
+        assert!(report.passed(), "{report}");
+    }
 }

@@ -32,6 +32,7 @@ fn certificates_open() {
     let paths = [
         files("419b56b/certificates", 77),
         files("7d8fed4/certificates", 29),
+        files("cea1561/certificates", 39),
     ];
     for path in paths.concat() {
         let text = std::fs::read_to_string(&path).unwrap();
@@ -51,7 +52,8 @@ fn certificates_open() {
     }
 }
 
-/// Every claim is read, its id is still built in, and each stored witness still refutes its claim.
+/// Every claim is read, its id is still built in or the changelog says that it is gone, and each
+/// stored witness still refutes its claim.
 #[test]
 fn claim_files_open() {
     let built_in = Suite::paper().join(Suite::library()).unwrap();
@@ -63,8 +65,9 @@ fn claim_files_open() {
 
         for (id, entry) in suite.ids().zip(written) {
             let is_built_in = built_in.ids().any(|known| known == id);
+            let is_announced = include_str!("../../CHANGELOG.md").contains(&format!("`{id}`"));
             assert!(
-                is_built_in || path.ends_with("classical.toml"),
+                is_built_in || is_announced || path.ends_with("classical.toml"),
                 "`{id}` is gone"
             );
             if entry.contains("witness =") {

@@ -83,7 +83,8 @@ impl Case {
     /// `None` unless each formula is in its set, and the generator meets what is asked of it.
     ///
     /// No enclosure can show that a formula is convex. So `prove` is asked for each hypothesis that
-    /// is about the formulas alone, and one that it proves is left out.
+    /// is about the formulas and real variables alone. One that it proves for all values of those
+    /// variables is left out.
     pub fn new(
         general: &Parsed,
         choices: Choices,
@@ -126,8 +127,10 @@ impl Case {
         if !choices.functions.is_empty() {
             let domain = statement.domain.clone();
             statement.given.retain(|hypothesis| {
+                let mut reals = domain.ranges.clone();
+                reals.retain(|(name, _)| hypothesis.sides().iter().any(|side| side.mentions(name)));
                 !(is_sentence(hypothesis, &domain)
-                    && is_proved(Claim::Compare(hypothesis.clone()), Domain::default()))
+                    && is_proved(Claim::Compare(hypothesis.clone()), Domain::of_reals(reals)))
             });
         }
         Some(Case {
@@ -146,7 +149,7 @@ impl Case {
     }
 }
 
-/// Whether the hypothesis has no declared name, and always has a value: each side is a literal, or
+/// Whether the hypothesis has no table or letter, and always has a value: each side is a literal, or
 /// is a binder over reals, which skips the points with none.
 fn is_sentence(hypothesis: &Comparison, domain: &Domain) -> bool {
     let has_value = |side: &Expr| match side.as_binder() {
@@ -155,7 +158,7 @@ fn is_sentence(hypothesis: &Comparison, domain: &Domain) -> bool {
     };
     let is_closed = |side: &Expr| {
         let has_alphabet = |part: &Expr| matches!(part.kind(), Kind::Form(Form::Member(_, set), _) if !matches!(set, Some(Set::Reals(_))));
-        let mut names = domain.names().chain(domain.declared_names());
+        let mut names = domain.declared_names();
         !names.any(|name| side.mentions(&name)) && !side.descendants().any(has_alphabet)
     };
     hypothesis
@@ -186,7 +189,12 @@ fn within(term: &Expr, range: &Range) -> Vec<Comparison> {
 fn is_polynomial_part(part: &Expr) -> bool {
     match part.kind() {
         Kind::Neg(_) | Kind::Binary(Operator::Add | Operator::Sub | Operator::Mul, ..) => true,
-        _ => part.is_number() || part.as_named().is_some_and(|name| **name != *"inf"),
+        Kind::Number(_) | Kind::Var(_) => true,
+        Kind::Binary(Operator::Div, _, divisor) => {
+            matches!(divisor.kind(), Kind::Number(value) if !value.is_zero())
+        }
+        Kind::Binary(Operator::Pow, _, exponent) => *exponent == Expr::integer(2),
+        _ => part.as_named().is_some_and(|name| **name != *"inf"),
     }
 }
 

@@ -8,6 +8,7 @@ mod reference;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use pinsker_error::printable;
 use pinsker_evaluate::processor::parallel::on_own_threads;
+use pinsker_kernel::exact::with_room;
 use rayon::prelude::*;
 
 use super::plot::Figure;
@@ -58,7 +59,7 @@ impl Report {
                 head: self.head.clone(),
                 is_whole_paper: self.is_whole_paper,
             };
-            report.page(figures)
+            with_room(|| report.page(figures))
         })
     }
 

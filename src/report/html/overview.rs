@@ -38,6 +38,7 @@ fn html_row(row: &ResultRow) -> Markup {
     let verdict = row.main.outcome.verdict();
     let status = match (row.status(), row.main.scope()) {
         (Status::Corrected, _) => "corrected",
+        (Status::Refuted, Some(Scope::Step)) => "open",
         (Status::Partial, Some(_)) if verdict == Verdict::Proved => "partial",
         _ => verdict.as_str(),
     };
@@ -49,8 +50,11 @@ fn html_row(row: &ResultRow) -> Markup {
         td {
             @match (row.status(), row.correction) {
                 (Status::Corrected, Some(correction)) => (correction_link(correction)),
-                (_, Some(correction)) => { (extent(row.main)) "; " (correction_link(correction)) }
-                (_, None) => { @if status == "partial" { "proved " } (extent(row.main)) }
+                (_, correction) => {
+                    @if status != verdict.as_str() { (verdict) " " }
+                    (extent(row.main))
+                    @if let Some(correction) = correction { "; " (correction_link(correction)) }
+                }
             }
         }
         td { (links_to_theorems(&trusted)) }
@@ -132,7 +136,10 @@ impl Report {
         html!(li {
             (titled_link(checked))
             @if let Some(correction) = self.correction_of(checked) {
-                span.aside { " → " (link(correction)) ", " (correction.outcome.verdict()) }
+                span.aside {
+                    " → " (link(correction)) ", " (correction.outcome.verdict()) " "
+                    (extent(correction))
+                }
             }
         })
     }

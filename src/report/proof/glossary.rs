@@ -103,8 +103,32 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
                     "$T_i$ is the set of updates that use the sample $Z_i$"
                 ));
             }
-            _ => return None,
+            _ => return of_process(expr, name.name()),
         },
+        _ => return None,
+    };
+    Some(say!("{} {}", Math::of(expr), say!(words)))
+}
+
+/// The names of nets, of trajectories and of a random path.
+fn of_process(expr: &Expr, name: &str) -> Option<Phrase> {
+    let words = match name {
+        "nodes" => "is the sum over the nodes",
+        "given_parents" => "is the mean under $P$ of the divergence of a node given its parents",
+        "path" => {
+            "is that information between a fair bit $R$ and the whole path of a Markov chain \
+             $W_0, …, W_T$ whose kernels depend on $R$"
+        }
+        "steps" => "is the sum over $t$ of that information between $R$ and $(W_{t-1}, W_t)$",
+        "starts" => "is the sum over $t$ of that information between $R$ and $W_{t-1}$",
+        "kernels" => {
+            "is the sum over $t$ of the mean divergence between the two kernels of step $t$"
+        }
+        "markov" => {
+            "is the divergence of the path's law, with $R$ unknown, from the Markov chain that has \
+             its transitions"
+        }
+        "path_mean" => return Some(say!("$U$ is the random choice of a sample for each update")),
         _ => return None,
     };
     Some(say!("{} {}", Math::of(expr), say!(words)))

@@ -29,6 +29,8 @@ fn a_constant_formula_does_not_hide_an_argument_with_no_value() {
         "forall(t in [0,1]: psi(1/t)+t > 0) | psi in functions(R,[0,inf))",
         "forall(t in [-1,1]: psi(sqrt(t))+t >= 0) | psi in functions(R,[0,inf))",
         "psi(1/c)+c > 0 | psi in functions(R,[0,inf)), c in [0,1], P in laws(X)",
+        "c+0*P(y) > 0*psi(1/c) | psi in functions(R), c in [0,1], P in laws(X), y in X",
+        "sup(t in [0,1]: 0*psi(log(c))+0*t) < c | psi in functions(R), c in [0,1]",
     ] {
         assert_ne!(decide(row).verdict(), Verdict::Refuted, "{row}");
     }

@@ -124,3 +124,11 @@ fn a_skipped_point_is_reported_and_a_law_that_is_none_is_an_error() {
         "{error}"
     );
 }
+
+/// At s = 1/π the inner body has no value at any t, so the supremum, and the infimum, are -inf.
+#[test]
+fn an_inner_optimum_has_no_lower_bound_where_it_may_be_empty() {
+    let inner = "sup(t in [0,1]: kl(t,1/2+exp(-10^12*(s-1/pi)^2)))";
+    let [lower, _] = ends(&value(&format!("inf(s in [0,1]: kl(1/2,s)+{inner})")));
+    assert_eq!(lower, f64::NEG_INFINITY);
+}

@@ -60,10 +60,12 @@ impl<N: Arithmetic> Machine<'_, N> {
 
                 // A point that may have no value is no lower bound.
                 let was_lenient = std::mem::take(&mut self.is_lenient);
+                let was_split = std::mem::take(&mut self.splits_at_infinity);
                 let was_nested = self.is_nested;
                 self.is_nested |= optimum.has_inner_optimum;
                 let bounds = N::supremum(self, optimum);
                 (self.is_lenient, self.is_nested) = (was_lenient, was_nested);
+                self.splits_at_infinity = was_split;
                 self.no_law.take().map_or(Ok(bounds), Err)?
             }
             NodeKind::Cached(_, inner) if is_split => self.bounds(inner)?,
