@@ -1,5 +1,6 @@
 //! A statement that is being decided, and one attempt at its proof.
 
+use pinsker_evaluate::{Case, Choices};
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::Parsed;
 use pinsker_kernel::{Proved, Rejection};
@@ -50,5 +51,12 @@ pub(super) fn try_proof_using(
             )),
             ..Stuck::default()
         },
+    })
+}
+
+/// The statement at these formulas, if they meet what it asks of them.
+pub(super) fn case_of(statement: &Parsed, choices: Choices) -> Option<Case> {
+    Case::new(statement, choices, &|wanted| {
+        try_proof(wanted, FIRST_ROUND).ok()
     })
 }

@@ -3,10 +3,10 @@
 
 use pinsker_error::Error;
 use pinsker_evaluate::specimens::Specimen;
-use pinsker_evaluate::{Case, Choices, StoredWitness};
-use pinsker_kernel::language::{Expr, Parsed};
+use pinsker_evaluate::{Choices, StoredWitness};
+use pinsker_kernel::language::Expr;
 
-use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof, try_proof_using};
+use super::decision::{Decision, FIRST_ROUND, GROWTH, case_of, try_proof_using};
 use super::lemmas::Lemmas;
 use super::outcome::Grounds;
 use crate::budget::{HALF, Share};
@@ -14,13 +14,6 @@ use crate::search::refute::Tally;
 
 /// The rounds of the search for a proof, before the formulas are tried and after.
 const ROUNDS: [std::ops::Range<u32>; 2] = [0..2, 2..5];
-
-/// The statement at these formulas, if they meet what it asks of them.
-pub(super) fn case_of(statement: &Parsed, choices: Choices) -> Option<Case> {
-    Case::new(statement, choices, &|wanted| {
-        try_proof(wanted, FIRST_ROUND).ok()
-    })
-}
 
 impl Decision<'_> {
     pub(super) fn for_every_formula(

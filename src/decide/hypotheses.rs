@@ -6,8 +6,7 @@ use pinsker_evaluate::{Choices, Evaluator, Finding, Refutation, StoredWitness, W
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Builtin, Claim, Comparison, Expr, Function, Parsed, Relation};
 
-use super::decision::{FIRST_ROUND, GROWTH, try_proof};
-use super::generic::case_of;
+use super::decision::{FIRST_ROUND, GROWTH, case_of, try_proof};
 use super::options::{Limit, Options};
 use crate::budget::HALF;
 use crate::search::refute::{Refuter, Stop, literals, shrink};
@@ -20,11 +19,11 @@ const ROUNDS: u32 = 2;
 /// An instance that meets the hypotheses, if one is found. It is an error if they are proved to
 /// contradict each other, unless the claim asks for exactly that.
 pub(crate) fn examine(parsed: &Parsed, options: &Options) -> Result<Option<Witness>, Error> {
+    // A stored instance and the quick look have allowances of their own, since a proof may have
+    // used up the time.
     if let Some(stored) = &options.met {
-        return stored_instance(parsed, stored).map(Some);
+        return meter::aside(|| stored_instance(parsed, stored)).map(Some);
     }
-
-    // The quick look has an allowance of its own, since a proof may have used up the time.
     if let Some(instance) = meter::aside(|| instance_meeting(parsed, None, options)) {
         return Ok(Some(instance));
     }

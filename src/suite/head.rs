@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pinsker_error::Error;
-use pinsker_kernel::language::{Expr, Name, Object, Statement};
+use pinsker_kernel::language::{Expr, Name, Statement};
 use serde::Deserialize;
 
 use crate::notation;
@@ -70,7 +70,13 @@ fn runs_of_letters(text: &str) -> impl Iterator<Item = &str> {
 /// Every name that a text may use. The lexer finds `c` in `2c²`, and keeps a binder's set whole.
 fn words(text: &str) -> BTreeSet<String> {
     let typed = runs_of_letters(text).map(String::from);
-    typed.chain(notation::words_of(text)).collect()
+    let mut words = BTreeSet::from_iter(typed.chain(notation::words_of(text)));
+    for (name, letter) in notation::GREEK {
+        if words.contains(&letter.to_string()) {
+            words.insert(name.into());
+        }
+    }
+    words
 }
 
 /// The name that an abbreviation defines.
@@ -204,11 +210,9 @@ impl<'a> Shared<'a> {
         let has = |name: &Name, expr: &Expr| {
             expr.mentions(name) || expr.generators().any(|other| other == name)
         };
-        let has_pair =
-            |expr: &&Expr| expr.setting().has(Object::Laws) || expr.setting().has(Object::Function);
+        let may_have_pair = read.iter().any(|expr| !expr.setting().is_real());
         declarations.retain(|declared @ (name, _)| {
-            read.iter().any(|expr| has(name, expr))
-                || is_binary_pair(declared) && read.iter().any(has_pair)
+            read.iter().any(|expr| has(name, expr)) || is_binary_pair(declared) && may_have_pair
         });
         Ok(with(&declarations))
     }

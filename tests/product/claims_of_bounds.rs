@@ -150,7 +150,8 @@ fn on_a_problem_in_tables() {
     for (prior, reference) in [("", "[0.625, 0.375]"), ("prior = [0.4, 0.6]", "[0.4, 0.6]")] {
         let tables = format!(
             r#"{{"nu": [0.75, 0.25], "mu": [0.5, 0.5], "loss": [[0, 1], [0.5, 0]], "Q_W": {reference},
-                "A": [[[0.75, 0.25], [0.25, 0.75]]], "sigma": 0.5, "c": "1/6", "L_Z": 1, "L_W": 1}}"#
+                "A": [[[0.75, 0.25], [0.25, 0.75]]], "sigma": 0.5, "c": "1/6", "L_Z": 1, "L_W": 1,
+                "d_Z": [[0, 1], [1, 0]], "d_W": [[0, 1], [1, 0]], "V": [0.625, 0.375]}}"#
         );
         let problem = Problem::parse(&format!("{text}{prior}")).unwrap();
         let bounds = problem_bounds(&problem, None, &options()).unwrap();

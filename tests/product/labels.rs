@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use pinsker::{Checked, Options, Origin, Report, Scope, Suite, Verdict};
+use pinsker::{Checked, Options, Origin, Report, Suite, Verdict};
 use serde_json::{Value, json};
 
 const CLAIMS: &str = r#"

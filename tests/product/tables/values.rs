@@ -169,9 +169,14 @@ fn an_argument_is_not_taken_for_a_factor() {
 
 #[test]
 fn a_letter_of_a_witness_is_not_taken_for_a_pair() {
-    for text in ["w(a)", "w(a)(a)", "J(a)", "Pr(z ~ J: z == a)", "(P^2)(a)"] {
+    for text in ["w(a)", "w(a)(a)", "J(a)", "Pr(z ~ J: z == a)"] {
         assert!(value_for(text, "", &[]).is_err(), "{text}");
     }
+
+    // The square of a law is on pairs. That of a function is taken letter by letter.
+    assert!(value_for("(P^2)(a)", "P in laws(X), a in X", &[]).is_err());
+    let [square, of_mass] = ["(P^2)(a)", "P(a)^2"].map(|text| value_for(text, "", &[]).unwrap());
+    assert_eq!(square, of_mass);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use super::names::operations::is_channel_name;
 use super::names::quantities::Quantity;
 use super::range::Range;
 use super::statement::{Parsed, Statement};
-use super::tree::{Expr, Kind};
+use super::tree::{Expr, Kind, Name};
 use crate::exact::{Rat, meter};
 
 /// A few characters, such as `1e20000`, can stand for a long number. So what is read is paid for,
@@ -161,4 +161,26 @@ fn words_of_term(term: &Expr) -> u64 {
             }
         })
         .sum()
+}
+
+/// Reads the strings of a step that may name tables. They have no meaning until the goal's
+/// declarations are known.
+pub struct GoalScope(Grammar);
+
+impl GoalScope {
+    pub fn new(domain: &Domain, generator: Option<Name>) -> GoalScope {
+        GoalScope(Grammar::of(domain).with_generator(generator))
+    }
+
+    pub fn term(&self, text: &str) -> Result<Expr, String> {
+        self.0
+            .expression(text)
+            .map_err(|error| error.message().into())
+    }
+
+    pub fn comparison(&self, text: &str) -> Result<Comparison, String> {
+        self.0
+            .hypothesis(text)
+            .map_err(|error| error.message().into())
+    }
 }

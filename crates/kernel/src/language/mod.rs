@@ -25,6 +25,7 @@ mod scopes;
 mod statement;
 mod tree;
 
+pub(crate) use as_text::GoalScope;
 pub use brackets::split_outside_brackets;
 pub use claim::{CLAIM_WORDS, Claim, Comparison, MAX_LINKS};
 pub use definitions::{Definition, parameter};

@@ -43,8 +43,7 @@ pub fn generalise(goal: &Goal, step: &Generalisation) -> Subgoals {
     let stated = Stated::of(goal)?;
     let (mut goals, mut lemmas, mut given) = (Vec::new(), Vec::new(), Vec::new());
     for text in &step.lemmas {
-        let read = stated.grammar().hypothesis(text);
-        let lemma = read.map_err(|error| Rejection::IllFormed(error.message().into()))?;
+        let lemma = stated.lemma(text)?;
         goals.push(stated.leaving(Claim::Compare(lemma.clone()))?);
         lemmas.push(lemma);
     }

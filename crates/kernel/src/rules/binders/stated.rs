@@ -6,7 +6,7 @@ use std::slice::from_ref;
 use crate::exact::meter;
 use crate::goal::{Goal, Subject};
 use crate::language::{
-    Binder, Claim, Comparison, Domain, Expr, Form, GENERATOR_VARIABLE, Grammar, Kind, Link, Name,
+    Binder, Claim, Comparison, Domain, Expr, Form, GENERATOR_VARIABLE, GoalScope, Kind, Link, Name,
     PRIMITIVES, Parsed, Range, Relation, Set,
 };
 use crate::logic::{Context, Declaration, Formula, Item, Origin, Sort};
@@ -120,17 +120,20 @@ impl Stated {
             .find_map(Comparison::generator)
     }
 
-    /// The grammar of the texts in a step. A statement that has no generator variable holds for
-    /// every one, so a step may bring in `f`.
-    pub(super) fn grammar(&self) -> Grammar {
+    /// A statement that has no generator variable holds for every one, so a step may bring in `f`.
+    fn scope(&self) -> GoalScope {
         let unused = Some(Name::from("f")).filter(|name| !self.names().contains(name));
-        Grammar::of(&self.region.domain()).with_generator(self.generator().cloned().or(unused))
+        GoalScope::new(&self.region.domain(), self.generator().cloned().or(unused))
     }
 
     pub fn term(&self, text: &str) -> Result<Expr, Rejection> {
         meter::charge(text.len() as u64)?;
-        let read = self.grammar().expression(text);
-        read.map_err(|error| Rejection::IllFormed(error.message().into()))
+        self.scope().term(text).map_err(Rejection::IllFormed)
+    }
+
+    pub(super) fn lemma(&self, text: &str) -> Result<Comparison, Rejection> {
+        meter::charge(text.len() as u64)?;
+        self.scope().comparison(text).map_err(Rejection::IllFormed)
     }
 
     /// The names that a new bound name must not hide.
