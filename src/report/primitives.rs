@@ -39,7 +39,7 @@ const BINDERS: &[Primitive] = &[
     row("sum(x in X: e)", "", "The sum over letters or events. An empty sum is 0."),
     row("max(x in X: e)", "", "The largest value over letters or events, or -inf if there is none."),
     row("min(x in X: e)", "", "The least value over letters or events, or inf if there is none."),
-    row("sup(s in S: e)", "", "The supremum over any set that can be declared, attained or not."),
+    row("sup(s in S: e)", "", "The supremum over letters, reals or tables, attained or not."),
     row("inf(s in S: e)", "", "The infimum over any such set. A bare `inf` is infinity."),
     row("forall(s in S: c)", "", "The condition that c holds for every s."),
     row("exists(s in S: c)", "", "The condition that c holds for some s."),

@@ -71,7 +71,11 @@ impl Report {
         let mut sections = Vec::new();
         for (anchor, heading, body) in [
             ("results", "Results", Some(self.html_overview())),
-            ("faults", "What is false as stated", self.html_faults()),
+            (
+                "faults",
+                "False statements, and gaps in proofs",
+                self.html_faults(),
+            ),
             ("definitions", "Definitions", self.html_definitions()),
             ("claims", "The claims", Some(self.html_claims())),
             ("axioms", "Theorems taken on trust", self.html_axioms()),
