@@ -29,12 +29,11 @@ pub(crate) fn examine(parsed: &Parsed, options: &Options) -> Result<Option<Witne
     }
 
     // An optimum in a hypothesis makes each instance slow, and a suite may store one.
-    let has_optimum = |side: &Expr| side.descendants().any(Expr::is_infinite_range);
     let is_slow = parsed
         .given
         .iter()
         .flat_map(Comparison::sides)
-        .any(has_optimum);
+        .any(Expr::has_optimum);
     let is_brief = is_slow && matches!(options.limit, Some(Limit::Steps(_)));
     for round in 0..ROUNDS {
         if !parsed.claim.has_no_name()

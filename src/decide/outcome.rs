@@ -146,10 +146,7 @@ impl Outcome {
             reading,
             setting,
             leaves_out,
-            skips_points: parsed
-                .expressions()
-                .flat_map(Expr::descendants)
-                .any(Expr::is_infinite_range),
+            skips_points: parsed.expressions().any(Expr::has_optimum),
             met: None,
             renaming: None,
             retired_rules: Vec::new(),

@@ -74,7 +74,8 @@ fn wrapped(text: &str) -> Vec<String> {
 }
 
 impl Report {
-    /// A line for each standing that some numbered result has, as in "2 proved in part: Lemmas 9, 11".
+    /// A line for each standing that some numbered result has, as in "2 proved in part:
+    /// Lemmas 9, 11".
     pub(super) fn standings(&self) -> Vec<String> {
         let mut rows = self.results();
         rows.retain(|row| numbered(row.stem).is_some());

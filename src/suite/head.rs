@@ -158,25 +158,34 @@ impl<'a> Shared<'a> {
 
     /// The statement with the shared names that it or the `hints` use, unless it gives them
     /// meanings of its own.
-    pub fn completed(&self, own: Statement, hints: &[String]) -> Result<Statement, Error> {
+    pub fn completed(&self, written: Statement, hints: &[String]) -> Result<Statement, Error> {
         if self.declarations.is_empty() && self.definitions.is_empty() {
-            return Ok(own);
+            return Ok(written);
         }
         let mut hidden = BTreeSet::from_iter(
-            own.definitions
+            written
+                .definitions
                 .iter()
                 .map(|text| Name::from(defined_name(text))),
         );
-        if let Ok((domain, _)) = notation::parser(&Statement::new("").domain(&own.domain)) {
+        if let Ok((domain, _)) = notation::parser(&Statement::new("").domain(&written.domain)) {
             hidden.extend(domain.names().chain(domain.declared_names()));
-            hidden.extend(own.split_domain()?.0);
+            hidden.extend(written.split_domain()?.0);
         }
 
         // A definition uses only those before it.
-        let texts = [&own.claim].into_iter().chain(&own.given).chain(hints);
+        let texts = [&written.claim]
+            .into_iter()
+            .chain(&written.given)
+            .chain(hints);
         let mut used = BTreeSet::from_iter(texts.flat_map(|text| words(text)));
-        used.extend(own.definitions.iter().flat_map(|text| words_of_body(text)));
-        let mut statement = own.clone();
+        used.extend(
+            written
+                .definitions
+                .iter()
+                .flat_map(|text| words_of_body(text)),
+        );
+        let mut statement = written.clone();
         for SharedDefinition { text, .. } in self.definitions.iter().rev() {
             let name = defined_name(text);
             if !used.is_disjoint(&words(name)) && !hidden.contains(name) {
@@ -197,7 +206,7 @@ impl<'a> Shared<'a> {
         });
         let with = |declarations: &[&(Name, String)]| {
             let mut texts = Vec::from_iter(declarations.iter().map(|(_, text)| &**text));
-            texts.extend(Some(own.domain.trim()).filter(|text| !text.is_empty()));
+            texts.extend(Some(written.domain.trim()).filter(|text| !text.is_empty()));
             statement.clone().domain(texts.join(", "))
         };
         let wide = with(&declarations);

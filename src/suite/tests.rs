@@ -40,8 +40,7 @@ fn sampled(id: &str, statement: &Parsed, cases: u64) -> u64 {
 }
 
 fn has_optimum(statement: &Parsed) -> bool {
-    let mut parts = statement.expressions().flat_map(Expr::descendants);
-    parts.any(Expr::is_infinite_range)
+    statement.expressions().any(Expr::has_optimum)
 }
 
 /// A random instance seldom meets a hypothesis on tables, and an optimum may have a bound on one
@@ -70,7 +69,8 @@ fn each_proved_claim_holds_on_random_instances() {
         });
 }
 
-/// The supremum over laws in `duality` gets no upper bound here, so `tests/paper/numerical` tests it.
+/// The supremum over laws in `duality` gets no upper bound here, so `tests/paper/numerical`
+/// tests it.
 #[test]
 fn no_axiom_is_refuted() {
     for axiom in axioms().iter().filter(|axiom| axiom.id != "duality") {

@@ -106,7 +106,7 @@ impl Case {
         for (name, over, values) in real_functions(general) {
             let (_, formula) = choices.functions.iter().find(|(other, _)| other == name)?;
             let domain = Domain::of_reals(vec![(GENERATOR_VARIABLE.into(), over.clone())]);
-            // A proof that a real formula is below itself plus 1 shows that it is defined and finite.
+            // A formula that is proved to be below itself plus 1 is defined and finite.
             let is_finite = Comparison::new(
                 formula.clone(),
                 Relation::Below,
@@ -149,15 +149,18 @@ impl Case {
     }
 }
 
-/// Whether the hypothesis has no table or letter, and always has a value: each side is a literal, or
-/// is a binder over reals, which skips the points with none.
+/// Whether the hypothesis has no table or letter, and always has a value: each side is a literal,
+/// or is a binder over reals, which skips the points with none.
 fn is_sentence(hypothesis: &Comparison, domain: &Domain) -> bool {
     let has_value = |side: &Expr| match side.as_binder() {
         Some((_, items, _)) => items.iter().any(Expr::is_infinite_range),
         None => matches!(side.kind(), Kind::Number(_)),
     };
     let is_closed = |side: &Expr| {
-        let has_alphabet = |part: &Expr| matches!(part.kind(), Kind::Form(Form::Member(_, set), _) if !matches!(set, Some(Set::Reals(_))));
+        let has_alphabet = |part: &Expr| match part.kind() {
+            Kind::Form(Form::Member(_, set), _) => !matches!(set, Some(Set::Reals(_))),
+            _ => false,
+        };
         let mut names = domain.declared_names();
         !names.any(|name| side.mentions(&name)) && !side.descendants().any(has_alphabet)
     };

@@ -81,6 +81,7 @@ impl Report {
         details.retain(|line| !line.starts_with(TRUSTED));
         let is_proved = matches!(outcome.evidence(), Grounds::Proved(_));
         let (trusted, cited) = (outcome.trusted(), &entry.cited);
+        let is_cited = |other: &&Checked| cited.contains(&other.entry.id);
 
         html!(article.(outcome.verdict()) id={ "claim-" (entry.id) } {
             h4 {
@@ -112,7 +113,7 @@ impl Report {
                     summary { @if is_proved { "Proof" } @else { "Worked example" } }
                     @if !cited.is_empty() { p.legend {
                         "It may cite:"
-                        @for other in self.claims.iter().filter(|other| cited.contains(&other.entry.id)) {
+                        @for other in self.claims.iter().filter(is_cited) {
                             " " (link(other))
                         }
                     } }

@@ -58,7 +58,10 @@ impl Report {
         trusted.first()?;
 
         Some(html! {
-            p { "The kernel checks the hypotheses of these published theorems, and not their proofs." }
+            p {
+                "The kernel checks the hypotheses of these published theorems, and not their \
+                 proofs."
+            }
             @for theorem in trusted {
                 article id=(anchor(theorem)) {
                     h4 { (theorem.name()) }

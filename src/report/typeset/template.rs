@@ -1,4 +1,5 @@
-//! The notation that the prelude or a claim file gives a name: a little LaTeX, with `#1`, `#2` for the arguments.
+//! The notation that the prelude or a claim file gives a name: a little LaTeX, with `#1`, `#2`
+//! for the arguments.
 //!
 //! It has letters, digits, scripts, brackets, the signs of `symbols.rs`, Greek letters, `\frac`,
 //! `\sqrt`, `\bar`, `\mathrm`, `\operatorname` and `\text`. Other fonts come out upright, since our

@@ -24,11 +24,6 @@ pub struct Opened {
     taken: Vec<Name>,
 }
 
-/// Whether the expression has a binder over reals, laws or functions.
-fn has_optimum(expr: &Expr) -> bool {
-    expr.descendants().any(Expr::is_infinite_range)
-}
-
 fn is_positive_number(expr: &Expr) -> bool {
     matches!(expr.kind(), Kind::Number(value) if value.is_positive())
 }
@@ -117,7 +112,7 @@ impl Opened {
             }
             Kind::Form(Form::Bind(binder), _)
                 if *binder == if is_larger { Binder::Inf } else { Binder::Sup }
-                    && has_optimum(expr)
+                    && expr.has_optimum()
                     && let Some(body) = self.open(expr) =>
             {
                 self.side(&body, is_larger)
@@ -166,7 +161,7 @@ impl Opened {
         }
 
         if finite.iter().all(|is_finite| *is_finite) {
-            (!has_optimum(binder) && self.skipping.is_empty()).then_some(())?;
+            (!binder.has_optimum() && self.skipping.is_empty()).then_some(())?;
             self.has_letters = true;
         } else {
             self.skipping.push(binder.clone());

@@ -33,6 +33,11 @@ impl Expr {
         matches!(self.kind(), Kind::Form(Form::Member(_, Some(set)), _) if !set.is_finite())
     }
 
+    /// Whether the expression has a binder over reals, whole numbers, laws or functions.
+    pub fn has_optimum(&self) -> bool {
+        self.descendants().any(Expr::is_infinite_range)
+    }
+
     /// Whether the expression applies an operator or a real function to its children.
     pub fn is_operation(&self) -> bool {
         matches!(

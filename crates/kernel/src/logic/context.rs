@@ -98,7 +98,10 @@ impl Declaration {
 impl Context {
     /// Whether nothing has yet shown what this sort is.
     pub(super) fn is_open(&self, sort: &Sort) -> bool {
-        matches!(self.resolved(sort), Sort::Alphabet(index) if self.alphabets[*index].name.is_none())
+        match self.resolved(sort) {
+            Sort::Alphabet(index) => self.alphabets[*index].name.is_none(),
+            _ => false,
+        }
     }
 
     /// Whether some table or letter is declared on an alphabet of words, whose length may vary.

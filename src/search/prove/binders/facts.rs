@@ -1,4 +1,5 @@
-//! Takes the terms of a claim for numbers, and joins what the hypotheses and the premises say of them.
+//! Takes the terms of a claim for numbers, and joins what the hypotheses and the premises say of
+//! them.
 
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Binder, Builtin, Claim, Comparison, Expr, Kind, OfLaws, Set};
@@ -99,7 +100,8 @@ impl<'a> Facts<'a> {
             }
         }
 
-        // The last instances are the first to be dropped, so those with the most conditions go there.
+        // The last instances are the first to be dropped, so those with the most conditions go
+        // there.
         let mut instances = Vec::new();
         for instance in premises.for_terms(terms) {
             let step = Step::Cite(instance.reference.clone());

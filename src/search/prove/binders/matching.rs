@@ -51,8 +51,8 @@ impl<'a> Matching<'a> {
         more.unify(pattern, target, &mut Vec::new()).then_some(more)
     }
 
-    /// Each way in which the `known` comparison may give the `wanted` one. `is_known_open` says which
-    /// of them has the variables.
+    /// Each way in which the `known` comparison may give the `wanted` one. `is_known_open` says
+    /// which of them has the variables.
     pub fn implying(
         &self,
         known: &Comparison,

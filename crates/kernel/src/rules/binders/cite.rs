@@ -12,6 +12,7 @@ use crate::language::{
 };
 use crate::rejection::{Rejection, ensure};
 use crate::rules::Subgoals;
+use crate::rules::letters::instances::ensure_well_formed;
 use crate::rules::values::Extent;
 
 /// What is known for all values of some names.
@@ -111,13 +112,7 @@ impl Universe {
     }
 
     fn of_lemma(lemma: &Parsed, stated: &Stated) -> Result<Universe, Rejection> {
-        lemma
-            .check()
-            .map_err(|(_, cause)| Rejection::IllFormed(cause))?;
-        ensure(
-            lemma.expressions().all(Expr::reads_back),
-            Rejection::TermTooLarge,
-        )?;
+        ensure_well_formed(lemma)?;
         ensure(
             !lemma.claim.is_of_generator(),
             Rejection::LemmaNotAComparison,

@@ -137,7 +137,8 @@ impl Walk<'_> {
             return Ok(at_values(body, &values));
         }
 
-        // Under a sum over letters, each letter has a point of its own. Together they are a function.
+        // Under a sum over letters, each letter has a point of its own. Together they are a
+        // function.
         if let Binder::Sum | Binder::Mean = binder
             && let Some((inner, [point], value)) = body.as_binder()
             && let Kind::Form(Form::Member(name, Some(Set::Reals(range))), _) = point.kind()

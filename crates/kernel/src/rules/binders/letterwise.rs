@@ -72,8 +72,8 @@ fn sums_in<'a>(expr: &'a Expr, found: &mut Vec<Gathered<'a>>) {
     }
 }
 
-/// A weak claim that is linear in some sums with the same weights is the sum of the same claim about
-/// their terms. If the weights sum to 1, it may have constants too.
+/// A weak claim that is linear in some sums with the same weights is the sum of the same claim
+/// about their terms. If the weights sum to 1, it may have constants too.
 pub fn letterwise(goal: &Goal, place: usize) -> Subgoals {
     let mut stated = Stated::of(goal)?;
     ensure(!stated.claim.relation.is_strict(), Rejection::NotWeak)?;

@@ -52,6 +52,17 @@ pub fn at_any_point(goal: &Goal, index: usize) -> Subgoals {
 }
 
 /// A lemma holds with the chosen alphabets and values, where those meet its domain and hypotheses.
+/// A lemma comes from a certificate, so it is checked as a user's statement is.
+pub(crate) fn ensure_well_formed(lemma: &Parsed) -> Result<(), Rejection> {
+    lemma
+        .check()
+        .map_err(|(_, cause)| Rejection::IllFormed(cause))?;
+    ensure(
+        lemma.expressions().all(Expr::reads_back),
+        Rejection::TermTooLarge,
+    )
+}
+
 /// The first goal is the lemma.
 pub fn invoke(goal: &Goal, invocation: &Invocation) -> Subgoals {
     let Invocation {
@@ -59,13 +70,7 @@ pub fn invoke(goal: &Goal, invocation: &Invocation) -> Subgoals {
         alphabets,
         values,
     } = invocation;
-    lemma
-        .check()
-        .map_err(|(_, cause)| Rejection::IllFormed(cause))?;
-    ensure(
-        lemma.expressions().all(Expr::reads_back),
-        Rejection::TermTooLarge,
-    )?;
+    ensure_well_formed(lemma)?;
     let [claim] = lemma.claim.links() else {
         return Err(Rejection::LemmaNotAComparison);
     };
