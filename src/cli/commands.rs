@@ -221,7 +221,8 @@ fn recheck(file: &Path, explain: bool, form: OutputForm, options: &Options) -> A
         _ => None,
     };
 
-    let to_explain = if explain { proof } else { None };
+    let shortened = proof.filter(|_| explain).map(|outcome| outcome.clone().shortened(options));
+    let to_explain = shortened.as_ref();
     let text = match (form, proof) {
         (OutputForm::Json, _) => replay.to_json(),
         (OutputForm::Latex, Some(outcome)) => explained(outcome.to_latex(), to_explain, form),

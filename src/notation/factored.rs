@@ -85,7 +85,7 @@ fn shortest_product(term: &Term, is_negative: &impl Fn(&Term) -> bool) -> (bool,
 }
 
 /// Whether a minus sign goes in front, and the product.
-pub fn product(term: &Term, is_negative: &impl Fn(&Term) -> bool) -> Option<(bool, Expr)> {
+fn product(term: &Term, is_negative: &impl Fn(&Term) -> bool) -> Option<(bool, Expr)> {
     let (mut unit, core) = term.cleared().ok()?;
     if core.is_empty() {
         return Some((false, Expr::integer(0)));

@@ -27,7 +27,7 @@ mod unknown;
 mod words;
 
 pub use domains::read_range;
-pub use factored::{factored, logarithms, product};
+pub use factored::{factored, logarithms};
 pub use goals::goal_text;
 pub use hiding::{ensure_no_entropy_of_two_laws, parse_question, renamed};
 pub use lexer::words_of;

@@ -93,7 +93,7 @@ fn title_of_scheme(claim: &Comparison) -> Option<&'static str> {
     if text == VARIATION {
         Some("the definition of the total variation")
     } else if text == merging(&claim.right) {
-        Some("data processing")
+        Some("the data-processing inequality")
     } else {
         None
     }

@@ -7,6 +7,8 @@ use super::formulas::{self, side_by_side};
 use super::link;
 use super::overview::correction_link;
 use super::reference::links_to_theorems;
+use crate::report::proof::Surroundings;
+use pinsker_kernel::Goal;
 use crate::decide::{Grounds, Verdict};
 use crate::report::outcome::{TRUSTED, counted};
 use crate::report::results::ResultRow;
@@ -83,6 +85,17 @@ impl Report {
         let (trusted, cited) = (outcome.trusted(), &entry.cited);
         let is_cited = |other: &&Checked| cited.contains(&other.entry.id);
 
+        let mut around = Surroundings {
+            definitions: &self.head.definitions,
+            claims: Vec::new(),
+        };
+        for other in self.claims.iter().filter(is_cited) {
+            if let Grounds::Proved(proved) = other.outcome.evidence() {
+                let name = format!("claim {}", printable(&other.entry.id));
+                around.claims.push((Goal::root(proved.statement()), name));
+            }
+        }
+
         html!(article.(outcome.verdict()) id={ "claim-" (entry.id) } {
             h4 {
                 span.verdict.(outcome.verdict()) { (outcome.verdict()) } " "
@@ -108,7 +121,7 @@ impl Report {
             }
 
             details { summary { "As typed" } pre { (outcome.statement()) } }
-            @if let Some(words) = outcome.html_explanation() {
+            @if let Some(words) = outcome.html_explanation(&around) {
                 details {
                     summary { @if is_proved { "Proof" } @else { "Worked example" } }
                     @if !cited.is_empty() { p.legend {

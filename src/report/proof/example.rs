@@ -7,7 +7,7 @@ use pinsker_evaluate::{Formula, Refutation};
 use pinsker_kernel::language::{Binding, Builtin, Expr, Grammar, Object, OfPair};
 use serde_json::Value as Json;
 
-use super::prose::{Math, Phrase, say};
+use super::text::{Math, Phrase, say};
 use crate::decide::{Grounds, Options, Outcome};
 
 const DIGITS: usize = 6;
@@ -33,7 +33,7 @@ pub fn write(outcome: &Outcome) -> Option<Vec<Phrase>> {
 
     let mut fields = Vec::new();
     for (key, value) in witness.fields() {
-        fields.push(field(&key, &value, outcome).into());
+        fields.push(field(&key, &value, outcome));
     }
     if witness.other_end().is_some() {
         paragraphs.push(format!("Take a point {witness}.").into());

@@ -1,11 +1,48 @@
-//! What the names in a statement mean, for a reader who has not seen the manual.
+//! What a statement ranges over and what its names mean, for a reader who has not seen the manual.
 
 use pinsker_evaluate::names;
 use pinsker_kernel::language::{
-    Builtin, Divergence, Expr, Function, OfGenerator, OfLaws, OfPair, Parsed,
+    Builtin, Divergence, Expr, Function, Object, OfGenerator, OfLaws, OfPair, Parsed, Setting,
 };
 
-use super::prose::{Math, Phrase, say};
+use super::text::{Math, Phrase, say};
+
+/// The words before the claim of a lemma, or of a counterexample.
+pub fn opening(setting: Setting, is_true: bool) -> Phrase {
+    let over = match setting.main_object() {
+        None => {
+            return if is_true {
+                "We have"
+            } else {
+                "It is not always true that"
+            }
+            .into();
+        }
+        Some(Object::Laws) => "all laws $P$ and $Q$ on a finite alphabet",
+        Some(Object::Function) => {
+            "all laws $P$ and $Q$ on a finite alphabet, and every function $g$ from it to $[0,1]$"
+        }
+        Some(Object::Several) => "all laws on finite alphabets",
+        Some(Object::Declared) => "all finite alphabets",
+        Some(Object::Variables) => "all random variables with finitely many values",
+        Some(Object::Net) => "all laws $P$ and $Q$ that are Markov on one finite Bayes net",
+        Some(Object::Trajectory) => {
+            "every finite Markov chain whose steps depend on a fair bit $R$"
+        }
+        Some(Object::Problem) => {
+            "every learning problem on finite alphabets, with a loss in $[0,1]$"
+        }
+        Some(Object::Langevin) => "every run of SGLD, with a loss in $[0,1]$",
+    };
+    say!(
+        if is_true {
+            "For {},"
+        } else {
+            "It is not true for {}, that"
+        },
+        say!(over)
+    )
+}
 
 /// A sentence about the names that are not standard, or that books normalise in several ways.
 pub fn glossary(statement: &Parsed) -> Phrase {

@@ -3,47 +3,65 @@
 //! The steps that the kernel accepted go in, and sentences come out. Each formula in them is a goal
 //! that the kernel worked out, or a part of a step, so the text cannot drift from the certificate.
 
-mod binders;
-mod calculus;
+mod document;
 mod example;
+mod formula;
 mod glossary;
 mod goals;
-mod objects;
-mod plainness;
-mod prose;
-mod readable;
-mod reasons;
-mod sentences;
-mod symbols;
-mod tables;
-mod writer;
+mod routine;
+mod steps;
+mod text;
 
 use maud::{Markup, html};
-use pinsker_kernel::language::Expr;
+use pinsker_kernel::Goal;
 
-use super::typeset::Layout;
+use super::typeset::{Folder, Layout};
 use crate::certificate::nodes_of;
 use crate::decide::{Outcome, Verdict};
 use crate::notation;
-use prose::{Math, Phrase, say};
+use crate::suite::SharedDefinition;
+use text::{Math, Phrase, Prose, say};
 
 /// A longer proof would make a page slow to lay out, and is given there as text.
-const MOST_TYPESET: usize = 40;
+const MOST_TYPESET: usize = 60;
 
-fn as_text(paragraphs: Vec<Phrase>) -> String {
-    Vec::from_iter(paragraphs.iter().map(Phrase::text)).join("\n")
+/// What the reader of a proof has besides its statement.
+#[derive(Default)]
+pub(super) struct Surroundings<'a> {
+    pub definitions: &'a [SharedDefinition],
+    /// Proved claims, with what each is called.
+    pub claims: Vec<(Goal, String)>,
 }
 
 impl Outcome {
-    fn proof(&self) -> Option<Vec<Phrase>> {
-        let proof = self.with_proof(|proved| Ok(writer::write(&nodes_of(proved)?)))?;
+    fn proof(&self, around: &Surroundings) -> Option<Phrase> {
+        let parser = notation::parser(self.statement()).ok();
+        let definitions = parser.as_ref().map_or(&[][..], |(_, parser)| parser.definitions());
+        let proof = self.with_proof(|proved| {
+            let folder = Folder::new(proved.statement(), definitions);
+            let folder = folder.sharing(self.statement(), around.definitions);
+            let folder = folder.closed(proved.statement());
+            Ok(document::write(&nodes_of(proved)?, definitions, folder, &around.claims))
+        })?;
+
         // The steps of a stored proof keep the names that they were written with.
-        let mut paragraphs = Vec::new();
+        let mut opening = Phrase::default();
         for names in self.renaming.iter().flat_map(|renaming| &renaming.names) {
-            let [old, new] = names.each_ref().map(|name| Math::of(&Expr::var(name)));
-            paragraphs.push(say!("Write {} for {}.", old, new));
+            let [old, new] = names.each_ref().map(|name| Math::name(name));
+            opening.push(say!("Write {} for {}.¶", old, new));
         }
-        Some([paragraphs, proof].concat())
+        Some(say!("{}{}", opening, proof))
+    }
+
+    fn worked_example(&self) -> Option<Phrase> {
+        let paragraphs = example::write(self)?.into_iter();
+        paragraphs.reduce(|before, next| say!("{}¶{}", before, next))
+    }
+
+    /// The sentences of the proof, as LaTeX. The numbers of its formulas start with the `prefix`.
+    pub(super) fn latex_proof(&self, prefix: &str) -> Option<String> {
+        let proof = self.proof(&Surroundings::default())?;
+        Some(Prose::numbered(&proof, prefix).latex())
     }
 
     /// The proof of a proved claim, in words. It follows the certificate, so it is shorter after
@@ -56,23 +74,21 @@ impl Outcome {
     /// # Ok::<(), pinsker::Error>(())
     /// ```
     pub fn explanation(&self) -> Option<String> {
-        self.proof().map(as_text)
+        Some(Prose::from(self.proof(&Surroundings::default())?).text())
     }
 
     /// The counterexample to a refuted claim, in words, with both sides worked out.
     pub fn example(&self) -> Option<String> {
-        example::write(self).map(as_text)
+        Some(Prose::from(self.worked_example()?).text())
     }
 
     /// A lemma with its proof, or a counterexample, as LaTeX that needs `amsmath` and `amsthm`.
     pub fn latex_explanation(&self) -> Option<String> {
-        let (paragraphs, is_proof) = match self.verdict() {
-            Verdict::Proved => (self.proof()?, true),
-            _ => (example::write(self)?, false),
+        let is_proof = self.verdict() == Verdict::Proved;
+        let body = match is_proof {
+            true => self.latex_proof("")?,
+            false => Prose::from(self.worked_example()?).latex(),
         };
-        let body = Vec::from_iter(paragraphs.iter().map(Phrase::latex))
-            .join("\n")
-            .replace("\nProof of (", "\n\nProof of (");
 
         let statement = self.in_a_sentence(is_proof);
         // A document that has such an environment keeps its own.
@@ -97,7 +113,7 @@ impl Outcome {
         let Some((claim, conditions)) = parts.split_first() else {
             return String::new();
         };
-        let opening = objects::opening(self.setting, is_true).latex();
+        let opening = Prose::from(glossary::opening(self.setting, is_true)).latex();
         let display = claim.display(None, if conditions.is_empty() { "." } else { "" });
 
         let conditions = Vec::from_iter(
@@ -118,7 +134,7 @@ impl Outcome {
 
         let sentences = format!(
             "{opening}\n{display}{ending}{proviso}\n{}",
-            self.glossary().latex()
+            Prose::from(self.glossary()).latex()
         );
         sentences.trim_end().into()
     }
@@ -134,16 +150,16 @@ impl Outcome {
         if glossary.is_empty() {
             return None;
         }
-        Some(html!(p.prose.legend { (glossary.html()) }))
+        Some(html!(@for sentence in Prose::from(glossary).html() { p.prose.legend { (sentence) } }))
     }
 
     /// The proof or the counterexample, for a page.
-    pub(super) fn html_explanation(&self) -> Option<Markup> {
-        let paragraphs = self.proof().or_else(|| example::write(self))?;
-        Some(if paragraphs.len() > MOST_TYPESET {
-            html!(pre { (as_text(paragraphs)) })
+    pub(super) fn html_explanation(&self, around: &Surroundings) -> Option<Markup> {
+        let prose = Prose::from(self.proof(around).or_else(|| self.worked_example())?);
+        Some(if prose.paragraphs() > MOST_TYPESET {
+            html!(pre { (prose.text()) })
         } else {
-            html!(div.prose { @for paragraph in paragraphs { p { (paragraph.html()) } } })
+            html!(div.prose { @for paragraph in prose.html() { p { (paragraph) } } })
         })
     }
 }

@@ -100,7 +100,7 @@ impl Layout {
     }
 
     /// The LaTeX display, with its `number` if it has one, and the punctuation that follows it.
-    pub fn display(&self, number: Option<usize>, marks: &str) -> String {
+    pub fn display(&self, number: Option<&str>, marks: &str) -> String {
         let tag = number.map_or(String::new(), |number| format!(" \\tag{{{number}}}"));
         if self.width() <= WIDTH {
             return format!("\\[ {}{marks}{tag} \\]", self.latex());

@@ -24,6 +24,7 @@ pub struct Folder<'a> {
     shared: Vec<&'a SharedDefinition>,
     /// The indices of the others that have been folded.
     pub used: BTreeSet<usize>,
+    is_closed: bool,
 }
 
 impl<'a> Folder<'a> {
@@ -33,6 +34,7 @@ impl<'a> Folder<'a> {
             declared: parsed.domain.declared_names().collect(),
             shared: Vec::new(),
             used: BTreeSet::new(),
+            is_closed: false,
         }
     }
 
@@ -111,13 +113,63 @@ impl<'a> Folder<'a> {
     }
 
     pub fn layout(&mut self, expr: &Expr) -> Layout {
+        let abbreviated = self.abbreviated(expr);
+        self.typeset(&abbreviated)
+    }
+
+    /// From here on, only the abbreviations that the statement shows are folded.
+    pub fn closed(mut self, parsed: &Parsed) -> Folder<'a> {
+        for expr in parsed.expressions() {
+            self.abbreviated(expr);
+        }
+        let all = self.definitions;
+        for index in (0..all.len()).rev() {
+            self.definitions = &all[..index];
+            if self.used.contains(&index) {
+                self.abbreviated(&all[index].body);
+            }
+        }
+        Folder {
+            definitions: all,
+            is_closed: true,
+            ..self
+        }
+    }
+
+    /// The expression with the name of an abbreviation, as a variable, for each of its instances.
+    pub fn abbreviated(&mut self, expr: &Expr) -> Expr {
+        let instance = |(index, definition): (usize, &Definition)| {
+            let is_shared = self.shared(&definition.name).is_some();
+            let is_known = is_shared || !self.is_closed || self.used.contains(&index);
+            let shortest = if is_shared { 2 } else { SHORTEST_FOLDED };
+            (is_known && definition.body.size() >= shortest).then_some(())?;
+            Some((index, arguments_of(definition, expr)?))
+        };
+        let Some((index, arguments)) = self.definitions.iter().enumerate().rev().find_map(instance)
+        else {
+            return expr.map_children(|child| self.abbreviated(child));
+        };
+
+        let name = &self.definitions[index].name;
+        if self.shared(name).is_none() {
+            self.used.insert(index);
+        }
+        let arguments = Vec::from_iter(arguments.iter().map(|argument| self.abbreviated(argument)));
+        match arguments.is_empty() {
+            true => Expr::var(name),
+            false => Expr::var(name).applied_to(arguments),
+        }
+    }
+
+    /// The layout of an expression that has been abbreviated.
+    pub fn typeset(&self, expr: &Expr) -> Layout {
         let mut calls = Vec::new();
-        let mut folded = self.fold(expr, &mut calls);
+        let mut marked = self.marked(expr, &mut calls);
         for name in &self.declared {
-            folded = with_users_name(&folded, name);
+            marked = with_users_name(&marked, name);
         }
 
-        let mut layout = Layout::of_expression(&folded);
+        let mut layout = Layout::of_expression(&marked);
         layout.replace(&|name| {
             calls
                 .get(name.strip_prefix('@')?.parse::<usize>().ok()?)
@@ -126,29 +178,21 @@ impl<'a> Folder<'a> {
         layout
     }
 
-    /// Puts the variable `@k` for each instance of an abbreviation, whose layout is the k-th of
-    /// `calls`.
-    fn fold(&mut self, expr: &Expr, calls: &mut Vec<Layout>) -> Expr {
-        let instance = |(index, definition): (usize, &Definition)| {
-            let is_shared = self.shared(&definition.name).is_some();
-            let shortest = if is_shared { 2 } else { SHORTEST_FOLDED };
-            (definition.body.size() >= shortest).then_some(())?;
-            Some((index, arguments_of(definition, expr)?))
+    /// Puts the variable `@k` for each use of an abbreviation, whose layout is the k-th of `calls`.
+    fn marked(&self, expr: &Expr, calls: &mut Vec<Layout>) -> Expr {
+        let (head, arguments) = match expr.kind() {
+            Kind::Form(Form::Apply(_), children) => (&children[0], &children[1..]),
+            _ => (expr, &[][..]),
         };
-        let Some((index, arguments)) = self.definitions.iter().enumerate().rev().find_map(instance)
-        else {
-            return expr.map_children(|child| self.fold(child, calls));
+        let is_it = |definition: &&Definition| {
+            *head == Expr::var(&definition.name) && definition.parameters.len() == arguments.len()
+        };
+        let Some(definition) = self.definitions.iter().find(is_it) else {
+            return expr.map_children(|child| self.marked(child, calls));
         };
 
-        let name = &self.definitions[index].name;
-        if self.shared(name).is_none() {
-            self.used.insert(index);
-        }
-        let arguments = arguments
-            .iter()
-            .map(|argument| self.layout(argument))
-            .collect();
-        calls.push(self.applied(name, arguments));
+        let arguments = arguments.iter().map(|argument| self.typeset(argument));
+        calls.push(self.applied(&definition.name, arguments.collect()));
         Expr::var(&format!("@{}", calls.len() - 1))
     }
 }

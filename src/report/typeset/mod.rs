@@ -18,6 +18,6 @@ mod template;
 #[cfg(test)]
 mod tests;
 
+pub(super) use folding::Folder;
 pub(super) use latex::{table, text};
-
 pub(super) use layout::Layout;

@@ -6,14 +6,10 @@ use pinsker_kernel::language::{
 };
 
 use super::layout::Layout::{Letter, Row};
-use super::layout::{AGAINST, Layout, SUM};
+use super::layout::{AGAINST, Layout};
 use super::names::variable;
 
 impl Layout {
-    pub fn sum(over: &str) -> Layout {
-        SUM.lowered(Layout::of_symbols(over))
-    }
-
     /// An entry's name at its parameters, as the left side of its definition.
     pub fn of_head(entry: &'static Entry) -> Layout {
         let mut arguments = Vec::new();

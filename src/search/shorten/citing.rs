@@ -9,13 +9,13 @@ use crate::search::library::{lemmas, says_the_same};
 use crate::search::prove::{apply, combination, prove_goal};
 
 /// A direct proof is better than a citation, unless it costs more than this.
-const LONG: u64 = 18;
+const LONG: u64 = 12;
 /// The work for the arithmetic that joins the lemmas, and for the proof of each.
 const JOINING: u64 = 60_000;
 const LEMMA: u64 = 600_000;
 
-/// A proof from one or two lemmas of the library. No lemma is cited in a proof of itself, which is
-/// the `statement`.
+/// A proof from one or two lemmas of the library. If the `statement` is one of them, only those
+/// before it are cited, so that the proofs go in no circle.
 pub fn by_library(
     tree: &Tree,
     statement: &Parsed,
@@ -38,8 +38,11 @@ pub fn by_library(
     };
     let mut known = Vec::new();
     for lemma in lemmas() {
+        if lemma.claim.links().iter().any(is_circular) {
+            break;
+        }
         if lemma.setting() == Setting::PAIR && lemma.domain.ranges.is_empty() {
-            known.extend(lemma.claim.links().iter().filter(|link| !is_circular(link)));
+            known.extend(lemma.claim.links());
         }
     }
 

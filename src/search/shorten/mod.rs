@@ -65,6 +65,8 @@ fn without_its_step(tree: &Tree) -> Option<Tree> {
             | Step::Trichotomy { .. }
             | Step::Split { .. }
             | Step::Sum { .. }
+            | Step::Member { .. }
+            | Step::Obtain { .. }
     );
     if !is_optional {
         return None;

@@ -1,0 +1,9 @@
+//! The goals of a proof as a reader sees them: in the user's names, and with only what is new.
+
+mod conditions;
+mod place;
+mod target;
+
+pub use conditions::{Condition, Sense, new_facts, spoken};
+pub use place::{Place, Proof, are_proportional};
+pub use target::Target;

@@ -1,0 +1,132 @@
+//! What a passage proves, and how it speaks of that.
+//!
+//! A passage that reasons forwards ends with its conclusion, and one that reasons backwards must
+//! state it first. So a goal is handed on before it is stated.
+
+use pinsker_kernel::terms::Term;
+
+use super::place::Place;
+use crate::report::proof::text::{Label, Math, Phrase, say};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    /// The claim of the proof, or of one of its lemmas.
+    Claim,
+    Unstated,
+    /// It ends the last sentence.
+    JustStated,
+    Stated,
+}
+
+#[derive(Clone)]
+pub struct Target {
+    formula: Math,
+    /// The words after the formula, such as " for r > 0".
+    conditions: Phrase,
+    label: Label,
+    standing: Standing,
+    /// The difference between the sides of the formula, if that is the kernel's.
+    pub difference: Option<Term>,
+}
+
+impl Target {
+    pub fn new(place: &Place, formula: Math) -> Target {
+        Target {
+            formula,
+            conditions: Phrase::default(),
+            label: place.proof.label(),
+            standing: Standing::Unstated,
+            difference: None,
+        }
+    }
+
+    /// The goal of a place, which the reader has not seen.
+    pub fn of(place: &Place) -> Target {
+        Target {
+            difference: place.is_sign().then(|| place.term().scaled(&place.scale())),
+            ..Target::new(place, place.claim())
+        }
+    }
+
+    pub fn claim(place: &Place) -> Target {
+        Target {
+            standing: Standing::Claim,
+            ..Target::new(place, Math::default())
+        }
+    }
+
+    pub fn under(self, conditions: Phrase) -> Target {
+        Target { conditions, ..self }
+    }
+
+    pub fn is_stated(&self) -> bool {
+        self.standing != Standing::Unstated
+    }
+
+    pub fn is_claim(&self) -> bool {
+        self.standing == Standing::Claim
+    }
+
+    /// The formula, or what refers to it.
+    pub fn name(&self) -> Phrase {
+        match self.standing {
+            Standing::Claim => "the claim".into(),
+            Standing::Unstated => {
+                let formula = Phrase::labelled(self.formula.clone(), self.label);
+                say!("{}{}", formula, self.conditions.clone())
+            }
+            Standing::JustStated | Standing::Stated => Phrase::reference(self.label),
+        }
+    }
+
+    /// The formula, for the end of a sentence.
+    pub fn state(&mut self) -> Phrase {
+        let formula = self.name();
+        if self.standing == Standing::Unstated {
+            self.standing = Standing::JustStated;
+        }
+        formula
+    }
+
+    /// Notes that other sentences come between the goal and its proof.
+    pub fn put_off(&mut self) {
+        if self.standing == Standing::JustStated {
+            self.standing = Standing::Stated;
+        }
+    }
+
+    /// A sentence that states the goal, if none has. Other sentences are to follow.
+    pub fn announce(&mut self) -> Phrase {
+        let sentence = match self.standing {
+            Standing::Unstated => say!("We show that {}. ", self.state()),
+            _ => Phrase::default(),
+        };
+        self.put_off();
+        sentence
+    }
+
+    /// The sentence that the goal holds for this reason, which may be empty.
+    pub fn holds(&self, reason: Phrase) -> Phrase {
+        match self.standing {
+            Standing::Unstated if reason.starts_with("by ") => {
+                say!("{}, {}.", reason.capitalised(), self.name())
+            }
+            Standing::Unstated => say!("We have {}{}.", self.name(), reason.within(", {}")),
+            Standing::JustStated if reason.is_empty() => "This is clear.".into(),
+            Standing::JustStated => say!("This holds {}.", reason),
+            Standing::Claim if reason.is_empty() => "The claim is then clear.".into(),
+            Standing::Claim => say!("The claim holds {}.", reason),
+            Standing::Stated if reason.is_empty() => say!("Then {} is clear.", self.name()),
+            Standing::Stated => say!("Then {} holds {}.", self.name(), reason),
+        }
+    }
+
+    /// The sentence that the goal follows from what has just been said, and from this reason.
+    pub fn follows(&self, reason: Phrase) -> Phrase {
+        let template = match self.standing {
+            Standing::Unstated => "Hence {}{}.",
+            _ => "This gives {}{}.",
+        };
+        say!(template, self.name(), reason.within(", {}"))
+    }
+}

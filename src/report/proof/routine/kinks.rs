@@ -1,0 +1,91 @@
+//! Goals with absolute values: the triangle inequality, and the two signs of an argument.
+
+use pinsker_kernel::Signs;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::Expr;
+use pinsker_kernel::terms::{Atom, Term};
+
+use crate::report::proof::formula::is_long;
+use crate::report::proof::goals::{Place, spoken};
+use crate::report::proof::text::{Math, Phrase, say};
+
+const MOST_SIDES: usize = 4;
+
+/// Each u and w with w |u| among the summands, and the rest of the term.
+fn kinks(term: &Term) -> Option<(Vec<(Term, Term)>, Term)> {
+    let (mut kinks, mut rest) = (Vec::new(), Term::zero());
+    for (monomial, weight) in term.collect_by(|atom, _| matches!(atom, Atom::Abs(_))) {
+        match monomial.factors() {
+            [] => rest = weight,
+            [(Atom::Abs(inner), power)] if *power == Rat::ONE => kinks.push((inner.clone(), weight)),
+            _ => return None,
+        }
+    }
+    Some((kinks, rest))
+}
+
+/// For a goal c |Σ ±wᵢuᵢ + e| ≤ Σ wᵢ |uᵢ| + r, in which r ≥ |e| is obvious.
+pub fn by_triangle(place: &Place) -> Option<Phrase> {
+    let is_obvious = |term: &Term| place.speller.is_obvious(term);
+    let (kinks, rest) = kinks(&place.term())?;
+    let (sides, longest): (Vec<_>, Vec<_>) = kinks.into_iter().partition(|(_, w)| is_obvious(w));
+    let ([(longest, weight)], 1..=MOST_SIDES) = (&longest[..], sides.len()) else {
+        return None;
+    };
+    if !is_obvious(&-weight) {
+        return None;
+    }
+
+    for turns in 0..1usize << sides.len() {
+        let mut parts = Vec::new();
+        for (index, (side, weight)) in sides.iter().enumerate() {
+            let part = side.times(weight).ok()?;
+            parts.push(if turns >> index & 1 == 1 { -part } else { part });
+        }
+        let whole = longest.times(&-weight).ok()?;
+        let excess = parts.iter().fold(whole, |left, part| left - part);
+        if is_obvious(&(&rest - &excess)) && is_obvious(&(&rest + &excess)) {
+            return Some("by the triangle inequality".into());
+        }
+    }
+    None
+}
+
+/// For a goal with one absolute value, whose sign shows once that is taken off.
+pub fn by_cases(place: &Place) -> Option<Phrase> {
+    let term = place.term().scaled(&place.scale());
+    let mut inners = term.atoms().into_iter().filter_map(|atom| match atom {
+        Atom::Abs(inner) => Some(inner),
+        _ => None,
+    });
+    let (inner, None) = (inners.next()?, inners.next()) else {
+        return None;
+    };
+
+    let mut forms = Vec::new();
+    for signs in [Signs::NONNEGATIVE, Signs::NONPOSITIVE] {
+        let mut speller = place.speller.clone();
+        speller.region = place.region().knowing(inner, signs, false).ok()?;
+        let value = speller.region.substitute(&term, &[]).ok()?;
+        forms.push(match value.vanishes() {
+            Ok(true) => Expr::integer(0),
+            _ => speller.showing_sign(&value).filter(|form| !is_long(form))?,
+        });
+    }
+
+    // u ≤ |u| needs no words.
+    let (_, rest) = kinks(&term).unwrap_or_default();
+    if forms.contains(&Expr::integer(0)) && !rest.is_empty() {
+        let size = Math::symbols("±u <= ").and(Math::of(&Expr::call(
+            pinsker_kernel::language::Function::Abs,
+            [Expr::var("u")],
+        )));
+        return Some(say!("since {}", size));
+    }
+    Some(say!(
+        "since the difference is {} if {}, and {} otherwise",
+        Math::of(&forms[0]),
+        spoken(place, inner, Signs::NONNEGATIVE),
+        Math::of(&forms[1])
+    ))
+}

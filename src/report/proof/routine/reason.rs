@@ -1,0 +1,152 @@
+//! Tries each routine argument in turn.
+
+use pinsker_kernel::exact::{Rat, meter};
+use pinsker_kernel::language::Expr;
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Evidence, Signs, Step};
+
+use super::{facts, kinks, machine, schwarz, squares, tangents};
+use crate::decide::number_of;
+use crate::report::proof::formula::is_long;
+use crate::report::proof::goals::{Place, spoken};
+use crate::report::proof::text::{Math, Phrase, say};
+
+/// The work for one goal.
+const WORK: u64 = 3_000_000;
+
+#[derive(Clone)]
+pub enum Reason {
+    Obvious,
+    /// The facts that have just been stated.
+    Told,
+    /// A clause that starts with "by" or "since".
+    Because(Phrase),
+}
+
+impl Reason {
+    /// The clause, for a sentence that says nothing else of what it rests on.
+    pub fn words(self) -> Phrase {
+        match self {
+            Reason::Obvious => Phrase::default(),
+            Reason::Told => "by the above".into(),
+            Reason::Because(words) => words,
+        }
+    }
+
+    /// The clause, for a sentence that follows from those before it.
+    pub fn further_words(self) -> Phrase {
+        match self {
+            Reason::Because(words) => words,
+            Reason::Obvious | Reason::Told => Phrase::default(),
+        }
+    }
+
+    pub fn is_obvious(&self) -> bool {
+        matches!(self, Reason::Obvious)
+    }
+}
+
+/// Why the goal holds, if a clause can say that.
+pub fn reason(place: &Place) -> Option<Reason> {
+    let place = place.settled();
+    if let Some(twin) = place.twin {
+        let mut opposite = place.clone();
+        (opposite.index, opposite.twin) = (twin, None);
+        reason(&opposite)?;
+    }
+    if !place.is_sign() {
+        return None;
+    }
+    meter::within(WORK, None, || of_sign(&place))
+}
+
+fn of_sign(place: &Place) -> Option<Reason> {
+    let term = place.term().scaled(&place.scale());
+    let wanted = Signs::above_zero(place.is_strict());
+    if term.vanishes() == Ok(true) {
+        return (!place.is_strict()).then_some(Reason::Obvious);
+    }
+    if term.variables().is_empty() {
+        return of_number(place, &term);
+    }
+
+    // A form may show that the term is not negative, and not that it is positive.
+    let is_weak = !place.is_strict() || place.region().require(&term, wanted).is_ok();
+    let mut in_box = place.speller.clone();
+    in_box.region = place.region().unconditional();
+    let shown = |form: Expr| match place.sides_of(&term) == [form.clone(), Expr::integer(0)] {
+        true => Phrase::default(),
+        false => say!("the difference is {}", Math::of(&form)),
+    };
+    if is_weak && in_box.is_obvious(&term) {
+        return Some(Reason::Obvious);
+    }
+    if is_weak && let Some(form) = in_box.showing_sign(&term).filter(|form| !is_long(form)) {
+        return Some(since(vec![shown(form)], Reason::Obvious));
+    }
+
+    let classical = (kinks::by_triangle(place).filter(|_| is_weak))
+        .or_else(|| tangents::by_tangents(place))
+        .or_else(|| schwarz::by_schwarz(place));
+    if let Some(words) = classical {
+        return Some(Reason::Because(words));
+    }
+
+    let untold = |used: Vec<(Term, Signs)>| {
+        let is_told = |term: &Term| place.told.iter().any(|told| told.primitive().1 == term.primitive().1);
+        let new = used.into_iter().filter(|(term, _)| !is_told(term));
+        Vec::from_iter(new.map(|(term, signs)| Phrase::from(spoken(place, &term, signs))))
+    };
+    if let Some(used) = facts::from_facts(place) {
+        return Some(since(untold(used), Reason::Told));
+    }
+    if is_weak && let Some(form) = place.speller.showing_sign(&term).filter(|form| !is_long(form)) {
+        let clauses = [untold(facts::among_factors(place)), vec![shown(form)]].concat();
+        return Some(since(clauses, Reason::Told));
+    }
+
+    let words = (kinks::by_cases(place).filter(|_| is_weak)).or_else(|| of_step(place, &term));
+    words.map(|words| if words.is_empty() { Reason::Obvious } else { Reason::Because(words) })
+}
+
+/// "since a and b", or the reason that needs no words.
+fn since(mut clauses: Vec<Phrase>, otherwise: Reason) -> Reason {
+    clauses.retain(|clause| !clause.is_empty());
+    match clauses.is_empty() {
+        true => otherwise,
+        false => Reason::Because(say!("since {}", Phrase::listed(clauses, "and"))),
+    }
+}
+
+fn of_number(place: &Place, term: &Term) -> Option<Reason> {
+    place.region().require(term, Signs::POSITIVE).ok()?;
+    let is_added = |(_, coefficient): &(_, Rat)| coefficient.is_positive();
+    if term.summands().iter().all(is_added) && place.speller.is_obvious(term) {
+        return Some(Reason::Obvious);
+    }
+
+    let value = number_of(&place.term().written(), 3).ok()?;
+    let words = "by evaluating it, in interval arithmetic on a machine: the margin is {}";
+    Some(Reason::Because(say!(words, Math::number(&value))))
+}
+
+/// The reason that the kernel had, if it is one step.
+fn of_step(place: &Place, term: &Term) -> Option<Phrase> {
+    match place.step() {
+        Step::Evident { by } => Some(match by.last()? {
+            Evidence::Summands | Evidence::Exponents | Evidence::Fact => Phrase::default(),
+            Evidence::Discriminant(var) => {
+                say!("by its discriminant as a quadratic in {}", place.variable(var))
+            }
+            Evidence::Basis(var) if term.linear_in(var).is_some() => {
+                say!("since it is linear in {}, and so least at an end", place.variable(var))
+            }
+            _ => machine::by_machine(place),
+        }),
+        Step::Squares { parts } if place.premises()[0].term().vanishes() == Ok(true) => {
+            let sum = squares::sum_of_squares(place, parts, &place.scale());
+            (!is_long(&sum)).then(|| say!("since the difference is {}", Math::of(&sum)))
+        }
+        _ => machine::is_bisection(place).then(|| machine::by_machine(place)),
+    }
+}

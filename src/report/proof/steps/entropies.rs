@@ -1,0 +1,121 @@
+//! The step that derives a claim about random variables from Shannon's inequalities.
+
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Comparison, Expr, Relation};
+use pinsker_kernel::{Abstraction, Citation, Inequality, Replica};
+
+use super::objects::{by_arithmetic, premises};
+use super::writer::{Writer, new_target};
+use crate::report::proof::goals::{Place, Target};
+use crate::report::proof::text::{Math, Phrase, say};
+
+fn cited(place: &Place, citation: &Citation) -> Phrase {
+    let values = citation
+        .lemma
+        .domain
+        .names()
+        .zip(citation.values.iter().cloned());
+    let changed = values.filter(|(name, value)| **name != *value.to_string());
+    let changes =
+        Vec::from_iter(changed.map(|(name, value)| {
+            say!("{} for {}", place.math(&value), Math::of(&Expr::var(&name)))
+        }));
+    let lemma = Phrase::listed(
+        citation
+            .lemma
+            .claim
+            .links()
+            .iter()
+            .map(|link| Math::comparison(link)),
+        "and",
+    );
+    match changes.is_empty() {
+        true => say!("Use {}", lemma),
+        false => say!("Use {}, with {}", lemma, Phrase::listed(changes, "and")),
+    }
+}
+
+fn combination(parts: impl Iterator<Item = (Rat, Expr)>) -> Expr {
+    let add = |sum: Option<Expr>, (weight, part): (Rat, Expr)| {
+        let scaled = if weight.abs() == Rat::ONE {
+            part
+        } else {
+            Expr::rational(&weight.abs()) * part
+        };
+        Some(match (sum, weight.is_negative()) {
+            (None, false) => scaled,
+            (None, true) => -scaled,
+            (Some(sum), false) => sum + scaled,
+            (Some(sum), true) => sum - scaled,
+        })
+    };
+    parts.fold(None, add).unwrap_or(Expr::integer(0))
+}
+
+pub fn entropies(writer: Writer, place: &Place, step: &Abstraction, target: Target) -> Phrase {
+    let aliases = Vec::from_iter(
+        step.measures
+            .iter()
+            .map(|(name, measure)| (name.clone(), measure.written())),
+    );
+    let (mut said, mut lemmas) = premises(writer, place);
+    let mut last = lemmas.pop().expect("the rule leaves the claim");
+    for Replica { new, of, over } in &step.copies {
+        let [new, of, over] = [new, of, over].map(|names| Math::of(&Expr::names(names.clone())));
+        said.push(say!(
+            "Given {}, draw {} with the law of {}, independently of all else (the copy lemma). ",
+            over,
+            new,
+            of
+        ));
+    }
+    let given = place
+        .goal()
+        .as_statement()
+        .map(|(_, given)| given.to_vec())
+        .unwrap_or_default();
+    for Inequality { sum, by, plus } in &step.inequalities {
+        let sum = combination(
+            sum.iter()
+                .map(|(weight, name)| (weight.clone(), Expr::var(name).substitute(&aliases))),
+        );
+        let by = combination(
+            by.iter()
+                .map(|(weight, measure)| (weight.clone(), measure.written())),
+        );
+        said.push(say!(
+            "By the chain rule, {}. ",
+            Math::comparison(&Comparison::new(sum, Relation::Equal, by)).then(" >= 0")
+        ));
+        let used = Vec::from_iter(
+            plus.iter()
+                .filter_map(|(_, index)| Some(Math::comparison(given.get(*index)?))),
+        );
+        if !used.is_empty() {
+            said.push(say!("By hypothesis, {}. ", Phrase::listed(used, "and")));
+        }
+    }
+    for cited_step in &step.cites {
+        said.push(say!(
+            "{}, for the two laws that {} compares",
+            cited(place, &cited_step.citation),
+            Math::of(&cited_step.of.written())
+        ));
+        if !cited_step.processed.is_empty() {
+            said.push(say!(
+                ", and the channel that draws {}",
+                Math::of(&Expr::names(cited_step.processed.clone()))
+            ));
+        }
+        said.push(". ".into());
+    }
+    for lemma in &lemmas {
+        said.push(say!("¶{}¶", writer.prove(lemma, new_target(lemma, place))));
+    }
+
+    last.speller.aliases = aliases;
+    match said.is_empty() {
+        true => say!("No information is negative. {}", writer.prove(&last, target)),
+        false => say!("{}{}", said, by_arithmetic(writer, place, &last, target)),
+    }
+}

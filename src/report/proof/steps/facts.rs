@@ -1,0 +1,195 @@
+//! The steps that add a fact, or take one from the goal. The facts are stated in turn, and the goal
+//! is stated again only if more than adding them is left to do.
+
+use pinsker_kernel::language::{Expr, Name, Side};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Instantiation, NamedLetter, Signs, Squares, Step, SymbolRole};
+
+use super::cases::{Case, in_turn};
+use super::writer::{Writer, new_target};
+use crate::report::proof::goals::{Place, Target, new_facts, spoken};
+use crate::report::proof::routine::{Reason, reason, sum_of_squares, tangent_at};
+use crate::report::proof::text::{Math, Phrase, say};
+
+/// Whether the passage for the step makes sense to a reader who has not seen its goal.
+pub fn keeps_its_goal(place: &Place) -> bool {
+    matches!(
+        place.step(),
+        Step::Lemma { .. }
+            | Step::Sum { .. }
+            | Step::Member { .. }
+            | Step::Obtain { .. }
+            | Step::Absurd { .. }
+            | Step::Take { .. }
+            | Step::Invoke(_)
+            | Step::Solve { new: None, .. }
+    )
+}
+
+/// What follows the sentences that have `said` some facts, when these leave the goal in `cases`.
+pub fn after(writer: Writer, place: &Place, said: Phrase, cases: Vec<Case>, mut target: Target) -> Phrase {
+    if !said.is_empty() {
+        target.put_off();
+    }
+    let rest = match &cases[..] {
+        [] => target.follows(Phrase::default()),
+        [only] if only.conditions.is_empty() && only.learnt.is_empty() => match reason(&only.place) {
+            Some(why @ (Reason::Obvious | Reason::Told)) => target.follows(why.further_words()),
+            _ => writer.go_on(&only.place, place, target),
+        },
+        _ => in_turn(writer, place, cases, target),
+    };
+    say!("{}{}", said, rest)
+}
+
+/// The goals that a step leaves once its facts have been stated. Only the others tell them apart.
+fn informed<'a>(place: &Place<'a>, premises: Vec<Place<'a>>) -> Vec<Case<'a>> {
+    let is_alone = premises.len() == 1;
+    let mut cases = Vec::from_iter(premises.into_iter().map(|next| Case::new(next, place)));
+    if is_alone {
+        cases[0].conditions.clear();
+    }
+    cases
+}
+
+pub fn lemma(writer: Writer, place: &Place, target: Target) -> Phrase {
+    let mut premises = place.premises();
+    let lemma = premises.remove(0);
+    let said = writer.establish(&lemma, place);
+    after(writer, place, said, informed(place, premises), target)
+}
+
+/// The part that takes the longer proof comes last, and is what remains to be shown.
+pub fn sum(writer: Writer, place: &Place, mut target: Target) -> Phrase {
+    let mut premises = place.premises();
+    premises.sort_by_key(|part| match reason(part) {
+        Some(_) => 0,
+        None => part.subproof().len(),
+    });
+    let said = writer.establish(&premises[0], place);
+    if !said.is_empty() {
+        target.put_off();
+    }
+
+    let last = &premises[1];
+    let rest = match (reason(last), reason(&premises[0])) {
+        (None, Some(_)) => writer.go_on(last, place, target),
+        _ => say!("{}{}", writer.establish(last, place), target.follows(Phrase::default())),
+    };
+    say!("{}{}", said, rest)
+}
+
+pub fn squares(writer: Writer, place: &Place, parts: &[Squares], mut target: Target) -> Phrase {
+    let rest = &place.premises()[0];
+    let sum = Math::of(&sum_of_squares(place, parts, &place.scale()));
+    let lead = say!("{}Since {}, it is enough to show that", target.announce(), sum.then(" >= 0"));
+    writer.reduce(lead, rest, Target::of(rest))
+}
+
+/// An equation among the facts is used without a word.
+pub fn solve(writer: Writer, place: &Place, target: Target) -> Phrase {
+    let Step::Solve { var, value, .. } = place.step() else {
+        unreachable!("the step is `solve`")
+    };
+    let equation = place.read(value).map(|value| (Term::var(var) - value).primitive().1);
+    let said = match equation.is_some_and(|equation| place.told.contains(&equation)) {
+        true => Phrase::default(),
+        false => say!("Here {}. ", place.variable(var).equals(place.tidy(value))),
+    };
+    after(writer, place, said, informed(place, place.premises()), target)
+}
+
+pub fn absurd(writer: Writer, place: &Place, term: &Expr) -> Phrase {
+    let denial = &place.premises()[0];
+    let known = place.read(term).filter(|term| !place.told.contains(&term.primitive().1));
+    let known = known.map(|term| say!(" with {}", spoken(place, &term, Signs::NONNEGATIVE)));
+    let lead = say!("This is impossible{}, because", known.map_or(Phrase::default(), |known| say!(" together{}", known)));
+    writer.reduce(lead, denial, Target::of(denial))
+}
+
+fn values(place: &Place, lemma: &Place, bindings: &[Instantiation]) -> Phrase {
+    let value = |binding: &Instantiation| lemma.variable(&binding.var).equals(place.tidy(&binding.value));
+    Phrase::listed(bindings.iter().map(value), "and")
+}
+
+pub fn parameter(writer: Writer, place: &Place, binding: &Instantiation, target: Target) -> Phrase {
+    let mut premises = place.premises();
+    let lemma = premises.remove(0);
+    let said = say!(
+        "{}¶Take {}. ",
+        writer.prove(&lemma, new_target(&lemma, place)),
+        values(place, &lemma, std::slice::from_ref(binding))
+    );
+    after(writer, place, said, informed(place, premises), target)
+}
+
+/// For an `instance` that is not the whole goal.
+pub fn instance(writer: Writer, place: &Place, bindings: &[Instantiation], mut target: Target) -> Phrase {
+    let [lemma, rest] = &place.premises()[..] else {
+        unreachable!("the rule leaves a lemma and the rest")
+    };
+    let mut said = target.announce();
+    let used = match tangent_at(place) {
+        Some((inequality, point)) => say!("By {} at {}", inequality, point),
+        None => {
+            said.push(say!("{}¶", writer.prove(lemma, new_target(lemma, place))));
+            say!("By this{}", values(place, lemma, bindings).within(" at {}"))
+        }
+    };
+    let lead = say!("{}{}, it is enough to show that", said, used);
+    writer.reduce(lead, rest, Target::of(rest))
+}
+
+/// A run of comparisons of sums and extremes with their terms is one sentence.
+pub fn member(writer: Writer, place: &Place, target: Target) -> Phrase {
+    let (mut last, mut premises) = (place.clone(), Vec::new());
+    let (mut facts, mut has_sum) = (Vec::new(), false);
+    while let Step::Member { of, at } = last.step() {
+        premises = last.premises();
+        let is_new = premises.iter().all(|next| !new_facts(next, &last).is_empty());
+        let role = last.region().symbols().role(of);
+        if is_new && let Some(term) = last.speller.term_at(of, at) {
+            let is_least = matches!(role, Some(SymbolRole::Extreme { side: Side::Lower, .. }));
+            has_sum |= !matches!(role, Some(SymbolRole::Extreme { .. }));
+            let sign = if is_least { " <= " } else { " >= " };
+            facts.push(last.variable(of).then(sign).and(last.written(&term)));
+        }
+        match &premises[..] {
+            [next] if matches!(next.step(), Step::Member { .. }) && reason(next).is_none() => {
+                last = next.clone()
+            }
+            _ => break,
+        }
+    }
+
+    let template = if has_sum { "Since no term is negative, {}. " } else { "By definition, {}. " };
+    let said = Phrase::listed(facts, "and").within(template);
+    let cases = informed(&last, premises).into_iter();
+    let cases = cases.map(|case| Case { place: case.place.informed(place), ..case });
+    after(writer, place, said, cases.collect(), target)
+}
+
+pub fn obtain(writer: Writer, place: &Place, of: &Name, letters: &[NamedLetter], target: Target) -> Phrase {
+    let is_at_letter = |next: &Place| next.region().letters().len() > place.region().letters().len();
+    let (premises, sides): (Vec<_>, Vec<_>) = place.premises().into_iter().partition(is_at_letter);
+    let mut said = Phrase::default();
+    for side in &sides {
+        said.push(writer.establish(side, place));
+    }
+
+    let names = Vec::from_iter(letters.iter().map(|letter| letter.name.clone()));
+    let speller = place.speller.with_letters(letters);
+    let term = speller.term_at(of, &names).map(|term| Math::of(&speller.term(&term)));
+    let whole = Math::of(&speller.term(&Term::var(of)));
+    let property = match (place.region().symbols().role(of), term) {
+        (Some(SymbolRole::Extreme { .. }), Some(term)) => whole.equals(term),
+        (Some(SymbolRole::Mass { .. }), _) | (_, None) => {
+            let at = pinsker_kernel::variable_name(of, &names);
+            Math::of(&speller.term(&Term::var(&at))).then(" > 0")
+        }
+        (_, Some(term)) => term.then(" > 0"),
+    };
+    let names = Phrase::listed(names.iter().map(|name| Math::name(name)), "and");
+    said.push(say!("Choose {} with {}. ", names, property));
+    after(writer, place, said, informed(place, premises), target)
+}

@@ -1,0 +1,238 @@
+//! Equations. One that holds by the definitions is written as a chain of equalities.
+
+use std::mem::discriminant;
+
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{
+    Builtin, Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, OfGenerator, Range, Relation,
+};
+use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::{Expansion, Goal, Step, SymbolRole, apply};
+
+use super::writer::Writer;
+use crate::report::proof::formula::{Speller, is_long};
+use crate::report::proof::goals::{Place, Target, are_proportional};
+use crate::report::proof::routine::reason;
+use crate::report::proof::text::{Math, Phrase, say};
+
+/// More quantities than this are not written out one by one.
+const MOST_QUANTITIES: usize = 6;
+
+/// Whether the two proofs take opposite goals through the same steps, so that one text, with
+/// equations, serves for both.
+fn are_opposite(place: &Place) -> bool {
+    let Some(twin) = place.twin else {
+        return false;
+    };
+    if reason(place).is_some() {
+        return true;
+    }
+
+    let other = &place.proof.nodes[twin];
+    let premises = place.premises();
+    let is_linear = matches!(place.step(), Step::Termwise { at: None, .. } | Step::Sum { .. } | Step::Solve { .. });
+    is_linear
+        && discriminant(place.step()) == discriminant(&other.step)
+        && premises.len() == other.children.len()
+        && premises.iter().all(|premise| premise.term().is_empty() || are_opposite(premise))
+}
+
+/// The goals, with one for each pair of opposite inequalities that can be told as an equation.
+pub fn paired(goals: Vec<Place>) -> Vec<Place> {
+    let mut kept: Vec<Place> = Vec::new();
+    for goal in goals {
+        if let Some(last) = kept.last_mut().filter(|last| last.twin.is_none())
+            && are_proportional(&last.term(), &-goal.term())
+        {
+            last.twin = Some(goal.index);
+            if are_opposite(last) {
+                continue;
+            }
+            last.twin = None;
+        }
+        kept.push(goal);
+    }
+    kept
+}
+
+/// For a `subtract` that leaves two goals, or none.
+pub fn subtract(writer: Writer, place: &Place, target: Target) -> Phrase {
+    let premises = place.premises();
+    let (Some(claim), Some(first)) = (place.comparison(), premises.first()) else {
+        return target.holds("since a side is infinite".into());
+    };
+    if first.term().vanishes() == Ok(true) {
+        return of_reals(place, claim, &target);
+    }
+
+    match &paired(premises)[..] {
+        [equation] => writer.prove(equation, target),
+        directions => {
+            let mut said = say!("{}We prove an inequality in each direction.¶", target.clone().announce());
+            for direction in directions {
+                said.push(say!("{}¶", writer.prove(direction, Target::of(direction))));
+            }
+            said
+        }
+    }
+}
+
+/// An equation whose sides have one normal form.
+fn of_reals(place: &Place, claim: &Comparison, target: &Target) -> Phrase {
+    let mut facts = Vec::new();
+    let mut parts = Vec::from_iter(claim.sides().into_iter().flat_map(Expr::descendants));
+    parts.reverse();
+    for part in parts {
+        let fact = simplification(place, part);
+        if let Some(fact) = fact.filter(|fact| facts.iter().all(|(known, _)| *known != part) && !fact.is_empty()) {
+            facts.push((part, fact));
+        }
+    }
+
+    let [left, right] = claim.sides().map(|side| place.speller.expr(side));
+    let middle = place.region().lower(&claim.left).map(|value| place.speller.term(&value));
+    let mut chain = Math::of(&left);
+    if let Ok(middle) = middle
+        && ![&left, &right].contains(&&middle)
+        && !is_long(&middle)
+    {
+        chain = chain.equals(Math::of(&middle));
+    }
+    let chain = chain.equals(Math::of(&right));
+
+    let said = Phrase::listed(facts.into_iter().map(|(_, fact)| fact), "and");
+    match (said.is_empty(), target.is_stated()) {
+        (true, true) => say!("Simplifying each side gives {}.", chain),
+        (true, false) => say!("We have {}.", chain),
+        (false, _) => say!("Since {}, we have {}.", said, chain),
+    }
+}
+
+/// The value of a call that takes more than arithmetic to work out.
+fn simplification(place: &Place, part: &Expr) -> Option<Phrase> {
+    let (region, (name, arguments)) = (place.region(), part.as_call()?);
+    let value = region.lower(part).ok()?;
+    let equation = || place.math(part).equals(place.written(&value));
+    let is_lambert = |atom: &Atom| matches!(atom, Atom::Apply(Function::LambertW0 | Function::LambertWm1, _));
+    let has = |term: &Term, function| term.atoms().iter().any(|atom| matches!(atom, Atom::Apply(known, _) if *known == function));
+
+    match name {
+        Builtin::OfGenerator(OfGenerator::F2 | OfGenerator::Sigma) => {
+            let generator = region.generator(&arguments[0]).ok()?;
+            let first = generator.derivative(GENERATOR_VARIABLE).ok()?;
+            let second = first.derivative(GENERATOR_VARIABLE).ok()?.reduced().ok()?;
+            let at_one = region.derivatives(&generator, &Rat::ONE, 2).ok()?.coefficients.pop()?;
+            let mut speller = place.speller.clone();
+            speller.region = region.with_ratio();
+            let [formula, second] = [generator, second].map(|term| Math::of(&speller.term(&term)));
+            let definition = match name {
+                Builtin::OfGenerator(OfGenerator::Sigma) => {
+                    let root = Expr::call(Function::Sqrt, [Expr::integer(4) * place.speller.term(&at_one)]);
+                    say!(", so that {}", place.math(part).then(" = (4 f''(1))^{-1/2} = ").and(Math::of(&(Expr::integer(1) / root))))
+                }
+                _ => Phrase::default(),
+            };
+            Some(say!("the generator {} has {}{}", Math::symbols("f(x) = ").and(formula), Math::symbols("f''(x) = ").and(second), definition))
+        }
+        Builtin::Real(function @ (Function::LambertW0 | Function::LambertWm1)) if !has(&value, function) => {
+            let product = place.speller.term(&value) * Expr::call(Function::Exp, [place.speller.term(&value)]);
+            Some(say!("{}, which gives {} on that branch", Math::of(&product).equals(place.math(&arguments[0])), equation()))
+        }
+        Builtin::Real(Function::Exp | Function::Log) => {
+            let argument = region.lower(&arguments[0]).ok()?;
+            argument.find_atom(&is_lambert)?;
+            Some(say!("$W(z) e^{W(z)} = z$ for Lambert's function, and so {}", equation()))
+        }
+        _ => None,
+    }
+}
+
+/// The term with each sum in its normal form.
+fn in_moments(speller: &Speller, term: &Term) -> Term {
+    let mut values = Vec::new();
+    for name in term.variables() {
+        if let Some(applied) = speller.symbols.application(&name)
+            && let SymbolRole::Sum { normal, .. } = &applied.symbol.role
+        {
+            let numerals = pinsker_kernel::numerals(applied.letters.len());
+            values.push((name, speller.symbols.relettered(normal, &numerals, &applied.letters)));
+        }
+    }
+    let mut variables = term.variables();
+    variables.extend(values.iter().flat_map(|(_, value)| value.variables()));
+    let substituted = speller.region_with(variables, false).substitute(term, &values);
+    substituted.unwrap_or_else(|_| term.clone())
+}
+
+/// Each quantity of the term, with its value once its sums are multiplied out.
+fn written_out(speller: &Speller, term: &Term) -> Vec<Math> {
+    let mut bare = speller.clone();
+    bare.quantities.clear();
+
+    let mut chains: Vec<(Expr, Math)> = Vec::new();
+    for variable in term.variables() {
+        let quantity = speller.quantities.iter().find(|known| known.variable == variable);
+        let value = quantity.map_or(Term::var(&variable), |quantity| quantity.value());
+        let (name, normal) = (speller.term(&value), bare.term(&in_moments(speller, &value)));
+        if name.is_same_up_to_bound_names(&normal) {
+            continue;
+        }
+        match chains.iter_mut().find(|(known, _)| *known == normal) {
+            Some((_, chain)) => *chain = chain.clone().equals(Math::of(&name)),
+            None => chains.push((normal.clone(), Math::of(&name).equals(Math::of(&normal)))),
+        }
+    }
+    chains.into_iter().map(|(_, chain)| chain).collect()
+}
+
+/// "Write out the sums: …", for the quantities of a term.
+pub fn expansion(speller: &Speller, term: &Term) -> Phrase {
+    let chains = written_out(speller, term);
+    let is_short = |chain: &Math| !chain.expressions().into_iter().any(is_long);
+    match chains.len() {
+        1..=MOST_QUANTITIES if chains.iter().all(is_short) => {
+            let words = "Write out the sums, in which each law has total mass 1: {}. ";
+            say!(words, Phrase::listed(chains, "and"))
+        }
+        _ => "Multiply out the sums, and exchange their order. ".into(),
+    }
+}
+
+/// For a statement whose sides the kernel finds equal as it reads their definitions.
+pub fn by_definitions(place: &Place, target: &Target) -> Phrase {
+    let direct = || target.holds("by the definitions".into());
+    let Some(claim) = place.comparison().filter(|claim| claim.relation == Relation::Equal) else {
+        return direct();
+    };
+
+    // The kernel leaves no goal for the equation, so it is asked about each side.
+    let mut values = Vec::new();
+    for side in claim.sides() {
+        let bound = place.region().fresh("bound");
+        let Ok(region) = place.region().extended(&bound, Range::default()) else {
+            return direct();
+        };
+        let question = Comparison::new(Expr::var(&bound), Relation::AtMost, side.clone());
+        let goal = Goal::statement(&region, Claim::Compare(question));
+        let goals = apply(&goal, &Step::Expand(Expansion::default())).unwrap_or_default();
+        let Some(case) = goals.iter().rfind(|goal| goal.as_sign().is_ok()) else {
+            return direct();
+        };
+
+        let mut speller = place.speller.clone();
+        (speller.region, speller.symbols) = (case.region.clone(), case.region.symbols());
+        speller.letters.extend(case.region.letters().iter().map(|letter| letter.name.clone()));
+        let value = case.as_sign().map(|(term, _)| term + &Term::var(&bound)).unwrap_or_default();
+        if value.mentions(&bound) {
+            return direct();
+        }
+        values.push(speller.term(&in_moments(&speller, &value)));
+    }
+
+    let [left, right] = claim.sides().map(|side| place.math(side));
+    let middle = values.into_iter().min_by_key(Expr::size).filter(|value| !is_long(value));
+    match middle {
+        Some(middle) => say!("By the definitions, {}.", left.equals(Math::of(&middle)).equals(right)),
+        None => direct(),
+    }
+}

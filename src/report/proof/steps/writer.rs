@@ -1,0 +1,54 @@
+//! How one passage hands its goals on to others.
+
+use crate::report::proof::goals::{Place, Sense, Target, are_proportional};
+use crate::report::proof::routine::{Reason, reason};
+use crate::report::proof::text::{Phrase, say};
+
+/// Writes the proof of any goal. Each kind of passage gets it, so that none imports the others.
+#[derive(Clone, Copy)]
+pub struct Writer(pub fn(Writer, &Place, Target) -> Phrase);
+
+impl Writer {
+    pub fn prove(self, place: &Place, target: Target) -> Phrase {
+        self.0(self, place, target)
+    }
+
+    /// States a goal and proves it, in either order. What is obvious is not said.
+    pub fn establish(self, place: &Place, earlier: &Place) -> Phrase {
+        match reason(place) {
+            Some(Reason::Obvious | Reason::Told) => Phrase::default(),
+            Some(why) => say!("{} ", new_target(place, earlier).holds(why.words())),
+            None => say!("{}¶", self.prove(place, new_target(place, earlier))),
+        }
+    }
+
+    /// Ends a sentence that has begun with `lead` by stating a goal, and proves that goal.
+    pub fn reduce(self, lead: Phrase, place: &Place, mut target: Target) -> Phrase {
+        let stated = say!("{} {}", lead, target.state());
+        match reason(place) {
+            Some(Reason::Obvious) => say!("{}, which is clear.", stated),
+            Some(why) => say!("{}, which holds {}.", stated, why.words()),
+            None => say!("{}.¶{}", stated, self.prove(place, target)),
+        }
+    }
+
+    /// Goes on from the `earlier` goal to one that implies it, which is stated if it is another.
+    pub fn go_on(self, place: &Place, earlier: &Place, target: Target) -> Phrase {
+        let is_same = !place.is_sign() || !earlier.is_sign() || are_proportional(&place.term(), &earlier.term());
+        match is_same && !earlier.has_drifted {
+            true => self.prove(place, target),
+            false => self.prove(&place.clone().drifted(), target),
+        }
+    }
+}
+
+/// A goal, with the ranges of the variables that the `earlier` one did not have.
+pub fn new_target(place: &Place, earlier: &Place) -> Target {
+    let mut conditions = place.conditions(earlier);
+    conditions.retain(|condition| {
+        let is_new = |name| earlier.region().range(name).is_err() && !place.is_symbol(name);
+        condition.sense == Sense::Range && condition.variable.as_deref().is_some_and(is_new)
+    });
+    let ranges = Phrase::listed(conditions.into_iter().map(|condition| condition.math), "and");
+    Target::of(place).under(ranges.within(" for {}"))
+}
