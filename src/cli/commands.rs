@@ -221,7 +221,9 @@ fn recheck(file: &Path, explain: bool, form: OutputForm, options: &Options) -> A
         _ => None,
     };
 
-    let shortened = proof.filter(|_| explain).map(|outcome| outcome.clone().shortened(options));
+    let shortened = proof
+        .filter(|_| explain)
+        .map(|outcome| outcome.clone().shortened(options));
     let to_explain = shortened.as_ref();
     let text = match (form, proof) {
         (OutputForm::Json, _) => replay.to_json(),

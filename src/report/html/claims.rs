@@ -7,13 +7,13 @@ use super::formulas::{self, side_by_side};
 use super::link;
 use super::overview::correction_link;
 use super::reference::links_to_theorems;
-use crate::report::proof::Surroundings;
-use pinsker_kernel::Goal;
 use crate::decide::{Grounds, Verdict};
 use crate::report::outcome::{TRUSTED, counted};
+use crate::report::proof::Surroundings;
 use crate::report::results::ResultRow;
 use crate::report::typeset::Layout;
 use crate::suite::{Checked, Report, Scope};
+use pinsker_kernel::Goal;
 use pinsker_kernel::language::Object;
 
 const LEGEND: &str = "A verdict is about the claim as it is stated here. A claim is proved when \

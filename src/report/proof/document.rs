@@ -28,16 +28,32 @@ pub fn write(
     for (index, (_, lemma)) in proof.lemmas.take().into_iter().enumerate() {
         sections.push((format!("Step {}. ", index + 1), lemma));
     }
-    let heading = if sections.is_empty() { "" } else { "Conclusion. " };
+    let heading = if sections.is_empty() {
+        ""
+    } else {
+        "Conclusion. "
+    };
     sections.push((heading.into(), main));
 
     let (mut letters, mut taken) = (BTreeSet::new(), BTreeSet::<Name>::new());
     for node in nodes {
-        letters.extend(node.goal.region.letters().iter().map(|letter| letter.name.clone()));
+        letters.extend(
+            node.goal
+                .region
+                .letters()
+                .iter()
+                .map(|letter| letter.name.clone()),
+        );
     }
     if let Ok((claim, given)) = root.goal().as_statement() {
         let hypotheses = given.iter().flat_map(|known| known.sides());
-        taken.extend(claim.expressions().into_iter().chain(hypotheses).flat_map(names_in));
+        taken.extend(
+            claim
+                .expressions()
+                .into_iter()
+                .chain(hypotheses)
+                .flat_map(names_in),
+        );
     }
     taken.extend(root.region().domain().names());
     taken.extend(definitions.iter().map(|definition| definition.name.clone()));
@@ -46,7 +62,11 @@ pub fn write(
     let mut whole = Phrase::default();
     for (heading, mut text) in sections {
         text.change(&mut |expr: &Expr| Math::of(&tidied(&folder.abbreviated(expr))));
-        whole.push(say!("{}{}", heading, name_what_recurs(&text, &letters, &taken)));
+        whole.push(say!(
+            "{}{}",
+            heading,
+            name_what_recurs(&text, &letters, &taken)
+        ));
     }
     whole.change(&mut |expr: &Expr| {
         let mut layout = folder.typeset(expr);

@@ -36,12 +36,19 @@ pub(super) struct Surroundings<'a> {
 impl Outcome {
     fn proof(&self, around: &Surroundings) -> Option<Phrase> {
         let parser = notation::parser(self.statement()).ok();
-        let definitions = parser.as_ref().map_or(&[][..], |(_, parser)| parser.definitions());
+        let definitions = parser
+            .as_ref()
+            .map_or(&[][..], |(_, parser)| parser.definitions());
         let proof = self.with_proof(|proved| {
             let folder = Folder::new(proved.statement(), definitions);
             let folder = folder.sharing(self.statement(), around.definitions);
             let folder = folder.closed(proved.statement());
-            Ok(document::write(&nodes_of(proved)?, definitions, folder, &around.claims))
+            Ok(document::write(
+                &nodes_of(proved)?,
+                definitions,
+                folder,
+                &around.claims,
+            ))
         })?;
 
         // The steps of a stored proof keep the names that they were written with.

@@ -67,7 +67,9 @@ pub fn gathered(term: &Term) -> Option<(Vec<Vec<Logarithm>>, Term)> {
 
     // Logarithms whose weights are proportional.
     let groups = notation::logarithms(&linear, |_| false);
-    let by_weight = groups.iter().map(|(weight, members)| Logarithm::of(weight, members));
+    let by_weight = groups
+        .iter()
+        .map(|(weight, members)| Logarithm::of(weight, members));
 
     // Weights whose logarithms are proportional, as in p log(2p/(p+q)) + q log(2q/(p+q)).
     let mut groups: Vec<(Term, Term)> = Vec::new();
@@ -83,7 +85,10 @@ pub fn gathered(term: &Term) -> Option<(Vec<Vec<Logarithm>>, Term)> {
     for (weight, logarithms) in groups {
         let mut members = Vec::new();
         for (monomial, multiple) in logarithms.summands() {
-            members.push((multiple.clone(), monomial.factors()[0].0.argument()?.clone()));
+            members.push((
+                multiple.clone(),
+                monomial.factors()[0].0.argument()?.clone(),
+            ));
         }
         by_logarithm.push(Logarithm::of(&weight, &members));
     }

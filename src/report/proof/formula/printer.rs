@@ -104,7 +104,10 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn logarithm(&self, mut logarithm: Logarithm) -> Summand {
-        let has_divisor = logarithm.powers.iter().any(|(_, power)| power.is_negative());
+        let has_divisor = logarithm
+            .powers
+            .iter()
+            .any(|(_, power)| power.is_negative());
         if has_divisor && self.is_negative(&logarithm.weight) {
             logarithm = logarithm.turned();
         }
@@ -113,7 +116,8 @@ impl<'a> Printer<'a> {
         for (base, power) in &logarithm.powers {
             match Term::from(base.as_rat().unwrap_or(Rat::ZERO)).integer_power(power) {
                 Ok(number) if base.as_rat().is_some() => {
-                    argument.coefficient = argument.coefficient * number.as_rat().unwrap_or(Rat::ONE)
+                    argument.coefficient =
+                        argument.coefficient * number.as_rat().unwrap_or(Rat::ONE)
                 }
                 _ => argument.push(self.expr(base), power.clone()),
             }
@@ -244,8 +248,11 @@ fn absorbing(base: &Term, power: &Rat, exponentials: &mut Vec<(Atom, Rat)>) -> T
     let mut base = base.clone();
     exponentials.retain(|(atom, exponent)| {
         let inside = exponent * &power.recip();
-        let cancels = base.powers().any(|known| *known == (atom.clone(), -&inside));
-        let product = Term::atom_power(atom.clone(), &inside).and_then(|factor| base.times(&factor));
+        let cancels = base
+            .powers()
+            .any(|known| *known == (atom.clone(), -&inside));
+        let product =
+            Term::atom_power(atom.clone(), &inside).and_then(|factor| base.times(&factor));
         match product {
             Ok(product) if cancels && !power.is_integer() => base = product,
             _ => return true,
@@ -259,7 +266,8 @@ fn absorbing(base: &Term, power: &Rat, exponentials: &mut Vec<(Atom, Rat)>) -> T
 pub(super) fn divisions(term: &Term) -> Vec<Vec<Term>> {
     let by = |keep: &dyn Fn(&Atom, &Rat) -> bool| {
         let parts = term.collect_by(keep).into_iter().rev();
-        let part = |(monomial, rest): (Monomial, Term)| rest.times(&Term::single(monomial, Rat::ONE));
+        let part =
+            |(monomial, rest): (Monomial, Term)| rest.times(&Term::single(monomial, Rat::ONE));
         parts.map(part).collect::<Result<Vec<Term>, _>>().ok()
     };
 
@@ -272,7 +280,11 @@ pub(super) fn divisions(term: &Term) -> Vec<Vec<Term>> {
     let count = |atom: &Atom| term.powers().filter(|(known, _)| known == atom).count();
     let mut atoms = Vec::from_iter(term.atoms().into_iter().filter(|atom| count(atom) > 1));
     atoms.sort_by_key(|atom| std::cmp::Reverse(count(atom)));
-    atoms.truncate(if term.summands().len() <= FEW_SUMMANDS { 4 } else { 2 });
+    atoms.truncate(if term.summands().len() <= FEW_SUMMANDS {
+        4
+    } else {
+        2
+    });
     for atom in atoms {
         found.extend(by(&|other, _| other == atom));
     }

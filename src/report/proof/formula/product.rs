@@ -95,10 +95,20 @@ impl Product {
             let mut powers = others.clone();
             let is_below = roots.powers.iter().all(|(_, power)| power.is_negative());
             if !roots.powers.is_empty() && is_below {
-                let turned = roots.powers.iter().map(|(base, power)| (base.clone(), -power));
-                powers.push((written(&inside.recip(), &Vec::from_iter(turned)), -Rat::HALF));
+                let turned = roots
+                    .powers
+                    .iter()
+                    .map(|(base, power)| (base.clone(), -power));
+                powers.push((
+                    written(&inside.recip(), &Vec::from_iter(turned)),
+                    -Rat::HALF,
+                ));
             } else if !roots.powers.is_empty() || inside != Rat::ONE {
-                let place = if roots.powers.is_empty() { 0 } else { powers.len() };
+                let place = if roots.powers.is_empty() {
+                    0
+                } else {
+                    powers.len()
+                };
                 powers.insert(place, (written(&inside, &roots.powers), Rat::HALF));
             }
             written(&outside, &powers)

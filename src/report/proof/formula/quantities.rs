@@ -141,7 +141,11 @@ impl Constant {
         if after == before {
             return None;
         }
-        let range = if signs == Signs::POSITIVE { Range::positive() } else { Range::default() };
+        let range = if signs == Signs::POSITIVE {
+            Range::positive()
+        } else {
+            Range::default()
+        };
         let region = region.with_variable(&self.name, range);
         let term = region.lower(&after).ok()?;
         Some((region, term))

@@ -30,9 +30,8 @@ impl Printer<'_> {
     /// Whether the sign shows in the summands, or by comparing two, or at the corners of a box.
     pub fn is_obvious(&self, term: &Term) -> bool {
         let summands = term.summands();
-        let is_linear = |(atom, power): &(Atom, Rat)| {
-            matches!(atom, Atom::Var(_)) && *power == Rat::ONE
-        };
+        let is_linear =
+            |(atom, power): &(Atom, Rat)| matches!(atom, Atom::Var(_)) && *power == Rat::ONE;
         let is_short =
             summands.len() <= 2 || (summands.len() <= MOST_AFFINE && term.powers().all(is_linear));
         let mut each = summands.iter().cloned();
@@ -105,7 +104,11 @@ impl Printer<'_> {
 
         let [mut above, mut below] = [Term::one(), Term::one()];
         for (base, power) in &logarithm.powers {
-            let side = if power.is_negative() { &mut below } else { &mut above };
+            let side = if power.is_negative() {
+                &mut below
+            } else {
+                &mut above
+            };
             *side = side.times(&base.integer_power(&power.abs()).ok()?).ok()?;
         }
         let is_shown = [&logarithm.weight, &(above - below), &rest]
@@ -130,7 +133,9 @@ impl Printer<'_> {
             let ((unit, core), (divisor_unit, divisor)) =
                 (linear.cleared().ok()?, leading.cleared().ok()?);
             let quotient = core.divide_exactly(&divisor).ok()??;
-            let shift = unit.times(&divisor_unit.integer_power(&-Rat::ONE).ok()?).ok()?;
+            let shift = unit
+                .times(&divisor_unit.integer_power(&-Rat::ONE).ok()?)
+                .ok()?;
             let shift = shift.times(&quotient).ok()?.scaled(&Rat::HALF);
             if shift.powers().any(|(_, power)| power.is_negative()) {
                 return None;

@@ -4,9 +4,7 @@
 use std::collections::BTreeSet;
 
 use pinsker_kernel::exact::{Rat, meter};
-use pinsker_kernel::language::{
-    Binder, Comparison, Expr, Form, Link, Mark, Name, Relation, Side,
-};
+use pinsker_kernel::language::{Binder, Comparison, Expr, Form, Link, Mark, Name, Relation, Side};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
     Copies, NamedLetter, Region, Signs, SymbolRole, Symbols, numerals, variable_name,
@@ -52,8 +50,12 @@ fn indicator(left: Expr, link: Link, right: Expr) -> Expr {
 /// What the summands add, and what they subtract.
 fn sides(summands: Vec<Summand>) -> [Expr; 2] {
     [false, true].map(|wanted| {
-        let chosen = summands.iter().filter(|(is_subtracted, _)| *is_subtracted == wanted);
-        total(&Vec::from_iter(chosen.map(|(_, part)| (false, part.clone()))))
+        let chosen = summands
+            .iter()
+            .filter(|(is_subtracted, _)| *is_subtracted == wanted);
+        total(&Vec::from_iter(
+            chosen.map(|(_, part)| (false, part.clone())),
+        ))
     })
 }
 
@@ -69,7 +71,10 @@ impl Speller<'_> {
         let mut region = self.region.clone();
         for name in variables {
             let known = region.range(&name).ok().cloned();
-            let natural = self.symbols.application(&name).map(|at| at.symbol.natural.clone());
+            let natural = self
+                .symbols
+                .application(&name)
+                .map(|at| at.symbol.natural.clone());
             match (known, natural) {
                 (None, Some(range)) if !is_interior => region = region.with_variable(&name, range),
                 (_, Some(range)) if is_interior => {
@@ -88,7 +93,10 @@ impl Speller<'_> {
         let (mut region, mut term) = (original.clone(), term.clone());
         let (mut speller, mut values) = (self.clone(), Vec::new());
         for quantity in &self.quantities {
-            let is_renamed = self.aliases.iter().any(|(name, _)| *name == quantity.variable);
+            let is_renamed = self
+                .aliases
+                .iter()
+                .any(|(name, _)| *name == quantity.variable);
             if !is_renamed && let Some(rewritten) = quantity.put_into(&region, &term) {
                 (region, term) = rewritten;
                 values.push((quantity.variable.clone(), quantity.value()));
@@ -105,7 +113,8 @@ impl Speller<'_> {
 
         let signs = |part: &Term| {
             let part = original.substitute(part, &values);
-            part.and_then(|part| original.sign(&part)).unwrap_or(Signs::ANY)
+            part.and_then(|part| original.sign(&part))
+                .unwrap_or(Signs::ANY)
         };
         let done = meter::within(WORK, None, || job(&Printer::new(&signs), &term));
         (done, speller)
@@ -165,7 +174,8 @@ impl Speller<'_> {
     }
 
     pub fn is_obvious(&self, term: &Term) -> bool {
-        self.printing(term, |printer, term| printer.is_obvious(term)).0
+        self.printing(term, |printer, term| printer.is_obvious(term))
+            .0
     }
 
     /// The condition that a term has one of the signs.
@@ -190,13 +200,19 @@ impl Speller<'_> {
     fn with_joined_sums(&self, term: &Term) -> (Term, Self) {
         let mut groups: Vec<(Vec<NamedLetter>, Term, Term)> = Vec::new();
         for variable in term.variables() {
-            let is_named = self.quantities.iter().any(|known| known.variable == variable)
+            let is_named = self
+                .quantities
+                .iter()
+                .any(|known| known.variable == variable)
                 || self.aliases.iter().any(|(known, _)| *known == variable);
             if !is_named
                 && let Some((letters, summand)) = self.summand(&variable)
                 && let Some(weight) = term.linear_in(&variable).and_then(|(a, _)| a.as_rat())
             {
-                let (part, summand) = (Term::var(&variable).scaled(&weight), summand.scaled(&weight));
+                let (part, summand) = (
+                    Term::var(&variable).scaled(&weight),
+                    summand.scaled(&weight),
+                );
                 match groups.iter_mut().find(|(known, ..)| *known == letters) {
                     Some((_, parts, sum)) => (*parts, *sum) = (&*parts + &part, &*sum + &summand),
                     None => groups.push((letters, part, summand)),
@@ -207,11 +223,13 @@ impl Speller<'_> {
         let (mut term, mut speller) = (term.clone(), self.clone());
         for (letters, parts, summand) in groups {
             let inside = self.with_letters(&letters);
-            let (count, _) = inside.printing(&summand, |printer, term| {
-                printer.summands(term).len()
-            });
+            let (count, _) =
+                inside.printing(&summand, |printer, term| printer.summands(term).len());
             if count < parts.summands().len() {
-                let name = parts.variables().pop_first().expect("there are several sums");
+                let name = parts
+                    .variables()
+                    .pop_first()
+                    .expect("there are several sums");
                 let is_negative = summand.summands().iter().all(|(_, c)| c.is_negative());
                 let sign = if is_negative { -Rat::ONE } else { Rat::ONE };
                 let joined = sum_over(&letters, inside.term(&summand.scaled(&sign)));
@@ -229,7 +247,9 @@ impl Speller<'_> {
 
     pub fn expr(&self, expr: &Expr) -> Expr {
         let alias = |name: Name| Some((name.clone(), self.variable(&name)?));
-        expr.substitute(&Vec::from_iter(expr.free_variables().into_iter().filter_map(alias)))
+        expr.substitute(&Vec::from_iter(
+            expr.free_variables().into_iter().filter_map(alias),
+        ))
     }
 
     pub fn comparison(&self, comparison: &Comparison) -> Comparison {
@@ -241,7 +261,11 @@ impl Speller<'_> {
         if let Some((_, alias)) = self.aliases.iter().rev().find(|(name, _)| name == variable) {
             return Some(alias.clone());
         }
-        match self.quantities.iter().find(|known| known.variable == *variable) {
+        match self
+            .quantities
+            .iter()
+            .find(|known| known.variable == *variable)
+        {
             Some(quantity) => {
                 let value = [(variable.clone(), self.apart(&quantity.written))];
                 Some(quantity.inverse().written().substitute(&value))
@@ -274,7 +298,9 @@ impl Speller<'_> {
 
         let mut names = applied.letters;
         names.extend(letters.iter().map(|letter| letter.name.clone()));
-        let term = self.symbols.relettered(term, &numerals(names.len()), &names);
+        let term = self
+            .symbols
+            .relettered(term, &numerals(names.len()), &names);
         Some((letters, term))
     }
 
@@ -288,7 +314,10 @@ impl Speller<'_> {
         let applied = self.symbols.application(variable)?;
         let term = applied.symbol.role.terms().pop()?;
         let names = [&applied.letters[..], letters].concat();
-        Some(self.symbols.relettered(term, &numerals(names.len()), &names))
+        Some(
+            self.symbols
+                .relettered(term, &numerals(names.len()), &names),
+        )
     }
 
     /// The law P^n.
@@ -297,10 +326,16 @@ impl Speller<'_> {
         let names = Vec::from_iter(letters.iter().map(|letter| letter.name.clone()));
         let mass = (self.symbols).relettered(&copies.mass, &numerals(names.len()), &names);
 
-        let applied = mass.as_variable().and_then(|name| self.symbols.application(name));
+        let applied = mass
+            .as_variable()
+            .and_then(|name| self.symbols.application(name));
         let law = match applied {
             Some(law) if law.letters == names && self.is_law(law.name) => Expr::named(law.name),
-            _ => bound(Binder::Law, &letters, vec![self.with_letters(&letters).term(&mass)]),
+            _ => bound(
+                Binder::Law,
+                &letters,
+                vec![self.with_letters(&letters).term(&mass)],
+            ),
         };
         law.pow(copies.count.written())
     }
@@ -316,12 +351,20 @@ impl Speller<'_> {
 
     /// K(P)(y), for the sum over x of P(x) K(y|x). The channel may have earlier inputs.
     fn output_mass(&self, letters: &[NamedLetter], summand: &Term) -> Option<Expr> {
-        let ([letter], [first, second]) = (letters, &Vec::from_iter(summand.variables())[..]) else {
+        let ([letter], [first, second]) = (letters, &Vec::from_iter(summand.variables())[..])
+        else {
             return None;
         };
-        let (law, channel) = if self.is_law(first) { (first, second) } else { (second, first) };
+        let (law, channel) = if self.is_law(first) {
+            (first, second)
+        } else {
+            (second, first)
+        };
         let is_product = Term::var(law).times(&Term::var(channel)).ok()? == *summand;
-        let (input, channel) = (self.symbols.application(law)?, self.symbols.application(channel)?);
+        let (input, channel) = (
+            self.symbols.application(law)?,
+            self.symbols.application(channel)?,
+        );
         let SymbolRole::Mass { inputs: 1 } = channel.symbol.role else {
             return None;
         };
@@ -387,7 +430,11 @@ impl Speller<'_> {
                     let (left, link, right) = inside.condition(&guard, Signs::POSITIVE);
                     rest.insert(0, Expr::form(Form::Chain(vec![link]), [left, right]));
                 }
-                let binder = if *side == Side::Upper { Binder::Max } else { Binder::Min };
+                let binder = if *side == Side::Upper {
+                    Binder::Max
+                } else {
+                    Binder::Min
+                };
                 bound(binder, &letters, rest)
             }
         })

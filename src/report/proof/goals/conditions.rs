@@ -15,7 +15,9 @@ pub enum Sense {
     /// Such a number is 0, or is at its upper bound.
     Degenerate,
     /// No letter makes a term infinite. The reader knows the condition as P ≪ Q, or not at all.
-    Finite { is_named: bool },
+    Finite {
+        is_named: bool,
+    },
     /// No letter breaks a hypothesis.
     Hypothesis,
     Range,
@@ -31,7 +33,8 @@ pub struct Condition {
 }
 
 fn core(term: &Term) -> Term {
-    term.cleared().map_or_else(|_| term.clone(), |(_, core)| core)
+    term.cleared()
+        .map_or_else(|_| term.clone(), |(_, core)| core)
 }
 
 /// The facts that the `earlier` goal did not have. The kernel records each in two forms.
@@ -43,7 +46,10 @@ pub fn new_facts<'a>(place: &Place<'a>, earlier: &Place) -> Vec<&'a Fact> {
 
     let mut facts: Vec<&Fact> = Vec::new();
     for fact in place.region().facts().iter().filter(|fact| !is_known(fact)) {
-        match facts.iter_mut().find(|other| core(&other.term) == core(&fact.term)) {
+        match facts
+            .iter_mut()
+            .find(|other| core(&other.term) == core(&fact.term))
+        {
             Some(other) if fact.signs == Signs::ZERO && other.signs != Signs::ZERO => *other = fact,
             Some(_) => {}
             None => facts.push(fact),
@@ -63,7 +69,11 @@ impl Place<'_> {
     pub fn conditions(&self, earlier: &Place) -> Vec<Condition> {
         let mut conditions = Vec::new();
         for (name, range) in self.region().ranges() {
-            let natural = self.speller.symbols.application(name).map(|at| &at.symbol.natural);
+            let natural = self
+                .speller
+                .symbols
+                .application(name)
+                .map(|at| &at.symbol.natural);
             let before = earlier.region().range(name).ok();
             let before = before.or(natural.filter(|_| self.is_symbol(name)));
             let is_alias = self.speller.aliases.iter().any(|(alias, _)| alias == name);
@@ -73,7 +83,10 @@ impl Place<'_> {
             }
         }
 
-        for fact in new_facts(self, earlier).into_iter().filter(|fact| !fact.everywhere) {
+        for fact in new_facts(self, earlier)
+            .into_iter()
+            .filter(|fact| !fact.everywhere)
+        {
             conditions.push(Condition {
                 math: spoken(self, &fact.term, fact.signs),
                 sense: Sense::Fact,
@@ -87,7 +100,11 @@ impl Place<'_> {
     fn of_range(&self, name: &Name, range: &Range, before: Option<&Range>) -> Option<Condition> {
         let condition = |math, sense| {
             let variable = Some(name.clone());
-            Some(Condition { math, sense, variable })
+            Some(Condition {
+                math,
+                sense,
+                variable,
+            })
         };
         if let Some((math, sense)) = self.as_case(name, range) {
             return condition(math, sense);
@@ -134,7 +151,8 @@ impl Place<'_> {
                 what: Unknown::IsInfinite(name),
                 point,
             } => {
-                let point = symbols.relettered(point, &numerals(applied.letters.len()), &applied.letters);
+                let point =
+                    symbols.relettered(point, &numerals(applied.letters.len()), &applied.letters);
                 let value = Unknown::Value(*name).written(&generator, self.speller.term(&point));
                 let sign = if is_zero { " < " } else { " = " };
                 let math = Math::of(&value).then(sign).and(Math::infinity(""));
@@ -161,9 +179,20 @@ impl Place<'_> {
                 let roles = monomial.variables();
                 let roles = Vec::from_iter(roles.iter().filter_map(|name| symbols.role(name)));
                 let is_indicator = |role: &&SymbolRole| {
-                    matches!(role, SymbolRole::Indicator { .. } | SymbolRole::OfGenerator { what: Unknown::IsInfinite(_), .. })
+                    matches!(
+                        role,
+                        SymbolRole::Indicator { .. }
+                            | SymbolRole::OfGenerator {
+                                what: Unknown::IsInfinite(_),
+                                ..
+                            }
+                    )
                 };
-                let is_named = self.speller.quantities.iter().any(|known| known.variable == *variable);
+                let is_named = self
+                    .speller
+                    .quantities
+                    .iter()
+                    .any(|known| known.variable == *variable);
                 let sense = match roles.iter().filter(|role| is_indicator(role)).count() {
                     0 => return None,
                     _ if is_named => return None,

@@ -55,8 +55,14 @@ impl<'a> Proof<'a> {
 
     /// Whether the user put the smaller side first.
     fn is_rising(&self) -> bool {
-        let claim = self.nodes[0].goal.as_statement().map(|(claim, _)| claim.links());
-        let relation = claim.ok().and_then(|links| links.first()).map(|link| link.relation);
+        let claim = self.nodes[0]
+            .goal
+            .as_statement()
+            .map(|(claim, _)| claim.links());
+        let relation = claim
+            .ok()
+            .and_then(|links| links.first())
+            .map(|link| link.relation);
         matches!(relation, Some(Relation::AtMost | Relation::Below))
     }
 }
@@ -171,11 +177,14 @@ impl<'a> Place<'a> {
             (Ok((term, _)), Ok((opposite, _))) => are_proportional(term, &-opposite),
             _ => false,
         };
-        premise.twin = (self.twin).and_then(|twin| nodes[twin].children.iter().find(is_opposite).copied());
+        premise.twin =
+            (self.twin).and_then(|twin| nodes[twin].children.iter().find(is_opposite).copied());
 
         let speller = &mut premise.speller;
         speller.region = region.clone();
-        speller.aliases.retain(|(name, _)| region.range(name).is_ok());
+        speller
+            .aliases
+            .retain(|(name, _)| region.range(name).is_ok());
         if region.has_symbols() || goal.as_statement().is_ok() {
             speller.symbols = region.symbols();
             speller.quantities = Quantity::all_of(region.symbols());
@@ -188,18 +197,27 @@ impl<'a> Place<'a> {
 
         // The kernel has forgotten the tables and the letters, and may give their names to reals.
         for name in region.ranges().keys() {
-            let is_table = |name: &str| speller.symbols.iter().any(|(known, symbol)| {
-                **known == *name && !symbol.alphabets.is_empty()
-            });
-            if self.region().range(name).is_err() && (is_table(name) || speller.letters.contains(name)) {
+            let is_table = |name: &str| {
+                speller
+                    .symbols
+                    .iter()
+                    .any(|(known, symbol)| **known == *name && !symbol.alphabets.is_empty())
+            };
+            if self.region().range(name).is_err()
+                && (is_table(name) || speller.letters.contains(name))
+            {
                 let is_free = |new: &&str| {
                     region.range(new).is_err()
                         && !is_table(new)
                         && !speller.letters.iter().any(|letter| **letter == **new)
                         && !speller.aliases.iter().any(|(_, alias)| alias.mentions(new))
                 };
-                let new = ["s", "t", "r", "c", "k", "m", "n"].into_iter().find(is_free);
-                speller.aliases.extend(new.map(|new| (name.clone(), Expr::var(new))));
+                let new = ["s", "t", "r", "c", "k", "m", "n"]
+                    .into_iter()
+                    .find(is_free);
+                speller
+                    .aliases
+                    .extend(new.map(|new| (name.clone(), Expr::var(new))));
             }
         }
         premise

@@ -43,8 +43,13 @@ pub fn from_facts(place: &Place) -> Option<Vec<(Term, Signs)>> {
         trials: 0,
     };
     let mut used = Vec::new();
-    (1..=MOST_FACTS).find(|&most| search.proves(&place.term(), place.is_strict(), most, &mut used))?;
-    Some(used.iter().filter_map(|&index| search.known[index].fact.clone()).collect())
+    (1..=MOST_FACTS)
+        .find(|&most| search.proves(&place.term(), place.is_strict(), most, &mut used))?;
+    Some(
+        used.iter()
+            .filter_map(|&index| search.known[index].fact.clone())
+            .collect(),
+    )
 }
 
 /// The facts about the factors of the goal's term.
@@ -53,7 +58,9 @@ pub fn among_factors(place: &Place) -> Vec<(Term, Signs)> {
     let factors = factors.unwrap_or_default();
     let mut found: Vec<(Term, Signs)> = Vec::new();
     for fact in place.region().facts() {
-        let is_factor = factors.iter().any(|(factor, _)| factor.primitive().1 == fact.term);
+        let is_factor = factors
+            .iter()
+            .any(|(factor, _)| factor.primitive().1 == fact.term);
         if is_factor && found.iter().all(|(term, _)| *term != fact.term) {
             found.push((fact.term.clone(), fact.signs));
         }
@@ -65,7 +72,10 @@ fn known(place: &Place) -> Vec<Known> {
     let mut known = Vec::new();
     let mut terms = vec![place.term()];
     for fact in place.region().facts() {
-        for (side, term) in [(Signs::NONNEGATIVE, fact.term.clone()), (Signs::NONPOSITIVE, -&fact.term)] {
+        for (side, term) in [
+            (Signs::NONNEGATIVE, fact.term.clone()),
+            (Signs::NONPOSITIVE, -&fact.term),
+        ] {
             if side.includes(fact.signs) {
                 known.push(Known {
                     term,
@@ -102,7 +112,9 @@ impl Search<'_> {
     fn doubtful(&self, term: &Term) -> Vec<Term> {
         let summands = term.summands().iter().cloned();
         let summands = summands.map(|(monomial, number)| Term::single(monomial, number));
-        summands.filter(|summand| !self.has_sign(summand, Signs::NONNEGATIVE)).collect()
+        summands
+            .filter(|summand| !self.has_sign(summand, Signs::NONNEGATIVE))
+            .collect()
     }
 
     /// Whether the term is not negative by `most` more facts, which are then added to those `used`.
@@ -149,7 +161,9 @@ impl Search<'_> {
             return rests;
         };
         for (monomial, coefficient) in known.term.summands() {
-            let multiple = doubtful.over_monomial(monomial).scaled(&coefficient.recip());
+            let multiple = doubtful
+                .over_monomial(monomial)
+                .scaled(&coefficient.recip());
             let is_new_divisor = |(atom, power): &(Atom, Rat)| {
                 power.is_negative() && doubtful.powers().all(|(known, _)| known != atom)
             };
@@ -168,13 +182,25 @@ impl Search<'_> {
     /// The term at the bound that the fact puts on a variable, if it is monotone on the way there.
     fn by_bound(&self, term: &Term, variable: &Name, known: &Known) -> Option<(Term, bool)> {
         let (slope, offset) = known.term.linear_in(variable)?;
-        let direction = self.region.sign(&slope).ok().filter(|signs| signs.is_strict())?;
+        let direction = self
+            .region
+            .sign(&slope)
+            .ok()
+            .filter(|signs| signs.is_strict())?;
         let bound = self.region.quotient(&-offset, &slope).ok()?;
-        let side = if direction == Signs::POSITIVE { Side::Lower } else { Side::Upper };
+        let side = if direction == Signs::POSITIVE {
+            Side::Lower
+        } else {
+            Side::Upper
+        };
 
         // The way may leave the variable's range on that side.
         let mut range = self.region.range(variable).ok()?.clone();
-        if self.region.require_within(&bound, &closure(&range)).is_err() {
+        if self
+            .region
+            .require_within(&bound, &closure(&range))
+            .is_err()
+        {
             match side {
                 Side::Lower => range.lo = None,
                 Side::Upper => range.hi = None,
@@ -187,7 +213,10 @@ impl Search<'_> {
 
         let rate = term.derivative(variable).ok()?;
         let rate = inside.sign(&rate).ok()?.times(direction);
-        let rest = self.region.substitute_checked(term, &[(variable.clone(), bound)]).ok()?;
+        let rest = self
+            .region
+            .substitute_checked(term, &[(variable.clone(), bound)])
+            .ok()?;
         let is_less = known.is_strict && rate == Signs::POSITIVE;
         Signs::NONNEGATIVE.includes(rate).then_some((rest, is_less))
     }

@@ -17,7 +17,9 @@ fn kinks(term: &Term) -> Option<(Vec<(Term, Term)>, Term)> {
     for (monomial, weight) in term.collect_by(|atom, _| matches!(atom, Atom::Abs(_))) {
         match monomial.factors() {
             [] => rest = weight,
-            [(Atom::Abs(inner), power)] if *power == Rat::ONE => kinks.push((inner.clone(), weight)),
+            [(Atom::Abs(inner), power)] if *power == Rat::ONE => {
+                kinks.push((inner.clone(), weight))
+            }
             _ => return None,
         }
     }

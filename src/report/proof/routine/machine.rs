@@ -22,13 +22,17 @@ pub fn is_about_reals(place: &Place) -> bool {
 }
 
 fn is_numerical(step: &Step) -> bool {
-    matches!(step, Step::Enclose { .. } | Step::Taylor { .. } | Step::Hessian { .. })
+    matches!(
+        step,
+        Step::Enclose { .. } | Step::Taylor { .. } | Step::Hessian { .. }
+    )
 }
 
 /// Whether the proof only divides the box, and encloses the term on some of the pieces.
 pub fn is_bisection(place: &Place) -> bool {
     let steps = || place.subproof().iter().map(|node| &node.step);
-    let is_part = |step| is_numerical(step) || matches!(step, Step::Split { .. } | Step::Evident { .. });
+    let is_part =
+        |step| is_numerical(step) || matches!(step, Step::Split { .. } | Step::Evident { .. });
     steps().any(is_numerical) && steps().all(is_part)
 }
 
@@ -52,5 +56,8 @@ pub fn by_machine(place: &Place) -> Phrase {
             methods.push(method);
         }
     }
-    say!("by a machine check{}", Phrase::listed(methods, "and").within(", which uses {}"))
+    say!(
+        "by a machine check{}",
+        Phrase::listed(methods, "and").within(", which uses {}")
+    )
 }

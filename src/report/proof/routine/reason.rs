@@ -93,20 +93,36 @@ fn of_sign(place: &Place) -> Option<Reason> {
     }
 
     let untold = |used: Vec<(Term, Signs)>| {
-        let is_told = |term: &Term| place.told.iter().any(|told| told.primitive().1 == term.primitive().1);
+        let is_told = |term: &Term| {
+            place
+                .told
+                .iter()
+                .any(|told| told.primitive().1 == term.primitive().1)
+        };
         let new = used.into_iter().filter(|(term, _)| !is_told(term));
         Vec::from_iter(new.map(|(term, signs)| Phrase::from(spoken(place, &term, signs))))
     };
     if let Some(used) = facts::from_facts(place) {
         return Some(since(untold(used), Reason::Told));
     }
-    if is_weak && let Some(form) = place.speller.showing_sign(&term).filter(|form| !is_long(form)) {
+    if is_weak
+        && let Some(form) = place
+            .speller
+            .showing_sign(&term)
+            .filter(|form| !is_long(form))
+    {
         let clauses = [untold(facts::among_factors(place)), vec![shown(form)]].concat();
         return Some(since(clauses, Reason::Told));
     }
 
     let words = (kinks::by_cases(place).filter(|_| is_weak)).or_else(|| of_step(place, &term));
-    words.map(|words| if words.is_empty() { Reason::Obvious } else { Reason::Because(words) })
+    words.map(|words| {
+        if words.is_empty() {
+            Reason::Obvious
+        } else {
+            Reason::Because(words)
+        }
+    })
 }
 
 /// "since a and b", or the reason that needs no words.
@@ -136,10 +152,16 @@ fn of_step(place: &Place, term: &Term) -> Option<Phrase> {
         Step::Evident { by } => Some(match by.last()? {
             Evidence::Summands | Evidence::Exponents | Evidence::Fact => Phrase::default(),
             Evidence::Discriminant(var) => {
-                say!("by its discriminant as a quadratic in {}", place.variable(var))
+                say!(
+                    "by its discriminant as a quadratic in {}",
+                    place.variable(var)
+                )
             }
             Evidence::Basis(var) if term.linear_in(var).is_some() => {
-                say!("since it is linear in {}, and so least at an end", place.variable(var))
+                say!(
+                    "since it is linear in {}, and so least at an end",
+                    place.variable(var)
+                )
             }
             _ => machine::by_machine(place),
         }),

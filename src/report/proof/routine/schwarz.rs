@@ -29,7 +29,12 @@ pub fn by_schwarz(place: &Place) -> Option<Phrase> {
                 parameter = &binding.var;
                 premises.swap_remove(0)
             }
-            Step::Termwise { letters, parts, at: None, .. } => break (letters, parts),
+            Step::Termwise {
+                letters,
+                parts,
+                at: None,
+                ..
+            } => break (letters, parts),
             _ => return None,
         };
     };
@@ -41,13 +46,25 @@ pub fn by_schwarz(place: &Place) -> Option<Phrase> {
     let inequality = schwarz(&inner, letters, &summand, parameter)?;
     let remainder = match rest.term().vanishes() {
         Ok(true) => Phrase::default(),
-        _ => say!(", and since {}", Math::of(&rest.speller.showing_sign(&rest.term())?).then(" >= 0")),
+        _ => say!(
+            ", and since {}",
+            Math::of(&rest.speller.showing_sign(&rest.term())?).then(" >= 0")
+        ),
     };
-    Some(say!("by the Cauchy-Schwarz inequality {}{}", inequality, remainder))
+    Some(say!(
+        "by the Cauchy-Schwarz inequality {}{}",
+        inequality,
+        remainder
+    ))
 }
 
 /// (Σc)² ≤ Σa Σb, for a summand a k - 2c + b/k times a power of k, where k has the parameter.
-fn schwarz(place: &Place, letters: &[NamedLetter], summand: &Term, parameter: &Name) -> Option<Math> {
+fn schwarz(
+    place: &Place,
+    letters: &[NamedLetter],
+    summand: &Term,
+    parameter: &Name,
+) -> Option<Math> {
     let groups = Vec::from_iter(summand.collect_by(|atom, _| atom.mentions(parameter)));
     if groups.len() != 3 {
         return None;
@@ -56,7 +73,11 @@ fn schwarz(place: &Place, letters: &[NamedLetter], summand: &Term, parameter: &N
         let [first, middle, last] = [0, 1, 2].map(|offset| &groups[(turn + offset) % 3]);
         (first.0.times(&last.0) == middle.0.times(&middle.0)).then_some([first, middle, last])
     })?;
-    let [a, b, c] = [first.1.clone(), last.1.clone(), middle.1.scaled(&-Rat::HALF)];
+    let [a, b, c] = [
+        first.1.clone(),
+        last.1.clone(),
+        middle.1.scaled(&-Rat::HALF),
+    ];
 
     let defect = a.times(&b).ok()? - c.times(&c).ok()?;
     if !without_squares(place, &defect)?.vanishes().ok()? {
@@ -75,7 +96,13 @@ fn without_squares(place: &Place, term: &Term) -> Option<Term> {
     for (monomial, coefficient) in term.summands() {
         let mut product = Term::from(coefficient.clone());
         for (atom, power) in monomial.factors() {
-            let is_bit = |name| place.speller.symbols.role(name).is_some_and(|role| role.is_zero_or_one());
+            let is_bit = |name| {
+                place
+                    .speller
+                    .symbols
+                    .role(name)
+                    .is_some_and(|role| role.is_zero_or_one())
+            };
             let factor = match atom {
                 Atom::Abs(inner) if *power == Rat::from(2) => inner.times(inner),
                 Atom::Var(name) if is_bit(name) && power.is_positive() => Ok(Term::var(name)),

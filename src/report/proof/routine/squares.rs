@@ -18,5 +18,8 @@ pub fn sum_of_squares(place: &Place, parts: &[Squares], scale: &Rat) -> Expr {
             summands.push(place.speller.product(&(weight * scale), &powers));
         }
     }
-    summands.into_iter().reduce(|a, b| a + b).unwrap_or(Expr::integer(0))
+    summands
+        .into_iter()
+        .reduce(|a, b| a + b)
+        .unwrap_or(Expr::integer(0))
 }

@@ -11,14 +11,18 @@ use crate::search::shorten::Tangent;
 
 /// The tangent inequality that the step uses, and "at y = …" for its point.
 pub fn tangent_at(place: &Place) -> Option<(Math, Math)> {
-    let (tangent, Step::Instance { bindings, .. }) = (Tangent::used_by(place.step())?, place.step())
+    let (tangent, Step::Instance { bindings, .. }) =
+        (Tangent::used_by(place.step())?, place.step())
     else {
         return None;
     };
     let is_free = |name: &&str| {
         place.region().range(name).is_err() && !place.speller.letters.iter().any(|l| **l == **name)
     };
-    let name = ["y", "r", "s", "t"].into_iter().find(is_free).unwrap_or(&bindings[0].var);
+    let name = ["y", "r", "s", "t"]
+        .into_iter()
+        .find(is_free)
+        .unwrap_or(&bindings[0].var);
     let point = Math::name(name).equals(place.tidy(&bindings[0].value));
     Some((Math::comparison(&tangent.at(Expr::var(name))), point))
 }
@@ -32,7 +36,10 @@ pub fn by_tangents(place: &Place) -> Option<Phrase> {
         rest = rest.premises().pop()?;
     }
     let ((inequality, _), left) = (uses.first()?, rest.term());
-    if uses.iter().any(|(other, _)| other.plain() != inequality.plain()) {
+    if uses
+        .iter()
+        .any(|(other, _)| other.plain() != inequality.plain())
+    {
         return None;
     }
 
@@ -40,7 +47,9 @@ pub fn by_tangents(place: &Place) -> Option<Phrase> {
     let is_logarithm = |atom: &&Atom| matches!(atom, Atom::Apply(Function::Log, _));
     let is_exact = left.vanishes() == Ok(true);
     if is_exact && uses.len() > 1 && !place.term().atoms().iter().any(is_logarithm) {
-        let total = weights.iter().fold(Term::zero(), |sum, weight| sum + weight);
+        let total = weights
+            .iter()
+            .fold(Term::zero(), |sum, weight| sum + weight);
         let mut shares = Vec::new();
         for weight in &weights {
             shares.push(place.written(&share(weight, &total)?));
@@ -53,7 +62,10 @@ pub fn by_tangents(place: &Place) -> Option<Phrase> {
         true => Phrase::default(),
         false => {
             let scaled = left.scaled(&place.scale());
-            let form = place.speller.showing_sign(&scaled).filter(|form| !is_long(form))?;
+            let form = place
+                .speller
+                .showing_sign(&scaled)
+                .filter(|form| !is_long(form))?;
             say!(", which leaves {}", Math::of(&form).then(" >= 0"))
         }
     };

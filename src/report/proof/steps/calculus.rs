@@ -11,7 +11,13 @@ use crate::report::proof::goals::{Place, Target, are_proportional};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Math, Phrase, say};
 
-const LETTERS: [[&str; 2]; 5] = [["φ", "phi"], ["ψ", "psi"], ["ξ", "xi"], ["ζ", "zeta"], ["ω", "omega"]];
+const LETTERS: [[&str; 2]; 5] = [
+    ["φ", "phi"],
+    ["ψ", "psi"],
+    ["ξ", "xi"],
+    ["ζ", "zeta"],
+    ["ω", "omega"],
+];
 /// A shorter formula is repeated, and not called the difference.
 const SHORT: usize = 30;
 
@@ -29,7 +35,8 @@ struct Function<'a> {
 
 impl<'a> Function<'a> {
     fn new(outer: &Place<'a>, var: &'a Name, target: &Target) -> Function<'a> {
-        let is_free = |names: &[&str; 2]| names.iter().all(|name| outer.region().range(name).is_err());
+        let is_free =
+            |names: &[&str; 2]| names.iter().all(|name| outer.region().range(name).is_err());
         let mut free = LETTERS.into_iter().filter(is_free).cycle();
         let letter = free.nth(outer.functions).map_or("Φ", |[letter, _]| letter);
 
@@ -41,7 +48,10 @@ impl<'a> Function<'a> {
         if !matches!(typed.kind(), Kind::Var(_)) {
             let text = outer.speller.term(&outer.term());
             let is_free = |name: &&str| !text.mentions(name) && outer.region().range(name).is_err();
-            let new = ["u", "s", "t", "r", "v", "c"].into_iter().find(is_free).unwrap_or("u_0");
+            let new = ["u", "s", "t", "r", "v", "c"]
+                .into_iter()
+                .find(is_free)
+                .unwrap_or("u_0");
             place.speller.aliases.push((var.clone(), Expr::var(new)));
             renaming = say!(", with {} for {}", Math::name(new), Math::of(&typed));
         }
@@ -53,11 +63,18 @@ impl<'a> Function<'a> {
             letter,
             definition: Phrase::default(),
         };
-        let (name, term) = (function.at_variable(""), outer.term().scaled(&function.scale));
+        let (name, term) = (
+            function.at_variable(""),
+            outer.term().scaled(&function.scale),
+        );
         let formula = function.place.written(&term);
         function.definition = match &target.difference {
             Some(shown) if *shown == term && formula.length() > SHORT => {
-                say!("Let {} be the larger side less the smaller{}.", name, renaming)
+                say!(
+                    "Let {} be the larger side less the smaller{}.",
+                    name,
+                    renaming
+                )
             }
             _ => say!("Let {}{}.", name.equals(formula), renaming),
         };
@@ -93,7 +110,9 @@ impl<'a> Function<'a> {
         match reason(premise) {
             _ if term.as_rat().is_some() => Math::of(&form).into(),
             None => Math::of(&form).into(),
-            Some(Reason::Because(why)) if shown.is_none() => say!("{}, {}", Math::of(&form).then(sign), why),
+            Some(Reason::Because(why)) if shown.is_none() => {
+                say!("{}, {}", Math::of(&form).then(sign), why)
+            }
             Some(_) => Math::of(&form).then(sign).into(),
         }
     }
@@ -116,43 +135,82 @@ impl<'a> Function<'a> {
         let region = self.place.region();
         let end = region.range(self.var).ok().and_then(|range| side.of(range));
         let value = end.map(|end| [(self.var.clone(), Term::from(end.value.clone()))]);
-        if value.is_some_and(|value| region.substitute_checked(&self.place.term(), &value).is_ok()) {
+        if value.is_some_and(|value| {
+            region
+                .substitute_checked(&self.place.term(), &value)
+                .is_ok()
+        }) {
             return self.equation(self.at("", self.end(side)), " = ", premise, false);
         }
 
-        let approach = self.place.variable(self.var).then(" → ").and(self.end(side));
+        let approach = self
+            .place
+            .variable(self.var)
+            .then(" → ")
+            .and(self.end(side));
         // The kernel puts 1 for a limit that is infinite.
         match premise.term() == Term::one() {
-            true => say!("{} has a positive limit as {}", self.at_variable(""), approach),
-            false => say!("{} as {}", self.equation(self.at_variable(""), " → ", premise, false), approach),
+            true => say!(
+                "{} has a positive limit as {}",
+                self.at_variable(""),
+                approach
+            ),
+            false => say!(
+                "{} as {}",
+                self.equation(self.at_variable(""), " → ", premise, false),
+                approach
+            ),
         }
     }
 }
 
 /// For `monotone`, `concave` and `convex`.
 pub fn differentiate(writer: Writer, place: &Place, mut target: Target) -> Phrase {
-    let (Step::Monotone { var, .. } | Step::Concave { var } | Step::Convex { var, .. }) = place.step() else {
+    let (Step::Monotone { var, .. } | Step::Concave { var } | Step::Convex { var, .. }) =
+        place.step()
+    else {
         unreachable!("the step moves along a variable")
     };
     let function = Function::new(place, var, &target);
     let premises = function.place.premises();
     let name = Math::symbols(function.letter);
     let derivative = |primes: &str, is_turned: bool| {
-        function.equation(function.at_variable(primes), " = ", &premises[premises.len() - 1], is_turned)
+        function.equation(
+            function.at_variable(primes),
+            " = ",
+            &premises[premises.len() - 1],
+            is_turned,
+        )
     };
 
     let (facts, shape) = match place.step() {
         Step::Monotone { from, .. } => (
-            vec![function.at_end(*from, &premises[0]), derivative("'", *from == Side::Upper)],
-            say!(if *from == Side::Lower { "{} increases" } else { "{} decreases" }, name),
+            vec![
+                function.at_end(*from, &premises[0]),
+                derivative("'", *from == Side::Upper),
+            ],
+            say!(
+                if *from == Side::Lower {
+                    "{} increases"
+                } else {
+                    "{} decreases"
+                },
+                name
+            ),
         ),
         Step::Convex { at, .. } => {
             let point = function.place.tidy(at);
             let slope = function.at("'", point.clone()).then(" = 0");
-            let value = function.equation(function.at("", point.clone()), " = ", &premises[0], false);
+            let value =
+                function.equation(function.at("", point.clone()), " = ", &premises[0], false);
             let is_zero = premises[0].term().is_empty();
             let mut facts = match is_zero && point.length() > 4 {
-                true => vec![say!("{} and {} vanish at {}", name.clone(), name.clone().then("'"), function.place.variable(var).equals(point))],
+                true => vec![say!(
+                    "{} and {} vanish at {}",
+                    name.clone(),
+                    name.clone().then("'"),
+                    function.place.variable(var).equals(point)
+                )],
                 false => vec![value, slope.into()],
             };
             facts.push(derivative("''", false));
@@ -168,7 +226,12 @@ pub fn differentiate(writer: Writer, place: &Place, mut target: Target) -> Phras
         ),
     };
 
-    let mut said = say!("{}{} Then {}", target.announce(), function.definition.clone(), Phrase::listed(facts, "and"));
+    let mut said = say!(
+        "{}{} Then {}",
+        target.announce(),
+        function.definition.clone(),
+        Phrase::listed(facts, "and")
+    );
     let open = Vec::from_iter(premises.iter().filter(|premise| reason(premise).is_none()));
     match &open[..] {
         [] => said.push(say!(". So {}, which gives {}.", shape, target.name())),
@@ -196,7 +259,10 @@ pub fn valley(place: &Place, target: &Target) -> Option<Phrase> {
     let moves = |part: &Place, side: Side| {
         matches!(part.step(), Step::Monotone { var: along, from, .. } if along == var && *from == side)
             && are_proportional(&part.term(), &place.term())
-            && part.premises().iter().all(|premise| reason(premise).is_some())
+            && part
+                .premises()
+                .iter()
+                .all(|premise| reason(premise).is_some())
     };
     if !moves(left, Side::Upper) || !moves(right, Side::Lower) {
         return None;
@@ -208,7 +274,9 @@ pub fn valley(place: &Place, target: &Target) -> Option<Phrase> {
     let [value, slope] = &function.place.premises()[..] else {
         return None;
     };
-    let slope = slope.speller.showing_sign(&slope.term().scaled(&function.scale))?;
+    let slope = slope
+        .speller
+        .showing_sign(&slope.term().scaled(&function.scale))?;
     let point = function.end(Side::Lower);
     Some(say!(
         "{}{} Then {} and {}, which is at most 0 up to {} and at least 0 from there on. So {} is least there, which gives {}.",

@@ -30,11 +30,18 @@ impl<'a> Case<'a> {
     }
 
     pub fn has(&self, sense: Sense) -> bool {
-        self.conditions.iter().any(|condition| condition.sense == sense)
+        self.conditions
+            .iter()
+            .any(|condition| condition.sense == sense)
     }
 
     fn spoken(&self) -> Phrase {
-        Phrase::listed(self.conditions.iter().map(|condition| condition.math.clone()), "and")
+        Phrase::listed(
+            self.conditions
+                .iter()
+                .map(|condition| condition.math.clone()),
+            "and",
+        )
     }
 }
 
@@ -44,12 +51,19 @@ pub fn is_empty(place: &Place) -> bool {
     match place.step() {
         Step::Absurd { .. } => true,
         Step::Obtain { of, .. } => {
-            let is_extreme = matches!(place.region().symbols().role(of), Some(SymbolRole::Extreme { .. }));
-            let is_at_letter = |next: &&Place| next.region().letters().len() > place.region().letters().len();
+            let is_extreme = matches!(
+                place.region().symbols().role(of),
+                Some(SymbolRole::Extreme { .. })
+            );
+            let is_at_letter =
+                |next: &&Place| next.region().letters().len() > place.region().letters().len();
             !is_extreme && premises.iter().filter(is_at_letter).all(is_empty)
         }
         Step::Lemma { .. } => premises.last().is_some_and(is_empty),
-        _ => place.term().as_rat().is_some_and(|value| value.is_negative()),
+        _ => place
+            .term()
+            .as_rat()
+            .is_some_and(|value| value.is_negative()),
     }
 }
 
@@ -91,7 +105,10 @@ fn are_equal(first: &Term, second: &Term) -> bool {
 fn is_repeated(first: &Place, second: &Place) -> bool {
     let is_obvious = |place: &Place| reason(place).is_some_and(|why| why.is_obvious());
     are_parallel(first, second, &are_equal)
-        || (first.is_sign() && are_equal(&first.term(), &second.term()) && is_obvious(first) && is_obvious(second))
+        || (first.is_sign()
+            && are_equal(&first.term(), &second.term())
+            && is_obvious(first)
+            && is_obvious(second))
 }
 
 /// Whether the second goal is the first with some variables exchanged in pairs.
@@ -105,32 +122,45 @@ fn is_mirrored(first: &Place, second: &Place) -> bool {
     let is_image = |swaps: [&[&Name; 2]; 2]| {
         let image = |name: &Name| {
             let swap = swaps.iter().find(|swap| swap.contains(&name));
-            swap.map_or(name, |[a, b]| if *a == name { b } else { a }).clone()
+            swap.map_or(name, |[a, b]| if *a == name { b } else { a })
+                .clone()
         };
         let renamed = first.term().renamed(&image);
         let renamed = second.region().substitute(&renamed, &[]);
         renamed.is_ok_and(|renamed| are_proportional(&renamed, &second.term()))
     };
-    let is_apart = |a: &[&Name; 2], b: &[&Name; 2]| a == b || !a.iter().any(|name| b.contains(name));
+    let is_apart =
+        |a: &[&Name; 2], b: &[&Name; 2]| a == b || !a.iter().any(|name| b.contains(name));
     first.is_sign()
-        && pairs.iter().any(|a| pairs.iter().any(|b| is_apart(a, b) && is_image([a, b])))
+        && pairs
+            .iter()
+            .any(|a| pairs.iter().any(|b| is_apart(a, b) && is_image([a, b])))
 }
 
 /// Whether a case in which some variables are at an end is the limit of the `main` one.
 fn is_limit(main: &Place, case: &Place) -> bool {
     let mut limit = main.term();
     for name in main.term().variables() {
-        let (Ok(range), Ok(narrow)) = (main.region().range(&name), case.region().range(&name)) else {
+        let (Ok(range), Ok(narrow)) = (main.region().range(&name), case.region().range(&name))
+        else {
             continue;
         };
         let (Some(point), None) = (narrow.as_point(), range.as_point()) else {
             continue;
         };
-        let side = if range.lower() == Some(point) { Side::Lower } else { Side::Upper };
+        let side = if range.lower() == Some(point) {
+            Side::Lower
+        } else {
+            Side::Upper
+        };
         if side.of(range).map(|end| &end.value) != Some(point) {
             return false;
         }
-        match main.region().unconditional().limit(&limit, &name, &Approach::end_of(range, side)) {
+        match main
+            .region()
+            .unconditional()
+            .limit(&limit, &name, &Approach::end_of(range, side))
+        {
             Ok(Extended::Finite(nearer)) => limit = nearer,
             _ => return false,
         }
@@ -158,7 +188,9 @@ fn parts<'a>(place: &Place<'a>) -> Vec<Place<'a>> {
     let mut found = Vec::new();
     for part in place.premises() {
         match (place.step(), part.step()) {
-            (Step::Split { var, .. }, Step::Split { var: again, .. }) if var == again && reason(&part).is_none() => {
+            (Step::Split { var, .. }, Step::Split { var: again, .. })
+                if var == again && reason(&part).is_none() =>
+            {
                 found.extend(parts(&part));
             }
             _ => found.push(part),
@@ -181,7 +213,11 @@ pub fn divide(writer: Writer, place: &Place, target: Target) -> Phrase {
         _ => false,
     };
     cases.retain(|case| !is_out_of_range(case));
-    let is_at_letter = place.speller.symbols.application(var).is_some_and(|at| !at.letters.is_empty());
+    let is_at_letter = place
+        .speller
+        .symbols
+        .application(var)
+        .is_some_and(|at| !at.letters.is_empty());
     if is_at_letter {
         without_degenerate(&mut cases);
     }
@@ -196,7 +232,10 @@ fn merged<'a>(cases: Vec<Case<'a>>) -> Vec<(Case<'a>, Vec<Phrase>)> {
     let mut groups: Vec<(Case, Vec<Phrase>)> = Vec::new();
     for case in cases {
         let spoken = case.spoken();
-        match groups.iter_mut().find(|(first, _)| is_repeated(&first.place, &case.place)) {
+        match groups
+            .iter_mut()
+            .find(|(first, _)| is_repeated(&first.place, &case.place))
+        {
             Some((_, conditions)) => conditions.push(spoken),
             None => groups.push((case, vec![spoken])),
         }
@@ -206,9 +245,15 @@ fn merged<'a>(cases: Vec<Case<'a>>) -> Vec<(Case<'a>, Vec<Phrase>)> {
 
 /// The cases of the goal at `place`, one after another.
 pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Target) -> Phrase {
-    if cases.iter().all(|case| case.conditions.is_empty()) && let [only] = &cases[..] {
+    if cases.iter().all(|case| case.conditions.is_empty())
+        && let [only] = &cases[..]
+    {
         target.put_off();
-        return say!("{}{}", only.learnt.clone().within("Then {}. "), writer.go_on(&only.place, place, target));
+        return say!(
+            "{}{}",
+            only.learnt.clone().within("Then {}. "),
+            writer.go_on(&only.place, place, target)
+        );
     }
 
     let is_immediate = |case: &Case| {
@@ -233,7 +278,16 @@ pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Targ
         let words = "In the cases {}, {} reads {}, which is clear.";
         return match immediate.is_empty() {
             true => target.holds("in each case".into()),
-            false => say!("{}{}", said, say!(words, Phrase::listed(immediate.iter().map(Case::spoken), "and"), target.name(), each)),
+            false => say!(
+                "{}{}",
+                said,
+                say!(
+                    words,
+                    Phrase::listed(immediate.iter().map(Case::spoken), "and"),
+                    target.name(),
+                    each
+                )
+            ),
         };
     }
     said.push(either(&immediate).within("The case {} is immediate. "));
@@ -247,15 +301,28 @@ pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Targ
             said.push(say!(" The case {} is symmetric.", conditions));
         } else if is_alone && said.is_empty() && count == 1 && case.learnt.is_empty() {
             let lead = say!("The other cases are immediate, so let {}. ", conditions);
-            said.push(say!("{}{}", lead, writer.go_on(&case.place, place, target.clone())));
+            said.push(say!(
+                "{}{}",
+                lead,
+                writer.go_on(&case.place, place, target.clone())
+            ));
         } else {
-            said.push(say!(if is_alone { "{}" } else { "¶{}" }, one_case(writer, place, case, conditions, &target)));
+            said.push(say!(
+                if is_alone { "{}" } else { "¶{}" },
+                one_case(writer, place, case, conditions, &target)
+            ));
         }
     }
     said
 }
 
-fn one_case(writer: Writer, place: &Place, case: &Case, conditions: Phrase, target: &Target) -> Phrase {
+fn one_case(
+    writer: Writer,
+    place: &Place,
+    case: &Case,
+    conditions: Phrase,
+    target: &Target,
+) -> Phrase {
     let is_same = match case.place.is_sign() {
         true => are_proportional(&case.place.term(), &place.term()) && !place.has_drifted,
         false => true,
@@ -269,7 +336,11 @@ fn one_case(writer: Writer, place: &Place, case: &Case, conditions: Phrase, targ
         return say!("{}{} {}", conditions.within("Let {}."), learnt, proof);
     }
 
-    let lead = say!("{}{} reads", conditions.within("If {}, then "), target.name()).capitalised();
+    let lead = say!(
+        "{}{} reads",
+        conditions.within("If {}, then "),
+        target.name()
+    )
+    .capitalised();
     writer.reduce(lead, &case.place, Target::of(&case.place))
 }
-

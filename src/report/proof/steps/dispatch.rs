@@ -17,7 +17,8 @@ use crate::report::proof::text::{Math, Phrase, say};
 /// A passage about real numbers with more formulas than this is left to a machine.
 const MOST_FORMULAS: usize = 70;
 
-pub const WRITER: Writer = Writer(|writer, place, target| with_room(|| prove(writer, place, target)));
+pub const WRITER: Writer =
+    Writer(|writer, place, target| with_room(|| prove(writer, place, target)));
 
 fn prove(writer: Writer, place: &Place, target: Target) -> Phrase {
     if !target.is_claim()
@@ -47,7 +48,8 @@ fn prove(writer: Writer, place: &Place, target: Target) -> Phrase {
     }
 
     let passage = by_step(writer, &place, target.clone());
-    let is_past_checking = passage.expressions().any(is_long) || passage.formulas().count() > MOST_FORMULAS;
+    let is_past_checking =
+        passage.expressions().any(is_long) || passage.formulas().count() > MOST_FORMULAS;
     match is_past_checking && is_about_reals(&place) {
         true => target.holds(by_machine(&place)),
         false => passage,
@@ -62,8 +64,14 @@ fn in_full(place: &Place, target: &Target, why: Reason) -> Phrase {
             "since its two sides are equal".into()
         }
         Reason::Obvious if target.difference.is_none() => {
-            let form: Expr = place.speller.showing_sign(&term).unwrap_or_else(|| place.speller.term(&term));
-            say!("since the difference between its sides is {}", Math::of(&form))
+            let form: Expr = place
+                .speller
+                .showing_sign(&term)
+                .unwrap_or_else(|| place.speller.term(&term));
+            say!(
+                "since the difference between its sides is {}",
+                Math::of(&form)
+            )
         }
         _ => why.words(),
     }

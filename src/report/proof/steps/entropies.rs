@@ -115,7 +115,10 @@ pub fn entropies(writer: Writer, place: &Place, step: &Abstraction, target: Targ
 
     last.speller.aliases = aliases;
     match said.is_empty() {
-        true => say!("No information is negative. {}", writer.prove(&last, target)),
+        true => say!(
+            "No information is negative. {}",
+            writer.prove(&last, target)
+        ),
         false => say!("{}{}", said, by_arithmetic(writer, place, &last, target)),
     }
 }

@@ -27,13 +27,20 @@ pub fn keeps_its_goal(place: &Place) -> bool {
 }
 
 /// What follows the sentences that have `said` some facts, when these leave the goal in `cases`.
-pub fn after(writer: Writer, place: &Place, said: Phrase, cases: Vec<Case>, mut target: Target) -> Phrase {
+pub fn after(
+    writer: Writer,
+    place: &Place,
+    said: Phrase,
+    cases: Vec<Case>,
+    mut target: Target,
+) -> Phrase {
     if !said.is_empty() {
         target.put_off();
     }
     let rest = match &cases[..] {
         [] => target.follows(Phrase::default()),
-        [only] if only.conditions.is_empty() && only.learnt.is_empty() => match reason(&only.place) {
+        [only] if only.conditions.is_empty() && only.learnt.is_empty() => match reason(&only.place)
+        {
             Some(why @ (Reason::Obvious | Reason::Told)) => target.follows(why.further_words()),
             _ => writer.go_on(&only.place, place, target),
         },
@@ -74,7 +81,11 @@ pub fn sum(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     let last = &premises[1];
     let rest = match (reason(last), reason(&premises[0])) {
         (None, Some(_)) => writer.go_on(last, place, target),
-        _ => say!("{}{}", writer.establish(last, place), target.follows(Phrase::default())),
+        _ => say!(
+            "{}{}",
+            writer.establish(last, place),
+            target.follows(Phrase::default())
+        ),
     };
     say!("{}{}", said, rest)
 }
@@ -82,7 +93,11 @@ pub fn sum(writer: Writer, place: &Place, mut target: Target) -> Phrase {
 pub fn squares(writer: Writer, place: &Place, parts: &[Squares], mut target: Target) -> Phrase {
     let rest = &place.premises()[0];
     let sum = Math::of(&sum_of_squares(place, parts, &place.scale()));
-    let lead = say!("{}Since {}, it is enough to show that", target.announce(), sum.then(" >= 0"));
+    let lead = say!(
+        "{}Since {}, it is enough to show that",
+        target.announce(),
+        sum.then(" >= 0")
+    );
     writer.reduce(lead, rest, Target::of(rest))
 }
 
@@ -91,24 +106,41 @@ pub fn solve(writer: Writer, place: &Place, target: Target) -> Phrase {
     let Step::Solve { var, value, .. } = place.step() else {
         unreachable!("the step is `solve`")
     };
-    let equation = place.read(value).map(|value| (Term::var(var) - value).primitive().1);
+    let equation = place
+        .read(value)
+        .map(|value| (Term::var(var) - value).primitive().1);
     let said = match equation.is_some_and(|equation| place.told.contains(&equation)) {
         true => Phrase::default(),
         false => say!("Here {}. ", place.variable(var).equals(place.tidy(value))),
     };
-    after(writer, place, said, informed(place, place.premises()), target)
+    after(
+        writer,
+        place,
+        said,
+        informed(place, place.premises()),
+        target,
+    )
 }
 
 pub fn absurd(writer: Writer, place: &Place, term: &Expr) -> Phrase {
     let denial = &place.premises()[0];
-    let known = place.read(term).filter(|term| !place.told.contains(&term.primitive().1));
+    let known = place
+        .read(term)
+        .filter(|term| !place.told.contains(&term.primitive().1));
     let known = known.map(|term| say!(" with {}", spoken(place, &term, Signs::NONNEGATIVE)));
-    let lead = say!("This is impossible{}, because", known.map_or(Phrase::default(), |known| say!(" together{}", known)));
+    let lead = say!(
+        "This is impossible{}, because",
+        known.map_or(Phrase::default(), |known| say!(" together{}", known))
+    );
     writer.reduce(lead, denial, Target::of(denial))
 }
 
 fn values(place: &Place, lemma: &Place, bindings: &[Instantiation]) -> Phrase {
-    let value = |binding: &Instantiation| lemma.variable(&binding.var).equals(place.tidy(&binding.value));
+    let value = |binding: &Instantiation| {
+        lemma
+            .variable(&binding.var)
+            .equals(place.tidy(&binding.value))
+    };
     Phrase::listed(bindings.iter().map(value), "and")
 }
 
@@ -124,7 +156,12 @@ pub fn parameter(writer: Writer, place: &Place, binding: &Instantiation, target:
 }
 
 /// For an `instance` that is not the whole goal.
-pub fn instance(writer: Writer, place: &Place, bindings: &[Instantiation], mut target: Target) -> Phrase {
+pub fn instance(
+    writer: Writer,
+    place: &Place,
+    bindings: &[Instantiation],
+    mut target: Target,
+) -> Phrase {
     let [lemma, rest] = &place.premises()[..] else {
         unreachable!("the rule leaves a lemma and the rest")
     };
@@ -146,10 +183,18 @@ pub fn member(writer: Writer, place: &Place, target: Target) -> Phrase {
     let (mut facts, mut has_sum) = (Vec::new(), false);
     while let Step::Member { of, at } = last.step() {
         premises = last.premises();
-        let is_new = premises.iter().all(|next| !new_facts(next, &last).is_empty());
+        let is_new = premises
+            .iter()
+            .all(|next| !new_facts(next, &last).is_empty());
         let role = last.region().symbols().role(of);
         if is_new && let Some(term) = last.speller.term_at(of, at) {
-            let is_least = matches!(role, Some(SymbolRole::Extreme { side: Side::Lower, .. }));
+            let is_least = matches!(
+                role,
+                Some(SymbolRole::Extreme {
+                    side: Side::Lower,
+                    ..
+                })
+            );
             has_sum |= !matches!(role, Some(SymbolRole::Extreme { .. }));
             let sign = if is_least { " <= " } else { " >= " };
             facts.push(last.variable(of).then(sign).and(last.written(&term)));
@@ -162,15 +207,29 @@ pub fn member(writer: Writer, place: &Place, target: Target) -> Phrase {
         }
     }
 
-    let template = if has_sum { "Since no term is negative, {}. " } else { "By definition, {}. " };
+    let template = if has_sum {
+        "Since no term is negative, {}. "
+    } else {
+        "By definition, {}. "
+    };
     let said = Phrase::listed(facts, "and").within(template);
     let cases = informed(&last, premises).into_iter();
-    let cases = cases.map(|case| Case { place: case.place.informed(place), ..case });
+    let cases = cases.map(|case| Case {
+        place: case.place.informed(place),
+        ..case
+    });
     after(writer, place, said, cases.collect(), target)
 }
 
-pub fn obtain(writer: Writer, place: &Place, of: &Name, letters: &[NamedLetter], target: Target) -> Phrase {
-    let is_at_letter = |next: &Place| next.region().letters().len() > place.region().letters().len();
+pub fn obtain(
+    writer: Writer,
+    place: &Place,
+    of: &Name,
+    letters: &[NamedLetter],
+    target: Target,
+) -> Phrase {
+    let is_at_letter =
+        |next: &Place| next.region().letters().len() > place.region().letters().len();
     let (premises, sides): (Vec<_>, Vec<_>) = place.premises().into_iter().partition(is_at_letter);
     let mut said = Phrase::default();
     for side in &sides {
@@ -179,7 +238,9 @@ pub fn obtain(writer: Writer, place: &Place, of: &Name, letters: &[NamedLetter],
 
     let names = Vec::from_iter(letters.iter().map(|letter| letter.name.clone()));
     let speller = place.speller.with_letters(letters);
-    let term = speller.term_at(of, &names).map(|term| Math::of(&speller.term(&term)));
+    let term = speller
+        .term_at(of, &names)
+        .map(|term| Math::of(&speller.term(&term)));
     let whole = Math::of(&speller.term(&Term::var(of)));
     let property = match (place.region().symbols().role(of), term) {
         (Some(SymbolRole::Extreme { .. }), Some(term)) => whole.equals(term),

@@ -30,14 +30,25 @@ fn second_derivative(piece: &Place) -> Option<Term> {
 fn on_piece(piece: &Place) -> Phrase {
     let range = piece.region().range(GENERATOR_VARIABLE).ok();
     let range = range.filter(|range| **range != Range::positive());
-    range.map_or(Phrase::default(), |range| say!(" for {}", Math::name(GENERATOR_VARIABLE).within(range)))
+    range.map_or(Phrase::default(), |range| {
+        say!(" for {}", Math::name(GENERATOR_VARIABLE).within(range))
+    })
 }
 
 pub fn pieces(writer: Writer, place: &Place, joints: &[Rat], target: Target) -> Phrase {
-    let (claim, _) = place.goal().as_statement().expect("the rule takes a statement");
+    let (claim, _) = place
+        .goal()
+        .as_statement()
+        .expect("the rule takes a statement");
     let generator = claim.expressions()[0];
-    let formula = place.region().formula_of(generator).unwrap_or(generator.clone());
-    let mut said = say!("Let {}. ", Math::symbols("f(x) = ").and(place.math(&formula)));
+    let formula = place
+        .region()
+        .formula_of(generator)
+        .unwrap_or(generator.clone());
+    let mut said = say!(
+        "Let {}. ",
+        Math::symbols("f(x) = ").and(place.math(&formula))
+    );
 
     let is_slope = |premise: &Place| premise.is_sign();
     let (slopes, pieces): (Vec<_>, Vec<_>) = place.premises().into_iter().partition(is_slope);
@@ -50,11 +61,19 @@ pub fn pieces(writer: Writer, place: &Place, joints: &[Rat], target: Target) -> 
     for piece in &pieces {
         let sign = &piece.premises()[0];
         let form = sign.speller.showing_sign(&sign.term());
-        let second = Math::symbols("f''(x) = ").and(form.as_ref().map_or_else(|| sign.written(&sign.term()), Math::of));
+        let second = Math::symbols("f''(x) = ").and(
+            form.as_ref()
+                .map_or_else(|| sign.written(&sign.term()), Math::of),
+        );
         said.push(match reason(sign) {
             _ if sign.term().is_empty() => say!("Then {}{}. ", second, on_piece(piece)),
             Some(Reason::Because(why)) if form.is_none() => {
-                say!("Then {}{}, {}. ", second.then(" >= 0"), on_piece(piece), why)
+                say!(
+                    "Then {}{}, {}. ",
+                    second.then(" >= 0"),
+                    on_piece(piece),
+                    why
+                )
             }
             Some(_) => say!("Then {}{}. ", second.then(" >= 0"), on_piece(piece)),
             None => {
@@ -66,7 +85,12 @@ pub fn pieces(writer: Writer, place: &Place, joints: &[Rat], target: Target) -> 
     for (joint, slope) in joints.into_iter().zip(&slopes) {
         said.push(match slope.term().is_empty() {
             true => say!("The slope is continuous at {}. ", joint),
-            false => say!("The slope rises by {} at {}. {}", slope.written(&slope.term()), joint, writer.establish(slope, place)),
+            false => say!(
+                "The slope rises by {} at {}. {}",
+                slope.written(&slope.term()),
+                joint,
+                writer.establish(slope, place)
+            ),
         });
     }
     match target.is_claim() {
@@ -78,31 +102,50 @@ pub fn pieces(writer: Writer, place: &Place, joints: &[Rat], target: Target) -> 
 /// Gilardoni's condition, on each piece of the half line.
 fn condition(writer: Writer, place: &Place, generator: &Expr, pieces: &[Place]) -> Phrase {
     let region = place.region();
-    let at_one = region.generator(generator).and_then(|term| region.derivatives(&term, &Rat::ONE, 3));
+    let at_one = region
+        .generator(generator)
+        .and_then(|term| region.derivatives(&term, &Rat::ONE, 3));
     let values = at_one.map(|taylor| taylor.coefficients).unwrap_or_default();
 
     let mut derivatives = Vec::new();
     for piece in pieces {
         let second = second_derivative(piece).map(|term| piece.written(&term));
-        derivatives.extend(second.map(|second| say!("{}{}", Math::symbols("f''(x) = ").and(second), on_piece(piece))));
+        derivatives.extend(second.map(|second| {
+            say!(
+                "{}{}",
+                Math::symbols("f''(x) = ").and(second),
+                on_piece(piece)
+            )
+        }));
     }
-    for (name, value) in ["f''(1) = ", "f'''(1) = "].into_iter().zip(values.iter().skip(2)) {
+    for (name, value) in ["f''(1) = ", "f'''(1) = "]
+        .into_iter()
+        .zip(values.iter().skip(2))
+    {
         derivatives.push(Math::symbols(name).and(place.written(value)).into());
     }
     let mut said = say!("Then {}. ", Phrase::listed(derivatives, "and"));
 
     let general = "The condition $f''(x) (3-(x-1) f'''(1)/f''(1))^3 >= 27 f''(1)$";
     for piece in pieces {
-        let (Subject::Curvature { weight, offset, .. }, sign) = (&piece.goal().subject, &piece.premises()[0]) else {
+        let (Subject::Curvature { weight, offset, .. }, sign) =
+            (&piece.goal().subject, &piece.premises()[0])
+        else {
             continue;
         };
         let x: Name = GENERATOR_VARIABLE.into();
         let second = second_derivative(piece).unwrap_or_else(|| Term::var(&x));
-        let left = piece.speller.product(&Rat::ONE, &[(second, 1), (weight.clone(), 1)]);
+        let left = piece
+            .speller
+            .product(&Rat::ONE, &[(second, 1), (weight.clone(), 1)]);
         let formula = Math::of(&left).then(" >= ").and(piece.written(offset));
 
         let subject = place.proof.once(general);
-        let subject = if subject.is_empty() { "The condition".into() } else { subject };
+        let subject = if subject.is_empty() {
+            "The condition".into()
+        } else {
+            subject
+        };
         let mut target = Target::new(piece, formula).under(on_piece(piece));
         said.push(say!("{} reads {}. ", subject, target.state()));
         said.push(say!("{}¶", writer.prove(sign, target)));

@@ -30,11 +30,16 @@ fn are_opposite(place: &Place) -> bool {
 
     let other = &place.proof.nodes[twin];
     let premises = place.premises();
-    let is_linear = matches!(place.step(), Step::Termwise { at: None, .. } | Step::Sum { .. } | Step::Solve { .. });
+    let is_linear = matches!(
+        place.step(),
+        Step::Termwise { at: None, .. } | Step::Sum { .. } | Step::Solve { .. }
+    );
     is_linear
         && discriminant(place.step()) == discriminant(&other.step)
         && premises.len() == other.children.len()
-        && premises.iter().all(|premise| premise.term().is_empty() || are_opposite(premise))
+        && premises
+            .iter()
+            .all(|premise| premise.term().is_empty() || are_opposite(premise))
 }
 
 /// The goals, with one for each pair of opposite inequalities that can be told as an equation.
@@ -68,7 +73,10 @@ pub fn subtract(writer: Writer, place: &Place, target: Target) -> Phrase {
     match &paired(premises)[..] {
         [equation] => writer.prove(equation, target),
         directions => {
-            let mut said = say!("{}We prove an inequality in each direction.¶", target.clone().announce());
+            let mut said = say!(
+                "{}We prove an inequality in each direction.¶",
+                target.clone().announce()
+            );
             for direction in directions {
                 said.push(say!("{}¶", writer.prove(direction, Target::of(direction))));
             }
@@ -84,13 +92,18 @@ fn of_reals(place: &Place, claim: &Comparison, target: &Target) -> Phrase {
     parts.reverse();
     for part in parts {
         let fact = simplification(place, part);
-        if let Some(fact) = fact.filter(|fact| facts.iter().all(|(known, _)| *known != part) && !fact.is_empty()) {
+        if let Some(fact) =
+            fact.filter(|fact| facts.iter().all(|(known, _)| *known != part) && !fact.is_empty())
+        {
             facts.push((part, fact));
         }
     }
 
     let [left, right] = claim.sides().map(|side| place.speller.expr(side));
-    let middle = place.region().lower(&claim.left).map(|value| place.speller.term(&value));
+    let middle = place
+        .region()
+        .lower(&claim.left)
+        .map(|value| place.speller.term(&value));
     let mut chain = Math::of(&left);
     if let Ok(middle) = middle
         && ![&left, &right].contains(&&middle)
@@ -113,35 +126,72 @@ fn simplification(place: &Place, part: &Expr) -> Option<Phrase> {
     let (region, (name, arguments)) = (place.region(), part.as_call()?);
     let value = region.lower(part).ok()?;
     let equation = || place.math(part).equals(place.written(&value));
-    let is_lambert = |atom: &Atom| matches!(atom, Atom::Apply(Function::LambertW0 | Function::LambertWm1, _));
-    let has = |term: &Term, function| term.atoms().iter().any(|atom| matches!(atom, Atom::Apply(known, _) if *known == function));
+    let is_lambert = |atom: &Atom| {
+        matches!(
+            atom,
+            Atom::Apply(Function::LambertW0 | Function::LambertWm1, _)
+        )
+    };
+    let has = |term: &Term, function| {
+        term.atoms()
+            .iter()
+            .any(|atom| matches!(atom, Atom::Apply(known, _) if *known == function))
+    };
 
     match name {
         Builtin::OfGenerator(OfGenerator::F2 | OfGenerator::Sigma) => {
             let generator = region.generator(&arguments[0]).ok()?;
             let first = generator.derivative(GENERATOR_VARIABLE).ok()?;
             let second = first.derivative(GENERATOR_VARIABLE).ok()?.reduced().ok()?;
-            let at_one = region.derivatives(&generator, &Rat::ONE, 2).ok()?.coefficients.pop()?;
+            let at_one = region
+                .derivatives(&generator, &Rat::ONE, 2)
+                .ok()?
+                .coefficients
+                .pop()?;
             let mut speller = place.speller.clone();
             speller.region = region.with_ratio();
             let [formula, second] = [generator, second].map(|term| Math::of(&speller.term(&term)));
             let definition = match name {
                 Builtin::OfGenerator(OfGenerator::Sigma) => {
-                    let root = Expr::call(Function::Sqrt, [Expr::integer(4) * place.speller.term(&at_one)]);
-                    say!(", so that {}", place.math(part).then(" = (4 f''(1))^{-1/2} = ").and(Math::of(&(Expr::integer(1) / root))))
+                    let root = Expr::call(
+                        Function::Sqrt,
+                        [Expr::integer(4) * place.speller.term(&at_one)],
+                    );
+                    say!(
+                        ", so that {}",
+                        place
+                            .math(part)
+                            .then(" = (4 f''(1))^{-1/2} = ")
+                            .and(Math::of(&(Expr::integer(1) / root)))
+                    )
                 }
                 _ => Phrase::default(),
             };
-            Some(say!("the generator {} has {}{}", Math::symbols("f(x) = ").and(formula), Math::symbols("f''(x) = ").and(second), definition))
+            Some(say!(
+                "the generator {} has {}{}",
+                Math::symbols("f(x) = ").and(formula),
+                Math::symbols("f''(x) = ").and(second),
+                definition
+            ))
         }
-        Builtin::Real(function @ (Function::LambertW0 | Function::LambertWm1)) if !has(&value, function) => {
-            let product = place.speller.term(&value) * Expr::call(Function::Exp, [place.speller.term(&value)]);
-            Some(say!("{}, which gives {} on that branch", Math::of(&product).equals(place.math(&arguments[0])), equation()))
+        Builtin::Real(function @ (Function::LambertW0 | Function::LambertWm1))
+            if !has(&value, function) =>
+        {
+            let product = place.speller.term(&value)
+                * Expr::call(Function::Exp, [place.speller.term(&value)]);
+            Some(say!(
+                "{}, which gives {} on that branch",
+                Math::of(&product).equals(place.math(&arguments[0])),
+                equation()
+            ))
         }
         Builtin::Real(Function::Exp | Function::Log) => {
             let argument = region.lower(&arguments[0]).ok()?;
             argument.find_atom(&is_lambert)?;
-            Some(say!("$W(z) e^{W(z)} = z$ for Lambert's function, and so {}", equation()))
+            Some(say!(
+                "$W(z) e^{W(z)} = z$ for Lambert's function, and so {}",
+                equation()
+            ))
         }
         _ => None,
     }
@@ -155,12 +205,19 @@ fn in_moments(speller: &Speller, term: &Term) -> Term {
             && let SymbolRole::Sum { normal, .. } = &applied.symbol.role
         {
             let numerals = pinsker_kernel::numerals(applied.letters.len());
-            values.push((name, speller.symbols.relettered(normal, &numerals, &applied.letters)));
+            values.push((
+                name,
+                speller
+                    .symbols
+                    .relettered(normal, &numerals, &applied.letters),
+            ));
         }
     }
     let mut variables = term.variables();
     variables.extend(values.iter().flat_map(|(_, value)| value.variables()));
-    let substituted = speller.region_with(variables, false).substitute(term, &values);
+    let substituted = speller
+        .region_with(variables, false)
+        .substitute(term, &values);
     substituted.unwrap_or_else(|_| term.clone())
 }
 
@@ -171,9 +228,15 @@ fn written_out(speller: &Speller, term: &Term) -> Vec<Math> {
 
     let mut chains: Vec<(Expr, Math)> = Vec::new();
     for variable in term.variables() {
-        let quantity = speller.quantities.iter().find(|known| known.variable == variable);
+        let quantity = speller
+            .quantities
+            .iter()
+            .find(|known| known.variable == variable);
         let value = quantity.map_or(Term::var(&variable), |quantity| quantity.value());
-        let (name, normal) = (speller.term(&value), bare.term(&in_moments(speller, &value)));
+        let (name, normal) = (
+            speller.term(&value),
+            bare.term(&in_moments(speller, &value)),
+        );
         if name.is_same_up_to_bound_names(&normal) {
             continue;
         }
@@ -201,7 +264,10 @@ pub fn expansion(speller: &Speller, term: &Term) -> Phrase {
 /// For a statement whose sides the kernel finds equal as it reads their definitions.
 pub fn by_definitions(place: &Place, target: &Target) -> Phrase {
     let direct = || target.holds("by the definitions".into());
-    let Some(claim) = place.comparison().filter(|claim| claim.relation == Relation::Equal) else {
+    let Some(claim) = place
+        .comparison()
+        .filter(|claim| claim.relation == Relation::Equal)
+    else {
         return direct();
     };
 
@@ -221,8 +287,16 @@ pub fn by_definitions(place: &Place, target: &Target) -> Phrase {
 
         let mut speller = place.speller.clone();
         (speller.region, speller.symbols) = (case.region.clone(), case.region.symbols());
-        speller.letters.extend(case.region.letters().iter().map(|letter| letter.name.clone()));
-        let value = case.as_sign().map(|(term, _)| term + &Term::var(&bound)).unwrap_or_default();
+        speller.letters.extend(
+            case.region
+                .letters()
+                .iter()
+                .map(|letter| letter.name.clone()),
+        );
+        let value = case
+            .as_sign()
+            .map(|(term, _)| term + &Term::var(&bound))
+            .unwrap_or_default();
         if value.mentions(&bound) {
             return direct();
         }
@@ -230,9 +304,15 @@ pub fn by_definitions(place: &Place, target: &Target) -> Phrase {
     }
 
     let [left, right] = claim.sides().map(|side| place.math(side));
-    let middle = values.into_iter().min_by_key(Expr::size).filter(|value| !is_long(value));
+    let middle = values
+        .into_iter()
+        .min_by_key(Expr::size)
+        .filter(|value| !is_long(value));
     match middle {
-        Some(middle) => say!("By the definitions, {}.", left.equals(Math::of(&middle)).equals(right)),
+        Some(middle) => say!(
+            "By the definitions, {}.",
+            left.equals(Math::of(&middle)).equals(right)
+        ),
         None => direct(),
     }
 }

@@ -39,16 +39,26 @@ pub fn source(place: &Place) -> Option<Phrase> {
     }
 
     // A proof of a classical lemma may restate it.
-    let title = title_of(place.goal()).filter(|title| Some(*title) != title_of(&place.proof.nodes[0].goal));
+    let title =
+        title_of(place.goal()).filter(|title| Some(*title) != title_of(&place.proof.nodes[0].goal));
     let title = title.map(|title| Phrase::from(title.replacen("The ", "the ", 1)));
-    let axiom = place.settled().step().theorem().filter(|_| matches!(place.settled().step(), Step::Axiom { .. }));
+    let axiom = place
+        .settled()
+        .step()
+        .theorem()
+        .filter(|_| matches!(place.settled().step(), Step::Axiom { .. }));
     title.or(axiom.map(cited))
 }
 
 /// "P, Q in laws(X) and t in (0,1)", for the names of the domain that are `wanted`.
 pub fn declarations(domain: &Domain, wanted: impl Fn(&Name) -> bool) -> Phrase {
     let mut declared = domain.declared.clone();
-    declared.extend(domain.ranges.iter().map(|(name, range)| (name.clone(), Set::Reals(range.clone()))));
+    declared.extend(
+        domain
+            .ranges
+            .iter()
+            .map(|(name, range)| (name.clone(), Set::Reals(range.clone()))),
+    );
     declared.retain(|(name, _)| wanted(name));
 
     let mut groups = Vec::new();
@@ -58,7 +68,10 @@ pub fn declarations(domain: &Domain, wanted: impl Fn(&Name) -> bool) -> Phrase {
         for (name, _) in others {
             group = group.and(Math::name(name)).then(", ");
         }
-        groups.push(group.and(Math::of(&Expr::form(Form::Member(last.clone(), Some(set.clone())), []))));
+        groups.push(group.and(Math::of(&Expr::form(
+            Form::Member(last.clone(), Some(set.clone())),
+            [],
+        ))));
     }
     Phrase::listed(groups, "and")
 }
@@ -73,7 +86,11 @@ pub fn name_of(writer: Writer, lemma: &Place) -> Phrase {
     let known = proof.lemmas.borrow().iter().position(is_it);
     let number = known.unwrap_or_else(|| {
         let alone = Place::at(proof, lemma.index);
-        let text = say!("{}¶{}", statement(&alone), writer.prove(&alone, Target::claim(&alone)));
+        let text = say!(
+            "{}¶{}",
+            statement(&alone),
+            writer.prove(&alone, Target::claim(&alone))
+        );
         proof.lemmas.borrow_mut().push((lemma.index, text));
         proof.lemmas.borrow().len() - 1
     });
@@ -82,15 +99,28 @@ pub fn name_of(writer: Writer, lemma: &Place) -> Phrase {
 
 fn statement(lemma: &Place) -> Phrase {
     let (claim, given) = lemma.goal().as_statement().expect("a lemma is a statement");
-    let sides = || claim.expressions().into_iter().chain(given.iter().flat_map(Comparison::sides));
+    let sides = || {
+        claim
+            .expressions()
+            .into_iter()
+            .chain(given.iter().flat_map(Comparison::sides))
+    };
     let domain = lemma.region().domain();
     let mut names = declarations(&domain, |name| sides().any(|side| side.mentions(name)));
-    if domain.declared.is_empty() && sides().any(|side| !side.is_number() && side.setting().has(pinsker_kernel::language::Object::Laws)) {
+    if domain.declared.is_empty()
+        && sides().any(|side| {
+            !side.is_number() && side.setting().has(pinsker_kernel::language::Object::Laws)
+        })
+    {
         names = say!("laws $P$ and $Q${}", names.within(", and all {}"));
     }
 
     let given = Phrase::listed(given.iter().map(Math::comparison), "and");
-    let opening = say!("{}{}", names.within("for all {}, "), given.within("if {}, then "));
+    let opening = say!(
+        "{}{}",
+        names.within("for all {}, "),
+        given.within("if {}, then ")
+    );
     say!("We show that {}{}.", opening, lemma.claim())
 }
 
@@ -101,15 +131,28 @@ fn learning<'a>(place: &Place<'a>, premises: Vec<Place<'a>>) -> Vec<Case<'a>> {
         let mut case = Case::new(premise.clone(), place);
         // A condition has its other sign in another case.
         let is_divided = |term: &Term| {
-            let signs = |other: &Place| new_facts(other, place).into_iter().find(|fact| fact.term == *term).map(|fact| fact.signs);
-            premises.iter().any(|other| signs(other).is_some() && signs(other) != signs(premise))
+            let signs = |other: &Place| {
+                new_facts(other, place)
+                    .into_iter()
+                    .find(|fact| fact.term == *term)
+                    .map(|fact| fact.signs)
+            };
+            premises
+                .iter()
+                .any(|other| signs(other).is_some() && signs(other) != signs(premise))
         };
-        if let Some(fact) = new_facts(premise, place).pop().filter(|fact| !is_divided(&fact.term)) {
+        if let Some(fact) = new_facts(premise, place)
+            .pop()
+            .filter(|fact| !is_divided(&fact.term))
+        {
             let learnt = spoken(premise, &fact.term, fact.signs);
-            case.conditions.retain(|condition| condition.math.plain() != learnt.plain());
+            case.conditions
+                .retain(|condition| condition.math.plain() != learnt.plain());
             case.learnt = learnt.into();
         }
-        case.conditions.retain(|condition| !matches!(condition.sense, Sense::Finite { .. } | Sense::Hypothesis));
+        case.conditions.retain(|condition| {
+            !matches!(condition.sense, Sense::Finite { .. } | Sense::Hypothesis)
+        });
         cases.push(case);
     }
     if cases.iter().any(|case| !is_empty(&case.place)) {
@@ -119,7 +162,13 @@ fn learning<'a>(place: &Place<'a>, premises: Vec<Place<'a>>) -> Vec<Case<'a>> {
 }
 
 /// "By …, fact", and what follows.
-fn using(writer: Writer, place: &Place, what: Phrase, mut cases: Vec<Case>, target: Target) -> Phrase {
+fn using(
+    writer: Writer,
+    place: &Place,
+    what: Phrase,
+    mut cases: Vec<Case>,
+    target: Target,
+) -> Phrase {
     if let [only] = &mut cases[..] {
         only.conditions.clear();
     }
@@ -127,7 +176,13 @@ fn using(writer: Writer, place: &Place, what: Phrase, mut cases: Vec<Case>, targ
         [] => target.holds(say!("by {}", what)),
         [only] if only.learnt.is_empty() => match reason(&only.place) {
             Some(_) => target.holds(say!("by {}", what)),
-            None => after(writer, place, say!("We shall use {}. ", what), cases, target),
+            None => after(
+                writer,
+                place,
+                say!("We shall use {}. ", what),
+                cases,
+                target,
+            ),
         },
         [only] => {
             let said = say!("By {}, {}. ", what, std::mem::take(&mut only.learnt));
@@ -148,12 +203,22 @@ fn value(place: &Place, name: Math, choice: &Choice) -> Phrase {
         Choice::Table { letters: at, entry } => {
             let mut inside = place.clone();
             inside.speller.letters.extend(at.iter().cloned());
-            name.and(letters(at).bracketed()).equals(inside.tidy(entry)).into()
+            name.and(letters(at).bracketed())
+                .equals(inside.tidy(entry))
+                .into()
         }
-        Choice::TwoValues { letters: at, positive, values: [first, second] } => say!(
+        Choice::TwoValues {
+            letters: at,
+            positive,
+            values: [first, second],
+        } => say!(
             "{} where {}, and {} elsewhere",
-            name.and(letters(at).bracketed()).equals(Math::of(&Expr::rational(first))),
-            place.read(positive).map_or_else(|| place.math(positive).then(" > 0"), |term| spoken(place, &term, pinsker_kernel::Signs::POSITIVE)),
+            name.and(letters(at).bracketed())
+                .equals(Math::of(&Expr::rational(first))),
+            place.read(positive).map_or_else(
+                || place.math(positive).then(" > 0"),
+                |term| spoken(place, &term, pinsker_kernel::Signs::POSITIVE)
+            ),
             Math::of(&Expr::rational(second))
         ),
     }
@@ -166,12 +231,20 @@ fn values(place: &Place, names: impl Iterator<Item = Name>, choices: &[Choice]) 
         Choice::Table { letters, entry } => *entry == Expr::var(&variable_name(name, letters)),
         Choice::TwoValues { .. } => false,
     };
-    let changed = names.zip(choices).filter(|(name, choice)| !is_itself(name, choice));
+    let changed = names
+        .zip(choices)
+        .filter(|(name, choice)| !is_itself(name, choice));
     let each = changed.map(|(name, choice)| value(place, Math::name(&name), choice));
     Phrase::listed(each, "and").within(" with {}")
 }
 
-pub fn take(writer: Writer, place: &Place, universal: usize, choices: &[Choice], target: Target) -> Phrase {
+pub fn take(
+    writer: Writer,
+    place: &Place,
+    universal: usize,
+    choices: &[Choice],
+    target: Target,
+) -> Phrase {
     let items = place.region().universals()[universal].items.iter();
     let names = items.filter_map(|item| match item {
         Item::Declare(name, _) => Some(name.clone()),
@@ -179,17 +252,30 @@ pub fn take(writer: Writer, place: &Place, universal: usize, choices: &[Choice],
     });
 
     // The fact is a hypothesis, or a lemma that has been used on the way, or the claim's denial.
-    let (first, text) = (place.proof.nodes[..place.index].iter().rev(), &place.region().universals()[universal].text);
-    let origin = first.clone().find(|node| node.goal.region.universals().len() <= universal);
+    let (first, text) = (
+        place.proof.nodes[..place.index].iter().rev(),
+        &place.region().universals()[universal].text,
+    );
+    let origin = first
+        .clone()
+        .find(|node| node.goal.region.universals().len() <= universal);
     let what = match origin.map(|node| &node.step) {
         Some(Step::Invoke(_)) => "that bound".into(),
         _ if text.starts_with("forall") => "the hypothesis".into(),
-        _ if text.contains("inf(") && !text.contains("sup(") => "the definition of the infimum".into(),
+        _ if text.contains("inf(") && !text.contains("sup(") => {
+            "the definition of the infimum".into()
+        }
         _ if text.contains("sup(") => "the definition of the supremum".into(),
         _ => Phrase::from("the quantifier"),
     };
     let what = say!("{}{}", what, values(place, names, choices));
-    using(writer, place, what, learning(place, place.premises()), target)
+    using(
+        writer,
+        place,
+        what,
+        learning(place, place.premises()),
+        target,
+    )
 }
 
 /// Whether a lemma bounds divergences by a multiple of TV, for all points u and v and each height
@@ -199,7 +285,12 @@ fn is_of_two_tangents(lemma: &Comparison) -> bool {
     text.starts_with("forall(u") && text.contains(" in R, c") && text.ends_with("*TV)")
 }
 
-pub fn invoke(writer: Writer, place: &Place, invocation: &Invocation, mut target: Target) -> Phrase {
+pub fn invoke(
+    writer: Writer,
+    place: &Place,
+    invocation: &Invocation,
+    mut target: Target,
+) -> Phrase {
     let mut premises = place.premises();
     let lemma = premises.remove(0);
     let claim = &invocation.lemma.claim.links()[0];
@@ -215,13 +306,20 @@ pub fn invoke(writer: Writer, place: &Place, invocation: &Invocation, mut target
             target.announce(),
             Math::of(bound),
             values,
-            Phrase::listed(items.iter().filter(|item| item.is_condition()).map(Math::of), "and"),
+            Phrase::listed(
+                items
+                    .iter()
+                    .filter(|item| item.is_condition())
+                    .map(Math::of),
+                "and"
+            ),
         );
         return after(writer, place, said, cases, target);
     }
 
     let name = name_of(writer, &lemma);
-    let is_shown = source(&lemma).is_some() && (!values.is_empty() || cases.iter().all(|case| case.learnt.is_empty()));
+    let is_shown = source(&lemma).is_some()
+        && (!values.is_empty() || cases.iter().all(|case| case.learnt.is_empty()));
     let what = match is_shown {
         true => say!("{} {}{}", name, Math::comparison(claim), values),
         false => say!("{}{}", name, values),
@@ -234,5 +332,9 @@ fn names_of(invocation: &Invocation) -> Vec<Name> {
     let lemma = &invocation.lemma;
     let comparisons = Vec::from_iter(lemma.claim.links().iter().chain(&lemma.given));
     let (context, _) = elaborated(&lemma.domain, &comparisons).expect("the kernel has read it");
-    context.declarations.iter().map(|declared| declared.name.clone()).collect()
+    context
+        .declarations
+        .iter()
+        .map(|declared| declared.name.clone())
+        .collect()
 }

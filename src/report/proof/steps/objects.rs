@@ -15,8 +15,10 @@ use crate::report::proof::text::{Math, Phrase, say};
 /// The convexity of each generator that the user has typed, and the premises that are of another
 /// kind.
 pub fn premises<'a>(writer: Writer, place: &Place<'a>) -> (Phrase, Vec<Place<'a>>) {
-    let is_convexity = |premise: &Place| matches!(premise.goal().as_statement(), Ok((Claim::Convex(_), _)));
-    let (convexities, others): (Vec<_>, Vec<_>) = place.premises().into_iter().partition(is_convexity);
+    let is_convexity =
+        |premise: &Place| matches!(premise.goal().as_statement(), Ok((Claim::Convex(_), _)));
+    let (convexities, others): (Vec<_>, Vec<_>) =
+        place.premises().into_iter().partition(is_convexity);
     let mut said = Phrase::default();
     for convexity in convexities.iter().filter(|convexity| is_typed(convexity)) {
         said.push(writer.establish(convexity, place));
@@ -55,18 +57,39 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
 
     let instances = lemmas.split_off(lemmas.len() - step.instances.len());
     for lemma in &lemmas {
-        let ending = if source(lemma).is_some() { "{} " } else { "{}¶" };
+        let ending = if source(lemma).is_some() {
+            "{} "
+        } else {
+            "{}¶"
+        };
         said.push(say!(ending, writer.prove(lemma, Target::of(lemma))));
     }
     for (lemma, instance) in instances.iter().zip(&step.instances) {
-        let values = instance.at.iter().map(|at| Math::name(&at.var).equals(Math::of(&at.value.substitute(&step.terms))));
-        let ranges = instance.at.iter().map(|at| Math::name(&at.var).within(&at.range));
+        let values = instance
+            .at
+            .iter()
+            .map(|at| Math::name(&at.var).equals(Math::of(&at.value.substitute(&step.terms))));
+        let ranges = instance
+            .at
+            .iter()
+            .map(|at| Math::name(&at.var).within(&at.range));
         let target = new_target(lemma, place).under(say!(" for {}", Phrase::listed(ranges, "and")));
-        said.push(say!("{}¶Take {}. ", writer.prove(lemma, target), Phrase::listed(values, "and")));
+        said.push(say!(
+            "{}¶Take {}. ",
+            writer.prove(lemma, target),
+            Phrase::listed(values, "and")
+        ));
     }
 
-    let given = place.goal().as_statement().map(|(_, given)| given.to_vec()).unwrap_or_default();
-    let used = step.hypotheses.iter().filter_map(|index| given.get(*index).map(Math::comparison));
+    let given = place
+        .goal()
+        .as_statement()
+        .map(|(_, given)| given.to_vec())
+        .unwrap_or_default();
+    let used = step
+        .hypotheses
+        .iter()
+        .filter_map(|index| given.get(*index).map(Math::comparison));
     said.push(Phrase::listed(used, "and").within("By hypothesis, {}. "));
     match said.is_empty() {
         true => writer.prove(&last, target),
@@ -90,8 +113,12 @@ pub fn pointwise(writer: Writer, place: &Place, of: Quantity, mut target: Target
     }
 
     let lead = match of {
-        names::MEAN => "Both sides are means over the samples, so it is enough to show for each sample that",
-        names::PATH_MEAN => "Both sides are means over the path, so it is enough to show for each path that",
+        names::MEAN => {
+            "Both sides are means over the samples, so it is enough to show for each sample that"
+        }
+        names::PATH_MEAN => {
+            "Both sides are means over the path, so it is enough to show for each path that"
+        }
         _ => "It is enough to show for each term that",
     };
     let lead = say!("{}{}{}", said, target.announce(), lead);

@@ -31,14 +31,25 @@ struct Change<'a> {
 fn taking_out(place: &Place, factor: &Term) -> Option<Phrase> {
     let is_number = factor.variables().is_empty();
     let is_positive = place.region().require(factor, Signs::POSITIVE).is_ok();
-    let template = if is_positive { "dividing by {}" } else { "taking out the factor {}" };
-    let form = place.speller.showing_sign(factor).unwrap_or_else(|| place.speller.term(factor));
+    let template = if is_positive {
+        "dividing by {}"
+    } else {
+        "taking out the factor {}"
+    };
+    let form = place
+        .speller
+        .showing_sign(factor)
+        .unwrap_or_else(|| place.speller.term(factor));
     (!is_number).then(|| say!(template, Math::of(&form)))
 }
 
 fn putting(place: &Place, next: &Place, var: &Name, value: &Expr) -> Math {
     let value = next.tidy(value);
-    let quantity = place.speller.quantities.iter().find(|known| known.variable == *var);
+    let quantity = place
+        .speller
+        .quantities
+        .iter()
+        .find(|known| known.variable == *var);
     match quantity {
         Some(_) => place.variable(var).equals(value),
         None => place.math(&Expr::var(var)).equals(value),
@@ -51,7 +62,10 @@ fn change<'a>(place: &Place<'a>) -> Option<Change<'a>> {
     let mut actions = Vec::new();
     match place.step() {
         Step::Factor { factor, power } => {
-            let mut factor = place.read(factor)?.integer_power(&i64::from(*power).into()).ok()?;
+            let mut factor = place
+                .read(factor)?
+                .integer_power(&i64::from(*power).into())
+                .ok()?;
             // The factor may be what takes a proof.
             if let [sign] = &mut conditions[..]
                 && reason(sign).is_none()
@@ -77,21 +91,37 @@ fn change<'a>(place: &Place<'a>) -> Option<Change<'a>> {
                 actions.push(say!("isolating {}", Math::of(&side)));
             }
             actions.push(match (through, is_signed) {
-                (Through::Power(_), false) => say!("{} (if {})", action, Math::of(&side).then(" >= 0")),
+                (Through::Power(_), false) => {
+                    say!("{} (if {})", action, Math::of(&side).then(" >= 0"))
+                }
                 _ => action.into(),
             });
         }
-        Step::Instance { bindings, weight, .. } if is_renaming(place) => {
+        Step::Instance {
+            bindings, weight, ..
+        } if is_renaming(place) => {
             next = conditions.pop()?;
             actions.extend(taking_out(place, &place.read(weight)?));
-            let values = bindings.iter().map(|new| next.variable(&new.var).equals(place.tidy(&new.value)));
-            actions.extend(Some(Phrase::listed(values, "and")).filter(|all| !all.is_empty()).map(|all| say!("putting {}", all)));
+            let values = bindings
+                .iter()
+                .map(|new| next.variable(&new.var).equals(place.tidy(&new.value)));
+            actions.extend(
+                Some(Phrase::listed(values, "and"))
+                    .filter(|all| !all.is_empty())
+                    .map(|all| say!("putting {}", all)),
+            );
         }
         Step::Substitute { var, new, pieces } if conditions.is_empty() => {
-            let piece = pieces.iter().find(|piece| leads_to(place, [var, new], piece, &next))?;
+            let piece = pieces
+                .iter()
+                .find(|piece| leads_to(place, [var, new], piece, &next))?;
             actions.push(say!("putting {}", putting(place, &next, var, &piece.value)));
         }
-        Step::Solve { var, value, new: Some(_) } => {
+        Step::Solve {
+            var,
+            value,
+            new: Some(_),
+        } => {
             actions.push(say!("putting {}", putting(place, &next, var, value)));
         }
         Step::Lambert { of, .. } => {
@@ -100,7 +130,11 @@ fn change<'a>(place: &Place<'a>) -> Option<Change<'a>> {
         }
         _ => return None,
     }
-    Some(Change { actions, conditions, next })
+    Some(Change {
+        actions,
+        conditions,
+        next,
+    })
 }
 
 pub fn rewrite(writer: Writer, place: &Place, mut target: Target) -> Phrase {
@@ -111,16 +145,32 @@ pub fn rewrite(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     match place.step() {
         Step::Perturb { var, .. } => {
             let perturbed = premises.remove(0);
-            let said = say!("{}{}", target.announce(), writer.establish(&premises[0], place));
-            let lead = say!("{}By continuity, it is enough to show for each {} that", said, perturbed.variable(var).then(" > 0"));
+            let said = say!(
+                "{}{}",
+                target.announce(),
+                writer.establish(&premises[0], place)
+            );
+            let lead = say!(
+                "{}By continuity, it is enough to show for each {} that",
+                said,
+                perturbed.variable(var).then(" > 0")
+            );
             return writer.reduce(lead, &perturbed, Target::of(&perturbed));
         }
         Step::Invert { of, var } => {
             let name = Math::name(var).equals(place.math(of));
-            let given = premises[0].goal().as_statement().map(|(_, given)| given.to_vec());
+            let given = premises[0]
+                .goal()
+                .as_statement()
+                .map(|(_, given)| given.to_vec());
             let given = given.unwrap_or_default();
             let known = given.iter().rev().take(2).rev().map(Math::comparison);
-            let lead = say!("{}Put {}, so that {}. We must show that", target.announce(), name, Phrase::listed(known, "and"));
+            let lead = say!(
+                "{}Put {}, so that {}. We must show that",
+                target.announce(),
+                name,
+                Phrase::listed(known, "and")
+            );
             return writer.reduce(lead, &premises[0], Target::of(&premises[0]));
         }
         _ => {}
@@ -147,7 +197,12 @@ pub fn rewrite(writer: Writer, place: &Place, mut target: Target) -> Phrase {
         return writer.prove(&last, target);
     }
     let after = Phrase::listed(actions, "and").within("after {}, ");
-    let lead = say!("{}{}{}", target.announce(), said, say!("{}it remains to show that", after).capitalised());
+    let lead = say!(
+        "{}{}{}",
+        target.announce(),
+        said,
+        say!("{}it remains to show that", after).capitalised()
+    );
     writer.reduce(lead, &last, new_target(&last, place))
 }
 
@@ -161,13 +216,22 @@ fn leads_to(place: &Place, [var, new]: [&Name; 2], piece: &Piece, premise: &Plac
 }
 
 /// For a `substitute` that leaves several goals, or none.
-pub fn along_paths(writer: Writer, place: &Place, [var, new]: [&Name; 2], pieces: &[Piece], target: Target) -> Phrase {
+pub fn along_paths(
+    writer: Writer,
+    place: &Place,
+    [var, new]: [&Name; 2],
+    pieces: &[Piece],
+    target: Target,
+) -> Phrase {
     let mut cases = Vec::new();
     for premise in place.premises() {
-        let piece = pieces.iter().find(|piece| leads_to(place, [var, new], piece, &premise));
+        let piece = pieces
+            .iter()
+            .find(|piece| leads_to(place, [var, new], piece, &premise));
         let mut case = Case::new(premise.clone(), place);
         case.place.told.clone_from(&place.told);
-        case.conditions.retain(|known| known.variable.as_ref() == Some(new));
+        case.conditions
+            .retain(|known| known.variable.as_ref() == Some(new));
         if let Some(piece) = piece {
             let condition = Condition {
                 math: putting(place, &premise, var, &piece.value),

@@ -34,7 +34,9 @@ impl Writer {
 
     /// Goes on from the `earlier` goal to one that implies it, which is stated if it is another.
     pub fn go_on(self, place: &Place, earlier: &Place, target: Target) -> Phrase {
-        let is_same = !place.is_sign() || !earlier.is_sign() || are_proportional(&place.term(), &earlier.term());
+        let is_same = !place.is_sign()
+            || !earlier.is_sign()
+            || are_proportional(&place.term(), &earlier.term());
         match is_same && !earlier.has_drifted {
             true => self.prove(place, target),
             false => self.prove(&place.clone().drifted(), target),
@@ -49,6 +51,9 @@ pub fn new_target(place: &Place, earlier: &Place) -> Target {
         let is_new = |name| earlier.region().range(name).is_err() && !place.is_symbol(name);
         condition.sense == Sense::Range && condition.variable.as_deref().is_some_and(is_new)
     });
-    let ranges = Phrase::listed(conditions.into_iter().map(|condition| condition.math), "and");
+    let ranges = Phrase::listed(
+        conditions.into_iter().map(|condition| condition.math),
+        "and",
+    );
     Target::of(place).under(ranges.within(" for {}"))
 }

@@ -90,9 +90,10 @@ fn numbered(
     };
     match form {
         Form::Member(name, set) => Expr::form(Form::Member(number(name), set.clone()), []),
-        Form::Drawn(names) => {
-            Expr::form(Form::Drawn(names.iter().map(number).collect()), &children[..])
-        }
+        Form::Drawn(names) => Expr::form(
+            Form::Drawn(names.iter().map(number).collect()),
+            &children[..],
+        ),
         _ => {
             bound.truncate(depth);
             changed
@@ -108,7 +109,10 @@ fn most_repeated(paragraphs: &[Phrase], letters: &BTreeSet<Name>) -> Option<(Exp
         let Some(pattern) = Pattern::of(part, letters) else {
             continue;
         };
-        match counts.iter_mut().find(|(_, known, _)| known.shape == pattern.shape) {
+        match counts
+            .iter_mut()
+            .find(|(_, known, _)| known.shape == pattern.shape)
+        {
             Some((.., count)) => *count += 1,
             None => counts.push((part, pattern, 1)),
         }

@@ -66,7 +66,11 @@ impl Prose {
             if let Fragment::Formula(math, Some(label)) = fragment {
                 let is_numbered = math.length() > LONGEST_REPEATED && is_cited(*label);
                 count += usize::from(is_numbered);
-                known.push((*label, math, is_numbered.then(|| format!("{prefix}{count}"))));
+                known.push((
+                    *label,
+                    math,
+                    is_numbered.then(|| format!("{prefix}{count}")),
+                ));
             }
         }
         let find = |label: &Label| known.iter().find(|(known, ..)| known == label);
