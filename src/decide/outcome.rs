@@ -19,7 +19,7 @@ use crate::search::refute::Tally;
 use crate::search::shorten::shorten;
 
 /// The work of the search for a shorter proof: a few tenths of a second.
-const SHORTENING: u64 = 12_000_000;
+const SHORTENING: u64 = 30_000_000;
 
 pub(super) const NO_VALUE: &str = "no instance was found at which it has a value";
 

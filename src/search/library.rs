@@ -44,8 +44,9 @@ pub fn lemmas() -> &'static [Parsed] {
 /// Whether two weak inequalities differ at most in which side is written first, and in naming P
 /// and Q.
 pub fn says_the_same(first: &Comparison, second: &Comparison) -> bool {
+    // A declared law has the text of the short form that it stands for.
     let sides = |comparison: &Comparison| {
-        <[&Expr; 2]>::from(comparison.ordered()).map(Expr::with_explicit_laws)
+        <[&Expr; 2]>::from(comparison.ordered()).map(|side| side.with_explicit_laws().to_string())
     };
     let is_weak = |comparison: &Comparison| {
         !comparison.relation.is_strict() && comparison.slacks().len() == 1

@@ -85,11 +85,12 @@ fn check_stored(checked: &Checked) -> Result<(), Failed> {
         return Ok(());
     }
 
-    // A stored certificate is never rewritten: it shows that old ones still replay.
+    // A certificate that is replaced goes to `tests/released/`, to show that it still replays.
     let name = format!("{}.json", checked.id().replace('/', "--"));
     let path = proofs().join("certificates").join(name);
     if !path.exists() && std::env::var_os("PINSKER_STORE_CERTIFICATES").is_some() {
-        let certificate = outcome.certificate().ok_or("it has no certificate")?;
+        let shortened = outcome.clone().shortened(&Options::default());
+        let certificate = shortened.certificate().ok_or("it has no certificate")?;
         std::fs::write(&path, certificate.to_json())?;
         replay(&path)?;
     }

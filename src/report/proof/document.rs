@@ -12,6 +12,8 @@ use super::text::{Math, Phrase, name_what_recurs, names_in, say};
 use crate::certificate::ProofNode;
 use crate::report::typeset::Folder;
 
+const ZERO_MASSES: &str = "Throughout, a term with a zero mass is checked directly, or as a limit.";
+
 /// The proof, in the abbreviations that the `folder` has. It cites the `known` claims by name.
 pub fn write(
     nodes: &[ProofNode],
@@ -25,15 +27,23 @@ pub fn write(
     let main = WRITER.prove(&root, Target::claim(&root));
 
     let mut sections = Vec::new();
-    for (index, (_, lemma)) in proof.lemmas.take().into_iter().enumerate() {
-        sections.push((format!("Step {}. ", index + 1), lemma));
+    for (number, lemma) in (1..).zip(proof.lemmas.take()) {
+        sections.push((
+            say!("Step {}. {}¶", format!("{number}"), lemma.statement),
+            lemma.proof,
+        ));
     }
     let heading = if sections.is_empty() {
         ""
     } else {
         "Conclusion. "
     };
-    sections.push((heading.into(), main));
+    let remark = if proof.has_zero_masses.get() {
+        ZERO_MASSES
+    } else {
+        ""
+    };
+    sections.push((heading.into(), say!("{}¶{}", main, remark)));
 
     let (mut letters, mut taken) = (BTreeSet::new(), BTreeSet::<Name>::new());
     for node in nodes {
@@ -55,17 +65,31 @@ pub fn write(
                 .flat_map(names_in),
         );
     }
-    taken.extend(root.region().domain().names());
+    let domain = root.region().domain();
+    let mut fixed = BTreeSet::from_iter(domain.names().chain(domain.declared_names()));
+    if root
+        .comparison()
+        .is_some_and(|claim| !claim.setting().is_declared())
+    {
+        // The first sample.
+        fixed.insert("i".into());
+    }
+    taken.extend(fixed.iter().cloned());
     taken.extend(definitions.iter().map(|definition| definition.name.clone()));
     taken.extend(["P", "Q", "R", "A", "W", "Z", "L"].map(Name::from));
 
     let mut whole = Phrase::default();
-    for (heading, mut text) in sections {
-        text.change(&mut |expr: &Expr| Math::of(&tidied(&folder.abbreviated(expr))));
+    for (mut heading, mut text) in sections {
+        let mut abbreviated = |expr: &Expr| Math::of(&tidied(&folder.abbreviated(expr)));
+        heading.change(&mut abbreviated);
+        text.change(&mut abbreviated);
+
+        let mut taken = taken.clone();
+        taken.extend(heading.expressions().flat_map(names_in));
         whole.push(say!(
-            "{}{}",
+            "{}{}¶",
             heading,
-            name_what_recurs(&text, &letters, &taken)
+            name_what_recurs(&text, [&letters, &fixed, &taken])
         ));
     }
     whole.change(&mut |expr: &Expr| {

@@ -1,10 +1,12 @@
 //! A claim about a pair, from one or two classical inequalities.
 
-use pinsker_kernel::Goal;
+use super::elementary::by_squaring;
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::{Claim, Comparison, Parsed, Setting};
+use pinsker_kernel::language::{Claim, Comparison, Expr, Name, Parsed, Setting, Statement};
+use pinsker_kernel::{Choice, Goal, Invocation, Step, variable_name};
 
 use super::tree::Tree;
+use crate::notation;
 use crate::search::library::{lemmas, says_the_same};
 use crate::search::prove::{apply, combination, prove_goal};
 
@@ -68,6 +70,90 @@ fn by_lemmas(
             return None;
         }
     }
+    // Each other part of a lemma must be one that the second lemma bounds.
+    let count = |part: &Expr| {
+        cited
+            .iter()
+            .chain([&claim])
+            .filter(|link| link.parts().contains(&part))
+            .count()
+    };
+    if cited
+        .iter()
+        .flat_map(|lemma| lemma.parts())
+        .any(|part| count(part) < 2)
+    {
+        return None;
+    }
+    by_combining(tree, cited, shortened).or_else(|| by_invoking(tree, cited, shortened))
+}
+
+/// For a claim whose larger side stays finite, so that its definitions must first settle the cases
+/// in which a divergence is not.
+fn by_invoking(
+    tree: &Tree,
+    cited: &[&Comparison],
+    shortened: &dyn Fn(Tree) -> Tree,
+) -> Option<Tree> {
+    if !matches!(tree.step, Step::Expand(_)) {
+        return None;
+    }
+    let candidate = Tree::by(&tree.goal, tree.step.clone(), |index, goal| {
+        let old = &tree.premises[index];
+        match goal.as_sign().is_ok() && old.cost() > LONG {
+            true => invoking(goal, cited, shortened),
+            false => Tree::of(goal.clone(), &mut old.steps().iter()),
+        }
+    })?;
+    (candidate.cost() + 3 < tree.cost()).then_some(candidate)
+}
+
+/// A proof by the `cited` lemmas, at the laws P and Q, and then by the rules for real numbers.
+fn invoking(goal: &Goal, cited: &[&Comparison], shortened: &dyn Fn(Tree) -> Tree) -> Option<Tree> {
+    let Some((lemma, later)) = cited.split_first() else {
+        let kept = Vec::from_iter(goal.region.ranges().keys().cloned());
+        let joined = |real: &Goal| searched(real, JOINING);
+        let ending = Tree::by(goal, Step::Abstract { kept }, |_, real| {
+            by_squaring(real, joined).or_else(|| joined(real))
+        });
+        return ending.map(shortened);
+    };
+
+    let letters = vec![Name::from("x")];
+    let law = |name: &str| Choice::Table {
+        entry: Expr::var(&variable_name(name, &letters)),
+        letters: letters.clone(),
+    };
+    let step = Step::Invoke(Invocation {
+        lemma: notation::parse(&Statement::new(lemma.to_string())).ok()?,
+        alphabets: vec![
+            goal.region
+                .symbols()
+                .application("P")?
+                .symbol
+                .alphabets
+                .clone(),
+        ],
+        values: vec![law("P"), law("Q")],
+    });
+
+    // The lemma is proved only if the rest can be.
+    let goals = apply(goal, &step).ok()?;
+    let cases = goals[1..]
+        .iter()
+        .map(|case| invoking(case, later, shortened));
+    let mut cases = cases.collect::<Option<Vec<Tree>>>()?.into_iter();
+    Tree::by(goal, step, |index, subgoal| match index {
+        0 => searched(subgoal, LEMMA),
+        _ => cases.next(),
+    })
+}
+
+fn by_combining(
+    tree: &Tree,
+    cited: &[&Comparison],
+    shortened: &dyn Fn(Tree) -> Tree,
+) -> Option<Tree> {
     let step = combination(&tree.goal, cited.iter().copied().cloned().collect())?;
     let goals = apply(&tree.goal, &step).ok()?;
 

@@ -3,7 +3,7 @@
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Comparison, Expr, Function, Parsed, Side};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Goal, Region, Signs, Step};
+use pinsker_kernel::{Goal, Region, Signs, Step, Through};
 
 use super::tangent::Tangent;
 use super::tree::Tree;
@@ -63,6 +63,23 @@ pub fn by_calculus(goal: &Goal) -> Option<Tree> {
     steps
         .into_iter()
         .find_map(|step| Tree::by(goal, step, |_, subgoal| outright(subgoal)))
+}
+
+/// A proof by squaring both sides, and `then` by another.
+pub fn by_squaring(goal: &Goal, then: impl Fn(&Goal) -> Option<Tree>) -> Option<Tree> {
+    let (term, _) = goal.as_sign().ok()?;
+    if term.powers().all(|(_, power)| power.is_integer()) {
+        return None;
+    }
+    let summands = term.summands().iter().cloned();
+    let subtracted: Term = summands
+        .filter(|(_, number)| number.is_negative())
+        .collect();
+    let step = Step::Compare {
+        smaller: (-subtracted).written(),
+        through: Through::Power(2),
+    };
+    Tree::by(goal, step, |_, subgoal| then(subgoal))
 }
 
 /// A proof by log y <= y - 1, or by 1 + y <= exp y. Neither may be the `statement` itself.
@@ -126,6 +143,25 @@ fn of_logarithms(goal: &Goal, term: &Term) -> Vec<Use> {
 
     let mut uses = Vec::new();
     for (weight, members) in &groups {
+        // The point may be a summand over the weight, which takes a linear term into the logarithm.
+        for (multiple, _) in members.iter().take(1) {
+            let weight = weight.scaled(&multiple.abs());
+            for (monomial, number) in term
+                .summands()
+                .iter()
+                .filter(|(_, number)| number.is_positive())
+            {
+                let has_exponential = monomial
+                    .factors()
+                    .iter()
+                    .any(|(atom, _)| matches!(atom, Atom::Apply(Function::Exp, _)));
+                let summand = Term::single(monomial.clone(), number.clone());
+                if has_exponential && let Ok(point) = goal.region.quotient(&summand, &weight) {
+                    uses.push((Tangent::Logarithm, point, weight.clone()));
+                }
+            }
+        }
+
         // The whole group, and each alone if there are two.
         let mut choices = vec![&members[..]];
         if members.len() == 2 {
@@ -162,12 +198,23 @@ fn product_of_powers(region: &Region, members: &[(Rat, Term)], scale: &Rat) -> O
 fn of_exponentials(goal: &Goal, term: &Term) -> Vec<Use> {
     let parts = term.collect_by(|atom, _| matches!(atom, Atom::Apply(Function::Exp, _)));
     let mut uses = Vec::new();
-    for (monomial, weight) in parts {
+    for (monomial, weight) in parts.clone() {
         if !monomial.is_one()
             && goal.region.require(&weight, Signs::NONNEGATIVE).is_ok()
-            && let Ok(exponent) = goal.region.log(&Term::single(monomial, Rat::ONE))
+            && let Ok(exponent) = goal.region.log(&Term::single(monomial.clone(), Rat::ONE))
         {
-            uses.push((Tangent::Exponential, exponent, weight));
+            uses.push((Tangent::Exponential, exponent.clone(), weight.clone()));
+
+            // The tangent may also be at the exponent of another summand.
+            for other in parts
+                .keys()
+                .filter(|other| !other.is_one() && **other != monomial)
+            {
+                let height = Term::single(other.clone(), Rat::ONE);
+                if let (Ok(point), Ok(weight)) = (goal.region.log(&height), weight.times(&height)) {
+                    uses.push((Tangent::Exponential, &exponent - &point, weight));
+                }
+            }
         }
     }
     uses

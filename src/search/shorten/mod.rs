@@ -7,7 +7,7 @@ mod elementary;
 mod tangent;
 mod tree;
 
-use elementary::{by_calculus, by_tangents, outright};
+use elementary::{by_calculus, by_squaring, by_tangents, outright};
 pub use tangent::Tangent;
 use tree::Tree;
 
@@ -26,9 +26,8 @@ type Idea<'a> = &'a dyn Fn(&Tree) -> Option<Tree>;
 /// Steps for the same statement that cost a reader less, if any are found.
 pub fn shorten(statement: &Parsed, steps: &[Step]) -> Option<Vec<Step>> {
     let tree = Tree::of(Goal::root(statement), &mut steps.iter())?;
-    let before = tree.cost();
-    let tree = shortened(tree, statement);
-    (tree.cost() < before).then(|| tree.steps())
+    let before = tree.steps();
+    Some(shortened(tree, statement).steps()).filter(|after| *after != before)
 }
 
 /// The goals are taken from the root down, since a new idea there replaces the most.
@@ -38,9 +37,10 @@ fn shortened(mut tree: Tree, statement: &Parsed) -> Tree {
     }
 
     let goal = tree.goal.clone();
-    let ideas: [Idea; 4] = [
+    let ideas: [Idea; 5] = [
         &|_| outright(&goal),
         &without_its_step,
+        &|_| by_squaring(&goal, outright),
         &|_| by_tangents(&goal, statement),
         &|_| by_calculus(&goal),
     ];
@@ -53,6 +53,10 @@ fn shortened(mut tree: Tree, statement: &Parsed) -> Tree {
     }
 
     tree.improve_premises(|premise| with_room(|| shortened(premise, statement)));
+    let joined = meter::within(IDEA, None, || with_common_step_first(&tree));
+    tree = joined
+        .filter(|joined| joined.cost() <= tree.cost())
+        .unwrap_or(tree);
     citing::by_library(&tree, statement, &|premise| shortened(premise, statement)).unwrap_or(tree)
 }
 
@@ -74,4 +78,24 @@ fn without_its_step(tree: &Tree) -> Option<Tree> {
 
     let mut premises = tree.premises.iter().rev().take(3);
     premises.find_map(|premise| Tree::of(tree.goal.clone(), &mut premise.steps().iter()))
+}
+
+/// A step that each case starts with is taken once, before the range is divided.
+fn with_common_step_first(tree: &Tree) -> Option<Tree> {
+    let (Step::Split { .. }, [first, others @ ..]) = (&tree.step, &tree.premises[..]) else {
+        return None;
+    };
+    let is_rewriting = |step: &Step| matches!(step, Step::Factor { .. } | Step::Compare { .. });
+    if !is_rewriting(&first.step) || !others.iter().all(|case| is_rewriting(&case.step)) {
+        return None;
+    }
+
+    let (_, sides) = first.premises.split_last()?;
+    let mut steps = vec![first.step.clone()];
+    steps.extend(sides.iter().flat_map(Tree::steps));
+    steps.push(tree.step.clone());
+    for case in &tree.premises {
+        steps.extend(case.premises.last()?.steps());
+    }
+    Tree::of(tree.goal.clone(), &mut steps.iter())
 }

@@ -61,7 +61,7 @@ pub fn gathered(term: &Term) -> Option<(Vec<Vec<Logarithm>>, Term)> {
             _ => rest = rest + summand,
         }
     }
-    if linear.summands().len() < 2 {
+    if linear.is_empty() {
         return None;
     }
 

@@ -63,7 +63,12 @@ impl<'a> Printer<'a> {
     }
 
     pub fn summands(&self, term: &Term) -> Vec<Summand> {
-        let product = self.factored(term).map(|product| vec![product.summand()]);
+        let has_factor = self.factors(term).is_some_and(|(unit, factors)| {
+            let is_bare = unit.as_rat().is_some_and(|number| number.abs() == Rat::ONE);
+            factors.len() > 1 || !is_bare || factors.iter().any(|(_, count)| *count > 1)
+        });
+        let product = self.factored(term).filter(|_| has_factor);
+        let product = product.map(|product| vec![product.summand()]);
         shortest([self.as_sum(term)].into_iter().chain(product))
     }
 
@@ -79,8 +84,14 @@ impl<'a> Printer<'a> {
         let depth = self.depth.get();
         if (2..=MOST_SUMMANDS).contains(&term.summands().len()) && depth < MOST_DEPTH {
             self.depth.set(depth + 1);
+            // A logarithm is easiest to read in a summand of its own.
             forms.extend(self.with_joined_logarithms(term));
-            for parts in divisions(term) {
+            let ways = if forms.len() > 1 {
+                Vec::new()
+            } else {
+                divisions(term)
+            };
+            for parts in ways {
                 forms.push(parts.iter().flat_map(|part| self.summands(part)).collect());
             }
             self.depth.set(depth);
@@ -91,6 +102,42 @@ impl<'a> Printer<'a> {
         best
     }
 
+    /// What the term adds, and what it subtracts. If it subtracts nothing, its absolute values or its
+    /// logarithms are set against the rest.
+    pub fn sides(&self, term: &Term) -> [Expr; 2] {
+        let summands = self.as_sum(term);
+        let [added, subtracted] = [false, true].map(|wanted| {
+            let chosen = summands
+                .iter()
+                .filter(|(is_subtracted, _)| *is_subtracted == wanted);
+            Vec::from_iter(chosen.map(|(_, part)| (false, part.clone())))
+        });
+
+        let kinds: [fn(&Atom) -> bool; 2] = [
+            |atom| matches!(atom, Atom::Abs(_)),
+            |atom| matches!(atom, Atom::Apply(Function::Log, _)),
+        ];
+        for is_chosen in kinds
+            .into_iter()
+            .filter(|_| subtracted.is_empty() && !self.is_obvious(term))
+        {
+            let has_it = |(monomial, _): &(Monomial, Rat)| {
+                monomial.factors().iter().any(|(atom, _)| is_chosen(atom))
+            };
+            let chosen: Term = term.summands().iter().cloned().filter(has_it).collect();
+            let rest = term - &chosen;
+            for (larger, smaller) in [(&chosen, -&rest), (&rest, -&chosen)] {
+                let sides = [larger, &smaller].map(|side| self.summands(side));
+                let adds =
+                    |side: &Vec<Summand>| side.iter().any(|(is_subtracted, _)| !is_subtracted);
+                if sides.iter().all(adds) {
+                    return sides.map(|side| total(&side));
+                }
+            }
+        }
+        [total(&added), total(&subtracted)]
+    }
+
     fn with_joined_logarithms(&self, term: &Term) -> Vec<Vec<Summand>> {
         let Some((groupings, rest)) = gathered(term) else {
             return Vec::new();
@@ -98,7 +145,11 @@ impl<'a> Printer<'a> {
         let mut forms = Vec::new();
         for grouping in groupings {
             let joined = grouping.into_iter().map(|group| self.logarithm(group));
-            forms.push(joined.chain(self.summands(&rest)).collect());
+            forms.push(
+                joined
+                    .chain(self.summands(&rest.reduced().unwrap_or(rest.clone())))
+                    .collect(),
+            );
         }
         forms
     }
@@ -228,7 +279,8 @@ impl<'a> Printer<'a> {
             if let Some(place) = product.powers.iter().position(|(known, _)| *known == base) {
                 power = power + Term::from(product.powers.remove(place).1);
             }
-            match self.is_negative(&power) {
+            let is_divisor = power.summands().len() == 1 && power.summands()[0].1.is_negative();
+            match is_divisor {
                 true => product.push(base.pow(self.expr(&-power)), -Rat::ONE),
                 false => product.push(base.pow(self.expr(&power)), Rat::ONE),
             }

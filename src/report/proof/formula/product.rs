@@ -1,7 +1,8 @@
 //! Products and sums of expressions, with no needless 1, sign or bracket.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Expr, Function, Kind};
+use pinsker_kernel::language::Operator::{Div, Mul, Sub};
+use pinsker_kernel::language::{Expr, Function, Kind, Name};
 
 /// A summand, and whether it is subtracted.
 pub type Summand = (bool, Expr);
@@ -13,13 +14,15 @@ pub struct Product {
     pub powers: Vec<(Expr, Rat)>,
 }
 
-/// What a reader must take in: a unit for each name and operation, and more for a long number.
+/// What a reader must take in: a unit for each name and operation, and more for a long number or a
+/// difference. A weight 1 - t is read at a glance.
 pub fn cost(expr: &Expr) -> usize {
-    let of_part = |part: &Expr| match part.kind() {
+    match expr.kind() {
         Kind::Number(value) => 1 + value.to_string().len() / 2,
-        _ => 1,
-    };
-    expr.descendants().map(of_part).sum()
+        Kind::Binary(Sub, left, right) if *left == Expr::integer(1) && right.size() == 1 => 2,
+        Kind::Binary(Sub, left, right) => 2 + cost(left) + cost(right),
+        _ => 1 + expr.children().into_iter().map(cost).sum::<usize>(),
+    }
 }
 
 /// The sum, with what it subtracts at the end.
@@ -41,7 +44,6 @@ pub fn total(summands: &[Summand]) -> Expr {
 
 /// The sign goes on the first factor, where it needs no brackets.
 pub fn negated(expr: &Expr) -> Expr {
-    use pinsker_kernel::language::Operator::{Div, Mul};
     match expr.kind() {
         Kind::Binary(Mul, left, right) => negated(left) * right.clone(),
         Kind::Binary(Div, left, right) => negated(left) / right.clone(),
@@ -123,7 +125,7 @@ impl Product {
     }
 }
 
-/// A positive number times some powers, as one fraction. Calls, such as logarithms, come last.
+/// A positive number times some powers, as one fraction. Parameters come first, and calls last.
 fn written(size: &Rat, powers: &[(Expr, Rat)]) -> Expr {
     let (mut above, mut below) = (Vec::new(), Vec::new());
     for (number, side) in [(size.numer(), &mut above), (size.denom(), &mut below)] {
@@ -134,7 +136,11 @@ fn written(size: &Rat, powers: &[(Expr, Rat)]) -> Expr {
     }
 
     let mut powers = Vec::from_iter(powers.iter().filter(|(_, exponent)| !exponent.is_zero()));
-    powers.sort_by_key(|(base, _)| base.as_call().is_some());
+    let is_parameter = |name: &Name| name.starts_with(char::is_lowercase) && !name.contains('_');
+    powers.sort_by_key(|(base, _)| {
+        let has_table = !base.free_variables().iter().all(is_parameter);
+        (base.as_call().is_some(), has_table, base.size() > 1)
+    });
     for (base, exponent) in powers {
         let power = match exponent.abs() {
             size if size == Rat::ONE => base.clone(),

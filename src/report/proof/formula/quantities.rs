@@ -1,19 +1,21 @@
 //! The user's names for what the kernel has as symbols and numbers.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Definition, End, Expr, Form, Function, Kind, LawTerm, Name, Range, prelude,
+    Builtin, Definition, End, Expr, Form, Function, Kind, LawTerm, Name, Parsed, Range, prelude,
 };
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Region, Signs, Symbols};
+use pinsker_kernel::{Region, Signs, SymbolRole, Symbols, stem};
 
-/// A quantity of the statement that is `slope` times a symbol, plus `offset`. TV is half of a sum.
+/// A quantity of the statement that is `slope` times a symbol, plus an `offset` that is a number or
+/// a combination of other sums. TV is half of a sum.
 #[derive(Clone, Debug)]
 pub struct Quantity {
     pub variable: Name,
     pub written: Expr,
     slope: Rat,
-    offset: Rat,
+    offset: Term,
 }
 
 impl Quantity {
@@ -29,7 +31,8 @@ impl Quantity {
                 && let Some(variable) = value.variables().pop_first()
                 && symbols.role(&variable).is_some()
                 && let Some((slope, offset)) = value.linear_in(&variable)
-                && let (Some(slope), Some(offset)) = (slope.as_rat(), offset.as_rat())
+                && let Some(slope) = slope.as_rat()
+                && (offset.as_rat().is_some() || is_combination(symbols, value))
                 && all.iter().all(|known| known.variable != variable)
                 && let Some(written) = as_shown(written)
             {
@@ -44,20 +47,85 @@ impl Quantity {
         all
     }
 
+    /// Names the sums that a cited lemma has brought in, if it speaks of TV, H² or BC.
+    pub fn add_cited(all: &mut Vec<Quantity>, symbols: &Symbols, lemma: &Parsed) {
+        let is_law = |mass: &Name| {
+            symbols.application(mass).is_some_and(|at| {
+                let is_plain = at.symbol.copies.is_none() && at.letters.len() == 1;
+                is_plain && at.symbol.role == SymbolRole::Mass { inputs: 0 }
+            })
+        };
+        for (variable, symbol) in symbols
+            .iter()
+            .filter(|(_, symbol)| symbol.alphabets.is_empty())
+        {
+            let summand = symbol.role.summand().cloned().unwrap_or_default();
+            let masses = Vec::from_iter(summand.variables());
+            let ([p, q], true) = (&masses[..], masses.iter().all(is_law)) else {
+                continue;
+            };
+
+            let (variation, hellinger) = (
+                format!("abs({p}-{q})"),
+                format!("{p}+{q}-2*sqrt({p})*sqrt({q})"),
+            );
+            for (text, name, slope, offset) in [
+                (
+                    &variation,
+                    Builtin::Divergence(names::TV),
+                    Rat::HALF,
+                    Term::zero(),
+                ),
+                (
+                    &hellinger,
+                    Builtin::Divergence(names::H2),
+                    Rat::ONE,
+                    Term::zero(),
+                ),
+                (&hellinger, names::BC.into(), -Rat::HALF, Term::one()),
+            ] {
+                let is_cited = lemma
+                    .expressions()
+                    .any(|side| side.calls(|known| known == name));
+                if !is_cited
+                    || summand.to_string() != *text
+                    || all.iter().any(|known| known.variable == *variable)
+                {
+                    continue;
+                }
+                let (bare, laws) = (Expr::call(name, []), [p, q].map(|mass| stem(mass)));
+                let written = match laws {
+                    ["P", "Q"] => bare,
+                    _ => Expr::between(bare, laws.map(LawTerm::named).each_ref()),
+                };
+                let variable = variable.clone();
+                all.push(Quantity {
+                    variable,
+                    written,
+                    slope,
+                    offset,
+                });
+            }
+        }
+    }
+
     /// The symbol as a term in the quantity, for which the symbol's own name stands.
     pub fn inverse(&self) -> Term {
-        (Term::var(&self.variable) - Term::from(self.offset.clone())).scaled(&self.slope.recip())
+        (Term::var(&self.variable) - &self.offset).scaled(&self.slope.recip())
     }
 
     /// The quantity as a term in the symbol.
     pub fn value(&self) -> Term {
-        Term::var(&self.variable).scaled(&self.slope) + Term::from(self.offset.clone())
+        Term::var(&self.variable).scaled(&self.slope) + &self.offset
     }
 
     /// The values of the quantity, where the symbol is in this range.
     pub fn range(&self, of_symbol: &Range) -> Range {
+        let Some(offset) = self.offset.as_rat() else {
+            return Range::default();
+        };
         let image = |end: &End| End {
-            value: &end.value * &self.slope + &self.offset,
+            value: &end.value * &self.slope + &offset,
             closed: end.closed,
         };
         let (lo, hi) = (
@@ -72,7 +140,9 @@ impl Quantity {
 
     /// The same term, and its region, if the symbol's name stood for the quantity.
     pub fn put_into(&self, region: &Region, term: &Term) -> Option<(Region, Term)> {
-        if self.inverse().as_variable().is_some() || !term.mentions(&self.variable) {
+        if self.inverse().as_variable().is_some()
+            || !self.value().variables().is_subset(&term.variables())
+        {
             return None;
         }
         let range = self.range(region.range(&self.variable).ok()?);
@@ -82,6 +152,16 @@ impl Quantity {
             .ok()?;
         Some((region, term))
     }
+}
+
+/// Whether the term is a combination of sums that are not in normal form, with rational weights.
+fn is_combination(symbols: &Symbols, term: &Term) -> bool {
+    term.variables().iter().all(|name| {
+        matches!(symbols.role(name), Some(SymbolRole::Sum { .. }))
+            && term
+                .linear_in(name)
+                .is_some_and(|(slope, _)| slope.as_rat().is_some())
+    })
 }
 
 /// The quantity in words that the user has. A private name of the prelude may have none.
@@ -108,6 +188,7 @@ pub struct Constant {
     pub name: Name,
     /// That number, and the same in terms of the name.
     number: [Expr; 2],
+    pub body: Expr,
     pub value: Term,
 }
 
@@ -128,6 +209,7 @@ impl Constant {
         let solved = (Term::var(&definition.name) - offset).scaled(&slope.recip());
         Some(Constant {
             name: definition.name.clone(),
+            body: definition.body.clone(),
             number: [number.written(), solved.written()],
             value,
         })

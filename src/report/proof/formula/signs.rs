@@ -30,8 +30,10 @@ impl Printer<'_> {
     /// Whether the sign shows in the summands, or by comparing two, or at the corners of a box.
     pub fn is_obvious(&self, term: &Term) -> bool {
         let summands = term.summands();
-        let is_linear =
-            |(atom, power): &(Atom, Rat)| matches!(atom, Atom::Var(_)) && *power == Rat::ONE;
+        let is_linear = |(atom, power): &(Atom, Rat)| {
+            (matches!(atom, Atom::Var(_)) && *power == Rat::ONE)
+                || Term::atom(atom.clone()).variables().is_empty()
+        };
         let is_short =
             summands.len() <= 2 || (summands.len() <= MOST_AFFINE && term.powers().all(is_linear));
         let mut each = summands.iter().cloned();

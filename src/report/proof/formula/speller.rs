@@ -11,7 +11,7 @@ use pinsker_kernel::{
 };
 
 use super::printer::Printer;
-use super::product::{Product, Summand, total};
+use super::product::{Product, total};
 use super::quantities::{Constant, Quantity};
 use crate::search::prove::letter_for;
 
@@ -29,7 +29,7 @@ pub struct Speller<'a> {
     pub aliases: Vec<(Name, Expr)>,
     /// The letters that a sum must not hide.
     pub letters: Vec<Name>,
-    /// What is written for some tables.
+    /// What is written for some tables, and for some output laws such as `A(nu)`.
     pub tables: Vec<(Name, Name)>,
 }
 
@@ -45,18 +45,6 @@ pub fn sum_over(letters: &[NamedLetter], summand: Expr) -> Expr {
 
 fn indicator(left: Expr, link: Link, right: Expr) -> Expr {
     Expr::named("ind").applied_to([Expr::form(Form::Chain(vec![link]), [left, right])])
-}
-
-/// What the summands add, and what they subtract.
-fn sides(summands: Vec<Summand>) -> [Expr; 2] {
-    [false, true].map(|wanted| {
-        let chosen = summands
-            .iter()
-            .filter(|(is_subtracted, _)| *is_subtracted == wanted);
-        total(&Vec::from_iter(
-            chosen.map(|(_, part)| (false, part.clone())),
-        ))
-    })
 }
 
 impl Speller<'_> {
@@ -126,11 +114,11 @@ impl Speller<'_> {
         speller.expr(&printed)
     }
 
-    /// What the term adds, and what it subtracts.
+    /// The two sides of the comparison of the term with 0.
     pub fn sides(&self, term: &Term) -> [Expr; 2] {
         let (term, joined) = self.with_joined_sums(term);
-        let (summands, speller) = joined.printing(&term, |printer, term| printer.as_sum(term));
-        sides(summands).map(|side| speller.expr(&side))
+        let (sides, speller) = joined.printing(&term, |printer, term| printer.sides(term));
+        sides.map(|side| speller.expr(&side))
     }
 
     /// The multiple of the term that has whole coefficients in the user's quantities, unless these
@@ -203,7 +191,7 @@ impl Speller<'_> {
             let is_named = self
                 .quantities
                 .iter()
-                .any(|known| known.variable == variable)
+                .any(|known| known.value().mentions(&variable))
                 || self.aliases.iter().any(|(known, _)| *known == variable);
             if !is_named
                 && let Some((letters, summand)) = self.summand(&variable)
@@ -223,14 +211,13 @@ impl Speller<'_> {
         let (mut term, mut speller) = (term.clone(), self.clone());
         for (letters, parts, summand) in groups {
             let inside = self.with_letters(&letters);
-            let (count, _) =
-                inside.printing(&summand, |printer, term| printer.summands(term).len());
-            if count < parts.summands().len() {
+            let (printed, _) = inside.printing(&summand, |printer, term| printer.summands(term));
+            if printed.len() < parts.summands().len() {
                 let name = parts
                     .variables()
                     .pop_first()
                     .expect("there are several sums");
-                let is_negative = summand.summands().iter().all(|(_, c)| c.is_negative());
+                let is_negative = printed.iter().all(|(is_subtracted, _)| *is_subtracted);
                 let sign = if is_negative { -Rat::ONE } else { Rat::ONE };
                 let joined = sum_over(&letters, inside.term(&summand.scaled(&sign)));
                 term = term - parts + Term::var(&name).scaled(&sign);
@@ -261,11 +248,9 @@ impl Speller<'_> {
         if let Some((_, alias)) = self.aliases.iter().rev().find(|(name, _)| name == variable) {
             return Some(alias.clone());
         }
-        match self
-            .quantities
-            .iter()
-            .find(|known| known.variable == *variable)
-        {
+        let is_it =
+            |known: &&Quantity| known.variable == *variable && known.value().variables().len() == 1;
+        match self.quantities.iter().find(is_it) {
             Some(quantity) => {
                 let value = [(variable.clone(), self.apart(&quantity.written))];
                 Some(quantity.inverse().written().substitute(&value))
@@ -365,19 +350,36 @@ impl Speller<'_> {
             self.symbols.application(law)?,
             self.symbols.application(channel)?,
         );
-        let SymbolRole::Mass { inputs: 1 } = channel.symbol.role else {
+        let SymbolRole::Mass {
+            inputs: count @ 1..,
+        } = channel.symbol.role
+        else {
             return None;
         };
 
-        let at_letter = [letter.name.clone()];
-        let outputs = channel.letters.strip_prefix(&at_letter)?;
+        let (inputs, outputs) = channel.letters.split_at(count);
+        let (last, earlier) = inputs.split_last()?;
         let is_output = is_product
-            && self.tables.is_empty()
             && self.is_law(law)
-            && *law == variable_name(input.name, &at_letter)
-            && !outputs.contains(&letter.name);
-        let head = Expr::named(channel.name).applied_to([Expr::named(input.name)]);
-        is_output.then(|| head.applied_to(outputs.iter().map(|output| Expr::named(output))))
+            && *law == variable_name(input.name, std::slice::from_ref(&letter.name))
+            && *last == letter.name
+            && !earlier.contains(last)
+            && !outputs.contains(last);
+
+        let named =
+            |letters: &[Name]| Vec::from_iter(letters.iter().map(|letter| Expr::named(letter)));
+        let whole = Name::from(format!("{}({})", channel.name, input.name));
+        let head = match self.tables.iter().find(|(known, _)| *known == whole) {
+            Some((_, written)) => Expr::named(written),
+            None if self.tables.iter().any(|(known, _)| known == channel.name) => return None,
+            None if earlier.is_empty() => {
+                Expr::named(channel.name).applied_to([self.table(input.name)])
+            }
+            None => Expr::named(channel.name)
+                .applied_to(named(earlier))
+                .applied_to([self.table(input.name)]),
+        };
+        (is_output && !outputs.is_empty()).then(|| head.applied_to(named(outputs)))
     }
 
     /// What a symbol is, whatever the user calls it.

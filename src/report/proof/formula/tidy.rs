@@ -2,9 +2,19 @@
 
 use pinsker_kernel::language::{Binder, Expr, Form, Kind, Name};
 
-/// The expression with each `function(x: e)(a)` worked out as e at a, and so for a law.
+/// The expression with each `function(x: e)(a)` worked out as e at a, and so for a law, and with
+/// `DF(f)` for `DF(f(x))`.
 pub fn tidied(expr: &Expr) -> Expr {
-    let expr = expr.map_children(tidied);
+    let mut expr = expr.map_children(tidied);
+    if expr
+        .as_call()
+        .is_some_and(|(name, _)| name.takes_generator())
+    {
+        expr = expr.map_children(|argument| match argument.generators().next() {
+            Some(name) if *argument == Expr::generic_formula(name) => Expr::var(name),
+            _ => argument.clone(),
+        });
+    }
     let Kind::Form(Form::Apply(_), children) = expr.kind() else {
         return expr;
     };

@@ -51,6 +51,7 @@ pub fn new_facts<'a>(place: &Place<'a>, earlier: &Place) -> Vec<&'a Fact> {
             .find(|other| core(&other.term) == core(&fact.term))
         {
             Some(other) if fact.signs == Signs::ZERO && other.signs != Signs::ZERO => *other = fact,
+            Some(other) if fact.term.weight() < other.term.weight() => *other = fact,
             Some(_) => {}
             None => facts.push(fact),
         }
@@ -60,7 +61,17 @@ pub fn new_facts<'a>(place: &Place<'a>, earlier: &Place) -> Vec<&'a Fact> {
 
 /// That a term has one of the signs.
 pub fn spoken(place: &Place, term: &Term, signs: Signs) -> Math {
-    let (left, link, right) = place.speller.condition(term, signs);
+    // A factor of one strict sign says nothing.
+    let (mut term, mut signs) = (term.clone(), signs);
+    if let Ok((unit, core)) = term.cleared()
+        && core.weight() < term.weight()
+        && let Ok(of_unit) = place.region().unconditional().sign(&unit)
+        && of_unit.is_strict()
+    {
+        (term, signs) = (core, signs.times(of_unit));
+    }
+
+    let (left, link, right) = place.speller.condition(&term, signs);
     Math::of(&Expr::form(Form::Chain(vec![link]), [left, right]))
 }
 
@@ -111,7 +122,8 @@ impl Place<'_> {
         }
 
         let mut quantities = self.speller.quantities.iter();
-        let quantity = quantities.find(|known| known.variable == *name);
+        let quantity = quantities
+            .find(|known| known.variable == *name && known.value().variables().len() == 1);
         let (variable, range, before) = match quantity {
             Some(quantity) => (
                 self.written(&quantity.value()),
@@ -212,7 +224,11 @@ impl Place<'_> {
             let applied = symbols.application(variable)?;
             let is_law = applied.symbol.role == SymbolRole::Mass { inputs: 0 }
                 && applied.symbol.copies.is_none()
-                && self.speller.tables.is_empty();
+                && self
+                    .speller
+                    .tables
+                    .iter()
+                    .all(|(known, _)| known != applied.name);
             (is_law && applied.letters == numerals(1)).then(|| applied.name.clone())
         };
 

@@ -5,5 +5,5 @@ mod place;
 mod target;
 
 pub use conditions::{Condition, Sense, new_facts, spoken};
-pub use place::{Place, Proof, are_proportional};
+pub use place::{Lemma, Place, Proof, are_proportional};
 pub use target::Target;

@@ -3,13 +3,20 @@
 use std::cell::{Cell, RefCell};
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Claim, Comparison, Expr, Name, Relation};
-use pinsker_kernel::terms::Term;
+use pinsker_kernel::language::{Claim, Comparison, Expr, Function, Kind, Name, Operator, Relation};
+use pinsker_kernel::terms::{Monomial, Term};
 use pinsker_kernel::{Goal, Region, Step, Subject};
 
 use crate::certificate::ProofNode;
 use crate::report::proof::formula::{Constant, Quantity, Speller};
 use crate::report::proof::text::{Label, Math, Phrase};
+
+pub struct Lemma {
+    /// The node whose goal it is.
+    pub index: usize,
+    pub statement: Phrase,
+    pub proof: Phrase,
+}
 
 /// What is common to all the steps of a proof.
 pub struct Proof<'a> {
@@ -17,8 +24,10 @@ pub struct Proof<'a> {
     pub constants: Vec<Constant>,
     /// Claims that the reader has elsewhere, with what each is called.
     pub known: &'a [(Goal, String)],
-    /// The lemmas that stand before the main proof: the index of a node, and the text.
-    pub lemmas: RefCell<Vec<(usize, Phrase)>>,
+    /// The lemmas that stand before the main proof.
+    pub lemmas: RefCell<Vec<Lemma>>,
+    /// Whether some inequality at a letter has no value at a zero mass.
+    pub has_zero_masses: Cell<bool>,
     labels: Cell<usize>,
     remarks: RefCell<Vec<&'static str>>,
 }
@@ -34,6 +43,7 @@ impl<'a> Proof<'a> {
             constants,
             known,
             lemmas: RefCell::default(),
+            has_zero_masses: Cell::default(),
             labels: Cell::default(),
             remarks: RefCell::default(),
         }
@@ -80,6 +90,10 @@ pub struct Place<'a> {
     pub told: Vec<Term>,
     /// Whether those facts have changed the goal since it was stated.
     pub has_drifted: bool,
+    /// Whether the text is also for other cases, in which other laws may make a divergence infinite.
+    pub is_for_several: bool,
+    /// A product of masses that the reader is told to multiply by, and that the goal is shown without.
+    pub weight: Monomial,
 }
 
 /// Whether two terms are positive multiples of each other.
@@ -108,6 +122,8 @@ impl<'a> Place<'a> {
             functions: 0,
             told: Vec::new(),
             has_drifted: false,
+            is_for_several: false,
+            weight: Monomial::ONE,
         }
     }
 
@@ -130,7 +146,8 @@ impl<'a> Place<'a> {
     /// The term whose sign is claimed, or 0 if the goal is of another kind.
     pub fn term(&self) -> Term {
         let sign = self.goal().as_sign();
-        sign.map(|(term, _)| term.clone()).unwrap_or_default()
+        sign.map(|(term, _)| term.over_monomial(&self.weight))
+            .unwrap_or_default()
     }
 
     pub fn is_sign(&self) -> bool {
@@ -156,6 +173,18 @@ impl<'a> Place<'a> {
             last = child;
         }
         &self.proof.nodes[self.index..=last]
+    }
+
+    /// The steps on the way here, from the last to the first.
+    pub fn ancestors(&self) -> Vec<&'a ProofNode> {
+        let (mut found, mut child) = (Vec::new(), self.index);
+        for (index, node) in self.proof.nodes[..self.index].iter().enumerate().rev() {
+            if node.children.contains(&child) {
+                found.push(node);
+                child = index;
+            }
+        }
+        found
     }
 
     pub fn premises(&self) -> Vec<Place<'a>> {
@@ -188,6 +217,24 @@ impl<'a> Place<'a> {
         if region.has_symbols() || goal.as_statement().is_ok() {
             speller.symbols = region.symbols();
             speller.quantities = Quantity::all_of(region.symbols());
+            for node in self.ancestors().into_iter().chain([self.node()]) {
+                if let Step::Invoke(invocation) = &node.step {
+                    Quantity::add_cited(
+                        &mut speller.quantities,
+                        region.symbols(),
+                        &invocation.lemma,
+                    );
+                }
+            }
+        }
+        // The name of a symbol has no underscore.
+        for name in self
+            .region()
+            .domain()
+            .declared_names()
+            .filter(|name| name.contains('_'))
+        {
+            speller.tables.push((name.replace('_', "").into(), name));
         }
         for letter in region.letters() {
             if !speller.letters.contains(&letter.name) {
@@ -293,11 +340,27 @@ impl<'a> Place<'a> {
     /// The larger and the smaller side of term ≥ 0. A short product stays on one side.
     pub fn sides_of(&self, term: &Term) -> [Expr; 2] {
         let [larger, smaller] = self.speller.sides(term);
-        match self.speller.showing_sign(term) {
-            Some(shown) if shown.size() + 2 < larger.size() + smaller.size() => {
-                [shown, Expr::integer(0)]
-            }
-            _ => [larger, smaller],
+        let whole = self
+            .speller
+            .showing_sign(term)
+            .unwrap_or_else(|| self.speller.term(term));
+        let is_product = matches!(
+            whole.kind(),
+            Kind::Binary(Operator::Mul | Operator::Div | Operator::Pow, ..)
+        );
+        let is_square = |part: &Expr| matches!(part.kind(), Kind::Binary(Operator::Pow, base, _) if base.is_operation());
+        let has_logarithm = whole.calls(|name| name == Function::Log.into());
+        let margin = if whole.descendants().any(is_square) {
+            2
+        } else {
+            6
+        };
+        match whole.size() + margin < larger.size() + smaller.size()
+            && (is_product || margin == 2)
+            && !has_logarithm
+        {
+            true => [whole, Expr::integer(0)],
+            false => [larger, smaller],
         }
     }
 
@@ -338,7 +401,9 @@ impl<'a> Place<'a> {
                     self.math(generator).and(words)
                 }
             },
-            Subject::Sign { term, strict } => self.inequality(&term.scaled(&self.scale()), *strict),
+            Subject::Sign { strict, .. } => {
+                self.inequality(&self.term().scaled(&self.scale()), *strict)
+            }
             Subject::Curvature { .. } => Math::symbols("f''(x) >= 0"),
         }
     }

@@ -59,6 +59,25 @@ impl Target {
         Target { conditions, ..self }
     }
 
+    /// What refers to the goal, if this passage has stated it.
+    pub fn reference_in(&self, passage: &Phrase) -> Option<Phrase> {
+        passage
+            .has_label(self.label)
+            .then(|| Phrase::reference(self.label))
+    }
+
+    /// Another formula that says the same, such as a chain of equalities.
+    pub fn stated_as(&self, formula: Math) -> Phrase {
+        match self.standing {
+            Standing::Unstated => Phrase::labelled(formula, self.label),
+            _ => formula.into(),
+        }
+    }
+
+    pub fn is(&self, formula: &Math) -> bool {
+        self.formula.plain() == formula.plain()
+    }
+
     pub fn is_stated(&self) -> bool {
         self.standing != Standing::Unstated
     }
@@ -119,6 +138,16 @@ impl Target {
             Standing::Stated if reason.is_empty() => say!("Then {} is clear.", self.name()),
             Standing::Stated => say!("Then {} holds {}.", self.name(), reason),
         }
+    }
+
+    /// The sentence that the goal follows from these formulas.
+    pub fn follows_from(&self, references: Phrase, reason: Phrase) -> Phrase {
+        say!(
+            "From {} we get {}{}.",
+            references,
+            self.name(),
+            reason.within(", {}")
+        )
     }
 
     /// The sentence that the goal follows from what has just been said, and from this reason.

@@ -1,9 +1,9 @@
 //! A goal from the known facts, by adding multiples of them or by putting a bound for a variable.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Name, Range, Side};
+use pinsker_kernel::language::{Function, Name, Range, Side};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Region, Signs};
+use pinsker_kernel::{Region, Signs, Step};
 
 use crate::report::proof::goals::Place;
 
@@ -18,38 +18,54 @@ const MOST_LEFT: usize = 4;
 struct Known {
     term: Term,
     is_strict: bool,
-    /// The fact of the region. There is none for |u| ≥ ±u.
-    fact: Option<(Term, Signs)>,
+    /// The fact of the region that says so.
+    fact: (Term, Signs),
 }
 
 struct Search<'a> {
-    /// The region without its facts.
     region: &'a Region,
+    /// The region without its facts, on which what is left must have its sign.
+    whole_box: Region,
     known: Vec<Known>,
     trials: usize,
 }
 
 /// The facts from which the goal follows, as terms with their signs.
 pub fn from_facts(place: &Place) -> Option<Vec<(Term, Signs)>> {
-    let known = known(place);
-    if known.iter().all(|known| known.fact.is_none()) {
-        return None;
-    }
-
-    let region = place.region().unconditional();
     let mut search = Search {
-        region: &region,
-        known,
+        region: place.region(),
+        whole_box: place.region().unconditional(),
+        known: known(place),
         trials: 0,
     };
-    let mut used = Vec::new();
-    (1..=MOST_FACTS)
-        .find(|&most| search.proves(&place.term(), place.is_strict(), most, &mut used))?;
+    let term = exponents(&place.term()).unwrap_or_else(|| place.term());
+
+    let (mut used, most) = (Vec::new(), MOST_FACTS.min(search.known.len()));
+    (1..=most).find(|&most| search.proves(&term, place.is_strict(), most, &mut used))?;
     Some(
         used.iter()
-            .filter_map(|&index| search.known[index].fact.clone())
+            .map(|&index| search.known[index].fact.clone())
             .collect(),
     )
+}
+
+/// The facts that are factors of the parts of a `squares` step, if there are any.
+pub fn in_parts(place: &Place) -> Option<Vec<(Term, Signs)>> {
+    let Step::Squares { parts } = place.step() else {
+        return None;
+    };
+    let factors = parts
+        .iter()
+        .flat_map(|part| &part.factors)
+        .filter_map(|factor| place.read(factor));
+    let factors = Vec::from_iter(factors.map(|factor| factor.primitive().1));
+    let facts = place
+        .region()
+        .facts()
+        .iter()
+        .filter(|fact| factors.contains(&fact.term));
+    let used = Vec::from_iter(facts.map(|fact| (fact.term.clone(), fact.signs)));
+    (!used.is_empty()).then_some(used)
 }
 
 /// The facts about the factors of the goal's term.
@@ -68,39 +84,73 @@ pub fn among_factors(place: &Place) -> Vec<(Term, Signs)> {
     found
 }
 
+/// Each fact as one or two terms that are not negative. A bound on |u| is also one on u and on -u.
 fn known(place: &Place) -> Vec<Known> {
     let mut known = Vec::new();
-    let mut terms = vec![place.term()];
     for fact in place.region().facts() {
-        for (side, term) in [
+        let sides = [
             (Signs::NONNEGATIVE, fact.term.clone()),
             (Signs::NONPOSITIVE, -&fact.term),
-        ] {
-            if side.includes(fact.signs) {
-                known.push(Known {
-                    term,
-                    is_strict: fact.signs.is_strict(),
-                    fact: Some((fact.term.clone(), fact.signs)),
-                });
+        ];
+        for (_, term) in sides
+            .into_iter()
+            .filter(|(side, _)| side.includes(fact.signs))
+        {
+            let mut forms = vec![term.clone()];
+            if let Some((is_added, signed)) = without_kink(place.region(), &term) {
+                forms.extend(signed.into_iter().filter(|_| !is_added));
             }
-        }
-        terms.push(fact.term.clone());
-    }
-
-    let mut atoms = Vec::from_iter(terms.iter().flat_map(Term::atoms));
-    atoms.sort();
-    atoms.dedup();
-    for atom in atoms {
-        if let Atom::Abs(inner) = atom {
-            let size = Term::atom(atom.clone());
-            known.extend([&size - inner, &size + inner].map(|term| Known {
+            known.extend(forms.into_iter().map(|term| Known {
                 term,
-                is_strict: false,
-                fact: None,
+                is_strict: fact.signs.is_strict(),
+                fact: (fact.term.clone(), fact.signs),
             }));
         }
     }
     known
+}
+
+/// The term with u and with -u for its first summand w |u|, and whether w is positive.
+fn without_kink(region: &Region, term: &Term) -> Option<(bool, [Term; 2])> {
+    let parts = term.collect_by(|atom, _| matches!(atom, Atom::Abs(_)));
+    parts.into_iter().find_map(|(monomial, weight)| {
+        let [(Atom::Abs(inner), power)] = monomial.factors() else {
+            return None;
+        };
+        let signs = region
+            .sign(&weight)
+            .ok()
+            .filter(|signs| !signs.is_mixed() && *power == Rat::ONE)?;
+        let rest = term
+            - &weight
+                .times(&Term::single(monomial.clone(), Rat::ONE))
+                .ok()?;
+        let signed = weight.times(inner).ok()?;
+        Some((
+            Signs::NONNEGATIVE.includes(signs),
+            [&rest + &signed, &rest - &signed],
+        ))
+    })
+}
+
+/// b - a, for a goal exp(b) - exp(a) ≥ 0.
+fn exponents(term: &Term) -> Option<Term> {
+    let [(first, a), (second, b)] = term.summands() else {
+        return None;
+    };
+    let (quotient, number) = first.over(second);
+    let mut exponent = Term::zero();
+    for (atom, power) in quotient.factors() {
+        let Atom::Apply(Function::Exp, inner) = atom else {
+            return None;
+        };
+        exponent = exponent + inner.scaled(power);
+    }
+    let is_plain = second
+        .factors()
+        .iter()
+        .all(|(atom, _)| matches!(atom, Atom::Apply(Function::Exp, _)));
+    (is_plain && a * &number == -b).then(|| if a.is_positive() { exponent } else { -exponent })
 }
 
 impl Search<'_> {
@@ -112,9 +162,8 @@ impl Search<'_> {
     fn doubtful(&self, term: &Term) -> Vec<Term> {
         let summands = term.summands().iter().cloned();
         let summands = summands.map(|(monomial, number)| Term::single(monomial, number));
-        summands
-            .filter(|summand| !self.has_sign(summand, Signs::NONNEGATIVE))
-            .collect()
+        let is_right = |summand: &Term| self.whole_box.require(summand, Signs::NONNEGATIVE).is_ok();
+        summands.filter(|summand| !is_right(summand)).collect()
     }
 
     /// Whether the term is not negative by `most` more facts, which are then added to those `used`.
@@ -122,9 +171,30 @@ impl Search<'_> {
         let doubtful = self.doubtful(term);
         let is_short = doubtful.is_empty() || term.summands().len() <= MOST_LEFT;
         if (!is_strict && term.vanishes() == Ok(true))
-            || (is_short && self.has_sign(term, Signs::above_zero(is_strict)))
+            || (is_short
+                && self
+                    .whole_box
+                    .require(term, Signs::above_zero(is_strict))
+                    .is_ok())
         {
             return true;
+        }
+        // An absolute value is at least u and -u, and is one of them.
+        if let Some((is_added, signed)) = without_kink(self.region, term) {
+            let mut found = used.clone();
+            let mut proves = |term: &Term| {
+                let mut more = used.clone();
+                let is_proved = self.proves(term, is_strict, most, &mut more);
+                found.extend(more.into_iter().skip(used.len()).filter(|_| is_proved));
+                is_proved
+            };
+            let [first, second] = &signed;
+            if (is_added && (proves(first) || proves(second)))
+                || (!is_added && proves(first) && proves(second))
+            {
+                *used = found;
+                return true;
+            }
         }
         if most == 0 {
             return false;
@@ -206,8 +276,11 @@ impl Search<'_> {
                 Side::Upper => range.hi = None,
             }
         }
-        let on_the_way = self.region.with_variable(variable, range.clone());
-        let inside = self.region.with_variable(variable, range.interior());
+        let on_the_way = self
+            .region
+            .along(variable)
+            .with_variable(variable, range.clone());
+        let inside = on_the_way.with_variable(variable, range.interior());
         on_the_way.require_defined(term).ok()?;
         inside.require_smooth(term, variable).ok()?;
 

@@ -2,8 +2,9 @@
 
 use pinsker_kernel::Signs;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::Expr;
+use pinsker_kernel::language::{Expr, Function};
 use pinsker_kernel::terms::{Atom, Term};
+use std::cmp::min_by_key;
 
 use crate::report::proof::formula::is_long;
 use crate::report::proof::goals::{Place, spoken};
@@ -47,7 +48,10 @@ pub fn by_triangle(place: &Place) -> Option<Phrase> {
         let whole = longest.times(&-weight).ok()?;
         let excess = parts.iter().fold(whole, |left, part| left - part);
         if is_obvious(&(&rest - &excess)) && is_obvious(&(&rest + &excess)) {
-            return Some("by the triangle inequality".into());
+            return Some(match sides.len() == 1 && excess.is_empty() {
+                true => say!("since $|uv| = |u| |v|$"),
+                false => "by the triangle inequality".into(),
+            });
         }
     }
     None
@@ -75,14 +79,33 @@ pub fn by_cases(place: &Place) -> Option<Phrase> {
         });
     }
 
-    // u ≤ |u| needs no words.
-    let (_, rest) = kinks(&term).unwrap_or_default();
-    if forms.contains(&Expr::integer(0)) && !rest.is_empty() {
-        let size = Math::symbols("±u <= ").and(Math::of(&Expr::call(
-            pinsker_kernel::language::Function::Abs,
-            [Expr::var("u")],
-        )));
-        return Some(say!("since {}", size));
+    // The goal w |u| + c u ≥ 0 says that |c| ≤ w.
+    if let Some((kinks, rest)) = kinks(&term)
+        && let [(_, weight)] = &kinks[..]
+        && let Some(factor) = quotient(&rest, inner)
+        && [weight - &factor, weight + &factor]
+            .iter()
+            .all(|part| place.speller.is_obvious(part))
+    {
+        let size = |expr: Expr| Math::of(&Expr::call(Function::Abs, [expr]));
+        return Some(
+            match (weight - &factor).is_empty() || (weight + &factor).is_empty() {
+                true => say!(
+                    "since {}",
+                    Math::symbols("±u <= ").and(size(Expr::var("u")))
+                ),
+                false => say!(
+                    "since {}",
+                    size(min_by_key(
+                        place.speller.term(&factor),
+                        place.speller.term(&-&factor),
+                        Expr::size
+                    ))
+                    .then(" <= ")
+                    .and(place.written(weight))
+                ),
+            },
+        );
     }
     Some(say!(
         "since the difference is {} if {}, and {} otherwise",
@@ -90,4 +113,12 @@ pub fn by_cases(place: &Place) -> Option<Phrase> {
         spoken(place, inner, Signs::NONNEGATIVE),
         Math::of(&forms[1])
     ))
+}
+
+fn quotient(term: &Term, divisor: &Term) -> Option<Term> {
+    let ((unit, core), (divisor_unit, divisor)) = (term.cleared().ok()?, divisor.cleared().ok()?);
+    let units = unit
+        .times(&divisor_unit.integer_power(&-Rat::ONE).ok()?)
+        .ok()?;
+    units.times(&core.divide_exactly(&divisor).ok()??).ok()
 }

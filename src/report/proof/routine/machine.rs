@@ -48,8 +48,9 @@ pub fn by_machine(place: &Place) -> Phrase {
                 _ => continue,
             },
             Step::Squares { .. } => "sums of squares",
+            Step::Chords(_) => "likelihood ratios of two values",
             Step::Monotone { .. } | Step::Convex { .. } | Step::Concave { .. } => "derivatives",
-            Step::Take { .. } => "that bound at suitable points",
+
             _ => continue,
         };
         if !methods.contains(&method) {
@@ -58,6 +59,6 @@ pub fn by_machine(place: &Place) -> Phrase {
     }
     say!(
         "by a machine check{}",
-        Phrase::listed(methods, "and").within(", which uses {}")
+        Phrase::listed(methods, "and").within(" with {}")
     )
 }

@@ -12,6 +12,6 @@ mod squares;
 mod tangents;
 
 pub use machine::{by_machine, is_about_reals};
-pub use reason::{Reason, reason};
+pub use reason::{Reason, constants_in, reason};
 pub use squares::sum_of_squares;
 pub use tangents::tangent_at;

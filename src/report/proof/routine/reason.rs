@@ -1,9 +1,10 @@
 //! Tries each routine argument in turn.
 
+use crate::certificate::ProofNode;
 use pinsker_kernel::exact::{Rat, meter};
-use pinsker_kernel::language::Expr;
-use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Evidence, Signs, Step};
+use pinsker_kernel::language::{Expr, Kind, Operator};
+use pinsker_kernel::terms::{Monomial, Term};
+use pinsker_kernel::{Evidence, Signs, Squares, Step};
 
 use super::{facts, kinks, machine, schwarz, squares, tangents};
 use crate::decide::number_of;
@@ -11,6 +12,8 @@ use crate::report::proof::formula::is_long;
 use crate::report::proof::goals::{Place, spoken};
 use crate::report::proof::text::{Math, Phrase, say};
 
+/// The most multiples of facts that a reader adds unaided.
+const MOST_PARTS: usize = 4;
 /// The work for one goal.
 const WORK: u64 = 3_000_000;
 
@@ -62,7 +65,7 @@ pub fn reason(place: &Place) -> Option<Reason> {
 
 fn of_sign(place: &Place) -> Option<Reason> {
     let term = place.term().scaled(&place.scale());
-    let wanted = Signs::above_zero(place.is_strict());
+
     if term.vanishes() == Ok(true) {
         return (!place.is_strict()).then_some(Reason::Obvious);
     }
@@ -71,7 +74,9 @@ fn of_sign(place: &Place) -> Option<Reason> {
     }
 
     // A form may show that the term is not negative, and not that it is positive.
-    let is_weak = !place.is_strict() || place.region().require(&term, wanted).is_ok();
+    let is_factored =
+        |node: &ProofNode| matches!(node.step, Step::Factor { .. } | Step::Evident { .. });
+    let is_weak = !place.is_strict() || place.subproof().iter().all(is_factored);
     let mut in_box = place.speller.clone();
     in_box.region = place.region().unconditional();
     let shown = |form: Expr| match place.sides_of(&term) == [form.clone(), Expr::integer(0)] {
@@ -79,16 +84,14 @@ fn of_sign(place: &Place) -> Option<Reason> {
         false => say!("the difference is {}", Math::of(&form)),
     };
     if is_weak && in_box.is_obvious(&term) {
-        return Some(Reason::Obvious);
+        return Some(since(constants_in(place, &term), Reason::Obvious));
     }
     if is_weak && let Some(form) = in_box.showing_sign(&term).filter(|form| !is_long(form)) {
-        return Some(since(vec![shown(form)], Reason::Obvious));
+        let clauses = [vec![shown(form)], constants_in(place, &term)].concat();
+        return Some(since(clauses, Reason::Obvious));
     }
 
-    let classical = (kinks::by_triangle(place).filter(|_| is_weak))
-        .or_else(|| tangents::by_tangents(place))
-        .or_else(|| schwarz::by_schwarz(place));
-    if let Some(words) = classical {
+    if is_weak && let Some(words) = kinks::by_triangle(place) {
         return Some(Reason::Because(words));
     }
 
@@ -99,12 +102,25 @@ fn of_sign(place: &Place) -> Option<Reason> {
                 .iter()
                 .any(|told| told.primitive().1 == term.primitive().1)
         };
-        let new = used.into_iter().filter(|(term, _)| !is_told(term));
-        Vec::from_iter(new.map(|(term, signs)| Phrase::from(spoken(place, &term, signs))))
+        let mut new = Vec::from_iter(used.into_iter().filter(|(term, _)| !is_told(term)));
+        new.sort_by(|(a, _), (b, _)| a.cmp(b));
+        new.dedup_by(|(a, _), (b, _)| a == b);
+        Vec::from_iter(
+            new.iter()
+                .map(|(term, signs)| Phrase::from(spoken(place, term, *signs))),
+        )
     };
-    if let Some(used) = facts::from_facts(place) {
+    if let Some(used) = facts::from_facts(place).filter(|used| !used.is_empty()) {
         return Some(since(untold(used), Reason::Told));
     }
+
+    let classical = (tangents::by_means(place).filter(|_| is_weak))
+        .or_else(|| tangents::by_tangents(place))
+        .or_else(|| schwarz::by_schwarz(place));
+    if let Some(words) = classical {
+        return Some(Reason::Because(words));
+    }
+
     if is_weak
         && let Some(form) = place
             .speller
@@ -113,6 +129,12 @@ fn of_sign(place: &Place) -> Option<Reason> {
     {
         let clauses = [untold(facts::among_factors(place)), vec![shown(form)]].concat();
         return Some(since(clauses, Reason::Told));
+    }
+
+    if is_sum_of_facts(place)
+        && let Some(used) = facts::in_parts(place)
+    {
+        return Some(since(untold(used), Reason::Told));
     }
 
     let words = (kinks::by_cases(place).filter(|_| is_weak)).or_else(|| of_step(place, &term));
@@ -125,6 +147,23 @@ fn of_sign(place: &Place) -> Option<Reason> {
     })
 }
 
+/// Whether the kernel adds products of facts, and no square, and is left with an evident sign.
+fn is_sum_of_facts(place: &Place) -> bool {
+    let is_linear = |part: &Squares| {
+        part.squares
+            .iter()
+            .all(|(_, root)| root.free_variables().is_empty() || root.size() == 1)
+    };
+    match (place.step(), &place.premises()[..]) {
+        (Step::Squares { parts }, [rest]) => {
+            parts.len() <= MOST_PARTS
+                && parts.iter().all(is_linear)
+                && reason(rest).is_some_and(|why| !matches!(why, Reason::Because(_)))
+        }
+        _ => false,
+    }
+}
+
 /// "since a and b", or the reason that needs no words.
 fn since(mut clauses: Vec<Phrase>, otherwise: Reason) -> Reason {
     clauses.retain(|clause| !clause.is_empty());
@@ -134,15 +173,42 @@ fn since(mut clauses: Vec<Phrase>, otherwise: Reason) -> Reason {
     }
 }
 
+/// The values of the user's constants, on which the sign of a term may rest.
+pub fn constants_in(place: &Place, term: &Term) -> Vec<Phrase> {
+    let mut values = Vec::new();
+    for constant in &place.proof.constants {
+        let is_in_difference = |part: &Expr| {
+            matches!(part.kind(), Kind::Binary(Operator::Sub, ..)) && part.mentions(&constant.name)
+        };
+        let form = place
+            .speller
+            .showing_sign(term)
+            .unwrap_or_else(|| place.speller.term(term));
+        if form.descendants().any(is_in_difference)
+            && let Ok(value) = number_of(&constant.value.written(), 3)
+        {
+            values.push(
+                Math::name(&constant.name)
+                    .equals(Math::number(&value))
+                    .into(),
+            );
+        }
+    }
+    values
+}
+
 fn of_number(place: &Place, term: &Term) -> Option<Reason> {
     place.region().require(term, Signs::POSITIVE).ok()?;
-    let is_added = |(_, coefficient): &(_, Rat)| coefficient.is_positive();
-    if term.summands().iter().all(is_added) && place.speller.is_obvious(term) {
+    let is_positive = |(monomial, coefficient): &(Monomial, Rat)| {
+        let summand = Term::single(monomial.clone(), coefficient.clone());
+        place.region().require(&summand, Signs::POSITIVE).is_ok()
+    };
+    if term.summands().iter().all(is_positive) {
         return Some(Reason::Obvious);
     }
 
     let value = number_of(&place.term().written(), 3).ok()?;
-    let words = "by evaluating it, in interval arithmetic on a machine: the margin is {}";
+    let words = "by evaluating it on a machine, in interval arithmetic: the margin is {}";
     Some(Reason::Because(say!(words, Math::number(&value))))
 }
 

@@ -11,8 +11,10 @@ use crate::report::proof::text::{Math, Phrase, say};
 
 /// For a goal that is perturbed, and then follows from one sum of squares (α - tβ)².
 pub fn by_schwarz(place: &Place) -> Option<Phrase> {
-    let Step::Perturb { var, .. } = place.step() else {
-        return None;
+    let var = match place.step() {
+        Step::Perturb { var, .. } => var,
+        Step::Lemma { .. } => return by_schwarz(&place.premises().pop()?),
+        _ => return None,
     };
     let [perturbed, rest] = &place.premises()[..] else {
         return None;

@@ -1,8 +1,9 @@
 //! Goals that are sums of instances of log y ≤ y - 1, or of 1 + y ≤ exp y.
 
 use pinsker_kernel::Step;
+use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Function};
-use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::terms::{Atom, Monomial, Term};
 
 use crate::report::proof::formula::is_long;
 use crate::report::proof::goals::Place;
@@ -79,4 +80,38 @@ fn share(weight: &Term, total: &Term) -> Option<Term> {
         return None;
     };
     Some(weight.over_monomial(monomial).scaled(&coefficient.recip()))
+}
+
+/// For a goal Σ cᵢ mᵢ ≥ c m, where c = Σ cᵢ and m is the geometric mean of the monomials mᵢ with the
+/// weights cᵢ/c.
+pub fn by_means(place: &Place) -> Option<Phrase> {
+    let term = place.term();
+    let (added, subtracted): (Vec<_>, Vec<_>) =
+        term.summands().iter().partition(|(_, c)| c.is_positive());
+    let ([(mean, total)], 3..) = (&subtracted[..], added.len()) else {
+        return None;
+    };
+
+    let is_nonnegative = |monomial: &Monomial| {
+        place
+            .speller
+            .is_obvious(&Term::single(monomial.clone(), Rat::ONE))
+    };
+    let weights = added
+        .iter()
+        .fold(Rat::ZERO, |sum, (_, weight)| sum + weight);
+    let is_balanced = |atom: &Atom| {
+        let exponents = term
+            .summands()
+            .iter()
+            .map(|(monomial, weight)| monomial.exponent(atom) * weight);
+        exponents
+            .fold(Rat::ZERO, |sum, exponent| sum + exponent)
+            .is_zero()
+    };
+    let is_mean = weights == -total
+        && term.atoms().into_iter().all(is_balanced)
+        && is_nonnegative(mean)
+        && added.iter().all(|(monomial, _)| is_nonnegative(monomial));
+    is_mean.then(|| "by the inequality of the arithmetic and geometric means".into())
 }

@@ -1,6 +1,7 @@
 //! The steps that turn a statement with binders into others.
 
-use pinsker_kernel::language::{Binder, Comparison, Expr};
+use super::identities::by_definitions;
+use pinsker_kernel::language::{Binder, Comparison, Expr, Name, Relation};
 use pinsker_kernel::{Generalisation, Premise, Reference, Stated, Step, Universe};
 
 use super::cases::is_empty;
@@ -12,6 +13,9 @@ use crate::report::proof::goals::{Place, Target};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Math, Phrase, say};
 
+/// A lemma with no more steps than this is proved wherever it is used as it stands.
+const SHORT: usize = 3;
+
 fn stated(place: &Place) -> Stated {
     Stated::of(place.goal()).expect("the kernel has taken the step")
 }
@@ -21,12 +25,18 @@ fn read(stated: &Stated, text: &str) -> Expr {
     stated.term(text).expect("the kernel has taken the step")
 }
 
+fn new_names(before: &Place, after: &Place) -> Vec<Name> {
+    let (old, new) = (before.region().domain(), after.region().domain());
+    let names = new.declared_names().chain(new.names());
+    names
+        .filter(|name| old.set(name).is_none() && old.range(name).is_none())
+        .collect()
+}
+
 /// The names that a step has declared, and the hypotheses that it has added.
 fn novelties(before: &Place, after: &Place) -> Phrase {
-    let old = before.region().domain();
-    let names = declarations(&after.region().domain(), |name| {
-        old.set(name).is_none() && old.range(name).is_none()
-    });
+    let new = new_names(before, after);
+    let names = declarations(&after.region().domain(), |name| new.contains(name));
 
     let given = |place: &Place| {
         place
@@ -51,19 +61,31 @@ fn novelties(before: &Place, after: &Place) -> Phrase {
 
 pub fn fix(writer: Writer, place: &Place, hypothesis: Option<usize>, mut target: Target) -> Phrase {
     let next = &place.premises()[0];
-    let (said, new) = (target.announce(), novelties(place, next));
-    match hypothesis {
-        Some(_) => say!(
-            "{}Then there is {}. {}",
-            said,
+    let (new, stated) = (novelties(place, next), stated(place));
+    if let Some(index) = hypothesis {
+        let used = Math::comparison(&stated.given[index]);
+        return say!(
+            "{}Since {}, there is {}. {}",
+            target.announce(),
+            used,
             new,
             writer.prove(next, target)
-        ),
-        None => {
-            let lead = say!("{}Fix {}. It is enough to show that", said, new);
-            writer.reduce(lead, next, Target::of(next))
-        }
+        );
     }
+    if stated.claim.as_condition().is_some() {
+        return say!("Fix any {}. {}", new, writer.prove(next, Target::of(next)));
+    }
+
+    let names = new_names(place, next);
+    let verb = if names.len() == 1 { "was" } else { "were" };
+    say!(
+        "Fix any {}. {}¶Since {} {} arbitrary, we get {}.",
+        new,
+        writer.prove(next, Target::of(next)),
+        Phrase::listed(names.iter().map(|name| Math::name(name)), "and"),
+        verb,
+        target.name()
+    )
 }
 
 pub fn letterwise(writer: Writer, place: &Place, target: Target) -> Phrase {
@@ -76,37 +98,56 @@ pub fn letterwise(writer: Writer, place: &Place, target: Target) -> Phrase {
         .comparison()
         .is_some_and(|claim| claim.sides().into_iter().any(is_mean))
         && stated(next).given.len() > stated(place).given.len();
-    let old = place.region().domain();
-    let letters = next.region().domain();
-    let letters = letters
-        .declared
-        .iter()
-        .filter(|(name, _)| old.set(name).is_none());
+
     say!(
-        "Fix {}. {}¶{} over {} gives {}.",
+        "Fix {}. {} {} over {} gives {}.",
         novelties(place, next),
         writer.prove(next, Target::of(next)),
         if is_weighted { "Averaging" } else { "Summing" },
-        Phrase::listed(letters.map(|(name, _)| Math::name(name)), "and"),
+        Phrase::listed(
+            new_names(place, next).iter().map(|name| Math::name(name)),
+            "and"
+        ),
         target.name()
     )
 }
 
+/// The denial may serve only to show that the larger side is finite.
 pub fn deny(writer: Writer, place: &Place, mut target: Target) -> Phrase {
-    let said = say!("{}Suppose that this fails. ", target.announce());
     let next = &place.premises()[0];
-    say!("{}{}", said, writer.prove(next, target))
+    let denial = stated(next)
+        .given
+        .pop()
+        .map(|denial| Math::comparison(&denial))
+        .unwrap_or_default();
+    let said = target.announce();
+    let proof = writer.prove(next, target);
+
+    let is_used = proof.formulas().any(|math| math.plain() == denial.plain());
+    match is_used || !next.premises().iter().any(is_finiteness) {
+        true => say!(
+            "{}We may assume that {}, or there is nothing to show. {}",
+            said,
+            denial,
+            proof
+        ),
+        false => say!(
+            "{}We may assume that the larger side is finite. {}",
+            said,
+            proof
+        ),
+    }
+}
+
+fn is_finiteness(side: &Place) -> bool {
+    let is_infinity = |side: &&Expr| side.to_string().trim_start_matches('-') == "inf";
+    side.comparison()
+        .is_some_and(|claim| claim.sides().iter().any(is_infinity))
 }
 
 /// Whether a condition of a lemma is one that the reader takes as met: a finite value, a sign or
 /// a hypothesis.
 fn is_routine(side: &Place) -> bool {
-    let is_finite = side.comparison().is_some_and(|claim| {
-        claim
-            .sides()
-            .iter()
-            .any(|side| side.to_string().trim_start_matches('-') == "inf")
-    });
     let is_plain = |place: &Place| place.is_sign() && (is_empty(place) || reason(place).is_some());
     match side.step() {
         Step::Cite(Reference {
@@ -114,9 +155,12 @@ fn is_routine(side: &Place) -> bool {
             ..
         }) => side.premises().iter().all(is_routine),
         Step::Generalise(step) if step.lemmas.is_empty() => {
-            is_finite || side.premises().iter().all(is_plain)
+            is_finiteness(side) || side.premises().iter().all(is_plain)
         }
         Step::Expand(_) => side.premises().is_empty(),
+        Step::Fix {
+            hypothesis: None, ..
+        } => side.premises().iter().all(is_routine),
         _ => reason(side).is_some(),
     }
 }
@@ -151,7 +195,11 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
     }
 
     let what = match (&lemma, &reference.of) {
-        (Some(lemma), _) if values.is_empty() && source(lemma).is_none() && is_used_once(lemma) => {
+        (Some(lemma), _)
+            if values.is_empty()
+                && source(lemma).is_none()
+                && (is_used_once(lemma) || lemma.subproof().len() <= SHORT) =>
+        {
             return say!("{}{}", said, writer.prove(lemma, target));
         }
         (Some(lemma), _) => name_of(writer, lemma),
@@ -161,7 +209,10 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
         (_, Premise::Optimum(text)) if text.starts_with("sup") => {
             "the definition of the supremum".into()
         }
-        (_, Premise::Optimum(_)) => "the definition of the extreme".into(),
+        (_, Premise::Optimum(text)) if text.starts_with("max") => {
+            "the definition of the maximum".into()
+        }
+        (_, Premise::Optimum(_)) => "the definition of the minimum".into(),
         _ => "the hypothesis".into(),
     };
     let values = Phrase::listed(values, "and").within(" with {}");
@@ -208,6 +259,24 @@ pub fn generalise(
         return in_cases(writer, place, cases, target);
     }
 
+    // An equation may have each of its two inequalities as a lemma.
+    if let ([first, second], Some(claim)) = (&lemmas[..], place.comparison())
+        && claim.relation == Relation::Equal
+        && let (Step::Expand(using), Step::Expand(_)) = (first.step(), second.step())
+        && lemmas.iter().all(|lemma| {
+            lemma
+                .comparison()
+                .is_some_and(|half| half.is_implied_by(claim))
+        })
+    {
+        let mut directions = [first.premises(), second.premises()].concat();
+        directions.retain(|goal| goal.is_sign() && goal.region().has_symbols());
+        return match directions.is_empty() {
+            true => by_definitions(place, using, &target),
+            false => in_cases(writer, place, directions, target),
+        };
+    }
+
     // A lemma may be the claim again, with a function of letters for its value.
     let tidy = |place: &Place| place.comparison().map(|claim| claim.map(tidied));
     if let [only] = &lemmas[..]
@@ -217,10 +286,7 @@ pub fn generalise(
         return writer.prove(only, target);
     }
 
-    let mut said = Phrase::default();
-    for lemma in &lemmas {
-        said.push(say!("{}¶", writer.prove(lemma, Target::of(lemma))));
-    }
+    let (said, references) = writer.prove_each(&lemmas);
     if !said.is_empty() {
         target.put_off();
     }
@@ -242,7 +308,10 @@ pub fn generalise(
     let rest = match (open.is_empty(), said.is_empty()) {
         (true, true) if used.is_empty() => target.holds("by the definitions".into()),
         (true, true) => target.holds(used),
-        (true, false) => target.follows(used),
+        (true, false) => match references {
+            Some(references) => target.follows_from(references, used),
+            None => target.follows(used),
+        },
         (false, _) => {
             let known = Phrase::listed(
                 step.hypotheses

@@ -8,7 +8,7 @@ use pinsker_kernel::terms::Term;
 use super::writer::Writer;
 use crate::report::proof::formula::negated;
 use crate::report::proof::goals::{Place, Target, are_proportional};
-use crate::report::proof::routine::{Reason, reason};
+use crate::report::proof::routine::{Reason, constants_in, reason};
 use crate::report::proof::text::{Math, Phrase, say};
 
 const LETTERS: [[&str; 2]; 5] = [
@@ -111,9 +111,16 @@ impl<'a> Function<'a> {
             _ if term.as_rat().is_some() => Math::of(&form).into(),
             None => Math::of(&form).into(),
             Some(Reason::Because(why)) if shown.is_none() => {
-                say!("{}, {}", Math::of(&form).then(sign), why)
+                say!("{} ({})", Math::of(&form).then(sign), why)
             }
-            Some(_) => Math::of(&form).then(sign).into(),
+            Some(_) => {
+                let constants = Phrase::listed(constants_in(premise, &term), "and");
+                say!(
+                    "{}{}",
+                    Math::of(&form).then(sign),
+                    constants.within(", as {}")
+                )
+            }
         }
     }
 

@@ -1,15 +1,18 @@
 //! A proof by cases. Those that cannot occur, that are immediate, that are limits of another or that
 //! repeat another get a phrase or nothing.
 
+use pinsker_evaluate::names;
+use pinsker_kernel::exact::Rat;
+use std::collections::HashSet;
 use std::mem::discriminant;
 
-use pinsker_kernel::language::{Name, Side};
+use pinsker_kernel::language::{Builtin, Expr, Function, Name, Range, Side};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Approach, Extended, Step, SymbolRole};
 
 use super::writer::Writer;
 use crate::report::proof::goals::{Condition, Place, Sense, Target, are_proportional};
-use crate::report::proof::routine::reason;
+use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Phrase, say};
 
 #[derive(Clone)]
@@ -35,7 +38,13 @@ impl<'a> Case<'a> {
             .any(|condition| condition.sense == sense)
     }
 
-    fn spoken(&self) -> Phrase {
+    pub fn says(&self, wanted: &Condition) -> bool {
+        self.conditions
+            .iter()
+            .any(|known| known.math.plain() == wanted.math.plain())
+    }
+
+    pub fn spoken(&self) -> Phrase {
         Phrase::listed(
             self.conditions
                 .iter()
@@ -43,6 +52,12 @@ impl<'a> Case<'a> {
             "and",
         )
     }
+}
+
+/// Whether some mass or sum is 0. The kernel draws conclusions from that about the terms of the sum.
+pub fn has_zero(place: &Place) -> bool {
+    let is_zero = |range: &Range| range.as_point().is_some_and(Rat::is_zero);
+    place.region().ranges().values().any(is_zero)
 }
 
 /// Whether the proof shows that no point is in the region.
@@ -57,7 +72,7 @@ pub fn is_empty(place: &Place) -> bool {
             );
             let is_at_letter =
                 |next: &&Place| next.region().letters().len() > place.region().letters().len();
-            !is_extreme && premises.iter().filter(is_at_letter).all(is_empty)
+            !is_extreme && has_zero(place) && premises.iter().filter(is_at_letter).all(is_empty)
         }
         Step::Lemma { .. } => premises.last().is_some_and(is_empty),
         _ => place
@@ -132,6 +147,7 @@ fn is_mirrored(first: &Place, second: &Place) -> bool {
     let is_apart =
         |a: &[&Name; 2], b: &[&Name; 2]| a == b || !a.iter().any(|name| b.contains(name));
     first.is_sign()
+        && !are_proportional(&first.term(), &second.term())
         && pairs
             .iter()
             .any(|a| pairs.iter().any(|b| is_apart(a, b) && is_image([a, b])))
@@ -213,6 +229,9 @@ pub fn divide(writer: Writer, place: &Place, target: Target) -> Phrase {
         _ => false,
     };
     cases.retain(|case| !is_out_of_range(case));
+    if is_an_order(place, var) {
+        return in_regular_orders(writer, place, var, cases, target);
+    }
     let is_at_letter = place
         .speller
         .symbols
@@ -227,6 +246,53 @@ pub fn divide(writer: Writer, place: &Place, target: Target) -> Phrase {
     }
 }
 
+/// Whether the variable is the order of a divergence, in a weak inequality that is continuous in it.
+fn is_an_order(place: &Place, var: &Name) -> bool {
+    let (Some(claim), Ok((_, given))) = (place.comparison(), place.goal().as_statement()) else {
+        return false;
+    };
+    let is_order = |part: &Expr| match part.as_call() {
+        Some((name, [order])) => {
+            [Builtin::Divergence(names::ALPHA), names::RENYI.into()].contains(&name)
+                && *order == Expr::var(var)
+        }
+        _ => false,
+    };
+    let may_jump =
+        |side: &Expr| side.has_forms() || side.calls(|name| name == Function::Floor.into());
+    given.is_empty()
+        && !claim.relation.is_strict()
+        && !claim.sides().into_iter().any(may_jump)
+        && claim
+            .sides()
+            .into_iter()
+            .flat_map(Expr::descendants)
+            .any(is_order)
+}
+
+/// The orders 0 and 1 have formulas of their own, which are limits from between them.
+fn in_regular_orders(
+    writer: Writer,
+    place: &Place,
+    var: &Name,
+    mut cases: Vec<Case>,
+    target: Target,
+) -> Phrase {
+    let range = |case: &Case| case.place.region().range(var).cloned().unwrap_or_default();
+    let mut limits = Vec::new();
+    if cases.iter().any(|case| range(case) == Range::unit()) {
+        let is_limit = |case: &mut Case| {
+            [Rat::ZERO, Rat::ONE]
+                .map(Range::point)
+                .contains(&range(case))
+        };
+        limits.extend(cases.extract_if(.., is_limit).map(|case| case.spoken()));
+    }
+    let limits =
+        Phrase::listed(limits, "and for").within("¶The claim for {} follows by continuity.");
+    say!("{}{}", in_turn(writer, place, cases, target), limits)
+}
+
 /// Joins the cases that have one proof.
 fn merged<'a>(cases: Vec<Case<'a>>) -> Vec<(Case<'a>, Vec<Phrase>)> {
     let mut groups: Vec<(Case, Vec<Phrase>)> = Vec::new();
@@ -236,7 +302,10 @@ fn merged<'a>(cases: Vec<Case<'a>>) -> Vec<(Case<'a>, Vec<Phrase>)> {
             .iter_mut()
             .find(|(first, _)| is_repeated(&first.place, &case.place))
         {
-            Some((_, conditions)) => conditions.push(spoken),
+            Some((first, conditions)) => {
+                first.place.is_for_several = true;
+                conditions.push(spoken);
+            }
             None => groups.push((case, vec![spoken])),
         }
     }
@@ -257,7 +326,12 @@ pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Targ
     }
 
     let is_immediate = |case: &Case| {
-        case.learnt.is_empty() && reason(&case.place).is_some_and(|why| why.is_obvious())
+        let is_same = are_proportional(&case.place.term(), &place.term());
+        match reason(&case.place) {
+            Some(Reason::Obvious) => case.learnt.is_empty(),
+            Some(Reason::Told) => case.learnt.is_empty() && is_same,
+            _ => false,
+        }
     };
     let is_impossible = |case: &Case| case.has(Sense::Degenerate) && is_empty(&case.place);
     let count = cases.len();
@@ -267,6 +341,7 @@ pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Targ
     if let [(only, conditions)] = &groups[..]
         && conditions.len() == count
         && count > 1
+        && only.place.is_sign()
     {
         return writer.go_on(&only.place, place, target);
     }
@@ -275,7 +350,7 @@ pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Targ
     let mut said = target.announce();
     if groups.is_empty() {
         let each = Phrase::listed(immediate.iter().map(|case| case.place.claim()), "and");
-        let words = "In the cases {}, {} reads {}, which is clear.";
+        let words = "In the cases {}, {} reads {}, which is then clear.";
         return match immediate.is_empty() {
             true => target.holds("in each case".into()),
             false => say!(
@@ -297,15 +372,14 @@ pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Targ
     for (index, (case, conditions)) in groups.iter().enumerate() {
         let conditions = Phrase::listed(conditions.clone(), "or");
         let is_image = |(earlier, _): &(Case, _)| is_mirrored(&earlier.place, &case.place);
-        if case.learnt.is_empty() && groups[..index].iter().any(is_image) {
-            said.push(say!(" The case {} is symmetric.", conditions));
-        } else if is_alone && said.is_empty() && count == 1 && case.learnt.is_empty() {
-            let lead = say!("The other cases are immediate, so let {}. ", conditions);
-            said.push(say!(
-                "{}{}",
-                lead,
-                writer.go_on(&case.place, place, target.clone())
-            ));
+        let is_finiteness = case.has(Sense::Finite { is_named: true });
+        if case.learnt.is_empty() && !is_finiteness && groups[..index].iter().any(is_image) {
+            said.push(say!("¶The case {} is symmetric.", conditions));
+        } else if groups[..index]
+            .iter()
+            .any(|(earlier, _)| is_alike(earlier, case))
+        {
+            said.push(say!("¶The case {} is proved in the same way.", conditions));
         } else {
             said.push(say!(
                 if is_alone { "{}" } else { "¶{}" },
@@ -314,6 +388,31 @@ pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Targ
         }
     }
     said
+}
+
+/// Whether a case differs from an earlier one only in what is finite, and starts with the same step.
+pub fn is_alike(earlier: &Case, case: &Case) -> bool {
+    let is_finiteness = |condition: &Condition| {
+        matches!(
+            condition.sense,
+            Sense::Finite { .. } | Sense::Degenerate | Sense::Positive
+        )
+    };
+    let rules = |case: &Case| {
+        let steps = case
+            .place
+            .subproof()
+            .iter()
+            .map(|node| discriminant(&node.step));
+        steps.collect::<HashSet<_>>()
+    };
+    [earlier, case]
+        .iter()
+        .all(|case| case.conditions.iter().all(is_finiteness))
+        && discriminant(earlier.place.step()) == discriminant(case.place.step())
+        && rules(case).is_subset(&rules(earlier))
+        && (case.has(Sense::Finite { is_named: true })
+            || case.place.subproof().len() < earlier.place.subproof().len())
 }
 
 fn one_case(
@@ -333,7 +432,12 @@ fn one_case(
             true => writer.prove(&case.place, target.clone()),
             false => writer.go_on(&case.place, place, target.clone()),
         };
-        return say!("{}{} {}", conditions.within("Let {}."), learnt, proof);
+        return say!(
+            "{}{} {}",
+            conditions.within("Suppose that {}."),
+            learnt,
+            proof
+        );
     }
 
     let lead = say!(
@@ -342,5 +446,7 @@ fn one_case(
         target.name()
     )
     .capitalised();
-    writer.reduce(lead, &case.place, Target::of(&case.place))
+    let mut next = case.place.clone();
+    next.has_drifted = false;
+    writer.reduce(lead, &next, Target::of(&next))
 }

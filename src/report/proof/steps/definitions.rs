@@ -1,17 +1,22 @@
 //! The steps that write a statement's names out, in each case of what is infinite.
 
-use pinsker_kernel::Expansion;
-use pinsker_kernel::language::{Claim, Expr, Name, Object, Setting};
+use crate::report::proof::routine::reason;
+use pinsker_kernel::language::{
+    Binder, Builtin, Claim, Comparison, Expr, Function, Kind, Name, Object, Setting,
+};
+use pinsker_kernel::{Expansion, NamedLetter, Step, SymbolRole};
 
-use super::cases::{Case, in_turn, is_bound_on_sum, is_empty, without_degenerate};
+use super::cases::{Case, in_turn, is_alike, is_bound_on_sum, is_empty, without_degenerate};
 use super::identities::{by_definitions, paired};
 use super::writer::Writer;
 use crate::report::proof::goals::{Condition, Place, Sense, Target, new_facts, spoken};
 use crate::report::proof::text::{Math, Phrase, say};
 
 const ASSUMPTION: &str = "We may assume that {}, as the other cases are immediate. ";
-const OF_A_PROBLEM: &str = "Let $A(w|i,z)$ be the law of the hypothesis $W$ given that the sample \
-    $Z_i$ is $z$, and let $ν$ and $μ$ be the training and test laws. ";
+const OF_A_PROBLEM: &str = "Let $ν$ be the training law and $μ$ the test law. Let $P_W$ be the law of \
+    the hypothesis, and $A(w|i,z)$ its law given that the sample $Z_i$ is $z$. ";
+/// What is written for the tables of a learning problem.
+const LEARNING: [(&str, &str); 2] = [("A(nu)", "P_W"), ("QW", "Q_W")];
 const OF_SGLD: &str =
     "Here {} is 1 if update $t$ uses sample $i$ and 0 otherwise, and {} is $η_t L/σ_t$. ";
 
@@ -37,7 +42,7 @@ fn generators<'a>(
 
     let mut said = Phrase::default();
     for convexity in premises.drain(..count) {
-        if is_typed(&convexity) {
+        if is_typed(place, &convexity) {
             said.push(writer.establish(&convexity, place));
         }
     }
@@ -46,18 +51,38 @@ fn generators<'a>(
     (said, premises)
 }
 
-/// Whether a claim of convexity is about a formula, and not about a named divergence.
-pub fn is_typed(convexity: &Place) -> bool {
-    match convexity.goal().as_statement() {
-        Ok((Claim::Convex(generator), _)) => generator.as_divergence() != *generator,
-        _ => true,
-    }
+/// Whether a claim of convexity is about a formula that the statement at `place` has. That the named
+/// divergences have convex generators is well known.
+pub fn is_typed(place: &Place, convexity: &Place) -> bool {
+    let (Ok((claim, given)), Ok((Claim::Convex(generator), _))) =
+        (place.goal().as_statement(), convexity.goal().as_statement())
+    else {
+        return true;
+    };
+    let sides = claim
+        .expressions()
+        .into_iter()
+        .chain(given.iter().flat_map(|known| known.sides()));
+    let divergence = generator.as_divergence();
+    divergence != *generator
+        && sides
+            .flat_map(Expr::descendants)
+            .any(|part| *part == divergence)
 }
 
 pub fn expand(writer: Writer, place: &Place, using: &Expansion, target: Target) -> Phrase {
-    let (said, premises) = generators(writer, place, using);
-    if premises.is_empty() && using.hypotheses.is_empty() {
-        return say!("{}{}", said, by_definitions(place, &target));
+    let (said, mut premises) = generators(writer, place, using);
+    if matches!(
+        setting(place).main_object(),
+        Some(Object::Problem | Object::Langevin)
+    ) {
+        for premise in &mut premises {
+            premise.speller.tables =
+                Vec::from_iter(LEARNING.map(|(old, new)| (old.into(), new.into())));
+        }
+    }
+    if premises.is_empty() {
+        return say!("{}{}", said, by_definitions(place, using, &target));
     }
     say!("{}{}", said, in_cases(writer, place, premises, target))
 }
@@ -114,41 +139,46 @@ fn without_routine(cases: &mut Vec<Case>) {
 }
 
 /// Takes out the conditions that all the cases have, and says those that the reader must assume.
-fn common_ground(cases: &mut [Case], has_hypotheses: bool) -> Phrase {
+fn common_ground(cases: &mut [Case], has_limits: bool) -> Phrase {
     let Some(first) = cases.first() else {
         return Phrase::default();
     };
-    let is_in = |case: &Case, wanted: &Condition| {
-        case.conditions
-            .iter()
-            .any(|known| known.math.plain() == wanted.math.plain())
-    };
-    let mut common = first.conditions.clone();
-    common.retain(|condition| cases.iter().all(|case| is_in(case, condition)));
+    let may_be_infinite = first.place.ancestors().iter().take(1).any(|node| {
+        let is_unbounded = |name| {
+            matches!(name, Builtin::Divergence(_) | Builtin::Generic(_))
+                || name == Function::Log.into()
+        };
+        let sides = node
+            .goal
+            .as_statement()
+            .map(|(claim, _)| claim.expressions());
+        sides.is_ok_and(|sides| sides.iter().any(|side| side.calls(is_unbounded)))
+    });
+    let (mut common, is_for_several) = (first.conditions.clone(), first.place.is_for_several);
+    common.retain(|condition| cases.iter().all(|case| case.says(condition)));
     let common_case = Case {
         conditions: common.clone(),
         ..first.clone()
     };
     for case in cases.iter_mut() {
         case.conditions
-            .retain(|condition| !is_in(&common_case, condition));
+            .retain(|condition| !common_case.says(condition));
     }
 
     let mut assumed = Vec::new();
     for condition in &common {
         match condition.sense {
+            Sense::Finite { .. } if is_for_several => {}
             Sense::Finite { is_named: true } | Sense::Degenerate => {
                 assumed.push(Phrase::from(condition.math.clone()))
             }
-            Sense::Positive if !has_hypotheses && cases.len() == 1 => {
-                assumed.push(condition.math.clone().into())
-            }
+            Sense::Positive if has_limits => assumed.push(condition.math.clone().into()),
             _ => {}
         }
     }
-    if common_case.has(Sense::Finite { is_named: false })
-        && !common_case.has(Sense::Finite { is_named: true })
-    {
+    let [has_named, has_other] =
+        [true, false].map(|is_named| common_case.has(Sense::Finite { is_named }));
+    if (has_other && !has_named && may_be_infinite) || (has_named && is_for_several) {
         assumed.insert(0, "each quantity is finite".into());
     }
     Phrase::listed(assumed, "and")
@@ -170,6 +200,20 @@ pub fn in_cases(writer: Writer, place: &Place, premises: Vec<Place>, mut target:
     without_degenerate(&mut cases);
     let has_limits = cases.len() < count;
 
+    // For a generator that is a variable, these differ only in the value of a term with a zero mass.
+    if let [first, others @ ..] = &cases[..]
+        && !others.is_empty()
+        && others
+            .iter()
+            .all(|case| is_alike(first, case) && case.has(Sense::Finite { is_named: true }))
+    {
+        let is_shared = |condition: &Condition| others.iter().all(|case| case.says(condition));
+        let mut first = first.clone();
+        first.conditions.retain(is_shared);
+        place.proof.has_zero_masses.set(true);
+        cases = vec![first];
+    }
+
     let Some(first) = cases.first().map(|case| case.place.clone()) else {
         let hypotheses = if has_hypotheses {
             " and the hypotheses"
@@ -182,7 +226,11 @@ pub fn in_cases(writer: Writer, place: &Place, premises: Vec<Place>, mut target:
         true => "We may assume that {}, as the other cases are immediate or are limits. ",
         false => ASSUMPTION,
     };
-    let assumed = common_ground(&mut cases, has_hypotheses).within(template);
+    let assumed = common_ground(&mut cases, has_limits).within(template);
+    let is_cited = matches!(first.step(), Step::Invoke(_)) && first.premises().len() == 1;
+    if is_cited && cases.len() == 1 {
+        return writer.prove(&first, target);
+    }
     let mut said = say!(
         "{}{}{}",
         tables(place, &first),
@@ -195,6 +243,26 @@ pub fn in_cases(writer: Writer, place: &Place, premises: Vec<Place>, mut target:
     for case in &mut cases {
         case.place.told.clear();
     }
+
+    if place.comparison().is_some_and(is_quantified) {
+        return say!(
+            "{}{}{}",
+            target.announce(),
+            said,
+            opened(writer, place, cases)
+        );
+    }
+    let declared = place.region().domain();
+    let is_new = |letter: &&NamedLetter| {
+        declared.set(&letter.name).is_none() && has_hypotheses && !declared.declared.is_empty()
+    };
+    let promised = first
+        .region()
+        .letters()
+        .iter()
+        .filter(is_new)
+        .map(|letter| Math::name(&letter.name));
+    said.push(Phrase::listed(promised, "and").within("Take {} as in the hypothesis. "));
 
     match &cases[..] {
         [only] => say!("{}{}", said, writer.prove(&only.place, target)),
@@ -215,6 +283,115 @@ pub fn in_cases(writer: Writer, place: &Place, premises: Vec<Place>, mut target:
     }
 }
 
+/// Whether the kernel reads the claim as one about all, or some, of the points of a range.
+fn is_quantified(claim: &Comparison) -> bool {
+    let is_quantifier = claim
+        .as_condition()
+        .is_some_and(|condition| condition.as_binder().is_some());
+    is_quantifier || claim.sides().iter().any(|side| side.has_optimum())
+}
+
+/// The goals that are left of a quantifier or an optimum: one at any point of its range, or one
+/// about any bound on its values.
+fn opened(writer: Writer, place: &Place, cases: Vec<Case>) -> Phrase {
+    let claim = place.comparison().expect("the claim is a comparison");
+    let binders = claim
+        .sides()
+        .into_iter()
+        .flat_map(Expr::descendants)
+        .filter_map(Expr::as_binder);
+    let (binders, mut said) = (Vec::from_iter(binders), Phrase::default());
+    let outer = place.region().domain();
+
+    for case in cases {
+        let (mut next, term) = (case.place.clone(), case.place.term());
+        let mut new = Vec::from_iter(
+            term.variables()
+                .into_iter()
+                .filter(|name| !next.is_symbol(name)),
+        );
+        new.extend(
+            next.speller
+                .symbols
+                .used_by(&[&term])
+                .into_iter()
+                .filter(|(_, symbol)| {
+                    symbol.role.terms().is_empty()
+                        && !matches!(symbol.role, SymbolRole::Size(_) | SymbolRole::Same)
+                })
+                .map(|(name, _)| name.clone()),
+        );
+        new.extend(
+            next.region()
+                .letters()
+                .iter()
+                .map(|letter| letter.name.clone()),
+        );
+        new.retain(|name| {
+            outer
+                .names()
+                .chain(outer.declared_names())
+                .all(|known| known.replace('_', "") != name.replace('_', ""))
+        });
+
+        // The kernel has numbered the name of a bound variable.
+        let (mut points, mut bound) = (Vec::new(), None);
+        for name in new {
+            let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+            let items = binders.iter().flat_map(|(_, items, _)| *items);
+            let binds = |item: &&Expr| matches!(item.kind(), Kind::Form(form, _) if form.bound_names().iter().any(|known| **known == *stem));
+            match items.clone().find(binds) {
+                Some(item) => {
+                    next.speller
+                        .aliases
+                        .extend((!next.is_symbol(&name)).then(|| (name.clone(), Expr::var(stem))));
+                    next.speller.tables.push((name.clone(), stem.into()));
+                    points.push(Math::of(item));
+                }
+                None => bound = Some(name),
+            }
+        }
+
+        let is_denied = binders
+            .first()
+            .is_some_and(|(binder, ..)| *binder == Binder::Exists)
+            && claim.as_condition().is_some();
+        let opening = match bound {
+            _ if is_denied => {
+                said.push(say!(
+                    "Suppose that there is no such point. {}",
+                    writer.prove(&next.drifted(), Target::claim(place))
+                ));
+                continue;
+            }
+            Some(name) => {
+                let is_upper = term
+                    .linear_in(&name)
+                    .is_some_and(|(slope, _)| !next.region().is_nonpositive(&slope));
+                let words = match is_upper {
+                    true => "Let {} be an upper bound on all the values in the supremum. ",
+                    false => "Let {} be a lower bound on all the values in the infimum. ",
+                };
+                say!(words, Math::name(&name))
+            }
+            None => {
+                Phrase::listed(points, "and").within("Fix any {}, within the range of the claim. ")
+            }
+        };
+        let conditions = case.conditions.iter().filter(|known| {
+            matches!(
+                known.sense,
+                Sense::Finite { is_named: true } | Sense::Degenerate
+            )
+        });
+        let conditions =
+            Phrase::listed(conditions.map(|known| known.math.clone()), "and").within(" when {}");
+        let lead = say!("¶{}We must show that", opening);
+        said.push(writer.reduce(lead, &next, Target::of(&next).under(conditions)));
+    }
+    said
+}
+
 /// The tables of the last node or step, as a paper writes them.
 const GROWING: [(&str, &str); 7] = [
     ("PY", "P"),
@@ -231,7 +408,7 @@ fn growth(place: &Place) -> Phrase {
         Some(Object::Trajectory) =>
             "Use induction on the steps. Let $z$ be the last state, $y$ the one before it and $x$ \
              the earlier ones. Given $R = 0$ the path has the law $P(y) P(x|y) P(z|y)$; given \
-             $R = 1$, write $Q$ for $P$. ",
+             $R = 1$, write $Q$ for $P$. A subscript names the variables of a law. ",
         _ =>
             "Use induction on the nodes. Let $z$ be the last node, $y$ its parents and $x$ the \
              other nodes, so that the first law is $P(y) P(x|y) P(z|y)$, and likewise for $Q$. ",
@@ -251,6 +428,17 @@ pub fn induct(
         Some(var) => said.push(say!("Use induction on {}. ", Math::name(var))),
         None => {
             said.push(growth(place));
+            let has = |name: &str| {
+                place
+                    .comparison()
+                    .is_some_and(|claim| claim.to_string().contains(name))
+            };
+            if has("markov(") || has("kernels(") {
+                said.push(say!("Write $M = (P+Q)/2$. "));
+            }
+            if has("markov(") {
+                said.push(say!("Let $C(x|y)$ be the law of $x$ given $y$ in the Markov chain that has the transitions of $M$. "));
+            }
             for premise in &mut premises {
                 premise.speller.tables =
                     Vec::from_iter(GROWING.map(|(old, new)| (old.into(), new.into())));
@@ -267,7 +455,7 @@ pub fn induct(
     without_degenerate(&mut cases);
     let is_step = |case: &Case| !new_facts(&case.place, place).is_empty();
     if cases.iter().all(is_step) {
-        said.push("The first case is immediate. ".into());
+        said.push("The base case is immediate. ".into());
     }
 
     for case in &mut cases {
@@ -298,7 +486,7 @@ pub fn induct(
         case.conditions
             .retain(|condition| !matches!(condition.sense, Sense::Fact | Sense::Range));
     }
-    said.push(common_ground(&mut cases, true).within(ASSUMPTION));
+    said.push(common_ground(&mut cases, false).within(ASSUMPTION));
 
     for case in &cases {
         let conditions = Phrase::listed(
@@ -309,13 +497,31 @@ pub fn induct(
         said.push(
             case.learnt
                 .clone()
-                .within("By the induction hypothesis, {}. "),
+                .within("The induction hypothesis is {}. "),
         );
-        said.push(writer.reduce(
-            "We must show that".into(),
-            &case.place,
-            Target::of(&case.place),
-        ));
+        let mut step = Target::of(&case.place);
+        said.push(say!("We must show that {}. ", step.state()));
+        step.put_off();
+        let by_hypothesis =
+            matches!(case.place.step(), Step::Sum { .. }) && !case.learnt.is_empty();
+        match case
+            .place
+            .premises()
+            .iter()
+            .find(|part| by_hypothesis && reason(part).is_none())
+        {
+            Some(part)
+                if case
+                    .place
+                    .premises()
+                    .iter()
+                    .any(|other| reason(other).is_some()) =>
+            {
+                let lead = "By the induction hypothesis, it is enough to show that".into();
+                said.push(writer.reduce(lead, part, Target::of(part)));
+            }
+            _ => said.push(writer.prove(&case.place, step)),
+        }
     }
     said
 }

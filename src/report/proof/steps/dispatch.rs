@@ -14,6 +14,8 @@ use crate::report::proof::goals::{Place, Target};
 use crate::report::proof::routine::{Reason, by_machine, is_about_reals, reason};
 use crate::report::proof::text::{Math, Phrase, say};
 
+/// The characters in a formula that no journal would print.
+const LONGEST: usize = 1000;
 /// A passage about real numbers with more formulas than this is left to a machine.
 const MOST_FORMULAS: usize = 70;
 
@@ -27,7 +29,8 @@ fn prove(writer: Writer, place: &Place, target: Target) -> Phrase {
         return target.holds(say!("by {}", source));
     }
 
-    let place = place.settled();
+    let mut place = place.settled();
+    place.has_drifted = place.has_drifted && !target.is(&place.claim());
     match reason(&place) {
         Some(why @ (Reason::Obvious | Reason::Told)) if place.has_drifted => {
             return target.follows(why.further_words());
@@ -50,7 +53,10 @@ fn prove(writer: Writer, place: &Place, target: Target) -> Phrase {
     let passage = by_step(writer, &place, target.clone());
     let is_past_checking =
         passage.expressions().any(is_long) || passage.formulas().count() > MOST_FORMULAS;
-    match is_past_checking && is_about_reals(&place) {
+    let is_unreadable = place.is_sign() && passage.formulas().any(|math| math.length() > LONGEST);
+    match (is_past_checking && is_about_reals(&place))
+        || (is_unreadable && matches!(place.step(), Step::Chords(_)))
+    {
         true => target.holds(by_machine(&place)),
         false => passage,
     }

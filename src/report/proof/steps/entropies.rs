@@ -119,6 +119,10 @@ pub fn entropies(writer: Writer, place: &Place, step: &Abstraction, target: Targ
             "No information is negative. {}",
             writer.prove(&last, target)
         ),
-        false => say!("{}{}", said, by_arithmetic(writer, place, &last, target)),
+        false => say!(
+            "{}{}",
+            said,
+            by_arithmetic(writer, place, &last, None, target)
+        ),
     }
 }

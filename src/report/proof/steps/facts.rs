@@ -3,11 +3,13 @@
 
 use pinsker_kernel::language::{Expr, Name, Side};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Instantiation, NamedLetter, Signs, Squares, Step, SymbolRole};
+use pinsker_kernel::{
+    Instantiation, NamedLetter, Signs, Squares, Step, SymbolRole, stem, variable_name,
+};
 
 use super::cases::{Case, in_turn};
 use super::writer::{Writer, new_target};
-use crate::report::proof::goals::{Place, Target, new_facts, spoken};
+use crate::report::proof::goals::{Place, Target, are_proportional, new_facts, spoken};
 use crate::report::proof::routine::{Reason, reason, sum_of_squares, tangent_at};
 use crate::report::proof::text::{Math, Phrase, say};
 
@@ -42,6 +44,11 @@ pub fn after(
         [only] if only.conditions.is_empty() && only.learnt.is_empty() => match reason(&only.place)
         {
             Some(why @ (Reason::Obvious | Reason::Told)) => target.follows(why.further_words()),
+            Some(why)
+                if are_proportional(&only.place.term(), &place.term()) && !place.has_drifted =>
+            {
+                target.follows(why.further_words())
+            }
             _ => writer.go_on(&only.place, place, target),
         },
         _ => in_turn(writer, place, cases, target),
@@ -49,12 +56,25 @@ pub fn after(
     say!("{}{}", said, rest)
 }
 
-/// The goals that a step leaves once its facts have been stated. Only the others tell them apart.
-fn informed<'a>(place: &Place<'a>, premises: Vec<Place<'a>>) -> Vec<Case<'a>> {
-    let is_alone = premises.len() == 1;
+/// The goals that a step leaves, for a reader who has been told the facts that are `stated`.
+fn informed<'a>(
+    place: &Place<'a>,
+    premises: Vec<Place<'a>>,
+    stated: impl Fn(&Term) -> bool,
+) -> Vec<Case<'a>> {
     let mut cases = Vec::from_iter(premises.into_iter().map(|next| Case::new(next, place)));
-    if is_alone {
-        cases[0].conditions.clear();
+    // A case that a fact contradicts is one that it settles.
+    cases.retain(
+        |case| match (case.place.step(), &case.place.premises()[..]) {
+            (Step::Absurd { .. }, [denial]) => reason(denial).is_none(),
+            _ => true,
+        },
+    );
+    if let [only] = &mut cases[..] {
+        only.conditions.clear();
+        only.place
+            .told
+            .retain(|term| place.told.contains(term) || stated(term));
     }
     cases
 }
@@ -63,7 +83,13 @@ pub fn lemma(writer: Writer, place: &Place, target: Target) -> Phrase {
     let mut premises = place.premises();
     let lemma = premises.remove(0);
     let said = writer.establish(&lemma, place);
-    after(writer, place, said, informed(place, premises), target)
+    after(
+        writer,
+        place,
+        said,
+        informed(place, premises, |_| true),
+        target,
+    )
 }
 
 /// The part that takes the longer proof comes last, and is what remains to be shown.
@@ -117,7 +143,7 @@ pub fn solve(writer: Writer, place: &Place, target: Target) -> Phrase {
         writer,
         place,
         said,
-        informed(place, place.premises()),
+        informed(place, place.premises(), |_| true),
         target,
     )
 }
@@ -126,13 +152,13 @@ pub fn absurd(writer: Writer, place: &Place, term: &Expr) -> Phrase {
     let denial = &place.premises()[0];
     let known = place
         .read(term)
-        .filter(|term| !place.told.contains(&term.primitive().1));
-    let known = known.map(|term| say!(" with {}", spoken(place, &term, Signs::NONNEGATIVE)));
-    let lead = say!(
-        "This is impossible{}, because",
-        known.map_or(Phrase::default(), |known| say!(" together{}", known))
-    );
-    writer.reduce(lead, denial, Target::of(denial))
+        .map(|term| spoken(place, &term, Signs::NONNEGATIVE));
+    let proof = writer.prove(denial, Target::of(denial));
+    say!(
+        "{} This contradicts {}.",
+        proof,
+        known.unwrap_or_else(|| place.math(term).then(" >= 0"))
+    )
 }
 
 fn values(place: &Place, lemma: &Place, bindings: &[Instantiation]) -> Phrase {
@@ -152,7 +178,13 @@ pub fn parameter(writer: Writer, place: &Place, binding: &Instantiation, target:
         writer.prove(&lemma, new_target(&lemma, place)),
         values(place, &lemma, std::slice::from_ref(binding))
     );
-    after(writer, place, said, informed(place, premises), target)
+    after(
+        writer,
+        place,
+        said,
+        informed(place, premises, |_| true),
+        target,
+    )
 }
 
 /// For an `instance` that is not the whole goal.
@@ -165,9 +197,29 @@ pub fn instance(
     let [lemma, rest] = &place.premises()[..] else {
         unreachable!("the rule leaves a lemma and the rest")
     };
+    let is_last = matches!(reason(rest), Some(Reason::Obvious | Reason::Told));
+    if is_last && tangent_at(place).is_none() {
+        target.put_off();
+        let at = values(place, lemma, bindings).within(" at {}");
+        let proof = writer.prove(lemma, new_target(lemma, place));
+        return say!("{} Using this{} gives {}.", proof, at, target.name());
+    }
+
     let mut said = target.announce();
     let used = match tangent_at(place) {
         Some((inequality, point)) => say!("By {} at {}", inequality, point),
+        None if let (Some(Reason::Obvious), Step::Instance { lemma: term, .. }) =
+            (reason(lemma), place.step()) =>
+        {
+            let value = |binding: &Instantiation| {
+                Some((
+                    binding.var.clone(),
+                    place.speller.term(&place.read(&binding.value)?),
+                ))
+            };
+            let used = term.substitute(&Vec::from_iter(bindings.iter().filter_map(value)));
+            say!("Since {}", place.math(&used).then(" >= 0"))
+        }
         None => {
             said.push(say!("{}¶", writer.prove(lemma, new_target(lemma, place))));
             say!("By this{}", values(place, lemma, bindings).within(" at {}"))
@@ -213,7 +265,7 @@ pub fn member(writer: Writer, place: &Place, target: Target) -> Phrase {
         "By definition, {}. "
     };
     let said = Phrase::listed(facts, "and").within(template);
-    let cases = informed(&last, premises).into_iter();
+    let cases = informed(&last, premises, |_| true).into_iter();
     let cases = cases.map(|case| Case {
         place: case.place.informed(place),
         ..case
@@ -245,12 +297,31 @@ pub fn obtain(
     let property = match (place.region().symbols().role(of), term) {
         (Some(SymbolRole::Extreme { .. }), Some(term)) => whole.equals(term),
         (Some(SymbolRole::Mass { .. }), _) | (_, None) => {
-            let at = pinsker_kernel::variable_name(of, &names);
+            let at = variable_name(stem(of), &names);
             Math::of(&speller.term(&Term::var(&at))).then(" > 0")
         }
         (_, Some(term)) => term.then(" > 0"),
     };
     let names = Phrase::listed(names.iter().map(|name| Math::name(name)), "and");
-    said.push(say!("Choose {} with {}. ", names, property));
-    after(writer, place, said, informed(place, premises), target)
+    let choice = say!("Choose {} with {}. ", names, property);
+    let is_extreme = matches!(
+        place.region().symbols().role(of),
+        Some(SymbolRole::Extreme { .. })
+    );
+    let cases = informed(place, premises, |term| !is_extreme || term.mentions(of));
+
+    // The kernel may name a letter only to see that there is one.
+    let mut later = place.subproof()[1..].iter();
+    let is_used = later.any(|node| match &node.step {
+        Step::Member { at, .. } => letters.iter().any(|letter| at.contains(&letter.name)),
+        Step::Solve { .. } | Step::Absurd { .. } | Step::Squares { .. } => true,
+        _ => node.goal.as_sign().is_ok_and(|(term, _)| {
+            node.goal.region.symbols().depends_on(term, letters)
+                || (node.children.is_empty() && term.mentions(of))
+        }),
+    });
+    if is_used || place.subproof().len() == 1 {
+        said.push(choice);
+    }
+    after(writer, place, said, cases, target)
 }

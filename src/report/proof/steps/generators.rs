@@ -95,7 +95,7 @@ pub fn pieces(writer: Writer, place: &Place, joints: &[Rat], target: Target) -> 
     }
     match target.is_claim() {
         true => say!("{}So $f$ is convex.", said),
-        false => say!("{}So {}.", said, Target::of(place).name()),
+        false => say!("{}So this generator is convex.", said),
     }
 }
 
@@ -135,9 +135,7 @@ fn condition(writer: Writer, place: &Place, generator: &Expr, pieces: &[Place]) 
         };
         let x: Name = GENERATOR_VARIABLE.into();
         let second = second_derivative(piece).unwrap_or_else(|| Term::var(&x));
-        let left = piece
-            .speller
-            .product(&Rat::ONE, &[(second, 1), (weight.clone(), 1)]);
+        let left = piece.speller.term(&second) * piece.speller.term(weight);
         let formula = Math::of(&left).then(" >= ").and(piece.written(offset));
 
         let subject = place.proof.once(general);

@@ -7,10 +7,10 @@ use pinsker_kernel::language::{
     Builtin, Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, OfGenerator, Range, Relation,
 };
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Expansion, Goal, Step, SymbolRole, apply};
+use pinsker_kernel::{Expansion, Goal, Step, Subject, SymbolRole, apply};
 
 use super::writer::Writer;
-use crate::report::proof::formula::{Speller, is_long};
+use crate::report::proof::formula::{Constant, Speller, is_long};
 use crate::report::proof::goals::{Place, Target, are_proportional};
 use crate::report::proof::routine::reason;
 use crate::report::proof::text::{Math, Phrase, say};
@@ -87,59 +87,69 @@ pub fn subtract(writer: Writer, place: &Place, target: Target) -> Phrase {
 
 /// An equation whose sides have one normal form.
 fn of_reals(place: &Place, claim: &Comparison, target: &Target) -> Phrase {
-    let mut facts = Vec::new();
     let mut parts = Vec::from_iter(claim.sides().into_iter().flat_map(Expr::descendants));
     parts.reverse();
+    let (mut said, mut worked_out) = (Phrase::default(), claim.clone());
     for part in parts {
-        let fact = simplification(place, part);
-        if let Some(fact) =
-            fact.filter(|fact| facts.iter().all(|(known, _)| *known != part) && !fact.is_empty())
+        if worked_out
+            .sides()
+            .iter()
+            .any(|side| side.descendants().any(|other| other == part))
+            && let Some((reasoning, value)) = simplification(place, part)
         {
-            facts.push((part, fact));
+            said.push(reasoning);
+            worked_out = worked_out.map(|side| side.replaced(part, &value));
         }
     }
 
-    let [left, right] = claim.sides().map(|side| place.speller.expr(side));
-    let middle = place
+    let value = place
         .region()
         .lower(&claim.left)
         .map(|value| place.speller.term(&value));
-    let mut chain = Math::of(&left);
-    if let Ok(middle) = middle
-        && ![&left, &right].contains(&&middle)
-        && !is_long(&middle)
-    {
-        chain = chain.equals(Math::of(&middle));
-    }
-    let chain = chain.equals(Math::of(&right));
+    let middle = value.ok().filter(|value| !is_long(value));
+    let links = [&claim.left, &worked_out.left]
+        .into_iter()
+        .chain(&middle)
+        .chain([&worked_out.right, &claim.right]);
+    let constants = |link: &Expr| {
+        let named = |link: Expr, constant: &Constant| {
+            link.replaced(&constant.body, &Expr::var(&constant.name))
+        };
+        place
+            .proof
+            .constants
+            .iter()
+            .fold(place.speller.expr(link), named)
+    };
+    let mut links = Vec::from_iter(links.map(constants));
+    links.dedup();
+    let chain = links
+        .iter()
+        .map(Math::of)
+        .reduce(Math::equals)
+        .unwrap_or_default();
 
-    let said = Phrase::listed(facts.into_iter().map(|(_, fact)| fact), "and");
     match (said.is_empty(), target.is_stated()) {
         (true, true) => say!("Simplifying each side gives {}.", chain),
         (true, false) => say!("We have {}.", chain),
-        (false, _) => say!("Since {}, we have {}.", said, chain),
+        (false, _) => say!("{}Hence {}.", said, chain),
     }
 }
 
-/// The value of a call that takes more than arithmetic to work out.
-fn simplification(place: &Place, part: &Expr) -> Option<Phrase> {
+/// The sentences that work out a call which takes more than arithmetic, and its value.
+fn simplification(place: &Place, part: &Expr) -> Option<(Phrase, Expr)> {
     let (region, (name, arguments)) = (place.region(), part.as_call()?);
-    let value = region.lower(part).ok()?;
-    let equation = || place.math(part).equals(place.written(&value));
+    let term = region.lower(part).ok()?;
+    let value = place.speller.term(&term);
     let is_lambert = |atom: &Atom| {
         matches!(
             atom,
             Atom::Apply(Function::LambertW0 | Function::LambertWm1, _)
         )
     };
-    let has = |term: &Term, function| {
-        term.atoms()
-            .iter()
-            .any(|atom| matches!(atom, Atom::Apply(known, _) if *known == function))
-    };
 
     match name {
-        Builtin::OfGenerator(OfGenerator::F2 | OfGenerator::Sigma) => {
+        Builtin::OfGenerator(of @ (OfGenerator::F2 | OfGenerator::Sigma)) => {
             let generator = region.generator(&arguments[0]).ok()?;
             let first = generator.derivative(GENERATOR_VARIABLE).ok()?;
             let second = first.derivative(GENERATOR_VARIABLE).ok()?.reduced().ok()?;
@@ -148,50 +158,49 @@ fn simplification(place: &Place, part: &Expr) -> Option<Phrase> {
                 .ok()?
                 .coefficients
                 .pop()?;
+
             let mut speller = place.speller.clone();
             speller.region = region.with_ratio();
-            let [formula, second] = [generator, second].map(|term| Math::of(&speller.term(&term)));
-            let definition = match name {
-                Builtin::OfGenerator(OfGenerator::Sigma) => {
-                    let root = Expr::call(
-                        Function::Sqrt,
-                        [Expr::integer(4) * place.speller.term(&at_one)],
-                    );
-                    say!(
-                        ", so that {}",
-                        place
-                            .math(part)
-                            .then(" = (4 f''(1))^{-1/2} = ")
-                            .and(Math::of(&(Expr::integer(1) / root)))
-                    )
-                }
-                _ => Phrase::default(),
-            };
-            Some(say!(
-                "the generator {} has {}{}",
-                Math::symbols("f(x) = ").and(formula),
-                Math::symbols("f''(x) = ").and(second),
-                definition
-            ))
+            let [f, second, at_one] = [generator, second, at_one].map(|term| speller.term(&term));
+            let said = say!(
+                "The generator is {}, so {} and {}. ",
+                Math::symbols("f(x) = ").and(Math::of(&f)),
+                Math::symbols("f''(x) = ").and(Math::of(&second)),
+                Math::symbols("f''(1) = ").and(Math::of(&at_one))
+            );
+            let root = Expr::call(Function::Sqrt, [at_one.clone()]);
+            Some(match of {
+                OfGenerator::Sigma => (said, Expr::integer(1) / (Expr::integer(2) * root)),
+                _ => (said, at_one),
+            })
         }
-        Builtin::Real(function @ (Function::LambertW0 | Function::LambertWm1))
-            if !has(&value, function) =>
+        Builtin::Real(Function::LambertW0 | Function::LambertWm1)
+            if term.find_atom(&is_lambert).is_none() =>
         {
-            let product = place.speller.term(&value)
-                * Expr::call(Function::Exp, [place.speller.term(&value)]);
-            Some(say!(
-                "{}, which gives {} on that branch",
-                Math::of(&product).equals(place.math(&arguments[0])),
-                equation()
-            ))
+            let equation = Math::symbols("w e^w").equals(place.math(&arguments[0]));
+            let words = "The solution of {} on this branch is {}. ";
+            Some((say!(words, equation, Math::of(&value)), value))
         }
         Builtin::Real(Function::Exp | Function::Log) => {
             let argument = region.lower(&arguments[0]).ok()?;
-            argument.find_atom(&is_lambert)?;
-            Some(say!(
-                "$W(z) e^{W(z)} = z$ for Lambert's function, and so {}",
-                equation()
-            ))
+            let lambert = argument.find_atom(&is_lambert)?;
+            let (w, z) = (
+                Term::atom(lambert.clone()).written(),
+                lambert.argument()?.written(),
+            );
+            let short = |expr: &Expr| Math::of(&expr.replaced(&w, &Expr::var("w")));
+            let inner = Expr::call(name, [argument.written()]);
+            let said = say!(
+                "Let {}, so that {}. Then {}. ",
+                Math::name("w").equals(Math::of(&w)),
+                Math::symbols("w e^w").equals(Math::of(&z)),
+                place
+                    .math(part)
+                    .equals(short(&inner))
+                    .equals(short(&term.written()))
+                    .equals(Math::of(&value))
+            );
+            Some((said, value))
         }
         _ => None,
     }
@@ -254,16 +263,21 @@ pub fn expansion(speller: &Speller, term: &Term) -> Phrase {
     let is_short = |chain: &Math| !chain.expressions().into_iter().any(is_long);
     match chains.len() {
         1..=MOST_QUANTITIES if chains.iter().all(is_short) => {
-            let words = "Write out the sums, in which each law has total mass 1: {}. ";
+            let words = "Writing out the sums, we have {}. ";
             say!(words, Phrase::listed(chains, "and"))
         }
-        _ => "Multiply out the sums, and exchange their order. ".into(),
+        _ => "Write out each quantity as a sum over all the letters. ".into(),
     }
 }
 
 /// For a statement whose sides the kernel finds equal as it reads their definitions.
-pub fn by_definitions(place: &Place, target: &Target) -> Phrase {
-    let direct = || target.holds("by the definitions".into());
+pub fn by_definitions(place: &Place, using: &Expansion, target: &Target) -> Phrase {
+    let grounds = if using.hypotheses.is_empty() {
+        "the definitions"
+    } else {
+        "the definitions and the hypotheses"
+    };
+    let direct = || target.holds(say!("by {}", grounds));
     let Some(claim) = place
         .comparison()
         .filter(|claim| claim.relation == Relation::Equal)
@@ -279,8 +293,13 @@ pub fn by_definitions(place: &Place, target: &Target) -> Phrase {
             return direct();
         };
         let question = Comparison::new(Expr::var(&bound), Relation::AtMost, side.clone());
-        let goal = Goal::statement(&region, Claim::Compare(question));
-        let goals = apply(&goal, &Step::Expand(Expansion::default())).unwrap_or_default();
+        let mut goal = Goal::statement(&region, Claim::Compare(question));
+        if let (Subject::Statement { given, .. }, Ok((_, hypotheses))) =
+            (&mut goal.subject, place.goal().as_statement())
+        {
+            given.clone_from(hypotheses);
+        }
+        let goals = apply(&goal, &Step::Expand(using.clone())).unwrap_or_default();
         let Some(case) = goals.iter().rfind(|goal| goal.as_sign().is_ok()) else {
             return direct();
         };
@@ -309,10 +328,19 @@ pub fn by_definitions(place: &Place, target: &Target) -> Phrase {
         .min_by_key(Expr::size)
         .filter(|value| !is_long(value));
     match middle {
-        Some(middle) => say!(
-            "By the definitions, {}.",
-            left.equals(Math::of(&middle)).equals(right)
-        ),
+        Some(middle) => {
+            let is_new = |middle: &Expr| {
+                claim
+                    .sides()
+                    .iter()
+                    .all(|side| side.to_string() != middle.to_string())
+            };
+            let chain = match is_new(&middle) {
+                true => left.equals(Math::of(&middle)).equals(right),
+                false => left.equals(right),
+            };
+            say!("By {}, {}.", grounds, target.stated_as(chain))
+        }
         None => direct(),
     }
 }

@@ -2,17 +2,20 @@
 //! is otherwise proved once, as a numbered step before the main proof.
 
 use pinsker_kernel::language::{Comparison, Domain, Expr, Form, Name, Set};
-use pinsker_kernel::logic::Item;
+use pinsker_kernel::logic::{Gathering, Item};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Choice, Invocation, Step, Theorem, elaborated, variable_name};
+use pinsker_kernel::{Choice, Invocation, Step, Theorem, elaborated, gathering, variable_name};
 
 use super::cases::{Case, is_empty};
 use super::facts::after;
 use super::writer::Writer;
-use crate::report::proof::goals::{Place, Sense, Target, new_facts, spoken};
-use crate::report::proof::routine::reason;
+use crate::report::proof::goals::{Lemma, Place, Sense, Target, new_facts, spoken};
+use crate::report::proof::routine::{by_machine, reason};
 use crate::report::proof::text::{Math, Phrase, say};
 use crate::search::library::title_of;
+
+/// The most formulas in a choice of tangents that is worked out for the reader.
+const MOST_BY_HAND: usize = 20;
 
 /// A theorem in the words that a paper would use, with its source.
 pub fn cited(theorem: Theorem) -> Phrase {
@@ -38,6 +41,10 @@ pub fn source(place: &Place) -> Option<Phrase> {
         return Some(name.as_str().into());
     }
 
+    if is_jensen(place) {
+        return Some("Jensen's inequality".into());
+    }
+
     // A proof of a classical lemma may restate it.
     let title =
         title_of(place.goal()).filter(|title| Some(*title) != title_of(&place.proof.nodes[0].goal));
@@ -48,6 +55,26 @@ pub fn source(place: &Place) -> Option<Phrase> {
         .theorem()
         .filter(|_| matches!(place.settled().step(), Step::Axiom { .. }));
     title.or(axiom.map(cited))
+}
+
+/// Whether the goal compares the mean of F(e) with F of the mean of e, and is proved by a tangent.
+fn is_jensen(place: &Place) -> bool {
+    let (Some(claim), Step::Combine(step)) = (place.comparison(), place.step()) else {
+        return false;
+    };
+    let is_inside = |mean: &Expr, outside: &Expr| {
+        let (Some(name), [inner]) = (mean.as_quantity(), &outside.parts()[..]) else {
+            return false;
+        };
+        let ([whole], [part]) = (&mean.children()[..], &inner.children()[..]) else {
+            return false;
+        };
+        gathering(name) == Some(Gathering::Mean)
+            && inner.as_quantity() == Some(name)
+            && outside.replaced(inner, part) == **whole
+    };
+    !step.instances.is_empty()
+        && (is_inside(&claim.left, &claim.right) || is_inside(&claim.right, &claim.left))
 }
 
 /// "P, Q in laws(X) and t in (0,1)", for the names of the domain that are `wanted`.
@@ -82,16 +109,16 @@ pub fn name_of(writer: Writer, lemma: &Place) -> Phrase {
         return source;
     }
     let proof = lemma.proof;
-    let is_it = |(index, _): &(usize, Phrase)| proof.nodes[*index].goal == *lemma.goal();
+    let is_it = |known: &Lemma| proof.nodes[known.index].goal == *lemma.goal();
     let known = proof.lemmas.borrow().iter().position(is_it);
     let number = known.unwrap_or_else(|| {
         let alone = Place::at(proof, lemma.index);
-        let text = say!(
-            "{}¶{}",
-            statement(&alone),
-            writer.prove(&alone, Target::claim(&alone))
-        );
-        proof.lemmas.borrow_mut().push((lemma.index, text));
+        let new = Lemma {
+            index: lemma.index,
+            statement: statement(&alone),
+            proof: writer.prove(&alone, Target::claim(&alone)),
+        };
+        proof.lemmas.borrow_mut().push(new);
         proof.lemmas.borrow().len() - 1
     });
     format!("Step {}", number + 1).into()
@@ -121,7 +148,7 @@ fn statement(lemma: &Place) -> Phrase {
         names.within("for all {}, "),
         given.within("if {}, then ")
     );
-    say!("We show that {}{}.", opening, lemma.claim())
+    say!("We claim that {}{}.", opening, lemma.claim())
 }
 
 /// The cases that are left once a fact has been used, each with what it has learnt.
@@ -251,22 +278,13 @@ pub fn take(
         Item::Condition(_) => None,
     });
 
-    // The fact is a hypothesis, or a lemma that has been used on the way, or the claim's denial.
-    let (first, text) = (
-        place.proof.nodes[..place.index].iter().rev(),
-        &place.region().universals()[universal].text,
-    );
-    let origin = first
-        .clone()
-        .find(|node| node.goal.region.universals().len() <= universal);
+    // The fact is a hypothesis, or a lemma that has been used, or comes from opening the claim.
+    let mut ancestors = place.ancestors().into_iter();
+    let origin = ancestors.find(|node| node.goal.region.universals().len() <= universal);
     let what = match origin.map(|node| &node.step) {
-        Some(Step::Invoke(_)) => "that bound".into(),
-        _ if text.starts_with("forall") => "the hypothesis".into(),
-        _ if text.contains("inf(") && !text.contains("sup(") => {
-            "the definition of the infimum".into()
-        }
-        _ if text.contains("sup(") => "the definition of the supremum".into(),
-        _ => Phrase::from("the quantifier"),
+        Some(Step::Invoke(_)) => "that lemma",
+        Some(Step::Expand(using)) if using.hypotheses.is_empty() => "this assumption",
+        _ => "the hypothesis",
     };
     let what = say!("{}{}", what, values(place, names, choices));
     using(
@@ -314,14 +332,27 @@ pub fn invoke(
                 "and"
             ),
         );
-        return after(writer, place, said, cases, target);
+        let rest = after(
+            writer,
+            place,
+            Phrase::default(),
+            cases.clone(),
+            target.clone(),
+        );
+        return match &cases[..] {
+            [only] if rest.formulas().count() > MOST_BY_HAND => {
+                let words = "{}With suitable values of $u$, $v$ and $c$ this gives {}, {}.";
+                say!(words, said, target.name(), by_machine(&only.place))
+            }
+            _ => say!("{}{}", said, rest),
+        };
     }
 
     let name = name_of(writer, &lemma);
     let is_shown = source(&lemma).is_some()
         && (!values.is_empty() || cases.iter().all(|case| case.learnt.is_empty()));
     let what = match is_shown {
-        true => say!("{} {}{}", name, Math::comparison(claim), values),
+        true => say!("{} in the form {}{}", name, Math::comparison(claim), values),
         false => say!("{}{}", name, values),
     };
     using(writer, place, what, cases, target)

@@ -3,7 +3,7 @@
 use pinsker_evaluate::names;
 use pinsker_kernel::language::{Binding, Claim, Quantity};
 use pinsker_kernel::logic::Gathering;
-use pinsker_kernel::{Combination, gathering};
+use pinsker_kernel::{Combination, Step, gathering};
 
 use super::definitions::is_typed;
 use super::lemmas::{name_of, source};
@@ -20,22 +20,32 @@ pub fn premises<'a>(writer: Writer, place: &Place<'a>) -> (Phrase, Vec<Place<'a>
     let (convexities, others): (Vec<_>, Vec<_>) =
         place.premises().into_iter().partition(is_convexity);
     let mut said = Phrase::default();
-    for convexity in convexities.iter().filter(|convexity| is_typed(convexity)) {
+    for convexity in convexities
+        .iter()
+        .filter(|convexity| is_typed(place, convexity))
+    {
         said.push(writer.establish(convexity, place));
     }
     (said, others)
 }
 
 pub fn links(writer: Writer, place: &Place, mut target: Target) -> Phrase {
-    let mut said = target.announce();
-    for link in place.premises() {
-        said.push(say!("{}¶", writer.prove(&link, Target::of(&link))));
-    }
-    said
+    say!(
+        "{}{}",
+        target.announce(),
+        writer.prove_each(&place.premises()).0
+    )
 }
 
-/// The claim about real numbers that is left, once the reader has been told its hypotheses.
-pub fn by_arithmetic(writer: Writer, place: &Place, last: &Place, mut target: Target) -> Phrase {
+/// The claim about real numbers that is left, once the reader has been told its hypotheses, to which
+/// there may be `references`.
+pub fn by_arithmetic(
+    writer: Writer,
+    place: &Place,
+    last: &Place,
+    references: Option<Phrase>,
+    mut target: Target,
+) -> Phrase {
     let last = last.settled().informed(place);
     let directions = match last.is_sign() {
         true => vec![last.clone()],
@@ -43,10 +53,11 @@ pub fn by_arithmetic(writer: Writer, place: &Place, last: &Place, mut target: Ta
     };
     let is_routine = |next: &Place| matches!(reason(next), Some(Reason::Obvious | Reason::Told));
     target.put_off();
-    match directions.iter().all(is_routine) {
-        true => target.follows(Phrase::default()),
-        false if last.is_sign() => writer.prove(&last.drifted(), target),
-        false => writer.prove(&last, target),
+    match (directions.iter().all(is_routine), references) {
+        (true, Some(references)) => target.follows_from(references, Phrase::default()),
+        (true, None) => target.follows(Phrase::default()),
+        (false, _) if last.is_sign() => writer.prove(&last.drifted(), target),
+        (false, _) => writer.prove(&last, target),
     }
 }
 
@@ -56,14 +67,8 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
     last.speller.aliases.clone_from(&step.terms);
 
     let instances = lemmas.split_off(lemmas.len() - step.instances.len());
-    for lemma in &lemmas {
-        let ending = if source(lemma).is_some() {
-            "{} "
-        } else {
-            "{}¶"
-        };
-        said.push(say!(ending, writer.prove(lemma, Target::of(lemma))));
-    }
+    let (proofs, references) = writer.prove_each(&lemmas);
+    said.push(proofs);
     for (lemma, instance) in instances.iter().zip(&step.instances) {
         let values = instance
             .at
@@ -73,12 +78,18 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
             .at
             .iter()
             .map(|at| Math::name(&at.var).within(&at.range));
-        let target = new_target(lemma, place).under(say!(" for {}", Phrase::listed(ranges, "and")));
-        said.push(say!(
-            "{}¶Take {}. ",
-            writer.prove(lemma, target),
-            Phrase::listed(values, "and")
-        ));
+        let (whole, target) = (
+            &target,
+            new_target(lemma, place).under(say!(" for {}", Phrase::listed(ranges, "and"))),
+        );
+        said.push(say!("{}¶", writer.prove(lemma, target)));
+
+        // The kernel's choice avoids a division, and is harder to check than the discriminant.
+        if instance.at.len() > 1 && instances.len() == 1 && lemmas.is_empty() {
+            let names = Phrase::listed(instance.at.iter().map(|at| Math::name(&at.var)), "and");
+            return say!("{}Taking the best {} gives {}.", said, names, whole.name());
+        }
+        said.push(say!("Take {}. ", Phrase::listed(values, "and")));
     }
 
     let given = place
@@ -93,7 +104,17 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
     said.push(Phrase::listed(used, "and").within("By hypothesis, {}. "));
     match said.is_empty() {
         true => writer.prove(&last, target),
-        false => say!("{}{}", said, by_arithmetic(writer, place, &last, target)),
+        false => say!(
+            "{}{}",
+            said,
+            by_arithmetic(
+                writer,
+                place,
+                &last,
+                references.filter(|_| instances.is_empty()),
+                target
+            )
+        ),
     }
 }
 
@@ -102,14 +123,21 @@ pub fn pointwise(writer: Writer, place: &Place, of: Quantity, mut target: Target
     let inner = premises.last().expect("the rule leaves the claim");
     if of.binds() == Binding::Pair {
         let laws = match gathering(of) {
-            Some(Gathering::OneValue) => "for these two laws",
-            _ => "for the laws of each term",
+            Some(Gathering::OneValue) => "applied to the two laws here",
+            _ => "applied to the two laws of each term",
         };
         let lemma = match source(inner) {
-            Some(source) => say!("{}, {},", source, inner.claim()),
-            None => name_of(writer, inner),
+            Some(source) => say!("{} in the form {}", source, inner.claim()),
+            None => match only_lemma(inner) {
+                Some(lemma) => say!(
+                    "{} in the form {}",
+                    source(&lemma).unwrap_or_default(),
+                    lemma.claim()
+                ),
+                None => name_of(writer, inner),
+            },
         };
-        return say!("{}{}", said, target.holds(say!("by {} {}", lemma, laws)));
+        return say!("{}{}", said, target.holds(say!("by {}, {}", lemma, laws)));
     }
 
     let lead = match of {
@@ -123,4 +151,19 @@ pub fn pointwise(writer: Writer, place: &Place, of: Quantity, mut target: Target
     };
     let lead = say!("{}{}{}", said, target.announce(), lead);
     writer.reduce(lead, inner, Target::of(inner))
+}
+
+/// The one known lemma of which the goal is a rearrangement.
+fn only_lemma<'a>(place: &Place<'a>) -> Option<Place<'a>> {
+    let Step::Combine(step) = place.step() else {
+        return None;
+    };
+    let mut premises = place.premises();
+    let last = premises.pop()?.settled().informed(place);
+    let is_alone =
+        step.lemmas.len() == 1 && step.instances.is_empty() && step.hypotheses.is_empty();
+    let is_routine = matches!(reason(&last), Some(Reason::Told));
+    premises
+        .pop()
+        .filter(|lemma| is_alone && is_routine && source(lemma).is_some())
 }

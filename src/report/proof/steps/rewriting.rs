@@ -1,5 +1,6 @@
 //! The steps that put a goal in another form. A run of them is one sentence.
 
+use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name, Range};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Piece, Signs, Step, Through};
@@ -29,31 +30,31 @@ struct Change<'a> {
 }
 
 fn taking_out(place: &Place, factor: &Term) -> Option<Phrase> {
-    let is_number = factor.variables().is_empty();
-    let is_positive = place.region().require(factor, Signs::POSITIVE).is_ok();
-    let template = if is_positive {
-        "dividing by {}"
-    } else {
-        "taking out the factor {}"
+    if factor.variables().is_empty() {
+        return None;
+    }
+    let form = |term: &Term| {
+        Math::of(
+            &place
+                .speller
+                .showing_sign(term)
+                .unwrap_or_else(|| place.speller.term(term)),
+        )
     };
-    let form = place
-        .speller
-        .showing_sign(factor)
-        .unwrap_or_else(|| place.speller.term(factor));
-    (!is_number).then(|| say!(template, Math::of(&form)))
+    let is_divisor =
+        factor.summands().len() == 1 && factor.powers().all(|(_, power)| power.is_negative());
+    Some(match place.region().require(factor, Signs::POSITIVE) {
+        Ok(_) if is_divisor => say!(
+            "multiplying by {}",
+            form(&factor.integer_power(&-Rat::ONE).ok()?)
+        ),
+        Ok(_) => say!("dividing by {}", form(factor)),
+        Err(_) => say!("taking out the factor {}", form(factor)),
+    })
 }
 
 fn putting(place: &Place, next: &Place, var: &Name, value: &Expr) -> Math {
-    let value = next.tidy(value);
-    let quantity = place
-        .speller
-        .quantities
-        .iter()
-        .find(|known| known.variable == *var);
-    match quantity {
-        Some(_) => place.variable(var).equals(value),
-        None => place.math(&Expr::var(var)).equals(value),
-    }
+    place.variable(var).equals(next.tidy(value))
 }
 
 fn change<'a>(place: &Place<'a>) -> Option<Change<'a>> {
@@ -87,12 +88,12 @@ fn change<'a>(place: &Place<'a>) -> Option<Change<'a>> {
             let [_, shown] = place.sides_of(&place.term().scaled(&place.scale()));
             let side = place.speller.term(&smaller);
             let is_signed = place.region().require(&smaller, Signs::NONNEGATIVE).is_ok();
-            if side != shown {
+            if side != shown || (!is_signed && matches!(through, Through::Power(_))) {
                 actions.push(say!("isolating {}", Math::of(&side)));
             }
             actions.push(match (through, is_signed) {
                 (Through::Power(_), false) => {
-                    say!("{} (if {})", action, Math::of(&side).then(" >= 0"))
+                    say!("{} where it is not negative", action)
                 }
                 _ => action.into(),
             });
@@ -190,7 +191,11 @@ pub fn rewrite(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     }
 
     let mut said = Phrase::default();
-    for condition in &conditions {
+    // The sign of a factor shows in the form that it has been given.
+    for condition in conditions
+        .iter()
+        .filter(|sign| sign.speller.showing_sign(&sign.term()).is_none())
+    {
         said.push(writer.establish(condition, place));
     }
     if actions.is_empty() && said.is_empty() {
@@ -233,12 +238,15 @@ pub fn along_paths(
         case.conditions
             .retain(|known| known.variable.as_ref() == Some(new));
         if let Some(piece) = piece {
-            let condition = Condition {
-                math: putting(place, &premise, var, &piece.value),
+            let mut math = putting(place, &premise, var, &piece.value);
+            for range in case.conditions.drain(..) {
+                math = math.and(Math::words(" with ")).and(range.math);
+            }
+            case.conditions.push(Condition {
+                math,
                 sense: Sense::Fact,
                 variable: None,
-            };
-            case.conditions.insert(0, condition);
+            });
         }
         cases.push(case);
     }

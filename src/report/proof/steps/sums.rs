@@ -1,18 +1,19 @@
 //! The steps that take a sum from the goal: an inequality at each letter, which is then summed.
 
-use pinsker_kernel::language::{Expr, Function};
-use pinsker_kernel::terms::{Atom, Term};
+use super::facts::keeps_its_goal;
+use crate::report::proof::formula::sum_over;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Expr, Function, Name};
+use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Chords, NamedLetter, Part, Step, SymbolRole, Theorem, Zeros};
 
-use super::cases::{Case, in_turn, is_empty, without_degenerate};
+use super::cases::{Case, has_zero, in_turn, is_empty, without_degenerate};
 use super::identities::expansion;
 use super::lemmas::cited;
 use super::writer::{Writer, new_target};
-use crate::report::proof::goals::{Place, Sense, Target};
+use crate::report::proof::goals::{Place, Sense, Target, spoken};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Math, Phrase, say};
-
-const ZERO_MASSES: &str = " A term with a zero mass is checked directly, or as a limit.";
 
 fn listed(letters: &[NamedLetter]) -> Phrase {
     Phrase::listed(letters.iter().map(|letter| Math::name(&letter.name)), "and")
@@ -29,44 +30,260 @@ fn summand(place: &Place, parts: &[Part]) -> Option<Term> {
 
 /// Whether the term has no value at some zero mass.
 fn is_partial(place: &Place, term: &Term) -> bool {
-    let is_mass = |name: &str| place.is_symbol(name) && name.contains('_');
+    let is_mass = |name: &str| {
+        let applied = place.speller.symbols.application(name);
+        applied.is_some_and(|at| {
+            !at.letters.is_empty()
+                && at.symbol.natural.contains(&Rat::ZERO)
+                && at.symbol.natural.lower().is_some()
+        })
+    };
     term.powers().any(|(atom, power)| {
         let variables = Term::atom(atom.clone()).variables();
-        (power.is_negative() || matches!(atom, Atom::Apply(Function::Log, _)))
+        let is_divisor = power.is_negative() && !matches!(atom, Atom::Apply(Function::Exp, _));
+        (is_divisor || matches!(atom, Atom::Apply(Function::Log, _)))
             && variables.iter().any(|name| is_mass(name))
     })
 }
 
 /// Why a summand has its sign, if the kernel leaves no case of it.
-fn in_every_case(at_letter: &Place, term: &Term, place: &Place) -> Phrase {
+fn in_every_case(place: &Place, term: &Term) -> Phrase {
     let roles = term.variables();
     let mut roles = roles
         .iter()
         .filter_map(|name| place.speller.symbols.role(name));
-    let has_hypotheses = place.proof.nodes[..=place.index]
-        .iter()
-        .rev()
-        .find_map(|node| node.goal.as_statement().ok());
 
-    let shown = at_letter
+    let shown = place
         .speller
         .showing_sign(term)
-        .filter(|_| at_letter.twin.is_none());
+        .filter(|_| place.twin.is_none());
     if let Some(form) = shown {
-        return match at_letter.sides_of(term) == [form.clone(), Expr::integer(0)]
-            || at_letter.speller.is_obvious(term)
+        return match place.sides_of(term) == [form.clone(), Expr::integer(0)]
+            || place.speller.is_obvious(term)
         {
             true => Phrase::default(),
             false => say!("since the difference is {}", Math::of(&form)),
         };
     }
-    if roles.any(SymbolRole::is_zero_or_one) {
-        "as one sees for each value of the indicators".into()
-    } else if has_hypotheses.is_some_and(|(_, given)| !given.is_empty()) {
+    let has_indicator = roles.any(SymbolRole::is_zero_or_one);
+    if has_indicator && has_zero(place) {
+        "as one checks in each case of the indicators that our assumptions allow".into()
+    } else if has_indicator {
+        "as one checks in each case of the indicators".into()
+    } else if has_hypotheses(place) {
         "by hypothesis".into()
     } else {
         Phrase::default()
     }
+}
+
+fn has_hypotheses(place: &Place) -> bool {
+    let mut steps = place.ancestors().into_iter().map(|node| &node.step);
+    steps.find_map(|step| match step {
+        Step::Expand(using) | Step::Induct { using, .. } => Some(!using.hypotheses.is_empty()),
+        Step::Generalise(step) => Some(!step.hypotheses.is_empty()),
+        _ => None,
+    }) == Some(true)
+}
+
+/// The product of the masses that every summand of the term has.
+fn common_masses(place: &Place, term: &Term) -> Monomial {
+    let Some((first, _)) = term.summands().first() else {
+        return Monomial::ONE;
+    };
+    let is_common = |atom: &Atom, power: &Rat| {
+        let is_mass = |name| {
+            matches!(
+                place.speller.symbols.role(name),
+                Some(SymbolRole::Mass { .. })
+            )
+        };
+        matches!(atom, Atom::Var(name) if is_mass(name))
+            && *power == Rat::ONE
+            && term
+                .summands()
+                .iter()
+                .all(|(other, _)| other.exponent(atom) == Rat::ONE)
+    };
+    first.partition(is_common).0
+}
+
+/// The passage that proves an inequality at the letters.
+struct Pointwise {
+    said: Phrase,
+    /// What refers to the inequality, if the reader has not just seen it.
+    reference: Option<Phrase>,
+    /// The masses that it is to be multiplied by.
+    weight: Monomial,
+    term: Term,
+}
+
+impl Pointwise {
+    fn in_a_sentence(
+        letters: Phrase,
+        formula: Math,
+        why: Phrase,
+        weight: Monomial,
+        term: Term,
+    ) -> Pointwise {
+        Pointwise {
+            said: say!(
+                "For each {}, we have {}{}. ",
+                letters,
+                formula,
+                why.within(", {}")
+            ),
+            reference: None,
+            weight,
+            term,
+        }
+    }
+
+    /// For the one case that matters, whose `conditions` may be empty.
+    fn of_case(
+        writer: Writer,
+        letters: &[NamedLetter],
+        case: &Place,
+        conditions: Phrase,
+    ) -> Pointwise {
+        let others = if conditions.is_empty() {
+            ""
+        } else {
+            " (the other terms are immediate)"
+        };
+        let letters = say!(
+            "{}{}{}",
+            listed(letters),
+            conditions.clone().within(" with {}"),
+            others
+        );
+
+        let mut bare = case.clone();
+        bare.weight = common_masses(case, &case.term());
+        for place in [&bare, case] {
+            if let Some(why) = reason(place) {
+                // A hypothesis may be about the letters that have mass.
+                let is_restricted =
+                    !place.weight.is_one() && !place.region().facts().is_empty() && has_zero(place);
+                let weight = place.written(&Term::single(place.weight.clone(), Rat::ONE));
+                let letters = match is_restricted && conditions.is_empty() {
+                    true => say!("{} with {}", letters, weight.then(" > 0")),
+                    false => letters,
+                };
+                let why = if conditions.is_empty() {
+                    why.words()
+                } else {
+                    why.further_words()
+                };
+                return Pointwise::in_a_sentence(
+                    letters,
+                    place.claim(),
+                    why,
+                    place.weight.clone(),
+                    place.term(),
+                );
+            }
+        }
+
+        let target = Target::of(case);
+        let proof = writer.prove(case, target.clone());
+        Pointwise {
+            reference: target
+                .reference_in(&proof)
+                .filter(|_| !keeps_its_goal(case)),
+            said: say!("Fix {}. {}¶", letters, proof),
+            weight: Monomial::ONE,
+            term: case.term(),
+        }
+    }
+
+    /// For a summand that has several cases, or none that the kernel leaves.
+    fn of_summand(
+        writer: Writer,
+        at_letter: &Place,
+        letters: &[NamedLetter],
+        summand: &Term,
+        cases: Vec<Case>,
+    ) -> Pointwise {
+        let is_weighted = cases.is_empty()
+            && (!has_zero(at_letter) || at_letter.speller.showing_sign(summand).is_some());
+        let weight = if is_weighted {
+            common_masses(at_letter, summand)
+        } else {
+            Monomial::ONE
+        };
+        let term = summand.over_monomial(&weight);
+        let term = term.scaled(&at_letter.speller.scale(&term));
+        let formula = at_letter.inequality(&term, false);
+        if cases.is_empty() {
+            let why = in_every_case(at_letter, &term);
+            return Pointwise::in_a_sentence(listed(letters), formula, why, weight, term);
+        }
+
+        let target = Target::new(at_letter, formula);
+        let proof = in_turn(writer, &at_letter.clone().drifted(), cases, target.clone());
+        Pointwise {
+            reference: target.reference_in(&proof),
+            said: say!("Fix {}. {}¶", listed(letters), proof),
+            weight,
+            term,
+        }
+    }
+
+    /// For a summand that is itself a sum, and that the kernel leaves no case of.
+    fn of_sums(at_letter: &Place, letters: &[NamedLetter], parts: &[Part]) -> Pointwise {
+        let (mut sums, mut rest) = (Vec::new(), Term::zero());
+        for Part { over, term } in parts {
+            let mut inside = at_letter.clone();
+            inside.speller = at_letter.speller.with_letters(over);
+            let mut summed = Term::zero();
+            for (monomial, number) in inside.read(term).unwrap_or_default().summands() {
+                let is_inner = |atom: &Atom, _: &Rat| {
+                    inside
+                        .speller
+                        .symbols
+                        .depends_on(&Term::atom(atom.clone()), over)
+                };
+                let (inner, outer) = monomial.partition(is_inner);
+                match over.is_empty() || is_a_law(&inside, &inner, over) {
+                    true => rest = rest + Term::single(outer, number.clone()),
+                    false => summed = summed + Term::single(monomial.clone(), number.clone()),
+                }
+            }
+            sums.extend((!summed.is_empty()).then(|| sum_over(over, inside.speller.term(&summed))));
+        }
+
+        let left = sums
+            .into_iter()
+            .reduce(|a, b| a + b)
+            .unwrap_or(Expr::integer(0));
+        let sign = if at_letter.twin.is_some() {
+            " = "
+        } else {
+            " >= "
+        };
+        let formula = Math::of(&left).then(sign).and(at_letter.written(&-&rest));
+        let why = if has_hypotheses(at_letter) {
+            "by hypothesis"
+        } else {
+            ""
+        };
+        Pointwise::in_a_sentence(listed(letters), formula, why.into(), Monomial::ONE, rest)
+    }
+}
+
+/// Whether the monomial is one mass, whose sum over these letters is 1.
+fn is_a_law(place: &Place, monomial: &Monomial, over: &[NamedLetter]) -> bool {
+    let term = Term::single(monomial.clone(), Rat::ONE);
+    let applied = term
+        .as_variable()
+        .and_then(|name| place.speller.symbols.application(name));
+    applied.is_some_and(|at| match at.symbol.role {
+        SymbolRole::Mass { inputs } => at.letters[inputs..]
+            .iter()
+            .eq(over.iter().map(|letter| &letter.name)),
+        _ => false,
+    })
 }
 
 pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
@@ -83,14 +300,20 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     at_letter.speller = place.speller.with_letters(letters);
 
     let (mut cases, mut rests) = (Vec::new(), Vec::new());
-    for (index, premise) in at_letter.premises().into_iter().enumerate() {
+    for (index, (inner, outer)) in at_letter
+        .premises()
+        .into_iter()
+        .zip(place.premises())
+        .enumerate()
+    {
         let is_generic = *zeros == Zeros::Limits && index == 0;
-        if is_generic || premise.region().letters().len() > place.region().letters().len() {
-            cases.push(Case::new(premise, place));
+        if is_generic || inner.region().letters().len() > place.region().letters().len() {
+            cases.push(Case::new(inner, place));
         } else {
-            rests.extend(place.premises().into_iter().nth(index));
+            rests.push(outer);
         }
     }
+    target.put_off();
     let whole = summand(&at_letter, parts);
     if whole.as_ref().is_some_and(Term::is_empty) {
         let said = expansion(&place.speller, &place.term());
@@ -101,149 +324,75 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
         );
     }
 
-    if cases.iter().any(|case| !is_empty(&case.place)) {
-        cases.retain(|case| !is_empty(&case.place));
-    }
+    cases.retain(|case| !is_empty(&case.place));
     without_degenerate(&mut cases);
     for case in &mut cases {
-        case.place.told.clone_from(&place.told);
-        case.conditions
-            .retain(|condition| condition.sense != Sense::Positive);
-    }
-
-    let is_whole = |case: &Case| match &whole {
-        Some(whole) => {
-            !has_indicator(place, whole) || (whole - &case.place.term()).vanishes() == Ok(true)
-        }
-        None => true,
-    };
-    let (shown, mut pointwise, why) = match (&cases[..], &whole) {
-        ([only], _) if is_whole(only) => (
-            only.place.term(),
-            Target::of(&only.place),
-            reason(&only.place).map(Reason::words),
-        ),
-        (_, Some(whole)) => {
-            let term = whole.scaled(&at_letter.speller.scale(whole));
-            let why = cases
-                .is_empty()
-                .then(|| in_every_case(&at_letter, &term, place));
-            (
-                whole.clone(),
-                Target::new(place, at_letter.inequality(&term, false)),
-                why,
+        case.conditions.retain(|condition| {
+            !matches!(
+                condition.sense,
+                Sense::Positive | Sense::Finite { .. } | Sense::Hypothesis
             )
-        }
-        (_, None) => return nested(writer, place, letters, cases, rests, target),
-    };
-
-    let remark = match is_partial(&at_letter, &shown) {
-        true => place.proof.once(ZERO_MASSES),
-        false => Phrase::default(),
-    };
-    let others = at
-        .as_ref()
-        .map(|at| Phrase::listed(at.iter().map(|name| Math::name(name)), "and"));
-    let summing = say!(
-        "Summing over {}{}",
-        listed(letters),
-        others.unwrap_or_default().within(" other than {}")
-    );
-    if let Some(why) = why {
-        target.put_off();
-        let said = say!(
-            "For each {}, we have {}{}.{} ",
-            listed(letters),
-            pointwise.state(),
-            why.within(", {}"),
-            remark
-        );
-        return say!(
-            "{}{}",
-            said,
-            conclusion(writer, place, summing, rests, target)
-        );
+        });
     }
-
-    let said = say!(
-        "We show that for each {}, {}.{}",
-        listed(letters),
-        pointwise.state(),
-        remark
-    );
-    let is_last = rests.iter().all(|rest| reason(rest).is_some());
-    let proof = |mut pointwise: Target| {
-        pointwise.put_off();
-        match &cases[..] {
-            [only] if is_whole(only) => writer.prove(&only.place, pointwise),
-            _ => in_turn(
-                writer,
-                &at_letter.clone().drifted(),
-                cases.clone(),
-                pointwise,
-            ),
-        }
-    };
-    target.put_off();
-    let ending = conclusion(writer, place, summing, rests, target);
-    match is_last {
-        true => say!("{} {}¶{}", said, ending, proof(pointwise)),
-        false => say!("{}¶{}¶{}", said, proof(pointwise), ending),
-    }
-}
-
-fn has_indicator(place: &Place, term: &Term) -> bool {
-    let is_indicator = |name: &pinsker_kernel::language::Name| {
+    let is_bit = |name: Name| {
         place
             .speller
             .symbols
-            .role(name)
+            .role(&name)
             .is_some_and(SymbolRole::is_zero_or_one)
     };
-    term.variables().iter().any(is_indicator)
-}
+    let has_indicator = parts
+        .iter()
+        .flat_map(|part| part.term.free_variables())
+        .any(is_bit);
 
-/// For a summand that is itself a sum, and has several cases or none.
-fn nested(
-    writer: Writer,
-    place: &Place,
-    letters: &[NamedLetter],
-    cases: Vec<Case>,
-    rests: Vec<Place>,
-    mut target: Target,
-) -> Phrase {
-    let mut said = target.announce();
-    if cases.is_empty() {
-        let template = "Exchange the order of summation, so that the outer sum is over {}. {}";
-        let summing = say!("Comparing the terms for each {}", listed(letters));
-        return say!(
-            "{}{}",
-            said,
-            say!(
-                template,
-                listed(letters),
-                conclusion(writer, place, summing, rests, target)
-            )
-        );
-    }
+    let pointwise = match (&mut cases[..], &whole) {
+        ([only], _) if !has_indicator => {
+            only.place.told.clone_from(&place.told);
+            Pointwise::of_case(writer, letters, &only.place, Phrase::default())
+        }
+        ([only], _) => Pointwise::of_case(writer, letters, &only.place, only.spoken()),
+        (_, Some(whole)) => Pointwise::of_summand(writer, &at_letter, letters, whole, cases),
+        ([], None) => Pointwise::of_sums(&at_letter, letters, parts),
+        (_, None) => {
+            let each = cases
+                .iter()
+                .map(|case| Pointwise::of_case(writer, letters, &case.place, case.spoken()));
+            let joined = each.reduce(|a, b| Pointwise {
+                said: say!("{}{}", a.said, b.said),
+                reference: None,
+                ..b
+            });
+            joined.expect("there are several cases")
+        }
+    };
 
-    said.push(say!("Compare the terms for each {}.¶", listed(letters)));
-    for case in &cases {
-        let conditions = Phrase::listed(
-            case.conditions.iter().map(|known| known.math.clone()),
-            "and",
-        );
-        let lead = say!("{}we need", conditions.within("if {}, ")).capitalised();
-        said.push(say!(
-            "{}¶",
-            writer.reduce(lead, &case.place, Target::of(&case.place))
-        ));
+    let others = Phrase::listed(at.iter().flatten().map(|name| Math::name(name)), "and");
+    let summing = say!(
+        "summing{} over {}{}",
+        pointwise.reference.unwrap_or_default().within(" {}"),
+        listed(letters),
+        others.within(" other than {}")
+    );
+    let mut actions = Vec::new();
+    if !pointwise.weight.is_one() {
+        let weight = Term::single(pointwise.weight, Rat::ONE);
+        actions.push(say!("multiplying by {}", at_letter.written(&weight)));
     }
-    let summing = say!("Summing over {}", listed(letters));
+    if at_letter.sides_of(&pointwise.term)[1] == Expr::integer(0)
+        && at_letter.speller.showing_sign(&pointwise.term).is_some()
+    {
+        actions.insert(0, "expanding".into());
+    }
+    actions.push(summing);
+    let doing = Phrase::listed(actions, "and").capitalised();
+    if is_partial(&at_letter, &pointwise.term) {
+        place.proof.has_zero_masses.set(true);
+    }
     say!(
         "{}{}",
-        said,
-        conclusion(writer, place, summing, rests, target)
+        pointwise.said,
+        conclusion(writer, place, doing, rests, target)
     )
 }
 
@@ -255,13 +404,24 @@ fn conclusion(
     mut rests: Vec<Place>,
     target: Target,
 ) -> Phrase {
-    rests.retain(|rest| !is_empty(rest) && !reason(rest).is_some_and(|why| why.is_obvious()));
+    let is_obvious = |rest: &Place| {
+        let mut in_box = rest.speller.clone();
+        in_box.region = rest.region().unconditional();
+        in_box.is_obvious(&rest.term())
+    };
+    rests.retain(|rest| !is_empty(rest) && !is_obvious(rest));
     let mut cases = Vec::from_iter(rests.into_iter().map(|rest| Case::new(rest, place)));
+    for case in &mut cases {
+        case.place.has_drifted = false;
+    }
     without_degenerate(&mut cases);
     match &cases[..] {
         [] => say!("{} gives {}.", doing, target.name()),
         [only] if matches!(reason(&only.place), Some(Reason::Told)) => {
             say!("{} gives {}, by the above.", doing, target.name())
+        }
+        [only] if let Some(fact) = as_fact(&only.place) => {
+            say!("{} gives {}, since {}.", doing, target.name(), fact)
         }
         [only] => {
             let lead = say!("{} reduces {} to", doing, target.name());
@@ -273,6 +433,13 @@ fn conclusion(
             in_turn(writer, &place.clone().drifted(), cases, target)
         ),
     }
+}
+
+/// The goal, if it is a multiple of a fact.
+fn as_fact(place: &Place) -> Option<Math> {
+    let mut facts = place.region().facts().iter();
+    let fact = facts.find(|fact| fact.term == place.term().primitive().1)?;
+    Some(spoken(place, &fact.term, fact.signs))
 }
 
 pub fn two_letters(writer: Writer, place: &Place, mut target: Target) -> Phrase {

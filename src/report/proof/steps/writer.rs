@@ -4,6 +4,8 @@ use crate::report::proof::goals::{Place, Sense, Target, are_proportional};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Phrase, say};
 
+const MOST_IN_A_SENTENCE: usize = 6;
+
 /// Writes the proof of any goal. Each kind of passage gets it, so that none imports the others.
 #[derive(Clone, Copy)]
 pub struct Writer(pub fn(Writer, &Place, Target) -> Phrase);
@@ -22,11 +24,33 @@ impl Writer {
         }
     }
 
+    /// Proves some lemmas in turn, and gives what refers to them if all are stated.
+    pub fn prove_each(self, lemmas: &[Place]) -> (Phrase, Option<Phrase>) {
+        let (mut said, mut references) = (Phrase::default(), Vec::new());
+        let mut is_long = false;
+        for lemma in lemmas {
+            let target = Target::of(lemma);
+            let passage = self.prove(lemma, target.clone());
+            references.push(target.reference_in(&passage));
+
+            let is_sentence =
+                passage.formulas().count() <= MOST_IN_A_SENTENCE && passage.paragraphs().len() == 1;
+            is_long |= !is_sentence;
+            said.push(say!(if is_sentence { "{} " } else { "¶{}¶" }, passage));
+        }
+
+        // The reader has just seen a single lemma, or a few short ones.
+        let references = references.into_iter().collect::<Option<Vec<_>>>();
+        let references = references.filter(|all| is_long && all.len() > 1);
+        (said, references.map(|all| Phrase::listed(all, "and")))
+    }
+
     /// Ends a sentence that has begun with `lead` by stating a goal, and proves that goal.
     pub fn reduce(self, lead: Phrase, place: &Place, mut target: Target) -> Phrase {
         let stated = say!("{} {}", lead, target.state());
         match reason(place) {
             Some(Reason::Obvious) => say!("{}, which is clear.", stated),
+            Some(Reason::Told) => say!("{}, which now follows.", stated),
             Some(why) => say!("{}, which holds {}.", stated, why.words()),
             None => say!("{}.¶{}", stated, self.prove(place, target)),
         }

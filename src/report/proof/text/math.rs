@@ -31,6 +31,11 @@ impl Math {
     }
 
     pub fn comparison(comparison: &Comparison) -> Math {
+        if comparison.is_condition34()
+            && let Some(name) = comparison.left.generators().next()
+        {
+            return Math::name(name).and(Math::words(" meets Gilardoni's condition"));
+        }
         if let Some(condition) = comparison.as_condition() {
             return Math::of(condition);
         }

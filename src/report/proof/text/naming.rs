@@ -4,13 +4,13 @@
 
 use std::collections::BTreeSet;
 
-use pinsker_kernel::language::{Binder, Expr, Form, Kind, Name};
+use pinsker_kernel::language::{Binder, Expr, Form, Kind, Name, Set};
 
 use super::math::Math;
 use super::phrase::{Phrase, say};
 
 /// A name must save this many characters, all told.
-const LEAST_SAVING: usize = 50;
+const LEAST_SAVING: usize = 28;
 /// What a reader must remember.
 const MOST_NAMES: usize = 8;
 
@@ -89,7 +89,10 @@ fn numbered(
         Name::from(format!("@{}", bound.len() - 1))
     };
     match form {
-        Form::Member(name, set) => Expr::form(Form::Member(number(name), set.clone()), []),
+        Form::Member(name, set) => {
+            let set = set.clone().filter(|set| !matches!(set, Set::Letters(_)));
+            Expr::form(Form::Member(number(name), set), [])
+        }
         Form::Drawn(names) => Expr::form(
             Form::Drawn(names.iter().map(number).collect()),
             &children[..],
@@ -102,9 +105,9 @@ fn numbered(
 }
 
 /// The first occurrence of the pattern whose name would save the most.
-fn most_repeated(paragraphs: &[Phrase], letters: &BTreeSet<Name>) -> Option<(Expr, Pattern)> {
+fn most_repeated(sentences: &[Phrase], letters: &BTreeSet<Name>) -> Option<(Expr, Pattern)> {
     let mut counts: Vec<(&Expr, Pattern, usize)> = Vec::new();
-    let expressions = paragraphs.iter().flat_map(Phrase::expressions);
+    let expressions = sentences.iter().flat_map(Phrase::expressions);
     for part in expressions.flat_map(Expr::descendants) {
         let Some(pattern) = Pattern::of(part, letters) else {
             continue;
@@ -120,7 +123,13 @@ fn most_repeated(paragraphs: &[Phrase], letters: &BTreeSet<Name>) -> Option<(Exp
 
     let saving = |(first, pattern, count): &(&Expr, Pattern, usize)| {
         let as_name = 1 + 3 * pattern.letters.len();
-        (count - 1) * first.to_string().len().saturating_sub(as_name)
+        let saved = (count - 1) * first.to_string().len().saturating_sub(as_name);
+        // A sum that stands beside one of its own terms is the hardest to read.
+        if with_plain_letters(first) == **first {
+            saved
+        } else {
+            2 * saved
+        }
     };
     let best = counts.into_iter().rev().max_by_key(saving)?;
     (saving(&best) >= LEAST_SAVING).then(|| (best.0.clone(), best.1))
@@ -148,32 +157,39 @@ fn applied(name: &Name, letters: &[Expr]) -> Expr {
     }
 }
 
-/// The text with names for what it repeats. Each is defined before the first paragraph that has it.
-/// `letters` are those that the proof fixes, and no new name is one of those `taken`.
-pub fn name_what_recurs(text: &Phrase, letters: &BTreeSet<Name>, taken: &BTreeSet<Name>) -> Phrase {
-    let (mut letters, mut taken) = (letters.clone(), taken.clone());
+/// The text with names for what it repeats. Each is defined before the first sentence that has it.
+/// Its arguments are the `letters` that the proof takes, other than those `fixed` by the statement.
+/// No new name is one of those `taken`.
+pub fn name_what_recurs(text: &Phrase, [letters, fixed, taken]: [&BTreeSet<Name>; 3]) -> Phrase {
+    let (mut letters, mut taken) = (letters - fixed, taken.clone());
     for expr in text.expressions() {
         taken.extend(names_in(expr));
-        for part in expr.descendants() {
-            if let Kind::Form(form, _) = part.kind() {
-                letters.extend(form.bound_names().iter().cloned());
+        let binders = expr.descendants().filter_map(Expr::as_binder);
+        for item in binders.flat_map(|(_, items, _)| items) {
+            if let Kind::Form(form, _) = item.kind() {
+                letters.extend(
+                    form.bound_names()
+                        .iter()
+                        .filter(|name| !fixed.contains(*name))
+                        .cloned(),
+                );
             }
         }
     }
 
-    // A definition is a paragraph for now, so that its parts may be named in turn.
-    let mut paragraphs = text.paragraphs();
-    let mut is_definition = vec![false; paragraphs.len()];
+    // A definition is a sentence for now, so that its parts may be named in turn.
+    let mut sentences = text.sentences();
+    let mut is_definition = vec![false; sentences.len()];
     for _ in 0..MOST_NAMES {
-        let Some((first, pattern)) = most_repeated(&paragraphs, &letters) else {
+        let Some((first, pattern)) = most_repeated(&sentences, &letters) else {
             break;
         };
         let name = letter_for(&first, &taken);
         taken.insert(name.clone());
 
         let mut first_use = None;
-        for (index, paragraph) in paragraphs.iter_mut().enumerate() {
-            paragraph.change(&mut |expr| {
+        for (index, sentence) in sentences.iter_mut().enumerate() {
+            sentence.change(&mut |expr| {
                 let named = with_name(expr, &name, &pattern, &letters);
                 if named != *expr {
                     first_use.get_or_insert(index);
@@ -182,18 +198,25 @@ pub fn name_what_recurs(text: &Phrase, letters: &BTreeSet<Name>, taken: &BTreeSe
             });
         }
 
-        let definition = Math::of(&applied(&name, &pattern.letters)).equals(Math::of(&first));
-        paragraphs.insert(first_use.unwrap_or_default(), definition.into());
+        let (mut head, mut body) = (applied(&name, &pattern.letters), with_plain_letters(&first));
+        for letter in &pattern.letters {
+            let plain = Expr::named(stem(&letter.to_string()));
+            if letter.as_named().is_some() && !body.mentions(&plain.to_string()) {
+                (head, body) = (head.replaced(letter, &plain), body.replaced(letter, &plain));
+            }
+        }
+        let definition = Math::of(&head).equals(Math::of(&body));
+        sentences.insert(first_use.unwrap_or_default(), definition.into());
         is_definition.insert(first_use.unwrap_or_default(), true);
     }
 
     let (mut named, mut definitions) = (Phrase::default(), Vec::new());
-    for (paragraph, is_definition) in paragraphs.into_iter().zip(is_definition) {
+    for (sentence, is_definition) in sentences.into_iter().zip(is_definition) {
         if is_definition {
-            definitions.push(paragraph);
+            definitions.push(sentence);
         } else {
             let defined = Phrase::listed(definitions.drain(..), "and").within("Write {}. ");
-            named.push(say!("{}{}¶", defined, paragraph));
+            named.push(say!("{}{}", defined, sentence));
         }
     }
     named
@@ -204,4 +227,38 @@ fn with_name(expr: &Expr, name: &Name, pattern: &Pattern, letters: &BTreeSet<Nam
         Some(found) if found.shape == pattern.shape => applied(name, &found.letters),
         _ => expr.map_children(|child| with_name(child, name, pattern, letters)),
     }
+}
+
+/// The binder with x for its letter x_1 or x1, which was kept apart from an x outside it.
+fn with_plain_letters(binder: &Expr) -> Expr {
+    let mut plain = binder.clone();
+    for item in binder.as_binder().map_or(&[][..], |(_, items, _)| items) {
+        let (Kind::Form(form, children), [name]) = (item.kind(), item_names(item)) else {
+            continue;
+        };
+        let stem = Name::from(stem(name));
+        let renamed = match form {
+            Form::Member(_, set @ (None | Some(Set::Letters(_)))) => {
+                Form::Member(stem.clone(), set.clone())
+            }
+            Form::Drawn(_) => Form::Drawn(vec![stem.clone()]),
+            _ => continue,
+        };
+        if !plain.mentions(&stem) {
+            plain = plain.replaced(item, &Expr::form(renamed, &children[..]));
+            plain = plain.replaced(&Expr::named(name), &Expr::named(&stem));
+        }
+    }
+    plain
+}
+
+fn item_names(item: &Expr) -> &[Name] {
+    match item.kind() {
+        Kind::Form(form, _) => form.bound_names(),
+        _ => &[],
+    }
+}
+
+fn stem(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_')
 }

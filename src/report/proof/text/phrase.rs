@@ -160,6 +160,37 @@ impl Phrase {
         }
     }
 
+    pub fn has_label(&self, label: Label) -> bool {
+        let has_it = |fragment: &Fragment| matches!(fragment, Fragment::Formula(_, Some(known)) if *known == label);
+        self.0.iter().any(has_it)
+    }
+
+    /// The phrase, cut after each sentence. A full stop in brackets is one of a citation.
+    pub fn sentences(&self) -> Vec<Phrase> {
+        let (mut sentences, mut last) = (Vec::new(), Phrase::default());
+        for fragment in &self.0 {
+            let Fragment::Words(words) = fragment else {
+                last.0.push(fragment.clone());
+                if matches!(fragment, Fragment::Paragraph) {
+                    sentences.push(std::mem::take(&mut last));
+                }
+                continue;
+            };
+            let mut is_in_brackets = false;
+            for run in words.split_inclusive(". ") {
+                last.push(run.into());
+                is_in_brackets = run
+                    .rfind(['(', ')'])
+                    .map_or(is_in_brackets, |at| run[at..].starts_with('('));
+                if run.ends_with(". ") && !is_in_brackets {
+                    sentences.push(std::mem::take(&mut last));
+                }
+            }
+        }
+        sentences.push(last);
+        sentences
+    }
+
     /// The paragraphs that are not empty.
     pub fn paragraphs(&self) -> Vec<Phrase> {
         let is_break = |fragment: &Fragment| matches!(fragment, Fragment::Paragraph);

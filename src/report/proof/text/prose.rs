@@ -10,7 +10,7 @@ use crate::report::typeset::text;
 const LONGEST_INLINE: usize = 70;
 const WIDEST_INLINE: usize = 36;
 /// A formula that is no longer than this is repeated, and needs no number.
-const LONGEST_REPEATED: usize = 32;
+const LONGEST_REPEATED: usize = 20;
 
 enum Item {
     Words(String),
@@ -80,7 +80,7 @@ impl Prose {
             let mut items = Vec::new();
             for fragment in &paragraph.0 {
                 let item = match fragment {
-                    Fragment::Words(words) => Item::Words(words.clone()),
+                    Fragment::Words(words) => Item::Words(words.replace("  ", " ")),
                     Fragment::Formula(math, label) => {
                         let number = label.as_ref().and_then(find);
                         formula(math, number.and_then(|(.., number)| number.clone()))
