@@ -6,6 +6,7 @@ use pinsker_kernel::Goal;
 use pinsker_kernel::language::{Definition, Expr, Name};
 
 use super::formula::{Constant, tidied};
+use super::glossary::further_meanings;
 use super::goals::{Place, Proof, Target};
 use super::steps::WRITER;
 use super::text::{Math, Phrase, name_what_recurs, names_in, say};
@@ -28,22 +29,26 @@ pub fn write(
 
     let mut sections = Vec::new();
     for (number, lemma) in (1..).zip(proof.lemmas.take()) {
+        let [step, of_step] = [
+            format!("Step {number}."),
+            format!("Proof of Step {number}."),
+        ]
+        .map(Phrase::heading);
         sections.push((
-            say!("Step {}. {}¶", format!("{number}"), lemma.statement),
+            say!("{} {}¶{} ", step, lemma.statement, of_step),
             lemma.proof,
         ));
     }
-    let heading = if sections.is_empty() {
-        ""
-    } else {
-        "Conclusion. "
+    let heading = match sections.is_empty() {
+        true => Phrase::default(),
+        false => say!("{} ", Phrase::heading("Proof of the main claim.".into())),
     };
     let remark = if proof.has_zero_masses.get() {
         ZERO_MASSES
     } else {
         ""
     };
-    sections.push((heading.into(), say!("{}¶{}", main, remark)));
+    sections.push((heading, say!("{}¶{}", main, remark)));
 
     let (mut letters, mut taken) = (BTreeSet::new(), BTreeSet::<Name>::new());
     for node in nodes {
@@ -92,6 +97,13 @@ pub fn write(
             name_what_recurs(&text, [&letters, &fixed, &taken])
         ));
     }
+    let stated = root
+        .goal()
+        .as_statement()
+        .map(|(claim, _)| claim.expressions());
+    let meanings = further_meanings(whole.expressions(), stated.unwrap_or_default());
+    let mut whole = say!("{}¶{}", meanings, whole);
+
     whole.change(&mut |expr: &Expr| {
         let mut layout = folder.typeset(expr);
         layout.spell_greek(&|name| taken.contains(name));

@@ -7,17 +7,10 @@ use pinsker_kernel::language::{
 
 use super::text::{Math, Phrase, say};
 
-/// The words before the claim of a lemma, or of a counterexample.
-pub fn opening(setting: Setting, is_true: bool) -> Phrase {
+/// The words before the claim of a counterexample.
+pub fn denial(setting: Setting) -> Phrase {
     let over = match setting.main_object() {
-        None => {
-            return if is_true {
-                "We have"
-            } else {
-                "It is not always true that"
-            }
-            .into();
-        }
+        None => return "It is not always true that".into(),
         Some(Object::Laws) => "all laws $P$ and $Q$ on a finite alphabet",
         Some(Object::Function) => {
             "all laws $P$ and $Q$ on a finite alphabet, and every function $g$ from it to $[0,1]$"
@@ -34,32 +27,60 @@ pub fn opening(setting: Setting, is_true: bool) -> Phrase {
         }
         Some(Object::Langevin) => "every run of SGLD, with a loss in $[0,1]$",
     };
-    say!(
-        if is_true {
-            "For {},"
-        } else {
-            "It is not true for {}, that"
-        },
-        say!(over)
-    )
+    say!("It is not true for {}, that", say!(over))
+}
+
+/// The sentence that introduces what a claim is about, other than its declared names.
+pub fn objects(setting: Setting) -> Phrase {
+    say!(match setting.main_object() {
+        None => "",
+        Some(Object::Laws) => "Let $P$ and $Q$ be laws on a finite alphabet. ",
+        Some(Object::Function) => {
+            "Let $P$ and $Q$ be laws on a finite alphabet, and let $g$ map it to $[0,1]$. "
+        }
+        Some(Object::Several) => "Take any laws and channels on finite alphabets. ",
+        Some(Object::Declared) => "All alphabets are finite. ",
+        Some(Object::Variables) => "Let each random variable have finitely many values. ",
+        Some(Object::Net) => "Let $P$ and $Q$ be Markov on one finite Bayes net. ",
+        Some(Object::Trajectory) =>
+            "Take a finite Markov chain whose steps depend on a fair bit $R$. ",
+        Some(Object::Problem) =>
+            "Take a learning problem on finite alphabets, with a loss in $[0,1]$. ",
+        Some(Object::Langevin) => "Take a run of SGLD, with a loss in $[0,1]$. ",
+    })
 }
 
 /// A sentence about the names that are not standard, or that books normalise in several ways.
 pub fn glossary(statement: &Parsed) -> Phrase {
-    let mut seen = Vec::new();
-    let mut meanings = Vec::new();
-    for part in statement.expressions().flat_map(Expr::descendants) {
+    Phrase::listed(meanings(statement.expressions(), &mut Vec::new()), "and").within("Here {}.")
+}
+
+/// A sentence about the names that a proof has, and its statement has not.
+pub fn further_meanings<'a>(
+    of_proof: impl Iterator<Item = &'a Expr>,
+    of_statement: Vec<&Expr>,
+) -> Phrase {
+    // The usual divergences need no words in a proof.
+    let mut seen = Vec::from_iter([names::TV, names::H2].map(Builtin::Divergence));
+    meanings(of_statement.into_iter(), &mut seen);
+    Phrase::listed(meanings(of_proof, &mut seen), "and").within("Below, {}.")
+}
+
+/// What the names in the expressions mean, but for those that have been `seen`.
+fn meanings<'a>(
+    expressions: impl Iterator<Item = &'a Expr>,
+    seen: &mut Vec<Builtin>,
+) -> Vec<Phrase> {
+    let mut found = Vec::new();
+    for part in expressions.flat_map(Expr::descendants) {
         if let Some((name, _)) = part.as_call()
             && !seen.contains(&name)
         {
             seen.push(name);
-            meanings.extend(meaning(part, name));
+            found.extend(meaning(part, name));
         }
     }
-    match meanings.is_empty() {
-        true => Phrase::default(),
-        false => say!("Here {}.", Phrase::listed(meanings, "and")),
-    }
+    found
 }
 
 fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
@@ -112,11 +133,6 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
             names::PP_GAP => {
                 "is the mean loss under the test law $μ$ less that under the training law $ν$"
             }
-            names::JOINT | names::PRIOR => {
-                return Some(say!(
-                    "$P_i$ is the law of the hypothesis $W$ and the sample $Z_i$"
-                ));
-            }
 
             names::LOSS_VARIANCE => "is the largest variance of a hypothesis's loss under $μ$",
             names::LOSS_SPREAD => {
@@ -147,9 +163,34 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
     Some(say!("{} {}", Math::of(expr), say!(words)))
 }
 
-/// The names of nets, of trajectories and of a random path.
+/// The names of nets, of trajectories, of a random path, and of the laws of a learning problem.
 fn of_process(expr: &Expr, name: &str) -> Option<Phrase> {
     let words = match name {
+        "test_loss" => "is the mean loss of the hypothesis $W$ under the test law $μ$",
+        "train_loss" => "is the mean loss of the hypothesis $W$ on its samples",
+        "sample_loss" => "is the mean loss of the hypothesis $W$ on the sample $Z_i$",
+        "shift" => "compares the training law $ν$ with the test law $μ$",
+        "marginal" => "compares the law $P_W$ of the hypothesis with the prior $Q_W$",
+        "joint" => "compares the law $P_i$ of $(W,Z_i)$ with $P_W ⊗ μ$",
+        "prior" => "compares the law $P_i$ of $(W,Z_i)$ with $Q_W ⊗ μ$, for a prior $Q_W$",
+        "info" => "compares the law $P_i$ of $(W,Z_i)$ with the product of its marginals",
+        "posterior" => "compares the law of $W$ given $Z_i$ with that of $W$, on average",
+        "cond_info" => {
+            "is the information between $W$ and the fair sign $R_i$ that picks $Z_i$ from an \
+             independent pair $Z_i^±$, given that pair"
+        }
+        "cond_info_all" => {
+            "is the information between $W$ and the fair sign $R_i$ that picks $Z_i$ from an \
+             independent pair, given all the pairs $Z^±$"
+        }
+        "super_info" => {
+            "is the information between $W$ and all the signs, given all the pairs $Z^±$"
+        }
+        "sample_info" => "is the information between $W$ and the whole sample",
+        "loss_info" => {
+            "is the information between $R_i$ and the difference $Δ_i$ of the losses on the pair"
+        }
+        "snr" => "has the step size $η_t$, the noise $σ_t$ and the Lipschitz constant $L$",
         "nodes" => "is the sum over the nodes",
         "given_parents" => "is the mean under $P$ of the divergence of a node given its parents",
         "path" => {

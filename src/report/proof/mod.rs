@@ -8,6 +8,7 @@ mod example;
 mod formula;
 mod glossary;
 mod goals;
+mod lemma;
 mod routine;
 mod steps;
 mod text;
@@ -97,7 +98,11 @@ impl Outcome {
             false => Prose::from(self.worked_example()?).latex(),
         };
 
-        let statement = self.in_a_sentence(is_proof);
+        let statement = if is_proof {
+            self.as_a_lemma()?
+        } else {
+            self.as_a_falsehood()
+        };
         // A document that has such an environment keeps its own.
         let environment = |name: &str, heading: &str, body: &str| {
             format!(
@@ -114,36 +119,37 @@ impl Outcome {
         })
     }
 
-    /// The statement in LaTeX prose: what it ranges over, the claim on display, and its conditions.
-    fn in_a_sentence(&self, is_true: bool) -> String {
-        let parts = Layout::of_statement(self.statement());
-        let Some((claim, conditions)) = parts.split_first() else {
-            return String::new();
-        };
-        let opening = Prose::from(glossary::opening(self.setting, is_true)).latex();
-        let display = claim.display(None, if conditions.is_empty() { "." } else { "" });
+    fn as_a_lemma(&self) -> Option<String> {
+        let parsed = notation::parse(self.statement()).ok()?;
+        let (_, parser) = notation::parser(self.statement()).ok()?;
+        let folder = Folder::new(&parsed, parser.definitions());
+        Some(
+            Prose::from(lemma::statement(
+                &parsed,
+                self.setting,
+                folder,
+                self.leaves_out,
+            ))
+            .latex(),
+        )
+    }
 
-        let conditions = Vec::from_iter(
-            conditions
-                .iter()
-                .map(|condition| format!("\\({}\\)", condition.latex())),
+    /// A refuted statement in LaTeX prose: what it ranges over, the claim on display, and its
+    /// conditions.
+    fn as_a_falsehood(&self) -> String {
+        let mut parts = Layout::of_statement(self.statement())
+            .into_iter()
+            .map(|part| Math::fixed("", part));
+        let claim = parts.next().map(Phrase::displayed).unwrap_or_default();
+        let conditions = parts.map(Phrase::from).reduce(|a, b| say!("{}, {}", a, b));
+        let sentence = say!(
+            "{} {}{}. {}",
+            glossary::denial(self.setting),
+            claim,
+            conditions.unwrap_or_default().within(" {}"),
+            self.glossary()
         );
-        let ending = if conditions.is_empty() {
-            String::new()
-        } else {
-            format!("\n{}.", conditions.join(",\n"))
-        };
-        let proviso = if is_true && self.leaves_out {
-            "\nThis is wherever both sides have a value."
-        } else {
-            ""
-        };
-
-        let sentences = format!(
-            "{opening}\n{display}{ending}{proviso}\n{}",
-            Prose::from(self.glossary()).latex()
-        );
-        sentences.trim_end().into()
+        Prose::from(sentence).latex()
     }
 
     fn glossary(&self) -> Phrase {

@@ -89,7 +89,10 @@ impl Layout {
             Layout::Fraction(parts) if self.width() > WIDTH => {
                 bracketed(&parts[0], ['(', ')'], items);
                 items.push(Item::new("\\Big/".into(), 1, true));
-                bracketed(&parts[1], ['(', ')'], items);
+                match &parts[1] {
+                    Layout::Number(_) | Layout::Letter(_) => parts[1].items(items),
+                    divisor => bracketed(divisor, ['(', ')'], items),
+                }
             }
             _ => items.push(Item::new(
                 self.latex(),

@@ -7,7 +7,7 @@ use pinsker_kernel::language::{
 };
 
 use super::forms::{sign_of, with_users_name};
-use super::layout::Layout::Row;
+use super::layout::Layout::{Row, Sign};
 use super::layout::{COMMA, Layout};
 use super::names::variable;
 use crate::suite::{SharedDefinition, defined_name};
@@ -53,6 +53,9 @@ impl<'a> Folder<'a> {
         match self.shared(name).and_then(|shared| shared.latex.as_deref()) {
             Some(latex) => Layout::of_template(latex, &arguments),
             None if arguments.is_empty() => variable(name),
+            None if let Some(stem) = name.strip_suffix('_') => {
+                variable(stem).lowered(Layout::joined(arguments, &COMMA))
+            }
             None => Row(vec![
                 variable(name),
                 Layout::joined(arguments, &COMMA).fenced(['(', ')']),
@@ -86,6 +89,15 @@ impl<'a> Folder<'a> {
         self.definitions = &self.definitions[..index];
         let body = self.layout(&body.substitute(&values));
         Row(vec![head, equals, body])
+    }
+
+    /// The definitions of the abbreviations that have been folded, each after those that it uses.
+    pub fn definitions_used(mut self) -> Vec<Layout> {
+        let mut definitions = Vec::new();
+        while let Some(index) = self.used.pop_last() {
+            definitions.insert(0, self.definition(index, Sign("=", "=")));
+        }
+        definitions
     }
 
     /// One condition, or several comparisons that share their sides.

@@ -43,6 +43,13 @@ pub fn random_variable(name: &str) -> Layout {
     match stem.as_bytes() {
         [letter] if letter.is_ascii_alphabetic() && digits.is_empty() => variable(stem),
         [letter] if letter.is_ascii_alphabetic() => variable(&format!("{stem}_{digits}")),
+        // A law whose index names its variables.
+        _ if let Some((law @ ("P" | "Q" | "M" | "C"), index)) = name.split_once('_')
+            && !index.is_empty()
+            && index.bytes().all(|byte| byte.is_ascii_uppercase()) =>
+        {
+            variable(law).lowered(Layout::of_symbols(index))
+        }
         _ => upright(name),
     }
 }

@@ -10,6 +10,10 @@ use super::layout::{COMMA, Layout, MINUS};
 use super::names::variable;
 
 impl Layout {
+    pub fn of_range(interval: &Range) -> Layout {
+        range(interval)
+    }
+
     /// `∈` and the range.
     pub fn within(interval: &Range) -> Layout {
         in_set(range(interval))

@@ -82,13 +82,13 @@ impl Layout {
             });
         }
 
+        let mut names = BTreeSet::from_iter(parsed.domain.names().chain(folder.declared.clone()));
+
         // The latest abbreviation comes first, since its body may use earlier ones.
-        while let Some(index) = folder.used.pop_last() {
-            let definition = folder.definition(index, Sign("=", "="));
+        for definition in folder.definitions_used().into_iter().rev() {
             parts.push(Row(vec![Words("where "), definition]));
         }
 
-        let mut names = BTreeSet::from_iter(parsed.domain.names().chain(folder.declared));
         for expr in parsed.expressions() {
             names.extend(expr.descendants().filter_map(Expr::as_named).cloned());
         }

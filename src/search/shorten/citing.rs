@@ -112,7 +112,7 @@ fn by_invoking(
 fn invoking(goal: &Goal, cited: &[&Comparison], shortened: &dyn Fn(Tree) -> Tree) -> Option<Tree> {
     let Some((lemma, later)) = cited.split_first() else {
         let kept = Vec::from_iter(goal.region.ranges().keys().cloned());
-        let joined = |real: &Goal| searched(real, JOINING);
+        let joined = |real: &Goal| searched(real, LEMMA);
         let ending = Tree::by(goal, Step::Abstract { kept }, |_, real| {
             by_squaring(real, joined).or_else(|| joined(real))
         });

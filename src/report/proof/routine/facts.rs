@@ -284,8 +284,20 @@ impl Search<'_> {
         on_the_way.require_defined(term).ok()?;
         inside.require_smooth(term, variable).ok()?;
 
-        let rate = term.derivative(variable).ok()?;
-        let rate = inside.sign(&rate).ok()?.times(direction);
+        // The fact holds all the way to its bound, and may itself give the sign of the derivative.
+        let slope = term.derivative(variable).ok()?;
+        let outward = if side == Side::Lower { slope } else { -slope };
+        let mut rate = inside.sign(&outward).ok()?;
+        let mut rests = self
+            .by_adding(&outward, self.doubtful(&outward).first(), known)
+            .into_iter();
+        let is_nonnegative = |rest: &Term| inside.require(rest, Signs::NONNEGATIVE).is_ok();
+        let is_linear = outward
+            .linear_in(variable)
+            .is_some_and(|(slope, _)| slope.as_rat().is_some());
+        if is_linear && rests.any(|(rest, _)| is_nonnegative(&rest) && !rest.mentions(variable)) {
+            rate = rate.meet(Signs::NONNEGATIVE);
+        }
         let rest = self
             .region
             .substitute_checked(term, &[(variable.clone(), bound)])

@@ -6,10 +6,10 @@ use pinsker_kernel::{Generalisation, Premise, Reference, Stated, Step, Universe}
 
 use super::cases::is_empty;
 use super::definitions::in_cases;
-use super::lemmas::{declarations, name_of, source};
+use super::lemmas::{name_of, source};
 use super::writer::Writer;
 use crate::report::proof::formula::tidied;
-use crate::report::proof::goals::{Place, Target};
+use crate::report::proof::goals::{Place, Target, declarations};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Math, Phrase, say};
 
@@ -33,53 +33,57 @@ fn new_names(before: &Place, after: &Place) -> Vec<Name> {
         .collect()
 }
 
-/// The names that a step has declared, and the hypotheses that it has added.
+/// "let x in X, with P(x) > 0": the names that a step has declared, and the hypotheses that it has
+/// added.
 fn novelties(before: &Place, after: &Place) -> Phrase {
     let new = new_names(before, after);
     let names = declarations(&after.region().domain(), |name| new.contains(name));
+    say!(
+        "{}{}",
+        names,
+        new_hypotheses(before, after).within(", with {}")
+    )
+}
 
+fn new_hypotheses(before: &Place, after: &Place) -> Phrase {
     let given = |place: &Place| {
-        place
-            .goal()
-            .as_statement()
+        let statement = place.goal().as_statement();
+        statement
             .map(|(_, given)| given.to_vec())
             .unwrap_or_default()
     };
     let is_old = |new: &Comparison| given(before).iter().any(|known| new.is_implied_by(known));
-    let added = Vec::from_iter(
-        given(after)
-            .iter()
-            .filter(|new| !is_old(new))
-            .map(Math::comparison),
-    );
-    say!(
-        "{}{}",
-        names,
-        Phrase::listed(added, "and").within(" with {}")
-    )
+    let added = given(after).into_iter().filter(|new| !is_old(new));
+    Phrase::listed(added.map(|new| Math::comparison(&new)), "and")
 }
 
 pub fn fix(writer: Writer, place: &Place, hypothesis: Option<usize>, mut target: Target) -> Phrase {
     let next = &place.premises()[0];
-    let (new, stated) = (novelties(place, next), stated(place));
+    let stated = stated(place);
     if let Some(index) = hypothesis {
         let used = Math::comparison(&stated.given[index]);
-        return say!(
-            "{}Since {}, there is {}. {}",
+        let names = Phrase::listed(
+            new_names(place, next).iter().map(|name| Math::name(name)),
+            "and",
+        );
+        let said = say!(
+            "{}Since {}, we can choose {}{}. ",
             target.announce(),
             used,
-            new,
-            writer.prove(next, target)
+            names,
+            new_hypotheses(place, next).within(" with {}")
         );
+        return say!("{}{}", said, writer.prove(next, target));
     }
+    let new = novelties(place, next).capitalised();
     if stated.claim.as_condition().is_some() {
-        return say!("Fix any {}. {}", new, writer.prove(next, Target::of(next)));
+        return say!("{}. {}", new, writer.prove(next, Target::of(next)));
     }
 
     let names = new_names(place, next);
     let verb = if names.len() == 1 { "was" } else { "were" };
     say!(
-        "Fix any {}. {}¶Since {} {} arbitrary, we get {}.",
+        "{}. {}¶Since {} {} arbitrary, we get {}.",
         new,
         writer.prove(next, Target::of(next)),
         Phrase::listed(names.iter().map(|name| Math::name(name)), "and"),
@@ -100,8 +104,8 @@ pub fn letterwise(writer: Writer, place: &Place, target: Target) -> Phrase {
         && stated(next).given.len() > stated(place).given.len();
 
     say!(
-        "Fix {}. {} {} over {} gives {}.",
-        novelties(place, next),
+        "{}. {} {} over {} gives {}.",
+        novelties(place, next).capitalised(),
         writer.prove(next, Target::of(next)),
         if is_weighted { "Averaging" } else { "Summing" },
         Phrase::listed(

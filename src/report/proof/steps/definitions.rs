@@ -13,10 +13,11 @@ use crate::report::proof::goals::{Condition, Place, Sense, Target, new_facts, sp
 use crate::report::proof::text::{Math, Phrase, say};
 
 const ASSUMPTION: &str = "We may assume that {}, as the other cases are immediate. ";
-const OF_A_PROBLEM: &str = "Let $ν$ be the training law and $μ$ the test law. Let $P_W$ be the law of \
+const OF_A_PROBLEM: &str = "Let $ℓ$ be the loss, {} the training law and {} the test law. \
+    Let $P_W$ be the law of \
     the hypothesis, and $A(w|i,z)$ its law given that the sample $Z_i$ is $z$. ";
 /// What is written for the tables of a learning problem.
-const LEARNING: [(&str, &str); 2] = [("A(nu)", "P_W"), ("QW", "Q_W")];
+const LEARNING: [(&str, &str); 3] = [("A(nu)", "P_W"), ("QW", "Q_W"), ("loss", "ℓ")];
 const OF_SGLD: &str =
     "Here {} is 1 if update $t$ uses sample $i$ and 0 otherwise, and {} is $η_t L/σ_t$. ";
 
@@ -102,7 +103,11 @@ fn tables(place: &Place, case: &Place) -> Phrase {
                 false => say!(OF_SGLD, at("uses", &["t", "i"]), at("ratio", &["t"])),
             }
         }
-        Some(Object::Problem | Object::Langevin) if has("nu") => place.proof.once(OF_A_PROBLEM),
+        Some(Object::Problem | Object::Langevin)
+            if has("nu") && !place.proof.once(OF_A_PROBLEM).is_empty() =>
+        {
+            say!(OF_A_PROBLEM, Math::name("nu"), Math::name("mu"))
+        }
         _ => Phrase::default(),
     }
 }

@@ -1,7 +1,7 @@
 //! The use of a lemma or a hypothesis at some values. A lemma is cited if the reader knows it, and
 //! is otherwise proved once, as a numbered step before the main proof.
 
-use pinsker_kernel::language::{Comparison, Domain, Expr, Form, Name, Set};
+use pinsker_kernel::language::{Comparison, Expr, Name, Object};
 use pinsker_kernel::logic::{Gathering, Item};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Choice, Invocation, Step, Theorem, elaborated, gathering, variable_name};
@@ -9,7 +9,7 @@ use pinsker_kernel::{Choice, Invocation, Step, Theorem, elaborated, gathering, v
 use super::cases::{Case, is_empty};
 use super::facts::after;
 use super::writer::Writer;
-use crate::report::proof::goals::{Lemma, Place, Sense, Target, new_facts, spoken};
+use crate::report::proof::goals::{Lemma, Place, Sense, Target, declarations, new_facts, spoken};
 use crate::report::proof::routine::{by_machine, reason};
 use crate::report::proof::text::{Math, Phrase, say};
 use crate::search::library::title_of;
@@ -77,32 +77,6 @@ fn is_jensen(place: &Place) -> bool {
         && (is_inside(&claim.left, &claim.right) || is_inside(&claim.right, &claim.left))
 }
 
-/// "P, Q in laws(X) and t in (0,1)", for the names of the domain that are `wanted`.
-pub fn declarations(domain: &Domain, wanted: impl Fn(&Name) -> bool) -> Phrase {
-    let mut declared = domain.declared.clone();
-    declared.extend(
-        domain
-            .ranges
-            .iter()
-            .map(|(name, range)| (name.clone(), Set::Reals(range.clone()))),
-    );
-    declared.retain(|(name, _)| wanted(name));
-
-    let mut groups = Vec::new();
-    for run in declared.chunk_by(|(_, a), (_, b)| a == b) {
-        let ((last, set), others) = run.split_last().expect("a run is not empty");
-        let mut group = Math::default();
-        for (name, _) in others {
-            group = group.and(Math::name(name)).then(", ");
-        }
-        groups.push(group.and(Math::of(&Expr::form(
-            Form::Member(last.clone(), Some(set.clone())),
-            [],
-        ))));
-    }
-    Phrase::listed(groups, "and")
-}
-
 /// What a lemma is called. One that the reader does not know becomes a step.
 pub fn name_of(writer: Writer, lemma: &Place) -> Phrase {
     if let Some(source) = source(lemma) {
@@ -133,22 +107,28 @@ fn statement(lemma: &Place) -> Phrase {
             .chain(given.iter().flat_map(Comparison::sides))
     };
     let domain = lemma.region().domain();
-    let mut names = declarations(&domain, |name| sides().any(|side| side.mentions(name)));
-    if domain.declared.is_empty()
-        && sides().any(|side| {
-            !side.is_number() && side.setting().has(pinsker_kernel::language::Object::Laws)
-        })
-    {
-        names = say!("laws $P$ and $Q${}", names.within(", and all {}"));
-    }
+    let names = declarations(&domain, |name| sides().any(|side| side.mentions(name)));
+    let has_pair =
+        domain.declared.is_empty() && sides().any(|side| side.setting().has(Object::Laws));
+    let pair = if has_pair {
+        say!("Let $P$ and $Q$ be any laws. ")
+    } else {
+        Phrase::default()
+    };
 
     let given = Phrase::listed(given.iter().map(Math::comparison), "and");
-    let opening = say!(
-        "{}{}",
-        names.within("for all {}, "),
-        given.within("if {}, then ")
+    let setting = say!(
+        "{}{}{}",
+        pair,
+        names.capitalised().within("{}. "),
+        given.within("Suppose that {}. ")
     );
-    say!("We claim that {}{}.", opening, lemma.claim())
+    let template = if setting.is_empty() {
+        "{}We have {}."
+    } else {
+        "{}Then {}."
+    };
+    say!(template, setting, lemma.claim())
 }
 
 /// The cases that are left once a fact has been used, each with what it has learnt.

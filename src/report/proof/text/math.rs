@@ -73,6 +73,10 @@ impl Math {
         Math::fixed(plain, layout)
     }
 
+    pub fn range(range: &Range) -> Math {
+        Math::fixed(range.to_string(), Layout::of_range(range))
+    }
+
     pub fn within(self, range: &Range) -> Math {
         self.and(Math::fixed(format!(" in {range}"), Layout::within(range)))
     }

@@ -12,8 +12,12 @@ pub struct Label(pub usize);
 pub(super) enum Fragment {
     Words(String),
     Formula(Math, Option<Label>),
+    /// A formula that is displayed, however short.
+    Displayed(Math),
     Reference(Label),
     Paragraph,
+    /// Words such as "Step 1.", which are set apart.
+    Heading(String),
 }
 
 /// Part of a sentence, some sentences, or some paragraphs.
@@ -74,6 +78,14 @@ impl Phrase {
 
     pub fn labelled(math: Math, label: Label) -> Phrase {
         Phrase(vec![Fragment::Formula(math, Some(label))])
+    }
+
+    pub fn heading(words: String) -> Phrase {
+        Phrase(vec![Fragment::Heading(words)])
+    }
+
+    pub fn displayed(math: Math) -> Phrase {
+        Phrase(vec![Fragment::Displayed(math)])
     }
 
     pub fn reference(label: Label) -> Phrase {

@@ -14,6 +14,7 @@ const LONGEST_REPEATED: usize = 20;
 
 enum Item {
     Words(String),
+    Heading(String),
     Inline(Math),
     /// A displayed formula, its number if it is referred to, and the punctuation after it.
     Display(Math, Option<String>, String),
@@ -90,6 +91,8 @@ impl Prose {
                         Some((_, math, None)) => formula(math, None),
                         None => unreachable!("a formula is stated before it is referred to"),
                     },
+                    Fragment::Displayed(math) => Item::Display(math.clone(), None, String::new()),
+                    Fragment::Heading(words) => Item::Heading(words.clone()),
                     Fragment::Paragraph => continue,
                 };
                 append(&mut items, item);
@@ -114,7 +117,7 @@ impl Prose {
 
     pub fn text(&self) -> String {
         let written = |item: &Item| match item {
-            Item::Words(words) => words.clone(),
+            Item::Words(words) | Item::Heading(words) => words.clone(),
             Item::Inline(math) => math.plain(),
             Item::Display(math, None, marks) if math.length() <= LONGEST_INLINE => {
                 format!("{}{marks} ", math.plain())
@@ -132,6 +135,7 @@ impl Prose {
     pub fn latex(&self) -> String {
         let written = |item: &Item| match item {
             Item::Words(words) => text(words),
+            Item::Heading(words) => format!("\\emph{{{}}}", text(words)),
             Item::Inline(math) => format!("\\({}\\)", math.layout().latex()),
             Item::Display(math, number, marks) => {
                 format!("\n{}\n", math.layout().display(number.as_deref(), marks))
@@ -146,6 +150,7 @@ impl Prose {
             html!(@for item in items {
                 @match item {
                     Item::Words(words) => (words),
+                    Item::Heading(words) => em { (words) },
                     Item::Inline(math) => math { (math.layout().mathml()) },
                     Item::Display(math, number, marks) => span.display {
                         @if let Some(number) = number { "(" (number) ") " }
