@@ -192,6 +192,8 @@ pub enum Rejection {
     JointsOutOfOrder,
     #[error("the slope at a joint is not finite")]
     InfiniteSlopeAtJoint,
+    #[error("the generator could not be shown to be continuous at a joint")]
+    JumpAtJoint,
     #[error("f'' does not exist at a joint")]
     NoCurvatureAtJoint,
     #[error("f'''(1) does not exist")]

@@ -6,7 +6,7 @@ use pinsker_kernel::language::{
     Builtin, Claim, Comparison, End, Expr, Function, GENERATOR_VARIABLE, Name, Object, Range,
 };
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Evidence, Goal, Rejection, Signs, Step, axioms, singular_where_zero};
+use pinsker_kernel::{Evidence, Goal, Region, Rejection, Signs, Step, axioms, singular_where_zero};
 
 use super::attempt::apply;
 use super::binders::{by_argument, needs_argument};
@@ -262,23 +262,47 @@ fn split_off_least(goal: &Goal, var: &Name) -> Option<Step> {
 /// Proves a claim about the curvature of a generator, on each piece where it is smooth.
 fn pieces(search: &Search, goal: &Goal, generator: &Expr) -> Found {
     let region = goal.region.with_ratio();
-    let mut joints: Vec<Rat> = Vec::new();
-    match goal.region.generator(generator) {
-        Ok(generator) => {
-            // The joints are the rational points at which the generator may not be smooth.
-            for (term, wanted) in singular_where_zero(&generator, GENERATOR_VARIABLE) {
-                if term.variables().len() == 1 && region.require(&term, wanted).is_err() {
-                    joints.extend(rational_roots(&term, &GENERATOR_VARIABLE.into(), &region)?);
-                }
-            }
+    let singular = match goal.region.generator(generator) {
+        Ok(generator) => singular_where_zero(&generator, GENERATOR_VARIABLE),
+        // A power such as abs(x-1)^k is a term only where its base is not 0, or always is.
+        Err(Rejection::NeedsSign { term, wanted }) if term.mentions(GENERATOR_VARIABLE) => {
+            singularities_of_bases(&region, generator, (term, wanted))
         }
-        Err(Rejection::NeedsSign { .. }) => {}
+        Err(Rejection::NeedsSign { .. }) => Vec::new(),
         Err(rejection) => return Err(rejection.into()),
-    }
+    };
 
+    // The joints are the rational points at which the generator may not be smooth.
+    let mut joints: Vec<Rat> = Vec::new();
+    for (term, wanted) in singular {
+        if term.variables().len() == 1 && region.require(&term, wanted).is_err() {
+            joints.extend(rational_roots(&term, &GENERATOR_VARIABLE.into(), &region)?);
+        }
+    }
     joints.sort();
     joints.dedup();
     search.by(goal, Step::Pieces { joints })
+}
+
+/// The singularities of the parts of a generator that are terms. Failing any, those of the whole are
+/// the zeros of the term whose sign is `missing`.
+fn singularities_of_bases(
+    region: &Region,
+    generator: &Expr,
+    missing: (Term, Signs),
+) -> Vec<(Term, Signs)> {
+    let mut singular = Vec::new();
+    for part in generator.descendants() {
+        if let Ok(term) = region.lower(part) {
+            singular.extend(singular_where_zero(&term, GENERATOR_VARIABLE));
+        }
+    }
+    if singular_where_zero(&missing.0, GENERATOR_VARIABLE).is_empty() {
+        singular.push(missing);
+    }
+    singular.sort_by(|(first, _), (second, _)| first.cmp(second));
+    singular.dedup();
+    singular
 }
 
 /// Picks a method for a claim about an object that has no fixed size.

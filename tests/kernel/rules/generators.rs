@@ -14,8 +14,33 @@ fn generators() {
             "convex(EGAMMA(g)) | g in [1,inf)",
             "maximum; SMOOTH; SMOOTH",
         ),
+        ("convex(abs(x-1)^k) | k in (1,4)", &joint("1")),
     ]);
     rejects(&[
+        (
+            "a power with a cusp",
+            "convex(-abs(x-1)^k) | k in (0,1)",
+            &joint("1"),
+            at_step!(1, InfiniteSlopeAtJoint),
+        ),
+        (
+            "a power beside a concave joint",
+            "convex(abs(x-1)^k-abs(x-1)) | k in (1,4)",
+            &joint("1"),
+            at_step!(2, NeedsSign),
+        ),
+        (
+            "a power with a hidden joint",
+            "convex(abs(x-1)^k) | k in (1,4)",
+            SMOOTH,
+            at_step!(1, NeedsSign),
+        ),
+        (
+            "a power that jumps, since 0^0 is 1",
+            "convex(max(x-1,0)^(x+1)+0^abs(x-1))",
+            &joint("1"),
+            at_step!(1, JumpAtJoint),
+        ),
         (
             "a concave joint",
             "convex((x-1)^2-abs(x-2)+1)",

@@ -3,7 +3,8 @@
 use super::Subgoals;
 use crate::exact::Rat;
 use crate::goal::{Goal, Subject};
-use crate::language::{Builtin, Claim, Function, GENERATOR_VARIABLE, Name, Range, Side};
+use crate::language::{Builtin, Claim, Expr, Function, GENERATOR_VARIABLE, Name, Range, Side};
+use crate::real::region::Region;
 use crate::rejection::{Rejection, ensure};
 use crate::signs::Signs;
 use crate::terms::Term;
@@ -35,7 +36,6 @@ pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
     };
     // `x` is bound by the claim, so nothing that is known of another `x` may be used.
     let region = goal.region.without(|name| name == GENERATOR_VARIABLE);
-    let generator = region.generator(generator)?;
     let x: Name = GENERATOR_VARIABLE.into();
 
     let starts: Vec<&Rat> = [&Rat::ZERO].into_iter().chain(joints).collect();
@@ -43,6 +43,13 @@ pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
         starts.windows(2).all(|pair| pair[0] < pair[1]),
         Rejection::JointsOutOfOrder,
     )?;
+
+    let generator = match region.generator(generator) {
+        Err(Rejection::NeedsSign { .. }) if matches!(claim, Claim::Convex(_)) => {
+            return convex_piece_by_piece(&region, &region.formula_of(generator)?, joints);
+        }
+        whole => whole?,
+    };
 
     let mut goals = Vec::new();
     let (weight, offset) = if matches!(claim, Claim::Convex(_)) {
@@ -93,6 +100,44 @@ pub fn pieces(goal: &Goal, joints: &[Rat]) -> Subgoals {
     for (index, &start) in starts.iter().enumerate() {
         let piece = Range::open(Some(start.clone()), joints.get(index).cloned());
         goals.push(whole.within(whole.region.narrowed(&x, &piece))?);
+    }
+    Ok(goals)
+}
+
+/// `pieces` for the convexity of a formula that is a term only on each piece, as `abs(x-1)^k` is.
+/// Such a formula need not be continuous, so at each joint both limits must be its value.
+fn convex_piece_by_piece(region: &Region, formula: &Expr, joints: &[Rat]) -> Subgoals {
+    let x: Name = GENERATOR_VARIABLE.into();
+    let starts = [&Rat::ZERO].into_iter().chain(joints);
+    let mut pieces = Vec::new();
+    for (index, start) in starts.enumerate() {
+        let range = Range::open(Some(start.clone()), joints.get(index).cloned());
+        let piece = region.with_variable(&x, range);
+        pieces.push((piece.lower(formula)?, piece));
+    }
+
+    let mut goals = Vec::new();
+    for (joint, [(left, _), (right, _)]) in joints.iter().zip(pieces.array_windows()) {
+        let at_joint = region.with_variable(&x, Range::point(joint.clone()));
+        let value = at_joint.lower(formula)?;
+        let slope = |term: &Term, side| -> Result<Term, Rejection> {
+            let [limit, slope] = &region.taylor(term, &x, joint, side, 1)?.coefficients[..] else {
+                return Err(Rejection::InfiniteSlopeAtJoint);
+            };
+            ensure((limit - &value).vanishes()?, Rejection::JumpAtJoint)?;
+            Ok(slope.clone())
+        };
+        let rise = slope(right, Side::Lower)? - slope(left, Side::Upper)?;
+        goals.push(Goal::sign(region, rise, false));
+    }
+
+    for (generator, region) in pieces {
+        let subject = Subject::Curvature {
+            generator,
+            weight: Term::one(),
+            offset: Term::zero(),
+        };
+        goals.push(Goal { region, subject });
     }
     Ok(goals)
 }
