@@ -12,5 +12,6 @@ pub mod power_mean;
 pub mod ratios;
 pub mod slopes;
 pub mod space;
+pub mod three_masses;
 pub mod transitivity;
 pub mod whole_box;

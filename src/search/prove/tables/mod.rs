@@ -15,6 +15,7 @@ mod leaves;
 mod lemmas;
 mod linear;
 mod means;
+mod metric;
 mod pair;
 mod reals;
 mod roots;

@@ -60,7 +60,7 @@ fn by_slopes(search: &Search, goal: &Goal) -> Found {
 }
 
 /// A root has no tangent at 0, so each sum under one is first moved away from 0.
-fn smoothed(search: &Search, goal: &Goal, then: Then) -> Found {
+pub fn smoothed(search: &Search, goal: &Goal, then: Then) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let shift = region.fresh("eps");
     let mut shifted = Vec::new();
@@ -185,7 +185,7 @@ pub fn by_squaring_sum(search: &Search, goal: &Goal, facts: &[(Term, Signs)], th
 }
 
 /// Squares both sides of `larger >= smaller`. If the smaller is negative, there is nothing to show.
-fn squared(search: &Search, goal: &Goal, [larger, smaller]: [&Term; 2], then: Then) -> Found {
+pub fn squared(search: &Search, goal: &Goal, [larger, smaller]: [&Term; 2], then: Then) -> Found {
     if goal.region.require(smaller, Signs::NONNEGATIVE).is_ok() {
         let (smaller, through) = (smaller.written(), Through::Power(2));
         let step = Step::Compare { smaller, through };

@@ -15,6 +15,7 @@ use super::generator::by_axioms;
 use super::lemmas::{Cited, by_lemmas};
 use super::linear::termwise::{Sums, term_by_term};
 use super::means::by_means;
+use super::metric::by_minkowski;
 use super::pair::{Pair, by_ratios};
 use super::reals::as_real_numbers;
 use super::roots::{by_squaring, by_tangents_of_roots, without_logarithms, without_roots};
@@ -54,6 +55,7 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         }
         attempt!(failure, THE_REST, mostly(|| by_ratios(search, goal, &pair)));
     }
+    attempt!(failure, MOST, by_minkowski(search, goal));
     let samples = Samples::of(goal)?;
 
     // The samples know nothing of universal facts, so a goal that fails on them needs one.

@@ -1,0 +1,285 @@
+//! The triangle inequality at one letter, by the argument of Kafka, Österreicher and Vincze.
+//!
+//! Let φ(p,q) = q f(p/q) be symmetric, and F(s) = f(s²). The goal is that
+//! (1+t) φ(p,q) + (1+1/t) φ(q,r) >= φ(p,r) for all t > 0, which says that √φ is a metric.
+//! Scale the three masses to a²b² <= b² <= 1. If q is not the middle one, then one side of the
+//! detour is longer than the direct way, since F decreases on (0,1). If it is, write
+//! F(s) = (1-s)² h(s). Where h increases, both sides of the detour have a larger h than the direct
+//! way, and what is left is the triangle inequality for |√p - √q|.
+
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Name, Range, Side};
+use pinsker_kernel::terms::Term;
+use pinsker_kernel::{Goal, Instantiation, Region, Squares, Step};
+
+use super::ratios::Lemma;
+use crate::search::numeric::Survey;
+use crate::search::prove::attempt::apply;
+use crate::search::prove::search::{Search, Then};
+use crate::search::prove::stuck::{Found, Stuck};
+
+/// The goal above, for one generator.
+pub struct Detour<'a> {
+    search: &'a Search,
+    /// p, q and r.
+    masses: [Name; 3],
+    /// The variable t.
+    balance: Name,
+    /// F, in `x`.
+    profile: Term,
+    /// h, in `x`.
+    excess: Term,
+}
+
+/// The places of p, q and r among the masses.
+const START: usize = 0;
+const VIA: usize = 1;
+const END: usize = 2;
+
+fn up_to_one() -> Range {
+    Range::closed(Rat::ZERO, Rat::ONE).meet(&Range::positive())
+}
+
+/// A function of `x` at a point of (0,1].
+fn at(region: &Region, function: &Term, point: &Term) -> Result<Term, Stuck> {
+    Ok(region.substitute(function, &[(GENERATOR_VARIABLE.into(), point.clone())])?)
+}
+
+impl<'a> Detour<'a> {
+    /// It fails if a sample shows that h decreases somewhere. `parameters` is the region of the
+    /// generator's other variables.
+    pub fn new(
+        search: &'a Search,
+        parameters: &Region,
+        generator: &Term,
+        masses: [Name; 3],
+        balance: Name,
+    ) -> Result<Detour<'a>, Stuck> {
+        let x: Name = GENERATOR_VARIABLE.into();
+        let unit = parameters.with_variable(&x, Range::unit());
+        let profile = at(&unit, generator, &Term::var(&x).times(&Term::var(&x))?)?;
+        let distance = Term::one() - Term::var(&x);
+        let excess = unit.quotient(&profile, &distance.times(&distance)?)?;
+
+        if Survey::of(&excess.derivative(&x)?, &unit)?
+            .negative
+            .is_some()
+        {
+            return Err(Stuck::default());
+        }
+        Ok(Detour {
+            search,
+            masses,
+            balance,
+            profile,
+            excess,
+        })
+    }
+
+    /// Proves the goal for positive masses, in each of their six orders.
+    pub fn prove(&self, goal: &Goal) -> Found {
+        let in_order = |order: [usize; 3]| move |case: &Goal| self.in_order(case, order);
+        let via_above_start = |case: &Goal| {
+            let via_greatest = |case: &Goal| {
+                let (first, second) = (in_order([START, END, VIA]), in_order([END, START, VIA]));
+                self.compare(case, [START, END], &first, &second)
+            };
+            let rising = in_order([START, VIA, END]);
+            self.compare(case, [VIA, END], &rising, &via_greatest)
+        };
+        let via_below_start = |case: &Goal| {
+            let via_least = |case: &Goal| {
+                let (first, second) = (in_order([VIA, START, END]), in_order([VIA, END, START]));
+                self.compare(case, [START, END], &first, &second)
+            };
+            let falling = in_order([END, VIA, START]);
+            self.compare(case, [VIA, END], &via_least, &falling)
+        };
+        self.compare(goal, [START, VIA], &via_above_start, &via_below_start)
+    }
+
+    /// Takes a step that leaves two goals. None is sampled, since the argument shows them true.
+    fn fork(&self, goal: &Goal, step: Step, first: Then, second: Then) -> Found {
+        let subgoals = apply(goal, &step)?;
+        let mut steps = vec![step];
+        for (subgoal, prove) in subgoals.iter().zip([first, second]) {
+            match apply(subgoal, &Step::EVIDENT) {
+                Ok(_) => steps.push(Step::EVIDENT),
+                Err(_) => steps.extend(prove(subgoal)?),
+            }
+        }
+        Ok(steps)
+    }
+
+    /// Goes on with `below` where the first mass is at most the second, and with `above` elsewhere.
+    fn compare(&self, goal: &Goal, places: [usize; 2], below: Then, above: Then) -> Found {
+        let [first, second] = places.map(|place| Expr::var(&self.masses[place]));
+        let term = second - first;
+        self.fork(goal, Step::Cases { term }, below, above)
+    }
+
+    /// Scales the masses, whose places are given from the least to the greatest.
+    fn in_order(&self, goal: &Goal, order: [usize; 3]) -> Found {
+        let mut goal = goal.clone();
+        let (mut steps, mut ratios) = (Vec::new(), Vec::new());
+        for neighbours in order.array_windows() {
+            let [lesser, greater] = neighbours.map(|place| &self.masses[place]);
+            let ratio = goal.region.fresh("u");
+            let step = Step::Solve {
+                var: lesser.clone(),
+                value: Expr::var(&ratio) * Expr::var(greater),
+                new: Some(Instantiation {
+                    var: ratio.clone(),
+                    range: up_to_one(),
+                    value: Expr::var(lesser) / Expr::var(greater),
+                }),
+            };
+            goal = apply(&goal, &step)?.pop().ok_or_else(Stuck::default)?;
+            steps.push(step);
+            ratios.push(ratio);
+        }
+
+        let greatest = &self.masses[order[2]];
+        let mut lemma = Lemma::on(&goal);
+        let (mut roots, mut values) = (Vec::new(), vec![(greatest.clone(), Term::one())]);
+        for (ratio, stem) in ratios.into_iter().zip(["a", "b"]) {
+            let root = goal.region.power(&Term::var(&ratio), &Rat::HALF)?;
+            let root = lemma.bind_within(stem, up_to_one(), root.written())?;
+            values.push((ratio, Term::var(&root).times(&Term::var(&root))?));
+            roots.push(root);
+        }
+        let scaled = lemma.region.substitute(goal.as_sign()?.0, &values)?;
+        let step = lemma.step(scaled.written(), &Term::var(greatest));
+
+        let distinct = |case: &Goal| self.of_distinct_masses(case, order, &roots);
+        let scaled = |case: &Goal| self.apart_from_one(case, &roots, &distinct);
+        steps.extend(self.fork(&goal, step, &scaled, &|rest| self.search.prove(rest))?);
+        Ok(steps)
+    }
+
+    /// Where a ratio is 1, two masses are equal, and the term is a multiple of one value of F.
+    fn apart_from_one(&self, goal: &Goal, roots: &[Name], then: Then) -> Found {
+        let Some((root, others)) = roots.split_first() else {
+            return then(goal);
+        };
+        let step = Step::Split {
+            var: root.clone(),
+            ranges: vec![Range::unit(), Range::point(Rat::ONE)],
+        };
+        let inside = |inside: &Goal| self.apart_from_one(inside, others, then);
+        self.fork(goal, step, &inside, &|equal| self.search.prove(equal))
+    }
+
+    fn of_distinct_masses(&self, goal: &Goal, order: [usize; 3], roots: &[Name]) -> Found {
+        let [a, b] = [0, 1].map(|index| Term::var(&roots[index]));
+        // The odds of a side of the detour are t if it has p, and 1/t if it has r.
+        let balance = Term::var(&self.balance);
+        let odds = |place: usize| match place {
+            START => Ok(balance.clone()),
+            _ => goal.region.power(&balance, &-Rat::ONE),
+        };
+
+        match order {
+            [least, VIA, _] => self.through_the_middle(goal, [&a, &b], &odds(least)?),
+            // The term is F(ab) - F(b), and multiples of F(ab) and F(a).
+            [VIA, middle, greatest] => {
+                let shorter = (Term::one() + odds(middle)?).times(&b.times(&b)?)?;
+                let rest = [(a.times(&b)?, odds(greatest)?), (a.clone(), shorter)];
+                let then = |case: &Goal| self.less_profiles(case, &rest);
+                self.less_rise(goal, &-&self.profile, [&b, &a], &Term::one(), &then)
+            }
+            // The term is b² (F(ab) - F(a)), and multiples of F(ab) and F(b).
+            [least, middle, _] => {
+                let scale = b.times(&b)?;
+                let longer = Term::one() + odds(least)? - &scale;
+                let shorter = Term::one() + odds(middle)?;
+                let rest = [(a.times(&b)?, longer), (b.clone(), shorter)];
+                let then = |case: &Goal| self.less_profiles(case, &rest);
+                self.less_rise(goal, &-&self.profile, [&a, &b], &scale, &then)
+            }
+        }
+    }
+
+    /// With the distances l = b - ab and u = 1 - b, and the odds t of the lower side, the term is
+    /// (1+t) l² (h(a) - h(ab)) + (1+1/t) u² (h(b) - h(ab)) + h(ab) (tl - u)²/t.
+    fn through_the_middle(&self, goal: &Goal, [a, b]: [&Term; 2], odds: &Term) -> Found {
+        let region = &goal.region;
+        let product = a.times(b)?;
+        let (lower, upper) = (b - &product, Term::one() - b);
+        let inverse = region.power(odds, &-Rat::ONE)?;
+        let lower_weight = (Term::one() + odds).times(&lower.times(&lower)?)?;
+        let upper_weight = (Term::one() + &inverse).times(&upper.times(&upper)?)?;
+
+        let direct = at(region, &self.profile, &product)?.written();
+        let whole = (Term::one() - &product).written();
+        let square = Step::Squares {
+            parts: vec![Squares {
+                factors: vec![direct.clone(), inverse.written()],
+                squares: vec![(Rat::ONE, (odds.times(&lower)? - upper).written() / whole)],
+            }],
+        };
+        let nonnegative = Step::Lemma {
+            term: direct,
+            strict: false,
+            everywhere: false,
+        };
+
+        let of_profile = |case: &Goal| self.less_profiles(case, &[(product.clone(), Term::one())]);
+        let of_square = |case: &Goal| self.search.by(case, square.clone());
+        let last = |case: &Goal| self.fork(case, nonnegative.clone(), &of_profile, &of_square);
+        let second = |case: &Goal| self.less_rise(case, &self.excess, [b, a], &upper_weight, &last);
+        self.less_rise(goal, &self.excess, [a, b], &lower_weight, &second)
+    }
+
+    /// Takes from the goal each weight times F at its point, which leaves nothing.
+    fn less_profiles(&self, goal: &Goal, multiples: &[(Term, Term)]) -> Found {
+        let Some(((point, weight), others)) = multiples.split_first() else {
+            return self.search.prove(goal);
+        };
+        let then = |rest: &Goal| self.less_profiles(rest, others);
+        self.less_value(goal, &self.profile, point, weight, &then)
+    }
+
+    /// Takes from the goal a multiple of a function that is nonnegative on (0,1), at a point.
+    fn less_value(
+        &self,
+        goal: &Goal,
+        function: &Term,
+        point: &Term,
+        weight: &Term,
+        then: Then,
+    ) -> Found {
+        let mut lemma = Lemma::on(goal);
+        let var = lemma.bind_within("z", Range::unit(), point.written())?;
+        let value = at(&lemma.region, function, &Term::var(&var))?;
+        let step = lemma.step(value.written(), weight);
+        self.fork(goal, step, &|sign| self.search.prove(sign), then)
+    }
+
+    /// Takes from the goal a multiple of g(s) - g(sw), for a function g that increases on (0,1).
+    fn less_rise(
+        &self,
+        goal: &Goal,
+        function: &Term,
+        [point, share]: [&Term; 2],
+        weight: &Term,
+        then: Then,
+    ) -> Found {
+        let mut lemma = Lemma::on(goal);
+        let top = Term::var(&lemma.bind_within("s", Range::unit(), point.written())?);
+        let share = lemma.bind_within("w", Range::unit(), share.written())?;
+        let bottom = top.times(&Term::var(&share))?;
+        let rise = at(&lemma.region, function, &top)? - at(&lemma.region, function, &bottom)?;
+
+        let monotone = Step::Monotone {
+            var: share,
+            from: Side::Upper,
+            strictly: false,
+        };
+        let slope = function.derivative(GENERATOR_VARIABLE)?;
+        let by_search = |rest: &Goal| self.search.prove(rest);
+        let of_slope = |case: &Goal| self.less_value(case, &slope, &bottom, &top, &by_search);
+        let of_rise = |case: &Goal| self.fork(case, monotone.clone(), &by_search, &of_slope);
+        self.fork(goal, lemma.step(rise.written(), weight), &of_rise, then)
+    }
+}
