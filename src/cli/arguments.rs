@@ -87,8 +87,8 @@ pub enum Command {
         /// An expression in x, or the name of a divergence
         #[arg(allow_hyphen_values = true)]
         generator: String,
-        /// Add the best constants against other divergences, or for a family, the ranges of its
-        /// parameter
+        /// Add symmetry, the metric property, and the best constants against other divergences or a
+        /// family's ranges; with --latex, print a proposition
         #[arg(long)]
         full: bool,
         #[command(flatten)]

@@ -37,7 +37,7 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
             context,
             full,
             ..
-        } => check(generator, *full, context, form, options, files),
+        } => check(generator, *full, context, arguments, files),
         Command::Bounds(bounds) => bounds.run(arguments, files),
         Command::Sgld(sgld) => sgld.run(arguments, files),
 
@@ -151,10 +151,10 @@ fn check(
     generator: &str,
     full: bool,
     context: &Context,
-    form: OutputForm,
-    options: &Options,
+    arguments: &Arguments,
     files: &mut Files,
 ) -> Answer {
+    let (form, options) = (arguments.form(), &arguments.options());
     let examine = if full {
         crate::check_full
     } else {
@@ -165,7 +165,19 @@ fn check(
     })?;
     let outcome = report.condition34();
     let verdict = outcome.verdict();
-    let text = with_proof(shown!(form, report), Some(outcome), context, form, files);
+    save_certificate(Some(outcome), context, files);
+
+    // The search took time, so the options are made afresh.
+    let options = &arguments.options();
+    let text = match form {
+        _ if !context.explain => shown!(form, report),
+        OutputForm::Latex if full => report.latex_explanation(options),
+        OutputForm::Text if full => format!("{report}\n\n{}", report.explanation(options)),
+        _ => {
+            let of_generator = report.shifted().unwrap_or(&report).condition34();
+            explained(shown!(form, report), Some(of_generator), form)
+        }
+    };
 
     if verdict != Verdict::NotApplicable {
         files.add(&context.plot, move || Ok(report.plot()?.to_svg()));
@@ -368,12 +380,15 @@ fn with_proof(
     form: OutputForm,
     files: &mut Files,
 ) -> String {
+    save_certificate(outcome, context, files);
+    let to_explain = if context.explain { outcome } else { None };
+    explained(text, to_explain, form)
+}
+
+fn save_certificate(outcome: Option<&Outcome>, context: &Context, files: &mut Files) {
     let certificate = outcome.and_then(Outcome::certificate);
     let json = certificate.map(|certificate| certificate.to_json());
     files.add_if_found(&context.certificate, json, "proof");
-
-    let to_explain = if context.explain { outcome } else { None };
-    explained(text, to_explain, form)
 }
 
 /// The files among `targets`, or else the paper, narrowed to the ids among them; and whether it is

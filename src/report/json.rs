@@ -8,8 +8,11 @@ use serde_json::{Value as Json, json};
 
 use super::counts::VERDICTS;
 use super::reach;
-use crate::decide::{Best, Beyond, Grounds, Outcome, Replay};
-use crate::paper::generator::{Conjugate, Extreme, Full, GeneratorReport, Property, Ranges, Span};
+use crate::decide::{Best, Beyond, Grounds, Outcome, Replay, Verdict};
+use crate::paper::generator::{
+    BoundInTv, Conjugate, Extreme, Full, GeneratorConstant, GeneratorReport, Infimum, LowerBound,
+    Property, Ranges, Span,
+};
 use crate::suite::{Checked, Origin, Report, Scope};
 
 pub(super) fn text(json: &Json) -> String {
@@ -163,13 +166,23 @@ impl Replay {
 impl GeneratorReport {
     /// The document that `check --json` prints.
     pub fn to_json(&self) -> String {
+        text(&self.json())
+    }
+
+    fn json(&self) -> Json {
+        let shifted = self.shifted.as_ref().map(|shifted| {
+            merged(
+                json!({ "added": shifted.constant.to_string() }),
+                shifted.report.json(),
+            )
+        });
         let conjugate = self.conjugate.as_ref().map(Conjugate::json);
         let known_by = self.known.as_ref().and_then(|known| known.subadditive_by);
         let quick = json!({
             "generator": self.statement.claim,
-            "formula": self.formula,
+            "formula": self.formula.to_string(),
             "standard_form": self.standard_form,
-            "known_as": self.known.as_ref().map(|known| &known.formula),
+            "known_as": self.known.as_ref().map(|known| known.formula.to_string()),
             "left_out_at_zeros_of": self.left_out,
             "convex": result(&self.convex),
             "condition34": result(&self.condition34),
@@ -180,13 +193,71 @@ impl GeneratorReport {
             "f_at_0": self.f_at_0().map(number),
             "slope_at_inf": self.slope_at_inf().map(number),
             "sigma": self.sigma().map(number),
-            "pinsker_constant": self.pinsker_constant().map(number),
+            "pinsker_constant": self.pinsker.as_ref().and_then(Infimum::number_json),
             "conjugate": conjugate,
+            "shifted": shifted,
         });
-        text(&merged(
-            quick,
-            self.full.as_ref().map_or(Json::Null, Full::json),
-        ))
+        merged(quick, self.full.as_ref().map_or(Json::Null, Full::json))
+    }
+}
+
+/// A best constant, with its closed form if that is proved and finite.
+fn best_constant(value: &Number, exact: Option<&GeneratorConstant>) -> Json {
+    let formula = exact.and_then(|exact| exact.formula.as_ref());
+    let closed = formula.map(|formula| json!({ "formula": formula.to_string() }));
+    merged(number(value), closed.unwrap_or_default())
+}
+
+impl Infimum {
+    fn number_json(&self) -> Option<Json> {
+        Some(match self {
+            Infimum::Closed { value, .. } => best_constant(value.number.as_ref()?, Some(value)),
+            Infimum::Enclosed(best) => number(best.enclosure()),
+        })
+    }
+
+    /// In the form of `prove --best`. A closed form has the pairs that reach it in place of a
+    /// refuted value.
+    fn json(&self) -> Json {
+        let (value, bound, pairs) = match self {
+            Infimum::Closed {
+                value,
+                bound,
+                pairs,
+            } => (value, bound, pairs),
+            Infimum::Enclosed(best) => return best.json(),
+        };
+        let formula = value.formula.as_ref().map(ToString::to_string);
+        let proved = match bound {
+            LowerBound::Proved(proof) => merged(json!({ "value": formula }), result(proof)),
+            LowerBound::Gilardoni | LowerBound::Zero => Json::Null,
+        };
+        json!({
+            "verdict": Verdict::Proved.as_str(),
+            "witness": null,
+            "best": self.number_json(),
+            "name": "c",
+            "proved": proved,
+            "refuted": null,
+            "refuted_beyond": true,
+            "proved_beyond": null,
+            "other_end": null,
+            "approached": pairs.to_string(),
+        })
+    }
+}
+
+impl BoundInTv {
+    fn json(&self) -> Json {
+        let attained = self.attained.as_ref().map(|attained| {
+            let (from, to) = attained.ends();
+            let pairs = attained.pairs.to_string();
+            json!({ "from": from.to_string(), "to": to.to_string(), "pairs": pairs })
+        });
+        let is_sharp = (self.attained.as_ref()).is_some_and(|attained| attained.is_everywhere());
+        let formula = self.formula.to_string();
+        let bound = json!({ "formula": formula, "sharp": is_sharp, "attained": attained });
+        merged(result(&self.proof), bound)
     }
 }
 
@@ -197,18 +268,19 @@ impl Conjugate {
             .iter()
             .map(|(y, value)| json!({ "y": y.to_string(), "value": number(value) }))
             .collect();
-        json!({ "formula": self.formula, "text": self.to_string(), "values": values })
+        json!({ "formula": self.formula(), "text": self.to_string(), "values": values })
     }
 }
 
 impl Extreme {
     fn evidence_json(&self) -> Json {
-        json!({ "proof": self.proof.as_ref().map(result), "approached": self.near })
+        let near = self.near.as_ref().map(ToString::to_string);
+        json!({ "proof": self.proof.as_ref().map(result), "approached": near })
     }
 }
 
 /// A list of best constants, each under `key` with the value at which it was found.
-fn constants(key: &str, found: &[(Rat, Best)]) -> Json {
+fn constants(key: &str, found: &[(Rat, Infimum)]) -> Json {
     found
         .iter()
         .map(|(at, best)| merged(json!({ key: at.to_string() }), best.json()))
@@ -220,19 +292,24 @@ impl Full {
         let comparisons = self.comparisons.iter().map(|comparison| {
             let [lower, upper] = &comparison.extremes;
             let both = json!({
-                "lower": number(&lower.number),
-                "upper": number(&upper.number),
+                "lower": best_constant(&lower.number, lower.exact.as_ref()),
+                "upper": best_constant(&upper.number, upper.exact.as_ref()),
                 "lower_evidence": lower.evidence_json(),
                 "upper_evidence": upper.evidence_json(),
             });
-            (comparison.name, both)
+            (comparison.other.name(), both)
         });
-        let bound_in_tv =
-            |(proof, sharp): &(Outcome, bool)| merged(result(proof), json!({ "sharp": sharp }));
+        let for_every_tv = self
+            .bounds_in_tv
+            .iter()
+            .find(|bound| !bound.is_conditional());
 
         json!({
+            "symmetric": result(&self.distance.symmetric),
+            "metric": result(&self.distance.metric),
             "comparisons": (!self.comparisons.is_empty()).then(|| comparisons.collect::<Json>()),
-            "bound_in_tv": self.bound_in_tv.as_ref().map(bound_in_tv),
+            "bound_in_tv": for_every_tv.map(BoundInTv::json),
+            "bounds_in_tv": self.bounds_in_tv.iter().map(BoundInTv::json).collect::<Json>(),
             "least_at_tv": constants("tv", &self.least_at_tv),
             "ranges": (!self.ranges.is_empty()).then(|| self.ranges_json()),
             "pinsker_constants": constants("member", &self.pinsker),

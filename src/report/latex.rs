@@ -6,8 +6,6 @@ use pinsker_kernel::language::{Expr, Statement};
 use super::bounds::{Sweep, is_headline};
 use super::typeset::{Layout, table, text};
 use crate::decide::{Best, Outcome};
-use crate::notation;
-use crate::notation::Parser;
 use crate::paper::bounds::{Bound, Bounds};
 use crate::paper::generator::GeneratorReport;
 use crate::suite::{Checked, Report};
@@ -92,15 +90,23 @@ impl Best {
 }
 
 impl GeneratorReport {
-    /// The main findings as a LaTeX `tabular`.
+    /// The main findings as a LaTeX `tabular`. After [`check_full`](crate::check_full), all the
+    /// findings as a proposition, which needs `amsmath` and `amsthm`.
     pub fn to_latex(&self) -> String {
-        let parser = notation::parser(&self.statement)
-            .map_or_else(|_| Parser::default(), |(_, parser)| parser);
-        let formula = |plain: &str| match parser.generator(plain) {
-            Ok(expr) => format!("${}$", Layout::of_expression(&expr).latex()),
-            Err(_) => format!("${}$", digits(plain)),
-        };
+        match (&self.full, &self.shifted) {
+            (Some(_), _) => self.bare_proposition(),
+            (None, None) => self.tabular(),
+            (None, Some(shifted)) => format!(
+                "{}\n\nSince $f(1) \\ne 0$, the next table is about $f$ plus ${}$.\n\n{}",
+                self.tabular(),
+                Layout::of_expression(&shifted.constant).latex(),
+                shifted.report.tabular()
+            ),
+        }
+    }
 
+    fn tabular(&self) -> String {
+        let formula = |expr: &Expr| format!("${}$", Layout::of_expression(expr).latex());
         let quantities = [
             ("$f''(1)$", self.at_one.get(2)),
             ("$f'''(1)$", self.at_one.get(3)),
@@ -121,7 +127,11 @@ impl GeneratorReport {
         }
         for (label, quantity) in quantities {
             if let Some(quantity) = quantity {
-                rows.push((label, formula(&quantity.formula)));
+                let value = quantity.formula.as_ref().map(formula);
+                rows.push((
+                    label,
+                    value.unwrap_or_else(|| cell(quantity.number.as_ref())),
+                ));
             }
         }
         if let Some(constant) = self.pinsker_constant() {

@@ -15,6 +15,7 @@ mod outcome;
 mod plot;
 mod primitives;
 mod proof;
+mod proof_body;
 mod reach;
 mod results;
 mod suite;

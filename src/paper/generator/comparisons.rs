@@ -18,6 +18,8 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Approach, Extended, Region, Rejection, Signs};
 use rug::Rational;
 
+use super::pairs::Pairs;
+use super::pinsker::on_disjoint_laws;
 use super::quantity::GeneratorConstant;
 use super::subject::Examined;
 use crate::budget::{HALF, Share};
@@ -31,7 +33,7 @@ const WORK: u64 = 8_000_000;
 /// The infimum and the supremum of D_f/D.
 #[derive(Clone, Debug)]
 pub(crate) struct BestConstants {
-    pub name: &'static str,
+    pub other: Divergence,
     pub extremes: [Extreme; 2],
 }
 
@@ -41,7 +43,7 @@ pub(crate) struct Extreme {
     /// The closed form, if it is known exactly.
     pub exact: Option<GeneratorConstant>,
     /// The pairs that come near it.
-    pub near: Option<String>,
+    pub near: Option<Pairs>,
     /// The proof that it bounds D_f/D. The bounds 0 and inf need no proof.
     pub proof: Option<Outcome>,
 }
@@ -50,7 +52,7 @@ pub(crate) struct Extreme {
 struct Approached {
     value: Extended,
     rough: f64,
-    near: String,
+    near: Pairs,
 }
 
 pub(super) fn comparisons(subject: &Examined, f: &Term) -> Result<Vec<BestConstants>, Error> {
@@ -72,7 +74,7 @@ pub(super) fn comparisons(subject: &Examined, f: &Term) -> Result<Vec<BestConsta
             share.of_work_and_time(|| extreme(subject, f, &divergence, side))
         });
         found.push(BestConstants {
-            name: other.name(),
+            other,
             extremes: [lower?, upper?],
         });
     }
@@ -162,7 +164,7 @@ fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Ext
     Ok(Extreme {
         number: best.enclosure().clone(),
         exact: None,
-        near: witness.map(|witness| format!("at {witness}")),
+        near: witness.map(|witness| Pairs::Witness(Box::new(witness.clone()))),
         proof: best.proved().map(|(_, outcome)| outcome.clone()),
     })
 }
@@ -188,7 +190,7 @@ fn approached(f: &Term, other: &Expr, outward: f64) -> Vec<Approached> {
                 .map_or("inf".into(), |end| end.value.to_string());
             let limit = region.limit(&quotient, &x, &Approach::end_of(half, end));
             if let Ok(value) = limit {
-                limits.push((value, format!("as p/q → {point}")));
+                limits.push((value, Pairs::RatioTendsTo(point)));
             }
         }
 
@@ -196,16 +198,18 @@ fn approached(f: &Term, other: &Expr, outward: f64) -> Vec<Approached> {
             let value = Region::default()
                 .substitute_checked(&quotient, &[(x.clone(), from_rug(&point).into())]);
             if let Ok(value) = value {
-                let near = format!("on a rare letter with p/q = {point}");
+                let near = Pairs::RareLetter(from_rug(&point));
                 inner.push((Extended::Finite(value), near));
             }
         }
     }
-    if let Some(value) = on_disjoint_laws(f, &g) {
-        limits.push((value, "on disjoint laws".into()));
+    if let (Some(above), Some(below)) = (on_disjoint_laws(f), on_disjoint_laws(&g))
+        && let Ok(value) = Region::default().quotient(&above, &below)
+    {
+        limits.push((Extended::Finite(value), Pairs::Disjoint));
     }
 
-    let measured = |(value, near): (Extended, String)| {
+    let measured = |(value, near): (Extended, Pairs)| {
         let rough = match &value {
             Extended::Finite(term) => number_of(&term.written(), 15).ok()?.to_f64(),
             Extended::Infinity => f64::INFINITY,
@@ -240,22 +244,6 @@ fn quotient(f: &Term, g: &Term, side: Side) -> Result<(Region, Term), Rejection>
     // Each of the usual generators is strictly convex at 1, or has a kink there.
     let quotient = region.assuming(&g, Signs::POSITIVE)?.quotient(&f, &g)?;
     Ok((region, quotient))
-}
-
-/// A divergence of disjoint laws is f(0+) + f'(inf).
-fn on_disjoint_laws(f: &Term, g: &Term) -> Option<Extended> {
-    let region = Region::default();
-    let most = |generator: &Term| {
-        let limits = Side::BOTH.map(|side| region.generator_limit(generator, side));
-        match limits {
-            [Ok(Extended::Finite(at_zero)), Ok(Extended::Finite(slope))] => Some(at_zero + slope),
-            _ => None,
-        }
-    };
-    region
-        .quotient(&most(f)?, &most(g)?)
-        .ok()
-        .map(Extended::Finite)
 }
 
 /// A simple point at which the quotient seems to be extreme, if that is inside the range.

@@ -1,30 +1,49 @@
 //! Puts the report on a generator together, one property at a time.
 
 use pinsker_error::Error;
+use pinsker_evaluate::Witness;
 use pinsker_kernel::Signs;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Grammar, Side, Statement};
+use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Side, Statement};
 use pinsker_kernel::terms::Term;
 
 use super::conjugate::Conjugate;
-use super::formula::{formula, singular_divisors};
+use super::formula::{formula, limit, singular_divisors};
 use super::full::Full;
 use super::known::KnownDivergence;
-use super::report::{GeneratorReport, Pinsker};
+use super::pinsker::{self, Infimum, LowerBound};
+use super::report::{GeneratorReport, Shifted};
 use super::subject::Examined;
 use super::{lemma3, subadditivity};
-use crate::budget::{HALF, QUARTER, THE_REST};
-use crate::decide::{Grounds, Options, Outcome, Verdict, best_constant, examine_hypotheses};
+use crate::budget::{HALF, QUARTER};
+use crate::decide::{Grounds, Options, Outcome, Verdict, examine_hypotheses};
 use crate::notation;
 
 /// The properties that the rest of the report depends on.
 struct Basics {
     convex: Outcome,
     condition34: Outcome,
-    is_zero_at_one: bool,
+    /// The verdict on f(1) = 0.
+    zero_at_one: Verdict,
     /// Why f is not a generator at all, if that is known.
     obstacle: Option<String>,
 }
+
+impl Basics {
+    /// Why f is not known to be a generator, if it is not.
+    fn doubt(&self) -> Option<&str> {
+        match &self.obstacle {
+            Some(obstacle) => Some(obstacle),
+            None if self.zero_at_one != Verdict::Proved => Some(MAY_NOT_VANISH),
+            None if self.convex.verdict() != Verdict::Proved => {
+                Some("it could not be shown that f is convex")
+            }
+            None => None,
+        }
+    }
+}
+
+const MAY_NOT_VANISH: &str = "it could not be shown that f(1) = 0";
 
 /// How much of the report is wanted.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,17 +65,30 @@ pub fn examine(
     };
 
     let mut report = without_singular_members(subject, extent)?;
-    for outcome in [
+    note_instance(&mut report, &met);
+    Ok(report)
+}
+
+/// Gives each proved result the instance that meets the family's hypotheses.
+fn note_instance(report: &mut GeneratorReport, met: &Option<Option<Witness>>) {
+    let mut outcomes = vec![
         &mut report.convex,
         &mut report.condition34,
         &mut report.lemma3,
         &mut report.subadditive,
-    ] {
+    ];
+    if let Some(full) = &mut report.full {
+        outcomes.extend([&mut full.distance.symmetric, &mut full.distance.metric]);
+    }
+    for outcome in outcomes {
         if outcome.verdict() == Verdict::Proved {
-            outcome.met.clone_from(&met);
+            outcome.met.clone_from(met);
         }
     }
-    Ok(report)
+
+    if let Some(shifted) = &mut report.shifted {
+        note_instance(&mut shifted.report, met);
+    }
 }
 
 fn without_singular_members(
@@ -65,7 +97,7 @@ fn without_singular_members(
 ) -> Result<GeneratorReport, Error> {
     let (statement, options) = (subject.statement, subject.options);
     let error = match subject.basics() {
-        Ok(basics) => return report(&subject, basics, extent),
+        Ok(basics) => return with_shift(&subject, basics, extent),
         Err(error) => error,
     };
 
@@ -79,9 +111,42 @@ fn without_singular_members(
         narrower = narrower.given(format!("({divisor})^2 > 0"));
     }
     let subject = Examined::new(&narrower, options)?;
+    let mut report = with_shift(&subject, subject.basics()?, extent)?;
+    report.left_out = left_out.iter().map(Expr::to_string).collect();
+    if let Some(shifted) = &mut report.shifted {
+        shifted.report.left_out.clone_from(&report.left_out);
+    }
+    Ok(report)
+}
+
+/// The report on f, which holds that on f - f(1) if f(1) is not 0.
+fn with_shift(
+    subject: &Examined,
+    basics: Basics,
+    extent: Thoroughness,
+) -> Result<GeneratorReport, Error> {
+    if basics.zero_at_one != Verdict::Refuted {
+        return report(subject, basics, extent);
+    }
+    let typed = QUARTER.of_work_and_time(|| report(subject, basics, extent))?;
+
+    let region = &subject.region;
+    let at_one = typed.formula.at(Expr::integer(1));
+    let written = |term: &Term| notation::factored(term, |factor| region.is_nonpositive(factor));
+    let (constant, generator) = match region.lower(&at_one) {
+        Ok(value) if region.is_nonpositive(&value) => {
+            (written(&-&value), typed.formula.clone() + written(&-&value))
+        }
+        Ok(value) => (written(&-&value), typed.formula.clone() - written(&value)),
+        Err(_) => (-at_one.clone(), typed.formula.clone() - at_one),
+    };
+
+    let statement = (subject.without_abbreviations()?).with_claim(generator.to_string());
+    let subject = Examined::new(&statement, subject.options)?;
+    let report = report(&subject, subject.basics()?, extent)?;
     Ok(GeneratorReport {
-        left_out: left_out.iter().map(Expr::to_string).collect(),
-        ..report(&subject, subject.basics()?, extent)?
+        shifted: Some(Box::new(Shifted { constant, report })),
+        ..typed
     })
 }
 
@@ -98,7 +163,7 @@ fn report(
         ..
     } = subject;
     let obstacle = basics.obstacle.as_deref();
-    let limits = Side::BOTH.map(|side| region.generator_limit(subject.term.as_ref()?, side).ok());
+    let limits = Side::BOTH.map(|side| limit(region, generator, side));
 
     // What follows is for a true generator only, and σ_f needs f''(1) > 0.
     let term = match obstacle {
@@ -115,14 +180,15 @@ fn report(
         _ => None,
     };
     let inverse_root = curvature.and_then(|second| region.power(second, &-Rat::HALF).ok());
-    let is_generator = basics.is_zero_at_one && basics.convex.verdict() == Verdict::Proved;
-    let conjugate = term.and_then(|term| Conjugate::of(region, term, at_one, &limits));
-    let conjugate = conjugate.map(|conjugate| conjugate.with_values(subject, is_generator));
+    let (doubt, is_zero_at_one) = (basics.doubt(), basics.zero_at_one == Verdict::Proved);
+    let conjugate = term.and_then(|term| Conjugate::of(region, term, &limits));
+    let conjugate = conjugate.map(|conjugate| conjugate.with_values(subject, doubt.is_none()));
 
     Ok(GeneratorReport {
         statement: subject.statement.clone(),
         left_out: Vec::new(),
-        formula: formula(region, generator).to_string(),
+        formula: formula(region, generator),
+        divergence: generator.as_divergence(),
         standard_form: term.and_then(|term| standard_form(term, at_one)),
         sigma: inverse_root.map(|root| subject.quantity(&root.scaled(&Rat::HALF))),
         lemma3: subject.lemma3(curvature, obstacle)?,
@@ -135,7 +201,7 @@ fn report(
             None => None,
         },
         full: match extent {
-            Thoroughness::Full => Some(Full::of(subject, is_generator, basics.is_zero_at_one)?),
+            Thoroughness::Full => Some(Full::of(subject, doubt, is_zero_at_one)?),
             Thoroughness::Quick => None,
         },
         conjugate,
@@ -144,6 +210,7 @@ fn report(
         pinsker,
         convex: basics.convex,
         condition34: basics.condition34,
+        shifted: None,
     })
 }
 
@@ -167,11 +234,8 @@ impl Examined<'_> {
         } else {
             Some(self.decide(format!("{at_one} == 0"), QUARTER)?)
         };
-        let is_zero_at_one = zero_at_one
-            .as_ref()
-            .is_none_or(|outcome| outcome.verdict() == Verdict::Proved);
-
-        let nonzero = zero_at_one.and_then(|outcome| failure(&outcome, "f(1) is not 0"));
+        let nonzero = (zero_at_one.as_ref()).and_then(|outcome| failure(outcome, "f(1) is not 0"));
+        let zero_at_one = zero_at_one.map_or(Verdict::Proved, |outcome| outcome.verdict());
         let obstacle = nonzero.or_else(|| failure(&convex, "f is not convex"));
 
         let failed_hypothesis = match condition34.evidence() {
@@ -183,50 +247,35 @@ impl Examined<'_> {
         // (34) says nothing about a function that fails its hypotheses.
         if let Some(reason) = obstacle.clone().or(failed_hypothesis) {
             condition34 = Outcome::not_applicable(condition34.statement(), reason);
-        } else if !is_zero_at_one && condition34.verdict() == Verdict::Proved {
-            condition34 = Outcome::skipped(
-                condition34.statement(),
-                "it could not be shown that f(1) = 0",
-            );
+        } else if zero_at_one != Verdict::Proved && condition34.verdict() == Verdict::Proved {
+            condition34 = Outcome::skipped(condition34.statement(), MAY_NOT_VANISH);
         }
 
         Ok(Basics {
             convex,
             condition34,
-            is_zero_at_one,
+            zero_at_one,
             obstacle,
         })
     }
 
-    /// As P tends to Q = (1/2, 1/2), D_f/TV² tends to 2 f''(1). So a lower bound with that constant
-    /// is sharp.
-    fn pinsker(&self, basics: &Basics) -> Result<Option<Pinsker>, Error> {
-        let local = self.at_one.get(2).map(|second| second.scaled(&2.into()));
-        let is_local =
-            |constant: &Term, reason| Ok(Some(Pinsker::Local(self.quantity(constant), reason)));
-        match &local {
-            _ if basics.obstacle.is_some() => return Ok(None),
-            Some(constant) if basics.condition34.verdict() == Verdict::Proved => {
-                return is_local(constant, "by (34) and Gilardoni's theorem");
-            }
-            Some(constant) if constant.is_empty() && basics.convex.verdict() == Verdict::Proved => {
-                return is_local(constant, "since f''(1) = 0");
-            }
-            // A best constant is sought for one generator, and not for a family.
-            _ if !self.region.ranges().is_empty() || !basics.is_zero_at_one => return Ok(None),
-            _ => {}
+    fn pinsker(&self, basics: &Basics) -> Result<Option<Infimum>, Error> {
+        if basics.doubt().is_some() {
+            return Ok(None);
+        }
+        if basics.condition34.verdict() == Verdict::Proved
+            && let Some(local) = pinsker::local(self, LowerBound::Gilardoni)
+        {
+            return Ok(Some(local));
+        }
+        if self.at_one.get(2).is_some_and(Term::is_empty) {
+            return Ok(pinsker::local(self, LowerBound::Zero));
         }
 
-        let claim = Statement::new(format!("{} >= c*TV^2", self.generator.as_divergence()));
-        let best = THE_REST.of_work_and_time(|| best_constant(&claim, "c", self.options))?;
-        let proved = best
-            .proved()
-            .and_then(|(value, _)| Grammar::new([]).expression(value).ok());
-        match proved.and_then(|value| self.region.lower(&value).ok()) {
-            Some(constant) if Some(&constant) == local.as_ref() => {
-                is_local(&constant, "by a direct proof, without (34)")
-            }
-            _ => Ok(Some(Pinsker::Enclosed(Box::new(best)))),
+        // A best constant is sought for one generator, and not for a family.
+        match self.region.ranges().is_empty() {
+            true => pinsker::of_one(self).map(Some),
+            false => Ok(None),
         }
     }
 

@@ -4,12 +4,12 @@ use pinsker_evaluate::interval::{Certified, Real, from_rug};
 use pinsker_evaluate::{Graph, Structure};
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Claim, Comparison, Expr, GENERATOR_VARIABLE, Parsed, Relation, Side,
+    Claim, Comparison, Expr, GENERATOR_VARIABLE, Parsed, Range, Relation, Side,
 };
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Extended, Region};
 
-use super::formula::formula;
+use super::formula::{formula, limit, term_on};
 use crate::decide::{Grounds, Outcome, try_proof};
 
 /// Two laws, as the two masses of each letter.
@@ -94,9 +94,12 @@ impl GeneratorFailure {
     /// Expressions in the parameter. Where all are positive, this is a counterexample.
     fn excesses(&self, region: &Region, generator: &Expr) -> Option<Vec<Expr>> {
         let f = formula(region, generator);
-        let term = region.generator(generator).ok()?;
         let at = |x: &Rat| f.at(Expr::rational(x));
-        let derivatives = |x: &Rat, order| region.derivatives(&term, x, order).ok();
+        let reach = |x: &Rat, sign: i64| Some(x + x * Rat::new(sign, 1 << 10));
+        let derivatives = |x: &Rat, order| {
+            let term = term_on(region, generator, Range::open(reach(x, -1), reach(x, 1)))?;
+            region.derivatives(&term, x, order).ok()
+        };
 
         match self {
             GeneratorFailure::Chord([x, y]) => {
@@ -106,13 +109,26 @@ impl GeneratorFailure {
             // (34) needs three derivatives at 1, with f''(1) > 0, and two everywhere else.
             GeneratorFailure::Hypothesis(x) => {
                 let is_one = *x == Rat::ONE;
-                let taylor = derivatives(x, if is_one { 3 } else { 2 })?;
-                let is_flat = is_one && taylor.coefficients.get(2).is_some_and(Term::is_empty);
-                if taylor.broken || is_flat {
-                    Some(Vec::new())
-                } else {
-                    None
+                let order = if is_one { 3 } else { 2 };
+                // What fails from one side fails for the two together.
+                let from = |side, range| {
+                    let term = term_on(region, generator, range)?;
+                    region
+                        .taylor(&term, &GENERATOR_VARIABLE.into(), x, side, order)
+                        .ok()
+                };
+                let expansions = [
+                    derivatives(x, order),
+                    from(Side::Lower, Range::open(Some(x.clone()), reach(x, 1))),
+                    from(Side::Upper, Range::open(reach(x, -1), Some(x.clone()))),
+                ];
+                for taylor in expansions.into_iter().flatten() {
+                    let is_flat = is_one && taylor.coefficients.get(2).is_some_and(Term::is_empty);
+                    if taylor.broken || is_flat {
+                        return Some(Vec::new());
+                    }
                 }
+                None
             }
             // The bracket is positive, and f''(x) times its cube is below 27 f''(1).
             GeneratorFailure::Inequality(x) => {
@@ -126,8 +142,8 @@ impl GeneratorFailure {
                 Some(vec![bracket, Expr::integer(27) * second - product])
             }
             GeneratorFailure::Net { joint, families } => {
-                let limit = |side| match region.generator_limit(&term, side) {
-                    Ok(Extended::Finite(limit)) => Some(limit.written()),
+                let limit = |side| match limit(region, generator, side) {
+                    Some(Extended::Finite(limit)) => Some(limit.written()),
                     _ => None,
                 };
                 let letter = |[p, q]: &[Rat; 2]| match (p.is_zero(), q.is_zero()) {

@@ -2,9 +2,9 @@
 
 use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Builtin, Expr, Kind, Operator, Range};
+use pinsker_kernel::language::{Builtin, Expr, GENERATOR_VARIABLE, Kind, Operator, Range, Side};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Region, Signs};
+use pinsker_kernel::{Extended, Region, Signs};
 
 use crate::search::numeric::rational_roots;
 
@@ -17,6 +17,24 @@ pub fn formula(region: &Region, generator: &Expr) -> Expr {
         Some((Builtin::Divergence(named), arguments)) => named.generator(arguments.first(), None),
         _ => generator.clone(),
     }
+}
+
+/// The generator on a range of `x`. A formula such as `abs(x-1)^k` is a term only away from 1.
+pub fn term_on(region: &Region, generator: &Expr, range: Range) -> Option<Term> {
+    let piece = region.with_variable(&GENERATOR_VARIABLE.into(), range);
+    let on_piece = || piece.lower(&region.formula_of(generator)?);
+    region.generator(generator).or_else(|_| on_piece()).ok()
+}
+
+/// f(0+) for the lower side, and f'(inf) for the upper.
+pub fn limit(region: &Region, generator: &Expr, side: Side) -> Option<Extended> {
+    let far = Rat::from(1 << 20);
+    let near_end = match side {
+        Side::Lower => Range::open(Some(Rat::ZERO), Some(far.recip())),
+        Side::Upper => Range::open(Some(far), None),
+    };
+    let term = term_on(region, generator, near_end)?;
+    region.generator_limit(&term, side).ok()
 }
 
 /// The derivatives at 1 of `ALPHA(a)` are polynomials in a, which hold at a = 0 and 1 by

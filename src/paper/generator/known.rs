@@ -17,7 +17,7 @@ const WORK: u64 = 500_000;
 /// D_f as a multiple of a named divergence. A linear term in f changes nothing.
 #[derive(Clone, Debug)]
 pub(crate) struct KnownDivergence {
-    pub formula: String,
+    pub formula: Expr,
     /// The proof of that identity. A generator that was given by its name needs none.
     pub proof: Option<Outcome>,
     /// The classical reason for which it is sub-additive, if there is one.
@@ -50,7 +50,7 @@ impl KnownDivergence {
                 }
             };
             return Ok(Some(KnownDivergence {
-                formula: multiple.to_string(),
+                formula: multiple,
                 proof,
                 subadditive_by: candidate.subadditive_by,
             }));

@@ -9,8 +9,13 @@ mod examine;
 mod failure;
 mod formula;
 mod full;
+mod given_tv;
+mod inversion;
 mod known;
 mod lemma3;
+mod metric;
+mod pairs;
+mod pinsker;
 mod quantity;
 mod ranges;
 mod report;
@@ -22,10 +27,13 @@ pub(crate) use comparisons::Extreme;
 pub(crate) use conjugate::Conjugate;
 use examine::Thoroughness;
 pub(crate) use full::Full;
+pub(crate) use given_tv::BoundInTv;
+pub(crate) use metric::{Criterion, Distance};
+pub(crate) use pairs::Pairs;
+pub(crate) use pinsker::{Infimum, LowerBound};
 pub(crate) use quantity::GeneratorConstant;
 pub(crate) use ranges::{Property, Ranges, Span};
 pub use report::GeneratorReport;
-pub(crate) use report::Pinsker;
 
 use crate::decide::Options;
 use pinsker_error::Error;
@@ -47,9 +55,10 @@ pub fn check(generator: impl Into<Statement>, options: &Options) -> Result<Gener
     options.run(|| examine::examine(&statement, options, Thoroughness::Quick))
 }
 
-/// As [`check`], with what `check --full` adds: for one generator, the best constants against the
-/// usual divergences and its least value at each total variation; for a family with one parameter,
-/// the range on which each property holds. It may take a minute, so set a longer timeout.
+/// As [`check`], with what `check --full` adds: whether D_f is symmetric and its root a metric;
+/// for one generator, the best constants against the usual divergences and its least value at each
+/// total variation; for a family with one parameter, the range on which each property holds. It may
+/// take a minute, so set a longer timeout.
 ///
 /// ```
 /// let report = pinsker::check_full("H2", &pinsker::Options::default())?;

@@ -17,7 +17,7 @@ use super::failure::GeneratorFailure;
 use super::subadditivity;
 use super::subject::Examined;
 use crate::budget::{QUARTER, THIRD};
-use crate::decide::{Verdict, decide, try_proof};
+use crate::decide::{Grounds, Outcome, Verdict, decide, try_proof};
 use crate::notation;
 use crate::search::numeric::{middle, simplest_between};
 
@@ -64,6 +64,8 @@ pub(crate) struct Ranges {
     pub property: Property,
     pub parameter: Name,
     parts: Vec<(Range, PropertyStatus)>,
+    /// A proof for each part on which the property holds, or none if some part has no single proof.
+    pub proofs: Vec<(Span, Outcome)>,
 }
 
 /// A range whose ends may be known only to lie in narrow enclosures.
@@ -116,17 +118,18 @@ impl Ranges {
         };
 
         found.sort_by_key(|(range, _)| range.lo.clone().map(|end| (end.value, !end.closed)));
-        let mut parts: Vec<(Range, PropertyStatus)> = Vec::new();
-        for (range, status) in found {
-            match parts.last_mut() {
-                Some((last, last_status)) if *last_status == status => last.hi = range.hi,
-                _ => parts.push((range, status)),
-            }
-        }
+        let parts = merged(without_isolated_members(merged(found)));
 
+        let holding = parts
+            .iter()
+            .filter(|(_, status)| *status == PropertyStatus::Holds);
+        let proofs: Option<Vec<_>> = holding
+            .map(|(range, _)| Some((Span::of(range, [None, None]), family.proof_on(range)?)))
+            .collect();
         Ok(Ranges {
             property,
             parameter: parameter.clone(),
+            proofs: proofs.unwrap_or_default(),
             parts,
         })
     }
@@ -189,6 +192,18 @@ impl Ranges {
 }
 
 impl Span {
+    pub fn brackets(&self) -> [char; 2] {
+        let open = if self.is_closed[0] { '[' } else { '(' };
+        let close = if self.is_closed[1] { ']' } else { ')' };
+        [open, close]
+    }
+
+    /// Its one value, if it has only one.
+    pub fn as_point(&self) -> Option<&Number> {
+        let [from, to] = &self.ends;
+        (from.exact().is_some() && from.exact() == to.exact()).then_some(from)
+    }
+
     /// `doubts` are the ranges in which its ends lie, where those are not its own.
     fn of(range: &Range, doubts: [Option<&Range>; 2]) -> Span {
         let value = |range: &Range, side: Side| match side.of(range) {
@@ -210,6 +225,34 @@ impl Span {
             is_closed: Side::BOTH.map(|side| side.of(range).is_some_and(|end| end.closed)),
         }
     }
+}
+
+/// Joins the neighbours that have one status.
+fn merged(parts: Vec<(Range, PropertyStatus)>) -> Vec<(Range, PropertyStatus)> {
+    let mut joined: Vec<(Range, PropertyStatus)> = Vec::new();
+    for (range, status) in parts {
+        match joined.last_mut() {
+            Some((last, last_status)) if *last_status == status => last.hi = range.hi,
+            _ => joined.push((range, status)),
+        }
+    }
+    joined
+}
+
+/// Where members are decided and the ranges between them are not, each cut would be listed. So a
+/// member between two undecided parts counts as undecided, unless it is an exception: the decided
+/// parts before and after it both differ from it.
+fn without_isolated_members(parts: Vec<(Range, PropertyStatus)>) -> Vec<(Range, PropertyStatus)> {
+    let status = |index: Option<usize>| Some(parts.get(index?)?.1);
+    let mut kept = parts.clone();
+    for (index, (range, own)) in parts.iter().enumerate() {
+        let around = |step| [index.checked_sub(step), Some(index + step)].map(status);
+        let is_isolated = around(1) == [Some(PropertyStatus::Undecided); 2];
+        if range.as_point().is_some() && is_isolated && around(2).contains(&Some(*own)) {
+            kept[index].1 = PropertyStatus::Undecided;
+        }
+    }
+    kept
 }
 
 fn is_narrow(range: &Range) -> bool {
@@ -243,7 +286,7 @@ fn cut_of(range: &Range) -> Rat {
 
 impl GeneratorFamily<'_> {
     fn partition(&self, whole: &Range) -> Result<Vec<(Range, PropertyStatus)>, Error> {
-        if self.holds_on(whole) {
+        if self.proof_on(whole).is_some() {
             return Ok(vec![(whole.clone(), PropertyStatus::Holds)]);
         }
 
@@ -304,8 +347,14 @@ impl GeneratorFamily<'_> {
         }
     }
 
-    fn holds_on(&self, range: &Range) -> bool {
-        THIRD.of_work_and_time(|| try_proof(&self.narrowed(range), WORK).is_ok())
+    fn proof_on(&self, range: &Range) -> Option<Outcome> {
+        let parsed = self.narrowed(range);
+        let proved = THIRD.of_work_and_time(|| try_proof(&parsed, WORK)).ok()?;
+        Some(Outcome::new(
+            &parsed.text(),
+            &parsed,
+            Grounds::Proved(proved),
+        ))
     }
 
     /// The status of the property on an open range, given the members at its ends.
@@ -318,7 +367,7 @@ impl GeneratorFamily<'_> {
         if failures.any(|failure| failure.persists(&self.subject.generator, &narrowed, WORK)) {
             PropertyStatus::Fails
         } else if !matches!(ends, [MemberAtCut::Fails(_), MemberAtCut::Fails(_)])
-            && self.holds_on(range)
+            && self.proof_on(range).is_some()
         {
             PropertyStatus::Holds
         } else {

@@ -1,21 +1,21 @@
 //! All that is found out about a generator.
 
 use pinsker_evaluate::interval::Number;
-use pinsker_kernel::language::Statement;
+use pinsker_kernel::language::{Expr, Statement};
 
 use super::conjugate::Conjugate;
 use super::full::Full;
 use super::known::KnownDivergence;
+use super::pinsker::Infimum;
 use super::quantity::GeneratorConstant;
-use crate::decide::{Best, Outcome};
+use crate::decide::Outcome;
 
-/// The sharp constant inf D_f/TV².
+/// The generator f - f(1), for a function that is not 0 at 1.
 #[derive(Clone, Debug)]
-pub(crate) enum Pinsker {
-    /// The constant is 2 f''(1), the limit of the ratio as P tends to Q = (1/2, 1/2), for this
-    /// reason.
-    Local(GeneratorConstant, &'static str),
-    Enclosed(Box<Best>),
+pub(crate) struct Shifted {
+    /// The constant that is added, -f(1).
+    pub constant: Expr,
+    pub report: GeneratorReport,
 }
 
 /// All that [`check`](crate::check) finds out about a generator. It prints as the `check` command
@@ -23,7 +23,9 @@ pub(crate) enum Pinsker {
 #[derive(Clone, Debug)]
 pub struct GeneratorReport {
     pub(crate) statement: Statement,
-    pub(crate) formula: String,
+    pub(crate) formula: Expr,
+    /// D_f, as the claims name it.
+    pub(crate) divergence: Expr,
     /// The divisors in the formula at whose zeros the members of a family are left out.
     pub(crate) left_out: Vec<String>,
     /// f and its first three derivatives at 1, as far as they exist.
@@ -36,10 +38,12 @@ pub struct GeneratorReport {
     pub(crate) sigma: Option<GeneratorConstant>,
     pub(crate) lemma3: Outcome,
     pub(crate) conjugate: Option<Conjugate>,
-    pub(crate) pinsker: Option<Pinsker>,
+    /// The sharp constant inf D_f/TV².
+    pub(crate) pinsker: Option<Infimum>,
     pub(crate) subadditive: Outcome,
     pub(crate) known: Option<KnownDivergence>,
     pub(crate) full: Option<Full>,
+    pub(crate) shifted: Option<Box<Shifted>>,
 }
 
 impl GeneratorReport {
@@ -61,6 +65,31 @@ impl GeneratorReport {
     /// Whether D_f is sub-additive on Bayes nets.
     pub fn subadditive(&self) -> &Outcome {
         &self.subadditive
+    }
+
+    /// After [`check_full`](crate::check_full): whether D_f(P‖Q) = D_f(Q‖P).
+    pub fn symmetric(&self) -> Option<&Outcome> {
+        Some(&self.full.as_ref()?.distance.symmetric)
+    }
+
+    /// After [`check_full`](crate::check_full): whether √D_f is a metric. The claim is the triangle
+    /// inequality, or else the symmetry if only that was refuted.
+    pub fn metric(&self) -> Option<&Outcome> {
+        Some(&self.full.as_ref()?.distance.metric)
+    }
+
+    /// If f(1) is not 0, the report on the generator f - f(1). All other results are about f.
+    ///
+    /// ```
+    /// use pinsker::{Options, Verdict, check};
+    ///
+    /// let report = check("x^2", &Options::default())?;
+    /// assert_eq!(report.condition34().verdict(), Verdict::NotApplicable);
+    /// assert_eq!(report.shifted().unwrap().condition34().verdict(), Verdict::Proved);
+    /// # Ok::<(), pinsker::Error>(())
+    /// ```
+    pub fn shifted(&self) -> Option<&GeneratorReport> {
+        Some(&self.shifted.as_ref()?.report)
     }
 
     /// f''(1).
@@ -94,15 +123,12 @@ impl GeneratorReport {
     /// `TV`, `H2`, `KL`, `RKL` or `CHI2`.
     pub fn comparison(&self, name: &str) -> Option<[&Number; 2]> {
         let mut comparisons = self.full.as_ref()?.comparisons.iter();
-        let found = comparisons.find(|comparison| comparison.name == name)?;
+        let found = comparisons.find(|comparison| comparison.other.name() == name)?;
         Some(found.extremes.each_ref().map(|extreme| &extreme.number))
     }
 
     /// The sharp constant inf D_f/TV².
     pub fn pinsker_constant(&self) -> Option<&Number> {
-        match self.pinsker.as_ref()? {
-            Pinsker::Local(quantity, _) => quantity.number.as_ref(),
-            Pinsker::Enclosed(best) => Some(best.enclosure()),
-        }
+        self.pinsker.as_ref()?.number()
     }
 }

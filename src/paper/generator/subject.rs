@@ -81,10 +81,18 @@ impl<'a> Examined<'a> {
 
     /// The proof of a claim in the plain form, if one is found within this much work.
     pub fn prove(&self, claim: String, work: u64) -> Result<Option<Outcome>, Error> {
-        let statement = self.without_abbreviations()?.with_claim(claim);
-        let parsed = notation::parse(&statement)?;
+        self.prove_statement(&self.without_abbreviations()?.with_claim(claim), work)
+    }
+
+    /// As `prove`, for a statement with a domain and hypotheses of its own.
+    pub fn prove_statement(
+        &self,
+        statement: &Statement,
+        work: u64,
+    ) -> Result<Option<Outcome>, Error> {
+        let parsed = notation::parse(statement)?;
         let proved = try_proof(&parsed, work).ok();
-        Ok(proved.map(|proved| Outcome::new(&statement, &parsed, Grounds::Proved(proved))))
+        Ok(proved.map(|proved| Outcome::new(statement, &parsed, Grounds::Proved(proved))))
     }
 
     pub fn quantity(&self, term: &Term) -> GeneratorConstant {
@@ -95,8 +103,9 @@ impl<'a> Examined<'a> {
             None
         };
         GeneratorConstant {
-            formula: notation::factored(term, |factor| self.region.is_nonpositive(factor))
-                .to_string(),
+            formula: Some(notation::factored(term, |factor| {
+                self.region.is_nonpositive(factor)
+            })),
             number,
         }
     }
@@ -110,7 +119,7 @@ impl<'a> Examined<'a> {
         };
         let number = Number::between(&value, &value, self.options.value_digits());
         GeneratorConstant {
-            formula: number.to_string(),
+            formula: None,
             number: Some(number),
         }
     }
