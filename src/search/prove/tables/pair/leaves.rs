@@ -276,8 +276,14 @@ fn in_one_ratio(search: &Search, goal: &Goal, pair: &Pair, how: Ratios, then: Th
         });
     }
 
-    // Only `solve` carries the conditions over to the new variable.
-    let var = region.fresh("r");
+    solved_for_ratio(search, goal, pair, range, then)
+}
+
+/// Puts r·q for p, and divides by q. Unlike a lemma, this carries the conditions over to r, and
+/// resolves each absolute value that has a sign on its range.
+fn solved_for_ratio(search: &Search, goal: &Goal, pair: &Pair, range: Range, then: Then) -> Found {
+    let [p, q] = &pair.masses;
+    let (var, value) = (goal.region.fresh("r"), Expr::var(p) / Expr::var(q));
     let step = Step::Solve {
         var: p.clone(),
         value: Expr::var(&var) * Expr::var(q),
@@ -314,6 +320,26 @@ pub fn above_tangent(search: &Search, goal: &Goal, pair: &Pair, contact: &Term) 
             Some(ratio) => least_at(search, plain, &ratio, contact),
             None => search.prove_screened(plain),
         }
+    })
+}
+
+/// As `above_tangent`, where the case puts the ratio on the side of 1 that has the contact.
+pub fn above_tangent_on_side(search: &Search, goal: &Goal, pair: &Pair, contact: &Term) -> Found {
+    let (region, [p, q]) = (&goal.region, &pair.masses);
+    let is_zero = |mass| region.variable(mass).is_ok_and(|value| value.is_empty());
+    if is_zero(p) || is_zero(q) {
+        return at_zero_mass(search, goal, pair);
+    }
+    if let Some(split) = apart_from_zero(region, &(Term::var(p) + Term::var(q))) {
+        let again = |_, case: &Goal| above_tangent_on_side(search, case, pair, contact);
+        return search.by_then(goal, split, &again);
+    }
+
+    let ratio = region.read(&(Expr::var(p) / Expr::var(q)))?;
+    let range = Range::positive().meet(&side_of(goal, &ratio, Rat::ONE)?);
+    let var = region.fresh("r");
+    solved_for_ratio(search, goal, pair, range, &|plain| {
+        least_at(search, plain, &var, contact)
     })
 }
 

@@ -5,13 +5,13 @@
 
 use pinsker_kernel::exact::{Rat, meter};
 use pinsker_kernel::language::{Builtin, Divergence, Expr, Name, Parsed, Range, Side, Statement};
-use pinsker_kernel::terms::Term;
+use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{
     Choice, Expansion, Extended, Goal, Invocation, Region, Signs, Step, SymbolRole,
     singular_where_zero, variable_name,
 };
 
-use super::leaves::{Plane, above_tangent, by_summand, derived};
+use super::leaves::{Plane, above_tangent, above_tangent_on_side, by_summand, derived};
 use super::members::{Member, Pair, combined_generator, ratio_variable};
 use crate::search::library;
 use crate::search::prove::attempt::apply;
@@ -94,6 +94,38 @@ pub fn tangent_at(region: &Region, generator: &Term, point: &Term) -> Result<[Te
 
     let formal = |term: &Term| region.substitute(term, &[(x.clone(), point.clone())]);
     Ok([formal(&intercept)?, formal(&slope)?])
+}
+
+/// The generator below 1 and above it, if its only kink is at 1. Each tangent is then needed only on
+/// its own side, where the generator is smooth.
+fn beside_one(region: &Region, generator: &Term) -> Option<[Term; 2]> {
+    let x = ratio_variable();
+    let is_kink = |atom: &Atom| matches!(atom, Atom::Abs(_)) && atom.mentions(&x);
+    generator.find_atom(&is_kink)?;
+
+    let [below, above] = [Range::unit(), Range::open(Some(Rat::ONE), None)].map(|range| {
+        let branch = region.with_variable(&x, range).substitute(generator, &[]);
+        branch
+            .ok()
+            .filter(|branch| branch.find_atom(&is_kink).is_none())
+    });
+    Some([below?, above?])
+}
+
+/// The tangents at a low point and at a high one, as `tangent_at` gives them.
+pub fn tangents_at(
+    region: &Region,
+    generator: &Term,
+    [low, high]: [&Term; 2],
+) -> Result<[[Term; 2]; 2], Stuck> {
+    let branches = beside_one(region, generator);
+    let [below, above] = branches
+        .as_ref()
+        .map_or([generator; 2], <[Term; 2]>::each_ref);
+    Ok([
+        tangent_at(region, below, low)?,
+        tangent_at(region, above, high)?,
+    ])
 }
 
 /// A lemma, ready to be cited.
@@ -235,22 +267,25 @@ fn two_tangents(
         });
     }
 
-    let (u, v) = (
-        declare("u", Range::positive())?,
-        declare("v", Range::positive())?,
-    );
-    let c = declare("c", Range::default())?;
-    let from = if tangent_at(&scope, &generator, &Term::zero()).is_ok() {
-        "[0"
-    } else {
-        "(0"
+    let branches = beside_one(&pair.bounding_box, &generator);
+    let [low, high] = match branches {
+        Some(_) => [Range::unit(), Range::open(Some(Rat::ONE), None)],
+        None => [Range::positive(), Range::positive()],
     };
-    let [low, high] = [&u, &v].map(|point| tangent_at(&scope, &generator, &Term::var(point)));
-    let ([a_low, b_low], [a_high, b_high]) = (low?, high?);
+    let (u, v) = (declare("u", low.clone())?, declare("v", high.clone())?);
+    let c = declare("c", Range::default())?;
+
+    let mut low = low;
+    let below = branches.as_ref().map_or(&generator, |[below, _]| below);
+    if let Some(zero) = &mut low.lo {
+        zero.closed = tangent_at(&scope, below, &Term::zero()).is_ok();
+    }
+    let points = [&u, &v].map(Term::var);
+    let [[a_low, b_low], [a_high, b_high]] = tangents_at(&scope, &generator, points.each_ref())?;
 
     let width = b_high - b_low + &a_low - Term::var(&c);
     let claim = format!(
-        "forall({u} in {from},inf), {v} in (0,inf), {c} in R, {c} <= {}, {c} <= {}: {} >= {c}+({})*TV)",
+        "forall({u} in {low}, {v} in {high}, {c} in R, {c} <= {}, {c} <= {}: {} >= {c}+({})*TV)",
         a_low.written(),
         a_high.written(),
         divergences.join("+"),
@@ -278,8 +313,8 @@ impl Stated {
         let (mut weights, rest) = pair.linear_part().ok_or_else(Stuck::default)?;
         let [low, high, vertex] = [0, 1, 2].map(|place| region.variable(&self.points[place]));
         let (low, high, vertex) = (low?, high?, vertex?);
-        let [a_low, _] = tangent_at(region, &self.generator, &low)?;
-        let [a_high, b_high] = tangent_at(region, &self.generator, &high)?;
+        let [[a_low, _], [a_high, b_high]] = tangents_at(region, &self.generator, [&low, &high])?;
+        let has_kink = beside_one(region, &self.generator).is_some();
 
         // The slope that leaves the tangent at the high point where p > q.
         let mut constant = rest;
@@ -304,6 +339,7 @@ impl Stated {
             let part = height.written();
             search.by_then(case, Step::Sum { part }, &|index, subgoal| match index {
                 0 => as_real_numbers(search, subgoal),
+                _ if has_kink => above_tangent_on_side(search, subgoal, &pair, contact),
                 _ => above_tangent(search, subgoal, &pair, contact),
             })
         };

@@ -7,7 +7,7 @@ use pinsker_kernel::language::{Name, Range, Side};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Choice, Goal, Region, Signs, Step};
 
-use super::lemmas::{Classical, tangent_at};
+use super::lemmas::{Classical, tangents_at};
 use super::members::{Member, Pair, combined_generator, ratio_variable};
 use super::ranges::apart_from_end;
 use super::tangent_points::{TV, TangentPoints};
@@ -136,10 +136,8 @@ impl Cover<'_> {
     /// height. `None` if a tangent is undefined, or a sample contradicts a bound.
     fn bounds(&self, region: &Region, points: &[Term; 2]) -> Result<Option<[[Term; 2]; 2]>, Stuck> {
         let region = self.plain(region);
-        let tangents = points
-            .each_ref()
-            .map(|point| tangent_at(&region, &self.generator, point));
-        let [Ok([a_low, b_low]), Ok([a_high, b_high])] = tangents else {
+        let tangents = tangents_at(&region, &self.generator, points.each_ref());
+        let Ok([[a_low, b_low], [a_high, b_high]]) = tangents else {
             return Ok(None);
         };
 
