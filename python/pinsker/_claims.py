@@ -63,11 +63,12 @@ def check(
     seed: int = 0,
     cases: int = 1000,
 ) -> GeneratorReport:
-    """Reports on a generator in x, or on a named divergence. `full` adds the comparisons with other divergences."""
+    """Reports on a generator in x, or on a named divergence. `full` adds all that `check --full` does."""
     parameters = re.findall(r"\w+", " ".join([*map(text, several(domain)), *definitions(let)]))
     typed = statement(_arguments.generator(generator, parameters), domain, given, let, bound=["x"])
     timeout = 60 if full and timeout is None else timeout
-    return GeneratorReport(*_native.check(typed, bool(full), limits(timeout, digits, seed, cases)))
+    report, *shifted = _native.check(typed, bool(full), limits(timeout, digits, seed, cases))
+    return GeneratorReport(*report, shifted=GeneratorReport(*shifted[0]) if shifted else None)
 
 
 def verify(*targets: Any, timeout: float | None = None, seed: int = 0, cases: int = 1000) -> Report:

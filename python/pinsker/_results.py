@@ -39,6 +39,8 @@ class Number:
         self.hi = Decimal(data["hi"])
         #: The value, if it is known to be this fraction.
         self.exact = as_fraction(data["exact"]) if "exact" in data else None
+        #: The closed form of a best constant, if that is proved.
+        self.formula: str | None = data.get("formula")
         #: Whether the enclosure is as narrow as was asked.
         self.accurate: bool = data["accurate"]
         #: What was done to the input, such as rescaling floats whose sum missed 1 by rounding.
@@ -234,9 +236,16 @@ class Best(Shown):
 class GeneratorReport(Shown):
     """The properties of one generator. Like the command's exit status, it is true only if (34) is proved."""
 
-    def __init__(self, shown: tuple[str, str, str], outcomes: list[_native.Outcome]) -> None:
+    def __init__(
+        self, shown: tuple[str, str, str], outcomes: list[_native.Outcome], shifted: "GeneratorReport | None" = None
+    ) -> None:
         super().__init__(shown)
-        self.convex, self.condition34, self.lemma3, self.subadditive = map(Result, outcomes)
+        self.convex, self.condition34, self.lemma3, self.subadditive, *of_full = map(Result, outcomes)
+        #: With `full`, whether D_f is symmetric, and whether its square root is a metric.
+        self.symmetric: Result | None = of_full[0] if of_full else None
+        self.metric: Result | None = of_full[1] if of_full else None
+        #: If f(1) is not 0, the report on the generator f - f(1).
+        self.shifted = shifted
         self.f2 = number(self.data["f2"])
         self.f3 = number(self.data["f3"])
         self.f_at_0 = number(self.data["f_at_0"])

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pinsker::{Error, Options, Replay, Statement, Suite};
+use pinsker::{Error, GeneratorReport, Options, Replay, Statement, Suite};
 use pyo3::prelude::*;
 
 use crate::call::{Limits, Shown, interruptibly};
@@ -93,12 +93,7 @@ pub fn best(
 
 /// With the outcomes for convexity, condition (34), Lemma 3 and sub-additivity.
 #[pyfunction]
-pub fn check(
-    py: Python,
-    typed: Typed,
-    full: bool,
-    limits: Limits,
-) -> PyResult<(Shown, [Outcome; 4])> {
+pub fn check(py: Python, typed: Typed, full: bool, limits: Limits) -> PyResult<Vec<Examined>> {
     interruptibly(py, limits.options()?, move |options| {
         let check = if full {
             pinsker::check_full
@@ -106,15 +101,27 @@ pub fn check(
             pinsker::check
         };
         let report = check(typed.statement(), options)?;
-        let outcomes = [
-            report.convex(),
-            report.condition34(),
-            report.lemma3(),
-            report.subadditive(),
-        ];
-        let shown = (report.to_json(), report.to_string(), report.to_latex());
-        Ok((shown, outcomes.map(Outcome::of)))
+        Ok([&report]
+            .into_iter()
+            .chain(report.shifted())
+            .map(examined)
+            .collect())
     })
+}
+
+/// A report, with its four results, or six if it is full.
+type Examined = (Shown, Vec<Outcome>);
+
+fn examined(report: &GeneratorReport) -> Examined {
+    let mut outcomes = vec![
+        report.convex(),
+        report.condition34(),
+        report.lemma3(),
+        report.subadditive(),
+    ];
+    outcomes.extend(report.symmetric().into_iter().chain(report.metric()));
+    let shown = (report.to_json(), report.to_string(), report.to_latex());
+    (shown, outcomes.into_iter().map(Outcome::of).collect())
 }
 
 /// With the outcome of each claim. No files mean the paper, and no ids mean all.

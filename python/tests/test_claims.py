@@ -81,6 +81,16 @@ def test_the_report_on_a_generator():
     report = pinsker.check("(x-1)*log(x)")
     assert report.condition34.verdict == "proved" and report.convex and report.f2.exact == 2
     assert pinsker.check("TV").subadditive.verdict == "refuted"
+    assert report.metric is None and report.shifted is None
+
+
+def test_the_full_report_on_a_function_that_is_not_0_at_1() -> None:
+    # With 2 log 2 added, this generates twice the Jensen-Shannon divergence.
+    report = pinsker.check("x*log(x)-(x+1)*log(x+1)", full=True)
+    assert not report and not report.metric
+    shifted = report.shifted
+    assert shifted is not None and shifted.symmetric and shifted.metric
+    assert shifted.pinsker_constant is not None and shifted.pinsker_constant.formula == "1"
 
 
 def test_verify_takes_ids_and_files(tmp_path):

@@ -9,7 +9,7 @@ use pinsker_kernel::terms::Term;
 
 use super::conjugate::Conjugate;
 use super::formula::{formula, limit, singular_divisors};
-use super::full::Full;
+use super::full::{Full, Known};
 use super::known::KnownDivergence;
 use super::pinsker::{self, Infimum, LowerBound};
 use super::report::{GeneratorReport, Shifted};
@@ -180,11 +180,11 @@ fn report(
         _ => None,
     };
     let inverse_root = curvature.and_then(|second| region.power(second, &-Rat::HALF).ok());
-    let (doubt, is_zero_at_one) = (basics.doubt(), basics.zero_at_one == Verdict::Proved);
+    let doubt = basics.doubt();
     let conjugate = term.and_then(|term| Conjugate::of(region, term, &limits));
     let conjugate = conjugate.map(|conjugate| conjugate.with_values(subject, doubt.is_none()));
 
-    Ok(GeneratorReport {
+    let mut report = GeneratorReport {
         statement: subject.statement.clone(),
         left_out: Vec::new(),
         formula: formula(region, generator),
@@ -200,18 +200,26 @@ fn report(
             Some(term) => KnownDivergence::of(subject, term)?,
             None => None,
         },
-        full: match extent {
-            Thoroughness::Full => Some(Full::of(subject, doubt, is_zero_at_one)?),
-            Thoroughness::Quick => None,
-        },
+        full: None,
         conjugate,
         limits: limits.map(|limit| Some(subject.extended(&limit?))),
         at_one: at_one.iter().map(|value| subject.quantity(value)).collect(),
         pinsker,
-        convex: basics.convex,
-        condition34: basics.condition34,
+        convex: basics.convex.clone(),
+        condition34: basics.condition34.clone(),
         shifted: None,
-    })
+    };
+
+    if extent == Thoroughness::Full {
+        let known = Known {
+            doubt,
+            is_zero_at_one: basics.zero_at_one == Verdict::Proved,
+            properties: [&report.convex, &report.condition34, &report.subadditive],
+            pinsker: report.pinsker.as_ref(),
+        };
+        report.full = Some(Full::of(subject, &known)?);
+    }
+    Ok(report)
 }
 
 impl Examined<'_> {

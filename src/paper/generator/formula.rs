@@ -2,9 +2,11 @@
 
 use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Builtin, Expr, GENERATOR_VARIABLE, Kind, Operator, Range, Side};
+use pinsker_kernel::language::{
+    Builtin, Expr, GENERATOR_VARIABLE, Kind, Name, Operator, Range, Side,
+};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Extended, Region, Signs};
+use pinsker_kernel::{Extended, Region, Signs, singular_where_zero};
 
 use crate::search::numeric::rational_roots;
 
@@ -24,6 +26,33 @@ pub fn term_on(region: &Region, generator: &Expr, range: Range) -> Option<Term> 
     let piece = region.with_variable(&GENERATOR_VARIABLE.into(), range);
     let on_piece = || piece.lower(&region.formula_of(generator)?);
     region.generator(generator).or_else(|_| on_piece()).ok()
+}
+
+/// The open ranges of a variable between the kinks of a term, each with the term's form there.
+/// `None` unless the kinks are rational. One may stand in another.
+pub fn smooth_pieces(
+    region: &Region,
+    term: &Term,
+    var: &Name,
+    range: Range,
+) -> Option<Vec<(Range, Term)>> {
+    let inside = region.with_variable(var, range.clone());
+    let term = inside.substitute(term, &[]).ok()?;
+    // The innermost kinks are listed first.
+    let mut singular = singular_where_zero(&term, var).into_iter();
+    let Some((kink, _)) = singular.find(|(kink, wanted)| inside.require(kink, *wanted).is_err())
+    else {
+        return Some(vec![(range, term)]);
+    };
+    if kink.variables().len() > 1 {
+        return None;
+    }
+
+    let joint = rational_roots(&kink, var, &inside).ok()?.pop()?;
+    let below = Range::open(range.lower().cloned(), Some(joint.clone()));
+    let above = Range::open(Some(joint), range.upper().cloned());
+    let [below, above] = [below, above].map(|part| smooth_pieces(region, &term, var, part));
+    Some([below?, above?].concat())
 }
 
 /// f(0+) for the lower side, and f'(inf) for the upper.

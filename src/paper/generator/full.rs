@@ -12,6 +12,7 @@ use super::pinsker::{self, Infimum};
 use super::ranges::{Property, Ranges};
 use super::subject::Examined;
 use crate::budget::{HALF, QUARTER, Share, THIRD};
+use crate::decide::Outcome;
 
 /// The total variations at which the least divergence is given, in tenths.
 const TENTHS: [i64; 5] = [1, 3, 5, 7, 9];
@@ -25,6 +26,8 @@ pub(crate) struct Full {
     pub comparisons: Vec<BestConstants>,
     /// Lower bounds in terms of TV. Those that are attained come first, from small TV to large.
     pub bounds_in_tv: Vec<BoundInTv>,
+    /// The proof that the first of them implies the Pinsker inequality.
+    pub above_parabola: Option<Outcome>,
     /// The least D_f at some values of TV.
     pub least_at_tv: Vec<(Rat, Infimum)>,
 
@@ -34,20 +37,26 @@ pub(crate) struct Full {
     pub pinsker: Vec<(Rat, Infimum)>,
 }
 
+/// What the quick report has found, which the rest builds on.
+pub(super) struct Known<'a> {
+    /// Why f is not known to be a generator, for every member if it is a family.
+    pub doubt: Option<&'a str>,
+    pub is_zero_at_one: bool,
+    /// The results on each of `Property::ALL`.
+    pub properties: [&'a Outcome; 3],
+    pub pinsker: Option<&'a Infimum>,
+}
+
 impl Full {
-    /// `doubt` is why f is not known to be a generator, for every member if it is a family.
-    pub(super) fn of(
-        subject: &Examined,
-        doubt: Option<&str>,
-        is_zero_at_one: bool,
-    ) -> Result<Full, Error> {
+    pub(super) fn of(subject: &Examined, known: &Known) -> Result<Full, Error> {
         let mut full = Full {
-            distance: match doubt {
+            distance: match known.doubt {
                 Some(reason) => Distance::skipped(subject, reason),
                 None => THIRD.of_work_and_time(|| Distance::of(subject))?,
             },
             comparisons: Vec::new(),
             bounds_in_tv: Vec::new(),
+            above_parabola: None,
             least_at_tv: Vec::new(),
             ranges: Vec::new(),
             pinsker: Vec::new(),
@@ -55,16 +64,25 @@ impl Full {
 
         let parameters = Vec::from_iter(subject.region.ranges().keys());
         match (&parameters[..], &subject.term) {
-            ([], Some(term)) if doubt.is_none() => full.add_constants(subject, term)?,
-            ([parameter], _) => full.add_ranges(subject, parameter, is_zero_at_one)?,
+            ([], Some(term)) if known.doubt.is_none() => {
+                full.add_constants(subject, term, known.pinsker)?
+            }
+            ([parameter], _) => full.add_ranges(subject, parameter, known)?,
             _ => {}
         }
         Ok(full)
     }
 
-    fn add_constants(&mut self, subject: &Examined, term: &Term) -> Result<(), Error> {
+    fn add_constants(
+        &mut self,
+        subject: &Examined,
+        term: &Term,
+        pinsker: Option<&Infimum>,
+    ) -> Result<(), Error> {
         self.comparisons = HALF.of_work_and_time(|| comparisons(subject, term))?;
         self.bounds_in_tv = HALF.of_work_and_time(|| given_tv::bounds(subject, term))?;
+        self.above_parabola = given_tv::above_parabola(subject, &self.bounds_in_tv, pinsker)?;
+
         let variations = TENTHS.map(|tenths| Rat::new(tenths, 10));
         let least = |tv: &Rat| given_tv::least_at(subject, &self.bounds_in_tv, tv);
         self.least_at_tv = at_each(&variations, least)?;
@@ -75,10 +93,12 @@ impl Full {
         &mut self,
         subject: &Examined,
         parameter: &Name,
-        is_zero_at_one: bool,
+        known: &Known,
     ) -> Result<(), Error> {
-        for (property, share) in Property::ALL.into_iter().zip([QUARTER, THIRD, HALF]) {
-            let of_property = || Ranges::of(subject, parameter, property, is_zero_at_one);
+        for (index, share) in [QUARTER, THIRD, HALF].into_iter().enumerate() {
+            let (property, of_all) = (Property::ALL[index], known.properties[index]);
+            let of_property =
+                || Ranges::of(subject, parameter, property, of_all, known.is_zero_at_one);
             self.ranges.push(share.of_work_and_time(of_property)?);
         }
 

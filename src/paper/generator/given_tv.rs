@@ -5,11 +5,12 @@
 
 use pinsker_error::Error;
 use pinsker_evaluate::names;
+use pinsker_kernel::Region;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Function, Name, Range, Statement};
-use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Region, Signs};
+use pinsker_kernel::terms::Term;
 
+use super::formula::smooth_pieces;
 use super::pairs::{Curve, Pairs, TV, TwoLetters};
 use super::pinsker::{Infimum, LowerBound};
 use super::subject::Examined;
@@ -61,17 +62,21 @@ pub fn bounds(subject: &Examined, generator: &Term) -> Result<Vec<BoundInTv>, Er
     let (mut bounds, mut is_complete) = (Vec::new(), false);
     for path in two_letters.paths() {
         for curve in &path {
-            let Some(divergence) = two_letters.along(curve) else {
-                break;
-            };
-            if !two_letters.seems_a_bound(&divergence, &curve.variations) {
-                break;
+            match HALF.of_work_and_time(|| sharp_bound(subject, &two_letters, curve))? {
+                Some(bound) => bounds.push(bound),
+                None => break,
             }
-            bounds.extend(HALF.of_work_and_time(|| sharp_bound(subject, curve, divergence))?);
         }
         if !bounds.is_empty() {
             is_complete = bounds.len() == path.len();
             break;
+        }
+    }
+
+    // The best pair may have no closed form for small TV, and be one-sided for large.
+    for tail in TwoLetters::tails() {
+        if bounds.is_empty() {
+            bounds.extend(THIRD.of_work_and_time(|| sharp_bound(subject, &two_letters, &tail))?);
         }
     }
 
@@ -85,10 +90,16 @@ pub fn bounds(subject: &Examined, generator: &Term) -> Result<Vec<BoundInTv>, Er
 /// otherwise on the curve's range.
 fn sharp_bound(
     subject: &Examined,
+    two_letters: &TwoLetters,
     curve: &Curve,
-    divergence: Term,
 ) -> Result<Option<BoundInTv>, Error> {
-    let formula = in_tv(&curve.region(), &divergence);
+    let is_bound = |divergence: &Term| two_letters.seems_a_bound(divergence, &curve.variations);
+    let Some(divergence) = two_letters.along(curve).filter(is_bound) else {
+        return Ok(None);
+    };
+
+    let formula = as_maximum(two_letters, &curve.variations, &divergence)
+        .unwrap_or_else(|| in_tv(&curve.region(), &divergence));
     let laws = curve.laws(&Term::var(&TV.into()));
     let attained = Attained {
         pairs: Pairs::OnTwoLetters(laws.map(|law| law.map(|mass| in_tv(&curve.region(), &mass)))),
@@ -135,7 +146,9 @@ fn classical_bound(
         return Ok(None);
     };
 
-    let formula = in_tv(&region, &(above + below));
+    let sum = above + below;
+    let formula =
+        as_maximum(two_letters, &Range::unit(), &sum).unwrap_or_else(|| in_tv(&region, &sum));
     let proof = subject.prove_statement(&claim(subject, &formula), WORK)?;
     Ok(proof.map(|proof| BoundInTv {
         formula,
@@ -153,7 +166,7 @@ fn claim(subject: &Examined, formula: &Expr) -> Statement {
 
 /// The shortest form of a term in the total variation, with `TV` for that.
 fn in_tv(region: &Region, term: &Term) -> Expr {
-    let formula = as_maximum(region, term).unwrap_or_else(|| shortest(region, term));
+    let formula = shortest(region, term);
     formula.substitute(&[(TV.into(), Expr::divergence(names::TV, []))])
 }
 
@@ -168,22 +181,53 @@ fn shortest(region: &Region, term: &Term) -> Expr {
     }
 }
 
-/// a + b|u| as max(a + bu, a - bu), where b is not negative.
-fn as_maximum(region: &Region, term: &Term) -> Option<Expr> {
-    let parts = Vec::from_iter(term.collect_by(|atom, _| matches!(atom, Atom::Abs(_))));
-    let (kink, weight) = parts.iter().find(|(kink, _)| !kink.is_one())?;
-    let [(Atom::Abs(inner), power)] = kink.factors() else {
-        return None;
-    };
-    region.require(weight, Signs::NONNEGATIVE).ok()?;
-    if *power != Rat::ONE {
-        return None;
+/// A term with kinks, as the maximum of its smooth pieces, if each of those seems a bound on the
+/// whole range. The maximum is nowhere below the term, so as a bound it is attained where the term is.
+fn as_maximum(two_letters: &TwoLetters, range: &Range, term: &Term) -> Option<Expr> {
+    let whole = Region::default().with_variable(&TV.into(), range.clone());
+    let mut branches = Vec::new();
+    for (_, piece) in smooth_pieces(&Region::default(), term, &TV.into(), range.clone())? {
+        if whole.require_defined(&piece).is_err() || !two_letters.seems_a_bound(&piece, range) {
+            return None;
+        }
+        branches.push(in_tv(&whole, &piece));
     }
 
-    let smooth = term - weight.times(&Term::single(kink.clone(), Rat::ONE)).ok()?;
-    let swing = weight.times(inner).ok()?;
-    let branches = [&smooth + &swing, smooth - swing].map(|branch| shortest(region, &branch));
-    Some(Expr::call(Function::Max, branches))
+    branches.dedup();
+    match branches.len() {
+        1 => branches.pop(),
+        _ => Some(Expr::call(Function::Max, branches)),
+    }
+}
+
+/// That the first bound is at least the parabola of the Pinsker inequality, for v in [0,1]. For a
+/// reader, this is shorter than the proof of that inequality by itself.
+pub fn above_parabola(
+    subject: &Examined,
+    bounds: &[BoundInTv],
+    pinsker: Option<&Infimum>,
+) -> Result<Option<Outcome>, Error> {
+    let (
+        Some(bound),
+        Some(Infimum::Closed {
+            value,
+            bound: LowerBound::Proved(_),
+            ..
+        }),
+    ) = (bounds.first(), pinsker)
+    else {
+        return Ok(None);
+    };
+    let Some(constant) = value.formula.as_ref().filter(|_| !bound.is_conditional()) else {
+        return Ok(None);
+    };
+
+    let variation = Expr::var(TV);
+    let curve = (bound.formula).replaced(&Expr::divergence(names::TV, []), &variation);
+    let parabola = constant.clone() * variation.pow(Expr::integer(2));
+    let statement =
+        Statement::new(format!("{curve} >= {parabola}")).domain(format!("{TV} in [0,1]"));
+    subject.prove_statement(&statement, WORK / 10)
 }
 
 /// The least D_f at a total variation: the value of a bound that is attained there, or else an

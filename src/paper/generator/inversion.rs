@@ -5,6 +5,7 @@ use pinsker_kernel::language::{Expr, Function, GENERATOR_VARIABLE, Name, Range, 
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Approach, Extended, Region, Signs, singular_where_zero};
 
+use super::formula::smooth_pieces;
 use crate::notation;
 use crate::search::numeric::{middle, solve};
 
@@ -20,7 +21,15 @@ pub(crate) struct Branch {
 
 /// The branches for f'(0+) < y < f'(inf), from left to right. None if there is no closed form.
 pub fn branches(region: &Region, generator: &Term, y: &Name) -> Vec<Branch> {
-    let Some(joints) = joints(region, generator) else {
+    let nested = || {
+        let x = Name::from(GENERATOR_VARIABLE);
+        let pieces = smooth_pieces(region, generator, &x, Range::positive())?;
+        let ends = pieces
+            .iter()
+            .filter_map(|(range, _)| range.upper().cloned());
+        Some(Vec::from_iter(ends.map(Term::from)))
+    };
+    let Some(joints) = joints(region, generator).or_else(nested) else {
         return Vec::new();
     };
     if let Some(branch) = at_joints(region, generator, &joints, y) {
@@ -121,6 +130,19 @@ fn piece_by_piece(
     Some(branches)
 }
 
+/// The expression at y - offset, with the constants collected in each part that is linear in y.
+fn shifted(region: &Region, expr: &Expr, y: &Name, offset: &Term) -> Expr {
+    if offset.is_empty() || !expr.free_variables().contains(y) {
+        return expr.clone();
+    }
+    let line = region.with_variable(y, Range::default()).lower(expr).ok();
+    let moved = line.and_then(|line| {
+        let (slope, _) = line.linear_in(y)?;
+        Some((&line - slope.times(offset).ok()?).written())
+    });
+    moved.unwrap_or_else(|| expr.map_children(|part| shifted(region, part, y, offset)))
+}
+
 /// The generator on an open range where it is smooth.
 struct Piece {
     range: Range,
@@ -169,11 +191,11 @@ impl Piece {
                 slopes: (self.slopes.clone()).map(|slope| Some(slope? - &offset)),
             };
             if let Some([formula, maximiser]) = level.conjugate(region, y) {
-                let shift = [(y.clone(), (Term::var(y) - offset).written())];
+                let shifted = |expr: &Expr| shifted(region, expr, y, &offset);
                 return Some(Branch {
-                    formula: formula.substitute(&shift),
+                    formula: shifted(&formula),
                     end: self.slopes[1].as_ref().map(Term::written),
-                    maximiser: Some(maximiser.substitute(&shift)),
+                    maximiser: Some(shifted(&maximiser)),
                 });
             }
         }
@@ -232,13 +254,11 @@ impl Piece {
     fn guesses(&self, between: &Region, target: &Term) -> Vec<Term> {
         let x = Name::from(GENERATOR_VARIABLE);
         let inside = between.with_variable(&x, self.range.clone());
-        let equations = [
-            Some(&self.slope - target),
-            self.integrated(&inside).map(|slope| slope - target),
-            self.without_radical(&inside, target),
-        ];
+        let mut equations = vec![&self.slope - target];
+        equations.extend(self.integrated(&inside).map(|slope| slope - target));
+        equations.extend(self.roots(&inside, target));
         let mut points = Vec::new();
-        for equation in equations.into_iter().flatten() {
+        for equation in equations {
             points.extend(solve(&equation, &x, between));
         }
 
@@ -285,24 +305,30 @@ impl Piece {
         Some(primitive + constant)
     }
 
-    /// If f' is one product with a radical b^r, both sides of f'(x) = y to the power 1/r.
-    fn without_radical(&self, inside: &Region, target: &Term) -> Option<Term> {
-        let [(product, _)] = self.slope.summands() else {
-            return None;
-        };
-        let is_radical = |(atom, exponent): &&(Atom, Rat)| {
-            matches!(atom, Atom::Base(_))
-                && atom.mentions(GENERATOR_VARIABLE)
-                && !exponent.is_integer()
-        };
-        let (_, exponent) = product.factors().iter().find(is_radical)?;
+    /// Both sides of f'(x) = y to the power 1/r, for each r of which f' may be a power: that of a
+    /// radical in it, or 2 or 3.
+    fn roots(&self, inside: &Region, target: &Term) -> Vec<Term> {
+        let mut exponents = vec![Rat::from(2), Rat::from(3)];
+        for (atom, exponent) in self.slope.powers() {
+            if matches!(atom, Atom::Base(_)) && atom.mentions(GENERATOR_VARIABLE) {
+                exponents.push(exponent.clone());
+            }
+        }
 
-        let sign = Rat::from(if inside.is_nonpositive(&self.slope) {
-            -1
-        } else {
-            1
-        });
-        let raised = |side: &Term| inside.power(&side.scaled(&sign), &exponent.recip()).ok();
-        Some(raised(&self.slope)? - raised(target)?)
+        let sign = Rat::from(if inside.is_nonpositive(target) { -1 } else { 1 });
+        let mut equations = Vec::new();
+        for exponent in exponents {
+            // On the piece, the slope has the sign of y.
+            let informed = inside.assuming(&self.slope.scaled(&sign), Signs::POSITIVE);
+            let of_slope = informed
+                .and_then(|informed| informed.power(&self.slope.scaled(&sign), &exponent.recip()));
+            if let (Ok(left), Ok(right)) = (
+                of_slope,
+                inside.power(&target.scaled(&sign), &exponent.recip()),
+            ) {
+                equations.push(left - right);
+            }
+        }
+        equations
     }
 }

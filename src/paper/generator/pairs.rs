@@ -164,6 +164,18 @@ impl<'a> TwoLetters<'a> {
         paths
     }
 
+    /// The one-sided pairs from some simple variation on, with the longest ranges first.
+    pub fn tails() -> Vec<Curve> {
+        let mut tails = Vec::new();
+        for (numer, denom) in [(1, 4), (1, 3), (1, 2), (2, 3), (3, 4)] {
+            tails.extend(Side::BOTH.map(|side| Curve {
+                variations: Range::open(Some(Rat::new(numer, denom)), Some(Rat::ONE)),
+                ..Curve::one_sided(side)
+            }));
+        }
+        tails
+    }
+
     /// The line through the best q at two small variations, if its coefficients are simple.
     fn fitted(&self) -> Option<Curve> {
         let step = 1.0 / 16.0;

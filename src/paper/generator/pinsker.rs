@@ -7,7 +7,7 @@ use pinsker_error::Error;
 use pinsker_evaluate::interval::Number;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{GENERATOR_VARIABLE, Name, Range, Side, Statement};
-use pinsker_kernel::terms::Term;
+use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Extended, Region, singular_where_zero};
 
 use super::pairs::{Curve, Pairs, TV, TwoLetters};
@@ -78,8 +78,9 @@ pub fn of_one(subject: &Examined) -> Result<Infimum, Error> {
 
 fn in_closed_form(subject: &Examined, generator: &Term) -> Result<Option<Infimum>, Error> {
     let two_letters = TwoLetters::of(generator);
-    let mut candidates = Vec::from_iter(at_equal_laws(subject, generator));
+    let mut candidates = Vec::new();
     candidates.extend(on_disjoint_laws(generator).map(|value| (value, Pairs::Disjoint)));
+    candidates.extend(at_equal_laws(subject, generator));
     for curve in two_letters.paths().concat() {
         candidates.extend(along(&two_letters, &curve).unwrap_or_default());
     }
@@ -169,6 +170,7 @@ fn along(two_letters: &TwoLetters, curve: &Curve) -> Option<Vec<(Term, Pairs)>> 
         let roots = rational_roots(&equation, &v, &region).ok()?;
         points.extend(roots.into_iter().map(Term::from));
         points.extend(solve(&equation, &v, &region));
+        points.extend(quadratic_roots(&equation, &v).unwrap_or_default());
     }
 
     let constants = Region::default();
@@ -178,8 +180,57 @@ fn along(two_letters: &TwoLetters, curve: &Curve) -> Option<Vec<(Term, Pairs)>> 
             && let Ok(value) = constants.substitute_checked(&ratio, &[(v.clone(), point.clone())])
         {
             let laws = curve.laws(&point).map(|law| law.map(|mass| mass.written()));
-            values.push((value, Pairs::OnTwoLetters(laws)));
+            values.push((rationalised(&value)?, Pairs::OnTwoLetters(laws)));
         }
     }
     Some(values)
+}
+
+/// The real roots of the quadratic factors of a term in one variable.
+fn quadratic_roots(term: &Term, var: &Name) -> Option<Vec<Term>> {
+    let (constants, at_zero) = (Region::default(), [(var.clone(), Term::zero())]);
+    let mut roots = Vec::new();
+    for (factor, _) in term.cleared().ok()?.1.factors().ok()? {
+        // The factor is a v² + b v + c, whose slope is 2a v + b.
+        let Some((twice_a, b)) = factor.derivative(var).ok()?.linear_in(var) else {
+            continue;
+        };
+        let c = constants.substitute_checked(&factor, &at_zero).ok()?;
+        let discriminant = b.times(&b).ok()? - twice_a.times(&c).ok()?.scaled(&2.into());
+        if let Ok(root) = constants.power(&discriminant, &Rat::HALF) {
+            roots.extend(constants.quotient(&(&root - &b), &twice_a));
+            roots.extend(constants.quotient(&(-root - &b), &twice_a));
+        }
+    }
+    Some(roots)
+}
+
+/// A constant without the denominators a + b√d, each of which is (a² - b²d)/(a - b√d).
+fn rationalised(constant: &Term) -> Option<Term> {
+    let mut sum = Term::zero();
+    for (monomial, coefficient) in constant.summands() {
+        let mut product = Term::from(coefficient.clone());
+        for (atom, exponent) in monomial.factors() {
+            let mut power = Term::atom_power(atom.clone(), exponent).ok()?;
+            if let Atom::Base(inner) = atom
+                && let [first, _] = inner.summands()
+                && exponent.is_integer()
+                && exponent.is_negative()
+                && let conjugate = Term::from_iter([first.clone()]).scaled(&2.into()) - inner
+                && let Some(norm) = inner
+                    .times(&conjugate)
+                    .ok()?
+                    .as_rat()
+                    .filter(|norm| !norm.is_zero())
+            {
+                power = conjugate
+                    .scaled(&norm.recip())
+                    .integer_power(&-exponent)
+                    .ok()?;
+            }
+            product = product.times(&power).ok()?;
+        }
+        sum = sum + product;
+    }
+    Some(sum)
 }

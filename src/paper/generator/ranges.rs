@@ -94,15 +94,25 @@ struct GeneratorFamily<'a> {
 }
 
 impl Ranges {
+    /// `of_all` is the result for the whole family.
     pub(super) fn of(
         subject: &Examined,
         parameter: &Name,
         property: Property,
+        of_all: &Outcome,
         is_zero_at_one: bool,
     ) -> Result<Ranges, Error> {
         let mut parsed = notation::parse(&subject.without_abbreviations()?)?;
         parsed.claim = property.claim(&subject.generator);
         let whole = assumed_range(&parsed, parameter);
+        if of_all.verdict() == Verdict::Proved {
+            return Ok(Ranges {
+                property,
+                parameter: parameter.clone(),
+                proofs: vec![(Span::of(&whole, [None, None]), of_all.clone())],
+                parts: vec![(whole, PropertyStatus::Holds)],
+            });
+        }
         let family = GeneratorFamily {
             subject,
             parameter,

@@ -1,12 +1,13 @@
 //! The items of the proposition that give a best constant, a bound or a formula.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::Region;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name};
 
 use super::item::Item;
-use super::math::{constant, display, instance, interval, math};
-use crate::decide::Best;
+use super::math::{claim, constant, display, instance, interval, listed, math};
+use crate::decide::{Best, Outcome};
 use crate::paper::generator::{BoundInTv, Conjugate, Extreme, Full, Infimum, LowerBound, Pairs};
 use crate::report::latex::digits;
 
@@ -53,8 +54,9 @@ impl Infimum {
         }
     }
 
-    /// The item on the best constant in a Pinsker inequality.
-    pub(super) fn pinsker(&self) -> Item<'_> {
+    /// The item on the best constant in a Pinsker inequality. `above_parabola` derives that from the
+    /// next item.
+    pub(super) fn pinsker<'a>(&'a self, above_parabola: Option<&'a Outcome>) -> Item<'a> {
         let (value, bound, near) = match self {
             Infimum::Closed {
                 value,
@@ -71,7 +73,7 @@ impl Infimum {
         let sharpness = format!("The constant is {verb} {}.", pairs(near));
 
         let inequality = value.formula.as_ref().map_or(String::new(), |formula| {
-            let square = Expr::divergence(pinsker_evaluate::names::TV, []).pow(Expr::integer(2));
+            let square = Expr::divergence(names::TV, []).pow(Expr::integer(2));
             let is_one = *formula == Expr::integer(1);
             display(
                 r"D_f \ge",
@@ -93,6 +95,13 @@ impl Infimum {
                     r"By Gilardoni's theorem, (34) gives \(D_f \ge 2\,f''(1)\,\mathrm{TV}^{2}\).",
                 )
                 .since(sharpness),
+            LowerBound::Proved(_) if let Some(proof) = above_parabola => {
+                let reduction = format!(
+                    r"By the next item, it is enough that {} for \(0 \le v \le 1\).",
+                    claim(proof)
+                );
+                item.since(reduction).by(proof).since(sharpness)
+            }
             LowerBound::Proved(proof) => item.by(proof).new_paragraph().since(sharpness),
             LowerBound::Zero => Item::new(
                 r"There is no \(c > 0\) with \(D_f \ge c\,\mathrm{TV}^{2}\).",
@@ -168,7 +177,7 @@ impl Full {
     pub(super) fn comparison_table(&self) -> Option<Item<'_>> {
         let heading = ["D", r"\text{generator}", r"\inf D_f/D", r"\sup D_f/D"];
         let mut rows = vec![heading.map(String::from).to_vec()];
-        let mut item = Item::new("").since(RARE_LETTER);
+        let (mut unbounded, mut bounded) = (Vec::new(), Vec::new());
         for comparison in &self.comparisons {
             let other = Expr::divergence(comparison.other, []);
             let generator = Region::default().formula_of(&other).ok()?;
@@ -180,10 +189,24 @@ impl Full {
                 upper.latex(),
             ]);
 
-            for (extreme, which) in [(lower, "inf"), (upper, "sup")] {
-                let title = format!(r"\emph{{The value of \(\{which} D_f/{name}\).}}");
-                item = with_extreme(item.new_paragraph().since(title), extreme);
+            for extreme in [lower, upper] {
+                match (&extreme.proof, &extreme.exact, &extreme.near) {
+                    (None, Some(limit), Some(near)) => unbounded.push(format!(
+                        r"\(D_f/{name} \to {}\) {}",
+                        constant(limit),
+                        pairs(near)
+                    )),
+                    _ => bounded.push((name.clone(), extreme)),
+                }
             }
+        }
+
+        let mut item = Item::new("").since(RARE_LETTER);
+        if !unbounded.is_empty() {
+            item = item.since(format!("Thus {}.", listed(&unbounded)));
+        }
+        for (name, extreme) in bounded {
+            item = with_extreme(item.new_paragraph(), &name, extreme);
         }
 
         let is_closed = |extreme: &Extreme| extreme.exact.is_some();
@@ -228,15 +251,18 @@ impl Full {
     }
 }
 
-fn with_extreme<'a>(mut item: Item<'a>, extreme: &'a Extreme) -> Item<'a> {
+/// Adds the proof of a bound on the ratio of D_f to another divergence, and of its sharpness.
+fn with_extreme<'a>(mut item: Item<'a>, other: &str, extreme: &'a Extreme) -> Item<'a> {
     if let Some(proof) = &extreme.proof {
-        item = item.by(proof);
+        item = item
+            .since(format!(r"\emph{{Proof that}} {}.", claim(proof)))
+            .by(proof);
     }
-    let near = extreme.near.as_ref().map(pairs);
-    match (near, &extreme.exact) {
+    match (extreme.near.as_ref().map(pairs), &extreme.exact) {
         (Some(near), Some(_)) => item.since(format!("The constant is approached {near}.")),
-        (Some(near), None) => item.since(format!("The ratio enters the interval {near}.")),
-        (None, _) if extreme.proof.is_none() => item.since("The ratio is not negative."),
+        (Some(near), None) => item.since(format!(
+            r"The other end of the interval comes from \(D_f/{other}\) {near}."
+        )),
         (None, _) => item,
     }
 }

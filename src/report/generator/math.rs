@@ -35,6 +35,15 @@ pub fn display(start: &'static str, expr: &Expr, marks: &str) -> String {
     Layout::Row(row).display(None, marks)
 }
 
+/// The claim of an outcome without its conditions, as inline mathematics.
+pub fn claim(outcome: &Outcome) -> String {
+    let parts = Layout::of_statement(outcome.statement());
+    format!(
+        r"\({}\)",
+        parts.first().map_or(String::new(), Layout::latex)
+    )
+}
+
 pub fn constant(constant: &GeneratorConstant) -> String {
     match (&constant.formula, &constant.number) {
         (Some(formula), _) => math(formula),
@@ -85,12 +94,11 @@ pub fn membership(parameter: &str, spans: &[Span]) -> String {
 pub fn reason(plain: &str) -> String {
     let mut words = Vec::new();
     for word in plain.split(' ') {
-        let is_of_f =
-            word.starts_with('f') && word[1..].chars().all(|c| "'()/0123456789".contains(c));
-        words.push(match word {
-            "D_f" => r"\(D_f\)".into(),
-            _ if is_of_f => format!(r"\({word}\)"),
-            _ => text(word),
+        let is_of_f = |rest: &str| rest.chars().all(|c| "'()/0123456789".contains(c));
+        let is_math = ["D_f", "="].contains(&word) || word.strip_prefix('f').is_some_and(is_of_f);
+        words.push(match is_math {
+            true => format!(r"\({word}\)"),
+            false => text(word),
         });
     }
     words.join(" ")

@@ -18,12 +18,12 @@ const SUBADDITIVITY: &str = "if \\(P\\) and \\(Q\\) are Markov on one directed a
     \\(F(v)\\) is the node \\(v\\) with its parents, then\n\
     \\[ D_f(P\\|Q) \\le \\sum_{v} D_f(P_{F(v)}\\|Q_{F(v)}). \\]";
 
-const LEARNING: &str = "an algorithm draws \\(W\\) from independent samples \\(Z_1,\\dots,Z_n\\) of \
+pub const LEARNING: &str = "an algorithm draws \\(W\\) from independent samples \\(Z_1,\\dots,Z_n\\) of \
     a law \\(\\nu\\), the test sample \\(Z\\) is independent of these and has the law \\(\\mu\\), \
     the loss \\(\\ell\\) is in \\([0,1]\\), and \\(Q_W\\) is any prior on the hypotheses, all on \
     finite alphabets";
 
-const GAP: &str = "\\[ \\mathrm{E}\\,\\ell(W,Z) - \\frac{1}{n}\\sum_{i=1}^{n} \\mathrm{E}\\,\\ell(W,Z_i) \
+pub const GAP: &str = "\\[ \\mathrm{E}\\,\\ell(W,Z) - \\frac{1}{n}\\sum_{i=1}^{n} \\mathrm{E}\\,\\ell(W,Z_i) \
     \\le \\frac{1}{n}\\sum_{i=1}^{n} \\sqrt{\\frac{D_f(P_{W,Z_i}\\|Q_W\\times\\mu)}{2\\,f''(1)}}";
 
 const TRIANGLE: &str = "\\sqrt{D_f(P\\|R)} \\le \\sqrt{D_f(P\\|Q)} + \\sqrt{D_f(Q\\|R)}";
@@ -123,17 +123,18 @@ impl GeneratorReport {
                 Some((Builtin::Divergence(named), arguments)) => {
                     let general = named.generator(arguments.first(), None);
                     let generator = Region::default().formula_of(part).unwrap_or(general);
-                    let [name, generator] = [part, &generator].map(math);
-                    meanings.push(format!(r"\({name}\) has the generator \({generator}\)"));
+                    let (name, generator) = (math(part), display("", &generator, "."));
+                    meanings.push(format!("Here \\({name}\\) has the generator\n{generator}"));
                 }
                 Some((Builtin::OfPair(OfPair::REVERSE), _)) => {
-                    meanings.push(r"\(\operatorname{rev}\) swaps the two laws".into());
+                    meanings
+                        .push(r"The operator \(\operatorname{rev}\) swaps the two laws.".into());
                 }
                 _ => {}
             }
         }
-        let (formula, meanings) = (math(&known.formula), listed(&meanings));
-        let statement = format!(r"We have \(D_f = {formula}\), where {meanings}.");
+        let formula = math(&known.formula);
+        let statement = format!("We have \\(D_f = {formula}\\).\n{}", meanings.join("\n"));
         Some(Item::new(statement).by(known.proof.as_ref()?))
     }
 

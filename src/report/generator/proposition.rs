@@ -7,6 +7,10 @@ use crate::decide::{Options, Verdict};
 use crate::paper::generator::GeneratorReport;
 use crate::report::typeset::Layout;
 
+/// The characters of LaTeX in the longest proof of one claim that is printed, about three pages.
+const LONGEST_PROOF: usize = 8000;
+const UNPRINTED: &str = "This has a proof that was checked by computer, and is too long to print.";
+
 /// A document that has such an environment keeps its own.
 fn environment(name: &str, heading: &str, body: &str) -> String {
     format!(
@@ -67,7 +71,11 @@ impl GeneratorReport {
             );
         }
         items.extend(self.gilardoni());
-        items.extend(self.pinsker.as_ref().map(|constant| constant.pinsker()));
+        let above_parabola = self
+            .full
+            .as_ref()
+            .and_then(|full| full.above_parabola.as_ref());
+        items.extend((self.pinsker.as_ref()).map(|constant| constant.pinsker(above_parabola)));
 
         if let Some(full) = &self.full {
             items.extend(full.pinsker_constants());
@@ -134,37 +142,37 @@ impl GeneratorReport {
     fn proof(&self, items: &[Item], shortener: &Shortener) -> String {
         let mut paragraphs = Vec::new();
         for (index, item) in items.iter().enumerate() {
-            let mut text = format!("({})", label(index));
-            // Each of the kernel's proofs numbers its equations from 1.
-            let mut proofs = 0;
-            let count = item
-                .proof
-                .iter()
-                .filter(|passage| matches!(passage, Passage::Proof(_)))
-                .count();
-            for passage in &item.proof {
-                match passage {
-                    Passage::Words(words) => text += &format!("\n{words}"),
-                    Passage::NewParagraph => text += "\n",
-                    Passage::Proof(outcome) => {
-                        proofs += 1;
-                        let prefix = match count {
-                            1 => label(index).to_string(),
-                            _ => format!("{}{proofs}.", label(index)),
-                        };
-                        let words = shortener.shortened(outcome).latex_proof(&prefix);
-                        text += &format!("\n{}", words.unwrap_or(UNPRINTED.into()));
-                    }
-                }
-            }
-            paragraphs.push(text.trim_end().to_owned());
+            paragraphs.push(proof_of_item(item, label(index), shortener));
         }
+        let body = paragraphs.join("\n\n\\smallskip\n");
 
         // The kernel's proofs spell the divergence out.
-        let body = paragraphs.join("\n\n\\smallskip\n");
         let body = body.replace(&math(&self.divergence), "D_f");
         format!("\\begin{{proof}}\n{body}\n\\end{{proof}}")
     }
 }
 
-const UNPRINTED: &str = "This has a proof that was checked by computer, and is not printed.";
+fn proof_of_item(item: &Item, label: char, shortener: &Shortener) -> String {
+    let is_kernels = |passage: &&Passage| matches!(passage, Passage::Proof(_));
+    let has_several = item.proof.iter().filter(is_kernels).count() > 1;
+
+    let (mut lines, mut count) = (vec![format!("({label})")], 0);
+    for passage in &item.proof {
+        lines.push(match passage {
+            Passage::Words(words) => words.clone(),
+            Passage::NewParagraph => String::new(),
+            Passage::Proof(outcome) => {
+                // Each of the kernel's proofs numbers its equations from 1.
+                count += 1;
+                let prefix = match has_several {
+                    true => format!("{label}{count}."),
+                    false => label.to_string(),
+                };
+                let words = shortener.shortened(outcome).latex_proof(&prefix);
+                let printable = words.filter(|words| words.len() <= LONGEST_PROOF);
+                printable.unwrap_or_else(|| UNPRINTED.into())
+            }
+        });
+    }
+    lines.join("\n").trim_end().into()
+}

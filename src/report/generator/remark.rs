@@ -1,10 +1,12 @@
 //! The remark after the proposition: what is neither proved nor refuted, and is no part of it.
 
+use pinsker_kernel::language::Expr;
+
 use super::math::{decimal, listed, math, membership, reason};
+use super::properties::{GAP, LEARNING};
 use crate::decide::{Grounds, Outcome, Verdict};
 use crate::paper::generator::{GeneratorReport, Property};
 use crate::report::outcome::counted;
-use pinsker_kernel::language::Expr;
 
 const NUMBERING: &str = "The number (34) is that of Gilardoni's condition in W. Liu, G. Yu, L. Wang \
     and R. Liao, \\emph{An Information-Theoretic Framework for Out-of-Distribution Generalization \
@@ -13,18 +15,17 @@ const NUMBERING: &str = "The number (34) is that of Gilardoni's condition in W. 
 const GILARDONI: &str =
     r"Gilardoni's sufficient condition for \(D_f \ge 2\,f''(1)\,\mathrm{TV}^{2}\)";
 const SUBADDITIVITY: &str = r"sub-additivity of \(D_f\) on Bayes nets";
-const GENERALIZATION: &str = "the bound on the generalization gap by the mean of \
-    \\(\\sqrt{D_f(P_{W,Z_i}\\|Q_W\\times\\mu)/(2\\,f''(1))}\\), for every prior \\(Q_W\\)";
+const GENERALIZATION: &str = "a bound on the generalization gap for every prior";
 
 /// What is known of a property that is neither proved nor refuted.
 fn open(subject: &str, outcome: &Outcome) -> Option<String> {
     Some(match outcome.evidence() {
         Grounds::Proved(_) | Grounds::Refuted(_) => return None,
         Grounds::NotApplicable(why) => {
-            format!("As to {subject}, it does not apply: {}.", reason(why))
+            format!("We cannot ask about {subject}: {}.", reason(why))
         }
         Grounds::Open { tally, .. } if tally.held > 0 => format!(
-            "As to {subject}, it was only tested, on {}, and is not proved.",
+            "We have no proof of {subject}. It was only tested, on {}.",
             counted(tally.held, "instance")
         ),
         Grounds::Open { .. } => format!("Nothing is claimed about {subject}."),
@@ -55,8 +56,11 @@ impl GeneratorReport {
         }
 
         // Without f''(1) > 0, the bound cannot even be written.
-        if self.sigma.is_some() {
-            sentences.extend(open(GENERALIZATION, &self.lemma3));
+        if let Some(sentence) = open(GENERALIZATION, &self.lemma3).filter(|_| self.sigma.is_some())
+        {
+            sentences.push(format!(
+                "{sentence} It says that if {LEARNING}, then\n{GAP}. \\]"
+            ));
         }
         if let Some(full) = &self.full {
             sentences.extend(open(r"the symmetry of \(D_f\)", &full.distance.symmetric));

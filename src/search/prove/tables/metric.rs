@@ -47,11 +47,14 @@ impl Distance {
         })
     }
 
+    /// Whether f(x) = x f(1/x). It is enough to check that below 1, where |x-1| has a sign.
     fn is_symmetric(&self, parameters: &Region) -> Result<bool, Stuck> {
-        let (x, ratios) = (Name::from(GENERATOR_VARIABLE), parameters.with_ratio());
-        let inverse = ratios.power(&Term::var(&x), &-Rat::ONE)?;
-        let reversed = ratios.substitute(&self.generator, &[(x.clone(), inverse)])?;
-        Ok((reversed.times(&Term::var(&x))? - &self.generator).vanishes()?)
+        let x = Name::from(GENERATOR_VARIABLE);
+        let unit = parameters.with_variable(&x, Range::unit());
+        let inverse = unit.power(&Term::var(&x), &-Rat::ONE)?;
+        let reversed = unit.substitute(&self.generator, &[(x.clone(), inverse)])?;
+        let forward = unit.substitute(&self.generator, &[])?;
+        Ok((reversed.times(&Term::var(&x))? - forward).vanishes()?)
     }
 
     /// The mass that is not `known`, if one is.
