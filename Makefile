@@ -20,7 +20,7 @@ test-browser: tools
 # Compiles each stored certificate's proof with LaTeX.
 test-latex: tools
 	@sh scripts/install-tools.sh latex
-	cargo test --test product proofs:: -- --ignored
+	cargo test --test product -- --ignored proofs:: generators::
 
 # Stores a certificate for each proved claim of the paper that has none.
 certificates: tools

@@ -91,7 +91,7 @@ pub fn best(
     })
 }
 
-/// With the outcomes for convexity, condition (34), Lemma 3 and sub-additivity.
+/// The report on f, and then that on f - f(1) if f(1) is not 0.
 #[pyfunction]
 pub fn check(py: Python, typed: Typed, full: bool, limits: Limits) -> PyResult<Vec<Examined>> {
     interruptibly(py, limits.options()?, move |options| {
@@ -109,7 +109,8 @@ pub fn check(py: Python, typed: Typed, full: bool, limits: Limits) -> PyResult<V
     })
 }
 
-/// A report, with its four results, or six if it is full.
+/// A report, with the outcomes for convexity, condition (34), Lemma 3 and sub-additivity, and if it
+/// is full, for symmetry and the metric property.
 type Examined = (Shown, Vec<Outcome>);
 
 fn examined(report: &GeneratorReport) -> Examined {

@@ -84,7 +84,7 @@ def test_the_report_on_a_generator():
     assert report.metric is None and report.shifted is None
 
 
-def test_the_full_report_on_a_function_that_is_not_0_at_1() -> None:
+def test_the_full_report_on_a_function_that_is_not_0_at_1():
     # With 2 log 2 added, this generates twice the Jensen-Shannon divergence.
     report = pinsker.check("x*log(x)-(x+1)*log(x+1)", full=True)
     assert not report and not report.metric

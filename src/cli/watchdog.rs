@@ -53,9 +53,12 @@ fn answer_without_result(arguments: &Arguments) -> (String, u8) {
     let unknown = json!({ "verdict": "unknown", "witness": null, "reason": REASON });
     let (document, word, status) = match arguments.command {
         Command::Prove { .. } => (unknown, Some("unknown"), 3),
-        Command::Check { .. } => {
-            let results = ["convex", "condition34", "lemma3", "subadditive"]
-                .map(|key| (key, unknown.clone()));
+        Command::Check { full, .. } => {
+            let mut keys = vec!["convex", "condition34", "lemma3", "subadditive"];
+            if full {
+                keys.extend(["symmetric", "metric"]);
+            }
+            let results = keys.into_iter().map(|key| (key, unknown.clone()));
             let numbers = [
                 "f2",
                 "f3",
@@ -65,7 +68,7 @@ fn answer_without_result(arguments: &Arguments) -> (String, u8) {
                 "pinsker_constant",
             ]
             .map(|key| (key, json!(null)));
-            let document = results.into_iter().chain(numbers).collect();
+            let document = results.chain(numbers).collect();
             (document, Some("unknown"), 3)
         }
         Command::Recheck { .. } => (

@@ -168,3 +168,29 @@ pub fn all(expected: pinsker::Verdict, rows: &[&str]) {
         }
     }
 }
+
+/// Runs pdflatex on a document with this body, which may use `amsmath` and `amsthm`.
+pub fn assert_compiles(name: &str, body: &str) {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let file = format!("{name}.tex");
+    let preamble = "\\documentclass{article}\n\\usepackage{amsmath,amsthm}\n\\begin{document}";
+    let document = format!("{preamble}\n{body}\n\\end{{document}}\n");
+    std::fs::write(folder.join(&file), document).unwrap();
+
+    let output = std::process::Command::new("pdflatex")
+        .args([
+            "-interaction=nonstopmode",
+            "-halt-on-error",
+            "-draftmode",
+            &file,
+        ])
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    let log = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        output.status.success(),
+        "{}",
+        log.split_once("\n!").map_or(&*log, |(_, error)| error)
+    );
+}

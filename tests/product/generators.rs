@@ -1,7 +1,16 @@
 //! The report on a generator, against what is known of the classical ones.
 
-use pinsker::{GeneratorReport, Options, Statement, Verdict, check, check_full};
+use pinsker::{
+    At, Expression, GeneratorReport, Options, Statement, Verdict, check, check_full, prove,
+};
 use serde_json::{Value, json};
+
+use crate::common::assert_compiles;
+
+const PERIMETER: &str = "2*(sqrt(1+x^2)-(1+x)/sqrt(2))";
+const MARTON: &str = "max(1-x,0)^2";
+const MATUSITA: &str = "abs(1-x^(1/3))^3";
+const F_GAN: &str = "x*log(x)-(x+1)*log(x+1)";
 
 fn options() -> Options {
     Options::default().steps(2_000_000_000)
@@ -28,6 +37,21 @@ fn assert_encloses(number: &Value, value: f64) {
         lo <= value + rounding && value - rounding <= hi && (lo == hi || hi - lo < 1e-5),
         "{number} for {value}"
     );
+}
+
+/// The value of a formula of the report, with a number for its variable.
+fn value_of(formula: &Value, variable: &str, at: &str) -> f64 {
+    let text = formula
+        .as_str()
+        .unwrap()
+        .replace(variable, &format!("({at})"));
+    let (_, number) = Expression::evaluated(&text, &[""; 0], At::Nothing, &options()).unwrap();
+    number.to_f64()
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64) {
+    assert!((found - expected).abs() < 1e-12, "{found} for {expected}");
 }
 
 #[test]
@@ -192,4 +216,199 @@ fn ranges_may_be_several_or_have_irrational_ends() {
     assert_ranges(ranges, "convex", &[[-3.0, 0.0], [1.0, 3.0]]);
     let ranges = &full("(2-a^2)*(x-1)^2", "a in [0,3]")["ranges"];
     assert_ranges(ranges, "convex", &[[0.0, 2f64.sqrt()]]);
+}
+
+#[test]
+fn the_pinsker_constant_has_a_closed_form_wherever_its_pairs_do() {
+    for (generator, constant) in [
+        // On disjoint laws, it is f(0+) + f'(inf).
+        (PERIMETER, 4.0 - 2.0 * 2f64.sqrt()),
+        // Near equal laws, it is the least 1/q + 4/(1-q).
+        ("max(x-1,0)^2+4*max(1-x,0)^2", 9.0),
+        // For P = (1,0) it is the least 2/v + 1/(v(1-v)).
+        ("abs(x-1)+(x-1)^2", 4.0 + 2.0 * 3f64.sqrt()),
+    ] {
+        let found = &json_of(&quick(generator, ""))["pinsker_constant"];
+        assert_encloses(found, constant);
+        assert_near(value_of(&found["formula"], "TV", "0"), constant);
+    }
+    // Here the best pair is at a root of a cubic.
+    let enclosed = &json_of(&quick("abs(x-1)^(3/2)", ""))["pinsker_constant"];
+    assert!(enclosed["lo"].is_string() && enclosed["formula"].is_null());
+}
+
+#[test]
+fn the_conjugate_is_found_piece_by_piece() {
+    let root_2 = 2f64.sqrt();
+    for (generator, y, value) in [
+        // The maximisers are 1/2; 1/2 and 2; 3/4, the kink and 2; the kink at 2; and 1/8.
+        (MARTON, "-1", -0.75),
+        ("abs(x-1)^3", "-3/4", -0.5),
+        ("abs(x-1)^3", "3", 5.0),
+        ("abs(x-1)+(x-1)^2", "-3/2", -1.4375),
+        ("abs(x-1)+(x-1)^2", "1/2", 0.5),
+        ("abs(x-1)+(x-1)^2", "3", 4.0),
+        ("max(x-1,2*x-3,1-x)", "3/2", 2.0),
+        (MATUSITA, "-1", -0.25),
+        // It is √2 - √(4 - (y+√2)²).
+        (PERIMETER, "-1", root_2 - (1.0 + 2.0 * root_2).sqrt()),
+    ] {
+        let formula = &json_of(&quick(generator, ""))["conjugate"]["formula"];
+        assert_near(value_of(formula, "y", y), value);
+    }
+}
+
+#[test]
+fn the_bound_in_tv_is_the_least_divergence_where_it_is_attained() {
+    // Q = (0,1) leaves one letter, with the ratio 1 - v.
+    let marton = &full(MARTON, "")["bound_in_tv"];
+    assert_eq!(
+        (&marton["formula"], &marton["sharp"]),
+        (&json!("TV^2"), &json!(true))
+    );
+
+    // The best Q is (1/2,1/2) while P can be (1/2+v, 1/2-v). Then P is (1,0).
+    let vajda = full("abs(x-1)^3", "");
+    let (first, second) = (&vajda["bound_in_tv"], &vajda["bounds_in_tv"][1]);
+    assert_eq!(
+        (&first["formula"], &first["sharp"]),
+        (&json!("8*TV^3"), &json!(false))
+    );
+    assert_eq!(
+        [&first["attained"]["to"], &second["attained"]["from"]],
+        ["1/2"; 2]
+    );
+    assert_near(value_of(&second["formula"], "TV", "3/4"), 7.5);
+
+    // The mirrored pair at v = 7/9 has the masses 8/9 and 1/9.
+    let matusita = &full(MATUSITA, "")["bound_in_tv"];
+    assert_eq!(matusita["sharp"], true);
+    assert_near(value_of(&matusita["formula"], "TV", "7/9"), 2.0 / 9.0);
+
+    // The least KL has no closed form, so no bound may be called attained.
+    let kl = full("KL", "");
+    assert!(
+        kl["bounds_in_tv"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|bound| bound["attained"].is_null())
+    );
+    assert!(kl["least_at_tv"][2]["best"]["formula"].is_null());
+}
+
+#[test]
+fn the_triangle_inequality_is_derived_from_the_criterion() {
+    for divergence in [
+        "JS",
+        "DF(2*(sqrt(1+x^2)-(1+x)/sqrt(2)))",
+        // This generator is symmetric only up to a multiple of x - 1.
+        "DF(x*log(x)-(x+1)*log((x+1)/2)+3*(x-1))",
+        "DF(abs(x-1)^(3/2)/sqrt(x+1))",
+    ] {
+        let [direct, first, second] =
+            ["P||R", "P||Q", "Q||R"].map(|laws| format!("sqrt({divergence}({laws}))"));
+        let outcome = prove(format!("{direct} <= {first}+{second}"), &options()).unwrap();
+        assert_eq!(outcome.verdict(), Verdict::Proved, "{outcome}");
+        assert!(outcome.trusted().is_empty());
+    }
+}
+
+#[test]
+fn a_metric_is_symmetric_and_separates_laws() {
+    for (generator, symmetric, metric) in [
+        ("LC", "proved", "proved"),
+        ("(x-1)*log(x)", "proved", "refuted"),
+        // Its root meets the triangle inequality.
+        (MARTON, "refuted", "refuted"),
+        // It is 0 on distinct laws that are near each other.
+        ("max(x-2,0)+max(1-2*x,0)", "proved", "refuted"),
+        ("x-1", "proved", "not-applicable"),
+    ] {
+        let report = full(generator, "");
+        let verdicts = ["symmetric", "metric"].map(|key| &report[key]["verdict"]);
+        assert_eq!(verdicts, [symmetric, metric], "{generator}");
+        assert_eq!(report["metric"]["witness"].is_object(), metric == "refuted");
+    }
+}
+
+/// The generator has f''(1) = 0 for k > 2, and no f''(1) for k < 2.
+#[test]
+fn the_ranges_of_a_power_with_a_kink() {
+    let report = full("abs(x-1)^k", "k in [3/2,4]");
+    assert_eq!(report["convex"]["verdict"], "proved");
+    assert_ranges(&report["ranges"], "convex", &[[1.5, 4.0]]);
+    assert_ranges(&report["ranges"], "condition34", &[[2.0, 2.0]]);
+    for member in report["pinsker_constants"].as_array().unwrap() {
+        assert!(
+            !member["best"]["lo"].as_str().unwrap().starts_with('-'),
+            "{member}"
+        );
+    }
+}
+
+#[test]
+fn a_function_that_is_not_0_at_1_has_a_second_report() {
+    let report = quick(F_GAN, "");
+    assert_eq!(report.condition34().verdict(), Verdict::NotApplicable);
+    assert!(report.to_string().contains("add 2*log(2) to f"), "{report}");
+    let shifted = &json_of(&report)["shifted"];
+    assert_eq!(
+        [&shifted["added"], &shifted["known_as"]],
+        ["2*log(2)", "2*JS"]
+    );
+
+    let family = json_of(&quick("x^2+a", "a in [0,1]"));
+    assert_near(value_of(&family["shifted"]["added"], "a", "1/2"), -1.5);
+    assert_eq!(family["shifted"]["condition34"]["verdict"], "proved");
+    assert!(quick("KL", "").shifted().is_none());
+}
+
+#[test]
+fn the_proposition_states_nothing_that_is_only_tested() {
+    let report = check_full("(x-1)*log(x)", &options()).unwrap();
+    assert_eq!(report.lemma3().verdict(), Verdict::Tested);
+    let latex = report.to_latex();
+    let (proposition, remark) = latex.split_once(r"\end{proposition}").unwrap();
+    assert!(!proposition.contains("Q_W") && remark.contains("Q_W") && remark.contains("tested"));
+    assert!(
+        proposition.contains(r"D_f \ge 4\,\mathrm{TV}^{2}"),
+        "{latex}"
+    );
+    assert!(
+        proposition.contains("fails the triangle inequality"),
+        "{latex}"
+    );
+    assert!(!latex.contains(r"\begin{proof}"));
+}
+
+#[test]
+#[ignore = "needs pdflatex; `make test-latex` installs it and runs this"]
+fn the_proposition_compiles_for_generators_from_the_literature() {
+    let mut propositions = Vec::new();
+    for (generator, domain) in [
+        // Jeffreys, the symmetric χ², Vajda, Taneja, Puri and Vincze, Lin, and the hockey stick.
+        ("(x-1)*log(x)", ""),
+        ("(x-1)^2*(x+1)/x", ""),
+        ("abs(x-1)^3", ""),
+        ("(x+1)/2*log((x+1)/(2*sqrt(x)))", ""),
+        ("abs(x-1)^3/(2*(x+1)^2)", ""),
+        ("x*log(2*x/(x+1))", ""),
+        ("max(x-2,0)", ""),
+        (PERIMETER, ""),
+        (MARTON, ""),
+        (MATUSITA, ""),
+        (F_GAN, ""),
+        ("x^θ_1", "θ_1 in [-1,3]"),
+        ("log(x)", ""),
+    ] {
+        let report = check_full(Statement::new(generator).domain(domain), &options()).unwrap();
+        let latex = report.latex_explanation(&options());
+        for environment in ["proposition", "proof"] {
+            let count = latex.matches(&format!("\\begin{{{environment}}}")).count();
+            assert_eq!(count, 1, "{latex}");
+        }
+        propositions.push(latex);
+    }
+    assert_compiles("propositions", &propositions.join("\n\n"));
 }

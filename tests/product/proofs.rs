@@ -1,11 +1,10 @@
 //! Proofs and counterexamples in words: short, of the certificate, and ready for LaTeX.
 
 use std::path::Path;
-use std::process::Command;
 
 use pinsker::{Outcome, Replay, Suite, Verdict, recheck};
 
-use crate::common::{decide, options};
+use crate::common::{assert_compiles, decide, options};
 
 fn short(row: &str) -> Outcome {
     decide(row).shortened(&options())
@@ -132,30 +131,7 @@ fn every_proof_and_counterexample_compiles() {
             .map(|outcome| outcome.latex_explanation().unwrap()),
     )
     .join("\n\n");
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let preamble = "\\documentclass{article}\n\\usepackage{amsmath,amsthm}\n\\begin{document}";
-    std::fs::write(
-        folder.join("proofs.tex"),
-        format!("{preamble}\n{body}\n\\end{{document}}\n"),
-    )
-    .unwrap();
-    let arguments = [
-        "-interaction=nonstopmode",
-        "-halt-on-error",
-        "-draftmode",
-        "proofs.tex",
-    ];
-    let output = Command::new("pdflatex")
-        .args(arguments)
-        .current_dir(folder)
-        .output()
-        .unwrap();
-    let log = String::from_utf8_lossy(&output.stdout);
-    assert!(
-        output.status.success(),
-        "{}",
-        log.split_once("\n!").map_or(&*log, |(_, error)| error)
-    );
+    assert_compiles("proofs", &body);
 }
 
 #[test]

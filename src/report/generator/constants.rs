@@ -138,20 +138,24 @@ impl BoundInTv {
             let end = if *to == Rat::ONE { "<" } else { r"\le" };
             format!(r"\({from} {start} {tv} {end} {to}\)")
         });
-        let opening = match &range {
-            Some(range) if self.is_conditional() => format!("For {range},"),
-            // The formula has a value there, and may have none at the ends.
-            _ if self.proof.leaves_out => format!(r"For \(0 < {tv} < 1\),"),
-            _ => "For all laws,".into(),
+        // The formula has a value between the ends, and may have none at them.
+        let inside = format!(r"\(0 < {tv} < 1\)");
+        let domain = match &range {
+            Some(range) if self.is_conditional() => range,
+            _ if self.proof.leaves_out => &inside,
+            _ => "all laws",
         };
-        let bound = format!("{opening}\n{}", display(r"D_f \ge", &self.formula, "."));
+        let bound = format!("For {domain},\n{}", display(r"D_f \ge", &self.formula, "."));
 
-        let (Some(attained), Some(range)) = (&self.attained, range) else {
+        let (Some(attained), Some(range)) = (&self.attained, &range) else {
             return Item::new(bound).by(&self.proof);
         };
+        let variations = match range == domain {
+            true => "such total variation".into(),
+            false => format!("total variation with {range}"),
+        };
         let statement = format!(
-            "{bound}\nThis is the least \\(D_f\\) at each total variation with {range}. It is \
-             attained {}.",
+            "{bound}\nThis is the least \\(D_f\\) at each {variations}. It is attained {}.",
             pairs(&attained.pairs)
         );
         let equality = "Substituting the two laws gives equality.";
@@ -329,7 +333,7 @@ impl Conjugate {
             start = branch.end.as_ref().map(math);
         }
 
-        let mut ending = "";
+        let mut ending = String::new();
         if let (Some(highest), Some((_, is_finite))) = (&highest, &self.upper) {
             let relation = if *is_finite == Some(false) {
                 r"\ge"
@@ -338,7 +342,7 @@ impl Conjugate {
             };
             cases.push(format!(r"\infty, & {y} {relation} {highest}"));
             if *is_finite != Some(false) {
-                ending = "\nAt the point that is left, it is continuous from the left.";
+                ending = format!("\nAt \\({y} = {highest}\\), it is its limit from the left.");
             }
         }
         if self.flat.is_some() || highest.is_some() {

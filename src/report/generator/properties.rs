@@ -1,11 +1,14 @@
 //! The items of the proposition that say whether the generator has a property.
 
+use std::cmp::min_by_key;
+
 use pinsker_kernel::Region;
-use pinsker_kernel::language::{Builtin, OfPair};
+use pinsker_kernel::language::{Builtin, Expr, OfPair};
 
 use super::item::Item;
 use super::math::{constant, counterexample, display, instance, listed, math, membership};
 use crate::decide::{Outcome, Verdict};
+use crate::notation;
 use crate::paper::generator::{Criterion, Distance, GeneratorReport, Property, Ranges};
 
 const SIDES: [&str; 2] = ["the left side", "the right side"];
@@ -121,8 +124,13 @@ impl GeneratorReport {
         for part in known.formula.descendants() {
             match part.as_call() {
                 Some((Builtin::Divergence(named), arguments)) => {
-                    let general = named.generator(arguments.first(), None);
-                    let generator = Region::default().formula_of(part).unwrap_or(general);
+                    let typed = named.generator(arguments.first(), None);
+                    let generator = match Region::default().generator(part) {
+                        Ok(term) => {
+                            min_by_key(typed, notation::factored(&term, |_| false), Expr::size)
+                        }
+                        Err(_) => typed,
+                    };
                     let (name, generator) = (math(part), display("", &generator, "."));
                     meanings.push(format!("Here \\({name}\\) has the generator\n{generator}"));
                 }
@@ -162,15 +170,16 @@ impl GeneratorReport {
 
     pub(super) fn subadditivity(&self) -> Option<Item<'_>> {
         let outcome = &self.subadditive;
-        let sentence =
-            format!(r"divergence \(D_f\) is sub-additive on Bayes nets: {SUBADDITIVITY}");
-        if let Some(item) = self.some_members(Property::Subadditive, outcome, &sentence) {
+        let sentence = format!(r"\(D_f\) is sub-additive on Bayes nets: {SUBADDITIVITY}");
+        // A member that is not convex has no divergence, so it is outside the ranges.
+        let of_member = format!(r"function \(f\) is convex and {sentence}");
+        if let Some(item) = self.some_members(Property::Subadditive, outcome, &of_member) {
             return Some(item);
         }
 
         let the = about_member(outcome, self.is_family());
         match outcome.verdict() {
-            Verdict::Proved => Some(Item::new(format!("The {sentence}")).by(outcome)),
+            Verdict::Proved => Some(Item::new(format!("The divergence {sentence}")).by(outcome)),
             Verdict::Refuted => {
                 let item = Item::new(format!(
                     "{the} divergence \\(D_f\\) is not sub-additive on Bayes nets. That is, it is \
@@ -260,28 +269,25 @@ const SEPARATION: &str = "The divergence is symmetric, and its greatest value \
     be affine near 1, and by the triangle inequality it would be 0 at all. So only that inequality \
     is left.";
 
-fn by_criterion<'a>(mut item: Item<'a>, criterion: &'a Criterion) -> Item<'a> {
-    let g = if criterion.symmetric_form.is_some() {
-        "g"
-    } else {
-        "f"
+fn by_criterion<'a>(item: Item<'a>, criterion: &'a Criterion) -> Item<'a> {
+    let (generator, opening) = match &criterion.symmetric_form {
+        Some(form) => (
+            r"\tilde f",
+            format!(
+                "A multiple of \\(x-1\\) does not change the divergence, so take the generator\n{}\n",
+                display(r"\tilde f(x) =", form, ".")
+            ),
+        ),
+        None => ("f", String::new()),
     };
-    if let Some(form) = &criterion.symmetric_form {
-        let definition = display("g(x) =", form, ",");
-        item = item.since(format!(
-            "A multiple of \\(x-1\\) does not change the divergence, so we may use the generator\n\
-             {definition}\nwhich has \\(g(x) = x\\,g(1/x)\\)."
-        ));
-    } else {
-        item = item.since(r"We have \(f(x) = x\,f(1/x)\).");
-    }
 
-    let slope = display("k(x) =", &criterion.slope, ".");
-    item.since(format!(
-        "Also \\({g}(0+)\\) is finite and positive. By the criterion of Kafka, \\\"Osterreicher and \
-         Vincze (1991), it is enough that \\({g}(x)/(1-\\sqrt{{x}})^{{2}}\\) does not decrease on \
-         \\((0,1)\\). Its derivative is \\(k(x)/(\\sqrt{{x}}\\,(1-\\sqrt{{x}})^{{3}})\\), where\n\
-         {slope}\nWe show that \\(k(x) \\ge 0\\) there."
-    ))
-    .by(&criterion.proof)
+    let slope = display(r"\psi(x) =", &criterion.slope, ".");
+    let reduction = format!(
+        "We have \\({generator}(x) = x\\,{generator}(1/x)\\), and \\({generator}(0+)\\) is finite \
+         and positive. By the criterion of Kafka, \\\"Osterreicher and Vincze (1991), it is enough \
+         that \\({generator}(x)/(1-\\sqrt{{x}})^{{2}}\\) does not decrease on \\((0,1)\\). Its \
+         derivative is \\(\\psi(x)/(\\sqrt{{x}}\\,(1-\\sqrt{{x}})^{{3}})\\), where\n{slope}\n\
+         We show that \\(\\psi(x) \\ge 0\\) there."
+    );
+    item.since(opening + &reduction).by(&criterion.proof)
 }

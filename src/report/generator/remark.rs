@@ -22,7 +22,7 @@ fn open(subject: &str, outcome: &Outcome) -> Option<String> {
     Some(match outcome.evidence() {
         Grounds::Proved(_) | Grounds::Refuted(_) => return None,
         Grounds::NotApplicable(why) => {
-            format!("We cannot ask about {subject}: {}.", reason(why))
+            format!("The question of {subject} does not arise: {}.", reason(why))
         }
         Grounds::Open { tally, .. } if tally.held > 0 => format!(
             "We have no proof of {subject}. It was only tested, on {}.",
@@ -75,7 +75,7 @@ impl GeneratorReport {
             sentences.push(NUMBERING.into());
             if self.generalization().is_some() || self.lemma3.verdict() == Verdict::Tested {
                 sentences
-                    .push("The bound on the generalization gap comes from their Lemma 3.".into());
+                    .push("The generalization bound is the conclusion of their Lemma 3.".into());
             }
         }
         sentences
