@@ -304,7 +304,9 @@ fn the_triangle_inequality_is_derived_from_the_criterion() {
         "DF(2*(sqrt(1+x^2)-(1+x)/sqrt(2)))",
         // This generator is symmetric only up to a multiple of x - 1.
         "DF(x*log(x)-(x+1)*log((x+1)/2)+3*(x-1))",
-        "DF(abs(x-1)^(3/2)/sqrt(x+1))",
+        // Matusita, and Arimoto, whose radical factors in one variable and not in two.
+        "DF(abs(1-x^(3/4))^(4/3))",
+        "DF((1+x^(3/2))^(2/3)-2^(-1/3)*(1+x))",
     ] {
         let [direct, first, second] =
             ["P||R", "P||Q", "Q||R"].map(|laws| format!("sqrt({divergence}({laws}))"));

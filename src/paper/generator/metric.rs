@@ -108,16 +108,13 @@ fn as_metric(subject: &Examined, symmetric: &Outcome, triangle: Outcome) -> Outc
         _ => return Outcome::skipped(statement, "it could not be shown that D_f is symmetric"),
     }
 
-    let signs = match Side::BOTH.map(|side| limit(&subject.region, &subject.generator, side)) {
-        [
-            Some(Extended::Finite(at_zero)),
-            Some(Extended::Finite(slope)),
-        ] => subject.region.sign(&(at_zero + slope)).ok(),
-        [Some(Extended::Infinity), _] | [_, Some(Extended::Infinity)] => {
-            return Outcome::not_applicable(statement, "D_f is infinite on disjoint laws".into());
-        }
-        _ => None,
-    };
+    let is_infinite =
+        |side| limit(&subject.region, &subject.generator, side) == Some(Extended::Infinity);
+    if Side::BOTH.into_iter().any(is_infinite) {
+        return Outcome::not_applicable(statement, "D_f is infinite on disjoint laws".into());
+    }
+    let greatest = finite_limits(subject).map(|[at_zero, at_infinity]| at_zero + at_infinity);
+    let signs = greatest.and_then(|greatest| subject.region.sign(&greatest).ok());
     match signs {
         Some(Signs::ZERO) => Outcome::not_applicable(statement, "D_f is always 0".into()),
         Some(Signs::POSITIVE) => triangle,
@@ -127,6 +124,17 @@ fn as_metric(subject: &Examined, symmetric: &Outcome, triangle: Outcome) -> Outc
             "the triangle inequality holds, but it could not be shown that D_f is finite and \
              positive on disjoint laws",
         ),
+    }
+}
+
+/// f(0+) and f'(inf), if both are known to be finite.
+fn finite_limits(subject: &Examined) -> Option<[Term; 2]> {
+    match Side::BOTH.map(|side| limit(&subject.region, &subject.generator, side)) {
+        [
+            Some(Extended::Finite(at_zero)),
+            Some(Extended::Finite(slope)),
+        ] => Some([at_zero, slope]),
+        _ => None,
     }
 }
 
@@ -150,11 +158,11 @@ fn criterion(subject: &Examined) -> Result<Option<Criterion>, Error> {
 /// The two formulas of a `Criterion`, if g is smooth on (0,1).
 fn slope_of_quotient(subject: &Examined) -> Option<(Option<Expr>, Expr)> {
     let (f, name) = (subject.term.as_ref()?, Name::from(GENERATOR_VARIABLE));
-    let (x, ratios) = (Term::var(&name), subject.region.with_ratio());
+    let x = Term::var(&name);
 
-    // If f(x) = g(x) + c (x-1), then f(2) - 2 f(1/2) = 2c.
-    let at = |point: Rat| ratios.substitute(f, &[(name.clone(), point.into())]).ok();
-    let tilt = at(2.into())?.scaled(&Rat::HALF) - at(Rat::HALF)?;
+    // If f(x) = g(x) + c (x-1), then f'(inf) - f(0+) = 2c.
+    let [at_zero, at_infinity] = finite_limits(subject)?;
+    let tilt = (at_infinity - at_zero).scaled(&Rat::HALF);
     let g = f - tilt.times(&(&x - Term::one())).ok()?;
     let symmetric_form = (!tilt.vanishes().ok()?).then(|| notation::factored(&g, |_| false));
 

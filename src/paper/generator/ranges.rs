@@ -416,3 +416,28 @@ impl GeneratorFamily<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::PropertyStatus::{Fails, Holds, Undecided};
+    use super::*;
+
+    #[test]
+    fn a_run_of_members_between_undecided_ranges_is_one_span() {
+        let point = |n: i64| Range::point(n.into());
+        let open = |from: i64, to: i64| Range::open(Some(from.into()), Some(to.into()));
+        let mut parts = vec![(point(0), Fails)];
+        for (n, status) in (1..).zip([Fails, Fails, Holds, Fails, Fails]) {
+            parts.extend([(open(n - 1, n), Undecided), (point(n), status)]);
+        }
+
+        let expected = [
+            (point(0), Fails),
+            (open(0, 3), Undecided),
+            (point(3), Holds),
+            (open(3, 5), Undecided),
+            (point(5), Fails),
+        ];
+        assert_eq!(merged(without_isolated_members(parts)), expected);
+    }
+}

@@ -9,8 +9,8 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Name, Range, Side};
-use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, Instantiation, Region, Squares, Step};
+use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::{Goal, Instantiation, Piece, Region, Squares, Step};
 
 use super::ratios::Lemma;
 use crate::search::numeric::Survey;
@@ -25,9 +25,9 @@ pub struct Detour<'a> {
     masses: [Name; 3],
     /// The variable t.
     balance: Name,
-    /// F, in `x`.
+    /// F and h, as terms in x = s². Roots and logarithms then split over the same factors, wherever
+    /// a square is put for x.
     profile: Term,
-    /// h, in `x`.
     excess: Term,
 }
 
@@ -40,9 +40,12 @@ fn up_to_one() -> Range {
     Range::closed(Rat::ZERO, Rat::ONE).meet(&Range::positive())
 }
 
-/// A function of `x` at a point of (0,1].
+/// A term in x, at the square of a point of (0,1).
 fn at(region: &Region, function: &Term, point: &Term) -> Result<Term, Stuck> {
-    Ok(region.substitute(function, &[(GENERATOR_VARIABLE.into(), point.clone())])?)
+    Ok(region.substitute(
+        function,
+        &[(GENERATOR_VARIABLE.into(), point.times(point)?)],
+    )?)
 }
 
 impl<'a> Detour<'a> {
@@ -57,9 +60,9 @@ impl<'a> Detour<'a> {
     ) -> Result<Detour<'a>, Stuck> {
         let x: Name = GENERATOR_VARIABLE.into();
         let unit = parameters.with_variable(&x, Range::unit());
-        let profile = at(&unit, generator, &Term::var(&x).times(&Term::var(&x))?)?;
-        let distance = Term::one() - Term::var(&x);
-        let excess = unit.quotient(&profile, &distance.times(&distance)?)?;
+        let profile = unit.substitute(generator, &[])?;
+        let distance = Term::one() - unit.power(&Term::var(&x), &Rat::HALF)?;
+        let excess = profile.times(&unit.power(&distance, &Rat::from(-2))?)?;
 
         if Survey::of(&excess.derivative(&x)?, &unit)?
             .negative
@@ -73,6 +76,16 @@ impl<'a> Detour<'a> {
             balance,
             profile,
             excess,
+        })
+    }
+
+    /// Whether F is a rational function.
+    pub fn is_rational(&self) -> bool {
+        let mut powers = self.profile.powers();
+        powers.all(|(atom, exponent)| match atom {
+            Atom::Var(_) => (exponent + exponent).is_integer(),
+            Atom::Base(_) if exponent.is_integer() => true,
+            _ => !atom.mentions(GENERATOR_VARIABLE),
         })
     }
 
@@ -151,48 +164,65 @@ impl<'a> Detour<'a> {
         let scaled = lemma.region.substitute(goal.as_sign()?.0, &values)?;
         let step = lemma.step(scaled.written(), &Term::var(greatest));
 
-        let distinct = |case: &Goal| self.of_distinct_masses(case, order, &roots);
-        let scaled = |case: &Goal| self.apart_from_one(case, &roots, &distinct);
+        let scaled = |case: &Goal| self.of_scaled_masses(case, order, &roots);
         steps.extend(self.fork(&goal, step, &scaled, &|rest| self.search.prove(rest))?);
         Ok(steps)
     }
 
-    /// Where a ratio is 1, two masses are equal, and the term is a multiple of one value of F.
-    fn apart_from_one(&self, goal: &Goal, roots: &[Name], then: Then) -> Found {
-        let Some((root, others)) = roots.split_first() else {
-            return then(goal);
-        };
+    /// Goes on with `below` where a root of a ratio is below 1, and with `equal` where it is 1.
+    fn apart_from_one(&self, goal: &Goal, root: &Name, below: Then, equal: Then) -> Found {
         let step = Step::Split {
             var: root.clone(),
             ranges: vec![Range::unit(), Range::point(Rat::ONE)],
         };
-        let inside = |inside: &Goal| self.apart_from_one(inside, others, then);
-        self.fork(goal, step, &inside, &|equal| self.search.prove(equal))
+        self.fork(goal, step, below, equal)
+    }
+
+    fn of_scaled_masses(&self, goal: &Goal, order: [usize; 3], roots: &[Name]) -> Found {
+        let (a, b) = (&roots[0], &roots[1]);
+        let lower_apart = |case: &Goal| {
+            let distinct = |case: &Goal| self.of_distinct_masses(case, order, roots);
+            let upper_equal = |case: &Goal| self.of_two_equal_masses(case, order[0], a);
+            self.apart_from_one(case, b, &distinct, &upper_equal)
+        };
+        let lower_equal = |case: &Goal| {
+            let upper_apart = |case: &Goal| self.of_two_equal_masses(case, order[2], b);
+            self.apart_from_one(case, b, &upper_apart, &|all| self.search.prove(all))
+        };
+        self.apart_from_one(goal, a, &lower_apart, &lower_equal)
+    }
+
+    /// The odds of a side of the detour are t if its end is p, and 1/t if that is r.
+    fn odds(&self, end: usize) -> Result<Term, Stuck> {
+        let exponent = if end == START { Rat::ONE } else { -Rat::ONE };
+        Ok(Term::var(&self.balance).integer_power(&exponent)?)
+    }
+
+    /// Only the two sides at the `other` mass are left, and they have one length.
+    fn of_two_equal_masses(&self, goal: &Goal, other: usize, root: &Name) -> Found {
+        let weight = match other {
+            VIA => self.odds(START)? + self.odds(END)? + Term::from(Rat::from(2)),
+            end => self.odds(end)?,
+        };
+        self.less_profiles(goal, &[(Term::var(root), weight)])
     }
 
     fn of_distinct_masses(&self, goal: &Goal, order: [usize; 3], roots: &[Name]) -> Found {
         let [a, b] = [0, 1].map(|index| Term::var(&roots[index]));
-        // The odds of a side of the detour are t if it has p, and 1/t if it has r.
-        let balance = Term::var(&self.balance);
-        let odds = |place: usize| match place {
-            START => Ok(balance.clone()),
-            _ => goal.region.power(&balance, &-Rat::ONE),
-        };
-
         match order {
-            [least, VIA, _] => self.through_the_middle(goal, [&a, &b], &odds(least)?),
+            [least, VIA, _] => self.through_the_middle(goal, [&a, &b], &self.odds(least)?),
             // The term is F(ab) - F(b), and multiples of F(ab) and F(a).
             [VIA, middle, greatest] => {
-                let shorter = (Term::one() + odds(middle)?).times(&b.times(&b)?)?;
-                let rest = [(a.times(&b)?, odds(greatest)?), (a.clone(), shorter)];
+                let shorter = (Term::one() + self.odds(middle)?).times(&b.times(&b)?)?;
+                let rest = [(a.times(&b)?, self.odds(greatest)?), (a.clone(), shorter)];
                 let then = |case: &Goal| self.less_profiles(case, &rest);
                 self.less_rise(goal, &-&self.profile, [&b, &a], &Term::one(), &then)
             }
             // The term is b² (F(ab) - F(a)), and multiples of F(ab) and F(b).
             [least, middle, _] => {
                 let scale = b.times(&b)?;
-                let longer = Term::one() + odds(least)? - &scale;
-                let shorter = Term::one() + odds(middle)?;
+                let longer = Term::one() + self.odds(least)? - &scale;
+                let shorter = Term::one() + self.odds(middle)?;
                 let rest = [(a.times(&b)?, longer), (b.clone(), shorter)];
                 let then = |case: &Goal| self.less_profiles(case, &rest);
                 self.less_rise(goal, &-&self.profile, [&a, &b], &scale, &then)
@@ -250,10 +280,28 @@ impl<'a> Detour<'a> {
         then: Then,
     ) -> Found {
         let mut lemma = Lemma::on(goal);
-        let var = lemma.bind_within("z", Range::unit(), point.written())?;
-        let value = at(&lemma.region, function, &Term::var(&var))?;
+        let var = lemma.bind_within("y", Range::unit(), point.times(point)?.written())?;
+        let value = lemma
+            .region
+            .substitute(function, &[(GENERATOR_VARIABLE.into(), Term::var(&var))])?;
+        let root = lemma.region.fresh("z");
         let step = lemma.step(value.written(), weight);
-        self.fork(goal, step, &|sign| self.search.prove(sign), then)
+
+        // The search does better without the square root of the variable.
+        let in_root = Step::Substitute {
+            pieces: vec![Piece {
+                value: Expr::var(&root).pow(Expr::integer(2)),
+                range: Range::unit(),
+            }],
+            var,
+            new: root,
+        };
+        self.fork(
+            goal,
+            step,
+            &|sign| self.search.by(sign, in_root.clone()),
+            then,
+        )
     }
 
     /// Takes from the goal a multiple of g(s) - g(sw), for a function g that increases on (0,1).
@@ -276,9 +324,20 @@ impl<'a> Detour<'a> {
             from: Side::Upper,
             strictly: false,
         };
-        let slope = function.derivative(GENERATOR_VARIABLE)?;
+        // The lemma is the numerator of the slope, since a power of 1 - √x has no evident sign once
+        // it is multiplied out.
+        let (mut unit, mut slope) = function.derivative(GENERATOR_VARIABLE)?.cleared()?;
+        if lemma
+            .region
+            .is_nonpositive(&at(&lemma.region, &unit, &bottom)?)
+        {
+            (unit, slope) = (-unit, -slope);
+        }
+        let speed = top.times(&bottom)?.scaled(&Rat::from(2));
+        let speed = speed.times(&at(&lemma.region, &unit, &bottom)?)?;
+
         let by_search = |rest: &Goal| self.search.prove(rest);
-        let of_slope = |case: &Goal| self.less_value(case, &slope, &bottom, &top, &by_search);
+        let of_slope = |case: &Goal| self.less_value(case, &slope, &bottom, &speed, &by_search);
         let of_rise = |case: &Goal| self.fork(case, monotone.clone(), &by_search, &of_slope);
         self.fork(goal, lemma.step(rise.written(), weight), &of_rise, then)
     }

@@ -4,9 +4,9 @@
 //! inequality for laws follows from that for three masses. This is Minkowski's inequality.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{GENERATOR_VARIABLE, Name, Range};
+use pinsker_kernel::language::{GENERATOR_VARIABLE, Name, Range, Side};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Goal, Instantiation, NamedLetter, Part, Region, Step, Zeros};
+use pinsker_kernel::{Extended, Goal, Instantiation, NamedLetter, Part, Region, Step, Zeros};
 
 use super::pair::Pair;
 use super::reals::as_real_numbers;
@@ -31,12 +31,20 @@ impl Distance {
         let pair = Pair::of(&Goal::sign(region, Term::var(sum), false))?;
         let member = pair.members.iter().find(|member| member.name == *sum)?;
 
-        // If f(x) = g(x) + c (x-1) with g(x) = x g(1/x), then f(x) - x f(1/x) = 2c (x-1).
-        let x: Name = GENERATOR_VARIABLE.into();
-        let ratios = pair.bounding_box.with_ratio();
-        let at = |point: Term| ratios.substitute(&member.generator, &[(x.clone(), point)]);
-        let slope = at(Rat::from(2).into()).ok()?.scaled(&Rat::HALF) - at(Rat::HALF.into()).ok()?;
+        // If f(x) = g(x) + c (x-1) with g(x) = x g(1/x), then f'(inf) - f(0+) = 2c. The criterion
+        // needs both to be finite.
+        let limits =
+            Side::BOTH.map(|side| pair.bounding_box.generator_limit(&member.generator, side));
+        let [
+            Ok(Extended::Finite(at_zero)),
+            Ok(Extended::Finite(at_infinity)),
+        ] = limits
+        else {
+            return None;
+        };
+        let slope = (at_infinity - at_zero).scaled(&Rat::HALF);
 
+        let x = Name::from(GENERATOR_VARIABLE);
         let [p, q] = pair.masses.each_ref().map(Term::var);
         Some(Distance {
             sum: sum.clone(),
@@ -98,7 +106,15 @@ fn corners([first, second, direct]: &[Distance; 3]) -> Option<[Name; 3]> {
     (direct.other_end(start)? == end).then(|| [start, via, end].map(Name::clone))
 }
 
-pub fn by_minkowski(search: &Search, goal: &Goal) -> Found {
+/// Whether the summand is a rational function of the roots of the masses. If it is, the general
+/// methods often find a shorter proof, and so they go first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Summand {
+    Rational,
+    Irrational,
+}
+
+pub fn by_minkowski(search: &Search, goal: &Goal, kind: Summand) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let sides = sides(region, term).ok_or_else(Stuck::default)?;
     let masses = corners(&sides).ok_or_else(Stuck::default)?;
@@ -121,6 +137,9 @@ pub fn by_minkowski(search: &Search, goal: &Goal) -> Found {
         masses,
         balance.clone(),
     )?;
+    if detour.is_rational() != (kind == Summand::Rational) {
+        return Err(Stuck::default());
+    }
 
     let roots = region.substitute(term, &[(direct.sum.clone(), Term::zero())])?;
     squared(search, goal, [&roots, &(&roots - term)], &|squares| {

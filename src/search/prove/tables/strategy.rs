@@ -15,7 +15,7 @@ use super::generator::by_axioms;
 use super::lemmas::{Cited, by_lemmas};
 use super::linear::termwise::{Sums, term_by_term};
 use super::means::by_means;
-use super::metric::by_minkowski;
+use super::metric::{Summand, by_minkowski};
 use super::pair::{Pair, by_ratios};
 use super::reals::as_real_numbers;
 use super::roots::{by_squaring, by_tangents_of_roots, without_logarithms, without_roots};
@@ -55,7 +55,11 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         }
         attempt!(failure, THE_REST, mostly(|| by_ratios(search, goal, &pair)));
     }
-    attempt!(failure, MOST, by_minkowski(search, goal));
+    attempt!(
+        failure,
+        MOST,
+        by_minkowski(search, goal, Summand::Irrational)
+    );
     let samples = Samples::of(goal)?;
 
     // The samples know nothing of universal facts, so a goal that fails on them needs one.
@@ -172,6 +176,7 @@ fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     attempt!(failure, HALF, by_means(search, goal, samples));
     attempt!(failure, MOST, by_lemmas(search, goal, Cited::AsBounds));
     attempt!(failure, MOST, without_roots(search, goal));
+    attempt!(failure, MOST, by_minkowski(search, goal, Summand::Rational));
     attempt!(failure, THIRD, by_comparisons(search, goal, samples));
     attempt!(failure, HALF, by_all_terms(search, goal));
 
