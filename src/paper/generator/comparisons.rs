@@ -18,6 +18,7 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Approach, Extended, Region, Rejection, Signs};
 use rug::Rational;
 
+use super::formula::multiple;
 use super::pairs::Pairs;
 use super::pinsker::on_disjoint_laws;
 use super::quantity::GeneratorConstant;
@@ -88,11 +89,9 @@ fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Ext
     } else {
         ("<=", 1.0)
     };
-    let claim = |constant: &str| {
-        format!(
-            "{} {relation} ({constant})*{other}",
-            subject.generator.as_divergence()
-        )
+    let claim = |constant: Expr| {
+        let bound = multiple(constant, other.clone());
+        format!("{} {relation} {bound}", subject.generator.as_divergence())
     };
 
     // The first of equal values is kept, since the limits come before the inner points.
@@ -124,7 +123,7 @@ fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Ext
             (Extended::Finite(zero), Side::Lower) if zero.is_empty() => found(None),
             (Extended::Finite(value), _) => {
                 let proof =
-                    HALF.of_work_and_time(|| subject.prove(claim(&value.to_string()), WORK))?;
+                    HALF.of_work_and_time(|| subject.prove(claim(value.written()), WORK))?;
                 proof.and_then(|proof| found(Some(proof)))
             }
             (Extended::Infinity | Extended::NegInfinity, _) => None,
@@ -138,7 +137,7 @@ fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Ext
             let looser = decimal_near(&from_float(rough * (1.0 + outward * 3e-8)), 9);
             let looser = Expr::rational(&from_rug(&looser));
             if let Some(proof) =
-                HALF.of_work_and_time(|| subject.prove(claim(&looser.to_string()), WORK))?
+                HALF.of_work_and_time(|| subject.prove(claim(looser.clone()), WORK))?
             {
                 let (lower, upper) = match side {
                     Side::Lower => (looser, value.written()),
@@ -158,7 +157,7 @@ fn extreme(subject: &Examined, f: &Term, other: &Expr, side: Side) -> Result<Ext
     }
 
     // With a kink at 1, the worst pair may have two letters that both matter.
-    let statement = Statement::new(claim("c")).domain("c in [0,inf)");
+    let statement = Statement::new(claim(Expr::var("c"))).domain("c in [0,inf)");
     let best = best_constant(&statement, "c", subject.options)?;
     let witness = best.refuted().and_then(|(_, outcome)| outcome.witness());
     Ok(Extreme {

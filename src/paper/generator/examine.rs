@@ -4,7 +4,7 @@ use pinsker_error::Error;
 use pinsker_evaluate::Witness;
 use pinsker_kernel::Signs;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Side, Statement};
+use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Kind, Operator, Side, Statement};
 use pinsker_kernel::terms::Term;
 
 use super::conjugate::Conjugate;
@@ -130,17 +130,7 @@ fn with_shift(
     }
     let typed = QUARTER.of_work_and_time(|| report(subject, basics, extent))?;
 
-    let region = &subject.region;
-    let at_one = typed.formula.at(Expr::integer(1));
-    let written = |term: &Term| notation::factored(term, |factor| region.is_nonpositive(factor));
-    let (constant, generator) = match region.lower(&at_one) {
-        Ok(value) if region.is_nonpositive(&value) => {
-            (written(&-&value), typed.formula.clone() + written(&-&value))
-        }
-        Ok(value) => (written(&-&value), typed.formula.clone() - written(&value)),
-        Err(_) => (-at_one.clone(), typed.formula.clone() - at_one),
-    };
-
+    let (constant, generator) = less_value_at_one(subject, &typed.formula);
     let statement = (subject.without_abbreviations()?).with_claim(generator.to_string());
     let subject = Examined::new(&statement, subject.options)?;
     let report = report(&subject, subject.basics()?, extent)?;
@@ -148,6 +138,31 @@ fn with_shift(
         shifted: Some(Box::new(Shifted { constant, report })),
         ..typed
     })
+}
+
+/// The constant -f(1), and the formula of f - f(1).
+fn less_value_at_one(subject: &Examined, formula: &Expr) -> (Expr, Expr) {
+    let region = &subject.region;
+    let at_one = formula.at(Expr::integer(1));
+    let Some(value) = region
+        .lower(&at_one)
+        .ok()
+        .or(subject.at_one.first().cloned())
+    else {
+        return (-at_one.clone(), formula.clone() - at_one);
+    };
+
+    let written = |term: &Term| notation::factored(term, |factor| region.is_nonpositive(factor));
+    let generator = match formula.kind() {
+        Kind::Binary(Operator::Add, rest, last)
+            if region.lower(last).is_ok_and(|last| last == value) =>
+        {
+            rest.clone()
+        }
+        _ if region.is_nonpositive(&value) => formula.clone() + written(&-&value),
+        _ => formula.clone() - written(&value),
+    };
+    (written(&-value), generator)
 }
 
 fn report(

@@ -21,6 +21,15 @@ pub fn formula(region: &Region, generator: &Expr) -> Expr {
     }
 }
 
+/// A multiple of an expression, with no factor 1.
+pub fn multiple(constant: Expr, of: Expr) -> Expr {
+    if constant == Expr::integer(1) {
+        of
+    } else {
+        constant * of
+    }
+}
+
 /// The generator on a range of `x`. A formula such as `abs(x-1)^k` is a term only away from 1.
 pub fn term_on(region: &Region, generator: &Expr, range: Range) -> Option<Term> {
     let piece = region.with_variable(&GENERATOR_VARIABLE.into(), range);

@@ -182,7 +182,8 @@ fn shortest(region: &Region, term: &Term) -> Expr {
 }
 
 /// A term with kinks, as the maximum of its smooth pieces, if each of those seems a bound on the
-/// whole range. The maximum is nowhere below the term, so as a bound it is attained where the term is.
+/// whole range. The maximum is nowhere below the term, so as a bound it is attained where the term
+/// is.
 fn as_maximum(two_letters: &TwoLetters, range: &Range, term: &Term) -> Option<Expr> {
     let whole = Region::default().with_variable(&TV.into(), range.clone());
     let mut branches = Vec::new();

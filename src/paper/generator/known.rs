@@ -7,6 +7,7 @@ use pinsker_kernel::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, OfPai
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Signs, singular_where_zero};
 
+use super::formula::multiple;
 use super::subject::Examined;
 use crate::decide::Outcome;
 use crate::notation;
@@ -37,10 +38,7 @@ impl KnownDivergence {
             let Some(scale) = scale(subject, term, &candidate.generator) else {
                 continue;
             };
-            let multiple = match notation::factored(&scale, |_| false) {
-                one if one == Expr::integer(1) => candidate.divergence,
-                scale => scale * candidate.divergence,
-            };
+            let multiple = multiple(notation::factored(&scale, |_| false), candidate.divergence);
             let proof = if multiple == divergence {
                 None
             } else {

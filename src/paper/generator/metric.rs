@@ -96,9 +96,9 @@ impl Distance {
 
 /// The verdict on all the axioms of a metric, given that on the triangle inequality.
 ///
-/// The greatest value of D_f is f(0+) + f'(inf), which must be finite and positive. Then the triangle
-/// inequality separates distinct laws. For if D_f(P‖Q) = 0 with P ≠ Q, then f is affine near 1, so a
-/// chain of steps of length 0 joins any two positive laws, and D_f is always 0.
+/// The greatest value of D_f is f(0+) + f'(inf), which must be finite and positive. Then the
+/// triangle inequality separates distinct laws. For if D_f(P‖Q) = 0 with P ≠ Q, then f is affine
+/// near 1, so a chain of steps of length 0 joins any two positive laws, and D_f is always 0.
 fn as_metric(subject: &Examined, symmetric: &Outcome, triangle: Outcome) -> Outcome {
     let statement = triangle.statement();
     match (triangle.verdict(), symmetric.verdict()) {

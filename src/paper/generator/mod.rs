@@ -30,7 +30,7 @@ pub(crate) use full::Full;
 pub(crate) use given_tv::BoundInTv;
 pub(crate) use metric::{Criterion, Distance};
 pub(crate) use pairs::Pairs;
-pub(crate) use pinsker::{Infimum, LowerBound};
+pub(crate) use pinsker::{Infimum, LowerBound, times_square_of_tv};
 pub(crate) use quantity::GeneratorConstant;
 pub(crate) use ranges::{Property, Ranges, Span};
 pub use report::GeneratorReport;

@@ -5,11 +5,13 @@
 
 use pinsker_error::Error;
 use pinsker_evaluate::interval::Number;
+use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{GENERATOR_VARIABLE, Name, Range, Side, Statement};
+use pinsker_kernel::language::{Expr, GENERATOR_VARIABLE, Name, Range, Side, Statement};
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Extended, Region, singular_where_zero};
 
+use super::formula::multiple;
 use super::pairs::{Curve, Pairs, TV, TwoLetters};
 use super::quantity::GeneratorConstant;
 use super::subject::Examined;
@@ -54,6 +56,14 @@ impl Infimum {
             Infimum::Enclosed(best) => Some(best.enclosure()),
         }
     }
+}
+
+/// The smaller side of a Pinsker inequality.
+pub(crate) fn times_square_of_tv(constant: Expr) -> Expr {
+    multiple(
+        constant,
+        Expr::divergence(names::TV, []).pow(Expr::integer(2)),
+    )
 }
 
 /// The constant 2 f''(1), which P approaches as it tends to Q = (1/2, 1/2).
@@ -116,7 +126,11 @@ fn in_closed_form(subject: &Examined, generator: &Term) -> Result<Option<Infimum
         return Ok(None);
     }
 
-    let claim = format!("{} >= ({constant})*TV^2", subject.generator.as_divergence());
+    let claim = format!(
+        "{} >= {}",
+        subject.generator.as_divergence(),
+        times_square_of_tv(constant.written())
+    );
     Ok(subject.prove(claim, WORK)?.map(|proof| Infimum::Closed {
         value,
         bound: LowerBound::Proved(Box::new(proof)),

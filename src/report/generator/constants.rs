@@ -1,6 +1,5 @@
 //! The items of the proposition that give a best constant, a bound or a formula.
 
-use pinsker_evaluate::names;
 use pinsker_kernel::Region;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name};
@@ -8,7 +7,9 @@ use pinsker_kernel::language::{Expr, Name};
 use super::item::Item;
 use super::math::{claim, constant, display, instance, interval, listed, math};
 use crate::decide::{Best, Outcome};
-use crate::paper::generator::{BoundInTv, Conjugate, Extreme, Full, Infimum, LowerBound, Pairs};
+use crate::paper::generator::{
+    BoundInTv, Conjugate, Extreme, Full, Infimum, LowerBound, Pairs, times_square_of_tv,
+};
 use crate::report::latex::digits;
 
 /// The pairs, as a phrase that follows "approached" or "attained".
@@ -54,8 +55,8 @@ impl Infimum {
         }
     }
 
-    /// The item on the best constant in a Pinsker inequality. `above_parabola` derives that from the
-    /// next item.
+    /// The item on the best constant in a Pinsker inequality. `above_parabola` derives that from
+    /// the next item.
     pub(super) fn pinsker<'a>(&'a self, above_parabola: Option<&'a Outcome>) -> Item<'a> {
         let (value, bound, near) = match self {
             Infimum::Closed {
@@ -73,17 +74,7 @@ impl Infimum {
         let sharpness = format!("The constant is {verb} {}.", pairs(near));
 
         let inequality = value.formula.as_ref().map_or(String::new(), |formula| {
-            let square = Expr::divergence(names::TV, []).pow(Expr::integer(2));
-            let is_one = *formula == Expr::integer(1);
-            display(
-                r"D_f \ge",
-                &if is_one {
-                    square
-                } else {
-                    formula.clone() * square
-                },
-                "",
-            )
+            display(r"D_f \ge", &times_square_of_tv(formula.clone()), "")
         });
         let item = Item::new(format!(
             "The Pinsker inequality\n{inequality}\nholds, and its constant is the best possible."
@@ -226,7 +217,8 @@ impl Full {
         };
         item.statement = format!(
             "The best constants in \\(c\\,D \\le D_f \\le C\\,D\\) are as follows, for five \
-             divergences \\(D\\). A constant 0 or \\(\\infty\\) says that there is no such bound.{note}\n{}",
+             divergences \\(D\\). A constant 0 or \\(\\infty\\) says that there is no such \
+             bound.{note}\n{}",
             array(&rows)
         );
         (!self.comparisons.is_empty()).then_some(item)

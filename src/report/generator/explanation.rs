@@ -5,9 +5,10 @@ use std::time::Instant;
 use crate::decide::{Limit, Options, Outcome, Verdict};
 use crate::paper::generator::{GeneratorReport, Infimum, LowerBound};
 
-const CRITERION: &str = "So sqrt(D_f) is a metric, by the criterion of Kafka, Österreicher and Vincze. \
-    For the generator g of D_f with g(x) = x g(1/x), the left side above is g(x)+(sqrt(x)-x) g'(x). It \
-    has the sign of the derivative of g(x)/(1-sqrt(x))², which is not to decrease on (0,1).";
+const CRITERION: &str = "So sqrt(D_f) is a metric, by the criterion of Kafka, Österreicher and \
+    Vincze. For the generator g of D_f with g(x) = x g(1/x), the left side above is \
+    g(x)+(sqrt(x)-x) g'(x). It has the sign of the derivative of g(x)/(1-sqrt(x))², which is not \
+    to decrease on (0,1).";
 
 /// Shortens proofs while there is time.
 pub struct Shortener<'a> {
@@ -37,8 +38,8 @@ impl<'a> Shortener<'a> {
 }
 
 impl GeneratorReport {
-    /// The proof or the counterexample for each result, in words, as `check --full --explain` prints
-    /// them. If f(1) is not 0, they are about f - f(1).
+    /// The proof or the counterexample for each result, in words, as `check --full --explain`
+    /// prints them. If f(1) is not 0, they are about f - f(1).
     pub fn explanation(&self, options: &Options) -> String {
         if let Some(shifted) = self.shifted() {
             return shifted.explanation(options);

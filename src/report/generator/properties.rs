@@ -15,19 +15,21 @@ const SIDES: [&str; 2] = ["the left side", "the right side"];
 
 const CONDITION_34: &str = "Gilardoni's condition: it is convex and twice differentiable, \
     \\(f''(1) > 0\\), \\(f'''(1)\\) exists, and wherever the bracket is positive,\n\
-    \\[ f''(x) \\left(3 - (x-1)\\,\\frac{f'''(1)}{f''(1)}\\right)^{3} \\ge 27\\,f''(1). \\tag{34} \\]";
+    \\[ f''(x) \\left(3 - (x-1)\\,\\frac{f'''(1)}{f''(1)}\\right)^{3} \\ge 27\\,f''(1). \\tag{34} \
+    \\]";
 
 const SUBADDITIVITY: &str = "if \\(P\\) and \\(Q\\) are Markov on one directed acyclic graph, and \
     \\(F(v)\\) is the node \\(v\\) with its parents, then\n\
     \\[ D_f(P\\|Q) \\le \\sum_{v} D_f(P_{F(v)}\\|Q_{F(v)}). \\]";
 
-pub const LEARNING: &str = "an algorithm draws \\(W\\) from independent samples \\(Z_1,\\dots,Z_n\\) of \
-    a law \\(\\nu\\), the test sample \\(Z\\) is independent of these and has the law \\(\\mu\\), \
-    the loss \\(\\ell\\) is in \\([0,1]\\), and \\(Q_W\\) is any prior on the hypotheses, all on \
-    finite alphabets";
+pub const LEARNING: &str = "an algorithm draws \\(W\\) from independent samples \
+    \\(Z_1,\\dots,Z_n\\) of a law \\(\\nu\\), the test sample \\(Z\\) is independent of these and \
+    has the law \\(\\mu\\), the loss \\(\\ell\\) is in \\([0,1]\\), and \\(Q_W\\) is any prior on \
+    the hypotheses, all on finite alphabets";
 
-pub const GAP: &str = "\\[ \\mathrm{E}\\,\\ell(W,Z) - \\frac{1}{n}\\sum_{i=1}^{n} \\mathrm{E}\\,\\ell(W,Z_i) \
-    \\le \\frac{1}{n}\\sum_{i=1}^{n} \\sqrt{\\frac{D_f(P_{W,Z_i}\\|Q_W\\times\\mu)}{2\\,f''(1)}}";
+pub const GAP: &str = "\\[ \\mathrm{E}\\,\\ell(W,Z) - \\frac{1}{n}\\sum_{i=1}^{n} \
+    \\mathrm{E}\\,\\ell(W,Z_i) \\le \\frac{1}{n}\\sum_{i=1}^{n} \
+    \\sqrt{\\frac{D_f(P_{W,Z_i}\\|Q_W\\times\\mu)}{2\\,f''(1)}}";
 
 const TRIANGLE: &str = "\\sqrt{D_f(P\\|R)} \\le \\sqrt{D_f(P\\|Q)} + \\sqrt{D_f(Q\\|R)}";
 
@@ -243,8 +245,8 @@ impl Distance {
         match outcome.verdict() {
             Verdict::Proved => {
                 let item = Item::new(format!(
-                    "The root \\(\\sqrt{{D_f}}\\) is a metric. In particular, for all laws \\(P\\), \
-                     \\(Q\\) and \\(R\\),\n\\[ {TRIANGLE}. \\]"
+                    "The root \\(\\sqrt{{D_f}}\\) is a metric. In particular, for all laws \
+                     \\(P\\), \\(Q\\) and \\(R\\),\n\\[ {TRIANGLE}. \\]"
                 ));
                 Some(match &self.criterion {
                     Some(criterion) => by_criterion(item, criterion),
@@ -255,7 +257,8 @@ impl Distance {
             Verdict::Refuted if outcome.statement() == self.symmetric.statement() => None,
             Verdict::Refuted => {
                 let item = Item::new(format!(
-                    "{the} root \\(\\sqrt{{D_f}}\\) fails the triangle inequality\n\\[ {TRIANGLE}. \\]"
+                    "{the} root \\(\\sqrt{{D_f}}\\) fails the triangle inequality\n\\[ {TRIANGLE}. \
+                     \\]"
                 ));
                 Some(item.since(counterexample(outcome, SIDES)))
             }
@@ -265,16 +268,17 @@ impl Distance {
 }
 
 const SEPARATION: &str = "The divergence is symmetric, and its greatest value \
-    \\(f(0+)+f'(\\infty)\\) is finite and positive. If it were 0 at two distinct laws, \\(f\\) would \
-    be affine near 1, and by the triangle inequality it would be 0 at all. So only that inequality \
-    is left.";
+    \\(f(0+)+f'(\\infty)\\) is finite and positive. If it were 0 at two distinct laws, \\(f\\) \
+    would be affine near 1, and by the triangle inequality it would be 0 at all. So only that \
+    inequality is left.";
 
 fn by_criterion<'a>(item: Item<'a>, criterion: &'a Criterion) -> Item<'a> {
     let (generator, opening) = match &criterion.symmetric_form {
         Some(form) => (
             r"\tilde f",
             format!(
-                "A multiple of \\(x-1\\) does not change the divergence, so take the generator\n{}\n",
+                "A multiple of \\(x-1\\) does not change the divergence, so take the \
+                 generator\n{}\n",
                 display(r"\tilde f(x) =", form, ".")
             ),
         ),

@@ -24,8 +24,8 @@ fn label(index: usize) -> char {
 }
 
 impl GeneratorReport {
-    /// The report as a proposition with its proof, as `check --full --latex --explain` prints it. It
-    /// needs `amsmath` and `amsthm`.
+    /// The report as a proposition with its proof, as `check --full --latex --explain` prints it.
+    /// It needs `amsmath` and `amsthm`.
     pub fn latex_explanation(&self, options: &Options) -> String {
         self.proposition(Some(&Shortener::new(options)))
     }
@@ -110,7 +110,8 @@ impl GeneratorReport {
         }
         if let Some(shifted) = &self.shifted {
             sentences.push(format!(
-                "This is \\({}\\) plus the constant \\({}\\), which is added so that \\(f(1) = 0\\).",
+                "This is \\({}\\) plus the constant \\({}\\), which is added so that \\(f(1) = \
+                 0\\).",
                 math(&self.formula),
                 math(&shifted.constant)
             ));
@@ -129,11 +130,11 @@ impl GeneratorReport {
         }
         sentences.push(format!(
             "For laws \\(P\\) and \\(Q\\) on a finite alphabet, let\n\
-             \\[ D_f = D_f(P\\|Q) = \\sum_{{x}} Q(x)\\,f\\left(\\frac{{P(x)}}{{Q(x)}}\\right), \\qquad \
-             \\mathrm{{TV}} = \\frac{{1}}{{2}} \\sum_{{x}} |P(x) - Q(x)|. \\]\n\
+             \\[ D_f = D_f(P\\|Q) = \\sum_{{x}} Q(x)\\,f\\left(\\frac{{P(x)}}{{Q(x)}}\\right), \
+             \\qquad \\mathrm{{TV}} = \\frac{{1}}{{2}} \\sum_{{x}} |P(x) - Q(x)|. \\]\n\
              A letter with no mass adds 0 to \\(D_f\\). Otherwise it adds \\(Q(x)\\,f(0+)\\) if \
-             \\(P(x) = 0\\), and \\(P(x)\\,f'(\\infty)\\) if \\(Q(x) = 0\\), where {}. Logarithms are \
-             natural.",
+             \\(P(x) = 0\\), and \\(P(x)\\,f'(\\infty)\\) if \\(Q(x) = 0\\), where {}. Logarithms \
+             are natural.",
             listed(&limits)
         ));
         sentences.join("\n")

@@ -8,9 +8,9 @@ use crate::decide::{Grounds, Outcome, Verdict};
 use crate::paper::generator::{GeneratorReport, Property};
 use crate::report::outcome::counted;
 
-const NUMBERING: &str = "The number (34) is that of Gilardoni's condition in W. Liu, G. Yu, L. Wang \
-    and R. Liao, \\emph{An Information-Theoretic Framework for Out-of-Distribution Generalization \
-    with Applications to Stochastic Gradient Langevin Dynamics}.";
+const NUMBERING: &str = "The number (34) is that of Gilardoni's condition in W. Liu, G. Yu, L. \
+    Wang and R. Liao, \\emph{An Information-Theoretic Framework for Out-of-Distribution \
+    Generalization with Applications to Stochastic Gradient Langevin Dynamics}.";
 
 const GILARDONI: &str =
     r"Gilardoni's sufficient condition for \(D_f \ge 2\,f''(1)\,\mathrm{TV}^{2}\)";
@@ -95,7 +95,8 @@ impl GeneratorReport {
         }
 
         let sentence = format!(
-            r"No closed form was found for the conjugate \(f^{{*}}({y}) = \sup_{{x>0}} (x{y} - f(x))\)."
+            "No closed form was found for the conjugate \
+             \\(f^{{*}}({y}) = \\sup_{{x>0}} (x{y} - f(x))\\)."
         );
         Some(match values.is_empty() {
             true => sentence,

@@ -214,7 +214,8 @@ impl fmt::Display for GeneratorReport {
             let constant = &shifted.constant;
             return write!(
                 f,
-                "\n\nA generator is 0 at 1, so add {constant} to f. That adds the same to Σ q f(p/q).\n\
+                "\n\nA generator is 0 at 1, so add {constant} to f. That adds the same to Σ q \
+                 f(p/q).\n\
                  All that follows is about this new f, and not the one that was typed.\n\n{}",
                 shifted.report
             );

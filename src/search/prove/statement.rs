@@ -284,8 +284,8 @@ fn pieces(search: &Search, goal: &Goal, generator: &Expr) -> Found {
     search.by(goal, Step::Pieces { joints })
 }
 
-/// The singularities of the parts of a generator that are terms. Failing any, those of the whole are
-/// the zeros of the term whose sign is `missing`.
+/// The singularities of those parts of a generator that are terms, and the zeros of a smooth base
+/// whose sign is `missing`.
 fn singularities_of_bases(
     region: &Region,
     generator: &Expr,

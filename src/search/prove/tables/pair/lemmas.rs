@@ -96,8 +96,8 @@ pub fn tangent_at(region: &Region, generator: &Term, point: &Term) -> Result<[Te
     Ok([formal(&intercept)?, formal(&slope)?])
 }
 
-/// The generator below 1 and above it, if its only kink is at 1. Each tangent is then needed only on
-/// its own side, where the generator is smooth.
+/// The generator below 1 and above it, if its only kink is at 1. Each tangent is then needed only
+/// on its own side, where the generator is smooth.
 fn beside_one(region: &Region, generator: &Term) -> Option<[Term; 2]> {
     let x = ratio_variable();
     let is_kink = |atom: &Atom| matches!(atom, Atom::Abs(_)) && atom.mentions(&x);
