@@ -12,8 +12,7 @@ const NUMBERING: &str = "The number (34) is that of Gilardoni's condition in W. 
     Wang and R. Liao, \\emph{An Information-Theoretic Framework for Out-of-Distribution \
     Generalization with Applications to Stochastic Gradient Langevin Dynamics}.";
 
-const GILARDONI: &str =
-    r"Gilardoni's sufficient condition for \(D_f \ge 2\,f''(1)\,\mathrm{TV}^{2}\)";
+const GILARDONI: &str = "Gilardoni's sufficient condition for a Pinsker inequality";
 const SUBADDITIVITY: &str = r"sub-additivity of \(D_f\) on Bayes nets";
 const GENERALIZATION: &str = "a bound on the generalization gap for every prior";
 
