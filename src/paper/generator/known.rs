@@ -7,6 +7,7 @@ use pinsker_kernel::language::{Divergence, Expr, GENERATOR_VARIABLE, Name, OfPai
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Signs, singular_where_zero};
 
+use super::formula::multiple;
 use super::subject::Examined;
 use crate::decide::Outcome;
 use crate::notation;
@@ -17,7 +18,7 @@ const WORK: u64 = 500_000;
 /// D_f as a multiple of a named divergence. A linear term in f changes nothing.
 #[derive(Clone, Debug)]
 pub(crate) struct KnownDivergence {
-    pub formula: String,
+    pub formula: Expr,
     /// The proof of that identity. A generator that was given by its name needs none.
     pub proof: Option<Outcome>,
     /// The classical reason for which it is sub-additive, if there is one.
@@ -37,10 +38,7 @@ impl KnownDivergence {
             let Some(scale) = scale(subject, term, &candidate.generator) else {
                 continue;
             };
-            let multiple = match notation::factored(&scale, |_| false) {
-                one if one == Expr::integer(1) => candidate.divergence,
-                scale => scale * candidate.divergence,
-            };
+            let multiple = multiple(notation::factored(&scale, |_| false), candidate.divergence);
             let proof = if multiple == divergence {
                 None
             } else {
@@ -50,7 +48,7 @@ impl KnownDivergence {
                 }
             };
             return Ok(Some(KnownDivergence {
-                formula: multiple.to_string(),
+                formula: multiple,
                 proof,
                 subadditive_by: candidate.subadditive_by,
             }));
