@@ -15,7 +15,6 @@ mod outcome;
 mod plot;
 mod primitives;
 mod proof;
-mod proof_body;
 mod reach;
 mod results;
 mod suite;
