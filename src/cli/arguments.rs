@@ -159,7 +159,7 @@ pub enum Command {
         #[command(flatten)]
         sampling: RandomInstances,
     },
-    /// Replay a certificate, without search
+    /// Replay a certificate in the kernel
     #[command(after_help = "Example:
   pinsker prove 'H2 <= KL' --certificate proof.json
   pinsker recheck proof.json")]

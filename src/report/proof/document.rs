@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use pinsker_kernel::Goal;
-use pinsker_kernel::language::{Definition, Expr, Name};
+use pinsker_kernel::language::{Definition, Domain, Expr, Form, Kind, Name, Set};
 
-use super::formula::{Constant, tidied};
+use super::formula::{Constant, as_typed, tidied};
 use super::glossary::further_meanings;
 use super::goals::{Place, Proof, Target};
 use super::steps::WRITER;
@@ -97,17 +97,54 @@ pub fn write(
             name_what_recurs(&text, [&letters, &fixed, &taken])
         ));
     }
-    let stated = root
-        .goal()
-        .as_statement()
-        .map(|(claim, _)| claim.expressions());
-    let meanings = further_meanings(whole.expressions(), stated.unwrap_or_default());
-    let mut whole = say!("{}¶{}", meanings, whole);
+    let mut stated = Vec::new();
+    if let Ok((claim, given)) = root.goal().as_statement() {
+        stated.extend(claim.expressions());
+        stated.extend(given.iter().flat_map(|known| known.sides()));
+    }
+    let meanings = further_meanings(whole.expressions(), stated);
+    let mut whole = say!(
+        "{} {}{}¶{}",
+        meanings,
+        indicators(&domain, &whole),
+        equations(&proof.constants, &whole),
+        whole
+    );
 
     whole.change(&mut |expr: &Expr| {
         let mut layout = folder.typeset(expr);
         layout.spell_greek(&|name| taken.contains(name));
-        Math::fixed(Math::of(expr).plain(), layout)
+        Math::fixed(Math::of(&as_typed(expr)).plain(), layout)
     });
     whole
+}
+
+/// A sentence about the events that the text takes as functions.
+fn indicators(domain: &Domain, text: &Phrase) -> Phrase {
+    let is_applied = |name: &Name| {
+        let mut parts = text.expressions().flat_map(Expr::descendants);
+        parts.any(|part| match part.kind() {
+            Kind::Form(Form::Apply(_), children) => children[0].to_string() == **name,
+            _ => false,
+        })
+    };
+    let mut declared = domain.declared.iter();
+    match declared.any(|(name, set)| matches!(set, Set::Events(_)) && is_applied(name)) {
+        true => "We identify an event with its indicator function.".into(),
+        false => Phrase::default(),
+    }
+}
+
+/// The equation that each of the user's constants solves, which the kernel uses without a step.
+fn equations(constants: &[Constant], text: &Phrase) -> Phrase {
+    let mut said = Phrase::default();
+    for constant in constants {
+        if text.expressions().any(|expr| expr.mentions(&constant.name))
+            && let Some([left, right]) = constant.equation()
+        {
+            let words = "Since $W(z) e^{W(z)} = z$, we have {}, which we use throughout. ";
+            said.push(say!(words, Math::of(&left).equals(Math::of(&right))));
+        }
+    }
+    said
 }

@@ -2,7 +2,8 @@
 
 use pinsker_evaluate::names;
 use pinsker_kernel::language::{
-    Builtin, Divergence, Expr, Function, Object, OfGenerator, OfLaws, OfPair, Parsed, Setting,
+    Binding, Builtin, Divergence, Expr, Function, Generic, Object, OfGenerator, OfLaws, OfPair,
+    Parsed, Setting,
 };
 
 use super::text::{Math, Phrase, say};
@@ -77,10 +78,21 @@ fn meanings<'a>(
             && !seen.contains(&name)
         {
             seen.push(name);
-            found.extend(meaning(part, name));
+            found.extend(meaning(&at_one_divergence(part), name));
         }
     }
     found
+}
+
+/// `info(KL)` for `info(sqrt(KL/2))`: a name that provides laws is explained at one divergence.
+fn at_one_divergence(expr: &Expr) -> Expr {
+    let is_divergence = |part: &&Expr| matches!(part.as_call(), Some((Builtin::Divergence(_), _)));
+    match (expr.as_quantity(), expr.descendants().find(is_divergence)) {
+        (Some(name), Some(divergence)) if name.binds() == Binding::Pair => {
+            Expr::call(Builtin::Quantity(name), [divergence.clone()])
+        }
+        _ => expr.clone(),
+    }
 }
 
 fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
@@ -104,6 +116,14 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
         Builtin::OfGenerator(_) if expr.generators().next().is_some() => return None,
         Builtin::OfGenerator(OfGenerator::F2) => "is $f''(1)$",
         Builtin::OfGenerator(OfGenerator::Sigma) => "is $(4 f''(1))^{-1/2}$",
+
+        Builtin::Generic(Generic::Recession) => {
+            "is the limit of $f(x)/x$ at infinity, $f(0)$ is the limit of $f$ at 0"
+        }
+        Builtin::Generic(Generic::Conjugate) => "is a value of the convex conjugate",
+        Builtin::Real(Function::LambertW0 | Function::LambertWm1) => {
+            "is a value of Lambert's function $W$"
+        }
 
         Builtin::OfPair(names::RENYI) => "is Rényi's divergence of that order",
         Builtin::OfPair(names::BC) => "is the Bhattacharyya coefficient",
@@ -166,6 +186,7 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
 /// The names of nets, of trajectories, of a random path, and of the laws of a learning problem.
 fn of_process(expr: &Expr, name: &str) -> Option<Phrase> {
     let words = match name {
+        "supQ" => "is the largest value of its argument on the support of $Q$",
         "test_loss" => "is the mean loss of the hypothesis $W$ under the test law $μ$",
         "train_loss" => "is the mean loss of the hypothesis $W$ on its samples",
         "sample_loss" => "is the mean loss of the hypothesis $W$ on the sample $Z_i$",
@@ -206,7 +227,11 @@ fn of_process(expr: &Expr, name: &str) -> Option<Phrase> {
             "is the divergence of the path's law, with $R$ unknown, from the Markov chain that has \
              its transitions"
         }
-        "path_mean" => return Some(say!("$U$ is the random choice of a sample for each update")),
+        "path_mean" => {
+            return Some(say!(
+                "the path $U$ is the random choice of a sample for each update"
+            ));
+        }
         _ => return None,
     };
     Some(say!("{} {}", Math::of(expr), say!(words)))

@@ -69,6 +69,9 @@ pub fn statement(
     said.push(Phrase::listed(definitions, "and").within("Write {}. "));
     said.push(Phrase::listed(hypotheses, "and").within("Suppose that {}. "));
     let template = match (said.is_empty(), leaves_out) {
+        (true, _) if matches!(parsed.claim, Claim::Condition34(_)) => {
+            return say!("{}. {}", claim.capitalised(), glossary(parsed));
+        }
         (true, _) => "{}We have {}. {}",
         (false, false) => "{}Then {}. {}",
         (false, true) => "{}Then, wherever both sides are defined, {}. {}",

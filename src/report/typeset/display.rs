@@ -11,6 +11,7 @@ struct Item {
     latex: String,
     width: usize,
     may_start_a_line: bool,
+    is_relation: bool,
 }
 
 impl Item {
@@ -19,6 +20,7 @@ impl Item {
             latex,
             width,
             may_start_a_line,
+            is_relation: false,
         }
     }
 }
@@ -54,6 +56,13 @@ impl Layout {
         )
     }
 
+    fn has_relation(&self) -> bool {
+        match self {
+            Layout::Row(row) => row.iter().any(Layout::has_relation),
+            _ => matches!(self, Layout::Sign("=" | "≤" | "≥" | "<" | ">", _)),
+        }
+    }
+
     /// Appends the layout's items. What is too wide is opened up.
     fn items(&self, items: &mut Vec<Item>) {
         let bracketed = |inside: &Layout, [open, close]: [char; 2], items: &mut Vec<_>| {
@@ -63,7 +72,7 @@ impl Layout {
         };
         let is_wide = self.width() > WIDTH * 2 / 3;
         match self {
-            Layout::Row(row) if self.width() > WIDTH / 3 => {
+            Layout::Row(row) if self.width() > WIDTH / 3 || self.has_relation() => {
                 for item in row {
                     item.items(items);
                 }
@@ -94,11 +103,10 @@ impl Layout {
                     divisor => bracketed(divisor, ['(', ')'], items),
                 }
             }
-            _ => items.push(Item::new(
-                self.latex(),
-                self.width(),
-                self.may_start_a_line(),
-            )),
+            _ => items.push(Item {
+                is_relation: self.has_relation(),
+                ..Item::new(self.latex(), self.width(), self.may_start_a_line())
+            }),
         }
     }
 
@@ -111,18 +119,25 @@ impl Layout {
 
         let mut items = Vec::new();
         self.items(&mut items);
-        // A line ends before the run of items that would not fit on it.
+        let width = |run: &[Item]| run.iter().map(|item| item.width).sum::<usize>();
+
+        // A line ends before a side, or else a summand, that would not fit on it.
         let mut lines = vec![String::new()];
         let mut used = 0;
-        for run in items.chunk_by(|_, next| !next.may_start_a_line) {
-            let width: usize = run.iter().map(|item| item.width).sum();
-            if used > 0 && used + width > WIDTH - 6 {
+        for side in items.chunk_by(|_, next| !next.is_relation) {
+            if used > WIDTH / 4 && used + width(side) > WIDTH - 6 {
                 lines.push("\\quad {}".into());
                 used = 0;
             }
-            used += width;
-            let line = lines.pop().unwrap_or_default();
-            lines.push(run.iter().map(|item| item.latex.clone()).fold(line, joined));
+            for run in side.chunk_by(|_, next| !next.may_start_a_line) {
+                if used > 0 && used + width(run) > WIDTH - 6 {
+                    lines.push("\\qquad {}".into());
+                    used = 0;
+                }
+                used += width(run);
+                let line = lines.pop().unwrap_or_default();
+                lines.push(run.iter().map(|item| item.latex.clone()).fold(line, joined));
+            }
         }
         format!(
             "\\begin{{align*}}\n& {}{marks}{tag}\n\\end{{align*}}",

@@ -49,6 +49,21 @@ impl Layout {
     }
 }
 
+/// The layout of an expression that stands for a law. A product there is one of independent laws.
+pub fn law(expr: &Expr) -> Layout {
+    let is_factor = |part: &Expr| !matches!(part.kind(), Kind::Number(_));
+    match expr.kind() {
+        Kind::Binary(Operator::Mul, a, b) if is_factor(a) && is_factor(b) => {
+            let left = match a.kind() {
+                Kind::Binary(Operator::Mul, ..) => law(a),
+                _ => operand(a),
+            };
+            Row(vec![left, Sign("⊗", "\\otimes "), operand(b)])
+        }
+        _ => Layout::of_expression(expr),
+    }
+}
+
 /// The layout of a factor, in brackets if it is a sum.
 fn operand(expr: &Expr) -> Layout {
     let layout = Layout::of_expression(expr);

@@ -57,7 +57,7 @@ fn drawn(names: &[Name], law: &Expr) -> Layout {
     Row(vec![
         letters,
         Sign("∼", "\\sim"),
-        Layout::of_expression(law),
+        super::expression::law(law),
     ])
 }
 

@@ -12,6 +12,9 @@ pub fn variable(name: &str) -> Layout {
         .find(|(spelt, _)| *spelt == name)
         .map(|(_, letter)| *letter);
     match name.split_once('_') {
+        _ if let Some(stem) = name.strip_suffix('\'') => {
+            Layout::Row(vec![variable(stem), Layout::of_symbols("'")])
+        }
         Some(_) if Builtin::named(name).is_some() => upright(name),
         Some((stem, index)) if !index.is_empty() && !index.contains('_') => {
             variable(stem).lowered(variable(index))

@@ -1,5 +1,6 @@
 //! Calls of built-in names, each in the notation that its entry in the prelude gives it.
 
+use super::expression::law;
 use pinsker_kernel::language::prelude::{self, Entry};
 use pinsker_kernel::language::{
     Builtin, Divergence, Expr, Form, Generic, Kind, OfGenerator, OfPair, Operator, PRIMITIVES,
@@ -86,8 +87,12 @@ pub fn of_call(entry: &'static Entry, arguments: &[Expr]) -> Layout {
         return of_provided_laws(entry, laws, argument);
     }
 
-    let arguments = Vec::from_iter(arguments.iter().map(Layout::of_expression));
-    at_arguments(entry, &arguments)
+    let (parameters, laws) = arguments.split_at(count_before_laws(entry, arguments.len()));
+    let parameters = parameters.iter().map(Layout::of_expression);
+    at_arguments(
+        entry,
+        &Vec::from_iter(parameters.chain(laws.iter().map(law))),
+    )
 }
 
 /// The entry's notation, and after it the two last laws if they are among the arguments.

@@ -12,4 +12,4 @@ pub use printer::is_long;
 pub use product::negated;
 pub use quantities::{Constant, Quantity};
 pub use speller::{Speller, sum_over};
-pub use tidy::tidied;
+pub use tidy::{as_typed, tidied};

@@ -215,6 +215,19 @@ impl Constant {
         })
     }
 
+    /// The sides of exp(-c/k) = …, which is w exp(w) = z in terms of the constant c = k w + b.
+    pub fn equation(&self) -> Option<[Expr; 2]> {
+        let [number, solved] = &self.number;
+        let region = Region::default().with_variable(&self.name, Range::default());
+        let (w, z) = (region.lower(solved).ok()?, number.children()[0].clone());
+        let (slope, offset) = w.linear_in(&self.name)?;
+
+        let exponent = -slope.times(&Term::var(&self.name)).ok()?;
+        let value = solved.clone() * Expr::call(Function::Exp, [offset.written()]) / z;
+        let value = region.lower(&value).ok()?.written();
+        Some([Expr::call(Function::Exp, [exponent.written()]), value])
+    }
+
     /// The term in the constant's name, and its region.
     pub fn put_into(&self, region: &Region, term: &Term) -> Option<(Region, Term)> {
         let [number, solved] = &self.number;

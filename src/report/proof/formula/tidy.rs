@@ -1,11 +1,12 @@
 //! Takes out of an expression what only a substitution has put there.
 
-use pinsker_kernel::language::{Binder, Expr, Form, Kind, Name};
+use pinsker_kernel::Region;
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Binder, Expr, Form, Kind, Name, Operator};
 
-/// The expression with each `function(x: e)(a)` worked out as e at a, and so for a law, and with
-/// `DF(f)` for `DF(f(x))`.
-pub fn tidied(expr: &Expr) -> Expr {
-    let mut expr = expr.map_children(tidied);
+/// The expression with `DF(f)` for `DF(f(x))`, as a user types it.
+pub fn as_typed(expr: &Expr) -> Expr {
+    let mut expr = expr.map_children(as_typed);
     if expr
         .as_call()
         .is_some_and(|(name, _)| name.takes_generator())
@@ -15,6 +16,43 @@ pub fn tidied(expr: &Expr) -> Expr {
             _ => argument.clone(),
         });
     }
+    expr
+}
+
+/// The expression without a summand 0 or a factor 1 at its top, and with a for (2a)/2.
+fn without_debris(expr: Expr) -> Expr {
+    let Kind::Binary(operator, left, right) = expr.kind() else {
+        return expr;
+    };
+    let (zero, one) = (Expr::integer(0), Expr::integer(1));
+    match (operator, left.kind()) {
+        (Operator::Add | Operator::Sub, _) if *right == zero => left.clone(),
+        (Operator::Mul | Operator::Div, _) if *right == one => left.clone(),
+        (Operator::Add, _) if *left == zero => right.clone(),
+        (Operator::Mul, _) if *left == one => right.clone(),
+        (Operator::Mul, _) if *left == zero => zero,
+        (Operator::Sub, Kind::Binary(Operator::Add, rest, number))
+            if let Ok(value) = Region::default().lower(&(number.clone() - right.clone()))
+                && let Some(value) = value.as_rat().filter(Rat::is_positive) =>
+        {
+            rest.clone() + Expr::rational(&value)
+        }
+        (Operator::Div, Kind::Binary(Operator::Mul, number, rest))
+            if number == right && matches!(number.kind(), Kind::Number(_)) && *number != zero =>
+        {
+            rest.clone()
+        }
+        (Operator::Div, Kind::Neg(inner)) => match without_debris(inner.clone() / right.clone()) {
+            rest if rest.size() < inner.size() => -rest,
+            _ => expr,
+        },
+        _ => expr,
+    }
+}
+
+/// The expression with each `function(x: e)(a)` worked out as e at a, and so for a law.
+pub fn tidied(expr: &Expr) -> Expr {
+    let expr = without_debris(expr.map_children(tidied));
     let Kind::Form(Form::Apply(_), children) = expr.kind() else {
         return expr;
     };

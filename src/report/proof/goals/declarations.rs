@@ -1,6 +1,6 @@
 //! The names of a statement, and what each ranges over, in words.
 
-use pinsker_kernel::language::{Domain, Name, Range, Set};
+use pinsker_kernel::language::{Domain, Expr, Name, Range, Set};
 
 use crate::report::proof::text::{Math, Phrase, say};
 
@@ -32,6 +32,9 @@ fn declaration(names: &[&Name], set: &Set) -> Phrase {
     };
     match set {
         Set::Reals(range) if *range == Range::default() => noun("real", "real"),
+        Set::Reals(range) if let Some(value) = range.as_point() => with_commas(names)
+            .equals(Math::of(&Expr::rational(value)))
+            .into(),
         Set::Reals(range) => with_commas(names).within(range).into(),
         Set::Whole => noun("a positive integer", "positive integers"),
         Set::Letters(alphabet) => {

@@ -94,6 +94,8 @@ pub struct Place<'a> {
     pub is_for_several: bool,
     /// A product of masses that the reader is told to multiply by, and that the goal is shown without.
     pub weight: Monomial,
+    /// The multiple of the goal's term that the reader has seen, if the goal has been stated.
+    pub stated_scale: Option<Rat>,
 }
 
 /// Whether two terms are positive multiples of each other.
@@ -124,6 +126,7 @@ impl<'a> Place<'a> {
             has_drifted: false,
             is_for_several: false,
             weight: Monomial::ONE,
+            stated_scale: None,
         }
     }
 
@@ -199,6 +202,7 @@ impl<'a> Place<'a> {
         let mut premise = Place {
             index,
             has_drifted: false,
+            stated_scale: None,
             ..self.clone()
         };
 
@@ -280,6 +284,7 @@ impl<'a> Place<'a> {
             [only] if is_silent => {
                 let mut next = self.premise(only);
                 next.has_drifted = self.has_drifted;
+                next.stated_scale.clone_from(&self.stated_scale);
                 next.settled()
             }
             _ => self.clone(),
@@ -334,7 +339,9 @@ impl<'a> Place<'a> {
 
     /// The number by which the goal's term is multiplied when it is shown.
     pub fn scale(&self) -> Rat {
-        self.speller.scale(&self.term())
+        self.stated_scale
+            .clone()
+            .unwrap_or_else(|| self.speller.scale(&self.term()))
     }
 
     /// The larger and the smaller side of term ≥ 0. A short product stays on one side.

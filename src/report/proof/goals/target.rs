@@ -3,9 +3,10 @@
 //! A passage that reasons forwards ends with its conclusion, and one that reasons backwards must
 //! state it first. So a goal is handed on before it is stated.
 
+use pinsker_kernel::exact::Rat;
 use pinsker_kernel::terms::Term;
 
-use super::place::Place;
+use super::place::{Place, are_proportional};
 use crate::report::proof::text::{Label, Math, Phrase, say};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,8 +26,10 @@ pub struct Target {
     conditions: Phrase,
     label: Label,
     standing: Standing,
-    /// The difference between the sides of the formula, if that is the kernel's.
+    /// The difference between the sides of the formula, if the kernel has worked it out.
     pub difference: Option<Term>,
+    /// Whether the formula is made from that difference, and is not the user's.
+    pub is_from_kernel: bool,
 }
 
 impl Target {
@@ -37,6 +40,7 @@ impl Target {
             label: place.proof.label(),
             standing: Standing::Unstated,
             difference: None,
+            is_from_kernel: false,
         }
     }
 
@@ -44,6 +48,7 @@ impl Target {
     pub fn of(place: &Place) -> Target {
         Target {
             difference: place.is_sign().then(|| place.term().scaled(&place.scale())),
+            is_from_kernel: place.is_sign(),
             ..Target::new(place, place.claim())
         }
     }
@@ -57,6 +62,28 @@ impl Target {
 
     pub fn under(self, conditions: Phrase) -> Target {
         Target { conditions, ..self }
+    }
+
+    /// The place of this goal, with its term as large as the reader sees it.
+    pub fn seen<'a>(&self, place: &Place<'a>) -> Place<'a> {
+        let mut place = place.settled();
+        let term = place.term();
+        place.stated_scale = match &self.difference {
+            _ if place.has_drifted || term.is_empty() => None,
+            None => Some(Rat::ONE),
+            Some(seen) if are_proportional(seen, &term) => {
+                Some(seen.primitive().0 / term.primitive().0)
+            }
+            Some(_) => None,
+        };
+        place
+    }
+
+    /// Notes the difference between the sides of a goal in the user's form, at its first sign.
+    pub fn meet(&mut self, place: &Place) {
+        if self.difference.is_none() && place.is_sign() && !place.has_drifted {
+            self.difference = Some(place.term());
+        }
     }
 
     /// What refers to the goal, if this passage has stated it.

@@ -2,7 +2,7 @@
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Function, Name, Range, Side};
-use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Region, Signs, Step};
 
 use crate::report::proof::goals::Place;
@@ -28,6 +28,8 @@ struct Search<'a> {
     whole_box: Region,
     known: Vec<Known>,
     trials: usize,
+    /// What was left at the end, if its sign takes a thought.
+    left: Option<Term>,
 }
 
 /// The facts from which the goal follows, as terms with their signs.
@@ -37,14 +39,17 @@ pub fn from_facts(place: &Place) -> Option<Vec<(Term, Signs)>> {
         whole_box: place.region().unconditional(),
         known: known(place),
         trials: 0,
+        left: None,
     };
     let term = exponents(&place.term()).unwrap_or_else(|| place.term());
 
     let (mut used, most) = (Vec::new(), MOST_FACTS.min(search.known.len()));
     (1..=most).find(|&most| search.proves(&term, place.is_strict(), most, &mut used))?;
+    let facts = used.iter().map(|&index| search.known[index].fact.clone());
+    let left = search.left.clone().filter(|_| !used.is_empty());
     Some(
-        used.iter()
-            .map(|&index| search.known[index].fact.clone())
+        facts
+            .chain(left.map(|term| (term, Signs::NONNEGATIVE)))
             .collect(),
     )
 }
@@ -100,6 +105,7 @@ fn known(place: &Place) -> Vec<Known> {
             if let Some((is_added, signed)) = without_kink(place.region(), &term) {
                 forms.extend(signed.into_iter().filter(|_| !is_added));
             }
+            forms.extend(squared(place, &term));
             known.extend(forms.into_iter().map(|term| Known {
                 term,
                 is_strict: fact.signs.is_strict(),
@@ -108,6 +114,19 @@ fn known(place: &Place) -> Vec<Known> {
         }
     }
     known
+}
+
+/// a² - b² for a fact a - b ≥ 0, if b is one summand that is not negative and the goal has b².
+fn squared(place: &Place, fact: &Term) -> Option<Term> {
+    let goal = place.term();
+    fact.summands().iter().find_map(|(monomial, number)| {
+        let smaller = -Term::single(monomial.clone(), number.clone());
+        place.region().require(&smaller, Signs::NONNEGATIVE).ok()?;
+        let (square, larger) = (smaller.times(&smaller).ok()?, fact + &smaller);
+        let is_square = |(part, _): &(Monomial, Rat)| *part == square.summands()[0].0;
+        (!monomial.is_one() && goal.summands().iter().any(is_square)).then_some(())?;
+        Some(larger.times(&larger).ok()? - square)
+    })
 }
 
 /// The term with u and with -u for its first summand w |u|, and whether w is positive.
@@ -134,7 +153,7 @@ fn without_kink(region: &Region, term: &Term) -> Option<(bool, [Term; 2])> {
 }
 
 /// b - a, for a goal exp(b) - exp(a) ≥ 0.
-fn exponents(term: &Term) -> Option<Term> {
+pub fn exponents(term: &Term) -> Option<Term> {
     let [(first, a), (second, b)] = term.summands() else {
         return None;
     };
@@ -177,6 +196,9 @@ impl Search<'_> {
                     .require(term, Signs::above_zero(is_strict))
                     .is_ok())
         {
+            let is_plain =
+                doubtful.is_empty() || term.summands().len() < 3 || term.vanishes() == Ok(true);
+            self.left = (!is_plain).then(|| term.clone());
             return true;
         }
         // An absolute value is at least u and -u, and is one of them.
@@ -239,7 +261,7 @@ impl Search<'_> {
             };
             if !multiple.powers().any(is_new_divisor)
                 && self.region.require_defined(&multiple).is_ok()
-                && self.has_sign(&multiple, Signs::NONNEGATIVE)
+                && (known.fact.1 == Signs::ZERO || self.has_sign(&multiple, Signs::NONNEGATIVE))
                 && let Ok(part) = multiple.times(&known.term)
             {
                 let is_less = known.is_strict && self.has_sign(&multiple, Signs::POSITIVE);
@@ -284,20 +306,9 @@ impl Search<'_> {
         on_the_way.require_defined(term).ok()?;
         inside.require_smooth(term, variable).ok()?;
 
-        // The fact holds all the way to its bound, and may itself give the sign of the derivative.
         let slope = term.derivative(variable).ok()?;
         let outward = if side == Side::Lower { slope } else { -slope };
-        let mut rate = inside.sign(&outward).ok()?;
-        let mut rests = self
-            .by_adding(&outward, self.doubtful(&outward).first(), known)
-            .into_iter();
-        let is_nonnegative = |rest: &Term| inside.require(rest, Signs::NONNEGATIVE).is_ok();
-        let is_linear = outward
-            .linear_in(variable)
-            .is_some_and(|(slope, _)| slope.as_rat().is_some());
-        if is_linear && rests.any(|(rest, _)| is_nonnegative(&rest) && !rest.mentions(variable)) {
-            rate = rate.meet(Signs::NONNEGATIVE);
-        }
+        let rate = inside.sign(&outward).ok()?;
         let rest = self
             .region
             .substitute_checked(term, &[(variable.clone(), bound)])

@@ -122,3 +122,25 @@ fn quotient(term: &Term, divisor: &Term) -> Option<Term> {
         .ok()?;
     units.times(&core.divide_exactly(&divisor).ok()??).ok()
 }
+
+/// Whether the goal compares |uv| with |u| |v|: two products that have one square.
+pub fn is_product_rule(place: &Place) -> bool {
+    let term = place.term();
+    let [first, second] = term.summands() else {
+        return false;
+    };
+    let [first, second] =
+        [first, second].map(|(part, number)| Term::single(part.clone(), number.clone()));
+    let has_sign = |term: &Term, signs| place.region().require(term, signs).is_ok();
+    let are_opposite = |a, b| has_sign(a, Signs::NONNEGATIVE) && has_sign(b, Signs::NONPOSITIVE);
+    let product = (&first + &second).times(&(&first - &second));
+    count(&term) > 0
+        && (are_opposite(&first, &second) || are_opposite(&second, &first))
+        && product.is_ok_and(|product| product.vanishes() == Ok(true))
+}
+
+/// The number of different absolute values in the term.
+pub fn count(term: &Term) -> usize {
+    let atoms = term.powers().map(|(atom, _)| atom);
+    std::collections::BTreeSet::from_iter(atoms.filter(|atom| matches!(atom, Atom::Abs(_)))).len()
+}

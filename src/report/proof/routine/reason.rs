@@ -83,6 +83,19 @@ fn of_sign(place: &Place) -> Option<Reason> {
         true => Phrase::default(),
         false => say!("the difference is {}", Math::of(&form)),
     };
+    if is_weak
+        && let Some(exponent) = facts::exponents(&term)
+            .filter(|exponent| in_box.region.require(exponent, Signs::NONNEGATIVE).is_ok())
+    {
+        let comparison = place.inequality(&exponent, place.is_strict());
+        return Some(Reason::Because(say!(
+            "since exp is increasing and {}",
+            comparison
+        )));
+    }
+    if !place.is_strict() && kinks::is_product_rule(place) {
+        return Some(Reason::Because(say!("since $|uv| = |u| |v|$")));
+    }
     if is_weak && in_box.is_obvious(&term) {
         return Some(since(constants_in(place, &term), Reason::Obvious));
     }
@@ -111,7 +124,21 @@ fn of_sign(place: &Place) -> Option<Reason> {
         )
     };
     if let Some(used) = facts::from_facts(place).filter(|used| !used.is_empty()) {
-        return Some(since(untold(used), Reason::Told));
+        let is_given =
+            |node: &&ProofNode| matches!(node.step, Step::Subtract | Step::Assume { .. });
+        if let [(only, _)] = &used[..]
+            && only.primitive().1 == term.primitive().1
+            && place.ancestors().iter().all(is_given)
+        {
+            return Some(Reason::Because("by simplifying the hypothesis".into()));
+        }
+        let used = [used, facts::among_factors(place)].concat();
+        let has_kinks = |(fact, _): &(Term, Signs)| kinks::count(fact) > 0;
+        let otherwise = match kinks::count(&term) > 1 && !used.iter().any(has_kinks) {
+            true => Reason::Because("by the triangle inequality".into()),
+            false => Reason::Told,
+        };
+        return Some(since(untold(used), otherwise));
     }
 
     let classical = (tangents::by_means(place).filter(|_| is_weak))
@@ -127,7 +154,12 @@ fn of_sign(place: &Place) -> Option<Reason> {
             .showing_sign(&term)
             .filter(|form| !is_long(form))
     {
-        let clauses = [untold(facts::among_factors(place)), vec![shown(form)]].concat();
+        let mut clauses = untold(facts::among_factors(place));
+        clauses.extend(
+            (form != place.speller.term(&term)
+                || !matches!(form.kind(), Kind::Binary(Operator::Add | Operator::Sub, ..)))
+            .then(|| shown(form)),
+        );
         return Some(since(clauses, Reason::Told));
     }
 
@@ -233,6 +265,9 @@ fn of_step(place: &Place, term: &Term) -> Option<Phrase> {
         }),
         Step::Squares { parts } if place.premises()[0].term().vanishes() == Ok(true) => {
             let sum = squares::sum_of_squares(place, parts, &place.scale());
+            if sum == place.speller.term(term) {
+                return Some(Phrase::default());
+            }
             (!is_long(&sum)).then(|| say!("since the difference is {}", Math::of(&sum)))
         }
         _ => machine::is_bisection(place).then(|| machine::by_machine(place)),

@@ -161,6 +161,10 @@ fn is_routine(side: &Place) -> bool {
         Step::Generalise(step) if step.lemmas.is_empty() => {
             is_finiteness(side) || side.premises().iter().all(is_plain)
         }
+        Step::Generalise(step) if step.lemmas.len() == 1 => side
+            .premises()
+            .iter()
+            .all(|part| is_routine(part) || is_plain(&part.clone().informed(side))),
         Step::Expand(_) => side.premises().is_empty(),
         Step::Fix {
             hypothesis: None, ..
@@ -330,7 +334,7 @@ pub fn generalise(
             say!(
                 "{}{}",
                 known.within("By hypothesis, {}. "),
-                writer.prove(&main.drifted(), target)
+                writer.conclude(&main, target)
             )
         }
     };

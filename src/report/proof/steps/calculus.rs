@@ -68,7 +68,7 @@ impl<'a> Function<'a> {
             outer.term().scaled(&function.scale),
         );
         let formula = function.place.written(&term);
-        function.definition = match &target.difference {
+        function.definition = match target.difference.as_ref().filter(|_| target.is_from_kernel) {
             Some(shown) if *shown == term && formula.length() > SHORT => {
                 say!(
                     "Let {} be the larger side less the smaller{}.",

@@ -14,8 +14,9 @@ use crate::report::proof::text::{Math, Phrase, say};
 
 const ASSUMPTION: &str = "We may assume that {}, as the other cases are immediate. ";
 const OF_A_PROBLEM: &str = "Let $ℓ$ be the loss, {} the training law and {} the test law. \
-    Let $P_W$ be the law of \
-    the hypothesis, and $A(w|i,z)$ its law given that the sample $Z_i$ is $z$. ";
+    Let $A(w|i,z)$ be the law of the hypothesis given that the sample $Z_i$ is $z$, and $P_W$ its \
+    marginal law. {}";
+const OF_AN_OUTPUT: &str = "We write a sum over $w$ for an integral over the output. ";
 /// What is written for the tables of a learning problem.
 const LEARNING: [(&str, &str); 3] = [("A(nu)", "P_W"), ("QW", "Q_W"), ("loss", "ℓ")];
 const OF_SGLD: &str =
@@ -106,7 +107,10 @@ fn tables(place: &Place, case: &Place) -> Phrase {
         Some(Object::Problem | Object::Langevin)
             if has("nu") && !place.proof.once(OF_A_PROBLEM).is_empty() =>
         {
-            say!(OF_A_PROBLEM, Math::name("nu"), Math::name("mu"))
+            let is_of_sgld =
+                setting(&Place::at(place.proof, 0)).main_object() == Some(Object::Langevin);
+            let output = say!(if is_of_sgld { OF_AN_OUTPUT } else { "" });
+            say!(OF_A_PROBLEM, Math::name("nu"), Math::name("mu"), output)
         }
         _ => Phrase::default(),
     }
@@ -232,8 +236,12 @@ pub fn in_cases(writer: Writer, place: &Place, premises: Vec<Place>, mut target:
         false => ASSUMPTION,
     };
     let assumed = common_ground(&mut cases, has_limits).within(template);
-    let is_cited = matches!(first.step(), Step::Invoke(_)) && first.premises().len() == 1;
-    if is_cited && cases.len() == 1 {
+    let is_cited = |case: &Case| {
+        matches!(case.place.step(), Step::Invoke(_))
+            && case.place.step() == first.step()
+            && case.place.premises().len() == 1
+    };
+    if cases.iter().all(is_cited) {
         return writer.prove(&first, target);
     }
     let mut said = say!(
@@ -380,7 +388,11 @@ fn opened(writer: Writer, place: &Place, cases: Vec<Case>) -> Phrase {
                 say!(words, Math::name(&name))
             }
             None => {
-                Phrase::listed(points, "and").within("Fix any {}, within the range of the claim. ")
+                let mut items = binders.iter().flat_map(|(_, items, _)| *items);
+                Phrase::listed(points, "and").within(match items.any(Expr::is_condition) {
+                    true => "Fix any {} that the claim allows. ",
+                    false => "Fix {}. ",
+                })
             }
         };
         let conditions = case.conditions.iter().filter(|known| {
@@ -413,7 +425,7 @@ fn growth(place: &Place) -> Phrase {
         Some(Object::Trajectory) =>
             "Use induction on the steps. Let $z$ be the last state, $y$ the one before it and $x$ \
              the earlier ones. Given $R = 0$ the path has the law $P(y) P(x|y) P(z|y)$; given \
-             $R = 1$, write $Q$ for $P$. A subscript names the variables of a law. ",
+             $R = 1$, write $Q$ for $P$. A subscript names the variables of a law, and one with $R$ a joint law with the bit. ",
         _ =>
             "Use induction on the nodes. Let $z$ be the last node, $y$ its parents and $x$ the \
              other nodes, so that the first law is $P(y) P(x|y) P(z|y)$, and likewise for $Q$. ",

@@ -22,7 +22,7 @@ const MOST_FORMULAS: usize = 70;
 pub const WRITER: Writer =
     Writer(|writer, place, target| with_room(|| prove(writer, place, target)));
 
-fn prove(writer: Writer, place: &Place, target: Target) -> Phrase {
+fn prove(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     if !target.is_claim()
         && let Some(source) = lemmas::source(place)
     {
@@ -31,6 +31,8 @@ fn prove(writer: Writer, place: &Place, target: Target) -> Phrase {
 
     let mut place = place.settled();
     place.has_drifted = place.has_drifted && !target.is(&place.claim());
+    target.meet(&place);
+    let place = target.seen(&place);
     match reason(&place) {
         Some(why @ (Reason::Obvious | Reason::Told)) if place.has_drifted => {
             return target.follows(why.further_words());
@@ -64,12 +66,12 @@ fn prove(writer: Writer, place: &Place, target: Target) -> Phrase {
 
 /// The reader may have seen the user's form of the goal, in which its sign is not obvious.
 fn in_full(place: &Place, target: &Target, why: Reason) -> Phrase {
-    let term = place.term();
+    let term = place.term().scaled(&place.scale());
     match why {
-        Reason::Obvious if target.difference.is_none() && term.vanishes() == Ok(true) => {
+        Reason::Obvious if !target.is_from_kernel && term.vanishes() == Ok(true) => {
             "since its two sides are equal".into()
         }
-        Reason::Obvious if target.difference.is_none() => {
+        Reason::Obvious if !target.is_from_kernel => {
             let form: Expr = place
                 .speller
                 .showing_sign(&term)

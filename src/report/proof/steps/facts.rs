@@ -41,16 +41,18 @@ pub fn after(
     }
     let rest = match &cases[..] {
         [] => target.follows(Phrase::default()),
-        [only] if only.conditions.is_empty() && only.learnt.is_empty() => match reason(&only.place)
-        {
-            Some(why @ (Reason::Obvious | Reason::Told)) => target.follows(why.further_words()),
-            Some(why)
-                if are_proportional(&only.place.term(), &place.term()) && !place.has_drifted =>
-            {
-                target.follows(why.further_words())
+        [only] if only.conditions.is_empty() && only.learnt.is_empty() => {
+            match reason(&target.seen(&only.place)) {
+                Some(why @ (Reason::Obvious | Reason::Told)) => target.follows(why.further_words()),
+                Some(why)
+                    if are_proportional(&only.place.term(), &place.term())
+                        && !place.has_drifted =>
+                {
+                    target.follows(why.further_words())
+                }
+                _ => writer.go_on(&only.place, place, target),
             }
-            _ => writer.go_on(&only.place, place, target),
-        },
+        }
         _ => in_turn(writer, place, cases, target),
     };
     say!("{}{}", said, rest)
@@ -155,7 +157,7 @@ pub fn absurd(writer: Writer, place: &Place, term: &Expr) -> Phrase {
         .map(|term| spoken(place, &term, Signs::NONNEGATIVE));
     let proof = writer.prove(denial, Target::of(denial));
     say!(
-        "{} This contradicts {}.",
+        "{} But our assumptions give {}, which is a contradiction.",
         proof,
         known.unwrap_or_else(|| place.math(term).then(" >= 0"))
     )
@@ -229,10 +231,27 @@ pub fn instance(
     writer.reduce(lead, rest, Target::of(rest))
 }
 
+/// The condition on which an extreme is taken over the letters `at`, unless it is known to hold.
+fn support(place: &Place, of: &Name, at: &[Name]) -> Phrase {
+    let Some(applied) = place.speller.symbols.application(of) else {
+        return Phrase::default();
+    };
+    let SymbolRole::Extreme { guard, .. } = &applied.symbol.role else {
+        return Phrase::default();
+    };
+    let letters = [&applied.letters[..], at].concat();
+    let formal = pinsker_kernel::numerals(letters.len());
+    let guard = place.speller.symbols.relettered(guard, &formal, &letters);
+    match guard.as_rat().is_some() {
+        true => Phrase::default(),
+        false => place.written(&guard).then(" > 0").into(),
+    }
+}
+
 /// A run of comparisons of sums and extremes with their terms is one sentence.
 pub fn member(writer: Writer, place: &Place, target: Target) -> Phrase {
     let (mut last, mut premises) = (place.clone(), Vec::new());
-    let (mut facts, mut has_sum) = (Vec::new(), false);
+    let (mut facts, mut differences, mut has_sum) = (Vec::new(), Vec::new(), false);
     while let Step::Member { of, at } = last.step() {
         premises = last.premises();
         let is_new = premises
@@ -249,7 +268,13 @@ pub fn member(writer: Writer, place: &Place, target: Target) -> Phrase {
             );
             has_sum |= !matches!(role, Some(SymbolRole::Extreme { .. }));
             let sign = if is_least { " <= " } else { " >= " };
-            facts.push(last.variable(of).then(sign).and(last.written(&term)));
+            let fact = last.variable(of).then(sign).and(last.written(&term));
+            facts.push(say!("{}{}", fact, support(&last, of, at).within(" if {}")));
+            differences.push(if is_least {
+                term - Term::var(of)
+            } else {
+                Term::var(of) - term
+            });
         }
         match &premises[..] {
             [next] if matches!(next.step(), Step::Member { .. }) && reason(next).is_none() => {
@@ -257,6 +282,21 @@ pub fn member(writer: Writer, place: &Place, target: Target) -> Phrase {
             }
             _ => break,
         }
+    }
+
+    if let [only] = &differences[..]
+        && !place.has_drifted
+        && are_proportional(only, &place.term())
+        && facts[0].formulas().count() == 1
+    {
+        return target.holds(
+            if has_sum {
+                "since no term is negative"
+            } else {
+                "by definition"
+            }
+            .into(),
+        );
     }
 
     let template = if has_sum {

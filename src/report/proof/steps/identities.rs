@@ -4,7 +4,8 @@ use std::mem::discriminant;
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, OfGenerator, Range, Relation,
+    Builtin, Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, Name, OfGenerator, Range,
+    Relation,
 };
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Expansion, Goal, Step, Subject, SymbolRole, apply};
@@ -266,7 +267,9 @@ pub fn expansion(speller: &Speller, term: &Term) -> Phrase {
             let words = "Writing out the sums, we have {}. ";
             say!(words, Phrase::listed(chains, "and"))
         }
-        _ => "Write out each quantity as a sum over all the letters. ".into(),
+        _ => "Write out each quantity as a sum over all the letters; a machine checks that the \
+              terms cancel. "
+            .into(),
     }
 }
 
@@ -335,6 +338,9 @@ pub fn by_definitions(place: &Place, using: &Expansion, target: &Target) -> Phra
                     .iter()
                     .all(|side| side.to_string() != middle.to_string())
             };
+            if middle.to_string().contains("ind(") {
+                place.proof.has_zero_masses.set(true);
+            }
             let chain = match is_new(&middle) {
                 true => left.equals(Math::of(&middle)).equals(right),
                 false => left.equals(right),
@@ -343,4 +349,20 @@ pub fn by_definitions(place: &Place, using: &Expansion, target: &Target) -> Phra
         }
         None => direct(),
     }
+}
+
+/// The number of the term's sums that have logarithms in their summands.
+pub fn sums_of_logarithms(speller: &Speller, term: &Term) -> usize {
+    let is_logarithm = |atom: &Atom| matches!(atom, Atom::Apply(Function::Log, _));
+    let has_logarithm = |name: &Name| {
+        let summand = speller.symbols.role(name).and_then(SymbolRole::summand);
+        summand.is_some_and(|summand| summand.powers().any(|(atom, _)| is_logarithm(atom)))
+    };
+    let variables = term.variables();
+    let in_moments = variables
+        .iter()
+        .map(|name| in_moments(speller, &Term::var(name)));
+    in_moments
+        .filter(|sum| sum.variables().iter().any(has_logarithm))
+        .count()
 }

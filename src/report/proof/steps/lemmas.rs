@@ -1,6 +1,7 @@
 //! The use of a lemma or a hypothesis at some values. A lemma is cited if the reader knows it, and
 //! is otherwise proved once, as a numbered step before the main proof.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::language::{Comparison, Expr, Name, Object};
 use pinsker_kernel::logic::{Gathering, Item};
 use pinsker_kernel::terms::Term;
@@ -17,6 +18,12 @@ use crate::search::library::title_of;
 /// The most formulas in a choice of tangents that is worked out for the reader.
 const MOST_BY_HAND: usize = 20;
 
+/// The most choices of tangents that are listed.
+const MOST_CHOICES: usize = 2;
+
+const CHAIN_RULE: &str = "the chain rule, as the samples and the signs are independent and the \
+    hypothesis depends on them only through the training set";
+
 /// A theorem in the words that a paper would use, with its source.
 pub fn cited(theorem: Theorem) -> Phrase {
     let name = match theorem {
@@ -27,7 +34,7 @@ pub fn cited(theorem: Theorem) -> Phrase {
         Theorem::FenchelMoreau => return "the Fenchel-Moreau theorem".into(),
         Theorem::BenTalTeboulle => "Ben-Tal and Teboulle's duality theorem",
         Theorem::DataProcessing => return "the data-processing inequality".into(),
-        Theorem::ChainRule => return "the chain rule and independence".into(),
+        Theorem::ChainRule => return CHAIN_RULE.into(),
         other => other.name(),
     };
     format!("{name} ({})", theorem.source()).into()
@@ -110,7 +117,9 @@ fn statement(lemma: &Place) -> Phrase {
     let names = declarations(&domain, |name| sides().any(|side| side.mentions(name)));
     let has_pair =
         domain.declared.is_empty() && sides().any(|side| side.setting().has(Object::Laws));
-    let pair = if has_pair {
+    let pair = if has_pair && sides().any(|side| side.setting().has(Object::Function)) {
+        say!("Let $P$ and $Q$ be any laws, and let $g$ have values in $[0,1]$. ")
+    } else if has_pair {
         say!("Let $P$ and $Q$ be any laws. ")
     } else {
         Phrase::default()
@@ -245,6 +254,57 @@ fn values(place: &Place, names: impl Iterator<Item = Name>, choices: &[Choice]) 
     Phrase::listed(each, "and").within(" with {}")
 }
 
+fn names_of_universal(place: &Place, universal: usize) -> impl Iterator<Item = Name> + use<> {
+    let items = place.region().universals()[universal].items.clone();
+    items.to_vec().into_iter().filter_map(|item| match item {
+        Item::Declare(name, _) => Some(name),
+        Item::Condition(_) => None,
+    })
+}
+
+/// Adds the values at which the proof of the goal takes a lemma, each with its words.
+fn add_choices<'a>(place: &Place<'a>, found: &mut Vec<(&'a [Choice], Phrase)>) {
+    if let Step::Take {
+        universal,
+        values: choices,
+    } = place.step()
+        && found.iter().all(|(known, _)| *known != &choices[..])
+    {
+        let names = names_of_universal(place, *universal);
+        found.push((choices, values(place, names, choices)));
+    }
+    for premise in place.premises() {
+        add_choices(&premise, found);
+    }
+}
+
+/// The end of a proof by two tangents, whose points a machine has chosen.
+fn with_machine_choice(place: &Place, target: &Target) -> Phrase {
+    let mut choices = Vec::new();
+    add_choices(place, &mut choices);
+    if choices.len() > MOST_CHOICES {
+        let words = "So {} follows if, for each value of {}, some such $u$, $v$ and $c$ make this \
+                     bound at least as strong. That statement about real numbers holds {}, in \
+                     which {} choices of $(u,v,c)$ cover the range.";
+        let tv = Math::of(&Expr::divergence(names::TV, []));
+        return say!(
+            words,
+            target.name(),
+            tv,
+            by_machine(place),
+            choices.len().to_string()
+        );
+    }
+
+    let choices = choices.into_iter().map(|(_, words)| words);
+    say!(
+        "Use this{}. What is left of {} is an inequality between real numbers, which holds {}.",
+        Phrase::listed(choices, "or, on another part of the range,"),
+        target.name(),
+        by_machine(place)
+    )
+}
+
 pub fn take(
     writer: Writer,
     place: &Place,
@@ -252,11 +312,7 @@ pub fn take(
     choices: &[Choice],
     target: Target,
 ) -> Phrase {
-    let items = place.region().universals()[universal].items.iter();
-    let names = items.filter_map(|item| match item {
-        Item::Declare(name, _) => Some(name.clone()),
-        Item::Condition(_) => None,
-    });
+    let names = names_of_universal(place, universal);
 
     // The fact is a hypothesis, or a lemma that has been used, or comes from opening the claim.
     let mut ancestors = place.ancestors().into_iter();
@@ -321,8 +377,7 @@ pub fn invoke(
         );
         return match &cases[..] {
             [only] if rest.formulas().count() > MOST_BY_HAND => {
-                let words = "{}With suitable values of $u$, $v$ and $c$ this gives {}, {}.";
-                say!(words, said, target.name(), by_machine(&only.place))
+                say!("{}{}", said, with_machine_choice(&only.place, &target))
             }
             _ => say!("{}{}", said, rest),
         };

@@ -56,7 +56,7 @@ pub fn by_arithmetic(
     match (directions.iter().all(is_routine), references) {
         (true, Some(references)) => target.follows_from(references, Phrase::default()),
         (true, None) => target.follows(Phrase::default()),
-        (false, _) if last.is_sign() => writer.prove(&last.drifted(), target),
+        (false, _) if last.is_sign() => writer.conclude(&last, target),
         (false, _) => writer.prove(&last, target),
     }
 }

@@ -3,17 +3,20 @@
 use super::facts::keeps_its_goal;
 use crate::report::proof::formula::sum_over;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Expr, Function, Name};
+use pinsker_kernel::language::{Expr, Function, Kind, Name, Operator, Range};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
-use pinsker_kernel::{Chords, NamedLetter, Part, Step, SymbolRole, Theorem, Zeros};
+use pinsker_kernel::{Chords, Goal, NamedLetter, Part, Step, SymbolRole, Theorem, Zeros, apply};
 
 use super::cases::{Case, has_zero, in_turn, is_empty, without_degenerate};
-use super::identities::expansion;
+use super::identities::{expansion, sums_of_logarithms};
 use super::lemmas::cited;
 use super::writer::{Writer, new_target};
 use crate::report::proof::goals::{Place, Sense, Target, spoken};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Math, Phrase, say};
+
+/// A longer summand is shown once, as the inequality at a letter.
+const LONGEST_SUMMAND: usize = 130;
 
 fn listed(letters: &[NamedLetter]) -> Phrase {
     Phrase::listed(letters.iter().map(|letter| Math::name(&letter.name)), "and")
@@ -232,6 +235,8 @@ impl Pointwise {
 
     /// For a summand that is itself a sum, and that the kernel leaves no case of.
     fn of_sums(at_letter: &Place, letters: &[NamedLetter], parts: &[Part]) -> Pointwise {
+        // An equation is shown with a positive first sum.
+        let mut orientation = at_letter.twin.is_none().then_some(Rat::ONE);
         let (mut sums, mut rest) = (Vec::new(), Term::zero());
         for Part { over, term } in parts {
             let mut inside = at_letter.clone();
@@ -250,7 +255,14 @@ impl Pointwise {
                     false => summed = summed + Term::single(monomial.clone(), number.clone()),
                 }
             }
-            sums.extend((!summed.is_empty()).then(|| sum_over(over, inside.speller.term(&summed))));
+            if let Some((_, first)) = summed.summands().first() {
+                let sign = orientation.get_or_insert(if first.is_negative() {
+                    -Rat::ONE
+                } else {
+                    Rat::ONE
+                });
+                sums.push(sum_over(over, inside.speller.term(&summed.scaled(sign))));
+            }
         }
 
         let left = sums
@@ -262,7 +274,9 @@ impl Pointwise {
         } else {
             " >= "
         };
-        let formula = Math::of(&left).then(sign).and(at_letter.written(&-&rest));
+        let formula = Math::of(&left)
+            .then(sign)
+            .and(at_letter.written(&-rest.scaled(&orientation.unwrap_or(Rat::ONE))));
         let why = if has_hypotheses(at_letter) {
             "by hypothesis"
         } else {
@@ -380,7 +394,10 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
         actions.push(say!("multiplying by {}", at_letter.written(&weight)));
     }
     if at_letter.sides_of(&pointwise.term)[1] == Expr::integer(0)
-        && at_letter.speller.showing_sign(&pointwise.term).is_some()
+        && at_letter
+            .speller
+            .showing_sign(&pointwise.term)
+            .is_some_and(|form| form.descendants().any(is_power_of_sum))
     {
         actions.insert(0, "expanding".into());
     }
@@ -389,11 +406,93 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     if is_partial(&at_letter, &pointwise.term) {
         place.proof.has_zero_masses.set(true);
     }
+    // The reader must be shown what is left when several sums cancel.
+    let is_one_product = whole
+        .as_ref()
+        .is_some_and(|whole| whole.summands().len() == 1);
+    let mut said = Phrase::default();
+    if let Some(whole) =
+        whole.filter(|_| at.is_none() && place.twin.is_none() && !place.has_drifted)
+        && (is_one_product || sums_of_logarithms(&place.speller, &place.term()) > 1)
+        && remainder(place).is_some_and(|rest| rest.vanishes() == Ok(true))
+        && let sum = as_difference(&at_letter, &whole.scaled(&place.scale()))
+        && sum.to_string().len() <= LONGEST_SUMMAND
+    {
+        said = say!(
+            "{}Writing out the sums and cancelling, the larger side less the smaller is {}. ",
+            target.announce(),
+            Math::of(&sum_over(letters, sum))
+        );
+        if is_one_product && at_letter.speller.is_obvious(&whole) && rests.is_empty() {
+            return say!("{}No term of this is negative.", said);
+        }
+    }
     say!(
-        "{}{}",
+        "{}{}{}",
+        said,
         pointwise.said,
         conclusion(writer, place, doing, rests, target)
     )
+}
+
+/// The term as its common masses, times its larger side less its smaller.
+fn as_difference(place: &Place, term: &Term) -> Expr {
+    let masses = common_masses(place, term);
+    let [larger, smaller] = place.speller.sides(&term.over_monomial(&masses));
+    match (smaller == Expr::integer(0), masses.is_one()) {
+        (true, _) => place.speller.term(term),
+        (false, true) => larger - smaller,
+        (false, false) => place.speller.term(&Term::single(masses, Rat::ONE)) * (larger - smaller),
+    }
+}
+
+fn is_power_of_sum(expr: &Expr) -> bool {
+    matches!(expr.kind(), Kind::Binary(Operator::Pow, base, _) if base.is_operation())
+}
+
+/// The goal less the sum. The kernel leaves no goal for that if its sign is evident, so it is asked
+/// about a goal with one more variable.
+fn remainder(place: &Place) -> Option<Term> {
+    let extra = place.region().fresh("extra");
+    let region = place.region().extended(&extra, Range::default()).ok()?;
+    let goal = Goal::sign(&region, place.term() + Term::var(&extra), false);
+    let mut goals = apply(&goal, place.step()).ok()?;
+    goals.retain(|goal| goal.as_sign().is_ok_and(|(term, _)| term.mentions(&extra)));
+
+    let (term, _) = goals.last()?.as_sign().ok()?;
+    // A sum such as S/S has several values.
+    if goals
+        .iter()
+        .any(|case| case.as_sign().is_ok_and(|(other, _)| other != term))
+    {
+        return None;
+    }
+    let (slope, rest) = term.linear_in(&extra)?;
+    let is_known = |name: &Name| place.region().range(name).is_ok();
+    let rest = rest.scaled(&slope.as_rat()?.recip());
+    rest.variables().iter().all(is_known).then_some(rest)
+}
+
+/// "Summing over x gives …. This gives the claim, since …", if the sum is not the whole goal.
+fn with_remainder(place: &Place, doing: Phrase, target: &Target) -> Phrase {
+    let shown = |term: &Term, is_strict| {
+        place.inequality(&term.scaled(&place.speller.scale(term)), is_strict)
+    };
+    match remainder(place).map(|rest| (place.term() - &rest, rest)) {
+        Some((summed, rest)) if rest.vanishes() == Ok(false) && summed.vanishes() == Ok(false) => {
+            let since = match rest.as_rat() {
+                Some(_) => Phrase::default(),
+                None => say!("since {}", shown(&rest, place.is_strict())),
+            };
+            say!(
+                "{} gives {}. {}",
+                doing,
+                shown(&summed, false),
+                target.follows(since)
+            )
+        }
+        _ => say!("{} gives {}.", doing, target.name()),
+    }
 }
 
 /// "Summing over x gives the claim", or what is left after that.
@@ -416,9 +515,9 @@ fn conclusion(
     }
     without_degenerate(&mut cases);
     match &cases[..] {
-        [] => say!("{} gives {}.", doing, target.name()),
+        [] => with_remainder(place, doing, &target),
         [only] if matches!(reason(&only.place), Some(Reason::Told)) => {
-            say!("{} gives {}, by the above.", doing, target.name())
+            with_remainder(place, doing, &target)
         }
         [only] if let Some(fact) = as_fact(&only.place) => {
             say!("{} gives {}, since {}.", doing, target.name(), fact)

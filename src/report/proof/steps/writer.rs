@@ -48,11 +48,19 @@ impl Writer {
     /// Ends a sentence that has begun with `lead` by stating a goal, and proves that goal.
     pub fn reduce(self, lead: Phrase, place: &Place, mut target: Target) -> Phrase {
         let stated = say!("{} {}", lead, target.state());
-        match reason(place) {
+        match reason(&target.seen(place)) {
             Some(Reason::Obvious) => say!("{}, which is clear.", stated),
-            Some(Reason::Told) => say!("{}, which now follows.", stated),
+            Some(Reason::Told) => say!("{}, which is now clear.", stated),
             Some(why) => say!("{}, which holds {}.", stated, why.words()),
             None => say!("{}.¶{}", stated, self.prove(place, target)),
+        }
+    }
+
+    /// Proves a goal that is the `target` with a real variable for each of its quantities.
+    pub fn conclude(self, place: &Place, target: Target) -> Phrase {
+        match reason(&target.seen(place)) {
+            Some(why) => target.follows(why.further_words()),
+            None => self.prove(&place.clone().drifted(), target),
         }
     }
 

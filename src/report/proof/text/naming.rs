@@ -79,6 +79,14 @@ fn numbered(
         return Expr::var(&format!("#{}", place.unwrap_or_default()));
     }
 
+    // The x of a generator is no letter.
+    if expr
+        .as_call()
+        .is_some_and(|(name, _)| name.takes_generator())
+    {
+        return expr.clone();
+    }
+
     let depth = bound.len();
     let changed = expr.map_children(|child| numbered(child, letters, bound, free));
     let Kind::Form(form, children) = changed.kind() else {
@@ -125,7 +133,7 @@ fn most_repeated(sentences: &[Phrase], letters: &BTreeSet<Name>) -> Option<(Expr
         let as_name = 1 + 3 * pattern.letters.len();
         let saved = (count - 1) * first.to_string().len().saturating_sub(as_name);
         // A sum that stands beside one of its own terms is the hardest to read.
-        if with_plain_letters(first) == **first {
+        if with_plain_letters(first, &BTreeSet::new()) == **first {
             saved
         } else {
             2 * saved
@@ -189,6 +197,10 @@ pub fn name_what_recurs(text: &Phrase, [letters, fixed, taken]: [&BTreeSet<Name>
 
         let mut first_use = None;
         for (index, sentence) in sentences.iter_mut().enumerate() {
+            // The definition may need a name that this sentence introduces.
+            if first_use.is_none() && sentence.declares() {
+                continue;
+            }
             sentence.change(&mut |expr| {
                 let named = with_name(expr, &name, &pattern, &letters);
                 if named != *expr {
@@ -198,7 +210,12 @@ pub fn name_what_recurs(text: &Phrase, [letters, fixed, taken]: [&BTreeSet<Name>
             });
         }
 
-        let (mut head, mut body) = (applied(&name, &pattern.letters), with_plain_letters(&first));
+        let Some(first_use) = first_use else {
+            break;
+        };
+
+        let mut head = applied(&name, &pattern.letters);
+        let mut body = with_plain_letters(&first, fixed);
         for letter in &pattern.letters {
             let plain = Expr::named(stem(&letter.to_string()));
             if letter.as_named().is_some() && !body.mentions(&plain.to_string()) {
@@ -206,8 +223,8 @@ pub fn name_what_recurs(text: &Phrase, [letters, fixed, taken]: [&BTreeSet<Name>
             }
         }
         let definition = Math::of(&head).equals(Math::of(&body));
-        sentences.insert(first_use.unwrap_or_default(), definition.into());
-        is_definition.insert(first_use.unwrap_or_default(), true);
+        sentences.insert(first_use, definition.into());
+        is_definition.insert(first_use, true);
     }
 
     let (mut named, mut definitions) = (Phrase::default(), Vec::new());
@@ -230,7 +247,7 @@ fn with_name(expr: &Expr, name: &Name, pattern: &Pattern, letters: &BTreeSet<Nam
 }
 
 /// The binder with x for its letter x_1 or x1, which was kept apart from an x outside it.
-fn with_plain_letters(binder: &Expr) -> Expr {
+fn with_plain_letters(binder: &Expr, fixed: &BTreeSet<Name>) -> Expr {
     let mut plain = binder.clone();
     for item in binder.as_binder().map_or(&[][..], |(_, items, _)| items) {
         let (Kind::Form(form, children), [name]) = (item.kind(), item_names(item)) else {
@@ -244,7 +261,7 @@ fn with_plain_letters(binder: &Expr) -> Expr {
             Form::Drawn(_) => Form::Drawn(vec![stem.clone()]),
             _ => continue,
         };
-        if !plain.mentions(&stem) {
+        if !plain.mentions(&stem) && !fixed.contains(&stem) {
             plain = plain.replaced(item, &Expr::form(renamed, &children[..]));
             plain = plain.replaced(&Expr::named(name), &Expr::named(&stem));
         }

@@ -126,6 +126,12 @@ impl Phrase {
         matches!(self.0.first(), Some(Fragment::Words(words)) if words.starts_with(start))
     }
 
+    /// Whether the sentence starts as "Let J be …" does.
+    pub fn declares(&self) -> bool {
+        matches!(&self.0[..], [Fragment::Words(first), _, Fragment::Words(verb), ..]
+            if first.trim() == "Let" && verb.starts_with(" be a"))
+    }
+
     /// The phrase as the start of a sentence.
     pub fn capitalised(mut self) -> Phrase {
         if let Some(Fragment::Words(words)) = self.0.first_mut()
