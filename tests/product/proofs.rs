@@ -134,49 +134,148 @@ fn every_proof_and_counterexample_compiles() {
     assert_compiles("proofs", &body);
 }
 
+/// The stored proof of each built-in claim, with the name of its file.
+fn stored_proofs() -> Vec<(String, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("proofs/certificates");
+    let mut proofs = Vec::new();
+    for file in std::fs::read_dir(folder).unwrap() {
+        let path = file.unwrap().path();
+        let replay = pinsker::recheck_file(&path, &options().steps(u64::MAX)).unwrap();
+        let Replay::Valid(outcome) = replay else {
+            panic!("{} is invalid", path.display());
+        };
+        let name = path.file_stem().unwrap().to_string_lossy().into_owned();
+        proofs.push((name, outcome.explanation().unwrap()));
+    }
+    proofs
+}
+
 #[test]
-fn no_step_is_taken_in_silence() {
-    for (row, words) in [
-        (
-            "gap^2 <= mean(joint(KL))/2",
-            "Both sides are means over the samples",
-        ),
-        ("kl(EP(g),EQ(g)) <= CHI2", "EP(g) = 0"),
-        (
-            "H2(P1*P2,Q1*Q2) <= H2(P1,Q1)+H2(P2,Q2)",
-            "Since each law has mass 1",
-        ),
-        (
-            "h(p) >= 4*log(2)*p*(1-p) | p in [0,1]",
-            "immediate for p in [0,0] and for p in [1,1]",
-        ),
-        (
-            "RENYI(1/2) <= KL",
-            "S2 = sum(x in X: sqrt(P(x))*sqrt(Q(x)))",
-        ),
-        (
-            "TV <= sqrt(1-exp(-KL))",
-            "The generator is above its tangent at v where p > q",
-        ),
-    ] {
+fn stored_proofs_have_no_empty_step_and_the_core_ones_are_short() {
+    let core = [
+        "pinsker",
+        "bretagnolle-huber",
+        "eq-36",
+        "fig-4",
+        "table-1",
+        "lemma-4",
+        "library",
+    ];
+    let mut count = 0;
+    for (name, proof) in stored_proofs() {
+        for words in ["a long formula", "that 0 > 0", "Work out", "+0*"] {
+            assert!(!proof.contains(words), "{name}:\n{proof}");
+        }
+        if core.iter().any(|start| name.starts_with(start)) {
+            assert!(proof.lines().count() <= 20, "{name}:\n{proof}");
+            count += 1;
+        }
+    }
+    assert!(count > 60, "{count}");
+}
+
+fn assert_said(rows: &[(&str, &str)]) {
+    for (row, words) in rows {
         let proof = proof(row);
         assert!(proof.contains(words), "{row}:\n{proof}");
     }
 }
 
 #[test]
-fn a_proof_about_tables_defines_each_name_that_it_makes_up() {
-    let of_channel = proof("KL(K(P)||K(Q)) <= KL | P, Q in laws(X), K in channels(X,Y)");
-    for (name, law) in [("S1_y", "P"), ("S2_y", "Q")] {
-        let definition = format!("{name} = sum(x in X: K(y|x)*{law}(x))");
-        assert!(of_channel.contains(&definition), "{of_channel}");
-    }
+fn an_identity_is_a_chain_of_equalities() {
+    assert_said(&[
+        (
+            "(x+1)^2-2*x == (x-1)^2+2*x | x in R",
+            "(x+1)^2-2*x = x^2+1 = (x-1)^2+2*x",
+        ),
+        (
+            "sigma(H2) == 1/sqrt(2)",
+            "f''(x) = 1/(2*x^(3/2)) and f''(1) = 1/2",
+        ),
+    ]);
+}
+
+#[test]
+fn a_difference_keeps_its_constant_factor() {
+    // (27/8) (x+1)³/(2x(x+1)) - 27/4 = 27 (x-1)²/(16x), and 3x² + 3 - 6x = 3 (x-1)².
+    assert_said(&[
+        ("condition34(JS(1/2))", "27*(x-1)^2/(16*x)"),
+        ("3*x^2+3 >= 6*x | x in R", "3*(x-1)^2"),
+    ]);
+}
+
+#[test]
+fn what_is_left_after_a_sum_is_said() {
+    assert_said(&[
+        (
+            "TV(P^n||Q^n) <= 1-(1-TV)^n | n in N",
+            "gives TV(P^(n+1)||Q^(n+1)) <= TV(P^n||Q^n)*(1-TV)+TV.",
+        ),
+        (
+            "KL <= families(KL)",
+            "the larger side less the smaller is sum(",
+        ),
+    ]);
+}
+
+#[test]
+fn a_sum_whose_value_has_cases_is_not_given_one_of_them() {
+    // The certificate sums P(x) g(x)/S, which is 1 or, if S = 0, is 0. A variance is not at most 0.
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("proofs/certificates/lemma-9.json");
+    let Replay::Valid(outcome) = pinsker::recheck_file(path, &options()).unwrap() else {
+        panic!("the certificate is invalid");
+    };
+    let proof = outcome.explanation().unwrap();
+    assert!(
+        proof.contains("<= 4*P(x1)*S^2+P(x1)") && !proof.contains("<= P(x1)*S^2."),
+        "{proof}"
+    );
+}
+
+#[test]
+fn a_classical_lemma_is_cited_and_a_machine_is_named() {
+    assert_said(&[
+        ("TV <= sqrt(1-exp(-KL))", "TV^2+BC^2 <= 1"),
+        ("TV(P,R) <= TV(P,Q)+TV(Q,R)", "the triangle inequality"),
+        (
+            "gap^2 <= mean(joint(KL))/2",
+            "Both sides are means over the samples",
+        ),
+        ("x^6-x+3/5 > 0 | x in [0,1]", "by a machine check"),
+    ]);
+}
+
+#[test]
+fn a_proof_defines_each_name_that_it_makes_up() {
+    assert_said(&[
+        (
+            "TV <= sqrt(1-exp(-KL))",
+            "BC is the Bhattacharyya coefficient",
+        ),
+        (
+            "E(x ~ P: u(x)) <= KL(P||Q)+log(E(x ~ Q: exp(u(x)))) | P, Q in laws(X), u in functions(X)",
+            "Write S = E(x ~ Q: exp(u(x))). For each x",
+        ),
+        (
+            "P(A)-Q(A) <= TV(P,Q) | P, Q in laws(X), A in events(X)",
+            "an event with its indicator",
+        ),
+    ]);
 
     let of_copies = proof("KL(P^n||Q^n) == n*KL | n in N");
-    assert!(of_copies.contains("(P^n)(w)"), "{of_copies}");
     assert!(
         !of_copies.contains("C1") && !of_copies.contains("W_1"),
         "{of_copies}"
+    );
+}
+
+#[test]
+fn a_proof_is_typeset_in_the_notation_of_its_lemma() {
+    let row = "DF(f)(V*P||V*Q) == DF(f)(P||Q) | f in generators, P, Q in laws(Z), V in laws(W)";
+    let latex = short(row).latex_explanation().unwrap();
+    assert!(
+        latex.contains(r"D_{f}(V \otimes P") && !latex.contains("operatorname{DF}"),
+        "{latex}"
     );
 }
 

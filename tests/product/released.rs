@@ -33,6 +33,7 @@ fn certificates_open() {
         files("419b56b/certificates", 77),
         files("7d8fed4/certificates", 29),
         files("cea1561/certificates", 39),
+        files("6345730/certificates", 219),
     ];
     for path in paths.concat() {
         let text = std::fs::read_to_string(&path).unwrap();

@@ -1,18 +1,16 @@
 //! The steps that write a statement's names out, in each case of what is infinite.
 
-use crate::report::proof::routine::reason;
-use pinsker_kernel::language::{
-    Binder, Builtin, Claim, Comparison, Expr, Function, Kind, Name, Object, Setting,
-};
-use pinsker_kernel::{Expansion, NamedLetter, Step, SymbolRole};
+use super::quantifiers::{is_quantified, opened};
+use pinsker_kernel::language::{Builtin, Claim, Expr, Function, Object, Setting};
+use pinsker_kernel::{Expansion, NamedLetter, Step};
 
 use super::cases::{Case, in_turn, is_alike, is_bound_on_sum, is_empty, without_degenerate};
 use super::identities::{by_definitions, paired};
 use super::writer::Writer;
-use crate::report::proof::goals::{Condition, Place, Sense, Target, new_facts, spoken};
+use crate::report::proof::goals::{Condition, Place, Sense, Target};
 use crate::report::proof::text::{Math, Phrase, say};
 
-const ASSUMPTION: &str = "We may assume that {}, as the other cases are immediate. ";
+pub const ASSUMPTION: &str = "We may assume that {}, as the other cases are immediate. ";
 const OF_A_PROBLEM: &str = "Let $ℓ$ be the loss, {} the training law and {} the test law. \
     Let $A(w|i,z)$ be the law of the hypothesis given that the sample $Z_i$ is $z$, and $P_W$ its \
     marginal law. {}";
@@ -22,14 +20,14 @@ const LEARNING: [(&str, &str); 3] = [("A(nu)", "P_W"), ("QW", "Q_W"), ("loss", "
 const OF_SGLD: &str =
     "Here {} is 1 if update $t$ uses sample $i$ and 0 otherwise, and {} is $η_t L/σ_t$. ";
 
-fn setting(place: &Place) -> Setting {
+pub fn setting(place: &Place) -> Setting {
     let statement = place.goal().as_statement().into_iter();
     let sides = statement.flat_map(|(claim, _)| claim.expressions());
     sides.map(Expr::setting).collect()
 }
 
 /// The convexity of each generator that the user has typed, and the other premises.
-fn generators<'a>(
+pub fn generators<'a>(
     writer: Writer,
     place: &Place<'a>,
     using: &Expansion,
@@ -138,7 +136,7 @@ fn other_forms(case: &Place) -> Phrase {
     Phrase::listed(equations, "and").within("By definition, {}. ")
 }
 
-fn without_routine(cases: &mut Vec<Case>) {
+pub fn without_routine(cases: &mut Vec<Case>) {
     if cases.iter().any(|case| !is_empty(&case.place)) {
         cases.retain(|case| !is_empty(&case.place));
     }
@@ -148,7 +146,7 @@ fn without_routine(cases: &mut Vec<Case>) {
 }
 
 /// Takes out the conditions that all the cases have, and says those that the reader must assume.
-fn common_ground(cases: &mut [Case], has_limits: bool) -> Phrase {
+pub fn common_ground(cases: &mut [Case], has_limits: bool) -> Phrase {
     let Some(first) = cases.first() else {
         return Phrase::default();
     };
@@ -294,251 +292,4 @@ pub fn in_cases(writer: Writer, place: &Place, premises: Vec<Place>, mut target:
         }
         _ => say!("{}{}", said, in_turn(writer, place, cases, target)),
     }
-}
-
-/// Whether the kernel reads the claim as one about all, or some, of the points of a range.
-fn is_quantified(claim: &Comparison) -> bool {
-    let is_quantifier = claim
-        .as_condition()
-        .is_some_and(|condition| condition.as_binder().is_some());
-    is_quantifier || claim.sides().iter().any(|side| side.has_optimum())
-}
-
-/// The goals that are left of a quantifier or an optimum: one at any point of its range, or one
-/// about any bound on its values.
-fn opened(writer: Writer, place: &Place, cases: Vec<Case>) -> Phrase {
-    let claim = place.comparison().expect("the claim is a comparison");
-    let binders = claim
-        .sides()
-        .into_iter()
-        .flat_map(Expr::descendants)
-        .filter_map(Expr::as_binder);
-    let (binders, mut said) = (Vec::from_iter(binders), Phrase::default());
-    let outer = place.region().domain();
-
-    for case in cases {
-        let (mut next, term) = (case.place.clone(), case.place.term());
-        let mut new = Vec::from_iter(
-            term.variables()
-                .into_iter()
-                .filter(|name| !next.is_symbol(name)),
-        );
-        new.extend(
-            next.speller
-                .symbols
-                .used_by(&[&term])
-                .into_iter()
-                .filter(|(_, symbol)| {
-                    symbol.role.terms().is_empty()
-                        && !matches!(symbol.role, SymbolRole::Size(_) | SymbolRole::Same)
-                })
-                .map(|(name, _)| name.clone()),
-        );
-        new.extend(
-            next.region()
-                .letters()
-                .iter()
-                .map(|letter| letter.name.clone()),
-        );
-        new.retain(|name| {
-            outer
-                .names()
-                .chain(outer.declared_names())
-                .all(|known| known.replace('_', "") != name.replace('_', ""))
-        });
-
-        // The kernel has numbered the name of a bound variable.
-        let (mut points, mut bound) = (Vec::new(), None);
-        for name in new {
-            let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-            let items = binders.iter().flat_map(|(_, items, _)| *items);
-            let binds = |item: &&Expr| matches!(item.kind(), Kind::Form(form, _) if form.bound_names().iter().any(|known| **known == *stem));
-            match items.clone().find(binds) {
-                Some(item) => {
-                    next.speller
-                        .aliases
-                        .extend((!next.is_symbol(&name)).then(|| (name.clone(), Expr::var(stem))));
-                    next.speller.tables.push((name.clone(), stem.into()));
-                    points.push(Math::of(item));
-                }
-                None => bound = Some(name),
-            }
-        }
-
-        let is_denied = binders
-            .first()
-            .is_some_and(|(binder, ..)| *binder == Binder::Exists)
-            && claim.as_condition().is_some();
-        let opening = match bound {
-            _ if is_denied => {
-                said.push(say!(
-                    "Suppose that there is no such point. {}",
-                    writer.prove(&next.drifted(), Target::claim(place))
-                ));
-                continue;
-            }
-            Some(name) => {
-                let is_upper = term
-                    .linear_in(&name)
-                    .is_some_and(|(slope, _)| !next.region().is_nonpositive(&slope));
-                let words = match is_upper {
-                    true => "Let {} be an upper bound on all the values in the supremum. ",
-                    false => "Let {} be a lower bound on all the values in the infimum. ",
-                };
-                say!(words, Math::name(&name))
-            }
-            None => {
-                let mut items = binders.iter().flat_map(|(_, items, _)| *items);
-                Phrase::listed(points, "and").within(match items.any(Expr::is_condition) {
-                    true => "Fix any {} that the claim allows. ",
-                    false => "Fix {}. ",
-                })
-            }
-        };
-        let conditions = case.conditions.iter().filter(|known| {
-            matches!(
-                known.sense,
-                Sense::Finite { is_named: true } | Sense::Degenerate
-            )
-        });
-        let conditions =
-            Phrase::listed(conditions.map(|known| known.math.clone()), "and").within(" when {}");
-        let lead = say!("¶{}We must show that", opening);
-        said.push(writer.reduce(lead, &next, Target::of(&next).under(conditions)));
-    }
-    said
-}
-
-/// The tables of the last node or step, as a paper writes them.
-const GROWING: [(&str, &str); 7] = [
-    ("PY", "P"),
-    ("PX", "P"),
-    ("PZ", "P"),
-    ("QY", "Q"),
-    ("QX", "Q"),
-    ("QZ", "Q"),
-    ("CX", "C"),
-];
-
-fn growth(place: &Place) -> Phrase {
-    say!(match setting(place).main_object() {
-        Some(Object::Trajectory) =>
-            "Use induction on the steps. Let $z$ be the last state, $y$ the one before it and $x$ \
-             the earlier ones. Given $R = 0$ the path has the law $P(y) P(x|y) P(z|y)$; given \
-             $R = 1$, write $Q$ for $P$. A subscript names the variables of a law, and one with $R$ a joint law with the bit. ",
-        _ =>
-            "Use induction on the nodes. Let $z$ be the last node, $y$ its parents and $x$ the \
-             other nodes, so that the first law is $P(y) P(x|y) P(z|y)$, and likewise for $Q$. ",
-    })
-}
-
-pub fn induct(
-    writer: Writer,
-    place: &Place,
-    var: &Option<Name>,
-    using: &Expansion,
-    mut target: Target,
-) -> Phrase {
-    let (mut said, mut premises) = generators(writer, place, using);
-    said.push(target.announce());
-    match var {
-        Some(var) => said.push(say!("Use induction on {}. ", Math::name(var))),
-        None => {
-            said.push(growth(place));
-            let has = |name: &str| {
-                place
-                    .comparison()
-                    .is_some_and(|claim| claim.to_string().contains(name))
-            };
-            if has("markov(") || has("kernels(") {
-                said.push(say!("Write $M = (P+Q)/2$. "));
-            }
-            if has("markov(") {
-                said.push(say!("Let $C(x|y)$ be the law of $x$ given $y$ in the Markov chain that has the transitions of $M$. "));
-            }
-            for premise in &mut premises {
-                premise.speller.tables =
-                    Vec::from_iter(GROWING.map(|(old, new)| (old.into(), new.into())));
-            }
-        }
-    }
-
-    let mut cases = Vec::from_iter(
-        paired(premises)
-            .into_iter()
-            .map(|case| Case::new(case, place)),
-    );
-    without_routine(&mut cases);
-    without_degenerate(&mut cases);
-    let is_step = |case: &Case| !new_facts(&case.place, place).is_empty();
-    if cases.iter().all(is_step) {
-        said.push("The base case is immediate. ".into());
-    }
-
-    for case in &mut cases {
-        let facts = new_facts(&case.place, place);
-        let hypothesis = facts
-            .iter()
-            .map(|fact| spoken(&case.place, &fact.term, fact.signs));
-        let is_sum =
-            |name: &&Name| place.region().range(name).is_err() && !case.place.is_symbol(name);
-        let sums = Vec::from_iter(
-            case.place
-                .term()
-                .variables()
-                .iter()
-                .filter(is_sum)
-                .map(|name| Math::name(name)),
-        );
-        let words = match sums.len() {
-            0 => "{}",
-            1 => ", where {} is the sum so far",
-            _ => ", where {} are the sums so far",
-        };
-        case.learnt = say!(
-            "{}{}",
-            Phrase::listed(hypothesis, "and"),
-            say!(words, Phrase::listed(sums, "and"))
-        );
-        case.conditions
-            .retain(|condition| !matches!(condition.sense, Sense::Fact | Sense::Range));
-    }
-    said.push(common_ground(&mut cases, false).within(ASSUMPTION));
-
-    for case in &cases {
-        let conditions = Phrase::listed(
-            case.conditions.iter().map(|known| known.math.clone()),
-            "and",
-        );
-        said.push(say!("¶{}", conditions.within("Let {}. ")));
-        said.push(
-            case.learnt
-                .clone()
-                .within("The induction hypothesis is {}. "),
-        );
-        let mut step = Target::of(&case.place);
-        said.push(say!("We must show that {}. ", step.state()));
-        step.put_off();
-        let by_hypothesis =
-            matches!(case.place.step(), Step::Sum { .. }) && !case.learnt.is_empty();
-        match case
-            .place
-            .premises()
-            .iter()
-            .find(|part| by_hypothesis && reason(part).is_none())
-        {
-            Some(part)
-                if case
-                    .place
-                    .premises()
-                    .iter()
-                    .any(|other| reason(other).is_some()) =>
-            {
-                let lead = "By the induction hypothesis, it is enough to show that".into();
-                said.push(writer.reduce(lead, part, Target::of(part)));
-            }
-            _ => said.push(writer.prove(&case.place, step)),
-        }
-    }
-    said
 }

@@ -6,8 +6,8 @@ use pinsker_kernel::language::Expr;
 
 use super::writer::Writer;
 use super::{
-    binders, calculus, cases, definitions, entropies, facts, generators, identities, lemmas,
-    objects, rewriting, sums,
+    binders, calculus, cases, definitions, entropies, facts, generators, identities, induction,
+    lemmas, objects, rewriting, sums, two_values,
 };
 use crate::report::proof::formula::is_long;
 use crate::report::proof::goals::{Place, Target};
@@ -128,10 +128,10 @@ fn by_step(writer: Writer, place: &Place, target: Target) -> Phrase {
         | Step::Perturb { .. } => rewriting::rewrite(writer, place, target),
 
         Step::Expand(using) => definitions::expand(writer, place, using, target),
-        Step::Induct { var, using } => definitions::induct(writer, place, var, using, target),
+        Step::Induct { var, using } => induction::induct(writer, place, var, using, target),
         Step::Termwise { .. } => sums::termwise(writer, place, target),
-        Step::TwoLetters { .. } => sums::two_letters(writer, place, target),
-        Step::Chords(step) => sums::chords(writer, place, step, target),
+        Step::TwoLetters { .. } => two_values::two_letters(writer, place, target),
+        Step::Chords(step) => two_values::chords(writer, place, step, target),
 
         Step::Fix { hypothesis, .. } => binders::fix(writer, place, *hypothesis, target),
         Step::Letterwise { .. } => binders::letterwise(writer, place, target),

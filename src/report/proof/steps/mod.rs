@@ -9,10 +9,14 @@ mod entropies;
 mod facts;
 mod generators;
 mod identities;
+mod induction;
 mod lemmas;
 mod objects;
+mod quantifiers;
 mod rewriting;
+mod summands;
 mod sums;
+mod two_values;
 mod writer;
 
 pub use dispatch::WRITER;
