@@ -84,6 +84,10 @@ pub fn write(
     taken.extend(["P", "Q", "R", "A", "W", "Z", "L"].map(Name::from));
 
     let mut whole = Phrase::default();
+    for (_, sentence) in proof.introduction.take() {
+        whole.push(sentence);
+    }
+    whole.push(say!("¶"));
     for (mut heading, mut text) in sections {
         let mut abbreviated = |expr: &Expr| Math::of(&tidied(&folder.abbreviated(expr)));
         heading.change(&mut abbreviated);

@@ -1,6 +1,7 @@
 //! What a statement ranges over and what its names mean, for a reader who has not seen the manual.
 
 use pinsker_evaluate::names;
+use pinsker_kernel::Region;
 use pinsker_kernel::language::{
     Binding, Builtin, Divergence, Expr, Function, Generic, Object, OfGenerator, OfLaws, OfPair,
     Parsed, Setting,
@@ -114,6 +115,21 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
         }
 
         Builtin::OfGenerator(_) if expr.generators().next().is_some() => return None,
+        Builtin::OfGenerator(of @ (OfGenerator::F2 | OfGenerator::Sigma))
+            if let Ok(value) = Region::default().lower(expr) =>
+        {
+            let formula = if of == OfGenerator::F2 {
+                "f''(1)"
+            } else {
+                "(4 f''(1))^{-1/2}"
+            };
+            let equation = Math::of(expr).equals(Math::symbols(formula));
+            let equation = equation.equals(Math::of(&value.written()));
+            return Some(say!(
+                "{} for the generator $f$ of that divergence",
+                equation
+            ));
+        }
         Builtin::OfGenerator(OfGenerator::F2) => "is $f''(1)$",
         Builtin::OfGenerator(OfGenerator::Sigma) => "is $(4 f''(1))^{-1/2}$",
 
@@ -126,7 +142,7 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
         }
 
         Builtin::OfPair(names::RENYI) => "is Rényi's divergence of that order",
-        Builtin::OfPair(names::BC) => "is the Bhattacharyya coefficient",
+        Builtin::OfPair(names::BC) => "is the Bhattacharyya coefficient, or affinity",
         Builtin::OfPair(names::RMAX) => {
             "is the largest ratio of the first law's mass to the second's"
         }

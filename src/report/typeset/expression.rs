@@ -9,6 +9,21 @@ use super::names::{call, random_variable, variable};
 use super::notation::{self, as_call_of_entry};
 
 impl Layout {
+    /// The layout of an expression that stands for a law. A product there is one of independent laws.
+    pub fn of_law(expr: &Expr) -> Layout {
+        let is_factor = |part: &Expr| !matches!(part.kind(), Kind::Number(_));
+        match expr.kind() {
+            Kind::Binary(Operator::Mul, a, b) if is_factor(a) && is_factor(b) => {
+                let left = match a.kind() {
+                    Kind::Binary(Operator::Mul, ..) => Layout::of_law(a),
+                    _ => operand(a),
+                };
+                Row(vec![left, Sign("⊗", "\\otimes "), operand(b)])
+            }
+            _ => Layout::of_expression(expr),
+        }
+    }
+
     pub fn of_expression(expr: &Expr) -> Layout {
         match expr.kind() {
             Kind::Number(_) => number(&expr.to_string()),
@@ -46,21 +61,6 @@ impl Layout {
             }
             Kind::Call(function, arguments) => call(*function, arguments),
         }
-    }
-}
-
-/// The layout of an expression that stands for a law. A product there is one of independent laws.
-pub fn law(expr: &Expr) -> Layout {
-    let is_factor = |part: &Expr| !matches!(part.kind(), Kind::Number(_));
-    match expr.kind() {
-        Kind::Binary(Operator::Mul, a, b) if is_factor(a) && is_factor(b) => {
-            let left = match a.kind() {
-                Kind::Binary(Operator::Mul, ..) => law(a),
-                _ => operand(a),
-            };
-            Row(vec![left, Sign("⊗", "\\otimes "), operand(b)])
-        }
-        _ => Layout::of_expression(expr),
     }
 }
 
@@ -146,7 +146,10 @@ fn of_laws(operation: OfLaws, arguments: &[Expr]) -> Layout {
             return notation::of_call(entry.expect("the prelude has these names"), arguments);
         }
         OfLaws::Through => (part(0), part(1)),
-        OfLaws::Between => (part(0), Row(vec![part(1), AGAINST, part(2)])),
+        OfLaws::Between => {
+            let [first, second] = [1, 2].map(|index| Layout::of_law(&arguments[index]));
+            (part(0), Row(vec![first, AGAINST, second]))
+        }
     };
     Row(vec![head, inside.fenced(['(', ')'])])
 }

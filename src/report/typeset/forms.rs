@@ -54,11 +54,7 @@ fn drawn(names: &[Name], law: &Expr) -> Layout {
         [only] => variable(only),
         _ => Layout::joined(names.iter().map(|name| variable(name)), &COMMA).fenced(['(', ')']),
     };
-    Row(vec![
-        letters,
-        Sign("∼", "\\sim"),
-        super::expression::law(law),
-    ])
+    Row(vec![letters, Sign("∼", "\\sim"), Layout::of_law(law)])
 }
 
 /// A table at its arguments, as in `K(y ∣ x)`.

@@ -1,6 +1,5 @@
 //! Calls of built-in names, each in the notation that its entry in the prelude gives it.
 
-use super::expression::law;
 use pinsker_kernel::language::prelude::{self, Entry};
 use pinsker_kernel::language::{
     Builtin, Divergence, Expr, Form, Generic, Kind, OfGenerator, OfPair, Operator, PRIMITIVES,
@@ -91,7 +90,7 @@ pub fn of_call(entry: &'static Entry, arguments: &[Expr]) -> Layout {
     let parameters = parameters.iter().map(Layout::of_expression);
     at_arguments(
         entry,
-        &Vec::from_iter(parameters.chain(laws.iter().map(law))),
+        &Vec::from_iter(parameters.chain(laws.iter().map(Layout::of_law))),
     )
 }
 

@@ -29,7 +29,8 @@ pub struct Proof<'a> {
     /// Whether some inequality at a letter has no value at a zero mass.
     pub has_zero_masses: Cell<bool>,
     labels: Cell<usize>,
-    remarks: RefCell<Vec<&'static str>>,
+    /// The sentences that stand before the proof, with their templates.
+    pub introduction: RefCell<Vec<(&'static str, Phrase)>>,
 }
 
 impl<'a> Proof<'a> {
@@ -45,7 +46,7 @@ impl<'a> Proof<'a> {
             lemmas: RefCell::default(),
             has_zero_masses: Cell::default(),
             labels: Cell::default(),
-            remarks: RefCell::default(),
+            introduction: RefCell::default(),
         }
     }
 
@@ -53,14 +54,12 @@ impl<'a> Proof<'a> {
         Label(self.labels.replace(self.labels.get() + 1))
     }
 
-    /// The words of a template, unless the proof has had them already.
-    pub fn once(&self, template: &'static str) -> Phrase {
-        let mut remarks = self.remarks.borrow_mut();
-        if remarks.contains(&template) {
-            return Phrase::default();
+    /// Adds a sentence to those that stand before the proof, unless it is among them.
+    pub fn introduce(&self, template: &'static str, parts: Vec<Phrase>) {
+        let mut known = self.introduction.borrow_mut();
+        if known.iter().all(|(other, _)| *other != template) {
+            known.push((template, Phrase::filled(template, parts)));
         }
-        remarks.push(template);
-        Phrase::filled(template, Vec::new())
     }
 
     /// Whether the user put the smaller side first.

@@ -105,6 +105,26 @@ impl Target {
         self.formula.plain() == formula.plain()
     }
 
+    /// Whether the goal at `place` is this one, with a value put in from a known equation.
+    pub fn is_but_for_an_equation(&self, place: &Place) -> bool {
+        let Some(difference) = &self.difference else {
+            return false;
+        };
+        let mut gone = &difference.variables() - &place.term().variables();
+        let (Some(name), true) = (gone.pop_first(), gone.is_empty()) else {
+            return false;
+        };
+        place.told.iter().any(|equation| {
+            let value = equation.linear_in(&name).and_then(|(slope, offset)| {
+                Some(offset.scaled(&-slope.as_rat().filter(|slope| !slope.is_zero())?.recip()))
+            });
+            let region = place.speller.region_with(difference.variables(), true);
+            let changed = value
+                .and_then(|value| region.substitute(difference, &[(name.clone(), value)]).ok());
+            changed.is_some_and(|changed| are_proportional(&changed, &place.term()))
+        })
+    }
+
     pub fn is_stated(&self) -> bool {
         self.standing != Standing::Unstated
     }

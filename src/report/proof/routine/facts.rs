@@ -188,7 +188,11 @@ impl Search<'_> {
     /// Whether the term is not negative by `most` more facts, which are then added to those `used`.
     fn proves(&mut self, term: &Term, is_strict: bool, most: usize, used: &mut Vec<usize>) -> bool {
         let doubtful = self.doubtful(term);
-        let is_short = doubtful.is_empty() || term.summands().len() <= MOST_LEFT;
+        let is_algebraic = term.summands().len() <= 2
+            || !term
+                .powers()
+                .any(|(atom, _)| matches!(atom, Atom::Apply(..)));
+        let is_short = doubtful.is_empty() || (is_algebraic && term.summands().len() <= MOST_LEFT);
         if (!is_strict && term.vanishes() == Ok(true))
             || (is_short
                 && self
@@ -309,6 +313,15 @@ impl Search<'_> {
         let slope = term.derivative(variable).ok()?;
         let outward = if side == Side::Lower { slope } else { -slope };
         let rate = inside.sign(&outward).ok()?;
+        let is_right = |(monomial, number): &(Monomial, Rat)| {
+            let summand = Term::single(monomial.clone(), number.clone());
+            inside.require(&summand, Signs::NONNEGATIVE).is_ok()
+        };
+        let is_linear = !outward.mentions(variable) && outward.summands().len() <= 2;
+        // A reader does not differentiate unasked.
+        if !is_linear && !outward.summands().iter().all(is_right) {
+            return None;
+        }
         let rest = self
             .region
             .substitute_checked(term, &[(variable.clone(), bound)])

@@ -2,9 +2,9 @@
 
 use crate::certificate::ProofNode;
 use pinsker_kernel::exact::{Rat, meter};
-use pinsker_kernel::language::{Expr, Kind, Operator};
+use pinsker_kernel::language::{Expr, Kind, Operator, Range};
 use pinsker_kernel::terms::{Monomial, Term};
-use pinsker_kernel::{Evidence, Signs, Squares, Step};
+use pinsker_kernel::{Evidence, Signs, Squares, Step, SymbolRole, Through};
 
 use super::{facts, kinks, machine, schwarz, squares, tangents};
 use crate::decide::number_of;
@@ -138,7 +138,10 @@ fn of_sign(place: &Place) -> Option<Reason> {
             true => Reason::Because("by the triangle inequality".into()),
             false => Reason::Told,
         };
-        return Some(since(untold(used), otherwise));
+        return Some(since(
+            [untold(used), ranges_of_extremes(place)].concat(),
+            otherwise,
+        ));
     }
 
     let classical = (tangents::by_means(place).filter(|_| is_weak))
@@ -169,6 +172,20 @@ fn of_sign(place: &Place) -> Option<Reason> {
         return Some(since(untold(used), Reason::Told));
     }
 
+    if let Step::Compare { through, .. } = place.step()
+        && let Some((last, signs)) = place.premises().split_last()
+        && signs
+            .iter()
+            .all(|sign| matches!(reason(sign), Some(Reason::Obvious)))
+        && matches!(reason(last), Some(Reason::Told))
+    {
+        return Some(Reason::Because(match through {
+            Through::Power(2) => "as squaring shows".into(),
+            Through::Power(_) => "as taking powers shows".into(),
+            Through::Log | Through::Exp => "since exp and log are increasing".into(),
+        }));
+    }
+
     let words = (kinks::by_cases(place).filter(|_| is_weak)).or_else(|| of_step(place, &term));
     words.map(|words| {
         if words.is_empty() {
@@ -194,6 +211,23 @@ fn is_sum_of_facts(place: &Place) -> bool {
         }
         _ => false,
     }
+}
+
+/// The range of each extreme of the goal, if the kernel has narrowed it to one side of 1.
+fn ranges_of_extremes(place: &Place) -> Vec<Phrase> {
+    let has_end_at_one = |range: &Range| [range.lower(), range.upper()].contains(&Some(&Rat::ONE));
+    let mut ranges = Vec::new();
+    for name in place.term().variables() {
+        if let Some(applied) = place.speller.symbols.application(&name)
+            && matches!(applied.symbol.role, SymbolRole::Extreme { .. })
+            && let Ok(range) = place.region().range(&name)
+            && has_end_at_one(range)
+            && !has_end_at_one(&applied.symbol.natural)
+        {
+            ranges.push(place.variable(&name).within(range).into());
+        }
+    }
+    ranges
 }
 
 /// "since a and b", or the reason that needs no words.

@@ -1,7 +1,7 @@
 //! The steps that turn a statement with binders into others.
 
 use super::identities::by_definitions;
-use pinsker_kernel::language::{Binder, Comparison, Expr, Name, Relation};
+use pinsker_kernel::language::{Binder, Comparison, Expr, Name, Range, Relation};
 use pinsker_kernel::{Generalisation, Premise, Reference, Stated, Step, Universe};
 
 use super::cases::is_empty;
@@ -62,10 +62,11 @@ pub fn fix(writer: Writer, place: &Place, hypothesis: Option<usize>, mut target:
     let stated = stated(place);
     if let Some(index) = hypothesis {
         let used = Math::comparison(&stated.given[index]);
-        let names = Phrase::listed(
-            new_names(place, next).iter().map(|name| Math::name(name)),
-            "and",
-        );
+        let with_range = |name: &Name| match next.region().range(name) {
+            Ok(range) if *range != Range::default() => Math::name(name).within(range),
+            _ => Math::name(name),
+        };
+        let names = Phrase::listed(new_names(place, next).iter().map(with_range), "and");
         let said = say!(
             "{}Since {}, we can choose {}{}. ",
             target.announce(),
@@ -176,7 +177,7 @@ fn is_routine(side: &Place) -> bool {
 pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Target) -> Phrase {
     let stated = stated(place);
     let universe = Universe::of(&reference.of, &stated).expect("the kernel has taken the step");
-    let mut values = Vec::new();
+    let (domain, mut values, mut has_clash) = (place.region().domain(), Vec::new(), false);
     for ((variable, _), text) in universe.variables.iter().zip(&reference.values) {
         let name = variable.to_string();
         // The kernel has renamed a bound variable apart.
@@ -188,7 +189,8 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
                 .unwrap_or(&name),
         };
         if typed != text {
-            values.push(Math::name(typed).equals(Math::of(&read(&stated, text))));
+            has_clash |= domain.set(typed).is_some() || domain.range(typed).is_some();
+            values.push((Math::name(typed), Math::of(&read(&stated, text))));
         }
     }
 
@@ -223,6 +225,14 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
         (_, Premise::Optimum(_)) => "the definition of the minimum".into(),
         _ => "the hypothesis".into(),
     };
+    // The names of a lemma that is cited have not been shown.
+    if lemma.as_ref().is_some_and(|lemma| source(lemma).is_some()) {
+        values.clear();
+    }
+    let values = values.into_iter().map(|(name, value)| match has_clash {
+        true => say!("{} in place of {}", value, name),
+        false => name.equals(value).into(),
+    });
     let values = Phrase::listed(values, "and").within(" with {}");
     say!("{}{}", said, target.holds(say!("by {}{}", what, values)))
 }

@@ -1,6 +1,7 @@
 //! The steps that write a statement's names out, in each case of what is infinite.
 
 use super::quantifiers::{is_quantified, opened};
+use pinsker_kernel::language::{Binder, Comparison};
 use pinsker_kernel::language::{Builtin, Claim, Expr, Function, Object, Setting};
 use pinsker_kernel::{Expansion, NamedLetter, Step};
 
@@ -13,7 +14,7 @@ use crate::report::proof::text::{Math, Phrase, say};
 pub const ASSUMPTION: &str = "We may assume that {}, as the other cases are immediate. ";
 const OF_A_PROBLEM: &str = "Let $ℓ$ be the loss, {} the training law and {} the test law. \
     Let $A(w|i,z)$ be the law of the hypothesis given that the sample $Z_i$ is $z$, and $P_W$ its \
-    marginal law. {}";
+    marginal law. ";
 const OF_AN_OUTPUT: &str = "We write a sum over $w$ for an integral over the output. ";
 /// What is written for the tables of a learning problem.
 const LEARNING: [(&str, &str); 3] = [("A(nu)", "P_W"), ("QW", "Q_W"), ("loss", "ℓ")];
@@ -87,30 +88,26 @@ pub fn expand(writer: Writer, place: &Place, using: &Expansion, target: Target) 
     say!("{}{}", said, in_cases(writer, place, premises, target))
 }
 
-/// What the tables of a learning problem are, if the case has them.
-fn tables(place: &Place, case: &Place) -> Phrase {
+/// Introduces the tables of a learning problem, if the case has them.
+fn introduce_tables(place: &Place, case: &Place) {
     let has = |name: &str| case.region().symbols().role(name).is_some();
+    let at = |name: &str, letters: &[&str]| {
+        let letters = letters.iter().map(|letter| Expr::named(letter));
+        Phrase::from(Math::of(&Expr::named(name).applied_to(letters)))
+    };
     match setting(place).main_object() {
         Some(Object::Langevin) if has("ratio") => {
-            let at = |name: &str, letters: &[&str]| {
-                Math::of(
-                    &Expr::named(name).applied_to(letters.iter().map(|letter| Expr::named(letter))),
-                )
-            };
-            match place.proof.once(OF_SGLD).is_empty() {
-                true => Phrase::default(),
-                false => say!(OF_SGLD, at("uses", &["t", "i"]), at("ratio", &["t"])),
+            let parts = vec![at("uses", &["t", "i"]), at("ratio", &["t"])];
+            place.proof.introduce(OF_SGLD, parts);
+        }
+        Some(Object::Problem | Object::Langevin) if has("nu") => {
+            let laws = ["nu", "mu"].map(|name| Math::name(name).into());
+            place.proof.introduce(OF_A_PROBLEM, laws.into());
+            if setting(&Place::at(place.proof, 0)).has(Object::Langevin) {
+                place.proof.introduce(OF_AN_OUTPUT, Vec::new());
             }
         }
-        Some(Object::Problem | Object::Langevin)
-            if has("nu") && !place.proof.once(OF_A_PROBLEM).is_empty() =>
-        {
-            let is_of_sgld =
-                setting(&Place::at(place.proof, 0)).main_object() == Some(Object::Langevin);
-            let output = say!(if is_of_sgld { OF_AN_OUTPUT } else { "" });
-            say!(OF_A_PROBLEM, Math::name("nu"), Math::name("mu"), output)
-        }
-        _ => Phrase::default(),
+        _ => {}
     }
 }
 
@@ -233,21 +230,24 @@ pub fn in_cases(writer: Writer, place: &Place, premises: Vec<Place>, mut target:
         true => "We may assume that {}, as the other cases are immediate or are limits. ",
         false => ASSUMPTION,
     };
-    let assumed = common_ground(&mut cases, has_limits).within(template);
-    let is_cited = |case: &Case| {
-        matches!(case.place.step(), Step::Invoke(_))
-            && case.place.step() == first.step()
-            && case.place.premises().len() == 1
+    let assumed = common_ground(&mut cases, has_limits);
+    let is_given = !has_limits && is_dominated(place) && assumed.formulas().count() == 1;
+    let assumed = assumed.within(if is_given {
+        "By hypothesis, {}. "
+    } else {
+        template
+    });
+    let is_cited = |case: &Case| match (case.place.step(), first.step()) {
+        (Step::Invoke(own), Step::Invoke(common)) => {
+            own.lemma == common.lemma && case.place.premises().len() == 1
+        }
+        _ => false,
     };
     if cases.iter().all(is_cited) {
         return writer.prove(&first, target);
     }
-    let mut said = say!(
-        "{}{}{}",
-        tables(place, &first),
-        assumed,
-        other_forms(&first)
-    );
+    introduce_tables(place, &first);
+    let mut said = say!("{}{}", assumed, other_forms(&first));
     if !said.is_empty() {
         said = say!("{}{}", target.announce(), said);
     }
@@ -292,4 +292,14 @@ pub fn in_cases(writer: Writer, place: &Place, premises: Vec<Place>, mut target:
         }
         _ => say!("{}{}", said, in_turn(writer, place, cases, target)),
     }
+}
+
+/// Whether a hypothesis says that one law gives no mass to the letters that another misses.
+fn is_dominated(place: &Place) -> bool {
+    let says_so = |known: &Comparison| {
+        matches!(known.left.as_binder(), Some((Binder::Probability, _, event)) if event.to_string().ends_with("== 0"))
+            && known.right == Expr::integer(0)
+    };
+    let statement = place.goal().as_statement();
+    statement.is_ok_and(|(_, given)| given.iter().any(says_so))
 }

@@ -1,8 +1,9 @@
 //! Chooses the passage for a goal, by the step that proves it.
 
+use crate::certificate::ProofNode;
 use pinsker_kernel::Step;
 use pinsker_kernel::exact::with_room;
-use pinsker_kernel::language::Expr;
+use pinsker_kernel::language::{Expr, Object};
 
 use super::writer::Writer;
 use super::{
@@ -29,8 +30,19 @@ fn prove(writer: Writer, place: &Place, mut target: Target) -> Phrase {
         return target.holds(say!("by {}", source));
     }
 
+    if !target.is_claim() && is_repeated(place) {
+        return target.holds(say!("by {}", lemmas::name_of(writer, place)));
+    }
+
     let mut place = place.settled();
     place.has_drifted = place.has_drifted && !target.is(&place.claim());
+    if place.has_drifted
+        && target.is_but_for_an_equation(&place)
+        && let Some(Reason::Because(words)) = reason(&place)
+        && words.starts_with("by ")
+    {
+        return target.follows(words);
+    }
     target.meet(&place);
     let place = target.seen(&place);
     match reason(&place) {
@@ -45,7 +57,10 @@ fn prove(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     if place.has_drifted && (reason(&place).is_some() || !facts::keeps_its_goal(&place)) {
         let lead = match target.is_stated() {
             true => "So it is enough to show that".into(),
-            false => say!("For {}, it is then enough to show that", target.name()),
+            false => say!(
+                "{}By the above, it is enough to show that",
+                target.announce()
+            ),
         };
         let mut stated = place.clone();
         stated.has_drifted = false;
@@ -62,6 +77,25 @@ fn prove(writer: Writer, place: &Place, mut target: Target) -> Phrase {
         true => target.holds(by_machine(&place)),
         false => passage,
     }
+}
+
+/// Whether several goals rest on this one claim about a learning problem.
+fn is_repeated(place: &Place) -> bool {
+    let is_of_problem = place
+        .comparison()
+        .is_some_and(|claim| claim.setting().has(Object::Problem));
+    let nodes = place.proof.nodes;
+    let is_user = |node: &&ProofNode| {
+        node.children
+            .iter()
+            .any(|&child| nodes[child].goal == *place.goal())
+    };
+    let mut users = nodes.iter().filter(is_user);
+    is_of_problem
+        && matches!(place.step(), Step::Expand(_))
+        && users
+            .next()
+            .is_some_and(|first| users.any(|other| other.goal != first.goal))
 }
 
 /// The reader may have seen the user's form of the goal, in which its sign is not obvious.

@@ -1,7 +1,7 @@
 //! The step that derives a claim about random variables from Shannon's inequalities.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Comparison, Expr, Relation};
+use pinsker_kernel::language::{Comparison, Expr, Name, Relation};
 use pinsker_kernel::{Abstraction, Citation, Inequality, Replica};
 
 use super::objects::{by_arithmetic, premises};
@@ -74,7 +74,16 @@ pub fn entropies(writer: Writer, place: &Place, step: &Abstraction, target: Targ
         .as_statement()
         .map(|(_, given)| given.to_vec())
         .unwrap_or_default();
+    let mut identities: Vec<Vec<(Rat, Name)>> = Vec::new();
     for Inequality { sum, by, plus } in &step.inequalities {
+        // An identity serves for both directions.
+        let opposite = Vec::from_iter(sum.iter().map(|(weight, name)| (-weight, name.clone())));
+        if by.is_empty() && identities.contains(&opposite) {
+            continue;
+        }
+        let sign = if by.is_empty() { "" } else { " >= 0" };
+        identities.extend(by.is_empty().then(|| sum.to_vec()));
+
         let sum = combination(
             sum.iter()
                 .map(|(weight, name)| (weight.clone(), Expr::var(name).substitute(&aliases))),
@@ -85,7 +94,7 @@ pub fn entropies(writer: Writer, place: &Place, step: &Abstraction, target: Targ
         );
         said.push(say!(
             "By the chain rule, {}. ",
-            Math::comparison(&Comparison::new(sum, Relation::Equal, by)).then(" >= 0")
+            Math::comparison(&Comparison::new(sum, Relation::Equal, by)).then(sign)
         ));
         let used = Vec::from_iter(
             plus.iter()

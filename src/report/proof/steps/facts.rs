@@ -44,6 +44,13 @@ pub fn after(
         [only] if only.conditions.is_empty() && only.learnt.is_empty() => {
             match reason(&target.seen(&only.place)) {
                 Some(why @ (Reason::Obvious | Reason::Told)) => target.follows(why.further_words()),
+                Some(Reason::Because(words))
+                    if words.starts_with("by ")
+                        && matches!(place.step(), Step::Solve { .. })
+                        && !place.has_drifted =>
+                {
+                    target.follows(words)
+                }
                 Some(why)
                     if are_proportional(&only.place.term(), &place.term())
                         && !place.has_drifted =>

@@ -45,10 +45,20 @@ pub fn pieces(writer: Writer, place: &Place, joints: &[Rat], target: Target) -> 
         .region()
         .formula_of(generator)
         .unwrap_or(generator.clone());
-    let mut said = say!(
-        "Let {}. ",
-        Math::symbols("f(x) = ").and(place.math(&formula))
-    );
+    // The formula of a named divergence may have arithmetic left in it.
+    let mut with_ratio = place.speller.clone();
+    with_ratio.region = place.region().with_ratio();
+    let worked_out = place
+        .region()
+        .generator(generator)
+        .map(|term| with_ratio.term(&term));
+    let formula = match worked_out {
+        Ok(shorter) if formula != *generator && shorter.size() < formula.size() => {
+            Math::of(&shorter)
+        }
+        _ => place.math(&formula),
+    };
+    let mut said = say!("Let {}. ", Math::symbols("f(x) = ").and(formula));
 
     let is_slope = |premise: &Place| premise.is_sign();
     let (slopes, pieces): (Vec<_>, Vec<_>) = place.premises().into_iter().partition(is_slope);
@@ -126,7 +136,7 @@ fn condition(writer: Writer, place: &Place, generator: &Expr, pieces: &[Place]) 
     }
     let mut said = say!("Then {}. ", Phrase::listed(derivatives, "and"));
 
-    let general = "The condition $f''(x) (3-(x-1) f'''(1)/f''(1))^3 >= 27 f''(1)$";
+    let general = "We check the condition $f''(x) (3-(x-1) f'''(1)/f''(1))^3 >= 27 f''(1)$. ";
     for piece in pieces {
         let (Subject::Curvature { weight, offset, .. }, sign) =
             (&piece.goal().subject, &piece.premises()[0])
@@ -138,14 +148,9 @@ fn condition(writer: Writer, place: &Place, generator: &Expr, pieces: &[Place]) 
         let left = piece.speller.term(&second) * piece.speller.term(weight);
         let formula = Math::of(&left).then(" >= ").and(piece.written(offset));
 
-        let subject = place.proof.once(general);
-        let subject = if subject.is_empty() {
-            "The condition".into()
-        } else {
-            subject
-        };
+        place.proof.introduce(general, Vec::new());
         let mut target = Target::new(piece, formula).under(on_piece(piece));
-        said.push(say!("{} reads {}. ", subject, target.state()));
+        said.push(say!("The condition reads {}. ", target.state()));
         said.push(say!("{}¶", writer.prove(sign, target)));
     }
     said

@@ -179,8 +179,10 @@ fn simplification(place: &Place, part: &Expr) -> Option<(Phrase, Expr)> {
             if term.find_atom(&is_lambert).is_none() =>
         {
             let equation = Math::symbols("w e^w").equals(place.math(&arguments[0]));
-            let words = "The solution of {} on this branch is {}. ";
-            Some((say!(words, equation, Math::of(&value)), value))
+            let is_principal = name == Function::LambertW0.into();
+            let branch = Math::symbols(if is_principal { "w >= -1" } else { "w <= -1" });
+            let words = "The solution of {} with {} is {}. ";
+            Some((say!(words, equation, branch, Math::of(&value)), value))
         }
         Builtin::Real(Function::Exp | Function::Log) => {
             let argument = region.lower(&arguments[0]).ok()?;
@@ -258,7 +260,7 @@ fn written_out(speller: &Speller, term: &Term) -> Vec<Math> {
     chains.into_iter().map(|(_, chain)| chain).collect()
 }
 
-/// "Write out the sums: …", for the quantities of a term.
+/// "Writing out the sums, we have …", or nothing if that would be too long.
 pub fn expansion(speller: &Speller, term: &Term) -> Phrase {
     let chains = written_out(speller, term);
     let is_short = |chain: &Math| !chain.expressions().into_iter().any(is_long);
@@ -267,9 +269,7 @@ pub fn expansion(speller: &Speller, term: &Term) -> Phrase {
             let words = "Writing out the sums, we have {}. ";
             say!(words, Phrase::listed(chains, "and"))
         }
-        _ => "Write out each quantity as a sum over all the letters; a machine checks that the \
-              terms cancel. "
-            .into(),
+        _ => Phrase::default(),
     }
 }
 

@@ -3,7 +3,7 @@
 
 use pinsker_evaluate::names;
 use pinsker_kernel::language::{Comparison, Expr, Name, Object};
-use pinsker_kernel::logic::{Gathering, Item};
+use pinsker_kernel::logic::{Declaration, Gathering, Item};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Choice, Invocation, Step, Theorem, elaborated, gathering, variable_name};
 
@@ -12,7 +12,7 @@ use super::facts::after;
 use super::writer::Writer;
 use crate::report::proof::goals::{Lemma, Place, Sense, Target, declarations, new_facts, spoken};
 use crate::report::proof::routine::{by_machine, reason};
-use crate::report::proof::text::{Math, Phrase, say};
+use crate::report::proof::text::{Math, Phrase, names_in, say};
 use crate::search::library::title_of;
 
 /// The most formulas in a choice of tangents that is worked out for the reader.
@@ -61,7 +61,20 @@ pub fn source(place: &Place) -> Option<Phrase> {
         .step()
         .theorem()
         .filter(|_| matches!(place.settled().step(), Step::Axiom { .. }));
-    title.or(axiom.map(cited))
+    title.or(axiom.map(cited)).or_else(|| restated(place))
+}
+
+/// The known lemma that settles each case of a statement by itself.
+fn restated(place: &Place) -> Option<Phrase> {
+    let mut lemmas = Vec::new();
+    for case in place.premises() {
+        match (place.step(), case.step(), &case.premises()[..]) {
+            (Step::Expand(_), Step::Invoke(_), [lemma]) => lemmas.push(lemma.clone()),
+            _ => return None,
+        }
+    }
+    let first = lemmas.first()?;
+    source(first).filter(|_| lemmas.iter().all(|lemma| lemma.goal() == first.goal()))
 }
 
 /// Whether the goal compares the mean of F(e) with F of the mean of e, and is proved by a tangent.
@@ -117,7 +130,9 @@ fn statement(lemma: &Place) -> Phrase {
     let names = declarations(&domain, |name| sides().any(|side| side.mentions(name)));
     let has_pair =
         domain.declared.is_empty() && sides().any(|side| side.setting().has(Object::Laws));
-    let pair = if has_pair && sides().any(|side| side.setting().has(Object::Function)) {
+    let pair = if sides().any(|side| side.setting().has(Object::Problem)) {
+        say!("Take any sample $Z_i$. ")
+    } else if has_pair && sides().any(|side| side.setting().has(Object::Function)) {
         say!("Let $P$ and $Q$ be any laws, and let $g$ have values in $[0,1]$. ")
     } else if has_pair {
         say!("Let $P$ and $Q$ be any laws. ")
@@ -208,13 +223,22 @@ fn using(
     }
 }
 
+/// "t = 2", or "2t in place of t" if the name has another meaning here.
+fn replacing(name: Math, value: Math) -> Phrase {
+    let mut names = value.expressions().into_iter().flat_map(names_in);
+    match names.any(|known| *known == name.plain()) {
+        true => say!("{} in place of {}", value, name),
+        false => name.equals(value).into(),
+    }
+}
+
 fn value(place: &Place, name: Math, choice: &Choice) -> Phrase {
     let letters = |letters: &[Name]| {
         let each = letters.iter().map(|letter| Math::name(letter));
         each.reduce(|a, b| a.then(",").and(b)).unwrap_or_default()
     };
     match choice {
-        Choice::Number(expr) => name.equals(place.tidy(expr)).into(),
+        Choice::Number(expr) => replacing(name, place.tidy(expr)),
         Choice::Letter(names) => name.equals(letters(names)).into(),
         Choice::Table { letters: at, entry } => {
             let mut inside = place.clone();
@@ -262,16 +286,18 @@ fn names_of_universal(place: &Place, universal: usize) -> impl Iterator<Item = N
     })
 }
 
-/// Adds the values at which the proof of the goal takes a lemma, each with its words.
+/// Adds the points u and v at which the proof of the goal takes tangents, each with its words. The
+/// bound grows with the height c, which is the last value.
 fn add_choices<'a>(place: &Place<'a>, found: &mut Vec<(&'a [Choice], Phrase)>) {
     if let Step::Take {
         universal,
         values: choices,
     } = place.step()
-        && found.iter().all(|(known, _)| *known != &choices[..])
+        && let Some((_, points)) = choices.split_last()
+        && found.iter().all(|(known, _)| *known != points)
     {
         let names = names_of_universal(place, *universal);
-        found.push((choices, values(place, names, choices)));
+        found.push((points, values(place, names, points)));
     }
     for premise in place.premises() {
         add_choices(&premise, found);
@@ -298,7 +324,7 @@ fn with_machine_choice(place: &Place, target: &Target) -> Phrase {
 
     let choices = choices.into_iter().map(|(_, words)| words);
     say!(
-        "Use this{}. What is left of {} is an inequality between real numbers, which holds {}.",
+        "Use this{}, and with the largest such $c$. What is left of {} is an inequality between real numbers, which holds {}.",
         Phrase::listed(choices, "or, on another part of the range,"),
         target.name(),
         by_machine(place)
@@ -310,7 +336,7 @@ pub fn take(
     place: &Place,
     universal: usize,
     choices: &[Choice],
-    target: Target,
+    mut target: Target,
 ) -> Phrase {
     let names = names_of_universal(place, universal);
 
@@ -318,18 +344,36 @@ pub fn take(
     let mut ancestors = place.ancestors().into_iter();
     let origin = ancestors.find(|node| node.goal.region.universals().len() <= universal);
     let what = match origin.map(|node| &node.step) {
-        Some(Step::Invoke(_)) => "that lemma",
-        Some(Step::Expand(using)) if using.hypotheses.is_empty() => "this assumption",
+        Some(Step::Invoke(_)) => "that bound",
+        Some(Step::Expand(using)) if using.hypotheses.is_empty() => "our assumption",
         _ => "the hypothesis",
     };
     let what = say!("{}{}", what, values(place, names, choices));
-    using(
-        writer,
-        place,
-        what,
-        learning(place, place.premises()),
-        target,
-    )
+    let cases = learning(place, place.premises());
+
+    // The kernel leaves no goal for a value out of range, if the claim is then evident.
+    let items = place.region().universals()[universal].items.iter();
+    let sets = items.filter_map(|item| match item {
+        Item::Declare(_, set) => Some(set),
+        Item::Condition(_) => None,
+    });
+    let mut said = Phrase::default();
+    for (set, choice) in sets.zip(choices).filter(|_| cases.len() <= 1) {
+        if let (Declaration::Real(range), Choice::Number(expr)) = (set, choice)
+            && let Some(value) = place.read(expr)
+            && place.region().require_within(&value, range).is_err()
+        {
+            let words = "{}We may assume that {}, as otherwise {} is clear. ";
+            let opening = target.announce();
+            said.push(say!(
+                words,
+                opening,
+                place.written(&value).within(range),
+                target.name()
+            ));
+        }
+    }
+    say!("{}{}", said, using(writer, place, what, cases, target))
 }
 
 /// Whether a lemma bounds divergences by a multiple of TV, for all points u and v and each height
@@ -355,9 +399,10 @@ pub fn invoke(
         && let Some((_, items, bound)) = claim.left.as_binder()
     {
         let said = say!(
-            "{}Bound the generator below by its tangent at $v$ where $P(x) > Q(x)$, and by that at \
+            "{}Bound the generator of {} below by its tangent at $v$ where $P(x) > Q(x)$, and by that at \
              $u$ elsewhere. Summing over $x$ gives {}{} for all $u, v > 0$ and every $c$ with {}. ",
             target.announce(),
+            Math::of(bound.children()[0]),
             Math::of(bound),
             values,
             Phrase::listed(

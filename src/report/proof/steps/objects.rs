@@ -65,6 +65,14 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
     let (mut said, mut lemmas) = premises(writer, place);
     let mut last = lemmas.pop().expect("the rule leaves the claim");
     last.speller.aliases.clone_from(&step.terms);
+    // A quantity without arguments has become a variable of its own name.
+    for part in place.comparison().iter().flat_map(|claim| claim.parts()) {
+        if let Some((name, [])) = part.as_call() {
+            last.speller
+                .aliases
+                .push((name.name().into(), part.clone()));
+        }
+    }
 
     let instances = lemmas.split_off(lemmas.len() - step.instances.len());
     let (proofs, references) = writer.prove_each(&lemmas);
@@ -121,6 +129,12 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
 pub fn pointwise(writer: Writer, place: &Place, of: Quantity, mut target: Target) -> Phrase {
     let (said, premises) = premises(writer, place);
     let inner = premises.last().expect("the rule leaves the claim");
+    if inner
+        .comparison()
+        .is_some_and(|claim| claim.left == claim.right)
+    {
+        return target.holds("by the definitions".into());
+    }
     if of.binds() == Binding::Pair {
         let laws = match gathering(of) {
             Some(Gathering::OneValue) => "applied to the two laws here",

@@ -6,13 +6,22 @@ use crate::report::proof::goals::{Place, Sense, Target};
 use crate::report::proof::text::{Math, Phrase, say};
 use pinsker_kernel::SymbolRole;
 use pinsker_kernel::language::{Binder, Comparison, Expr, Kind};
+use pinsker_kernel::language::{Form, Relation, Set};
+use pinsker_kernel::terms::Term;
 
 /// Whether the kernel reads the claim as one about all, or some, of the points of a range.
 pub fn is_quantified(claim: &Comparison) -> bool {
     let is_quantifier = claim
         .as_condition()
         .is_some_and(|condition| condition.as_binder().is_some());
-    is_quantifier || claim.sides().iter().any(|side| side.has_optimum())
+    let is_over_events = |part: &Expr| {
+        matches!(
+            part.kind(),
+            Kind::Form(Form::Member(_, Some(Set::Events(_))), _)
+        )
+    };
+    let has_optimum = |side: &&Expr| side.has_optimum() || side.descendants().any(is_over_events);
+    is_quantifier || claim.sides().iter().any(has_optimum)
 }
 
 /// The goals that are left of a quantifier or an optimum: one at any point of its range, or one
@@ -26,6 +35,12 @@ pub fn opened(writer: Writer, place: &Place, cases: Vec<Case>) -> Phrase {
         .filter_map(Expr::as_binder);
     let (binders, mut said) = (Vec::from_iter(binders), Phrase::default());
     let outer = place.region().domain();
+
+    if claim.relation == Relation::Equal && cases.len() == 1 && cases[0].place.twin.is_none() {
+        said.push(
+            "One of the two inequalities holds by a machine check. We prove the other. ".into(),
+        );
+    }
 
     for case in cases {
         let (mut next, term) = (case.place.clone(), case.place.term());
@@ -45,6 +60,10 @@ pub fn opened(writer: Writer, place: &Place, cases: Vec<Case>) -> Phrase {
                 })
                 .map(|(name, _)| name.clone()),
         );
+        for (_, symbol) in next.speller.symbols.used_by(&[&term]) {
+            let inside = symbol.role.terms().into_iter().flat_map(Term::variables);
+            new.extend(inside.filter(|name| next.speller.symbols.application(name).is_none()));
+        }
         new.extend(
             next.region()
                 .letters()
@@ -57,6 +76,9 @@ pub fn opened(writer: Writer, place: &Place, cases: Vec<Case>) -> Phrase {
                 .chain(outer.declared_names())
                 .all(|known| known.replace('_', "") != name.replace('_', ""))
         });
+
+        new.sort();
+        new.dedup();
 
         // The kernel has numbered the name of a bound variable.
         let (mut points, mut bound) = (Vec::new(), None);
@@ -93,8 +115,8 @@ pub fn opened(writer: Writer, place: &Place, cases: Vec<Case>) -> Phrase {
                     .linear_in(&name)
                     .is_some_and(|(slope, _)| !next.region().is_nonpositive(&slope));
                 let words = match is_upper {
-                    true => "Let {} be an upper bound on all the values in the supremum. ",
-                    false => "Let {} be a lower bound on all the values in the infimum. ",
+                    true => "Let {} be an upper bound on all the values that are maximised. ",
+                    false => "Let {} be a lower bound on all the values that are minimised. ",
                 };
                 say!(words, Math::name(&name))
             }
@@ -106,7 +128,8 @@ pub fn opened(writer: Writer, place: &Place, cases: Vec<Case>) -> Phrase {
                 })
             }
         };
-        let conditions = case.conditions.iter().filter(|known| {
+        let conditions = next.conditions(place);
+        let conditions = conditions.iter().filter(|known| {
             matches!(
                 known.sense,
                 Sense::Finite { is_named: true } | Sense::Degenerate

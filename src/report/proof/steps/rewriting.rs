@@ -1,5 +1,8 @@
 //! The steps that put a goal in another form. A run of them is one sentence.
 
+use std::collections::BTreeSet;
+
+use crate::certificate::ProofNode;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name, Range};
 use pinsker_kernel::terms::Term;
@@ -138,6 +141,21 @@ fn change<'a>(place: &Place<'a>) -> Option<Change<'a>> {
     })
 }
 
+/// Whether a run of steps changes the formula by a constant factor that its words do not have.
+fn is_rescaled(first: &Place, last: &Place) -> bool {
+    let has_constant = |node: &ProofNode| match &node.step {
+        Step::Factor { factor, .. } | Step::Instance { weight: factor, .. } => {
+            factor.free_variables().is_empty() && *factor != Expr::integer(1)
+        }
+        _ => false,
+    };
+    let run = last
+        .ancestors()
+        .into_iter()
+        .take(last.ancestors().len() - first.ancestors().len());
+    first.scale() != last.scale() || run.into_iter().any(has_constant)
+}
+
 pub fn rewrite(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     let mut premises = place.premises();
     if premises.is_empty() {
@@ -178,13 +196,27 @@ pub fn rewrite(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     }
 
     let (mut actions, mut conditions, mut last) = (Vec::new(), Vec::new(), place.clone());
+    let (mut has_factor, mut seen) = (false, BTreeSet::new());
     while let Some(change) = change(&last) {
+        // One sentence must not use a name in two senses.
+        let new = &change.next.term().variables() - &last.term().variables();
+        if !new.is_disjoint(&seen) {
+            break;
+        }
+        seen.extend(last.term().variables());
+
+        let is_factor = |action: &Phrase| !action.starts_with("putting");
+        has_factor |= matches!(last.step(), Step::Factor { .. } | Step::Instance { .. })
+            && change.actions.iter().any(is_factor);
         actions.extend(change.actions);
         conditions.extend(change.conditions);
         last = change.next.settled();
         if actions.len() >= MOST_CHANGES || reason(&last).is_some() {
             break;
         }
+    }
+    if has_factor && !actions.is_empty() && is_rescaled(place, &last) {
+        actions.push("rescaling".into());
     }
     if last.index == place.index {
         return writer.go_on(&premises[premises.len() - 1], place, target);

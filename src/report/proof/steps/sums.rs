@@ -2,7 +2,9 @@
 
 use super::summands::{Pointwise, common_masses, is_partial, listed, summand};
 use crate::report::proof::formula::sum_over;
+use pinsker_kernel::Region;
 use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::Form;
 use pinsker_kernel::language::{Expr, Kind, Name, Operator, Range};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Step, SymbolRole, Zeros, apply};
@@ -47,12 +49,7 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     target.put_off();
     let whole = summand(&at_letter, parts);
     if whole.as_ref().is_some_and(Term::is_empty) {
-        let said = expansion(&place.speller, &place.term());
-        return say!(
-            "{}{}",
-            said,
-            conclusion(writer, place, "Putting these in".into(), rests, target)
-        );
+        return by_expanding(writer, place, rests, target);
     }
 
     cases.retain(|case| !is_empty(&case.place));
@@ -120,7 +117,7 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     }
     actions.push(summing);
     let doing = Phrase::listed(actions, "and").capitalised();
-    if is_partial(&at_letter, &pointwise.term) {
+    if is_partial(&at_letter, &pointwise.term) || divides_by_mass(place, &pointwise.said) {
         place.proof.has_zero_masses.set(true);
     }
     // The reader must be shown what is left when several sums cancel.
@@ -131,7 +128,7 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     if let Some(whole) =
         whole.filter(|_| at.is_none() && place.twin.is_none() && !place.has_drifted)
         && (is_one_product || sums_of_logarithms(&place.speller, &place.term()) > 1)
-        && remainder(place).is_some_and(|rest| rest.vanishes() == Ok(true))
+        && is_whole_goal(place)
         && let sum = as_difference(&at_letter, &whole.scaled(&place.scale()))
         && sum.to_string().len() <= LONGEST_SUMMAND
     {
@@ -152,6 +149,46 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     )
 }
 
+/// For a step that sums nothing, and so only writes the goal's sums out.
+fn by_expanding(writer: Writer, place: &Place, rests: Vec<Place>, target: Target) -> Phrase {
+    let said = expansion(&place.speller, &place.term());
+    if said.is_empty() {
+        let doing = "A machine check, which writes out all the sums and cancels their terms,";
+        return conclusion(writer, place, doing.into(), rests, target);
+    }
+
+    // As one of two parts of a goal, this is the equation that has just been given.
+    let is_part = place
+        .ancestors()
+        .first()
+        .is_some_and(|parent| matches!(parent.step, Step::Sum { .. }));
+
+    if is_part && is_whole_goal(place) && !target.is_stated() && said.formulas().count() == 1 {
+        return said;
+    }
+    say!(
+        "{}{}",
+        said,
+        conclusion(writer, place, "Putting these in".into(), rests, target)
+    )
+}
+
+/// Whether a formula of the passage divides by a mass.
+fn divides_by_mass(place: &Place, passage: &Phrase) -> bool {
+    let is_mass = |part: &Expr| match part.kind() {
+        Kind::Form(Form::Apply(_), children) => {
+            let role = place.speller.symbols.role(&children[0].to_string());
+            matches!(role, Some(SymbolRole::Mass { .. }))
+        }
+        _ => false,
+    };
+    let mut parts = passage.expressions().flat_map(Expr::descendants);
+    parts.any(|part| match part.kind() {
+        Kind::Binary(Operator::Div, _, divisor) => divisor.descendants().any(is_mass),
+        _ => false,
+    })
+}
+
 /// The term as its common masses, times its larger side less its smaller.
 fn as_difference(place: &Place, term: &Term) -> Expr {
     let masses = common_masses(place, term);
@@ -167,49 +204,64 @@ fn is_power_of_sum(expr: &Expr) -> bool {
     matches!(expr.kind(), Kind::Binary(Operator::Pow, base, _) if base.is_operation())
 }
 
-/// The goal less the sum. The kernel leaves no goal for that if its sign is evident, so it is asked
-/// about a goal with one more variable.
-fn remainder(place: &Place) -> Option<Term> {
+/// The goal less the sum, and its region. The kernel leaves no goal for that if its sign is evident,
+/// so it is asked about a goal with one more variable.
+fn remainder(place: &Place) -> Option<(Region, Term)> {
     let extra = place.region().fresh("extra");
     let region = place.region().extended(&extra, Range::default()).ok()?;
     let goal = Goal::sign(&region, place.term() + Term::var(&extra), false);
     let mut goals = apply(&goal, place.step()).ok()?;
     goals.retain(|goal| goal.as_sign().is_ok_and(|(term, _)| term.mentions(&extra)));
 
-    let (term, _) = goals.last()?.as_sign().ok()?;
     // A sum such as S/S has several values.
+    let last = goals.pop()?;
+    let (term, _) = last.as_sign().ok()?;
     if goals
         .iter()
         .any(|case| case.as_sign().is_ok_and(|(other, _)| other != term))
     {
         return None;
     }
-    let (slope, rest) = term.linear_in(&extra)?;
-    let is_known = |name: &Name| place.region().range(name).is_ok();
-    let rest = rest.scaled(&slope.as_rat()?.recip());
-    rest.variables().iter().all(is_known).then_some(rest)
+    Some((last.region.clone(), term - &Term::var(&extra)))
+}
+
+fn is_whole_goal(place: &Place) -> bool {
+    remainder(place).is_some_and(|(_, rest)| rest.vanishes() == Ok(true))
 }
 
 /// "Summing over x gives …. This gives the claim, since …", if the sum is not the whole goal.
 fn with_remainder(place: &Place, doing: Phrase, target: &Target) -> Phrase {
-    let shown = |term: &Term, is_strict| {
-        place.inequality(&term.scaled(&place.speller.scale(term)), is_strict)
+    let plainly = || say!("{} gives {}.", doing.clone(), target.name());
+    let Some((region, rest)) = remainder(place).filter(|(_, rest)| rest.vanishes() == Ok(false))
+    else {
+        return plainly();
     };
-    match remainder(place).map(|rest| (place.term() - &rest, rest)) {
-        Some((summed, rest)) if rest.vanishes() == Ok(false) && summed.vanishes() == Ok(false) => {
-            let since = match rest.as_rat() {
-                Some(_) => Phrase::default(),
-                None => say!("since {}", shown(&rest, place.is_strict())),
-            };
-            say!(
-                "{} gives {}. {}",
-                doing,
-                shown(&summed, false),
-                target.follows(since)
-            )
-        }
-        _ => say!("{} gives {}.", doing, target.name()),
+    let mut after = place.clone();
+    (after.speller.region, after.speller.symbols) = (region.clone(), region.symbols());
+    let shown = |term: &Term, is_strict| {
+        after.inequality(&term.scaled(&after.speller.scale(term)), is_strict)
+    };
+
+    let is_told = place
+        .told
+        .iter()
+        .any(|told| told.primitive().1 == rest.primitive().1);
+    let since = match rest.as_rat() {
+        Some(_) => Phrase::default(),
+        None if is_told => "by the above".into(),
+        None => say!("since {}", shown(&rest, place.is_strict())),
+    };
+    let summed = place.term() - &rest;
+    let sums_nothing = matches!(place.step(), Step::Termwise { parts, .. } if summand(place, parts).is_some_and(|whole| whole.is_empty()));
+    if sums_nothing || summed.vanishes() != Ok(false) {
+        return say!("{} gives {}{}.", doing, target.name(), since.within(", {}"));
     }
+    say!(
+        "{} gives {}. {}",
+        doing,
+        shown(&summed, false),
+        target.follows(since)
+    )
 }
 
 /// "Summing over x gives the claim", or what is left after that.

@@ -1,5 +1,7 @@
 //! How one passage hands its goals on to others.
 
+use pinsker_kernel::language::Expr;
+
 use crate::report::proof::goals::{Place, Sense, Target, are_proportional};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Phrase, say};
@@ -28,7 +30,12 @@ impl Writer {
     pub fn prove_each(self, lemmas: &[Place]) -> (Phrase, Option<Phrase>) {
         let (mut said, mut references) = (Phrase::default(), Vec::new());
         let mut is_long = false;
-        for lemma in lemmas {
+        let is_empty = |lemma: &&Place| {
+            lemma
+                .comparison()
+                .is_some_and(|claim| claim.left == claim.right)
+        };
+        for lemma in lemmas.iter().filter(|lemma| !is_empty(lemma)) {
             let target = Target::of(lemma);
             let passage = self.prove(lemma, target.clone());
             references.push(target.reference_in(&passage));
@@ -60,7 +67,7 @@ impl Writer {
     pub fn conclude(self, place: &Place, target: Target) -> Phrase {
         match reason(&target.seen(place)) {
             Some(why) => target.follows(why.further_words()),
-            None => self.prove(&place.clone().drifted(), target),
+            None => self.prove(place, target),
         }
     }
 
@@ -76,12 +83,25 @@ impl Writer {
     }
 }
 
-/// A goal, with the ranges of the variables that the `earlier` one did not have.
+/// A goal, with the ranges and conditions of the variables that the `earlier` one did not have.
 pub fn new_target(place: &Place, earlier: &Place) -> Target {
     let mut conditions = place.conditions(earlier);
-    conditions.retain(|condition| {
-        let is_new = |name| earlier.region().range(name).is_err() && !place.is_symbol(name);
-        condition.sense == Sense::Range && condition.variable.as_deref().is_some_and(is_new)
+    let is_new = |name: &str| {
+        place.region().range(name).is_ok()
+            && earlier.region().range(name).is_err()
+            && !place.is_symbol(name)
+    };
+    conditions.retain(|condition| match condition.sense {
+        Sense::Range => condition.variable.as_deref().is_some_and(is_new),
+        Sense::Fact => {
+            let mut names = condition
+                .math
+                .expressions()
+                .into_iter()
+                .flat_map(Expr::free_variables);
+            names.any(|name| is_new(&name))
+        }
+        _ => false,
     });
     let ranges = Phrase::listed(
         conditions.into_iter().map(|condition| condition.math),

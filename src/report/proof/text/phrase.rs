@@ -52,7 +52,7 @@ macro_rules! say {
         $crate::report::proof::text::Phrase::filled($template, vec![$($part.into()),*])
     };
 }
-pub(in crate::report::proof) use say;
+pub(crate) use say;
 
 impl Phrase {
     pub fn filled(template: &str, parts: Vec<Phrase>) -> Phrase {
