@@ -233,6 +233,33 @@ fn a_sum_whose_value_has_cases_is_not_given_one_of_them() {
 }
 
 #[test]
+fn a_hypothesis_is_not_given_as_the_reason_for_what_takes_a_derivative() {
+    // log(x)/x falls only from e on, so x < y cannot be the whole proof.
+    let statement = pinsker::Statement::new("log(x)/x > log(y)/y")
+        .domain("x, y in (3,inf)")
+        .given("x < y");
+    let outcome = pinsker::prove(statement, &options()).unwrap();
+    assert!(outcome.explanation().unwrap().contains("φ'("), "{outcome}");
+    assert_said(&[("KL <= TV+CHI2/2", "φ'(r) = r-log(r)-1/2")]);
+}
+
+#[test]
+fn a_reduction_states_what_it_assumes() {
+    assert_said(&[
+        ("KL >= -log(1-TV^2)", "p > q"),
+        (
+            "max(A in events(X): P(A)-Q(A)) == TV(P||Q) | P, Q in laws(X)",
+            "Let b be an upper bound",
+        ),
+        (
+            "inf(r in (0,inf): m+r) <= m | m in R",
+            "We may assume that (b-m)/2 in (0,inf)",
+        ),
+        ("exp(-KL)/2 <= 1-TV", "the largest such c"),
+    ]);
+}
+
+#[test]
 fn a_classical_lemma_is_cited_and_a_machine_is_named() {
     assert_said(&[
         ("TV <= sqrt(1-exp(-KL))", "TV^2+BC^2 <= 1"),

@@ -3,6 +3,7 @@
 //! The divergence along a curve of pairs is the least at each TV, once the kernel has proved it a
 //! bound. Where no curve is known, the bound is of Bretagnolle and Huber's type.
 
+use super::formula::multiple;
 use pinsker_error::Error;
 use pinsker_evaluate::names;
 use pinsker_kernel::Region;
@@ -225,7 +226,7 @@ pub fn above_parabola(
 
     let variation = Expr::var(TV);
     let curve = (bound.formula).replaced(&Expr::divergence(names::TV, []), &variation);
-    let parabola = constant.clone() * variation.pow(Expr::integer(2));
+    let parabola = multiple(constant.clone(), variation.pow(Expr::integer(2)));
     let statement =
         Statement::new(format!("{curve} >= {parabola}")).domain(format!("{TV} in [0,1]"));
     subject.prove_statement(&statement, WORK / 10)

@@ -5,6 +5,7 @@ use super::item::{Item, Passage};
 use super::math::{constant, display, listed, math};
 use crate::decide::{Options, Verdict};
 use crate::paper::generator::GeneratorReport;
+use crate::report::proof::ZERO_MASSES;
 use crate::report::typeset::Layout;
 
 /// The characters of LaTeX in the longest proof of one claim that is printed, about three pages.
@@ -141,7 +142,7 @@ impl GeneratorReport {
     }
 
     fn proof(&self, items: &[Item], shortener: &Shortener) -> String {
-        let mut paragraphs = Vec::new();
+        let mut paragraphs = vec![ZERO_MASSES.to_owned()];
         for (index, item) in items.iter().enumerate() {
             paragraphs.push(proof_of_item(item, label(index), shortener));
         }
@@ -169,7 +170,7 @@ fn proof_of_item(item: &Item, label: char, shortener: &Shortener) -> String {
                     true => format!("{label}{count}."),
                     false => label.to_string(),
                 };
-                let words = shortener.shortened(outcome).latex_proof(&prefix);
+                let words = shortener.shortened(outcome).latex_in_proposition(&prefix);
                 let printable = words.filter(|words| words.len() <= LONGEST_PROOF);
                 printable.unwrap_or_else(|| UNPRINTED.into())
             }

@@ -86,6 +86,7 @@ impl Report {
         let is_cited = |other: &&Checked| cited.contains(&other.entry.id);
 
         let mut around = Surroundings {
+            is_of_generator: false,
             definitions: &self.head.definitions,
             claims: Vec::new(),
         };

@@ -1,5 +1,6 @@
 //! A whole proof: its lemmas as numbered steps, and then the argument for the claim.
 
+use crate::decide::number_of;
 use std::collections::BTreeSet;
 
 use pinsker_kernel::Goal;
@@ -13,17 +14,21 @@ use super::text::{Math, Phrase, name_what_recurs, names_in, say};
 use crate::certificate::ProofNode;
 use crate::report::typeset::Folder;
 
-const ZERO_MASSES: &str = "Throughout, a term with a zero mass is checked directly, or as a limit.";
+pub const ZERO_MASSES: &str =
+    "Throughout, a term with a zero mass is checked directly, or as a limit.";
 
-/// The proof, in the abbreviations that the `folder` has. It cites the `known` claims by name.
+/// The proof, in the abbreviations that the `folder` has. It cites the `known` claims by name. One
+/// of several proofs about a generator leaves out what is said once for all.
 pub fn write(
     nodes: &[ProofNode],
     definitions: &[Definition],
     mut folder: Folder,
     known: &[(Goal, String)],
+    is_of_generator: bool,
 ) -> Phrase {
     let constants = definitions.iter().filter_map(Constant::of).collect();
-    let proof = Proof::new(nodes, constants, known);
+    let mut proof = Proof::new(nodes, constants, known);
+    proof.is_convexity_known = is_of_generator;
     let root = Place::at(&proof, 0);
     let main = WRITER.prove(&root, Target::claim(&root));
 
@@ -43,7 +48,7 @@ pub fn write(
         true => Phrase::default(),
         false => say!("{} ", Phrase::heading("Proof of the main claim.".into())),
     };
-    let remark = if proof.has_zero_masses.get() {
+    let remark = if proof.has_zero_masses.get() && !is_of_generator {
         ZERO_MASSES
     } else {
         ""
@@ -98,7 +103,7 @@ pub fn write(
         whole.push(say!(
             "{}{}¶",
             heading,
-            name_what_recurs(&text, [&letters, &fixed, &taken])
+            name_what_recurs(&without_reminders(&text), [&letters, &fixed, &taken])
         ));
     }
     let mut stated = Vec::new();
@@ -145,10 +150,26 @@ fn equations(constants: &[Constant], text: &Phrase) -> Phrase {
     for constant in constants {
         if text.expressions().any(|expr| expr.mentions(&constant.name))
             && let Some([left, right]) = constant.equation()
+            && let Ok(value) = number_of(&constant.value.written(), 3)
         {
-            let words = "Since $W(z) e^{W(z)} = z$, we have {}, which we use throughout. ";
-            said.push(say!(words, Math::of(&left).equals(Math::of(&right))));
+            let words = "Recall that {}, and that {}, since $W(z) e^{W(z)} = z$. ";
+            let value = Math::name(&constant.name).equals(Math::number(&value));
+            said.push(say!(words, value, Math::of(&left).equals(Math::of(&right))));
         }
     }
     said
+}
+
+/// The text with each hypothesis recalled only once.
+fn without_reminders(text: &Phrase) -> Phrase {
+    let (mut kept, mut recalled) = (Phrase::default(), BTreeSet::new());
+    for sentence in text.sentences() {
+        let formulas = Vec::from_iter(sentence.formulas().map(Math::plain));
+        let is_reminder =
+            sentence.starts_with("By hypothesis, ") && formulas.concat().contains('≪');
+        if !is_reminder || recalled.insert(formulas) {
+            kept.push(sentence);
+        }
+    }
+    kept
 }

@@ -21,6 +21,7 @@ use crate::certificate::nodes_of;
 use crate::decide::{Outcome, Verdict};
 use crate::notation;
 use crate::suite::SharedDefinition;
+pub(super) use document::ZERO_MASSES;
 use text::{Math, Phrase, Prose, say};
 
 /// A longer proof would make a page slow to lay out, and is given there as text.
@@ -32,6 +33,8 @@ pub(super) struct Surroundings<'a> {
     pub definitions: &'a [SharedDefinition],
     /// Proved claims, with what each is called.
     pub claims: Vec<(Goal, String)>,
+    /// Whether the proof is one of several about a generator, whose convexity has been proved.
+    pub is_of_generator: bool,
 }
 
 impl Outcome {
@@ -49,6 +52,7 @@ impl Outcome {
                 definitions,
                 folder,
                 &around.claims,
+                around.is_of_generator,
             ))
         })?;
 
@@ -66,10 +70,14 @@ impl Outcome {
         paragraphs.reduce(|before, next| say!("{}¶{}", before, next))
     }
 
-    /// The sentences of the proof, as LaTeX. The numbers of its formulas start with the `prefix`.
-    pub(super) fn latex_proof(&self, prefix: &str) -> Option<String> {
-        let proof = self.proof(&Surroundings::default())?;
-        Some(Prose::numbered(&proof, prefix).latex())
+    /// The proof as LaTeX, for a proposition about a generator. The numbers of its formulas start
+    /// with the `prefix`.
+    pub(super) fn latex_in_proposition(&self, prefix: &str) -> Option<String> {
+        let around = Surroundings {
+            is_of_generator: true,
+            ..Surroundings::default()
+        };
+        Some(Prose::numbered(&self.proof(&around)?, prefix).latex())
     }
 
     /// The proof of a proved claim, in words. It follows the certificate, so it is shorter after
@@ -94,7 +102,7 @@ impl Outcome {
     pub fn latex_explanation(&self) -> Option<String> {
         let is_proof = self.verdict() == Verdict::Proved;
         let body = match is_proof {
-            true => self.latex_proof("")?,
+            true => Prose::from(self.proof(&Surroundings::default())?).latex(),
             false => Prose::from(self.worked_example()?).latex(),
         };
 

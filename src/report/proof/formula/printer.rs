@@ -124,7 +124,12 @@ impl<'a> Printer<'a> {
             let has_it = |(monomial, _): &(Monomial, Rat)| {
                 monomial.factors().iter().any(|(atom, _)| is_chosen(atom))
             };
-            let chosen: Term = term.summands().iter().cloned().filter(has_it).collect();
+            let chosen: Term = term
+                .summands()
+                .iter()
+                .filter(|&summand| has_it(summand))
+                .cloned()
+                .collect();
             let rest = term - &chosen;
             for (larger, smaller) in [(&chosen, -&rest), (&rest, -&chosen)] {
                 let sides = [larger, &smaller].map(|side| self.summands(side));

@@ -87,25 +87,7 @@ pub fn declarations(domain: &Domain, wanted: impl Fn(&Name) -> bool) -> Phrase {
             _ if index + 1 == groups.len() => ", and let ",
             _ => ", let ",
         };
-        // A bound letter that was typed with no alphabet has the default one.
-        let is_on = |(_, other): &(Name, Set), alphabet: &Name| match other {
-            Set::Laws(over) | Set::Events(over) | Set::Functions(over, _) => {
-                over.contains(alphabet)
-            }
-            Set::Channels(inputs, outputs) => {
-                inputs.contains(alphabet) || outputs.contains(alphabet)
-            }
-            _ => false,
-        };
-        let words = match set {
-            Set::Letters(alphabet)
-                if **alphabet == *"X" && !declared.iter().any(|known| is_on(known, alphabet)) =>
-            {
-                say!("{} be arbitrary", with_commas(names))
-            }
-            _ => declaration(names, set),
-        };
-        said.push(say!("{}{}", link, words));
+        said.push(say!("{}{}", link, declaration(names, set)));
     }
     said
 }

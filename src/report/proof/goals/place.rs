@@ -28,6 +28,8 @@ pub struct Proof<'a> {
     pub lemmas: RefCell<Vec<Lemma>>,
     /// Whether some inequality at a letter has no value at a zero mass.
     pub has_zero_masses: Cell<bool>,
+    /// Whether the reader has seen that the statement's generator is convex.
+    pub is_convexity_known: bool,
     labels: Cell<usize>,
     /// The sentences that stand before the proof, with their templates.
     pub introduction: RefCell<Vec<(&'static str, Phrase)>>,
@@ -45,6 +47,7 @@ impl<'a> Proof<'a> {
             known,
             lemmas: RefCell::default(),
             has_zero_masses: Cell::default(),
+            is_convexity_known: false,
             labels: Cell::default(),
             introduction: RefCell::default(),
         }

@@ -2,6 +2,7 @@
 
 use super::identities::by_definitions;
 use pinsker_kernel::language::{Binder, Comparison, Expr, Name, Range, Relation};
+use pinsker_kernel::language::{Kind, Operator, Set};
 use pinsker_kernel::{Generalisation, Premise, Reference, Stated, Step, Universe};
 
 use super::cases::is_empty;
@@ -12,9 +13,6 @@ use crate::report::proof::formula::tidied;
 use crate::report::proof::goals::{Place, Target, declarations};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Math, Phrase, say};
-
-/// A lemma with no more steps than this is proved wherever it is used as it stands.
-const SHORT: usize = 3;
 
 fn stated(place: &Place) -> Stated {
     Stated::of(place.goal()).expect("the kernel has taken the step")
@@ -37,11 +35,23 @@ fn new_names(before: &Place, after: &Place) -> Vec<Name> {
 /// added.
 fn novelties(before: &Place, after: &Place) -> Phrase {
     let new = new_names(before, after);
-    let names = declarations(&after.region().domain(), |name| new.contains(name));
+    let domain = after.region().domain();
+
+    // A lemma that is proved in its place of use calls its alphabet X, whatever it is called there.
+    let is_letter =
+        |name: &Name| matches!(domain.set(name), Some(Set::Letters(of)) if **of == *"X");
+    let names = match new.iter().all(is_letter) {
+        true => Phrase::listed(new.iter().map(|name| Math::name(name)), "and").within("fix {}"),
+        false => declarations(&domain, |name| new.contains(name)),
+    };
     say!(
         "{}{}",
         names,
-        new_hypotheses(before, after).within(", with {}")
+        new_hypotheses(before, after).within(if new.iter().all(is_letter) {
+            " with {}"
+        } else {
+            ", with {}"
+        })
     )
 }
 
@@ -174,11 +184,21 @@ fn is_routine(side: &Place) -> bool {
     }
 }
 
+/// A product that stands for a law is one of independent laws.
+fn as_law(law: &Expr) -> Math {
+    match law.kind() {
+        Kind::Binary(Operator::Mul, a, b) if !a.is_operation() && !b.is_operation() => {
+            Math::of(a).and(Math::spelt("*", " ⊗ ")).and(Math::of(b))
+        }
+        _ => Math::of(law),
+    }
+}
+
 pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Target) -> Phrase {
     let stated = stated(place);
     let universe = Universe::of(&reference.of, &stated).expect("the kernel has taken the step");
     let (domain, mut values, mut has_clash) = (place.region().domain(), Vec::new(), false);
-    for ((variable, _), text) in universe.variables.iter().zip(&reference.values) {
+    for ((variable, set), text) in universe.variables.iter().zip(&reference.values) {
         let name = variable.to_string();
         // The kernel has renamed a bound variable apart.
         let typed = match reference.of {
@@ -190,7 +210,13 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
         };
         if typed != text {
             has_clash |= domain.set(typed).is_some() || domain.range(typed).is_some();
-            values.push((Math::name(typed), Math::of(&read(&stated, text))));
+            let value = read(&stated, text);
+            let value = if matches!(set, Set::Laws(_)) {
+                as_law(&value)
+            } else {
+                Math::of(&value)
+            };
+            values.push((Math::name(typed), value));
         }
     }
 
@@ -205,11 +231,7 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
     }
 
     let what = match (&lemma, &reference.of) {
-        (Some(lemma), _)
-            if values.is_empty()
-                && source(lemma).is_none()
-                && (is_used_once(lemma) || lemma.subproof().len() <= SHORT) =>
-        {
+        (Some(lemma), _) if values.is_empty() && source(lemma).is_none() && is_used_once(lemma) => {
             return say!("{}{}", said, writer.prove(lemma, target));
         }
         (Some(lemma), _) => name_of(writer, lemma),

@@ -12,10 +12,11 @@ use crate::report::proof::goals::{Condition, Place, Sense, Target};
 use crate::report::proof::text::{Math, Phrase, say};
 
 pub const ASSUMPTION: &str = "We may assume that {}, as the other cases are immediate. ";
-const OF_A_PROBLEM: &str = "Let $ℓ$ be the loss, {} the training law and {} the test law. \
-    Let $A(w|i,z)$ be the law of the hypothesis given that the sample $Z_i$ is $z$, and $P_W$ its \
-    marginal law. ";
-const OF_AN_OUTPUT: &str = "We write a sum over $w$ for an integral over the output. ";
+const OF_A_PROBLEM: &str = "Let $ℓ$ be the loss, {} the training law and {} the test law. For a \
+    sample $Z_i$, let $A(w|i,z)$ be the law of the hypothesis given $Z_i = z$, so that its marginal \
+    law is $P_W(w) = ∑_z A(w|i,z) ν(z)$. ";
+const OF_AN_OUTPUT: &str = "These laws are conditional on the choice of samples, and a sum over $w$ \
+    stands for an integral. ";
 /// What is written for the tables of a learning problem.
 const LEARNING: [(&str, &str); 3] = [("A(nu)", "P_W"), ("QW", "Q_W"), ("loss", "ℓ")];
 const OF_SGLD: &str =
@@ -65,7 +66,8 @@ pub fn is_typed(place: &Place, convexity: &Place) -> bool {
         .into_iter()
         .chain(given.iter().flat_map(|known| known.sides()));
     let divergence = generator.as_divergence();
-    divergence != *generator
+    !place.proof.is_convexity_known
+        && divergence != *generator
         && sides
             .flat_map(Expr::descendants)
             .any(|part| *part == divergence)
@@ -126,7 +128,13 @@ fn other_forms(case: &Place) -> Phrase {
             other == written && value.variables().is_subset(&variables) && value.as_rat().is_none()
         });
         let has_symbol = value.variables().iter().any(|name| case.is_symbol(name));
-        if !is_named && is_used && has_symbol && !is_private && others.count() == 1 {
+        if !is_named
+            && is_used
+            && has_symbol
+            && !is_private
+            && written.as_binder().is_none()
+            && others.count() == 1
+        {
             equations.push(Math::of(written).equals(case.written(value)));
         }
     }

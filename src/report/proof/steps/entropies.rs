@@ -21,12 +21,7 @@ fn cited(place: &Place, citation: &Citation) -> Phrase {
             say!("{} for {}", place.math(&value), Math::of(&Expr::var(&name)))
         }));
     let lemma = Phrase::listed(
-        citation
-            .lemma
-            .claim
-            .links()
-            .iter()
-            .map(|link| Math::comparison(link)),
+        citation.lemma.claim.links().iter().map(Math::comparison),
         "and",
     );
     match changes.is_empty() {

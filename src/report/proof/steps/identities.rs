@@ -1,5 +1,6 @@
 //! Equations. One that holds by the definitions is written as a chain of equalities.
 
+use pinsker_kernel::language::{Kind, Operator};
 use std::mem::discriminant;
 
 use pinsker_kernel::exact::Rat;
@@ -18,6 +19,8 @@ use crate::report::proof::text::{Math, Phrase, say};
 
 /// More quantities than this are not written out one by one.
 const MOST_QUANTITIES: usize = 6;
+/// Two formulas whose sizes differ by no more than this are taken for one, rearranged.
+const SLIGHT: usize = 6;
 
 /// Whether the two proofs take opposite goals through the same steps, so that one text, with
 /// equations, serves for both.
@@ -233,6 +236,29 @@ fn in_moments(speller: &Speller, term: &Term) -> Term {
     substituted.unwrap_or_else(|_| term.clone())
 }
 
+/// The kernel's sum for a quantity, without the terms Q(x) - P(x) that it adds to a KL divergence.
+fn as_defined(quantity: &Expr, sum: Expr) -> Expr {
+    let text = quantity.to_string();
+    let is_kl = !quantity.is_operation() && (text.starts_with("KL(") || text.ends_with("(KL)"));
+    let Some((_, _, body)) = sum.as_binder().filter(|_| is_kl) else {
+        return sum;
+    };
+    let has_logarithm = |part: &Expr| part.calls(|name| name == Function::Log.into());
+    let mut first = body;
+    while let Kind::Binary(Operator::Add | Operator::Sub, left, right) = first.kind()
+        && !has_logarithm(right)
+    {
+        first = left;
+    }
+    let is_one_term =
+        matches!(first.kind(), Kind::Binary(Operator::Mul, _, last) if last.as_call().is_some());
+    if is_one_term {
+        sum.replaced(body, first)
+    } else {
+        sum
+    }
+}
+
 /// Each quantity of the term, with its value once its sums are multiplied out.
 fn written_out(speller: &Speller, term: &Term) -> Vec<Math> {
     let mut bare = speller.clone();
@@ -254,7 +280,21 @@ fn written_out(speller: &Speller, term: &Term) -> Vec<Math> {
         }
         match chains.iter_mut().find(|(known, _)| *known == normal) {
             Some((_, chain)) => *chain = chain.clone().equals(Math::of(&name)),
-            None => chains.push((normal.clone(), Math::of(&name).equals(Math::of(&normal)))),
+            None => {
+                // The sum as it is defined stands between its name and its normal form.
+                let defined = as_defined(&name, bare.term(&value));
+                let is_new = |other: &Expr| defined.size().abs_diff(other.size()) > SLIGHT;
+                let is_split = normal.as_binder().is_none()
+                    && normal.calls(|name| name == Function::Log.into());
+                let is_shown = is_split && is_new(&name) && is_new(&normal) && !is_long(&defined);
+                let links = [Some(&name), is_shown.then_some(&defined), Some(&normal)];
+                let chain = links
+                    .into_iter()
+                    .flatten()
+                    .map(Math::of)
+                    .reduce(Math::equals);
+                chains.push((normal.clone(), chain.unwrap_or_default()));
+            }
         }
     }
     chains.into_iter().map(|(_, chain)| chain).collect()
@@ -266,8 +306,19 @@ pub fn expansion(speller: &Speller, term: &Term) -> Phrase {
     let is_short = |chain: &Math| !chain.expressions().into_iter().any(is_long);
     match chains.len() {
         1..=MOST_QUANTITIES if chains.iter().all(is_short) => {
-            let words = "Writing out the sums, we have {}. ";
-            say!(words, Phrase::listed(chains, "and"))
+            let calls = |function: Function| {
+                let mut parts = chains.iter().flat_map(Math::expressions);
+                parts.any(|part| part.calls(|name| name == function.into()))
+            };
+            let mut actions = vec![say!("writing out the sums")];
+            actions.extend(calls(Function::Log).then(|| say!("splitting the logarithms")));
+            actions.extend(calls(Function::Min).then(|| say!("using $min(u,v) = (u+v-|u-v|)/2$")));
+            actions.extend(calls(Function::Max).then(|| say!("using $max(u,v) = (u+v+|u-v|)/2$")));
+            if actions.len() > 1 {
+                actions.push(say!("using that each law has mass 1"));
+            }
+            let actions = Phrase::listed(actions, "and").capitalised();
+            say!("{}, we have {}. ", actions, Phrase::listed(chains, "and"))
         }
         _ => Phrase::default(),
     }
@@ -365,4 +416,16 @@ pub fn sums_of_logarithms(speller: &Speller, term: &Term) -> usize {
     in_moments
         .filter(|sum| sum.variables().iter().any(has_logarithm))
         .count()
+}
+
+/// The most letters that a sum of the term runs over, once it is multiplied out.
+pub fn depth(speller: &Speller, term: &Term) -> usize {
+    let variables = in_moments(speller, term).variables();
+    let roles = variables
+        .iter()
+        .filter_map(|name| speller.symbols.role(name));
+    roles
+        .map(|role| role.over().len())
+        .max()
+        .unwrap_or_default()
 }

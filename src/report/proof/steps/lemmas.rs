@@ -278,10 +278,13 @@ fn values(place: &Place, names: impl Iterator<Item = Name>, choices: &[Choice]) 
     Phrase::listed(each, "and").within(" with {}")
 }
 
-fn names_of_universal(place: &Place, universal: usize) -> impl Iterator<Item = Name> + use<> {
-    let items = place.region().universals()[universal].items.clone();
-    items.to_vec().into_iter().filter_map(|item| match item {
-        Item::Declare(name, _) => Some(name),
+fn names_of_universal<'a>(
+    place: &Place<'a>,
+    universal: usize,
+) -> impl Iterator<Item = Name> + use<'a> {
+    let items = place.region().universals()[universal].items.iter();
+    items.filter_map(|item| match item {
+        Item::Declare(name, _) => Some(name.clone()),
         Item::Condition(_) => None,
     })
 }

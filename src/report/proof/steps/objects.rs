@@ -1,7 +1,9 @@
 //! The steps that derive a claim about laws, nets or learning problems from simpler claims.
 
 use pinsker_evaluate::names;
+use pinsker_kernel::Instantiation;
 use pinsker_kernel::language::{Binding, Claim, Quantity};
+use pinsker_kernel::language::{Expr, Name, Range};
 use pinsker_kernel::logic::Gathering;
 use pinsker_kernel::{Combination, Step, gathering};
 
@@ -93,9 +95,18 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
         said.push(say!("{}¶", writer.prove(lemma, target)));
 
         // The kernel's choice avoids a division, and is harder to check than the discriminant.
-        if instance.at.len() > 1 && instances.len() == 1 && lemmas.is_empty() {
+        if instance.at.len() == 2
+            && is_quadratic(lemma, &instance.at)
+            && instances.len() == 1
+            && lemmas.is_empty()
+        {
             let names = Phrase::listed(instance.at.iter().map(|at| Math::name(&at.var)), "and");
-            return say!("{}Taking the best {} gives {}.", said, names, whole.name());
+            return say!(
+                "{}As a quadratic in {}, this has a discriminant that is not positive, which gives {}.",
+                said,
+                names,
+                whole.name()
+            );
         }
         said.push(say!("Take {}. ", Phrase::listed(values, "and")));
     }
@@ -126,6 +137,22 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
     }
 }
 
+/// Whether the lemma is about all real values of its variables, and has the square of each.
+fn is_quadratic(lemma: &Place, at: &[Instantiation]) -> bool {
+    let has_square = |var: &Name| {
+        let square = Expr::var(var).pow(Expr::integer(2));
+        let sides = lemma
+            .comparison()
+            .into_iter()
+            .flat_map(|claim| claim.sides());
+        sides
+            .flat_map(Expr::descendants)
+            .any(|part| *part == square)
+    };
+    at.iter()
+        .all(|at| at.range == Range::default() && has_square(&at.var))
+}
+
 pub fn pointwise(writer: Writer, place: &Place, of: Quantity, mut target: Target) -> Phrase {
     let (said, premises) = premises(writer, place);
     let inner = premises.last().expect("the rule leaves the claim");
@@ -137,7 +164,7 @@ pub fn pointwise(writer: Writer, place: &Place, of: Quantity, mut target: Target
     }
     if of.binds() == Binding::Pair {
         let laws = match gathering(of) {
-            Some(Gathering::OneValue) => "applied to the two laws here",
+            Some(Gathering::OneValue) => "applied to the two laws that are compared",
             _ => "applied to the two laws of each term",
         };
         let lemma = match source(inner) {

@@ -4,9 +4,11 @@ use super::cases::{Case, has_zero, in_turn};
 use super::facts::keeps_its_goal;
 use super::writer::Writer;
 use crate::report::proof::formula::sum_over;
+use crate::report::proof::goals::spoken;
 use crate::report::proof::goals::{Place, Target};
 use crate::report::proof::routine::reason;
 use crate::report::proof::text::{Math, Phrase, say};
+use pinsker_kernel::Signs;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Function};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
@@ -63,7 +65,10 @@ fn in_every_case(place: &Place, term: &Term) -> Phrase {
         };
     }
     let has_indicator = roles.any(SymbolRole::is_zero_or_one);
-    if has_indicator && has_zero(place) {
+    let is_of_zero_mass = place.speller.term(term).to_string().contains("== 0)");
+    if has_indicator && has_zero(place) && is_of_zero_mass {
+        "by absolute continuity".into()
+    } else if has_indicator && has_zero(place) {
         "as one checks in each case of the indicators that our assumptions allow".into()
     } else if has_indicator {
         "as one checks in each case of the indicators".into()
@@ -105,13 +110,32 @@ pub fn common_masses(place: &Place, term: &Term) -> Monomial {
     first.partition(is_common).0
 }
 
+/// The known equation of which the goal is a multiple, and that multiple.
+fn as_multiple_of_equation(place: &Place) -> Option<(Term, Term)> {
+    let term = place.term();
+    let mut equations = place
+        .region()
+        .facts()
+        .iter()
+        .filter(|fact| fact.signs == Signs::ZERO);
+    equations.find_map(|fact| {
+        let name = fact.term.variables().pop_first()?;
+        let slope = fact.term.linear_in(&name)?.0.as_rat()?;
+        let multiple = term.linear_in(&name)?.0.scaled(&slope.recip());
+        let is_it = (&term - &multiple.times(&fact.term).ok()?).vanishes() == Ok(true);
+        (is_it && !multiple.is_empty()).then(|| (fact.term.clone(), multiple.primitive().1))
+    })
+}
+
 /// The passage that proves an inequality at the letters.
 pub struct Pointwise {
     pub said: Phrase,
     /// What refers to the inequality, if the reader has not just seen it.
     pub reference: Option<Phrase>,
-    /// The masses that it is to be multiplied by.
-    pub weight: Monomial,
+    /// What it is to be multiplied by.
+    pub weight: Term,
+    /// Whether it is stated only for some of the letters.
+    pub is_restricted: bool,
     pub term: Term,
 }
 
@@ -131,7 +155,8 @@ impl Pointwise {
                 why.within(", {}")
             ),
             reference: None,
-            weight,
+            weight: Term::single(weight, Rat::ONE),
+            is_restricted: false,
             term,
         }
     }
@@ -143,17 +168,24 @@ impl Pointwise {
         case: &Place,
         conditions: Phrase,
     ) -> Pointwise {
-        let others = if conditions.is_empty() {
-            ""
-        } else {
-            " (the other terms are immediate)"
-        };
         let letters = say!(
-            "{}{}{}",
+            "{}{}",
             listed(letters),
-            conditions.clone().within(" with {}"),
-            others
+            conditions.clone().within(" with {}")
         );
+        if conditions.is_empty()
+            && let Some((equation, weight)) = as_multiple_of_equation(case)
+        {
+            let formula = spoken(case, &equation, Signs::ZERO);
+            let plain = Pointwise::in_a_sentence(
+                letters,
+                formula,
+                "by hypothesis".into(),
+                Monomial::ONE,
+                equation,
+            );
+            return Pointwise { weight, ..plain };
+        }
 
         let mut bare = case.clone();
         bare.weight = common_masses(case, &case.term());
@@ -172,13 +204,17 @@ impl Pointwise {
                 } else {
                     why.further_words()
                 };
-                return Pointwise::in_a_sentence(
+                let plain = Pointwise::in_a_sentence(
                     letters,
                     place.claim(),
                     why,
                     place.weight.clone(),
                     place.term(),
                 );
+                return Pointwise {
+                    is_restricted: !conditions.is_empty(),
+                    ..plain
+                };
             }
         }
 
@@ -189,7 +225,8 @@ impl Pointwise {
                 .reference_in(&proof)
                 .filter(|_| !keeps_its_goal(case)),
             said: say!("Fix {}. {}¶", letters, proof),
-            weight: Monomial::ONE,
+            weight: Term::one(),
+            is_restricted: !conditions.is_empty(),
             term: case.term(),
         }
     }
@@ -222,7 +259,8 @@ impl Pointwise {
         Pointwise {
             reference: target.reference_in(&proof),
             said: say!("Fix {}. {}¶", listed(letters), proof),
-            weight,
+            weight: Term::single(weight, Rat::ONE),
+            is_restricted: false,
             term,
         }
     }

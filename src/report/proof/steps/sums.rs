@@ -10,7 +10,7 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Step, SymbolRole, Zeros, apply};
 
 use super::cases::{Case, in_turn, is_empty, without_degenerate};
-use super::identities::{expansion, sums_of_logarithms};
+use super::identities::{depth, expansion, sums_of_logarithms};
 use super::writer::Writer;
 use crate::report::proof::goals::{Place, Sense, Target, spoken};
 use crate::report::proof::routine::{Reason, reason};
@@ -89,6 +89,7 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
             let joined = each.reduce(|a, b| Pointwise {
                 said: say!("{}{}", a.said, b.said),
                 reference: None,
+                is_restricted: false,
                 ..b
             });
             joined.expect("there are several cases")
@@ -97,15 +98,21 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
 
     let others = Phrase::listed(at.iter().flatten().map(|name| Math::name(name)), "and");
     let summing = say!(
-        "summing{} over {}{}",
+        if pointwise.is_restricted {
+            "summing{} over these {}{} (the other terms are immediate)"
+        } else {
+            "summing{} over {}{}"
+        },
         pointwise.reference.unwrap_or_default().within(" {}"),
         listed(letters),
         others.within(" other than {}")
     );
     let mut actions = Vec::new();
-    if !pointwise.weight.is_one() {
-        let weight = Term::single(pointwise.weight, Rat::ONE);
-        actions.push(say!("multiplying by {}", at_letter.written(&weight)));
+    if pointwise.weight.as_rat().is_none() {
+        actions.push(say!(
+            "multiplying by {}",
+            at_letter.written(&pointwise.weight)
+        ));
     }
     if at_letter.sides_of(&pointwise.term)[1] == Expr::integer(0)
         && at_letter
@@ -125,19 +132,31 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
         .as_ref()
         .is_some_and(|whole| whole.summands().len() == 1);
     let mut said = Phrase::default();
-    if let Some(whole) =
-        whole.filter(|_| at.is_none() && place.twin.is_none() && !place.has_drifted)
-        && (is_one_product || sums_of_logarithms(&place.speller, &place.term()) > 1)
+    if let Some(whole) = whole.filter(|_| at.is_none() && !place.has_drifted)
+        && (is_one_product
+            || (place.twin.is_some()
+                && at_letter.speller.term(&whole).to_string().contains("== 0)"))
+            || (target.is_claim() && depth(&place.speller, &place.term()) > letters.len())
+            || sums_of_logarithms(&place.speller, &place.term()) > 1)
         && is_whole_goal(place)
         && let sum = as_difference(&at_letter, &whole.scaled(&place.scale()))
         && sum.to_string().len() <= LONGEST_SUMMAND
     {
         said = say!(
-            "{}Writing out the sums and cancelling, the larger side less the smaller is {}. ",
+            "{}Writing out the sums and cancelling, {} {}. ",
             target.announce(),
+            if place.twin.is_some() {
+                "the two sides differ by"
+            } else {
+                "the larger side less the smaller is"
+            },
             Math::of(&sum_over(letters, sum))
         );
-        if is_one_product && at_letter.speller.is_obvious(&whole) && rests.is_empty() {
+        if is_one_product
+            && place.twin.is_none()
+            && at_letter.speller.is_obvious(&whole)
+            && rests.is_empty()
+        {
             return say!("{}No term of this is negative.", said);
         }
     }
@@ -193,7 +212,8 @@ fn divides_by_mass(place: &Place, passage: &Phrase) -> bool {
 fn as_difference(place: &Place, term: &Term) -> Expr {
     let masses = common_masses(place, term);
     let [larger, smaller] = place.speller.sides(&term.over_monomial(&masses));
-    match (smaller == Expr::integer(0), masses.is_one()) {
+    let is_one_sided = [&larger, &smaller].contains(&&Expr::integer(0));
+    match (is_one_sided || place.twin.is_some(), masses.is_one()) {
         (true, _) => place.speller.term(term),
         (false, true) => larger - smaller,
         (false, false) => place.speller.term(&Term::single(masses, Rat::ONE)) * (larger - smaller),

@@ -7,6 +7,7 @@ use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Phrase, say};
 
 const MOST_IN_A_SENTENCE: usize = 6;
+const LONGEST_CONDITION: usize = 30;
 
 /// Writes the proof of any goal. Each kind of passage gets it, so that none imports the others.
 #[derive(Clone, Copy)]
@@ -93,7 +94,8 @@ pub fn new_target(place: &Place, earlier: &Place) -> Target {
     };
     conditions.retain(|condition| match condition.sense {
         Sense::Range => condition.variable.as_deref().is_some_and(is_new),
-        Sense::Fact => {
+        // A hypothesis of the claim is known, however the new variables write it.
+        Sense::Fact if condition.math.length() <= LONGEST_CONDITION => {
             let mut names = condition
                 .math
                 .expressions()
