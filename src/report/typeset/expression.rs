@@ -18,7 +18,7 @@ impl Layout {
                     Kind::Binary(Operator::Mul, ..) => Layout::of_law(a),
                     _ => operand(a),
                 };
-                Row(vec![left, Sign("⊗", "\\otimes "), operand(b)])
+                Row(vec![left, Sign("⊗", "\\otimes"), operand(b)])
             }
             _ => Layout::of_expression(expr),
         }

@@ -14,6 +14,9 @@ use crate::report::proof::goals::{Place, Target, declarations};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Math, Phrase, say};
 
+/// A lemma with no more steps than this is proved wherever it is used as it stands.
+const SHORT: usize = 3;
+
 fn stated(place: &Place) -> Stated {
     Stated::of(place.goal()).expect("the kernel has taken the step")
 }
@@ -231,7 +234,7 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
     }
 
     let what = match (&lemma, &reference.of) {
-        (Some(lemma), _) if values.is_empty() && source(lemma).is_none() && is_used_once(lemma) => {
+        (Some(lemma), _) if values.is_empty() && source(lemma).is_none() && (is_used_once(lemma) || (lemma.subproof().len() <= SHORT && !is_a_step(lemma))) => {
             return say!("{}{}", said, writer.prove(lemma, target));
         }
         (Some(lemma), _) => name_of(writer, lemma),
@@ -257,6 +260,11 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
     });
     let values = Phrase::listed(values, "and").within(" with {}");
     say!("{}{}", said, target.holds(say!("by {}{}", what, values)))
+}
+
+fn is_a_step(lemma: &Place) -> bool {
+    let steps = lemma.proof.lemmas.borrow();
+    steps.iter().any(|step| lemma.proof.nodes[step.index].goal == *lemma.goal())
 }
 
 /// A lemma that is proved again inside another lemma's repeated proof counts once.
