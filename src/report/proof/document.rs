@@ -1,10 +1,9 @@
 //! A whole proof: its lemmas as numbered steps, and then the argument for the claim.
 
-use crate::decide::number_of;
 use std::collections::BTreeSet;
 
-use pinsker_kernel::Goal;
 use pinsker_kernel::language::{Definition, Domain, Expr, Form, Kind, Name, Set};
+use pinsker_kernel::{Goal, Step};
 
 use super::formula::{Constant, as_typed, tidied};
 use super::glossary::further_meanings;
@@ -12,6 +11,7 @@ use super::goals::{Place, Proof, Target};
 use super::steps::WRITER;
 use super::text::{Math, Phrase, name_what_recurs, names_in, say};
 use crate::certificate::ProofNode;
+use crate::decide::number_of;
 use crate::report::typeset::Folder;
 
 pub const ZERO_MASSES: &str =
@@ -29,7 +29,16 @@ pub fn write(
     let constants = definitions.iter().filter_map(Constant::of).collect();
     let mut proof = Proof::new(nodes, constants, known);
     proof.is_convexity_known = is_of_generator;
-    let root = Place::at(&proof, 0);
+    let mut root = Place::at(&proof, 0);
+
+    // No sum that the text writes out binds a letter that the proof chooses.
+    let mut chosen = BTreeSet::new();
+    for node in nodes {
+        if let Step::Obtain { letters, .. } = &node.step {
+            chosen.extend(letters.iter().map(|letter| letter.name.clone()));
+        }
+    }
+    root.speller.letters.extend(chosen.iter().cloned());
     let main = WRITER.prove(&root, Target::claim(&root));
 
     let mut sections = Vec::new();
@@ -103,7 +112,10 @@ pub fn write(
         whole.push(say!(
             "{}{}¶",
             heading,
-            name_what_recurs(&without_reminders(&text), [&letters, &fixed, &taken])
+            name_what_recurs(
+                &without_reminders(&text),
+                [&letters, &fixed, &chosen, &taken]
+            )
         ));
     }
     let mut stated = Vec::new();

@@ -161,7 +161,9 @@ fn meaning(expr: &Expr, name: Builtin) -> Option<Phrase> {
         }
 
         Builtin::Quantity(quantity) => match quantity {
-            names::SUM => "is the sum over the letters, with masses $p$ and $q$",
+            names::SUM => {
+                "is the sum over the letters $x$, with $p = P(x)$ and $q = Q(x)$ for two laws $P$ and $Q$"
+            }
             names::LEAST_MASS => "is the least mass of $Q$",
             names::FAMILIES => "is its sum over each node together with its parents",
 

@@ -23,7 +23,7 @@ pub fn statement(
 
     let mut said = objects(setting);
     if let Some(name) = parsed.generator() {
-        let words = "Let {} be convex on {}, with {}. ";
+        let words = "Let {} be convex on {}, with {}, and extend it to 0 by its limit. ";
         let at_one = Math::of(&Expr::var(name).applied_to([Expr::integer(1)])).then(" = 0");
         said.push(say!(
             words,

@@ -95,7 +95,14 @@ impl Quantity {
                 }
                 let (bare, laws) = (Expr::call(name, []), [p, q].map(|mass| stem(mass)));
                 let written = match laws {
-                    ["P", "Q"] => bare,
+                    ["P", "Q"]
+                        if !symbols
+                            .quantities
+                            .iter()
+                            .any(|(written, _)| written.to_string().contains("||")) =>
+                    {
+                        bare
+                    }
                     _ => Expr::between(bare, laws.map(LawTerm::named).each_ref()),
                 };
                 let variable = variable.clone();

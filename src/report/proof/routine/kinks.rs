@@ -1,10 +1,11 @@
 //! Goals with absolute values: the triangle inequality, and the two signs of an argument.
 
+use std::cmp::min_by_key;
+
 use pinsker_kernel::Signs;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Function};
 use pinsker_kernel::terms::{Atom, Term};
-use std::cmp::min_by_key;
 
 use crate::report::proof::formula::is_long;
 use crate::report::proof::goals::{Place, spoken};

@@ -1,12 +1,12 @@
 //! Tries each routine argument in turn.
 
-use crate::certificate::ProofNode;
 use pinsker_kernel::exact::{Rat, meter};
 use pinsker_kernel::language::{Expr, Kind, Operator, Range};
 use pinsker_kernel::terms::{Monomial, Term};
 use pinsker_kernel::{Evidence, Signs, Squares, Step, SymbolRole, Through};
 
 use super::{facts, kinks, machine, schwarz, squares, tangents};
+use crate::certificate::ProofNode;
 use crate::decide::number_of;
 use crate::report::proof::formula::is_long;
 use crate::report::proof::goals::{Place, spoken};

@@ -1,12 +1,13 @@
 //! The steps that turn a statement with binders into others.
 
-use super::identities::by_definitions;
-use pinsker_kernel::language::{Binder, Comparison, Expr, Name, Range, Relation};
-use pinsker_kernel::language::{Kind, Operator, Set};
+use pinsker_kernel::language::{
+    Binder, Comparison, Expr, Kind, Name, Operator, Range, Relation, Set,
+};
 use pinsker_kernel::{Generalisation, Premise, Reference, Stated, Step, Universe};
 
 use super::cases::is_empty;
 use super::definitions::in_cases;
+use super::identities::by_definitions;
 use super::lemmas::{name_of, source};
 use super::writer::Writer;
 use crate::report::proof::formula::tidied;
@@ -234,7 +235,12 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
     }
 
     let what = match (&lemma, &reference.of) {
-        (Some(lemma), _) if values.is_empty() && source(lemma).is_none() && (is_used_once(lemma) || (lemma.subproof().len() <= SHORT && !is_a_step(lemma))) => {
+        (Some(lemma), _)
+            if values.is_empty()
+                && source(lemma).is_none()
+                && (is_used_once(lemma)
+                    || (lemma.subproof().len() <= SHORT && !is_a_step(lemma))) =>
+        {
             return say!("{}{}", said, writer.prove(lemma, target));
         }
         (Some(lemma), _) => name_of(writer, lemma),
@@ -259,12 +265,34 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
         false => name.equals(value).into(),
     });
     let values = Phrase::listed(values, "and").within(" with {}");
-    say!("{}{}", said, target.holds(say!("by {}{}", what, values)))
+    let simplified = simplified(place).filter(|_| !target.is_stated());
+    let simplified = simplified.map(|formula| say!(" This simplifies to {}.", formula));
+    say!(
+        "{}{}{}",
+        said,
+        target.holds(say!("by {}{}", what, values)),
+        simplified.unwrap_or_default()
+    )
+}
+
+/// A comparison of real numbers in its normal form, if that is much the shorter.
+fn simplified(place: &Place) -> Option<Math> {
+    let claim = place
+        .comparison()
+        .filter(|claim| claim.slacks().len() == 1)?;
+    let (smaller, larger) = claim.ordered();
+    let difference = larger.clone() - smaller.clone();
+
+    let term = place.region().lower(&difference).ok()?.reduced().ok()?;
+    let formula = place.inequality(&term, claim.relation.is_strict());
+    (3 * formula.length() < 2 * place.claim().length()).then_some(formula)
 }
 
 fn is_a_step(lemma: &Place) -> bool {
     let steps = lemma.proof.lemmas.borrow();
-    steps.iter().any(|step| lemma.proof.nodes[step.index].goal == *lemma.goal())
+    steps
+        .iter()
+        .any(|step| lemma.proof.nodes[step.index].goal == *lemma.goal())
 }
 
 /// A lemma that is proved again inside another lemma's repeated proof counts once.

@@ -1,11 +1,11 @@
 //! A proof by cases. Those that cannot occur, that are immediate, that are limits of another or that
 //! repeat another get a phrase or nothing.
 
-use pinsker_evaluate::names;
-use pinsker_kernel::exact::Rat;
 use std::collections::HashSet;
 use std::mem::discriminant;
 
+use pinsker_evaluate::names;
+use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Builtin, Expr, Function, Name, Range, Side};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Approach, Extended, Step, SymbolRole};

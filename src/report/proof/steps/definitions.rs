@@ -1,12 +1,13 @@
 //! The steps that write a statement's names out, in each case of what is infinite.
 
-use super::quantifiers::{is_quantified, opened};
-use pinsker_kernel::language::{Binder, Comparison};
-use pinsker_kernel::language::{Builtin, Claim, Expr, Function, Object, Setting};
+use pinsker_kernel::language::{
+    Binder, Builtin, Claim, Comparison, Expr, Function, Object, Setting,
+};
 use pinsker_kernel::{Expansion, NamedLetter, Step};
 
 use super::cases::{Case, in_turn, is_alike, is_bound_on_sum, is_empty, without_degenerate};
 use super::identities::{by_definitions, paired};
+use super::quantifiers::{is_quantified, opened};
 use super::writer::Writer;
 use crate::report::proof::goals::{Condition, Place, Sense, Target};
 use crate::report::proof::text::{Math, Phrase, say};
@@ -255,7 +256,13 @@ pub fn in_cases(writer: Writer, place: &Place, premises: Vec<Place>, mut target:
         return writer.prove(&first, target);
     }
     introduce_tables(place, &first);
-    let mut said = say!("{}{}", assumed, other_forms(&first));
+    // A quantity may have another formula in each case.
+    let forms = if cases.len() == 1 {
+        other_forms(&first)
+    } else {
+        Phrase::default()
+    };
+    let mut said = say!("{}{}", assumed, forms);
     if !said.is_empty() {
         said = say!("{}{}", target.announce(), said);
     }

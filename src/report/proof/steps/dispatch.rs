@@ -1,6 +1,5 @@
 //! Chooses the passage for a goal, by the step that proves it.
 
-use crate::certificate::ProofNode;
 use pinsker_kernel::Step;
 use pinsker_kernel::exact::with_room;
 use pinsker_kernel::language::{Expr, Object};
@@ -10,6 +9,7 @@ use super::{
     binders, calculus, cases, definitions, entropies, facts, generators, identities, induction,
     lemmas, objects, rewriting, sums, two_values,
 };
+use crate::certificate::ProofNode;
 use crate::report::proof::formula::is_long;
 use crate::report::proof::goals::{Place, Target};
 use crate::report::proof::routine::{Reason, by_machine, is_about_reals, reason};

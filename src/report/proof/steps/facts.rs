@@ -55,7 +55,10 @@ pub fn after(
                     if are_proportional(&only.place.term(), &place.term())
                         && !place.has_drifted =>
                 {
-                    target.follows(why.further_words())
+                    match said.is_empty() {
+                        true => target.holds(why.words()),
+                        false => target.follows(why.further_words()),
+                    }
                 }
                 _ => writer.go_on(&only.place, place, target),
             }
@@ -91,12 +94,22 @@ fn informed<'a>(
 pub fn lemma(writer: Writer, place: &Place, target: Target) -> Phrase {
     let mut premises = place.premises();
     let lemma = premises.remove(0);
-    let said = writer.establish(&lemma, place);
+    // What is plain from one fact is said where it is used.
+    let is_plain = matches!(reason(&lemma), Some(Reason::Because(words))
+        if words.formulas().count() == 1 && words.starts_with("since ") && !words.starts_with("since the"))
+        && premises
+            .iter()
+            .all(|next| reason(next).is_some() || matches!(next.step(), Step::Lemma { .. }));
+    let said = if is_plain {
+        Phrase::default()
+    } else {
+        writer.establish(&lemma, place)
+    };
     after(
         writer,
         place,
         said,
-        informed(place, premises, |_| true),
+        informed(place, premises, |_| !is_plain),
         target,
     )
 }

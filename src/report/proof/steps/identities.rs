@@ -1,12 +1,11 @@
 //! Equations. One that holds by the definitions is written as a chain of equalities.
 
-use pinsker_kernel::language::{Kind, Operator};
 use std::mem::discriminant;
 
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, Name, OfGenerator, Range,
-    Relation,
+    Binder, Builtin, Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, Kind, Name,
+    OfGenerator, Operator, Range, Relation,
 };
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Expansion, Goal, Step, Subject, SymbolRole, apply};
@@ -286,7 +285,10 @@ fn written_out(speller: &Speller, term: &Term) -> Vec<Math> {
                 let is_new = |other: &Expr| defined.size().abs_diff(other.size()) > SLIGHT;
                 let is_split = normal.as_binder().is_none()
                     && normal.calls(|name| name == Function::Log.into());
-                let is_shown = is_split && is_new(&name) && is_new(&normal) && !is_long(&defined);
+                let is_shown = is_split
+                    && defined.as_binder().is_some()
+                    && is_new(&name)
+                    && !is_long(&defined);
                 let links = [Some(&name), is_shown.then_some(&defined), Some(&normal)];
                 let chain = links
                     .into_iter()
@@ -311,7 +313,10 @@ pub fn expansion(speller: &Speller, term: &Term) -> Phrase {
                 parts.any(|part| part.calls(|name| name == function.into()))
             };
             let mut actions = vec![say!("writing out the sums")];
-            actions.extend(calls(Function::Log).then(|| say!("splitting the logarithms")));
+            let has_middle = chains.iter().any(|chain| chain.expressions().len() > 2);
+            actions.extend(
+                (has_middle && calls(Function::Log)).then(|| say!("splitting the logarithms")),
+            );
             actions.extend(calls(Function::Min).then(|| say!("using $min(u,v) = (u+v-|u-v|)/2$")));
             actions.extend(calls(Function::Max).then(|| say!("using $max(u,v) = (u+v+|u-v|)/2$")));
             if actions.len() > 1 {
@@ -396,7 +401,16 @@ pub fn by_definitions(place: &Place, using: &Expansion, target: &Target) -> Phra
                 true => left.equals(Math::of(&middle)).equals(right),
                 false => left.equals(right),
             };
-            say!("By {}, {}.", grounds, target.stated_as(chain))
+            let words = match is_new(&middle)
+                || claim.right != Expr::integer(0)
+                || matches!(claim.left.as_binder(), Some((Binder::Probability, ..)))
+            {
+                true => "By {}, {}.",
+                false => {
+                    "Write out the sums by {}. As each law has mass 1, the terms cancel, and {}."
+                }
+            };
+            say!(words, grounds, target.stated_as(chain))
         }
         None => direct(),
     }

@@ -1,5 +1,8 @@
 //! Induction on a whole number, on the nodes of a net or on the steps of a chain.
 
+use pinsker_kernel::language::{Name, Object};
+use pinsker_kernel::{Expansion, Step};
+
 use super::cases::{Case, without_degenerate};
 use super::definitions::{ASSUMPTION, common_ground, generators, setting, without_routine};
 use super::identities::paired;
@@ -7,8 +10,6 @@ use super::writer::Writer;
 use crate::report::proof::goals::{Place, Sense, Target, new_facts, spoken};
 use crate::report::proof::routine::reason;
 use crate::report::proof::text::{Math, Phrase, say};
-use pinsker_kernel::language::{Name, Object};
-use pinsker_kernel::{Expansion, Step};
 
 /// The tables of the last node or step, as a paper writes them.
 const GROWING: [(&str, &str); 7] = [

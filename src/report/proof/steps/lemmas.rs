@@ -432,8 +432,7 @@ pub fn invoke(
     }
 
     let name = name_of(writer, &lemma);
-    let is_shown = source(&lemma).is_some()
-        && (!values.is_empty() || cases.iter().all(|case| case.learnt.is_empty()));
+    let is_shown = source(&lemma).is_some() && !values.is_empty();
     let what = match is_shown {
         true => say!("{} in the form {}{}", name, Math::comparison(claim), values),
         false => say!("{}{}", name, values),

@@ -1,11 +1,9 @@
 //! The steps that derive a claim about laws, nets or learning problems from simpler claims.
 
 use pinsker_evaluate::names;
-use pinsker_kernel::Instantiation;
-use pinsker_kernel::language::{Binding, Claim, Quantity};
-use pinsker_kernel::language::{Expr, Name, Range};
+use pinsker_kernel::language::{Binding, Claim, Expr, Name, Quantity, Range};
 use pinsker_kernel::logic::Gathering;
-use pinsker_kernel::{Combination, Step, gathering};
+use pinsker_kernel::{Combination, Instantiation, Step, gathering};
 
 use super::definitions::is_typed;
 use super::lemmas::{name_of, source};

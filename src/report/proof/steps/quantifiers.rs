@@ -1,13 +1,13 @@
 //! A claim about all or some of the points of a range, which the kernel opens as it reads it.
 
+use pinsker_kernel::SymbolRole;
+use pinsker_kernel::language::{Binder, Comparison, Expr, Form, Kind, Relation, Set};
+use pinsker_kernel::terms::Term;
+
 use super::cases::Case;
 use super::writer::Writer;
 use crate::report::proof::goals::{Place, Sense, Target};
 use crate::report::proof::text::{Math, Phrase, say};
-use pinsker_kernel::SymbolRole;
-use pinsker_kernel::language::{Binder, Comparison, Expr, Kind};
-use pinsker_kernel::language::{Form, Relation, Set};
-use pinsker_kernel::terms::Term;
 
 /// Whether the kernel reads the claim as one about all, or some, of the points of a range.
 pub fn is_quantified(claim: &Comparison) -> bool {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use crate::certificate::ProofNode;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Expr, Name, Range};
 use pinsker_kernel::terms::Term;
@@ -10,6 +9,7 @@ use pinsker_kernel::{Piece, Signs, Step, Through};
 
 use super::cases::{Case, in_turn};
 use super::writer::{Writer, new_target};
+use crate::certificate::ProofNode;
 use crate::report::proof::goals::{Condition, Place, Sense, Target};
 use crate::report::proof::routine::{reason, tangent_at};
 use crate::report::proof::text::{Math, Phrase, say};
@@ -134,6 +134,12 @@ fn change<'a>(place: &Place<'a>) -> Option<Change<'a>> {
         }
         _ => return None,
     }
+
+    // The sign of a factor shows in the form that it has been given. That of a side does not.
+    conditions.retain(|sign| match place.step() {
+        Step::Compare { .. } => !sign.speller.is_obvious(&sign.term()),
+        _ => sign.speller.showing_sign(&sign.term()).is_none(),
+    });
     Some(Change {
         actions,
         conditions,
@@ -223,11 +229,7 @@ pub fn rewrite(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     }
 
     let mut said = Phrase::default();
-    // The sign of a factor shows in the form that it has been given.
-    for condition in conditions
-        .iter()
-        .filter(|sign| sign.speller.showing_sign(&sign.term()).is_none())
-    {
+    for condition in &conditions {
         said.push(writer.establish(condition, place));
     }
     if actions.is_empty() && said.is_empty() {

@@ -1,18 +1,17 @@
 //! The inequality at a letter that a step sums, and its proof.
 
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Expr, Function};
+use pinsker_kernel::terms::{Atom, Monomial, Term};
+use pinsker_kernel::{NamedLetter, Part, Signs, Step, SymbolRole};
+
 use super::cases::{Case, has_zero, in_turn};
 use super::facts::keeps_its_goal;
 use super::writer::Writer;
 use crate::report::proof::formula::sum_over;
-use crate::report::proof::goals::spoken;
-use crate::report::proof::goals::{Place, Target};
+use crate::report::proof::goals::{Place, Target, spoken};
 use crate::report::proof::routine::reason;
 use crate::report::proof::text::{Math, Phrase, say};
-use pinsker_kernel::Signs;
-use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Expr, Function};
-use pinsker_kernel::terms::{Atom, Monomial, Term};
-use pinsker_kernel::{NamedLetter, Part, Step, SymbolRole};
 
 pub fn listed(letters: &[NamedLetter]) -> Phrase {
     Phrase::listed(letters.iter().map(|letter| Math::name(&letter.name)), "and")

@@ -1,17 +1,15 @@
 //! The steps that take a sum from the goal: an inequality at each letter, which is then summed.
 
-use super::summands::{Pointwise, common_masses, is_partial, listed, summand};
-use crate::report::proof::formula::sum_over;
-use pinsker_kernel::Region;
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::Form;
-use pinsker_kernel::language::{Expr, Kind, Name, Operator, Range};
+use pinsker_kernel::language::{Expr, Form, Kind, Name, Operator, Range};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, Step, SymbolRole, Zeros, apply};
+use pinsker_kernel::{Goal, Region, Step, SymbolRole, Zeros, apply};
 
 use super::cases::{Case, in_turn, is_empty, without_degenerate};
 use super::identities::{depth, expansion, sums_of_logarithms};
+use super::summands::{Pointwise, common_masses, is_partial, listed, summand};
 use super::writer::Writer;
+use crate::report::proof::formula::sum_over;
 use crate::report::proof::goals::{Place, Sense, Target, spoken};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Math, Phrase, say};
@@ -52,14 +50,15 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
         return by_expanding(writer, place, rests, target);
     }
 
+    let tests_for_zero = whole
+        .as_ref()
+        .is_some_and(|whole| at_letter.speller.term(whole).to_string().contains("== 0)"));
     cases.retain(|case| !is_empty(&case.place));
     without_degenerate(&mut cases);
     for case in &mut cases {
-        case.conditions.retain(|condition| {
-            !matches!(
-                condition.sense,
-                Sense::Positive | Sense::Finite { .. } | Sense::Hypothesis
-            )
+        case.conditions.retain(|condition| match condition.sense {
+            Sense::Positive => tests_for_zero,
+            sense => !matches!(sense, Sense::Finite { .. } | Sense::Hypothesis),
         });
     }
     let is_bit = |name: Name| {
@@ -134,8 +133,7 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     let mut said = Phrase::default();
     if let Some(whole) = whole.filter(|_| at.is_none() && !place.has_drifted)
         && (is_one_product
-            || (place.twin.is_some()
-                && at_letter.speller.term(&whole).to_string().contains("== 0)"))
+            || (place.twin.is_some() && tests_for_zero)
             || (target.is_claim() && depth(&place.speller, &place.term()) > letters.len())
             || sums_of_logarithms(&place.speller, &place.term()) > 1)
         && is_whole_goal(place)

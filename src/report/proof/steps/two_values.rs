@@ -1,11 +1,12 @@
 //! The steps that reduce a claim to laws on two letters, or to a ratio with two values.
 
+use pinsker_kernel::{Chords, Theorem};
+
 use super::lemmas::cited;
 use super::writer::{Writer, new_target};
 use crate::report::proof::goals::{Place, Target};
 use crate::report::proof::routine::reason;
 use crate::report::proof::text::{Math, Phrase, say};
-use pinsker_kernel::{Chords, Theorem};
 
 pub fn two_letters(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     let mut premises = place.premises();

@@ -167,8 +167,11 @@ fn applied(name: &Name, letters: &[Expr]) -> Expr {
 
 /// The text with names for what it repeats. Each is defined before the first sentence that has it.
 /// Its arguments are the `letters` that the proof takes, other than those `fixed` by the statement.
-/// No new name is one of those `taken`.
-pub fn name_what_recurs(text: &Phrase, [letters, fixed, taken]: [&BTreeSet<Name>; 3]) -> Phrase {
+/// No definition binds a letter that is `chosen`, and no new name is one of those `taken`.
+pub fn name_what_recurs(
+    text: &Phrase,
+    [letters, fixed, chosen, taken]: [&BTreeSet<Name>; 4],
+) -> Phrase {
     let (mut letters, mut taken) = (letters - fixed, taken.clone());
     for expr in text.expressions() {
         taken.extend(names_in(expr));
@@ -215,7 +218,7 @@ pub fn name_what_recurs(text: &Phrase, [letters, fixed, taken]: [&BTreeSet<Name>
         };
 
         let mut head = applied(&name, &pattern.letters);
-        let mut body = with_plain_letters(&first, fixed);
+        let mut body = with_plain_letters(&first, &(fixed | chosen));
         for letter in &pattern.letters {
             let plain = Expr::named(stem(&letter.to_string()));
             if letter.as_named().is_some() && !body.mentions(&plain.to_string()) {
