@@ -1,6 +1,6 @@
 //! Proofs and counterexamples in words: short, of the certificate, and ready for LaTeX.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pinsker::{Outcome, Replay, Suite, Verdict, recheck};
 
@@ -134,20 +134,16 @@ fn every_proof_and_counterexample_compiles() {
     assert_compiles("proofs", &body);
 }
 
-/// The stored proof of each built-in claim, with the name of its file.
-fn stored_proofs() -> Vec<(String, String)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("proofs/certificates");
-    let mut proofs = Vec::new();
-    for file in std::fs::read_dir(folder).unwrap() {
-        let path = file.unwrap().path();
-        let replay = pinsker::recheck_file(&path, &options().steps(u64::MAX)).unwrap();
-        let Replay::Valid(outcome) = replay else {
-            panic!("{} is invalid", path.display());
-        };
-        let name = path.file_stem().unwrap().to_string_lossy().into_owned();
-        proofs.push((name, outcome.explanation().unwrap()));
+fn certificates() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("proofs/certificates")
+}
+
+/// The words for a stored certificate.
+fn stored_proof(file: &str) -> String {
+    match pinsker::recheck_file(certificates().join(file), &options().steps(u64::MAX)).unwrap() {
+        Replay::Valid(outcome) => outcome.explanation().unwrap(),
+        other => panic!("{other}"),
     }
-    proofs
 }
 
 #[test]
@@ -162,7 +158,9 @@ fn stored_proofs_have_no_empty_step_and_the_core_ones_are_short() {
         "library",
     ];
     let mut count = 0;
-    for (name, proof) in stored_proofs() {
+    for file in std::fs::read_dir(certificates()).unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        let proof = stored_proof(&name);
         for words in ["a long formula", "that 0 > 0", "Work out", "+0*"] {
             assert!(!proof.contains(words), "{name}:\n{proof}");
         }
@@ -221,11 +219,7 @@ fn what_is_left_after_a_sum_is_said() {
 #[test]
 fn a_sum_whose_value_has_cases_is_not_given_one_of_them() {
     // The certificate sums P(x) g(x)/S, which is 1 or, if S = 0, is 0. A variance is not at most 0.
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("proofs/certificates/lemma-9.json");
-    let Replay::Valid(outcome) = pinsker::recheck_file(path, &options()).unwrap() else {
-        panic!("the certificate is invalid");
-    };
-    let proof = outcome.explanation().unwrap();
+    let proof = stored_proof("lemma-9.json");
     assert!(
         proof.contains("<= 4*P(x1)*S^2+P(x1)") && !proof.contains("<= P(x1)*S^2."),
         "{proof}"
@@ -257,6 +251,17 @@ fn a_reduction_states_what_it_assumes() {
         ),
         ("exp(-KL)/2 <= 1-TV", "the largest such c"),
     ]);
+}
+
+#[test]
+fn a_formula_that_holds_in_one_case_is_not_called_the_definition() {
+    // Unless P ≪ Q, an f-divergence has a term f'(∞) P(Q = 0) besides this sum.
+    let proof = stored_proof("lemma-1--corrected--lambda.json");
+    assert!(proof.contains("recession(f)*ind(Q(x) = 0)*P(x)"), "{proof}");
+    assert!(
+        !proof.contains("By definition, DF(f)(P||Q) = sum(x: f(P(x)/Q(x))*Q(x))."),
+        "{proof}"
+    );
 }
 
 #[test]

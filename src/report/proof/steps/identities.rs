@@ -18,8 +18,6 @@ use crate::report::proof::text::{Math, Phrase, say};
 
 /// More quantities than this are not written out one by one.
 const MOST_QUANTITIES: usize = 6;
-/// Two formulas whose sizes differ by no more than this are taken for one, rearranged.
-const SLIGHT: usize = 6;
 
 /// Whether the two proofs take opposite goals through the same steps, so that one text, with
 /// equations, serves for both.
@@ -282,12 +280,12 @@ fn written_out(speller: &Speller, term: &Term) -> Vec<Math> {
             None => {
                 // The sum as it is defined stands between its name and its normal form.
                 let defined = as_defined(&name, bare.term(&value));
-                let is_new = |other: &Expr| defined.size().abs_diff(other.size()) > SLIGHT;
+
                 let is_split = normal.as_binder().is_none()
                     && normal.calls(|name| name == Function::Log.into());
                 let is_shown = is_split
                     && defined.as_binder().is_some()
-                    && is_new(&name)
+                    && !defined.is_same_up_to_bound_names(&name)
                     && !is_long(&defined);
                 let links = [Some(&name), is_shown.then_some(&defined), Some(&normal)];
                 let chain = links
