@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pinsker_kernel::language::{Definition, Domain, Expr, Form, Kind, Name, Set};
+use pinsker_kernel::language::{Binder, Definition, Domain, Expr, Form, Kind, Name, Operator, Set};
 use pinsker_kernel::{Goal, Step};
 
 use super::formula::{Constant, as_typed, tidied};
@@ -103,7 +103,10 @@ pub fn write(
     }
     whole.push(say!("¶"));
     for (mut heading, mut text) in sections {
-        let mut abbreviated = |expr: &Expr| Math::of(&tidied(&folder.abbreviated(expr)));
+        let mut abbreviated = |expr: &Expr| {
+            let named = with_named_means(expr, &mut folder);
+            Math::of(&tidied(&folder.abbreviated(&named)))
+        };
         heading.change(&mut abbreviated);
         text.change(&mut abbreviated);
 
@@ -184,4 +187,22 @@ fn without_reminders(text: &Phrase) -> Phrase {
         }
     }
     kept
+}
+
+/// The expression with a mean for each sum of P(x) e(x) that the user has a name for.
+fn with_named_means(expr: &Expr, folder: &mut Folder) -> Expr {
+    if let Some((Binder::Sum, [item], body)) = expr.as_binder()
+        && let (Kind::Form(Form::Member(letter, _), _), Kind::Binary(Operator::Mul, mass, rest)) =
+            (item.kind(), body.kind())
+        && let Kind::Form(Form::Apply(_), parts) = mass.kind()
+        && let [law, at] = &parts[..]
+        && at.as_named() == Some(letter)
+    {
+        let drawn = Expr::form(Form::Drawn(vec![letter.clone()]), [law.clone()]);
+        let mean = Expr::form(Form::Bind(Binder::Mean), [drawn, rest.clone()]);
+        if matches!(folder.abbreviated(&mean).kind(), Kind::Var(_)) {
+            return mean;
+        }
+    }
+    expr.map_children(|child| with_named_means(child, folder))
 }

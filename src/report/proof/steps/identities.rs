@@ -1,5 +1,6 @@
 //! Equations. One that holds by the definitions is written as a chain of equalities.
 
+use std::collections::HashSet;
 use std::mem::discriminant;
 
 use pinsker_kernel::exact::Rat;
@@ -440,4 +441,11 @@ pub fn depth(speller: &Speller, term: &Term) -> usize {
         .map(|role| role.over().len())
         .max()
         .unwrap_or_default()
+}
+
+/// The number of the statement's quantities that are sums of logarithms.
+pub fn quantities_with_logarithms(speller: &Speller) -> usize {
+    let quantities = speller.symbols.quantities.iter();
+    let with_logarithms = quantities.filter(|(_, value)| sums_of_logarithms(speller, value) > 0);
+    HashSet::<String>::from_iter(with_logarithms.map(|(written, _)| written.to_string())).len()
 }

@@ -219,7 +219,21 @@ fn using(
             let said = say!("By {}, {}. ", what, std::mem::take(&mut only.learnt));
             after(writer, place, said, cases, target)
         }
-        _ => after(writer, place, say!("Use {}. ", what), cases, target),
+        _ => {
+            // A hypothesis may not be meant for the value in each case.
+            let is_limited = matches!(place.step(), Step::Take { .. })
+                && cases.iter().any(|case| case.learnt.is_empty());
+            let said = say!(
+                "Use {}{}. ",
+                what,
+                if is_limited {
+                    ", in the cases where that is allowed"
+                } else {
+                    ""
+                }
+            );
+            after(writer, place, said, cases, target)
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Region, Step, SymbolRole, Zeros, apply};
 
 use super::cases::{Case, in_turn, is_empty, without_degenerate};
-use super::identities::{depth, expansion, sums_of_logarithms};
+use super::identities::{depth, expansion, quantities_with_logarithms, sums_of_logarithms};
 use super::summands::{Pointwise, common_masses, is_partial, listed, summand};
 use super::writer::Writer;
 use crate::report::proof::formula::sum_over;
@@ -50,14 +50,14 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
         return by_expanding(writer, place, rests, target);
     }
 
-    let tests_for_zero = whole
+    let has_zero_test = whole
         .as_ref()
-        .is_some_and(|whole| at_letter.speller.term(whole).to_string().contains("== 0)"));
+        .is_some_and(|whole| tests_for_zero(&at_letter, whole));
     cases.retain(|case| !is_empty(&case.place));
     without_degenerate(&mut cases);
     for case in &mut cases {
         case.conditions.retain(|condition| match condition.sense {
-            Sense::Positive => tests_for_zero,
+            Sense::Positive => has_zero_test,
             sense => !matches!(sense, Sense::Finite { .. } | Sense::Hypothesis),
         });
     }
@@ -126,44 +126,82 @@ pub fn termwise(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     if is_partial(&at_letter, &pointwise.term) || divides_by_mass(place, &pointwise.said) {
         place.proof.has_zero_masses.set(true);
     }
-    // The reader must be shown what is left when several sums cancel.
-    let is_one_product = whole
-        .as_ref()
-        .is_some_and(|whole| whole.summands().len() == 1);
-    let mut said = Phrase::default();
-    if let Some(whole) = whole.filter(|_| at.is_none() && !place.has_drifted)
-        && (is_one_product
-            || (place.twin.is_some() && tests_for_zero)
-            || (target.is_claim() && depth(&place.speller, &place.term()) > letters.len())
-            || sums_of_logarithms(&place.speller, &place.term()) > 1)
+    let whole = whole.filter(|_| at.is_none() && !place.has_drifted);
+    let is_sum_alone = rests.is_empty();
+    let said = link(place, &at_letter, whole.as_ref(), is_sum_alone, &mut target);
+    let is_plain =
+        |whole: &Term| whole.summands().len() == 1 && at_letter.speller.is_obvious(whole);
+    if is_sum_alone
+        && place.twin.is_none()
+        && whole.as_ref().is_some_and(is_plain)
+        && !said.is_empty()
         && is_whole_goal(place)
-        && let sum = as_difference(&at_letter, &whole.scaled(&place.scale()))
-        && sum.to_string().len() <= LONGEST_SUMMAND
     {
-        said = say!(
-            "{}Writing out the sums and cancelling, {} {}. ",
-            target.announce(),
-            if place.twin.is_some() {
-                "the two sides differ by"
-            } else {
-                "the larger side less the smaller is"
-            },
-            Math::of(&sum_over(letters, sum))
-        );
-        if is_one_product
-            && place.twin.is_none()
-            && at_letter.speller.is_obvious(&whole)
-            && rests.is_empty()
-        {
-            return say!("{}No term of this is negative.", said);
-        }
+        return say!("{}No term of this is negative.", said);
     }
-    say!(
-        "{}{}{}",
-        said,
-        pointwise.said,
-        conclusion(writer, place, doing, rests, target)
-    )
+    let conclusion = conclusion(writer, place, doing, rests, target);
+    say!("{}{}{}", said, pointwise.said, conclusion)
+}
+
+/// Whether the summand has an indicator that a mass is 0.
+fn tests_for_zero(at_letter: &Place, summand: &Term) -> bool {
+    at_letter
+        .speller
+        .term(summand)
+        .to_string()
+        .contains("== 0)")
+}
+
+/// What ties the goal to the sum of the `summand`, where sums cancel or are nested so that the reader
+/// would not see it. If `is_sum_alone`, nothing else is left to prove.
+fn link(
+    place: &Place,
+    at_letter: &Place,
+    summand: Option<&Term>,
+    is_sum_alone: bool,
+    target: &mut Target,
+) -> Phrase {
+    let Step::Termwise { letters, .. } = place.step() else {
+        unreachable!("the step is `termwise`")
+    };
+    let (speller, term) = (&place.speller, place.term());
+    let has_logarithms = match target.is_claim() {
+        true => quantities_with_logarithms(speller) > 1,
+        false => sums_of_logarithms(speller, &term) > 1,
+    };
+    let is_nested = target.is_claim() && depth(speller, &term) > letters.len();
+    let is_slight = summand.is_some_and(|summand| {
+        summand.summands().len() == 1
+            || (place.twin.is_some() && tests_for_zero(at_letter, summand))
+    });
+    if !has_logarithms && !is_nested && !is_slight {
+        return Phrase::default();
+    }
+
+    let sum = summand
+        .map(|summand| as_difference(at_letter, &summand.scaled(&place.scale())))
+        .filter(|summand| summand.to_string().len() <= LONGEST_SUMMAND)
+        .map(|summand| Math::of(&sum_over(letters, summand)));
+    match sum {
+        Some(sum) if is_whole_goal(place) => {
+            let subject = match place.twin {
+                Some(_) => "the two sides differ by",
+                None => "the larger side less the smaller is",
+            };
+            say!(
+                "{}Writing out the sums and cancelling, {} {}. ",
+                target.announce(),
+                subject,
+                sum
+            )
+        }
+        _ if !target.is_claim() || !(has_logarithms || is_nested) => Phrase::default(),
+        Some(sum) if has_logarithms && is_sum_alone && place.twin.is_none() => {
+            let words = "{}Subtracting, the larger side less the smaller is at least {}. ";
+            say!(words, expansion(speller, &term), sum)
+        }
+        _ => expansion(speller, &term),
+    }
 }
 
 /// For a step that sums nothing, and so only writes the goal's sums out.
