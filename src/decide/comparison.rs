@@ -7,6 +7,7 @@ use pinsker_kernel::Step;
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Claim, Parsed};
 
+use super::advice;
 use super::decision::Decision;
 use super::lemmas::Lemmas;
 use super::options::Limit;
@@ -101,7 +102,7 @@ impl Decision<'_> {
                 Ok(Grounds::Refuted(refutation))
             }
             Ending::Open(stuck) => {
-                let mut reason = stuck.to_string();
+                let mut reason = advice::reason(self.parsed, &stuck, &lemmas.memory.offered_values);
                 if refuter.tally.held == 0 && refuter.is_beyond_limit() {
                     reason += "; no instance counts, since on two letters a law or a channel \
                                would be beyond the limit of 65,536 entries";

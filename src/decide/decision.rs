@@ -3,7 +3,7 @@
 use pinsker_evaluate::{Case, Choices};
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::Parsed;
-use pinsker_kernel::{Proved, Rejection};
+use pinsker_kernel::{Proved, Rejection, Step};
 
 use super::options::Options;
 use crate::certificate::{Flaw, prove_by};
@@ -31,6 +31,17 @@ pub(super) fn try_proof_using(
     memory: &Memory,
     work: u64,
 ) -> Result<Proved, Stuck> {
+    try_search(find_proof, parsed, lemmas, memory, work)
+}
+
+/// As `try_proof_using`, with another way to `find` the steps.
+pub(super) fn try_search(
+    find: fn(&Parsed, &[Parsed], &Memory) -> Result<Vec<Step>, Stuck>,
+    parsed: &Parsed,
+    lemmas: &[Parsed],
+    memory: &Memory,
+    work: u64,
+) -> Result<Proved, Stuck> {
     // Lemmas with binders are the steps of an argument, which a brief attempt would only begin.
     let is_argued = lemmas.iter().any(|lemma| lemma.setting().is_declared());
     let work = if is_argued {
@@ -41,7 +52,7 @@ pub(super) fn try_proof_using(
 
     // A quarter of what is left is kept for the kernel.
     let work = work.min(meter::remaining() / 4 * 3);
-    let steps = meter::within(work, None, || find_proof(parsed, lemmas, memory))?;
+    let steps = meter::within(work, None, || find(parsed, lemmas, memory))?;
 
     prove_by(parsed.clone(), steps).map_err(|flaw| match flaw {
         Flaw::Rejected(Rejection::Exhausted(exhausted)) => exhausted.into(),

@@ -6,6 +6,7 @@ use pinsker_evaluate::specimens::Specimen;
 use pinsker_evaluate::{Choices, StoredWitness};
 use pinsker_kernel::language::Expr;
 
+use super::advice;
 use super::decision::{Decision, FIRST_ROUND, GROWTH, case_of, try_proof_using};
 use super::lemmas::Lemmas;
 use super::outcome::Grounds;
@@ -45,7 +46,7 @@ impl Decision<'_> {
                     Ok(proved) => return Ok(Grounds::Proved(proved)),
                     Err(stuck) => {
                         is_worth_more = stuck.exhausted;
-                        reason = stuck.to_string();
+                        reason = advice::reason(self.parsed, &stuck, &lemmas.memory.offered_values);
                     }
                 }
             }

@@ -3,6 +3,7 @@
 //! Typed text goes in, and an [`Outcome`] comes out. Only `outcome.rs` is trusted: it gives a
 //! verdict on a text only with a `Proved` or a `Refutation` of that text.
 
+mod advice;
 mod at;
 mod best;
 mod comparison;

@@ -5,10 +5,13 @@
 //!
 //! 1. a quick look for a counterexample, among the simplest instances;
 //! 2. in each round, the search for a proof, and then that for a counterexample, which starts where
-//!    the proof failed;
+//!    the proof failed, and then that for a proof with fewer hypotheses or apart from closed ends;
 //! 3. once, a check that the claim is defined, and the random and the large instances that make it
-//!    `tested` if nothing else comes of it. Under a deadline this follows the first round. Under a
+//!    `tested` if nothing else comes of it. Under a deadline this follows the first round, or
+//!    the second search for a proof if the time is ample. Under a
 //!    limit in steps it can safely wait for as long as a proof may come and there is work to spare.
+
+use std::time::{Duration, Instant};
 
 use pinsker_error::Error;
 use pinsker_evaluate::{Evaluator, Violation};
@@ -16,15 +19,17 @@ use pinsker_kernel::Proved;
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Object, Parsed};
 
-use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof_using};
+use super::decision::{Decision, FIRST_ROUND, GROWTH, try_proof_using, try_search};
 use super::lemmas::Lemmas;
 use super::options::Limit;
 use super::validate;
 use crate::budget::{HALF, THE_REST};
-use crate::search::prove::{Memory, Stuck};
+use crate::search::prove::{Memory, Stuck, find_proof_nearby};
 use crate::search::refute::{Refuter, Stop};
 
 const QUICK_LOOK: u64 = 60_000;
+/// Several times what the second search for a proof takes.
+const AMPLE_TIME: Duration = Duration::from_secs(3);
 /// What stands for the work of a round in the search for a net or a problem, when its claim is one
 /// of many.
 const BRIEF_ROUND: u64 = 600_000;
@@ -54,6 +59,9 @@ pub(super) struct Rounds<'a, 'b> {
     last_work: Option<u64>,
     /// Whether that search has met a limit on size, which more work does not lift.
     is_at_limit: bool,
+    /// Whether the proof of a nearby statement may come with more work.
+    has_nearby: bool,
+    is_tested: bool,
 }
 
 impl<'a, 'b> Rounds<'a, 'b> {
@@ -65,6 +73,7 @@ impl<'a, 'b> Rounds<'a, 'b> {
         lemmas: &'b Lemmas,
         obstacle: Option<String>,
     ) -> Self {
+        let has_nearby = obstacle.is_none();
         let stuck = Stuck {
             exhausted: obstacle.is_none(),
             reason: obstacle,
@@ -79,6 +88,8 @@ impl<'a, 'b> Rounds<'a, 'b> {
             stuck,
             last_work: None,
             is_at_limit: false,
+            has_nearby,
+            is_tested: false,
         }
     }
 
@@ -97,22 +108,29 @@ impl<'a, 'b> Rounds<'a, 'b> {
             return Ok(Ending::Violated(violation));
         }
 
-        let mut is_tested = false;
         for round in 0..MAX_ROUNDS {
-            if meter::remaining() < QUICK_LOOK || (round >= LEAST_ROUNDS && !self.may_yet_prove()) {
+            if meter::remaining() < QUICK_LOOK || (round >= LEAST_ROUNDS && !self.has_hope()) {
                 break;
             }
             if let Some(proved) = self.search_for_proof(round) {
                 return Ok(Ending::Proved(proved));
             }
+            if round > 0
+                && meter::deadline().is_some()
+                && let Some(violation) = self.test_once()?
+            {
+                return Ok(Ending::Violated(violation));
+            }
             if let Some(violation) = self.search_for_counterexample(round)? {
                 return Ok(Ending::Violated(violation));
             }
-            if !is_tested && !self.can_test_wait(round) {
-                is_tested = true;
-                if let Some(violation) = self.test()? {
-                    return Ok(Ending::Violated(violation));
-                }
+            if let Some(proved) = self.search_nearby(round) {
+                return Ok(Ending::Proved(proved));
+            }
+            if !self.can_test_wait(round)
+                && let Some(violation) = self.test_once()?
+            {
+                return Ok(Ending::Violated(violation));
             }
         }
 
@@ -122,10 +140,13 @@ impl<'a, 'b> Rounds<'a, 'b> {
     /// Whether the next round may find a proof, and would leave the most of the work if it did not.
     fn can_test_wait(&self, round: u32) -> bool {
         let has_work_to_spare = meter::remaining() / 3 >= work_of(round + 1);
-        matches!(self.decision.options.limit, Some(Limit::Steps(_)))
-            && meter::deadline().is_none()
-            && self.may_yet_prove()
-            && has_work_to_spare
+        let has_time_to_spare = match meter::deadline() {
+            Some(deadline) => {
+                round == 0 && deadline.saturating_duration_since(Instant::now()) >= AMPLE_TIME
+            }
+            None => matches!(self.decision.options.limit, Some(Limit::Steps(_))),
+        };
+        self.may_yet_prove() && has_work_to_spare && has_time_to_spare
     }
 
     /// A limit in steps is for suites, where a claim that cannot be proved must not take all of it.
@@ -139,17 +160,26 @@ impl<'a, 'b> Rounds<'a, 'b> {
         self.stuck.exhausted && !self.is_at_limit
     }
 
+    fn has_hope(&self) -> bool {
+        self.may_yet_prove() || self.has_nearby
+    }
+
+    /// A claim that is known to be hard goes from the first round to the last that it can afford.
+    fn is_too_brief(&self, round: u32) -> bool {
+        round > 0 && GROWTH * work_of(round + 1) <= self.decision.options.expected_steps
+    }
+
     fn search_for_proof(&mut self, round: u32) -> Option<Proved> {
-        // A claim that is known to be hard goes from the first round to the last that it can
-        // afford.
-        let is_too_brief =
-            round > 0 && GROWTH * work_of(round + 1) <= self.decision.options.expected_steps;
-        if !self.may_yet_prove() || is_too_brief {
+        if !self.may_yet_prove() || self.is_too_brief(round) {
             return None;
         }
 
-        // The first round leaves half of the time, so that a claim can at least be tested.
-        let share = if round == 0 { HALF } else { THE_REST };
+        // An early round leaves half of the time, so that a claim can at least be tested.
+        let share = if round == 0 || (!self.is_tested && meter::deadline().is_some()) {
+            HALF
+        } else {
+            THE_REST
+        };
         let before = meter::spent();
         let parsed = self.decision.parsed;
         let attempt = || try_proof_using(parsed, self.lemmas, &self.memory, work_of(round));
@@ -159,7 +189,10 @@ impl<'a, 'b> Rounds<'a, 'b> {
             Err(stuck) if stuck.goal.is_none() && stuck.reason.is_none() => {
                 self.stuck.exhausted = stuck.exhausted
             }
-            Err(stuck) => self.stuck = stuck,
+            Err(mut stuck) => {
+                stuck.open.append(&mut self.stuck.open);
+                self.stuck = stuck;
+            }
         }
 
         // A search that takes the same work when it is given more has met a limit on size.
@@ -167,6 +200,17 @@ impl<'a, 'b> Rounds<'a, 'b> {
         self.is_at_limit = self.last_work == Some(work);
         self.last_work = Some(work);
         None
+    }
+
+    fn search_nearby(&mut self, round: u32) -> Option<Proved> {
+        if !self.has_nearby || self.is_too_brief(round) {
+            return None;
+        }
+        let (parsed, work) = (self.decision.parsed, work_of(round) / 2);
+        let found = try_search(find_proof_nearby, parsed, self.lemmas, &self.memory, work);
+        self.has_nearby =
+            found.as_ref().is_err_and(|stuck| stuck.exhausted) && round < LEAST_ROUNDS;
+        found.ok()
     }
 
     fn search_for_counterexample(&mut self, round: u32) -> Result<Option<Box<Violation>>, Error> {
@@ -185,7 +229,11 @@ impl<'a, 'b> Rounds<'a, 'b> {
         self.violation_in(searched)
     }
 
-    fn test(&mut self) -> Result<Option<Box<Violation>>, Error> {
+    fn test_once(&mut self) -> Result<Option<Box<Violation>>, Error> {
+        if std::mem::replace(&mut self.is_tested, true) {
+            return Ok(None);
+        }
+
         validate::definedness(&self.decision, self.evaluator)?;
         let share = if self.is_brief() { THE_REST } else { HALF };
         let cases = self.decision.options.cases;
@@ -195,7 +243,7 @@ impl<'a, 'b> Rounds<'a, 'b> {
         }
 
         // A proof that may yet come keeps nearly all of the work.
-        let work = meter::remaining() / if self.may_yet_prove() { 10 } else { 1 };
+        let work = meter::remaining() / if self.has_hope() { 10 } else { 1 };
         let large =
             HALF.of_work_and_time(|| meter::within(work, None, || self.refuter.try_large(cases)));
         self.violation_in(large)

@@ -24,21 +24,56 @@ struct LibraryLemma {
     statement: String,
     #[serde(default, rename = "for")]
     domain: String,
+    #[serde(default)]
+    given: Vec<String>,
+    /// Claims on the same domain, which are the steps of its proof.
+    #[serde(default)]
+    using: Vec<String>,
 }
 
-/// The titles and the lemmas, in the order of the file.
-static LIBRARY: LazyLock<(Vec<String>, Vec<Parsed>)> = LazyLock::new(|| {
-    let LibraryFile { claim: lemmas } = from_toml(TEXT).expect("the library is a claim file");
-    let read = |lemma: LibraryLemma| {
-        let parsed = notation::parse(&Statement::new(lemma.statement).domain(lemma.domain));
-        (lemma.title, parsed.expect("the lemmas are well formed"))
-    };
-    lemmas.into_iter().map(read).unzip()
+struct Lemma {
+    title: String,
+    statement: Parsed,
+    steps: Vec<Parsed>,
+}
+
+/// The lemmas, in the order of the file.
+static LIBRARY: LazyLock<Vec<Lemma>> = LazyLock::new(|| {
+    let LibraryFile { claim: entries } = from_toml(TEXT).expect("the library is a claim file");
+    let parse =
+        |statement: &Statement| notation::parse(statement).expect("the lemmas are well formed");
+
+    let mut lemmas = Vec::new();
+    for entry in entries {
+        let stated = Statement::new(entry.statement).domain(entry.domain);
+        let stated = entry.given.into_iter().fold(stated, Statement::given);
+        lemmas.push(Lemma {
+            title: entry.title,
+            statement: parse(&stated),
+            steps: Vec::from_iter(
+                entry
+                    .using
+                    .iter()
+                    .map(|step| parse(&stated.with_claim(step))),
+            ),
+        });
+    }
+    lemmas
 });
 
-pub fn lemmas() -> &'static [Parsed] {
-    let (_, lemmas) = &*LIBRARY;
-    lemmas
+pub fn lemmas<'a>() -> impl Iterator<Item = &'a Parsed> {
+    LIBRARY.iter().map(|lemma| &lemma.statement)
+}
+
+/// The lemmas that a proof may cite while those that are `citing` are being proved.
+pub fn before(citing: &[Parsed]) -> impl Iterator<Item = &Parsed> {
+    lemmas().take_while(|lemma| !citing.contains(lemma))
+}
+
+/// The steps that the library gives for the proof of a lemma. Most need none.
+pub fn steps_of(statement: &Parsed) -> &'static [Parsed] {
+    let lemma = LIBRARY.iter().find(|lemma| lemma.statement == *statement);
+    lemma.map_or(&[], |lemma| &lemma.steps)
 }
 
 /// Whether two weak inequalities differ at most in which side is written first, and in naming P
@@ -71,8 +106,12 @@ pub fn title_of(goal: &Goal) -> Option<&'static str> {
         return Some(title);
     }
 
-    let (titles, lemmas) = &*LIBRARY;
-    for (title, lemma) in titles.iter().zip(lemmas) {
+    for Lemma {
+        title,
+        statement: lemma,
+        ..
+    } in LIBRARY.iter()
+    {
         if says_the_same(&lemma.claim.links()[0], claim) && is_within(lemma) {
             return Some(title);
         }

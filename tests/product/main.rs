@@ -5,6 +5,7 @@ mod common;
 
 mod bounds;
 mod certificates;
+mod chains;
 mod claims_of_bounds;
 mod cli;
 mod documented;
@@ -26,6 +27,7 @@ mod prover;
 mod questions;
 mod released;
 mod report;
+mod restated;
 mod soundness;
 mod tables;
 mod values;

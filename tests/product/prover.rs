@@ -155,7 +155,7 @@ fn a_search_that_runs_out_says_where() {
     assert!(
         outcome
             .to_string()
-            .contains("ran out of time or work at KL-"),
+            .contains("no proof: the search ran out of time or work"),
         "{outcome}"
     );
 }

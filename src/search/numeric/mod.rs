@@ -15,6 +15,6 @@ mod simple;
 pub use grid::{Density, grid, middle};
 pub use line::{bisect, minimise};
 pub use probe::{Probe, Survey};
-pub use roots::{rational_roots, solve};
+pub use roots::{quadratic_roots, rational_roots, solve};
 pub use samples::{Samples, constraints, has_copies, has_generator};
 pub use simple::{decimal_near, float, from_float, simplest_between, simplifications};

@@ -10,6 +10,7 @@ use pinsker_kernel::{Region, Signs, Symbol, SymbolRole, numerals, stem};
 
 use super::probe::Probe;
 use super::simple::float;
+use pinsker_kernel::Copies;
 
 /// The spread that stands for a few round values. Inequalities are often tight where entries agree.
 const TIES: f64 = 0.0;
@@ -268,6 +269,11 @@ impl Model {
                     values.push(self.defined_value(&symbol.role, terms, sample, letters));
                 },
             );
+            if symbol.copies.as_ref().is_some_and(Copies::are_of_coin) {
+                let heads = values[0];
+                values = vec![1.0 - heads, heads];
+                values.resize(sample.size, 0.0);
+            }
             values.into()
         })
     }
@@ -362,6 +368,65 @@ impl Model {
             reals: reals.collect(),
             letters: Vec::new(),
         }
+    }
+}
+
+impl Model {
+    /// A point near the sample, with the same zero masses and events.
+    pub fn moved(&self, sample: &Sample, detached: &[usize], random: &mut fastrand::Rng) -> Sample {
+        let mut moved = sample.clone();
+        let spread = [0.1, 0.5, 1.5][random.usize(..3)];
+        for (value, (_, range)) in moved.reals.iter_mut().zip(&self.reals) {
+            *value = nudged(*value, range, spread, random);
+        }
+
+        for (index, (table, (_, symbol))) in moved.tables.iter_mut().zip(&self.symbols).enumerate()
+        {
+            let mut entries = table
+                .take()
+                .map(|entries| entries.to_vec())
+                .unwrap_or_default();
+            match symbol.role {
+                SymbolRole::Event => {}
+                _ if symbol.role == SymbolRole::Function
+                    || (detached.contains(&index) && !entries.is_empty()) =>
+                {
+                    for entry in &mut entries {
+                        *entry = nudged(*entry, &symbol.natural, spread, random);
+                    }
+                }
+                SymbolRole::Mass { inputs } if symbol.copies.is_none() => {
+                    let width = size_of_table(sample.size, symbol.alphabets.len() - inputs);
+                    for row in entries.chunks_mut(width) {
+                        for mass in row.iter_mut() {
+                            *mass = nudged(*mass, &Range::positive(), spread, random);
+                        }
+                        let total: f64 = row.iter().sum();
+                        row.iter_mut().for_each(|mass| *mass /= total);
+                    }
+                }
+                // It is worked out again from the others.
+                _ => continue,
+            }
+            *table = OnceCell::from(Rc::from(entries));
+        }
+        moved
+    }
+}
+
+/// Half of the time, a value nearby. It keeps a distance from the ends at which floats would fail.
+fn nudged(value: f64, range: &Range, spread: f64, random: &mut fastrand::Rng) -> f64 {
+    let step = spread * (2.0 * random.f64() - 1.0);
+    let scaled = |distance: f64| (distance * step.exp()).clamp(1e-3, 100.0);
+    match [range.lower(), range.upper()].map(|end| end.map(float)) {
+        ends if random.bool() || ends.contains(&Some(value)) => value,
+        [Some(lo), Some(hi)] => {
+            let odds = scaled((value - lo) / (hi - value));
+            lo + (hi - lo) * odds / (1.0 + odds)
+        }
+        [Some(lo), None] => lo + scaled(value - lo),
+        [None, Some(hi)] => hi - scaled(hi - value),
+        [None, None] => (value + step).clamp(-8.0, 8.0),
     }
 }
 

@@ -119,6 +119,25 @@ pub fn solve(term: &Term, var: &Name, region: &Region) -> Option<Term> {
     isolate(&core, var, region)
 }
 
+/// The roots of a quadratic in `var`, if its discriminant is evidently nonnegative. They are written
+/// as 2c/(-b ± √(b²-4ac)), which needs no case for a = 0.
+pub fn quadratic_roots(term: &Term, var: &Name, region: &Region) -> Result<Vec<Term>, Exhausted> {
+    let Some((twice, linear)) = term.derivative(var)?.linear_in(var) else {
+        return Ok(Vec::new());
+    };
+    let x = Term::var(var);
+    let constant = term - (&linear + twice.times(&x)?.scaled(&Rat::HALF)).times(&x)?;
+    let discriminant = linear.times(&linear)? - twice.times(&constant)?.scaled(&2.into());
+
+    let mut roots = Vec::new();
+    if let Ok(root) = region.power(&discriminant, &Rat::HALF) {
+        for divisor in [&root - &linear, -root - &linear] {
+            roots.extend(region.quotient(&constant.scaled(&2.into()), &divisor));
+        }
+    }
+    Ok(roots)
+}
+
 fn isolate(core: &Term, var: &Name, region: &Region) -> Option<Term> {
     let groups: Vec<_> = core
         .collect_by(|atom, _| atom.mentions(var))

@@ -13,12 +13,21 @@ use super::simple::float;
 
 const MAX_DRAWS: usize = 400;
 const WANTED: usize = 48;
+/// The descents in search of a negative value, the moves of each, and a margin that rounding
+/// cannot explain.
+const DESCENTS: usize = 6;
+const MOVES: usize = 50;
+const ROUGH: f64 = 1e-5;
 /// The most values of a goal's letters that are tried at one draw.
 const MAX_LETTERINGS: usize = 81;
 
 pub struct Samples {
     model: Rc<Model>,
+    /// What the points meet, at the goal's letters.
+    conditions: Rc<[(Compiled, Signs)]>,
     pub points: Vec<Sample>,
+    /// The sums that have been given values of their own.
+    detached: Vec<usize>,
     /// Whether they may break equations of the region, which random tables do not meet.
     pub is_loose: bool,
 }
@@ -186,7 +195,9 @@ impl Samples {
         }
         Ok(Samples {
             model: model.into(),
+            conditions: without.into_iter().chain(with_letters).collect(),
             points,
+            detached: Vec::new(),
             is_loose: needs_copies
                 && region
                     .symbols()
@@ -261,15 +272,90 @@ impl Samples {
         Ok(!self.is_loose && self.signs(term)?.includes(Signs::NEGATIVE))
     }
 
+    /// Whether the term is negative at no point, nor on a short descent from those where it is least.
+    /// A guess that is nearly true passes the points alone.
+    pub fn support(&self, term: &Term) -> Result<bool, Exhausted> {
+        if self.is_loose || self.refute(term)? {
+            return Ok(self.is_loose);
+        }
+
+        Ok(self.descend(term, &[])?.is_none())
+    }
+
+    /// One point at which a total term is negative, for some values of the further letters, if a short
+    /// descent finds it.
+    pub fn descend(&self, term: &Term, further: &[Name]) -> Result<Option<Samples>, Exhausted> {
+        let compiled = self
+            .model
+            .compile(term, &[&self.model.letters, further].concat());
+        let margin = |point: &Sample| {
+            let mut least = f64::INFINITY;
+            each_lettering(
+                &mut point.letters.clone(),
+                further.len(),
+                point.size,
+                &mut |letters| {
+                    let (value, scale) =
+                        self.model
+                            .run(&compiled, point, letters, !further.is_empty());
+                    least = least.min(value / (scale + 0.01));
+                },
+            );
+            least
+        };
+        let meets_conditions = |point: &Sample| {
+            let value = |condition| self.model.run(condition, point, &point.letters, false);
+            self.conditions
+                .iter()
+                .all(|(condition, signs)| signs.includes(sign(value(condition))))
+        };
+
+        let mut starts = Vec::from_iter(
+            self.points
+                .iter()
+                .map(|point| (margin(point), point.clone())),
+        );
+        starts.retain(|(margin, _)| *margin > ROUGH);
+        starts.sort_by(|(first, _), (second, _)| first.total_cmp(second));
+
+        let mut random = fastrand::Rng::with_seed(0);
+        for (mut least, mut point) in starts.into_iter().step_by(2).take(DESCENTS) {
+            for _ in 0..MOVES {
+                let count = size_of_table(point.size, further.len());
+                meter::charge(4 + (count * term.summands().len() / 2) as u64)?;
+                let moved = self.model.moved(&point, &self.detached, &mut random);
+                let lower = margin(&moved);
+                if lower < least && meets_conditions(&moved) {
+                    (least, point) = (lower, moved);
+                }
+            }
+            if least < -ROUGH {
+                return Ok(Some(self.with_points(vec![point])));
+            }
+        }
+        Ok(None)
+    }
+
+    fn with_points(&self, points: Vec<Sample>) -> Samples {
+        Samples {
+            model: self.model.clone(),
+            conditions: self.conditions.clone(),
+            points,
+            detached: self.detached.clone(),
+            is_loose: self.is_loose,
+        }
+    }
+
     /// The same tables with other values for some sums, so that a summand which holds only by what
     /// those sums are is seen to fail.
     pub fn detached(&self, sums: &[Name], spread: f64, seed: u64) -> Samples {
+        let is_chosen = |name: &Name| sums.iter().any(|sum| stem(sum) == &**name);
         let mut random = fastrand::Rng::with_seed(seed);
         let mut points = Vec::new();
         for sample in &self.points {
             let mut detached = sample.clone();
             for (index, (name, symbol)) in self.model.symbols.iter().enumerate() {
-                if sums.iter().any(|sum| stem(sum) == &**name) {
+                if is_chosen(name) {
                     // A sum that may have either sign is shifted too.
                     let scale = (spread * (2.0 * random.f64() - 1.0)).exp();
                     let [lo, hi] =
@@ -297,10 +383,14 @@ impl Samples {
             }
             points.push(detached);
         }
+        let symbols = self.model.symbols.iter().enumerate();
+        let detached = symbols
+            .filter(|(_, (name, _))| is_chosen(name))
+            .map(|(index, _)| index)
+            .collect();
         Samples {
-            model: self.model.clone(),
-            points,
-            is_loose: self.is_loose,
+            detached,
+            ..self.with_points(points)
         }
     }
 }

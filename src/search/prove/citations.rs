@@ -2,13 +2,15 @@
 
 use pinsker_evaluate::names;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Divergence, Domain, Expr, LawTerm, Name, Parsed, Relation, Setting,
+    Builtin, Claim, Comparison, Divergence, Domain, Expr, LawTerm, Name, Object, Parsed, Relation,
+    Setting,
 };
 use pinsker_kernel::{Citation, Goal};
 
 use super::search::{Search, search_within};
 use super::stuck::{Found, Stuck};
 use crate::budget::HALF;
+use crate::certificate::prove_by;
 use crate::search::library;
 
 /// The most lemmas that are cited, one in the proof of another.
@@ -102,9 +104,8 @@ pub fn relevant_lemmas<'a>(
         known.extend([names::SUM, names::MASS_UNDER_P, names::MASS_UNDER_Q].map(Builtin::Quantity));
     }
 
-    let classical = library::lemmas()
-        .iter()
-        .take_while(|lemma| !search.citing.contains(lemma));
+    let classical =
+        library::before(&search.citing).filter(|lemma| is_of_short_forms(lemma.setting()));
     let is_relevant = move |lemma: &&Parsed| {
         vocabulary(lemma.expressions())
             .iter()
@@ -115,6 +116,10 @@ pub fn relevant_lemmas<'a>(
         .iter()
         .filter(|lemma| !lemma.setting().is_real());
     offered.chain(classical.filter(is_relevant))
+}
+
+fn is_of_short_forms(setting: Setting) -> bool {
+    !setting.is_real() && !setting.is_declared() && !setting.has(Object::Variables)
 }
 
 /// Proves a cited lemma by a search of its own, which may cite what comes before that lemma.
@@ -133,12 +138,28 @@ pub fn prove_lemma(search: &Search, lemma: &Parsed) -> Found {
                 .cloned(),
         );
     }
+    for step in library::steps_of(lemma) {
+        let proof = search_within(
+            search.methods,
+            step,
+            &earlier,
+            &search.citing,
+            &search.memory,
+            Search::prove,
+        )?;
+        search
+            .memory
+            .learn(&prove_by(step.clone(), proof).map_err(|_| Stuck::default())?);
+        earlier.push(step.clone());
+    }
+
     let found = search_within(
         search.methods,
         lemma,
         &earlier,
         &search.citing,
         &search.memory,
+        Search::prove,
     );
     let mut wanted = search.memory.wanted.borrow_mut();
     if found.as_ref().is_err_and(|stuck| stuck.exhausted) && !wanted.contains(lemma) {

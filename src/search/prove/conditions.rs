@@ -9,7 +9,7 @@ use super::cuts::{Closed, MAX_CUTS, cut_at, split_at};
 use super::forms::{factors_of, has_whole_sums};
 use super::search::{Search, Then, attempt, nested};
 use super::stuck::{Found, Stuck};
-use crate::budget::{EIGHTH, HALF, THE_REST};
+use crate::budget::{EIGHTH, HALF, MOST, THE_REST};
 use crate::search::numeric::{Survey, rational_roots, solve};
 
 /// Makes it evident that `term` has one of the `wanted` signs, and goes on with `then`.
@@ -180,9 +180,12 @@ pub fn dissect(search: &Search, goal: &Goal, term: &Term, isolate: bool) -> Foun
             } else {
                 Closed::BOTH
             };
-            for var in &factor.variables() {
+            let variables = factor.variables();
+            for var in &variables {
                 if let Some(root) = solve(factor, var, region) {
-                    attempt!(failure, HALF, cut_at(search, goal, var, &root, closed));
+                    let is_last = doubtful.len() == 1 && variables.last() == Some(var);
+                    let share = if is_last { MOST } else { HALF };
+                    attempt!(failure, share, cut_at(search, goal, var, &root, closed));
                 }
             }
         }
@@ -212,7 +215,7 @@ fn under_abs(term: &Term) -> &Term {
 }
 
 /// The step that gives each closed end of a range a piece of its own.
-fn peel_closed_ends(region: &Region, var: &Name) -> Option<Step> {
+pub fn peel_closed_ends(region: &Region, var: &Name) -> Option<Step> {
     let range = region
         .range(var)
         .ok()

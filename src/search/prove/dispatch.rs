@@ -5,17 +5,21 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Step, Subject};
 
 use super::conditions::{dissect, resolve_absolute_value, supply};
-use super::forms::{conditions, varying_lambert};
+use super::facts::{after_calculus, before_calculus};
+use super::forms::{conditions, is_transcendental, varying_lambert};
 use super::memory::Memory;
 use super::real::hypotheses::under_hypotheses;
 use super::real::lambert::solve_for_lambert;
 use super::real::power_mean::by_power_mean;
 use super::real::whole_box::on_whole_box;
+use super::restating::{
+    apart_from_ends, carried_over, has_closed_end, summand_by_summand, with_fewer_hypotheses,
+};
 use super::search::{Methods, Search, attempt, search_within};
 use super::statement::of_statement;
 use super::stuck::{Found, Stuck};
 use super::tables::of_tables;
-use crate::budget::HALF;
+use crate::budget::{HALF, QUARTER, Share, THE_REST};
 
 static METHODS: Methods = Methods {
     prove: by_form,
@@ -25,7 +29,38 @@ static METHODS: Methods = Methods {
 
 /// The steps that prove a statement, which may cite those that are `offered`.
 pub fn find_proof(statement: &Parsed, offered: &[Parsed], memory: &Memory) -> Found {
-    search_within(&METHODS, statement, offered, &[], memory)
+    search_within(&METHODS, statement, offered, &[], memory, Search::prove)
+}
+
+/// As `find_proof`, through a statement that says a little more or a little less.
+pub fn find_proof_nearby(statement: &Parsed, offered: &[Parsed], memory: &Memory) -> Found {
+    let mut failure = Stuck::default();
+    if let Some(lemmas) = summand_by_summand(statement) {
+        attempt!(
+            failure,
+            HALF,
+            find_proof(statement, &[offered, &lemmas].concat(), memory)
+        );
+    }
+
+    let weaker = with_fewer_hypotheses(statement);
+    let has_ends = has_closed_end(&Goal::root(statement));
+    for (place, fewer) in weaker.iter().enumerate() {
+        let share = Share::one_in(weaker.len() - place + usize::from(has_ends));
+        attempt!(
+            failure,
+            share,
+            carried_over(find_proof(fewer, offered, memory)?, fewer, statement)
+        );
+    }
+    if has_ends {
+        attempt!(
+            failure,
+            THE_REST,
+            search_within(&METHODS, statement, offered, &[], memory, apart_from_ends)
+        );
+    }
+    Err(failure)
 }
 
 /// The steps that prove a goal inside a proof.
@@ -65,10 +100,27 @@ fn of_sign(search: &Search, goal: &Goal, term: &Term) -> Found {
     if term.variables().len() > 1 {
         attempt!(failure, HALF, by_power_mean(search, goal, term));
     }
-    if conditions(&goal.region).next().is_some() {
-        return under_hypotheses(search, goal, term);
-    }
-    on_whole_box(search, goal, term).map_err(|stuck| Stuck {
+    attempt!(failure, THE_REST, before_calculus(search, goal, term));
+
+    let by_calculus = || match conditions(&goal.region).next() {
+        Some(_) => under_hypotheses(search, goal, term),
+        None => on_whole_box(search, goal, term),
+    };
+    let is_fresh = search.derivatives.get() == 0 && search.cuts.get() == 0;
+    let found = if is_fresh && term.variables().len() > 1 && is_transcendental(term) {
+        let glance = QUARTER.of_work(by_calculus);
+        if glance.is_ok() {
+            return glance;
+        }
+        attempt!(failure, HALF, after_calculus(search, goal, term));
+        match glance {
+            Err(stuck) if stuck.exhausted => by_calculus(),
+            settled => settled,
+        }
+    } else {
+        by_calculus()
+    };
+    found.map_err(|stuck| Stuck {
         exhausted: stuck.exhausted || failure.exhausted,
         ..stuck
     })

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pinsker_evaluate::names;
 use pinsker_kernel::exact::{Exhausted, Rat};
-use pinsker_kernel::language::{Branch, Comparison, Expr, Name};
+use pinsker_kernel::language::{Branch, Comparison, Expr, Function, Name};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Fact, Goal, Region, Signs};
 
@@ -45,6 +45,10 @@ pub fn shapes(
         *group = &*group + coefficient.times(&Term::single(whole, Rat::ONE))?;
     }
     Ok(groups)
+}
+
+pub fn is_exponential(atom: &Atom) -> bool {
+    matches!(atom, Atom::Apply(Function::Exp, _))
 }
 
 pub fn has_variable(atom: &Atom) -> bool {
@@ -111,10 +115,12 @@ pub fn factors_of(term: &Term) -> Result<Vec<(Term, bool)>, Stuck> {
     let atoms = unit
         .powers()
         .map(|(atom, exponent)| (Term::atom(atom.clone()), !exponent.is_even()));
-    let factors = core
-        .factors()?
-        .into_iter()
-        .map(|(factor, count)| (factor, count % 2 == 1));
+    let mut factors = Vec::new();
+    for (factor, count) in core.factors()? {
+        for part in with_diagonals_apart(factor)? {
+            factors.push((part, count % 2 == 1));
+        }
+    }
     Ok(atoms
         .chain(factors)
         .filter(|(factor, _)| !factor.variables().is_empty())
@@ -132,4 +138,21 @@ pub fn has_whole_sums(goal: &Goal, term: &Term) -> bool {
 /// `EP(g)` and `EQ(g)`.
 pub fn means_of_function() -> [Expr; 2] {
     [names::MEAN_UNDER_P, names::MEAN_UNDER_Q].map(|mean| mean.of(names::FUNCTION_VALUE.value()))
+}
+
+/// A factor x - y or x + y - 1 and its cofactor, or else the term. The kernel finds no factor that
+/// has all the variables.
+fn with_diagonals_apart(term: Term) -> Result<Vec<Term>, Exhausted> {
+    if let [x, y] = &Vec::from_iter(term.variables().iter().map(Term::var))[..]
+        && is_polynomial(&term)
+    {
+        for line in [x - y, x + y - Term::one()] {
+            if let Some(cofactor) = term.divide_exactly(&line)?
+                && cofactor.as_rat().is_none()
+            {
+                return Ok(vec![line, cofactor]);
+            }
+        }
+    }
+    Ok(vec![term])
 }

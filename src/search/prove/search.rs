@@ -4,7 +4,6 @@
 //! [`Methods`]. So a method imports only the simpler ones that it uses, and this file imports none.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
 
 use pinsker_kernel::exact::{meter, with_room};
 use pinsker_kernel::language::{Comparison, Expr, Name, Parsed};
@@ -13,6 +12,7 @@ use pinsker_kernel::{Goal, Rejection, Signs, Step, Subject};
 
 use super::attempt::apply;
 use super::memory::Memory;
+use super::open_claims::OpenClaims;
 use super::stuck::{Found, Stuck};
 use crate::search::numeric::{Samples, Survey};
 
@@ -56,9 +56,15 @@ pub struct Search {
     /// The variables that have been solved for, and the cases that hypotheses have been split into.
     pub solved: Cell<usize>,
     pub cases: Cell<usize>,
+    /// The variables that the blackboard has removed, the products that it has outweighed, and the
+    /// functions that it has bounded.
+    pub removals: Cell<usize>,
+    pub pairings: Cell<usize>,
+    pub function_bounds: Cell<usize>,
     /// The roots and the products that have been taken apart.
     pub squarings: Cell<usize>,
     pub discriminants: Cell<usize>,
+    pub rates: Cell<usize>,
     /// The functions that the divergences of a pair have been brought out from under.
     pub rewrites: Cell<usize>,
     /// The summands on the way that are known to hold, so that their cases need no samples.
@@ -78,8 +84,7 @@ pub struct Search {
     pub leaves: Cell<usize>,
     /// The cases that are being shown to be empty.
     pub denials: Cell<usize>,
-    /// Comparisons of two of Rényi's divergences.
-    pub orders: Cell<usize>,
+
     /// The steps on the way that have left statements with binders.
     pub arguments: Cell<usize>,
     /// The quantities for which bounds have been put.
@@ -91,9 +96,7 @@ pub struct Search {
     pub offered_values: Vec<(Name, Expr)>,
     /// The statement, after those whose proofs cite it.
     pub citing: Vec<Parsed>,
-    /// The smallest goal that seemed true and was not proved, of those in the user's variables.
-    simplest: RefCell<Option<Goal>>,
-    variables: BTreeSet<Name>,
+    open: OpenClaims,
     pub memory: Memory,
 }
 
@@ -119,6 +122,7 @@ pub(super) fn search_within(
     offered: &[Parsed],
     citing: &[Parsed],
     memory: &Memory,
+    method: fn(&Search, &Goal) -> Found,
 ) -> Found {
     let is_alike =
         |lemma: &&Parsed| lemma.domain == statement.domain && lemma.given == statement.given;
@@ -131,13 +135,13 @@ pub(super) fn search_within(
         offered: offered.to_vec(),
         offered_values: memory.offered_values.to_vec(),
         citing: [citing, std::slice::from_ref(statement)].concat(),
-        variables: statement.domain.names().collect(),
+
         memory: memory.clone(),
         ..Search::new(methods)
     };
-    let found = search.prove(&Goal::root(statement));
+    let found = method(&search, &Goal::root(statement));
     found.map_err(|stuck| Stuck {
-        simplest: search.simplest.take().map(Box::new),
+        open: search.open.take(),
         ..stuck
     })
 }
@@ -152,8 +156,12 @@ impl Search {
             hypotheses: Cell::new(0),
             solved: Cell::new(0),
             cases: Cell::new(0),
+            removals: Cell::new(0),
+            pairings: Cell::new(0),
+            function_bounds: Cell::new(0),
             squarings: Cell::new(0),
             discriminants: Cell::new(0),
+            rates: Cell::new(0),
             rewrites: Cell::new(0),
             derivations: Cell::new(0),
             reductions: Cell::new(0),
@@ -165,15 +173,14 @@ impl Search {
             comparisons: Cell::new(0),
             leaves: Cell::new(0),
             denials: Cell::new(0),
-            orders: Cell::new(0),
+
             arguments: Cell::new(0),
             offered_values: Vec::new(),
             replaced: RefCell::default(),
             offered: Vec::new(),
             lemmas: Vec::new(),
             citing: Vec::new(),
-            simplest: RefCell::default(),
-            variables: BTreeSet::new(),
+            open: OpenClaims::default(),
             memory: Memory::default(),
         }
     }
@@ -231,7 +238,7 @@ impl Search {
         let method = || nested(&self.depth, MAX_DEPTH, || (self.methods.prove)(self, goal));
         let found = self.remembering(goal, &method);
         if had_a_chance && found.as_ref().is_err_and(|stuck| stuck.lead.is_none()) {
-            self.note_open(goal);
+            self.open.note(goal);
         }
 
         found.map_err(|stuck| Stuck {
@@ -249,22 +256,6 @@ impl Search {
         let steps = method()?;
         self.memory.keep(goal, &steps, meter::spent() - before);
         Ok(steps)
-    }
-
-    /// Records a goal that was left open, if it is the simplest so far in the user's variables.
-    fn note_open(&self, goal: &Goal) {
-        let size = |goal: &Goal| {
-            goal.as_sign()
-                .map_or(usize::MAX, |(term, _)| term.written().size())
-        };
-        let is_users = goal.as_sign().is_ok_and(|(term, _)| {
-            term.as_rat().is_none() && term.variables().is_subset(&self.variables)
-        });
-        let mut simplest = self.simplest.borrow_mut();
-        // Of two with one term, the later is on the wider region.
-        if is_users && simplest.as_ref().is_none_or(|old| size(goal) <= size(old)) {
-            *simplest = Some(goal.clone());
-        }
     }
 
     /// Takes `step`, supplies its side conditions, and proves what it leaves.

@@ -19,6 +19,7 @@ use super::objects::learning::of_learning_problem;
 use super::polynomial::squares::by_typed_squares;
 use super::real::binary_kl::{bound_on_kl, with_bound_on_kl};
 use super::real::lambert::apart_from_zero_of_lambert;
+use super::restating::by_plainer_sides;
 use super::search::{Search, attempt, mostly, nested};
 use super::stuck::{Found, Stuck};
 use super::tables::{by_expanding, by_growing, has_tables};
@@ -118,6 +119,17 @@ fn of_claim(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -
         }
     }
 
+    let mut failure = Stuck::default();
+    if let Claim::Compare(comparison) = claim {
+        attempt!(failure, MOST, by_plainer_sides(search, goal, comparison));
+    }
+    by_setting(search, goal, claim, given).map_err(|stuck| Stuck {
+        exhausted: stuck.exhausted || failure.exhausted,
+        ..stuck
+    })
+}
+
+fn by_setting(search: &Search, goal: &Goal, claim: &Claim, given: &[Comparison]) -> Found {
     let has_variables = |comparison: &Comparison| comparison.setting().has(Object::Variables);
     match claim {
         Claim::Compare(comparison)
@@ -334,9 +346,15 @@ fn of_object(search: &Search, goal: &Goal, claim: &Comparison, given: &[Comparis
     }
 }
 
-/// Proves a claim with no name, such as `1 <= 0`, if one fact evidently denies another.
+/// Proves a claim if one fact evidently denies another. That is likely for a claim with no name, such
+/// as `1 <= 0`, and at an end of a range.
 fn by_opposite_facts(goal: &Goal, claim: &Claim) -> Option<Vec<Step>> {
-    if !claim.has_no_name() {
+    let is_at_end = goal
+        .region
+        .ranges()
+        .values()
+        .any(|range| range.as_point().is_some());
+    if !claim.has_no_name() && !is_at_end {
         return None;
     }
     conditions(&goal.region).find_map(|fact| {

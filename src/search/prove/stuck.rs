@@ -12,8 +12,8 @@ use crate::notation::goal_text;
 pub struct Stuck {
     /// The goal for which no method worked.
     pub goal: Option<Box<Goal>>,
-    /// The simplest goal in the user's variables that was left open on the way.
-    pub simplest: Option<Box<Goal>>,
+    /// The smallest goals that seemed true and were left open, the smallest first.
+    pub open: Vec<Goal>,
     /// A point at which some goal was false, so that the claim may be too.
     pub lead: Option<Vec<(Name, Rational)>>,
     /// Whether more work might have helped.
@@ -61,27 +61,25 @@ impl From<Rejection> for Stuck {
 
 pub type Found = Result<Vec<Step>, Stuck>;
 
+impl Stuck {
+    /// Why the search ended.
+    pub fn cause(&self) -> &str {
+        match &self.reason {
+            _ if self.exhausted => "the search ran out of time or work",
+            Some(reason) => reason,
+            None => "no method applies",
+        }
+    }
+}
+
 impl std::fmt::Display for Stuck {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let cause = if self.exhausted {
-            "the search ran out of time or work"
-        } else {
-            "no method applies"
-        };
-        let [goal, simplest] =
-            [&self.goal, &self.simplest].map(|goal| goal.as_deref().map(shortened));
-        match (&self.reason, &goal) {
-            (Some(reason), _) if !self.exhausted => f.write_str(reason)?,
-            (_, Some(goal)) => write!(f, "{cause} at {goal}")?,
-            (_, None) => f.write_str(cause)?,
+        match &self.goal {
+            Some(goal) if self.exhausted || self.reason.is_none() => {
+                write!(f, "{} at {}", self.cause(), shortened(goal))
+            }
+            _ => f.write_str(self.cause()),
         }
-
-        if let Some(text) = &simplest
-            && simplest != goal
-        {
-            write!(f, "; the simplest open goal is {text}")?;
-        }
-        Ok(())
     }
 }
 

@@ -16,5 +16,5 @@ mod scan;
 mod shrink;
 
 pub use generator::GeneratorRefuter;
-pub use refuter::{Refuter, Stop, Tally, literals};
+pub use refuter::{Refuter, Stop, Tally, fails_at_once, literals};
 pub use shrink::shrink;

@@ -12,6 +12,8 @@ use rug::Rational;
 use crate::budget::Share;
 use crate::search::numeric::Density::{Dense, Medium, Minimal, Sparse};
 use crate::search::numeric::float;
+use pinsker_kernel::exact::meter;
+use pinsker_kernel::language::{Comparison, Domain};
 
 /// The margin of an instance at which the claim says nothing.
 pub(super) const NO_MARGIN: f64 = 4.0;
@@ -347,4 +349,14 @@ impl<'a> Refuter<'a> {
             self.tally.tightest = Some((margin, instance));
         }
     }
+}
+
+/// Whether a quick look finds a counterexample to a statement.
+pub fn fails_at_once(claim: &Comparison, given: &[Comparison], domain: &Domain) -> bool {
+    const QUICK_LOOK: u64 = 60_000;
+    Evaluator::new(claim, given, domain).is_ok_and(|evaluator| {
+        let mut refuter = Refuter::new(&evaluator, Vec::new(), 0);
+        let looked = meter::within(QUICK_LOOK, None, || refuter.try_simplest());
+        matches!(looked, Err(Stop::Violated(_)))
+    })
 }

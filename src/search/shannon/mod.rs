@@ -9,7 +9,7 @@ mod program;
 
 use std::collections::BTreeMap;
 
-pub use program::{LinearColumn, LinearForm, LinearRow, add, form_of, separating};
+pub use program::{LinearColumn, LinearForm, LinearRow, add, exactly, form_of, separating};
 
 use pinsker_kernel::exact::{Exhausted, Rat};
 use pinsker_kernel::language::{Measure, Name, Subset};

@@ -118,3 +118,29 @@ fn a_lemma_at_a_value() {
         ),
     ]);
 }
+
+#[test]
+fn an_infinite_term_may_be_subtracted_on_the_smaller_side() {
+    let step = "combine 'terms':[['a','KL']]";
+    assert_eq!(claims_left("1-KL <= 1", step).last().unwrap(), "1-a <= 1");
+    rejects(&[
+        (
+            "it is subtracted on the larger side",
+            "-1 <= 1-KL",
+            step,
+            at_step!(1, MayBeInfinite),
+        ),
+        (
+            "it is subtracted twice",
+            "1-(1-KL) <= 1",
+            step,
+            at_step!(1, MayBeInfinite),
+        ),
+        (
+            "-inf < -inf",
+            "0-KL < 1-KL",
+            step,
+            at_step!(1, MayBeInfinite),
+        ),
+    ]);
+}

@@ -227,3 +227,23 @@ fn a_lemma_about_a_pair_is_cited_for_an_information() {
         ),
     ]);
 }
+
+#[test]
+fn a_divisor_is_positive_only_in_the_parts_that_it_needs() {
+    let is_positive = |claim: &str, name: &str| {
+        let step = "entropies 'measures':[['a','H(X)'],['b','H(Y)']],'divisors':true";
+        let goal = left_by(claim, step).pop().unwrap();
+        !goal.region.range(name).unwrap().contains(&0.into())
+    };
+    for divisor in ["sqrt(H(X)*H(Y))", "min(H(X),H(Y))"] {
+        assert!(is_positive(&format!("1/{divisor} >= 0"), "a"), "{divisor}");
+    }
+    for divisor in [
+        "(H(X)+H(Y))",
+        "max(H(X),H(Y))",
+        "min(H(X),H(Y)-1)",
+        "(H(X)-H(Y))",
+    ] {
+        assert!(!is_positive(&format!("1/{divisor} >= 0"), "a"), "{divisor}");
+    }
+}

@@ -233,3 +233,18 @@ fn a_mass_that_a_fact_makes_zero_adds_nothing_to_kl() {
         );
     }
 }
+
+#[test]
+fn invert_at_one() {
+    let step = "invert 'of':'klinv(1,c)','var':'q'";
+    assert_eq!(
+        super::claims_left("klinv(1,c) <= c | c in [0,1]", step),
+        ["1 <= c"]
+    );
+    rejects(&[(
+        "c may be negative",
+        "klinv(1,c) <= 1 | c in (-1,1)",
+        step,
+        at_step!(1, NeedsSign),
+    )]);
+}

@@ -4,15 +4,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::extended::Extended;
-use super::symbols::NamedLetter;
+use super::symbols::{BIT, NamedLetter};
 use crate::language::Name;
 use crate::logic::{self, Context, Formula, Item, Sort, TermKind, Variable};
 use crate::rejection::Rejection;
 use crate::terms::Term;
-
-/// The alphabet {0,1} and its letters. No text can name them.
-pub const BIT: &str = "{0,1}";
-pub const BITS: [&str; 2] = ["#0", "#1"];
 
 #[derive(Clone, Debug)]
 pub struct Environment {
@@ -99,6 +95,8 @@ pub fn words(factors: &[Name], count: &Term) -> Name {
         .map(ToString::to_string)
         .chain([count.to_string()])
     {
+        // No name is empty, so that stands for {0,1}.
+        let part = if part == BIT { "" } else { &part };
         name += &format!("_{}_{part}", part.len());
     }
     name.into()

@@ -12,6 +12,7 @@ use std::fmt;
 
 use crate::language::{Expr, Form, Generic, Link, Name, OfGenerator, Range, Relation, Side};
 use crate::signs::Signs;
+
 use crate::terms::Term;
 
 /// A letter that a goal speaks of, or that a sum binds.
@@ -35,12 +36,24 @@ pub struct Symbol {
     pub copies: Option<Copies>,
 }
 
+/// The alphabet {0,1} and its letters. No text can name them.
+pub const BIT: &str = "{0,1}";
+pub const BITS: [&str; 2] = ["#0", "#1"];
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Copies {
     pub alphabets: Vec<Name>,
-    /// The mass of one copy, as a total term in letters on those alphabets.
+    /// The mass of one copy, as a total term in letters on those alphabets. For a coin, it is the
+    /// mass at 1.
     pub mass: Term,
     pub count: Term,
+}
+
+impl Copies {
+    /// Whether the law that is copied is on {0,1}.
+    pub fn are_of_coin(&self) -> bool {
+        self.alphabets == [BIT.into()]
+    }
 }
 
 /// What a symbol is. In a definition the letters are numerals: the arguments from 0, and after

@@ -39,8 +39,8 @@ pub struct LemmaAt {
     pub at: Vec<Instantiation>,
 }
 
-/// The last goal covers the instances at which every term is finite. At any other, the larger side
-/// of the claim is infinite: a term is finite by its form, or takes that side to infinity, or is
+/// The last goal covers the instances at which every term is finite. At any other, the claim
+/// holds with an infinite side: a term is finite by its form, or takes a side to infinity, or is
 /// the smaller side of a hypothesis or a lemma whose other terms are finite.
 pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
     let (claim, given, parameters) = (comparison(goal)?, goal.as_statement()?.1, &goal.region);
@@ -81,7 +81,13 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
             Rejection::MayHaveNoValue(term.clone()),
         )?;
         rising.extend(extent.rises.then_some(term));
-        if extent.rises && !(is_weak && extents.rises_with(claim.ordered().1, term)?) {
+        let is_bounded = |fact: &Comparison| terms.within(fact.ordered().0).contains(&term);
+        let settles_claim = extent.rises
+            && is_weak
+            && (extents.rises_with(claim.ordered().1, term)?
+                || (!facts.iter().chain(&lemmas).any(is_bounded)
+                    && falls_with(&mut extents, claim.ordered().0, term)?));
+        if extent.rises && !settles_claim {
             unbounded.push(term);
         }
         ensure(**name != *GENERATOR_VARIABLE, Rejection::CapturesRatio)?;
@@ -169,6 +175,14 @@ pub fn combine(goal: &Goal, step: &Combination) -> Subgoals {
     }
     goals.push(Goal::statement(&region, Claim::Compare(named)));
     Ok(goals)
+}
+
+/// Whether a side is -inf, or has no value, wherever the term is +inf.
+fn falls_with(extents: &mut Extents, side: &Expr, term: &Expr) -> Result<bool, Rejection> {
+    let Kind::Binary(Operator::Sub, rest, subtracted) = side.kind() else {
+        return Ok(false);
+    };
+    Ok(extents.rises_with(subtracted, term)? || falls_with(extents, rest, term)?)
 }
 
 /// Refuses an operation that may jump, or leave its domain, as a term tends to infinity.

@@ -11,8 +11,8 @@ use super::statement::{comparison, hypothesis, restated};
 use crate::exact::Rat;
 use crate::goal::Goal;
 use crate::language::{
-    Claim, Comparison, Divergence, End, Expr, GENERATOR_VARIABLE, Kind, LawTerm, Measure, Name,
-    Operator, Pair, Range, Relation, Side, Subset, random_variables,
+    Builtin, Claim, Comparison, Divergence, End, Expr, Function, GENERATOR_VARIABLE, Kind, LawTerm,
+    Measure, Name, Operator, Pair, Range, Relation, Side, Subset, random_variables,
 };
 use crate::real::extended::Extended;
 use crate::real::lower::ensure_well_formed;
@@ -57,6 +57,9 @@ pub struct Abstraction {
     /// The hypotheses that the last goal has.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub kept: Vec<usize>,
+    /// Whether the last goal is told that no divisor is 0, and not only those that are one measure.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub divisors: bool,
 }
 
 pub fn entropies(goal: &Goal, step: &Abstraction) -> Subgoals {
@@ -138,11 +141,18 @@ pub fn entropies(goal: &Goal, step: &Abstraction) -> Subgoals {
     // A joint law at which the claim divides by zero does not count.
     let claim = names.comparison(claim)?;
     for part in claim.left.descendants().chain(claim.right.descendants()) {
-        if let Kind::Binary(Operator::Div, _, divisor) = part.kind()
-            && let Kind::Var(name) = divisor.kind()
-            && parameters.range(name).is_err()
-        {
-            region = region.narrowed(name, &Range::positive());
+        let Kind::Binary(Operator::Div, _, divisor) = part.kind() else {
+            continue;
+        };
+        let is_measure = |name: &Name| parameters.range(name).is_err();
+        match divisor.kind() {
+            Kind::Var(name) if is_measure(name) => {
+                region = region.narrowed(name, &Range::positive())
+            }
+            _ if step.divisors && divisor.free_variables().iter().any(is_measure) => {
+                region = apart_from_zero(region, divisor)?;
+            }
+            _ => {}
         }
     }
     let kept = step
@@ -151,6 +161,30 @@ pub fn entropies(goal: &Goal, step: &Abstraction) -> Subgoals {
         .map(|&index| names.comparison(hypothesis(goal, index)?));
     goals.push(restated(&region, &claim, kept.collect::<Result<_, _>>()?));
     Ok(goals)
+}
+
+/// Assumes that an expression is not 0. Then neither is a factor of it, the argument of a root, or
+/// an argument of a minimum of nonnegative numbers.
+fn apart_from_zero(region: Region, expr: &Expr) -> Result<Region, Rejection> {
+    let is_nonnegative = |part: &Expr| {
+        let term = region.read(part);
+        term.is_ok_and(|term| region.is_nonpositive(&-term))
+    };
+    let is_inherited = match expr.kind() {
+        Kind::Binary(Operator::Mul, ..) | Kind::Call(Builtin::Real(Function::Sqrt), _) => true,
+        Kind::Call(Builtin::Real(Function::Min), parts) => parts.iter().all(is_nonnegative),
+        _ => false,
+    };
+
+    if is_inherited {
+        expr.children()
+            .into_iter()
+            .try_fold(region, apart_from_zero)
+    } else if is_nonnegative(expr) && !expr.free_variables().is_empty() {
+        region.assuming(&region.read(expr)?, Signs::POSITIVE)
+    } else {
+        Ok(region)
+    }
 }
 
 struct Names<'a> {

@@ -111,6 +111,17 @@ pub fn invert(goal: &Goal, of: &Expr, var: &Name) -> Subgoals {
         Rejection::HasGenerator,
     )?;
 
+    // kl(1,1) is 0, so klinv(1,c) is 1.
+    if region.lower(p)?.as_rat() == Some(Rat::ONE) {
+        region.require(&region.lower(c)?, Signs::NONNEGATIVE)?;
+        let claim = claim.map(|side| side.replaced(of, &Expr::integer(1)));
+        return Ok(vec![restated(
+            region,
+            &claim,
+            goal.as_statement()?.1.clone(),
+        )]);
+    }
+
     let below_one = Range::open(None, Some(Rat::ONE)).meet(&Range::nonnegative());
     region.require_within(&region.lower(p)?, &below_one)?;
     region.require(&region.lower(c)?, Signs::NONNEGATIVE)?;

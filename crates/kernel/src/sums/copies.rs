@@ -10,7 +10,7 @@ use crate::logic;
 use crate::real::environment::{Environment, TableValue, count_of_copies, words};
 use crate::real::extended::Extended::Finite;
 use crate::real::region::Region;
-use crate::real::symbols::{Copies, Symbol, SymbolRole, numerals};
+use crate::real::symbols::{BIT, BITS, Copies, Symbol, SymbolRole, numerals};
 use crate::rejection::{Rejection, ensure};
 
 impl Workspace {
@@ -23,12 +23,19 @@ impl Workspace {
     ) -> Result<TableValue, Missing> {
         let count = count_of_copies(count, environment)?;
         let (mut inner, mut letters) = (region.clone(), Vec::new());
-        for alphabet in alphabets {
+        // A law on {0,1} is its mass at 1.
+        let is_coin = alphabets == [BIT.into()];
+        for alphabet in alphabets.iter().filter(|_| !is_coin) {
             letters.push(self.new_letter(&mut inner, "", alphabet)?);
         }
         let names = Vec::from_iter(letters.iter().map(|letter| letter.name.clone()));
+        let at = if is_coin {
+            vec![BITS[1].into()]
+        } else {
+            names.clone()
+        };
         let masses = self.tabulate(&inner, &letters, &|workspace, region| {
-            Ok(Some(Finite(workspace.entry(region, law, &names)?)))
+            Ok(Some(Finite(workspace.entry(region, law, &at)?)))
         })?;
 
         let is_one_law = self

@@ -12,10 +12,11 @@ use crate::language::{
     Builtin, Expr, GENERATOR_VARIABLE, Generic, Name, Operator, Range, Relation, Side,
 };
 use crate::logic::{self, Argument, Body, Call, Context, Declaration, Formula, Letter, TermKind};
-use crate::real::environment::{BIT, BITS, Environment, Value, first_letter};
+use crate::real::environment::{Environment, Value, first_letter};
 use crate::real::extended::Extended::{self, Finite, Infinity, NegInfinity};
 use crate::real::limit::Approach;
 use crate::real::region::Region;
+use crate::real::symbols::{BIT, BITS};
 use crate::rejection::Rejection;
 use crate::signs::Signs;
 use crate::terms::Term;

@@ -112,6 +112,9 @@ pub fn call(region: &Region, function: Function, arguments: Vec<Extended>) -> Va
             Equal => return Err(Missing::NoValue),
             Less => return Err(Missing::Error),
         },
+        (Function::Floor, [Finite(term)]) if let Some(whole) = floor(region, term)? => {
+            Finite(whole.into())
+        }
         (Function::Max | Function::Min, _) => {
             let oriented = |value: Extended| {
                 if function == Function::Max {
@@ -145,6 +148,30 @@ pub fn call(region: &Region, function: Function, arguments: Vec<Extended>) -> Va
             return lowered(region, &Expr::call(function, written));
         }
     })
+}
+
+/// The greatest whole number that is at most the term, with a case for each that it may be. `None`
+/// unless an enclosure on the box shows that they are few.
+fn floor(region: &Region, term: &Term) -> Result<Option<Rat>, Rejection> {
+    const MAX_CASES: i64 = 8;
+    let (Some(lo), Some(hi)) = region.enclose(term, 96)?.ends() else {
+        return Ok(None);
+    };
+    let (least, mut whole) = (lo.floor(), hi.floor());
+    if &whole - &least >= Rat::from(MAX_CASES) {
+        return Ok(None);
+    }
+
+    while whole > least
+        && !has_sign(
+            region,
+            &(term - Term::from(whole.clone())),
+            Signs::NONNEGATIVE,
+        )?
+    {
+        whole = whole - Rat::ONE;
+    }
+    Ok(Some(whole))
 }
 
 /// An expression over the reals whose value is +inf.

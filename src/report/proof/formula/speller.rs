@@ -307,6 +307,11 @@ impl Speller<'_> {
 
     /// The law P^n.
     fn copies(&self, copies: &Copies) -> Expr {
+        if copies.are_of_coin() {
+            let coin = Expr::named("Ber").applied_to([self.term(&copies.mass)]);
+            return coin.pow(copies.count.written());
+        }
+
         let letters = self.new_letters(&copies.alphabets);
         let names = Vec::from_iter(letters.iter().map(|letter| letter.name.clone()));
         let mass = (self.symbols).relettered(&copies.mass, &numerals(names.len()), &names);

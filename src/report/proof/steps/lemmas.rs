@@ -446,12 +446,40 @@ pub fn invoke(
     }
 
     let name = name_of(writer, &lemma);
+    let is_plain = |choice: &Choice| matches!(choice, Choice::Table { .. } | Choice::Number(_));
+    let is_about_functions =
+        !invocation.lemma.domain.declared.is_empty() && invocation.values.iter().all(is_plain);
     let is_shown = source(&lemma).is_some() && !values.is_empty();
     let what = match is_shown {
+        true if title_of(lemma.goal()).is_some() && is_about_functions => {
+            say!("{}{}", name, applied_to(place, invocation))
+        }
         true => say!("{} in the form {}{}", name, Math::comparison(claim), values),
         false => say!("{}{}", name, values),
     };
     using(writer, place, what, cases, target)
+}
+
+/// The tables and the parameters of a classical inequality. Its own names for the tables are left out,
+/// since the goal may have the same.
+fn applied_to(place: &Place, invocation: &Invocation) -> Phrase {
+    let (mut entries, mut parameters) = (Vec::new(), Vec::new());
+    for choice in &invocation.values {
+        match choice {
+            Choice::Table { letters, entry } => {
+                let mut inside = place.clone();
+                inside.speller.letters.extend(letters.iter().cloned());
+                entries.push(inside.tidy(entry));
+            }
+            Choice::Number(number) => parameters.push(place.tidy(number)),
+            Choice::Letter(_) | Choice::TwoValues { .. } => {}
+        }
+    }
+    say!(
+        "{}{}",
+        Phrase::listed(entries, "and").within(" for {}"),
+        Phrase::listed(parameters, "and").within(" with the parameter {}")
+    )
 }
 
 /// The names for which the step has values: the lemma's reals, and then its tables and letters.

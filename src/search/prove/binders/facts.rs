@@ -5,13 +5,15 @@ use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Binder, Builtin, Claim, Comparison, Expr, Kind, OfLaws, Set};
 use pinsker_kernel::{Generalisation, Goal, Premise, Reference, Rejection, Stated, Step, Subject};
 
-use super::linear::by_combining_facts;
 use super::premises::{Instance, Premises, add_terms};
 use crate::budget::{HALF, MOST, QUARTER, THE_REST};
+use crate::search::library;
 use crate::search::prove::attempt::apply;
+use crate::search::prove::citations::prove_lemma;
 use crate::search::prove::forms::{conditions, oriented};
 use crate::search::prove::search::{Search, attempt, mostly};
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::by_combining_facts;
 
 /// The work of one attempt to do without a fact.
 const WORK_TO_DROP: u64 = 300_000;
@@ -60,7 +62,13 @@ pub fn by_citing(search: &Search, goal: &Goal, stated: &Stated, reference: &Refe
     let is_denied = stated.given.iter().any(|known| is_denial(stated, known));
     let mut failure = Stuck::at(goal);
     if !has_infinite_value || is_denied {
-        attempt!(failure, MOST, search.by(goal, step.clone()));
+        let next = |index, premise: &Goal| match &reference.of {
+            Premise::Lemma(lemma) if index == 0 && !library::steps_of(lemma).is_empty() => {
+                prove_lemma(search, lemma)
+            }
+            _ => search.prove_screened(premise),
+        };
+        attempt!(failure, MOST, search.by_then(goal, step.clone(), &next));
     }
     if !side_conditions.is_empty() && !is_denied {
         let denied = |denied: &Goal| search.by(denied, step.clone());

@@ -7,14 +7,14 @@
 //! |---|---|
 //! | `matching.rs` | the values at which one expression is another |
 //! | `premises.rs` | the instances of lemmas, hypotheses and optima that bear on a goal |
-//! | `linear.rs` | a sign from a combination of facts |
 //! | `facts.rs` | a claim from those instances, with its terms as numbers |
 //! | `argue.rs` | the order in which the rules are tried |
 
 mod argue;
 mod facts;
-mod linear;
+
 mod matching;
 mod premises;
 
 pub use argue::{by_argument, needs_argument};
+pub use premises::add_terms;

@@ -1,10 +1,11 @@
 //! The instances of lemmas, hypotheses and optima that bear on a goal.
 
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::{Binder, Comparison, Domain, Expr, Kind, Name, Set};
+use pinsker_kernel::language::{Binder, Comparison, Domain, Expr, Kind, Name, Parsed, Set};
 use pinsker_kernel::{Premise, Reference, Stated, Universe, axioms};
 
 use super::matching::Matching;
+use crate::search::library;
 use crate::search::prove::search::Search;
 
 /// The most instances of one premise for the same terms, and of all premises.
@@ -73,6 +74,12 @@ impl<'a> Premises<'a> {
         }
         for lemma in &search.offered {
             if search.memory.is_cited(lemma) {
+                premises.add(Premise::Lemma(lemma.clone().into()), false);
+            }
+        }
+        // The search would not find these by itself.
+        for lemma in library::before(&search.citing) {
+            if !library::steps_of(lemma).is_empty() && may_match(lemma, stated) {
                 premises.add(Premise::Lemma(lemma.clone().into()), false);
             }
         }
@@ -321,4 +328,19 @@ impl<'a> Premises<'a> {
             },
         })
     }
+}
+
+/// Whether a claim calls each function that the lemma does.
+pub fn may_match(lemma: &Parsed, stated: &Stated) -> bool {
+    let calls = |comparison: &Comparison| {
+        let parts = comparison.sides().into_iter().flat_map(Expr::descendants);
+        Vec::from_iter(parts.filter_map(Expr::as_call).map(|(name, _)| name))
+    };
+    let known = calls(&stated.claim);
+    lemma
+        .claim
+        .links()
+        .iter()
+        .flat_map(calls)
+        .all(|name| known.contains(&name))
 }

@@ -4,28 +4,35 @@
 //! a claim about real numbers: wherever sampling finds it false, an inequality that excludes that
 //! point is added. An f-information is a divergence of two laws, so the lemmas on pairs apply.
 
-use pinsker_kernel::exact::Rat;
+use std::collections::BTreeMap;
+
+use pinsker_kernel::exact::{Rat, meter};
 use pinsker_kernel::language::{
-    Claim, Comparison, Divergence, Expr, Measure, Name, Parsed, Setting, random_variables,
+    Claim, Comparison, Divergence, Expr, Kind, Measure, Name, Operator, Parsed, Setting,
+    random_variables,
 };
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{
-    Abstraction, Citation, Goal, Inequality, OfInformation, Rejection, Signs, Step,
+    Abstraction, Citation, Goal, Inequality, OfInformation, Region, Rejection, Signs, Step,
 };
 
 use super::linear::Linear;
-use crate::budget::{HALF, THE_REST};
-use crate::search::numeric::Survey;
+use crate::budget::{EIGHTH, HALF, THE_REST};
+use crate::search::numeric::{Survey, float};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::citations::{
     as_lemma, data_processing, f_divergence, prove_lemma, relevant_lemmas,
 };
+use crate::search::prove::facts::Alike;
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 use crate::search::shannon::{self, LinearForm, LinearRow};
 
 /// The most inequalities that are added to a claim that is not linear.
-const MAX_CUTS: usize = 8;
+const MAX_CUTS: usize = 16;
+/// The random points that are drawn in search of more, and how many may be found to need none.
+const MAX_DRAWS: usize = 4000;
+const POINTS_INSIDE: usize = 40;
 
 fn name_of_pair(measure: &Measure) -> Expr {
     measure
@@ -175,7 +182,15 @@ fn linearly(search: &Search, goal: &Goal, linear: &mut Linear, may_copy: bool) -
         ..Abstraction::default()
     };
 
-    for slack in linear.claim.slacks() {
+    // An increasing function on both sides is left to the last goal.
+    let slacks = match Alike::of(&linear.claim) {
+        Some(Alike {
+            arguments: [below, above],
+            ..
+        }) => vec![above.clone() - below.clone()],
+        None => linear.claim.slacks(),
+    };
+    for slack in slacks {
         let term = linear.region.lower(&slack)?;
         let target = linear.form(&term);
         let others = linear.columns()?;
@@ -347,6 +362,7 @@ fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInfo
         measures: linear.measures.clone(),
         cites,
         kept,
+        divisors: has_compound_divisor(&linear.claim),
         ..Abstraction::default()
     };
 
@@ -360,7 +376,7 @@ fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInfo
         }
         let mut point = None;
         for slack in linear.claim.slacks() {
-            point = point.or(Survey::of(&region.lower(&slack)?, &region)?.negative);
+            point = point.or(Survey::of(&inside(&region, &slack)?, &region)?.negative);
         }
         let Some(point) = point else { break };
 
@@ -370,11 +386,84 @@ fn with_cuts(search: &Search, goal: &Goal, mut linear: Linear, cites: Vec<OfInfo
                 values.push((Term::var(&name), value.to_f64().clamp(0.0, 1e100)));
             }
         }
-        let cut = excluding(&mut linear, values)?.ok_or_else(|| Stuck::at(goal))?;
-        step.inequalities.push(cut);
+        let cut = new_cut(&mut linear, &values, &step.inequalities)?;
+        step.inequalities.push(cut.ok_or_else(|| Stuck::at(goal))?);
     }
 
-    by_abstraction(search, goal, step)
+    let mut failure = Stuck::at(goal);
+    let has_quotients = linear
+        .claim
+        .sides()
+        .into_iter()
+        .flat_map(Expr::descendants)
+        .any(divides_by_variable);
+    if !has_quotients {
+        return by_abstraction(search, goal, step);
+    }
+
+    // A proof about ratios may need more inequalities than the samples have asked for.
+    attempt!(failure, EIGHTH, by_abstraction(search, goal, step.clone()));
+    add_facets(&mut linear, &mut step.inequalities)?;
+    attempt!(failure, THE_REST, by_abstraction(search, goal, step));
+    Err(failure)
+}
+
+/// Adds inequalities until they seem to be all that Shannon's say of the measures.
+fn add_facets(linear: &mut Linear, cuts: &mut Vec<Inequality>) -> Result<(), Stuck> {
+    let mut names = Vec::from_iter(linear.measures.iter().map(|(name, _)| name.clone()));
+    names.retain(|name| linear.shannon(name).is_some());
+
+    let (mut random, mut inside) = (fastrand::Rng::with_seed(0), 0);
+    for _ in 0..MAX_DRAWS {
+        meter::charge(5)?;
+        let point = BTreeMap::from_iter(names.iter().map(|name| (name, random.f64())));
+        let holds = |cut: &Inequality| {
+            let summands = cut
+                .sum
+                .iter()
+                .map(|(weight, name)| float(weight) * point.get(name).unwrap_or(&1.0));
+            summands.sum::<f64>() >= 0.0
+        };
+        if !cuts.iter().all(holds) {
+            continue;
+        }
+
+        let values = point.iter().map(|(name, value)| (Term::var(name), *value));
+        match excluding(linear, values.collect())? {
+            Some(cut) => cuts.push(cut),
+            None => inside += 1,
+        }
+        if inside == POINTS_INSIDE || cuts.len() > MAX_CUTS {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn divides_by_variable(part: &Expr) -> bool {
+    matches!(part.kind(), Kind::Binary(Operator::Div, _, divisor) if !divisor.free_variables().is_empty())
+}
+
+/// The term of an expression where it is defined. The search for real numbers proves that later.
+fn inside(region: &Region, expr: &Expr) -> Result<Term, Stuck> {
+    match region.lower(expr) {
+        Err(Rejection::NeedsSign { term, wanted })
+            if region.sign(&term)?.includes(Signs::POSITIVE)
+                && wanted.includes(Signs::POSITIVE)
+                && region.sign(&term)? != Signs::POSITIVE =>
+        {
+            inside(&region.knowing(&term, Signs::POSITIVE, false)?, expr)
+        }
+        lowered => Ok(lowered?),
+    }
+}
+
+fn has_compound_divisor(claim: &Comparison) -> bool {
+    let mut parts = claim.sides().into_iter().flat_map(Expr::descendants);
+    parts.any(|part| {
+        matches!(part.kind(), Kind::Binary(Operator::Div, _, divisor)
+            if divisor.is_operation() && !divisor.free_variables().is_empty())
+    })
 }
 
 /// Takes a step of the rule `entropies`, and proves what it leaves.
@@ -399,6 +488,30 @@ fn by_abstraction(search: &Search, goal: &Goal, step: Abstraction) -> Found {
         };
     }
     Ok([vec![Step::Entropies(step)], proofs.concat()].concat())
+}
+
+/// Beside very large values, the linear program does not see what fails among the small ones. So the
+/// values are capped at each of them in turn.
+fn new_cut(
+    linear: &mut Linear,
+    values: &[(Term, f64)],
+    known: &[Inequality],
+) -> Result<Option<Inequality>, Stuck> {
+    let mut caps = Vec::from_iter(values.iter().map(|(_, value)| 10.0 * value));
+    caps.sort_by(|first, second| second.total_cmp(first));
+    caps.dedup();
+
+    for cap in caps {
+        let capped = values
+            .iter()
+            .map(|(term, value)| (term.clone(), value.min(cap)));
+        if let Some(cut) = excluding(linear, capped.collect())?
+            && known.iter().all(|earlier| earlier.sum != cut.sum)
+        {
+            return Ok(Some(cut));
+        }
+    }
+    Ok(None)
 }
 
 /// An inequality that fails where some measures have these values.

@@ -1,8 +1,7 @@
 //! Claims that follow from others about the same object: through a middle term, or from hypotheses.
 
-use pinsker_evaluate::Evaluator;
 use pinsker_evaluate::names;
-use pinsker_kernel::exact::meter;
+
 use pinsker_kernel::language::{
     Builtin, Claim, Comparison, Domain, Expr, Function, Kind, Name, Operator, Range, Relation,
 };
@@ -16,11 +15,10 @@ use crate::search::prove::forms::{
 };
 use crate::search::prove::search::{Search, Then, attempt, mostly, nested};
 use crate::search::prove::stuck::{Found, Stuck};
-use crate::search::refute::{Refuter, Stop};
+use crate::search::refute::fails_at_once;
 
 /// The most claims that are reduced to others, one after another.
 const MAX_REDUCTIONS: usize = 12;
-const QUICK_LOOK: u64 = 60_000;
 
 pub fn at_most(smaller: &Expr, larger: &Expr) -> Comparison {
     Comparison::new(smaller.clone(), Relation::AtMost, larger.clone())
@@ -167,11 +165,7 @@ pub fn is_plainly_false(goal: &Goal) -> bool {
     let given = Vec::from_iter(given.iter().cloned().chain(assumed));
     let domain = Domain::of_reals(goal.region.ranges().clone().into_iter().collect());
 
-    Evaluator::new(claim, &given, &domain).is_ok_and(|evaluator| {
-        let mut refuter = Refuter::new(&evaluator, Vec::new(), 0);
-        let looked = meter::within(QUICK_LOOK, None, || refuter.try_simplest());
-        matches!(looked, Err(Stop::Violated(_)))
-    })
+    fails_at_once(claim, &given, &domain)
 }
 
 /// The step that derives a claim from these lemmas by arithmetic.
@@ -275,6 +269,13 @@ pub fn by_lowering(search: &Search, goal: &Goal, claim: &Comparison, lemma: &Com
     lemmas.push(at_most(smaller, &middle));
     let whole = [vec![smaller.clone()], same, after, changed].concat();
     let plan = CombinePlan::of(lemmas, whole);
+
+    // A lowered piece such as sqrt(V*D) may have no value, by its form. Its parts are then the terms.
+    let lemmas = vec![at_most(new, old), at_most(smaller, &middle)];
+    let in_parts = CombinePlan::of(lemmas, [new, old, smaller].map(Expr::clone));
+    if !plan.applies(goal) && in_parts.applies(goal) {
+        return by_lemmas(search, goal, &in_parts);
+    }
 
     // Each lowered piece is at most the old one, by monotonicity in what was replaced.
     let monotone = CombinePlan::of(vec![at_most(new, old)], [new.clone(), old.clone()]);

@@ -3,16 +3,16 @@
 use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Builtin, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Grammar, Quantity,
+    Builtin, Claim, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Grammar, Quantity,
     Relation,
 };
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, Step};
+use pinsker_kernel::{Goal, Step, Subject};
 
 use super::any_function::{as_two_laws, is_affine_in_risks};
 use super::combining::{
     CombinePlan, at_most, by_arithmetic, by_bounded, by_halves, by_lemmas, by_lemmas_with,
-    by_lowering, by_offered, replaced, scaled, slope, summands, total,
+    by_lowering, by_offered, is_plainly_false, replaced, scaled, slope, summands, through, total,
 };
 use super::gathered::{by_jensen, by_one_term, is_pointwise, pointwise};
 use super::risks::{RISKS, by_change_of_measure, pairs, quantities};
@@ -274,6 +274,9 @@ fn by_simpler_claims(
 ) -> Found {
     let mut failure = Stuck::default();
     attempt!(failure, THE_REST, mostly(|| by_halves(search, goal, claim)));
+    if let Some(middle) = without_spare_summands(goal, claim) {
+        attempt!(failure, MOST, through(search, goal, claim, &middle));
+    }
     attempt!(
         failure,
         THE_REST,
@@ -298,7 +301,7 @@ fn by_simpler_claims(
             mostly(|| by_change_of_measure(search, goal, claim, given))
         );
     }
-    for lemma in orders(search, claim)
+    for lemma in orders(search, claim, given)
         .into_iter()
         .chain(by_name(goal, claim))
     {
@@ -327,8 +330,59 @@ fn by_simpler_claims(
     Err(failure)
 }
 
+/// Where a hypothesis says that there is no shift, `joint` compares the same laws as `info`.
+fn without_shift(claim: &Comparison, given: &[Comparison]) -> Option<Comparison> {
+    let says_no_shift = |hypothesis: &Comparison| {
+        let sides = hypothesis.sides();
+        sides.contains(&&Expr::integer(0))
+            && sides
+                .iter()
+                .any(|side| side.as_quantity() == Some(names::SHIFT))
+    };
+    let mut parts = claim.ordered().1.parts().into_iter();
+    let information = parts.find(|part| part.as_quantity() == Some(names::INFO))?;
+    let joint = names::JOINT.of(information.children()[0].clone());
+    given
+        .iter()
+        .any(says_no_shift)
+        .then(|| at_most(&joint, information))
+}
+
+/// The larger side without each summand, at any depth, that the claim seems not to need. A bound from
+/// a paper often has terms that only a statement with high probability needs.
+fn without_spare_summands(goal: &Goal, claim: &Comparison) -> Option<Expr> {
+    let (smaller, larger) = claim.ordered();
+    let is_spare = |summand: &Expr| {
+        let names = quantities([summand]);
+        let is_idle = |name: &Quantity| [names::MARGINAL, names::SAMPLE_SIZE].contains(name);
+        names.iter().all(is_idle) && summand.free_variables().is_empty()
+    };
+    let middle = without_summands(larger, &is_spare);
+
+    let mut weaker = goal.clone();
+    if let Subject::Statement { claim, .. } = &mut weaker.subject {
+        *claim = Claim::Compare(at_most(smaller, &middle));
+    }
+    (middle != *larger && !is_plainly_false(&weaker)).then_some(middle)
+}
+
+fn without_summands(expr: &Expr, is_spare: &dyn Fn(&Expr) -> bool) -> Expr {
+    let mut kept = summands(expr);
+    match kept.len() {
+        _ if is_spare(expr) || !expr.is_operation() => expr.clone(),
+        1 => expr.map_children(|child| without_summands(child, is_spare)),
+        _ => {
+            kept.retain(|summand| !is_spare(summand));
+            total(
+                kept.iter()
+                    .map(|summand| without_summands(summand, is_spare)),
+            )
+        }
+    }
+}
+
 /// The user's lemmas, also as they would be for one sample, and then the known orders.
-fn orders(search: &Search, claim: &Comparison) -> Vec<Comparison> {
+fn orders(search: &Search, claim: &Comparison, given: &[Comparison]) -> Vec<Comparison> {
     let offered = search.offered.iter().flat_map(|lemma| lemma.claim.links());
     let offered = offered
         .filter(|lemma| lemma.relation != Relation::Equal && lemma.setting().has_structure());
@@ -357,6 +411,7 @@ fn orders(search: &Search, claim: &Comparison) -> Vec<Comparison> {
     offered
         .chain(known.into_iter().filter(is_useful))
         .chain(of_updates(claim))
+        .chain(without_shift(claim, given))
         .collect()
 }
 

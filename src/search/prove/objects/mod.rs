@@ -5,4 +5,4 @@ pub mod combining;
 pub mod gathered;
 pub mod generic;
 pub mod learning;
-mod risks;
+pub mod risks;

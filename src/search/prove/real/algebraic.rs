@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{End, Function, Name, Range};
+use pinsker_kernel::language::{End, Expr, Function, Name, Range};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Goal, Signs, Step, Through};
 
@@ -229,4 +229,34 @@ pub fn compare_sides(search: &Search, goal: &Goal, term: &Term, logarithms: bool
     };
     let smaller = smaller.written();
     search.by(goal, Step::Compare { smaller, through })
+}
+
+/// Puts 2s/(1+s²), the sine of 2 atan(s), for a variable under √(1-x²), or for its root where √x
+/// stands beside √(1-x). The roots of an inverse sine then become rational.
+pub fn by_half_angle(search: &Search, goal: &Goal, term: &Term, var: &Name) -> Option<Found> {
+    let (x, range) = (Term::var(var), goal.region.range(var).ok()?);
+    let is_arc = |atom: &Atom| matches!(atom, Atom::Apply(Function::Atan, _)) && atom.mentions(var);
+    let tangent = term.find_atom(&is_arc)?.argument()?;
+    let power = gcd_of_exponents(tangent, var).recip().to_i64()?;
+    let is_base = |atom: &Atom| matches!(atom, Atom::Base(inner) if inner.primitive().1 == (Term::one() - &x).primitive().1);
+    tangent.find_atom(&is_base)?;
+
+    // The path fixes -1, 0 and 1.
+    let is_fixed = |end: &Rat| end.is_zero() || end.abs() == Rat::ONE;
+    range
+        .bounds()
+        .filter(|(lo, hi)| is_fixed(lo) && is_fixed(hi) && power <= 2)?;
+
+    let new = goal.region.fresh("s");
+    let s = Expr::var(&new);
+    let sine = Expr::integer(2) * s.clone() / (Expr::integer(1) + s.pow(Expr::integer(2)));
+    let wider = goal.region.with_variable(&new, range.clone());
+    let value = wider.read(&sine.pow(Expr::integer(power))).ok()?;
+    Some(by_substitution(
+        search,
+        goal,
+        var,
+        &new,
+        vec![(value, range.clone())],
+    ))
 }

@@ -8,7 +8,7 @@ use pinsker_kernel::{Fact, Goal, Instantiation, Signs, Step};
 use super::algebraic::{compare_sides, factorise};
 use super::boxes::subdivide;
 use super::slopes::by_concavity;
-use super::transitivity::by_transitivity;
+
 use super::whole_box::on_whole_box;
 use crate::budget::{A_GLANCE, HALF, QUARTER, SIXTH, THE_REST, THIRD};
 use crate::search::numeric::{Survey, solve};
@@ -41,7 +41,7 @@ pub fn under_hypotheses(search: &Search, goal: &Goal, term: &Term) -> Found {
     let on_box = Survey::of(term, &whole)?;
     let (_, strict) = goal.as_sign()?;
     let needs_conditions = on_box.negative.is_some() || (strict && on_box.zero);
-    if !needs_conditions {
+    if !needs_conditions && whole.require_defined(term).is_ok() {
         let then = |informed: &Goal| search.prove(informed);
         attempt!(
             failure,
@@ -69,9 +69,7 @@ pub fn under_hypotheses(search: &Search, goal: &Goal, term: &Term) -> Found {
     // With roots or functions, squares know little, and get only a glance at first.
     let (_, core) = term.cleared()?;
     let is_rational = is_polynomial(&core);
-    if !is_rational || open.len() > 2 {
-        attempt!(failure, HALF, by_transitivity(search, goal, term));
-    }
+
     let share = if is_rational { SIXTH } else { A_GLANCE };
     attempt!(failure, share, by_squares(search, goal, term, 0));
 
@@ -294,7 +292,8 @@ fn contradict(search: &Search, goal: &Goal, fact: &Fact) -> Found {
 
     let sides = [oriented(fact), -oriented(fact)].into_iter();
     for side in sides.take(if fact.signs == Signs::ZERO { 2 } else { 1 }) {
-        if Survey::of(&side, &whole)?.positive {
+        let survey = Survey::of(&side, &whole)?;
+        if survey.positive || (survey.zero && !fact.signs.is_strict()) {
             continue;
         }
         // It is refuted on the whole box, where it no longer gets in the way.

@@ -66,7 +66,7 @@ pub fn at_least_point(search: &Search, goal: &Goal, ratios: &[Name]) -> Found {
         let is_linear = term.linear_in(&var).is_some() && region.range(&var)?.bounds().is_some();
         if is_linear
             && region.facts().iter().all(|fact| !fact.term.mentions(&var))
-            && !has_exponential
+            && (!has_exponential || ratios.len() > 1)
         {
             let ends = Step::Concave { var };
             attempt!(

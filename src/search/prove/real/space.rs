@@ -5,13 +5,13 @@ use pinsker_kernel::language::{Expr, Function, Name};
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, Squares, Step};
 
-use super::algebraic::{compare_sides, remove_roots_of};
+use super::algebraic::{by_half_angle, compare_sides, remove_roots_of};
 use super::boxes::{around_touching_points, subdivide};
-use super::logarithms::by_tangent_of_logarithm;
+
 use super::slopes::{
     Slope, by_concavity, by_monotonicity, from_minimum, slopes, split_at_turning_points,
 };
-use crate::budget::{EIGHTH, HALF, THE_REST, THIRD};
+use crate::budget::{HALF, THE_REST, THIRD};
 use crate::search::numeric::{Survey, middle};
 use crate::search::prove::cuts::{Closed, cut_at, split_at};
 use crate::search::prove::forms::{SMALL, is_polynomial, is_transcendental};
@@ -44,6 +44,13 @@ pub fn in_several_variables(
         attempt!(failure, THE_REST, found);
     }
 
+    if let Some(found) = variables
+        .iter()
+        .find_map(|var| by_half_angle(search, goal, term, var))
+    {
+        attempt!(failure, THE_REST, found);
+    }
+
     if is_polynomial(term) && variables.len() > 2 {
         attempt!(failure, HALF, by_differences(search, goal, term, 2));
         // The other methods have little chance with a long polynomial.
@@ -64,7 +71,6 @@ pub fn in_several_variables(
         attempt!(failure, HALF, compare_sides(search, goal, term, false));
     }
     if is_transcendental(term) {
-        attempt!(failure, EIGHTH, by_tangent_of_logarithm(search, goal, term));
         for (var, curve) in curves_of_equality(goal, term, variables)? {
             attempt!(
                 failure,
@@ -100,7 +106,7 @@ pub fn in_several_variables(
     for (var, slope) in &ways {
         attempt!(
             failure,
-            THIRD,
+            HALF,
             split_at_turning_points(search, goal, var, slope)
         );
     }

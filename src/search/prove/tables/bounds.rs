@@ -1,5 +1,6 @@
 //! Puts a bound in place of a sum or an extreme: one of its own terms, or what a fact says of it.
 
+use crate::search::prove::forms::is_transcendental;
 use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::Name;
@@ -145,7 +146,7 @@ pub fn may_replace(
         return Ok(false);
     };
     let loss = part - changed;
-    Ok(!samples.refute(&loss)? && !samples.refute(&(goal.as_sign()?.0 - &loss))?)
+    Ok(!samples.refute(&loss)? && samples.support(&(goal.as_sign()?.0 - &loss))?)
 }
 
 /// The term with a value that may be undefined in places, or have variables that the region lacks.
@@ -251,8 +252,8 @@ pub fn by_facts(search: &Search, goal: &Goal, facts: &[(Term, Signs)], samples: 
         if let Some(harder) =
             with_functions_bounded(term, fact)?.or_else(|| with_product_bounded(term, fact))
             && !tried.contains(&Some(&harder - term))
-            && !samples.refute(&harder)?
             && !samples.refute(&(term - &harder))?
+            && samples.support(&harder)?
         {
             tried.push(Some(&harder - term));
             let replace = || by_harder_goal(search, goal, &harder, None);
@@ -386,4 +387,24 @@ pub fn by_isolating(search: &Search, goal: &Goal, samples: &Samples, prove: Then
         attempt!(failure, HALF, search.by_then(goal, step, &next));
     }
     Err(failure)
+}
+
+/// Leaves out a nonnegative function of one sum, such as h(TV), that the goal can do without.
+pub fn without_spare_part(search: &Search, goal: &Goal, samples: &Samples) -> Found {
+    let (region, term) = (&goal.region, goal.as_sign()?.0);
+    for sum in sums_in(region, term) {
+        let mut summands = term.summands().to_vec();
+        summands.retain(|summand| {
+            let variables = Term::from_iter([summand.clone()]).variables();
+            variables.iter().all(|name| *name == sum)
+        });
+        let spare = Term::from_iter(summands);
+
+        let rest = term - &spare;
+        if is_transcendental(&spare) && !samples.refute(&spare)? && samples.support(&rest)? {
+            let part = rest.written();
+            return search.by(goal, Step::Sum { part });
+        }
+    }
+    Err(Stuck::at(goal))
 }

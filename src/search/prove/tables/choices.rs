@@ -12,7 +12,7 @@ use super::shapes::{
     bound_alphabets, generic_box, in_moments, names_of, new_letters, sums_in, term_at,
 };
 use crate::budget::HALF;
-use crate::search::numeric::{constraints, solve};
+use crate::search::numeric::{constraints, quadratic_roots, solve};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::oriented;
 use crate::search::prove::search::{Search, attempt, nested};
@@ -84,6 +84,25 @@ fn choices(goal: &Goal, universal: usize) -> Result<Vec<Choice>, Stuck> {
             }
         }
     }
+    // A fact about a sum that depends on the variable has no stationary point in closed form.
+    // The rate at which the goal weighs its own sums may serve.
+    let term = goal.as_sign()?.0;
+    if sums_in(&region, &fact)
+        .iter()
+        .any(|sum| old.range(sum).is_err())
+    {
+        found.clear();
+        let sums = sums_in(old, term);
+        for pair in sums.iter().flat_map(|a| sums.iter().map(move |b| [a, b])) {
+            let [above, below] = pair.map(|sum| term.derivative(sum));
+            if let Ok(rate) = old.quotient(&-above?, &below?)
+                && sums_in(old, &rate).is_empty()
+                && !rate.variables().is_empty()
+            {
+                found.push(Choice::Number(rate.written()));
+            }
+        }
+    }
     found.dedup();
     Ok(found)
 }
@@ -94,6 +113,13 @@ fn of_real(region: &Region, fact: &Term, var: &Name) -> Result<Vec<Term>, Stuck>
     let mut values = Vec::new();
     for equation in [slope.cleared()?.1, slope] {
         values.extend(solve(&equation, var, region));
+    }
+    if values.is_empty() {
+        values.extend(quadratic_roots(
+            &fact.derivative(var)?.cleared()?.1,
+            var,
+            region,
+        )?);
     }
 
     let range = region.range(var)?;

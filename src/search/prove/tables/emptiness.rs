@@ -2,12 +2,13 @@
 
 use pinsker_kernel::Zeros;
 use pinsker_kernel::language::Name;
-use pinsker_kernel::terms::Term;
+use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole, variable_name};
 
 use super::reals::as_real_numbers;
 use super::shapes::{
-    bound_alphabets, extremes_in, is_sum, letterings, names_of, new_letters, sums_in,
+    bound_alphabets, extremes_in, is_sum, letterings, names_of, new_letters, one_sum, sums_in,
+    term_at, witnesses,
 };
 use crate::budget::{HALF, THIRD};
 use crate::search::numeric::constraints;
@@ -28,6 +29,13 @@ fn by_denial(search: &Search, goal: &Goal) -> Found {
     let mut failure = Stuck::at(goal);
     let conditions = constraints(region);
     attempt!(failure, THIRD, at_witnesses(goal, &[]));
+    for step in witnesses(region) {
+        attempt!(
+            failure,
+            THIRD,
+            search.by_all(goal, step, &|case| against_a_kink(search, case))
+        );
+    }
 
     for (term, signs) in conditions.iter().rev() {
         let is_of_tables =
@@ -201,6 +209,35 @@ pub fn against_a_fact(search: &Search, goal: &Goal) -> Found {
         };
         let next = |_, denial: &Goal| as_real_numbers(search, denial);
         attempt!(failure, HALF, search.by_then(goal, step, &next));
+    }
+    Err(failure)
+}
+
+/// The kernel does not see that a condition with an absolute value is false in each of its cases.
+fn against_a_kink(search: &Search, goal: &Goal) -> Found {
+    let is_kink = |atom: &Atom| matches!(atom, Atom::Abs(_));
+    match conditions(&goal.region).any(|fact| fact.term.find_atom(&is_kink).is_some()) {
+        true => against_a_fact(search, goal),
+        false => Err(Stuck::at(goal)),
+    }
+}
+
+/// Where one sum is 0, so are its terms, and perhaps those of a sum in the goal. No sample shows it.
+pub fn by_vanishing_sum(search: &Search, goal: &Goal) -> Found {
+    let (region, term) = (&goal.region, goal.as_sign()?.0);
+    let mut failure = Stuck::at(goal);
+    if sums_with(region, Signs::ZERO).is_empty() {
+        return Err(failure);
+    }
+
+    for sum in sums_in(region, term) {
+        let letters = new_letters(region, &bound_alphabets(region, &sum));
+        let summand = term_at(region, &sum, &names_of(&letters));
+        let step = one_sum(&letters, &[], &-summand, Zeros::Divided);
+        let is_evident = |left: &Goal| apply(left, &Step::EVIDENT).is_ok();
+        if apply(goal, &step).is_ok_and(|left| left.iter().all(is_evident)) {
+            attempt!(failure, HALF, search.by(goal, step));
+        }
     }
     Err(failure)
 }

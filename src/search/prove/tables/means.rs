@@ -3,16 +3,18 @@
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, NamedLetter, Region, Step, SymbolRole, variable_name};
+use pinsker_kernel::{Goal, NamedLetter, Region, Step, SymbolRole, Zeros, variable_name};
 
 use super::bounds::{may_replace, with_bound};
 use super::linear::termwise::{Sums, term_by_term};
+use super::reals::as_real_numbers;
 use super::shapes::{
-    bound_alphabets, generic_box, mean_of, names_of, new_letters, sums_in, term_at,
+    bound_alphabets, generic_box, mean_of, names_of, new_letters, one_sum, sums_in, term_at,
 };
 use crate::budget::MOST;
 use crate::search::numeric::Samples;
 use crate::search::prove::attempt::apply;
+use crate::search::prove::conditions::peel_closed_ends;
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
@@ -51,18 +53,20 @@ fn bounding(search: &Search, goal: &Goal, sum: &Name, bound: &Term, excess: &Ter
     };
     let Ok(goals) = apply(goal, &lemma) else {
         // A mean at an end of its range is a case of its own.
-        let is_closed = |var: &Name| {
-            goal.region
-                .range(var)
-                .is_ok_and(|range| *range != range.interior())
+        let is_closed_in = |goal: &Goal, var: &Name| {
+            let range = goal.region.range(var);
+            range.is_ok_and(|range| *range != range.interior())
         };
         let var = bound
             .variables()
             .into_iter()
-            .find(is_closed)
+            .find(|var| is_closed_in(goal, var))
             .ok_or_else(Stuck::default)?;
-        let mean = Term::var(&var);
-        return search.dissect(goal, &mean.times(&(Term::one() - &mean))?, true);
+        let split = peel_closed_ends(&goal.region, &var).ok_or_else(Stuck::default)?;
+        return search.by_then(goal, split, &|_, piece| match is_closed_in(piece, &var) {
+            true => search.prove_screened(piece),
+            false => bounding(search, piece, sum, bound, excess),
+        });
     };
 
     let bounded = || with_bound(search, &goals[1], goals[1].as_sign()?.0, sum, bound);
@@ -72,40 +76,118 @@ fn bounding(search: &Search, goal: &Goal, sum: &Name, bound: &Term, excess: &Ter
         &goals[0],
         &Samples::of(&goals[0])?,
         Sums::AreAnyNumbers,
-    );
-    Ok([
-        vec![lemma],
-        shown.or_else(|_| search.prove(&goals[0]))?,
-        rest,
-    ]
-    .concat())
+    )
+    .or_else(|_| MOST.of_work(|| by_two_tangents(search, &goals[0], sum)))
+    .or_else(|_| search.prove(&goals[0]))?;
+    Ok([vec![lemma], shown, rest].concat())
+}
+
+/// Data processing, for a summand φ(p,q) of degree 1 and a function g in [0,1] with the means a and
+/// b. With the weight g, φ is compared with its tangent plane at (a,b), and with the weight 1 - g
+/// with that at (1-a,1-b).
+fn by_two_tangents(search: &Search, goal: &Goal, sum: &Name) -> Found {
+    let (region, term) = (&goal.region, goal.as_sign()?.0);
+    let letters = new_letters(region, &bound_alphabets(region, sum));
+    let summand = term_at(region, sum, &names_of(&letters));
+    let masses = masses_in(region, &summand);
+    let mut functions = with_means(region, &masses, &letters).into_iter();
+    let (function, means) = functions
+        .find(|(_, means)| {
+            means
+                .iter()
+                .all(|mean| mean.variables().is_subset(&term.variables()))
+        })
+        .ok_or_else(Stuck::default)?;
+
+    let generic = generic_box(region, &Vec::from_iter(means.iter().chain([&summand])));
+    let (direction, _) = term.linear_in(sum).ok_or_else(Stuck::default)?;
+    let complements = Vec::from_iter(means.iter().map(|mean| Term::one() - mean));
+    let mut parts = Vec::new();
+    for (weight, point) in [
+        (Term::var(&function), means),
+        (Term::one() - Term::var(&function), complements),
+    ] {
+        let is_inside = !point.iter().any(Term::is_empty);
+        let point = Vec::from_iter(masses.iter().cloned().zip(point));
+        let mut excess = summand.clone();
+        for mass in masses.iter().filter(|_| is_inside) {
+            let slope = generic.substitute_checked(&summand.derivative(mass)?, &point)?;
+            excess = excess - slope.times(&Term::var(mass))?;
+        }
+        parts.push((weight.clone(), weight.times(&excess)?.times(&direction)?));
+    }
+    with_each_part(search, goal, &letters, &parts)
+}
+
+/// Takes from the goal the sum of each summand, which has the nonnegative weight as a factor.
+fn with_each_part(
+    search: &Search,
+    goal: &Goal,
+    letters: &[NamedLetter],
+    parts: &[(Term, Term)],
+) -> Found {
+    let Some(((weight, summand), later)) = parts.split_first() else {
+        return as_real_numbers(search, goal);
+    };
+    let divide = Step::Factor {
+        factor: weight.written(),
+        power: 1,
+    };
+    let step = one_sum(letters, &[], summand, Zeros::Divided);
+    search.by_all(goal, step, &|premise| match premise.region.letters().len()
+        > goal.region.letters().len()
+    {
+        true => search
+            .by(premise, divide.clone())
+            .or_else(|_| search.prove(premise)),
+        false => with_each_part(search, premise, letters, later),
+    })
+}
+
+fn masses_in(region: &Region, summand: &Term) -> Vec<Name> {
+    let is_mass =
+        |name: &Name| matches!(region.symbols().role(name), Some(SymbolRole::Mass { .. }));
+    Vec::from_iter(summand.variables().into_iter().filter(is_mass))
+}
+
+/// Each function at the letters, with its means under these masses, if the goal has them all.
+fn with_means(region: &Region, masses: &[Name], letters: &[NamedLetter]) -> Vec<(Name, Vec<Term>)> {
+    let alphabets = Vec::from_iter(letters.iter().map(|letter| letter.alphabet.clone()));
+    let mut found = Vec::new();
+    for (name, symbol) in region.symbols().iter() {
+        let is_function = matches!(symbol.role, SymbolRole::Function | SymbolRole::Event);
+        if !is_function || symbol.alphabets != alphabets {
+            continue;
+        }
+        let function = variable_name(name, &names_of(letters));
+        let mean = |mass: &Name| {
+            let mean = mean_of(region, &Term::var(&function), &Term::var(mass), letters)?;
+            Some(region.read(&mean.written()).unwrap_or(mean))
+        };
+        if let Some(means) = masses.iter().map(mean).collect() {
+            found.push((function, means));
+        }
+    }
+    found
 }
 
 /// Expressions in the means of one function that may bound the sum, from either side.
 fn bounds_on(region: &Region, sum: &Name, letters: &[NamedLetter]) -> Vec<Term> {
     let (symbols, names) = (region.symbols(), names_of(letters));
     let summand = term_at(region, sum, &names);
-    let mut masses = Vec::from_iter(summand.variables());
-    masses.retain(|name| matches!(symbols.role(name), Some(SymbolRole::Mass { .. })));
+    let masses = masses_in(region, &summand);
 
     let mut bounds = Vec::new();
-    for (name, symbol) in symbols.iter() {
-        let is_function = matches!(symbol.role, SymbolRole::Function | SymbolRole::Event);
-        if !is_function || symbol.alphabets != bound_alphabets(region, sum) {
-            continue;
-        }
-        let function = variable_name(name, &names);
-        let mean = |mass: &Name| mean_of(region, &Term::var(&function), &Term::var(mass), letters);
-        let Some(means) = masses.iter().map(mean).collect::<Option<Vec<_>>>() else {
-            continue;
-        };
-
+    for (function, means) in with_means(region, &masses, letters) {
+        let range = symbols
+            .application(&function)
+            .and_then(|applied| applied.symbol.natural.bounds());
         let generic = generic_box(region, &Vec::from_iter(means.iter().chain([&summand])));
         let at = |values: Vec<(Name, Term)>| {
             let value = generic.substitute_checked(&summand, &values).ok()?;
             (!symbols.depends_on(&value, letters)).then_some(value)
         };
-        match (&masses[..], &means[..], symbol.natural.bounds()) {
+        match (&masses[..], &means[..], range) {
             // The mean of a convex function is between its value at the mean, and its chord there.
             ([law], [mean], range) if summand.mentions(&function) => {
                 let value =
@@ -120,8 +202,11 @@ fn bounds_on(region: &Region, sum: &Name, letters: &[NamedLetter]) -> Vec<Term> 
             }
             // A divergence is at least that of a bit that is 1 with the function for its chance.
             ([p, q], [a, b], Some((lo, hi))) if !lo.is_negative() && *hi <= Rat::ONE => {
-                let value =
-                    |first: Term, second: Term| at(vec![(p.clone(), first), (q.clone(), second)]);
+                // A product of powers has no formula at a mean of 0, and is 0 there.
+                let value = |first: Term, second: Term| {
+                    let is_zero = first.is_empty() || second.is_empty();
+                    at(vec![(p.clone(), first), (q.clone(), second)]).or(is_zero.then(Term::zero))
+                };
                 let terms =
                     value(a.clone(), b.clone()).zip(value(Term::one() - a, Term::one() - b));
                 bounds.extend(terms.map(|(one, zero)| one + zero));

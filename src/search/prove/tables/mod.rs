@@ -5,6 +5,7 @@
 
 mod bounds;
 mod choices;
+mod citing;
 mod comparisons;
 pub mod derive;
 mod discriminant;
@@ -12,11 +13,12 @@ mod emptiness;
 mod extremes;
 mod generator;
 mod leaves;
-mod lemmas;
+
 mod linear;
 mod means;
 mod metric;
 mod pair;
+mod rates;
 mod reals;
 mod roots;
 mod shapes;
@@ -26,7 +28,7 @@ mod strategy;
 mod subadditive;
 mod triangle;
 
+pub(super) use linear::elimination::by_combining_facts;
 pub use shapes::letter_for;
-pub(super) use shapes::{IN_MOMENTS, in_moments};
 pub use statement::{by_derivation, by_derivation_given, by_expanding, by_growing, has_tables};
 pub use strategy::of_tables;

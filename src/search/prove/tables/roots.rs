@@ -12,6 +12,7 @@ use super::reals::as_real_numbers;
 use super::shapes::sums_in;
 use crate::budget::MOST;
 use crate::search::numeric::Samples;
+use crate::search::prove::forms::is_exponential;
 use crate::search::prove::search::{Search, Then, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
@@ -92,10 +93,11 @@ pub fn without_roots(search: &Search, goal: &Goal) -> Found {
     }
 
     let (unit, core) = term.cleared()?;
-    let below = unit
-        .summands()
-        .first()
-        .map(|(monomial, _)| monomial.partition(|_, power| power.is_negative()).0);
+    let below = unit.summands().first().map(|(monomial, _)| {
+        monomial
+            .partition(|atom, power| power.is_negative() && !is_exponential(atom))
+            .0
+    });
     if !sums_in(region, &Term::single(below.unwrap_or_default(), Rat::ONE)).is_empty()
         && core.as_rat().is_none()
     {

@@ -1,6 +1,5 @@
 //! The first step for a statement about tables: its names become their definitions.
 
-use pinsker_kernel::exact::{Rat, meter};
 use pinsker_kernel::language::{
     Builtin, Comparison, Expr, Kind, Name, Object, Operator, Parsed, Relation,
 };
@@ -38,64 +37,18 @@ pub fn by_expanding(
     given: &[Comparison],
 ) -> Found {
     let stated = [given, std::slice::from_ref(claim)].concat();
-    expanding(search, goal, stated, &|| {
+    expanding(search, stated, &|| {
         with_hypotheses(search, goal, claim, given)
     })
 }
 
 /// Runs a method that expands the names in some comparisons.
-fn expanding(
-    search: &Search,
-    goal: &Goal,
-    stated: Vec<Comparison>,
-    method: &dyn Fn() -> Found,
-) -> Found {
+fn expanding(search: &Search, stated: Vec<Comparison>, method: &dyn Fn() -> Found) -> Found {
     prove_wanted_lemmas(search);
     search.statements.borrow_mut().push(stated);
     let found = method();
     search.statements.borrow_mut().pop();
-
-    // The user has not seen the names of the sums, so a goal that is written in them tells nothing.
-    found.map_err(|stuck| match &stuck.goal {
-        Some(open) if open.region.has_symbols() => Stuck {
-            goal: Some(Box::new(
-                meter::aside(|| in_quantities(open)).unwrap_or_else(|| goal.clone()),
-            )),
-            ..stuck
-        },
-        _ => stuck,
-    })
-}
-
-/// The goal with a variable for each of the statement's quantities, if its sums are multiples of
-/// those. Each variable is named by its quantity's text.
-fn in_quantities(goal: &Goal) -> Option<Goal> {
-    let (term, strict) = goal.as_sign().ok()?;
-    let symbols = goal.region.symbols();
-    let mut region = goal.region.without(|name| symbols.role(name).is_some());
-    let mut values = Vec::new();
-    for var in term
-        .variables()
-        .into_iter()
-        .filter(|var| symbols.role(var).is_some())
-    {
-        let (quantity, scale) = symbols.quantities.iter().find_map(|(quantity, value)| {
-            let (scale, _) = value.linear_in(&var).filter(|(_, rest)| rest.is_empty())?;
-            Some((quantity, scale.as_rat().filter(Rat::is_positive)?))
-        })?;
-
-        let (name, mut range) = (
-            Name::from(quantity.to_string()),
-            goal.region.range(&var).ok()?.clone(),
-        );
-        for end in range.lo.iter_mut().chain(&mut range.hi) {
-            end.value = &end.value * &scale;
-        }
-        region = region.with_variable(&name, range);
-        values.push((var, Term::var(&name).scaled(&scale.recip())));
-    }
-    let term = region.substitute(term, &values).ok()?;
-    (!values.is_empty()).then(|| Goal::sign(&region, term, strict))
+    found
 }
 
 /// Uses each hypothesis that the kernel can read. Those about real variables have been assumed.
@@ -142,7 +95,7 @@ fn with_hypotheses(
         },
     ];
     let is_library = |lemma: &Parsed| lemma.claim.links().first() == Some(claim);
-    if claim.relation == Relation::Equal || library::lemmas().iter().any(is_library) {
+    if claim.relation == Relation::Equal || library::lemmas().any(is_library) {
         steps.reverse();
     }
     for step in steps {
@@ -177,7 +130,7 @@ pub fn by_derivation_given(
         hypotheses,
         nonnegative,
     });
-    expanding(search, goal, claim.to_vec(), &|| {
+    expanding(search, claim.to_vec(), &|| {
         search.by_all(
             goal,
             step.clone(),
@@ -196,16 +149,10 @@ pub fn by_growing(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
         nonnegative: generators_with_signs(goal, [claim].into_iter()),
     };
     let step = Step::Induct { var: None, using };
-    let found = expanding(search, goal, vec![claim.clone()], &|| {
+    expanding(search, vec![claim.clone()], &|| {
         search.by_then(goal, step.clone(), &|_, case| {
             without_running_sums(search, case)
         })
-    });
-
-    // The user has not seen the names of the scheme.
-    found.map_err(|stuck| Stuck {
-        goal: Some(Box::new(goal.clone())),
-        ..stuck
     })
 }
 

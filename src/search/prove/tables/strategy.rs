@@ -1,31 +1,38 @@
 //! The order in which the methods for tables are tried.
 
+use super::rates::by_free_rate;
+use crate::search::prove::facts::{
+    Alike, Route, by_bounding_function, cancelled, made_linear, with_facts_made_linear,
+};
+use pinsker_kernel::language::{Expr, Name};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Goal, Step};
+use pinsker_kernel::{Fact, Goal, Signs, Step, SymbolRole};
 
-use super::bounds::{by_facts, by_isolating, by_one_term, with_all_terms};
+use super::bounds::{by_facts, by_isolating, by_one_term, with_all_terms, without_spare_part};
 use super::choices::by_choosing;
+use super::citing::{Cited, by_lemmas};
 use super::comparisons::by_comparisons;
 use super::discriminant::by_discriminant;
-use super::emptiness::by_emptiness;
+use super::emptiness::{by_emptiness, by_vanishing_sum};
 use super::extremes::{
     extreme_of_facts, extreme_to_attain, side_of_one, where_attained, with_side_of_one,
 };
 use super::generator::by_axioms;
-use super::lemmas::{Cited, by_lemmas};
-use super::linear::termwise::{Sums, term_by_term};
+use super::linear::elimination::by_combining_facts;
+use super::linear::termwise::{Sums, is_linear, term_by_term};
 use super::means::by_means;
 use super::metric::{Summand, by_minkowski};
 use super::pair::{Pair, by_ratios};
 use super::reals::as_real_numbers;
 use super::roots::{by_squaring, by_tangents_of_roots, without_logarithms, without_roots};
 use super::shapes::{
-    IN_MOMENTS, extremes_in, has_one_more_copy, relates_copies, sums_in, witnesses,
+    IN_MOMENTS, extremes_in, has_one_more_copy, is_extreme, is_sum, relates_copies, sums_in,
+    witnesses,
 };
 use super::stationary::by_stationary_summand;
 use super::subadditive::by_subadditivity;
 use super::triangle::by_triangle;
-use crate::budget::{HALF, MOST, THE_REST, THIRD};
+use crate::budget::{A_GLANCE, HALF, MOST, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints, has_generator};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::conditions;
@@ -47,6 +54,16 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
     if has_generator(region) {
         return by_axioms(search, goal);
     }
+    if search.of_tables.get() == 1 {
+        attempt!(failure, MOST, by_arguments_of_sides(search, goal));
+    }
+    if let Some(route) = in_plainer_form(goal) {
+        attempt!(
+            failure,
+            THE_REST,
+            mostly(|| route.ending(search.prove(&route.goal)))
+        );
+    }
     if let Some(pair) = Pair::of(goal) {
         // The other methods get a pair's goal as it was, and none of its rewritings.
         let has_conditions = conditions(&pair.bounding_box).next().is_some();
@@ -64,7 +81,9 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
 
     // The samples know nothing of universal facts, so a goal that fails on them needs one.
     if samples.refute(term)? {
-        return by_choosing(search, goal);
+        attempt!(failure, HALF, by_choosing(search, goal));
+        attempt!(failure, THE_REST, by_free_rate(search, goal));
+        return Err(failure);
     }
     if term.as_rat().is_some() {
         attempt!(failure, HALF, by_emptiness(search, goal));
@@ -81,6 +100,13 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
     };
     if normal.as_ref().is_some_and(Vec::is_empty) {
         return Ok(vec![IN_MOMENTS]);
+    }
+
+    // An equation between sums, such as that of an induction, leaves the samples no room.
+    let is_equation =
+        |fact: &Fact| fact.signs == Signs::ZERO && !sums_in(region, &fact.term).is_empty();
+    if has_sums && region.letters().is_empty() && conditions(region).any(is_equation) {
+        attempt!(failure, A_GLANCE, by_combining_facts(goal));
     }
 
     // With several kinks, cases are quicker than the changes of variable that the other methods
@@ -123,10 +149,12 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
     if samples.points.is_empty() {
         attempt!(failure, HALF, by_emptiness(search, goal));
         attempt!(failure, HALF, by_all_terms(search, goal));
+        attempt!(failure, HALF, by_vanishing_sum(search, goal));
         attempt!(failure, HALF, by_lemmas(search, goal, Cited::OfCopies));
         return Err(failure);
     }
 
+    attempt!(failure, HALF, without_spare_part(search, goal, &samples));
     if let Some(side) = side_of_one(goal, &samples)? {
         attempt!(failure, MOST, with_side_of_one(search, goal, &side));
     }
@@ -138,6 +166,37 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
 
     attempt!(failure, THE_REST, by_opening_sums(search, goal, &samples));
     Err(failure)
+}
+
+/// For a claim F(a) ≤ F(b) about named laws, which no rule takes apart before it is expanded.
+fn by_arguments_of_sides(search: &Search, goal: &Goal) -> Found {
+    let claim = search
+        .statements
+        .borrow()
+        .last()
+        .and_then(|stated| stated.last().cloned());
+    let alike = claim
+        .as_ref()
+        .and_then(Alike::of)
+        .ok_or_else(Stuck::default)?;
+    let in_goal = |part: &Expr| {
+        let mut quantities = goal.region.symbols().quantities.iter();
+        let known = quantities.find(|(quantity, _)| quantity == part);
+        known.map_or(part.clone(), |(_, value)| value.written())
+    };
+    alike.prove(search, goal, &|argument| argument.map_parts(&in_goal))
+}
+
+/// The goal after steps that lose nothing, and bring its sums or those of its facts out from under
+/// functions.
+fn in_plainer_form(goal: &Goal) -> Option<Route> {
+    let is_whole = |name: &Name| is_sum(&goal.region, name) || is_extreme(&goal.region, name);
+    if !goal.region.letters().is_empty() {
+        return None;
+    }
+    cancelled(goal)
+        .or_else(|| made_linear(goal, &is_whole))
+        .or_else(|| with_facts_made_linear(goal, &is_whole))
 }
 
 /// The methods that look inside the sums, the quickest first.
@@ -156,6 +215,15 @@ fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
             return Err(failure);
         }
     }
+    // A classical inequality about functions is cited where it fits, since that is what a reader expects.
+    let has_function = region
+        .symbols()
+        .iter()
+        .any(|(_, symbol)| symbol.role == SymbolRole::Function);
+    let is_classical = has_function && region.letters().is_empty() && !is_linear(region, term);
+    if is_classical {
+        attempt!(failure, HALF, by_lemmas(search, goal, Cited::OfFunctions));
+    }
     attempt!(failure, MOST, without_logarithms(search, goal));
     if !search.offered.is_empty() {
         attempt!(failure, HALF, by_lemmas(search, goal, Cited::AsBounds));
@@ -163,6 +231,7 @@ fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     attempt!(failure, HALF, by_subadditivity(search, goal));
     attempt!(failure, HALF, by_squaring(search, goal));
     attempt!(failure, MOST, by_discriminant(search, goal));
+    attempt!(failure, HALF, by_free_rate(search, goal));
     attempt!(failure, THIRD, by_tangents_of_roots(search, goal));
     attempt!(
         failure,
@@ -172,6 +241,16 @@ fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     if !relates_copies(goal) {
         attempt!(failure, HALF, by_facts());
     }
+    if !is_classical {
+        attempt!(failure, HALF, by_lemmas(search, goal, Cited::OfFunctions));
+    }
+    let holds = |rest: &Term| Ok(samples.support(rest)?);
+    let is_a_sum = |name: &Name| is_sum(region, name);
+    attempt!(
+        failure,
+        HALF,
+        by_bounding_function(search, goal, &is_a_sum, &holds)
+    );
     attempt!(failure, HALF, by_stationary_summand(search, goal));
     attempt!(failure, HALF, by_means(search, goal, samples));
     attempt!(failure, MOST, by_lemmas(search, goal, Cited::AsBounds));

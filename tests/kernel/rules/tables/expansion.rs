@@ -16,6 +16,11 @@ fn expand_accepts() {
         ("KL(Normal(1,1),Normal(0,1)) == 1/2", "expand"),
         ("TV(Ber(0),Ber(1)) == 1", "expand"),
         ("nodes(1) >= 1", "expand"),
+        (&format!("sum(x: floor(P(x)/2)) == 0 | {LAW}"), "expand"),
+        (
+            &format!("TV(Ber(1/3)^n,Ber(1-2/3)^n) == 0 | {WHOLE}"),
+            "expand",
+        ),
     ]);
 }
 
@@ -23,6 +28,11 @@ fn expand_accepts() {
 #[test]
 fn expand_leaves_a_goal_for_a_false_claim() {
     let claims = [
+        // A floor at the end of a range, and copies of different coins.
+        format!("sum(x: floor(P(x))) == 0 | {LAW}"),
+        format!("sum(x: floor(-P(x))) == -size(X) | {LAW}"),
+        format!("TV(Ber(1/3)^n,Ber(2/3)^n) == 0 | {WHOLE}"),
+        format!("sum(w: 1+(P^n)(w)) <= sum(v: 1+(Ber(1/2)^n)(v)) | P in laws(B_it), {WHOLE}"),
         // Zero masses.
         format!("sum(x: ind(P(x) > 0)) == size(X) | {LAW}"),
         format!("min(x: P(x)) > 0 | {LAW}"),

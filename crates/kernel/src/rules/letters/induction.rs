@@ -2,7 +2,7 @@
 
 use super::expansion::{Expansion, Opened, in_cases, of_generators, opened};
 use crate::goal::Goal;
-use crate::language::{Binding, Comparison, Expr, Name, Relation, Setting, prelude};
+use crate::language::{Binding, Builtin, Comparison, Expr, Family, Kind, Name, OfLaws, Operator, Relation, Setting, prelude};
 use crate::logic::Gathering;
 use crate::rejection::{Rejection, ensure};
 use crate::rules::Subgoals;
@@ -43,9 +43,25 @@ pub fn on_whole_number(goal: &Goal, var: &Name, using: &Expansion) -> Subgoals {
         goal,
         using,
         std::slice::from_ref(claim),
-        &at(Expr::var(var) + Expr::integer(1)),
+        &claim.map(|side| with_one_more(side, var)),
     )?;
     Ok([of_generators(goal, using)?, start, step].concat())
+}
+
+/// The expression at n + 1. The last copy of a coin is written out, as a statement does that of a
+/// named law.
+fn with_one_more(expr: &Expr, var: &Name) -> Expr {
+    let next = Expr::var(var) + Expr::integer(1);
+    let mut result = expr.substitute(&[(var.clone(), next.clone())]);
+    for part in result.clone().descendants() {
+        if let Kind::Binary(Operator::Pow, coin, count) = part.kind()
+            && let Some((Builtin::OfLaws(OfLaws::Family(Family::Bernoulli)), _)) = coin.as_call()
+            && *count == next
+        {
+            result = result.replaced(part, &(coin.clone().pow(Expr::var(var)) * coin.clone()));
+        }
+    }
+    result
 }
 
 /// A sum over the nodes or the steps.

@@ -1,5 +1,6 @@
 //! One sum with a nonnegative summand, whose weights a linear program finds.
 
+pub mod elimination;
 pub mod summands;
 pub mod termwise;
 pub mod weights;

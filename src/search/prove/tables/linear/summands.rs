@@ -102,7 +102,16 @@ pub fn parts(region: &Region, term: &Term, how: Opening) -> Result<Vec<Vec<Piece
             Opening::AllFactors => vec![opening(&product, factors)],
             Opening::OneFactor if !factors.is_empty() => {
                 factors.dedup();
-                Vec::from_iter(factors.into_iter().map(|sum| opening(&product, vec![sum])))
+                let mut pieces =
+                    Vec::from_iter(factors.into_iter().map(|sum| opening(&product, vec![sum])));
+                // A mean that is an event's threshold is the same number at each letter.
+                if sums_in(region, &product)
+                    .iter()
+                    .all(|sum| is_threshold(region, sum))
+                {
+                    pieces.push(Piece::whole(product));
+                }
+                pieces
             }
             _ => vec![Piece::whole(product)],
         });
@@ -158,7 +167,7 @@ impl<'a> Summation<'a> {
                 .is_ok_and(|range| Signs::of_range(range) == Signs::POSITIVE);
             if is_positive
                 && symbol.nonnegative_summand().is_some()
-                && terms.iter().all(|term| !term.mentions(name))
+                && terms.iter().all(|term| is_only_in_functions(term, name))
             {
                 for drawn in letterings(&letters, symbol.role.over()).into_iter().take(1) {
                     let mass = term_at(region, name, &drawn)
@@ -293,4 +302,18 @@ fn last(letters: &[Name], last: &Name) -> Vec<Name> {
     let mut order = letters.to_vec();
     order.sort_by_key(|letter| letter == last);
     order
+}
+
+/// Whether the sum is no factor of a summand, so that no opening has its terms.
+fn is_only_in_functions(term: &Term, sum: &Name) -> bool {
+    let is_sum = |(atom, _): &(Atom, Rat)| matches!(atom, Atom::Var(name) if name == sum);
+    !term.powers().any(is_sum)
+}
+
+/// Whether the sum stands in the condition of an indicator.
+fn is_threshold(region: &Region, sum: &Name) -> bool {
+    let mut symbols = region.symbols().iter();
+    symbols.any(|(_, symbol)| {
+        matches!(&symbol.role, SymbolRole::Indicator { term, .. } if term.mentions(sum))
+    })
 }

@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pinsker_kernel::Zeros;
+use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole};
@@ -18,10 +19,14 @@ use crate::budget::{HALF, MOST};
 use crate::search::numeric::{Samples, constraints};
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
-use crate::search::prove::tables::shapes::{in_moments, is_sum, names_of, new_letters, sums_in};
+use crate::search::prove::tables::shapes::{
+    bound_alphabets, extremes_in, generic_box, in_moments, is_sum, names_of, new_letters, sums_in,
+    term_at,
+};
 
 const MAX_LETTERS: usize = 4;
 const MAX_COLUMNS: usize = 150;
+const MAX_ADDED_POINTS: usize = 8;
 
 /// Summands that are weighed together.
 struct Group {
@@ -35,6 +40,7 @@ struct Group {
 struct Candidates {
     letters: Vec<NamedLetter>,
     groups: Vec<Group>,
+    samples: Samples,
     values: Values,
 }
 
@@ -42,6 +48,24 @@ struct Candidates {
 struct Values {
     sizes: Vec<usize>,
     columns: Vec<Vec<Vec<(f64, f64)>>>,
+}
+
+impl Values {
+    fn at(samples: &Samples, ways: &[Term], letters: &[Name]) -> Result<Values, Stuck> {
+        let mut columns = Vec::new();
+        for way in ways {
+            columns.push(samples.values(way, letters)?);
+        }
+        let sizes = samples.points.iter().map(|point| point.size).collect();
+        Ok(Values { sizes, columns })
+    }
+
+    fn extend(&mut self, more: Values) {
+        self.sizes.extend(more.sizes);
+        for (column, further) in self.columns.iter_mut().zip(more.columns) {
+            column.extend(further);
+        }
+    }
 }
 
 /// What a summand may rely on, to be nonnegative.
@@ -70,6 +94,7 @@ pub fn by_openings(
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let mut failure = Stuck::at(goal);
     let mut forms = vec![term.clone(), in_moments(region, term)?.as_sign()?.0.clone()];
+    forms.extend(with_tangents_of_squares(region, &forms[1])?);
     forms.dedup();
 
     let mut all: Vec<Candidates> = Vec::new();
@@ -122,8 +147,32 @@ pub fn by_openings(
     Err(failure)
 }
 
+/// The term with 2ST - T² for S², where it has the squares of two sums with opposite signs. So a
+/// variance is at most the mean square about another mean.
+fn with_tangents_of_squares(region: &Region, term: &Term) -> Result<Option<Term>, Stuck> {
+    let (mut rising, mut falling) = (None, None);
+    for sum in sums_in(region, term) {
+        let Some((twice, _)) = term.derivative(&sum)?.linear_in(&sum) else {
+            continue;
+        };
+        match region.sign(&twice)? {
+            _ if !sums_in(region, &twice).is_empty() => {}
+            Signs::POSITIVE => rising = Some((sum, twice)),
+            Signs::NEGATIVE => falling = Some(sum),
+            _ => {}
+        }
+    }
+
+    let Some(((sum, twice), other)) = rising.zip(falling) else {
+        return Ok(None);
+    };
+    let distance = Term::var(&sum) - Term::var(&other);
+    let excess = twice.times(&distance)?.times(&distance)?;
+    Ok(Some(term - excess.scaled(&Rat::HALF)))
+}
+
 /// Whether no sum of the term is multiplied by another, or stands in a function.
-fn is_linear(region: &Region, term: &Term) -> bool {
+pub fn is_linear(region: &Region, term: &Term) -> bool {
     sums_in(region, term).iter().all(|sum| {
         let slope = term.linear_in(sum).map(|(slope, _)| slope);
         slope.is_some_and(|slope| sums_in(region, &slope).is_empty())
@@ -237,15 +286,22 @@ impl Candidates {
         let more = more.filter(|more| more.points.len() > samples.points.len());
         let samples = loosened(region, more.as_ref().unwrap_or(samples), &inside)?;
 
-        let mut columns = Vec::new();
-        for way in groups.iter().flat_map(|group| &group.ways) {
-            columns.push(samples.values(&way.term, &names)?);
+        let ways = Vec::from_iter(
+            groups
+                .iter()
+                .flat_map(|group| &group.ways)
+                .map(|way| way.term.clone()),
+        );
+        let mut values = Values::at(&samples, &ways, &names)?;
+        if sums == Sums::AreAnyNumbers
+            && let Some(worst) = with_extremes_attained(region, &ways, &summation.letters)
+        {
+            values.extend(Values::at(&samples, &worst, &names)?);
         }
-        let sizes = samples.points.iter().map(|point| point.size).collect();
-        let values = Values { sizes, columns };
         Ok(Some(Candidates {
             letters: summation.letters,
             groups,
+            samples,
             values,
         }))
     }
@@ -258,6 +314,43 @@ impl Candidates {
             .enumerate()
             .filter(|(place, _)| set >> place & 1 == 1);
         chosen.map(|(_, letter)| letter.clone()).collect()
+    }
+
+    /// Weights may only fit the samples. So a descent looks for a point at which
+    /// their summand is negative, and that point is added.
+    fn weights(
+        &self,
+        mut weighing: Weighing,
+        ways: &[Column],
+        inner: u32,
+    ) -> Result<Option<Vec<Rat>>, Stuck> {
+        let names = names_of(&self.letters);
+        for _ in 0..MAX_ADDED_POINTS {
+            let Some(weights) = weighing.solve()? else {
+                return Ok(None);
+            };
+            if inner > 0 {
+                return Ok(Some(weights));
+            }
+
+            let weighted = ways.iter().zip(&weights);
+            let summand: Term = weighted
+                .map(|((way, _), weight)| way.term.scaled(weight))
+                .sum();
+
+            let Some(point) = self.samples.descend(&summand, &names)? else {
+                return Ok(Some(weights));
+            };
+            let plain = ways.iter().map(|(way, _)| *way);
+            let values = Values::at(
+                &point,
+                &Vec::from_iter(plain.clone().map(|way| way.term.clone())),
+                &names,
+            )?;
+            let columns = Vec::from_iter(plain.zip(&values.columns));
+            weighing.exclude(&weights, rows(&columns, &values.sizes, names.len(), inner));
+        }
+        Ok(None)
     }
 
     /// The step with a nonnegative summand, if the samples show one. `inner` has a bit for each
@@ -279,7 +372,7 @@ impl Candidates {
         }
 
         let rows = rows(&ways, &values.sizes, self.letters.len(), inner);
-        let Some(weights) = (Weighing { groups, rows }).solve()? else {
+        let Some(weights) = self.weights(Weighing { groups, rows }, &ways, inner)? else {
             return Ok(None);
         };
 
@@ -302,6 +395,35 @@ impl Candidates {
             zeros: Zeros::Divided,
         }))
     }
+}
+
+/// The summands with each extreme equal to its term at the one letter, since a proof there knows only
+/// that the term is within the extreme. `None` if they have no such extreme.
+fn with_extremes_attained(
+    region: &Region,
+    ways: &[Term],
+    letters: &[NamedLetter],
+) -> Option<Vec<Term>> {
+    let [letter] = letters else { return None };
+    let mut values = Vec::new();
+    for extreme in BTreeSet::from_iter(ways.iter().flat_map(|way| extremes_in(region, way))) {
+        let is_free = region
+            .facts()
+            .iter()
+            .all(|fact| !fact.term.mentions(&extreme));
+        if is_free && bound_alphabets(region, &extreme) == [letter.alphabet.clone()] {
+            let member = term_at(region, &extreme, &names_of(letters));
+            values.push((extreme, member));
+        }
+    }
+
+    let [(_, member)] = &values[..] else {
+        return None;
+    };
+    let generic = generic_box(region, &Vec::from_iter(ways.iter().chain([member])));
+    ways.iter()
+        .map(|way| generic.substitute(way, &values).ok())
+        .collect()
 }
 
 /// Samples that need not meet a bound on sums that stand in no summand. Such a bound can only help

@@ -10,6 +10,10 @@ const DENOMINATORS: [i64; 8] = [1, 2, 3, 4, 6, 8, 12, 24];
 const ROWS_AT_A_TIME: usize = 12;
 const MAX_ROUNDS: usize = 10;
 const TOLERANCE: f64 = 1e-7;
+/// A weight this near a whole number is that number, and the most fractions that are raised in each way.
+const NEGLIGIBLE: f64 = 1e-4;
+const MAX_RAISED: usize = 3;
+const MAX_CHOICES: usize = 4000;
 
 /// What the weights of some columns must add up to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +31,10 @@ pub struct Weighing {
     pub groups: Vec<(Total, usize)>,
     /// Each row has the values of all the columns at one sample, over their size.
     pub rows: Vec<Vec<f64>>,
+}
+
+fn is_fraction(weight: f64) -> bool {
+    (weight - weight.round()).abs() > NEGLIGIBLE
 }
 
 impl Weighing {
@@ -47,6 +55,24 @@ impl Weighing {
         found.into_iter().map(|(_, index)| index).collect()
     }
 
+    /// Adds the rows at which these weights fail, each so scaled that the failure is not lost beside its
+    /// largest entry.
+    pub fn exclude(&mut self, weights: &[Rat], rows: Vec<Vec<f64>>) {
+        for row in rows {
+            let value: f64 = row
+                .iter()
+                .zip(weights)
+                .map(|(entry, weight)| entry * float(weight))
+                .sum();
+            if value < 0.0 {
+                let scale = (-0.01 / value).max(1.0);
+                self.rows.push(Vec::from_iter(
+                    row.iter().map(|entry| (entry * scale).clamp(-1e6, 1e6)),
+                ));
+            }
+        }
+    }
+
     pub fn solve(&self) -> Result<Option<Vec<Rat>>, Exhausted> {
         let mut chosen: Vec<usize> = Vec::new();
         for _ in 0..MAX_ROUNDS {
@@ -56,8 +82,20 @@ impl Weighing {
                 return Ok(None);
             };
 
-            for denominator in DENOMINATORS {
-                let rounded = self.rounded(&weights, denominator);
+            let nearest = DENOMINATORS.map(|denominator| self.rounded(&weights, denominator));
+            let used = weights
+                .iter()
+                .filter(|weight| is_fraction(**weight))
+                .count();
+            let choices =
+                (0..1 << used.min(MAX_RAISED)).filter_map(|halves| self.raised(&weights, halves));
+            let (coarse, fine) = nearest.split_at(2);
+            for rounded in coarse
+                .iter()
+                .cloned()
+                .chain(choices)
+                .chain(fine.iter().cloned())
+            {
                 if self
                     .violated(&Vec::from_iter(rounded.iter().map(float)))
                     .is_empty()
@@ -68,7 +106,7 @@ impl Weighing {
 
             let violated = self.violated(&weights);
             if violated.is_empty() {
-                break;
+                return self.in_halves();
             }
             chosen.extend(violated.into_iter().take(ROWS_AT_A_TIME));
         }
@@ -121,6 +159,70 @@ impl Weighing {
                 .sum()
         };
         Some(columns.iter().map(weight).collect())
+    }
+
+    /// Each fraction moved away from 0: to a whole number, or to a multiple of 1/2 if it has a bit in
+    /// `halves`. The program takes as little of each extra term as the samples allow, which is often
+    /// less than the summand needs.
+    fn raised(&self, weights: &[f64], mut halves: u32) -> Option<Vec<Rat>> {
+        let mut doubled = Vec::new();
+        for &weight in weights {
+            let unit = if halves & 1 == 1 { 1.0 } else { 2.0 };
+            let size = ((2.0 * weight.abs() - NEGLIGIBLE) / unit).ceil() * unit;
+            doubled.push(size.copysign(weight) as i64);
+            halves >>= u32::from(is_fraction(weight));
+        }
+
+        // The first way to write a part takes what the others leave.
+        let mut start = 0;
+        for &(total, count) in &self.groups {
+            let group = &mut doubled[start..start + count];
+            match total {
+                Total::One => {
+                    group[0] = Some(2 - group[1..].iter().sum::<i64>()).filter(|rest| *rest >= 0)?
+                }
+                Total::Multiple(_) if group.iter().any(|weight| *weight != 0) => return None,
+                _ => {}
+            }
+            start += count;
+        }
+        Some(Vec::from_iter(
+            doubled.into_iter().map(|twice| Rat::new(twice, 2)),
+        ))
+    }
+
+    /// Writes each part in one way, or half and half in two, with no extra term. The program may have
+    /// found only a mixture of many ways.
+    fn in_halves(&self) -> Result<Option<Vec<Rat>>, Exhausted> {
+        // Each choice has the columns of its halves.
+        let (mut choices, mut start) = (vec![Vec::new()], 0);
+        for &(total, count) in &self.groups {
+            if total == Total::One {
+                let pairs = (0..count).flat_map(|gap| {
+                    (start..start + count - gap).map(move |first| [first, first + gap])
+                });
+                let longer = pairs.flat_map(|pair| {
+                    choices
+                        .iter()
+                        .map(move |earlier: &Vec<usize>| [earlier, &pair[..]].concat())
+                });
+                choices = Vec::from_iter(longer.take(MAX_CHOICES));
+            }
+            start += count;
+        }
+        meter::charge(choices.len() as u64)?;
+
+        let holds = |halves: &&Vec<usize>| {
+            let value = |row: &Vec<f64>| halves.iter().map(|&column| row[column]).sum::<f64>();
+            self.rows.iter().all(|row| value(row) >= -TOLERANCE)
+        };
+        Ok(choices.iter().find(holds).map(|halves| {
+            let mut weights = vec![Rat::ZERO; start];
+            for &column in halves {
+                weights[column] = &weights[column] + Rat::HALF;
+            }
+            weights
+        }))
     }
 
     /// The nearest multiples of a fraction. The largest weight of a group keeps its total exact.

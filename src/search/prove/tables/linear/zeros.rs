@@ -80,6 +80,9 @@ pub fn zero_sums(
             multiples.push(correction);
         }
     }
+    if let ([law], [letter]) = (&laws[..], &summation.letters[..]) {
+        multiples.extend(to_square(region, letter, &summand, law).ok());
+    }
     for multiplier in multipliers.iter().take(MAX_MULTIPLIERS) {
         for zero in &zeros {
             multiples.push(zero.times(multiplier)?);
@@ -167,4 +170,73 @@ fn at_one_letter(
         correction = correction - slope(&smooth, law)?.times(&(Term::var(law) - reference))?;
     }
     Ok(correction)
+}
+
+/// An indicator has a quadratic majorant that is a square, as in Cantelli's inequality. Beside it,
+/// a summand a(u-m)² + c for a function u with the mean m becomes one by a multiple of 2√(ac) (u-m).
+fn to_square(
+    region: &Region,
+    letter: &NamedLetter,
+    summand: &Term,
+    law: &Term,
+) -> Result<Term, Stuck> {
+    let with_role = |wanted: &dyn Fn(&SymbolRole) -> bool| {
+        let mut variables = summand.variables().into_iter();
+        variables
+            .find(|name| region.symbols().role(name).is_some_and(wanted))
+            .ok_or_else(Stuck::default)
+    };
+    let indicator = with_role(&|role| matches!(role, SymbolRole::Indicator { .. }))?;
+    let function = with_role(&|role| *role == SymbolRole::Function)?;
+    let mean = mean_of(
+        region,
+        &Term::var(&function),
+        law,
+        std::slice::from_ref(letter),
+    );
+    let mean = mean.ok_or_else(Stuck::default)?;
+
+    let generic = generic_box(region, &[summand, &mean]);
+    let outside = generic.quotient(
+        &generic.substitute(summand, &[(indicator, Term::zero())])?,
+        law,
+    )?;
+    let (twice, _) =
+        (outside.derivative(&function)?.linear_in(&function)).ok_or_else(Stuck::default)?;
+    let at_mean = generic.substitute(&outside, &[(function.clone(), mean.clone())])?;
+
+    let square = twice.times(&at_mean)?.scaled(&2.into());
+    let slope = exact_root(&square)?.ok_or_else(Stuck::default)?;
+    Ok(slope.times(&(Term::var(&function) - mean))?.times(law)?)
+}
+
+/// A term whose square is this one, up to a rational factor.
+fn exact_root(square: &Term) -> Result<Option<Term>, Stuck> {
+    let (unit, core) = square.reduced()?.cleared()?;
+    let mut powers = Vec::new();
+    for (atom, power) in unit.powers() {
+        powers.push((
+            Term::atom_power(atom.clone(), &(power * Rat::HALF).floor())?,
+            power.is_even(),
+        ));
+    }
+    for (factor, count) in if core.as_rat().is_some() {
+        Vec::new()
+    } else {
+        core.factors()?
+    } {
+        powers.push((
+            factor.integer_power(&i64::from(count / 2).into())?,
+            count % 2 == 0,
+        ));
+    }
+
+    let mut root = Term::one();
+    for (half, is_even) in powers {
+        if !is_even {
+            return Ok(None);
+        }
+        root = root.times(&half)?;
+    }
+    Ok(Some(root))
 }

@@ -12,12 +12,13 @@ use super::leaves::{Plane, Ratios, at_ratio, by_part, by_summand, derived};
 use super::members::Pair;
 use super::ranges::{bounds_of_member, limits, tangent_at_one};
 use crate::budget::HALF;
-use crate::search::numeric::constraints;
+use crate::search::numeric::{constraints, solve};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::search::{Search, Then, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
 use crate::search::prove::tables::reals::as_real_numbers;
-use crate::search::prove::tables::shapes::{apart_from_zero, names_of};
+
+use crate::search::prove::tables::shapes::{apart_from_zero, names_of, one_sum};
 
 /// A summand that is never negative, and whose sum is 0 on the region.
 struct Vanishing<'a> {
@@ -41,12 +42,30 @@ pub fn at_an_end(search: &Search, goal: &Goal, pair: &Pair) -> Found {
         let is_fixed = |(term, signs): &(Term, Signs)| {
             *signs == Signs::ZERO && term.mentions(&member.name) && term.variables().len() == 1
         };
-        if !conditions.iter().any(is_fixed) {
+        let Some((equation, _)) = conditions.iter().find(|condition| is_fixed(condition)) else {
             continue;
-        }
+        };
         for (place, bound) in bounds_of_member(pair, member)?.into_iter().enumerate() {
             let slack = goal.region.read(&bound.slack().written())?;
             if goal.region.sign(&slack)? != Signs::ZERO {
+                // An equation such as sqrt(2*LC) = 1 says so too.
+                let roots = [equation, &slack].map(|term| solve(term, &member.name, &goal.region));
+                if roots[0].is_some() && roots[0] == roots[1] && !goal.region.is_nonpositive(&slack)
+                {
+                    let (term, strict, everywhere) = ((-slack).written(), false, false);
+                    return search.by_then(
+                        goal,
+                        Step::Lemma {
+                            term,
+                            strict,
+                            everywhere,
+                        },
+                        &|index, premise| match index {
+                            0 => as_real_numbers(search, premise),
+                            _ => at_an_end(search, premise, pair),
+                        },
+                    );
+                }
                 continue;
             }
             let vanishing = Vanishing {
@@ -119,22 +138,13 @@ impl Vanishing<'_> {
 
         // The kernel tells the value of the total term at these letters.
         let bare = Goal::sign(&goal.region, &self.slack - Term::one(), false);
-        let rest = apply(&bare, &one_term)?.pop().ok_or_else(Stuck::default)?;
-        let mut value = rest.as_sign()?.0 + Term::one();
-        let is_here = |name: &_| {
-            goal.region
-                .symbols()
-                .depends_on(&Term::var(name), &pair.letters)
+        let left_by = |step: &Step| {
+            let rest = apply(&bare, step)?.pop().ok_or_else(Stuck::default)?;
+            Ok::<_, Stuck>(rest.as_sign()?.0.clone())
         };
-        value = (value.summands().iter())
-            .filter(|summand| {
-                Term::from_iter([(*summand).clone()])
-                    .variables()
-                    .iter()
-                    .any(is_here)
-            })
-            .cloned()
-            .collect();
+        let whole_sum = one_sum(&others.letters, &[], &summand, Zeros::Divided);
+        let value = (left_by(&one_term)? - left_by(&whole_sum)?).reduced()?;
+
         let (mut steps, mut informed) = (Vec::new(), goal.clone());
         if goal.region.require(&value, Signs::POSITIVE).is_err() {
             let positive = Step::Lemma {

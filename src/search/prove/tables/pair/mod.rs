@@ -8,7 +8,7 @@ mod isolate;
 mod leaves;
 mod lemmas;
 mod members;
-mod orders;
+
 mod pinsker;
 mod pointwise;
 mod ranges;
@@ -23,7 +23,7 @@ use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Step};
 
 use super::reals::as_real_numbers;
-use crate::budget::{HALF, MOST, QUARTER, SIXTH, THE_REST, THIRD};
+use crate::budget::{A_GLANCE, HALF, MOST, QUARTER, SIXTH, THE_REST, THIRD};
 use crate::search::numeric::Survey;
 use crate::search::prove::forms::{conditions, has_variable, is_polynomial, is_transcendental};
 use crate::search::prove::polynomial::squares::by_squares;
@@ -33,7 +33,7 @@ use ends::at_an_end;
 use isolate::isolate;
 use members::Member;
 pub use members::Pair;
-use orders::by_orders;
+
 use pinsker::by_quadratic_bound;
 use pointwise::by_pointwise_comparison;
 use ranges::{apart_from_end, gap_above_tangent, missing_bounds, with_bounds};
@@ -178,7 +178,12 @@ fn on_ranges(search: &Search, goal: &Goal, pair: &Pair) -> Found {
     }
     attempt!(failure, THE_REST, identify(search, goal, pair));
     if conditions(&pair.bounding_box).next().is_some() {
-        attempt!(failure, SIXTH, by_squares(search, goal, term, 0));
+        let share = if is_transcendental(term) {
+            A_GLANCE
+        } else {
+            SIXTH
+        };
+        attempt!(failure, share, by_squares(search, goal, term, 0));
     }
 
     let directly = |goal: &Goal, pair: &Pair| {
@@ -191,7 +196,7 @@ fn on_ranges(search: &Search, goal: &Goal, pair: &Pair) -> Found {
         Err(failure)
     };
     attempt!(failure, HALF, by_one_summand(search, goal, pair));
-    attempt!(failure, MOST, by_orders(search, goal, pair));
+
     attempt!(failure, THIRD, by_multiplier(search, goal, pair, &directly));
     attempt!(failure, THE_REST, by_lower_bounds(search, goal, pair));
 

@@ -3,7 +3,7 @@
 use pinsker_evaluate::interval::from_rug;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Name, Range, Side};
-use pinsker_kernel::terms::Term;
+use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Approach, Extended, Goal, Region, Rejection, Signs};
 use rug::Rational;
 
@@ -12,7 +12,7 @@ use super::members::{Extreme, Member, Pair, combined_generator, ratio_variable};
 use super::ranges::apart_from_end;
 use crate::budget::MOST;
 use crate::search::numeric::{
-    Density, Probe, Survey, from_float, grid, minimise, simplest_between,
+    Density, Probe, Survey, from_float, grid, minimise, simplest_between, solve,
 };
 use crate::search::prove::forms::factors_of;
 use crate::search::prove::search::{Search, attempt};
@@ -30,7 +30,7 @@ pub fn by_pointwise_comparison(search: &Search, goal: &Goal, pair: &Pair) -> Fou
     // The weights may need the variables to be inside their ranges, so they are sought there.
     let mut inside = pair.bounding_box.clone();
     for (name, range) in pair.bounding_box.ranges() {
-        if range.as_point().is_none() && (pair.is_member(name) || pair.extreme(name).is_some()) {
+        if range.as_point().is_none() {
             inside = inside.narrowed(name, &range.interior());
         }
     }
@@ -121,6 +121,7 @@ fn planes<'a>(
     }
 
     let mut planes = Vec::from_iter(through_extremes(region, &tangent, ends).ok());
+    planes.extend(chord(pair, region).ok());
     planes.push(tangent);
     if let Some((mut weights, rest)) = pair.linear_part()
         && let [variation] = pair.mentioned(&rest)[..]
@@ -135,6 +136,35 @@ fn planes<'a>(
         planes.extend(cauchy_schwarz(pair, region, root));
     }
     Ok(planes)
+}
+
+/// Where the term is concave in one member with a bounded range, and linear in the others, it lies
+/// above its chord. Unlike the tangent plane, that has numbers for its weights.
+fn chord<'a>(pair: &'a Pair, region: &Region) -> Result<Plane<'a>, Stuck> {
+    let (mut weights, mut curved, mut rest) = (Vec::new(), Vec::new(), pair.term.clone());
+    for member in pair.mentioned(&pair.term) {
+        match rest.linear_in(&member.name) {
+            Some((weight, others)) if pair.mentioned(&weight).is_empty() => {
+                weights.push((member, weight));
+                rest = others;
+            }
+            _ => curved.push(member),
+        }
+    }
+    let [member] = curved[..] else {
+        return Err(Stuck::default());
+    };
+
+    let bounds = region.range(&member.name)?.bounds();
+    let (lo, hi) = bounds
+        .filter(|(lo, hi)| lo < hi)
+        .ok_or_else(Stuck::default)?;
+    let at =
+        |end: &Rat| region.substitute_checked(&rest, &[(member.name.clone(), end.clone().into())]);
+    let slope = (at(hi)? - at(lo)?).scaled(&(hi - lo).recip());
+    let constant = at(lo)? - slope.scaled(lo);
+    weights.push((member, slope));
+    Ok(Plane { weights, constant })
 }
 
 /// Between two bounds on the ratio, a convex generator lies below its chord. So the divergences are
@@ -259,6 +289,7 @@ fn slopes(
     // With these slopes, the constant is spread over the letters by P, or by (P+Q)/2.
     slopes.extend([-&plane.constant, plane.constant.scaled(&-Rat::HALF)]);
     slopes.extend(at_one.into_iter().flatten());
+    slopes.extend(symmetric_at_kink(region, combined).ok());
     if combined.variables().into_iter().eq([x.clone()])
         && region.sign(&plane.constant)? != Signs::NEGATIVE
     {
@@ -273,6 +304,30 @@ fn slopes(
         }
     }
     Ok(distinct)
+}
+
+/// A kink at the ratio k is where a test with the prior weights 1 and k changes its answer. This
+/// slope treats the two weighted laws alike there.
+fn symmetric_at_kink(region: &Region, combined: &Term) -> Result<Term, Stuck> {
+    let (x, ratios) = (ratio_variable(), region.with_ratio());
+    let is_kink = |atom: &Atom| matches!(atom, Atom::Abs(inner) if inner.mentions(&x));
+    let inner = combined.find_atom(&is_kink).and_then(Atom::argument);
+    let kink = inner
+        .and_then(|inner| solve(inner, &x, &ratios))
+        .ok_or_else(Stuck::default)?;
+
+    // The absolute value is 0 there, and so is the mean of its two slopes.
+    let smooth = combined
+        .collect_by(|atom, _| is_kink(atom))
+        .remove(&Monomial::ONE);
+    let smooth = smooth.unwrap_or_default();
+    let at_kink = |term: &Term| region.substitute_checked(term, &[(x.clone(), kink.clone())]);
+    let tilt = at_kink(&smooth.derivative(&x)?)?
+        .times(&kink)?
+        .scaled(&2.into());
+    Ok(region
+        .quotient(&(tilt - at_kink(&smooth)?), &(Term::one() + &kink))?
+        .reduced()?)
 }
 
 /// A simple number above g(x)/(x-1) for every x < 1, and below it for every x > 1.

@@ -84,13 +84,18 @@ pub fn by_transitivity(search: &Search, goal: &Goal, term: &Term) -> Found {
         if !complete(&goal.region, &slacks, term, &mut links)? {
             return Err(Stuck::default());
         }
-        let part = |link: Link| Squares {
-            factors: vec![link.multiplier.written(), link.slack.written()],
-            squares: vec![(Rat::ONE, Expr::integer(1))],
-        };
+        let part = |link: Link| product_of([link.multiplier.written(), link.slack.written()]);
         let parts = links.into_iter().map(part).collect();
         search.by(goal, Step::Squares { parts })
     });
     // The work is fixed, so a larger budget would not help: the failure is not exhaustion.
     found.map_err(|_| Stuck::default())
+}
+
+/// A product of factors whose signs are evident, as a part that the rule `squares` takes away.
+pub fn product_of(factors: impl IntoIterator<Item = Expr>) -> Squares {
+    Squares {
+        factors: Vec::from_iter(factors),
+        squares: vec![(Rat::ONE, Expr::integer(1))],
+    }
 }

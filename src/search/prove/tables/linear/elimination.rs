@@ -1,4 +1,5 @@
-//! A sign from the facts, each used once to remove a variable in which it is linear.
+//! A sign from the facts, each used once to remove a variable in which it is linear. Unlike the
+//! blackboard, this sees the sums in their normal form.
 
 use pinsker_kernel::exact::{Rat, meter};
 use pinsker_kernel::language::Expr;
@@ -8,7 +9,7 @@ use pinsker_kernel::{Goal, Region, Signs, Squares, Step};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::oriented;
 use crate::search::prove::stuck::{Found, Stuck};
-use crate::search::prove::tables::{IN_MOMENTS, in_moments};
+use crate::search::prove::tables::shapes::{IN_MOMENTS, in_moments};
 
 /// A fact, as it stands and with its sums in normal form. It is not negative.
 struct Known {
@@ -30,9 +31,9 @@ pub fn by_combining_facts(goal: &Goal) -> Found {
     let mut normalised = |term: &Term| {
         // With a new variable added, the sign is not evident, and so the normal form is returned.
         let spare = region.fresh("spare");
-        let wider = region.with_variable(&spare, Default::default());
+        let wider = region.extended(&spare, Default::default())?;
         let normal = in_moments(&wider, &(term + Term::var(&spare)))?;
-        region = normal.region.without(|name| *name == *spare);
+        region = normal.region.clone();
         Ok::<_, Stuck>(normal.as_sign()?.0 - Term::var(&spare))
     };
 
