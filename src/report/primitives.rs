@@ -58,7 +58,7 @@ const FUNCTIONS: &[Primitive] = &[
     row("floor(t)", "t in R", "The largest integer that is at most t. A proof needs t to be bounded, and the claim to be about tables."),
     row("h(p) = H(Ber(p))", "p in [0,1]", "The binary entropy -p log p - (1-p) log(1-p), which is 0 at both ends."),
     row("kl(p,q) = KL(Ber(p)||Ber(q))", "p, q in [0,1]", "The binary relative entropy p log(p/q) + (1-p) log((1-p)/(1-q)), with its limits at the ends."),
-    row("klinv(p,c)", "p in [0,1], c in [0,inf)", "The largest q with `kl(p,q) <= c`. "),
+    row("klinv(p,c)", "p in [0,1], c in [0,inf)", "The largest q with `kl(p,q) <= c`."),
     row("lambertw(t)", "t in [-1/e,inf)", "The principal branch of Lambert's W: the w ≥ -1 with `w*exp(w) == t`."),
     row("lambertwm1(t)", "t in [-1/e,0)", "The lower branch of Lambert's W: the w ≤ -1 with `w*exp(w) == t`."),
     row("log1p(t)", "t in (-1,inf)", "The logarithm of 1+t."),

@@ -15,6 +15,7 @@ fn a_bound_on_a_sum_is_followed_by_one_on_numbers() {
             "EP(g)^2 <= exp(EP(g^2))-1",
             "(KL+RKL)^2 <= CHI2*rev(CHI2)",
             "exp(KL) <= 1+CHI2",
+            "sin(KL) <= KL",
             "log(EQ(exp(g))) <= (e-1)*EQ(g)",
             "JS >= log(2)*(1-BC)^2",
             "RENYI(a) <= 2*c | a in (1,inf), c in (0,inf) | RMAX <= exp(c) | RMIN >= exp(-c)",
@@ -35,7 +36,7 @@ fn ratios_of_entropies() {
             "I(X;Y)/H(X) <= 1",
             "I(X;Y)/sqrt(H(X)*H(Y)) <= 1",
             "I(X;Y)/min(H(X),H(Y)) <= 1",
-            "H(X|Z)/H(X,Z) <= H(X|Y)/H(X,Y)+H(Y|Z)/H(Y,Z)",
+            "I(A;B)/H(A,B)+I(B;C)/H(B,C) <= 1+1.1*I(A;C)/H(A,C)",
         ],
     );
     all(Verdict::Refuted, &["I(X;Y)/sqrt(H(X)*H(Y)) <= 0.99"]);
@@ -59,7 +60,7 @@ fn kinks_and_arcs() {
         Verdict::Proved,
         &[
             "kl(p,q) >= (p-q)^2/(3*max(p-p^2,q-q^2)) | p, q in (0,1/2)",
-            "(p-q)^2 <= (asin(sqrt(p))-asin(sqrt(q)))^2 | p, q in (0,1)",
+            "(asin(sqrt(p))-asin(sqrt(q)))^2 <= 2*kl(q,p) | p, q in (0,1)",
             "JS >= log(2) | | LC == 1/2",
             "JS >= log(2) | | sqrt(2*LC) == 1",
         ],
@@ -91,7 +92,7 @@ fn a_variance_bounds_the_gap_where_there_is_no_shift() {
 
 #[test]
 fn a_classical_inequality_is_cited_whatever_stands_for_its_functions() {
-    let positive = "P in laws(X), u in functions(X,(0,inf))";
+    let positive = "u in functions(X,(0,inf))";
     for (title, row) in [
         (
             "Cauchy-Schwarz",
@@ -99,7 +100,7 @@ fn a_classical_inequality_is_cited_whatever_stands_for_its_functions() {
         ),
         (
             "Hölder",
-            format!("E(x ~ P: u(x)^(1+t)) <= E(x ~ P: u(x)^2)^t*E(x ~ P: u(x))^(1-t) | {positive}, t in (0,1)"),
+            format!("sum(x in X: u(x)^(1+t)) <= sum(x in X: u(x)^2)^t*sum(x in X: u(x))^(1-t) | {positive}, t in (0,1)"),
         ),
         (
             "Jensen",

@@ -14,7 +14,7 @@ use crate::search::prove::{apply, combination, prove_goal};
 const LONG: u64 = 12;
 /// The work for the arithmetic that joins the lemmas, and for the proof of each.
 const JOINING: u64 = 60_000;
-const LEMMA: u64 = 600_000;
+const LEMMA: u64 = 2_000_000;
 
 /// A proof from one or two lemmas of the library. If the `statement` is one of them, only those
 /// before it are cited, so that the proofs go in no circle.

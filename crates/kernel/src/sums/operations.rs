@@ -106,6 +106,9 @@ pub fn call(region: &Region, function: Function, arguments: Vec<Extended>) -> Va
         (Function::Abs, [Finite(term)]) => Finite(absolute(region, term)?),
         (Function::Exp, [Finite(term)]) => Finite(region.exp(term)?),
         (Function::Exp, [NegInfinity]) => Finite(Term::zero()),
+        (Function::Sin | Function::Cos | Function::Tan, [Infinity | NegInfinity]) => {
+            return Err(Missing::NoValue);
+        }
         (Function::Abs, _) | (Function::Exp | Function::Log, [Infinity]) => Infinity,
         (Function::Log, [Finite(term)]) => match sign_of(region, term)? {
             Greater => Finite(region.log(term)?),

@@ -11,7 +11,7 @@ use super::monotone::{by_bounds, by_denial};
 use super::naming::{with_pinned_variable, with_root_named};
 use super::powers::{by_outweighing, in_logarithms, is_compound_power};
 use super::products::by_products;
-use super::sides::without_root;
+use super::sides::{by_exponentiating, without_root};
 use super::stationary::at_stationary_point;
 use crate::budget::{HALF, MOST, QUARTER, THE_REST, THIRD};
 use crate::search::prove::forms::{conditions, is_polynomial, is_transcendental};
@@ -24,6 +24,12 @@ pub fn before_calculus(search: &Search, goal: &Goal, term: &Term) -> Found {
     let count = conditions(&goal.region).count();
     if count == 0 && term.variables().len() < 2 {
         return Err(failure);
+    }
+
+    if count > 0
+        && let Some(steps) = by_exponentiating(goal)
+    {
+        return Ok(steps);
     }
 
     let has_powers = term.powers().any(|(atom, _)| is_compound_power(atom));

@@ -237,3 +237,12 @@ pub fn without_root(goal: &Goal) -> Option<Route> {
     let parts = Vec::from_iter(goal.as_sign().ok()?.0.collect_by(is_root));
     squared(Route::at(goal), &parts)
 }
+
+/// Exponentiates both sides, if the goal is a sum of logarithms whose sign is then evident.
+pub fn by_exponentiating(goal: &Goal) -> Option<Vec<Step>> {
+    let is_logarithm = |atom: &Atom, _: &Rat| matches!(atom, Atom::Apply(Function::Log, _));
+    let parts = Vec::from_iter(goal.as_sign().ok()?.0.collect_by(is_logarithm));
+    let route = without_logarithms(Route::at(goal), &parts)?;
+    apply(&route.goal, &Step::EVIDENT).ok()?;
+    route.ending(Ok(vec![Step::EVIDENT])).ok()
+}

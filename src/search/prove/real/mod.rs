@@ -7,6 +7,7 @@ pub mod hypotheses;
 pub mod lambert;
 pub mod least_point;
 pub mod line;
+pub mod logarithms;
 pub mod power_mean;
 pub mod ratios;
 pub mod slopes;

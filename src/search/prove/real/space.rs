@@ -8,10 +8,11 @@ use pinsker_kernel::{Goal, Squares, Step};
 use super::algebraic::{by_half_angle, compare_sides, remove_roots_of};
 use super::boxes::{around_touching_points, subdivide};
 
+use super::logarithms::by_tangent_of_logarithm;
 use super::slopes::{
     Slope, by_concavity, by_monotonicity, from_minimum, slopes, split_at_turning_points,
 };
-use crate::budget::{HALF, THE_REST, THIRD};
+use crate::budget::{EIGHTH, HALF, THE_REST, THIRD};
 use crate::search::numeric::{Survey, middle};
 use crate::search::prove::cuts::{Closed, cut_at, split_at};
 use crate::search::prove::forms::{SMALL, is_polynomial, is_transcendental};
@@ -71,6 +72,7 @@ pub fn in_several_variables(
         attempt!(failure, HALF, compare_sides(search, goal, term, false));
     }
     if is_transcendental(term) {
+        attempt!(failure, EIGHTH, by_tangent_of_logarithm(search, goal, term));
         for (var, curve) in curves_of_equality(goal, term, variables)? {
             attempt!(
                 failure,
@@ -104,9 +106,11 @@ pub fn in_several_variables(
         );
     }
     for (var, slope) in &ways {
+        // With a third variable, a cut seldom leaves an easy goal.
+        let share = if variables.len() == 2 { HALF } else { THIRD };
         attempt!(
             failure,
-            HALF,
+            share,
             split_at_turning_points(search, goal, var, slope)
         );
     }

@@ -35,7 +35,9 @@ fn roots(goal: &Goal) -> Option<[Term; 2]> {
             };
             if *power == Rat::HALF && has_sums(&first) && others.factors().iter().all(is_root) {
                 let second = Term::single(others, coefficient.clone());
-                if !second.variables().is_empty() {
+                if !second.variables().is_empty()
+                    && second.variables().is_disjoint(&first.variables())
+                {
                     return Some([first, second]);
                 }
             }

@@ -2,7 +2,10 @@
 
 use super::expansion::{Expansion, Opened, in_cases, of_generators, opened};
 use crate::goal::Goal;
-use crate::language::{Binding, Builtin, Comparison, Expr, Family, Kind, Name, OfLaws, Operator, Relation, Setting, prelude};
+use crate::language::{
+    Binding, Builtin, Comparison, Expr, Family, Kind, Name, OfLaws, Operator, Relation, Setting,
+    prelude,
+};
 use crate::logic::Gathering;
 use crate::rejection::{Rejection, ensure};
 use crate::rules::Subgoals;
