@@ -13,6 +13,9 @@ use crate::search::prove::{Memory, Stuck, find_proof};
 pub(super) const FIRST_ROUND: u64 = 1_500_000;
 pub(super) const GROWTH: u64 = 5;
 
+/// From a statement, the lemmas on offer and a memory, to the steps of a proof.
+type ProofSearch = fn(&Parsed, &[Parsed], &Memory) -> Result<Vec<Step>, Stuck>;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Decision<'a> {
     pub parsed: &'a Parsed,
@@ -36,7 +39,7 @@ pub(super) fn try_proof_using(
 
 /// As `try_proof_using`, with another way to `find` the steps.
 pub(super) fn try_search(
-    find: fn(&Parsed, &[Parsed], &Memory) -> Result<Vec<Step>, Stuck>,
+    find: ProofSearch,
     parsed: &Parsed,
     lemmas: &[Parsed],
     memory: &Memory,

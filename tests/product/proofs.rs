@@ -240,7 +240,7 @@ fn a_hypothesis_is_not_given_as_the_reason_for_what_takes_a_derivative() {
 #[test]
 fn a_reduction_states_what_it_assumes() {
     assert_said(&[
-        ("KL >= -log(1-TV^2)", "p > q"),
+        ("4*TV^2 <= 2*CHI2*rev(CHI2)/(CHI2+rev(CHI2))", "p > q"),
         (
             "max(A in events(X): P(A)-Q(A)) == TV(P||Q) | P, Q in laws(X)",
             "Let b be an upper bound",

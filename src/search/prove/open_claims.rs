@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Claim, Comparison, Expr, Name, Relation};
+use pinsker_kernel::language::{Claim, Comparison, Relation};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Subject};
 
@@ -51,8 +51,7 @@ pub fn as_claim(goal: &Goal) -> Option<Comparison> {
     };
 
     let symbols = goal.region.symbols();
-    let (mut multiples, mut quantities): (Vec<(Name, Term)>, Vec<(Name, Expr)>) =
-        Default::default();
+    let (mut multiples, mut quantities) = (Vec::new(), Vec::new());
     for var in term
         .variables()
         .into_iter()

@@ -1,5 +1,7 @@
 //! The instances of lemmas, hypotheses and optima that bear on a goal.
 
+use std::mem::discriminant;
+
 use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Binder, Comparison, Domain, Expr, Kind, Name, Parsed, Set};
 use pinsker_kernel::{Premise, Reference, Stated, Universe, axioms};
@@ -330,17 +332,23 @@ impl<'a> Premises<'a> {
     }
 }
 
-/// Whether a claim calls each function that the lemma does.
+/// Whether a claim calls each function that the lemma does, and declares each kind of table.
 pub fn may_match(lemma: &Parsed, stated: &Stated) -> bool {
     let calls = |comparison: &Comparison| {
         let parts = comparison.sides().into_iter().flat_map(Expr::descendants);
         Vec::from_iter(parts.filter_map(Expr::as_call).map(|(name, _)| name))
     };
-    let known = calls(&stated.claim);
-    lemma
-        .claim
-        .links()
-        .iter()
-        .flat_map(calls)
-        .all(|name| known.contains(&name))
+    let (known, declared) = (calls(&stated.claim), stated.region.domain().declared);
+    let is_declared = |(_, set): &(Name, Set)| {
+        declared
+            .iter()
+            .any(|(_, other)| discriminant(set) == discriminant(other))
+    };
+    lemma.domain.declared.iter().all(is_declared)
+        && lemma
+            .claim
+            .links()
+            .iter()
+            .flat_map(calls)
+            .all(|name| known.contains(&name))
 }
