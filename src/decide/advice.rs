@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::{Binder, Builtin, Comparison, Expr, Grammar, Kind, Name, Parsed};
+use pinsker_kernel::language::{
+    Binder, Builtin, Comparison, Expr, Grammar, Kind, Name, Parsed, Relation,
+};
 
 use crate::search::prove::{Stuck, as_claim};
 use crate::search::refute::fails_at_once;
@@ -52,6 +54,16 @@ fn is_worth_offering(statement: &Parsed, open: &Comparison) -> bool {
     let (true, Ok(open)) = (is_declared, grammar.comparison(&open.to_string())) else {
         return false;
     };
+    // A quick look meets no equation, and so would let a false claim through.
+    let is_equation = |hypothesis: &Comparison| {
+        hypothesis.relation == Relation::Equal
+            && hypothesis.whole_variable().is_none()
+            && hypothesis.setting().is_real()
+    };
+    if statement.given.iter().any(is_equation) {
+        return false;
+    }
+
     let links = statement.claim.links();
     let known = vocabulary(links.iter().chain(&statement.given));
 

@@ -15,8 +15,8 @@ use crate::decide::{
 };
 use crate::notation;
 
-/// The work that each claim may take.
-const STEPS: u64 = 30_000_000;
+/// The work that each claim may take. It reaches the last round that `prove` does in its default time.
+const STEPS: u64 = 200_000_000;
 /// More for each random instance that is asked for.
 const STEPS_PER_CASE: u64 = 100_000;
 /// The work of an attempt without citations, each of which makes a search slower.

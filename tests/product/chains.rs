@@ -69,6 +69,13 @@ fn kinks_and_arcs() {
 }
 
 #[test]
+fn an_optimum_is_taken_at_its_stationary_point() {
+    let least = "inf(c in R: E(x ~ P: (u(x)-2*c)^2))";
+    let variance = "Var(x ~ P: u(x)) | P in laws(X), u in functions(X)";
+    all(Verdict::Proved, &[&format!("{least} <= {variance}")]);
+}
+
+#[test]
 fn copies_of_a_coin() {
     all(
         Verdict::Proved,

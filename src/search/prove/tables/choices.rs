@@ -87,10 +87,15 @@ fn choices(goal: &Goal, universal: usize) -> Result<Vec<Choice>, Stuck> {
     // A fact about a sum that depends on the variable has no stationary point in closed form.
     // The rate at which the goal weighs its own sums may serve.
     let term = goal.as_sign()?.0;
-    if sums_in(&region, &fact)
-        .iter()
-        .any(|sum| old.range(sum).is_err())
-    {
+    let is_chosen = |var: &Name| old.range(var).is_err() && region.symbols().role(var).is_none();
+    let has_chosen = |sum: &Name| {
+        let letters = names_of(&new_letters(&region, &bound_alphabets(&region, sum)));
+        term_at(&region, sum, &letters)
+            .variables()
+            .iter()
+            .any(is_chosen)
+    };
+    if sums_in(&region, &fact).iter().any(has_chosen) {
         found.clear();
         let sums = sums_in(old, term);
         for pair in sums.iter().flat_map(|a| sums.iter().map(move |b| [a, b])) {
