@@ -389,7 +389,9 @@ fn with_proof(
 }
 
 fn save_certificate(outcome: Option<&Outcome>, context: &Context, files: &mut Files) {
-    let certificate = outcome.and_then(Outcome::certificate);
+    // Writing the steps as text takes a tenth of the time of a short proof.
+    let wanted = outcome.filter(|_| context.certificate.is_some());
+    let certificate = wanted.and_then(Outcome::certificate);
     let json = certificate.map(|certificate| certificate.to_json());
     files.add_if_found(&context.certificate, json, "proof");
 }
