@@ -249,7 +249,7 @@ fn a_reduction_states_what_it_assumes() {
             "inf(r in (0,inf): m+r) <= m | m in R",
             "We may assume that (b-m)/2 in (0,inf)",
         ),
-        ("exp(-KL)/2 <= 1-TV", "the largest such c"),
+        ("exp(-KL) <= 1.8*(1-TV)", "the largest such c"),
     ]);
 }
 
