@@ -11,6 +11,7 @@ ENVIRONMENTS = {
     r"\end{proof}": "∎",
 }
 FORMULA = re.compile(r"\\\((.*?)\\\)|\\\[(.*?)\\\]|(\\begin\{(?:align|gather|multline)\*\}.*?\\end\{\w+\*\})", re.S)
+EMPHASIS = re.compile(r"\\emph\{([^{}]*)\}")
 
 
 def markdown(latex: str) -> str:
@@ -31,7 +32,7 @@ def prose(latex: str) -> str:
     latex = latex.replace("*", r"\*").replace("<", "&lt;")
     for command, shown in ENVIRONMENTS.items():
         latex = latex.replace(command, shown)
-    return latex
+    return EMPHASIS.sub(r"*\1*", latex)
 
 
 def preformatted(text: str) -> str:

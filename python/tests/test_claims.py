@@ -64,6 +64,12 @@ def test_a_proof_is_latex_and_markdown():
     assert "**Counterexample.**" in pinsker.prove("KL <= H2")._repr_markdown_()
 
 
+def test_a_numbered_step_is_emphasised_in_a_notebook():
+    from pinsker._notebook import markdown
+
+    assert markdown(r"\emph{Step 1.} Let \(x > 0\).") == "*Step 1.* Let $x > 0$."
+
+
 def test_no_latex_is_left_outside_the_formulas_of_a_notebook():
     from pinsker._notebook import FORMULA, markdown
 
