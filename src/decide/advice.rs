@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::{
-    Binder, Builtin, Comparison, Expr, Grammar, Kind, Name, Parsed, Relation,
-};
+use pinsker_kernel::language::{Binder, Comparison, Expr, Grammar, Kind, Name, Parsed, Relation};
 
-use crate::search::prove::{Stuck, as_claim};
+use crate::search::prove::{Stuck, as_claim, vocabulary};
 use crate::search::refute::fails_at_once;
 
 /// The cause, the simplest open claim, and the variables that a proof must choose. `taken` already
@@ -29,18 +27,6 @@ pub(super) fn reason(statement: &Parsed, stuck: &Stuck, taken: &[(Name, Expr)]) 
         );
     }
     reason
-}
-
-/// The divergences and quantities of some comparisons.
-fn vocabulary<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Vec<Builtin> {
-    let parts = comparisons
-        .into_iter()
-        .flat_map(Comparison::sides)
-        .flat_map(Expr::descendants);
-    let names = parts.filter_map(Expr::as_call).map(|(name, _)| name);
-    Vec::from_iter(
-        names.filter(|name| name.compares_laws() || matches!(name, Builtin::Quantity(_))),
-    )
 }
 
 /// Whether a claim reads back on the statement's domain, has no name that the user did not write, is
@@ -65,7 +51,8 @@ fn is_worth_offering(statement: &Parsed, open: &Comparison) -> bool {
     }
 
     let links = statement.claim.links();
-    let known = vocabulary(links.iter().chain(&statement.given));
+    let stated = links.iter().chain(&statement.given);
+    let known = vocabulary(stated.flat_map(Comparison::sides));
 
     let is_simpler = |link: &Comparison| {
         let [whole, part] = [link, &open].map(|claim| claim.slacks().remove(0));
@@ -77,7 +64,9 @@ fn is_worth_offering(statement: &Parsed, open: &Comparison) -> bool {
             || part.free_variables().len() < whole.free_variables().len()
             || 3 * part.size() < 2 * whole.size()
     };
-    vocabulary([&open]).iter().all(|name| known.contains(name))
+    vocabulary(open.sides())
+        .iter()
+        .all(|name| known.contains(name))
         && links.iter().all(is_simpler)
         && !fails_at_once(&open, &statement.given, &statement.domain)
 }

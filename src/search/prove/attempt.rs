@@ -1,7 +1,8 @@
 //! Trying one step.
 
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::{Goal, MAX_STEP_WORK, Rejection, Signs, Step, charge_for_step};
+use pinsker_kernel::language::{Claim, Comparison};
+use pinsker_kernel::{Goal, MAX_STEP_WORK, Rejection, Signs, Step, Subject, charge_for_step};
 
 /// What the step leaves. For an evident sign the search asks only whether there is evidence, and
 /// leaves it to `certificate::prove_by` to name it for the steps that are kept.
@@ -16,4 +17,13 @@ pub fn apply(goal: &Goal, step: &Step) -> Result<Vec<Goal>, Rejection> {
             .require(term, Signs::above_zero(strict))
             .map(|_| Vec::new())
     })
+}
+
+/// The same statement, with another claim.
+pub fn with_claim(goal: &Goal, other: &Comparison) -> Goal {
+    let mut changed = goal.clone();
+    if let Subject::Statement { claim, .. } = &mut changed.subject {
+        *claim = Claim::Compare(other.clone());
+    }
+    changed
 }

@@ -76,7 +76,7 @@ pub fn data_processing(divergence: &Expr) -> Comparison {
 }
 
 /// The names of pairs and of objects in some expressions.
-fn vocabulary<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Builtin> {
+pub fn vocabulary<'a>(expressions: impl IntoIterator<Item = &'a Expr>) -> Vec<Builtin> {
     let calls = expressions
         .into_iter()
         .flat_map(Expr::descendants)

@@ -25,6 +25,7 @@ mod stuck;
 mod tables;
 
 pub use attempt::apply;
+pub use citations::vocabulary;
 pub use dispatch::{find_proof, find_proof_nearby, prove_goal, prove_goal_using};
 pub use memory::Memory;
 pub use objects::combining::combination;

@@ -2,13 +2,13 @@
 //! them.
 
 use pinsker_kernel::exact::meter;
-use pinsker_kernel::language::{Binder, Builtin, Claim, Comparison, Expr, Kind, OfLaws, Set};
-use pinsker_kernel::{Generalisation, Goal, Premise, Reference, Rejection, Stated, Step, Subject};
+use pinsker_kernel::language::{Binder, Builtin, Comparison, Expr, Kind, OfLaws, Set};
+use pinsker_kernel::{Generalisation, Goal, Premise, Reference, Rejection, Stated, Step};
 
 use super::premises::{Instance, Premises, add_terms};
 use crate::budget::{HALF, MOST, QUARTER, THE_REST};
 use crate::search::library;
-use crate::search::prove::attempt::apply;
+use crate::search::prove::attempt::{apply, with_claim};
 use crate::search::prove::citations::prove_lemma;
 use crate::search::prove::forms::{conditions, oriented};
 use crate::search::prove::search::{Search, attempt, mostly};
@@ -75,14 +75,6 @@ pub fn by_citing(search: &Search, goal: &Goal, stated: &Stated, reference: &Refe
         attempt!(failure, THE_REST, search.by_all(goal, Step::Deny, &denied));
     }
     Err(failure)
-}
-
-fn with_claim(goal: &Goal, other: &Comparison) -> Goal {
-    let mut changed = goal.clone();
-    if let Subject::Statement { claim, .. } = &mut changed.subject {
-        *claim = Claim::Compare(other.clone());
-    }
-    changed
 }
 
 impl<'a> Facts<'a> {

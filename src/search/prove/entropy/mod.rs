@@ -1,4 +1,5 @@
 //! Claims about random variables.
 
+mod cuts;
 pub mod entropies;
 pub mod linear;

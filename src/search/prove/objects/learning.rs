@@ -3,11 +3,11 @@
 use pinsker_evaluate::names;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
-    Builtin, Claim, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Grammar, Quantity,
+    Builtin, Comparison, Divergence, Expr, Function, GENERATOR_VARIABLE, Grammar, Quantity,
     Relation,
 };
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Goal, Step, Subject};
+use pinsker_kernel::{Goal, Step};
 
 use super::any_function::{as_two_laws, is_affine_in_risks};
 use super::combining::{
@@ -17,7 +17,7 @@ use super::combining::{
 use super::gathered::{by_jensen, by_one_term, is_pointwise, pointwise};
 use super::risks::{RISKS, by_change_of_measure, pairs, quantities};
 use crate::budget::{HALF, MOST, THE_REST};
-use crate::search::prove::attempt::apply;
+use crate::search::prove::attempt::{apply, with_claim};
 use crate::search::prove::forms::hypotheses_about_object;
 use crate::search::prove::search::{Search, attempt, mostly};
 use crate::search::prove::stuck::{Found, Stuck};
@@ -359,10 +359,7 @@ fn without_spare_summands(goal: &Goal, claim: &Comparison) -> Option<Expr> {
     };
     let middle = without_summands(larger, &is_spare);
 
-    let mut weaker = goal.clone();
-    if let Subject::Statement { claim, .. } = &mut weaker.subject {
-        *claim = Claim::Compare(at_most(smaller, &middle));
-    }
+    let weaker = with_claim(goal, &at_most(smaller, &middle));
     (middle != *larger && !is_plainly_false(&weaker)).then_some(middle)
 }
 

@@ -15,7 +15,6 @@ use crate::search::refute::fails_at_once;
 
 /// Fails at once unless the claim has one of these forms.
 pub fn by_plainer_sides(search: &Search, goal: &Goal, claim: &Comparison) -> Found {
-    let is_declared = claim.setting().is_declared() && Stated::of(goal).is_ok();
     let (plainer, terms) = match Alike::of(claim) {
         Some(alike) if claim.setting().is_real() => {
             return search.by_then(goal, Step::Subtract, &|_, slack| {
@@ -29,6 +28,7 @@ pub fn by_plainer_sides(search: &Search, goal: &Goal, claim: &Comparison) -> Fou
         None => with_terms_moved(claim).ok_or_else(Stuck::default)?,
     };
 
+    let is_declared = claim.setting().is_declared() && Stated::of(goal).is_ok();
     match is_declared {
         true => of_terms(search, goal, &plainer),
         false => by_lemmas(search, goal, &CombinePlan::of(vec![plainer], terms)),
