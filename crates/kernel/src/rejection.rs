@@ -250,6 +250,8 @@ pub enum Rejection {
     // Binders.
     #[error("the rule is for a statement whose tables and alphabets all have names")]
     NotExplicit,
+    #[error("an alphabet is known only by its position in a product, which the step may shift")]
+    ShiftsAlphabets,
     #[error("`{0}` may be in error, or may have no value")]
     MayLackValue(Expr),
     #[error("there is no such binder in a place where it can be opened")]

@@ -516,3 +516,31 @@ fn a_mean_over_paths_is_no_single_run() {
         ),
     ]);
 }
+
+/// The letter u is matched with the last factor of the second law. If P has two factors, the sum is
+/// over the second of them, and not over the alphabet of P.
+#[test]
+fn cite_keeps_each_letter_on_its_alphabet() {
+    let claim = |p: &str, q: &str| {
+        let left = format!("{p}*law(a: ind(a == a))*law(y: ind(y == u))");
+        let right = format!("law(c: ind(c == c))*{q}*{p}");
+        format!("sum(u: if(1 > 2,TV({left}||{right}),1)) >= sum(u: if(1 > 2,({p})(u),1))")
+    };
+    let (of_pair, of_copies) = (claim("P", "Q"), claim("P^n", "P"));
+    let on_product = lemma_at(&of_pair, "P in laws(X), Q in laws(Y)", &["P", "Q"])
+        + ",'alphabets':[['X',['A','B']],['Y',['B']]]";
+    rejects(&[
+        (
+            "an alphabet becomes a product",
+            &format!("{of_pair} | P in laws(A,B), Q in laws(B)"),
+            &on_product,
+            at_step!(1, ShiftsAlphabets),
+        ),
+        (
+            "a power is written out",
+            &format!("{} | P in laws(X) | floor(2) == 2", claim("P^2", "P")),
+            &lemma_at(&of_copies, "P in laws(X), n in N", &["P", "2"]),
+            at_step!(1, ShiftsAlphabets),
+        ),
+    ]);
+}

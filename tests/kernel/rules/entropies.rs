@@ -247,3 +247,13 @@ fn a_divisor_is_positive_only_in_the_parts_that_it_needs() {
         assert!(!is_positive(&format!("1/{divisor} >= 0"), "a"), "{divisor}");
     }
 }
+
+#[test]
+fn the_variable_of_a_generator_is_no_divisor_of_informations() {
+    rejects(&[(
+        "the claim has no value at c = 0",
+        "c+0*f2((x-1)^2/(x*c)) > 0 | c in [0,1]",
+        "entropies 'measures':[],'divisors':true; subtract; evident",
+        at_step!(2, NeedsSign),
+    )]);
+}

@@ -122,6 +122,44 @@ impl Context {
             .any(|sort| matches!(sort, Sort::Power(..) | Sort::Product(_)))
     }
 
+    /// Whether each alphabet that was matched by its position is one factor, and is none of the
+    /// alphabets that are `to_grow` into products. Only then does the text keep its meaning when a
+    /// rule substitutes in it, since it is read afresh.
+    pub fn keeps_positions(&self, to_grow: &[&Name]) -> bool {
+        self.by_position
+            .iter()
+            .all(|sort| match self.resolved(sort) {
+                Sort::Alphabet(index) => {
+                    let name = self.alphabets[*index].name.as_ref();
+                    name.is_none_or(|name| !to_grow.contains(&name))
+                }
+                Sort::Bit => true,
+                Sort::Product(_) | Sort::Power(..) => false,
+            })
+    }
+
+    /// The alphabets in some sorts that nothing has yet determined, with repetitions.
+    pub(super) fn open_in(&self, sorts: &[Sort]) -> Vec<Sort> {
+        let mut open = Vec::new();
+        for factor in self.factors(sorts) {
+            match &factor {
+                Sort::Power(base, _) => open.extend(self.open_in(std::slice::from_ref(base))),
+                _ if self.is_open(&factor) => open.push(factor),
+                _ => {}
+            }
+        }
+        open
+    }
+
+    /// Notes that two lists of factors are about to be matched one by one. A single unknown alphabet
+    /// has only one possible value, wherever it stands.
+    pub(super) fn note_positions(&mut self, left: &[Sort], right: &[Sort]) {
+        let open = [self.open_in(left), self.open_in(right)].concat();
+        if left.len() > 1 && open.len() > 1 {
+            self.by_position.extend(open);
+        }
+    }
+
     pub(super) fn new_alphabet(&mut self, name: Option<Name>, origin: Origin) -> usize {
         self.alphabets.push(Alphabet {
             name,
@@ -233,6 +271,7 @@ impl Context {
                 let flat = [&left, &right].map(|factors| self.factors(factors));
                 let is_flat_alike = flat[0].len() == flat[1].len();
                 let [left, right] = if is_flat_alike { flat } else { [left, right] };
+                self.note_positions(&left, &right);
                 left.len() == right.len() && left.iter().zip(&right).all(|(a, b)| self.unify(a, b))
             }
             _ => false,

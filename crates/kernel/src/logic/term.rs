@@ -228,6 +228,9 @@ pub struct Context {
     pub expansion: Option<&'static str>,
     /// The alphabets whose first letters are spoken of.
     pub with_first_letter: Vec<Sort>,
+    /// The alphabets without names that were matched by their position in a product, beside
+    /// another such. They would be matched differently if a factor became several.
+    pub by_position: Vec<Sort>,
     /// Whether a name such as `KL` has been given a table that is not written beside it.
     pub has_short_forms: bool,
     /// Whether there is a `law(…)`, a mixture or a power, which may turn out to be no law.

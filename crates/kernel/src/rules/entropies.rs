@@ -144,7 +144,7 @@ pub fn entropies(goal: &Goal, step: &Abstraction) -> Subgoals {
         let Kind::Binary(Operator::Div, _, divisor) = part.kind() else {
             continue;
         };
-        let is_measure = |name: &Name| parameters.range(name).is_err();
+        let is_measure = |name: &Name| step.measures.iter().any(|(measure, _)| measure == name);
         match divisor.kind() {
             Kind::Var(name) if is_measure(name) => {
                 region = region.narrowed(name, &Range::positive())

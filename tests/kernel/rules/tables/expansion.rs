@@ -188,3 +188,20 @@ fn induct() {
         ),
     ]);
 }
+
+/// At n the letter u is a word. With one more copy, it would be matched with the last letter alone.
+#[test]
+fn induction_keeps_each_letter_on_its_alphabet() {
+    for (law, least) in [("Ber(1/2)", 1), ("P", 1), ("P", 2)] {
+        let left = format!("{law}^n*law(a: ind(a == a))*law(y: ind(y == u))");
+        let right = format!("law(c: ind(c == c))*{law}*{law}^n");
+        let claim =
+            format!("sum(u: if(1 > 2,TV({left}||{right}),1)) <= sum(z: ind({law}(z) >= 0))");
+        rejects(&[(
+            law,
+            &format!("{claim} | n in [{least},inf) | floor(n) == n"),
+            "induct 'var':'n','using':{}",
+            at_step!(1, ShiftsAlphabets),
+        )]);
+    }
+}

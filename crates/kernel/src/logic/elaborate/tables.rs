@@ -18,6 +18,17 @@ fn or_one(weight: Option<Term>) -> Term {
     weight.unwrap_or(Term::integer(1))
 }
 
+/// The sorts of those arguments that are letters.
+fn sorts_of_letters(arguments: &[(&Expr, Meaning)]) -> Vec<Sort> {
+    let mut sorts = Vec::new();
+    for (_, meaning) in arguments {
+        if let Meaning::Letter(_, sort) = meaning {
+            sorts.push(sort.clone());
+        }
+    }
+    sorts
+}
+
 impl Elaborator {
     /// A law, and the sorts that it is on.
     pub(super) fn law(&mut self, expr: &Expr) -> Checked<(Table, Vec<Sort>)> {
@@ -259,6 +270,9 @@ impl Elaborator {
                     if matches!(self.context.resolved(sort), Sort::Product(_)));
                 let (fixed, open) =
                     inputs.split_at(if is_tuple { inputs.len() } else { given.len() });
+                // Each letter that has no alphabet yet takes the next input, however many follow.
+                let unknown = self.context.open_in(&sorts_of_letters(&given));
+                self.context.by_position.extend(unknown);
                 let rows = Table::Rows(table.into(), self.letters(given, fixed)?);
                 Ok(Meaning::Table(
                     rows,
@@ -316,13 +330,12 @@ impl Elaborator {
     /// Letters that together are one of this product of sorts.
     fn letters(&mut self, given: Vec<(&Expr, Meaning)>, sorts: &[Sort]) -> Checked<Vec<Letter>> {
         let mut wanted = self.context.factors(sorts);
-        if given.len() != wanted.len() {
+        let found = sorts_of_letters(&given);
+        if given.len() == wanted.len() {
+            self.context.note_positions(&wanted, &found);
+        } else {
             // Then some of the letters are tuples, or the table's alphabet is not yet known.
-            let sort_of = |(_, meaning): &(_, Meaning)| match meaning {
-                Meaning::Letter(_, sort) => Some(sort.clone()),
-                _ => None,
-            };
-            let found = given.iter().map(sort_of).collect::<Option<Vec<_>>>();
+            let found = (found.len() == given.len()).then_some(found);
             let whole = Sort::product(sorts);
 
             // If one letter alone has no alphabet yet, it takes those that the others leave.

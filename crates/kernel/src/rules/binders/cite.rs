@@ -170,6 +170,7 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
             ) {
                 stated.ensure_defined_if_real()?;
             }
+            ensure_keeps_positions(lemma, alphabets, &stated)?;
             goals.push(Goal::root(lemma));
         }
         // A binder over reals or tables says nothing of a point at which its body is in error.
@@ -251,9 +252,28 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
         // A goal is shown only to be true where it has a value.
         stated.total(&condition.left)?;
         stated.total(&condition.right)?;
+        let (context, _) = explicit(&stated.region.domain(), &[&condition])?;
+        ensure(context.keeps_positions(&[]), Rejection::ShiftsAlphabets)?;
         goals.push(stated.leaving(Claim::Compare(condition))?);
     }
     Ok(goals)
+}
+
+/// The instance of a lemma is read afresh, and each letter must then be on the image of its alphabet.
+fn ensure_keeps_positions(
+    lemma: &Parsed,
+    alphabets: &[(Name, Vec<Name>)],
+    stated: &Stated,
+) -> Result<(), Rejection> {
+    let products = alphabets.iter().filter(|(_, image)| image.len() > 1);
+    let to_grow = Vec::from_iter(products.map(|(alphabet, _)| alphabet));
+    let comparisons = Vec::from_iter(lemma.claim.links().iter().chain(&lemma.given));
+    let (of_lemma, _) = explicit(&lemma.domain, &comparisons)?;
+    let (of_instance, _) = explicit(&stated.region.domain(), &stated.comparisons())?;
+    ensure(
+        of_lemma.keeps_positions(&to_grow) && of_instance.keeps_positions(&[]),
+        Rejection::ShiftsAlphabets,
+    )
 }
 
 /// The comparisons that put a value in a set, if its form does not.

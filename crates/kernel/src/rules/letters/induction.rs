@@ -1,6 +1,6 @@
 //! `induct`: on a whole variable, or by the prelude's scheme on the nodes or the steps.
 
-use super::expansion::{Expansion, Opened, in_cases, of_generators, opened};
+use super::expansion::{Expansion, Opened, elaborated, in_cases, of_generators, opened};
 use crate::goal::Goal;
 use crate::language::{
     Binding, Builtin, Comparison, Expr, Family, Kind, Name, OfLaws, Operator, Relation, Setting,
@@ -40,14 +40,17 @@ pub fn on_whole_number(goal: &Goal, var: &Name, using: &Expansion) -> Subgoals {
     }
     ensure(!varies, Rejection::HypothesisVariesInInduction)?;
 
-    let at = |value: Expr| claim.substitute(&[(var.clone(), value)]);
-    let start = in_cases(goal, using, &[], &at(Expr::rational(&least.value)))?;
-    let step = in_cases(
-        goal,
-        using,
-        std::slice::from_ref(claim),
-        &claim.map(|side| with_one_more(side, var)),
-    )?;
+    // A power of a law has more factors at n + 1, and may have at the start.
+    let at_least = claim.substitute(&[(var.clone(), Expr::rational(&least.value))]);
+    let at_next = claim.map(|side| with_one_more(side, var));
+    for stage in [claim, &at_least, &at_next] {
+        let comparisons = Vec::from_iter([stage].into_iter().chain(given.iter()));
+        let (context, _) = elaborated(&goal.region.domain(), &comparisons)?;
+        ensure(context.keeps_positions(&[]), Rejection::ShiftsAlphabets)?;
+    }
+
+    let start = in_cases(goal, using, &[], &at_least)?;
+    let step = in_cases(goal, using, std::slice::from_ref(claim), &at_next)?;
     Ok([of_generators(goal, using)?, start, step].concat())
 }
 
