@@ -5,7 +5,8 @@
 //!
 //! 1. a quick look for a counterexample, among the simplest instances;
 //! 2. in each round, the search for a proof, and then that for a counterexample, which starts where
-//!    the proof failed, and then that for a proof with fewer hypotheses or apart from closed ends;
+//!    the proof failed, and then that for a proof with fewer hypotheses or apart from closed ends.
+//!    In the first round, a brief scan or climb goes before the search for a counterexample;
 //! 3. once, a check that the claim is defined, and the random and the large instances that make it
 //!    `tested` if nothing else comes of it. Under a deadline this follows the first round, or
 //!    the second search for a proof if the time is ample. Under a
@@ -25,9 +26,8 @@ use super::options::Limit;
 use super::validate;
 use crate::budget::{HALF, THE_REST};
 use crate::search::prove::{Memory, Stuck, find_proof_nearby};
-use crate::search::refute::{Refuter, Stop};
+use crate::search::refute::{QUICK_LOOK, Refuter, Stop};
 
-const QUICK_LOOK: u64 = 60_000;
 /// Several times what the second search for a proof takes.
 const AMPLE_TIME: Duration = Duration::from_secs(3);
 /// What stands for the work of a round in the search for a net or a problem, when its claim is one
@@ -103,18 +103,26 @@ impl<'a, 'b> Rounds<'a, 'b> {
             return Ok(Ending::Proved(proved));
         }
 
-        let looked = meter::within(QUICK_LOOK, None, || self.refuter.try_simplest());
+        let looked = meter::within(QUICK_LOOK, None, || self.refuter.try_simple_instances());
         if let Some(violation) = self.violation_in(looked)? {
             return Ok(Ending::Violated(violation));
         }
 
         for round in 0..MAX_ROUNDS {
-            if meter::remaining() < QUICK_LOOK || (round >= LEAST_ROUNDS && !self.has_hope()) {
-                break;
-            }
-            if let Some(proved) = self.search_for_proof(round) {
+            let has_work = meter::remaining() >= QUICK_LOOK;
+            if has_work && let Some(proved) = self.search_for_proof(round) {
                 return Ok(Ending::Proved(proved));
             }
+            if round == 0 {
+                let looked = meter::within(QUICK_LOOK, None, || self.refuter.search_briefly());
+                if let Some(violation) = self.violation_in(looked)? {
+                    return Ok(Ending::Violated(violation));
+                }
+            }
+            if !has_work {
+                break;
+            }
+
             if round > 0
                 && meter::deadline().is_some()
                 && let Some(violation) = self.test_once()?
@@ -131,6 +139,9 @@ impl<'a, 'b> Rounds<'a, 'b> {
                 && let Some(violation) = self.test_once()?
             {
                 return Ok(Ending::Violated(violation));
+            }
+            if round + 1 >= LEAST_ROUNDS && !self.has_hope() {
+                break;
             }
         }
 

@@ -1,8 +1,10 @@
 //! Points of a range at which inequalities tend to be tight, or to fail.
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::rc::Rc;
 
-use pinsker_evaluate::interval::{from_rug, to_rug};
+use pinsker_evaluate::interval::{Estimate, Real, from_rug, to_rug};
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::Range;
 use rug::ops::Pow;
@@ -117,6 +119,40 @@ pub fn grid(range: &Range, density: Density, anchors: &[Rational]) -> Vec<Ration
     points.sort();
     points.dedup();
     points
+}
+
+/// The grid of a range with no anchors, exactly and in `f64`.
+pub struct Axis {
+    range: Range,
+    density: Density,
+    pub points: Vec<Rational>,
+    pub estimates: Vec<Estimate>,
+}
+
+impl Axis {
+    /// A search surveys the same few ranges again and again, so the latest axes are kept.
+    pub fn of(range: &Range, density: Density) -> Rc<Axis> {
+        const KEPT: usize = 16;
+        thread_local!(static LATEST: RefCell<Vec<Rc<Axis>>> = RefCell::default());
+
+        LATEST.with_borrow_mut(|latest| {
+            let is_it = |axis: &&Rc<Axis>| axis.density == density && axis.range == *range;
+            if let Some(axis) = latest.iter().find(is_it) {
+                return axis.clone();
+            }
+
+            let points = grid(range, density, &[]);
+            let axis = Rc::new(Axis {
+                range: range.clone(),
+                density,
+                estimates: points.iter().map(Estimate::rational).collect(),
+                points,
+            });
+            latest.insert(0, axis.clone());
+            latest.truncate(KEPT);
+            axis
+        })
+    }
 }
 
 /// A simple point well inside the range: near the geometric mean if the ends differ greatly in

@@ -13,8 +13,7 @@ use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Region, Signs};
 use rug::Rational;
 
-use super::grid;
-use super::grid::Density;
+use super::grid::{Axis, Density};
 use super::simple::longest_part;
 
 /// Samples taken in three or more variables.
@@ -188,10 +187,11 @@ impl Probe {
             return Ok(estimate.value);
         }
 
-        // Rounding has swamped the value, so MPFR takes over.
+        // Rounding has swamped the value, so MPFR takes over. Near a double zero, that takes twice
+        // the bits of the point.
         let longest = point.iter().map(longest_part).max().unwrap_or(0);
         let mut last = f64::NAN;
-        for precision in [192, 512 + 6 * longest.min(600)] {
+        for precision in [128 + 2 * longest.min(600), 512 + 6 * longest.min(600)] {
             meter::charge(self.cost * (20 + u64::from(precision) / 12))?;
             let (value, accurate) = with_precision(precision, || {
                 let enclosed: Vec<_> = point
@@ -276,14 +276,11 @@ impl Survey {
             Density::Sparse
         };
         meter::charge(600 * names.len() as u64)?;
-        let axes: Vec<Vec<Rational>> = names
-            .iter()
-            .map(|name| grid(&region.ranges()[name], density, &[]))
-            .collect();
-        let rough: Vec<Vec<Estimate>> = axes
-            .iter()
-            .map(|axis| axis.iter().map(Estimate::rational).collect())
-            .collect();
+        let axes = Vec::from_iter(
+            names
+                .iter()
+                .map(|name| Axis::of(&region.ranges()[name], density)),
+        );
 
         let mut survey = Survey::default();
         let mut unclear = Vec::new();
@@ -292,7 +289,7 @@ impl Survey {
             indices
                 .iter()
                 .zip(&axes)
-                .map(|(&i, axis)| axis[i].clone())
+                .map(|(&i, axis)| axis.points[i].clone())
                 .collect()
         };
         let note = |survey: &mut Survey, sign: Ordering, indices: &[usize]| match sign {
@@ -305,11 +302,17 @@ impl Survey {
         };
 
         let (mut point, mut room) = (Vec::new(), Vec::new());
-        let (count, all_indices) = samples(&Vec::from_iter(axes.iter().map(Vec::len)));
+        let (count, all_indices) =
+            samples(&Vec::from_iter(axes.iter().map(|axis| axis.points.len())));
         for sample in 0..count {
             let indices = &all_indices[sample * axes.len()..][..axes.len()];
             point.clear();
-            point.extend(indices.iter().zip(&rough).map(|(&i, axis)| axis[i]));
+            point.extend(
+                indices
+                    .iter()
+                    .zip(&axes)
+                    .map(|(&i, axis)| axis.estimates[i]),
+            );
             if !seems_to_meet(&conditions, &point, &mut room)? {
                 continue;
             }

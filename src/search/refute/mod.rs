@@ -16,5 +16,5 @@ mod scan;
 mod shrink;
 
 pub use generator::GeneratorRefuter;
-pub use refuter::{Refuter, Stop, Tally, fails_at_once, literals};
+pub use refuter::{QUICK_LOOK, Refuter, Stop, Tally, fails_at_once, fails_soon, literals};
 pub use shrink::shrink;

@@ -18,6 +18,9 @@ use pinsker_kernel::language::{Comparison, Domain};
 /// The margin of an instance at which the claim says nothing.
 pub(super) const NO_MARGIN: f64 = 4.0;
 
+/// The work of a quick look for a counterexample.
+pub const QUICK_LOOK: u64 = 60_000;
+
 /// The climbs of the first round.
 pub(super) const FIRST_STARTS: usize = 12;
 
@@ -223,11 +226,23 @@ impl<'a> Refuter<'a> {
 
     /// A few milliseconds on the simplest instances.
     pub fn try_simplest(&mut self) -> Result<(), Stop> {
+        self.try_simple_instances()?;
+        self.search_briefly()
+    }
+
+    pub fn try_simple_instances(&mut self) -> Result<(), Stop> {
+        if self.can_draw() {
+            for instance in self.simple_instances() {
+                self.margin(&instance)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One coarse scan, or a few short climbs.
+    pub fn search_briefly(&mut self) -> Result<(), Stop> {
         if !self.can_draw() {
             return Ok(());
-        }
-        for instance in self.simple_instances() {
-            self.margin(&instance)?;
         }
         match self.axes().len() {
             0 => Ok(()),
@@ -353,10 +368,20 @@ impl<'a> Refuter<'a> {
 
 /// Whether a quick look finds a counterexample to a statement.
 pub fn fails_at_once(claim: &Comparison, given: &[Comparison], domain: &Domain) -> bool {
-    const QUICK_LOOK: u64 = 60_000;
     Evaluator::new(claim, given, domain).is_ok_and(|evaluator| {
         let mut refuter = Refuter::new(&evaluator, Vec::new(), 0);
         let looked = meter::within(QUICK_LOOK, None, || refuter.try_simplest());
+        matches!(looked, Err(Stop::Violated(_)))
+    })
+}
+
+/// Whether the first round of the search does. It also looks far out, and on many letters.
+pub fn fails_soon(claim: &Comparison, given: &[Comparison], domain: &Domain) -> bool {
+    Evaluator::new(claim, given, domain).is_ok_and(|evaluator| {
+        let mut refuter = Refuter::new(&evaluator, literals(claim.sides()), 0);
+        let near = || refuter.try_simplest().and_then(|()| refuter.search(0));
+        let looked = settled(meter::within(10 * QUICK_LOOK, None, near))
+            .and_then(|()| meter::within(30 * QUICK_LOOK, None, || refuter.try_large(0)));
         matches!(looked, Err(Stop::Violated(_)))
     })
 }
