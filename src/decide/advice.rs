@@ -6,7 +6,7 @@ use pinsker_kernel::exact::meter;
 use pinsker_kernel::language::{Binder, Comparison, Expr, Grammar, Kind, Name, Parsed, Relation};
 
 use crate::search::prove::{Stuck, as_claim, vocabulary};
-use crate::search::refute::fails_at_once;
+use crate::search::refute::fails_soon;
 
 /// The cause, the simplest open claim, and the variables that a proof must choose. `taken` already
 /// have values on offer.
@@ -30,7 +30,7 @@ pub(super) fn reason(statement: &Parsed, stuck: &Stuck, taken: &[(Name, Expr)]) 
 }
 
 /// Whether a claim reads back on the statement's domain, has no name that the user did not write, is
-/// not the statement again, and is not false at a glance.
+/// not the statement again, and is not found to be false.
 fn is_worth_offering(statement: &Parsed, open: &Comparison) -> bool {
     let grammar = Grammar::of(&statement.domain).with_generator(statement.generator().cloned());
     let variables = open.slacks()[0].free_variables();
@@ -68,7 +68,7 @@ fn is_worth_offering(statement: &Parsed, open: &Comparison) -> bool {
         .iter()
         .all(|name| known.contains(name))
         && links.iter().all(is_simpler)
-        && !fails_at_once(&open, &statement.given, &statement.domain)
+        && !fails_soon(&open, &statement.given, &statement.domain)
 }
 
 /// The variables of a `forall` hypothesis, and of an optimum that one value bounds in the direction

@@ -11,6 +11,7 @@ use super::decision::{Decision, FIRST_ROUND, GROWTH, case_of, try_proof_using};
 use super::lemmas::Lemmas;
 use super::outcome::Grounds;
 use crate::budget::{HALF, Share};
+use crate::search::prove::Stuck;
 use crate::search::refute::Tally;
 
 /// The rounds of the search for a proof, before the formulas are tried and after.
@@ -33,7 +34,7 @@ impl Decision<'_> {
         }
 
         let mut tally = Tally::default();
-        let mut reason = String::new();
+        let mut last = Stuck::default();
         let mut is_worth_more = true;
         for (stage, rounds) in ROUNDS.into_iter().enumerate() {
             for round in rounds {
@@ -46,7 +47,7 @@ impl Decision<'_> {
                     Ok(proved) => return Ok(Grounds::Proved(proved)),
                     Err(stuck) => {
                         is_worth_more = stuck.exhausted;
-                        reason = advice::reason(self.parsed, &stuck, &lemmas.memory.offered_values);
+                        last = stuck;
                     }
                 }
             }
@@ -68,7 +69,7 @@ impl Decision<'_> {
         Ok(Grounds::Open {
             tally,
             least_slack: None,
-            reason,
+            reason: advice::reason(self.parsed, &last, &lemmas.memory.offered_values),
         })
     }
 

@@ -1,8 +1,10 @@
 //! The lemmas that a user offers to a proof.
 
 use pinsker_error::{Error, printable};
-use pinsker_kernel::Proved;
-use pinsker_kernel::language::{Claim, Expr, Name, Object, Parsed, Setting, Statement, is_name};
+use pinsker_kernel::language::{
+    Claim, Expr, Kind, Name, Object, Parsed, Setting, Statement, is_name,
+};
+use pinsker_kernel::{Proved, axioms, stem};
 
 use super::options::Options;
 use super::outcome::{Grounds, Outcome, Verdict};
@@ -24,7 +26,7 @@ pub(super) struct Lemmas {
     /// that it uses, which the search finds in its `memory`.
     pub proved: Vec<Parsed>,
     pub memory: Memory,
-    /// What became of each lemma that was not proved.
+    /// What became of each lemma that was not proved, and of each value that has no use.
     failures: Vec<String>,
 }
 
@@ -42,7 +44,7 @@ impl Lemmas {
             .iter()
             .map(|text| offered_value(statement, text));
         lemmas.memory.offered_values = values.collect::<Result<_, _>>()?;
-        if options.lemmas.is_empty() && cited.is_empty() {
+        if options.lemmas.is_empty() && options.values.is_empty() && cited.is_empty() {
             return Ok(lemmas);
         }
 
@@ -94,6 +96,14 @@ impl Lemmas {
                     .push(format!("the lemma {claim} was not proved")),
             }
         }
+
+        let statements = Vec::from_iter([&parsed].into_iter().chain(&lemmas.proved));
+        for (name, _) in lemmas.memory.offered_values.iter() {
+            if !may_be_chosen(name, &statements) {
+                let unused = format!("a value is offered for `{name}`, which nothing binds");
+                lemmas.failures.push(unused);
+            }
+        }
         Ok(lemmas)
     }
 
@@ -117,6 +127,28 @@ impl Lemmas {
                 .join("; ");
         }
     }
+}
+
+/// Whether a binder has the name, or a lemma or an axiom has it as a variable. The first of the
+/// `statements` is the claim's own, whose variables are not chosen.
+fn may_be_chosen(name: &Name, statements: &[&Parsed]) -> bool {
+    let mut lemmas = statements[1..].to_vec();
+    if statements[0].generator().is_some() {
+        lemmas.extend(axioms().iter().map(|axiom| &axiom.statement));
+    }
+
+    let mut names = Vec::new();
+    for lemma in &lemmas {
+        names.extend(lemma.domain.names().chain(lemma.domain.declared_names()));
+    }
+    for statement in lemmas.iter().chain(&statements[..1]) {
+        for part in statement.expressions().flat_map(Expr::descendants) {
+            if let Kind::Form(form, _) = part.kind() {
+                names.extend_from_slice(form.bound_names());
+            }
+        }
+    }
+    names.iter().any(|known| stem(known) == stem(name))
 }
 
 /// Reads `name=value`. The value may use the names and the abbreviations of the statement.

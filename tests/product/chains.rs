@@ -159,8 +159,15 @@ fn a_variable_to_choose_is_named_until_it_has_a_value() {
     let asked = reason(row, &Options::default().steps(3_000_000));
     assert!(asked.contains("--take 't=VALUE'"), "{asked}");
 
+    let mistyped = reason(row, &Options::default().steps(3_000_000).take("l=1"));
+    assert!(
+        mistyped.contains("for `l`, which nothing binds"),
+        "{mistyped}"
+    );
+
     let still_open = reason(row, &Options::default().steps(3_000_000).take("t=1"));
     assert!(!still_open.contains("'t=VALUE'"), "{still_open}");
+    assert!(!still_open.contains("nothing binds"), "{still_open}");
     let outcome = prove(statement(row), &options().take("t=sqrt(2*y)")).unwrap();
     assert_eq!(outcome.verdict(), Verdict::Proved, "{outcome}");
 }

@@ -7,6 +7,7 @@ mod bounds;
 mod certificates;
 mod chains;
 mod claims_of_bounds;
+mod classical;
 mod cli;
 mod documented;
 mod entropies;

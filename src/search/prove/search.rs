@@ -65,6 +65,8 @@ pub struct Search {
     pub squarings: Cell<usize>,
     pub discriminants: Cell<usize>,
     pub rates: Cell<usize>,
+    /// The entropies that have been bounded by Gibbs' inequality.
+    pub entropies: Cell<usize>,
     /// The functions that the divergences of a pair have been brought out from under.
     pub rewrites: Cell<usize>,
     /// The summands on the way that are known to hold, so that their cases need no samples.
@@ -162,6 +164,7 @@ impl Search {
             squarings: Cell::new(0),
             discriminants: Cell::new(0),
             rates: Cell::new(0),
+            entropies: Cell::new(0),
             rewrites: Cell::new(0),
             derivations: Cell::new(0),
             reductions: Cell::new(0),

@@ -529,6 +529,9 @@ fn cite_keeps_each_letter_on_its_alphabet() {
     let (of_pair, of_copies) = (claim("P", "Q"), claim("P^n", "P"));
     let on_product = lemma_at(&of_pair, "P in laws(X), Q in laws(Y)", &["P", "Q"])
         + ",'alphabets':[['X',['A','B']],['Y',['B']]]";
+    let whole = "'for':'P in laws(X), n in [1,inf)','given':['floor(n) == n']";
+    let at_two =
+        format!("cite 'of':{{'lemma':{{'claim':'{of_copies}',{whole}}}}},'values':['P','2']");
     rejects(&[
         (
             "an alphabet becomes a product",
@@ -539,7 +542,7 @@ fn cite_keeps_each_letter_on_its_alphabet() {
         (
             "a power is written out",
             &format!("{} | P in laws(X) | floor(2) == 2", claim("P^2", "P")),
-            &lemma_at(&of_copies, "P in laws(X), n in N", &["P", "2"]),
+            &at_two,
             at_step!(1, ShiftsAlphabets),
         ),
     ]);

@@ -216,6 +216,18 @@ impl Workspace {
         Ok(sums.into_iter().sum())
     }
 
+    /// Whether each factor of a product that depends on a letter is a whole power of a symbol.
+    fn is_polynomial_in_letters(&self, product: &Term) -> bool {
+        let has_letters = |atom: &Atom, _: &Rat| {
+            !self
+                .symbols
+                .letters_in(&Term::atom(atom.clone()))
+                .is_empty()
+        };
+        let (varying, _) = product.summands()[0].0.partition(has_letters);
+        is_polynomial(&as_term(varying))
+    }
+
     /// One step towards the normal form of a product that is summed, which may change the letters.
     fn simplified(
         &self,
@@ -245,7 +257,9 @@ impl Workspace {
                 SymbolRole::Same if !is_distinct => return Ok(Some(others)),
 
                 // The sum over y of [x = y] f(y) is f(x). In a polynomial, nothing can cancel.
-                SymbolRole::Same if letters.iter().any(is_bound) && is_polynomial(&others) => {
+                SymbolRole::Same
+                    if letters.iter().any(is_bound) && self.is_polynomial_in_letters(&others) =>
+                {
                     let gone = usize::from(is_bound(&letters[1]));
                     bound.retain(|known| known.name != letters[gone]);
                     let (old, new) = (&letters[gone..=gone], &letters[1 - gone..=1 - gone]);

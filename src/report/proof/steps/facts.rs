@@ -333,6 +333,27 @@ pub fn member(writer: Writer, place: &Place, target: Target) -> Phrase {
     after(writer, place, said, cases.collect(), target)
 }
 
+/// The two bounds on a term at a new letter, if the goal is only that they are in order.
+fn bounds_at_any_letter(place: &Place, premises: &[Place]) -> Option<Phrase> {
+    let [first] = premises else { return None };
+    let mut last = first.clone();
+    while let (Step::Member { .. }, [next]) = (last.step(), &last.premises()[..]) {
+        last = next.clone();
+    }
+
+    let mut facts = new_facts(&last, place);
+    facts.retain(|fact| fact.term.summands().len() > 1 && fact.signs != Signs::ZERO);
+    let [one, other] = facts[..] else { return None };
+    let both = [&one.term + &other.term, &one.term - &other.term];
+    let is_goal = |sum: &Term| [sum.clone(), -sum].contains(&place.term());
+    let spoken = facts
+        .iter()
+        .map(|fact| spoken(&last, &fact.term, fact.signs));
+    both.iter()
+        .any(is_goal)
+        .then(|| Phrase::listed(spoken, "and"))
+}
+
 pub fn obtain(
     writer: Writer,
     place: &Place,
@@ -349,6 +370,11 @@ pub fn obtain(
     }
 
     let names = Vec::from_iter(letters.iter().map(|letter| letter.name.clone()));
+    if let Some(bounds) = bounds_at_any_letter(place, &premises) {
+        let names = Phrase::listed(names.iter().map(|name| Math::name(name)), "and");
+        return target.holds(say!("since {} for any {}", bounds, names));
+    }
+
     let speller = place.speller.with_letters(letters);
     let term = speller
         .term_at(of, &names)

@@ -400,6 +400,22 @@ fn is_of_two_tangents(lemma: &Comparison) -> bool {
     text.starts_with("forall(u") && text.contains(" in R, c") && text.ends_with("*TV)")
 }
 
+/// Whether the case has a letter at which a function is beyond its known bounds, and so is empty.
+fn is_against_bounds(place: &Place) -> bool {
+    match place.step() {
+        Step::Absurd { .. } => true,
+        Step::Obtain { .. } | Step::Member { .. } => {
+            let has_letter = |next: &&Place| !next.region().letters().is_empty();
+            place
+                .premises()
+                .iter()
+                .filter(has_letter)
+                .all(is_against_bounds)
+        }
+        _ => false,
+    }
+}
+
 pub fn invoke(
     writer: Writer,
     place: &Place,
@@ -409,7 +425,10 @@ pub fn invoke(
     let mut premises = place.premises();
     let lemma = premises.remove(0);
     let claim = &invocation.lemma.claim.links()[0];
-    let cases = learning(place, premises);
+    let mut cases = learning(place, premises);
+    if !invocation.lemma.given.is_empty() {
+        cases.retain(|case| !is_against_bounds(&case.place));
+    }
     let values = values(place, names_of(invocation).into_iter(), &invocation.values);
 
     if is_of_two_tangents(claim)
@@ -464,21 +483,32 @@ pub fn invoke(
 /// since the goal may have the same.
 fn applied_to(place: &Place, invocation: &Invocation) -> Phrase {
     let (mut entries, mut parameters) = (Vec::new(), Vec::new());
-    for choice in &invocation.values {
+    for (name, choice) in names_of(invocation).iter().zip(&invocation.values) {
         match choice {
             Choice::Table { letters, entry } => {
                 let mut inside = place.clone();
                 inside.speller.letters.extend(letters.iter().cloned());
                 entries.push(inside.tidy(entry));
             }
-            Choice::Number(number) => parameters.push(place.tidy(number)),
+            Choice::Number(number) => parameters.push((name.clone(), number)),
             Choice::Letter(_) | Choice::TwoValues { .. } => {}
         }
     }
+
+    let with = match &parameters[..] {
+        [(_, only)] => say!(" with the parameter {}", place.tidy(only)),
+        _ => {
+            parameters.retain(|(name, number)| **number != Expr::var(name));
+            let each = parameters
+                .iter()
+                .map(|(name, number)| replacing(Math::name(name), place.tidy(number)));
+            Phrase::listed(each, "and").within(" with {}")
+        }
+    };
     say!(
         "{}{}",
         Phrase::listed(entries, "and").within(" for {}"),
-        Phrase::listed(parameters, "and").within(" with the parameter {}")
+        with
     )
 }
 

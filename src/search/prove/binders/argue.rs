@@ -1,12 +1,11 @@
 //! The order in which the rules for a statement with binders are tried.
 
-use pinsker_kernel::language::{Binder, Comparison, Expr, Parsed, Relation, Set};
+use pinsker_kernel::language::{Binder, Comparison, Expr, Relation, Set};
 use pinsker_kernel::{Generalisation, Goal, Stated, Step};
 
 use super::facts::{Effort, Facts, by_citing, is_denial};
-use super::premises::{Premises, add_terms, is_infinite_binder, may_match};
+use super::premises::{Premises, add_terms, argued_lemmas, is_infinite_binder};
 use crate::budget::{HALF, MOST, THE_REST};
-use crate::search::library;
 use crate::search::prove::attempt::apply;
 use crate::search::prove::search::{Search, attempt, mostly, nested};
 use crate::search::prove::stuck::{Found, Stuck};
@@ -24,7 +23,6 @@ pub fn needs_argument(search: &Search, goal: &Goal) -> bool {
     let is_inside = |side: &Expr| side.descendants().skip(1).any(is_infinite_binder);
     let mut sides = stated.comparisons().into_iter().flat_map(Comparison::sides);
     let mut sets = goal.region.domain().declared.into_iter();
-    let is_like = |lemma: &Parsed| may_match(lemma, &stated);
     search.arguments.get() > 0
         || search
             .offered
@@ -33,8 +31,7 @@ pub fn needs_argument(search: &Search, goal: &Goal) -> bool {
         || !search.offered_values.is_empty()
         || sets.any(|(_, set)| matches!(set, Set::RealFunctions(..)))
         || sides.any(is_inside)
-        || library::before(&search.citing)
-            .any(|lemma| !library::steps_of(lemma).is_empty() && is_like(lemma))
+        || argued_lemmas(search, &stated).next().is_some()
 }
 
 pub fn by_argument(search: &Search, goal: &Goal) -> Found {

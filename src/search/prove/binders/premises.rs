@@ -79,11 +79,8 @@ impl<'a> Premises<'a> {
                 premises.add(Premise::Lemma(lemma.clone().into()), false);
             }
         }
-        // The search would not find these by itself.
-        for lemma in library::before(&search.citing) {
-            if !library::steps_of(lemma).is_empty() && may_match(lemma, stated) {
-                premises.add(Premise::Lemma(lemma.clone().into()), false);
-            }
+        for lemma in argued_lemmas(search, stated) {
+            premises.add(Premise::Lemma(lemma.clone().into()), false);
         }
         for axiom in axioms().iter().filter(|_| stated.generator().is_some()) {
             if axiom.statement.setting().is_declared() || axiom.statement.setting().is_real() {
@@ -332,8 +329,19 @@ impl<'a> Premises<'a> {
     }
 }
 
+/// The lemmas of the library that may bear on the claim, and that the search would not find by itself.
+pub fn argued_lemmas<'a>(
+    search: &'a Search,
+    stated: &'a Stated,
+) -> impl Iterator<Item = &'a Parsed> {
+    let is_argued = |lemma: &&Parsed| !library::steps_of(lemma).is_empty();
+    library::before(&search.citing)
+        .filter(is_argued)
+        .filter(|lemma| may_match(lemma, stated))
+}
+
 /// Whether a claim calls each function that the lemma does, and declares each kind of table.
-pub fn may_match(lemma: &Parsed, stated: &Stated) -> bool {
+fn may_match(lemma: &Parsed, stated: &Stated) -> bool {
     let calls = |comparison: &Comparison| {
         let parts = comparison.sides().into_iter().flat_map(Expr::descendants);
         Vec::from_iter(parts.filter_map(Expr::as_call).map(|(name, _)| name))

@@ -1,8 +1,8 @@
 //! Several variables: remove one by monotonicity, after cutting along the curves of equality.
 
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Expr, Function, Name};
-use pinsker_kernel::terms::{Atom, Term};
+use pinsker_kernel::language::{Expr, Name};
+use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Squares, Step};
 
 use super::algebraic::{by_half_angle, compare_sides, remove_roots_of};
@@ -15,6 +15,7 @@ use super::slopes::{
 use crate::budget::{EIGHTH, HALF, THE_REST, THIRD};
 use crate::search::numeric::{Survey, middle};
 use crate::search::prove::cuts::{Closed, cut_at, split_at};
+use crate::search::prove::forms::is_exponential;
 use crate::search::prove::forms::{SMALL, is_polynomial, is_transcendental};
 use crate::search::prove::polynomial::cones::{by_differences, with_multiplier};
 use crate::search::prove::polynomial::orthant::in_orthant;
@@ -122,7 +123,6 @@ pub fn in_several_variables(
         attempt!(failure, THIRD, complete_square(search, goal, term, var));
     }
 
-    let is_exponential = |atom: &Atom| matches!(atom, Atom::Apply(Function::Exp, _));
     if term.atoms().into_iter().any(is_exponential) {
         attempt!(failure, THIRD, compare_sides(search, goal, term, true));
     }

@@ -1,6 +1,5 @@
 //! Puts a bound in place of a sum or an extreme: one of its own terms, or what a fact says of it.
 
-use crate::search::prove::forms::is_transcendental;
 use pinsker_kernel::Zeros;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::Name;
@@ -16,6 +15,7 @@ use super::shapes::{
 use crate::budget::{HALF, MOST, THIRD};
 use crate::search::numeric::{Samples, constraints, solve};
 use crate::search::prove::attempt::apply;
+use crate::search::prove::forms::is_transcendental;
 use crate::search::prove::search::{Search, Then, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
@@ -224,7 +224,8 @@ pub fn with_all_terms(search: &Search, goal: &Goal, then: Then) -> Found {
     in_turn(search, goal, &steps, then)
 }
 
-fn in_turn(search: &Search, goal: &Goal, steps: &[Step], then: Then) -> Found {
+/// Takes each step in every case that the one before it leaves, and goes on.
+pub fn in_turn(search: &Search, goal: &Goal, steps: &[Step], then: Then) -> Found {
     match steps.split_first() {
         Some((first, rest)) => search.by_then(goal, first.clone(), &|_, case| {
             in_turn(search, case, rest, then)

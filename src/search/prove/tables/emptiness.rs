@@ -7,8 +7,7 @@ use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole, v
 
 use super::reals::as_real_numbers;
 use super::shapes::{
-    bound_alphabets, extremes_in, is_sum, letterings, names_of, new_letters, one_sum, sums_in,
-    term_at, witnesses,
+    bound_alphabets, extremes_in, is_sum, letterings, names_of, new_letters, sums_in, witnesses,
 };
 use crate::budget::{HALF, THIRD};
 use crate::search::numeric::constraints;
@@ -104,7 +103,7 @@ fn at_witnesses(goal: &Goal, named: &[Name]) -> Found {
 }
 
 /// The sums whose ranges have exactly these signs.
-fn sums_with(region: &Region, signs: Signs) -> Vec<Name> {
+pub fn sums_with(region: &Region, signs: Signs) -> Vec<Name> {
     let mut sums = Vec::new();
     for (name, range) in region.ranges() {
         if is_sum(region, name) && Signs::of_range(range) == signs {
@@ -220,24 +219,4 @@ fn against_a_kink(search: &Search, goal: &Goal) -> Found {
         true => against_a_fact(search, goal),
         false => Err(Stuck::at(goal)),
     }
-}
-
-/// Where one sum is 0, so are its terms, and perhaps those of a sum in the goal. No sample shows it.
-pub fn by_vanishing_sum(search: &Search, goal: &Goal) -> Found {
-    let (region, term) = (&goal.region, goal.as_sign()?.0);
-    let mut failure = Stuck::at(goal);
-    if sums_with(region, Signs::ZERO).is_empty() {
-        return Err(failure);
-    }
-
-    for sum in sums_in(region, term) {
-        let letters = new_letters(region, &bound_alphabets(region, &sum));
-        let summand = term_at(region, &sum, &names_of(&letters));
-        let step = one_sum(&letters, &[], &-summand, Zeros::Divided);
-        let is_evident = |left: &Goal| apply(left, &Step::EVIDENT).is_ok();
-        if apply(goal, &step).is_ok_and(|left| left.iter().all(is_evident)) {
-            attempt!(failure, HALF, search.by(goal, step));
-        }
-    }
-    Err(failure)
 }

@@ -3,6 +3,7 @@
 //! `strategy.rs` tries the methods in turn. Each checks its guess on random tables before the
 //! kernel is asked, so a wrong turn costs little.
 
+mod any_letter;
 mod bounds;
 mod choices;
 mod citing;
@@ -12,9 +13,10 @@ mod discriminant;
 mod emptiness;
 mod extremes;
 mod generator;
+mod gibbs;
 mod leaves;
-
 mod linear;
+mod magnitudes;
 mod means;
 mod metric;
 mod pair;
@@ -27,6 +29,7 @@ mod stationary;
 mod strategy;
 mod subadditive;
 mod triangle;
+mod vanishing;
 
 pub(super) use linear::elimination::by_combining_facts;
 pub use shapes::letter_for;

@@ -124,7 +124,7 @@ fn side_of_absolute_bound(region: &Region) -> Result<Option<(Term, Term)>, Stuck
 
 /// Bounds each positive summand below by log y <= y - 1, at its ratio y to one other summand. That
 /// proves Gibbs' inequality and the weighted inequality of the means at one letter.
-fn by_tangent_lines(search: &Search, goal: &Goal) -> Found {
+pub fn by_tangent_lines(search: &Search, goal: &Goal) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let generic = generic_box(region, &[term]);
     for tangents in tangents_for(region, &generic, term)? {

@@ -1,19 +1,19 @@
 //! The order in which the methods for tables are tried.
 
-use super::rates::by_free_rate;
-use crate::search::prove::facts::{
-    Alike, Route, by_bounding_function, cancelled, made_linear, with_facts_made_linear,
-};
+use super::any_letter::{against_a_witness, at_any_letter};
+use super::gibbs::by_gibbs;
+use super::magnitudes::by_magnitudes;
+use super::vanishing::{by_equal_terms, by_vanishing_sum};
 use pinsker_kernel::language::{Expr, Name};
 use pinsker_kernel::terms::{Atom, Term};
-use pinsker_kernel::{Fact, Goal, Signs, Step, SymbolRole};
+use pinsker_kernel::{Fact, Goal, Region, Signs, Step, SymbolRole};
 
 use super::bounds::{by_facts, by_isolating, by_one_term, with_all_terms, without_spare_part};
 use super::choices::by_choosing;
-use super::citing::{Cited, by_lemmas};
+use super::citing::{Cited, by_lemmas, order_of_bounds};
 use super::comparisons::by_comparisons;
 use super::discriminant::by_discriminant;
-use super::emptiness::{by_emptiness, by_vanishing_sum};
+use super::emptiness::by_emptiness;
 use super::extremes::{
     extreme_of_facts, extreme_to_attain, side_of_one, where_attained, with_side_of_one,
 };
@@ -23,6 +23,7 @@ use super::linear::termwise::{Sums, is_linear, term_by_term};
 use super::means::by_means;
 use super::metric::{Summand, by_minkowski};
 use super::pair::{Pair, by_ratios};
+use super::rates::by_free_rate;
 use super::reals::as_real_numbers;
 use super::roots::{by_squaring, by_tangents_of_roots, without_logarithms, without_roots};
 use super::shapes::{
@@ -33,8 +34,11 @@ use super::stationary::by_stationary_summand;
 use super::subadditive::by_subadditivity;
 use super::triangle::by_triangle;
 use crate::budget::{A_GLANCE, HALF, MOST, THE_REST, THIRD};
-use crate::search::numeric::{Samples, constraints, has_generator};
+use crate::search::numeric::{Samples, constraints, has_generator, solve};
 use crate::search::prove::attempt::apply;
+use crate::search::prove::facts::{
+    Alike, Route, by_bounding_function, cancelled, made_linear, with_facts_made_linear,
+};
 use crate::search::prove::forms::conditions;
 use crate::search::prove::search::{Search, attempt, mostly, nested};
 use crate::search::prove::stuck::{Found, Stuck};
@@ -87,6 +91,7 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
     }
     if term.as_rat().is_some() {
         attempt!(failure, HALF, by_emptiness(search, goal));
+        attempt!(failure, HALF, at_any_letter(search, goal));
         attempt!(failure, HALF, by_choosing(search, goal));
         attempt!(failure, THE_REST, by_lemmas(search, goal, Cited::OfCopies));
         return Err(failure);
@@ -107,6 +112,13 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         |fact: &Fact| fact.signs == Signs::ZERO && !sums_in(region, &fact.term).is_empty();
     if has_sums && region.letters().is_empty() && conditions(region).any(is_equation) {
         attempt!(failure, A_GLANCE, by_combining_facts(goal));
+    }
+
+    if !region.letters().is_empty() {
+        if let Some(step) = value_of_parameter(region, term) {
+            attempt!(failure, MOST, search.by(goal, step));
+        }
+        attempt!(failure, MOST, by_magnitudes(search, goal));
     }
 
     // With several kinks, cases are quicker than the changes of variable that the other methods
@@ -131,6 +143,7 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(failure, THIRD, search.by_then(goal, IN_MOMENTS, &next));
     }
 
+    attempt!(failure, THIRD, at_any_letter(search, goal));
     if let Some(inner) = kink_of_sums(goal, term) {
         return search.by(
             goal,
@@ -146,10 +159,16 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         attempt!(failure, THE_REST, where_attained(search, goal, &extreme));
     }
 
+    attempt!(failure, HALF, by_vanishing_sum(search, goal));
+    if search.leaves.get() == 0 {
+        attempt!(failure, MOST, by_gibbs(search, goal, &samples));
+    }
     if samples.points.is_empty() {
+        attempt!(failure, HALF, by_equal_terms(search, goal));
         attempt!(failure, HALF, by_emptiness(search, goal));
         attempt!(failure, HALF, by_all_terms(search, goal));
-        attempt!(failure, HALF, by_vanishing_sum(search, goal));
+        attempt!(failure, HALF, against_a_witness(search, goal));
+        attempt!(failure, HALF, by_lemmas(search, goal, Cited::OfFunctions));
         attempt!(failure, HALF, by_lemmas(search, goal, Cited::OfCopies));
         return Err(failure);
     }
@@ -164,6 +183,9 @@ fn by_each_method(search: &Search, goal: &Goal, term: &Term) -> Found {
         return Err(failure);
     }
 
+    if let Some(lemma) = order_of_bounds(goal).filter(|_| region.letters().is_empty()) {
+        attempt!(failure, THE_REST, mostly(|| search.by(goal, lemma)));
+    }
     attempt!(failure, THE_REST, by_opening_sums(search, goal, &samples));
     Err(failure)
 }
@@ -274,6 +296,23 @@ fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
     attempt!(failure, HALF, by_choosing(search, goal));
     attempt!(failure, THE_REST, by_lemmas(search, goal, Cited::AsFacts));
     Err(failure)
+}
+
+/// Solves an equation between two parameters of the term, such as 1/a + 1/b = 1, for one of them.
+fn value_of_parameter(region: &Region, term: &Term) -> Option<Step> {
+    let is_parameter = |name: &Name| term.mentions(name) && region.symbols().role(name).is_none();
+    for fact in conditions(region).filter(|fact| fact.signs == Signs::ZERO) {
+        let mut parameters = fact.term.variables();
+        if parameters.len() > 1
+            && parameters.iter().all(is_parameter)
+            && let Some(var) = parameters.pop_last()
+            && let Some(value) = solve(&fact.term, &var, region)
+        {
+            let (value, new) = (value.written(), None);
+            return Some(Step::Solve { var, value, new });
+        }
+    }
+    None
 }
 
 /// Where a divergence is infinite, some letter has a zero mass, and that may settle an extreme.

@@ -11,7 +11,9 @@ use pinsker_kernel::{
 };
 
 use super::pairs::{extended, parameters_for};
+use super::rescaled::Bounded;
 use crate::search::numeric::{constraints, solve};
+use crate::search::prove::forms::is_polynomial;
 use crate::search::prove::stuck::Stuck;
 use crate::search::prove::tables::shapes::{
     bound_alphabets, generic_box, names_of, new_letters, sums_in, term_at,
@@ -41,7 +43,13 @@ struct Matching<'a> {
     found: Vec<Values>,
 }
 
-pub fn invocations(region: &Region, term: &Term, lemma: &Parsed) -> Result<Vec<Step>, Stuck> {
+/// With a `bounded` function, only a lemma about a bounded function has instances.
+pub fn invocations(
+    region: &Region,
+    term: &Term,
+    lemma: &Parsed,
+    bounded: Option<&Bounded>,
+) -> Result<Vec<Step>, Stuck> {
     let mut sums = sums_in(region, term);
     for (fact, _) in constraints(region) {
         sums.extend(
@@ -91,7 +99,16 @@ pub fn invocations(region: &Region, term: &Term, lemma: &Parsed) -> Result<Vec<S
         .patterns(lemma)
         .filter(|patterns| patterns.len() > 1)
     {
-        matching.with_laws(&patterns, Vec::new())?;
+        match bounded {
+            None if lemma.given.is_empty() => matching.with_laws(&patterns, Vec::new())?,
+            Some(bounded) if let Some(values) = matching.within_bounds(lemma, bounded) => {
+                // The mean of the function need not be a sum of the goal.
+                let mut others = patterns;
+                others.retain(|pattern| !is_polynomial(pattern));
+                matching.with_laws(&others, values)?
+            }
+            _ => {}
+        }
     }
 
     let mut steps = Vec::new();
@@ -110,10 +127,14 @@ pub fn invocations(region: &Region, term: &Term, lemma: &Parsed) -> Result<Vec<S
 
 /// `None` unless the lemma declares a function, and has one alphabet and no generator.
 fn unknowns_of(region: &Region, lemma: &Parsed) -> Option<Vec<Unknown>> {
-    if lemma.domain.declared.is_empty() || lemma.generator().is_some() || !lemma.given.is_empty() {
+    if lemma.domain.declared.is_empty() || lemma.generator().is_some() {
         return None;
     }
-    let (context, _) = elaborated(&lemma.domain, &Vec::from_iter(lemma.claim.links())).ok()?;
+    let (context, _) = elaborated(
+        &lemma.domain,
+        &Vec::from_iter(lemma.claim.links().iter().chain(&lemma.given)),
+    )
+    .ok()?;
     let alphabets = context
         .alphabets
         .iter()
@@ -174,10 +195,41 @@ impl Matching<'_> {
         Some(patterns)
     }
 
+    /// The values with which the lemma's function is the bounded one. If a hypothesis gives the lemma's
+    /// bounds, they are solved for. If they are 0 and 1, the function is rescaled.
+    fn within_bounds(&self, lemma: &Parsed, bounded: &Bounded) -> Option<Values> {
+        let is_function = |unknown: &&Unknown| !unknown.is_law() && !unknown.is_number();
+        let function = self.unknowns.iter().find(is_function)?;
+        let [hypothesis] = &lemma.given[..] else {
+            let is_in_unit = function.range().interior() == Range::unit();
+            let rescaled = bounded.rescaled(&self.generic).filter(|_| is_in_unit)?;
+            return Some(vec![(function.var.clone(), rescaled)]);
+        };
+
+        let (_, _, chain) = hypothesis.left.as_binder()?;
+        let [lower, _, upper] = chain.children()[..] else {
+            return None;
+        };
+        let in_unknowns = Vec::from_iter(
+            self.unknowns
+                .iter()
+                .map(|unknown| (unknown.name.clone(), Expr::var(&unknown.var))),
+        );
+        let mut values = vec![(function.var.clone(), bounded.entry.clone())];
+        for (stated, bound) in [(lower, &bounded.lower), (upper, &bounded.upper)] {
+            let stated = self.generic.read(&stated.substitute(&in_unknowns)).ok()?;
+            let equation = self.generic.substitute(&stated, &values).ok()? - bound;
+            let var = self.unknowns_in(&equation).pop()?.var.clone();
+            values.push((var.clone(), solve(&equation, &var, &self.generic)?));
+        }
+        Some(values)
+    }
+
     /// Gives each law of the lemma one of the goal's, and then solves for the other unknowns.
     fn with_laws(&mut self, patterns: &[Term], values: Values) -> Result<(), Stuck> {
+        let is_open = |unknown: &&Unknown| values.iter().all(|(var, _)| *var != unknown.var);
         let mut laws = self.unknowns.iter().filter(|unknown| unknown.is_law());
-        let Some(var) = laws.nth(values.len()).map(|law| law.var.clone()) else {
+        let Some(var) = laws.find(is_open).map(|law| law.var.clone()) else {
             return self.complete(patterns, &[], values);
         };
         for law in self.laws.clone() {

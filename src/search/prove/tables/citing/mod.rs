@@ -4,9 +4,11 @@
 //! |---|---|
 //! | `pairs.rs` | two laws that the goal compares |
 //! | `functions.rs` | any functions, which are solved for from the goal's summands |
+//! | `rescaled.rs` | a function with values in [0,1], where the goal's has other bounds |
 
 mod functions;
 mod pairs;
+mod rescaled;
 
 use std::cmp::Reverse;
 
@@ -14,6 +16,8 @@ use pinsker_kernel::language::{Comparison, Name, Parsed, Relation};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, Signs, Step};
 
+use self::rescaled::Bounded;
+pub use self::rescaled::order_of_bounds;
 use super::bounds::by_facts;
 use super::comparisons::by_comparisons;
 use super::linear::termwise::{Sums, term_by_term};
@@ -25,6 +29,7 @@ use crate::search::library;
 use crate::search::numeric::{Samples, constraints};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::citations::{prove_lemma, relevant_lemmas};
+use crate::search::prove::forms::is_transcendental;
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
 
@@ -53,7 +58,16 @@ pub fn by_lemmas(search: &Search, goal: &Goal, how: Cited) -> Found {
         return Err(Stuck::default());
     }
     nested(&search.cited, MAX_CITED, || {
-        by_each_lemma(search, goal, how)
+        let mut failure = Stuck::at(goal);
+        if how == Cited::OfFunctions
+            && let Some(bounded) = Bounded::in_goal(goal, is_transcendental)
+        {
+            let cite =
+                |wide: &Goal, bounded: &Bounded| by_each_lemma(search, wide, how, Some(bounded));
+            attempt!(failure, MOST, bounded.with_width(search, goal, &cite));
+        }
+        attempt!(failure, THE_REST, by_each_lemma(search, goal, how, None));
+        Err(failure)
     })
 }
 
@@ -62,12 +76,17 @@ fn candidates<'a>(
     search: &'a Search,
     goal: &Goal,
     how: Cited,
+    bounded: Option<&Bounded>,
 ) -> Result<Vec<(&'a Parsed, Step)>, Stuck> {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let mut found = Vec::new();
     if how == Cited::OfFunctions {
         for lemma in library::before(&search.citing) {
-            let steps = functions::invocations(region, term, lemma)?;
+            let steps = functions::invocations(region, term, lemma, bounded)?;
+            // A later lemma about a bounded function is the more general.
+            if bounded.is_some() && !steps.is_empty() {
+                found.clear();
+            }
             found.extend(steps.into_iter().map(|step| (lemma, step)));
         }
         return Ok(found);
@@ -92,7 +111,7 @@ fn candidates<'a>(
     Ok(found)
 }
 
-fn by_each_lemma(search: &Search, goal: &Goal, how: Cited) -> Found {
+fn by_each_lemma(search: &Search, goal: &Goal, how: Cited, bounded: Option<&Bounded>) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let mut failure = Stuck::at(goal);
     let known = constraints(region);
@@ -104,7 +123,7 @@ fn by_each_lemma(search: &Search, goal: &Goal, how: Cited) -> Found {
 
     // The lemma is proved last, and so only if it has helped.
     let (mut useful, mut seen) = (Vec::new(), Vec::new());
-    for (lemma, step) in candidates(search, goal, how)? {
+    for (lemma, step) in candidates(search, goal, how, bounded)? {
         let Ok(mut cases) = apply(goal, &step) else {
             continue;
         };
@@ -133,10 +152,8 @@ fn by_each_lemma(search: &Search, goal: &Goal, how: Cited) -> Found {
                 .iter()
                 .all(|(fact, _)| sums_in(&case.region, fact).iter().all(is_old))
         };
-        if shared > 0
-            && !seen.contains(&facts)
-            && (how != Cited::OfFunctions || cases.iter().all(is_matched))
-        {
+        let is_of_goal = shared > 0 && (how != Cited::OfFunctions || cases.iter().all(is_matched));
+        if (is_of_goal || bounded.is_some()) && !seen.contains(&facts) {
             useful.push((Reverse(shared), lemma, step, cases));
             seen.push(facts);
         }

@@ -3,5 +3,6 @@
 pub mod elimination;
 pub mod summands;
 pub mod termwise;
-pub mod weights;
+mod values;
+mod weights;
 mod zeros;
