@@ -250,7 +250,9 @@ pub enum Rejection {
     // Binders.
     #[error("the rule is for a statement whose tables and alphabets all have names")]
     NotExplicit,
-    #[error("an alphabet is known only by its position in a product, which the step may shift")]
+    #[error(
+        "a letter or a table has no alphabet written beside it, and the step may move it to another"
+    )]
     ShiftsAlphabets,
     #[error("`{0}` may be in error, or may have no value")]
     MayLackValue(Expr),

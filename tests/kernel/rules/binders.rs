@@ -547,3 +547,58 @@ fn cite_keeps_each_letter_on_its_alphabet() {
         ),
     ]);
 }
+
+/// In each row the text is the same before and after the step, and one letter is on another alphabet.
+#[test]
+fn no_step_moves_an_inferred_letter() {
+    let entry = "function(a in A, b in B, c: ind(c == c))(u,v)";
+    let split = format!("sum(u: if(1 > 2,sum(v: Q(v)*{entry}),1)) >= size(A)*size(B)");
+    let row =
+        |g: &str| format!("sum(u: if(1 > 2,{g}(u)+sum(w: H(K(u)(w)*R)),1)) >= size(X)*size(Y)");
+    let (tables, loose) = (
+        "R in laws(X), K in channels((X,Y),Y)",
+        "function(a: ind(a == a))",
+    );
+    let count = |law: &str| {
+        let left = format!("{law}*law(u in A: 1)*law(y: ind(y == v))*law(w: ind(w == w))");
+        let right = format!("law(a: ind(a == a))*law(b: ind(b == b))*{law}*K(R)");
+        format!("sum(v: if(1 > 2,TV({left}||{right}),1)) > size(B)")
+    };
+    let pair = "R in laws(A), K in channels(A,(A,B))";
+    rejects(&[
+        (
+            "a letter takes the factors that another leaves",
+            &format!("{split} | Q in laws(B,D)"),
+            &(lemma_at(&split, "Q in laws(X)", &["Q"]) + ",'alphabets':[['X',['B','D']]]"),
+            at_step!(1, ShiftsAlphabets),
+        ),
+        (
+            "a value says less of its alphabets than the variable did",
+            &format!("{} | {tables}", row(loose)),
+            &lemma_at(
+                &row("g"),
+                &format!("{tables}, g in functions((X,Y))"),
+                &["R", "K", loose],
+            ),
+            at_step!(1, ShiftsAlphabets),
+        ),
+        (
+            "a value groups the factors of a condition",
+            &format!(
+                "TV(K(R)||K(R)) >= 1 | {pair} | forall(P in laws(A,B), {}: TV(P||P) >= 1) | {}",
+                count("P"),
+                count("K(R)")
+            ),
+            &hypothesis_at("K(R)"),
+            at_step!(1, ShiftsAlphabets),
+        ),
+        (
+            "two sums have the same items, on other alphabets",
+            &format!(
+                "sum(x: if(1 > 2,R(x),1)) >= sum(x: if(1 > 2,sum(z: (K(R)*R)(x,z)),1)) | {pair}"
+            ),
+            LETTERWISE,
+            at_step!(1, NoRuleFor),
+        ),
+    ]);
+}

@@ -122,20 +122,25 @@ impl Context {
             .any(|sort| matches!(sort, Sort::Power(..) | Sort::Product(_)))
     }
 
-    /// Whether each alphabet that was matched by its position is one factor, and is none of the
-    /// alphabets that are `to_grow` into products. Only then does the text keep its meaning when a
-    /// rule substitutes in it, since it is read afresh.
-    pub fn keeps_positions(&self, to_grow: &[&Name]) -> bool {
-        self.by_position
-            .iter()
-            .all(|sort| match self.resolved(sort) {
-                Sort::Alphabet(index) => {
-                    let name = self.alphabets[*index].name.as_ref();
-                    name.is_none_or(|name| !to_grow.contains(&name))
-                }
-                Sort::Bit => true,
-                Sort::Product(_) | Sort::Power(..) => false,
-            })
+    /// Whether each alphabet that was matched by its position is one factor, and no alphabet of words.
+    /// Only then is it matched alike when a power of a law has another number of copies.
+    pub fn keeps_positions(&self) -> bool {
+        let is_single = |sort: &Sort| matches!(self.resolved(sort), Sort::Alphabet(_) | Sort::Bit);
+        self.by_position.iter().all(is_single)
+    }
+
+    /// Each letter whose alphabet is inferred, with the names of that alphabet's factors.
+    pub fn alphabets_of_letters(&self) -> Vec<(Name, Vec<Name>)> {
+        let mut letters = Vec::new();
+        for (letter, sort) in &self.inferred {
+            let factors = self.factors(std::slice::from_ref(sort));
+            let names = factors.iter().map(|factor| match factor {
+                Sort::Bit => Name::from("Bit"),
+                _ => self.describe(factor).into(),
+            });
+            letters.push((letter.clone(), names.collect()));
+        }
+        letters
     }
 
     /// The alphabets in some sorts that nothing has yet determined, with repetitions.

@@ -228,6 +228,8 @@ pub struct Context {
     pub expansion: Option<&'static str>,
     /// The alphabets whose first letters are spoken of.
     pub with_first_letter: Vec<Sort>,
+    /// Each bound letter of the user's that has no set, with the sort that its uses have given it.
+    pub inferred: Vec<(Name, Sort)>,
     /// The alphabets without names that were matched by their position in a product, beside
     /// another such. They would be matched differently if a factor became several.
     pub by_position: Vec<Sort>,

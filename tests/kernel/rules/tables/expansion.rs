@@ -205,3 +205,16 @@ fn induction_keeps_each_letter_on_its_alphabet() {
         )]);
     }
 }
+
+/// The word v has two factors at n = 2, and would take one that the letter u has at other n.
+#[test]
+fn induction_does_not_split_a_table_anew() {
+    let entry = "function(a in A, b in X, c: ind(c == c))(u,v)";
+    let count = format!("sum(u: if(1 > 2,sum(v: ((P/2+Q/2)^n)(v)*{entry}),1))");
+    rejects(&[(
+        "the start",
+        &format!("if(n == 2,{count},0) <= size(A) | n in [2,inf), P, Q in laws(X) | floor(n) == n"),
+        "induct 'var':'n','using':{}",
+        at_step!(1, ShiftsAlphabets),
+    )]);
+}

@@ -102,7 +102,7 @@ impl Elaborator {
                 }
                 let declaration = match set {
                     Some(set) => self.declaration(set),
-                    None => Declaration::Letter(self.context.unknown_sort()),
+                    None => Declaration::Letter(self.sort_to_infer(name)),
                 };
                 self.scope.push((name.clone(), declaration.clone()));
                 read.push(Item::Declare(name.clone(), declaration));
@@ -114,6 +114,14 @@ impl Elaborator {
                 Ok(None)
             }
         }
+    }
+
+    fn sort_to_infer(&mut self, letter: &Name) -> Sort {
+        let sort = self.context.unknown_sort();
+        if !self.is_in_prelude() {
+            self.context.inferred.push((letter.clone(), sort.clone()));
+        }
+        sort
     }
 
     /// `x in A`, for an event A, must not introduce an alphabet of that name.
@@ -136,7 +144,7 @@ impl Elaborator {
     fn drawn(&mut self, names: &[Name], law: &Expr, read: &mut Vec<Item>) -> Checked<Term> {
         // The law stands under the new letters, and cannot see their names.
         let depth = self.scope.len();
-        let sorts = Vec::from_iter(names.iter().map(|_| self.context.unknown_sort()));
+        let sorts = Vec::from_iter(names.iter().map(|name| self.sort_to_infer(name)));
         for sort in &sorts {
             self.scope
                 .push(("".into(), Declaration::Letter(sort.clone())));

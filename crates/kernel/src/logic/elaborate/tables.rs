@@ -347,6 +347,7 @@ impl Elaborator {
                 let [before, after] = [&found[..open], &found[open + 1..]]
                     .map(|others| self.context.factors(others).len());
                 if before + after < wanted.len() {
+                    self.context.note_positions(found, &wanted);
                     let left = Sort::product(&wanted[before..wanted.len() - after]);
                     self.context.unify(&found[open], &left);
                 }

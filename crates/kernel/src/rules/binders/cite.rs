@@ -1,5 +1,7 @@
 //! A lemma, a hypothesis or an optimum at chosen values: `cite`.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::stated::{
@@ -12,6 +14,7 @@ use crate::language::{
 };
 use crate::rejection::{Rejection, ensure};
 use crate::rules::Subgoals;
+use crate::rules::letters::expansion::elaborated;
 use crate::rules::letters::instances::ensure_well_formed;
 use crate::rules::values::Extent;
 
@@ -87,6 +90,23 @@ impl Universe {
                 Universe::of_items(stated, items, &has_value(body), vec![bound])
             }
         }
+    }
+
+    /// A comparison of a hypothesis or an optimum, under the binder of its variables.
+    fn for_all(&self, comparison: &Comparison) -> Comparison {
+        let mut items = Vec::new();
+        for (variable, set) in &self.variables {
+            let name = variable.as_named().expect("a binder's variable is a name");
+            items.push(Expr::form(
+                Form::Member(name.clone(), Some(set.clone())),
+                [],
+            ));
+        }
+        let body = comparison.as_condition().cloned().unwrap_or_else(|| {
+            let link = Form::Chain(vec![Link::Is(comparison.relation)]);
+            Expr::form(link, comparison.sides().map(Expr::clone))
+        });
+        Comparison::that(bind(Binder::ForAll, &items, body))
     }
 
     fn has_operand(&self, variable: &Expr) -> bool {
@@ -170,7 +190,6 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
             ) {
                 stated.ensure_defined_if_real()?;
             }
-            ensure_keeps_positions(lemma, alphabets, &stated)?;
             goals.push(Goal::root(lemma));
         }
         // A binder over reals or tables says nothing of a point at which its body is in error.
@@ -223,6 +242,7 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
     let links = links.collect::<Result<Vec<_>, _>>()?;
     let is_instance = links.iter().any(|link| stated.claim.is_implied_by(link));
     ensure(is_instance, Rejection::NotTheInstance)?;
+    ensure_letters_stay(&stated, reference, &universe, &values, taken.clone())?;
 
     // A binder over reals or tables skips a point at which any link of its chain has no value.
     let may_skip = universe.variables.iter().any(|(_, set)| !set.is_finite());
@@ -252,28 +272,55 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
         // A goal is shown only to be true where it has a value.
         stated.total(&condition.left)?;
         stated.total(&condition.right)?;
-        let (context, _) = explicit(&stated.region.domain(), &[&condition])?;
-        ensure(context.keeps_positions(&[]), Rejection::ShiftsAlphabets)?;
         goals.push(stated.leaving(Claim::Compare(condition))?);
     }
     Ok(goals)
 }
 
-/// The instance of a lemma is read afresh, and each letter must then be on the image of its alphabet.
-fn ensure_keeps_positions(
-    lemma: &Parsed,
-    alphabets: &[(Name, Vec<Name>)],
+/// An instance is read afresh, and a letter with no set takes its alphabet from its uses. That must be
+/// the image of the alphabet that it has in the premise.
+fn ensure_letters_stay(
     stated: &Stated,
+    reference: &Reference,
+    universe: &Universe,
+    values: &[(Expr, Expr)],
+    mut taken: BTreeSet<Name>,
 ) -> Result<(), Rejection> {
-    let products = alphabets.iter().filter(|(_, image)| image.len() > 1);
-    let to_grow = Vec::from_iter(products.map(|(alphabet, _)| alphabet));
-    let comparisons = Vec::from_iter(lemma.claim.links().iter().chain(&lemma.given));
-    let (of_lemma, _) = explicit(&lemma.domain, &comparisons)?;
-    let (of_instance, _) = explicit(&stated.region.domain(), &stated.comparisons())?;
-    ensure(
-        of_lemma.keeps_positions(&to_grow) && of_instance.keeps_positions(&[]),
-        Rejection::ShiftsAlphabets,
-    )
+    // The letters that the values bind are told from the premise's by their names.
+    let mut of_values = Vec::new();
+    for part in values.iter().flat_map(|(_, value)| value.descendants()) {
+        if let Kind::Form(form, _) = part.kind() {
+            of_values.extend_from_slice(form.bound_names());
+        }
+    }
+    taken.extend(of_values.iter().cloned());
+
+    let (domain, alphabets) = (stated.region.domain(), &reference.alphabets);
+    for comparison in universe.conclusions.iter().chain(&universe.conditions) {
+        let general = comparison.map(|side| side.bound_apart(&taken));
+        let instance = general.try_map(|side| {
+            side.instance(values, alphabets)
+                .ok_or(Rejection::ChoiceMismatch)
+        })?;
+        let (of_premise, _) = match &reference.of {
+            Premise::Lemma(lemma) => elaborated(&lemma.domain, &[&general])?,
+            _ => elaborated(&domain, &[&universe.for_all(&general)])?,
+        };
+        let (of_instance, _) = elaborated(&domain, &[&instance])?;
+
+        let mut expected = of_premise.alphabets_of_letters();
+        for (_, factors) in &mut expected {
+            // An alphabet of words has no name, and so no image that could be compared.
+            let has_names = factors.iter().all(|factor| is_name(factor));
+            ensure(has_names, Rejection::ShiftsAlphabets)?;
+            let image = Set::Laws(factors.clone()).on(alphabets);
+            *factors = image.ok_or(Rejection::ChoiceMismatch)?.alphabets();
+        }
+        let mut found = of_instance.alphabets_of_letters();
+        found.retain(|(letter, _)| !of_values.contains(letter));
+        ensure(found == expected, Rejection::ShiftsAlphabets)?;
+    }
+    Ok(())
 }
 
 /// The comparisons that put a value in a set, if its form does not.

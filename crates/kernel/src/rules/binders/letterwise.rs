@@ -87,6 +87,15 @@ pub fn letterwise(goal: &Goal, place: usize) -> Subgoals {
     let condition = has_value(chosen.body);
     stated.ensure_items_in_no_error(chosen.items, &condition)?;
 
+    // Letters with no set may be on other alphabets in another sum with the same items.
+    let sets = |sum: &Gathered| {
+        let sets = stated.sets_of(sum.items, &has_value(sum.body))?;
+        Ok::<_, Rejection>(Vec::from_iter(sets.into_iter().map(|(_, set)| set)))
+    };
+    for sum in sums.iter().filter(|sum| sum.has_weights_of(chosen)) {
+        ensure(sets(sum)? == sets(chosen)?, Rejection::ShiftsAlphabets)?;
+    }
+
     let outside = stated.clone();
     let letters = stated.enter(chosen.items, &condition)?;
     let opening = Opening {

@@ -46,7 +46,7 @@ pub fn on_whole_number(goal: &Goal, var: &Name, using: &Expansion) -> Subgoals {
     for stage in [claim, &at_least, &at_next] {
         let comparisons = Vec::from_iter([stage].into_iter().chain(given.iter()));
         let (context, _) = elaborated(&goal.region.domain(), &comparisons)?;
-        ensure(context.keeps_positions(&[]), Rejection::ShiftsAlphabets)?;
+        ensure(context.keeps_positions(), Rejection::ShiftsAlphabets)?;
     }
 
     let start = in_cases(goal, using, &[], &at_least)?;
