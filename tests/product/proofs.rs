@@ -322,3 +322,29 @@ fn a_lemma_says_what_its_names_mean() {
     );
     assert!(latex.contains("is the largest variance"), "{latex}");
 }
+
+#[test]
+fn the_reason_for_a_step_is_given_and_not_its_name() {
+    assert_said(&[
+        (
+            "I(X;Y,Z) == I(X;Y)+I(X;Z|Y)",
+            "I(X;Z|Y) = H(X,Y)+H(Y,Z)-H(X,Y,Z)-H(Y)",
+        ),
+        (
+            "DF(f)(V*P||V*Q) == DF(f)(P||Q) | f in generators, P, Q in laws(Z), V in laws(W)",
+            "The factor V of both laws cancels in the ratio of their masses",
+        ),
+        (
+            "gap-pp_gap <= sqrt(sample_info(KL)/(2*n))",
+            "By Jensen's inequality",
+        ),
+        (
+            "path(TV) <= kernels(TV)",
+            "Fix y, z and x. By the triangle inequality",
+        ),
+        (
+            "H(J)-H(law(y: sum(x: J(x,y)))) <= log(2)+Pr((x,y) ~ J: x != y)*log(size(X)) | J in laws(X,X)",
+            "If x != x1, then",
+        ),
+    ]);
+}

@@ -1,5 +1,6 @@
 //! Takes out of an expression what only a substitution has put there.
 
+use pinsker_evaluate::names;
 use pinsker_kernel::Region;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{Binder, Expr, Form, Kind, Name, Operator};
@@ -42,11 +43,47 @@ fn without_debris(expr: Expr) -> Expr {
         {
             rest.clone()
         }
+        (Operator::Div, Kind::Binary(Operator::Mul, ..))
+            if let Some(rest) = cancelled(left, right) =>
+        {
+            rest
+        }
         (Operator::Div, Kind::Neg(inner)) => match without_debris(inner.clone() / right.clone()) {
             rest if rest.size() < inner.size() => -rest,
             _ => expr,
         },
         _ => expr,
+    }
+}
+
+/// A quotient of products without the variable, or the number of samples, that is a factor of both.
+fn cancelled(numerator: &Expr, denominator: &Expr) -> Option<Expr> {
+    let (mut above, mut below) = (factors(numerator), factors(denominator));
+    let is_name = |factor: &&Expr| {
+        matches!(factor.kind(), Kind::Var(_)) || factor.as_quantity() == Some(names::SAMPLE_SIZE)
+    };
+    let common = below
+        .iter()
+        .filter(is_name)
+        .find(|factor| above.contains(factor))?
+        .clone();
+
+    let without_common = |factors: &mut Vec<Expr>| {
+        let place = factors.iter().position(|factor| *factor == common)?;
+        factors.remove(place);
+        factors.drain(..).reduce(|product, factor| product * factor)
+    };
+    let numerator = without_common(&mut above)?;
+    Some(match without_common(&mut below) {
+        Some(denominator) => numerator / denominator,
+        None => numerator,
+    })
+}
+
+fn factors(product: &Expr) -> Vec<Expr> {
+    match product.kind() {
+        Kind::Binary(Operator::Mul, left, right) => [factors(left), factors(right)].concat(),
+        _ => vec![product.clone()],
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a goal assumes that an earlier one did not.
 
-use pinsker_kernel::language::{Expr, Form, Generic, Name, Range};
+use pinsker_kernel::language::{Expr, Form, Generic, Link, Name, Range, Relation};
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Fact, Signs, SymbolRole, Unknown, numerals};
 
@@ -179,6 +179,18 @@ impl Place<'_> {
                     false => (" meets Gilardoni's condition", Sense::Hypothesis),
                 };
                 Some((Math::name(&generator).and(Math::words(verb)), sense))
+            }
+            SymbolRole::Same => {
+                let [first, second] = [0, 1].map(|place| Expr::named(&applied.letters[place]));
+                let link = if is_zero {
+                    Link::Differs
+                } else {
+                    Link::Is(Relation::Equal)
+                };
+                Some((
+                    Math::of(&Expr::form(Form::Chain(vec![link]), [first, second])),
+                    Sense::Range,
+                ))
             }
             SymbolRole::Moment { monomial, .. } if is_zero => {
                 if applied.letters.is_empty()

@@ -3,7 +3,7 @@
 use pinsker_kernel::language::{
     Binder, Comparison, Expr, Kind, Name, Operator, Range, Relation, Set,
 };
-use pinsker_kernel::{Generalisation, Premise, Reference, Stated, Step, Universe};
+use pinsker_kernel::{Generalisation, Premise, Reference, Signs, Stated, Step, Universe};
 
 use super::cases::is_empty;
 use super::definitions::in_cases;
@@ -11,12 +11,14 @@ use super::identities::by_definitions;
 use super::lemmas::{name_of, source};
 use super::writer::Writer;
 use crate::report::proof::formula::tidied;
-use crate::report::proof::goals::{Place, Target, declarations};
+use crate::report::proof::goals::{Place, Target, declarations, spoken};
 use crate::report::proof::routine::{Reason, reason};
 use crate::report::proof::text::{Math, Phrase, say};
 
 /// A lemma with no more steps than this is proved wherever it is used as it stands.
 const SHORT: usize = 3;
+/// A value with more characters than this keeps its name in a formula.
+const LONGEST_VALUE: usize = 10;
 
 fn stated(place: &Place) -> Stated {
     Stated::of(place.goal()).expect("the kernel has taken the step")
@@ -260,6 +262,21 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
     if lemma.as_ref().is_some_and(|lemma| source(lemma).is_some()) {
         values.clear();
     }
+    if let ([(name, value)], false, false) = (&values[..], has_clash, target.is_stated())
+        && let Some(general) = at_variable(&universe, reference, &name.plain())
+        && let Some(formula) = worked_out(place, &read(&stated, &reference.values[0]))
+    {
+        return say!(
+            "{}Take {}. By {}, {}. Putting in this {} and simplifying gives {}.",
+            said,
+            name.clone().equals(value.clone()),
+            what,
+            general,
+            name.clone(),
+            target.stated_as(formula)
+        );
+    }
+
     let values = values.into_iter().map(|(name, value)| match has_clash {
         true => say!("{} in place of {}", value, name),
         false => name.equals(value).into(),
@@ -273,6 +290,52 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
         target.holds(say!("by {}{}", what, values)),
         simplified.unwrap_or_default()
     )
+}
+
+/// A hypothesis in its one variable, if the value of that is long and would stand in several places.
+fn at_variable(universe: &Universe, reference: &Reference, name: &str) -> Option<Math> {
+    let ([(variable, Set::Reals(_))], [conclusion]) =
+        (&universe.variables[..], &universe.conclusions[..])
+    else {
+        return None;
+    };
+    let parts = conclusion.sides().into_iter().flat_map(Expr::descendants);
+    let is_repeated = parts.filter(|part| *part == variable).count() > 1;
+    let is_long = reference.values[0].len() > LONGEST_VALUE;
+    let general = conclusion.map(|side| side.replaced(variable, &Expr::var(name)));
+    (is_repeated && is_long && matches!(reference.of, Premise::Hypothesis(_)))
+        .then(|| Math::comparison(&general))
+}
+
+/// A comparison of real numbers without its positive factors, of which the `value` may be one.
+fn worked_out(place: &Place, value: &Expr) -> Option<Math> {
+    let claim = place
+        .comparison()
+        .filter(|claim| claim.slacks().len() == 1)?;
+    let (region, signs) = (
+        place.region(),
+        Signs::above_zero(claim.relation.is_strict()),
+    );
+    let (term, value) = (
+        region.lower(&claim.slacks()[0]).ok()?,
+        region.lower(value).ok()?,
+    );
+
+    let mut forms = vec![term.clone()];
+    if region.require(&value, Signs::POSITIVE).is_ok() {
+        forms.extend(region.quotient(&term, &value));
+    }
+    forms.extend(
+        term.cleared()
+            .ok()
+            .filter(|(unit, _)| region.require(unit, Signs::POSITIVE).is_ok())
+            .map(|(_, core)| core),
+    );
+    let formulas = forms
+        .iter()
+        .filter_map(|form| Some(spoken(place, &form.reduced().ok()?, signs)));
+    let shortest = formulas.min_by_key(Math::length)?;
+    (shortest.length() < place.claim().length()).then_some(shortest)
 }
 
 /// A comparison of real numbers in its normal form, if that is much the shorter.

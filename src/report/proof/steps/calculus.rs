@@ -259,7 +259,7 @@ pub fn differentiate(writer: Writer, place: &Place, mut target: Target) -> Phras
 
 /// For a range that is divided at a point, down to which the function falls and from which it
 /// rises.
-pub fn valley(place: &Place, target: &Target) -> Option<Phrase> {
+pub fn valley(writer: Writer, place: &Place, target: &Target) -> Option<Phrase> {
     let (Step::Split { var, .. }, [left, right]) = (place.step(), &place.premises()[..]) else {
         return None;
     };
@@ -268,8 +268,8 @@ pub fn valley(place: &Place, target: &Target) -> Option<Phrase> {
             && are_proportional(&part.term(), &place.term())
             && part
                 .premises()
-                .iter()
-                .all(|premise| reason(premise).is_some())
+                .last()
+                .is_some_and(|slope| reason(slope).is_some())
     };
     if !moves(left, Side::Upper) || !moves(right, Side::Lower) {
         return None;
@@ -285,14 +285,21 @@ pub fn valley(place: &Place, target: &Target) -> Option<Phrase> {
         .speller
         .showing_sign(&slope.term().scaled(&function.scale))?;
     let point = function.end(Side::Lower);
-    Some(say!(
-        "{}{} Then {} and {}, which is at most 0 up to {} and at least 0 from there on. So {} is least there, which gives {}.",
+    let said = say!(
+        "{}{} Then {} and {}, which is at most 0 up to {} and at least 0 from there on. So {} is least there",
         target.announce(),
         function.definition.clone(),
         function.at_end(Side::Lower, value),
         function.at_variable("'").equals(Math::of(&slope)),
         function.place.variable(var).equals(point),
-        Math::symbols(function.letter),
-        target.name()
-    ))
+        Math::symbols(function.letter)
+    );
+    Some(match reason(value) {
+        Some(_) => say!("{}, which gives {}.", said, target.name()),
+        None => writer.reduce(
+            say!("{}, and it is enough to show that", said),
+            value,
+            Target::of(value),
+        ),
+    })
 }

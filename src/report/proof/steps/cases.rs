@@ -333,6 +333,13 @@ pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Targ
             _ => false,
         }
     };
+    if matches!(place.step(), Step::Cases { .. })
+        && !place.has_drifted
+        && let Some(words) = common_reason(&cases)
+    {
+        return target.holds(words);
+    }
+
     let is_impossible = |case: &Case| case.has(Sense::Degenerate) && is_empty(&case.place);
     let count = cases.len();
     let (immediate, cases): (Vec<_>, Vec<_>) = cases.into_iter().partition(is_immediate);
@@ -388,6 +395,17 @@ pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Targ
         }
     }
     said
+}
+
+/// The classical inequality that settles each of the cases, if one does.
+fn common_reason(cases: &[Case]) -> Option<Phrase> {
+    let named = |case: &Case| match reason(&case.place) {
+        Some(Reason::Because(words)) if words.starts_with("by the triangle") => Some(words),
+        _ => None,
+    };
+    let all: Vec<Phrase> = cases.iter().map(named).collect::<Option<_>>()?;
+    let is_plain = all.iter().all(|words| words.formulas().count() == 0);
+    all.into_iter().next().filter(|_| is_plain)
 }
 
 /// Whether a case differs from an earlier one only in what is finite, and starts with the same step.

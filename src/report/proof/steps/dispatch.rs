@@ -4,6 +4,7 @@ use pinsker_kernel::Step;
 use pinsker_kernel::exact::with_room;
 use pinsker_kernel::language::{Expr, Object};
 
+use super::summands::listed;
 use super::writer::Writer;
 use super::{
     binders, calculus, cases, definitions, entropies, facts, generators, identities, induction,
@@ -71,11 +72,15 @@ fn prove(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     let is_past_checking =
         passage.expressions().any(is_long) || passage.formulas().count() > MOST_FORMULAS;
     let is_unreadable = place.is_sign() && passage.formulas().any(|math| math.length() > LONGEST);
-    match (is_past_checking && is_about_reals(&place))
-        || (is_unreadable && matches!(place.step(), Step::Chords(_)))
-    {
-        true => target.holds(by_machine(&place)),
-        false => passage,
+    match place.step() {
+        _ if is_past_checking && is_about_reals(&place) => target.holds(by_machine(&place)),
+        Step::Chords(_) if is_unreadable => target.holds(by_machine(&place)),
+        Step::Termwise { letters, .. } if is_unreadable && !letters.is_empty() => {
+            let words = "by summing over {} an inequality between the masses at those letters, which is \
+                         too long to print and holds {}";
+            target.holds(say!(words, listed(letters), by_machine(&place)))
+        }
+        _ => passage,
     }
 }
 
@@ -127,7 +132,9 @@ fn by_step(writer: Writer, place: &Place, target: Target) -> Phrase {
         Step::Maximum => generators::maximum(writer, place, target),
         Step::Pieces { joints } => generators::pieces(writer, place, joints, target),
 
-        Step::Split { .. } if let Some(passage) = calculus::valley(place, &target) => passage,
+        Step::Split { .. } if let Some(passage) = calculus::valley(writer, place, &target) => {
+            passage
+        }
         Step::Split { .. } | Step::Cases { .. } | Step::Trichotomy { .. } => {
             cases::divide(writer, place, target)
         }

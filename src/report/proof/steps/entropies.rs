@@ -1,7 +1,9 @@
 //! The step that derives a claim about random variables from Shannon's inequalities.
 
+use std::collections::BTreeSet;
+
 use pinsker_kernel::exact::Rat;
-use pinsker_kernel::language::{Comparison, Expr, Name, Relation};
+use pinsker_kernel::language::{Comparison, Expr, Measure, Name, Relation};
 use pinsker_kernel::{Abstraction, Citation, Inequality, Replica};
 
 use super::objects::{by_arithmetic, premises};
@@ -47,6 +49,39 @@ fn combination(parts: impl Iterator<Item = (Rat, Expr)>) -> Expr {
     parts.fold(None, add).unwrap_or(Expr::integer(0))
 }
 
+/// I(A;B|C) = H(A,C) + H(B,C) - H(A,B,C) - H(C), or H(A|C) = H(A,C) - H(C). `None` for a joint entropy.
+fn in_joint_entropies(measure: &Measure) -> Option<Math> {
+    let Measure {
+        of, with, given, ..
+    } = measure;
+    let groups = match (with.is_empty(), given.is_empty()) {
+        (true, true) => return None,
+        (true, false) => vec![(1, vec![of, given]), (-1, vec![given])],
+        (false, _) => vec![
+            (1, vec![of, given]),
+            (1, vec![with, given]),
+            (-1, vec![of, with, given]),
+            (-1, vec![given]),
+        ],
+    };
+
+    let mut parts = Vec::new();
+    for (sign, lists) in groups {
+        let names = BTreeSet::from_iter(lists.into_iter().flatten().cloned());
+        if !names.is_empty() {
+            let (of, with, given) = (Vec::from_iter(names), Vec::new(), Vec::new());
+            let joint = Measure {
+                of,
+                with,
+                given,
+                divergence: None,
+            };
+            parts.push((Rat::from(sign), joint.written()));
+        }
+    }
+    Some(Math::of(&measure.written()).equals(Math::of(&combination(parts.into_iter()))))
+}
+
 pub fn entropies(writer: Writer, place: &Place, step: &Abstraction, target: Target) -> Phrase {
     let aliases = Vec::from_iter(
         step.measures
@@ -79,6 +114,26 @@ pub fn entropies(writer: Writer, place: &Place, step: &Abstraction, target: Targ
         let sign = if by.is_empty() { "" } else { " >= 0" };
         identities.extend(by.is_empty().then(|| sum.to_vec()));
 
+        // An identity that is the whole claim may be the chain rule itself.
+        if by.is_empty()
+            && target.is_claim()
+            && step
+                .inequalities
+                .iter()
+                .all(|other| other.by.is_empty() && other.plus.is_empty())
+        {
+            let mut used = step.measures.clone();
+            used.retain(|(name, _)| sum.iter().any(|(_, other)| other == name));
+            let equations = used
+                .iter()
+                .filter_map(|(_, measure)| in_joint_entropies(measure));
+            let equations = Phrase::listed(equations, "and").within("In joint entropies, {}. ");
+            if !equations.is_empty() {
+                said.push(equations);
+                continue;
+            }
+        }
+
         let sum = combination(
             sum.iter()
                 .map(|(weight, name)| (weight.clone(), Expr::var(name).substitute(&aliases))),
@@ -87,10 +142,13 @@ pub fn entropies(writer: Writer, place: &Place, step: &Abstraction, target: Targ
             by.iter()
                 .map(|(weight, measure)| (weight.clone(), measure.written())),
         );
-        said.push(say!(
-            "By the chain rule, {}. ",
-            Math::comparison(&Comparison::new(sum, Relation::Equal, by)).then(sign)
-        ));
+        said.push(match sum == by {
+            true => say!("As always, {}. ", Math::of(&sum).then(sign)),
+            false => say!(
+                "By the chain rule, {}. ",
+                Math::comparison(&Comparison::new(sum, Relation::Equal, by)).then(sign)
+            ),
+        });
         let used = Vec::from_iter(
             plus.iter()
                 .filter_map(|(_, index)| Some(Math::comparison(given.get(*index)?))),

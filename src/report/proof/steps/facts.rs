@@ -127,6 +127,20 @@ pub fn sum(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     }
 
     let last = &premises[1];
+    let is_obvious = |part: &Place| matches!(reason(part), Some(Reason::Obvious));
+    if premises.iter().all(is_obvious) && !place.has_drifted {
+        let form = |part: &Place| {
+            let term = part.term().scaled(&target.seen(place).scale());
+            Math::of(
+                &part
+                    .speller
+                    .showing_sign(&term)
+                    .unwrap_or_else(|| part.speller.term(&term)),
+            )
+        };
+        let parts = Phrase::listed(premises.iter().map(form), "and");
+        return target.holds(say!("since the difference is the sum of {}", parts));
+    }
     let rest = match (reason(last), reason(&premises[0])) {
         (None, Some(_)) => writer.go_on(last, place, target),
         _ => say!(
@@ -196,8 +210,9 @@ pub fn parameter(writer: Writer, place: &Place, binding: &Instantiation, target:
     let mut premises = place.premises();
     let lemma = premises.remove(0);
     let said = say!(
-        "{}¶Take {}. ",
-        writer.prove(&lemma, new_target(&lemma, place)),
+        "Let {}. {}¶Take {}. ",
+        lemma.variable(&binding.var).within(&binding.range),
+        writer.prove(&lemma, Target::of(&lemma)),
         values(place, &lemma, std::slice::from_ref(binding))
     );
     after(

@@ -6,7 +6,7 @@ use std::mem::discriminant;
 use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{
     Binder, Builtin, Claim, Comparison, Expr, Function, GENERATOR_VARIABLE, Kind, Name,
-    OfGenerator, Operator, Range, Relation,
+    OfGenerator, OfLaws, Operator, Range, Relation,
 };
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Expansion, Goal, Step, Subject, SymbolRole, apply};
@@ -330,7 +330,13 @@ pub fn expansion(speller: &Speller, term: &Term) -> Phrase {
 
 /// For a statement whose sides the kernel finds equal as it reads their definitions.
 pub fn by_definitions(place: &Place, using: &Expansion, target: &Target) -> Phrase {
-    let grounds = if using.hypotheses.is_empty() {
+    let alone = Step::Expand(Expansion {
+        hypotheses: Vec::new(),
+        ..using.clone()
+    });
+    let is_closed = |goals: Vec<Goal>| goals.iter().all(|goal| goal.as_sign().is_err());
+    let grounds = if using.hypotheses.is_empty() || apply(place.goal(), &alone).is_ok_and(is_closed)
+    {
         "the definitions"
     } else {
         "the definitions and the hypotheses"
@@ -342,6 +348,16 @@ pub fn by_definitions(place: &Place, using: &Expansion, target: &Target) -> Phra
     else {
         return direct();
     };
+
+    if let Some(factor) = claim.sides().into_iter().find_map(common_factor)
+        && claim
+            .sides()
+            .iter()
+            .all(|side| matches!(side.as_call(), Some((Builtin::OfLaws(OfLaws::Between), _))))
+    {
+        let words = "The factor {} of both laws cancels in the ratio of their masses, and its own masses sum to 1. So {}.";
+        return say!(words, place.math(&factor), target.stated_as(place.claim()));
+    }
 
     // The kernel leaves no goal for the equation, so it is asked about each side.
     let mut values = Vec::new();
@@ -388,10 +404,13 @@ pub fn by_definitions(place: &Place, using: &Expansion, target: &Target) -> Phra
     match middle {
         Some(middle) => {
             let is_new = |middle: &Expr| {
-                claim
-                    .sides()
-                    .iter()
-                    .all(|side| side.to_string() != middle.to_string())
+                // A sum may be a side with the terms of its summand in another order.
+                let is_it = |side: &&Expr| {
+                    side.to_string() == middle.to_string()
+                        || (matches!(side.as_binder(), Some((Binder::Sum, ..)))
+                            && sorted(side) == sorted(middle))
+                };
+                !claim.sides().iter().any(is_it)
             };
             if middle.to_string().contains("ind(") {
                 place.proof.has_zero_masses.set(true);
@@ -413,6 +432,29 @@ pub fn by_definitions(place: &Place, using: &Expansion, target: &Target) -> Phra
         }
         None => direct(),
     }
+}
+
+/// The names in an expression, in order.
+fn sorted(expr: &Expr) -> Vec<&Name> {
+    let mut names = Vec::from_iter(expr.descendants().filter_map(Expr::as_named));
+    names.sort();
+    names
+}
+
+/// The law that is a factor of both products which a divergence compares.
+fn common_factor(side: &Expr) -> Option<Expr> {
+    let (Builtin::OfLaws(OfLaws::Between), [_, first, second]) = side.as_call()? else {
+        return None;
+    };
+    let (Kind::Binary(Operator::Mul, a, b), Kind::Binary(Operator::Mul, c, d)) =
+        (first.kind(), second.kind())
+    else {
+        return None;
+    };
+    [(a, c), (b, d)]
+        .into_iter()
+        .find(|(one, other)| one == other)
+        .map(|(factor, _)| factor.clone())
 }
 
 /// The number of the term's sums that have logarithms in their summands.

@@ -216,7 +216,7 @@ fn by_expanding(writer: Writer, place: &Place, rests: Vec<Place>, target: Target
     let is_part = place
         .ancestors()
         .first()
-        .is_some_and(|parent| matches!(parent.step, Step::Sum { .. }));
+        .is_some_and(|parent| matches!(parent.step, Step::Sum { .. } | Step::Lemma { .. }));
 
     if is_part && is_whole_goal(place) && !target.is_stated() && said.formulas().count() == 1 {
         return said;
