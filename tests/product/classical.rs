@@ -1,9 +1,9 @@
 //! The classical inequalities in the general forms that textbooks give them. Each false claim
 //! overstates a true one beside it.
 
-use pinsker::Verdict;
+use pinsker::{Options, Verdict, prove};
 
-use crate::common::{all, decide};
+use crate::common::{all, decide, statement};
 
 const LAW_AND_FUNCTION: &str = "P in laws(X), u in functions(X), t in R";
 
@@ -75,7 +75,6 @@ fn hoelder_and_minkowski_for_functions_of_any_sign() {
                 norm("u(x)", "a")
             ),
             &triangle("3"),
-            &format!("{}, a in (1,inf)", triangle("a")),
         ],
     );
     all(
@@ -85,6 +84,11 @@ fn hoelder_and_minkowski_for_functions_of_any_sign() {
             &triangle("1/2"),
         ],
     );
+
+    // With a variable order, each zero of u, v and u + v is a case.
+    let any_order = statement(&format!("{}, a in (1,inf)", triangle("a")));
+    let outcome = prove(any_order, &Options::default().steps(400_000_000)).unwrap();
+    assert_eq!(outcome.verdict(), Verdict::Proved, "{outcome}");
 }
 
 #[test]
