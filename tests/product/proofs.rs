@@ -340,7 +340,7 @@ fn the_reason_for_a_step_is_given_and_not_its_name() {
         ),
         (
             "path(TV) <= kernels(TV)",
-            "Fix y, z and x. By the triangle inequality",
+            "in each of the two cases for the sign of",
         ),
         (
             "H(J)-H(law(y: sum(x: J(x,y)))) <= log(2)+Pr((x,y) ~ J: x != y)*log(size(X)) | J in laws(X,X)",

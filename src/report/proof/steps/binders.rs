@@ -240,6 +240,7 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
         (Some(lemma), _)
             if values.is_empty()
                 && source(lemma).is_none()
+                && !reuses_a_name(place, lemma)
                 && (is_used_once(lemma)
                     || (lemma.subproof().len() <= SHORT && !is_a_step(lemma))) =>
         {
@@ -349,6 +350,17 @@ fn simplified(place: &Place) -> Option<Math> {
     let term = place.region().lower(&difference).ok()?.reduced().ok()?;
     let formula = place.inequality(&term, claim.relation.is_strict());
     (3 * formula.length() < 2 * place.claim().length()).then_some(formula)
+}
+
+/// Whether the proof of a lemma gives a new meaning to a name that is in use at `place`.
+fn reuses_a_name(place: &Place, lemma: &Place) -> bool {
+    let is_in_use =
+        |name: &Name| place.region().range(name).is_ok() && lemma.region().range(name).is_err();
+    let mut fixed = lemma
+        .subproof()
+        .iter()
+        .filter(|node| node.goal.as_statement().is_ok());
+    fixed.any(|node| node.goal.region.ranges().keys().any(is_in_use))
 }
 
 fn is_a_step(lemma: &Place) -> bool {

@@ -333,11 +333,16 @@ pub fn in_turn(writer: Writer, place: &Place, cases: Vec<Case>, mut target: Targ
             _ => false,
         }
     };
-    if matches!(place.step(), Step::Cases { .. })
+    if let Step::Cases { term } = place.step()
         && !place.has_drifted
         && let Some(words) = common_reason(&cases)
     {
-        return target.holds(words);
+        let kink = place.tidy(term);
+        return target.holds(say!(
+            "{} applied in each of the two cases for the sign of {}",
+            words,
+            kink
+        ));
     }
 
     let is_impossible = |case: &Case| case.has(Sense::Degenerate) && is_empty(&case.place);

@@ -184,7 +184,7 @@ fn by_step(writer: Writer, place: &Place, target: Target) -> Phrase {
         Step::Combine(step) => objects::combine(writer, place, step, target),
         Step::Pointwise { of } => objects::pointwise(writer, place, *of, target),
         Step::Axiom { .. } => {
-            let theorem = place.step().theorem().map(lemmas::cited);
+            let theorem = lemmas::as_axiom(place);
             target.holds(say!("by {}", theorem.unwrap_or_default()))
         }
 

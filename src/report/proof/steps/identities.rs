@@ -19,6 +19,8 @@ use crate::report::proof::text::{Math, Phrase, say};
 
 /// More quantities than this are not written out one by one.
 const MOST_QUANTITIES: usize = 6;
+/// The most symbols of an identity that a reader multiplies out.
+const MOST_BY_HAND: usize = 80;
 
 /// Whether the two proofs take opposite goals through the same steps, so that one text, with
 /// equations, serves for both.
@@ -132,6 +134,12 @@ fn of_reals(place: &Place, claim: &Comparison, target: &Target) -> Phrase {
         .unwrap_or_default();
 
     match (said.is_empty(), target.is_stated()) {
+        (true, true) if claim.left.size() + claim.right.size() > MOST_BY_HAND => {
+            say!(
+                "A machine check, which multiplies out each side, gives {}.",
+                chain
+            )
+        }
         (true, true) => say!("Simplifying each side gives {}.", chain),
         (true, false) => say!("We have {}.", chain),
         (false, _) => say!("{}Hence {}.", said, chain),

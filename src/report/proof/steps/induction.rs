@@ -1,6 +1,8 @@
 //! Induction on a whole number, on the nodes of a net or on the steps of a chain.
 
-use pinsker_kernel::language::{Name, Object};
+use pinsker_kernel::gathering;
+use pinsker_kernel::language::{Expr, Name, Object};
+use pinsker_kernel::logic::Gathering;
 use pinsker_kernel::{Expansion, Step};
 
 use super::cases::{Case, without_degenerate};
@@ -92,16 +94,19 @@ pub fn induct(
                 .filter(is_sum)
                 .map(|name| Math::name(name)),
         );
-        let words = match sums.len() {
-            0 => "{}",
-            1 => ", where {} is the sum so far",
-            _ => ", where {} are the sums so far",
+        let meaning = match &sums[..] {
+            [] => Phrase::default(),
+            [only] => say!(", where {} is the sum so far", only.clone()),
+            _ => say!(
+                ", where {} are the sums {} so far",
+                Phrase::listed(sums, "and"),
+                Phrase::listed(
+                    running_sums(place).into_iter().map(|sum| place.math(sum)),
+                    "and"
+                )
+            ),
         };
-        case.learnt = say!(
-            "{}{}",
-            Phrase::listed(hypothesis, "and"),
-            say!(words, Phrase::listed(sums, "and"))
-        );
+        case.learnt = say!("{}{}", Phrase::listed(hypothesis, "and"), meaning);
         case.conditions
             .retain(|condition| !matches!(condition.sense, Sense::Fact | Sense::Range));
     }
@@ -143,4 +148,15 @@ pub fn induct(
         }
     }
     said
+}
+
+/// The claim's sums over nodes or steps, in the order in which the kernel names them.
+fn running_sums<'a>(place: &'a Place) -> Vec<&'a Expr> {
+    let mut sums = Vec::new();
+    for part in place.comparison().iter().flat_map(|claim| claim.parts()) {
+        if part.as_quantity().and_then(gathering) == Some(Gathering::Sum) && !sums.contains(&part) {
+            sums.push(part);
+        }
+    }
+    sums
 }

@@ -21,8 +21,8 @@ const MOST_BY_HAND: usize = 20;
 /// The most choices of tangents that are listed.
 const MOST_CHOICES: usize = 2;
 
-const CHAIN_RULE: &str = "the chain rule, as the samples and the signs are independent and the \
-    hypothesis depends on them only through the training set";
+const CHAIN_RULE: &str = "the chain rule, as the hypothesis depends on the pairs and the signs only \
+    through the training set";
 
 /// A theorem in the words that a paper would use, with its source.
 pub fn cited(theorem: Theorem) -> Phrase {
@@ -56,12 +56,29 @@ pub fn source(place: &Place) -> Option<Phrase> {
     let title =
         title_of(place.goal()).filter(|title| Some(*title) != title_of(&place.proof.nodes[0].goal));
     let title = title.map(|title| Phrase::from(title.replacen("The ", "the ", 1)));
-    let axiom = place
-        .settled()
-        .step()
-        .theorem()
-        .filter(|_| matches!(place.settled().step(), Step::Axiom { .. }));
-    title.or(axiom.map(cited)).or_else(|| restated(place))
+    title
+        .or_else(|| as_axiom(place))
+        .or_else(|| restated(place))
+}
+
+/// The theorem that a statement is taken from, if it is an axiom.
+pub fn as_axiom(place: &Place) -> Option<Phrase> {
+    let settled = place.settled();
+    let Step::Axiom { name } = settled.step() else {
+        return None;
+    };
+    Some(match &name[..] {
+        "samples/chain-rule" => chain_rule("sample").into(),
+        "signs/chain-rule" => chain_rule("sign").into(),
+        _ => cited(settled.step().theorem()?),
+    })
+}
+
+fn chain_rule(noun: &str) -> String {
+    format!(
+        "the chain rule, as conditioning on the earlier {noun}s, which are independent of the next, \
+         cannot lower the information about that {noun}"
+    )
 }
 
 /// The known lemma that settles each case of a statement by itself.

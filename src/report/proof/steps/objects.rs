@@ -93,7 +93,9 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
             &target,
             new_target(lemma, place).under(say!(" for {}", Phrase::listed(ranges, "and"))),
         );
-        said.push(say!("{}¶", writer.prove(lemma, target)));
+        let passage = writer.prove(lemma, target.clone());
+        let reference = target.reference_in(&passage).unwrap_or("this".into());
+        said.push(say!("{}¶", passage));
 
         // The kernel's choice avoids a division, and is harder to check than the discriminant.
         if instance.at.len() == 2
@@ -103,9 +105,10 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
         {
             let names = Phrase::listed(instance.at.iter().map(|at| Math::name(&at.var)), "and");
             return say!(
-                "{}As a quadratic in {}, this has a discriminant that is not positive, which gives {}.",
+                "{}As a quadratic in {}, {} has a discriminant that is not positive, which gives {}.",
                 said,
                 names,
+                reference,
                 whole.name()
             );
         }
