@@ -7,15 +7,23 @@ use pinsker_kernel::{
 };
 
 use super::flaw::Flaw;
+use super::latest;
 
 /// Has the kernel take the steps, each of which is for the first goal that is still open.
 pub fn prove_by(statement: Parsed, steps: impl IntoIterator<Item = Step>) -> Result<Proved, Flaw> {
     let mut proof = Proof::of(statement)?;
+    let mut goals = Vec::new();
     for (number, step) in (1..).zip(steps) {
-        take_with_evidence(&mut proof, step)
+        let is_kept = goals.len() < latest::MOST_STEPS;
+        let goal = proof.goal().ok().filter(|_| is_kept).cloned();
+        let count = take_with_evidence(&mut proof, step)
             .map_err(|rejection| Flaw::from(rejection).at_step(number))?;
+        goals.extend(goal.map(|goal| (goal, count)));
     }
-    Ok(proof.finish()?)
+
+    let proved = proof.finish()?;
+    latest::keep(&proved, goals);
+    Ok(proved)
 }
 
 /// Takes the step, with evidence if it only calls a sign evident. Gives the number of goals that

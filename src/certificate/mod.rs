@@ -10,6 +10,7 @@ mod file;
 mod flaw;
 mod format1;
 mod json;
+mod latest;
 mod retired;
 mod steps;
 mod tree;

@@ -4,6 +4,7 @@ use pinsker_kernel::{Goal, Proved, Rejection, Step, apply};
 
 use super::conclusion::Conclusion;
 use super::json::write_step;
+use super::latest::{self, Goals};
 
 /// A step with its goal, and the indices of the nodes that prove what it leaves.
 pub struct ProofNode {
@@ -14,14 +15,13 @@ pub struct ProofNode {
 
 /// The root is the first, and each node comes before its children.
 pub fn nodes_of(proved: &Proved) -> Result<Vec<ProofNode>, Rejection> {
-    let mut nodes: Vec<ProofNode> = Vec::new();
-    // Each open goal, with the node that left it.
-    let mut open = vec![(Goal::root(proved.statement()), None::<usize>)];
-    for (index, step) in proved.steps().iter().enumerate() {
-        let (goal, parent) = open.pop().expect("an accepted step has a goal");
-        if let Some(parent) = parent {
-            nodes[parent].children.push(index);
-        }
+    Ok(linked(proved, worked_out(proved)?))
+}
+
+fn worked_out(proved: &Proved) -> Result<Goals, Rejection> {
+    let (mut goals, mut open) = (Vec::new(), vec![Goal::root(proved.statement())]);
+    for step in proved.steps() {
+        let goal = open.pop().expect("an accepted step has a goal");
 
         // These steps leave nothing, and are the most of the work.
         let is_leaf = matches!(
@@ -31,24 +31,41 @@ pub fn nodes_of(proved: &Proved) -> Result<Vec<ProofNode>, Rejection> {
                 | Step::Taylor { .. }
                 | Step::Hessian { .. }
         );
-        if !is_leaf {
-            for subgoal in apply(&goal, step)?.into_iter().rev() {
-                open.push((subgoal, Some(index)));
-            }
-        }
+        let premises = if is_leaf {
+            Vec::new()
+        } else {
+            apply(&goal, step)?
+        };
+        goals.push((goal, premises.len()));
+        open.extend(premises.into_iter().rev());
+    }
+    Ok(goals)
+}
 
+fn linked(proved: &Proved, goals: Goals) -> Vec<ProofNode> {
+    let mut nodes: Vec<ProofNode> = Vec::new();
+    // For each open goal, the node that left it.
+    let mut parents: Vec<usize> = Vec::new();
+    for (index, ((goal, count), step)) in goals.into_iter().zip(proved.steps()).enumerate() {
+        if let Some(parent) = parents.pop() {
+            nodes[parent].children.push(index);
+        }
+        parents.extend(std::iter::repeat_n(index, count));
         nodes.push(ProofNode {
             goal,
             step: step.clone(),
             children: Vec::new(),
         });
     }
-    Ok(nodes)
+    nodes
 }
 
 /// As `nodes_of`, with one node for each statement that is proved more than once.
 pub(super) fn distinct_nodes_of(proved: &Proved) -> Result<Vec<ProofNode>, Rejection> {
-    let all = nodes_of(proved)?;
+    let all = match latest::goals_of(proved) {
+        Some(goals) => linked(proved, goals),
+        None => nodes_of(proved)?,
+    };
     // The nodes of a subproof are consecutive, and end with those of its last premise.
     let mut ends = Vec::from_iter(1..=all.len());
     for (index, node) in all.iter().enumerate().rev() {

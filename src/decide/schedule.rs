@@ -3,10 +3,10 @@
 //! Most claims are settled early, by one search or the other, and we cannot tell which in advance.
 //! So the two take turns, with more work in each round:
 //!
-//! 1. a quick look for a counterexample, among the simplest instances;
+//! 1. a glance at the simplest instances, for a clear counterexample;
 //! 2. in each round, the search for a proof, and then that for a counterexample, which starts where
 //!    the proof failed, and then that for a proof with fewer hypotheses or apart from closed ends.
-//!    In the first round, a brief scan or climb goes before the search for a counterexample;
+//!    In the first round, a closer look at the simplest instances goes before the counterexample;
 //! 3. once, a check that the claim is defined, and the random and the large instances that make it
 //!    `tested` if nothing else comes of it. Under a deadline this follows the first round, or
 //!    the second search for a proof if the time is ample. Under a
@@ -103,7 +103,7 @@ impl<'a, 'b> Rounds<'a, 'b> {
             return Ok(Ending::Proved(proved));
         }
 
-        let looked = meter::within(QUICK_LOOK, None, || self.refuter.try_simple_instances());
+        let looked = meter::within(QUICK_LOOK, None, || self.refuter.glance());
         if let Some(violation) = self.violation_in(looked)? {
             return Ok(Ending::Violated(violation));
         }
@@ -114,7 +114,7 @@ impl<'a, 'b> Rounds<'a, 'b> {
                 return Ok(Ending::Proved(proved));
             }
             if round == 0 {
-                let looked = meter::within(QUICK_LOOK, None, || self.refuter.search_briefly());
+                let looked = meter::within(QUICK_LOOK, None, || self.refuter.try_simplest());
                 if let Some(violation) = self.violation_in(looked)? {
                     return Ok(Ending::Violated(violation));
                 }

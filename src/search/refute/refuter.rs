@@ -224,25 +224,31 @@ impl<'a> Refuter<'a> {
         !self.evaluator.layout.is_within_limit(2)
     }
 
-    /// A few milliseconds on the simplest instances.
-    pub fn try_simplest(&mut self) -> Result<(), Stop> {
-        self.try_simple_instances()?;
-        self.search_briefly()
-    }
-
-    pub fn try_simple_instances(&mut self) -> Result<(), Stop> {
-        if self.can_draw() {
-            for instance in self.simple_instances() {
-                self.margin(&instance)?;
+    /// Looks for a clear violation among the simplest instances. A tie takes long to certify, and is
+    /// left to `try_simplest`.
+    pub fn glance(&mut self) -> Result<(), Stop> {
+        if !self.can_draw() {
+            return Ok(());
+        }
+        let rng = self.rng.clone();
+        for instance in self.simple_instances() {
+            let instance = self.with_whole_numbers(instance);
+            let estimate = self.evaluator.estimate(&instance.map(Estimate::rational))?;
+            if estimate.is_some_and(|margin| margin.value + margin.error < 0.0) {
+                self.certify(&instance)?;
             }
         }
+        self.rng = rng;
         Ok(())
     }
 
-    /// One coarse scan, or a few short climbs.
-    pub fn search_briefly(&mut self) -> Result<(), Stop> {
+    /// A few milliseconds on the simplest instances.
+    pub fn try_simplest(&mut self) -> Result<(), Stop> {
         if !self.can_draw() {
             return Ok(());
+        }
+        for instance in self.simple_instances() {
+            self.margin(&instance)?;
         }
         match self.axes().len() {
             0 => Ok(()),
