@@ -1,6 +1,7 @@
 //! The goals of the short proof that the kernel checked last on this thread.
 //!
-//! A certificate states the goal of each step. To work them out again would take as long as the check.
+//! A certificate states the goal of each step. To work them out again would take as long as the
+//! check.
 
 use std::cell::RefCell;
 

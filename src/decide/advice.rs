@@ -29,8 +29,8 @@ pub(super) fn reason(statement: &Parsed, stuck: &Stuck, taken: &[(Name, Expr)]) 
     reason
 }
 
-/// Whether a claim reads back on the statement's domain, has no name that the user did not write, is
-/// not the statement again, and is not found to be false.
+/// Whether a claim reads back on the statement's domain, has no name that the user did not write,
+/// is not the statement again, and is not found to be false.
 fn is_worth_offering(statement: &Parsed, open: &Comparison) -> bool {
     let grammar = Grammar::of(&statement.domain).with_generator(statement.generator().cloned());
     let variables = open.slacks()[0].free_variables();

@@ -1,4 +1,5 @@
-//! The library and the command, as their users call them. `docs/testing.md` says what each file tests.
+//! The library and the command, as their users call them. `docs/testing.md` says what each file
+//! tests.
 
 #[path = "../common/mod.rs"]
 mod common;

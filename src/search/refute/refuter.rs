@@ -224,8 +224,8 @@ impl<'a> Refuter<'a> {
         !self.evaluator.layout.is_within_limit(2)
     }
 
-    /// Looks for a clear violation among the simplest instances. A tie takes long to certify, and is
-    /// left to `try_simplest`.
+    /// Looks for a clear violation among the simplest instances. A tie takes long to certify, and
+    /// is left to `try_simplest`.
     pub fn glance(&mut self) -> Result<(), Stop> {
         if !self.can_draw() {
             return Ok(());

@@ -548,7 +548,8 @@ fn cite_keeps_each_letter_on_its_alphabet() {
     ]);
 }
 
-/// In each row the text is the same before and after the step, and one letter is on another alphabet.
+/// In each row the text is the same before and after the step, and one letter is on another
+/// alphabet.
 #[test]
 fn no_step_moves_an_inferred_letter() {
     let entry = "function(a in A, b in B, c: ind(c == c))(u,v)";

@@ -122,8 +122,8 @@ impl Context {
             .any(|sort| matches!(sort, Sort::Power(..) | Sort::Product(_)))
     }
 
-    /// Whether each alphabet that was matched by its position is one factor, and no alphabet of words.
-    /// Only then is it matched alike when a power of a law has another number of copies.
+    /// Whether each alphabet that was matched by its position is one factor, and no alphabet of
+    /// words. Only then is it matched alike when a power of a law has another number of copies.
     pub fn keeps_positions(&self) -> bool {
         let is_single = |sort: &Sort| matches!(self.resolved(sort), Sort::Alphabet(_) | Sort::Bit);
         self.by_position.iter().all(is_single)
@@ -156,8 +156,8 @@ impl Context {
         open
     }
 
-    /// Notes that two lists of factors are about to be matched one by one. A single unknown alphabet
-    /// has only one possible value, wherever it stands.
+    /// Notes that two lists of factors are about to be matched one by one. A single unknown
+    /// alphabet has only one possible value, wherever it stands.
     pub(super) fn note_positions(&mut self, left: &[Sort], right: &[Sort]) {
         let open = [self.open_in(left), self.open_in(right)].concat();
         if left.len() > 1 && open.len() > 1 {

@@ -8,7 +8,8 @@ use pinsker_kernel::{Generalisation, Premise, Reference, Signs, Stated, Step, Un
 use super::cases::is_empty;
 use super::definitions::in_cases;
 use super::identities::by_definitions;
-use super::lemmas::{name_of, source};
+use super::lemmas::name_of;
+use super::sources::source;
 use super::writer::Writer;
 use crate::report::proof::formula::tidied;
 use crate::report::proof::goals::{Place, Target, declarations, spoken};
@@ -293,7 +294,8 @@ pub fn cite(writer: Writer, place: &Place, reference: &Reference, mut target: Ta
     )
 }
 
-/// A hypothesis in its one variable, if the value of that is long and would stand in several places.
+/// A hypothesis in its one variable, if the value of that is long and would stand in several
+/// places.
 fn at_variable(universe: &Universe, reference: &Reference, name: &str) -> Option<Math> {
     let ([(variable, Set::Reals(_))], [conclusion]) =
         (&universe.variables[..], &universe.conclusions[..])

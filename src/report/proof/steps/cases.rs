@@ -1,5 +1,5 @@
-//! A proof by cases. Those that cannot occur, that are immediate, that are limits of another or that
-//! repeat another get a phrase or nothing.
+//! A proof by cases. Those that cannot occur, that are immediate, that are limits of another or
+//! that repeat another get a phrase or nothing.
 
 use std::collections::HashSet;
 use std::mem::discriminant;
@@ -54,7 +54,8 @@ impl<'a> Case<'a> {
     }
 }
 
-/// Whether some mass or sum is 0. The kernel draws conclusions from that about the terms of the sum.
+/// Whether some mass or sum is 0. The kernel draws conclusions from that about the terms of the
+/// sum.
 pub fn has_zero(place: &Place) -> bool {
     let is_zero = |range: &Range| range.as_point().is_some_and(Rat::is_zero);
     place.region().ranges().values().any(is_zero)
@@ -246,7 +247,8 @@ pub fn divide(writer: Writer, place: &Place, target: Target) -> Phrase {
     }
 }
 
-/// Whether the variable is the order of a divergence, in a weak inequality that is continuous in it.
+/// Whether the variable is the order of a divergence, in a weak inequality that is continuous in
+/// it.
 fn is_an_order(place: &Place, var: &Name) -> bool {
     let (Some(claim), Ok((_, given))) = (place.comparison(), place.goal().as_statement()) else {
         return false;
@@ -413,7 +415,8 @@ fn common_reason(cases: &[Case]) -> Option<Phrase> {
     all.into_iter().next().filter(|_| is_plain)
 }
 
-/// Whether a case differs from an earlier one only in what is finite, and starts with the same step.
+/// Whether a case differs from an earlier one only in what is finite, and starts with the same
+/// step.
 pub fn is_alike(earlier: &Case, case: &Case) -> bool {
     let is_finiteness = |condition: &Condition| {
         matches!(

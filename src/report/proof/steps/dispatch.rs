@@ -8,7 +8,7 @@ use super::summands::listed;
 use super::writer::Writer;
 use super::{
     binders, calculus, cases, definitions, entropies, facts, generators, identities, induction,
-    lemmas, objects, rewriting, sums, two_values,
+    lemmas, objects, rewriting, sources, sums, two_values,
 };
 use crate::certificate::ProofNode;
 use crate::report::proof::formula::is_long;
@@ -26,7 +26,7 @@ pub const WRITER: Writer =
 
 fn prove(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     if !target.is_claim()
-        && let Some(source) = lemmas::source(place)
+        && let Some(source) = sources::source(place)
     {
         return target.holds(say!("by {}", source));
     }
@@ -184,7 +184,7 @@ fn by_step(writer: Writer, place: &Place, target: Target) -> Phrase {
         Step::Combine(step) => objects::combine(writer, place, step, target),
         Step::Pointwise { of } => objects::pointwise(writer, place, *of, target),
         Step::Axiom { .. } => {
-            let theorem = lemmas::as_axiom(place);
+            let theorem = sources::as_axiom(place);
             target.holds(say!("by {}", theorem.unwrap_or_default()))
         }
 

@@ -49,7 +49,8 @@ fn combination(parts: impl Iterator<Item = (Rat, Expr)>) -> Expr {
     parts.fold(None, add).unwrap_or(Expr::integer(0))
 }
 
-/// I(A;B|C) = H(A,C) + H(B,C) - H(A,B,C) - H(C), or H(A|C) = H(A,C) - H(C). `None` for a joint entropy.
+/// I(A;B|C) = H(A,C) + H(B,C) - H(A,B,C) - H(C), or H(A|C) = H(A,C) - H(C). `None` for a joint
+/// entropy.
 fn in_joint_entropies(measure: &Measure) -> Option<Math> {
     let Measure {
         of, with, given, ..

@@ -363,7 +363,8 @@ pub fn by_definitions(place: &Place, using: &Expansion, target: &Target) -> Phra
             .iter()
             .all(|side| matches!(side.as_call(), Some((Builtin::OfLaws(OfLaws::Between), _))))
     {
-        let words = "The factor {} of both laws cancels in the ratio of their masses, and its own masses sum to 1. So {}.";
+        let words = "The factor {} of both laws cancels in the ratio of their masses, and its own \
+                     masses sum to 1. So {}.";
         return say!(words, place.math(&factor), target.stated_as(place.claim()));
     }
 

@@ -3,12 +3,13 @@
 
 use pinsker_evaluate::names;
 use pinsker_kernel::language::{Comparison, Expr, Name, Object};
-use pinsker_kernel::logic::{Declaration, Gathering, Item};
+use pinsker_kernel::logic::{Declaration, Item};
 use pinsker_kernel::terms::Term;
-use pinsker_kernel::{Choice, Invocation, Step, Theorem, elaborated, gathering, variable_name};
+use pinsker_kernel::{Choice, Invocation, Step, elaborated, variable_name};
 
 use super::cases::{Case, is_empty};
 use super::facts::after;
+use super::sources::source;
 use super::writer::Writer;
 use crate::report::proof::goals::{Lemma, Place, Sense, Target, declarations, new_facts, spoken};
 use crate::report::proof::routine::{by_machine, reason};
@@ -20,99 +21,6 @@ const MOST_BY_HAND: usize = 20;
 
 /// The most choices of tangents that are listed.
 const MOST_CHOICES: usize = 2;
-
-const CHAIN_RULE: &str = "the chain rule, as the hypothesis depends on the pairs and the signs only \
-    through the training set";
-
-/// A theorem in the words that a paper would use, with its source.
-pub fn cited(theorem: Theorem) -> Phrase {
-    let name = match theorem {
-        Theorem::HarremoesVajda => "Harremoës and Vajda's theorem",
-        Theorem::Gilardoni => "Gilardoni's theorem",
-        Theorem::GaussianChannel => "the bound of Bu, Zou and Veeravalli for a Gaussian channel",
-        Theorem::FenchelYoung => return "the Fenchel-Young inequality".into(),
-        Theorem::FenchelMoreau => return "the Fenchel-Moreau theorem".into(),
-        Theorem::BenTalTeboulle => "Ben-Tal and Teboulle's duality theorem",
-        Theorem::DataProcessing => return "the data-processing inequality".into(),
-        Theorem::ChainRule => return CHAIN_RULE.into(),
-        other => other.name(),
-    };
-    format!("{name} ({})", theorem.source()).into()
-}
-
-/// Where the reader finds a statement, if it needs no proof here.
-pub fn source(place: &Place) -> Option<Phrase> {
-    place.goal().as_statement().ok()?;
-    let mut known = place.proof.known.iter();
-    if let Some((_, name)) = known.find(|(goal, _)| goal == place.goal()) {
-        return Some(name.as_str().into());
-    }
-
-    if is_jensen(place) {
-        return Some("Jensen's inequality".into());
-    }
-
-    // A proof of a classical lemma may restate it.
-    let title =
-        title_of(place.goal()).filter(|title| Some(*title) != title_of(&place.proof.nodes[0].goal));
-    let title = title.map(|title| Phrase::from(title.replacen("The ", "the ", 1)));
-    title
-        .or_else(|| as_axiom(place))
-        .or_else(|| restated(place))
-}
-
-/// The theorem that a statement is taken from, if it is an axiom.
-pub fn as_axiom(place: &Place) -> Option<Phrase> {
-    let settled = place.settled();
-    let Step::Axiom { name } = settled.step() else {
-        return None;
-    };
-    Some(match &name[..] {
-        "samples/chain-rule" => chain_rule("sample").into(),
-        "signs/chain-rule" => chain_rule("sign").into(),
-        _ => cited(settled.step().theorem()?),
-    })
-}
-
-fn chain_rule(noun: &str) -> String {
-    format!(
-        "the chain rule, as conditioning on the earlier {noun}s, which are independent of the next, \
-         cannot lower the information about that {noun}"
-    )
-}
-
-/// The known lemma that settles each case of a statement by itself.
-fn restated(place: &Place) -> Option<Phrase> {
-    let mut lemmas = Vec::new();
-    for case in place.premises() {
-        match (place.step(), case.step(), &case.premises()[..]) {
-            (Step::Expand(_), Step::Invoke(_), [lemma]) => lemmas.push(lemma.clone()),
-            _ => return None,
-        }
-    }
-    let first = lemmas.first()?;
-    source(first).filter(|_| lemmas.iter().all(|lemma| lemma.goal() == first.goal()))
-}
-
-/// Whether the goal compares the mean of F(e) with F of the mean of e, and is proved by a tangent.
-fn is_jensen(place: &Place) -> bool {
-    let (Some(claim), Step::Combine(step)) = (place.comparison(), place.step()) else {
-        return false;
-    };
-    let is_inside = |mean: &Expr, outside: &Expr| {
-        let (Some(name), [inner]) = (mean.as_quantity(), &outside.parts()[..]) else {
-            return false;
-        };
-        let ([whole], [part]) = (&mean.children()[..], &inner.children()[..]) else {
-            return false;
-        };
-        gathering(name) == Some(Gathering::Mean)
-            && inner.as_quantity() == Some(name)
-            && outside.replaced(inner, part) == **whole
-    };
-    !step.instances.is_empty()
-        && (is_inside(&claim.left, &claim.right) || is_inside(&claim.right, &claim.left))
-}
 
 /// What a lemma is called. One that the reader does not know becomes a step.
 pub fn name_of(writer: Writer, lemma: &Place) -> Phrase {
@@ -496,8 +404,8 @@ pub fn invoke(
     using(writer, place, what, cases, target)
 }
 
-/// The tables and the parameters of a classical inequality. Its own names for the tables are left out,
-/// since the goal may have the same.
+/// The tables and the parameters of a classical inequality. Its own names for the tables are left
+/// out, since the goal may have the same.
 fn applied_to(place: &Place, invocation: &Invocation) -> Phrase {
     let (mut entries, mut parameters) = (Vec::new(), Vec::new());
     for (name, choice) in names_of(invocation).iter().zip(&invocation.values) {

@@ -14,6 +14,7 @@ mod lemmas;
 mod objects;
 mod quantifiers;
 mod rewriting;
+mod sources;
 mod summands;
 mod sums;
 mod two_values;

@@ -1,12 +1,13 @@
 //! The steps that derive a claim about laws, nets or learning problems from simpler claims.
 
 use pinsker_evaluate::names;
-use pinsker_kernel::language::{Binding, Builtin, Claim, Expr, Function, Name, Quantity, Range};
+use pinsker_kernel::language::{Binding, Claim, Expr, Name, Quantity, Range};
 use pinsker_kernel::logic::Gathering;
 use pinsker_kernel::{Combination, Instantiation, Step, gathering};
 
 use super::definitions::is_typed;
-use super::lemmas::{name_of, source};
+use super::lemmas::name_of;
+use super::sources::source;
 use super::writer::{Writer, new_target};
 use crate::report::proof::goals::{Place, Target};
 use crate::report::proof::routine::{Reason, reason};
@@ -37,8 +38,8 @@ pub fn links(writer: Writer, place: &Place, mut target: Target) -> Phrase {
     )
 }
 
-/// The claim about real numbers that is left, once the reader has been told its hypotheses, to which
-/// there may be `references`.
+/// The claim about real numbers that is left, once the reader has been told its hypotheses, to
+/// which there may be `references`.
 pub fn by_arithmetic(
     writer: Writer,
     place: &Place,
@@ -75,9 +76,6 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
     }
 
     let instances = lemmas.split_off(lemmas.len() - step.instances.len());
-    if lemmas.is_empty() && is_jensen(place, step) {
-        return say!("{}{}", said, target.holds("by Jensen's inequality".into()));
-    }
     let (proofs, references) = writer.prove_each(&lemmas);
     said.push(proofs);
     for (lemma, instance) in instances.iter().zip(&step.instances) {
@@ -139,22 +137,6 @@ pub fn combine(writer: Writer, place: &Place, step: &Combination, target: Target
             )
         ),
     }
-}
-
-/// Whether the claim is that the mean of a square root is at most the root of the mean.
-fn is_jensen(place: &Place, step: &Combination) -> bool {
-    let (Some(claim), [_]) = (place.comparison(), &step.instances[..]) else {
-        return false;
-    };
-    let (smaller, larger) = claim.ordered();
-    let is_mean = |part: &Expr| part.as_quantity() == Some(names::MEAN);
-    let inside = larger.map_parts(&|part| match is_mean(part) {
-        true => part.children()[0].clone(),
-        false => part.clone(),
-    });
-    is_mean(smaller)
-        && *smaller.children()[0] == inside
-        && matches!(inside.as_call(), Some((Builtin::Real(Function::Sqrt), _)))
 }
 
 /// Whether the lemma is about all real values of its variables, and has the square of each.

@@ -152,8 +152,8 @@ fn tests_for_zero(at_letter: &Place, summand: &Term) -> bool {
         .contains("== 0)")
 }
 
-/// What ties the goal to the sum of the `summand`, where sums cancel or are nested so that the reader
-/// would not see it. If `is_sum_alone`, nothing else is left to prove.
+/// What ties the goal to the sum of the `summand`, where sums cancel or are nested so that the
+/// reader would not see it. If `is_sum_alone`, nothing else is left to prove.
 fn link(
     place: &Place,
     at_letter: &Place,
@@ -260,8 +260,8 @@ fn is_power_of_sum(expr: &Expr) -> bool {
     matches!(expr.kind(), Kind::Binary(Operator::Pow, base, _) if base.is_operation())
 }
 
-/// The goal less the sum, and its region. The kernel leaves no goal for that if its sign is evident,
-/// so it is asked about a goal with one more variable.
+/// The goal less the sum, and its region. The kernel leaves no goal for that if its sign is
+/// evident, so it is asked about a goal with one more variable.
 fn remainder(place: &Place) -> Option<(Region, Term)> {
     let extra = place.region().fresh("extra");
     let region = place.region().extended(&extra, Range::default()).ok()?;

@@ -2,7 +2,7 @@
 
 use pinsker_kernel::{Chords, Theorem};
 
-use super::lemmas::cited;
+use super::sources::cited;
 use super::writer::{Writer, new_target};
 use crate::report::proof::goals::{Place, Target};
 use crate::report::proof::routine::reason;

@@ -329,7 +329,8 @@ impl<'a> Premises<'a> {
     }
 }
 
-/// The lemmas of the library that may bear on the claim, and that the search would not find by itself.
+/// The lemmas of the library that may bear on the claim, and that the search would not find by
+/// itself.
 pub fn argued_lemmas<'a>(
     search: &'a Search,
     stated: &'a Stated,

@@ -9,7 +9,7 @@ use pinsker_kernel::{
 };
 
 use super::bounds::with_all_terms;
-use super::emptiness::against_a_fact;
+use super::degenerate::emptiness::against_a_fact;
 use super::reals::as_real_numbers;
 use super::shapes::{
     IN_MOMENTS, bound_alphabets, names_of, new_letters, sums_in, term_at, witnesses,

@@ -1,4 +1,5 @@
-//! Gibbs' inequality, p log p ≥ p L + p - exp L, with the L that the tangent plane of the goal gives.
+//! Gibbs' inequality, p log p ≥ p L + p - exp L, with the L that the tangent plane of the goal
+//! gives.
 //!
 //! That bounds an entropy by the chances of events, as Fano's inequality does. What is left is that
 //! the exp L sum to at most 1, so the law that is best need not be guessed.
@@ -63,7 +64,8 @@ fn has_event(region: &Region) -> bool {
     symbols.any(|(_, symbol)| matches!(symbol.role, SymbolRole::Same | SymbolRole::Event))
 }
 
-/// Proves what is left of the goal. That is in moments, and may need the range of a sum as it was stated.
+/// Proves what is left of the goal. That is in moments, and may need the range of a sum as it was
+/// stated.
 fn of_remainder(search: &Search, goal: &Goal) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let mut failure = Stuck::at(goal);
@@ -114,7 +116,8 @@ fn masses_in_logarithms(region: &Region, term: &Term) -> Vec<(Vec<NamedLetter>, 
     found
 }
 
-/// The indicators in L, and the entries in [0,1] that it is linear in, such as the masses of a random guess.
+/// The indicators in L, and the entries in [0,1] that it is linear in, such as the masses of a
+/// random guess.
 fn chances_in(region: &Region, exponent: &Term) -> Vec<Name> {
     let mut chances = Vec::new();
     for name in exponent.variables() {
@@ -261,7 +264,8 @@ impl Plane {
         nested(&search.entropies, 1, || search.by_then(goal, step, &next))
     }
 
-    /// On an event with no mass the best L is -inf, so the goal is a limit, with log ε added to L there.
+    /// On an event with no mass the best L is -inf, so the goal is a limit, with log ε added to L
+    /// there.
     fn prove_without(&self, search: &Search, goal: &Goal, event: &Term) -> Found {
         let (region, term) = (&goal.region, goal.as_sign()?.0);
         let is_size =

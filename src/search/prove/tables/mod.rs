@@ -3,22 +3,20 @@
 //! `strategy.rs` tries the methods in turn. Each checks its guess on random tables before the
 //! kernel is asked, so a wrong turn costs little.
 
-mod any_letter;
 mod bounds;
 mod choices;
 mod citing;
 mod comparisons;
+mod degenerate;
 pub mod derive;
 mod discriminant;
-mod emptiness;
 mod extremes;
 mod generator;
 mod gibbs;
 mod leaves;
 mod linear;
-mod magnitudes;
 mod means;
-mod metric;
+mod norms;
 mod pair;
 mod rates;
 mod reals;
@@ -28,8 +26,6 @@ mod statement;
 mod stationary;
 mod strategy;
 mod subadditive;
-mod triangle;
-mod vanishing;
 
 pub(super) use linear::elimination::by_combining_facts;
 pub use shapes::letter_for;

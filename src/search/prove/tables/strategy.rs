@@ -1,9 +1,9 @@
 //! The order in which the methods for tables are tried.
 
-use super::any_letter::{against_a_witness, at_any_letter};
+use super::degenerate::any_letter::{against_a_witness, at_any_letter};
+use super::degenerate::vanishing::{by_equal_terms, by_vanishing_sum};
 use super::gibbs::by_gibbs;
-use super::magnitudes::by_magnitudes;
-use super::vanishing::{by_equal_terms, by_vanishing_sum};
+use super::norms::magnitudes::by_magnitudes;
 use pinsker_kernel::language::{Expr, Name};
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Fact, Goal, Region, Signs, Step, SymbolRole};
@@ -12,8 +12,8 @@ use super::bounds::{by_facts, by_isolating, by_one_term, with_all_terms, without
 use super::choices::by_choosing;
 use super::citing::{Cited, by_lemmas, order_of_bounds};
 use super::comparisons::by_comparisons;
+use super::degenerate::emptiness::by_emptiness;
 use super::discriminant::by_discriminant;
-use super::emptiness::by_emptiness;
 use super::extremes::{
     extreme_of_facts, extreme_to_attain, side_of_one, where_attained, with_side_of_one,
 };
@@ -21,7 +21,8 @@ use super::generator::by_axioms;
 use super::linear::elimination::by_combining_facts;
 use super::linear::termwise::{Sums, is_linear, term_by_term};
 use super::means::by_means;
-use super::metric::{Summand, by_minkowski};
+use super::norms::metric::{Summand, by_minkowski};
+use super::norms::triangle::by_triangle;
 use super::pair::{Pair, by_ratios};
 use super::rates::by_free_rate;
 use super::reals::as_real_numbers;
@@ -32,7 +33,6 @@ use super::shapes::{
 };
 use super::stationary::by_stationary_summand;
 use super::subadditive::by_subadditivity;
-use super::triangle::by_triangle;
 use crate::budget::{A_GLANCE, HALF, MOST, THE_REST, THIRD};
 use crate::search::numeric::{Samples, constraints, has_generator, solve};
 use crate::search::prove::attempt::apply;
@@ -237,7 +237,8 @@ fn by_opening_sums(search: &Search, goal: &Goal, samples: &Samples) -> Found {
             return Err(failure);
         }
     }
-    // A classical inequality about functions is cited where it fits, since that is what a reader expects.
+    // A classical inequality about functions is cited where it fits, since that is what a reader
+    // expects.
     let has_function = region
         .symbols()
         .iter()

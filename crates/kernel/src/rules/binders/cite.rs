@@ -277,8 +277,8 @@ pub fn cite(goal: &Goal, reference: &Reference) -> Subgoals {
     Ok(goals)
 }
 
-/// An instance is read afresh, and a letter with no set takes its alphabet from its uses. That must be
-/// the image of the alphabet that it has in the premise.
+/// An instance is read afresh, and a letter with no set takes its alphabet from its uses. That must
+/// be the image of the alphabet that it has in the premise.
 fn ensure_letters_stay(
     stated: &Stated,
     reference: &Reference,

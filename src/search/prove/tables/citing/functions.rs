@@ -195,8 +195,8 @@ impl Matching<'_> {
         Some(patterns)
     }
 
-    /// The values with which the lemma's function is the bounded one. If a hypothesis gives the lemma's
-    /// bounds, they are solved for. If they are 0 and 1, the function is rescaled.
+    /// The values with which the lemma's function is the bounded one. If a hypothesis gives the
+    /// lemma's bounds, they are solved for. If they are 0 and 1, the function is rescaled.
     fn within_bounds(&self, lemma: &Parsed, bounded: &Bounded) -> Option<Values> {
         let is_function = |unknown: &&Unknown| !unknown.is_law() && !unknown.is_number();
         let function = self.unknowns.iter().find(is_function)?;
@@ -240,7 +240,8 @@ impl Matching<'_> {
         Ok(())
     }
 
-    /// Matches the pattern with the fewest unknowns to each summand that is not `taken`, and goes on.
+    /// Matches the pattern with the fewest unknowns to each summand that is not `taken`, and goes
+    /// on.
     fn complete(
         &mut self,
         patterns: &[Term],
@@ -315,8 +316,8 @@ impl Matching<'_> {
         left.iter().all(is_gone).then_some(value)
     }
 
-    /// The values in the order of the lemma's names. A parameter that no summand has may be any of the
-    /// goal's.
+    /// The values in the order of the lemma's names. A parameter that no summand has may be any of
+    /// the goal's.
     fn choices(&self, region: &Region, values: &Values) -> Vec<Vec<Choice>> {
         let mut lists = vec![Vec::new()];
         for unknown in &self.unknowns {

@@ -145,7 +145,8 @@ fn by_each_lemma(search: &Search, goal: &Goal, how: Cited, bounded: Option<&Boun
             .map(|(fact, _)| shared_with(fact))
             .max()
             .unwrap_or(0);
-        // A power that the normal form does not cancel would bring in a new sum, equal to an old one.
+        // A power that the normal form does not cancel would bring in a new sum, equal to an old
+        // one.
         let is_old = |sum: &Name| region.range(sum).is_ok();
         let is_matched = |case: &Goal| {
             facts

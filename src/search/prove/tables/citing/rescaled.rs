@@ -56,7 +56,8 @@ impl Bounded {
             .ok()
     }
 
-    /// Goes on with bounds that differ. If these may not, the goal is a limit of goals with wider ones.
+    /// Goes on with bounds that differ. If these may not, the goal is a limit of goals with wider
+    /// ones.
     pub fn with_width(
         &self,
         search: &Search,

@@ -37,8 +37,8 @@ impl Values {
     }
 }
 
-/// The summands with each extreme equal to its term at the one letter, since a proof there knows only
-/// that the term is within the extreme. `None` if they have no such extreme.
+/// The summands with each extreme equal to its term at the one letter, since a proof there knows
+/// only that the term is within the extreme. `None` if they have no such extreme.
 pub fn with_extremes_attained(
     region: &Region,
     ways: &[Term],

@@ -13,7 +13,7 @@ use crate::search::prove::attempt::apply;
 use crate::search::prove::real::ratios::Lemma;
 use crate::search::prove::search::{Search, Then, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
-use crate::search::prove::tables::emptiness::against_a_fact;
+use crate::search::prove::tables::degenerate::emptiness::against_a_fact;
 use crate::search::prove::tables::reals::as_real_numbers;
 use crate::search::prove::tables::shapes::{apart_from_zero, names_of};
 

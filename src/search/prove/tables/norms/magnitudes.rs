@@ -1,6 +1,7 @@
 //! A goal at one letter that has powers of |u|, as one in the magnitudes of its functions alone.
 //!
-//! This takes Hölder's and Minkowski's inequalities from positive functions to all: uv ≤ |u||v|, and
+//! This takes Hölder's and Minkowski's inequalities from positive functions to all: uv ≤ |u||v|,
+//! and
 //! |u+v| ≤ |u|+|v|.
 
 use std::collections::BTreeSet;
@@ -10,9 +11,6 @@ use pinsker_kernel::language::{Expr, Name, Range};
 use pinsker_kernel::terms::{Atom, Monomial, Term};
 use pinsker_kernel::{Goal, Region, Signs, Step};
 
-use super::emptiness::sums_with;
-use super::reals::{as_real_numbers, by_tangent_lines};
-use super::shapes::{bound_alphabets, letterings, term_at};
 use crate::budget::{HALF, THE_REST};
 use crate::search::numeric::Survey;
 use crate::search::prove::attempt::apply;
@@ -20,6 +18,9 @@ use crate::search::prove::forms::is_polynomial;
 use crate::search::prove::real::ratios::Lemma;
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::degenerate::emptiness::sums_with;
+use crate::search::prove::tables::reals::{as_real_numbers, by_tangent_lines};
+use crate::search::prove::tables::shapes::{bound_alphabets, letterings, term_at};
 
 pub fn by_magnitudes(search: &Search, goal: &Goal) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
@@ -121,8 +122,8 @@ fn signed_entries(region: &Region, term: &Term) -> Vec<Name> {
     entries
 }
 
-/// The term with -|c||u| for each multiple cu of an entry, and with each other absolute value bounded
-/// by the triangle inequality.
+/// The term with -|c||u| for each multiple cu of an entry, and with each other absolute value
+/// bounded by the triangle inequality.
 fn at_worst_signs(region: &Region, term: &Term, entries: &[Name]) -> Result<Term, Stuck> {
     let has_entry = |inner: &Term| entries.iter().any(|entry| inner.mentions(entry));
 

@@ -8,13 +8,13 @@ use pinsker_kernel::language::{GENERATOR_VARIABLE, Name, Range, Side};
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Extended, Goal, Instantiation, NamedLetter, Part, Region, Step, Zeros};
 
-use super::pair::Pair;
-use super::reals::as_real_numbers;
-use super::roots::{smoothed, squared};
 use crate::search::prove::attempt::apply;
 use crate::search::prove::real::three_masses::Detour;
 use crate::search::prove::search::Search;
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::pair::Pair;
+use crate::search::prove::tables::reals::as_real_numbers;
+use crate::search::prove::tables::roots::{smoothed, squared};
 
 /// A sum that is a symmetric divergence of two laws.
 struct Distance {

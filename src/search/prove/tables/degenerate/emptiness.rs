@@ -5,16 +5,16 @@ use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::{Atom, Term};
 use pinsker_kernel::{Goal, NamedLetter, Part, Region, Signs, Step, SymbolRole, variable_name};
 
-use super::reals::as_real_numbers;
-use super::shapes::{
-    bound_alphabets, extremes_in, is_sum, letterings, names_of, new_letters, sums_in, witnesses,
-};
 use crate::budget::{HALF, THIRD};
 use crate::search::numeric::constraints;
 use crate::search::prove::attempt::apply;
 use crate::search::prove::forms::{conditions, oriented};
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::reals::as_real_numbers;
+use crate::search::prove::tables::shapes::{
+    bound_alphabets, extremes_in, is_sum, letterings, names_of, new_letters, sums_in, witnesses,
+};
 
 const MAX_WITNESSES: usize = 2;
 

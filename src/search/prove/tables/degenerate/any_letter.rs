@@ -1,19 +1,20 @@
-//! What holds at every letter holds at some, since no alphabet is empty. So a ≤ u(x) ≤ b gives a ≤ b.
+//! No alphabet is empty, so if a ≤ u(x) ≤ b at every letter, then a ≤ b.
 
 use pinsker_kernel::language::Name;
 use pinsker_kernel::{Goal, Signs, Step, SymbolRole, variable_name};
 
-use super::bounds::in_turn;
 use super::emptiness::{against_a_fact, sums_with};
-use super::reals::as_real_numbers;
-use super::shapes::{
-    bound_alphabets, extremes_in, is_extreme, names_of, new_letters, sums_in, witnesses,
-};
 use crate::budget::HALF;
 use crate::search::prove::search::{Search, attempt};
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::bounds::in_turn;
+use crate::search::prove::tables::reals::as_real_numbers;
+use crate::search::prove::tables::shapes::{
+    bound_alphabets, extremes_in, is_extreme, names_of, new_letters, sums_in, witnesses,
+};
 
-/// Proves a goal with no sum from the terms, at one letter, of its extremes and of the sums that are 0.
+/// Proves a goal with no sum from the terms, at one letter, of its extremes and of the sums that
+/// are 0.
 pub fn at_any_letter(search: &Search, goal: &Goal) -> Found {
     let (region, term) = (&goal.region, goal.as_sign()?.0);
     let extremes = extremes_in(region, term);

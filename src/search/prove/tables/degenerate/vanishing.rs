@@ -1,15 +1,18 @@
-//! Where a sum with no negative term is 0, so are its terms. Random tables seldom fall in that case.
+//! Where a sum with no negative term is 0, so are its terms. Random tables seldom fall in that
+//! case.
 
 use pinsker_kernel::language::Name;
 use pinsker_kernel::terms::Term;
 use pinsker_kernel::{Goal, NamedLetter, Region, Signs, Step, Zeros};
 
 use super::emptiness::sums_with;
-use super::shapes::{bound_alphabets, names_of, new_letters, one_sum, sums_in, term_at};
 use crate::budget::HALF;
 use crate::search::prove::attempt::apply;
 use crate::search::prove::search::{Search, attempt, nested};
 use crate::search::prove::stuck::{Found, Stuck};
+use crate::search::prove::tables::shapes::{
+    bound_alphabets, names_of, new_letters, one_sum, sums_in, term_at,
+};
 
 /// Shows that a sum of the goal is then 0 too.
 pub fn by_vanishing_sum(search: &Search, goal: &Goal) -> Found {
