@@ -180,6 +180,12 @@ fn assert_said(rows: &[(&str, &str)]) {
 }
 
 #[test]
+fn an_optimum_leaves_a_mean_letter_by_letter() {
+    let proof = stored_proof("lemma-1--corrected--mean.json");
+    assert!(proof.contains("nearly optimal at each"), "{proof}");
+}
+
+#[test]
 fn an_identity_is_a_chain_of_equalities() {
     assert_said(&[
         (

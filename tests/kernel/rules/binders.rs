@@ -571,7 +571,7 @@ fn no_step_moves_an_inferred_letter() {
             "a letter takes the factors that another leaves",
             &format!("{split} | Q in laws(B,D)"),
             &(lemma_at(&split, "Q in laws(X)", &["Q"]) + ",'alphabets':[['X',['B','D']]]"),
-            at_step!(1, ShiftsAlphabets),
+            at_step!(1, NotExplicit),
         ),
         (
             "a value says less of its alphabets than the variable did",
@@ -591,7 +591,7 @@ fn no_step_moves_an_inferred_letter() {
                 count("K(R)")
             ),
             &hypothesis_at("K(R)"),
-            at_step!(1, ShiftsAlphabets),
+            at_step!(1, NotExplicit),
         ),
         (
             "two sums have the same items, on other alphabets",
@@ -599,7 +599,46 @@ fn no_step_moves_an_inferred_letter() {
                 "sum(x: if(1 > 2,R(x),1)) >= sum(x: if(1 > 2,sum(z: (K(R)*R)(x,z)),1)) | {pair}"
             ),
             LETTERWISE,
-            at_step!(1, NoRuleFor),
+            at_step!(1, NotExplicit),
+        ),
+        (
+            "the second sum has more terms",
+            "sum(x: 1+0*P(x)) >= sum(x: 1+0*Q(x)) | P in laws(A), Q in laws(B)",
+            LETTERWISE,
+            at_step!(1, ShiftsAlphabets),
         ),
     ]);
+}
+
+/// While u has no set, v is on three factors. Once u is known to be on X, it is on two.
+#[test]
+fn a_product_that_letters_could_share_out_in_two_ways_is_not_opened() {
+    let entry = "function(a in X, b, c: T(b)*ind(c == c))(u,v,t)";
+    let count = format!("sum(v: if(1 > 2,sum(t: J(t)*{entry}),1))");
+    let tables = "J in laws(X,X), T in laws(X,X,X), z in X";
+    let (at_z, optimum) = (count.replace("(u,", "(z,"), format!("min(u: {count})"));
+    for (statement, step) in [
+        (
+            format!("forall(u: {count} <= size(X)^2) | {tables}"),
+            FIX.into(),
+        ),
+        (
+            format!("max(u: {count}) <= size(X)^2 | {tables}"),
+            FIX.into(),
+        ),
+        (
+            format!("sum(u: {count}) <= sum(u: size(X)^2+0*J(u,u)) | {tables}"),
+            LETTERWISE.into(),
+        ),
+        (
+            format!("{at_z} >= size(X)^3 | {tables} | forall(u: {count} >= size(X)^3)"),
+            hypothesis_at("z"),
+        ),
+        (
+            format!("{optimum} <= {at_z} | {tables}"),
+            optimum_at(&optimum, "z"),
+        ),
+    ] {
+        rejects(&[(&step, &statement, &step, at_step!(1, NotExplicit))]);
+    }
 }

@@ -161,6 +161,7 @@ impl Context {
     pub(super) fn note_positions(&mut self, left: &[Sort], right: &[Sort]) {
         let open = [self.open_in(left), self.open_in(right)].concat();
         if left.len() > 1 && open.len() > 1 {
+            self.has_guessed |= self.factors(left).len() != self.factors(right).len();
             self.by_position.extend(open);
         }
     }

@@ -233,6 +233,9 @@ pub struct Context {
     /// The alphabets without names that were matched by their position in a product, beside
     /// another such. They would be matched differently if a factor became several.
     pub by_position: Vec<Sort>,
+    /// Whether several such alphabets have shared out a longer product, which could be done in
+    /// another way.
+    pub has_guessed: bool,
     /// Whether a name such as `KL` has been given a table that is not written beside it.
     pub has_short_forms: bool,
     /// Whether there is a `law(…)`, a mixture or a power, which may turn out to be no law.

@@ -1,9 +1,9 @@
 //! The steps that turn a statement with binders into others.
 
 use pinsker_kernel::language::{
-    Binder, Comparison, Expr, Kind, Name, Operator, Range, Relation, Set,
+    Binder, Comparison, Expr, Form, Kind, Name, Operator, Range, Relation, Set,
 };
-use pinsker_kernel::{Generalisation, Premise, Reference, Signs, Stated, Step, Universe};
+use pinsker_kernel::{Generalisation, Premise, Reference, Signs, Stated, Step, Universe, stem};
 
 use super::cases::is_empty;
 use super::definitions::in_cases;
@@ -100,12 +100,28 @@ pub fn fix(writer: Writer, place: &Place, hypothesis: Option<usize>, mut target:
 
     let names = new_names(place, next);
     let verb = if names.len() == 1 { "was" } else { "were" };
+
+    // An optimum over one real inside a sum is opened at a function of the sum's letters.
+    let is_function =
+        |name: &Name| matches!(next.region().domain().set(name), Some(Set::Functions(..)));
+    let is_over_a_real = |part: &Expr| match part.kind() {
+        Kind::Form(Form::Member(name, Some(Set::Reals(_))), _) => {
+            names.iter().any(|new| stem(new) == stem(name))
+        }
+        _ => false,
+    };
+    let mut parts = stated.claim.sides().into_iter().flat_map(Expr::descendants);
+    let interchange = match names.iter().any(is_function) && parts.any(is_over_a_real) {
+        true => ", and may be chosen nearly optimal at each of the finitely many letters",
+        false => "",
+    };
     say!(
-        "{}. {}¶Since {} {} arbitrary, we get {}.",
+        "{}. {}¶Since {} {} arbitrary{}, we get {}.",
         new,
         writer.prove(next, Target::of(next)),
         Phrase::listed(names.iter().map(|name| Math::name(name)), "and"),
         verb,
+        interchange,
         target.name()
     )
 }

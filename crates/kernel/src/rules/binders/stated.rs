@@ -47,6 +47,7 @@ pub(super) fn explicit(
     let mut open = context.alphabets.iter().filter(|one| one.value.is_none());
     let is_explicit = !context.has_short_forms
         && !hides_a_primitive
+        && !context.has_guessed
         && context.expansion.is_none()
         && open.all(|one| one.name.is_some() && one.origin == Origin::Explicit);
     ensure(is_explicit, Rejection::NotExplicit)?;
