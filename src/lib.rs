@@ -36,12 +36,14 @@ mod paper;
 mod report;
 mod search;
 mod suite;
+mod tex;
 
 pub use certificate::{Certificate, ProofStep};
 pub use decide::{
     At, Best, Observations, Options, Outcome, Replay, Verdict, best, eval, prove, recheck,
     recheck_file,
 };
+pub use notation::latex::macros_in;
 pub use paper::bounds::{
     Bound, Bounds, bernoulli_bounds, gaussian_bounds, problem_bounds, shift_bounds,
 };
@@ -53,7 +55,7 @@ pub use pinsker_evaluate::interval::{Fraction, Number};
 pub use pinsker_kernel::Theorem;
 pub use pinsker_kernel::language::Law;
 pub use report::{Catalogue, Definition, Expression, Figure, Sweep};
-pub use suite::{Checked, Origin, Report, Scope, Suite, assert_verified};
+pub use suite::{Checked, Location, Origin, Report, Scope, Suite, Unread, assert_verified};
 
 // These examples stand here, since they use the whole library.
 

@@ -28,6 +28,9 @@ pub struct Certificate {
     given: Vec<String>,
     #[serde(rename = "let", default)]
     definitions: Vec<String>,
+    /// The definitions of the LaTeX macros that the statement uses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    macros: Vec<String>,
     /// The statement in the plain form, which format 1 does not have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     plain: Option<Plain>,
@@ -93,6 +96,7 @@ impl Certificate {
             domain: Some(domain),
             given,
             definitions,
+            macros: notation::latex::macros_used(typed),
             plain,
             steps,
         })
@@ -104,6 +108,7 @@ impl Certificate {
         let mut statement = Statement::new(&self.claim).domain(domain);
         statement.given = self.given.clone();
         statement.definitions = self.definitions.clone();
+        statement.macros = self.macros.join("\n");
         notation::as_stored(statement, self.plain.as_ref().map(|plain| &*plain.domain))
     }
 

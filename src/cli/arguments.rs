@@ -8,7 +8,7 @@ use clap::{Args, Parser, Subcommand};
 
 use super::answer::OutputForm;
 use super::bounds_arguments::{BoundsArguments, Reading, SgldArguments};
-use crate::{Figure, Options, Statement};
+use crate::{Error, Figure, Options, Statement};
 
 /// A file that the arguments ask for, with its flag.
 pub type Output<'a> = (&'static str, &'a Path);
@@ -141,15 +141,18 @@ pub enum Command {
     #[command(after_help = "Example:
   pinsker sgld --n 1000 --steps 5000 --lipschitz 1 --eta '0.1/sqrt(t)' --beta 100 --sampling shuffle")]
     Sgld(SgldArguments),
-    /// Check the paper's claims, or those in claim files
+    /// Check the paper's claims, those in claim files, or the displays of a manuscript
     #[command(after_help = "Examples:
   pinsker verify --html report.html
   pinsker verify eq-36 table-1/kl
-  pinsker verify mine.toml --seed 7")]
+  pinsker verify mine.toml --seed 7
+  pinsker verify paper.tex --for 'x > 0'")]
     Verify {
-        /// Claim files, and ids to select from them or from the paper
+        /// Claim files or manuscripts in LaTeX, and ids to select from them or from the paper
         #[arg(value_name = "ID|FILE")]
         targets: Vec<String>,
+        #[command(flatten)]
+        shared: Declarations,
         /// Show each claim's statement, evidence and note
         #[arg(long)]
         details: bool,
@@ -197,7 +200,7 @@ pub enum Command {
 }
 
 #[derive(Args)]
-pub struct Context {
+pub struct Declarations {
     /// The declarations, such as 'P, Q in laws(X), t in [0,1]'
     #[arg(long = "for", value_name = "DOMAIN", allow_hyphen_values = true)]
     domain: Vec<String>,
@@ -207,6 +210,15 @@ pub struct Context {
     /// An abbreviation, such as 'g(x)=x*log(x)'; may be repeated
     #[arg(long = "let", value_name = "DEFINITION")]
     definitions: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Context {
+    #[command(flatten)]
+    declarations: Declarations,
+    /// A LaTeX file, whose macros the claim, the domain and the hypotheses may use
+    #[arg(long, value_name = "FILE.tex")]
+    macros: Option<PathBuf>,
     /// Write the certificate to this file, if there is a proof
     #[arg(long, value_name = "FILE")]
     pub certificate: Option<PathBuf>,
@@ -281,6 +293,9 @@ impl Arguments {
     pub fn inputs(&self) -> Vec<&Path> {
         match &self.command {
             Command::Verify { targets, .. } => targets.iter().map(Path::new).collect(),
+            Command::Prove { context, .. } | Command::Check { context, .. } => {
+                context.macros.iter().map(PathBuf::as_path).collect()
+            }
             Command::Bounds(bounds) => bounds.inputs(),
             Command::Sgld(sgld) => sgld.inputs(),
             // The others read no file, or write none.
@@ -347,6 +362,13 @@ impl Arguments {
 }
 
 impl Context {
+    pub fn statement(&self, claim: &str) -> Result<Statement, Error> {
+        let macros = self.macros.as_ref().map(crate::macros_in).transpose()?;
+        Ok(self.declarations.statement(claim).macros(macros.unwrap_or_default()))
+    }
+}
+
+impl Declarations {
     pub fn statement(&self, claim: &str) -> Statement {
         let mut statement = Statement::new(claim).domain(self.domain.join(", "));
         for hypothesis in &self.given {

@@ -14,7 +14,7 @@ use super::files::Files;
 use super::output;
 use crate::{
     At, Catalogue, Distribution, Entries, Error, Expression, Figure, Law, Number, Observations,
-    Options, Outcome, Problem, Replay, Suite, Verdict,
+    Options, Outcome, Problem, Replay, Statement, Suite, Verdict,
 };
 
 pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
@@ -75,10 +75,11 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
 
         Command::Verify {
             targets,
+            shared,
             details,
             html,
             ..
-        } => verify(targets, *details, html, arguments, options, files),
+        } => verify(suite(targets, &shared.statement(""))?, *details, html, arguments, options, files),
         Command::Recheck { file, explain } => recheck(file, *explain, form, options),
         Command::List { name: None } => Ok((shown!(form, Catalogue::new()), 0)),
         Command::List { name: Some(name) } => {
@@ -101,7 +102,7 @@ fn prove(
     files: &mut Files,
 ) -> Answer {
     let mut outcome = output::patiently("searching", || {
-        crate::prove(context.statement(claim), options)
+        crate::prove(context.statement(claim)?, options)
     })?;
     if context.explain {
         outcome = outcome.shortened(options);
@@ -132,7 +133,7 @@ fn best_constant(
     files: &mut Files,
 ) -> Answer {
     let best = output::patiently("searching", || {
-        crate::best(context.statement(claim), name, options)
+        crate::best(context.statement(claim)?, name, options)
     })?;
     let proved = best.proved().map(|(_, outcome)| outcome);
     let refuted = best.refuted().map(|(_, outcome)| outcome);
@@ -161,7 +162,7 @@ fn check(
         crate::check
     };
     let report = output::patiently("examining", || {
-        examine(context.statement(generator), options)
+        examine(context.statement(generator)?, options)
     })?;
     let outcome = report.condition34();
     let verdict = outcome.verdict();
@@ -189,7 +190,7 @@ fn check(
 }
 
 fn verify(
-    targets: &[String],
+    (suite, is_paper): (Suite, bool),
     details: bool,
     html: &Option<PathBuf>,
     arguments: &Arguments,
@@ -197,7 +198,6 @@ fn verify(
     files: &mut Files,
 ) -> Answer {
     let form = arguments.form();
-    let (suite, is_paper) = suite(targets)?;
     let report = output::patiently("verifying", || suite.verify(options))?;
     let text = if details && form == OutputForm::Text {
         format!("{report:#}")
@@ -398,11 +398,14 @@ fn save_certificate(outcome: Option<&Outcome>, context: &Context, files: &mut Fi
 
 /// The files among `targets`, or else the paper, narrowed to the ids among them; and whether it is
 /// the paper.
-fn suite(targets: &[String]) -> Result<(Suite, bool), Error> {
+fn suite(targets: &[String], shared: &Statement) -> Result<(Suite, bool), Error> {
     let (files, ids): (Vec<&String>, Vec<&String>) = targets
         .iter()
-        .partition(|target| target.ends_with(".toml") || Path::new(target).is_file());
+        .partition(|target| target.ends_with(".toml") || Suite::is_manuscript(target) || Path::new(target).is_file());
     let is_paper = files.is_empty();
+    if *shared != Statement::default() && (is_paper || !files.iter().all(Suite::is_manuscript)) {
+        return Err(Error::new("--for, --given and --let are for a manuscript; a claim file has its own"));
+    }
 
     let mut suite = if is_paper {
         Suite::paper()
@@ -410,7 +413,11 @@ fn suite(targets: &[String]) -> Result<(Suite, bool), Error> {
         Suite::default()
     };
     for file in &files {
-        suite = suite.join(Suite::open(file)?)?;
+        let opened = match Suite::is_manuscript(file) {
+            true => Suite::manuscript(file, shared),
+            false => Suite::open(file),
+        };
+        suite = suite.join(opened?)?;
     }
     if !ids.is_empty() {
         suite = suite.select(&ids)?;

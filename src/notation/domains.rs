@@ -3,7 +3,7 @@
 use pinsker_error::SyntaxError;
 use pinsker_kernel::language::{Domain, Range, parse_rational};
 
-use super::symbols::{command, symbol};
+use super::symbols::symbol;
 
 /// Reads a domain of real variables alone.
 pub(super) fn read_ranges(text: &str) -> Result<Domain, SyntaxError> {
@@ -92,34 +92,14 @@ pub(super) fn ensure_one_reading(items: &[&str]) -> Result<(), String> {
     Ok(())
 }
 
-/// The text with its Unicode symbols and LaTeX in the plain form.
+/// The text with its Unicode symbols in the plain form.
 fn without_notation(text: &str) -> String {
-    if text.is_ascii() && !text.contains(['\\', '$', '{']) {
-        return text.to_owned();
-    }
-
-    let words = [
-        ("\\infty", "inf"),
-        ("\\in", " in "),
-        ("∈", " in "),
-        ("∞", "inf"),
-        ("\\mathbb{R}", "R"),
-        ("ℝ", "R"),
-        ("\\mathbb{N}", "N"),
-        ("ℕ", "N"),
-    ];
-    let mut text = text.to_owned();
-    for (typed, plain) in words {
-        text = text.replace(typed, plain);
-    }
-
-    without_subscript_braces(&without_commands(&without_symbols(&text)))
-}
-
-fn without_symbols(text: &str) -> String {
     let mut result = String::new();
     for character in text.chars() {
         match symbol(character) {
+            Some("in") => result += " in ",
+            None if character == 'ℝ' => result.push('R'),
+            None if character == 'ℕ' => result.push('N'),
             // The space keeps `2½` from becoming one number.
             Some(plain) if character.is_numeric() => result.extend([" ", plain, " "]),
             Some(plain) => result += plain,
@@ -127,51 +107,6 @@ fn without_symbols(text: &str) -> String {
         }
     }
     result
-}
-
-/// Replaces each LaTeX command that is known.
-fn without_commands(text: &str) -> String {
-    let mut parts = text.split('\\');
-    let mut result = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let part = format!("\\{part}");
-        match command(&part) {
-            Ok(("frac", length)) if let Some(fraction) = fraction(&part[length..], &result) => {
-                result += &fraction;
-            }
-            Ok((plain, length)) => result.extend([plain, &part[length..]]),
-            Err(_) => result += &part,
-        }
-    }
-    result
-}
-
-/// `x_1` for `x_{1}`.
-fn without_subscript_braces(text: &str) -> String {
-    let mut parts = text.split("_{");
-    let mut result = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        result.push('_');
-        result += &part.replacen('}', "", 1);
-    }
-    result
-}
-
-/// `1/2…` for the `{1}{2}…` or `12…` after a `\frac`, unless a digit stands next to it.
-fn fraction(arguments: &str, before: &str) -> Option<String> {
-    let (numer, denom, rest) = if let Some(braced) = arguments.strip_prefix('{') {
-        let (numer, rest) = braced.split_once("}{")?;
-        let (denom, rest) = rest.split_once('}')?;
-        (numer, denom, rest)
-    } else {
-        let (both, rest) = arguments.split_at_checked(2)?;
-        let (numer, denom) = both.split_at_checked(1)?;
-        (numer, denom, rest)
-    };
-
-    let is_apart = !before.ends_with(|c: char| c.is_alphanumeric() || c == '.')
-        && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '.');
-    is_apart.then(|| format!("{numer}/{denom}{rest}"))
 }
 
 /// `x in (0,1]` for `0 < x <= 1`, and likewise for `x > 0` and `x in R`. Anything else is left as

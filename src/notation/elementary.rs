@@ -53,7 +53,7 @@ impl Cursor<'_> {
         Ok(log(base))
     }
 
-    /// Reads `(x)`, `x` or `^2 x` after a function, or `[3]{x}` after `\sqrt`.
+    /// Reads `(x)`, `x` or `^2 x` after a function, or `[3]x` after `√`.
     pub fn elementary(
         &mut self,
         start: usize,
@@ -72,7 +72,7 @@ impl Cursor<'_> {
 
         if self.at('(') {
             let may_be_degree =
-                self.typed() == "[" && self.since(start).starts_with(['√', '\\']) && is_root;
+                self.typed() == "[" && self.since(start).starts_with('√') && is_root;
             return match &self.arguments(None)?[..] {
                 [degree] if may_be_degree && self.at_operand() => {
                     let radicand = self.nested(Self::primary)?;

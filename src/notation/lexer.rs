@@ -7,7 +7,7 @@ use pinsker_kernel::exact::Rat;
 use pinsker_kernel::language::{MAX_LITERAL_BITS, Relation, literal_length, parse_decimal};
 
 use super::parser::Parse;
-use super::symbols::{command, subscript, superscript, symbol, upright};
+use super::symbols::{superscript, symbol};
 
 /// The most bytes in an expression.
 const MAX_LENGTH: usize = 1_000_000;
@@ -24,8 +24,6 @@ pub enum Token {
     /// What follows the `in` of a binder's item, as it was typed. Its brackets need not match, as
     /// in `[0,1)`.
     Set(String),
-    /// `\frac`.
-    Fraction,
     /// `->`, in a Markov chain.
     Arrow,
     End,
@@ -54,8 +52,7 @@ pub fn words_of(text: &str) -> Vec<String> {
     )
 }
 
-/// The tokens, and whether any of them was not in the plain form.
-pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
+pub fn check_length(text: &str) -> Parse<()> {
     if text.len() > MAX_LENGTH {
         return Err(SyntaxError::new(
             text,
@@ -63,6 +60,12 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
             format!("the text is longer than the limit of {MAX_LENGTH} bytes"),
         ));
     }
+    Ok(())
+}
+
+/// The tokens, and whether any of them was not in the plain form.
+pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
+    check_length(text)?;
 
     let mut tokens = Tokens::new();
     let mut informal = false;
@@ -111,10 +114,10 @@ pub fn tokens(text: &str) -> Parse<(Tokens, bool)> {
     Ok((tokens, informal))
 }
 
-/// Where the last colon stands that is no part of `:=` or of LaTeX's space `\:`.
+/// Where the last colon stands that is no part of `:=`.
 fn last_colon(text: &str) -> Option<usize> {
     let mut colons = text.rmatch_indices(':').map(|(at, _)| at);
-    colons.find(|&at| !text[..at].ends_with('\\') && !text[at..].starts_with(":="))
+    colons.find(|&at| !text[at..].starts_with(":="))
 }
 
 /// Whether the text has a binder, judging by its colon.
@@ -127,8 +130,6 @@ fn set_length(text: &str) -> usize {
     let mut depth = 0;
     for (at, character) in text.char_indices() {
         match character {
-            // These are LaTeX's spaces.
-            ',' | ':' if text[..at].ends_with('\\') => {}
             ':' => return at,
             ',' | ')' | ']' | '}' if depth == 0 => return at,
             '(' | '[' | '{' => depth += 1,
@@ -221,7 +222,6 @@ fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
         ("**", "^"),
         (":=", "="),
         ("_+", "^(+)"),
-        ("_{+}", "^(+)"),
         ("=>", ">="),
         ("=<", "<="),
         ("np.", ""),
@@ -249,7 +249,7 @@ fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
     }
 
     // The full stop of a sentence that a formula ended.
-    let is_closing = |c: char| c.is_whitespace() || "$)]\\".contains(c);
+    let is_closing = |c: char| c.is_whitespace() || ")]".contains(c);
     if rest
         .strip_prefix('.')
         .is_some_and(|after| after.len() < 20 && after.chars().all(is_closing))
@@ -257,39 +257,8 @@ fn informal_token(rest: &str) -> Lexed<Option<(Vec<Token>, usize)>> {
         return replaced("", 1);
     }
 
-    if "[]{}".contains(first) && upright(rest).is_none() {
+    if "[]{}".contains(first) {
         return replaced(&rest[..1], 1);
     }
-    if let Some(plain) = symbol(first) {
-        return replaced(plain, first.len_utf8());
-    }
-    word_or_command(rest, first)
-}
-
-/// The tokens for a LaTeX command, or for a word with a LaTeX font or subscript, and their length.
-fn word_or_command(rest: &str, first: char) -> Lexed<Option<(Vec<Token>, usize)>> {
-    let (stem, length) = match first {
-        '\\' | '{' if let Some(found) = upright(rest) => found,
-        '\\' => match command(rest)
-            .map_err(|length| (length, "this LaTeX command is not known".to_owned()))?
-        {
-            ("frac", length) => return Ok(Some((vec![Token::Fraction], length))),
-            (plain, length) if plain.chars().all(char::is_alphabetic) && !plain.is_empty() => {
-                (plain.into(), length)
-            }
-            (plain, length) => return replaced(plain, length),
-        },
-        _ if first.is_alphabetic() => match rest[..word_length(rest)].strip_suffix('_') {
-            Some(stem) if rest[stem.len() + 1..].starts_with(['{', '\\']) => {
-                (stem.to_owned(), stem.len())
-            }
-            _ => return Ok(None),
-        },
-        _ => return Ok(None),
-    };
-
-    Ok(Some(match subscript(&rest[length..]) {
-        Some((index, more)) => (vec![Token::Word(format!("{stem}_{index}"))], length + more),
-        None => (vec![Token::Word(stem)], length),
-    }))
+    symbol(first).map_or(Ok(None), |plain| replaced(plain, first.len_utf8()))
 }

@@ -1,6 +1,6 @@
 //! Sums, products, signs, powers and brackets.
 
-use pinsker_kernel::language::{Expr, Function, Kind, Operator, parse_rational};
+use pinsker_kernel::language::{Expr, Function, Kind, Operator};
 
 use super::cursor::Cursor;
 use super::lexer::Token;
@@ -32,7 +32,7 @@ impl Cursor<'_> {
     /// Whether a factor follows with no operator before it. A number never does, as in `2 3` or
     /// `(x)2`.
     pub fn at_factor(&self) -> bool {
-        matches!(self.peek(), Token::Word(_) | Token::Fraction)
+        matches!(self.peek(), Token::Word(_))
             || self.at('(')
             || (self.at('|') && !self.in_bars)
     }
@@ -77,15 +77,7 @@ impl Cursor<'_> {
         self.ensure_product_is_meant(start, &left)?;
 
         self.mark_informal();
-        let is_fraction = *self.peek() == Token::Fraction;
-        let factor = self.signed()?;
-
-        // `2\frac12` may be the mixed number 2 + 1/2.
-        if is_fraction && factor.children().into_iter().all(is_number) && is_number(&left) {
-            let readings = [left.clone() + factor.clone(), left * factor];
-            return Err(self.ambiguous(start, readings.map(|reading| reading.to_string())));
-        }
-        Ok(left * factor)
+        Ok(left * self.signed()?)
     }
 
     /// Refuses a bracket that may multiply nothing, as pasted text has them. It holds the number of
@@ -173,10 +165,10 @@ impl Cursor<'_> {
         let exponent = self.signed()?;
         let base = self.of_laws(base)?;
 
-        // `e^2x` has two readings. `x^2log(x)`, `x^2 y` and `x^2\log x` have one.
+        // `e^2x` has two readings. `x^2log(x)` and `x^2 y` have one.
         let varies = !base.free_variables().is_empty() || !base.setting().is_real();
         let runs_on =
-            self.is_adjacent() && self.peek().word().is_some() && !self.typed().starts_with('\\');
+            self.is_adjacent() && self.peek().word().is_some();
         if !is_closed && runs_on && !(varies && self.at_function()) {
             let factor = self.signed()?;
             let readings = [
@@ -223,34 +215,8 @@ impl Cursor<'_> {
                 self.expect('|')?;
                 Ok(Expr::call(Function::Abs, [inside]))
             }
-            Token::Fraction => {
-                self.skip(1);
-                Ok(self.nested(Self::latex_argument)? / self.nested(Self::latex_argument)?)
-            }
             _ => Err(self.error("expected a number, a name or `(`")),
         }
-    }
-
-    /// A group in braces, a command, or one character, as in `\frac12`.
-    fn latex_argument(&mut self) -> Parse<Expr> {
-        let typed = self.typed();
-        let part = |text: &str| match parse_rational(text) {
-            Ok(value) => Token::Number(value),
-            Err(_) => Token::Word(text.to_owned()),
-        };
-        let is_whole = match self.peek() {
-            Token::Word(word) => word == typed,
-            token => *token == part(typed) && typed.bytes().all(|byte| byte.is_ascii_digit()),
-        };
-
-        if is_whole && let Some((first, rest)) = typed.split_at_checked(1) {
-            match rest.len() {
-                0 => {}
-                1 => self.respell(vec![part(first), part(rest)]),
-                _ => return Err(self.error("`\\frac` takes its two parts in braces")),
-            }
-        }
-        self.primary()
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Parser {
     /// Whether the claim or a hypothesis is known to have a binder.
     pub(super) has_binders: bool,
     pub(super) definitions: Vec<Definition>,
+    /// The definitions of the LaTeX macros.
+    pub(super) macros: String,
     /// The variable that is a generator.
     pub(super) generator: Option<Name>,
     /// What is known, from outside the text, to be ranged over.

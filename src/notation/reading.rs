@@ -14,13 +14,22 @@ use pinsker_kernel::language::{
 
 use super::bounds::DomainConditions;
 use super::domains::read_ranges;
+use super::latex::plain_statement;
 use super::lexer::has_binder;
 use super::parser::{Parser, Place};
 use super::tables::{Declarations, check_kinds, has_range_on_built_in, place_like, restated};
 
 /// The domain, and a parser that knows its declarations and the abbreviations.
 pub fn parser(statement: &Statement) -> Result<(Domain, Parser), SyntaxError> {
-    parser_recording(statement, false)
+    // The claim may declare names too, unless it is a generator or has a fault of its own.
+    let mut head = statement.with_claim("");
+    head.given.clear();
+    let plain = plain_statement(statement).or_else(|_| plain_statement(&head))?;
+
+    let (domain, mut parser) = parser_recording(plain.as_ref().unwrap_or(statement), false)?;
+    parser.macros.clone_from(&statement.macros);
+    parser.informal.set(parser.informal.get() || plain.is_some());
+    Ok((domain, parser))
 }
 
 /// As `parser`. If it `has_places`, the parser records where each expression stands.
@@ -172,6 +181,8 @@ struct Reading {
 }
 
 fn read_forgivingly(statement: &Statement, has_places: bool) -> Result<Reading, SyntaxError> {
+    let plain = plain_statement(statement)?;
+    let statement = plain.as_ref().unwrap_or(statement);
     let (domain, mut parser) = parser_recording(statement, has_places)?;
     parser.random = random_variables(statement, &parser);
     let claim = parser.claim(&statement.claim)?;
@@ -192,7 +203,7 @@ fn read_forgivingly(statement: &Statement, has_places: bool) -> Result<Reading, 
             given,
         })?,
         sources,
-        is_informal: parser.met_informal(),
+        is_informal: parser.met_informal() || plain.is_some(),
         places: parser.places.unwrap_or_default().into_inner(),
     })
 }

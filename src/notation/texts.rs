@@ -3,37 +3,41 @@
 use pinsker_kernel::language::{Claim, Comparison, Expr};
 
 use super::cursor::Cursor;
+use super::latex::{TextRole, is_latex, plain_text};
 use super::lexer::Token;
 use super::parser::{Parse, Parser};
 
 impl Parser {
     pub fn expression(&self, text: &str) -> Parse<Expr> {
-        self.whole(text, |cursor| cursor.sum())
+        self.whole(text, TextRole::Formula, |cursor| cursor.sum())
     }
 
     /// A name from the catalogue, or an expression in `x`.
     pub fn generator(&self, text: &str) -> Parse<Expr> {
-        self.whole(text, |cursor| cursor.generator(true))
+        self.whole(text, TextRole::Generator, |cursor| cursor.generator(true))
     }
 
     /// The comparisons of a hypothesis, which may be a chain.
     pub fn links(&self, text: &str) -> Parse<Vec<Comparison>> {
-        self.whole(text, |cursor| cursor.hypothesis())
+        self.whole(text, TextRole::Formula, |cursor| cursor.hypothesis())
     }
 
     pub fn claim(&self, text: &str) -> Parse<Claim> {
-        self.whole(text, |cursor| cursor.claim())
+        self.whole(text, TextRole::Formula, |cursor| cursor.claim())
     }
 
     /// Adds an abbreviation such as `g(x)=x*log(x)` or `c=1/2`.
     pub fn define(&mut self, text: &str) -> Parse<()> {
-        let definition = self.whole(text, |cursor| cursor.definition())?;
+        let definition = self.whole(text, TextRole::Definition, |cursor| cursor.definition())?;
         self.definitions.push(definition);
         Ok(())
     }
 
-    fn whole<T>(&self, text: &str, read: impl FnOnce(&mut Cursor) -> Parse<T>) -> Parse<T> {
-        let mut cursor = Cursor::new(self, text)?;
+    fn whole<T>(&self, text: &str, role: TextRole, read: impl FnOnce(&mut Cursor) -> Parse<T>) -> Parse<T> {
+        let plain = is_latex(text).then(|| plain_text(self, text, role)).transpose()?;
+        self.informal.set(self.informal.get() || plain.is_some());
+
+        let mut cursor = Cursor::new(self, plain.as_deref().unwrap_or(text))?;
         let result = read(&mut cursor)?;
         match cursor.peek() {
             Token::End => Ok(result),

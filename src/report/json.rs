@@ -13,7 +13,7 @@ use crate::paper::generator::{
     BoundInTv, Conjugate, Extreme, Full, GeneratorConstant, GeneratorReport, Infimum, LowerBound,
     Property, Ranges, Span,
 };
-use crate::suite::{Checked, Origin, Report, Scope};
+use crate::suite::{Checked, Location, Unread, Origin, Report, Scope};
 
 pub(super) fn text(json: &Json) -> String {
     format!("{json:#}")
@@ -342,6 +342,10 @@ impl Full {
     }
 }
 
+fn located(location: &Location) -> Json {
+    json!({ "file": location.file.to_string_lossy(), "line": location.line })
+}
+
 impl Checked {
     fn json(&self) -> Json {
         let entry = &self.entry;
@@ -356,6 +360,11 @@ impl Checked {
         });
         let mut fields = merged(head, result(&self.outcome));
         fields["note"] = json!(entry.note);
+        if let Some(location) = self.location() {
+            fields["expected"] = Json::Null;
+            fields["note"] = json!(self.cautions().join(". "));
+            fields = merged(located(location), fields);
+        }
         if let Some(error) = self.refusal() {
             fields["error"] = json!(error.to_string());
         }
@@ -380,11 +389,16 @@ impl Report {
 
         let results = self.results().into_iter();
         let results = results.map(|row| json!({ "id": row.stem, "status": row.status().as_str() }));
-        text(&json!({
+        let mut fields = json!({
             "claims": self.claims.iter().map(Checked::json).collect::<Json>(),
             "results": results.collect::<Json>(),
             "counts": counts,
             "passed": self.passed(),
-        }))
+        });
+        if let Some(unread) = &self.unread {
+            let entry = |unread: &Unread| merged(located(&unread.location), json!({ "reason": unread.reason }));
+            fields["unread"] = unread.iter().map(entry).collect();
+        }
+        text(&fields)
     }
 }

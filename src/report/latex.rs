@@ -14,7 +14,7 @@ use crate::suite::{Checked, Report};
 const ROWS_TO_A_PAGE: usize = 20;
 
 fn statement(statement: &Statement) -> String {
-    match &Layout::of_statement(statement)[..] {
+    match &Layout::standing_alone(statement)[..] {
         [] => format!("\\text{{{}}}", text(&statement.to_string())),
         parts => parts
             .iter()

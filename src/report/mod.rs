@@ -11,6 +11,7 @@ mod generator;
 mod html;
 mod json;
 mod latex;
+mod manuscript;
 mod outcome;
 mod plot;
 mod primitives;

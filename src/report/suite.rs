@@ -89,7 +89,7 @@ impl Report {
     }
 
     /// The number of claims with each verdict, as in "3 proved, 1 refuted".
-    fn counts_in_words(&self) -> String {
+    pub(super) fn counts_in_words(&self) -> String {
         let mut counts = Vec::new();
         for verdict in VERDICTS {
             let count = self
@@ -108,6 +108,9 @@ impl Report {
 /// The alternate form, `{:#}`, shows every claim in full.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.unread.is_some() {
+            return self.write_manuscript(f);
+        }
         let width = self
             .claims
             .iter()

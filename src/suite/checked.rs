@@ -6,7 +6,7 @@ use pinsker_error::Error;
 
 use super::file::ClaimEntry;
 use super::head::Head;
-use super::labels::{Origin, Scope};
+use super::labels::{Location, Origin, Scope, Unread};
 use crate::decide::{Outcome, Verdict};
 
 /// One claim of a suite, with what became of it.
@@ -23,6 +23,8 @@ pub struct Report {
     pub(crate) claims: Vec<Checked>,
     pub(crate) head: Head,
     pub(crate) is_whole_paper: bool,
+    /// `None` unless the suite has a manuscript.
+    pub(crate) unread: Option<Vec<Unread>>,
 }
 
 impl Checked {
@@ -41,6 +43,11 @@ impl Checked {
         self.entry.scope
     }
 
+    /// The claim's file and line, if it is a manuscript's.
+    pub fn location(&self) -> Option<&Location> {
+        self.entry.location.as_ref()
+    }
+
     /// The verdict that the file expects.
     pub fn expected(&self) -> Verdict {
         self.entry.expected
@@ -57,9 +64,13 @@ impl Checked {
         self.refusal.as_ref()
     }
 
-    /// Whether the verdict is the expected one. A proof meets an expected `tested`.
+    /// Whether the verdict is the expected one. A proof meets an expected `tested`. A
+    /// manuscript's claim passes unless it is refuted.
     pub fn passed(&self) -> bool {
         let (found, expected) = (self.outcome.verdict(), self.expected());
+        if self.location().is_some() {
+            return found != Verdict::Refuted;
+        }
         self.refusal.is_none()
             && (found == expected || (found, expected) == (Verdict::Proved, Verdict::Tested))
     }
@@ -69,6 +80,11 @@ impl Report {
     /// The claims, in order.
     pub fn claims(&self) -> &[Checked] {
         &self.claims
+    }
+
+    /// What a manuscript has that was not checked, in order.
+    pub fn unread(&self) -> &[Unread] {
+        self.unread.as_deref().unwrap_or_default()
     }
 
     /// The claims without those that repeat another of them.

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
 use super::head::{Cause, Head, Highlight, Shared, SharedDefinition, check_latex};
-use super::labels::{Origin, Scope};
+use super::labels::{Location, Origin, Scope};
 use crate::decide::Verdict;
 use crate::notation;
 
@@ -44,6 +44,35 @@ pub struct ClaimEntry {
     /// The claim is known to be false once its larger side is multiplied by this.
     pub factor: Option<Rat>,
     pub note: String,
+    /// Its line, if it is a manuscript's. It then passes unless it is refuted.
+    pub location: Option<Location>,
+}
+
+impl ClaimEntry {
+    /// A link of a manuscript's display, which is `printed` there.
+    pub(super) fn of_link(statement: Statement, printed: String, location: Location) -> ClaimEntry {
+        let file = location.file.file_name().unwrap_or_default().to_string_lossy();
+        ClaimEntry {
+            id: format!("{}:{}", file.replace(char::is_whitespace, "_"), location.line),
+            title: String::new(),
+            origin: None,
+            scope: None,
+            same_as: None,
+            statement,
+            lemmas: Vec::new(),
+            cited: Vec::new(),
+            values: Vec::new(),
+            printed: Some(printed).filter(|latex| check_latex(Some(latex)).is_ok()),
+            cause: None,
+            steps: None,
+            expected: Verdict::Proved,
+            witness: None,
+            met: None,
+            factor: None,
+            note: String::new(),
+            location: Some(location),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -235,6 +264,7 @@ impl WrittenClaim {
                 .map(|fields| StoredWitness::new(fields, &parsed.domain)),
             factor: self.factor.as_ref().map(read_factor).transpose()?,
             note: self.note.trim().replace('\n', " "),
+            location: None,
         })
     }
 }

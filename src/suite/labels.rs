@@ -2,6 +2,7 @@
 //! the theorem.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use serde::Deserialize;
 
@@ -70,4 +71,33 @@ impl fmt::Display for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
     }
+}
+
+/// A line of a manuscript. It prints as `paper.tex:12`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The manuscript, or a file that it takes in.
+    pub file: PathBuf,
+    /// The number of the line, from 1.
+    pub line: usize,
+    /// Its rank among the manuscript's claims and unread displays.
+    pub(crate) rank: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let file = self.file.to_string_lossy();
+        write!(f, "{}:{}", pinsker_error::printable(&file), self.line)
+    }
+}
+
+/// A display of a manuscript, or a link of one, that has not been checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Unread {
+    /// Where it stands.
+    pub location: Location,
+    /// Why it was not read, with the comment that would declare a missing symbol.
+    pub reason: String,
 }

@@ -7,6 +7,7 @@ mod checked;
 mod file;
 mod head;
 mod labels;
+mod manuscript;
 mod order;
 mod run;
 #[cfg(test)]
@@ -15,5 +16,5 @@ mod tests;
 pub use checked::{Checked, Report};
 pub(crate) use file::ClaimEntry;
 pub(crate) use head::{SharedDefinition, defined_name};
-pub use labels::{Origin, Scope};
+pub use labels::{Location, Origin, Scope, Unread};
 pub use run::{Suite, assert_verified};

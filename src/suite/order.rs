@@ -19,6 +19,8 @@ use crate::notation;
 const STEPS: u64 = 200_000_000;
 /// More for each random instance that is asked for.
 const STEPS_PER_CASE: u64 = 100_000;
+/// A manuscript has hundreds of lines, so each has this fraction of that work.
+const MANUSCRIPT_SHARE: u64 = 4;
 /// The work of an attempt without citations, each of which makes a search slower.
 const UNAIDED_STEPS: u64 = 5_000_000;
 
@@ -47,6 +49,7 @@ pub fn decide_all(
     let run = SuiteRun {
         options,
         steps,
+        is_usual: steps == usual,
         deadline,
     };
 
@@ -89,6 +92,8 @@ fn with_those_cited<'a>(
 struct SuiteRun<'a> {
     options: &'a Options,
     steps: u64,
+    /// Whether the caller has left the number of steps to us.
+    is_usual: bool,
     deadline: Option<Instant>,
 }
 
@@ -115,7 +120,8 @@ impl SuiteRun<'_> {
             return Ok(undecided(&reason, Some(doubt.into())));
         }
 
-        let steps = entry.steps.unwrap_or(self.steps);
+        let share = if entry.location.is_some() && self.is_usual { MANUSCRIPT_SHARE } else { 1 };
+        let steps = entry.steps.unwrap_or(self.steps / share);
         let mut options = self.options.clone().steps(steps);
         options.lemmas.extend(entry.lemmas.iter().cloned());
         options.values.extend(entry.values.iter().cloned());
@@ -135,6 +141,7 @@ impl SuiteRun<'_> {
                 needs,
             }),
             Err(error @ Error::NoInstance { .. }) => Ok(undecided(&error.to_string(), Some(error))),
+            Err(error) if entry.location.is_some() => Ok(undecided("it is in error", Some(error))),
             Err(error) => Err(error),
         }
     }

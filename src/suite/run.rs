@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use pinsker_error::Error;
-use pinsker_kernel::language::{Claim, Comparison, Expr, Object, Relation};
+use pinsker_kernel::language::{Claim, Comparison, Expr, Object, Relation, Statement};
 
 use super::checked::Report;
 use super::file::{self, ClaimEntry};
 use super::head::Head;
+use super::labels::Unread;
+use super::manuscript;
 use super::order::decide_all;
 use crate::decide::{Options, Verdict};
 use crate::notation;
@@ -39,6 +41,8 @@ pub struct Suite {
     unselected: Vec<ClaimEntry>,
     head: Head,
     is_whole_paper: bool,
+    /// `None` unless the suite has a manuscript.
+    unread: Option<Vec<Unread>>,
 }
 
 impl Suite {
@@ -76,9 +80,30 @@ impl Suite {
         })
     }
 
-    /// Reads a claim file.
+    /// Whether [`open`](Suite::open) takes this file for a manuscript in LaTeX.
+    pub fn is_manuscript(path: impl AsRef<Path>) -> bool {
+        let extension = path.as_ref().extension().unwrap_or_default();
+        ["tex", "ltx"].iter().any(|latex| extension.eq_ignore_ascii_case(latex))
+    }
+
+    /// Reads a manuscript in LaTeX, where each link of each display is a claim. The declarations,
+    /// hypotheses and abbreviations of `shared` hold for the whole paper, and its claim is ignored.
+    pub fn manuscript(path: impl AsRef<Path>, shared: &Statement) -> Result<Suite, Error> {
+        let (head, entries, unread) = manuscript::read(path.as_ref(), shared)?;
+        Ok(Suite {
+            entries,
+            head,
+            unread: Some(unread),
+            ..Suite::default()
+        })
+    }
+
+    /// Reads a claim file, or a manuscript if its name ends in `.tex`.
     pub fn open(path: impl AsRef<Path>) -> Result<Suite, Error> {
         let path = path.as_ref();
+        if Suite::is_manuscript(path) {
+            return Suite::manuscript(path, &Statement::default());
+        }
         let text = pinsker_evaluate::files::read_text(path)?;
         Suite::parse(&text).map_err(|error| error.within(path.display()))
     }
@@ -89,6 +114,9 @@ impl Suite {
         self.unselected.extend(other.unselected);
         self.head.join(other.head);
         self.is_whole_paper = false;
+        if let Some(unread) = other.unread {
+            self.unread.get_or_insert_default().extend(unread);
+        }
 
         let mut by_id = HashMap::new();
         for entry in &self.entries {
@@ -168,6 +196,7 @@ impl Suite {
             unselected: [self.unselected, others].concat(),
             head,
             is_whole_paper: false,
+            unread: self.unread.map(|_| Vec::new()),
         }
     }
 
@@ -226,15 +255,33 @@ impl Suite {
     /// so the result is the same on any machine and with any number of threads, unless a timeout is
     /// set.
     pub fn verify(&self, options: &Options) -> Result<Report, Error> {
+        let mut claims = decide_all(&self.entries, &self.unselected, options)?;
+
+        // A line that has no value on its domain is no statement, so it counts as unread.
+        let mut unread = self.unread.clone();
+        claims.retain(|checked| match (checked.location(), checked.refusal(), &mut unread) {
+            (Some(location), Some(error), Some(unread)) => {
+                let cause = manuscript::in_one_line(error);
+                unread.push(Unread {
+                    location: location.clone(),
+                    reason: format!("as `{}`, it is in error: {cause}", checked.entry.statement),
+                });
+                false
+            }
+            _ => true,
+        });
+        unread.iter_mut().for_each(|unread| unread.sort_by_key(|unread| unread.location.rank));
+
         Ok(Report {
-            claims: decide_all(&self.entries, &self.unselected, options)?,
+            claims,
+            unread,
             head: self.head.clone(),
             is_whole_paper: self.is_whole_paper,
         })
     }
 }
 
-/// Runs a claim file inside a `#[test]`. A relative path is from the package's root, where
+/// Runs a claim file or a manuscript inside a `#[test]`. A relative path is from the package's root, where
 /// `cargo test` runs.
 ///
 /// ```
@@ -244,11 +291,11 @@ impl Suite {
 /// # Panics
 ///
 /// If the file cannot be read, or a claim does not get its expected verdict. The message has the
-/// evidence.
+/// evidence. For a manuscript: if a line is refuted, or if no line could be read.
 #[track_caller]
 pub fn assert_verified(path: impl AsRef<Path>) {
     match Suite::open(path).and_then(|suite| suite.verify(&Options::default())) {
-        Ok(report) => assert!(report.passed(), "{report}"),
+        Ok(report) => assert!(report.passed() && !report.claims.is_empty(), "{report}"),
         Err(error) => panic!("{error}"),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// The modules of `src/`, from the top down.
-const LAYERS: [&str; 10] = [
+const LAYERS: [&str; 11] = [
     "cli",
     "report",
     "suite",
@@ -14,6 +14,7 @@ const LAYERS: [&str; 10] = [
     "search",
     "certificate",
     "notation",
+    "tex",
     "budget",
 ];
 

@@ -4,11 +4,13 @@ use pinsker_error::SyntaxError;
 use pinsker_kernel::language::{Domain, Name, Set, is_name, is_set_of_tables};
 
 use crate::notation::domains::{as_list, items, plain_set, read_ranges};
+use crate::notation::latex::plain_domain;
 use crate::notation::parser::Parse;
 
 /// Reads a domain whose real variables have simple ranges.
 pub fn read_domain(text: &str) -> Parse<Domain> {
-    let declarations = Declarations::of(text)?;
+    let text = plain_domain(text)?;
+    let declarations = Declarations::of(&text)?;
     declarations.beside(read_ranges(&declarations.ranges)?)
 }
 

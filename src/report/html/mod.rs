@@ -58,6 +58,7 @@ impl Report {
                 claims: self.claims.par_iter().map(shortened).collect(),
                 head: self.head.clone(),
                 is_whole_paper: self.is_whole_paper,
+                unread: self.unread.clone(),
             };
             with_room(|| report.page(figures))
         })

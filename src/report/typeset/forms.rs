@@ -93,11 +93,11 @@ fn bound(binder: Binder, children: &[Expr]) -> Layout {
     let (body, items) = children.split_last().expect("a binder has a body");
     let (items, inside) = (of_items(items), Layout::of_expression(body));
     let sign = match binder {
-        Binder::Mean | Binder::Variance | Binder::Probability => {
+        Binder::Mean | Binder::Variance | Binder::Probability | Binder::Law => {
             let sign = upright(binder.name()).lowered(items);
             return Row(vec![sign, inside.fenced(['[', ']'])]);
         }
-        Binder::Law | Binder::Function => return inside.fenced(['(', ')']).lowered(items),
+        Binder::Function => return inside.fenced(['(', ')']).lowered(items),
         Binder::ForAll => return quantified(Sign("∀", "\\forall"), items, inside),
         Binder::Exists => return quantified(Sign("∃", "\\exists"), items, inside),
         Binder::Sum => SUM,

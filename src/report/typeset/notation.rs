@@ -125,7 +125,7 @@ fn of_provided_laws(entry: &'static Entry, laws: &'static str, argument: &Expr) 
         return Layout::of_template(information, &[]);
     }
 
-    // Under a mean, as in `posterior`, the KL inside a larger expression is not the information.
+    // Under a mean, as in `cond_info`, the KL inside a larger expression is not the information.
     let shannon = shannon.filter(|_| entry.field("latex") == Some("#1"));
     match with_laws(argument, laws, shannon) {
         Some(inside) => Layout::of_entry(entry, &[inside]),

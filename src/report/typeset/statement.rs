@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use pinsker_kernel::language::{Claim, Definition, Expr, Parsed, Statement};
+use pinsker_kernel::exact::Rat;
+use pinsker_kernel::language::{Claim, Definition, Expr, Object, Parsed, Range, Statement};
 
 use super::folding::Folder;
 use super::layout::Layout;
@@ -18,7 +19,24 @@ impl Layout {
         Layout::with_shared(statement, &[])
     }
 
-    /// The same, with the `shared` definitions in their own notation, and not spelt out.
+    /// The same, and then what its short forms range over, for a display that no prose goes with.
+    pub fn standing_alone(statement: &Statement) -> Vec<Layout> {
+        let mut parts = Layout::of_statement(statement);
+        let Ok(parsed) = notation::parse(statement) else {
+            return parts;
+        };
+
+        let is_g = |expr: &Expr| expr.as_quantity().is_some_and(|quantity| quantity.name() == "g");
+        if parsed.expressions().flat_map(Expr::descendants).any(is_g) && parsed.domain.set("g").is_none() {
+            parts.push(Row(vec![Words("for "), variable("g"), Layout::within(&Range::closed(Rat::ZERO, Rat::ONE))]));
+        }
+        if [Object::Problem, Object::Langevin].into_iter().any(|object| parsed.setting().has(object)) {
+            parts.push(Words("for every learning problem"));
+        }
+        parts
+    }
+
+    /// As `of_statement`, with the `shared` definitions in their own notation, and not spelt out.
     pub fn with_shared(statement: &Statement, shared: &[SharedDefinition]) -> Vec<Layout> {
         let (Ok(parsed), Ok((_, parser))) =
             (notation::parse(statement), notation::parser(statement))

@@ -29,6 +29,8 @@ pub struct Statement {
     pub given: Vec<String>,
     /// The abbreviations, such as `g(x)=x*log(x)`. Each may use those before it.
     pub definitions: Vec<String>,
+    /// The definitions of the LaTeX macros that these texts may use.
+    pub macros: String,
     /// Whether a range on `g` or `n` declares a real variable even where it hides the built-in
     /// name, as it does in the certificates of earlier releases.
     #[doc(hidden)]
@@ -62,6 +64,13 @@ impl Statement {
     #[must_use]
     pub fn define(mut self, definition: impl Into<String>) -> Statement {
         self.definitions.push(definition.into());
+        self
+    }
+
+    /// Sets the LaTeX macros: a text with `\newcommand` and its kin, such as a preamble.
+    #[must_use]
+    pub fn macros(mut self, definitions: impl Into<String>) -> Statement {
+        self.macros = definitions.into();
         self
     }
 

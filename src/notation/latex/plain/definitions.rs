@@ -1,0 +1,169 @@
+//! Definitions, such as `R_\alpha(P,Q) := …`, as abbreviations.
+
+use pinsker_kernel::language::{Builtin, Set};
+
+use super::names::{Known, Meaning, index_of, key, latex_of, name_of};
+use super::translator::Translator;
+use crate::notation::latex::tree::{Assertion, Clause, Node, Read, descendants, place_of, split};
+use crate::notation::spellings::builtin_spelt;
+
+/// What the left side of a definition says.
+struct Head<'n> {
+    name: String,
+    lowered: Vec<&'n Node>,
+    bracketed: Vec<&'n Node>,
+}
+
+/// The parameters in a list, if it has nothing else.
+fn parameters(list: &[Node]) -> Option<Vec<&Node>> {
+    let parameter = |part: &'_ [Node]| matches!(part, [only] if only.symbol().is_some() && only.upper.is_empty());
+    let parts = split(list, &[",", ";", "||", "|"]);
+    parts.iter().all(|part| parameter(part)).then(|| parts.iter().map(|part| &part[0]).collect())
+}
+
+impl Translator<'_> {
+    /// The two sides, if the nodes define a symbol. A plain `=` does so only if that `is_expected`.
+    pub fn head_and_body(nodes: &[Node], is_expected: bool) -> Option<(&[Node], &[Node])> {
+        let at = nodes.iter().position(Node::is_relation)?;
+        let (head, body) = (&nodes[..at], &nodes[at + 1..]);
+        let is_head = match head {
+            [name] => name.symbol().is_some(),
+            [name, call] => name.symbol().is_some() && call.is_bare() && call.inside("([").and_then(parameters).is_some(),
+            _ => false,
+        };
+        let is_defining = nodes[at].sign() == ":=" || is_expected && nodes[at].sign() == "==";
+        (is_head && is_defining && !body.is_empty()).then_some((head, body))
+    }
+
+    fn head<'n>(&self, nodes: &'n [Node]) -> Read<(Head<'n>, &'n [Node])> {
+        let Some((head, body)) = Self::head_and_body(nodes, true) else {
+            return Err(place_of(nodes).fault("a definition reads like `c = 1/2` or `g(x) = x \\log x`"));
+        };
+        let symbol = &head[0];
+        let bracketed = head.get(1).and_then(|call| parameters(call.inside("([")?)).unwrap_or_default();
+
+        // A subscript is a parameter if the body has it, as in `R_\alpha`, and else a part of the name.
+        let varies = |index: &&Node| {
+            let is_fixed = matches!(self.meaning(index), Some(Meaning::Generator | Meaning::Table(Set::RealFunctions(..))));
+            let is_alphabet = self.alphabet(index).is_ok_and(|name| self.alphabets().contains(&*name));
+            let is_in_body = self.new_name(index).is_ok_and(|name| self.is_free(&[name], body));
+            is_in_body && !is_fixed && !is_alphabet && !bracketed.contains(index) && builtin_spelt(index.plain_stem(), false).is_none_or(|_| index.plain_stem().len() == 1 || ["alpha", "sigma", "pi"].contains(&index.plain_stem()))
+        };
+        let lowered = parameters(&symbol.lower).filter(|indices| indices.iter().all(varies)).unwrap_or_default();
+
+        let mut bare = Node { upper: Vec::new(), ..symbol.clone() };
+        bare.lower.retain(|_| lowered.is_empty());
+        let name = self.new_name(&bare)? + if lowered.is_empty() { "" } else { "_" };
+        let name = match &symbol.upper[..] {
+            [] => name,
+            [two] if two.is_number("2") => name + "_sq",
+            _ => return Err(symbol.fault("a name that is defined has no superscript but 2")),
+        };
+        Ok((Head { name, lowered, bracketed }, body))
+    }
+
+    /// The key of the name that the nodes define.
+    pub fn defined_name(&self, nodes: &[Node]) -> Read<String> {
+        Ok(key(&self.head(nodes)?.0.name))
+    }
+
+    /// Whether the nodes define an entropy or an information of random variables, which no
+    /// abbreviation can take.
+    pub fn is_of_random_variables(&mut self, nodes: &[Node]) -> bool {
+        let arguments = nodes.get(1).and_then(|call| call.inside("([")).unwrap_or_default();
+        let are_laws = arguments.iter().all(|node| self.is_law(node) || node.symbol().is_none());
+        ["H", "I"].contains(&nodes[0].plain_stem()) && !are_laws && self.clone().random_variables(arguments).is_some()
+    }
+
+    /// Reads the abbreviations that stand beside a definition, as in "where c = …".
+    pub fn abbreviations_beside(&mut self, assertion: &Assertion) -> Read<()> {
+        let mut beside = assertion.clone();
+        beside.clauses.retain(|(clause, nodes)| *clause == Clause::Where && Self::head_and_body(nodes, true).is_some());
+        self.clauses(&beside).map(drop)
+    }
+
+    /// Whether the body of a definition has a symbol with one of these keys.
+    pub(super) fn mentions_any(&self, keys: &[String], definition: &[Node]) -> bool {
+        let body = Self::head_and_body(definition, true).map_or(definition, |(_, body)| body);
+        descendants(body).filter_map(|node| Some((node.symbol()?, node))).any(|(symbol, node)| {
+            let index = index_of(&node.lower).unwrap_or_default();
+            let names = [&*index, ""].map(|index| name_of(symbol, &symbol.stem, index));
+            keys.iter().any(|key| names.iter().any(|name| name == key.trim_end_matches('_')))
+        })
+    }
+
+    /// Reads a definition, and adds its abbreviation.
+    pub fn define(&mut self, nodes: &[Node]) -> Read<()> {
+        let (Head { name, lowered, bracketed }, body) = self.head(nodes)?;
+        let (spellings, value) = self.scoped(|reader| {
+            let mut spellings = Vec::new();
+            for parameter in lowered.iter().chain(&bracketed) {
+                let meaning = reader.meaning_of_parameter(parameter, body);
+                let name = reader.new_name(parameter)?;
+                reader.used.remove(&format!("#{}", key(&name)));
+                spellings.push(reader.introduce(&name, meaning));
+            }
+            Ok((spellings, reader.operand(body)?))
+        })?;
+
+        // `H(X) := \sum_x P_X(x) …` is no formula in X.
+        let is_unused = |spelling: &&String| !self.used.contains(&format!("#{}", key(spelling)));
+        if let Some(unused) = spellings.iter().find(is_unused).filter(|_| self.is_typeset()) {
+            return Err(nodes[0].fault(format!("the definition of `{}` is no formula in `{unused}`", latex_of(&nodes[0]))));
+        }
+
+        let is_built_in = if self.is_typeset() { Builtin::named(&name) } else { Builtin::reserved(&name) }.is_some();
+        let mut spelling = if is_built_in { format!("{name}_def") } else { name.clone() };
+        // The body may use an earlier name that is spelt alike.
+        while self.all_known().iter().any(|(_, known)| known.spelling == spelling) {
+            spelling += "1";
+        }
+
+        let parameters = if spellings.is_empty() { String::new() } else { format!("({})", spellings.join(",")) };
+        self.added.definitions.push(format!("{spelling}{parameters}={}", value.text));
+        let meaning = Meaning::Abbreviation {
+            lowered: lowered.len(),
+            bracketed: bracketed.len(),
+            rank: value.rank,
+            takes_tables: self.takes_tables(&value.text),
+        };
+        self.local.push((key(&name), Known { spelling, meaning }));
+        Ok(())
+    }
+
+    /// Puts a definition in the plain form in place of those after the first `count`.
+    pub fn keep_definition(&mut self, count: usize, text: &str) {
+        let (head, _) = text.split_once('=').unwrap_or_default();
+        let name = head.split('(').next().unwrap_or_default().trim();
+        let parameters = if head.contains('(') { head.split(',').count() } else { 0 };
+
+        let was_read = self.added.definitions.len() > count;
+        let (rank, takes_tables) = match self.local.pop_if(|_| was_read) {
+            Some((_, Known { meaning: Meaning::Abbreviation { rank, takes_tables, .. }, .. })) => (rank, takes_tables),
+            _ => (0, true),
+        };
+        let lowered = if name.ends_with('_') { parameters } else { 0 };
+        let bracketed = parameters - lowered;
+        self.local.push(Known::entry(name, Meaning::Abbreviation { lowered, bracketed, rank, takes_tables }));
+        self.added.definitions.truncate(count);
+        self.added.definitions.push(text.into());
+    }
+
+    /// A parameter is of the kind that its name has been declared to be, if its uses agree.
+    fn meaning_of_parameter(&self, parameter: &Node, body: &[Node]) -> Meaning {
+        let is_letter = self.letter_places(body).iter().any(|(_, _, letter)| *letter == parameter);
+        match self.meaning(parameter).filter(|_| self.is_typeset() || is_letter) {
+            _ if is_letter => Meaning::Letter,
+            Some(meaning @ (Meaning::Table(_) | Meaning::Number(_))) => meaning,
+            _ => Meaning::Parameter,
+        }
+    }
+
+    /// Whether a body in the plain form binds a letter or compares laws, itself or through a name.
+    fn takes_tables(&self, body: &str) -> bool {
+        let is_such = |(_, known): &(&str, &Known)| {
+            matches!(known.meaning, Meaning::Abbreviation { takes_tables: true, .. }) && body.contains(&known.spelling)
+        };
+        body.contains([':', '|']) || body.contains("H(") || body.contains("joint_law") || self.all_known().iter().any(is_such)
+    }
+}

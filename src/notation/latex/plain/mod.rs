@@ -1,0 +1,22 @@
+//! Writes the nodes of a formula in the plain form, given what their symbols stand for.
+
+mod arithmetic;
+mod binders;
+mod declarations;
+mod definitions;
+mod divergences;
+mod events;
+mod factors;
+mod functions;
+mod implicit;
+mod items;
+mod learning;
+mod means;
+mod names;
+mod sets;
+mod tables;
+mod text;
+mod translator;
+
+pub use names::{Known, Meaning, Names};
+pub use translator::{Conventions, Translator};

@@ -1,0 +1,298 @@
+//! A symbol of the user's: a number, a table or an abbreviation, with its indices and arguments.
+
+use pinsker_kernel::language::{Builtin, Set, is_channel_name, is_law_name};
+
+use super::names::{Meaning, latex_of};
+use super::text::Plain;
+use super::translator::{Found, Translator, two_readings};
+use crate::notation::latex::tree::{Kind, Node, Read, Symbol, split};
+use crate::notation::spellings::unlowered;
+
+fn rank_of(set: &Set) -> usize {
+    match set {
+        Set::Channels(inputs, _) => inputs.len() + 1,
+        _ => 1,
+    }
+}
+
+impl Translator<'_> {
+    /// Reads what starts with this symbol. The user's meaning comes first, unless a subscript
+    /// makes it a standard name, as in `d_{TV}` beside a variable `d`.
+    pub(super) fn symbol(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Plain> {
+        let found = self.find(node);
+        let is_whole_name = |found: &Found| {
+            found.has_lower || node.lower.is_empty() || matches!(found.known.meaning, Meaning::Abbreviation { lowered: 1.., .. } | Meaning::Lost(_))
+        };
+        if let Some(found) = found.clone().filter(is_whole_name) {
+            return self.users_name(node, found, rest);
+        }
+        if let Some(value) = self.of_generator(node, rest)? {
+            return Ok(value);
+        }
+        if let Some(value) = self.standard_name(node, rest)? {
+            return Ok(value);
+        }
+        match found.or_else(|| self.find_in_any_font(node)) {
+            Some(found) => self.users_name(node, found, rest),
+            None => self.undeclared_name(node, rest),
+        }
+    }
+
+    fn users_name(&mut self, node: &Node, found: Found, rest: &mut &[Node]) -> Read<Plain> {
+        self.note_use(node, &found.key)?;
+        let lower = if found.has_lower { &[][..] } else { &node.lower };
+        let upper = if found.has_upper { &[][..] } else { &node.upper };
+        let name = Plain::atom(&found.known.spelling);
+        let bracket = rest.first().and_then(|next| next.inside("("));
+
+        match found.known.meaning {
+            Meaning::Lost(reason) => Err(node.fault(reason)),
+            Meaning::Table(Set::Events(_)) if matches!(upper, [c] if self.is_complement(c)) => {
+                self.table(Plain::atom("1").join("-", &name).of_rank(1), &[], rest)
+            }
+            Meaning::Table(Set::RealFunctions(..)) | Meaning::Generator if lower.is_empty() => {
+                self.real_function(name, upper, rest)
+            }
+            Meaning::Table(set) => {
+                let head = name.of_rank(rank_of(&set));
+                self.indexed_table(head, (lower, upper), rest)
+            }
+            Meaning::Parameter if !lower.is_empty() || bracket.is_some_and(|inside| self.are_letters(inside) || self.is_event(inside)) => {
+                self.indexed_table(name.of_rank(1), (lower, upper), rest)
+            }
+            Meaning::Abbreviation { lowered, bracketed, rank, takes_tables } => {
+                let mut lists = if lowered > 0 { split(lower, &[","]) } else { Vec::new() };
+                if lists.len() != lowered || lowered == 0 && rank == 0 && !lower.is_empty() {
+                    return Err(self.undeclared(node, "(0,inf)"));
+                }
+                let call = rest.first().filter(|next| bracketed > 0 && next.inside("([").is_some());
+                *rest = &rest[usize::from(call.is_some())..];
+                lists.extend(call.iter().flat_map(|call| split(call.inside("([").unwrap_or_default(), &[",", ";", "||", "|"])));
+
+                let mut arguments = Vec::new();
+                for list in lists {
+                    let read = |reader: &mut Self| reader.nonempty(list, node);
+                    arguments.push(if takes_tables { self.whole(read) } else { read(self) }?.text);
+                }
+                if call.is_none() && bracketed > 0 {
+                    arguments.extend(self.point.iter().cloned());
+                }
+                let mut value = if arguments.is_empty() { name } else { name.applied(&arguments.join(",")) };
+
+                if rank > 0 && call.is_none_or(Node::is_bare) {
+                    let index = if lowered == 0 { lower } else { &[] };
+                    return self.indexed_table(value.of_rank(rank), (index, upper), rest);
+                }
+                value = self.power_on_name(value.of_rank(rank), upper, call.is_some())?;
+                call.map_or(Ok(value.clone()), |call| self.with_scripts(value, call))
+            }
+            _ if !lower.is_empty() && !matches!(lower, [plus] if plus.sign() == "+") => {
+                let is_index = lower.iter().any(|index| self.is_bound(index));
+                let mut head = node.clone();
+                head.lower.retain(|_| !is_index);
+                Err(self.undeclared(&head, if is_index { "functions(X)" } else { "(0,inf)" }))
+            }
+            Meaning::Size(alphabet) => self.raised(Plain::atom(&*alphabet).inside("size"), upper),
+            _ => self.number(name, node, (lower, upper), rest),
+        }
+    }
+
+    /// A real variable. A bracket after it is a factor, unless it looks like an argument.
+    fn number(&mut self, name: Plain, node: &Node, (lower, upper): (&[Node], &[Node]), rest: &mut &[Node]) -> Read<Plain> {
+        if let Some(next) = rest.first().filter(|_| upper.is_empty())
+            && let Some(inside) = next.inside("(")
+        {
+            if !self.is_typeset() && Builtin::reserved(&name.text).is_some() {
+                return self.call(&name.text, node, rest);
+            }
+            let is_argument = matches!(inside, [only] if only.symbol().is_some() && only.is_bare());
+            if is_argument && self.is_typeset() {
+                let argument = self.expression(inside)?;
+                let readings = (name.join("*", &argument).text, name.applied(&argument.text).text);
+                return Err(two_readings(&[node.clone(), next.clone()], &readings.0, &readings.1));
+            }
+        }
+        let mut scripts = node.clone();
+        (scripts.lower, scripts.upper) = (lower.into(), upper.into());
+        self.with_scripts(name, &scripts)
+    }
+
+    /// In typed text, the plain reader may know the name, as it does `P` and `n`.
+    fn undeclared_name(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Plain> {
+        let bracket = rest.first().and_then(|next| next.inside("(["));
+        let is_indexed = node.lower.iter().any(|index| self.is_bound(index));
+        let is_at_letters = bracket.is_some_and(|inside| self.are_letters(inside));
+        let mut head = node.clone();
+        head.lower.retain(|_| !is_indexed);
+
+        let name = self.new_name(&Node { upper: Vec::new(), ..head.clone() });
+        let short = name.as_deref().map(unlowered).unwrap_or_default();
+        match name {
+            _ if self.is_typeset() && bracket.is_some() && !is_at_letters && !is_indexed => {
+                let name = latex_of(node);
+                Err(node.fault(format!(
+                    "`{name}` is not declared; write, say, `% pinsker let: {name}(t) = …` for a \
+                     function, or `% pinsker for: {name} in (0,inf)` for a number"
+                )))
+            }
+            Ok(_) if !self.is_typeset() && is_law_name(&short) => {
+                self.used.insert(short.clone());
+                self.indexed_table(Plain::atom(short).of_rank(1), (&node.lower[head.lower.len()..], &node.upper), rest)
+            }
+            Ok(_) if !self.is_typeset() && is_channel_name(&short) && bracket.is_some() => {
+                self.table(Plain::atom(short).of_rank(2), &node.upper, rest)
+            }
+            _ if is_indexed || is_at_letters => Err(self.undeclared(&head, "functions(X)")),
+            Ok(name) if !self.is_typeset() => self.raised(Plain::atom(name), &node.upper),
+            _ => Err(self.undeclared(node, "(0,inf)")),
+        }
+    }
+
+    /// `f(t)` for a real function. Without a point, it is the generator of a divergence.
+    fn real_function(&mut self, name: Plain, upper: &[Node], rest: &mut &[Node]) -> Read<Plain> {
+        let Some(call) = rest.first().filter(|next| next.inside("([").is_some()) else {
+            return self.raised(name, upper);
+        };
+        *rest = &rest[1..];
+        let value = name.applied(&self.nonempty(call.inside("([").unwrap_or_default(), call)?.text);
+        let value = self.power_on_name(value, upper, true)?;
+        self.with_scripts(value, call)
+    }
+
+    /// `f^*(y)`, `f'(\infty)`, `f''(1)` and `\sigma_f`, for a generator variable.
+    fn of_generator(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
+        let Some(symbol) = node.symbol() else { return Ok(None) };
+        let mut bare = Node::new(Kind::Symbol(Symbol { marks: Vec::new(), ..symbol.clone() }), node.place);
+        if let ("sigma", [index]) = (node.plain_stem(), &node.lower[..]) {
+            bare = index.clone();
+        }
+        let Some(Found { key, known, .. }) = self.find(&bare).filter(|found| matches!(found.known.meaning, Meaning::Generator)) else {
+            return Ok(None);
+        };
+        self.note_use(&bare, &key)?;
+
+        let f = Plain::atom(known.spelling);
+        let point = rest.first().and_then(|next| next.inside("(")).unwrap_or_default();
+        let value = match (&symbol.marks[..], point) {
+            ([], _) if symbol.stem == "sigma" => return self.raised(f.inside("sigma"), &node.upper).map(Some),
+            (["star"], [_, ..]) => return self.real_function(f.inside("conjugate"), &node.upper, rest).map(Some),
+            (["prime"], [only]) if only.plain_stem() == "∞" => f.inside("recession"),
+            (["prime", "prime"], [only]) if only.is_number("1") => f.inside("f2"),
+            _ => return Ok(None),
+        };
+        let call = &rest[0];
+        *rest = &rest[1..];
+        self.with_scripts(value, call).map(Some)
+    }
+
+    /// `f^2(x)` is a square, but `f^{-1}(x)` may be an inverse.
+    pub(super) fn power_on_name(&mut self, value: Plain, upper: &[Node], is_called: bool) -> Read<Plain> {
+        if is_called && matches!(upper, [minus, one] if minus.sign() == "-" && one.is_number("1")) {
+            return Err(upper[0].fault("this can be read as a reciprocal or as an inverse function"));
+        }
+        self.raised(value, upper)
+    }
+
+    /// Whether these are the arguments of a table: letters, with commas or a bar between them.
+    pub(super) fn are_letters(&self, nodes: &[Node]) -> bool {
+        let is_letter = |part: &&[Node]| {
+            matches!(part, [only] if only.upper.is_empty() && matches!(self.meaning(only), Some(Meaning::Letter | Meaning::Parameter)))
+        };
+        split(nodes, &[",", "|"]).iter().all(is_letter)
+    }
+
+    /// A table with the letters in its subscript, as in `a_{ij}`, and then its arguments.
+    fn indexed_table(&mut self, mut head: Plain, (lower, upper): (&[Node], &[Node]), rest: &mut &[Node]) -> Read<Plain> {
+        if lower.is_empty() {
+            return self.table(head, upper, rest);
+        }
+
+        let mut letters = Vec::new();
+        for index in lower.iter().filter(|index| index.sign() != ",") {
+            if !self.are_letters(std::slice::from_ref(index)) {
+                return Err(index.fault(format!("the index of `{}` is no letter that is bound or declared", head.text)));
+            }
+            letters.push(self.expression(std::slice::from_ref(index))?.text);
+        }
+        // In `w_i(x)`, the index is the first argument.
+        if let Some(more) = rest.first().and_then(|next| next.inside("(")).filter(|more| head.rank == 1 && self.are_letters(more)) {
+            for letter in split(more, &[","]) {
+                letters.push(self.expression(letter)?.text);
+            }
+            let (call, value) = (&rest[0], head.applied(&letters.join(",")));
+            *rest = &rest[1..];
+            let value = self.raised(value, upper)?;
+            return self.with_scripts(value, call);
+        }
+        head = head.applied(&letters.join(",")).of_rank(head.rank.saturating_sub(letters.len()));
+        self.table(head, upper, rest)
+    }
+
+    /// A table with all the brackets that apply it. `upper` is the superscript on its name.
+    pub(super) fn table(&mut self, mut head: Plain, upper: &[Node], rest: &mut &[Node]) -> Read<Plain> {
+        let is_product = upper.first().is_some_and(|first| first.sign() == "otimes");
+        if is_product {
+            let product = self.raised(head, upper)?;
+            return match rest.first().filter(|next| next.inside("([{").is_some()) {
+                Some(next) => Err(next.fault("a power of a law is read only inside a divergence")),
+                None => Ok(product),
+            };
+        }
+
+        let mut last_call = None;
+        while let Some(call) = rest.first().filter(|_| head.rank > 0 && last_call.is_none_or(Node::is_bare))
+            && let Some(value) = self.at_bracket(&head, call)?
+        {
+            (head, last_call) = (value, Some(call));
+            *rest = &rest[1..];
+        }
+        if head.rank == 1 && !self.point.is_empty() {
+            head = head.applied(&self.point.join(","));
+        }
+
+        let value = self.power_on_name(head, upper, last_call.is_some())?;
+        last_call.map_or(Ok(value.clone()), |call| self.with_scripts(value, call))
+    }
+
+    /// The table at what the bracket holds, unless that is a factor, as in `P(1-t)`.
+    fn at_bracket(&mut self, head: &Plain, call: &Node) -> Read<Option<Plain>> {
+        let Some(inside) = call.inside("([{").filter(|inside| !inside.is_empty()) else {
+            return Ok(None);
+        };
+        if head.rank == 1 && (call.inside("{").is_some() || self.is_event(inside)) {
+            let event = if call.inside("{").is_some() { &[Node { upper: Vec::new(), lower: Vec::new(), ..call.clone() }] } else { inside };
+            return self.chance(head, event).map(Some);
+        }
+        let parts = split(inside, &[",", "|"]);
+        if parts.len() == 1 && inside.iter().any(|node| ["+", "-"].contains(&node.sign())) && head.rank == 1 && call.inside("(").is_some() {
+            return Ok(None);
+        }
+        if head.rank == 1 && call.inside("[").is_some() && !self.are_letters(inside) {
+            return self.mean_under(head, inside, call).map(Some);
+        }
+
+        let mut arguments = String::new();
+        let mut marks = inside.iter().map(Node::sign).filter(|sign| [",", "|"].contains(sign));
+        for part in &parts {
+            arguments += &self.whole(|reader| reader.nonempty(part, call))?.text;
+            arguments += marks.next().unwrap_or_default();
+        }
+        let is_mass = inside.iter().any(|node| node.sign() == "|");
+        let rank = if is_mass { 0 } else { head.rank.saturating_sub(parts.len()).max(usize::from(head.rank > 1)) };
+        Ok(Some(head.applied(&arguments).of_rank(rank)))
+    }
+
+    /// `P \otimes Q`, or the law of a channel's input and output in the order in which they stand.
+    pub(super) fn joint_law(&mut self, left: &Plain, right: &Plain, sign: &Node) -> Read<Plain> {
+        Ok(match (left.rank, right.rank) {
+            (..=1, ..=1) => left.join("*", right),
+            (2.., ..=1) => Plain::atom(format!("joint_law({},{})", left.text, right.text)).of_rank(1),
+            (..=1, 2) => self.scoped(|reader| {
+                let (x, y) = (reader.fresh_letter(), reader.fresh_letter());
+                let mass = left.applied(&x).join("*", &right.applied(&format!("{y}|{x}")));
+                Ok(mass.under("law", &format!("{x}, {y}")).of_rank(1))
+            })?,
+            _ => return Err(sign.fault("the language has no product of channels")),
+        })
+    }
+}
