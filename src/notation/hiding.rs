@@ -13,6 +13,7 @@ use pinsker_kernel::language::{
     Quantity, Setting, Statement, is_law_name,
 };
 
+use super::latex::plain_statement;
 use super::parser::Parser;
 use super::reading;
 use super::spellings::builtin_spelt;
@@ -30,6 +31,8 @@ enum Doubt {
 /// Reads a statement that a user asks about.
 pub fn parse_question(statement: &Statement) -> Result<Parsed, SyntaxError> {
     let parsed = reading::parse(statement)?;
+    let plain = plain_statement(statement)?;
+    let statement = plain.as_ref().unwrap_or(statement);
     match with_room(|| doubts(statement, &parsed)).first() {
         None => Ok(parsed),
         Some(doubt) => Err(refusal(statement, doubt)),
@@ -39,7 +42,8 @@ pub fn parse_question(statement: &Statement) -> Result<Parsed, SyntaxError> {
 /// The plain form, under names that hide nothing, of a stored statement that `parse_question`
 /// refuses; and each old name with its new one.
 pub fn renamed(statement: &Statement, parsed: &Parsed) -> Option<(Statement, Vec<[Name; 2]>)> {
-    let doubts = with_room(|| doubts(statement, parsed));
+    let plain = plain_statement(statement).ok()?;
+    let doubts = with_room(|| doubts(plain.as_ref().unwrap_or(statement), parsed));
     let measures = parsed.expressions().flat_map(Expr::descendants);
     let mut taken: BTreeSet<Name> = parsed.domain.names().collect();
     for measure in measures.filter_map(Expr::as_measure) {
@@ -73,6 +77,7 @@ pub fn renamed(statement: &Statement, parsed: &Parsed) -> Option<(Statement, Vec
     Some((with_names(parsed, &pairs).text(), pairs))
 }
 
+/// The statement has no LaTeX.
 fn doubts(statement: &Statement, parsed: &Parsed) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     let parser = reading::parser(statement)

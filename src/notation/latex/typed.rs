@@ -100,6 +100,10 @@ pub fn plain_statement(statement: &Statement) -> Parse<Option<Statement>> {
         }
         all.push(tokens);
     }
+    // A declared `varphi` keeps its name.
+    let words = statement.domain.split(|c: char| !c.is_alphabetic() && c != '\\');
+    texts.conventions.commands.extend(words.filter_map(|word| word.strip_prefix("var")).map(String::from));
+
     let plain = with_room(|| translated(statement, &all, &texts));
     plain.map(Some).map_err(|fault| texts.error(fault))
 }

@@ -228,7 +228,6 @@ fn the_number_of_an_equation_and_an_index_are_not_factors() {
         "x <= x-1 (3)",
         "x <= x-1(3)",
         "x <= x-1 (3).",
-        "x <= x-1 \\qquad (3.2)",
         "x <= y (12a)",
         "x <= y [7]",
         "(3) x <= y",
@@ -250,6 +249,7 @@ fn the_number_of_an_equation_and_an_index_are_not_factors() {
     }
     for (typed, plain) in [
         ("x <= (x-1)*(3)", "x <= (x-1)*3"),
+        ("x <= x-1 \\qquad (3.2)", "x <= x-1"),
         ("2(3)+x <= y(3a)", "2*3+x <= y*(3*a)"),
         ("x[1-x] <= 2[y] (1+x)", "x*(1-x) <= 2*y*(1+x)"),
         ("(3)x <= log (3)", "3*x <= log(3)"),

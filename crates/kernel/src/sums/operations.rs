@@ -50,6 +50,16 @@ pub fn binary(region: &Region, operator: Operator, left: Extended, right: Extend
             _ => NegInfinity,
         },
 
+        // For b > 0 and b ≠ 1, b^y is exp(y log b) at y = ±inf too, as in e^(-KL).
+        (Operator::Pow, Finite(base), exponent @ (Infinity | NegInfinity))
+            if region.sign(&base)? == Signs::POSITIVE =>
+        {
+            match (region.sign(&(base - Term::one()))?, exponent) {
+                (Signs::POSITIVE, Infinity) | (Signs::NEGATIVE, NegInfinity) => Infinity,
+                (Signs::POSITIVE | Signs::NEGATIVE, _) => Finite(Term::zero()),
+                _ => return Err(Missing::Error),
+            }
+        }
         (Operator::Pow, base, exponent) => return power(region, base, &finite(exponent)?),
     })
 }

@@ -128,7 +128,7 @@ impl Translator<'_> {
         let product = left.join("*", &factor);
 
         match &next.kind {
-            Kind::Number(_) if is_number(last) => Err(next.fault("an operator is missing before this")),
+            Kind::Number(_) if is_number(last) || next.is_bare() && matches!(last[0].kind, Kind::Fraction(_)) && last[0].place.end == next.place.start && !self.is_typeset() => Err(next.fault("an operator is missing before this")),
             // `2\frac12` may be the mixed number 2 + 1/2.
             Kind::Fraction(parts) if is_number(last) && parts.iter().all(|part| is_number(part)) => {
                 Err(two_readings(read_part(all, rest), &left.join("+", &factor).text, &product.text))

@@ -27,6 +27,10 @@ impl Translator<'_> {
         let mut rest = nodes;
         while let Some(node) = rest.split_off_first() {
             let binds = is_operator(node) || node.lower.iter().any(|item| item.sign() == "~");
+            let is_table = node.inside("(").is_some() && node.lower.iter().any(is_it);
+            if is_table {
+                continue;
+            }
             if binds && node.lower.iter().take_while(|item| item.symbol().is_some() || item.sign() == ",").any(is_it) {
                 rest = &rest[length_of_term(rest)..];
             } else if node.symbol().is_some() && is_it(node) || node.lists().iter().any(|list| self.is_free(names, list)) {

@@ -87,7 +87,7 @@ impl Translator<'_> {
         let mut names = Vec::new();
         for side in sides.into_iter().filter(|side| side.len() == 1 && nodes.len() > 1) {
             if let [name] = side[0].inside("|").unwrap_or(side)
-                && self.find(name).is_none_or(|found| !found.has_lower && !name.lower.is_empty())
+                && self.find_whole(name).is_none()
                 && self.new_name(name).is_ok_and(|name| check_variable_name(&name).is_ok())
                 && self.head_of_divergence(name, None).is_none()
                 && !names.contains(&name)
@@ -122,7 +122,8 @@ impl Translator<'_> {
                     self.add_hypothesis(text);
                 }
                 (Clause::Where, _) if Self::head_and_body(nodes, true).is_some() => definitions.push(&nodes[..]),
-                (_, [name]) if name.symbol().is_some() && (*clause != Clause::Given || self.find(name).is_none()) => {
+                // A name after "given" may be an abbreviation for a condition.
+                (_, [name]) if name.symbol().is_some() && (*clause != Clause::Given || self.is_typeset()) => {
                     let is_last = assertion.clauses.get(at + 1).is_none_or(|(next, _)| next != clause);
                     waiting.push(name);
                     if is_last {
@@ -131,6 +132,7 @@ impl Translator<'_> {
                     }
                 }
                 _ if self.stated_range(*clause, nodes, &mut waiting)? => {}
+                _ if !waiting.is_empty() => return Err(waiting[0].fault("give this variable its range by itself")),
                 _ => hypotheses.push(&nodes[..]),
             }
         }
@@ -154,7 +156,7 @@ impl Translator<'_> {
     /// "For all x" says nothing new of a declared x.
     fn ensure_declared(&self, clause: Clause, names: &[&Node]) -> Read<()> {
         match names.iter().find(|name| self.find(name).is_none()) {
-            _ if clause == Clause::Beside => Err(names[0].fault("this is neither a claim nor a range")),
+            _ if clause != Clause::For => Err(names[0].fault("this is neither a claim nor a range")),
             Some(name) => Err(self.undeclared(name, "(0,inf)")),
             None => Ok(()),
         }
@@ -171,7 +173,7 @@ impl Translator<'_> {
             (_, Some((name, _))) if self.head_of_divergence(name, None).is_some() => return Ok(false),
             (_, Some((name, range))) => (name, self.range_of_bound(name, range)?),
             ([name, relation, set @ ..], _) if name.symbol().is_some() && let Ok(set) = self.set(relation, set) => (name, set),
-            _ => return self.stated_condition(nodes, waiting),
+            _ => return self.stated_condition(nodes),
         };
 
         let is_comparison = nodes.iter().any(Node::is_comparison);
@@ -179,7 +181,7 @@ impl Translator<'_> {
         waiting.push(name);
         for each in std::mem::take(waiting) {
             let is_own = |found: &Found| !self.is_typeset() || self.is_local(found);
-            let found = self.find(each).filter(|found| found.has_lower || each.lower.is_empty());
+            let found = self.find_whole(each);
             let is_new = match (found.as_ref().map(|found| &found.known.meaning), &set) {
                 (None, _) => true,
                 _ if found.as_ref().is_some_and(is_own) => false,
@@ -212,10 +214,7 @@ impl Translator<'_> {
 
     /// In "for 0 < p < q" and "for |t| < 1", a new variable ranges over the reals that meet the
     /// condition, which stays a hypothesis.
-    fn stated_condition(&mut self, nodes: &[Node], waiting: &[&Node]) -> Read<bool> {
-        if let Some(name) = waiting.first() {
-            return Err(place_of(nodes).to(name.place).fault("give each of these variables its range by itself"));
-        }
+    fn stated_condition(&mut self, nodes: &[Node]) -> Read<bool> {
 
         for name in self.new_variables(nodes) {
             let set = self.range_of_bound(name, Range::default())?;

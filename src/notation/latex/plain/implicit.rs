@@ -40,7 +40,7 @@ impl Translator<'_> {
         for list in lists(formulas) {
             for (at, node) in list.iter().enumerate() {
                 let is_distance = node.inside("‖").is_some() && index_of(&node.lower).is_some_and(|index| index.eq_ignore_ascii_case("tv"));
-                let is_divergence = match self.find(node).filter(|found| found.has_lower || node.lower.is_empty()) {
+                let is_divergence = match self.find_whole(node) {
                     Some(_) => false,
                     None => self.head_of_divergence(node, list.get(at + 1)).is_some_and(|head| head.name != "kl"),
                 };
@@ -62,7 +62,7 @@ impl Translator<'_> {
         for term in split(mixture, &["+"]) {
             let is_unknown = |node: &&Node| {
                 let is_letter = node.symbol().is_some_and(|symbol| symbol.stem.starts_with(char::is_alphabetic) && symbol.stem != "e");
-                is_letter && self.find_in_any_font(node).is_none_or(|found| !found.has_lower && !node.lower.is_empty()) && !bound.iter().any(|name| name.kind == node.kind)
+                is_letter && self.find_whole(node).is_none() && (self.find_in_any_font(node).is_none() || !node.lower.is_empty() && !node.lower.iter().any(|index| self.meaning(index).is_some())) && !bound.iter().any(|name| name.kind == node.kind)
             };
             let is_call = term.windows(2).any(|pair| pair[1].inside("(").is_some() && pair[0].symbol().is_some() && !self.is_number_symbol(&pair[0]));
             let declared = term.iter().find_map(|node| match self.meaning(node)? {

@@ -44,7 +44,7 @@ static TEMPLATES: LazyLock<Vec<Template>> = LazyLock::new(|| {
 });
 
 fn is_hole(nodes: &[Node]) -> bool {
-    matches!(nodes, [only] if only.plain_stem() == "Lambda")
+    matches!(nodes, [only] if only.plain_stem() == HOLE)
 }
 
 /// The argument, which may be empty, if the nodes start with the template. The last node may have a

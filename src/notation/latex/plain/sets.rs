@@ -62,7 +62,7 @@ pub(super) fn bounded(nodes: &[Node]) -> Option<(&Node, Range)> {
 impl Translator<'_> {
     /// The name of an alphabet: `X` for `\mathcal{X}`.
     pub(super) fn alphabet(&self, node: &Node) -> Read<String> {
-        let is_taken = self.find(node).is_some_and(|found| found.has_lower || node.lower.is_empty());
+        let is_taken = self.find_whole(node).is_some();
         let symbol = node.symbol().filter(|symbol| node.upper.is_empty() && !is_taken && symbol.font != Some("bb"));
         let (Some(symbol), Some(index)) = (symbol, index_of(&node.lower)) else {
             return Err(node.fault("expected an alphabet"));

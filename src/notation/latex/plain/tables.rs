@@ -19,11 +19,7 @@ impl Translator<'_> {
     /// Reads what starts with this symbol. The user's meaning comes first, unless a subscript
     /// makes it a standard name, as in `d_{TV}` beside a variable `d`.
     pub(super) fn symbol(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Plain> {
-        let found = self.find(node);
-        let is_whole_name = |found: &Found| {
-            found.has_lower || node.lower.is_empty() || matches!(found.known.meaning, Meaning::Abbreviation { lowered: 1.., .. } | Meaning::Lost(_))
-        };
-        if let Some(found) = found.clone().filter(is_whole_name) {
+        if let Some(found) = self.find_whole(node) {
             return self.users_name(node, found, rest);
         }
         if let Some(value) = self.of_generator(node, rest)? {
@@ -32,7 +28,7 @@ impl Translator<'_> {
         if let Some(value) = self.standard_name(node, rest)? {
             return Ok(value);
         }
-        match found.or_else(|| self.find_in_any_font(node)) {
+        match self.find_in_any_font(node) {
             Some(found) => self.users_name(node, found, rest),
             None => self.undeclared_name(node, rest),
         }

@@ -207,6 +207,11 @@ impl<'a> Translator<'a> {
         None
     }
 
+    /// As `find`, unless that leaves a subscript with no meaning, as a declared x does in `x_1`.
+    pub(super) fn find_whole(&self, node: &Node) -> Option<Found> {
+        self.find(node).filter(|found| found.has_lower || node.lower.is_empty() || found.key.ends_with('_'))
+    }
+
     /// As `find`. In typed text, `\mathbf{p}` may also be a declared `p`.
     pub(super) fn find_in_any_font(&self, node: &Node) -> Option<Found> {
         self.find(node).or_else(|| {

@@ -247,6 +247,13 @@ impl<'a> Builder<'a> {
                 return Ok(());
             }
             Command::Sign(sign) => Kind::Sign(sign),
+            Command::Word("√") if self.rest.first().is_some_and(|next| next.is('[')) => {
+                self.take();
+                let degree = self.enclosed(['[', ']'])?;
+                let radicand = if self.eat('(') { self.enclosed(['(', ')'])? } else { self.argument_tokens()? };
+                Kind::Root([self.paired_list(degree)?, self.paired_list(radicand)?])
+            }
+            Command::Word("√") => self.symbol("sqrt"),
             Command::Word(stem) => self.symbol(stem),
             Command::Open(character) => Kind::Open(character),
             Command::Close(character) => Kind::Close(character),

@@ -206,7 +206,7 @@ pub fn character(typed: char) -> Option<Command> {
         '‖' | '∥' => Bar('‖'),
         '∑' => Word("∑"),
         '∞' => Word("∞"),
-        '√' => Word("sqrt"),
+        '√' => Word("√"),
         'ℝ' => Word("R"),
         'ℕ' => Word("N"),
         '!' => Lacking("factorials"),

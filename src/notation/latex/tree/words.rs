@@ -85,7 +85,7 @@ impl<'a> Builder<'a> {
         };
         let (text, kind) = match self.literal() {
             _ if is_letter(first) => match self.name() {
-                word if word == "in" && !self.lexing.is_typeset => (word, Kind::Sign("in")),
+                word if word == "in" && !self.lexing.is_typeset && self.font == Font::Italic => (word, Kind::Sign("in")),
                 word if word == "and" => (word.clone(), Kind::Text(word)),
                 // A word is the same in any font.
                 word if word.is_ascii() && word.len() > 1 => (word.clone(), Node::word(&word, start).kind),

@@ -1,5 +1,7 @@
 //! The LaTeX and MathML of declarations, binders, conditions and the prelude's names.
 
+mod read_back;
+
 use pinsker_kernel::language::{Definition, Domain, Expr, Grammar, Statement, parameter, prelude};
 
 use super::Layout;
@@ -57,7 +59,7 @@ fn each_binder_has_its_usual_notation() {
             "Pr(x ~ P: 0 < u(x) <= t)",
             r"\mathrm{Pr}_{x \sim P}[0 < u(x) \le t]",
         ),
-        ("H(law(x in X: Q(x)))", r"H((Q(x))_{x \in X})"),
+        ("H(law(x in X: Q(x)))", r"H(\mathrm{law}_{x \in X}[Q(x)])"),
         ("if(t == 0,inf,t)", r"\operatorname{if}(t = 0,\infty,t)"),
         ("2*ind(t > 0)", r"2 \cdot \mathbf{1}[t > 0]"),
         ("size(X)+size(H)", r"\left|X\right| + \left|H\right|"),
