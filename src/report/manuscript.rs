@@ -52,7 +52,7 @@ impl Report {
         for unread in self.unread() {
             lines.push((&unread.location, format!("{}: unread: {}", unread.location, printable(&unread.reason))));
         }
-        lines.sort_by_key(|(location, _)| location.rank);
+        lines.sort_by_key(|(location, _)| (location.rank, location.line));
         for (_, text) in lines {
             writeln!(f, "{text}")?;
         }

@@ -81,7 +81,7 @@ pub struct Location {
     pub file: PathBuf,
     /// The number of the line, from 1.
     pub line: usize,
-    /// Its rank among the manuscript's claims and unread displays.
+    /// The rank of its display in the manuscript.
     pub(crate) rank: usize,
 }
 

@@ -9,7 +9,7 @@ use pinsker_kernel::language::{Claim, Comparison, Expr, Object, Relation, Statem
 use super::checked::Report;
 use super::file::{self, ClaimEntry};
 use super::head::Head;
-use super::labels::Unread;
+use super::labels::{Location, Unread};
 use super::manuscript;
 use super::order::decide_all;
 use crate::decide::{Options, Verdict};
@@ -109,7 +109,12 @@ impl Suite {
     }
 
     /// The claims of both, whose ids must differ.
-    pub fn join(mut self, other: Suite) -> Result<Suite, Error> {
+    pub fn join(mut self, mut other: Suite) -> Result<Suite, Error> {
+        // The lines of a second manuscript come after those of the first.
+        let last = self.locations().map(|location| location.rank).max();
+        for location in other.locations() {
+            location.rank += last.unwrap_or(0);
+        }
         self.entries.extend(other.entries);
         self.unselected.extend(other.unselected);
         self.head.join(other.head);
@@ -146,6 +151,11 @@ impl Suite {
             }
         }
         Ok(self)
+    }
+
+    fn locations(&mut self) -> impl Iterator<Item = &mut Location> {
+        let of_claims = self.entries.iter_mut().filter_map(|entry| entry.location.as_mut());
+        of_claims.chain(self.unread.iter_mut().flatten().map(|unread| &mut unread.location))
     }
 
     /// The ids, in order.
@@ -270,7 +280,9 @@ impl Suite {
             }
             _ => true,
         });
-        unread.iter_mut().for_each(|unread| unread.sort_by_key(|unread| unread.location.rank));
+        if let Some(unread) = &mut unread {
+            unread.sort_by_key(|unread| (unread.location.rank, unread.location.line));
+        }
 
         Ok(Report {
             claims,

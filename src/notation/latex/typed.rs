@@ -213,7 +213,7 @@ fn names_of(parser: &Parser) -> Names {
         let count = definition.parameters.len();
         let lowered = if definition.name.ends_with('_') { count } else { 0 };
         let takes_tables = !definition.body.setting().is_real();
-        meanings.push((&definition.name, Meaning::Abbreviation { lowered, bracketed: count - lowered, rank: 0, takes_tables }));
+        meanings.push((&definition.name, Meaning::Abbreviation { lowered, bracketed: count - lowered, has_bar: None, rank: 0, takes_tables }));
     }
     meanings.into_iter().map(|(name, meaning)| Known::entry(name, meaning)).collect()
 }

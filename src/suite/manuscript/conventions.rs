@@ -10,7 +10,7 @@ use crate::notation::latex::{Conventions, Read};
 use crate::notation::parse;
 use crate::tex::{Token, written};
 
-/// It stands for the base in the plain form, while that is in doubt.
+/// It stands for the base in the plain form, until it is known whether the base matters.
 const UNKNOWN_BASE: &str = "unknown_base";
 
 /// Whether a sentence of the prose says that logarithms are not natural.
@@ -25,8 +25,29 @@ fn says_other_base(prose: &str) -> bool {
     })
 }
 
-pub fn conventions(document: &Document) -> Read<Conventions> {
-    let mut base = says_other_base(&document.prose).then_some(UNKNOWN_BASE);
+/// Whether a formula, without its spaces and braces, gives an entropy in bits.
+fn defines_bits(formula: &str) -> bool {
+    let (left, right) = formula.split_once('=').or(formula.split_once("eq")).unwrap_or_default();
+    ["H(", "I("].iter().any(|name| left.contains(name)) && right.contains("\\log_2") && right.contains("\\sum")
+}
+
+/// How π stands in a paper that has it for a law or a variable.
+const USES_OF_PI: [&str; 6] = ["\\pi_", "\\pi\\in", "\\sim\\pi", "\\|\\pi", "\\pi\\|", "(1-\\pi)"];
+
+/// The conventions, and the base of `\log` if a comment gives one that is not e.
+pub fn conventions(document: &Document) -> Read<(Conventions, Option<&'static str>)> {
+    let mut formulas = Vec::from_iter(document.preamble.iter().map(|comment| &comment.tokens));
+    for item in &document.items {
+        match item {
+            Item::Display(display) => formulas.push(&display.tokens),
+            Item::Inline(formula) => formulas.push(formula),
+            _ => {}
+        }
+    }
+    let texts = Vec::from_iter(formulas.iter().map(|tokens| written(tokens).replace([' ', '{', '}'], "")));
+
+    let mut is_natural = !says_other_base(&document.prose) && !texts.iter().any(|text| defines_bits(text));
+    let mut base = None;
     for comment in document.preamble.iter().filter(|comment| comment.keyword == Keyword::Log) {
         base = match written(&comment.tokens).trim() {
             "e" => None,
@@ -34,6 +55,7 @@ pub fn conventions(document: &Document) -> Read<Conventions> {
             "10" => Some("10"),
             _ => return Err(comment.place.fault("the base after `% pinsker log:` is `e`, `2` or `10`")),
         };
+        is_natural = base.is_none();
     }
 
     let mut standard_letters = Vec::new();
@@ -44,26 +66,23 @@ pub fn conventions(document: &Document) -> Read<Conventions> {
         standard_letters.push("Phi");
     }
 
-    let mut tokens: Vec<&Token> = document.preamble.iter().flat_map(|comment| &comment.tokens).collect();
-    for item in &document.items {
-        match item {
-            Item::Display(display) => tokens.extend(&display.tokens),
-            Item::Inline(formula) => tokens.extend(formula),
-            _ => {}
-        }
+    if !texts.iter().any(|text| USES_OF_PI.iter().any(|usage| text.contains(usage))) {
+        standard_letters.push("pi");
     }
-    let commands = BTreeSet::from_iter(tokens.into_iter().filter_map(Token::command));
-    Ok(Conventions {
+
+    let commands = BTreeSet::from_iter(formulas.into_iter().flatten().filter_map(Token::command));
+    let conventions = Conventions {
         is_typeset: true,
-        base,
+        base: (!is_natural).then_some(UNKNOWN_BASE),
         commands: commands.into_iter().map(String::from).collect(),
         standard_letters,
-    })
+    };
+    Ok((conventions, base))
 }
 
-/// The statement in natural logarithms, if the base is in doubt and makes no difference to it.
-/// The error is a sentence.
-pub fn with_settled_base(statement: Statement) -> Result<Statement, String> {
+/// The statement in natural logarithms if the base makes no difference to it, and else in the
+/// `base` that is given. The error is a sentence.
+pub fn with_settled_base(statement: Statement, base: Option<&str>) -> Result<Statement, String> {
     let with = |unit: &str| {
         let mut settled = statement.clone();
         let texts = settled.given.iter_mut().chain(&mut settled.definitions);
@@ -78,13 +97,18 @@ pub fn with_settled_base(statement: Statement) -> Result<Statement, String> {
     }
 
     let in_bits = with("/log(2)");
-    match (parse(&in_bits), parse(&with("/log(3)"))) {
-        (Ok(first), Ok(second)) if !is_homogeneous(&first, &second) => Err(format!(
+    let matters = match (parse(&in_bits), parse(&with("/log(3)"))) {
+        (Ok(first), Ok(second)) => !is_homogeneous(&first, &second),
+        _ => true,
+    };
+    match base {
+        _ if !matters => Ok(natural),
+        Some(base) => Ok(with(&format!("/log({base})"))),
+        None => Err(format!(
             "the paper speaks of another base, so this can be read as `{}` or as `{}`; write \
              `% pinsker log: 2` or `% pinsker log: e`",
             in_bits.claim, natural.claim
         )),
-        _ => Ok(natural),
     }
 }
 

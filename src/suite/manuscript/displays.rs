@@ -29,11 +29,14 @@ struct Reader<'a> {
     /// The conventions of the displays, and those of the comments, which are typed text.
     typeset: Conventions,
     typed: Conventions,
+    base: Option<&'static str>,
     vocabulary: Vocabulary,
     scope: Scope,
     claims: Vec<ClaimEntry>,
     unread: Vec<Unread>,
     ids: HashSet<String>,
+    /// The index of the item that is being read.
+    rank: usize,
 }
 
 /// An open theorem or proof.
@@ -49,16 +52,18 @@ fn says_skip(comments: &[Comment]) -> bool {
 }
 
 pub fn claims_of(document: &Document) -> Result<(Vec<ClaimEntry>, Vec<Unread>), Error> {
-    let typeset = conventions(document).map_err(|fault| document.located(fault))?;
+    let (typeset, base) = conventions(document).map_err(|fault| document.located(fault))?;
     let mut reader = Reader {
         document,
         typed: Conventions { is_typeset: false, base: None, ..typeset.clone() },
         typeset,
+        base,
         vocabulary: Vocabulary::default(),
         scope: Scope::default(),
         claims: Vec::new(),
         unread: Vec::new(),
         ids: HashSet::new(),
+        rank: 0,
     };
     reader.read_items().map_err(|fault| document.located(fault))?;
     Ok((reader.claims, reader.unread))
@@ -73,6 +78,7 @@ impl Reader<'_> {
         let mut open: Vec<Part> = Vec::new();
         let mut of_theorems: HashMap<usize, Vec<Arc<Entry>>> = HashMap::new();
         for item in &document.items {
+            self.rank += 1;
             let is_skipped = says_skip(&document.preamble) || open.iter().any(|part| part.is_skipped);
             let start = self.scope.len();
             match item {
@@ -238,7 +244,7 @@ impl Reader<'_> {
 
         // A comment's abbreviation stands, and the paper's formula for it is then a claim.
         let mut translator = Translator::new(&self.typeset, &self.scope.names);
-        let key = translator.defined_name(&nodes).ok().filter(|_| !translator.is_of_random_variables(&nodes))?;
+        let key = translator.defined_name(&nodes).ok().filter(|_| !translator.is_recalled(&nodes))?;
         let earlier = self.scope.entry(&key).filter(|entry| entry.is_declared).map(|_| &self.scope.names[&key].meaning);
         if matches!(earlier, Some(Meaning::Abbreviation { .. })) {
             return None;
@@ -271,7 +277,7 @@ impl Reader<'_> {
         let defining_sign = definition.as_ref().map(|(at, _)| *at);
         faults.extend(definition.and_then(|(_, read)| read.err()));
 
-        let is_whole = assertion.property.is_some() || ["forall", "exists"].contains(&chain[0].sign()) || chain.iter().all(|node| !node.is_relation() || node.sign() == "->");
+        let is_whole = assertion.property.is_some() || ["forall", "exists"].contains(&chain[0].sign());
         let signs = Vec::from_iter((0..chain.len()).filter(|at| chain[*at].is_relation() && !is_whole));
         let mut links = Vec::from_iter(is_whole.then(|| (chain.clone(), chain[0].place)));
         for (index, &at) in signs.iter().enumerate().filter(|(_, at)| Some(**at) != defining_sign) {
@@ -284,9 +290,12 @@ impl Reader<'_> {
         }
 
         for (link, place) in links {
+            if link.iter().any(|node| node.sign() == "->") && !is_whole {
+                faults.push(place.fault("an arrow is read only in a hypothesis, as a Markov chain"));
+                continue;
+            }
             match self.statement(assertion, link, place) {
                 Ok(statement) => self.add_claim(statement, display, place),
-                Err(fault) if faults.iter().any(|earlier: &Fault| earlier.message == fault.message) => {}
                 Err(fault) => faults.push(if fault.place.line == 0 { place.fault(fault.message) } else { fault }),
             }
         }
@@ -311,7 +320,7 @@ impl Reader<'_> {
         }
 
         let statement = self.scope.completed(claim, Addition::of(translator));
-        let statement = with_settled_base(statement).map_err(|cause| place.fault(cause))?;
+        let statement = with_settled_base(statement, self.base).map_err(|cause| place.fault(cause))?;
         match parse_question(&statement) {
             Ok(_) => Ok(statement),
             Err(error) => Err(place.fault(format!("as `{statement}`, it is in error: {}", error.message()))),
@@ -322,7 +331,7 @@ impl Reader<'_> {
         Location {
             file: self.document.files[place.file].clone(),
             line: place.line,
-            rank: self.claims.len() + self.unread.len(),
+            rank: self.rank,
         }
     }
 
@@ -338,7 +347,11 @@ impl Reader<'_> {
 
     fn give_up(&mut self, Fault { place, message }: Fault) {
         let location = self.location(place);
-        self.unread.push(Unread { location, reason: message });
+        let unread = Unread { location, reason: message };
+        let of_display = self.unread.iter().rev().take_while(|earlier| earlier.location.rank == self.rank);
+        if of_display.into_iter().all(|earlier| earlier.reason != unread.reason) {
+            self.unread.push(unread);
+        }
     }
 }
 

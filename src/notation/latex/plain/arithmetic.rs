@@ -195,6 +195,7 @@ pub(super) fn misplaced(node: &Node) -> Fault {
         Kind::Sign("…") => "the language has no `…`; write a sum over an index".into(),
         Kind::Sign("±") => "`±` stands for two formulas; write each of them".into(),
         _ if node.is_relation() => "no comparison can stand here".into(),
-        _ => "this sign cannot stand here".into(),
+        Kind::Sign(sign) => format!("the sign `{sign}` cannot stand here"),
+        _ => "an operator is missing before this".into(),
     })
 }

@@ -2,7 +2,10 @@
 
 use pinsker_kernel::language::{Builtin, Set};
 
+use super::means::binder_of;
 use super::names::{Known, Meaning, index_of, key, latex_of, name_of};
+use super::tables::has_bar;
+use super::text::Plain;
 use super::translator::Translator;
 use crate::notation::latex::tree::{Assertion, Clause, Node, Read, descendants, place_of, split};
 use crate::notation::spellings::builtin_spelt;
@@ -67,12 +70,17 @@ impl Translator<'_> {
         Ok(key(&self.head(nodes)?.0.name))
     }
 
-    /// Whether the nodes define an entropy or an information of random variables, which no
-    /// abbreviation can take.
-    pub fn is_of_random_variables(&mut self, nodes: &[Node]) -> bool {
-        let arguments = nodes.get(1).and_then(|call| call.inside("([")).unwrap_or_default();
-        let are_laws = arguments.iter().all(|node| self.is_law(node) || node.symbol().is_none());
-        ["H", "I"].contains(&nodes[0].plain_stem()) && !are_laws && self.clone().random_variables(arguments).is_some()
+    /// Whether the nodes only recall what a mean, an entropy or a declared law is. They are then a
+    /// claim, since no abbreviation could take the place of these.
+    pub fn is_recalled(&self, nodes: &[Node]) -> bool {
+        let first = nodes.get(1).and_then(|call| call.inside("([")?.first()?.symbol());
+        let is_of_capital = first.is_some_and(|first| first.stem.starts_with(char::is_uppercase));
+        match self.find_whole(&nodes[0]).map(|found| found.known.meaning) {
+            Some(Meaning::Table(set)) => matches!(set, Set::Laws(_) | Set::Channels(..)) && first.is_some(),
+            Some(_) => false,
+            None if ["H", "I"].contains(&nodes[0].plain_stem()) => is_of_capital && nodes[0].is_bare(),
+            None => binder_of(&nodes[0], nodes.get(1)).is_some() && first.is_some(),
+        }
     }
 
     /// Reads the abbreviations that stand beside a definition, as in "where c = …".
@@ -103,12 +111,15 @@ impl Translator<'_> {
                 reader.used.remove(&format!("#{}", key(&name)));
                 spellings.push(reader.introduce(&name, meaning));
             }
-            Ok((spellings, reader.operand(body)?))
+            if !spellings.is_empty() || !reader.is_typeset() {
+                return Ok((spellings, reader.operand(body)?));
+            }
+            reader.random_variable(body)
         })?;
 
         // `H(X) := \sum_x P_X(x) …` is no formula in X.
         let is_unused = |spelling: &&String| !self.used.contains(&format!("#{}", key(spelling)));
-        if let Some(unused) = spellings.iter().find(is_unused).filter(|_| self.is_typeset()) {
+        if let Some(unused) = spellings.iter().take(lowered.len() + bracketed.len()).find(is_unused).filter(|_| self.is_typeset()) {
             return Err(nodes[0].fault(format!("the definition of `{}` is no formula in `{unused}`", latex_of(&nodes[0]))));
         }
 
@@ -123,7 +134,8 @@ impl Translator<'_> {
         self.added.definitions.push(format!("{spelling}{parameters}={}", value.text));
         let meaning = Meaning::Abbreviation {
             lowered: lowered.len(),
-            bracketed: bracketed.len(),
+            bracketed: spellings.len() - lowered.len(),
+            has_bar: self.is_typeset().then(|| has_bar(nodes.get(1))),
             rank: value.rank,
             takes_tables: self.takes_tables(&value.text),
         };
@@ -144,9 +156,35 @@ impl Translator<'_> {
         };
         let lowered = if name.ends_with('_') { parameters } else { 0 };
         let bracketed = parameters - lowered;
-        self.local.push(Known::entry(name, Meaning::Abbreviation { lowered, bracketed, rank, takes_tables }));
+        self.local.push(Known::entry(name, Meaning::Abbreviation { lowered, bracketed, has_bar: None, rank, takes_tables }));
         self.added.definitions.truncate(count);
         self.added.definitions.push(text.into());
+    }
+
+    /// The body of a definition without parameters. In `U := Q(X)/P(X)` and `V := (U-1)_+`, it is a
+    /// function of one letter, which becomes the parameter.
+    fn random_variable(&mut self, body: &[Node]) -> Read<(Vec<String>, Plain)> {
+        let letters = self.unbound_letters(body);
+        let has_function = descendants(body).any(|node| {
+            matches!(self.meaning(node), Some(Meaning::Table(Set::Functions(..)) | Meaning::Abbreviation { bracketed: 1, .. }))
+        });
+
+        if letters.len() == 1 && self.find(&letters[0]).is_none() || letters.is_empty() && has_function {
+            let mut pointwise = self.clone();
+            let spelling = pointwise.fresh_letter();
+            pointwise.point = vec![spelling.clone()];
+            for letter in &letters {
+                let known = Known { spelling: spelling.clone(), meaning: Meaning::Letter };
+                pointwise.local.push((key(&self.new_name(letter)?), known));
+            }
+            if let Ok(value) = pointwise.operand(body)
+                && pointwise.ensure_varies(&value, &body[0]).is_ok()
+            {
+                *self = pointwise;
+                return Ok((vec![spelling], value));
+            }
+        }
+        Ok((Vec::new(), self.operand(body)?))
     }
 
     /// A parameter is of the kind that its name has been declared to be, if its uses agree.

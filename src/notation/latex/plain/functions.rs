@@ -42,6 +42,7 @@ impl Translator<'_> {
         Ok(Some(match &*name {
             _ if is_bare_function(node) => self.bare_function(node, rest)?,
             "∞" => self.with_scripts(Plain::atom("inf"), node)?,
+            "pi" if self.is_typeset() && !self.conventions.standard_letters.contains(&stem) => return Ok(None),
             "e" | "pi" => self.with_scripts(Plain::atom(stem), node)?,
             _ if let Some([first, second]) = two_meanings(&name).filter(|_| stem == "lg" || is_called && (!self.is_typeset() || stem != "phi") && !LETTERS.contains(&&*name)) => {
                 let name = latex_of(node);

@@ -17,6 +17,8 @@ struct Class<'n> {
     alphabets: Option<Vec<Name>>,
     /// Whether one of them has an alphabet that is not known here.
     is_opaque: bool,
+    /// Whether one of them is a whole argument of a divergence, and no factor of one.
+    has_whole_law: bool,
 }
 
 /// Each list of nodes in the formulas, at any depth.
@@ -103,7 +105,7 @@ impl Translator<'_> {
             let count = factors[0].len().max(factors[1].len());
             let is_matched = factors[0].len() == factors[1].len();
             for place in 0..count {
-                let mut class = Class { is_opaque: !is_matched, ..Class::default() };
+                let mut class = Class { is_opaque: !is_matched, has_whole_law: count == 1, ..Class::default() };
                 for factor in factors.iter().filter_map(|factors| factors.get(place)) {
                     self.gather(factor, &bound, &mut class);
                 }
@@ -116,6 +118,7 @@ impl Translator<'_> {
                     class.undeclared.extend(other.undeclared);
                     class.alphabets = class.alphabets.or(other.alphabets);
                     class.is_opaque |= other.is_opaque;
+                    class.has_whole_law |= other.has_whole_law;
                 }
                 classes.push(class);
             }
@@ -140,6 +143,12 @@ impl Translator<'_> {
         for class in classes {
             let mut names = Vec::new();
             for law in &class.undeclared {
+                // `\pi_t` depends on t, and the κ of `\mu \otimes \kappa` may be a channel.
+                let varies = descendants(&law.lower).any(|index| self.find(index).is_some());
+                let is_usual = ["P", "Q", "p", "q", "mu", "nu"].contains(&law.symbol().map_or("", |symbol| &symbol.stem));
+                if varies || self.is_typeset() && !class.has_whole_law && !is_usual {
+                    return Err(self.undeclared(law, "laws(X)"));
+                }
                 let name = self.new_name(&Node { upper: Vec::new(), ..(*law).clone() })?;
                 if !names.contains(&name) {
                     names.push(name);

@@ -10,7 +10,7 @@ use crate::notation::latex::tree::{Kind, Node, Read, descendants, place_of, spli
 use crate::notation::lexer::words_of;
 
 /// The binder that a symbol names, if it is not the user's.
-fn binder_of(node: &Node, next: Option<&Node>) -> Option<&'static str> {
+pub(super) fn binder_of(node: &Node, next: Option<&Node>) -> Option<&'static str> {
     let symbol = node.symbol().filter(|symbol| symbol.marks.is_empty())?;
     let is_operator = !node.lower.is_empty() || next.is_some_and(|next| next.inside("[").is_some());
     match (&*symbol.stem, symbol.font) {

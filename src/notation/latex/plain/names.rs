@@ -19,6 +19,8 @@ pub enum Meaning {
     Abbreviation {
         lowered: usize,
         bracketed: usize,
+        /// For a paper's own definition: whether a bar stands among them, as in `L(x|y)`.
+        has_bar: Option<bool>,
         rank: usize,
         takes_tables: bool,
     },
@@ -132,7 +134,7 @@ pub fn latex_of(node: &Node) -> String {
 
     let part = |node: &Node| match &node.kind {
         Kind::Number(text) | Kind::Text(text) => text.clone(),
-        Kind::Sign(sign) => (*sign).into(),
+        Kind::Sign(sign) => sign.replace("==", "="),
         _ => latex_of(node),
     };
     if !node.lower.is_empty() {

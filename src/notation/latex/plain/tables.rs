@@ -15,6 +15,11 @@ fn rank_of(set: &Set) -> usize {
     }
 }
 
+pub(super) fn has_bar(call: Option<&Node>) -> bool {
+    let inside = call.and_then(|call| call.inside("(["));
+    inside.is_some_and(|inside| inside.iter().any(|node| node.sign() == "|"))
+}
+
 impl Translator<'_> {
     /// Reads what starts with this symbol. The user's meaning comes first, unless a subscript
     /// makes it a standard name, as in `d_{TV}` beside a variable `d`.
@@ -56,12 +61,15 @@ impl Translator<'_> {
             Meaning::Parameter if !lower.is_empty() || bracket.is_some_and(|inside| self.are_letters(inside) || self.is_event(inside)) => {
                 self.indexed_table(name.of_rank(1), (lower, upper), rest)
             }
-            Meaning::Abbreviation { lowered, bracketed, rank, takes_tables } => {
+            Meaning::Abbreviation { lowered, bracketed, has_bar: bar, rank, takes_tables } => {
                 let mut lists = if lowered > 0 { split(lower, &[","]) } else { Vec::new() };
                 if lists.len() != lowered || lowered == 0 && rank == 0 && !lower.is_empty() {
                     return Err(self.undeclared(node, "(0,inf)"));
                 }
                 let call = rest.first().filter(|next| bracketed > 0 && next.inside("([").is_some());
+                if call.is_some() && bar.is_some_and(|bar| bar != has_bar(call)) {
+                    return Err(node.fault(format!("`{}` is defined with other marks between its arguments", latex_of(node))));
+                }
                 *rest = &rest[usize::from(call.is_some())..];
                 lists.extend(call.iter().flat_map(|call| split(call.inside("([").unwrap_or_default(), &[",", ";", "||", "|"])));
 
@@ -270,6 +278,14 @@ impl Translator<'_> {
         let mut arguments = String::new();
         let mut marks = inside.iter().map(Node::sign).filter(|sign| [",", "|"].contains(sign));
         for part in &parts {
+            if let [letter] = part
+                && self.is_typeset()
+                && letter.symbol().is_some()
+                && matches!(self.find_whole(letter).map(|found| found.known.meaning), None | Some(Meaning::Number(_)))
+            {
+                let is_capital = letter.symbol().is_some_and(|symbol| symbol.stem.starts_with(char::is_uppercase));
+                return Err(self.undeclared(letter, if is_capital { "events(X)" } else { "X" }));
+            }
             arguments += &self.whole(|reader| reader.nonempty(part, call))?.text;
             arguments += marks.next().unwrap_or_default();
         }

@@ -20,7 +20,7 @@ pub struct Conventions {
     pub base: Option<&'static str>,
     /// The commands that the text uses. `\varphi` is `phi` unless `\phi` is among them.
     pub commands: BTreeSet<String>,
-    /// The letters, such as `h`, that the paper's prose gives their standard meaning.
+    /// The letters, such as `h` and `pi`, that have their standard meaning in the paper.
     pub standard_letters: Vec<&'static str>,
 }
 

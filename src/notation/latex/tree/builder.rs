@@ -384,7 +384,7 @@ impl<'a> Builder<'a> {
     fn layout(&mut self, name: &str, list: &mut Vec<Node>) -> Read<bool> {
         let start = self.place;
         let kind = match name {
-            "begin" | "end" => match self.environment(name == "begin")? {
+            "begin" | "end" => match self.environment(name == "begin", list)? {
                 Some(kind) => kind,
                 None => return Ok(true),
             },
@@ -433,8 +433,16 @@ impl<'a> Builder<'a> {
     }
 
     /// Reads what follows `\begin` or `\end`. An environment that only aligns gives no node.
-    fn environment(&mut self, is_begin: bool) -> Read<Option<Kind>> {
-        let name = tex::written(self.argument_tokens()?);
+    fn environment(&mut self, is_begin: bool, list: &mut Vec<Node>) -> Read<Option<Kind>> {
+        let mut name = tex::written(self.argument_tokens()?);
+
+        // An array after `\left\{` has cases too.
+        if name == "array" && (!is_begin || list.pop_if(|last| last.kind == Kind::Open('{')).is_some()) {
+            name = "cases".into();
+            if is_begin {
+                self.argument_tokens()?;
+            }
+        }
         match name.trim_end_matches('*') {
             "cases" | "dcases" if is_begin => {
                 let all = self.rest;
