@@ -50,8 +50,12 @@ fn files(bytes: &[u8]) {
     if let Ok(problem) = Problem::open(&path) {
         drop(eval("gap", At::Problem(&problem), &options()));
     }
-    if let Ok(report) = Suite::open(&path).and_then(|suite| suite.verify(&options())) {
-        drop(report.to_html(&[]));
+    let manuscript = path.replace(".csv", ".tex");
+    std::fs::write(&manuscript, bytes).unwrap();
+    for path in [path, manuscript] {
+        if let Ok(report) = Suite::open(&path).and_then(|suite| suite.verify(&options())) {
+            drop(report.to_html(&[]));
+        }
     }
 }
 

@@ -18,6 +18,7 @@ class Typed(NamedTuple):
     domain: str
     given: list[str]
     definitions: list[str]
+    macros: str = ""
 
 
 class Limits(NamedTuple):

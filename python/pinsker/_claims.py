@@ -20,6 +20,7 @@ def prove(
     let: Any = None,
     using: Any = None,
     take: Any = None,
+    macros: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
     digits: int | None = None,
     seed: int = 0,
@@ -29,9 +30,12 @@ def prove(
 
     `domain` gives the ranges of the variables, as in "x in (0,inf)". `given` has the hypotheses, `let` the
     abbreviations, as "c=2" or {"c": 2}, `using` lemmas, which are proved first, and `take` values for the variables
-    that a proof must choose, as "t=sqrt(2*y)". Each is one item or a list.
+    that a proof must choose, as "t=sqrt(2*y)". Each is one item or a list. `macros` is a LaTeX file whose macros
+    they may use.
     """
     typed = statement(claim, domain, given, let)
+    if macros is not None:
+        typed = typed._replace(macros=_native.macros_in(macros))
     return Result(_native.prove(typed, limits(timeout, digits, seed, cases, using, take)))
 
 
@@ -71,17 +75,31 @@ def check(
     return GeneratorReport(*report, shifted=GeneratorReport(*shifted[0]) if shifted else None)
 
 
-def verify(*targets: Any, timeout: float | None = None, seed: int = 0, cases: int = 1000) -> Report:
-    """Runs the claim files among `targets`, or else the paper's claims. The other targets are ids to select."""
+def verify(
+    *targets: Any,
+    domain: Any = None,
+    given: Any = None,
+    let: Any = None,
+    timeout: float | None = None,
+    seed: int = 0,
+    cases: int = 1000,
+) -> Report:
+    """Runs the claim files and manuscripts among `targets`, or else the paper's claims.
+
+    The other targets are ids to select. `domain`, `given` and `let` hold for the whole of a manuscript.
+    """
     files, ids = [], []
     for target in several(targets):
         if not isinstance(target, str | os.PathLike):
             raise InputError(f"expected a claim file or an id, and this is of type {type(target).__name__}")
-        if isinstance(target, str) and not (target.endswith(".toml") or os.path.isfile(target)):
+        if isinstance(target, str) and not (target.endswith((".toml", ".tex")) or os.path.isfile(target)):
             ids.append(target)
         else:
             files.append(target)
-    return Report(*_native.verify(files, ids, limits(timeout, None, seed, cases)))
+    shared = statement("", domain, given, let)
+    if not files and any(shared):
+        raise InputError("`domain`, `given` and `let` are for a manuscript, and none is named")
+    return Report(*_native.verify(files, ids, shared, limits(timeout, None, seed, cases)))
 
 
 def recheck(

@@ -184,7 +184,10 @@ class Checked(Result):
         self.title: str | None = entry["title"]
         self.origin: str | None = entry["origin"]
         self.scope: str | None = entry["scope"]
-        self.expected: Verdict = entry["expected"]
+        self.expected: Verdict | None = entry["expected"]
+        #: Where it stands in a manuscript.
+        self.file: str | None = entry.get("file")
+        self.line: int | None = entry.get("line")
         self.passed: bool = entry["passed"]
         self._text = f"{self.id}: {self._text}"
 
@@ -196,6 +199,8 @@ class Report(Shown, Sequence[Checked]):
         super().__init__(shown)
         self._claims = [Checked(*pair) for pair in zip(outcomes, self.data["claims"], strict=True)]
         self.passed: bool = self.data["passed"]
+        #: What a manuscript has that was not checked, each with its "file", "line" and "reason".
+        self.unread: list[dict[str, Any]] = self.data.get("unread", [])
 
     @overload
     def __getitem__(self, key: int | str) -> Checked: ...

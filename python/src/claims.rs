@@ -13,11 +13,14 @@ pub struct Typed {
     domain: String,
     given: Vec<String>,
     definitions: Vec<String>,
+    macros: String,
 }
 
 impl Typed {
     fn statement(self) -> Statement {
-        let statement = Statement::new(self.claim).domain(self.domain);
+        let statement = Statement::new(self.claim)
+            .domain(self.domain)
+            .macros(self.macros);
         let statement = self.given.into_iter().fold(statement, Statement::given);
         self.definitions
             .into_iter()
@@ -73,6 +76,11 @@ pub fn prove(py: Python, typed: Typed, limits: Limits) -> PyResult<Outcome> {
     interruptibly(py, limits.options()?, |options| {
         pinsker::prove(typed.statement(), options).map(Outcome)
     })
+}
+
+#[pyfunction]
+pub fn macros_in(py: Python, path: PathBuf) -> PyResult<String> {
+    interruptibly(py, Options::default(), move |_| pinsker::macros_in(path))
 }
 
 /// With the outcomes at the proved end and at the refuted one.
@@ -131,6 +139,7 @@ pub fn verify(
     py: Python,
     files: Vec<PathBuf>,
     ids: Vec<String>,
+    shared: Typed,
     limits: Limits,
 ) -> PyResult<(Shown, Vec<Outcome>)> {
     interruptibly(py, limits.options()?, move |options| {
@@ -139,8 +148,9 @@ pub fn verify(
         } else {
             Suite::default()
         };
+        let shared = shared.statement();
         for file in files {
-            suite = suite.join(Suite::open(file)?)?;
+            suite = suite.join(Suite::open_with(file, &shared)?)?;
         }
         if !ids.is_empty() {
             suite = suite.select(&ids)?;

@@ -24,7 +24,7 @@ mod _native {
     #[pymodule_export]
     use crate::call::InputError;
     #[pymodule_export]
-    use crate::claims::{Outcome, best, check, prove, recheck, recheck_file, verify};
+    use crate::claims::{Outcome, best, check, macros_in, prove, recheck, recheck_file, verify};
     #[pymodule_export]
     use crate::laws::{Law, evaluate, is_expression};
     #[pymodule_export]

@@ -134,3 +134,16 @@ def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause) as caught:
         call()
     assert caught.type is pinsker.InputError
+
+
+def test_latex_with_macros_and_a_manuscript(tmp_path):
+    paper = tmp_path / "paper.tex"
+    paper.write_text(
+        "\\newcommand{\\sq}[1]{#1^2}\n\\begin{document}\n\\[ \\sq{x} \\le x \\]\n\\[ y > 0 \\]\n\\end{document}\n"
+    )
+    assert pinsker.recheck(pinsker.prove(r"\sq{x} \ge 0", domain="x in R", macros=paper))
+
+    report = pinsker.verify(paper, domain="x in (0,1)")
+    assert report and (report[0].verdict, report[0].line) == ("proved", 3)
+    assert [unread["line"] for unread in report.unread] == [4]
+    assert not pinsker.verify(paper, domain="x > 0")

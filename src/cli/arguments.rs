@@ -364,7 +364,10 @@ impl Arguments {
 impl Context {
     pub fn statement(&self, claim: &str) -> Result<Statement, Error> {
         let macros = self.macros.as_ref().map(crate::macros_in).transpose()?;
-        Ok(self.declarations.statement(claim).macros(macros.unwrap_or_default()))
+        Ok(self
+            .declarations
+            .statement(claim)
+            .macros(macros.unwrap_or_default()))
     }
 }
 

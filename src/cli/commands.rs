@@ -79,7 +79,14 @@ pub fn run(arguments: &Arguments, files: &mut Files) -> Answer {
             details,
             html,
             ..
-        } => verify(suite(targets, &shared.statement(""))?, *details, html, arguments, options, files),
+        } => verify(
+            suite(targets, &shared.statement(""))?,
+            *details,
+            html,
+            arguments,
+            options,
+            files,
+        ),
         Command::Recheck { file, explain } => recheck(file, *explain, form, options),
         Command::List { name: None } => Ok((shown!(form, Catalogue::new()), 0)),
         Command::List { name: Some(name) } => {
@@ -399,12 +406,14 @@ fn save_certificate(outcome: Option<&Outcome>, context: &Context, files: &mut Fi
 /// The files among `targets`, or else the paper, narrowed to the ids among them; and whether it is
 /// the paper.
 fn suite(targets: &[String], shared: &Statement) -> Result<(Suite, bool), Error> {
-    let (files, ids): (Vec<&String>, Vec<&String>) = targets
-        .iter()
-        .partition(|target| target.ends_with(".toml") || Suite::is_manuscript(target) || Path::new(target).is_file());
+    let (files, ids): (Vec<&String>, Vec<&String>) = targets.iter().partition(|target| {
+        target.ends_with(".toml") || target.ends_with(".tex") || Path::new(target).is_file()
+    });
     let is_paper = files.is_empty();
-    if *shared != Statement::default() && (is_paper || !files.iter().all(Suite::is_manuscript)) {
-        return Err(Error::new("--for, --given and --let are for a manuscript; a claim file has its own"));
+    if is_paper && *shared != Statement::default() {
+        return Err(Error::new(
+            "--for, --given and --let are for a manuscript, and none is named",
+        ));
     }
 
     let mut suite = if is_paper {
@@ -413,11 +422,7 @@ fn suite(targets: &[String], shared: &Statement) -> Result<(Suite, bool), Error>
         Suite::default()
     };
     for file in &files {
-        let opened = match Suite::is_manuscript(file) {
-            true => Suite::manuscript(file, shared),
-            false => Suite::open(file),
-        };
-        suite = suite.join(opened?)?;
+        suite = suite.join(Suite::open_with(file, shared)?)?;
     }
     if !ids.is_empty() {
         suite = suite.select(&ids)?;

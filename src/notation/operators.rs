@@ -32,9 +32,7 @@ impl Cursor<'_> {
     /// Whether a factor follows with no operator before it. A number never does, as in `2 3` or
     /// `(x)2`.
     pub fn at_factor(&self) -> bool {
-        matches!(self.peek(), Token::Word(_))
-            || self.at('(')
-            || (self.at('|') && !self.in_bars)
+        matches!(self.peek(), Token::Word(_)) || self.at('(') || (self.at('|') && !self.in_bars)
     }
 
     fn product(&mut self) -> Parse<Expr> {
@@ -167,8 +165,7 @@ impl Cursor<'_> {
 
         // `e^2x` has two readings. `x^2log(x)` and `x^2 y` have one.
         let varies = !base.free_variables().is_empty() || !base.setting().is_real();
-        let runs_on =
-            self.is_adjacent() && self.peek().word().is_some();
+        let runs_on = self.is_adjacent() && self.peek().word().is_some();
         if !is_closed && runs_on && !(varies && self.at_function()) {
             let factor = self.signed()?;
             let readings = [

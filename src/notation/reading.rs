@@ -28,7 +28,9 @@ pub fn parser(statement: &Statement) -> Result<(Domain, Parser), SyntaxError> {
 
     let (domain, mut parser) = parser_recording(plain.as_ref().unwrap_or(statement), false)?;
     parser.macros.clone_from(&statement.macros);
-    parser.informal.set(parser.informal.get() || plain.is_some());
+    parser
+        .informal
+        .set(parser.informal.get() || plain.is_some());
     Ok((domain, parser))
 }
 

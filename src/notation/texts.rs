@@ -33,8 +33,15 @@ impl Parser {
         Ok(())
     }
 
-    fn whole<T>(&self, text: &str, role: TextRole, read: impl FnOnce(&mut Cursor) -> Parse<T>) -> Parse<T> {
-        let plain = is_latex(text).then(|| plain_text(self, text, role)).transpose()?;
+    fn whole<T>(
+        &self,
+        text: &str,
+        role: TextRole,
+        read: impl FnOnce(&mut Cursor) -> Parse<T>,
+    ) -> Parse<T> {
+        let plain = is_latex(text)
+            .then(|| plain_text(self, text, role))
+            .transpose()?;
         self.informal.set(self.informal.get() || plain.is_some());
 
         let mut cursor = Cursor::new(self, plain.as_deref().unwrap_or(text))?;

@@ -13,7 +13,7 @@ use crate::paper::generator::{
     BoundInTv, Conjugate, Extreme, Full, GeneratorConstant, GeneratorReport, Infimum, LowerBound,
     Property, Ranges, Span,
 };
-use crate::suite::{Checked, Location, Unread, Origin, Report, Scope};
+use crate::suite::{Checked, Location, Origin, Report, Scope, Unread};
 
 pub(super) fn text(json: &Json) -> String {
     format!("{json:#}")
@@ -396,7 +396,12 @@ impl Report {
             "passed": self.passed(),
         });
         if let Some(unread) = &self.unread {
-            let entry = |unread: &Unread| merged(located(&unread.location), json!({ "reason": unread.reason }));
+            let entry = |unread: &Unread| {
+                merged(
+                    located(&unread.location),
+                    json!({ "reason": unread.reason }),
+                )
+            };
             fields["unread"] = unread.iter().map(entry).collect();
         }
         text(&fields)

@@ -20,7 +20,9 @@ impl Checked {
         }
         let mut cautions = vec![FALSE_AS_IT_STANDS];
         if self.outcome.statement().to_string().contains("H2") {
-            cautions.push("H2 is at most 2 here; if the paper's is half of it, a `% pinsker let:` can say so");
+            cautions.push(
+                "H2 is at most 2 here; if the paper's is half of it, a `% pinsker let:` can say so",
+            );
         }
         cautions
     }
@@ -30,7 +32,9 @@ impl Checked {
         let mut text = format!("{location}: {}: {}", outcome.verdict(), outcome.statement());
         let mut details = outcome.details();
         if outcome.verdict() == Verdict::Proved && !has_details {
-            details.retain(|line| line.contains("left out") || line.contains("skips") || line.contains("hypothes"));
+            details.retain(|line| {
+                line.contains("left out") || line.contains("skips") || line.contains("hypothes")
+            });
         }
         for line in details.iter().map(String::as_str).chain(self.cautions()) {
             text.extend(["\n    ", line]);
@@ -45,12 +49,17 @@ impl Report {
         let mut lines = Vec::new();
         for checked in &self.claims {
             match checked.location() {
-                Some(location) => lines.push((location, checked.located_lines(location, f.alternate()))),
+                Some(location) => {
+                    lines.push((location, checked.located_lines(location, f.alternate())))
+                }
                 None => writeln!(f, "{checked}")?,
             }
         }
         for unread in self.unread() {
-            lines.push((&unread.location, format!("{}: unread: {}", unread.location, printable(&unread.reason))));
+            lines.push((
+                &unread.location,
+                format!("{}: unread: {}", unread.location, printable(&unread.reason)),
+            ));
         }
         lines.sort_by_key(|(location, _)| (location.rank, location.line));
         for (_, text) in lines {
@@ -61,6 +70,11 @@ impl Report {
             true => "nothing was checked".to_owned(),
             false => self.counts_in_words(),
         };
-        write!(f, "\n{}: {counts}; {} unread", counted(self.claims.len() as u64, "claim"), self.unread().len())
+        write!(
+            f,
+            "\n{}: {counts}; {} unread",
+            counted(self.claims.len() as u64, "claim"),
+            self.unread().len()
+        )
     }
 }

@@ -51,9 +51,17 @@ pub struct ClaimEntry {
 impl ClaimEntry {
     /// A link of a manuscript's display, which is `printed` there.
     pub(super) fn of_link(statement: Statement, printed: String, location: Location) -> ClaimEntry {
-        let file = location.file.file_name().unwrap_or_default().to_string_lossy();
+        let file = location
+            .file
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
         ClaimEntry {
-            id: format!("{}:{}", file.replace(char::is_whitespace, "_"), location.line),
+            id: format!(
+                "{}:{}",
+                file.replace(char::is_whitespace, "_"),
+                location.line
+            ),
             title: String::new(),
             origin: None,
             scope: None,

@@ -120,7 +120,11 @@ impl SuiteRun<'_> {
             return Ok(undecided(&reason, Some(doubt.into())));
         }
 
-        let share = if entry.location.is_some() && self.is_usual { MANUSCRIPT_SHARE } else { 1 };
+        let share = if entry.location.is_some() && self.is_usual {
+            MANUSCRIPT_SHARE
+        } else {
+            1
+        };
         let steps = entry.steps.unwrap_or(self.steps / share);
         let mut options = self.options.clone().steps(steps);
         options.lemmas.extend(entry.lemmas.iter().cloned());

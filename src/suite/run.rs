@@ -80,30 +80,33 @@ impl Suite {
         })
     }
 
-    /// Whether [`open`](Suite::open) takes this file for a manuscript in LaTeX.
-    pub fn is_manuscript(path: impl AsRef<Path>) -> bool {
-        let extension = path.as_ref().extension().unwrap_or_default();
-        ["tex", "ltx"].iter().any(|latex| extension.eq_ignore_ascii_case(latex))
-    }
-
-    /// Reads a manuscript in LaTeX, where each link of each display is a claim. The declarations,
-    /// hypotheses and abbreviations of `shared` hold for the whole paper, and its claim is ignored.
-    pub fn manuscript(path: impl AsRef<Path>, shared: &Statement) -> Result<Suite, Error> {
-        let (head, entries, unread) = manuscript::read(path.as_ref(), shared)?;
-        Ok(Suite {
-            entries,
-            head,
-            unread: Some(unread),
-            ..Suite::default()
-        })
-    }
-
-    /// Reads a claim file, or a manuscript if its name ends in `.tex`.
+    /// Reads a claim file. If its name ends in `.tex`, it is a manuscript, and each link of each
+    /// display is a claim.
     pub fn open(path: impl AsRef<Path>) -> Result<Suite, Error> {
+        Suite::open_with(path, &Statement::default())
+    }
+
+    /// As [`open`](Suite::open). The declarations, hypotheses and abbreviations of `shared` hold for
+    /// the whole of a manuscript.
+    pub fn open_with(path: impl AsRef<Path>, shared: &Statement) -> Result<Suite, Error> {
         let path = path.as_ref();
-        if Suite::is_manuscript(path) {
-            return Suite::manuscript(path, &Statement::default());
+        if path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("tex"))
+        {
+            let (head, entries, unread) = manuscript::read(path, shared)?;
+            return Ok(Suite {
+                entries,
+                head,
+                unread: Some(unread),
+                ..Suite::default()
+            });
         }
+        if *shared != Statement::default() {
+            let rule = "a claim file has its own declarations; --for, --given and --let are for a manuscript";
+            return Err(Error::new(rule).within(path.display()));
+        }
+
         let text = pinsker_evaluate::files::read_text(path)?;
         Suite::parse(&text).map_err(|error| error.within(path.display()))
     }
@@ -154,8 +157,16 @@ impl Suite {
     }
 
     fn locations(&mut self) -> impl Iterator<Item = &mut Location> {
-        let of_claims = self.entries.iter_mut().filter_map(|entry| entry.location.as_mut());
-        of_claims.chain(self.unread.iter_mut().flatten().map(|unread| &mut unread.location))
+        let of_claims = self
+            .entries
+            .iter_mut()
+            .filter_map(|entry| entry.location.as_mut());
+        of_claims.chain(
+            self.unread
+                .iter_mut()
+                .flatten()
+                .map(|unread| &mut unread.location),
+        )
     }
 
     /// The ids, in order.
@@ -269,17 +280,22 @@ impl Suite {
 
         // A line that has no value on its domain is no statement, so it counts as unread.
         let mut unread = self.unread.clone();
-        claims.retain(|checked| match (checked.location(), checked.refusal(), &mut unread) {
-            (Some(location), Some(error), Some(unread)) => {
-                let cause = manuscript::in_one_line(error);
-                unread.push(Unread {
-                    location: location.clone(),
-                    reason: format!("as `{}`, it is in error: {cause}", checked.entry.statement),
-                });
-                false
-            }
-            _ => true,
-        });
+        claims.retain(
+            |checked| match (checked.location(), checked.refusal(), &mut unread) {
+                (Some(location), Some(error), Some(unread)) => {
+                    let cause = manuscript::in_one_line(error);
+                    unread.push(Unread {
+                        location: location.clone(),
+                        reason: format!(
+                            "as `{}`, it is in error: {cause}",
+                            checked.entry.statement
+                        ),
+                    });
+                    false
+                }
+                _ => true,
+            },
+        );
         if let Some(unread) = &mut unread {
             unread.sort_by_key(|unread| (unread.location.rank, unread.location.line));
         }

@@ -34,7 +34,10 @@ impl Expander {
             "ifmmode" => Some(self.is_in_math),
             "ifnum" => self.comparison_of_numbers(),
             "ifx" => self.comparison_of_tokens(),
-            "ifdefined" => self.raw().and_then(|other| self.macros.get(other.command()?)).map(|_| true),
+            "ifdefined" => self
+                .raw()
+                .and_then(|other| self.macros.get(other.command()?))
+                .map(|_| true),
             _ if is_conditional(name) => None,
             _ => return Ok(false),
         };
@@ -54,8 +57,12 @@ impl Expander {
             "ifstrempty" | "ifblank" => self.text_of_argument(token)?.is_empty(),
             "ifthenelse" => {
                 let test = self.text_of_argument(token)?;
-                let compared = test.strip_prefix("\\equal{").and_then(|rest| rest.strip_suffix("}{}"));
-                let tested = test.strip_prefix("\\isempty{").and_then(|rest| rest.strip_suffix('}'));
+                let compared = test
+                    .strip_prefix("\\equal{")
+                    .and_then(|rest| rest.strip_suffix("}{}"));
+                let tested = test
+                    .strip_prefix("\\isempty{")
+                    .and_then(|rest| rest.strip_suffix('}'));
                 match compared.or(tested) {
                     Some(text) => text.is_empty(),
                     None => return Ok(None),
@@ -83,7 +90,13 @@ impl Expander {
             let Meaning::Macro(_, body) = &self.macros.get(name)?.meaning else {
                 return None;
             };
-            let digit = |kind: &Kind| if let Kind::Character(digit) = kind { *digit } else { '?' };
+            let digit = |kind: &Kind| {
+                if let Kind::Character(digit) = kind {
+                    *digit
+                } else {
+                    '?'
+                }
+            };
             return String::from_iter(body.iter().map(digit)).parse().ok();
         }
 
@@ -134,6 +147,8 @@ impl Expander {
                 _ => {}
             }
         }
-        Err(Failure::Fatal(opening.place.fault("this conditional has no `\\fi`")))
+        Err(Failure::Fatal(
+            opening.place.fault("this conditional has no `\\fi`"),
+        ))
     }
 }

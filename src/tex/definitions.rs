@@ -15,9 +15,15 @@ type Reader = fn(&mut Expander, &Token) -> Expansion<Vec<(Arc<str>, Meaning)>>;
 
 fn reader_of(command: &str) -> Option<Reader> {
     Some(match command {
-        "newcommand" | "renewcommand" | "providecommand" | "DeclareRobustCommand"
-        | "newrobustcmd" | "renewrobustcmd" => Expander::new_command,
-        "NewDocumentCommand" | "RenewDocumentCommand" | "ProvideDocumentCommand"
+        "newcommand"
+        | "renewcommand"
+        | "providecommand"
+        | "DeclareRobustCommand"
+        | "newrobustcmd"
+        | "renewrobustcmd" => Expander::new_command,
+        "NewDocumentCommand"
+        | "RenewDocumentCommand"
+        | "ProvideDocumentCommand"
         | "DeclareDocumentCommand" => Expander::document_command,
         "def" | "gdef" | "edef" | "xdef" => Expander::def,
         "let" | "LetLtxMacro" | "NewCommandCopy" => Expander::copy,
@@ -44,7 +50,9 @@ fn lexed(text: &str) -> Vec<Kind> {
 
 impl Expander {
     pub fn is_theorem(&self, environment: &str) -> bool {
-        let mut names = THEOREMS.split(' ').chain(self.theorems.iter().map(String::as_str));
+        let mut names = THEOREMS
+            .split(' ')
+            .chain(self.theorems.iter().map(String::as_str));
         names.any(|name| name.trim_end_matches('*') == environment.trim_end_matches('*'))
     }
 
@@ -89,7 +97,9 @@ impl Expander {
 
     /// Reads `[2][default]`, of which either part may be missing.
     fn counted_parameters(&mut self, user: &Token) -> Expansion<Vec<Parameter>> {
-        let count = self.optional(user)?.map_or("0".into(), |count| written(&count));
+        let count = self
+            .optional(user)?
+            .map_or("0".into(), |count| written(&count));
         let Ok(count @ 0..=9) = count.trim().parse::<usize>() else {
             return Err(local(user.place, "a macro has from 0 to 9 arguments"));
         };
@@ -193,7 +203,11 @@ impl Expander {
 
     fn operator(&mut self, user: &Token) -> Expansion<Vec<(Arc<str>, Meaning)>> {
         let name = self.defined_name(user)?;
-        let body = [lexed("\\operatorname{"), kinds(self.argument(user)?), lexed("}")];
+        let body = [
+            lexed("\\operatorname{"),
+            kinds(self.argument(user)?),
+            lexed("}"),
+        ];
         Ok(vec![(name, Meaning::Macro(Vec::new(), body.concat()))])
     }
 
@@ -216,7 +230,15 @@ impl Expander {
         let (before, open, close) = (part(has_ends)?, part(true)?, part(true)?);
         let (after, inside) = (part(has_ends)?, part(has_body)?);
         let inside = if has_body { inside } else { lexed("#1") };
-        let body = [before, lexed("\\left"), open, inside, lexed("\\right"), close, after];
+        let body = [
+            before,
+            lexed("\\left"),
+            open,
+            inside,
+            lexed("\\right"),
+            close,
+            after,
+        ];
         Ok(vec![(name, Meaning::Macro(parameters, body.concat()))])
     }
 
@@ -228,14 +250,21 @@ impl Expander {
         let parameters = self.counted_parameters(user)?;
         let (begin, end) = (kinds(self.argument(user)?), kinds(self.argument(user)?));
 
-        let opens = |kind: &Kind| matches!(kind, Kind::Command(name) if ["begin", "["].contains(&&**name));
+        let opens =
+            |kind: &Kind| matches!(kind, Kind::Command(name) if ["begin", "["].contains(&&**name));
         let is_standard = name == "proof" || THEOREMS.split(' ').any(|theorem| theorem == name);
         if is_standard || user.command() == Some("renewenvironment") || !begin.iter().any(opens) {
             return Ok(Vec::new());
         }
         Ok(vec![
-            (format!("begin {name}").into(), Meaning::Macro(parameters, begin)),
-            (format!("end {name}").into(), Meaning::Macro(Vec::new(), end)),
+            (
+                format!("begin {name}").into(),
+                Meaning::Macro(parameters, begin),
+            ),
+            (
+                format!("end {name}").into(),
+                Meaning::Macro(Vec::new(), end),
+            ),
         ])
     }
 
@@ -247,7 +276,10 @@ impl Expander {
         let mut defined = vec![(name.clone(), Meaning::Standard("iffalse".into()))];
         for value in ["true", "false"] {
             let body = lexed(&format!("\\let\\{name}\\if{value}"));
-            defined.push((format!("{stem}{value}").into(), Meaning::Macro(Vec::new(), body)));
+            defined.push((
+                format!("{stem}{value}").into(),
+                Meaning::Macro(Vec::new(), body),
+            ));
         }
         Ok(defined)
     }

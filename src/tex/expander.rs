@@ -194,7 +194,9 @@ impl Expander {
             }
         }
         let name = user.command().unwrap_or_default();
-        Err(Failure::Fatal(user.place.fault(format!("an argument of `\\{name}` is never closed"))))
+        Err(Failure::Fatal(user.place.fault(format!(
+            "an argument of `\\{name}` is never closed"
+        ))))
     }
 
     /// One token, or what a group has between its braces, not yet expanded.
@@ -229,7 +231,11 @@ impl Expander {
                     arguments.push(given.unwrap_or_else(|| from_body(default, user)));
                 }
                 Parameter::Star => {
-                    let answer = if self.eat('*') { "BooleanTrue" } else { "BooleanFalse" };
+                    let answer = if self.eat('*') {
+                        "BooleanTrue"
+                    } else {
+                        "BooleanFalse"
+                    };
                     arguments.push(from_body(&[Kind::Command(answer.into())], user));
                 }
                 Parameter::Size if self.eat('*') => {}
@@ -267,7 +273,9 @@ impl Expander {
         while let Some(token) = body.next().filter(|_| tokens.len() <= MAX_TOKENS_OF_USE) {
             // `#1` is an argument, and `##` is `#`.
             let after = if token.is('#') { body.next() } else { None };
-            let digit = after.as_ref().and_then(|after| after.character()?.to_digit(10));
+            let digit = after
+                .as_ref()
+                .and_then(|after| after.character()?.to_digit(10));
             match digit.and_then(|digit| arguments.get((digit as usize).checked_sub(1)?)) {
                 Some(argument) => tokens.extend_from_slice(argument),
                 None => tokens.push(after.unwrap_or(token)),
@@ -285,7 +293,9 @@ impl Expander {
         let limit = if user.depth >= MAX_DEPTH {
             format!("calls itself, or is beyond the limit of {MAX_DEPTH} macros inside each other")
         } else if self.tokens_of_use > MAX_TOKENS_OF_USE {
-            format!("calls itself, or is beyond the limit of {MAX_TOKENS_OF_USE} tokens for one use")
+            format!(
+                "calls itself, or is beyond the limit of {MAX_TOKENS_OF_USE} tokens for one use"
+            )
         } else if self.tokens_in_all > MAX_TOKENS {
             self.has_met_program = false;
             format!("takes the macros beyond the limit of {MAX_TOKENS} tokens in all")

@@ -97,9 +97,7 @@ impl Expander {
         for token in tokens {
             let definition = token.command().and_then(|command| self.macros.get(command));
             name += &match definition.map(|definition| &definition.meaning) {
-                Some(Meaning::Macro(_, body)) => {
-                    written(&from_body(body, user))
-                }
+                Some(Meaning::Macro(_, body)) => written(&from_body(body, user)),
                 _ => written(&[token]),
             };
         }
@@ -113,7 +111,9 @@ impl Expander {
         // Links are followed first, so that none leads out of the folder.
         let real = [&folder.join("."), &path].map(|path| path.canonicalize().ok());
         if !matches!(&real, [Some(folder), Some(file)] if file.starts_with(folder)) {
-            return Err(refused(format!("`{name}` is outside the paper's folder, and is not read")));
+            return Err(refused(format!(
+                "`{name}` is outside the paper's folder, and is not read"
+            )));
         }
         if self.sources.len() > MAX_NESTING {
             return Err(refused(format!(
@@ -121,6 +121,7 @@ impl Expander {
                  each other"
             )));
         }
-        self.push_file(&path).map_err(|error| refused(error.to_string()))
+        self.push_file(&path)
+            .map_err(|error| refused(error.to_string()))
     }
 }

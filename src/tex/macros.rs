@@ -66,14 +66,20 @@ impl Macros {
     pub(super) fn split_off(&mut self, count: usize) -> Vec<Arc<Definition>> {
         let later = self.definitions.split_off(count.min(self.count()));
         for definition in &later {
-            self.by_name.entry(definition.name.clone()).or_default().pop();
+            self.by_name
+                .entry(definition.name.clone())
+                .or_default()
+                .pop();
         }
         later
     }
 
     /// The text of all the definitions, one to a line.
     pub fn source(&self) -> String {
-        let sources = self.definitions.iter().map(|definition| &*definition.source);
+        let sources = self
+            .definitions
+            .iter()
+            .map(|definition| &*definition.source);
         Vec::from_iter(sources).join("\n")
     }
 
@@ -91,6 +97,9 @@ impl Macros {
                 }
             }
         }
-        Vec::from_iter(used.iter().map(|&index| self.definitions[index].source.clone()))
+        Vec::from_iter(
+            used.iter()
+                .map(|&index| self.definitions[index].source.clone()),
+        )
     }
 }

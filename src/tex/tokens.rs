@@ -107,7 +107,9 @@ pub fn written(tokens: &[Token]) -> String {
             Kind::Space if !text.ends_with(' ') || text.ends_with("\\ ") => text.push(' '),
             Kind::Space | Kind::Comment(_) => {}
         }
-        is_after_word = token.command().is_some_and(|name| name.starts_with(is_letter));
+        is_after_word = token
+            .command()
+            .is_some_and(|name| name.starts_with(is_letter));
     }
     text
 }
@@ -167,7 +169,11 @@ impl Lexer {
             0 => after[..first.len_utf8()].into(),
             _ => after[..letters].into(),
         };
-        let length = if letters > 0 { letters } else { first.len_utf8() };
+        let length = if letters > 0 {
+            letters
+        } else {
+            first.len_utf8()
+        };
         let place = self.advance(1 + length.min(after.len()));
 
         // What these two quote may have any character.

@@ -21,6 +21,7 @@ mod learning;
 mod lemmas;
 mod limits;
 mod manual;
+mod manuscripts;
 mod names;
 mod observations;
 mod outputs;

@@ -42,6 +42,7 @@ fn status_of(printed: &str) -> i32 {
         Some("refuted" | "not-applicable") => 1,
         Some(_) => 3,
         None if starts("refuted:")
+            || printed.contains(": refuted: ")
             || starts("invalid certificate")
             || printed.contains("not as expected") =>
         {
@@ -52,7 +53,8 @@ fn status_of(printed: &str) -> i32 {
     }
 }
 
-/// The page with fresh output. A code block whose first line is `# name.ext` is saved as that file.
+/// The page with fresh output. A code block whose first line is `# name.ext` or `% name.tex` is saved
+/// as that file.
 fn refreshed(page: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     let refresh = |(index, part): (usize, &str)| match part.split_once('\n') {
@@ -65,7 +67,10 @@ fn refreshed(page: &str) -> String {
             })
         }
         Some((_, body)) if index % 2 == 1 => {
-            let first = body.lines().next().and_then(|line| line.strip_prefix("# "));
+            let first = body
+                .lines()
+                .next()
+                .and_then(|line| line.strip_prefix("# ").or(line.strip_prefix("% ")));
             if let Some(name) = first.filter(|name| name.contains('.') && !name.contains(' ')) {
                 std::fs::write(folder.path().join(name), body).unwrap();
             }

@@ -12,5 +12,7 @@ mod vocabulary;
 
 pub use plain::{Conventions, Known, Meaning, Names, Translator};
 pub use tree::{Assertion, Kind, Node, Read, assertions, descendants, place_of};
-pub use typed::{TextRole, is_latex, macros_in, macros_used, plain_domain, plain_statement, plain_text};
+pub use typed::{
+    TextRole, is_latex, macros_in, macros_used, plain_domain, plain_statement, plain_text,
+};
 pub use vocabulary::Vocabulary;

@@ -34,7 +34,10 @@ impl<'a> Texts<'a> {
             conventions: Conventions::default(),
         };
         texts.expander.push_text(&format!("{macros}\n"), 0);
-        texts.expander.read_definitions().map_err(|fault| texts.error(fault))?;
+        texts
+            .expander
+            .read_definitions()
+            .map_err(|fault| texts.error(fault))?;
         texts.expander.is_in_math = true;
         Ok(texts)
     }
@@ -42,14 +45,23 @@ impl<'a> Texts<'a> {
     fn tokens(&mut self, text: &'a str) -> Parse<Vec<Token>> {
         check_length(text)?;
         self.texts.push(text);
-        let tokens = self.expander.expand(text, self.texts.len() - 1).map_err(|fault| self.error(fault))?;
-        self.conventions.commands.extend(tokens.iter().filter_map(Token::command).map(String::from));
+        let tokens = self
+            .expander
+            .expand(text, self.texts.len() - 1)
+            .map_err(|fault| self.error(fault))?;
+        self.conventions
+            .commands
+            .extend(tokens.iter().filter_map(Token::command).map(String::from));
         Ok(tokens)
     }
 
     fn error(&self, Fault { place, message }: Fault) -> SyntaxError {
         // A fault with no place is about the last text, which is the claim.
-        let text = self.texts[if place.line == 0 { self.texts.len() - 1 } else { place.file }];
+        let text = self.texts[if place.line == 0 {
+            self.texts.len() - 1
+        } else {
+            place.file
+        }];
         let span = place.start.min(text.len())..place.end.min(text.len());
         SyntaxError::new(text, span, message)
     }
@@ -57,7 +69,11 @@ impl<'a> Texts<'a> {
 
 fn texts_of(statement: &Statement) -> impl Iterator<Item = &str> {
     let others = statement.definitions.iter().chain(&statement.given);
-    [&statement.domain].into_iter().chain(others).chain([&statement.claim]).map(String::as_str)
+    [&statement.domain]
+        .into_iter()
+        .chain(others)
+        .chain([&statement.claim])
+        .map(String::as_str)
 }
 
 /// The macros that a LaTeX file defines, itself or through `\input`, for [`Statement::macros`].
@@ -71,14 +87,18 @@ pub fn macros_used(statement: &Statement) -> Vec<String> {
         return Vec::new();
     }
     let texts = Texts::new(&statement.macros);
-    texts.map_or(Vec::new(), |texts| texts.expander.macros.used_by(texts_of(statement)))
+    texts.map_or(Vec::new(), |texts| {
+        texts.expander.macros.used_by(texts_of(statement))
+    })
 }
 
 /// The one thing that a text asserts.
 fn only_assertion(nodes: &[Node]) -> Read<Assertion> {
     let mut all = assertions(nodes)?;
     match all.get(1) {
-        Some(second) => Err(place_of(&second.chain).fault("this is a second claim; give one at a time")),
+        Some(second) => {
+            Err(place_of(&second.chain).fault("this is a second claim; give one at a time"))
+        }
         None => Ok(all.remove(0)),
     }
 }
@@ -101,8 +121,14 @@ pub fn plain_statement(statement: &Statement) -> Parse<Option<Statement>> {
         all.push(tokens);
     }
     // A declared `varphi` keeps its name.
-    let words = statement.domain.split(|c: char| !c.is_alphabetic() && c != '\\');
-    texts.conventions.commands.extend(words.filter_map(|word| word.strip_prefix("var")).map(String::from));
+    let words = statement
+        .domain
+        .split(|c: char| !c.is_alphabetic() && c != '\\');
+    texts.conventions.commands.extend(
+        words
+            .filter_map(|word| word.strip_prefix("var"))
+            .map(String::from),
+    );
 
     let plain = with_room(|| translated(statement, &all, &texts));
     plain.map(Some).map_err(|fault| texts.error(fault))
@@ -122,7 +148,8 @@ fn translated(statement: &Statement, tokens: &[Vec<Token>], texts: &Texts) -> Re
     }
     for (index, text) in (1..).zip(&statement.definitions) {
         let count = translator.added.definitions.len();
-        let defined = nodes(index).and_then(|nodes| translator.define(&only_assertion(&nodes)?.chain));
+        let defined =
+            nodes(index).and_then(|nodes| translator.define(&only_assertion(&nodes)?.chain));
         if is_latex(text) {
             defined?;
         } else {
@@ -133,17 +160,27 @@ fn translated(statement: &Statement, tokens: &[Vec<Token>], texts: &Texts) -> Re
     let first = 1 + statement.definitions.len();
     let mut formulas = Vec::new();
     for (index, text) in (first..).zip(statement.given.iter().chain([&statement.claim])) {
-        formulas.push(if is_latex(text) { Some(only_assertion(&nodes(index)?)?) } else { None });
+        formulas.push(if is_latex(text) {
+            Some(only_assertion(&nodes(index)?)?)
+        } else {
+            None
+        });
     }
     let mut hypotheses = Vec::new();
     for assertion in formulas.iter().flatten() {
         hypotheses.extend(translator.clauses(assertion)?);
     }
-    let chains = formulas.iter().flatten().map(|assertion| &assertion.chain[..]);
+    let chains = formulas
+        .iter()
+        .flatten()
+        .map(|assertion| &assertion.chain[..]);
     translator.infer(&Vec::from_iter(chains.chain(hypotheses.iter().copied())))?;
 
     let mut given = Vec::new();
-    for (assertion, text) in formulas.iter().zip(statement.given.iter().chain([&statement.claim])) {
+    for (assertion, text) in formulas
+        .iter()
+        .zip(statement.given.iter().chain([&statement.claim]))
+    {
         given.push(match assertion {
             Some(assertion) => translator.claim(assertion)?,
             None => text.clone(),
@@ -205,15 +242,46 @@ pub fn plain_text(parser: &Parser, text: &str, role: TextRole) -> Parse<String> 
 
 fn names_of(parser: &Parser) -> Names {
     let mut meanings = Vec::new();
-    meanings.extend(parser.variables.iter().map(|name| (name, Meaning::Number(None))));
-    meanings.extend(parser.declared.iter().map(|(name, set): &(_, Set)| (name, Meaning::of(set))));
-    meanings.extend(parser.generator.iter().map(|name| (name, Meaning::Generator)));
+    meanings.extend(
+        parser
+            .variables
+            .iter()
+            .map(|name| (name, Meaning::Number(None))),
+    );
+    meanings.extend(
+        parser
+            .declared
+            .iter()
+            .map(|(name, set): &(_, Set)| (name, Meaning::of(set))),
+    );
+    meanings.extend(
+        parser
+            .generator
+            .iter()
+            .map(|name| (name, Meaning::Generator)),
+    );
     meanings.extend(parser.columns.iter().map(|name| (name, Meaning::Column)));
     for definition in &parser.definitions {
         let count = definition.parameters.len();
-        let lowered = if definition.name.ends_with('_') { count } else { 0 };
+        let lowered = if definition.name.ends_with('_') {
+            count
+        } else {
+            0
+        };
         let takes_tables = !definition.body.setting().is_real();
-        meanings.push((&definition.name, Meaning::Abbreviation { lowered, bracketed: count - lowered, has_bar: None, rank: 0, takes_tables }));
+        meanings.push((
+            &definition.name,
+            Meaning::Abbreviation {
+                lowered,
+                bracketed: count - lowered,
+                has_bar: None,
+                rank: 0,
+                takes_tables,
+            },
+        ));
     }
-    meanings.into_iter().map(|(name, meaning)| Known::entry(name, meaning)).collect()
+    meanings
+        .into_iter()
+        .map(|(name, meaning)| Known::entry(name, meaning))
+        .collect()
 }

@@ -25,7 +25,10 @@ impl Vocabulary {
     pub fn add_all(&mut self, tokens: &[Token]) {
         let text = String::from_iter(tokens.iter().map(|token| token.character().unwrap_or(' ')));
         for run in text.split(|c: char| !c.is_alphanumeric() && c != '_') {
-            self.add(run.trim_start_matches(|c: char| !c.is_alphabetic()).trim_end_matches('_'));
+            self.add(
+                run.trim_start_matches(|c: char| !c.is_alphabetic())
+                    .trim_end_matches('_'),
+            );
         }
     }
 
@@ -36,7 +39,9 @@ impl Vocabulary {
     }
 
     fn is_word(&self, word: &str, is_typeset: bool) -> bool {
-        let is_product = word.chars().all(|letter| self.0.contains(&letter.to_string()));
+        let is_product = word
+            .chars()
+            .all(|letter| self.0.contains(&letter.to_string()));
         if self.0.contains(word) {
             return true;
         }
@@ -60,6 +65,12 @@ impl Vocabulary {
 
     pub fn nodes(&self, tokens: &[Token], is_typeset: bool) -> Read<Vec<Node>> {
         let is_word = |word: &str| self.is_word(word, is_typeset);
-        build(tokens, Lexing { is_word: &is_word, is_typeset })
+        build(
+            tokens,
+            Lexing {
+                is_word: &is_word,
+                is_typeset,
+            },
+        )
     }
 }

@@ -109,7 +109,10 @@ impl Report {
 
             (side_by_side(entry.printed.as_deref(), "Claim", formulas::statement(&parts)))
             @if let Some(glossary) = outcome.html_glossary() { (glossary) }
-            @if !checked.passed() { p.failed { "It was expected to be " (entry.expected) "." } }
+            @for caution in checked.cautions() { p.failed { "Note that " (caution) "." } }
+            @if !checked.passed() && entry.location.is_none() {
+                p.failed { "It was expected to be " (entry.expected) "." }
+            }
             ul {
                 @for line in details { li { (line) } }
                 @if is_proved { li {

@@ -77,6 +77,7 @@ impl Report {
                 "False statements, and gaps in proofs",
                 self.html_faults(),
             ),
+            ("unread", "What was not checked", self.html_unread()),
             ("definitions", "Definitions", self.html_definitions()),
             ("claims", "The claims", Some(self.html_claims())),
             ("axioms", "Theorems taken on trust", self.html_axioms()),
@@ -106,7 +107,8 @@ impl Report {
                     } }
                     @if !failed.is_empty() {
                         p.failed {
-                            "Not as expected:" @for checked in failed { " " (link(checked)) }
+                            @if self.unread.is_some() { "False as they stand:" } @else { "Not as expected:" }
+                            @for checked in failed { " " (link(checked)) }
                         }
                     }
 

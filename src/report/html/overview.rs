@@ -132,6 +132,13 @@ impl Report {
         })
     }
 
+    pub(super) fn html_unread(&self) -> Option<Markup> {
+        self.unread().first()?;
+        Some(html!(ul { @for unread in self.unread() {
+            li { code { (unread.location) } " " (printable(&unread.reason)) }
+        } }))
+    }
+
     fn html_fault(&self, checked: &Checked) -> Markup {
         html!(li {
             (titled_link(checked))

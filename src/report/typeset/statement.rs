@@ -26,11 +26,23 @@ impl Layout {
             return parts;
         };
 
-        let is_g = |expr: &Expr| expr.as_quantity().is_some_and(|quantity| quantity.name() == "g");
-        if parsed.expressions().flat_map(Expr::descendants).any(is_g) && parsed.domain.set("g").is_none() {
-            parts.push(Row(vec![Words("for "), variable("g"), Layout::within(&Range::closed(Rat::ZERO, Rat::ONE))]));
+        let is_g = |expr: &Expr| {
+            expr.as_quantity()
+                .is_some_and(|quantity| quantity.name() == "g")
+        };
+        if parsed.expressions().flat_map(Expr::descendants).any(is_g)
+            && parsed.domain.set("g").is_none()
+        {
+            parts.push(Row(vec![
+                Words("for "),
+                variable("g"),
+                Layout::within(&Range::closed(Rat::ZERO, Rat::ONE)),
+            ]));
         }
-        if [Object::Problem, Object::Langevin].into_iter().any(|object| parsed.setting().has(object)) {
+        if [Object::Problem, Object::Langevin]
+            .into_iter()
+            .any(|object| parsed.setting().has(object))
+        {
             parts.push(Words("for every learning problem"));
         }
         parts

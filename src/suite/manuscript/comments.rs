@@ -43,18 +43,28 @@ impl Comment {
     /// Reads what follows `% pinsker`. In this field that may well be prose, which gives `None`.
     pub fn read(words: &str, place: Place) -> Result<Option<Comment>, Fault> {
         let words = words.trim_start_matches([' ', '\t', ':']);
-        let (word, rest) = words.split_at(words.find(|c: char| !c.is_alphabetic()).unwrap_or(words.len()));
+        let (word, rest) = words.split_at(
+            words
+                .find(|c: char| !c.is_alphabetic())
+                .unwrap_or(words.len()),
+        );
         let text = rest.trim_start().strip_prefix(':');
         let is_formula = rest.contains(['<', '>', '=', '\\']) || rest.contains(" in ");
 
         for (name, keyword) in KEYWORDS {
             let is_near = strsim::damerau_levenshtein(&word.to_lowercase(), name) <= 1;
             match (word == name, text) {
-                (true, _) if keyword == Keyword::Skip => return Ok(Some(Comment::new(keyword, "", place))),
+                (true, _) if keyword == Keyword::Skip => {
+                    return Ok(Some(Comment::new(keyword, "", place)));
+                }
                 (true, Some(text)) => return Ok(Some(Comment::new(keyword, text, place))),
-                (true, None) if is_formula => return Err(place.fault(format!("a colon is missing after `% pinsker {name}`"))),
+                (true, None) if is_formula => {
+                    return Err(place.fault(format!("a colon is missing after `% pinsker {name}`")));
+                }
                 (false, _) if is_near && (text.is_some() || rest.is_empty()) => {
-                    return Err(place.fault(format!("unknown comment `% pinsker {word}`; did you mean `{name}`?")));
+                    return Err(place.fault(format!(
+                        "unknown comment `% pinsker {word}`; did you mean `{name}`?"
+                    )));
                 }
                 _ => {}
             }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use pinsker_kernel::language::{Binder, Builtin, Comparison, Expr, Form, Function, Kind, Operator, Parsed, Statement};
+use pinsker_kernel::language::{
+    Binder, Builtin, Comparison, Expr, Form, Function, Kind, Operator, Parsed, Statement,
+};
 
 use super::comments::Keyword;
 use super::document::{Document, Item};
@@ -18,21 +20,53 @@ fn says_other_base(prose: &str) -> bool {
     prose.split(". ").any(|sentence| {
         let has = |words: &[&str]| words.iter().any(|word| sentence.contains(word));
         let compact = sentence.replace([' ', ':'], "");
-        let names_base = has(&["base 2", "base two", "base 10", "binary log", "base is 2", "base is two", "base of 2"]);
-        let names_unit = has(&["in bits"]) && has(&["entrop", "information", "divergence", "log"]) && !has(&["nats"]);
-        let equates = ["log=log_2", "logequivlog_2", "logforlog_2", "logdenoteslog_2", "logmeanslog_2"].iter().any(|words| compact.contains(words));
-        has(&["log"]) && (names_base || has(&["base"]) && has(&[" is 2", " to be 2"])) || names_unit || equates
+        let names_base = has(&[
+            "base 2",
+            "base two",
+            "base 10",
+            "binary log",
+            "base is 2",
+            "base is two",
+            "base of 2",
+        ]);
+        let names_unit = has(&["in bits"])
+            && has(&["entrop", "information", "divergence", "log"])
+            && !has(&["nats"]);
+        let equates = [
+            "log=log_2",
+            "logequivlog_2",
+            "logforlog_2",
+            "logdenoteslog_2",
+            "logmeanslog_2",
+        ]
+        .iter()
+        .any(|words| compact.contains(words));
+        has(&["log"]) && (names_base || has(&["base"]) && has(&[" is 2", " to be 2"]))
+            || names_unit
+            || equates
     })
 }
 
 /// Whether a formula, without its spaces and braces, gives an entropy in bits.
 fn defines_bits(formula: &str) -> bool {
-    let (left, right) = formula.split_once('=').or(formula.split_once("eq")).unwrap_or_default();
-    ["H(", "I("].iter().any(|name| left.contains(name)) && right.contains("\\log_2") && right.contains("\\sum")
+    let (left, right) = formula
+        .split_once('=')
+        .or(formula.split_once("eq"))
+        .unwrap_or_default();
+    ["H(", "I("].iter().any(|name| left.contains(name))
+        && right.contains("\\log_2")
+        && right.contains("\\sum")
 }
 
 /// How π stands in a paper that has it for a law or a variable.
-const USES_OF_PI: [&str; 6] = ["\\pi_", "\\pi\\in", "\\sim\\pi", "\\|\\pi", "\\pi\\|", "(1-\\pi)"];
+const USES_OF_PI: [&str; 6] = [
+    "\\pi_",
+    "\\pi\\in",
+    "\\sim\\pi",
+    "\\|\\pi",
+    "\\pi\\|",
+    "(1-\\pi)",
+];
 
 /// The conventions, and the base of `\log` if a comment gives one that is not e.
 pub fn conventions(document: &Document) -> Read<(Conventions, Option<&'static str>)> {
@@ -44,16 +78,29 @@ pub fn conventions(document: &Document) -> Read<(Conventions, Option<&'static st
             _ => {}
         }
     }
-    let texts = Vec::from_iter(formulas.iter().map(|tokens| written(tokens).replace([' ', '{', '}'], "")));
+    let texts = Vec::from_iter(
+        formulas
+            .iter()
+            .map(|tokens| written(tokens).replace([' ', '{', '}'], "")),
+    );
 
-    let mut is_natural = !says_other_base(&document.prose) && !texts.iter().any(|text| defines_bits(text));
+    let mut is_natural =
+        !says_other_base(&document.prose) && !texts.iter().any(|text| defines_bits(text));
     let mut base = None;
-    for comment in document.preamble.iter().filter(|comment| comment.keyword == Keyword::Log) {
+    for comment in document
+        .preamble
+        .iter()
+        .filter(|comment| comment.keyword == Keyword::Log)
+    {
         base = match written(&comment.tokens).trim() {
             "e" => None,
             "2" => Some("2"),
             "10" => Some("10"),
-            _ => return Err(comment.place.fault("the base after `% pinsker log:` is `e`, `2` or `10`")),
+            _ => {
+                return Err(comment
+                    .place
+                    .fault("the base after `% pinsker log:` is `e`, `2` or `10`"));
+            }
         };
         is_natural = base.is_none();
     }
@@ -62,11 +109,17 @@ pub fn conventions(document: &Document) -> Read<(Conventions, Option<&'static st
     if document.prose.contains("binary entropy") {
         standard_letters.extend(["h", "H"]);
     }
-    if ["standard normal", "standard gaussian"].iter().any(|words| document.prose.contains(words)) {
+    if ["standard normal", "standard gaussian"]
+        .iter()
+        .any(|words| document.prose.contains(words))
+    {
         standard_letters.push("Phi");
     }
 
-    if !texts.iter().any(|text| USES_OF_PI.iter().any(|usage| text.contains(usage))) {
+    if !texts
+        .iter()
+        .any(|text| USES_OF_PI.iter().any(|usage| text.contains(usage)))
+    {
         standard_letters.push("pi");
     }
 
@@ -131,7 +184,10 @@ fn degree(first: &Expr, second: &Expr) -> Option<i32> {
     let common = || {
         let nonzero = (0..parts.len()).filter(|index| *parts[*index] != Expr::integer(0));
         let degrees: Vec<i32> = nonzero.map(of_part).collect::<Option<_>>()?;
-        degrees.iter().all(|degree| *degree == degrees[0]).then(|| degrees[0])
+        degrees
+            .iter()
+            .all(|degree| *degree == degrees[0])
+            .then(|| degrees[0])
     };
 
     match first.kind() {
@@ -141,7 +197,12 @@ fn degree(first: &Expr, second: &Expr) -> Option<i32> {
         Kind::Binary(Operator::Pow, ..) if *parts[1] == Expr::integer(2) => Some(2 * of_part(0)?),
         Kind::Neg(_) | Kind::Binary(Operator::Add | Operator::Sub, ..) => common(),
         Kind::Call(Builtin::Real(Function::Abs | Function::Min | Function::Max), _) => common(),
-        Kind::Form(Form::Bind(Binder::Sum | Binder::Mean | Binder::Max | Binder::Min | Binder::Sup | Binder::Inf), _) => {
+        Kind::Form(
+            Form::Bind(
+                Binder::Sum | Binder::Mean | Binder::Max | Binder::Min | Binder::Sup | Binder::Inf,
+            ),
+            _,
+        ) => {
             let body = parts.len() - 1;
             of_part(body).filter(|_| parts[..body] == others[..body])
         }

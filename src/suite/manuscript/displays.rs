@@ -10,7 +10,10 @@ use super::comments::{Comment, Keyword};
 use super::conventions::{conventions, with_settled_base};
 use super::document::{Display, Document, Item};
 use super::scope::{Addition, Entry, Scope};
-use crate::notation::latex::{Assertion, Conventions, Kind, Meaning, Node, Read, Translator, Vocabulary, assertions, descendants, place_of};
+use crate::notation::latex::{
+    Assertion, Conventions, Kind, Meaning, Node, Read, Translator, Vocabulary, assertions,
+    descendants, place_of,
+};
 use crate::notation::{parse, parse_question};
 use crate::suite::file::ClaimEntry;
 use crate::suite::labels::{Location, Unread};
@@ -48,14 +51,20 @@ struct Part {
 }
 
 fn says_skip(comments: &[Comment]) -> bool {
-    comments.iter().any(|comment| comment.keyword == Keyword::Skip)
+    comments
+        .iter()
+        .any(|comment| comment.keyword == Keyword::Skip)
 }
 
 pub fn claims_of(document: &Document) -> Result<(Vec<ClaimEntry>, Vec<Unread>), Error> {
     let (typeset, base) = conventions(document).map_err(|fault| document.located(fault))?;
     let mut reader = Reader {
         document,
-        typed: Conventions { is_typeset: false, base: None, ..typeset.clone() },
+        typed: Conventions {
+            is_typeset: false,
+            base: None,
+            ..typeset.clone()
+        },
         typeset,
         base,
         vocabulary: Vocabulary::default(),
@@ -65,7 +74,9 @@ pub fn claims_of(document: &Document) -> Result<(Vec<ClaimEntry>, Vec<Unread>), 
         ids: HashSet::new(),
         rank: 0,
     };
-    reader.read_items().map_err(|fault| document.located(fault))?;
+    reader
+        .read_items()
+        .map_err(|fault| document.located(fault))?;
     Ok((reader.claims, reader.unread))
 }
 
@@ -79,7 +90,8 @@ impl Reader<'_> {
         let mut of_theorems: HashMap<usize, Vec<Arc<Entry>>> = HashMap::new();
         for item in &document.items {
             self.rank += 1;
-            let is_skipped = says_skip(&document.preamble) || open.iter().any(|part| part.is_skipped);
+            let is_skipped =
+                says_skip(&document.preamble) || open.iter().any(|part| part.is_skipped);
             let start = self.scope.len();
             match item {
                 Item::Display(display) if is_skipped || says_skip(&display.comments) => {}
@@ -88,13 +100,26 @@ impl Reader<'_> {
                 Item::Inline(tokens) => self.inline(tokens),
                 Item::Theorem(index) => {
                     let comments = &document.theorems[*index].comments;
-                    open.push(Part { start, theorem: Some(*index), is_skipped: says_skip(comments) });
+                    open.push(Part {
+                        start,
+                        theorem: Some(*index),
+                        is_skipped: says_skip(comments),
+                    });
                     self.follow(comments)?;
                 }
                 Item::Proof(theorem) => {
-                    let is_skipped = theorem.is_some_and(|index| says_skip(&document.theorems[index].comments));
-                    open.push(Part { start, theorem: None, is_skipped });
-                    for entry in theorem.and_then(|index| of_theorems.get(&index)).into_iter().flatten() {
+                    let is_skipped =
+                        theorem.is_some_and(|index| says_skip(&document.theorems[index].comments));
+                    open.push(Part {
+                        start,
+                        theorem: None,
+                        is_skipped,
+                    });
+                    for entry in theorem
+                        .and_then(|index| of_theorems.get(&index))
+                        .into_iter()
+                        .flatten()
+                    {
                         self.scope.push(entry.clone());
                     }
                 }
@@ -102,8 +127,13 @@ impl Reader<'_> {
                     let Some(part) = open.pop() else { continue };
                     let ended = self.scope.split_off(part.start);
                     if let Some(index) = part.theorem {
-                        let lasts = |entry: &&Arc<Entry>| document.theorems[index].is_definition && !entry.is_declared;
-                        ended.iter().filter(lasts).for_each(|entry| self.scope.push(entry.clone()));
+                        let lasts = |entry: &&Arc<Entry>| {
+                            document.theorems[index].is_definition && !entry.is_declared
+                        };
+                        ended
+                            .iter()
+                            .filter(lasts)
+                            .for_each(|entry| self.scope.push(entry.clone()));
                         of_theorems.insert(index, ended);
                     }
                 }
@@ -120,7 +150,11 @@ impl Reader<'_> {
         let mut faults = Vec::new();
         for keyword in [Keyword::For, Keyword::Let, Keyword::Given] {
             for comment in comments.iter().filter(|comment| comment.keyword == keyword) {
-                faults.extend(self.follow_one(comment).err().map(|fault| comment.place.fault(fault.message)));
+                faults.extend(
+                    self.follow_one(comment)
+                        .err()
+                        .map(|fault| comment.place.fault(fault.message)),
+                );
             }
         }
         faults.into_iter().next().map_or(Ok(()), Err)
@@ -153,7 +187,9 @@ impl Reader<'_> {
                     }
                 }
             }
-            Ok(hypotheses.into_iter().fold(Addition::of(translator), Addition::with_hypothesis))
+            Ok(hypotheses
+                .into_iter()
+                .fold(Addition::of(translator), Addition::with_hypothesis))
         };
 
         // A block of declarations may have more names than one statement may.
@@ -172,7 +208,11 @@ impl Reader<'_> {
         self.follow(&display.comments)?;
         let count = self.scope.len() - start;
         if let Err(fault) = self.display(display) {
-            let place = if fault.place.line == 0 { display.place } else { fault.place };
+            let place = if fault.place.line == 0 {
+                display.place
+            } else {
+                fault.place
+            };
             self.give_up(place.fault(fault.message));
         }
         for entry in self.scope.split_off(start).into_iter().skip(count) {
@@ -186,11 +226,19 @@ impl Reader<'_> {
             Some(fault) => Err(fault.clone()),
             None => self.vocabulary.nodes(&display.tokens, true),
         };
-        let all = nodes.and_then(|nodes| if nodes.is_empty() { Ok(Vec::new()) } else { assertions(&nodes) });
+        let all = nodes.and_then(|nodes| {
+            if nodes.is_empty() {
+                Ok(Vec::new())
+            } else {
+                assertions(&nodes)
+            }
+        });
         let all = all.inspect_err(|fault| self.lose_head(&display.tokens, fault))?;
 
         // What stands apart and says nothing may belong to its neighbour, as the 5 of `0,5` does.
-        let is_fragment = |assertion: &&Assertion| assertion.property.is_none() && !assertion.chain.iter().any(Node::is_relation);
+        let is_fragment = |assertion: &&Assertion| {
+            assertion.property.is_none() && !assertion.chain.iter().any(Node::is_relation)
+        };
         if let Some(fragment) = all.iter().find(is_fragment) {
             return Err(place_of(&fragment.chain).fault("it has a formula that compares nothing"));
         }
@@ -204,12 +252,23 @@ impl Reader<'_> {
 
     /// A definition in the prose counts too, or an earlier one of its name would seem to hold.
     fn inline(&mut self, tokens: &[Token]) {
-        let may_define = |token: &Token| token.is(':') || token.command().is_some_and(|name| name.contains("eq") && name.len() > 4 || ["stackrel", "overset"].contains(&name));
+        let may_define = |token: &Token| {
+            token.is(':')
+                || token.command().is_some_and(|name| {
+                    name.contains("eq") && name.len() > 4 || ["stackrel", "overset"].contains(&name)
+                })
+        };
         if !tokens.iter().any(may_define) {
             return;
         }
-        match self.vocabulary.nodes(tokens, true).and_then(|nodes| assertions(&nodes)) {
-            Ok(all) => all.iter().for_each(|assertion| _ = self.definition(assertion, &mut Vec::new())),
+        match self
+            .vocabulary
+            .nodes(tokens, true)
+            .and_then(|nodes| assertions(&nodes))
+        {
+            Ok(all) => all
+                .iter()
+                .for_each(|assertion| _ = self.definition(assertion, &mut Vec::new())),
             Err(fault) => self.lose_head(tokens, &fault),
         }
     }
@@ -222,7 +281,13 @@ impl Reader<'_> {
             {
                 nodes.retain(|node| node.sign() != "tab");
                 nodes.push(Node::new(Kind::Unknown(fault.message.clone()), fault.place));
-                _ = self.definition(&Assertion { chain: nodes, ..Assertion::default() }, &mut Vec::new());
+                _ = self.definition(
+                    &Assertion {
+                        chain: nodes,
+                        ..Assertion::default()
+                    },
+                    &mut Vec::new(),
+                );
                 return;
             }
         }
@@ -230,29 +295,56 @@ impl Reader<'_> {
 
     /// Carries out the definition at either end of a chain. It returns the index of its sign, unless
     /// the chain has none that defines a name.
-    fn definition(&mut self, assertion: &Assertion, defined: &mut Vec<String>) -> Option<(usize, Read<()>)> {
+    fn definition(
+        &mut self,
+        assertion: &Assertion,
+        defined: &mut Vec<String>,
+    ) -> Option<(usize, Read<()>)> {
         let chain = &assertion.chain;
         let signs = Vec::from_iter((0..chain.len()).filter(|at| chain[*at].is_relation()));
         let (at, nodes) = match signs[..] {
-            [first, ..] if chain[first].sign() == ":=" => (first, chain[..*signs.get(1).unwrap_or(&chain.len())].to_vec()),
+            [first, ..] if chain[first].sign() == ":=" => (
+                first,
+                chain[..*signs.get(1).unwrap_or(&chain.len())].to_vec(),
+            ),
             [.., last] if chain[last].sign() == "=:" => {
-                let start = signs.len().checked_sub(2).map_or(0, |before| signs[before] + 1);
-                (last, [&chain[last + 1..], &[Node::new(Kind::Sign(":="), chain[last].place)], &chain[start..last]].concat())
+                let start = signs
+                    .len()
+                    .checked_sub(2)
+                    .map_or(0, |before| signs[before] + 1);
+                (
+                    last,
+                    [
+                        &chain[last + 1..],
+                        &[Node::new(Kind::Sign(":="), chain[last].place)],
+                        &chain[start..last],
+                    ]
+                    .concat(),
+                )
             }
             _ => return None,
         };
 
         // A comment's abbreviation stands, and the paper's formula for it is then a claim.
         let mut translator = Translator::new(&self.typeset, &self.scope.names);
-        let key = translator.defined_name(&nodes).ok().filter(|_| !translator.is_recalled(&nodes))?;
-        let earlier = self.scope.entry(&key).filter(|entry| entry.is_declared).map(|_| &self.scope.names[&key].meaning);
+        let key = translator
+            .defined_name(&nodes)
+            .ok()
+            .filter(|_| !translator.is_recalled(&nodes))?;
+        let earlier = self
+            .scope
+            .entry(&key)
+            .filter(|entry| entry.is_declared)
+            .map(|_| &self.scope.names[&key].meaning);
         if matches!(earlier, Some(Meaning::Abbreviation { .. })) {
             return None;
         }
 
         let read = match defined.contains(&key) {
             true => Err(nodes[0].fault("it is defined by cases, in several formulas")),
-            false => translator.abbreviations_beside(assertion).and_then(|()| translator.define(&nodes)),
+            false => translator
+                .abbreviations_beside(assertion)
+                .and_then(|()| translator.define(&nodes)),
         };
         defined.push(key.clone());
 
@@ -263,7 +355,10 @@ impl Reader<'_> {
             Err(_) if is_kept => {}
             Err(_) => {
                 let location = self.location(nodes[0].place);
-                let reason = format!("the definition of `{}` at {location} was not read; a `% pinsker let:` can give it", key.trim_end_matches('_'));
+                let reason = format!(
+                    "the definition of `{}` at {location} was not read; a `% pinsker let:` can give it",
+                    key.trim_end_matches('_')
+                );
                 self.scope.lose(&key, reason);
             }
         }
@@ -277,10 +372,16 @@ impl Reader<'_> {
         let defining_sign = definition.as_ref().map(|(at, _)| *at);
         faults.extend(definition.and_then(|(_, read)| read.err()));
 
-        let is_whole = assertion.property.is_some() || ["forall", "exists"].contains(&chain[0].sign());
-        let signs = Vec::from_iter((0..chain.len()).filter(|at| chain[*at].is_relation() && !is_whole));
+        let is_whole =
+            assertion.property.is_some() || ["forall", "exists"].contains(&chain[0].sign());
+        let signs =
+            Vec::from_iter((0..chain.len()).filter(|at| chain[*at].is_relation() && !is_whole));
         let mut links = Vec::from_iter(is_whole.then(|| (chain.clone(), chain[0].place)));
-        for (index, &at) in signs.iter().enumerate().filter(|(_, at)| Some(**at) != defining_sign) {
+        for (index, &at) in signs
+            .iter()
+            .enumerate()
+            .filter(|(_, at)| Some(**at) != defining_sign)
+        {
             let start = index.checked_sub(1).map_or(0, |before| signs[before] + 1);
             let mut link = chain[start..*signs.get(index + 1).unwrap_or(&chain.len())].to_vec();
             if [":=", "=:"].contains(&chain[at].sign()) {
@@ -291,12 +392,17 @@ impl Reader<'_> {
 
         for (link, place) in links {
             if link.iter().any(|node| node.sign() == "->") && !is_whole {
-                faults.push(place.fault("an arrow is read only in a hypothesis, as a Markov chain"));
+                faults
+                    .push(place.fault("an arrow is read only in a hypothesis, as a Markov chain"));
                 continue;
             }
             match self.statement(assertion, link, place) {
                 Ok(statement) => self.add_claim(statement, display, place),
-                Err(fault) => faults.push(if fault.place.line == 0 { place.fault(fault.message) } else { fault }),
+                Err(fault) => faults.push(if fault.place.line == 0 {
+                    place.fault(fault.message)
+                } else {
+                    fault
+                }),
             }
         }
         faults.into_iter().for_each(|fault| self.give_up(fault));
@@ -313,17 +419,25 @@ impl Reader<'_> {
         let mut translator = Translator::new(&self.typeset, &self.scope.names);
         let hypotheses = translator.clauses(assertion)?;
         translator.infer(&[&[&assertion.chain[..]], &hypotheses[..]].concat())?;
-        let claim = translator.claim(&Assertion { chain: link, property: assertion.property, clauses: Vec::new() })?;
+        let claim = translator.claim(&Assertion {
+            chain: link,
+            property: assertion.property,
+            clauses: Vec::new(),
+        })?;
         for nodes in hypotheses {
             let text = translator.formula(nodes)?;
             translator.added.given.push(text);
         }
 
         let statement = self.scope.completed(claim, Addition::of(translator));
-        let statement = with_settled_base(statement, self.base).map_err(|cause| place.fault(cause))?;
+        let statement =
+            with_settled_base(statement, self.base).map_err(|cause| place.fault(cause))?;
         match parse_question(&statement) {
             Ok(_) => Ok(statement),
-            Err(error) => Err(place.fault(format!("as `{statement}`, it is in error: {}", error.message()))),
+            Err(error) => Err(place.fault(format!(
+                "as `{statement}`, it is in error: {}",
+                error.message()
+            ))),
         }
     }
 
@@ -336,7 +450,8 @@ impl Reader<'_> {
     }
 
     fn add_claim(&mut self, statement: Statement, display: &Display, place: Place) {
-        let mut entry = ClaimEntry::of_link(statement, printed(&display.tokens), self.location(place));
+        let mut entry =
+            ClaimEntry::of_link(statement, printed(&display.tokens), self.location(place));
         let (stem, mut count) = (entry.id.clone(), 1);
         while !self.ids.insert(entry.id.clone()) {
             count += 1;
@@ -347,9 +462,19 @@ impl Reader<'_> {
 
     fn give_up(&mut self, Fault { place, message }: Fault) {
         let location = self.location(place);
-        let unread = Unread { location, reason: message };
-        let of_display = self.unread.iter().rev().take_while(|earlier| earlier.location.rank == self.rank);
-        if of_display.into_iter().all(|earlier| earlier.reason != unread.reason) {
+        let unread = Unread {
+            location,
+            reason: message,
+        };
+        let of_display = self
+            .unread
+            .iter()
+            .rev()
+            .take_while(|earlier| earlier.location.rank == self.rank);
+        if of_display
+            .into_iter()
+            .all(|earlier| earlier.reason != unread.reason)
+        {
             self.unread.push(unread);
         }
     }
@@ -360,7 +485,8 @@ fn printed(tokens: &[Token]) -> String {
     let mut kept = Vec::new();
     let mut rest = tokens;
     while let Some(token) = rest.split_off_first() {
-        let is_outer = token.command() == Some("begin") && kept.is_empty() && rest.len() + 1 == tokens.len();
+        let is_outer =
+            token.command() == Some("begin") && kept.is_empty() && rest.len() + 1 == tokens.len();
         match token.command() {
             Some("nonumber" | "notag" | "qedhere" | "xspace" | "ensuremath") => {}
             Some(name) if is_outer || ["label", "tag"].contains(&name) => {
@@ -375,7 +501,9 @@ fn printed(tokens: &[Token]) -> String {
         }
     }
 
-    let latex = written(&kept).replace("\\mleft", "\\left").replace("\\mright", "\\right");
+    let latex = written(&kept)
+        .replace("\\mleft", "\\left")
+        .replace("\\mright", "\\right");
     match latex.contains('&') || latex.contains("\\\\") {
         true => format!("\\begin{{aligned}}{latex}\\end{{aligned}}"),
         false => latex,

@@ -8,7 +8,8 @@ use pinsker_kernel::language::Statement;
 use super::comments::{Comment, Keyword};
 use crate::tex::{Expander, Failure, Fault, Kind, Place, Token, written};
 
-const DISPLAYS: &str = "equation align gather multline eqnarray flalign alignat displaymath IEEEeqnarray dmath";
+const DISPLAYS: &str =
+    "equation align gather multline eqnarray flalign alignat displaymath IEEEeqnarray dmath";
 const HEADINGS: [&str; 4] = ["chapter", "section", "subsection", "appendix"];
 
 pub struct Display {
@@ -86,8 +87,12 @@ impl Document {
         let mut options = vec![(Keyword::For, &shared.domain)];
         options.extend(shared.definitions.iter().map(|text| (Keyword::Let, text)));
         options.extend(shared.given.iter().map(|text| (Keyword::Given, text)));
-        let options = options.into_iter().filter(|(_, text)| !text.trim().is_empty());
-        let options = Vec::from_iter(options.map(|(keyword, text)| Comment::new(keyword, text, Place::default())));
+        let options = options
+            .into_iter()
+            .filter(|(_, text)| !text.trim().is_empty());
+        let options = Vec::from_iter(
+            options.map(|(keyword, text)| Comment::new(keyword, text, Place::default())),
+        );
 
         let scanned = scanner.scan(options);
         scanner.document.files = scanner.expander.files;
@@ -99,7 +104,9 @@ impl Document {
     pub fn located(&self, Fault { place, message }: Fault) -> Error {
         match place.line {
             0 => Error::new(message).within("--for, --given or --let"),
-            line => Error::new(message).within(format!("{}:{line}", self.files[place.file].display())),
+            line => {
+                Error::new(message).within(format!("{}:{line}", self.files[place.file].display()))
+            }
         }
     }
 }
@@ -120,7 +127,9 @@ impl Scanner {
             match (is_over, &mut self.display) {
                 (Ok(true), _) => break,
                 (Err(Failure::Fatal(fault)), _) => return Err(fault),
-                (Err(Failure::Local(fault)), Some((display, _))) => _ = display.fault.get_or_insert(fault),
+                (Err(Failure::Local(fault)), Some((display, _))) => {
+                    _ = display.fault.get_or_insert(fault)
+                }
                 (Err(Failure::Missing(fault)), _) => self.document.items.push(Item::Missing(fault)),
                 (Ok(false) | Err(Failure::Local(_)), _) => {}
             }
@@ -134,7 +143,12 @@ impl Scanner {
 
     /// This waits until the preamble's macros are all defined.
     fn expand_preamble(&mut self) -> Result<(), Fault> {
-        for comment in self.document.preamble.iter_mut().filter(|comment| comment.tokens.is_empty()) {
+        for comment in self
+            .document
+            .preamble
+            .iter_mut()
+            .filter(|comment| comment.tokens.is_empty())
+        {
             comment.expand(&mut self.expander)?;
         }
         Ok(())
@@ -153,7 +167,9 @@ impl Scanner {
             comment.expand(&mut self.expander)?;
             match (&mut self.display, self.open.last()) {
                 (Some((display, _)), _) => display.comments.push(comment),
-                (None, Some(Some(theorem))) => self.document.theorems[*theorem].comments.push(comment),
+                (None, Some(Some(theorem))) => {
+                    self.document.theorems[*theorem].comments.push(comment)
+                }
                 (None, _) => self.waiting.push(comment),
             }
         }
@@ -173,7 +189,9 @@ impl Scanner {
                 mark
             }
             Some(name) => format!("\\{name}"),
-            None if token.is('$') && self.inline.is_none() && self.expander.eat_adjacent('$') => "$$".into(),
+            None if token.is('$') && self.inline.is_none() && self.expander.eat_adjacent('$') => {
+                "$$".into()
+            }
             None if token.is('$') => "$".into(),
             None => String::new(),
         };
@@ -182,7 +200,11 @@ impl Scanner {
             ("begin document", _) => self.begin_body(),
             ("end document", _) => return Ok(self.expander.is_in_main_file()),
             (_, Some((_, closing))) if *closing == mark => {
-                self.document.items.extend(self.display.take().map(|(display, _)| Item::Display(display)));
+                self.document.items.extend(
+                    self.display
+                        .take()
+                        .map(|(display, _)| Item::Display(display)),
+                );
             }
             (_, Some((display, _))) => display.tokens.extend(tokens),
             (_, None) => self.outside_displays(&mark, tokens)?,
@@ -204,9 +226,14 @@ impl Scanner {
             document.preamble.append(&mut display.comments);
         }
         document.preamble.append(&mut self.waiting);
-        document.preamble.iter_mut().for_each(|comment| comment.tokens.clear());
+        document
+            .preamble
+            .iter_mut()
+            .for_each(|comment| comment.tokens.clear());
 
-        document.items.retain(|item| matches!(item, Item::Missing(_)));
+        document
+            .items
+            .retain(|item| matches!(item, Item::Missing(_)));
         document.prose.clear();
         (self.display, self.inline) = (None, None);
         self.open.clear();
@@ -215,21 +242,30 @@ impl Scanner {
     fn outside_displays(&mut self, mark: &str, tokens: Vec<Token>) -> Result<(), Failure> {
         let token = &tokens[0];
         let (side, environment) = mark.split_once(' ').unwrap_or_default();
-        let is_display = DISPLAYS.split(' ').any(|name| name == environment.trim_end_matches('*'));
+        let is_display = DISPLAYS
+            .split(' ')
+            .any(|name| name == environment.trim_end_matches('*'));
         let is_proof = environment.to_lowercase().ends_with("proof") || environment == "pf";
         self.has_text |= token.character().is_some_and(char::is_alphabetic) || side == "begin";
 
         match (mark, side) {
             ("$$", _) => self.begin_display(mark.into(), token.place, Vec::new()),
             ("\\[", _) => self.begin_display("\\]".into(), token.place, Vec::new()),
-            (_, "begin") if is_display => self.begin_display(format!("end {environment}"), token.place, tokens),
+            (_, "begin") if is_display => {
+                self.begin_display(format!("end {environment}"), token.place, tokens)
+            }
             ("$" | "\\(" | "\\)", _) => match self.inline.take() {
                 Some(formula) => self.document.items.push(Item::Inline(formula)),
                 None => self.inline = Some(Vec::new()),
             },
             (_, "begin") if is_proof => {
                 let title = written(&self.expander.optional(token)?.unwrap_or_default());
-                let is_named = |theorem: &Theorem| theorem.labels.iter().any(|label| title.contains(&format!("{{{label}}}")));
+                let is_named = |theorem: &Theorem| {
+                    theorem
+                        .labels
+                        .iter()
+                        .any(|label| title.contains(&format!("{{{label}}}")))
+                };
                 let theorem = match title.contains("ref{") {
                     true => self.document.theorems.iter().position(is_named),
                     false => self.unproved.take(),
@@ -238,15 +274,26 @@ impl Scanner {
             }
             (_, "begin") if self.expander.is_theorem(environment) => {
                 let index = self.document.theorems.len();
-                let is_definition = ["def", "not", "dfn"].iter().any(|start| environment.to_lowercase().contains(start));
-                self.document.theorems.push(Theorem { is_definition, ..Theorem::default() });
+                let is_definition = ["def", "not", "dfn"]
+                    .iter()
+                    .any(|start| environment.to_lowercase().contains(start));
+                self.document.theorems.push(Theorem {
+                    is_definition,
+                    ..Theorem::default()
+                });
                 self.begin(Item::Theorem(index), Some(index));
             }
             (_, "end") if is_proof || self.expander.is_theorem(environment) => {
                 if let Some(closed) = self.open.pop() {
                     // A remark may stand between a theorem and its proof.
-                    let is_aside = ["rem", "ex", "def", "not"].iter().any(|start| environment.starts_with(start));
-                    self.unproved = if is_aside { self.unproved.or(closed) } else { closed };
+                    let is_aside = ["rem", "ex", "def", "not"]
+                        .iter()
+                        .any(|start| environment.starts_with(start));
+                    self.unproved = if is_aside {
+                        self.unproved.or(closed)
+                    } else {
+                        closed
+                    };
                     self.document.items.push(Item::End);
                 }
             }
@@ -256,7 +303,9 @@ impl Scanner {
                     self.document.theorems[*theorem].labels.push(label);
                 }
             }
-            _ if token.command().is_some_and(|name| HEADINGS.contains(&name)) => self.document.items.push(Item::Heading),
+            _ if token.command().is_some_and(|name| HEADINGS.contains(&name)) => {
+                self.document.items.push(Item::Heading)
+            }
             _ => self.prose(tokens),
         }
         Ok(())
@@ -270,7 +319,15 @@ impl Scanner {
 
     fn begin_display(&mut self, closing: String, place: Place, tokens: Vec<Token>) {
         let comments = std::mem::take(&mut self.waiting);
-        self.display = Some((Display { tokens, place, comments, fault: None }, closing));
+        self.display = Some((
+            Display {
+                tokens,
+                place,
+                comments,
+                fault: None,
+            },
+            closing,
+        ));
         (self.inline, self.has_text) = (None, true);
     }
 

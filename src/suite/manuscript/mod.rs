@@ -17,11 +17,18 @@ use super::file::ClaimEntry;
 use super::head::Head;
 use super::labels::Unread;
 
-pub(super) fn read(path: &Path, shared: &Statement) -> Result<(Head, Vec<ClaimEntry>, Vec<Unread>), Error> {
+pub(super) fn read(
+    path: &Path,
+    shared: &Statement,
+) -> Result<(Head, Vec<ClaimEntry>, Vec<Unread>), Error> {
     let document = document::Document::read(path, shared)?;
     let (entries, unread) = with_room(|| displays::claims_of(&document))?;
     let head = Head {
-        title: path.file_name().unwrap_or_default().to_string_lossy().into(),
+        title: path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into(),
         ..Head::default()
     };
     Ok((head, entries, unread))

@@ -11,14 +11,19 @@ pub(super) fn read_part<'n>(all: &'n [Node], rest: &[Node]) -> &'n [Node] {
 }
 
 pub(super) fn starts_with(nodes: &[Node], signs: &[&str]) -> bool {
-    nodes.first().is_some_and(|node| signs.contains(&node.sign()))
+    nodes
+        .first()
+        .is_some_and(|node| signs.contains(&node.sign()))
 }
 
 impl Translator<'_> {
     /// What is asserted, without the clauses beside it.
     pub fn claim(&mut self, assertion: &Assertion) -> Read<String> {
         let chain = self.operand(&assertion.chain)?;
-        Ok(assertion.property.map_or(chain.clone(), |property| chain.inside(property)).text)
+        Ok(assertion
+            .property
+            .map_or(chain.clone(), |property| chain.inside(property))
+            .text)
     }
 
     /// A comparison, a chain, a quantifier, or else an expression.
@@ -49,8 +54,12 @@ impl Translator<'_> {
             let (side, relation) = (&rest[..at], &rest[at]);
             rest = &rest[at + 1..];
             match relation.sign() {
-                _ if side.is_empty() || rest.is_empty() => return Err(relation.fault("a side is missing here")),
-                sign if relation.is_comparison() => text += &format!("{} {sign} ", self.expression(side)?.text),
+                _ if side.is_empty() || rest.is_empty() => {
+                    return Err(relation.fault("a side is missing here"));
+                }
+                sign if relation.is_comparison() => {
+                    text += &format!("{} {sign} ", self.expression(side)?.text)
+                }
                 "in" | "notin" if text.is_empty() => return self.membership(side, relation, rest),
                 _ => return Err(relation.fault("the language has no such relation")),
             }
@@ -63,9 +72,13 @@ impl Translator<'_> {
             if let [first, second] = split(nodes, &[sign])[..] {
                 let parts = [self.expression(first)?, self.expression(second)?];
                 if parts.iter().any(|part| part.level == Level::Sum) {
-                    return Err(place_of(nodes).fault("write brackets, to show how far this `∧` or `∨` reaches"));
+                    return Err(place_of(nodes)
+                        .fault("write brackets, to show how far this `∧` or `∨` reaches"));
                 }
-                return Ok(Plain::atom(format!("{function}({},{})", parts[0].text, parts[1].text)));
+                return Ok(Plain::atom(format!(
+                    "{function}({},{})",
+                    parts[0].text, parts[1].text
+                )));
             }
         }
 
@@ -108,7 +121,11 @@ impl Translator<'_> {
                 "otimes" => self.joint_law(&product, &right, next)?,
                 "/" if rest.first().is_some_and(Node::is_operand) => {
                     let factor = self.signed(rest)?;
-                    let first = format!("({})*{}", product.join("/", &right).text, factor.at(Level::Power));
+                    let first = format!(
+                        "({})*{}",
+                        product.join("/", &right).text,
+                        factor.at(Level::Power)
+                    );
                     let second = product.join("/", &right.join("*", &factor));
                     return Err(two_readings(read_part(all, rest), &first, &second.text));
                 }
@@ -144,7 +161,10 @@ impl Translator<'_> {
     }
 
     pub(super) fn signed(&mut self, rest: &mut &[Node]) -> Read<Plain> {
-        let count = rest.iter().take_while(|node| ["+", "-"].contains(&node.sign()) && node.is_bare()).count();
+        let count = rest
+            .iter()
+            .take_while(|node| ["+", "-"].contains(&node.sign()) && node.is_bare())
+            .count();
         let (signs, after) = rest.split_at(count.min(2));
         *rest = after;
         if rest.is_empty() {
@@ -174,7 +194,11 @@ impl Translator<'_> {
             [] => return Ok(base),
             [plus] if plus.sign() == "+" => return Ok(positive_part(&base)),
             [times, count @ ..] if times.sign() == "otimes" && base.rank > 0 => count,
-            [only] if self.is_typeset() && only.inside("(").is_some_and(|inside| inside.len() == 1) && only.is_bare() => {
+            [only]
+                if self.is_typeset()
+                    && only.inside("(").is_some_and(|inside| inside.len() == 1)
+                    && only.is_bare() =>
+            {
                 return Err(only.fault("this superscript can be read as a power or as an index"));
             }
             _ => upper,

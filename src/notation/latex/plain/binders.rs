@@ -9,8 +9,13 @@ const OPERATORS: [&str; 5] = ["∑", "max", "min", "sup", "inf"];
 
 /// The number of nodes in the term that starts the list.
 pub(super) fn length_of_term(nodes: &[Node]) -> usize {
-    let ends = |pair: &[Node]| pair[0].is_operand() && ["+", "-"].contains(&pair[1].sign()) && !is_operator(&pair[0]);
-    nodes.windows(2).position(ends).map_or(nodes.len(), |at| at + 1)
+    let ends = |pair: &[Node]| {
+        pair[0].is_operand() && ["+", "-"].contains(&pair[1].sign()) && !is_operator(&pair[0])
+    };
+    nodes
+        .windows(2)
+        .position(ends)
+        .map_or(nodes.len(), |at| at + 1)
 }
 
 fn is_operator(node: &Node) -> bool {
@@ -21,7 +26,10 @@ impl Translator<'_> {
     /// Whether one of these names stands in the nodes, outside any operator that binds it anew.
     pub(super) fn is_free(&self, names: &[String], nodes: &[Node]) -> bool {
         let is_it = |node: &Node| {
-            let bare = Node { upper: Vec::new(), ..node.clone() };
+            let bare = Node {
+                upper: Vec::new(),
+                ..node.clone()
+            };
             self.new_name(&bare).is_ok_and(|name| names.contains(&name))
         };
         let mut rest = nodes;
@@ -31,9 +39,17 @@ impl Translator<'_> {
             if is_table {
                 continue;
             }
-            if binds && node.lower.iter().take_while(|item| item.symbol().is_some() || item.sign() == ",").any(is_it) {
+            if binds
+                && node
+                    .lower
+                    .iter()
+                    .take_while(|item| item.symbol().is_some() || item.sign() == ",")
+                    .any(is_it)
+            {
                 rest = &rest[length_of_term(rest)..];
-            } else if node.symbol().is_some() && is_it(node) || node.lists().iter().any(|list| self.is_free(names, list)) {
+            } else if node.symbol().is_some() && is_it(node)
+                || node.lists().iter().any(|list| self.is_free(names, list))
+            {
                 return true;
             }
         }
@@ -41,10 +57,18 @@ impl Translator<'_> {
     }
 
     /// A binder with these items and this body. `upper` is the n of `\sum_{i=1}^n`.
-    pub(super) fn bound(&mut self, binder: &str, items: &[Node], upper: &[Node], body: &[Node]) -> Read<Plain> {
+    pub(super) fn bound(
+        &mut self,
+        binder: &str,
+        items: &[Node],
+        upper: &[Node],
+        body: &[Node],
+    ) -> Read<Plain> {
         self.scoped(|reader| {
             let items = reader.items(binder, items, upper, body)?;
-            Ok(reader.operand(body)?.under(items.binder(binder), &items.text))
+            Ok(reader
+                .operand(body)?
+                .under(items.binder(binder), &items.text))
         })
     }
 
@@ -64,7 +88,10 @@ impl Translator<'_> {
     /// Reads `\sum`, `\max`, `\min`, `\sup` or `\inf` with all that it reaches.
     pub(super) fn big_operator(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
         let stem = node.plain_stem();
-        if stem == "law" && !node.lower.is_empty() && let Some(body) = rest.first().and_then(|next| next.inside("[")) {
+        if stem == "law"
+            && !node.lower.is_empty()
+            && let Some(body) = rest.first().and_then(|next| next.inside("["))
+        {
             *rest = &rest[1..];
             return Ok(Some(self.bound("law", &node.lower, &[], body)?.of_rank(1)));
         }
@@ -78,17 +105,30 @@ impl Translator<'_> {
         let (binder, is_leading) = (if stem == "∑" { "sum" } else { stem }, self.is_leading);
         let all = *rest;
         let value = self.scoped(|reader| {
-            let items = reader.items(binder, &node.lower, &node.upper, &all[..length_of_term(all)])?;
+            let items = reader.items(
+                binder,
+                &node.lower,
+                &node.upper,
+                &all[..length_of_term(all)],
+            )?;
             let (length, doubt) = reader.reach(binder, &items.names, all, is_leading);
             *rest = &all[length..];
-            let value = reader.expression(&all[..length])?.under(items.binder(binder), &items.text);
+            let value = reader
+                .expression(&all[..length])?
+                .under(items.binder(binder), &items.text);
             match doubt {
                 false => Ok(value),
                 true => {
-                    let whole = reader.expression(all)?.under(items.binder(binder), &items.text);
+                    let whole = reader
+                        .expression(all)?
+                        .under(items.binder(binder), &items.text);
                     let tail = reader.expression(&all[length + 1..])?;
                     let sign = all[length].sign();
-                    Err(two_readings(&[node.clone(), all[all.len() - 1].clone()], &format!("{}{sign}{}", value.text, tail.at(Level::Sum)), &whole.text))
+                    Err(two_readings(
+                        &[node.clone(), all[all.len() - 1].clone()],
+                        &format!("{}{sign}{}", value.text, tail.at(Level::Sum)),
+                        &whole.text,
+                    ))
                 }
             }
         })?;
@@ -100,13 +140,27 @@ impl Translator<'_> {
     /// A sum ends with its term only if the next term is a sum of its own. An extreme reaches to the
     /// last term that has its variable. What follows that changes nothing, unless the extreme has a
     /// factor or a minus before it.
-    fn reach(&self, binder: &str, names: &[String], nodes: &[Node], is_leading: bool) -> (usize, bool) {
+    fn reach(
+        &self,
+        binder: &str,
+        names: &[String],
+        nodes: &[Node],
+        is_leading: bool,
+    ) -> (usize, bool) {
         let mut length = length_of_term(nodes);
         if binder != "sum" {
             // In `\max_x f(x) \max_x g(x)`, the first has ended.
-            let rebinds = |node: &Node| is_operator(node) && self.is_free(names, &node.lower[..node.lower.len().min(1)]);
-            if let Some(at) = nodes[..length].iter().position(rebinds).filter(|at| !self.is_free(names, &nodes[*at..])) {
-                let last = nodes[..at].iter().rposition(|node| node.is_operand() && !["log", "ln", "exp"].contains(&node.plain_stem()));
+            let rebinds = |node: &Node| {
+                is_operator(node) && self.is_free(names, &node.lower[..node.lower.len().min(1)])
+            };
+            if let Some(at) = nodes[..length]
+                .iter()
+                .position(rebinds)
+                .filter(|at| !self.is_free(names, &nodes[*at..]))
+            {
+                let last = nodes[..at].iter().rposition(|node| {
+                    node.is_operand() && !["log", "ln", "exp"].contains(&node.plain_stem())
+                });
                 return (last.map_or(length, |last| last + 1), false);
             }
             while length < nodes.len() && self.is_free(names, &nodes[length..]) {
@@ -119,16 +173,26 @@ impl Translator<'_> {
 
         let after = &nodes[length + 1..];
         let next_term = &after[..length_of_term(after)];
-        let is_of_its_own = descendants(next_term).any(|node| is_operator(node) && (binder == "sum") == (node.plain_stem() == "∑"));
+        let is_of_its_own = descendants(next_term)
+            .any(|node| is_operator(node) && (binder == "sum") == (node.plain_stem() == "∑"));
         let is_harmless = binder != "sum" && is_leading;
-        (length, self.is_free(names, after) || !(is_of_its_own || is_harmless))
+        (
+            length,
+            self.is_free(names, after) || !(is_of_its_own || is_harmless),
+        )
     }
 
     /// `\max\{f(x) : x \in X\}`.
     fn extreme_of_set(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
-        let inside = rest.first().and_then(|next| next.inside("{")).unwrap_or_default();
+        let inside = rest
+            .first()
+            .and_then(|next| next.inside("{"))
+            .unwrap_or_default();
         let parts = split(inside, &[":", "|"]);
-        let ([body, items], true) = (&parts[..], OPERATORS.contains(&node.plain_stem()) && node.is_bare()) else {
+        let ([body, items], true) = (
+            &parts[..],
+            OPERATORS.contains(&node.plain_stem()) && node.is_bare(),
+        ) else {
             return Ok(None);
         };
         let call = &rest[0];

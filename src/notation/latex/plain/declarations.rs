@@ -10,14 +10,17 @@ use crate::notation::latex::tree::{Assertion, Clause, Kind, Node, Read, place_of
 /// Whether `stated` has a point beyond `declared`, at an end that it states.
 fn reaches_beyond(stated: &Range, declared: &Range) -> bool {
     let common = stated.meet(declared);
-    Side::BOTH.into_iter().any(|side| side.of(stated).is_some() && side.of(stated) != side.of(&common))
+    Side::BOTH
+        .into_iter()
+        .any(|side| side.of(stated).is_some() && side.of(stated) != side.of(&common))
 }
 
 impl Translator<'_> {
     /// Reads a domain, such as `P, Q \in laws(X), 0 < t < 1`.
     pub fn declare(&mut self, nodes: &[Node]) -> Read<()> {
         let is_between = |node: &Node| {
-            [",", "gap", "."].contains(&node.sign()) || matches!(&node.kind, Kind::Text(word) if ["and", ","].contains(&&**word))
+            [",", "gap", "."].contains(&node.sign())
+                || matches!(&node.kind, Kind::Text(word) if ["and", ","].contains(&&**word))
         };
         let mut waiting = Vec::new();
         let items = Vec::from_iter(nodes.split(is_between).filter(|item| !item.is_empty()));
@@ -33,7 +36,8 @@ impl Translator<'_> {
 
     /// Reads one item of a domain. A bare name waits for the next set.
     fn declaration<'n>(&mut self, item: &'n [Node], waiting: &mut Vec<&'n Node>) -> Read<()> {
-        let is_first_range = |name: &Node| self.find(name).is_none_or(|found| !self.is_local(&found));
+        let is_first_range =
+            |name: &Node| self.find(name).is_none_or(|found| !self.is_local(&found));
         let (name, meaning, set) = match item {
             [name] => {
                 waiting.push(name);
@@ -42,16 +46,35 @@ impl Translator<'_> {
             [name, member, word] if member.sign() == "in" && word.plain_stem() == "generators" => {
                 (name, Meaning::Generator, "generators".into())
             }
-            [name, relation, set @ ..] if ["in", "subset", ":"].contains(&relation.sign()) => match self.set(relation, set) {
-                Ok(set) => (name, Meaning::of(&set), set.to_string()),
-                // An end of the range is irrational, or mentions a variable.
-                Err(_) if let [Node { kind: Kind::Bracket([open, close], ends), .. }] = set => {
-                    (name, Meaning::Number(None), format!("{open}{}{close}", self.arguments(ends, relation)?))
+            [name, relation, set @ ..] if ["in", "subset", ":"].contains(&relation.sign()) => {
+                match self.set(relation, set) {
+                    Ok(set) => (name, Meaning::of(&set), set.to_string()),
+                    // An end of the range is irrational, or mentions a variable.
+                    Err(_)
+                        if let [
+                            Node {
+                                kind: Kind::Bracket([open, close], ends),
+                                ..
+                            },
+                        ] = set =>
+                    {
+                        (
+                            name,
+                            Meaning::Number(None),
+                            format!("{open}{}{close}", self.arguments(ends, relation)?),
+                        )
+                    }
+                    Err(fault) => return Err(fault),
                 }
-                Err(fault) => return Err(fault),
-            },
-            _ if let Some((name, range)) = bounded(item).filter(|(name, _)| is_first_range(name)) => {
-                (name, Meaning::Number(Some(Set::Reals(range.clone()))), range.to_string())
+            }
+            _ if let Some((name, range)) =
+                bounded(item).filter(|(name, _)| is_first_range(name)) =>
+            {
+                (
+                    name,
+                    Meaning::Number(Some(Set::Reals(range.clone()))),
+                    range.to_string(),
+                )
             }
             _ => return self.comparison_of_domain(item, waiting),
         };
@@ -82,13 +105,22 @@ impl Translator<'_> {
     /// The unknown symbols that are sides of a comparison, alone or between bars.
     fn new_variables<'n>(&self, nodes: &'n [Node]) -> Vec<&'n Node> {
         let is_in_interval = matches!(nodes, [_, member, range] if member.sign() == "in" && range.inside("([").is_some());
-        let sides = if is_in_interval { vec![&nodes[..1]] } else { nodes.split(Node::is_comparison).collect() };
+        let sides = if is_in_interval {
+            vec![&nodes[..1]]
+        } else {
+            nodes.split(Node::is_comparison).collect()
+        };
 
         let mut names = Vec::new();
-        for side in sides.into_iter().filter(|side| side.len() == 1 && nodes.len() > 1) {
+        for side in sides
+            .into_iter()
+            .filter(|side| side.len() == 1 && nodes.len() > 1)
+        {
             if let [name] = side[0].inside("|").unwrap_or(side)
                 && self.find_whole(name).is_none()
-                && self.new_name(name).is_ok_and(|name| check_variable_name(&name).is_ok())
+                && self
+                    .new_name(name)
+                    .is_ok_and(|name| check_variable_name(&name).is_ok())
                 && self.head_of_divergence(name, None).is_none()
                 && !names.contains(&name)
             {
@@ -104,7 +136,10 @@ impl Translator<'_> {
 
     /// Reads what stands beside a claim. It returns the hypotheses, which are read with the claim.
     pub fn clauses<'n>(&mut self, assertion: &'n Assertion) -> Read<Vec<&'n [Node]>> {
-        let ranges = assertion.clauses.iter().filter(|(clause, _)| *clause != Clause::Given);
+        let ranges = assertion
+            .clauses
+            .iter()
+            .filter(|(clause, _)| *clause != Clause::Given);
         ensure_one_reading(&Vec::from_iter(ranges.map(|(_, nodes)| &nodes[..])))?;
 
         let mut hypotheses = Vec::new();
@@ -118,13 +153,25 @@ impl Translator<'_> {
                 }
                 (Clause::Whole | Clause::Condition34, _) => {
                     let name = self.formula(nodes)?;
-                    let text = if *clause == Clause::Whole { format!("floor({name}) == {name}") } else { format!("condition34({name})") };
+                    let text = if *clause == Clause::Whole {
+                        format!("floor({name}) == {name}")
+                    } else {
+                        format!("condition34({name})")
+                    };
                     self.add_hypothesis(text);
                 }
-                (Clause::Where, _) if Self::head_and_body(nodes, true).is_some() => definitions.push(&nodes[..]),
+                (Clause::Where, _) if Self::head_and_body(nodes, true).is_some() => {
+                    definitions.push(&nodes[..])
+                }
                 // A name after "given" may be an abbreviation for a condition.
-                (_, [name]) if name.symbol().is_some() && (*clause != Clause::Given || self.is_typeset()) => {
-                    let is_last = assertion.clauses.get(at + 1).is_none_or(|(next, _)| next != clause);
+                (_, [name])
+                    if name.symbol().is_some()
+                        && (*clause != Clause::Given || self.is_typeset()) =>
+                {
+                    let is_last = assertion
+                        .clauses
+                        .get(at + 1)
+                        .is_none_or(|(next, _)| next != clause);
                     waiting.push(name);
                     if is_last {
                         self.ensure_declared(*clause, &waiting)?;
@@ -132,7 +179,9 @@ impl Translator<'_> {
                     }
                 }
                 _ if self.stated_range(*clause, nodes, &mut waiting)? => {}
-                _ if !waiting.is_empty() => return Err(waiting[0].fault("give this variable its range by itself")),
+                _ if !waiting.is_empty() => {
+                    return Err(waiting[0].fault("give this variable its range by itself"));
+                }
                 _ => hypotheses.push(&nodes[..]),
             }
         }
@@ -144,10 +193,18 @@ impl Translator<'_> {
                 heads.push(self.defined_name(nodes)?);
             }
             let is_ready = |at: &usize| {
-                let others = Vec::from_iter(heads.iter().enumerate().filter(|(other, _)| other != at).map(|(_, head)| head.clone()));
+                let others = Vec::from_iter(
+                    heads
+                        .iter()
+                        .enumerate()
+                        .filter(|(other, _)| other != at)
+                        .map(|(_, head)| head.clone()),
+                );
                 !self.mentions_any(&others, definitions[*at])
             };
-            let next = (0..definitions.len()).rfind(is_ready).unwrap_or(definitions.len() - 1);
+            let next = (0..definitions.len())
+                .rfind(is_ready)
+                .unwrap_or(definitions.len() - 1);
             self.define(definitions.remove(next))?;
         }
         Ok(hypotheses)
@@ -156,7 +213,9 @@ impl Translator<'_> {
     /// "For all x" says nothing new of a declared x.
     fn ensure_declared(&self, clause: Clause, names: &[&Node]) -> Read<()> {
         match names.iter().find(|name| self.find(name).is_none()) {
-            _ if clause != Clause::For => Err(names[0].fault("this is neither a claim nor a range")),
+            _ if clause != Clause::For => {
+                Err(names[0].fault("this is neither a claim nor a range"))
+            }
             Some(name) => Err(self.undeclared(name, "(0,inf)")),
             None => Ok(()),
         }
@@ -166,13 +225,30 @@ impl Translator<'_> {
     ///
     /// A paper's declarations are defaults, so a range in the display takes their place, unless it
     /// only narrows them. The declarations of typed text always hold.
-    fn stated_range<'n>(&mut self, clause: Clause, nodes: &'n [Node], waiting: &mut Vec<&'n Node>) -> Read<bool> {
+    fn stated_range<'n>(
+        &mut self,
+        clause: Clause,
+        nodes: &'n [Node],
+        waiting: &mut Vec<&'n Node>,
+    ) -> Read<bool> {
         let (name, set) = match (nodes, bounded(nodes)) {
             // Typed text has its declarations apart, so this may be about a built-in name.
-            _ if clause == Clause::Given && !self.is_typeset() && nodes.iter().any(Node::is_comparison) => return Ok(false),
-            (_, Some((name, _))) if self.head_of_divergence(name, None).is_some() => return Ok(false),
+            _ if clause == Clause::Given
+                && !self.is_typeset()
+                && nodes.iter().any(Node::is_comparison) =>
+            {
+                return Ok(false);
+            }
+            (_, Some((name, _))) if self.head_of_divergence(name, None).is_some() => {
+                return Ok(false);
+            }
             (_, Some((name, range))) => (name, self.range_of_bound(name, range)?),
-            ([name, relation, set @ ..], _) if name.symbol().is_some() && let Ok(set) = self.set(relation, set) => (name, set),
+            ([name, relation, set @ ..], _)
+                if name.symbol().is_some()
+                    && let Ok(set) = self.set(relation, set) =>
+            {
+                (name, set)
+            }
             _ => return self.stated_condition(nodes),
         };
 
@@ -185,18 +261,28 @@ impl Translator<'_> {
             let is_new = match (found.as_ref().map(|found| &found.known.meaning), &set) {
                 (None, _) => true,
                 _ if found.as_ref().is_some_and(is_own) => false,
-                (Some(Meaning::Number(Some(Set::Reals(declared)))), Set::Reals(stated)) => !is_comparison || reaches_beyond(stated, declared),
-                (Some(Meaning::Number(Some(Set::Whole)) | Meaning::Abbreviation { .. }), _) => false,
+                (Some(Meaning::Number(Some(Set::Reals(declared)))), Set::Reals(stated)) => {
+                    !is_comparison || reaches_beyond(stated, declared)
+                }
+                (Some(Meaning::Number(Some(Set::Whole)) | Meaning::Abbreviation { .. }), _) => {
+                    false
+                }
                 _ => !is_comparison,
             };
 
             if is_new {
                 self.add_member(&self.new_name(each)?, Meaning::of(&set), &set);
             } else if matches!(set, Set::Reals(_)) || is_comparison {
-                let restated = Vec::from_iter(nodes.iter().map(|node| if std::ptr::eq(node, name) { each } else { node }.clone()));
+                let restated = Vec::from_iter(
+                    nodes
+                        .iter()
+                        .map(|node| if std::ptr::eq(node, name) { each } else { node }.clone()),
+                );
                 if !matches!(&set, Set::Reals(range) if *range == Range::default()) {
                     let condition = match (&set, is_comparison) {
-                        (Set::Reals(range), false) => within(&self.formula(std::slice::from_ref(each))?, range),
+                        (Set::Reals(range), false) => {
+                            within(&self.formula(std::slice::from_ref(each))?, range)
+                        }
                         _ => self.formula(&restated)?,
                     };
                     self.add_hypothesis(condition);
@@ -206,7 +292,8 @@ impl Translator<'_> {
                 self.add_hypothesis(format!("{name} >= 1"));
                 self.add_hypothesis(format!("floor({name}) == {name}"));
             } else {
-                is_used_up = matches!(found.map(|found| found.known.meaning), Some(Meaning::Table(own_set)) if own_set == set) || matches!(set, Set::Letters(_));
+                is_used_up = matches!(found.map(|found| found.known.meaning), Some(Meaning::Table(own_set)) if own_set == set)
+                    || matches!(set, Set::Letters(_));
             }
         }
         Ok(is_used_up)
@@ -215,7 +302,6 @@ impl Translator<'_> {
     /// In "for 0 < p < q" and "for |t| < 1", a new variable ranges over the reals that meet the
     /// condition, which stays a hypothesis.
     fn stated_condition(&mut self, nodes: &[Node]) -> Read<bool> {
-
         for name in self.new_variables(nodes) {
             let set = self.range_of_bound(name, Range::default())?;
             self.add_member(&self.new_name(name)?, Meaning::of(&set), &set);
@@ -227,8 +313,14 @@ impl Translator<'_> {
 /// The condition that a value is in a range that has an end.
 fn within(value: &str, range: &Range) -> String {
     let sign = |closed| if closed { "<=" } else { "<" };
-    let least = range.lo.iter().map(|end| format!("{} {} ", end.value, sign(end.closed)));
-    let most = range.hi.iter().map(|end| format!(" {} {}", sign(end.closed), end.value));
+    let least = range
+        .lo
+        .iter()
+        .map(|end| format!("{} {} ", end.value, sign(end.closed)));
+    let most = range
+        .hi
+        .iter()
+        .map(|end| format!(" {} {}", sign(end.closed), end.value));
     least.chain([value.into()]).chain(most).collect()
 }
 

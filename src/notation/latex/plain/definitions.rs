@@ -21,7 +21,10 @@ struct Head<'n> {
 fn parameters(list: &[Node]) -> Option<Vec<&Node>> {
     let parameter = |part: &'_ [Node]| matches!(part, [only] if only.symbol().is_some() && only.upper.is_empty());
     let parts = split(list, &[",", ";", "||", "|"]);
-    parts.iter().all(|part| parameter(part)).then(|| parts.iter().map(|part| &part[0]).collect())
+    parts
+        .iter()
+        .all(|part| parameter(part))
+        .then(|| parts.iter().map(|part| &part[0]).collect())
 }
 
 impl Translator<'_> {
@@ -31,7 +34,11 @@ impl Translator<'_> {
         let (head, body) = (&nodes[..at], &nodes[at + 1..]);
         let is_head = match head {
             [name] => name.symbol().is_some(),
-            [name, call] => name.symbol().is_some() && call.is_bare() && call.inside("([").and_then(parameters).is_some(),
+            [name, call] => {
+                name.symbol().is_some()
+                    && call.is_bare()
+                    && call.inside("([").and_then(parameters).is_some()
+            }
             _ => false,
         };
         let is_defining = nodes[at].sign() == ":=" || is_expected && nodes[at].sign() == "==";
@@ -40,21 +47,45 @@ impl Translator<'_> {
 
     fn head<'n>(&self, nodes: &'n [Node]) -> Read<(Head<'n>, &'n [Node])> {
         let Some((head, body)) = Self::head_and_body(nodes, true) else {
-            return Err(place_of(nodes).fault("a definition reads like `c = 1/2` or `g(x) = x \\log x`"));
+            return Err(
+                place_of(nodes).fault("a definition reads like `c = 1/2` or `g(x) = x \\log x`")
+            );
         };
         let symbol = &head[0];
-        let bracketed = head.get(1).and_then(|call| parameters(call.inside("([")?)).unwrap_or_default();
+        let bracketed = head
+            .get(1)
+            .and_then(|call| parameters(call.inside("([")?))
+            .unwrap_or_default();
 
         // A subscript is a parameter if the body has it, as in `R_\alpha`, and else a part of the name.
         let varies = |index: &&Node| {
-            let is_fixed = matches!(self.meaning(index), Some(Meaning::Generator | Meaning::Table(Set::RealFunctions(..))));
-            let is_alphabet = self.alphabet(index).is_ok_and(|name| self.alphabets().contains(&*name));
-            let is_in_body = self.new_name(index).is_ok_and(|name| self.is_free(&[name], body));
-            is_in_body && !is_fixed && !is_alphabet && !bracketed.contains(index) && builtin_spelt(index.plain_stem(), false).is_none_or(|_| index.plain_stem().len() == 1 || ["alpha", "sigma", "pi"].contains(&index.plain_stem()))
+            let is_fixed = matches!(
+                self.meaning(index),
+                Some(Meaning::Generator | Meaning::Table(Set::RealFunctions(..)))
+            );
+            let is_alphabet = self
+                .alphabet(index)
+                .is_ok_and(|name| self.alphabets().contains(&*name));
+            let is_in_body = self
+                .new_name(index)
+                .is_ok_and(|name| self.is_free(&[name], body));
+            is_in_body
+                && !is_fixed
+                && !is_alphabet
+                && !bracketed.contains(index)
+                && builtin_spelt(index.plain_stem(), false).is_none_or(|_| {
+                    index.plain_stem().len() == 1
+                        || ["alpha", "sigma", "pi"].contains(&index.plain_stem())
+                })
         };
-        let lowered = parameters(&symbol.lower).filter(|indices| indices.iter().all(varies)).unwrap_or_default();
+        let lowered = parameters(&symbol.lower)
+            .filter(|indices| indices.iter().all(varies))
+            .unwrap_or_default();
 
-        let mut bare = Node { upper: Vec::new(), ..symbol.clone() };
+        let mut bare = Node {
+            upper: Vec::new(),
+            ..symbol.clone()
+        };
         bare.lower.retain(|_| lowered.is_empty());
         let name = self.new_name(&bare)? + if lowered.is_empty() { "" } else { "_" };
         let name = match &symbol.upper[..] {
@@ -62,7 +93,14 @@ impl Translator<'_> {
             [two] if two.is_number("2") => name + "_sq",
             _ => return Err(symbol.fault("a name that is defined has no superscript but 2")),
         };
-        Ok((Head { name, lowered, bracketed }, body))
+        Ok((
+            Head {
+                name,
+                lowered,
+                bracketed,
+            },
+            body,
+        ))
     }
 
     /// The key of the name that the nodes define.
@@ -73,12 +111,18 @@ impl Translator<'_> {
     /// Whether the nodes only recall what a mean, an entropy or a declared law is. They are then a
     /// claim, since no abbreviation could take the place of these.
     pub fn is_recalled(&self, nodes: &[Node]) -> bool {
-        let first = nodes.get(1).and_then(|call| call.inside("([")?.first()?.symbol());
+        let first = nodes
+            .get(1)
+            .and_then(|call| call.inside("([")?.first()?.symbol());
         let is_of_capital = first.is_some_and(|first| first.stem.starts_with(char::is_uppercase));
         match self.find_whole(&nodes[0]).map(|found| found.known.meaning) {
-            Some(Meaning::Table(set)) => matches!(set, Set::Laws(_) | Set::Channels(..)) && first.is_some(),
+            Some(Meaning::Table(set)) => {
+                matches!(set, Set::Laws(_) | Set::Channels(..)) && first.is_some()
+            }
             Some(_) => false,
-            None if ["H", "I"].contains(&nodes[0].plain_stem()) => is_of_capital && nodes[0].is_bare(),
+            None if ["H", "I"].contains(&nodes[0].plain_stem()) => {
+                is_of_capital && nodes[0].is_bare()
+            }
             None => binder_of(&nodes[0], nodes.get(1)).is_some() && first.is_some(),
         }
     }
@@ -86,23 +130,35 @@ impl Translator<'_> {
     /// Reads the abbreviations that stand beside a definition, as in "where c = …".
     pub fn abbreviations_beside(&mut self, assertion: &Assertion) -> Read<()> {
         let mut beside = assertion.clone();
-        beside.clauses.retain(|(clause, nodes)| *clause == Clause::Where && Self::head_and_body(nodes, true).is_some());
+        beside.clauses.retain(|(clause, nodes)| {
+            *clause == Clause::Where && Self::head_and_body(nodes, true).is_some()
+        });
         self.clauses(&beside).map(drop)
     }
 
     /// Whether the body of a definition has a symbol with one of these keys.
     pub(super) fn mentions_any(&self, keys: &[String], definition: &[Node]) -> bool {
         let body = Self::head_and_body(definition, true).map_or(definition, |(_, body)| body);
-        descendants(body).filter_map(|node| Some((node.symbol()?, node))).any(|(symbol, node)| {
-            let index = index_of(&node.lower).unwrap_or_default();
-            let names = [&*index, ""].map(|index| name_of(symbol, &symbol.stem, index));
-            keys.iter().any(|key| names.iter().any(|name| name == key.trim_end_matches('_')))
-        })
+        descendants(body)
+            .filter_map(|node| Some((node.symbol()?, node)))
+            .any(|(symbol, node)| {
+                let index = index_of(&node.lower).unwrap_or_default();
+                let names = [&*index, ""].map(|index| name_of(symbol, &symbol.stem, index));
+                keys.iter()
+                    .any(|key| names.iter().any(|name| name == key.trim_end_matches('_')))
+            })
     }
 
     /// Reads a definition, and adds its abbreviation.
     pub fn define(&mut self, nodes: &[Node]) -> Read<()> {
-        let (Head { name, lowered, bracketed }, body) = self.head(nodes)?;
+        let (
+            Head {
+                name,
+                lowered,
+                bracketed,
+            },
+            body,
+        ) = self.head(nodes)?;
         let (spellings, value) = self.scoped(|reader| {
             let mut spellings = Vec::new();
             for parameter in lowered.iter().chain(&bracketed) {
@@ -119,19 +175,46 @@ impl Translator<'_> {
 
         // `H(X) := \sum_x P_X(x) …` is no formula in X.
         let is_unused = |spelling: &&String| !self.used.contains(&format!("#{}", key(spelling)));
-        if let Some(unused) = spellings.iter().take(lowered.len() + bracketed.len()).find(is_unused).filter(|_| self.is_typeset()) {
-            return Err(nodes[0].fault(format!("the definition of `{}` is no formula in `{unused}`", latex_of(&nodes[0]))));
+        if let Some(unused) = spellings
+            .iter()
+            .take(lowered.len() + bracketed.len())
+            .find(is_unused)
+            .filter(|_| self.is_typeset())
+        {
+            return Err(nodes[0].fault(format!(
+                "the definition of `{}` is no formula in `{unused}`",
+                latex_of(&nodes[0])
+            )));
         }
 
-        let is_built_in = if self.is_typeset() { Builtin::named(&name) } else { Builtin::reserved(&name) }.is_some();
-        let mut spelling = if is_built_in { format!("{name}_def") } else { name.clone() };
+        let is_built_in = if self.is_typeset() {
+            Builtin::named(&name)
+        } else {
+            Builtin::reserved(&name)
+        }
+        .is_some();
+        let mut spelling = if is_built_in {
+            format!("{name}_def")
+        } else {
+            name.clone()
+        };
         // The body may use an earlier name that is spelt alike.
-        while self.all_known().iter().any(|(_, known)| known.spelling == spelling) {
+        while self
+            .all_known()
+            .iter()
+            .any(|(_, known)| known.spelling == spelling)
+        {
             spelling += "1";
         }
 
-        let parameters = if spellings.is_empty() { String::new() } else { format!("({})", spellings.join(",")) };
-        self.added.definitions.push(format!("{spelling}{parameters}={}", value.text));
+        let parameters = if spellings.is_empty() {
+            String::new()
+        } else {
+            format!("({})", spellings.join(","))
+        };
+        self.added
+            .definitions
+            .push(format!("{spelling}{parameters}={}", value.text));
         let meaning = Meaning::Abbreviation {
             lowered: lowered.len(),
             bracketed: spellings.len() - lowered.len(),
@@ -147,16 +230,38 @@ impl Translator<'_> {
     pub fn keep_definition(&mut self, count: usize, text: &str) {
         let (head, _) = text.split_once('=').unwrap_or_default();
         let name = head.split('(').next().unwrap_or_default().trim();
-        let parameters = if head.contains('(') { head.split(',').count() } else { 0 };
+        let parameters = if head.contains('(') {
+            head.split(',').count()
+        } else {
+            0
+        };
 
         let was_read = self.added.definitions.len() > count;
         let (rank, takes_tables) = match self.local.pop_if(|_| was_read) {
-            Some((_, Known { meaning: Meaning::Abbreviation { rank, takes_tables, .. }, .. })) => (rank, takes_tables),
+            Some((
+                _,
+                Known {
+                    meaning:
+                        Meaning::Abbreviation {
+                            rank, takes_tables, ..
+                        },
+                    ..
+                },
+            )) => (rank, takes_tables),
             _ => (0, true),
         };
         let lowered = if name.ends_with('_') { parameters } else { 0 };
         let bracketed = parameters - lowered;
-        self.local.push(Known::entry(name, Meaning::Abbreviation { lowered, bracketed, has_bar: None, rank, takes_tables }));
+        self.local.push(Known::entry(
+            name,
+            Meaning::Abbreviation {
+                lowered,
+                bracketed,
+                has_bar: None,
+                rank,
+                takes_tables,
+            },
+        ));
         self.added.definitions.truncate(count);
         self.added.definitions.push(text.into());
     }
@@ -166,15 +271,25 @@ impl Translator<'_> {
     fn random_variable(&mut self, body: &[Node]) -> Read<(Vec<String>, Plain)> {
         let letters = self.unbound_letters(body);
         let has_function = descendants(body).any(|node| {
-            matches!(self.meaning(node), Some(Meaning::Table(Set::Functions(..)) | Meaning::Abbreviation { bracketed: 1, .. }))
+            matches!(
+                self.meaning(node),
+                Some(
+                    Meaning::Table(Set::Functions(..)) | Meaning::Abbreviation { bracketed: 1, .. }
+                )
+            )
         });
 
-        if letters.len() == 1 && self.find(&letters[0]).is_none() || letters.is_empty() && has_function {
+        if letters.len() == 1 && self.find(&letters[0]).is_none()
+            || letters.is_empty() && has_function
+        {
             let mut pointwise = self.clone();
             let spelling = pointwise.fresh_letter();
             pointwise.point = vec![spelling.clone()];
             for letter in &letters {
-                let known = Known { spelling: spelling.clone(), meaning: Meaning::Letter };
+                let known = Known {
+                    spelling: spelling.clone(),
+                    meaning: Meaning::Letter,
+                };
                 pointwise.local.push((key(&self.new_name(letter)?), known));
             }
             if let Ok(value) = pointwise.operand(body)
@@ -189,8 +304,14 @@ impl Translator<'_> {
 
     /// A parameter is of the kind that its name has been declared to be, if its uses agree.
     fn meaning_of_parameter(&self, parameter: &Node, body: &[Node]) -> Meaning {
-        let is_letter = self.letter_places(body).iter().any(|(_, _, letter)| *letter == parameter);
-        match self.meaning(parameter).filter(|_| self.is_typeset() || is_letter) {
+        let is_letter = self
+            .letter_places(body)
+            .iter()
+            .any(|(_, _, letter)| *letter == parameter);
+        match self
+            .meaning(parameter)
+            .filter(|_| self.is_typeset() || is_letter)
+        {
             _ if is_letter => Meaning::Letter,
             Some(meaning @ (Meaning::Table(_) | Meaning::Number(_))) => meaning,
             _ => Meaning::Parameter,
@@ -200,8 +321,17 @@ impl Translator<'_> {
     /// Whether a body in the plain form binds a letter or compares laws, itself or through a name.
     fn takes_tables(&self, body: &str) -> bool {
         let is_such = |(_, known): &(&str, &Known)| {
-            matches!(known.meaning, Meaning::Abbreviation { takes_tables: true, .. }) && body.contains(&known.spelling)
+            matches!(
+                known.meaning,
+                Meaning::Abbreviation {
+                    takes_tables: true,
+                    ..
+                }
+            ) && body.contains(&known.spelling)
         };
-        body.contains([':', '|']) || body.contains("H(") || body.contains("joint_law") || self.all_known().iter().any(is_such)
+        body.contains([':', '|'])
+            || body.contains("H(")
+            || body.contains("joint_law")
+            || self.all_known().iter().any(is_such)
     }
 }

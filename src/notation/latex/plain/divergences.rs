@@ -23,40 +23,88 @@ pub(super) struct Head<'n> {
 /// The two laws in a bracket, with the law that they are conditioned on, if there is one.
 pub(super) fn laws_in(call: &Node) -> Option<Vec<&[Node]>> {
     let inside = call.inside("([")?;
-    let mark = ["||", ",", ";", "|"].into_iter().find(|mark| inside.iter().any(|node| node.sign() == *mark))?;
+    let mark = ["||", ",", ";", "|"]
+        .into_iter()
+        .find(|mark| inside.iter().any(|node| node.sign() == *mark))?;
     let laws = split(inside, &[mark, "|"]);
-    let is_conditional = laws.len() == 3 && mark == "||" && split(inside, &["||"])[0].len() == laws[0].len();
-    (laws.len() == 2 || is_conditional).then_some(laws).filter(|laws| laws.iter().all(|law| !law.is_empty()))
+    let is_conditional =
+        laws.len() == 3 && mark == "||" && split(inside, &["||"])[0].len() == laws[0].len();
+    (laws.len() == 2 || is_conditional)
+        .then_some(laws)
+        .filter(|laws| laws.iter().all(|law| !law.is_empty()))
 }
 
 fn has_double_bar(call: Option<&Node>) -> bool {
-    call.and_then(|call| call.inside("([")).is_some_and(|inside| inside.iter().any(|node| node.sign() == "||"))
+    call.and_then(|call| call.inside("(["))
+        .is_some_and(|inside| inside.iter().any(|node| node.sign() == "||"))
 }
 
 impl Translator<'_> {
     /// The divergence that this symbol names, if it names one before `next`.
-    pub(super) fn head_of_divergence<'n>(&self, node: &'n Node, next: Option<&Node>) -> Option<Head<'n>> {
+    pub(super) fn head_of_divergence<'n>(
+        &self,
+        node: &'n Node,
+        next: Option<&Node>,
+    ) -> Option<Head<'n>> {
         let (stem, lower) = (node.plain_stem(), &node.lower[..]);
         let is_two = |upper: &[Node]| matches!(upper, [two] if two.is_number("2"));
-        let named = |word: &str| builtin_spelt(word, false).filter(|builtin| builtin.compares_laws()).map(Builtin::name);
-        let head = |name, parameter, power| Some(Head { name, parameter, power });
+        let named = |word: &str| {
+            builtin_spelt(word, false)
+                .filter(|builtin| builtin.compares_laws())
+                .map(Builtin::name)
+        };
+        let head = |name, parameter, power| {
+            Some(Head {
+                name,
+                parameter,
+                power,
+            })
+        };
         let has_laws = next.and_then(laws_in).is_some();
         let index = index_of(lower).unwrap_or_default();
         let is_distance = ["D", "d"].contains(&stem);
 
         match (stem, lower) {
             ("chi", []) if is_two(&node.upper) => head("CHI2", &[], &[]),
-            ("H" | "Hel", []) if is_two(&node.upper) && (has_laws || !self.is_typeset() || next.is_none_or(|next| next.inside("(").is_none())) => head("H2", &[], &[]),
-            _ if is_distance && is_two(&node.upper) && ["H", "Hel", "Hell"].contains(&&*index) => head("H2", &[], &[]),
-            (_, [square]) if is_distance && square.plain_stem() == "chi" && is_two(&square.upper) => head("CHI2", &[], &node.upper),
-            ("D", []) if has_double_bar(next) || has_laws && !self.is_typeset() => head("KL", &[], &node.upper),
+            ("H" | "Hel", [])
+                if is_two(&node.upper)
+                    && (has_laws
+                        || !self.is_typeset()
+                        || next.is_none_or(|next| next.inside("(").is_none())) =>
+            {
+                head("H2", &[], &[])
+            }
+            _ if is_distance && is_two(&node.upper) && ["H", "Hel", "Hell"].contains(&&*index) => {
+                head("H2", &[], &[])
+            }
+            (_, [square])
+                if is_distance && square.plain_stem() == "chi" && is_two(&square.upper) =>
+            {
+                head("CHI2", &[], &node.upper)
+            }
+            ("D", []) if has_double_bar(next) || has_laws && !self.is_typeset() => {
+                head("KL", &[], &node.upper)
+            }
             ("d", []) if has_double_bar(next) => head("kl", &[], &node.upper),
             ("kl", []) if has_laws => head("kl", &[], &node.upper),
             ("D", _) if ["inf", "max"].contains(&&*index) => head("RENYI", lower, &node.upper),
-            ("D", [f]) if matches!(self.meaning(f), Some(Meaning::Generator | Meaning::Abbreviation { bracketed: 1, .. })) => head("DF", lower, &node.upper),
+            ("D", [f])
+                if matches!(
+                    self.meaning(f),
+                    Some(Meaning::Generator | Meaning::Abbreviation { bracketed: 1, .. })
+                ) =>
+            {
+                head("DF", lower, &node.upper)
+            }
             ("E", [_, ..]) if has_double_bar(next) => head("EGAMMA", lower, &node.upper),
-            _ if is_distance && index.len() > 1 && index != "alpha" => head(named(&index)?, &[], &node.upper),
-            _ if stem.len() < 2 || ["alpha", "kl"].contains(&stem) && (self.is_typeset() || stem == "alpha") => None,
+            _ if is_distance && index.len() > 1 && index != "alpha" => {
+                head(named(&index)?, &[], &node.upper)
+            }
+            _ if stem.len() < 2
+                || ["alpha", "kl"].contains(&stem) && (self.is_typeset() || stem == "alpha") =>
+            {
+                None
+            }
             ("JS" | "JSD", _) => head("JS", lower, &node.upper),
             (_, []) => head(named(stem)?, &[], &node.upper),
             _ => None,
@@ -65,28 +113,51 @@ impl Translator<'_> {
 
     pub(super) fn divergence(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
         let Some(head) = self.head_of_divergence(node, rest.first()) else {
-            if node.plain_stem() == "D" && rest.first().and_then(laws_in).is_some() && !node.lower.is_empty() && index_of(&node.lower).is_none_or(|index| index != "f") {
-                let order = self.expression(&node.lower).map_or("α".into(), |order| order.text.replace("alpha", "α"));
-                return Err(two_readings(std::slice::from_ref(node), &format!("RENYI({order})"), &format!("ALPHA({order})")));
+            if node.plain_stem() == "D"
+                && rest.first().and_then(laws_in).is_some()
+                && !node.lower.is_empty()
+                && index_of(&node.lower).is_none_or(|index| index != "f")
+            {
+                let order = self
+                    .expression(&node.lower)
+                    .map_or("α".into(), |order| order.text.replace("alpha", "α"));
+                return Err(two_readings(
+                    std::slice::from_ref(node),
+                    &format!("RENYI({order})"),
+                    &format!("ALPHA({order})"),
+                ));
             }
             return Ok(None);
         };
 
-        let takes_parameter = Builtin::named(head.name).is_some_and(|builtin| builtin.compares_laws() && *builtin.arity().end() > 0);
+        let takes_parameter = Builtin::named(head.name)
+            .is_some_and(|builtin| builtin.compares_laws() && *builtin.arity().end() > 0);
         let mut last = None;
         let name = match (head.parameter, rest.first()) {
             ([order], _) if ["∞", "max"].contains(&order.plain_stem()) => "RENYI(inf)".to_owned(),
             ([f], _) if head.name == "DF" => {
-                let found = self.find_in_any_font(f).ok_or_else(|| self.undeclared(f, "generators"))?;
+                let found = self
+                    .find_in_any_font(f)
+                    .ok_or_else(|| self.undeclared(f, "generators"))?;
                 self.note_use(f, &found.key)?;
-                let point = if matches!(found.known.meaning, Meaning::Generator) { "" } else { "(x)" };
+                let point = if matches!(found.known.meaning, Meaning::Generator) {
+                    ""
+                } else {
+                    "(x)"
+                };
                 format!("DF({}{point})", found.known.spelling)
             }
             ([_, ..], _) => self.expression(head.parameter)?.inside(head.name).text,
-            ([], Some(call)) if takes_parameter && laws_in(call).is_none() && let Some(inside) = call.inside("(") => {
+            ([], Some(call))
+                if takes_parameter
+                    && laws_in(call).is_none()
+                    && let Some(inside) = call.inside("(") =>
+            {
                 *rest = &rest[1..];
                 last = Some(call);
-                self.whole(|reader| reader.nonempty(inside, call))?.inside(head.name).text
+                self.whole(|reader| reader.nonempty(inside, call))?
+                    .inside(head.name)
+                    .text
             }
             _ => head.name.into(),
         };
@@ -102,8 +173,15 @@ impl Translator<'_> {
                     None => self.between(&name, laws[0], laws[1])?,
                 };
             }
-            Some(call) if call.inside("(").is_some_and(|inside| !inside.iter().any(|node| ["+", "-"].contains(&node.sign()))) => {
-                return Err(call.fault(format!("`{}` takes two laws; for a product, write `\\cdot`", head.name)));
+            Some(call)
+                if call.inside("(").is_some_and(|inside| {
+                    !inside.iter().any(|node| ["+", "-"].contains(&node.sign()))
+                }) =>
+            {
+                return Err(call.fault(format!(
+                    "`{}` takes two laws; for a product, write `\\cdot`",
+                    head.name
+                )));
             }
             _ => self.used.extend(["P", "Q"].map(String::from)),
         }
@@ -112,17 +190,26 @@ impl Translator<'_> {
             value = self.in_units(value);
         }
         let value = self.raised(value, head.power)?;
-        last.map_or(Ok(value.clone()), |call| self.with_scripts(value, call)).map(Some)
+        last.map_or(Ok(value.clone()), |call| self.with_scripts(value, call))
+            .map(Some)
     }
 
     /// A divergence of two laws. The relative entropy of two numbers is the binary one.
     pub(super) fn between(&mut self, name: &str, first: &[Node], second: &[Node]) -> Read<Plain> {
-        let laws = self.whole(|reader| Ok([reader.expression(first)?, reader.expression(second)?]))?;
+        let laws =
+            self.whole(|reader| Ok([reader.expression(first)?, reader.expression(second)?]))?;
         let are_numbers = laws.iter().all(|law| law.rank == 0)
-            && descendants(first).chain(descendants(second)).all(|node| !matches!(self.meaning(node), Some(Meaning::Parameter)))
-            && (self.is_typeset() || [first, second].iter().all(|side| side.len() > 1 || side[0].symbol().is_none() || self.is_number_symbol(&side[0])));
+            && descendants(first)
+                .chain(descendants(second))
+                .all(|node| !matches!(self.meaning(node), Some(Meaning::Parameter)))
+            && (self.is_typeset()
+                || [first, second].iter().all(|side| {
+                    side.len() > 1 || side[0].symbol().is_none() || self.is_number_symbol(&side[0])
+                }));
         Ok(Plain::atom(match name {
-            "kl" if laws.iter().any(|law| law.rank > 0) => format!("KL({}||{})", laws[0].text, laws[1].text),
+            "kl" if laws.iter().any(|law| law.rank > 0) => {
+                format!("KL({}||{})", laws[0].text, laws[1].text)
+            }
             "kl" => format!("kl({},{})", laws[0].text, laws[1].text),
             "KL" if are_numbers => format!("kl({},{})", laws[0].text, laws[1].text),
             _ => format!("{name}({}||{})", laws[0].text, laws[1].text),
@@ -135,7 +222,10 @@ impl Translator<'_> {
             reader.point.clear();
             let input = reader.expression(laws[2])?;
             let letter = reader.fresh_letter();
-            let rows = [reader.expression(laws[0])?.applied(&letter), reader.expression(laws[1])?.applied(&letter)];
+            let rows = [
+                reader.expression(laws[0])?.applied(&letter),
+                reader.expression(laws[1])?.applied(&letter),
+            ];
             let divergence = Plain::atom(format!("{name}({}||{})", rows[0].text, rows[1].text));
             Ok(divergence.under("E", &format!("{letter} ~ {}", input.text)))
         })
@@ -145,7 +235,9 @@ impl Translator<'_> {
     pub(super) fn is_law(&self, node: &Node) -> bool {
         match self.meaning(node) {
             Some(meaning) => matches!(meaning, Meaning::Table(Set::Laws(_))),
-            None => self.new_name(node).is_ok_and(|name| is_law_name(&unlowered(&name))),
+            None => self
+                .new_name(node)
+                .is_ok_and(|name| is_law_name(&unlowered(&name))),
         }
     }
 
@@ -154,7 +246,10 @@ impl Translator<'_> {
         let (Some(symbol), Some(call)) = (node.symbol(), rest.first()) else {
             return Ok(None);
         };
-        let Some(inside) = call.inside("(").filter(|_| node.is_bare() && symbol.marks.is_empty()) else {
+        let Some(inside) = call
+            .inside("(")
+            .filter(|_| node.is_bare() && symbol.marks.is_empty())
+        else {
             return Ok(None);
         };
         let name = match &*symbol.stem.to_lowercase() {
@@ -165,13 +260,18 @@ impl Translator<'_> {
             _ => return Ok(None),
         };
         *rest = &rest[1..];
-        let law = Plain::atom(self.arguments(inside, call)?).inside(name).of_rank(1);
+        let law = Plain::atom(self.arguments(inside, call)?)
+            .inside(name)
+            .of_rank(1);
         self.with_scripts(law, call).map(Some)
     }
 
     /// `H(X|Y)`, `I(X;Y|Z)`, `I_f(X;Y)` and the entropy `H(P)` of a law.
     pub(super) fn information(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
-        let Some(symbol) = node.symbol().filter(|symbol| ["H", "I"].contains(&&*symbol.stem) && symbol.marks.is_empty()) else {
+        let Some(symbol) = node
+            .symbol()
+            .filter(|symbol| ["H", "I"].contains(&&*symbol.stem) && symbol.marks.is_empty())
+        else {
             return Ok(None);
         };
         let mut after = *rest;
@@ -180,14 +280,26 @@ impl Translator<'_> {
             ([f], _) if name == "I" && matches!(self.meaning(f), Some(Meaning::Generator)) => {
                 name = format!("I(DF({}))", self.expression(&node.lower)?.text);
             }
-            ([], [first, second, ..]) if name == "I" && second.inside("(").is_some_and(|inside| inside.iter().any(|node| node.sign() == ";")) => {
-                name = format!("I({})", self.nonempty(first.inside("(").unwrap_or_default(), first)?.text);
+            ([], [first, second, ..])
+                if name == "I"
+                    && second
+                        .inside("(")
+                        .is_some_and(|inside| inside.iter().any(|node| node.sign() == ";")) =>
+            {
+                name = format!(
+                    "I({})",
+                    self.nonempty(first.inside("(").unwrap_or_default(), first)?
+                        .text
+                );
                 after = &after[1..];
             }
             ([], _) => {}
             _ => return Ok(None),
         }
-        let Some((call, inside)) = after.first().and_then(|call| Some((call, call.inside("([")?))) else {
+        let Some((call, inside)) = after
+            .first()
+            .and_then(|call| Some((call, call.inside("([")?)))
+        else {
             return Ok(None);
         };
 
@@ -197,20 +309,35 @@ impl Translator<'_> {
                 let rule = "a random variable is a capital letter, with optional digits, and is not declared";
                 return Err(call.fault(format!("expected `I(X;Y)` or `H(X|Y)`: {rule}")));
             }
-            _ if inside.iter().any(|node| ["|", ",", ";"].contains(&node.sign())) => {
-                return Err(call.fault("expected one law, or random variables: capital letters, with optional digits"));
+            _ if inside
+                .iter()
+                .any(|node| ["|", ",", ";"].contains(&node.sign())) =>
+            {
+                return Err(call.fault(
+                    "expected one law, or random variables: capital letters, with optional digits",
+                ));
             }
             _ => {
                 let argument = self.whole(|reader| reader.nonempty(inside, call))?;
-                let is_number = argument.rank == 0 && !inside.iter().any(|node| matches!(self.meaning(node), Some(Meaning::Parameter)));
-                if is_number && self.is_typeset() && !self.conventions.standard_letters.contains(&"H") {
+                let is_number = argument.rank == 0
+                    && !inside
+                        .iter()
+                        .any(|node| matches!(self.meaning(node), Some(Meaning::Parameter)));
+                if is_number
+                    && self.is_typeset()
+                    && !self.conventions.standard_letters.contains(&"H")
+                {
                     return Ok(None);
                 }
                 argument.inside("H")
             }
         };
         *rest = &after[1..];
-        let value = if name.len() == 1 { self.in_units(value) } else { value };
+        let value = if name.len() == 1 {
+            self.in_units(value)
+        } else {
+            value
+        };
         let value = self.raised(value, &node.upper)?;
         self.with_scripts(value, call).map(Some)
     }
@@ -225,7 +352,9 @@ impl Translator<'_> {
                     text += if mark == ":" { ";" } else { mark };
                     continue;
                 }
-                _ if let Some(inside) = node.inside("(").filter(|_| node.is_bare()) => vec![self.random_variables(inside)?],
+                _ if let Some(inside) = node.inside("(").filter(|_| node.is_bare()) => {
+                    vec![self.random_variables(inside)?]
+                }
                 _ => self.names_of_variables(node)?,
             };
             for part in parts {
@@ -236,22 +365,36 @@ impl Translator<'_> {
                 names.push(part);
             }
         }
-        self.used.extend(names.into_iter().map(|name| format!("~{name}")));
+        self.used
+            .extend(names.into_iter().map(|name| format!("~{name}")));
         Some(text).filter(|text| !text.is_empty())
     }
 
     fn names_of_variables(&self, node: &Node) -> Option<Vec<String>> {
-        let name = self.new_name(node).ok().filter(|_| !node.lower.iter().any(|index| self.is_bound(index)))?;
+        let name = self
+            .new_name(node)
+            .ok()
+            .filter(|_| !node.lower.iter().any(|index| self.is_bound(index)))?;
         match self.find(node) {
-            Some(found) if matches!(found.known.meaning, Meaning::Column) => Some(vec![found.known.spelling]),
+            Some(found) if matches!(found.known.meaning, Meaning::Column) => {
+                Some(vec![found.known.spelling])
+            }
             Some(found) if found.has_lower || node.lower.is_empty() => None,
-            _ if name.len() > 1 && name.chars().all(|letter| letter.is_ascii_uppercase()) => Some(name.chars().map(String::from).collect()),
-            _ => Some(unlowered(&name)).filter(|name| is_random_variable(name)).map(|name| vec![name]),
+            _ if name.len() > 1 && name.chars().all(|letter| letter.is_ascii_uppercase()) => {
+                Some(name.chars().map(String::from).collect())
+            }
+            _ => Some(unlowered(&name))
+                .filter(|name| is_random_variable(name))
+                .map(|name| vec![name]),
         }
     }
 
     pub(super) fn is_markov_chain(&self, nodes: &[Node]) -> bool {
-        let is_part = |node: &Node| ["->", ","].contains(&node.sign()) || node.inside("(").is_some() || self.names_of_variables(node).is_some();
+        let is_part = |node: &Node| {
+            ["->", ","].contains(&node.sign())
+                || node.inside("(").is_some()
+                || self.names_of_variables(node).is_some()
+        };
         nodes.iter().all(is_part)
     }
 
@@ -259,7 +402,10 @@ impl Translator<'_> {
         let mut groups = Vec::new();
         for group in split(nodes, &["->"]) {
             let names = self.random_variables(group);
-            groups.push(names.ok_or_else(|| nodes[0].fault("a Markov chain reads like `X \\to Y \\to Z`"))?);
+            groups
+                .push(names.ok_or_else(|| {
+                    nodes[0].fault("a Markov chain reads like `X \\to Y \\to Z`")
+                })?);
         }
         Ok(Plain::new(groups.join(" -> "), Level::Sum))
     }

@@ -29,13 +29,17 @@ impl Translator<'_> {
 
         let value = match &node.kind {
             Kind::Symbol(_) => return self.symbol(node, rest),
-            Kind::Number(digits) if digits == "1" && !node.lower.is_empty() => return self.indicator_function(node, rest),
+            Kind::Number(digits) if digits == "1" && !node.lower.is_empty() => {
+                return self.indicator_function(node, rest);
+            }
             Kind::Number(digits) => Plain::atom(digits),
             Kind::Fraction(parts) if let Some(ratio) = self.density(parts, rest)? => ratio,
-            Kind::Fraction([numerator, denominator]) => {
-                self.nonempty(numerator, node)?.join("/", &self.nonempty(denominator, node)?)
+            Kind::Fraction([numerator, denominator]) => self
+                .nonempty(numerator, node)?
+                .join("/", &self.nonempty(denominator, node)?),
+            Kind::Root([degree, radicand]) if degree.is_empty() => {
+                self.nonempty(radicand, node)?.inside("sqrt")
             }
-            Kind::Root([degree, radicand]) if degree.is_empty() => self.nonempty(radicand, node)?.inside("sqrt"),
             Kind::Root([degree, radicand]) => {
                 let exponent = Plain::atom("1").join("/", &self.expression(degree)?);
                 self.nonempty(radicand, node)?.join("^", &exponent)
@@ -44,8 +48,16 @@ impl Translator<'_> {
             Kind::Cases(rows) => self.cases(rows, node)?,
             Kind::Bracket([open, close], inside) => match (*open, *close) {
                 ('‖', _) => return self.norm(inside, node),
-                ('(', ')') if node.lower.first().is_some_and(|first| first.symbol().is_some()) && !self.is_typeset() => {
-                    return self.bound("function", &node.lower, &[], inside).map(|table| table.of_rank(1));
+                ('(', ')')
+                    if node
+                        .lower
+                        .first()
+                        .is_some_and(|first| first.symbol().is_some())
+                        && !self.is_typeset() =>
+                {
+                    return self
+                        .bound("function", &node.lower, &[], inside)
+                        .map(|table| table.of_rank(1));
                 }
                 ('(', ')') | ('[', ']') | ('{', '}') if self.is_applied(inside, rest) => {
                     let table = self.whole(|reader| reader.expression(inside))?;
@@ -56,7 +68,11 @@ impl Translator<'_> {
                 ('|', _) if let Some(size) = self.size(inside) => size,
                 ('|', _) => self.nonempty(inside, node)?.inside("abs"),
                 ('⌊', _) => self.nonempty(inside, node)?.inside("floor"),
-                ('⌈', _) => self.nonempty(inside, node)?.negated().inside("floor").negated(),
+                ('⌈', _) => self
+                    .nonempty(inside, node)?
+                    .negated()
+                    .inside("floor")
+                    .negated(),
                 ('⟨', _) => self.inner_product(inside, node)?,
                 _ => return Err(node.fault(format!("`{close}` cannot close `{open}`"))),
             },
@@ -74,10 +90,18 @@ impl Translator<'_> {
 
     /// Braces print no bracket, so a paper's reader does not see what they hold together.
     fn group(&mut self, inside: &[Node], node: &Node, rest: &[Node]) -> Read<Plain> {
-        let is_alone = self.is_leading && node.is_bare() && rest.first().is_none_or(|next| ["+", "-"].contains(&next.sign()));
+        let is_alone = self.is_leading
+            && node.is_bare()
+            && rest
+                .first()
+                .is_none_or(|next| ["+", "-"].contains(&next.sign()));
         let value = self.expression(inside)?;
         if self.is_typeset() && !is_alone && value.level <= Level::Product {
-            return Err(two_readings(std::slice::from_ref(node), &value.at(Level::Atom), &value.text));
+            return Err(two_readings(
+                std::slice::from_ref(node),
+                &value.at(Level::Atom),
+                &value.text,
+            ));
         }
         Ok(value)
     }
@@ -86,26 +110,37 @@ impl Translator<'_> {
     fn is_applied(&mut self, inside: &[Node], rest: &[Node]) -> bool {
         let arguments = rest.first().and_then(|next| next.inside("("));
         arguments.is_some_and(|arguments| self.are_letters(arguments) || self.is_event(arguments))
-            && inside.iter().any(|node| matches!(self.meaning(node), Some(Meaning::Table(_) | Meaning::Parameter | Meaning::Abbreviation { .. })) || node.inside("(").is_some())
+            && inside.iter().any(|node| {
+                matches!(
+                    self.meaning(node),
+                    Some(Meaning::Table(_) | Meaning::Parameter | Meaning::Abbreviation { .. })
+                ) || node.inside("(").is_some()
+            })
     }
 
     /// `|\mathcal{X}|`.
     fn size(&mut self, inside: &[Node]) -> Option<Plain> {
         let [only] = inside else { return None };
         let alphabet = self.alphabet(only).ok()?;
-        self.alphabets().contains(&*alphabet).then(|| Plain::atom(alphabet).inside("size"))
+        self.alphabets()
+            .contains(&*alphabet)
+            .then(|| Plain::atom(alphabet).inside("size"))
     }
 
     /// Reads `a & \text{if } c \\ b & \text{otherwise}`. The last row must take all other cases,
     /// or else two rows must have opposite conditions.
     fn cases(&mut self, rows: &[Node], node: &Node) -> Read<Plain> {
         let mut branches = Vec::new();
-        for row in split(rows, &["row"]).into_iter().filter(|row| !row.is_empty()) {
+        for row in split(rows, &["row"])
+            .into_iter()
+            .filter(|row| !row.is_empty())
+        {
             let [value, condition] = split(row, &["tab"])[..] else {
                 return Err(node.fault("each case has a value, a `&` and a condition"));
             };
             let is_filler = |node: &&Node| match &node.kind {
-                Kind::Text(words) => ["if", "for", "when", "otherwise", "else", ""].contains(&words.trim_matches([',', '.', ';', ' '])),
+                Kind::Text(words) => ["if", "for", "when", "otherwise", "else", ""]
+                    .contains(&words.trim_matches([',', '.', ';', ' '])),
                 _ => [",", ".", ";", "gap"].contains(&node.sign()),
             };
             let [value, condition] = [value, condition].map(|nodes| {
@@ -113,16 +148,26 @@ impl Translator<'_> {
                 let kept = &nodes[start..];
                 &kept[..kept.len() - kept.iter().rev().take_while(is_filler).count()]
             });
-            let condition = if condition.is_empty() { None } else { Some(self.formula(condition)?) };
+            let condition = if condition.is_empty() {
+                None
+            } else {
+                Some(self.formula(condition)?)
+            };
             branches.push((self.nonempty(value, node)?, condition));
         }
 
         let opposite = |condition: &str| {
-            let mut pairs = [(" <= ", " > "), (" < ", " >= "), (" == ", " != ")].into_iter().flat_map(|(a, b)| [(a, b), (b, a)]);
-            pairs.find(|(sign, _)| condition.contains(sign)).map(|(sign, other)| condition.replacen(sign, other, 1))
+            let mut pairs = [(" <= ", " > "), (" < ", " >= "), (" == ", " != ")]
+                .into_iter()
+                .flat_map(|(a, b)| [(a, b), (b, a)]);
+            pairs
+                .find(|(sign, _)| condition.contains(sign))
+                .map(|(sign, other)| condition.replacen(sign, other, 1))
         };
         let is_complete = match &branches[..] {
-            [(_, Some(first)), (_, Some(second))] => first.matches(' ').count() == 2 && opposite(first).as_ref() == Some(second),
+            [(_, Some(first)), (_, Some(second))] => {
+                first.matches(' ').count() == 2 && opposite(first).as_ref() == Some(second)
+            }
             [earlier @ .., (_, None)] => earlier.iter().all(|(_, condition)| condition.is_some()),
             _ => false,
         };
@@ -130,21 +175,35 @@ impl Translator<'_> {
             return Err(node.fault("these cases are read only if the last is \"otherwise\""));
         };
         for (branch, condition) in branches.into_iter().rev() {
-            value = Plain::atom(format!("if({},{},{})", condition.unwrap_or_default(), branch.text, value.text));
+            value = Plain::atom(format!(
+                "if({},{},{})",
+                condition.unwrap_or_default(),
+                branch.text,
+                value.text
+            ));
         }
         Ok(value)
     }
 
     /// `\|u\|_p`, for the counting measure, or `\|P-Q\|_{TV}`.
     fn norm(&mut self, inside: &[Node], node: &Node) -> Read<Plain> {
-        let is_variation = index_of(&node.lower).is_some_and(|index| index.eq_ignore_ascii_case("tv"));
+        let is_variation =
+            index_of(&node.lower).is_some_and(|index| index.eq_ignore_ascii_case("tv"));
         let is_sum = matches!(&node.lower[..], [order] if order.is_number("1"));
         let laws = split(inside, &["-"]);
         if let [first, second] = laws[..]
-            && (is_variation || is_sum && laws.iter().all(|law| matches!(law, [only] if self.is_law(only))))
+            && (is_variation
+                || is_sum
+                    && laws
+                        .iter()
+                        .all(|law| matches!(law, [only] if self.is_law(only))))
         {
             let distance = self.between("TV", first, second)?;
-            let value = if is_sum { Plain::atom("2").join("*", &distance) } else { distance };
+            let value = if is_sum {
+                Plain::atom("2").join("*", &distance)
+            } else {
+                distance
+            };
             return self.raised(value, &node.upper);
         }
         if node.lower.is_empty() {
@@ -177,7 +236,11 @@ impl Translator<'_> {
             return Err(node.fault("an inner product has two arguments"));
         };
         let bracket = |part: &[Node]| Node::new(Kind::Bracket(['[', ']'], part.into()), node.place);
-        let product = [bracket(first), Node::new(Kind::Sign("*"), node.place), bracket(second)];
+        let product = [
+            bracket(first),
+            Node::new(Kind::Sign("*"), node.place),
+            bracket(second),
+        ];
         let (letters, entry) = self.at_fresh_letters(&product, node)?;
         Ok(entry.under("sum", &letters))
     }

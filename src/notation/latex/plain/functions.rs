@@ -24,7 +24,15 @@ fn is_bare_function(node: &Node) -> bool {
 impl Translator<'_> {
     /// Reads what starts with this symbol, if it is a standard name.
     pub(super) fn standard_name(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
-        let readers = [Self::plain_binder, Self::big_operator, Self::mean, Self::indicator, Self::divergence, Self::information, Self::family];
+        let readers = [
+            Self::plain_binder,
+            Self::big_operator,
+            Self::mean,
+            Self::indicator,
+            Self::divergence,
+            Self::information,
+            Self::family,
+        ];
         for read in readers {
             if let Some(value) = read(self, node, rest)? {
                 return Ok(Some(value));
@@ -32,31 +40,52 @@ impl Translator<'_> {
         }
 
         let stem = node.plain_stem();
-        let is_called = rest.first().is_some_and(|next| next.inside("([{").is_some());
+        let is_called = rest
+            .first()
+            .is_some_and(|next| next.inside("([{").is_some());
         let index = index_of(&node.lower).unwrap_or("?".into());
-        let name = if index.is_empty() { stem.to_owned() } else { format!("{stem}_{index}") };
-        let is_named = stem.len() > 1 && !LETTERS.contains(&stem) && stem != "sigma" && stem != "alpha"
-            || !self.is_typeset()
-            || self.conventions.standard_letters.contains(&stem);
+        let name = if index.is_empty() {
+            stem.to_owned()
+        } else {
+            format!("{stem}_{index}")
+        };
+        let is_named =
+            stem.len() > 1 && !LETTERS.contains(&stem) && stem != "sigma" && stem != "alpha"
+                || !self.is_typeset()
+                || self.conventions.standard_letters.contains(&stem);
 
         Ok(Some(match &*name {
             _ if is_bare_function(node) => self.bare_function(node, rest)?,
             "∞" => self.with_scripts(Plain::atom("inf"), node)?,
-            "pi" if self.is_typeset() && !self.conventions.standard_letters.contains(&stem) => return Ok(None),
+            "pi" if self.is_typeset() && !self.conventions.standard_letters.contains(&stem) => {
+                return Ok(None);
+            }
             "e" | "pi" => self.with_scripts(Plain::atom(stem), node)?,
-            _ if let Some([first, second]) = two_meanings(&name).filter(|_| stem == "lg" || is_called && (!self.is_typeset() || stem != "phi") && !LETTERS.contains(&&*name)) => {
+            _ if let Some([first, second]) = two_meanings(&name).filter(|_| {
+                stem == "lg"
+                    || is_called
+                        && (!self.is_typeset() || stem != "phi")
+                        && !LETTERS.contains(&&*name)
+            }) =>
+            {
                 let name = latex_of(node);
                 return Err(node.fault(format!("`{name}` can be read as `{first}` or as `{second}`; write the one that you mean, or define it")));
             }
             _ if !is_called || !is_named || !index.is_empty() => return Ok(None),
-            _ if let Some(builtin) = builtin_spelt(stem, true).filter(|builtin| *builtin.arity().end() > 0) => {
+            _ if let Some(builtin) =
+                builtin_spelt(stem, true).filter(|builtin| *builtin.arity().end() > 0) =>
+            {
                 let is_of_paper = matches!(builtin, Builtin::Real(_));
                 if self.is_typeset() && !is_of_paper {
                     return Ok(None);
                 }
                 self.call(builtin.name(), node, rest)?
             }
-            "convex" | "condition34" | "conjugate" | "recession" | "argmax" if !self.is_typeset() => self.call(stem, node, rest)?,
+            "convex" | "condition34" | "conjugate" | "recession" | "argmax"
+                if !self.is_typeset() =>
+            {
+                self.call(stem, node, rest)?
+            }
             _ if is_word_of_prelude(stem) && !self.is_typeset() => self.call(stem, node, rest)?,
             _ => return Ok(None),
         }))
@@ -64,16 +93,24 @@ impl Translator<'_> {
 
     /// A built-in name with the brackets that follow it.
     pub(super) fn call(&mut self, name: &str, node: &Node, rest: &mut &[Node]) -> Read<Plain> {
-        let is_real = matches!(Builtin::named(name), Some(Builtin::Real(_))) || ["if", "ind"].contains(&name);
+        let is_real =
+            matches!(Builtin::named(name), Some(Builtin::Real(_))) || ["if", "ind"].contains(&name);
         let groups = match name {
             "conjugate" | "argmax" => 2,
-            _ => prelude::entry(name).filter(|_| !is_real).map_or(1, |entry| entry.groups().max(1)),
+            _ => prelude::entry(name)
+                .filter(|_| !is_real)
+                .map_or(1, |entry| entry.groups().max(1)),
         };
 
         let mut value = Plain::atom(name);
         let mut last = None;
         for _ in 0..groups {
-            let Some((call, inside)) = rest.first().and_then(|next| Some((next, next.inside("([{")?))) else { break };
+            let Some((call, inside)) = rest
+                .first()
+                .and_then(|next| Some((next, next.inside("([{")?)))
+            else {
+                break;
+            };
             *rest = &rest[1..];
             let arguments = match is_real {
                 true => self.arguments(inside, call)?,
@@ -85,13 +122,20 @@ impl Translator<'_> {
         if ["h", "kl"].contains(&name) {
             value = self.in_units(value);
         }
-        let value = self.power_on_name(value.of_rank(usize::from(name == "joint_law")), &node.upper, true)?;
+        let value = self.power_on_name(
+            value.of_rank(usize::from(name == "joint_law")),
+            &node.upper,
+            true,
+        )?;
         last.map_or(Ok(value.clone()), |call| self.with_scripts(value, call))
     }
 
     pub(super) fn arguments(&mut self, inside: &[Node], call: &Node) -> Read<String> {
         let mut text = String::new();
-        let mut marks = inside.iter().map(Node::sign).filter(|sign| [",", "||"].contains(sign));
+        let mut marks = inside
+            .iter()
+            .map(Node::sign)
+            .filter(|sign| [",", "||"].contains(sign));
         for argument in split(inside, &[",", "||"]) {
             if argument.is_empty() {
                 return Err(call.fault("an argument is missing here"));
@@ -134,7 +178,10 @@ impl Translator<'_> {
         };
 
         let all = *rest;
-        let Some(next) = all.first().filter(|next| next.is_operand() || next.sign() == "-") else {
+        let Some(next) = all
+            .first()
+            .filter(|next| next.is_operand() || next.sign() == "-")
+        else {
             return Err(node.fault(format!("`{name}` takes 1 argument, not 0")));
         };
         let enclosed = match &next.kind {
@@ -150,16 +197,27 @@ impl Translator<'_> {
                 return Ok(outside);
             }
             let raised = self.with_scripts(argument, next)?;
-            return Err(two_readings(&all[..1], &outside.text, &apply(self, &raised)?.text));
+            return Err(two_readings(
+                &all[..1],
+                &outside.text,
+                &apply(self, &raised)?.text,
+            ));
         }
 
         // `\log x \log y` has one reading. `\log 2x` and `\log x/2` have two.
         self.is_leading = false;
         let argument = self.signed(rest)?;
         let is_root = name == "sqrt";
-        let starts_anew = |next: &Node| is_bare_function(next) && (is_root || !["exp", "sqrt"].contains(&next.plain_stem()));
-        let divides = matches!(rest, [slash, next, ..] if slash.sign() == "/" && !starts_anew(next)) && !is_root;
-        if !divides && rest.first().is_none_or(|next| !next.is_operand() || starts_anew(next)) {
+        let starts_anew = |next: &Node| {
+            is_bare_function(next) && (is_root || !["exp", "sqrt"].contains(&next.plain_stem()))
+        };
+        let divides = matches!(rest, [slash, next, ..] if slash.sign() == "/" && !starts_anew(next))
+            && !is_root;
+        if !divides
+            && rest
+                .first()
+                .is_none_or(|next| !next.is_operand() || starts_anew(next))
+        {
             return apply(self, &argument);
         }
 
@@ -167,7 +225,11 @@ impl Translator<'_> {
         let (operator, next) = (if divides { "/" } else { "*" }, self.signed(rest)?);
         let outside = apply(self, &argument)?.join(operator, &next);
         let inside = apply(self, &argument.join(operator, &next))?;
-        Err(two_readings(read_part(all, rest), &outside.text, &inside.text))
+        Err(two_readings(
+            read_part(all, rest),
+            &outside.text,
+            &inside.text,
+        ))
     }
 
     /// A binder in the plain form, such as `sum(x in X: …)`, among LaTeX.
@@ -175,8 +237,15 @@ impl Translator<'_> {
         let Some(binder) = Binder::named(node.plain_stem()).filter(|_| node.is_bare()) else {
             return Ok(None);
         };
-        let inside = rest.first().and_then(|next| next.inside("([")).unwrap_or_default();
-        let Some(colon) = inside.iter().position(|node| node.sign() == ":").filter(|_| !self.is_typeset()) else {
+        let inside = rest
+            .first()
+            .and_then(|next| next.inside("(["))
+            .unwrap_or_default();
+        let Some(colon) = inside
+            .iter()
+            .position(|node| node.sign() == ":")
+            .filter(|_| !self.is_typeset())
+        else {
             return Ok(None);
         };
         let call = &rest[0];
@@ -188,6 +257,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn is_number_symbol(&self, node: &Node) -> bool {
-        matches!(self.meaning(node), Some(Meaning::Number(_) | Meaning::Size(_) | Meaning::Abbreviation { rank: 0, .. }))
+        matches!(
+            self.meaning(node),
+            Some(Meaning::Number(_) | Meaning::Size(_) | Meaning::Abbreviation { rank: 0, .. })
+        )
     }
 }

@@ -37,11 +37,23 @@ impl Items {
 /// The index and its last value, if the scripts say `i=1` to n, `i \in [n]` or `1 \le i \le n`.
 pub(super) fn counted<'n>(item: &'n [Node], upper: &'n [Node]) -> Option<(&'n Node, &'n [Node])> {
     match item {
-        [index, equals, one] if equals.sign() == "==" && one.is_number("1") && !upper.is_empty() => Some((index, upper)),
-        [one, first, index, second, last @ ..] if one.is_number("1") && [first, second].map(Node::sign) == ["<="; 2] => Some((index, last)),
+        [index, equals, one]
+            if equals.sign() == "==" && one.is_number("1") && !upper.is_empty() =>
+        {
+            Some((index, upper))
+        }
+        [one, first, index, second, last @ ..]
+            if one.is_number("1") && [first, second].map(Node::sign) == ["<="; 2] =>
+        {
+            Some((index, last))
+        }
         [index, member, set] if member.sign() == "in" => match &set.kind {
             Kind::Bracket(['[', ']'], last) if last.len() == 1 => Some((index, last)),
-            Kind::Bracket(['{', _], all) if all.len() > 3 && all[0].is_number("1") && all.iter().any(|node| node.sign() == "…") => {
+            Kind::Bracket(['{', _], all)
+                if all.len() > 3
+                    && all[0].is_number("1")
+                    && all.iter().any(|node| node.sign() == "…") =>
+            {
                 Some((index, &all[all.len() - 1..]))
             }
             _ => None,
@@ -65,7 +77,13 @@ pub(super) fn items_in(lower: &[Node]) -> Vec<&[Node]> {
 
 impl Translator<'_> {
     /// Reads the items, and binds their names. The `body` shows what a bare name ranges over.
-    pub(super) fn items(&mut self, binder: &str, lower: &[Node], upper: &[Node], body: &[Node]) -> Read<Items> {
+    pub(super) fn items(
+        &mut self,
+        binder: &str,
+        lower: &[Node],
+        upper: &[Node],
+        body: &[Node],
+    ) -> Read<Items> {
         let mut items = Items::default();
         let is_mean = ["E", "Var", "Pr"].contains(&binder);
         let outer_point = std::mem::take(&mut self.point);
@@ -87,10 +105,16 @@ impl Translator<'_> {
             match item {
                 [name] if name.symbol().is_some() => waiting.push(name),
                 // `(x,y)`, and `xy` as under `\sum_{ij}`.
-                [tuple] if let Some(inside) = tuple.inside("(").filter(|inside| !inside.iter().any(Node::is_relation)) => {
+                [tuple]
+                    if let Some(inside) = tuple
+                        .inside("(")
+                        .filter(|inside| !inside.iter().any(Node::is_relation)) =>
+                {
                     waiting.extend(inside.iter().filter(|node| node.sign() != ","));
                 }
-                _ if binder == "sum" && item.iter().all(|node| node.symbol().is_some()) => waiting.extend(*item),
+                _ if binder == "sum" && item.iter().all(|node| node.symbol().is_some()) => {
+                    waiting.extend(*item)
+                }
                 _ => self.item(item, &mut waiting, binder, body, &mut items)?,
             }
             if !upper.is_empty() && at + 1 == list.len() {
@@ -102,11 +126,16 @@ impl Translator<'_> {
         }
 
         if items.names.is_empty() {
-            return Err(place_of(if lower.is_empty() { body } else { lower }).fault("it is not clear which variable this runs over"));
+            return Err(place_of(if lower.is_empty() { body } else { lower })
+                .fault("it is not clear which variable this runs over"));
         }
         // Inside an extreme over numbers, a function still means its value at the mean's letter.
         if is_mean {
-            self.point = items.names.iter().filter_map(|name| Some(self.known(name)?.spelling.clone())).collect();
+            self.point = items
+                .names
+                .iter()
+                .filter_map(|name| Some(self.known(name)?.spelling.clone()))
+                .collect();
         } else if items.is_infinite {
             self.point = outer_point;
         }
@@ -114,10 +143,28 @@ impl Translator<'_> {
     }
 
     /// Reads an item that has a relation. The `waiting` names stand before it, and share its set.
-    fn item<'n>(&mut self, item: &'n [Node], waiting: &mut Vec<&'n Node>, binder: &str, body: &[Node], items: &mut Items) -> Read<()> {
-        let (first, sign, set) = (&item[0], item.get(1).map_or("", Node::sign), item.get(2..).unwrap_or_default());
-        let is_new = |node: &Node| node.symbol().is_some() && self.new_name(node).is_ok_and(|name| !items.names.contains(&name));
-        let tuple = first.inside("(").map(|inside| Vec::from_iter(inside.iter().filter(|node| node.sign() != ",")));
+    fn item<'n>(
+        &mut self,
+        item: &'n [Node],
+        waiting: &mut Vec<&'n Node>,
+        binder: &str,
+        body: &[Node],
+        items: &mut Items,
+    ) -> Read<()> {
+        let (first, sign, set) = (
+            &item[0],
+            item.get(1).map_or("", Node::sign),
+            item.get(2..).unwrap_or_default(),
+        );
+        let is_new = |node: &Node| {
+            node.symbol().is_some()
+                && self
+                    .new_name(node)
+                    .is_ok_and(|name| !items.names.contains(&name))
+        };
+        let tuple = first
+            .inside("(")
+            .map(|inside| Vec::from_iter(inside.iter().filter(|node| node.sign() != ",")));
 
         match sign {
             "~" => {
@@ -130,16 +177,26 @@ impl Translator<'_> {
                 if letters.len() > 1 && !is_tuple {
                     return Err(first.fault("these letters can be read as drawn together or one by one; write `(x,y) \\sim J`, or `x \\sim P, y \\sim P`"));
                 }
-                let letters = if is_tuple { format!("({})", letters.join(",")) } else { letters.join(",") };
+                let letters = if is_tuple {
+                    format!("({})", letters.join(","))
+                } else {
+                    letters.join(",")
+                };
                 items.push(&format!("{letters} ~ {law}"));
             }
-            "in" if let Some(names) = tuple.filter(|names| names.len() == split(set, &["times"]).len()) => {
+            "in" if let Some(names) =
+                tuple.filter(|names| names.len() == split(set, &["times"]).len()) =>
+            {
                 for (name, factor) in names.into_iter().zip(split(set, &["times"])) {
                     let factor = self.set(&item[1], factor)?;
                     self.bind_all(&mut vec![name], &factor, items)?;
                 }
             }
-            "in" | "notin" if is_new(first) && (self.is_event(set) && self.set(&item[1], set).is_err() || self.support(set).is_some()) => {
+            "in" | "notin"
+                if is_new(first)
+                    && (self.is_event(set) && self.set(&item[1], set).is_err()
+                        || self.support(set).is_some()) =>
+            {
                 self.bind_bare(first, "sum", body, items)?;
                 items.push(&self.formula(item)?);
             }
@@ -148,7 +205,10 @@ impl Translator<'_> {
                 match self.set(&item[1], set) {
                     Ok(set) => self.bind_all(waiting, &set, items)?,
                     // An end of the range mentions a variable.
-                    Err(_) if matches!(set, [range] if range.inside("([").is_some()) && waiting.len() == 1 => {
+                    Err(_)
+                        if matches!(set, [range] if range.inside("([").is_some())
+                            && waiting.len() == 1 =>
+                    {
                         self.bind_all(waiting, &Set::Reals(Range::default()), items)?;
                         items.push(&self.formula(item)?);
                     }
@@ -157,21 +217,32 @@ impl Translator<'_> {
             }
             _ => {
                 // The first comparison names the variable, as `0 < t < 1` and `i \ne j` do.
-                let sides = item.split(Node::is_comparison).filter_map(|side| if let [only] = side { Some(only) } else { None });
+                let sides = item
+                    .split(Node::is_comparison)
+                    .filter_map(|side| if let [only] = side { Some(only) } else { None });
                 let mut new = Vec::from_iter(sides.filter(|side| is_new(side)));
                 let is_first = items.names.is_empty() && waiting.is_empty();
                 if is_first && new.iter().any(|side| self.find(side).is_none()) {
                     new.retain(|side| self.find(side).is_none());
-                } else if is_first && new.len() > 1 && !new.iter().all(|side| self.is_used_as_letter(side, body)) {
+                } else if is_first
+                    && new.len() > 1
+                    && !new.iter().all(|side| self.is_used_as_letter(side, body))
+                {
                     let middle = usize::from(new.len() == 3);
                     new = vec![new[middle]];
                 } else if !is_first {
-                    new.retain(|side| self.find(side).is_none() && self.is_free(&[self.new_name(side).unwrap_or_default()], body));
+                    new.retain(|side| {
+                        self.find(side).is_none()
+                            && self.is_free(&[self.new_name(side).unwrap_or_default()], body)
+                    });
                 }
 
-                let is_of_letters = binder == "sum" || new.iter().any(|name| self.is_used_as_letter(name, body));
+                let is_of_letters =
+                    binder == "sum" || new.iter().any(|name| self.is_used_as_letter(name, body));
                 match bounded(item) {
-                    Some((name, range)) if !is_of_letters && (new.contains(&name) || waiting.contains(&name)) => {
+                    Some((name, range))
+                        if !is_of_letters && (new.contains(&name) || waiting.contains(&name)) =>
+                    {
                         if !waiting.contains(&name) {
                             waiting.push(name);
                         }
@@ -182,8 +253,14 @@ impl Translator<'_> {
                         }
                         return Ok(());
                     }
-                    _ if !is_of_letters && waiting.is_empty() => self.bind_all(&mut new, &Set::Reals(Range::default()), items)?,
-                    _ => waiting.extend(new.into_iter().filter(|name| !waiting.contains(name)).collect::<Vec<_>>()),
+                    _ if !is_of_letters && waiting.is_empty() => {
+                        self.bind_all(&mut new, &Set::Reals(Range::default()), items)?
+                    }
+                    _ => waiting.extend(
+                        new.into_iter()
+                            .filter(|name| !waiting.contains(name))
+                            .collect::<Vec<_>>(),
+                    ),
                 }
                 for name in waiting.drain(..) {
                     self.bind_bare(name, binder, body, items)?;
@@ -200,7 +277,11 @@ impl Translator<'_> {
             Some(Meaning::Number(Some(Set::Whole))) => Ok(Set::Whole),
             None if ["i", "j", "k", "m", "n", "N"].contains(&name.plain_stem()) => {
                 let stem = name.plain_stem();
-                Err(two_readings(std::slice::from_ref(name), &format!("{stem} in N"), &format!("{stem} in {range}")))
+                Err(two_readings(
+                    std::slice::from_ref(name),
+                    &format!("{stem} in N"),
+                    &format!("{stem} in {range}"),
+                ))
             }
             _ => Ok(Set::Reals(range)),
         }
@@ -222,12 +303,23 @@ impl Translator<'_> {
     }
 
     /// Binds a name that has no set. It is a letter, or else it keeps the set of its declaration.
-    fn bind_bare(&mut self, name: &Node, binder: &str, body: &[Node], items: &mut Items) -> Read<()> {
-        let is_letter = ["sum", "law", "function"].contains(&binder) || self.is_used_as_letter(name, body);
+    fn bind_bare(
+        &mut self,
+        name: &Node,
+        binder: &str,
+        body: &[Node],
+        items: &mut Items,
+    ) -> Read<()> {
+        let is_letter =
+            ["sum", "law", "function"].contains(&binder) || self.is_used_as_letter(name, body);
         match self.meaning(name).filter(|_| !is_letter) {
-            Some(Meaning::Table(set) | Meaning::Number(Some(set))) => self.bind_all(&mut vec![name], &set, items),
+            Some(Meaning::Table(set) | Meaning::Number(Some(set))) => {
+                self.bind_all(&mut vec![name], &set, items)
+            }
             None if !is_letter && self.is_typeset() => Err(self.undeclared(name, "(0,inf)")),
-            Some(Meaning::Number(None)) => Err(name.fault("write the range of this variable under the operator")),
+            Some(Meaning::Number(None)) => {
+                Err(name.fault("write the range of this variable under the operator"))
+            }
             _ => {
                 let spelling = self.bind(name, Meaning::Letter, items)?;
                 items.push(&spelling);
@@ -238,11 +330,16 @@ impl Translator<'_> {
 
     /// Whether the symbol is an index or an argument of a table of letters.
     fn is_used_as_letter(&self, name: &Node, body: &[Node]) -> bool {
-        self.letter_places(body).iter().any(|(_, _, letter)| letter.symbol() == name.symbol() && letter.lower == name.lower)
+        self.letter_places(body)
+            .iter()
+            .any(|(_, _, letter)| letter.symbol() == name.symbol() && letter.lower == name.lower)
     }
 
     /// Each symbol that is an index or an argument of a table, with the table's set and its position.
-    pub(super) fn letter_places<'n>(&self, nodes: &'n [Node]) -> Vec<(Option<Set>, usize, &'n Node)> {
+    pub(super) fn letter_places<'n>(
+        &self,
+        nodes: &'n [Node],
+    ) -> Vec<(Option<Set>, usize, &'n Node)> {
         let mut places = Vec::new();
         let lists = descendants(nodes).flat_map(Node::lists).chain([nodes]);
         for (list, at) in lists.flat_map(|list| (0..list.len()).map(move |at| (list, at))) {
@@ -256,12 +353,23 @@ impl Translator<'_> {
                 _ => continue,
             };
 
-            let index = if found.is_none_or(|found| found.has_lower) { &[][..] } else { &node.lower };
-            let arguments = list.get(at + 1).and_then(|next| next.inside("(")).unwrap_or_default();
-            let alone = split(arguments, &[",", "|"]).into_iter().filter_map(|part| if let [only] = part { Some(only) } else { None });
+            let index = if found.is_none_or(|found| found.has_lower) {
+                &[][..]
+            } else {
+                &node.lower
+            };
+            let arguments = list
+                .get(at + 1)
+                .and_then(|next| next.inside("("))
+                .unwrap_or_default();
+            let alone = split(arguments, &[",", "|"])
+                .into_iter()
+                .filter_map(|part| if let [only] = part { Some(only) } else { None });
             let letters = index.iter().filter(|node| node.sign() != ",").chain(alone);
             for (position, letter) in letters.enumerate() {
-                if letter.symbol().is_some() && !matches!(self.meaning(letter), Some(Meaning::Table(_))) {
+                if letter.symbol().is_some()
+                    && !matches!(self.meaning(letter), Some(Meaning::Table(_)))
+                {
                     places.push((set.clone(), position, letter));
                 }
             }
@@ -273,8 +381,13 @@ impl Translator<'_> {
     pub(super) fn unbound_letters(&self, body: &[Node]) -> Vec<Node> {
         let mut letters: Vec<Node> = Vec::new();
         for (_, _, letter) in self.letter_places(body) {
-            let is_free = self.new_name(letter).is_ok_and(|name| self.is_free(&[name], body));
-            if is_free && !self.are_letters(std::slice::from_ref(letter)) && !letters.contains(letter) {
+            let is_free = self
+                .new_name(letter)
+                .is_ok_and(|name| self.is_free(&[name], body));
+            if is_free
+                && !self.are_letters(std::slice::from_ref(letter))
+                && !letters.contains(letter)
+            {
                 letters.push(letter.clone());
             }
         }

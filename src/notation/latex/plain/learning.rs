@@ -26,9 +26,14 @@ const HOLE: &str = "Λ";
 static TEMPLATES: LazyLock<Vec<Template>> = LazyLock::new(|| {
     let nodes = |entry: &Entry, field| {
         let text = entry.field(field).unwrap_or_default().replace("#1", HOLE);
-        let lexing = Lexing { is_word: &|_| false, is_typeset: true };
+        let lexing = Lexing {
+            is_word: &|_| false,
+            is_typeset: true,
+        };
         let tokens = Expander::default().expand(&text, 0);
-        tokens.and_then(|tokens| build(&tokens, lexing)).expect("the prelude's LaTeX is well formed")
+        tokens
+            .and_then(|tokens| build(&tokens, lexing))
+            .expect("the prelude's LaTeX is well formed")
     };
     let is_of_learning = |entry: &&Entry| {
         let setting = Builtin::named(entry.name).map(Builtin::setting);
@@ -40,7 +45,10 @@ static TEMPLATES: LazyLock<Vec<Template>> = LazyLock::new(|| {
         laws: nodes(entry, "laws"),
         shannon: nodes(entry, "shannon"),
     };
-    prelude::entries().filter(is_of_learning).map(template).collect()
+    prelude::entries()
+        .filter(is_of_learning)
+        .map(template)
+        .collect()
 });
 
 fn is_hole(nodes: &[Node]) -> bool {
@@ -51,11 +59,21 @@ fn is_hole(nodes: &[Node]) -> bool {
 /// power of its own.
 fn matched<'n>(template: &[Node], nodes: &'n [Node]) -> Option<&'n [Node]> {
     let mut argument = &nodes[..0];
-    for (at, (wanted, node)) in template.iter().zip(nodes.get(..template.len())?).enumerate() {
+    for (at, (wanted, node)) in template
+        .iter()
+        .zip(nodes.get(..template.len())?)
+        .enumerate()
+    {
         let has_power = at + 1 == template.len() && wanted.upper.is_empty();
         match (&wanted.kind, &node.kind) {
-            _ if wanted.lower != node.lower || wanted.upper != node.upper && !has_power => return None,
-            (Kind::Bracket(ends, hole), Kind::Bracket(same, inside)) if is_hole(hole) && ends == same => argument = inside,
+            _ if wanted.lower != node.lower || wanted.upper != node.upper && !has_power => {
+                return None;
+            }
+            (Kind::Bracket(ends, hole), Kind::Bracket(same, inside))
+                if is_hole(hole) && ends == same =>
+            {
+                argument = inside
+            }
             (wanted, kind) if wanted == kind => {}
             _ => return None,
         }
@@ -70,7 +88,13 @@ impl Translator<'_> {
         }
 
         let all = *rest;
-        for Template { name, latex, laws, shannon } in TEMPLATES.iter() {
+        for Template {
+            name,
+            latex,
+            laws,
+            shannon,
+        } in TEMPLATES.iter()
+        {
             let (value, length) = if matched(shannon, all).is_some() {
                 (Plain::atom("KL").inside(name), shannon.len())
             } else if let Some(argument) = matched(latex, all) {
@@ -80,9 +104,16 @@ impl Translator<'_> {
                     continue;
                 }
                 let outer = self.provided.replace(laws.clone());
-                let inside = if argument.is_empty() { None } else { Some(self.expression(argument)?) };
+                let inside = if argument.is_empty() {
+                    None
+                } else {
+                    Some(self.expression(argument)?)
+                };
                 self.provided = outer;
-                (inside.map_or(Plain::atom(*name), |inside| inside.inside(name)), latex.len())
+                (
+                    inside.map_or(Plain::atom(*name), |inside| inside.inside(name)),
+                    latex.len(),
+                )
             } else {
                 continue;
             };
@@ -98,7 +129,9 @@ impl Translator<'_> {
         if self.provided.as_deref()? == laws {
             return Some(Plain::atom(name));
         }
-        let template = TEMPLATES.iter().find(|template| template.laws == laws && is_hole(&template.latex))?;
+        let template = TEMPLATES
+            .iter()
+            .find(|template| template.laws == laws && is_hole(&template.latex))?;
         Some(Plain::atom(name).inside(template.name))
     }
 }

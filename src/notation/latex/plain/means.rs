@@ -40,13 +40,24 @@ impl Translator<'_> {
 
         let all = *rest;
         let call = all.first().filter(|next| next.inside("([{").is_some());
-        let length = if call.is_some() { 1 } else { length_of_term(all) };
+        let length = if call.is_some() {
+            1
+        } else {
+            length_of_term(all)
+        };
         let body = match call {
-            Some(call) if call.inside("{").is_some() && binder == "Pr" => &[Node::new(call.kind.clone(), call.place)],
+            Some(call) if call.inside("{").is_some() && binder == "Pr" => {
+                &[Node::new(call.kind.clone(), call.place)]
+            }
             Some(call) => call.inside("([{").unwrap_or_default(),
             None => &all[..length],
         };
-        if body.is_empty() || call.is_none() && (binder == "Pr" || body[1..].iter().any(|node| binder_of(node, None).is_some()) && binder_of(&body[0], None).is_none()) {
+        if body.is_empty()
+            || call.is_none()
+                && (binder == "Pr"
+                    || body[1..].iter().any(|node| binder_of(node, None).is_some())
+                        && binder_of(&body[0], None).is_none())
+        {
             return Err(node.fault("write a bracket, to show how far this reaches"));
         }
         *rest = &all[length..];
@@ -68,16 +79,27 @@ impl Translator<'_> {
             return Ok(Some(value));
         };
         let outside = self.with_scripts(value, call)?;
-        let is_sum = body[1..].iter().any(|node| ["+", "-"].contains(&node.sign()));
+        let is_sum = body[1..]
+            .iter()
+            .any(|node| ["+", "-"].contains(&node.sign()));
         if binder == "E" && (is_sum || call.inside("[").is_none()) {
-            return Err(two_readings(&[node.clone(), call.clone()], &outside.text, "the mean of a power"));
+            return Err(two_readings(
+                &[node.clone(), call.clone()],
+                &outside.text,
+                "the mean of a power",
+            ));
         }
         Ok(Some(outside))
     }
 
     /// Binds the letters of a mean. It returns the items, or `None` for the short form `EP`, and
     /// the names of the letters.
-    fn drawing(&mut self, binder: &str, node: &Node, body: &[Node]) -> Read<(Option<String>, Vec<String>)> {
+    fn drawing(
+        &mut self,
+        binder: &str,
+        node: &Node,
+        body: &[Node],
+    ) -> Read<(Option<String>, Vec<String>)> {
         if node.lower.iter().any(|item| item.sign() == "~") {
             let items = self.items(binder, &node.lower, &[], body)?;
             return Ok((Some(items.text), items.names));
@@ -88,8 +110,15 @@ impl Translator<'_> {
 
         let law = match &node.lower[..] {
             [] => self.only_law(node, body)?,
-            [name] if self.find_in_any_font(name).is_none() && !self.is_law(name) => return Err(self.undeclared(name, "laws(X)")),
-            [name] if matches!(self.meaning(name), Some(Meaning::Letter | Meaning::Number(_))) => {
+            [name] if self.find_in_any_font(name).is_none() && !self.is_law(name) => {
+                return Err(self.undeclared(name, "laws(X)"));
+            }
+            [name]
+                if matches!(
+                    self.meaning(name),
+                    Some(Meaning::Letter | Meaning::Number(_))
+                ) =>
+            {
                 return Err(name.fault("a mean needs its law, as in `x \\sim P`"));
             }
             lower => self.whole(|reader| reader.expression(lower))?,
@@ -101,9 +130,16 @@ impl Translator<'_> {
     fn is_short_form(&self, node: &Node, body: &[Node]) -> Read<bool> {
         let is_built_in = matches!(&node.lower[..], [law] if ["P", "Q"].contains(&law.plain_stem()) && law.is_bare() && self.find(law).is_none());
         let is_table = |node: &Node| {
-            matches!(self.meaning(node), Some(Meaning::Table(_) | Meaning::Letter)) || node.plain_stem() == "d"
+            matches!(
+                self.meaning(node),
+                Some(Meaning::Table(_) | Meaning::Letter)
+            ) || node.plain_stem() == "d"
         };
-        if self.is_typeset() || !is_built_in || descendants(body).any(is_table) || !self.unbound_letters(body).is_empty() {
+        if self.is_typeset()
+            || !is_built_in
+            || descendants(body).any(is_table)
+            || !self.unbound_letters(body).is_empty()
+        {
             return Ok(false);
         }
         match descendants(body).find(|node| node.plain_stem() == "g" && self.find(node).is_none()) {
@@ -143,51 +179,110 @@ impl Translator<'_> {
     /// Binds the letters of a law whose mean does not name them, and returns its item. They are the
     /// X of `\mathbb{E}_P[f(X)]`, or else new ones.
     pub(super) fn draw_from(&mut self, law: &Plain, body: &[Node]) -> Read<String> {
-        let alphabets = match self.all_known().into_iter().find(|(_, known)| known.spelling == law.text) {
-            Some((_, Known { meaning: Meaning::Table(Set::Laws(over)), .. })) => over.clone(),
+        let alphabets = match self
+            .all_known()
+            .into_iter()
+            .find(|(_, known)| known.spelling == law.text)
+        {
+            Some((
+                _,
+                Known {
+                    meaning: Meaning::Table(Set::Laws(over)),
+                    ..
+                },
+            )) => over.clone(),
             _ => Vec::new(),
         };
 
         // An inner mean takes over the letter of an outer one that did not name it either.
-        let outer = |(key, known): &(String, Known)| self.point.contains(&known.spelling) && *key != known.spelling && !key.starts_with('#');
-        let taken_over = Vec::from_iter(self.local.iter().filter(|entry| outer(entry)).map(|(key, _)| key.clone()));
+        let outer = |(key, known): &(String, Known)| {
+            self.point.contains(&known.spelling) && *key != known.spelling && !key.starts_with('#')
+        };
+        let taken_over = Vec::from_iter(
+            self.local
+                .iter()
+                .filter(|entry| outer(entry))
+                .map(|(key, _)| key.clone()),
+        );
         let mut names = Vec::new();
         for letter in self.unbound_letters(body) {
             names.push(self.new_name(&letter)?);
         }
-        let is_variable = |node: &&Node| node.is_bare() && matches!(node.plain_stem().as_bytes(), [b'A'..=b'Z']) && self.find(node).is_none() && !self.is_law(node);
-        for (_, next) in descendants(body).zip(descendants(body).skip(1)).filter(|(call, _)| call.inside("(").is_some_and(|inside| inside.len() == 1)) {
-            names.extend(Some(next).filter(is_variable).map(|node| node.plain_stem().to_owned()).filter(|name| !names.contains(name)));
+        let is_variable = |node: &&Node| {
+            node.is_bare()
+                && matches!(node.plain_stem().as_bytes(), [b'A'..=b'Z'])
+                && self.find(node).is_none()
+                && !self.is_law(node)
+        };
+        for (_, next) in descendants(body)
+            .zip(descendants(body).skip(1))
+            .filter(|(call, _)| call.inside("(").is_some_and(|inside| inside.len() == 1))
+        {
+            names.extend(
+                Some(next)
+                    .filter(is_variable)
+                    .map(|node| node.plain_stem().to_owned())
+                    .filter(|name| !names.contains(name)),
+            );
         }
         if names.is_empty() {
-            names.extend(taken_over.into_iter().filter(|name| self.is_free(std::slice::from_ref(name), body)));
+            names.extend(
+                taken_over
+                    .into_iter()
+                    .filter(|name| self.is_free(std::slice::from_ref(name), body)),
+            );
         }
 
         let count = alphabets.len().max(1);
         if names.len() > 1 || count > 1 {
-            let is_by_alphabet = names.iter().all(|name| alphabets.iter().any(|alphabet| **alphabet == **name));
+            let is_by_alphabet = names
+                .iter()
+                .all(|name| alphabets.iter().any(|alphabet| **alphabet == **name));
             if !is_by_alphabet {
                 return Err(place_of(body).fault("it is not clear which letters this law draws; write `x \\sim P` under the mean"));
             }
-            names = alphabets.iter().map(|alphabet| alphabet.to_string()).collect();
+            names = alphabets
+                .iter()
+                .map(|alphabet| alphabet.to_string())
+                .collect();
         }
 
         self.point.clear();
         for place in 0..count {
             let spelling = self.fresh_letter();
             self.point.push(spelling.clone());
-            self.local.extend(names.get(place).map(|name| (name.clone(), Known { spelling, meaning: Meaning::Letter })));
+            self.local.extend(names.get(place).map(|name| {
+                (
+                    name.clone(),
+                    Known {
+                        spelling,
+                        meaning: Meaning::Letter,
+                    },
+                )
+            }));
         }
         let letters = self.point.join(",");
-        Ok(if count > 1 { format!("({letters}) ~ {}", law.text) } else { format!("{letters} ~ {}", law.text) })
+        Ok(if count > 1 {
+            format!("({letters}) ~ {}", law.text)
+        } else {
+            format!("{letters} ~ {}", law.text)
+        })
     }
 
     /// The mean, the variance or the probability of `body`, perhaps given an event.
-    pub(super) fn under_law(&mut self, binder: &str, items: &str, body: &[Node], around: &Node) -> Read<Plain> {
+    pub(super) fn under_law(
+        &mut self,
+        binder: &str,
+        items: &str,
+        body: &[Node],
+        around: &Node,
+    ) -> Read<Plain> {
         let is_drawn_by_name = around.lower.iter().any(|item| item.sign() == "~");
         let parts = split(body, &["|"]);
         let value = match binder {
-            _ if parts.len() > 2 || parts.len() == 2 && binder == "Var" => return Err(around.fault("this condition is not read")),
+            _ if parts.len() > 2 || parts.len() == 2 && binder == "Var" => {
+                return Err(around.fault("this condition is not read"));
+            }
             "Pr" if parts.len() == 1 => return self.probability(items, body),
             "Pr" => self.event(parts[0])?,
             _ => self.nonempty(parts[0], around)?,
@@ -213,7 +308,10 @@ impl Translator<'_> {
 
     /// Refuses the mean or the norm of a number, which is more likely meant as a function.
     pub(super) fn ensure_varies(&self, value: &Plain, around: &Node) -> Read<()> {
-        if words_of(&value.text).iter().any(|word| self.point.contains(word)) {
+        if words_of(&value.text)
+            .iter()
+            .any(|word| self.point.contains(word))
+        {
             return Ok(());
         }
         Err(around.fault("nothing in this varies with the letter; declare a random variable or a vector as in `u in functions(X)`"))
@@ -223,12 +321,22 @@ impl Translator<'_> {
     fn integral(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Plain> {
         let all = *rest;
         let is_measure = |pair: &[Node]| differential(pair).is_some() && self.is_law(&pair[1]);
-        let is_whole = node.upper.is_empty() && (node.lower.is_empty() || matches!(&node.lower[..], [set] if self.alphabet(set).is_ok()));
-        let Some(at) = all.windows(2).position(is_measure).filter(|at| is_whole && *at > 0) else {
-            return Err(node.fault("an integral is read only against a declared law, as in `\\int f \\,dP`"));
+        let is_whole = node.upper.is_empty()
+            && (node.lower.is_empty()
+                || matches!(&node.lower[..], [set] if self.alphabet(set).is_ok()));
+        let Some(at) = all
+            .windows(2)
+            .position(is_measure)
+            .filter(|at| is_whole && *at > 0)
+        else {
+            return Err(node
+                .fault("an integral is read only against a declared law, as in `\\int f \\,dP`"));
         };
         let (body, law) = (&all[..at], &all[at + 1..at + 2]);
-        let letter = all.get(at + 2).and_then(|next| next.inside("(")).filter(|inside| inside.len() == 1);
+        let letter = all
+            .get(at + 2)
+            .and_then(|next| next.inside("("))
+            .filter(|inside| inside.len() == 1);
         *rest = &all[at + 2 + usize::from(letter.is_some())..];
 
         let mut mean = Node::word("E", node.place);
@@ -244,28 +352,55 @@ impl Translator<'_> {
 
     /// `\frac{dP}{dQ}`, at the letter in the next bracket or else at that of the enclosing mean. It
     /// exists only if P ≪ Q, which becomes a hypothesis.
-    pub(super) fn density(&mut self, parts: &[Vec<Node>; 2], rest: &mut &[Node]) -> Read<Option<Plain>> {
-        let is_derivative = parts[0].first().is_some_and(|first| first.plain_stem() == "d") && differential(&parts[1]).is_some_and(|after| after[0].is_operand());
+    pub(super) fn density(
+        &mut self,
+        parts: &[Vec<Node>; 2],
+        rest: &mut &[Node],
+    ) -> Read<Option<Plain>> {
+        let is_derivative = parts[0]
+            .first()
+            .is_some_and(|first| first.plain_stem() == "d")
+            && differential(&parts[1]).is_some_and(|after| after[0].is_operand());
         let laws = match parts.each_ref().map(|part| differential(part)) {
-            [Some([p]), Some([q])] if self.is_law(p) && self.is_law(q) && !self.is_bound(p) && !self.is_bound(q) => [p, q],
+            [Some([p]), Some([q])]
+                if self.is_law(p) && self.is_law(q) && !self.is_bound(p) && !self.is_bound(q) =>
+            {
+                [p, q]
+            }
             _ if is_derivative && (self.is_typeset() || self.find(&parts[0][0]).is_none()) => {
-                return Err(place_of(&parts[0]).fault("a derivative is read only as the density of one declared law against another"));
+                return Err(place_of(&parts[0]).fault(
+                    "a derivative is read only as the density of one declared law against another",
+                ));
             }
             _ => return Ok(None),
         };
 
-        let [p, q] = self.whole(|reader| Ok([reader.expression(std::slice::from_ref(laws[0]))?, reader.expression(std::slice::from_ref(laws[1]))?]))?;
-        let letters = match rest.first().and_then(|next| next.inside("(").filter(|inside| next.is_bare() && self.are_letters(inside))) {
+        let [p, q] = self.whole(|reader| {
+            Ok([
+                reader.expression(std::slice::from_ref(laws[0]))?,
+                reader.expression(std::slice::from_ref(laws[1]))?,
+            ])
+        })?;
+        let letters = match rest.first().and_then(|next| {
+            next.inside("(")
+                .filter(|inside| next.is_bare() && self.are_letters(inside))
+        }) {
             Some(inside) => {
                 *rest = &rest[1..];
                 self.arguments(inside, laws[0])?
             }
             None if self.point.len() == 1 => self.point.join(","),
-            None => return Err(laws[0].fault("a density is read only at a letter, or inside a mean")),
+            None => {
+                return Err(laws[0].fault("a density is read only at a letter, or inside a mean"));
+            }
         };
 
         let letter = self.scoped(|reader| Ok(reader.fresh_letter()))?;
-        self.add_hypothesis(format!("forall({letter} ~ {}: {} > 0)", p.text, q.applied(&letter).text));
+        self.add_hypothesis(format!(
+            "forall({letter} ~ {}: {} > 0)",
+            p.text,
+            q.applied(&letter).text
+        ));
         Ok(Some(p.applied(&letters).join("/", &q.applied(&letters))))
     }
 }

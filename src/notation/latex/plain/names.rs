@@ -114,7 +114,9 @@ pub fn latex_of(node: &Node) -> String {
     let Some(symbol) = node.symbol() else {
         return "…".into();
     };
-    let is_greek = GREEK.iter().any(|(name, _)| name.eq_ignore_ascii_case(symbol.stem.trim_start_matches("var")));
+    let is_greek = GREEK
+        .iter()
+        .any(|(name, _)| name.eq_ignore_ascii_case(symbol.stem.trim_start_matches("var")));
     let mut latex = match &*symbol.stem {
         stem if is_greek || ["ell", "Theta", "Pi"].contains(&stem) => format!("\\{stem}"),
         stem if stem.chars().count() > 1 && !stem.contains('_') => format!("\\mathrm{{{stem}}}"),
@@ -138,7 +140,10 @@ pub fn latex_of(node: &Node) -> String {
         _ => latex_of(node),
     };
     if !node.lower.is_empty() {
-        latex += &format!("_{{{}}}", Vec::from_iter(node.lower.iter().map(part)).join(" "));
+        latex += &format!(
+            "_{{{}}}",
+            Vec::from_iter(node.lower.iter().map(part)).join(" ")
+        );
     }
     latex
 }

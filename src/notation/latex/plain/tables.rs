@@ -41,8 +41,16 @@ impl Translator<'_> {
 
     fn users_name(&mut self, node: &Node, found: Found, rest: &mut &[Node]) -> Read<Plain> {
         self.note_use(node, &found.key)?;
-        let lower = if found.has_lower { &[][..] } else { &node.lower };
-        let upper = if found.has_upper { &[][..] } else { &node.upper };
+        let lower = if found.has_lower {
+            &[][..]
+        } else {
+            &node.lower
+        };
+        let upper = if found.has_upper {
+            &[][..]
+        } else {
+            &node.upper
+        };
         let name = Plain::atom(&found.known.spelling);
         let bracket = rest.first().and_then(|next| next.inside("("));
 
@@ -58,30 +66,66 @@ impl Translator<'_> {
                 let head = name.of_rank(rank_of(&set));
                 self.indexed_table(head, (lower, upper), rest)
             }
-            Meaning::Parameter if !lower.is_empty() || bracket.is_some_and(|inside| self.are_letters(inside) || self.is_event(inside)) => {
+            Meaning::Parameter
+                if !lower.is_empty()
+                    || bracket.is_some_and(|inside| {
+                        self.are_letters(inside) || self.is_event(inside)
+                    }) =>
+            {
                 self.indexed_table(name.of_rank(1), (lower, upper), rest)
             }
-            Meaning::Abbreviation { lowered, bracketed, has_bar: bar, rank, takes_tables } => {
-                let mut lists = if lowered > 0 { split(lower, &[","]) } else { Vec::new() };
+            Meaning::Abbreviation {
+                lowered,
+                bracketed,
+                has_bar: bar,
+                rank,
+                takes_tables,
+            } => {
+                let mut lists = if lowered > 0 {
+                    split(lower, &[","])
+                } else {
+                    Vec::new()
+                };
                 if lists.len() != lowered || lowered == 0 && rank == 0 && !lower.is_empty() {
                     return Err(self.undeclared(node, "(0,inf)"));
                 }
-                let call = rest.first().filter(|next| bracketed > 0 && next.inside("([").is_some());
+                let call = rest
+                    .first()
+                    .filter(|next| bracketed > 0 && next.inside("([").is_some());
                 if call.is_some() && bar.is_some_and(|bar| bar != has_bar(call)) {
-                    return Err(node.fault(format!("`{}` is defined with other marks between its arguments", latex_of(node))));
+                    return Err(node.fault(format!(
+                        "`{}` is defined with other marks between its arguments",
+                        latex_of(node)
+                    )));
                 }
                 *rest = &rest[usize::from(call.is_some())..];
-                lists.extend(call.iter().flat_map(|call| split(call.inside("([").unwrap_or_default(), &[",", ";", "||", "|"])));
+                lists.extend(call.iter().flat_map(|call| {
+                    split(
+                        call.inside("([").unwrap_or_default(),
+                        &[",", ";", "||", "|"],
+                    )
+                }));
 
                 let mut arguments = Vec::new();
                 for list in lists {
                     let read = |reader: &mut Self| reader.nonempty(list, node);
-                    arguments.push(if takes_tables { self.whole(read) } else { read(self) }?.text);
+                    arguments.push(
+                        if takes_tables {
+                            self.whole(read)
+                        } else {
+                            read(self)
+                        }?
+                        .text,
+                    );
                 }
                 if call.is_none() && bracketed > 0 {
                     arguments.extend(self.point.iter().cloned());
                 }
-                let mut value = if arguments.is_empty() { name } else { name.applied(&arguments.join(",")) };
+                let mut value = if arguments.is_empty() {
+                    name
+                } else {
+                    name.applied(&arguments.join(","))
+                };
 
                 if rank > 0 && call.is_none_or(Node::is_bare) {
                     let index = if lowered == 0 { lower } else { &[] };
@@ -102,7 +146,13 @@ impl Translator<'_> {
     }
 
     /// A real variable. A bracket after it is a factor, unless it looks like an argument.
-    fn number(&mut self, name: Plain, node: &Node, (lower, upper): (&[Node], &[Node]), rest: &mut &[Node]) -> Read<Plain> {
+    fn number(
+        &mut self,
+        name: Plain,
+        node: &Node,
+        (lower, upper): (&[Node], &[Node]),
+        rest: &mut &[Node],
+    ) -> Read<Plain> {
         if let Some(next) = rest.first().filter(|_| upper.is_empty())
             && let Some(inside) = next.inside("(")
         {
@@ -112,8 +162,15 @@ impl Translator<'_> {
             let is_argument = matches!(inside, [only] if only.symbol().is_some() && only.is_bare());
             if is_argument && self.is_typeset() {
                 let argument = self.expression(inside)?;
-                let readings = (name.join("*", &argument).text, name.applied(&argument.text).text);
-                return Err(two_readings(&[node.clone(), next.clone()], &readings.0, &readings.1));
+                let readings = (
+                    name.join("*", &argument).text,
+                    name.applied(&argument.text).text,
+                );
+                return Err(two_readings(
+                    &[node.clone(), next.clone()],
+                    &readings.0,
+                    &readings.1,
+                ));
             }
         }
         let mut scripts = node.clone();
@@ -129,7 +186,10 @@ impl Translator<'_> {
         let mut head = node.clone();
         head.lower.retain(|_| !is_indexed);
 
-        let name = self.new_name(&Node { upper: Vec::new(), ..head.clone() });
+        let name = self.new_name(&Node {
+            upper: Vec::new(),
+            ..head.clone()
+        });
         let short = name.as_deref().map(unlowered).unwrap_or_default();
         match name {
             _ if self.is_typeset() && bracket.is_some() && !is_at_letters && !is_indexed => {
@@ -141,7 +201,11 @@ impl Translator<'_> {
             }
             Ok(_) if !self.is_typeset() && is_law_name(&short) => {
                 self.used.insert(short.clone());
-                self.indexed_table(Plain::atom(short).of_rank(1), (&node.lower[head.lower.len()..], &node.upper), rest)
+                self.indexed_table(
+                    Plain::atom(short).of_rank(1),
+                    (&node.lower[head.lower.len()..], &node.upper),
+                    rest,
+                )
             }
             Ok(_) if !self.is_typeset() && is_channel_name(&short) && bracket.is_some() => {
                 self.table(Plain::atom(short).of_rank(2), &node.upper, rest)
@@ -158,28 +222,52 @@ impl Translator<'_> {
             return self.raised(name, upper);
         };
         *rest = &rest[1..];
-        let value = name.applied(&self.nonempty(call.inside("([").unwrap_or_default(), call)?.text);
+        let value = name.applied(
+            &self
+                .nonempty(call.inside("([").unwrap_or_default(), call)?
+                .text,
+        );
         let value = self.power_on_name(value, upper, true)?;
         self.with_scripts(value, call)
     }
 
     /// `f^*(y)`, `f'(\infty)`, `f''(1)` and `\sigma_f`, for a generator variable.
     fn of_generator(&mut self, node: &Node, rest: &mut &[Node]) -> Read<Option<Plain>> {
-        let Some(symbol) = node.symbol() else { return Ok(None) };
-        let mut bare = Node::new(Kind::Symbol(Symbol { marks: Vec::new(), ..symbol.clone() }), node.place);
+        let Some(symbol) = node.symbol() else {
+            return Ok(None);
+        };
+        let mut bare = Node::new(
+            Kind::Symbol(Symbol {
+                marks: Vec::new(),
+                ..symbol.clone()
+            }),
+            node.place,
+        );
         if let ("sigma", [index]) = (node.plain_stem(), &node.lower[..]) {
             bare = index.clone();
         }
-        let Some(Found { key, known, .. }) = self.find(&bare).filter(|found| matches!(found.known.meaning, Meaning::Generator)) else {
+        let Some(Found { key, known, .. }) = self
+            .find(&bare)
+            .filter(|found| matches!(found.known.meaning, Meaning::Generator))
+        else {
             return Ok(None);
         };
         self.note_use(&bare, &key)?;
 
         let f = Plain::atom(known.spelling);
-        let point = rest.first().and_then(|next| next.inside("(")).unwrap_or_default();
+        let point = rest
+            .first()
+            .and_then(|next| next.inside("("))
+            .unwrap_or_default();
         let value = match (&symbol.marks[..], point) {
-            ([], _) if symbol.stem == "sigma" => return self.raised(f.inside("sigma"), &node.upper).map(Some),
-            (["star"], [_, ..]) => return self.real_function(f.inside("conjugate"), &node.upper, rest).map(Some),
+            ([], _) if symbol.stem == "sigma" => {
+                return self.raised(f.inside("sigma"), &node.upper).map(Some);
+            }
+            (["star"], [_, ..]) => {
+                return self
+                    .real_function(f.inside("conjugate"), &node.upper, rest)
+                    .map(Some);
+            }
             (["prime"], [only]) if only.plain_stem() == "∞" => f.inside("recession"),
             (["prime", "prime"], [only]) if only.is_number("1") => f.inside("f2"),
             _ => return Ok(None),
@@ -190,23 +278,33 @@ impl Translator<'_> {
     }
 
     /// `f^2(x)` is a square, but `f^{-1}(x)` may be an inverse.
-    pub(super) fn power_on_name(&mut self, value: Plain, upper: &[Node], is_called: bool) -> Read<Plain> {
+    pub(super) fn power_on_name(
+        &mut self,
+        value: Plain,
+        upper: &[Node],
+        is_called: bool,
+    ) -> Read<Plain> {
         if is_called && matches!(upper, [minus, one] if minus.sign() == "-" && one.is_number("1")) {
-            return Err(upper[0].fault("this can be read as a reciprocal or as an inverse function"));
+            return Err(
+                upper[0].fault("this can be read as a reciprocal or as an inverse function")
+            );
         }
         self.raised(value, upper)
     }
 
     /// Whether these are the arguments of a table: letters, with commas or a bar between them.
     pub(super) fn are_letters(&self, nodes: &[Node]) -> bool {
-        let is_letter = |part: &&[Node]| {
-            matches!(part, [only] if only.upper.is_empty() && matches!(self.meaning(only), Some(Meaning::Letter | Meaning::Parameter)))
-        };
+        let is_letter = |part: &&[Node]| matches!(part, [only] if only.upper.is_empty() && matches!(self.meaning(only), Some(Meaning::Letter | Meaning::Parameter)));
         split(nodes, &[",", "|"]).iter().all(is_letter)
     }
 
     /// A table with the letters in its subscript, as in `a_{ij}`, and then its arguments.
-    fn indexed_table(&mut self, mut head: Plain, (lower, upper): (&[Node], &[Node]), rest: &mut &[Node]) -> Read<Plain> {
+    fn indexed_table(
+        &mut self,
+        mut head: Plain,
+        (lower, upper): (&[Node], &[Node]),
+        rest: &mut &[Node],
+    ) -> Read<Plain> {
         if lower.is_empty() {
             return self.table(head, upper, rest);
         }
@@ -214,12 +312,19 @@ impl Translator<'_> {
         let mut letters = Vec::new();
         for index in lower.iter().filter(|index| index.sign() != ",") {
             if !self.are_letters(std::slice::from_ref(index)) {
-                return Err(index.fault(format!("the index of `{}` is no letter that is bound or declared", head.text)));
+                return Err(index.fault(format!(
+                    "the index of `{}` is no letter that is bound or declared",
+                    head.text
+                )));
             }
             letters.push(self.expression(std::slice::from_ref(index))?.text);
         }
         // In `w_i(x)`, the index is the first argument.
-        if let Some(more) = rest.first().and_then(|next| next.inside("(")).filter(|more| head.rank == 1 && self.are_letters(more)) {
+        if let Some(more) = rest
+            .first()
+            .and_then(|next| next.inside("("))
+            .filter(|more| head.rank == 1 && self.are_letters(more))
+        {
             for letter in split(more, &[","]) {
                 letters.push(self.expression(letter)?.text);
             }
@@ -228,12 +333,19 @@ impl Translator<'_> {
             let value = self.raised(value, upper)?;
             return self.with_scripts(value, call);
         }
-        head = head.applied(&letters.join(",")).of_rank(head.rank.saturating_sub(letters.len()));
+        head = head
+            .applied(&letters.join(","))
+            .of_rank(head.rank.saturating_sub(letters.len()));
         self.table(head, upper, rest)
     }
 
     /// A table with all the brackets that apply it. `upper` is the superscript on its name.
-    pub(super) fn table(&mut self, mut head: Plain, upper: &[Node], rest: &mut &[Node]) -> Read<Plain> {
+    pub(super) fn table(
+        &mut self,
+        mut head: Plain,
+        upper: &[Node],
+        rest: &mut &[Node],
+    ) -> Read<Plain> {
         let is_product = upper.first().is_some_and(|first| first.sign() == "otimes");
         if is_product {
             let product = self.raised(head, upper)?;
@@ -244,7 +356,9 @@ impl Translator<'_> {
         }
 
         let mut last_call = None;
-        while let Some(call) = rest.first().filter(|_| head.rank > 0 && last_call.is_none_or(Node::is_bare))
+        while let Some(call) = rest
+            .first()
+            .filter(|_| head.rank > 0 && last_call.is_none_or(Node::is_bare))
             && let Some(value) = self.at_bracket(&head, call)?
         {
             (head, last_call) = (value, Some(call));
@@ -264,11 +378,23 @@ impl Translator<'_> {
             return Ok(None);
         };
         if head.rank == 1 && (call.inside("{").is_some() || self.is_event(inside)) {
-            let event = if call.inside("{").is_some() { &[Node { upper: Vec::new(), lower: Vec::new(), ..call.clone() }] } else { inside };
+            let event = if call.inside("{").is_some() {
+                &[Node {
+                    upper: Vec::new(),
+                    lower: Vec::new(),
+                    ..call.clone()
+                }]
+            } else {
+                inside
+            };
             return self.chance(head, event).map(Some);
         }
         let parts = split(inside, &[",", "|"]);
-        if parts.len() == 1 && inside.iter().any(|node| ["+", "-"].contains(&node.sign())) && head.rank == 1 && call.inside("(").is_some() {
+        if parts.len() == 1
+            && inside.iter().any(|node| ["+", "-"].contains(&node.sign()))
+            && head.rank == 1
+            && call.inside("(").is_some()
+        {
             return Ok(None);
         }
         if head.rank == 1 && call.inside("[").is_some() && !self.are_letters(inside) {
@@ -276,21 +402,35 @@ impl Translator<'_> {
         }
 
         let mut arguments = String::new();
-        let mut marks = inside.iter().map(Node::sign).filter(|sign| [",", "|"].contains(sign));
+        let mut marks = inside
+            .iter()
+            .map(Node::sign)
+            .filter(|sign| [",", "|"].contains(sign));
         for part in &parts {
             if let [letter] = part
                 && self.is_typeset()
                 && letter.symbol().is_some()
-                && matches!(self.find_whole(letter).map(|found| found.known.meaning), None | Some(Meaning::Number(_)))
+                && matches!(
+                    self.find_whole(letter).map(|found| found.known.meaning),
+                    None | Some(Meaning::Number(_))
+                )
             {
-                let is_capital = letter.symbol().is_some_and(|symbol| symbol.stem.starts_with(char::is_uppercase));
+                let is_capital = letter
+                    .symbol()
+                    .is_some_and(|symbol| symbol.stem.starts_with(char::is_uppercase));
                 return Err(self.undeclared(letter, if is_capital { "events(X)" } else { "X" }));
             }
             arguments += &self.whole(|reader| reader.nonempty(part, call))?.text;
             arguments += marks.next().unwrap_or_default();
         }
         let is_mass = inside.iter().any(|node| node.sign() == "|");
-        let rank = if is_mass { 0 } else { head.rank.saturating_sub(parts.len()).max(usize::from(head.rank > 1)) };
+        let rank = if is_mass {
+            0
+        } else {
+            head.rank
+                .saturating_sub(parts.len())
+                .max(usize::from(head.rank > 1))
+        };
         Ok(Some(head.applied(&arguments).of_rank(rank)))
     }
 
@@ -298,10 +438,14 @@ impl Translator<'_> {
     pub(super) fn joint_law(&mut self, left: &Plain, right: &Plain, sign: &Node) -> Read<Plain> {
         Ok(match (left.rank, right.rank) {
             (..=1, ..=1) => left.join("*", right),
-            (2.., ..=1) => Plain::atom(format!("joint_law({},{})", left.text, right.text)).of_rank(1),
+            (2.., ..=1) => {
+                Plain::atom(format!("joint_law({},{})", left.text, right.text)).of_rank(1)
+            }
             (..=1, 2) => self.scoped(|reader| {
                 let (x, y) = (reader.fresh_letter(), reader.fresh_letter());
-                let mass = left.applied(&x).join("*", &right.applied(&format!("{y}|{x}")));
+                let mass = left
+                    .applied(&x)
+                    .join("*", &right.applied(&format!("{y}|{x}")));
                 Ok(mass.under("law", &format!("{x}, {y}")).of_rank(1))
             })?,
             _ => return Err(sign.fault("the language has no product of channels")),

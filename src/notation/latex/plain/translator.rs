@@ -82,30 +82,42 @@ impl<'a> Translator<'a> {
 
     pub(super) fn known(&self, key: &str) -> Option<&Known> {
         let local = self.local.iter().rfind(|(name, _)| name == key);
-        local.map(|(_, known)| known).or_else(|| self.outer.get(key))
+        local
+            .map(|(_, known)| known)
+            .or_else(|| self.outer.get(key))
     }
 
     /// Each name that is in scope, once.
     pub(super) fn all_known(&self) -> Vec<(&str, &Known)> {
         let local = self.local.iter().map(|(name, _)| name);
         let names = BTreeSet::from_iter(local.chain(self.outer.keys()));
-        Vec::from_iter(names.into_iter().filter_map(|name| Some((&**name, self.known(name)?))))
+        Vec::from_iter(
+            names
+                .into_iter()
+                .filter_map(|name| Some((&**name, self.known(name)?))),
+        )
     }
 
     /// The alphabets of the tables in scope.
     pub(super) fn alphabets(&self) -> BTreeSet<Name> {
         let local = self.local.iter().map(|(_, known)| known);
-        let sets = local.chain(self.outer.values()).filter_map(|known| match &known.meaning {
-            Meaning::Table(set) => Some(set),
-            _ => None,
-        });
+        let sets = local
+            .chain(self.outer.values())
+            .filter_map(|known| match &known.meaning {
+                Meaning::Table(set) => Some(set),
+                _ => None,
+            });
         sets.flat_map(Set::alphabets).collect()
     }
 
     /// The stem under which a symbol is declared.
     fn stem<'s>(&self, symbol: &'s Symbol) -> &'s str {
         match symbol.stem.strip_prefix("var") {
-            Some(usual @ ("epsilon" | "theta" | "phi" | "rho")) if !self.conventions.commands.contains(usual) => usual,
+            Some(usual @ ("epsilon" | "theta" | "phi" | "rho"))
+                if !self.conventions.commands.contains(usual) =>
+            {
+                usual
+            }
             _ => &symbol.stem,
         }
     }
@@ -113,7 +125,9 @@ impl<'a> Translator<'a> {
     /// The name that a declaration gives this symbol with its subscript.
     pub(super) fn new_name(&self, node: &Node) -> Read<String> {
         match (node.symbol(), index_of(&node.lower)) {
-            (Some(symbol), Some(index)) if node.upper.is_empty() && symbol.stem.starts_with(char::is_alphabetic) => {
+            (Some(symbol), Some(index))
+                if node.upper.is_empty() && symbol.stem.starts_with(char::is_alphabetic) =>
+            {
                 Ok(name_of(symbol, self.stem(symbol), &index))
             }
             _ => Err(node.fault("expected a name")),
@@ -149,20 +163,30 @@ impl<'a> Translator<'a> {
 
     pub(super) fn is_bound(&self, node: &Node) -> bool {
         let bound = &self.local[self.first_bound.unwrap_or(self.local.len())..];
-        self.new_name(node).is_ok_and(|name| bound.iter().any(|(other, _)| *other == key(&name)))
+        self.new_name(node)
+            .is_ok_and(|name| bound.iter().any(|(other, _)| *other == key(&name)))
     }
 
     /// Binds a letter that the formula does not name, and returns it.
     pub(super) fn fresh_letter(&mut self) -> String {
         let numbered = (1..).map(|number| format!("x_{number}"));
-        let mut names = ["x", "y", "z"].map(String::from).into_iter().chain(numbered);
+        let mut names = ["x", "y", "z"]
+            .map(String::from)
+            .into_iter()
+            .chain(numbered);
         let is_taken = |name: &String| {
-            self.known(name).is_some() || self.local.iter().any(|(_, known)| known.spelling == *name)
+            self.known(name).is_some()
+                || self.local.iter().any(|(_, known)| known.spelling == *name)
         };
-        let spelling = names.find(|name| !is_taken(name)).expect("there is no end to the names");
+        let spelling = names
+            .find(|name| !is_taken(name))
+            .expect("there is no end to the names");
 
         // No symbol has this key, so none is captured.
-        let known = Known { spelling: spelling.clone(), meaning: Meaning::Letter };
+        let known = Known {
+            spelling: spelling.clone(),
+            meaning: Meaning::Letter,
+        };
         self.local.push((format!("#{spelling}"), known));
         spelling
     }
@@ -200,7 +224,12 @@ impl<'a> Translator<'a> {
             for (name, has_upper) in squared.into_iter().chain([(name, false)]) {
                 let key = key(&name);
                 if let Some(known) = self.known(&key).cloned() {
-                    return Some(Found { key, known, has_lower, has_upper });
+                    return Some(Found {
+                        key,
+                        known,
+                        has_lower,
+                        has_upper,
+                    });
                 }
             }
         }
@@ -209,15 +238,21 @@ impl<'a> Translator<'a> {
 
     /// As `find`, unless that leaves a subscript with no meaning, as a declared x does in `x_1`.
     pub(super) fn find_whole(&self, node: &Node) -> Option<Found> {
-        self.find(node).filter(|found| found.has_lower || node.lower.is_empty() || found.key.ends_with('_'))
+        self.find(node)
+            .filter(|found| found.has_lower || node.lower.is_empty() || found.key.ends_with('_'))
     }
 
     /// As `find`. In typed text, `\mathbf{p}` may also be a declared `p`.
     pub(super) fn find_in_any_font(&self, node: &Node) -> Option<Found> {
         self.find(node).or_else(|| {
-            let symbol = node.symbol().filter(|symbol| symbol.font.is_some() && !self.is_typeset())?;
+            let symbol = node
+                .symbol()
+                .filter(|symbol| symbol.font.is_some() && !self.is_typeset())?;
             let mut plain = node.clone();
-            plain.kind = Kind::Symbol(Symbol { font: None, ..symbol.clone() });
+            plain.kind = Kind::Symbol(Symbol {
+                font: None,
+                ..symbol.clone()
+            });
             self.find(&plain)
         })
     }
@@ -265,7 +300,9 @@ impl<'a> Translator<'a> {
     pub(super) fn undeclared(&self, node: &Node, set: &str) -> Fault {
         let name = latex_of(node);
         node.fault(match self.is_typeset() {
-            true => format!("`{name}` is not declared; write, say, `% pinsker for: {name} in {set}`"),
+            true => {
+                format!("`{name}` is not declared; write, say, `% pinsker for: {name} in {set}`")
+            }
             false => format!("`{name}` is not declared; write, say, --for '{name} in {set}'"),
         })
     }
@@ -273,5 +310,7 @@ impl<'a> Translator<'a> {
 
 pub(super) fn two_readings(nodes: &[Node], first: &str, second: &str) -> Fault {
     let place = place_of(nodes);
-    place.fault(format!("this can be read as `{first}` or as `{second}`; write the one that you mean"))
+    place.fault(format!(
+        "this can be read as `{first}` or as `{second}`; write the one that you mean"
+    ))
 }

@@ -45,7 +45,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn skip_spaces(&mut self) {
-        while self.rest.first().is_some_and(|token| token.kind == tex::Kind::Space) {
+        while self
+            .rest
+            .first()
+            .is_some_and(|token| token.kind == tex::Kind::Space)
+        {
             self.take();
         }
     }
@@ -98,7 +102,12 @@ impl<'a> Builder<'a> {
 
     fn paired_list(&mut self, tokens: &'a [Token]) -> Read<Vec<Node>> {
         let mut nodes = paired(self.list_of(tokens, self.font)?)?;
-        while let [Node { kind: Kind::Group(inside), .. }] = &nodes[..]
+        while let [
+            Node {
+                kind: Kind::Group(inside),
+                ..
+            },
+        ] = &nodes[..]
             && nodes[0].is_bare()
         {
             nodes = inside.clone();
@@ -146,7 +155,12 @@ impl<'a> Builder<'a> {
             tex::Kind::Character('^') => self.script(true, list)?,
             tex::Kind::Character('*') if self.eat('*') => self.script(true, list)?,
             tex::Kind::Character('₊') => {
-                attach(list, true, vec![Node::new(Kind::Sign("+"), token.place)], token.place)?;
+                attach(
+                    list,
+                    true,
+                    vec![Node::new(Kind::Sign("+"), token.place)],
+                    token.place,
+                )?;
             }
             tex::Kind::Character(raised) if let Some(first) = superscript(*raised) => {
                 let script = self.raised_digits(first)?;
@@ -191,7 +205,11 @@ impl<'a> Builder<'a> {
 
     fn raised_digits(&mut self, first: char) -> Read<Vec<Node>> {
         let mut tokens = vec![Token::new(tex::Kind::Character(first), self.place)];
-        while let Some(next) = self.rest.first().and_then(|next| superscript(next.character()?)) {
+        while let Some(next) = self
+            .rest
+            .first()
+            .and_then(|next| superscript(next.character()?))
+        {
             self.take();
             tokens.push(Token::new(tex::Kind::Character(next), self.place));
         }
@@ -207,7 +225,9 @@ impl<'a> Builder<'a> {
             None => {
                 let tokens = self.argument_tokens()?;
                 if is_upper && tokens.iter().all(|token| token.command() == Some("prime")) {
-                    return tokens.iter().try_for_each(|_| mark(list.last_mut(), "prime", self.place));
+                    return tokens
+                        .iter()
+                        .try_for_each(|_| mark(list.last_mut(), "prime", self.place));
                 }
                 self.paired_list(tokens)?
             }
@@ -224,9 +244,16 @@ impl<'a> Builder<'a> {
 
         let inside = paired(inside)?;
         self.skip_spaces();
-        let has_script = self.rest.first().is_some_and(|next| next.is('^') || next.is('_'));
-        let is_sum = inside[1..].iter().any(|node| ["+", "-"].contains(&node.sign()));
-        let is_parted = |node: &Node| node.is_relation() || [",", "||", "|", "tab", "row"].contains(&node.sign());
+        let has_script = self
+            .rest
+            .first()
+            .is_some_and(|next| next.is('^') || next.is('_'));
+        let is_sum = inside[1..]
+            .iter()
+            .any(|node| ["+", "-"].contains(&node.sign()));
+        let is_parted = |node: &Node| {
+            node.is_relation() || [",", "||", "|", "tab", "row"].contains(&node.sign())
+        };
         let is_term = !inside.iter().any(is_parted) && inside[0].sign() != "+";
 
         if inside.len() > 1 && (has_script || is_term && (is_sum || !self.lexing.is_typeset)) {
@@ -250,7 +277,11 @@ impl<'a> Builder<'a> {
             Command::Word("√") if self.rest.first().is_some_and(|next| next.is('[')) => {
                 self.take();
                 let degree = self.enclosed(['[', ']'])?;
-                let radicand = if self.eat('(') { self.enclosed(['(', ')'])? } else { self.argument_tokens()? };
+                let radicand = if self.eat('(') {
+                    self.enclosed(['(', ')'])?
+                } else {
+                    self.argument_tokens()?
+                };
                 Kind::Root([self.paired_list(degree)?, self.paired_list(radicand)?])
             }
             Command::Word("√") => self.symbol("sqrt"),
@@ -264,7 +295,11 @@ impl<'a> Builder<'a> {
             },
             Command::Fraction => Kind::Fraction([self.argument()?, self.argument()?]),
             Command::Root => {
-                let degree = if self.eat('[') { self.enclosed(['[', ']'])? } else { &[] };
+                let degree = if self.eat('[') {
+                    self.enclosed(['[', ']'])?
+                } else {
+                    &[]
+                };
                 Kind::Root([self.paired_list(degree)?, self.argument()?])
             }
             Command::Lacking(what) => Kind::Lacking(format!("the language has no {what}")),
@@ -323,7 +358,11 @@ impl<'a> Builder<'a> {
 
     /// Passes over a length such as `-3mu`, which ends in a unit of two letters.
     fn skip_length(&mut self) {
-        let is_digit = |token: &Token| token.character().is_some_and(|c| "+-.0123456789".contains(c));
+        let is_digit = |token: &Token| {
+            token
+                .character()
+                .is_some_and(|c| "+-.0123456789".contains(c))
+        };
         while self.rest.first().is_some_and(is_digit) {
             self.take();
         }
@@ -349,7 +388,9 @@ impl<'a> Builder<'a> {
             return None;
         }
         let next = self.rest.first()?;
-        let printed = next.command().map_or_else(|| character(next.character()?), command);
+        let printed = next
+            .command()
+            .map_or_else(|| character(next.character()?), command);
         let Some(Command::Bar(bar)) = printed else {
             return None;
         };
@@ -398,7 +439,9 @@ impl<'a> Builder<'a> {
                 Kind::Sign("gap")
             }
             // Two spaces in a row set things apart, as `\quad` does.
-            " " | ";" if self.rest.first().and_then(Token::command) == Some(name) => Kind::Sign("gap"),
+            " " | ";" if self.rest.first().and_then(Token::command) == Some(name) => {
+                Kind::Sign("gap")
+            }
             "not" => {
                 self.skip_spaces();
                 match self.take() {
@@ -423,9 +466,9 @@ impl<'a> Builder<'a> {
                 self.add_group(inside, start, list)?;
                 return Ok(true);
             }
-            "ref" | "eqref" | "cref" | "Cref" | "autoref" | "cite" => {
-                self.argument_tokens().map(|_| Kind::Text("by reference".into()))?
-            }
+            "ref" | "eqref" | "cref" | "Cref" | "autoref" | "cite" => self
+                .argument_tokens()
+                .map(|_| Kind::Text("by reference".into()))?,
             _ => return Ok(false),
         };
         list.push(Node::new(kind, start.to(self.place)));
@@ -437,7 +480,9 @@ impl<'a> Builder<'a> {
         let mut name = tex::written(self.argument_tokens()?);
 
         // An array after `\left\{` has cases too.
-        if name == "array" && (!is_begin || list.pop_if(|last| last.kind == Kind::Open('{')).is_some()) {
+        if name == "array"
+            && (!is_begin || list.pop_if(|last| last.kind == Kind::Open('{')).is_some())
+        {
             name = "cases".into();
             if is_begin {
                 self.argument_tokens()?;
@@ -449,7 +494,9 @@ impl<'a> Builder<'a> {
                 let is_end = |token: &Token| token.command() == Some("end");
                 let length = all.iter().position(is_end).unwrap_or(all.len());
                 self.rest = &all[length..];
-                Ok(Some(Kind::Cases(paired(self.list_of(&all[..length], self.font)?)?)))
+                Ok(Some(Kind::Cases(paired(
+                    self.list_of(&all[..length], self.font)?,
+                )?)))
             }
             "alignat" | "alignedat" | "IEEEeqnarray" | "subarray" if is_begin => {
                 self.argument_tokens().map(|_| None)
@@ -457,10 +504,14 @@ impl<'a> Builder<'a> {
             "aligned" | "multlined" | "gathered" if is_begin && self.eat('[') => {
                 self.enclosed(['[', ']']).map(|_| None)
             }
-            "cases" | "dcases" | "alignat" | "alignedat" | "IEEEeqnarray" | "subarray" | "aligned"
-            | "multlined" | "gathered" | "split" | "align" | "equation" | "gather" | "multline"
-            | "eqnarray" | "flalign" | "displaymath" | "subequations" | "dmath" => Ok(None),
-            _ => Ok(Some(Kind::Unknown(format!("the environment `{name}` is not read")))),
+            "cases" | "dcases" | "alignat" | "alignedat" | "IEEEeqnarray" | "subarray"
+            | "aligned" | "multlined" | "gathered" | "split" | "align" | "equation" | "gather"
+            | "multline" | "eqnarray" | "flalign" | "displaymath" | "subequations" | "dmath" => {
+                Ok(None)
+            }
+            _ => Ok(Some(Kind::Unknown(format!(
+                "the environment `{name}` is not read"
+            )))),
         }
     }
 }
@@ -479,23 +530,45 @@ fn count_of_arguments(token: &Token) -> usize {
 /// question mark may: `\overset{d}{=}` is equality in distribution.
 fn labelled(relation: &'static str, label: &str) -> &'static str {
     let is_styling = |word: &&str| {
-        matches!(command(word), Some(Command::Font(_) | Command::Switch(_) | Command::Text | Command::Silent(_)))
-            || ["tiny", "scriptscriptstyle", "scriptsize", ""].contains(word)
+        matches!(
+            command(word),
+            Some(Command::Font(_) | Command::Switch(_) | Command::Text | Command::Silent(_))
+        ) || ["tiny", "scriptscriptstyle", "scriptsize", ""].contains(word)
     };
-    let words = Vec::from_iter(label.split(|c: char| !c.is_alphanumeric()).filter(|word| !is_styling(word)));
-    let is_reference = label.contains('(') || words.iter().any(|word| word.starts_with(char::is_numeric));
+    let words = Vec::from_iter(
+        label
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !is_styling(word)),
+    );
+    let is_reference =
+        label.contains('(') || words.iter().any(|word| word.starts_with(char::is_numeric));
 
     match &*words.concat().to_lowercase() {
         "def" | "df" | "delta" | "triangle" | "vartriangle" if relation == "==" => ":=",
         "law" | "dist" | "iid" | "whp" | "as" => "≈",
-        word if is_reference || word.len() > 2 || words.concat().chars().filter(char::is_ascii_uppercase).count() > 1 => relation,
+        word if is_reference
+            || word.len() > 2
+            || words
+                .concat()
+                .chars()
+                .filter(char::is_ascii_uppercase)
+                .count()
+                > 1 =>
+        {
+            relation
+        }
         _ => "≈",
     }
 }
 
 /// Puts an accent, a prime or a star on a symbol.
 fn mark(node: Option<&mut Node>, name: &'static str, place: Place) -> Read<()> {
-    let Some(Node { kind: Kind::Symbol(symbol), place: whole, .. }) = node else {
+    let Some(Node {
+        kind: Kind::Symbol(symbol),
+        place: whole,
+        ..
+    }) = node
+    else {
         return Err(place.fault(format!("a {name} is read only on a symbol")));
     };
     symbol.marks.push(name);

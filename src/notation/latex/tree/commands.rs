@@ -57,9 +57,15 @@ const COMMANDS: &[(&str, Command)] = &[
     ("gt", Sign(">")),
     ("equiv", Sign("==")),
     ("ne neq", Sign("!=")),
-    ("coloneqq coloneq Coloneqq triangleq defeq eqdef", Sign(":=")),
+    (
+        "coloneqq coloneq Coloneqq triangleq defeq eqdef",
+        Sign(":="),
+    ),
     ("eqqcolon eqcolon", Sign("=:")),
-    ("approx simeq cong asymp propto doteq lesssim gtrsim ll gg prec preceq succ succeq", Sign("≈")),
+    (
+        "approx simeq cong asymp propto doteq lesssim gtrsim ll gg prec preceq succ succeq",
+        Sign("≈"),
+    ),
     ("to rightarrow leftrightarrow longrightarrow", Sign("->")),
     ("implies Rightarrow Longrightarrow", Sign("implies")),
     ("in", Sign("in")),
@@ -109,11 +115,17 @@ const COMMANDS: &[(&str, Command)] = &[
     ("left mleft bigl Bigl biggl Biggl", Left),
     ("right mright bigr Bigr biggr Biggr", Right),
     ("middle bigm Bigm biggm Biggm", Middle),
-    ("mathrm operatorname mathsf mathit mathtt textsf textsc texttt", Command::Font(Font::Upright)),
+    (
+        "mathrm operatorname mathsf mathit mathtt textsf textsc texttt",
+        Command::Font(Font::Upright),
+    ),
     ("mathnormal", Command::Font(Font::Italic)),
     ("mathbf boldsymbol bm pmb", Command::Font(Font::Named("bf"))),
     ("mathcal mathscr", Command::Font(Font::Named("cal"))),
-    ("mathbb mathds mathbbm Bbb", Command::Font(Font::Named("bb"))),
+    (
+        "mathbb mathds mathbbm Bbb",
+        Command::Font(Font::Named("bb")),
+    ),
     ("mathfrak", Command::Font(Font::Named("frak"))),
     ("rm sf tt it sl", Switch(Font::Upright)),
     ("bf", Switch(Font::Named("bf"))),
@@ -126,7 +138,10 @@ const COMMANDS: &[(&str, Command)] = &[
     ("vec", Accent("vec")),
     ("frac dfrac tfrac cfrac nicefrac sfrac", Fraction),
     ("sqrt", Root),
-    ("text mbox hbox textrm textup textnormal textit textbf emph", Text),
+    (
+        "text mbox hbox textrm textup textnormal textit textbf emph",
+        Text,
+    ),
     ("overset stackrel", Over),
     ("underset", Under),
     (
@@ -143,11 +158,17 @@ const COMMANDS: &[(&str, Command)] = &[
          IEEEyesnumber IEEEyessubnumber footnotemark",
         Silent(0),
     ),
-    ("label tag color phantom hphantom vphantom vspace footnote noalign", Silent(1)),
+    (
+        "label tag color phantom hphantom vphantom vspace footnote noalign",
+        Silent(1),
+    ),
     ("kern mkern hskip mskip", Kern),
     ("prod", Lacking("products over an index")),
     ("lim limsup liminf", Lacking("limits")),
-    ("binom dbinom tbinom choose", Lacking("binomial coefficients")),
+    (
+        "binom dbinom tbinom choose",
+        Lacking("binomial coefficients"),
+    ),
     ("partial nabla dot ddot", Lacking("derivatives")),
     ("arg", Lacking("arg max or arg min")),
     ("det top", Lacking("matrices")),
@@ -161,16 +182,15 @@ const NAMED: &str = "log ln lg exp min max sup inf sin cos tan sinh cosh tanh ar
                      Phi Psi Omega";
 
 pub fn command(name: &str) -> Option<Command> {
-    static ALL: LazyLock<HashMap<&str, Command>> =
-        LazyLock::new(|| {
-            let words = NAMED.split(' ').chain(GREEK.map(|(name, _)| name));
-            let mut all = HashMap::from_iter(words.map(|word| (word, Word(word))));
-            for (names, command) in COMMANDS {
-                all.extend(names.split(' ').map(|name| (name, *command)));
-            }
-            all.insert(" ", Silent(0));
-            all
-        });
+    static ALL: LazyLock<HashMap<&str, Command>> = LazyLock::new(|| {
+        let words = NAMED.split(' ').chain(GREEK.map(|(name, _)| name));
+        let mut all = HashMap::from_iter(words.map(|word| (word, Word(word))));
+        for (names, command) in COMMANDS {
+            all.extend(names.split(' ').map(|name| (name, *command)));
+        }
+        all.insert(" ", Silent(0));
+        all
+    });
     ALL.get(name).copied()
 }
 

@@ -6,7 +6,9 @@ use crate::tex::{Fault, Place};
 pub const MAX_NESTING: usize = 100;
 
 pub fn too_deep(place: Place) -> Fault {
-    place.fault(format!("the nesting is beyond the limit of {MAX_NESTING} levels"))
+    place.fault(format!(
+        "the nesting is beyond the limit of {MAX_NESTING} levels"
+    ))
 }
 
 /// Whether each bracket of the list has a partner in it.
@@ -54,7 +56,9 @@ fn bracket(opening: Node, mut inside: Vec<Node>, closing: Node) -> Read<Node> {
         _ => ' ',
     };
     let mut ends = [character(&opening), character(&closing)];
-    if !["()", "[]", "(]", "[)", "{}", "||", "‖‖", "⌊⌋", "⌈⌉", "⟨⟩"].contains(&&*String::from_iter(ends)) {
+    if !["()", "[]", "(]", "[)", "{}", "||", "‖‖", "⌊⌋", "⌈⌉", "⟨⟩"]
+        .contains(&&*String::from_iter(ends))
+    {
         return Err(closing.fault(format!("`{}` cannot close `{}`", ends[1], ends[0])));
     }
     if !opening.is_bare() {
@@ -85,7 +89,12 @@ fn bracket(opening: Node, mut inside: Vec<Node>, closing: Node) -> Read<Node> {
 /// A bar opens where an operand must come, and closes after one. Otherwise it starts a factor if a
 /// partner is left for it, and else it is the bar of `K(y|x)` or `P\|Q`.
 fn with_paired_bars(nodes: Vec<Node>) -> Read<Vec<Node>> {
-    let count = |bar| nodes.iter().filter(|node| node.kind == Kind::Bar(bar)).count();
+    let count = |bar| {
+        nodes
+            .iter()
+            .filter(|node| node.kind == Kind::Bar(bar))
+            .count()
+    };
     let mut remaining = [count('|'), count('‖')];
 
     let mut open: Vec<(Node, Vec<Node>)> = Vec::new();
@@ -101,18 +110,26 @@ fn with_paired_bars(nodes: Vec<Node>) -> Read<Vec<Node>> {
         let follows_operand = list.last().is_some_and(ends_operand);
         let next = nodes.peek();
 
-        if follows_operand && let Some((opening, outer)) = open.pop_if(|(end, _)| end.kind == node.kind) {
+        if follows_operand
+            && let Some((opening, outer)) = open.pop_if(|(end, _)| end.kind == node.kind)
+        {
             let inside = std::mem::replace(&mut list, outer);
             list.push(bracket(opening, inside, node)?);
-        } else if follows_operand && *later == 1 && next.is_some_and(|next| next.kind == node.kind) {
+        } else if follows_operand && *later == 1 && next.is_some_and(|next| next.kind == node.kind)
+        {
             nodes.next();
             node.kind = Kind::Sign("||");
             list.push(node);
         } else if follows_operand && *later % 2 == 0 {
             node.kind = Kind::Sign(if bar == '|' { "|" } else { "||" });
             list.push(node);
-        } else if follows_operand && next.is_some_and(|next| ["+", "-"].contains(&next.sign())) && list.iter().any(|earlier| earlier.inside("|").is_some()) {
-            return Err(node.fault("it is not clear how these bars pair up; write `\\lvert` and `\\rvert`"));
+        } else if follows_operand
+            && next.is_some_and(|next| ["+", "-"].contains(&next.sign()))
+            && list.iter().any(|earlier| earlier.inside("|").is_some())
+        {
+            return Err(
+                node.fault("it is not clear how these bars pair up; write `\\lvert` and `\\rvert`")
+            );
         } else if open.len() == MAX_NESTING {
             return Err(too_deep(node.place));
         } else {
@@ -127,6 +144,8 @@ fn with_paired_bars(nodes: Vec<Node>) -> Read<Vec<Node>> {
 
 /// In `|\sum_x |u(x)||` and `|\log|x||`, the bar after the operator opens.
 fn ends_operand(node: &Node) -> bool {
-    let operators = ["∑", "∫", "max", "min", "sup", "inf", "log", "ln", "exp", "sqrt"];
+    let operators = [
+        "∑", "∫", "max", "min", "sup", "inf", "log", "ln", "exp", "sqrt",
+    ];
     node.is_operand() && !operators.contains(&node.plain_stem())
 }

@@ -90,7 +90,9 @@ impl Node {
     /// The stem of a symbol that has no font and no mark, or else the empty string.
     pub fn plain_stem(&self) -> &str {
         let is_plain = |symbol: &&Symbol| symbol.font.is_none() && symbol.marks.is_empty();
-        self.symbol().filter(is_plain).map_or("", |symbol| &symbol.stem)
+        self.symbol()
+            .filter(is_plain)
+            .map_or("", |symbol| &symbol.stem)
     }
 
     /// The sign, or else the empty string.

@@ -72,7 +72,10 @@ fn pause(before: &[Node], between: &[&str], next: &Node, after: &[Node]) -> Opti
     if between.is_empty() && !is_text(last) && !is_text(next) {
         return None;
     }
-    let row = after.split(|node| node.sign() == "row").next().unwrap_or_default();
+    let row = after
+        .split(|node| node.sign() == "row")
+        .next()
+        .unwrap_or_default();
     let has_relation = |nodes: &[Node]| nodes.iter().any(Node::is_relation);
 
     // In `-H(X) &\le 0`, the minus starts a new formula, and in `&- H(X)` it goes on with one.
@@ -80,11 +83,20 @@ fn pause(before: &[Node], between: &[&str], next: &Node, after: &[Node]) -> Opti
     let starts_negative = next.sign() == "-"
         && (is_punctuated
             || is_text(last) && !has("row")
-            || has_relation(row) && has_relation(before) && if has("row") { is_aligned_later } else { has("gap") });
-    let goes_on = !next.is_operand() && !is_text(next) && !["forall", "exists"].contains(&next.sign());
+            || has_relation(row)
+                && has_relation(before)
+                && if has("row") {
+                    is_aligned_later
+                } else {
+                    has("gap")
+                });
+    let goes_on =
+        !next.is_operand() && !is_text(next) && !["forall", "exists"].contains(&next.sign());
 
     if goes_on && !starts_negative {
-        return has("row").then_some(Pause::Continuation).or(is_text(last).then_some(Pause::Space));
+        return has("row")
+            .then_some(Pause::Continuation)
+            .or(is_text(last).then_some(Pause::Space));
     }
     let is_apart = is_text(last) || is_text(next) || is_punctuated;
     if !is_apart && (!last.is_operand() || !has("row") && !has_relation(before)) {
@@ -110,9 +122,13 @@ fn pieces(nodes: &[Node]) -> Vec<Piece> {
         }
 
         let mut node = node.clone();
-        let mut clause = nodes[at..].iter().take_while(|later| !matches!(later.kind, Kind::Text(_)));
+        let mut clause = nodes[at..]
+            .iter()
+            .take_while(|later| !matches!(later.kind, Kind::Text(_)));
         match node.sign() {
-            "forall" | "exists" if let Some(colon) = clause.position(|later| later.sign() == ":") => {
+            "forall" | "exists"
+                if let Some(colon) = clause.position(|later| later.sign() == ":") =>
+            {
                 items_end = items_end.max(at + colon);
             }
             "forall" => node.kind = Kind::Text("for all".into()),
@@ -138,12 +154,19 @@ fn pieces(nodes: &[Node]) -> Vec<Piece> {
 /// several names before a range.
 fn is_range(nodes: &[Node]) -> bool {
     let is_name = |side: &[Node]| match side {
-        [only] => matches!(only.inside("|").unwrap_or(side), [name] if name.symbol().is_some() && name.upper.is_empty()),
+        [only] => {
+            matches!(only.inside("|").unwrap_or(side), [name] if name.symbol().is_some() && name.upper.is_empty())
+        }
         _ => false,
     };
-    let is_short = |side: &[Node]| descendants(side).count() <= 4 && side.iter().all(|node| node.inside("([").is_none());
+    let is_short = |side: &[Node]| {
+        descendants(side).count() <= 4 && side.iter().all(|node| node.inside("([").is_none())
+    };
 
-    if let Some(at) = nodes.iter().position(|node| ["in", "subset", ":"].contains(&node.sign())) {
+    if let Some(at) = nodes
+        .iter()
+        .position(|node| ["in", "subset", ":"].contains(&node.sign()))
+    {
         return is_name(&nodes[..at]);
     }
     let sides = Vec::from_iter(nodes.split(Node::is_comparison));
@@ -156,14 +179,25 @@ fn is_range(nodes: &[Node]) -> bool {
 fn is_label(nodes: &[Node]) -> bool {
     let [only] = nodes else { return false };
     let inside = only.inside("([").unwrap_or_default();
-    let is_short = inside.len() <= 3 && inside.iter().all(|node| node.is_operand() || node.sign() == "*");
+    let is_short = inside.len() <= 3
+        && inside
+            .iter()
+            .all(|node| node.is_operand() || node.sign() == "*");
     let is_qualified = |node: &Node| matches!(&node.kind, Kind::Text(words) if qualifies(&words.to_lowercase(), true));
-    let is_reason = matches!(inside.first(), Some(Node { kind: Kind::Text(_), .. }));
+    let is_reason = matches!(
+        inside.first(),
+        Some(Node {
+            kind: Kind::Text(_),
+            ..
+        })
+    );
     !inside.is_empty() && (is_short || is_reason) && !inside.iter().any(is_qualified)
 }
 
 fn qualifies(words: &str, has_formula: bool) -> bool {
-    let mut words = words.split([' ', '(', ')', ',']).map(|word| word.trim_end_matches('.'));
+    let mut words = words
+        .split([' ', '(', ')', ','])
+        .map(|word| word.trim_end_matches('.'));
     words.any(|word| is_among(word, QUALIFIERS) || has_formula && is_among(word, "for where with"))
 }
 
@@ -193,7 +227,11 @@ pub fn assertions(nodes: &[Node]) -> Read<Vec<Assertion>> {
 
     // A range at the end is also that of the earlier claims which have none.
     let last = reader.done.last().map(|last| last.clauses.clone());
-    for assertion in reader.done.iter_mut().filter(|assertion| assertion.clauses.is_empty()) {
+    for assertion in reader
+        .done
+        .iter_mut()
+        .filter(|assertion| assertion.clauses.is_empty())
+    {
         assertion.clauses = last.clone().unwrap_or_default();
     }
     Ok(reader.done)
@@ -226,13 +264,24 @@ impl Reader {
     /// Follows words that join formulas, and says whether these are such.
     fn keyword(&mut self, words: &str, piece: &Piece) -> Read<bool> {
         let place = piece.nodes[0].place;
-        let last_clause = self.current.clauses.last_mut().filter(|_| self.clause.is_some());
-        let words = words.strip_suffix("(34)").map_or(words.trim_matches(['(', ')', ',', '.', ';', ':', ' ']), str::trim);
+        let last_clause = self
+            .current
+            .clauses
+            .last_mut()
+            .filter(|_| self.clause.is_some());
+        let words = words.strip_suffix("(34)").map_or(
+            words.trim_matches(['(', ')', ',', '.', ';', ':', ' ']),
+            str::trim,
+        );
 
         let clause = match (words.strip_prefix("and ").unwrap_or(words), last_clause) {
             ("" | "and", _) => return Ok(true),
             ("for" | "for all" | "for every" | "for any" | "for each" | "all", _) => Clause::For,
-            ("if" | "when" | "whenever" | "provided" | "provided that" | "given" | "given that" | "assuming" | "as long as", _) => Clause::Given,
+            (
+                "if" | "when" | "whenever" | "provided" | "provided that" | "given" | "given that"
+                | "assuming" | "as long as",
+                _,
+            ) => Clause::Given,
             ("where" | "with" | "such that" | "s.t", _) => Clause::Where,
             ("for every generator", _) => Clause::Generator,
             ("for every learning problem", _) => {
@@ -241,11 +290,19 @@ impl Reader {
                 return Ok(true);
             }
             (property @ ("an integer" | "satisfies"), Some((clause, _))) => {
-                *clause = if property == "satisfies" { Clause::Condition34 } else { Clause::Whole };
+                *clause = if property == "satisfies" {
+                    Clause::Condition34
+                } else {
+                    Clause::Whole
+                };
                 return Ok(true);
             }
             (property @ ("is convex" | "satisfies"), None) => {
-                self.current.property = Some(if property == "satisfies" { "condition34" } else { "convex" });
+                self.current.property = Some(if property == "satisfies" {
+                    "condition34"
+                } else {
+                    "convex"
+                });
                 return Ok(true);
             }
             ("then", _) if self.current.chain.is_empty() => {
@@ -253,7 +310,12 @@ impl Reader {
                 return Ok(true);
             }
             ("implies", _) => {
-                let is_first = self.done.is_empty() && self.current.clauses.iter().all(|(clause, _)| *clause == Clause::For);
+                let is_first = self.done.is_empty()
+                    && self
+                        .current
+                        .clauses
+                        .iter()
+                        .all(|(clause, _)| *clause == Clause::For);
                 if !is_first || self.current.chain.is_empty() {
                     return Err(place.fault("an implication is read only between two comparisons"));
                 }
@@ -274,7 +336,9 @@ impl Reader {
         let is_open = chain.last().is_some_and(|last| !last.is_operand());
 
         // A range may stand in brackets, as in `(x > 0)`.
-        let enclosed = nodes[0].inside("(").filter(|inside| nodes.len() == 1 && inside.iter().any(Node::is_relation));
+        let enclosed = nodes[0]
+            .inside("(")
+            .filter(|inside| nodes.len() == 1 && inside.iter().any(Node::is_relation));
         if let Some(inside) = enclosed.filter(|_| !chain.is_empty() && !is_label(nodes)) {
             self.clause = Some((Clause::For, false));
             for mut part in pieces(inside) {
@@ -289,21 +353,32 @@ impl Reader {
         }
 
         match self.clause {
-            _ if *pause == Pause::Continuation || nodes[0].is_relation() || is_open && self.clause.is_none() => {
+            _ if *pause == Pause::Continuation
+                || nodes[0].is_relation()
+                || is_open && self.clause.is_none() =>
+            {
                 chain.extend_from_slice(nodes);
                 self.clause = None;
             }
             Some((clause, false)) => self.add(clause, nodes),
             _ if !chain.is_empty() && *pause != Pause::Row && is_label(nodes) => {}
-            Some((clause @ (Clause::Given | Clause::Where), true)) if *pause != Pause::Row && !chain.is_empty() => {
+            Some((clause @ (Clause::Given | Clause::Where), true))
+                if *pause != Pause::Row && !chain.is_empty() =>
+            {
                 self.add(clause, nodes);
             }
-            Some((clause, true)) if *pause != Pause::Row && is_range(nodes) => self.add(clause, nodes),
+            Some((clause, true)) if *pause != Pause::Row && is_range(nodes) => {
+                self.add(clause, nodes)
+            }
             _ if chain.is_empty() => {
                 chain.clone_from(nodes);
                 self.clause = None;
             }
-            _ if *pause != Pause::Row && is_range(nodes) && !is_range(chain) && shares_symbol(nodes, chain) => {
+            _ if *pause != Pause::Row
+                && is_range(nodes)
+                && !is_range(chain)
+                && shares_symbol(nodes, chain) =>
+            {
                 self.add(Clause::Beside, nodes);
             }
             _ => {
@@ -331,5 +406,7 @@ impl Reader {
 
 fn shares_symbol(range: &[Node], chain: &[Node]) -> bool {
     let symbols = Vec::from_iter(descendants(range).filter_map(Node::symbol));
-    descendants(chain).filter_map(Node::symbol).any(|symbol| symbols.contains(&symbol))
+    descendants(chain)
+        .filter_map(Node::symbol)
+        .any(|symbol| symbols.contains(&symbol))
 }

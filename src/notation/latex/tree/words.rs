@@ -13,7 +13,8 @@ use crate::tex::{self, Token};
 const LONGEST_WORD: usize = 64;
 
 /// Words that join formulas, and so name nothing even if they stand alone in `\text`.
-const JOINING: &str = "and or if iff for where when whenever with given then otherwise else since by provided";
+const JOINING: &str =
+    "and or if iff for where when whenever with given then otherwise else since by provided";
 
 fn is_letter(character: char) -> bool {
     character.is_alphabetic() && superscript(character).is_none() && !"ℝℕ".contains(character)
@@ -37,7 +38,9 @@ impl<'a> Builder<'a> {
 
     pub(super) fn symbol(&self, stem: &str) -> Kind {
         // Any other Greek letter names a variable, which keeps the spelling that was typed.
-        let greek = GREEK.iter().find(|(_, letter)| stem.chars().eq([*letter]) && "χπΔ".contains(*letter));
+        let greek = GREEK
+            .iter()
+            .find(|(_, letter)| stem.chars().eq([*letter]) && "χπΔ".contains(*letter));
         Kind::Symbol(Symbol {
             stem: greek.map_or(stem, |(name, _)| name).replace('‗', "_"),
             font: match self.font {
@@ -52,7 +55,9 @@ impl<'a> Builder<'a> {
     fn literal(&self) -> String {
         let mut literal = self.run(usize::MAX, |c| c.is_ascii_digit() || c == '.');
         if !self.lexing.is_typeset && !literal.is_empty() {
-            literal = self.run(literal.len() + 10, |c| c.is_ascii_digit() || ".eE+-".contains(c));
+            literal = self.run(literal.len() + 10, |c| {
+                c.is_ascii_digit() || ".eE+-".contains(c)
+            });
             literal.truncate(literal_length(&literal));
         }
         literal.trim_end_matches('.').into()
@@ -67,36 +72,56 @@ impl<'a> Builder<'a> {
 
         let whole = self.run(LONGEST_WORD, |c| is_part(c) || c == '_');
         let letters = self.run(LONGEST_WORD, is_letter);
-        for word in [whole.trim_end_matches('_'), &self.run(LONGEST_WORD, is_part), &letters] {
+        for word in [
+            whole.trim_end_matches('_'),
+            &self.run(LONGEST_WORD, is_part),
+            &letters,
+        ] {
             if word.chars().count() > 1 && (self.lexing.is_word)(word) {
                 return word.into();
             }
         }
-        let functions = ELEMENTARY.into_iter().filter(|name| letters.starts_with(name));
-        match functions.max_by_key(|name| name.len()).filter(|name| (self.lexing.is_word)(name)) {
+        let functions = ELEMENTARY
+            .into_iter()
+            .filter(|name| letters.starts_with(name));
+        match functions
+            .max_by_key(|name| name.len())
+            .filter(|name| (self.lexing.is_word)(name))
+        {
             Some(function) => function.into(),
             None => letters.chars().take(1).collect(),
         }
     }
 
     pub(super) fn number_or_word(&mut self) -> Read<Option<Node>> {
-        let Some((first, start)) = self.rest.first().and_then(|token| Some((token.character()?, token.place))) else {
+        let Some((first, start)) = self
+            .rest
+            .first()
+            .and_then(|token| Some((token.character()?, token.place)))
+        else {
             return Ok(None);
         };
         let (text, kind) = match self.literal() {
             _ if is_letter(first) => match self.name() {
-                word if word == "in" && !self.lexing.is_typeset && self.font == Font::Italic => (word, Kind::Sign("in")),
+                word if word == "in" && !self.lexing.is_typeset && self.font == Font::Italic => {
+                    (word, Kind::Sign("in"))
+                }
                 word if word == "and" => (word.clone(), Kind::Text(word)),
                 // A word is the same in any font.
-                word if word.is_ascii() && word.len() > 1 => (word.clone(), Node::word(&word, start).kind),
+                word if word.is_ascii() && word.len() > 1 => {
+                    (word.clone(), Node::word(&word, start).kind)
+                }
                 word => (word.clone(), self.symbol(&word)),
             },
-            _ if "½¼¾".contains(first) => {
-                (first.into(), Kind::Number(symbol(first).unwrap_or_default().into()))
-            }
+            _ if "½¼¾".contains(first) => (
+                first.into(),
+                Kind::Number(symbol(first).unwrap_or_default().into()),
+            ),
             digits if digits.is_empty() => return Ok(None),
             // A bold 1 is the sign of an indicator.
-            digits if digits == "1" && matches!(self.font, Font::Named(_)) => (digits, self.symbol("1")),
+            digits if digits == "1" && matches!(self.font, Font::Named(_)) => {
+                (digits, self.symbol("1"))
+            }
             digits => (digits.clone(), Kind::Number(digits)),
         };
         self.skip(&text);
@@ -109,22 +134,36 @@ impl<'a> Builder<'a> {
         let (all, start) = (self.rest, self.place);
         let two_readings = |first: &str, second: &str| {
             let readings = format!("`{{{first}}}{second}` or as `{{{first}{second}}}`");
-            start.fault(format!("this script can be read as {readings}; write its braces"))
+            start.fault(format!(
+                "this script can be read as {readings}; write its braces"
+            ))
         };
         let touching = self.run(2, |c| c.is_ascii_alphanumeric());
         let (first, second) = touching.split_at(touching.len().min(1));
 
         if self.lexing.is_typeset {
             let is_long_number = touching.len() == 2 && touching.parse::<u8>().is_ok();
-            return if is_long_number { Err(two_readings(first, second)) } else { Ok(None) };
+            return if is_long_number {
+                Err(two_readings(first, second))
+            } else {
+                Ok(None)
+            };
         }
 
-        let is_operand = |token: &Token| token.is('(') || token.character().is_some_and(char::is_alphanumeric);
+        let is_operand =
+            |token: &Token| token.is('(') || token.character().is_some_and(char::is_alphanumeric);
         let has_sign = all.get(1).is_some_and(is_operand) && (self.eat('-') || self.eat('+'));
         let text = match self.literal() {
             _ if self.eat('(') => self.enclosed(['(', ')']).map(|_| String::new())?,
             digits if !digits.is_empty() => digits,
-            _ if self.rest.first().and_then(Token::character).is_some_and(is_letter) => self.name(),
+            _ if self
+                .rest
+                .first()
+                .and_then(Token::character)
+                .is_some_and(is_letter) =>
+            {
+                self.name()
+            }
             _ => return Ok(None),
         };
         self.skip(&text);
